@@ -3,6 +3,7 @@ version: "2"
 run:
   # Several checkouts, or an editor and make, may lint at once.
   allow-parallel-runners: true
+  build-tags: [full]
 
 linters:
   default: none

@@ -22,7 +22,7 @@ PAGES := $(patsubst web/%/index.html,web/dist/%/index.html,$(wildcard web/*/inde
 sources = $(shell find $(1) -name generated -prune -o -print)
 
 .DEFAULT_GOAL := help
-.PHONY: help run test test-browser bench-flash bench-search bench-sheets build client pages generate fmt lint lint-go lint-generated lint-js tool-sqlc tool-gqlgen tool-lint
+.PHONY: help run test test-full test-browser bench-flash bench-search bench-sheets build client pages generate fmt lint lint-go lint-generated lint-js tool-sqlc tool-gqlgen tool-lint
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
@@ -35,6 +35,9 @@ run: ## Start the demo shop; Ctrl-C stops it (ARGS=--reset starts afresh)
 
 test: pages client $(E2E_MODULES) ## Run the tests (PKGS=./graph/... TESTFLAGS='-run Order -v' narrows them)
 	$(WITHNODE) $(WITHSTACK) go test -vet=off $(PKGS) $(TESTFLAGS)
+
+test-full: pages ## Run the slow tests, which break real processes (TESTFLAGS='-run Replica -v' narrows them)
+	go test -vet=off -tags full -count=1 -timeout 15m ./e2e/full $(TESTFLAGS)
 
 test-browser: pages client ## Drive the pages in Chromium, against a fresh demo (ARGS=rider narrows it)
 	$(WITHNODE) $(WITHSTACK) go test -vet=off ./e2e -run TestInABrowser -v -count=1 -timeout 20m -playwright 'test $(ARGS)'
@@ -66,7 +69,7 @@ lint: lint-go lint-generated lint-js ## Check the code, its formatting, and that
 
 lint-go: tool-lint
 	go mod tidy -diff
-	go vet ./...
+	go vet -tags full ./...
 	bin/tools/golangci-lint run
 
 lint-generated: tool-sqlc tool-gqlgen

@@ -14,6 +14,9 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"larder/internal/demo/cluster"
+	"larder/internal/demo/localstack"
 )
 
 var (
@@ -37,16 +40,23 @@ func main() {
 }
 
 func run(ctx context.Context) (err error) {
-	c := new(cluster)
-	defer func() { err = errors.Join(err, c.stop()) }()
-	if err := c.start(ctx); err != nil {
-		return err
-	}
-	s, err := prepare(ctx, c.app)
+	c, err := cluster.Start(ctx, cluster.Options{Binary: *binary, Stack: localstack.Options{Durable: true, Log: os.Stderr}})
 	if err != nil {
 		return err
 	}
-	r := &rush{cluster: c, sale: s, outcomes: make([]outcome, *attempts)}
+	defer func() { err = errors.Join(err, c.Stop()) }()
+	r := &rush{Cluster: c, outcomes: make([]outcome, *attempts)}
+	if _, err := c.AddWorker(ctx, nil); err != nil {
+		return err
+	}
+	for i := range r.servers {
+		if r.servers[i], err = c.AddServer(ctx, nil); err != nil {
+			return err
+		}
+	}
+	if r.sale, err = prepare(ctx, c); err != nil {
+		return err
+	}
 	if err := r.run(ctx); err != nil {
 		return err
 	}

@@ -33,16 +33,16 @@ func (r *rush) report(ctx context.Context) error {
 	}
 
 	var sold, known, buyers int
-	if err := r.app.Pool.QueryRow(ctx, `
+	if err := r.App.Pool.QueryRow(ctx, `
 		SELECT count(*), count(*) FILTER (WHERE order_no = ANY($1)), count(DISTINCT user_id) FROM orders WHERE status <> 'cancelled'`,
 		kept).Scan(&sold, &known, &buyers); err != nil {
 		return err
 	}
-	batch, err := r.app.DB.BatchByNo(ctx, batchNo)
+	batch, err := r.App.DB.BatchByNo(ctx, batchNo)
 	if err != nil {
 		return err
 	}
-	books, err := reconcile.CheckBooks(ctx, r.app.Env)
+	books, err := reconcile.CheckBooks(ctx, r.App.Env)
 	if err != nil {
 		return err
 	}

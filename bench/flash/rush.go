@@ -17,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 
+	"larder/internal/demo/cluster"
 	"larder/internal/demo/localstack"
 )
 
@@ -45,8 +46,9 @@ type outcome struct {
 }
 
 type rush struct {
-	*cluster
+	*cluster.Cluster
 	sale
+	servers  [2]*cluster.Process
 	outcomes []outcome
 	took     time.Duration
 
@@ -91,21 +93,21 @@ func (r *rush) countDown(ctx context.Context) {
 }
 
 func (r *rush) killServer(ctx context.Context) error {
-	kill(r.servers[1])
-	if err := pause(ctx, outage); err != nil {
+	r.servers[1].Kill()
+	if err := cluster.Pause(ctx, outage); err != nil {
 		return err
 	}
-	return r.startServer(context.WithoutCancel(ctx), 1)
+	return r.servers[1].Start(ctx)
 }
 
 func (r *rush) loseValkey(ctx context.Context) (err error) {
-	if err := cmp.Or(r.valkey.Stop(), pause(ctx, outage)); err != nil {
+	if err := cmp.Or(r.Valkey.Stop(), cluster.Pause(ctx, outage)); err != nil {
 		return err
 	}
-	if r.valkey, err = localstack.StartValkey(ctx, r.valkey.Port); err != nil {
+	if r.Valkey, err = localstack.StartValkey(ctx, r.Valkey.Port); err != nil {
 		return err
 	}
-	return pause(ctx, recovery)
+	return cluster.Pause(ctx, recovery)
 }
 
 // attempt tries to buy a unit. No winner cancels after lastCancel, so the sale has time to sell out again.
@@ -126,7 +128,7 @@ func (r *rush) attempt(ctx context.Context, i int, due, lastCancel time.Time) er
 	if o.cancelled = nth%cancelEvery == 0 && time.Now().Add(regret).Before(lastCancel); !o.cancelled {
 		return nil
 	}
-	if err := pause(ctx, regret); err != nil {
+	if err := cluster.Pause(ctx, regret); err != nil {
 		return err
 	}
 	_, _, _, err = r.insist(ctx, i, cancel, map[string]any{"no": o.orderNo})
@@ -152,12 +154,12 @@ func (r *rush) post(ctx context.Context, customer, server int, query string, var
 	if err != nil {
 		return gjson.Result{}, 0, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+r.addresses[server%2]+"/graphql", bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.servers[server%2].URL+"/graphql", bytes.NewReader(body))
 	if err != nil {
 		return gjson.Result{}, 0, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Authorization", "Bearer "+r.tokens[customer%len(r.tokens)])
+	request.Header.Set("Authorization", "Bearer "+r.customers[customer%len(r.customers)].Token)
 	response, err := client.Do(request)
 	if err != nil {
 		return gjson.Result{}, 0, err

@@ -19,6 +19,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"time"
 )
 
@@ -33,6 +34,8 @@ type Options struct {
 	Dir string
 	// Durable keeps commits across a power cut. Tests leave it off, for speed.
 	Durable bool
+	// Parameters are further settings for PostgreSQL, each as name=value.
+	Parameters []string
 	// Log, if not nil, receives progress lines.
 	Log io.Writer
 }
@@ -47,8 +50,9 @@ type Stack struct {
 	// External reports that DatabaseURL came from LARDER_DEV_DATABASE_URL.
 	External bool
 
-	site    *site
-	servers []*process
+	site     *site
+	servers  []*process
+	postgres *process
 }
 
 // Start returns once the servers answer. The context bounds only the start:
@@ -60,7 +64,7 @@ func Start(ctx context.Context, opts Options) (*Stack, error) {
 		return nil, err
 	}
 	s := &Stack{site: site}
-	if err := s.addDatabase(ctx, opts.Durable); err != nil {
+	if err := s.addDatabase(ctx, opts); err != nil {
 		return nil, errors.Join(err, s.Stop())
 	}
 	if err := s.addValkey(ctx); err != nil {
@@ -82,7 +86,15 @@ func (s *Stack) Stop() error {
 	return errors.Join(err, s.site.close())
 }
 
-func (s *Stack) addDatabase(ctx context.Context, durable bool) error {
+// PostgresPID returns the id of PostgreSQL's first process. The stack must not be External.
+func (s *Stack) PostgresPID() int { return s.postgres.cmd.Process.Pid }
+
+// PostgresTool returns the path of one of PostgreSQL's programs, such as pgbench. The stack must not be External.
+func (s *Stack) PostgresTool(name string) string {
+	return filepath.Join(filepath.Dir(s.postgres.cmd.Path), name)
+}
+
+func (s *Stack) addDatabase(ctx context.Context, opts Options) error {
 	if url := os.Getenv(databaseSetting); url != "" {
 		if err := pingPostgres(ctx, url); err != nil {
 			return fmt.Errorf("%s: %w", databaseSetting, err)
@@ -90,11 +102,11 @@ func (s *Stack) addDatabase(ctx context.Context, durable bool) error {
 		s.DatabaseURL, s.External = url, true
 		return nil
 	}
-	server, url, err := s.site.startPostgres(ctx, durable)
+	server, url, err := s.site.startPostgres(ctx, opts)
 	if err != nil {
 		return err
 	}
-	s.servers, s.DatabaseURL = append(s.servers, server), url
+	s.servers, s.postgres, s.DatabaseURL = append(s.servers, server), server, url
 	return nil
 }
 

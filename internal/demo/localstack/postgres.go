@@ -26,7 +26,7 @@ const (
 
 // startPostgres runs the site's cluster, which it creates the first time, and
 // returns the URL of its database.
-func (s *site) startPostgres(ctx context.Context, durable bool) (server *process, url string, err error) {
+func (s *site) startPostgres(ctx context.Context, opts Options) (server *process, url string, err error) {
 	major, err := s.clusterMajor()
 	if err != nil {
 		return nil, "", err
@@ -36,7 +36,7 @@ func (s *site) startPostgres(ctx context.Context, durable bool) (server *process
 		return nil, "", err
 	}
 	if major == 0 {
-		err = s.createCluster(ctx, bin, durable)
+		err = s.createCluster(ctx, bin, opts.Durable)
 	} else {
 		err = s.clearStaleLock(ctx)
 	}
@@ -49,7 +49,7 @@ func (s *site) startPostgres(ctx context.Context, durable bool) (server *process
 	}
 
 	err = onPort(ctx, 0, func(port int) error {
-		server, err = s.spawn(ctx, "postgres", "", filepath.Join(bin, "postgres"), s.postgresArgs(port, durable)...)
+		server, err = s.spawn(ctx, "postgres", "", filepath.Join(bin, "postgres"), s.postgresArgs(port, opts)...)
 		if err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ func (s *site) startPostgres(ctx context.Context, durable bool) (server *process
 	return server, url, err
 }
 
-func (s *site) postgresArgs(port int, durable bool) []string {
+func (s *site) postgresArgs(port int, opts Options) []string {
 	args := []string{
 		"-D", s.path(clusterDir),
 		"--port=" + strconv.Itoa(port),
@@ -70,8 +70,11 @@ func (s *site) postgresArgs(port int, durable bool) []string {
 		// A socket's path may hold only about 100 bytes, so there is none.
 		"--unix_socket_directories=",
 	}
-	if !durable {
+	if !opts.Durable {
 		args = append(args, "--fsync=off", "--synchronous_commit=off", "--full_page_writes=off", "--max_connections=400")
+	}
+	for _, parameter := range opts.Parameters {
+		args = append(args, "--"+parameter)
 	}
 	return args
 }

@@ -46,6 +46,9 @@ func StartValkey(ctx context.Context, port int) (*Valkey, error) {
 	return valkey, nil
 }
 
+// PID returns the id of the server's process.
+func (v *Valkey) PID() int { return v.server.cmd.Process.Pid }
+
 // Stop shuts the server down, and all its data is lost. It is safe to repeat.
 func (v *Valkey) Stop() error {
 	return errors.Join(v.server.stop(), v.site.close())
