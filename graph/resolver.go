@@ -70,6 +70,7 @@ func New(a *app.App, orders *pg.Listener) (*handler.Server, error) {
 	api.SetRecoverFunc(func(_ context.Context, cause any) error { return panicError(cause) })
 	api.Use(limits{introspection: a.Settings.Introspection})
 	api.Use(extension.Introspection{})
+	useReplica(api, a.Database.Replica)
 
 	// Whatever may have changed the shop, or waited for it to change, is followed by a new view.
 	api.AroundOperations(func(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {

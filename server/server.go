@@ -41,7 +41,7 @@ type Server struct {
 
 // New returns a server with all of its routes.
 func New(a *app.App) (*Server, error) {
-	s := &Server{ServeMux: http.NewServeMux(), app: a, orders: pg.NewListener(a.Pool, order.Channel, a.Log)}
+	s := &Server{ServeMux: http.NewServeMux(), app: a, orders: a.Database.Listener(order.Channel)}
 	s.fileOrigins = fileOrigins(a)
 	s.stopping, s.stop = context.WithCancel(context.Background())
 
@@ -53,8 +53,8 @@ func New(a *app.App) (*Server, error) {
 	api.AddTransport(overHTTP{})
 	api.Use(socketLimit{})
 
-	s.Handle("/graphql", s.identify(api))
-	s.HandleFunc("POST "+app.NotifyPath, s.notified)
+	s.Handle("/graphql", s.admit(s.identify(api)))
+	s.HandleFunc("POST "+app.NotifyPath, s.admitNotifications(s.notified))
 	s.routeFiles()
 	s.HandleFunc("GET /trace/{batchNo}", s.tracePage)
 	s.HandleFunc("GET /trace/{batchNo}/qr.png", s.traceCode)
@@ -69,7 +69,7 @@ func New(a *app.App) (*Server, error) {
 func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 	defer cancel()
-	if err := s.app.Pool.Ping(ctx); err != nil {
+	if err := s.app.Database.Ping(ctx); err != nil {
 		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
 		return
 	}

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"larder/internal/app"
-	"larder/internal/platform/pg"
 	"larder/internal/shop/notice"
 	"larder/internal/shop/outbox"
 	"larder/internal/shop/payment"
@@ -50,7 +49,7 @@ func (w *Worker) Run(ctx context.Context) {
 	context.AfterFunc(ctx, func() { time.AfterFunc(stopTimeout, abandon) })
 
 	var running sync.WaitGroup
-	listener := pg.NewListener(w.app.Pool, outbox.Channel, w.app.Log)
+	listener := w.app.Database.Listener(outbox.Channel)
 	for _, q := range w.queues {
 		announced := listener.Watch(ctx, q.name)
 		running.Go(func() {

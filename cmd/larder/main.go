@@ -59,7 +59,6 @@ func withDatabase(ctx context.Context, run func(*shop.Env) error) error {
 	if err != nil {
 		return err
 	}
-	defer env.Pool.Close()
-	defer env.Cache.Close()
+	defer env.Close()
 	return run(env)
 }

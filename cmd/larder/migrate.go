@@ -17,7 +17,7 @@ func (migrateCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	pool, err := pg.Connect(ctx, settings.DatabaseURL, nil)
+	pool, err := pg.Connect(ctx, settings.Database().Session(), nil)
 	if err != nil {
 		return fmt.Errorf("connect to LARDER_DATABASE_URL: %w", err)
 	}

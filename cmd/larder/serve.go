@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,10 +15,16 @@ import (
 	"larder/worker"
 )
 
+// No statement outlives the longest request, or the longest job, even if its process is gone.
+const (
+	serveStatementTimeout  = 30 * time.Second
+	workerStatementTimeout = 10 * time.Minute
+)
+
 type serveCommand struct{}
 
 func (serveCommand) Run(ctx context.Context) error {
-	return withApp(ctx, func(ctx context.Context, a *app.App) error {
+	return withApp(ctx, serveStatementTimeout, func(ctx context.Context, a *app.App) error {
 		s, err := server.New(a)
 		if err != nil {
 			return err
@@ -34,7 +41,7 @@ func (serveCommand) Run(ctx context.Context) error {
 type workerCommand struct{}
 
 func (workerCommand) Run(ctx context.Context) error {
-	return withApp(ctx, func(ctx context.Context, a *app.App) error {
+	return withApp(ctx, workerStatementTimeout, func(ctx context.Context, a *app.App) error {
 		a.Log.InfoContext(ctx, "working")
 		worker.New(a).Run(ctx)
 		return nil
@@ -42,12 +49,14 @@ func (workerCommand) Run(ctx context.Context) error {
 }
 
 // withApp runs one of the two production processes, with its metrics beside it.
-func withApp(ctx context.Context, run func(context.Context, *app.App) error) error {
+func withApp(ctx context.Context, statementTimeout time.Duration, run func(context.Context, *app.App) error) error {
 	settings, err := config.Load(os.Getenv)
 	if err != nil {
 		return err
 	}
-	a, err := app.Open(ctx, settings, options(settings))
+	o := options(settings)
+	o.StatementTimeout = statementTimeout
+	a, err := app.Open(ctx, settings, o)
 	if err != nil {
 		return err
 	}
@@ -62,6 +71,7 @@ func withApp(ctx context.Context, run func(context.Context, *app.App) error) err
 		a.Log.InfoContext(ctx, "serving metrics", "address", listener.Addr().String())
 		running.Go(func() error { return server.ServeMetrics(ctx, a.Env, listener) })
 	}
+	running.Go(func() error { a.Database.Watch(ctx); return nil })
 	running.Go(func() error { return run(ctx, a) })
 	return running.Wait()
 }

@@ -51,7 +51,7 @@ const NotifyPath = "/wechat/notify"
 // ErrNotMigrated says that the database is older than this program.
 var ErrNotMigrated = errors.New(`the database is not up to date: run "larder migrate"`)
 
-// An App is every service of the shop, on one pool of connections.
+// An App is every service of the shop, on one database.
 type App struct {
 	*shop.Env
 	Settings config.Settings
@@ -80,6 +80,9 @@ type App struct {
 	Notify     *notify.Service
 	Exports    *sheets.Links
 
+	// Notifications is Settle on connections of its own, so that WeChat is heard however many shoppers wait.
+	Notifications *settle.Service
+
 	limiter *cache.Limiter
 }
 
@@ -90,28 +93,30 @@ type Options struct {
 	Clock func() time.Time
 	// Tracer, if not nil, sees every SQL statement.
 	Tracer pgx.QueryTracer
+	// StatementTimeout is how long PostgreSQL lets a statement run; zero for any time.
+	StatementTimeout time.Duration
 }
 
 // OpenEnv connects to a migrated database, and to its cache if there is one: enough for a command that needs no secret and no outside service.
 func OpenEnv(ctx context.Context, s config.Settings, o Options) (*shop.Env, error) {
-	pool, err := pg.Connect(ctx, s.DatabaseURL, o.Tracer)
+	database, err := pg.Open(ctx, s.Database(), pg.Options{Log: o.Log, Tracer: o.Tracer, StatementTimeout: o.StatementTimeout})
 	if err != nil {
 		return nil, fmt.Errorf("connect to LARDER_DATABASE_URL: %w", err)
 	}
-	migrated, err := pg.IsMigrated(ctx, pool, migrations.FS)
+	migrated, err := pg.IsMigrated(ctx, database.Pool, migrations.FS)
 	if err == nil && !migrated {
 		err = ErrNotMigrated
 	}
 	if err != nil {
-		pool.Close()
+		database.Close()
 		return nil, err
 	}
 	if o.Clock == nil {
 		o.Clock = time.Now
 	}
-	env := &shop.Env{Pool: pool, DB: db.New(pool), Log: o.Log, Zone: s.Zone, Clock: o.Clock}
+	env := &shop.Env{Database: database, Pool: database.Pool, DB: db.New(database.Reader()), Log: o.Log, Zone: s.Zone, Clock: o.Clock}
 	if env.Cache, err = openCache(ctx, env, s); err != nil {
-		pool.Close()
+		database.Close()
 		return nil, err
 	}
 	return env, nil
@@ -156,6 +161,7 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 		a.Close()
 		return nil, err
 	}
+	a.Notifications = &settle.Service{Env: env.Reserved(), Pay: pay}
 	a.SignIn = &signin.Service{Env: env, WeChat: wechat.New(s.WeChat), Auth: a.Auth, Users: a.Users}
 	a.Shopping = &shopping.Service{Env: env, Catalog: a.Catalog, Inventory: a.Inventory}
 	a.Redeem = &redeem.Service{Env: env, Checkout: a.Checkout, Timeout: s.OrderTimeout}
@@ -186,10 +192,4 @@ func (a *App) Allow(ctx context.Context, key string, perMinute int64) bool {
 // TraceURL returns the address of a batch's public page.
 func (a *App) TraceURL(batchNo string) string {
 	return a.Settings.PublicURL + "/trace/" + url.PathEscape(batchNo)
-}
-
-// Close lets go of the connections.
-func (a *App) Close() {
-	a.Cache.Close()
-	a.Pool.Close()
 }

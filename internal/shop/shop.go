@@ -35,6 +35,8 @@ import (
 
 // An Env is what every part of the shop works with.
 type Env struct {
+	Database *pg.Database
+	// Pool is where transactions run.
 	Pool *pgxpool.Pool
 	// DB reads outside any transaction.
 	DB    *db.Queries
@@ -43,6 +45,19 @@ type Env struct {
 	Log   *slog.Logger
 	Zone  *time.Location
 	Clock func() time.Time
+}
+
+// Close lets go of the connections.
+func (e *Env) Close() {
+	e.Cache.Close()
+	e.Database.Close()
+}
+
+// Reserved returns an Env that waits for no connection behind the work of this one.
+func (e *Env) Reserved() *Env {
+	reserved := *e
+	reserved.Pool, reserved.DB = e.Database.Reserve, db.New(e.Database.Reserve)
+	return &reserved
 }
 
 // Now returns the time in the shop's zone, as exact as PostgreSQL stores it.
@@ -65,18 +80,24 @@ func (tx *Tx) Outdate(keys ...string) { tx.outdated = append(tx.outdated, keys..
 
 // Do runs work in a transaction. Any error, a refusal too, undoes all of it.
 func (e *Env) Do(ctx context.Context, by Actor, work func(*Tx) error) error {
-	return e.do(ctx, by, pgx.TxOptions{}, work)
+	return e.do(ctx, e.Pool, by, pgx.TxOptions{}, work)
 }
 
 // Snapshot runs work in a transaction that cannot write, and that sees the
-// database as it was at one moment.
+// database as it was at one moment. If it fails on a replica, it runs again on the primary.
 func (e *Env) Snapshot(ctx context.Context, work func(*Tx) error) error {
-	return e.do(ctx, System, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, work)
+	read := func(ctx context.Context, pool *pgxpool.Pool) error {
+		return e.do(ctx, pool, System, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, work)
+	}
+	if pg.TryReplica(ctx, read) {
+		return nil
+	}
+	return read(ctx, e.Pool)
 }
 
-func (e *Env) do(ctx context.Context, by Actor, options pgx.TxOptions, work func(*Tx) error) error {
+func (e *Env) do(ctx context.Context, pool *pgxpool.Pool, by Actor, options pgx.TxOptions, work func(*Tx) error) error {
 	tx := &Tx{By: by, Log: e.Log}
-	err := pg.InTx(ctx, e.Pool, options, func(raw pgx.Tx) error {
+	err := pg.InTx(ctx, pool, options, func(raw pgx.Tx) error {
 		tx.Queries, tx.Now = db.New(raw), e.Now()
 		return work(tx)
 	})

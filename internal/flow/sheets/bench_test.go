@@ -40,7 +40,7 @@ func emptyShop(b *testing.B) *shop.Env {
 	if err != nil {
 		b.Fatal(err)
 	}
-	b.Cleanup(env.Pool.Close)
+	b.Cleanup(env.Close)
 	return env
 }
 

@@ -13,6 +13,8 @@ import (
 
 	"github.com/sony/gobreaker/v2"
 	"github.com/valkey-io/valkey-go"
+
+	"larder/internal/platform/pg"
 )
 
 const (
@@ -151,6 +153,7 @@ func (k Kind[ID, Value]) Get(ctx context.Context, c *Cache, ids []ID, load func(
 		return values, nil
 	}
 
+	pg.Refence(ctx)
 	loaded, err := load(missing)
 	if err != nil {
 		return nil, err

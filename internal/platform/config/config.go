@@ -11,6 +11,7 @@ import (
 
 	"larder/internal/platform/blob"
 	"larder/internal/platform/embedding"
+	"larder/internal/platform/pg"
 	"larder/internal/platform/wechat"
 	"larder/internal/platform/wechatpay"
 )
@@ -18,6 +19,8 @@ import (
 // Settings are all that a server or worker is told. docs/settings.md describes each.
 type Settings struct {
 	DatabaseURL   string
+	DirectURL     string
+	ReplicaURL    string
 	ValkeyURL     string
 	ValkeyTimeout time.Duration
 	Zone          *time.Location
@@ -29,6 +32,7 @@ type Settings struct {
 	PublicURL      string
 	TrustedProxies []netip.Prefix
 	RateLimits     bool
+	MaxRequests    int
 	Introspection  bool
 
 	Storage blob.Config
@@ -47,6 +51,11 @@ type Settings struct {
 	AutoComplete    time.Duration
 	AfterSaleWindow time.Duration
 	DeliveryProof   bool
+}
+
+// Database returns the ways to PostgreSQL.
+func (s Settings) Database() pg.URLs {
+	return pg.URLs{Primary: s.DatabaseURL, Direct: s.DirectURL, Replica: s.ReplicaURL}
 }
 
 // DefaultListen is where a server listens unless it is told otherwise.
@@ -71,6 +80,7 @@ func Load(getenv func(string) string) (Settings, error) {
 	s.PublicURL = read(&r, "LARDER_PUBLIC_URL", required, expectURL, baseURL)
 	s.TrustedProxies = read(&r, "LARDER_TRUSTED_PROXIES", optional, "addresses or networks, such as 127.0.0.1,10.0.0.0/8", networks)
 	s.RateLimits = read(&r, "LARDER_RATE_LIMITS", "true", "true or false", strconv.ParseBool)
+	s.MaxRequests = read(&r, "LARDER_MAX_REQUESTS", "2000", "a positive whole number", positive)
 	s.Introspection = read(&r, "LARDER_INTROSPECTION", "true", "true or false", strconv.ParseBool)
 
 	s.Storage = read(&r, "LARDER_STORAGE_URL", defaultStorage(getenv), "file:///folder or s3://key:secret@host/bucket", blob.ParseURL)
@@ -109,6 +119,8 @@ func Load(getenv func(string) string) (Settings, error) {
 func (r *reader) database() Settings {
 	return Settings{
 		DatabaseURL:   read(r, "LARDER_DATABASE_URL", required, "a URL such as postgres://larder@127.0.0.1/larder", databaseURL),
+		DirectURL:     read(r, "LARDER_DIRECT_URL", optional, "a URL such as postgres://larder@127.0.0.1/larder", databaseURL),
+		ReplicaURL:    read(r, "LARDER_REPLICA_URL", optional, "a URL with one host, such as postgres://larder@10.0.0.2/larder", replicaURL),
 		ValkeyURL:     read(r, "LARDER_VALKEY_URL", optional, "a URL such as redis://127.0.0.1:6379", valkeyURL),
 		ValkeyTimeout: read(r, "LARDER_VALKEY_TIMEOUT", "250ms", expectDuration, duration),
 		Zone:          read(r, "LARDER_TIME_ZONE", "Asia/Shanghai", "a zone such as Asia/Shanghai", time.LoadLocation),

@@ -179,6 +179,9 @@ func TestBadSettingsAreNamedAndNeverRepeated(t *testing.T) {
 	badDurations := []string{secret, "1234", "0s", "-5m"}
 	bad := map[string][]string{
 		"LARDER_DATABASE_URL":             {"postgres://larder:" + secret + "@db.example:port/larder", secret},
+		"LARDER_DIRECT_URL":               {secret},
+		"LARDER_REPLICA_URL":              {secret, "postgres://larder:" + secret + "@a.example,b.example/larder"},
+		"LARDER_MAX_REQUESTS":             {secret, "0"},
 		"LARDER_TIME_ZONE":                {"Asia/" + secret},
 		"LARDER_LOG_LEVEL":                {secret},
 		"LARDER_VALKEY_URL":               {"http://:" + secret + "@cache.example", "cache.example:6379"},

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"larder/internal/platform/pg"
 )
 
 // What read does about a setting that is not set, besides taking a default.
@@ -70,6 +72,11 @@ func duration(text string) (time.Duration, error) {
 	return check(d, err == nil && d > 0)
 }
 
+func positive(text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	return check(n, err == nil && n > 0)
+}
+
 func logLevel(text string) (level slog.Level, err error) {
 	err = level.UnmarshalText([]byte(text))
 	return level, err
@@ -84,6 +91,12 @@ func hostPort(text string) (string, error) {
 func databaseURL(text string) (string, error) {
 	_, err := pgxpool.ParseConfig(text)
 	return text, err
+}
+
+// replicaURL wants one host: what is known of one standby's progress says nothing of another's.
+func replicaURL(text string) (string, error) {
+	config, err := pgxpool.ParseConfig(text)
+	return check(text, err == nil && !pg.NamesSeveralHosts(config))
 }
 
 func valkeyURL(text string) (string, error) {

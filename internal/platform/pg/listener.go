@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/pgconn"
 )
 
 const reconnectDelay = time.Second
@@ -27,14 +27,9 @@ type Listener struct {
 	watchers map[string]map[chan struct{}]bool
 }
 
-// NewListener returns a listener that is deaf until Run.
-func NewListener(pool *pgxpool.Pool, channel string, log *slog.Logger) *Listener {
-	return &Listener{
-		config:   pool.Config().ConnConfig,
-		channel:  channel,
-		log:      log,
-		watchers: map[string]map[chan struct{}]bool{},
-	}
+// Listener returns a listener that is deaf until Run.
+func (d *Database) Listener(channel string) *Listener {
+	return &Listener{config: d.direct, channel: channel, log: d.log, watchers: map[string]map[chan struct{}]bool{}}
 }
 
 // Watch returns the wake-up calls for key, until ctx ends.
@@ -79,7 +74,7 @@ func (l *Listener) listen(ctx context.Context) error {
 		return err
 	}
 	defer func() { _ = conn.Close(ctx) }() // it has already failed, or we are stopping
-	if _, err := conn.Exec(ctx, "LISTEN "+pgx.Identifier{l.channel}.Sanitize()); err != nil {
+	if err := l.subscribe(ctx, conn); err != nil {
 		return err
 	}
 
@@ -90,7 +85,7 @@ func (l *Listener) listen(ctx context.Context) error {
 	l.mu.Unlock()
 
 	for {
-		notification, err := conn.WaitForNotification(ctx)
+		notification, err := l.next(ctx, conn)
 		if err != nil {
 			return err
 		}
@@ -98,6 +93,31 @@ func (l *Listener) listen(ctx context.Context) error {
 		wake(l.watchers[notification.Payload])
 		wake(l.watchers[AnyKey])
 		l.mu.Unlock()
+	}
+}
+
+func (l *Listener) subscribe(ctx context.Context, conn *pgx.Conn) error {
+	ctx, cancel := context.WithTimeout(ctx, l.config.ConnectTimeout)
+	defer cancel()
+	return conn.PgConn().Exec(ctx, "LISTEN "+pgx.Identifier{l.channel}.Sanitize()).Close()
+}
+
+// next waits for a notification. A lost machine is as silent as a quiet
+// shop, so after a while it subscribes again, which must be answered.
+func (l *Listener) next(ctx context.Context, conn *pgx.Conn) (*pgconn.Notification, error) {
+	for {
+		quiet, cancel := context.WithTimeout(ctx, l.config.ConnectTimeout)
+		notification, err := conn.WaitForNotification(quiet)
+		cancel()
+		if notification != nil {
+			return notification, nil
+		}
+		if !pgconn.Timeout(err) {
+			return nil, err
+		}
+		if err := l.subscribe(ctx, conn); err != nil {
+			return nil, err
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package pg_test
 
 import (
 	"context"
-	"log/slog"
 	"sync"
 	"testing"
 	"time"
@@ -25,8 +24,8 @@ type listening struct {
 // listen returns a listener that has connected.
 func listen(t *testing.T) listening {
 	t.Helper()
-	pool := connect(t, pgtest.New(t))
-	l := listening{Listener: pg.NewListener(pool, channel, slog.New(slog.NewTextHandler(t.Output(), nil))), pool: pool}
+	database := open(t, pg.URLs{Primary: pgtest.New(t)}, 0)
+	l := listening{Listener: database.Listener(channel), pool: database.Pool}
 	l.mark = l.Watch(t.Context(), "mark")
 	var wg sync.WaitGroup
 	wg.Go(func() { l.Run(t.Context()) })

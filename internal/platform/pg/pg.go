@@ -1,12 +1,14 @@
-// Package pg connects to PostgreSQL, migrates it and listens to it.
+// Package pg connects to PostgreSQL, migrates it, listens to it and reads from its replica.
 package pg
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,8 +23,27 @@ const (
 	rollbackTimeout    = 5 * time.Second
 )
 
-// Connect opens a pool and checks that the database answers. The tracer may be nil.
+// beginWriting frees the locks of a process that has frozen or lost its machine, which nothing else would notice.
+const beginWriting = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '30s'"
+
+// A Pool runs statements outside any transaction.
+type Pool interface {
+	Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error)
+	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
+	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
+	CopyFrom(ctx context.Context, table pgx.Identifier, columns []string, rows pgx.CopyFromSource) (int64, error)
+}
+
+// Connect opens a plain pool and checks that the database answers. The tracer may be nil.
 func Connect(ctx context.Context, url string, tracer pgx.QueryTracer) (*pgxpool.Pool, error) {
+	config, err := parse(url, tracer)
+	if err != nil {
+		return nil, err
+	}
+	return connect(ctx, config)
+}
+
+func parse(url string, tracer pgx.QueryTracer) (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		return nil, err
@@ -30,10 +51,21 @@ func Connect(ctx context.Context, url string, tracer pgx.QueryTracer) (*pgxpool.
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = defaultConnections
 	}
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = connectTimeout
+	c := config.ConnConfig
+	c.ConnectTimeout, c.Tracer = cmp.Or(c.ConnectTimeout, connectTimeout), tracer
+	if c.ValidateConnect == nil && NamesSeveralHosts(config) {
+		c.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	}
-	config.ConnConfig.Tracer = tracer
+	return config, nil
+}
+
+// NamesSeveralHosts reports whether a URL leaves a choice of servers.
+func NamesSeveralHosts(config *pgxpool.Config) bool {
+	c := config.ConnConfig
+	return slices.ContainsFunc(c.Fallbacks, func(f *pgconn.FallbackConfig) bool { return f.Host != c.Host || f.Port != c.Port })
+}
+
+func connect(ctx context.Context, config *pgxpool.Config) (*pgxpool.Pool, error) {
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, err
@@ -47,6 +79,9 @@ func Connect(ctx context.Context, url string, tracer pgx.QueryTracer) (*pgxpool.
 
 // InTx runs work in a transaction, and commits unless it fails.
 func InTx(ctx context.Context, pool *pgxpool.Pool, options pgx.TxOptions, work func(pgx.Tx) error) error {
+	if options == (pgx.TxOptions{}) {
+		options.BeginQuery = beginWriting
+	}
 	tx, err := pool.BeginTx(ctx, options)
 	if err != nil {
 		return fmt.Errorf("begin: %w", err)
@@ -75,9 +110,12 @@ func IsDuplicate(err error) bool {
 // IsUnavailable reports whether err says that the database is away or
 // overloaded, so that the same request may work later.
 func IsUnavailable(err error) bool {
+	if _, refused := errors.AsType[*pgconn.ConnectError](err); refused {
+		return true
+	}
 	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
 		class := pgErr.Code[:2]
-		return class == "08" || class == "53" || class == "57" // connection, resources, shutdown
+		return class == "08" || class == "53" || class == "57" || pgErr.Code == "25P03" // connection, resources, shutdown or time, left idle
 	}
 	_, network := errors.AsType[net.Error](err)
 	return network || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err)

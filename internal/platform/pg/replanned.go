@@ -4,12 +4,11 @@ import (
 	"context"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 )
 
 // Replanned is a pool whose queries are planned for their arguments each time.
 // A prepared statement may settle on one plan for all, which suits some very badly.
-type Replanned struct{ *pgxpool.Pool }
+type Replanned struct{ Pool }
 
 // Query runs sql as an unnamed statement.
 func (r Replanned) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {

@@ -45,7 +45,7 @@ type Service struct {
 // New returns the service. With the zero source, only keywords answer; with another, until [Service.Prepare] has the model.
 func New(env *shop.Env, model embedding.Source) *Service {
 	return &Service{
-		env: env, planned: db.New(pg.Replanned{Pool: env.Pool}), meaning: newMeaning(env, model),
+		env: env, planned: db.New(pg.Replanned{Pool: env.Database.Reader()}), meaning: newMeaning(env, model),
 		seats: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)),
 	}
 }

@@ -1,0 +1,150 @@
+package pg
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// URLs say where a database is.
+type URLs struct {
+	// Primary may name several hosts, of which the one that takes writes is used.
+	Primary string
+	// Direct is set if Primary is a pooler that lends a connection for one
+	// transaction at a time, and leads past it.
+	Direct string
+	// Replica is empty if there is none.
+	Replica string
+}
+
+// Session returns the URL for whatever keeps state on its connection: LISTEN, the lock of migrations, a dump.
+func (u URLs) Session() string { return cmp.Or(u.Direct, u.Primary) }
+
+// Options say how a database is used.
+type Options struct {
+	Log *slog.Logger
+	// Tracer, if not nil, sees every statement.
+	Tracer pgx.QueryTracer
+	// StatementTimeout, if not zero, has PostgreSQL end any statement that takes longer.
+	// A pooler refuses to pass it on; there, as anywhere, a statement is cancelled when its context ends.
+	StatementTimeout time.Duration
+}
+
+// A Database is all of one process's connections to PostgreSQL.
+type Database struct {
+	Pool *pgxpool.Pool
+	// Reserve is a few more connections to the primary, for work that must not queue behind a crowd.
+	Reserve *pgxpool.Pool
+	// Replica is nil if there is none.
+	Replica *Replica
+
+	direct *pgx.ConnConfig
+	pulse  *pulse
+	log    *slog.Logger
+}
+
+// Open checks that the primary answers. The replica need not.
+func Open(ctx context.Context, urls URLs, o Options) (_ *Database, err error) {
+	direct, err := parse(urls.Session(), nil)
+	if err != nil {
+		return nil, err
+	}
+	config, err := o.configure(urls.Primary, urls.Direct != "")
+	if err != nil {
+		return nil, err
+	}
+	d := &Database{direct: direct.ConnConfig, pulse: newPulse("primary", config, o.Log), log: o.Log}
+	defer func() {
+		if err != nil {
+			d.Close()
+		}
+	}()
+	if d.Pool, err = connect(ctx, config); err != nil {
+		return nil, err
+	}
+	config = config.Copy()
+	config.MaxConns, config.MinConns, config.MinIdleConns = max(2, config.MaxConns/4), 0, 0
+	if d.Reserve, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+		return nil, err
+	}
+	if urls.Replica != "" {
+		if config, err = o.configure(urls.Replica, urls.Direct != ""); err != nil {
+			return nil, err
+		}
+		d.Replica, err = newReplica(ctx, d.Pool, config, o.Log)
+	}
+	return d, err
+}
+
+// configure leaves alone whatever the URL sets itself.
+func (o Options) configure(url string, pooled bool) (*pgxpool.Config, error) {
+	config, err := parse(url, o.Tracer)
+	if err != nil {
+		return nil, err
+	}
+	c := config.ConnConfig
+	if pooled && !strings.Contains(url, "default_query_exec_mode") {
+		c.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe // a named statement would stay behind on a connection that was only lent
+	}
+	if !pooled && o.StatementTimeout > 0 && !strings.Contains(url, "statement_timeout") {
+		c.RuntimeParams["statement_timeout"] = strconv.FormatInt(o.StatementTimeout.Milliseconds(), 10)
+	}
+	return config, nil
+}
+
+// Reader returns the primary's pool, except that a query under [Replica.Allow] may go to the replica.
+func (d *Database) Reader() Pool {
+	if d.Replica == nil {
+		return d.Pool
+	}
+	return router{d.Pool}
+}
+
+// Ping asks the primary for a sign of life, on a connection for which no request competes.
+func (d *Database) Ping(ctx context.Context) error { return d.pulse.take(ctx) }
+
+// Watch looks after the connections until ctx ends: it cuts those to a server
+// that has stopped answering, and lets reads go to the replica while it keeps up.
+func (d *Database) Watch(ctx context.Context) {
+	var watching sync.WaitGroup
+	if d.Replica != nil {
+		watching.Go(func() { d.Replica.pulse.watch(ctx) })
+		watching.Go(func() { d.Replica.watch(ctx) })
+	}
+	d.pulse.watch(ctx)
+	watching.Wait()
+}
+
+// Close waits for the connections that are in use, and closes all.
+func (d *Database) Close() {
+	if d.Replica != nil {
+		d.Replica.pulse.close()
+		d.Replica.pool.Close()
+	}
+	for _, pool := range []*pgxpool.Pool{d.Pool, d.Reserve} {
+		if pool != nil {
+			pool.Close()
+		}
+	}
+	d.pulse.close()
+}
+
+// eachSecond runs step now and then once a second, until ctx ends.
+func eachSecond(ctx context.Context, step func()) {
+	ticker := time.NewTicker(time.Second)
+	defer ticker.Stop()
+	for ctx.Err() == nil {
+		step()
+		select {
+		case <-ctx.Done():
+		case <-ticker.C:
+		}
+	}
+}

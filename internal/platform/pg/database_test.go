@@ -1,0 +1,69 @@
+package pg_test
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"larder/internal/platform/pg"
+	"larder/internal/platform/pg/pgtest"
+)
+
+func open(t *testing.T, urls pg.URLs, statementTimeout time.Duration) *pg.Database {
+	t.Helper()
+	database, err := pg.Open(t.Context(), urls, pg.Options{Log: slog.New(slog.NewTextHandler(t.Output(), nil)), StatementTimeout: statementTimeout})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(database.Close)
+	return database
+}
+
+func TestPostgreSQLEndsAStatementThatTakesTooLong(t *testing.T) {
+	t.Parallel()
+	database := open(t, pg.URLs{Primary: pgtest.New(t)}, time.Second)
+
+	_, err := database.Pool.Exec(context.WithoutCancel(t.Context()), "SELECT pg_sleep(60)")
+
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); !ok || pgErr.Code != "57014" || !pg.IsUnavailable(err) {
+		t.Errorf("error %v, want query_canceled, which may be retried", err)
+	}
+}
+
+func TestOnlyAWritingTransactionMayNotBeLeftIdle(t *testing.T) {
+	t.Parallel()
+	const limit = "SELECT setting::int FROM pg_settings WHERE name = 'idle_in_transaction_session_timeout'"
+	pool := connect(t, pgtest.New(t))
+	for want, options := range map[int]pgx.TxOptions{30_000: {}, 0: {AccessMode: pgx.ReadOnly}} {
+		err := pg.InTx(t.Context(), pool, options, func(tx pgx.Tx) error {
+			if got := number(t, tx, limit); got != want {
+				t.Errorf("with %+v it may idle for %d ms, want %d", options, got, want)
+			}
+			return nil
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestAFullPoolHoldsUpNeitherPingNorReserve(t *testing.T) {
+	t.Parallel()
+	database := open(t, pg.URLs{Primary: pgtest.New(t)}, 0)
+	for range database.Pool.Stat().MaxConns() {
+		conn, err := database.Pool.Acquire(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(conn.Release)
+	}
+
+	if err := errors.Join(database.Ping(t.Context()), database.Reserve.Ping(t.Context())); err != nil {
+		t.Error(err)
+	}
+}

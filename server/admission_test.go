@@ -1,0 +1,82 @@
+package server_test
+
+import (
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"larder/internal/demo/wechatsim"
+	"larder/internal/shoptest"
+)
+
+func TestAFullServerTurnsShoppersAwayAndStillHearsWeChat(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t, shoptest.Settings{"LARDER_MAX_REQUESTS": "3"})
+	order := shop.Customer().Order(shop.Product(1000, 1).Times(1))
+	sheet := order.StartPayment()
+
+	letGo, earlier := shop.WeChat.Hang(wechatsim.EndpointLogin), shop.WeChat.Calls(wechatsim.EndpointLogin)
+	var inHand sync.WaitGroup
+	for range 3 {
+		inHand.Go(func() { shop.Anyone.Mutate("customerLogin(code: ?)", shop.Unique("slow")).Refused("") })
+	}
+	shop.Must(shop.WeChat.WaitForCalls(t.Context(), wechatsim.EndpointLogin, earlier+3))
+
+	shop.Anyone.Query("now").Refused("UNAVAILABLE")
+	if status := shop.Download(shop.URL + "/readyz").Status; status != http.StatusOK {
+		t.Errorf("/readyz answers %d", status)
+	}
+	_, err := shop.WeChat.Pay(t.Context(), sheet)
+	shop.Must(err)
+
+	letGo()
+	inHand.Wait()
+	order.WantStatus("PAID")
+}
+
+func TestLargeBodiesTakeNoSeatFromSmallOnes(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	const small = `{"query": "{ now }"}`
+	padding := strings.Repeat(" ", 20<<10)
+	send := func(body io.Reader) string {
+		response, err := http.Post(shop.URL+"/graphql", "application/json", body) //nolint:noctx // each ends before the test does
+		if err != nil {
+			return err.Error()
+		}
+		defer response.Body.Close()
+		answer, _ := io.ReadAll(response.Body) // what is missing fails the test
+		return gjson.GetBytes(answer, "errors.0.extensions.code").String()
+	}
+
+	// One more than there are seats for. None states its length, and none ends.
+	codes := make(chan string, 17)
+	var unfinished []io.Closer
+	for range cap(codes) {
+		rest, end := io.Pipe()
+		unfinished = append(unfinished, end)
+		go func() { codes <- send(io.MultiReader(strings.NewReader(padding), rest, strings.NewReader(small))) }()
+	}
+	if code := <-codes; code != "UNAVAILABLE" {
+		t.Errorf("the one too many: %q, want UNAVAILABLE", code)
+	}
+	if code := send(strings.NewReader(padding + small)); code != "UNAVAILABLE" {
+		t.Errorf("a large body that states its length: %q, want UNAVAILABLE", code)
+	}
+	if code := send(io.MultiReader(strings.NewReader(small))); code != "" {
+		t.Errorf("a small body that does not: %q", code)
+	}
+
+	for _, end := range unfinished {
+		shop.Must(end.Close())
+	}
+	for range cap(codes) - 1 {
+		if code := <-codes; code != "" {
+			t.Errorf("one that had a seat: %q", code)
+		}
+	}
+}
