@@ -92,11 +92,11 @@ func (q *Queries) HandoverCodeAdd(ctx context.Context, arg HandoverCodeAddParams
 }
 
 const handoverCodeByHash = `-- name: HandoverCodeByHash :one
-SELECT order_id, user_id, code_sealed, code_hash FROM handover_codes WHERE code_hash = $1
+SELECT order_id, user_id, code_sealed, code_hash FROM handover_codes WHERE code_hash = ANY($1::bytea[])
 `
 
-func (q *Queries) HandoverCodeByHash(ctx context.Context, codeHash []byte) (HandoverCode, error) {
-	row := q.db.QueryRow(ctx, handoverCodeByHash, codeHash)
+func (q *Queries) HandoverCodeByHash(ctx context.Context, hashes [][]byte) (HandoverCode, error) {
+	row := q.db.QueryRow(ctx, handoverCodeByHash, hashes)
 	var i HandoverCode
 	err := row.Scan(
 		&i.OrderID,

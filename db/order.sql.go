@@ -937,8 +937,8 @@ WHERE (o.user_id = $1 OR $1 IS NULL)
       SELECT n.id FROM orders n WHERE n.order_no = $9
       UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = $9 OR p.transaction_id = $9
       UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = $9)))
-  AND ($10::bytea IS NULL OR o.phone_hash = $10 OR o.phone_tail_hash = $10 OR o.user_id = ANY(array(
-      SELECT u.id FROM users u WHERE u.phone_hash = $10 OR u.phone_tail_hash = $10)))
+  AND ($10::bytea[] IS NULL OR o.phone_hash = ANY($10) OR o.phone_tail_hash = ANY($10) OR o.user_id = ANY(array(
+      SELECT u.id FROM users u WHERE u.phone_hash = ANY($10) OR u.phone_tail_hash = ANY($10))))
   AND ($11::uuid IS NULL OR EXISTS (
       SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = $11))
   AND ($12::text IS NULL OR o.id = ANY(array(
@@ -960,7 +960,7 @@ type OrderSearchParams struct {
 	PaidBefore   *time.Time   `json:"paidBefore"`
 	LateAt       *time.Time   `json:"lateAt"`
 	Number       *string      `json:"number"`
-	Phone        []byte       `json:"phone"`
+	Phone        [][]byte     `json:"phone"`
 	ProductID    *uuid.UUID   `json:"productId"`
 	BatchNo      *string      `json:"batchNo"`
 	Before       uuid.UUID    `json:"before"`
@@ -1053,8 +1053,8 @@ WHERE (o.user_id = $1 OR $1 IS NULL)
       SELECT n.id FROM orders n WHERE n.order_no = $9
       UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = $9 OR p.transaction_id = $9
       UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = $9)))
-  AND ($10::bytea IS NULL OR o.phone_hash = $10 OR o.phone_tail_hash = $10 OR o.user_id = ANY(array(
-      SELECT u.id FROM users u WHERE u.phone_hash = $10 OR u.phone_tail_hash = $10)))
+  AND ($10::bytea[] IS NULL OR o.phone_hash = ANY($10) OR o.phone_tail_hash = ANY($10) OR o.user_id = ANY(array(
+      SELECT u.id FROM users u WHERE u.phone_hash = ANY($10) OR u.phone_tail_hash = ANY($10))))
   AND ($11::uuid IS NULL OR EXISTS (
       SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = $11))
   AND ($12::text IS NULL OR o.id = ANY(array(
@@ -1074,7 +1074,7 @@ type OrderSearchCountParams struct {
 	PaidBefore   *time.Time   `json:"paidBefore"`
 	LateAt       *time.Time   `json:"lateAt"`
 	Number       *string      `json:"number"`
-	Phone        []byte       `json:"phone"`
+	Phone        [][]byte     `json:"phone"`
 	ProductID    *uuid.UUID   `json:"productId"`
 	BatchNo      *string      `json:"batchNo"`
 }

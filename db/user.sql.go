@@ -434,17 +434,17 @@ func (q *Queries) UserAdd(ctx context.Context, arg UserAddParams) error {
 
 const userCount = `-- name: UserCount :one
 SELECT count(*) FROM users
-WHERE (phone_hash = $1 OR $1 IS NULL)
+WHERE (phone_hash = ANY($1::bytea[]) OR $1 IS NULL)
   AND (strpos(lower(nickname), lower($2)) > 0 OR $2 IS NULL)
 `
 
 type UserCountParams struct {
-	PhoneHash []byte  `json:"phoneHash"`
-	Nickname  *string `json:"nickname"`
+	PhoneHashes [][]byte `json:"phoneHashes"`
+	Nickname    *string  `json:"nickname"`
 }
 
 func (q *Queries) UserCount(ctx context.Context, arg UserCountParams) (int64, error) {
-	row := q.db.QueryRow(ctx, userCount, arg.PhoneHash, arg.Nickname)
+	row := q.db.QueryRow(ctx, userCount, arg.PhoneHashes, arg.Nickname)
 	var count int64
 	err := row.Scan(&count)
 	if err != nil {
@@ -494,22 +494,22 @@ func (q *Queries) UserGet(ctx context.Context, id uuid.UUID) (User, error) {
 const userList = `-- name: UserList :many
 SELECT id, nickname, phone_sealed, phone_hash, created_at, phone_tail_hash, points_available, points_frozen, points_consumed, spent_fen FROM users
 WHERE id < $1
-  AND (phone_hash = $2 OR $2 IS NULL)
+  AND (phone_hash = ANY($2::bytea[]) OR $2 IS NULL)
   AND (strpos(lower(nickname), lower($3)) > 0 OR $3 IS NULL)
 ORDER BY id DESC LIMIT $4::int
 `
 
 type UserListParams struct {
-	Before    uuid.UUID `json:"before"`
-	PhoneHash []byte    `json:"phoneHash"`
-	Nickname  *string   `json:"nickname"`
-	MaxRows   int       `json:"maxRows"`
+	Before      uuid.UUID `json:"before"`
+	PhoneHashes [][]byte  `json:"phoneHashes"`
+	Nickname    *string   `json:"nickname"`
+	MaxRows     int       `json:"maxRows"`
 }
 
 func (q *Queries) UserList(ctx context.Context, arg UserListParams) ([]User, error) {
 	rows, err := q.db.Query(ctx, userList,
 		arg.Before,
-		arg.PhoneHash,
+		arg.PhoneHashes,
 		arg.Nickname,
 		arg.MaxRows,
 	)

@@ -114,11 +114,11 @@ func (r *queryResolver) Customers(ctx context.Context, phone *string, nickname *
 	}
 	filter := db.UserCountParams{Nickname: nickname}
 	if phone != nil {
-		if filter.PhoneHash, err = r.app.Users.PhoneHash(*phone); err != nil {
+		if filter.PhoneHashes, err = r.app.Users.PhoneHashes(*phone); err != nil {
 			return nil, err
 		}
 	}
-	found, err := r.app.DB.UserList(ctx, db.UserListParams{PhoneHash: filter.PhoneHash, Nickname: nickname, Before: p.Before, MaxRows: p.MaxRows})
+	found, err := r.app.DB.UserList(ctx, db.UserListParams{PhoneHashes: filter.PhoneHashes, Nickname: nickname, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(u db.User) uuid.UUID { return u.ID }, view.Of(ctx).Customer, func() (int64, error) {
 		return r.app.DB.UserCount(ctx, filter)
 	}), err

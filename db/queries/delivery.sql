@@ -152,7 +152,7 @@ INSERT INTO handover_codes (order_id, user_id, code_sealed, code_hash) VALUES ($
 SELECT * FROM handover_codes WHERE order_id = ANY(@order_ids::uuid[]);
 
 -- name: HandoverCodeByHash :one
-SELECT * FROM handover_codes WHERE code_hash = $1;
+SELECT * FROM handover_codes WHERE code_hash = ANY(@hashes::bytea[]);
 
 -- name: HandoverMissesLock :one
 -- The update changes nothing: it takes the lock of a row that was there.

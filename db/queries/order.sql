@@ -129,8 +129,8 @@ WHERE (o.user_id = sqlc.narg(user_id) OR sqlc.narg(user_id) IS NULL)
       SELECT n.id FROM orders n WHERE n.order_no = sqlc.narg(number)
       UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = sqlc.narg(number) OR p.transaction_id = sqlc.narg(number)
       UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = sqlc.narg(number))))
-  AND (sqlc.narg(phone)::bytea IS NULL OR o.phone_hash = sqlc.narg(phone) OR o.phone_tail_hash = sqlc.narg(phone) OR o.user_id = ANY(array(
-      SELECT u.id FROM users u WHERE u.phone_hash = sqlc.narg(phone) OR u.phone_tail_hash = sqlc.narg(phone))))
+  AND (sqlc.narg(phone)::bytea[] IS NULL OR o.phone_hash = ANY(sqlc.narg(phone)) OR o.phone_tail_hash = ANY(sqlc.narg(phone)) OR o.user_id = ANY(array(
+      SELECT u.id FROM users u WHERE u.phone_hash = ANY(sqlc.narg(phone)) OR u.phone_tail_hash = ANY(sqlc.narg(phone)))))
   AND (sqlc.narg(product_id)::uuid IS NULL OR EXISTS (
       SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = sqlc.narg(product_id)))
   AND (sqlc.narg(batch_no)::text IS NULL OR o.id = ANY(array(
@@ -156,8 +156,8 @@ WHERE (o.user_id = sqlc.narg(user_id) OR sqlc.narg(user_id) IS NULL)
       SELECT n.id FROM orders n WHERE n.order_no = sqlc.narg(number)
       UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = sqlc.narg(number) OR p.transaction_id = sqlc.narg(number)
       UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = sqlc.narg(number))))
-  AND (sqlc.narg(phone)::bytea IS NULL OR o.phone_hash = sqlc.narg(phone) OR o.phone_tail_hash = sqlc.narg(phone) OR o.user_id = ANY(array(
-      SELECT u.id FROM users u WHERE u.phone_hash = sqlc.narg(phone) OR u.phone_tail_hash = sqlc.narg(phone))))
+  AND (sqlc.narg(phone)::bytea[] IS NULL OR o.phone_hash = ANY(sqlc.narg(phone)) OR o.phone_tail_hash = ANY(sqlc.narg(phone)) OR o.user_id = ANY(array(
+      SELECT u.id FROM users u WHERE u.phone_hash = ANY(sqlc.narg(phone)) OR u.phone_tail_hash = ANY(sqlc.narg(phone)))))
   AND (sqlc.narg(product_id)::uuid IS NULL OR EXISTS (
       SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = sqlc.narg(product_id)))
   AND (sqlc.narg(batch_no)::text IS NULL OR o.id = ANY(array(

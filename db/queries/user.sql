@@ -19,13 +19,13 @@ UPDATE users SET phone_sealed = $2, phone_hash = $3, phone_tail_hash = $4 WHERE 
 -- name: UserList :many
 SELECT * FROM users
 WHERE id < @before
-  AND (phone_hash = sqlc.narg(phone_hash) OR sqlc.narg(phone_hash) IS NULL)
+  AND (phone_hash = ANY(sqlc.narg(phone_hashes)::bytea[]) OR sqlc.narg(phone_hashes) IS NULL)
   AND (strpos(lower(nickname), lower(sqlc.narg(nickname))) > 0 OR sqlc.narg(nickname) IS NULL)
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: UserCount :one
 SELECT count(*) FROM users
-WHERE (phone_hash = sqlc.narg(phone_hash) OR sqlc.narg(phone_hash) IS NULL)
+WHERE (phone_hash = ANY(sqlc.narg(phone_hashes)::bytea[]) OR sqlc.narg(phone_hashes) IS NULL)
   AND (strpos(lower(nickname), lower(sqlc.narg(nickname))) > 0 OR sqlc.narg(nickname) IS NULL);
 
 -- name: AddressesByUser :many

@@ -124,7 +124,7 @@ func OpenEnv(ctx context.Context, s config.Settings, o Options) (*shop.Env, erro
 
 // Open returns the whole shop. It needs PostgreSQL to be up, but neither Valkey nor WeChat.
 func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
-	keys, err := keyring.New(s.Secret)
+	keys, err := keyring.New(s.Secret, s.SpareSecret)
 	if err != nil {
 		return nil, err
 	}

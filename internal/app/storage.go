@@ -14,7 +14,7 @@ const FilesPath = "/files"
 func (a *App) openStorage() (err error) {
 	storage, here := a.Settings.Storage, a.Settings.PublicURL+FilesPath
 	if storage.Dir != "" {
-		a.Files = &blob.Folder{Dir: storage.Dir, URL: here, SigningKey: a.Keys.Hash("the key that signs for files"), Now: a.Clock}
+		a.Files = &blob.Folder{Dir: storage.Dir, URL: here, SigningKeys: a.Keys.Hashes("the key that signs for files"), Now: a.Clock}
 	} else if a.Files, err = blob.NewBucket(storage); err != nil {
 		return fmt.Errorf("LARDER_STORAGE_URL: %w", err)
 	}

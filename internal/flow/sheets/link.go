@@ -67,7 +67,7 @@ func (l *Links) Sign(ctx context.Context, by shop.Actor, r Request) (Link, error
 // Follow opens the export of a link's token, if its session still lives and still has the permission.
 func (l *Links) Follow(ctx context.Context, token string) (*Export, error) {
 	var c linkClaims
-	if _, err := jwt.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return l.Env.Keys.TokenKey(), nil },
+	if _, err := jwt.ParseWithClaims(token, &c, l.Env.Keys.TokenKeys,
 		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithStrictDecoding(),
 		jwt.WithAudience(linkAudience), jwt.WithExpirationRequired(), jwt.WithTimeFunc(l.Env.Now)); err != nil {
 		return nil, ErrBadLink

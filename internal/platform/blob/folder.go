@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -30,15 +31,16 @@ type Folder struct {
 	// Dir is made when the first file arrives.
 	Dir string
 	// URL is where forms are posted, and below which files are read.
-	URL        string
-	SigningKey []byte
-	Now        func() time.Time
+	URL string
+	// The first of SigningKeys signs, and any of them is believed.
+	SigningKeys [][]byte
+	Now         func() time.Time
 }
 
 func (f *Folder) Form(_ context.Context, key string, maxBytes int, expires time.Time) (Form, error) {
 	limit, until := strconv.Itoa(maxBytes), strconv.FormatInt(expires.Unix(), 10)
 	return Form{URL: f.URL, Fields: map[string]string{
-		"key": key, "maxBytes": limit, "expires": until, "signature": f.sign("write", key, limit, until),
+		"key": key, "maxBytes": limit, "expires": until, "signature": sign(f.SigningKeys[0], "write", key, limit, until),
 	}}, nil
 }
 
@@ -46,7 +48,7 @@ func (f *Folder) Form(_ context.Context, key string, maxBytes int, expires time.
 func (f *Folder) Receive(fields map[string]string, file io.Reader) error {
 	key, limit, until := fields["key"], fields["maxBytes"], fields["expires"]
 	maxBytes, err := strconv.ParseInt(limit, 10, 64)
-	if err != nil || !f.holds(fields["signature"], f.sign("write", key, limit, until), until) {
+	if err != nil || !f.holds(fields["signature"], until, "write", key, limit, until) {
 		return ErrDenied
 	}
 	return f.write(key, file, maxBytes)
@@ -56,24 +58,26 @@ func (f *Folder) Receive(fields map[string]string, file io.Reader) error {
 func (f *Folder) SignedURL(key string, life time.Duration) string {
 	step := life / 3
 	until := strconv.FormatInt(f.Now().Add(life+step).Truncate(step).Unix(), 10)
-	return f.URL + "/" + key + "?" + url.Values{"expires": {until}, "signature": {f.sign("read", key, until)}}.Encode()
+	return f.URL + "/" + key + "?" + url.Values{"expires": {until}, "signature": {sign(f.SigningKeys[0], "read", key, until)}}.Encode()
 }
 
 // Admit reports whether query is that of a signed URL for key that has not expired.
 func (f *Folder) Admit(key string, query url.Values) bool {
 	until := query.Get("expires")
-	return f.holds(query.Get("signature"), f.sign("read", key, until), until)
+	return f.holds(query.Get("signature"), until, "read", key, until)
 }
 
-func (f *Folder) sign(terms ...string) string {
-	mac := hmac.New(sha256.New, f.SigningKey)
+func sign(key []byte, terms ...string) string {
+	mac := hmac.New(sha256.New, key)
 	fmt.Fprintf(mac, "%q", terms)
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
-func (f *Folder) holds(given, genuine, until string) bool {
+func (f *Folder) holds(signature, until string, terms ...string) bool {
 	expires, err := strconv.ParseInt(until, 10, 64)
-	return err == nil && f.Now().Unix() < expires && hmac.Equal([]byte(given), []byte(genuine))
+	return err == nil && f.Now().Unix() < expires && slices.ContainsFunc(f.SigningKeys, func(key []byte) bool {
+		return hmac.Equal([]byte(signature), []byte(sign(key, terms...)))
+	})
 }
 
 func (f *Folder) Open(_ context.Context, key string) (io.ReadSeekCloser, error) {

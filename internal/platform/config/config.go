@@ -27,6 +27,7 @@ type Settings struct {
 	LogLevel      slog.Level
 
 	Secret         string
+	SpareSecret    string
 	Listen         string
 	MetricsListen  string
 	PublicURL      string
@@ -74,7 +75,7 @@ func Load(getenv func(string) string) (Settings, error) {
 	r := reader{getenv: getenv}
 	s := r.database()
 
-	s.Secret = read(&r, "LARDER_SECRET", required, "32 characters or more", length(32, 4096))
+	r.secrets(&s, required)
 	s.Listen = read(&r, "LARDER_LISTEN", DefaultListen, "host:port", hostPort)
 	s.MetricsListen = read(&r, "LARDER_METRICS_LISTEN", optional, "host:port", hostPort)
 	s.PublicURL = read(&r, "LARDER_PUBLIC_URL", required, expectURL, baseURL)
@@ -126,4 +127,9 @@ func (r *reader) database() Settings {
 		Zone:          read(r, "LARDER_TIME_ZONE", "Asia/Shanghai", "a zone such as Asia/Shanghai", time.LoadLocation),
 		LogLevel:      read(r, "LARDER_LOG_LEVEL", "info", "debug, info, warn or error", logLevel),
 	}
+}
+
+func (r *reader) secrets(s *Settings, need string) {
+	s.Secret = read(r, "LARDER_SECRET", need, "32 characters or more", length(32, 4096))
+	s.SpareSecret = read(r, "LARDER_SPARE_SECRET", optional, "32 characters or more", length(32, 4096))
 }

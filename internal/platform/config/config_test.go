@@ -186,6 +186,7 @@ func TestBadSettingsAreNamedAndNeverRepeated(t *testing.T) {
 		"LARDER_LOG_LEVEL":                {secret},
 		"LARDER_VALKEY_URL":               {"http://:" + secret + "@cache.example", "cache.example:6379"},
 		"LARDER_SECRET":                   {secret, strings.Repeat("s", 31), tooLong},
+		"LARDER_SPARE_SECRET":             {secret},
 		"LARDER_LISTEN":                   {secret, "8080", ":65536"},
 		"LARDER_METRICS_LISTEN":           {"localhost:" + secret},
 		"LARDER_PUBLIC_URL":               badURLs,

@@ -1,4 +1,5 @@
-// Package keyring derives every key that the program needs from one secret.
+// Package keyring derives every key that the program needs from one secret, and
+// while that is being changed from a spare one as well.
 package keyring
 
 import (
@@ -7,60 +8,110 @@ import (
 	"crypto/hkdf"
 	"crypto/hmac"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
+
+	"github.com/golang-jwt/jwt/v5"
+
+	"larder/internal/platform/rows"
 )
 
 // sealFormat opens every sealed value, so that another format can follow it.
 const sealFormat = 1
 
-// A Keyring encrypts and hashes text, and holds the key that signs tokens.
+// A Keyring seals, hashes and signs with its secret. It opens, finds and verifies with the spare too.
 type Keyring struct {
-	tokenKey, hashKey []byte
-	aead              cipher.AEAD
+	// secrets has the spare, if there is one, second.
+	secrets []keys
 }
 
-// New derives the keys. The same secret always gives the same keys.
-func New(secret string) (*Keyring, error) {
-	const size = 32
-	keys, err := hkdf.Key(sha256.New, []byte(secret), nil, "larder keyring", 3*size)
-	if err != nil {
-		return nil, err
+// keys are all that one secret gives.
+type keys struct {
+	token, hash []byte
+	aead        cipher.AEAD
+}
+
+// New derives the keys. The same secret always gives the same keys. The spare may be empty.
+func New(secret, spare string) (*Keyring, error) {
+	secrets := []string{secret}
+	if spare != "" && spare != secret {
+		secrets = append(secrets, spare)
 	}
-	block, err := aes.NewCipher(keys[:size])
+	k := new(Keyring)
+	for _, each := range secrets {
+		derived, err := derive(each)
+		if err != nil {
+			return nil, err
+		}
+		k.secrets = append(k.secrets, derived)
+	}
+	return k, nil
+}
+
+func derive(secret string) (keys, error) {
+	const size = 32
+	derived, err := hkdf.Key(sha256.New, []byte(secret), nil, "larder keyring", 3*size)
 	if err != nil {
-		return nil, err
+		return keys{}, err
+	}
+	block, err := aes.NewCipher(derived[:size])
+	if err != nil {
+		return keys{}, err
 	}
 	aead, err := cipher.NewGCMWithRandomNonce(block)
-	if err != nil {
-		return nil, err
-	}
-	return &Keyring{aead: aead, hashKey: keys[size : 2*size], tokenKey: keys[2*size:]}, nil
+	return keys{aead: aead, hash: derived[size : 2*size], token: derived[2*size:]}, err
+}
+
+// Fingerprints name the secret, and then any spare, without giving them away.
+func (k *Keyring) Fingerprints() []string {
+	return rows.Map(k.Hashes("the fingerprint"), func(hash []byte) string { return hex.EncodeToString(hash[:6]) })
 }
 
 // TokenKey returns the key that signs tokens.
-func (k *Keyring) TokenKey() []byte { return k.tokenKey }
+func (k *Keyring) TokenKey() []byte { return k.secrets[0].token }
 
-// Seal encrypts text, differently each time.
+// TokenKeys is the [jwt.Keyfunc] that verifies them.
+func (k *Keyring) TokenKeys(*jwt.Token) (any, error) {
+	return jwt.VerificationKeySet{Keys: rows.Map(k.secrets, func(s keys) jwt.VerificationKey { return s.token })}, nil
+}
+
+// Seal encrypts text, differently each time. Store it only in a column whose name
+// ends in "_sealed": those are what a change of the secret seals anew.
 func (k *Keyring) Seal(text string) []byte {
-	return k.aead.Seal([]byte{sealFormat}, nil, []byte(text), nil)
+	return k.secrets[0].aead.Seal([]byte{sealFormat}, nil, []byte(text), nil)
 }
 
 // Open decrypts what Seal returned.
 func (k *Keyring) Open(sealed []byte) (string, error) {
-	if len(sealed) == 0 || sealed[0] != sealFormat {
-		return "", errors.New("open sealed text: unknown format")
-	}
-	text, err := k.aead.Open(nil, nil, sealed[1:], nil)
-	if err != nil {
-		return "", fmt.Errorf("open sealed text, perhaps under another secret: %w", err)
-	}
-	return string(text), nil
+	text, _, err := k.Examine(sealed)
+	return text, err
 }
 
-// Hash returns a value by which text can be found, but not guessed without the secret.
-func (k *Keyring) Hash(text string) []byte {
-	mac := hmac.New(sha256.New, k.hashKey)
+// Examine is Open, and also reports whether it took the spare.
+func (k *Keyring) Examine(sealed []byte) (text string, spare bool, err error) {
+	if len(sealed) == 0 || sealed[0] != sealFormat {
+		return "", false, errors.New("open sealed text: unknown format")
+	}
+	for i, secret := range k.secrets {
+		var plain []byte
+		if plain, err = secret.aead.Open(nil, nil, sealed[1:], nil); err == nil {
+			return string(plain), i > 0, nil
+		}
+	}
+	return "", false, fmt.Errorf("open sealed text, perhaps under another secret: %w", err)
+}
+
+// Hash returns a value to store, by which text can be found but not guessed without the secret.
+func (k *Keyring) Hash(text string) []byte { return k.secrets[0].sum(text) }
+
+// Hashes returns what to look for: Hash, and then what it is under any spare.
+func (k *Keyring) Hashes(text string) [][]byte {
+	return rows.Map(k.secrets, func(s keys) []byte { return s.sum(text) })
+}
+
+func (s keys) sum(text string) []byte {
+	mac := hmac.New(sha256.New, s.hash)
 	mac.Write([]byte(text))
 	return mac.Sum(nil)
 }

@@ -13,7 +13,7 @@ const number = "13800138000"
 
 func newKeyring(t *testing.T, secret string) *keyring.Keyring {
 	t.Helper()
-	keys, err := keyring.New(secret)
+	keys, err := keyring.New(secret, "")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,7 +20,7 @@ type Entry struct {
 	// Target is the kind of thing and its id or number, such as order:2612….
 	Target string
 	// Before and After are stored as JSON; nil for what did not or no longer
-	// exists. They must hold no secret, and no phone number in the clear.
+	// exists. They must hold no secret, nothing sealed, and no phone number but a masked one.
 	Before, After any
 	Reason        string
 }

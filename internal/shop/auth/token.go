@@ -49,7 +49,7 @@ func (s *Service) Verify(text string) (Token, error) {
 }
 
 func (s *Service) parse(text, audience string) (c claims, ok bool) {
-	_, err := jwt.ParseWithClaims(text, &c, func(*jwt.Token) (any, error) { return s.env.Keys.TokenKey(), nil },
+	_, err := jwt.ParseWithClaims(text, &c, s.env.Keys.TokenKeys,
 		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithStrictDecoding(),
 		jwt.WithAudience(audience), jwt.WithExpirationRequired(), jwt.WithTimeFunc(s.env.Now))
 	return c, err == nil

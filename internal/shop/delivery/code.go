@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 	"golang.org/x/text/width"
 
 	"larder/db"
@@ -45,7 +46,16 @@ func IssueCode(ctx context.Context, tx *shop.Tx, keys *keyring.Keyring, o db.Ord
 		code := newCode(deliveryDigits)
 		if o.Fulfilment == db.FulfilmentPickup {
 			code = newCode(pickupDigits)
-			row.CodeHash = hashCode(keys, code)
+			hashes := CodeHashes(keys, code)
+			row.CodeHash = hashes[0]
+			// The unique index cannot see that a code is taken under the spare secret.
+			if spare := hashes[1:]; len(spare) > 0 {
+				if _, err := tx.HandoverCodeByHash(ctx, spare); err == nil {
+					continue
+				} else if !errors.Is(err, pgx.ErrNoRows) {
+					return err
+				}
+			}
 		}
 		row.CodeSealed = keys.Seal(code)
 		if added, err := tx.HandoverCodeAdd(ctx, row); err != nil || added == 1 {
@@ -59,7 +69,8 @@ func newCode(digits int) string {
 	return fmt.Sprintf("%0*d", digits, n)
 }
 
-func hashCode(keys *keyring.Keyring, code string) []byte { return keys.Hash("pickup:" + code) }
+// CodeHashes returns what a pickup code is found by; the first is what is stored.
+func CodeHashes(keys *keyring.Keyring, code string) [][]byte { return keys.Hashes("pickup:" + code) }
 
 // readCode forgives spaces and full-width digits. What cannot be a code is no guess, and is not counted as one.
 func readCode(typed string, digits int) (code string, ok bool) {
@@ -74,7 +85,7 @@ func FindPickup(ctx context.Context, env *shop.Env, by shop.Actor, typed string)
 		return orderID, ErrUnknownCode
 	}
 	err = guess(ctx, env, by, func(tx *shop.Tx) error {
-		found, err := tx.HandoverCodeByHash(ctx, hashCode(env.Keys, code))
+		found, err := tx.HandoverCodeByHash(ctx, CodeHashes(env.Keys, code))
 		orderID = found.OrderID
 		return shop.IfMissing(err, ErrUnknownCode)
 	})

@@ -38,7 +38,7 @@ func (s *Service) UpdateSupplier(ctx context.Context, by shop.Actor, id uuid.UUI
 		if err != nil {
 			return before, shop.IfMissing(err, errNoSupplier)
 		}
-		return s.saveSupplier(ctx, tx, id, in, audit.Entry{Action: "supplierUpdate", Before: before})
+		return s.saveSupplier(ctx, tx, id, in, audit.Entry{Action: "supplierUpdate", Before: s.audited(before)})
 	})
 }
 
@@ -60,8 +60,21 @@ func (s *Service) saveSupplier(ctx context.Context, tx *shop.Tx, id uuid.UUID, i
 	if err != nil {
 		return saved, shop.IfDuplicate(err, errSupplierTaken)
 	}
-	entry.Target, entry.After = audit.Target("supplier", id), saved
+	entry.Target, entry.After = audit.Target("supplier", id), s.audited(saved)
 	return saved, audit.Record(ctx, tx, entry)
+}
+
+// audited has the number masked and not sealed: an audit row is never rewritten, not even for a new secret.
+func (s *Service) audited(supplier db.Supplier) any {
+	state := struct {
+		db.Supplier
+		PhoneSealed []byte  `json:"phoneSealed,omitempty"`
+		Phone       *string `json:"phone"`
+	}{Supplier: supplier}
+	if number, err := s.env.Keys.Open(supplier.PhoneSealed); err == nil {
+		state.Phone = new(phone.Mask(number))
+	}
+	return state
 }
 
 func supplierNamed(ctx context.Context, tx *shop.Tx, name string) (db.Supplier, error) {

@@ -66,9 +66,9 @@ func NewSearch(env *shop.Env, by shop.Actor, f Filter) (Search, error) {
 		s.BatchNo = &batchNo
 	}
 	if number, whole := phone.Parse(f.Phone); whole {
-		s.Phone = env.Keys.Hash(number)
+		s.Phone = env.Keys.Hashes(number)
 	} else if tail := digits(f.Phone); fourDigits.MatchString(tail) {
-		s.Phone = env.Keys.Hash(tail)
+		s.Phone = env.Keys.Hashes(tail)
 	} else if tail != "" {
 		return s, errBadPhone
 	}

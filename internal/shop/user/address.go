@@ -57,7 +57,7 @@ func CheckContact(c *shop.Check, name string) { c.Text(name, maxPlaceName, "cont
 // CreateAddress adds an address, unless the customer has this very one. Their first is their default.
 func (s *Service) CreateAddress(ctx context.Context, by shop.Actor, in Address) (db.UserAddress, error) {
 	return s.saveAddress(ctx, by, in, func(book []db.UserAddress, a *db.AddressSaveParams) error {
-		if i := slices.IndexFunc(book, func(kept db.UserAddress) bool { return isSame(kept, *a) }); i >= 0 {
+		if i := slices.IndexFunc(book, func(kept db.UserAddress) bool { return s.isSame(kept, *a) }); i >= 0 {
 			a.ID, a.IsDefault = book[i].ID, a.IsDefault || book[i].IsDefault
 			return nil
 		}
@@ -68,10 +68,13 @@ func (s *Service) CreateAddress(ctx context.Context, by shop.Actor, in Address) 
 	})
 }
 
-func isSame(a db.UserAddress, b db.AddressSaveParams) bool {
-	return reflect.DeepEqual(
-		[]any{a.Tag, a.Contact, a.PhoneHash, a.Province, a.City, a.District, a.Detail, a.Lat, a.Lng},
-		[]any{b.Tag, b.Contact, b.PhoneHash, b.Province, b.City, b.District, b.Detail, b.Lat, b.Lng},
+// isSame opens the numbers, since their hashes may be of two secrets.
+func (s *Service) isSame(a db.UserAddress, b db.AddressSaveParams) bool {
+	numberA, errA := s.env.Keys.Open(a.PhoneSealed)
+	numberB, errB := s.env.Keys.Open(b.PhoneSealed)
+	return errA == nil && errB == nil && reflect.DeepEqual(
+		[]any{a.Tag, a.Contact, numberA, a.Province, a.City, a.District, a.Detail, a.Lat, a.Lng},
+		[]any{b.Tag, b.Contact, numberB, b.Province, b.City, b.District, b.Detail, b.Lat, b.Lng},
 	)
 }
 

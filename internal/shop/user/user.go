@@ -64,13 +64,13 @@ func (s *Service) SetPhone(ctx context.Context, by shop.Actor, vouched string) (
 	})
 }
 
-// PhoneHash returns the hash under which a number is stored, however it was typed.
-func (s *Service) PhoneHash(typed string) ([]byte, error) {
+// PhoneHashes returns the hashes under which a number may be stored, however it was typed.
+func (s *Service) PhoneHashes(typed string) ([][]byte, error) {
 	number, ok := phone.Parse(typed)
 	if !ok {
 		return nil, ErrBadPhone.At("phone")
 	}
-	return s.env.Keys.Hash(number), nil
+	return s.env.Keys.Hashes(number), nil
 }
 
 // PhoneFor opens a customer's stored number as viewer may see it: whole for
