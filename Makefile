@@ -22,7 +22,7 @@ PAGES := $(patsubst web/%/index.html,web/dist/%/index.html,$(wildcard web/*/inde
 sources = $(shell find $(1) -name generated -prune -o -print)
 
 .DEFAULT_GOAL := help
-.PHONY: help run test test-full test-browser bench-flash bench-search bench-sheets build client pages generate fmt lint lint-go lint-generated lint-js tool-sqlc tool-gqlgen tool-lint
+.PHONY: help run test test-full test-browser bench bench-flash bench-search bench-sheets build client pages generate fmt lint lint-go lint-generated lint-js tool-sqlc tool-gqlgen tool-lint
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
@@ -54,13 +54,17 @@ build: pages ## Write bin/larder, with the pages embedded
 client: bin/larder-client.tgz ## Write bin/larder-client.tgz, the package for the mini-program
 	@:
 
+bench: ## Measure what each main operation costs, on real processes (ARGS='-only checkout -queries' narrows it)
+	$(COMPILE)
+	go run ./bench/load $(ARGS)
+
 bench-flash: ## Replay a rush on a flash sale, with faults (ARGS='-rate 1000' changes it)
 	$(COMPILE)
 	go run ./bench/flash $(ARGS)
 
 generate: tool-sqlc tool-gqlgen ## Regenerate Go from the SQL and the GraphQL schema
 	bin/tools/sqlc generate
-	bin/tools/gqlgen generate
+	bin/tools/gqlgen
 
 fmt: tool-lint ## Format the Go code
 	bin/tools/golangci-lint fmt
@@ -71,6 +75,7 @@ lint-go: tool-lint
 	go mod tidy -diff
 	go vet -tags full ./...
 	bin/tools/golangci-lint run
+	cd tools/gqlgen && ../../bin/tools/golangci-lint run
 
 lint-generated: tool-sqlc tool-gqlgen
 	sh scripts/check-generated.sh

@@ -73,7 +73,7 @@ func (c *Cluster) start(ctx context.Context, o Options) (err error) {
 	if c.Valkey, err = localstack.StartValkey(ctx, 0); err != nil {
 		return err
 	}
-	if c.public, err = freeAddress(ctx); err != nil {
+	if c.public, err = FreeAddress(ctx); err != nil {
 		return err
 	}
 	if err := c.simulateWeChat(); err != nil {

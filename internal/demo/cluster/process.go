@@ -28,7 +28,7 @@ type Process struct {
 func (c *Cluster) AddServer(ctx context.Context, settings Settings) (_ *Process, err error) {
 	address := c.public
 	if c.public = ""; address == "" {
-		if address, err = freeAddress(ctx); err != nil {
+		if address, err = FreeAddress(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -88,7 +88,8 @@ func Pause(ctx context.Context, d time.Duration) error {
 	}
 }
 
-func freeAddress(ctx context.Context) (string, error) {
+// FreeAddress returns an address on loopback at which nothing listens.
+func FreeAddress(ctx context.Context) (string, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", err

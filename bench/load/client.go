@@ -1,0 +1,76 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// A client is one connection. It shares two cores with what it measures, so it
+// writes its requests by hand and decodes no more of an answer than it must.
+type client struct {
+	conn          net.Conn
+	reader        *bufio.Reader
+	request, body []byte
+	answer        bytes.Buffer
+}
+
+func dial(ctx context.Context, url string) (*client, error) {
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", strings.TrimPrefix(url, "http://"))
+	if err != nil {
+		return nil, err
+	}
+	return &client{conn: conn, reader: bufio.NewReaderSize(conn, 16<<10)}, conn.SetDeadline(time.Now().Add(*length + 2*time.Minute))
+}
+
+// An operation is a request's body, with a verb for each variable.
+type operation string
+
+func newOperation(document, variables string) operation {
+	query, _ := json.Marshal(strings.Join(strings.Fields(document), " ")) // a string always marshals
+	return operation(`{"query":` + string(query) + `,"variables":` + variables + `}`)
+}
+
+// ask returns an answer that has no errors. It is valid until the next call.
+func (c *client) ask(token string, op operation, variables ...any) ([]byte, error) {
+	c.body = fmt.Appendf(c.body[:0], string(op), variables...)
+	c.request = fmt.Appendf(c.request[:0],
+		"POST /graphql HTTP/1.1\r\nHost: larder\r\nContent-Type: application/json\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s",
+		token, len(c.body), c.body)
+	if _, err := c.conn.Write(c.request); err != nil {
+		return nil, err
+	}
+	response, err := http.ReadResponse(c.reader, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	c.answer.Reset()
+	if _, err := c.answer.ReadFrom(response.Body); err != nil {
+		return nil, err
+	}
+	if answer := c.answer.Bytes(); bytes.HasPrefix(answer, []byte(`{"data":`)) && !bytes.Contains(answer, []byte(`"errors":`)) {
+		return answer, nil
+	}
+	return nil, fmt.Errorf("%s: %s", response.Status, &c.answer)
+}
+
+// want is ask for an answer that must hold a text.
+func (c *client) want(text, token string, op operation, variables ...any) ([]byte, error) {
+	answer, err := c.ask(token, op, variables...)
+	if err == nil && !bytes.Contains(answer, []byte(text)) {
+		return nil, fmt.Errorf("no %s in %s", text, answer)
+	}
+	return answer, err
+}
+
+// change is ask for a mutation that must not be refused.
+func (c *client) change(token string, op operation, variables ...any) ([]byte, error) {
+	return c.want(`"userErrors":[]`, token, op, variables...)
+}

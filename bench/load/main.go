@@ -1,0 +1,92 @@
+// Load measures what each of the shop's main operations costs. It runs a real
+// server, worker, PostgreSQL with fsync on and Valkey, and counts the processor
+// time of them all, in units of one pgbench transaction on the same PostgreSQL.
+// It exits 1 if any request fails, or if the books do not balance afterwards.
+// It reads /proc, and so needs Linux.
+//
+//	make bench ARGS='-only checkout -queries'
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"regexp"
+	"syscall"
+	"time"
+
+	"larder/internal/demo/cluster"
+	"larder/internal/demo/localstack"
+)
+
+var (
+	binary   = flag.String("binary", "bin/larder", "the program to run")
+	length   = flag.Duration("time", 8*time.Second, "how long each scenario is measured")
+	clients  = flag.Int("clients", 32, "how many requests are under way at once")
+	arrivals = flag.Int("rate", 500, "orders a second in the run at a fixed rate")
+	only     = flag.String("only", "", "run the scenarios whose names match this regular expression")
+	unit     = flag.Bool("unit", true, "run pgbench before and after, to give costs in units")
+	queries  = flag.Bool("queries", false, "list each scenario's dearest SQL statements")
+	profiles = flag.String("profiles", "", "a folder for the server's CPU profile of each scenario")
+)
+
+func main() {
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "load:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context) (err error) {
+	wanted, err := regexp.Compile(*only)
+	if err != nil {
+		return err
+	}
+	c, err := cluster.Start(ctx, cluster.Options{
+		Binary:   *binary,
+		Settings: cluster.Settings{"LARDER_RATE_LIMITS": "false"},
+		Stack: localstack.Options{Durable: true, Log: os.Stderr, Parameters: []string{
+			"shared_buffers=1GB", "max_wal_size=8GB", "checkpoint_timeout=30min", "random_page_cost=1.1",
+			"shared_preload_libraries=pg_stat_statements", fmt.Sprint("pg_stat_statements.track_planning=", *queries),
+		}},
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, c.Stop()) }()
+	s, err := open(ctx, c)
+	if err != nil {
+		return err
+	}
+
+	var r report
+	if err := r.measureUnit(ctx, s); err != nil {
+		return err
+	}
+	for _, scenario := range s.scenarios() {
+		if !wanted.MatchString(scenario.name) {
+			continue
+		}
+		fmt.Fprintln(os.Stderr, "Measuring", scenario.name)
+		results, err := scenario.run(ctx, scenario.name)
+		if err != nil {
+			return fmt.Errorf("%s: %w", scenario.name, err)
+		}
+		r.results = append(r.results, results...)
+	}
+	if err := errors.Join(r.measureUnit(ctx, s), r.print()); err != nil {
+		return err
+	}
+	if err := c.Check(ctx); err != nil {
+		return err
+	}
+	fmt.Println("larder check: the books balance")
+	return nil
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"text/tabwriter"
+)
+
+const dearest = 15
+
+type report struct {
+	// units has the milliseconds of a pgbench transaction, before and after the scenarios.
+	units   []float64
+	results []result
+}
+
+// milliseconds returns the processor time that some processes spent on each operation.
+func (r result) milliseconds(of ...int) (sum float64) {
+	for _, process := range of {
+		sum += r.seconds[process] * 1000 / float64(r.operations)
+	}
+	return sum
+}
+
+func (r result) percentile(p int) string {
+	if len(r.waits) == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f", r.waits[len(r.waits)*p/100].Seconds()*1000)
+}
+
+func (r *report) print() error {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "\tper s\tp50 ms\tp99 ms\tserver\tworker\tPostgreSQL\tValkey\tCPU ms\tunits\tSQL\tpeak MB\t(generator)")
+	for _, line := range r.results {
+		operations, calls := float64(line.operations), 0
+		for _, s := range line.statements {
+			calls += s.Calls
+		}
+		fmt.Fprintf(table, "%s\t%.0f\t%s\t%s", line.name, operations/line.took.Seconds(), line.percentile(50), line.percentile(99))
+		for process := range generator {
+			fmt.Fprintf(table, "\t%.3f", line.milliseconds(process))
+		}
+		cost := line.milliseconds(server, worker, postgres, valkey)
+		fmt.Fprintf(table, "\t%.3f\t%s\t%.2f\t%d\t%.3f\n", cost, r.inUnits(cost), float64(calls)/operations, line.peakBytes/1e6, line.milliseconds(generator))
+	}
+	if len(r.units) > 0 {
+		fmt.Fprintf(table, "\nOne unit is the mean of pgbench's %.3f ms before and %.3f ms after.\n", r.units[0], r.units[1])
+	}
+	if *queries {
+		r.printStatements(table)
+	}
+	return table.Flush()
+}
+
+func (r *report) inUnits(milliseconds float64) string {
+	if len(r.units) == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.2f", milliseconds*2/(r.units[0]+r.units[1]))
+}
+
+func (r *report) printStatements(table *tabwriter.Writer) {
+	for _, line := range r.results {
+		fmt.Fprintf(table, "\n%s\nplan ms\trun ms\tcalls\n", line.name)
+		for _, s := range line.statements[:min(dearest, len(line.statements))] {
+			operations := float64(line.operations)
+			fmt.Fprintf(table, "%.3f\t%.3f\t%.3f\t%.60s\n", s.Planning/operations, s.Running/operations, float64(s.Calls)/operations, strings.Join(strings.Fields(s.Query), " "))
+		}
+	}
+}
