@@ -56,6 +56,7 @@ func parse(url string, tracer pgx.QueryTracer) (*pgxpool.Config, error) {
 	if c.ValidateConnect == nil && NamesSeveralHosts(config) {
 		c.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	}
+	config.AfterConnect = useUUIDCodec
 	return config, nil
 }
 
