@@ -15,7 +15,7 @@ cd "$copy"
 grep -rl '^// Code generated .* DO NOT EDIT\.$' db graph/internal/exec | xargs rm -f
 
 "$root/bin/tools/sqlc" generate
-"$root/bin/tools/gqlgen" generate
+"$root/bin/tools/gqlgen"
 
 stale=false
 for dir in db graph; do

@@ -848,65 +848,62 @@ func (ec *executionContext) _AfterSale(ctx context.Context, sel ast.SelectionSet
 		case "id":
 			out.Values[i] = ec._AfterSale_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "orderNo":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._AfterSale_orderNo(ctx, field, obj)
-				})
+			out.Values[i] = ec._AfterSale_orderNo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "type":
 			out.Values[i] = ec._AfterSale_type(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "status":
 			out.Values[i] = ec._AfterSale_status(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "reason":
 			out.Values[i] = ec._AfterSale_reason(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "images":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._AfterSale_images(ctx, field, obj)
-				})
+			out.Values[i] = ec._AfterSale_images(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "amount":
 			out.Values[i] = ec._AfterSale_amount(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "lines":
 			out.Values[i] = ec._AfterSale_lines(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "staffRemark":
 			out.Values[i] = ec._AfterSale_staffRemark(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "restocked":
 			out.Values[i] = ec._AfterSale_restocked(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "replies":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._AfterSale_replies(ctx, field, obj)
-				})
+			out.Values[i] = ec._AfterSale_replies(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "createdAt":
 			out.Values[i] = ec._AfterSale_createdAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -980,15 +977,14 @@ func (ec *executionContext) _AfterSaleLine(ctx context.Context, sel ast.Selectio
 		case "__typename":
 			out.Values[i] = graphql.MarshalString("AfterSaleLine")
 		case "line":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._AfterSaleLine_line(ctx, field, obj)
-				})
+			out.Values[i] = ec._AfterSaleLine_line(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "quantity":
 			out.Values[i] = ec._AfterSaleLine_quantity(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -1093,7 +1089,7 @@ func (ec *executionContext) _AfterSaleReply(ctx context.Context, sel ast.Selecti
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNAfterSale2ᚕᚖlarderᚋgraphᚋmodelᚐAfterSaleᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.AfterSale) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNAfterSale2ᚖlarderᚋgraphᚋmodelᚐAfterSale(ctx, sel, v[i])
@@ -1135,7 +1131,7 @@ func (ec *executionContext) marshalNAfterSaleConnection2ᚖlarderᚋgraphᚋmode
 }
 
 func (ec *executionContext) marshalNAfterSaleLine2ᚕᚖlarderᚋgraphᚋmodelᚐAfterSaleLineᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.AfterSaleLine) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNAfterSaleLine2ᚖlarderᚋgraphᚋmodelᚐAfterSaleLine(ctx, sel, v[i])
@@ -1186,7 +1182,7 @@ func (ec *executionContext) marshalNAfterSalePayload2ᚖlarderᚋgraphᚋmodel�
 }
 
 func (ec *executionContext) marshalNAfterSaleReply2ᚕᚖlarderᚋgraphᚋmodelᚐAfterSaleReplyᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.AfterSaleReply) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNAfterSaleReply2ᚖlarderᚋgraphᚋmodelᚐAfterSaleReply(ctx, sel, v[i])

@@ -487,7 +487,7 @@ func (ec *executionContext) marshalNCart2ᚖlarderᚋgraphᚋmodelᚐCart(ctx co
 }
 
 func (ec *executionContext) marshalNCartLine2ᚕᚖlarderᚋgraphᚋmodelᚐCartLineᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.CartLine) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNCartLine2ᚖlarderᚋgraphᚋmodelᚐCartLine(ctx, sel, v[i])

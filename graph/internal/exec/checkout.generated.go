@@ -804,30 +804,29 @@ func (ec *executionContext) _CheckoutLine(ctx context.Context, sel ast.Selection
 		case "__typename":
 			out.Values[i] = graphql.MarshalString("CheckoutLine")
 		case "product":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._CheckoutLine_product(ctx, field, obj)
-				})
+			out.Values[i] = ec._CheckoutLine_product(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "cut":
 			out.Values[i] = ec._CheckoutLine_cut(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "price":
 			out.Values[i] = ec._CheckoutLine_price(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "quantity":
 			out.Values[i] = ec._CheckoutLine_quantity(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "discount":
 			out.Values[i] = ec._CheckoutLine_discount(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -917,7 +916,7 @@ func (ec *executionContext) unmarshalNCheckoutInput2ᚖlarderᚋgraphᚋmodelᚐ
 }
 
 func (ec *executionContext) marshalNCheckoutLine2ᚕᚖlarderᚋgraphᚋmodelᚐCheckoutLineᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.CheckoutLine) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNCheckoutLine2ᚖlarderᚋgraphᚋmodelᚐCheckoutLine(ctx, sel, v[i])
@@ -941,7 +940,7 @@ func (ec *executionContext) marshalNCheckoutLine2ᚖlarderᚋgraphᚋmodelᚐChe
 }
 
 func (ec *executionContext) marshalNCouponOption2ᚕᚖlarderᚋgraphᚋmodelᚐCouponOptionᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.CouponOption) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNCouponOption2ᚖlarderᚋgraphᚋmodelᚐCouponOption(ctx, sel, v[i])

@@ -1664,82 +1664,78 @@ func (ec *executionContext) _DeliveryTask(ctx context.Context, sel ast.Selection
 		case "id":
 			out.Values[i] = ec._DeliveryTask_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "orderNo":
 			out.Values[i] = ec._DeliveryTask_orderNo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "status":
 			out.Values[i] = ec._DeliveryTask_status(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "packed":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._DeliveryTask_packed(ctx, field, obj)
-				})
+			out.Values[i] = ec._DeliveryTask_packed(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "recalled":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._DeliveryTask_recalled(ctx, field, obj)
-				})
+			out.Values[i] = ec._DeliveryTask_recalled(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "addressSummary":
 			out.Values[i] = ec._DeliveryTask_addressSummary(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "location":
 			out.Values[i] = ec._DeliveryTask_location(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "contactMasked":
 			out.Values[i] = ec._DeliveryTask_contactMasked(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "phoneMasked":
 			out.Values[i] = ec._DeliveryTask_phoneMasked(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "window":
 			out.Values[i] = ec._DeliveryTask_window(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "riderName":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._DeliveryTask_riderName(ctx, field, obj)
-				})
+			out.Values[i] = ec._DeliveryTask_riderName(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "riderId":
 			out.Values[i] = ec._DeliveryTask_riderId(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "misses":
 			out.Values[i] = ec._DeliveryTask_misses(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "proof":
 			out.Values[i] = ec._DeliveryTask_proof(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "images":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._DeliveryTask_images(ctx, field, obj)
-				})
+			out.Values[i] = ec._DeliveryTask_images(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -2053,7 +2049,7 @@ func (ec *executionContext) marshalNDeliveryContactPayload2ᚖlarderᚋgraphᚋm
 }
 
 func (ec *executionContext) marshalNDeliverySlot2ᚕᚖlarderᚋgraphᚋmodelᚐDeliverySlotᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.DeliverySlot) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNDeliverySlot2ᚖlarderᚋgraphᚋmodelᚐDeliverySlot(ctx, sel, v[i])
@@ -2090,7 +2086,7 @@ func (ec *executionContext) marshalNDeliverySlotPayload2ᚖlarderᚋgraphᚋmode
 }
 
 func (ec *executionContext) marshalNDeliveryTask2ᚕᚖlarderᚋgraphᚋmodelᚐDeliveryTaskᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.DeliveryTask) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNDeliveryTask2ᚖlarderᚋgraphᚋmodelᚐDeliveryTask(ctx, sel, v[i])
@@ -2140,7 +2136,7 @@ func (ec *executionContext) marshalNDeliveryTaskStatus2larderᚋgraphᚋmodelᚐ
 }
 
 func (ec *executionContext) marshalNDeliveryZone2ᚕᚖlarderᚋgraphᚋmodelᚐDeliveryZoneᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.DeliveryZone) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNDeliveryZone2ᚖlarderᚋgraphᚋmodelᚐDeliveryZone(ctx, sel, v[i])
@@ -2177,7 +2173,7 @@ func (ec *executionContext) marshalNDeliveryZonePayload2ᚖlarderᚋgraphᚋmode
 }
 
 func (ec *executionContext) marshalNRider2ᚕᚖlarderᚋgraphᚋmodelᚐRiderᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Rider) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRider2ᚖlarderᚋgraphᚋmodelᚐRider(ctx, sel, v[i])

@@ -1273,33 +1273,32 @@ func (ec *executionContext) _Bill(ctx context.Context, sel ast.SelectionSet, obj
 		case "day":
 			out.Values[i] = ec._Bill_day(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "lineCount":
 			out.Values[i] = ec._Bill_lineCount(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "payments":
 			out.Values[i] = ec._Bill_payments(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "refunds":
 			out.Values[i] = ec._Bill_refunds(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "openDifferences":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Bill_openDifferences(ctx, field, obj)
-				})
+			out.Values[i] = ec._Bill_openDifferences(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "matchedAt":
 			out.Values[i] = ec._Bill_matchedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -1790,7 +1789,7 @@ func (ec *executionContext) _PaymentNotificationConnection(ctx context.Context, 
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNBillDifference2ᚕᚖlarderᚋgraphᚋmodelᚐBillDifferenceᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.BillDifference) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNBillDifference2ᚖlarderᚋgraphᚋmodelᚐBillDifference(ctx, sel, v[i])
@@ -1856,7 +1855,7 @@ func (ec *executionContext) marshalNBookCheck2ᚖlarderᚋgraphᚋmodelᚐBookCh
 }
 
 func (ec *executionContext) marshalNDailyClose2ᚕᚖlarderᚋgraphᚋmodelᚐDailyCloseᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.DailyClose) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNDailyClose2ᚖlarderᚋgraphᚋmodelᚐDailyClose(ctx, sel, v[i])
@@ -1880,7 +1879,7 @@ func (ec *executionContext) marshalNDailyClose2ᚖlarderᚋgraphᚋmodelᚐDaily
 }
 
 func (ec *executionContext) marshalNDiscrepancy2ᚕᚖlarderᚋgraphᚋmodelᚐDiscrepancyᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Discrepancy) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNDiscrepancy2ᚖlarderᚋgraphᚋmodelᚐDiscrepancy(ctx, sel, v[i])
@@ -1904,7 +1903,7 @@ func (ec *executionContext) marshalNDiscrepancy2ᚖlarderᚋgraphᚋmodelᚐDisc
 }
 
 func (ec *executionContext) marshalNPaymentNotification2ᚕᚖlarderᚋgraphᚋmodelᚐPaymentNotificationᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.PaymentNotification) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPaymentNotification2ᚖlarderᚋgraphᚋmodelᚐPaymentNotification(ctx, sel, v[i])

@@ -437,7 +437,7 @@ func (ec *executionContext) _MemberPrice(ctx context.Context, sel ast.SelectionS
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNMemberLevel2ᚕᚖlarderᚋgraphᚋmodelᚐMemberLevelᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.MemberLevel) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNMemberLevel2ᚖlarderᚋgraphᚋmodelᚐMemberLevel(ctx, sel, v[i])
@@ -474,7 +474,7 @@ func (ec *executionContext) marshalNMemberLevelPayload2ᚖlarderᚋgraphᚋmodel
 }
 
 func (ec *executionContext) marshalNMemberPrice2ᚕᚖlarderᚋgraphᚋmodelᚐMemberPriceᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.MemberPrice) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNMemberPrice2ᚖlarderᚋgraphᚋmodelᚐMemberPrice(ctx, sel, v[i])

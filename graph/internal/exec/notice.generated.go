@@ -668,50 +668,47 @@ func (ec *executionContext) _ShippingReport(ctx context.Context, sel ast.Selecti
 		case "id":
 			out.Values[i] = ec._ShippingReport_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "orderNo":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._ShippingReport_orderNo(ctx, field, obj)
-				})
+			out.Values[i] = ec._ShippingReport_orderNo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "transactionId":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._ShippingReport_transactionId(ctx, field, obj)
-				})
+			out.Values[i] = ec._ShippingReport_transactionId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "amount":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._ShippingReport_amount(ctx, field, obj)
-				})
+			out.Values[i] = ec._ShippingReport_amount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "status":
 			out.Values[i] = ec._ShippingReport_status(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "attempts":
 			out.Values[i] = ec._ShippingReport_attempts(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "lastError":
 			out.Values[i] = ec._ShippingReport_lastError(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "shippedAt":
 			out.Values[i] = ec._ShippingReport_shippedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "dueAt":
 			out.Values[i] = ec._ShippingReport_dueAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -816,7 +813,7 @@ func (ec *executionContext) _ShippingReportPayload(ctx context.Context, sel ast.
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNMessageTemplate2ᚕᚖlarderᚋgraphᚋmodelᚐMessageTemplateᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.MessageTemplate) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNMessageTemplate2ᚖlarderᚋgraphᚋmodelᚐMessageTemplate(ctx, sel, v[i])
@@ -840,7 +837,7 @@ func (ec *executionContext) marshalNMessageTemplate2ᚖlarderᚋgraphᚋmodelᚐ
 }
 
 func (ec *executionContext) marshalNNotice2ᚕᚖlarderᚋgraphᚋmodelᚐNoticeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Notice) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNNotice2ᚖlarderᚋgraphᚋmodelᚐNotice(ctx, sel, v[i])
@@ -884,7 +881,7 @@ func (ec *executionContext) marshalNNoticeStatus2larderᚋgraphᚋmodelᚐNotice
 }
 
 func (ec *executionContext) marshalNShippingReport2ᚕᚖlarderᚋgraphᚋmodelᚐShippingReportᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ShippingReport) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNShippingReport2ᚖlarderᚋgraphᚋmodelᚐShippingReport(ctx, sel, v[i])
@@ -961,7 +958,7 @@ func (ec *executionContext) marshalOShippingStatus2ᚕlarderᚋgraphᚋmodelᚐS
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNShippingStatus2larderᚋgraphᚋmodelᚐShippingStatus(ctx, sel, v[i])

@@ -243,20 +243,19 @@ func (ec *executionContext) _ProductSales(ctx context.Context, sel ast.Selection
 		case "__typename":
 			out.Values[i] = graphql.MarshalString("ProductSales")
 		case "product":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._ProductSales_product(ctx, field, obj)
-				})
+			out.Values[i] = ec._ProductSales_product(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "units":
 			out.Values[i] = ec._ProductSales_units(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "goods":
 			out.Values[i] = ec._ProductSales_goods(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -280,7 +279,7 @@ func (ec *executionContext) _ProductSales(ctx context.Context, sel ast.Selection
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNHourSales2ᚕᚖlarderᚋgraphᚋmodelᚐHourSalesᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.HourSales) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNHourSales2ᚖlarderᚋgraphᚋmodelᚐHourSales(ctx, sel, v[i])
@@ -304,7 +303,7 @@ func (ec *executionContext) marshalNHourSales2ᚖlarderᚋgraphᚋmodelᚐHourSa
 }
 
 func (ec *executionContext) marshalNProductSales2ᚕᚖlarderᚋgraphᚋmodelᚐProductSalesᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ProductSales) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNProductSales2ᚖlarderᚋgraphᚋmodelᚐProductSales(ctx, sel, v[i])

@@ -17493,7 +17493,7 @@ func (ec *executionContext) unmarshalNPermission2ᚕlarderᚋgraphᚋmodelᚐPer
 }
 
 func (ec *executionContext) marshalNPermission2ᚕlarderᚋgraphᚋmodelᚐPermissionᚄ(ctx context.Context, sel ast.SelectionSet, v []model.Permission) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPermission2larderᚋgraphᚋmodelᚐPermission(ctx, sel, v[i])
@@ -17533,7 +17533,7 @@ func (ec *executionContext) unmarshalNRole2ᚕlarderᚋgraphᚋmodelᚐRoleᚄ(c
 }
 
 func (ec *executionContext) marshalNRole2ᚕlarderᚋgraphᚋmodelᚐRoleᚄ(ctx context.Context, sel ast.SelectionSet, v []model.Role) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRole2larderᚋgraphᚋmodelᚐRole(ctx, sel, v[i])
@@ -17549,7 +17549,7 @@ func (ec *executionContext) marshalNRole2ᚕlarderᚋgraphᚋmodelᚐRoleᚄ(ctx
 }
 
 func (ec *executionContext) marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNUserError2ᚖlarderᚋgraphᚋmodelᚐUserError(ctx, sel, v[i])
@@ -17639,7 +17639,7 @@ func (ec *executionContext) marshalOLocation2ᚕᚖlarderᚋgraphᚋmodelᚐLoca
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNLocation2ᚖlarderᚋgraphᚋmodelᚐLocation(ctx, sel, v[i])

@@ -860,7 +860,7 @@ func (ec *executionContext) marshalNMeaningState2larderᚋgraphᚋmodelᚐMeanin
 }
 
 func (ec *executionContext) marshalNSearchMiss2ᚕᚖlarderᚋgraphᚋmodelᚐSearchMissᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.SearchMiss) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNSearchMiss2ᚖlarderᚋgraphᚋmodelᚐSearchMiss(ctx, sel, v[i])
@@ -892,7 +892,7 @@ func (ec *executionContext) marshalNSearchStatus2ᚖlarderᚋgraphᚋmodelᚐSea
 }
 
 func (ec *executionContext) marshalNSynonym2ᚕᚖlarderᚋgraphᚋmodelᚐSynonymᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Synonym) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNSynonym2ᚖlarderᚋgraphᚋmodelᚐSynonym(ctx, sel, v[i])

@@ -905,7 +905,7 @@ func (ec *executionContext) _SheetReport(ctx context.Context, sel ast.SelectionS
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNSheetChange2ᚕᚖlarderᚋgraphᚋmodelᚐSheetChangeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.SheetChange) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNSheetChange2ᚖlarderᚋgraphᚋmodelᚐSheetChange(ctx, sel, v[i])
@@ -937,7 +937,7 @@ func (ec *executionContext) marshalNSheetExportPayload2ᚖlarderᚋgraphᚋmodel
 }
 
 func (ec *executionContext) marshalNSheetFieldChange2ᚕᚖlarderᚋgraphᚋmodelᚐSheetFieldChangeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.SheetFieldChange) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNSheetFieldChange2ᚖlarderᚋgraphᚋmodelᚐSheetFieldChange(ctx, sel, v[i])

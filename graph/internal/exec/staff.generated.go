@@ -624,36 +624,33 @@ func (ec *executionContext) _StaffAccount(ctx context.Context, sel ast.Selection
 		case "id":
 			out.Values[i] = ec._StaffAccount_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "username":
 			out.Values[i] = ec._StaffAccount_username(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "name":
 			out.Values[i] = ec._StaffAccount_name(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
+				out.Invalids++
 			}
 		case "role":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._StaffAccount_role(ctx, field, obj)
-				})
+			out.Values[i] = ec._StaffAccount_role(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "status":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._StaffAccount_status(ctx, field, obj)
-				})
+			out.Values[i] = ec._StaffAccount_status(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "lastLoginAt":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._StaffAccount_lastLoginAt(ctx, field, obj)
-				})
+			out.Values[i] = ec._StaffAccount_lastLoginAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -843,7 +840,7 @@ func (ec *executionContext) _StaffRolePayload(ctx context.Context, sel ast.Selec
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNStaffAccount2ᚕᚖlarderᚋgraphᚋmodelᚐStaffAccountᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.StaffAccount) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNStaffAccount2ᚖlarderᚋgraphᚋmodelᚐStaffAccount(ctx, sel, v[i])
@@ -888,7 +885,7 @@ func (ec *executionContext) unmarshalNStaffCreateInput2larderᚋgraphᚋmodelᚐ
 }
 
 func (ec *executionContext) marshalNStaffRole2ᚕᚖlarderᚋgraphᚋmodelᚐStaffRoleᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.StaffRole) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNStaffRole2ᚖlarderᚋgraphᚋmodelᚐStaffRole(ctx, sel, v[i])

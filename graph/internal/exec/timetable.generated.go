@@ -754,7 +754,7 @@ func (ec *executionContext) _WeeklySlot(ctx context.Context, sel ast.SelectionSe
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNClosedDay2ᚕᚖlarderᚋgraphᚋmodelᚐClosedDayᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ClosedDay) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNClosedDay2ᚖlarderᚋgraphᚋmodelᚐClosedDay(ctx, sel, v[i])
@@ -823,7 +823,7 @@ func (ec *executionContext) unmarshalNWeekday2ᚕlarderᚋgraphᚋmodelᚐWeekda
 }
 
 func (ec *executionContext) marshalNWeekday2ᚕlarderᚋgraphᚋmodelᚐWeekdayᚄ(ctx context.Context, sel ast.SelectionSet, v []model.Weekday) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNWeekday2larderᚋgraphᚋmodelᚐWeekday(ctx, sel, v[i])
@@ -839,7 +839,7 @@ func (ec *executionContext) marshalNWeekday2ᚕlarderᚋgraphᚋmodelᚐWeekday�
 }
 
 func (ec *executionContext) marshalNWeeklySlot2ᚕᚖlarderᚋgraphᚋmodelᚐWeeklySlotᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.WeeklySlot) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNWeeklySlot2ᚖlarderᚋgraphᚋmodelᚐWeeklySlot(ctx, sel, v[i])
