@@ -22,6 +22,7 @@ sql:
           user_ids: UserIDs
           owner_ids: OwnerIDs
           result_ids: ResultIDs
+          session_ids: SessionIDs
           sale_ids: SaleIDs
           batch_ids: BatchIDs
           product_ids: ProductIDs

@@ -632,10 +632,9 @@ func (q *Queries) SessionRotate(ctx context.Context, arg SessionRotateParams) (U
 const sessionsLive = `-- name: SessionsLive :many
 SELECT s.id,
        array(SELECT p.permission::text FROM admin_accounts a JOIN admin_permissions p USING (role_id)
-             WHERE c.kind = 'password' AND a.id = c.id)::text[] AS permissions
-FROM user_sessions s
-JOIN user_credentials c ON c.id = s.user_id AND c.token_version = s.token_version AND c.status = 'active'
-WHERE s.id = ANY($1::uuid[])
+             WHERE s.kind = 'password' AND a.id = s.user_id)::text[] AS permissions
+FROM live_sessions s
+WHERE s.id = ANY((SELECT $1::uuid[])::uuid[])
 `
 
 type SessionsLiveRow struct {

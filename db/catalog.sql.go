@@ -14,6 +14,31 @@ import (
 	"github.com/google/uuid"
 )
 
+const catalogEditions = `-- name: CatalogEditions :one
+SELECT edition, array(
+    SELECT coalesce((
+        SELECT max(l.min_spend_fen) FROM live_sessions s JOIN users u ON u.id = s.user_id JOIN member_levels l ON l.min_spend_fen <= u.spent_fen
+        WHERE s.id = asked), -1)
+    FROM unnest((SELECT $1::uuid[])) AS asked)::bigint[] AS level_fens
+FROM catalog_edition
+`
+
+type CatalogEditionsRow struct {
+	Edition   int64   `json:"edition"`
+	LevelFens []int64 `json:"levelFens"`
+}
+
+// Behind a subquery the array's length is unknown, so that one plan serves for all.
+func (q *Queries) CatalogEditions(ctx context.Context, sessionIds []uuid.UUID) (CatalogEditionsRow, error) {
+	row := q.db.QueryRow(ctx, catalogEditions, sessionIds)
+	var i CatalogEditionsRow
+	err := row.Scan(&i.Edition, &i.LevelFens)
+	if err != nil {
+		err = fmt.Errorf("query CatalogEditions: %w", err)
+	}
+	return i, err
+}
+
 const categoryGet = `-- name: CategoryGet :one
 SELECT id, code, name, sort_order, visible FROM categories WHERE id = $1
 `

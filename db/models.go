@@ -1809,6 +1809,10 @@ type CartItem struct {
 	Place     *int64    `json:"place"`
 }
 
+type CatalogEdition struct {
+	Edition int64 `json:"edition"`
+}
+
 type Category struct {
 	ID        uuid.UUID `json:"id"`
 	Code      string    `json:"code"`
@@ -1983,6 +1987,12 @@ type InventoryMovement struct {
 	Note          *string          `json:"note"`
 	CreatedAt     time.Time        `json:"createdAt"`
 	Cause         *AdjustmentCause `json:"cause"`
+}
+
+type LiveSession struct {
+	ID     uuid.UUID      `json:"id"`
+	UserID uuid.UUID      `json:"userId"`
+	Kind   CredentialKind `json:"kind"`
 }
 
 type MemberLevel struct {

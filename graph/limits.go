@@ -73,9 +73,9 @@ func (m *meter) walk(selections ast.SelectionSet, at level) (err *gqlerror.Error
 		}
 		switch s := selection.(type) {
 		case *ast.InlineFragment:
-			err = m.walk(s.SelectionSet, at)
+			err = m.fragment(s.SelectionSet, s.Directives, at)
 		case *ast.FragmentSpread:
-			err = m.walk(s.Definition.SelectionSet, at)
+			err = m.fragment(s.Definition.SelectionSet, s.Directives, at)
 		case *ast.Field:
 			err = m.field(s, at)
 		}
@@ -84,6 +84,15 @@ func (m *meter) walk(selections ast.SelectionSet, at level) (err *gqlerror.Error
 		}
 	}
 	return nil
+}
+
+func (m *meter) fragment(selections ast.SelectionSet, directives ast.DirectiveList, at level) *gqlerror.Error {
+	if directives.ForName("defer") != nil {
+		err := gqlerror.Errorf("@defer is not supported: each answer comes whole")
+		errcode.Set(err, errcode.ValidationFailed)
+		return err
+	}
+	return m.walk(selections, at)
 }
 
 func (m *meter) field(f *ast.Field, at level) *gqlerror.Error {

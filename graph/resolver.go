@@ -10,7 +10,6 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/handler"
 	"github.com/99designs/gqlgen/graphql/handler/extension"
-	"github.com/99designs/gqlgen/graphql/handler/lru"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"larder/graph/internal/exec"
@@ -20,12 +19,7 @@ import (
 	"larder/internal/platform/pg"
 )
 
-const (
-	operationTimeout = 30 * time.Second
-
-	cachedQueries     = 500
-	maxCachedQueryLen = 4096
-)
+const operationTimeout = 30 * time.Second
 
 // A Resolver is what every resolver works with.
 type Resolver struct {
@@ -65,7 +59,7 @@ func New(a *app.App, orders *pg.Listener) (*handler.Server, error) {
 	}
 
 	api := handler.New(schema)
-	api.SetQueryCache(queryCache{lru.New[*ast.QueryDocument](cachedQueries)})
+	keepDocuments(api)
 	api.SetErrorPresenter(r.present)
 	api.SetRecoverFunc(func(_ context.Context, cause any) error { return panicError(cause) })
 	api.Use(limits{introspection: a.Settings.Introspection})
@@ -74,16 +68,21 @@ func New(a *app.App, orders *pg.Listener) (*handler.Server, error) {
 
 	// Whatever may have changed the shop, or waited for it to change, is followed by a new view.
 	api.AroundOperations(func(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+		ctx = model.WithZone(ctx, a.Zone)
 		if is(ctx, ast.Subscription) {
-			ctx = r.withView(ctx)
+			return next(r.withView(ctx))
 		}
-		return next(model.WithZone(ctx, a.Zone))
+		return once(next(ctx))
 	})
+	shared := newAnswers(a)
 	api.AroundResponses(func(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
 		if !is(ctx, ast.Subscription) {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithTimeout(ctx, operationTimeout)
 			defer cancel()
+		}
+		if response := shared.respond(ctx, next); response != nil {
+			return response
 		}
 		return next(r.withView(ctx))
 	})
@@ -94,6 +93,19 @@ func New(a *app.App, orders *pg.Listener) (*handler.Server, error) {
 		return next(ctx)
 	})
 	return api, nil
+}
+
+// once ends an operation after its first response. A WebSocket asks until it
+// gets none, and an answer that has been kept would be given for ever.
+func once(respond graphql.ResponseHandler) graphql.ResponseHandler {
+	done := false
+	return func(ctx context.Context) *graphql.Response {
+		if done {
+			return nil
+		}
+		done = true
+		return respond(ctx)
+	}
 }
 
 func (r *Resolver) withView(ctx context.Context) context.Context {
@@ -108,13 +120,3 @@ func is(ctx context.Context, kind ast.Operation) bool {
 	return operation != nil && operation.Operation == kind
 }
 
-// A queryCache keeps only short queries, so that its bound on entries bounds its bytes too.
-type queryCache struct {
-	graphql.Cache[*ast.QueryDocument]
-}
-
-func (c queryCache) Add(ctx context.Context, query string, document *ast.QueryDocument) {
-	if len(query) <= maxCachedQueryLen {
-		c.Cache.Add(ctx, query, document)
-	}
-}

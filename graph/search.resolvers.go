@@ -56,7 +56,7 @@ func (r *queryResolver) SimilarProducts(ctx context.Context, productID uuid.UUID
 		return nil, err
 	}
 	v := view.Of(ctx)
-	found, err := r.app.Search.Similar(ctx, v.SearchScope(ctx, search.Filter{}), productID, first)
+	found, err := r.app.Search.Similar(ctx, search.Scope{GoodUntil: r.app.Inventory.SellableUntil()}, productID, first)
 	return rows.Map(found, v.Product), err
 }
 

@@ -34,7 +34,7 @@ var mayImport = map[string][]string{
 }
 
 // aboveTheProduct may import anything, and no layer imports them.
-var aboveTheProduct = []string{"cmd", "e2e", "bench", "internal/demo", "internal/shoptest"}
+var aboveTheProduct = []string{"cmd", "tools", "e2e", "bench", "internal/demo", "internal/shoptest"}
 
 var sharedOwners = []string{"internal/shop/outbox", "internal/shop/idempotency", "internal/shop/audit"}
 
@@ -183,9 +183,16 @@ func TestOnlyItsOwnerWritesATable(t *testing.T) {
 			}
 		}
 	}
+	for _, migration := range must(fs.Glob(root, "migrations/*.sql")) {
+		for _, trigger := range regexp.MustCompile(`(?s)RETURNS trigger.*?END \$\$`).FindAllString(read(migration), -1) {
+			for _, table := range writing.FindAllStringSubmatch(trigger, -1) {
+				written[table[1]] = true
+			}
+		}
+	}
 	for table := range claims {
 		if !written[table] {
-			t.Errorf("no query writes %s", table)
+			t.Errorf("no query or trigger writes %s", table)
 		}
 	}
 }

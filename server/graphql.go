@@ -2,11 +2,14 @@ package server
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -60,8 +63,33 @@ func (overHTTP) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExe
 		respond, ctx := exec.DispatchOperation(r.Context(), operation)
 		response := respond(ctx)
 		w.Header().Set("Server-Timing", "graphql;dur="+strconv.FormatFloat(time.Since(arrived).Seconds()*1000, 'f', 3, 64))
-		_ = json.NewEncoder(w).Encode(response) // it fails only if the client has gone
+		writeResponse(w, r, operation.Operation, response)
 	}
+}
+
+func writeResponse(w http.ResponseWriter, r *http.Request, operation *ast.OperationDefinition, response *graphql.Response) {
+	if len(response.Errors) > 0 {
+		_ = json.NewEncoder(w).Encode(response) // it fails only if the client has gone
+		return
+	}
+	// The data is JSON already, and the encoder would read all of it again.
+	body := slices.Concat([]byte(`{"data":`), response.Data, []byte("}\n"))
+	header := w.Header()
+	if r.Method != http.MethodGet || !graph.ReadsOnlyCatalog(operation) {
+		header.Set("Content-Length", strconv.Itoa(len(body)))
+		w.Write(body)
+		return
+	}
+	// A cache may hold it, but asks each time whether it still stands.
+	audience := "public"
+	if r.Header.Get("Authorization") != "" {
+		audience = "private"
+	}
+	sum := sha256.Sum256(body)
+	header.Set("Cache-Control", audience+", no-cache")
+	header.Set("Vary", "Accept, Authorization")
+	header.Set("ETag", fmt.Sprintf(`"%x"`, sum[:16]))
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
 }
 
 func readParams(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, *badRequest) {
@@ -89,7 +117,7 @@ func readParams(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, *ba
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, &badRequest{http.StatusRequestEntityTooLarge, "TOO_COMPLEX", "the body may have at most 1 MiB, or 16 MiB if the rest is a sheet in the variable $file"}
 	}
-	if err != nil || params.Query == "" {
+	if err != nil || params.Query == "" && params.Extensions["persistedQuery"] == nil {
 		return nil, &badRequest{http.StatusBadRequest, errcode.ParseFailed, `expected the string "query" and, if any, the JSON object "variables"`}
 	}
 	params.Headers = r.Header

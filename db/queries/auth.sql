@@ -50,10 +50,9 @@ DELETE FROM user_sessions WHERE expires_at < @before;
 -- name: SessionsLive :many
 SELECT s.id,
        array(SELECT p.permission::text FROM admin_accounts a JOIN admin_permissions p USING (role_id)
-             WHERE c.kind = 'password' AND a.id = c.id)::text[] AS permissions
-FROM user_sessions s
-JOIN user_credentials c ON c.id = s.user_id AND c.token_version = s.token_version AND c.status = 'active'
-WHERE s.id = ANY(@ids::uuid[]);
+             WHERE s.kind = 'password' AND a.id = s.user_id)::text[] AS permissions
+FROM live_sessions s
+WHERE s.id = ANY((SELECT @ids::uuid[])::uuid[]);
 
 -- name: AccountAdd :one
 INSERT INTO admin_accounts (id, username, name, role_id) VALUES ($1, $2, $3, $4) RETURNING *;

@@ -104,3 +104,12 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
 SELECT sqlc.embed(t), sqlc.embed(b)
 FROM product_batches b JOIN trace_records t ON t.batch_id = coalesce(b.ancestors[1], b.id)
 WHERE b.batch_no = ANY(@batch_nos::text[]);
+
+-- name: CatalogEditions :one
+-- Behind a subquery the array's length is unknown, so that one plan serves for all.
+SELECT edition, array(
+    SELECT coalesce((
+        SELECT max(l.min_spend_fen) FROM live_sessions s JOIN users u ON u.id = s.user_id JOIN member_levels l ON l.min_spend_fen <= u.spent_fen
+        WHERE s.id = asked), -1)
+    FROM unnest((SELECT @session_ids::uuid[])) AS asked)::bigint[] AS level_fens
+FROM catalog_edition;

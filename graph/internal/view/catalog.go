@@ -42,10 +42,10 @@ func (v *View) Product(p db.Product) *model.Product {
 	}
 }
 
-// LoadProduct loads a product whatever its status. Staff never get a copy from the cache.
+// LoadProduct loads a product whatever its status.
 func (v *View) LoadProduct(ctx context.Context, id uuid.UUID) (*model.Product, error) {
 	p, err := load(v, "product", &v.products, id, func(ids []uuid.UUID) (map[uuid.UUID]db.Product, error) {
-		return v.app.Catalog.Products(ctx, ids, v.IsStaff(ctx))
+		return v.app.Catalog.Products(ctx, ids, v.needsFresh(ctx))
 	})
 	if p.ID == uuid.Nil {
 		return nil, err
@@ -55,7 +55,7 @@ func (v *View) LoadProduct(ctx context.Context, id uuid.UUID) (*model.Product, e
 
 func (v *View) LoadAvailable(ctx context.Context, productID uuid.UUID) (int, error) {
 	return load(v, "available", &v.products, productID, func(ids []uuid.UUID) (map[uuid.UUID]int, error) {
-		return v.app.Inventory.Available(ctx, ids, v.IsStaff(ctx))
+		return v.app.Inventory.Available(ctx, ids, v.needsFresh(ctx))
 	})
 }
 

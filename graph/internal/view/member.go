@@ -2,14 +2,13 @@ package view
 
 import (
 	"context"
-	"errors"
 
 	"github.com/google/uuid"
 
 	"larder/db"
 	"larder/graph/model"
 	"larder/internal/shop"
-	"larder/internal/shop/auth"
+	"larder/internal/shop/catalog"
 	"larder/internal/shop/member"
 )
 
@@ -36,27 +35,27 @@ func (v *View) LoadOffers(ctx context.Context, productID uuid.UUID) (member.Offe
 	})
 }
 
-// LoadMemberPrice returns nil unless the caller is a customer who pays less than others. A token that fails counts as none.
+// LoadMemberPrice returns nil unless the caller is a customer who pays less than others.
 func (v *View) LoadMemberPrice(ctx context.Context, p *model.Product) (*int64, error) {
-	if v.Token.Role != shop.Customer {
-		return nil, nil
+	levelFen, err := v.levelFen(ctx)
+	if err != nil || levelFen == catalog.NoLevel {
+		return nil, err
 	}
 	offers, err := v.LoadOffers(ctx, p.ID)
-	if err != nil || len(offers) == 0 {
-		return nil, err
-	}
-	by, err := v.Actor(ctx)
-	if errors.Is(err, auth.ErrBadToken) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	c, err := v.LoadCustomer(ctx, by.ID)
-	if err != nil {
-		return nil, err
-	}
-	if fen := offers.Best(p.Price, c.Spent); fen < p.Price {
+	if fen := offers.Best(p.Price, levelFen); fen < p.Price {
 		return &fen, nil
 	}
-	return nil, nil
+	return nil, err
+}
+
+// levelFen returns the spending at which the caller's level starts. A token that fails counts as none.
+func (v *View) levelFen(ctx context.Context) (int64, error) {
+	switch {
+	case v.edition != nil:
+		return v.edition.LevelFen, nil
+	case v.Token.Role != shop.Customer || !v.app.Now().Before(v.Token.ExpiresAt):
+		return catalog.NoLevel, nil
+	}
+	edition, err := loadAll(v, "edition", func() (catalog.Edition, error) { return v.app.Catalog.Edition(ctx, v.Token.SessionID) })
+	return edition.LevelFen, err
 }

@@ -17,6 +17,7 @@ import (
 	"larder/internal/app"
 	"larder/internal/shop"
 	"larder/internal/shop/auth"
+	"larder/internal/shop/catalog"
 )
 
 // A Caller is what the transport knows about whoever sent a request.
@@ -34,6 +35,8 @@ type Caller struct {
 type View struct {
 	Caller
 	app *app.App
+	// edition, if not nil, stands in for the caller: the response is for all who have it.
+	edition *catalog.Edition
 
 	authenticate sync.Once
 	actor        shop.Actor
@@ -56,6 +59,11 @@ type contextKey struct{}
 // With returns a context with a new view for the caller.
 func With(ctx context.Context, a *app.App, c Caller) context.Context {
 	return context.WithValue(ctx, contextKey{}, &View{Caller: c, app: a})
+}
+
+// WithEdition returns a context with a new view for nobody in particular.
+func WithEdition(ctx context.Context, a *app.App, e catalog.Edition) context.Context {
+	return context.WithValue(ctx, contextKey{}, &View{app: a, edition: &e})
 }
 
 // Of returns the view of a resolver's context.
@@ -82,3 +90,6 @@ func (v *View) IsStaff(ctx context.Context) bool {
 	_, err := v.Actor(ctx)
 	return err == nil
 }
+
+// needsFresh reports whether a copy from the cache will not do: for staff, and for a response that will itself be kept.
+func (v *View) needsFresh(ctx context.Context) bool { return v.edition != nil || v.IsStaff(ctx) }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"larder/db"
 	"larder/internal/platform/group"
@@ -26,11 +27,13 @@ var ErrBadToken = errors.New("the access token is not valid")
 type Service struct {
 	env      *shop.Env
 	sessions *group.Queue[uuid.UUID, []db.Permission]
+	verified *lru.Cache[string, Token]
 }
 
 // New returns the service.
 func New(env *shop.Env) *Service {
 	s := &Service{env: env}
+	s.verified, _ = lru.New[string, Token](keptTokens) // it fails only for a size below one
 	s.sessions = &group.Queue[uuid.UUID, []db.Permission]{Serve: s.lookUp, MaxGroup: 256, MaxWaiting: 8192}
 	return s
 }

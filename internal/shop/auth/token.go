@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
@@ -12,6 +13,8 @@ import (
 
 const (
 	accessLife = 15 * time.Minute
+	// keptTokens is how many genuine tokens are remembered, which spares decoding them at each request.
+	keptTokens = 4096
 
 	accessAudience  = "larder"
 	refreshAudience = "larder/refresh"
@@ -40,12 +43,17 @@ type claims struct {
 
 // Verify reads an access token without asking the database.
 func (s *Service) Verify(text string) (Token, error) {
+	if token, ok := s.verified.Get(text); ok && s.env.Now().Before(token.ExpiresAt) {
+		return token, nil
+	}
 	c, ok := s.parse(text, accessAudience)
 	userID, err := uuid.Parse(c.Subject)
 	if !ok || err != nil {
 		return Token{}, ErrBadToken
 	}
-	return Token{UserID: userID, SessionID: c.SessionID, Role: c.Role, ExpiresAt: c.ExpiresAt.Time}, nil
+	token := Token{UserID: userID, SessionID: c.SessionID, Role: c.Role, ExpiresAt: c.ExpiresAt.Time}
+	s.verified.Add(strings.Clone(text), token) // the text may be part of a much longer header
+	return token, nil
 }
 
 func (s *Service) parse(text, audience string) (c claims, ok bool) {

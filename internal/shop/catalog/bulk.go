@@ -71,7 +71,6 @@ func saveProducts(ctx context.Context, tx *shop.Tx, reason string, edits []Edit)
 		return shop.IfDuplicate(err, errCodeRace)
 	}
 
-	tx.Outdate(listCopies.Key(hot))
 	events := rows.Map(saved, func(p db.Product) outbox.Event { return Changed{ProductID: p.ID, At: tx.Now} })
 	if err := outbox.Add(ctx, tx, events...); err != nil {
 		return err

@@ -1,7 +1,7 @@
 // Package catalog keeps what the shop sells, and where it came from.
 //
-// It owns categories, products and trace_records. Codes are unique and never
-// change. A product's version rises with each edit, but not with its sales.
+// It owns categories, products, trace_records and catalog_edition. Codes are unique
+// and never change. A product's version rises with each edit, but not with its sales.
 package catalog
 
 import (
@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"larder/db"
+	"larder/internal/platform/group"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
 )
@@ -22,10 +23,17 @@ var (
 )
 
 // A Service edits the catalog, and reads it through the cache.
-type Service struct{ env *shop.Env }
+type Service struct {
+	env      *shop.Env
+	editions group.Queue[uuid.UUID, Edition]
+}
 
 // New returns the service.
-func New(env *shop.Env) *Service { return &Service{env} }
+func New(env *shop.Env) *Service {
+	s := &Service{env: env}
+	s.editions.Serve, s.editions.MaxGroup, s.editions.MaxWaiting = s.lookUp, 256, 8192
+	return s
+}
 
 // CreateCategory adds a category.
 func (s *Service) CreateCategory(ctx context.Context, by shop.Actor, code, name string, sortOrder int) (db.Category, error) {

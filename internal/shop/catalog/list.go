@@ -10,21 +10,12 @@ import (
 	"github.com/google/uuid"
 
 	"larder/db"
-	"larder/internal/platform/cache"
 	"larder/internal/platform/rows"
 )
 
-const (
-	hot = "hot"
-	// hotRows is the front page's usual twenty products, and one to tell whether more follow.
-	hotRows = 21
-)
-
-var listCopies = cache.Kind[string, []db.ProductListRow]{Life: copyLife, Key: func(name string) string { return "product:" + name }}
-
 // A Search says which products to list. The zero value lists all that are on sale.
 type Search struct {
-	// Staff also find what is not on sale, and never get a copy from the cache.
+	// Staff also find what is not on sale.
 	Staff bool
 
 	Status         *db.ProductStatus
@@ -47,32 +38,16 @@ type Page struct {
 // List returns a page of what a search finds.
 func (s *Service) List(ctx context.Context, search Search, p Page) ([]db.ProductListRow, error) {
 	f := search.filter()
-	list := db.ProductListParams{
+	return s.env.DB.ProductList(ctx, db.ProductListParams{
 		Sort: p.Sort, BeforeRank: p.BeforeRank, Before: p.Before, MaxRows: p.MaxRows,
 		Statuses: f.Statuses, CategoryID: f.CategoryID, MinPrice: f.MinPrice, MaxPrice: f.MaxPrice,
 		Attributes: f.Attributes, Text: f.Text, InStockAt: f.InStockAt,
-	}
-	if !search.isZero() || p.Sort != "popular" || p.Before != uuid.Max || p.MaxRows > hotRows {
-		return s.env.DB.ProductList(ctx, list)
-	}
-
-	// This is the list that every visit starts with.
-	list.BeforeRank, list.MaxRows = math.MaxInt64, hotRows
-	lists, err := listCopies.Get(ctx, s.env.Cache, []string{hot}, func([]string) (map[string][]db.ProductListRow, error) {
-		page, err := s.env.DB.ProductList(ctx, list)
-		return map[string][]db.ProductListRow{hot: page}, err
 	})
-	return lists[hot][:min(p.MaxRows, len(lists[hot]))], err
 }
 
 // Count returns how many products a search finds.
 func (s *Service) Count(ctx context.Context, search Search) (int64, error) {
 	return s.env.DB.ProductCount(ctx, search.filter())
-}
-
-func (s Search) isZero() bool {
-	return !s.Staff && s.Status == nil && s.CategoryID == nil && s.Text == "" &&
-		s.MinFen == nil && s.MaxFen == nil && len(s.Attributes) == 0 && s.InStockAt == nil
 }
 
 func (s Search) filter() db.ProductCountParams {

@@ -71,9 +71,8 @@ func saveProduct(ctx context.Context, tx *shop.Tx, p db.Product, entry audit.Ent
 		return p, shop.IfDuplicate(err, errCodeTaken)
 	}
 
-	changed := Changed{ProductID: p.ID, At: tx.Now}
-	tx.Outdate(changed.copies()...)
-	if err := outbox.Add(ctx, tx, changed); err != nil {
+	tx.Outdate(productCopies.Key(p.ID))
+	if err := outbox.Add(ctx, tx, Changed{ProductID: p.ID, At: tx.Now}); err != nil {
 		return p, err
 	}
 	entry.Target, entry.After = audit.Target("product", p.ID), p

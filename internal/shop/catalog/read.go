@@ -24,16 +24,12 @@ type Changed struct {
 func (Changed) Topic() string       { return "product.changed" }
 func (e Changed) Aggregate() string { return e.ProductID.String() }
 
-func (e Changed) copies() []string {
-	return []string{productCopies.Key(e.ProductID), listCopies.Key(hot)}
-}
-
 // DropCopies removes from the cache what a change has outdated.
 func (s *Service) DropCopies(ctx context.Context, e Changed) error {
 	if s.env.Now().Sub(e.At) > copyLife {
 		return nil // they have run out by themselves
 	}
-	return s.env.Cache.Drop(ctx, e.copies()...)
+	return s.env.Cache.Drop(ctx, productCopies.Key(e.ProductID))
 }
 
 // Products returns those of the products that exist, from the cache unless fresh is set.

@@ -12,13 +12,10 @@ func TestACachedProductIsDroppedEverywhereWhenItChanges(t *testing.T) {
 	shop := shoptest.New(t)
 	belly, second := shop.Product(2580, 5), shop.AddServer()
 	visitor := shop.Anyone.On(second)
-	const one, front = "product(id: ?) { price available }", "products { nodes { price } }"
+	const one, front = "product(id: ?) { price available } now", "products { nodes { price } } now" // with "now", no answer is kept whole
 
-	shop.Until("browsing needs no database", func() bool {
-		return second.Statements(func() {
-			visitor.Query(one, belly.ID).Has("price", 2580, "available", 5)
-			visitor.Query(front).Has("nodes.0.price", 2580)
-		}) == 0
+	shop.Until("a product needs no database", func() bool {
+		return second.Statements(func() { visitor.Query(one, belly.ID).Has("price", 2580, "available", 5) }) == 0
 	})
 
 	shop.Owner.Mutate("productUpdate(id: ?, input: {price: 2980})", belly.ID).OK()

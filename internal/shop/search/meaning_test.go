@@ -141,7 +141,7 @@ func TestSimilarProducts(t *testing.T) {
 	}
 
 	similar(rack).Has("#.name", []string{"甲", "乙"})
-	shop.Work()
+	shop.Pass(30 * time.Second) // the first answer is kept for that long
 	similar(rack).Has("#.name", []string{"甲", "乙", "lamb chop"})
 	similar(draft).Has("#", 0)
 }
