@@ -119,4 +119,3 @@ func is(ctx context.Context, kind ast.Operation) bool {
 	operation := graphql.GetOperationContext(ctx).Operation
 	return operation != nil && operation.Operation == kind
 }
-

@@ -1,4 +1,4 @@
-// Package exec runs operations. All but this file is generated, by tools/gqlgen.
+// Package exec runs operations. The command in tools/gqlgen writes its other files.
 package exec
 
 import (
