@@ -21,6 +21,7 @@ sql:
           order_ids: OrderIDs
           user_ids: UserIDs
           owner_ids: OwnerIDs
+          request_ids: RequestIDs
           result_ids: ResultIDs
           session_ids: SessionIDs
           sale_ids: SaleIDs

@@ -2137,6 +2137,7 @@ type Payment struct {
 	Version       int            `json:"version"`
 	CreatedAt     time.Time      `json:"createdAt"`
 	PaidAt        *time.Time     `json:"paidAt"`
+	RequestID     string         `json:"requestId"`
 }
 
 type PaymentNotification struct {
@@ -2240,6 +2241,7 @@ type Refund struct {
 	CreatedAt      time.Time    `json:"createdAt"`
 	AcceptedAt     *time.Time   `json:"acceptedAt"`
 	RefundedAt     *time.Time   `json:"refundedAt"`
+	RequestID      string       `json:"requestId"`
 }
 
 type Review struct {
@@ -2321,6 +2323,7 @@ type ShippingReport struct {
 	LastError  *string        `json:"lastError"`
 	ShippedAt  time.Time      `json:"shippedAt"`
 	FinishedAt *time.Time     `json:"finishedAt"`
+	RequestID  string         `json:"requestId"`
 }
 
 type StockRule struct {

@@ -117,7 +117,7 @@ func (q *Queries) NoticesByOrder(ctx context.Context, orderIds []uuid.UUID) ([]N
 }
 
 const shippingAdd = `-- name: ShippingAdd :exec
-INSERT INTO shipping_reports (id, order_id, user_id, due_at, shipped_at) VALUES ($1, $2, $3, $4, $5)
+INSERT INTO shipping_reports (id, order_id, user_id, due_at, shipped_at, request_id) VALUES ($1, $2, $3, $4, $5, $6)
 ON CONFLICT (order_id) DO NOTHING
 `
 
@@ -127,6 +127,7 @@ type ShippingAddParams struct {
 	UserID    uuid.UUID  `json:"userId"`
 	DueAt     *time.Time `json:"dueAt"`
 	ShippedAt time.Time  `json:"shippedAt"`
+	RequestID string     `json:"requestId"`
 }
 
 func (q *Queries) ShippingAdd(ctx context.Context, arg ShippingAddParams) error {
@@ -136,6 +137,7 @@ func (q *Queries) ShippingAdd(ctx context.Context, arg ShippingAddParams) error 
 		arg.UserID,
 		arg.DueAt,
 		arg.ShippedAt,
+		arg.RequestID,
 	)
 	if err != nil {
 		return fmt.Errorf("query ShippingAdd: %w", err)
@@ -150,7 +152,7 @@ WITH due AS MATERIALIZED (
 )
 UPDATE shipping_reports SET due_at = $1::timestamptz, held_until = $1::timestamptz
 FROM due WHERE shipping_reports.id = due.id
-RETURNING shipping_reports.id, shipping_reports.order_id, shipping_reports.user_id, shipping_reports.status, shipping_reports.attempts, shipping_reports.due_at, shipping_reports.held_until, shipping_reports.last_error, shipping_reports.shipped_at, shipping_reports.finished_at
+RETURNING shipping_reports.id, shipping_reports.order_id, shipping_reports.user_id, shipping_reports.status, shipping_reports.attempts, shipping_reports.due_at, shipping_reports.held_until, shipping_reports.last_error, shipping_reports.shipped_at, shipping_reports.finished_at, shipping_reports.request_id
 `
 
 type ShippingClaimParams struct {
@@ -179,6 +181,7 @@ func (q *Queries) ShippingClaim(ctx context.Context, arg ShippingClaimParams) ([
 			&i.LastError,
 			&i.ShippedAt,
 			&i.FinishedAt,
+			&i.RequestID,
 		); err != nil {
 			return nil, fmt.Errorf("query ShippingClaim: %w", err)
 		}
@@ -205,7 +208,7 @@ func (q *Queries) ShippingCount(ctx context.Context, statuses []string) (int64, 
 }
 
 const shippingList = `-- name: ShippingList :many
-SELECT id, order_id, user_id, status, attempts, due_at, held_until, last_error, shipped_at, finished_at FROM shipping_reports
+SELECT id, order_id, user_id, status, attempts, due_at, held_until, last_error, shipped_at, finished_at, request_id FROM shipping_reports
 WHERE id < $1 AND (status::text = ANY($2::text[]) OR cardinality($2::text[]) = 0)
 ORDER BY id DESC LIMIT $3::int
 `
@@ -236,6 +239,7 @@ func (q *Queries) ShippingList(ctx context.Context, arg ShippingListParams) ([]S
 			&i.LastError,
 			&i.ShippedAt,
 			&i.FinishedAt,
+			&i.RequestID,
 		); err != nil {
 			return nil, fmt.Errorf("query ShippingList: %w", err)
 		}
@@ -248,7 +252,7 @@ func (q *Queries) ShippingList(ctx context.Context, arg ShippingListParams) ([]S
 }
 
 const shippingLock = `-- name: ShippingLock :one
-SELECT id, order_id, user_id, status, attempts, due_at, held_until, last_error, shipped_at, finished_at FROM shipping_reports WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, order_id, user_id, status, attempts, due_at, held_until, last_error, shipped_at, finished_at, request_id FROM shipping_reports WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) ShippingLock(ctx context.Context, id uuid.UUID) (ShippingReport, error) {
@@ -265,6 +269,7 @@ func (q *Queries) ShippingLock(ctx context.Context, id uuid.UUID) (ShippingRepor
 		&i.LastError,
 		&i.ShippedAt,
 		&i.FinishedAt,
+		&i.RequestID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query ShippingLock: %w", err)

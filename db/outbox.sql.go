@@ -17,7 +17,7 @@ const outboxAdd = `-- name: OutboxAdd :exec
 WITH added AS (
     INSERT INTO outbox_events (type, aggregate, payload, due_at, request_id, created_at)
     SELECT unnest($2::text[]), unnest($3::text[]), unnest($4::text[])::jsonb,
-           unnest($5::timestamptz[]), $6, $1::timestamptz
+           unnest($5::timestamptz[]), unnest($6::text[]), $1::timestamptz
     RETURNING due_at
 )
 SELECT pg_notify('work', 'outbox') FROM added WHERE due_at <= $1::timestamptz LIMIT 1
@@ -29,7 +29,7 @@ type OutboxAddParams struct {
 	Aggregates []string    `json:"aggregates"`
 	Payloads   []string    `json:"payloads"`
 	DueAts     []time.Time `json:"dueAts"`
-	RequestID  string      `json:"requestId"`
+	RequestIDs []string    `json:"requestIds"`
 }
 
 // Wakes the workers, at commit, if an event is due at once.
@@ -40,7 +40,7 @@ func (q *Queries) OutboxAdd(ctx context.Context, arg OutboxAddParams) error {
 		arg.Aggregates,
 		arg.Payloads,
 		arg.DueAts,
-		arg.RequestID,
+		arg.RequestIDs,
 	)
 	if err != nil {
 		return fmt.Errorf("query OutboxAdd: %w", err)

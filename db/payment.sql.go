@@ -426,9 +426,9 @@ func (q *Queries) NotificationSave(ctx context.Context, arg NotificationSavePara
 }
 
 const paymentAdd = `-- name: PaymentAdd :one
-INSERT INTO payments (id, payment_no, order_id, user_id, channel, amount_fen, check_at, created_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-RETURNING id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at
+INSERT INTO payments (id, payment_no, order_id, user_id, channel, amount_fen, check_at, created_at, request_id)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+RETURNING id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id
 `
 
 type PaymentAddParams struct {
@@ -440,6 +440,7 @@ type PaymentAddParams struct {
 	AmountFen int64          `json:"amountFen"`
 	CheckAt   *time.Time     `json:"checkAt"`
 	CreatedAt time.Time      `json:"createdAt"`
+	RequestID string         `json:"requestId"`
 }
 
 func (q *Queries) PaymentAdd(ctx context.Context, arg PaymentAddParams) (Payment, error) {
@@ -452,6 +453,7 @@ func (q *Queries) PaymentAdd(ctx context.Context, arg PaymentAddParams) (Payment
 		arg.AmountFen,
 		arg.CheckAt,
 		arg.CreatedAt,
+		arg.RequestID,
 	)
 	var i Payment
 	err := row.Scan(
@@ -473,6 +475,7 @@ func (q *Queries) PaymentAdd(ctx context.Context, arg PaymentAddParams) (Payment
 		&i.Version,
 		&i.CreatedAt,
 		&i.PaidAt,
+		&i.RequestID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentAdd: %w", err)
@@ -481,7 +484,7 @@ func (q *Queries) PaymentAdd(ctx context.Context, arg PaymentAddParams) (Payment
 }
 
 const paymentByNo = `-- name: PaymentByNo :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at FROM payments WHERE payment_no = $1
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id FROM payments WHERE payment_no = $1
 `
 
 func (q *Queries) PaymentByNo(ctx context.Context, paymentNo string) (Payment, error) {
@@ -506,6 +509,7 @@ func (q *Queries) PaymentByNo(ctx context.Context, paymentNo string) (Payment, e
 		&i.Version,
 		&i.CreatedAt,
 		&i.PaidAt,
+		&i.RequestID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentByNo: %w", err)
@@ -514,7 +518,7 @@ func (q *Queries) PaymentByNo(ctx context.Context, paymentNo string) (Payment, e
 }
 
 const paymentByOrder = `-- name: PaymentByOrder :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at FROM payments WHERE order_id = $1
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id FROM payments WHERE order_id = $1
 `
 
 func (q *Queries) PaymentByOrder(ctx context.Context, orderID uuid.UUID) (Payment, error) {
@@ -539,6 +543,7 @@ func (q *Queries) PaymentByOrder(ctx context.Context, orderID uuid.UUID) (Paymen
 		&i.Version,
 		&i.CreatedAt,
 		&i.PaidAt,
+		&i.RequestID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentByOrder: %w", err)
@@ -547,7 +552,7 @@ func (q *Queries) PaymentByOrder(ctx context.Context, orderID uuid.UUID) (Paymen
 }
 
 const paymentFirst = `-- name: PaymentFirst :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at FROM payments ORDER BY id LIMIT 1
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id FROM payments ORDER BY id LIMIT 1
 `
 
 func (q *Queries) PaymentFirst(ctx context.Context) (Payment, error) {
@@ -572,6 +577,7 @@ func (q *Queries) PaymentFirst(ctx context.Context) (Payment, error) {
 		&i.Version,
 		&i.CreatedAt,
 		&i.PaidAt,
+		&i.RequestID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentFirst: %w", err)
@@ -580,7 +586,7 @@ func (q *Queries) PaymentFirst(ctx context.Context) (Payment, error) {
 }
 
 const paymentGet = `-- name: PaymentGet :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at FROM payments WHERE id = $1
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id FROM payments WHERE id = $1
 `
 
 func (q *Queries) PaymentGet(ctx context.Context, id uuid.UUID) (Payment, error) {
@@ -605,6 +611,7 @@ func (q *Queries) PaymentGet(ctx context.Context, id uuid.UUID) (Payment, error)
 		&i.Version,
 		&i.CreatedAt,
 		&i.PaidAt,
+		&i.RequestID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentGet: %w", err)
@@ -613,7 +620,7 @@ func (q *Queries) PaymentGet(ctx context.Context, id uuid.UUID) (Payment, error)
 }
 
 const paymentLockByOrder = `-- name: PaymentLockByOrder :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at FROM payments WHERE order_id = $1 FOR NO KEY UPDATE
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id FROM payments WHERE order_id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) PaymentLockByOrder(ctx context.Context, orderID uuid.UUID) (Payment, error) {
@@ -638,6 +645,7 @@ func (q *Queries) PaymentLockByOrder(ctx context.Context, orderID uuid.UUID) (Pa
 		&i.Version,
 		&i.CreatedAt,
 		&i.PaidAt,
+		&i.RequestID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentLockByOrder: %w", err)
@@ -687,7 +695,7 @@ func (q *Queries) PaymentSave(ctx context.Context, arg PaymentSaveParams) error 
 }
 
 const paymentsByOrder = `-- name: PaymentsByOrder :many
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at FROM payments WHERE order_id = ANY($1::uuid[])
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id FROM payments WHERE order_id = ANY($1::uuid[])
 `
 
 func (q *Queries) PaymentsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]Payment, error) {
@@ -718,6 +726,7 @@ func (q *Queries) PaymentsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]
 			&i.Version,
 			&i.CreatedAt,
 			&i.PaidAt,
+			&i.RequestID,
 		); err != nil {
 			return nil, fmt.Errorf("query PaymentsByOrder: %w", err)
 		}
@@ -735,7 +744,7 @@ WITH due AS MATERIALIZED (
     FOR NO KEY UPDATE SKIP LOCKED
 )
 UPDATE payments SET check_at = $1::timestamptz FROM due WHERE payments.id = due.id
-RETURNING payments.id, payments.payment_no, payments.order_id, payments.user_id, payments.channel, payments.status, payments.amount_fen, payments.payer_fen, payments.owed_fen, payments.refunded_fen, payments.prepay_id, payments.prepaid_at, payments.transaction_id, payments.check_at, payments.last_error, payments.version, payments.created_at, payments.paid_at
+RETURNING payments.id, payments.payment_no, payments.order_id, payments.user_id, payments.channel, payments.status, payments.amount_fen, payments.payer_fen, payments.owed_fen, payments.refunded_fen, payments.prepay_id, payments.prepaid_at, payments.transaction_id, payments.check_at, payments.last_error, payments.version, payments.created_at, payments.paid_at, payments.request_id
 `
 
 type PaymentsClaimParams struct {
@@ -772,6 +781,7 @@ func (q *Queries) PaymentsClaim(ctx context.Context, arg PaymentsClaimParams) ([
 			&i.Version,
 			&i.CreatedAt,
 			&i.PaidAt,
+			&i.RequestID,
 		); err != nil {
 			return nil, fmt.Errorf("query PaymentsClaim: %w", err)
 		}
@@ -784,7 +794,7 @@ func (q *Queries) PaymentsClaim(ctx context.Context, arg PaymentsClaimParams) ([
 }
 
 const paymentsUnpaidByNo = `-- name: PaymentsUnpaidByNo :many
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at FROM payments WHERE payment_no = ANY($1::text[]) AND status <> 'paid'
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id FROM payments WHERE payment_no = ANY($1::text[]) AND status <> 'paid'
 `
 
 func (q *Queries) PaymentsUnpaidByNo(ctx context.Context, paymentNos []string) ([]Payment, error) {
@@ -815,6 +825,7 @@ func (q *Queries) PaymentsUnpaidByNo(ctx context.Context, paymentNos []string) (
 			&i.Version,
 			&i.CreatedAt,
 			&i.PaidAt,
+			&i.RequestID,
 		); err != nil {
 			return nil, fmt.Errorf("query PaymentsUnpaidByNo: %w", err)
 		}
@@ -828,9 +839,9 @@ func (q *Queries) PaymentsUnpaidByNo(ctx context.Context, paymentNos []string) (
 
 const refundAdd = `-- name: RefundAdd :one
 INSERT INTO refunds (id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, replaces_id,
-                     attempts, due_at, created_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
-RETURNING id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at
+                     attempts, due_at, created_at, request_id)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+RETURNING id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id
 `
 
 type RefundAddParams struct {
@@ -847,6 +858,7 @@ type RefundAddParams struct {
 	Attempts    int         `json:"attempts"`
 	DueAt       *time.Time  `json:"dueAt"`
 	CreatedAt   time.Time   `json:"createdAt"`
+	RequestID   string      `json:"requestId"`
 }
 
 func (q *Queries) RefundAdd(ctx context.Context, arg RefundAddParams) (Refund, error) {
@@ -864,6 +876,7 @@ func (q *Queries) RefundAdd(ctx context.Context, arg RefundAddParams) (Refund, e
 		arg.Attempts,
 		arg.DueAt,
 		arg.CreatedAt,
+		arg.RequestID,
 	)
 	var i Refund
 	err := row.Scan(
@@ -885,6 +898,7 @@ func (q *Queries) RefundAdd(ctx context.Context, arg RefundAddParams) (Refund, e
 		&i.CreatedAt,
 		&i.AcceptedAt,
 		&i.RefundedAt,
+		&i.RequestID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query RefundAdd: %w", err)
@@ -893,7 +907,7 @@ func (q *Queries) RefundAdd(ctx context.Context, arg RefundAddParams) (Refund, e
 }
 
 const refundByNo = `-- name: RefundByNo :one
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at FROM refunds WHERE refund_no = $1
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id FROM refunds WHERE refund_no = $1
 `
 
 func (q *Queries) RefundByNo(ctx context.Context, refundNo string) (Refund, error) {
@@ -918,6 +932,7 @@ func (q *Queries) RefundByNo(ctx context.Context, refundNo string) (Refund, erro
 		&i.CreatedAt,
 		&i.AcceptedAt,
 		&i.RefundedAt,
+		&i.RequestID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query RefundByNo: %w", err)
@@ -940,7 +955,7 @@ func (q *Queries) RefundCount(ctx context.Context, statuses []string) (int64, er
 }
 
 const refundGet = `-- name: RefundGet :one
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at FROM refunds WHERE id = $1
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id FROM refunds WHERE id = $1
 `
 
 func (q *Queries) RefundGet(ctx context.Context, id uuid.UUID) (Refund, error) {
@@ -965,6 +980,7 @@ func (q *Queries) RefundGet(ctx context.Context, id uuid.UUID) (Refund, error) {
 		&i.CreatedAt,
 		&i.AcceptedAt,
 		&i.RefundedAt,
+		&i.RequestID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query RefundGet: %w", err)
@@ -973,7 +989,7 @@ func (q *Queries) RefundGet(ctx context.Context, id uuid.UUID) (Refund, error) {
 }
 
 const refundList = `-- name: RefundList :many
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at FROM refunds
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id FROM refunds
 WHERE id < $1 AND (status::text = ANY($2::text[]) OR cardinality($2::text[]) = 0)
 ORDER BY id DESC LIMIT $3::int
 `
@@ -1012,6 +1028,7 @@ func (q *Queries) RefundList(ctx context.Context, arg RefundListParams) ([]Refun
 			&i.CreatedAt,
 			&i.AcceptedAt,
 			&i.RefundedAt,
+			&i.RequestID,
 		); err != nil {
 			return nil, fmt.Errorf("query RefundList: %w", err)
 		}
@@ -1024,7 +1041,7 @@ func (q *Queries) RefundList(ctx context.Context, arg RefundListParams) ([]Refun
 }
 
 const refundLock = `-- name: RefundLock :one
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at FROM refunds WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id FROM refunds WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) RefundLock(ctx context.Context, id uuid.UUID) (Refund, error) {
@@ -1049,6 +1066,7 @@ func (q *Queries) RefundLock(ctx context.Context, id uuid.UUID) (Refund, error) 
 		&i.CreatedAt,
 		&i.AcceptedAt,
 		&i.RefundedAt,
+		&i.RequestID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query RefundLock: %w", err)
@@ -1103,7 +1121,7 @@ func (q *Queries) RefundsAnonymise(ctx context.Context, orderIds []uuid.UUID) er
 }
 
 const refundsByOrder = `-- name: RefundsByOrder :many
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at FROM refunds WHERE order_id = ANY($1::uuid[]) ORDER BY id
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id FROM refunds WHERE order_id = ANY($1::uuid[]) ORDER BY id
 `
 
 func (q *Queries) RefundsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]Refund, error) {
@@ -1134,6 +1152,7 @@ func (q *Queries) RefundsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]R
 			&i.CreatedAt,
 			&i.AcceptedAt,
 			&i.RefundedAt,
+			&i.RequestID,
 		); err != nil {
 			return nil, fmt.Errorf("query RefundsByOrder: %w", err)
 		}
@@ -1151,7 +1170,7 @@ WITH due AS MATERIALIZED (
     FOR NO KEY UPDATE SKIP LOCKED
 )
 UPDATE refunds SET due_at = $1::timestamptz FROM due WHERE refunds.id = due.id
-RETURNING refunds.id, refunds.refund_no, refunds.payment_id, refunds.order_id, refunds.user_id, refunds.after_sale_id, refunds.cause, refunds.amount_fen, refunds.reason, refunds.status, refunds.wechat_refund_id, refunds.replaces_id, refunds.attempts, refunds.due_at, refunds.last_error, refunds.created_at, refunds.accepted_at, refunds.refunded_at
+RETURNING refunds.id, refunds.refund_no, refunds.payment_id, refunds.order_id, refunds.user_id, refunds.after_sale_id, refunds.cause, refunds.amount_fen, refunds.reason, refunds.status, refunds.wechat_refund_id, refunds.replaces_id, refunds.attempts, refunds.due_at, refunds.last_error, refunds.created_at, refunds.accepted_at, refunds.refunded_at, refunds.request_id
 `
 
 type RefundsClaimParams struct {
@@ -1188,6 +1207,7 @@ func (q *Queries) RefundsClaim(ctx context.Context, arg RefundsClaimParams) ([]R
 			&i.CreatedAt,
 			&i.AcceptedAt,
 			&i.RefundedAt,
+			&i.RequestID,
 		); err != nil {
 			return nil, fmt.Errorf("query RefundsClaim: %w", err)
 		}

@@ -14,6 +14,7 @@ import (
 	"larder/internal/platform/blob"
 	"larder/internal/platform/group"
 	"larder/internal/platform/pg"
+	"larder/internal/platform/telemetry"
 	"larder/internal/platform/wechat"
 	"larder/internal/platform/wechatpay"
 	"larder/internal/shop"
@@ -63,12 +64,12 @@ func (r *Resolver) present(ctx context.Context, err error) *gqlerror.Error {
 		return say(unavailable) // the caller has gone
 	}
 
-	shown.Extensions = map[string]any{"requestId": caller.RequestID}
+	shown.Extensions = map[string]any{"requestId": telemetry.RequestID(ctx)}
 	if isPassing(err) {
-		r.app.Log.WarnContext(ctx, "request could not be served", "request", caller.RequestID, "error", err)
+		r.app.Log.WarnContext(ctx, "request could not be served", "error", err)
 		return say(unavailable)
 	}
-	r.app.Log.ErrorContext(ctx, "request failed", "request", caller.RequestID, "error", err)
+	r.app.Log.ErrorContext(ctx, "request failed", "error", err)
 	return say(internal)
 }
 

@@ -63,6 +63,7 @@ func New(a *app.App, orders *pg.Listener) (*handler.Server, error) {
 	api.SetErrorPresenter(r.present)
 	api.SetRecoverFunc(func(_ context.Context, cause any) error { return panicError(cause) })
 	api.Use(limits{introspection: a.Settings.Introspection})
+	api.Use(observer{a.Log})
 	api.Use(extension.Introspection{})
 	useReplica(api, a.Database.Replica)
 

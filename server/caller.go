@@ -1,7 +1,6 @@
 package server
 
 import (
-	"crypto/rand"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -16,13 +15,12 @@ import (
 var languages = language.NewMatcher([]language.Tag{language.Chinese, language.TraditionalChinese, language.English})
 
 // identify tells the API who is calling, from where, and in which language.
-func (s *Server) identify(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		caller := graph.Caller{Address: s.address(r), RequestID: rand.Text(), English: prefersEnglish(r.Header.Get("Accept-Language"))}
+func (s *Server) identify(next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		caller := graph.Caller{Address: s.address(r), English: prefersEnglish(r.Header.Get("Accept-Language"))}
 		caller.Bearer, caller.Token = s.readToken(r.Header.Get("Authorization"))
-		w.Header().Set("X-Request-Id", caller.RequestID)
 		next.ServeHTTP(w, r.WithContext(graph.WithCaller(r.Context(), caller)))
-	})
+	}
 }
 
 // readToken leaves a token that is not genuine to be refused by the first field that needs one.

@@ -25,9 +25,9 @@ const (
 // routeFiles serves public files from any storage. A bucket takes its own uploads, and serves its own private files.
 func (s *Server) routeFiles() {
 	folder, _ := s.app.Files.(*blob.Folder)
-	s.HandleFunc("GET "+app.FilesPath+"/{key...}", func(w http.ResponseWriter, r *http.Request) { s.download(w, r, folder) })
+	s.HandleFunc("GET "+app.FilesPath+"/{key...}", s.observed(func(w http.ResponseWriter, r *http.Request) { s.download(w, r, folder) }))
 	if folder != nil {
-		s.HandleFunc("POST "+app.FilesPath, func(w http.ResponseWriter, r *http.Request) { s.upload(w, r, folder) })
+		s.HandleFunc("POST "+app.FilesPath, s.observed(func(w http.ResponseWriter, r *http.Request) { s.upload(w, r, folder) }))
 	}
 }
 

@@ -53,10 +53,10 @@ func newOutbox(a *app.App, schedules *schedules) *queue {
 		d.add(s.turn.Topic(), func(ctx context.Context, _ db.OutboxEvent) error { return s.run(ctx) })
 	}
 
-	return newQueue(outbox.Queue, outboxWidth, func(ctx context.Context, limit int, busy []string) ([]job, error) {
+	return newQueue(a.Env, outbox.Queue, outboxWidth, func(ctx context.Context, limit int, busy []string) ([]job, error) {
 		events, err := d.holder.Claim(ctx, limit, busy)
 		return rows.Map(events, func(e db.OutboxEvent) job {
-			return job{e.Type, func(ctx context.Context) { d.dispatch(ctx, e) }}
+			return job{e.Type, e.RequestID, func(ctx context.Context) error { return d.dispatch(ctx, e) }}
 		}), err
 	})
 }
@@ -73,7 +73,7 @@ func handle[Event outbox.Event](d *dispatcher, handler func(context.Context, Eve
 // consume adds a handler that takes effect exactly once. Its name is stored, so it never changes.
 func consume[Event outbox.Event](d *dispatcher, name string, handler func(context.Context, *shop.Tx, Event) error) {
 	addTyped(d, func(ctx context.Context, row db.OutboxEvent, e Event) error {
-		return d.env.Do(ctx, shop.Actor{RequestID: row.RequestID}, func(tx *shop.Tx) error {
+		return d.env.Do(ctx, shop.System, func(tx *shop.Tx) error {
 			return outbox.Consume(ctx, tx, row.ID, name, func() error { return handler(ctx, tx, e) })
 		})
 	})
@@ -90,14 +90,15 @@ func addTyped[Event outbox.Event](d *dispatcher, handler func(context.Context, d
 	})
 }
 
-func (d *dispatcher) dispatch(ctx context.Context, e db.OutboxEvent) {
+func (d *dispatcher) dispatch(ctx context.Context, e db.OutboxEvent) error {
 	log, failure := d.env.Log, d.handle(ctx, e)
 	if failure != nil {
-		log.WarnContext(ctx, "event failed", "event", e.ID, "type", e.Type, "attempt", e.Attempts, "request", e.RequestID, "error", failure)
+		log.WarnContext(ctx, "event failed", "event", e.ID, "type", e.Type, "attempt", e.Attempts, "error", failure)
 	}
 	if err := d.holder.Release(ctx, e, failure); err != nil {
 		log.WarnContext(ctx, "event will come back when its lease ends", "event", e.ID, "error", err)
 	}
+	return failure
 }
 
 func (d *dispatcher) handle(ctx context.Context, e db.OutboxEvent) (failure error) {

@@ -15,12 +15,16 @@ import (
 // A job is one claimed piece of work. Jobs of one kind tend to be slow or to fail together.
 type job struct {
 	kind string
-	run  func(context.Context)
+	// requestID is that of the request that caused it, if one did.
+	requestID string
+	// run logs its own failure.
+	run func(context.Context) error
 }
 
 // A queue runs each job that it claims in a goroutine of its own. It claims no
 // more of a kind that has width jobs in hand, so one slow kind holds up no other.
 type queue struct {
+	env   *shop.Env
 	name  string
 	width int
 	claim func(ctx context.Context, limit int, busy []string) ([]job, error)
@@ -33,8 +37,8 @@ type queue struct {
 	inHand map[string]int
 }
 
-func newQueue(name string, width int, claim func(context.Context, int, []string) ([]job, error)) *queue {
-	return &queue{name: name, width: width, claim: claim, room: make(chan struct{}, 1), inHand: map[string]int{}}
+func newQueue(env *shop.Env, name string, width int, claim func(context.Context, int, []string) ([]job, error)) *queue {
+	return &queue{env: env, name: name, width: width, claim: claim, room: make(chan struct{}, 1), inHand: map[string]int{}}
 }
 
 // fill claims until nothing more is due or there is no room, and returns how many jobs it started under jobCtx.
@@ -45,7 +49,7 @@ func (q *queue) fill(ctx, jobCtx context.Context) (started int, err error) {
 			q.count(j.kind, +1)
 			q.running.Go(func() {
 				defer q.count(j.kind, -1)
-				j.run(jobCtx)
+				observe(jobCtx, q.env, j.kind, j.requestID, j.run)
 			})
 		}
 		if started += len(jobs); err != nil || len(jobs) < q.width {
@@ -84,17 +88,21 @@ const (
 
 // newRowQueue returns a queue of rows that say themselves when they are next
 // due. One that fails comes back when its lease ends, and is never given up.
-func newRowQueue[Row any](a *app.App, name string, claim func(context.Context, *shop.Env, int) ([]Row, error), do func(context.Context, Row) error) *queue {
-	return newQueue(name, rowWidth, func(ctx context.Context, limit int, busy []string) ([]job, error) {
+func newRowQueue[Row any](
+	a *app.App, name string, claim func(context.Context, *shop.Env, int) ([]Row, error), do func(context.Context, Row) error, requestID func(Row) string,
+) *queue {
+	return newQueue(a.Env, name, rowWidth, func(ctx context.Context, limit int, busy []string) ([]job, error) {
 		if len(busy) > 0 {
 			return nil, nil
 		}
 		claimed, err := claim(ctx, a.Env, limit)
 		return rows.Map(claimed, func(row Row) job {
-			return job{name, func(ctx context.Context) {
-				if err := attempt(ctx, rowTimeout, func(ctx context.Context) error { return do(ctx, row) }); err != nil {
+			return job{name, requestID(row), func(ctx context.Context) error {
+				err := attempt(ctx, rowTimeout, func(ctx context.Context) error { return do(ctx, row) })
+				if err != nil {
 					a.Log.ErrorContext(ctx, "job failed", "queue", name, "error", err)
 				}
+				return err
 			}}
 		}), err
 	})

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"larder/db"
 	"larder/internal/app"
 	"larder/internal/shop/notice"
 	"larder/internal/shop/outbox"
@@ -36,9 +37,9 @@ func New(a *app.App) *Worker {
 	schedules := newSchedules(a)
 	return &Worker{app: a, schedules: schedules, tick: tick, queues: []*queue{
 		newOutbox(a, schedules),
-		newRowQueue(a, payment.PaymentQueue, payment.ClaimPayments, a.Settle.Check),
-		newRowQueue(a, payment.RefundQueue, payment.ClaimRefunds, a.Refunds.Drive),
-		newRowQueue(a, notice.ShippingQueue, notice.ClaimShipping, a.Notify.ReportShipping),
+		newRowQueue(a, payment.PaymentQueue, payment.ClaimPayments, a.Settle.Check, func(p db.Payment) string { return p.RequestID }),
+		newRowQueue(a, payment.RefundQueue, payment.ClaimRefunds, a.Refunds.Drive, func(r db.Refund) string { return r.RequestID }),
+		newRowQueue(a, notice.ShippingQueue, notice.ClaimShipping, a.Notify.ReportShipping, func(r db.ShippingReport) string { return r.RequestID }),
 	}}
 }
 

@@ -1,5 +1,5 @@
 -- name: ShippingAdd :exec
-INSERT INTO shipping_reports (id, order_id, user_id, due_at, shipped_at) VALUES ($1, $2, $3, $4, $5)
+INSERT INTO shipping_reports (id, order_id, user_id, due_at, shipped_at, request_id) VALUES ($1, $2, $3, $4, $5, $6)
 ON CONFLICT (order_id) DO NOTHING;
 
 -- name: ShippingLock :one

@@ -3,7 +3,7 @@
 WITH added AS (
     INSERT INTO outbox_events (type, aggregate, payload, due_at, request_id, created_at)
     SELECT unnest(@types::text[]), unnest(@aggregates::text[]), unnest(@payloads::text[])::jsonb,
-           unnest(@due_ats::timestamptz[]), @request_id, @now::timestamptz
+           unnest(@due_ats::timestamptz[]), unnest(@request_ids::text[]), @now::timestamptz
     RETURNING due_at
 )
 SELECT pg_notify('work', 'outbox') FROM added WHERE due_at <= @now::timestamptz LIMIT 1;

@@ -1,6 +1,6 @@
 -- name: PaymentAdd :one
-INSERT INTO payments (id, payment_no, order_id, user_id, channel, amount_fen, check_at, created_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+INSERT INTO payments (id, payment_no, order_id, user_id, channel, amount_fen, check_at, created_at, request_id)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 RETURNING *;
 
 -- name: PaymentGet :one
@@ -51,8 +51,8 @@ DELETE FROM payment_notifications WHERE NOT processed AND NOT verified AND recei
 
 -- name: RefundAdd :one
 INSERT INTO refunds (id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, replaces_id,
-                     attempts, due_at, created_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+                     attempts, due_at, created_at, request_id)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
 RETURNING *;
 
 -- name: RefundGet :one

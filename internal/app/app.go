@@ -30,6 +30,7 @@ import (
 	"larder/internal/platform/config"
 	"larder/internal/platform/keyring"
 	"larder/internal/platform/pg"
+	"larder/internal/platform/telemetry"
 	"larder/internal/platform/wechat"
 	"larder/internal/platform/wechatpay"
 	"larder/internal/shop"
@@ -99,6 +100,7 @@ type Options struct {
 
 // OpenEnv connects to a migrated database, and to its cache if there is one: enough for a command that needs no secret and no outside service.
 func OpenEnv(ctx context.Context, s config.Settings, o Options) (*shop.Env, error) {
+	o.Log = telemetry.Logger(o.Log)
 	database, err := pg.Open(ctx, s.Database(), pg.Options{Log: o.Log, Tracer: o.Tracer, StatementTimeout: o.StatementTimeout})
 	if err != nil {
 		return nil, fmt.Errorf("connect to LARDER_DATABASE_URL: %w", err)
@@ -128,11 +130,17 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	env, err := OpenEnv(ctx, s, o)
+	tracer, err := telemetry.Open(ctx, s.Traces, o.Log)
 	if err != nil {
 		return nil, err
 	}
-	env.Keys = keys
+	o.Tracer = tracer.Statements(o.Tracer)
+	env, err := OpenEnv(ctx, s, o)
+	if err != nil {
+		tracer.Close()
+		return nil, err
+	}
+	env.Keys, env.Tracer = keys, tracer
 
 	pay, notifyURL := wechatpay.New(s.Pay), s.PublicURL+NotifyPath
 	gate := flashsale.NewGate(env)

@@ -25,8 +25,7 @@ type Actor struct {
 	Permissions []db.Permission
 	SessionID   uuid.UUID
 
-	Address   string
-	RequestID string
+	Address string
 }
 
 // System is the shop acting by itself: the worker, or the command line.

@@ -31,6 +31,7 @@ import (
 	"larder/internal/platform/cache"
 	"larder/internal/platform/keyring"
 	"larder/internal/platform/pg"
+	"larder/internal/platform/telemetry"
 )
 
 // An Env is what every part of the shop works with.
@@ -39,16 +40,18 @@ type Env struct {
 	// Pool is where transactions run.
 	Pool *pgxpool.Pool
 	// DB reads outside any transaction.
-	DB    *db.Queries
-	Cache *cache.Cache
-	Keys  *keyring.Keyring
-	Log   *slog.Logger
-	Zone  *time.Location
-	Clock func() time.Time
+	DB     *db.Queries
+	Cache  *cache.Cache
+	Keys   *keyring.Keyring
+	Log    *slog.Logger
+	Tracer *telemetry.Tracer
+	Zone   *time.Location
+	Clock  func() time.Time
 }
 
 // Close lets go of the connections.
 func (e *Env) Close() {
+	e.Tracer.Close()
 	e.Cache.Close()
 	e.Database.Close()
 }
@@ -72,6 +75,7 @@ type Tx struct {
 	Log *slog.Logger
 
 	outdated []string
+	requests map[string]string
 }
 
 // Outdate drops copies from the cache once the transaction has committed. It

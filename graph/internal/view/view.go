@@ -27,8 +27,8 @@ type Caller struct {
 	// Token is what Bearer says; the zero value unless it is genuine.
 	Token auth.Token
 
-	Address, RequestID string
-	English            bool
+	Address string
+	English bool
 }
 
 // A View is the state of one response.
@@ -73,7 +73,7 @@ func Of(ctx context.Context) *View { return ctx.Value(contextKey{}).(*View) }
 func (v *View) Actor(ctx context.Context) (shop.Actor, error) {
 	v.authenticate.Do(func() {
 		v.actor, v.actorErr = v.app.Auth.Authenticate(ctx, v.Token)
-		v.actor.Address, v.actor.RequestID = v.Address, v.RequestID
+		v.actor.Address = v.Address
 	})
 	return v.actor, v.actorErr
 }

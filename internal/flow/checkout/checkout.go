@@ -42,7 +42,7 @@ type Service struct {
 // capUnpaid, a customer may hold only a few unpaid orders at a time.
 func New(env *shop.Env, gate *flashsale.Gate, timeout time.Duration, capUnpaid bool) *Service {
 	s := &Service{env: env, gate: gate, timeout: timeout, capUnpaid: capUnpaid}
-	s.queue.Serve, s.queue.MaxGroup, s.queue.MaxWaiting = s.serve, maxGroup, maxWaiting
+	s.queue.Name, s.queue.Serve, s.queue.MaxGroup, s.queue.MaxWaiting = "checkout", s.serve, maxGroup, maxWaiting
 	return s
 }
 

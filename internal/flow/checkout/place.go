@@ -12,6 +12,7 @@ import (
 	"larder/internal/platform/money"
 	"larder/internal/platform/pg"
 	"larder/internal/platform/rows"
+	"larder/internal/platform/telemetry"
 	"larder/internal/shop"
 	"larder/internal/shop/cart"
 	"larder/internal/shop/coupon"
@@ -38,6 +39,7 @@ type Wish struct {
 type request struct {
 	key idempotency.Key
 	Wish
+	id string
 }
 
 type result = group.Result[db.Order]
@@ -53,7 +55,7 @@ func (s *Service) Place(ctx context.Context, by shop.Actor, key string, w Wish) 
 	}
 	var placed db.Order
 	err := s.gate.Pass(ctx, flashsale.Attempt{CustomerID: by.ID, Key: key}, w.Basket.wants(), func() (err error) {
-		placed, err = s.queue.Do(ctx, request{idempotency.Key{Owner: by.ID, Text: key}, w})
+		placed, err = s.queue.Do(ctx, request{idempotency.Key{Owner: by.ID, Text: key}, w, telemetry.RequestID(ctx)})
 		return err
 	})
 	return placed, err
@@ -98,6 +100,7 @@ func (s *Service) placeAll(requests []request) ([]result, error) {
 		results := make([]result, len(requests))
 		for i, r := range requests {
 			results[i].Value.ID, results[i].Err = keys.Do(r.key, r.Wish, func() (uuid.UUID, error) { return t.ring(r) })
+			tx.Attribute(results[i].Value.ID, r.id)
 		}
 
 		if err := t.save(ctx, tx); err != nil {

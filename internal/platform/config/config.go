@@ -12,6 +12,7 @@ import (
 	"larder/internal/platform/blob"
 	"larder/internal/platform/embedding"
 	"larder/internal/platform/pg"
+	"larder/internal/platform/telemetry"
 	"larder/internal/platform/wechat"
 	"larder/internal/platform/wechatpay"
 )
@@ -35,6 +36,7 @@ type Settings struct {
 	RateLimits     bool
 	MaxRequests    int
 	Introspection  bool
+	Traces         telemetry.Config
 
 	Storage blob.Config
 	CDNURL  string
@@ -83,6 +85,7 @@ func Load(getenv func(string) string) (Settings, error) {
 	s.RateLimits = read(&r, "LARDER_RATE_LIMITS", "true", "true or false", strconv.ParseBool)
 	s.MaxRequests = read(&r, "LARDER_MAX_REQUESTS", "2000", "a positive whole number", positive)
 	s.Introspection = read(&r, "LARDER_INTROSPECTION", "true", "true or false", strconv.ParseBool)
+	s.Traces = r.traces()
 
 	s.Storage = read(&r, "LARDER_STORAGE_URL", defaultStorage(getenv), "file:///folder or s3://key:secret@host/bucket", blob.ParseURL)
 	s.CDNURL = read(&r, "LARDER_CDN_URL", optional, expectURL, baseURL)

@@ -189,6 +189,8 @@ func TestBadSettingsAreNamedAndNeverRepeated(t *testing.T) {
 		"LARDER_SPARE_SECRET":             {secret},
 		"LARDER_LISTEN":                   {secret, "8080", ":65536"},
 		"LARDER_METRICS_LISTEN":           {"localhost:" + secret},
+		"LARDER_OTLP_URL":                 {secret, "grpc://collector.example:4317", "http://collector.example?key=" + secret},
+		"LARDER_TRACE_SHARE":              {secret, "-0.1", "1.5", "NaN"},
 		"LARDER_PUBLIC_URL":               badURLs,
 		"LARDER_TRUSTED_PROXIES":          {"10.0.0.1," + secret, "10.0.0.0/33"},
 		"LARDER_RATE_LIMITS":              {secret},

@@ -10,6 +10,11 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/trace"
+
+	"larder/internal/platform/telemetry"
 )
 
 // ErrFull is returned, at once, when too many requests are waiting.
@@ -23,6 +28,8 @@ type Result[T any] struct {
 
 // A Queue hands the waiting requests to Serve, one group at a time.
 type Queue[Request, Value any] struct {
+	// Name is that of the span in which a request waits and is served.
+	Name string
 	// Serve answers each request, in order, or fails them all. It works for
 	// many callers, so it gets none of their contexts and must limit its own time.
 	Serve func([]Request) ([]Result[Value], error)
@@ -37,6 +44,7 @@ type Queue[Request, Value any] struct {
 type call[Request, Value any] struct {
 	request Request
 	result  chan Result[Value]
+	span    trace.Span
 }
 
 // Do waits for the request's answer. If ctx ends first, a request that is
@@ -46,7 +54,8 @@ func (q *Queue[Request, Value]) Do(ctx context.Context, request Request) (Value,
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
-	c := &call[Request, Value]{request: request, result: make(chan Result[Value], 1)}
+	c := &call[Request, Value]{request: request, result: make(chan Result[Value], 1), span: telemetry.Step(ctx, q.Name, trace.SpanKindInternal)}
+	defer c.span.End()
 
 	q.mu.Lock()
 	if len(q.waiting) >= q.MaxWaiting {
@@ -76,6 +85,9 @@ func (q *Queue[Request, Value]) drain() {
 		requests := make([]Request, len(calls))
 		for i, c := range calls {
 			requests[i] = c.request
+			if c.span.IsRecording() {
+				c.span.AddEvent("served", trace.WithAttributes(attribute.Int("larder.group.size", len(calls))))
+			}
 		}
 		results, err := q.serve(requests)
 		for i, c := range calls {

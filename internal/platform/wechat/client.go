@@ -16,6 +16,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"larder/internal/platform/telemetry"
 )
 
 const (
@@ -73,10 +75,10 @@ func (c *Client) post(ctx context.Context, path string, in, out any) error {
 }
 
 // call sends in as JSON, unless it is nil, and decodes the answer into out.
-func (c *Client) call(ctx context.Context, method, path string, query url.Values, in, out any) error {
+func (c *Client) call(ctx context.Context, method, path string, query url.Values, in, out any) (err error) {
+	defer telemetry.StartCall(ctx, path).End(&err, ErrUnavailable)
 	var body []byte
 	if in != nil {
-		var err error
 		if body, err = json.Marshal(in); err != nil {
 			return fmt.Errorf("encode request: %w", err)
 		}

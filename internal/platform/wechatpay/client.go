@@ -16,8 +16,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
+
+	"larder/internal/platform/telemetry"
 )
 
 const (
@@ -100,7 +103,8 @@ func (c *Client) call(ctx context.Context, method, path string, in, out any) err
 
 // send makes a signed request and returns a 2xx answer, not yet verified. Other
 // answers become an *Error unverified, since WeChat does not sign them all.
-func (c *Client) send(ctx context.Context, method, path string, body []byte, maxBytes int64) (http.Header, []byte, error) {
+func (c *Client) send(ctx context.Context, method, path string, body []byte, maxBytes int64) (_ http.Header, _ []byte, err error) {
+	defer telemetry.StartCall(ctx, endpoint(path)).End(&err, ErrUnavailable)
 	req, err := http.NewRequestWithContext(ctx, method, c.cfg.APIURL+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, nil, fmt.Errorf("build request: %w", err)
@@ -131,6 +135,14 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte, max
 		return nil, nil, newError(resp, answer)
 	}
 	return resp.Header, answer, nil
+}
+
+var numbered = regexp.MustCompile(`/(out-trade-no|refunds)/[^/]+`)
+
+// endpoint returns a path without its query, and without the number of a payment or refund.
+func endpoint(path string) string {
+	path, _, _ = strings.Cut(path, "?")
+	return numbered.ReplaceAllString(path, "/$1/{no}")
 }
 
 func readAtMost(r io.Reader, maxBytes int64) ([]byte, error) {

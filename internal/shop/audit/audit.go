@@ -10,6 +10,7 @@ import (
 	"fmt"
 
 	"larder/db"
+	"larder/internal/platform/telemetry"
 	"larder/internal/shop"
 )
 
@@ -34,7 +35,7 @@ func Record(ctx context.Context, tx *shop.Tx, e Entry) error {
 	if tx.By.Role == shop.Customer {
 		return nil
 	}
-	row, err := e.row(tx)
+	row, err := e.row(ctx, tx)
 	if err != nil {
 		return err
 	}
@@ -45,7 +46,7 @@ func Record(ctx context.Context, tx *shop.Tx, e Entry) error {
 func RecordAll(ctx context.Context, tx *shop.Tx, entries []Entry) error {
 	all := make([]db.AuditAddAllParams, len(entries))
 	for i, e := range entries {
-		row, err := e.row(tx)
+		row, err := e.row(ctx, tx)
 		if err != nil {
 			return err
 		}
@@ -55,13 +56,13 @@ func RecordAll(ctx context.Context, tx *shop.Tx, entries []Entry) error {
 	return err
 }
 
-func (e Entry) row(tx *shop.Tx) (row db.AuditAddParams, err error) {
+func (e Entry) row(ctx context.Context, tx *shop.Tx) (row db.AuditAddParams, err error) {
 	row = db.AuditAddParams{
 		OperatorID: tx.By.Operator(),
 		Action:     e.Action,
 		Target:     e.Target,
 		Address:    tx.By.Address,
-		RequestID:  tx.By.RequestID,
+		RequestID:  telemetry.RequestID(ctx),
 		CreatedAt:  tx.Now,
 	}
 	if e.Reason != "" {

@@ -34,7 +34,7 @@ type Service struct {
 func New(env *shop.Env) *Service {
 	s := &Service{env: env}
 	s.verified, _ = lru.New[string, Token](keptTokens) // it fails only for a size below one
-	s.sessions = &group.Queue[uuid.UUID, []db.Permission]{Serve: s.lookUp, MaxGroup: 256, MaxWaiting: 8192}
+	s.sessions = &group.Queue[uuid.UUID, []db.Permission]{Name: "session", Serve: s.lookUp, MaxGroup: 256, MaxWaiting: 8192}
 	return s
 }
 

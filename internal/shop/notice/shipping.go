@@ -42,7 +42,9 @@ func isFinished(r db.ShippingReport) bool { return len(ShippingLife.Moves[r.Stat
 
 // OweShipping adds an order's report, unless it has one, for the worker to send.
 func OweShipping(ctx context.Context, tx *shop.Tx, o db.Order, shippedAt time.Time) error {
-	if err := tx.ShippingAdd(ctx, db.ShippingAddParams{ID: shop.NewID(), OrderID: o.ID, UserID: o.UserID, DueAt: &tx.Now, ShippedAt: shippedAt}); err != nil {
+	if err := tx.ShippingAdd(ctx, db.ShippingAddParams{
+		ID: shop.NewID(), OrderID: o.ID, UserID: o.UserID, DueAt: &tx.Now, ShippedAt: shippedAt, RequestID: tx.RequestFor(ctx, o.ID.String()),
+	}); err != nil {
 		return err
 	}
 	return outbox.Wake(ctx, tx, ShippingQueue)

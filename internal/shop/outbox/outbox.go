@@ -36,7 +36,7 @@ type Deadline interface {
 
 // Add stores events, in one statement.
 func Add(ctx context.Context, tx *shop.Tx, events ...Event) error {
-	batch := db.OutboxAddParams{Now: tx.Now, RequestID: tx.By.RequestID}
+	batch := db.OutboxAddParams{Now: tx.Now}
 	for _, event := range events {
 		payload, err := json.Marshal(event)
 		if err != nil {
@@ -46,8 +46,10 @@ func Add(ctx context.Context, tx *shop.Tx, events ...Event) error {
 		if deadline, ok := event.(Deadline); ok {
 			due = deadline.DueAt()
 		}
+		aggregate := event.Aggregate()
 		batch.Types = append(batch.Types, event.Topic())
-		batch.Aggregates = append(batch.Aggregates, event.Aggregate())
+		batch.Aggregates = append(batch.Aggregates, aggregate)
+		batch.RequestIDs = append(batch.RequestIDs, tx.RequestFor(ctx, aggregate))
 		batch.Payloads = append(batch.Payloads, string(payload))
 		batch.DueAts = append(batch.DueAts, due)
 	}

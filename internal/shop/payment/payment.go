@@ -66,6 +66,7 @@ func Open(ctx context.Context, tx *shop.Tx, o db.Order) (db.Payment, error) {
 	return tx.PaymentAdd(ctx, db.PaymentAddParams{
 		ID: shop.NewID(), PaymentNo: newNumber(1, tx.Now), OrderID: o.ID, UserID: o.UserID,
 		Channel: channel, AmountFen: o.TotalFen, CheckAt: new(nextCheck(tx.Now, tx.Now, o)), CreatedAt: tx.Now,
+		RequestID: tx.RequestFor(ctx, o.ID.String()),
 	})
 }
 

@@ -53,13 +53,14 @@ func Owe(ctx context.Context, tx *shop.Tx, p *db.Payment, d Debt) (db.Refund, er
 	if err := outbox.Wake(ctx, tx, RefundQueue); err != nil {
 		return db.Refund{}, err
 	}
-	return tx.RefundAdd(ctx, newRefund(tx, *p, d))
+	return tx.RefundAdd(ctx, newRefund(ctx, tx, *p, d))
 }
 
-func newRefund(tx *shop.Tx, p db.Payment, d Debt) db.RefundAddParams {
+func newRefund(ctx context.Context, tx *shop.Tx, p db.Payment, d Debt) db.RefundAddParams {
 	return db.RefundAddParams{
 		ID: shop.NewID(), RefundNo: newNumber(2, tx.Now), PaymentID: p.ID, OrderID: p.OrderID, UserID: p.UserID,
 		AfterSaleID: d.AfterSaleID, Cause: d.Cause, AmountFen: d.Fen, Reason: d.Reason, DueAt: &tx.Now, CreatedAt: tx.Now,
+		RequestID: tx.RequestFor(ctx, p.OrderID.String()),
 	}
 }
 
@@ -87,7 +88,7 @@ func MoveRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, r *db.Refund, t
 		p.RefundedFen += r.AmountFen
 		return save(ctx, tx, *p)
 	case db.RefundStatusClosed:
-		again := newRefund(tx, *p, Debt{r.AmountFen, r.Cause, r.Reason, r.AfterSaleID})
+		again := newRefund(ctx, tx, *p, Debt{r.AmountFen, r.Cause, r.Reason, r.AfterSaleID})
 		again.ReplacesID, again.Attempts, again.DueAt = &r.ID, r.Attempts, &next
 		_, err := tx.RefundAdd(ctx, again)
 		return err

@@ -1,0 +1,28 @@
+package shop
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"larder/internal/platform/telemetry"
+)
+
+// Attribute says, in a transaction that serves many requests, which of them a thing is changed for.
+// The first to claim it keeps it: a later one is a repeat.
+func (tx *Tx) Attribute(thing uuid.UUID, requestID string) {
+	if tx.requests == nil {
+		tx.requests = map[string]string{}
+	}
+	if key := thing.String(); tx.requests[key] == "" {
+		tx.requests[key] = requestID
+	}
+}
+
+// RequestFor returns the id of the request for which a thing is changed, to be stored with the work that this leaves for later.
+func (tx *Tx) RequestFor(ctx context.Context, thing string) string {
+	if id, attributed := tx.requests[thing]; attributed {
+		return id
+	}
+	return telemetry.RequestID(ctx)
+}
