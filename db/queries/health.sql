@@ -1,0 +1,9 @@
+-- name: QueueLags :many
+-- A job that a worker holds is not due, and nor is one that waits to be tried again.
+SELECT queue::text, greatest(0, extract(epoch FROM sqlc.arg(now)::timestamptz - due_at))::float8 AS seconds
+FROM (
+    SELECT 'outbox' AS queue, min(due_at) AS due_at FROM outbox_events WHERE status = 'pending'
+    UNION ALL SELECT 'payments', min(check_at) FROM payments
+    UNION ALL SELECT 'refunds', min(due_at) FROM refunds
+    UNION ALL SELECT 'shipping', min(due_at) FROM shipping_reports
+) AS oldest;

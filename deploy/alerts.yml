@@ -1,0 +1,94 @@
+# Prometheus's rules for a shop. They expect every server and every worker to be scraped, at its
+# LARDER_METRICS_LISTEN, by a job named "larder". docs/operations.md says what to do about each.
+# After a change, run: promtool test rules deploy/alerts_test.yml
+groups:
+  - name: larder-service
+    rules:
+      - alert: LarderProcessDown
+        expr: up{job="larder"} == 0
+        for: 2m
+        labels: { severity: page }
+        annotations: { summary: "{{ $labels.instance }} does not answer." }
+      - alert: LarderDatabaseDown
+        expr: larder_database_up == 0
+        for: 1m
+        labels: { severity: page }
+        annotations: { summary: "{{ $labels.instance }} cannot reach PostgreSQL." }
+      - alert: LarderRequestsFailing
+        expr: sum(rate(larder_operations_total{outcome=~"INTERNAL|UNAVAILABLE"}[5m])) / sum(rate(larder_operations_total[5m])) > 0.02
+        for: 10m
+        labels: { severity: page }
+        annotations: { summary: More than 2% of operations fail. }
+      - alert: LarderRequestsSlow
+        expr: sum(rate(larder_operation_seconds_bucket{le=~"1(.0)?"}[5m])) / sum(rate(larder_operation_seconds_count[5m])) < 0.95
+        for: 10m
+        labels: { severity: ticket }
+        annotations: { summary: More than 5% of operations take over a second. }
+      - alert: LarderOverloaded
+        expr: rate(larder_shed_requests_total[2m]) > 0
+        for: 5m
+        labels: { severity: page }
+        annotations: { summary: "{{ $labels.instance }} is turning requests away." }
+      - alert: LarderPoolExhausted
+        expr: rate(larder_pool_wait_seconds_total[5m]) > 1
+        for: 10m
+        labels: { severity: ticket }
+        annotations: { summary: "{{ $labels.instance }} waits for {{ $labels.pool }} connections." }
+      - alert: LarderErrorsLogged
+        expr: increase(larder_logged_errors_total[15m]) > 0
+        labels: { severity: ticket }
+        annotations: { summary: "{{ $labels.instance }} has logged an error." }
+      - alert: LarderValkeyAway
+        expr: larder_cache_breaker_open == 1
+        for: 5m
+        labels: { severity: ticket }
+        annotations: { summary: "{{ $labels.instance }} is working without Valkey." }
+      - alert: LarderWeChatAway
+        expr: sum by (endpoint) (rate(larder_wechat_calls_total{outcome="unavailable"}[5m])) / sum by (endpoint) (rate(larder_wechat_calls_total[5m])) > 0.2
+        for: 10m
+        labels: { severity: page }
+        annotations: { summary: "WeChat does not answer at {{ $labels.endpoint }}." }
+
+  # Every process reads the same figures from the database, so max() makes one alert of them.
+  - name: larder-work
+    rules:
+      # Some schedules turn each minute, so a worker always has jobs.
+      - alert: LarderNoWorker
+        expr: absent(rate(larder_jobs_total[5m]) > 0)
+        for: 5m
+        labels: { severity: page }
+        annotations: { summary: No worker is working. }
+      - alert: LarderQueueBehind
+        expr: max by (queue) (larder_queue_lag_seconds) > 60
+        for: 5m
+        labels: { severity: page }
+        annotations: { summary: "The {{ $labels.queue }} queue is over a minute behind." }
+      - alert: LarderEventsParked
+        expr: max(larder_parked_events) > 0
+        labels: { severity: ticket }
+        annotations: { summary: Events have used up their attempts. }
+
+  - name: larder-money
+    rules:
+      - alert: LarderRefundsFailing
+        expr: max(larder_failing_refunds) > 0
+        for: 15m
+        labels: { severity: ticket }
+        annotations: { summary: Customers are waiting for refunds that WeChat has not paid. }
+      - alert: LarderShippingFailing
+        expr: max(larder_failing_shipping_reports) > 0
+        for: 15m
+        labels: { severity: ticket }
+        annotations: { summary: "WeChat has not taken some shipments, and holds their money." }
+      - alert: LarderBillDiffers
+        expr: max(larder_open_bill_differences) > 0
+        labels: { severity: ticket }
+        annotations: { summary: WeChat's bill differs from the shop's books. }
+      - alert: LarderBooksUnbalanced
+        expr: max(larder_book_discrepancies) > 0
+        labels: { severity: page }
+        annotations: { summary: The nightly check found discrepancies. }
+      - alert: LarderBooksUnchecked
+        expr: time() - max(larder_book_check_timestamp_seconds) > 26 * 3600
+        labels: { severity: ticket }
+        annotations: { summary: The books have not been checked for over a day. }

@@ -1,0 +1,84 @@
+package server
+
+import (
+	"context"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"larder/db"
+	"larder/internal/flow/reconcile"
+	"larder/internal/shop"
+)
+
+// gauges reads the state of the shop at each scrape. What cannot be read is left out, never guessed.
+type gauges struct{ env *shop.Env }
+
+func (gauges) Describe(chan<- *prometheus.Desc) {}
+
+func (g gauges) Collect(metrics chan<- prometheus.Metric) {
+	ctx, cancel := context.WithTimeout(context.Background(), readyTimeout)
+	defer cancel()
+	s := scrape(metrics)
+	g.pools(s)
+	s.gauge("larder_database_up", "1 if the primary answers.", bit(g.env.Database.Ping(ctx) == nil), nil)
+	if g.env.Cache != nil {
+		s.gauge("larder_cache_breaker_open", "1 while the process works without Valkey.", bit(g.env.Cache.IsAway(ctx)), nil)
+	}
+	g.backlog(ctx, s)
+	g.books(ctx, s)
+}
+
+func (g gauges) pools(s scrape) {
+	for name, pool := range g.env.Database.Pools() {
+		stat, labels := pool.Stat(), prometheus.Labels{"pool": name}
+		s.gauge("larder_pool_max_connections", "Connections that the pool may open.", float64(stat.MaxConns()), labels)
+		s.gauge("larder_pool_open_connections", "Connections that it has open.", float64(stat.TotalConns()), labels)
+		s.gauge("larder_pool_busy_connections", "Connections that are in use.", float64(stat.AcquiredConns()), labels)
+		s.add(prometheus.CounterValue, "larder_pool_wait_seconds_total", "Time spent waiting for a connection.", stat.EmptyAcquireWaitTime().Seconds(), labels)
+	}
+}
+
+func (g gauges) backlog(ctx context.Context, s scrape) {
+	q := g.env.DB
+	if lags, err := q.QueueLags(ctx, g.env.Now()); err == nil {
+		for _, lag := range lags {
+			s.gauge("larder_queue_lag_seconds", "How long the oldest job that is due has waited for a worker.", lag.Seconds, prometheus.Labels{"queue": lag.Queue})
+		}
+	}
+	if n, err := q.OutboxParkedCount(ctx); err == nil {
+		s.gauge("larder_parked_events", "Events that have used up their attempts.", float64(n), nil)
+	}
+	if n, err := q.RefundCount(ctx, []string{string(db.RefundStatusFailing), string(db.RefundStatusAbnormal)}); err == nil {
+		s.gauge("larder_failing_refunds", "Refunds that wait for staff.", float64(n), nil)
+	}
+	if n, err := q.ShippingCount(ctx, []string{string(db.ShippingStatusFailing)}); err == nil {
+		s.gauge("larder_failing_shipping_reports", "Shipments that WeChat has not taken, so that their money stays frozen.", float64(n), nil)
+	}
+}
+
+func (g gauges) books(ctx context.Context, s scrape) {
+	if n, err := g.env.DB.BillDifferenceCount(ctx, db.BillDifferenceCountParams{Resolved: new(false)}); err == nil {
+		s.gauge("larder_open_bill_differences", "Differences from WeChat's bills that staff have not resolved.", float64(n), nil)
+	}
+	if last, err := reconcile.LastNightly(ctx, g.env); err == nil && last != nil {
+		s.gauge("larder_book_discrepancies", "What the last nightly check of the books found.", float64(len(last.Discrepancies)), nil)
+		s.gauge("larder_book_check_timestamp_seconds", "When that check ran.", float64(last.RanAt.Unix()), nil)
+	}
+}
+
+type scrape chan<- prometheus.Metric
+
+func (s scrape) gauge(name, help string, value float64, labels prometheus.Labels) {
+	s.add(prometheus.GaugeValue, name, help, value, labels)
+}
+
+func (s scrape) add(kind prometheus.ValueType, name, help string, value float64, labels prometheus.Labels) {
+	s <- prometheus.MustNewConstMetric(prometheus.NewDesc(name, help, nil, labels), kind, value)
+}
+
+func bit(yes bool) float64 {
+	if yes {
+		return 1
+	}
+	return 0
+}
