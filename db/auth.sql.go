@@ -139,6 +139,18 @@ func (q *Queries) AccountSave(ctx context.Context, arg AccountSaveParams) (Admin
 	return i, err
 }
 
+const accountsAnnounce = `-- name: AccountsAnnounce :exec
+SELECT pg_notify('access', id::text) FROM admin_accounts
+`
+
+func (q *Queries) AccountsAnnounce(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, accountsAnnounce)
+	if err != nil {
+		return fmt.Errorf("query AccountsAnnounce: %w", err)
+	}
+	return nil
+}
+
 const accountsByID = `-- name: AccountsByID :many
 SELECT id, username, name, role_id FROM admin_accounts WHERE id = ANY($1::uuid[])
 `
@@ -237,7 +249,11 @@ func (q *Queries) CredentialByUsername(ctx context.Context, username string) (Us
 }
 
 const credentialClose = `-- name: CredentialClose :exec
-UPDATE user_credentials SET status = 'closed', openid = NULL, unionid = NULL, last_login_at = NULL WHERE id = $1
+WITH closed AS (
+    UPDATE user_credentials SET status = 'closed', openid = NULL, unionid = NULL, last_login_at = NULL
+    WHERE user_credentials.id = $1 RETURNING user_credentials.id
+)
+SELECT pg_notify('access', closed.id::text) FROM closed
 `
 
 func (q *Queries) CredentialClose(ctx context.Context, id uuid.UUID) error {
@@ -301,9 +317,12 @@ func (q *Queries) CredentialLock(ctx context.Context, id uuid.UUID) (UserCredent
 }
 
 const credentialSave = `-- name: CredentialSave :exec
-UPDATE user_credentials
-SET password_hash = $2, token_version = $3, status = $4, failed_logins = $5, locked_until = $6, last_login_at = $7
-WHERE id = $1
+WITH saved AS (
+    UPDATE user_credentials
+    SET password_hash = $2, token_version = $3, status = $4, failed_logins = $5, locked_until = $6, last_login_at = $7
+    WHERE user_credentials.id = $1 RETURNING user_credentials.id
+)
+SELECT pg_notify('access', saved.id::text) FROM saved
 `
 
 type CredentialSaveParams struct {
@@ -549,7 +568,8 @@ func (q *Queries) SessionAdd(ctx context.Context, arg SessionAddParams) (UserSes
 }
 
 const sessionDelete = `-- name: SessionDelete :exec
-DELETE FROM user_sessions WHERE id = $1
+WITH ended AS (DELETE FROM user_sessions WHERE user_sessions.id = $1 RETURNING user_id)
+SELECT pg_notify('access', user_id::text) FROM ended
 `
 
 func (q *Queries) SessionDelete(ctx context.Context, id uuid.UUID) error {

@@ -64,7 +64,7 @@ func admit(ctx context.Context, roles []model.Role, can *model.Permission) error
 // each new token would buy more guesses at a password.
 func (r *Resolver) rateLimit(ctx context.Context, _ any, next graphql.Resolver, scope string, perMinute int) (any, error) {
 	v := view.Of(ctx)
-	who := v.Address
+	who := v.Network()
 	if v.Token.Role != "" && graphql.GetFieldContext(ctx).Field.Definition.Directives.ForName("auth") != nil {
 		who = v.Token.UserID.String()
 	}

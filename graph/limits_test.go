@@ -26,10 +26,15 @@ func TestAnOperationThatIsTooLargeNeverReachesTheDatabase(t *testing.T) {
 	for i := range 21 {
 		fmt.Fprintf(&aliases, "a%d: categories { id } ", i)
 	}
+	var inner strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&inner, "a%d: totalCount ", i)
+	}
 	for _, c := range []struct{ limit, document string }{
 		{"1 MiB", "{ now } #" + strings.Repeat("x", 1<<20)},
 		{"tokens", "{" + strings.Repeat(" now", 3000) + "}"},
 		{"root fields", "{" + aliases.String() + "}"},
+		{"fields and fragments", "{ products { ...A ...A ...A } } fragment A on ProductConnection {" + inner.String() + "}"},
 		{"deep", `{ batch(batchNo: "x") {` + strings.Repeat("product { batches(first: 1) { nodes {", 4) + "batchNo" + strings.Repeat("}", 14)},
 		{"smaller pages", "{ products(first: 100) { nodes { batches(first: 100) { nodes { movements(first: 100) { nodes { id } } } } } } }"},
 		{"100 rows", "{ products(first: 101) { totalCount } }"},

@@ -26,6 +26,8 @@ type Resolver struct {
 	app *app.App
 	// orders announces each change to an order, from any server.
 	orders *pg.Listener
+	// access announces each person who may have lost a session or a permission.
+	access *pg.Listener
 }
 
 // A Caller is what the transport knows about whoever sent a request.
@@ -48,8 +50,8 @@ func CallerOf(ctx context.Context) Caller {
 func Schema() *ast.Schema { return exec.NewExecutableSchema(exec.Config{}).Schema() }
 
 // New returns the API, without transports. It fails if a root field does not declare who may call it.
-func New(a *app.App, orders *pg.Listener) (*handler.Server, error) {
-	r := &Resolver{app: a, orders: orders}
+func New(a *app.App, orders, access *pg.Listener) (*handler.Server, error) {
+	r := &Resolver{app: a, orders: orders, access: access}
 	schema := exec.NewExecutableSchema(exec.Config{
 		Resolvers:  r,
 		Directives: exec.DirectiveRoot{Public: public, Auth: authorise, RateLimit: r.rateLimit, FlashGate: r.flashGate},

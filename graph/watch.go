@@ -36,30 +36,36 @@ func (r *Resolver) watchOrders(ctx context.Context) <-chan *time.Time {
 // watch sends what read returns, now and after each change under key, for as long as the caller may see orders.
 func watch[Event any](ctx context.Context, r *Resolver, key string, pause time.Duration, read func(context.Context) (*Event, error)) <-chan *Event {
 	// Watching starts before the first reading, so no change falls between them.
-	changes, events := r.orders.Watch(ctx, key), make(chan *Event)
-	next := func(ctx context.Context) (*Event, error) {
+	changes, doubts := r.orders.Watch(ctx, key), r.access.Watch(ctx, CallerOf(ctx).Token.UserID.String())
+	events := make(chan *Event)
+	step := func(ctx context.Context, changed bool) error {
 		// The session or the permission may have gone since the last event.
-		if err := admit(ctx, []model.Role{model.RoleCustomer, model.RoleStaff}, new(model.PermissionOrders)); err != nil {
-			return nil, err
+		if err := admit(ctx, []model.Role{model.RoleCustomer, model.RoleStaff}, new(model.PermissionOrders)); err != nil || !changed {
+			return err
 		}
-		return read(ctx)
+		event, err := read(ctx)
+		if err != nil {
+			return err
+		}
+		select {
+		case events <- event:
+			time.Sleep(pause)
+		case <-ctx.Done():
+		}
+		return nil
 	}
 	go func() {
 		defer close(events)
-		for {
-			event, err := next(r.withView(ctx))
-			if err != nil {
+		for changed := true; ; {
+			if err := step(r.withView(ctx), changed); err != nil {
 				transport.AddSubscriptionError(ctx, r.present(ctx, err))
 				return
 			}
 			select {
-			case events <- event:
-			case <-ctx.Done():
-				return
-			}
-			time.Sleep(pause)
-			select {
 			case <-changes:
+				changed = true
+			case <-doubts:
+				changed = false
 			case <-ctx.Done():
 				return
 			}

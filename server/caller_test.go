@@ -48,12 +48,14 @@ func TestMessagesAreChineseUnlessEnglishIsAskedFor(t *testing.T) {
 func TestOnlyATrustedProxyMaySayWhoIsCalling(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
-		proxies string
-		// limited says, after 192.0.2.1 has used up its logins, whether each of these is refused.
+		proxies, spender string
+		// limited says, after the spender has used up its logins, whether each of these is refused.
 		limited map[string]bool
 	}{
-		{"", map[string]bool{"192.0.2.2": true}},
-		{"127.0.0.1,10.0.0.0/8", map[string]bool{"192.0.2.2": false, "192.0.2.1": true, "192.0.2.3, 192.0.2.1": true, "192.0.2.1, 10.0.0.7": true}},
+		{"", "192.0.2.1", map[string]bool{"192.0.2.2": true}},
+		{"10.0.0.0/8", "192.0.2.1", map[string]bool{"192.0.2.2": true, "192.0.2.2, 10.0.0.7": true}},
+		{"127.0.0.1", "2001:db8::1", map[string]bool{"2001:db8::2": true, "2001:db8:0:1::1": false}},
+		{"127.0.0.1,10.0.0.0/8", "192.0.2.1", map[string]bool{"192.0.2.2": false, "192.0.2.1": true, "192.0.2.3, 192.0.2.1": true, "192.0.2.1, 10.0.0.7": true}},
 	} {
 		shop := shoptest.New(t, shoptest.Settings{"LARDER_RATE_LIMITS": "true", "LARDER_TRUSTED_PROXIES": c.proxies, "LARDER_VALKEY_URL": ""})
 		limited := func(forwardedFor string) bool {
@@ -61,7 +63,7 @@ func TestOnlyATrustedProxyMaySayWhoIsCalling(t *testing.T) {
 			return answer.Get("errors.0.extensions.code").String() == "RATE_LIMITED"
 		}
 		for i := range 60 {
-			if limited("192.0.2.1") {
+			if limited(c.spender) {
 				t.Fatalf("login %d was refused", i+1)
 			}
 		}

@@ -20,6 +20,9 @@ func TestATraceLeadsFromTheRequestThroughTheWorkerToWeChat(t *testing.T) {
 	buyer, belly := shop.Customer(), shop.Product(2580, 5)
 	buyer.Mutate("phoneBind(code: ?)", shoptest.Phone).OK()
 	buyer.Send("query Named13800138000 { aliased13800138000: now }", nil).OK()
+	socket := buyer.Socket()
+	socket.Start("{ me { id } }").Next().OK()
+	socket.Start("{ cart { __typename } }").Next().OK()
 	delivered := buyer.Order(belly.Times(1)).Pay().Pack().Deliver(shop.Rider())
 	cancelled := buyer.Order(belly.Times(1)).Pay().Cancel()
 	buyer.Order(belly.Times(1)).StartPayment()
@@ -29,6 +32,8 @@ func TestATraceLeadsFromTheRequestThroughTheWorkerToWeChat(t *testing.T) {
 
 	for _, path := range []string{
 		"customerLogin > /sns/jscode2session",
+		"me > session",
+		"cart > session",
 		"orderPlace > session",
 		"orderPlace > checkout",
 		"orderPlace > order.due > OrderLock",

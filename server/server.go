@@ -14,6 +14,7 @@ import (
 	"larder/internal/app"
 	"larder/internal/flow/sheets"
 	"larder/internal/platform/pg"
+	"larder/internal/shop/auth"
 	"larder/internal/shop/order"
 	"larder/web"
 )
@@ -31,6 +32,7 @@ type Server struct {
 	*http.ServeMux
 	app    *app.App
 	orders *pg.Listener
+	access *pg.Listener
 
 	fileOrigins web.FileOrigins
 
@@ -41,17 +43,18 @@ type Server struct {
 
 // New returns a server with all of its routes.
 func New(a *app.App) (*Server, error) {
-	s := &Server{ServeMux: http.NewServeMux(), app: a, orders: a.Database.Listener(order.Channel)}
+	s := &Server{ServeMux: http.NewServeMux(), app: a, orders: a.Database.Listener(order.Channel), access: a.Database.Listener(auth.Channel)}
 	s.fileOrigins = fileOrigins(a)
 	s.stopping, s.stop = context.WithCancel(context.Background())
 
-	api, err := graph.New(a, s.orders)
+	api, err := graph.New(a, s.orders, s.access)
 	if err != nil {
 		return nil, err
 	}
-	api.AddTransport(s.websocket())
+	overSockets := &sockets{server: s}
+	api.AddTransport(overSockets)
 	api.AddTransport(overHTTP{})
-	api.Use(socketLimit{})
+	api.Use(overSockets)
 
 	s.Handle("/graphql", s.admit(s.observed(s.identify(api))))
 	s.HandleFunc("POST "+app.NotifyPath, s.admitNotifications(s.observed(s.notified)))
@@ -83,6 +86,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer s.stop()
 	context.AfterFunc(ctx, s.stop)
 	listening.Go(func() { s.orders.Run(s.stopping) })
+	listening.Go(func() { s.access.Run(s.stopping) })
 	listening.Go(func() { s.app.Search.KeepReady(s.stopping) })
 	return serve(ctx, listener, s, s.app.Log)
 }

@@ -2,76 +2,182 @@ package server
 
 import (
 	"context"
+	"errors"
+	"net/http"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/handler/transport"
 	"github.com/coder/websocket"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/vektah/gqlparser/v2/gqlerror"
+	"go.opentelemetry.io/otel/trace"
 
 	"larder/graph"
 )
 
 const (
 	initTimeout  = 10 * time.Second
+	sendTimeout  = 10 * time.Second
 	pingInterval = 25 * time.Second
 	// socketLife bounds a socket without a token. One with a token ends with it.
 	socketLife = 15 * time.Minute
 
+	maxSockets       = 5000
+	maxPersonSockets = 20
+	// Many people may share an address, and each socket is its address's until it shows a token.
+	maxAddressSockets   = 100
 	maxSocketOperations = 50
+	maxCallerOperations = 200
 )
 
-func (s *Server) websocket() transport.Websocket {
-	return transport.Websocket{
-		// No cookie is ever believed, so another origin gains nothing by connecting.
-		Implementation:        transport.CoderWebsocketImplementation{AcceptOptions: websocket.AcceptOptions{InsecureSkipVerify: true}},
-		InitFunc:              s.openSocket,
+var errTooManySockets = errors.New("too many sockets are open")
+
+var openSockets = promauto.NewGauge(prometheus.GaugeOpts{Name: "larder_sockets", Help: "WebSockets that are open."})
+
+// sockets is GraphQL over WebSockets: gqlgen's transport, with bounds on what a caller may keep open.
+type sockets struct {
+	server *Server
+
+	all, byCaller, operations quota
+}
+
+func (*sockets) Supports(r *http.Request) bool { return transport.Websocket{}.Supports(r) }
+
+func (t *sockets) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor) {
+	trace.SpanFromContext(r.Context()).End() // each operation will have a trace of its own
+	refuse := func(status int, code string) {
+		w.Header().Set("Content-Type", plainJSON)
+		badRequest{status, code, errTooManySockets.Error()}.write(w)
+	}
+	if !t.all.take("", maxSockets) {
+		refuse(http.StatusServiceUnavailable, "UNAVAILABLE")
+		return
+	}
+	defer t.all.give("")
+	s := &socket{sockets: t, holder: graph.CallerOf(r.Context()).Network()}
+	if !t.byCaller.take(s.holder, t.perCaller(maxAddressSockets)) {
+		refuse(http.StatusTooManyRequests, "RATE_LIMITED")
+		return
+	}
+	defer s.leave()
+	openSockets.Inc()
+	defer openSockets.Dec()
+
+	transport.Websocket{
+		Implementation:        s,
+		InitFunc:              s.greet,
 		InitTimeout:           initTimeout,
 		PingPongInterval:      pingInterval,
 		KeepAlivePingInterval: pingInterval,
 		PayloadReadLimit:      new(int64(maxBody)),
-	}
+	}.Do(w, r, exec)
 }
 
-// openSocket reads the token of a connection_init. Each operation still checks
+// perCaller lifts a caller's limit along with the rate limits, for load tests.
+func (t *sockets) perCaller(limit int) int {
+	if t.server.app.Settings.RateLimits {
+		return limit
+	}
+	return maxSockets * maxSocketOperations
+}
+
+// A socket is one WebSocket.
+type socket struct {
+	sockets *sockets
+	// holder is the address or the person against whom it counts.
+	holder     string
+	conn       transport.WebsocketConn
+	greeted    bool
+	operations quota
+}
+
+type socketKey struct{}
+
+func (s *socket) Accept(w http.ResponseWriter, r *http.Request, options transport.WebsocketAcceptOptions) (transport.WebsocketConn, error) {
+	// No cookie is ever believed, so another origin gains nothing by connecting.
+	conn, err := transport.CoderWebsocketImplementation{AcceptOptions: websocket.AcceptOptions{InsecureSkipVerify: true}}.Accept(w, r, options)
+	if err != nil {
+		return nil, err
+	}
+	s.conn = impatientConn{conn.(boundedConn)}
+	return s.conn, nil
+}
+
+// greet reads the token of a connection_init. Each operation still checks
 // its session and its limits, just as it would over HTTP.
-func (s *Server) openSocket(ctx context.Context, init transport.InitPayload) (context.Context, *transport.InitPayload, error) {
+func (s *socket) greet(ctx context.Context, init transport.InitPayload) (context.Context, *transport.InitPayload, error) {
+	t, server := s.sockets, s.sockets.server
 	caller, life := graph.CallerOf(ctx), socketLife
 	if authorization := init.Authorization(); authorization != "" {
-		caller.Bearer, caller.Token = s.readToken(authorization)
+		caller.Bearer, caller.Token = server.readToken(authorization)
 	}
 	if caller.Token.Role != "" {
-		life = caller.Token.ExpiresAt.Sub(s.app.Now())
+		person := caller.Token.UserID.String()
+		if !t.byCaller.take(person, t.perCaller(maxPersonSockets)) {
+			return transport.WithWebsocketCloseCode(ctx, int(websocket.StatusTryAgainLater)), nil, errTooManySockets
+		}
+		t.byCaller.give(s.holder)
+		s.holder, life = person, caller.Token.ExpiresAt.Sub(server.app.Now())
 	}
-	ctx = context.WithValue(graph.WithCaller(ctx, caller), seatsKey{}, make(chan struct{}, maxSocketOperations))
+	s.greeted = true
 
 	// The request's context, and with it this one, ends when the socket does.
-	ctx, cancel := context.WithTimeout(ctx, life)
-	forget := context.AfterFunc(s.stopping, cancel)
+	ctx, cancel := context.WithTimeout(context.WithValue(graph.WithCaller(ctx, caller), socketKey{}, s), life)
+	forget := context.AfterFunc(server.stopping, cancel)
 	context.AfterFunc(ctx, func() { forget() })
 	return ctx, nil, nil
 }
 
-type seatsKey struct{}
+func (s *socket) leave() {
+	s.sockets.byCaller.give(s.holder)
+	if s.conn != nil && !s.greeted {
+		// gqlgen walks away from a connection_init whose payload is no object.
+		_ = s.conn.WriteClose(transport.WebsocketCloseProtocolError, "bad connection_init") // it may be closed already
+	}
+}
 
-// socketLimit bounds how many operations one socket runs at once.
-type socketLimit struct{}
+func (*sockets) ExtensionName() string                   { return "Sockets" }
+func (*sockets) Validate(graphql.ExecutableSchema) error { return nil }
 
-func (socketLimit) ExtensionName() string                   { return "SocketLimit" }
-func (socketLimit) Validate(graphql.ExecutableSchema) error { return nil }
-
-func (socketLimit) InterceptOperation(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
-	seats, onSocket := ctx.Value(seatsKey{}).(chan struct{})
+// InterceptOperation makes each operation on a socket a request of its own, if there is room for it.
+func (t *sockets) InterceptOperation(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+	s, onSocket := ctx.Value(socketKey{}).(*socket)
 	if !onSocket {
 		return next(ctx)
 	}
-	select {
-	case seats <- struct{}{}:
-		context.AfterFunc(ctx, func() { <-seats })
-		return next(ctx)
-	default:
-		return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{{
-			Message: "too many operations are open on this socket", Extensions: map[string]any{"code": "TOO_COMPLEX"},
-		}}})
+	if !s.operations.take("", maxSocketOperations) {
+		return refuseOperation("too many operations are open on this socket")
 	}
+	context.AfterFunc(ctx, func() { s.operations.give("") })
+	if !t.operations.take(s.holder, t.perCaller(maxCallerOperations)) {
+		return refuseOperation("too many operations are open on your sockets")
+	}
+	ctx, span := t.server.app.Tracer.Begin(ctx, "subscription") // any other is renamed when it is answered
+	context.AfterFunc(ctx, func() {
+		span.End()
+		t.operations.give(s.holder)
+	})
+	return next(ctx)
+}
+
+func refuseOperation(message string) graphql.ResponseHandler {
+	return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{{Message: message, Extensions: map[string]any{"code": "TOO_COMPLEX"}}}})
+}
+
+type boundedConn interface {
+	transport.WebsocketConn
+	transport.WebsocketReadLimiter
+	transport.WebsocketReadDeadliner
+}
+
+// An impatientConn hangs up on a client that does not read. gqlgen would wait
+// for ever, holding the lock that it needs to ping the socket or to close it.
+type impatientConn struct{ boundedConn }
+
+func (c impatientConn) WriteJSON(message any) error {
+	hangUp := time.AfterFunc(sendTimeout, func() { _ = c.Close() }) // the write reports it
+	defer hangUp.Stop()
+	return c.boundedConn.WriteJSON(message)
 }

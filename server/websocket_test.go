@@ -41,25 +41,34 @@ func TestAWatchEndsWithTheRightToIt(t *testing.T) {
 	shop.Customer().Socket().Start(watch, order.No).Next().Refused("NOT_FOUND")
 	buyer.Send(shoptest.Fill(watch, order.No), nil).Refused("GRAPHQL_VALIDATION_FAILED")
 
-	watches := map[string]*shoptest.Operation{
-		"UNAUTHENTICATED": buyer.Socket().Start(watch, order.No),
-		"FORBIDDEN":       packer.Socket().Start(watch, order.No),
-	}
-	for _, changes := range watches {
-		changes.Next().OK()
-	}
-	buyer.Mutate("sessionEnd").OK()
+	// No order changes, and the watches are on another server.
+	elsewhere, shopper, clerk, leaver := shop.AddServer(), shop.Customer(), shop.Staff("ORDERS"), shop.Customer()
+	shoppers, leavers := shopper.Order(shop.Product(2580, 5).Times(1)), leaver.Order(shop.Product(2580, 5).Times(1)).Cancel()
 	role := packer.Query("myAccount { role { id } }").Text("role.id")
-	shop.Owner.Mutate(`staffRoleUpdate(id: ?, input: {name: "idle", permissions: []})`, role).OK()
-	shop.Owner.Mutate("orderCancel(orderNo: ?)", order.No).OK()
-
-	for want, changes := range watches {
+	bystander := shop.Owner.On(elsewhere).Socket().Start(watch, order.No)
+	for _, c := range []struct {
+		who          *shoptest.Client
+		order        *shoptest.Order
+		by           *shoptest.Client
+		change, want string
+	}{
+		{buyer.Client, order, buyer.Client, "sessionEnd", "UNAUTHENTICATED"},
+		{leaver.Client, leavers, leaver.Client, "accountClose", "UNAUTHENTICATED"},
+		{shopper.Client, shoppers, shop.Owner, shoptest.Fill(`customerStatusSet(id: ?, status: SUSPENDED, reason: "刷单")`, shopper.ID), "UNAUTHENTICATED"},
+		{clerk, order, shop.Owner, shoptest.Fill(`staffStatusSet(id: ?, status: SUSPENDED, reason: "离职")`, clerk.ID), "UNAUTHENTICATED"},
+		{packer, order, shop.Owner, shoptest.Fill(`staffRoleUpdate(id: ?, input: {name: "idle", permissions: []})`, role), "FORBIDDEN"},
+	} {
+		changes := c.who.On(elsewhere).Socket().Start(watch, c.order.No)
+		changes.Next().OK()
+		c.by.Mutate(c.change).OK()
 		answer := changes.Next()
-		if answer.Text("status") == "CREATED" { // a server that has just begun to listen repeats itself once
+		if answer.Text("status") != "" { // a server that has just begun to listen repeats itself once
 			answer = changes.Next()
 		}
-		answer.Refused(want)
+		answer.Refused(c.want)
 	}
+	shop.Owner.Mutate("orderCancel(orderNo: ?)", order.No).OK()
+	await(bystander, "status", "CANCELLED")
 }
 
 func TestOperationsOverASocketAreGuardedLikeAnyOther(t *testing.T) {

@@ -21,12 +21,19 @@ SELECT c.* FROM user_credentials c JOIN admin_accounts a USING (id) WHERE a.user
 SELECT * FROM user_credentials WHERE id = $1 FOR NO KEY UPDATE;
 
 -- name: CredentialSave :exec
-UPDATE user_credentials
-SET password_hash = $2, token_version = $3, status = $4, failed_logins = $5, locked_until = $6, last_login_at = $7
-WHERE id = $1;
+WITH saved AS (
+    UPDATE user_credentials
+    SET password_hash = $2, token_version = $3, status = $4, failed_logins = $5, locked_until = $6, last_login_at = $7
+    WHERE user_credentials.id = $1 RETURNING user_credentials.id
+)
+SELECT pg_notify('access', saved.id::text) FROM saved;
 
 -- name: CredentialClose :exec
-UPDATE user_credentials SET status = 'closed', openid = NULL, unionid = NULL, last_login_at = NULL WHERE id = $1;
+WITH closed AS (
+    UPDATE user_credentials SET status = 'closed', openid = NULL, unionid = NULL, last_login_at = NULL
+    WHERE user_credentials.id = $1 RETURNING user_credentials.id
+)
+SELECT pg_notify('access', closed.id::text) FROM closed;
 
 -- name: SessionAdd :one
 INSERT INTO user_sessions (id, user_id, token_version, refreshed_at, expires_at) VALUES ($1, $2, $3, $4, $5)
@@ -42,7 +49,8 @@ FOR NO KEY UPDATE OF s;
 UPDATE user_sessions SET generation = generation + 1, refreshed_at = $2, expires_at = $3 WHERE id = $1 RETURNING *;
 
 -- name: SessionDelete :exec
-DELETE FROM user_sessions WHERE id = $1;
+WITH ended AS (DELETE FROM user_sessions WHERE user_sessions.id = $1 RETURNING user_id)
+SELECT pg_notify('access', user_id::text) FROM ended;
 
 -- name: SessionPrune :execrows
 DELETE FROM user_sessions WHERE expires_at < @before;
@@ -73,6 +81,9 @@ ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: AccountCount :one
 SELECT count(*) FROM admin_accounts WHERE sqlc.narg(riders)::boolean IS NULL OR (role_id IS NULL) = sqlc.narg(riders);
+
+-- name: AccountsAnnounce :exec
+SELECT pg_notify('access', id::text) FROM admin_accounts;
 
 -- name: AdministratorExists :one
 SELECT EXISTS (

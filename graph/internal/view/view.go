@@ -9,6 +9,7 @@ package view
 
 import (
 	"context"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -29,6 +30,14 @@ type Caller struct {
 
 	Address string
 	English bool
+}
+
+// Network returns what limits by address count against. Whoever has one IPv6 address has its whole /64.
+func (c Caller) Network() string {
+	if address, _ := netip.ParseAddr(c.Address); address.Is6() {
+		return netip.PrefixFrom(address, 64).Masked().String()
+	}
+	return c.Address
 }
 
 // A View is the state of one response.

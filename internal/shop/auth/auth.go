@@ -20,6 +20,9 @@ import (
 	"larder/internal/shop"
 )
 
+// Channel is where PostgreSQL announces the id of anyone who may have lost a session or a permission.
+const Channel = "access"
+
 // ErrBadToken says that an access token is forged, expired or revoked.
 var ErrBadToken = errors.New("the access token is not valid")
 

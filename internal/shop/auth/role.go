@@ -46,6 +46,9 @@ func (s *Service) changeAccess(ctx context.Context, by shop.Actor, change func(*
 		if err := change(tx, rows.Index(roles, func(r Role) uuid.UUID { return r.ID })); err != nil {
 			return err
 		}
+		if err := tx.AccountsAnnounce(ctx); err != nil {
+			return err
+		}
 		has, err := tx.AdministratorExists(ctx)
 		if err == nil && had && !has {
 			return errLastAdmin
