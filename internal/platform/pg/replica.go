@@ -59,7 +59,7 @@ type Replica struct {
 
 func newReplica(ctx context.Context, primary *pgxpool.Pool, config *pgxpool.Config, log *slog.Logger) (_ *Replica, err error) {
 	r := &Replica{primary: primary, pulse: newPulse("replica", config, log), log: log}
-	r.fence.Serve, r.fence.MaxGroup, r.fence.MaxWaiting = r.pass, maxFenced, maxFenced
+	r.fence.Name, r.fence.Serve, r.fence.MaxGroup, r.fence.MaxWaiting = "replica", r.pass, maxFenced, maxFenced
 	if r.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ type Service struct {
 // New returns the service.
 func New(env *shop.Env) *Service {
 	s := &Service{env: env}
-	s.editions.Serve, s.editions.MaxGroup, s.editions.MaxWaiting = s.lookUp, 256, 8192
+	s.editions.Name, s.editions.Serve, s.editions.MaxGroup, s.editions.MaxWaiting = "edition", s.lookUp, 256, 8192
 	return s
 }
 

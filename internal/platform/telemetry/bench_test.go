@@ -1,0 +1,26 @@
+package telemetry_test
+
+import (
+	"testing"
+	"time"
+
+	"go.opentelemetry.io/otel/trace"
+
+	"larder/internal/platform/telemetry"
+)
+
+var meter = telemetry.NewMeter("benchmark", "name", "Turns of the benchmark.")
+
+// BenchmarkUntracedRequest is what a request pays here while tracing is off.
+func BenchmarkUntracedRequest(b *testing.B) {
+	var off *telemetry.Tracer
+	b.ReportAllocs()
+	for b.Loop() {
+		started := time.Now()
+		ctx, span := off.Begin(b.Context(), "request")
+		telemetry.Step(ctx, "step", trace.SpanKindInternal).End()
+		meter.Record("request", telemetry.OK, started)
+		telemetry.Conclude(span, telemetry.OK, false)
+		span.End()
+	}
+}
