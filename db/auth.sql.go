@@ -429,6 +429,18 @@ func (q *Queries) CredentialsByID(ctx context.Context, ids []uuid.UUID) ([]UserC
 	return items, nil
 }
 
+const identityKeyEnsure = `-- name: IdentityKeyEnsure :exec
+INSERT INTO identity_key (sole) VALUES (true) ON CONFLICT DO NOTHING
+`
+
+func (q *Queries) IdentityKeyEnsure(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, identityKeyEnsure)
+	if err != nil {
+		return fmt.Errorf("query IdentityKeyEnsure: %w", err)
+	}
+	return nil
+}
+
 const roleDelete = `-- name: RoleDelete :execrows
 DELETE FROM admin_roles r WHERE r.id = $1 AND NOT EXISTS (SELECT FROM admin_accounts a WHERE a.role_id = r.id)
 `
@@ -680,4 +692,48 @@ func (q *Queries) SessionsLive(ctx context.Context, ids []uuid.UUID) ([]Sessions
 		return nil, fmt.Errorf("query SessionsLive: %w", err)
 	}
 	return items, nil
+}
+
+const usedLimitsAdd = `-- name: UsedLimitsAdd :exec
+INSERT INTO used_limits (identity_hash, offer_id, units)
+SELECT hash_identity($1::uuid), offer_id, sum(units) FROM (
+    SELECT k.template_id AS offer_id, 1 AS units FROM user_coupons k WHERE k.user_id = $1
+    UNION ALL SELECT p.sale_id, p.units FROM flash_purchases p WHERE p.user_id = $1 AND NOT p.returned
+    UNION ALL SELECT d.reward_id, d.quantity FROM redemptions d WHERE d.user_id = $1 AND d.status NOT IN ('cancelled', 'timed_out')
+) had
+WHERE hash_identity($1) IS NOT NULL -- unless a second call has closed the account meanwhile
+GROUP BY offer_id
+ON CONFLICT (identity_hash, offer_id) DO UPDATE SET units = used_limits.units + excluded.units
+`
+
+func (q *Queries) UsedLimitsAdd(ctx context.Context, userID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, usedLimitsAdd, userID)
+	if err != nil {
+		return fmt.Errorf("query UsedLimitsAdd: %w", err)
+	}
+	return nil
+}
+
+const usedLimitsInherit = `-- name: UsedLimitsInherit :execrows
+UPDATE used_limits SET user_id = $1::uuid WHERE identity_hash = (SELECT hash_identity($1))
+`
+
+func (q *Queries) UsedLimitsInherit(ctx context.Context, userID uuid.UUID) (int64, error) {
+	result, err := q.db.Exec(ctx, usedLimitsInherit, userID)
+	if err != nil {
+		return 0, fmt.Errorf("query UsedLimitsInherit: %w", err)
+	}
+	return result.RowsAffected(), nil
+}
+
+const usedLimitsRelease = `-- name: UsedLimitsRelease :exec
+UPDATE used_limits SET user_id = NULL WHERE user_id = $1::uuid
+`
+
+func (q *Queries) UsedLimitsRelease(ctx context.Context, userID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, usedLimitsRelease, userID)
+	if err != nil {
+		return fmt.Errorf("query UsedLimitsRelease: %w", err)
+	}
+	return nil
 }

@@ -510,7 +510,8 @@ func (q *Queries) CouponsExpire(ctx context.Context, now time.Time) (int64, erro
 }
 
 const couponsHeldCount = `-- name: CouponsHeldCount :one
-SELECT count(*) FROM user_coupons WHERE user_id = $1 AND template_id = $2
+SELECT (count(*) + coalesce((SELECT l.units FROM used_limits l WHERE l.user_id = $1::uuid AND l.offer_id = $2::uuid), 0))::bigint
+FROM user_coupons k WHERE k.user_id = $1 AND k.template_id = $2
 `
 
 type CouponsHeldCountParams struct {
@@ -520,12 +521,12 @@ type CouponsHeldCountParams struct {
 
 func (q *Queries) CouponsHeldCount(ctx context.Context, arg CouponsHeldCountParams) (int64, error) {
 	row := q.db.QueryRow(ctx, couponsHeldCount, arg.UserID, arg.TemplateID)
-	var count int64
-	err := row.Scan(&count)
+	var column_1 int64
+	err := row.Scan(&column_1)
 	if err != nil {
 		err = fmt.Errorf("query CouponsHeldCount: %w", err)
 	}
-	return count, err
+	return column_1, err
 }
 
 const couponsInWallet = `-- name: CouponsInWallet :many

@@ -59,8 +59,10 @@ type FlashPurchasesAddParams struct {
 }
 
 const flashPurchasesByUser = `-- name: FlashPurchasesByUser :many
-SELECT sale_id, user_id, units FROM flash_purchases
-WHERE sale_id = ANY($1::uuid[]) AND user_id = ANY($2::uuid[]) AND NOT returned
+SELECT p.sale_id, p.user_id, p.units FROM flash_purchases p
+WHERE p.sale_id = ANY($1::uuid[]) AND p.user_id = ANY($2::uuid[]) AND NOT p.returned
+UNION ALL
+SELECT l.offer_id, l.user_id, l.units FROM used_limits l WHERE l.offer_id = ANY($1::uuid[]) AND l.user_id = ANY($2::uuid[])
 `
 
 type FlashPurchasesByUserParams struct {

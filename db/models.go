@@ -1954,6 +1954,11 @@ type IdempotencyKey struct {
 	CreatedAt time.Time `json:"createdAt"`
 }
 
+type IdentityKey struct {
+	Sole bool   `json:"sole"`
+	Key  []byte `json:"key"`
+}
+
 type Inventory struct {
 	BatchID     uuid.UUID `json:"batchId"`
 	ProductID   uuid.UUID `json:"productId"`
@@ -2364,6 +2369,13 @@ type TraceRecord struct {
 	QuarantineCertificate *string   `json:"quarantineCertificate"`
 	Origin                *string   `json:"origin"`
 	QualityCertificate    *string   `json:"qualityCertificate"`
+}
+
+type UsedLimit struct {
+	IdentityHash []byte     `json:"identityHash"`
+	OfferID      uuid.UUID  `json:"offerId"`
+	Units        int        `json:"units"`
+	UserID       *uuid.UUID `json:"userId"`
 }
 
 type User struct {

@@ -105,6 +105,8 @@ SELECT jsonb_build_object(
     'coupons', array(SELECT to_jsonb(x) FROM (
         SELECT t.name, k.status, k.expires_at AS "expiresAt"
         FROM user_coupons k JOIN coupon_templates t ON t.id = k.template_id WHERE k.user_id = $1 ORDER BY k.id) x),
+    'usedByClosedAccounts', array(SELECT to_jsonb(x) FROM (
+        SELECT l.offer_id AS "offerId", l.units FROM used_limits l WHERE l.user_id = $1 ORDER BY l.offer_id) x),
     'points', (SELECT to_jsonb(x) FROM (
         SELECT u.points_available AS available, u.points_frozen AS frozen, u.points_consumed AS consumed, u.spent_fen AS spent,
                array(SELECT jsonb_build_object('cause', l.cause, 'available', l.available, 'frozen', l.frozen, 'consumed', l.consumed,

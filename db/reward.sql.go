@@ -14,8 +14,8 @@ import (
 )
 
 const redeemedUnits = `-- name: RedeemedUnits :one
-SELECT coalesce(sum(quantity), 0)::int FROM redemptions
-WHERE user_id = $1 AND reward_id = $2 AND status NOT IN ('cancelled', 'timed_out')
+SELECT (coalesce(sum(d.quantity), 0) + coalesce((SELECT l.units FROM used_limits l WHERE l.user_id = $1::uuid AND l.offer_id = $2::uuid), 0))::int
+FROM redemptions d WHERE d.user_id = $1 AND d.reward_id = $2 AND d.status NOT IN ('cancelled', 'timed_out')
 `
 
 type RedeemedUnitsParams struct {

@@ -121,7 +121,7 @@ func (r *queryResolver) Product(ctx context.Context, id uuid.UUID) (*model.Produ
 }
 
 func (r *queryResolver) Trace(ctx context.Context, batchNo string) (*model.TraceRecord, error) {
-	return view.Of(ctx).LoadTrace(ctx, batchNo)
+	return view.Of(ctx).LookUpTrace(ctx, batchNo)
 }
 
 func (r *traceRecordResolver) Product(ctx context.Context, obj *model.TraceRecord) (*model.Product, error) {

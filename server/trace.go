@@ -11,6 +11,7 @@ import (
 
 	"larder/db"
 	"larder/internal/shop"
+	"larder/internal/shop/catalog"
 	"larder/internal/shop/inventory"
 	"larder/web"
 )
@@ -64,7 +65,7 @@ func (s *Server) findBatch(r *http.Request) (batch db.BatchStock, found bool, er
 // describe leaves out what is the shop's own business: supplier, cost, stock, and the reason for a recall.
 func (s *Server) describe(ctx context.Context, b db.BatchStock, page *web.Trace) error {
 	product, err := s.app.DB.ProductGet(ctx, b.ProductID)
-	if err != nil {
+	if err != nil || !catalog.TraceIsPublic(product, b.Status == db.BatchStatusRecalled) {
 		return err
 	}
 	minute := func(t time.Time) string { return t.In(s.app.Zone).Format("2006-01-02 15:04") }

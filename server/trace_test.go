@@ -64,3 +64,39 @@ func TestTheTracePage(t *testing.T) {
 		fetch(shop.URL+"/trace/"+path, "", http.StatusNotFound)
 	}
 }
+
+func TestADraftIsTracedOnlyOnceSomebodyMayHoldIt(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	wantPublic := func(p shoptest.Product, public bool) {
+		t.Helper()
+		const trace = "trace(batchNo: ?) { product { id } }"
+		shop.Owner.Query(trace, p.BatchNo).Has("product.id", p.ID)
+		inAPI := shop.Anyone.Query(trace, p.BatchNo).OK().Text("product.id") == p.ID
+		if page := shop.Download(shop.URL + "/trace/" + p.BatchNo); inAPI != public || (page.Status == http.StatusOK) != public {
+			t.Errorf("in the API: %t, the page: %d; want public: %t", inAPI, page.Status, public)
+		}
+	}
+	traced := func() shoptest.Product {
+		p := shop.Product(2580, 5)
+		shop.Owner.Mutate(`batchTraceSet(batchNo: ?, trace: { farmName: "示例牧场", slaughteredOn: "2026-03-09" })`, p.BatchNo).OK()
+		return p
+	}
+	setStatus := func(p shoptest.Product, status shoptest.Enum) {
+		version := shop.Owner.Query("product(id: ?) { version }", p.ID).Get("version").Int()
+		shop.Owner.Mutate("productUpdate(id: ?, input: { version: ?, status: ? })", p.ID, version, status).OK()
+		shop.Work()
+	}
+
+	unsold, sold := traced(), traced()
+	shop.Customer().Order(sold.Times(1)).Pay()
+	setStatus(sold, "DRAFT")
+	wantPublic(sold, true)
+
+	setStatus(unsold, "OFF_SHELF")
+	wantPublic(unsold, true)
+	setStatus(unsold, "DRAFT")
+	wantPublic(unsold, false)
+	shop.Owner.Mutate(`batchRecall(batchNo: ?, reason: "抽检不合格")`, unsold.BatchNo).OK()
+	wantPublic(unsold, true)
+}

@@ -35,6 +35,26 @@ WITH closed AS (
 )
 SELECT pg_notify('access', closed.id::text) FROM closed;
 
+-- name: IdentityKeyEnsure :exec
+INSERT INTO identity_key (sole) VALUES (true) ON CONFLICT DO NOTHING;
+
+-- name: UsedLimitsAdd :exec
+INSERT INTO used_limits (identity_hash, offer_id, units)
+SELECT hash_identity(@user_id::uuid), offer_id, sum(units) FROM (
+    SELECT k.template_id AS offer_id, 1 AS units FROM user_coupons k WHERE k.user_id = @user_id
+    UNION ALL SELECT p.sale_id, p.units FROM flash_purchases p WHERE p.user_id = @user_id AND NOT p.returned
+    UNION ALL SELECT d.reward_id, d.quantity FROM redemptions d WHERE d.user_id = @user_id AND d.status NOT IN ('cancelled', 'timed_out')
+) had
+WHERE hash_identity(@user_id) IS NOT NULL -- unless a second call has closed the account meanwhile
+GROUP BY offer_id
+ON CONFLICT (identity_hash, offer_id) DO UPDATE SET units = used_limits.units + excluded.units;
+
+-- name: UsedLimitsRelease :exec
+UPDATE used_limits SET user_id = NULL WHERE user_id = @user_id::uuid;
+
+-- name: UsedLimitsInherit :execrows
+UPDATE used_limits SET user_id = @user_id::uuid WHERE identity_hash = (SELECT hash_identity(@user_id));
+
 -- name: SessionAdd :one
 INSERT INTO user_sessions (id, user_id, token_version, refreshed_at, expires_at) VALUES ($1, $2, $3, $4, $5)
 RETURNING *;

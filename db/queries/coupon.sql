@@ -28,7 +28,8 @@ SELECT count(*) FROM coupon_templates;
 INSERT INTO user_coupons (id, user_id, template_id, starts_at, expires_at) VALUES ($1, $2, $3, $4, $5) RETURNING *;
 
 -- name: CouponsHeldCount :one
-SELECT count(*) FROM user_coupons WHERE user_id = $1 AND template_id = $2;
+SELECT (count(*) + coalesce((SELECT l.units FROM used_limits l WHERE l.user_id = @user_id::uuid AND l.offer_id = @template_id::uuid), 0))::bigint
+FROM user_coupons k WHERE k.user_id = @user_id AND k.template_id = @template_id;
 
 -- name: CouponGet :one
 SELECT * FROM user_coupons WHERE id = $1;

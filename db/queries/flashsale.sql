@@ -39,8 +39,10 @@ FROM flash_sales s WHERE s.id = $1;
 INSERT INTO flash_purchases (order_id, sale_id, user_id, units, attempt) VALUES ($1, $2, $3, $4, $5);
 
 -- name: FlashPurchasesByUser :many
-SELECT sale_id, user_id, units FROM flash_purchases
-WHERE sale_id = ANY(@sale_ids::uuid[]) AND user_id = ANY(@user_ids::uuid[]) AND NOT returned;
+SELECT p.sale_id, p.user_id, p.units FROM flash_purchases p
+WHERE p.sale_id = ANY(@sale_ids::uuid[]) AND p.user_id = ANY(@user_ids::uuid[]) AND NOT p.returned
+UNION ALL
+SELECT l.offer_id, l.user_id, l.units FROM used_limits l WHERE l.offer_id = ANY(@sale_ids::uuid[]) AND l.user_id = ANY(@user_ids::uuid[]);
 
 -- name: FlashPurchasesReturn :many
 UPDATE flash_purchases SET returned = true WHERE order_id = $1 AND NOT returned RETURNING sale_id, units;

@@ -49,8 +49,8 @@ SELECT * FROM redemptions WHERE id = ANY(@ids::uuid[]);
 SELECT * FROM redemptions WHERE order_id = ANY(@order_ids::uuid[]);
 
 -- name: RedeemedUnits :one
-SELECT coalesce(sum(quantity), 0)::int FROM redemptions
-WHERE user_id = $1 AND reward_id = $2 AND status NOT IN ('cancelled', 'timed_out');
+SELECT (coalesce(sum(d.quantity), 0) + coalesce((SELECT l.units FROM used_limits l WHERE l.user_id = @user_id::uuid AND l.offer_id = @reward_id::uuid), 0))::int
+FROM redemptions d WHERE d.user_id = @user_id AND d.reward_id = @reward_id AND d.status NOT IN ('cancelled', 'timed_out');
 
 -- name: RedemptionList :many
 SELECT * FROM redemptions

@@ -44,13 +44,17 @@ func (v *View) Product(p db.Product) *model.Product {
 
 // LoadProduct loads a product whatever its status.
 func (v *View) LoadProduct(ctx context.Context, id uuid.UUID) (*model.Product, error) {
-	p, err := load(v, "product", &v.products, id, func(ids []uuid.UUID) (map[uuid.UUID]db.Product, error) {
-		return v.app.Catalog.Products(ctx, ids, v.needsFresh(ctx))
-	})
+	p, err := v.loadProductRow(ctx, id)
 	if p.ID == uuid.Nil {
 		return nil, err
 	}
 	return v.Product(p), err
+}
+
+func (v *View) loadProductRow(ctx context.Context, id uuid.UUID) (db.Product, error) {
+	return load(v, "product", &v.products, id, func(ids []uuid.UUID) (map[uuid.UUID]db.Product, error) {
+		return v.app.Catalog.Products(ctx, ids, v.needsFresh(ctx))
+	})
 }
 
 func (v *View) LoadAvailable(ctx context.Context, productID uuid.UUID) (int, error) {
@@ -80,6 +84,19 @@ func (v *View) ListProducts(ctx context.Context, search catalog.Search, sort mod
 		func(row db.ProductListRow) productKey { return productKey{sort, row.Rank, row.Product.ID} },
 		func(row db.ProductListRow) *model.Product { return v.Product(row.Product) },
 		func() (int64, error) { return v.app.Catalog.Count(ctx, search) }), err
+}
+
+// LookUpTrace is [View.LoadTrace] for a caller who has nothing but the batch's number.
+func (v *View) LookUpTrace(ctx context.Context, batchNo string) (*model.TraceRecord, error) {
+	trace, err := v.LoadTrace(ctx, batchNo)
+	if trace == nil || v.IsStaff(ctx) {
+		return trace, err
+	}
+	product, err := v.loadProductRow(ctx, trace.ProductID)
+	if err != nil || !catalog.TraceIsPublic(product, trace.Recalled) {
+		return nil, err
+	}
+	return trace, nil
 }
 
 func (v *View) LoadTrace(ctx context.Context, batchNo string) (*model.TraceRecord, error) {

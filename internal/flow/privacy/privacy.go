@@ -88,7 +88,7 @@ func Close(ctx context.Context, env *shop.Env, by shop.Actor) error {
 			}
 		}
 		for _, forget := range []func(context.Context, *shop.Tx, uuid.UUID) error{
-			auth.Close, user.Forget, user.ForfeitPoints, cart.Clear, order.Anonymise, review.Forget, asset.Forget,
+			auth.KeepUsedLimits, auth.Close, user.Forget, user.ForfeitPoints, cart.Clear, order.Anonymise, review.Forget, asset.Forget,
 		} {
 			if err := forget(ctx, tx, by.ID); err != nil {
 				return err

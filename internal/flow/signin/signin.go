@@ -29,7 +29,8 @@ type Service struct {
 }
 
 // LogIn opens a session for the customer who was given code by wx.login. A new
-// customer is registered, and gets the coupons that are offered at sign-up.
+// customer is registered, and gets the coupons that are offered at sign-up,
+// unless they have had an offer under an account that they closed.
 func (s *Service) LogIn(ctx context.Context, code string) (auth.Session, error) {
 	identity, err := exchange(ctx, code, s.WeChat.Login)
 	if err != nil {
@@ -41,6 +42,9 @@ func (s *Service) LogIn(ctx context.Context, code string) (auth.Session, error) 
 			return session, err
 		}
 		if err := user.Register(ctx, tx, id); err != nil {
+			return session, err
+		}
+		if isBack, err := auth.InheritUsedLimits(ctx, tx, id); err != nil || isBack {
 			return session, err
 		}
 		return session, coupon.Welcome(ctx, tx, id)

@@ -1,9 +1,9 @@
 // Package auth knows who is who, and what staff may do.
 //
-// It owns user_credentials, user_sessions, admin_accounts, admin_roles and
-// admin_permissions. A token is believed only while PostgreSQL says that its
-// session lives, so a revocation needs no cache to agree. The shop always keeps
-// one active account with the admin permission.
+// It owns user_credentials, user_sessions, used_limits, identity_key,
+// admin_accounts, admin_roles and admin_permissions. A token is believed only
+// while PostgreSQL says that its session lives, so a revocation needs no cache
+// to agree. The shop always keeps one active account with the admin permission.
 package auth
 
 import (

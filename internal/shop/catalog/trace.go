@@ -38,3 +38,9 @@ func SaveTrace(ctx context.Context, tx *shop.Tx, t db.TraceRecord) error {
 	}
 	return tx.TraceSave(ctx, db.TraceSaveParams(t))
 }
+
+// TraceIsPublic reports whether anyone may look up a batch of a product. A draft
+// is the shop's secret, unless it has been sold or recalled: then somebody may hold a pack.
+func TraceIsPublic(p db.Product, recalled bool) bool {
+	return p.Status != db.ProductStatusDraft || p.Sales > 0 || recalled
+}

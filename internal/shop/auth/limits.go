@@ -1,0 +1,28 @@
+package auth
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"larder/internal/shop"
+)
+
+// KeepUsedLimits notes how much of each offer a locked customer has had, under
+// a keyed hash of their WeChat identity. It must come before [Close] erases that.
+func KeepUsedLimits(ctx context.Context, tx *shop.Tx, id uuid.UUID) error {
+	if err := tx.IdentityKeyEnsure(ctx); err != nil {
+		return err
+	}
+	if err := tx.UsedLimitsRelease(ctx, id); err != nil {
+		return err
+	}
+	return tx.UsedLimitsAdd(ctx, id)
+}
+
+// InheritUsedLimits counts against a new account all that its closed forerunners
+// had, and reports whether they had anything.
+func InheritUsedLimits(ctx context.Context, tx *shop.Tx, id uuid.UUID) (bool, error) {
+	offers, err := tx.UsedLimitsInherit(ctx, id)
+	return offers > 0, err
+}
