@@ -3,6 +3,7 @@ package wechatsim
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
@@ -44,6 +45,12 @@ func (s *Simulator) ForgePayment(ctx context.Context, outTradeNo string, f Forge
 	fake.Request.MchID = cmp.Or(f.MchID, fake.Request.MchID)
 	fake.Request.AppID = cmp.Or(f.AppID, fake.Request.AppID)
 	return s.post(ctx, fake.paymentNotification(now), f)
+}
+
+// ForgeText posts a notification, properly sealed and signed, with any JSON in place of what it says.
+func (s *Simulator) ForgeText(ctx context.Context, n Notification, text string) (status int, err error) {
+	n.resource = json.RawMessage(text)
+	return s.post(ctx, n, Forgery{})
 }
 
 // ForgeRefund is ForgePayment for the success of an accepted refund.

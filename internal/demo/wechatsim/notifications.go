@@ -42,7 +42,7 @@ type Notification struct {
 	createdAt time.Time
 	kind      string
 	summary   string
-	resource  object
+	resource  any
 }
 
 func (o *order) paymentNotification(now time.Time) Notification {

@@ -31,12 +31,15 @@ var (
 	dayLayouts = []string{"2006-1-2", "20060102", "2 Jan 2006", "2-Jan-2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006", "Jan 2 2006"}
 )
 
+// lastDay is 9999-12-31, counted from 1904. Far beyond it, the count overflows.
+const lastDay = 2_957_003
+
 // Time reads a day, with or without a time of day, in zone unless it names an
 // offset. A day alone is returned as its midnight.
 func (c Cell) Time(zone *time.Location) (t time.Time, hasClock bool, err error) {
 	if serial, err := strconv.ParseFloat(c.stored, 64); err == nil && (c.isDate() || dayCount.MatchString(c.stored)) {
 		t, err := excelize.ExcelDateToTime(serial, c.from1904)
-		if err != nil {
+		if err != nil || serial > lastDay {
 			return t, false, errDate.with(excerpt(c.shown))
 		}
 		t = t.Round(time.Second)

@@ -11,6 +11,9 @@ import (
 	"larder/internal/platform/money"
 )
 
+// maxRowFen is more than any payment, and so little that no bill's sums overflow.
+const maxRowFen = 1e12
+
 // parseBill reads a bill: a header, the rows, then a second header and a
 // summary row, which the rows must add up to.
 func parseBill(text string) ([]BillRow, error) {
@@ -56,6 +59,9 @@ func parseBillRow(r *record) (BillRow, error) {
 		row.Refund, row.OutRefundNo, row.AmountFen = true, r.text("商户退款单号"), r.fen("申请退款金额")
 	default:
 		r.check("交易状态", fmt.Errorf("unknown state %q", state))
+	}
+	if r.err == nil && (row.AmountFen < 0 || row.AmountFen > maxRowFen) {
+		return row, fmt.Errorf("an amount of %s yuan", money.Yuan(row.AmountFen))
 	}
 	return row, r.err
 }

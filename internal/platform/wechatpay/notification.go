@@ -7,7 +7,11 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"unicode"
 )
+
+// maxIDBytes is well above the length of WeChat Pay's ids and of the shop's numbers.
+const maxIDBytes = 256
 
 // Notification is news that WeChat Pay has posted to a notify URL. An event
 // about neither a payment nor a refund has both pointers nil.
@@ -49,6 +53,7 @@ func (c *Client) readNotification(body []byte) (Notification, error) {
 	}
 
 	n := Notification{ID: envelope.ID, EventType: envelope.EventType}
+	ids := []string{n.ID}
 	switch subject, _, _ := strings.Cut(n.EventType, "."); subject {
 	case "TRANSACTION":
 		var w wireTransaction
@@ -58,7 +63,7 @@ func (c *Client) readNotification(body []byte) (Notification, error) {
 		if w.OutTradeNo == "" || w.State == "" {
 			return Notification{}, errors.New("no out_trade_no or trade_state")
 		}
-		n.Transaction = new(w.transaction())
+		n.Transaction, ids = new(w.transaction()), append(ids, w.OutTradeNo, w.TransactionID)
 	case "REFUND":
 		var w wireRefund
 		if err := json.Unmarshal(plain, &w); err != nil {
@@ -67,7 +72,12 @@ func (c *Client) readNotification(body []byte) (Notification, error) {
 		if w.OutRefundNo == "" || w.NotifiedStatus == "" {
 			return Notification{}, errors.New("no out_refund_no or refund_status")
 		}
-		n.Refund = new(w.refund())
+		n.Refund, ids = new(w.refund()), append(ids, w.OutTradeNo, w.OutRefundNo, w.RefundID)
+	}
+	for _, id := range ids {
+		if len(id) > maxIDBytes || strings.ContainsFunc(id, unicode.IsControl) {
+			return Notification{}, fmt.Errorf("%.64q is no id", id)
+		}
 	}
 	return n, nil
 }

@@ -49,10 +49,11 @@ func (t *optionalTime) UnmarshalJSON(b []byte) error {
 
 // clip makes s fit a text field: at most maxBytes, cut between characters, and
 // without control characters or those beyond three bytes of UTF-8, such as
-// emoji, which WeChat Pay does not accept.
+// emoji, which WeChat Pay does not accept. Nor does it keep a backtick, which
+// starts a value in the bill, where the text comes back.
 func clip(s string, maxBytes int) string {
 	s = strings.Map(func(r rune) rune {
-		if r > 0xFFFF || unicode.IsControl(r) {
+		if r > 0xFFFF || unicode.IsControl(r) || r == '`' {
 			return ' '
 		}
 		return r
