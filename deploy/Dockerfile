@@ -1,0 +1,21 @@
+# Packs a release's Linux binary. From the unpacked archive:
+#   docker build -f deploy/Dockerfile -t larder .
+FROM alpine:3.22
+
+# The major version of the database. Backups and drills run its own pg_dump and pg_restore.
+ARG POSTGRES=16
+
+RUN apk add --no-cache ca-certificates "postgresql${POSTGRES}-client" \
+    && addgroup -S -g 10001 larder \
+    && adduser -S -u 10001 -G larder -h /var/lib/larder larder \
+    && install -d -o larder -g larder /var/cache/larder
+COPY larder /usr/local/bin/larder
+
+ENV LARDER_LISTEN=:8080 \
+    LARDER_METRICS_LISTEN=:9464 \
+    LARDER_STORAGE_URL=file:///var/lib/larder/files \
+    XDG_CACHE_HOME=/var/cache
+USER 10001:10001
+EXPOSE 8080
+ENTRYPOINT ["larder"]
+CMD ["serve"]
