@@ -3,9 +3,14 @@
 ARGS      ?=
 PKGS      ?= ./...
 TESTFLAGS ?=
+FUZZTIME  ?= 45s
+TARGETS   ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
 # The product has no cgo. With one setting throughout, its large executor is compiled once.
 export CGO_ENABLED := $(if $(findstring -race,$(TESTFLAGS)),1,0)
+
+# Likewise, what is released is compiled as what is tested: without this machine's paths.
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 
 WITHNODE  := go run ./internal/demo/localstack/withnode
 WITHSTACK := go run ./internal/demo/localstack/withstack
@@ -57,6 +62,18 @@ client: bin/larder-client.tgz ## Write bin/larder-client.tgz, the package for th
 bench: ## Measure what each main operation costs, on real processes (ARGS='-only checkout -queries' narrows it)
 	$(COMPILE)
 	go run ./bench/load $(ARGS)
+
+.PHONY: dist test-dist fuzz
+
+dist: pages ## Write the release's archives to bin/dist (TARGETS=linux/arm64 narrows them)
+	sh scripts/dist.sh $(TARGETS)
+
+test-dist: TARGETS = $(shell go env GOOS)/$(shell go env GOARCH)
+test-dist: dist ## Unpack this machine's archive elsewhere, and run its demo
+	$(WITHSTACK) go test -vet=off ./e2e -run TestTheArchive -count=1 -dist $(CURDIR)/bin/dist
+
+fuzz: ## Fuzz each parser (FUZZTIME=10m searches further)
+	$(WITHSTACK) sh scripts/fuzz.sh $(FUZZTIME)
 
 bench-flash: ## Replay a rush on a flash sale, with faults (ARGS='-rate 1000' changes it)
 	$(COMPILE)

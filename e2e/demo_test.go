@@ -43,8 +43,12 @@ type demo struct {
 // startDemo leaves out the month of history, which takes seconds.
 func startDemo(t *testing.T, settings env, flags ...string) demo {
 	t.Helper()
-	p := run(t, settings, append([]string{"demo", "--no-history"}, flags...)...)
-	return demo{p, client{t: t, url: p.await(`(?s)(http://\S+)/graphql.*Ctrl-C`)}}
+	return run(t, settings, append([]string{"demo", "--no-history"}, flags...)...).opened()
+}
+
+func (p *process) opened() demo {
+	p.t.Helper()
+	return demo{p, client{t: p.t, url: p.await(`(?s)(http://\S+)/graphql.*Ctrl-C`)}}
 }
 
 func (d demo) story() storytest.Memory {

@@ -34,6 +34,11 @@ type process struct {
 
 func start(t *testing.T, settings env, stdin string, args ...string) *process {
 	t.Helper()
+	return startProgram(t, binary(), settings, stdin, args...)
+}
+
+func startProgram(t *testing.T, program string, settings env, stdin string, args ...string) *process {
+	t.Helper()
 	// Go reruns a cached test only when files that it looked at itself change.
 	sources, err := filepath.Glob("../cmd/larder/*.go")
 	must(t, err)
@@ -45,7 +50,7 @@ func start(t *testing.T, settings env, stdin string, args ...string) *process {
 	log, err := os.Create(filepath.Join(t.TempDir(), "output"))
 	must(t, err)
 	defer log.Close()
-	cmd := exec.CommandContext(t.Context(), binary(), args...)
+	cmd := exec.CommandContext(t.Context(), program, args...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = t.TempDir(), strings.NewReader(stdin), log, log
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "LARDER_") })
 	for name, value := range settings {

@@ -9,6 +9,7 @@ export function page(name: string): UserConfig {
     build: {
       outDir: `../dist/${name}`,
       emptyOutDir: true,
+      license: true, // for the archives' THIRD-PARTY.md
       reportCompressedSize: false,
       chunkSizeWarningLimit: 5000, // the Monaco editor is one large piece
       // Libraries mark their modules "use client", which means nothing in a browser.

@@ -28,6 +28,9 @@ type commands struct {
 
 	Import importCommand `cmd:"" help:"Take in a sheet of products or of goods-in. Any bad row stops all of it."`
 	Export exportCommand `cmd:"" help:"Write products, orders, stock movements or the daily close as a sheet."`
+
+	Version     versionCommand   `cmd:"" help:"Print the version."`
+	VersionFlag kong.VersionFlag `name:"version" help:"Print the version."`
 }
 
 func main() {
@@ -36,6 +39,7 @@ func main() {
 		kong.Name("larder"),
 		kong.Description("The backend of a fresh-meat shop. Settings come from LARDER_ environment variables: see docs/settings.md."),
 		kong.UsageOnError(),
+		kong.Vars{"version": version()},
 		kong.BindTo(ctx, (*context.Context)(nil)))
 	err := command.Run()
 	stop()
