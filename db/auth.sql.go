@@ -14,7 +14,7 @@ import (
 )
 
 const accountAdd = `-- name: AccountAdd :one
-INSERT INTO admin_accounts (id, username, name, role_id) VALUES ($1, $2, $3, $4) RETURNING id, username, name, role_id
+INSERT INTO admin_accounts (id, username, name, role_id) VALUES ($1, $2, $3, $4) RETURNING id, username, name, role_id, version
 `
 
 type AccountAddParams struct {
@@ -37,6 +37,7 @@ func (q *Queries) AccountAdd(ctx context.Context, arg AccountAddParams) (AdminAc
 		&i.Username,
 		&i.Name,
 		&i.RoleID,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query AccountAdd: %w", err)
@@ -59,7 +60,7 @@ func (q *Queries) AccountCount(ctx context.Context, riders *bool) (int64, error)
 }
 
 const accountGet = `-- name: AccountGet :one
-SELECT id, username, name, role_id FROM admin_accounts WHERE id = $1
+SELECT id, username, name, role_id, version FROM admin_accounts WHERE id = $1
 `
 
 func (q *Queries) AccountGet(ctx context.Context, id uuid.UUID) (AdminAccount, error) {
@@ -70,6 +71,7 @@ func (q *Queries) AccountGet(ctx context.Context, id uuid.UUID) (AdminAccount, e
 		&i.Username,
 		&i.Name,
 		&i.RoleID,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query AccountGet: %w", err)
@@ -78,7 +80,7 @@ func (q *Queries) AccountGet(ctx context.Context, id uuid.UUID) (AdminAccount, e
 }
 
 const accountList = `-- name: AccountList :many
-SELECT id, username, name, role_id FROM admin_accounts
+SELECT id, username, name, role_id, version FROM admin_accounts
 WHERE id < $1 AND ($2::boolean IS NULL OR (role_id IS NULL) = $2)
 ORDER BY id DESC LIMIT $3::int
 `
@@ -103,6 +105,7 @@ func (q *Queries) AccountList(ctx context.Context, arg AccountListParams) ([]Adm
 			&i.Username,
 			&i.Name,
 			&i.RoleID,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query AccountList: %w", err)
 		}
@@ -115,7 +118,7 @@ func (q *Queries) AccountList(ctx context.Context, arg AccountListParams) ([]Adm
 }
 
 const accountSave = `-- name: AccountSave :one
-UPDATE admin_accounts SET name = $2, role_id = $3 WHERE id = $1 RETURNING id, username, name, role_id
+UPDATE admin_accounts SET name = $2, role_id = $3, version = version + 1 WHERE id = $1 RETURNING id, username, name, role_id, version
 `
 
 type AccountSaveParams struct {
@@ -132,6 +135,7 @@ func (q *Queries) AccountSave(ctx context.Context, arg AccountSaveParams) (Admin
 		&i.Username,
 		&i.Name,
 		&i.RoleID,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query AccountSave: %w", err)
@@ -152,7 +156,7 @@ func (q *Queries) AccountsAnnounce(ctx context.Context) error {
 }
 
 const accountsByID = `-- name: AccountsByID :many
-SELECT id, username, name, role_id FROM admin_accounts WHERE id = ANY($1::uuid[])
+SELECT id, username, name, role_id, version FROM admin_accounts WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) AccountsByID(ctx context.Context, ids []uuid.UUID) ([]AdminAccount, error) {
@@ -169,6 +173,7 @@ func (q *Queries) AccountsByID(ctx context.Context, ids []uuid.UUID) ([]AdminAcc
 			&i.Username,
 			&i.Name,
 			&i.RoleID,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query AccountsByID: %w", err)
 		}
@@ -454,7 +459,7 @@ func (q *Queries) RoleDelete(ctx context.Context, id uuid.UUID) (int64, error) {
 }
 
 const roleList = `-- name: RoleList :many
-SELECT r.id, r.name, r.built_in, array(SELECT p.permission::text FROM admin_permissions p WHERE p.role_id = r.id ORDER BY p.permission)::text[] AS permissions
+SELECT r.id, r.name, r.built_in, r.version, array(SELECT p.permission::text FROM admin_permissions p WHERE p.role_id = r.id ORDER BY p.permission)::text[] AS permissions
 FROM admin_roles r ORDER BY r.id
 `
 
@@ -462,6 +467,7 @@ type RoleListRow struct {
 	ID          uuid.UUID `json:"id"`
 	Name        string    `json:"name"`
 	BuiltIn     bool      `json:"builtIn"`
+	Version     int       `json:"version"`
 	Permissions []string  `json:"permissions"`
 }
 
@@ -478,6 +484,7 @@ func (q *Queries) RoleList(ctx context.Context) ([]RoleListRow, error) {
 			&i.ID,
 			&i.Name,
 			&i.BuiltIn,
+			&i.Version,
 			&i.Permissions,
 		); err != nil {
 			return nil, fmt.Errorf("query RoleList: %w", err)
@@ -504,8 +511,10 @@ func (q *Queries) RoleLockOwner(ctx context.Context) error {
 	return nil
 }
 
-const roleSave = `-- name: RoleSave :exec
-INSERT INTO admin_roles (id, name) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET name = excluded.name
+const roleSave = `-- name: RoleSave :one
+INSERT INTO admin_roles (id, name) VALUES ($1, $2)
+ON CONFLICT (id) DO UPDATE SET name = excluded.name, version = admin_roles.version + 1
+RETURNING version
 `
 
 type RoleSaveParams struct {
@@ -513,12 +522,14 @@ type RoleSaveParams struct {
 	Name string    `json:"name"`
 }
 
-func (q *Queries) RoleSave(ctx context.Context, arg RoleSaveParams) error {
-	_, err := q.db.Exec(ctx, roleSave, arg.ID, arg.Name)
+func (q *Queries) RoleSave(ctx context.Context, arg RoleSaveParams) (int, error) {
+	row := q.db.QueryRow(ctx, roleSave, arg.ID, arg.Name)
+	var version int
+	err := row.Scan(&version)
 	if err != nil {
-		return fmt.Errorf("query RoleSave: %w", err)
+		err = fmt.Errorf("query RoleSave: %w", err)
 	}
-	return nil
+	return version, err
 }
 
 const roleSetPermissions = `-- name: RoleSetPermissions :exec

@@ -40,7 +40,7 @@ func (q *Queries) CatalogEditions(ctx context.Context, sessionIds []uuid.UUID) (
 }
 
 const categoryGet = `-- name: CategoryGet :one
-SELECT id, code, name, sort_order, visible FROM categories WHERE id = $1
+SELECT id, code, name, sort_order, visible, version FROM categories WHERE id = $1
 `
 
 func (q *Queries) CategoryGet(ctx context.Context, id uuid.UUID) (Category, error) {
@@ -52,6 +52,7 @@ func (q *Queries) CategoryGet(ctx context.Context, id uuid.UUID) (Category, erro
 		&i.Name,
 		&i.SortOrder,
 		&i.Visible,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query CategoryGet: %w", err)
@@ -60,7 +61,7 @@ func (q *Queries) CategoryGet(ctx context.Context, id uuid.UUID) (Category, erro
 }
 
 const categoryList = `-- name: CategoryList :many
-SELECT id, code, name, sort_order, visible FROM categories ORDER BY sort_order, id
+SELECT id, code, name, sort_order, visible, version FROM categories ORDER BY sort_order, id
 `
 
 func (q *Queries) CategoryList(ctx context.Context) ([]Category, error) {
@@ -78,6 +79,7 @@ func (q *Queries) CategoryList(ctx context.Context) ([]Category, error) {
 			&i.Name,
 			&i.SortOrder,
 			&i.Visible,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query CategoryList: %w", err)
 		}
@@ -90,7 +92,7 @@ func (q *Queries) CategoryList(ctx context.Context) ([]Category, error) {
 }
 
 const categoryLock = `-- name: CategoryLock :one
-SELECT id, code, name, sort_order, visible FROM categories WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, code, name, sort_order, visible, version FROM categories WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) CategoryLock(ctx context.Context, id uuid.UUID) (Category, error) {
@@ -102,6 +104,7 @@ func (q *Queries) CategoryLock(ctx context.Context, id uuid.UUID) (Category, err
 		&i.Name,
 		&i.SortOrder,
 		&i.Visible,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query CategoryLock: %w", err)
@@ -111,8 +114,8 @@ func (q *Queries) CategoryLock(ctx context.Context, id uuid.UUID) (Category, err
 
 const categorySave = `-- name: CategorySave :one
 INSERT INTO categories (id, code, name, sort_order, visible) VALUES ($1, $2, $3, $4, $5)
-ON CONFLICT (id) DO UPDATE SET name = excluded.name, sort_order = excluded.sort_order, visible = excluded.visible
-RETURNING id, code, name, sort_order, visible
+ON CONFLICT (id) DO UPDATE SET name = excluded.name, sort_order = excluded.sort_order, visible = excluded.visible, version = categories.version + 1
+RETURNING id, code, name, sort_order, visible, version
 `
 
 type CategorySaveParams struct {
@@ -138,6 +141,7 @@ func (q *Queries) CategorySave(ctx context.Context, arg CategorySaveParams) (Cat
 		&i.Name,
 		&i.SortOrder,
 		&i.Visible,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query CategorySave: %w", err)
@@ -328,6 +332,36 @@ func (q *Queries) ProductLock(ctx context.Context, id uuid.UUID) (Product, error
 	)
 	if err != nil {
 		err = fmt.Errorf("query ProductLock: %w", err)
+	}
+	return i, err
+}
+
+const productRevise = `-- name: ProductRevise :one
+UPDATE products SET version = version + 1 WHERE id = $1 RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options
+`
+
+func (q *Queries) ProductRevise(ctx context.Context, id uuid.UUID) (Product, error) {
+	row := q.db.QueryRow(ctx, productRevise, id)
+	var i Product
+	err := row.Scan(
+		&i.ID,
+		&i.Code,
+		&i.Name,
+		&i.CategoryID,
+		&i.Part,
+		&i.Description,
+		&i.PriceFen,
+		&i.Unit,
+		&i.UnitGrams,
+		&i.Attributes,
+		&i.Status,
+		&i.Sales,
+		&i.Version,
+		&i.CreatedAt,
+		&i.CutOptions,
+	)
+	if err != nil {
+		err = fmt.Errorf("query ProductRevise: %w", err)
 	}
 	return i, err
 }
@@ -536,7 +570,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 ON CONFLICT (batch_id) DO UPDATE
 SET farm_name = excluded.farm_name, farm_address = excluded.farm_address, breed = excluded.breed, feed = excluded.feed,
     slaughtered_on = excluded.slaughtered_on, origin = excluded.origin,
-    quarantine_certificate = excluded.quarantine_certificate, quality_certificate = excluded.quality_certificate
+    quarantine_certificate = excluded.quarantine_certificate, quality_certificate = excluded.quality_certificate,
+    version = trace_records.version + 1
 `
 
 type TraceSaveParams struct {
@@ -585,7 +620,7 @@ type TracesAddParams struct {
 }
 
 const tracesByBatchNo = `-- name: TracesByBatchNo :many
-SELECT t.batch_id, t.product_id, t.farm_name, t.farm_address, t.breed, t.feed, t.slaughtered_on, t.quarantine_certificate, t.origin, t.quality_certificate, b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors
+SELECT t.batch_id, t.product_id, t.farm_name, t.farm_address, t.breed, t.feed, t.slaughtered_on, t.quarantine_certificate, t.origin, t.quality_certificate, t.version, b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors
 FROM product_batches b JOIN trace_records t ON t.batch_id = coalesce(b.ancestors[1], b.id)
 WHERE b.batch_no = ANY($1::text[])
 `
@@ -616,6 +651,7 @@ func (q *Queries) TracesByBatchNo(ctx context.Context, batchNos []string) ([]Tra
 			&i.TraceRecord.QuarantineCertificate,
 			&i.TraceRecord.Origin,
 			&i.TraceRecord.QualityCertificate,
+			&i.TraceRecord.Version,
 			&i.ProductBatch.ID,
 			&i.ProductBatch.ProductID,
 			&i.ProductBatch.BatchNo,

@@ -168,7 +168,7 @@ const couponTemplateAdd = `-- name: CouponTemplateAdd :one
 INSERT INTO coupon_templates (id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids,
                               quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $10, $11, $12, $13, $14, $15)
-RETURNING id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped
+RETURNING id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped, version
 `
 
 type CouponTemplateAddParams struct {
@@ -226,6 +226,7 @@ func (q *Queries) CouponTemplateAdd(ctx context.Context, arg CouponTemplateAddPa
 		&i.ValidDays,
 		&i.Distribution,
 		&i.Stopped,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query CouponTemplateAdd: %w", err)
@@ -248,7 +249,7 @@ func (q *Queries) CouponTemplateCount(ctx context.Context) (int64, error) {
 }
 
 const couponTemplateList = `-- name: CouponTemplateList :many
-SELECT id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped FROM coupon_templates WHERE id < $1 ORDER BY id DESC LIMIT $2::int
+SELECT id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped, version FROM coupon_templates WHERE id < $1 ORDER BY id DESC LIMIT $2::int
 `
 
 type CouponTemplateListParams struct {
@@ -283,6 +284,7 @@ func (q *Queries) CouponTemplateList(ctx context.Context, arg CouponTemplateList
 			&i.ValidDays,
 			&i.Distribution,
 			&i.Stopped,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query CouponTemplateList: %w", err)
 		}
@@ -295,7 +297,7 @@ func (q *Queries) CouponTemplateList(ctx context.Context, arg CouponTemplateList
 }
 
 const couponTemplateLock = `-- name: CouponTemplateLock :one
-SELECT id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped FROM coupon_templates WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped, version FROM coupon_templates WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) CouponTemplateLock(ctx context.Context, id uuid.UUID) (CouponTemplate, error) {
@@ -319,6 +321,7 @@ func (q *Queries) CouponTemplateLock(ctx context.Context, id uuid.UUID) (CouponT
 		&i.ValidDays,
 		&i.Distribution,
 		&i.Stopped,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query CouponTemplateLock: %w", err)
@@ -327,7 +330,7 @@ func (q *Queries) CouponTemplateLock(ctx context.Context, id uuid.UUID) (CouponT
 }
 
 const couponTemplateSave = `-- name: CouponTemplateSave :one
-UPDATE coupon_templates SET name = $2, quantity = $3, remaining = $4, stopped = $5 WHERE id = $1 RETURNING id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped
+UPDATE coupon_templates SET name = $2, quantity = $3, remaining = $4, stopped = $5, version = $6 WHERE id = $1 RETURNING id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped, version
 `
 
 type CouponTemplateSaveParams struct {
@@ -336,6 +339,7 @@ type CouponTemplateSaveParams struct {
 	Quantity  int       `json:"quantity"`
 	Remaining int       `json:"remaining"`
 	Stopped   bool      `json:"stopped"`
+	Version   int       `json:"version"`
 }
 
 func (q *Queries) CouponTemplateSave(ctx context.Context, arg CouponTemplateSaveParams) (CouponTemplate, error) {
@@ -345,6 +349,7 @@ func (q *Queries) CouponTemplateSave(ctx context.Context, arg CouponTemplateSave
 		arg.Quantity,
 		arg.Remaining,
 		arg.Stopped,
+		arg.Version,
 	)
 	var i CouponTemplate
 	err := row.Scan(
@@ -365,6 +370,7 @@ func (q *Queries) CouponTemplateSave(ctx context.Context, arg CouponTemplateSave
 		&i.ValidDays,
 		&i.Distribution,
 		&i.Stopped,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query CouponTemplateSave: %w", err)
@@ -373,7 +379,7 @@ func (q *Queries) CouponTemplateSave(ctx context.Context, arg CouponTemplateSave
 }
 
 const couponTemplatesByID = `-- name: CouponTemplatesByID :many
-SELECT id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped FROM coupon_templates WHERE id = ANY($1::uuid[])
+SELECT id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped, version FROM coupon_templates WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) CouponTemplatesByID(ctx context.Context, ids []uuid.UUID) ([]CouponTemplate, error) {
@@ -403,6 +409,7 @@ func (q *Queries) CouponTemplatesByID(ctx context.Context, ids []uuid.UUID) ([]C
 			&i.ValidDays,
 			&i.Distribution,
 			&i.Stopped,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query CouponTemplatesByID: %w", err)
 		}
@@ -415,7 +422,7 @@ func (q *Queries) CouponTemplatesByID(ctx context.Context, ids []uuid.UUID) ([]C
 }
 
 const couponTemplatesOpen = `-- name: CouponTemplatesOpen :many
-SELECT id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped FROM coupon_templates
+SELECT id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped, version FROM coupon_templates
 WHERE distribution = $1 AND NOT stopped AND remaining > 0 AND starts_at <= $2 AND $2 < ends_at
 ORDER BY id
 `
@@ -452,6 +459,7 @@ func (q *Queries) CouponTemplatesOpen(ctx context.Context, arg CouponTemplatesOp
 			&i.ValidDays,
 			&i.Distribution,
 			&i.Stopped,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query CouponTemplatesOpen: %w", err)
 		}
@@ -530,7 +538,7 @@ func (q *Queries) CouponsHeldCount(ctx context.Context, arg CouponsHeldCountPara
 }
 
 const couponsInWallet = `-- name: CouponsInWallet :many
-SELECT c.id, c.user_id, c.template_id, c.status, c.order_id, c.starts_at, c.expires_at, t.id, t.name, t.type, t.amount_off_fen, t.percent_off, t.max_off_fen, t.min_spend_fen, t.category_ids, t.product_ids, t.quantity, t.remaining, t.per_customer, t.starts_at, t.ends_at, t.valid_days, t.distribution, t.stopped FROM user_coupons c JOIN coupon_templates t ON t.id = c.template_id
+SELECT c.id, c.user_id, c.template_id, c.status, c.order_id, c.starts_at, c.expires_at, t.id, t.name, t.type, t.amount_off_fen, t.percent_off, t.max_off_fen, t.min_spend_fen, t.category_ids, t.product_ids, t.quantity, t.remaining, t.per_customer, t.starts_at, t.ends_at, t.valid_days, t.distribution, t.stopped, t.version FROM user_coupons c JOIN coupon_templates t ON t.id = c.template_id
 WHERE c.user_id = $1 AND (c.status IN ('unused', 'locked') AND c.expires_at > $2 OR c.id = $3)
 ORDER BY c.id = $3 DESC, c.expires_at, c.id
 LIMIT 100
@@ -582,6 +590,7 @@ func (q *Queries) CouponsInWallet(ctx context.Context, arg CouponsInWalletParams
 			&i.CouponTemplate.ValidDays,
 			&i.CouponTemplate.Distribution,
 			&i.CouponTemplate.Stopped,
+			&i.CouponTemplate.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query CouponsInWallet: %w", err)
 		}
@@ -594,7 +603,7 @@ func (q *Queries) CouponsInWallet(ctx context.Context, arg CouponsInWalletParams
 }
 
 const couponsLock = `-- name: CouponsLock :many
-SELECT c.id, c.user_id, c.template_id, c.status, c.order_id, c.starts_at, c.expires_at, t.id, t.name, t.type, t.amount_off_fen, t.percent_off, t.max_off_fen, t.min_spend_fen, t.category_ids, t.product_ids, t.quantity, t.remaining, t.per_customer, t.starts_at, t.ends_at, t.valid_days, t.distribution, t.stopped FROM user_coupons c JOIN coupon_templates t ON t.id = c.template_id
+SELECT c.id, c.user_id, c.template_id, c.status, c.order_id, c.starts_at, c.expires_at, t.id, t.name, t.type, t.amount_off_fen, t.percent_off, t.max_off_fen, t.min_spend_fen, t.category_ids, t.product_ids, t.quantity, t.remaining, t.per_customer, t.starts_at, t.ends_at, t.valid_days, t.distribution, t.stopped, t.version FROM user_coupons c JOIN coupon_templates t ON t.id = c.template_id
 WHERE c.id = ANY($1::uuid[])
 ORDER BY c.id
 FOR NO KEY UPDATE OF c
@@ -639,6 +648,7 @@ func (q *Queries) CouponsLock(ctx context.Context, ids []uuid.UUID) ([]CouponsLo
 			&i.CouponTemplate.ValidDays,
 			&i.CouponTemplate.Distribution,
 			&i.CouponTemplate.Stopped,
+			&i.CouponTemplate.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query CouponsLock: %w", err)
 		}

@@ -260,7 +260,7 @@ func (q *Queries) SlotFree(ctx context.Context, id uuid.UUID) error {
 }
 
 const slotLock = `-- name: SlotLock :one
-SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn FROM delivery_slots WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version FROM delivery_slots WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) SlotLock(ctx context.Context, id uuid.UUID) (DeliverySlot, error) {
@@ -276,6 +276,7 @@ func (q *Queries) SlotLock(ctx context.Context, id uuid.UUID) (DeliverySlot, err
 		&i.Weekly,
 		&i.PlannedCapacity,
 		&i.Withdrawn,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query SlotLock: %w", err)
@@ -283,12 +284,13 @@ func (q *Queries) SlotLock(ctx context.Context, id uuid.UUID) (DeliverySlot, err
 	return i, err
 }
 
-const slotSave = `-- name: SlotSave :exec
+const slotSave = `-- name: SlotSave :one
 INSERT INTO delivery_slots (id, starts_at, ends_at, cut_off_at, capacity, weekly, planned_capacity, withdrawn)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (id) DO UPDATE
 SET cut_off_at = excluded.cut_off_at, capacity = excluded.capacity, planned_capacity = excluded.planned_capacity,
-    withdrawn = excluded.withdrawn
+    withdrawn = excluded.withdrawn, version = delivery_slots.version + 1
+RETURNING id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version
 `
 
 type SlotSaveParams struct {
@@ -302,8 +304,8 @@ type SlotSaveParams struct {
 	Withdrawn       bool      `json:"withdrawn"`
 }
 
-func (q *Queries) SlotSave(ctx context.Context, arg SlotSaveParams) error {
-	_, err := q.db.Exec(ctx, slotSave,
+func (q *Queries) SlotSave(ctx context.Context, arg SlotSaveParams) (DeliverySlot, error) {
+	row := q.db.QueryRow(ctx, slotSave,
 		arg.ID,
 		arg.StartsAt,
 		arg.EndsAt,
@@ -313,14 +315,27 @@ func (q *Queries) SlotSave(ctx context.Context, arg SlotSaveParams) error {
 		arg.PlannedCapacity,
 		arg.Withdrawn,
 	)
+	var i DeliverySlot
+	err := row.Scan(
+		&i.ID,
+		&i.StartsAt,
+		&i.EndsAt,
+		&i.CutOffAt,
+		&i.Capacity,
+		&i.Taken,
+		&i.Weekly,
+		&i.PlannedCapacity,
+		&i.Withdrawn,
+		&i.Version,
+	)
 	if err != nil {
-		return fmt.Errorf("query SlotSave: %w", err)
+		err = fmt.Errorf("query SlotSave: %w", err)
 	}
-	return nil
+	return i, err
 }
 
 const slotsAhead = `-- name: SlotsAhead :many
-SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn FROM delivery_slots WHERE id = ANY($1::uuid[]) OR $2::boolean AND ends_at > $3 AND NOT withdrawn
+SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version FROM delivery_slots WHERE id = ANY($1::uuid[]) OR $2::boolean AND ends_at > $3 AND NOT withdrawn
 ORDER BY starts_at, id
 `
 
@@ -350,6 +365,7 @@ func (q *Queries) SlotsAhead(ctx context.Context, arg SlotsAheadParams) ([]Deliv
 			&i.Weekly,
 			&i.PlannedCapacity,
 			&i.Withdrawn,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query SlotsAhead: %w", err)
 		}
@@ -362,7 +378,7 @@ func (q *Queries) SlotsAhead(ctx context.Context, arg SlotsAheadParams) ([]Deliv
 }
 
 const slotsLock = `-- name: SlotsLock :many
-SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn FROM delivery_slots WHERE id = ANY($1::uuid[]) OR $2::boolean AND ends_at > $3 AND NOT withdrawn
+SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version FROM delivery_slots WHERE id = ANY($1::uuid[]) OR $2::boolean AND ends_at > $3 AND NOT withdrawn
 ORDER BY id FOR NO KEY UPDATE
 `
 
@@ -391,6 +407,7 @@ func (q *Queries) SlotsLock(ctx context.Context, arg SlotsLockParams) ([]Deliver
 			&i.Weekly,
 			&i.PlannedCapacity,
 			&i.Withdrawn,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query SlotsLock: %w", err)
 		}
@@ -403,7 +420,7 @@ func (q *Queries) SlotsLock(ctx context.Context, arg SlotsLockParams) ([]Deliver
 }
 
 const slotsLockUnended = `-- name: SlotsLockUnended :many
-SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn FROM delivery_slots WHERE ends_at > $1 ORDER BY id FOR NO KEY UPDATE
+SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version FROM delivery_slots WHERE ends_at > $1 ORDER BY id FOR NO KEY UPDATE
 `
 
 func (q *Queries) SlotsLockUnended(ctx context.Context, now time.Time) ([]DeliverySlot, error) {
@@ -425,6 +442,7 @@ func (q *Queries) SlotsLockUnended(ctx context.Context, now time.Time) ([]Delive
 			&i.Weekly,
 			&i.PlannedCapacity,
 			&i.Withdrawn,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query SlotsLockUnended: %w", err)
 		}
@@ -996,7 +1014,7 @@ func (q *Queries) ZoneDelete(ctx context.Context, id uuid.UUID) error {
 }
 
 const zoneList = `-- name: ZoneList :many
-SELECT id, name, lat, lng, radius_meters, fee_fen, free_from_fen, corner_lats, corner_lngs, city, districts, minimum_fen FROM delivery_zones ORDER BY id
+SELECT id, name, lat, lng, radius_meters, fee_fen, free_from_fen, corner_lats, corner_lngs, city, districts, minimum_fen, version FROM delivery_zones ORDER BY id
 `
 
 func (q *Queries) ZoneList(ctx context.Context) ([]DeliveryZone, error) {
@@ -1021,6 +1039,7 @@ func (q *Queries) ZoneList(ctx context.Context) ([]DeliveryZone, error) {
 			&i.City,
 			&i.Districts,
 			&i.MinimumFen,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query ZoneList: %w", err)
 		}
@@ -1033,7 +1052,7 @@ func (q *Queries) ZoneList(ctx context.Context) ([]DeliveryZone, error) {
 }
 
 const zoneLock = `-- name: ZoneLock :one
-SELECT id, name, lat, lng, radius_meters, fee_fen, free_from_fen, corner_lats, corner_lngs, city, districts, minimum_fen FROM delivery_zones WHERE id = $1 FOR UPDATE
+SELECT id, name, lat, lng, radius_meters, fee_fen, free_from_fen, corner_lats, corner_lngs, city, districts, minimum_fen, version FROM delivery_zones WHERE id = $1 FOR UPDATE
 `
 
 func (q *Queries) ZoneLock(ctx context.Context, id uuid.UUID) (DeliveryZone, error) {
@@ -1052,6 +1071,7 @@ func (q *Queries) ZoneLock(ctx context.Context, id uuid.UUID) (DeliveryZone, err
 		&i.City,
 		&i.Districts,
 		&i.MinimumFen,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query ZoneLock: %w", err)
@@ -1066,8 +1086,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, lat = excluded.lat, lng = excluded.lng, radius_meters = excluded.radius_meters,
     corner_lats = excluded.corner_lats, corner_lngs = excluded.corner_lngs, city = excluded.city, districts = excluded.districts,
-    fee_fen = excluded.fee_fen, free_from_fen = excluded.free_from_fen, minimum_fen = excluded.minimum_fen
-RETURNING id, name, lat, lng, radius_meters, fee_fen, free_from_fen, corner_lats, corner_lngs, city, districts, minimum_fen
+    fee_fen = excluded.fee_fen, free_from_fen = excluded.free_from_fen, minimum_fen = excluded.minimum_fen, version = delivery_zones.version + 1
+RETURNING id, name, lat, lng, radius_meters, fee_fen, free_from_fen, corner_lats, corner_lngs, city, districts, minimum_fen, version
 `
 
 type ZoneSaveParams struct {
@@ -1114,6 +1134,7 @@ func (q *Queries) ZoneSave(ctx context.Context, arg ZoneSaveParams) (DeliveryZon
 		&i.City,
 		&i.Districts,
 		&i.MinimumFen,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query ZoneSave: %w", err)

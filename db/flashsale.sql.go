@@ -14,7 +14,7 @@ import (
 )
 
 const flashLedger = `-- name: FlashLedger :one
-SELECT s.id, s.product_id, s.price_fen, s.quantity, s.sold, s.per_customer, s.starts_at, s.ends_at, s.stopped, s.version,
+SELECT s.id, s.product_id, s.price_fen, s.quantity, s.sold, s.per_customer, s.starts_at, s.ends_at, s.stopped, s.version, s.terms_version,
        array(SELECT p.user_id || ' ' || sum(p.units) FROM flash_purchases p WHERE p.sale_id = s.id AND NOT p.returned GROUP BY p.user_id)::text[] AS buyers,
        array(SELECT p.attempt FROM flash_purchases p WHERE p.sale_id = s.id)::text[] AS attempts
 FROM flash_sales s WHERE s.id = $1
@@ -41,6 +41,7 @@ func (q *Queries) FlashLedger(ctx context.Context, id uuid.UUID) (FlashLedgerRow
 		&i.FlashSale.EndsAt,
 		&i.FlashSale.Stopped,
 		&i.FlashSale.Version,
+		&i.FlashSale.TermsVersion,
 		&i.Buyers,
 		&i.Attempts,
 	)
@@ -140,7 +141,7 @@ func (q *Queries) FlashSaleCount(ctx context.Context) (int64, error) {
 }
 
 const flashSaleList = `-- name: FlashSaleList :many
-SELECT id, product_id, price_fen, quantity, sold, per_customer, starts_at, ends_at, stopped, version FROM flash_sales WHERE id < $1 ORDER BY id DESC LIMIT $2::int
+SELECT id, product_id, price_fen, quantity, sold, per_customer, starts_at, ends_at, stopped, version, terms_version FROM flash_sales WHERE id < $1 ORDER BY id DESC LIMIT $2::int
 `
 
 type FlashSaleListParams struct {
@@ -168,6 +169,7 @@ func (q *Queries) FlashSaleList(ctx context.Context, arg FlashSaleListParams) ([
 			&i.EndsAt,
 			&i.Stopped,
 			&i.Version,
+			&i.TermsVersion,
 		); err != nil {
 			return nil, fmt.Errorf("query FlashSaleList: %w", err)
 		}
@@ -184,8 +186,9 @@ INSERT INTO flash_sales (id, product_id, price_fen, quantity, per_customer, star
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (id) DO UPDATE
 SET price_fen = excluded.price_fen, quantity = excluded.quantity, per_customer = excluded.per_customer,
-    starts_at = excluded.starts_at, ends_at = excluded.ends_at, stopped = excluded.stopped, version = flash_sales.version + 1
-RETURNING id, product_id, price_fen, quantity, sold, per_customer, starts_at, ends_at, stopped, version
+    starts_at = excluded.starts_at, ends_at = excluded.ends_at, stopped = excluded.stopped,
+    version = flash_sales.version + 1, terms_version = flash_sales.terms_version + 1
+RETURNING id, product_id, price_fen, quantity, sold, per_customer, starts_at, ends_at, stopped, version, terms_version
 `
 
 type FlashSaleSaveParams struct {
@@ -222,6 +225,7 @@ func (q *Queries) FlashSaleSave(ctx context.Context, arg FlashSaleSaveParams) (F
 		&i.EndsAt,
 		&i.Stopped,
 		&i.Version,
+		&i.TermsVersion,
 	)
 	if err != nil {
 		err = fmt.Errorf("query FlashSaleSave: %w", err)
@@ -249,7 +253,7 @@ func (q *Queries) FlashSalesAddSold(ctx context.Context, arg FlashSalesAddSoldPa
 }
 
 const flashSalesByID = `-- name: FlashSalesByID :many
-SELECT id, product_id, price_fen, quantity, sold, per_customer, starts_at, ends_at, stopped, version FROM flash_sales WHERE id = ANY($1::uuid[])
+SELECT id, product_id, price_fen, quantity, sold, per_customer, starts_at, ends_at, stopped, version, terms_version FROM flash_sales WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) FlashSalesByID(ctx context.Context, ids []uuid.UUID) ([]FlashSale, error) {
@@ -272,6 +276,7 @@ func (q *Queries) FlashSalesByID(ctx context.Context, ids []uuid.UUID) ([]FlashS
 			&i.EndsAt,
 			&i.Stopped,
 			&i.Version,
+			&i.TermsVersion,
 		); err != nil {
 			return nil, fmt.Errorf("query FlashSalesByID: %w", err)
 		}
@@ -284,7 +289,7 @@ func (q *Queries) FlashSalesByID(ctx context.Context, ids []uuid.UUID) ([]FlashS
 }
 
 const flashSalesLock = `-- name: FlashSalesLock :many
-SELECT id, product_id, price_fen, quantity, sold, per_customer, starts_at, ends_at, stopped, version FROM flash_sales WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
+SELECT id, product_id, price_fen, quantity, sold, per_customer, starts_at, ends_at, stopped, version, terms_version FROM flash_sales WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
 `
 
 func (q *Queries) FlashSalesLock(ctx context.Context, ids []uuid.UUID) ([]FlashSale, error) {
@@ -307,6 +312,7 @@ func (q *Queries) FlashSalesLock(ctx context.Context, ids []uuid.UUID) ([]FlashS
 			&i.EndsAt,
 			&i.Stopped,
 			&i.Version,
+			&i.TermsVersion,
 		); err != nil {
 			return nil, fmt.Errorf("query FlashSalesLock: %w", err)
 		}
@@ -332,7 +338,7 @@ func (q *Queries) FlashSalesLockByOrder(ctx context.Context, orderIds []uuid.UUI
 }
 
 const flashSalesOnOffer = `-- name: FlashSalesOnOffer :many
-SELECT s.id, s.product_id, s.price_fen, s.quantity, s.sold, s.per_customer, s.starts_at, s.ends_at, s.stopped, s.version FROM flash_sales s JOIN products p ON p.id = s.product_id AND p.status = 'active'
+SELECT s.id, s.product_id, s.price_fen, s.quantity, s.sold, s.per_customer, s.starts_at, s.ends_at, s.stopped, s.version, s.terms_version FROM flash_sales s JOIN products p ON p.id = s.product_id AND p.status = 'active'
 WHERE NOT s.stopped AND s.ends_at > $1 AND s.starts_at <= $2
 ORDER BY s.starts_at, s.id LIMIT 100
 `
@@ -362,6 +368,7 @@ func (q *Queries) FlashSalesOnOffer(ctx context.Context, arg FlashSalesOnOfferPa
 			&i.EndsAt,
 			&i.Stopped,
 			&i.Version,
+			&i.TermsVersion,
 		); err != nil {
 			return nil, fmt.Errorf("query FlashSalesOnOffer: %w", err)
 		}

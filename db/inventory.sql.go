@@ -1281,35 +1281,35 @@ func (q *Queries) StockReassess(ctx context.Context, batchIds []uuid.UUID) error
 }
 
 const stockRulesGet = `-- name: StockRulesGet :one
-SELECT require_certificates FROM stock_rules
+SELECT one, require_certificates, version FROM stock_rules
 `
 
-func (q *Queries) StockRulesGet(ctx context.Context) (bool, error) {
+func (q *Queries) StockRulesGet(ctx context.Context) (StockRule, error) {
 	row := q.db.QueryRow(ctx, stockRulesGet)
-	var require_certificates bool
-	err := row.Scan(&require_certificates)
+	var i StockRule
+	err := row.Scan(&i.One, &i.RequireCertificates, &i.Version)
 	if err != nil {
 		err = fmt.Errorf("query StockRulesGet: %w", err)
 	}
-	return require_certificates, err
+	return i, err
 }
 
 const stockRulesLock = `-- name: StockRulesLock :one
-SELECT require_certificates FROM stock_rules FOR NO KEY UPDATE
+SELECT one, require_certificates, version FROM stock_rules FOR NO KEY UPDATE
 `
 
-func (q *Queries) StockRulesLock(ctx context.Context) (bool, error) {
+func (q *Queries) StockRulesLock(ctx context.Context) (StockRule, error) {
 	row := q.db.QueryRow(ctx, stockRulesLock)
-	var require_certificates bool
-	err := row.Scan(&require_certificates)
+	var i StockRule
+	err := row.Scan(&i.One, &i.RequireCertificates, &i.Version)
 	if err != nil {
 		err = fmt.Errorf("query StockRulesLock: %w", err)
 	}
-	return require_certificates, err
+	return i, err
 }
 
 const stockRulesSave = `-- name: StockRulesSave :exec
-UPDATE stock_rules SET require_certificates = $1
+UPDATE stock_rules SET require_certificates = $1, version = version + 1
 `
 
 func (q *Queries) StockRulesSave(ctx context.Context, requireCertificates bool) error {
@@ -1582,7 +1582,7 @@ func (q *Queries) StocktakeSave(ctx context.Context, arg StocktakeSaveParams) er
 }
 
 const supplierByName = `-- name: SupplierByName :one
-SELECT id, name, address, contact, phone_sealed FROM suppliers WHERE name = $1
+SELECT id, name, address, contact, phone_sealed, version FROM suppliers WHERE name = $1
 `
 
 func (q *Queries) SupplierByName(ctx context.Context, name string) (Supplier, error) {
@@ -1594,6 +1594,7 @@ func (q *Queries) SupplierByName(ctx context.Context, name string) (Supplier, er
 		&i.Address,
 		&i.Contact,
 		&i.PhoneSealed,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query SupplierByName: %w", err)
@@ -1633,7 +1634,7 @@ func (q *Queries) SupplierEnsure(ctx context.Context, arg SupplierEnsureParams) 
 }
 
 const supplierList = `-- name: SupplierList :many
-SELECT id, name, address, contact, phone_sealed FROM suppliers WHERE id < $1 ORDER BY id DESC LIMIT $2::int
+SELECT id, name, address, contact, phone_sealed, version FROM suppliers WHERE id < $1 ORDER BY id DESC LIMIT $2::int
 `
 
 type SupplierListParams struct {
@@ -1656,6 +1657,7 @@ func (q *Queries) SupplierList(ctx context.Context, arg SupplierListParams) ([]S
 			&i.Address,
 			&i.Contact,
 			&i.PhoneSealed,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query SupplierList: %w", err)
 		}
@@ -1668,7 +1670,7 @@ func (q *Queries) SupplierList(ctx context.Context, arg SupplierListParams) ([]S
 }
 
 const supplierLock = `-- name: SupplierLock :one
-SELECT id, name, address, contact, phone_sealed FROM suppliers WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, name, address, contact, phone_sealed, version FROM suppliers WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) SupplierLock(ctx context.Context, id uuid.UUID) (Supplier, error) {
@@ -1680,6 +1682,7 @@ func (q *Queries) SupplierLock(ctx context.Context, id uuid.UUID) (Supplier, err
 		&i.Address,
 		&i.Contact,
 		&i.PhoneSealed,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query SupplierLock: %w", err)
@@ -1690,8 +1693,9 @@ func (q *Queries) SupplierLock(ctx context.Context, id uuid.UUID) (Supplier, err
 const supplierSave = `-- name: SupplierSave :one
 INSERT INTO suppliers (id, name, address, contact, phone_sealed) VALUES ($1, $2, $3, $4, $5)
 ON CONFLICT (id) DO UPDATE
-SET name = excluded.name, address = excluded.address, contact = excluded.contact, phone_sealed = excluded.phone_sealed
-RETURNING id, name, address, contact, phone_sealed
+SET name = excluded.name, address = excluded.address, contact = excluded.contact, phone_sealed = excluded.phone_sealed,
+    version = suppliers.version + 1
+RETURNING id, name, address, contact, phone_sealed, version
 `
 
 type SupplierSaveParams struct {
@@ -1717,6 +1721,7 @@ func (q *Queries) SupplierSave(ctx context.Context, arg SupplierSaveParams) (Sup
 		&i.Address,
 		&i.Contact,
 		&i.PhoneSealed,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query SupplierSave: %w", err)
@@ -1725,7 +1730,7 @@ func (q *Queries) SupplierSave(ctx context.Context, arg SupplierSaveParams) (Sup
 }
 
 const suppliersByID = `-- name: SuppliersByID :many
-SELECT id, name, address, contact, phone_sealed FROM suppliers WHERE id = ANY($1::uuid[])
+SELECT id, name, address, contact, phone_sealed, version FROM suppliers WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) SuppliersByID(ctx context.Context, ids []uuid.UUID) ([]Supplier, error) {
@@ -1743,6 +1748,7 @@ func (q *Queries) SuppliersByID(ctx context.Context, ids []uuid.UUID) ([]Supplie
 			&i.Address,
 			&i.Contact,
 			&i.PhoneSealed,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query SuppliersByID: %w", err)
 		}

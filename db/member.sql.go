@@ -25,7 +25,7 @@ func (q *Queries) LevelDelete(ctx context.Context, id uuid.UUID) error {
 }
 
 const levelList = `-- name: LevelList :many
-SELECT id, name, min_spend_fen, points_percent FROM member_levels ORDER BY min_spend_fen
+SELECT id, name, min_spend_fen, points_percent, version FROM member_levels ORDER BY min_spend_fen
 `
 
 func (q *Queries) LevelList(ctx context.Context) ([]MemberLevel, error) {
@@ -42,6 +42,7 @@ func (q *Queries) LevelList(ctx context.Context) ([]MemberLevel, error) {
 			&i.Name,
 			&i.MinSpendFen,
 			&i.PointsPercent,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query LevelList: %w", err)
 		}
@@ -54,7 +55,7 @@ func (q *Queries) LevelList(ctx context.Context) ([]MemberLevel, error) {
 }
 
 const levelLock = `-- name: LevelLock :one
-SELECT id, name, min_spend_fen, points_percent FROM member_levels WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, name, min_spend_fen, points_percent, version FROM member_levels WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LevelLock(ctx context.Context, id uuid.UUID) (MemberLevel, error) {
@@ -65,6 +66,7 @@ func (q *Queries) LevelLock(ctx context.Context, id uuid.UUID) (MemberLevel, err
 		&i.Name,
 		&i.MinSpendFen,
 		&i.PointsPercent,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query LevelLock: %w", err)
@@ -72,9 +74,11 @@ func (q *Queries) LevelLock(ctx context.Context, id uuid.UUID) (MemberLevel, err
 	return i, err
 }
 
-const levelSave = `-- name: LevelSave :exec
+const levelSave = `-- name: LevelSave :one
 INSERT INTO member_levels (id, name, min_spend_fen, points_percent) VALUES ($1, $2, $3, $4)
-ON CONFLICT (id) DO UPDATE SET name = excluded.name, min_spend_fen = excluded.min_spend_fen, points_percent = excluded.points_percent
+ON CONFLICT (id) DO UPDATE
+SET name = excluded.name, min_spend_fen = excluded.min_spend_fen, points_percent = excluded.points_percent, version = member_levels.version + 1
+RETURNING id, name, min_spend_fen, points_percent, version
 `
 
 type LevelSaveParams struct {
@@ -84,17 +88,25 @@ type LevelSaveParams struct {
 	PointsPercent int       `json:"pointsPercent"`
 }
 
-func (q *Queries) LevelSave(ctx context.Context, arg LevelSaveParams) error {
-	_, err := q.db.Exec(ctx, levelSave,
+func (q *Queries) LevelSave(ctx context.Context, arg LevelSaveParams) (MemberLevel, error) {
+	row := q.db.QueryRow(ctx, levelSave,
 		arg.ID,
 		arg.Name,
 		arg.MinSpendFen,
 		arg.PointsPercent,
 	)
+	var i MemberLevel
+	err := row.Scan(
+		&i.ID,
+		&i.Name,
+		&i.MinSpendFen,
+		&i.PointsPercent,
+		&i.Version,
+	)
 	if err != nil {
-		return fmt.Errorf("query LevelSave: %w", err)
+		err = fmt.Errorf("query LevelSave: %w", err)
 	}
-	return nil
+	return i, err
 }
 
 const memberPriceDelete = `-- name: MemberPriceDelete :exec
@@ -116,7 +128,7 @@ func (q *Queries) MemberPriceDelete(ctx context.Context, arg MemberPriceDeletePa
 
 const memberPriceSave = `-- name: MemberPriceSave :exec
 INSERT INTO member_prices (product_id, level_id, price_fen) VALUES ($1, $2, $3)
-ON CONFLICT (product_id, level_id) DO UPDATE SET price_fen = excluded.price_fen
+ON CONFLICT (product_id, level_id) DO UPDATE SET price_fen = excluded.price_fen, version = excluded.version
 `
 
 type MemberPriceSaveParams struct {
@@ -134,7 +146,7 @@ func (q *Queries) MemberPriceSave(ctx context.Context, arg MemberPriceSaveParams
 }
 
 const memberPricesByProduct = `-- name: MemberPricesByProduct :many
-SELECT p.product_id, p.price_fen, l.id, l.name, l.min_spend_fen, l.points_percent FROM member_prices p JOIN member_levels l ON l.id = p.level_id
+SELECT p.product_id, p.price_fen, p.version, l.id, l.name, l.min_spend_fen, l.points_percent, l.version FROM member_prices p JOIN member_levels l ON l.id = p.level_id
 WHERE p.product_id = ANY($1::uuid[])
 ORDER BY l.min_spend_fen
 `
@@ -142,6 +154,7 @@ ORDER BY l.min_spend_fen
 type MemberPricesByProductRow struct {
 	ProductID   uuid.UUID   `json:"productId"`
 	PriceFen    int64       `json:"priceFen"`
+	Version     int         `json:"version"`
 	MemberLevel MemberLevel `json:"memberLevel"`
 }
 
@@ -157,10 +170,12 @@ func (q *Queries) MemberPricesByProduct(ctx context.Context, productIds []uuid.U
 		if err := rows.Scan(
 			&i.ProductID,
 			&i.PriceFen,
+			&i.Version,
 			&i.MemberLevel.ID,
 			&i.MemberLevel.Name,
 			&i.MemberLevel.MinSpendFen,
 			&i.MemberLevel.PointsPercent,
+			&i.MemberLevel.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query MemberPricesByProduct: %w", err)
 		}

@@ -1679,6 +1679,7 @@ type AdminAccount struct {
 	Username string     `json:"username"`
 	Name     string     `json:"name"`
 	RoleID   *uuid.UUID `json:"roleId"`
+	Version  int        `json:"version"`
 }
 
 type AdminPermission struct {
@@ -1690,6 +1691,7 @@ type AdminRole struct {
 	ID      uuid.UUID `json:"id"`
 	Name    string    `json:"name"`
 	BuiltIn bool      `json:"builtIn"`
+	Version int       `json:"version"`
 }
 
 type AfterSale struct {
@@ -1819,6 +1821,7 @@ type Category struct {
 	Name      string    `json:"name"`
 	SortOrder int       `json:"sortOrder"`
 	Visible   bool      `json:"visible"`
+	Version   int       `json:"version"`
 }
 
 type CouponTemplate struct {
@@ -1839,6 +1842,7 @@ type CouponTemplate struct {
 	ValidDays    *int               `json:"validDays"`
 	Distribution CouponDistribution `json:"distribution"`
 	Stopped      bool               `json:"stopped"`
+	Version      int                `json:"version"`
 }
 
 type DeliveryClosedDay struct {
@@ -1863,6 +1867,7 @@ type DeliverySlot struct {
 	Weekly          bool      `json:"weekly"`
 	PlannedCapacity *int      `json:"plannedCapacity"`
 	Withdrawn       bool      `json:"withdrawn"`
+	Version         int       `json:"version"`
 }
 
 type DeliveryTask struct {
@@ -1908,6 +1913,7 @@ type DeliveryZone struct {
 	City         *string   `json:"city"`
 	Districts    []string  `json:"districts"`
 	MinimumFen   int64     `json:"minimumFen"`
+	Version      int       `json:"version"`
 }
 
 type FlashPurchase struct {
@@ -1920,16 +1926,17 @@ type FlashPurchase struct {
 }
 
 type FlashSale struct {
-	ID          uuid.UUID `json:"id"`
-	ProductID   uuid.UUID `json:"productId"`
-	PriceFen    int64     `json:"priceFen"`
-	Quantity    int       `json:"quantity"`
-	Sold        int       `json:"sold"`
-	PerCustomer int       `json:"perCustomer"`
-	StartsAt    time.Time `json:"startsAt"`
-	EndsAt      time.Time `json:"endsAt"`
-	Stopped     bool      `json:"stopped"`
-	Version     int64     `json:"version"`
+	ID           uuid.UUID `json:"id"`
+	ProductID    uuid.UUID `json:"productId"`
+	PriceFen     int64     `json:"priceFen"`
+	Quantity     int       `json:"quantity"`
+	Sold         int       `json:"sold"`
+	PerCustomer  int       `json:"perCustomer"`
+	StartsAt     time.Time `json:"startsAt"`
+	EndsAt       time.Time `json:"endsAt"`
+	Stopped      bool      `json:"stopped"`
+	Version      int64     `json:"version"`
+	TermsVersion int       `json:"termsVersion"`
 }
 
 type HandoverCode struct {
@@ -2005,12 +2012,14 @@ type MemberLevel struct {
 	Name          string    `json:"name"`
 	MinSpendFen   int64     `json:"minSpendFen"`
 	PointsPercent int       `json:"pointsPercent"`
+	Version       int       `json:"version"`
 }
 
 type MemberPrice struct {
 	ProductID uuid.UUID `json:"productId"`
 	LevelID   uuid.UUID `json:"levelId"`
 	PriceFen  int64     `json:"priceFen"`
+	Version   int       `json:"version"`
 }
 
 type Notice struct {
@@ -2264,6 +2273,7 @@ type Review struct {
 	Reply        *string        `json:"reply"`
 	RepliedAt    *time.Time     `json:"repliedAt"`
 	CreatedAt    time.Time      `json:"createdAt"`
+	Version      int            `json:"version"`
 }
 
 type ReviewTally struct {
@@ -2284,6 +2294,7 @@ type Reward struct {
 	StartsAt      *time.Time `json:"startsAt"`
 	EndsAt        *time.Time `json:"endsAt"`
 	Stopped       bool       `json:"stopped"`
+	Version       int        `json:"version"`
 }
 
 type SearchDocument struct {
@@ -2334,6 +2345,7 @@ type ShippingReport struct {
 type StockRule struct {
 	One                 bool `json:"one"`
 	RequireCertificates bool `json:"requireCertificates"`
+	Version             int  `json:"version"`
 }
 
 type Stocktake struct {
@@ -2356,6 +2368,7 @@ type Supplier struct {
 	Address     *string   `json:"address"`
 	Contact     *string   `json:"contact"`
 	PhoneSealed []byte    `json:"phoneSealed"`
+	Version     int       `json:"version"`
 }
 
 type TraceRecord struct {
@@ -2369,6 +2382,7 @@ type TraceRecord struct {
 	QuarantineCertificate *string   `json:"quarantineCertificate"`
 	Origin                *string   `json:"origin"`
 	QualityCertificate    *string   `json:"qualityCertificate"`
+	Version               int       `json:"version"`
 }
 
 type UsedLimit struct {

@@ -15,7 +15,7 @@ import (
 
 const reviewAdd = `-- name: ReviewAdd :one
 INSERT INTO reviews (id, user_id, order_id, item_id, product_id, rating, text, has_photos, created_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id, user_id, order_id, item_id, product_id, rating, text, has_photos, status, concern, hidden_reason, reply, replied_at, created_at
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id, user_id, order_id, item_id, product_id, rating, text, has_photos, status, concern, hidden_reason, reply, replied_at, created_at, version
 `
 
 type ReviewAddParams struct {
@@ -58,6 +58,7 @@ func (q *Queries) ReviewAdd(ctx context.Context, arg ReviewAddParams) (Review, e
 		&i.Reply,
 		&i.RepliedAt,
 		&i.CreatedAt,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query ReviewAdd: %w", err)
@@ -133,7 +134,7 @@ func (q *Queries) ReviewCountsByProduct(ctx context.Context, arg ReviewCountsByP
 }
 
 const reviewList = `-- name: ReviewList :many
-SELECT id, user_id, order_id, item_id, product_id, rating, text, has_photos, status, concern, hidden_reason, reply, replied_at, created_at FROM reviews
+SELECT id, user_id, order_id, item_id, product_id, rating, text, has_photos, status, concern, hidden_reason, reply, replied_at, created_at, version FROM reviews
 WHERE ($1::uuid IS NULL OR user_id = $1)
     AND ($2::uuid IS NULL OR product_id = $2)
     AND ($3::review_status IS NULL AND status <> 'withdrawn' OR status = $3)
@@ -179,6 +180,7 @@ func (q *Queries) ReviewList(ctx context.Context, arg ReviewListParams) ([]Revie
 			&i.Reply,
 			&i.RepliedAt,
 			&i.CreatedAt,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query ReviewList: %w", err)
 		}
@@ -191,7 +193,7 @@ func (q *Queries) ReviewList(ctx context.Context, arg ReviewListParams) ([]Revie
 }
 
 const reviewLock = `-- name: ReviewLock :one
-SELECT id, user_id, order_id, item_id, product_id, rating, text, has_photos, status, concern, hidden_reason, reply, replied_at, created_at FROM reviews WHERE id = $1 AND ($2::uuid IS NULL OR user_id = $2) FOR NO KEY UPDATE
+SELECT id, user_id, order_id, item_id, product_id, rating, text, has_photos, status, concern, hidden_reason, reply, replied_at, created_at, version FROM reviews WHERE id = $1 AND ($2::uuid IS NULL OR user_id = $2) FOR NO KEY UPDATE
 `
 
 type ReviewLockParams struct {
@@ -217,6 +219,7 @@ func (q *Queries) ReviewLock(ctx context.Context, arg ReviewLockParams) (Review,
 		&i.Reply,
 		&i.RepliedAt,
 		&i.CreatedAt,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query ReviewLock: %w", err)
@@ -225,7 +228,7 @@ func (q *Queries) ReviewLock(ctx context.Context, arg ReviewLockParams) (Review,
 }
 
 const reviewPagesByProduct = `-- name: ReviewPagesByProduct :many
-SELECT r.id, r.user_id, r.order_id, r.item_id, r.product_id, r.rating, r.text, r.has_photos, r.status, r.concern, r.hidden_reason, r.reply, r.replied_at, r.created_at FROM unnest($1::uuid[]) AS parent
+SELECT r.id, r.user_id, r.order_id, r.item_id, r.product_id, r.rating, r.text, r.has_photos, r.status, r.concern, r.hidden_reason, r.reply, r.replied_at, r.created_at, r.version FROM unnest($1::uuid[]) AS parent
 JOIN reviews AS r ON r.id = ANY(array(
     SELECT page.id FROM reviews AS page
     WHERE page.product_id = parent AND page.status = 'shown' AND page.id < $2::uuid
@@ -274,6 +277,7 @@ func (q *Queries) ReviewPagesByProduct(ctx context.Context, arg ReviewPagesByPro
 			&i.Reply,
 			&i.RepliedAt,
 			&i.CreatedAt,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query ReviewPagesByProduct: %w", err)
 		}
@@ -286,7 +290,8 @@ func (q *Queries) ReviewPagesByProduct(ctx context.Context, arg ReviewPagesByPro
 }
 
 const reviewSave = `-- name: ReviewSave :exec
-UPDATE reviews SET text = $2, has_photos = $3, status = $4, concern = $5, hidden_reason = $6, reply = $7, replied_at = $8 WHERE id = $1
+UPDATE reviews SET text = $2, has_photos = $3, status = $4, concern = $5, hidden_reason = $6, reply = $7, replied_at = $8, version = $9
+WHERE id = $1
 `
 
 type ReviewSaveParams struct {
@@ -298,6 +303,7 @@ type ReviewSaveParams struct {
 	HiddenReason *string        `json:"hiddenReason"`
 	Reply        *string        `json:"reply"`
 	RepliedAt    *time.Time     `json:"repliedAt"`
+	Version      int            `json:"version"`
 }
 
 func (q *Queries) ReviewSave(ctx context.Context, arg ReviewSaveParams) error {
@@ -310,6 +316,7 @@ func (q *Queries) ReviewSave(ctx context.Context, arg ReviewSaveParams) error {
 		arg.HiddenReason,
 		arg.Reply,
 		arg.RepliedAt,
+		arg.Version,
 	)
 	if err != nil {
 		return fmt.Errorf("query ReviewSave: %w", err)
@@ -397,7 +404,7 @@ func (q *Queries) ReviewToScreen(ctx context.Context, id uuid.UUID) (ReviewToScr
 }
 
 const reviewsByOrder = `-- name: ReviewsByOrder :many
-SELECT id, user_id, order_id, item_id, product_id, rating, text, has_photos, status, concern, hidden_reason, reply, replied_at, created_at FROM reviews WHERE order_id = ANY($1::uuid[])
+SELECT id, user_id, order_id, item_id, product_id, rating, text, has_photos, status, concern, hidden_reason, reply, replied_at, created_at, version FROM reviews WHERE order_id = ANY($1::uuid[])
 `
 
 func (q *Queries) ReviewsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]Review, error) {
@@ -424,6 +431,7 @@ func (q *Queries) ReviewsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]R
 			&i.Reply,
 			&i.RepliedAt,
 			&i.CreatedAt,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query ReviewsByOrder: %w", err)
 		}
@@ -436,7 +444,7 @@ func (q *Queries) ReviewsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]R
 }
 
 const reviewsDeleteByUser = `-- name: ReviewsDeleteByUser :many
-DELETE FROM reviews WHERE user_id = $1 RETURNING id, user_id, order_id, item_id, product_id, rating, text, has_photos, status, concern, hidden_reason, reply, replied_at, created_at
+DELETE FROM reviews WHERE user_id = $1 RETURNING id, user_id, order_id, item_id, product_id, rating, text, has_photos, status, concern, hidden_reason, reply, replied_at, created_at, version
 `
 
 func (q *Queries) ReviewsDeleteByUser(ctx context.Context, userID uuid.UUID) ([]Review, error) {
@@ -463,6 +471,7 @@ func (q *Queries) ReviewsDeleteByUser(ctx context.Context, userID uuid.UUID) ([]
 			&i.Reply,
 			&i.RepliedAt,
 			&i.CreatedAt,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query ReviewsDeleteByUser: %w", err)
 		}

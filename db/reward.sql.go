@@ -484,7 +484,7 @@ func (q *Queries) RewardCount(ctx context.Context, shownAt *time.Time) (int64, e
 }
 
 const rewardList = `-- name: RewardList :many
-SELECT r.id, r.product_id, r.template_id, r.points, r.quantity, r.remaining, r.per_customer, r.needs_approval, r.starts_at, r.ends_at, r.stopped FROM rewards r LEFT JOIN products p ON p.id = r.product_id LEFT JOIN coupon_templates t ON t.id = r.template_id
+SELECT r.id, r.product_id, r.template_id, r.points, r.quantity, r.remaining, r.per_customer, r.needs_approval, r.starts_at, r.ends_at, r.stopped, r.version FROM rewards r LEFT JOIN products p ON p.id = r.product_id LEFT JOIN coupon_templates t ON t.id = r.template_id
 WHERE r.id < $1 AND ($2::timestamptz IS NULL
    OR NOT r.stopped AND coalesce(r.ends_at, 'infinity') > $2
       AND (p.status = 'active' OR NOT t.stopped AND t.ends_at > $2))
@@ -519,6 +519,7 @@ func (q *Queries) RewardList(ctx context.Context, arg RewardListParams) ([]Rewar
 			&i.StartsAt,
 			&i.EndsAt,
 			&i.Stopped,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query RewardList: %w", err)
 		}
@@ -531,7 +532,7 @@ func (q *Queries) RewardList(ctx context.Context, arg RewardListParams) ([]Rewar
 }
 
 const rewardLock = `-- name: RewardLock :one
-SELECT id, product_id, template_id, points, quantity, remaining, per_customer, needs_approval, starts_at, ends_at, stopped FROM rewards WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, product_id, template_id, points, quantity, remaining, per_customer, needs_approval, starts_at, ends_at, stopped, version FROM rewards WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) RewardLock(ctx context.Context, id uuid.UUID) (Reward, error) {
@@ -549,6 +550,7 @@ func (q *Queries) RewardLock(ctx context.Context, id uuid.UUID) (Reward, error) 
 		&i.StartsAt,
 		&i.EndsAt,
 		&i.Stopped,
+		&i.Version,
 	)
 	if err != nil {
 		err = fmt.Errorf("query RewardLock: %w", err)
@@ -557,11 +559,12 @@ func (q *Queries) RewardLock(ctx context.Context, id uuid.UUID) (Reward, error) 
 }
 
 const rewardSave = `-- name: RewardSave :exec
-INSERT INTO rewards (id, product_id, template_id, points, quantity, remaining, per_customer, needs_approval, starts_at, ends_at, stopped)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+INSERT INTO rewards (id, product_id, template_id, points, quantity, remaining, per_customer, needs_approval, starts_at, ends_at, stopped, version)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 ON CONFLICT (id) DO UPDATE
 SET points = excluded.points, quantity = excluded.quantity, remaining = excluded.remaining, per_customer = excluded.per_customer,
-    needs_approval = excluded.needs_approval, starts_at = excluded.starts_at, ends_at = excluded.ends_at, stopped = excluded.stopped
+    needs_approval = excluded.needs_approval, starts_at = excluded.starts_at, ends_at = excluded.ends_at, stopped = excluded.stopped,
+    version = excluded.version
 `
 
 type RewardSaveParams struct {
@@ -576,6 +579,7 @@ type RewardSaveParams struct {
 	StartsAt      *time.Time `json:"startsAt"`
 	EndsAt        *time.Time `json:"endsAt"`
 	Stopped       bool       `json:"stopped"`
+	Version       int        `json:"version"`
 }
 
 func (q *Queries) RewardSave(ctx context.Context, arg RewardSaveParams) error {
@@ -591,6 +595,7 @@ func (q *Queries) RewardSave(ctx context.Context, arg RewardSaveParams) error {
 		arg.StartsAt,
 		arg.EndsAt,
 		arg.Stopped,
+		arg.Version,
 	)
 	if err != nil {
 		return fmt.Errorf("query RewardSave: %w", err)
@@ -599,7 +604,7 @@ func (q *Queries) RewardSave(ctx context.Context, arg RewardSaveParams) error {
 }
 
 const rewardsByID = `-- name: RewardsByID :many
-SELECT id, product_id, template_id, points, quantity, remaining, per_customer, needs_approval, starts_at, ends_at, stopped FROM rewards WHERE id = ANY($1::uuid[])
+SELECT id, product_id, template_id, points, quantity, remaining, per_customer, needs_approval, starts_at, ends_at, stopped, version FROM rewards WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) RewardsByID(ctx context.Context, ids []uuid.UUID) ([]Reward, error) {
@@ -623,6 +628,7 @@ func (q *Queries) RewardsByID(ctx context.Context, ids []uuid.UUID) ([]Reward, e
 			&i.StartsAt,
 			&i.EndsAt,
 			&i.Stopped,
+			&i.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query RewardsByID: %w", err)
 		}

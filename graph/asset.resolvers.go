@@ -25,9 +25,9 @@ func (r *mutationResolver) UploadConfirm(ctx context.Context, id uuid.UUID) (*mo
 	return &model.AssetPayload{Asset: v.Asset(confirmed)}, nil
 }
 
-func (r *mutationResolver) ProductImagesSet(ctx context.Context, id uuid.UUID, imageIds []uuid.UUID) (*model.ProductPayload, error) {
+func (r *mutationResolver) ProductImagesSet(ctx context.Context, id uuid.UUID, imageIds []uuid.UUID, version *int) (*model.ProductPayload, error) {
 	v := view.Of(ctx)
-	product, err := picture.SetProductImages(ctx, r.app.Env, v.By(), id, imageIds)
+	product, err := picture.SetProductImages(ctx, r.app.Env, v.By(), id, version, imageIds)
 	return &model.ProductPayload{Product: v.Product(product)}, err
 }
 

@@ -19,8 +19,8 @@ func (r *mutationResolver) CategoryCreate(ctx context.Context, input model.Categ
 	return &model.CategoryPayload{Category: view.Category(category)}, err
 }
 
-func (r *mutationResolver) CategoryUpdate(ctx context.Context, id uuid.UUID, input model.CategoryUpdateInput) (*model.CategoryPayload, error) {
-	category, err := r.app.Catalog.UpdateCategory(ctx, view.Of(ctx).By(), id, func(c *db.Category) {
+func (r *mutationResolver) CategoryUpdate(ctx context.Context, id uuid.UUID, input model.CategoryUpdateInput, version *int) (*model.CategoryPayload, error) {
+	category, err := r.app.Catalog.UpdateCategory(ctx, view.Of(ctx).By(), id, version, func(c *db.Category) {
 		set(&c.Name, input.Name)
 		set(&c.SortOrder, input.SortOrder)
 		set(&c.Visible, input.Visible)

@@ -27,8 +27,8 @@ func (r *mutationResolver) CouponTemplateCreate(ctx context.Context, input model
 	return &model.CouponTemplatePayload{Template: view.CouponTemplate(template)}, err
 }
 
-func (r *mutationResolver) CouponTemplateUpdate(ctx context.Context, id uuid.UUID, input model.CouponTemplateUpdateInput) (*model.CouponTemplatePayload, error) {
-	template, err := r.app.Coupons.UpdateTemplate(ctx, view.Of(ctx).By(), id, func(t *db.CouponTemplate) {
+func (r *mutationResolver) CouponTemplateUpdate(ctx context.Context, id uuid.UUID, input model.CouponTemplateUpdateInput, version *int) (*model.CouponTemplatePayload, error) {
+	template, err := r.app.Coupons.UpdateTemplate(ctx, view.Of(ctx).By(), id, version, func(t *db.CouponTemplate) {
 		set(&t.Name, input.Name)
 		set(&t.Quantity, input.Quantity)
 		set(&t.Stopped, input.Stopped)

@@ -41,8 +41,8 @@ func (r *mutationResolver) DeliveryZoneCreate(ctx context.Context, input model.D
 	return &model.DeliveryZonePayload{Zone: view.Zone(saved)}, err
 }
 
-func (r *mutationResolver) DeliveryZoneUpdate(ctx context.Context, id uuid.UUID, input model.DeliveryZoneInput) (*model.DeliveryZonePayload, error) {
-	saved, err := r.app.Delivery.UpdateZone(ctx, view.Of(ctx).By(), id, zone(input))
+func (r *mutationResolver) DeliveryZoneUpdate(ctx context.Context, id uuid.UUID, input model.DeliveryZoneInput, version *int) (*model.DeliveryZonePayload, error) {
+	saved, err := r.app.Delivery.UpdateZone(ctx, view.Of(ctx).By(), id, version, zone(input))
 	return &model.DeliveryZonePayload{Zone: view.Zone(saved)}, err
 }
 
@@ -56,9 +56,9 @@ func (r *mutationResolver) DeliverySlotCreate(ctx context.Context, input model.D
 	return &model.DeliverySlotPayload{Slot: v.Slot(slot)}, err
 }
 
-func (r *mutationResolver) DeliverySlotResize(ctx context.Context, id uuid.UUID, capacity int) (*model.DeliverySlotPayload, error) {
+func (r *mutationResolver) DeliverySlotResize(ctx context.Context, id uuid.UUID, capacity int, version *int) (*model.DeliverySlotPayload, error) {
 	v := view.Of(ctx)
-	slot, err := r.app.Delivery.ResizeSlot(ctx, v.By(), id, capacity)
+	slot, err := r.app.Delivery.ResizeSlot(ctx, v.By(), id, version, capacity)
 	return &model.DeliverySlotPayload{Slot: v.Slot(slot)}, err
 }
 

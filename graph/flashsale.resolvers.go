@@ -25,9 +25,9 @@ func (r *mutationResolver) FlashSaleCreate(ctx context.Context, input model.Flas
 	return &model.FlashSalePayload{FlashSale: v.FlashSale(sale)}, err
 }
 
-func (r *mutationResolver) FlashSaleUpdate(ctx context.Context, id uuid.UUID, input model.FlashSaleUpdateInput) (*model.FlashSalePayload, error) {
+func (r *mutationResolver) FlashSaleUpdate(ctx context.Context, id uuid.UUID, input model.FlashSaleUpdateInput, version *int) (*model.FlashSalePayload, error) {
 	v := view.Of(ctx)
-	sale, err := flashsale.Update(ctx, r.app.Env, v.By(), id, func(s *db.FlashSale) {
+	sale, err := flashsale.Update(ctx, r.app.Env, v.By(), id, version, func(s *db.FlashSale) {
 		set(&s.PriceFen, input.Price)
 		set(&s.Quantity, input.Quantity)
 		set(&s.PerCustomer, input.PerCustomer)

@@ -27,18 +27,19 @@ func (r *mutationResolver) MemberLevelCreate(ctx context.Context, input model.Me
 	return &model.MemberLevelPayload{Level: view.Level(level)}, err
 }
 
-func (r *mutationResolver) MemberLevelUpdate(ctx context.Context, id uuid.UUID, input model.MemberLevelInput) (*model.MemberLevelPayload, error) {
-	level := db.MemberLevel{ID: id, Name: input.Name, MinSpendFen: input.MinSpend, PointsPercent: input.PointsPercent}
-	return &model.MemberLevelPayload{Level: view.Level(level)}, member.UpdateLevel(ctx, r.app.Env, view.Of(ctx).By(), level)
+func (r *mutationResolver) MemberLevelUpdate(ctx context.Context, id uuid.UUID, input model.MemberLevelInput, version *int) (*model.MemberLevelPayload, error) {
+	terms := db.MemberLevel{ID: id, Name: input.Name, MinSpendFen: input.MinSpend, PointsPercent: input.PointsPercent}
+	level, err := member.UpdateLevel(ctx, r.app.Env, view.Of(ctx).By(), version, terms)
+	return &model.MemberLevelPayload{Level: view.Level(level)}, err
 }
 
 func (r *mutationResolver) MemberLevelDelete(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error) {
 	return &model.EmptyPayload{}, member.DeleteLevel(ctx, r.app.Env, view.Of(ctx).By(), id)
 }
 
-func (r *mutationResolver) MemberPriceSet(ctx context.Context, levelID uuid.UUID, productID uuid.UUID, price *int64) (*model.ProductPayload, error) {
+func (r *mutationResolver) MemberPriceSet(ctx context.Context, levelID uuid.UUID, productID uuid.UUID, price *int64, version *int) (*model.ProductPayload, error) {
 	v := view.Of(ctx)
-	if err := member.SetPrice(ctx, r.app.Env, v.By(), levelID, productID, price); err != nil {
+	if err := member.SetPrice(ctx, r.app.Env, v.By(), levelID, productID, version, price); err != nil {
 		return nil, err
 	}
 	product, err := v.LoadProduct(ctx, productID)
@@ -52,7 +53,7 @@ func (r *productResolver) MemberPrice(ctx context.Context, obj *model.Product) (
 func (r *productResolver) MemberPrices(ctx context.Context, obj *model.Product) ([]*model.MemberPrice, error) {
 	offers, err := view.Of(ctx).LoadOffers(ctx, obj.ID)
 	return rows.Map(offers, func(o db.MemberPricesByProductRow) *model.MemberPrice {
-		return &model.MemberPrice{Level: view.Level(o.MemberLevel), Price: o.PriceFen}
+		return &model.MemberPrice{Level: view.Level(o.MemberLevel), Price: o.PriceFen, Version: o.Version}
 	}), err
 }
 

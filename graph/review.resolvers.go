@@ -39,9 +39,9 @@ func (r *mutationResolver) ReviewHide(ctx context.Context, id uuid.UUID, reason 
 	return &model.ReviewPayload{Review: v.Review(changed)}, err
 }
 
-func (r *mutationResolver) ReviewReply(ctx context.Context, id uuid.UUID, text *string) (*model.ReviewPayload, error) {
+func (r *mutationResolver) ReviewReply(ctx context.Context, id uuid.UUID, text *string, version *int) (*model.ReviewPayload, error) {
 	v := view.Of(ctx)
-	changed, err := review.Reply(ctx, r.app.Env, v.By(), id, text)
+	changed, err := review.Reply(ctx, r.app.Env, v.By(), id, version, text)
 	return &model.ReviewPayload{Review: v.Review(changed)}, err
 }
 

@@ -24,9 +24,9 @@ func (r *mutationResolver) RewardCreate(ctx context.Context, input model.RewardI
 	return &model.RewardPayload{Reward: v.Reward(w)}, err
 }
 
-func (r *mutationResolver) RewardUpdate(ctx context.Context, id uuid.UUID, input model.RewardUpdateInput) (*model.RewardPayload, error) {
+func (r *mutationResolver) RewardUpdate(ctx context.Context, id uuid.UUID, input model.RewardUpdateInput, version *int) (*model.RewardPayload, error) {
 	v := view.Of(ctx)
-	w, err := reward.Update(ctx, r.app.Env, v.By(), id, func(w *db.Reward) {
+	w, err := reward.Update(ctx, r.app.Env, v.By(), id, version, func(w *db.Reward) {
 		set(&w.Points, input.Points)
 		set(&w.Quantity, input.Quantity)
 		set(&w.NeedsApproval, input.NeedsApproval)

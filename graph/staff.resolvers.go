@@ -20,9 +20,9 @@ func (r *mutationResolver) StaffCreate(ctx context.Context, input model.StaffCre
 	return &model.StaffAccountPayload{Account: v.Account(account)}, err
 }
 
-func (r *mutationResolver) StaffUpdate(ctx context.Context, id uuid.UUID, name *string, roleID *uuid.UUID) (*model.StaffAccountPayload, error) {
+func (r *mutationResolver) StaffUpdate(ctx context.Context, id uuid.UUID, name *string, roleID *uuid.UUID, version *int) (*model.StaffAccountPayload, error) {
 	v := view.Of(ctx)
-	account, err := r.app.Auth.UpdateAccount(ctx, v.By(), id, name, roleID)
+	account, err := r.app.Auth.UpdateAccount(ctx, v.By(), id, version, name, roleID)
 	return &model.StaffAccountPayload{Account: v.Account(account)}, err
 }
 
@@ -46,8 +46,8 @@ func (r *mutationResolver) StaffRoleCreate(ctx context.Context, input model.Staf
 	return &model.StaffRolePayload{Role: view.Role(role)}, err
 }
 
-func (r *mutationResolver) StaffRoleUpdate(ctx context.Context, id uuid.UUID, input model.StaffRoleInput) (*model.StaffRolePayload, error) {
-	role, err := r.app.Auth.UpdateRole(ctx, view.Of(ctx).By(), id, input.Name, permissions(input.Permissions))
+func (r *mutationResolver) StaffRoleUpdate(ctx context.Context, id uuid.UUID, input model.StaffRoleInput, version *int) (*model.StaffRolePayload, error) {
+	role, err := r.app.Auth.UpdateRole(ctx, view.Of(ctx).By(), id, version, input.Name, permissions(input.Permissions))
 	return &model.StaffRolePayload{Role: view.Role(role)}, err
 }
 

@@ -66,9 +66,9 @@ func (r *mutationResolver) BatchReceive(ctx context.Context, input model.BatchRe
 	return &model.BatchPayload{Batch: v.Batch(batch)}, err
 }
 
-func (r *mutationResolver) BatchTraceSet(ctx context.Context, batchNo string, trace model.TraceInput) (*model.BatchPayload, error) {
+func (r *mutationResolver) BatchTraceSet(ctx context.Context, batchNo string, trace model.TraceInput, version *int) (*model.BatchPayload, error) {
 	v := view.Of(ctx)
-	batch, err := goodsin.SetTrace(ctx, r.app.Env, v.By(), batchNo, *traceRecord(&trace), trace.CertificateIds)
+	batch, err := goodsin.SetTrace(ctx, r.app.Env, v.By(), batchNo, version, *traceRecord(&trace), trace.CertificateIds)
 	return &model.BatchPayload{Batch: v.Batch(batch)}, err
 }
 
@@ -94,8 +94,8 @@ func (r *mutationResolver) BatchRecall(ctx context.Context, batchNo string, reas
 	return &model.BatchPayload{Batch: v.Batch(batch)}, err
 }
 
-func (r *mutationResolver) StockRulesUpdate(ctx context.Context, requireCertificates bool) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, r.app.Inventory.RequireCertificates(ctx, view.Of(ctx).By(), requireCertificates)
+func (r *mutationResolver) StockRulesUpdate(ctx context.Context, requireCertificates bool, version *int) (*model.EmptyPayload, error) {
+	return &model.EmptyPayload{}, r.app.Inventory.RequireCertificates(ctx, view.Of(ctx).By(), version, requireCertificates)
 }
 
 func (r *queryResolver) Batch(ctx context.Context, batchNo string) (*model.Batch, error) {
@@ -127,8 +127,8 @@ func (r *queryResolver) ProductsLow(ctx context.Context, below int, first int, a
 }
 
 func (r *queryResolver) StockRules(ctx context.Context) (*model.StockRules, error) {
-	required, err := r.app.DB.StockRulesGet(ctx)
-	return &model.StockRules{RequireCertificates: required}, err
+	rules, err := r.app.DB.StockRulesGet(ctx)
+	return &model.StockRules{RequireCertificates: rules.RequireCertificates, Version: rules.Version}, err
 }
 
 func (r *stockMovementResolver) OrderNo(ctx context.Context, obj *model.StockMovement) (*string, error) {

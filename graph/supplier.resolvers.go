@@ -17,8 +17,8 @@ func (r *mutationResolver) SupplierCreate(ctx context.Context, input model.Suppl
 	return &model.SupplierPayload{Supplier: view.Supplier(saved)}, err
 }
 
-func (r *mutationResolver) SupplierUpdate(ctx context.Context, id uuid.UUID, input model.SupplierInput) (*model.SupplierPayload, error) {
-	saved, err := r.app.Inventory.UpdateSupplier(ctx, view.Of(ctx).By(), id, inventory.Supplier(input))
+func (r *mutationResolver) SupplierUpdate(ctx context.Context, id uuid.UUID, input model.SupplierInput, version *int) (*model.SupplierPayload, error) {
+	saved, err := r.app.Inventory.UpdateSupplier(ctx, view.Of(ctx).By(), id, version, inventory.Supplier(input))
 	return &model.SupplierPayload{Supplier: view.Supplier(saved)}, err
 }
 

@@ -92,7 +92,7 @@ SELECT * FROM admin_accounts WHERE id = $1;
 SELECT * FROM admin_accounts WHERE id = ANY(@ids::uuid[]);
 
 -- name: AccountSave :one
-UPDATE admin_accounts SET name = $2, role_id = $3 WHERE id = $1 RETURNING *;
+UPDATE admin_accounts SET name = $2, role_id = $3, version = version + 1 WHERE id = $1 RETURNING *;
 
 -- name: AccountList :many
 SELECT * FROM admin_accounts
@@ -121,8 +121,10 @@ SELECT FROM admin_roles WHERE built_in FOR NO KEY UPDATE;
 SELECT r.*, array(SELECT p.permission::text FROM admin_permissions p WHERE p.role_id = r.id ORDER BY p.permission)::text[] AS permissions
 FROM admin_roles r ORDER BY r.id;
 
--- name: RoleSave :exec
-INSERT INTO admin_roles (id, name) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET name = excluded.name;
+-- name: RoleSave :one
+INSERT INTO admin_roles (id, name) VALUES ($1, $2)
+ON CONFLICT (id) DO UPDATE SET name = excluded.name, version = admin_roles.version + 1
+RETURNING version;
 
 -- name: RoleSetPermissions :exec
 WITH dropped AS (

@@ -9,7 +9,7 @@ SELECT * FROM categories WHERE id = $1 FOR NO KEY UPDATE;
 
 -- name: CategorySave :one
 INSERT INTO categories (id, code, name, sort_order, visible) VALUES ($1, $2, $3, $4, $5)
-ON CONFLICT (id) DO UPDATE SET name = excluded.name, sort_order = excluded.sort_order, visible = excluded.visible
+ON CONFLICT (id) DO UPDATE SET name = excluded.name, sort_order = excluded.sort_order, visible = excluded.visible, version = categories.version + 1
 RETURNING *;
 
 -- name: ProductsByID :many
@@ -20,6 +20,9 @@ SELECT * FROM products WHERE id = $1;
 
 -- name: ProductLock :one
 SELECT * FROM products WHERE id = $1 FOR NO KEY UPDATE;
+
+-- name: ProductRevise :one
+UPDATE products SET version = version + 1 WHERE id = $1 RETURNING *;
 
 -- name: ProductSave :one
 INSERT INTO products (id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, created_at, cut_options)
@@ -92,7 +95,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 ON CONFLICT (batch_id) DO UPDATE
 SET farm_name = excluded.farm_name, farm_address = excluded.farm_address, breed = excluded.breed, feed = excluded.feed,
     slaughtered_on = excluded.slaughtered_on, origin = excluded.origin,
-    quarantine_certificate = excluded.quarantine_certificate, quality_certificate = excluded.quality_certificate;
+    quarantine_certificate = excluded.quarantine_certificate, quality_certificate = excluded.quality_certificate,
+    version = trace_records.version + 1;
 
 -- name: TracesAdd :copyfrom
 INSERT INTO trace_records (batch_id, product_id, farm_name, farm_address, breed, feed, slaughtered_on, quarantine_certificate,

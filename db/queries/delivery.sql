@@ -11,7 +11,7 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, lat = excluded.lat, lng = excluded.lng, radius_meters = excluded.radius_meters,
     corner_lats = excluded.corner_lats, corner_lngs = excluded.corner_lngs, city = excluded.city, districts = excluded.districts,
-    fee_fen = excluded.fee_fen, free_from_fen = excluded.free_from_fen, minimum_fen = excluded.minimum_fen
+    fee_fen = excluded.fee_fen, free_from_fen = excluded.free_from_fen, minimum_fen = excluded.minimum_fen, version = delivery_zones.version + 1
 RETURNING *;
 
 -- name: ZoneDelete :exec
@@ -50,12 +50,13 @@ INSERT INTO delivery_closed_days (day, note) VALUES ($1, $2) ON CONFLICT (day) D
 -- name: ClosedDayDelete :exec
 DELETE FROM delivery_closed_days WHERE day = $1;
 
--- name: SlotSave :exec
+-- name: SlotSave :one
 INSERT INTO delivery_slots (id, starts_at, ends_at, cut_off_at, capacity, weekly, planned_capacity, withdrawn)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (id) DO UPDATE
 SET cut_off_at = excluded.cut_off_at, capacity = excluded.capacity, planned_capacity = excluded.planned_capacity,
-    withdrawn = excluded.withdrawn;
+    withdrawn = excluded.withdrawn, version = delivery_slots.version + 1
+RETURNING *;
 
 -- name: SlotsAhead :many
 -- The slots named and, when asked, every slot that has neither ended nor been withdrawn.

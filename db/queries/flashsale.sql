@@ -3,7 +3,8 @@ INSERT INTO flash_sales (id, product_id, price_fen, quantity, per_customer, star
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (id) DO UPDATE
 SET price_fen = excluded.price_fen, quantity = excluded.quantity, per_customer = excluded.per_customer,
-    starts_at = excluded.starts_at, ends_at = excluded.ends_at, stopped = excluded.stopped, version = flash_sales.version + 1
+    starts_at = excluded.starts_at, ends_at = excluded.ends_at, stopped = excluded.stopped,
+    version = flash_sales.version + 1, terms_version = flash_sales.terms_version + 1
 RETURNING *;
 
 -- name: FlashSalesByID :many

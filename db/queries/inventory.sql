@@ -112,16 +112,16 @@ FROM product_batches b
 WHERE b.id = inventory.batch_id AND inventory.batch_id = ANY(@batch_ids::uuid[]);
 
 -- name: StockRulesGet :one
-SELECT require_certificates FROM stock_rules;
+SELECT * FROM stock_rules;
 
 -- name: StockRulesShare :exec
 SELECT FROM stock_rules FOR SHARE;
 
 -- name: StockRulesLock :one
-SELECT require_certificates FROM stock_rules FOR NO KEY UPDATE;
+SELECT * FROM stock_rules FOR NO KEY UPDATE;
 
 -- name: StockRulesSave :exec
-UPDATE stock_rules SET require_certificates = $1;
+UPDATE stock_rules SET require_certificates = $1, version = version + 1;
 
 -- name: ProductsLow :many
 SELECT sqlc.embed(p), stock.units::int AS units
@@ -230,7 +230,8 @@ SELECT * FROM suppliers WHERE id = $1 FOR NO KEY UPDATE;
 -- name: SupplierSave :one
 INSERT INTO suppliers (id, name, address, contact, phone_sealed) VALUES ($1, $2, $3, $4, $5)
 ON CONFLICT (id) DO UPDATE
-SET name = excluded.name, address = excluded.address, contact = excluded.contact, phone_sealed = excluded.phone_sealed
+SET name = excluded.name, address = excluded.address, contact = excluded.contact, phone_sealed = excluded.phone_sealed,
+    version = suppliers.version + 1
 RETURNING *;
 
 -- name: SuppliersByID :many

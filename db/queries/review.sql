@@ -10,7 +10,8 @@ WHERE r.id = @id AND r.status = 'screening';
 SELECT * FROM reviews WHERE id = @id AND (sqlc.narg(user_id)::uuid IS NULL OR user_id = sqlc.narg(user_id)) FOR NO KEY UPDATE;
 
 -- name: ReviewSave :exec
-UPDATE reviews SET text = $2, has_photos = $3, status = $4, concern = $5, hidden_reason = $6, reply = $7, replied_at = $8 WHERE id = $1;
+UPDATE reviews SET text = $2, has_photos = $3, status = $4, concern = $5, hidden_reason = $6, reply = $7, replied_at = $8, version = $9
+WHERE id = $1;
 
 -- name: ReviewsDeleteByUser :many
 DELETE FROM reviews WHERE user_id = @user_id RETURNING *;

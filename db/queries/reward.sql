@@ -1,9 +1,10 @@
 -- name: RewardSave :exec
-INSERT INTO rewards (id, product_id, template_id, points, quantity, remaining, per_customer, needs_approval, starts_at, ends_at, stopped)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+INSERT INTO rewards (id, product_id, template_id, points, quantity, remaining, per_customer, needs_approval, starts_at, ends_at, stopped, version)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 ON CONFLICT (id) DO UPDATE
 SET points = excluded.points, quantity = excluded.quantity, remaining = excluded.remaining, per_customer = excluded.per_customer,
-    needs_approval = excluded.needs_approval, starts_at = excluded.starts_at, ends_at = excluded.ends_at, stopped = excluded.stopped;
+    needs_approval = excluded.needs_approval, starts_at = excluded.starts_at, ends_at = excluded.ends_at, stopped = excluded.stopped,
+    version = excluded.version;
 
 -- name: RewardLock :one
 SELECT * FROM rewards WHERE id = $1 FOR NO KEY UPDATE;

@@ -434,6 +434,8 @@ type Category struct {
 	SortOrder int `json:"sortOrder"`
 	// A hidden category is left out of `categories`; its products stay on sale.
 	Visible bool `json:"visible"`
+	// Rises with each edit.
+	Version int `json:"version"`
 }
 
 // A new category.
@@ -602,6 +604,8 @@ type CouponTemplate struct {
 	Distribution CouponDistribution `json:"distribution"`
 	// True while staff have stopped issuing it.
 	Stopped bool `json:"stopped"`
+	// Rises with each edit, and not when a coupon is issued.
+	Version int `json:"version"`
 }
 
 // The terms of a new kind of coupon.
@@ -767,6 +771,8 @@ type DeliverySlot struct {
 	Taken int `json:"taken"`
 	// How many more it takes: 0 after its cut-off.
 	Remaining int `json:"remaining"`
+	// Rises when staff or the weekly schedule change it, and not with its orders.
+	Version int `json:"version"`
 }
 
 // A new slot.
@@ -846,6 +852,8 @@ type DeliveryZone struct {
 	Fee int64 `json:"fee"`
 	// Delivery is free from this subtotal, before coupons. Null if it never is.
 	FreeFrom *int64 `json:"freeFrom,omitempty"`
+	// Rises with each edit.
+	Version int `json:"version"`
 }
 
 // A circle, a polygon, some of a city or, with none of them, everywhere; and the terms there.
@@ -913,8 +921,10 @@ type FlashSale struct {
 	// When it ends.
 	EndsAt time.Time `json:"endsAt"`
 	// Where it stands now.
-	Phase     FlashSalePhase `json:"phase"`
-	ProductID uuid.UUID      `json:"-"`
+	Phase FlashSalePhase `json:"phase"`
+	// Rises with each edit, and not with its orders.
+	Version   int       `json:"version"`
+	ProductID uuid.UUID `json:"-"`
 }
 
 // A new flash sale.
@@ -1027,6 +1037,8 @@ type MemberLevel struct {
 	MinSpend int64 `json:"minSpend"`
 	// Points for every 100 yuan. Customers without a level get 100.
 	PointsPercent int `json:"pointsPercent"`
+	// Rises with each edit.
+	Version int `json:"version"`
 }
 
 // The terms of a level.
@@ -1053,6 +1065,8 @@ type MemberPrice struct {
 	Level *MemberLevel `json:"level"`
 	// For one unit.
 	Price int64 `json:"price"`
+	// Rises with each edit.
+	Version int `json:"version"`
 }
 
 // A template for subscribe messages. Each time a customer accepts it, one message may be sent.
@@ -1427,7 +1441,7 @@ type Product struct {
 	Status ProductStatus `json:"status"`
 	// Units paid for and not cancelled. For display: it may be five minutes old.
 	Sales int `json:"sales"`
-	// Rises with each edit.
+	// Rises with each edit, of its pictures too.
 	Version    int        `json:"version"`
 	CategoryID *uuid.UUID `json:"-"`
 }
@@ -1621,7 +1635,9 @@ type Review struct {
 	// Null if screening showed it, or has not finished.
 	Concern *ReviewConcern `json:"concern,omitempty"`
 	// When it was written.
-	CreatedAt  time.Time `json:"createdAt"`
+	CreatedAt time.Time `json:"createdAt"`
+	// Rises with each change of `reply`.
+	Version    int       `json:"version"`
 	CustomerID uuid.UUID `json:"-"`
 	LineID     uuid.UUID `json:"-"`
 	OrderID    uuid.UUID `json:"-"`
@@ -1669,7 +1685,9 @@ type Reward struct {
 	// Null if it has no end.
 	EndsAt *time.Time `json:"endsAt,omitempty"`
 	// True while staff have stopped it.
-	Stopped    bool       `json:"stopped"`
+	Stopped bool `json:"stopped"`
+	// Rises with each edit, and not with its redemptions.
+	Version    int        `json:"version"`
 	ProductID  *uuid.UUID `json:"-"`
 	TemplateID *uuid.UUID `json:"-"`
 }
@@ -1910,8 +1928,10 @@ type StaffAccount struct {
 	// In lower case; signing in ignores case.
 	Username string `json:"username"`
 	// What colleagues call them.
-	Name   string     `json:"name"`
-	RoleID *uuid.UUID `json:"-"`
+	Name string `json:"name"`
+	// Rises with each `staffUpdate`.
+	Version int        `json:"version"`
+	RoleID  *uuid.UUID `json:"-"`
 }
 
 // The outcome of a mutation that returns a staff account.
@@ -1944,6 +1964,8 @@ type StaffRole struct {
 	Permissions []Permission `json:"permissions"`
 	// True of the owner's role, which has every permission and cannot be changed.
 	BuiltIn bool `json:"builtIn"`
+	// Rises with each edit.
+	Version int `json:"version"`
 }
 
 // All of a role.
@@ -1988,6 +2010,8 @@ type StockMovement struct {
 type StockRules struct {
 	// Keeps a batch off sale until its trace record has the numbers of both certificates. Off to begin with.
 	RequireCertificates bool `json:"requireCertificates"`
+	// Rises with each edit.
+	Version int `json:"version"`
 }
 
 // One count of one batch.
@@ -2031,8 +2055,10 @@ type Supplier struct {
 	// Null if it was not recorded.
 	Address *string `json:"address,omitempty"`
 	// Whom to ask for. Null if it was not recorded.
-	Contact     *string `json:"contact,omitempty"`
-	PhoneSealed []byte  `json:"-"`
+	Contact *string `json:"contact,omitempty"`
+	// Rises with each edit.
+	Version     int    `json:"version"`
+	PhoneSealed []byte `json:"-"`
 }
 
 // All of a supplier.
@@ -2136,7 +2162,9 @@ type TraceRecord struct {
 	// When the batch stops being fit to eat.
 	ExpiresAt time.Time `json:"expiresAt"`
 	// True once the shop has recalled the batch: it should not be eaten.
-	Recalled  bool      `json:"recalled"`
+	Recalled bool `json:"recalled"`
+	// Rises with each correction.
+	Version   int       `json:"version"`
 	ProductID uuid.UUID `json:"-"`
 	SourceID  uuid.UUID `json:"-"`
 }

@@ -696,6 +696,29 @@ func (ec *executionContext) fieldContext_CouponTemplate_stopped(_ context.Contex
 	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "Boolean")
 }
 
+func (ec *executionContext) _CouponTemplate_version(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CouponTemplate_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CouponTemplate_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "Int")
+}
+
 func (ec *executionContext) _CouponTemplateConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.CouponTemplate]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1354,6 +1377,11 @@ func (ec *executionContext) _CouponTemplate(ctx context.Context, sel ast.Selecti
 			}
 		case "stopped":
 			out.Values[i] = ec._CouponTemplate_stopped(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "version":
+			out.Values[i] = ec._CouponTemplate_version(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

@@ -274,6 +274,29 @@ func (ec *executionContext) fieldContext_DeliverySlot_remaining(_ context.Contex
 	return graphql.NewScalarFieldContext("DeliverySlot", field, false, false, "Int")
 }
 
+func (ec *executionContext) _DeliverySlot_version(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySlot) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeliverySlot_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DeliverySlot_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeliverySlot", field, false, false, "Int")
+}
+
 func (ec *executionContext) _DeliverySlotPayload_slot(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySlotPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1109,6 +1132,29 @@ func (ec *executionContext) fieldContext_DeliveryZone_freeFrom(_ context.Context
 	return graphql.NewScalarFieldContext("DeliveryZone", field, false, false, "Fen")
 }
 
+func (ec *executionContext) _DeliveryZone_version(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZone) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeliveryZone_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DeliveryZone_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeliveryZone", field, false, false, "Int")
+}
+
 func (ec *executionContext) _DeliveryZonePayload_zone(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZonePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1595,6 +1641,11 @@ func (ec *executionContext) _DeliverySlot(ctx context.Context, sel ast.Selection
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "version":
+			out.Values[i] = ec._DeliverySlot_version(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -1893,6 +1944,11 @@ func (ec *executionContext) _DeliveryZone(ctx context.Context, sel ast.Selection
 		case "freeFrom":
 			out.Values[i] = ec._DeliveryZone_freeFrom(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "version":
+			out.Values[i] = ec._DeliveryZone_version(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:

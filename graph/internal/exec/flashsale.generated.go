@@ -246,6 +246,29 @@ func (ec *executionContext) fieldContext_FlashSale_phase(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("FlashSale", field, false, false, "FlashSalePhase")
 }
 
+func (ec *executionContext) _FlashSale_version(ctx context.Context, field graphql.CollectedField, obj *model.FlashSale) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FlashSale_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FlashSale_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FlashSale", field, false, false, "Int")
+}
+
 func (ec *executionContext) _FlashSaleConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.FlashSale]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -613,6 +636,11 @@ func (ec *executionContext) _FlashSale(ctx context.Context, sel ast.SelectionSet
 			}
 		case "phase":
 			out.Values[i] = ec._FlashSale_phase(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "version":
+			out.Values[i] = ec._FlashSale_version(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

@@ -117,6 +117,29 @@ func (ec *executionContext) fieldContext_MemberLevel_pointsPercent(_ context.Con
 	return graphql.NewScalarFieldContext("MemberLevel", field, false, false, "Int")
 }
 
+func (ec *executionContext) _MemberLevel_version(ctx context.Context, field graphql.CollectedField, obj *model.MemberLevel) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MemberLevel_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MemberLevel_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MemberLevel", field, false, false, "Int")
+}
+
 func (ec *executionContext) _MemberLevelPayload_level(ctx context.Context, field graphql.CollectedField, obj *model.MemberLevelPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -236,6 +259,29 @@ func (ec *executionContext) fieldContext_MemberPrice_price(_ context.Context, fi
 	return graphql.NewScalarFieldContext("MemberPrice", field, false, false, "Fen")
 }
 
+func (ec *executionContext) _MemberPrice_version(ctx context.Context, field graphql.CollectedField, obj *model.MemberPrice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MemberPrice_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MemberPrice_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MemberPrice", field, false, false, "Int")
+}
+
 // endregion **************************** field.gotpl *****************************
 
 // region    **************************** input.gotpl *****************************
@@ -339,6 +385,11 @@ func (ec *executionContext) _MemberLevel(ctx context.Context, sel ast.SelectionS
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "version":
+			out.Values[i] = ec._MemberLevel_version(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -412,6 +463,11 @@ func (ec *executionContext) _MemberPrice(ctx context.Context, sel ast.SelectionS
 			}
 		case "price":
 			out.Values[i] = ec._MemberPrice_price(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "version":
+			out.Values[i] = ec._MemberPrice_version(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

@@ -455,8 +455,8 @@ type AfterSalePayload {
   uploadStart(purpose: AssetPurpose!): UploadPayload! @auth(roles: [CUSTOMER, RIDER, STAFF]) @rateLimit(scope: "upload", perMinute: 120)
   "Checks the size and the real type of what was sent, within an hour of uploadStart. Safe to repeat."
   uploadConfirm(id: ID!): AssetPayload! @auth(roles: [CUSTOMER, RIDER, STAFF]) @rateLimit(scope: "upload", perMinute: 120)
-  "Replaces a product's pictures with at most 9 files of purpose PRODUCT."
-  productImagesSet(id: ID!, imageIds: [ID!]!): ProductPayload! @auth(roles: [STAFF], can: CATALOG)
+  "Replaces a product's pictures with at most 9 files of purpose PRODUCT. ` + "`" + `version` + "`" + ` is the product's."
+  productImagesSet(id: ID!, imageIds: [ID!]!, version: Int): ProductPayload! @auth(roles: [STAFF], can: CATALOG)
   "Sets the caller's picture to a file of purpose AVATAR, or with null removes it."
   avatarSet(imageId: ID): CustomerPayload! @auth(roles: [CUSTOMER])
   "Replaces an after-sale's evidence with at most 9 files of purpose AFTER_SALE, while it is APPLIED."
@@ -604,7 +604,7 @@ extend type Mutation {
   "Adds a category."
   categoryCreate(input: CategoryInput!): CategoryPayload! @auth(roles: [STAFF], can: CATALOG)
   "Changes the fields given and leaves the others."
-  categoryUpdate(id: ID!, input: CategoryUpdateInput!): CategoryPayload! @auth(roles: [STAFF], can: CATALOG)
+  categoryUpdate(id: ID!, input: CategoryUpdateInput!, version: Int): CategoryPayload! @auth(roles: [STAFF], can: CATALOG)
   "Adds a product. It has no stock until a batch is received."
   productCreate(input: ProductCreateInput!): ProductPayload! @auth(roles: [STAFF], can: CATALOG)
   "Changes the fields given and leaves the others."
@@ -623,6 +623,8 @@ type Category {
   sortOrder: Int!
   "A hidden category is left out of ` + "`" + `categories` + "`" + `; its products stay on sale."
   visible: Boolean!
+  "Rises with each edit."
+  version: Int!
 }
 
 "A new category."
@@ -699,7 +701,7 @@ type Product {
   available: Int!
   "Units paid for and not cancelled. For display: it may be five minutes old."
   sales: Int!
-  "Rises with each edit."
+  "Rises with each edit, of its pictures too."
   version: Int!
   "Newest first."
   batches(first: Int! = 20, after: String): BatchConnection @auth(roles: [STAFF], can: INVENTORY)
@@ -817,6 +819,8 @@ type TraceRecord {
   expiresAt: DateTime!
   "True once the shop has recalled the batch: it should not be eaten."
   recalled: Boolean!
+  "Rises with each correction."
+  version: Int!
 }
 
 "Where a batch came from."
@@ -984,7 +988,7 @@ extend type Mutation {
   "Adds a kind of coupon."
   couponTemplateCreate(input: CouponTemplateInput!): CouponTemplatePayload! @auth(roles: [STAFF], can: MARKETING)
   "Changes the fields given. The terms of coupons that customers hold never change."
-  couponTemplateUpdate(id: ID!, input: CouponTemplateUpdateInput!): CouponTemplatePayload! @auth(roles: [STAFF], can: MARKETING)
+  couponTemplateUpdate(id: ID!, input: CouponTemplateUpdateInput!, version: Int): CouponTemplatePayload! @auth(roles: [STAFF], can: MARKETING)
   "Gives the caller one of ` + "`" + `couponOffers` + "`" + `."
   couponClaim(templateId: ID!): CouponPayload! @auth(roles: [CUSTOMER]) @rateLimit(scope: "coupon", perMinute: 30)
   "Gives a customer a coupon of any template, within that template's limits."
@@ -1059,6 +1063,8 @@ type CouponTemplate {
   distribution: CouponDistribution!
   "True while staff have stopped issuing it."
   stopped: Boolean!
+  "Rises with each edit, and not when a coupon is issued."
+  version: Int!
 }
 
 "A coupon that a customer holds."
@@ -1304,13 +1310,13 @@ extend type Mutation {
   "Adds a zone. An address in several zones pays the lowest fee among those whose minimum is met."
   deliveryZoneCreate(input: DeliveryZoneInput!): DeliveryZonePayload! @auth(roles: [STAFF], can: DELIVERY)
   "Replaces a zone. Orders keep the fee that they were placed with."
-  deliveryZoneUpdate(id: ID!, input: DeliveryZoneInput!): DeliveryZonePayload! @auth(roles: [STAFF], can: DELIVERY)
+  deliveryZoneUpdate(id: ID!, input: DeliveryZoneInput!, version: Int): DeliveryZonePayload! @auth(roles: [STAFF], can: DELIVERY)
   "Removes a zone."
   deliveryZoneDelete(id: ID!): EmptyPayload! @auth(roles: [STAFF], can: DELIVERY)
   "Adds one slot, beside those of the weekly schedule."
   deliverySlotCreate(input: DeliverySlotInput!): DeliverySlotPayload! @auth(roles: [STAFF], can: DELIVERY)
   "Changes a slot's capacity, down to the orders that it already has. From then on the weekly schedule leaves that capacity alone."
-  deliverySlotResize(id: ID!, capacity: Int!): DeliverySlotPayload! @auth(roles: [STAFF], can: DELIVERY)
+  deliverySlotResize(id: ID!, capacity: Int!, version: Int): DeliverySlotPayload! @auth(roles: [STAFF], can: DELIVERY)
   "Gives a waiting task to the first rider who asks; the others get TAKEN. Safe to repeat."
   deliveryTaskClaim(id: ID!): DeliveryTaskPayload! @auth(roles: [RIDER])
   "The order must be packed. Safe to repeat."
@@ -1354,6 +1360,8 @@ type DeliveryZone {
   fee: Fen!
   "Delivery is free from this subtotal, before coupons. Null if it never is."
   freeFrom: Fen
+  "Rises with each edit."
+  version: Int!
 }
 
 "A circle, a polygon, some of a city or, with none of them, everywhere; and the terms there."
@@ -1394,6 +1402,8 @@ type DeliverySlot {
   taken: Int!
   "How many more it takes: 0 after its cut-off."
   remaining: Int!
+  "Rises when staff or the weekly schedule change it, and not with its orders."
+  version: Int!
 }
 
 "A new slot."
@@ -1716,7 +1726,7 @@ extend type Mutation {
   "Adds a sale. It sets no stock aside: its units come from the product's batches when they are ordered."
   flashSaleCreate(input: FlashSaleInput!): FlashSalePayload! @auth(roles: [STAFF], can: MARKETING)
   "Changes the fields given, until the sale is over. Orders keep the price that they were placed at."
-  flashSaleUpdate(id: ID!, input: FlashSaleUpdateInput!): FlashSalePayload! @auth(roles: [STAFF], can: MARKETING)
+  flashSaleUpdate(id: ID!, input: FlashSaleUpdateInput!, version: Int): FlashSalePayload! @auth(roles: [STAFF], can: MARKETING)
   "Ends a sale now, for good. Orders that it has taken stand. Safe to repeat."
   flashSaleStop(id: ID!): FlashSalePayload! @auth(roles: [STAFF], can: MARKETING)
 }
@@ -1756,6 +1766,8 @@ type FlashSale {
   endsAt: DateTime!
   "Where it stands now."
   phase: FlashSalePhase!
+  "Rises with each edit, and not with its orders."
+  version: Int!
 }
 
 "A new flash sale."
@@ -1815,11 +1827,11 @@ extend type Mutation {
   "Adds one of at most 100 levels. Customers who have spent enough have it at once."
   memberLevelCreate(input: MemberLevelInput!): MemberLevelPayload! @auth(roles: [STAFF], can: MARKETING)
   "Replaces a level's terms. Orders keep the prices and the points that they had."
-  memberLevelUpdate(id: ID!, input: MemberLevelInput!): MemberLevelPayload! @auth(roles: [STAFF], can: MARKETING)
+  memberLevelUpdate(id: ID!, input: MemberLevelInput!, version: Int): MemberLevelPayload! @auth(roles: [STAFF], can: MARKETING)
   "Removes a level, with its prices."
   memberLevelDelete(id: ID!): EmptyPayload! @auth(roles: [STAFF], can: MARKETING)
-  "Sets what a product costs from a level upwards or, with no price, removes that."
-  memberPriceSet(levelId: ID!, productId: ID!, price: Fen): ProductPayload! @auth(roles: [STAFF], can: MARKETING)
+  "Sets what a product costs from a level upwards or, with no price, removes that. While there is no such price, its ` + "`" + `version` + "`" + ` is 0."
+  memberPriceSet(levelId: ID!, productId: ID!, price: Fen, version: Int): ProductPayload! @auth(roles: [STAFF], can: MARKETING)
 }
 
 extend type Customer {
@@ -1848,6 +1860,8 @@ type MemberLevel {
   minSpend: Fen!
   "Points for every 100 yuan. Customers without a level get 100."
   pointsPercent: Int!
+  "Rises with each edit."
+  version: Int!
 }
 
 "What a product costs from a level upwards."
@@ -1856,6 +1870,8 @@ type MemberPrice {
   level: MemberLevel!
   "For one unit."
   price: Fen!
+  "Rises with each edit."
+  version: Int!
 }
 
 "The terms of a level."
@@ -2641,7 +2657,7 @@ extend type Mutation {
   "Takes a review off its product, and out of the rating. Its author sees the reason. Safe to repeat."
   reviewHide(id: ID!, reason: String!): ReviewPayload! @auth(roles: [STAFF], can: MARKETING)
   "Sets the shop's reply, of at most 500 characters, or with null removes it."
-  reviewReply(id: ID!, text: String): ReviewPayload! @auth(roles: [STAFF], can: MARKETING)
+  reviewReply(id: ID!, text: String, version: Int): ReviewPayload! @auth(roles: [STAFF], can: MARKETING)
 }
 
 extend type Product {
@@ -2710,6 +2726,8 @@ type Review {
   orderNo: String @auth(roles: [CUSTOMER, STAFF], can: MARKETING)
   "When it was written."
   createdAt: DateTime!
+  "Rises with each change of ` + "`" + `reply` + "`" + `."
+  version: Int!
 }
 
 "The ratings of a product's shown reviews."
@@ -2774,7 +2792,7 @@ extend type Mutation {
   "Offers goods or a coupon for points."
   rewardCreate(input: RewardInput!): RewardPayload! @auth(roles: [STAFF], can: MARKETING)
   "Changes the fields given. Redemptions keep the points that they were made for."
-  rewardUpdate(id: ID!, input: RewardUpdateInput!): RewardPayload! @auth(roles: [STAFF], can: MARKETING)
+  rewardUpdate(id: ID!, input: RewardUpdateInput!, version: Int): RewardPayload! @auth(roles: [STAFF], can: MARKETING)
   "Freezes the points and locks the stock, both or neither. A reward that needs no approval is confirmed at once."
   rewardRedeem(input: RewardRedeemInput!): RedemptionPayload! @auth(roles: [CUSTOMER]) @rateLimit(scope: "redeem", perMinute: 30)
   "Approves a pending redemption: consumes its points and deducts its stock. Safe to repeat."
@@ -2812,6 +2830,8 @@ type Reward {
   endsAt: DateTime
   "True while staff have stopped it."
   stopped: Boolean!
+  "Rises with each edit, and not with its redemptions."
+  version: Int!
 }
 
 "The terms of a new reward. It names a product or a coupon template."
@@ -3060,7 +3080,10 @@ type Query {
   timeZone: String! @public
 }
 
-"Changes. Each takes effect whole or, with ` + "`" + `userErrors` + "`" + `, not at all."
+"""
+Changes. Each takes effect whole or, with ` + "`" + `userErrors` + "`" + `, not at all.
+An edit that is given the ` + "`" + `version` + "`" + ` which was read is refused with STALE_VERSION if the thing has another by now.
+"""
 type Mutation
 
 "Live updates, over a WebSocket."
@@ -3425,7 +3448,7 @@ extend type Mutation {
   "Adds a member of staff or, without a role, a rider."
   staffCreate(input: StaffCreateInput!): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
   "Changes the name or role given. A new role holds from the person's next request."
-  staffUpdate(id: ID!, name: String, roleId: ID): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
+  staffUpdate(id: ID!, name: String, roleId: ID, version: Int): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
   "Suspends or reinstates a member of staff or a rider. The last administrator cannot be suspended."
   staffStatusSet(id: ID!, status: AccountStatus!, reason: String!): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
   "Sets another's password, lifts their lock-out and ends their sessions."
@@ -3433,7 +3456,7 @@ extend type Mutation {
   "Adds a role."
   staffRoleCreate(input: StaffRoleInput!): StaffRolePayload! @auth(roles: [STAFF], can: ADMIN)
   "Replaces a role's name and permissions, for all who have it, at once."
-  staffRoleUpdate(id: ID!, input: StaffRoleInput!): StaffRolePayload! @auth(roles: [STAFF], can: ADMIN)
+  staffRoleUpdate(id: ID!, input: StaffRoleInput!, version: Int): StaffRolePayload! @auth(roles: [STAFF], can: ADMIN)
   "Removes a role that nobody has."
   staffRoleDelete(id: ID!): EmptyPayload! @auth(roles: [STAFF], can: ADMIN)
 }
@@ -3452,6 +3475,8 @@ type StaffAccount {
   status: AccountStatus!
   "Null if they never have signed in."
   lastLoginAt: DateTime
+  "Rises with each ` + "`" + `staffUpdate` + "`" + `."
+  version: Int!
 }
 
 "A named set of permissions."
@@ -3464,6 +3489,8 @@ type StaffRole {
   permissions: [Permission!]!
   "True of the owner's role, which has every permission and cannot be changed."
   builtIn: Boolean!
+  "Rises with each edit."
+  version: Int!
 }
 
 "A new member of staff or rider."
@@ -3528,8 +3555,8 @@ type StaffRolePayload {
 extend type Mutation {
   "Goods-in: a batch, its stock and its trace record, together."
   batchReceive(input: BatchReceiveInput!): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
-  "Adds or corrects the trace record and certificates that a batch shares with its source and all other cuts of that."
-  batchTraceSet(batchNo: String!, trace: TraceInput!): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
+  "Adds or corrects the trace record and certificates that a batch shares with its source and all other cuts of that. While there is no record, its ` + "`" + `version` + "`" + ` is 0."
+  batchTraceSet(batchNo: String!, trace: TraceInput!, version: Int): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
   "Turns some of a batch's units into new batches, which have its trace and never outlive it. Returns the batch that was cut."
   batchCut(input: BatchCutInput!): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
   "Corrects a batch's total. Orders whose units it takes are moved to other batches or, if there are none, cancelled, the newest first."
@@ -3537,13 +3564,15 @@ extend type Mutation {
   "Stops the sale of a batch and all its cuts at once, keeps orders that hold them from going out, and tells the buyers, whom ` + "`" + `Batch.orders` + "`" + ` names. It cannot be undone."
   batchRecall(batchNo: String!, reason: String!): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
   "Changes the rules, at once and for the stock in hand too."
-  stockRulesUpdate(requireCertificates: Boolean!): EmptyPayload! @auth(roles: [STAFF], can: ADMIN)
+  stockRulesUpdate(requireCertificates: Boolean!, version: Int): EmptyPayload! @auth(roles: [STAFF], can: ADMIN)
 }
 
 "The shop's rules for stock."
 type StockRules {
   "Keeps a batch off sale until its trace record has the numbers of both certificates. Off to begin with."
   requireCertificates: Boolean!
+  "Rises with each edit."
+  version: Int!
 }
 
 "Units of one product that came in together, and expire together."
@@ -3818,7 +3847,7 @@ extend type Mutation {
   "Adds a supplier. Goods-in under a new name adds one too, without details."
   supplierCreate(input: SupplierInput!): SupplierPayload! @auth(roles: [STAFF], can: INVENTORY)
   "Replaces a supplier's details. Batches keep the name under which they came in."
-  supplierUpdate(id: ID!, input: SupplierInput!): SupplierPayload! @auth(roles: [STAFF], can: INVENTORY)
+  supplierUpdate(id: ID!, input: SupplierInput!, version: Int): SupplierPayload! @auth(roles: [STAFF], can: INVENTORY)
 }
 
 "Whom goods come from. A supplier is never removed."
@@ -3833,6 +3862,8 @@ type Supplier {
   contact: String
   "Null if it was not recorded."
   phone: String
+  "Rises with each edit."
+  version: Int!
 }
 
 "All of a supplier."
@@ -4388,6 +4419,8 @@ func (ec *executionContext) childFields_Category(ctx context.Context, field grap
 		return ec.fieldContext_Category_sortOrder(ctx, field)
 	case "visible":
 		return ec.fieldContext_Category_visible(ctx, field)
+	case "version":
+		return ec.fieldContext_Category_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Category", field.Name)
 }
@@ -4540,6 +4573,8 @@ func (ec *executionContext) childFields_CouponTemplate(ctx context.Context, fiel
 		return ec.fieldContext_CouponTemplate_distribution(ctx, field)
 	case "stopped":
 		return ec.fieldContext_CouponTemplate_stopped(ctx, field)
+	case "version":
+		return ec.fieldContext_CouponTemplate_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type CouponTemplate", field.Name)
 }
@@ -4704,6 +4739,8 @@ func (ec *executionContext) childFields_DeliverySlot(ctx context.Context, field 
 		return ec.fieldContext_DeliverySlot_taken(ctx, field)
 	case "remaining":
 		return ec.fieldContext_DeliverySlot_remaining(ctx, field)
+	case "version":
+		return ec.fieldContext_DeliverySlot_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DeliverySlot", field.Name)
 }
@@ -4798,6 +4835,8 @@ func (ec *executionContext) childFields_DeliveryZone(ctx context.Context, field 
 		return ec.fieldContext_DeliveryZone_fee(ctx, field)
 	case "freeFrom":
 		return ec.fieldContext_DeliveryZone_freeFrom(ctx, field)
+	case "version":
+		return ec.fieldContext_DeliveryZone_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DeliveryZone", field.Name)
 }
@@ -4854,6 +4893,8 @@ func (ec *executionContext) childFields_FlashSale(ctx context.Context, field gra
 		return ec.fieldContext_FlashSale_endsAt(ctx, field)
 	case "phase":
 		return ec.fieldContext_FlashSale_phase(ctx, field)
+	case "version":
+		return ec.fieldContext_FlashSale_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type FlashSale", field.Name)
 }
@@ -4938,6 +4979,8 @@ func (ec *executionContext) childFields_MemberLevel(ctx context.Context, field g
 		return ec.fieldContext_MemberLevel_minSpend(ctx, field)
 	case "pointsPercent":
 		return ec.fieldContext_MemberLevel_pointsPercent(ctx, field)
+	case "version":
+		return ec.fieldContext_MemberLevel_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type MemberLevel", field.Name)
 }
@@ -4958,6 +5001,8 @@ func (ec *executionContext) childFields_MemberPrice(ctx context.Context, field g
 		return ec.fieldContext_MemberPrice_level(ctx, field)
 	case "price":
 		return ec.fieldContext_MemberPrice_price(ctx, field)
+	case "version":
+		return ec.fieldContext_MemberPrice_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type MemberPrice", field.Name)
 }
@@ -5548,6 +5593,8 @@ func (ec *executionContext) childFields_Review(ctx context.Context, field graphq
 		return ec.fieldContext_Review_orderNo(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Review_createdAt(ctx, field)
+	case "version":
+		return ec.fieldContext_Review_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Review", field.Name)
 }
@@ -5598,6 +5645,8 @@ func (ec *executionContext) childFields_Reward(ctx context.Context, field graphq
 		return ec.fieldContext_Reward_endsAt(ctx, field)
 	case "stopped":
 		return ec.fieldContext_Reward_stopped(ctx, field)
+	case "version":
+		return ec.fieldContext_Reward_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Reward", field.Name)
 }
@@ -5838,6 +5887,8 @@ func (ec *executionContext) childFields_StaffAccount(ctx context.Context, field 
 		return ec.fieldContext_StaffAccount_status(ctx, field)
 	case "lastLoginAt":
 		return ec.fieldContext_StaffAccount_lastLoginAt(ctx, field)
+	case "version":
+		return ec.fieldContext_StaffAccount_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type StaffAccount", field.Name)
 }
@@ -5874,6 +5925,8 @@ func (ec *executionContext) childFields_StaffRole(ctx context.Context, field gra
 		return ec.fieldContext_StaffRole_permissions(ctx, field)
 	case "builtIn":
 		return ec.fieldContext_StaffRole_builtIn(ctx, field)
+	case "version":
+		return ec.fieldContext_StaffRole_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type StaffRole", field.Name)
 }
@@ -5930,6 +5983,8 @@ func (ec *executionContext) childFields_StockRules(ctx context.Context, field gr
 	switch field.Name {
 	case "requireCertificates":
 		return ec.fieldContext_StockRules_requireCertificates(ctx, field)
+	case "version":
+		return ec.fieldContext_StockRules_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type StockRules", field.Name)
 }
@@ -5996,6 +6051,8 @@ func (ec *executionContext) childFields_Supplier(ctx context.Context, field grap
 		return ec.fieldContext_Supplier_contact(ctx, field)
 	case "phone":
 		return ec.fieldContext_Supplier_phone(ctx, field)
+	case "version":
+		return ec.fieldContext_Supplier_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Supplier", field.Name)
 }
@@ -6096,6 +6153,8 @@ func (ec *executionContext) childFields_TraceRecord(ctx context.Context, field g
 		return ec.fieldContext_TraceRecord_expiresAt(ctx, field)
 	case "recalled":
 		return ec.fieldContext_TraceRecord_recalled(ctx, field)
+	case "version":
+		return ec.fieldContext_TraceRecord_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type TraceRecord", field.Name)
 }

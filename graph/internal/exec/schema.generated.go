@@ -31,7 +31,7 @@ type MutationResolver interface {
 	AfterSaleReject(ctx context.Context, id uuid.UUID, reason string) (*model.AfterSalePayload, error)
 	UploadStart(ctx context.Context, purpose model.AssetPurpose) (*model.UploadPayload, error)
 	UploadConfirm(ctx context.Context, id uuid.UUID) (*model.AssetPayload, error)
-	ProductImagesSet(ctx context.Context, id uuid.UUID, imageIds []uuid.UUID) (*model.ProductPayload, error)
+	ProductImagesSet(ctx context.Context, id uuid.UUID, imageIds []uuid.UUID, version *int) (*model.ProductPayload, error)
 	AvatarSet(ctx context.Context, imageID *uuid.UUID) (*model.CustomerPayload, error)
 	AfterSaleImagesSet(ctx context.Context, id uuid.UUID, imageIds []uuid.UUID) (*model.AfterSalePayload, error)
 	CartAdd(ctx context.Context, productID uuid.UUID, cut *string, quantity int) (*model.CartPayload, error)
@@ -40,12 +40,12 @@ type MutationResolver interface {
 	CartClear(ctx context.Context) (*model.CartPayload, error)
 	OrderAgain(ctx context.Context, orderNo string) (*model.CartPayload, error)
 	CategoryCreate(ctx context.Context, input model.CategoryInput) (*model.CategoryPayload, error)
-	CategoryUpdate(ctx context.Context, id uuid.UUID, input model.CategoryUpdateInput) (*model.CategoryPayload, error)
+	CategoryUpdate(ctx context.Context, id uuid.UUID, input model.CategoryUpdateInput, version *int) (*model.CategoryPayload, error)
 	ProductCreate(ctx context.Context, input model.ProductCreateInput) (*model.ProductPayload, error)
 	ProductUpdate(ctx context.Context, id uuid.UUID, input model.ProductUpdateInput) (*model.ProductPayload, error)
 	OrderPlace(ctx context.Context, input model.OrderPlaceInput) (*model.OrderPayload, error)
 	CouponTemplateCreate(ctx context.Context, input model.CouponTemplateInput) (*model.CouponTemplatePayload, error)
-	CouponTemplateUpdate(ctx context.Context, id uuid.UUID, input model.CouponTemplateUpdateInput) (*model.CouponTemplatePayload, error)
+	CouponTemplateUpdate(ctx context.Context, id uuid.UUID, input model.CouponTemplateUpdateInput, version *int) (*model.CouponTemplatePayload, error)
 	CouponClaim(ctx context.Context, templateID uuid.UUID) (*model.CouponPayload, error)
 	CouponGrant(ctx context.Context, input model.CouponGrantInput) (*model.CouponPayload, error)
 	ProfileUpdate(ctx context.Context, nickname *string) (*model.CustomerPayload, error)
@@ -56,10 +56,10 @@ type MutationResolver interface {
 	AccountClose(ctx context.Context) (*model.EmptyPayload, error)
 	CustomerStatusSet(ctx context.Context, id uuid.UUID, status model.AccountStatus, reason string) (*model.CustomerPayload, error)
 	DeliveryZoneCreate(ctx context.Context, input model.DeliveryZoneInput) (*model.DeliveryZonePayload, error)
-	DeliveryZoneUpdate(ctx context.Context, id uuid.UUID, input model.DeliveryZoneInput) (*model.DeliveryZonePayload, error)
+	DeliveryZoneUpdate(ctx context.Context, id uuid.UUID, input model.DeliveryZoneInput, version *int) (*model.DeliveryZonePayload, error)
 	DeliveryZoneDelete(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error)
 	DeliverySlotCreate(ctx context.Context, input model.DeliverySlotInput) (*model.DeliverySlotPayload, error)
-	DeliverySlotResize(ctx context.Context, id uuid.UUID, capacity int) (*model.DeliverySlotPayload, error)
+	DeliverySlotResize(ctx context.Context, id uuid.UUID, capacity int, version *int) (*model.DeliverySlotPayload, error)
 	DeliveryTaskClaim(ctx context.Context, id uuid.UUID) (*model.DeliveryTaskPayload, error)
 	DeliveryTaskPickUp(ctx context.Context, id uuid.UUID) (*model.DeliveryTaskPayload, error)
 	DeliveryTaskDeliver(ctx context.Context, id uuid.UUID, code *string, imageIds []uuid.UUID) (*model.DeliveryTaskPayload, error)
@@ -71,12 +71,12 @@ type MutationResolver interface {
 	BillMatch(ctx context.Context, day time.Time) (*model.BillPayload, error)
 	BillDifferenceResolve(ctx context.Context, id uuid.UUID, note string) (*model.BillDifferencePayload, error)
 	FlashSaleCreate(ctx context.Context, input model.FlashSaleInput) (*model.FlashSalePayload, error)
-	FlashSaleUpdate(ctx context.Context, id uuid.UUID, input model.FlashSaleUpdateInput) (*model.FlashSalePayload, error)
+	FlashSaleUpdate(ctx context.Context, id uuid.UUID, input model.FlashSaleUpdateInput, version *int) (*model.FlashSalePayload, error)
 	FlashSaleStop(ctx context.Context, id uuid.UUID) (*model.FlashSalePayload, error)
 	MemberLevelCreate(ctx context.Context, input model.MemberLevelInput) (*model.MemberLevelPayload, error)
-	MemberLevelUpdate(ctx context.Context, id uuid.UUID, input model.MemberLevelInput) (*model.MemberLevelPayload, error)
+	MemberLevelUpdate(ctx context.Context, id uuid.UUID, input model.MemberLevelInput, version *int) (*model.MemberLevelPayload, error)
 	MemberLevelDelete(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error)
-	MemberPriceSet(ctx context.Context, levelID uuid.UUID, productID uuid.UUID, price *int64) (*model.ProductPayload, error)
+	MemberPriceSet(ctx context.Context, levelID uuid.UUID, productID uuid.UUID, price *int64, version *int) (*model.ProductPayload, error)
 	ShippingReportRetry(ctx context.Context, id uuid.UUID) (*model.ShippingReportPayload, error)
 	ShippingReportDismiss(ctx context.Context, id uuid.UUID, reason string) (*model.ShippingReportPayload, error)
 	OrderCancel(ctx context.Context, orderNo string, reason *string, restock bool) (*model.OrderPayload, error)
@@ -96,9 +96,9 @@ type MutationResolver interface {
 	ReviewWithdraw(ctx context.Context, id uuid.UUID) (*model.ReviewPayload, error)
 	ReviewShow(ctx context.Context, id uuid.UUID) (*model.ReviewPayload, error)
 	ReviewHide(ctx context.Context, id uuid.UUID, reason string) (*model.ReviewPayload, error)
-	ReviewReply(ctx context.Context, id uuid.UUID, text *string) (*model.ReviewPayload, error)
+	ReviewReply(ctx context.Context, id uuid.UUID, text *string, version *int) (*model.ReviewPayload, error)
 	RewardCreate(ctx context.Context, input model.RewardInput) (*model.RewardPayload, error)
-	RewardUpdate(ctx context.Context, id uuid.UUID, input model.RewardUpdateInput) (*model.RewardPayload, error)
+	RewardUpdate(ctx context.Context, id uuid.UUID, input model.RewardUpdateInput, version *int) (*model.RewardPayload, error)
 	RewardRedeem(ctx context.Context, input model.RewardRedeemInput) (*model.RedemptionPayload, error)
 	RedemptionConfirm(ctx context.Context, id uuid.UUID) (*model.RedemptionPayload, error)
 	RedemptionCancel(ctx context.Context, id uuid.UUID) (*model.RedemptionPayload, error)
@@ -117,23 +117,23 @@ type MutationResolver interface {
 	MovementExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time) (*model.SheetExportPayload, error)
 	DailyCloseExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time) (*model.SheetExportPayload, error)
 	StaffCreate(ctx context.Context, input model.StaffCreateInput) (*model.StaffAccountPayload, error)
-	StaffUpdate(ctx context.Context, id uuid.UUID, name *string, roleID *uuid.UUID) (*model.StaffAccountPayload, error)
+	StaffUpdate(ctx context.Context, id uuid.UUID, name *string, roleID *uuid.UUID, version *int) (*model.StaffAccountPayload, error)
 	StaffStatusSet(ctx context.Context, id uuid.UUID, status model.AccountStatus, reason string) (*model.StaffAccountPayload, error)
 	StaffPasswordReset(ctx context.Context, id uuid.UUID, password string) (*model.StaffAccountPayload, error)
 	StaffRoleCreate(ctx context.Context, input model.StaffRoleInput) (*model.StaffRolePayload, error)
-	StaffRoleUpdate(ctx context.Context, id uuid.UUID, input model.StaffRoleInput) (*model.StaffRolePayload, error)
+	StaffRoleUpdate(ctx context.Context, id uuid.UUID, input model.StaffRoleInput, version *int) (*model.StaffRolePayload, error)
 	StaffRoleDelete(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error)
 	BatchReceive(ctx context.Context, input model.BatchReceiveInput) (*model.BatchPayload, error)
-	BatchTraceSet(ctx context.Context, batchNo string, trace model.TraceInput) (*model.BatchPayload, error)
+	BatchTraceSet(ctx context.Context, batchNo string, trace model.TraceInput, version *int) (*model.BatchPayload, error)
 	BatchCut(ctx context.Context, input model.BatchCutInput) (*model.BatchPayload, error)
 	BatchAdjust(ctx context.Context, input model.BatchAdjustInput) (*model.BatchPayload, error)
 	BatchRecall(ctx context.Context, batchNo string, reason string) (*model.BatchPayload, error)
-	StockRulesUpdate(ctx context.Context, requireCertificates bool) (*model.EmptyPayload, error)
+	StockRulesUpdate(ctx context.Context, requireCertificates bool, version *int) (*model.EmptyPayload, error)
 	StocktakeCount(ctx context.Context, batchNo string, counted int) (*model.StocktakePayload, error)
 	StocktakePost(ctx context.Context, id uuid.UUID, cause *model.AdjustmentCause, note *string) (*model.StocktakePayload, error)
 	StocktakeDiscard(ctx context.Context, id uuid.UUID) (*model.StocktakePayload, error)
 	SupplierCreate(ctx context.Context, input model.SupplierInput) (*model.SupplierPayload, error)
-	SupplierUpdate(ctx context.Context, id uuid.UUID, input model.SupplierInput) (*model.SupplierPayload, error)
+	SupplierUpdate(ctx context.Context, id uuid.UUID, input model.SupplierInput, version *int) (*model.SupplierPayload, error)
 	DeliveryScheduleSet(ctx context.Context, input model.DeliveryScheduleInput) (*model.DeliverySchedulePayload, error)
 	DeliveryDayClose(ctx context.Context, day time.Time, note *string) (*model.DeliverySchedulePayload, error)
 	DeliveryDayReopen(ctx context.Context, day time.Time) (*model.DeliverySchedulePayload, error)
@@ -563,6 +563,14 @@ func (ec *executionContext) field_Mutation_batchTraceSet_args(ctx context.Contex
 		return nil, err
 	}
 	args["trace"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg2
 	return args, nil
 }
 
@@ -695,6 +703,14 @@ func (ec *executionContext) field_Mutation_categoryUpdate_args(ctx context.Conte
 		return nil, err
 	}
 	args["input"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg2
 	return args, nil
 }
 
@@ -759,6 +775,14 @@ func (ec *executionContext) field_Mutation_couponTemplateUpdate_args(ctx context
 		return nil, err
 	}
 	args["input"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg2
 	return args, nil
 }
 
@@ -919,6 +943,14 @@ func (ec *executionContext) field_Mutation_deliverySlotResize_args(ctx context.C
 		return nil, err
 	}
 	args["capacity"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg2
 	return args, nil
 }
 
@@ -1121,6 +1153,14 @@ func (ec *executionContext) field_Mutation_deliveryZoneUpdate_args(ctx context.C
 		return nil, err
 	}
 	args["input"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg2
 	return args, nil
 }
 
@@ -1171,6 +1211,14 @@ func (ec *executionContext) field_Mutation_flashSaleUpdate_args(ctx context.Cont
 		return nil, err
 	}
 	args["input"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg2
 	return args, nil
 }
 
@@ -1221,6 +1269,14 @@ func (ec *executionContext) field_Mutation_memberLevelUpdate_args(ctx context.Co
 		return nil, err
 	}
 	args["input"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg2
 	return args, nil
 }
 
@@ -1251,6 +1307,14 @@ func (ec *executionContext) field_Mutation_memberPriceSet_args(ctx context.Conte
 		return nil, err
 	}
 	args["price"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg3
 	return args, nil
 }
 
@@ -1657,6 +1721,14 @@ func (ec *executionContext) field_Mutation_productImagesSet_args(ctx context.Con
 		return nil, err
 	}
 	args["imageIds"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg2
 	return args, nil
 }
 
@@ -1829,6 +1901,14 @@ func (ec *executionContext) field_Mutation_reviewReply_args(ctx context.Context,
 		return nil, err
 	}
 	args["text"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg2
 	return args, nil
 }
 
@@ -1907,6 +1987,14 @@ func (ec *executionContext) field_Mutation_rewardUpdate_args(ctx context.Context
 		return nil, err
 	}
 	args["input"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg2
 	return args, nil
 }
 
@@ -2079,6 +2167,14 @@ func (ec *executionContext) field_Mutation_staffRoleUpdate_args(ctx context.Cont
 		return nil, err
 	}
 	args["input"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg2
 	return args, nil
 }
 
@@ -2139,6 +2235,14 @@ func (ec *executionContext) field_Mutation_staffUpdate_args(ctx context.Context,
 		return nil, err
 	}
 	args["roleId"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg3
 	return args, nil
 }
 
@@ -2153,6 +2257,14 @@ func (ec *executionContext) field_Mutation_stockRulesUpdate_args(ctx context.Con
 		return nil, err
 	}
 	args["requireCertificates"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg1
 	return args, nil
 }
 
@@ -2255,6 +2367,14 @@ func (ec *executionContext) field_Mutation_supplierUpdate_args(ctx context.Conte
 		return nil, err
 	}
 	args["input"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg2
 	return args, nil
 }
 
@@ -4396,7 +4516,7 @@ func (ec *executionContext) _Mutation_productImagesSet(ctx context.Context, fiel
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ProductImagesSet(ctx, fc.Args["id"].(uuid.UUID), fc.Args["imageIds"].([]uuid.UUID))
+			return ec.Resolvers.Mutation().ProductImagesSet(ctx, fc.Args["id"].(uuid.UUID), fc.Args["imageIds"].([]uuid.UUID), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -4940,7 +5060,7 @@ func (ec *executionContext) _Mutation_categoryUpdate(ctx context.Context, field 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CategoryUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.CategoryUpdateInput))
+			return ec.Resolvers.Mutation().CategoryUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.CategoryUpdateInput), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -5294,7 +5414,7 @@ func (ec *executionContext) _Mutation_couponTemplateUpdate(ctx context.Context, 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CouponTemplateUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.CouponTemplateUpdateInput))
+			return ec.Resolvers.Mutation().CouponTemplateUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.CouponTemplateUpdateInput), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -6018,7 +6138,7 @@ func (ec *executionContext) _Mutation_deliveryZoneUpdate(ctx context.Context, fi
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().DeliveryZoneUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.DeliveryZoneInput))
+			return ec.Resolvers.Mutation().DeliveryZoneUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.DeliveryZoneInput), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -6219,7 +6339,7 @@ func (ec *executionContext) _Mutation_deliverySlotResize(ctx context.Context, fi
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().DeliverySlotResize(ctx, fc.Args["id"].(uuid.UUID), fc.Args["capacity"].(int))
+			return ec.Resolvers.Mutation().DeliverySlotResize(ctx, fc.Args["id"].(uuid.UUID), fc.Args["capacity"].(int), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -7032,7 +7152,7 @@ func (ec *executionContext) _Mutation_flashSaleUpdate(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().FlashSaleUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.FlashSaleUpdateInput))
+			return ec.Resolvers.Mutation().FlashSaleUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.FlashSaleUpdateInput), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -7233,7 +7353,7 @@ func (ec *executionContext) _Mutation_memberLevelUpdate(ctx context.Context, fie
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().MemberLevelUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.MemberLevelInput))
+			return ec.Resolvers.Mutation().MemberLevelUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.MemberLevelInput), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -7367,7 +7487,7 @@ func (ec *executionContext) _Mutation_memberPriceSet(ctx context.Context, field 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().MemberPriceSet(ctx, fc.Args["levelId"].(uuid.UUID), fc.Args["productId"].(uuid.UUID), fc.Args["price"].(*int64))
+			return ec.Resolvers.Mutation().MemberPriceSet(ctx, fc.Args["levelId"].(uuid.UUID), fc.Args["productId"].(uuid.UUID), fc.Args["price"].(*int64), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -8789,7 +8909,7 @@ func (ec *executionContext) _Mutation_reviewReply(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ReviewReply(ctx, fc.Args["id"].(uuid.UUID), fc.Args["text"].(*string))
+			return ec.Resolvers.Mutation().ReviewReply(ctx, fc.Args["id"].(uuid.UUID), fc.Args["text"].(*string), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -8923,7 +9043,7 @@ func (ec *executionContext) _Mutation_rewardUpdate(ctx context.Context, field gr
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().RewardUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.RewardUpdateInput))
+			return ec.Resolvers.Mutation().RewardUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.RewardUpdateInput), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10304,7 +10424,7 @@ func (ec *executionContext) _Mutation_staffUpdate(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().StaffUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["name"].(*string), fc.Args["roleId"].(*uuid.UUID))
+			return ec.Resolvers.Mutation().StaffUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["name"].(*string), fc.Args["roleId"].(*uuid.UUID), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10572,7 +10692,7 @@ func (ec *executionContext) _Mutation_staffRoleUpdate(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().StaffRoleUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.StaffRoleInput))
+			return ec.Resolvers.Mutation().StaffRoleUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.StaffRoleInput), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10773,7 +10893,7 @@ func (ec *executionContext) _Mutation_batchTraceSet(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().BatchTraceSet(ctx, fc.Args["batchNo"].(string), fc.Args["trace"].(model.TraceInput))
+			return ec.Resolvers.Mutation().BatchTraceSet(ctx, fc.Args["batchNo"].(string), fc.Args["trace"].(model.TraceInput), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -11041,7 +11161,7 @@ func (ec *executionContext) _Mutation_stockRulesUpdate(ctx context.Context, fiel
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().StockRulesUpdate(ctx, fc.Args["requireCertificates"].(bool))
+			return ec.Resolvers.Mutation().StockRulesUpdate(ctx, fc.Args["requireCertificates"].(bool), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -11376,7 +11496,7 @@ func (ec *executionContext) _Mutation_supplierUpdate(ctx context.Context, field 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().SupplierUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.SupplierInput))
+			return ec.Resolvers.Mutation().SupplierUpdate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["input"].(model.SupplierInput), fc.Args["version"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next

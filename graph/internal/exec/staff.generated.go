@@ -179,6 +179,29 @@ func (ec *executionContext) fieldContext_StaffAccount_lastLoginAt(_ context.Cont
 	return graphql.NewScalarFieldContext("StaffAccount", field, true, true, "DateTime")
 }
 
+func (ec *executionContext) _StaffAccount_version(ctx context.Context, field graphql.CollectedField, obj *model.StaffAccount) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StaffAccount_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StaffAccount_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StaffAccount", field, false, false, "Int")
+}
+
 func (ec *executionContext) _StaffAccountConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.StaffAccount]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -422,6 +445,29 @@ func (ec *executionContext) fieldContext_StaffRole_builtIn(_ context.Context, fi
 	return graphql.NewScalarFieldContext("StaffRole", field, false, false, "Boolean")
 }
 
+func (ec *executionContext) _StaffRole_version(ctx context.Context, field graphql.CollectedField, obj *model.StaffRole) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StaffRole_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StaffRole_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StaffRole", field, false, false, "Int")
+}
+
 func (ec *executionContext) _StaffRolePayload_role(ctx context.Context, field graphql.CollectedField, obj *model.StaffRolePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -651,6 +697,11 @@ func (ec *executionContext) _StaffAccount(ctx context.Context, sel ast.Selection
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "version":
+			out.Values[i] = ec._StaffAccount_version(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -777,6 +828,11 @@ func (ec *executionContext) _StaffRole(ctx context.Context, sel ast.SelectionSet
 			}
 		case "builtIn":
 			out.Values[i] = ec._StaffRole_builtIn(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "version":
+			out.Values[i] = ec._StaffRole_version(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

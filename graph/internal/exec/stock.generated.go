@@ -1150,6 +1150,29 @@ func (ec *executionContext) fieldContext_StockRules_requireCertificates(_ contex
 	return graphql.NewScalarFieldContext("StockRules", field, false, false, "Boolean")
 }
 
+func (ec *executionContext) _StockRules_version(ctx context.Context, field graphql.CollectedField, obj *model.StockRules) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StockRules_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StockRules_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StockRules", field, false, false, "Int")
+}
+
 // endregion **************************** field.gotpl *****************************
 
 // region    **************************** input.gotpl *****************************
@@ -1796,6 +1819,11 @@ func (ec *executionContext) _StockRules(ctx context.Context, sel ast.SelectionSe
 			out.Values[i] = graphql.MarshalString("StockRules")
 		case "requireCertificates":
 			out.Values[i] = ec._StockRules_requireCertificates(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "version":
+			out.Values[i] = ec._StockRules_version(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

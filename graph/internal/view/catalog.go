@@ -15,7 +15,7 @@ import (
 )
 
 func Category(c db.Category) *model.Category {
-	return &model.Category{ID: c.ID, Code: c.Code, Name: c.Name, SortOrder: c.SortOrder, Visible: c.Visible}
+	return &model.Category{ID: c.ID, Code: c.Code, Name: c.Name, SortOrder: c.SortOrder, Visible: c.Visible, Version: c.Version}
 }
 
 // LoadCategory returns nil for no id.
@@ -109,7 +109,7 @@ func (v *View) LoadTrace(ctx context.Context, batchNo string) (*model.TraceRecor
 			return b.BatchNo, &model.TraceRecord{
 				BatchNo: b.BatchNo, SourceID: t.BatchID, ProductID: b.ProductID, ExpiresAt: b.ExpiresAt, Recalled: b.Status == db.BatchStatusRecalled,
 				Origin: t.Origin, FarmName: t.FarmName, FarmAddress: t.FarmAddress, Breed: t.Breed, Feed: t.Feed,
-				SlaughteredOn: t.SlaughteredOn, QuarantineCertificate: t.QuarantineCertificate, QualityCertificate: t.QualityCertificate,
+				SlaughteredOn: t.SlaughteredOn, QuarantineCertificate: t.QuarantineCertificate, QualityCertificate: t.QualityCertificate, Version: t.Version,
 			}
 		}), err
 	})

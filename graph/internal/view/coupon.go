@@ -17,7 +17,7 @@ func CouponTemplate(t db.CouponTemplate) *model.CouponTemplate {
 		CategoryIds: t.CategoryIDs, ProductIds: t.ProductIDs,
 		Quantity: t.Quantity, Remaining: t.Remaining, PerCustomer: t.PerCustomer,
 		StartsAt: t.StartsAt, EndsAt: t.EndsAt, ValidDays: t.ValidDays,
-		Distribution: upper[model.CouponDistribution](t.Distribution), Stopped: t.Stopped,
+		Distribution: upper[model.CouponDistribution](t.Distribution), Stopped: t.Stopped, Version: t.Version,
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 func Zone(z db.DeliveryZone) *model.DeliveryZone {
 	zone := &model.DeliveryZone{
 		ID: z.ID, Name: z.Name, Center: location(z.Lat, z.Lng), RadiusMeters: z.RadiusMeters, City: z.City, Districts: z.Districts,
-		Fee: z.FeeFen, FreeFrom: z.FreeFromFen, Minimum: z.MinimumFen,
+		Fee: z.FeeFen, FreeFrom: z.FreeFromFen, Minimum: z.MinimumFen, Version: z.Version,
 	}
 	for i, lat := range z.CornerLats {
 		zone.Polygon = append(zone.Polygon, &model.Location{Lat: lat, Lng: z.CornerLngs[i]})
@@ -53,7 +53,7 @@ func Rider(r db.RiderListRow) *model.Rider {
 func (v *View) Slot(s db.DeliverySlot) *model.DeliverySlot {
 	return &model.DeliverySlot{
 		ID: s.ID, StartsAt: s.StartsAt, EndsAt: s.EndsAt, CutOffAt: s.CutOffAt,
-		Capacity: s.Capacity, Taken: s.Taken, Remaining: delivery.Remaining(s, v.app.Now()),
+		Capacity: s.Capacity, Taken: s.Taken, Remaining: delivery.Remaining(s, v.app.Now()), Version: s.Version,
 	}
 }
 

@@ -10,6 +10,6 @@ func (v *View) FlashSale(s db.FlashSale) *model.FlashSale {
 	v.products.note(s.ProductID)
 	return &model.FlashSale{
 		ID: s.ID, ProductID: s.ProductID, Price: s.PriceFen, Quantity: s.Quantity, Remaining: s.Quantity - s.Sold, PerCustomer: s.PerCustomer,
-		StartsAt: s.StartsAt, EndsAt: s.EndsAt, Phase: upper[model.FlashSalePhase](flashsale.PhaseAt(s, v.app.Now())),
+		StartsAt: s.StartsAt, EndsAt: s.EndsAt, Phase: upper[model.FlashSalePhase](flashsale.PhaseAt(s, v.app.Now())), Version: s.TermsVersion,
 	}
 }

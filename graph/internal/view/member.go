@@ -13,7 +13,7 @@ import (
 )
 
 func Level(l db.MemberLevel) *model.MemberLevel {
-	return &model.MemberLevel{ID: l.ID, Name: l.Name, MinSpend: l.MinSpendFen, PointsPercent: l.PointsPercent}
+	return &model.MemberLevel{ID: l.ID, Name: l.Name, MinSpend: l.MinSpendFen, PointsPercent: l.PointsPercent, Version: l.Version}
 }
 
 // LoadLevels returns the level that a customer has reached, and the next. Either may be nil.

@@ -68,7 +68,7 @@ func (v *View) LoadStatus(ctx context.Context, id uuid.UUID) (model.AccountStatu
 
 func (v *View) Account(a db.AdminAccount) *model.StaffAccount {
 	v.people.note(a.ID)
-	return &model.StaffAccount{ID: a.ID, Username: a.Username, Name: a.Name, RoleID: a.RoleID}
+	return &model.StaffAccount{ID: a.ID, Username: a.Username, Name: a.Name, RoleID: a.RoleID, Version: a.Version}
 }
 
 // LoadAccount returns nil for no id.
@@ -92,7 +92,7 @@ func (v *View) LoadAccountName(ctx context.Context, id *uuid.UUID) (*string, err
 }
 
 func Role(r auth.Role) *model.StaffRole {
-	return &model.StaffRole{ID: r.ID, Name: r.Name, BuiltIn: r.BuiltIn, Permissions: rows.Map(r.Permissions, upper[model.Permission, string])}
+	return &model.StaffRole{ID: r.ID, Name: r.Name, BuiltIn: r.BuiltIn, Version: r.Version, Permissions: rows.Map(r.Permissions, upper[model.Permission, string])}
 }
 
 // LoadRole returns nil for no id.

@@ -20,7 +20,7 @@ func (v *View) Review(r db.Review) *model.Review {
 	v.products.note(r.ProductID)
 	converted := &model.Review{
 		ID: r.ID, CustomerID: r.UserID, OrderID: r.OrderID, LineID: r.ItemID, ProductID: r.ProductID, Rating: r.Rating, Text: r.Text,
-		Reply: r.Reply, RepliedAt: r.RepliedAt, Status: upper[model.ReviewStatus](r.Status), HiddenReason: r.HiddenReason, CreatedAt: r.CreatedAt,
+		Reply: r.Reply, RepliedAt: r.RepliedAt, Status: upper[model.ReviewStatus](r.Status), HiddenReason: r.HiddenReason, Version: r.Version, CreatedAt: r.CreatedAt,
 	}
 	if r.Concern != nil {
 		converted.Concern = new(upper[model.ReviewConcern](*r.Concern))

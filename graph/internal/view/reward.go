@@ -15,7 +15,7 @@ func (v *View) Reward(w db.Reward) *model.Reward {
 	v.templates.noteOptional(w.TemplateID)
 	return &model.Reward{
 		ID: w.ID, ProductID: w.ProductID, TemplateID: w.TemplateID, Points: w.Points, Quantity: w.Quantity, Remaining: w.Remaining,
-		PerCustomer: w.PerCustomer, NeedsApproval: w.NeedsApproval, StartsAt: w.StartsAt, EndsAt: w.EndsAt, Stopped: w.Stopped,
+		PerCustomer: w.PerCustomer, NeedsApproval: w.NeedsApproval, StartsAt: w.StartsAt, EndsAt: w.EndsAt, Stopped: w.Stopped, Version: w.Version,
 	}
 }
 

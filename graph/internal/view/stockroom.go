@@ -13,7 +13,7 @@ import (
 )
 
 func Supplier(s db.Supplier) *model.Supplier {
-	return &model.Supplier{ID: s.ID, Name: s.Name, Address: s.Address, Contact: s.Contact, PhoneSealed: s.PhoneSealed}
+	return &model.Supplier{ID: s.ID, Name: s.Name, Address: s.Address, Contact: s.Contact, PhoneSealed: s.PhoneSealed, Version: s.Version}
 }
 
 // LoadSupplier returns nil for no id.

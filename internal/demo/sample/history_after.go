@@ -40,7 +40,7 @@ func (v *visit) confirm(ctx context.Context) error {
 	r, err := v.review(ctx, v.by, v.order, v.items[0].ID, says)
 	if err == nil && says.reply != "" {
 		v.whenStaffLook(func(ctx context.Context) error {
-			_, err := review.Reply(ctx, v.Env, v.owner, r.ID, &says.reply)
+			_, err := review.Reply(ctx, v.Env, v.owner, r.ID, nil, &says.reply)
 			return err
 		})
 	}

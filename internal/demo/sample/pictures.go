@@ -54,6 +54,6 @@ func addPicture(ctx context.Context, a *app.App, productID uuid.UUID, content []
 	if _, err := a.Assets.Confirm(ctx, shop.System, upload.ID); err != nil {
 		return err
 	}
-	_, err = picture.SetProductImages(ctx, a.Env, shop.System, productID, []uuid.UUID{upload.ID})
+	_, err = picture.SetProductImages(ctx, a.Env, shop.System, productID, nil, []uuid.UUID{upload.ID})
 	return err
 }

@@ -44,7 +44,7 @@ func addLevels(ctx context.Context, a *app.App) error {
 			return fmt.Errorf("level %s: %w", l.Name, err)
 		}
 		for code, fen := range l.prices {
-			if err := member.SetPrice(ctx, a.Env, shop.System, added.ID, products[code], &fen); err != nil {
+			if err := member.SetPrice(ctx, a.Env, shop.System, added.ID, products[code], nil, &fen); err != nil {
 				return fmt.Errorf("member price of %s: %w", code, err)
 			}
 		}

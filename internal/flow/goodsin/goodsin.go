@@ -55,8 +55,8 @@ func received(batch db.BatchStock, trace *db.TraceRecord, reason string) audit.E
 
 // SetTrace adds or corrects the record that a batch shares with its source and
 // all other cuts. Certificates that arrive late put them all on sale. Nil
-// files leave those that it has.
-func SetTrace(ctx context.Context, env *shop.Env, by shop.Actor, batchNo string, trace db.TraceRecord, files []uuid.UUID) (db.BatchStock, error) {
+// files leave those that it has. The version of no record is 0.
+func SetTrace(ctx context.Context, env *shop.Env, by shop.Actor, batchNo string, version *int, trace db.TraceRecord, files []uuid.UUID) (db.BatchStock, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
 		batch, err := inventory.LockFamily(ctx, tx, batchNo)
 		if err != nil {
@@ -70,7 +70,16 @@ func SetTrace(ctx context.Context, env *shop.Env, by shop.Actor, batchNo string,
 		if err != nil {
 			return batch, err
 		}
-		trace.BatchID, trace.ProductID = sources[0].ID, sources[0].ProductID
+		entry := audit.Entry{Action: "batchTraceSet", Target: audit.Target("batch", sources[0].BatchNo), After: &trace}
+		var was db.TraceRecord
+		if len(before) > 0 {
+			was = before[0].TraceRecord
+			entry.Before = was
+		}
+		if err := shop.CheckVersion(version, was.Version); err != nil {
+			return batch, err
+		}
+		trace.BatchID, trace.ProductID, trace.Version = sources[0].ID, sources[0].ProductID, was.Version+1
 		if err := catalog.SaveTrace(ctx, tx, trace); err != nil {
 			return batch, err
 		}
@@ -79,10 +88,6 @@ func SetTrace(ctx context.Context, env *shop.Env, by shop.Actor, batchNo string,
 		}
 		if err := attach(ctx, tx, trace.BatchID, files); err != nil {
 			return batch, err
-		}
-		entry := audit.Entry{Action: "batchTraceSet", Target: audit.Target("batch", sources[0].BatchNo), After: trace}
-		if len(before) > 0 {
-			entry.Before = before[0].TraceRecord
 		}
 		if err := audit.Record(ctx, tx, entry); err != nil {
 			return batch, err

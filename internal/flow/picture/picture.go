@@ -15,11 +15,11 @@ import (
 )
 
 // SetProductImages replaces a product's pictures.
-func SetProductImages(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, imageIDs []uuid.UUID) (db.Product, error) {
+func SetProductImages(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, version *int, imageIDs []uuid.UUID) (db.Product, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.Product, error) {
-		p, err := tx.ProductLock(ctx, id)
+		p, err := catalog.ReviseProduct(ctx, tx, id, version)
 		if err != nil {
-			return p, shop.IfMissing(err, catalog.ErrNoProduct.At("id"))
+			return p, err
 		}
 		before, err := asset.Attached(ctx, tx, db.AssetPurposeProduct, id)
 		if err != nil {

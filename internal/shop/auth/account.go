@@ -57,11 +57,14 @@ func (s *Service) CreateAccount(ctx context.Context, by shop.Actor, in NewAccoun
 }
 
 // UpdateAccount changes a name or a role; nil leaves it as it is.
-func (s *Service) UpdateAccount(ctx context.Context, by shop.Actor, id uuid.UUID, name *string, roleID *uuid.UUID) (account db.AdminAccount, err error) {
+func (s *Service) UpdateAccount(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, name *string, roleID *uuid.UUID) (account db.AdminAccount, err error) {
 	err = s.changeAccess(ctx, by, func(tx *shop.Tx, roles roleSet) error {
 		before, err := tx.AccountGet(ctx, id)
 		if err != nil {
 			return shop.IfMissing(err, errNoAccount)
+		}
+		if err := shop.CheckVersion(version, before.Version); err != nil {
+			return err
 		}
 		var c shop.Check
 		after := db.AccountSaveParams{ID: id, Name: before.Name, RoleID: before.RoleID}

@@ -60,21 +60,26 @@ func (s *Service) changeAccess(ctx context.Context, by shop.Actor, change func(*
 // CreateRole adds a role.
 func (s *Service) CreateRole(ctx context.Context, by shop.Actor, name string, permissions []db.Permission) (Role, error) {
 	role := newRole(shop.NewID(), name, permissions)
-	return role, s.changeAccess(ctx, by, func(tx *shop.Tx, _ roleSet) error {
-		return saveRole(ctx, tx, role, audit.Entry{Action: "staffRoleCreate"})
+	err := s.changeAccess(ctx, by, func(tx *shop.Tx, _ roleSet) error {
+		return saveRole(ctx, tx, &role, audit.Entry{Action: "staffRoleCreate"})
 	})
+	return role, err
 }
 
 // UpdateRole replaces a role's name and permissions, for all who have it, at once.
-func (s *Service) UpdateRole(ctx context.Context, by shop.Actor, id uuid.UUID, name string, permissions []db.Permission) (Role, error) {
+func (s *Service) UpdateRole(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, name string, permissions []db.Permission) (Role, error) {
 	role := newRole(id, name, permissions)
-	return role, s.changeAccess(ctx, by, func(tx *shop.Tx, roles roleSet) error {
+	err := s.changeAccess(ctx, by, func(tx *shop.Tx, roles roleSet) error {
 		before, err := roles.editable(id)
 		if err != nil {
 			return err
 		}
-		return saveRole(ctx, tx, role, audit.Entry{Action: "staffRoleUpdate", Before: before})
+		if err := shop.CheckVersion(version, before.Version); err != nil {
+			return err
+		}
+		return saveRole(ctx, tx, &role, audit.Entry{Action: "staffRoleUpdate", Before: before})
 	})
+	return role, err
 }
 
 // DeleteRole removes a role that nobody has.
@@ -112,12 +117,12 @@ func newRole(id uuid.UUID, name string, permissions []db.Permission) Role {
 	return Role{ID: id, Name: name, Permissions: slices.Compact(names)}
 }
 
-func saveRole(ctx context.Context, tx *shop.Tx, role Role, entry audit.Entry) error {
+func saveRole(ctx context.Context, tx *shop.Tx, role *Role, entry audit.Entry) (err error) {
 	var c shop.Check
 	if !c.Text(role.Name, shop.MaxName, "name") {
 		return c.Err()
 	}
-	if err := tx.RoleSave(ctx, db.RoleSaveParams{ID: role.ID, Name: role.Name}); err != nil {
+	if role.Version, err = tx.RoleSave(ctx, db.RoleSaveParams{ID: role.ID, Name: role.Name}); err != nil {
 		return shop.IfDuplicate(err, errRoleNameTaken)
 	}
 	if err := tx.RoleSetPermissions(ctx, db.RoleSetPermissionsParams{RoleID: role.ID, Permissions: role.Permissions}); err != nil {

@@ -86,6 +86,6 @@ func saveProducts(ctx context.Context, tx *shop.Tx, reason string, edits []Edit)
 
 // AddTraces records where new batches came from. Each record has passed [CheckTrace].
 func AddTraces(ctx context.Context, tx *shop.Tx, traces []db.TraceRecord) error {
-	_, err := tx.TracesAdd(ctx, rows.Map(traces, func(t db.TraceRecord) db.TracesAddParams { return db.TracesAddParams(t) }))
+	_, err := tx.TracesAdd(ctx, rows.Map(traces, func(t db.TraceRecord) db.TracesAddParams { return db.TracesAddParams(traceColumns(t)) }))
 	return err
 }

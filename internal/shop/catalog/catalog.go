@@ -44,11 +44,14 @@ func (s *Service) CreateCategory(ctx context.Context, by shop.Actor, code, name 
 }
 
 // UpdateCategory lets edit change a category's name, place and visibility.
-func (s *Service) UpdateCategory(ctx context.Context, by shop.Actor, id uuid.UUID, edit func(*db.Category)) (db.Category, error) {
+func (s *Service) UpdateCategory(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, edit func(*db.Category)) (db.Category, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.Category, error) {
 		before, err := tx.CategoryLock(ctx, id)
 		if err != nil {
 			return before, shop.IfMissing(err, ErrNoCategory.At("id"))
+		}
+		if err := shop.CheckVersion(version, before.Version); err != nil {
+			return before, err
 		}
 		after := before
 		edit(&after)
@@ -64,7 +67,9 @@ func saveCategory(ctx context.Context, tx *shop.Tx, category db.Category, entry 
 	if err := c.Err(); err != nil {
 		return category, err
 	}
-	category, err := tx.CategorySave(ctx, db.CategorySaveParams(category))
+	category, err := tx.CategorySave(ctx, db.CategorySaveParams{
+		ID: category.ID, Code: category.Code, Name: category.Name, SortOrder: category.SortOrder, Visible: category.Visible,
+	})
 	if err != nil {
 		return category, shop.IfDuplicate(err, errCodeTaken)
 	}

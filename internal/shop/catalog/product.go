@@ -21,7 +21,6 @@ var (
 	// ErrNoProduct refuses an id that is no product's.
 	ErrNoProduct = shop.Refuse(shop.NotFound, "商品不存在", "There is no such product.")
 
-	errStale          = shop.Refuse(shop.StaleVersion, "商品已被他人修改，请刷新后重试", "Someone else has changed this product. Reload it and try again.").At("version")
 	errManyAttributes = shop.Refuse(shop.Invalid, "最多 %d 个属性", "A product has at most %d attributes.").With(maxAttributes)
 )
 
@@ -37,17 +36,39 @@ func (s *Service) CreateProduct(ctx context.Context, by shop.Actor, draft db.Pro
 // product has been edited since.
 func (s *Service) UpdateProduct(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, edit func(*db.Product)) (db.Product, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.Product, error) {
-		before, err := tx.ProductLock(ctx, id)
+		before, err := lockProduct(ctx, tx, id, version)
 		if err != nil {
-			return before, shop.IfMissing(err, ErrNoProduct.At("id"))
-		}
-		if version != nil && *version != before.Version {
-			return before, errStale
+			return before, err
 		}
 		after := before
 		edit(&after)
 		return saveProduct(ctx, tx, after, audit.Entry{Action: "productUpdate", Before: before})
 	})
+}
+
+// ReviseProduct locks a product and gives it a new version, for an edit of what another owner keeps of it.
+func ReviseProduct(ctx context.Context, tx *shop.Tx, id uuid.UUID, version *int) (db.Product, error) {
+	p, err := lockProduct(ctx, tx, id, version)
+	if err != nil {
+		return p, err
+	}
+	if p, err = tx.ProductRevise(ctx, id); err != nil {
+		return p, err
+	}
+	return p, announce(ctx, tx, id)
+}
+
+func lockProduct(ctx context.Context, tx *shop.Tx, id uuid.UUID, version *int) (db.Product, error) {
+	p, err := tx.ProductLock(ctx, id)
+	if err != nil {
+		return p, shop.IfMissing(err, ErrNoProduct.At("id"))
+	}
+	return p, shop.CheckVersion(version, p.Version)
+}
+
+func announce(ctx context.Context, tx *shop.Tx, id uuid.UUID) error {
+	tx.Outdate(productCopies.Key(id))
+	return outbox.Add(ctx, tx, Changed{ProductID: id, At: tx.Now})
 }
 
 func saveProduct(ctx context.Context, tx *shop.Tx, p db.Product, entry audit.Entry) (db.Product, error) {
@@ -70,9 +91,7 @@ func saveProduct(ctx context.Context, tx *shop.Tx, p db.Product, entry audit.Ent
 	if err != nil {
 		return p, shop.IfDuplicate(err, errCodeTaken)
 	}
-
-	tx.Outdate(productCopies.Key(p.ID))
-	if err := outbox.Add(ctx, tx, Changed{ProductID: p.ID, At: tx.Now}); err != nil {
+	if err := announce(ctx, tx, p.ID); err != nil {
 		return p, err
 	}
 	entry.Target, entry.After = audit.Target("product", p.ID), p

@@ -36,7 +36,14 @@ func SaveTrace(ctx context.Context, tx *shop.Tx, t db.TraceRecord) error {
 	if err := CheckTrace(t, tx.Now).At("trace").Err(); err != nil {
 		return err
 	}
-	return tx.TraceSave(ctx, db.TraceSaveParams(t))
+	return tx.TraceSave(ctx, traceColumns(t))
+}
+
+func traceColumns(t db.TraceRecord) db.TraceSaveParams {
+	return db.TraceSaveParams{
+		BatchID: t.BatchID, ProductID: t.ProductID, Origin: t.Origin, FarmName: t.FarmName, FarmAddress: t.FarmAddress, Breed: t.Breed, Feed: t.Feed,
+		SlaughteredOn: t.SlaughteredOn, QuarantineCertificate: t.QuarantineCertificate, QualityCertificate: t.QualityCertificate,
+	}
 }
 
 // TraceIsPublic reports whether anyone may look up a batch of a product. A draft

@@ -50,11 +50,14 @@ func (s *Service) CreateTemplate(ctx context.Context, by shop.Actor, t db.Coupon
 
 // UpdateTemplate lets edit rename a template, change its quantity, or stop it.
 // The terms of coupons that customers hold never change.
-func (s *Service) UpdateTemplate(ctx context.Context, by shop.Actor, id uuid.UUID, edit func(*db.CouponTemplate)) (db.CouponTemplate, error) {
+func (s *Service) UpdateTemplate(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, edit func(*db.CouponTemplate)) (db.CouponTemplate, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.CouponTemplate, error) {
 		before, err := tx.CouponTemplateLock(ctx, id)
 		if err != nil {
 			return before, shop.IfMissing(err, errNoTemplate.At("id"))
+		}
+		if err := shop.CheckVersion(version, before.Version); err != nil {
+			return before, err
 		}
 		after, issued := before, before.Quantity-before.Remaining
 		edit(&after)
@@ -64,7 +67,7 @@ func (s *Service) UpdateTemplate(ctx context.Context, by shop.Actor, id uuid.UUI
 		if err := c.Err(); err != nil {
 			return before, err
 		}
-		after.Remaining = after.Quantity - issued
+		after.Remaining, after.Version = after.Quantity-issued, before.Version+1
 		if after, err = saveTemplate(ctx, tx, after); err != nil {
 			return after, err
 		}
@@ -73,7 +76,7 @@ func (s *Service) UpdateTemplate(ctx context.Context, by shop.Actor, id uuid.UUI
 }
 
 func saveTemplate(ctx context.Context, tx *shop.Tx, t db.CouponTemplate) (db.CouponTemplate, error) {
-	return tx.CouponTemplateSave(ctx, db.CouponTemplateSaveParams{ID: t.ID, Name: t.Name, Quantity: t.Quantity, Remaining: t.Remaining, Stopped: t.Stopped})
+	return tx.CouponTemplateSave(ctx, db.CouponTemplateSaveParams{ID: t.ID, Name: t.Name, Quantity: t.Quantity, Remaining: t.Remaining, Stopped: t.Stopped, Version: t.Version})
 }
 
 func checkTerms(t db.CouponTemplateAddParams) error {

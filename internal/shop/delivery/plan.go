@@ -26,7 +26,7 @@ func (s Schedule) apply(ctx context.Context, tx *shop.Tx) error {
 		return err
 	}
 	for _, slot := range s.plan(slots, tx.Now) {
-		if err := saveSlot(ctx, tx, slot); err != nil {
+		if _, err := saveSlot(ctx, tx, slot); err != nil {
 			return err
 		}
 	}

@@ -25,7 +25,6 @@ var (
 	errWeekdays    = shop.Refuse(shop.Invalid, "请选择 1 到 7 天", "This takes from 1 to 7 days of the week.")
 	errSlotTwice   = shop.Refuse(shop.Invalid, "同一天的这个时段重复了", "This day already has a slot with these times.")
 	errManySlots   = shop.Refuse(shop.Invalid, "每天最多 %d 个时段", "A day has at most %d slots.").With(maxSlotsADay)
-	errStale       = shop.Refuse(shop.StaleVersion, "排期已被他人修改，请刷新", "Someone else has changed the schedule. Please look at it again.").At("version")
 	errDayTooFar   = shop.Refuse(shop.Invalid, "日期应在今天到一年后之间", "This must lie between today and a year from now.").At("day")
 	errNeverOnSale = shop.Refuse(shop.Invalid, "截单太早：时段开放预约前就已截单", "With this cut-off the slot would close before it is offered.")
 )
@@ -153,8 +152,8 @@ func (s *Service) SetSchedule(ctx context.Context, by shop.Actor, w Week) (Edit,
 		return Edit{}, err
 	}
 	return s.edit(ctx, by, "deliveryScheduleSet", func(tx *shop.Tx, before Schedule) error {
-		if w.Version != nil && *w.Version != before.Version {
-			return errStale
+		if err := shop.CheckVersion(w.Version, before.Version); err != nil {
+			return err
 		}
 		if err := tx.TimetableSave(ctx, db.TimetableSaveParams{DaysAhead: w.DaysAhead, AsSoonAsPossible: w.AsSoonAsPossible}); err != nil {
 			return err

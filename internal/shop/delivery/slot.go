@@ -182,7 +182,7 @@ func (s *Service) CreateSlot(ctx context.Context, by shop.Actor, in Slot) (db.De
 		if schedule.isClosed(slot.StartsAt.In(s.env.Zone)) {
 			return slot, errOnClosedDay.At("startsAt")
 		}
-		if err := saveSlot(ctx, tx, slot); err != nil {
+		if slot, err = saveSlot(ctx, tx, slot); err != nil {
 			return slot, err
 		}
 		return slot, audit.Record(ctx, tx, audit.Entry{Action: "deliverySlotCreate", Target: audit.Target("slot", slot.ID), After: slot})
@@ -191,11 +191,14 @@ func (s *Service) CreateSlot(ctx context.Context, by shop.Actor, in Slot) (db.De
 
 // ResizeSlot changes a slot's capacity, down to the orders that it already has.
 // From then on the weekly schedule leaves that capacity alone.
-func (s *Service) ResizeSlot(ctx context.Context, by shop.Actor, id uuid.UUID, capacity int) (db.DeliverySlot, error) {
+func (s *Service) ResizeSlot(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, capacity int) (db.DeliverySlot, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.DeliverySlot, error) {
 		before, err := tx.SlotLock(ctx, id)
 		if err != nil {
 			return before, shop.IfMissing(err, errNoSlot.At("id"))
+		}
+		if err := shop.CheckVersion(version, before.Version); err != nil {
+			return before, err
 		}
 		var c shop.Check
 		if !c.Int(capacity, before.Taken, shop.MaxQuantity, "capacity") {
@@ -203,14 +206,14 @@ func (s *Service) ResizeSlot(ctx context.Context, by shop.Actor, id uuid.UUID, c
 		}
 		after := before
 		after.Capacity, after.PlannedCapacity = capacity, nil
-		if err := saveSlot(ctx, tx, after); err != nil {
+		if after, err = saveSlot(ctx, tx, after); err != nil {
 			return after, err
 		}
 		return after, audit.Record(ctx, tx, audit.Entry{Action: "deliverySlotResize", Target: audit.Target("slot", id), Before: before, After: after})
 	})
 }
 
-func saveSlot(ctx context.Context, tx *shop.Tx, s db.DeliverySlot) error {
+func saveSlot(ctx context.Context, tx *shop.Tx, s db.DeliverySlot) (db.DeliverySlot, error) {
 	return tx.SlotSave(ctx, db.SlotSaveParams{
 		ID: s.ID, StartsAt: s.StartsAt, EndsAt: s.EndsAt, CutOffAt: s.CutOffAt, Capacity: s.Capacity,
 		Weekly: s.Weekly, PlannedCapacity: s.PlannedCapacity, Withdrawn: s.Withdrawn,

@@ -71,11 +71,14 @@ func (s *Service) CreateZone(ctx context.Context, by shop.Actor, in Zone) (db.De
 }
 
 // UpdateZone replaces a zone. Orders keep the fee that they were placed with.
-func (s *Service) UpdateZone(ctx context.Context, by shop.Actor, id uuid.UUID, in Zone) (db.DeliveryZone, error) {
+func (s *Service) UpdateZone(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, in Zone) (db.DeliveryZone, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.DeliveryZone, error) {
 		before, err := tx.ZoneLock(ctx, id)
 		if err != nil {
 			return before, shop.IfMissing(err, errNoZone)
+		}
+		if err := shop.CheckVersion(version, before.Version); err != nil {
+			return before, err
 		}
 		return saveZone(ctx, tx, id, in, audit.Entry{Action: "deliveryZoneUpdate", Before: before})
 	})

@@ -67,10 +67,13 @@ func Create(ctx context.Context, env *shop.Env, by shop.Actor, s db.FlashSale) (
 }
 
 // Update lets edit change the terms of a sale that is not over. Orders keep the price that they were placed at.
-func Update(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, edit func(*db.FlashSale)) (db.FlashSale, error) {
+func Update(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, version *int, edit func(*db.FlashSale)) (db.FlashSale, error) {
 	return change(ctx, env, by, id, "flashSaleUpdate", func(s *db.FlashSale, now time.Time) error {
 		if phase := PhaseAt(*s, now); phase == Stopped || phase == Ended {
 			return errOver
+		}
+		if err := shop.CheckVersion(version, s.TermsVersion); err != nil {
+			return err
 		}
 		edit(s)
 		return check(*s, now)

@@ -37,10 +37,13 @@ func ReassessFamily(ctx context.Context, tx *shop.Tx, b db.BatchStock) error {
 
 // RequireCertificates sets whether a batch needs both certificates to be sold.
 // It holds at once for the stock in hand too; orders keep what they hold.
-func (s *Service) RequireCertificates(ctx context.Context, by shop.Actor, required bool) error {
+func (s *Service) RequireCertificates(ctx context.Context, by shop.Actor, version *int, required bool) error {
 	return s.env.Do(ctx, by, func(tx *shop.Tx) error {
 		before, err := tx.StockRulesLock(ctx)
 		if err != nil {
+			return err
+		}
+		if err := shop.CheckVersion(version, before.Version); err != nil {
 			return err
 		}
 		if err := tx.StockRulesSave(ctx, required); err != nil {
@@ -53,7 +56,7 @@ func (s *Service) RequireCertificates(ctx context.Context, by shop.Actor, requir
 		if err := Reassess(ctx, tx, inHand...); err != nil {
 			return err
 		}
-		return audit.Record(ctx, tx, audit.Entry{Action: "stockRulesUpdate", Target: "stockRules:requireCertificates", Before: before, After: required})
+		return audit.Record(ctx, tx, audit.Entry{Action: "stockRulesUpdate", Target: "stockRules:requireCertificates", Before: before.RequireCertificates, After: required})
 	})
 }
 

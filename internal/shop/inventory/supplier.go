@@ -32,11 +32,14 @@ func (s *Service) CreateSupplier(ctx context.Context, by shop.Actor, in Supplier
 }
 
 // UpdateSupplier replaces a supplier's details. Batches keep the name under which they came in.
-func (s *Service) UpdateSupplier(ctx context.Context, by shop.Actor, id uuid.UUID, in Supplier) (db.Supplier, error) {
+func (s *Service) UpdateSupplier(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, in Supplier) (db.Supplier, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.Supplier, error) {
 		before, err := tx.SupplierLock(ctx, id)
 		if err != nil {
 			return before, shop.IfMissing(err, errNoSupplier)
+		}
+		if err := shop.CheckVersion(version, before.Version); err != nil {
+			return before, err
 		}
 		return s.saveSupplier(ctx, tx, id, in, audit.Entry{Action: "supplierUpdate", Before: s.audited(before)})
 	})

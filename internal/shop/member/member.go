@@ -51,24 +51,27 @@ func (ls Levels) PointsPercent(spentFen int64) int {
 // CreateLevel adds a level, and gives it its id.
 func CreateLevel(ctx context.Context, env *shop.Env, by shop.Actor, l db.MemberLevel) (db.MemberLevel, error) {
 	l.ID = shop.NewID()
-	return l, env.Do(ctx, by, func(tx *shop.Tx) error {
+	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.MemberLevel, error) {
 		levels, err := tx.LevelList(ctx)
 		if err != nil {
-			return err
+			return l, err
 		}
 		if len(levels) >= maxLevels {
-			return errManyLevels
+			return l, errManyLevels
 		}
 		return save(ctx, tx, "memberLevelCreate", nil, l)
 	})
 }
 
 // UpdateLevel replaces the terms of the level with l's id.
-func UpdateLevel(ctx context.Context, env *shop.Env, by shop.Actor, l db.MemberLevel) error {
-	return env.Do(ctx, by, func(tx *shop.Tx) error {
+func UpdateLevel(ctx context.Context, env *shop.Env, by shop.Actor, version *int, l db.MemberLevel) (db.MemberLevel, error) {
+	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.MemberLevel, error) {
 		before, err := tx.LevelLock(ctx, l.ID)
 		if err != nil {
-			return shop.IfMissing(err, errNoLevel.At("id"))
+			return l, shop.IfMissing(err, errNoLevel.At("id"))
+		}
+		if err := shop.CheckVersion(version, before.Version); err != nil {
+			return l, err
 		}
 		return save(ctx, tx, "memberLevelUpdate", before, l)
 	})
@@ -88,16 +91,17 @@ func DeleteLevel(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID
 	})
 }
 
-func save(ctx context.Context, tx *shop.Tx, action string, before any, l db.MemberLevel) error {
+func save(ctx context.Context, tx *shop.Tx, action string, before any, l db.MemberLevel) (db.MemberLevel, error) {
 	var c shop.Check
 	c.Text(l.Name, shop.MaxName, "name")
 	c.Fen(l.MinSpendFen, 0, "minSpend")
 	c.Int(l.PointsPercent, 0, maxPercent, "pointsPercent")
 	if err := c.Err(); err != nil {
-		return err
+		return l, err
 	}
-	if err := tx.LevelSave(ctx, db.LevelSaveParams(l)); err != nil {
-		return shop.IfDuplicate(err, errTaken)
+	l, err := tx.LevelSave(ctx, db.LevelSaveParams{ID: l.ID, Name: l.Name, MinSpendFen: l.MinSpendFen, PointsPercent: l.PointsPercent})
+	if err != nil {
+		return l, shop.IfDuplicate(err, errTaken)
 	}
-	return audit.Record(ctx, tx, audit.Entry{Action: action, Target: audit.Target("memberLevel", l.ID), Before: before, After: l})
+	return l, audit.Record(ctx, tx, audit.Entry{Action: action, Target: audit.Target("memberLevel", l.ID), Before: before, After: l})
 }

@@ -54,8 +54,8 @@ func (ps Prices) For(customerID uuid.UUID, p db.Product) int64 {
 	return Offers(ps.offers[p.ID]).Best(p.PriceFen, ps.customers[customerID].SpentFen)
 }
 
-// SetPrice sets what a product costs from a level upwards, or with nil removes that.
-func SetPrice(ctx context.Context, env *shop.Env, by shop.Actor, levelID, productID uuid.UUID, fen *int64) error {
+// SetPrice sets what a product costs from a level upwards, or with nil removes that. The version of no price is 0.
+func SetPrice(ctx context.Context, env *shop.Env, by shop.Actor, levelID, productID uuid.UUID, version *int, fen *int64) error {
 	var c shop.Check
 	if !c.OptionalFen(fen, 1, "price") {
 		return c.Err()
@@ -76,10 +76,15 @@ func SetPrice(ctx context.Context, env *shop.Env, by shop.Actor, levelID, produc
 			return err
 		}
 		entry := audit.Entry{Action: "memberPriceSet", Target: audit.Target("product", productID)}
+		var before db.MemberPrice
 		for _, o := range offers {
 			if o.MemberLevel.ID == levelID {
-				entry.Before = db.MemberPrice{ProductID: productID, LevelID: levelID, PriceFen: o.PriceFen}
+				before = db.MemberPrice{ProductID: productID, LevelID: levelID, PriceFen: o.PriceFen, Version: o.Version}
+				entry.Before = before
 			}
+		}
+		if err := shop.CheckVersion(version, before.Version); err != nil {
+			return err
 		}
 		if fen == nil {
 			err = tx.MemberPriceDelete(ctx, db.MemberPriceDeleteParams{ProductID: productID, LevelID: levelID})

@@ -31,7 +31,7 @@ func Hide(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, reaso
 }
 
 // Reply sets the shop's answer to a review or, with no text, removes it.
-func Reply(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, text *string) (db.Review, error) {
+func Reply(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, version *int, text *string) (db.Review, error) {
 	var c shop.Check
 	if text != nil && !c.Text(*text, shop.MaxNote, "text") {
 		return db.Review{}, c.Err()
@@ -40,6 +40,10 @@ func Reply(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, text
 		if r.Status == db.ReviewStatusWithdrawn {
 			return Life.Refusal
 		}
+		if err := shop.CheckVersion(version, r.Version); err != nil {
+			return err
+		}
+		r.Version++
 		if r.Reply, r.RepliedAt = text, nil; text != nil {
 			r.RepliedAt = &tx.Now
 		}

@@ -135,7 +135,7 @@ func save(ctx context.Context, tx *shop.Tx, r *db.Review, to db.ReviewStatus) er
 	}
 	return tx.ReviewSave(ctx, db.ReviewSaveParams{
 		ID: r.ID, Text: r.Text, HasPhotos: r.HasPhotos, Status: r.Status, Concern: r.Concern,
-		HiddenReason: r.HiddenReason, Reply: r.Reply, RepliedAt: r.RepliedAt,
+		HiddenReason: r.HiddenReason, Reply: r.Reply, RepliedAt: r.RepliedAt, Version: r.Version,
 	})
 }
 

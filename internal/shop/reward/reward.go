@@ -28,7 +28,7 @@ var (
 
 // Create adds a reward, and gives it its id.
 func Create(ctx context.Context, env *shop.Env, by shop.Actor, w db.Reward) (db.Reward, error) {
-	w.ID, w.Remaining = shop.NewID(), w.Quantity
+	w.ID, w.Remaining, w.Version = shop.NewID(), w.Quantity, 1
 	if err := checkTerms(w, 0); err != nil {
 		return w, err
 	}
@@ -44,18 +44,21 @@ func Create(ctx context.Context, env *shop.Env, by shop.Actor, w db.Reward) (db.
 }
 
 // Update lets edit change a reward's terms, but not what it gives.
-func Update(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, edit func(*db.Reward)) (db.Reward, error) {
+func Update(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, version *int, edit func(*db.Reward)) (db.Reward, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.Reward, error) {
 		before, err := tx.RewardLock(ctx, id)
 		if err != nil {
 			return before, shop.IfMissing(err, errNoReward.At("id"))
+		}
+		if err := shop.CheckVersion(version, before.Version); err != nil {
+			return before, err
 		}
 		after, taken := before, before.Quantity-before.Remaining
 		edit(&after)
 		if err := checkTerms(after, taken); err != nil {
 			return before, err
 		}
-		after.Remaining = after.Quantity - taken
+		after.Remaining, after.Version = after.Quantity-taken, before.Version+1
 		if err := save(ctx, tx, after); err != nil {
 			return before, err
 		}

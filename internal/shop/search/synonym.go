@@ -16,7 +16,6 @@ const maxSynonyms, maxWords, maxWordLength = 1000, 20, 20
 
 var (
 	errNoSynonym = shop.Refuse(shop.NotFound, "同义词不存在", "There is no such synonym.").At("id")
-	errStale     = shop.Refuse(shop.StaleVersion, "同义词已被他人修改，请刷新后重试", "Someone else has changed this synonym. Reload it and try again.").At("version")
 	errTooMany   = shop.Refuse(shop.Invalid, "最多 %d 组同义词", "A shop may have at most %d synonyms.").With(maxSynonyms)
 	errWordCount = shop.Refuse(shop.Invalid, "最多 %d 个词", "This may have at most %d words.").With(maxWords)
 	errAlone     = shop.Refuse(shop.Invalid, "至少需要一个词，以及另一个它能搜到的词", "This needs a word, and another for it to find.")
@@ -48,8 +47,8 @@ func (s *Service) UpdateSynonym(ctx context.Context, by shop.Actor, id uuid.UUID
 		if err != nil {
 			return before, shop.IfMissing(err, errNoSynonym)
 		}
-		if version != nil && *version != before.Version {
-			return before, errStale
+		if err := shop.CheckVersion(version, before.Version); err != nil {
+			return before, err
 		}
 		return saveSynonym(ctx, tx, id, synonym, audit.Entry{Action: "synonymUpdate", Before: before})
 	})

@@ -1,6 +1,7 @@
 import { Button, Drawer, Modal, type ButtonProps } from "antd";
 import { useState } from "react";
 
+import { t } from "../../common/language";
 import type { Permission } from "../generated/graphql";
 import { ApiForm, type ApiFormProps } from "./ApiForm";
 import { Can } from "./permissions";
@@ -51,4 +52,14 @@ export function FormButton<Values>({ label, title = label, can, button, ...dialo
       <FormDialog {...dialog} title={title} open={open} onClose={() => { setOpen(false); }} />
     </Can>
   );
+}
+
+interface EditButtonProps<Values> extends Omit<DialogProps<Values>, "initialValues" | "version"> {
+  /** Fills the fields. Its `version` comes back in `onSubmit`. */
+  record: { version: number } & Record<string, unknown>;
+}
+
+/** A row's Edit button. */
+export function EditButton<Values>({ record, ...dialog }: EditButtonProps<Values>) {
+  return <FormButton<Values> {...dialog} label={t("编辑", "Edit")} button={{ size: "small" }} initialValues={record} version={record.version} />;
 }

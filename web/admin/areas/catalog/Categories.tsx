@@ -2,7 +2,7 @@ import { Card, Checkbox, Form, Tag } from "antd";
 import { Link } from "react-router";
 
 import type { CategoryInput, CategoryUpdateInput } from "../../generated/graphql";
-import { change, FormButton, graphql, Loaded, Page, Rows, t, TextField, Whole } from "../../kit";
+import { change, EditButton, FormButton, graphql, Loaded, Page, Rows, t, TextField, Whole } from "../../kit";
 import { useCategories } from "./useCategories";
 
 const Create = graphql(`
@@ -12,8 +12,8 @@ const Create = graphql(`
 `);
 
 const Update = graphql(`
-  mutation CategoryUpdate($id: ID!, $input: CategoryUpdateInput!) {
-    categoryUpdate(id: $id, input: $input) { userErrors { code message field } }
+  mutation CategoryUpdate($id: ID!, $input: CategoryUpdateInput!, $version: Int!) {
+    categoryUpdate(id: $id, input: $input, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -54,12 +54,12 @@ export default function Categories() {
                   title: t("操作", "Actions"),
                   align: "right",
                   render: (_, category) => (
-                    <FormButton<CategoryUpdateInput> label={t("编辑", "Edit")} title={category.name} button={{ size: "small" }} initialValues={category} onSubmit={(input) => change(Update, { id: category.id, input })}>
+                    <EditButton<CategoryUpdateInput> title={category.name} record={category} onSubmit={(input, { version }) => change(Update, { id: category.id, input, version })}>
                       {fields}
                       <Form.Item name="visible" valuePropName="checked" extra={t("隐藏分类后，其中的商品照常销售。", "The products of a hidden category stay on sale.")}>
                         <Checkbox>{t("向顾客显示", "Show it to customers")}</Checkbox>
                       </Form.Item>
-                    </FormButton>
+                    </EditButton>
                   ),
                 },
               ]}

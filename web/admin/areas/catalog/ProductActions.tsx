@@ -2,7 +2,7 @@ import { CloseOutlined, PlusOutlined } from "@ant-design/icons";
 import { Button, Flex, Form, Input, Radio, Select } from "antd";
 
 import type { ProductCreateInput, ProductRowFragment, ProductUpdateInput } from "../../generated/graphql";
-import { ActionButton, change, FieldRow, FilesInput, FormButton, graphql, optionsOf, required, t, TextField, Whole, YuanInput, type Asset } from "../../kit";
+import { ActionButton, change, EditButton, FieldRow, FilesInput, FormButton, graphql, optionsOf, required, t, TextField, Whole, YuanInput, type Asset } from "../../kit";
 import { productStatuses } from "./labels";
 import { useCategoryOptions } from "./useCategories";
 
@@ -38,19 +38,16 @@ const Update = graphql(`
   }
 `);
 
-export function EditButton({ product }: Props) {
+export function DetailsButton({ product }: Props) {
   return (
-    <FormButton<ProductUpdateInput>
-      label={t("编辑", "Edit")}
+    <EditButton<ProductUpdateInput>
       title={`${product.name} · ${product.code}`}
-      button={{ size: "small" }}
       drawer
-      initialValues={{ ...product, categoryId: product.category?.id }}
-      version={product.version}
+      record={{ ...product, categoryId: product.category?.id }}
       onSubmit={({ categoryId = null, ...values }, { version }) => change(Update, { id: product.id, input: { ...values, categoryId, version } })}
     >
       <ProductFields />
-    </FormButton>
+    </EditButton>
   );
 }
 
@@ -66,8 +63,8 @@ export function ShelfButton({ product: { id, status, version } }: Props) {
 }
 
 const SetImages = graphql(`
-  mutation ProductImagesSet($id: ID!, $imageIds: [ID!]!) {
-    productImagesSet(id: $id, imageIds: $imageIds) { userErrors { code message field } }
+  mutation ProductImagesSet($id: ID!, $imageIds: [ID!]!, $version: Int!) {
+    productImagesSet(id: $id, imageIds: $imageIds, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -79,7 +76,8 @@ export function PicturesButton({ product }: Props) {
       button={{ size: "small" }}
       width={540}
       initialValues={{ imageIds: product.images }}
-      onSubmit={({ imageIds }) => change(SetImages, { id: product.id, imageIds: imageIds.map(({ id }) => id) })}
+      version={product.version}
+      onSubmit={({ imageIds }, { version }) => change(SetImages, { id: product.id, imageIds: imageIds.map(({ id }) => id), version })}
     >
       <Form.Item name="imageIds" label={t("图片", "Pictures")} extra={t("第一张是封面。最多 9 张，每张不超过 5 MB。", "The first is the cover. Up to 9, of 5 MB each.")}>
         <FilesInput purpose="PRODUCT" />

@@ -5,7 +5,7 @@ import { Link } from "react-router";
 import type { ProductRowFragment } from "../../generated/graphql";
 import { Files, Filters, graphql, optionsOf, Page, PagedTable, SelectFilter, StatusTag, t, TabsFilter, TextFilter, useCan, useFilters, Yuan } from "../../kit";
 import { productSorts, productStatuses } from "./labels";
-import { EditButton, NewButton, PicturesButton, ShelfButton } from "./ProductActions";
+import { DetailsButton, NewButton, PicturesButton, ShelfButton } from "./ProductActions";
 import { useCategoryOptions } from "./useCategories";
 
 graphql(`
@@ -75,12 +75,12 @@ export default function ProductList() {
             hidden: !can("CATALOG"),
             render: (_, product) => (
               <Flex gap={8}>
+                <DetailsButton product={product} />
                 <PicturesButton product={product} />
                 <ShelfButton product={product} />
               </Flex>
             ),
           },
-          { title: t("资料", "Details"), hidden: !can("CATALOG"), fixed: "end", align: "right", render: (_, product) => <EditButton product={product} /> },
         ]}
       />
     </Page>

@@ -4,7 +4,7 @@ import { graphql, useApi } from "../../kit";
 const Categories = graphql(`
   query CategoryList {
     myAccount { id }
-    categories { id code name sortOrder visible }
+    categories { id code name sortOrder visible version }
   }
 `);
 

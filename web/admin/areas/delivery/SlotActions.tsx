@@ -30,8 +30,8 @@ export function NewSlotButton() {
 }
 
 const Resize = graphql(`
-  mutation SlotResize($id: ID!, $capacity: Int!) {
-    deliverySlotResize(id: $id, capacity: $capacity) { userErrors { code message field } }
+  mutation SlotResize($id: ID!, $capacity: Int!, $version: Int!) {
+    deliverySlotResize(id: $id, capacity: $capacity, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -42,7 +42,8 @@ export function ResizeButton({ slot }: { slot: SlotFragment }) {
       title={formatWindow(slot)}
       button={{ size: "small", type: "text", icon: <EditOutlined />, "aria-label": `${t("调整单量", "Resize")} ${formatWindow(slot)}` }}
       initialValues={slot}
-      onSubmit={({ capacity }) => change(Resize, { id: slot.id, capacity })}
+      version={slot.version}
+      onSubmit={({ capacity }, { version }) => change(Resize, { id: slot.id, capacity, version })}
     >
       <Whole name="capacity" label={t("最多几单", "Orders at most")} autoFocus extra={t("以后修改每周安排，不再影响这个时段的单量。", "Later edits of the timetable leave this number alone.")} />
     </FormButton>

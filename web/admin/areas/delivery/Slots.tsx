@@ -7,7 +7,7 @@ import { Timetable } from "./Timetable";
 import { weekdayOf } from "./weekdays";
 
 graphql(`
-  fragment Slot on DeliverySlot { id startsAt endsAt cutOffAt capacity remaining }
+  fragment Slot on DeliverySlot { id startsAt endsAt cutOffAt capacity remaining version }
 `);
 
 const Calendar = graphql(`

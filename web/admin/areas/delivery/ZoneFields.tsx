@@ -33,7 +33,7 @@ function read(text = "") {
   return places.length === lines.length ? places : null;
 }
 
-export function zoneValues(zone: ZoneFragment): ZoneValues {
+export function zoneValues(zone: ZoneFragment) {
   return { ...zone, shape: shapeOf(zone), center: zone.center ? write(zone.center) : undefined, polygon: zone.polygon?.map(write).join("\n") };
 }
 

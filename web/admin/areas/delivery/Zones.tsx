@@ -1,12 +1,12 @@
 import { Card, Flex } from "antd";
 
 import type { ZoneFragment } from "../../generated/graphql";
-import { ActionButton, change, FormButton, graphql, Loaded, Page, Rows, t, useApi, Yuan } from "../../kit";
+import { ActionButton, change, EditButton, FormButton, graphql, Loaded, Page, Rows, t, useApi, Yuan } from "../../kit";
 import { shapeOf, shapes, ZoneFields, zoneInput, zoneValues, type ZoneValues } from "./ZoneFields";
 
 graphql(`
   fragment Zone on DeliveryZone {
-    id name radiusMeters city districts minimum fee freeFrom
+    id name radiusMeters city districts minimum fee freeFrom version
     center { lat lng }
     polygon { lat lng }
   }
@@ -25,8 +25,8 @@ const Create = graphql(`
 `);
 
 const Update = graphql(`
-  mutation ZoneUpdate($id: ID!, $input: DeliveryZoneInput!) {
-    deliveryZoneUpdate(id: $id, input: $input) { userErrors { code message field } }
+  mutation ZoneUpdate($id: ID!, $input: DeliveryZoneInput!, $version: Int!) {
+    deliveryZoneUpdate(id: $id, input: $input, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -95,16 +95,9 @@ function ZoneActions({ zone, isLast }: { zone: ZoneFragment; isLast: boolean }) 
     : t("只在这个范围内的地址将不能下单配送。", "Addresses that only it covers can no longer have deliveries.");
   return (
     <Flex gap={8} justify="end">
-      <FormButton<ZoneValues>
-        label={t("编辑", "Edit")}
-        title={zone.name}
-        button={{ size: "small" }}
-        drawer
-        initialValues={zoneValues(zone)}
-        onSubmit={(values) => change(Update, { id: zone.id, input: zoneInput(values) })}
-      >
+      <EditButton<ZoneValues> title={zone.name} drawer record={zoneValues(zone)} onSubmit={(values, { version }) => change(Update, { id: zone.id, input: zoneInput(values), version })}>
         <ZoneFields />
-      </FormButton>
+      </EditButton>
       <ActionButton label={t("删除", "Delete")} size="small" danger confirm={zone.name + t("：", ": ") + outcome} action={() => change(Delete, { id: zone.id })} />
     </Flex>
   );

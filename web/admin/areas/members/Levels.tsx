@@ -1,7 +1,7 @@
 import { Card, Flex, Form } from "antd";
 
 import type { MemberLevelInput, MemberLevelsQuery } from "../../generated/graphql";
-import { ActionButton, change, EditRecord, FormButton, graphql, required, Rows, t, TextField, Whole, Yuan, YuanInput } from "../../kit";
+import { ActionButton, change, EditButton, FormButton, graphql, required, Rows, t, TextField, Whole, Yuan, YuanInput } from "../../kit";
 
 export type Level = MemberLevelsQuery["memberLevels"][number];
 
@@ -12,8 +12,8 @@ const Create = graphql(`
 `);
 
 const Update = graphql(`
-  mutation MemberLevelUpdate($id: ID!, $input: MemberLevelInput!) {
-    memberLevelUpdate(id: $id, input: $input) { userErrors { code message field } }
+  mutation MemberLevelUpdate($id: ID!, $input: MemberLevelInput!, $version: Int!) {
+    memberLevelUpdate(id: $id, input: $input, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -57,9 +57,9 @@ export function Levels({ levels }: { levels: Level[] }) {
             title: t("操作", "Actions"),
             render: (_, { id, ...values }) => (
               <Flex gap={8}>
-                <EditRecord title={t("编辑等级", "Edit the level")} values={values} onSubmit={(input) => change(Update, { id, input })}>
+                <EditButton<MemberLevelInput> title={values.name} record={values} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
                   {fields}
-                </EditRecord>
+                </EditButton>
                 <ActionButton label={t("删除", "Delete")} size="small" danger confirm={t(`“${values.name}”及其全部会员价将被删除，不能恢复。`, `“${values.name}” and all its member prices are removed for good.`)} action={() => change(Delete, { id })} />
               </Flex>
             ),

@@ -9,7 +9,7 @@ const List = graphql(`
   query MemberPriceList($text: String, $after: String) {
     myAccount { id }
     products(filter: { text: $text }, after: $after) {
-      nodes { id name price unit memberPrices { price level { id } } }
+      nodes { id name price unit memberPrices { price version level { id } } }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -17,8 +17,8 @@ const List = graphql(`
 `);
 
 const SetPrice = graphql(`
-  mutation MemberPriceSet($levelId: ID!, $productId: ID!, $price: Fen) {
-    memberPriceSet(levelId: $levelId, productId: $productId, price: $price) { userErrors { code message field } }
+  mutation MemberPriceSet($levelId: ID!, $productId: ID!, $price: Fen, $version: Int!) {
+    memberPriceSet(levelId: $levelId, productId: $productId, price: $price, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -50,7 +50,7 @@ export function MemberPrices({ levels }: { levels: Level[] }) {
 }
 
 function Price({ product, level }: { product: Product; level: Level }) {
-  const price = product.memberPrices.find((member) => member.level.id === level.id)?.price ?? null;
+  const { price = null, version = 0 } = product.memberPrices.find((member) => member.level.id === level.id) ?? {};
   const label = price === null ? t("设置", "Set") : yuan(price);
   const title = `${product.name} · ${level.name}`;
   return (
@@ -59,7 +59,8 @@ function Price({ product, level }: { product: Product; level: Level }) {
       title={title}
       button={{ size: "small", type: price === null ? "dashed" : "link", "aria-label": `${title}: ${label}` }}
       initialValues={{ price }}
-      onSubmit={(values) => change(SetPrice, { levelId: level.id, productId: product.id, ...values })}
+      version={version}
+      onSubmit={(values, opened) => change(SetPrice, { levelId: level.id, productId: product.id, ...values, version: opened.version })}
     >
       <Form.Item name="price" label={t("会员价", "Member price")} extra={t(`低于售价 ${yuan(product.price)} 才生效。留空则取消。`, `It counts only below ${yuan(product.price)}. Leave it empty to remove it.`)}>
         <YuanInput autoFocus />

@@ -4,7 +4,7 @@ import { MemberPrices } from "./MemberPrices";
 
 const All = graphql(`
   query MemberLevels {
-    memberLevels { id name minSpend pointsPercent }
+    memberLevels { id name minSpend pointsPercent version }
   }
 `);
 

@@ -1,7 +1,7 @@
 import { Flex, Typography } from "antd";
 
-import type { CouponListQuery } from "../../generated/graphql";
-import { ActionButton, change, EditRecord, graphql, Page, PagedTable, t, TextField, Whole } from "../../kit";
+import type { CouponListQuery, CouponTemplateUpdateInput } from "../../generated/graphql";
+import { ActionButton, change, EditButton, graphql, Page, PagedTable, t, TextField, Whole } from "../../kit";
 import { distributions, termsOf } from "./coupon";
 import { NewCoupon } from "./NewCoupon";
 import { Period, Phase, Remaining } from "./offer";
@@ -9,7 +9,7 @@ import { Period, Phase, Remaining } from "./offer";
 const List = graphql(`
   query CouponList($after: String) {
     couponTemplates(after: $after) {
-      nodes { ...CouponTerms categoryIds productIds quantity remaining perCustomer startsAt endsAt validDays distribution stopped }
+      nodes { ...CouponTerms categoryIds productIds quantity remaining perCustomer startsAt endsAt validDays distribution stopped version }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -17,8 +17,8 @@ const List = graphql(`
 `);
 
 const Update = graphql(`
-  mutation CouponTemplateUpdate($id: ID!, $input: CouponTemplateUpdateInput!) {
-    couponTemplateUpdate(id: $id, input: $input) { userErrors { code message field } }
+  mutation CouponTemplateUpdate($id: ID!, $input: CouponTemplateUpdateInput!, $version: Int!) {
+    couponTemplateUpdate(id: $id, input: $input, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -67,14 +67,15 @@ export default function Coupons() {
   );
 }
 
-function Actions({ template: { id, name, quantity, remaining, stopped } }: { template: Template }) {
+function Actions({ template }: { template: Template }) {
+  const { id, quantity, remaining, stopped } = template;
   return (
     <Flex gap={8}>
-      <EditRecord title={t("编辑优惠券", "Edit the coupon")} values={{ name, quantity }} onSubmit={(input) => change(Update, { id, input })}>
+      <EditButton<CouponTemplateUpdateInput> title={template.name} record={template} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
         <TextField name="name" label={t("名称", "Name")} autoFocus />
         <Whole name="quantity" label={t("发放总量", "How many in all")} extra={t(`已发出 ${String(quantity - remaining)} 张。`, `${String(quantity - remaining)} have been issued.`)} />
-      </EditRecord>
-      <ActionButton label={stopped ? t("恢复发放", "Resume") : t("停止发放", "Stop")} size="small" action={() => change(Update, { id, input: { stopped: !stopped } })} />
+      </EditButton>
+      <ActionButton label={stopped ? t("恢复发放", "Resume") : t("停止发放", "Stop")} size="small" action={() => change(Update, { id, input: { stopped: !stopped }, version: template.version })} />
     </Flex>
   );
 }

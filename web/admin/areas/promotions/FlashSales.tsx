@@ -1,13 +1,13 @@
 import { Flex, Form, Typography } from "antd";
 
-import type { FlashSaleInput, FlashSaleListQuery } from "../../generated/graphql";
-import { ActionButton, change, EditRecord, FieldRow, FormButton, graphql, Page, PagedTable, ProductPicker, required, t, Whole, Yuan, YuanInput } from "../../kit";
+import type { FlashSaleInput, FlashSaleListQuery, FlashSaleUpdateInput } from "../../generated/graphql";
+import { ActionButton, change, EditButton, FieldRow, FormButton, graphql, Page, PagedTable, ProductPicker, required, t, Whole, Yuan, YuanInput } from "../../kit";
 import { Period, PeriodFields, Phase, Remaining } from "./offer";
 
 const List = graphql(`
   query FlashSaleList($after: String) {
     flashSaleHistory(after: $after) {
-      nodes { id price quantity remaining perCustomer startsAt endsAt phase product { name price available } }
+      nodes { id price quantity remaining perCustomer startsAt endsAt phase version product { name price available } }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -21,8 +21,8 @@ const Create = graphql(`
 `);
 
 const Update = graphql(`
-  mutation FlashSaleUpdate($id: ID!, $input: FlashSaleUpdateInput!) {
-    flashSaleUpdate(id: $id, input: $input) { userErrors { code message field } }
+  mutation FlashSaleUpdate($id: ID!, $input: FlashSaleUpdateInput!, $version: Int!) {
+    flashSaleUpdate(id: $id, input: $input, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -86,12 +86,12 @@ export default function FlashSales() {
   );
 }
 
-function Actions({ sale: { id, product, price, quantity, perCustomer, startsAt, endsAt } }: { sale: Sale }) {
+function Actions({ sale: { id, product, ...terms } }: { sale: Sale }) {
   return (
     <Flex gap={8}>
-      <EditRecord title={product.name} values={{ price, quantity, perCustomer, startsAt, endsAt }} onSubmit={(input) => change(Update, { id, input })}>
+      <EditButton<FlashSaleUpdateInput> title={product.name} record={terms} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
         <Terms />
-      </EditRecord>
+      </EditButton>
       <ActionButton label={t("终止", "Stop")} size="small" danger confirm={t("活动立即结束，不能恢复。已下的订单不受影响。", "The sale ends now, for good. Its orders stand.")} action={() => change(Stop, { id })} />
     </Flex>
   );

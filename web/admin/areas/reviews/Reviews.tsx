@@ -9,7 +9,7 @@ const List = graphql(`
   query ReviewList($status: ReviewStatus, $productId: ID, $after: String) {
     reviews(status: $status, productId: $productId, after: $after) {
       nodes {
-        id rating text authorName reply status hiddenReason concern orderNo createdAt
+        id rating text authorName reply status hiddenReason concern orderNo createdAt version
         product { name }
         images { id url contentType }
       }
@@ -32,8 +32,8 @@ const Hide = graphql(`
 `);
 
 const Reply = graphql(`
-  mutation ReviewReply($id: ID!, $text: String) {
-    reviewReply(id: $id, text: $text) { userErrors { code message field } }
+  mutation ReviewReply($id: ID!, $text: String, $version: Int!) {
+    reviewReply(id: $id, text: $text, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -102,7 +102,7 @@ function Review({ review }: Props) {
   );
 }
 
-function Moderation({ review: { id, status, reply } }: Props) {
+function Moderation({ review: { id, status, reply, version } }: Props) {
   return (
     <Flex gap={8}>
       {status !== "SHOWN" && <ActionButton label={t("展示", "Show")} size="small" type={status === "HELD" ? "primary" : "default"} done={t("已展示", "It is shown")} action={() => change(Show, { id })} />}
@@ -115,7 +115,8 @@ function Moderation({ review: { id, status, reply } }: Props) {
         label={reply ? t("修改回复", "Edit reply") : t("回复", "Reply")}
         button={{ size: "small" }}
         initialValues={{ text: reply ?? "" }}
-        onSubmit={({ text }) => change(Reply, { id, text: text.trim() || null })}
+        version={version}
+        onSubmit={({ text }, opened) => change(Reply, { id, text: text.trim() || null, version: opened.version })}
       >
         <Form.Item name="text" label={t("店家回复", "The shop's reply")} extra={t("随评价公开展示。留空则删除回复。", "It is shown with the review. Leave it empty to remove it.")}>
           <Input.TextArea autoFocus autoSize={{ minRows: 3 }} maxLength={500} />

@@ -1,8 +1,8 @@
 import { Checkbox, Flex, Form, Radio, Typography } from "antd";
 import { useState } from "react";
 
-import type { RewardInput, RewardListQuery } from "../../generated/graphql";
-import { ActionButton, change, EditRecord, FieldRow, FormButton, graphql, PagedTable, ProductPicker, required, t, Whole } from "../../kit";
+import type { RewardInput, RewardListQuery, RewardUpdateInput } from "../../generated/graphql";
+import { ActionButton, change, EditButton, FieldRow, FormButton, graphql, PagedTable, ProductPicker, required, t, Whole } from "../../kit";
 import { CouponPicker } from "../promotions/coupon";
 import { Period, PeriodFields, Phase, Remaining } from "../promotions/offer";
 import { nameOf } from "./reward";
@@ -10,7 +10,7 @@ import { nameOf } from "./reward";
 const List = graphql(`
   query RewardList($after: String) {
     allRewards(after: $after) {
-      nodes { ...RewardName id points quantity remaining perCustomer needsApproval startsAt endsAt stopped }
+      nodes { ...RewardName id points quantity remaining perCustomer needsApproval startsAt endsAt stopped version }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -24,8 +24,8 @@ const Create = graphql(`
 `);
 
 const Update = graphql(`
-  mutation RewardUpdate($id: ID!, $input: RewardUpdateInput!) {
-    rewardUpdate(id: $id, input: $input) { userErrors { code message field } }
+  mutation RewardUpdate($id: ID!, $input: RewardUpdateInput!, $version: Int!) {
+    rewardUpdate(id: $id, input: $input, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -66,13 +66,13 @@ export function Rewards() {
 }
 
 function Actions({ reward }: { reward: Reward }) {
-  const { id, points, quantity, perCustomer, needsApproval, startsAt, endsAt, stopped } = reward;
+  const { id, stopped } = reward;
   return (
     <Flex gap={8}>
-      <EditRecord title={nameOf(reward)} values={{ points, quantity, perCustomer, needsApproval, startsAt, endsAt }} onSubmit={(input) => change(Update, { id, input })}>
+      <EditButton<RewardUpdateInput> title={nameOf(reward)} record={reward} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
         <Terms />
-      </EditRecord>
-      <ActionButton label={stopped ? t("恢复兑换", "Resume") : t("停止兑换", "Stop")} size="small" action={() => change(Update, { id, input: { stopped: !stopped } })} />
+      </EditButton>
+      <ActionButton label={stopped ? t("恢复兑换", "Resume") : t("停止兑换", "Stop")} size="small" action={() => change(Update, { id, input: { stopped: !stopped }, version: reward.version })} />
     </Flex>
   );
 }

@@ -1,14 +1,14 @@
 import { Flex, Form, Input, Select } from "antd";
 
 import type { StaffCreateInput, StaffListQuery } from "../../generated/graphql";
-import { change, EditRecord, FormButton, graphql, PagedTable, required, StatusTag, t, TextField, Time, useApi } from "../../kit";
+import { change, EditButton, FormButton, graphql, PagedTable, required, StatusTag, t, TextField, Time, useApi } from "../../kit";
 import { AllRoles } from "./Roles";
 import { accountStatuses, SuspendButton } from "./status";
 
 const List = graphql(`
   query StaffList($riders: Boolean!, $after: String) {
     staffAccounts(riders: $riders, after: $after) {
-      nodes { id username name status lastLoginAt role { id name } }
+      nodes { id username name status lastLoginAt version role { id name } }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -22,8 +22,8 @@ const Create = graphql(`
 `);
 
 const Update = graphql(`
-  mutation StaffUpdate($id: ID!, $name: String, $roleId: ID) {
-    staffUpdate(id: $id, name: $name, roleId: $roleId) { userErrors { code message field } }
+  mutation StaffUpdate($id: ID!, $name: String, $roleId: ID, $version: Int!) {
+    staffUpdate(id: $id, name: $name, roleId: $roleId, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -58,13 +58,13 @@ export function Accounts({ riders = false }: { riders?: boolean }) {
   );
 }
 
-function Actions({ account: { id, username, name, role, status } }: { account: StaffListQuery["staffAccounts"]["nodes"][number] }) {
+function Actions({ account: { id, username, name, role, status, version } }: { account: StaffListQuery["staffAccounts"]["nodes"][number] }) {
   return (
     <Flex gap={8}>
-      <EditRecord title={username} values={{ name, roleId: role?.id }} onSubmit={(values) => change(Update, { id, ...values })}>
+      <EditButton<{ name: string; roleId?: string }> title={username} record={{ name, roleId: role?.id, version }} onSubmit={(values, opened) => change(Update, { id, ...values, version: opened.version })}>
         {nameField}
         {role && <RoleField />}
-      </EditRecord>
+      </EditButton>
       <FormButton<{ password: string }>
         label={t("重置密码", "Reset password")}
         button={{ size: "small" }}

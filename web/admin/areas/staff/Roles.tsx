@@ -1,11 +1,11 @@
 import { Card, Checkbox, Flex, Form, Tag, Typography } from "antd";
 
 import type { Permission, StaffRoleInput, StaffRolesQuery } from "../../generated/graphql";
-import { ActionButton, change, EditRecord, FormButton, graphql, Loaded, optionsOf, Rows, t, TextField, useApi } from "../../kit";
+import { ActionButton, change, EditButton, FormButton, graphql, Loaded, optionsOf, Rows, t, TextField, useApi } from "../../kit";
 
 export const AllRoles = graphql(`
   query StaffRoles {
-    staffRoles { id name permissions builtIn }
+    staffRoles { id name permissions builtIn version }
   }
 `);
 
@@ -16,8 +16,8 @@ const Create = graphql(`
 `);
 
 const Update = graphql(`
-  mutation StaffRoleUpdate($id: ID!, $input: StaffRoleInput!) {
-    staffRoleUpdate(id: $id, input: $input) { userErrors { code message field } }
+  mutation StaffRoleUpdate($id: ID!, $input: StaffRoleInput!, $version: Int!) {
+    staffRoleUpdate(id: $id, input: $input, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -85,9 +85,9 @@ function Actions({ role }: { role: Role }) {
   const { id, name } = role;
   return (
     <Flex gap={8}>
-      <EditRecord title={t("编辑角色", "Edit the role")} width={540} values={{ name, permissions: role.permissions }} onSubmit={(input) => change(Update, { id, input })}>
+      <EditButton<StaffRoleInput> title={name} width={540} record={role} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
         {fields}
-      </EditRecord>
+      </EditButton>
       <ActionButton label={t("删除", "Delete")} size="small" danger confirm={t(`角色“${name}”将被删除，不能恢复。`, `The role “${name}” is removed for good.`)} action={() => change(Delete, { id })} />
     </Flex>
   );

@@ -12,8 +12,8 @@ interface Props {
 }
 
 const SetTrace = graphql(`
-  mutation BatchTraceSet($batchNo: String!, $trace: TraceInput!) {
-    batchTraceSet(batchNo: $batchNo, trace: $trace) { userErrors { code message field } }
+  mutation BatchTraceSet($batchNo: String!, $trace: TraceInput!, $version: Int!) {
+    batchTraceSet(batchNo: $batchNo, trace: $trace, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -23,7 +23,8 @@ export function TraceButton({ batch }: Props) {
       label={batch.trace ? t("修改溯源", "Edit trace") : t("补录溯源", "Add trace")}
       drawer
       initialValues={{ trace: { ...batch.trace, certificateIds: batch.trace?.certificates } }}
-      onSubmit={({ trace }) => change(SetTrace, { batchNo: batch.batchNo, trace: traceInput(trace) })}
+      version={batch.trace?.version ?? 0}
+      onSubmit={({ trace }, { version }) => change(SetTrace, { batchNo: batch.batchNo, trace: traceInput(trace), version })}
     >
       {(!!batch.cutFrom || batch.cuts.length > 0) && (
         <Typography.Paragraph type="secondary">{t("原批次和它分割出的所有批次共用这份记录。", "A batch and all that is cut from it share this record.")}</Typography.Paragraph>

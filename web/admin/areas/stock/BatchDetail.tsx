@@ -16,7 +16,7 @@ graphql(`
     cutFrom { batchNo }
     cuts { ...BatchRow }
     trace {
-      quarantineCertificate qualityCertificate farmName slaughteredOn origin farmAddress breed feed
+      quarantineCertificate qualityCertificate farmName slaughteredOn origin farmAddress breed feed version
       certificates { id url contentType }
     }
   }

@@ -4,13 +4,13 @@ import { ActionButton, change, graphql, Loaded, t, useApi } from "../../kit";
 
 const Rules = graphql(`
   query StockRules {
-    stockRules { requireCertificates }
+    stockRules { requireCertificates version }
   }
 `);
 
 const Update = graphql(`
-  mutation StockRulesUpdate($requireCertificates: Boolean!) {
-    stockRulesUpdate(requireCertificates: $requireCertificates) { userErrors { code message field } }
+  mutation StockRulesUpdate($requireCertificates: Boolean!, $version: Int!) {
+    stockRulesUpdate(requireCertificates: $requireCertificates, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -18,7 +18,7 @@ export function StockRules() {
   return (
     <Card title={t("库存规则", "Stock rules")}>
       <Loaded query={useApi(Rules, {})}>
-        {({ stockRules: { requireCertificates: on } }) => (
+        {({ stockRules: { requireCertificates: on, version } }) => (
           <Flex wrap gap={12} align="center">
             <span>{t("两证号码不全的批次不能销售", "Keep a batch off sale until it has the numbers of both certificates")}</span>
             <Tag color={on ? "green" : "default"}>{on ? t("已开启", "On") : t("未开启", "Off")}</Tag>
@@ -27,7 +27,7 @@ export function StockRules() {
               can="ADMIN"
               style={{ marginLeft: "auto" }}
               confirm={on ? t("两证不全的批次会立即恢复销售。", "Batches that lack certificates go on sale at once.") : t("现有库存中两证不全的批次会立即停售。", "Batches in hand that lack certificates leave sale at once.")}
-              action={() => change(Update, { requireCertificates: !on })}
+              action={() => change(Update, { requireCertificates: !on, version })}
             />
           </Flex>
         )}

@@ -2,12 +2,12 @@ import { Flex } from "antd";
 import { Link } from "react-router";
 
 import type { SupplierInput } from "../../generated/graphql";
-import { change, FieldRow, FormButton, graphql, Page, PagedTable, t, TextField } from "../../kit";
+import { change, EditButton, FieldRow, FormButton, graphql, Page, PagedTable, t, TextField } from "../../kit";
 
 const List = graphql(`
   query SupplierList($after: String) {
     suppliers(after: $after) {
-      nodes { id name address contact phone }
+      nodes { id name address contact phone version }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -21,8 +21,8 @@ const Create = graphql(`
 `);
 
 const Update = graphql(`
-  mutation SupplierUpdate($id: ID!, $input: SupplierInput!) {
-    supplierUpdate(id: $id, input: $input) { userErrors { code message field } }
+  mutation SupplierUpdate($id: ID!, $input: SupplierInput!, $version: Int!) {
+    supplierUpdate(id: $id, input: $input, version: $version) { userErrors { code message field } }
   }
 `);
 
@@ -61,9 +61,9 @@ export default function Suppliers() {
             render: (_, supplier) => (
               <Flex gap={12} align="center" justify="end">
                 <Link to={`/batches?show=all&supplier=${supplier.id}`}>{t("进货记录", "Batches")}</Link>
-                <FormButton<SupplierInput> label={t("编辑", "Edit")} title={supplier.name} button={{ size: "small" }} initialValues={supplier} onSubmit={(input) => change(Update, { id: supplier.id, input })}>
+                <EditButton<SupplierInput> title={supplier.name} record={supplier} onSubmit={(input, { version }) => change(Update, { id: supplier.id, input, version })}>
                   {fields}
-                </FormButton>
+                </EditButton>
               </Flex>
             ),
           },

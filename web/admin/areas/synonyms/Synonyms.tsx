@@ -1,7 +1,7 @@
 import { Flex, Form, Select, Tag } from "antd";
 
 import type { SynonymInput } from "../../generated/graphql";
-import { ActionButton, change, FormButton, graphql, PagedTable, required, t, useFilters } from "../../kit";
+import { ActionButton, change, EditButton, FormButton, graphql, PagedTable, required, t, useFilters } from "../../kit";
 
 const List = graphql(`
   query SynonymList($text: String, $after: String) {
@@ -75,11 +75,11 @@ export function Synonyms() {
         { title: names.alsoFinds, render: (_, synonym) => tags(synonym.alsoFinds) },
         {
           title: t("操作", "Actions"),
-          render: (_, { id, version, ...values }) => (
+          render: (_, { id, ...values }) => (
             <Flex gap={8}>
-              <FormButton<SynonymInput> label={t("编辑", "Edit")} button={{ size: "small" }} initialValues={values} version={version} onSubmit={(input, opened) => change(Update, { id, input, version: opened.version })}>
+              <EditButton<SynonymInput> title={t("编辑同义词", "Edit the synonym")} record={values} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
                 {fields}
-              </FormButton>
+              </EditButton>
               <ActionButton label={t("删除", "Delete")} size="small" danger confirm={t(`“${values.words.join("、")}”将被删除，不能恢复。`, `“${values.words.join(", ")}” is removed for good.`)} action={() => change(Delete, { id })} />
             </Flex>
           ),

@@ -1,0 +1,214 @@
+package graph_test
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"larder/internal/shoptest"
+)
+
+// An edit is one change to a thing that has a version.
+type edit struct {
+	// call is the mutation. Its last ? is the version, and it asks for the new one if its payload has that.
+	call string
+	args []any
+	// read asks for the version.
+	read string
+	// trade is what goes on meanwhile, and is no edit.
+	trade func()
+}
+
+func edits(shop *shoptest.Shop) map[string]func() edit {
+	owner, buyer, rider, belly := shop.Owner, shop.Customer(), shop.Rider(), shop.Product(2580, 100)
+	fill := shoptest.Fill
+	create := func(mutation, thing string, fields object) string {
+		return owner.Mutate(mutation+"(input: ?) { "+thing+" { id } }", fields).OK().Text(thing + ".id")
+	}
+
+	// Each thing is the newest of its kind, or the only one.
+	return map[string]func() edit{
+		"categoryUpdate": func() edit {
+			id := create("categoryCreate", "category", object{"code": "pork", "name": "猪肉"})
+			return edit{`(id: ?, input: {name: "黑猪"}, version: ?) { category { version } }`, []any{id}, "categories { version }", nil}
+		},
+		"productUpdate": func() edit {
+			return edit{
+				"(id: ?, input: {price: 2980, version: ?}) { product { version } }",
+				[]any{belly.ID},
+				fill("product(id: ?) { version }", belly.ID),
+				func() { buyer.Order(belly.Times(1)).Pay() },
+			}
+		},
+		"productImagesSet": func() edit {
+			return edit{"(id: ?, imageIds: ?, version: ?) { product { version } }", []any{belly.ID, []string{owner.Upload("PRODUCT")}}, fill("product(id: ?) { version }", belly.ID), nil}
+		},
+		"synonymUpdate": func() edit {
+			id := create("synonymCreate", "synonym", object{"words": []string{"猪尾", "皮打皮"}})
+			return edit{`(id: ?, input: {words: ["猪尾", "节节香"]}, version: ?) { synonym { version } }`, []any{id}, "synonyms(first: 1) { nodes { version } }", nil}
+		},
+		"supplierUpdate": func() edit {
+			id := create("supplierCreate", "supplier", object{"name": "肉联厂"})
+			receipt := object{"productId": belly.ID, "batchNo": "S1", "quantity": 1, "expiresAt": shop.Now().AddDate(0, 2, 0), "supplier": "肉联厂"}
+			return edit{
+				`(id: ?, input: {name: "肉联厂", contact: "王"}, version: ?) { supplier { version } }`,
+				[]any{id},
+				"suppliers(first: 1) { nodes { version } }",
+				func() { owner.Mutate("batchReceive(input: ?)", receipt).OK() },
+			}
+		},
+		"batchTraceSet": func() edit {
+			owner.Mutate("batchReceive(input: ?)", object{"productId": belly.ID, "batchNo": "T1", "quantity": 1, "expiresAt": shop.Now().AddDate(0, 2, 0)}).OK()
+			trace := object{"farmName": "牧场", "slaughteredOn": shop.Now().Format(time.DateOnly)}
+			return edit{`(batchNo: "T1", trace: ?, version: ?) { batch { trace { version } } }`, []any{trace}, `trace(batchNo: "T1") { version }`, nil}
+		},
+		"stockRulesUpdate": func() edit {
+			return edit{"(requireCertificates: false, version: ?)", nil, "stockRules { version }", nil}
+		},
+		"deliveryZoneUpdate": func() edit {
+			zone := object{"name": "全城", "fee": 0}
+			return edit{"(id: ?, input: ?, version: ?) { zone { version } }", []any{create("deliveryZoneCreate", "zone", zone), zone}, "deliveryZones { version }", nil}
+		},
+		"deliveryScheduleSet": func() edit {
+			return edit{"(input: {slots: [], asSoonAsPossible: true, version: ?}) { schedule { version } }", nil, "deliverySchedule { version }", nil}
+		},
+		"deliverySlotResize": func() edit {
+			id := shop.Slot(shop.Now().Add(time.Hour), 5)
+			return edit{
+				"(id: ?, capacity: 100, version: ?) { slot { version } }",
+				[]any{id},
+				"deliverySlots { version }",
+				func() { buyer.Place(buyer.Basket(belly.Times(1)).With(object{"slotId": id})) },
+			}
+		},
+		"orderUpdate": func() edit {
+			o := buyer.Order(belly.Times(1))
+			return edit{`(orderNo: ?, input: {staffNote: "常客"}, version: ?) { order { version } }`, []any{o.No}, fill("order(orderNo: ?) { version }", o.No), nil}
+		},
+		"reviewReply": func() edit {
+			o := buyer.Order(belly.Times(1)).Pay().Pack().Deliver(rider)
+			id := buyer.Mutate("reviewCreate(input: ?) { review { id } }", object{"orderNo": o.No, "lineId": o.LineIDs[0], "rating": 5}).OK().Text("review.id")
+			return edit{
+				`(id: ?, text: "谢谢", version: ?) { review { version } }`,
+				[]any{id},
+				"reviews { nodes { version } }",
+				func() { owner.Mutate("reviewShow(id: ?)", id).OK() },
+			}
+		},
+		"couponTemplateUpdate": func() edit {
+			id := shop.CouponTemplate(object{"amountOff": 100})
+			return edit{
+				"(id: ?, input: {quantity: 50}, version: ?) { template { version } }",
+				[]any{id},
+				"couponTemplates(first: 1) { nodes { version } }",
+				func() { buyer.Mutate("couponClaim(templateId: ?)", id).OK() },
+			}
+		},
+		"flashSaleUpdate": func() edit {
+			sale := shop.FlashSale(belly, 100, 5)
+			return edit{
+				"(id: ?, input: {price: 200}, version: ?) { flashSale { version } }",
+				[]any{sale.ID},
+				"flashSales { version }",
+				func() { buyer.Order(sale.Times(1)) },
+			}
+		},
+		"rewardUpdate": func() edit {
+			id := shop.Reward(object{"productId": belly.ID})
+			return edit{
+				"(id: ?, input: {points: 50}, version: ?) { reward { version } }",
+				[]any{id},
+				fill("reward(id: ?) { version }", id),
+				func() { buyer.Give(100).Redeem(id, 1) },
+			}
+		},
+		"memberLevelUpdate": func() edit {
+			return edit{`(id: ?, input: {name: "金卡", minSpend: 100}, version: ?) { level { version } }`, []any{shop.Level("银卡", 100, 100)}, "memberLevels { version }", nil}
+		},
+		"memberPriceSet": func() edit {
+			level := shop.Level("钻石", 900_000, 100)
+			return edit{
+				"(levelId: ?, productId: ?, price: 2000, version: ?) { product { memberPrices { version } } }",
+				[]any{level, belly.ID},
+				fill("product(id: ?) { memberPrices { version } }", belly.ID),
+				func() {
+					owner.Mutate("memberPriceSet(levelId: ?, productId: ?, price: 50)", level, shop.Product(100, 0).ID).OK()
+				},
+			}
+		},
+		"staffRoleUpdate": func() edit {
+			role := object{"name": "打包", "permissions": []enum{"ORDERS"}}
+			return edit{"(id: ?, input: ?, version: ?) { role { version } }", []any{create("staffRoleCreate", "role", role), role}, "staffRoles { version }", nil}
+		},
+		"staffUpdate": func() edit {
+			clerk := shop.Staff()
+			return edit{
+				`(id: ?, name: "张", version: ?) { account { version } }`,
+				[]any{clerk.ID},
+				"staffAccounts(first: 1) { nodes { version } }",
+				func() { owner.Mutate(`staffPasswordReset(id: ?, password: "another password")`, clerk.ID).OK() },
+			}
+		},
+	}
+}
+
+// versionIn returns the last version in an answer, or 0 if it has none.
+func versionIn(a shoptest.Answer) int64 {
+	return a.OK().Get("@dig:version|@reverse|0").Int()
+}
+
+func TestOfEditsFromOneVersionOnlyOneTakesEffect(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	known := edits(shop)
+	for _, name := range slices.Sorted(maps.Keys(known)) {
+		e := known[name]()
+		try := func(version int64) shoptest.Answer {
+			return shop.Owner.Mutate(name+e.call, append(slices.Clone(e.args), version)...)
+		}
+		read := func() int64 { return versionIn(shop.Owner.Query(e.read)) }
+
+		opened := read()
+		if e.trade != nil {
+			e.trade()
+			shop.Work()
+		}
+		if got := shoptest.Rush(3, func(int) shoptest.Answer { return try(opened) }); got[""] != 1 || got["STALE_VERSION"] != 2 {
+			t.Errorf("%s: three edits at once gave %v, want one to win and two to be stale", name, got)
+		}
+		// Whoever lost reads it again, and gets through.
+		second := read()
+		if saved := versionIn(try(second)); strings.HasSuffix(e.call, "}") && saved != read() {
+			t.Errorf("%s returned version %d, and the shop has %d", name, saved, read())
+		}
+		try(second).Refused("STALE_VERSION")
+	}
+}
+
+func TestEveryEditByStaffTakesAVersion(t *testing.T) {
+	t.Parallel()
+	known := edits(shoptest.New(t))
+	// An account's status is chosen outright, whatever it was.
+	exempt := []string{"staffStatusSet", "customerStatusSet"}
+	for _, field := range rootFields() {
+		isEdit := strings.HasSuffix(field.Name, "Update") || strings.HasSuffix(field.Name, "Set")
+		if isEdit && !slices.Equal(admitted(field.Name), []string{"customer"}) && !slices.Contains(exempt, field.Name) && known[field.Name] == nil {
+			t.Errorf("%s has no entry in edits", field.Name)
+		}
+	}
+}
+
+func TestAMemberPriceThatWasRemovedAndSetAgainHasAnotherVersion(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	level, belly := shop.Level("银卡", 100, 100), shop.Product(2580, 0)
+	set := func(price any, version int64) shoptest.Answer {
+		return shop.Owner.Mutate("memberPriceSet(levelId: ?, productId: ?, price: ?, version: ?) { product { memberPrices { version } } }", level, belly.ID, price, version)
+	}
+	first := versionIn(set(2000, 0))
+	set(nil, first).OK()
+	set(2200, 0).OK()
+	set(1900, first).Refused("STALE_VERSION", "version")
+}

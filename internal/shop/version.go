@@ -1,0 +1,12 @@
+package shop
+
+var errStale = Refuse(StaleVersion, "内容已被他人修改，请刷新后重试", "Someone else has changed this. Reload it and try again.").At("version")
+
+// CheckVersion refuses an edit that started from another version than the one
+// which the locked thing has now. An edit that names no version always passes.
+func CheckVersion(read *int, now int) error {
+	if read != nil && *read != now {
+		return errStale
+	}
+	return nil
+}
