@@ -30,6 +30,7 @@ export function createClient(options: Options) {
     pollInterval: options.pollInterval ?? 5000,
     wx: { ...globalWx, ...options.wx },
   });
+  const redeem = keyed<Unkeyed<op.RewardRedeemInput>, op.RedemptionFragment>(api.repeatable(op.RewardRedeem));
 
   return {
     home: api.browse(op.Home),
@@ -70,7 +71,9 @@ export function createClient(options: Options) {
 
     points: api.read(op.Points),
     rewards: api.browse(op.Rewards),
-    rewardRedeem: keyed<Unkeyed<op.RewardRedeemInput>, op.RedemptionFragment>(api.repeatable(op.RewardRedeem)),
+    /** Redeems one of `rewards`, for the points that the customer saw. */
+    rewardRedeem: ({ id, points }: { id: string; points: number }, { quantity = 1, ...delivery }: Pick<op.RewardRedeemInput, "quantity" | "addressId" | "slotId"> = {}) =>
+      redeem({ ...delivery, rewardId: id, quantity, expectedPoints: points * quantity }),
 
     account: api.read(op.Account),
     addressCreate: (input: op.AddressInput) => api.repeatable(op.AddressCreate)({ input }),

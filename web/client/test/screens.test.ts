@@ -45,8 +45,10 @@ test("a customer goes through every screen", async () => {
   assert.equal((await client.orderComplete({ orderNo })).status, "COMPLETED");
   await backstage("work");
   assert.equal((await client.points()).me?.points.available, 109);
-  assert.equal((await client.rewards()).rewards.nodes[0]?.id, rewardId);
-  assert.equal((await client.rewardRedeem({ rewardId })).points, 100);
+  const [reward] = (await client.rewards()).rewards.nodes;
+  assert.equal(reward?.id, rewardId);
+  await assert.rejects(client.rewardRedeem({ ...reward, points: 90 }), { code: "PRICE_CHANGED" });
+  assert.equal((await client.rewardRedeem(reward)).points, 100);
 
   await client.reviewCreate({ orderNo, lineId: lines[0]?.id ?? "", rating: 4, text: "Fresh" });
   await backstage("work");

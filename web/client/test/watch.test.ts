@@ -68,6 +68,40 @@ test("a socket that drops is replaced, under a new token", async (t) => {
   await shows("PACKED");
 });
 
+test("a socket that falls silent is given up, and the order is followed again", async (t) => {
+  const phone = new Phone();
+  const orderNo = await phone.order();
+  const timers = t.mock.method(globalThis, "setTimeout");
+  const cleared = t.mock.method(globalThis, "clearTimeout");
+  const watchdogs = () => timers.mock.calls.filter(({ arguments: [, delay], result }) => delay === 60_000 && !cleared.mock.calls.some((call) => call.arguments[0] === result));
+
+  const { live, wx } = tapSockets(phone);
+  const deaf = new Set<Socket>();
+  const connectSocket: typeof wx.connectSocket = (options) => {
+    const socket = wx.connectSocket(options);
+    const onMessage: Socket["onMessage"] = (listener) => {
+      socket.onMessage((message) => {
+        if (!deaf.has(socket)) listener(message);
+      });
+    };
+    return { ...socket, onMessage };
+  };
+  const client = phone.launch({ wx: { connectSocket }, pollInterval: 5 });
+  const { seen, shows } = watch(t, client, orderNo);
+  await until(() => live.size === 1);
+  const [first = assert.fail()] = live;
+  deaf.add(first);
+  await client.orderCancel({ orderNo });
+
+  // Each message has wound the one timer up again. It is run now, in place of waiting a minute.
+  const [watchdog, another] = watchdogs();
+  assert.ok(watchdog && !another);
+  watchdog.arguments[0]();
+  await shows("CANCELLED");
+  await until(() => !live.has(first));
+  assert.deepEqual(seen, ["CREATED", "CANCELLED"]);
+});
+
 test("another customer's order ends the watch", async (t) => {
   const { seen, shows } = watch(t, new Phone().launch(), await new Phone().order());
   await shows("NOT_FOUND");
