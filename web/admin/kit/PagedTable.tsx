@@ -1,54 +1,13 @@
 import { LeftOutlined, RightOutlined } from "@ant-design/icons";
 import { keepPreviousData } from "@tanstack/react-query";
-import { Button, Card, Empty, Flex, Table, Typography, type TableProps } from "antd";
-import type { MouseEvent } from "react";
+import { Button, Flex, Typography } from "antd";
 import { useLocation, useNavigate } from "react-router";
 
 import type { Operation } from "../../common/http";
 import { t } from "../../common/language";
-import { useApi } from "./data";
+import { useApi, type Connection } from "./data";
 import { Failure } from "./Loaded";
-
-interface RowsProps<Row> extends Omit<TableProps<Row>, "dataSource"> {
-  rows: readonly Row[];
-  /** What to say when there are none. */
-  empty?: string;
-  /** Where a click on a row leads. Put a link in a column too, for the keyboard. */
-  href?: (row: Row) => string;
-}
-
-/** A table of rows that are all at hand. They are told apart by `id`, unless `rowKey` says otherwise. */
-export function Rows<Row extends object>({ rows, empty = t("这里还没有内容", "Nothing here"), href, ...table }: RowsProps<Row>) {
-  const navigate = useNavigate();
-  const follow: TableProps<Row>["onRow"] =
-    href &&
-    ((row) => ({
-      className: "clickable",
-      onClick({ target, currentTarget }: MouseEvent) {
-        // A dialog that a row's button opened is outside the row, but React brings its clicks here.
-        const plain = target instanceof Element && currentTarget.contains(target) && !target.closest("a, button, input, label");
-        if (plain && !getSelection()?.toString()) void navigate(href(row));
-      },
-    }));
-  return (
-    <Table<Row>
-      rowKey="id"
-      size="middle"
-      scroll={{ x: "max-content" }}
-      pagination={false}
-      dataSource={rows}
-      onRow={follow}
-      locale={{ emptyText: table.loading ? <div style={{ height: 120 }} /> : <Empty image={Empty.PRESENTED_IMAGE_SIMPLE} description={empty} /> }}
-      {...table}
-    />
-  );
-}
-
-interface Connection<Row> {
-  nodes: Row[];
-  pageInfo: { hasNextPage: boolean; endCursor: string | null };
-  totalCount?: number;
-}
+import { Rows, TableCard, type RowsProps } from "./Rows";
 
 interface Props<Data, Variables, Row> extends Omit<RowsProps<NoInfer<Row>>, "rows"> {
   /** A query that takes `$after: String`. */
@@ -68,7 +27,7 @@ export function PagedTable<Data, Variables extends { after?: string | null }, Ro
   if (result.isLoadingError) return <Failure query={result} />;
 
   return (
-    <Card styles={{ body: { padding: 0, overflow: "hidden" } }}>
+    <TableCard>
       <Failure query={result} />
       <Rows<Row> {...table} rows={page?.nodes ?? []} loading={result.isPending || result.isPlaceholderData} />
       {(trail.length > 0 || !!page?.nodes.length) && (
@@ -81,7 +40,7 @@ export function PagedTable<Data, Variables extends { after?: string | null }, Ro
           <Button type="text" icon={<RightOutlined />} aria-label={t("下一页", "Next page")} disabled={!next} onClick={() => { if (next) setTrail([...trail, next]); }} />
         </Flex>
       )}
-    </Card>
+    </TableCard>
   );
 }
 

@@ -22,6 +22,21 @@ export function useApi<Data, Variables>(operation: Operation<Data, Variables>, v
   return useQuery<Data>({ queryKey: [operation.toString(), variables], queryFn: () => request(operation, variables), ...options });
 }
 
+export interface Connection<Row> {
+  nodes: Row[];
+  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  totalCount?: number;
+}
+
+/** Every page of a short list, such as the choices of a picker. The query takes only `$after: String`, and calls its connection `list`. */
+export function useAll<Row>(operation: Operation<{ list: Connection<Row> }, { after?: string | null }>, options?: QueryOptions<NoInfer<Row>[]>) {
+  async function from(after: string | null): Promise<Row[]> {
+    const { nodes, pageInfo } = (await request(operation, { after })).list;
+    return pageInfo.hasNextPage ? [...nodes, ...(await from(pageInfo.endCursor))] : nodes;
+  }
+  return useQuery<Row[]>({ queryKey: [operation.toString()], queryFn: () => from(null), ...options });
+}
+
 /** Marks uploads, which a form waits for: sent sooner, it would lack their files. */
 export const uploading = { mutationKey: ["upload"] };
 

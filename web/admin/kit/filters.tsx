@@ -49,7 +49,17 @@ export function TextFilter({ name, label, width = 260 }: Props & { width?: numbe
 export function SelectFilter({ name, label, options }: Props & { options: { value: string; label: string }[] }) {
   const filters = useFilters();
   return (
-    <Select value={filters.text(name)} options={options} aria-label={label} placeholder={label} allowClear popupMatchSelectWidth={false} style={{ minWidth: 140 }} onChange={(value) => { filters.set({ [name]: value }); }} />
+    <Select
+      value={filters.text(name)}
+      options={options}
+      aria-label={label}
+      placeholder={label}
+      allowClear
+      showSearch={options.length > 10 && { optionFilterProp: "label" }}
+      popupMatchSelectWidth={false}
+      style={{ minWidth: 140 }}
+      onChange={(value) => { filters.set({ [name]: value }); }}
+    />
   );
 }
 

@@ -1,7 +1,7 @@
 import { Flex, Typography } from "antd";
 import { Link } from "react-router";
 
-import { graphql, OrderLink, Page, PagedTable, StatusTag, t, TabsFilter, Time, useFilters, Yuan } from "../../kit";
+import { actionsColumn, graphql, OrderLink, Page, PagedTable, StatusTag, t, TabsFilter, Time, useFilters, Yuan } from "../../kit";
 import { Decisions } from "./Decisions";
 import { afterSaleStatuses, afterSaleTypes, unitsClaimed } from "./labels";
 
@@ -52,7 +52,7 @@ export default function AfterSaleList() {
               </Flex>
             ),
           },
-          { title: t("操作", "Actions"), render: (_, claim) => <Flex gap={8}><Decisions claim={claim} size="small" /></Flex> },
+          { ...actionsColumn, render: (_, claim) => <Flex gap={8}><Decisions claim={claim} size="small" /></Flex> },
         ]}
       />
     </Page>

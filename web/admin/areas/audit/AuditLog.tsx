@@ -1,8 +1,9 @@
 import { Typography } from "antd";
 import { Link } from "react-router";
 
-import { Filters, graphql, Page, PagedTable, SelectFilter, t, TextFilter, Time, useApi, useFilters } from "../../kit";
-import { Changes } from "./Changes";
+import { Filters, graphql, Page, PagedTable, SelectFilter, shortNo, t, TextFilter, Time, useAll, useFilters } from "../../kit";
+import { Changes, read } from "./Changes";
+import { actions, kinds } from "./words";
 
 const Log = graphql(`
   query AuditLog($target: String, $action: String, $operatorId: ID, $after: String) {
@@ -14,20 +15,27 @@ const Log = graphql(`
 `);
 
 const Operators = graphql(`
-  query AuditOperators {
-    staffAccounts(first: 100) { nodes { value: id label: name } }
+  query AuditOperators($after: String) {
+    list: staffAccounts(first: 100, after: $after) { nodes { value: id label: name } pageInfo { hasNextPage endCursor } }
   }
 `);
 
+/** The kind of thing, and its name if the entry has that. Of a long id or number, the end is enough. */
+function targetOf({ target, before, after }: { target: string; before: string | null; after: string | null }) {
+  const [, kind = "", id = ""] = /^(\w*):?(.*)$/.exec(target) ?? [];
+  const name = read(after ?? before).get("name") ?? (/^[\da-f-]{24,}$/.test(id) ? `#${shortNo(id)}` : id);
+  return `${kinds[kind] ?? kind} ${name}`;
+}
+
 export default function AuditLog() {
   const filters = useFilters();
-  const operators = useApi(Operators, {}).data?.staffAccounts.nodes ?? [];
-  const only = (name: string, value: string) => <Link to={`?${new URLSearchParams({ [name]: value }).toString()}`}>{value}</Link>;
+  const operators = useAll(Operators).data ?? [];
+  const only = (name: string, value: string, label: string) => <Link to={`?${new URLSearchParams({ [name]: value }).toString()}`}>{label}</Link>;
   return (
     <Page title={t("操作日志", "Audit log")} hint={t("点击操作或对象，只看同类记录；展开一行，查看改了什么。", "Choose an action or a target to see only its entries. Open a row to see what changed.")}>
       <Filters>
         <SelectFilter name="by" label={t("操作人", "Who")} options={operators} />
-        <TextFilter name="action" label={t("操作，如 orderRefund", "Action, such as orderRefund")} />
+        <SelectFilter name="action" label={t("操作", "Action")} options={Object.entries(actions).map(([value, label]) => ({ value, label }))} />
         <TextFilter name="target" label={t("对象，如 batch:P0001", "Target, such as batch:P0001")} width={320} />
       </Filters>
       <PagedTable
@@ -46,8 +54,8 @@ export default function AuditLog() {
         columns={[
           { title: t("时间", "When"), render: (_, entry) => <Time at={entry.createdAt} /> },
           { title: t("操作人", "Who"), render: (_, entry) => entry.operator?.name ?? t("命令行", "Command line") },
-          { title: t("操作", "Action"), render: (_, entry) => only("action", entry.action) },
-          { title: t("对象", "Target"), render: (_, entry) => <Typography.Text ellipsis style={{ maxWidth: 280 }}>{only("target", entry.target)}</Typography.Text> },
+          { title: t("操作", "Action"), render: (_, entry) => only("action", entry.action, actions[entry.action] ?? entry.action) },
+          { title: t("对象", "Target"), render: (_, entry) => <Typography.Text ellipsis style={{ maxWidth: 280 }}>{only("target", entry.target, targetOf(entry))}</Typography.Text> },
           { title: t("原因", "Reason"), render: (_, entry) => <div className="prose cell">{entry.reason}</div> },
         ]}
       />

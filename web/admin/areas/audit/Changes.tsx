@@ -1,14 +1,26 @@
-import { Rows, t, yuan } from "../../kit";
+import { formatTime, Rows, t, yuan } from "../../kit";
+import { fields } from "./words";
 
 /** Each value in some JSON as text, under its dotted path. A list counts as one value. */
 function flatten(value: unknown, path = ""): [string, string][] {
   if (value === null) return [];
   if (typeof value === "object" && !Array.isArray(value)) return Object.entries(value).flatMap(([key, inner]) => flatten(inner, path ? `${path}.${key}` : key));
-  if (typeof value === "number" && /fen$/i.test(path)) return [[path, yuan(value)]];
-  return [[path, typeof value === "string" ? value : JSON.stringify(value)]];
+  return [[path, inWords(value, path)]];
 }
 
-const read = (json: string | null) => new Map(flatten(JSON.parse(json ?? "null")));
+function inWords(value: unknown, path: string): string {
+  if (typeof value === "number" && /fen$/i.test(path)) return yuan(value);
+  if (typeof value === "boolean") return value ? t("是", "Yes") : t("否", "No");
+  if (Array.isArray(value)) return value.map((item) => inWords(item, path)).join(", ") || "—";
+  if (typeof value !== "string") return JSON.stringify(value);
+  if (path.endsWith("At") && !isNaN(Date.parse(value))) return formatTime(value);
+  return path.endsWith("On") ? value.slice(0, 10) : value;
+}
+
+/** One of an entry's states, without what only the program needs. */
+export const read = (json: string | null) => new Map(flatten(JSON.parse(json ?? "null")).filter(([path]) => !/(^|\.)(id|version|termsVersion)$/.test(path)));
+
+const nameOf = (path: string) => path.split(".").map((name) => fields[name] ?? name).join(" · ");
 
 /** The values that differ between two states of a thing. */
 export function Changes({ before, after }: { before: string | null; after: string | null }) {
@@ -18,12 +30,12 @@ export function Changes({ before, after }: { before: string | null; after: strin
     <Rows
       size="small"
       tableLayout="fixed"
-      scroll={{}}
+      narrow
       style={{ margin: 0 }}
       rows={rows}
       empty={t("没有字段变化", "No value changed")}
       columns={[
-        { title: t("字段", "Field"), dataIndex: "id", width: "24%" },
+        { title: t("字段", "Field"), width: "28%", render: (_, { id }) => nameOf(id) },
         { title: t("之前", "Before"), render: (_, { id }) => <span className="prose">{was.get(id) ?? "—"}</span> },
         { title: t("之后", "After"), render: (_, { id }) => <span className="prose">{is.get(id) ?? "—"}</span> },
       ]}

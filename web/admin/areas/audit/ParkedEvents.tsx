@@ -1,6 +1,6 @@
 import { Flex, Typography } from "antd";
 
-import { ActionButton, change, graphql, Page, PagedTable, t, Time } from "../../kit";
+import { ActionButton, actionsColumn, change, graphql, Page, PagedTable, t, Time } from "../../kit";
 
 const List = graphql(`
   query ParkedEvents($after: String) {
@@ -40,7 +40,7 @@ export default function ParkedEvents() {
           },
           { title: t("失败原因", "Last error"), render: (_, event) => <div className="prose cell">{event.lastError}</div> },
           { title: t("产生时间", "Arose"), render: (_, event) => <Time at={event.createdAt} /> },
-          { title: t("操作", "Actions"), render: (_, { number }) => <ActionButton label={t("重试", "Retry")} size="small" done={t("已重新排队", "It is queued again")} action={() => change(Retry, { number })} /> },
+          { ...actionsColumn, render: (_, { number }) => <ActionButton label={t("重试", "Retry")} size="small" done={t("已重新排队", "It is queued again")} action={() => change(Retry, { number })} /> },
         ]}
       />
     </Page>

@@ -4,7 +4,9 @@ import { Link } from "react-router";
 
 import { mutate } from "../../../common/api";
 import type { DailyCloseQuery } from "../../generated/graphql";
-import { ActionButton, addDays, change, DaysFilter, Filters, formatDay, graphql, Loaded, Page, Rows, t, Time, today, useApi, useFilters, yuan, Yuan } from "../../kit";
+import {
+  ActionButton, addDays, change, DaysFilter, Filters, formatDay, graphql, Loaded, Page, Rows, t, TableCard, Time, today, useApi, useFilters, Yuan, yuan,
+} from "../../kit";
 
 const Close = graphql(`
   query DailyClose($from: Date!, $to: Date!) {
@@ -55,7 +57,7 @@ export default function DailyClose() {
         {({ dailyClose: days }) => (
           <>
             <Totals days={days} />
-            <Card styles={{ body: { padding: 0, overflow: "hidden" } }}>
+            <TableCard>
               <Rows<Day>
                 rowKey="day"
                 rows={days.toReversed()}
@@ -67,7 +69,7 @@ export default function DailyClose() {
                   { title: t("微信账单", "WeChat's bill"), width: 260, render: (_, day) => <BillState day={day} /> },
                 ]}
               />
-            </Card>
+            </TableCard>
           </>
         )}
       </Loaded>

@@ -1,7 +1,9 @@
 import { Flex, Typography } from "antd";
 
 import type { RefundCause, RefundListQuery, RefundStatus } from "../../generated/graphql";
-import { ActionButton, change, FormButton, graphql, OrderLink, Page, PagedTable, Reason, StatusTag, t, TabsFilter, Time, useFilters, yuan, Yuan, type Labels } from "../../kit";
+import {
+  ActionButton, actionsColumn, change, FormButton, graphql, OrderLink, Page, PagedTable, Reason, StatusTag, t, TabsFilter, Time, useFilters, Yuan, yuan, type Labels,
+} from "../../kit";
 import { refundStatuses } from "../orders/labels";
 
 const List = graphql(`
@@ -78,7 +80,7 @@ export default function Refunds() {
             ),
           },
           { title: t("发起时间", "Started"), render: (_, refund) => <Time at={refund.createdAt} /> },
-          { title: t("操作", "Actions"), render: (_, refund) => <Remedies refund={refund} /> },
+          { ...actionsColumn, render: (_, refund) => <Remedies refund={refund} /> },
         ]}
       />
     </Page>

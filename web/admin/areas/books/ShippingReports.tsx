@@ -1,7 +1,9 @@
 import { Flex, Typography } from "antd";
 
 import type { ShippingStatus } from "../../generated/graphql";
-import { ActionButton, change, Filters, FormButton, graphql, optionsOf, OrderLink, PagedTable, Reason, SelectFilter, StatusTag, t, Time, useFilters, Yuan, type Labels } from "../../kit";
+import {
+  ActionButton, actionsColumn, change, Filters, FormButton, graphql, optionsOf, OrderLink, PagedTable, Reason, SelectFilter, StatusTag, t, Time, useFilters, Yuan, type Labels,
+} from "../../kit";
 
 const List = graphql(`
   query ShippingReports($statuses: [ShippingStatus!], $after: String) {
@@ -60,7 +62,7 @@ export function ShippingReports() {
           { title: t("金额", "Amount"), align: "right", render: (_, report) => <Yuan fen={report.amount} /> },
           { title: t("发货时间", "Left the shop"), render: (_, report) => <Time at={report.shippedAt} /> },
           {
-            title: t("操作", "Actions"),
+            ...actionsColumn,
             render: (_, { id, dueAt, status: state }) => (
               <Flex gap={8}>
                 {dueAt && <ActionButton label={t("立即重试", "Try now")} size="small" done={t("已重试", "Tried again")} action={() => change(Retry, { id })} />}

@@ -1,8 +1,8 @@
-import { Card, Checkbox, Form, Tag } from "antd";
+import { Checkbox, Form, Tag } from "antd";
 import { Link } from "react-router";
 
 import type { CategoryInput, CategoryUpdateInput } from "../../generated/graphql";
-import { change, EditButton, FormButton, graphql, Loaded, Page, Rows, t, TextField, Whole } from "../../kit";
+import { actionsColumn, change, EditButton, FormButton, graphql, Loaded, Page, Rows, t, TableCard, TextField, Whole } from "../../kit";
 import { useCategories } from "./useCategories";
 
 const Create = graphql(`
@@ -39,7 +39,7 @@ export default function Categories() {
   );
   return (
     <Page title={t("分类", "Categories")} back="/products" actions={create}>
-      <Card styles={{ body: { padding: 0, overflow: "hidden" } }}>
+      <TableCard>
         <Loaded query={query}>
           {({ categories }) => (
             <Rows
@@ -51,8 +51,7 @@ export default function Categories() {
                 { title: t("排序", "Place"), dataIndex: "sortOrder" },
                 { title: t("状态", "State"), render: (_, { visible }) => (visible ? <Tag color="green">{t("显示", "Shown")}</Tag> : <Tag>{t("隐藏", "Hidden")}</Tag>) },
                 {
-                  title: t("操作", "Actions"),
-                  align: "right",
+                  ...actionsColumn,
                   render: (_, category) => (
                     <EditButton<CategoryUpdateInput> title={category.name} record={category} onSubmit={(input, { version }) => change(Update, { id: category.id, input, version })}>
                       {fields}
@@ -66,7 +65,7 @@ export default function Categories() {
             />
           )}
         </Loaded>
-      </Card>
+      </TableCard>
     </Page>
   );
 }

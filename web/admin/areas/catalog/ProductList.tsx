@@ -3,7 +3,7 @@ import { Avatar, Flex, Typography } from "antd";
 import { Link } from "react-router";
 
 import type { ProductRowFragment } from "../../generated/graphql";
-import { Files, Filters, graphql, optionsOf, Page, PagedTable, SelectFilter, StatusTag, t, TabsFilter, TextFilter, useCan, useFilters, Yuan } from "../../kit";
+import { actionsColumn, Files, Filters, graphql, optionsOf, Page, PagedTable, SelectFilter, StatusTag, t, TabsFilter, TextFilter, useCan, useFilters, Yuan } from "../../kit";
 import { productSorts, productStatuses } from "./labels";
 import { DetailsButton, NewButton, PicturesButton, ShelfButton } from "./ProductActions";
 import { useCategoryOptions } from "./useCategories";
@@ -71,7 +71,7 @@ export default function ProductList() {
           { title: t("已售", "Sold"), dataIndex: "sales", align: "right" },
           { title: t("状态", "Status"), render: (_, product) => <StatusTag labels={productStatuses} value={product.status} /> },
           {
-            title: t("操作", "Actions"),
+            ...actionsColumn,
             hidden: !can("CATALOG"),
             render: (_, product) => (
               <Flex gap={8}>

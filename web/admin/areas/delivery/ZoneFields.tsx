@@ -1,7 +1,8 @@
-import { Form, Input, Radio, Select, theme, type FormRule } from "antd";
+import { Form, Input, Radio, Select, type FormRule } from "antd";
 
 import type { DeliveryZoneInput, LocationInput, ZoneFragment } from "../../generated/graphql";
 import { FieldRow, optionsOf, required, t, TextField, Whole, YuanInput, type Labels } from "../../kit";
+import { ZoneMap } from "./ZoneMap";
 
 type Shape = "circle" | "polygon" | "districts" | "everywhere";
 
@@ -51,9 +52,9 @@ const placeRules: FormRule[] = [
 
 const whereFrom = t("纬度在前，可从腾讯地图的坐标拾取器复制（GCJ-02）。", "Latitude first, in GCJ-02, as Tencent Maps' coordinate picker gives it.");
 
-export function ZoneFields() {
-  const shape = Form.useWatch<Shape | undefined>("shape");
-  const corners = read(Form.useWatch<string | undefined>("polygon"));
+/** The zone is drawn as it is typed, among the `others`. */
+export function ZoneFields({ others }: { others: ZoneFragment[] }) {
+  const { shape, center, radiusMeters, polygon } = Form.useWatch<Partial<ZoneValues> | undefined>([]) ?? {};
   return (
     <>
       <TextField name="name" label={t("名称", "Name")} autoFocus />
@@ -69,12 +70,14 @@ export function ZoneFields() {
         </>
       )}
       {shape === "polygon" && (
-        <FieldRow>
-          <Form.Item name="polygon" label={t("顶点，每行一个", "Corners, one on each line")} rules={placeRules} extra={whereFrom}>
-            <Input.TextArea autoSize={{ minRows: 6, maxRows: 14 }} placeholder="31.2304, 121.4737" />
-          </Form.Item>
-          {corners && corners.length > 2 && <Outline corners={corners} />}
-        </FieldRow>
+        <Form.Item name="polygon" label={t("顶点，每行一个", "Corners, one on each line")} rules={placeRules} extra={whereFrom}>
+          <Input.TextArea autoSize={{ minRows: 4, maxRows: 14 }} placeholder="31.2304, 121.4737" />
+        </Form.Item>
+      )}
+      {(shape === "circle" || shape === "polygon") && (
+        <Form.Item>
+          <ZoneMap zones={others} chosen={shape === "circle" ? { center: read(center)?.[0], radiusMeters } : { polygon: read(polygon) }} />
+        </Form.Item>
       )}
       {shape === "districts" && (
         <>
@@ -96,21 +99,5 @@ export function ZoneFields() {
         </Form.Item>
       </FieldRow>
     </>
-  );
-}
-
-/** The polygon with north up, so that a mistyped corner stands out. */
-function Outline({ corners }: { corners: LocationInput[] }) {
-  const { token } = theme.useToken();
-  const narrowing = Math.cos(((corners[0]?.lat ?? 0) * Math.PI) / 180);
-  const [xs, ys] = [corners.map(({ lng }) => lng * narrowing), corners.map(({ lat }) => -lat)];
-  const [left, top] = [Math.min(...xs), Math.min(...ys)];
-  const scale = 100 / (Math.max(Math.max(...xs) - left, Math.max(...ys) - top) || 1);
-  const points = corners.map(({ lat, lng }) => ({ x: (lng * narrowing - left) * scale, y: (-lat - top) * scale }));
-  return (
-    <svg role="img" aria-label={t("范围的形状", "The zone's outline")} viewBox="-10 -10 120 120" style={{ height: 200, width: "100%", marginBottom: 24 }}>
-      <polygon points={points.flatMap(({ x, y }) => [x, y]).join(" ")} fill={token.colorPrimaryBg} stroke={token.colorPrimary} />
-      {points.map(({ x, y }, i) => <text key={i} x={x} y={y - 2} fontSize={7} textAnchor="middle">{i + 1}</text>)}
-    </svg>
   );
 }

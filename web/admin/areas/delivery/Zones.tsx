@@ -1,8 +1,9 @@
 import { Card, Flex } from "antd";
 
 import type { ZoneFragment } from "../../generated/graphql";
-import { ActionButton, change, EditButton, FormButton, graphql, Loaded, Page, Rows, t, useApi, Yuan } from "../../kit";
+import { ActionButton, actionsColumn, change, EditButton, FormButton, graphql, Loaded, Page, Rows, t, TableCard, useApi, Yuan } from "../../kit";
 import { shapeOf, shapes, ZoneFields, zoneInput, zoneValues, type ZoneValues } from "./ZoneFields";
+import { ZoneMap } from "./ZoneMap";
 
 graphql(`
   fragment Zone on DeliveryZone {
@@ -44,15 +45,16 @@ function describe(zone: ZoneFragment) {
 
 export default function Zones() {
   const query = useApi(List, {});
+  const zones = query.data?.deliveryZones ?? [];
   const create = (
     <FormButton<ZoneValues>
       label={t("新增范围", "New zone")}
       button={{ type: "primary" }}
       drawer
-      initialValues={{ shape: "circle", minimum: 0, center: centerText(query.data?.deliveryZones) }}
+      initialValues={{ shape: "circle", minimum: 0, center: centerText(zones) }}
       onSubmit={(values) => change(Create, { input: zoneInput(values) })}
     >
-      <ZoneFields />
+      <ZoneFields others={zones} />
     </FormButton>
   );
   return (
@@ -61,9 +63,9 @@ export default function Zones() {
       hint={t("地址落在多个范围内时，按已达到起送价的范围中最低的运费收取。", "An address pays the lowest fee among the zones that cover it and whose minimum is met.")}
       actions={create}
     >
-      <Card styles={{ body: { padding: 0, overflow: "hidden" } }}>
+      <TableCard>
         <Loaded query={query}>
-          {({ deliveryZones: zones }) => (
+          {() => (
             <Rows
               rows={zones}
               empty={t("还没有配送范围：任何地址都免费配送。", "With no zones, the shop delivers anywhere, free.")}
@@ -73,30 +75,35 @@ export default function Zones() {
                 { title: t("运费", "Fee"), align: "right", render: (_, zone) => <Yuan fen={zone.fee} /> },
                 { title: t("起送价", "Minimum"), align: "right", render: (_, zone) => <Yuan fen={zone.minimum} /> },
                 { title: t("满额免运费", "Free from"), align: "right", render: (_, zone) => <Yuan fen={zone.freeFrom} /> },
-                { title: t("操作", "Actions"), fixed: "end", align: "right", render: (_, zone) => <ZoneActions zone={zone} isLast={zones.length === 1} /> },
+                { ...actionsColumn, render: (_, zone) => <ZoneActions zone={zone} others={zones.filter((other) => other !== zone)} /> },
               ]}
             />
           )}
         </Loaded>
-      </Card>
+      </TableCard>
+      {zones.some((zone) => zone.center ?? zone.polygon) && (
+        <Card>
+          <ZoneMap zones={zones} />
+        </Card>
+      )}
     </Page>
   );
 }
 
 /** Circles are mostly drawn around the shop, so a new one starts where another is. */
-function centerText(zones: ZoneFragment[] = []) {
+function centerText(zones: ZoneFragment[]) {
   const circle = zones.find((zone) => zone.center);
   return circle && zoneValues(circle).center;
 }
 
-function ZoneActions({ zone, isLast }: { zone: ZoneFragment; isLast: boolean }) {
-  const outcome = isLast
+function ZoneActions({ zone, others }: { zone: ZoneFragment; others: ZoneFragment[] }) {
+  const outcome = others.length === 0
     ? t("这是最后一个范围：删除后，任何地址都免费配送。", "It is the last zone: without it, the shop delivers anywhere, free.")
     : t("只在这个范围内的地址将不能下单配送。", "Addresses that only it covers can no longer have deliveries.");
   return (
-    <Flex gap={8} justify="end">
+    <Flex gap={8}>
       <EditButton<ZoneValues> title={zone.name} drawer record={zoneValues(zone)} onSubmit={(values, { version }) => change(Update, { id: zone.id, input: zoneInput(values), version })}>
-        <ZoneFields />
+        <ZoneFields others={others} />
       </EditButton>
       <ActionButton label={t("删除", "Delete")} size="small" danger confirm={zone.name + t("：", ": ") + outcome} action={() => change(Delete, { id: zone.id })} />
     </Flex>

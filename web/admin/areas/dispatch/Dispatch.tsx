@@ -1,9 +1,8 @@
-import { Button, Flex, Form, Grid, Input, Radio, Tag, Typography } from "antd";
-import type { ReactNode } from "react";
+import { Button, Flex, Form, Input, Radio, Tag, Typography } from "antd";
 
-import type { DispatchRidersQuery, DispatchTasksQuery, DispatchTasksQueryVariables } from "../../generated/graphql";
+import type { DispatchRidersQuery, DispatchTasksQuery } from "../../generated/graphql";
 import {
-  ActionButton, change, Failure, Filters, FormButton, formatWindow, graphql, now, OrderLink, Page, PagedTable, required, StatusTag, t, TabsFilter, useApi, useFilters, useLiveOrders,
+  ActionButton, actionsColumn, change, Failure, Filters, formatWindow, FormButton, graphql, now, OrderLink, Page, PagedTable, required, StatusTag, t, TabsFilter, useAll, useFilters, useLiveOrders,
 } from "../../kit";
 import { taskStatuses } from "./labels";
 
@@ -18,13 +17,13 @@ const Tasks = graphql(`
 `);
 
 const Riders = graphql(`
-  query DispatchRiders {
-    riders(first: 100) { nodes { id name tasks } }
+  query DispatchRiders($after: String) {
+    list: riders(first: 100, after: $after) { nodes { id name tasks } pageInfo { hasNextPage endCursor } }
   }
 `);
 
 type Task = DispatchTasksQuery["deliveryTasks"]["nodes"][number];
-type Rider = DispatchRidersQuery["riders"]["nodes"][number];
+type Rider = DispatchRidersQuery["list"]["nodes"][number];
 
 // A task is made a moment after its order's change, and some who dispatch may not watch orders.
 const refetchInterval = 10_000;
@@ -34,27 +33,10 @@ const loadOf = (rider: Rider) => `${rider.name} · ${t(`${String(rider.tasks)} �
 
 export default function Dispatch() {
   const filters = useFilters();
-  const ridersQuery = useApi(Riders, {}, { refetchInterval });
-  const riders = ridersQuery.data?.riders.nodes ?? [];
+  const ridersQuery = useAll(Riders, { refetchInterval });
+  const riders = ridersQuery.data ?? [];
   const riderId = filters.text("rider");
-  const wide = Grid.useBreakpoint().md;
   useLiveOrders();
-
-  const parts: { title: string; show: (task: Task) => ReactNode }[] = [
-    { title: t("订单", "Order"), show: (task) => <OrderLink orderNo={task.orderNo} short /> },
-    { title: t("状态", "Status"), show: (task) => <State task={task} /> },
-    { title: t("送达时间", "Due"), show: (task) => formatWindow(task.window) },
-    { title: t("送往", "To"), show: (task) => <Destination task={task} /> },
-    { title: t("骑手", "Rider"), show: (task) => task.riderName },
-    { title: "", show: (task) => unfinished(task) && <Actions task={task} riders={riders} /> },
-  ];
-  const stacked = (task: Task) => (
-    <Flex wrap gap={8} align="center" justify="space-between">
-      {parts.map(({ title, show }) => (
-        <div key={title}>{show(task)}</div>
-      ))}
-    </Flex>
-  );
   return (
     <Page title={t("调度", "Dispatch")}>
       <TabsFilter name="status" labels={taskStatuses} />
@@ -66,15 +48,20 @@ export default function Dispatch() {
           </Button>
         ))}
       </Filters>
-      <PagedTable<DispatchTasksQuery, DispatchTasksQueryVariables, Task>
+      <PagedTable
         query={Tasks}
         variables={{ status: filters.choice("status", taskStatuses), riderId }}
         select={(data) => data.deliveryTasks}
         refetchInterval={refetchInterval}
         empty={t("没有这样的配送单", "No such deliveries")}
-        showHeader={wide}
-        scroll={wide ? { x: "max-content" } : {}}
-        columns={wide ? parts.map(({ title, show }) => ({ title, render: (_, task) => show(task) })) : [{ render: (_, task) => stacked(task) }]}
+        columns={[
+          { title: t("订单", "Order"), render: (_, task) => <OrderLink orderNo={task.orderNo} short /> },
+          { title: t("状态", "Status"), render: (_, task) => <State task={task} /> },
+          { title: t("送达时间", "Due"), render: (_, task) => formatWindow(task.window) },
+          { title: t("送往", "To"), render: (_, task) => <Destination task={task} /> },
+          { title: t("骑手", "Rider"), dataIndex: "riderName" },
+          { ...actionsColumn, render: (_, task) => unfinished(task) && <Actions task={task} riders={riders} /> },
+        ]}
       />
     </Page>
   );
@@ -123,7 +110,7 @@ const TryAgain = graphql(`
 
 function Actions({ task: { id, status, riderId }, riders }: { task: Task; riders: Rider[] }) {
   return (
-    <Flex gap={8} justify="end">
+    <Flex gap={8}>
       {status === "NOBODY_HOME" && <ActionButton label={t("再送一次", "Try again")} size="small" action={() => change(TryAgain, { id })} />}
       <FormButton<{ riderId: string }>
         label={riderId ? t("改派", "Reassign") : t("派单", "Assign")}

@@ -1,7 +1,7 @@
-import { Card, Flex, Form } from "antd";
+import { Flex, Form } from "antd";
 
 import type { MemberLevelInput, MemberLevelsQuery } from "../../generated/graphql";
-import { ActionButton, change, EditButton, FormButton, graphql, required, Rows, t, TextField, Whole, Yuan, YuanInput } from "../../kit";
+import { ActionButton, actionsColumn, change, EditButton, FormButton, graphql, required, Rows, t, TableCard, TextField, Whole, Yuan, YuanInput } from "../../kit";
 
 export type Level = MemberLevelsQuery["memberLevels"][number];
 
@@ -45,7 +45,7 @@ export function NewLevel() {
 
 export function Levels({ levels }: { levels: Level[] }) {
   return (
-    <Card styles={{ body: { padding: 0, overflow: "hidden" } }}>
+    <TableCard>
       <Rows<Level>
         rows={levels}
         empty={t("还没有等级", "There are no levels yet")}
@@ -54,7 +54,7 @@ export function Levels({ levels }: { levels: Level[] }) {
           { title: names.minSpend, align: "right", render: (_, level) => <Yuan fen={level.minSpend} /> },
           { title: names.pointsPercent, align: "center", dataIndex: "pointsPercent" },
           {
-            title: t("操作", "Actions"),
+            ...actionsColumn,
             render: (_, { id, ...values }) => (
               <Flex gap={8}>
                 <EditButton<MemberLevelInput> title={values.name} record={values} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
@@ -66,6 +66,6 @@ export function Levels({ levels }: { levels: Level[] }) {
           },
         ]}
       />
-    </Card>
+    </TableCard>
   );
 }

@@ -61,7 +61,7 @@ function Goods({ order }: { order: Order }) {
     <Card title={t("商品", "Goods")}>
       <Rows
         rows={order.lines}
-        scroll={{}}
+        narrow
         columns={[
           {
             title: t("商品", "Product"),
@@ -111,7 +111,7 @@ function Refunds({ order }: { order: Order }) {
       <Rows
         rows={order.refunds}
         showHeader={false}
-        scroll={{}}
+        narrow
         columns={[
           { render: (_, refund) => <StatusTag labels={refundStatuses} value={refund.status} />, width: 120 },
           { render: (_, { reason, lastError }) => [reason, lastError].filter(Boolean).join(" · ") },

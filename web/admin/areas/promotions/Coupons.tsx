@@ -1,7 +1,7 @@
 import { Flex, Typography } from "antd";
 
 import type { CouponListQuery, CouponTemplateUpdateInput } from "../../generated/graphql";
-import { ActionButton, change, EditButton, graphql, Page, PagedTable, t, TextField, Whole } from "../../kit";
+import { ActionButton, actionsColumn, change, EditButton, graphql, Page, PagedTable, t, TextField, Whole } from "../../kit";
 import { distributions, termsOf } from "./coupon";
 import { NewCoupon } from "./NewCoupon";
 import { Period, Phase, Remaining } from "./offer";
@@ -60,7 +60,7 @@ export default function Coupons() {
           },
           { title: t("剩余", "Left"), render: (_, template) => <Remaining offer={template} /> },
           { title: t("发放时间", "Period"), render: (_, template) => <Period offer={template} /> },
-          { title: t("操作", "Actions"), render: (_, template) => <Actions template={template} /> },
+          { ...actionsColumn, render: (_, template) => <Actions template={template} /> },
         ]}
       />
     </Page>

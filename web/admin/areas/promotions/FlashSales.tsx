@@ -1,7 +1,9 @@
 import { Flex, Form, Typography } from "antd";
 
 import type { FlashSaleInput, FlashSaleListQuery, FlashSaleUpdateInput } from "../../generated/graphql";
-import { ActionButton, change, EditButton, FieldRow, FormButton, graphql, Page, PagedTable, ProductPicker, required, t, Whole, Yuan, YuanInput } from "../../kit";
+import {
+  ActionButton, actionsColumn, change, EditButton, FieldRow, FormButton, graphql, Page, PagedTable, ProductPicker, required, t, Whole, Yuan, YuanInput,
+} from "../../kit";
 import { Period, PeriodFields, Phase, Remaining } from "./offer";
 
 const List = graphql(`
@@ -79,7 +81,7 @@ export default function FlashSales() {
           { title: t("每人限购", "Limit"), dataIndex: "perCustomer", align: "center" },
           { title: t("剩余", "Left"), render: (_, sale) => <Remaining offer={sale} /> },
           { title: t("时间", "Period"), render: (_, sale) => <Period offer={sale} /> },
-          { title: t("操作", "Actions"), render: (_, sale) => open(sale) && <Actions sale={sale} /> },
+          { ...actionsColumn, render: (_, sale) => open(sale) && <Actions sale={sale} /> },
         ]}
       />
     </Page>

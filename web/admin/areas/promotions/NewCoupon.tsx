@@ -1,19 +1,14 @@
 import { Form, Radio, Select } from "antd";
 
 import type { CouponTemplateInput, CouponType } from "../../generated/graphql";
-import { addDays, change, FieldRow, FormButton, graphql, instantAt, optionsOf, ProductPicker, required, t, TextField, today, useApi, Whole, YuanInput, type Labels } from "../../kit";
+import { addDays, change, FieldRow, FormButton, graphql, instantAt, optionsOf, ProductPicker, required, t, TextField, today, Whole, YuanInput, type Labels } from "../../kit";
+import { useCategoryOptions } from "../catalog/useCategories";
 import { distributions } from "./coupon";
 import { PeriodFields } from "./offer";
 
 const Create = graphql(`
   mutation CouponTemplateCreate($input: CouponTemplateInput!) {
     couponTemplateCreate(input: $input) { userErrors { code message field } }
-  }
-`);
-
-const Categories = graphql(`
-  query CouponCategories {
-    categories { value: id label: name }
   }
 `);
 
@@ -77,11 +72,10 @@ function Benefit() {
 }
 
 function Scope() {
-  const categories = useApi(Categories, {});
   return (
     <>
       <Form.Item name="categoryIds" label={t("适用分类", "On these categories")}>
-        <Select mode="multiple" showSearch={{ optionFilterProp: "label" }} options={categories.data?.categories} loading={categories.isPending} notFoundContent={categories.error?.message} virtual={false} />
+        <Select mode="multiple" showSearch={{ optionFilterProp: "label" }} options={useCategoryOptions()} virtual={false} />
       </Form.Item>
       <Form.Item name="productIds" label={t("适用商品", "And these products")} extra={t("两项都留空则全场通用。", "With both empty, it covers everything.")}>
         <ProductPicker<string[]> mode="multiple" />

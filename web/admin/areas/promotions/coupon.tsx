@@ -1,7 +1,7 @@
 import { Select, type SelectProps } from "antd";
 
 import type { CouponDistribution, CouponTermsFragment } from "../../generated/graphql";
-import { graphql, t, useApi, yuan, type Labels } from "../../kit";
+import { graphql, t, useAll, yuan, type Labels } from "../../kit";
 
 graphql(`
   fragment CouponTerms on CouponTemplate {
@@ -25,14 +25,14 @@ export function termsOf({ amountOff, percentOff, maxOff, minSpend }: CouponTerms
 }
 
 const Choices = graphql(`
-  query CouponChoices {
-    couponTemplates(first: 100) { nodes { ...CouponTerms stopped } }
+  query CouponChoices($after: String) {
+    list: couponTemplates(first: 100, after: $after) { nodes { ...CouponTerms stopped } pageInfo { hasNextPage endCursor } }
   }
 `);
 
-/** Holds the id of one of the newest hundred templates. */
+/** Holds the id of a template that has not been stopped. */
 export function CouponPicker(props: SelectProps<string>) {
-  const found = useApi(Choices, {});
-  const options = found.data?.couponTemplates.nodes.filter(({ stopped }) => !stopped).map((template) => ({ value: template.id, label: `${template.name} · ${termsOf(template)}` }));
+  const found = useAll(Choices);
+  const options = found.data?.filter(({ stopped }) => !stopped).map((template) => ({ value: template.id, label: `${template.name} · ${termsOf(template)}` }));
   return <Select<string> showSearch={{ optionFilterProp: "label" }} options={options} loading={found.isPending} notFoundContent={found.error?.message} virtual={false} {...props} />;
 }

@@ -70,7 +70,7 @@ export default function Reviews() {
         select={(data) => data.reviews}
         empty={t("没有这样的评价", "No review here")}
         showHeader={false}
-        scroll={{}}
+        narrow
         columns={[{ render: (_, review) => <Review review={review} /> }]}
       />
     </Page>

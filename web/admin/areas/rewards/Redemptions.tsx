@@ -1,7 +1,7 @@
 import { Flex, Typography } from "antd";
 
 import type { RedemptionStatus } from "../../generated/graphql";
-import { ActionButton, change, graphql, OrderLink, PagedTable, StatusTag, t, Time, useFilters, type Labels } from "../../kit";
+import { ActionButton, actionsColumn, change, graphql, OrderLink, PagedTable, StatusTag, t, Time, useFilters, type Labels } from "../../kit";
 import { CustomerLink } from "../members/customer";
 import { nameOf } from "./reward";
 
@@ -71,7 +71,7 @@ export function Redemptions({ customerId }: { customerId?: string }) {
         { title: t("顾客", "Customer"), hidden: !!customerId, render: (_, { customer }) => (customer ? <CustomerLink customer={customer} /> : "—") },
         { title: t("积分", "Points"), render: (_, { points, pointsGivenBack: back }) => (back ? t(`${String(points)}（退回 ${String(back)}）`, `${String(points)} (${String(back)} back)`) : points) },
         { title: t("兑换时间", "Made"), render: (_, row) => <Time at={row.createdAt} /> },
-        { title: t("操作", "Actions"), render: (_, row) => row.status === "PENDING" && <Decision id={row.id} /> },
+        { ...actionsColumn, render: (_, row) => row.status === "PENDING" && <Decision id={row.id} /> },
       ]}
     />
   );

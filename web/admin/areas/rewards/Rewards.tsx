@@ -2,7 +2,7 @@ import { Checkbox, Flex, Form, Radio, Typography } from "antd";
 import { useState } from "react";
 
 import type { RewardInput, RewardListQuery, RewardUpdateInput } from "../../generated/graphql";
-import { ActionButton, change, EditButton, FieldRow, FormButton, graphql, PagedTable, ProductPicker, required, t, Whole } from "../../kit";
+import { ActionButton, actionsColumn, change, EditButton, FieldRow, FormButton, graphql, PagedTable, ProductPicker, required, t, Whole } from "../../kit";
 import { CouponPicker } from "../promotions/coupon";
 import { Period, PeriodFields, Phase, Remaining } from "../promotions/offer";
 import { nameOf } from "./reward";
@@ -59,7 +59,7 @@ export function Rewards() {
         { title: t("积分", "Points"), dataIndex: "points", align: "center" },
         { title: t("剩余", "Left"), render: (_, reward) => <Remaining offer={reward} /> },
         { title: t("时间", "Period"), render: (_, reward) => <Period offer={reward} /> },
-        { title: t("操作", "Actions"), render: (_, reward) => <Actions reward={reward} /> },
+        { ...actionsColumn, render: (_, reward) => <Actions reward={reward} /> },
       ]}
     />
   );

@@ -34,7 +34,7 @@ export function Report({ kind, report, children }: { kind: ImportKind; report: S
       <Rows
         rows={changes}
         rowKey="row"
-        scroll={{}}
+        narrow
         pagination={{ pageSize: 20, hideOnSinglePage: true, showSizeChanger: false }}
         empty={t("表格与店里的数据一致", "The sheet says what the shop already has")}
         columns={[

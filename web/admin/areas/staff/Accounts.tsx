@@ -1,7 +1,7 @@
 import { Flex, Form, Input, Select } from "antd";
 
 import type { StaffCreateInput, StaffListQuery } from "../../generated/graphql";
-import { change, EditButton, FormButton, graphql, PagedTable, required, StatusTag, t, TextField, Time, useApi } from "../../kit";
+import { actionsColumn, change, EditButton, FormButton, graphql, PagedTable, required, StatusTag, t, TextField, Time, useApi } from "../../kit";
 import { AllRoles } from "./Roles";
 import { accountStatuses, SuspendButton } from "./status";
 
@@ -52,7 +52,7 @@ export function Accounts({ riders = false }: { riders?: boolean }) {
         { title: t("角色", "Role"), hidden: riders, render: (_, account) => account.role?.name },
         { title: t("状态", "Status"), render: (_, account) => <StatusTag labels={accountStatuses} value={account.status} /> },
         { title: t("上次登录", "Last signed in"), render: (_, account) => <Time at={account.lastLoginAt} /> },
-        { title: t("操作", "Actions"), render: (_, account) => <Actions account={account} /> },
+        { ...actionsColumn, render: (_, account) => <Actions account={account} /> },
       ]}
     />
   );

@@ -1,7 +1,7 @@
-import { Card, Checkbox, Flex, Form, Tag, Typography } from "antd";
+import { Checkbox, Flex, Form, Tag, Typography } from "antd";
 
 import type { Permission, StaffRoleInput, StaffRolesQuery } from "../../generated/graphql";
-import { ActionButton, change, EditButton, FormButton, graphql, Loaded, optionsOf, Rows, t, TextField, useApi } from "../../kit";
+import { ActionButton, actionsColumn, change, EditButton, FormButton, graphql, Loaded, optionsOf, Rows, t, TableCard, TextField, useApi } from "../../kit";
 
 export const AllRoles = graphql(`
   query StaffRoles {
@@ -65,17 +65,17 @@ export function Roles() {
   return (
     <Loaded query={useApi(AllRoles, {})}>
       {({ staffRoles }) => (
-        <Card styles={{ body: { padding: 0, overflow: "hidden" } }}>
+        <TableCard>
           <Rows<Role>
             rows={staffRoles}
-            scroll={{}}
+            narrow
             columns={[
               { title: t("角色", "Role"), dataIndex: "name", width: "22%" },
               { title: t("权限", "Permissions"), render: (_, role) => <Flex wrap gap={4}>{role.permissions.map((held) => <Tag key={held}>{permissions[held].label}</Tag>)}</Flex> },
-              { title: t("操作", "Actions"), render: (_, role) => (role.builtIn ? <Typography.Text type="secondary">{t("内置", "Built in")}</Typography.Text> : <Actions role={role} />) },
+              { ...actionsColumn, render: (_, role) => (role.builtIn ? <Typography.Text type="secondary">{t("内置", "Built in")}</Typography.Text> : <Actions role={role} />) },
             ]}
           />
-        </Card>
+        </TableCard>
       )}
     </Loaded>
   );

@@ -2,7 +2,7 @@ import { Button, Typography } from "antd";
 import { Link, useNavigate } from "react-router";
 
 import type { BatchesExpiringQuery } from "../../generated/graphql";
-import { Filters, graphql, Page, PagedTable, SelectFilter, t, TabsFilter, useFilters, type Labels } from "../../kit";
+import { actionsColumn, Filters, graphql, Page, PagedTable, SelectFilter, t, TabsFilter, useFilters, type Labels } from "../../kit";
 import { batchColumns, batchPath, expiringWithinHours } from "./batch";
 import { BatchTable } from "./BatchTable";
 import { unitOf } from "./labels";
@@ -91,7 +91,7 @@ function Low() {
           { title: t("商品", "Product"), render: (_, product) => <Link to={`/batches?show=all&product=${product.id}`}>{product.name}</Link> },
           { title: t("可售", "Available"), render: (_, product) => <Typography.Text type={product.available ? undefined : "danger"}>{product.available} {unitOf(product)}</Typography.Text> },
           { title: t("编码", "Code"), dataIndex: "code", responsive: ["md"] },
-          { title: t("操作", "Actions"), align: "right", render: (_, product) => <Link to={`/goods-in?product=${product.id}`}>{t("去入库", "Receive more")}</Link> },
+          { ...actionsColumn, render: (_, product) => <Link to={`/goods-in?product=${product.id}`}>{t("去入库", "Receive more")}</Link> },
         ]}
       />
     </>

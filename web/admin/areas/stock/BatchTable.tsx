@@ -1,7 +1,7 @@
-import { Card, type TableColumnsType } from "antd";
+import { type TableColumnType } from "antd";
 
 import type { BatchPageQuery, BatchRowFragment } from "../../generated/graphql";
-import { Filters, graphql, Loaded, PagedTable, ProductFilter, Rows, SelectFilter, t, TextFilter, useApi, useFilters } from "../../kit";
+import { Filters, graphql, Loaded, PagedTable, ProductFilter, Rows, SelectFilter, t, TableCard, TextFilter, useApi, useFilters } from "../../kit";
 import { useSuppliers } from "./useSuppliers";
 
 const Batches = graphql(`
@@ -27,7 +27,7 @@ function numberIn(text: string) {
 }
 
 interface TableProps {
-  columns: TableColumnsType<BatchRowFragment>;
+  columns: TableColumnType<BatchRowFragment>[];
   href?: (batch: BatchRowFragment) => string;
 }
 
@@ -61,10 +61,10 @@ export function BatchTable({ inStock = false, ...table }: TableProps & { inStock
 
 function OneBatch({ batchNo, ...table }: TableProps & { batchNo: string }) {
   return (
-    <Card styles={{ body: { padding: 0, overflow: "hidden" } }}>
+    <TableCard>
       <Loaded query={useApi(Found, { batchNo })}>
         {({ batch }) => <Rows rows={batch ? [batch] : []} rowKey="batchNo" empty={t("没有这个批次，请输入完整的批次号", "No batch has this number. Type all of it.")} {...table} />}
       </Loaded>
-    </Card>
+    </TableCard>
   );
 }

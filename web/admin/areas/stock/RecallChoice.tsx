@@ -1,6 +1,6 @@
 import { Link } from "react-router";
 
-import { Page, t } from "../../kit";
+import { actionsColumn, Page, t } from "../../kit";
 import { batchColumns, recallPath } from "./batch";
 import { BatchTable } from "./BatchTable";
 
@@ -12,7 +12,7 @@ export default function RecallChoice() {
         href={recallPath}
         columns={[
           name, state, supplier, received, onShelf,
-          { title: t("操作", "Actions"), align: "right", render: (_, batch) => <Link to={recallPath(batch)}>{t("查看影响", "See its reach")}</Link> },
+          { ...actionsColumn, render: (_, batch) => <Link to={recallPath(batch)}>{t("查看影响", "See its reach")}</Link> },
         ]}
       />
     </Page>

@@ -2,7 +2,9 @@ import { App, Flex, Form, Input, Select, Tag, Typography } from "antd";
 import { useState, type KeyboardEvent } from "react";
 
 import type { AdjustmentCause, CountFragment, StocktakeStatus } from "../../generated/graphql";
-import { ActionButton, change, Failure, FormButton, graphql, messageOf, Page, PagedTable, refresh, Refusal, required, t, TabsFilter, TextField, Time, useApi, useFilters } from "../../kit";
+import {
+  ActionButton, actionsColumn, change, Failure, FormButton, graphql, messageOf, Page, PagedTable, refresh, Refusal, required, t, TabsFilter, TextField, Time, useAll, useFilters,
+} from "../../kit";
 import { batchColumns, BatchName } from "./batch";
 import { BatchTable } from "./BatchTable";
 import { causeOptions, causes, shortageWarning, signed, stocktakeStatuses } from "./labels";
@@ -15,12 +17,18 @@ graphql(`
 `);
 
 const Counts = graphql(`
-  query StocktakeList($status: StocktakeStatus!, $first: Int! = 20, $after: String) {
-    stocktakes(status: $status, first: $first, after: $after) {
+  query StocktakeList($status: StocktakeStatus!, $after: String) {
+    stocktakes(status: $status, after: $after) {
       nodes { ...Count }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
+  }
+`);
+
+const OpenCounts = graphql(`
+  query StocktakesOpen($after: String) {
+    list: stocktakes(status: OPEN, first: 100, after: $after) { nodes { ...Count } pageInfo { hasNextPage endCursor } }
   }
 `);
 
@@ -38,8 +46,8 @@ export default function Stocktake() {
 }
 
 function CountSheet() {
-  const open = useApi(Counts, { status: "OPEN", first: 100 });
-  const countOf = (batchNo: string) => open.data?.stocktakes.nodes.find((count) => count.batch.batchNo === batchNo);
+  const open = useAll(OpenCounts);
+  const countOf = (batchNo: string) => open.data?.find((count) => count.batch.batchNo === batchNo);
   return (
     <>
       <Failure query={open} />
@@ -121,7 +129,6 @@ function CountList({ status }: { status: StocktakeStatus }) {
       columns={[
         { title: batchColumns.name.title, render: (_, count) => <BatchName batch={count.batch} /> },
         { title: t("差异", "Difference"), render: (_, count) => <Difference count={count} /> },
-        { title: t("操作", "Actions"), hidden: status !== "OPEN", render: (_, count) => <CountActions count={count} /> },
         { title: t("应有", "Expected"), dataIndex: "expected", align: "right" },
         { title: t("实盘", "Counted"), dataIndex: "counted", align: "right" },
         {
@@ -131,6 +138,7 @@ function CountList({ status }: { status: StocktakeStatus }) {
         },
         { title: t("盘点人", "By"), render: (_, count) => count.countedBy ?? "—" },
         { title: t("盘点时间", "When"), render: (_, count) => <Time at={count.countedAt} /> },
+        { ...actionsColumn, hidden: status !== "OPEN", render: (_, count) => <CountActions count={count} /> },
       ]}
     />
   );

@@ -2,7 +2,7 @@ import { Flex } from "antd";
 import { Link } from "react-router";
 
 import type { SupplierInput } from "../../generated/graphql";
-import { change, EditButton, FieldRow, FormButton, graphql, Page, PagedTable, t, TextField } from "../../kit";
+import { actionsColumn, change, EditButton, FieldRow, FormButton, graphql, Page, PagedTable, t, TextField } from "../../kit";
 
 const List = graphql(`
   query SupplierList($after: String) {
@@ -55,11 +55,9 @@ export default function Suppliers() {
         columns={[
           ...Object.entries(labels).map(([dataIndex, title]) => ({ title, dataIndex, render: (text: string | null) => text ?? "—" })),
           {
-            title: t("操作", "Actions"),
-            fixed: "end",
-            align: "right",
+            ...actionsColumn,
             render: (_, supplier) => (
-              <Flex gap={12} align="center" justify="end">
+              <Flex gap={12} align="center">
                 <Link to={`/batches?show=all&supplier=${supplier.id}`}>{t("进货记录", "Batches")}</Link>
                 <EditButton<SupplierInput> title={supplier.name} record={supplier} onSubmit={(input, { version }) => change(Update, { id: supplier.id, input, version })}>
                   {fields}

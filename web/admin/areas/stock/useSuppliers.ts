@@ -1,10 +1,9 @@
-import { graphql, useApi } from "../../kit";
+import { graphql, useAll } from "../../kit";
 
 const Choices = graphql(`
-  query SupplierChoices {
-    suppliers(first: 100) { nodes { id name } }
+  query SupplierChoices($after: String) {
+    list: suppliers(first: 100, after: $after) { nodes { id name } pageInfo { hasNextPage endCursor } }
   }
 `);
 
-/** The latest hundred, to choose from. */
-export const useSuppliers = () => useApi(Choices, {}).data?.suppliers.nodes ?? [];
+export const useSuppliers = () => useAll(Choices).data ?? [];

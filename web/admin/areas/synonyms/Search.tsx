@@ -29,7 +29,7 @@ export default function Search() {
                   rowKey="query"
                   rows={searchMisses}
                   showHeader={false}
-                  scroll={{}}
+                  narrow
                   empty={t("每次搜索都有结果", "Every search found something")}
                   columns={[
                     {

@@ -1,7 +1,7 @@
 import { Flex, Form, Select, Tag } from "antd";
 
 import type { SynonymInput } from "../../generated/graphql";
-import { ActionButton, change, EditButton, FormButton, graphql, PagedTable, required, t, useFilters } from "../../kit";
+import { ActionButton, actionsColumn, change, EditButton, FormButton, graphql, PagedTable, required, t, useFilters } from "../../kit";
 
 const List = graphql(`
   query SynonymList($text: String, $after: String) {
@@ -68,13 +68,13 @@ export function Synonyms() {
       query={List}
       variables={{ text: useFilters().text("q") }}
       select={(data) => data.synonyms}
-      scroll={{ x: true }}
+      narrow
       empty={t("没有这样的同义词", "No synonym here")}
       columns={[
         { title: names.words, render: (_, synonym) => tags(synonym.words) },
         { title: names.alsoFinds, render: (_, synonym) => tags(synonym.alsoFinds) },
         {
-          title: t("操作", "Actions"),
+          ...actionsColumn,
           render: (_, { id, ...values }) => (
             <Flex gap={8}>
               <EditButton<SynonymInput> title={t("编辑同义词", "Edit the synonym")} record={values} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
