@@ -30,26 +30,26 @@ async function choose(dialog: Locator, label: string, option: string) {
 
 test("the owner keeps the goods", async ({ open }) => {
   const page = await signIn(await open("/admin/products"), "owner");
-  const ribs = row(page, "RIBS");
+  const ribs = row(page, "ZQ7");
 
   await test.step("a product is added, with a picture, and a refusal shows at its field", async () => {
-    const dialog = await fill(button(page, "New product"), { Name: "Spare ribs", Code: " RIBS", Price: "45.9" });
+    const dialog = await fill(button(page, "New product"), { Name: "Spare ribs", Code: " ZQ7", Price: "45.9" });
     await button(dialog, "Save").click();
     await expect(dialog.getByLabel("Code")).toHaveAccessibleDescription(/space/);
-    await dialog.getByLabel("Code").fill("RIBS");
+    await dialog.getByLabel("Code").fill("ZQ7");
     await send(dialog);
     await fill(button(ribs, "Pictures"));
-    await dialog.locator("input[type=file]").setInputFiles({ name: "ribs.png", mimeType: "image/png", buffer: await ribs.screenshot() });
+    await dialog.locator("input[type=file]").setInputFiles({ name: "ribs.png", mimeType: "image/png", buffer: await page.screenshot() });
     await expect(button(dialog, "Remove")).toBeVisible();
     await send(dialog);
-    await expect(ribs.getByRole("img", { name: "Picture" })).toBeVisible();
+    await expect(ribs.locator("img")).toBeVisible();
   });
 
   await test.step("an edit that lost a race says so, and can start again from the winner's", async () => {
     const dialog = await fill(button(ribs, "Edit"), { Price: "50" });
     const other = await page.context().newPage();
     await other.goto("/admin/products");
-    await send(await fill(button(row(other, "RIBS"), "Edit"), { Price: "48" }));
+    await send(await fill(button(row(other, "ZQ7"), "Edit"), { Price: "48" }));
     await other.close();
     await button(dialog, "Save").click();
     await button(dialog, "Load theirs").click();
@@ -62,8 +62,9 @@ test("the owner keeps the goods", async ({ open }) => {
   await test.step("a sheet's faults are named, a sound one is imported, and the export has it", async () => {
     await visit(page, "Spreadsheets");
     await page.getByRole("tab", { name: "Import goods-in" }).click();
+    await expect(page.getByText("Each row is a batch")).toBeVisible();
     const offer = (quantity: string) =>
-      page.locator("input[type=file]").setInputFiles({ name: "in.csv", mimeType: "text/csv", buffer: Buffer.from(`batch_no,code,quantity,expires_at\nRIBS-1,RIBS,${quantity},2099-01-01`) });
+      page.locator("input[type=file]").setInputFiles({ name: "in.csv", mimeType: "text/csv", buffer: Buffer.from(`batch_no,code,quantity,expires_at\nZQ7-1,ZQ7,${quantity},2099-01-01`) });
     await offer("many");
     await expect(page.getByRole("alert").filter({ hasText: "Nothing was imported" })).toContainText(/row 2/i);
     await offer("12");
@@ -73,12 +74,12 @@ test("the owner keeps the goods", async ({ open }) => {
     const dialog = await fill(button(page, "Export movements"));
     await dialog.getByLabel("CSV").check();
     const [download] = await Promise.all([page.waitForEvent("download"), send(dialog)]);
-    expect(await readFile(await download.path(), "utf8")).toContain("RIBS-1");
+    expect(await readFile(await download.path(), "utf8")).toContain("ZQ7-1");
   });
 
   await test.step("the batch is counted, and recalled", async () => {
     await visit(page, "Stocktake");
-    await page.getByLabel("Count of RIBS-1").fill("13");
+    await page.getByLabel("Count of ZQ7-1").fill("13");
     await page.keyboard.press("Enter");
     await send(await fill(button(ribs, "Post")));
     await expect(ribs.getByRole("cell", { name: "13", exact: true })).toBeVisible();

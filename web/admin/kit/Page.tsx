@@ -27,8 +27,10 @@ export function Page({ title, tags, hint, back, actions, children }: Props) {
   return (
     <div className="page">
       <Flex wrap gap={8} align="center">
-        {back && <Button type="text" icon={<ArrowLeftOutlined />} aria-label={t("返回", "Back")} onClick={() => void (arrivedByAddress ? navigate(back) : navigate(-1))} />}
-        <h1>{title}</h1>
+        <Flex gap={8} align="center">
+          {back && <Button type="text" icon={<ArrowLeftOutlined />} aria-label={t("返回", "Back")} style={{ flex: "none" }} onClick={() => void (arrivedByAddress ? navigate(back) : navigate(-1))} />}
+          <h1>{title}</h1>
+        </Flex>
         {tags}
         <Flex wrap gap={8} style={{ marginLeft: "auto" }}>
           {actions}

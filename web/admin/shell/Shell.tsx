@@ -1,7 +1,7 @@
 import { MenuOutlined } from "@ant-design/icons";
 import { Button, Drawer, Grid, Menu } from "antd";
 import { useState } from "react";
-import { Link, Outlet, ScrollRestoration, useLocation } from "react-router";
+import { Link, Outlet, ScrollRestoration, useLocation, useNavigation } from "react-router";
 
 import { otherLanguage, switchLanguage, t } from "../../common/language";
 import { useCan } from "../kit/permissions";
@@ -12,6 +12,7 @@ import { menuFor } from "./screens";
 /** The menu stands beside the screen or, where that is narrow, in a drawer. */
 export function Shell({ name }: { name: string }) {
   const wide = Grid.useBreakpoint().lg;
+  const fetchingScreen = useNavigation().state !== "idle";
   const [open, setOpen] = useState(false);
   const close = () => { setOpen(false); };
   const side = <Side name={name} onChoose={close} />;
@@ -28,7 +29,7 @@ export function Shell({ name }: { name: string }) {
             </Drawer>
           </header>
         )}
-        <main>
+        <main aria-busy={fetchingScreen}>
           <Outlet />
         </main>
       </div>

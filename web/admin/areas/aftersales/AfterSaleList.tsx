@@ -47,7 +47,7 @@ export default function AfterSaleList() {
             title: t("订单", "Order"),
             render: (_, claim) => (
               <Flex vertical>
-                <OrderLink orderNo={claim.orderNo} />
+                <OrderLink orderNo={claim.orderNo} short />
                 <Typography.Text type="secondary"><Time at={claim.createdAt} /></Typography.Text>
               </Flex>
             ),

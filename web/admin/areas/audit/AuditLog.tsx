@@ -46,7 +46,7 @@ export default function AuditLog() {
         expandable={{
           expandedRowRender: (entry) => (
             <div className="page" style={{ contain: "inline-size" }}>
-              <Changes before={entry.before} after={entry.after} />
+              <Changes target={entry.target} before={entry.before} after={entry.after} />
               {entry.requestId && <Typography.Text type="secondary">IP {entry.address} · {t("请求", "Request")} {entry.requestId}</Typography.Text>}
             </div>
           ),

@@ -1,5 +1,5 @@
 import { formatTime, Rows, t, yuan } from "../../kit";
-import { fields } from "./words";
+import { fields, statuses } from "./words";
 
 /** Each value in some JSON as text, under its dotted path. A list counts as one value. */
 function flatten(value: unknown, path = ""): [string, string][] {
@@ -23,9 +23,11 @@ export const read = (json: string | null) => new Map(flatten(JSON.parse(json ?? 
 const nameOf = (path: string) => path.split(".").map((name) => fields[name] ?? name).join(" · ");
 
 /** The values that differ between two states of a thing. */
-export function Changes({ before, after }: { before: string | null; after: string | null }) {
+export function Changes({ target, before, after }: { target: string; before: string | null; after: string | null }) {
   const [was, is] = [read(before), read(after)];
   const rows = [...new Set([...was.keys(), ...is.keys()])].filter((id) => was.get(id) !== is.get(id)).map((id) => ({ id }));
+  const labels = statuses[target.split(":")[0] ?? ""];
+  const show = (path: string, value = "—") => <span className="prose">{path === "status" ? (labels?.[value.toUpperCase()]?.label ?? value) : value}</span>;
   return (
     <Rows
       size="small"
@@ -36,8 +38,8 @@ export function Changes({ before, after }: { before: string | null; after: strin
       empty={t("没有字段变化", "No value changed")}
       columns={[
         { title: t("字段", "Field"), width: "28%", render: (_, { id }) => nameOf(id) },
-        { title: t("之前", "Before"), render: (_, { id }) => <span className="prose">{was.get(id) ?? "—"}</span> },
-        { title: t("之后", "After"), render: (_, { id }) => <span className="prose">{is.get(id) ?? "—"}</span> },
+        { title: t("之前", "Before"), render: (_, { id }) => show(id, was.get(id)) },
+        { title: t("之后", "After"), render: (_, { id }) => show(id, is.get(id)) },
       ]}
     />
   );

@@ -1,6 +1,10 @@
 // The audit log speaks in the API's names. A name that is missing here is shown as it is.
 
-import { t } from "../../kit";
+import { t, type Labels } from "../../kit";
+import { afterSaleStatuses } from "../aftersales/labels";
+import { productStatuses } from "../catalog/labels";
+import { taskStatuses } from "../dispatch/labels";
+import { orderStatuses, refundStatuses } from "../orders/labels";
 import { traceLabels } from "../stock/trace";
 
 type Words = Record<string, string>;
@@ -131,6 +135,9 @@ export const kinds: Words = {
   asset: t("文件", "File"),
 };
 
+/** By the kind of target. */
+export const statuses: Record<string, Labels<string>> = { order: orderStatuses, task: taskStatuses, afterSale: afterSaleStatuses, refund: refundStatuses, product: productStatuses };
+
 export const fields: Words = {
   ...traceLabels,
   name: t("名称", "Name"),
@@ -197,6 +204,10 @@ export const fields: Words = {
   username: t("用户名", "Username"),
   roleId: t("角色", "Role"),
   permissions: t("权限", "Permissions"),
+  proof: t("送达凭证", "Proof"),
+  riderId: t("骑手", "Rider"),
+  reason: t("原因", "Reason"),
+  staffRemark: t("处理意见", "Decision"),
   type: t("类型", "Type"),
   createdAt: t("创建时间", "Created"),
 };

@@ -44,6 +44,7 @@ export default function Categories() {
           {({ categories }) => (
             <Rows
               rows={categories}
+              narrow
               empty={t("还没有分类", "No categories yet")}
               columns={[
                 { title: t("名称", "Name"), render: (_, category) => <Link to={`/products?category=${category.id}`}>{category.name}</Link> },

@@ -91,7 +91,7 @@ function Name({ product }: { product: ProductRowFragment }) {
   return (
     <Flex gap={12} align="center">
       {product.images.length > 0 ? <Files files={product.images.slice(0, 1)} size={44} /> : <Avatar shape="square" size={44} icon={<PictureOutlined aria-hidden />} />}
-      <div style={{ maxWidth: "min(320px, 32vw)" }}>
+      <div style={{ maxWidth: 320 }}>
         <div>{product.name}</div>
         <Typography.Text type="secondary">{[product.code, product.category?.name].filter(Boolean).join(" · ")}</Typography.Text>
       </div>

@@ -60,6 +60,7 @@ export function Timetable({ schedule }: { schedule: TimetableFragment }) {
         rows={lines}
         rowKey={(line) => JSON.stringify(line)}
         size="small"
+        narrow
         empty={t("还没有每周安排", "There is no weekly timetable")}
         columns={[
           { title: t("时段", "Slot"), render: (_, line) => `${line.from}–${line.to}` },

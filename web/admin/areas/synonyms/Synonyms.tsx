@@ -72,7 +72,7 @@ export function Synonyms() {
       empty={t("没有这样的同义词", "No synonym here")}
       columns={[
         { title: names.words, render: (_, synonym) => tags(synonym.words) },
-        { title: names.alsoFinds, render: (_, synonym) => tags(synonym.alsoFinds) },
+        { title: names.alsoFinds, className: "nowrap", render: (_, synonym) => tags(synonym.alsoFinds) },
         {
           ...actionsColumn,
           render: (_, { id, ...values }) => (
