@@ -78,12 +78,14 @@ func dailyAt(hour int) func(time.Time) time.Time {
 // advance adds the turn of each schedule that is due.
 func (s *schedules) advance(ctx context.Context) error {
 	for _, each := range s.all {
-		now := s.env.Now()
-		if now.Before(each.due) {
+		if s.env.Now().Before(each.due) {
 			continue
 		}
-		next := each.next(now)
-		if err := s.env.Do(ctx, shop.System, func(tx *shop.Tx) error { return outbox.Advance(ctx, tx, each.turn, next) }); err != nil {
+		var next time.Time
+		if err := s.env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+			next = each.next(tx.Now) // from an earlier instant it might be past already, and the turn would run twice
+			return outbox.Advance(ctx, tx, each.turn, next)
+		}); err != nil {
 			return err
 		}
 		each.due = next

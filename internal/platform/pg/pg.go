@@ -119,5 +119,5 @@ func IsUnavailable(err error) bool {
 		return class == "08" || class == "53" || class == "57" || pgErr.Code == "25P03" // connection, resources, shutdown or time, left idle
 	}
 	_, network := errors.AsType[net.Error](err)
-	return network || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err)
+	return network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) || pgconn.SafeToRetry(err)
 }
