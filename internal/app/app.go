@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -103,7 +104,7 @@ func OpenEnv(ctx context.Context, s config.Settings, o Options) (*shop.Env, erro
 	o.Log = telemetry.Logger(o.Log)
 	database, err := pg.Open(ctx, s.Database(), pg.Options{Log: o.Log, Tracer: o.Tracer, StatementTimeout: o.StatementTimeout})
 	if err != nil {
-		return nil, fmt.Errorf("connect to LARDER_DATABASE_URL: %w", err)
+		return nil, connectError(err)
 	}
 	migrated, err := pg.IsMigrated(ctx, database.Pool, migrations.FS)
 	if err == nil && !migrated {
@@ -122,6 +123,13 @@ func OpenEnv(ctx context.Context, s config.Settings, o Options) (*shop.Env, erro
 		return nil, err
 	}
 	return env, nil
+}
+
+func connectError(err error) error {
+	if strings.Contains(err.Error(), "unsupported startup parameter: statement_timeout") {
+		return errors.New("LARDER_DATABASE_URL is PgBouncer: set LARDER_DIRECT_URL to PostgreSQL itself")
+	}
+	return fmt.Errorf("connect to LARDER_DATABASE_URL: %w", err)
 }
 
 // Open returns the whole shop. It needs PostgreSQL to be up, but neither Valkey nor WeChat.

@@ -32,6 +32,8 @@ type Options struct {
 	Stack  localstack.Options
 	// Settings override those of every process.
 	Settings Settings
+	// KeepLogs keeps each process's log for [Process.Log], and off standard error.
+	KeepLogs bool
 }
 
 // A Cluster is one migrated, empty shop. It has no server or worker until one is added.
@@ -45,6 +47,7 @@ type Cluster struct {
 	App *app.App
 
 	binary, dir string
+	keepLogs    bool
 	wechat      *httptest.Server
 	// public is the address that WeChat notifies, until the first server takes it.
 	public    string
@@ -56,7 +59,7 @@ func Start(ctx context.Context, o Options) (*Cluster, error) {
 	if os.Getenv("LARDER_DEV_DATABASE_URL") != "" {
 		return nil, errors.New("unset LARDER_DEV_DATABASE_URL: this needs a PostgreSQL of its own")
 	}
-	c := &Cluster{binary: o.Binary}
+	c := &Cluster{binary: o.Binary, keepLogs: o.KeepLogs}
 	if err := c.start(ctx, o); err != nil {
 		return nil, errors.Join(err, c.Stop())
 	}

@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"strings"
+	"sync"
 	"time"
 )
 
@@ -22,6 +24,25 @@ type Process struct {
 	command  string
 	settings Settings
 	cmd      *exec.Cmd
+	log      logBuffer
+}
+
+type logBuffer struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (b *logBuffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.Write(p)
+}
+
+// Log returns all that the process has logged, if the cluster keeps logs.
+func (p *Process) Log() string {
+	p.log.mu.Lock()
+	defer p.log.mu.Unlock()
+	return p.log.text.String()
 }
 
 // AddServer starts a server, whose settings may override the cluster's. WeChat notifies the first.
@@ -52,6 +73,9 @@ func (c *Cluster) add(ctx context.Context, p *Process) error {
 func (p *Process) Start(ctx context.Context) error {
 	p.cmd = p.cluster.Command(context.WithoutCancel(ctx), p.command)
 	p.cmd.Stderr, p.cmd.Env = os.Stderr, append(p.cmd.Env, p.settings.environment()...)
+	if p.cluster.keepLogs {
+		p.cmd.Stderr = &p.log
+	}
 	if err := p.cmd.Start(); err != nil || p.URL == "" {
 		return err
 	}
@@ -69,6 +93,12 @@ func (p *Process) Start(ctx context.Context) error {
 
 // PID returns the id that the process has had since it last started.
 func (p *Process) PID() int { return p.cmd.Process.Pid }
+
+// Signal sends the process a signal.
+func (p *Process) Signal(signal os.Signal) error { return p.cmd.Process.Signal(signal) }
+
+// Wait waits for the process to end by itself, and reports an unclean exit.
+func (p *Process) Wait() error { return p.cmd.Wait() }
 
 // Kill is kill -9. It fails only for a process that is already gone.
 func (p *Process) Kill() {

@@ -49,10 +49,11 @@ type Stack struct {
 	ValkeyURL string
 	// External reports that DatabaseURL came from LARDER_DEV_DATABASE_URL.
 	External bool
+	// Postgres is nil if the database is External.
+	Postgres *Postgres
 
-	site     *site
-	servers  []*process
-	postgres *process
+	site   *site
+	valkey *Valkey
 }
 
 // Start returns once the servers answer. The context bounds only the start:
@@ -80,18 +81,21 @@ func Start(ctx context.Context, opts Options) (*Stack, error) {
 // repeat.
 func (s *Stack) Stop() error {
 	var err error
-	for _, server := range s.servers {
-		err = errors.Join(err, server.stop())
+	if s.Postgres != nil {
+		err = s.Postgres.server.stop()
+	}
+	if s.valkey != nil {
+		err = errors.Join(err, s.valkey.server.stop())
 	}
 	return errors.Join(err, s.site.close())
 }
 
 // PostgresPID returns the id of PostgreSQL's first process. The stack must not be External.
-func (s *Stack) PostgresPID() int { return s.postgres.cmd.Process.Pid }
+func (s *Stack) PostgresPID() int { return s.Postgres.server.cmd.Process.Pid }
 
 // PostgresTool returns the path of one of PostgreSQL's programs, such as pgbench. The stack must not be External.
 func (s *Stack) PostgresTool(name string) string {
-	return filepath.Join(filepath.Dir(s.postgres.cmd.Path), name)
+	return filepath.Join(filepath.Dir(s.Postgres.server.cmd.Path), name)
 }
 
 func (s *Stack) addDatabase(ctx context.Context, opts Options) error {
@@ -106,7 +110,7 @@ func (s *Stack) addDatabase(ctx context.Context, opts Options) error {
 	if err != nil {
 		return err
 	}
-	s.servers, s.postgres, s.DatabaseURL = append(s.servers, server), server, url
+	s.Postgres, s.DatabaseURL = &Postgres{URL: url, server: server, site: s.site}, url
 	return nil
 }
 
@@ -122,6 +126,6 @@ func (s *Stack) addValkey(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.servers, s.ValkeyURL = append(s.servers, valkey.server), valkey.URL
+	s.valkey, s.ValkeyURL = valkey, valkey.URL
 	return nil
 }

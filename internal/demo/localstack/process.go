@@ -126,6 +126,16 @@ func (p *process) stop() error {
 	return fmt.Errorf("%s (process %d) will not stop", p.name, p.cmd.Process.Pid)
 }
 
+// kill is kill -9, and so no unclean exit for stop to report.
+func (p *process) kill() error {
+	if err := p.cmd.Process.Kill(); err != nil && !errors.Is(err, os.ErrProcessDone) {
+		return err
+	}
+	<-p.exited
+	p.err = nil
+	return nil
+}
+
 func lastLines(file string) string {
 	text, err := os.ReadFile(file)
 	if err != nil {

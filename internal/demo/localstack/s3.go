@@ -53,10 +53,9 @@ func StartS3(ctx context.Context) (*S3, error) {
 // Stop ends the server, and all its data is lost. It is safe to repeat.
 func (s *S3) Stop() error {
 	// Asked politely, it takes ten seconds over saving what nobody wants.
-	if err := s.server.cmd.Process.Kill(); err != nil && !errors.Is(err, os.ErrProcessDone) {
+	if err := s.server.kill(); err != nil {
 		return err
 	}
-	<-s.server.exited
 	for _, socket := range s.sockets {
 		_ = os.Remove(socket) // an empty file at worst
 	}

@@ -54,6 +54,9 @@ func (v *Valkey) Stop() error {
 	return errors.Join(v.server.stop(), v.site.close())
 }
 
+// Kill is Stop by kill -9.
+func (v *Valkey) Kill() error { return errors.Join(v.server.kill(), v.site.close()) }
+
 func (s *site) startValkey(ctx context.Context, port int) (*Valkey, error) {
 	program, err := s.findValkey(ctx)
 	if err != nil {

@@ -1,0 +1,53 @@
+//go:build full
+
+package full
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"io"
+	"maps"
+	"net/http"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+var shopClient = &http.Client{Timeout: 40 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
+
+// send returns the status 0 unless a whole answer came.
+func send(ctx context.Context, method, url string, header http.Header, body io.Reader) (int, []byte) {
+	request, err := http.NewRequestWithContext(ctx, method, url, body)
+	if err != nil {
+		panic(err)
+	}
+	maps.Copy(request.Header, header)
+	response, err := shopClient.Do(request)
+	if err != nil {
+		return 0, nil
+	}
+	defer response.Body.Close()
+	content, err := io.ReadAll(response.Body)
+	if err != nil {
+		return 0, nil
+	}
+	return response.StatusCode, content
+}
+
+const (
+	noAnswer    = "no answer"
+	unavailable = "UNAVAILABLE"
+)
+
+// call returns the first root field, and the code of the first error or refusal.
+func call(ctx context.Context, server, token, document string) (answer gjson.Result, code string) {
+	body, _ := json.Marshal(map[string]string{"query": document}) // strings always marshal
+	status, content := send(ctx, http.MethodPost, server+"/graphql", http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + token}}, bytes.NewReader(body))
+	if status == 0 {
+		return answer, noAnswer
+	}
+	answer = gjson.GetBytes(content, "data.*")
+	return answer, cmp.Or(gjson.GetBytes(content, "errors.0.extensions.code").String(), answer.Get("userErrors.0.code").String())
+}

@@ -1,0 +1,137 @@
+//go:build full
+
+package full
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"larder/internal/demo/cluster"
+	"larder/internal/demo/wechatsim"
+	"larder/internal/shoptest"
+)
+
+const (
+	shoppers = 4
+	// Several sites trade at once, and must leave each other some processor.
+	shopperRest = 500 * time.Millisecond
+)
+
+// A crowd browses, orders and pays. Like the mini-program behind a balancer, it sends
+// a request that went unserved again, to the other server. Any other error fails the test.
+type crowd struct {
+	t         *testing.T
+	wechat    *wechatsim.Simulator
+	servers   [2]string
+	productID string
+	customers []cluster.Customer
+
+	// found counts the orders that an attempt placed without hearing of it, and that its retry found.
+	unserved, paid, found atomic.Int64
+	// audited is how many of the sales have been retried.
+	audited int
+
+	mu   sync.Mutex
+	sold []sale
+}
+
+// A sale is an order that a server has acknowledged. Its key is also its remark.
+type sale struct {
+	shopper              int
+	key, orderNo, server string
+	sentAt               time.Time
+	paid                 bool
+}
+
+func newCrowd(s *site) *crowd {
+	c := &crowd{t: s.t, wechat: s.WeChat, productID: s.product.ID.String()}
+	for i, name := range serverNames {
+		c.servers[i] = s.processes[name].URL
+	}
+	var err error
+	c.customers, err = s.SignUp(s.t.Context(), shoppers)
+	must(s.t, err)
+
+	var shopping sync.WaitGroup
+	s.t.Cleanup(shopping.Wait)
+	for shopper := range shoppers {
+		shopping.Go(func() {
+			for trip := 0; cluster.Pause(c.t.Context(), shopperRest) == nil; trip++ {
+				c.shop(c.t.Context(), shopper, fmt.Sprint(shopper, "-", trip))
+			}
+		})
+	}
+	return c
+}
+
+func (c *crowd) shop(ctx context.Context, shopper int, key string) {
+	// The key is in the query so that no server remembers its answer.
+	c.insist(ctx, shopper, "{ product(id: ?) { name available } trace(batchNo: ?) { batchNo } }", c.productID, key)
+	placed, server, sentAt := c.place(ctx, shopper, key)
+	bought := sale{shopper: shopper, key: key, orderNo: placed.Get("order.orderNo").String(), server: server, sentAt: sentAt}
+	if bought.orderNo == "" {
+		return
+	}
+	if placed.Get("order.createdAt").Time().Before(sentAt) {
+		c.found.Add(1)
+	}
+	c.mu.Lock()
+	place := len(c.sold)
+	c.sold = append(c.sold, bought)
+	c.mu.Unlock()
+
+	started, _, _ := c.insist(ctx, shopper, "mutation { paymentStart(orderNo: ?) { request { package } userErrors { code } } }", bought.orderNo)
+	if _, err := c.wechat.Pay(ctx, started.Get("request.package").String()); err != nil {
+		if ctx.Err() == nil {
+			c.t.Errorf("pay for %s: %v", bought.orderNo, err)
+		}
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.sold[place].paid = true
+	c.paid.Add(1)
+}
+
+const placeOrder = `mutation { orderPlace(input: {idempotencyKey: ?, remark: ?, checkout: {fulfilment: PICKUP, lines: [{productId: ?, quantity: 1}]}}) {
+	order { orderNo createdAt } userErrors { code } } }`
+
+func (c *crowd) place(ctx context.Context, shopper int, key string) (answer gjson.Result, server string, sentAt time.Time) {
+	return c.insist(ctx, shopper, placeOrder, key, key, c.productID)
+}
+
+// insist returns the answer, who gave it, and when the attempt that got it was sent.
+func (c *crowd) insist(ctx context.Context, shopper int, document string, args ...any) (answer gjson.Result, server string, sentAt time.Time) {
+	for turn := shopper; ; turn++ {
+		var code string
+		server, sentAt = c.servers[turn%len(c.servers)], time.Now()
+		if answer, code = call(ctx, server, c.customers[shopper].Token, shoptest.Fill(document, args...)); code == "" {
+			return answer, server, sentAt
+		}
+		if code != noAnswer && code != unavailable {
+			c.t.Errorf("%s with %v: %s", document, args, code)
+			return answer, server, sentAt
+		}
+		c.unserved.Add(1)
+		if cluster.Pause(ctx, shopperRest) != nil {
+			return answer, server, sentAt
+		}
+	}
+}
+
+func (c *crowd) sales() []sale {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.sold)
+}
+
+func (c *crowd) hasBought(server string, since time.Time) bool {
+	return slices.ContainsFunc(c.sales(), func(s sale) bool { return s.server == server && s.paid && s.sentAt.After(since) })
+}

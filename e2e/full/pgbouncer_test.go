@@ -1,0 +1,79 @@
+//go:build full
+
+package full
+
+import (
+	"context"
+	"log/slog"
+	"strings"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"larder/internal/demo/cluster"
+	"larder/internal/platform/pg"
+)
+
+func behindPgBouncer(s *site) {
+	bouncer, err := s.Stack.StartPgBouncer(s.t.Context())
+	must(s.t, err)
+	s.t.Cleanup(func() { must(s.t, bouncer.Stop()) })
+	s.open(cluster.Settings{"LARDER_DATABASE_URL": bouncer.URL, "LARDER_DIRECT_URL": s.Stack.DatabaseURL})
+
+	s.scene("staff search and read reports", func(*testing.T) {
+		s.wantOwnWrites()
+		for _, query := range replicaQueries {
+			until(s.t, query+" finds the product", func() bool { return strings.Contains(s.ask("server1", s.owner, query).Raw, "五花肉") })
+		}
+	})
+
+	s.scene("a server does not start without the direct URL", func(t *testing.T) {
+		serve := s.Command(t.Context(), "serve")
+		serve.Env = append(serve.Env, "LARDER_DATABASE_URL="+bouncer.URL, "LARDER_LISTEN=127.0.0.1:0")
+		if out, err := serve.CombinedOutput(); err == nil || !strings.Contains(string(out), "LARDER_DIRECT_URL") {
+			t.Errorf("serve: %v\n%s", err, out)
+		}
+	})
+
+	s.scene("two migrate at once", func(t *testing.T) {
+		execute(t, s.db, "CREATE DATABASE other")
+		pooled, direct := parseURL(t, bouncer.URL), parseURL(t, s.Stack.DatabaseURL)
+		pooled.Path, direct.Path = "/other", "/other"
+		var migrating errgroup.Group
+		for range 2 {
+			migrate := s.Command(t.Context(), "migrate")
+			migrate.Env = append(migrate.Env, "LARDER_DATABASE_URL="+pooled.String(), "LARDER_DIRECT_URL="+direct.String())
+			migrating.Go(migrate.Run)
+		}
+		must(t, migrating.Wait())
+		until(t, "the lock is free", func() bool {
+			return s.count("SELECT FROM pg_locks JOIN pg_database ON oid = database WHERE datname = 'other' AND locktype = 'advisory'") == 0
+		})
+	})
+
+	s.scene("a statement ends with its request", func(t *testing.T) {
+		const sleep, sleepers = "SELECT pg_sleep(600)", "SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
+		database, err := pg.Open(t.Context(), pg.URLs{Primary: bouncer.URL, Direct: s.Stack.DatabaseURL}, pg.Options{Log: slog.New(slog.DiscardHandler)})
+		must(t, err)
+		defer database.Close()
+		request, end := context.WithCancel(t.Context())
+		defer end()
+		go func() { _, _ = database.Pool.Exec(request, sleep) }() // what counts is what PostgreSQL does
+		s.until("it runs", sleepers)
+		end()
+		until(t, "it is cancelled", func() bool { return s.count(sleepers) == 0 })
+	})
+
+	s.scene("each turn runs once among three workers", func(t *testing.T) {
+		s.add("second", s.AddWorker)
+		s.add("third", s.AddWorker)
+		s.wantWell()
+		const turns = "SELECT FROM outbox_events WHERE type LIKE '%overdue-orders'"
+		done := s.count(turns + " AND status = 'done'")
+		until(t, "the next minute's turn has run", func() bool { return s.count(turns+" AND status = 'done'") > done })
+		s.untilSold(10) // by now every worker has looked at its clock
+		if n := s.count(turns + " GROUP BY date_trunc('minute', created_at) HAVING count(*) > 1 OR max(attempts) > 1"); n > 0 {
+			t.Errorf("%d turns ran more than once", n)
+		}
+	})
+}

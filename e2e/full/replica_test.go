@@ -1,0 +1,208 @@
+//go:build full
+
+package full
+
+import (
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"larder/internal/demo/cluster"
+	"larder/internal/demo/localstack"
+	"larder/internal/platform/cache"
+	"larder/internal/platform/pg"
+)
+
+// A standby is a real streaming replica, with a way in for the test.
+type standby struct {
+	*localstack.Postgres
+	db *pgxpool.Pool
+}
+
+func (s *site) addStandby(upstream string) standby {
+	t := s.t
+	t.Helper()
+	server, err := s.Stack.StartStandby(t.Context(), upstream)
+	must(t, err)
+	t.Cleanup(func() { must(t, server.Stop()) })
+	db, err := pg.Connect(t.Context(), server.URL, nil)
+	must(t, err)
+	t.Cleanup(db.Close)
+	return standby{server, db}
+}
+
+func execute(t *testing.T, db *pgxpool.Pool, statement string, args ...any) {
+	t.Helper()
+	_, err := db.Exec(t.Context(), statement, args...)
+	must(t, err)
+}
+
+func (r standby) pause(t *testing.T) (resume func()) {
+	t.Helper()
+	execute(t, r.db, "SELECT pg_wal_replay_pause()")
+	return func() { execute(t, r.db, "SELECT pg_wal_replay_resume()") }
+}
+
+// replicaQueries are one each of the catalog, search and reports.
+var replicaQueries = []string{
+	`{ products(filter: {text: "肉"}) { totalCount nodes { name available attributes { name } images { url } category { name } } } }`,
+	`{ search(query: "五花肉") { nodes { name } } }`,
+	`{ bestSellers(from: "` + time.Now().AddDate(0, 0, -2).Format(time.DateOnly) + `", to: "` + time.Now().AddDate(0, 0, 2).Format(time.DateOnly) + `") { product { name } } }`,
+}
+
+// untilReplicaAnswers waits for each server to have the replica, and not the primary, answer each kind of query.
+func (s *site) untilReplicaAnswers() {
+	s.t.Helper()
+	for _, name := range serverNames {
+		reads := func(server string) float64 { return s.metric(name, `larder_replica_reads_total{server="`+server+`"}`) }
+		for _, query := range replicaQueries {
+			until(s.t, name+" has the replica answer "+query, func() bool {
+				replica, primary := reads("replica"), reads("primary")
+				answer := s.ask(name, s.owner, query)
+				return reads("replica") > replica && reads("primary") == primary && strings.Contains(answer.Raw, "五花肉")
+			})
+		}
+	}
+}
+
+// wantOwnWrites renames the product on one server, and at once reads it on the other.
+func (s *site) wantOwnWrites() (name string) {
+	s.t.Helper()
+	name = "五花肉 " + rand.Text()
+	s.ask("server0", s.owner, "mutation { productUpdate(id: ?, input: {name: ?}) { userErrors { code } } }", s.product.ID, name)
+	if got := s.ask("server1", s.owner, "{ product(id: ?) { name } }", s.product.ID).Get("name").String(); got != name {
+		s.t.Errorf("the owner wrote %q and read %q", name, got)
+	}
+	return name
+}
+
+// unnoticed requires that all queries are answered at the first try, while a fault strikes and for a while after.
+func (s *site) unnoticed(fault func()) {
+	t := s.t
+	ctx, stop := context.WithCancel(t.Context())
+	var reading sync.WaitGroup
+	defer reading.Wait()
+	defer stop()
+	for _, query := range replicaQueries {
+		reading.Go(func() {
+			for cluster.Pause(ctx, 10*time.Millisecond) == nil {
+				if _, code := call(t.Context(), s.crowd.servers[1], s.owner, query); code != "" {
+					t.Errorf("%s: %s", query, code)
+				}
+			}
+		})
+	}
+	fault()
+	s.wantOwnWrites()
+	s.untilSold(10)
+}
+
+func replicaFaults(s *site) {
+	replica := s.addStandby(s.Stack.DatabaseURL)
+	network := newProxy(s.t, replica.URL)
+	s.open(cluster.Settings{"LARDER_REPLICA_URL": network.URL})
+
+	s.scene("it keeps up", func(*testing.T) {
+		s.untilReplicaAnswers()
+		for range 20 {
+			s.wantOwnWrites()
+		}
+	})
+
+	s.scene("it lags", func(t *testing.T) {
+		leaver, customer := s.signInOwner(), s.crowd.customers[0].Token
+		s.untilReplicaAnswers()
+		defer replica.pause(t)()
+
+		name := s.wantOwnWrites()
+		if shown := s.ask("server1", "", "{ product(id: ?) { name } }", s.product.ID).Get("name").String(); shown != name {
+			t.Errorf("shoppers are shown %q, want %q", shown, name)
+		}
+		orderNo := s.ask("server0", customer, placeOrder, "own", "own", s.product.ID).Get("order.orderNo").String()
+		if !s.ask("server1", customer, "{ order(orderNo: ?) { status } }", orderNo).IsObject() {
+			t.Error("a customer does not see their order")
+		}
+		s.ask("server0", leaver, "mutation { sessionEnd { userErrors { code } } }")
+		if _, code := s.try("server1", leaver, replicaQueries[2]); code != "UNAUTHENTICATED" {
+			t.Errorf("a report after logging out: %q", code)
+		}
+	})
+
+	s.scene("it falls behind during a request", func(*testing.T) { refill(s, replica) })
+
+	s.scene("it hangs", func(*testing.T) {
+		s.untilReplicaAnswers()
+		s.untilServersLog("cutting the connections", func() { s.unnoticed(network.hang) })
+		network.heal()
+	})
+
+	s.scene("it is killed", func(t *testing.T) {
+		s.untilReplicaAnswers()
+		s.unnoticed(func() { must(t, replica.Kill(t.Context())) })
+		must(t, replica.Restart(t.Context()))
+		s.untilReplicaAnswers()
+	})
+}
+
+// refill has a copy go missing after a request has passed the fence, which no timing from outside could arrange.
+func refill(s *site, replica standby) {
+	t := s.t
+	database, err := pg.Open(t.Context(), pg.URLs{Primary: s.Stack.DatabaseURL, Replica: replica.URL}, pg.Options{Log: slog.New(slog.DiscardHandler)})
+	must(t, err)
+	t.Cleanup(database.Close)
+	go database.Watch(t.Context())
+
+	var request context.Context
+	until(t, "a request reads from the replica", func() (onReplica bool) {
+		request = database.Replica.Allow(t.Context()) //nolint:fatcontext // each is new
+		must(t, database.Reader().QueryRow(request, "SELECT pg_is_in_recovery()").Scan(&onReplica))
+		return onReplica
+	})
+	defer replica.pause(t)()
+	execute(t, s.db, "UPDATE products SET description = 'new'")
+
+	descriptions := cache.Kind[string, *string]{Life: time.Minute, Key: func(code string) string { return "description:" + code }}
+	got, err := descriptions.Get(request, s.App.Cache, []string{s.product.Code}, func([]string) (map[string]*string, error) {
+		var description *string
+		err := database.Reader().QueryRow(request, "SELECT description FROM products").Scan(&description)
+		return map[string]*string{s.product.Code: description}, err
+	})
+	if err != nil || got[s.product.Code] == nil {
+		t.Errorf("the cache was filled from before the change; error %v", err)
+	}
+}
+
+// promotion loses the primary at the worst time: when it has orders that the
+// standby lacks. Synchronous replication has kept it from acknowledging those.
+func promotion(s *site) {
+	network, stream := newProxy(s.t, s.Stack.DatabaseURL), newProxy(s.t, s.Stack.DatabaseURL)
+	replica := s.addStandby(stream.URL)
+	execute(s.t, s.db, "ALTER SYSTEM SET synchronous_standby_names = '*'")
+	execute(s.t, s.db, "SELECT pg_reload_conf()")
+	s.until("the standby is synchronous", "SELECT FROM pg_stat_replication WHERE sync_state = 'sync'")
+
+	both := parseURL(s.t, network.URL)
+	both.Host += "," + parseURL(s.t, replica.URL).Host
+	s.t.Cleanup(func() { must(s.t, s.Stack.Postgres.Kill(context.WithoutCancel(s.t.Context()))) }) // it would wait for its standby
+	s.open(cluster.Settings{"LARDER_DATABASE_URL": both.String(), "LARDER_REPLICA_URL": replica.URL})
+
+	// The primary lives on behind the silence, or the proxy would refuse connections, which is the easier case.
+	s.scene("the primary's machine is lost", func(t *testing.T) {
+		s.untilSold(10)
+		stream.hang()
+		sold := s.crowd.paid.Load()
+		until(t, "the primary is ahead", func() bool {
+			return s.crowd.paid.Load() > sold+shoppers || s.count("SELECT FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND application_name LIKE 'server%'") > 0
+		})
+		network.hang()
+
+		execute(t, replica.db, "SELECT pg_promote()")
+		s.db, s.Settings["LARDER_DATABASE_URL"] = replica.db, replica.URL
+	})
+}
