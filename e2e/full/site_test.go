@@ -92,9 +92,14 @@ func (s *site) add(name string, start func(context.Context, cluster.Settings) (*
 	must(s.t, err)
 }
 
-func (s *site) signInOwner() string {
+func (s *site) signInOwner() (token string) {
 	s.t.Helper()
-	return s.ask("server0", "", `mutation { staffLogin(username: "owner", password: ?) { session { accessToken } } }`, shoptest.Password).Get("session.accessToken").String()
+	until(s.t, "the owner is signed in", func() bool {
+		answer, _ := s.try("server0", "", `mutation { staffLogin(username: "owner", password: ?) { session { accessToken } } }`, shoptest.Password)
+		token = answer.Get("session.accessToken").String()
+		return token != ""
+	})
+	return token
 }
 
 // scene plays one fault, and then requires that the shop is well. It skips what follows a failure.
