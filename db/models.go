@@ -1759,6 +1759,13 @@ type AuditLog struct {
 	CreatedAt  time.Time       `json:"createdAt"`
 }
 
+type BackupJob struct {
+	Name        string     `json:"name"`
+	DueAt       time.Time  `json:"dueAt"`
+	SucceededAt *time.Time `json:"succeededAt"`
+	Failing     bool       `json:"failing"`
+}
+
 type BatchStock struct {
 	ID           uuid.UUID   `json:"id"`
 	ProductID    uuid.UUID   `json:"productId"`
@@ -2326,6 +2333,11 @@ type SearchVector struct {
 	Gist      string    `json:"gist"`
 	Model     string    `json:"model"`
 	Embedding []float32 `json:"embedding"`
+}
+
+type Secret struct {
+	Fingerprint string    `json:"fingerprint"`
+	UsedAt      time.Time `json:"usedAt"`
 }
 
 type ShippingReport struct {

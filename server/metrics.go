@@ -10,12 +10,13 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"larder/internal/shop"
+	"larder/internal/shop/backup"
 )
 
 // ServeMetrics answers /metrics on listener, which is not the public one, until ctx ends.
 func ServeMetrics(ctx context.Context, env *shop.Env, listener net.Listener) error {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(gauges{env})
+	registry.MustRegister(gauges{env}, backup.Collector(env))
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(prometheus.Gatherers{prometheus.DefaultGatherer, registry}, promhttp.HandlerOpts{}))

@@ -29,6 +29,12 @@ type commands struct {
 	Import importCommand `cmd:"" help:"Take in a sheet of products or of goods-in. Any bad row stops all of it."`
 	Export exportCommand `cmd:"" help:"Write products, orders, stock movements or the daily close as a sheet."`
 
+	Backup  backupCommand  `cmd:"" help:"Back the database up to storage now. The worker does each night."`
+	Restore restoreCommand `cmd:"" help:"Fill an empty database from a backup: all of it, or nothing."`
+	Drill   drillCommand   `cmd:"" help:"Restore a backup into a scratch database, and prove that the shop works on it."`
+	WAL     walCommands    `cmd:"" name:"wal" help:"Archive PostgreSQL's log, and recover to a point in time."`
+	Secret  secretCommands `cmd:"" help:"Change LARDER_SECRET."`
+
 	Version     versionCommand   `cmd:"" help:"Print the version."`
 	VersionFlag kong.VersionFlag `name:"version" help:"Print the version."`
 }

@@ -11,6 +11,7 @@ import (
 
 	"larder/internal/app"
 	"larder/internal/platform/config"
+	"larder/internal/shop/secret"
 	"larder/server"
 	"larder/worker"
 )
@@ -72,6 +73,7 @@ func withApp(ctx context.Context, statementTimeout time.Duration, run func(conte
 		running.Go(func() error { return server.ServeMetrics(ctx, a.Env, listener) })
 	}
 	running.Go(func() error { a.Database.Watch(ctx); return nil })
+	running.Go(func() error { secret.KeepEntered(ctx, a.Env); return nil })
 	running.Go(func() error { return run(ctx, a) })
 	return running.Wait()
 }

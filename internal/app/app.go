@@ -43,6 +43,7 @@ import (
 	"larder/internal/shop/flashsale"
 	"larder/internal/shop/inventory"
 	"larder/internal/shop/search"
+	"larder/internal/shop/secret"
 	"larder/internal/shop/user"
 	"larder/migrations"
 )
@@ -58,6 +59,7 @@ type App struct {
 	*shop.Env
 	Settings config.Settings
 	Files    blob.Store
+	Backups  Backups
 
 	Assets    *asset.Service
 	Auth      *auth.Service
@@ -149,6 +151,10 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 		return nil, err
 	}
 	env.Keys, env.Tracer = keys, tracer
+	if err := secret.Enter(ctx, env); err != nil {
+		env.Close()
+		return nil, err
+	}
 
 	pay, notifyURL := wechatpay.New(s.Pay), s.PublicURL+NotifyPath
 	gate := flashsale.NewGate(env)
@@ -173,7 +179,7 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 
 		limiter: cache.NewLimiter(env.Cache),
 	}
-	if err := a.openStorage(); err != nil {
+	if err := a.openStorage(o); err != nil {
 		a.Close()
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package app
 
 import (
 	"cmp"
-	"fmt"
 
 	"larder/internal/platform/blob"
 	"larder/internal/shop/asset"
@@ -11,12 +10,14 @@ import (
 // FilesPath is where the server takes the forms of a local folder, and below which it serves files.
 const FilesPath = "/files"
 
-func (a *App) openStorage() (err error) {
-	storage, here := a.Settings.Storage, a.Settings.PublicURL+FilesPath
-	if storage.Dir != "" {
-		a.Files = &blob.Folder{Dir: storage.Dir, URL: here, SigningKeys: a.Keys.Hashes("the key that signs for files"), Now: a.Clock}
-	} else if a.Files, err = blob.NewBucket(storage); err != nil {
-		return fmt.Errorf("LARDER_STORAGE_URL: %w", err)
+func (a *App) openStorage(o Options) (err error) {
+	if a.Backups, err = OpenBackups(a.Settings, o); err != nil {
+		return err
+	}
+	here := a.Settings.PublicURL + FilesPath
+	a.Files = a.Backups.Store
+	if folder, ok := a.Files.(*blob.Folder); ok {
+		folder.URL, folder.SigningKeys, folder.Now = here, a.Keys.Hashes("the key that signs for files"), a.Clock
 	}
 	a.Assets = asset.New(a.Env, a.Files, cmp.Or(a.Settings.CDNURL, here))
 	return nil

@@ -31,6 +31,7 @@ func (d *demo) settings(m marker) (config.Settings, error) {
 		"LARDER_DATABASE_URL": d.stack.DatabaseURL,
 		"LARDER_VALKEY_URL":   d.stack.ValkeyURL,
 		"LARDER_STORAGE_URL":  (&url.URL{Scheme: "file", Path: filepath.Join(m.folder(d.dir), "files")}).String(),
+		"LARDER_BACKUPS":      "false",
 		"LARDER_SECRET":       m.Secret,
 		"LARDER_LISTEN":       d.ports.shop.Addr().String(),
 		"LARDER_PUBLIC_URL":   notifyBase(d.ports.shop.Addr(), d.ports.wechat.Addr()),

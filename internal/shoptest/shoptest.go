@@ -92,6 +92,7 @@ func New(t testing.TB, overrides ...Settings) *Shop {
 		"LARDER_SECRET":         "a secret that only the tests ever use",
 		"LARDER_RATE_LIMITS":    "false",
 		"LARDER_SEARCH_MODEL":   "off",
+		"LARDER_BACKUPS":        "false",
 	})
 	for _, settings := range overrides {
 		maps.Copy(s.Env, settings)
@@ -215,6 +216,13 @@ func (s *Shop) inspect() {
 	report, err := reconcile.CheckBooks(context.WithoutCancel(s.t.Context()), s.App.Env)
 	if err != nil || len(report.Discrepancies) > 0 && !s.Unbalanced {
 		s.t.Errorf("the books at the end: %v, error %v", report.Discrepancies, err)
+	}
+	// A change of the secret would miss them there.
+	var strays int
+	if err := s.App.Pool.QueryRow(context.WithoutCancel(s.t.Context()), `
+		SELECT (SELECT count(*) FROM audit_logs WHERE concat(before, after) ~ $1) + (SELECT count(*) FROM outbox_events WHERE payload::text ~ $1)`,
+		`(Sealed|Hash)": "`).Scan(&strays); err != nil || strays > 0 {
+		s.t.Errorf("audit rows and events that hold something sealed or hashed: %d, error %v", strays, err)
 	}
 	s.Log.inspect(s.t, Phone, Password, s.Env["LARDER_SECRET"], s.Env["LARDER_WECHAT_APP_SECRET"], s.Env["LARDER_PAY_APIV3_KEY"])
 }

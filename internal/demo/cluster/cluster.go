@@ -88,6 +88,7 @@ func (c *Cluster) start(ctx context.Context, o Options) (err error) {
 		"LARDER_STORAGE_URL":  "file://" + filepath.Join(c.dir, "files"),
 		"LARDER_PUBLIC_URL":   "http://" + c.public,
 		"LARDER_SEARCH_MODEL": "off",
+		"LARDER_BACKUPS":      "false",
 		"LARDER_SECRET":       rand.Text() + rand.Text(),
 		"LARDER_LOG_LEVEL":    "error",
 	})

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"iter"
 	"time"
 )
 
@@ -25,8 +26,19 @@ type Store interface {
 
 	Open(ctx context.Context, key string) (io.ReadSeekCloser, error)
 	Put(ctx context.Context, key, contentType string, content []byte) error
+	// Write stores content of any length, in bounded memory. If reading it fails, nothing is stored.
+	Write(ctx context.Context, key string, content io.Reader) error
+	// List yields the files below a folder, which ends in a slash or is empty, in no promised order. An error ends it.
+	List(ctx context.Context, folder string) iter.Seq2[File, error]
 	// Delete succeeds if there is no such file.
 	Delete(ctx context.Context, key string) error
+}
+
+// A File is one entry of a listing.
+type File struct {
+	Key      string
+	Bytes    int64
+	Modified time.Time
 }
 
 // FileField names the part of a form that holds the file. It comes last.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"net/http"
 	"net/url"
 	"time"
@@ -17,6 +18,9 @@ import (
 
 // attempts is low because a person, or the outbox with its own retries, is waiting.
 const attempts = 3
+
+// partBytes is how much of a stream is in memory. S3 takes 10,000 parts, so a file may have 320 GiB.
+const partBytes = 32 << 20
 
 // A Bucket keeps files in S3, or in anything that speaks its protocol.
 type Bucket struct {
@@ -91,6 +95,24 @@ func (b *Bucket) Put(ctx context.Context, key, contentType string, content []byt
 		ContentType: contentType, DisableMultipart: true, SendContentMd5: true,
 	})
 	return classify(err)
+}
+
+func (b *Bucket) Write(ctx context.Context, key string, content io.Reader) error {
+	_, err := b.client.PutObject(ctx, b.config.Bucket, key, content, -1, minio.PutObjectOptions{PartSize: partBytes, SendContentMd5: true})
+	return classify(err)
+}
+
+func (b *Bucket) List(ctx context.Context, folder string) iter.Seq2[File, error] {
+	return func(yield func(File, error) bool) {
+		for object := range b.client.ListObjectsIter(ctx, b.config.Bucket, minio.ListObjectsOptions{Prefix: folder, Recursive: true}) {
+			if !yield(File{object.Key, object.Size, object.LastModified}, classify(object.Err)) || object.Err != nil {
+				return
+			}
+		}
+		if err := ctx.Err(); err != nil { // or a listing that was cut short would pass for a whole one
+			yield(File{}, err)
+		}
+	}
 }
 
 func (b *Bucket) Delete(ctx context.Context, key string) error {

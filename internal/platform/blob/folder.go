@@ -4,14 +4,18 @@ import (
 	"bytes"
 	"context"
 	"crypto/hmac"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
+	"math"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -98,6 +102,34 @@ func (f *Folder) Put(_ context.Context, key, _ string, content []byte) error {
 	return f.write(key, bytes.NewReader(content), int64(len(content)))
 }
 
+func (f *Folder) Write(_ context.Context, key string, content io.Reader) error {
+	return f.write(key, content, math.MaxInt64-1)
+}
+
+// List also yields the parts that a killed process has left.
+func (f *Folder) List(ctx context.Context, folder string) iter.Seq2[File, error] {
+	return func(yield func(File, error) bool) {
+		if err := fs.WalkDir(os.DirFS(f.Dir), path.Clean(folder), func(key string, entry fs.DirEntry, err error) error {
+			var info fs.FileInfo
+			if err == nil {
+				info, err = entry.Info()
+			}
+			switch {
+			case errors.Is(err, fs.ErrNotExist): // not made yet, or removed just now
+			case err != nil:
+				return err
+			case key == "lost+found": // of a disk that is mounted here
+				return fs.SkipDir
+			case !info.IsDir() && !yield(File{key, info.Size(), info.ModTime()}, nil):
+				return fs.SkipAll
+			}
+			return ctx.Err()
+		}); err != nil {
+			yield(File{}, err)
+		}
+	}
+}
+
 func (f *Folder) Delete(_ context.Context, key string) error {
 	path, err := f.path(key)
 	if err == nil {
@@ -124,10 +156,11 @@ func (f *Folder) write(key string, content io.Reader, maxBytes int64) error {
 		return err
 	}
 	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o750); err != nil {
+	// The umask narrows these modes. They let a default ACL share the folder with PostgreSQL's account, for its WAL.
+	if err := os.MkdirAll(dir, 0o770); err != nil {
 		return err
 	}
-	part, err := os.CreateTemp(dir, ".part-")
+	part, err := os.OpenFile(filepath.Join(dir, ".part-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o660)
 	if err != nil {
 		return err
 	}

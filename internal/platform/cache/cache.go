@@ -15,6 +15,7 @@ import (
 	"github.com/valkey-io/valkey-go"
 
 	"larder/internal/platform/pg"
+	"larder/internal/platform/rows"
 )
 
 const (
@@ -115,6 +116,26 @@ func (c *Cache) Drop(ctx context.Context, keys ...string) error {
 			}
 			return commands
 		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Clear removes all that is under the cache's prefix. It fails if Valkey may still hold some of it.
+func (c *Cache) Clear(ctx context.Context) error {
+	for cursor := uint64(0); c != nil; {
+		results, err := c.do(ctx, func(b valkey.Builder) valkey.Commands {
+			return valkey.Commands{b.Scan().Cursor(cursor).Match(c.prefix + "*").Count(dropsPerCall).Build()}
+		})
+		if err != nil {
+			return err
+		}
+		page, err := results[0].AsScanEntry()
+		if err == nil {
+			err = c.Drop(ctx, rows.Map(page.Elements, func(key string) string { return key[len(c.prefix):] })...)
+		}
+		if cursor = page.Cursor; err != nil || cursor == 0 {
 			return err
 		}
 	}

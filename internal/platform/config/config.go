@@ -38,8 +38,10 @@ type Settings struct {
 	Introspection  bool
 	Traces         telemetry.Config
 
-	Storage blob.Config
-	CDNURL  string
+	Storage     blob.Config
+	CDNURL      string
+	Backups     bool
+	PostgresBin string
 
 	// SearchModel is the zero source for keywords only.
 	SearchModel embedding.Source
@@ -66,9 +68,7 @@ const DefaultListen = "127.0.0.1:8080"
 
 // LoadDatabase reads only what a command needs that works on the database alone.
 func LoadDatabase(getenv func(string) string) (Settings, error) {
-	r := reader{getenv: getenv}
-	s := r.database()
-	return s, errors.Join(r.problems...)
+	return LoadParts(getenv, Database)
 }
 
 // Load reads every setting. Its error names each one that is missing or bad,
@@ -87,7 +87,8 @@ func Load(getenv func(string) string) (Settings, error) {
 	s.Introspection = read(&r, "LARDER_INTROSPECTION", "true", "true or false", strconv.ParseBool)
 	s.Traces = r.traces()
 
-	s.Storage = read(&r, "LARDER_STORAGE_URL", defaultStorage(getenv), "file:///folder or s3://key:secret@host/bucket", blob.ParseURL)
+	r.storage(&s, defaultStorage(getenv))
+	s.Backups = read(&r, "LARDER_BACKUPS", "true", "true or false", strconv.ParseBool)
 	s.CDNURL = read(&r, "LARDER_CDN_URL", optional, expectURL, baseURL)
 
 	s.SearchModel = r.searchModel()
@@ -130,9 +131,4 @@ func (r *reader) database() Settings {
 		Zone:          read(r, "LARDER_TIME_ZONE", "Asia/Shanghai", "a zone such as Asia/Shanghai", time.LoadLocation),
 		LogLevel:      read(r, "LARDER_LOG_LEVEL", "info", "debug, info, warn or error", logLevel),
 	}
-}
-
-func (r *reader) secrets(s *Settings, need string) {
-	s.Secret = read(r, "LARDER_SECRET", need, "32 characters or more", length(32, 4096))
-	s.SpareSecret = read(r, "LARDER_SPARE_SECRET", optional, "32 characters or more", length(32, 4096))
 }

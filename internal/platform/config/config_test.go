@@ -196,6 +196,8 @@ func TestBadSettingsAreNamedAndNeverRepeated(t *testing.T) {
 		"LARDER_RATE_LIMITS":              {secret},
 		"LARDER_INTROSPECTION":            {secret},
 		"LARDER_STORAGE_URL":              {"/" + secret, "file://" + secret, "s3://key:" + secret + "@s3.example", "s3://key:" + secret + "/@s3.example/bucket"},
+		"LARDER_BACKUPS":                  {secret},
+		"LARDER_POSTGRES_BIN":             {secret, "/no/such/folder"},
 		"LARDER_MODEL_HUB":                badURLs,
 		"LARDER_SEARCH_MODEL":             {secret, "/no/such/folder", "../" + secret, "a/b/c"},
 		"LARDER_CDN_URL":                  badURLs,

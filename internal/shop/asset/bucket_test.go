@@ -3,10 +3,12 @@ package asset_test
 import (
 	"bytes"
 	"errors"
+	"io"
 	"maps"
 	"net/http"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"larder/internal/demo/localstack"
@@ -92,6 +94,34 @@ func TestOnARealS3Server(t *testing.T) {
 		wantStatus(t, "the file", s.Download(url).Status, http.StatusNotFound)
 		if _, err := s.App.Files.Open(t.Context(), form.Fields["key"]); !errors.Is(err, blob.ErrNotFound) {
 			t.Errorf("the upload: %v", err)
+		}
+	})
+
+	t.Run("backups go there too, whole or not at all", func(t *testing.T) {
+		s, customer := open(t)
+		customer.Upload("AVATAR")
+		b := s.Backups(shoptest.PostgresBin(t))
+		m, err := b.Dump(t.Context())
+		s.Must(err)
+		if r, err := b.Drill(t.Context(), ""); err != nil || r.Backup.Name != m.Name || r.Files != 1 {
+			t.Errorf("the drill: %+v, %v", r, err)
+		}
+
+		const key, size = "backups/large", 33 << 20 // more than one part
+		if s.App.Files.Write(t.Context(), key, io.MultiReader(bytes.NewReader(make([]byte, size)), iotest.ErrReader(errors.New("killed")))) == nil {
+			t.Error("stored a stream that broke off")
+		}
+		if _, err := s.App.Files.Open(t.Context(), key); !errors.Is(err, blob.ErrNotFound) {
+			t.Errorf("the stream that broke off: %v", err)
+		}
+		s.Must(s.App.Files.Write(t.Context(), key, bytes.NewReader(make([]byte, size))))
+		sizes := map[string]int64{}
+		for file, err := range s.App.Files.List(t.Context(), "backups/") {
+			s.Must(err)
+			sizes[file.Key] = file.Bytes
+		}
+		if len(sizes) != 3 || sizes[key] != size {
+			t.Errorf("listed %v", sizes)
 		}
 	})
 

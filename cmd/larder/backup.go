@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"larder/internal/app"
+	"larder/internal/platform/config"
+	"larder/internal/shop/backup"
+)
+
+type backupCommand struct {
+	List bool `help:"Only list the backups in storage, newest first."`
+}
+
+func (c backupCommand) Run(ctx context.Context) error {
+	if c.List {
+		return listBackups(ctx)
+	}
+	b, err := openBackups(os.Getenv, config.Database, config.Storage)
+	if err != nil {
+		return err
+	}
+	m, err := b.Dump(ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Made the backup %s.\n", label(m))
+	files, err := b.Inventory(ctx)
+	if err != nil {
+		return fmt.Errorf("list the files: %w", err)
+	}
+	fmt.Printf("Files in the inventory: %d.\n", files)
+	return b.Prune(ctx)
+}
+
+func listBackups(ctx context.Context) error {
+	b, err := openBackups(os.Getenv, config.Storage)
+	if err != nil {
+		return err
+	}
+	for _, kind := range []backup.Kind{backup.Dumps, backup.Bases} {
+		names, err := b.Names(ctx, kind)
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			if m, err := b.Manifest(ctx, kind, name); err != nil {
+				fmt.Println(err)
+			} else {
+				fmt.Println(kind, label(m))
+			}
+		}
+	}
+	return nil
+}
+
+type restoreCommand struct {
+	Name string `arg:"" optional:"" help:"One from \"larder backup --list\"; the latest if left out."`
+}
+
+func (c restoreCommand) Run(ctx context.Context) error {
+	b, err := openBackups(os.Getenv, config.Database, config.Storage, config.MaybeSecret)
+	if err != nil {
+		return err
+	}
+	restored, err := b.Restore(ctx, c.Name)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Restored the backup %s. Run \"larder migrate\" and \"larder check\" before the shop starts.\n", label(restored.Manifest))
+	for _, warning := range restored.Warnings {
+		fmt.Fprintln(os.Stderr, "Warning:", warning)
+	}
+	return nil
+}
+
+type drillCommand restoreCommand
+
+func (c drillCommand) Run(ctx context.Context) error {
+	b, err := openBackups(os.Getenv, config.Database, config.Storage, config.Secret)
+	if err != nil {
+		return err
+	}
+	r, err := b.Drill(ctx, c.Name)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Restored the backup %s in %.1f s.\n", label(r.Backup), r.Restored.Seconds())
+	fmt.Printf("Orders: %d. Sealed values opened: %d. Files compared: %d. A new order was placed, and the books balance.\n", r.Orders, r.Sealed, r.Files)
+	fmt.Printf("The drill passed in %.1f s.\n", r.Total.Seconds())
+	return nil
+}
+
+func openBackups(getenv func(string) string, parts ...config.Part) (app.Backups, error) {
+	settings, err := config.LoadParts(getenv, parts...)
+	if err != nil {
+		return app.Backups{}, err
+	}
+	return app.OpenBackups(settings, options(settings))
+}
+
+func label(m backup.Manifest) string {
+	return fmt.Sprintf("%s (%s, %.1f MB)", m.Name, m.StartedAt.Local().Format(time.RFC3339), float64(m.Bytes)/1e6)
+}

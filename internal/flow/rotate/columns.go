@@ -1,0 +1,116 @@
+package rotate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"larder/internal/platform/keyring"
+	"larder/internal/platform/pg"
+	"larder/internal/platform/phone"
+	"larder/internal/shop/delivery"
+)
+
+// hashes says how each column that finds a sealed text is made from it.
+var hashes = map[string]func(*keyring.Keyring, string) []byte{
+	"phone_hash":      (*keyring.Keyring).Hash,
+	"phone_tail_hash": func(keys *keyring.Keyring, number string) []byte { return keys.Hash(phone.Tail(number)) },
+	"code_hash":       func(keys *keyring.Keyring, code string) []byte { return delivery.CodeHashes(keys, code)[0] },
+}
+
+// A Column holds sealed text.
+type Column struct {
+	Table, Name string
+	// Hashes are the columns beside it that are made from the same text.
+	Hashes []string
+}
+
+// Columns asks the database, so that a new table, an archive or a partition is never left out.
+func Columns(ctx context.Context, database pg.Pool) ([]Column, error) {
+	found, err := database.Query(ctx, `
+		SELECT c.oid::regclass::text, a.attname::text,
+		       array(SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attname ~ '_hash$' ORDER BY 1)
+		FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid
+		WHERE c.relkind = 'r' AND c.relnamespace = current_schema()::regnamespace AND a.attname ~ '_sealed$'
+		ORDER BY 1, 2`)
+	if err != nil {
+		return nil, err
+	}
+	return pgx.CollectRows(found, func(row pgx.CollectableRow) (c Column, err error) {
+		err = row.Scan(&c.Table, &c.Name, &c.Hashes)
+		c.Hashes = slices.DeleteFunc(c.Hashes, func(name string) bool {
+			return hashes[name] == nil || !strings.HasPrefix(name, strings.TrimSuffix(c.Name, "sealed"))
+		})
+		return c, err
+	})
+}
+
+type value struct {
+	// place is the row's ctid, which serves for any table whatever its key.
+	place  string
+	sealed []byte
+	// text is empty until the value is opened.
+	text string
+}
+
+// read hands on all of the column's values, a batch at a time.
+func (c Column) read(ctx context.Context, tx pgx.Tx, handle func([]value) error) error {
+	if _, err := tx.Exec(ctx, fmt.Sprintf("DECLARE sealed CURSOR FOR SELECT ctid::text, %[2]s FROM ONLY %[1]s WHERE %[2]s IS NOT NULL",
+		c.Table, pgx.Identifier{c.Name}.Sanitize())); err != nil {
+		return err
+	}
+	for {
+		fetched, err := tx.Query(ctx, fmt.Sprintf("FETCH %d FROM sealed", batchSize), pgx.QueryExecModeExec)
+		if err != nil {
+			return err
+		}
+		batch, err := pgx.CollectRows(fetched, func(row pgx.CollectableRow) (v value, err error) {
+			err = row.Scan(&v.place, &v.sealed)
+			return v, err
+		})
+		if err == nil {
+			err = handle(batch)
+		}
+		if err != nil {
+			return err
+		}
+		if len(batch) < batchSize {
+			_, err := tx.Exec(ctx, "CLOSE sealed")
+			return err
+		}
+	}
+}
+
+// reseal replaces the values that are still as they were read, and returns how many
+// those were. It passes over rows that are locked, and so can deadlock with nobody.
+func (c Column) reseal(ctx context.Context, pool *pgxpool.Pool, keys *keyring.Keyring, values []value) (done int, err error) {
+	var set strings.Builder
+	for i, hash := range c.Hashes {
+		fmt.Fprintf(&set, ", %[1]s = CASE WHEN %[1]s IS NOT NULL THEN $%[2]d::bytea END", hash, 4+i)
+	}
+	update := fmt.Sprintf(`
+		UPDATE ONLY %[1]s SET %[2]s = $3 %[3]s
+		WHERE ctid = (SELECT ctid FROM ONLY %[1]s WHERE ctid = $1::text::tid AND %[2]s = $2 FOR UPDATE SKIP LOCKED)`,
+		c.Table, pgx.Identifier{c.Name}.Sanitize(), set.String())
+
+	var batch pgx.Batch
+	for _, v := range values {
+		args := []any{v.place, v.sealed, keys.Seal(v.text)}
+		for _, hash := range c.Hashes {
+			args = append(args, hashes[hash](keys, v.text))
+		}
+		batch.Queue(update, args...).Exec(func(tag pgconn.CommandTag) error {
+			done += int(tag.RowsAffected())
+			return nil
+		})
+	}
+	if err := pool.SendBatch(ctx, &batch).Close(); err != nil {
+		return 0, fmt.Errorf("seal %s.%s anew: %w", c.Table, c.Name, err)
+	}
+	return done, nil
+}

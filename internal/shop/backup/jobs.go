@@ -1,0 +1,82 @@
+package backup
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"larder/db"
+	"larder/internal/shop"
+)
+
+// The names of the jobs whose outcome is a metric. They are stored, so they never change.
+const (
+	DumpJob  = "dump"
+	BaseJob  = "base"
+	DrillJob = "drill"
+)
+
+const (
+	lease = 2 * time.Minute
+	// jobTimeout ends a job that hangs.
+	jobTimeout = 4 * time.Hour
+)
+
+// A Job is long work that one of the workers does at set times. It does not go
+// through the outbox, whose events are short, and are parked if they keep failing.
+type Job struct {
+	Name string
+	// Next says when it is due after a success. After a failure it is due in Retry.
+	Next  func(now time.Time) time.Time
+	Retry time.Duration
+	Run   func(context.Context) error
+}
+
+// ErrNotYet is returned by a job that has nothing to work on, and should soon be asked again.
+var ErrNotYet = errors.New("nothing to work on yet")
+
+// RunIfDue runs the job unless it is not due, or another worker has it. A failure of the job itself is logged.
+func (j Job) RunIfDue(ctx context.Context, env *shop.Env) error {
+	started := env.Now()
+	if won, err := env.DB.BackupJobClaim(ctx, db.BackupJobClaimParams{Name: j.Name, Now: started, LeaseEnd: started.Add(lease)}); err != nil || won == 0 {
+		return err
+	}
+	running, done := context.WithTimeout(ctx, jobTimeout)
+	var renewing sync.WaitGroup
+	renewing.Go(func() { j.keepLease(running, env) })
+	failure := j.Run(running)
+	done()
+	renewing.Wait()
+
+	now := env.Now()
+	next := j.Next(now)
+	switch {
+	case failure == nil:
+		env.Log.InfoContext(ctx, "backup job done", "job", j.Name, "seconds", now.Sub(started).Seconds())
+	case ctx.Err() != nil, errors.Is(failure, ErrNotYet):
+		return nil // it comes back when the lease ends
+	default:
+		env.Log.ErrorContext(ctx, "backup job failed", "job", j.Name, "error", failure)
+		next = now.Add(j.Retry)
+	}
+	return env.DB.BackupJobPostpone(ctx, db.BackupJobPostponeParams{Name: j.Name, DueAt: next, Failing: new(failure != nil)})
+}
+
+func (j Job) keepLease(ctx context.Context, env *shop.Env) {
+	ticker := time.NewTicker(lease / 4)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			_ = env.DB.BackupJobPostpone(ctx, db.BackupJobPostponeParams{Name: j.Name, DueAt: env.Now().Add(lease)}) // at worst it runs twice
+		}
+	}
+}
+
+// Succeed notes that a job's work has been done, by a worker or by hand.
+func Succeed(ctx context.Context, database db.DBTX, job string, now time.Time) error {
+	return db.New(database).BackupJobSucceed(ctx, db.BackupJobSucceedParams{Name: job, Now: now})
+}

@@ -1,0 +1,85 @@
+package backup_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"larder/internal/shop/backup"
+)
+
+const (
+	first  = "000000010000000000000001"
+	second = "000000010000000000000002"
+	third  = "000000010000000000000003"
+)
+
+// A server is as much of a data folder as archiving looks at.
+type server struct {
+	*shelf
+	dir string
+}
+
+func (s *shelf) server(identifier byte) server {
+	s.t.Helper()
+	dir := s.t.TempDir()
+	s.must(os.Mkdir(filepath.Join(dir, "global"), 0o700))
+	s.must(os.WriteFile(filepath.Join(dir, "global", "pg_control"), []byte{identifier, 0, 0, 0, 0, 0, 0, 0}, 0o600))
+	return server{s, dir}
+}
+
+func (s server) push(name, content string) error {
+	s.must(os.WriteFile(filepath.Join(s.dir, name), []byte(content), 0o600))
+	return s.PushWAL(s.t.Context(), s.dir, filepath.Join(s.dir, name))
+}
+
+func (s server) fetch(name string) (string, error) {
+	to := filepath.Join(s.t.TempDir(), "RECOVERYXLOG")
+	if err := s.FetchWAL(s.t.Context(), s.dir, name, to); err != nil {
+		return "", err
+	}
+	content, err := os.ReadFile(to)
+	return string(content), err
+}
+
+func TestArchivedWALIsNeverReplaced(t *testing.T) {
+	t.Parallel()
+	s := newShelf(t)
+	ours, another := s.server(1), s.server(2)
+	s.must(errors.Join(ours.push(first, "ours"), ours.push(first, "ours"), another.push(first, "theirs")))
+	if ours.push(first, "a copy's") == nil || ours.push("postgresql.conf", "") == nil {
+		t.Error("took a second version, or what is no WAL")
+	}
+	if got, err := ours.fetch(first); got != "ours" || err != nil {
+		t.Errorf("fetched %q, %v", got, err)
+	}
+}
+
+func TestOnlyTheEndOfTheArchivePassesForItsEnd(t *testing.T) {
+	t.Parallel()
+	s := newShelf(t)
+	ours := s.server(1)
+	s.must(errors.Join(ours.push(first, strings.Repeat("a record ", 100)), ours.push(third, "more")))
+	for name, want := range map[string]error{
+		second: backup.ErrDamaged, "000000010000000000000004": backup.ErrNone, "000000020000000000000002": backup.ErrNone, "00000002.history": backup.ErrNone,
+	} {
+		if _, err := ours.fetch(name); !errors.Is(err, want) {
+			t.Errorf("%s: %v, want %v", name, err, want)
+		}
+	}
+
+	path := filepath.Join(s.dir, "backups", "postgres", "wal", "1", first+".gz")
+	whole, err := os.ReadFile(path)
+	s.must(err)
+	flipped := slices.Clone(whole)
+	flipped[len(whole)/2] ^= 1
+	for _, content := range [][]byte{nil, whole[:len(whole)-1], flipped} {
+		s.must(os.WriteFile(path, content, 0o600))
+		if _, err := ours.fetch(first); !errors.Is(err, backup.ErrDamaged) {
+			t.Errorf("%d of %d bytes: %v", len(content), len(whole), err)
+		}
+	}
+}
