@@ -63,7 +63,7 @@ bench: ## Measure what each main operation costs, on real processes (ARGS='-only
 	$(COMPILE)
 	go run ./bench/load $(ARGS)
 
-.PHONY: dist test-dist fuzz
+.PHONY: dist test-dist snapshot fuzz
 
 dist: pages ## Write the release's archives to bin/dist (TARGETS=linux/arm64 narrows them)
 	sh scripts/dist.sh $(TARGETS)
@@ -71,6 +71,9 @@ dist: pages ## Write the release's archives to bin/dist (TARGETS=linux/arm64 nar
 test-dist: TARGETS = $(shell go env GOOS)/$(shell go env GOARCH)
 test-dist: dist ## Unpack this machine's archive elsewhere, and run its demo
 	$(WITHSTACK) go test -vet=off ./e2e -run TestTheArchive -count=1 -dist $(CURDIR)/bin/dist
+
+snapshot: $(E2E_MODULES) ## Record this build as the last release, which later ones must not break
+	$(WITHNODE) $(WITHSTACK) go test -vet=off ./e2e -run Release -count=1 -record
 
 fuzz: ## Fuzz each parser (FUZZTIME=10m searches further)
 	$(WITHSTACK) sh scripts/fuzz.sh $(FUZZTIME)
