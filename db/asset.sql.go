@@ -28,7 +28,7 @@ type AssetAddParams struct {
 	Width       *int         `json:"width"`
 	Height      *int         `json:"height"`
 	CreatedAt   time.Time    `json:"createdAt"`
-	KeptUntil   time.Time    `json:"keptUntil"`
+	KeptUntil   *time.Time   `json:"keptUntil"`
 }
 
 func (q *Queries) AssetAdd(ctx context.Context, arg AssetAddParams) error {
@@ -52,7 +52,8 @@ func (q *Queries) AssetAdd(ctx context.Context, arg AssetAddParams) error {
 
 const assetCountLoose = `-- name: AssetCountLoose :one
 SELECT ((SELECT count(*) FROM asset_uploads AS u WHERE u.uploader_id = $1)
-    + (SELECT count(*) FROM assets AS a WHERE a.uploader_id = $1 AND NOT EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)))::int
+    + (SELECT count(*) FROM assets AS a WHERE a.uploader_id = $1 AND a.kept_until IS NOT NULL
+       AND NOT EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)))::int
 `
 
 // How many of a person's forms and files are attached to nothing.
@@ -268,7 +269,7 @@ func (q *Queries) AssetsHold(ctx context.Context, ids []uuid.UUID) ([]Asset, err
 }
 
 const assetsKeep = `-- name: AssetsKeep :exec
-UPDATE assets SET kept_until = $1
+UPDATE assets SET kept_until = $1::timestamptz
 WHERE id IN (SELECT a.id FROM assets AS a WHERE a.id = ANY($2::uuid[]) ORDER BY a.id FOR NO KEY UPDATE)
 `
 
@@ -336,7 +337,7 @@ func (q *Queries) AssetsLockByUploader(ctx context.Context, uploaderID uuid.UUID
 const assetsPrune = `-- name: AssetsPrune :many
 DELETE FROM assets WHERE id IN (
     SELECT a.id FROM assets AS a
-    WHERE a.kept_until <= $1 AND NOT EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)
+    WHERE a.kept_until <= $1::timestamptz AND NOT EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)
     FOR UPDATE SKIP LOCKED
 )
 RETURNING key
@@ -360,6 +361,23 @@ func (q *Queries) AssetsPrune(ctx context.Context, now time.Time) ([]string, err
 		return nil, fmt.Errorf("query AssetsPrune: %w", err)
 	}
 	return items, nil
+}
+
+const assetsSettle = `-- name: AssetsSettle :exec
+UPDATE assets SET kept_until = NULL WHERE id IN (
+    SELECT a.id FROM assets AS a
+    WHERE a.kept_until <= $1::timestamptz AND EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)
+    FOR NO KEY UPDATE SKIP LOCKED
+)
+`
+
+// AssetsPrune need not look at these again until AssetsKeep says so.
+func (q *Queries) AssetsSettle(ctx context.Context, now time.Time) error {
+	_, err := q.db.Exec(ctx, assetsSettle, now)
+	if err != nil {
+		return fmt.Errorf("query AssetsSettle: %w", err)
+	}
+	return nil
 }
 
 const uploadAdd = `-- name: UploadAdd :exec

@@ -61,11 +61,36 @@ type AuditAddAllParams struct {
 	CreatedAt  time.Time       `json:"createdAt"`
 }
 
+const auditArchive = `-- name: AuditArchive :execrows
+WITH moved AS (
+    DELETE FROM ONLY audit_logs WHERE id = ANY(array(SELECT l.id FROM ONLY audit_logs l WHERE l.created_at < $1 LIMIT $2::int))
+    RETURNING id, operator_id, action, target, before, after, reason, address, request_id, created_at
+)
+INSERT INTO audit_logs_archive SELECT id, operator_id, action, target, before, after, reason, address, request_id, created_at FROM moved
+`
+
+type AuditArchiveParams struct {
+	Before  time.Time `json:"before"`
+	MaxRows int       `json:"maxRows"`
+}
+
+func (q *Queries) AuditArchive(ctx context.Context, arg AuditArchiveParams) (int64, error) {
+	result, err := q.db.Exec(ctx, auditArchive, arg.Before, arg.MaxRows)
+	if err != nil {
+		return 0, fmt.Errorf("query AuditArchive: %w", err)
+	}
+	return result.RowsAffected(), nil
+}
+
 const auditCount = `-- name: AuditCount :one
-SELECT count(*) FROM audit_logs
-WHERE (target = $1 OR $1 IS NULL)
-  AND (action = $2 OR $2 IS NULL)
-  AND (operator_id = $3 OR $3 IS NULL)
+SELECT CASE WHEN $1::text IS NULL
+    THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
+          WHERE list = 'audit_logs' AND (kind = $2::text OR $2::text IS NULL)
+            AND (owner_id = $3::uuid OR $3::uuid IS NULL))
+    ELSE (SELECT count(*) FROM audit_logs
+          WHERE target = $1 AND (action = $2 OR $2 IS NULL)
+            AND (operator_id = $3 OR $3 IS NULL))
+END::bigint
 `
 
 type AuditCountParams struct {
@@ -76,12 +101,12 @@ type AuditCountParams struct {
 
 func (q *Queries) AuditCount(ctx context.Context, arg AuditCountParams) (int64, error) {
 	row := q.db.QueryRow(ctx, auditCount, arg.Target, arg.Action, arg.OperatorID)
-	var count int64
-	err := row.Scan(&count)
+	var column_1 int64
+	err := row.Scan(&column_1)
 	if err != nil {
 		err = fmt.Errorf("query AuditCount: %w", err)
 	}
-	return count, err
+	return column_1, err
 }
 
 const auditList = `-- name: AuditList :many

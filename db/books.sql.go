@@ -8,7 +8,6 @@ package db
 import (
 	"context"
 	"fmt"
-	"time"
 )
 
 const booksCoupons = `-- name: BooksCoupons :many
@@ -436,7 +435,7 @@ type BooksStockRow struct {
 	Expected int64  `json:"expected"`
 }
 
-// Read-only queries across owners: the checks of the books, and the daily close.
+// Read-only queries across owners: the checks of the books.
 // Each batch's balances against its movements, and against the locks of its orders.
 func (q *Queries) BooksStock(ctx context.Context) ([]BooksStockRow, error) {
 	rows, err := q.db.Query(ctx, booksStock)
@@ -463,65 +462,43 @@ func (q *Queries) BooksStock(ctx context.Context) ([]BooksStockRow, error) {
 	return items, nil
 }
 
-const dailyClose = `-- name: DailyClose :many
-SELECT sold.orders, sold.goods::bigint AS goods, sold.discounts::bigint AS discounts, sold.delivery_fees::bigint AS delivery_fees,
-       received.fen::bigint AS receipts, back.fen::bigint AS refunds, back.offline::bigint AS refunds_offline,
-       accepted.fen::bigint AS refunds_accepted
-FROM (SELECT unnest($1::timestamptz[]) AS starts_at, unnest($2::timestamptz[]) AS ends_at) d,
-LATERAL (SELECT count(*) AS orders, coalesce(sum(subtotal_fen), 0) AS goods, coalesce(sum(discount_fen), 0) AS discounts,
-                coalesce(sum(delivery_fee_fen), 0) AS delivery_fees
-         FROM orders WHERE paid_at >= d.starts_at AND paid_at < d.ends_at) sold,
-LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen
-         FROM payments WHERE paid_at >= d.starts_at AND paid_at < d.ends_at) received,
-LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen, coalesce(sum(amount_fen) FILTER (WHERE status = 'settled_offline'), 0) AS offline
-         FROM refunds WHERE refunded_at >= d.starts_at AND refunded_at < d.ends_at) back,
-LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen
-         FROM refunds WHERE accepted_at >= d.starts_at AND accepted_at < d.ends_at) accepted
-ORDER BY d.starts_at
+const booksTallies = `-- name: BooksTallies :many
+SELECT concat_ws(' ', 'list', list, kind, owner_id)::text AS subject, 'tally against rows'::text AS what,
+       sum(found)::bigint AS found, sum(expected)::bigint AS expected
+FROM (SELECT list, kind, owner_id, n AS found, 0 AS expected FROM list_tallies
+      UNION ALL SELECT list, kind, owner_id, 0, n FROM list_lengths) counted
+GROUP BY list, kind, owner_id HAVING sum(found) <> sum(expected)
+ORDER BY 1
 `
 
-type DailyCloseParams struct {
-	Starts []time.Time `json:"starts"`
-	Ends   []time.Time `json:"ends"`
+type BooksTalliesRow struct {
+	Subject  string `json:"subject"`
+	What     string `json:"what"`
+	Found    int64  `json:"found"`
+	Expected int64  `json:"expected"`
 }
 
-type DailyCloseRow struct {
-	Orders          int64 `json:"orders"`
-	Goods           int64 `json:"goods"`
-	Discounts       int64 `json:"discounts"`
-	DeliveryFees    int64 `json:"deliveryFees"`
-	Receipts        int64 `json:"receipts"`
-	Refunds         int64 `json:"refunds"`
-	RefundsOffline  int64 `json:"refundsOffline"`
-	RefundsAccepted int64 `json:"refundsAccepted"`
-}
-
-// One row for each of the shop's days, whose bounds the caller has worked out.
-func (q *Queries) DailyClose(ctx context.Context, arg DailyCloseParams) ([]DailyCloseRow, error) {
-	rows, err := q.db.Query(ctx, dailyClose, arg.Starts, arg.Ends)
+func (q *Queries) BooksTallies(ctx context.Context) ([]BooksTalliesRow, error) {
+	rows, err := q.db.Query(ctx, booksTallies)
 	if err != nil {
-		return nil, fmt.Errorf("query DailyClose: %w", err)
+		return nil, fmt.Errorf("query BooksTallies: %w", err)
 	}
 	defer rows.Close()
-	items := []DailyCloseRow{}
+	items := []BooksTalliesRow{}
 	for rows.Next() {
-		var i DailyCloseRow
+		var i BooksTalliesRow
 		if err := rows.Scan(
-			&i.Orders,
-			&i.Goods,
-			&i.Discounts,
-			&i.DeliveryFees,
-			&i.Receipts,
-			&i.Refunds,
-			&i.RefundsOffline,
-			&i.RefundsAccepted,
+			&i.Subject,
+			&i.What,
+			&i.Found,
+			&i.Expected,
 		); err != nil {
-			return nil, fmt.Errorf("query DailyClose: %w", err)
+			return nil, fmt.Errorf("query BooksTallies: %w", err)
 		}
 		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query DailyClose: %w", err)
+		return nil, fmt.Errorf("query BooksTallies: %w", err)
 	}
 	return items, nil
 }

@@ -89,6 +89,84 @@ func (q *Queries) BatchesAdd(ctx context.Context, arg []BatchesAddParams) (int64
 	return q.db.CopyFrom(ctx, []string{"product_batches"}, []string{"id", "product_id", "batch_no", "supplier", "supplier_id", "cost_fen", "produced_on", "expires_at", "received_at"}, &iteratorForBatchesAdd{rows: arg})
 }
 
+// iteratorForDaysAdd implements pgx.CopyFromSource.
+type iteratorForDaysAdd struct {
+	rows                 []DaysAddParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForDaysAdd) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForDaysAdd) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Day,
+		r.rows[0].Zone,
+		r.rows[0].StartsAt,
+		r.rows[0].EndsAt,
+		r.rows[0].Orders,
+		r.rows[0].Goods,
+		r.rows[0].Discounts,
+		r.rows[0].DeliveryFees,
+		r.rows[0].Receipts,
+		r.rows[0].Refunds,
+		r.rows[0].RefundsOffline,
+		r.rows[0].RefundsAccepted,
+	}, nil
+}
+
+func (r iteratorForDaysAdd) Err() error {
+	return nil
+}
+
+func (q *Queries) DaysAdd(ctx context.Context, arg []DaysAddParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"daily_sales"}, []string{"day", "zone", "starts_at", "ends_at", "orders", "goods", "discounts", "delivery_fees", "receipts", "refunds", "refunds_offline", "refunds_accepted"}, &iteratorForDaysAdd{rows: arg})
+}
+
+// iteratorForDaysAddByProduct implements pgx.CopyFromSource.
+type iteratorForDaysAddByProduct struct {
+	rows                 []DaysAddByProductParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForDaysAddByProduct) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForDaysAddByProduct) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Day,
+		r.rows[0].ProductID,
+		r.rows[0].Units,
+		r.rows[0].Goods,
+	}, nil
+}
+
+func (r iteratorForDaysAddByProduct) Err() error {
+	return nil
+}
+
+func (q *Queries) DaysAddByProduct(ctx context.Context, arg []DaysAddByProductParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"daily_product_sales"}, []string{"day", "product_id", "units", "goods"}, &iteratorForDaysAddByProduct{rows: arg})
+}
+
 // iteratorForFlashPurchasesAdd implements pgx.CopyFromSource.
 type iteratorForFlashPurchasesAdd struct {
 	rows                 []FlashPurchasesAddParams

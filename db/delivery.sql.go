@@ -631,10 +631,11 @@ func (q *Queries) TaskByOrder(ctx context.Context, orderID uuid.UUID) (DeliveryT
 }
 
 const taskCount = `-- name: TaskCount :one
-SELECT count(*) FROM delivery_tasks
-WHERE (status = $1 OR $1 IS NULL)
-  AND ($2::uuid IS NULL OR status = 'pending' OR rider_id = $2)
-  AND (rider_id = $3 OR $3 IS NULL)
+SELECT coalesce(sum(n), 0)::bigint FROM list_tallies
+WHERE list = 'delivery_tasks'
+  AND (kind = $1::task_status::text OR $1::task_status IS NULL)
+  AND ($2::uuid IS NULL OR kind = 'pending' OR owner_id = $2)
+  AND (owner_id = $3 OR $3 IS NULL)
 `
 
 type TaskCountParams struct {
@@ -645,12 +646,12 @@ type TaskCountParams struct {
 
 func (q *Queries) TaskCount(ctx context.Context, arg TaskCountParams) (int64, error) {
 	row := q.db.QueryRow(ctx, taskCount, arg.Status, arg.RiderID, arg.HeldBy)
-	var count int64
-	err := row.Scan(&count)
+	var column_1 int64
+	err := row.Scan(&column_1)
 	if err != nil {
 		err = fmt.Errorf("query TaskCount: %w", err)
 	}
-	return count, err
+	return column_1, err
 }
 
 const taskGet = `-- name: TaskGet :one

@@ -55,7 +55,7 @@ func (q *Queries) BatchAdd(ctx context.Context, arg BatchAddParams) error {
 }
 
 const batchByNo = `-- name: BatchByNo :one
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale FROM batch_stock WHERE batch_no = $1
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE batch_no = $1
 `
 
 func (q *Queries) BatchByNo(ctx context.Context, batchNo string) (BatchStock, error) {
@@ -77,6 +77,7 @@ func (q *Queries) BatchByNo(ctx context.Context, batchNo string) (BatchStock, er
 		&i.TotalQty,
 		&i.ReservedQty,
 		&i.OnSale,
+		&i.InStock,
 	)
 	if err != nil {
 		err = fmt.Errorf("query BatchByNo: %w", err)
@@ -85,26 +86,30 @@ func (q *Queries) BatchByNo(ctx context.Context, batchNo string) (BatchStock, er
 }
 
 const batchCount = `-- name: BatchCount :one
-SELECT count(*) FROM batch_stock
-WHERE (product_id = $1 OR $1 IS NULL)
-  AND (supplier_id = $2 OR $2 IS NULL)
-  AND (total_qty > 0 OR NOT $3::boolean)
+SELECT CASE WHEN $1::uuid IS NULL AND NOT $2::boolean
+    THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
+          WHERE list = 'product_batches' AND (owner_id = $3::uuid OR $3::uuid IS NULL))
+    ELSE (SELECT count(*) FROM product_batches
+          WHERE (product_id = $1 OR $1 IS NULL)
+            AND (supplier_id = $3 OR $3 IS NULL)
+            AND (NOT $2::boolean OR id = ANY(array(SELECT i.batch_id FROM inventory i WHERE i.in_stock))))
+END::bigint
 `
 
 type BatchCountParams struct {
 	ProductID  *uuid.UUID `json:"productId"`
-	SupplierID *uuid.UUID `json:"supplierId"`
 	InStock    bool       `json:"inStock"`
+	SupplierID *uuid.UUID `json:"supplierId"`
 }
 
 func (q *Queries) BatchCount(ctx context.Context, arg BatchCountParams) (int64, error) {
-	row := q.db.QueryRow(ctx, batchCount, arg.ProductID, arg.SupplierID, arg.InStock)
-	var count int64
-	err := row.Scan(&count)
+	row := q.db.QueryRow(ctx, batchCount, arg.ProductID, arg.InStock, arg.SupplierID)
+	var column_1 int64
+	err := row.Scan(&column_1)
 	if err != nil {
 		err = fmt.Errorf("query BatchCount: %w", err)
 	}
-	return count, err
+	return column_1, err
 }
 
 const batchCountsByProduct = `-- name: BatchCountsByProduct :many
@@ -137,11 +142,11 @@ func (q *Queries) BatchCountsByProduct(ctx context.Context, productIds []uuid.UU
 }
 
 const batchList = `-- name: BatchList :many
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale FROM batch_stock
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock
 WHERE id < $1
   AND (product_id = $2 OR $2 IS NULL)
   AND (supplier_id = $3 OR $3 IS NULL)
-  AND (total_qty > 0 OR NOT $4::boolean)
+  AND (in_stock OR NOT $4::boolean)
 ORDER BY id DESC LIMIT $5::int
 `
 
@@ -184,6 +189,7 @@ func (q *Queries) BatchList(ctx context.Context, arg BatchListParams) ([]BatchSt
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.OnSale,
+			&i.InStock,
 		); err != nil {
 			return nil, fmt.Errorf("query BatchList: %w", err)
 		}
@@ -208,7 +214,7 @@ func (q *Queries) BatchLock(ctx context.Context, id uuid.UUID) error {
 }
 
 const batchPagesByProduct = `-- name: BatchPagesByProduct :many
-SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.total_qty, b.reserved_qty, b.on_sale FROM unnest($1::uuid[]) AS parent
+SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.total_qty, b.reserved_qty, b.on_sale, b.in_stock FROM unnest($1::uuid[]) AS parent
 JOIN batch_stock b ON b.id = ANY(array(
     SELECT page.id FROM product_batches page WHERE page.product_id = parent AND page.id < $2::uuid
     ORDER BY page.id DESC LIMIT $3::int))
@@ -246,6 +252,7 @@ func (q *Queries) BatchPagesByProduct(ctx context.Context, arg BatchPagesByProdu
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.OnSale,
+			&i.InStock,
 		); err != nil {
 			return nil, fmt.Errorf("query BatchPagesByProduct: %w", err)
 		}
@@ -270,7 +277,7 @@ type BatchesAddParams struct {
 }
 
 const batchesByID = `-- name: BatchesByID :many
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale FROM batch_stock WHERE id = ANY($1::uuid[])
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) BatchesByID(ctx context.Context, ids []uuid.UUID) ([]BatchStock, error) {
@@ -298,6 +305,7 @@ func (q *Queries) BatchesByID(ctx context.Context, ids []uuid.UUID) ([]BatchStoc
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.OnSale,
+			&i.InStock,
 		); err != nil {
 			return nil, fmt.Errorf("query BatchesByID: %w", err)
 		}
@@ -310,7 +318,7 @@ func (q *Queries) BatchesByID(ctx context.Context, ids []uuid.UUID) ([]BatchStoc
 }
 
 const batchesCutFrom = `-- name: BatchesCutFrom :many
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale FROM batch_stock WHERE ancestors && $1::uuid[] ORDER BY id
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE ancestors && $1::uuid[] ORDER BY id
 `
 
 // At any remove.
@@ -339,6 +347,7 @@ func (q *Queries) BatchesCutFrom(ctx context.Context, ids []uuid.UUID) ([]BatchS
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.OnSale,
+			&i.InStock,
 		); err != nil {
 			return nil, fmt.Errorf("query BatchesCutFrom: %w", err)
 		}
@@ -351,7 +360,7 @@ func (q *Queries) BatchesCutFrom(ctx context.Context, ids []uuid.UUID) ([]BatchS
 }
 
 const batchesExpired = `-- name: BatchesExpired :many
-SELECT b.batch_no FROM inventory i JOIN product_batches b ON b.id = i.batch_id WHERE i.total_qty > 0 AND i.expires_at <= $1
+SELECT b.batch_no FROM inventory i JOIN product_batches b ON b.id = i.batch_id WHERE i.in_stock AND i.expires_at <= $1
 `
 
 func (q *Queries) BatchesExpired(ctx context.Context, now time.Time) ([]string, error) {
@@ -375,8 +384,8 @@ func (q *Queries) BatchesExpired(ctx context.Context, now time.Time) ([]string, 
 }
 
 const batchesExpiring = `-- name: BatchesExpiring :many
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale FROM batch_stock
-WHERE total_qty > 0 AND expires_at <= $1 AND (expires_at, id) > ($2::timestamptz, $3::uuid)
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock
+WHERE in_stock AND expires_at <= $1 AND (expires_at, id) > ($2::timestamptz, $3::uuid)
 ORDER BY expires_at, id LIMIT $4::int
 `
 
@@ -417,6 +426,7 @@ func (q *Queries) BatchesExpiring(ctx context.Context, arg BatchesExpiringParams
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.OnSale,
+			&i.InStock,
 		); err != nil {
 			return nil, fmt.Errorf("query BatchesExpiring: %w", err)
 		}
@@ -429,7 +439,7 @@ func (q *Queries) BatchesExpiring(ctx context.Context, arg BatchesExpiringParams
 }
 
 const batchesExpiringCount = `-- name: BatchesExpiringCount :one
-SELECT count(*) FROM inventory WHERE total_qty > 0 AND expires_at <= $1
+SELECT count(*) FROM inventory WHERE in_stock AND expires_at <= $1
 `
 
 func (q *Queries) BatchesExpiringCount(ctx context.Context, until time.Time) (int64, error) {
@@ -445,7 +455,7 @@ func (q *Queries) BatchesExpiringCount(ctx context.Context, until time.Time) (in
 const batchesOnShelf = `-- name: BatchesOnShelf :many
 SELECT i.batch_id,
        (i.total_qty + coalesce((
-           SELECT sum(l.quantity - l.returned_qty) FROM inventory_locks l JOIN orders o ON o.id = l.order_id
+           SELECT sum(l.quantity - l.returned_qty) FROM ONLY inventory_locks l JOIN orders o ON o.id = l.order_id
            WHERE l.batch_id = i.batch_id AND l.status = 'confirmed' AND o.status = 'paid'), 0))::int AS units
 FROM inventory i WHERE i.batch_id = ANY($1::uuid[])
 `
@@ -592,6 +602,19 @@ type HoldsAddParams struct {
 	ChangedAt time.Time `json:"changedAt"`
 }
 
+const holdsArchive = `-- name: HoldsArchive :exec
+WITH moved AS (DELETE FROM ONLY inventory_locks WHERE order_id = ANY($1::uuid[]) RETURNING order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at)
+INSERT INTO inventory_locks_archive SELECT order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at FROM moved
+`
+
+func (q *Queries) HoldsArchive(ctx context.Context, orderIds []uuid.UUID) error {
+	_, err := q.db.Exec(ctx, holdsArchive, orderIds)
+	if err != nil {
+		return fmt.Errorf("query HoldsArchive: %w", err)
+	}
+	return nil
+}
+
 const holdsByOrder = `-- name: HoldsByOrder :many
 SELECT l.order_id, l.item_id, l.batch_id, l.user_id, l.quantity, l.returned_qty, l.status, l.changed_at, b.batch_no, b.expires_at, b.status AS batch_status
 FROM inventory_locks l JOIN product_batches b ON b.id = l.batch_id
@@ -639,7 +662,7 @@ func (q *Queries) HoldsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]Hol
 }
 
 const holdsEnd = `-- name: HoldsEnd :many
-UPDATE inventory_locks SET status = $1, changed_at = $2
+UPDATE ONLY inventory_locks SET status = $1, changed_at = $2
 WHERE order_id = $3 AND status = 'active'
 RETURNING order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at
 `
@@ -799,6 +822,28 @@ type MovementsAddParams struct {
 	CreatedAt     time.Time        `json:"createdAt"`
 }
 
+const movementsArchive = `-- name: MovementsArchive :execrows
+WITH moved AS (
+    DELETE FROM ONLY inventory_movements
+    WHERE (batch_id, id) IN (SELECT m.batch_id, m.id FROM ONLY inventory_movements m WHERE m.created_at < $1 LIMIT $2::int)
+    RETURNING id, batch_id, type, quantity, total_after, reserved_after, order_id, operator_id, note, created_at, cause
+)
+INSERT INTO inventory_movements_archive SELECT id, batch_id, type, quantity, total_after, reserved_after, order_id, operator_id, note, created_at, cause FROM moved
+`
+
+type MovementsArchiveParams struct {
+	Before  time.Time `json:"before"`
+	MaxRows int       `json:"maxRows"`
+}
+
+func (q *Queries) MovementsArchive(ctx context.Context, arg MovementsArchiveParams) (int64, error) {
+	result, err := q.db.Exec(ctx, movementsArchive, arg.Before, arg.MaxRows)
+	if err != nil {
+		return 0, fmt.Errorf("query MovementsArchive: %w", err)
+	}
+	return result.RowsAffected(), nil
+}
+
 const orderCountsByBatch = `-- name: OrderCountsByBatch :many
 SELECT parent::uuid AS batch_id, count(DISTINCT l.order_id) FROM unnest($1::uuid[]) AS parent
 JOIN product_batches b ON b.id = parent OR b.ancestors @> ARRAY[parent]
@@ -912,7 +957,7 @@ func (q *Queries) OrderPagesByBatch(ctx context.Context, arg OrderPagesByBatchPa
 const ordersLockUnpackedByBatch = `-- name: OrdersLockUnpackedByBatch :many
 SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders
 WHERE status IN ('created', 'paid')
-  AND id IN (SELECT l.order_id FROM inventory_locks l WHERE l.batch_id = $1 AND l.returned_qty < l.quantity)
+  AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = $1 AND l.returned_qty < l.quantity)
 ORDER BY id
 FOR NO KEY UPDATE
 `
@@ -1097,7 +1142,7 @@ func (q *Queries) StockAvailable(ctx context.Context, arg StockAvailableParams) 
 }
 
 const stockLock = `-- name: StockLock :many
-SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version FROM inventory WHERE batch_id = ANY($1::uuid[]) ORDER BY batch_id FOR NO KEY UPDATE
+SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version, in_stock FROM inventory WHERE batch_id = ANY($1::uuid[]) ORDER BY batch_id FOR NO KEY UPDATE
 `
 
 func (q *Queries) StockLock(ctx context.Context, batchIds []uuid.UUID) ([]Inventory, error) {
@@ -1117,6 +1162,7 @@ func (q *Queries) StockLock(ctx context.Context, batchIds []uuid.UUID) ([]Invent
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.Version,
+			&i.InStock,
 		); err != nil {
 			return nil, fmt.Errorf("query StockLock: %w", err)
 		}
@@ -1129,7 +1175,7 @@ func (q *Queries) StockLock(ctx context.Context, batchIds []uuid.UUID) ([]Invent
 }
 
 const stockLockOnSale = `-- name: StockLockOnSale :many
-SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version FROM inventory
+SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version, in_stock FROM inventory
 WHERE product_id = ANY($1::uuid[]) AND on_sale AND expires_at > $2 AND total_qty > reserved_qty
 ORDER BY batch_id
 FOR NO KEY UPDATE
@@ -1157,6 +1203,7 @@ func (q *Queries) StockLockOnSale(ctx context.Context, arg StockLockOnSaleParams
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.Version,
+			&i.InStock,
 		); err != nil {
 			return nil, fmt.Errorf("query StockLockOnSale: %w", err)
 		}
@@ -1169,7 +1216,7 @@ func (q *Queries) StockLockOnSale(ctx context.Context, arg StockLockOnSaleParams
 }
 
 const stockLockWith = `-- name: StockLockWith :many
-SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version FROM inventory
+SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version, in_stock FROM inventory
 WHERE batch_id = ANY($1::uuid[]) OR product_id = $2 AND on_sale AND expires_at > $3
 ORDER BY batch_id
 FOR NO KEY UPDATE
@@ -1199,6 +1246,7 @@ func (q *Queries) StockLockWith(ctx context.Context, arg StockLockWithParams) ([
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.Version,
+			&i.InStock,
 		); err != nil {
 			return nil, fmt.Errorf("query StockLockWith: %w", err)
 		}
@@ -1211,7 +1259,7 @@ func (q *Queries) StockLockWith(ctx context.Context, arg StockLockWithParams) ([
 }
 
 const stockOnSale = `-- name: StockOnSale :many
-SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version FROM inventory
+SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version, in_stock FROM inventory
 WHERE product_id = ANY($1::uuid[]) AND on_sale AND expires_at > $2 AND total_qty > reserved_qty
 `
 
@@ -1237,6 +1285,7 @@ func (q *Queries) StockOnSale(ctx context.Context, arg StockOnSaleParams) ([]Inv
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.Version,
+			&i.InStock,
 		); err != nil {
 			return nil, fmt.Errorf("query StockOnSale: %w", err)
 		}
@@ -1424,17 +1473,18 @@ func (q *Queries) StocktakeAdd(ctx context.Context, arg StocktakeAddParams) (Sto
 }
 
 const stocktakeCount = `-- name: StocktakeCount :one
-SELECT count(*) FROM stocktakes WHERE status = $1 OR $1 IS NULL
+SELECT coalesce(sum(n), 0)::bigint FROM list_tallies
+WHERE list = 'stocktakes' AND (kind = $1::stocktake_status::text OR $1::stocktake_status IS NULL)
 `
 
 func (q *Queries) StocktakeCount(ctx context.Context, status *StocktakeStatus) (int64, error) {
 	row := q.db.QueryRow(ctx, stocktakeCount, status)
-	var count int64
-	err := row.Scan(&count)
+	var column_1 int64
+	err := row.Scan(&column_1)
 	if err != nil {
 		err = fmt.Errorf("query StocktakeCount: %w", err)
 	}
-	return count, err
+	return column_1, err
 }
 
 const stocktakeGet = `-- name: StocktakeGet :one

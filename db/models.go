@@ -1729,7 +1729,7 @@ type Asset struct {
 	Width       *int         `json:"width"`
 	Height      *int         `json:"height"`
 	CreatedAt   time.Time    `json:"createdAt"`
-	KeptUntil   time.Time    `json:"keptUntil"`
+	KeptUntil   *time.Time   `json:"keptUntil"`
 }
 
 type AssetLink struct {
@@ -1747,6 +1747,19 @@ type AssetUpload struct {
 }
 
 type AuditLog struct {
+	ID         int64           `json:"id"`
+	OperatorID *uuid.UUID      `json:"operatorId"`
+	Action     string          `json:"action"`
+	Target     string          `json:"target"`
+	Before     json.RawMessage `json:"before"`
+	After      json.RawMessage `json:"after"`
+	Reason     *string         `json:"reason"`
+	Address    string          `json:"address"`
+	RequestID  string          `json:"requestId"`
+	CreatedAt  time.Time       `json:"createdAt"`
+}
+
+type AuditLogsArchive struct {
 	ID         int64           `json:"id"`
 	OperatorID *uuid.UUID      `json:"operatorId"`
 	Action     string          `json:"action"`
@@ -1782,6 +1795,7 @@ type BatchStock struct {
 	TotalQty     int         `json:"totalQty"`
 	ReservedQty  int         `json:"reservedQty"`
 	OnSale       bool        `json:"onSale"`
+	InStock      bool        `json:"inStock"`
 }
 
 type Bill struct {
@@ -1850,6 +1864,47 @@ type CouponTemplate struct {
 	Distribution CouponDistribution `json:"distribution"`
 	Stopped      bool               `json:"stopped"`
 	Version      int                `json:"version"`
+}
+
+type DailyChange struct {
+	At time.Time `json:"at"`
+}
+
+type DailyProductSale struct {
+	Day       time.Time `json:"day"`
+	ProductID uuid.UUID `json:"productId"`
+	Units     int64     `json:"units"`
+	Goods     int64     `json:"goods"`
+}
+
+type DailySale struct {
+	Day             time.Time `json:"day"`
+	Zone            string    `json:"zone"`
+	StartsAt        time.Time `json:"startsAt"`
+	EndsAt          time.Time `json:"endsAt"`
+	Orders          int64     `json:"orders"`
+	Goods           int64     `json:"goods"`
+	Discounts       int64     `json:"discounts"`
+	DeliveryFees    int64     `json:"deliveryFees"`
+	Receipts        int64     `json:"receipts"`
+	Refunds         int64     `json:"refunds"`
+	RefundsOffline  int64     `json:"refundsOffline"`
+	RefundsAccepted int64     `json:"refundsAccepted"`
+}
+
+type DailySalesCurrent struct {
+	Day             time.Time `json:"day"`
+	Zone            string    `json:"zone"`
+	StartsAt        time.Time `json:"startsAt"`
+	EndsAt          time.Time `json:"endsAt"`
+	Orders          int64     `json:"orders"`
+	Goods           int64     `json:"goods"`
+	Discounts       int64     `json:"discounts"`
+	DeliveryFees    int64     `json:"deliveryFees"`
+	Receipts        int64     `json:"receipts"`
+	Refunds         int64     `json:"refunds"`
+	RefundsOffline  int64     `json:"refundsOffline"`
+	RefundsAccepted int64     `json:"refundsAccepted"`
 }
 
 type DeliveryClosedDay struct {
@@ -1981,9 +2036,21 @@ type Inventory struct {
 	TotalQty    int       `json:"totalQty"`
 	ReservedQty int       `json:"reservedQty"`
 	Version     int64     `json:"version"`
+	InStock     bool      `json:"inStock"`
 }
 
 type InventoryLock struct {
+	OrderID     uuid.UUID  `json:"orderId"`
+	ItemID      uuid.UUID  `json:"itemId"`
+	BatchID     uuid.UUID  `json:"batchId"`
+	UserID      uuid.UUID  `json:"userId"`
+	Quantity    int        `json:"quantity"`
+	ReturnedQty int        `json:"returnedQty"`
+	Status      LockStatus `json:"status"`
+	ChangedAt   time.Time  `json:"changedAt"`
+}
+
+type InventoryLocksArchive struct {
 	OrderID     uuid.UUID  `json:"orderId"`
 	ItemID      uuid.UUID  `json:"itemId"`
 	BatchID     uuid.UUID  `json:"batchId"`
@@ -2006,6 +2073,34 @@ type InventoryMovement struct {
 	Note          *string          `json:"note"`
 	CreatedAt     time.Time        `json:"createdAt"`
 	Cause         *AdjustmentCause `json:"cause"`
+}
+
+type InventoryMovementsArchive struct {
+	ID            int64            `json:"id"`
+	BatchID       uuid.UUID        `json:"batchId"`
+	Type          MovementType     `json:"type"`
+	Quantity      int              `json:"quantity"`
+	TotalAfter    int              `json:"totalAfter"`
+	ReservedAfter int              `json:"reservedAfter"`
+	OrderID       *uuid.UUID       `json:"orderId"`
+	OperatorID    *uuid.UUID       `json:"operatorId"`
+	Note          *string          `json:"note"`
+	CreatedAt     time.Time        `json:"createdAt"`
+	Cause         *AdjustmentCause `json:"cause"`
+}
+
+type ListLength struct {
+	List    string     `json:"list"`
+	Kind    string     `json:"kind"`
+	OwnerID *uuid.UUID `json:"ownerId"`
+	N       int64      `json:"n"`
+}
+
+type ListTally struct {
+	List    string     `json:"list"`
+	Kind    *string    `json:"kind"`
+	OwnerID *uuid.UUID `json:"ownerId"`
+	N       int64      `json:"n"`
 }
 
 type LiveSession struct {
@@ -2096,7 +2191,36 @@ type OrderEvent struct {
 	At        time.Time      `json:"at"`
 }
 
+type OrderEventsArchive struct {
+	ID        int64          `json:"id"`
+	OrderID   uuid.UUID      `json:"orderId"`
+	UserID    uuid.UUID      `json:"userId"`
+	Kind      OrderEventKind `json:"kind"`
+	Note      *string        `json:"note"`
+	AmountFen *int64         `json:"amountFen"`
+	At        time.Time      `json:"at"`
+}
+
 type OrderItem struct {
+	OrderID     uuid.UUID  `json:"orderId"`
+	ID          uuid.UUID  `json:"id"`
+	UserID      uuid.UUID  `json:"userId"`
+	ProductID   uuid.UUID  `json:"productId"`
+	Name        string     `json:"name"`
+	Unit        string     `json:"unit"`
+	UnitGrams   *int       `json:"unitGrams"`
+	PriceFen    int64      `json:"priceFen"`
+	Quantity    int        `json:"quantity"`
+	DiscountFen int64      `json:"discountFen"`
+	RefundedQty int        `json:"refundedQty"`
+	PackedQty   *int       `json:"packedQty"`
+	Grams       *int       `json:"grams"`
+	ShortFen    int64      `json:"shortFen"`
+	Cut         *string    `json:"cut"`
+	FlashSaleID *uuid.UUID `json:"flashSaleId"`
+}
+
+type OrderItemsArchive struct {
 	OrderID     uuid.UUID  `json:"orderId"`
 	ID          uuid.UUID  `json:"id"`
 	UserID      uuid.UUID  `json:"userId"`
@@ -2162,6 +2286,18 @@ type Payment struct {
 }
 
 type PaymentNotification struct {
+	ID         uuid.UUID       `json:"id"`
+	WechatID   *string         `json:"wechatId"`
+	Headers    json.RawMessage `json:"headers"`
+	Body       []byte          `json:"body"`
+	Verified   bool            `json:"verified"`
+	Processed  bool            `json:"processed"`
+	Reference  *string         `json:"reference"`
+	Error      *string         `json:"error"`
+	ReceivedAt time.Time       `json:"receivedAt"`
+}
+
+type PaymentNotificationsArchive struct {
 	ID         uuid.UUID       `json:"id"`
 	WechatID   *string         `json:"wechatId"`
 	Headers    json.RawMessage `json:"headers"`

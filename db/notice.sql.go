@@ -194,22 +194,23 @@ func (q *Queries) ShippingClaim(ctx context.Context, arg ShippingClaimParams) ([
 }
 
 const shippingCount = `-- name: ShippingCount :one
-SELECT count(*) FROM shipping_reports WHERE status::text = ANY($1::text[]) OR cardinality($1::text[]) = 0
+SELECT coalesce(sum(n), 0)::bigint FROM list_tallies
+WHERE list = 'shipping_reports' AND (kind = ANY($1::text[]) OR cardinality($1::text[]) = 0)
 `
 
 func (q *Queries) ShippingCount(ctx context.Context, statuses []string) (int64, error) {
 	row := q.db.QueryRow(ctx, shippingCount, statuses)
-	var count int64
-	err := row.Scan(&count)
+	var column_1 int64
+	err := row.Scan(&column_1)
 	if err != nil {
 		err = fmt.Errorf("query ShippingCount: %w", err)
 	}
-	return count, err
+	return column_1, err
 }
 
 const shippingList = `-- name: ShippingList :many
 SELECT id, order_id, user_id, status, attempts, due_at, held_until, last_error, shipped_at, finished_at, request_id FROM shipping_reports
-WHERE id < $1 AND (status::text = ANY($2::text[]) OR cardinality($2::text[]) = 0)
+WHERE id < $1 AND (status = ANY($2::text[]::shipping_status[]) OR cardinality($2::text[]) = 0)
 ORDER BY id DESC LIMIT $3::int
 `
 

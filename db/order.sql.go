@@ -67,9 +67,11 @@ func (q *Queries) AfterSaleAdd(ctx context.Context, arg AfterSaleAddParams) (Aft
 }
 
 const afterSaleCount = `-- name: AfterSaleCount :one
-SELECT count(*) FROM after_sales
-WHERE (user_id = $1 OR $1 IS NULL)
-  AND (status = $2 OR $2 IS NULL)
+SELECT CASE WHEN $1::uuid IS NULL
+    THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
+          WHERE list = 'after_sales' AND (kind = $2::after_sale_status::text OR $2::after_sale_status IS NULL))
+    ELSE (SELECT count(*) FROM after_sales WHERE user_id = $1 AND (status = $2 OR $2 IS NULL))
+END::bigint
 `
 
 type AfterSaleCountParams struct {
@@ -79,12 +81,12 @@ type AfterSaleCountParams struct {
 
 func (q *Queries) AfterSaleCount(ctx context.Context, arg AfterSaleCountParams) (int64, error) {
 	row := q.db.QueryRow(ctx, afterSaleCount, arg.UserID, arg.Status)
-	var count int64
-	err := row.Scan(&count)
+	var column_1 int64
+	err := row.Scan(&column_1)
 	if err != nil {
 		err = fmt.Errorf("query AfterSaleCount: %w", err)
 	}
-	return count, err
+	return column_1, err
 }
 
 const afterSaleGet = `-- name: AfterSaleGet :one
@@ -353,17 +355,21 @@ func (q *Queries) OrderByNo(ctx context.Context, arg OrderByNoParams) (Order, er
 }
 
 const orderCount = `-- name: OrderCount :one
-SELECT count(*) FROM orders WHERE status = $1 OR $1 IS NULL
+SELECT ((SELECT coalesce(sum(n), 0) FROM list_tallies
+         WHERE list = 'orders' AND (kind = $1::order_status::text OR $1::order_status IS NULL))
+      + (SELECT count(*) FROM orders WHERE status = ANY(array(
+             SELECT open FROM unnest('{created,paid,packed,delivering,delivered}'::order_status[]) AS open
+             WHERE open = $1::order_status OR $1::order_status IS NULL))))::bigint
 `
 
 func (q *Queries) OrderCount(ctx context.Context, status *OrderStatus) (int64, error) {
 	row := q.db.QueryRow(ctx, orderCount, status)
-	var count int64
-	err := row.Scan(&count)
+	var column_1 int64
+	err := row.Scan(&column_1)
 	if err != nil {
 		err = fmt.Errorf("query OrderCount: %w", err)
 	}
-	return count, err
+	return column_1, err
 }
 
 const orderCountByUser = `-- name: OrderCountByUser :one
@@ -922,184 +928,120 @@ func (q *Queries) OrderSave(ctx context.Context, arg OrderSaveParams) error {
 	return nil
 }
 
-const orderSearch = `-- name: OrderSearch :many
-SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note FROM orders o
-WHERE (o.user_id = $1 OR $1 IS NULL)
-  AND (o.status = $2 OR $2 IS NULL)
-  AND (o.slot_id = $3 OR $3 IS NULL)
-  AND (o.created_at >= $4 OR $4 IS NULL)
-  AND (o.created_at < $5 OR $5 IS NULL)
-  AND (o.paid_at >= $6 OR $6 IS NULL)
-  AND (o.paid_at < $7 OR $7 IS NULL)
-  AND ($8::timestamptz IS NULL OR upper(o.delivery_window) <= $8
-      AND (o.status = 'paid' OR o.status IN ('packed', 'delivering') AND o.fulfilment = 'delivery'))
-  AND ($9::text IS NULL OR length($9) = 6 AND right(o.order_no, 6) = $9 OR o.id = ANY(array(
-      SELECT n.id FROM orders n WHERE n.order_no = $9
-      UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = $9 OR p.transaction_id = $9
-      UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = $9)))
-  AND ($10::bytea[] IS NULL OR o.phone_hash = ANY($10) OR o.phone_tail_hash = ANY($10) OR o.user_id = ANY(array(
-      SELECT u.id FROM users u WHERE u.phone_hash = ANY($10) OR u.phone_tail_hash = ANY($10))))
-  AND ($11::uuid IS NULL OR EXISTS (
-      SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = $11))
-  AND ($12::text IS NULL OR o.id = ANY(array(
-      SELECT l.order_id FROM product_batches named
-      JOIN product_batches b ON b.id = named.id OR b.ancestors @> ARRAY[named.id]
-      JOIN inventory_locks l ON l.batch_id = b.id
-      WHERE named.batch_no = $12)))
-  AND o.id < $13::uuid
-ORDER BY o.id DESC LIMIT $14::int
+const orderSearch = `-- name: OrderSearch :one
+WITH found AS MATERIALIZED (
+    SELECT o.id FROM (SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE status <> 'created' UNION ALL SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE status = 'created') o
+    WHERE (o.user_id = $3::uuid OR $3::uuid IS NULL)
+      AND (o.status = $4::order_status OR $4::order_status IS NULL)
+      AND (o.slot_id = $5::uuid OR $5::uuid IS NULL)
+      AND ($6::timestamptz IS NULL OR o.created_at >= $6 AND o.order_no >= $7::text)
+      AND ($8::timestamptz IS NULL OR o.created_at < $8 AND o.order_no <= $9::text)
+      AND (o.paid_at >= $10::timestamptz OR $10::timestamptz IS NULL)
+      AND (o.paid_at < $11::timestamptz OR $11::timestamptz IS NULL)
+      AND ($12::timestamptz IS NULL OR upper(o.delivery_window) <= $12
+          AND (o.status = 'paid' OR o.status IN ('packed', 'delivering') AND o.fulfilment = 'delivery'))
+      AND ($13::text IS NULL OR right(o.order_no, 6) = $13 OR o.id = ANY(array(
+          SELECT n.id FROM orders n WHERE n.order_no = $13
+          UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = $13 OR p.transaction_id = $13
+          UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = $13)))
+      AND ($14::bytea[] IS NULL
+          OR o.phone_tail_hash = ANY($14) AND ($15::bytea[] IS NULL OR o.phone_hash = ANY($15))
+          OR o.user_id = ANY(array(
+              SELECT u.id FROM users u
+              WHERE u.phone_tail_hash = ANY($14) AND ($15::bytea[] IS NULL OR u.phone_hash = ANY($15)))))
+      AND ($16::uuid IS NULL OR EXISTS (
+          SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = $16))
+      AND ($17::text IS NULL OR o.id = ANY(array(
+          SELECT l.order_id FROM product_batches named
+          JOIN product_batches b ON b.id = named.id OR b.ancestors @> ARRAY[named.id]
+          JOIN inventory_locks l ON l.batch_id = b.id
+          WHERE named.batch_no = $17)))
+)
+SELECT (SELECT count(*) FROM found) AS total,
+       array(SELECT id FROM found WHERE id < $1::uuid ORDER BY id DESC LIMIT $2::int)::uuid[] AS ids
 `
 
 type OrderSearchParams struct {
-	UserID       *uuid.UUID   `json:"userId"`
-	Status       *OrderStatus `json:"status"`
-	SlotID       *uuid.UUID   `json:"slotId"`
-	PlacedFrom   *time.Time   `json:"placedFrom"`
-	PlacedBefore *time.Time   `json:"placedBefore"`
-	PaidFrom     *time.Time   `json:"paidFrom"`
-	PaidBefore   *time.Time   `json:"paidBefore"`
-	LateAt       *time.Time   `json:"lateAt"`
-	Number       *string      `json:"number"`
-	Phone        [][]byte     `json:"phone"`
-	ProductID    *uuid.UUID   `json:"productId"`
-	BatchNo      *string      `json:"batchNo"`
 	Before       uuid.UUID    `json:"before"`
 	MaxRows      int          `json:"maxRows"`
-}
-
-func (q *Queries) OrderSearch(ctx context.Context, arg OrderSearchParams) ([]Order, error) {
-	rows, err := q.db.Query(ctx, orderSearch,
-		arg.UserID,
-		arg.Status,
-		arg.SlotID,
-		arg.PlacedFrom,
-		arg.PlacedBefore,
-		arg.PaidFrom,
-		arg.PaidBefore,
-		arg.LateAt,
-		arg.Number,
-		arg.Phone,
-		arg.ProductID,
-		arg.BatchNo,
-		arg.Before,
-		arg.MaxRows,
-	)
-	if err != nil {
-		return nil, fmt.Errorf("query OrderSearch: %w", err)
-	}
-	defer rows.Close()
-	items := []Order{}
-	for rows.Next() {
-		var i Order
-		if err := rows.Scan(
-			&i.ID,
-			&i.OrderNo,
-			&i.UserID,
-			&i.Status,
-			&i.Fulfilment,
-			&i.Contact,
-			&i.PhoneSealed,
-			&i.PhoneHash,
-			&i.Province,
-			&i.City,
-			&i.District,
-			&i.Detail,
-			&i.Lat,
-			&i.Lng,
-			&i.SubtotalFen,
-			&i.DiscountFen,
-			&i.DeliveryFeeFen,
-			&i.TotalFen,
-			&i.FeeWaivedFen,
-			&i.CouponID,
-			&i.SlotID,
-			&i.DeliveryWindow,
-			&i.Remark,
-			&i.CancelReason,
-			&i.Version,
-			&i.PayBy,
-			&i.CreatedAt,
-			&i.PaidAt,
-			&i.PackedAt,
-			&i.DispatchedAt,
-			&i.DeliveredAt,
-			&i.CompletedAt,
-			&i.CancelledAt,
-			&i.PhoneTailHash,
-			&i.StaffNote,
-		); err != nil {
-			return nil, fmt.Errorf("query OrderSearch: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query OrderSearch: %w", err)
-	}
-	return items, nil
-}
-
-const orderSearchCount = `-- name: OrderSearchCount :one
-SELECT count(*) FROM orders o
-WHERE (o.user_id = $1 OR $1 IS NULL)
-  AND (o.status = $2 OR $2 IS NULL)
-  AND (o.slot_id = $3 OR $3 IS NULL)
-  AND (o.created_at >= $4 OR $4 IS NULL)
-  AND (o.created_at < $5 OR $5 IS NULL)
-  AND (o.paid_at >= $6 OR $6 IS NULL)
-  AND (o.paid_at < $7 OR $7 IS NULL)
-  AND ($8::timestamptz IS NULL OR upper(o.delivery_window) <= $8
-      AND (o.status = 'paid' OR o.status IN ('packed', 'delivering') AND o.fulfilment = 'delivery'))
-  AND ($9::text IS NULL OR length($9) = 6 AND right(o.order_no, 6) = $9 OR o.id = ANY(array(
-      SELECT n.id FROM orders n WHERE n.order_no = $9
-      UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = $9 OR p.transaction_id = $9
-      UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = $9)))
-  AND ($10::bytea[] IS NULL OR o.phone_hash = ANY($10) OR o.phone_tail_hash = ANY($10) OR o.user_id = ANY(array(
-      SELECT u.id FROM users u WHERE u.phone_hash = ANY($10) OR u.phone_tail_hash = ANY($10))))
-  AND ($11::uuid IS NULL OR EXISTS (
-      SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = $11))
-  AND ($12::text IS NULL OR o.id = ANY(array(
-      SELECT l.order_id FROM product_batches named
-      JOIN product_batches b ON b.id = named.id OR b.ancestors @> ARRAY[named.id]
-      JOIN inventory_locks l ON l.batch_id = b.id
-      WHERE named.batch_no = $12)))
-`
-
-type OrderSearchCountParams struct {
 	UserID       *uuid.UUID   `json:"userId"`
 	Status       *OrderStatus `json:"status"`
 	SlotID       *uuid.UUID   `json:"slotId"`
 	PlacedFrom   *time.Time   `json:"placedFrom"`
+	LeastNo      string       `json:"leastNo"`
 	PlacedBefore *time.Time   `json:"placedBefore"`
+	GreatestNo   string       `json:"greatestNo"`
 	PaidFrom     *time.Time   `json:"paidFrom"`
 	PaidBefore   *time.Time   `json:"paidBefore"`
 	LateAt       *time.Time   `json:"lateAt"`
 	Number       *string      `json:"number"`
+	PhoneTail    [][]byte     `json:"phoneTail"`
 	Phone        [][]byte     `json:"phone"`
 	ProductID    *uuid.UUID   `json:"productId"`
 	BatchNo      *string      `json:"batchNo"`
 }
 
-func (q *Queries) OrderSearchCount(ctx context.Context, arg OrderSearchCountParams) (int64, error) {
-	row := q.db.QueryRow(ctx, orderSearchCount,
+type OrderSearchRow struct {
+	Total int64       `json:"total"`
+	IDs   []uuid.UUID `json:"ids"`
+}
+
+// It finds every match and then cuts the page, since a walk back from the newest order may have years to go.
+// Unpaid orders are read apart, because the indexes for searching leave them out.
+func (q *Queries) OrderSearch(ctx context.Context, arg OrderSearchParams) (OrderSearchRow, error) {
+	row := q.db.QueryRow(ctx, orderSearch,
+		arg.Before,
+		arg.MaxRows,
 		arg.UserID,
 		arg.Status,
 		arg.SlotID,
 		arg.PlacedFrom,
+		arg.LeastNo,
 		arg.PlacedBefore,
+		arg.GreatestNo,
 		arg.PaidFrom,
 		arg.PaidBefore,
 		arg.LateAt,
 		arg.Number,
+		arg.PhoneTail,
 		arg.Phone,
 		arg.ProductID,
 		arg.BatchNo,
 	)
-	var count int64
-	err := row.Scan(&count)
+	var i OrderSearchRow
+	err := row.Scan(&i.Total, &i.IDs)
 	if err != nil {
-		err = fmt.Errorf("query OrderSearchCount: %w", err)
+		err = fmt.Errorf("query OrderSearch: %w", err)
 	}
-	return count, err
+	return i, err
+}
+
+const orderSearchByProduct = `-- name: OrderSearchByProduct :one
+WITH found AS MATERIALIZED (SELECT DISTINCT order_id AS id FROM order_items WHERE product_id = $3)
+SELECT (SELECT count(*) FROM found) AS total,
+       array(SELECT id FROM found WHERE id < $1::uuid ORDER BY id DESC LIMIT $2::int)::uuid[] AS ids
+`
+
+type OrderSearchByProductParams struct {
+	Before    uuid.UUID `json:"before"`
+	MaxRows   int       `json:"maxRows"`
+	ProductID uuid.UUID `json:"productId"`
+}
+
+type OrderSearchByProductRow struct {
+	Total int64       `json:"total"`
+	IDs   []uuid.UUID `json:"ids"`
+}
+
+// OrderSearch for a product and nothing else, which need not read the orders.
+func (q *Queries) OrderSearchByProduct(ctx context.Context, arg OrderSearchByProductParams) (OrderSearchByProductRow, error) {
+	row := q.db.QueryRow(ctx, orderSearchByProduct, arg.Before, arg.MaxRows, arg.ProductID)
+	var i OrderSearchByProductRow
+	err := row.Scan(&i.Total, &i.IDs)
+	if err != nil {
+		err = fmt.Errorf("query OrderSearchByProduct: %w", err)
+	}
+	return i, err
 }
 
 type OrdersAddParams struct {
@@ -1154,8 +1096,23 @@ func (q *Queries) OrdersAnonymise(ctx context.Context, userID uuid.UUID) error {
 	return nil
 }
 
+const ordersArchive = `-- name: OrdersArchive :exec
+WITH lines AS (DELETE FROM ONLY order_items i WHERE i.order_id = ANY($1::uuid[]) RETURNING i.order_id, i.id, i.user_id, i.product_id, i.name, i.unit, i.unit_grams, i.price_fen, i.quantity, i.discount_fen, i.refunded_qty, i.packed_qty, i.grams, i.short_fen, i.cut, i.flash_sale_id),
+     timeline AS (DELETE FROM ONLY order_events e WHERE e.order_id = ANY($1::uuid[]) RETURNING e.id, e.order_id, e.user_id, e.kind, e.note, e.amount_fen, e.at),
+     archived AS (INSERT INTO order_items_archive SELECT order_id, id, user_id, product_id, name, unit, unit_grams, price_fen, quantity, discount_fen, refunded_qty, packed_qty, grams, short_fen, cut, flash_sale_id FROM lines)
+INSERT INTO order_events_archive SELECT id, order_id, user_id, kind, note, amount_fen, at FROM timeline
+`
+
+func (q *Queries) OrdersArchive(ctx context.Context, ids []uuid.UUID) error {
+	_, err := q.db.Exec(ctx, ordersArchive, ids)
+	if err != nil {
+		return fmt.Errorf("query OrdersArchive: %w", err)
+	}
+	return nil
+}
+
 const ordersByID = `-- name: OrdersByID :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE id = ANY($1::uuid[])
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE id = ANY($1::uuid[]) ORDER BY id DESC
 `
 
 func (q *Queries) OrdersByID(ctx context.Context, ids []uuid.UUID) ([]Order, error) {
@@ -1298,6 +1255,38 @@ func (q *Queries) OrdersLockByUser(ctx context.Context, userID uuid.UUID) ([]Ord
 	return items, nil
 }
 
+const ordersLockToArchive = `-- name: OrdersLockToArchive :many
+SELECT id FROM orders
+WHERE coalesce(completed_at, cancelled_at) < $1::timestamptz AND id = ANY($2::uuid[])
+FOR NO KEY UPDATE SKIP LOCKED
+`
+
+type OrdersLockToArchiveParams struct {
+	Before time.Time   `json:"before"`
+	IDs    []uuid.UUID `json:"ids"`
+}
+
+// One that is being worked on waits for the next night.
+func (q *Queries) OrdersLockToArchive(ctx context.Context, arg OrdersLockToArchiveParams) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, ordersLockToArchive, arg.Before, arg.IDs)
+	if err != nil {
+		return nil, fmt.Errorf("query OrdersLockToArchive: %w", err)
+	}
+	defer rows.Close()
+	items := []uuid.UUID{}
+	for rows.Next() {
+		var id uuid.UUID
+		if err := rows.Scan(&id); err != nil {
+			return nil, fmt.Errorf("query OrdersLockToArchive: %w", err)
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query OrdersLockToArchive: %w", err)
+	}
+	return items, nil
+}
+
 const ordersOverdue = `-- name: OrdersOverdue :many
 SELECT id FROM orders WHERE status = 'created' AND total_fen > 0 AND pay_by <= $1 ORDER BY id
 `
@@ -1393,6 +1382,37 @@ func (q *Queries) OrdersToPack(ctx context.Context, arg OrdersToPackParams) ([]O
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query OrdersToPack: %w", err)
+	}
+	return items, nil
+}
+
+const ordersUnarchived = `-- name: OrdersUnarchived :many
+SELECT DISTINCT order_id FROM ONLY order_events WHERE at < $1 AND order_id > $2 ORDER BY order_id LIMIT $3::int
+`
+
+type OrdersUnarchivedParams struct {
+	Before  time.Time `json:"before"`
+	After   uuid.UUID `json:"after"`
+	MaxRows int       `json:"maxRows"`
+}
+
+// Every finished order has a timeline, so one that gains an entry after it has been archived is found again.
+func (q *Queries) OrdersUnarchived(ctx context.Context, arg OrdersUnarchivedParams) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, ordersUnarchived, arg.Before, arg.After, arg.MaxRows)
+	if err != nil {
+		return nil, fmt.Errorf("query OrdersUnarchived: %w", err)
+	}
+	defer rows.Close()
+	items := []uuid.UUID{}
+	for rows.Next() {
+		var order_id uuid.UUID
+		if err := rows.Scan(&order_id); err != nil {
+			return nil, fmt.Errorf("query OrdersUnarchived: %w", err)
+		}
+		items = append(items, order_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query OrdersUnarchived: %w", err)
 	}
 	return items, nil
 }

@@ -321,17 +321,20 @@ func (q *Queries) BillsBetween(ctx context.Context, arg BillsBetweenParams) ([]B
 }
 
 const notificationCount = `-- name: NotificationCount :one
-SELECT count(*) FROM payment_notifications WHERE NOT processed OR NOT $1::boolean
+SELECT CASE WHEN $1::boolean
+    THEN (SELECT count(*) FROM payment_notifications WHERE NOT processed)
+    ELSE (SELECT coalesce(sum(n), 0) FROM list_tallies WHERE list = 'payment_notifications')
+END::bigint
 `
 
 func (q *Queries) NotificationCount(ctx context.Context, refusedOnly bool) (int64, error) {
 	row := q.db.QueryRow(ctx, notificationCount, refusedOnly)
-	var count int64
-	err := row.Scan(&count)
+	var column_1 int64
+	err := row.Scan(&column_1)
 	if err != nil {
 		err = fmt.Errorf("query NotificationCount: %w", err)
 	}
-	return count, err
+	return column_1, err
 }
 
 const notificationList = `-- name: NotificationList :many
@@ -423,6 +426,28 @@ func (q *Queries) NotificationSave(ctx context.Context, arg NotificationSavePara
 		return fmt.Errorf("query NotificationSave: %w", err)
 	}
 	return nil
+}
+
+const notificationsArchive = `-- name: NotificationsArchive :execrows
+WITH moved AS (
+    DELETE FROM ONLY payment_notifications
+    WHERE id = ANY(array(SELECT n.id FROM ONLY payment_notifications n WHERE n.processed AND n.received_at < $1 LIMIT $2::int))
+    RETURNING id, wechat_id, headers, body, verified, processed, reference, error, received_at
+)
+INSERT INTO payment_notifications_archive SELECT id, wechat_id, headers, body, verified, processed, reference, error, received_at FROM moved
+`
+
+type NotificationsArchiveParams struct {
+	Before  time.Time `json:"before"`
+	MaxRows int       `json:"maxRows"`
+}
+
+func (q *Queries) NotificationsArchive(ctx context.Context, arg NotificationsArchiveParams) (int64, error) {
+	result, err := q.db.Exec(ctx, notificationsArchive, arg.Before, arg.MaxRows)
+	if err != nil {
+		return 0, fmt.Errorf("query NotificationsArchive: %w", err)
+	}
+	return result.RowsAffected(), nil
 }
 
 const paymentAdd = `-- name: PaymentAdd :one
@@ -941,17 +966,18 @@ func (q *Queries) RefundByNo(ctx context.Context, refundNo string) (Refund, erro
 }
 
 const refundCount = `-- name: RefundCount :one
-SELECT count(*) FROM refunds WHERE status::text = ANY($1::text[]) OR cardinality($1::text[]) = 0
+SELECT coalesce(sum(n), 0)::bigint FROM list_tallies
+WHERE list = 'refunds' AND (kind = ANY($1::text[]) OR cardinality($1::text[]) = 0)
 `
 
 func (q *Queries) RefundCount(ctx context.Context, statuses []string) (int64, error) {
 	row := q.db.QueryRow(ctx, refundCount, statuses)
-	var count int64
-	err := row.Scan(&count)
+	var column_1 int64
+	err := row.Scan(&column_1)
 	if err != nil {
 		err = fmt.Errorf("query RefundCount: %w", err)
 	}
-	return count, err
+	return column_1, err
 }
 
 const refundGet = `-- name: RefundGet :one
@@ -990,7 +1016,7 @@ func (q *Queries) RefundGet(ctx context.Context, id uuid.UUID) (Refund, error) {
 
 const refundList = `-- name: RefundList :many
 SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id FROM refunds
-WHERE id < $1 AND (status::text = ANY($2::text[]) OR cardinality($2::text[]) = 0)
+WHERE id < $1 AND (status = ANY($2::text[]::refund_status[]) OR cardinality($2::text[]) = 0)
 ORDER BY id DESC LIMIT $3::int
 `
 

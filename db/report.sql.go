@@ -9,49 +9,7 @@ import (
 	"context"
 	"fmt"
 	"time"
-
-	"github.com/google/uuid"
 )
-
-const bestSellers = `-- name: BestSellers :many
-SELECT i.product_id, sum(i.quantity - i.refunded_qty)::bigint AS units, sum((i.quantity - i.refunded_qty) * i.price_fen)::bigint AS goods
-FROM orders o JOIN order_items i ON i.order_id = o.id
-WHERE o.paid_at >= $1::timestamptz AND o.paid_at < $2::timestamptz AND o.status <> 'cancelled' AND i.refunded_qty < i.quantity
-GROUP BY i.product_id
-ORDER BY goods DESC, i.product_id LIMIT $3::int
-`
-
-type BestSellersParams struct {
-	PaidFrom   time.Time `json:"paidFrom"`
-	PaidBefore time.Time `json:"paidBefore"`
-	MaxRows    int       `json:"maxRows"`
-}
-
-type BestSellersRow struct {
-	ProductID uuid.UUID `json:"productId"`
-	Units     int64     `json:"units"`
-	Goods     int64     `json:"goods"`
-}
-
-func (q *Queries) BestSellers(ctx context.Context, arg BestSellersParams) ([]BestSellersRow, error) {
-	rows, err := q.db.Query(ctx, bestSellers, arg.PaidFrom, arg.PaidBefore, arg.MaxRows)
-	if err != nil {
-		return nil, fmt.Errorf("query BestSellers: %w", err)
-	}
-	defer rows.Close()
-	items := []BestSellersRow{}
-	for rows.Next() {
-		var i BestSellersRow
-		if err := rows.Scan(&i.ProductID, &i.Units, &i.Goods); err != nil {
-			return nil, fmt.Errorf("query BestSellers: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query BestSellers: %w", err)
-	}
-	return items, nil
-}
 
 const salesByHour = `-- name: SalesByHour :many
 SELECT h.starts_at::timestamptz AS starts_at, sold.orders, sold.total::bigint AS total

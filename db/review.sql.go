@@ -67,10 +67,14 @@ func (q *Queries) ReviewAdd(ctx context.Context, arg ReviewAddParams) (Review, e
 }
 
 const reviewCount = `-- name: ReviewCount :one
-SELECT count(*) FROM reviews
-WHERE ($1::uuid IS NULL OR user_id = $1)
-    AND ($2::uuid IS NULL OR product_id = $2)
-    AND ($3::review_status IS NULL AND status <> 'withdrawn' OR status = $3)
+SELECT CASE WHEN $1::uuid IS NULL
+    THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
+          WHERE list = 'reviews' AND ($2::uuid IS NULL OR owner_id = $2)
+            AND ($3::review_status IS NULL AND kind <> 'withdrawn' OR kind = $3::review_status::text))
+    ELSE (SELECT count(*) FROM reviews
+          WHERE user_id = $1 AND ($2::uuid IS NULL OR product_id = $2)
+            AND ($3::review_status IS NULL AND status <> 'withdrawn' OR status = $3))
+END::bigint
 `
 
 type ReviewCountParams struct {
@@ -81,12 +85,12 @@ type ReviewCountParams struct {
 
 func (q *Queries) ReviewCount(ctx context.Context, arg ReviewCountParams) (int64, error) {
 	row := q.db.QueryRow(ctx, reviewCount, arg.UserID, arg.ProductID, arg.Status)
-	var count int64
-	err := row.Scan(&count)
+	var column_1 int64
+	err := row.Scan(&column_1)
 	if err != nil {
 		err = fmt.Errorf("query ReviewCount: %w", err)
 	}
-	return count, err
+	return column_1, err
 }
 
 const reviewCountsByProduct = `-- name: ReviewCountsByProduct :many

@@ -83,8 +83,11 @@ func (q *Queries) RedemptionAdd(ctx context.Context, arg RedemptionAddParams) (R
 }
 
 const redemptionCount = `-- name: RedemptionCount :one
-SELECT count(*) FROM redemptions
-WHERE (user_id = $1 OR $1 IS NULL) AND (status = $2 OR $2 IS NULL)
+SELECT CASE WHEN $1::uuid IS NULL
+    THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
+          WHERE list = 'redemptions' AND (kind = $2::redemption_status::text OR $2::redemption_status IS NULL))
+    ELSE (SELECT count(*) FROM redemptions WHERE user_id = $1 AND (status = $2 OR $2 IS NULL))
+END::bigint
 `
 
 type RedemptionCountParams struct {
@@ -94,12 +97,12 @@ type RedemptionCountParams struct {
 
 func (q *Queries) RedemptionCount(ctx context.Context, arg RedemptionCountParams) (int64, error) {
 	row := q.db.QueryRow(ctx, redemptionCount, arg.UserID, arg.Status)
-	var count int64
-	err := row.Scan(&count)
+	var column_1 int64
+	err := row.Scan(&column_1)
 	if err != nil {
 		err = fmt.Errorf("query RedemptionCount: %w", err)
 	}
-	return count, err
+	return column_1, err
 }
 
 const redemptionGet = `-- name: RedemptionGet :one

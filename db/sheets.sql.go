@@ -77,31 +77,39 @@ func (q *Queries) SheetImportLock(ctx context.Context) error {
 	return nil
 }
 
-const sheetMovementCount = `-- name: SheetMovementCount :one
-SELECT count(*) FROM inventory_movements WHERE created_at >= $1 AND created_at < $2
+const sheetMovementSpan = `-- name: SheetMovementSpan :one
+SELECT count(*), coalesce(min(batch_id::text), repeat('0', 32))::uuid AS first_batch, coalesce(max(batch_id::text), repeat('0', 32))::uuid AS last_batch
+FROM inventory_movements WHERE created_at >= $1 AND created_at < $2
 `
 
-type SheetMovementCountParams struct {
+type SheetMovementSpanParams struct {
 	StartsAt time.Time `json:"startsAt"`
 	EndsAt   time.Time `json:"endsAt"`
 }
 
-func (q *Queries) SheetMovementCount(ctx context.Context, arg SheetMovementCountParams) (int64, error) {
-	row := q.db.QueryRow(ctx, sheetMovementCount, arg.StartsAt, arg.EndsAt)
-	var count int64
-	err := row.Scan(&count)
+type SheetMovementSpanRow struct {
+	Count      int64     `json:"count"`
+	FirstBatch uuid.UUID `json:"firstBatch"`
+	LastBatch  uuid.UUID `json:"lastBatch"`
+}
+
+func (q *Queries) SheetMovementSpan(ctx context.Context, arg SheetMovementSpanParams) (SheetMovementSpanRow, error) {
+	row := q.db.QueryRow(ctx, sheetMovementSpan, arg.StartsAt, arg.EndsAt)
+	var i SheetMovementSpanRow
+	err := row.Scan(&i.Count, &i.FirstBatch, &i.LastBatch)
 	if err != nil {
-		err = fmt.Errorf("query SheetMovementCount: %w", err)
+		err = fmt.Errorf("query SheetMovementSpan: %w", err)
 	}
-	return count, err
+	return i, err
 }
 
 const sheetMovements = `-- name: SheetMovements :many
 SELECT m.batch_id, m.id, m.type, m.cause, m.quantity, m.total_after, m.reserved_after, m.note, m.created_at,
        b.batch_no, p.code, p.name, o.order_no, a.name AS operator
 FROM (SELECT id, batch_id, type, quantity, total_after, reserved_after, order_id, operator_id, note, created_at, cause FROM inventory_movements page
-      WHERE (page.batch_id, page.id) > ($1::uuid, $2::bigint) AND page.created_at >= $3 AND page.created_at < $4
-      ORDER BY page.batch_id, page.id LIMIT $5::int) m
+      WHERE (page.batch_id, page.id) > ($1::uuid, $2::bigint) AND page.batch_id <= $3::uuid
+        AND page.created_at >= $4 AND page.created_at < $5
+      ORDER BY page.batch_id, page.id LIMIT $6::int) m
 JOIN product_batches b ON b.id = m.batch_id
 JOIN products p ON p.id = b.product_id
 LEFT JOIN orders o ON o.id = m.order_id
@@ -112,6 +120,7 @@ ORDER BY m.batch_id, m.id
 type SheetMovementsParams struct {
 	AfterBatch uuid.UUID `json:"afterBatch"`
 	After      int64     `json:"after"`
+	LastBatch  uuid.UUID `json:"lastBatch"`
 	StartsAt   time.Time `json:"startsAt"`
 	EndsAt     time.Time `json:"endsAt"`
 	MaxRows    int       `json:"maxRows"`
@@ -138,6 +147,7 @@ func (q *Queries) SheetMovements(ctx context.Context, arg SheetMovementsParams) 
 	rows, err := q.db.Query(ctx, sheetMovements,
 		arg.AfterBatch,
 		arg.After,
+		arg.LastBatch,
 		arg.StartsAt,
 		arg.EndsAt,
 		arg.MaxRows,
@@ -175,23 +185,38 @@ func (q *Queries) SheetMovements(ctx context.Context, arg SheetMovementsParams) 
 	return items, nil
 }
 
-const sheetOrderCount = `-- name: SheetOrderCount :one
-SELECT count(*) FROM orders WHERE created_at >= $1 AND created_at < $2
+const sheetOrderSpan = `-- name: SheetOrderSpan :one
+SELECT count(*), coalesce(min(id::text), repeat('0', 32))::uuid AS first_id, coalesce(max(id::text), repeat('0', 32))::uuid AS last_id
+FROM orders WHERE created_at >= $1 AND created_at < $2 AND order_no BETWEEN $3::text AND $4::text
 `
 
-type SheetOrderCountParams struct {
-	StartsAt time.Time `json:"startsAt"`
-	EndsAt   time.Time `json:"endsAt"`
+type SheetOrderSpanParams struct {
+	StartsAt   time.Time `json:"startsAt"`
+	EndsAt     time.Time `json:"endsAt"`
+	LeastNo    string    `json:"leastNo"`
+	GreatestNo string    `json:"greatestNo"`
 }
 
-func (q *Queries) SheetOrderCount(ctx context.Context, arg SheetOrderCountParams) (int64, error) {
-	row := q.db.QueryRow(ctx, sheetOrderCount, arg.StartsAt, arg.EndsAt)
-	var count int64
-	err := row.Scan(&count)
+type SheetOrderSpanRow struct {
+	Count   int64     `json:"count"`
+	FirstID uuid.UUID `json:"firstId"`
+	LastID  uuid.UUID `json:"lastId"`
+}
+
+// The ids spare SheetOrders a walk through the orders before and after.
+func (q *Queries) SheetOrderSpan(ctx context.Context, arg SheetOrderSpanParams) (SheetOrderSpanRow, error) {
+	row := q.db.QueryRow(ctx, sheetOrderSpan,
+		arg.StartsAt,
+		arg.EndsAt,
+		arg.LeastNo,
+		arg.GreatestNo,
+	)
+	var i SheetOrderSpanRow
+	err := row.Scan(&i.Count, &i.FirstID, &i.LastID)
 	if err != nil {
-		err = fmt.Errorf("query SheetOrderCount: %w", err)
+		err = fmt.Errorf("query SheetOrderSpan: %w", err)
 	}
-	return count, err
+	return i, err
 }
 
 const sheetOrders = `-- name: SheetOrders :many
@@ -200,13 +225,15 @@ SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_s
 FROM orders o LEFT JOIN payments p ON p.order_id = o.id
 WHERE o.id = ANY(array(
     SELECT page.id FROM orders page
-    WHERE page.id > $1 AND page.created_at >= $2 AND page.created_at < $3
-    ORDER BY page.id LIMIT $4::int))
+    WHERE page.id > $1 AND page.id BETWEEN $2::uuid AND $3::uuid AND page.created_at >= $4 AND page.created_at < $5
+    ORDER BY page.id LIMIT $6::int))
 ORDER BY o.id
 `
 
 type SheetOrdersParams struct {
 	After    uuid.UUID `json:"after"`
+	FirstID  uuid.UUID `json:"firstId"`
+	LastID   uuid.UUID `json:"lastId"`
 	StartsAt time.Time `json:"startsAt"`
 	EndsAt   time.Time `json:"endsAt"`
 	MaxRows  int       `json:"maxRows"`
@@ -224,6 +251,8 @@ type SheetOrdersRow struct {
 func (q *Queries) SheetOrders(ctx context.Context, arg SheetOrdersParams) ([]SheetOrdersRow, error) {
 	rows, err := q.db.Query(ctx, sheetOrders,
 		arg.After,
+		arg.FirstID,
+		arg.LastID,
 		arg.StartsAt,
 		arg.EndsAt,
 		arg.MaxRows,

@@ -433,9 +433,13 @@ func (q *Queries) UserAdd(ctx context.Context, arg UserAddParams) error {
 }
 
 const userCount = `-- name: UserCount :one
-SELECT count(*) FROM users
-WHERE (phone_hash = ANY($1::bytea[]) OR $1 IS NULL)
-  AND (strpos(lower(nickname), lower($2)) > 0 OR $2 IS NULL)
+SELECT CASE WHEN $1::bytea[] IS NULL AND $2::text IS NULL
+    THEN (SELECT coalesce(sum(n), 0) FROM list_tallies WHERE list = 'users')
+    ELSE (SELECT count(*) FROM users
+          WHERE (phone_hash = ANY($1::bytea[]) OR $1 IS NULL)
+            AND ($2::text IS NULL OR nickname IS NOT NULL AND strpos(lower(nickname), lower($2)) > 0
+                 AND string_to_array(lower(nickname), NULL) @> string_to_array(lower($2), NULL)))
+END::bigint
 `
 
 type UserCountParams struct {
@@ -445,12 +449,12 @@ type UserCountParams struct {
 
 func (q *Queries) UserCount(ctx context.Context, arg UserCountParams) (int64, error) {
 	row := q.db.QueryRow(ctx, userCount, arg.PhoneHashes, arg.Nickname)
-	var count int64
-	err := row.Scan(&count)
+	var column_1 int64
+	err := row.Scan(&column_1)
 	if err != nil {
 		err = fmt.Errorf("query UserCount: %w", err)
 	}
-	return count, err
+	return column_1, err
 }
 
 const userForget = `-- name: UserForget :exec
@@ -495,7 +499,8 @@ const userList = `-- name: UserList :many
 SELECT id, nickname, phone_sealed, phone_hash, created_at, phone_tail_hash, points_available, points_frozen, points_consumed, spent_fen FROM users
 WHERE id < $1
   AND (phone_hash = ANY($2::bytea[]) OR $2 IS NULL)
-  AND (strpos(lower(nickname), lower($3)) > 0 OR $3 IS NULL)
+  AND ($3::text IS NULL OR nickname IS NOT NULL AND strpos(lower(nickname), lower($3)) > 0
+       AND string_to_array(lower(nickname), NULL) @> string_to_array(lower($3), NULL))
 ORDER BY id DESC LIMIT $4::int
 `
 
@@ -506,6 +511,7 @@ type UserListParams struct {
 	MaxRows     int       `json:"maxRows"`
 }
 
+// The index of nicknames finds those that have all the characters, in any order.
 func (q *Queries) UserList(ctx context.Context, arg UserListParams) ([]User, error) {
 	rows, err := q.db.Query(ctx, userList,
 		arg.Before,

@@ -176,31 +176,13 @@ func (r *queryResolver) Orders(ctx context.Context, status *model.OrderStatus, c
 		return nil, err
 	}
 	v := view.Of(ctx)
-	wanted, id := view.StoredOptional[db.OrderStatus](status), func(o db.Order) uuid.UUID { return o.ID }
-	if own := v.By().Scope(); own != nil {
-		customerID = own
-	}
-	// Three queries, so that the two everyday ones each have a plan that suits them.
-	if f := filter; f != nil {
-		search, err := order.NewSearch(r.app.Env, v.By(), order.Filter{
-			CustomerID: customerID, Status: wanted, ProductID: f.ProductID, SlotID: f.SlotID,
-			Number: orZero(f.Number), Phone: orZero(f.Phone), BatchNo: orZero(f.BatchNo),
-			PlacedFrom: f.PlacedFrom, PlacedTo: f.PlacedTo, PaidFrom: f.PaidFrom, PaidTo: f.PaidTo, Late: f.Late,
-		})
-		if err != nil {
-			return nil, err
-		}
-		found, err := search.List(ctx, p.Before, p.MaxRows)
-		return view.Connect(p, found, id, v.Order, func() (int64, error) { return search.Count(ctx) }), err
-	}
-	if customerID == nil {
-		found, err := r.app.DB.OrderList(ctx, db.OrderListParams{Status: wanted, Before: p.Before, MaxRows: p.MaxRows})
-		return view.Connect(p, found, id, v.Order, func() (int64, error) { return r.app.DB.OrderCount(ctx, wanted) }), err
-	}
-	found, err := r.app.DB.OrderListByUser(ctx, db.OrderListByUserParams{UserID: *customerID, Status: wanted, Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, id, v.Order, func() (int64, error) {
-		return r.app.DB.OrderCountByUser(ctx, db.OrderCountByUserParams{UserID: *customerID, Status: wanted})
-	}), err
+	f := orZero(filter)
+	page, err := order.List(ctx, r.app.Env, v.By(), order.Filter{
+		CustomerID: customerID, Status: view.StoredOptional[db.OrderStatus](status), ProductID: f.ProductID, SlotID: f.SlotID,
+		Number: orZero(f.Number), Phone: orZero(f.Phone), BatchNo: orZero(f.BatchNo),
+		PlacedFrom: f.PlacedFrom, PlacedTo: f.PlacedTo, PaidFrom: f.PaidFrom, PaidTo: f.PaidTo, Late: f.Late,
+	}, p.Before, p.MaxRows)
+	return view.Connect(p, page.Orders, func(o db.Order) uuid.UUID { return o.ID }, v.Order, page.Count), err
 }
 
 func (r *queryResolver) OrdersToPack(ctx context.Context, first int, after *string) (*model.Connection[model.Order], error) {

@@ -134,7 +134,7 @@ type query struct {
 
 var (
 	notWriting = regexp.MustCompile(`--.*|(?i:\b(FOR|KEY|DO)\s+UPDATE)`)
-	writing    = regexp.MustCompile(`(?i)\b(?:INSERT\s+INTO|MERGE\s+INTO|UPDATE|DELETE\s+FROM|TRUNCATE)\s+(\w+)`)
+	writing    = regexp.MustCompile(`(?i)\b(?:INSERT\s+INTO|MERGE\s+INTO|UPDATE|DELETE\s+FROM|TRUNCATE)\s+(?:ONLY\s+)?(\w+)`)
 )
 
 func queries() (all []query) {

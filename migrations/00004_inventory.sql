@@ -37,6 +37,8 @@ CREATE TABLE inventory (
     total_qty    int NOT NULL DEFAULT 0,
     reserved_qty int NOT NULL DEFAULT 0,
     version      bigint NOT NULL DEFAULT 1,
+    -- An index that named total_qty itself would have to be written at every sale.
+    in_stock     boolean NOT NULL GENERATED ALWAYS AS (total_qty > 0) STORED,
     CHECK (0 <= reserved_qty AND reserved_qty <= total_qty)
 ) WITH (fillfactor = 50);
 CREATE INDEX inventory_on_sale ON inventory (product_id, expires_at) WHERE on_sale;

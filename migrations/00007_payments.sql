@@ -75,6 +75,7 @@ CREATE TABLE refunds (
     refunded_at      timestamptz
 );
 CREATE INDEX refunds_order ON refunds (order_id);
+CREATE INDEX refunds_status ON refunds (status, id);
 CREATE INDEX refunds_due ON refunds (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX refunds_accepted ON refunds (accepted_at) WHERE accepted_at IS NOT NULL;
 CREATE INDEX refunds_refunded ON refunds (refunded_at) WHERE refunded_at IS NOT NULL;

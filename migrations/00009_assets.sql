@@ -21,11 +21,12 @@ CREATE TABLE assets (
     width        int,
     height       int,
     created_at   timestamptz NOT NULL,
-    -- From then on it is removed, unless it is attached to something.
-    kept_until   timestamptz NOT NULL,
+    -- From then on it is removed, unless it is attached to something. Null once it has been found attached.
+    kept_until   timestamptz,
     UNIQUE (id, purpose)
 );
 CREATE INDEX assets_uploader ON assets (uploader_id);
+CREATE INDEX assets_loose ON assets (uploader_id) WHERE kept_until IS NOT NULL;
 
 -- The purpose says which table the subject is in.
 CREATE TABLE asset_links (

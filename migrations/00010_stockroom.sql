@@ -26,14 +26,14 @@ ALTER TABLE product_batches
     ADD COLUMN ancestors   uuid[] NOT NULL DEFAULT '{}';
 CREATE INDEX product_batches_ancestors ON product_batches USING gin (ancestors);
 CREATE INDEX product_batches_supplier ON product_batches (supplier_id, id) WHERE supplier_id IS NOT NULL;
-CREATE INDEX inventory_expiry ON inventory (expires_at, batch_id);
+CREATE INDEX inventory_in_stock ON inventory (expires_at, batch_id) WHERE in_stock;
 
 INSERT INTO suppliers (id, name) SELECT min(id::text)::uuid, supplier FROM product_batches WHERE supplier IS NOT NULL GROUP BY supplier;
 UPDATE product_batches SET supplier_id = suppliers.id FROM suppliers WHERE suppliers.name = supplier;
 
 DROP VIEW batch_stock;
 CREATE VIEW batch_stock AS
-SELECT b.*, i.total_qty, i.reserved_qty, i.on_sale FROM product_batches b JOIN inventory i ON i.batch_id = b.id;
+SELECT b.*, i.total_qty, i.reserved_qty, i.on_sale, i.in_stock FROM product_batches b JOIN inventory i ON i.batch_id = b.id;
 
 ALTER TABLE trace_records ADD COLUMN origin text, ADD COLUMN quality_certificate text;
 ALTER TABLE inventory_movements ADD COLUMN cause adjustment_cause CHECK (cause IS NULL OR type = 'adjust');

@@ -5,7 +5,7 @@ CREATE TYPE review_concern AS ENUM ('risky', 'doubtful', 'unchecked', 'photos');
 CREATE TABLE reviews (
     id            uuid PRIMARY KEY,
     user_id       uuid NOT NULL REFERENCES users,
-    order_id      uuid NOT NULL,
+    order_id      uuid NOT NULL REFERENCES orders,
     item_id       uuid NOT NULL,
     product_id    uuid NOT NULL REFERENCES products,
     rating        int NOT NULL CHECK (rating BETWEEN 1 AND 5),
@@ -18,10 +18,9 @@ CREATE TABLE reviews (
     reply         text,
     replied_at    timestamptz CHECK ((replied_at IS NULL) = (reply IS NULL)),
     created_at    timestamptz NOT NULL,
-    UNIQUE (order_id, item_id),
-    FOREIGN KEY (order_id, item_id) REFERENCES order_items (order_id, id)
+    UNIQUE (order_id, item_id)
 );
-CREATE INDEX reviews_shown ON reviews (product_id, id) INCLUDE (rating, has_photos) WHERE status = 'shown';
+CREATE INDEX reviews_product ON reviews (product_id, id) INCLUDE (status, rating, has_photos);
 CREATE INDEX reviews_user ON reviews (user_id, id);
 CREATE INDEX reviews_status ON reviews (status, id);
 

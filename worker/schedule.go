@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"larder/internal/app"
+	"larder/internal/flow/archive"
 	"larder/internal/flow/reconcile"
 	"larder/internal/flow/shrink"
 	"larder/internal/shop"
@@ -16,6 +17,7 @@ import (
 	"larder/internal/shop/idempotency"
 	"larder/internal/shop/outbox"
 	"larder/internal/shop/payment"
+	"larder/internal/shop/rollup"
 	"larder/internal/shop/search"
 )
 
@@ -57,6 +59,9 @@ func newSchedules(a *app.App) *schedules {
 		{turn: "expired-stock", next: every(time.Minute), run: func(ctx context.Context) error { return shrink.WriteOffExpired(ctx, a.Env) }},
 		{turn: "bills", next: every(time.Hour), run: a.Reconcile.MatchDueBills},
 		{turn: "prune", next: every(time.Hour), run: each(outbox.Prune, idempotency.Prune, auth.Prune, payment.PruneForged)},
+		{turn: "tallies", next: every(time.Minute), run: each(rollup.Fold)},
+		{turn: "roll-ups", next: every(time.Hour), run: func(ctx context.Context) error { return rollup.Refresh(ctx, a.Env) }},
+		{turn: "archive", next: dailyAt(4), run: func(ctx context.Context) error { return archive.Old(ctx, a.Env) }},
 		{turn: "books", next: dailyAt(3), run: func(ctx context.Context) error { return reconcile.CheckNightly(ctx, a.Env) }},
 	}}
 }

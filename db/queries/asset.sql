@@ -16,7 +16,8 @@ DELETE FROM asset_uploads WHERE confirm_by <= @now;
 -- name: AssetCountLoose :one
 -- How many of a person's forms and files are attached to nothing.
 SELECT ((SELECT count(*) FROM asset_uploads AS u WHERE u.uploader_id = @uploader_id)
-    + (SELECT count(*) FROM assets AS a WHERE a.uploader_id = @uploader_id AND NOT EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)))::int;
+    + (SELECT count(*) FROM assets AS a WHERE a.uploader_id = @uploader_id AND a.kept_until IS NOT NULL
+       AND NOT EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)))::int;
 
 -- name: AssetAdd :exec
 INSERT INTO assets (id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until)
@@ -38,16 +39,24 @@ WHERE l.purpose = @purpose AND l.subject_id = ANY(@subject_ids::uuid[])
 ORDER BY l.subject_id, l.position;
 
 -- name: AssetsKeep :exec
-UPDATE assets SET kept_until = @until
+UPDATE assets SET kept_until = @until::timestamptz
 WHERE id IN (SELECT a.id FROM assets AS a WHERE a.id = ANY(@ids::uuid[]) ORDER BY a.id FOR NO KEY UPDATE);
 
 -- name: AssetsPrune :many
 DELETE FROM assets WHERE id IN (
     SELECT a.id FROM assets AS a
-    WHERE a.kept_until <= @now AND NOT EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)
+    WHERE a.kept_until <= @now::timestamptz AND NOT EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)
     FOR UPDATE SKIP LOCKED
 )
 RETURNING key;
+
+-- name: AssetsSettle :exec
+-- AssetsPrune need not look at these again until AssetsKeep says so.
+UPDATE assets SET kept_until = NULL WHERE id IN (
+    SELECT a.id FROM assets AS a
+    WHERE a.kept_until <= @now::timestamptz AND EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)
+    FOR NO KEY UPDATE SKIP LOCKED
+);
 
 -- name: AssetsLockByUploader :many
 SELECT id FROM assets WHERE uploader_id = @uploader_id ORDER BY id FOR UPDATE;

@@ -15,13 +15,24 @@ WHERE id < @before
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: AuditCount :one
-SELECT count(*) FROM audit_logs
-WHERE (target = sqlc.narg(target) OR sqlc.narg(target) IS NULL)
-  AND (action = sqlc.narg(action) OR sqlc.narg(action) IS NULL)
-  AND (operator_id = sqlc.narg(operator_id) OR sqlc.narg(operator_id) IS NULL);
+SELECT CASE WHEN sqlc.narg(target)::text IS NULL
+    THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
+          WHERE list = 'audit_logs' AND (kind = sqlc.narg(action)::text OR sqlc.narg(action)::text IS NULL)
+            AND (owner_id = sqlc.narg(operator_id)::uuid OR sqlc.narg(operator_id)::uuid IS NULL))
+    ELSE (SELECT count(*) FROM audit_logs
+          WHERE target = sqlc.narg(target) AND (action = sqlc.narg(action) OR sqlc.narg(action) IS NULL)
+            AND (operator_id = sqlc.narg(operator_id) OR sqlc.narg(operator_id) IS NULL))
+END::bigint;
 
 -- name: BookCheckAdd :exec
 INSERT INTO book_checks (ran_at, discrepancies) VALUES ($1, $2);
 
 -- name: BookCheckLatest :one
 SELECT * FROM book_checks ORDER BY ran_at DESC LIMIT 1;
+
+-- name: AuditArchive :execrows
+WITH moved AS (
+    DELETE FROM ONLY audit_logs WHERE id = ANY(array(SELECT l.id FROM ONLY audit_logs l WHERE l.created_at < @before LIMIT @max_rows::int))
+    RETURNING *
+)
+INSERT INTO audit_logs_archive SELECT * FROM moved;

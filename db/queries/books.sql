@@ -1,4 +1,4 @@
--- Read-only queries across owners: the checks of the books, and the daily close.
+-- Read-only queries across owners: the checks of the books.
 
 -- name: BooksStock :many
 -- Each batch's balances against its movements, and against the locks of its orders.
@@ -170,22 +170,13 @@ FROM rewards w LEFT JOIN redemptions r ON r.reward_id = w.id AND r.stock_status 
 GROUP BY w.id HAVING w.quantity - w.remaining <> coalesce(sum(r.quantity), 0)
 ORDER BY 1, 2;
 
--- name: DailyClose :many
--- One row for each of the shop's days, whose bounds the caller has worked out.
-SELECT sold.orders, sold.goods::bigint AS goods, sold.discounts::bigint AS discounts, sold.delivery_fees::bigint AS delivery_fees,
-       received.fen::bigint AS receipts, back.fen::bigint AS refunds, back.offline::bigint AS refunds_offline,
-       accepted.fen::bigint AS refunds_accepted
-FROM (SELECT unnest(@starts::timestamptz[]) AS starts_at, unnest(@ends::timestamptz[]) AS ends_at) d,
-LATERAL (SELECT count(*) AS orders, coalesce(sum(subtotal_fen), 0) AS goods, coalesce(sum(discount_fen), 0) AS discounts,
-                coalesce(sum(delivery_fee_fen), 0) AS delivery_fees
-         FROM orders WHERE paid_at >= d.starts_at AND paid_at < d.ends_at) sold,
-LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen
-         FROM payments WHERE paid_at >= d.starts_at AND paid_at < d.ends_at) received,
-LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen, coalesce(sum(amount_fen) FILTER (WHERE status = 'settled_offline'), 0) AS offline
-         FROM refunds WHERE refunded_at >= d.starts_at AND refunded_at < d.ends_at) back,
-LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen
-         FROM refunds WHERE accepted_at >= d.starts_at AND accepted_at < d.ends_at) accepted
-ORDER BY d.starts_at;
+-- name: BooksTallies :many
+SELECT concat_ws(' ', 'list', list, kind, owner_id)::text AS subject, 'tally against rows'::text AS what,
+       sum(found)::bigint AS found, sum(expected)::bigint AS expected
+FROM (SELECT list, kind, owner_id, n AS found, 0 AS expected FROM list_tallies
+      UNION ALL SELECT list, kind, owner_id, 0, n FROM list_lengths) counted
+GROUP BY list, kind, owner_id HAVING sum(found) <> sum(expected)
+ORDER BY 1;
 
 -- name: BooksFlashSales :many
 -- Each sale's count against its purchases, and against the lines of its orders.

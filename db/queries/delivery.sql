@@ -128,10 +128,11 @@ WHERE id < @before
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: TaskCount :one
-SELECT count(*) FROM delivery_tasks
-WHERE (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL)
-  AND (sqlc.narg(rider_id)::uuid IS NULL OR status = 'pending' OR rider_id = sqlc.narg(rider_id))
-  AND (rider_id = sqlc.narg(held_by) OR sqlc.narg(held_by) IS NULL);
+SELECT coalesce(sum(n), 0)::bigint FROM list_tallies
+WHERE list = 'delivery_tasks'
+  AND (kind = sqlc.narg(status)::task_status::text OR sqlc.narg(status)::task_status IS NULL)
+  AND (sqlc.narg(rider_id)::uuid IS NULL OR kind = 'pending' OR owner_id = sqlc.narg(rider_id))
+  AND (owner_id = sqlc.narg(held_by) OR sqlc.narg(held_by) IS NULL);
 
 -- name: RiderIsActive :one
 SELECT EXISTS (SELECT FROM user_credentials WHERE id = $1 AND kind = 'driver' AND status = 'active');

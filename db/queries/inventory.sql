@@ -29,20 +29,20 @@ SELECT * FROM batch_stock WHERE ancestors && @ids::uuid[] ORDER BY id;
 
 -- name: BatchesExpiring :many
 SELECT * FROM batch_stock
-WHERE total_qty > 0 AND expires_at <= @until AND (expires_at, id) > (@after_expiry::timestamptz, @after::uuid)
+WHERE in_stock AND expires_at <= @until AND (expires_at, id) > (@after_expiry::timestamptz, @after::uuid)
 ORDER BY expires_at, id LIMIT @max_rows::int;
 
 -- name: BatchesExpiringCount :one
-SELECT count(*) FROM inventory WHERE total_qty > 0 AND expires_at <= @until;
+SELECT count(*) FROM inventory WHERE in_stock AND expires_at <= @until;
 
 -- name: BatchesExpired :many
-SELECT b.batch_no FROM inventory i JOIN product_batches b ON b.id = i.batch_id WHERE i.total_qty > 0 AND i.expires_at <= @now;
+SELECT b.batch_no FROM inventory i JOIN product_batches b ON b.id = i.batch_id WHERE i.in_stock AND i.expires_at <= @now;
 
 -- name: BatchesOnShelf :many
 -- Units that are paid for and not yet packed have left the total, but not the shelf.
 SELECT i.batch_id,
        (i.total_qty + coalesce((
-           SELECT sum(l.quantity - l.returned_qty) FROM inventory_locks l JOIN orders o ON o.id = l.order_id
+           SELECT sum(l.quantity - l.returned_qty) FROM ONLY inventory_locks l JOIN orders o ON o.id = l.order_id
            WHERE l.batch_id = i.batch_id AND l.status = 'confirmed' AND o.status = 'paid'), 0))::int AS units
 FROM inventory i WHERE i.batch_id = ANY(@batch_ids::uuid[]);
 
@@ -54,14 +54,18 @@ SELECT * FROM batch_stock
 WHERE id < @before
   AND (product_id = sqlc.narg(product_id) OR sqlc.narg(product_id) IS NULL)
   AND (supplier_id = sqlc.narg(supplier_id) OR sqlc.narg(supplier_id) IS NULL)
-  AND (total_qty > 0 OR NOT @in_stock::boolean)
+  AND (in_stock OR NOT @in_stock::boolean)
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: BatchCount :one
-SELECT count(*) FROM batch_stock
-WHERE (product_id = sqlc.narg(product_id) OR sqlc.narg(product_id) IS NULL)
-  AND (supplier_id = sqlc.narg(supplier_id) OR sqlc.narg(supplier_id) IS NULL)
-  AND (total_qty > 0 OR NOT @in_stock::boolean);
+SELECT CASE WHEN sqlc.narg(product_id)::uuid IS NULL AND NOT @in_stock::boolean
+    THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
+          WHERE list = 'product_batches' AND (owner_id = sqlc.narg(supplier_id)::uuid OR sqlc.narg(supplier_id)::uuid IS NULL))
+    ELSE (SELECT count(*) FROM product_batches
+          WHERE (product_id = sqlc.narg(product_id) OR sqlc.narg(product_id) IS NULL)
+            AND (supplier_id = sqlc.narg(supplier_id) OR sqlc.narg(supplier_id) IS NULL)
+            AND (NOT @in_stock::boolean OR id = ANY(array(SELECT i.batch_id FROM inventory i WHERE i.in_stock))))
+END::bigint;
 
 -- name: BatchPagesByProduct :many
 SELECT b.* FROM unnest(@product_ids::uuid[]) AS parent
@@ -163,7 +167,7 @@ SELECT batch_id, count(*) FROM inventory_movements WHERE batch_id = ANY(@batch_i
 INSERT INTO inventory_locks (order_id, item_id, batch_id, user_id, quantity, changed_at) VALUES ($1, $2, $3, $4, $5, $6);
 
 -- name: HoldsEnd :many
-UPDATE inventory_locks SET status = @status, changed_at = @now
+UPDATE ONLY inventory_locks SET status = @status, changed_at = @now
 WHERE order_id = @order_id AND status = 'active'
 RETURNING *;
 
@@ -187,7 +191,7 @@ SET quantity = inventory_locks.quantity + excluded.quantity, changed_at = exclud
 -- name: OrdersLockUnpackedByBatch :many
 SELECT * FROM orders
 WHERE status IN ('created', 'paid')
-  AND id IN (SELECT l.order_id FROM inventory_locks l WHERE l.batch_id = @batch_id AND l.returned_qty < l.quantity)
+  AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = @batch_id AND l.returned_qty < l.quantity)
 ORDER BY id
 FOR NO KEY UPDATE;
 
@@ -269,4 +273,17 @@ WHERE id < @before AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL)
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: StocktakeCount :one
-SELECT count(*) FROM stocktakes WHERE status = sqlc.narg(status) OR sqlc.narg(status) IS NULL;
+SELECT coalesce(sum(n), 0)::bigint FROM list_tallies
+WHERE list = 'stocktakes' AND (kind = sqlc.narg(status)::stocktake_status::text OR sqlc.narg(status)::stocktake_status IS NULL);
+
+-- name: HoldsArchive :exec
+WITH moved AS (DELETE FROM ONLY inventory_locks WHERE order_id = ANY(@order_ids::uuid[]) RETURNING *)
+INSERT INTO inventory_locks_archive SELECT * FROM moved;
+
+-- name: MovementsArchive :execrows
+WITH moved AS (
+    DELETE FROM ONLY inventory_movements
+    WHERE (batch_id, id) IN (SELECT m.batch_id, m.id FROM ONLY inventory_movements m WHERE m.created_at < @before LIMIT @max_rows::int)
+    RETURNING *
+)
+INSERT INTO inventory_movements_archive SELECT * FROM moved;

@@ -19,11 +19,12 @@ RETURNING shipping_reports.*;
 
 -- name: ShippingList :many
 SELECT * FROM shipping_reports
-WHERE id < @before AND (status::text = ANY(@statuses::text[]) OR cardinality(@statuses::text[]) = 0)
+WHERE id < @before AND (status = ANY(sqlc.arg(statuses)::text[]::shipping_status[]) OR cardinality(@statuses::text[]) = 0)
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: ShippingCount :one
-SELECT count(*) FROM shipping_reports WHERE status::text = ANY(@statuses::text[]) OR cardinality(@statuses::text[]) = 0;
+SELECT coalesce(sum(n), 0)::bigint FROM list_tallies
+WHERE list = 'shipping_reports' AND (kind = ANY(@statuses::text[]) OR cardinality(@statuses::text[]) = 0);
 
 -- name: NoticeAdd :execrows
 INSERT INTO notices (id, order_id, user_id, kind, subject, created_at) VALUES ($1, $2, $3, $4, $5, $6)

@@ -12,7 +12,7 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
 SELECT * FROM orders WHERE id = $1;
 
 -- name: OrdersByID :many
-SELECT * FROM orders WHERE id = ANY(@ids::uuid[]);
+SELECT * FROM orders WHERE id = ANY(@ids::uuid[]) ORDER BY id DESC;
 
 -- name: OrderByNo :one
 SELECT * FROM orders WHERE order_no = @order_no AND (user_id = sqlc.narg(user_id) OR sqlc.narg(user_id) IS NULL);
@@ -49,7 +49,11 @@ ORDER BY due_at, o.id LIMIT @max_rows::int;
 SELECT count(*) FROM orders WHERE user_id = @user_id AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL);
 
 -- name: OrderCount :one
-SELECT count(*) FROM orders WHERE status = sqlc.narg(status) OR sqlc.narg(status) IS NULL;
+SELECT ((SELECT coalesce(sum(n), 0) FROM list_tallies
+         WHERE list = 'orders' AND (kind = sqlc.narg(status)::order_status::text OR sqlc.narg(status)::order_status IS NULL))
+      + (SELECT count(*) FROM orders WHERE status = ANY(array(
+             SELECT open FROM unnest('{created,paid,packed,delivering,delivered}'::order_status[]) AS open
+             WHERE open = sqlc.narg(status)::order_status OR sqlc.narg(status)::order_status IS NULL))))::bigint;
 
 -- name: OrdersUnpaidByUser :many
 SELECT user_id, count(*) FROM orders WHERE user_id = ANY(@user_ids::uuid[]) AND status = 'created' AND total_fen > 0 GROUP BY user_id;
@@ -100,9 +104,11 @@ WHERE id < @before
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: AfterSaleCount :one
-SELECT count(*) FROM after_sales
-WHERE (user_id = sqlc.narg(user_id) OR sqlc.narg(user_id) IS NULL)
-  AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL);
+SELECT CASE WHEN sqlc.narg(user_id)::uuid IS NULL
+    THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
+          WHERE list = 'after_sales' AND (kind = sqlc.narg(status)::after_sale_status::text OR sqlc.narg(status)::after_sale_status IS NULL))
+    ELSE (SELECT count(*) FROM after_sales WHERE user_id = sqlc.narg(user_id) AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL))
+END::bigint;
 
 -- name: AfterSaleReplyAdd :exec
 INSERT INTO after_sale_replies (after_sale_id, user_id, from_staff, text, created_at) VALUES ($1, $2, $3, $4, $5);
@@ -114,57 +120,45 @@ SELECT * FROM after_sale_replies WHERE after_sale_id = ANY(@ids::uuid[]) ORDER B
 -- For the rest of the transaction. No one plan suits a query with many optional filters.
 SELECT set_config('plan_cache_mode', 'force_custom_plan', true);
 
--- name: OrderSearch :many
-SELECT o.* FROM orders o
-WHERE (o.user_id = sqlc.narg(user_id) OR sqlc.narg(user_id) IS NULL)
-  AND (o.status = sqlc.narg(status) OR sqlc.narg(status) IS NULL)
-  AND (o.slot_id = sqlc.narg(slot_id) OR sqlc.narg(slot_id) IS NULL)
-  AND (o.created_at >= sqlc.narg(placed_from) OR sqlc.narg(placed_from) IS NULL)
-  AND (o.created_at < sqlc.narg(placed_before) OR sqlc.narg(placed_before) IS NULL)
-  AND (o.paid_at >= sqlc.narg(paid_from) OR sqlc.narg(paid_from) IS NULL)
-  AND (o.paid_at < sqlc.narg(paid_before) OR sqlc.narg(paid_before) IS NULL)
-  AND (sqlc.narg(late_at)::timestamptz IS NULL OR upper(o.delivery_window) <= sqlc.narg(late_at)
-      AND (o.status = 'paid' OR o.status IN ('packed', 'delivering') AND o.fulfilment = 'delivery'))
-  AND (sqlc.narg(number)::text IS NULL OR length(sqlc.narg(number)) = 6 AND right(o.order_no, 6) = sqlc.narg(number) OR o.id = ANY(array(
-      SELECT n.id FROM orders n WHERE n.order_no = sqlc.narg(number)
-      UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = sqlc.narg(number) OR p.transaction_id = sqlc.narg(number)
-      UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = sqlc.narg(number))))
-  AND (sqlc.narg(phone)::bytea[] IS NULL OR o.phone_hash = ANY(sqlc.narg(phone)) OR o.phone_tail_hash = ANY(sqlc.narg(phone)) OR o.user_id = ANY(array(
-      SELECT u.id FROM users u WHERE u.phone_hash = ANY(sqlc.narg(phone)) OR u.phone_tail_hash = ANY(sqlc.narg(phone)))))
-  AND (sqlc.narg(product_id)::uuid IS NULL OR EXISTS (
-      SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = sqlc.narg(product_id)))
-  AND (sqlc.narg(batch_no)::text IS NULL OR o.id = ANY(array(
-      SELECT l.order_id FROM product_batches named
-      JOIN product_batches b ON b.id = named.id OR b.ancestors @> ARRAY[named.id]
-      JOIN inventory_locks l ON l.batch_id = b.id
-      WHERE named.batch_no = sqlc.narg(batch_no))))
-  AND o.id < @before::uuid
-ORDER BY o.id DESC LIMIT @max_rows::int;
+-- name: OrderSearch :one
+-- It finds every match and then cuts the page, since a walk back from the newest order may have years to go.
+-- Unpaid orders are read apart, because the indexes for searching leave them out.
+WITH found AS MATERIALIZED (
+    SELECT o.id FROM (SELECT * FROM orders WHERE status <> 'created' UNION ALL SELECT * FROM orders WHERE status = 'created') o
+    WHERE (o.user_id = sqlc.narg(user_id)::uuid OR sqlc.narg(user_id)::uuid IS NULL)
+      AND (o.status = sqlc.narg(status)::order_status OR sqlc.narg(status)::order_status IS NULL)
+      AND (o.slot_id = sqlc.narg(slot_id)::uuid OR sqlc.narg(slot_id)::uuid IS NULL)
+      AND (sqlc.narg(placed_from)::timestamptz IS NULL OR o.created_at >= sqlc.narg(placed_from) AND o.order_no >= @least_no::text)
+      AND (sqlc.narg(placed_before)::timestamptz IS NULL OR o.created_at < sqlc.narg(placed_before) AND o.order_no <= @greatest_no::text)
+      AND (o.paid_at >= sqlc.narg(paid_from)::timestamptz OR sqlc.narg(paid_from)::timestamptz IS NULL)
+      AND (o.paid_at < sqlc.narg(paid_before)::timestamptz OR sqlc.narg(paid_before)::timestamptz IS NULL)
+      AND (sqlc.narg(late_at)::timestamptz IS NULL OR upper(o.delivery_window) <= sqlc.narg(late_at)
+          AND (o.status = 'paid' OR o.status IN ('packed', 'delivering') AND o.fulfilment = 'delivery'))
+      AND (sqlc.narg(number)::text IS NULL OR right(o.order_no, 6) = sqlc.narg(number) OR o.id = ANY(array(
+          SELECT n.id FROM orders n WHERE n.order_no = sqlc.narg(number)
+          UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = sqlc.narg(number) OR p.transaction_id = sqlc.narg(number)
+          UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = sqlc.narg(number))))
+      AND (sqlc.narg(phone_tail)::bytea[] IS NULL
+          OR o.phone_tail_hash = ANY(sqlc.narg(phone_tail)) AND (sqlc.narg(phone)::bytea[] IS NULL OR o.phone_hash = ANY(sqlc.narg(phone)))
+          OR o.user_id = ANY(array(
+              SELECT u.id FROM users u
+              WHERE u.phone_tail_hash = ANY(sqlc.narg(phone_tail)) AND (sqlc.narg(phone)::bytea[] IS NULL OR u.phone_hash = ANY(sqlc.narg(phone))))))
+      AND (sqlc.narg(product_id)::uuid IS NULL OR EXISTS (
+          SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = sqlc.narg(product_id)))
+      AND (sqlc.narg(batch_no)::text IS NULL OR o.id = ANY(array(
+          SELECT l.order_id FROM product_batches named
+          JOIN product_batches b ON b.id = named.id OR b.ancestors @> ARRAY[named.id]
+          JOIN inventory_locks l ON l.batch_id = b.id
+          WHERE named.batch_no = sqlc.narg(batch_no))))
+)
+SELECT (SELECT count(*) FROM found) AS total,
+       array(SELECT id FROM found WHERE id < @before::uuid ORDER BY id DESC LIMIT @max_rows::int)::uuid[] AS ids;
 
--- name: OrderSearchCount :one
-SELECT count(*) FROM orders o
-WHERE (o.user_id = sqlc.narg(user_id) OR sqlc.narg(user_id) IS NULL)
-  AND (o.status = sqlc.narg(status) OR sqlc.narg(status) IS NULL)
-  AND (o.slot_id = sqlc.narg(slot_id) OR sqlc.narg(slot_id) IS NULL)
-  AND (o.created_at >= sqlc.narg(placed_from) OR sqlc.narg(placed_from) IS NULL)
-  AND (o.created_at < sqlc.narg(placed_before) OR sqlc.narg(placed_before) IS NULL)
-  AND (o.paid_at >= sqlc.narg(paid_from) OR sqlc.narg(paid_from) IS NULL)
-  AND (o.paid_at < sqlc.narg(paid_before) OR sqlc.narg(paid_before) IS NULL)
-  AND (sqlc.narg(late_at)::timestamptz IS NULL OR upper(o.delivery_window) <= sqlc.narg(late_at)
-      AND (o.status = 'paid' OR o.status IN ('packed', 'delivering') AND o.fulfilment = 'delivery'))
-  AND (sqlc.narg(number)::text IS NULL OR length(sqlc.narg(number)) = 6 AND right(o.order_no, 6) = sqlc.narg(number) OR o.id = ANY(array(
-      SELECT n.id FROM orders n WHERE n.order_no = sqlc.narg(number)
-      UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = sqlc.narg(number) OR p.transaction_id = sqlc.narg(number)
-      UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = sqlc.narg(number))))
-  AND (sqlc.narg(phone)::bytea[] IS NULL OR o.phone_hash = ANY(sqlc.narg(phone)) OR o.phone_tail_hash = ANY(sqlc.narg(phone)) OR o.user_id = ANY(array(
-      SELECT u.id FROM users u WHERE u.phone_hash = ANY(sqlc.narg(phone)) OR u.phone_tail_hash = ANY(sqlc.narg(phone)))))
-  AND (sqlc.narg(product_id)::uuid IS NULL OR EXISTS (
-      SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = sqlc.narg(product_id)))
-  AND (sqlc.narg(batch_no)::text IS NULL OR o.id = ANY(array(
-      SELECT l.order_id FROM product_batches named
-      JOIN product_batches b ON b.id = named.id OR b.ancestors @> ARRAY[named.id]
-      JOIN inventory_locks l ON l.batch_id = b.id
-      WHERE named.batch_no = sqlc.narg(batch_no))));
+-- name: OrderSearchByProduct :one
+-- OrderSearch for a product and nothing else, which need not read the orders.
+WITH found AS MATERIALIZED (SELECT DISTINCT order_id AS id FROM order_items WHERE product_id = @product_id)
+SELECT (SELECT count(*) FROM found) AS total,
+       array(SELECT id FROM found WHERE id < @before::uuid ORDER BY id DESC LIMIT @max_rows::int)::uuid[] AS ids;
 
 -- name: OrderEdit :exec
 UPDATE orders
@@ -189,3 +183,19 @@ WITH theirs AS (
     UPDATE after_sales SET reason = '', staff_remark = NULL WHERE after_sales.user_id = @user_id RETURNING id
 )
 DELETE FROM after_sale_replies WHERE after_sale_id IN (SELECT id FROM claims);
+
+-- name: OrdersLockToArchive :many
+-- One that is being worked on waits for the next night.
+SELECT id FROM orders
+WHERE coalesce(completed_at, cancelled_at) < @before::timestamptz AND id = ANY(@ids::uuid[])
+FOR NO KEY UPDATE SKIP LOCKED;
+
+-- name: OrdersUnarchived :many
+-- Every finished order has a timeline, so one that gains an entry after it has been archived is found again.
+SELECT DISTINCT order_id FROM ONLY order_events WHERE at < @before AND order_id > @after ORDER BY order_id LIMIT @max_rows::int;
+
+-- name: OrdersArchive :exec
+WITH lines AS (DELETE FROM ONLY order_items i WHERE i.order_id = ANY(@ids::uuid[]) RETURNING i.*),
+     timeline AS (DELETE FROM ONLY order_events e WHERE e.order_id = ANY(@ids::uuid[]) RETURNING e.*),
+     archived AS (INSERT INTO order_items_archive SELECT * FROM lines)
+INSERT INTO order_events_archive SELECT * FROM timeline;

@@ -44,7 +44,10 @@ WHERE id < @before AND (NOT processed OR NOT @refused_only::boolean)
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: NotificationCount :one
-SELECT count(*) FROM payment_notifications WHERE NOT processed OR NOT @refused_only::boolean;
+SELECT CASE WHEN @refused_only::boolean
+    THEN (SELECT count(*) FROM payment_notifications WHERE NOT processed)
+    ELSE (SELECT coalesce(sum(n), 0) FROM list_tallies WHERE list = 'payment_notifications')
+END::bigint;
 
 -- name: NotificationPruneForged :execrows
 DELETE FROM payment_notifications WHERE NOT processed AND NOT verified AND received_at < @before;
@@ -85,11 +88,12 @@ SELECT * FROM refunds WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY id;
 
 -- name: RefundList :many
 SELECT * FROM refunds
-WHERE id < @before AND (status::text = ANY(@statuses::text[]) OR cardinality(@statuses::text[]) = 0)
+WHERE id < @before AND (status = ANY(sqlc.arg(statuses)::text[]::refund_status[]) OR cardinality(@statuses::text[]) = 0)
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: RefundCount :one
-SELECT count(*) FROM refunds WHERE status::text = ANY(@statuses::text[]) OR cardinality(@statuses::text[]) = 0;
+SELECT coalesce(sum(n), 0)::bigint FROM list_tallies
+WHERE list = 'refunds' AND (kind = ANY(@statuses::text[]) OR cardinality(@statuses::text[]) = 0);
 
 -- name: BillEntries :many
 -- What the shop expects on a day's bill, and whatever else of its own the bill names.
@@ -152,3 +156,11 @@ WHERE (day = sqlc.narg(day) OR sqlc.narg(day) IS NULL)
 
 -- name: BillDifferencesOpenByDay :many
 SELECT day, count(*) FROM bill_differences WHERE day = ANY(@days::date[]) AND resolved_at IS NULL GROUP BY day;
+
+-- name: NotificationsArchive :execrows
+WITH moved AS (
+    DELETE FROM ONLY payment_notifications
+    WHERE id = ANY(array(SELECT n.id FROM ONLY payment_notifications n WHERE n.processed AND n.received_at < @before LIMIT @max_rows::int))
+    RETURNING *
+)
+INSERT INTO payment_notifications_archive SELECT * FROM moved;

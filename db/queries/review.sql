@@ -28,10 +28,14 @@ WHERE (sqlc.narg(user_id)::uuid IS NULL OR user_id = sqlc.narg(user_id))
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: ReviewCount :one
-SELECT count(*) FROM reviews
-WHERE (sqlc.narg(user_id)::uuid IS NULL OR user_id = sqlc.narg(user_id))
-    AND (sqlc.narg(product_id)::uuid IS NULL OR product_id = sqlc.narg(product_id))
-    AND (sqlc.narg(status)::review_status IS NULL AND status <> 'withdrawn' OR status = sqlc.narg(status));
+SELECT CASE WHEN sqlc.narg(user_id)::uuid IS NULL
+    THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
+          WHERE list = 'reviews' AND (sqlc.narg(product_id)::uuid IS NULL OR owner_id = sqlc.narg(product_id))
+            AND (sqlc.narg(status)::review_status IS NULL AND kind <> 'withdrawn' OR kind = sqlc.narg(status)::review_status::text))
+    ELSE (SELECT count(*) FROM reviews
+          WHERE user_id = sqlc.narg(user_id) AND (sqlc.narg(product_id)::uuid IS NULL OR product_id = sqlc.narg(product_id))
+            AND (sqlc.narg(status)::review_status IS NULL AND status <> 'withdrawn' OR status = sqlc.narg(status)))
+END::bigint;
 
 -- name: ReviewPagesByProduct :many
 SELECT r.* FROM unnest(@product_ids::uuid[]) AS parent

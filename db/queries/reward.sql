@@ -60,8 +60,11 @@ WHERE id < @before AND (user_id = sqlc.narg(user_id) OR sqlc.narg(user_id) IS NU
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: RedemptionCount :one
-SELECT count(*) FROM redemptions
-WHERE (user_id = sqlc.narg(user_id) OR sqlc.narg(user_id) IS NULL) AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL);
+SELECT CASE WHEN sqlc.narg(user_id)::uuid IS NULL
+    THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
+          WHERE list = 'redemptions' AND (kind = sqlc.narg(status)::redemption_status::text OR sqlc.narg(status)::redemption_status IS NULL))
+    ELSE (SELECT count(*) FROM redemptions WHERE user_id = sqlc.narg(user_id) AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL))
+END::bigint;
 
 -- name: RedemptionsOverdue :many
 -- One whose own deadline is still in the queue is not at fault: the worker is about to get to it.

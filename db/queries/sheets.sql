@@ -23,8 +23,10 @@ SELECT count(*) FROM products;
 -- name: SheetProducts :many
 SELECT * FROM products WHERE code > @after ORDER BY code LIMIT @max_rows::int;
 
--- name: SheetOrderCount :one
-SELECT count(*) FROM orders WHERE created_at >= @starts_at AND created_at < @ends_at;
+-- name: SheetOrderSpan :one
+-- The ids spare SheetOrders a walk through the orders before and after.
+SELECT count(*), coalesce(min(id::text), repeat('0', 32))::uuid AS first_id, coalesce(max(id::text), repeat('0', 32))::uuid AS last_id
+FROM orders WHERE created_at >= @starts_at AND created_at < @ends_at AND order_no BETWEEN @least_no::text AND @greatest_no::text;
 
 -- name: SheetOrders :many
 -- The page is cut first, so that no plan can join more than its rows.
@@ -33,18 +35,20 @@ SELECT sqlc.embed(o), p.payment_no, p.transaction_id, p.refunded_fen,
 FROM orders o LEFT JOIN payments p ON p.order_id = o.id
 WHERE o.id = ANY(array(
     SELECT page.id FROM orders page
-    WHERE page.id > @after AND page.created_at >= @starts_at AND page.created_at < @ends_at
+    WHERE page.id > @after AND page.id BETWEEN @first_id::uuid AND @last_id::uuid AND page.created_at >= @starts_at AND page.created_at < @ends_at
     ORDER BY page.id LIMIT @max_rows::int))
 ORDER BY o.id;
 
--- name: SheetMovementCount :one
-SELECT count(*) FROM inventory_movements WHERE created_at >= @starts_at AND created_at < @ends_at;
+-- name: SheetMovementSpan :one
+SELECT count(*), coalesce(min(batch_id::text), repeat('0', 32))::uuid AS first_batch, coalesce(max(batch_id::text), repeat('0', 32))::uuid AS last_batch
+FROM inventory_movements WHERE created_at >= @starts_at AND created_at < @ends_at;
 
 -- name: SheetMovements :many
 SELECT m.batch_id, m.id, m.type, m.cause, m.quantity, m.total_after, m.reserved_after, m.note, m.created_at,
        b.batch_no, p.code, p.name, o.order_no, a.name AS operator
 FROM (SELECT * FROM inventory_movements page
-      WHERE (page.batch_id, page.id) > (@after_batch::uuid, @after::bigint) AND page.created_at >= @starts_at AND page.created_at < @ends_at
+      WHERE (page.batch_id, page.id) > (@after_batch::uuid, @after::bigint) AND page.batch_id <= @last_batch::uuid
+        AND page.created_at >= @starts_at AND page.created_at < @ends_at
       ORDER BY page.batch_id, page.id LIMIT @max_rows::int) m
 JOIN product_batches b ON b.id = m.batch_id
 JOIN products p ON p.id = b.product_id

@@ -17,16 +17,22 @@ UPDATE users SET nickname = $2 WHERE id = $1 RETURNING *;
 UPDATE users SET phone_sealed = $2, phone_hash = $3, phone_tail_hash = $4 WHERE id = $1 RETURNING *;
 
 -- name: UserList :many
+-- The index of nicknames finds those that have all the characters, in any order.
 SELECT * FROM users
 WHERE id < @before
   AND (phone_hash = ANY(sqlc.narg(phone_hashes)::bytea[]) OR sqlc.narg(phone_hashes) IS NULL)
-  AND (strpos(lower(nickname), lower(sqlc.narg(nickname))) > 0 OR sqlc.narg(nickname) IS NULL)
+  AND (sqlc.narg(nickname)::text IS NULL OR nickname IS NOT NULL AND strpos(lower(nickname), lower(sqlc.narg(nickname))) > 0
+       AND string_to_array(lower(nickname), NULL) @> string_to_array(lower(sqlc.narg(nickname)), NULL))
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: UserCount :one
-SELECT count(*) FROM users
-WHERE (phone_hash = ANY(sqlc.narg(phone_hashes)::bytea[]) OR sqlc.narg(phone_hashes) IS NULL)
-  AND (strpos(lower(nickname), lower(sqlc.narg(nickname))) > 0 OR sqlc.narg(nickname) IS NULL);
+SELECT CASE WHEN sqlc.narg(phone_hashes)::bytea[] IS NULL AND sqlc.narg(nickname)::text IS NULL
+    THEN (SELECT coalesce(sum(n), 0) FROM list_tallies WHERE list = 'users')
+    ELSE (SELECT count(*) FROM users
+          WHERE (phone_hash = ANY(sqlc.narg(phone_hashes)::bytea[]) OR sqlc.narg(phone_hashes) IS NULL)
+            AND (sqlc.narg(nickname)::text IS NULL OR nickname IS NOT NULL AND strpos(lower(nickname), lower(sqlc.narg(nickname))) > 0
+                 AND string_to_array(lower(nickname), NULL) @> string_to_array(lower(sqlc.narg(nickname)), NULL)))
+END::bigint;
 
 -- name: AddressesByUser :many
 SELECT * FROM user_addresses WHERE user_id = ANY(@user_ids::uuid[]) ORDER BY is_default DESC, id DESC;

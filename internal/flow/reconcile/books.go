@@ -11,6 +11,7 @@ import (
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
+	"larder/internal/shop/rollup"
 )
 
 // A Discrepancy is one figure that is not what the rest of the books say it must be.
@@ -29,11 +30,13 @@ func (d Discrepancy) String() string {
 type Report struct {
 	RanAt         time.Time
 	Discrepancies []Discrepancy
+
+	rollupsDiffer bool
 }
 
 // CheckBooks sets stock against movements, holds against orders, coupons and
-// slots against orders, payments and refunds against totals, and points against
-// their log, redemptions and stock. It reads one
+// slots against orders, payments and refunds against totals, points against
+// their log, redemptions and stock, and roll-ups against what they sum. It reads one
 // snapshot, so orders that are flowing meanwhile raise no false alarm.
 func CheckBooks(ctx context.Context, env *shop.Env) (r Report, err error) {
 	err = env.Snapshot(ctx, func(tx *shop.Tx) error {
@@ -48,7 +51,10 @@ func CheckBooks(ctx context.Context, env *shop.Env) (r Report, err error) {
 			}
 			r.Discrepancies = append(r.Discrepancies, found...)
 		}
-		return nil
+		found, err := rollup.Verify(ctx, tx)
+		r.Discrepancies = append(r.Discrepancies, rows.Map(found, func(d rollup.Difference) Discrepancy { return Discrepancy(d) })...)
+		r.rollupsDiffer = len(found) > 0
+		return err
 	})
 	return r, err
 }
@@ -64,6 +70,7 @@ func asCheck[Row db.BooksStockRow | db.BooksLocksRow | db.BooksCouponsRow | db.B
 }
 
 // CheckNightly checks the books, logs each discrepancy, and keeps the report for staff.
+// Roll-ups that differ are thrown away, to be made again from the ledgers.
 func CheckNightly(ctx context.Context, env *shop.Env) error {
 	r, err := CheckBooks(ctx, env)
 	if err != nil {
@@ -72,7 +79,14 @@ func CheckNightly(ctx context.Context, env *shop.Env) error {
 	for _, d := range r.Discrepancies {
 		env.Log.ErrorContext(ctx, "the books do not balance", "discrepancy", d.String())
 	}
-	return env.Do(ctx, shop.System, func(tx *shop.Tx) error { return audit.RecordBookCheck(ctx, tx, r.Discrepancies) })
+	return env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+		if r.rollupsDiffer {
+			if err := rollup.Reset(ctx, tx); err != nil {
+				return err
+			}
+		}
+		return audit.RecordBookCheck(ctx, tx, r.Discrepancies)
+	})
 }
 
 // LastNightly returns the latest report that [CheckNightly] kept; nil if there is none.

@@ -6,13 +6,14 @@ import (
 	"time"
 
 	"larder/db"
+	"larder/internal/platform/rows"
 	"larder/internal/shop"
+	"larder/internal/shop/rollup"
 )
 
 // A Close is one of the shop's days in figures.
 type Close struct {
-	db.DailyCloseRow
-	Day time.Time
+	db.DailySale
 	// Bill is nil until WeChat's bill of that date has been matched.
 	Bill *db.Bill
 }
@@ -24,26 +25,20 @@ func (c Close) LatePayments() int64 { return c.Receipts - (c.Goods - c.Discounts
 func (c Close) Net() int64 { return c.Receipts - c.Refunds }
 
 // DailyClose returns each day from first to last. Money counts on the day on which it moved.
-func DailyClose(ctx context.Context, env *shop.Env, first, last time.Time) (closes []Close, err error) {
+func DailyClose(ctx context.Context, env *shop.Env, first, last time.Time) ([]Close, error) {
 	if err := shop.CheckSpan(first, last); err != nil {
 		return nil, err
 	}
-	var days db.DailyCloseParams
-	for day := first; !day.After(last); day = day.AddDate(0, 0, 1) {
-		closes = append(closes, Close{Day: day})
-		days.Starts = append(days.Starts, shop.DayStart(day, env.Zone))
-		days.Ends = append(days.Ends, shop.DayStart(day.AddDate(0, 0, 1), env.Zone))
-	}
-	figures, err := env.DB.DailyClose(ctx, days)
+	days, err := rollup.Days(ctx, env, first, last)
 	if err != nil {
 		return nil, err
 	}
 	bills, err := env.DB.BillsBetween(ctx, db.BillsBetweenParams{FirstDay: first, LastDay: last})
-	for i := range closes {
-		closes[i].DailyCloseRow = figures[i]
-		if at := slices.IndexFunc(bills, func(b db.Bill) bool { return b.Day.Equal(closes[i].Day) }); at >= 0 {
-			closes[i].Bill = &bills[at]
+	return rows.Map(days, func(d db.DailySale) Close {
+		c := Close{DailySale: d}
+		if at := slices.IndexFunc(bills, func(b db.Bill) bool { return b.Day.Equal(d.Day) }); at >= 0 {
+			c.Bill = &bills[at]
 		}
-	}
-	return closes, err
+		return c
+	}), err
 }

@@ -2,11 +2,15 @@
 package report
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"larder/db"
 	"larder/internal/shop"
+	"larder/internal/shop/rollup"
 )
 
 const maxRows = 100
@@ -19,7 +23,7 @@ func SalesByHour(ctx context.Context, env *shop.Env, day time.Time) ([]db.SalesB
 }
 
 // BestSellers returns the products that sold for the most from the first day to the last.
-func BestSellers(ctx context.Context, env *shop.Env, first, last time.Time, limit int) ([]db.BestSellersRow, error) {
+func BestSellers(ctx context.Context, env *shop.Env, first, last time.Time, limit int) ([]rollup.ProductSales, error) {
 	if err := shop.CheckSpan(first, last); err != nil {
 		return nil, err
 	}
@@ -27,7 +31,9 @@ func BestSellers(ctx context.Context, env *shop.Env, first, last time.Time, limi
 	if !c.Int(limit, 0, maxRows, "first") {
 		return nil, c.Err()
 	}
-	return env.DB.BestSellers(ctx, db.BestSellersParams{
-		PaidFrom: shop.DayStart(first, env.Zone), PaidBefore: shop.DayStart(last.AddDate(0, 0, 1), env.Zone), MaxRows: limit,
+	sold, err := rollup.Products(ctx, env, first, last)
+	slices.SortFunc(sold, func(a, b rollup.ProductSales) int {
+		return cmp.Or(cmp.Compare(b.Goods, a.Goods), bytes.Compare(a.ProductID[:], b.ProductID[:]))
 	})
+	return sold[:min(limit, len(sold))], err
 }

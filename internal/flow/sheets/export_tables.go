@@ -32,8 +32,10 @@ func openProducts(ctx context.Context, env *shop.Env, _ Request) (table, error) 
 func openOrders(ctx context.Context, env *shop.Env, r Request) (table, error) {
 	type row = db.SheetOrdersRow
 	startsAt, endsAt := r.span(env.Zone)
-	count, err := env.DB.SheetOrderCount(ctx, db.SheetOrderCountParams{StartsAt: startsAt, EndsAt: endsAt})
-	return paged(count, []column[row]{
+	leastNo, _ := shop.NumbersAround(startsAt)
+	_, greatestNo := shop.NumbersAround(endsAt)
+	span, err := env.DB.SheetOrderSpan(ctx, db.SheetOrderSpanParams{StartsAt: startsAt, EndsAt: endsAt, LeastNo: leastNo, GreatestNo: greatestNo})
+	return paged(span.Count, []column[row]{
 		{"订单号", "order_no", func(r row) any { return r.Order.OrderNo }},
 		{"状态", "status", func(r row) any { return term(r.Order.Status) }},
 		{"取货方式", "fulfilment", func(r row) any { return term(r.Order.Fulfilment) }},
@@ -53,15 +55,17 @@ func openOrders(ctx context.Context, env *shop.Env, r Request) (table, error) {
 		{"备注", "remark", func(r row) any { return typed(r.Order.Remark) }},
 		{"取消原因", "cancel_reason", func(r row) any { return typed(r.Order.CancelReason) }},
 	}, func(after row) ([]row, error) {
-		return env.DB.SheetOrders(ctx, db.SheetOrdersParams{After: after.Order.ID, StartsAt: startsAt, EndsAt: endsAt, MaxRows: pageRows})
+		return env.DB.SheetOrders(ctx, db.SheetOrdersParams{
+			After: after.Order.ID, FirstID: span.FirstID, LastID: span.LastID, StartsAt: startsAt, EndsAt: endsAt, MaxRows: pageRows,
+		})
 	}), err
 }
 
 func openMovements(ctx context.Context, env *shop.Env, r Request) (table, error) {
 	type row = db.SheetMovementsRow
 	startsAt, endsAt := r.span(env.Zone)
-	count, err := env.DB.SheetMovementCount(ctx, db.SheetMovementCountParams{StartsAt: startsAt, EndsAt: endsAt})
-	return paged(count, []column[row]{
+	span, err := env.DB.SheetMovementSpan(ctx, db.SheetMovementSpanParams{StartsAt: startsAt, EndsAt: endsAt})
+	return paged(span.Count, []column[row]{
 		{"时间", "at", func(m row) any { return m.CreatedAt }},
 		{"批次号", "batch_no", func(m row) any { return m.BatchNo }},
 		{"商品编码", "code", func(m row) any { return m.Code }},
@@ -76,7 +80,8 @@ func openMovements(ctx context.Context, env *shop.Env, r Request) (table, error)
 		{"备注", "note", func(m row) any { return typed(m.Note) }},
 	}, func(after row) ([]row, error) {
 		return env.DB.SheetMovements(ctx, db.SheetMovementsParams{
-			AfterBatch: after.BatchID, After: after.ID, StartsAt: startsAt, EndsAt: endsAt, MaxRows: pageRows,
+			AfterBatch: cmp.Or(after.BatchID, span.FirstBatch), After: after.ID, LastBatch: span.LastBatch,
+			StartsAt: startsAt, EndsAt: endsAt, MaxRows: pageRows,
 		})
 	}), err
 }

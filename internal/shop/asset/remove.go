@@ -34,6 +34,9 @@ func Prune(ctx context.Context, tx *shop.Tx) error {
 	if err := tx.UploadsPrune(ctx, tx.Now); err != nil {
 		return err
 	}
+	if err := tx.AssetsSettle(ctx, tx.Now); err != nil {
+		return err
+	}
 	keys, err := tx.AssetsPrune(ctx, tx.Now)
 	if err != nil {
 		return err

@@ -121,7 +121,7 @@ func (s *Service) accept(ctx context.Context, by shop.Actor, up db.AssetUpload) 
 		if deleted, err := tx.UploadDelete(ctx, up.ID); err != nil || deleted == 0 {
 			return err // another call was faster, and this copy will be discarded
 		}
-		a.CreatedAt, a.KeptUntil = tx.Now, tx.Now.Add(keepLoose)
+		a.CreatedAt, a.KeptUntil = tx.Now, new(tx.Now.Add(keepLoose))
 		if err := tx.AssetAdd(ctx, a); err != nil {
 			return err
 		}

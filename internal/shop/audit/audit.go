@@ -1,13 +1,14 @@
 // Package audit records what staff did, and what the checks of the books found.
 //
-// It owns audit_logs and book_checks. Rows are only ever added, each in the
-// transaction of the change that it describes.
+// It owns audit_logs, audit_logs_archive and book_checks. Rows never change,
+// and each is added in the transaction of the change that it describes.
 package audit
 
 import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"larder/db"
 	"larder/internal/platform/telemetry"
@@ -89,4 +90,9 @@ func encode(state any) (json.RawMessage, error) {
 		return nil, nil
 	}
 	return json.Marshal(state)
+}
+
+// Archive moves up to limit entries from before a time, and returns how many.
+func Archive(ctx context.Context, tx *shop.Tx, before time.Time, limit int) (int64, error) {
+	return tx.AuditArchive(ctx, db.AuditArchiveParams{Before: before, MaxRows: limit})
 }

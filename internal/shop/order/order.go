@@ -1,6 +1,7 @@
 // Package order keeps orders, their timelines and their after-sales.
 //
-// It owns orders, order_items, order_events, after_sales and after_sale_replies.
+// It owns orders, order_items, order_events, order_items_archive,
+// order_events_archive, after_sales and after_sale_replies.
 // An order's total is its subtotal, less its discount, plus its delivery fee;
 // none of them changes once it is placed, and its lines' discounts add up to
 // its own. Every change to an order is made under its row lock, and leaves an

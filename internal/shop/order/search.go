@@ -1,6 +1,7 @@
 package order
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"strings"
@@ -35,76 +36,90 @@ type Filter struct {
 	Late bool
 }
 
-// A Search is a filter that has been checked, and kept to what its actor may see.
-type Search struct {
-	env *shop.Env
-	db.OrderSearchCountParams
+// A Page is some of the orders that a filter finds, newest first.
+type Page struct {
+	Orders []db.Order
+	// Count returns how many there are on all pages.
+	Count func() (int64, error)
 }
 
-// NewSearch returns the actor's search.
-func NewSearch(env *shop.Env, by shop.Actor, f Filter) (Search, error) {
+// List returns up to limit of the orders that the actor may see and the filter finds, of those whose ids come before one.
+func List(ctx context.Context, env *shop.Env, by shop.Actor, f Filter, before uuid.UUID, limit int) (Page, error) {
+	f.CustomerID = cmp.Or(by.Scope(), f.CustomerID)
+	// The everyday lists each have queries that suit them.
+	switch {
+	case f == Filter{Status: f.Status}:
+		found, err := env.DB.OrderList(ctx, db.OrderListParams{Status: f.Status, Before: before, MaxRows: limit})
+		return Page{found, func() (int64, error) { return env.DB.OrderCount(ctx, f.Status) }}, err
+	case f == Filter{Status: f.Status, CustomerID: f.CustomerID}:
+		found, err := env.DB.OrderListByUser(ctx, db.OrderListByUserParams{UserID: *f.CustomerID, Status: f.Status, Before: before, MaxRows: limit})
+		return Page{found, func() (int64, error) {
+			return env.DB.OrderCountByUser(ctx, db.OrderCountByUserParams{UserID: *f.CustomerID, Status: f.Status})
+		}}, err
+	case f == Filter{ProductID: f.ProductID}:
+		return search(ctx, env, func(q *db.Queries) (db.OrderSearchRow, error) {
+			found, err := q.OrderSearchByProduct(ctx, db.OrderSearchByProductParams{ProductID: *f.ProductID, Before: before, MaxRows: limit})
+			return db.OrderSearchRow(found), err
+		})
+	}
+	terms, err := f.terms(env)
+	if err != nil {
+		return Page{}, err
+	}
+	terms.Before, terms.MaxRows = before, limit
+	return search(ctx, env, func(q *db.Queries) (db.OrderSearchRow, error) { return q.OrderSearch(ctx, terms) })
+}
+
+func search(ctx context.Context, env *shop.Env, find func(*db.Queries) (db.OrderSearchRow, error)) (page Page, err error) {
+	err = env.Snapshot(ctx, func(tx *shop.Tx) error {
+		if err := tx.PlanEachTime(ctx); err != nil {
+			return err
+		}
+		found, err := find(tx.Queries)
+		page.Count = func() (int64, error) { return found.Total, nil }
+		if err == nil {
+			page.Orders, err = tx.OrdersByID(ctx, found.IDs)
+		}
+		return err
+	})
+	return page, err
+}
+
+func (f Filter) terms(env *shop.Env) (db.OrderSearchParams, error) {
 	start := func(day *time.Time, later int) *time.Time {
 		if day == nil {
 			return nil
 		}
 		return new(shop.DayStart(day.AddDate(0, 0, later), env.Zone))
 	}
-	s := Search{env, db.OrderSearchCountParams{
+	t := db.OrderSearchParams{
 		UserID: f.CustomerID, ProductID: f.ProductID, SlotID: f.SlotID, Status: f.Status,
 		PlacedFrom: start(f.PlacedFrom, 0), PlacedBefore: start(f.PlacedTo, 1), PaidFrom: start(f.PaidFrom, 0), PaidBefore: start(f.PaidTo, 1),
-	}}
-	if own := by.Scope(); own != nil {
-		s.UserID = own
+	}
+	if t.PlacedFrom != nil {
+		t.LeastNo, _ = shop.NumbersAround(*t.PlacedFrom)
+	}
+	if t.PlacedBefore != nil {
+		_, t.GreatestNo = shop.NumbersAround(*t.PlacedBefore)
 	}
 	if f.Late {
-		s.LateAt = new(env.Now())
+		t.LateAt = new(env.Now())
 	}
 	if number := digits(f.Number); number != "" {
-		s.Number = &number
+		t.Number = &number
 	}
 	if batchNo := strings.TrimSpace(f.BatchNo); batchNo != "" {
-		s.BatchNo = &batchNo
+		t.BatchNo = &batchNo
 	}
 	if number, whole := phone.Parse(f.Phone); whole {
-		s.Phone = env.Keys.Hashes(number)
+		t.Phone, t.PhoneTail = env.Keys.Hashes(number), env.Keys.Hashes(phone.Tail(number))
 	} else if tail := digits(f.Phone); fourDigits.MatchString(tail) {
-		s.Phone = env.Keys.Hashes(tail)
+		t.PhoneTail = env.Keys.Hashes(tail)
 	} else if tail != "" {
-		return s, errBadPhone
+		return t, errBadPhone
 	}
-	return s, nil
+	return t, nil
 }
 
 // digits undoes what reading a number out, or an input method, does to it.
 func digits(typed string) string { return strings.Join(strings.Fields(width.Fold.String(typed)), "") }
-
-// List returns the newest orders that the search finds, of those whose ids come before one.
-func (s Search) List(ctx context.Context, before uuid.UUID, limit int) (found []db.Order, err error) {
-	err = s.run(ctx, func(q *db.Queries) (err error) {
-		found, err = q.OrderSearch(ctx, db.OrderSearchParams{
-			UserID: s.UserID, Status: s.Status, SlotID: s.SlotID, Number: s.Number, Phone: s.Phone, ProductID: s.ProductID, BatchNo: s.BatchNo,
-			PlacedFrom: s.PlacedFrom, PlacedBefore: s.PlacedBefore, PaidFrom: s.PaidFrom, PaidBefore: s.PaidBefore, LateAt: s.LateAt,
-			Before: before, MaxRows: limit,
-		})
-		return err
-	})
-	return found, err
-}
-
-// Count returns how many orders the search finds.
-func (s Search) Count(ctx context.Context) (n int64, err error) {
-	err = s.run(ctx, func(q *db.Queries) (err error) {
-		n, err = q.OrderSearchCount(ctx, s.OrderSearchCountParams)
-		return err
-	})
-	return n, err
-}
-
-func (s Search) run(ctx context.Context, query func(*db.Queries) error) error {
-	return s.env.Snapshot(ctx, func(tx *shop.Tx) error {
-		if err := tx.PlanEachTime(ctx); err != nil {
-			return err
-		}
-		return query(tx.Queries)
-	})
-}

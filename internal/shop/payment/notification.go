@@ -52,3 +52,8 @@ func PruneForged(ctx context.Context, tx *shop.Tx) error {
 	_, err := tx.NotificationPruneForged(ctx, tx.Now.Add(-keepForged))
 	return err
 }
+
+// ArchiveNotifications moves up to limit processed notifications from before a time, and returns how many.
+func ArchiveNotifications(ctx context.Context, tx *shop.Tx, before time.Time, limit int) (int64, error) {
+	return tx.NotificationsArchive(ctx, db.NotificationsArchiveParams{Before: before, MaxRows: limit})
+}

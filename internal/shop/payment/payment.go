@@ -1,6 +1,7 @@
 // Package payment keeps the money that came in through WeChat Pay and went back out.
 //
-// It owns payments, payment_notifications, refunds, bills and bill_differences.
+// It owns payments, payment_notifications, payment_notifications_archive,
+// refunds, bills and bill_differences.
 // An order has at most one payment. A payment's owed amount is the sum of its
 // refunds that WeChat has not closed, and never passes what was paid. A payment
 // or refund that is not finished always has a time at which the worker next

@@ -1,0 +1,75 @@
+-- name: DaysSum :many
+-- One row for each of the shop's days, from the ledgers. The caller has worked out their bounds.
+SELECT d.day::date AS day, @zone_name::text AS zone, d.starts_at::timestamptz AS starts_at, d.ends_at::timestamptz AS ends_at,
+       sold.orders, sold.goods::bigint AS goods, sold.discounts::bigint AS discounts, sold.delivery_fees::bigint AS delivery_fees,
+       received.fen::bigint AS receipts, back.fen::bigint AS refunds, back.offline::bigint AS refunds_offline,
+       accepted.fen::bigint AS refunds_accepted
+FROM (SELECT unnest(@days::date[]) AS day, unnest(@starts::timestamptz[]) AS starts_at, unnest(@ends::timestamptz[]) AS ends_at) d,
+LATERAL (SELECT count(*) AS orders, coalesce(sum(subtotal_fen), 0) AS goods, coalesce(sum(discount_fen), 0) AS discounts,
+                coalesce(sum(delivery_fee_fen), 0) AS delivery_fees
+         FROM orders WHERE paid_at >= d.starts_at AND paid_at < d.ends_at) sold,
+LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen
+         FROM payments WHERE paid_at >= d.starts_at AND paid_at < d.ends_at) received,
+LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen, coalesce(sum(amount_fen) FILTER (WHERE status = 'settled_offline'), 0) AS offline
+         FROM refunds WHERE refunded_at >= d.starts_at AND refunded_at < d.ends_at) back,
+LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen
+         FROM refunds WHERE accepted_at >= d.starts_at AND accepted_at < d.ends_at) accepted
+ORDER BY d.day;
+
+-- name: DaysSumByProduct :many
+-- What stayed sold of the orders that were paid on each day, from the ledgers.
+SELECT d.day::date AS day, sold.product_id, sold.units::bigint AS units, sold.goods::bigint AS goods
+FROM (SELECT unnest(@days::date[]) AS day, unnest(@starts::timestamptz[]) AS starts_at, unnest(@ends::timestamptz[]) AS ends_at) d,
+LATERAL (SELECT product_id, sum(quantity - refunded_qty) AS units, sum((quantity - refunded_qty) * price_fen) AS goods
+         FROM order_items
+         WHERE refunded_qty < quantity AND order_id = ANY(array(
+             SELECT id FROM orders WHERE paid_at >= d.starts_at AND paid_at < d.ends_at AND status <> 'cancelled'))
+         GROUP BY product_id) sold;
+
+-- name: DaysKept :many
+SELECT * FROM daily_sales_current WHERE zone = @zone_name AND day BETWEEN @first_day AND @last_day ORDER BY day;
+
+-- name: DaysKeptAll :many
+SELECT * FROM daily_sales_current ORDER BY day;
+
+-- name: DaysKeptDates :many
+SELECT day FROM daily_sales ORDER BY day;
+
+-- name: DaysKeptByProduct :many
+SELECT * FROM daily_product_sales WHERE day = ANY(@days::date[]);
+
+-- name: DaysKeptTotals :many
+SELECT product_id, sum(units)::bigint AS units, sum(goods)::bigint AS goods FROM daily_product_sales
+WHERE day = ANY(@days::date[]) GROUP BY product_id;
+
+-- name: DaysBegin :one
+SELECT paid_at FROM payments WHERE paid_at IS NOT NULL ORDER BY paid_at LIMIT 1;
+
+-- name: RollupsLock :exec
+-- Or one worker could clear the note of a change, while another saves a day that it summed before that change.
+SELECT pg_advisory_xact_lock(hashtext('larder roll-ups'));
+
+-- name: DaysDiscard :exec
+-- One statement, so that it clears just the notes on which it has acted.
+WITH cleared AS (DELETE FROM daily_changes)
+DELETE FROM daily_sales WHERE day NOT IN (SELECT c.day FROM daily_sales_current c WHERE c.zone = @zone_name);
+
+-- name: DaysAdd :copyfrom
+INSERT INTO daily_sales (day, zone, starts_at, ends_at, orders, goods, discounts, delivery_fees, receipts, refunds, refunds_offline, refunds_accepted)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
+
+-- name: DaysAddByProduct :copyfrom
+INSERT INTO daily_product_sales (day, product_id, units, goods) VALUES ($1, $2, $3, $4);
+
+-- name: TalliesFold :exec
+WITH folded AS (
+    DELETE FROM list_tallies WHERE list IN (SELECT t.list FROM list_tallies t GROUP BY t.list, t.kind, t.owner_id HAVING count(*) > 1)
+    RETURNING list, kind, owner_id, n
+)
+INSERT INTO list_tallies (list, kind, owner_id, n)
+SELECT list, kind, owner_id, sum(n) FROM folded GROUP BY list, kind, owner_id HAVING sum(n) <> 0;
+
+-- name: RollupsReset :exec
+-- One statement, so that a change is either in the new count or keeps its own tally.
+WITH days AS (DELETE FROM daily_sales), tallies AS (DELETE FROM list_tallies)
+INSERT INTO list_tallies (list, kind, owner_id, n) SELECT * FROM list_lengths;

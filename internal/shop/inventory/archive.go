@@ -1,0 +1,21 @@
+package inventory
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/shop"
+)
+
+// ArchiveHolds moves the holds of some locked, finished orders.
+func ArchiveHolds(ctx context.Context, tx *shop.Tx, orderIDs []uuid.UUID) error {
+	return tx.HoldsArchive(ctx, orderIDs)
+}
+
+// ArchiveMovements moves up to limit movements from before a time, and returns how many.
+func ArchiveMovements(ctx context.Context, tx *shop.Tx, before time.Time, limit int) (int64, error) {
+	return tx.MovementsArchive(ctx, db.MovementsArchiveParams{Before: before, MaxRows: limit})
+}
