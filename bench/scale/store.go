@@ -1,0 +1,143 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"text/template"
+	"time"
+
+	"github.com/google/uuid"
+
+	"larder/internal/demo/cluster"
+	"larder/internal/demo/localstack"
+	"larder/internal/flow/archive"
+	"larder/internal/platform/phone"
+	"larder/internal/shop"
+	"larder/internal/shop/auth"
+	"larder/internal/shop/rollup"
+)
+
+//go:embed history.sql
+var history string
+
+const (
+	password = "a benchmark's password"
+	// secret is fixed, so that a database that was kept can be read again.
+	secret       = "a secret that only this benchmark ever uses"
+	regularPhone = "13800138000"
+	pickupCode   = "12345678"
+)
+
+// A store is one of the two shops. It has no worker, so that nothing moves while it is timed.
+type store struct {
+	*cluster.Cluster
+	orders int
+	url    string
+	// tokens are by the folder of web/ whose user holds them.
+	tokens  map[string]string
+	samples map[string]any
+}
+
+func (s *store) start(ctx context.Context, orders int) (err error) {
+	stack := localstack.Options{Log: os.Stderr, Parameters: []string{
+		"shared_buffers=1GB", "random_page_cost=1.1", "jit=off", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=8GB",
+	}}
+	if *keep != "" {
+		stack.Dir = filepath.Join(*keep, strconv.Itoa(orders))
+	}
+	s.orders = orders
+	s.Cluster, err = cluster.Start(ctx, cluster.Options{
+		Binary: *binary, Stack: stack, Settings: cluster.Settings{"LARDER_SECRET": secret, "LARDER_RATE_LIMITS": "false"},
+	})
+	return err
+}
+
+// open fills the shop unless it was kept, starts its server and signs its people in.
+func (s *store) open(ctx context.Context) error {
+	if n, err := s.App.DB.OrderCount(ctx, nil); err != nil {
+		return err
+	} else if n == 0 {
+		if err := s.fill(ctx); err != nil {
+			return err
+		}
+	}
+	server, err := s.AddServer(ctx, nil)
+	if err != nil {
+		return err
+	}
+	s.url, s.tokens = server.URL+"/graphql", map[string]string{}
+	for page, username := range map[string]string{"admin": "owner", "rider": "rider"} {
+		session, err := s.App.Auth.LogIn(ctx, username, password)
+		if err != nil {
+			return err
+		}
+		s.tokens[page] = session.AccessToken
+	}
+	if err := s.App.Do(ctx, shop.System, func(tx *shop.Tx) error {
+		session, _, _, err := s.App.Auth.EnterWithWeChat(ctx, tx, "regular", "")
+		s.tokens["client"] = session.AccessToken
+		return err
+	}); err != nil {
+		return err
+	}
+	return s.App.Pool.QueryRow(ctx, samples).Scan(&s.samples)
+}
+
+func (s *store) fill(ctx context.Context) error {
+	a := s.App
+	for _, step := range []struct {
+		name string
+		run  func(context.Context) error
+	}{
+		{"written", s.write},
+		{"rolled up", func(ctx context.Context) error { return rollup.Refresh(ctx, a.Env) }},
+		{"the last days due archived", func(ctx context.Context) error { return archive.Old(ctx, a.Env) }},
+		{"products indexed", a.Search.CatchUp},
+		{"vacuumed", s.vacuum},
+		{"books checked", s.Check},
+	} {
+		began := time.Now()
+		if err := step.run(ctx); err != nil {
+			return err
+		}
+		fmt.Printf("%d orders: %s in %.1f s\n", s.orders, step.name, time.Since(began).Seconds())
+	}
+	return nil
+}
+
+func (s *store) write(ctx context.Context) error {
+	keys := s.App.Keys
+	given := map[string]any{
+		"Orders": s.orders, "Now": opened,
+		"PhoneSealed": keys.Seal(regularPhone), "PhoneHash": keys.Hash(regularPhone), "TailHash": keys.Hash(phone.Tail(regularPhone)),
+		"CodeSealed": keys.Seal(pickupCode), "CodeHash": keys.Hash("pickup:" + pickupCode),
+	}
+	for name, role := range map[string]*uuid.UUID{"Owner": &auth.OwnerRoleID, "Rider": nil} {
+		account, err := s.App.Auth.CreateAccount(ctx, shop.System, auth.NewAccount{Username: strings.ToLower(name), Name: name, Password: password, RoleID: role})
+		if err != nil {
+			return err
+		}
+		given[name] = account.ID
+	}
+	var script strings.Builder
+	if err := template.Must(template.New("").Parse(history)).Execute(&script, given); err != nil {
+		return err
+	}
+	if _, err := s.App.Pool.Exec(ctx, script.String()); err != nil {
+		return err
+	}
+	return s.vacuum(ctx)
+}
+
+// opened is the time of the newest order, in both shops.
+var opened = time.Now().Truncate(time.Second)
+
+func (s *store) vacuum(ctx context.Context) error {
+	_, err := s.App.Pool.Exec(ctx, "VACUUM ANALYZE")
+	return err
+}
