@@ -142,12 +142,12 @@ func (q *Queries) BatchCountsByProduct(ctx context.Context, productIds []uuid.UU
 }
 
 const batchList = `-- name: BatchList :many
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock
-WHERE id < $1
-  AND (product_id = $2 OR $2 IS NULL)
-  AND (supplier_id = $3 OR $3 IS NULL)
-  AND (in_stock OR NOT $4::boolean)
-ORDER BY id DESC LIMIT $5::int
+SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.total_qty, b.reserved_qty, b.on_sale, b.in_stock FROM batch_stock b
+WHERE b.id < $1
+  AND (b.product_id = $2 OR $2 IS NULL)
+  AND (b.supplier_id = $3 OR $3 IS NULL)
+  AND (NOT $4::boolean OR b.id = ANY(array(SELECT i.batch_id FROM inventory i WHERE i.in_stock)))
+ORDER BY b.id DESC LIMIT $5::int
 `
 
 type BatchListParams struct {

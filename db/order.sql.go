@@ -357,9 +357,8 @@ func (q *Queries) OrderByNo(ctx context.Context, arg OrderByNoParams) (Order, er
 const orderCount = `-- name: OrderCount :one
 SELECT ((SELECT coalesce(sum(n), 0) FROM list_tallies
          WHERE list = 'orders' AND (kind = $1::order_status::text OR $1::order_status IS NULL))
-      + (SELECT count(*) FROM orders WHERE status = ANY(array(
-             SELECT open FROM unnest('{created,paid,packed,delivering,delivered}'::order_status[]) AS open
-             WHERE open = $1::order_status OR $1::order_status IS NULL))))::bigint
+      + (SELECT count(*) FROM orders
+         WHERE status IN ('created', 'paid', 'packed', 'delivering', 'delivered') AND (status = $1 OR $1 IS NULL)))::bigint
 `
 
 func (q *Queries) OrderCount(ctx context.Context, status *OrderStatus) (int64, error) {
@@ -1017,15 +1016,27 @@ func (q *Queries) OrderSearch(ctx context.Context, arg OrderSearchParams) (Order
 }
 
 const orderSearchByProduct = `-- name: OrderSearchByProduct :one
-WITH found AS MATERIALIZED (SELECT DISTINCT order_id AS id FROM order_items WHERE product_id = $3)
-SELECT (SELECT count(*) FROM found) AS total,
-       array(SELECT id FROM found WHERE id < $1::uuid ORDER BY id DESC LIMIT $2::int)::uuid[] AS ids
+WITH lines AS (
+    SELECT i.order_id FROM order_items i
+    WHERE i.product_id = $1::uuid
+      AND ($2::order_status IS NULL OR $2 = (SELECT o.status FROM orders o WHERE o.id = i.order_id))
+), unarchived AS (
+    SELECT DISTINCT i.order_id FROM ONLY order_items i
+    WHERE i.product_id = $1::uuid
+      AND ($2::order_status IS NULL OR $2 = (SELECT o.status FROM orders o WHERE o.id = i.order_id))
+)
+SELECT ((SELECT count(*) FROM unarchived) + (
+           SELECT coalesce(sum(n), 0) FROM list_tallies
+           WHERE list = 'orders_by_product' AND owner_id = $1::uuid
+             AND ($2::order_status IS NULL OR kind = $2::order_status::text)))::bigint AS total,
+       array(SELECT DISTINCT order_id FROM lines WHERE order_id < $3::uuid ORDER BY order_id DESC LIMIT $4::int)::uuid[] AS ids
 `
 
 type OrderSearchByProductParams struct {
-	Before    uuid.UUID `json:"before"`
-	MaxRows   int       `json:"maxRows"`
-	ProductID uuid.UUID `json:"productId"`
+	ProductID uuid.UUID    `json:"productId"`
+	Status    *OrderStatus `json:"status"`
+	Before    uuid.UUID    `json:"before"`
+	MaxRows   int          `json:"maxRows"`
 }
 
 type OrderSearchByProductRow struct {
@@ -1033,9 +1044,14 @@ type OrderSearchByProductRow struct {
 	IDs   []uuid.UUID `json:"ids"`
 }
 
-// OrderSearch for a product and nothing else, which need not read the orders.
+// OrderSearch for a product, which may be in too many orders to find them all. The status, if any, is a final one.
 func (q *Queries) OrderSearchByProduct(ctx context.Context, arg OrderSearchByProductParams) (OrderSearchByProductRow, error) {
-	row := q.db.QueryRow(ctx, orderSearchByProduct, arg.Before, arg.MaxRows, arg.ProductID)
+	row := q.db.QueryRow(ctx, orderSearchByProduct,
+		arg.ProductID,
+		arg.Status,
+		arg.Before,
+		arg.MaxRows,
+	)
 	var i OrderSearchByProductRow
 	err := row.Scan(&i.Total, &i.IDs)
 	if err != nil {

@@ -51,6 +51,7 @@ ALTER TABLE delivery_slots
     -- Its day is closed, or it has left the schedule. It keeps its orders and takes no more.
     ADD withdrawn        boolean NOT NULL DEFAULT false;
 CREATE UNIQUE INDEX delivery_slots_weekly ON delivery_slots (starts_at, ends_at) WHERE weekly;
+CREATE INDEX delivery_slots_withdrawn ON delivery_slots (id) WHERE withdrawn;
 
 ALTER TABLE delivery_tasks
     -- How often nobody was home.

@@ -67,11 +67,13 @@ CREATE TABLE list_tallies (
     owner_id uuid,
     n        bigint NOT NULL
 );
-CREATE INDEX list_tallies_list ON list_tallies (list);
+CREATE INDEX list_tallies_list ON list_tallies (list, owner_id);
 
--- What the tallies must add up to. Only finished orders are tallied: the others are few, and are counted.
+-- What the tallies must add up to. Only finished orders are tallied, and by product only archived ones: the rest are counted.
 CREATE VIEW list_lengths AS
 SELECT 'orders' AS list, status::text AS kind, NULL::uuid AS owner_id, count(*) AS n FROM orders WHERE status IN ('completed', 'cancelled') GROUP BY status
+UNION ALL SELECT 'orders_by_product', o.status::text, i.product_id, count(*)
+          FROM (SELECT DISTINCT product_id, order_id FROM order_items_archive) i JOIN orders o ON o.id = i.order_id GROUP BY o.status, i.product_id
 UNION ALL SELECT 'after_sales', status::text, NULL, count(*) FROM after_sales GROUP BY status
 UNION ALL SELECT 'refunds', status::text, NULL, count(*) FROM refunds GROUP BY status
 UNION ALL SELECT 'shipping_reports', status::text, NULL, count(*) FROM shipping_reports GROUP BY status
@@ -108,8 +110,17 @@ BEGIN
     INSERT INTO list_tallies VALUES ('orders', NEW.status, NULL, 1);
     RETURN NULL;
 END $$;
+
+-- An order's lines are archived together.
+CREATE FUNCTION tally_archived_lines() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO list_tallies
+    SELECT 'orders_by_product', (SELECT status FROM orders WHERE id = order_id), product_id, count(DISTINCT order_id) FROM added GROUP BY 2, 3;
+    RETURN NULL;
+END $$;
 -- +goose StatementEnd
 
+CREATE TRIGGER tally AFTER INSERT ON order_items_archive REFERENCING NEW TABLE AS added EXECUTE FUNCTION tally_archived_lines();
 CREATE TRIGGER tally AFTER UPDATE OF status ON orders FOR EACH ROW
 WHEN (NEW.status <> OLD.status AND NEW.status IN ('completed', 'cancelled')) EXECUTE FUNCTION tally_finished_order();
 CREATE TRIGGER tally AFTER INSERT OR UPDATE OF status OR DELETE ON after_sales FOR EACH ROW EXECUTE FUNCTION tally_row('status');

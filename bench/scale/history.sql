@@ -87,7 +87,7 @@ INSERT INTO member_levels VALUES (past.id(7, 0), '会员', 0, 100);
 
 INSERT INTO categories (id, code, name, sort_order) SELECT past.id(8, 0, c), 'C' || c, left(past.name(c), -8), c FROM generate_series(0, 9) c;
 INSERT INTO products (id, code, name, category_id, price_fen, unit, attributes, status, sales, created_at)
-SELECT past.product(p), 'P' || p, past.name(p), past.id(8, 0, p % 10), past.price(p), '份', '{"产地": "安徽"}', 'active', sum(units) FILTER (WHERE paid), now()
+SELECT past.product(p), 'P' || p, past.name(p), past.id(8, 0, p % 10), past.price(p), '份', '{"产地": "安徽"}', 'active', sum(units * paid::int), now()
 FROM past.lines GROUP BY p;
 INSERT INTO suppliers (id, name) SELECT past.id(9, 0, s), '供应商' || s FROM generate_series(0, 9) s;
 

@@ -42,6 +42,10 @@ func measure(ctx context.Context, s screen, stores *[2]store) (r result, err err
 	var times [2][]time.Duration
 	for round := -warmUp; round < *rounds; round++ {
 		for _, i := range []int{round & 1, 1 - round&1} {
+			// Or the server would answer for the catalog from memory.
+			if _, err := stores[i].App.Pool.Exec(ctx, "UPDATE catalog_edition SET edition = edition + 1"); err != nil {
+				return r, err
+			}
 			began := time.Now()
 			answer, err := stores[i].post(ctx, s.page, bodies[i])
 			if round >= 0 {

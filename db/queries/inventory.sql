@@ -50,12 +50,12 @@ FROM inventory i WHERE i.batch_id = ANY(@batch_ids::uuid[]);
 SELECT * FROM batch_stock WHERE batch_no = $1;
 
 -- name: BatchList :many
-SELECT * FROM batch_stock
-WHERE id < @before
-  AND (product_id = sqlc.narg(product_id) OR sqlc.narg(product_id) IS NULL)
-  AND (supplier_id = sqlc.narg(supplier_id) OR sqlc.narg(supplier_id) IS NULL)
-  AND (in_stock OR NOT @in_stock::boolean)
-ORDER BY id DESC LIMIT @max_rows::int;
+SELECT b.* FROM batch_stock b
+WHERE b.id < @before
+  AND (b.product_id = sqlc.narg(product_id) OR sqlc.narg(product_id) IS NULL)
+  AND (b.supplier_id = sqlc.narg(supplier_id) OR sqlc.narg(supplier_id) IS NULL)
+  AND (NOT @in_stock::boolean OR b.id = ANY(array(SELECT i.batch_id FROM inventory i WHERE i.in_stock)))
+ORDER BY b.id DESC LIMIT @max_rows::int;
 
 -- name: BatchCount :one
 SELECT CASE WHEN sqlc.narg(product_id)::uuid IS NULL AND NOT @in_stock::boolean

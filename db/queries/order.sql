@@ -51,9 +51,8 @@ SELECT count(*) FROM orders WHERE user_id = @user_id AND (status = sqlc.narg(sta
 -- name: OrderCount :one
 SELECT ((SELECT coalesce(sum(n), 0) FROM list_tallies
          WHERE list = 'orders' AND (kind = sqlc.narg(status)::order_status::text OR sqlc.narg(status)::order_status IS NULL))
-      + (SELECT count(*) FROM orders WHERE status = ANY(array(
-             SELECT open FROM unnest('{created,paid,packed,delivering,delivered}'::order_status[]) AS open
-             WHERE open = sqlc.narg(status)::order_status OR sqlc.narg(status)::order_status IS NULL))))::bigint;
+      + (SELECT count(*) FROM orders
+         WHERE status IN ('created', 'paid', 'packed', 'delivering', 'delivered') AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL)))::bigint;
 
 -- name: OrdersUnpaidByUser :many
 SELECT user_id, count(*) FROM orders WHERE user_id = ANY(@user_ids::uuid[]) AND status = 'created' AND total_fen > 0 GROUP BY user_id;
@@ -155,10 +154,21 @@ SELECT (SELECT count(*) FROM found) AS total,
        array(SELECT id FROM found WHERE id < @before::uuid ORDER BY id DESC LIMIT @max_rows::int)::uuid[] AS ids;
 
 -- name: OrderSearchByProduct :one
--- OrderSearch for a product and nothing else, which need not read the orders.
-WITH found AS MATERIALIZED (SELECT DISTINCT order_id AS id FROM order_items WHERE product_id = @product_id)
-SELECT (SELECT count(*) FROM found) AS total,
-       array(SELECT id FROM found WHERE id < @before::uuid ORDER BY id DESC LIMIT @max_rows::int)::uuid[] AS ids;
+-- OrderSearch for a product, which may be in too many orders to find them all. The status, if any, is a final one.
+WITH lines AS (
+    SELECT i.order_id FROM order_items i
+    WHERE i.product_id = @product_id::uuid
+      AND (sqlc.narg(status)::order_status IS NULL OR sqlc.narg(status) = (SELECT o.status FROM orders o WHERE o.id = i.order_id))
+), unarchived AS (
+    SELECT DISTINCT i.order_id FROM ONLY order_items i
+    WHERE i.product_id = @product_id::uuid
+      AND (sqlc.narg(status)::order_status IS NULL OR sqlc.narg(status) = (SELECT o.status FROM orders o WHERE o.id = i.order_id))
+)
+SELECT ((SELECT count(*) FROM unarchived) + (
+           SELECT coalesce(sum(n), 0) FROM list_tallies
+           WHERE list = 'orders_by_product' AND owner_id = @product_id::uuid
+             AND (sqlc.narg(status)::order_status IS NULL OR kind = sqlc.narg(status)::order_status::text)))::bigint AS total,
+       array(SELECT DISTINCT order_id FROM lines WHERE order_id < @before::uuid ORDER BY order_id DESC LIMIT @max_rows::int)::uuid[] AS ids;
 
 -- name: OrderEdit :exec
 UPDATE orders

@@ -75,6 +75,7 @@ func TestWhatIsArchivedReadsAsItDid(t *testing.T) {
 		for _, query := range []string{
 			"orders { totalCount nodes { orderNo timeline { kind note at } lines { id name quantity batches { batchNo quantity } } } }",
 			"orders(filter: { productId: " + product + " }) { totalCount nodes { orderNo } }",
+			"orders(status: CANCELLED, filter: { productId: " + product + " }) { totalCount nodes { orderNo } }",
 			"orders(filter: { batchNo: " + batch + " }) { totalCount nodes { orderNo } }",
 			"batch(batchNo: " + batch + ") { orders { totalCount nodes { orderNo } } movements { totalCount nodes { id type quantity orderNo } } }",
 			`auditLog(action: "orderPack") { totalCount nodes { id target } }`,

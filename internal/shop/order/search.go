@@ -56,9 +56,9 @@ func List(ctx context.Context, env *shop.Env, by shop.Actor, f Filter, before uu
 		return Page{found, func() (int64, error) {
 			return env.DB.OrderCountByUser(ctx, db.OrderCountByUserParams{UserID: *f.CustomerID, Status: f.Status})
 		}}, err
-	case f == Filter{ProductID: f.ProductID}:
+	case f == Filter{Status: f.Status, ProductID: f.ProductID} && (f.Status == nil || len(Life.Moves[*f.Status]) == 0):
 		return search(ctx, env, func(q *db.Queries) (db.OrderSearchRow, error) {
-			found, err := q.OrderSearchByProduct(ctx, db.OrderSearchByProductParams{ProductID: *f.ProductID, Before: before, MaxRows: limit})
+			found, err := q.OrderSearchByProduct(ctx, db.OrderSearchByProductParams{ProductID: *f.ProductID, Status: f.Status, Before: before, MaxRows: limit})
 			return db.OrderSearchRow(found), err
 		})
 	}
