@@ -879,10 +879,12 @@ func (q *Queries) OrderCountsByBatch(ctx context.Context, batchIds []uuid.UUID) 
 const orderPagesByBatch = `-- name: OrderPagesByBatch :many
 SELECT parent::uuid AS batch_id, o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note FROM unnest($1::uuid[]) AS parent
 JOIN orders o ON o.id = ANY(array(
-    SELECT DISTINCT l.order_id FROM product_batches b JOIN inventory_locks l ON l.batch_id = b.id
-    WHERE (b.id = parent OR b.ancestors @> ARRAY[parent])
-      AND l.order_id < $2::uuid AND l.status <> 'released' AND l.returned_qty < l.quantity
-    ORDER BY l.order_id DESC LIMIT $3::int))
+    SELECT DISTINCT held.order_id FROM (
+        SELECT l.order_id FROM inventory_locks l
+        WHERE l.batch_id = ANY(array(SELECT b.id FROM product_batches b WHERE b.id = parent OR b.ancestors @> ARRAY[parent]))
+          AND l.order_id < $2::uuid AND l.status <> 'released' AND l.returned_qty < l.quantity
+        OFFSET 0) held
+    ORDER BY held.order_id DESC LIMIT $3::int))
 ORDER BY o.id DESC
 `
 
@@ -897,6 +899,7 @@ type OrderPagesByBatchRow struct {
 	Order   Order     `json:"order"`
 }
 
+// OFFSET keeps the planner from walking back through every order's holds in search of an old batch's.
 func (q *Queries) OrderPagesByBatch(ctx context.Context, arg OrderPagesByBatchParams) ([]OrderPagesByBatchRow, error) {
 	rows, err := q.db.Query(ctx, orderPagesByBatch, arg.BatchIDs, arg.Before, arg.MaxRows)
 	if err != nil {

@@ -210,7 +210,7 @@ func (q *Queries) ShippingCount(ctx context.Context, statuses []string) (int64, 
 
 const shippingList = `-- name: ShippingList :many
 SELECT id, order_id, user_id, status, attempts, due_at, held_until, last_error, shipped_at, finished_at, request_id FROM shipping_reports
-WHERE id < $1 AND (status = ANY($2::text[]::shipping_status[]) OR cardinality($2::text[]) = 0)
+WHERE id < $1 AND (status = ANY($2::text[]::text::shipping_status[]) OR cardinality($2::text[]) = 0)
 ORDER BY id DESC LIMIT $3::int
 `
 
@@ -220,6 +220,7 @@ type ShippingListParams struct {
 	MaxRows  int       `json:"maxRows"`
 }
 
+// The planner sees through a cast by way of text, but not through one from array to array.
 func (q *Queries) ShippingList(ctx context.Context, arg ShippingListParams) ([]ShippingReport, error) {
 	rows, err := q.db.Query(ctx, shippingList, arg.Before, arg.Statuses, arg.MaxRows)
 	if err != nil {

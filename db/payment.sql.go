@@ -1016,7 +1016,7 @@ func (q *Queries) RefundGet(ctx context.Context, id uuid.UUID) (Refund, error) {
 
 const refundList = `-- name: RefundList :many
 SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id FROM refunds
-WHERE id < $1 AND (status = ANY($2::text[]::refund_status[]) OR cardinality($2::text[]) = 0)
+WHERE id < $1 AND (status = ANY($2::text[]::text::refund_status[]) OR cardinality($2::text[]) = 0)
 ORDER BY id DESC LIMIT $3::int
 `
 
@@ -1026,6 +1026,7 @@ type RefundListParams struct {
 	MaxRows  int       `json:"maxRows"`
 }
 
+// The planner sees through a cast by way of text, but not through one from array to array.
 func (q *Queries) RefundList(ctx context.Context, arg RefundListParams) ([]Refund, error) {
 	rows, err := q.db.Query(ctx, refundList, arg.Before, arg.Statuses, arg.MaxRows)
 	if err != nil {

@@ -52,9 +52,13 @@ func run(ctx context.Context) (err error) {
 			return err
 		}
 		defer func() { err = errors.Join(err, stores[i].Stop()) }()
-		if err := stores[i].open(ctx); err != nil {
+		if err := stores[i].fill(ctx); err != nil {
 			return fmt.Errorf("the shop of %d orders: %w", orders, err)
 		}
+	}
+	// Only now, or the first shop's tokens could run out while the second is filled.
+	if err := errors.Join(stores[0].open(ctx), stores[1].open(ctx)); err != nil {
+		return err
 	}
 
 	var results []result

@@ -57,15 +57,8 @@ func (s *store) start(ctx context.Context, orders int) (err error) {
 	return err
 }
 
-// open fills the shop unless it was kept, starts its server and signs its people in.
+// open starts the shop's server and signs its people in.
 func (s *store) open(ctx context.Context) error {
-	if n, err := s.App.DB.OrderCount(ctx, nil); err != nil {
-		return err
-	} else if n == 0 {
-		if err := s.fill(ctx); err != nil {
-			return err
-		}
-	}
 	server, err := s.AddServer(ctx, nil)
 	if err != nil {
 		return err
@@ -88,8 +81,12 @@ func (s *store) open(ctx context.Context) error {
 	return s.App.Pool.QueryRow(ctx, samples).Scan(&s.samples)
 }
 
+// fill gives the shop its history, unless it was kept from an earlier run.
 func (s *store) fill(ctx context.Context) error {
 	a := s.App
+	if n, err := a.DB.OrderCount(ctx, nil); err != nil || n > 0 {
+		return err
+	}
 	for _, step := range []struct {
 		name string
 		run  func(context.Context) error

@@ -208,12 +208,15 @@ WHERE l.order_id = ANY(@order_ids::uuid[])
 ORDER BY b.expires_at, b.id;
 
 -- name: OrderPagesByBatch :many
+-- OFFSET keeps the planner from walking back through every order's holds in search of an old batch's.
 SELECT parent::uuid AS batch_id, sqlc.embed(o) FROM unnest(@batch_ids::uuid[]) AS parent
 JOIN orders o ON o.id = ANY(array(
-    SELECT DISTINCT l.order_id FROM product_batches b JOIN inventory_locks l ON l.batch_id = b.id
-    WHERE (b.id = parent OR b.ancestors @> ARRAY[parent])
-      AND l.order_id < @before::uuid AND l.status <> 'released' AND l.returned_qty < l.quantity
-    ORDER BY l.order_id DESC LIMIT @max_rows::int))
+    SELECT DISTINCT held.order_id FROM (
+        SELECT l.order_id FROM inventory_locks l
+        WHERE l.batch_id = ANY(array(SELECT b.id FROM product_batches b WHERE b.id = parent OR b.ancestors @> ARRAY[parent]))
+          AND l.order_id < @before::uuid AND l.status <> 'released' AND l.returned_qty < l.quantity
+        OFFSET 0) held
+    ORDER BY held.order_id DESC LIMIT @max_rows::int))
 ORDER BY o.id DESC;
 
 -- name: OrderCountsByBatch :many

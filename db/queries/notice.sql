@@ -18,8 +18,9 @@ FROM due WHERE shipping_reports.id = due.id
 RETURNING shipping_reports.*;
 
 -- name: ShippingList :many
+-- The planner sees through a cast by way of text, but not through one from array to array.
 SELECT * FROM shipping_reports
-WHERE id < @before AND (status = ANY(sqlc.arg(statuses)::text[]::shipping_status[]) OR cardinality(@statuses::text[]) = 0)
+WHERE id < @before AND (status = ANY(sqlc.arg(statuses)::text[]::text::shipping_status[]) OR cardinality(@statuses::text[]) = 0)
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: ShippingCount :one

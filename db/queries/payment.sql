@@ -87,8 +87,9 @@ RETURNING refunds.*;
 SELECT * FROM refunds WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY id;
 
 -- name: RefundList :many
+-- The planner sees through a cast by way of text, but not through one from array to array.
 SELECT * FROM refunds
-WHERE id < @before AND (status = ANY(sqlc.arg(statuses)::text[]::refund_status[]) OR cardinality(@statuses::text[]) = 0)
+WHERE id < @before AND (status = ANY(sqlc.arg(statuses)::text[]::text::refund_status[]) OR cardinality(@statuses::text[]) = 0)
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: RefundCount :one
