@@ -27,7 +27,7 @@ test("a customer goes through every screen", async () => {
   assert.equal((await client.account()).me?.addresses[0]?.detail, "2 Sample Road");
 
   const quote = await client.checkout({ fulfilment: "PICKUP", lines: [{ productId, quantity: 3 }], couponId: coupon.id });
-  const { orderNo, total, lines } = await client.orderPlace(quote, { fromCart: true, remark: "Thin slices" });
+  const { orderNo, total } = await client.orderPlace(quote, { fromCart: true, remark: "Thin slices" });
   assert.equal(total, 3 * 3800 - 500);
   assert.deepEqual((await client.cart()).cart.lines, []);
   assert.equal((await client.pay(orderNo)).outcome, "PAID");
@@ -50,7 +50,8 @@ test("a customer goes through every screen", async () => {
   await assert.rejects(client.rewardRedeem({ ...reward, points: 90 }), { code: "PRICE_CHANGED" });
   assert.equal((await client.rewardRedeem(reward)).points, 100);
 
-  await client.reviewCreate({ orderNo, lineId: lines[0]?.id ?? "", rating: 4, text: "Fresh" });
+  const { order } = await client.order({ orderNo });
+  await client.reviewCreate({ orderNo, lineId: order?.lines[0]?.id ?? "", rating: 4, text: "Fresh" });
   await backstage("work");
   assert.equal((await client.productReviews({ id: productId })).product?.reviews.nodes[0]?.text, "Fresh");
   assert.equal((await client.orderAgain({ orderNo })).lines[0]?.quantity, 3);
