@@ -44,6 +44,9 @@ var (
 	place      = newOperation(placing, basket+`[{"productId":%q,"quantity":1},{"productId":%q,"quantity":2},{"productId":%q,"quantity":1}]}}}`)
 	placeFlash = newOperation(placing, basket+`[{"productId":%q,"flashSaleId":%q,"quantity":1}]}}}`)
 
+	logIn = newOperation(`mutation LogIn($name: String!, $password: String!) {
+		staffLogin(username: $name, password: $password) { session { accessToken } userErrors { code } }
+	}`, `{"name":%q,"password":%q}`)
 	startPayment = newOperation(`mutation Pay($no: String!) {
 		answer: paymentStart(orderNo: $no) { request { timeStamp nonceStr package signType paySign } userErrors { code } }
 	}`, `{"no":%q}`)

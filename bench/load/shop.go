@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
 
 	"larder/db"
 	"larder/internal/demo/cluster"
@@ -56,7 +57,7 @@ type customer struct {
 
 func open(ctx context.Context, c *cluster.Cluster) (s *store, err error) {
 	s = &store{Cluster: c}
-	for _, step := range []func(context.Context) error{s.stock, s.signUp, s.hire, s.start} {
+	for _, step := range []func(context.Context) error{s.stock, s.signUp, s.start, s.hire} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -111,13 +112,19 @@ func (s *store) signUp(ctx context.Context) error {
 	return nil
 }
 
-func (s *store) hire(ctx context.Context) (err error) {
+// hire signs staff in through the server, so that hashing their passwords counts in its memory.
+func (s *store) hire(ctx context.Context) error {
+	c, err := dial(ctx, s.server.URL)
+	if err != nil {
+		return err
+	}
+	defer c.conn.Close()
 	signIn := func(name string, role *uuid.UUID) (string, error) {
 		if _, err := s.App.Auth.CreateAccount(ctx, shop.System, auth.NewAccount{Username: name, Name: name, Password: password, RoleID: role}); err != nil {
 			return "", err
 		}
-		session, err := s.App.Auth.LogIn(ctx, name, password)
-		return session.AccessToken, err
+		answer, err := c.change("", logIn, name, password)
+		return gjson.GetBytes(answer, "data.staffLogin.session.accessToken").String(), err
 	}
 	if s.packer, err = signIn("packer", &auth.OwnerRoleID); err != nil {
 		return err
