@@ -92,3 +92,21 @@ groups:
         expr: time() - max(larder_book_check_timestamp_seconds) > 26 * 3600
         labels: { severity: ticket }
         annotations: { summary: The books have not been checked for over a day. }
+
+  - name: larder-backups
+    rules:
+      - alert: LarderBackupOld
+        expr: time() - max(larder_backup_last_success_timestamp_seconds) > 26 * 3600
+        for: 1h
+        labels: { severity: page }
+        annotations: { summary: There has been no good backup for over a day. }
+      - alert: LarderDrillOld
+        expr: time() - max(larder_drill_last_success_timestamp_seconds) > 35 * 86400
+        for: 1d
+        labels: { severity: ticket }
+        annotations: { summary: No backup has been restored in a drill for over a month. }
+      - alert: LarderWALArchiveFailing
+        expr: max(larder_wal_archive_failing) == 1
+        for: 15m
+        labels: { severity: page }
+        annotations: { summary: PostgreSQL cannot archive its WAL. }

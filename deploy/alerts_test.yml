@@ -27,6 +27,9 @@ tests:
       - { series: larder_open_bill_differences, values: 0x3000 }
       - { series: larder_book_discrepancies, values: 0x3000 }
       - { series: larder_book_check_timestamp_seconds, values: 0x1499 90000x1500 }
+      - { series: larder_backup_last_success_timestamp_seconds, values: 0x1499 90000x1500 }
+      - { series: larder_drill_last_success_timestamp_seconds, values: -2592000x3000 }
+      - { series: larder_wal_archive_failing, values: 0x3000 }
     promql_expr_test:
       - { expr: 'count by (alertname) (count_over_time(ALERTS{alertstate="firing"}[1d]))', eval_time: 50h, exp_samples: [] }
 
@@ -55,6 +58,9 @@ tests:
       - { series: larder_open_bill_differences, values: 1x3000 }
       - { series: larder_book_discrepancies, values: 1x3000 }
       - { series: larder_book_check_timestamp_seconds, values: 0x3000 }
+      - { series: larder_backup_last_success_timestamp_seconds, values: 0x3000 }
+      - { series: larder_drill_last_success_timestamp_seconds, values: -3024000x3000 }
+      - { series: larder_wal_archive_failing, values: 1x3000 }
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 50h
@@ -76,3 +82,6 @@ tests:
           - { labels: '{alertname="LarderBillDiffers"}', value: 1 }
           - { labels: '{alertname="LarderBooksUnbalanced"}', value: 1 }
           - { labels: '{alertname="LarderBooksUnchecked"}', value: 1 }
+          - { labels: '{alertname="LarderBackupOld"}', value: 1 }
+          - { labels: '{alertname="LarderDrillOld"}', value: 1 }
+          - { labels: '{alertname="LarderWALArchiveFailing"}', value: 1 }
