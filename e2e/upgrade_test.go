@@ -141,6 +141,8 @@ func recordShop(t *testing.T) {
 	d.interrupt()
 	// Being encrypted, these would be two fifths of the packed dump.
 	sql(t, database, "DELETE FROM payment_notifications WHERE id NOT IN (SELECT id FROM payment_notifications ORDER BY id DESC LIMIT 5)")
+	sql(t, database, "DELETE FROM list_tallies WHERE list = 'payment_notifications'")
+	sql(t, database, "INSERT INTO list_tallies SELECT * FROM list_lengths WHERE list = 'payment_notifications'")
 
 	shop := recordedShop{Secret: sql(t, database, "SELECT secret FROM larder_demo.marker"), Answers: questions()}
 	s := serveShop(t, database, shop.Secret, files)
