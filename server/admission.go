@@ -9,6 +9,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"larder/internal/shop"
 )
 
 const (
@@ -40,10 +42,10 @@ func (m *room) serve(w http.ResponseWriter, r *http.Request, next http.Handler) 
 	return true
 }
 
-// admit turns a request to the API away, unread, if the server has too many in hand.
+// admit turns a request to the API away, unparsed, if the server has too many in hand.
 // WebSockets stay for long and mostly idle, and have limits of their own.
 func (s *Server) admit(next http.Handler) http.Handler {
-	small, large := &room{seats: int64(s.app.Settings.MaxRequests)}, &room{seats: maxLargeBodies}
+	small, large, sheets := &room{seats: int64(s.app.Settings.MaxRequests)}, &room{seats: maxLargeBodies}, &room{seats: maxLargeBodies}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodGet && strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 			next.ServeHTTP(w, r)
@@ -52,6 +54,9 @@ func (s *Server) admit(next http.Handler) http.Handler {
 		m := small
 		if isLarge(r) {
 			m = large
+			if _, token := s.readToken(r.Header.Get("Authorization")); token.Role == shop.Staff {
+				m = sheets
+			}
 		}
 		if !m.serve(w, r, next) {
 			message := "现在人太多，请稍后再试"
@@ -60,7 +65,7 @@ func (s *Server) admit(next http.Handler) http.Handler {
 			}
 			w.Header().Set("Content-Type", plainJSON+"; charset=utf-8")
 			w.Header().Set("Retry-After", "1")
-			if m == large {
+			if m != small {
 				w.Header().Set("Connection", "close") // or net/http would wait for the body before it answers
 			}
 			badRequest{http.StatusServiceUnavailable, "UNAVAILABLE", message}.write(w)
@@ -68,21 +73,29 @@ func (s *Server) admit(next http.Handler) http.Handler {
 	})
 }
 
-// isLarge looks ahead into a body that does not state its length.
+// isLarge waits for the whole of a small body, so that a client who stalls holds no seat that shoppers need.
 func isLarge(r *http.Request) bool {
-	if r.ContentLength >= 0 {
-		return r.ContentLength > smallBody
+	if r.ContentLength == 0 || r.ContentLength > smallBody {
+		return r.ContentLength > 0
 	}
-	body := bufio.NewReaderSize(r.Body, smallBody+1)
+	ahead := int(r.ContentLength) + 1
+	if r.ContentLength < 0 { // it does not state its length
+		ahead = smallBody + 1
+	}
+	body := bufio.NewReaderSize(r.Body, ahead)
 	r.Body = io.NopCloser(body) // net/http closes the original
-	_, err := body.Peek(smallBody + 1)
+	_, err := body.Peek(ahead)
 	return err == nil
 }
 
 // admitNotifications gives WeChat a room of its own, which no crowd of shoppers can fill.
 func (s *Server) admitNotifications(next http.HandlerFunc) http.HandlerFunc {
-	m := &room{seats: int64(s.app.Settings.MaxRequests)}
+	small, large := &room{seats: int64(s.app.Settings.MaxRequests)}, &room{seats: maxLargeBodies}
 	return func(w http.ResponseWriter, r *http.Request) {
+		m := small
+		if isLarge(r) {
+			m = large
+		}
 		if !m.serve(w, r, next) {
 			refuseNotification(w, http.StatusServiceUnavailable, "please try again")
 		}

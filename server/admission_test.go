@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"io"
+	"net"
 	"net/http"
 	"strings"
 	"sync"
@@ -38,6 +39,21 @@ func TestAFullServerTurnsShoppersAwayAndStillHearsWeChat(t *testing.T) {
 	order.WantStatus("PAID")
 }
 
+func TestAClientThatStallsHoldsNoSeat(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t, shoptest.Settings{"LARDER_MAX_REQUESTS": "2"})
+	for range 2 {
+		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(shop.URL, "http://"))
+		shop.Must(err)
+		t.Cleanup(func() { shop.Must(conn.Close()) })
+		_, err = io.WriteString(conn, "POST /graphql HTTP/1.1\r\nHost: shop\r\nContent-Type: application/json\r\nContent-Length: 100\r\nExpect: 100-continue\r\n\r\n")
+		shop.Must(err)
+		_, err = conn.Read(make([]byte, 100)) // "100 Continue": the server is waiting for the body
+		shop.Must(err)
+	}
+	shop.Anyone.Query("now").OK()
+}
+
 func TestLargeBodiesTakeNoSeatFromSmallOnes(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
@@ -70,6 +86,8 @@ func TestLargeBodiesTakeNoSeatFromSmallOnes(t *testing.T) {
 	if code := send(io.MultiReader(strings.NewReader(small))); code != "" {
 		t.Errorf("a small body that does not: %q", code)
 	}
+
+	shop.Owner.Send("{ now }"+padding, nil).OK() // staff have seats of their own
 
 	for _, end := range unfinished {
 		shop.Must(end.Close())
