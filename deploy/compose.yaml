@@ -49,7 +49,7 @@ services:
   postgres:
     image: pgvector/pgvector:pg16
     # For a machine with 4 GB of memory.
-    command: postgres -c shared_buffers=1GB -c effective_cache_size=2GB -c work_mem=8MB -c maintenance_work_mem=256MB -c random_page_cost=1.1
+    command: postgres -c shared_buffers=1GB -c effective_cache_size=2GB -c work_mem=8MB -c maintenance_work_mem=256MB -c random_page_cost=1.1 -c jit=off
     environment:
       POSTGRES_USER: larder
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}

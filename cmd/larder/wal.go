@@ -89,10 +89,11 @@ func (walBaseCommand) Run(ctx context.Context) error {
 
 type walRecoverCommand struct {
 	walStorage
-	Dir  string    `arg:"" help:"A new or empty folder."`
-	To   time.Time `placeholder:"TIME" help:"The last moment to keep, such as 2026-03-10T14:05:00+08:00; the archive's end if left out."`
-	Base string    `placeholder:"NAME" help:"The base backup to start from; the latest that is old enough if left out."`
-	Copy bool      `help:"The shop stays where it is: keep this server from archiving."`
+	Dir      string    `arg:"" help:"A new or empty folder."`
+	To       time.Time `placeholder:"TIME" help:"The last moment to keep, such as 2026-03-10T14:05:00+08:00; the archive's end if left out."`
+	Base     string    `placeholder:"NAME" help:"The base backup to start from; the latest that is old enough if left out."`
+	Timeline uint      `placeholder:"N" help:"The history to follow, after an earlier recovery has started another; the latest if left out."`
+	Copy     bool      `help:"The shop stays where it is: keep this server from archiving."`
 }
 
 func (c walRecoverCommand) Run(ctx context.Context) error {
@@ -104,7 +105,7 @@ func (c walRecoverCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	m, err := b.Recover(ctx, backup.Recovery{Dir: c.Dir, Until: c.To, Base: c.Base, Copy: c.Copy, Program: program, StorageURL: url})
+	m, err := b.Recover(ctx, backup.Recovery{Dir: c.Dir, Until: c.To, Base: c.Base, Timeline: c.Timeline, Copy: c.Copy, Program: program, StorageURL: url})
 	if err == nil {
 		fmt.Printf("Unpacked the base backup %s. Start PostgreSQL in %s: it replays the archive, and then takes writes.\n", label(m), c.Dir)
 	}

@@ -204,7 +204,7 @@ func TestRecoveryToAMomentBetweenTwoOrders(t *testing.T) {
 	if got, err := s.recovered("between", "--to", between.Format(time.RFC3339Nano)); !slices.Equal(got, []string{first}) {
 		t.Errorf("recovered to the moment between: %v, %v; want only %s", got, err, first)
 	}
-	if got, err := s.recovered("end"); !slices.Equal(got, []string{first, second}) {
+	if got, err := s.recovered("end", "--timeline", "1"); !slices.Equal(got, []string{first, second}) {
 		t.Errorf("recovered to the end: %v, %v; want %s and %s", got, err, first, second)
 	}
 

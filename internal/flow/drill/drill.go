@@ -106,7 +106,11 @@ func withScratch(ctx context.Context, live *pgtool.Database, work func(*pgtool.D
 	drop := func() error {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTimeout)
 		defer cancel()
-		_, err := live.Exec(ctx, "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")
+		// Only a superuser may force autovacuum out, but a plain drop sends it away by itself.
+		_, err := live.Exec(ctx, "DROP DATABASE IF EXISTS "+name)
+		if err != nil {
+			_, err = live.Exec(ctx, "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")
+		}
 		return err
 	}
 	if err := drop(); err != nil {

@@ -33,6 +33,9 @@ func (a Archive) Base(ctx context.Context, from *pgtool.Database) (m Manifest, e
 	} else if !archiving || !ours && !stored {
 		return m, ErrNotArchiving
 	}
+	if err := a.refuseStranger(ctx, from, Bases); err != nil {
+		return m, err
+	}
 	m, err = a.keep(ctx, Bases, m, from, "pg_basebackup", "--pgdata=-", "--format=tar", "--gzip", "--wal-method=none", "--checkpoint=fast", "--no-manifest")
 	if err != nil {
 		return m, err
@@ -59,6 +62,8 @@ type Recovery struct {
 	Until time.Time
 	// Base is empty for the latest base backup that is old enough.
 	Base string
+	// Timeline is zero for the latest history: each recovery or promotion starts another.
+	Timeline uint
 	// Copy keeps the server from archiving. A second history in the archive is what later recoveries would follow.
 	Copy bool
 	// Program is larder's path, and StorageURL leads it to this archive.
@@ -157,6 +162,9 @@ func (r Recovery) configure(dir *os.Root) error {
 		strings.NewReplacer("'", "''", `\`, `\\`).Replace(fetch), settingsFile, storageFile)
 	if !r.Until.IsZero() {
 		settings += fmt.Sprintf("recovery_target_time = '%s'\nrecovery_target_action = promote\n", r.Until.UTC().Format("2006-01-02 15:04:05.999999+00"))
+	}
+	if r.Timeline > 0 {
+		settings += fmt.Sprintf("recovery_target_timeline = %d\n", r.Timeline)
 	}
 	lasting := "\ninclude_if_exists '" + settingsFile + "'\n"
 	if r.Copy {

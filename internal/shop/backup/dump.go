@@ -31,11 +31,29 @@ func (a Archive) Dump(ctx context.Context, from *pgtool.Database) (Manifest, err
 	if !isShop {
 		return Manifest{}, errors.New("the database holds no shop")
 	}
+	if err := a.refuseStranger(ctx, from, Dumps); err != nil {
+		return Manifest{}, err
+	}
 	m, err := a.keep(ctx, Dumps, Manifest{}, from, "pg_dump", "--format=custom")
 	if err != nil {
 		return m, err
 	}
 	return m, Succeed(ctx, from, DumpJob, a.Now())
+}
+
+// refuseStranger keeps a shop that was only just migrated, as on a machine that replaces a lost one, from becoming the latest backup.
+func (a Archive) refuseStranger(ctx context.Context, from *pgtool.Database, k Kind) error {
+	var known bool
+	if err := from.QueryRow(ctx, `
+		SELECT EXISTS (SELECT FROM products) OR EXISTS (SELECT FROM backup_jobs WHERE name IN ($1, $2) AND succeeded_at IS NOT NULL)`,
+		DumpJob, BaseJob).Scan(&known); err != nil || known {
+		return err
+	}
+	names, err := a.Names(ctx, k)
+	if err == nil && len(names) > 0 {
+		return errors.New("this shop is empty, and storage has the backups of another: restore one of those, or use other storage")
+	}
+	return err
 }
 
 // Restore fills an empty database from the named backup or, if name is empty, from the latest. If it fails, the database stays empty.

@@ -127,6 +127,16 @@ func TestAShopComesBackFromItsBackup(t *testing.T) {
 	restored.Order(belly.Times(4))
 }
 
+func TestAnEmptyShopDoesNotBuryTheBackupsOfALostOne(t *testing.T) {
+	t.Parallel()
+	lost := newShop(t)
+	dump(t, lost)
+	replacement := newShop(t, settings{"LARDER_STORAGE_URL": lost.Env["LARDER_STORAGE_URL"]})
+	if _, err := replacement.App.Backups.Dump(t.Context()); err == nil || !strings.Contains(err.Error(), "restore one of those") {
+		t.Errorf("the dump of the empty shop: %v, want a refusal", err)
+	}
+}
+
 func TestADamagedBackupIsNeverRestored(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
