@@ -618,7 +618,7 @@ func (q *Queries) HoldsArchive(ctx context.Context, orderIds []uuid.UUID) error 
 const holdsByOrder = `-- name: HoldsByOrder :many
 SELECT l.order_id, l.item_id, l.batch_id, l.user_id, l.quantity, l.returned_qty, l.status, l.changed_at, b.batch_no, b.expires_at, b.status AS batch_status
 FROM inventory_locks l JOIN product_batches b ON b.id = l.batch_id
-WHERE l.order_id = ANY($1::uuid[])
+WHERE l.order_id = ANY((SELECT $1::uuid[])::uuid[])
 ORDER BY b.expires_at, b.id
 `
 
@@ -629,6 +629,7 @@ type HoldsByOrderRow struct {
 	BatchStatus   BatchStatus   `json:"batchStatus"`
 }
 
+// The subquery is as in OrderItemsByOrder.
 func (q *Queries) HoldsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]HoldsByOrderRow, error) {
 	rows, err := q.db.Query(ctx, holdsByOrder, orderIds)
 	if err != nil {

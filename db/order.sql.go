@@ -600,9 +600,10 @@ type OrderItemsAddParams struct {
 }
 
 const orderItemsByOrder = `-- name: OrderItemsByOrder :many
-SELECT order_id, id, user_id, product_id, name, unit, unit_grams, price_fen, quantity, discount_fen, refunded_qty, packed_qty, grams, short_fen, cut, flash_sale_id FROM order_items WHERE order_id = ANY($1::uuid[]) ORDER BY order_id, id
+SELECT order_id, id, user_id, product_id, name, unit, unit_grams, price_fen, quantity, discount_fen, refunded_qty, packed_qty, grams, short_fen, cut, flash_sale_id FROM order_items WHERE order_id = ANY((SELECT $1::uuid[])::uuid[]) ORDER BY order_id, id
 `
 
+// A subquery hides how short the array is, or PostgreSQL would plan this anew at each call.
 func (q *Queries) OrderItemsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]OrderItem, error) {
 	rows, err := q.db.Query(ctx, orderItemsByOrder, orderIds)
 	if err != nil {

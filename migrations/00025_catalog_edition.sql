@@ -13,7 +13,7 @@ END $$;
 -- +goose StatementEnd
 
 -- These run at commit, so the edition is the last lock that a transaction takes.
--- Orders and the sales that they add change no edition: both figures may lag.
+-- Placing and paying change no edition, so stock and sales may lag. Units that go back on the shelf do.
 CREATE CONSTRAINT TRIGGER catalog_changed AFTER INSERT OR UPDATE OF version ON products
     INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION catalog_changed();
 CREATE CONSTRAINT TRIGGER catalog_changed AFTER INSERT OR UPDATE ON categories
@@ -22,8 +22,10 @@ CREATE CONSTRAINT TRIGGER catalog_changed AFTER INSERT OR UPDATE OR DELETE ON me
     INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION catalog_changed();
 CREATE CONSTRAINT TRIGGER catalog_changed AFTER INSERT OR UPDATE OR DELETE ON member_prices
     INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION catalog_changed();
-CREATE CONSTRAINT TRIGGER catalog_changed AFTER INSERT OR UPDATE OR DELETE ON reviews
-    INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION catalog_changed();
+CREATE CONSTRAINT TRIGGER review_shown AFTER INSERT OR UPDATE ON reviews
+    INITIALLY DEFERRED FOR EACH ROW WHEN (new.status = 'shown') EXECUTE FUNCTION catalog_changed();
+CREATE CONSTRAINT TRIGGER review_withdrawn AFTER UPDATE OR DELETE ON reviews
+    INITIALLY DEFERRED FOR EACH ROW WHEN (old.status = 'shown') EXECUTE FUNCTION catalog_changed();
 CREATE CONSTRAINT TRIGGER catalog_changed AFTER UPDATE ON inventory
     INITIALLY DEFERRED FOR EACH ROW WHEN (old.reserved_qty = new.reserved_qty) EXECUTE FUNCTION catalog_changed();
 CREATE CONSTRAINT TRIGGER picture_added AFTER INSERT ON asset_links

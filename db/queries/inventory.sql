@@ -202,9 +202,10 @@ FROM inventory_locks l JOIN product_batches b ON b.id = l.batch_id JOIN orders o
 WHERE l.batch_id = ANY(@batch_ids::uuid[]) AND l.returned_qty < l.quantity AND o.status <> 'cancelled';
 
 -- name: HoldsByOrder :many
+-- The subquery is as in OrderItemsByOrder.
 SELECT sqlc.embed(l), b.batch_no, b.expires_at, b.status AS batch_status
 FROM inventory_locks l JOIN product_batches b ON b.id = l.batch_id
-WHERE l.order_id = ANY(@order_ids::uuid[])
+WHERE l.order_id = ANY((SELECT @order_ids::uuid[])::uuid[])
 ORDER BY b.expires_at, b.id;
 
 -- name: OrderPagesByBatch :many

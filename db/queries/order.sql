@@ -65,7 +65,8 @@ SELECT id FROM orders WHERE status = 'created' AND total_fen > 0 AND pay_by <= @
 SELECT order_no FROM orders WHERE status = 'delivered' AND delivered_at <= @before::timestamptz ORDER BY id;
 
 -- name: OrderItemsByOrder :many
-SELECT * FROM order_items WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY order_id, id;
+-- A subquery hides how short the array is, or PostgreSQL would plan this anew at each call.
+SELECT * FROM order_items WHERE order_id = ANY((SELECT @order_ids::uuid[])::uuid[]) ORDER BY order_id, id;
 
 -- name: OrderItemSave :exec
 UPDATE order_items SET refunded_qty = $3, packed_qty = $4, grams = $5, short_fen = $6 WHERE order_id = $1 AND id = $2;
