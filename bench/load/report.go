@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 )
@@ -46,7 +47,7 @@ func (r *report) print() error {
 		fmt.Fprintf(table, "\t%.3f\t%s\t%.2f\t%d\t%.3f\n", cost, r.inUnits(cost), float64(calls)/operations, line.peakBytes/1e6, line.milliseconds(generator))
 	}
 	if len(r.units) > 0 {
-		fmt.Fprintf(table, "\nOne unit is the mean of pgbench's %.3f ms before and %.3f ms after.\n", r.units[0], r.units[1])
+		fmt.Fprintf(table, "\nOne unit is the lesser of pgbench's %.3f ms before and %.3f ms after.\n", r.units[0], r.units[1])
 	}
 	if *queries {
 		r.printStatements(table)
@@ -58,7 +59,7 @@ func (r *report) inUnits(milliseconds float64) string {
 	if len(r.units) == 0 {
 		return "-"
 	}
-	return fmt.Sprintf("%.2f", milliseconds*2/(r.units[0]+r.units[1]))
+	return fmt.Sprintf("%.2f", milliseconds/slices.Min(r.units))
 }
 
 func (r *report) printStatements(table *tabwriter.Writer) {

@@ -79,7 +79,7 @@ func (s *store) listOrders(_ context.Context, c *client) error {
 // buy orders three lines, the first of them of the product that first names.
 func (s *store) buy(first func() uuid.UUID) visit {
 	return func(_ context.Context, c *client) error {
-		_, err := s.order(c, pick(s.customers), first())
+		_, err := s.order(c, s.customers[s.turn.Add(1)%customers], first())
 		return err
 	}
 }

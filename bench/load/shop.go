@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -48,6 +49,8 @@ type store struct {
 	customers            []customer
 	slot                 uuid.UUID
 	packer, rider        string // their tokens
+	// turn spreads orders evenly over the customers.
+	turn atomic.Int64
 }
 
 type customer struct {
