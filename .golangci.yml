@@ -95,6 +95,9 @@ linters:
       - linters: [revive]
         path: '\.resolvers\.go$'
         text: 'var-naming: method parameter'
+      # A scene is a subtest, not a helper.
+      - linters: [thelper]
+        source: '\.scene\('
       # httptest.NewRequest makes no network call.
       - linters: [noctx]
         text: httptest\.NewRequest

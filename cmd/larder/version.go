@@ -16,22 +16,22 @@ var release string
 type versionCommand struct{}
 
 func (versionCommand) Run() error {
-	fmt.Println(version())
-	return nil
+	_, err := fmt.Println(version())
+	return err
 }
 
 // version reads like "larder 0.1.0 (go1.26.8 linux/amd64, commit 3fd41b0c52aa)".
 func version() string {
-	build := fmt.Sprintf("%s %s/%s", runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	build := []string{fmt.Sprintf("%s %s/%s", runtime.Version(), runtime.GOOS, runtime.GOARCH)}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range info.Settings {
 			switch {
 			case setting.Key == "vcs.revision":
-				build += fmt.Sprintf(", commit %.12s", setting.Value)
+				build = append(build, fmt.Sprintf("commit %.12s", setting.Value))
 			case setting.Key == "vcs.modified" && setting.Value == "true":
-				build += ", modified"
+				build = append(build, "modified")
 			}
 		}
 	}
-	return fmt.Sprintf("larder %s (%s)", strings.TrimSpace(release), build)
+	return fmt.Sprintf("larder %s (%s)", strings.TrimSpace(release), strings.Join(build, ", "))
 }

@@ -40,7 +40,7 @@ type archivedShop struct {
 
 func newArchivedShop(t *testing.T) *archivedShop {
 	t.Helper()
-	dir, err := os.MkdirTemp(filepath.Dir(binary), "backups-")
+	dir, err := os.MkdirTemp(filepath.Dir(binary), "backups-") //nolint:usetesting // PostgreSQL, run as nobody, cannot enter a test's own folder
 	must(t, err)
 	s := &archivedShop{t: t, dir: dir}
 	for _, folder := range []string{"", "files", "files/backups", "files/backups/postgres", "files/backups/postgres/wal"} {

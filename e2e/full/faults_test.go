@@ -46,7 +46,7 @@ func processFaults(s *site) {
 		s.untilBlocked("server0")
 		s.processes["server0"].Kill()
 		letGo()
-		s.untilSold(10)
+		s.untilSold()
 		must(t, s.processes["server0"].Start(t.Context()))
 	})
 
@@ -104,7 +104,7 @@ func frozenServer(s *site) {
 		s.untilBlocked("server1")
 		must(t, s.processes["server1"].Signal(syscall.SIGSTOP))
 		letGo()
-		s.untilSold(10)
+		s.untilSold()
 		must(t, s.processes["server1"].Signal(syscall.SIGCONT))
 	})
 }
@@ -144,7 +144,7 @@ func serviceFaults(s *site) {
 	withoutValkey := func(lose, restore func()) {
 		unserved := s.crowd.unserved.Load()
 		lose()
-		s.untilSold(10)
+		s.untilSold()
 		s.untilServersLog("Valkey answers again", restore)
 		if n := s.crowd.unserved.Load() - unserved; n > 0 {
 			s.t.Errorf("%d requests went unserved", n)

@@ -71,7 +71,7 @@ func behindPgBouncer(s *site) {
 		const turns = "SELECT FROM outbox_events WHERE type LIKE '%overdue-orders'"
 		done := s.count(turns + " AND status = 'done'")
 		until(t, "the next minute's turn has run", func() bool { return s.count(turns+" AND status = 'done'") > done })
-		s.untilSold(10) // by now every worker has looked at its clock
+		s.untilSold() // by now every worker has looked at its clock
 		if n := s.count(turns + " GROUP BY date_trunc('minute', created_at) HAVING count(*) > 1 OR max(attempts) > 1"); n > 0 {
 			t.Errorf("%d turns ran more than once", n)
 		}

@@ -37,9 +37,9 @@ func (s *site) addStandby(upstream string) standby {
 	return standby{server, db}
 }
 
-func execute(t *testing.T, db *pgxpool.Pool, statement string, args ...any) {
+func execute(t *testing.T, db *pgxpool.Pool, statement string) {
 	t.Helper()
-	_, err := db.Exec(t.Context(), statement, args...)
+	_, err := db.Exec(t.Context(), statement)
 	must(t, err)
 }
 
@@ -100,7 +100,7 @@ func (s *site) unnoticed(fault func()) {
 	}
 	fault()
 	s.wantOwnWrites()
-	s.untilSold(10)
+	s.untilSold()
 }
 
 func replicaFaults(s *site) {
@@ -194,7 +194,7 @@ func promotion(s *site) {
 
 	// The primary lives on behind the silence, or the proxy would refuse connections, which is the easier case.
 	s.scene("the primary's machine is lost", func(t *testing.T) {
-		s.untilSold(10)
+		s.untilSold()
 		stream.hang()
 		sold := s.crowd.paid.Load()
 		until(t, "the primary is ahead", func() bool {

@@ -195,10 +195,10 @@ func (s *site) untilBlocked(name string) {
 	s.until(name+" waits for a lock", `SELECT FROM pg_stat_activity WHERE application_name = $1 AND wait_event_type = 'Lock'`, name)
 }
 
-// untilSold waits for n more orders to be paid.
-func (s *site) untilSold(n int64) {
+// untilSold waits for ten more orders to be paid.
+func (s *site) untilSold() {
 	s.t.Helper()
-	n += s.crowd.paid.Load()
+	n := s.crowd.paid.Load() + 10
 	until(s.t, "the shop sells", func() bool { return s.crowd.paid.Load() >= n })
 }
 

@@ -33,7 +33,7 @@ func withoutStorage(s *site, storage *proxy) {
 	if _, code := s.try("server0", s.owner, confirm, id); code != unavailable {
 		t.Errorf("confirming gave %q, want %s", code, unavailable)
 	}
-	s.untilSold(10)
+	s.untilSold()
 
 	storage.heal()
 	if status := s.status(s.ask("server0", s.owner, confirm, id).Get("asset.url").String()); status != http.StatusOK {

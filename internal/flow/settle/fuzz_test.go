@@ -37,8 +37,13 @@ func FuzzNews(f *testing.F) {
 	f.Add(false, paidNews)
 	f.Add(true, refundedNews)
 	for _, change := range [][2]string{
-		{`"total":2580`, `"total":1`}, {`"payer_total":2580`, `"payer_total":-1`}, {"SUCCESS", "CLOSED"},
-		{"2026-03-10T09", "0000-01-01T00"}, {"2026-03-10T09:00:00+08", "9999-12-31T23:00:00-12"}, {`_no":"$`, `_no":"\u0000$`}, {`_id":"`, `_id":"\u0000`},
+		{`"total":2580`, `"total":1`},
+		{`"payer_total":2580`, `"payer_total":-1`},
+		{"SUCCESS", "CLOSED"},
+		{"2026-03-10T09", "0000-01-01T00"},
+		{"2026-03-10T09:00:00+08", "9999-12-31T23:00:00-12"},
+		{`_no":"$`, `_no":"\u0000$`},
+		{`_id":"`, `_id":"\u0000`},
 	} {
 		f.Add(false, strings.ReplaceAll(paidNews, change[0], change[1]))
 		f.Add(true, strings.ReplaceAll(refundedNews, change[0], change[1]))

@@ -197,7 +197,8 @@ func TestADumpThatFailsIsNoBackup(t *testing.T) {
 			t.Errorf("error %v, want %s", err, want)
 		}
 	}
-	for file := range s.App.Files.List(t.Context(), "") {
+	for file, err := range s.App.Files.List(t.Context(), "") {
+		s.Must(err)
 		t.Errorf("left in storage: %s", file.Key)
 	}
 	if at, ok := s.Metrics()["larder_backup_last_success_timestamp_seconds"]; at != 0 || !ok {

@@ -55,7 +55,7 @@ func (j Job) RunIfDue(ctx context.Context, env *shop.Env) error {
 	case failure == nil:
 		env.Log.InfoContext(ctx, "backup job done", "job", j.Name, "seconds", now.Sub(started).Seconds())
 	case ctx.Err() != nil, errors.Is(failure, ErrNotYet):
-		return nil // it comes back when the lease ends
+		return nil //nolint:nilerr // it comes back when the lease ends
 	default:
 		env.Log.ErrorContext(ctx, "backup job failed", "job", j.Name, "error", failure)
 		next = now.Add(j.Retry)

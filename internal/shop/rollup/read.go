@@ -20,7 +20,7 @@ func Days(ctx context.Context, env *shop.Env, first, last time.Time) ([]db.Daily
 		return nil, err
 	}
 	others, err = sum(ctx, env.DB, others)
-	days := append(kept, others...)
+	days := slices.Concat(kept, others)
 	slices.SortFunc(days, func(a, b db.DailySale) int { return a.Day.Compare(b.Day) })
 	return days, err
 }
