@@ -65,7 +65,10 @@ func (d Drill) examine(ctx context.Context, live, scratch *pgtool.Database, r *R
 		return err
 	}
 	// It has no cache: the shop's Valkey must not hear of it.
-	env := &shop.Env{Pool: scratch.Pool, DB: db.New(scratch), Keys: d.Keys, Log: slog.New(slog.DiscardHandler), Zone: d.Zone, Clock: d.Archive.Now}
+	env := &shop.Env{
+		Database: &pg.Database{Pool: scratch.Pool}, Pool: scratch.Pool, DB: db.New(scratch),
+		Keys: d.Keys, Log: slog.New(slog.DiscardHandler), Zone: d.Zone, Clock: d.Archive.Now,
+	}
 	if err := secret.Check(ctx, env.DB, d.Keys); err != nil {
 		return err
 	}
