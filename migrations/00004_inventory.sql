@@ -43,10 +43,12 @@ CREATE TABLE inventory (
 ) WITH (fillfactor = 50);
 CREATE INDEX inventory_on_sale ON inventory (product_id, expires_at) WHERE on_sale;
 
+-- Neither this table nor the movements has a foreign key on batch_id. Each row is
+-- written under its batch's stock lock, no batch is ever deleted, and checking would cost each line of each order twice.
 CREATE TABLE inventory_locks (
     order_id     uuid NOT NULL,
     item_id      uuid NOT NULL,
-    batch_id     uuid NOT NULL REFERENCES product_batches,
+    batch_id     uuid NOT NULL,
     user_id      uuid NOT NULL,
     quantity     int NOT NULL CHECK (quantity > 0),
     -- Units that went back into the batch after they were paid for.
@@ -59,7 +61,7 @@ CREATE INDEX inventory_locks_batch ON inventory_locks (batch_id, order_id);
 
 CREATE TABLE inventory_movements (
     id             bigint GENERATED ALWAYS AS IDENTITY,
-    batch_id       uuid NOT NULL REFERENCES product_batches,
+    batch_id       uuid NOT NULL,
     type           movement_type NOT NULL,
     quantity       int NOT NULL CHECK (quantity > 0 OR type = 'adjust'),
     total_after    int NOT NULL,

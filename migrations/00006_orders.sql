@@ -54,7 +54,8 @@ CREATE TABLE order_items (
     order_id     uuid NOT NULL REFERENCES orders,
     id           uuid NOT NULL,
     user_id      uuid NOT NULL,
-    product_id   uuid NOT NULL REFERENCES products,
+    -- No foreign key, as in inventory_locks: checkout has just read the product, and none is ever deleted.
+    product_id   uuid NOT NULL,
     name         text NOT NULL,
     unit         text NOT NULL,
     unit_grams   int,
