@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -20,7 +21,7 @@ import (
 const (
 	// answerLife is how far stock and sales may lag. Any edit shows at once.
 	answerLife     = 30 * time.Second
-	maxAnswerBytes = 8 << 20
+	maxAnswerBytes = 4 << 20
 )
 
 // catalogFields are the queries whose answers depend on nothing but an edition of the catalog.
@@ -89,7 +90,7 @@ func (as *answers) respond(ctx context.Context, next graphql.ResponseHandler) *g
 		if own = next(view.WithEdition(ctx, as.app, edition)); len(own.Errors) > 0 {
 			return nil, own.Errors
 		}
-		as.kept.Set(q, answer{own.Data, edition.Number, now.Add(answerLife)})
+		as.kept.Set(q, answer{bytes.Clone(own.Data), edition.Number, now.Add(answerLife)})
 		return own.Data, nil
 	})
 	if err != nil {

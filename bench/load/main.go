@@ -24,7 +24,7 @@ import (
 
 var (
 	binary   = flag.String("binary", "bin/larder", "the program to run")
-	length   = flag.Duration("time", 8*time.Second, "how long each scenario is measured")
+	length   = flag.Duration("time", 6*time.Second, "how long each scenario is measured")
 	clients  = flag.Int("clients", 32, "how many requests are under way at once")
 	arrivals = flag.Int("rate", 500, "orders a second in the run at a fixed rate")
 	only     = flag.String("only", "", "run the scenarios whose names match this regular expression")

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"golang.org/x/sync/semaphore"
 
 	"larder/db"
 	"larder/internal/platform/embedding"
@@ -40,13 +41,15 @@ type Service struct {
 	thesaurus atomic.Pointer[thesaurus]
 	// seats keeps matching to half of the processors, however many search.
 	seats chan struct{}
+	// desks bounds the searches that have their candidates in memory.
+	desks *semaphore.Weighted
 }
 
 // New returns the service. With the zero source, only keywords answer; with another, until [Service.Prepare] has the model.
 func New(env *shop.Env, model embedding.Source) *Service {
 	return &Service{
 		env: env, planned: db.New(pg.Replanned{Pool: env.Database.Reader()}), meaning: newMeaning(env, model),
-		seats: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)),
+		seats: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)), desks: semaphore.NewWeighted(int64(2 * runtime.GOMAXPROCS(0))),
 	}
 }
 
@@ -134,6 +137,10 @@ func (s *Service) Suggest(ctx context.Context, scope Scope, text string, most in
 
 // byKeywords widens its net until it holds enough, and keeps what matches.
 func (s *Service) byKeywords(ctx context.Context, scope Scope, q *query) ([]*hit, error) {
+	if err := s.desks.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer s.desks.Release(1)
 	ids, err := s.env.DB.SearchUnindexed(ctx, s.env.Now().Add(outbox.Lease))
 	if err != nil {
 		return nil, err
