@@ -53,7 +53,9 @@ func (s *store) load(p pace, length time.Duration, v visit) func(context.Context
 				return time.Now()
 			}
 			due := began.Add(time.Duration(turns.Add(1)) * time.Second / time.Duration(p.rate))
-			_ = cluster.Pause(ctx, time.Until(due)) // the loop looks at ctx
+			if due.Sub(began) < length {
+				_ = cluster.Pause(ctx, time.Until(due)) // the loop looks at ctx
+			}
 			return due
 		}
 		for i := range p.clients {
