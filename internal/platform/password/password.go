@@ -71,7 +71,7 @@ func derive(ctx context.Context, password string, salt []byte, c cost) ([]byte, 
 	case turns <- struct{}{}:
 		defer func() { <-turns }()
 		defer debug.FreeOSMemory() // or the heap would go on to grow to twice what the hash took
-	return argon2.IDKey([]byte(password), salt, c.passes, c.memoryKiB, c.lanes, keyBytes), nil
+		return argon2.IDKey([]byte(password), salt, c.passes, c.memoryKiB, c.lanes, keyBytes), nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
