@@ -36,7 +36,7 @@ type fieldsInTurn struct{}
 
 func (fieldsInTurn) Name() string { return "fieldsInTurn" }
 
-func (fieldsInTurn) GenerateCode(data *codegen.Data) error {
+func (fieldsInTurn) GenerateCode(data *codegen.Data) error { //nolint:unparam // gqlgen fixes the signature
 	for _, object := range data.Objects {
 		object.DisableConcurrency = object.DisableConcurrency || !object.Root
 	}
