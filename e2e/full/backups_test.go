@@ -17,13 +17,14 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 
 	"larder/db"
 	"larder/internal/demo/cluster"
 	"larder/internal/demo/localstack"
 	"larder/internal/flow/checkout"
-	"larder/internal/platform/pg"
+	"larder/internal/platform/embedding/embeddingtest"
 	"larder/internal/shop"
 	"larder/internal/shop/backup"
 )
@@ -32,13 +33,16 @@ import (
 type archivedShop struct {
 	*cluster.Cluster
 	t *testing.T
+	// db is a superuser's.
+	db *pgxpool.Pool
 	// dir is open to PostgreSQL's account.
 	dir      string
 	customer shop.Actor
 	basket   checkout.Basket
 }
 
-func newArchivedShop(t *testing.T) *archivedShop {
+// newArchivedShop has a superuser add the extensions before the shop is migrated.
+func newArchivedShop(t *testing.T, extensions ...string) *archivedShop {
 	t.Helper()
 	dir, err := os.MkdirTemp(filepath.Dir(binary), "backups-") //nolint:usetesting // PostgreSQL, run as nobody, cannot enter a test's own folder
 	must(t, err)
@@ -51,16 +55,19 @@ func newArchivedShop(t *testing.T) *archivedShop {
 
 	stack, err := localstack.Start(t.Context(), localstack.Options{Dir: s.path("live")})
 	must(t, err)
-	var bin string
-	s.query(stack.DatabaseURL, "SELECT setting FROM pg_config WHERE name = 'BINDIR'", &bin)
+	for _, name := range extensions {
+		execute(t, connect(t, stack.DatabaseURL), "CREATE EXTENSION "+name)
+	}
 	must(t, stack.Stop())
 	must(t, os.WriteFile(s.path("live/postgres/postgresql.auto.conf"),
 		fmt.Appendf(nil, "archive_mode = on\narchive_command = '%s wal push --storage-file %s %%p'\n", binary, s.path("storage-url")), 0o600))
 
 	s.Cluster = newCluster(t, cluster.Options{
 		Stack:    localstack.Options{Dir: s.path("live")},
-		Settings: cluster.Settings{"LARDER_STORAGE_URL": storage, "LARDER_POSTGRES_BIN": bin, "LARDER_BACKUPS": "true"},
+		Settings: cluster.Settings{"LARDER_STORAGE_URL": storage, "LARDER_SEARCH_MODEL": embeddingtest.Write(t, 1, "肉 meat"), "LARDER_LOG_LEVEL": "warn"},
+		KeepLogs: true,
 	})
+	s.db = connect(t, s.Stack.DatabaseURL)
 	customers, err := s.SignUp(t.Context(), 1)
 	must(t, err)
 	s.customer = shop.Actor{ID: customers[0].ID, Role: shop.Customer}
@@ -74,17 +81,9 @@ func newArchivedShop(t *testing.T) *archivedShop {
 
 func (s *archivedShop) path(name string) string { return filepath.Join(s.dir, name) }
 
-func (s *archivedShop) query(url, sql string, into any) {
-	s.t.Helper()
-	pool, err := pg.Connect(s.t.Context(), url, nil)
-	must(s.t, err)
-	defer pool.Close()
-	must(s.t, pool.QueryRow(s.t.Context(), sql).Scan(into))
-}
-
 func (s *archivedShop) holds(condition string) (holds bool) {
 	s.t.Helper()
-	must(s.t, s.App.Pool.QueryRow(s.t.Context(), "SELECT coalesce(("+condition+"), false)").Scan(&holds))
+	must(s.t, s.db.QueryRow(s.t.Context(), "SELECT coalesce(("+condition+"), false)").Scan(&holds))
 	return holds
 }
 
@@ -94,6 +93,8 @@ func (s *archivedShop) order() (orderNo string) {
 	must(s.t, err)
 	return placed.OrderNo
 }
+
+const forBackups = "DATABASE_URL STORAGE_URL POSTGRES_BIN"
 
 // larder runs a command with only the named settings of the cluster, and any given as NAME=value.
 func (s *archivedShop) larder(settings string, args ...string) (output string, err error) {
@@ -117,10 +118,17 @@ func (s *archivedShop) want(text, settings string, args ...string) {
 	}
 }
 
+func (s *archivedShop) wantRefusal(text, settings string, args ...string) {
+	s.t.Helper()
+	if out, err := s.larder(settings, args...); err == nil || !strings.Contains(out, text) {
+		s.t.Fatalf("larder %s: error %v, want %q\n%s", strings.Join(args, " "), err, text, out)
+	}
+}
+
 // switchWAL returns the name of the segment that it has finished.
 func (s *archivedShop) switchWAL() (segment string) {
 	s.t.Helper()
-	must(s.t, s.App.Pool.QueryRow(s.t.Context(), "SELECT pg_walfile_name(pg_switch_wal()) FROM pg_logical_emit_message(false, '', '')").Scan(&segment))
+	must(s.t, s.db.QueryRow(s.t.Context(), "SELECT pg_walfile_name(pg_switch_wal()) FROM pg_logical_emit_message(false, '', '')").Scan(&segment))
 	return segment
 }
 
@@ -180,11 +188,14 @@ func (s *archivedShop) recovered(name string, flags ...string) (orders []string,
 func TestRecoveryToAMomentBetweenTwoOrders(t *testing.T) {
 	t.Parallel()
 	s := newArchivedShop(t)
-	worker, err := s.AddWorker(t.Context(), nil)
+	s.wantRefusal("REPLICATION", forBackups, "wal", "base")
+	execute(t, s.db, grantReplication)
+	worker, err := s.AddWorker(t.Context(), cluster.Settings{"LARDER_BACKUPS": "true"})
 	must(t, err)
 	until(t, "the worker has backed up and drilled", func() bool {
 		return s.holds("SELECT count(succeeded_at) = 3 FROM backup_jobs WHERE name IN ('dump', 'base', 'drill')")
 	})
+	until(t, "it says who can add pgvector", func() bool { return strings.Contains(worker.Log(), "have a superuser run") })
 	worker.Kill()
 
 	first := s.order()
@@ -218,10 +229,14 @@ func TestRecoveryToAMomentBetweenTwoOrders(t *testing.T) {
 
 func TestBackingUpAcrossAChangeOfTheSecret(t *testing.T) {
 	t.Parallel()
-	s := newArchivedShop(t)
-	s.Settings["LARDER_BACKUPS"] = "false"
-	const forBackups = "DATABASE_URL STORAGE_URL POSTGRES_BIN"
+	s := newArchivedShop(t, "vector")
 	s.order()
+	worker, err := s.AddWorker(t.Context(), nil)
+	must(t, err)
+	until(t, "search uses pgvector", func() bool {
+		return s.holds("SELECT count(*) > 0 AND to_regclass('search_vectors_nearest') IS NOT NULL FROM search_vectors")
+	})
+	worker.Kill()
 
 	// A backup is killed while pg_dump waits for a table.
 	lock, err := s.App.Pool.Begin(t.Context())
@@ -247,23 +262,21 @@ func TestBackingUpAcrossAChangeOfTheSecret(t *testing.T) {
 	const forRotation = "DATABASE_URL SECRET SPARE_SECRET"
 	behind, err := s.AddServer(t.Context(), cluster.Settings{"LARDER_SECRET": before["LARDER_SECRET"], "LARDER_SPARE_SECRET": s.Settings["LARDER_SECRET"]})
 	must(t, err)
-	if out, err := s.larder(forRotation, "secret", "rotate"); err == nil || !strings.Contains(out, "still seals with the spare secret") {
-		t.Fatalf("beside a server with the old secret: %s, %v", out, err)
-	}
+	s.wantRefusal("still seals with the spare secret", forRotation, "secret", "rotate")
 	behind.Kill()
 	_, err = s.App.Pool.Exec(t.Context(), "UPDATE secrets SET used_at = used_at - interval '12 seconds'") // most of the wait
 	must(t, err)
 	s.want("Values sealed anew: 1.", forRotation, "secret", "rotate")
 
-	if out, err := s.larder(forBackups+" SECRET", "drill"); err == nil || !strings.Contains(out, "sealed under another secret") {
-		t.Errorf("a drill without the backup's secret: %s, %v", out, err)
-	}
+	s.wantRefusal("sealed under another secret", forBackups+" SECRET", "drill")
 	s.want("The drill passed", forBackups+" SECRET SPARE_SECRET", "drill")
 
-	_, err = s.App.Pool.Exec(t.Context(), "CREATE DATABASE restored")
-	must(t, err)
-	s.Settings["LARDER_DATABASE_URL"] = strings.Replace(s.Stack.DatabaseURL, "/larder?", "/restored?", 1)
+	execute(t, s.App.Pool, "CREATE DATABASE restored")
+	toRestored := strings.NewReplacer("/larder?", "/restored?")
+	execute(t, connect(t, toRestored.Replace(s.Stack.DatabaseURL)), "CREATE EXTENSION vector")
+	s.Settings["LARDER_DATABASE_URL"] = toRestored.Replace(s.DatabaseURL)
 	s.want("sealed under another secret", forBackups+" SECRET VALKEY_URL", "restore")
+	must(t, s.Command(t.Context(), "migrate").Run())
 	must(t, s.Check(t.Context()))
 	delete(s.Settings, "LARDER_SPARE_SECRET")
 	if out, err := s.Command(t.Context(), "serve").CombinedOutput(); err == nil || !strings.Contains(string(out), "LARDER_SPARE_SECRET") {

@@ -110,7 +110,7 @@ func frozenServer(s *site) {
 }
 
 func databaseFaults(s *site) {
-	network := newProxy(s.t, s.Stack.DatabaseURL)
+	network := newProxy(s.t, s.DatabaseURL)
 	s.open(cluster.Settings{"LARDER_DATABASE_URL": network.URL})
 
 	s.scene("PostgreSQL is killed", func(t *testing.T) {

@@ -12,7 +12,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+
 	"larder/internal/demo/cluster"
+	"larder/internal/platform/pg"
 )
 
 const patience = 2 * time.Minute
@@ -44,14 +47,29 @@ func buildAndRun(m *testing.M) (err error) {
 	return nil
 }
 
-// newCluster returns a cluster that lasts as long as the test.
+// newCluster returns a cluster that lasts as long as the test, and whose shop is no superuser.
 func newCluster(t *testing.T, o cluster.Options) *cluster.Cluster {
 	t.Helper()
-	o.Binary = binary
+	o.Binary, o.Unprivileged = binary, true
 	c, err := cluster.Start(t.Context(), o)
 	must(t, err)
 	t.Cleanup(func() { must(t, c.Stop()) })
 	return c
+}
+
+// connect returns a pool that lasts as long as the test.
+func connect(t *testing.T, url string) *pgxpool.Pool {
+	t.Helper()
+	db, err := pg.Connect(t.Context(), url, nil)
+	must(t, err)
+	t.Cleanup(db.Close)
+	return db
+}
+
+func execute(t *testing.T, db *pgxpool.Pool, statement string) {
+	t.Helper()
+	_, err := db.Exec(t.Context(), statement)
+	must(t, err)
 }
 
 func until(t *testing.T, what string, done func() bool) {

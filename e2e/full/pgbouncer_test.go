@@ -11,14 +11,15 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"larder/internal/demo/cluster"
+	"larder/internal/demo/localstack"
 	"larder/internal/platform/pg"
 )
 
 func behindPgBouncer(s *site) {
-	bouncer, err := s.Stack.StartPgBouncer(s.t.Context())
+	bouncer, err := localstack.StartPgBouncer(s.t.Context(), s.DatabaseURL)
 	must(s.t, err)
 	s.t.Cleanup(func() { must(s.t, bouncer.Stop()) })
-	s.open(cluster.Settings{"LARDER_DATABASE_URL": bouncer.URL, "LARDER_DIRECT_URL": s.Stack.DatabaseURL})
+	s.open(cluster.Settings{"LARDER_DATABASE_URL": bouncer.URL, "LARDER_DIRECT_URL": s.DatabaseURL})
 
 	s.scene("staff search and read reports", func(*testing.T) {
 		s.wantOwnWrites()
@@ -36,8 +37,8 @@ func behindPgBouncer(s *site) {
 	})
 
 	s.scene("two migrate at once", func(t *testing.T) {
-		execute(t, s.db, "CREATE DATABASE other")
-		pooled, direct := parseURL(t, bouncer.URL), parseURL(t, s.Stack.DatabaseURL)
+		execute(t, s.App.Pool, "CREATE DATABASE other")
+		pooled, direct := parseURL(t, bouncer.URL), parseURL(t, s.DatabaseURL)
 		pooled.Path, direct.Path = "/other", "/other"
 		var migrating errgroup.Group
 		for range 2 {
@@ -53,7 +54,7 @@ func behindPgBouncer(s *site) {
 
 	s.scene("a statement ends with its request", func(t *testing.T) {
 		const sleep, sleepers = "SELECT pg_sleep(600)", "SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
-		database, err := pg.Open(t.Context(), pg.URLs{Primary: bouncer.URL, Direct: s.Stack.DatabaseURL}, pg.Options{Log: slog.New(slog.DiscardHandler)})
+		database, err := pg.Open(t.Context(), pg.URLs{Primary: bouncer.URL, Direct: s.DatabaseURL}, pg.Options{Log: slog.New(slog.DiscardHandler)})
 		must(t, err)
 		defer database.Close()
 		request, end := context.WithCancel(t.Context())

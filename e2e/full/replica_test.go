@@ -19,29 +19,27 @@ import (
 	"larder/internal/platform/pg"
 )
 
-// A standby is a real streaming replica, with a way in for the test.
+// A standby is a real streaming replica.
 type standby struct {
 	*localstack.Postgres
-	db *pgxpool.Pool
+	// shopURL is for the shop's role, and db is a superuser's.
+	shopURL string
+	db      *pgxpool.Pool
 }
 
-func (s *site) addStandby(upstream string) standby {
-	t := s.t
+// newStandby reaches its primary by upstream, which is the shop's URL or a proxy's.
+func newStandby(t *testing.T, c *cluster.Cluster, upstream string) standby {
 	t.Helper()
-	server, err := s.Stack.StartStandby(t.Context(), upstream)
+	execute(t, connect(t, c.Stack.DatabaseURL), grantReplication)
+	server, err := c.Stack.StartStandby(t.Context(), upstream)
 	must(t, err)
 	t.Cleanup(func() { must(t, server.Stop()) })
-	db, err := pg.Connect(t.Context(), server.URL, nil)
-	must(t, err)
-	t.Cleanup(db.Close)
-	return standby{server, db}
+	shop := parseURL(t, c.DatabaseURL)
+	shop.Host = parseURL(t, server.URL).Host
+	return standby{server, shop.String(), connect(t, server.URL)}
 }
 
-func execute(t *testing.T, db *pgxpool.Pool, statement string) {
-	t.Helper()
-	_, err := db.Exec(t.Context(), statement)
-	must(t, err)
-}
+const grantReplication = "ALTER ROLE " + cluster.Role + " REPLICATION"
 
 func (r standby) pause(t *testing.T) (resume func()) {
 	t.Helper()
@@ -104,8 +102,8 @@ func (s *site) unnoticed(fault func()) {
 }
 
 func replicaFaults(s *site) {
-	replica := s.addStandby(s.Stack.DatabaseURL)
-	network := newProxy(s.t, replica.URL)
+	replica := newStandby(s.t, s.Cluster, s.DatabaseURL)
+	network := newProxy(s.t, replica.shopURL)
 	s.open(cluster.Settings{"LARDER_REPLICA_URL": network.URL})
 
 	s.scene("it keeps up", func(*testing.T) {
@@ -153,7 +151,7 @@ func replicaFaults(s *site) {
 // refill has a copy go missing after a request has passed the fence, which no timing from outside could arrange.
 func refill(s *site, replica standby) {
 	t := s.t
-	database, err := pg.Open(t.Context(), pg.URLs{Primary: s.Stack.DatabaseURL, Replica: replica.URL}, pg.Options{Log: slog.New(slog.DiscardHandler)})
+	database, err := pg.Open(t.Context(), pg.URLs{Primary: s.DatabaseURL, Replica: replica.shopURL}, pg.Options{Log: slog.New(slog.DiscardHandler)})
 	must(t, err)
 	t.Cleanup(database.Close)
 	go database.Watch(t.Context())
@@ -181,16 +179,16 @@ func refill(s *site, replica standby) {
 // promotion loses the primary at the worst time: when it has orders that the
 // standby lacks. Synchronous replication has kept it from acknowledging those.
 func promotion(s *site) {
-	network, stream := newProxy(s.t, s.Stack.DatabaseURL), newProxy(s.t, s.Stack.DatabaseURL)
-	replica := s.addStandby(stream.URL)
+	network, stream := newProxy(s.t, s.DatabaseURL), newProxy(s.t, s.DatabaseURL)
+	replica := newStandby(s.t, s.Cluster, stream.URL)
 	execute(s.t, s.db, "ALTER SYSTEM SET synchronous_standby_names = '*'")
 	execute(s.t, s.db, "SELECT pg_reload_conf()")
 	s.until("the standby is synchronous", "SELECT FROM pg_stat_replication WHERE sync_state = 'sync'")
 
 	both := parseURL(s.t, network.URL)
-	both.Host += "," + parseURL(s.t, replica.URL).Host
+	both.Host += "," + parseURL(s.t, replica.shopURL).Host
 	s.t.Cleanup(func() { must(s.t, s.Stack.Postgres.Kill(context.WithoutCancel(s.t.Context()))) }) // it would wait for its standby
-	s.open(cluster.Settings{"LARDER_DATABASE_URL": both.String(), "LARDER_REPLICA_URL": replica.URL})
+	s.open(cluster.Settings{"LARDER_DATABASE_URL": both.String(), "LARDER_REPLICA_URL": replica.shopURL})
 
 	// The primary lives on behind the silence, or the proxy would refuse connections, which is the easier case.
 	s.scene("the primary's machine is lost", func(t *testing.T) {
@@ -203,6 +201,6 @@ func promotion(s *site) {
 		network.hang()
 
 		execute(t, replica.db, "SELECT pg_promote()")
-		s.db, s.Settings["LARDER_DATABASE_URL"] = replica.db, replica.URL
+		s.db, s.Settings["LARDER_DATABASE_URL"] = replica.db, replica.shopURL
 	})
 }

@@ -29,7 +29,7 @@ type site struct {
 	*cluster.Cluster
 	// t is the test, or the scene of it that is being played.
 	t *testing.T
-	// db passes through no proxy.
+	// db is a superuser's, and passes through no proxy.
 	db *pgxpool.Pool
 
 	settings cluster.Settings
@@ -52,7 +52,7 @@ func newSite(t *testing.T) *site {
 		Stack: localstack.Options{Parameters: []string{"synchronous_commit=on"}}, KeepLogs: true,
 		Settings: cluster.Settings{"LARDER_RATE_LIMITS": "false", "LARDER_LOG_LEVEL": "info"},
 	})
-	s := &site{Cluster: c, t: t, db: c.App.Pool, processes: map[string]*cluster.Process{}, metrics: map[string]string{}}
+	s := &site{Cluster: c, t: t, db: connect(t, c.Stack.DatabaseURL), processes: map[string]*cluster.Process{}, metrics: map[string]string{}}
 	var err error
 	s.product, err = c.Stock(ctx, db.Product{Code: "BELLY", Name: "五花肉", PriceFen: 3280, Unit: "份"}, 100_000)
 	must(t, err)

@@ -30,6 +30,8 @@ type Options struct {
 	// Binary is the path of larder.
 	Binary string
 	Stack  localstack.Options
+	// Unprivileged runs the shop as [Role], the role of a real deployment, and not as a superuser. The stack must be new.
+	Unprivileged bool
 	// Settings override those of every process.
 	Settings Settings
 	// KeepLogs keeps each process's log for [Process.Log], and off standard error.
@@ -40,9 +42,11 @@ type Options struct {
 type Cluster struct {
 	// Settings is the environment of each process. A change reaches those that start later.
 	Settings Settings
-	Stack    *localstack.Stack
-	Valkey   *localstack.Valkey
-	WeChat   *wechatsim.Simulator
+	// DatabaseURL is the shop's. That of the Stack is a superuser's.
+	DatabaseURL string
+	Stack       *localstack.Stack
+	Valkey      *localstack.Valkey
+	WeChat      *wechatsim.Simulator
 	// App is a way in from the calling process, for setting up and checking.
 	App *app.App
 
@@ -73,6 +77,11 @@ func (c *Cluster) start(ctx context.Context, o Options) (err error) {
 	if c.Stack, err = localstack.Start(ctx, o.Stack); err != nil {
 		return err
 	}
+	if c.DatabaseURL = c.Stack.DatabaseURL; o.Unprivileged {
+		if c.DatabaseURL, err = handOver(ctx, c.Stack.DatabaseURL); err != nil {
+			return err
+		}
+	}
 	if c.Valkey, err = localstack.StartValkey(ctx, 0); err != nil {
 		return err
 	}
@@ -83,7 +92,8 @@ func (c *Cluster) start(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	maps.Copy(c.Settings, Settings{
-		"LARDER_DATABASE_URL": c.Stack.DatabaseURL,
+		"LARDER_DATABASE_URL": c.DatabaseURL,
+		"LARDER_POSTGRES_BIN": filepath.Dir(c.Stack.PostgresTool("pg_dump")),
 		"LARDER_VALKEY_URL":   c.Valkey.URL,
 		"LARDER_STORAGE_URL":  "file://" + filepath.Join(c.dir, "files"),
 		"LARDER_PUBLIC_URL":   "http://" + c.public,

@@ -33,14 +33,14 @@ type PgBouncer struct {
 	site   *site
 }
 
-// StartPgBouncer starts the machine's own PgBouncer, since conda-forge has none, in front of the stack's PostgreSQL.
-func (s *Stack) StartPgBouncer(ctx context.Context) (*PgBouncer, error) {
+// StartPgBouncer starts the machine's own PgBouncer, since conda-forge has none, for the role and the server of a URL.
+func StartPgBouncer(ctx context.Context, upstream string) (*PgBouncer, error) {
 	site, err := openSite(ctx, "", io.Discard)
 	if err != nil {
 		return nil, err
 	}
 	b := &PgBouncer{site: site}
-	if err := b.start(ctx, s.Postgres.URL); err != nil {
+	if err := b.start(ctx, upstream); err != nil {
 		return nil, errors.Join(err, site.close())
 	}
 	return b, nil
@@ -63,7 +63,7 @@ func (b *PgBouncer) start(ctx context.Context, upstream string) error {
 	}
 	password, _ := u.User.Password()
 	return onPort(ctx, 0, func(port int) error {
-		if err := errors.Join(write("users.txt", "%q %q\n", role, password), write("pgbouncer.ini", pgbouncerConfig, u.Hostname(), u.Port(), port)); err != nil {
+		if err := errors.Join(write("users.txt", "%q %q\n", u.User.Username(), password), write("pgbouncer.ini", pgbouncerConfig, u.Hostname(), u.Port(), port)); err != nil {
 			return err
 		}
 		if b.server, err = b.site.spawn(ctx, "pgbouncer", "", program, "pgbouncer.ini"); err != nil {
