@@ -29,9 +29,8 @@ func behindPgBouncer(s *site) {
 	})
 
 	s.scene("a server does not start without the direct URL", func(t *testing.T) {
-		serve := s.Command(t.Context(), "serve")
-		serve.Env = append(serve.Env, "LARDER_DATABASE_URL="+bouncer.URL, "LARDER_LISTEN=127.0.0.1:0")
-		if out, err := serve.CombinedOutput(); err == nil || !strings.Contains(string(out), "LARDER_DIRECT_URL") {
+		out, err := s.larder(cluster.Settings{"LARDER_DATABASE_URL": bouncer.URL, "LARDER_LISTEN": "127.0.0.1:0"}, "serve")
+		if err == nil || !strings.Contains(out, "LARDER_DIRECT_URL") {
 			t.Errorf("serve: %v\n%s", err, out)
 		}
 	})
@@ -42,14 +41,30 @@ func behindPgBouncer(s *site) {
 		pooled.Path, direct.Path = "/other", "/other"
 		var migrating errgroup.Group
 		for range 2 {
-			migrate := s.Command(t.Context(), "migrate")
-			migrate.Env = append(migrate.Env, "LARDER_DATABASE_URL="+pooled.String(), "LARDER_DIRECT_URL="+direct.String())
-			migrating.Go(migrate.Run)
+			migrating.Go(func() error {
+				_, err := s.larder(cluster.Settings{"LARDER_DATABASE_URL": pooled.String(), "LARDER_DIRECT_URL": direct.String()}, "migrate")
+				return err
+			})
 		}
 		must(t, migrating.Wait())
 		until(t, "the lock is free", func() bool {
 			return s.count("SELECT FROM pg_locks JOIN pg_database ON oid = database WHERE datname = 'other' AND locktype = 'advisory'") == 0
 		})
+	})
+
+	// Through the pooler, pg_dump would leave an empty search_path on a connection that shoppers are lent next.
+	s.scene("it is backed up and drilled", func(t *testing.T) {
+		for _, command := range []string{"backup", "drill"} {
+			if out, err := s.larder(s.settings, command); err != nil {
+				t.Fatalf("%s: %v\n%s", command, err, out)
+			}
+		}
+		if s.count("SELECT FROM backup_jobs WHERE name IN ('dump', 'drill') AND succeeded_at IS NOT NULL") != 2 {
+			t.Error("the successes are not noted")
+		}
+		if s.count("SELECT FROM pg_database WHERE datname LIKE 'larder_drill%'") > 0 {
+			t.Error("the scratch database is left")
+		}
 	})
 
 	s.scene("a statement ends with its request", func(t *testing.T) {

@@ -92,6 +92,18 @@ func (s *site) add(name string, start func(context.Context, cluster.Settings) (*
 	must(s.t, err)
 }
 
+// larder runs a command, with settings that override the cluster's. It kills one that hangs.
+func (s *site) larder(settings cluster.Settings, args ...string) (output string, err error) {
+	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
+	defer cancel()
+	cmd := s.Command(ctx, args...)
+	for name, value := range settings {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
 func (s *site) signInOwner() (token string) {
 	s.t.Helper()
 	until(s.t, "the owner is signed in", func() bool {
