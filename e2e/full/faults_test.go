@@ -138,6 +138,7 @@ func serviceFaults(s *site) {
 	bucket, err := localstack.StartS3(s.t.Context())
 	must(s.t, err)
 	s.t.Cleanup(func() { must(s.t, bucket.Stop()) })
+	bucket.URL += "?timeout=2s"
 	valkey, storage := newProxy(s.t, s.Valkey.URL), newProxy(s.t, bucket.URL)
 	s.open(cluster.Settings{"LARDER_VALKEY_URL": valkey.URL, "LARDER_STORAGE_URL": storage.URL})
 
@@ -171,4 +172,5 @@ func serviceFaults(s *site) {
 	})
 
 	s.scene("storage is down", func(*testing.T) { withoutStorage(s, storage) })
+	s.scene("storage hangs", func(*testing.T) { hungStorage(s, storage, bucket.URL) })
 }

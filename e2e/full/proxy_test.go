@@ -57,6 +57,9 @@ func (p *proxy) hang() {
 	p.add(`{"type": "silence", "stream": "downstream"}`)
 }
 
+// stallDownloads lets each connection bring 32 KiB, and then nothing more.
+func (p *proxy) stallDownloads() { p.add(`{"type": "silence", "attributes": {"after": 32768}}`) }
+
 // loseCommits cuts a connection in place of every fifth answer to a COMMIT.
 func (p *proxy) loseCommits() { p.add(`{"type": "lost_commit"}`) }
 
@@ -74,16 +77,21 @@ func init() {
 }
 
 // silence is a machine without power. Toxiproxy's own timeout would pass a closing on.
-type silence struct{}
+type silence struct {
+	// After is how many bytes of each connection pass first.
+	After int `json:"after"`
+}
 
-func (*silence) Pipe(stub *toxics.ToxicStub) {
-	for input := stub.Input; ; {
+func (s *silence) Pipe(stub *toxics.ToxicStub) {
+	for input, passed := stub.Input, 0; ; {
 		select {
 		case <-stub.Interrupt:
 			return
 		case chunk := <-input:
 			if chunk == nil {
 				input = nil
+			} else if passed += len(chunk.Data); passed <= s.After {
+				stub.Output <- chunk
 			}
 		}
 	}

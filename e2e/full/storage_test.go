@@ -8,10 +8,17 @@ import (
 	"image/png"
 	"mime/multipart"
 	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"larder/internal/demo/cluster"
 )
 
-// withoutStorage loses the bucket between an upload and its confirmation.
-func withoutStorage(s *site, storage *proxy) {
+const confirmUpload = "mutation { uploadConfirm(id: ?) { asset { url } userErrors { code } } }"
+
+// upload sends a picture to the bucket, and leaves it unconfirmed.
+func (s *site) upload() (id string) {
 	t := s.t
 	upload := s.ask("server0", s.owner, "mutation { uploadStart(purpose: PRODUCT) { upload { id url fields { name value } } } }").Get("upload")
 	var body bytes.Buffer
@@ -26,17 +33,70 @@ func withoutStorage(s *site, storage *proxy) {
 	if status, answer := send(t.Context(), http.MethodPost, upload.Get("url").String(), http.Header{"Content-Type": {form.FormDataContentType()}}, &body); status != http.StatusNoContent {
 		t.Fatalf("the bucket answered %d %s", status, answer)
 	}
-	const confirm = "mutation { uploadConfirm(id: ?) { asset { url } userErrors { code } } }"
-	id := upload.Get("id").String()
+	return upload.Get("id").String()
+}
 
-	storage.refuse()
-	if _, code := s.try("server0", s.owner, confirm, id); code != unavailable {
-		t.Errorf("confirming gave %q, want %s", code, unavailable)
+// confirm returns the picture's address, which must work.
+func (s *site) confirm(id string) (url string) {
+	s.t.Helper()
+	url = s.ask("server0", s.owner, confirmUpload, id).Get("asset.url").String()
+	if status := s.status(url); status != http.StatusOK {
+		s.t.Errorf("the picture is answered with %d", status)
 	}
+	return url
+}
+
+// wantUnconfirmed requires a refusal that is sooner than the limit on any operation would bring it.
+func (s *site) wantUnconfirmed(id string) {
+	s.t.Helper()
+	started := time.Now()
+	if _, code := s.try("server0", s.owner, confirmUpload, id); code != unavailable || time.Since(started) >= 30*time.Second {
+		s.t.Errorf("confirming gave %q after %s, want %s", code, time.Since(started), unavailable)
+	}
+}
+
+// withoutStorage loses the bucket between an upload and its confirmation.
+func withoutStorage(s *site, storage *proxy) {
+	id := s.upload()
+	storage.refuse()
+	s.wantUnconfirmed(id)
 	s.untilSold()
+	storage.heal()
+	s.confirm(id)
+}
+
+// hungStorage has all who use the bucket wait for it at once.
+func hungStorage(s *site, storage *proxy, bucketURL string) {
+	t, picture, id := s.t, s.confirm(s.upload()), s.upload()
+	stalling := newProxy(t, bucketURL)
+	stalling.stallDownloads()
+	storage.hang()
+
+	var waiting sync.WaitGroup
+	defer waiting.Wait()
+	waiting.Go(func() { s.wantUnconfirmed(id) })
+	waiting.Go(func() {
+		if status := s.status(picture); status != http.StatusServiceUnavailable {
+			t.Errorf("a picture is answered with %d", status)
+		}
+	})
+	// One backup can store nothing. The other stores its dump, and cannot read it back.
+	for _, url := range []string{storage.URL, stalling.URL} {
+		waiting.Go(func() {
+			if out, err := s.larder(cluster.Settings{"LARDER_STORAGE_URL": url}, "backup"); err == nil || !strings.Contains(out, "storage is unavailable") {
+				t.Errorf("backup: %v\n%s", err, out)
+			}
+		})
+	}
+	execute(t, s.db, "UPDATE outbox_events SET due_at = now() WHERE type = 'file.discard' AND payload->>'key' <> 'incoming/"+id+"'")
+	s.untilSold()
+	s.audit()
+	s.until("the worker gives up removing a file", "SELECT FROM outbox_events WHERE type = 'file.discard' AND last_error LIKE '%storage is unavailable%'")
+	waiting.Wait()
 
 	storage.heal()
-	if status := s.status(s.ask("server0", s.owner, confirm, id).Get("asset.url").String()); status != http.StatusOK {
-		t.Errorf("the picture is answered with %d", status)
+	s.confirm(id)
+	if out, err := s.larder(s.settings, "backup", "--list"); out != "" || err != nil || s.count("SELECT FROM backup_jobs WHERE succeeded_at IS NOT NULL") > 0 {
+		t.Errorf("a backup was taken for good; the list is %q, %v", out, err)
 	}
 }

@@ -26,7 +26,7 @@ func TestBadURLsAreRefused(t *testing.T) {
 	for _, text := range []string{
 		"", "/srv/files", "file://srv/files", "file:files", "file:///srv?x", "file:///srv#x", "https://k:s@s3.example/bucket",
 		"s3://s3.example/bucket", "s3://k@s3.example/bucket", "s3://k:s@/bucket", "s3://k:s@s3.example", "s3://k:s@s3.example/bucket/folder",
-		"s3://k:s@s3.example/bucket?regoin=x", "s3://k:s@s3.example/bucket?style=dns",
+		"s3://k:s@s3.example/bucket?regoin=x", "s3://k:s@s3.example/bucket?style=dns", "s3://k:s@s3.example/bucket?timeout=5", "s3://k:s@s3.example/bucket?timeout=0s",
 	} {
 		if c, err := ParseURL(text); err == nil {
 			t.Errorf("ParseURL(%q) = %+v", text, c)

@@ -37,8 +37,13 @@ func NewBucket(c Config) (*Bucket, error) {
 	if c.VirtualHost {
 		root.Host, root.Path, lookup = c.Bucket+"."+root.Host, "/", minio.BucketLookupDNS
 	}
+	secure := c.Endpoint.Scheme == "https"
+	transport, err := newTransport(secure, c.Timeout)
+	if err != nil {
+		return nil, err
+	}
 	client, err := minio.New(c.Endpoint.Host, &minio.Options{
-		Creds: credentials.NewStaticV4(c.AccessKey, c.SecretKey, ""), Secure: c.Endpoint.Scheme == "https",
+		Creds: credentials.NewStaticV4(c.AccessKey, c.SecretKey, ""), Secure: secure, Transport: transport,
 		Region: c.Region, BucketLookup: lookup, MaxRetries: attempts,
 	})
 	return &Bucket{config: c, client: client, root: root}, err

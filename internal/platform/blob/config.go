@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 )
 
 // A Config names a folder or, if Dir is empty, a bucket.
@@ -21,6 +22,8 @@ type Config struct {
 	VirtualHost bool
 	// COS signs forms in Tencent's own way.
 	COS bool
+	// Timeout is how long one attempt at a call may go without a byte sent or received.
+	Timeout time.Duration
 }
 
 var (
@@ -31,7 +34,7 @@ var (
 )
 
 // ParseURL reads file:///folder, or s3://key:secret@host/bucket with the
-// options region and style (path or virtual). A bucket is reached over HTTPS,
+// options region, style (path or virtual) and timeout. A bucket is reached over HTTPS,
 // unless it is on loopback. Tencent COS is known by its host, and needs no option.
 func ParseURL(text string) (Config, error) {
 	u, err := url.Parse(text)
@@ -54,9 +57,12 @@ func parseBucket(u *url.URL) (Config, error) {
 		Region: cmp.Or(options.Get("region"), "us-east-1"), AccessKey: u.User.Username(), VirtualHost: style == "virtual",
 	}
 	c.SecretKey, _ = u.User.Password()
+	var timeoutErr error
+	c.Timeout, timeoutErr = time.ParseDuration(cmp.Or(options.Get("timeout"), "15s"))
+	options.Del("timeout")
 	options.Del("region")
 	options.Del("style")
-	if err != nil || len(options) > 0 || style != "" && style != "path" && style != "virtual" ||
+	if err != nil || timeoutErr != nil || c.Timeout <= 0 || len(options) > 0 || style != "" && style != "path" && style != "virtual" ||
 		u.Hostname() == "" || c.AccessKey == "" || c.SecretKey == "" || !bucketName.MatchString(c.Bucket) {
 		return Config{}, errURL
 	}
