@@ -53,8 +53,9 @@ func (c walPushCommand) Run(ctx context.Context) error {
 
 type walFetchCommand struct {
 	walStorage
-	Name string `arg:"" help:"%f"`
-	Path string `arg:"" help:"%p"`
+	Name     string `arg:"" help:"%f"`
+	Path     string `arg:"" help:"%p"`
+	Timeline uint   `placeholder:"N" help:"The recovery's target timeline; the latest if left out."`
 }
 
 // stopsRecovery is an exit code that PostgreSQL takes for a fault. It takes any
@@ -64,7 +65,7 @@ const stopsRecovery = 200
 func (c walFetchCommand) Run(ctx context.Context) error {
 	b, _, err := c.open()
 	if err == nil {
-		err = b.FetchWAL(ctx, ".", c.Name, c.Path)
+		err = b.FetchWAL(ctx, ".", c.Name, c.Path, c.Timeline)
 	}
 	if err != nil && !errors.Is(err, backup.ErrNone) {
 		fmt.Fprintln(os.Stderr, "larder:", err)

@@ -28,6 +28,23 @@ func (s *archivedShop) switchWAL() (segment string) {
 	return segment
 }
 
+func (s *archivedShop) untilArchived(segment string) {
+	s.t.Helper()
+	until(s.t, segment+" is archived", func() bool { return s.holds("SELECT last_archived_wal >= '" + segment + "' FROM pg_stat_archiver") })
+}
+
+// pushLeftWAL archives what the dead primary had not, as the docs say.
+func (s *archivedShop) pushLeftWAL() {
+	s.t.Helper()
+	left, err := filepath.Glob(s.path("live/postgres/pg_wal/archive_status/*.ready"))
+	must(s.t, err)
+	for _, marker := range left {
+		push := s.Command(s.t.Context(), "wal", "push", "pg_wal/"+strings.TrimSuffix(filepath.Base(marker), ".ready"))
+		push.Dir = s.path("live/postgres")
+		must(s.t, push.Run())
+	}
+}
+
 func (s *archivedShop) archiveIsFailing() bool {
 	s.t.Helper()
 	registry := prometheus.NewRegistry()
@@ -59,7 +76,7 @@ func (s *archivedShop) recovered(name string, flags ...string) (orders []string,
 	if err != nil {
 		return nil, err
 	}
-	defer func() { must(s.t, stack.Stop()) }()
+	defer func() { err = errors.Join(err, stack.Stop()) }()
 	conn, err := pgx.Connect(s.t.Context(), stack.DatabaseURL)
 	if err != nil {
 		return nil, err
@@ -81,7 +98,25 @@ func (s *archivedShop) recovered(name string, flags ...string) (orders []string,
 	return orders, nil
 }
 
-func TestRecoveryToAMomentBetweenTwoOrders(t *testing.T) {
+func (s *archivedShop) wantRecovered(orders []string, name string, flags ...string) {
+	s.t.Helper()
+	if got, err := s.recovered(name, flags...); err != nil || !slices.Equal(got, orders) {
+		s.t.Errorf("%s: recovered %v, %v; want %v", name, got, err, orders)
+	}
+}
+
+// wantStopped requires that PostgreSQL does not open, and that its log says why.
+func (s *archivedShop) wantStopped(reason, name string) {
+	s.t.Helper()
+	if got, err := s.recovered(name); err == nil {
+		s.t.Errorf("%s: PostgreSQL opened with the orders %v", name, got)
+	}
+	if log, err := os.ReadFile(s.path(name + "/postgres.log")); !strings.Contains(string(log), reason) {
+		s.t.Errorf("%s: the log lacks %q: %v\n%s", name, reason, err, log)
+	}
+}
+
+func TestRecoveryToAMomentAndAcrossAFailover(t *testing.T) {
 	t.Parallel()
 	s := newArchivedShop(t)
 	s.wantRefusal("REPLICATION", forBackups, "wal", "base")
@@ -102,23 +137,35 @@ func TestRecoveryToAMomentBetweenTwoOrders(t *testing.T) {
 	until(t, "the metric shows the failure", s.archiveIsFailing)
 	must(t, os.Rename(s.path("away"), s.path("storage-url")))
 	second := s.order()
-	last := s.switchWAL()
-	until(t, "all is archived", func() bool { return s.holds("SELECT last_archived_wal >= '" + last + "' FROM pg_stat_archiver") })
+	s.untilArchived(s.switchWAL())
 	if s.archiveIsFailing() {
 		t.Error("the metric still shows a failure")
 	}
 
-	if got, err := s.recovered("between", "--to", between.Format(time.RFC3339Nano)); !slices.Equal(got, []string{first}) {
-		t.Errorf("recovered to the moment between: %v, %v; want only %s", got, err, first)
-	}
-	if got, err := s.recovered("end", "--timeline", "1"); !slices.Equal(got, []string{first, second}) {
-		t.Errorf("recovered to the end: %v, %v; want %s and %s", got, err, first, second)
-	}
+	s.wantRecovered([]string{first}, "between", "--to", between.Format(time.RFC3339Nano))
+
+	// The primary dies with an order that its standby has, and the archive lacks.
+	replica := newStandby(t, s.Cluster, s.DatabaseURL)
+	must(t, os.Rename(s.path("storage-url"), s.path("away")))
+	third := s.order()
+	s.switchWAL()
+	s.switchWAL()
+	until(t, "the standby has it all", func() bool { return s.holds("SELECT flush_lsn >= pg_current_wal_lsn() FROM pg_stat_replication") })
+	must(t, s.Stack.Postgres.Kill(t.Context()))
+	must(t, os.Rename(s.path("away"), s.path("storage-url")))
+	execute(t, replica.db, "SELECT pg_promote()")
+	s.db = replica.db
+	s.untilArchived(s.switchWAL())
+
+	s.wantStopped("goes on in timeline 2", "gap")
+	s.wantRecovered([]string{first, second}, "given-up", "--timeline", "1")
+	s.pushLeftWAL()
+	s.wantRecovered([]string{first, second, third}, "mended")
 
 	segments, err := filepath.Glob(s.path("files/backups/postgres/wal/*/" + middle + ".gz"))
 	must(t, err)
 	must(t, os.Truncate(segments[0], 100))
-	if got, err := s.recovered("damaged"); err == nil {
-		t.Errorf("over a cut-off segment, PostgreSQL opened with the orders %v", got)
-	}
+	s.wantStopped(middle+".gz is damaged", "damaged")
+	s.want("Made the base backup", "STORAGE_URL POSTGRES_BIN DATABASE_URL="+replica.shopURL, "wal", "base")
+	s.wantRecovered([]string{first, second, third}, "later")
 }

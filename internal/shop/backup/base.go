@@ -157,7 +157,8 @@ func appendTo(dir *os.Root, name string, content io.Reader) error {
 // at its end: a target left behind would also stop any replica made later.
 func (r Recovery) configure(dir *os.Root) error {
 	const settingsFile, storageFile = "larder-recovery.conf", "larder-recovery.url"
-	fetch := "'" + strings.NewReplacer("'", `'\''`, "%", "%%").Replace(r.Program) + "' wal fetch --storage-file " + storageFile + " %f %p"
+	program := strings.NewReplacer("'", `'\''`, "%", "%%").Replace(r.Program)
+	fetch := fmt.Sprintf("'%s' wal fetch --storage-file %s --timeline %d %%f %%p", program, storageFile, r.Timeline)
 	settings := fmt.Sprintf("restore_command = '%s'\nrecovery_end_command = 'rm %s %s'\n",
 		strings.NewReplacer("'", "''", `\`, `\\`).Replace(fetch), settingsFile, storageFile)
 	if !r.Until.IsZero() {

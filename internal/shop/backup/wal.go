@@ -2,6 +2,7 @@ package backup
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"encoding/binary"
@@ -58,37 +59,55 @@ func (a Archive) PushWAL(ctx context.Context, dataDir, file string) error {
 	return a.Store.Put(ctx, key, "application/gzip", packed.Bytes())
 }
 
-// FetchWAL writes an archived file to a path. Only [ErrNone] means that the archive ends before it.
-func (a Archive) FetchWAL(ctx context.Context, dataDir, name, to string) error {
+// FetchWAL writes an archived file to a path, for a recovery that follows a timeline
+// or, if that is zero, the latest. Only [ErrNone] means that the archive ends before the file.
+func (a Archive) FetchWAL(ctx context.Context, dataDir, name, to string, timeline uint) error {
 	key, err := walKey(dataDir, name)
 	if err != nil {
 		return err
 	}
 	content, err := a.readWAL(ctx, key)
 	if errors.Is(err, blob.ErrNotFound) {
-		return a.explainAbsence(ctx, key, name)
+		return a.explainAbsence(ctx, path.Dir(key)+"/", name, timeline)
 	} else if err != nil {
 		return err
 	}
 	return os.WriteFile(to, content, 0o600)
 }
 
-// explainAbsence tells a hole in the archive from its end, which PostgreSQL cannot.
-func (a Archive) explainAbsence(ctx context.Context, key, name string) error {
-	var before, after bool
-	for file, err := range a.Store.List(ctx, path.Dir(key)+"/") {
+// explainAbsence tells a gap in the archive from its end, which PostgreSQL cannot. It asks only for
+// segments that lead to the followed timeline, so later WAL there shows a gap; on an abandoned one it does not.
+func (a Archive) explainAbsence(ctx context.Context, folder, name string, followed uint) error {
+	if len(name) != segmentDigits {
+		return fmt.Errorf("%s: %w", name, ErrNone)
+	}
+	var latest uint
+	goesOn := map[uint]bool{}
+	for file, err := range a.Store.List(ctx, folder) {
 		if err != nil {
 			return err
 		}
-		other := strings.TrimSuffix(path.Base(file.Key), walSuffix)
-		if len(name) == segmentDigits && len(other) == segmentDigits && other[:timelineDigits] == name[:timelineDigits] {
-			before, after = before || other < name, after || other > name
+		if other := strings.TrimSuffix(path.Base(file.Key), walSuffix); len(other) == segmentDigits && walName.MatchString(other) {
+			latest = max(latest, timelineOf(other))
+			if other[timelineDigits:] > name[timelineDigits:] {
+				goesOn[timelineOf(other)] = true
+			}
 		}
 	}
-	if before && after {
-		return fmt.Errorf("the archive is %w: it lacks %s, but has later WAL", ErrDamaged, key)
+	switch own, followed := timelineOf(name), cmp.Or(followed, latest); {
+	case goesOn[own]:
+		return fmt.Errorf("the archive is %w: it lacks %s in %s, but has later WAL", ErrDamaged, name, folder)
+	case followed > own && goesOn[followed]:
+		return fmt.Errorf("the archive is %w: it lacks %s in %s, but goes on in timeline %d, as after a failover. "+
+			"Push the old primary's missing WAL, or recover from a later base backup, or give up all after the gap with --timeline %d",
+			ErrDamaged, name, folder, followed, own)
 	}
 	return fmt.Errorf("%s: %w", name, ErrNone)
+}
+
+func timelineOf(name string) uint {
+	timeline, _ := strconv.ParseUint(name[:timelineDigits], 16, 32) // it has matched walName
+	return uint(timeline)
 }
 
 // readWAL relies on gzip's own checksum and length.

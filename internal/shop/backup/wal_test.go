@@ -2,6 +2,7 @@ package backup_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,7 +39,7 @@ func (s server) push(name, content string) error {
 
 func (s server) fetch(name string) (string, error) {
 	to := filepath.Join(s.t.TempDir(), "RECOVERYXLOG")
-	if err := s.FetchWAL(s.t.Context(), s.dir, name, to); err != nil {
+	if err := s.FetchWAL(s.t.Context(), s.dir, name, to, 0); err != nil {
 		return "", err
 	}
 	content, err := os.ReadFile(to)
@@ -80,6 +81,36 @@ func TestOnlyTheEndOfTheArchivePassesForItsEnd(t *testing.T) {
 		s.must(os.WriteFile(path, content, 0o600))
 		if _, err := ours.fetch(first); !errors.Is(err, backup.ErrDamaged) {
 			t.Errorf("%d of %d bytes: %v", len(content), len(whole), err)
+		}
+	}
+}
+
+func TestAGapBeforeALaterTimelineIsNoEnd(t *testing.T) {
+	t.Parallel()
+	// A segment is its timeline and its position.
+	type segment [2]int
+	name := func(s segment) string { return fmt.Sprintf("%08X%016X", s[0], s[1]) }
+	for what, c := range map[string]struct {
+		archived []segment
+		asked    segment
+		followed uint
+		want     error
+	}{
+		"a failover's gap":                 {[]segment{{1, 1}, {2, 3}}, segment{1, 2}, 0, backup.ErrDamaged},
+		"two failovers ago":                {[]segment{{1, 1}, {2, 3}, {10, 4}}, segment{1, 2}, 0, backup.ErrDamaged},
+		"before the timeline that's named": {[]segment{{1, 1}, {2, 3}, {3, 2}}, segment{1, 2}, 2, backup.ErrDamaged},
+		"a timeline's first segment":       {[]segment{{1, 1}, {1, 2}, {2, 3}}, segment{2, 2}, 0, backup.ErrDamaged},
+		"the old timeline is named":        {[]segment{{1, 1}, {2, 3}}, segment{1, 2}, 1, backup.ErrNone},
+		"the new timeline's end":           {[]segment{{1, 1}, {1, 2}, {1, 3}, {1, 4}, {2, 2}}, segment{2, 3}, 0, backup.ErrNone},
+		"the old one is asked for it too":  {[]segment{{1, 1}, {2, 2}}, segment{1, 3}, 0, backup.ErrNone},
+		"an abandoned timeline goes on":    {[]segment{{1, 1}, {2, 9}, {3, 2}}, segment{1, 3}, 0, backup.ErrNone},
+	} {
+		s := newShelf(t).server(1)
+		for _, archived := range c.archived {
+			s.must(s.push(name(archived), "records"))
+		}
+		if err := s.FetchWAL(t.Context(), s.dir, name(c.asked), filepath.Join(s.dir, "fetched"), c.followed); !errors.Is(err, c.want) {
+			t.Errorf("%s: %v, want %v", what, err, c.want)
 		}
 	}
 }
