@@ -22,7 +22,12 @@ func regular(shop *shoptest.Shop) (*shoptest.Customer, *shoptest.Order) {
 	c.Mutate(`phoneBind(code: "13900139000")`).OK()
 	c.Mutate("addressUpdate(id: ?, input: ?)", c.AddressID, object{"contact": mark, "phone": shoptest.Phone, "detail": mark}).OK()
 	c.Mutate("cartAdd(productId: ?)", belly.ID).OK()
-	c.Mutate("orderCancel(orderNo: ?, reason: ?)", c.Order(belly.Times(1)).Pay().No, mark).OK()
+	cancelled := c.Order(belly.Times(1)).Pay()
+	shop.WeChat.SetUserAccountAbnormal(true)
+	c.Mutate("orderCancel(orderNo: ?, reason: ?)", cancelled.No, mark).OK()
+	shop.Work()
+	shop.WeChat.SetUserAccountAbnormal(false)
+	shop.Owner.Mutate("refundRetry(id: ?)", cancelled.Get("refunds { id }").Text("refunds.0.id")).OK()
 
 	o := c.Order(belly.Times(2)).Pay()
 	shop.Owner.Mutate("orderUpdate(orderNo: ?, version: 2, input: ?)", o.No, object{"remark": mark, "staffNote": "内部" + mark}).OK()

@@ -121,11 +121,17 @@ func (s *Service) change(ctx context.Context, by shop.Actor, id uuid.UUID, entry
 		if err != nil {
 			return seen, err
 		}
-		entry.Target, entry.Before = audit.Target("refund", r.RefundNo), r.Refund
+		entry.Target, entry.Before = audit.Target("refund", r.RefundNo), audited(r.Refund)
 		if err := work(tx, r); err != nil {
 			return seen, err
 		}
-		entry.After = r.Refund
+		entry.After = audited(r.Refund)
 		return r.Refund, audit.Record(ctx, tx, entry)
 	})
+}
+
+// audited leaves out the reason, which may be the customer's words: the audit log outlives an account.
+func audited(r db.Refund) db.Refund {
+	r.Reason = ""
+	return r
 }
