@@ -406,9 +406,9 @@ type CartLine struct {
 	Cut *string `json:"cut,omitempty"`
 	// Units.
 	Quantity int `json:"quantity"`
-	// The price when the customer chose it, or last accepted it.
+	// The customer's price, a member's if they had one, when they chose it or last accepted it.
 	SeenPrice int64 `json:"seenPrice"`
-	// Whether the product's price is now another.
+	// Whether the customer's price is now another.
 	PriceChanged bool `json:"priceChanged"`
 	// Why it could not be ordered now: NOT_ON_SALE, OUT_OF_STOCK, or INVALID for a cut that is no longer offered. Null if it could.
 	Problem *UserError `json:"problem,omitempty"`

@@ -185,7 +185,7 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 	}
 	a.Notifications = &settle.Service{Env: env.Reserved(), Pay: pay}
 	a.SignIn = &signin.Service{Env: env, WeChat: wechat.New(s.WeChat), Auth: a.Auth, Users: a.Users}
-	a.Shopping = &shopping.Service{Env: env, Catalog: a.Catalog, Inventory: a.Inventory}
+	a.Shopping = &shopping.Service{Env: env, Inventory: a.Inventory}
 	a.Redeem = &redeem.Service{Env: env, Checkout: a.Checkout, Timeout: s.OrderTimeout}
 	a.Feedback = &feedback.Service{Env: env, WeChat: a.SignIn.WeChat}
 	a.Reconcile = &reconcile.Service{Env: env, Pay: pay, Settle: a.Settle}

@@ -573,9 +573,9 @@ type CartLine {
   cut: String
   "Units."
   quantity: Int!
-  "The price when the customer chose it, or last accepted it."
+  "The customer's price, a member's if they had one, when they chose it or last accepted it."
   seenPrice: Fen!
-  "Whether the product's price is now another."
+  "Whether the customer's price is now another."
   priceChanged: Boolean!
   "Why it could not be ordered now: NOT_ON_SALE, OUT_OF_STOCK, or INVALID for a cut that is no longer offered. Null if it could."
   problem: UserError

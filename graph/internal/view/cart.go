@@ -13,9 +13,9 @@ import (
 func (v *View) Cart(ctx context.Context) (*model.Cart, error) {
 	lines, err := v.app.Shopping.Cart(ctx, v.By())
 	return &model.Cart{Subtotal: shopping.Subtotal(lines), Lines: rows.Map(lines, func(l shopping.Line) *model.CartLine {
-		line := &model.CartLine{ProductID: l.ProductID, Quantity: l.Quantity, SeenPrice: l.SeenFen}
+		line := &model.CartLine{ProductID: l.ProductID, Quantity: l.Quantity, SeenPrice: l.SeenFen, PriceChanged: l.PriceChanged()}
 		if l.Product.Status != db.ProductStatusDraft {
-			line.Product, line.PriceChanged = v.Product(l.Product), l.Product.PriceFen != l.SeenFen
+			line.Product = v.Product(l.Product)
 		}
 		if l.Cut != "" {
 			line.Cut = &l.Cut

@@ -91,6 +91,23 @@ func TestOrderingAgainFillsTheCartOnce(t *testing.T) {
 	shop.Customer().Mutate("orderAgain(orderNo: ?)", order.No).Refused("NOT_FOUND", "orderNo")
 }
 
+func TestAMembersCartGoesByTheirOwnPrice(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	belly, buyer, level := shop.Product(2580, 20), shop.Customer(), shop.Level("member", 0, 100)
+	const setPrice, seen = "memberPriceSet(levelId: ?, productId: ?, price: ?)", "cart { lines { seenPrice priceChanged } }"
+	shop.Owner.Mutate(setPrice, level, belly.ID, 2000).OK()
+	unchanged := object{"seenPrice": 2000, "priceChanged": false}
+
+	buyer.Mutate("orderAgain(orderNo: ?) {"+seen+"}", buyer.Order(belly.Times(1)).No).Has("cart.lines.0", unchanged)
+	buyer.Mutate("cartClear").OK()
+	buyer.Mutate("cartAdd(productId: ?) {"+seen+"}", belly.ID).Has("cart.lines.0", unchanged)
+
+	shop.Owner.Mutate(setPrice, level, belly.ID, 2200).OK()
+	buyer.Query(seen).Has("lines.0", object{"seenPrice": 2000, "priceChanged": true})
+	buyer.Mutate("cartAcceptPrices {"+seen+"}").Has("cart.lines.0", object{"seenPrice": 2200, "priceChanged": false})
+}
+
 func TestAddingAtOnceLosesNoUnitAndKeepsTheLimit(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)

@@ -6,11 +6,10 @@ import (
 
 	"github.com/google/uuid"
 
-	"larder/db"
-	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/cart"
 	"larder/internal/shop/catalog"
+	"larder/internal/shop/member"
 	"larder/internal/shop/order"
 	"larder/internal/shop/user"
 )
@@ -44,7 +43,11 @@ func set(ctx context.Context, tx *shop.Tx, mine *cart.Cart, k cart.Key, units in
 		return refusal
 	}
 	if line.Quantity == 0 {
-		line.SeenFen = p.PriceFen
+		prices, err := member.LoadPrices(ctx, tx.Queries, []uuid.UUID{p.ID}, tx.By.ID)
+		if err != nil {
+			return err
+		}
+		line.SeenFen = prices.For(tx.By.ID, p)
 	}
 	line.Quantity = units
 	return mine.Save(ctx, tx, line)
@@ -53,14 +56,14 @@ func set(ctx context.Context, tx *shop.Tx, mine *cart.Cart, k cart.Key, units in
 // AcceptPrices notes that the customer has seen today's prices.
 func (s *Service) AcceptPrices(ctx context.Context, by shop.Actor) error {
 	return s.change(ctx, by, func(tx *shop.Tx, mine *cart.Cart) error {
-		products, err := productsOf(ctx, tx, rows.Map(mine.Lines, func(l db.CartItem) uuid.UUID { return l.ProductID }))
+		lines, err := price(ctx, tx.Queries, by, mine.Lines)
 		if err != nil {
 			return err
 		}
-		for _, line := range mine.Lines {
-			if p := products[line.ProductID]; p.Status != db.ProductStatusDraft && p.PriceFen != line.SeenFen {
-				line.SeenFen = p.PriceFen
-				if err := mine.Save(ctx, tx, line); err != nil {
+		for _, l := range lines {
+			if l.PriceChanged() {
+				l.SeenFen = l.UnitFen
+				if err := mine.Save(ctx, tx, l.CartItem); err != nil {
 					return err
 				}
 			}
@@ -115,9 +118,4 @@ func (s *Service) change(ctx context.Context, by shop.Actor, work func(*shop.Tx,
 		}
 		return work(tx, mine)
 	})
-}
-
-func productsOf(ctx context.Context, tx *shop.Tx, ids []uuid.UUID) (map[uuid.UUID]db.Product, error) {
-	found, err := tx.ProductsByID(ctx, ids)
-	return rows.Index(found, func(p db.Product) uuid.UUID { return p.ID }), err
 }

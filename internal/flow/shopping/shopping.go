@@ -18,7 +18,6 @@ import (
 // A Service reads and changes carts.
 type Service struct {
 	Env       *shop.Env
-	Catalog   *catalog.Service
 	Inventory *inventory.Service
 }
 
@@ -32,25 +31,23 @@ type Line struct {
 	Problem *shop.Refusal
 }
 
+// PriceChanged reports whether the customer last saw another price than theirs. A draft's is not for them to see.
+func (l Line) PriceChanged() bool {
+	return l.Product.Status != db.ProductStatusDraft && l.UnitFen != l.SeenFen
+}
+
 // Cart returns the actor's lines, oldest first. It asks no cache, because its job is to be right about changes.
 func (s *Service) Cart(ctx context.Context, by shop.Actor) ([]Line, error) {
 	c, err := cart.Load(ctx, s.Env.DB, by.ID)
 	if err != nil || len(c.Lines) == 0 {
 		return nil, err
 	}
-	ids := rows.Map(c.Lines, func(l db.CartItem) uuid.UUID { return l.ProductID })
-	products, err := s.Catalog.Products(ctx, ids, true)
+	lines, err := price(ctx, s.Env.DB, by, c.Lines)
 	if err != nil {
 		return nil, err
 	}
-	prices, err := member.LoadPrices(ctx, s.Env.DB, ids, by.ID)
-	if err != nil {
-		return nil, err
-	}
-	left, err := s.Inventory.Available(ctx, ids, true)
-	return rows.Map(c.Lines, func(item db.CartItem) Line {
-		l := Line{CartItem: item, Product: products[item.ProductID]}
-		l.UnitFen = prices.For(by.ID, l.Product)
+	left, err := s.Inventory.Available(ctx, productIDs(c.Lines), true)
+	return rows.Map(lines, func(l Line) Line {
 		l.Problem = catalog.CheckOffered(l.Product, l.Cut)
 		switch {
 		case l.Problem != nil:
@@ -61,6 +58,24 @@ func (s *Service) Cart(ctx context.Context, by shop.Actor) ([]Line, error) {
 		}
 		return l
 	}), err
+}
+
+// price gives each line its product, and what the actor pays for it today.
+func price(ctx context.Context, q *db.Queries, by shop.Actor, items []db.CartItem) ([]Line, error) {
+	found, err := q.ProductsByID(ctx, productIDs(items))
+	if err != nil {
+		return nil, err
+	}
+	products := rows.Index(found, func(p db.Product) uuid.UUID { return p.ID })
+	prices, err := member.LoadPrices(ctx, q, productIDs(items), by.ID)
+	return rows.Map(items, func(item db.CartItem) Line {
+		p := products[item.ProductID]
+		return Line{CartItem: item, Product: p, UnitFen: prices.For(by.ID, p)}
+	}), err
+}
+
+func productIDs(items []db.CartItem) []uuid.UUID {
+	return rows.Map(items, func(item db.CartItem) uuid.UUID { return item.ProductID })
 }
 
 // Subtotal returns what the lines that could be ordered come to, at today's prices.
