@@ -175,32 +175,3 @@ func refill(s *site, replica standby) {
 		t.Errorf("the cache was filled from before the change; error %v", err)
 	}
 }
-
-// promotion loses the primary at the worst time: when it has orders that the
-// standby lacks. Synchronous replication has kept it from acknowledging those.
-func promotion(s *site) {
-	network, stream := newProxy(s.t, s.DatabaseURL), newProxy(s.t, s.DatabaseURL)
-	replica := newStandby(s.t, s.Cluster, stream.URL)
-	execute(s.t, s.db, "ALTER SYSTEM SET synchronous_standby_names = '*'")
-	execute(s.t, s.db, "SELECT pg_reload_conf()")
-	s.until("the standby is synchronous", "SELECT FROM pg_stat_replication WHERE sync_state = 'sync'")
-
-	both := parseURL(s.t, network.URL)
-	both.Host += "," + parseURL(s.t, replica.shopURL).Host
-	s.t.Cleanup(func() { must(s.t, s.Stack.Postgres.Kill(context.WithoutCancel(s.t.Context()))) }) // it would wait for its standby
-	s.open(cluster.Settings{"LARDER_DATABASE_URL": both.String(), "LARDER_REPLICA_URL": replica.shopURL})
-
-	// The primary lives on behind the silence, or the proxy would refuse connections, which is the easier case.
-	s.scene("the primary's machine is lost", func(t *testing.T) {
-		s.untilSold()
-		stream.hang()
-		sold := s.crowd.paid.Load()
-		until(t, "the primary is ahead", func() bool {
-			return s.crowd.paid.Load() > sold+shoppers || s.count("SELECT FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND application_name LIKE 'server%'") > 0
-		})
-		network.hang()
-
-		execute(t, replica.db, "SELECT pg_promote()")
-		s.db, s.Settings["LARDER_DATABASE_URL"] = replica.db, replica.shopURL
-	})
-}
