@@ -23,13 +23,25 @@ const (
 )
 
 var (
-	errEmpty    = Refuse(Invalid, "此项不能为空", "This must not be empty.")
-	errTooLong  = Refuse(Invalid, "最多 %d 个字符", "This may have at most %d characters.")
-	errRange    = Refuse(Invalid, "应在 %v 到 %v 之间", "This must be between %v and %v.")
-	errCode     = Refuse(Invalid, "首尾不能有空格，也不能含控制字符", "This must not start or end with a space, or hold control characters.")
-	errInstant  = Refuse(Invalid, "日期应在 2000 年到 2199 年之间", "This must lie between the years 2000 and 2199.")
-	errLocation = Refuse(Invalid, "经纬度无效", "These are not valid coordinates.")
+	errTooLong   = Refuse(Invalid, "最多 %d 个字符", "This may have at most %d characters.")
+	errRange     = Refuse(Invalid, "应在 %v 到 %v 之间", "This must be between %v and %v.")
+	errCode      = Refuse(Invalid, "首尾不能有空格，也不能含控制字符", "This must not start or end with a space, or hold control characters.")
+	errInstant   = Refuse(Invalid, "日期应在 2000 年到 2199 年之间", "This must lie between the years 2000 and 2199.")
+	errLocation  = Refuse(Invalid, "经纬度无效", "These are not valid coordinates.")
+	errOver      = Refuse(Invalid, "结束时间应晚于当前时间", "The end must lie ahead.")
+	errManyLines = Refuse(Invalid, "最多 %d 行", "This may list at most %d lines.").With(MaxLines)
+	errNoChange  = Refuse(Invalid, "调整数量不能为 0", "An adjustment cannot be zero.")
+)
 
+// Refusals that several owners make.
+var (
+	ErrEmpty         = Refuse(Invalid, "此项不能为空", "This must not be empty.")
+	ErrBackwards     = Refuse(Invalid, "结束时间应晚于开始时间", "The end must come after the start.")
+	ErrBadPhone      = Refuse(Invalid, "电话号码格式不正确", "This is not a phone number.")
+	ErrNoProduct     = Refuse(NotFound, "商品不存在", "There is no such product.")
+	ErrNoCustomer    = Refuse(NotFound, "顾客不存在", "There is no such customer.")
+	ErrNoTemplate    = Refuse(NotFound, "优惠券活动不存在", "There is no such coupon offer.")
+	ErrAccountClosed = Refuse(WrongState, "该账号已注销", "This account has been closed.")
 	// ErrNotText refuses what PostgreSQL cannot store as text.
 	ErrNotText = Refuse(Invalid, "含有无法保存的字符", "This holds a character that cannot be stored.")
 )
@@ -61,7 +73,7 @@ func (c *Check) That(ok bool, r *Refusal, path ...any) bool {
 
 // Text requires text that is not blank, of at most limit characters.
 func (c *Check) Text(s string, limit int, path ...any) bool {
-	return c.That(strings.TrimSpace(s) != "", errEmpty, path...) && c.OptionalText(&s, limit, path...)
+	return c.That(strings.TrimSpace(s) != "", ErrEmpty, path...) && c.OptionalText(&s, limit, path...)
 }
 
 // OptionalText requires at most limit characters, or nothing.
@@ -106,6 +118,22 @@ func (c *Check) OptionalFen(fen *int64, least int64, path ...any) bool {
 func (c *Check) Time(t time.Time, path ...any) bool {
 	return c.That(2000 <= t.Year() && t.Year() < 2200, errInstant, path...)
 }
+
+// Period requires an end that comes after its start, by as much as PostgreSQL keeps.
+func (c *Check) Period(startsAt, endsAt time.Time) bool {
+	return c.Time(startsAt, "startsAt") && c.Time(endsAt, "endsAt") && c.That(endsAt.Sub(startsAt) >= time.Microsecond, ErrBackwards, "endsAt")
+}
+
+// PeriodAhead is [Check.Period] for one that must not be over.
+func (c *Check) PeriodAhead(startsAt, endsAt, now time.Time) bool {
+	return c.Period(startsAt, endsAt) && c.That(endsAt.After(now), errOver, "endsAt")
+}
+
+// Lines requires a list that is no longer than an order can be.
+func (c *Check) Lines(n int, path ...any) bool { return c.That(n <= MaxLines, errManyLines, path...) }
+
+// Change requires an adjustment that makes a difference.
+func (c *Check) Change(delta int, path ...any) bool { return c.That(delta != 0, errNoChange, path...) }
 
 // Location requires a point on the globe, or nothing.
 func (c *Check) Location(l *Location, path ...any) bool {

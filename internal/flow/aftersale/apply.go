@@ -31,7 +31,6 @@ var (
 	errNothingLeft  = shop.Refuse(shop.RefundTooLarge, "该订单已没有可退的款项", "Nothing is left to refund on this order.")
 	errManyClaims   = shop.Refuse(shop.LimitReached, "一个订单最多 %d 个售后单", "An order has at most %d after-sales.").With(maxClaims)
 	errManyReplies  = shop.Refuse(shop.LimitReached, "一个售后单最多 %d 条留言", "An after-sale has at most %d replies.").With(maxReplies)
-	errManyLines    = shop.Refuse(shop.Invalid, "最多 %d 行", "This may list at most %d lines.").With(shop.MaxLines)
 	errOnlyRefund   = shop.Refuse(shop.Invalid, "只有不选商品的退款才能填写金额", "Only a refund that names no lines can name an amount.")
 	errWholeOrder   = shop.Refuse(shop.Invalid, "投诉针对整个订单，无需选择商品", "A complaint is about the whole order, and names no lines.")
 )
@@ -66,7 +65,7 @@ func (s *Service) Deadline(o db.Order) *time.Time {
 func (s *Service) Apply(ctx context.Context, by shop.Actor, key string, in Claim) (db.AfterSale, error) {
 	var c shop.Check
 	c.Text(in.Reason, shop.MaxNote, "reason")
-	c.That(len(in.Units) <= shop.MaxLines, errManyLines, "lines")
+	c.Lines(len(in.Units), "lines")
 	c.That(in.Type != db.AfterSaleTypeComplaint || len(in.Units) == 0, errWholeOrder, "lines")
 	if c.That(in.Fen == nil || in.Type == db.AfterSaleTypeRefund && len(in.Units) == 0, errOnlyRefund, "amount") {
 		c.OptionalFen(in.Fen, 1, "amount")

@@ -41,7 +41,7 @@ func Order(ctx context.Context, env *shop.Env, by shop.Actor, orderNo string, ve
 	}
 	if e.Phone != nil {
 		number, ok := phone.Parse(*e.Phone)
-		c.That(ok, user.ErrBadPhone, "phone")
+		c.That(ok, shop.ErrBadPhone, "phone")
 		e.Phone = &number
 	}
 	if e.Place != nil {

@@ -25,7 +25,6 @@ const (
 
 var (
 	errNoLines      = shop.Refuse(shop.Invalid, "请至少选择一件商品", "An order needs at least one line.")
-	errTooManyLines = shop.Refuse(shop.Invalid, "一个订单最多 %d 行", "An order has at most %d lines.").With(shop.MaxLines)
 	errNeedsAddress = shop.Refuse(shop.Invalid, "请选择收货地址", "Delivery needs an address.")
 )
 
@@ -68,7 +67,7 @@ type Line struct {
 // checkLines finds what is wrong with the lines without asking the database.
 func (b Basket) checkLines() shop.Refusals {
 	var c shop.Check
-	if c.That(len(b.Lines) > 0, errNoLines, "lines") && c.That(len(b.Lines) <= shop.MaxLines, errTooManyLines, "lines") {
+	if c.That(len(b.Lines) > 0, errNoLines, "lines") && c.Lines(len(b.Lines), "lines") {
 		for i, line := range b.Lines {
 			c.Int(line.Quantity, 1, shop.MaxLineQuantity, "lines", i, "quantity")
 		}

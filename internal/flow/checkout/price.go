@@ -72,7 +72,7 @@ func (c *counter) fill(d *Draft, b Basket) {
 	plan := c.stock.Plan(inventory.GoodUntil(c.payBy, d.Slot))
 	for i, line := range b.Lines {
 		p, ok := c.products[line.ProductID]
-		if !d.That(ok, catalog.ErrNoProduct, "lines", i, "productId") {
+		if !d.That(ok, shop.ErrNoProduct, "lines", i, "productId") {
 			continue
 		}
 		price := c.members.For(d.Order.UserID, p)

@@ -18,7 +18,6 @@ import (
 
 var (
 	errNotDelivered = shop.Refuse(shop.WrongState, "订单送达后才能评价", "Goods can be reviewed once they have been delivered.")
-	errNoLine       = shop.Refuse(shop.NotFound, "订单中没有该商品", "The order has no such line.").At("lineId")
 	errNotReceived  = shop.Refuse(shop.WrongState, "该商品未发货，不能评价", "This line was never sent, so it cannot be reviewed.").At("lineId")
 )
 
@@ -61,14 +60,14 @@ func receivedLine(ctx context.Context, tx *shop.Tx, orderNo string, lineID uuid.
 	if err != nil {
 		return db.OrderItem{}, err
 	}
-	lines, err := tx.OrderItemsByOrder(ctx, []uuid.UUID{o.ID})
+	lines, err := order.Lines(ctx, tx.Queries, o.ID)
 	if err != nil {
 		return db.OrderItem{}, err
 	}
 	i := slices.IndexFunc(lines, func(l db.OrderItem) bool { return l.ID == lineID })
 	switch {
 	case i < 0:
-		return db.OrderItem{}, errNoLine
+		return db.OrderItem{}, order.ErrNoLine.At("lineId")
 	case o.DeliveredAt == nil:
 		return db.OrderItem{}, errNotDelivered
 	case lines[i].PackedQty == nil || *lines[i].PackedQty == 0:

@@ -23,8 +23,6 @@ const (
 	shortfall  = "缺货或重量不足"
 )
 
-var errManyLines = shop.Refuse(shop.Invalid, "最多 %d 行", "This may list at most %d lines.").With(shop.MaxLines)
-
 // A Service moves paid orders along.
 type Service struct {
 	Env *shop.Env
@@ -38,8 +36,8 @@ type Service struct {
 // An order of which nothing could be packed is cancelled.
 func (s *Service) Pack(ctx context.Context, by shop.Actor, orderNo string, version *int, p order.Packing) (db.Order, error) {
 	var c shop.Check
-	c.That(len(p.Weights) <= shop.MaxLines, errManyLines, "weights")
-	c.That(len(p.Missing) <= shop.MaxLines, errManyLines, "missing")
+	c.Lines(len(p.Weights), "weights")
+	c.Lines(len(p.Missing), "missing")
 	if err := c.Err(); err != nil {
 		return db.Order{}, err
 	}

@@ -8,7 +8,6 @@ import (
 	"larder/db"
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
-	"larder/internal/shop/catalog"
 	"larder/internal/shop/inventory"
 )
 
@@ -36,7 +35,7 @@ func Cut(ctx context.Context, env *shop.Env, by shop.Actor, batchNo string, unit
 		products := rows.Index(found, func(p db.Product) uuid.UUID { return p.ID })
 		for i, piece := range pieces {
 			_, exists := products[piece.ProductID]
-			c.That(exists, catalog.ErrNoProduct, "pieces", i, "productId")
+			c.That(exists, shop.ErrNoProduct, "pieces", i, "productId")
 		}
 		if err := c.Err(); err != nil {
 			return from, err

@@ -18,7 +18,7 @@ import (
 func Receive(ctx context.Context, env *shop.Env, by shop.Actor, in inventory.Receipt, trace *db.TraceRecord, files ...uuid.UUID) (db.BatchStock, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (batch db.BatchStock, err error) {
 		if _, err := tx.ProductGet(ctx, in.ProductID); err != nil {
-			return batch, shop.IfMissing(err, catalog.ErrNoProduct.At("productId"))
+			return batch, shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
 		}
 		id, err := inventory.Receive(ctx, tx, in)
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"larder/internal/platform/rows"
 	"larder/internal/platform/sheet"
+	"larder/internal/shop"
 )
 
 // A field is a column that is both written from a Thing and read into one.
@@ -30,7 +31,7 @@ func read[Thing any](l *line, fields []field[Thing], thing Thing) Thing {
 		}
 		if !cell.Filled() {
 			if f.needed || f.Required {
-				l.check(f.Key, errRequired)
+				l.check(f.Key, shop.ErrEmpty)
 			}
 			continue
 		}
@@ -63,7 +64,7 @@ func isNone(c sheet.Cell) bool {
 
 func setRequired[T any](value *T, c sheet.Cell, read func(sheet.Cell) (T, error)) (err error) {
 	if isNone(c) {
-		return errRequired
+		return shop.ErrEmpty
 	}
 	*value, err = read(c)
 	return err

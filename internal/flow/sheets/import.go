@@ -33,7 +33,6 @@ const (
 var (
 	errPreview = errors.New("only a preview")
 
-	errRequired  = shop.Refuse(shop.Invalid, "此项不能为空", "This must not be empty.")
 	errNoKey     = shop.Refuse(shop.Invalid, "此项不能为空。如果这一行只是说明、单位或小计，请删去", "This must not be empty. If the row is only a note, units or a subtotal, delete it.")
 	errRepeated  = shop.Refuse(shop.Invalid, "%s 已在第 %d 行出现过", "%s is already in row %d.")
 	errManyNames = shop.Refuse(shop.Invalid, "这一列一次最多新增 %d 个名称", "One sheet may add at most %d names in this column.").With(maxNewNames)

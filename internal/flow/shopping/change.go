@@ -36,7 +36,7 @@ func set(ctx context.Context, tx *shop.Tx, mine *cart.Cart, k cart.Key, units in
 	}
 	p, err := tx.ProductGet(ctx, k.ProductID)
 	if err != nil {
-		return shop.IfMissing(err, catalog.ErrNoProduct.At("productId"))
+		return shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
 	}
 	line := mine.Line(k)
 	if refusal := catalog.CheckOffered(p, k.Cut); refusal != nil && units > line.Quantity {

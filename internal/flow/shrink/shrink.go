@@ -17,7 +17,6 @@ import (
 )
 
 var (
-	errNoChange  = shop.Refuse(shop.Invalid, "调整数量不能为 0", "An adjustment cannot be zero.")
 	errTooFew    = shop.Refuse(shop.OutOfStock, "该批次只有 %d 件", "This batch has only %d units.").At("delta")
 	errNeedCause = shop.Refuse(shop.Invalid, "盘亏须填写原因", "A count that comes up short needs a cause.").At("cause")
 	errNotByHand = shop.Refuse(shop.Invalid, "分割请使用分割功能", "Cutting is recorded by cutting the batch.")
@@ -35,7 +34,7 @@ type Adjustment struct {
 func Adjust(ctx context.Context, env *shop.Env, by shop.Actor, key string, in Adjustment) (db.BatchStock, error) {
 	var c shop.Check
 	c.Int(in.Delta, -shop.MaxQuantity, shop.MaxQuantity, "delta")
-	c.That(in.Delta != 0, errNoChange, "delta")
+	c.Change(in.Delta, "delta")
 	c.That(in.Cause != db.AdjustmentCauseCut, errNotByHand, "cause")
 	c.Text(in.Reason, shop.MaxNote, "reason")
 	idempotency.Check(&c, key)

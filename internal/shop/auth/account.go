@@ -14,7 +14,6 @@ var (
 	errNoAccount     = shop.Refuse(shop.NotFound, "账号不存在", "There is no such account.").At("id")
 	errUsernameTaken = shop.Refuse(shop.Taken, "用户名已被使用", "This username is taken.").At("username")
 	errOwnChoice     = shop.Refuse(shop.Invalid, "只有顾客本人才能注销账号", "Only a customer can close their account.")
-	errClosed        = shop.Refuse(shop.WrongState, "该账号已注销", "This account has been closed.")
 	errRiderRole     = shop.Refuse(shop.Invalid, "骑手没有员工角色", "A rider cannot be given a staff role.").At("roleId")
 )
 
@@ -116,7 +115,7 @@ func setStatus(ctx context.Context, tx *shop.Tx, customer bool, id uuid.UUID, to
 		return errNoAccount
 	}
 	if credential.Status == db.AccountStatusClosed {
-		return errClosed
+		return shop.ErrAccountClosed
 	}
 	kind := "staff"
 	if customer {

@@ -18,9 +18,6 @@ const (
 )
 
 var (
-	// ErrNoProduct refuses an id that is no product's.
-	ErrNoProduct = shop.Refuse(shop.NotFound, "商品不存在", "There is no such product.")
-
 	errManyAttributes = shop.Refuse(shop.Invalid, "最多 %d 个属性", "A product has at most %d attributes.").With(maxAttributes)
 )
 
@@ -61,7 +58,7 @@ func ReviseProduct(ctx context.Context, tx *shop.Tx, id uuid.UUID, version *int)
 func lockProduct(ctx context.Context, tx *shop.Tx, id uuid.UUID, version *int) (db.Product, error) {
 	p, err := tx.ProductLock(ctx, id)
 	if err != nil {
-		return p, shop.IfMissing(err, ErrNoProduct.At("id"))
+		return p, shop.IfMissing(err, shop.ErrNoProduct.At("id"))
 	}
 	return p, shop.CheckVersion(version, p.Version)
 }

@@ -15,7 +15,6 @@ var (
 	errNotOffered = shop.Refuse(shop.CouponUnusable, "现在不能领取该优惠券", "This coupon is not on offer now.").At("templateId")
 	errAllGone    = shop.Refuse(shop.OutOfStock, "优惠券已领完", "These coupons have all been taken.").At("templateId")
 	errHasEnough  = shop.Refuse(shop.LimitReached, "每人限领 %d 张", "Each customer may have %d of these.").At("templateId")
-	errNoCustomer = shop.Refuse(shop.NotFound, "顾客不存在", "There is no such customer.").At("customerId")
 )
 
 // Claim gives the actor a coupon of a template that is open to claims.
@@ -36,7 +35,7 @@ func (s *Service) Grant(ctx context.Context, by shop.Actor, key string, template
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.UserCoupon, error) {
 		id, err := idempotency.Once(ctx, tx, "couponGrant", key, []any{templateID, customerID, reason}, func() (uuid.UUID, error) {
 			if _, err := tx.UserGet(ctx, customerID); err != nil {
-				return uuid.Nil, shop.IfMissing(err, errNoCustomer)
+				return uuid.Nil, shop.IfMissing(err, shop.ErrNoCustomer.At("customerId"))
 			}
 			granted, err := issue(ctx, tx, templateID, customerID, db.CouponDistributionGrant)
 			if err != nil {
@@ -72,7 +71,7 @@ func Welcome(ctx context.Context, tx *shop.Tx, customerID uuid.UUID) error {
 func issue(ctx context.Context, tx *shop.Tx, templateID, customerID uuid.UUID, way db.CouponDistribution) (none db.UserCoupon, err error) {
 	t, err := tx.CouponTemplateLock(ctx, templateID)
 	if err != nil {
-		return none, shop.IfMissing(err, errNoTemplate.At("templateId"))
+		return none, shop.IfMissing(err, shop.ErrNoTemplate.At("templateId"))
 	}
 	held, err := tx.CouponsHeldCount(ctx, db.CouponsHeldCountParams{UserID: customerID, TemplateID: templateID})
 	if err != nil {
@@ -81,7 +80,7 @@ func issue(ctx context.Context, tx *shop.Tx, templateID, customerID uuid.UUID, w
 	granted := way == db.CouponDistributionGrant
 	switch {
 	case !granted && way != t.Distribution:
-		return none, errNoTemplate.At("templateId")
+		return none, shop.ErrNoTemplate.At("templateId")
 	case t.Stopped || !tx.Now.Before(t.EndsAt) || !granted && tx.Now.Before(t.StartsAt):
 		return none, errNotOffered
 	case held >= int64(t.PerCustomer):

@@ -17,11 +17,9 @@ const (
 )
 
 var (
-	errNoTemplate   = shop.Refuse(shop.NotFound, "优惠券活动不存在", "There is no such coupon offer.")
-	errNoGoods      = shop.Refuse(shop.NotFound, "商品或分类不存在", "There is no such product or category.")
-	errWrongType    = shop.Refuse(shop.Invalid, "该项与优惠券类型不符", "This does not fit the coupon's type.")
-	errEndsTooEarly = shop.Refuse(shop.Invalid, "结束时间应晚于开始时间", "The end must come after the start.")
-	errWideScope    = shop.Refuse(shop.Invalid, "最多 %d 项", "This may list at most %d.").With(maxScope)
+	errNoGoods   = shop.Refuse(shop.NotFound, "商品或分类不存在", "There is no such product or category.")
+	errWrongType = shop.Refuse(shop.Invalid, "该项与优惠券类型不符", "This does not fit the coupon's type.")
+	errWideScope = shop.Refuse(shop.Invalid, "最多 %d 项", "This may list at most %d.").With(maxScope)
 )
 
 // A Service makes templates and issues their coupons.
@@ -54,7 +52,7 @@ func (s *Service) UpdateTemplate(ctx context.Context, by shop.Actor, id uuid.UUI
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.CouponTemplate, error) {
 		before, err := tx.CouponTemplateLock(ctx, id)
 		if err != nil {
-			return before, shop.IfMissing(err, errNoTemplate.At("id"))
+			return before, shop.IfMissing(err, shop.ErrNoTemplate.At("id"))
 		}
 		if err := shop.CheckVersion(version, before.Version); err != nil {
 			return before, err
@@ -92,9 +90,7 @@ func checkTerms(t db.CouponTemplateAddParams) error {
 	c.Int(t.Quantity, 1, shop.MaxQuantity, "quantity")
 	c.Int(t.PerCustomer, 1, shop.MaxQuantity, "perCustomer")
 	c.OptionalInt(t.ValidDays, 1, maxValidDays, "validDays")
-	if c.Time(t.StartsAt, "startsAt") && c.Time(t.EndsAt, "endsAt") {
-		c.That(t.EndsAt.After(t.StartsAt), errEndsTooEarly, "endsAt")
-	}
+	c.Period(t.StartsAt, t.EndsAt)
 	c.That(len(t.ProductIDs) <= maxScope, errWideScope, "productIds")
 	c.That(len(t.CategoryIDs) <= maxScope, errWideScope, "categoryIds")
 	return c.Err()

@@ -21,7 +21,6 @@ const (
 
 var (
 	errClock       = shop.Refuse(shop.Invalid, "时间应写作 09:30", "A time of day is written like 09:30.")
-	errBackwards   = shop.Refuse(shop.Invalid, "结束时间应晚于开始时间", "The end must come after the start.")
 	errWeekdays    = shop.Refuse(shop.Invalid, "请选择 1 到 7 天", "This takes from 1 to 7 days of the week.")
 	errSlotTwice   = shop.Refuse(shop.Invalid, "同一天的这个时段重复了", "This day already has a slot with these times.")
 	errManySlots   = shop.Refuse(shop.Invalid, "每天最多 %d 个时段", "A day has at most %d slots.").With(maxSlotsADay)
@@ -130,7 +129,7 @@ func (in WeeklySlot) parse(daysAhead int) (db.DeliveryWeeklySlot, shop.Refusals)
 	start, hasStart := parseClock(in.From)
 	end, hasEnd := parseClock(in.To)
 	c.That(1 <= len(in.Weekdays) && len(in.Weekdays) <= 7, errWeekdays, "weekdays")
-	if c.That(hasStart, errClock, "from") && c.That(hasEnd, errClock, "to") && c.That(start < end, errBackwards, "to") &&
+	if c.That(hasStart, errClock, "from") && c.That(hasEnd, errClock, "to") && c.That(start < end, shop.ErrBackwards, "to") &&
 		c.Int(in.CutOffMinutes, start-end, maxCutOffMinutes, "cutOffMinutes") {
 		c.That(in.CutOffMinutes < (daysAhead-1)*minutesADay+start, errNeverOnSale, "cutOffMinutes")
 	}

@@ -15,14 +15,13 @@ import (
 )
 
 var (
-	errNoSlot       = shop.Refuse(shop.NotFound, "配送时段不存在", "There is no such slot.")
-	errSlotFull     = shop.Refuse(shop.SlotUnavailable, "该时段已约满", "This slot is full.")
-	errSlotClosed   = shop.Refuse(shop.SlotUnavailable, "该时段已截单", "This slot no longer takes orders.")
-	errNoSlotOpen   = shop.Refuse(shop.SlotUnavailable, "暂无可约的配送时段", "No delivery slot has room at the moment.")
-	errClosedToday  = shop.Refuse(shop.SlotUnavailable, "今日休息，请选择其他日期的时段", "The shop is closed today. Please choose a slot on another day.")
-	errOnClosedDay  = shop.Refuse(shop.Invalid, "这一天是休息日", "The shop is closed on this day.")
-	errEndsTooEarly = shop.Refuse(shop.Invalid, "结束时间应晚于开始时间和当前时间", "The end must come after the start, and lie ahead.")
-	errLateCutOff   = shop.Refuse(shop.Invalid, "截单时间不能晚于结束时间", "The cut-off cannot come after the end.")
+	errNoSlot      = shop.Refuse(shop.NotFound, "配送时段不存在", "There is no such slot.")
+	errSlotFull    = shop.Refuse(shop.SlotUnavailable, "该时段已约满", "This slot is full.")
+	errSlotClosed  = shop.Refuse(shop.SlotUnavailable, "该时段已截单", "This slot no longer takes orders.")
+	errNoSlotOpen  = shop.Refuse(shop.SlotUnavailable, "暂无可约的配送时段", "No delivery slot has room at the moment.")
+	errClosedToday = shop.Refuse(shop.SlotUnavailable, "今日休息，请选择其他日期的时段", "The shop is closed today. Please choose a slot on another day.")
+	errOnClosedDay = shop.Refuse(shop.Invalid, "这一天是休息日", "The shop is closed on this day.")
+	errLateCutOff  = shop.Refuse(shop.Invalid, "截单时间不能晚于结束时间", "The cut-off cannot come after the end.")
 )
 
 // A Calendar is some slots, booked in memory and then saved at once.
@@ -164,10 +163,7 @@ func (s *Service) CreateSlot(ctx context.Context, by shop.Actor, in Slot) (db.De
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.DeliverySlot, error) {
 		slot := db.DeliverySlot{ID: shop.NewID(), StartsAt: in.StartsAt, EndsAt: in.EndsAt, CutOffAt: in.StartsAt, Capacity: in.Capacity}
 		var c shop.Check
-		if c.Time(in.StartsAt, "startsAt") && c.Time(in.EndsAt, "endsAt") {
-			// PostgreSQL keeps only microseconds.
-			c.That(in.EndsAt.Sub(in.StartsAt) >= time.Microsecond && in.EndsAt.After(tx.Now), errEndsTooEarly, "endsAt")
-		}
+		c.PeriodAhead(in.StartsAt, in.EndsAt, tx.Now)
 		if in.CutOffAt != nil && c.Time(*in.CutOffAt, "cutOffAt") && c.That(!in.CutOffAt.After(in.EndsAt), errLateCutOff, "cutOffAt") {
 			slot.CutOffAt = *in.CutOffAt
 		}

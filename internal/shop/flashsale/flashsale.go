@@ -21,10 +21,8 @@ import (
 const maxQuantity = 20_000
 
 var (
-	errNoSale       = shop.Refuse(shop.NotFound, "秒杀活动不存在", "There is no such flash sale.")
-	errNoProduct    = shop.Refuse(shop.NotFound, "商品不存在", "There is no such product.").At("productId")
-	errEndsTooEarly = shop.Refuse(shop.Invalid, "结束时间应晚于开始时间和当前时间", "The end must come after the start, and lie ahead.")
-	errOver         = shop.Refuse(shop.WrongState, "该活动已结束", "This sale is over.")
+	errNoSale = shop.Refuse(shop.NotFound, "秒杀活动不存在", "There is no such flash sale.")
+	errOver   = shop.Refuse(shop.WrongState, "该活动已结束", "This sale is over.")
 )
 
 // A Phase is where a sale stands at some time.
@@ -56,7 +54,7 @@ func PhaseAt(s db.FlashSale, now time.Time) Phase {
 func Create(ctx context.Context, env *shop.Env, by shop.Actor, s db.FlashSale) (db.FlashSale, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.FlashSale, error) {
 		if _, err := tx.ProductGet(ctx, s.ProductID); err != nil {
-			return s, shop.IfMissing(err, errNoProduct)
+			return s, shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
 		}
 		if err := check(s, tx.Now); err != nil {
 			return s, err
@@ -110,9 +108,7 @@ func check(s db.FlashSale, now time.Time) error {
 	c.Fen(s.PriceFen, 0, "price")
 	c.Int(s.Quantity, max(s.Sold, 1), maxQuantity, "quantity")
 	c.Int(s.PerCustomer, 1, maxQuantity, "perCustomer")
-	if c.Time(s.StartsAt, "startsAt") && c.Time(s.EndsAt, "endsAt") {
-		c.That(s.EndsAt.Sub(s.StartsAt) >= time.Microsecond && s.EndsAt.After(now), errEndsTooEarly, "endsAt")
-	}
+	c.PeriodAhead(s.StartsAt, s.EndsAt, now)
 	return c.Err()
 }
 

@@ -15,7 +15,6 @@ import (
 var (
 	errNoSupplier    = shop.Refuse(shop.NotFound, "供应商不存在", "There is no such supplier.").At("id")
 	errSupplierTaken = shop.Refuse(shop.Taken, "已有同名供应商", "Another supplier has this name.").At("name")
-	errBadPhone      = shop.Refuse(shop.Invalid, "电话号码格式不正确", "This is not a phone number.")
 )
 
 // A Supplier is whom goods come from. None is ever removed: the law wants the record kept.
@@ -52,7 +51,7 @@ func (s *Service) saveSupplier(ctx context.Context, tx *shop.Tx, id uuid.UUID, i
 	c.OptionalText(in.Address, shop.MaxNote, "address")
 	c.OptionalText(in.Contact, shop.MaxName, "contact")
 	if in.Phone != nil {
-		if number, ok := phone.Parse(*in.Phone); c.That(ok, errBadPhone, "phone") {
+		if number, ok := phone.Parse(*in.Phone); c.That(ok, shop.ErrBadPhone, "phone") {
 			row.PhoneSealed = s.env.Keys.Seal(number)
 		}
 	}

@@ -11,8 +11,6 @@ import (
 	"larder/internal/shop/audit"
 )
 
-var errNoProduct = shop.Refuse(shop.NotFound, "商品不存在", "There is no such product.").At("productId")
-
 // Offers are one product's member prices.
 type Offers []db.MemberPricesByProductRow
 
@@ -64,12 +62,8 @@ func SetPrice(ctx context.Context, env *shop.Env, by shop.Actor, levelID, produc
 		if _, err := tx.LevelLock(ctx, levelID); err != nil {
 			return shop.IfMissing(err, errNoLevel.At("levelId"))
 		}
-		products, err := tx.ProductsByID(ctx, []uuid.UUID{productID})
-		if err != nil {
-			return err
-		}
-		if len(products) == 0 {
-			return errNoProduct
+		if _, err := tx.ProductGet(ctx, productID); err != nil {
+			return shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
 		}
 		offers, err := tx.MemberPricesByProduct(ctx, []uuid.UUID{productID})
 		if err != nil {

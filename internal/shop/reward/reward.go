@@ -6,7 +6,6 @@ package reward
 
 import (
 	"context"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -16,14 +15,11 @@ import (
 )
 
 var (
-	errNoReward     = shop.Refuse(shop.NotFound, "兑换商品不存在", "There is no such reward.")
-	errNoProduct    = shop.Refuse(shop.NotFound, "商品不存在", "There is no such product.").At("productId")
-	errNoTemplate   = shop.Refuse(shop.NotFound, "优惠券活动不存在", "There is no such coupon offer.").At("couponTemplateId")
-	errOneKind      = shop.Refuse(shop.Invalid, "商品和优惠券须选且只选一种", "A reward is either a product or a coupon.").At("productId")
-	errEndsTooEarly = shop.Refuse(shop.Invalid, "结束时间应晚于开始时间", "The end must come after the start.")
-	errNotOpen      = shop.Refuse(shop.NotOnSale, "现在不能兑换", "This reward cannot be redeemed now.").At("rewardId")
-	errHasEnough    = shop.Refuse(shop.LimitReached, "每人限兑 %d 件", "Each customer may redeem %d of these.").At("quantity")
-	errTooFew       = shop.Refuse(shop.OutOfStock, "仅剩 %d 件可兑换", "Only %d of these are left.").At("quantity")
+	errNoReward  = shop.Refuse(shop.NotFound, "兑换商品不存在", "There is no such reward.")
+	errOneKind   = shop.Refuse(shop.Invalid, "商品和优惠券须选且只选一种", "A reward is either a product or a coupon.").At("productId")
+	errNotOpen   = shop.Refuse(shop.NotOnSale, "现在不能兑换", "This reward cannot be redeemed now.").At("rewardId")
+	errHasEnough = shop.Refuse(shop.LimitReached, "每人限兑 %d 件", "Each customer may redeem %d of these.").At("quantity")
+	errTooFew    = shop.Refuse(shop.OutOfStock, "仅剩 %d 件可兑换", "Only %d of these are left.").At("quantity")
 )
 
 // Create adds a reward, and gives it its id.
@@ -112,7 +108,7 @@ func checkTerms(w db.Reward, taken int) error {
 	c.OptionalInt(w.PerCustomer, 1, shop.MaxQuantity, "perCustomer")
 	starts := w.StartsAt != nil && c.Time(*w.StartsAt, "startsAt")
 	if ends := w.EndsAt != nil && c.Time(*w.EndsAt, "endsAt"); starts && ends {
-		c.That(w.EndsAt.Sub(*w.StartsAt) >= time.Microsecond, errEndsTooEarly, "endsAt") // PostgreSQL keeps no less
+		c.Period(*w.StartsAt, *w.EndsAt)
 	}
 	return c.Err()
 }
@@ -124,14 +120,14 @@ func checkPrize(ctx context.Context, tx *shop.Tx, w db.Reward) error {
 		if err != nil {
 			return err
 		}
-		c.That(len(found) > 0, errNoProduct)
+		c.That(len(found) > 0, shop.ErrNoProduct.At("productId"))
 	}
 	if w.TemplateID != nil {
 		found, err := tx.CouponTemplatesByID(ctx, []uuid.UUID{*w.TemplateID})
 		if err != nil {
 			return err
 		}
-		c.That(len(found) > 0, errNoTemplate)
+		c.That(len(found) > 0, shop.ErrNoTemplate.At("couponTemplateId"))
 	}
 	c.That((w.ProductID == nil) != (w.TemplateID == nil), errOneKind)
 	return c.Err()

@@ -107,7 +107,7 @@ func (s *Service) saveAddress(ctx context.Context, by shop.Actor, in Address, fi
 	var c shop.Check
 	number, ok := phone.Parse(in.Phone)
 	CheckContact(&c, in.Contact)
-	c.That(ok, ErrBadPhone, "phone")
+	c.That(ok, shop.ErrBadPhone, "phone")
 	c.Refusals = append(c.Refusals, in.Check()...)
 	c.OptionalText(in.Tag, maxPlaceName, "tag")
 	if err := c.Err(); err != nil {

@@ -13,8 +13,6 @@ import (
 
 var (
 	errFewPoints = shop.Refuse(shop.NotEnoughPoints, "积分不足", "There are not enough points.")
-	errNoChange  = shop.Refuse(shop.Invalid, "调整数量不能为 0", "An adjustment cannot be zero.")
-	errClosed    = shop.Refuse(shop.WrongState, "该账号已注销", "This account has been closed.").At("customerId")
 )
 
 // effects says what one point of each cause does to a customer's balances.
@@ -59,7 +57,7 @@ func LockOne(ctx context.Context, tx *shop.Tx, id uuid.UUID) (db.User, error) {
 		return db.User{}, err
 	}
 	if len(found) == 0 {
-		return db.User{}, ErrNoCustomer
+		return db.User{}, shop.ErrNoCustomer
 	}
 	return found[0], nil
 }
@@ -117,7 +115,7 @@ func Reclaim(ctx context.Context, tx *shop.Tx, r db.Redemption, returned int64) 
 func (s *Service) AdjustPoints(ctx context.Context, by shop.Actor, key string, customerID uuid.UUID, delta int, reason string) (db.User, error) {
 	var c shop.Check
 	c.Int(delta, -shop.MaxPoints, shop.MaxPoints, "delta")
-	c.That(delta != 0, errNoChange, "delta")
+	c.Change(delta, "delta")
 	c.Text(reason, shop.MaxNote, "reason")
 	idempotency.Check(&c, key)
 	if err := c.Err(); err != nil {
@@ -143,7 +141,7 @@ func adjustPoints(ctx context.Context, tx *shop.Tx, customerID uuid.UUID, delta 
 		return err
 	}
 	if credential.Status == db.AccountStatusClosed {
-		return errClosed
+		return shop.ErrAccountClosed.At("customerId")
 	}
 	if err := Post(ctx, tx, u.ID, Posting{Cause: db.PointsCauseAdjustment, Points: delta, Reason: &reason}); err != nil {
 		return shop.Under(err, "delta")

@@ -18,12 +18,7 @@ import (
 
 const maxNickname = 32
 
-var (
-	// ErrNoCustomer refuses an id that is no customer's.
-	ErrNoCustomer = shop.Refuse(shop.NotFound, "顾客不存在", "There is no such customer.")
-	// ErrBadPhone refuses text that is not a phone number.
-	ErrBadPhone = shop.Refuse(shop.Invalid, "电话号码格式不正确", "This is not a phone number.")
-)
+var ()
 
 // A Service changes profiles and addresses.
 type Service struct{ env *shop.Env }
@@ -57,7 +52,7 @@ func (s *Service) SetNickname(ctx context.Context, by shop.Actor, nickname *stri
 func (s *Service) SetPhone(ctx context.Context, by shop.Actor, vouched string) (db.User, error) {
 	number, ok := phone.Parse(vouched)
 	if !ok {
-		return db.User{}, ErrBadPhone
+		return db.User{}, shop.ErrBadPhone
 	}
 	return s.env.DB.UserSetPhone(ctx, db.UserSetPhoneParams{
 		ID: by.ID, PhoneSealed: s.env.Keys.Seal(number), PhoneHash: s.env.Keys.Hash(number), PhoneTailHash: s.env.Keys.Hash(phone.Tail(number)),
@@ -68,7 +63,7 @@ func (s *Service) SetPhone(ctx context.Context, by shop.Actor, vouched string) (
 func (s *Service) PhoneHashes(typed string) ([][]byte, error) {
 	number, ok := phone.Parse(typed)
 	if !ok {
-		return nil, ErrBadPhone.At("phone")
+		return nil, shop.ErrBadPhone.At("phone")
 	}
 	return s.env.Keys.Hashes(number), nil
 }
