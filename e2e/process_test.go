@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"larder/internal/platform/tick"
 )
 
 const patience = time.Minute
@@ -133,15 +135,12 @@ func until(t *testing.T, what string, done func() bool) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
-	poll := time.NewTicker(10 * time.Millisecond)
-	defer poll.Stop()
-	for !done() {
-		select {
-		case <-poll.C:
-		case <-ctx.Done():
-			t.Fatalf("gave up waiting until %s", what)
+	for range tick.NowAndEvery(ctx, 10*time.Millisecond) {
+		if done() {
+			return
 		}
 	}
+	t.Fatalf("gave up waiting until %s", what)
 }
 
 func must(t *testing.T, err error) {

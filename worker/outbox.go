@@ -12,6 +12,7 @@ import (
 	"larder/internal/flow/fulfil"
 	"larder/internal/flow/recall"
 	"larder/internal/platform/rows"
+	"larder/internal/platform/tick"
 	"larder/internal/shop"
 	"larder/internal/shop/catalog"
 	"larder/internal/shop/order"
@@ -118,14 +119,7 @@ func (d *dispatcher) handle(ctx context.Context, e db.OutboxEvent) (failure erro
 }
 
 func (d *dispatcher) keepLease(ctx context.Context, e db.OutboxEvent) {
-	ticker := time.NewTicker(outbox.Lease / 3)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			_ = d.holder.Renew(ctx, e) // at worst the event is handled twice, which handlers allow for
-		}
+	for range tick.Every(ctx, outbox.Lease/3) {
+		_ = d.holder.Renew(ctx, e) // at worst the event is handled twice, which handlers allow for
 	}
 }

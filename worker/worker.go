@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// tick is how often the queues are looked at for jobs whose time has come. New work wakes them at once.
-	tick = time.Second
+	// lookEvery is how often the queues are looked at for jobs whose time has come. New work wakes them at once.
+	lookEvery = time.Second
 	// stopTimeout is how long the jobs in hand get to finish when the worker stops.
 	stopTimeout = 10 * time.Second
 )
@@ -36,7 +36,7 @@ type Worker struct {
 // New returns a worker that does nothing until Run or Drain.
 func New(a *app.App) *Worker {
 	schedules := newSchedules(a)
-	return &Worker{app: a, schedules: schedules, backups: newBackups(a), tick: tick, queues: []*queue{
+	return &Worker{app: a, schedules: schedules, backups: newBackups(a), tick: lookEvery, queues: []*queue{
 		newOutbox(a, schedules),
 		newRowQueue(a, payment.PaymentQueue, payment.ClaimPayments, a.Settle.Check, func(p db.Payment) string { return p.RequestID }),
 		newRowQueue(a, payment.RefundQueue, payment.ClaimRefunds, a.Refunds.Drive, func(r db.Refund) string { return r.RequestID }),

@@ -16,6 +16,7 @@ import (
 
 	"larder/internal/demo/cluster"
 	"larder/internal/platform/pg"
+	"larder/internal/platform/tick"
 )
 
 const patience = 2 * time.Minute
@@ -76,11 +77,12 @@ func until(t *testing.T, what string, done func() bool) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
-	for !done() {
-		if cluster.Pause(ctx, 20*time.Millisecond) != nil {
-			t.Fatalf("gave up waiting until %s", what)
+	for range tick.NowAndEvery(ctx, 20*time.Millisecond) {
+		if done() {
+			return
 		}
 	}
+	t.Fatalf("gave up waiting until %s", what)
 }
 
 func must(t *testing.T, err error) {

@@ -12,6 +12,7 @@ import (
 	"larder/internal/app"
 	"larder/internal/demo/sample"
 	"larder/internal/demo/wechatsim"
+	"larder/internal/platform/tick"
 	"larder/server"
 	"larder/worker"
 )
@@ -83,16 +84,9 @@ func (d *demo) serve(ctx context.Context, a *app.App, database *database) error 
 
 // keepBusy has a sample customer order now, and then at each [busyPause].
 func keepBusy(ctx context.Context, a *app.App, wechat *wechatsim.Simulator) {
-	ticker := time.NewTicker(busyPause)
-	defer ticker.Stop()
-	for {
+	for range tick.NowAndEvery(ctx, busyPause) {
 		if err := sample.Buy(ctx, a, wechat); err != nil && ctx.Err() == nil {
 			a.Log.WarnContext(ctx, "a sample customer cannot order", "error", err)
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
 		}
 	}
 }
@@ -100,14 +94,8 @@ func keepBusy(ctx context.Context, a *app.App, wechat *wechatsim.Simulator) {
 // keepFresh tops the shop up each hour. It goes by the wall clock, since a
 // timer stands still while a laptop sleeps.
 func keepFresh(ctx context.Context, a *app.App) {
-	ticker := time.NewTicker(10 * time.Second)
-	defer ticker.Stop()
-	for last := a.Now(); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
+	last := a.Now()
+	for range tick.Every(ctx, 10*time.Second) {
 		if a.Now().Sub(last).Abs() < time.Hour {
 			continue
 		}

@@ -135,16 +135,3 @@ func (d *Database) Close() {
 	}
 	d.pulse.close()
 }
-
-// eachSecond runs step now and then once a second, until ctx ends.
-func eachSecond(ctx context.Context, step func()) {
-	ticker := time.NewTicker(time.Second)
-	defer ticker.Stop()
-	for ctx.Err() == nil {
-		step()
-		select {
-		case <-ctx.Done():
-		case <-ticker.C:
-		}
-	}
-}

@@ -5,11 +5,14 @@ import (
 	"log/slog"
 	"net"
 	"sync/atomic"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/sync/singleflight"
+
+	"larder/internal/platform/tick"
 )
 
 // A pulse notices a server that has gone without a word, as one does whose
@@ -75,7 +78,9 @@ func (c tiedConn) Close() error {
 }
 
 func (p *pulse) watch(ctx context.Context) {
-	eachSecond(ctx, func() { _ = p.take(ctx) }) // a server that refuses is reported by those who need it
+	for range tick.NowAndEvery(ctx, time.Second) {
+		_ = p.take(ctx) // a server that refuses is reported by those who need it
+	}
 }
 
 // take pings the server. Callers at the same time share one ping.

@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"larder/internal/platform/group"
+	"larder/internal/platform/tick"
 )
 
 const (
@@ -94,7 +95,7 @@ func (r *Replica) catchUp(ctx context.Context) error {
 
 func (r *Replica) watch(ctx context.Context) {
 	was := true
-	eachSecond(ctx, func() {
+	for range tick.NowAndEvery(ctx, time.Second) {
 		err := r.examine(ctx)
 		well := err == nil
 		r.well.Store(well)
@@ -106,7 +107,7 @@ func (r *Replica) watch(ctx context.Context) {
 			r.log.WarnContext(ctx, "not reading from the replica", "error", err)
 		}
 		was = well
-	})
+	}
 }
 
 func (r *Replica) examine(ctx context.Context) error {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"larder/db"
+	"larder/internal/platform/tick"
 	"larder/internal/shop"
 )
 
@@ -64,15 +65,8 @@ func (j Job) RunIfDue(ctx context.Context, env *shop.Env) error {
 }
 
 func (j Job) keepLease(ctx context.Context, env *shop.Env) {
-	ticker := time.NewTicker(lease / 4)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			_ = env.DB.BackupJobPostpone(ctx, db.BackupJobPostponeParams{Name: j.Name, DueAt: env.Now().Add(lease)}) // at worst it runs twice
-		}
+	for range tick.Every(ctx, lease/4) {
+		_ = env.DB.BackupJobPostpone(ctx, db.BackupJobPostponeParams{Name: j.Name, DueAt: env.Now().Add(lease)}) // at worst it runs twice
 	}
 }
 

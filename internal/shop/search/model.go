@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"larder/internal/platform/embedding"
+	"larder/internal/platform/tick"
 	"larder/internal/shop"
 )
 
@@ -70,14 +71,8 @@ func newMeaning(env *shop.Env, source embedding.Source) *meaning {
 
 // KeepReady calls [Service.Prepare] until ctx ends.
 func (s *Service) KeepReady(ctx context.Context) {
-	ticker := time.NewTicker(retryAfter / 4)
-	defer ticker.Stop()
-	for ctx.Err() == nil {
+	for range tick.NowAndEvery(ctx, retryAfter/4) {
 		s.Prepare(ctx)
-		select {
-		case <-ctx.Done():
-		case <-ticker.C:
-		}
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"larder/db"
 	"larder/internal/platform/keyring"
+	"larder/internal/platform/tick"
 	"larder/internal/shop"
 )
 
@@ -65,15 +66,8 @@ func Enter(ctx context.Context, env *shop.Env) error {
 
 // KeepEntered says that the environment's secret is in use, until ctx ends.
 func KeepEntered(ctx context.Context, env *shop.Env) {
-	ticker := time.NewTicker(beat)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			_ = env.Reserved().DB.SecretUse(ctx, env.Keys.Fingerprints()[0]) // a process that cannot write seals nothing either
-		}
+	for range tick.Every(ctx, beat) {
+		_ = env.Reserved().DB.SecretUse(ctx, env.Keys.Fingerprints()[0]) // a process that cannot write seals nothing either
 	}
 }
 
