@@ -53,10 +53,10 @@ func (l *Links) Sign(ctx context.Context, by shop.Actor, r Request) (Link, error
 	}
 	now := l.Env.Now()
 	link := Link{FileName: r.FileName(now), Rows: export.Rows, ExpiresAt: now.Add(linkLife).Truncate(time.Second)}
-	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, linkClaims{
+	token, err := l.Env.Keys.Sign(linkClaims{
 		RegisteredClaims: jwt.RegisteredClaims{Audience: jwt.ClaimStrings{linkAudience}, ExpiresAt: jwt.NewNumericDate(link.ExpiresAt)},
 		SessionID:        by.SessionID, Export: r,
-	}).SignedString(l.Env.Keys.TokenKey())
+	})
 	if err != nil {
 		return Link{}, err
 	}
@@ -67,9 +67,7 @@ func (l *Links) Sign(ctx context.Context, by shop.Actor, r Request) (Link, error
 // Follow opens the export of a link's token, if its session still lives and still has the permission.
 func (l *Links) Follow(ctx context.Context, token string) (*Export, error) {
 	var c linkClaims
-	if _, err := jwt.ParseWithClaims(token, &c, l.Env.Keys.TokenKeys,
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithStrictDecoding(),
-		jwt.WithAudience(linkAudience), jwt.WithExpirationRequired(), jwt.WithTimeFunc(l.Env.Now)); err != nil {
+	if l.Env.Keys.Verify(token, linkAudience, l.Env.Now, &c) != nil {
 		return nil, ErrBadLink
 	}
 	actor, err := l.Auth.Authenticate(ctx, auth.Token{SessionID: c.SessionID, Role: shop.Staff, ExpiresAt: c.ExpiresAt.Time})

@@ -11,6 +11,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/golang-jwt/jwt/v5"
 
@@ -68,12 +69,18 @@ func (k *Keyring) Fingerprints() []string {
 	return rows.Map(k.Hashes("the fingerprint"), func(hash []byte) string { return hex.EncodeToString(hash[:6]) })
 }
 
-// TokenKey returns the key that signs tokens.
-func (k *Keyring) TokenKey() []byte { return k.secrets[0].token }
+// Sign returns a token of the claims, which must name an audience and a time at which they expire.
+func (k *Keyring) Sign(claims jwt.Claims) (string, error) {
+	return jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString(k.secrets[0].token)
+}
 
-// TokenKeys is the [jwt.Keyfunc] that verifies them.
-func (k *Keyring) TokenKeys(*jwt.Token) (any, error) {
-	return jwt.VerificationKeySet{Keys: rows.Map(k.secrets, func(s keys) jwt.VerificationKey { return s.token })}, nil
+// Verify reads a token's claims, and fails unless it is genuine, for that audience and still good.
+func (k *Keyring) Verify(token, audience string, now func() time.Time, claims jwt.Claims) error {
+	accepted := jwt.VerificationKeySet{Keys: rows.Map(k.secrets, func(s keys) jwt.VerificationKey { return s.token })}
+	_, err := jwt.ParseWithClaims(token, claims, func(*jwt.Token) (any, error) { return accepted, nil },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithStrictDecoding(),
+		jwt.WithAudience(audience), jwt.WithExpirationRequired(), jwt.WithTimeFunc(now))
+	return err
 }
 
 // Seal encrypts text, differently each time. Store it only in a column whose name

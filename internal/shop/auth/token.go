@@ -57,15 +57,13 @@ func (s *Service) Verify(text string) (Token, error) {
 }
 
 func (s *Service) parse(text, audience string) (c claims, ok bool) {
-	_, err := jwt.ParseWithClaims(text, &c, s.env.Keys.TokenKeys,
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithStrictDecoding(),
-		jwt.WithAudience(audience), jwt.WithExpirationRequired(), jwt.WithTimeFunc(s.env.Now))
+	err := s.env.Keys.Verify(text, audience, s.env.Now, &c)
 	return c, err == nil
 }
 
 func (s *Service) issue(row db.UserSession, role shop.Role) (session Session, err error) {
 	sign := func(audience string, expiresAt time.Time) (string, error) {
-		return jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
+		return s.env.Keys.Sign(claims{
 			RegisteredClaims: jwt.RegisteredClaims{
 				Subject:   row.UserID.String(),
 				Audience:  jwt.ClaimStrings{audience},
@@ -73,7 +71,7 @@ func (s *Service) issue(row db.UserSession, role shop.Role) (session Session, er
 				ExpiresAt: jwt.NewNumericDate(expiresAt),
 			},
 			SessionID: row.ID, Role: role, Generation: row.Generation,
-		}).SignedString(s.env.Keys.TokenKey())
+		})
 	}
 	session.ExpiresAt = row.RefreshedAt.Add(accessLife).Truncate(time.Second)
 	if session.AccessToken, err = sign(accessAudience, session.ExpiresAt); err != nil {

@@ -1,0 +1,3 @@
+package keyring
+
+func (k *Keyring) TokenKey() []byte { return k.secrets[0].token }
