@@ -633,16 +633,16 @@ func (q *Queries) SessionLock(ctx context.Context, id uuid.UUID) (SessionLockRow
 	return i, err
 }
 
-const sessionPrune = `-- name: SessionPrune :execrows
+const sessionPrune = `-- name: SessionPrune :exec
 DELETE FROM user_sessions WHERE expires_at < $1
 `
 
-func (q *Queries) SessionPrune(ctx context.Context, before time.Time) (int64, error) {
-	result, err := q.db.Exec(ctx, sessionPrune, before)
+func (q *Queries) SessionPrune(ctx context.Context, before time.Time) error {
+	_, err := q.db.Exec(ctx, sessionPrune, before)
 	if err != nil {
-		return 0, fmt.Errorf("query SessionPrune: %w", err)
+		return fmt.Errorf("query SessionPrune: %w", err)
 	}
-	return result.RowsAffected(), nil
+	return nil
 }
 
 const sessionRotate = `-- name: SessionRotate :one

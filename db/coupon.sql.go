@@ -503,18 +503,18 @@ func (q *Queries) CouponsByID(ctx context.Context, ids []uuid.UUID) ([]UserCoupo
 	return items, nil
 }
 
-const couponsExpire = `-- name: CouponsExpire :execrows
+const couponsExpire = `-- name: CouponsExpire :exec
 UPDATE user_coupons SET status = 'expired'
 WHERE id IN (SELECT c.id FROM user_coupons c WHERE c.status = 'unused' AND c.expires_at <= $1 FOR NO KEY UPDATE SKIP LOCKED)
 `
 
 // A coupon that checkout holds at this moment waits for the next turn.
-func (q *Queries) CouponsExpire(ctx context.Context, now time.Time) (int64, error) {
-	result, err := q.db.Exec(ctx, couponsExpire, now)
+func (q *Queries) CouponsExpire(ctx context.Context, now time.Time) error {
+	_, err := q.db.Exec(ctx, couponsExpire, now)
 	if err != nil {
-		return 0, fmt.Errorf("query CouponsExpire: %w", err)
+		return fmt.Errorf("query CouponsExpire: %w", err)
 	}
-	return result.RowsAffected(), nil
+	return nil
 }
 
 const couponsHeldCount = `-- name: CouponsHeldCount :one

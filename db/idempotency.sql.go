@@ -65,16 +65,16 @@ func (q *Queries) IdempotencyLock(ctx context.Context, numbers []int64) error {
 	return nil
 }
 
-const idempotencyPrune = `-- name: IdempotencyPrune :execrows
+const idempotencyPrune = `-- name: IdempotencyPrune :exec
 DELETE FROM idempotency_keys WHERE created_at < $1
 `
 
-func (q *Queries) IdempotencyPrune(ctx context.Context, before time.Time) (int64, error) {
-	result, err := q.db.Exec(ctx, idempotencyPrune, before)
+func (q *Queries) IdempotencyPrune(ctx context.Context, before time.Time) error {
+	_, err := q.db.Exec(ctx, idempotencyPrune, before)
 	if err != nil {
-		return 0, fmt.Errorf("query IdempotencyPrune: %w", err)
+		return fmt.Errorf("query IdempotencyPrune: %w", err)
 	}
-	return result.RowsAffected(), nil
+	return nil
 }
 
 const idempotencySave = `-- name: IdempotencySave :exec

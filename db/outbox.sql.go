@@ -180,16 +180,16 @@ func (q *Queries) OutboxParkedList(ctx context.Context, arg OutboxParkedListPara
 	return items, nil
 }
 
-const outboxPrune = `-- name: OutboxPrune :execrows
+const outboxPrune = `-- name: OutboxPrune :exec
 DELETE FROM outbox_events WHERE status = 'done' AND due_at < $1
 `
 
-func (q *Queries) OutboxPrune(ctx context.Context, before time.Time) (int64, error) {
-	result, err := q.db.Exec(ctx, outboxPrune, before)
+func (q *Queries) OutboxPrune(ctx context.Context, before time.Time) error {
+	_, err := q.db.Exec(ctx, outboxPrune, before)
 	if err != nil {
-		return 0, fmt.Errorf("query OutboxPrune: %w", err)
+		return fmt.Errorf("query OutboxPrune: %w", err)
 	}
-	return result.RowsAffected(), nil
+	return nil
 }
 
 const outboxRelease = `-- name: OutboxRelease :exec

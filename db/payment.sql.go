@@ -379,16 +379,16 @@ func (q *Queries) NotificationList(ctx context.Context, arg NotificationListPara
 	return items, nil
 }
 
-const notificationPruneForged = `-- name: NotificationPruneForged :execrows
+const notificationPruneForged = `-- name: NotificationPruneForged :exec
 DELETE FROM payment_notifications WHERE NOT processed AND NOT verified AND received_at < $1
 `
 
-func (q *Queries) NotificationPruneForged(ctx context.Context, before time.Time) (int64, error) {
-	result, err := q.db.Exec(ctx, notificationPruneForged, before)
+func (q *Queries) NotificationPruneForged(ctx context.Context, before time.Time) error {
+	_, err := q.db.Exec(ctx, notificationPruneForged, before)
 	if err != nil {
-		return 0, fmt.Errorf("query NotificationPruneForged: %w", err)
+		return fmt.Errorf("query NotificationPruneForged: %w", err)
 	}
-	return result.RowsAffected(), nil
+	return nil
 }
 
 const notificationSave = `-- name: NotificationSave :exec

@@ -61,7 +61,7 @@ func options(s config.Settings) app.Options {
 
 // withDatabase runs a command that needs no setting but the database.
 func withDatabase(ctx context.Context, run func(*shop.Env) error) error {
-	settings, err := config.LoadDatabase(os.Getenv)
+	settings, err := config.LoadParts(os.Getenv, config.Database)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 type migrateCommand struct{}
 
 func (migrateCommand) Run(ctx context.Context) error {
-	settings, err := config.LoadDatabase(os.Getenv)
+	settings, err := config.LoadParts(os.Getenv, config.Database)
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ SET status = saved.status::coupon_status, order_id = nullif(saved.order_id, '000
 FROM (SELECT unnest(@ids::uuid[]) AS id, unnest(@statuses::text[]) AS status, unnest(@order_ids::uuid[]) AS order_id) saved
 WHERE user_coupons.id = saved.id;
 
--- name: CouponsExpire :execrows
+-- name: CouponsExpire :exec
 -- A coupon that checkout holds at this moment waits for the next turn.
 UPDATE user_coupons SET status = 'expired'
 WHERE id IN (SELECT c.id FROM user_coupons c WHERE c.status = 'unused' AND c.expires_at <= @now FOR NO KEY UPDATE SKIP LOCKED);

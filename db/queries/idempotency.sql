@@ -12,5 +12,5 @@ INSERT INTO idempotency_keys (owner_id, key, input_hash, result_id, scope, creat
 SELECT unnest(@owner_ids::uuid[]), unnest(@keys::text[]), unnest(@input_hashes::bytea[]), unnest(@result_ids::uuid[]),
        @scope, @now;
 
--- name: IdempotencyPrune :execrows
+-- name: IdempotencyPrune :exec
 DELETE FROM idempotency_keys WHERE created_at < @before;

@@ -45,7 +45,7 @@ SELECT * FROM outbox_events WHERE status = 'parked' AND id < @before ORDER BY id
 -- name: OutboxParkedCount :one
 SELECT count(*) FROM outbox_events WHERE status = 'parked';
 
--- name: OutboxPrune :execrows
+-- name: OutboxPrune :exec
 DELETE FROM outbox_events WHERE status = 'done' AND due_at < @before;
 
 -- name: ScheduleAdvance :execrows

@@ -49,7 +49,7 @@ SELECT CASE WHEN @refused_only::boolean
     ELSE (SELECT coalesce(sum(n), 0) FROM list_tallies WHERE list = 'payment_notifications')
 END::bigint;
 
--- name: NotificationPruneForged :execrows
+-- name: NotificationPruneForged :exec
 DELETE FROM payment_notifications WHERE NOT processed AND NOT verified AND received_at < @before;
 
 -- name: RefundAdd :one

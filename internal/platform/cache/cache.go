@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// An import outdates more copies than one call could drop in that time.
+	// An import outdates more copies than one call could drop before its timeout.
 	dropsPerCall = 1000
 	// After this many failures in a row, Valkey is left alone for breakerRest.
 	breakerFailures = 3

@@ -66,11 +66,6 @@ func (s Settings) Database() pg.URLs {
 // DefaultListen is where a server listens unless it is told otherwise.
 const DefaultListen = "127.0.0.1:8080"
 
-// LoadDatabase reads only what a command needs that works on the database alone.
-func LoadDatabase(getenv func(string) string) (Settings, error) {
-	return LoadParts(getenv, Database)
-}
-
 // Load reads every setting. Its error names each one that is missing or bad,
 // and what is expected of it, but never repeats a value.
 func Load(getenv func(string) string) (Settings, error) {

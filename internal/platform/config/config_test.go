@@ -247,13 +247,13 @@ func TestBadSettingsAreNamedAndNeverRepeated(t *testing.T) {
 	wantProblems(t, err, "usable", slices.Collect(maps.Keys(bad))...)
 }
 
-func TestLoadDatabaseNeedsOnlyTheDatabase(t *testing.T) {
+func TestTheDatabasePartNeedsNothingElse(t *testing.T) {
 	t.Parallel()
-	_, err := config.LoadDatabase(env{}.get)
+	_, err := config.LoadParts(env{}.get, config.Database)
 	wantProblems(t, err, "set", "LARDER_DATABASE_URL")
 
 	const url = "postgres://larder@127.0.0.1/larder"
-	if s, err := config.LoadDatabase(env{"LARDER_DATABASE_URL": url, "LARDER_SECRET": "short"}.get); s.DatabaseURL != url || err != nil {
-		t.Errorf("LoadDatabase = %q, %v", s.DatabaseURL, err)
+	if s, err := config.LoadParts(env{"LARDER_DATABASE_URL": url, "LARDER_SECRET": "short"}.get, config.Database); s.DatabaseURL != url || err != nil {
+		t.Errorf("LoadParts = %q, %v", s.DatabaseURL, err)
 	}
 }

@@ -107,6 +107,5 @@ func (s *Service) End(ctx context.Context, by shop.Actor, everywhere bool) error
 
 // Prune removes the sessions that have run out.
 func Prune(ctx context.Context, tx *shop.Tx) error {
-	_, err := tx.SessionPrune(ctx, tx.Now)
-	return err
+	return tx.SessionPrune(ctx, tx.Now)
 }

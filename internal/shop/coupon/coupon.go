@@ -122,6 +122,5 @@ func change(ctx context.Context, tx *shop.Tx, o db.Order, apply func(*Coupon) er
 
 // Expire marks the unused coupons whose date has passed.
 func Expire(ctx context.Context, tx *shop.Tx) error {
-	_, err := tx.CouponsExpire(ctx, tx.Now)
-	return err
+	return tx.CouponsExpire(ctx, tx.Now)
 }

@@ -124,6 +124,5 @@ func Once(ctx context.Context, tx *shop.Tx, scope, text string, input any, first
 
 // Prune forgets the keys that have outlived their day.
 func Prune(ctx context.Context, tx *shop.Tx) error {
-	_, err := tx.IdempotencyPrune(ctx, tx.Now.Add(-life))
-	return err
+	return tx.IdempotencyPrune(ctx, tx.Now.Add(-life))
 }

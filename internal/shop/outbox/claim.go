@@ -77,6 +77,5 @@ func Retry(ctx context.Context, env *shop.Env, by shop.Actor, id int64) error {
 
 // Prune removes the events that were finished more than a day ago.
 func Prune(ctx context.Context, tx *shop.Tx) error {
-	_, err := tx.OutboxPrune(ctx, tx.Now.Add(-keepDone))
-	return err
+	return tx.OutboxPrune(ctx, tx.Now.Add(-keepDone))
 }

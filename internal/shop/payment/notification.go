@@ -49,8 +49,7 @@ func KeepNotification(ctx context.Context, tx *shop.Tx, n Notification, refusal 
 
 // PruneForged removes old notifications whose signature failed.
 func PruneForged(ctx context.Context, tx *shop.Tx) error {
-	_, err := tx.NotificationPruneForged(ctx, tx.Now.Add(-keepForged))
-	return err
+	return tx.NotificationPruneForged(ctx, tx.Now.Add(-keepForged))
 }
 
 // ArchiveNotifications moves up to limit processed notifications from before a time, and returns how many.
