@@ -131,12 +131,7 @@ func (r *orderResolver) Timeline(ctx context.Context, obj *model.Order) ([]*mode
 }
 
 func (r *orderLineResolver) Product(ctx context.Context, obj *model.OrderLine) (*model.Product, error) {
-	v := view.Of(ctx)
-	p, err := v.LoadProduct(ctx, obj.ProductID)
-	if p != nil && p.Status == model.ProductStatusDraft && !v.IsStaff(ctx) {
-		return nil, err
-	}
-	return p, err
+	return view.Of(ctx).LoadShownProduct(ctx, obj.ProductID)
 }
 
 func (r *orderLineResolver) RefundableQuantity(ctx context.Context, obj *model.OrderLine) (int, error) {

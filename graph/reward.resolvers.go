@@ -127,12 +127,7 @@ func (r *rewardResolver) Product(ctx context.Context, obj *model.Reward) (*model
 	if obj.ProductID == nil {
 		return nil, nil
 	}
-	v := view.Of(ctx)
-	p, err := v.LoadProduct(ctx, *obj.ProductID)
-	if err != nil || p.Status == model.ProductStatusDraft && !v.IsStaff(ctx) {
-		return nil, err
-	}
-	return p, nil
+	return view.Of(ctx).LoadShownProduct(ctx, *obj.ProductID)
 }
 
 func (r *rewardResolver) CouponTemplate(ctx context.Context, obj *model.Reward) (*model.CouponTemplate, error) {

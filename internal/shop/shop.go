@@ -18,12 +18,9 @@ package shop
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
-	"math/rand/v2"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -119,31 +116,4 @@ func Transact[T any](ctx context.Context, e *Env, by Actor, work func(*Tx) (T, e
 		return err
 	})
 	return result, err
-}
-
-// NewID returns an id that sorts after every earlier one from this process.
-func NewID() uuid.UUID { return uuid.Must(uuid.NewV7()) }
-
-const numberTime = "060102150405"
-
-// NewNumber returns 24 digits for people to quote: the time to the millisecond,
-// then nine at random. Numbers sort by time and do not show how many there are.
-func NewNumber(now time.Time) string {
-	return fmt.Sprintf("%s%03d%09d", now.Format(numberTime), now.Nanosecond()/1e6, rand.IntN(1e9))
-}
-
-// NumbersAround returns bounds for the numbers that were made at an instant, in any zone.
-// They let the index of order numbers serve as one of times.
-func NumbersAround(t time.Time) (least, greatest string) {
-	const westmost, eastmost = -12 * time.Hour, 14 * time.Hour
-	digits := func(t time.Time) string {
-		switch t = t.UTC(); {
-		case t.Year() < 2000:
-			return "00"
-		case t.Year() > 2099:
-			return "9999"
-		}
-		return t.Format(numberTime)
-	}
-	return digits(t.Add(westmost)), digits(t.Add(eastmost + time.Second))
 }

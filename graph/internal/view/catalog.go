@@ -51,6 +51,15 @@ func (v *View) LoadProduct(ctx context.Context, id uuid.UUID) (*model.Product, e
 	return v.Product(p), err
 }
 
+// LoadShownProduct is [View.LoadProduct], but a draft is there only for staff.
+func (v *View) LoadShownProduct(ctx context.Context, id uuid.UUID) (*model.Product, error) {
+	p, err := v.LoadProduct(ctx, id)
+	if p != nil && p.Status == model.ProductStatusDraft && !v.IsStaff(ctx) {
+		return nil, err
+	}
+	return p, err
+}
+
 func (v *View) loadProductRow(ctx context.Context, id uuid.UUID) (db.Product, error) {
 	return load(v, "product", &v.products, id, func(ids []uuid.UUID) (map[uuid.UUID]db.Product, error) {
 		return v.app.Catalog.Products(ctx, ids, v.needsFresh(ctx))

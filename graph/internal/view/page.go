@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"sync"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -76,4 +77,26 @@ func connectEach[Row any, Key comparable, Node any](
 		return parent, Connect(p, byParent[parent], func(row Row) Key { _, key := keys(row); return key }, node,
 			func() (int64, error) { return count(parent) })
 	})
+}
+
+// A rising is a row's place in a list that runs up a number, and then up its ids.
+type rising struct {
+	Number int64     `json:"n"`
+	ID     uuid.UUID `json:"i"`
+}
+
+// pageOfTimes reads the arguments of a list that rises by a time, in microseconds.
+func pageOfTimes(first int, after *string) (Page[rising], time.Time, error) {
+	p, err := readPage(first, after, rising{})
+	from := time.UnixMicro(p.Before.Number)
+	if err == nil && (p.Before.Number < 0 || from.Year() > 9999) {
+		err = errCursor
+	}
+	return p, from, err
+}
+
+// CheckFirst refuses a negative length for a list without pages.
+func CheckFirst(first int) error {
+	_, err := readPage(first, nil, 0)
+	return err
 }

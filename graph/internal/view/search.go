@@ -69,9 +69,3 @@ func SearchMiss(t db.SearchTalliesRow) *model.SearchMiss {
 func Synonym(s db.SearchSynonym) *model.Synonym {
 	return &model.Synonym{ID: s.ID, Words: s.Words, AlsoFinds: s.AlsoFinds, Version: s.Version}
 }
-
-// CheckFirst refuses a negative length for a list without pages.
-func CheckFirst(first int) error {
-	_, err := readPage(first, nil, 0)
-	return err
-}

@@ -69,22 +69,6 @@ func cause(c *db.AdjustmentCause) *model.AdjustmentCause {
 	return new(upper[model.AdjustmentCause](*c))
 }
 
-// A rising is a row's place in a list that runs up a number, and then up its ids.
-type rising struct {
-	Number int64     `json:"n"`
-	ID     uuid.UUID `json:"i"`
-}
-
-// pageOfTimes reads the arguments of a list that rises by a time, in microseconds.
-func pageOfTimes(first int, after *string) (Page[rising], time.Time, error) {
-	p, err := readPage(first, after, rising{})
-	from := time.UnixMicro(p.Before.Number)
-	if err == nil && (p.Before.Number < 0 || from.Year() > 9999) {
-		err = errCursor
-	}
-	return p, from, err
-}
-
 // ListExpiring returns a page of the batches that have units and expire within some hours.
 func (v *View) ListExpiring(ctx context.Context, hours, first int, after *string) (*model.BatchConnection, error) {
 	const maxHours = 24 * 366
