@@ -10,10 +10,7 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"larder/internal/demo/cluster"
 	"larder/internal/demo/localstack"
@@ -28,16 +25,7 @@ var (
 	faults    = flag.Bool("faults", true, "kill a server and Valkey on the way")
 )
 
-func main() {
-	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "flash:", err)
-		os.Exit(1)
-	}
-}
+func main() { cluster.Main(run) }
 
 func run(ctx context.Context) (err error) {
 	c, err := cluster.Start(ctx, cluster.Options{Binary: *binary, Stack: localstack.Options{Durable: true, Log: os.Stderr}})

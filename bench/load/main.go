@@ -13,9 +13,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/signal"
 	"regexp"
-	"syscall"
 	"time"
 
 	"larder/internal/demo/cluster"
@@ -34,16 +32,7 @@ var (
 	profiles = flag.String("profiles", "", "a folder for the server's CPU profile of each scenario")
 )
 
-func main() {
-	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "load:", err)
-		os.Exit(1)
-	}
-}
+func main() { cluster.Main(run) }
 
 func run(ctx context.Context) (err error) {
 	wanted, err := regexp.Compile(*only)

@@ -12,9 +12,9 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/signal"
 	"regexp"
-	"syscall"
+
+	"larder/internal/demo/cluster"
 )
 
 var (
@@ -26,16 +26,7 @@ var (
 	keep   = flag.String("keep", "", "a folder in which to keep the databases for the next run")
 )
 
-func main() {
-	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "scale:", err)
-		os.Exit(1)
-	}
-}
+func main() { cluster.Main(run) }
 
 func run(ctx context.Context) (err error) {
 	wanted, err := regexp.Compile(*only)

@@ -4,11 +4,6 @@ package full
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -24,28 +19,10 @@ const patience = 2 * time.Minute
 var binary string
 
 func TestMain(m *testing.M) {
-	if err := buildAndRun(m); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-}
-
-func buildAndRun(m *testing.M) (err error) {
-	dir, err := os.MkdirTemp("", "larder-full-")
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	// Root runs PostgreSQL as nobody, who must be able to run the binary too.
-	if err := os.Chmod(dir, 0o755); err != nil {
-		return err
-	}
-	binary = filepath.Join(dir, "larder")
-	if out, err := exec.CommandContext(context.Background(), "go", "build", "-o", binary, "../../cmd/larder").CombinedOutput(); err != nil {
-		return fmt.Errorf("build: %w\n%s", err, out)
-	}
-	m.Run()
-	return nil
+	cluster.WithBinary(func(built string) {
+		binary = built
+		m.Run()
+	})
 }
 
 // newCluster returns a cluster that lasts as long as the test, and whose shop is no superuser.
