@@ -2,9 +2,9 @@
 package hanzi
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/mozillazg/go-pinyin"
@@ -26,29 +26,46 @@ var kitchen = map[rune]string{
 	'腌': "yan", '吊': "diao", '匙': "shi chi", '汆': "cuan", '焯': "chao zhuo", '馄': "hun", '饨': "tun dun", '槟': "bin bing",
 }
 
+// A dictionary has few pointers, since the garbage collector follows them all at each cycle.
 type dictionary struct {
-	readings [last - first + 1][]string
+	// places has each character's place in readings, which many share.
+	places   [last - first + 1]uint16
+	readings [][]string
 	// syllables is true for each whole syllable, and false for each start of one.
 	syllables map[string]bool
 }
 
-var load = sync.OnceValue(func() *dictionary {
-	d := &dictionary{syllables: map[string]bool{}}
+var dict = newDictionary()
+
+func newDictionary() *dictionary {
+	d, places := &dictionary{syllables: map[string]bool{}}, map[string]uint16{}
 	for r := rune(first); r <= last; r++ {
-		readings := strings.Fields(kitchen[r])
-		if len(readings) == 0 {
-			readings = pinyin.SinglePinyin(r, pinyin.NewArgs())
+		toned, _, _ := strings.Cut(pinyin.PinyinDict[int(r)], ",")
+		key := cmp.Or(kitchen[r], toned)
+		if _, known := places[key]; !known {
+			places[key] = uint16(len(d.readings))
+			d.add(r)
 		}
-		// A few grunts, such as 嗯, have no vowel, and would pass for initials.
-		d.readings[r-first] = slices.DeleteFunc(readings, func(s string) bool { return !strings.ContainsAny(s, "aeiouv") })
-		for _, syllable := range d.readings[r-first] {
-			for n := 1; n <= len(syllable); n++ {
-				d.syllables[syllable[:n]] = d.syllables[syllable[:n]] || n == len(syllable)
-			}
+		d.places[r-first] = places[key]
+	}
+	pinyin.PinyinDict = nil //nolint:reassign // nothing else reads it, and it would be a fifth of a server's heap
+	return d
+}
+
+func (d *dictionary) add(r rune) {
+	readings := strings.Fields(kitchen[r])
+	if len(readings) == 0 {
+		readings = pinyin.SinglePinyin(r, pinyin.NewArgs())
+	}
+	// A few grunts, such as 嗯, have no vowel, and would pass for initials.
+	readings = slices.DeleteFunc(readings, func(s string) bool { return !strings.ContainsAny(s, "aeiouv") })
+	for _, syllable := range readings {
+		for n := 1; n <= len(syllable); n++ {
+			d.syllables[syllable[:n]] = d.syllables[syllable[:n]] || n == len(syllable)
 		}
 	}
-	return d
-})
+	d.readings = append(d.readings, readings)
+}
 
 // Is reports whether r is a Chinese character.
 func Is(r rune) bool {
@@ -60,12 +77,12 @@ func Readings(r rune) []string {
 	if r < first || r > last {
 		return nil
 	}
-	return load().readings[r-first]
+	return dict.readings[dict.places[r-first]]
 }
 
 // Syllable reports whether some syllable starts with these letters, and whether one consists of them.
 func Syllable(letters string) (starts, whole bool) {
-	whole, starts = load().syllables[letters]
+	whole, starts = dict.syllables[letters]
 	return starts, whole
 }
 
