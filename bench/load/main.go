@@ -39,6 +39,11 @@ func run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if *profiles != "" {
+		if err := os.MkdirAll(*profiles, 0o755); err != nil {
+			return err
+		}
+	}
 	c, err := cluster.Start(ctx, cluster.Options{
 		Binary:   *binary,
 		Settings: cluster.Settings{"LARDER_RATE_LIMITS": fmt.Sprint(*limits)},

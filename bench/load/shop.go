@@ -36,8 +36,7 @@ const furnishings = `
 	INSERT INTO member_levels (id, name, min_spend_fen, points_percent) VALUES (gen_random_uuid(), '会员', 0, 100);
 	INSERT INTO member_prices (product_id, level_id, price_fen)
 	SELECT p.id, l.id, p.price_fen - 100 FROM products p, member_levels l WHERE p.code LIKE '%0';
-	CREATE EXTENSION pg_stat_statements;
-	ANALYZE`
+	CREATE EXTENSION pg_stat_statements`
 
 // A store is the shop under test, and the people who use it.
 type store struct {
@@ -151,7 +150,11 @@ func (s *store) start(ctx context.Context) error {
 	if s.worker, err = s.AddWorker(ctx, nil); err != nil {
 		return err
 	}
-	return s.awaitOutbox(ctx)
+	if err := s.awaitOutbox(ctx); err != nil {
+		return err
+	}
+	_, err = s.App.Pool.Exec(ctx, "VACUUM ANALYZE") // as autovacuum would have by opening time, the search index too
+	return err
 }
 
 // awaitOutbox returns once no event is due or in a worker's hands.
