@@ -73,13 +73,16 @@ func writeResponse(w http.ResponseWriter, r *http.Request, operation *ast.Operat
 		return
 	}
 	// The data is JSON already, and the encoder would read all of it again.
-	body := slices.Concat([]byte(`{"data":`), response.Data, []byte("}\n"))
+	const before, after = `{"data":`, "}\n"
 	header := w.Header()
 	if r.Method != http.MethodGet || !graph.ReadsOnlyCatalog(operation) {
-		header.Set("Content-Length", strconv.Itoa(len(body)))
-		w.Write(body)
+		header.Set("Content-Length", strconv.Itoa(len(before)+len(response.Data)+len(after)))
+		w.Write([]byte(before))
+		w.Write(response.Data)
+		w.Write([]byte(after))
 		return
 	}
+	body := slices.Concat([]byte(before), response.Data, []byte(after))
 	// A cache may hold it, but asks each time whether it still stands.
 	audience := "public"
 	if r.Header.Get("Authorization") != "" {
