@@ -35,11 +35,12 @@ CREATE FUNCTION past.batch(round bigint, p int) RETURNS uuid RETURN past.id(3, r
 CREATE FUNCTION past.line_product(k bigint, j int) RETURNS int RETURN (past.dice(k * 8 + j, 3000) ^ 2)::int / 30000;
 CREATE FUNCTION past.line_units(k bigint, j int) RETURNS int RETURN 1 + (k + j) % 3 / 2;
 
+-- The first regular is refunded for every other order, so that their page of after-sales is full in both shops.
 CREATE UNLOGGED TABLE past.orders AS
 SELECT k, past.id(4, k) AS id, to_char(at AT TIME ZONE 'Asia/Shanghai', 'YYMMDDHH24MISSMS') || lpad(past.dice(k, 1000000000)::text, 9, '0') AS no,
        u, past.customer(u) AS user_id, at, status, lines, pickup, subtotal, discount, subtotal - discount + fee AS total, fee,
        status NOT IN ('created', 'cancelled') AS paid,
-       CASE WHEN status IN ('delivered', 'completed') AND k % 33 = 5 THEN past.price(past.line_product(k, 0)) - discount ELSE 0 END AS refund,
+       CASE WHEN status IN ('delivered', 'completed') AND (k % 33 = 5 OR k % 4000 = 0) THEN past.price(past.line_product(k, 0)) - discount ELSE 0 END AS refund,
        CASE WHEN k % 7 = 0 THEN '{{.Rider}}' ELSE past.id(5, 0, k % 7) END AS rider
 FROM generate_series({{.Orders}} - 1, 0, -1) k,
 LATERAL (SELECT past.at(k) AS at, 1 + past.dice(-k, 5) AS lines, k % 5 = 2 AS pickup,
