@@ -314,6 +314,7 @@ LATERAL (SELECT product_id, sum(quantity - refunded_qty) AS units, sum((quantity
          WHERE refunded_qty < quantity AND order_id = ANY(array(
              SELECT id FROM orders WHERE paid_at >= d.starts_at AND paid_at < d.ends_at AND status <> 'cancelled'))
          GROUP BY product_id) sold
+ORDER BY 1, 2
 `
 
 type DaysSumByProductParams struct {
@@ -329,7 +330,7 @@ type DaysSumByProductRow struct {
 	Goods     int64     `json:"goods"`
 }
 
-// What stayed sold of the orders that were paid on each day, from the ledgers.
+// What stayed sold of the orders that were paid on each day, from the ledgers. Stored in this order, it is read back page by page.
 func (q *Queries) DaysSumByProduct(ctx context.Context, arg DaysSumByProductParams) ([]DaysSumByProductRow, error) {
 	rows, err := q.db.Query(ctx, daysSumByProduct, arg.Days, arg.Starts, arg.Ends)
 	if err != nil {

@@ -17,14 +17,15 @@ LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen
 ORDER BY d.day;
 
 -- name: DaysSumByProduct :many
--- What stayed sold of the orders that were paid on each day, from the ledgers.
+-- What stayed sold of the orders that were paid on each day, from the ledgers. Stored in this order, it is read back page by page.
 SELECT d.day::date AS day, sold.product_id, sold.units::bigint AS units, sold.goods::bigint AS goods
 FROM (SELECT unnest(@days::date[]) AS day, unnest(@starts::timestamptz[]) AS starts_at, unnest(@ends::timestamptz[]) AS ends_at) d,
 LATERAL (SELECT product_id, sum(quantity - refunded_qty) AS units, sum((quantity - refunded_qty) * price_fen) AS goods
          FROM order_items
          WHERE refunded_qty < quantity AND order_id = ANY(array(
              SELECT id FROM orders WHERE paid_at >= d.starts_at AND paid_at < d.ends_at AND status <> 'cancelled'))
-         GROUP BY product_id) sold;
+         GROUP BY product_id) sold
+ORDER BY 1, 2;
 
 -- name: DaysKept :many
 SELECT * FROM daily_sales_current WHERE zone = @zone_name AND day BETWEEN @first_day AND @last_day ORDER BY day;
