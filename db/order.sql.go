@@ -1016,6 +1016,46 @@ func (q *Queries) OrderSearch(ctx context.Context, arg OrderSearchParams) (Order
 	return i, err
 }
 
+const orderSearchByPhone = `-- name: OrderSearchByPhone :one
+WITH found AS (
+    SELECT o.id FROM (SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE status <> 'created' UNION ALL SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE status = 'created') o
+    WHERE o.phone_tail_hash = ANY($3::bytea[]) AND ($4::bytea[] IS NULL OR o.phone_hash = ANY($4))
+    UNION
+    SELECT o.id FROM users u JOIN orders o ON o.user_id = u.id
+    WHERE u.phone_tail_hash = ANY($3::bytea[]) AND ($4::bytea[] IS NULL OR u.phone_hash = ANY($4))
+)
+SELECT (SELECT count(*) FROM found) AS total,
+       array(SELECT id FROM found WHERE id < $1::uuid ORDER BY id DESC LIMIT $2::int)::uuid[] AS ids
+`
+
+type OrderSearchByPhoneParams struct {
+	Before    uuid.UUID `json:"before"`
+	MaxRows   int       `json:"maxRows"`
+	PhoneTail [][]byte  `json:"phoneTail"`
+	Phone     [][]byte  `json:"phone"`
+}
+
+type OrderSearchByPhoneRow struct {
+	Total int64       `json:"total"`
+	IDs   []uuid.UUID `json:"ids"`
+}
+
+// OrderSearch for a phone alone, from the indexes: a regular's orders lie on as many pages.
+func (q *Queries) OrderSearchByPhone(ctx context.Context, arg OrderSearchByPhoneParams) (OrderSearchByPhoneRow, error) {
+	row := q.db.QueryRow(ctx, orderSearchByPhone,
+		arg.Before,
+		arg.MaxRows,
+		arg.PhoneTail,
+		arg.Phone,
+	)
+	var i OrderSearchByPhoneRow
+	err := row.Scan(&i.Total, &i.IDs)
+	if err != nil {
+		err = fmt.Errorf("query OrderSearchByPhone: %w", err)
+	}
+	return i, err
+}
+
 const orderSearchByProduct = `-- name: OrderSearchByProduct :one
 WITH lines AS (
     SELECT i.order_id FROM order_items i

@@ -154,6 +154,18 @@ WITH found AS MATERIALIZED (
 SELECT (SELECT count(*) FROM found) AS total,
        array(SELECT id FROM found WHERE id < @before::uuid ORDER BY id DESC LIMIT @max_rows::int)::uuid[] AS ids;
 
+-- name: OrderSearchByPhone :one
+-- OrderSearch for a phone alone, from the indexes: a regular's orders lie on as many pages.
+WITH found AS (
+    SELECT o.id FROM (SELECT * FROM orders WHERE status <> 'created' UNION ALL SELECT * FROM orders WHERE status = 'created') o
+    WHERE o.phone_tail_hash = ANY(@phone_tail::bytea[]) AND (sqlc.narg(phone)::bytea[] IS NULL OR o.phone_hash = ANY(sqlc.narg(phone)))
+    UNION
+    SELECT o.id FROM users u JOIN orders o ON o.user_id = u.id
+    WHERE u.phone_tail_hash = ANY(@phone_tail::bytea[]) AND (sqlc.narg(phone)::bytea[] IS NULL OR u.phone_hash = ANY(sqlc.narg(phone)))
+)
+SELECT (SELECT count(*) FROM found) AS total,
+       array(SELECT id FROM found WHERE id < @before::uuid ORDER BY id DESC LIMIT @max_rows::int)::uuid[] AS ids;
+
 -- name: OrderSearchByProduct :one
 -- OrderSearch for a product, which may be in too many orders to find them all. The status, if any, is a final one.
 WITH lines AS (

@@ -66,6 +66,12 @@ func List(ctx context.Context, env *shop.Env, by shop.Actor, f Filter, before uu
 	if err != nil {
 		return Page{}, err
 	}
+	if f == (Filter{Phone: f.Phone}) && terms.PhoneTail != nil {
+		return search(ctx, env, func(q *db.Queries) (db.OrderSearchRow, error) {
+			found, err := q.OrderSearchByPhone(ctx, db.OrderSearchByPhoneParams{Phone: terms.Phone, PhoneTail: terms.PhoneTail, Before: before, MaxRows: limit})
+			return db.OrderSearchRow(found), err
+		})
+	}
 	terms.Before, terms.MaxRows = before, limit
 	return search(ctx, env, func(q *db.Queries) (db.OrderSearchRow, error) { return q.OrderSearch(ctx, terms) })
 }
