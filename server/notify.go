@@ -33,6 +33,9 @@ func (s *Server) notified(w http.ResponseWriter, r *http.Request) {
 	case errors.Is(err, wechatpay.ErrUnreadable), errors.Is(err, payment.ErrMismatch):
 		s.app.Log.ErrorContext(ctx, "refused a notification that WeChat Pay signed", "error", err)
 		refuseNotification(w, http.StatusBadRequest, "refused")
+	case ctx.Err() != nil:
+		s.app.Log.WarnContext(ctx, "WeChat Pay hung up on a notification, and will send it again", "error", err)
+		refuseNotification(w, http.StatusServiceUnavailable, "please try again")
 	default:
 		s.app.Log.ErrorContext(ctx, "could not take in a notification", "error", err)
 		refuseNotification(w, http.StatusInternalServerError, "please try again")
