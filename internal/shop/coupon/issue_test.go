@@ -31,6 +31,15 @@ func TestLimitsHoldUnderARushOnTwoServers(t *testing.T) {
 	shop.Owner.Mutate("couponTemplateUpdate(id: ?, input: {quantity: 9})", lastTen).Refused("INVALID")
 }
 
+func TestAnOfferMustEndAfterItStarts(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	for _, endsAt := range []string{"2026-03-09T09:00:00+08:00", "2026-03-10T09:00:00+08:00", "2026-03-10T09:00:00.0000001+08:00"} {
+		shop.Owner.Mutate(`couponTemplateCreate(input: {name: "券", type: FIXED, amountOff: 500, quantity: 1, startsAt: "2026-03-10T09:00:00+08:00", endsAt: ?})`,
+			endsAt).Refused("INVALID", "input.endsAt")
+	}
+}
+
 func TestACouponLastsBetweenFixedDatesOrForDaysFromItsClaim(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
