@@ -48,7 +48,7 @@ func newDictionary() *dictionary {
 		}
 		d.places[r-first] = places[key]
 	}
-	pinyin.PinyinDict = nil //nolint:reassign // nothing else reads it, and it would be a fifth of a server's heap
+	pinyin.PinyinDict = nil // nothing else reads it, and it would be a fifth of a server's heap
 	return d
 }
 

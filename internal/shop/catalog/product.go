@@ -17,9 +17,7 @@ const (
 	maxAttributes  = 30
 )
 
-var (
-	errManyAttributes = shop.Refuse(shop.Invalid, "最多 %d 个属性", "A product has at most %d attributes.").With(maxAttributes)
-)
+var errManyAttributes = shop.Refuse(shop.Invalid, "最多 %d 个属性", "A product has at most %d attributes.").With(maxAttributes)
 
 // CreateProduct adds the product that draft describes.
 func (s *Service) CreateProduct(ctx context.Context, by shop.Actor, draft db.Product) (db.Product, error) {

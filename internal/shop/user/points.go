@@ -11,9 +11,7 @@ import (
 	"larder/internal/shop/idempotency"
 )
 
-var (
-	errFewPoints = shop.Refuse(shop.NotEnoughPoints, "积分不足", "There are not enough points.")
-)
+var errFewPoints = shop.Refuse(shop.NotEnoughPoints, "积分不足", "There are not enough points.")
 
 // effects says what one point of each cause does to a customer's balances.
 var effects = map[db.PointsCause]struct{ available, frozen, consumed int64 }{

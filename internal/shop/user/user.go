@@ -18,8 +18,6 @@ import (
 
 const maxNickname = 32
 
-var ()
-
 // A Service changes profiles and addresses.
 type Service struct{ env *shop.Env }
 
