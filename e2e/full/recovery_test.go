@@ -33,6 +33,14 @@ func (s *archivedShop) untilArchived(segment string) {
 	until(s.t, segment+" is archived", func() bool { return s.holds("SELECT last_archived_wal >= '" + segment + "' FROM pg_stat_archiver") })
 }
 
+func (s *archivedShop) postgresAccount() *syscall.Credential {
+	s.t.Helper()
+	live, err := os.Stat(s.path("live/postgres"))
+	must(s.t, err)
+	owner := live.Sys().(*syscall.Stat_t)
+	return &syscall.Credential{Uid: owner.Uid, Gid: owner.Gid, NoSetGroups: true}
+}
+
 // pushLeftWAL archives what the dead primary had not, as the docs say.
 func (s *archivedShop) pushLeftWAL() {
 	s.t.Helper()
@@ -40,7 +48,7 @@ func (s *archivedShop) pushLeftWAL() {
 	must(s.t, err)
 	for _, marker := range left {
 		push := s.Command(s.t.Context(), "wal", "push", "pg_wal/"+strings.TrimSuffix(filepath.Base(marker), ".ready"))
-		push.Dir = s.path("live/postgres")
+		push.Dir, push.SysProcAttr = s.path("live/postgres"), &syscall.SysProcAttr{Credential: s.postgresAccount()}
 		must(s.t, push.Run())
 	}
 }
@@ -65,9 +73,7 @@ func (s *archivedShop) recovered(name string, flags ...string) (orders []string,
 	data := s.path(name + "/postgres")
 	s.want("Unpacked the base backup", "STORAGE_URL", append([]string{"wal", "recover", "--copy", data}, flags...)...)
 	must(s.t, os.Link(s.path("live/postgres.password"), s.path(name+"/postgres.password")))
-	live, err := os.Stat(s.path("live/postgres"))
-	must(s.t, err)
-	owner := live.Sys().(*syscall.Stat_t)
+	owner := s.postgresAccount()
 	must(s.t, filepath.WalkDir(data, func(path string, _ fs.DirEntry, err error) error {
 		return errors.Join(err, os.Chown(path, int(owner.Uid), int(owner.Gid)))
 	}))
@@ -101,7 +107,8 @@ func (s *archivedShop) recovered(name string, flags ...string) (orders []string,
 func (s *archivedShop) wantRecovered(orders []string, name string, flags ...string) {
 	s.t.Helper()
 	if got, err := s.recovered(name, flags...); err != nil || !slices.Equal(got, orders) {
-		s.t.Errorf("%s: recovered %v, %v; want %v", name, got, err, orders)
+		log, _ := os.ReadFile(s.path(name + "/postgres.log")) // it only explains
+		s.t.Errorf("%s: recovered %v, %v; want %v\n%s", name, got, err, orders, log)
 	}
 }
 
