@@ -11,6 +11,7 @@ import (
 
 	"larder/internal/app"
 	"larder/internal/platform/config"
+	"larder/internal/platform/heap"
 	"larder/internal/shop/secret"
 	"larder/server"
 	"larder/worker"
@@ -21,6 +22,9 @@ const (
 	serveStatementTimeout  = 30 * time.Second
 	workerStatementTimeout = 10 * time.Minute
 )
+
+// serveHeapBytes keeps a busy server, with its own code, under 100 MB.
+const serveHeapBytes = 32 << 20
 
 type serveCommand struct{}
 
@@ -33,6 +37,9 @@ func (serveCommand) Run(ctx context.Context) error {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.Settings.Listen)
 		if err != nil {
 			return fmt.Errorf("LARDER_LISTEN: %w", err)
+		}
+		if os.Getenv("GOGC") == "" {
+			go heap.Pace(ctx, serveHeapBytes)
 		}
 		a.Log.InfoContext(ctx, "serving", "address", listener.Addr().String())
 		return s.Serve(ctx, listener)
