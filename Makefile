@@ -132,7 +132,13 @@ bin/larder-client.tgz: $(WEB_MODULES) $(filter-out %/generated.ts,$(wildcard sch
 	$(WITHNODE) npm --prefix $* ci --no-audit --no-fund --loglevel=error
 	@echo 'module node_modules' > $@
 
-# Each tool is pinned by a module of its own, so that its dependencies are
-# neither the product's nor another tool's. Go knows when one is up to date.
-tool-sqlc tool-gqlgen tool-lint: tool-%:
+# The linter takes minutes to compile, so it comes ready-made. It reads no
+# newer Go than built it: raise the pin together with go.mod's version.
+tool-lint:
+	@mkdir -p bin/tools
+	bin=$$(go run ./internal/demo/localstack/install golangci-lint=2.12.2) && ln -sf "$$bin/golangci-lint" bin/tools/
+
+# Each generator is pinned by a module of its own, so that its dependencies are
+# neither the product's nor the other's. Go knows when one is up to date.
+tool-sqlc tool-gqlgen: tool-%:
 	go build -C tools/$* -gcflags='github.com/...=-dwarf=false -l' -ldflags=-w -o ../../bin/tools/ tool

@@ -159,7 +159,7 @@ func (a Archive) stream(ctx context.Context, key string, write func(context.Cont
 	default: // storage gave up first
 		stop()
 		content.CloseWithError(storeErr)
-		<-written //nolint:errcheck // the source failed only because it was stopped
+		<-written // the source failed only because it was stopped
 		return storeErr
 	}
 }

@@ -77,13 +77,13 @@ func isNoSyllable(letters string) bool {
 func split(word []rune) []spelling {
 	from := make([][]spelling, len(word)+1)
 	from[len(word)] = []spelling{nil}
-	for i := len(word) - 1; i >= 0; i-- {
+	for i, char := range slices.Backward(word) {
 		take := func(syllable string, n int) {
 			for _, rest := range from[i+n] {
 				from[i] = append(from[i], append(spelling{syllable}, rest...))
 			}
 		}
-		for _, reading := range hanzi.Readings(word[i]) {
+		for _, reading := range hanzi.Readings(char) {
 			take(reading, 1)
 		}
 		for n := min(len("zhuang"), len(word)-i); n > 1; n-- {
