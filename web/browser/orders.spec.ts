@@ -51,15 +51,20 @@ test("a pickup's ticket is printed, and it is handed over against its code", asy
 
 test("a list that cannot be read says why, and can be tried again", async ({ open }) => {
   const owner = await signIn(await open("/admin/pickup"), "owner");
-  await owner.route("**/graphql", (route) =>
-    route.request().postData()?.includes("query OrderList")
+  // The list also refreshes by itself, so it must go on failing until the page has seen the click.
+  const clicked = () => owner.evaluate(() => "clicked" in document.body.dataset);
+  await owner.route("**/graphql", async (route) =>
+    route.request().postData()?.includes("query OrderList") && !(await clicked())
       ? route.fulfill({ json: { errors: [{ message: "Something went wrong on our side.", extensions: { code: "INTERNAL" } }] } })
       : route.continue(),
   );
   await owner.locator('a[href="/admin/orders"]').click();
   const failure = owner.getByRole("alert").filter({ hasText: "Something went wrong" });
   await expect(failure).toBeVisible();
-  await owner.unrouteAll();
+  await owner.evaluate(() => {
+    addEventListener("click", () => (document.body.dataset.clicked = "yes"), { capture: true });
+  });
   await failure.getByRole("button", { name: "Try again" }).click();
   await expect(owner.locator('a[href^="/admin/orders/"]').first()).toBeVisible();
+  await owner.unrouteAll({ behavior: "wait" });
 });
