@@ -12,6 +12,10 @@ export CGO_ENABLED := $(if $(findstring -race,$(TESTFLAGS)),1,0)
 # Likewise, what is released is compiled as what is tested: without this machine's paths.
 export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 
+# The linter's cached findings name their files in full. Those of another checkout
+# would be judged by files that have since changed, or gone.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/tools/lint-cache
+
 WITHNODE  := go run ./internal/demo/localstack/withnode
 WITHSTACK := go run ./internal/demo/localstack/withstack
 COMPILE   := go build -o bin/larder ./cmd/larder
