@@ -710,24 +710,28 @@ func (q *Queries) OrderList(ctx context.Context, arg OrderListParams) ([]Order, 
 }
 
 const orderListByUser = `-- name: OrderListByUser :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders
-WHERE user_id = $1 AND id < $2 AND (status = $3 OR $3 IS NULL)
-ORDER BY id DESC LIMIT $4::int
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE id = ANY(array(
+    SELECT page.id FROM unnest(enum_range(NULL::order_status)) AS wanted, LATERAL (
+        SELECT o.id FROM orders o WHERE o.user_id = $1 AND o.status = wanted AND o.id < $2 ORDER BY o.id DESC LIMIT $3::int) page
+    WHERE wanted = $4::order_status OR $4::order_status IS NULL
+    ORDER BY page.id DESC LIMIT $3::int))
+ORDER BY id DESC
 `
 
 type OrderListByUserParams struct {
 	UserID  uuid.UUID    `json:"userId"`
 	Before  uuid.UUID    `json:"before"`
-	Status  *OrderStatus `json:"status"`
 	MaxRows int          `json:"maxRows"`
+	Status  *OrderStatus `json:"status"`
 }
 
+// The index keeps each status apart, so this takes a page of each and then the newest of those.
 func (q *Queries) OrderListByUser(ctx context.Context, arg OrderListByUserParams) ([]Order, error) {
 	rows, err := q.db.Query(ctx, orderListByUser,
 		arg.UserID,
 		arg.Before,
-		arg.Status,
 		arg.MaxRows,
+		arg.Status,
 	)
 	if err != nil {
 		return nil, fmt.Errorf("query OrderListByUser: %w", err)

@@ -249,12 +249,12 @@ func (q *Queries) SearchOutdated(ctx context.Context, edition int) ([]uuid.UUID,
 }
 
 const searchProducts = `-- name: SearchProducts :many
-WITH bought AS (
-    SELECT item.product_id, count(*) AS times
-    FROM (SELECT o.id, o.status, o.paid_at FROM orders o WHERE o.user_id = $7 ORDER BY o.id DESC LIMIT 50) latest
-    JOIN order_items item ON item.order_id = latest.id
-    WHERE latest.paid_at IS NOT NULL AND latest.status <> 'cancelled'
-    GROUP BY item.product_id
+WITH latest AS (
+    SELECT page.id FROM unnest('{paid,packed,delivering,delivered,completed}'::order_status[]) AS wanted, LATERAL (
+        SELECT o.id FROM orders o WHERE o.user_id = $7 AND o.status = wanted ORDER BY o.id DESC LIMIT 50) page
+    ORDER BY page.id DESC LIMIT 50
+), bought AS (
+    SELECT item.product_id, count(*) AS times FROM latest JOIN order_items item ON item.order_id = latest.id GROUP BY item.product_id
 )
 SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, coalesce(c.name, '')::text AS category, coalesce(bought.times, 0)::int AS bought,
        EXISTS (SELECT FROM inventory i

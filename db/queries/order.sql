@@ -31,9 +31,13 @@ SET status = $2, cancel_reason = $3, paid_at = $4, packed_at = $5, dispatched_at
 WHERE id = $1;
 
 -- name: OrderListByUser :many
-SELECT * FROM orders
-WHERE user_id = @user_id AND id < @before AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL)
-ORDER BY id DESC LIMIT @max_rows::int;
+-- The index keeps each status apart, so this takes a page of each and then the newest of those.
+SELECT * FROM orders WHERE id = ANY(array(
+    SELECT page.id FROM unnest(enum_range(NULL::order_status)) AS wanted, LATERAL (
+        SELECT o.id FROM orders o WHERE o.user_id = @user_id AND o.status = wanted AND o.id < @before ORDER BY o.id DESC LIMIT @max_rows::int) page
+    WHERE wanted = sqlc.narg(status)::order_status OR sqlc.narg(status)::order_status IS NULL
+    ORDER BY page.id DESC LIMIT @max_rows::int))
+ORDER BY id DESC;
 
 -- name: OrderList :many
 SELECT * FROM orders

@@ -30,12 +30,12 @@ WHERE latest.type = 'product.changed';
 
 -- name: SearchProducts :many
 -- Those of the products that are on sale and pass the filter, with what the ranking asks about them.
-WITH bought AS (
-    SELECT item.product_id, count(*) AS times
-    FROM (SELECT o.id, o.status, o.paid_at FROM orders o WHERE o.user_id = @customer_id ORDER BY o.id DESC LIMIT 50) latest
-    JOIN order_items item ON item.order_id = latest.id
-    WHERE latest.paid_at IS NOT NULL AND latest.status <> 'cancelled'
-    GROUP BY item.product_id
+WITH latest AS (
+    SELECT page.id FROM unnest('{paid,packed,delivering,delivered,completed}'::order_status[]) AS wanted, LATERAL (
+        SELECT o.id FROM orders o WHERE o.user_id = @customer_id AND o.status = wanted ORDER BY o.id DESC LIMIT 50) page
+    ORDER BY page.id DESC LIMIT 50
+), bought AS (
+    SELECT item.product_id, count(*) AS times FROM latest JOIN order_items item ON item.order_id = latest.id GROUP BY item.product_id
 )
 SELECT sqlc.embed(p), coalesce(c.name, '')::text AS category, coalesce(bought.times, 0)::int AS bought,
        EXISTS (SELECT FROM inventory i

@@ -1,6 +1,7 @@
 package order_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -55,4 +56,26 @@ func TestFindingAnOrder(t *testing.T) {
 	shop.Owner.Query("orders(status: CANCELLED, filter: { productId: ? }) { totalCount }", ribs.ID).Has("totalCount", 1)
 	shop.Owner.Query(`orders(filter: { phone: "800" }) { totalCount }`).Refused("GRAPHQL_VALIDATION_FAILED")
 	collector.Query("orders(customerId: ?, filter: { number: ? }) { totalCount }", sender.ID, early.No).Has("totalCount", 0)
+}
+
+func TestACustomersOrdersComeNewestFirstWhateverTheirStatus(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	ribs, buyer := shop.Product(2000, 99), shop.Customer()
+	shop.Customer().Order(ribs.Times(1)).Pay()
+	var all, paid []string
+	for range 3 {
+		unpaid, kept, cancelled := buyer.Order(ribs.Times(1)), buyer.Order(ribs.Times(1)).Pay(), buyer.Order(ribs.Times(1)).Cancel()
+		all, paid = append(all, unpaid.No, kept.No, cancelled.No), append(paid, kept.No)
+	}
+
+	for status, want := range map[shoptest.Enum][]string{"null": all, "PAID": paid} {
+		slices.Reverse(want)
+		var after any = shoptest.Enum("null")
+		for nos := range slices.Chunk(want, 2) {
+			page := buyer.Query("orders(status: ?, first: 2, after: ?) { totalCount nodes { orderNo } pageInfo { hasNextPage endCursor } }", status, after)
+			page.Has("nodes.#.orderNo", nos, "totalCount", len(want), "pageInfo.hasNextPage", len(nos) == 2)
+			after = page.Text("pageInfo.endCursor")
+		}
+	}
 }
