@@ -27,9 +27,9 @@ func (r *queryResolver) AuditLog(ctx context.Context, target *string, action *st
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.AuditList(ctx, db.AuditListParams{Target: target, Action: action, OperatorID: operatorID, Before: p.Before, MaxRows: p.MaxRows})
+	found, err := r.app.Replanned().AuditList(ctx, db.AuditListParams{Target: target, Action: action, OperatorID: operatorID, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(l db.AuditLog) int64 { return l.ID }, view.Of(ctx).AuditEntry, func() (int64, error) {
-		return r.app.DB.AuditCount(ctx, db.AuditCountParams{Target: target, Action: action, OperatorID: operatorID})
+		return r.app.Replanned().AuditCount(ctx, db.AuditCountParams{Target: target, Action: action, OperatorID: operatorID})
 	}), err
 }
 

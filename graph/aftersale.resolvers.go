@@ -98,9 +98,9 @@ func (r *queryResolver) AfterSales(ctx context.Context, status *model.AfterSaleS
 	}
 	v := view.Of(ctx)
 	filter := db.AfterSaleCountParams{UserID: v.By().Scope(), Status: view.StoredOptional[db.AfterSaleStatus](status)}
-	found, err := r.app.DB.AfterSaleList(ctx, db.AfterSaleListParams{UserID: filter.UserID, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows})
+	found, err := r.app.Replanned().AfterSaleList(ctx, db.AfterSaleListParams{UserID: filter.UserID, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(s db.AfterSale) uuid.UUID { return s.ID }, v.AfterSale, func() (int64, error) {
-		return r.app.DB.AfterSaleCount(ctx, filter)
+		return r.app.Replanned().AfterSaleCount(ctx, filter)
 	}), err
 }
 

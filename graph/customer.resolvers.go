@@ -118,9 +118,9 @@ func (r *queryResolver) Customers(ctx context.Context, phone *string, nickname *
 			return nil, err
 		}
 	}
-	found, err := r.app.DB.UserList(ctx, db.UserListParams{PhoneHashes: filter.PhoneHashes, Nickname: nickname, Before: p.Before, MaxRows: p.MaxRows})
+	found, err := r.app.Replanned().UserList(ctx, db.UserListParams{PhoneHashes: filter.PhoneHashes, Nickname: nickname, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(u db.User) uuid.UUID { return u.ID }, view.Of(ctx).Customer, func() (int64, error) {
-		return r.app.DB.UserCount(ctx, filter)
+		return r.app.Replanned().UserCount(ctx, filter)
 	}), err
 }
 

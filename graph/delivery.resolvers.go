@@ -126,7 +126,7 @@ func (r *queryResolver) DeliveryTasks(ctx context.Context, status *model.Deliver
 	}
 	v := view.Of(ctx)
 	filter := db.TaskCountParams{RiderID: v.By().Scope(), HeldBy: riderID, Status: view.StoredOptional[db.TaskStatus](status)}
-	found, err := r.app.DB.TaskList(ctx, db.TaskListParams{
+	found, err := r.app.Replanned().TaskList(ctx, db.TaskListParams{
 		RiderID: filter.RiderID, HeldBy: filter.HeldBy, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows,
 	})
 	return view.Connect(p, found, func(t db.DeliveryTask) uuid.UUID { return t.ID }, v.Task, func() (int64, error) {

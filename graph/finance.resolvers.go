@@ -53,7 +53,7 @@ func (r *queryResolver) BillDifferences(ctx context.Context, day *time.Time, res
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.BillDifferenceList(ctx, db.BillDifferenceListParams{Day: day, Resolved: resolved, Before: p.Before, MaxRows: p.MaxRows})
+	found, err := r.app.Replanned().BillDifferenceList(ctx, db.BillDifferenceListParams{Day: day, Resolved: resolved, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(d db.BillDifference) uuid.UUID { return d.ID }, view.BillDifference, func() (int64, error) {
 		return r.app.DB.BillDifferenceCount(ctx, db.BillDifferenceCountParams{Day: day, Resolved: resolved})
 	}), err
@@ -64,7 +64,7 @@ func (r *queryResolver) PaymentNotifications(ctx context.Context, refusedOnly bo
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.NotificationList(ctx, db.NotificationListParams{RefusedOnly: refusedOnly, Before: p.Before, MaxRows: p.MaxRows})
+	found, err := r.app.Replanned().NotificationList(ctx, db.NotificationListParams{RefusedOnly: refusedOnly, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(n db.PaymentNotification) uuid.UUID { return n.ID }, view.Notification, func() (int64, error) {
 		return r.app.DB.NotificationCount(ctx, refusedOnly)
 	}), err

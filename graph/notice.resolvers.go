@@ -35,7 +35,7 @@ func (r *queryResolver) ShippingReports(ctx context.Context, statuses []model.Sh
 		return nil, err
 	}
 	wanted := rows.Map(statuses, view.Stored[string, model.ShippingStatus])
-	found, err := r.app.DB.ShippingList(ctx, db.ShippingListParams{Statuses: wanted, Before: p.Before, MaxRows: p.MaxRows})
+	found, err := r.app.Replanned().ShippingList(ctx, db.ShippingListParams{Statuses: wanted, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(row db.ShippingReport) uuid.UUID { return row.ID }, view.Of(ctx).ShippingReport, func() (int64, error) {
 		return r.app.DB.ShippingCount(ctx, wanted)
 	}), err

@@ -48,7 +48,7 @@ func (r *queryResolver) Refunds(ctx context.Context, statuses []model.RefundStat
 		return nil, err
 	}
 	wanted := rows.Map(statuses, view.Stored[string, model.RefundStatus])
-	found, err := r.app.DB.RefundList(ctx, db.RefundListParams{Statuses: wanted, Before: p.Before, MaxRows: p.MaxRows})
+	found, err := r.app.Replanned().RefundList(ctx, db.RefundListParams{Statuses: wanted, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(row db.Refund) uuid.UUID { return row.ID }, view.Of(ctx).Refund, func() (int64, error) {
 		return r.app.DB.RefundCount(ctx, wanted)
 	}), err

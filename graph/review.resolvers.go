@@ -68,9 +68,9 @@ func (r *queryResolver) Reviews(ctx context.Context, status *model.ReviewStatus,
 	}
 	v := view.Of(ctx)
 	filter := db.ReviewCountParams{UserID: v.By().Scope(), ProductID: productID, Status: view.StoredOptional[db.ReviewStatus](status)}
-	found, err := r.app.DB.ReviewList(ctx, db.ReviewListParams{UserID: filter.UserID, ProductID: productID, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows})
+	found, err := r.app.Replanned().ReviewList(ctx, db.ReviewListParams{UserID: filter.UserID, ProductID: productID, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(row db.Review) uuid.UUID { return row.ID }, v.Review, func() (int64, error) {
-		return r.app.DB.ReviewCount(ctx, filter)
+		return r.app.Replanned().ReviewCount(ctx, filter)
 	}), err
 }
 

@@ -90,9 +90,9 @@ func (r *queryResolver) Redemptions(ctx context.Context, status *model.Redemptio
 	}
 	v := view.Of(ctx)
 	filter := db.RedemptionCountParams{UserID: cmp.Or(v.By().Scope(), customerID), Status: view.StoredOptional[db.RedemptionStatus](status)}
-	found, err := r.app.DB.RedemptionList(ctx, db.RedemptionListParams{UserID: filter.UserID, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows})
+	found, err := r.app.Replanned().RedemptionList(ctx, db.RedemptionListParams{UserID: filter.UserID, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(row db.Redemption) uuid.UUID { return row.ID }, v.Redemption, func() (int64, error) {
-		return r.app.DB.RedemptionCount(ctx, filter)
+		return r.app.Replanned().RedemptionCount(ctx, filter)
 	}), err
 }
 

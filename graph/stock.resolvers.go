@@ -112,9 +112,9 @@ func (r *queryResolver) Batches(ctx context.Context, productID *uuid.UUID, suppl
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.BatchList(ctx, db.BatchListParams{ProductID: productID, SupplierID: supplierID, InStock: inStock, Before: p.Before, MaxRows: p.MaxRows})
+	found, err := r.app.Replanned().BatchList(ctx, db.BatchListParams{ProductID: productID, SupplierID: supplierID, InStock: inStock, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(s db.BatchStock) uuid.UUID { return s.ID }, view.Of(ctx).Batch, func() (int64, error) {
-		return r.app.DB.BatchCount(ctx, db.BatchCountParams{ProductID: productID, SupplierID: supplierID, InStock: inStock})
+		return r.app.Replanned().BatchCount(ctx, db.BatchCountParams{ProductID: productID, SupplierID: supplierID, InStock: inStock})
 	}), err
 }
 

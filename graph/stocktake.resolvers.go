@@ -36,7 +36,7 @@ func (r *queryResolver) Stocktakes(ctx context.Context, status *model.StocktakeS
 		return nil, err
 	}
 	wanted := view.StoredOptional[db.StocktakeStatus](status)
-	found, err := r.app.DB.StocktakeList(ctx, db.StocktakeListParams{Status: wanted, Before: p.Before, MaxRows: p.MaxRows})
+	found, err := r.app.Replanned().StocktakeList(ctx, db.StocktakeListParams{Status: wanted, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(s db.Stocktake) uuid.UUID { return s.ID }, view.Of(ctx).Stocktake, func() (int64, error) {
 		return r.app.DB.StocktakeCount(ctx, wanted)
 	}), err

@@ -53,6 +53,10 @@ func (e *Env) Close() {
 	e.Database.Close()
 }
 
+// Replanned is DB for a query that no one plan suits: a long list with optional filters,
+// or a look-up of few ids or many.
+func (e *Env) Replanned() *db.Queries { return db.New(pg.Replanned{Pool: e.Database.Reader()}) }
+
 // Reserved returns an Env that waits for no connection behind the work of this one.
 func (e *Env) Reserved() *Env {
 	reserved := *e

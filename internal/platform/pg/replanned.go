@@ -14,3 +14,8 @@ type Replanned struct{ Pool }
 func (r Replanned) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
 	return r.Pool.Query(ctx, sql, append([]any{pgx.QueryExecModeCacheDescribe}, args...)...)
 }
+
+// QueryRow runs sql as an unnamed statement.
+func (r Replanned) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
+	return r.Pool.QueryRow(ctx, sql, append([]any{pgx.QueryExecModeCacheDescribe}, args...)...)
+}

@@ -11,7 +11,6 @@ import (
 
 	"larder/db"
 	"larder/internal/platform/group"
-	"larder/internal/platform/pg"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
 )
@@ -25,15 +24,13 @@ var (
 
 // A Service edits the catalog, and reads it through the cache.
 type Service struct {
-	env *shop.Env
-	// planned lets a list use the index of whichever filter it has.
-	planned  *db.Queries
+	env      *shop.Env
 	editions group.Queue[uuid.UUID, Edition]
 }
 
 // New returns the service.
 func New(env *shop.Env) *Service {
-	s := &Service{env: env, planned: db.New(pg.Replanned{Pool: env.Database.Reader()})}
+	s := &Service{env: env}
 	s.editions.Name, s.editions.Serve, s.editions.MaxGroup, s.editions.MaxWaiting = "edition", s.lookUp, 256, 8192
 	return s
 }

@@ -49,7 +49,7 @@ func List(ctx context.Context, env *shop.Env, by shop.Actor, f Filter, before uu
 	// The everyday lists each have queries that suit them.
 	switch {
 	case f == Filter{Status: f.Status}:
-		found, err := env.DB.OrderList(ctx, db.OrderListParams{Status: f.Status, Before: before, MaxRows: limit})
+		found, err := env.Replanned().OrderList(ctx, db.OrderListParams{Status: f.Status, Before: before, MaxRows: limit})
 		return Page{found, func() (int64, error) { return env.DB.OrderCount(ctx, f.Status) }}, err
 	case f == Filter{Status: f.Status, CustomerID: f.CustomerID}:
 		found, err := env.DB.OrderListByUser(ctx, db.OrderListByUserParams{UserID: *f.CustomerID, Status: f.Status, Before: before, MaxRows: limit})

@@ -33,7 +33,7 @@ func (s *Service) Embed(ctx context.Context) error {
 		if model == nil {
 			return nil
 		}
-		waiting, err := s.planned.SearchUnembedded(ctx, model.ID)
+		waiting, err := s.env.Replanned().SearchUnembedded(ctx, model.ID)
 		if err != nil || len(waiting) == 0 {
 			return err
 		}
@@ -80,7 +80,7 @@ func (s *Service) Similar(ctx context.Context, scope Scope, id uuid.UUID, most i
 		return nil, err
 	}
 	to := onSale[0].Product
-	kin, err := s.planned.SearchKin(ctx, db.SearchKinParams{ID: to.ID, CategoryID: to.CategoryID, Part: to.Part, MaxRows: max(most, neighbours)})
+	kin, err := s.env.Replanned().SearchKin(ctx, db.SearchKinParams{ID: to.ID, CategoryID: to.CategoryID, Part: to.Part, MaxRows: max(most, neighbours)})
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,6 @@ import (
 	"larder/db"
 	"larder/internal/platform/embedding"
 	"larder/internal/platform/hanzi"
-	"larder/internal/platform/pg"
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/outbox"
@@ -34,9 +33,7 @@ const MaxResults = 200
 
 // A Service searches one shop.
 type Service struct {
-	env *shop.Env
-	// planned has each statement planned for its arguments, since few ids and many need different plans.
-	planned   *db.Queries
+	env       *shop.Env
 	meaning   *meaning
 	thesaurus atomic.Pointer[thesaurus]
 	// seats keeps matching to half of the processors, however many search.
@@ -48,7 +45,7 @@ type Service struct {
 // New returns the service. With the zero source, only keywords answer; with another, until [Service.Prepare] has the model.
 func New(env *shop.Env, model embedding.Source) *Service {
 	return &Service{
-		env: env, planned: db.New(pg.Replanned{Pool: env.Database.Reader()}), meaning: newMeaning(env, model),
+		env: env, meaning: newMeaning(env, model),
 		seats: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)), desks: semaphore.NewWeighted(int64(2 * runtime.GOMAXPROCS(0))),
 	}
 }
@@ -190,7 +187,7 @@ func (s *Service) load(ctx context.Context, scope Scope, ids []uuid.UUID) (hits 
 		return nil, nil
 	}
 	f := scope.params()
-	found, err := s.planned.SearchProducts(ctx, db.SearchProductsParams{
+	found, err := s.env.Replanned().SearchProducts(ctx, db.SearchProductsParams{
 		IDs: ids, CustomerID: scope.By.ID, GoodUntil: scope.GoodUntil,
 		CategoryID: f.CategoryID, MinPrice: f.MinPrice, MaxPrice: f.MaxPrice, Attributes: f.Attributes,
 	})
