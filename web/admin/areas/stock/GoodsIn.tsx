@@ -52,7 +52,7 @@ export default function GoodsIn() {
             </Card>
           </Col>
           <Col xs={24} xl={12}>
-            <Card title={t("两证与溯源", "Certificates and trace")} extra={<Typography.Text type="secondary">{t("可以稍后补录", "May follow later")}</Typography.Text>}>
+            <Card title={t("两证与溯源", "Papers and farm")} extra={<Typography.Text type="secondary">{t("可以稍后补录", "May follow later")}</Typography.Text>}>
               <TraceFields optional />
             </Card>
           </Col>
