@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { expect, type Locator, type Page } from "@playwright/test";
 
 import { signIn, test } from "./fixtures";
+import { mutateAs } from "./shop";
 
 const button = (within: Page | Locator, name: string) => within.getByRole("button", { name, exact: true });
 const row = (page: Page, text: string) => page.getByRole("row").filter({ hasText: text });
@@ -130,4 +131,14 @@ test("the owner keeps the office", async ({ open }) => {
     await row(page, "Edited a coupon").filter({ hasText: "Coupon Autumn" }).getByRole("button").click();
     await expect(page.getByRole("row", { name: "Quantity 40 60", exact: true })).toBeVisible();
   });
+});
+
+test("a picker offers more choices than one page holds", async ({ open }) => {
+  const names = Array.from({ length: 101 }, (_, n) => `Farm ${String(n).padStart(3, "0")}`);
+  await mutateAs("owner", ...names.map((name) => `supplierCreate(input: { name: "${name}" })`));
+  const page = await signIn(await open("/admin/batches"), "owner");
+  for (const name of ["Farm 000", "Farm 100"]) {
+    await page.getByRole("combobox", { name: "Supplier" }).fill(name);
+    await expect(page.getByRole("option", { name })).toBeVisible();
+  }
 });

@@ -47,9 +47,9 @@ async function post<Result>(field: string, token = ""): Promise<Result> {
   return body.data.result;
 }
 
-/** Calls one mutation as a member of staff or a rider. It must take effect. */
-export async function mutateAs(username: string, call: string) {
+/** Calls mutations as a member of staff or a rider. Each must take effect. */
+export async function mutateAs(username: string, ...calls: string[]) {
   const login = `staffLogin(username: "${username}", password: "${password}") { session { accessToken } userErrors { message } }`;
   const { session } = await post<{ session: { accessToken: string } }>(login);
-  await post(`${call} { userErrors { message } }`, session.accessToken);
+  for (const call of calls) await post(`${call} { userErrors { message } }`, session.accessToken);
 }
