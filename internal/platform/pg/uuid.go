@@ -2,6 +2,8 @@ package pg
 
 import (
 	"context"
+	"encoding/binary"
+	"slices"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -13,7 +15,7 @@ import (
 func useUUIDCodec(_ context.Context, conn *pgx.Conn) error {
 	element := &pgtype.Type{Name: "uuid", OID: pgtype.UUIDOID, Codec: uuidCodec{}}
 	conn.TypeMap().RegisterType(element)
-	conn.TypeMap().RegisterType(&pgtype.Type{Name: "_uuid", OID: pgtype.UUIDArrayOID, Codec: &pgtype.ArrayCodec{ElementType: element}})
+	conn.TypeMap().RegisterType(&pgtype.Type{Name: "_uuid", OID: pgtype.UUIDArrayOID, Codec: uuidsCodec{&pgtype.ArrayCodec{ElementType: element}}})
 	return nil
 }
 
@@ -54,4 +56,28 @@ func (uuidPlan) Scan(src []byte, target any) error {
 		return nil
 	}
 	return id.UnmarshalBinary(src)
+}
+
+// A uuidsCodec spares each id in an array its trip through reflection.
+type uuidsCodec struct{ *pgtype.ArrayCodec }
+
+func (c uuidsCodec) PlanEncode(m *pgtype.Map, oid uint32, format int16, value any) pgtype.EncodePlan {
+	if _, ok := value.([]uuid.UUID); ok && format == pgtype.BinaryFormatCode {
+		return uuidsPlan{}
+	}
+	return c.ArrayCodec.PlanEncode(m, oid, format, value)
+}
+
+type uuidsPlan struct{}
+
+func (uuidsPlan) Encode(value any, buf []byte) ([]byte, error) {
+	ids := value.([]uuid.UUID)
+	buf = slices.Grow(buf, 20+20*len(ids))
+	for _, word := range []uint32{1, 0, pgtype.UUIDOID, uint32(len(ids)), 1} { // dimensions, nulls, type, length, first index
+		buf = binary.BigEndian.AppendUint32(buf, word)
+	}
+	for _, id := range ids {
+		buf = append(binary.BigEndian.AppendUint32(buf, 16), id[:]...)
+	}
+	return buf, nil
 }
