@@ -58,7 +58,7 @@ func (d *database) claim(ctx context.Context, dir string, reset bool) error {
 	}
 
 	var old *marker
-	err := pg.InTx(ctx, d.pool, pgx.TxOptions{}, func(tx pgx.Tx) (err error) {
+	err := pgx.BeginFunc(ctx, d.pool, func(tx pgx.Tx) (err error) {
 		if old, err = readMarker(ctx, tx); err != nil {
 			return err
 		}

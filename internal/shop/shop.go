@@ -21,7 +21,6 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"larder/db"
@@ -75,8 +74,14 @@ type Tx struct {
 	By  Actor
 	Log *slog.Logger
 
+	raw      *pg.Tx
 	outdated []string
 	requests map[string]string
+}
+
+// Together runs steps in one round trip, under the rules of [pg.Tx.Together].
+func (tx *Tx) Together(ctx context.Context, steps ...func() error) error {
+	return tx.raw.Together(ctx, steps...)
 }
 
 // Outdate drops copies from the cache once the transaction has committed. It
@@ -85,14 +90,14 @@ func (tx *Tx) Outdate(keys ...string) { tx.outdated = append(tx.outdated, keys..
 
 // Do runs work in a transaction. Any error, a refusal too, undoes all of it.
 func (e *Env) Do(ctx context.Context, by Actor, work func(*Tx) error) error {
-	return e.do(ctx, e.Pool, by, pgx.TxOptions{}, work)
+	return e.do(ctx, e.Pool, by, pg.Writing, work)
 }
 
 // Snapshot runs work in a transaction that cannot write, and that sees the
 // database as it was at one moment. If it fails on a replica, it runs again on the primary.
 func (e *Env) Snapshot(ctx context.Context, work func(*Tx) error) error {
 	read := func(ctx context.Context, pool *pgxpool.Pool) error {
-		return e.do(ctx, pool, System, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, work)
+		return e.do(ctx, pool, System, pg.Snapshot, work)
 	}
 	if pg.TryReplica(ctx, read) {
 		return nil
@@ -100,10 +105,10 @@ func (e *Env) Snapshot(ctx context.Context, work func(*Tx) error) error {
 	return read(ctx, e.Pool)
 }
 
-func (e *Env) do(ctx context.Context, pool *pgxpool.Pool, by Actor, options pgx.TxOptions, work func(*Tx) error) error {
+func (e *Env) do(ctx context.Context, pool *pgxpool.Pool, by Actor, mode pg.Mode, work func(*Tx) error) error {
 	tx := &Tx{By: by, Log: e.Log}
-	err := pg.InTx(ctx, pool, options, func(raw pgx.Tx) error {
-		tx.Queries, tx.Now = db.New(raw), e.Now()
+	err := pg.InTx(ctx, pool, mode, func(raw *pg.Tx) error {
+		tx.raw, tx.Queries, tx.Now = raw, db.New(raw), e.Now()
 		return work(tx)
 	})
 	if err == nil && len(tx.outdated) > 0 {

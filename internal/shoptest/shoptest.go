@@ -65,7 +65,7 @@ type Server struct {
 	URL string
 	App *app.App
 
-	statements statementCounter
+	sql sqlCounter
 }
 
 // New opens an empty shop with an owner.
@@ -119,7 +119,7 @@ func (s *Shop) AddServer() *Server {
 	}
 	settings, err := config.Load(func(name string) string { return s.Env[name] })
 	s.Must(err)
-	added.App, err = app.Open(s.t.Context(), settings, app.Options{Log: s.Log.logger(), Clock: s.Now, Tracer: &added.statements})
+	added.App, err = app.Open(s.t.Context(), settings, app.Options{Log: s.Log.logger(), Clock: s.Now, Tracer: &added.sql})
 	s.Must(err)
 	s.t.Cleanup(added.App.Close)
 

@@ -50,17 +50,31 @@ func (l *Log) inspect(t testing.TB, secrets ...string) {
 }
 
 // Statements returns how many SQL statements the server runs during work.
-func (s *Server) Statements(work func()) int {
-	before := s.statements.Load()
+func (s *Server) Statements(work func()) int { return rise(&s.sql.statements, work) }
+
+// RoundTrips returns how often the server waits for PostgreSQL during work.
+func (s *Server) RoundTrips(work func()) int { return rise(&s.sql.trips, work) }
+
+func rise(count *atomic.Int64, work func()) int {
+	before := count.Load()
 	work()
-	return int(s.statements.Load() - before)
+	return int(count.Load() - before)
 }
 
-type statementCounter struct{ atomic.Int64 }
+type sqlCounter struct{ statements, trips atomic.Int64 }
 
-func (c *statementCounter) TraceQueryStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQueryStartData) context.Context {
-	c.Add(1)
+func (c *sqlCounter) TraceQueryStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQueryStartData) context.Context {
+	c.statements.Add(1)
+	c.trips.Add(1)
 	return ctx
 }
 
-func (*statementCounter) TraceQueryEnd(context.Context, *pgx.Conn, pgx.TraceQueryEndData) {}
+func (c *sqlCounter) TraceBatchStart(ctx context.Context, _ *pgx.Conn, sent pgx.TraceBatchStartData) context.Context {
+	c.statements.Add(int64(sent.Batch.Len()))
+	c.trips.Add(1)
+	return ctx
+}
+
+func (*sqlCounter) TraceQueryEnd(context.Context, *pgx.Conn, pgx.TraceQueryEndData)     {}
+func (*sqlCounter) TraceBatchQuery(context.Context, *pgx.Conn, pgx.TraceBatchQueryData) {}
+func (*sqlCounter) TraceBatchEnd(context.Context, *pgx.Conn, pgx.TraceBatchEndData)     {}

@@ -14,7 +14,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"larder/internal/platform/pg"
 	"larder/internal/shop"
 	"larder/internal/shop/secret"
 )
@@ -56,7 +55,7 @@ func Verify(ctx context.Context, env *shop.Env) (Count, error) {
 // pass reads one snapshot, so it misses no row that moves meanwhile. It hands the stale values on, a batch at a time.
 func pass(ctx context.Context, env *shop.Env, handle func(Column, []value) error) (count Count, err error) {
 	var damaged []string
-	err = pg.InTx(ctx, env.Pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) error {
+	err = pgx.BeginTxFunc(ctx, env.Pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) error {
 		columns, err := Columns(ctx, tx)
 		if err != nil {
 			return err

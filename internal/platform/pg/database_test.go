@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"larder/internal/platform/pg"
@@ -39,10 +38,10 @@ func TestOnlyAWritingTransactionMayNotBeLeftIdle(t *testing.T) {
 	t.Parallel()
 	const limit = "SELECT setting::int FROM pg_settings WHERE name = 'idle_in_transaction_session_timeout'"
 	pool := connect(t, pgtest.New(t))
-	for want, options := range map[int]pgx.TxOptions{30_000: {}, 0: {AccessMode: pgx.ReadOnly}} {
-		err := pg.InTx(t.Context(), pool, options, func(tx pgx.Tx) error {
+	for want, mode := range map[int]pg.Mode{30_000: pg.Writing, 0: pg.Snapshot} {
+		err := pg.InTx(t.Context(), pool, mode, func(tx *pg.Tx) error {
 			if got := number(t, tx, limit); got != want {
-				t.Errorf("with %+v it may idle for %d ms, want %d", options, got, want)
+				t.Errorf("after %q it may idle for %d ms, want %d", mode, got, want)
 			}
 			return nil
 		})

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"slices"
@@ -20,11 +19,7 @@ import (
 const (
 	defaultConnections = 16
 	connectTimeout     = 5 * time.Second
-	rollbackTimeout    = 5 * time.Second
 )
-
-// beginWriting frees the locks of a process that has frozen or lost its machine, which nothing else would notice.
-const beginWriting = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '30s'"
 
 // A Pool runs statements outside any transaction.
 type Pool interface {
@@ -76,30 +71,6 @@ func connect(ctx context.Context, config *pgxpool.Config) (*pgxpool.Pool, error)
 		return nil, err
 	}
 	return pool, nil
-}
-
-// InTx runs work in a transaction, and commits unless it fails.
-func InTx(ctx context.Context, pool *pgxpool.Pool, options pgx.TxOptions, work func(pgx.Tx) error) error {
-	if options == (pgx.TxOptions{}) {
-		options.BeginQuery = beginWriting
-	}
-	tx, err := pool.BeginTx(ctx, options)
-	if err != nil {
-		return fmt.Errorf("begin: %w", err)
-	}
-	defer func() {
-		// Under a cancelled context pgx would throw the connection away instead.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), rollbackTimeout)
-		defer cancel()
-		_ = tx.Rollback(ctx) // if this fails pgx closes the connection, which also rolls back
-	}()
-	if err := work(tx); err != nil {
-		return err
-	}
-	if err := tx.Commit(ctx); err != nil {
-		return fmt.Errorf("commit: %w", err)
-	}
-	return nil
 }
 
 // IsDuplicate reports whether err is the violation of a unique constraint.

@@ -7,6 +7,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/multitracer"
 	"go.opentelemetry.io/otel/trace"
+
+	"larder/internal/platform/rows"
 )
 
 // Statements returns what gives each SQL statement a span, as well as showing it to other, which may be nil.
@@ -22,20 +24,49 @@ func (t *Tracer) Statements(other pgx.QueryTracer) pgx.QueryTracer {
 }
 
 type (
-	statements   struct{}
-	statementKey struct{}
+	statements struct{}
+	spansKey   struct{}
 )
 
-func (statements) TraceQueryStart(ctx context.Context, _ *pgx.Conn, query pgx.TraceQueryStartData) context.Context {
+func statementSpan(ctx context.Context, sql string) trace.Span {
 	// This leaves the name that sqlc knows it by, or else its first word, such as "commit".
-	name, _, _ := strings.Cut(strings.TrimPrefix(query.SQL, "-- name: "), " ")
-	return context.WithValue(ctx, statementKey{}, Step(ctx, name, trace.SpanKindClient))
+	name, _, _ := strings.Cut(strings.TrimPrefix(sql, "-- name: "), " ")
+	return Step(ctx, name, trace.SpanKindClient)
 }
 
-func (statements) TraceQueryEnd(ctx context.Context, _ *pgx.Conn, result pgx.TraceQueryEndData) {
-	span := ctx.Value(statementKey{}).(trace.Span)
-	if result.Err != nil {
+// endNext ends the first of the spans in ctx that is still open, and reports whether there was one.
+func endNext(ctx context.Context, err error) bool {
+	open := ctx.Value(spansKey{}).(*[]trace.Span)
+	if len(*open) == 0 {
+		return false
+	}
+	span := (*open)[0]
+	if *open = (*open)[1:]; err != nil {
 		Conclude(span, "failed", true)
 	}
 	span.End()
+	return true
+}
+
+func (statements) TraceQueryStart(ctx context.Context, _ *pgx.Conn, query pgx.TraceQueryStartData) context.Context {
+	return context.WithValue(ctx, spansKey{}, &[]trace.Span{statementSpan(ctx, query.SQL)})
+}
+
+func (statements) TraceQueryEnd(ctx context.Context, _ *pgx.Conn, result pgx.TraceQueryEndData) {
+	endNext(ctx, result.Err)
+}
+
+// TraceBatchStart starts the spans of all statements that are sent together. Each ends with its answer.
+func (statements) TraceBatchStart(ctx context.Context, _ *pgx.Conn, sent pgx.TraceBatchStartData) context.Context {
+	spans := rows.Map(sent.Batch.QueuedQueries, func(query *pgx.QueuedQuery) trace.Span { return statementSpan(ctx, query.SQL) })
+	return context.WithValue(ctx, spansKey{}, &spans)
+}
+
+func (statements) TraceBatchQuery(ctx context.Context, _ *pgx.Conn, result pgx.TraceBatchQueryData) {
+	endNext(ctx, result.Err)
+}
+
+func (statements) TraceBatchEnd(ctx context.Context, _ *pgx.Conn, result pgx.TraceBatchEndData) {
+	for endNext(ctx, result.Err) { //nolint:revive // the condition is the work
+	}
 }
