@@ -29,6 +29,8 @@ sql:
           product_ids: ProductIDs
           category_ids: CategoryIDs
           subject_ids: SubjectIDs
+          coupon_ids: CouponIDs
+          slot_ids: SlotIDs
           openid: OpenID
           unionid: UnionID
         overrides:
@@ -41,6 +43,8 @@ sql:
           - {db_type: pg_catalog.int4, go_type: int}
           - {db_type: pg_catalog.int4, nullable: true, go_type: {type: int, pointer: true}}
           - {db_type: integer, go_type: int}
+          # No column is a varchar: an array of them is how a query takes texts that may be null.
+          - {db_type: pg_catalog.varchar, go_type: {type: string, pointer: true}}
           - {db_type: jsonb, go_type: encoding/json.RawMessage}
           - {db_type: jsonb, nullable: true, go_type: encoding/json.RawMessage}
           - {column: products.attributes, go_type: {type: "map[string]string"}}

@@ -149,6 +149,50 @@ func (q *Queries) CategorySave(ctx context.Context, arg CategorySaveParams) (Cat
 	return i, err
 }
 
+const listingsByID = `-- name: ListingsByID :many
+SELECT id, category_id, name, unit, unit_grams, price_fen, status, cut_options FROM products WHERE id = ANY($1::uuid[])
+`
+
+type ListingsByIDRow struct {
+	ID         uuid.UUID     `json:"id"`
+	CategoryID *uuid.UUID    `json:"categoryId"`
+	Name       string        `json:"name"`
+	Unit       string        `json:"unit"`
+	UnitGrams  *int          `json:"unitGrams"`
+	PriceFen   int64         `json:"priceFen"`
+	Status     ProductStatus `json:"status"`
+	CutOptions []string      `json:"cutOptions"`
+}
+
+func (q *Queries) ListingsByID(ctx context.Context, ids []uuid.UUID) ([]ListingsByIDRow, error) {
+	rows, err := q.db.Query(ctx, listingsByID, ids)
+	if err != nil {
+		return nil, fmt.Errorf("query ListingsByID: %w", err)
+	}
+	defer rows.Close()
+	items := []ListingsByIDRow{}
+	for rows.Next() {
+		var i ListingsByIDRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.CategoryID,
+			&i.Name,
+			&i.Unit,
+			&i.UnitGrams,
+			&i.PriceFen,
+			&i.Status,
+			&i.CutOptions,
+		); err != nil {
+			return nil, fmt.Errorf("query ListingsByID: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query ListingsByID: %w", err)
+	}
+	return items, nil
+}
+
 const productCount = `-- name: ProductCount :one
 SELECT count(*) FROM products p
 WHERE p.status::text = ANY($1::text[])

@@ -51,12 +51,31 @@ func (q *Queries) FlashLedger(ctx context.Context, id uuid.UUID) (FlashLedgerRow
 	return i, err
 }
 
+const flashPurchasesAdd = `-- name: FlashPurchasesAdd :exec
+INSERT INTO flash_purchases (order_id, sale_id, user_id, units, attempt)
+SELECT unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::int[]), unnest($5::text[])
+`
+
 type FlashPurchasesAddParams struct {
-	OrderID uuid.UUID `json:"orderId"`
-	SaleID  uuid.UUID `json:"saleId"`
-	UserID  uuid.UUID `json:"userId"`
-	Units   int       `json:"units"`
-	Attempt string    `json:"attempt"`
+	OrderIDs []uuid.UUID `json:"orderIds"`
+	SaleIDs  []uuid.UUID `json:"saleIds"`
+	UserIDs  []uuid.UUID `json:"userIds"`
+	Units    []int       `json:"units"`
+	Attempts []string    `json:"attempts"`
+}
+
+func (q *Queries) FlashPurchasesAdd(ctx context.Context, arg FlashPurchasesAddParams) error {
+	_, err := q.db.Exec(ctx, flashPurchasesAdd,
+		arg.OrderIDs,
+		arg.SaleIDs,
+		arg.UserIDs,
+		arg.Units,
+		arg.Attempts,
+	)
+	if err != nil {
+		return fmt.Errorf("query FlashPurchasesAdd: %w", err)
+	}
+	return nil
 }
 
 const flashPurchasesByUser = `-- name: FlashPurchasesByUser :many

@@ -593,13 +593,33 @@ func (q *Queries) HoldShrink(ctx context.Context, arg HoldShrinkParams) error {
 	return nil
 }
 
+const holdsAdd = `-- name: HoldsAdd :exec
+INSERT INTO inventory_locks (order_id, item_id, batch_id, user_id, quantity, changed_at)
+SELECT unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::uuid[]), unnest($5::int[]), $6
+`
+
 type HoldsAddParams struct {
-	OrderID   uuid.UUID `json:"orderId"`
-	ItemID    uuid.UUID `json:"itemId"`
-	BatchID   uuid.UUID `json:"batchId"`
-	UserID    uuid.UUID `json:"userId"`
-	Quantity  int       `json:"quantity"`
-	ChangedAt time.Time `json:"changedAt"`
+	OrderIDs   []uuid.UUID `json:"orderIds"`
+	ItemIDs    []uuid.UUID `json:"itemIds"`
+	BatchIDs   []uuid.UUID `json:"batchIds"`
+	UserIDs    []uuid.UUID `json:"userIds"`
+	Quantities []int       `json:"quantities"`
+	Now        time.Time   `json:"now"`
+}
+
+func (q *Queries) HoldsAdd(ctx context.Context, arg HoldsAddParams) error {
+	_, err := q.db.Exec(ctx, holdsAdd,
+		arg.OrderIDs,
+		arg.ItemIDs,
+		arg.BatchIDs,
+		arg.UserIDs,
+		arg.Quantities,
+		arg.Now,
+	)
+	if err != nil {
+		return fmt.Errorf("query HoldsAdd: %w", err)
+	}
+	return nil
 }
 
 const holdsArchive = `-- name: HoldsArchive :exec
@@ -810,17 +830,43 @@ func (q *Queries) MovementPagesByBatch(ctx context.Context, arg MovementPagesByB
 	return items, nil
 }
 
+const movementsAdd = `-- name: MovementsAdd :exec
+INSERT INTO inventory_movements (batch_id, type, quantity, total_after, reserved_after, order_id, cause, note, operator_id, created_at)
+SELECT unnest($1::uuid[]), unnest($2::text[])::movement_type, unnest($3::int[]), unnest($4::int[]), unnest($5::int[]),
+       nullif(unnest($6::uuid[]), '00000000-0000-0000-0000-000000000000'),
+       unnest($7::varchar[])::adjustment_cause, unnest($8::varchar[]), $9, $10
+`
+
 type MovementsAddParams struct {
-	BatchID       uuid.UUID        `json:"batchId"`
-	Type          MovementType     `json:"type"`
-	Quantity      int              `json:"quantity"`
-	TotalAfter    int              `json:"totalAfter"`
-	ReservedAfter int              `json:"reservedAfter"`
-	OrderID       *uuid.UUID       `json:"orderId"`
-	OperatorID    *uuid.UUID       `json:"operatorId"`
-	Cause         *AdjustmentCause `json:"cause"`
-	Note          *string          `json:"note"`
-	CreatedAt     time.Time        `json:"createdAt"`
+	BatchIDs   []uuid.UUID `json:"batchIds"`
+	Types      []string    `json:"types"`
+	Quantities []int       `json:"quantities"`
+	Totals     []int       `json:"totals"`
+	Reserveds  []int       `json:"reserveds"`
+	OrderIDs   []uuid.UUID `json:"orderIds"`
+	Causes     []*string   `json:"causes"`
+	Notes      []*string   `json:"notes"`
+	OperatorID *uuid.UUID  `json:"operatorId"`
+	Now        time.Time   `json:"now"`
+}
+
+func (q *Queries) MovementsAdd(ctx context.Context, arg MovementsAddParams) error {
+	_, err := q.db.Exec(ctx, movementsAdd,
+		arg.BatchIDs,
+		arg.Types,
+		arg.Quantities,
+		arg.Totals,
+		arg.Reserveds,
+		arg.OrderIDs,
+		arg.Causes,
+		arg.Notes,
+		arg.OperatorID,
+		arg.Now,
+	)
+	if err != nil {
+		return fmt.Errorf("query MovementsAdd: %w", err)
+	}
+	return nil
 }
 
 const movementsArchive = `-- name: MovementsArchive :execrows

@@ -186,3 +186,43 @@ func (q *Queries) MemberPricesByProduct(ctx context.Context, productIds []uuid.U
 	}
 	return items, nil
 }
+
+const memberPricesReached = `-- name: MemberPricesReached :many
+SELECT u.id AS user_id, p.product_id, min(p.price_fen)::bigint AS price_fen
+FROM (SELECT unnest($1::uuid[]) AS user_id, unnest($2::uuid[]) AS product_id) wanted
+JOIN member_prices p USING (product_id)
+JOIN member_levels l ON l.id = p.level_id
+JOIN users u ON u.id = wanted.user_id AND u.spent_fen >= l.min_spend_fen
+GROUP BY u.id, p.product_id
+`
+
+type MemberPricesReachedParams struct {
+	UserIDs    []uuid.UUID `json:"userIds"`
+	ProductIDs []uuid.UUID `json:"productIds"`
+}
+
+type MemberPricesReachedRow struct {
+	UserID    uuid.UUID `json:"userId"`
+	ProductID uuid.UUID `json:"productId"`
+	PriceFen  int64     `json:"priceFen"`
+}
+
+func (q *Queries) MemberPricesReached(ctx context.Context, arg MemberPricesReachedParams) ([]MemberPricesReachedRow, error) {
+	rows, err := q.db.Query(ctx, memberPricesReached, arg.UserIDs, arg.ProductIDs)
+	if err != nil {
+		return nil, fmt.Errorf("query MemberPricesReached: %w", err)
+	}
+	defer rows.Close()
+	items := []MemberPricesReachedRow{}
+	for rows.Next() {
+		var i MemberPricesReachedRow
+		if err := rows.Scan(&i.UserID, &i.ProductID, &i.PriceFen); err != nil {
+			return nil, fmt.Errorf("query MemberPricesReached: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query MemberPricesReached: %w", err)
+	}
+	return items, nil
+}

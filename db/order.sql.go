@@ -584,19 +584,48 @@ func (q *Queries) OrderItemSave(ctx context.Context, arg OrderItemSaveParams) er
 	return nil
 }
 
+const orderItemsAdd = `-- name: OrderItemsAdd :exec
+INSERT INTO order_items (order_id, id, user_id, product_id, name, unit, unit_grams, price_fen, quantity, discount_fen, cut, flash_sale_id)
+SELECT unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::uuid[]),
+       unnest($5::text[]), unnest($6::text[]), nullif(unnest($7::int[]), 0),
+       unnest($8::bigint[]), unnest($9::int[]), unnest($10::bigint[]),
+       unnest($11::varchar[]), nullif(unnest($12::uuid[]), '00000000-0000-0000-0000-000000000000')
+`
+
 type OrderItemsAddParams struct {
-	OrderID     uuid.UUID  `json:"orderId"`
-	ID          uuid.UUID  `json:"id"`
-	UserID      uuid.UUID  `json:"userId"`
-	ProductID   uuid.UUID  `json:"productId"`
-	Name        string     `json:"name"`
-	Unit        string     `json:"unit"`
-	UnitGrams   *int       `json:"unitGrams"`
-	PriceFen    int64      `json:"priceFen"`
-	Quantity    int        `json:"quantity"`
-	DiscountFen int64      `json:"discountFen"`
-	Cut         *string    `json:"cut"`
-	FlashSaleID *uuid.UUID `json:"flashSaleId"`
+	OrderIDs   []uuid.UUID `json:"orderIds"`
+	IDs        []uuid.UUID `json:"ids"`
+	UserIDs    []uuid.UUID `json:"userIds"`
+	ProductIDs []uuid.UUID `json:"productIds"`
+	Names      []string    `json:"names"`
+	Units      []string    `json:"units"`
+	Grams      []int       `json:"grams"`
+	Prices     []int64     `json:"prices"`
+	Quantities []int       `json:"quantities"`
+	Discounts  []int64     `json:"discounts"`
+	Cuts       []*string   `json:"cuts"`
+	SaleIDs    []uuid.UUID `json:"saleIds"`
+}
+
+func (q *Queries) OrderItemsAdd(ctx context.Context, arg OrderItemsAddParams) error {
+	_, err := q.db.Exec(ctx, orderItemsAdd,
+		arg.OrderIDs,
+		arg.IDs,
+		arg.UserIDs,
+		arg.ProductIDs,
+		arg.Names,
+		arg.Units,
+		arg.Grams,
+		arg.Prices,
+		arg.Quantities,
+		arg.Discounts,
+		arg.Cuts,
+		arg.SaleIDs,
+	)
+	if err != nil {
+		return fmt.Errorf("query OrderItemsAdd: %w", err)
+	}
+	return nil
 }
 
 const orderItemsByOrder = `-- name: OrderItemsByOrder :many
@@ -1105,32 +1134,80 @@ func (q *Queries) OrderSearchByProduct(ctx context.Context, arg OrderSearchByPro
 	return i, err
 }
 
+const ordersAdd = `-- name: OrdersAdd :exec
+INSERT INTO orders (id, order_no, user_id, fulfilment, contact, phone_sealed, phone_hash, phone_tail_hash,
+                    province, city, district, detail, lat, lng,
+                    subtotal_fen, discount_fen, delivery_fee_fen, fee_waived_fen, total_fen,
+                    coupon_id, slot_id, delivery_window, remark, pay_by, created_at)
+SELECT unnest($1::uuid[]), unnest($2::text[]), unnest($3::uuid[]), unnest($4::text[])::fulfilment,
+       unnest($5::varchar[]), unnest($6::bytea[]), unnest($7::bytea[]), unnest($8::bytea[]),
+       unnest($9::varchar[]), unnest($10::varchar[]), unnest($11::varchar[]), unnest($12::varchar[]),
+       nullif(unnest($13::float8[]), 'NaN'), nullif(unnest($14::float8[]), 'NaN'),
+       unnest($15::bigint[]), unnest($16::bigint[]), unnest($17::bigint[]), unnest($18::bigint[]), unnest($19::bigint[]),
+       nullif(unnest($20::uuid[]), '00000000-0000-0000-0000-000000000000'), nullif(unnest($21::uuid[]), '00000000-0000-0000-0000-000000000000'),
+       unnest($22::tstzrange[]), unnest($23::varchar[]), unnest($24::timestamptz[]), $25
+`
+
 type OrdersAddParams struct {
-	ID             uuid.UUID                        `json:"id"`
-	OrderNo        string                           `json:"orderNo"`
-	UserID         uuid.UUID                        `json:"userId"`
-	Fulfilment     Fulfilment                       `json:"fulfilment"`
-	Contact        *string                          `json:"contact"`
-	PhoneSealed    []byte                           `json:"phoneSealed"`
-	PhoneHash      []byte                           `json:"phoneHash"`
-	Province       *string                          `json:"province"`
-	City           *string                          `json:"city"`
-	District       *string                          `json:"district"`
-	Detail         *string                          `json:"detail"`
-	Lat            *float64                         `json:"lat"`
-	Lng            *float64                         `json:"lng"`
-	SubtotalFen    int64                            `json:"subtotalFen"`
-	DiscountFen    int64                            `json:"discountFen"`
-	DeliveryFeeFen int64                            `json:"deliveryFeeFen"`
-	TotalFen       int64                            `json:"totalFen"`
-	FeeWaivedFen   int64                            `json:"feeWaivedFen"`
-	CouponID       *uuid.UUID                       `json:"couponId"`
-	SlotID         *uuid.UUID                       `json:"slotId"`
-	DeliveryWindow pgtype.Range[pgtype.Timestamptz] `json:"deliveryWindow"`
-	Remark         *string                          `json:"remark"`
-	PayBy          time.Time                        `json:"payBy"`
-	CreatedAt      time.Time                        `json:"createdAt"`
-	PhoneTailHash  []byte                           `json:"phoneTailHash"`
+	IDs          []uuid.UUID                        `json:"ids"`
+	Numbers      []string                           `json:"numbers"`
+	UserIDs      []uuid.UUID                        `json:"userIds"`
+	Fulfilments  []string                           `json:"fulfilments"`
+	Contacts     []*string                          `json:"contacts"`
+	SealedPhones [][]byte                           `json:"sealedPhones"`
+	PhoneHashes  [][]byte                           `json:"phoneHashes"`
+	TailHashes   [][]byte                           `json:"tailHashes"`
+	Provinces    []*string                          `json:"provinces"`
+	Cities       []*string                          `json:"cities"`
+	Districts    []*string                          `json:"districts"`
+	Details      []*string                          `json:"details"`
+	Lats         []float64                          `json:"lats"`
+	Lngs         []float64                          `json:"lngs"`
+	Subtotals    []int64                            `json:"subtotals"`
+	Discounts    []int64                            `json:"discounts"`
+	Fees         []int64                            `json:"fees"`
+	Waivers      []int64                            `json:"waivers"`
+	Totals       []int64                            `json:"totals"`
+	CouponIDs    []uuid.UUID                        `json:"couponIds"`
+	SlotIDs      []uuid.UUID                        `json:"slotIds"`
+	Windows      []pgtype.Range[pgtype.Timestamptz] `json:"windows"`
+	Remarks      []*string                          `json:"remarks"`
+	Deadlines    []time.Time                        `json:"deadlines"`
+	Now          time.Time                          `json:"now"`
+}
+
+func (q *Queries) OrdersAdd(ctx context.Context, arg OrdersAddParams) error {
+	_, err := q.db.Exec(ctx, ordersAdd,
+		arg.IDs,
+		arg.Numbers,
+		arg.UserIDs,
+		arg.Fulfilments,
+		arg.Contacts,
+		arg.SealedPhones,
+		arg.PhoneHashes,
+		arg.TailHashes,
+		arg.Provinces,
+		arg.Cities,
+		arg.Districts,
+		arg.Details,
+		arg.Lats,
+		arg.Lngs,
+		arg.Subtotals,
+		arg.Discounts,
+		arg.Fees,
+		arg.Waivers,
+		arg.Totals,
+		arg.CouponIDs,
+		arg.SlotIDs,
+		arg.Windows,
+		arg.Remarks,
+		arg.Deadlines,
+		arg.Now,
+	)
+	if err != nil {
+		return fmt.Errorf("query OrdersAdd: %w", err)
+	}
+	return nil
 }
 
 const ordersAnonymise = `-- name: OrdersAnonymise :exec

@@ -15,6 +15,9 @@ RETURNING *;
 -- name: ProductsByID :many
 SELECT * FROM products WHERE id = ANY(@ids::uuid[]);
 
+-- name: ListingsByID :many
+SELECT id, category_id, name, unit, unit_grams, price_fen, status, cut_options FROM products WHERE id = ANY(@ids::uuid[]);
+
 -- name: ProductGet :one
 SELECT * FROM products WHERE id = $1;
 

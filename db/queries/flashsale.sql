@@ -36,8 +36,9 @@ SELECT sqlc.embed(s),
        array(SELECT p.attempt FROM flash_purchases p WHERE p.sale_id = s.id)::text[] AS attempts
 FROM flash_sales s WHERE s.id = $1;
 
--- name: FlashPurchasesAdd :copyfrom
-INSERT INTO flash_purchases (order_id, sale_id, user_id, units, attempt) VALUES ($1, $2, $3, $4, $5);
+-- name: FlashPurchasesAdd :exec
+INSERT INTO flash_purchases (order_id, sale_id, user_id, units, attempt)
+SELECT unnest(@order_ids::uuid[]), unnest(@sale_ids::uuid[]), unnest(@user_ids::uuid[]), unnest(@units::int[]), unnest(@attempts::text[]);
 
 -- name: FlashPurchasesByUser :many
 SELECT p.sale_id, p.user_id, p.units FROM flash_purchases p

@@ -149,9 +149,11 @@ FROM (SELECT unnest(@batch_ids::uuid[]) AS batch_id, unnest(@totals::int[]) AS t
              unnest(@reserveds::int[]) AS reserved_qty) saved
 WHERE inventory.batch_id = saved.batch_id;
 
--- name: MovementsAdd :copyfrom
-INSERT INTO inventory_movements (batch_id, type, quantity, total_after, reserved_after, order_id, operator_id, cause, note, created_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
+-- name: MovementsAdd :exec
+INSERT INTO inventory_movements (batch_id, type, quantity, total_after, reserved_after, order_id, cause, note, operator_id, created_at)
+SELECT unnest(@batch_ids::uuid[]), unnest(@types::text[])::movement_type, unnest(@quantities::int[]), unnest(@totals::int[]), unnest(@reserveds::int[]),
+       nullif(unnest(@order_ids::uuid[]), '00000000-0000-0000-0000-000000000000'),
+       unnest(@causes::varchar[])::adjustment_cause, unnest(@notes::varchar[]), sqlc.narg(operator_id), @now;
 
 -- name: MovementPagesByBatch :many
 SELECT m.* FROM unnest(@batch_ids::uuid[]) AS parent
@@ -163,8 +165,9 @@ ORDER BY m.id DESC;
 -- name: MovementCountsByBatch :many
 SELECT batch_id, count(*) FROM inventory_movements WHERE batch_id = ANY(@batch_ids::uuid[]) GROUP BY batch_id;
 
--- name: HoldsAdd :copyfrom
-INSERT INTO inventory_locks (order_id, item_id, batch_id, user_id, quantity, changed_at) VALUES ($1, $2, $3, $4, $5, $6);
+-- name: HoldsAdd :exec
+INSERT INTO inventory_locks (order_id, item_id, batch_id, user_id, quantity, changed_at)
+SELECT unnest(@order_ids::uuid[]), unnest(@item_ids::uuid[]), unnest(@batch_ids::uuid[]), unnest(@user_ids::uuid[]), unnest(@quantities::int[]), @now;
 
 -- name: HoldsEnd :many
 UPDATE ONLY inventory_locks SET status = @status, changed_at = @now

@@ -1,12 +1,22 @@
--- name: OrdersAdd :copyfrom
-INSERT INTO orders (id, order_no, user_id, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail,
-                    lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id,
-                    delivery_window, remark, pay_by, created_at, phone_tail_hash)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25);
+-- name: OrdersAdd :exec
+INSERT INTO orders (id, order_no, user_id, fulfilment, contact, phone_sealed, phone_hash, phone_tail_hash,
+                    province, city, district, detail, lat, lng,
+                    subtotal_fen, discount_fen, delivery_fee_fen, fee_waived_fen, total_fen,
+                    coupon_id, slot_id, delivery_window, remark, pay_by, created_at)
+SELECT unnest(@ids::uuid[]), unnest(@numbers::text[]), unnest(@user_ids::uuid[]), unnest(@fulfilments::text[])::fulfilment,
+       unnest(@contacts::varchar[]), unnest(@sealed_phones::bytea[]), unnest(@phone_hashes::bytea[]), unnest(@tail_hashes::bytea[]),
+       unnest(@provinces::varchar[]), unnest(@cities::varchar[]), unnest(@districts::varchar[]), unnest(@details::varchar[]),
+       nullif(unnest(@lats::float8[]), 'NaN'), nullif(unnest(@lngs::float8[]), 'NaN'),
+       unnest(@subtotals::bigint[]), unnest(@discounts::bigint[]), unnest(@fees::bigint[]), unnest(@waivers::bigint[]), unnest(@totals::bigint[]),
+       nullif(unnest(@coupon_ids::uuid[]), '00000000-0000-0000-0000-000000000000'), nullif(unnest(@slot_ids::uuid[]), '00000000-0000-0000-0000-000000000000'),
+       unnest(@windows::tstzrange[]), unnest(@remarks::varchar[]), unnest(@deadlines::timestamptz[]), @now;
 
--- name: OrderItemsAdd :copyfrom
+-- name: OrderItemsAdd :exec
 INSERT INTO order_items (order_id, id, user_id, product_id, name, unit, unit_grams, price_fen, quantity, discount_fen, cut, flash_sale_id)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
+SELECT unnest(@order_ids::uuid[]), unnest(@ids::uuid[]), unnest(@user_ids::uuid[]), unnest(@product_ids::uuid[]),
+       unnest(@names::text[]), unnest(@units::text[]), nullif(unnest(@grams::int[]), 0),
+       unnest(@prices::bigint[]), unnest(@quantities::int[]), unnest(@discounts::bigint[]),
+       unnest(@cuts::varchar[]), nullif(unnest(@sale_ids::uuid[]), '00000000-0000-0000-0000-000000000000');
 
 -- name: OrderGet :one
 SELECT * FROM orders WHERE id = $1;

@@ -9,6 +9,7 @@ import (
 	"larder/db"
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
+	"larder/internal/shop/catalog"
 	"larder/internal/shop/coupon"
 	"larder/internal/shop/delivery"
 	"larder/internal/shop/flashsale"
@@ -21,7 +22,7 @@ import (
 type counter struct {
 	now, payBy time.Time
 
-	products  map[uuid.UUID]db.Product
+	products  map[uuid.UUID]catalog.Listing
 	members   member.Prices
 	addresses map[uuid.UUID]db.UserAddress
 	zones     []db.DeliveryZone
@@ -36,13 +37,15 @@ type counter struct {
 // needs lists the rows that some baskets refer to.
 type needs struct {
 	customers, products, addresses, slots, coupons, sales []uuid.UUID
-	earliestSlot, carts                                   bool
+	// buyers has the customer of each of products.
+	buyers              []uuid.UUID
+	earliestSlot, carts bool
 }
 
 func (n *needs) add(customerID uuid.UUID, b Basket) {
 	n.customers = append(n.customers, customerID)
 	for _, line := range b.Lines {
-		n.products = append(n.products, line.ProductID)
+		n.products, n.buyers = append(n.products, line.ProductID), append(n.buyers, customerID)
 		if line.FlashSaleID != nil {
 			n.sales = append(n.sales, *line.FlashSaleID)
 		}
@@ -62,78 +65,65 @@ func (n *needs) add(customerID uuid.UUID, b Basket) {
 
 // lockCounter loads a counter at which orders can be placed. The hottest rows are locked last.
 func (s *Service) lockCounter(ctx context.Context, tx *shop.Tx, n needs) (*counter, error) {
-	if s.capUnpaid || n.carts {
-		if _, err := user.Lock(ctx, tx, n.customers...); err != nil {
-			return nil, err
-		}
-	}
-	c, err := s.readCounter(ctx, tx, n)
-	if err != nil {
-		return nil, err
-	}
-	if c.coupons, err = coupon.Lock(ctx, tx, n.coupons); err != nil {
-		return nil, err
-	}
-	if c.calendar, err = delivery.LockCalendar(ctx, tx, n.slots, n.earliestSlot); err != nil {
-		return nil, err
-	}
-	if c.sales, err = flashsale.Lock(ctx, tx, n.sales, n.customers); err != nil {
-		return nil, err
-	}
-	c.stock, err = inventory.LockOnSale(ctx, tx, n.products)
-	return c, err
+	c := &counter{now: tx.Now, payBy: tx.Now.Add(s.timeout)}
+	return c, tx.Together(ctx,
+		func() (err error) {
+			if s.capUnpaid || n.carts {
+				_, err = user.Lock(ctx, tx, n.customers...)
+			}
+			return
+		},
+		func() error { return s.read(ctx, tx, c, n) },
+		func() (err error) { c.coupons, err = coupon.Lock(ctx, tx, n.coupons); return },
+		func() (err error) { c.calendar, err = delivery.LockCalendar(ctx, tx, n.slots, n.earliestSlot); return },
+		func() (err error) { c.sales, err = flashsale.Lock(ctx, tx, n.sales, n.customers); return },
+		func() (err error) { c.stock, err = inventory.LockOnSale(ctx, tx, n.products); return },
+	)
 }
 
 // peekCounter loads, without locks, a counter at which one basket can be priced with any of its customer's coupons.
 func (s *Service) peekCounter(ctx context.Context, tx *shop.Tx, customerID uuid.UUID, b Basket) (*counter, error) {
 	var n needs
 	n.add(customerID, b)
-	c, err := s.readCounter(ctx, tx, n)
-	if err != nil {
-		return nil, err
-	}
-	if c.coupons, err = coupon.Wallet(ctx, tx, customerID, b.CouponID); err != nil {
-		return nil, err
-	}
-	if c.calendar, err = delivery.PeekCalendar(ctx, tx, n.slots, n.earliestSlot); err != nil {
-		return nil, err
-	}
-	if c.sales, err = flashsale.Peek(ctx, tx, n.sales, n.customers); err != nil {
-		return nil, err
-	}
-	c.stock, err = inventory.PeekOnSale(ctx, tx, n.products)
-	return c, err
+	c := &counter{now: tx.Now, payBy: tx.Now.Add(s.timeout)}
+	return c, tx.Together(ctx,
+		func() error { return s.read(ctx, tx, c, n) },
+		func() (err error) { c.coupons, err = coupon.Wallet(ctx, tx, customerID, b.CouponID); return },
+		func() (err error) { c.calendar, err = delivery.PeekCalendar(ctx, tx, n.slots, n.earliestSlot); return },
+		func() (err error) { c.sales, err = flashsale.Peek(ctx, tx, n.sales, n.customers); return },
+		func() (err error) { c.stock, err = inventory.PeekOnSale(ctx, tx, n.products); return },
+	)
 }
 
-// readCounter loads the part of a counter that placing an order does not change.
-func (s *Service) readCounter(ctx context.Context, tx *shop.Tx, n needs) (*counter, error) {
-	products, err := tx.ProductsByID(ctx, n.products)
-	if err != nil {
-		return nil, err
-	}
-	c := &counter{now: tx.Now, payBy: tx.Now.Add(s.timeout), products: rows.Index(products, func(p db.Product) uuid.UUID { return p.ID })}
-	if c.members, err = member.LoadPrices(ctx, tx.Queries, n.products, n.customers...); err != nil {
-		return nil, err
+// read loads the part of a counter that placing an order does not change.
+func (s *Service) read(ctx context.Context, tx *shop.Tx, c *counter, n needs) error {
+	steps := []func() error{
+		func() error {
+			products, err := tx.ListingsByID(ctx, n.products)
+			c.products = rows.Index(products, func(p catalog.Listing) uuid.UUID { return p.ID })
+			return err
+		},
+		func() (err error) { c.members, err = member.LoadPrices(ctx, tx.Queries, n.buyers, n.products); return },
 	}
 	if len(n.addresses) > 0 {
-		addresses, err := tx.AddressesByID(ctx, n.addresses)
-		if err != nil {
-			return nil, err
-		}
-		c.addresses = rows.Index(addresses, func(a db.UserAddress) uuid.UUID { return a.ID })
-		if c.zones, err = tx.ZoneList(ctx); err != nil {
-			return nil, err
-		}
+		steps = append(steps,
+			func() error {
+				addresses, err := tx.AddressesByID(ctx, n.addresses)
+				c.addresses = rows.Index(addresses, func(a db.UserAddress) uuid.UUID { return a.ID })
+				return err
+			},
+			func() (err error) { c.zones, err = tx.ZoneList(ctx); return },
+		)
 	}
 	if s.capUnpaid {
-		counts, err := tx.OrdersUnpaidByUser(ctx, n.customers)
-		if err != nil {
-			return nil, err
-		}
-		c.unpaid = map[uuid.UUID]int{}
-		for _, row := range counts {
-			c.unpaid[row.UserID] = int(row.Count)
-		}
+		steps = append(steps, func() error {
+			counts, err := tx.OrdersUnpaidByUser(ctx, n.customers)
+			c.unpaid = map[uuid.UUID]int{}
+			for _, row := range counts {
+				c.unpaid[row.UserID] = int(row.Count)
+			}
+			return err
+		})
 	}
-	return c, nil
+	return tx.Together(ctx, steps...)
 }

@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -82,31 +83,35 @@ func (s *Service) placeAll(requests []request) ([]result, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), groupTimeout)
 	defer cancel()
 	return shop.Transact(ctx, s.env, shop.System, func(tx *shop.Tx) ([]result, error) {
-		keys, err := idempotency.Lock(ctx, tx, "orderPlace", rows.Map(requests, func(r request) idempotency.Key { return r.key })...)
-		if err != nil {
-			return nil, err
-		}
 		var n needs
 		for _, r := range requests {
 			n.add(r.key.Owner, r.Basket)
 			n.carts = n.carts || r.FromCart
 		}
-		c, err := s.lockCounter(ctx, tx, n)
-		if err != nil {
+		var keys *idempotency.Keys
+		var c *counter
+		if err := tx.Together(ctx,
+			func() (err error) {
+				keys, err = idempotency.Lock(ctx, tx, "orderPlace", rows.Map(requests, func(r request) idempotency.Key { return r.key })...)
+				return
+			},
+			func() (err error) { c, err = s.lockCounter(ctx, tx, n); return },
+		); err != nil {
 			return nil, err
 		}
 
-		t := till{counter: c}
+		t := till{counter: c, orders: make([]db.Order, 0, len(requests)), lines: make([]db.OrderItem, 0, len(n.products))}
 		results := make([]result, len(requests))
 		for i, r := range requests {
 			results[i].Value.ID, results[i].Err = keys.Do(r.key, r.Wish, func() (uuid.UUID, error) { return t.ring(r) })
 			tx.Attribute(results[i].Value.ID, r.id)
 		}
 
-		if err := t.save(ctx, tx); err != nil {
+		// These go with the commit, unless a later step needs them sooner.
+		if err := tx.Together(ctx, func() error { return cmp.Or(t.save(ctx, tx), keys.Save(ctx, tx)) }); err != nil {
 			return nil, err
 		}
-		if err := keys.Save(ctx, tx); err != nil {
+		if err := t.acceptFree(ctx, tx); err != nil {
 			return nil, err
 		}
 		return results, t.answer(ctx, tx, results)
@@ -180,9 +185,11 @@ func (t *till) save(ctx context.Context, tx *shop.Tx) error {
 	if err := t.sales.Save(ctx, tx); err != nil {
 		return err
 	}
-	if err := t.stock.Save(ctx, tx); err != nil {
-		return err
-	}
+	return t.stock.Save(ctx, tx)
+}
+
+// acceptFree takes the orders that come to nothing as paid.
+func (t *till) acceptFree(ctx context.Context, tx *shop.Tx) error {
 	for i := range t.orders {
 		if o := &t.orders[i]; o.TotalFen == 0 {
 			if err := settle.Accept(ctx, tx, o, payment.Receipt{At: tx.Now}); err != nil {

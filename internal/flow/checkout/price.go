@@ -75,7 +75,7 @@ func (c *counter) fill(d *Draft, b Basket) {
 		if !d.That(ok, shop.ErrNoProduct, "lines", i, "productId") {
 			continue
 		}
-		price := c.members.For(d.Order.UserID, p)
+		price := c.members.For(d.Order.UserID, p.ID, p.PriceFen)
 		if line.FlashSaleID != nil {
 			price = c.flashPrice(d, i, line, p.PriceFen)
 		}

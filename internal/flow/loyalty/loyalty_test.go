@@ -119,9 +119,14 @@ func TestALevelBringsItsRateAndPricesAndGoesWithARefund(t *testing.T) {
 		t.Helper()
 		c.Query("product(id: ?) { price memberPrice }", belly.ID).Has("price", 10000, "memberPrice", fen)
 	}
+	wantCharged := func(fen int) {
+		t.Helper()
+		buyer.Query("checkout(input: ?) { subtotal }", buyer.Basket(belly.Times(1))).Has("subtotal", fen)
+	}
 	setPrice(silver, 9000)
 	setPrice(gold, 9500)
 	wantPrice(buyer.Client, nil)
+	wantCharged(10000)
 
 	first := buyer.Order(belly.Times(1)).Pay().Pack().Deliver(rider).Complete()
 	buyer.Query("me { level { name } nextLevel { name } points { available } }").Has("level.name", "silver", "nextLevel.name", "gold", "points.available", 100)
@@ -133,8 +138,13 @@ func TestALevelBringsItsRateAndPricesAndGoesWithARefund(t *testing.T) {
 	second := buyer.Order(belly.Times(1)).Pay().Pack().Deliver(rider).Complete()
 	second.Get("total customer { level { name } points { available } }").Has("total", 9000, "customer.level.name", "gold", "customer.points.available", 235)
 	wantPrice(buyer.Client, 9000) // rising never makes it dearer
+	wantCharged(9000)
 	setPrice(silver, nil)
+	setPrice(gold, 12000)
+	wantCharged(10000) // nor does a member price above the ordinary one
+	setPrice(gold, 9500)
 	wantPrice(buyer.Client, 9500)
+	wantCharged(9500)
 
 	second.TryRefund(shop.Owner, 9000).OK()
 	first.TryRefund(shop.Owner, 100).OK()

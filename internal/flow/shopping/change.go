@@ -39,15 +39,15 @@ func set(ctx context.Context, tx *shop.Tx, mine *cart.Cart, k cart.Key, units in
 		return shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
 	}
 	line := mine.Line(k)
-	if refusal := catalog.CheckOffered(p, k.Cut); refusal != nil && units > line.Quantity {
+	if refusal := catalog.CheckOffered(catalog.ListingOf(p), k.Cut); refusal != nil && units > line.Quantity {
 		return refusal
 	}
 	if line.Quantity == 0 {
-		prices, err := member.LoadPrices(ctx, tx.Queries, []uuid.UUID{p.ID}, tx.By.ID)
+		prices, err := member.LoadPrices(ctx, tx.Queries, []uuid.UUID{tx.By.ID}, []uuid.UUID{p.ID})
 		if err != nil {
 			return err
 		}
-		line.SeenFen = prices.For(tx.By.ID, p)
+		line.SeenFen = prices.For(tx.By.ID, p.ID, p.PriceFen)
 	}
 	line.Quantity = units
 	return mine.Save(ctx, tx, line)

@@ -3,6 +3,7 @@ package shopping
 
 import (
 	"context"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -48,7 +49,7 @@ func (s *Service) Cart(ctx context.Context, by shop.Actor) ([]Line, error) {
 	}
 	left, err := s.Inventory.Available(ctx, productIDs(c.Lines), true)
 	return rows.Map(lines, func(l Line) Line {
-		l.Problem = catalog.CheckOffered(l.Product, l.Cut)
+		l.Problem = catalog.CheckOffered(catalog.ListingOf(l.Product), l.Cut)
 		switch {
 		case l.Problem != nil:
 		case l.Quantity > left[l.ProductID]:
@@ -67,10 +68,10 @@ func price(ctx context.Context, q *db.Queries, by shop.Actor, items []db.CartIte
 		return nil, err
 	}
 	products := rows.Index(found, func(p db.Product) uuid.UUID { return p.ID })
-	prices, err := member.LoadPrices(ctx, q, productIDs(items), by.ID)
+	prices, err := member.LoadPrices(ctx, q, slices.Repeat([]uuid.UUID{by.ID}, len(items)), productIDs(items))
 	return rows.Map(items, func(item db.CartItem) Line {
 		p := products[item.ProductID]
-		return Line{CartItem: item, Product: p, UnitFen: prices.For(by.ID, p)}
+		return Line{CartItem: item, Product: p, UnitFen: prices.For(by.ID, p.ID, p.PriceFen)}
 	}), err
 }
 

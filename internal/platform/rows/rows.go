@@ -35,3 +35,11 @@ func Sum[Row any, Number ~int | ~int64](rows []Row, f func(Row) Number) (sum Num
 	}
 	return sum
 }
+
+// Or returns a value, or what stands for its absence in an array that cannot hold null.
+func Or[Value any](value *Value, none Value) Value {
+	if value == nil {
+		return none
+	}
+	return *value
+}

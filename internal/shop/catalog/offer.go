@@ -20,8 +20,19 @@ var (
 	errCutTwice = shop.Refuse(shop.Invalid, "切法不能重复", "This cut is listed twice.")
 )
 
+// A Listing is as much of a product as selling it takes.
+type Listing = db.ListingsByIDRow
+
+// ListingOf returns a product's listing.
+func ListingOf(p db.Product) Listing {
+	return Listing{
+		ID: p.ID, CategoryID: p.CategoryID, Name: p.Name, Unit: p.Unit, UnitGrams: p.UnitGrams,
+		PriceFen: p.PriceFen, Status: p.Status, CutOptions: p.CutOptions,
+	}
+}
+
 // CheckOffered says why a product cannot be had in a cut, or as it comes if the cut is empty.
-func CheckOffered(p db.Product, cut string) *shop.Refusal {
+func CheckOffered(p Listing, cut string) *shop.Refusal {
 	switch {
 	case p.Status == db.ProductStatusDraft:
 		return errDraft // its name is not public

@@ -79,13 +79,9 @@ func Save(ctx context.Context, tx *shop.Tx, coupons ...*Coupon) error {
 	}
 	var saved db.CouponsSaveParams
 	for _, c := range coupons {
-		orderID := uuid.Nil
-		if c.OrderID != nil {
-			orderID = *c.OrderID
-		}
 		saved.IDs = append(saved.IDs, c.ID)
 		saved.Statuses = append(saved.Statuses, string(c.Status))
-		saved.OrderIDs = append(saved.OrderIDs, orderID)
+		saved.OrderIDs = append(saved.OrderIDs, rows.Or(c.OrderID, uuid.Nil))
 	}
 	return tx.CouponsSave(ctx, saved)
 }

@@ -35,21 +35,25 @@ func newCalendar(slots []db.DeliverySlot, today db.TimetableTodayRow, now time.T
 
 // LockCalendar locks the slots named and, with allAhead, every one that is on offer.
 func LockCalendar(ctx context.Context, tx *shop.Tx, ids []uuid.UUID, allAhead bool) (*Calendar, error) {
-	today, err := tx.TimetableToday(ctx, shop.Day(tx.Now))
-	if err != nil {
-		return nil, err
-	}
-	slots, err := tx.SlotsLock(ctx, db.SlotsLockParams{IDs: ids, AllAhead: allAhead, Now: tx.Now})
-	return newCalendar(slots, today, tx.Now), err
+	return loadCalendar(ctx, tx, func() ([]db.DeliverySlot, error) {
+		return tx.SlotsLock(ctx, db.SlotsLockParams{IDs: ids, AllAhead: allAhead, Now: tx.Now})
+	})
 }
 
 // PeekCalendar is [LockCalendar] without the locks, for a calendar that will not be saved.
 func PeekCalendar(ctx context.Context, tx *shop.Tx, ids []uuid.UUID, allAhead bool) (*Calendar, error) {
-	today, err := tx.TimetableToday(ctx, shop.Day(tx.Now))
-	if err != nil {
-		return nil, err
-	}
-	slots, err := tx.SlotsAhead(ctx, db.SlotsAheadParams{IDs: ids, AllAhead: allAhead, Now: tx.Now})
+	return loadCalendar(ctx, tx, func() ([]db.DeliverySlot, error) {
+		return tx.SlotsAhead(ctx, db.SlotsAheadParams{IDs: ids, AllAhead: allAhead, Now: tx.Now})
+	})
+}
+
+func loadCalendar(ctx context.Context, tx *shop.Tx, read func() ([]db.DeliverySlot, error)) (*Calendar, error) {
+	var today db.TimetableTodayRow
+	var slots []db.DeliverySlot
+	err := tx.Together(ctx,
+		func() (err error) { today, err = tx.TimetableToday(ctx, shop.Day(tx.Now)); return },
+		func() (err error) { slots, err = read(); return },
+	)
 	return newCalendar(slots, today, tx.Now), err
 }
 

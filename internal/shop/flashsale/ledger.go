@@ -41,7 +41,7 @@ type Ledger struct {
 	now       time.Time
 	sales     map[uuid.UUID]*db.FlashSale
 	bought    map[buyer]int
-	purchases []db.FlashPurchasesAddParams
+	purchases db.FlashPurchasesAddParams
 }
 
 // Lock locks sales. Their locks guard the limits per customer too.
@@ -59,15 +59,19 @@ func load(ctx context.Context, tx *shop.Tx, read func(context.Context, []uuid.UU
 	if len(saleIDs) == 0 {
 		return l, nil
 	}
-	sales, err := read(ctx, saleIDs)
-	if err != nil {
-		return nil, err
-	}
+	var sales []db.FlashSale
+	var purchases []db.FlashPurchasesByUserRow
+	err := tx.Together(ctx,
+		func() (err error) { sales, err = read(ctx, saleIDs); return },
+		func() (err error) {
+			purchases, err = tx.FlashPurchasesByUser(ctx, db.FlashPurchasesByUserParams{SaleIDs: saleIDs, UserIDs: customerIDs})
+			return
+		},
+	)
 	l.sales, l.bought = map[uuid.UUID]*db.FlashSale{}, map[buyer]int{}
 	for i := range sales {
 		l.sales[sales[i].ID] = &sales[i]
 	}
-	purchases, err := tx.FlashPurchasesByUser(ctx, db.FlashPurchasesByUserParams{SaleIDs: saleIDs, UserIDs: customerIDs})
 	for _, p := range purchases {
 		l.bought[buyer{p.SaleID, p.UserID}] += p.Units
 	}
@@ -100,23 +104,21 @@ func (l *Ledger) Buy(a Attempt, orderID uuid.UUID, units map[uuid.UUID]int) {
 	for saleID, n := range units {
 		l.sales[saleID].Sold += n
 		l.bought[buyer{saleID, a.CustomerID}] += n
-		l.purchases = append(l.purchases, db.FlashPurchasesAddParams{OrderID: orderID, SaleID: saleID, UserID: a.CustomerID, Units: n, Attempt: a.digest()})
+		p := &l.purchases
+		p.OrderIDs, p.SaleIDs, p.UserIDs = append(p.OrderIDs, orderID), append(p.SaleIDs, saleID), append(p.UserIDs, a.CustomerID)
+		p.Units, p.Attempts = append(p.Units, n), append(p.Attempts, a.digest())
 	}
 }
 
 // Save writes the purchases, once their orders have been written.
 func (l *Ledger) Save(ctx context.Context, tx *shop.Tx) error {
-	if len(l.purchases) == 0 {
+	if len(l.purchases.SaleIDs) == 0 {
 		return nil
 	}
-	var sold db.FlashSalesAddSoldParams
-	for _, p := range l.purchases {
-		sold.IDs, sold.Units = append(sold.IDs, p.SaleID), append(sold.Units, p.Units)
-	}
-	if _, err := tx.FlashPurchasesAdd(ctx, l.purchases); err != nil {
+	if err := tx.FlashPurchasesAdd(ctx, l.purchases); err != nil {
 		return err
 	}
-	return tx.FlashSalesAddSold(ctx, sold)
+	return tx.FlashSalesAddSold(ctx, db.FlashSalesAddSoldParams{IDs: l.purchases.SaleIDs, Units: l.purchases.Units})
 }
 
 // LockOfOrders locks the sales that some orders bought from.

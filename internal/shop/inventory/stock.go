@@ -18,6 +18,7 @@ import (
 	"github.com/google/uuid"
 
 	"larder/db"
+	"larder/internal/platform/rows"
 	"larder/internal/shop"
 )
 
@@ -35,8 +36,8 @@ var effects = map[db.MovementType]struct{ total, reserved int }{
 type Stock struct {
 	batches   map[uuid.UUID]*db.Inventory
 	byProduct map[uuid.UUID][]*db.Inventory // soonest expiry first
-	movements []db.MovementsAddParams
-	holds     []db.HoldsAddParams
+	movements db.MovementsAddParams
+	holds     db.HoldsAddParams
 }
 
 func newStock(found []db.Inventory) *Stock {
@@ -114,9 +115,9 @@ func (p *Plan) Pick(productID uuid.UUID, quantity int) (draws []Draw, found int)
 func (s *Stock) Reserve(line db.OrderItem, draws []Draw) {
 	for _, draw := range draws {
 		s.move(draw, db.MovementTypeLock, &line.OrderID, nil)
-		s.holds = append(s.holds, db.HoldsAddParams{
-			OrderID: line.OrderID, ItemID: line.ID, UserID: line.UserID, BatchID: draw.BatchID, Quantity: draw.Quantity,
-		})
+		h := &s.holds
+		h.OrderIDs, h.ItemIDs, h.UserIDs = append(h.OrderIDs, line.OrderID), append(h.ItemIDs, line.ID), append(h.UserIDs, line.UserID)
+		h.BatchIDs, h.Quantities = append(h.BatchIDs, draw.BatchID), append(h.Quantities, draw.Quantity)
 	}
 }
 
@@ -124,10 +125,10 @@ func (s *Stock) move(draw Draw, kind db.MovementType, orderID *uuid.UUID, note *
 	batch := s.batches[draw.BatchID]
 	batch.TotalQty += effects[kind].total * draw.Quantity
 	batch.ReservedQty += effects[kind].reserved * draw.Quantity
-	s.movements = append(s.movements, db.MovementsAddParams{
-		BatchID: draw.BatchID, Type: kind, Quantity: draw.Quantity,
-		TotalAfter: batch.TotalQty, ReservedAfter: batch.ReservedQty, OrderID: orderID, Note: note,
-	})
+	m := &s.movements
+	m.BatchIDs, m.Types, m.Quantities = append(m.BatchIDs, draw.BatchID), append(m.Types, string(kind)), append(m.Quantities, draw.Quantity)
+	m.Totals, m.Reserveds = append(m.Totals, batch.TotalQty), append(m.Reserveds, batch.ReservedQty)
+	m.OrderIDs, m.Notes, m.Causes = append(m.OrderIDs, rows.Or(orderID, uuid.Nil)), append(m.Notes, note), append(m.Causes, nil)
 }
 
 // Total returns the units of a batch that have not been paid for.
@@ -141,35 +142,30 @@ func (s *Stock) Free(batchID uuid.UUID) int {
 // Adjust moves a batch's total, by no more than is free.
 func (s *Stock) Adjust(batchID uuid.UUID, delta int, cause db.AdjustmentCause, note string) {
 	s.move(Draw{batchID, delta}, db.MovementTypeAdjust, nil, &note)
-	s.movements[len(s.movements)-1].Cause = &cause
+	s.movements.Causes[len(s.movements.Causes)-1] = new(string(cause))
 }
 
 // Save writes the balances that have changed, with their movements and holds.
 func (s *Stock) Save(ctx context.Context, tx *shop.Tx) error {
-	if len(s.movements) == 0 {
+	if len(s.movements.BatchIDs) == 0 {
 		return nil
 	}
 	var balances db.StockSaveParams
-	for i, m := range s.movements {
-		s.movements[i].CreatedAt = tx.Now
-		if tx.By.Role == shop.Staff {
-			s.movements[i].OperatorID = tx.By.Operator()
-		}
-		if !slices.Contains(balances.BatchIDs, m.BatchID) {
-			balances.BatchIDs = append(balances.BatchIDs, m.BatchID)
-			balances.Totals = append(balances.Totals, s.batches[m.BatchID].TotalQty)
-			balances.Reserveds = append(balances.Reserveds, s.batches[m.BatchID].ReservedQty)
+	for _, id := range s.movements.BatchIDs {
+		if !slices.Contains(balances.BatchIDs, id) {
+			balances.BatchIDs = append(balances.BatchIDs, id)
+			balances.Totals = append(balances.Totals, s.batches[id].TotalQty)
+			balances.Reserveds = append(balances.Reserveds, s.batches[id].ReservedQty)
 		}
 	}
 	if err := tx.StockSave(ctx, balances); err != nil {
 		return err
 	}
-	if _, err := tx.MovementsAdd(ctx, s.movements); err != nil || len(s.holds) == 0 {
+	if s.movements.Now, s.holds.Now = tx.Now, tx.Now; tx.By.Role == shop.Staff {
+		s.movements.OperatorID = tx.By.Operator()
+	}
+	if err := tx.MovementsAdd(ctx, s.movements); err != nil || len(s.holds.BatchIDs) == 0 {
 		return err
 	}
-	for i := range s.holds {
-		s.holds[i].ChangedAt = tx.Now
-	}
-	_, err := tx.HoldsAdd(ctx, s.holds)
-	return err
+	return tx.HoldsAdd(ctx, s.holds)
 }

@@ -31,25 +31,27 @@ func LoadOffers(ctx context.Context, q *db.Queries, productIDs []uuid.UUID) (map
 	return rows.Group(found, func(o db.MemberPricesByProductRow) uuid.UUID { return o.ProductID }), err
 }
 
-// Prices are what some customers pay for some products.
-type Prices struct {
-	offers    map[uuid.UUID][]db.MemberPricesByProductRow
-	customers map[uuid.UUID]db.User
-}
+// Prices are the best member prices that some customers have for some products.
+type Prices map[purchase]int64
 
-// LoadPrices reads the customers only if one of the products has a member price.
-func LoadPrices(ctx context.Context, q *db.Queries, productIDs []uuid.UUID, customerIDs ...uuid.UUID) (Prices, error) {
-	offers, err := LoadOffers(ctx, q, productIDs)
-	if err != nil || len(offers) == 0 {
-		return Prices{}, err
+type purchase struct{ customerID, productID uuid.UUID }
+
+// LoadPrices finds, as [Offers.Best] does, what each customer is offered for the product at the same index.
+func LoadPrices(ctx context.Context, q *db.Queries, customerIDs, productIDs []uuid.UUID) (Prices, error) {
+	found, err := q.MemberPricesReached(ctx, db.MemberPricesReachedParams{UserIDs: customerIDs, ProductIDs: productIDs})
+	prices := make(Prices, len(found))
+	for _, row := range found {
+		prices[purchase{row.UserID, row.ProductID}] = row.PriceFen
 	}
-	customers, err := q.UsersByID(ctx, customerIDs)
-	return Prices{offers, rows.Index(customers, func(u db.User) uuid.UUID { return u.ID })}, err
+	return prices, err
 }
 
-// For returns what a customer pays for one unit.
-func (ps Prices) For(customerID uuid.UUID, p db.Product) int64 {
-	return Offers(ps.offers[p.ID]).Best(p.PriceFen, ps.customers[customerID].SpentFen)
+// For returns what a customer pays for one unit of a product whose ordinary price is priceFen.
+func (ps Prices) For(customerID, productID uuid.UUID, priceFen int64) int64 {
+	if fen, ok := ps[purchase{customerID, productID}]; ok {
+		return min(fen, priceFen)
+	}
+	return priceFen
 }
 
 // SetPrice sets what a product costs from a level upwards, or with nil removes that. The version of no price is 0.

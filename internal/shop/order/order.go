@@ -15,10 +15,8 @@ import (
 	"github.com/google/uuid"
 
 	"larder/db"
-	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
-	"larder/internal/shop/outbox"
 )
 
 // Channel is where PostgreSQL announces a change to an order, with its id as the payload.
@@ -38,31 +36,6 @@ var Life = shop.Machine[db.OrderStatus]{
 		db.OrderStatusDelivering: {db.OrderStatusDelivered, db.OrderStatusCancelled},
 		db.OrderStatusDelivered:  {db.OrderStatusCompleted},
 	},
-}
-
-// Add writes new orders with their lines, and schedules their deadlines.
-func Add(ctx context.Context, tx *shop.Tx, orders []db.Order, lines []db.OrderItem) error {
-	if _, err := tx.OrdersAdd(ctx, rows.Map(orders, func(o db.Order) db.OrdersAddParams {
-		return db.OrdersAddParams{
-			ID: o.ID, OrderNo: o.OrderNo, UserID: o.UserID, Fulfilment: o.Fulfilment,
-			Contact: o.Contact, PhoneSealed: o.PhoneSealed, PhoneHash: o.PhoneHash, PhoneTailHash: o.PhoneTailHash,
-			Province: o.Province, City: o.City, District: o.District, Detail: o.Detail, Lat: o.Lat, Lng: o.Lng,
-			SubtotalFen: o.SubtotalFen, DiscountFen: o.DiscountFen, DeliveryFeeFen: o.DeliveryFeeFen, TotalFen: o.TotalFen,
-			FeeWaivedFen: o.FeeWaivedFen, CouponID: o.CouponID, SlotID: o.SlotID, DeliveryWindow: o.DeliveryWindow,
-			Remark: o.Remark, PayBy: o.PayBy, CreatedAt: o.CreatedAt,
-		}
-	})); err != nil {
-		return err
-	}
-	if _, err := tx.OrderItemsAdd(ctx, rows.Map(lines, func(l db.OrderItem) db.OrderItemsAddParams {
-		return db.OrderItemsAddParams{
-			OrderID: l.OrderID, ID: l.ID, UserID: l.UserID, ProductID: l.ProductID, Name: l.Name, Unit: l.Unit,
-			UnitGrams: l.UnitGrams, PriceFen: l.PriceFen, Quantity: l.Quantity, DiscountFen: l.DiscountFen, Cut: l.Cut, FlashSaleID: l.FlashSaleID,
-		}
-	})); err != nil {
-		return err
-	}
-	return outbox.Add(ctx, tx, rows.Map(orders, func(o db.Order) outbox.Event { return Due{Ref{o.ID}, o.PayBy} })...)
 }
 
 // Find returns an order that the actor may see. Another customer's is reported
