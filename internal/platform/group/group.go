@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -101,6 +102,7 @@ func (q *Queue[Request, Value]) drain() {
 }
 
 func (q *Queue[Request, Value]) next() []*call[Request, Value] {
+	runtime.Gosched() // requests that lack only a processor may still join
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	n := min(len(q.waiting), q.MaxGroup)
