@@ -28,7 +28,7 @@ var payloads = func() map[string]reflect.Type {
 // nothing but userErrors.
 func resolve(ctx context.Context, next graphql.Resolver) (result any, err error) {
 	field := graphql.GetFieldContext(ctx)
-	if err = checkText(field.Field.ArgumentMap(graphql.GetOperationContext(ctx).Variables), nil).Err(); err == nil {
+	if err = checkText(field.Field.ArgumentMap(graphql.GetOperationContext(ctx).Variables)).Err(); err == nil {
 		result, err = next(ctx)
 	}
 	refusals := shop.RefusalsIn(err)
@@ -50,19 +50,23 @@ func resolve(ctx context.Context, next graphql.Resolver) (result any, err error)
 }
 
 // checkText refuses, anywhere in a field's arguments, a string that PostgreSQL could neither store nor look for.
-func checkText(value any, path []any) (refusals shop.Refusals) {
+func checkText(value any) (refusals shop.Refusals) {
 	switch value := value.(type) {
 	case string:
 		if !shop.IsText(value) {
-			return shop.Refusals{shop.ErrNotText.At(path...)}
+			return shop.Refusals{shop.ErrNotText}
 		}
 	case []any:
-		for i := 0; i < len(value) && refusals == nil; i++ {
-			refusals = checkText(value[i], append(path, i))
+		for i, element := range value {
+			if inner := checkText(element); inner != nil {
+				return inner.At(i)
+			}
 		}
 	case map[string]any:
 		for name, member := range value {
-			refusals = append(refusals, checkText(member, append(path, name))...)
+			if inner := checkText(member); inner != nil {
+				refusals = append(refusals, inner.At(name)...)
+			}
 		}
 	}
 	return refusals
