@@ -26,7 +26,7 @@ var (
 	clients  = flag.Int("clients", 32, "how many requests are under way at once")
 	arrivals = flag.Int("rate", 500, "orders a second in the run at a fixed rate")
 	only     = flag.String("only", "", "run the scenarios whose names match this regular expression")
-	unit     = flag.Bool("unit", true, "run pgbench before and after, to give costs in units")
+	unit     = flag.Bool("unit", true, "run pgbench before and after each scenario, to give costs in units")
 	limits   = flag.Bool("limits", false, "leave the rate limits on, and the cap on unpaid orders, which a run passes after 10,000")
 	queries  = flag.Bool("queries", false, "list each scenario's dearest SQL statements")
 	profiles = flag.String("profiles", "", "a folder for the server's CPU profile of each scenario")
@@ -60,9 +60,14 @@ func run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := s.prepareUnit(ctx); err != nil {
+		return err
+	}
 
+	// A shared machine changes speed within minutes, so each scenario has the unit of its own time.
 	var r report
-	if err := r.measureUnit(ctx, s); err != nil {
+	before, err := s.measureUnit(ctx)
+	if err != nil {
 		return err
 	}
 	for _, scenario := range s.scenarios() {
@@ -74,9 +79,16 @@ func run(ctx context.Context) (err error) {
 		if err != nil {
 			return fmt.Errorf("%s: %w", scenario.name, err)
 		}
-		r.results = append(r.results, results...)
+		after, err := s.measureUnit(ctx)
+		if err != nil {
+			return err
+		}
+		for _, measured := range results {
+			r = append(r, line{measured, min(before, after)})
+		}
+		before = after
 	}
-	if err := errors.Join(r.measureUnit(ctx, s), r.print()); err != nil {
+	if err := r.print(); err != nil {
 		return err
 	}
 	if err := c.Check(ctx); err != nil {

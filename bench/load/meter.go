@@ -61,7 +61,7 @@ func (s *store) measure(ctx context.Context, name string, work func(context.Cont
 		return r, err
 	}
 	var profiling errgroup.Group
-	if *profiles != "" {
+	if *profiles != "" && name != unitName {
 		profiling.Go(func() error { return s.profile(ctx, name) })
 	}
 	began := time.Now()

@@ -3,17 +3,18 @@ package main
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"text/tabwriter"
 )
 
 const dearest = 15
 
-type report struct {
-	// units has the milliseconds of a pgbench transaction, before and after the scenarios.
-	units   []float64
-	results []result
+type report []line
+
+type line struct {
+	result
+	// unit is the milliseconds of a pgbench transaction: the lesser of just before and just after.
+	unit float64
 }
 
 // milliseconds returns the processor time that some processes spent on each operation.
@@ -31,10 +32,10 @@ func (r result) percentile(p int) string {
 	return fmt.Sprintf("%.1f", r.waits[len(r.waits)*p/100].Seconds()*1000)
 }
 
-func (r *report) print() error {
+func (r report) print() error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\tper s\tp50 ms\tp99 ms\tserver\tworker\tPostgreSQL\tValkey\tCPU ms\tunits\tSQL\tpeak MB\t(generator)")
-	for _, line := range r.results {
+	fmt.Fprintln(table, "\tper s\tp50 ms\tp99 ms\tserver\tworker\tPostgreSQL\tValkey\tCPU ms\tunit ms\tunits\tSQL\tpeak MB\t(generator)")
+	for _, line := range r {
 		operations, calls := float64(line.operations), 0
 		for _, s := range line.statements {
 			calls += s.Calls
@@ -44,10 +45,7 @@ func (r *report) print() error {
 			fmt.Fprintf(table, "\t%.3f", line.milliseconds(process))
 		}
 		cost := line.milliseconds(server, worker, postgres, valkey)
-		fmt.Fprintf(table, "\t%.3f\t%s\t%.2f\t%d\t%.3f\n", cost, r.inUnits(cost), float64(calls)/operations, line.peakBytes/1e6, line.milliseconds(generator))
-	}
-	if len(r.units) > 0 {
-		fmt.Fprintf(table, "\nOne unit is the lesser of pgbench's %.3f ms before and %.3f ms after.\n", r.units[0], r.units[1])
+		fmt.Fprintf(table, "\t%.3f\t%s\t%.2f\t%d\t%.3f\n", cost, line.inUnits(cost), float64(calls)/operations, line.peakBytes/1e6, line.milliseconds(generator))
 	}
 	if *queries {
 		r.printStatements(table)
@@ -55,15 +53,16 @@ func (r *report) print() error {
 	return table.Flush()
 }
 
-func (r *report) inUnits(milliseconds float64) string {
-	if len(r.units) == 0 {
-		return "-"
+// inUnits fills two columns.
+func (l line) inUnits(milliseconds float64) string {
+	if l.unit == 0 {
+		return "-\t-"
 	}
-	return fmt.Sprintf("%.2f", milliseconds/slices.Min(r.units))
+	return fmt.Sprintf("%.3f\t%.2f", l.unit, milliseconds/l.unit)
 }
 
-func (r *report) printStatements(table *tabwriter.Writer) {
-	for _, line := range r.results {
+func (r report) printStatements(table *tabwriter.Writer) {
+	for _, line := range r {
 		fmt.Fprintf(table, "\n%s\nplan ms\trun ms\tcalls\n", line.name)
 		for _, s := range line.statements[:min(dearest, len(line.statements))] {
 			operations := float64(line.operations)

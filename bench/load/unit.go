@@ -2,58 +2,73 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
-	"strconv"
+	"slices"
+	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"larder/internal/demo/cluster"
 )
 
-var transactions = regexp.MustCompile(`actually processed: (\d+)`)
+const unitName = "pgbench"
 
-// measureUnit notes what one warm pgbench transaction costs PostgreSQL.
-func (r *report) measureUnit(ctx context.Context, s *store) error {
+// Pgbench runs for unitRun. What is measured lies well inside that, away from its connecting and leaving.
+const (
+	unitRun      = 5 * time.Second
+	unitWarmUp   = 1500 * time.Millisecond
+	unitMeasured = 3 * time.Second
+)
+
+// prepareUnit loads pgbench's tables and warms them: a page's first change costs more than any later one.
+func (s *store) prepareUnit(ctx context.Context) error {
 	if !*unit {
 		return nil
 	}
-	fmt.Fprintln(os.Stderr, "Measuring pgbench")
-	if len(r.units) == 0 {
-		if _, err := s.App.Pool.Exec(ctx, "CREATE DATABASE pgbench"); err != nil {
-			return err
-		}
-		if _, err := s.pgbench(ctx, "--initialize", "--init-steps=dtGvp", "--scale=32"); err != nil {
-			return err
-		}
-	}
-	run := func(ctx context.Context, length time.Duration) (o outcome, err error) {
-		out, err := s.pgbench(ctx, "--protocol=prepared", "--client=32", "--jobs=2", "--no-vacuum", fmt.Sprint("--time=", int(length.Seconds())))
-		if err != nil {
-			return o, err
-		}
-		match := transactions.FindSubmatch(out)
-		if match == nil {
-			return o, fmt.Errorf("pgbench gave no count:\n%s", out)
-		}
-		o.operations, err = strconv.Atoi(string(match[1]))
-		return o, err
-	}
-	// Each page's first change after loading costs more than any later one.
-	if _, err := run(ctx, *length); err != nil {
+	fmt.Fprintln(os.Stderr, "Loading pgbench's tables")
+	if _, err := s.App.Pool.Exec(ctx, "CREATE DATABASE pgbench"); err != nil {
 		return err
 	}
-	measured, err := s.measure(ctx, "pgbench", func(ctx context.Context) (outcome, error) { return run(ctx, *length) })
-	r.units = append(r.units, measured.milliseconds(postgres))
-	return err
+	if err := s.pgbench(ctx, "--initialize", "--init-steps=dtGvp", "--scale=32"); err != nil {
+		return err
+	}
+	return s.transact(ctx, 3*unitRun)
 }
 
-func (s *store) pgbench(ctx context.Context, args ...string) ([]byte, error) {
+// measureUnit returns the milliseconds that one warm pgbench transaction costs PostgreSQL just now, or 0 if units are off.
+func (s *store) measureUnit(ctx context.Context) (float64, error) {
+	if !*unit {
+		return 0, nil
+	}
+	var running errgroup.Group
+	running.Go(func() error { return s.transact(ctx, unitRun) })
+	_ = cluster.Pause(ctx, unitWarmUp) // measure looks at ctx
+	r, err := s.measure(ctx, unitName, func(ctx context.Context) (outcome, error) { return outcome{}, cluster.Pause(ctx, unitMeasured) })
+	if err := errors.Join(err, running.Wait()); err != nil {
+		return 0, err
+	}
+	last := slices.IndexFunc(r.statements, func(s statement) bool { return strings.HasPrefix(s.Query, "INSERT INTO pgbench_history") })
+	if last < 0 {
+		return 0, errors.New("pgbench finished no transaction")
+	}
+	r.operations = r.statements[last].Calls
+	return r.milliseconds(postgres), nil
+}
+
+func (s *store) transact(ctx context.Context, length time.Duration) error {
+	return s.pgbench(ctx, "--protocol=prepared", "--client=32", "--jobs=2", "--no-vacuum", fmt.Sprint("--time=", int(length.Seconds())))
+}
+
+func (s *store) pgbench(ctx context.Context, args ...string) error {
 	config := s.App.Pool.Config().ConnConfig
 	cmd := exec.CommandContext(ctx, s.Stack.PostgresTool("pgbench"), args...)
 	cmd.Env = []string{"PGHOST=" + config.Host, fmt.Sprint("PGPORT=", config.Port), "PGUSER=" + config.User, "PGPASSWORD=" + config.Password, "PGDATABASE=pgbench"}
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		return nil, fmt.Errorf("pgbench: %w\n%s", err, out)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("pgbench: %w\n%s", err, out)
 	}
-	return out, nil
+	return nil
 }
