@@ -13,6 +13,10 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
+// probeClient frees, within 30 seconds, the locks of a process whose machine is lost
+// halfway through sending a batch. None of PostgreSQL's own timeouts runs just then.
+const probeClient = "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
+
 // URLs say where a database is.
 type URLs struct {
 	// Primary may name several hosts, of which the one that takes writes is used.
@@ -95,6 +99,12 @@ func (o Options) configure(url string, pooled bool) (*pgxpool.Config, error) {
 	}
 	if !pooled && o.StatementTimeout > 0 && !strings.Contains(url, "statement_timeout") {
 		c.RuntimeParams["statement_timeout"] = strconv.FormatInt(o.StatementTimeout.Milliseconds(), 10)
+	}
+	if !pooled && !strings.Contains(url, "tcp_keepalives") {
+		config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+			_, err := conn.Exec(ctx, probeClient)
+			return cmp.Or(err, useUUIDCodec(ctx, conn))
+		}
 	}
 	return config, nil
 }

@@ -51,6 +51,18 @@ func TestOnlyAWritingTransactionMayNotBeLeftIdle(t *testing.T) {
 	}
 }
 
+func TestPostgreSQLProbesAClientThatHasGoneQuiet(t *testing.T) {
+	t.Parallel()
+	database := open(t, pg.URLs{Primary: pgtest.New(t)}, 0)
+
+	got := number(t, database.Pool, `SELECT current_setting('tcp_keepalives_idle')::int +
+		current_setting('tcp_keepalives_interval')::int * current_setting('tcp_keepalives_count')::int`)
+
+	if got != 30 {
+		t.Errorf("it gives up after %d seconds, want 30", got)
+	}
+}
+
 func TestAFullPoolHoldsUpNeitherPingNorReserve(t *testing.T) {
 	t.Parallel()
 	database := open(t, pg.URLs{Primary: pgtest.New(t)}, 0)
