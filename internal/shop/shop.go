@@ -84,6 +84,9 @@ func (tx *Tx) Together(ctx context.Context, steps ...func() error) error {
 	return tx.raw.Together(ctx, steps...)
 }
 
+// Later runs work whose statements are all :exec, and sends them with the next statement or the commit.
+func (tx *Tx) Later(ctx context.Context, work func() error) error { return tx.raw.Together(ctx, work) }
+
 // Outdate drops copies from the cache once the transaction has committed. It
 // tries once: where a stale copy matters, an event must drop it as well.
 func (tx *Tx) Outdate(keys ...string) { tx.outdated = append(tx.outdated, keys...) }

@@ -1,7 +1,6 @@
 package checkout
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -107,8 +106,10 @@ func (s *Service) placeAll(requests []request) ([]result, error) {
 			tx.Attribute(results[i].Value.ID, r.id)
 		}
 
-		// These go with the commit, unless a later step needs them sooner.
-		if err := tx.Together(ctx, func() error { return cmp.Or(t.save(ctx, tx), keys.Save(ctx, tx)) }); err != nil {
+		if err := tx.Later(ctx, func() error { return t.save(ctx, tx) }); err != nil {
+			return nil, err
+		}
+		if err := tx.Later(ctx, func() error { return keys.Save(ctx, tx) }); err != nil {
 			return nil, err
 		}
 		if err := t.acceptFree(ctx, tx); err != nil {

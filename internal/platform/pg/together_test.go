@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -106,6 +107,7 @@ func TestAFailingStepUndoesAllAndKeepsTheConnection(t *testing.T) {
 	ctx, pool, errRefused := t.Context(), withMarks(t), errors.New("refused")
 	backend := number(t, pool, "SELECT pg_backend_pid()")
 	byZero := func(err error) bool { return hasCode(err, "22012") }
+	named := func(err error) bool { return byZero(err) && strings.Contains(err.Error(), "Divide") }
 	outOfStep := func(err error) bool { return err != nil && !pg.IsUnavailable(err) && !byZero(err) }
 	inTurn := func(first, second func() error) func() error {
 		return func() error { return errors.Join(first(), second()) }
@@ -114,9 +116,9 @@ func TestAFailingStepUndoesAllAndKeepsTheConnection(t *testing.T) {
 		steps func(*pg.Tx) []func() error
 		want  func(error) bool
 	}{
-		"a write before a query": {func(tx *pg.Tx) []func() error { return []func() error{write(ctx, tx, divide, 0), read(ctx, tx)} }, byZero},
+		"a write before a query": {func(tx *pg.Tx) []func() error { return []func() error{write(ctx, tx, divide, 0), read(ctx, tx)} }, named},
 		"a write after a query":  {func(tx *pg.Tx) []func() error { return []func() error{read(ctx, tx), write(ctx, tx, divide, 0)} }, byZero},
-		"a write for the commit": {func(tx *pg.Tx) []func() error { return []func() error{write(ctx, tx, divide, 0)} }, byZero},
+		"a write for the commit": {func(tx *pg.Tx) []func() error { return []func() error{write(ctx, tx, divide, 0)} }, named},
 		"a refusal": {func(tx *pg.Tx) []func() error {
 			return []func() error{read(ctx, tx), func() error { return errRefused }, read(ctx, tx)}
 		}, func(err error) bool { return errors.Is(err, errRefused) }},
@@ -130,7 +132,8 @@ func TestAFailingStepUndoesAllAndKeepsTheConnection(t *testing.T) {
 		}, outOfStep},
 	} {
 		err := pg.InTx(ctx, pool, pg.Writing, func(tx *pg.Tx) error {
-			return tx.Together(ctx, append([]func() error{write(ctx, tx, mark, 1)}, c.steps(tx)...)...)
+			_ = tx.Together(ctx, append([]func() error{write(ctx, tx, mark, 1)}, c.steps(tx)...)...) // even if it is ignored
+			return nil
 		})
 
 		if marks := number(t, pool, "SELECT count(*) FROM marks"); !c.want(err) || marks != 0 {

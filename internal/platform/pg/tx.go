@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -28,12 +29,12 @@ var (
 type Tx struct {
 	conn *pgxpool.Conn
 	held *pgx.Batch
-	// failed is the error of a batch. Its BEGIN may never have run, so nothing may follow it.
-	failed error
-
-	// pause is set while a step of [Tx.Together] runs up to its query, and sent while the steps read their answers.
+	// sent is the batch whose answers are being read.
+	sent *answers
+	// pause is set while a step of [Tx.Together] runs up to its query.
 	pause func() bool
-	sent  *answers
+	// failed ends the transaction. Its BEGIN may never have run, so no statement may follow.
+	failed error
 }
 
 // InTx runs work in a transaction, and commits unless it fails.
@@ -63,7 +64,8 @@ func InTx(ctx context.Context, pool *pgxpool.Pool, mode Mode, work func(*Tx) err
 // release rolls back what is still open. If that fails the pool closes the connection, which also rolls back.
 func (tx *Tx) release(ctx context.Context) {
 	defer tx.conn.Release()
-	tx.failed = pgx.ErrTxClosed
+	tx.finish()
+	tx.fail(pgx.ErrTxClosed)
 	if tx.conn.Conn().PgConn().TxStatus() != 'I' {
 		// Under a cancelled context the connection would always be lost.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), rollbackTimeout)
@@ -73,20 +75,20 @@ func (tx *Tx) release(ctx context.Context) {
 }
 
 // Exec runs a statement that returns no rows.
-func (tx *Tx) Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
+func (tx *Tx) Exec(ctx context.Context, sql string, args ...any) (tag pgconn.CommandTag, err error) {
 	switch {
 	case tx.clear():
 		return tx.conn.Exec(ctx, sql, args...)
 	case tx.pause != nil && wantsNoAnswer(sql):
 		tx.held.Queue(sql, args...)
-		return pgconn.CommandTag{}, nil
+		return tag, tx.failed
 	}
-	results, done, err := tx.ask(ctx, sql, args)
-	if err != nil {
-		return pgconn.CommandTag{}, err
+	done, err := tx.ask(ctx, sql, args)
+	if err == nil {
+		tag, err = tx.sent.Exec()
 	}
-	tag, err := results.Exec()
-	return tag, cmp.Or(err, done())
+	done()
+	return tag, cmp.Or(err, tx.failed)
 }
 
 // Query runs a statement whose rows the caller must close.
@@ -94,15 +96,16 @@ func (tx *Tx) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, err
 	if tx.clear() {
 		return tx.conn.Query(ctx, sql, args...)
 	}
-	results, done, err := tx.ask(ctx, sql, args)
+	var found pgx.Rows
+	done, err := tx.ask(ctx, sql, args)
+	if err == nil {
+		found, err = tx.sent.Query()
+	}
 	if err != nil {
+		done()
 		return nil, err
 	}
-	found, err := results.Query()
-	if err != nil {
-		return nil, cmp.Or(err, done())
-	}
-	return lastRows{found, done}, nil
+	return lastRows{found, sync.OnceFunc(done)}, nil
 }
 
 // QueryRow runs a statement whose row the caller must scan.
@@ -111,21 +114,23 @@ func (tx *Tx) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
 		return tx.conn.QueryRow(ctx, sql, args...)
 	}
 	return scanner(func(into ...any) error {
-		results, done, err := tx.ask(ctx, sql, args)
+		done, err := tx.ask(ctx, sql, args)
+		defer done()
 		if err != nil {
 			return err
 		}
-		return cmp.Or(results.QueryRow().Scan(into...), done())
+		return tx.sent.QueryRow().Scan(into...)
 	})
 }
 
 // CopyFrom needs a round trip of its own.
 func (tx *Tx) CopyFrom(ctx context.Context, table pgx.Identifier, columns []string, rows pgx.CopyFromSource) (int64, error) {
-	if tx.pause != nil || tx.sent != nil {
-		return 0, errOutOfStep
+	if tx.pause != nil {
+		tx.fail(errOutOfStep)
 	}
-	if tx.failed == nil {
-		tx.failed = tx.send(ctx).Close()
+	if tx.ready() == nil {
+		tx.sent = tx.send(ctx)
+		tx.finish()
 	}
 	if tx.failed != nil {
 		return 0, tx.failed
@@ -133,64 +138,76 @@ func (tx *Tx) CopyFrom(ctx context.Context, table pgx.Identifier, columns []stri
 	return tx.conn.CopyFrom(ctx, table, columns, rows)
 }
 
-// clear reports whether a statement can simply be run.
-func (tx *Tx) clear() bool {
-	return tx.held.Len() == 0 && tx.failed == nil && tx.pause == nil && tx.sent == nil
+func (tx *Tx) fail(err error) { tx.failed = cmp.Or(tx.failed, err) }
+
+// ready returns why no statement may be added now.
+func (tx *Tx) ready() error {
+	if tx.sent != nil {
+		tx.fail(errOutOfStep)
+	}
+	return tx.failed
 }
 
-// ask sends a statement behind those held, and returns results of which its own is the next. Having read that, call done.
-func (tx *Tx) ask(ctx context.Context, sql string, args []any) (results pgx.BatchResults, done func() error, err error) {
-	if tx.sent != nil {
-		return nil, nil, errOutOfStep
-	}
+// clear reports whether a statement can simply be run.
+func (tx *Tx) clear() bool { return tx.ready() == nil && tx.held.Len() == 0 && tx.pause == nil }
+
+// ask sends a statement behind those held, and returns when its answer is the next in tx.sent.
+// Whatever happens, the caller must call done once it has read what it wants.
+func (tx *Tx) ask(ctx context.Context, sql string, args []any) (done func(), err error) {
+	done = func() {}
 	if tx.failed != nil {
-		return nil, nil, tx.failed
+		return done, tx.failed
 	}
 	place := tx.held.Len()
 	tx.held.Queue(sql, args...)
-	if tx.pause != nil {
-		if !tx.pause() {
-			return nil, nil, pgx.ErrTxClosed
-		}
-		return tx.sent.at(place), func() error { return nil }, nil
+	if tx.pause == nil {
+		tx.sent, done = tx.send(ctx), tx.finish
+	} else if !tx.pause() {
+		return done, pgx.ErrTxClosed
 	}
-	results = tx.send(ctx).at(place)
-	return results, func() error { return tx.finish(results) }, nil
+	tx.fail(tx.sent.skipTo(place))
+	tx.sent.read++
+	return done, tx.failed
 }
 
 func (tx *Tx) send(ctx context.Context) *answers {
 	batch := tx.held
 	tx.held = new(pgx.Batch)
-	return &answers{BatchResults: tx.conn.SendBatch(ctx, batch)}
+	return &answers{BatchResults: tx.conn.SendBatch(ctx, batch), asked: batch.QueuedQueries}
 }
 
-func (tx *Tx) finish(results pgx.BatchResults) error {
-	tx.failed = cmp.Or(tx.failed, results.Close())
-	return tx.failed
+// finish reads what is left of the batch that was sent, if there is one.
+func (tx *Tx) finish() {
+	if tx.sent != nil {
+		tx.fail(tx.sent.Close())
+		tx.sent = nil
+	}
 }
 
 // answers are the results of a batch, which can only be read in order.
 type answers struct {
 	pgx.BatchResults
-	read int
+	asked []*pgx.QueuedQuery
+	read  int
 }
 
-// at passes over the results before one. The error of any of them becomes that of all later ones.
-func (a *answers) at(place int) pgx.BatchResults {
+// skipTo passes over the answers for which nobody waits, up to a place in the batch.
+func (a *answers) skipTo(place int) error {
 	for ; a.read < place; a.read++ {
-		_, _ = a.Exec()
+		if _, err := a.Exec(); err != nil {
+			return fmt.Errorf("batch, read as far as %q: %w", firstLine(a.asked[a.read].SQL), err)
+		}
 	}
-	a.read++
-	return a.BatchResults
+	return nil
 }
 
 // lastRows are those with which a batch may end.
 type lastRows struct {
 	pgx.Rows
-	done func() error
+	done func()
 }
 
 func (r lastRows) Close() {
 	r.Rows.Close()
-	_ = r.done() // the transaction keeps it for its next statement
+	r.done()
 }

@@ -34,18 +34,18 @@ func statementSpan(ctx context.Context, sql string) trace.Span {
 	return Step(ctx, name, trace.SpanKindClient)
 }
 
-// endNext ends the first of the spans in ctx that is still open, and reports whether there was one.
-func endNext(ctx context.Context, err error) bool {
+// endNext ends the first of the spans in ctx that is still open.
+func endNext(ctx context.Context, err error) {
 	open := ctx.Value(spansKey{}).(*[]trace.Span)
 	if len(*open) == 0 {
-		return false
+		return
 	}
 	span := (*open)[0]
-	if *open = (*open)[1:]; err != nil {
+	*open = (*open)[1:]
+	if err != nil {
 		Conclude(span, "failed", true)
 	}
 	span.End()
-	return true
 }
 
 func (statements) TraceQueryStart(ctx context.Context, _ *pgx.Conn, query pgx.TraceQueryStartData) context.Context {
@@ -67,6 +67,7 @@ func (statements) TraceBatchQuery(ctx context.Context, _ *pgx.Conn, result pgx.T
 }
 
 func (statements) TraceBatchEnd(ctx context.Context, _ *pgx.Conn, result pgx.TraceBatchEndData) {
-	for endNext(ctx, result.Err) { //nolint:revive // the condition is the work
+	for range *ctx.Value(spansKey{}).(*[]trace.Span) {
+		endNext(ctx, result.Err)
 	}
 }
