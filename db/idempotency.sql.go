@@ -15,7 +15,7 @@ import (
 
 const idempotencyFind = `-- name: IdempotencyFind :many
 SELECT k.owner_id, k.scope, k.key, k.input_hash, k.result_id, k.created_at FROM idempotency_keys k
-JOIN (SELECT unnest($1::uuid[]) AS owner_id, unnest($2::text[]) AS key) wanted USING (owner_id, key)
+JOIN (SELECT unnest((SELECT $1::uuid[])) AS owner_id, unnest((SELECT $2::text[])) AS key) wanted USING (owner_id, key)
 WHERE k.scope = $3
 `
 
@@ -25,6 +25,7 @@ type IdempotencyFindParams struct {
 	Scope    string      `json:"scope"`
 }
 
+// Behind subqueries the arrays' length is unknown, so that one plan serves for all.
 func (q *Queries) IdempotencyFind(ctx context.Context, arg IdempotencyFindParams) ([]IdempotencyKey, error) {
 	rows, err := q.db.Query(ctx, idempotencyFind, arg.OwnerIDs, arg.Keys, arg.Scope)
 	if err != nil {

@@ -3,8 +3,9 @@
 SELECT pg_advisory_xact_lock(number) FROM unnest(@numbers::bigint[]) AS number;
 
 -- name: IdempotencyFind :many
+-- Behind subqueries the arrays' length is unknown, so that one plan serves for all.
 SELECT k.* FROM idempotency_keys k
-JOIN (SELECT unnest(@owner_ids::uuid[]) AS owner_id, unnest(@keys::text[]) AS key) wanted USING (owner_id, key)
+JOIN (SELECT unnest((SELECT @owner_ids::uuid[])) AS owner_id, unnest((SELECT @keys::text[])) AS key) wanted USING (owner_id, key)
 WHERE k.scope = @scope;
 
 -- name: IdempotencySave :exec
