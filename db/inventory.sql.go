@@ -850,6 +850,7 @@ type MovementsAddParams struct {
 	Now        time.Time   `json:"now"`
 }
 
+// The nil UUID stands for no order.
 func (q *Queries) MovementsAdd(ctx context.Context, arg MovementsAddParams) error {
 	_, err := q.db.Exec(ctx, movementsAdd,
 		arg.BatchIDs,

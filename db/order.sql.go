@@ -607,6 +607,7 @@ type OrderItemsAddParams struct {
 	SaleIDs    []uuid.UUID `json:"saleIds"`
 }
 
+// No grams and the nil UUID stand for null.
 func (q *Queries) OrderItemsAdd(ctx context.Context, arg OrderItemsAddParams) error {
 	_, err := q.db.Exec(ctx, orderItemsAdd,
 		arg.OrderIDs,
@@ -1176,6 +1177,7 @@ type OrdersAddParams struct {
 	Now          time.Time                          `json:"now"`
 }
 
+// NaN and the nil UUID stand for null.
 func (q *Queries) OrdersAdd(ctx context.Context, arg OrdersAddParams) error {
 	_, err := q.db.Exec(ctx, ordersAdd,
 		arg.IDs,

@@ -150,6 +150,7 @@ FROM (SELECT unnest(@batch_ids::uuid[]) AS batch_id, unnest(@totals::int[]) AS t
 WHERE inventory.batch_id = saved.batch_id;
 
 -- name: MovementsAdd :exec
+-- The nil UUID stands for no order.
 INSERT INTO inventory_movements (batch_id, type, quantity, total_after, reserved_after, order_id, cause, note, operator_id, created_at)
 SELECT unnest(@batch_ids::uuid[]), unnest(@types::text[])::movement_type, unnest(@quantities::int[]), unnest(@totals::int[]), unnest(@reserveds::int[]),
        nullif(unnest(@order_ids::uuid[]), '00000000-0000-0000-0000-000000000000'),

@@ -1,4 +1,5 @@
 -- name: OrdersAdd :exec
+-- NaN and the nil UUID stand for null.
 INSERT INTO orders (id, order_no, user_id, fulfilment, contact, phone_sealed, phone_hash, phone_tail_hash,
                     province, city, district, detail, lat, lng,
                     subtotal_fen, discount_fen, delivery_fee_fen, fee_waived_fen, total_fen,
@@ -12,6 +13,7 @@ SELECT unnest(@ids::uuid[]), unnest(@numbers::text[]), unnest(@user_ids::uuid[])
        unnest(@windows::tstzrange[]), unnest(@remarks::varchar[]), unnest(@deadlines::timestamptz[]), @now;
 
 -- name: OrderItemsAdd :exec
+-- No grams and the nil UUID stand for null.
 INSERT INTO order_items (order_id, id, user_id, product_id, name, unit, unit_grams, price_fen, quantity, discount_fen, cut, flash_sale_id)
 SELECT unnest(@order_ids::uuid[]), unnest(@ids::uuid[]), unnest(@user_ids::uuid[]), unnest(@product_ids::uuid[]),
        unnest(@names::text[]), unnest(@units::text[]), nullif(unnest(@grams::int[]), 0),

@@ -37,15 +37,15 @@ type counter struct {
 // needs lists the rows that some baskets refer to.
 type needs struct {
 	customers, products, addresses, slots, coupons, sales []uuid.UUID
-	// buyers has the customer of each of products.
-	buyers              []uuid.UUID
-	earliestSlot, carts bool
+	purchases                                             []member.Purchase
+	earliestSlot, carts                                   bool
 }
 
 func (n *needs) add(customerID uuid.UUID, b Basket) {
 	n.customers = append(n.customers, customerID)
 	for _, line := range b.Lines {
-		n.products, n.buyers = append(n.products, line.ProductID), append(n.buyers, customerID)
+		n.products = append(n.products, line.ProductID)
+		n.purchases = append(n.purchases, member.Purchase{CustomerID: customerID, ProductID: line.ProductID})
 		if line.FlashSaleID != nil {
 			n.sales = append(n.sales, *line.FlashSaleID)
 		}
@@ -103,7 +103,7 @@ func (s *Service) read(ctx context.Context, tx *shop.Tx, c *counter, n needs) er
 			c.products = rows.Index(products, func(p catalog.Listing) uuid.UUID { return p.ID })
 			return err
 		},
-		func() (err error) { c.members, err = member.LoadPrices(ctx, tx.Queries, n.buyers, n.products); return },
+		func() (err error) { c.members, err = member.LoadPrices(ctx, tx.Queries, n.purchases...); return },
 	}
 	if len(n.addresses) > 0 {
 		steps = append(steps,

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/google/uuid"
-
 	"larder/internal/shop"
 	"larder/internal/shop/cart"
 	"larder/internal/shop/catalog"
@@ -43,7 +41,7 @@ func set(ctx context.Context, tx *shop.Tx, mine *cart.Cart, k cart.Key, units in
 		return refusal
 	}
 	if line.Quantity == 0 {
-		prices, err := member.LoadPrices(ctx, tx.Queries, []uuid.UUID{tx.By.ID}, []uuid.UUID{p.ID})
+		prices, err := member.LoadPrices(ctx, tx.Queries, member.Purchase{CustomerID: tx.By.ID, ProductID: p.ID})
 		if err != nil {
 			return err
 		}

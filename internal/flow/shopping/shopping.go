@@ -3,7 +3,6 @@ package shopping
 
 import (
 	"context"
-	"slices"
 
 	"github.com/google/uuid"
 
@@ -68,7 +67,9 @@ func price(ctx context.Context, q *db.Queries, by shop.Actor, items []db.CartIte
 		return nil, err
 	}
 	products := rows.Index(found, func(p db.Product) uuid.UUID { return p.ID })
-	prices, err := member.LoadPrices(ctx, q, slices.Repeat([]uuid.UUID{by.ID}, len(items)), productIDs(items))
+	prices, err := member.LoadPrices(ctx, q, rows.Map(items, func(item db.CartItem) member.Purchase {
+		return member.Purchase{CustomerID: by.ID, ProductID: item.ProductID}
+	})...)
 	return rows.Map(items, func(item db.CartItem) Line {
 		p := products[item.ProductID]
 		return Line{CartItem: item, Product: p, UnitFen: prices.For(by.ID, p.ID, p.PriceFen)}

@@ -161,7 +161,8 @@ func (s *Stock) Save(ctx context.Context, tx *shop.Tx) error {
 	if err := tx.StockSave(ctx, balances); err != nil {
 		return err
 	}
-	if s.movements.Now, s.holds.Now = tx.Now, tx.Now; tx.By.Role == shop.Staff {
+	s.movements.Now, s.holds.Now = tx.Now, tx.Now
+	if tx.By.Role == shop.Staff {
 		s.movements.OperatorID = tx.By.Operator()
 	}
 	if err := tx.MovementsAdd(ctx, s.movements); err != nil || len(s.holds.BatchIDs) == 0 {

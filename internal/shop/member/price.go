@@ -31,24 +31,28 @@ func LoadOffers(ctx context.Context, q *db.Queries, productIDs []uuid.UUID) (map
 	return rows.Group(found, func(o db.MemberPricesByProductRow) uuid.UUID { return o.ProductID }), err
 }
 
-// Prices are the best member prices that some customers have for some products.
-type Prices map[purchase]int64
+// A Purchase is a product that a customer is about to buy.
+type Purchase struct{ CustomerID, ProductID uuid.UUID }
 
-type purchase struct{ customerID, productID uuid.UUID }
+// Prices are the best member prices of those purchases that have one.
+type Prices map[Purchase]int64
 
-// LoadPrices finds, as [Offers.Best] does, what each customer is offered for the product at the same index.
-func LoadPrices(ctx context.Context, q *db.Queries, customerIDs, productIDs []uuid.UUID) (Prices, error) {
-	found, err := q.MemberPricesReached(ctx, db.MemberPricesReachedParams{UserIDs: customerIDs, ProductIDs: productIDs})
+// LoadPrices applies the rule of [Offers.Best] in one statement.
+func LoadPrices(ctx context.Context, q *db.Queries, purchases ...Purchase) (Prices, error) {
+	found, err := q.MemberPricesReached(ctx, db.MemberPricesReachedParams{
+		UserIDs:    rows.Map(purchases, func(p Purchase) uuid.UUID { return p.CustomerID }),
+		ProductIDs: rows.Map(purchases, func(p Purchase) uuid.UUID { return p.ProductID }),
+	})
 	prices := make(Prices, len(found))
 	for _, row := range found {
-		prices[purchase{row.UserID, row.ProductID}] = row.PriceFen
+		prices[Purchase{row.UserID, row.ProductID}] = row.PriceFen
 	}
 	return prices, err
 }
 
 // For returns what a customer pays for one unit of a product whose ordinary price is priceFen.
 func (ps Prices) For(customerID, productID uuid.UUID, priceFen int64) int64 {
-	if fen, ok := ps[purchase{customerID, productID}]; ok {
+	if fen, ok := ps[Purchase{customerID, productID}]; ok {
 		return min(fen, priceFen)
 	}
 	return priceFen
