@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
 	"larder/internal/demo/cluster"
@@ -36,13 +37,28 @@ func (s *store) prepareUnit(ctx context.Context) error {
 	if err := s.pgbench(ctx, "--initialize", "--init-steps=dtGvp", "--scale=32"); err != nil {
 		return err
 	}
-	return s.transact(ctx, 3*unitRun)
+	config := s.App.Pool.Config().ConnConfig
+	config.Database = "pgbench"
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	for _, sql := range []string{"UPDATE pgbench_accounts SET abalance = 0 WHERE aid % 30 = 0", "VACUUM ANALYZE"} { // a page holds 61 accounts
+		if _, err := conn.Exec(ctx, sql); err != nil {
+			return err
+		}
+	}
+	return s.transact(ctx, unitRun)
 }
 
 // measureUnit returns the milliseconds that one warm pgbench transaction costs PostgreSQL just now, or 0 if units are off.
 func (s *store) measureUnit(ctx context.Context) (float64, error) {
 	if !*unit {
 		return 0, nil
+	}
+	if err := s.awaitOutbox(ctx); err != nil { // or the worker's statements would count as pgbench's
+		return 0, err
 	}
 	var running errgroup.Group
 	running.Go(func() error { return s.transact(ctx, unitRun) })
