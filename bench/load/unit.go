@@ -43,7 +43,8 @@ func (s *store) prepareUnit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer conn.Close(ctx)
+	defer func() { _ = conn.Close(ctx) }() // its work is done by then
+
 	for _, sql := range []string{"UPDATE pgbench_accounts SET abalance = 0 WHERE aid % 30 = 0", "VACUUM ANALYZE"} { // a page holds 61 accounts
 		if _, err := conn.Exec(ctx, sql); err != nil {
 			return err
