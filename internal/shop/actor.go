@@ -16,9 +16,12 @@ const (
 	Customer Role = "customer"
 	Rider    Role = "rider"
 	Staff    Role = "staff"
+
+	// system is the role of [System] alone. No token carries it.
+	system Role = "system"
 )
 
-// An Actor is whoever asks for something, and from where.
+// An Actor is whoever asks for something, and from where. The zero value is nobody, who reaches nothing.
 type Actor struct {
 	ID          uuid.UUID
 	Role        Role
@@ -29,18 +32,22 @@ type Actor struct {
 }
 
 // System is the shop acting by itself: the worker, or the command line.
-var System Actor
+var System = Actor{Role: system}
+
+// IsSystem reports whether the actor is [System].
+func (a Actor) IsSystem() bool { return a.Role == system }
 
 // Can reports whether the actor is staff with the permission.
 func (a Actor) Can(p db.Permission) bool { return slices.Contains(a.Permissions, p) }
 
 // Scope returns the id by which queries keep a customer or a rider to their
-// own rows. It is nil for staff and the system, who reach all rows.
+// own rows. It is nil for staff and the system, who reach all rows. Nobody's
+// scope is the nil UUID, which no row has.
 func (a Actor) Scope() *uuid.UUID {
-	if a.Role == Customer || a.Role == Rider {
-		return &a.ID
+	if a.Role == Staff || a.IsSystem() {
+		return nil
 	}
-	return nil
+	return &a.ID
 }
 
 // Operator returns the id to record as having done something; nil for the system.

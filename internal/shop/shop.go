@@ -100,7 +100,7 @@ func (e *Env) Do(ctx context.Context, by Actor, work func(*Tx) error) error {
 // database as it was at one moment. If it fails on a replica, it runs again on the primary.
 func (e *Env) Snapshot(ctx context.Context, work func(*Tx) error) error {
 	read := func(ctx context.Context, pool *pgxpool.Pool) error {
-		return e.do(ctx, pool, System, pg.Snapshot, work)
+		return e.do(ctx, pool, Actor{}, pg.Snapshot, work)
 	}
 	if pg.TryReplica(ctx, read) {
 		return nil

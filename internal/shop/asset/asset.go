@@ -54,8 +54,10 @@ var purposes = map[db.AssetPurpose]rules{
 	db.AssetPurposeDelivery:    {folder: "delivery", role: shop.Rider, can: db.PermissionDelivery, once: true, maxBytes: MaxBytes, maxFiles: 9},
 }
 
-// admits lets in the system too, which has no role.
-func (r rules) admits(by shop.Actor) bool { return by.Role == "" || by.Role == r.role || by.Can(r.can) }
+// admits reports whether the actor may upload such a file.
+func (r rules) admits(by shop.Actor) bool {
+	return by.IsSystem() || r.role != "" && by.Role == r.role || by.Can(r.can)
+}
 
 // A Service takes files in, and says where they can be read.
 type Service struct {

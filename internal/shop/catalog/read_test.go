@@ -30,7 +30,7 @@ func TestACachedProductIsDroppedEverywhereWhenItChanges(t *testing.T) {
 
 func TestTheShopStillSellsWhileValkeyIsDown(t *testing.T) {
 	t.Parallel()
-	shop, loseValkey := shoptest.NewWithValkey(t, shoptest.Settings{"LARDER_RATE_LIMITS": "true"})
+	shop, loseValkey := shoptest.NewWithValkey(t)
 	belly := shop.Product(2580, 5)
 	shop.Anyone.Query("product(id: ?) { price }", belly.ID).Has("price", 2580)
 

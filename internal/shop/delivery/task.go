@@ -75,9 +75,9 @@ func maskName(name string) string {
 	return string(first) + "**"
 }
 
-// IsAnothers reports whether the actor is a rider, and the task another rider's.
+// IsAnothers reports whether the task is a rider's, and out of the actor's reach.
 func IsAnothers(task db.DeliveryTask, by shop.Actor) bool {
-	return by.Role == shop.Rider && task.RiderID != nil && *task.RiderID != by.ID
+	return by.Scope() != nil && task.RiderID != nil && *task.RiderID != by.ID
 }
 
 // Step moves a task on for the transaction's actor: its rider, or staff. It
