@@ -52,12 +52,12 @@ func TestOnlyATrustedProxyMaySayWhoIsCalling(t *testing.T) {
 		// limited says, after the spender has used up its logins, whether each of these is refused.
 		limited map[string]bool
 	}{
-		{"", "192.0.2.1", map[string]bool{"192.0.2.2": true}},
+		{"", "192.0.2.1", map[string]bool{"192.0.2.2": false, "192.0.2.2, 192.0.2.1": true}},
 		{"10.0.0.0/8", "192.0.2.1", map[string]bool{"192.0.2.2": true, "192.0.2.2, 10.0.0.7": true}},
 		{"127.0.0.1", "2001:db8::1", map[string]bool{"2001:db8::2": true, "2001:db8:0:1::1": false}},
 		{"127.0.0.1,10.0.0.0/8", "192.0.2.1", map[string]bool{"192.0.2.2": false, "192.0.2.1": true, "192.0.2.3, 192.0.2.1": true, "192.0.2.1, 10.0.0.7": true}},
 	} {
-		shop := shoptest.New(t, shoptest.Settings{"LARDER_RATE_LIMITS": "true", "LARDER_TRUSTED_PROXIES": c.proxies, "LARDER_VALKEY_URL": ""})
+		shop := shoptest.New(t, shoptest.Settings{"LARDER_TRUSTED_PROXIES": c.proxies, "LARDER_VALKEY_URL": ""})
 		limited := func(forwardedFor string) bool {
 			answer := postWith(t, shop, "X-Forwarded-For", forwardedFor, `mutation { customerLogin(code: "") { __typename } }`)
 			return answer.Get("errors.0.extensions.code").String() == "RATE_LIMITED"

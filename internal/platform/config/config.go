@@ -66,6 +66,9 @@ func (s Settings) Database() pg.URLs {
 // DefaultListen is where a server listens unless it is told otherwise.
 const DefaultListen = "127.0.0.1:8080"
 
+// loopback is trusted to say who is calling, since only a proxy on the same machine can come from there.
+const loopback = "127.0.0.0/8,::1"
+
 // Load reads every setting. Its error names each one that is missing or bad,
 // and what is expected of it, but never repeats a value.
 func Load(getenv func(string) string) (Settings, error) {
@@ -76,7 +79,7 @@ func Load(getenv func(string) string) (Settings, error) {
 	s.Listen = read(&r, "LARDER_LISTEN", DefaultListen, "host:port", hostPort)
 	s.MetricsListen = read(&r, "LARDER_METRICS_LISTEN", optional, "host:port", hostPort)
 	s.PublicURL = read(&r, "LARDER_PUBLIC_URL", required, expectURL, baseURL)
-	s.TrustedProxies = read(&r, "LARDER_TRUSTED_PROXIES", optional, "addresses or networks, such as 127.0.0.1,10.0.0.0/8", networks)
+	s.TrustedProxies = read(&r, "LARDER_TRUSTED_PROXIES", loopback, "addresses or networks, such as 127.0.0.1,10.0.0.0/8", networks)
 	s.RateLimits = read(&r, "LARDER_RATE_LIMITS", "true", "true or false", strconv.ParseBool)
 	s.MaxRequests = read(&r, "LARDER_MAX_REQUESTS", "2000", "a positive whole number", positive)
 	s.Introspection = read(&r, "LARDER_INTROSPECTION", "true", "true or false", strconv.ParseBool)

@@ -97,7 +97,10 @@ func TestDefaults(t *testing.T) {
 	if want := "Asia/Shanghai INFO 127.0.0.1:8080 true true 30m0s 3m0s 48h0m0s 168h0m0s\n"; got != want {
 		t.Errorf("defaults = %q, want %q", got, want)
 	}
-	if s.ValkeyURL != "" || s.MetricsListen != "" || s.TrustedProxies != nil || s.Pay.PublicKey != nil {
+	if got := fmt.Sprint(s.TrustedProxies); got != "[127.0.0.0/8 ::1/128]" {
+		t.Errorf("trusted proxies = %s, want loopback alone", got)
+	}
+	if s.ValkeyURL != "" || s.MetricsListen != "" || s.Pay.PublicKey != nil {
 		t.Errorf("something optional is on: %+v", s)
 	}
 	if s.Pay.AppID != "wx1" || s.Pay.PrivateKey == nil {
