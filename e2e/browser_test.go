@@ -20,7 +20,7 @@ func TestInABrowser(t *testing.T) {
 		t.Skip("`make test-browser` runs this")
 	}
 	t.Parallel()
-	shop := startDemo(t, demoEnv(t, pgtest.New(t)).with(env{"LARDER_RATE_LIMITS": "false", "LARDER_TIME_ZONE": zoneAt(10)}))
+	shop := startDemo(t, demoEnv(t, pgtest.New(t)).with(env{"LARDER_TIME_ZONE": zoneAt(10)}))
 
 	cmd := exec.CommandContext(t.Context(), "../node_modules/.bin/playwright", strings.Fields(*playwright)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = "../web/browser", os.Stdout, os.Stderr

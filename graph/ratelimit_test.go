@@ -7,11 +7,9 @@ import (
 	"larder/internal/shoptest"
 )
 
-var limited = shoptest.Settings{"LARDER_RATE_LIMITS": "true"}
-
 func TestLoginOrderingPaymentAndRefundsAreLimitedForEachPerson(t *testing.T) {
 	t.Parallel()
-	shop, loseValkey := shoptest.NewWithValkey(t, limited)
+	shop, loseValkey := shoptest.NewWithValkey(t)
 	buyer, other := shop.Customer(), shop.Customer()
 	loseValkey()
 
@@ -29,13 +27,13 @@ func TestLoginOrderingPaymentAndRefundsAreLimitedForEachPerson(t *testing.T) {
 		}
 	}
 	other.Mutate(`paymentStart(orderNo: "x")`).Refused("NOT_FOUND")
-	other.Mutate(`customerLogin(code: "")`).Refused("RATE_LIMITED") // a login counts by address, whatever token comes with it
+	other.From(buyer.Address).Mutate(`customerLogin(code: "")`).Refused("RATE_LIMITED") // a login counts by address, whatever token comes with it
 }
 
 func TestServersShareTheirCountsThroughValkey(t *testing.T) {
 	t.Parallel()
 	shoptest.NeedValkey(t)
-	shop := shoptest.New(t, limited)
+	shop := shoptest.New(t)
 	servers := []*shoptest.Server{shop.Server, shop.AddServer()}
 	// On a busy machine Valkey may answer too late, and a server then counts by itself.
 	shop.Until("two servers allow five calls between them", func() bool {

@@ -31,7 +31,7 @@ func (p pipes) greeted(t *testing.T, token string) (*websocket.Conn, websocket.S
 
 func TestACallerMayOpenOnlySoManySockets(t *testing.T) {
 	t.Parallel()
-	shop := shoptest.New(t, shoptest.Settings{"LARDER_RATE_LIMITS": "true"})
+	shop := shoptest.New(t)
 	token, another := shop.Customer().Token(), shop.Customer().Token()
 	overPipes(t, shop, func(t *testing.T, p pipes) {
 		t.Helper()
@@ -81,7 +81,7 @@ func TestAServerHoldsOnlySoManySockets(t *testing.T) {
 
 func TestAPersonRunsTwoHundredOperationsOnAllTheirSockets(t *testing.T) {
 	t.Parallel()
-	shop := shoptest.New(t, shoptest.Settings{"LARDER_RATE_LIMITS": "true"})
+	shop := shoptest.New(t)
 	var last *shoptest.Operation
 	for range 4 {
 		socket := shop.Owner.Socket()

@@ -73,7 +73,7 @@ func TestAWatchEndsWithTheRightToIt(t *testing.T) {
 
 func TestOperationsOverASocketAreGuardedLikeAnyOther(t *testing.T) {
 	t.Parallel()
-	shop := shoptest.New(t, shoptest.Settings{"LARDER_RATE_LIMITS": "true"})
+	shop := shoptest.New(t)
 	const create = `mutation { categoryCreate(input: {code: ?, name: "猪肉"}) { category { code } userErrors { code } } }`
 	buyer, owner := shop.Customer().Socket(), shop.Owner.Socket()
 

@@ -177,7 +177,7 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 		AfterSales: &aftersale.Service{Env: env, Window: s.AfterSaleWindow},
 		Refunds:    &refund.Service{Env: env, Pay: pay, NotifyURL: notifyURL},
 
-		limiter: cache.NewLimiter(env.Cache),
+		limiter: cache.NewLimiter(env.Cache, env.Clock),
 	}
 	if err := a.openStorage(o); err != nil {
 		a.Close()

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"net/netip"
 	"slices"
 	"strings"
 	"sync"
@@ -23,6 +24,8 @@ var httpClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 25
 type Client struct {
 	// ID is the customer's or the account's.
 	ID string
+	// Address is where the client calls from, as a proxy on the server's machine would report it.
+	Address string
 
 	shop    *Shop
 	server  *Server
@@ -37,9 +40,25 @@ type session struct {
 	expiresAt time.Time
 }
 
+// Visitor returns a client without a token, at an address of its own.
+func (s *Shop) Visitor() *Client {
+	n := s.visitors.Add(1)
+	address := netip.AddrFrom4([4]byte{198, 18, byte(n >> 8), byte(n)}) // a range that is set aside for tests
+	return &Client{Address: address.String(), shop: s, server: s.Server}
+}
+
 // WithToken returns a client that sends exactly this token, whatever becomes of it.
 func (s *Shop) WithToken(token string) *Client {
-	return &Client{shop: s, server: s.Server, session: &session{token: token}}
+	c := s.Visitor()
+	c.session = &session{token: token}
+	return c
+}
+
+// From returns the same person, calling from another address.
+func (c *Client) From(address string) *Client {
+	moved := *c
+	moved.Address = address
+	return &moved
 }
 
 // On returns the same person, calling another server.
@@ -102,6 +121,7 @@ func (c *Client) post(document string, variables Object) ([]byte, error) {
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept-Language", "en")
+	request.Header.Set("X-Forwarded-For", c.Address)
 	if token := c.Token(); token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}

@@ -20,7 +20,7 @@ func (s *Shop) Customer() *Customer {
 func (s *Shop) CustomerWithCode(code string) *Customer {
 	s.t.Helper()
 	c := &Customer{Code: code}
-	c.Client = s.signIn(func() Answer { return s.Anyone.Mutate("customerLogin(code: ?)"+tokens, c.Code) }, "me")
+	c.Client = s.signIn(func(visitor *Client) Answer { return visitor.Mutate("customerLogin(code: ?)"+tokens, c.Code) }, "me")
 	c.AddressID = c.Mutate("addressCreate(input: ?) { address { id } }", Object{
 		"contact": "示例顾客", "phone": Phone, "city": "上海市", "detail": "示例路 1 号", "location": Object{"lat": 31.2304, "lng": 121.4737},
 	}).OK().Text("address.id")

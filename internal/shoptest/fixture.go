@@ -13,9 +13,12 @@ const tokens = "{ session { accessToken expiresAt } }"
 // Unique returns a name that nothing else in this shop has.
 func (s *Shop) Unique(prefix string) string { return fmt.Sprintf("%s%d", prefix, s.serial.Add(1)) }
 
-func (s *Shop) signIn(logIn func() Answer, idField string) *Client {
+// signIn returns a person at an address of their own, from which logIn is called too.
+func (s *Shop) signIn(logIn func(visitor *Client) Answer, idField string) *Client {
 	s.t.Helper()
-	c := &Client{shop: s, server: s.Server, session: &session{logIn: logIn}}
+	visitor := s.Visitor()
+	c := visitor.From(visitor.Address)
+	c.session = &session{logIn: func() Answer { return logIn(visitor) }}
 	c.ID = c.Query(idField + " { id }").OK().Text("id")
 	return c
 }
@@ -23,8 +26,8 @@ func (s *Shop) signIn(logIn func() Answer, idField string) *Client {
 // StaffLogin opens another session for a member of staff or a rider.
 func (s *Shop) StaffLogin(username string) *Client {
 	s.t.Helper()
-	return s.signIn(func() Answer {
-		return s.WithToken("").Mutate("staffLogin(username: ?, password: ?)"+tokens, username, Password)
+	return s.signIn(func(visitor *Client) Answer {
+		return visitor.Mutate("staffLogin(username: ?, password: ?)"+tokens, username, Password)
 	}, "myAccount")
 }
 

@@ -38,7 +38,7 @@ var Opening = time.Date(2026, time.March, 10, 9, 0, 0, 0, time.FixedZone("", 8*6
 
 var keys = sync.OnceValues(wechatsim.NewKeys)
 
-// Settings override a shop's environment. Rate limits are off unless they turn them on.
+// Settings override a shop's environment.
 type Settings map[string]string
 
 // A Shop is one test's shop.
@@ -54,10 +54,11 @@ type Shop struct {
 	// Unbalanced excuses a test that breaks the books on purpose.
 	Unbalanced bool
 
-	t      testing.TB
-	clock  atomic.Int64
-	serial atomic.Int64
-	worker *worker.Worker
+	t        testing.TB
+	clock    atomic.Int64
+	serial   atomic.Int64
+	visitors atomic.Int64
+	worker   *worker.Worker
 }
 
 // A Server is one of a shop's server processes.
@@ -90,7 +91,6 @@ func New(t testing.TB, overrides ...Settings) *Shop {
 		"LARDER_STORAGE_URL":    (&url.URL{Scheme: "file", Path: t.TempDir()}).String(),
 		"LARDER_VALKEY_TIMEOUT": "30s", // a busy machine is no outage
 		"LARDER_SECRET":         "a secret that only the tests ever use",
-		"LARDER_RATE_LIMITS":    "false",
 		"LARDER_SEARCH_MODEL":   "off",
 		"LARDER_BACKUPS":        "false",
 	})
@@ -104,7 +104,7 @@ func New(t testing.TB, overrides ...Settings) *Shop {
 
 	_, err = s.App.Auth.CreateAccount(t.Context(), shop.System, auth.NewAccount{Username: "owner", Name: "Owner", Password: Password, RoleID: &auth.OwnerRoleID})
 	s.Must(err)
-	s.Anyone, s.Owner = &Client{shop: s, server: s.Server}, s.StaffLogin("owner")
+	s.Anyone, s.Owner = s.Visitor(), s.StaffLogin("owner")
 	return s
 }
 

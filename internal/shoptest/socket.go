@@ -2,6 +2,7 @@ package shoptest
 
 import (
 	"context"
+	"net/http"
 	"time"
 
 	"github.com/coder/websocket"
@@ -21,7 +22,10 @@ type Socket struct {
 func (c *Client) Socket() *Socket {
 	t := c.shop.t
 	t.Helper()
-	options := &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}}
+	options := &websocket.DialOptions{
+		Subprotocols: []string{"graphql-transport-ws"},
+		HTTPHeader:   http.Header{"X-Forwarded-For": {c.Address}},
+	}
 	conn, _, err := websocket.Dial(t.Context(), c.server.URL+"/graphql", options) //nolint:bodyclose // the connection takes the body over
 	c.shop.Must(err)
 	t.Cleanup(func() { _ = conn.CloseNow() }) // the server may have closed it first

@@ -100,7 +100,7 @@ func TestAnUnpaidOrderGivesAllBackAtItsDeadlineThoughNothingRemembersIt(t *testi
 
 func TestACustomerHoldsFiveUnpaidOrdersEvenInARush(t *testing.T) {
 	t.Parallel()
-	shop := shoptest.New(t, shoptest.Settings{"LARDER_RATE_LIMITS": "true"})
+	shop := shoptest.New(t)
 	belly, buyer := shop.Product(2580, 100), shop.Customer()
 	first, both := buyer.Order(belly.Times(1)), []*shoptest.Customer{buyer, buyer.On(shop.AddServer())}
 

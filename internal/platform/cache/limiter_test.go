@@ -6,8 +6,6 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"github.com/valkey-io/valkey-go"
 )
 
 const perMinute = 5
@@ -35,40 +33,36 @@ func wantAllowed(t *testing.T, key string, calls, want int, limiters ...*Limiter
 func TestServersShareALimitThroughValkey(t *testing.T) {
 	t.Parallel()
 	url := startValkey(t, 0).URL
-	one, another := NewLimiter(open(t, url, "a:")), NewLimiter(open(t, url, "a:"))
+	one, another := NewLimiter(open(t, url, "a:"), time.Now), NewLimiter(open(t, url, "a:"), time.Now)
 
 	wantAllowed(t, "ann", 10, perMinute, one, another)
 	wantAllowed(t, "bo", 10, perMinute, one, another)
-	wantAllowed(t, "ann", 10, perMinute, NewLimiter(open(t, url, "b:")))
+	wantAllowed(t, "ann", 10, perMinute, NewLimiter(open(t, url, "b:"), time.Now))
 }
 
 func TestWindowInValkeyEndsAMinuteAfterItsFirstCall(t *testing.T) {
 	t.Parallel()
 	c := open(t, startValkey(t, 0).URL, "")
-	l := NewLimiter(c)
-	ask := func(command valkey.Completed) int64 {
-		n, err := c.client.Do(t.Context(), command).AsInt64()
-		must(t, err)
-		return n
-	}
-	wantLeft := func(most time.Duration) {
-		if ms := ask(c.client.B().Pttl().Key("rate:ann").Build()); ms <= 0 || ms > most.Milliseconds() {
-			t.Errorf("the window has %d ms left, want up to %v", ms, most)
-		}
-	}
+	now := time.Now()
+	l := NewLimiter(c, func() time.Time { return now })
 
 	wantAllowed(t, "ann", 1, 1, l)
-	wantLeft(time.Minute)
+	ms, err := c.client.Do(t.Context(), c.client.B().Pttl().Key("calls:ann").Build()).AsInt64()
+	if err != nil || ms <= 0 || ms > time.Minute.Milliseconds() {
+		t.Errorf("the count is kept for %d ms, error %v; want up to a minute", ms, err)
+	}
 
-	ask(c.client.B().Pexpire().Key("rate:ann").Milliseconds(30_000).Build())
+	now = now.Add(59 * time.Second)
 	wantAllowed(t, "ann", 10, perMinute-1, l)
-	wantLeft(30 * time.Second)
+
+	now = now.Add(time.Second)
+	wantAllowed(t, "ann", 10, perMinute, l)
 }
 
 func TestLimiterCountsAloneWhileValkeyIsAway(t *testing.T) {
 	t.Parallel()
 	server := startValkey(t, 0)
-	l := NewLimiter(open(t, server.URL, ""))
+	l := NewLimiter(open(t, server.URL, ""), time.Now)
 
 	must(t, server.Stop())
 
@@ -78,7 +72,7 @@ func TestLimiterCountsAloneWhileValkeyIsAway(t *testing.T) {
 func TestLimiterWithoutValkeyStartsAfreshEachMinute(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		l := NewLimiter(nil)
+		l := NewLimiter(nil, time.Now)
 		wantAllowed(t, "ann", 10, perMinute, l)
 		wantAllowed(t, "bo", 10, perMinute, l)
 
