@@ -1281,6 +1281,7 @@ const (
 	RefundCausePacking      RefundCause = "packing"
 	RefundCauseAfterSale    RefundCause = "after_sale"
 	RefundCauseGoodwill     RefundCause = "goodwill"
+	RefundCauseOutside      RefundCause = "outside"
 )
 
 func (e *RefundCause) Scan(src interface{}) error {
@@ -1674,6 +1675,50 @@ func (ns NullTaskStatus) Value() (driver.Value, error) {
 	return string(ns.TaskStatus), nil
 }
 
+type UnmatchedPaymentStatus string
+
+const (
+	UnmatchedPaymentStatusOpen      UnmatchedPaymentStatus = "open"
+	UnmatchedPaymentStatusRefunding UnmatchedPaymentStatus = "refunding"
+	UnmatchedPaymentStatusRefunded  UnmatchedPaymentStatus = "refunded"
+	UnmatchedPaymentStatusResolved  UnmatchedPaymentStatus = "resolved"
+)
+
+func (e *UnmatchedPaymentStatus) Scan(src interface{}) error {
+	switch s := src.(type) {
+	case []byte:
+		*e = UnmatchedPaymentStatus(s)
+	case string:
+		*e = UnmatchedPaymentStatus(s)
+	default:
+		return fmt.Errorf("unsupported scan type for UnmatchedPaymentStatus: %T", src)
+	}
+	return nil
+}
+
+type NullUnmatchedPaymentStatus struct {
+	UnmatchedPaymentStatus UnmatchedPaymentStatus `json:"unmatchedPaymentStatus"`
+	Valid                  bool                   `json:"valid"` // Valid is true if UnmatchedPaymentStatus is not NULL
+}
+
+// Scan implements the Scanner interface.
+func (ns *NullUnmatchedPaymentStatus) Scan(value interface{}) error {
+	if value == nil {
+		ns.UnmatchedPaymentStatus, ns.Valid = "", false
+		return nil
+	}
+	ns.Valid = true
+	return ns.UnmatchedPaymentStatus.Scan(value)
+}
+
+// Value implements the driver Valuer interface.
+func (ns NullUnmatchedPaymentStatus) Value() (driver.Value, error) {
+	if !ns.Valid {
+		return nil, nil
+	}
+	return string(ns.UnmatchedPaymentStatus), nil
+}
+
 type AdminAccount struct {
 	ID       uuid.UUID  `json:"id"`
 	Username string     `json:"username"`
@@ -1799,11 +1844,14 @@ type BatchStock struct {
 }
 
 type Bill struct {
-	Day         time.Time `json:"day"`
-	LineCount   int       `json:"lineCount"`
-	PaymentsFen int64     `json:"paymentsFen"`
-	RefundsFen  int64     `json:"refundsFen"`
-	MatchedAt   time.Time `json:"matchedAt"`
+	Day              time.Time `json:"day"`
+	LineCount        int       `json:"lineCount"`
+	PaymentsFen      int64     `json:"paymentsFen"`
+	RefundsFen       int64     `json:"refundsFen"`
+	MatchedAt        time.Time `json:"matchedAt"`
+	OtherPaymentsFen int64     `json:"otherPaymentsFen"`
+	OtherRefundsFen  int64     `json:"otherRefundsFen"`
+	Provisional      bool      `json:"provisional"`
 }
 
 type BillDifference struct {
@@ -2264,25 +2312,28 @@ type OutboxSchedule struct {
 }
 
 type Payment struct {
-	ID            uuid.UUID      `json:"id"`
-	PaymentNo     string         `json:"paymentNo"`
-	OrderID       uuid.UUID      `json:"orderId"`
-	UserID        uuid.UUID      `json:"userId"`
-	Channel       PaymentChannel `json:"channel"`
-	Status        PaymentStatus  `json:"status"`
-	AmountFen     int64          `json:"amountFen"`
-	PayerFen      *int64         `json:"payerFen"`
-	OwedFen       int64          `json:"owedFen"`
-	RefundedFen   int64          `json:"refundedFen"`
-	PrepayID      *string        `json:"prepayId"`
-	PrepaidAt     *time.Time     `json:"prepaidAt"`
-	TransactionID *string        `json:"transactionId"`
-	CheckAt       *time.Time     `json:"checkAt"`
-	LastError     *string        `json:"lastError"`
-	Version       int            `json:"version"`
-	CreatedAt     time.Time      `json:"createdAt"`
-	PaidAt        *time.Time     `json:"paidAt"`
-	RequestID     string         `json:"requestId"`
+	ID               uuid.UUID      `json:"id"`
+	PaymentNo        string         `json:"paymentNo"`
+	OrderID          uuid.UUID      `json:"orderId"`
+	UserID           uuid.UUID      `json:"userId"`
+	Channel          PaymentChannel `json:"channel"`
+	Status           PaymentStatus  `json:"status"`
+	AmountFen        int64          `json:"amountFen"`
+	PayerFen         *int64         `json:"payerFen"`
+	OwedFen          int64          `json:"owedFen"`
+	RefundedFen      int64          `json:"refundedFen"`
+	PrepayID         *string        `json:"prepayId"`
+	PrepaidAt        *time.Time     `json:"prepaidAt"`
+	TransactionID    *string        `json:"transactionId"`
+	CheckAt          *time.Time     `json:"checkAt"`
+	LastError        *string        `json:"lastError"`
+	Version          int            `json:"version"`
+	CreatedAt        time.Time      `json:"createdAt"`
+	PaidAt           *time.Time     `json:"paidAt"`
+	RequestID        string         `json:"requestId"`
+	Restored         bool           `json:"restored"`
+	UnbookedRefundAt *time.Time     `json:"unbookedRefundAt"`
+	UnassignedFen    int64          `json:"unassignedFen"`
 }
 
 type PaymentNotification struct {
@@ -2399,6 +2450,11 @@ type Refund struct {
 	AcceptedAt     *time.Time   `json:"acceptedAt"`
 	RefundedAt     *time.Time   `json:"refundedAt"`
 	RequestID      string       `json:"requestId"`
+	ReturnedAt     *time.Time   `json:"returnedAt"`
+}
+
+type RestoreDay struct {
+	Day time.Time `json:"day"`
 }
 
 type Review struct {
@@ -2531,6 +2587,26 @@ type TraceRecord struct {
 	Origin                *string   `json:"origin"`
 	QualityCertificate    *string   `json:"qualityCertificate"`
 	Version               int       `json:"version"`
+}
+
+type UnmatchedPayment struct {
+	ID            uuid.UUID              `json:"id"`
+	PaymentNo     string                 `json:"paymentNo"`
+	TransactionID string                 `json:"transactionId"`
+	AmountFen     int64                  `json:"amountFen"`
+	RefundedFen   int64                  `json:"refundedFen"`
+	Status        UnmatchedPaymentStatus `json:"status"`
+	Note          *string                `json:"note"`
+	LastError     *string                `json:"lastError"`
+	PaidAt        time.Time              `json:"paidAt"`
+}
+
+type UnmatchedRefund struct {
+	RefundNo   string       `json:"refundNo"`
+	PaymentID  uuid.UUID    `json:"paymentId"`
+	AmountFen  int64        `json:"amountFen"`
+	Status     RefundStatus `json:"status"`
+	AcceptedAt time.Time    `json:"acceptedAt"`
 }
 
 type UsedLimit struct {

@@ -203,6 +203,57 @@ func (q *Queries) BillDifferencesOpenByDay(ctx context.Context, days []time.Time
 	return items, nil
 }
 
+const billDifferencesResolveGone = `-- name: BillDifferencesResolveGone :exec
+UPDATE bill_differences SET note = $1::text, resolved_at = $2::timestamptz
+WHERE day = $3 AND resolved_at IS NULL AND reference <> ALL($4::text[])
+`
+
+type BillDifferencesResolveGoneParams struct {
+	Note      string    `json:"note"`
+	Now       time.Time `json:"now"`
+	Day       time.Time `json:"day"`
+	Remaining []string  `json:"remaining"`
+}
+
+// Closes a day's differences that a later match no longer finds.
+func (q *Queries) BillDifferencesResolveGone(ctx context.Context, arg BillDifferencesResolveGoneParams) error {
+	_, err := q.db.Exec(ctx, billDifferencesResolveGone,
+		arg.Note,
+		arg.Now,
+		arg.Day,
+		arg.Remaining,
+	)
+	if err != nil {
+		return fmt.Errorf("query BillDifferencesResolveGone: %w", err)
+	}
+	return nil
+}
+
+const billDifferencesResolvePayment = `-- name: BillDifferencesResolvePayment :exec
+UPDATE bill_differences SET note = $1::text, resolved_by = $2, resolved_at = $3::timestamptz
+WHERE reference = $4 AND kind = 'payment_missing_in_shop' AND resolved_at IS NULL
+`
+
+type BillDifferencesResolvePaymentParams struct {
+	Note       string     `json:"note"`
+	ResolvedBy *uuid.UUID `json:"resolvedBy"`
+	Now        time.Time  `json:"now"`
+	PaymentNo  string     `json:"paymentNo"`
+}
+
+func (q *Queries) BillDifferencesResolvePayment(ctx context.Context, arg BillDifferencesResolvePaymentParams) error {
+	_, err := q.db.Exec(ctx, billDifferencesResolvePayment,
+		arg.Note,
+		arg.ResolvedBy,
+		arg.Now,
+		arg.PaymentNo,
+	)
+	if err != nil {
+		return fmt.Errorf("query BillDifferencesResolvePayment: %w", err)
+	}
+	return nil
+}
+
 const billEntries = `-- name: BillEntries :many
 SELECT false AS refund, payment_no AS reference, amount_fen
 FROM payments
@@ -212,6 +263,11 @@ UNION ALL
 SELECT true, refund_no, amount_fen
 FROM refunds
 WHERE accepted_at >= $1::timestamptz AND accepted_at < $2::timestamptz OR refund_no = ANY($3::text[])
+UNION ALL
+SELECT false, payment_no, amount_fen
+FROM unmatched_payments WHERE status IN ('refunded', 'resolved') AND payment_no = ANY($3::text[])
+UNION ALL
+SELECT true, refund_no, amount_fen FROM unmatched_refunds WHERE refund_no = ANY($3::text[])
 `
 
 type BillEntriesParams struct {
@@ -227,6 +283,7 @@ type BillEntriesRow struct {
 }
 
 // What the shop expects on a day's bill, and whatever else of its own the bill names.
+// An unmatched payment stays a difference until staff have dealt with it.
 func (q *Queries) BillEntries(ctx context.Context, arg BillEntriesParams) ([]BillEntriesRow, error) {
 	rows, err := q.db.Query(ctx, billEntries, arg.DayStart, arg.DayEnd, arg.Named)
 	if err != nil {
@@ -247,20 +304,48 @@ func (q *Queries) BillEntries(ctx context.Context, arg BillEntriesParams) ([]Bil
 	return items, nil
 }
 
+const billFirst = `-- name: BillFirst :one
+SELECT day, line_count, payments_fen, refunds_fen, matched_at, other_payments_fen, other_refunds_fen, provisional FROM bills ORDER BY day LIMIT 1
+`
+
+func (q *Queries) BillFirst(ctx context.Context) (Bill, error) {
+	row := q.db.QueryRow(ctx, billFirst)
+	var i Bill
+	err := row.Scan(
+		&i.Day,
+		&i.LineCount,
+		&i.PaymentsFen,
+		&i.RefundsFen,
+		&i.MatchedAt,
+		&i.OtherPaymentsFen,
+		&i.OtherRefundsFen,
+		&i.Provisional,
+	)
+	if err != nil {
+		err = fmt.Errorf("query BillFirst: %w", err)
+	}
+	return i, err
+}
+
 const billSave = `-- name: BillSave :one
-INSERT INTO bills (day, line_count, payments_fen, refunds_fen, matched_at) VALUES ($1, $2, $3, $4, $5)
+INSERT INTO bills (day, line_count, payments_fen, refunds_fen, other_payments_fen, other_refunds_fen, provisional, matched_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (day) DO UPDATE
 SET line_count = excluded.line_count, payments_fen = excluded.payments_fen, refunds_fen = excluded.refunds_fen,
-    matched_at = excluded.matched_at
-RETURNING day, line_count, payments_fen, refunds_fen, matched_at
+    other_payments_fen = excluded.other_payments_fen, other_refunds_fen = excluded.other_refunds_fen,
+    provisional = excluded.provisional, matched_at = excluded.matched_at
+RETURNING day, line_count, payments_fen, refunds_fen, matched_at, other_payments_fen, other_refunds_fen, provisional
 `
 
 type BillSaveParams struct {
-	Day         time.Time `json:"day"`
-	LineCount   int       `json:"lineCount"`
-	PaymentsFen int64     `json:"paymentsFen"`
-	RefundsFen  int64     `json:"refundsFen"`
-	MatchedAt   time.Time `json:"matchedAt"`
+	Day              time.Time `json:"day"`
+	LineCount        int       `json:"lineCount"`
+	PaymentsFen      int64     `json:"paymentsFen"`
+	RefundsFen       int64     `json:"refundsFen"`
+	OtherPaymentsFen int64     `json:"otherPaymentsFen"`
+	OtherRefundsFen  int64     `json:"otherRefundsFen"`
+	Provisional      bool      `json:"provisional"`
+	MatchedAt        time.Time `json:"matchedAt"`
 }
 
 func (q *Queries) BillSave(ctx context.Context, arg BillSaveParams) (Bill, error) {
@@ -269,6 +354,9 @@ func (q *Queries) BillSave(ctx context.Context, arg BillSaveParams) (Bill, error
 		arg.LineCount,
 		arg.PaymentsFen,
 		arg.RefundsFen,
+		arg.OtherPaymentsFen,
+		arg.OtherRefundsFen,
+		arg.Provisional,
 		arg.MatchedAt,
 	)
 	var i Bill
@@ -278,6 +366,9 @@ func (q *Queries) BillSave(ctx context.Context, arg BillSaveParams) (Bill, error
 		&i.PaymentsFen,
 		&i.RefundsFen,
 		&i.MatchedAt,
+		&i.OtherPaymentsFen,
+		&i.OtherRefundsFen,
+		&i.Provisional,
 	)
 	if err != nil {
 		err = fmt.Errorf("query BillSave: %w", err)
@@ -286,7 +377,7 @@ func (q *Queries) BillSave(ctx context.Context, arg BillSaveParams) (Bill, error
 }
 
 const billsBetween = `-- name: BillsBetween :many
-SELECT day, line_count, payments_fen, refunds_fen, matched_at FROM bills WHERE day BETWEEN $1 AND $2
+SELECT day, line_count, payments_fen, refunds_fen, matched_at, other_payments_fen, other_refunds_fen, provisional FROM bills WHERE day BETWEEN $1 AND $2
 `
 
 type BillsBetweenParams struct {
@@ -309,6 +400,9 @@ func (q *Queries) BillsBetween(ctx context.Context, arg BillsBetweenParams) ([]B
 			&i.PaymentsFen,
 			&i.RefundsFen,
 			&i.MatchedAt,
+			&i.OtherPaymentsFen,
+			&i.OtherRefundsFen,
+			&i.Provisional,
 		); err != nil {
 			return nil, fmt.Errorf("query BillsBetween: %w", err)
 		}
@@ -450,10 +544,72 @@ func (q *Queries) NotificationsArchive(ctx context.Context, arg NotificationsArc
 	return result.RowsAffected(), nil
 }
 
+const ordersAwaitingPayment = `-- name: OrdersAwaitingPayment :many
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders
+WHERE status = 'created' AND total_fen > 0 AND NOT EXISTS (SELECT FROM payments p WHERE p.order_id = orders.id)
+ORDER BY id FOR NO KEY UPDATE
+`
+
+func (q *Queries) OrdersAwaitingPayment(ctx context.Context) ([]Order, error) {
+	rows, err := q.db.Query(ctx, ordersAwaitingPayment)
+	if err != nil {
+		return nil, fmt.Errorf("query OrdersAwaitingPayment: %w", err)
+	}
+	defer rows.Close()
+	items := []Order{}
+	for rows.Next() {
+		var i Order
+		if err := rows.Scan(
+			&i.ID,
+			&i.OrderNo,
+			&i.UserID,
+			&i.Status,
+			&i.Fulfilment,
+			&i.Contact,
+			&i.PhoneSealed,
+			&i.PhoneHash,
+			&i.Province,
+			&i.City,
+			&i.District,
+			&i.Detail,
+			&i.Lat,
+			&i.Lng,
+			&i.SubtotalFen,
+			&i.DiscountFen,
+			&i.DeliveryFeeFen,
+			&i.TotalFen,
+			&i.FeeWaivedFen,
+			&i.CouponID,
+			&i.SlotID,
+			&i.DeliveryWindow,
+			&i.Remark,
+			&i.CancelReason,
+			&i.Version,
+			&i.PayBy,
+			&i.CreatedAt,
+			&i.PaidAt,
+			&i.PackedAt,
+			&i.DispatchedAt,
+			&i.DeliveredAt,
+			&i.CompletedAt,
+			&i.CancelledAt,
+			&i.PhoneTailHash,
+			&i.StaffNote,
+		); err != nil {
+			return nil, fmt.Errorf("query OrdersAwaitingPayment: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query OrdersAwaitingPayment: %w", err)
+	}
+	return items, nil
+}
+
 const paymentAdd = `-- name: PaymentAdd :one
 INSERT INTO payments (id, payment_no, order_id, user_id, channel, amount_fen, check_at, created_at, request_id)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-RETURNING id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id
+RETURNING id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen
 `
 
 type PaymentAddParams struct {
@@ -501,6 +657,9 @@ func (q *Queries) PaymentAdd(ctx context.Context, arg PaymentAddParams) (Payment
 		&i.CreatedAt,
 		&i.PaidAt,
 		&i.RequestID,
+		&i.Restored,
+		&i.UnbookedRefundAt,
+		&i.UnassignedFen,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentAdd: %w", err)
@@ -509,7 +668,7 @@ func (q *Queries) PaymentAdd(ctx context.Context, arg PaymentAddParams) (Payment
 }
 
 const paymentByNo = `-- name: PaymentByNo :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id FROM payments WHERE payment_no = $1
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE payment_no = $1
 `
 
 func (q *Queries) PaymentByNo(ctx context.Context, paymentNo string) (Payment, error) {
@@ -535,6 +694,9 @@ func (q *Queries) PaymentByNo(ctx context.Context, paymentNo string) (Payment, e
 		&i.CreatedAt,
 		&i.PaidAt,
 		&i.RequestID,
+		&i.Restored,
+		&i.UnbookedRefundAt,
+		&i.UnassignedFen,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentByNo: %w", err)
@@ -543,7 +705,7 @@ func (q *Queries) PaymentByNo(ctx context.Context, paymentNo string) (Payment, e
 }
 
 const paymentByOrder = `-- name: PaymentByOrder :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id FROM payments WHERE order_id = $1
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE order_id = $1
 `
 
 func (q *Queries) PaymentByOrder(ctx context.Context, orderID uuid.UUID) (Payment, error) {
@@ -569,6 +731,9 @@ func (q *Queries) PaymentByOrder(ctx context.Context, orderID uuid.UUID) (Paymen
 		&i.CreatedAt,
 		&i.PaidAt,
 		&i.RequestID,
+		&i.Restored,
+		&i.UnbookedRefundAt,
+		&i.UnassignedFen,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentByOrder: %w", err)
@@ -577,7 +742,7 @@ func (q *Queries) PaymentByOrder(ctx context.Context, orderID uuid.UUID) (Paymen
 }
 
 const paymentFirst = `-- name: PaymentFirst :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id FROM payments ORDER BY id LIMIT 1
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments ORDER BY id LIMIT 1
 `
 
 func (q *Queries) PaymentFirst(ctx context.Context) (Payment, error) {
@@ -603,6 +768,9 @@ func (q *Queries) PaymentFirst(ctx context.Context) (Payment, error) {
 		&i.CreatedAt,
 		&i.PaidAt,
 		&i.RequestID,
+		&i.Restored,
+		&i.UnbookedRefundAt,
+		&i.UnassignedFen,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentFirst: %w", err)
@@ -611,7 +779,7 @@ func (q *Queries) PaymentFirst(ctx context.Context) (Payment, error) {
 }
 
 const paymentGet = `-- name: PaymentGet :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id FROM payments WHERE id = $1
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE id = $1
 `
 
 func (q *Queries) PaymentGet(ctx context.Context, id uuid.UUID) (Payment, error) {
@@ -637,6 +805,9 @@ func (q *Queries) PaymentGet(ctx context.Context, id uuid.UUID) (Payment, error)
 		&i.CreatedAt,
 		&i.PaidAt,
 		&i.RequestID,
+		&i.Restored,
+		&i.UnbookedRefundAt,
+		&i.UnassignedFen,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentGet: %w", err)
@@ -645,7 +816,7 @@ func (q *Queries) PaymentGet(ctx context.Context, id uuid.UUID) (Payment, error)
 }
 
 const paymentLockByOrder = `-- name: PaymentLockByOrder :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id FROM payments WHERE order_id = $1 FOR NO KEY UPDATE
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE order_id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) PaymentLockByOrder(ctx context.Context, orderID uuid.UUID) (Payment, error) {
@@ -671,6 +842,9 @@ func (q *Queries) PaymentLockByOrder(ctx context.Context, orderID uuid.UUID) (Pa
 		&i.CreatedAt,
 		&i.PaidAt,
 		&i.RequestID,
+		&i.Restored,
+		&i.UnbookedRefundAt,
+		&i.UnassignedFen,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentLockByOrder: %w", err)
@@ -681,22 +855,26 @@ func (q *Queries) PaymentLockByOrder(ctx context.Context, orderID uuid.UUID) (Pa
 const paymentSave = `-- name: PaymentSave :exec
 UPDATE payments
 SET status = $2, payer_fen = $3, owed_fen = $4, refunded_fen = $5, prepay_id = $6, prepaid_at = $7, transaction_id = $8,
-    check_at = $9, last_error = $10, paid_at = $11, version = version + 1
+    check_at = $9, last_error = $10, paid_at = $11, restored = $12, unbooked_refund_at = $13, unassigned_fen = $14,
+    version = version + 1
 WHERE id = $1
 `
 
 type PaymentSaveParams struct {
-	ID            uuid.UUID     `json:"id"`
-	Status        PaymentStatus `json:"status"`
-	PayerFen      *int64        `json:"payerFen"`
-	OwedFen       int64         `json:"owedFen"`
-	RefundedFen   int64         `json:"refundedFen"`
-	PrepayID      *string       `json:"prepayId"`
-	PrepaidAt     *time.Time    `json:"prepaidAt"`
-	TransactionID *string       `json:"transactionId"`
-	CheckAt       *time.Time    `json:"checkAt"`
-	LastError     *string       `json:"lastError"`
-	PaidAt        *time.Time    `json:"paidAt"`
+	ID               uuid.UUID     `json:"id"`
+	Status           PaymentStatus `json:"status"`
+	PayerFen         *int64        `json:"payerFen"`
+	OwedFen          int64         `json:"owedFen"`
+	RefundedFen      int64         `json:"refundedFen"`
+	PrepayID         *string       `json:"prepayId"`
+	PrepaidAt        *time.Time    `json:"prepaidAt"`
+	TransactionID    *string       `json:"transactionId"`
+	CheckAt          *time.Time    `json:"checkAt"`
+	LastError        *string       `json:"lastError"`
+	PaidAt           *time.Time    `json:"paidAt"`
+	Restored         bool          `json:"restored"`
+	UnbookedRefundAt *time.Time    `json:"unbookedRefundAt"`
+	UnassignedFen    int64         `json:"unassignedFen"`
 }
 
 func (q *Queries) PaymentSave(ctx context.Context, arg PaymentSaveParams) error {
@@ -712,6 +890,9 @@ func (q *Queries) PaymentSave(ctx context.Context, arg PaymentSaveParams) error 
 		arg.CheckAt,
 		arg.LastError,
 		arg.PaidAt,
+		arg.Restored,
+		arg.UnbookedRefundAt,
+		arg.UnassignedFen,
 	)
 	if err != nil {
 		return fmt.Errorf("query PaymentSave: %w", err)
@@ -719,8 +900,55 @@ func (q *Queries) PaymentSave(ctx context.Context, arg PaymentSaveParams) error 
 	return nil
 }
 
+const paymentsByNo = `-- name: PaymentsByNo :many
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE payment_no = ANY($1::text[])
+`
+
+func (q *Queries) PaymentsByNo(ctx context.Context, paymentNos []string) ([]Payment, error) {
+	rows, err := q.db.Query(ctx, paymentsByNo, paymentNos)
+	if err != nil {
+		return nil, fmt.Errorf("query PaymentsByNo: %w", err)
+	}
+	defer rows.Close()
+	items := []Payment{}
+	for rows.Next() {
+		var i Payment
+		if err := rows.Scan(
+			&i.ID,
+			&i.PaymentNo,
+			&i.OrderID,
+			&i.UserID,
+			&i.Channel,
+			&i.Status,
+			&i.AmountFen,
+			&i.PayerFen,
+			&i.OwedFen,
+			&i.RefundedFen,
+			&i.PrepayID,
+			&i.PrepaidAt,
+			&i.TransactionID,
+			&i.CheckAt,
+			&i.LastError,
+			&i.Version,
+			&i.CreatedAt,
+			&i.PaidAt,
+			&i.RequestID,
+			&i.Restored,
+			&i.UnbookedRefundAt,
+			&i.UnassignedFen,
+		); err != nil {
+			return nil, fmt.Errorf("query PaymentsByNo: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query PaymentsByNo: %w", err)
+	}
+	return items, nil
+}
+
 const paymentsByOrder = `-- name: PaymentsByOrder :many
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id FROM payments WHERE order_id = ANY($1::uuid[])
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE order_id = ANY($1::uuid[])
 `
 
 func (q *Queries) PaymentsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]Payment, error) {
@@ -752,6 +980,9 @@ func (q *Queries) PaymentsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]
 			&i.CreatedAt,
 			&i.PaidAt,
 			&i.RequestID,
+			&i.Restored,
+			&i.UnbookedRefundAt,
+			&i.UnassignedFen,
 		); err != nil {
 			return nil, fmt.Errorf("query PaymentsByOrder: %w", err)
 		}
@@ -769,7 +1000,7 @@ WITH due AS MATERIALIZED (
     FOR NO KEY UPDATE SKIP LOCKED
 )
 UPDATE payments SET check_at = $1::timestamptz FROM due WHERE payments.id = due.id
-RETURNING payments.id, payments.payment_no, payments.order_id, payments.user_id, payments.channel, payments.status, payments.amount_fen, payments.payer_fen, payments.owed_fen, payments.refunded_fen, payments.prepay_id, payments.prepaid_at, payments.transaction_id, payments.check_at, payments.last_error, payments.version, payments.created_at, payments.paid_at, payments.request_id
+RETURNING payments.id, payments.payment_no, payments.order_id, payments.user_id, payments.channel, payments.status, payments.amount_fen, payments.payer_fen, payments.owed_fen, payments.refunded_fen, payments.prepay_id, payments.prepaid_at, payments.transaction_id, payments.check_at, payments.last_error, payments.version, payments.created_at, payments.paid_at, payments.request_id, payments.restored, payments.unbooked_refund_at, payments.unassigned_fen
 `
 
 type PaymentsClaimParams struct {
@@ -807,6 +1038,9 @@ func (q *Queries) PaymentsClaim(ctx context.Context, arg PaymentsClaimParams) ([
 			&i.CreatedAt,
 			&i.PaidAt,
 			&i.RequestID,
+			&i.Restored,
+			&i.UnbookedRefundAt,
+			&i.UnassignedFen,
 		); err != nil {
 			return nil, fmt.Errorf("query PaymentsClaim: %w", err)
 		}
@@ -818,8 +1052,68 @@ func (q *Queries) PaymentsClaim(ctx context.Context, arg PaymentsClaimParams) ([
 	return items, nil
 }
 
+const paymentsMarkRestored = `-- name: PaymentsMarkRestored :exec
+UPDATE payments SET restored = true, check_at = CASE WHEN status = 'pending' THEN $1::timestamptz END
+WHERE channel = 'wechat' AND status <> 'closed'
+`
+
+func (q *Queries) PaymentsMarkRestored(ctx context.Context, now time.Time) error {
+	_, err := q.db.Exec(ctx, paymentsMarkRestored, now)
+	if err != nil {
+		return fmt.Errorf("query PaymentsMarkRestored: %w", err)
+	}
+	return nil
+}
+
+const paymentsRestored = `-- name: PaymentsRestored :many
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE restored AND status = 'paid' ORDER BY id DESC LIMIT $1::int
+`
+
+func (q *Queries) PaymentsRestored(ctx context.Context, maxRows int) ([]Payment, error) {
+	rows, err := q.db.Query(ctx, paymentsRestored, maxRows)
+	if err != nil {
+		return nil, fmt.Errorf("query PaymentsRestored: %w", err)
+	}
+	defer rows.Close()
+	items := []Payment{}
+	for rows.Next() {
+		var i Payment
+		if err := rows.Scan(
+			&i.ID,
+			&i.PaymentNo,
+			&i.OrderID,
+			&i.UserID,
+			&i.Channel,
+			&i.Status,
+			&i.AmountFen,
+			&i.PayerFen,
+			&i.OwedFen,
+			&i.RefundedFen,
+			&i.PrepayID,
+			&i.PrepaidAt,
+			&i.TransactionID,
+			&i.CheckAt,
+			&i.LastError,
+			&i.Version,
+			&i.CreatedAt,
+			&i.PaidAt,
+			&i.RequestID,
+			&i.Restored,
+			&i.UnbookedRefundAt,
+			&i.UnassignedFen,
+		); err != nil {
+			return nil, fmt.Errorf("query PaymentsRestored: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query PaymentsRestored: %w", err)
+	}
+	return items, nil
+}
+
 const paymentsUnpaidByNo = `-- name: PaymentsUnpaidByNo :many
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id FROM payments WHERE payment_no = ANY($1::text[]) AND status <> 'paid'
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE payment_no = ANY($1::text[]) AND status <> 'paid'
 `
 
 func (q *Queries) PaymentsUnpaidByNo(ctx context.Context, paymentNos []string) ([]Payment, error) {
@@ -851,6 +1145,9 @@ func (q *Queries) PaymentsUnpaidByNo(ctx context.Context, paymentNos []string) (
 			&i.CreatedAt,
 			&i.PaidAt,
 			&i.RequestID,
+			&i.Restored,
+			&i.UnbookedRefundAt,
+			&i.UnassignedFen,
 		); err != nil {
 			return nil, fmt.Errorf("query PaymentsUnpaidByNo: %w", err)
 		}
@@ -866,7 +1163,7 @@ const refundAdd = `-- name: RefundAdd :one
 INSERT INTO refunds (id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, replaces_id,
                      attempts, due_at, created_at, request_id)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
-RETURNING id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id
+RETURNING id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at
 `
 
 type RefundAddParams struct {
@@ -924,6 +1221,7 @@ func (q *Queries) RefundAdd(ctx context.Context, arg RefundAddParams) (Refund, e
 		&i.AcceptedAt,
 		&i.RefundedAt,
 		&i.RequestID,
+		&i.ReturnedAt,
 	)
 	if err != nil {
 		err = fmt.Errorf("query RefundAdd: %w", err)
@@ -932,7 +1230,7 @@ func (q *Queries) RefundAdd(ctx context.Context, arg RefundAddParams) (Refund, e
 }
 
 const refundByNo = `-- name: RefundByNo :one
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id FROM refunds WHERE refund_no = $1
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at FROM refunds WHERE refund_no = $1
 `
 
 func (q *Queries) RefundByNo(ctx context.Context, refundNo string) (Refund, error) {
@@ -958,6 +1256,7 @@ func (q *Queries) RefundByNo(ctx context.Context, refundNo string) (Refund, erro
 		&i.AcceptedAt,
 		&i.RefundedAt,
 		&i.RequestID,
+		&i.ReturnedAt,
 	)
 	if err != nil {
 		err = fmt.Errorf("query RefundByNo: %w", err)
@@ -981,7 +1280,7 @@ func (q *Queries) RefundCount(ctx context.Context, statuses []string) (int64, er
 }
 
 const refundGet = `-- name: RefundGet :one
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id FROM refunds WHERE id = $1
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at FROM refunds WHERE id = $1
 `
 
 func (q *Queries) RefundGet(ctx context.Context, id uuid.UUID) (Refund, error) {
@@ -1007,6 +1306,7 @@ func (q *Queries) RefundGet(ctx context.Context, id uuid.UUID) (Refund, error) {
 		&i.AcceptedAt,
 		&i.RefundedAt,
 		&i.RequestID,
+		&i.ReturnedAt,
 	)
 	if err != nil {
 		err = fmt.Errorf("query RefundGet: %w", err)
@@ -1015,7 +1315,7 @@ func (q *Queries) RefundGet(ctx context.Context, id uuid.UUID) (Refund, error) {
 }
 
 const refundList = `-- name: RefundList :many
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id FROM refunds
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at FROM refunds
 WHERE id < $1 AND (status = ANY($2::text[]::text::refund_status[]) OR cardinality($2::text[]) = 0)
 ORDER BY id DESC LIMIT $3::int
 `
@@ -1056,6 +1356,7 @@ func (q *Queries) RefundList(ctx context.Context, arg RefundListParams) ([]Refun
 			&i.AcceptedAt,
 			&i.RefundedAt,
 			&i.RequestID,
+			&i.ReturnedAt,
 		); err != nil {
 			return nil, fmt.Errorf("query RefundList: %w", err)
 		}
@@ -1068,7 +1369,7 @@ func (q *Queries) RefundList(ctx context.Context, arg RefundListParams) ([]Refun
 }
 
 const refundLock = `-- name: RefundLock :one
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id FROM refunds WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at FROM refunds WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) RefundLock(ctx context.Context, id uuid.UUID) (Refund, error) {
@@ -1094,6 +1395,7 @@ func (q *Queries) RefundLock(ctx context.Context, id uuid.UUID) (Refund, error) 
 		&i.AcceptedAt,
 		&i.RefundedAt,
 		&i.RequestID,
+		&i.ReturnedAt,
 	)
 	if err != nil {
 		err = fmt.Errorf("query RefundLock: %w", err)
@@ -1103,7 +1405,8 @@ func (q *Queries) RefundLock(ctx context.Context, id uuid.UUID) (Refund, error) 
 
 const refundSave = `-- name: RefundSave :exec
 UPDATE refunds
-SET status = $2, wechat_refund_id = $3, attempts = $4, due_at = $5, last_error = $6, accepted_at = $7, refunded_at = $8
+SET status = $2, wechat_refund_id = $3, attempts = $4, due_at = $5, last_error = $6, accepted_at = $7, refunded_at = $8,
+    returned_at = $9, refund_no = $10
 WHERE id = $1
 `
 
@@ -1116,6 +1419,8 @@ type RefundSaveParams struct {
 	LastError      *string      `json:"lastError"`
 	AcceptedAt     *time.Time   `json:"acceptedAt"`
 	RefundedAt     *time.Time   `json:"refundedAt"`
+	ReturnedAt     *time.Time   `json:"returnedAt"`
+	RefundNo       string       `json:"refundNo"`
 }
 
 func (q *Queries) RefundSave(ctx context.Context, arg RefundSaveParams) error {
@@ -1128,11 +1433,37 @@ func (q *Queries) RefundSave(ctx context.Context, arg RefundSaveParams) error {
 		arg.LastError,
 		arg.AcceptedAt,
 		arg.RefundedAt,
+		arg.ReturnedAt,
+		arg.RefundNo,
 	)
 	if err != nil {
 		return fmt.Errorf("query RefundSave: %w", err)
 	}
 	return nil
+}
+
+const refundsAcceptedByNo = `-- name: RefundsAcceptedByNo :many
+SELECT refund_no FROM refunds WHERE refund_no = ANY($1::text[]) AND accepted_at IS NOT NULL
+`
+
+func (q *Queries) RefundsAcceptedByNo(ctx context.Context, refundNos []string) ([]string, error) {
+	rows, err := q.db.Query(ctx, refundsAcceptedByNo, refundNos)
+	if err != nil {
+		return nil, fmt.Errorf("query RefundsAcceptedByNo: %w", err)
+	}
+	defer rows.Close()
+	items := []string{}
+	for rows.Next() {
+		var refund_no string
+		if err := rows.Scan(&refund_no); err != nil {
+			return nil, fmt.Errorf("query RefundsAcceptedByNo: %w", err)
+		}
+		items = append(items, refund_no)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query RefundsAcceptedByNo: %w", err)
+	}
+	return items, nil
 }
 
 const refundsAnonymise = `-- name: RefundsAnonymise :exec
@@ -1148,7 +1479,7 @@ func (q *Queries) RefundsAnonymise(ctx context.Context, orderIds []uuid.UUID) er
 }
 
 const refundsByOrder = `-- name: RefundsByOrder :many
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id FROM refunds WHERE order_id = ANY($1::uuid[]) ORDER BY id
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at FROM refunds WHERE order_id = ANY($1::uuid[]) ORDER BY id
 `
 
 func (q *Queries) RefundsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]Refund, error) {
@@ -1180,6 +1511,7 @@ func (q *Queries) RefundsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]R
 			&i.AcceptedAt,
 			&i.RefundedAt,
 			&i.RequestID,
+			&i.ReturnedAt,
 		); err != nil {
 			return nil, fmt.Errorf("query RefundsByOrder: %w", err)
 		}
@@ -1197,7 +1529,7 @@ WITH due AS MATERIALIZED (
     FOR NO KEY UPDATE SKIP LOCKED
 )
 UPDATE refunds SET due_at = $1::timestamptz FROM due WHERE refunds.id = due.id
-RETURNING refunds.id, refunds.refund_no, refunds.payment_id, refunds.order_id, refunds.user_id, refunds.after_sale_id, refunds.cause, refunds.amount_fen, refunds.reason, refunds.status, refunds.wechat_refund_id, refunds.replaces_id, refunds.attempts, refunds.due_at, refunds.last_error, refunds.created_at, refunds.accepted_at, refunds.refunded_at, refunds.request_id
+RETURNING refunds.id, refunds.refund_no, refunds.payment_id, refunds.order_id, refunds.user_id, refunds.after_sale_id, refunds.cause, refunds.amount_fen, refunds.reason, refunds.status, refunds.wechat_refund_id, refunds.replaces_id, refunds.attempts, refunds.due_at, refunds.last_error, refunds.created_at, refunds.accepted_at, refunds.refunded_at, refunds.request_id, refunds.returned_at
 `
 
 type RefundsClaimParams struct {
@@ -1235,6 +1567,7 @@ func (q *Queries) RefundsClaim(ctx context.Context, arg RefundsClaimParams) ([]R
 			&i.AcceptedAt,
 			&i.RefundedAt,
 			&i.RequestID,
+			&i.ReturnedAt,
 		); err != nil {
 			return nil, fmt.Errorf("query RefundsClaim: %w", err)
 		}
@@ -1269,4 +1602,102 @@ func (q *Queries) RefundsDate(ctx context.Context, arg RefundsDateParams) error 
 		return fmt.Errorf("query RefundsDate: %w", err)
 	}
 	return nil
+}
+
+const restoreDayAdd = `-- name: RestoreDayAdd :exec
+INSERT INTO restore_days (day) VALUES ($1) ON CONFLICT DO NOTHING
+`
+
+func (q *Queries) RestoreDayAdd(ctx context.Context, day time.Time) error {
+	_, err := q.db.Exec(ctx, restoreDayAdd, day)
+	if err != nil {
+		return fmt.Errorf("query RestoreDayAdd: %w", err)
+	}
+	return nil
+}
+
+const restoreDaysClear = `-- name: RestoreDaysClear :exec
+DELETE FROM restore_days WHERE day <= $1
+`
+
+func (q *Queries) RestoreDaysClear(ctx context.Context, lastDay time.Time) error {
+	_, err := q.db.Exec(ctx, restoreDaysClear, lastDay)
+	if err != nil {
+		return fmt.Errorf("query RestoreDaysClear: %w", err)
+	}
+	return nil
+}
+
+const unbookedRefundCount = `-- name: UnbookedRefundCount :one
+SELECT count(*) FROM payments WHERE unbooked_refund_at IS NOT NULL
+`
+
+func (q *Queries) UnbookedRefundCount(ctx context.Context) (int64, error) {
+	row := q.db.QueryRow(ctx, unbookedRefundCount)
+	var count int64
+	err := row.Scan(&count)
+	if err != nil {
+		err = fmt.Errorf("query UnbookedRefundCount: %w", err)
+	}
+	return count, err
+}
+
+const unbookedRefundList = `-- name: UnbookedRefundList :many
+SELECT p.id, p.payment_no, p.order_id, p.user_id, p.channel, p.status, p.amount_fen, p.payer_fen, p.owed_fen, p.refunded_fen, p.prepay_id, p.prepaid_at, p.transaction_id, p.check_at, p.last_error, p.version, p.created_at, p.paid_at, p.request_id, p.restored, p.unbooked_refund_at, p.unassigned_fen, o.order_no FROM payments p JOIN orders o ON o.id = p.order_id
+WHERE p.unbooked_refund_at IS NOT NULL AND p.id < $1
+ORDER BY p.id DESC LIMIT $2::int
+`
+
+type UnbookedRefundListParams struct {
+	Before  uuid.UUID `json:"before"`
+	MaxRows int       `json:"maxRows"`
+}
+
+type UnbookedRefundListRow struct {
+	Payment Payment `json:"payment"`
+	OrderNo string  `json:"orderNo"`
+}
+
+func (q *Queries) UnbookedRefundList(ctx context.Context, arg UnbookedRefundListParams) ([]UnbookedRefundListRow, error) {
+	rows, err := q.db.Query(ctx, unbookedRefundList, arg.Before, arg.MaxRows)
+	if err != nil {
+		return nil, fmt.Errorf("query UnbookedRefundList: %w", err)
+	}
+	defer rows.Close()
+	items := []UnbookedRefundListRow{}
+	for rows.Next() {
+		var i UnbookedRefundListRow
+		if err := rows.Scan(
+			&i.Payment.ID,
+			&i.Payment.PaymentNo,
+			&i.Payment.OrderID,
+			&i.Payment.UserID,
+			&i.Payment.Channel,
+			&i.Payment.Status,
+			&i.Payment.AmountFen,
+			&i.Payment.PayerFen,
+			&i.Payment.OwedFen,
+			&i.Payment.RefundedFen,
+			&i.Payment.PrepayID,
+			&i.Payment.PrepaidAt,
+			&i.Payment.TransactionID,
+			&i.Payment.CheckAt,
+			&i.Payment.LastError,
+			&i.Payment.Version,
+			&i.Payment.CreatedAt,
+			&i.Payment.PaidAt,
+			&i.Payment.RequestID,
+			&i.Payment.Restored,
+			&i.Payment.UnbookedRefundAt,
+			&i.Payment.UnassignedFen,
+			&i.OrderNo,
+		); err != nil {
+			return nil, fmt.Errorf("query UnbookedRefundList: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query UnbookedRefundList: %w", err)
+	}
+	return items, nil
 }

@@ -21,7 +21,8 @@ SELECT * FROM payments WHERE order_id = $1 FOR NO KEY UPDATE;
 -- name: PaymentSave :exec
 UPDATE payments
 SET status = $2, payer_fen = $3, owed_fen = $4, refunded_fen = $5, prepay_id = $6, prepaid_at = $7, transaction_id = $8,
-    check_at = $9, last_error = $10, paid_at = $11, version = version + 1
+    check_at = $9, last_error = $10, paid_at = $11, restored = $12, unbooked_refund_at = $13, unassigned_fen = $14,
+    version = version + 1
 WHERE id = $1;
 
 -- name: PaymentsClaim :many
@@ -31,6 +32,32 @@ WITH due AS MATERIALIZED (
 )
 UPDATE payments SET check_at = @lease_end::timestamptz FROM due WHERE payments.id = due.id
 RETURNING payments.*;
+
+-- name: OrdersAwaitingPayment :many
+SELECT * FROM orders
+WHERE status = 'created' AND total_fen > 0 AND NOT EXISTS (SELECT FROM payments p WHERE p.order_id = orders.id)
+ORDER BY id FOR NO KEY UPDATE;
+
+-- name: PaymentsMarkRestored :exec
+UPDATE payments SET restored = true, check_at = CASE WHEN status = 'pending' THEN @now::timestamptz END
+WHERE channel = 'wechat' AND status <> 'closed';
+
+-- name: PaymentsRestored :many
+SELECT * FROM payments WHERE restored AND status = 'paid' ORDER BY id DESC LIMIT @max_rows::int;
+
+-- name: RestoreDayAdd :exec
+INSERT INTO restore_days (day) VALUES ($1) ON CONFLICT DO NOTHING;
+
+-- name: RestoreDaysClear :exec
+DELETE FROM restore_days WHERE day <= @last_day;
+
+-- name: UnbookedRefundList :many
+SELECT sqlc.embed(p), o.order_no FROM payments p JOIN orders o ON o.id = p.order_id
+WHERE p.unbooked_refund_at IS NOT NULL AND p.id < @before
+ORDER BY p.id DESC LIMIT @max_rows::int;
+
+-- name: UnbookedRefundCount :one
+SELECT count(*) FROM payments WHERE unbooked_refund_at IS NOT NULL;
 
 -- name: NotificationSave :exec
 INSERT INTO payment_notifications (id, wechat_id, headers, body, verified, processed, reference, error, received_at)
@@ -69,7 +96,8 @@ SELECT * FROM refunds WHERE id = $1 FOR NO KEY UPDATE;
 
 -- name: RefundSave :exec
 UPDATE refunds
-SET status = $2, wechat_refund_id = $3, attempts = $4, due_at = $5, last_error = $6, accepted_at = $7, refunded_at = $8
+SET status = $2, wechat_refund_id = $3, attempts = $4, due_at = $5, last_error = $6, accepted_at = $7, refunded_at = $8,
+    returned_at = $9, refund_no = $10
 WHERE id = $1;
 
 -- name: RefundsAnonymise :exec
@@ -85,6 +113,9 @@ RETURNING refunds.*;
 
 -- name: RefundsByOrder :many
 SELECT * FROM refunds WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY id;
+
+-- name: RefundsAcceptedByNo :many
+SELECT refund_no FROM refunds WHERE refund_no = ANY(@refund_nos::text[]) AND accepted_at IS NOT NULL;
 
 -- name: RefundList :many
 -- The planner sees through a cast by way of text, but not through one from array to array.
@@ -105,7 +136,13 @@ WHERE channel = 'wechat' AND status = 'paid'
 UNION ALL
 SELECT true, refund_no, amount_fen
 FROM refunds
-WHERE accepted_at >= @day_start::timestamptz AND accepted_at < @day_end::timestamptz OR refund_no = ANY(@named::text[]);
+WHERE accepted_at >= @day_start::timestamptz AND accepted_at < @day_end::timestamptz OR refund_no = ANY(@named::text[])
+UNION ALL
+-- An unmatched payment stays a difference until staff have dealt with it.
+SELECT false, payment_no, amount_fen
+FROM unmatched_payments WHERE status IN ('refunded', 'resolved') AND payment_no = ANY(@named::text[])
+UNION ALL
+SELECT true, refund_no, amount_fen FROM unmatched_refunds WHERE refund_no = ANY(@named::text[]);
 
 -- name: RefundsDate :exec
 -- Moves refunds to the day whose bill lists them. The shop only guesses that day
@@ -120,15 +157,23 @@ WHERE id IN (
 -- name: PaymentsUnpaidByNo :many
 SELECT * FROM payments WHERE payment_no = ANY(@payment_nos::text[]) AND status <> 'paid';
 
+-- name: PaymentsByNo :many
+SELECT * FROM payments WHERE payment_no = ANY(@payment_nos::text[]);
+
 -- name: BillSave :one
-INSERT INTO bills (day, line_count, payments_fen, refunds_fen, matched_at) VALUES ($1, $2, $3, $4, $5)
+INSERT INTO bills (day, line_count, payments_fen, refunds_fen, other_payments_fen, other_refunds_fen, provisional, matched_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (day) DO UPDATE
 SET line_count = excluded.line_count, payments_fen = excluded.payments_fen, refunds_fen = excluded.refunds_fen,
-    matched_at = excluded.matched_at
+    other_payments_fen = excluded.other_payments_fen, other_refunds_fen = excluded.other_refunds_fen,
+    provisional = excluded.provisional, matched_at = excluded.matched_at
 RETURNING *;
 
 -- name: BillsBetween :many
 SELECT * FROM bills WHERE day BETWEEN @first_day AND @last_day;
+
+-- name: BillFirst :one
+SELECT * FROM bills ORDER BY day LIMIT 1;
 
 -- name: PaymentFirst :one
 SELECT * FROM payments ORDER BY id LIMIT 1;
@@ -142,6 +187,15 @@ SELECT * FROM bill_differences WHERE id = $1 FOR NO KEY UPDATE;
 
 -- name: BillDifferenceResolve :one
 UPDATE bill_differences SET note = $2, resolved_by = $3, resolved_at = $4 WHERE id = $1 RETURNING *;
+
+-- name: BillDifferencesResolveGone :exec
+-- Closes a day's differences that a later match no longer finds.
+UPDATE bill_differences SET note = @note::text, resolved_at = @now::timestamptz
+WHERE day = @day AND resolved_at IS NULL AND reference <> ALL(@remaining::text[]);
+
+-- name: BillDifferencesResolvePayment :exec
+UPDATE bill_differences SET note = @note::text, resolved_by = @resolved_by, resolved_at = @now::timestamptz
+WHERE reference = @payment_no AND kind = 'payment_missing_in_shop' AND resolved_at IS NULL;
 
 -- name: BillDifferenceList :many
 SELECT * FROM bill_differences

@@ -1,7 +1,7 @@
 // Package payment keeps the money that came in through WeChat Pay and went back out.
 //
 // It owns payments, payment_notifications, payment_notifications_archive,
-// refunds, bills and bill_differences.
+// refunds, bills, bill_differences, unmatched_payments, unmatched_refunds and restore_days.
 // An order has at most one payment. A payment's owed amount is the sum of its
 // refunds that WeChat has not closed, and never passes what was paid. A payment
 // or refund that is not finished always has a time at which the worker next
@@ -11,8 +11,6 @@ package payment
 import (
 	"context"
 	"errors"
-	"fmt"
-	"math/rand/v2"
 	"time"
 
 	"github.com/google/uuid"
@@ -44,11 +42,6 @@ var Life = shop.Machine[db.PaymentStatus]{
 	},
 }
 
-// newNumber returns 28 digits, the first of which tells payments from refunds.
-func newNumber(kind int, now time.Time) string {
-	return fmt.Sprintf("%d%s%03d", kind, shop.NewNumber(now), rand.IntN(1000))
-}
-
 // Lock locks the payment of a locked order, and reports whether it has one.
 func Lock(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) (p db.Payment, found bool, err error) {
 	p, err = tx.PaymentLockByOrder(ctx, orderID)
@@ -65,7 +58,7 @@ func Open(ctx context.Context, tx *shop.Tx, o db.Order) (db.Payment, error) {
 		channel = db.PaymentChannelNone
 	}
 	return tx.PaymentAdd(ctx, db.PaymentAddParams{
-		ID: shop.NewID(), PaymentNo: newNumber(1, tx.Now), OrderID: o.ID, UserID: o.UserID,
+		ID: shop.NewID(), PaymentNo: paymentNo(o.OrderNo), OrderID: o.ID, UserID: o.UserID,
 		Channel: channel, AmountFen: o.TotalFen, CheckAt: new(nextCheck(tx.Now, tx.Now, o)), CreatedAt: tx.Now,
 		RequestID: tx.RequestFor(ctx, o.ID.String()),
 	})
@@ -145,6 +138,7 @@ func save(ctx context.Context, tx *shop.Tx, p db.Payment) error {
 		ID: p.ID, Status: p.Status, PayerFen: p.PayerFen, OwedFen: p.OwedFen, RefundedFen: p.RefundedFen,
 		PrepayID: p.PrepayID, PrepaidAt: p.PrepaidAt, TransactionID: p.TransactionID,
 		CheckAt: p.CheckAt, LastError: p.LastError, PaidAt: p.PaidAt,
+		Restored: p.Restored, UnbookedRefundAt: p.UnbookedRefundAt, UnassignedFen: p.UnassignedFen,
 	})
 }
 

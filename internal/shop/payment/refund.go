@@ -53,12 +53,16 @@ func Owe(ctx context.Context, tx *shop.Tx, p *db.Payment, d Debt) (db.Refund, er
 	if err := outbox.Wake(ctx, tx, RefundQueue); err != nil {
 		return db.Refund{}, err
 	}
-	return tx.RefundAdd(ctx, newRefund(ctx, tx, *p, d))
+	number, err := freeRefundNo(ctx, tx, *p)
+	if err != nil {
+		return db.Refund{}, err
+	}
+	return tx.RefundAdd(ctx, newRefund(ctx, tx, *p, number, d))
 }
 
-func newRefund(ctx context.Context, tx *shop.Tx, p db.Payment, d Debt) db.RefundAddParams {
+func newRefund(ctx context.Context, tx *shop.Tx, p db.Payment, number string, d Debt) db.RefundAddParams {
 	return db.RefundAddParams{
-		ID: shop.NewID(), RefundNo: newNumber(2, tx.Now), PaymentID: p.ID, OrderID: p.OrderID, UserID: p.UserID,
+		ID: shop.NewID(), RefundNo: number, PaymentID: p.ID, OrderID: p.OrderID, UserID: p.UserID,
 		AfterSaleID: d.AfterSaleID, Cause: d.Cause, AmountFen: d.Fen, Reason: d.Reason, DueAt: &tx.Now, CreatedAt: tx.Now,
 		RequestID: tx.RequestFor(ctx, p.OrderID.String()),
 	}
@@ -88,9 +92,13 @@ func MoveRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, r *db.Refund, t
 		p.RefundedFen += r.AmountFen
 		return save(ctx, tx, *p)
 	case db.RefundStatusClosed:
-		again := newRefund(ctx, tx, *p, Debt{r.AmountFen, r.Cause, r.Reason, r.AfterSaleID})
+		number, err := freeRefundNo(ctx, tx, *p)
+		if err != nil {
+			return err
+		}
+		again := newRefund(ctx, tx, *p, number, Debt{r.AmountFen, r.Cause, r.Reason, r.AfterSaleID})
 		again.ReplacesID, again.Attempts, again.DueAt = &r.ID, r.Attempts, &next
-		_, err := tx.RefundAdd(ctx, again)
+		_, err = tx.RefundAdd(ctx, again)
 		return err
 	default:
 		return nil
@@ -124,6 +132,7 @@ func SaveRefund(ctx context.Context, tx *shop.Tx, r db.Refund) error {
 	return tx.RefundSave(ctx, db.RefundSaveParams{
 		ID: r.ID, Status: r.Status, WechatRefundID: r.WechatRefundID, Attempts: r.Attempts,
 		DueAt: r.DueAt, LastError: r.LastError, AcceptedAt: r.AcceptedAt, RefundedAt: r.RefundedAt,
+		ReturnedAt: r.ReturnedAt, RefundNo: r.RefundNo,
 	})
 }
 

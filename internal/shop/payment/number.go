@@ -1,0 +1,48 @@
+package payment
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/platform/rows"
+	"larder/internal/shop"
+)
+
+// WeChat can only be asked about a payment or refund by its number. So each
+// number follows from the one before it, order to payment to refund, and a
+// shop that has lost rows in a restore can still work out what to ask.
+
+// paymentNo returns the number of an order's payment: 28 digits.
+func paymentNo(orderNo string) string { return "1" + orderNo + "001" }
+
+// UnusedRefundNos yields, without end, the numbers that a payment's refunds take in turn, leaving out those in use.
+func UnusedRefundNos(paymentNo string, used []string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for n := 1; ; n++ {
+			number := fmt.Sprintf("2%s%02d", paymentNo, n)
+			if !slices.Contains(used, number) && !yield(number) {
+				return
+			}
+		}
+	}
+}
+
+// NextRefundNo returns the number that a payment's next refund takes.
+func NextRefundNo(paymentNo string, used []string) (number string) {
+	for number = range UnusedRefundNos(paymentNo, used) {
+		break
+	}
+	return number
+}
+
+// freeRefundNo is [NextRefundNo] for a locked payment.
+func freeRefundNo(ctx context.Context, tx *shop.Tx, p db.Payment) (string, error) {
+	refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{p.OrderID})
+	used := rows.Map(refunds, func(r db.Refund) string { return r.RefundNo })
+	return NextRefundNo(p.PaymentNo, used), err
+}
