@@ -10,14 +10,16 @@ import (
 func TestACancellationThatRacesThePaymentRefundsItOnce(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	belly, buyer, other := shop.Product(2580, 20), shop.Customer(), shop.AddServer()
+	belly, other := shop.Product(2580, 20), shop.AddServer()
 	var orders []*shoptest.Order
 	var racing sync.WaitGroup
 	for range 12 {
+		buyer := shop.Customer()
 		order := buyer.OrderWithCoupon(buyer.Coupon(shoptest.Object{"amountOff": 80}), belly.Times(1))
 		orders = append(orders, order.PayUnheard(order.StartPayment()))
 	}
 	for i, news := range shop.WeChat.TakeHeld() {
+		buyer := orders[i].Customer
 		racing.Go(func() {
 			if err := shop.WeChat.Deliver(t.Context(), news); err != nil {
 				t.Error(err)

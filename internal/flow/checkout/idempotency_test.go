@@ -12,7 +12,7 @@ func TestOneKeySentManyTimesToTwoServersPlacesOneOrder(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, buyer := shop.Product(2580, 2), shop.Customer()
-	both, numbers := []*shoptest.Customer{buyer, buyer.On(shop.AddServer())}, make([]string, 30)
+	both, numbers := []*shoptest.Customer{buyer, buyer.On(shop.AddServer())}, make([]string, 28)
 
 	wantCodes(t, shoptest.Rush(len(numbers), func(i int) shoptest.Answer {
 		answer := both[i%2].TryPlace(buyer.Basket(belly.Times(2)), sameKey)

@@ -21,7 +21,7 @@ func wantNoRetries(t *testing.T, shop *shoptest.Shop) {
 func TestFifteenHundredOrdersOverTwoServersBuyExactlyThreeHundredUnits(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	belly, buyers, servers := shop.Product(2580, 180), customers(shop, 25), []*shoptest.Server{shop.Server, shop.AddServer()}
+	belly, buyers, servers := shop.Product(2580, 180), customers(shop, 300), []*shoptest.Server{shop.Server, shop.AddServer()}
 	sooner := shop.Batch(belly, 120, at(2, 0, 0))
 	shop.Slot(at(0, 18, 0), 1500)
 
@@ -43,7 +43,7 @@ func TestOrdersCancellationsAndPaymentsOnTheSameRowsDoNotDeadlock(t *testing.T) 
 	const rounds = 16
 	shop := shoptest.New(t)
 	cuts := []shoptest.Product{shop.Product(100, 500), shop.Product(200, 500), shop.Product(300, 500)}
-	buyers, servers := customers(shop, 5), []*shoptest.Server{shop.Server, shop.AddServer()}
+	buyers, servers := customers(shop, 2*rounds), []*shoptest.Server{shop.Server, shop.AddServer()}
 	slots := []string{shop.Slot(at(0, 18, 0), 500), shop.Slot(at(0, 16, 0), 500)}
 	basket := func(i int) (*shoptest.Customer, object) {
 		lines := []object{cuts[0].Times(1), cuts[1].Times(1), cuts[2].Times(1)}
@@ -76,7 +76,7 @@ func TestOrdersCancellationsAndPaymentsOnTheSameRowsDoNotDeadlock(t *testing.T) 
 				return shop.Owner.Mutate(`batchAdjust(input: {batchNo: ?, delta: 1, reason: "盘点", idempotencyKey: ?})`, cuts[0].BatchNo, shop.Unique("key"))
 			})
 		for j := range 4 {
-			buyer, b := basket(i + j)
+			buyer, b := basket(rounds + (i+j)%rounds)
 			calls = append(calls, func() shoptest.Answer { return buyer.TryPlace(b) })
 		}
 	}
@@ -95,14 +95,15 @@ func TestOrdersCancellationsAndPaymentsOnTheSameRowsDoNotDeadlock(t *testing.T) 
 func TestARequestThatFailsInTheDatabaseDoesNotFailItsGroup(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	belly, buyer := shop.Product(2580, 100_000), shop.Customer()
+	belly := shop.Product(2580, 100_000)
 	shop.Exec("ALTER TABLE orders ADD CONSTRAINT planted CHECK (remark <> 'poison')")
 	shop.Log.Expect("planted")
 
 	placed := 0
 	shop.Until("a poisoned request has shared a group", func() bool {
+		buyers := customers(shop, 4)
 		codes := shoptest.Rush(20, func(i int) shoptest.Answer {
-			remark := "fine"
+			buyer, remark := buyers[i%len(buyers)], "fine"
 			if i%10 == 5 {
 				remark = "poison"
 			}

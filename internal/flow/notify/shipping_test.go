@@ -235,7 +235,7 @@ func TestAClosedAccountsMoneyIsStillReleased(t *testing.T) {
 func TestAnyRunOfFaultsEndsInOneShipment(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	buyer, belly := shop.Customer(), shop.Product(2580, 100_000)
+	belly := shop.Product(2580, 100_000)
 	faults := map[string]func(...wechatsim.Endpoint) func(){
 		"outage":      shop.WeChat.Outage,
 		"lost answer": shop.WeChat.LoseAnswers,
@@ -243,7 +243,7 @@ func TestAnyRunOfFaultsEndsInOneShipment(t *testing.T) {
 		"refusal":     func(at ...wechatsim.Endpoint) func() { return shop.WeChat.Refuse(at[0], 10060014) },
 	}
 	proptest.Check(t, func(t *rapid.T) {
-		order := handOver(shop, pickup(buyer, belly.Times(1)).Pay().Pack())
+		order := handOver(shop, pickup(shop.Customer(), belly.Times(1)).Pay().Pack())
 		before, reached := shop.WeChat.Calls(upload), false
 		for _, name := range rapid.SliceOfN(rapid.SampledFrom([]string{"outage", "lost answer", "busy", "refusal"}), 1, 3).Draw(t, "faults") {
 			end := faults[name](rapid.SampledFrom([]wechatsim.Endpoint{upload, ask}).Draw(t, "at"))

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"larder/internal/flow/reconcile"
 	"larder/internal/shoptest"
 )
 
@@ -47,7 +48,7 @@ func TestEachKindOfFaultInTheBooksIsNamed(t *testing.T) {
 		shop.Exec(change, 1)
 		wantNamed(shop, f.subject, f.what)
 		shop.Exec(change, -1)
-		shop.Owner.Query(bookCheck).Has("discrepancies.#", 0)
+		shop.CheckBooks().Has("discrepancies.#", 0)
 	}
 
 	shop.Unbalanced = true
@@ -64,7 +65,7 @@ func TestEachKindOfFaultInTheBooksIsNamed(t *testing.T) {
 }
 
 func wantNamed(shop *shoptest.Shop, subject, what string) {
-	shop.Owner.Query(bookCheck).Has(fmt.Sprintf("discrepancies.#(subject==%q)#|#(what==%q).what", subject, what), what)
+	shop.CheckBooks().Has(fmt.Sprintf("discrepancies.#(subject==%q)#|#(what==%q).what", subject, what), what)
 }
 
 func TestOrdersThatAreFlowingRaiseNoFalseAlarm(t *testing.T) {
@@ -90,7 +91,10 @@ func TestOrdersThatAreFlowingRaiseNoFalseAlarm(t *testing.T) {
 		})
 	}
 	shop.Until("every order is refunded", func() bool {
-		shop.Owner.Query(bookCheck).Has("discrepancies.#", 0)
+		report, err := reconcile.CheckBooks(t.Context(), shop.App.Env) // more often than the API allows
+		if err != nil || len(report.Discrepancies) > 0 {
+			t.Errorf("found %v, error %v", report.Discrepancies, err)
+		}
 		return t.Failed() || shop.Count("SELECT coalesce(sum(refunded_fen), 0) FROM payments") == 24*4900
 	})
 	shop.WantMoney(24*4900, 24*4900)

@@ -12,7 +12,7 @@ import (
 
 func (m mall) wantNamed(t *testing.T, what string) {
 	t.Helper()
-	found := m.Owner.Query("bookCheck { discrepancies { what } }").OK().Get("discrepancies.#.what")
+	found := m.CheckBooks().OK().Get("discrepancies.#.what")
 	if !slices.ContainsFunc(found.Array(), func(r gjson.Result) bool { return r.String() == what }) {
 		t.Errorf("the check found %s, want %q", found, what)
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"larder/internal/shoptest"
 )
@@ -22,10 +23,12 @@ func FuzzNews(f *testing.F) {
 	shop := shoptest.NewFuzzed(f)
 	shop.Log.Expect("refused a notification that WeChat Pay signed")
 	shop.WeChat.SetRefundsHeld(true)
-	belly, customer := shop.Product(2580, 100_000), shop.Customer()
+	belly := shop.Product(2580, 100_000)
 	var unpaid, paid *shoptest.Order
 	var numbers *strings.Replacer
 	prepare := func() {
+		customer := shop.Customer()
+		shop.Advance(time.Second) // the owner makes at most 60 refunds a minute
 		unpaid, paid = customer.Order(belly.Times(1)), customer.Order(belly.Times(1)).Pay()
 		unpaid.StartPayment()
 		numbers = strings.NewReplacer("$MCH", shop.Env["LARDER_PAY_MCH_ID"], "$APP", shop.Env["LARDER_WECHAT_APP_ID"],

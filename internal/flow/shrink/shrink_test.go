@@ -122,14 +122,15 @@ func TestWritingOffWhileOrdersArePlacedPaidAndCancelled(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	shop.Slot(shop.Now().Add(5*time.Hour), 1000)
-	belly, ribs, buyer := shop.Product(2580, 40), shop.Product(3980, 1000), shop.Customer()
+	belly, ribs := shop.Product(2580, 40), shop.Product(3980, 1000)
 	shop.Batch(belly, 10, shop.Now().AddDate(0, 2, 0))
 	var early []*shoptest.Order
 	for range 15 {
-		early = append(early, buyer.Order(ribs.Times(1), belly.Times(2)))
+		early = append(early, shop.Customer().Order(ribs.Times(1), belly.Times(2)))
 	}
 
 	codes := shoptest.Rush(60, func(i int) shoptest.Answer {
+		buyer := early[i/4].Customer
 		switch i % 4 {
 		case 0:
 			return adjust(shop, belly.BatchNo, -2)
