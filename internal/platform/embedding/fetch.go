@@ -26,12 +26,15 @@ type Source struct {
 	Dir  string
 	// URL is that of its repository on a hub, such as Hugging Face.
 	URL string
+	// Revision is the commit to fetch. If it is empty, all files come from the commit that is the latest when the fetch starts.
+	Revision string
 }
 
 // Fetch makes sure that the model is in its folder. Processes that share the
 // folder fetch it once, and a fetch that is cut off leaves no half of a file.
+// The files of a pinned revision are verified at each call, and replaced if they differ.
 func (s Source) Fetch(ctx context.Context) error {
-	if s.URL == "" || s.has(weightsFile) {
+	if s.URL == "" || s.isWhole() {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
@@ -44,6 +47,9 @@ func (s Source) Fetch(ctx context.Context) error {
 		return err
 	}
 	defer lock.Close()
+	if s.isWhole() {
+		return nil // another process has fetched it meanwhile
+	}
 
 	for _, name := range []string{configFile, poolingFile} {
 		if err := s.download(ctx, name); err != nil {
@@ -54,7 +60,7 @@ func (s Source) Fetch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err = s.download(ctx, sentencePieceFile); errors.Is(err, fs.ErrNotExist) {
+	if err = s.download(ctx, sentencePieceFile); errors.Is(err, fs.ErrNotExist) && pinned[s.Revision] == nil {
 		err = s.download(ctx, layout.vocabulary)
 	}
 	if err != nil {
@@ -63,16 +69,28 @@ func (s Source) Fetch(ctx context.Context) error {
 	return s.download(ctx, weightsFile) // last, since it marks the model as whole
 }
 
-func (s Source) has(name string) bool {
-	_, err := os.Stat(filepath.Join(s.Dir, name))
+func (s Source) isWhole() bool {
+	for name := range pinned[s.Revision] {
+		if !s.hasPinned(name) {
+			return false
+		}
+	}
+	_, err := os.Stat(filepath.Join(s.Dir, weightsFile))
 	return err == nil
 }
 
-func (s Source) download(ctx context.Context, name string) error {
-	if s.has(name) {
+// hasPinned reports whether a file is pinned, and is in the folder with the right content.
+func (s Source) hasPinned(name string) bool {
+	checksum := pinned[s.Revision][name]
+	return checksum != "" && check(name, filepath.Join(s.Dir, name), checksum) == nil
+}
+
+// download fetches one file. If s names no revision, it takes on the one that the hub has served.
+func (s *Source) download(ctx context.Context, name string) error {
+	if s.hasPinned(name) {
 		return nil
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.URL+"/resolve/main/"+name, nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.URL+"/resolve/"+cmp.Or(s.Revision, "main")+"/"+name, nil)
 	if err != nil {
 		return err
 	}
@@ -89,20 +107,35 @@ func (s Source) download(ctx context.Context, name string) error {
 		return fmt.Errorf("fetch %s: %s", request.URL.Redacted(), response.Status)
 	}
 
+	commit, checksum := announced(response)
+	s.Revision = cmp.Or(s.Revision, commit)
+	checksum = cmp.Or(pinned[s.Revision][name], checksum)
+
 	path := filepath.Join(s.Dir, name)
 	file, err := os.Create(path + ".part")
 	if err != nil {
 		return err
 	}
+	defer os.Remove(file.Name())
 	_, err = io.Copy(file, response.Body)
-	if err := cmp.Or(errors.Join(err, file.Sync(), file.Close()), check(name, file.Name())); err != nil {
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return fmt.Errorf("fetch %s: %w", name, err)
+	}
+	if err := check(name, file.Name(), checksum); err != nil {
 		return fmt.Errorf("fetch %s: %w", name, err)
 	}
 	return os.Rename(file.Name(), path)
 }
 
-// check keeps a proxy's own page from being stored for good as a part of the model.
-func check(name, path string) error {
+// check compares a file with its checksum. Without one, it still keeps a proxy's own page from being stored as a part of the model.
+func check(name, path, checksum string) error {
+	if checksum != "" {
+		got, err := checksumOf(path)
+		if err == nil && got != checksum {
+			return fmt.Errorf("its SHA-256 is %s, but must be %s", got, checksum)
+		}
+		return err
+	}
 	switch name {
 	case configFile, poolingFile:
 		content, err := os.ReadFile(path)
