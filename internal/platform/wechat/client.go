@@ -2,7 +2,7 @@
 //
 // That API carries the app secret, access tokens and customers' codes in its
 // URLs and may echo them in its messages, so errors from this package quote
-// neither: they are safe to log.
+// no URL, and hide such values in a message: they are safe to log.
 package wechat
 
 import (
@@ -102,11 +102,8 @@ func (c *Client) call(ctx context.Context, method, path string, query url.Values
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
-	return decode(answer, out)
-}
 
-// decode drops the JSON decoder's own errors, which can quote the answer.
-func decode(answer []byte, out any) error {
+	// The JSON decoder's own errors are dropped, since they can quote the answer.
 	var status struct {
 		Code    int    `json:"errcode"`
 		Message string `json:"errmsg"`
@@ -115,7 +112,7 @@ func decode(answer []byte, out any) error {
 		return errMalformed
 	}
 	if status.Code != 0 {
-		return newError(status.Code, status.Message)
+		return newError(status.Code, status.Message, append(valuesSent(query, body), c.cfg.AppSecret))
 	}
 	if json.Unmarshal(answer, out) != nil {
 		return errMalformed

@@ -192,3 +192,13 @@ func TestRefusalKeepsItsRequestID(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestRefusalKeepsItsMessageButNothingPrivate(t *testing.T) {
+	const field = "argument invalid! data.character_string12.value invalid"
+	echoes := []string{"private-secret", "private-code", wechatsim.OpenID("someone"), "138 0013 8000"}
+	answer := fmt.Sprintf(`{"errcode":47003,"errmsg":"%s: %s\u0000"}`, field, strings.Join(echoes, ", "))
+	_, err := scripted(t, says(answer)).Login(t.Context(), "private-code")
+	if err == nil || !strings.Contains(err.Error(), field+": ***, ***, ***, ***") || strings.Contains(err.Error(), "\x00") {
+		t.Errorf("got %v", err)
+	}
+}

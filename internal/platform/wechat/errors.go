@@ -63,14 +63,15 @@ var meanings = map[int]error{
 // package's sentinels.
 type Error struct {
 	Code      int    // WeChat's errcode
+	Message   string // its errmsg, which may name the field at fault, with all that is private hidden
 	RequestID string // the "rid" by which WeChat's support finds the call; may be empty
 }
 
-var requestID = regexp.MustCompile(`\brid: ([0-9a-f]{8}-[0-9a-f]{8}-[0-9a-f]{8})\b`)
+var requestID = regexp.MustCompile(`[\s,]*\brid: ([0-9a-f]{8}-[0-9a-f]{8}-[0-9a-f]{8})\b`)
 
-// newError keeps only the request ID of WeChat's message.
-func newError(code int, message string) *Error {
-	e := &Error{Code: code}
+// newError keeps WeChat's message, but none of the private texts that it may echo.
+func newError(code int, message string, private []string) *Error {
+	e := &Error{Code: code, Message: redact(requestID.ReplaceAllString(message, ""), private)}
 	if m := requestID.FindStringSubmatch(message); m != nil {
 		e.RequestID = m[1]
 	}
@@ -81,6 +82,9 @@ func (e *Error) Error() string {
 	text := fmt.Sprintf("errcode %d", e.Code)
 	if meaning := e.Unwrap(); meaning != nil {
 		text += ": " + meaning.Error()
+	}
+	if e.Message != "" {
+		text += fmt.Sprintf(": %q", e.Message)
 	}
 	if e.RequestID != "" {
 		text += " (rid " + e.RequestID + ")"
