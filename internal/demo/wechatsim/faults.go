@@ -15,6 +15,7 @@ const (
 	lostAnswerFault
 	probeFault
 	errcodeFault
+	mainDomainFault
 )
 
 // A fault breaks calls to some endpoints, or to all if it names none.
@@ -90,6 +91,8 @@ func (s *Simulator) serveWithFaults(e Endpoint, w http.ResponseWriter, r request
 		}
 	}
 	switch refusal := s.faultAt(e, errcodeFault); {
+	case s.faultAt(e, mainDomainFault) != nil && isAtMainPayDomain(r):
+		panic(http.ErrAbortHandler)
 	case refusal != nil:
 		writeJSON(w, http.StatusOK, errcode(refusal.errcode, "simulated refusal"))
 	case s.faultAt(e, outageFault) != nil:

@@ -31,6 +31,19 @@ func (s *Simulator) Shipments(outTradeNo string) []Shipment {
 	return nil
 }
 
+// OverdueShipments returns the numbers of the payments that have been frozen for 48 hours, for want of shipping information.
+func (s *Simulator) OverdueShipments() (outTradeNos []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for no, o := range s.books.byNo {
+		if o.paid() && len(o.Shipments) == 0 && !o.refundedInFull() && s.now().Sub(o.PaidAt) >= 48*time.Hour {
+			outTradeNos = append(outTradeNos, no)
+		}
+	}
+	slices.Sort(outTradeNos)
+	return outTradeNos
+}
+
 type shippingRequest struct {
 	OrderKey struct {
 		Type          int    `json:"order_number_type"`

@@ -104,8 +104,14 @@ func Load(getenv func(string) string) (Settings, error) {
 		Serial:     read(&r, "LARDER_PAY_SERIAL", required, "the serial number of the merchant's certificate", length(1, 64)),
 		PrivateKey: read(&r, "LARDER_PAY_PRIVATE_KEY_FILE", required, "a readable PEM file with the merchant's RSA private key", keyFile(wechatpay.ParsePrivateKey)),
 		APIv3Key:   read(&r, "LARDER_PAY_APIV3_KEY", required, "exactly 32 characters", length(32, 32)),
-		APIURL:     read(&r, "LARDER_PAY_API_URL", "https://api.mch.weixin.qq.com", expectURL, baseURL),
+		APIURL:     read(&r, "LARDER_PAY_API_URL", wechatpay.MainURL, expectURL, baseURL),
 	}
+	// A shop that is pointed at a simulator or a gateway must never fall back on the real host.
+	backupURL := optional
+	if s.Pay.APIURL == wechatpay.MainURL {
+		backupURL = wechatpay.BackupURL
+	}
+	s.Pay.BackupURL = read(&r, "LARDER_PAY_BACKUP_API_URL", backupURL, expectURL, baseURL)
 	if getenv("LARDER_PAY_PUBLIC_KEY_ID") != "" || getenv("LARDER_PAY_PUBLIC_KEY_FILE") != "" {
 		s.Pay.PublicKeyID = read(&r, "LARDER_PAY_PUBLIC_KEY_ID", required, "the id of WeChat Pay's public key", length(1, 64))
 		s.Pay.PublicKey = read(&r, "LARDER_PAY_PUBLIC_KEY_FILE", required, "a readable PEM file with WeChat Pay's RSA public key", keyFile(wechatpay.ParsePublicKey))

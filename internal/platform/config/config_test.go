@@ -153,6 +153,17 @@ func TestGivenValuesAreRead(t *testing.T) {
 	}
 }
 
+func TestOnlyTheRealPayDomainFallsBackOnTheRealBackup(t *testing.T) {
+	t.Parallel()
+	required, _ := settings(t)
+	for main, want := range map[string]string{"": "https://api2.mch.weixin.qq.com", "http://127.0.0.1:9000": "", "https://gateway.example": ""} {
+		s, err := config.Load(required.with(env{"LARDER_PAY_API_URL": main}).get)
+		if err != nil || s.Pay.BackupURL != want {
+			t.Errorf("the backup of %q is %q, error %v; want %q", main, s.Pay.BackupURL, err, want)
+		}
+	}
+}
+
 func TestEveryMissingSettingIsNamedAtOnce(t *testing.T) {
 	t.Parallel()
 	required, _ := settings(t)
@@ -212,6 +223,7 @@ func TestBadSettingsAreNamedAndNeverRepeated(t *testing.T) {
 		"LARDER_PAY_PRIVATE_KEY_FILE":     {filepath.Join(t.TempDir(), secret), good["LARDER_PAY_PUBLIC_KEY_FILE"]},
 		"LARDER_PAY_APIV3_KEY":            {secret, strings.Repeat("k", 33)},
 		"LARDER_PAY_API_URL":              badURLs,
+		"LARDER_PAY_BACKUP_API_URL":       badURLs,
 		"LARDER_PAY_PUBLIC_KEY_ID":        {tooLong},
 		"LARDER_PAY_PUBLIC_KEY_FILE":      {good["LARDER_PAY_PRIVATE_KEY_FILE"], t.TempDir()},
 		"LARDER_WECHAT_SHIPPING":          {secret},

@@ -4,8 +4,9 @@
 // Every request is signed, and no successful answer or notification is believed
 // until its signature is verified. A call therefore ends in one of three ways:
 // it worked; WeChat refused it, with an [*Error]; or nobody knows, which is
-// [ErrUnavailable]. The client never retries, but every call is safe to repeat
-// with the same arguments. Amounts are in fen.
+// [ErrUnavailable]. Every call is safe to repeat with the same arguments. The
+// client repeats one only at the other domain, if the first cannot be reached.
+// Amounts are in fen.
 package wechatpay
 
 import (
@@ -18,12 +19,12 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"time"
-
-	"larder/internal/platform/telemetry"
 )
 
 const (
+	// callTimeout is for each domain that is tried.
 	callTimeout    = 8 * time.Second
 	maxAnswerBytes = 1 << 20
 	currency       = "CNY"
@@ -46,6 +47,8 @@ type Config struct {
 	PublicKey   *rsa.PublicKey
 
 	APIURL string
+	// BackupURL leads to the same API by another route. It may be empty.
+	BackupURL string
 }
 
 // Client calls WeChat Pay for one merchant. It is safe for concurrent use.
@@ -53,11 +56,14 @@ type Client struct {
 	cfg          Config
 	http         *http.Client
 	certificates *certificateCache
+	// backupUntil is the time until which the backup domain is tried first; nil for not at all.
+	backupUntil atomic.Pointer[time.Time]
 }
 
 // New returns a client. It makes no call until one is asked of it.
 func New(cfg Config) *Client {
 	cfg.APIURL = strings.TrimRight(cfg.APIURL, "/")
+	cfg.BackupURL = strings.TrimRight(cfg.BackupURL, "/")
 	c := &Client{cfg: cfg, http: &http.Client{
 		// A signature holds for one path, and is not for other hosts to see.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -75,7 +81,7 @@ func (c *Client) MchID() string { return c.cfg.MchID }
 // call sends in as JSON, verifies the answer and decodes it into out. Either
 // may be nil.
 func (c *Client) call(ctx context.Context, method, path string, in, out any) error {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	ctx, cancel := context.WithTimeout(ctx, callTimeout*time.Duration(len(c.domains())))
 	defer cancel()
 
 	var body []byte
@@ -101,11 +107,10 @@ func (c *Client) call(ctx context.Context, method, path string, in, out any) err
 	return nil
 }
 
-// send makes a signed request and returns a 2xx answer, not yet verified. Other
+// sendTo makes a signed request to one domain and returns a 2xx answer, not yet verified. Other
 // answers become an *Error unverified, since WeChat does not sign them all.
-func (c *Client) send(ctx context.Context, method, path string, body []byte, maxBytes int64) (_ http.Header, _ []byte, err error) {
-	defer telemetry.StartCall(ctx, endpoint(path)).End(&err, ErrUnavailable)
-	req, err := http.NewRequestWithContext(ctx, method, c.cfg.APIURL+path, bytes.NewReader(body))
+func (c *Client) sendTo(ctx context.Context, domain, method, path string, body []byte, maxBytes int64) (http.Header, []byte, error) {
+	req, err := http.NewRequestWithContext(ctx, method, domain+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, nil, fmt.Errorf("build request: %w", err)
 	}
