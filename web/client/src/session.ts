@@ -11,6 +11,18 @@ import { promised } from "./wx";
  */
 const renewAfter = 14 * 60_000;
 
+/** WeChat limits wx.login for each user and each day. After a failed sign-in the next waits this long, twice as long each time. */
+const firstBackOff = 1000;
+const longestBackOff = 5 * 60_000;
+/** Sign-ins that work are limited too, in case the shop refuses every token that it gives out. */
+const signInsPerMinute = 3;
+
+interface Failure {
+  error: unknown;
+  at: number;
+  backOff: number;
+}
+
 interface Tokens {
   accessToken: string;
   refreshToken: string;
@@ -22,6 +34,8 @@ export class Session {
   private readonly storageKey: string;
   private tokens?: Tokens;
   private renewal?: Promise<string>;
+  private failure?: Failure;
+  private signedInAt: number[] = [];
 
   constructor(private readonly settings: Settings) {
     this.storageKey = `larder:${settings.url}`;
@@ -58,7 +72,24 @@ export class Session {
     return session.accessToken;
   }
 
+  /** While it is backing off, this repeats the last error and calls nobody. */
   private async signIn() {
+    const last = this.failure;
+    if (last && Math.abs(Date.now() - last.at) < last.backOff) throw last.error;
+    this.signedInAt = this.signedInAt.filter((at) => Math.abs(Date.now() - at) < 60_000);
+    if (this.signedInAt.length >= signInsPerMinute) throw ownError(this.settings, "LOGIN_FAILED", "too many sign-ins");
+    try {
+      const session = await this.logIn();
+      this.signedInAt.push(Date.now());
+      this.failure = undefined;
+      return session;
+    } catch (error) {
+      this.failure = { error, at: Date.now(), backOff: last ? Math.min(2 * last.backOff, longestBackOff) : firstBackOff };
+      throw error;
+    }
+  }
+
+  private async logIn() {
     const { code } = await promised<{ code: string }>(
       (callbacks) => {
         this.settings.wx.login(callbacks);

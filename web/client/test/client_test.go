@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"larder/internal/demo/wechatsim"
 	"larder/internal/shoptest"
 )
 
@@ -60,11 +61,18 @@ func furnish(t *testing.T, s *shoptest.Shop) map[string]string {
 func backstage(s *shoptest.Shop) http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("/cashier/", http.StripPrefix("/cashier", s.WeChat.Cashier()))
+	endOutage := func() {}
 	for pattern, do := range map[string]func(value string){
 		"/work":              func(string) { s.Work() },
 		"/hold/{value}":      func(on string) { s.WeChat.SetNotificationsHeld(on == "true") },
 		"/pack/{value}":      func(orderNo string) { s.Owner.Mutate("orderPack(orderNo: ?)", orderNo).OK() },
 		"/hand-over/{value}": func(orderNo string) { s.Owner.Mutate("orderHandOver(orderNo: ?)", orderNo).OK() },
+		"/sign-in/{value}": func(state string) {
+			endOutage()
+			if state == "down" {
+				endOutage = s.WeChat.Outage(wechatsim.EndpointLogin)
+			}
+		},
 		"/advance/{value}": func(text string) {
 			span, err := time.ParseDuration(text)
 			s.Must(err)

@@ -63,3 +63,44 @@ test("full storage does not sign the customer out", async () => {
   await client.cart();
   assert.equal(phone.count("SignIn"), 1);
 });
+
+test("while sign-in fails, wx.login is called ever more rarely", async (t) => {
+  let now = Date.now();
+  t.mock.method(Date, "now", () => now);
+  const phone = new Phone();
+  let logins = 0;
+  const client = phone.launch({
+    wx: {
+      login(options) {
+        logins++;
+        phone.wx.login(options);
+      },
+    },
+  });
+  await backstage("sign-in/down");
+  t.after(() => backstage("sign-in/up"));
+
+  for (let second = 0; second < 20; second++, now += 1000) {
+    await client.product({ id: shop.productId });
+    await assert.rejects(client.cart(), { code: "UNAVAILABLE" });
+  }
+  assert.equal(logins, 5); // after 0, 1, 3, 7 and 15 seconds
+
+  await backstage("sign-in/up");
+  now += 11_000;
+  assert.deepEqual((await client.cart()).cart.lines, []);
+  assert.equal(logins, 6);
+});
+
+test("a shop that refuses each new token does not set off a loop of sign-ins", async (t) => {
+  const now = Date.now();
+  t.mock.method(Date, "now", () => now);
+  const phone = new Phone();
+  const request: Phone["wx"]["request"] = (options) => {
+    if (options.data.includes("sessionRefresh")) options.fail({ errMsg: "request:fail" });
+    else phone.wx.request({ ...options, header: { "Content-Type": "application/json" } });
+  };
+  const client = phone.launch({ wx: { request } });
+  for (let i = 0; i < 10; i++) await assert.rejects(client.cart());
+  assert.equal(phone.count("SignIn"), 3);
+});
