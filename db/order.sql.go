@@ -354,6 +354,62 @@ func (q *Queries) OrderByNo(ctx context.Context, arg OrderByNoParams) (Order, er
 	return i, err
 }
 
+const orderByPaymentNo = `-- name: OrderByPaymentNo :one
+SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note FROM orders o JOIN payments p ON p.order_id = o.id
+WHERE p.payment_no = $1 AND (o.user_id = $2 OR $2 IS NULL)
+`
+
+type OrderByPaymentNoParams struct {
+	PaymentNo string     `json:"paymentNo"`
+	UserID    *uuid.UUID `json:"userId"`
+}
+
+func (q *Queries) OrderByPaymentNo(ctx context.Context, arg OrderByPaymentNoParams) (Order, error) {
+	row := q.db.QueryRow(ctx, orderByPaymentNo, arg.PaymentNo, arg.UserID)
+	var i Order
+	err := row.Scan(
+		&i.ID,
+		&i.OrderNo,
+		&i.UserID,
+		&i.Status,
+		&i.Fulfilment,
+		&i.Contact,
+		&i.PhoneSealed,
+		&i.PhoneHash,
+		&i.Province,
+		&i.City,
+		&i.District,
+		&i.Detail,
+		&i.Lat,
+		&i.Lng,
+		&i.SubtotalFen,
+		&i.DiscountFen,
+		&i.DeliveryFeeFen,
+		&i.TotalFen,
+		&i.FeeWaivedFen,
+		&i.CouponID,
+		&i.SlotID,
+		&i.DeliveryWindow,
+		&i.Remark,
+		&i.CancelReason,
+		&i.Version,
+		&i.PayBy,
+		&i.CreatedAt,
+		&i.PaidAt,
+		&i.PackedAt,
+		&i.DispatchedAt,
+		&i.DeliveredAt,
+		&i.CompletedAt,
+		&i.CancelledAt,
+		&i.PhoneTailHash,
+		&i.StaffNote,
+	)
+	if err != nil {
+		err = fmt.Errorf("query OrderByPaymentNo: %w", err)
+	}
+	return i, err
+}
+
 const orderCount = `-- name: OrderCount :one
 SELECT ((SELECT coalesce(sum(n), 0) FROM list_tallies
          WHERE list = 'orders' AND (kind = $1::order_status::text OR $1::order_status IS NULL))
@@ -974,45 +1030,53 @@ WITH found AS MATERIALIZED (
       AND (o.paid_at < $11::timestamptz OR $11::timestamptz IS NULL)
       AND ($12::timestamptz IS NULL OR upper(o.delivery_window) <= $12
           AND (o.status = 'paid' OR o.status IN ('packed', 'delivering') AND o.fulfilment = 'delivery'))
-      AND ($13::text IS NULL OR right(o.order_no, 6) = $13 OR o.id = ANY(array(
-          SELECT n.id FROM orders n WHERE n.order_no = $13
-          UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = $13 OR p.transaction_id = $13
-          UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = $13)))
-      AND ($14::bytea[] IS NULL
-          OR o.phone_tail_hash = ANY($14) AND ($15::bytea[] IS NULL OR o.phone_hash = ANY($15))
+      AND ($13::timestamptz IS NULL OR o.status IN ('paid', 'packed') AND o.paid_at <= $13
+          AND (upper(o.delivery_window) BETWEEN $14::timestamptz AND o.paid_at + make_interval(hours => $15::int)) IS NOT TRUE
+          AND EXISTS (SELECT FROM payments p WHERE p.order_id = o.id AND p.owed_fen < p.amount_fen))
+      AND ($16::text IS NULL OR right(o.order_no, 6) = $16 OR o.id = ANY(array(
+          SELECT n.id FROM orders n WHERE n.order_no = $16
+          UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = $16 OR p.transaction_id = $16
+          UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = $16)))
+      AND ($17::bytea[] IS NULL
+          OR o.phone_tail_hash = ANY($17) AND ($18::bytea[] IS NULL OR o.phone_hash = ANY($18))
           OR o.user_id = ANY(array(
               SELECT u.id FROM users u
-              WHERE u.phone_tail_hash = ANY($14) AND ($15::bytea[] IS NULL OR u.phone_hash = ANY($15)))))
-      AND ($16::uuid IS NULL OR EXISTS (
-          SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = $16))
-      AND ($17::text IS NULL OR o.id = ANY(array(
+              WHERE $19::boolean AND u.phone_tail_hash = ANY($17)
+                AND ($18::bytea[] IS NULL OR u.phone_hash = ANY($18)))))
+      AND ($20::uuid IS NULL OR EXISTS (
+          SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = $20))
+      AND ($21::text IS NULL OR o.id = ANY(array(
           SELECT l.order_id FROM product_batches named
           JOIN product_batches b ON b.id = named.id OR b.ancestors @> ARRAY[named.id]
           JOIN inventory_locks l ON l.batch_id = b.id
-          WHERE named.batch_no = $17)))
+          WHERE named.batch_no = $21)))
 )
 SELECT (SELECT count(*) FROM found) AS total,
        array(SELECT id FROM found WHERE id < $1::uuid ORDER BY id DESC LIMIT $2::int)::uuid[] AS ids
 `
 
 type OrderSearchParams struct {
-	Before       uuid.UUID    `json:"before"`
-	MaxRows      int          `json:"maxRows"`
-	UserID       *uuid.UUID   `json:"userId"`
-	Status       *OrderStatus `json:"status"`
-	SlotID       *uuid.UUID   `json:"slotId"`
-	PlacedFrom   *time.Time   `json:"placedFrom"`
-	LeastNo      string       `json:"leastNo"`
-	PlacedBefore *time.Time   `json:"placedBefore"`
-	GreatestNo   string       `json:"greatestNo"`
-	PaidFrom     *time.Time   `json:"paidFrom"`
-	PaidBefore   *time.Time   `json:"paidBefore"`
-	LateAt       *time.Time   `json:"lateAt"`
-	Number       *string      `json:"number"`
-	PhoneTail    [][]byte     `json:"phoneTail"`
-	Phone        [][]byte     `json:"phone"`
-	ProductID    *uuid.UUID   `json:"productId"`
-	BatchNo      *string      `json:"batchNo"`
+	Before         uuid.UUID    `json:"before"`
+	MaxRows        int          `json:"maxRows"`
+	UserID         *uuid.UUID   `json:"userId"`
+	Status         *OrderStatus `json:"status"`
+	SlotID         *uuid.UUID   `json:"slotId"`
+	PlacedFrom     *time.Time   `json:"placedFrom"`
+	LeastNo        string       `json:"leastNo"`
+	PlacedBefore   *time.Time   `json:"placedBefore"`
+	GreatestNo     string       `json:"greatestNo"`
+	PaidFrom       *time.Time   `json:"paidFrom"`
+	PaidBefore     *time.Time   `json:"paidBefore"`
+	LateAt         *time.Time   `json:"lateAt"`
+	UnshippedSince *time.Time   `json:"unshippedSince"`
+	Now            time.Time    `json:"now"`
+	HoursToShip    int          `json:"hoursToShip"`
+	Number         *string      `json:"number"`
+	PhoneTail      [][]byte     `json:"phoneTail"`
+	Phone          [][]byte     `json:"phone"`
+	BoundPhones    bool         `json:"boundPhones"`
+	ProductID      *uuid.UUID   `json:"productId"`
+	BatchNo        *string      `json:"batchNo"`
 }
 
 type OrderSearchRow struct {
@@ -1036,9 +1100,13 @@ func (q *Queries) OrderSearch(ctx context.Context, arg OrderSearchParams) (Order
 		arg.PaidFrom,
 		arg.PaidBefore,
 		arg.LateAt,
+		arg.UnshippedSince,
+		arg.Now,
+		arg.HoursToShip,
 		arg.Number,
 		arg.PhoneTail,
 		arg.Phone,
+		arg.BoundPhones,
 		arg.ProductID,
 		arg.BatchNo,
 	)
@@ -1056,17 +1124,19 @@ WITH found AS (
     WHERE o.phone_tail_hash = ANY($3::bytea[]) AND ($4::bytea[] IS NULL OR o.phone_hash = ANY($4))
     UNION
     SELECT o.id FROM users u JOIN orders o ON o.user_id = u.id
-    WHERE u.phone_tail_hash = ANY($3::bytea[]) AND ($4::bytea[] IS NULL OR u.phone_hash = ANY($4))
+    WHERE $5::boolean AND u.phone_tail_hash = ANY($3::bytea[])
+      AND ($4::bytea[] IS NULL OR u.phone_hash = ANY($4))
 )
 SELECT (SELECT count(*) FROM found) AS total,
        array(SELECT id FROM found WHERE id < $1::uuid ORDER BY id DESC LIMIT $2::int)::uuid[] AS ids
 `
 
 type OrderSearchByPhoneParams struct {
-	Before    uuid.UUID `json:"before"`
-	MaxRows   int       `json:"maxRows"`
-	PhoneTail [][]byte  `json:"phoneTail"`
-	Phone     [][]byte  `json:"phone"`
+	Before      uuid.UUID `json:"before"`
+	MaxRows     int       `json:"maxRows"`
+	PhoneTail   [][]byte  `json:"phoneTail"`
+	Phone       [][]byte  `json:"phone"`
+	BoundPhones bool      `json:"boundPhones"`
 }
 
 type OrderSearchByPhoneRow struct {
@@ -1081,6 +1151,7 @@ func (q *Queries) OrderSearchByPhone(ctx context.Context, arg OrderSearchByPhone
 		arg.MaxRows,
 		arg.PhoneTail,
 		arg.Phone,
+		arg.BoundPhones,
 	)
 	var i OrderSearchByPhoneRow
 	err := row.Scan(&i.Total, &i.IDs)

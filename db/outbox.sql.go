@@ -270,6 +270,18 @@ func (q *Queries) OutboxRetry(ctx context.Context, arg OutboxRetryParams) (Outbo
 	return i, err
 }
 
+const outboxRetryAll = `-- name: OutboxRetryAll :execrows
+UPDATE outbox_events SET status = 'pending', attempts = 0, due_at = $1 WHERE status = 'parked'
+`
+
+func (q *Queries) OutboxRetryAll(ctx context.Context, now time.Time) (int64, error) {
+	result, err := q.db.Exec(ctx, outboxRetryAll, now)
+	if err != nil {
+		return 0, fmt.Errorf("query OutboxRetryAll: %w", err)
+	}
+	return result.RowsAffected(), nil
+}
+
 const outboxWake = `-- name: OutboxWake :exec
 SELECT pg_notify('work', $1::text)
 `

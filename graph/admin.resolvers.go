@@ -22,6 +22,10 @@ func (r *mutationResolver) ParkedEventRetry(ctx context.Context, number string) 
 	return &model.EmptyPayload{}, outbox.Retry(ctx, r.app.Env, view.Of(ctx).By(), id)
 }
 
+func (r *mutationResolver) ParkedEventRetryAll(ctx context.Context) (*model.EmptyPayload, error) {
+	return &model.EmptyPayload{}, outbox.RetryAll(ctx, r.app.Env, view.Of(ctx).By())
+}
+
 func (r *queryResolver) AuditLog(ctx context.Context, target *string, action *string, operatorID *uuid.UUID, first int, after *string) (*model.Connection[model.AuditEntry], error) {
 	p, err := view.PageOfNumbers(first, after)
 	if err != nil {

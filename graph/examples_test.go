@@ -103,7 +103,8 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		"staffRoleUpdate": func() example {
 			return byOwner(object{"id": create("staffRoleCreate", "role", role()), "input": role()})
 		},
-		"staffRoleDelete": func() example { return byOwner(object{"id": create("staffRoleCreate", "role", role())}) },
+		"staffRoleDelete":     func() example { return byOwner(object{"id": create("staffRoleCreate", "role", role())}) },
+		"parkedEventRetryAll": func() example { return byOwner(object{}) },
 		"parkedEventRetry": func() example {
 			id := shop.Count(`INSERT INTO outbox_events (type, aggregate, payload, status, due_at, request_id, created_at)
 				VALUES ('schedule.prune', '', '{}', 'parked', now(), '', now()) RETURNING id`)

@@ -158,7 +158,7 @@ func (r *orderLineResolver) Batches(ctx context.Context, obj *model.OrderLine) (
 
 func (r *queryResolver) Order(ctx context.Context, orderNo string) (*model.Order, error) {
 	v := view.Of(ctx)
-	o, err := order.Find(ctx, r.app.DB, v.By(), orderNo)
+	o, err := order.FindByNumber(ctx, r.app.DB, v.By(), orderNo)
 	if errors.Is(err, order.ErrNoOrder) {
 		return nil, nil
 	}
@@ -172,10 +172,14 @@ func (r *queryResolver) Orders(ctx context.Context, status *model.OrderStatus, c
 	}
 	v := view.Of(ctx)
 	f := orZero(filter)
+	var unshipped *order.Unshipped
+	if f.ShippingDue {
+		unshipped = r.app.Notify.ShippingDue()
+	}
 	page, err := order.List(ctx, r.app.Env, v.By(), order.Filter{
 		CustomerID: customerID, Status: view.StoredOptional[db.OrderStatus](status), ProductID: f.ProductID, SlotID: f.SlotID,
 		Number: orZero(f.Number), Phone: orZero(f.Phone), BatchNo: orZero(f.BatchNo),
-		PlacedFrom: f.PlacedFrom, PlacedTo: f.PlacedTo, PaidFrom: f.PaidFrom, PaidTo: f.PaidTo, Late: f.Late,
+		PlacedFrom: f.PlacedFrom, PlacedTo: f.PlacedTo, PaidFrom: f.PaidFrom, PaidTo: f.PaidTo, Late: f.Late, Unshipped: unshipped,
 	}, p.Before, p.MaxRows)
 	return view.Connect(p, page.Orders, func(o db.Order) uuid.UUID { return o.ID }, v.Order, page.Count), err
 }

@@ -17,14 +17,14 @@ const ordersPause = time.Second
 
 // watchOrder sends an order now, and again after each change.
 func (r *Resolver) watchOrder(ctx context.Context, orderNo string) (<-chan *model.Order, error) {
-	o, err := order.Find(ctx, r.app.DB, view.Of(ctx).By(), orderNo)
+	o, err := order.FindByNumber(ctx, r.app.DB, view.Of(ctx).By(), orderNo)
 	if err != nil {
 		return nil, err
 	}
 	return watch(ctx, r, o.ID.String(), 0, func(ctx context.Context) (*model.Order, error) {
 		v := view.Of(ctx)
-		o, err := order.Find(ctx, r.app.DB, v.By(), orderNo)
-		return v.Order(o), err
+		current, err := order.Find(ctx, r.app.DB, v.By(), o.OrderNo)
+		return v.Order(current), err
 	}), nil
 }
 

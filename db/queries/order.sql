@@ -29,6 +29,10 @@ SELECT * FROM orders WHERE id = ANY(@ids::uuid[]) ORDER BY id DESC;
 -- name: OrderByNo :one
 SELECT * FROM orders WHERE order_no = @order_no AND (user_id = sqlc.narg(user_id) OR sqlc.narg(user_id) IS NULL);
 
+-- name: OrderByPaymentNo :one
+SELECT o.* FROM orders o JOIN payments p ON p.order_id = o.id
+WHERE p.payment_no = @payment_no AND (o.user_id = sqlc.narg(user_id) OR sqlc.narg(user_id) IS NULL);
+
 -- name: OrderLockByNo :one
 SELECT * FROM orders WHERE order_no = @order_no AND (user_id = sqlc.narg(user_id) OR sqlc.narg(user_id) IS NULL)
 FOR NO KEY UPDATE;
@@ -150,6 +154,9 @@ WITH found AS MATERIALIZED (
       AND (o.paid_at < sqlc.narg(paid_before)::timestamptz OR sqlc.narg(paid_before)::timestamptz IS NULL)
       AND (sqlc.narg(late_at)::timestamptz IS NULL OR upper(o.delivery_window) <= sqlc.narg(late_at)
           AND (o.status = 'paid' OR o.status IN ('packed', 'delivering') AND o.fulfilment = 'delivery'))
+      AND (sqlc.narg(unshipped_since)::timestamptz IS NULL OR o.status IN ('paid', 'packed') AND o.paid_at <= sqlc.narg(unshipped_since)
+          AND (upper(o.delivery_window) BETWEEN @now::timestamptz AND o.paid_at + make_interval(hours => @hours_to_ship::int)) IS NOT TRUE
+          AND EXISTS (SELECT FROM payments p WHERE p.order_id = o.id AND p.owed_fen < p.amount_fen))
       AND (sqlc.narg(number)::text IS NULL OR right(o.order_no, 6) = sqlc.narg(number) OR o.id = ANY(array(
           SELECT n.id FROM orders n WHERE n.order_no = sqlc.narg(number)
           UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = sqlc.narg(number) OR p.transaction_id = sqlc.narg(number)
@@ -158,7 +165,8 @@ WITH found AS MATERIALIZED (
           OR o.phone_tail_hash = ANY(sqlc.narg(phone_tail)) AND (sqlc.narg(phone)::bytea[] IS NULL OR o.phone_hash = ANY(sqlc.narg(phone)))
           OR o.user_id = ANY(array(
               SELECT u.id FROM users u
-              WHERE u.phone_tail_hash = ANY(sqlc.narg(phone_tail)) AND (sqlc.narg(phone)::bytea[] IS NULL OR u.phone_hash = ANY(sqlc.narg(phone))))))
+              WHERE @bound_phones::boolean AND u.phone_tail_hash = ANY(sqlc.narg(phone_tail))
+                AND (sqlc.narg(phone)::bytea[] IS NULL OR u.phone_hash = ANY(sqlc.narg(phone))))))
       AND (sqlc.narg(product_id)::uuid IS NULL OR EXISTS (
           SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = sqlc.narg(product_id)))
       AND (sqlc.narg(batch_no)::text IS NULL OR o.id = ANY(array(
@@ -177,7 +185,8 @@ WITH found AS (
     WHERE o.phone_tail_hash = ANY(@phone_tail::bytea[]) AND (sqlc.narg(phone)::bytea[] IS NULL OR o.phone_hash = ANY(sqlc.narg(phone)))
     UNION
     SELECT o.id FROM users u JOIN orders o ON o.user_id = u.id
-    WHERE u.phone_tail_hash = ANY(@phone_tail::bytea[]) AND (sqlc.narg(phone)::bytea[] IS NULL OR u.phone_hash = ANY(sqlc.narg(phone)))
+    WHERE @bound_phones::boolean AND u.phone_tail_hash = ANY(@phone_tail::bytea[])
+      AND (sqlc.narg(phone)::bytea[] IS NULL OR u.phone_hash = ANY(sqlc.narg(phone)))
 )
 SELECT (SELECT count(*) FROM found) AS total,
        array(SELECT id FROM found WHERE id < @before::uuid ORDER BY id DESC LIMIT @max_rows::int)::uuid[] AS ids;

@@ -39,6 +39,9 @@ UPDATE outbox_events SET status = 'pending', attempts = 0, due_at = @now
 WHERE id = @id AND status = 'parked'
 RETURNING *;
 
+-- name: OutboxRetryAll :execrows
+UPDATE outbox_events SET status = 'pending', attempts = 0, due_at = @now WHERE status = 'parked';
+
 -- name: OutboxParkedList :many
 SELECT * FROM outbox_events WHERE status = 'parked' AND id < @before ORDER BY id DESC LIMIT @max_rows::int;
 

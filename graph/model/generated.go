@@ -1127,6 +1127,8 @@ type Order struct {
 	CreatedAt time.Time `json:"createdAt"`
 	// WeChat's time of payment. Null if it was not paid before it was cancelled, or is not yet.
 	PaidAt *time.Time `json:"paidAt,omitempty"`
+	// WeChat's deadline for it to leave the shop or be collected: 48 hours after payment. Null unless WeChat is waiting for that.
+	ShipBy *time.Time `json:"shipBy,omitempty"`
 	// When it stops taking after-sales, unless its goods are recalled. Null until it is delivered.
 	AfterSaleBy *time.Time `json:"afterSaleBy,omitempty"`
 	CouponID    *uuid.UUID `json:"-"`
@@ -1164,6 +1166,7 @@ type OrderFilter struct {
 	// The number of the order, its payment or one of its refunds, or WeChat's transaction number; or the last six digits of the order's.
 	Number *string `json:"number,omitempty"`
 	// A whole number or its last four digits: the order's, or the one that its customer has bound.
+	// For staff without CUSTOMERS, only the last four digits of the order's number are compared.
 	Phone *string `json:"phone,omitempty"`
 	// A product on one of its lines.
 	ProductID *uuid.UUID `json:"productId,omitempty"`
@@ -1181,6 +1184,8 @@ type OrderFilter struct {
 	PaidTo *time.Time `json:"paidTo,omitempty"`
 	// Its slot has ended, and the shop has yet to pack or deliver it.
 	Late bool `json:"late"`
+	// Its `shipBy` is past, or under 24 hours away, and its money is frozen at WeChat. One whose slot is still to end, before `shipBy`, is left out.
+	ShippingDue bool `json:"shippingDue"`
 }
 
 // Some units of one product in an order.
@@ -1229,7 +1234,7 @@ type OrderLineInput struct {
 
 // The outcome of a mutation that returns an order.
 type OrderPayload struct {
-	// Null when the mutation was refused.
+	// Null when the mutation was refused, and for staff who may not read orders.
 	Order *Order `json:"order,omitempty"`
 	// Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
@@ -3058,7 +3063,7 @@ func (e NoticeKind) MarshalGQL(w io.Writer) {
 type NoticeStatus string
 
 const (
-	// It is being tried. After ten failures it waits among the parked events.
+	// It is being tried, for as long as WeChat is away. After ten other failures it waits among the parked events.
 	NoticeStatusPending NoticeStatus = "PENDING"
 	// WeChat has taken it.
 	NoticeStatusSent NoticeStatus = "SENT"
@@ -3066,7 +3071,7 @@ const (
 	NoticeStatusDeclined NoticeStatus = "DECLINED"
 	// WeChat refuses it for good.
 	NoticeStatusFailed NoticeStatus = "FAILED"
-	// By its turn the account was closed, the template gone, or the order cancelled.
+	// By its turn the account was closed, the template gone, or the order cancelled or long since delivered.
 	NoticeStatusSkipped NoticeStatus = "SKIPPED"
 )
 
@@ -4165,8 +4170,10 @@ const (
 	UserErrorCodeKeyReused UserErrorCode = "KEY_REUSED"
 	// The password, code or refresh token is wrong.
 	UserErrorCodeBadCredentials UserErrorCode = "BAD_CREDENTIALS"
-	// The account is suspended, or locked after wrong passwords.
+	// The account is suspended, or the caller must wait after wrong passwords.
 	UserErrorCodeAccountLocked UserErrorCode = "ACCOUNT_LOCKED"
+	// It would grant, or take from someone, a permission that the caller does not hold.
+	UserErrorCodeForbidden UserErrorCode = "FORBIDDEN"
 	// The product is off the shelf, or the batch is expired or recalled.
 	UserErrorCodeNotOnSale UserErrorCode = "NOT_ON_SALE"
 	// Too few are left.
@@ -4200,6 +4207,7 @@ var AllUserErrorCode = []UserErrorCode{
 	UserErrorCodeKeyReused,
 	UserErrorCodeBadCredentials,
 	UserErrorCodeAccountLocked,
+	UserErrorCodeForbidden,
 	UserErrorCodeNotOnSale,
 	UserErrorCodeOutOfStock,
 	UserErrorCodeLimitReached,
@@ -4215,7 +4223,7 @@ var AllUserErrorCode = []UserErrorCode{
 
 func (e UserErrorCode) IsValid() bool {
 	switch e {
-	case UserErrorCodeInvalid, UserErrorCodeNotFound, UserErrorCodeTaken, UserErrorCodeWrongState, UserErrorCodeStaleVersion, UserErrorCodeKeyReused, UserErrorCodeBadCredentials, UserErrorCodeAccountLocked, UserErrorCodeNotOnSale, UserErrorCodeOutOfStock, UserErrorCodeLimitReached, UserErrorCodePriceChanged, UserErrorCodeCouponUnusable, UserErrorCodeNotEnoughPoints, UserErrorCodeOutOfZone, UserErrorCodeBelowMinimum, UserErrorCodeSlotUnavailable, UserErrorCodeRefundTooLarge, UserErrorCodeNeedsConfirmation:
+	case UserErrorCodeInvalid, UserErrorCodeNotFound, UserErrorCodeTaken, UserErrorCodeWrongState, UserErrorCodeStaleVersion, UserErrorCodeKeyReused, UserErrorCodeBadCredentials, UserErrorCodeAccountLocked, UserErrorCodeForbidden, UserErrorCodeNotOnSale, UserErrorCodeOutOfStock, UserErrorCodeLimitReached, UserErrorCodePriceChanged, UserErrorCodeCouponUnusable, UserErrorCodeNotEnoughPoints, UserErrorCodeOutOfZone, UserErrorCodeBelowMinimum, UserErrorCodeSlotUnavailable, UserErrorCodeRefundTooLarge, UserErrorCodeNeedsConfirmation:
 		return true
 	}
 	return false

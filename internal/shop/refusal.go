@@ -25,6 +25,7 @@ const (
 	KeyReused         Code = "KEY_REUSED"
 	BadCredentials    Code = "BAD_CREDENTIALS"
 	AccountLocked     Code = "ACCOUNT_LOCKED"
+	Forbidden         Code = "FORBIDDEN"
 	NotOnSale         Code = "NOT_ON_SALE"
 	OutOfStock        Code = "OUT_OF_STOCK"
 	LimitReached      Code = "LIMIT_REACHED"

@@ -914,6 +914,29 @@ func (ec *executionContext) fieldContext_Order_paidAt(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Order", field, false, false, "DateTime")
 }
 
+func (ec *executionContext) _Order_shipBy(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Order_shipBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ShipBy, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Order_shipBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Order", field, false, false, "DateTime")
+}
+
 func (ec *executionContext) _Order_afterSaleBy(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1815,7 +1838,30 @@ func (ec *executionContext) _OrderPayload_order(ctx context.Context, field graph
 		func(ctx context.Context) (any, error) {
 			return obj.Order, nil
 		},
-		nil,
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				roles, err := ec.unmarshalNRole2ᚕlarderᚋgraphᚋmodelᚐRoleᚄ(ctx, []any{"CUSTOMER", "STAFF"})
+				if err != nil {
+					var zeroVal *model.Order
+					return zeroVal, err
+				}
+				can, err := ec.unmarshalOPermission2ᚖlarderᚋgraphᚋmodelᚐPermission(ctx, "ORDERS")
+				if err != nil {
+					var zeroVal *model.Order
+					return zeroVal, err
+				}
+				if ec.Directives.Auth == nil {
+					var zeroVal *model.Order
+					return zeroVal, errors.New("directive auth is not implemented")
+				}
+				return ec.Directives.Auth(ctx, obj, directive0, roles, can)
+			}
+
+			next = directive1
+			return next
+		},
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Order) graphql.Marshaler {
 			return ec.marshalOOrder2ᚖlarderᚋgraphᚋmodelᚐOrder(ctx, selections, v)
 		},
@@ -2100,8 +2146,11 @@ func (ec *executionContext) unmarshalInputOrderFilter(ctx context.Context, obj a
 	if _, present := asMap["late"]; !present {
 		asMap["late"] = false
 	}
+	if _, present := asMap["shippingDue"]; !present {
+		asMap["shippingDue"] = false
+	}
 
-	fieldsInOrder := [...]string{"number", "phone", "productId", "batchNo", "slotId", "placedFrom", "placedTo", "paidFrom", "paidTo", "late"}
+	fieldsInOrder := [...]string{"number", "phone", "productId", "batchNo", "slotId", "placedFrom", "placedTo", "paidFrom", "paidTo", "late", "shippingDue"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -2178,6 +2227,13 @@ func (ec *executionContext) unmarshalInputOrderFilter(ctx context.Context, obj a
 				return it, err
 			}
 			it.Late = data
+		case "shippingDue":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("shippingDue"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ShippingDue = data
 		}
 	}
 	return it, nil
@@ -2579,6 +2635,11 @@ func (ec *executionContext) _Order(ctx context.Context, sel ast.SelectionSet, ob
 			}
 		case "paidAt":
 			out.Values[i] = ec._Order_paidAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "shipBy":
+			out.Values[i] = ec._Order_shipBy(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}

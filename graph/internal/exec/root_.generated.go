@@ -229,22 +229,24 @@ func newExecutionContext(
 
 var sources = []*ast.Source{
 	{Name: "../../../schema/admin.graphqls", Input: `extend type Query {
-  "What staff and riders have done, newest first. ` + "`" + `target` + "`" + ` and ` + "`" + `action` + "`" + ` match whole."
+  "What staff and riders have done, and the wrong passwords tried (staffLoginFailed), newest first. ` + "`" + `target` + "`" + ` and ` + "`" + `action` + "`" + ` match whole."
   auditLog(target: String, action: String, operatorId: ID, first: Int! = 20, after: String): AuditEntryConnection! @auth(roles: [STAFF], can: ADMIN)
-  "Background work that has failed ten times and waits for staff, newest first."
+  "Background work that has failed ten times and waits for staff, newest first. What fails because a service is away is retried without end, and is not here."
   parkedEvents(first: Int! = 20, after: String): ParkedEventConnection! @auth(roles: [STAFF], can: ADMIN)
 }
 
 extend type Mutation {
   "Gives a parked event ten more attempts."
   parkedEventRetry(number: String!): EmptyPayload! @auth(roles: [STAFF], can: ADMIN)
+  "Gives every parked event ten more attempts. Safe to repeat."
+  parkedEventRetryAll: EmptyPayload! @auth(roles: [STAFF], can: ADMIN)
 }
 
 "One change, written in the same transaction as the change itself."
 type AuditEntry {
   "Opaque, and never reused."
   id: ID!
-  "Who made it. Null for the command line."
+  "Who made it. Null for the command line, and for a failed sign-in."
   operator: StaffAccount
   "The mutation's name, such as productUpdate."
   action: String!
@@ -1926,7 +1928,7 @@ type MessageTemplate {
 
 "What has become of a subscribe message."
 enum NoticeStatus {
-  "It is being tried. After ten failures it waits among the parked events."
+  "It is being tried, for as long as WeChat is away. After ten other failures it waits among the parked events."
   PENDING
   "WeChat has taken it."
   SENT
@@ -1934,7 +1936,7 @@ enum NoticeStatus {
   DECLINED
   "WeChat refuses it for good."
   FAILED
-  "By its turn the account was closed, the template gone, or the order cancelled."
+  "By its turn the account was closed, the template gone, or the order cancelled or long since delivered."
   SKIPPED
 }
 
@@ -2007,7 +2009,7 @@ type ShippingReportPayload {
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/order.graphqls", Input: `extend type Query {
-  "Null when there is no such order, or it is another customer's."
+  "By its number or its payment's, which WeChat's order pages pass. Null when there is no such order, or it is another customer's."
   order(orderNo: String!): Order @auth(roles: [CUSTOMER, STAFF], can: ORDERS)
   "Newest first. ` + "`" + `customerId` + "`" + ` is for staff."
   orders(status: OrderStatus, customerId: ID, filter: OrderFilter, first: Int! = 20, after: String): OrderConnection!
@@ -2109,6 +2111,8 @@ type Order {
   createdAt: DateTime!
   "WeChat's time of payment. Null if it was not paid before it was cancelled, or is not yet."
   paidAt: DateTime
+  "WeChat's deadline for it to leave the shop or be collected: 48 hours after payment. Null unless WeChat is waiting for that."
+  shipBy: DateTime
   "When it stops taking after-sales, unless its goods are recalled. Null until it is delivered."
   afterSaleBy: DateTime
   "Null until a payment has been started."
@@ -2265,7 +2269,10 @@ type OrderEvent {
 input OrderFilter {
   "The number of the order, its payment or one of its refunds, or WeChat's transaction number; or the last six digits of the order's."
   number: String
-  "A whole number or its last four digits: the order's, or the one that its customer has bound."
+  """
+  A whole number or its last four digits: the order's, or the one that its customer has bound.
+  For staff without CUSTOMERS, only the last four digits of the order's number are compared.
+  """
   phone: String
   "A product on one of its lines."
   productId: ID
@@ -2283,6 +2290,8 @@ input OrderFilter {
   paidTo: Date
   "Its slot has ended, and the shop has yet to pack or deliver it."
   late: Boolean! = false
+  "Its ` + "`" + `shipBy` + "`" + ` is past, or under 24 hours away, and its money is frozen at WeChat. One whose slot is still to end, before ` + "`" + `shipBy` + "`" + `, is left out."
+  shippingDue: Boolean! = false
 }
 
 "Changes to an order. All but the staff note must come before it is delivered."
@@ -2357,8 +2366,8 @@ type OrderConnection {
 
 "The outcome of a mutation that returns an order."
 type OrderPayload {
-  "Null when the mutation was refused."
-  order: Order
+  "Null when the mutation was refused, and for staff who may not read orders."
+  order: Order @auth(roles: [CUSTOMER, STAFF], can: ORDERS)
   "Empty when it took effect."
   userErrors: [UserError!]!
 }
@@ -3115,8 +3124,10 @@ enum UserErrorCode {
   KEY_REUSED
   "The password, code or refresh token is wrong."
   BAD_CREDENTIALS
-  "The account is suspended, or locked after wrong passwords."
+  "The account is suspended, or the caller must wait after wrong passwords."
   ACCOUNT_LOCKED
+  "It would grant, or take from someone, a permission that the caller does not hold."
+  FORBIDDEN
   "The product is off the shelf, or the batch is expired or recalled."
   NOT_ON_SALE
   "Too few are left."
@@ -3295,7 +3306,10 @@ type SynonymPayload {
 	{Name: "../../../schema/session.graphqls", Input: `extend type Mutation {
   "Exchanges the code from wx.login for a session. The first call registers the customer."
   customerLogin(code: String!): SessionPayload! @public @rateLimit(scope: "login", perMinute: 60)
-  "For staff and riders. Five wrong passwords in a row lock the account for 15 minutes."
+  """
+  For staff and riders. After five wrong passwords for a username, the caller's address must wait (ACCOUNT_LOCKED) for a minute,
+  and twice as long after each further one, up to 15 minutes. Other addresses are not held up. An unknown username is answered alike.
+  """
   staffLogin(username: String!, password: String!): SessionPayload! @public @rateLimit(scope: "password", perMinute: 20)
   "Exchanges a refresh token for a new pair. Each works once; using one again later ends its session."
   sessionRefresh(refreshToken: String!): SessionPayload! @public @rateLimit(scope: "refresh", perMinute: 120)
@@ -3445,19 +3459,19 @@ type SheetExportPayload {
 }
 
 extend type Mutation {
-  "Adds a member of staff or, without a role, a rider."
+  "Adds a member of staff or, without a role, a rider. The caller must hold every permission of the role, and for a rider DELIVERY."
   staffCreate(input: StaffCreateInput!): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
-  "Changes the name or role given. A new role holds from the person's next request."
+  "Changes the name or role given. A new role holds from the person's next request. The caller must hold every permission of both roles."
   staffUpdate(id: ID!, name: String, roleId: ID, version: Int): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
-  "Suspends or reinstates a member of staff or a rider. The last administrator cannot be suspended."
+  "Suspends or reinstates a member of staff or a rider who holds no more than the caller. The last administrator cannot be suspended."
   staffStatusSet(id: ID!, status: AccountStatus!, reason: String!): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
-  "Sets another's password, lifts their lock-out and ends their sessions."
+  "Sets the password of someone who holds no more than the caller, forgets their wrong passwords and ends their sessions."
   staffPasswordReset(id: ID!, password: String!): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
-  "Adds a role."
+  "Adds a role, of permissions that the caller holds."
   staffRoleCreate(input: StaffRoleInput!): StaffRolePayload! @auth(roles: [STAFF], can: ADMIN)
-  "Replaces a role's name and permissions, for all who have it, at once."
+  "Replaces a role's name and permissions, for all who have it, at once. The caller must hold both the old ones and the new."
   staffRoleUpdate(id: ID!, input: StaffRoleInput!, version: Int): StaffRolePayload! @auth(roles: [STAFF], can: ADMIN)
-  "Removes a role that nobody has."
+  "Removes a role that nobody has, and whose permissions the caller holds."
   staffRoleDelete(id: ID!): EmptyPayload! @auth(roles: [STAFF], can: ADMIN)
 }
 
@@ -5079,6 +5093,8 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_createdAt(ctx, field)
 	case "paidAt":
 		return ec.fieldContext_Order_paidAt(ctx, field)
+	case "shipBy":
+		return ec.fieldContext_Order_shipBy(ctx, field)
 	case "afterSaleBy":
 		return ec.fieldContext_Order_afterSaleBy(ctx, field)
 	case "payment":

@@ -22,6 +22,7 @@ import (
 
 type MutationResolver interface {
 	ParkedEventRetry(ctx context.Context, number string) (*model.EmptyPayload, error)
+	ParkedEventRetryAll(ctx context.Context) (*model.EmptyPayload, error)
 	AfterSaleApply(ctx context.Context, input model.AfterSaleApplyInput) (*model.AfterSalePayload, error)
 	AfterSaleWithdraw(ctx context.Context, id uuid.UUID) (*model.AfterSalePayload, error)
 	AfterSaleReply(ctx context.Context, id uuid.UUID, text string) (*model.AfterSalePayload, error)
@@ -3817,6 +3818,61 @@ func (ec *executionContext) fieldContext_Mutation_parkedEventRetry(ctx context.C
 	if fc.Args, err = ec.field_Mutation_parkedEventRetry_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_parkedEventRetryAll(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_parkedEventRetryAll(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Mutation().ParkedEventRetryAll(ctx)
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				roles, err := ec.unmarshalNRole2ᚕlarderᚋgraphᚋmodelᚐRoleᚄ(ctx, []any{"STAFF"})
+				if err != nil {
+					var zeroVal *model.EmptyPayload
+					return zeroVal, err
+				}
+				can, err := ec.unmarshalOPermission2ᚖlarderᚋgraphᚋmodelᚐPermission(ctx, "ADMIN")
+				if err != nil {
+					var zeroVal *model.EmptyPayload
+					return zeroVal, err
+				}
+				if ec.Directives.Auth == nil {
+					var zeroVal *model.EmptyPayload
+					return zeroVal, errors.New("directive auth is not implemented")
+				}
+				return ec.Directives.Auth(ctx, nil, directive0, roles, can)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.EmptyPayload) graphql.Marshaler {
+			return ec.marshalNEmptyPayload2ᚖlarderᚋgraphᚋmodelᚐEmptyPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_parkedEventRetryAll(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EmptyPayload(ctx, field)
+		},
 	}
 	return fc, nil
 }
@@ -16126,6 +16182,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "parkedEventRetry":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_parkedEventRetry(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "parkedEventRetryAll":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_parkedEventRetryAll(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++

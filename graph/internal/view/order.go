@@ -58,6 +58,7 @@ func (v *View) Order(o db.Order) *model.Order {
 		Subtotal: o.SubtotalFen, Discount: o.DiscountFen, DeliveryFee: o.DeliveryFeeFen, Total: o.TotalFen,
 		Remark: o.Remark, StaffNote: o.StaffNote, Version: o.Version, CancelReason: o.CancelReason,
 		CreatedAt: o.CreatedAt, PayBy: o.PayBy, PaidAt: o.PaidAt, AfterSaleBy: v.app.AfterSales.Deadline(o),
+		ShipBy: v.app.Notify.ShipBy(o),
 	}
 	if o.Contact != nil {
 		order.Address = &model.AddressSnapshot{

@@ -3,6 +3,7 @@ package order
 import (
 	"cmp"
 	"context"
+	"errors"
 	"regexp"
 	"strings"
 	"time"
@@ -28,12 +29,33 @@ type Filter struct {
 	// Number is that of the order, its payment or a refund, or WeChat's for the payment; or the order's last six digits.
 	Number string
 	// Phone is a whole number or its last four digits: the order's, or the one that its customer has bound.
+	// Staff who see only masked numbers search only by the last four digits of the order's.
 	Phone   string
 	BatchNo string
 	// These are the shop's days, both ends included.
 	PlacedFrom, PlacedTo, PaidFrom, PaidTo *time.Time
 	// Late keeps the orders whose slots have ended, and that the shop has yet to pack or deliver.
 	Late bool
+	// Unshipped, if not nil, keeps the orders that have waited long to leave the shop.
+	Unshipped *Unshipped
+}
+
+// Unshipped describes the orders that are still in the shop, and of whose payment the shop keeps something.
+type Unshipped struct {
+	// PaidBy is the latest time of payment.
+	PaidBy time.Time
+	// Allowed is the time from payment to the deadline. An order whose slot is still to end within it is left out.
+	Allowed time.Duration
+}
+
+// FindByNumber is [Find] for the number of an order or of its payment, which is the one that WeChat's pages pass.
+func FindByNumber(ctx context.Context, q *db.Queries, by shop.Actor, number string) (db.Order, error) {
+	o, err := Find(ctx, q, by, number)
+	if !errors.Is(err, ErrNoOrder) {
+		return o, err
+	}
+	o, err = q.OrderByPaymentNo(ctx, db.OrderByPaymentNoParams{PaymentNo: number, UserID: by.Scope()})
+	return o, shop.IfMissing(err, ErrNoOrder)
 }
 
 // A Page is some of the orders that a filter finds, newest first.
@@ -66,9 +88,16 @@ func List(ctx context.Context, env *shop.Env, by shop.Actor, f Filter, before uu
 	if err != nil {
 		return Page{}, err
 	}
+	// A search must not tell what the mask hides, or trying each number in turn would recover it.
+	terms.BoundPhones = by.Role == shop.Customer || by.Can(db.PermissionCustomers)
+	if !terms.BoundPhones {
+		terms.Phone = nil
+	}
 	if f == (Filter{Phone: f.Phone}) && terms.PhoneTail != nil {
 		return search(ctx, env, func(q *db.Queries) (db.OrderSearchRow, error) {
-			found, err := q.OrderSearchByPhone(ctx, db.OrderSearchByPhoneParams{Phone: terms.Phone, PhoneTail: terms.PhoneTail, Before: before, MaxRows: limit})
+			found, err := q.OrderSearchByPhone(ctx, db.OrderSearchByPhoneParams{
+				Phone: terms.Phone, PhoneTail: terms.PhoneTail, BoundPhones: terms.BoundPhones, Before: before, MaxRows: limit,
+			})
 			return db.OrderSearchRow(found), err
 		})
 	}
@@ -110,6 +139,9 @@ func (f Filter) terms(env *shop.Env) (db.OrderSearchParams, error) {
 	}
 	if f.Late {
 		t.LateAt = new(env.Now())
+	}
+	if u := f.Unshipped; u != nil {
+		t.UnshippedSince, t.HoursToShip, t.Now = &u.PaidBy, int(u.Allowed.Hours()), env.Now()
 	}
 	if number := digits(f.Number); number != "" {
 		t.Number = &number

@@ -79,3 +79,36 @@ func TestACustomersOrdersComeNewestFirstWhateverTheirStatus(t *testing.T) {
 		}
 	}
 }
+
+func TestASearchTellsNothingThatTheMaskHides(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	ribs, buyer, packer := shop.Product(2000, 9), shop.Customer(), shop.Staff("ORDERS")
+	buyer.Mutate(`phoneBind(code: "13900139123")`).OK()
+	buyer.Order(ribs.Times(1))
+
+	for _, more := range []shoptest.Object{{}, {"productId": ribs.ID}} {
+		for phone, want := range map[string]struct{ masked, whole int }{
+			shoptest.Phone: {1, 1}, "13899998000": {1, 0}, "8000": {1, 1}, "13800138001": {0, 0},
+			"13900139123": {0, 1}, "9123": {0, 1},
+		} {
+			const search = "orders(filter: ?) { totalCount nodes { id } }"
+			filter := more.With(shoptest.Object{"phone": phone})
+			packer.Query(search, filter).Has("totalCount", want.masked, "nodes.#", want.masked)
+			shop.Owner.Query(search, filter).Has("totalCount", want.whole)
+			buyer.Query(search, filter).Has("totalCount", want.whole)
+		}
+	}
+}
+
+func TestAnOrderIsFoundByTheNumberThatWeChatKnows(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	order := shop.Customer().Order(shop.Product(2000, 9).Times(1)).Pay()
+	number := order.PaymentNo()
+
+	order.Customer.Query("order(orderNo: ?) { orderNo }", number).Has("orderNo", order.No)
+	watch := shoptest.Fill("subscription { orderChanged(orderNo: ?) { orderNo } }", number)
+	order.Customer.Socket().Start(watch).Next().Has("orderNo", order.No)
+	shop.Customer().Query("order(orderNo: ?) { orderNo }", number).Has("@this", nil)
+}

@@ -75,6 +75,22 @@ func Retry(ctx context.Context, env *shop.Env, by shop.Actor, id int64) error {
 	})
 }
 
+// RetryAll gives every parked event a new set of attempts.
+func RetryAll(ctx context.Context, env *shop.Env, by shop.Actor) error {
+	return env.Do(ctx, by, func(tx *shop.Tx) error {
+		retried, err := tx.OutboxRetryAll(ctx, tx.Now)
+		if err != nil {
+			return err
+		}
+		if err := Wake(ctx, tx, Queue); err != nil {
+			return err
+		}
+		return audit.Record(ctx, tx, audit.Entry{
+			Action: "parkedEventRetryAll", Target: audit.Target("event", "all"), After: map[string]int64{"quantity": retried},
+		})
+	})
+}
+
 // Prune removes the events that were finished more than a day ago.
 func Prune(ctx context.Context, tx *shop.Tx) error {
 	return tx.OutboxPrune(ctx, tx.Now.Add(-keepDone))
