@@ -451,6 +451,19 @@ func (q *Queries) SearchTalliesPrune(ctx context.Context, since time.Time) error
 }
 
 const searchTally = `-- name: SearchTally :exec
+WITH pushed_out AS (
+    DELETE FROM search_tallies gone
+    WHERE NOT EXISTS (SELECT FROM search_tallies known WHERE known.day = $1 AND known.query = $2)
+      AND gone.day = $1 AND gone.query = ANY(array(
+        SELECT free.query FROM search_tallies free
+        WHERE free.day = $1 AND free.query = ANY(array(
+            SELECT rare.query FROM search_tallies rare
+            WHERE rare.day = $1 AND rare.outcome = $3
+            ORDER BY rare.searches DESC, rare.last_at DESC OFFSET $5::int LIMIT 100
+        ))
+        FOR UPDATE SKIP LOCKED
+    ))
+)
 INSERT INTO search_tallies AS t (day, query, searches, outcome, last_at)
 SELECT $1, $2, 1, $3, $4 FROM set_config('synchronous_commit', 'off', true)
 ON CONFLICT (day, query) DO UPDATE SET searches = t.searches + 1, outcome = excluded.outcome, last_at = excluded.last_at
@@ -461,15 +474,18 @@ type SearchTallyParams struct {
 	Query   string        `json:"query"`
 	Outcome SearchOutcome `json:"outcome"`
 	Now     time.Time     `json:"now"`
+	Others  int           `json:"others"`
 }
 
-// A count is not worth waiting for the disk.
+// A count is not worth waiting for the disk. A query that is new today pushes out the
+// rarest of its outcome, unless another statement is doing so, and leaves "others" beside it.
 func (q *Queries) SearchTally(ctx context.Context, arg SearchTallyParams) error {
 	_, err := q.db.Exec(ctx, searchTally,
 		arg.Day,
 		arg.Query,
 		arg.Outcome,
 		arg.Now,
+		arg.Others,
 	)
 	if err != nil {
 		return fmt.Errorf("query SearchTally: %w", err)

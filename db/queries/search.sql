@@ -124,7 +124,21 @@ ORDER BY v.embedding::vector(512) <#> (@embedding::real[])::vector(512)
 LIMIT @max_rows::int;
 
 -- name: SearchTally :exec
--- A count is not worth waiting for the disk.
+-- A count is not worth waiting for the disk. A query that is new today pushes out the
+-- rarest of its outcome, unless another statement is doing so, and leaves "others" beside it.
+WITH pushed_out AS (
+    DELETE FROM search_tallies gone
+    WHERE NOT EXISTS (SELECT FROM search_tallies known WHERE known.day = @day AND known.query = @query)
+      AND gone.day = @day AND gone.query = ANY(array(
+        SELECT free.query FROM search_tallies free
+        WHERE free.day = @day AND free.query = ANY(array(
+            SELECT rare.query FROM search_tallies rare
+            WHERE rare.day = @day AND rare.outcome = @outcome
+            ORDER BY rare.searches DESC, rare.last_at DESC OFFSET @others::int LIMIT 100
+        ))
+        FOR UPDATE SKIP LOCKED
+    ))
+)
 INSERT INTO search_tallies AS t (day, query, searches, outcome, last_at)
 SELECT @day, @query, 1, @outcome, @now FROM set_config('synchronous_commit', 'off', true)
 ON CONFLICT (day, query) DO UPDATE SET searches = t.searches + 1, outcome = excluded.outcome, last_at = excluded.last_at;

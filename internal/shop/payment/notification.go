@@ -4,15 +4,27 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"strings"
 	"time"
 
 	"larder/db"
 	"larder/internal/shop"
 )
 
-// Anyone can post to the callback, so what fails its signature is not kept for ever.
-const keepForged = 30 * 24 * time.Hour
+// Anyone can post to the callback, so what fails its signature is kept within bounds.
+// A real notification, of about 1 KiB, is kept whole even if a wrong key makes it fail.
+const (
+	keepForged      = 30 * 24 * time.Hour
+	maxForged       = 200
+	maxForgedBody   = 4 << 10
+	maxHeaderLength = 1 << 10
+	// trimBatch is how many of the surplus one statement removes.
+	trimBatch = 1000
+)
+
+// signingHeaders are those that it takes to check a signature again, or to ask WeChat about it.
+var signingHeaders = []string{
+	"Wechatpay-Timestamp", "Wechatpay-Nonce", "Wechatpay-Serial", "Wechatpay-Signature", "Wechatpay-Signature-Type", "Request-Id",
+}
 
 // A Notification is one call from WeChat Pay, or from someone who claims to be it.
 type Notification struct {
@@ -25,12 +37,12 @@ type Notification struct {
 }
 
 // KeepNotification stores a notification, with the reason why it was refused if
-// it was. WeChat's repeats of one notification share a row.
+// it was. WeChat's repeats of one notification share a row, and a forgery takes the place of the oldest.
 func KeepNotification(ctx context.Context, tx *shop.Tx, n Notification, refusal error) error {
 	signing := map[string]string{}
-	for name := range n.Header {
-		if strings.HasPrefix(name, "Wechatpay-") || name == "Request-Id" {
-			signing[name] = n.Header.Get(name)
+	for _, name := range signingHeaders {
+		if value := n.Header.Get(name); value != "" {
+			signing[name] = value[:min(len(value), maxHeaderLength)]
 		}
 	}
 	headers, err := json.Marshal(signing)
@@ -44,7 +56,14 @@ func KeepNotification(ctx context.Context, tx *shop.Tx, n Notification, refusal 
 	if n.ID != "" {
 		row.WechatID, row.Reference = &n.ID, &n.Reference
 	}
-	return tx.NotificationSave(ctx, row)
+	if n.Verified {
+		return tx.NotificationSave(ctx, row)
+	}
+	row.Body = row.Body[:min(len(row.Body), maxForgedBody)]
+	if err := tx.NotificationSave(ctx, row); err != nil {
+		return err
+	}
+	return tx.NotificationTrimForged(ctx, db.NotificationTrimForgedParams{Keep: maxForged, MaxRows: trimBatch})
 }
 
 // PruneForged removes old notifications whose signature failed.

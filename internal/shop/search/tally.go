@@ -14,6 +14,9 @@ import (
 const (
 	tallyDays   = 30
 	mostPopular = 100
+	// A day keeps this many queries of each outcome, so that nonsense can neither
+	// fill the disk nor push out the searches that name a product.
+	talliesPerDay = 300
 )
 
 // number is what may be someone's phone, pasted in by mistake.
@@ -39,7 +42,8 @@ func (s *Service) tally(ctx context.Context, by shop.Actor, q *query, ranked []*
 		}
 	}
 	now := s.env.Now()
-	if err := s.env.DB.SearchTally(ctx, db.SearchTallyParams{Day: now, Query: q.text, Outcome: outcome, Now: now}); err != nil && ctx.Err() == nil {
+	count := db.SearchTallyParams{Day: now, Query: cut(q.text, readRunes), Outcome: outcome, Now: now, Others: talliesPerDay - 1}
+	if err := s.env.DB.SearchTally(ctx, count); err != nil && ctx.Err() == nil {
 		s.env.Log.WarnContext(ctx, "a search went uncounted", "error", err)
 	}
 }

@@ -1,6 +1,7 @@
 package search_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -40,4 +41,28 @@ func TestStaffSeeWhatFoundNothing(t *testing.T) {
 	if n := shop.Count("SELECT count(*) FROM search_tallies"); n != 0 {
 		t.Errorf("%d tallies are kept after a month, want none", n)
 	}
+}
+
+func TestNonsenseTakesBoundedRoomAndHidesNoRealSearch(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	stock(shop, "牛腩")
+	finds(shop.Anyone, "牛腩", "牛腩")
+	finds(shop.Anyone, "驴肉")
+	finds(shop.Anyone, "驴肉")
+	for i := range 350 {
+		finds(shop.Visitor(), strings.Repeat(string(rune('㐀'+i)), 100))
+	}
+	for range 3 {
+		finds(shop.Anyone, "鹿茸")
+	}
+
+	if n := shop.Count("SELECT count(*) FROM search_tallies"); n != 301 {
+		t.Errorf("%d queries are kept, want 300 that found nothing and one that named a product", n)
+	}
+	if n := shop.Count("SELECT max(length(query)) FROM search_tallies"); n != 40 {
+		t.Errorf("%d characters of a query are kept, want 40", n)
+	}
+	shop.Anyone.Query("popularSearches").Has("@this", []string{"牛腩"})
+	shop.Owner.Query("searchMisses(first: 2) { query count }").Has("#.query", []string{"鹿茸", "驴肉"}, "#.count", []int{3, 2})
 }
