@@ -17,9 +17,13 @@ var loggedErrors = promauto.NewCounter(prometheus.CounterOpts{
 
 // Logger returns a log whose lines carry the ids of their context. The
 // message of a warning or an error, without its details, also goes on the span.
-func Logger(log *slog.Logger) *slog.Logger { return slog.New(logHandler{log.Handler()}) }
+// One place in the code writes only so many of those in a minute, since strangers can cause some at will.
+func Logger(log *slog.Logger) *slog.Logger { return slog.New(logHandler{log.Handler(), new(throttle)}) }
 
-type logHandler struct{ slog.Handler }
+type logHandler struct {
+	slog.Handler
+	throttle *throttle
+}
 
 func (h logHandler) Handle(ctx context.Context, r slog.Record) error {
 	r = r.Clone()
@@ -37,11 +41,16 @@ func (h logHandler) Handle(ctx context.Context, r slog.Record) error {
 		span.SetStatus(codes.Error, r.Message)
 		loggedErrors.Inc()
 	}
+	if r.Level >= slog.LevelWarn && !h.throttle.allow(&r) {
+		return nil
+	}
 	return h.Handler.Handle(ctx, r)
 }
 
 func (h logHandler) WithAttrs(attrs []slog.Attr) slog.Handler {
-	return logHandler{h.Handler.WithAttrs(attrs)}
+	return logHandler{h.Handler.WithAttrs(attrs), h.throttle}
 }
 
-func (h logHandler) WithGroup(name string) slog.Handler { return logHandler{h.Handler.WithGroup(name)} }
+func (h logHandler) WithGroup(name string) slog.Handler {
+	return logHandler{h.Handler.WithGroup(name), h.throttle}
+}
