@@ -14,6 +14,20 @@ groups:
         for: 1m
         labels: { severity: page }
         annotations: { summary: "{{ $labels.instance }} cannot reach PostgreSQL." }
+      - alert: LarderDatabaseNotWritable
+        expr: min_over_time(larder_database_writable[2m]) == 0
+        labels: { severity: page }
+        annotations: { summary: "{{ $labels.instance }} finds PostgreSQL read-only, or its disk full." }
+      - alert: LarderDiskFilling
+        expr: larder_disk_free_bytes / larder_disk_size_bytes < 0.15
+        for: 30m
+        labels: { severity: ticket }
+        annotations: { summary: "The {{ $labels.disk }} disk of {{ $labels.instance }} has less than 15% free." }
+      - alert: LarderDiskNearlyFull
+        expr: larder_disk_free_bytes / larder_disk_size_bytes < 0.05 or predict_linear(larder_disk_free_bytes[1h], 4 * 3600) < 0 and larder_disk_free_bytes / larder_disk_size_bytes < 0.4
+        for: 5m
+        labels: { severity: page }
+        annotations: { summary: "The {{ $labels.disk }} disk of {{ $labels.instance }} is full, or will be within hours." }
       - alert: LarderRequestsFailing
         expr: sum(rate(larder_operations_total{outcome=~"INTERNAL|UNAVAILABLE"}[5m])) / sum(rate(larder_operations_total[5m])) > 0.02
         for: 10m

@@ -8,6 +8,9 @@ tests:
     input_series:
       - { series: 'up{job="larder"}', values: 1x2999 0 } # a restart
       - { series: larder_database_up, values: 1x3000 }
+      - { series: larder_database_writable, values: 1x3000 }
+      - { series: 'larder_disk_free_bytes{disk="storage"}', values: 30000-1x3000 }
+      - { series: 'larder_disk_size_bytes{disk="storage"}', values: 100000x3000 }
       - { series: 'larder_operations_total{outcome="ok"}', values: 0+80x3000 }
       - { series: 'larder_operations_total{outcome="UNAUTHENTICATED"}', values: 0+19x3000 }
       - { series: 'larder_operations_total{outcome="UNAVAILABLE"}', values: 0+1x3000 }
@@ -38,6 +41,11 @@ tests:
     input_series:
       - { series: 'up{job="larder"}', values: 0x3000 }
       - { series: larder_database_up, values: 0x3000 }
+      - { series: larder_database_writable, values: 0x3000 }
+      - { series: 'larder_disk_free_bytes{disk="storage"}', values: 0x3000 }
+      - { series: 'larder_disk_size_bytes{disk="storage"}', values: 100000x3000 }
+      - { series: 'larder_disk_free_bytes{disk="system"}', values: 50000x2900 50000-200x99 } # 30% free, and falling fast
+      - { series: 'larder_disk_size_bytes{disk="system"}', values: 100000x3000 }
       - { series: 'larder_operations_total{outcome="ok"}', values: 0+97x3000 }
       - { series: 'larder_operations_total{outcome="INTERNAL"}', values: 0+3x3000 }
       - { series: 'larder_operation_seconds_bucket{le="1"}', values: 0+90x3000 }
@@ -67,6 +75,9 @@ tests:
         exp_samples:
           - { labels: '{alertname="LarderProcessDown"}', value: 1 }
           - { labels: '{alertname="LarderDatabaseDown"}', value: 1 }
+          - { labels: '{alertname="LarderDatabaseNotWritable"}', value: 1 }
+          - { labels: '{alertname="LarderDiskFilling"}', value: 1 }
+          - { labels: '{alertname="LarderDiskNearlyFull"}', value: 2 }
           - { labels: '{alertname="LarderRequestsFailing"}', value: 1 }
           - { labels: '{alertname="LarderRequestsSlow"}', value: 1 }
           - { labels: '{alertname="LarderOverloaded"}', value: 1 }

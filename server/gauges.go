@@ -2,11 +2,13 @@ package server
 
 import (
 	"context"
+	"errors"
 
 	"github.com/prometheus/client_golang/prometheus"
 
 	"larder/db"
 	"larder/internal/flow/reconcile"
+	"larder/internal/platform/pg"
 	"larder/internal/shop"
 )
 
@@ -20,12 +22,21 @@ func (g gauges) Collect(metrics chan<- prometheus.Metric) {
 	defer cancel()
 	s := scrape(metrics)
 	g.pools(s)
-	s.gauge("larder_database_up", "1 if the primary answers.", bit(g.env.Database.Ping(ctx) == nil), nil)
+	g.database(ctx, s)
 	if g.env.Cache != nil {
 		s.gauge("larder_cache_breaker_open", "1 while the process works without Valkey.", bit(g.env.Cache.IsAway(ctx)), nil)
 	}
 	g.backlog(ctx, s)
 	g.books(ctx, s)
+}
+
+func (g gauges) database(ctx context.Context, s scrape) {
+	err := g.env.Database.Writable(ctx)
+	up := err == nil || errors.Is(err, pg.ErrNotWritable)
+	s.gauge("larder_database_up", "1 if the primary answers.", bit(up), nil)
+	if up {
+		s.gauge("larder_database_writable", "0 while the primary is read-only or its disk is full.", bit(err == nil), nil)
+	}
 }
 
 func (g gauges) pools(s scrape) {

@@ -9,18 +9,18 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"larder/internal/shop"
+	"larder/internal/app"
 	"larder/internal/shop/backup"
 )
 
 // ServeMetrics answers /metrics on listener, which is not the public one, until ctx ends.
-func ServeMetrics(ctx context.Context, env *shop.Env, listener net.Listener) error {
+func ServeMetrics(ctx context.Context, a *app.App, listener net.Listener) error {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(gauges{env}, backup.Collector(env))
+	registry.MustRegister(gauges{a.Env}, disksOf(a.Settings), backup.Collector(a.Env))
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(prometheus.Gatherers{prometheus.DefaultGatherer, registry}, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
 	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
-	return serve(ctx, listener, mux, env.Log)
+	return serve(ctx, listener, mux, a.Log)
 }

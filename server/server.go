@@ -68,15 +68,18 @@ func New(a *app.App) (*Server, error) {
 	return s, nil
 }
 
-// ready needs only PostgreSQL: the shop sells without Valkey, and browses without WeChat.
+// ready needs only a PostgreSQL that takes writes: the shop sells without Valkey or storage, and browses without WeChat.
 func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 	defer cancel()
-	if err := s.app.Database.Ping(ctx); err != nil {
+	switch err := s.app.Database.Writable(ctx); {
+	case errors.Is(err, pg.ErrNotWritable):
+		http.Error(w, "the database is read-only, or its disk is full", http.StatusServiceUnavailable)
+	case err != nil:
 		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
-		return
+	default:
+		w.Write([]byte("ok\n"))
 	}
-	w.Write([]byte("ok\n"))
 }
 
 // Serve answers on listener until ctx ends, and then lets the requests in hand finish.

@@ -77,7 +77,7 @@ func withApp(ctx context.Context, statementTimeout time.Duration, run func(conte
 			return fmt.Errorf("LARDER_METRICS_LISTEN: %w", err)
 		}
 		a.Log.InfoContext(ctx, "serving metrics", "address", listener.Addr().String())
-		running.Go(func() error { return server.ServeMetrics(ctx, a.Env, listener) })
+		running.Go(func() error { return server.ServeMetrics(ctx, a, listener) })
 	}
 	running.Go(func() error { a.Database.Watch(ctx); return nil })
 	running.Go(func() error { secret.KeepEntered(ctx, a.Env); return nil })

@@ -65,7 +65,7 @@ func (d *demo) serve(ctx context.Context, a *app.App, database *database) error 
 	running, ctx := errgroup.WithContext(ctx)
 	running.Go(func() error { return shop.Serve(ctx, d.ports.shop) })
 	if d.ports.metrics != nil {
-		running.Go(func() error { return server.ServeMetrics(ctx, a.Env, d.ports.metrics) })
+		running.Go(func() error { return server.ServeMetrics(ctx, a, d.ports.metrics) })
 	}
 	inBackground := func(work func(context.Context)) {
 		running.Go(func() error {

@@ -15,7 +15,7 @@ func (s *Shop) Metrics() map[string]float64 {
 	listener, err := new(net.ListenConfig).Listen(s.t.Context(), "tcp", "127.0.0.1:0")
 	s.Must(err)
 	s.inBackground(func(ctx context.Context) {
-		if err := server.ServeMetrics(ctx, s.App.Env, listener); err != nil {
+		if err := server.ServeMetrics(ctx, s.App, listener); err != nil {
 			s.t.Errorf("serve metrics: %v", err)
 		}
 	})

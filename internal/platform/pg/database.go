@@ -51,6 +51,7 @@ type Database struct {
 
 	direct *pgx.ConnConfig
 	pulse  *pulse
+	writes *writeHealth
 	log    *slog.Logger
 }
 
@@ -64,7 +65,9 @@ func Open(ctx context.Context, urls URLs, o Options) (_ *Database, err error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Database{direct: direct.ConnConfig, pulse: newPulse("primary", config, o.Log), log: o.Log}
+	d := &Database{direct: direct.ConnConfig, writes: new(writeHealth), log: o.Log}
+	d.writes.watch(config.ConnConfig)
+	d.pulse = newPulse("primary", config, o.Log)
 	defer func() {
 		if err != nil {
 			d.Close()

@@ -79,7 +79,7 @@ func IsDuplicate(err error) bool {
 	return ok && pgErr.Code == "23505"
 }
 
-// IsUnavailable reports whether err says that the database is away or
+// IsUnavailable reports whether err says that the database is away, read-only or
 // overloaded, so that the same request may work later.
 func IsUnavailable(err error) bool {
 	if _, refused := errors.AsType[*pgconn.ConnectError](err); refused {
@@ -87,7 +87,8 @@ func IsUnavailable(err error) bool {
 	}
 	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
 		class := pgErr.Code[:2]
-		return class == "08" || class == "53" || class == "57" || pgErr.Code == "25P03" // connection, resources, shutdown or time, left idle
+		return class == "08" || class == "53" || class == "57" || // connection, resources, shutdown or time
+			pgErr.Code == "25P03" || pgErr.Code == readOnly // the first: left idle
 	}
 	_, network := errors.AsType[net.Error](err)
 	return network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) || pgconn.SafeToRetry(err)
