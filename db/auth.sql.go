@@ -672,6 +672,18 @@ func (q *Queries) SessionRotate(ctx context.Context, arg SessionRotateParams) (U
 	return i, err
 }
 
+const sessionsDeleteAll = `-- name: SessionsDeleteAll :exec
+DELETE FROM user_sessions
+`
+
+func (q *Queries) SessionsDeleteAll(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, sessionsDeleteAll)
+	if err != nil {
+		return fmt.Errorf("query SessionsDeleteAll: %w", err)
+	}
+	return nil
+}
+
 const sessionsLive = `-- name: SessionsLive :many
 SELECT s.id,
        array(SELECT p.permission::text FROM admin_accounts a JOIN admin_permissions p USING (role_id)

@@ -72,6 +72,9 @@ UPDATE user_sessions SET generation = generation + 1, refreshed_at = $2, expires
 WITH ended AS (DELETE FROM user_sessions WHERE user_sessions.id = $1 RETURNING user_id)
 SELECT pg_notify('access', user_id::text) FROM ended;
 
+-- name: SessionsDeleteAll :exec
+DELETE FROM user_sessions;
+
 -- name: SessionPrune :exec
 DELETE FROM user_sessions WHERE expires_at < @before;
 
