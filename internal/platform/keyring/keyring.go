@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"time"
 
+	"filippo.io/age"
 	"github.com/golang-jwt/jwt/v5"
 
 	"larder/internal/platform/rows"
@@ -31,6 +32,7 @@ type Keyring struct {
 type keys struct {
 	token, hash []byte
 	aead        cipher.AEAD
+	backup      *age.HybridIdentity
 }
 
 // New derives the keys. The same secret always gives the same keys. The spare may be empty.
@@ -61,7 +63,11 @@ func derive(secret string) (keys, error) {
 		return keys{}, err
 	}
 	aead, err := cipher.NewGCMWithRandomNonce(block)
-	return keys{aead: aead, hash: derived[size : 2*size], token: derived[2*size:]}, err
+	if err != nil {
+		return keys{}, err
+	}
+	backup, err := deriveIdentity(secret)
+	return keys{aead: aead, hash: derived[size : 2*size], token: derived[2*size:], backup: backup}, err
 }
 
 // Fingerprints name the secret, and then any spare, without giving them away.
