@@ -19,6 +19,8 @@ notices() {
 		printf '\n## %s\n\n' "$module"
 		find "$dir/" -maxdepth 1 -type f \( -iname '*licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) -exec cat {} +
 	done
+	printf '\n## OpenCC\n\n'
+	cat internal/platform/hanzi/traditional.LICENSE
 	cat web/dist/*/.vite/license.md
 }
 

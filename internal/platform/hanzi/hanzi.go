@@ -86,8 +86,8 @@ func Syllable(letters string) (starts, whole bool) {
 	return starts, whole
 }
 
-// Fold returns the letters, digits and characters of s in their plain, lower-case
-// forms, with one space wherever anything else stood between them.
+// Fold returns the letters, digits and characters of s in their plain, lower-case,
+// simplified forms, with one space wherever anything else stood between them.
 func Fold(s string) string {
 	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
 		switch r = unicode.ToLower(r); {
@@ -95,7 +95,9 @@ func Fold(s string) string {
 			return 'v'
 		case r == '\'' || r == '’': // as in wu'hua, which a keyboard offers
 			return -1
-		case first <= r && r <= last || unicode.IsLetter(r) || unicode.IsDigit(r):
+		case Is(r):
+			return simplify(r)
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
 			return r
 		}
 		return ' '

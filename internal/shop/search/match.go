@@ -75,7 +75,7 @@ func (q *query) match(p db.Product, category string) match {
 	switch {
 	case q.typed == p.Name || q.typed == p.Code:
 		return match{1, verbatim, true, written, 1}
-	case q.squeezed == squeeze(p.Code) || q.squeezed == squeeze(p.Name):
+	case unpadded(q.squeezed) == unpadded(squeeze(p.Code)) || q.squeezed == squeeze(p.Name):
 		return match{1, exact, true, written, 1}
 	}
 	d := newDocument(p, category)

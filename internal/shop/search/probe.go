@@ -48,7 +48,7 @@ func (q *query) probes() []string {
 		}
 	}
 	return slices.DeleteFunc(slices.Compact([]string{
-		"'" + exactMark + q.squeezed + "'",
+		"'" + exactMark + q.squeezed + "' | '" + exactMark + unpadded(q.squeezed) + "'",
 		strings.Join(named, "&"),
 		strings.Join(anywhere, "&"),
 		strings.Join(scattered, "&"),

@@ -51,7 +51,7 @@ func TestNonsenseTakesBoundedRoomAndHidesNoRealSearch(t *testing.T) {
 	finds(shop.Anyone, "驴肉")
 	finds(shop.Anyone, "驴肉")
 	for i := range 350 {
-		finds(shop.Visitor(), strings.Repeat(string(rune('㐀'+i)), 100))
+		finds(shop.Visitor(), strings.Repeat(string(rune('가'+i)), 100))
 	}
 	for range 3 {
 		finds(shop.Anyone, "鹿茸")

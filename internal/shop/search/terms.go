@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 
 const (
 	// edition rises when terms or gists are made differently, and so has them all made again.
-	edition = 1
+	edition = 2
 
 	// termBytes is four characters, or twelve letters.
 	termBytes = 12
@@ -29,7 +30,7 @@ const (
 
 // terms returns a product's terms, with spaces between them.
 func terms(p db.Product, category string) string {
-	all := []string{exactMark + squeeze(p.Name), exactMark + squeeze(p.Code)}
+	all := []string{exactMark + squeeze(p.Name), exactMark + unpadded(squeeze(p.Code))}
 	for _, f := range newDocument(p, category) {
 		mark := otherMark
 		if f.place >= inPart {
@@ -54,6 +55,14 @@ func stem(s string) string { return strings.ToValidUTF8(s[:min(len(s), termBytes
 
 // squeeze leaves only the folded letters, digits and characters, as many as a name may have.
 func squeeze(s string) string { return cut(strings.ReplaceAll(hanzi.Fold(s), " ", ""), 100) }
+
+// unpadded drops the zeros before a code of digits, as a spreadsheet does.
+func unpadded(code string) string {
+	if strings.Trim(code, "0123456789") != "" {
+		return code
+	}
+	return cmp.Or(strings.TrimLeft(code, "0"), code)
+}
 
 // A spelling has a syllable, or a part of one, for each character of a text.
 type spelling []string
