@@ -106,7 +106,8 @@ func (e Edit) apply(ctx context.Context, env *shop.Env, tx *shop.Tx, o *db.Order
 	setText(&o.StaffNote, e.StaffNote)
 	setText(&o.Contact, e.Contact)
 	if e.Phone != nil {
-		o.PhoneSealed, o.PhoneHash, o.PhoneTailHash = env.Keys.Seal(*e.Phone), env.Keys.Hash(*e.Phone), env.Keys.Hash(phone.Tail(*e.Phone))
+		o.PhoneSealed = env.Keys.Seal(*e.Phone)
+		o.PhoneHash, o.PhoneTailHash = env.Keys.Hash(phone.Main(*e.Phone)), env.Keys.Hash(phone.Tail(*e.Phone))
 	}
 	if e.Place != nil {
 		if err := move(ctx, tx, o, *e.Place); err != nil {

@@ -9,58 +9,88 @@ import (
 	"golang.org/x/text/width"
 )
 
+// pause stands before an extension. A phone that is given it dials the number, waits, and dials the rest.
+const pause = ","
+
 var (
-	mainland = regexp.MustCompile(`^(?:\+86|0086|86)?(1[3-9]\d{9}|0[1-9]\d{8,10})$`)
+	// A mobile, a landline with its area code, or a company's 400 or 800 number.
+	mainland = regexp.MustCompile(`^(?:\+?86)?(1[3-9]\d{9}|0(?:10|2\d)\d{8}|0[3-9]\d{9,10}|[48]00\d{7})$`)
 	// After the country code, an area code is written without its zero.
-	landline = regexp.MustCompile(`^(?:\+86|0086)((?:10|2\d)\d{8}|[3-9]\d{9,10})$`)
+	landline = regexp.MustCompile(`^\+86((?:10|2\d)\d{8}|[3-9]\d{9,10})$`)
 	abroad   = regexp.MustCompile(`^\+[1-9]\d{7,14}$`)
 
-	digitRun = regexp.MustCompile(`[+＋]?\p{Nd}(?:[\p{Zs}\p{Pd}()（）]{0,2}\p{Nd}){9,}`)
-	mobile   = regexp.MustCompile(`[1１][3-9３-９]\p{Nd}(?:[\p{Zs}\p{Pd}]?\p{Nd}{4}){2}\p{Nd}*`)
+	// An extension follows a word that says so or, after a mainland number that is already whole, a dash or a space.
+	namedExtension = regexp.MustCompile(`(?i)^(.+?)[ (,;-]*(?:[转轉]?分[机機][号號]?|[转轉]|ext\.?|[x#,])[ :=]*(\d{1,6})\)?$`)
+	lastGroup      = regexp.MustCompile(`^(.*\d) *([ -]) *(\d{1,6})$`)
+
+	separators = strings.NewReplacer(" ", "", "-", "", ".", "", "。", "", "·", "", "(", "", ")", "")
 )
 
-// Parse returns the one spelling of a number, however it was typed: a mainland
-// mobile or landline without its country code, any other number with it.
+// Parse returns the one spelling of a number, however it was typed: a mainland number without
+// its country code, any other with it, and then a comma and the extension if there is one.
 func Parse(typed string) (number string, ok bool) {
-	number = strings.Map(func(r rune) rune {
-		// Cf covers the direction marks that come along with a number copied from a phone's contacts.
-		if unicode.IsSpace(r) || unicode.In(r, unicode.Dash, unicode.Cf) || r == '(' || r == ')' {
+	typed = plain(typed)
+	if match := namedExtension.FindStringSubmatch(typed); match != nil {
+		if number, ok = parseMain(match[1]); !ok {
+			return "", false
+		}
+		return number + pause + match[2], true
+	}
+	number, ok = parseMain(typed)
+	// 0371-5550123-8 has the digits of a longer number too, but nobody writes that one so.
+	if match := lastGroup.FindStringSubmatch(typed); match != nil && (!ok || match[2] == "-") {
+		if main, isWhole := parseMain(match[1]); isWhole && !strings.HasPrefix(main, "+") {
+			return main + pause + match[3], true
+		}
+	}
+	return number, ok
+}
+
+// plain leaves one kind of space and of dash, no full-width forms, and nothing invisible.
+func plain(typed string) string {
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.Is(unicode.Dash, r):
+			return '-'
+		case unicode.Is(unicode.Cf, r): // the direction marks that come along with a number copied from a phone's contacts
 			return -1
 		}
 		return r
-	}, width.Fold.String(typed))
+	}, width.Fold.String(typed)))
+}
+
+// parseMain reads a number that has no extension.
+func parseMain(typed string) (number string, ok bool) {
+	number = separators.Replace(typed)
+	if rest, dialledOut := strings.CutPrefix(number, "00"); dialledOut {
+		number = "+" + rest
+	}
 	if match := mainland.FindStringSubmatch(number); match != nil {
 		return match[1], true
 	}
 	if match := landline.FindStringSubmatch(number); match != nil {
 		return "0" + match[1], true
 	}
-	if abroad.MatchString(number) && !strings.HasPrefix(number, "+86") {
-		return number, true
+	if !abroad.MatchString(number) || strings.HasPrefix(number, "+86") {
+		return "", false
 	}
-	return "", false
+	// The zero of +44 (0)20 is dialled only from within that country.
+	if before, after, found := strings.Cut(typed, "(0)"); found {
+		return parseMain(before + after)
+	}
+	return number, true
 }
 
-// Tail returns the last four digits of a number that Parse returned, by which people name it.
-func Tail(number string) string { return number[len(number)-4:] }
-
-// MaskWithin hides the middle of each mainland number that someone has typed into text.
-func MaskWithin(text string) string {
-	return digitRun.ReplaceAllStringFunc(text, func(run string) string {
-		if number, ok := Parse(run); ok {
-			return Mask(number)
-		}
-		// A number may stand beside others, as in "1203 13800138000".
-		return mobile.ReplaceAllStringFunc(run, func(typed string) string {
-			if number, ok := Parse(typed); ok {
-				return Mask(number)
-			}
-			return typed
-		})
-	})
+// Main returns a number that Parse returned without its extension. That is what people search by.
+func Main(number string) string {
+	main, _, _ := strings.Cut(number, pause)
+	return main
 }
 
-// Mask hides the middle of a number that Parse returned: 138****8000.
-func Mask(number string) string {
-	return number[:3] + "****" + Tail(number)
+// Tail returns the last four digits of a number that Parse returned, by which people name it. They are not its extension's.
+func Tail(number string) string {
+	main := Main(number)
+	return main[len(main)-4:]
 }

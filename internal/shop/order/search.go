@@ -150,7 +150,7 @@ func (f Filter) terms(env *shop.Env) (db.OrderSearchParams, error) {
 		t.BatchNo = &batchNo
 	}
 	if number, whole := phone.Parse(f.Phone); whole {
-		t.Phone, t.PhoneTail = env.Keys.Hashes(number), env.Keys.Hashes(phone.Tail(number))
+		t.Phone, t.PhoneTail = env.Keys.Hashes(phone.Main(number)), env.Keys.Hashes(phone.Tail(number))
 	} else if tail := digits(f.Phone); fourDigits.MatchString(tail) {
 		t.PhoneTail = env.Keys.Hashes(tail)
 	} else if tail != "" {

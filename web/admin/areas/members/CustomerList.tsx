@@ -12,7 +12,7 @@ const Customers = graphql(`
   }
 `);
 
-const searchFor = (text?: string) => (text && /^[+\d][\d -]{9,}$/.test(text.normalize("NFKC")) ? { phone: text } : { nickname: text });
+const searchFor = (text?: string) => (text && /^[+(\d][+\d ().-]{9,}$/.test(text.normalize("NFKC")) ? { phone: text } : { nickname: text });
 
 export default function CustomerList() {
   const text = useFilters().text("q");
