@@ -65,6 +65,8 @@ func TestPlanUnderAnyEdits(t *testing.T) {
 				case Remaining(slot, now) == 0:
 				case schedule.isClosed(slot.StartsAt) || slot.Taken >= *slot.PlannedCapacity:
 					t.Fatalf("%+v takes orders", slot)
+				case !shop.Day(slot.StartsAt).Before(shop.Day(now).AddDate(0, 0, schedule.DaysAhead)):
+					t.Fatalf("%+v takes orders, though only %d days are on offer", slot, schedule.DaysAhead)
 				default:
 					slots[i].Taken += rapid.IntRange(0, Remaining(slot, now)).Draw(t, "orders")
 				}

@@ -49,7 +49,11 @@ func TestManyWorkersAndEditsMakeEachSlotOnce(t *testing.T) {
 	shop := shoptest.New(t)
 	week := []object{daily("10:00", "12:00", 50), daily("17:00", "19:00", 50)}
 	setSchedule(shop, 7, week...).OK()
-	belly, buyer := shop.Product(1000, 100), shop.Customer()
+	belly := shop.Product(1000, 100)
+	var buyers [24]*shoptest.Customer
+	for i := range buyers {
+		buyers[i] = shop.Customer()
+	}
 
 	shop.Advance(7 * 24 * time.Hour)
 	for range 3 {
@@ -60,7 +64,7 @@ func TestManyWorkersAndEditsMakeEachSlotOnce(t *testing.T) {
 		if i%3 == 0 {
 			return setSchedule(shop, 8, week...)
 		}
-		return buyer.TryPlace(buyer.Basket(belly.Times(1)))
+		return buyers[i].TryPlace(buyers[i].Basket(belly.Times(1)))
 	})
 
 	if codes[""] != 24 {
@@ -93,6 +97,26 @@ func TestAnEditKeepsTheOrdersOfASlot(t *testing.T) {
 
 	setSchedule(shop, 1, daily("11:00", "13:00", 2)).Has("strandedOrders", 0)
 	slots(shop).Has("#.id", []string{noon}, "0.remaining", 1)
+}
+
+func TestFewerDaysAheadWithdrawTheLaterOnes(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	setSchedule(shop, 7, daily("11:00", "13:00", 5)).OK()
+	thursday := slots(shop).Text("2.id")
+	belly, buyer := shop.Product(1000, 100), shop.Customer()
+	onThursday := buyer.Basket(belly.Times(1)).With(object{"slotId": thursday})
+	booked := buyer.Place(onThursday).Pay()
+
+	setSchedule(shop, 2, daily("11:00", "13:00", 5)).Has("strandedOrders", 1)
+
+	slots(shop).Has("#.startsAt", []string{march(10, "11:00"), march(11, "11:00")})
+	buyer.TryPlace(onThursday).Refused("SLOT_UNAVAILABLE", "input.checkout.slotId")
+	booked.WantStatus("PAID")
+
+	shop.Pass(15 * time.Hour)
+	slots(shop).Has("#", 2, "1.id", thursday, "1.remaining", 4)
+	shop.Owner.Query("strandedOrders { totalCount }").Has("totalCount", 0)
 }
 
 func TestTheScheduleLeavesAloneWhatStaffDidByHand(t *testing.T) {
