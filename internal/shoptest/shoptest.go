@@ -25,6 +25,7 @@ import (
 	"larder/internal/platform/pg/pgtest"
 	"larder/internal/shop"
 	"larder/internal/shop/auth"
+	"larder/internal/shop/delivery"
 	"larder/migrations"
 	"larder/server"
 	"larder/worker"
@@ -69,7 +70,7 @@ type Server struct {
 	sql sqlCounter
 }
 
-// New opens an empty shop with an owner.
+// New opens an empty shop with an owner. It delivers everywhere, free, until the test adds a zone or calls [Shop.NoZone].
 func New(t testing.TB, overrides ...Settings) *Shop {
 	t.Helper()
 	s := &Shop{t: t, Log: new(Log)}
@@ -104,6 +105,7 @@ func New(t testing.TB, overrides ...Settings) *Shop {
 
 	_, err = s.App.Auth.CreateAccount(t.Context(), shop.System, auth.NewAccount{Username: "owner", Name: "Owner", Password: Password, RoleID: &auth.OwnerRoleID})
 	s.Must(err)
+	s.Exec("INSERT INTO delivery_zones (id, name, fee_fen) VALUES ($1, 'everywhere', 0) ON CONFLICT DO NOTHING", delivery.ProvisionalZoneID)
 	s.Anyone, s.Owner = s.Visitor(), s.StaffLogin("owner")
 	return s
 }

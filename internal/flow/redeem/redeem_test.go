@@ -58,6 +58,10 @@ func TestGoodsGoOutAsAnOrderThatCostsNothing(t *testing.T) {
 func TestWithoutAnAddressGoodsArePickedUp(t *testing.T) {
 	t.Parallel()
 	m := newMall(t)
+	m.NoZone()
+	m.buyer.TryRedeem(m.reward, 1).Refused("OUT_OF_ZONE")
+	m.wantUntouched()
+
 	r := m.buyer.Redeem(m.reward, 1, object{"addressId": nil}).Want("CONFIRMED", "CONSUMED", "DEDUCTED")
 	m.Owner.Mutate("orderHandOver(orderNo: ?) { order { fulfilment } }", r.Order.Pack().No).Has("order.fulfilment", "PICKUP")
 }

@@ -1,14 +1,12 @@
 package delivery
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/geo"
 	"github.com/paulmach/orb/planar"
 
 	"larder/db"
+	"larder/internal/platform/hanzi"
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 )
@@ -28,6 +26,7 @@ var (
 	errCorners       = shop.Refuse(shop.Invalid, "多边形应有 3 到 %d 个顶点", "A polygon has from 3 to %d corners.").With(maxCorners)
 	errTangled       = shop.Refuse(shop.Invalid, "多边形须围出一块区域，且边不能交叉", "A polygon must enclose an area, and its sides must not cross.")
 	errNoCity        = shop.Refuse(shop.Invalid, "请填写区县所在的城市", "Districts need their city.")
+	errWhichCity     = shop.Refuse(shop.Invalid, "“%s”不是城市名，请填写如“上海市”", "%q is no city's name. Write one such as 上海市.")
 	errManyDistricts = shop.Refuse(shop.Invalid, "最多 %d 个区县", "A zone has at most %d districts.").With(maxDistricts)
 )
 
@@ -58,7 +57,9 @@ func (a Area) check(c *shop.Check) {
 		return
 	}
 	c.That(!isCircle && !isPolygon, errTwoShapes, "city")
-	c.Text(*a.City, shop.MaxName, "city")
+	if c.Text(*a.City, shop.MaxName, "city") {
+		c.That(len(a.Districts) > 0 || !isNoCity(hanzi.Fold(*a.City)), errWhichCity.With(*a.City), "city")
+	}
 	if c.That(len(a.Districts) <= maxDistricts, errManyDistricts, "districts") {
 		for i, district := range a.Districts {
 			c.Text(district, shop.MaxName, "districts", i)
@@ -116,26 +117,4 @@ func covers(zone db.DeliveryZone, to db.UserAddress) (covered bool, unknown *sho
 		ring[i] = orb.Point{zone.CornerLngs[i], zone.CornerLats[i]}
 	}
 	return planar.RingContains(ring, door), nil
-}
-
-func coversDistrict(zone db.DeliveryZone, to db.UserAddress) (covered bool, unknown *shop.Refusal) {
-	switch {
-	case to.City == nil:
-		return false, errNoDistrict
-	case !isSamePlace(*zone.City, *to.City):
-		return false, nil
-	case len(zone.Districts) == 0:
-		return true, nil
-	case to.District == nil:
-		return false, errNoDistrict
-	}
-	return slices.ContainsFunc(zone.Districts, func(district string) bool { return isSamePlace(district, *to.District) }), nil
-}
-
-// isSamePlace takes 上海 for 上海市 and 浦东 for 浦东新区, but not 长治县 for 长治区.
-func isSamePlace(a, b string) bool {
-	a, b = strings.TrimSpace(a), strings.TrimSpace(b)
-	return slices.ContainsFunc([]string{"", "市", "区", "新区", "县"}, func(suffix string) bool {
-		return strings.EqualFold(a+suffix, b) || strings.EqualFold(a, b+suffix)
-	})
 }

@@ -73,3 +73,47 @@ func TestAZoneHasOneSoundShape(t *testing.T) {
 	// Map editors go either way round, and some repeat the first corner.
 	create(object{"polygon": []object{square[0], square[3], square[2], square[1], square[0]}}).OK()
 }
+
+func TestWithNoZoneThereIsOnlyPickup(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	shop.NoZone()
+	belly, buyer := shop.Product(1000, 10), shop.Customer()
+	basket := buyer.Basket(belly.Times(1))
+
+	buyer.TryPlace(basket).Refused("OUT_OF_ZONE", "input.checkout.addressId")
+	buyer.TryPlace(basket.With(object{"fulfilment": shoptest.Enum("PICKUP")})).OK()
+
+	id := shop.Owner.Mutate(`deliveryZoneCreate(input: {name: "市区", city: "上海", fee: 600}) { zone { id } }`).OK().Text("zone.id")
+	buyer.TryPlace(basket).Has("order.deliveryFee", 600)
+	shop.Owner.Mutate("deliveryZoneDelete(id: ?)", id).OK()
+	buyer.TryPlace(basket).Refused("OUT_OF_ZONE")
+}
+
+func TestTheProvisionalZoneStaysOnceItIsEdited(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	id := shop.Anyone.Query("deliveryZones { id }").Text("0.id")
+	shop.Owner.Mutate(`deliveryZoneUpdate(id: ?, input: {name: "远郊", fee: 1500})`, id).OK()
+
+	shop.Owner.Mutate(`deliveryZoneCreate(input: {name: "市区", city: "市辖区", fee: 600})`).Refused("INVALID", "input.city")
+	shop.Owner.Mutate(`deliveryZoneCreate(input: {name: "市区", city: "上海", fee: 600})`).OK()
+
+	shop.Anyone.Query("deliveryZones { name }").Has("#.name", []string{"远郊", "市区"})
+}
+
+func TestAnAddressInAMunicipalityIsServed(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	shop.Owner.Mutate(`deliveryZoneCreate(input: {name: "徐汇", city: "上海市", districts: ["徐汇区"], fee: 600})`).OK()
+	belly, buyer := shop.Product(1000, 10), shop.Customer()
+
+	for _, city := range []object{{"city": "市辖区"}, {"city": ""}, {}} {
+		input := city.With(object{"contact": "示例顾客", "phone": "021-55550123-8", "province": "上海市", "district": "徐汇区", "detail": "示例路 1 号"})
+		address := buyer.Mutate("addressCreate(input: ?) { address { id phone } }", input).Has("address.phone", "02155550123,8")
+		buyer.TryPlace(buyer.Basket(belly.Times(1)).With(object{"addressId": address.Text("address.id")})).Has("order.deliveryFee", 600)
+	}
+	for _, typed := range []string{"021.5555.0123", "021-55550123转8", "0123"} {
+		shop.Owner.Query("orders(filter: {phone: ?}) { totalCount }", typed).Has("totalCount", 3)
+	}
+}

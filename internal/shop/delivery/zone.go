@@ -17,14 +17,19 @@ import (
 var (
 	errNoZone       = shop.Refuse(shop.NotFound, "配送区域不存在", "There is no such zone.").At("id")
 	errOutOfZone    = shop.Refuse(shop.OutOfZone, "该地址不在配送范围内", "We do not deliver to this address.")
+	errPickupOnly   = shop.Refuse(shop.OutOfZone, "本店暂不配送，请选择到店自提", "We do not deliver at present. Please choose pickup.")
 	errNoLocation   = shop.Refuse(shop.OutOfZone, "请在地图上标出该地址的位置", "Please mark this address on the map.")
 	errNoDistrict   = shop.Refuse(shop.OutOfZone, "请填写该地址的城市和区县", "Please give this address's city and district.")
 	errBelowMinimum = shop.Refuse(shop.BelowMinimum, "该地址 ¥%s 起送，还差 ¥%s", "We deliver to this address from ¥%s. Please add ¥%s.")
 )
 
+// ProvisionalZoneID names the zone, everywhere and free, that an upgrade gives a shop which had delivered without one.
+// It makes way for the first zone that staff add, since no fee could ever undercut it. An edit makes it an ordinary zone.
+var ProvisionalZoneID = uuid.MustParse("00000000-0000-7000-8000-000000000001")
+
 // Fee returns what delivering goods worth subtotalFen to an address costs: the
 // least that any zone asks which covers it and whose minimum is met. A shop
-// without zones delivers anywhere, free.
+// without zones does not deliver.
 func Fee(zones []db.DeliveryZone, to db.UserAddress, subtotalFen int64) (int64, *shop.Refusal) {
 	var fees, minimums []int64
 	refusal := errOutOfZone
@@ -43,7 +48,7 @@ func Fee(zones []db.DeliveryZone, to db.UserAddress, subtotalFen int64) (int64, 
 	}
 	switch {
 	case len(zones) == 0:
-		return 0, nil
+		return 0, errPickupOnly
 	case len(fees) > 0:
 		return slices.Min(fees), nil
 	case len(minimums) > 0:
@@ -66,8 +71,22 @@ type Zone struct {
 // CreateZone adds a zone.
 func (s *Service) CreateZone(ctx context.Context, by shop.Actor, in Zone) (db.DeliveryZone, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.DeliveryZone, error) {
+		if err := deleteProvisionalZone(ctx, tx); err != nil {
+			return db.DeliveryZone{}, err
+		}
 		return saveZone(ctx, tx, shop.NewID(), in, audit.Entry{Action: "deliveryZoneCreate"})
 	})
+}
+
+func deleteProvisionalZone(ctx context.Context, tx *shop.Tx) error {
+	zone, err := tx.ZoneLock(ctx, ProvisionalZoneID)
+	if err != nil {
+		return shop.IfMissing(err, nil)
+	}
+	if zone.Version > 1 {
+		return nil
+	}
+	return deleteZone(ctx, tx, zone)
 }
 
 // UpdateZone replaces a zone. Orders keep the fee that they were placed with.
@@ -91,11 +110,15 @@ func (s *Service) DeleteZone(ctx context.Context, by shop.Actor, id uuid.UUID) e
 		if err != nil {
 			return shop.IfMissing(err, errNoZone)
 		}
-		if err := tx.ZoneDelete(ctx, id); err != nil {
-			return err
-		}
-		return audit.Record(ctx, tx, audit.Entry{Action: "deliveryZoneDelete", Target: audit.Target("zone", id), Before: before})
+		return deleteZone(ctx, tx, before)
 	})
+}
+
+func deleteZone(ctx context.Context, tx *shop.Tx, zone db.DeliveryZone) error {
+	if err := tx.ZoneDelete(ctx, zone.ID); err != nil {
+		return err
+	}
+	return audit.Record(ctx, tx, audit.Entry{Action: "deliveryZoneDelete", Target: audit.Target("zone", zone.ID), Before: zone})
 }
 
 func saveZone(ctx context.Context, tx *shop.Tx, id uuid.UUID, in Zone, entry audit.Entry) (db.DeliveryZone, error) {

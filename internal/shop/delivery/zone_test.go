@@ -38,7 +38,7 @@ func TestFee(t *testing.T) {
 		subtotal, want int64
 		refusal        string
 	}{
-		"no zones":                    {nil, db.UserAddress{}, 100, 0, ""},
+		"no zones":                    {nil, db.UserAddress{}, 100, 0, "choose pickup"},
 		"the cheapest comes first":    {zones{near, far, everywhere}, away(0, 0), 100, 300, ""},
 		"the cheapest comes last":     {zones{everywhere, far, near}, away(0, 0), 100, 300, ""},
 		"2950 m east":                 {zones{near, far}, away(0, 0.031), 100, 300, ""},

@@ -37,7 +37,11 @@ const Delete = graphql(`
   }
 `);
 
+/** An upgrade gives this zone to a shop that had delivered without one. */
+const provisionalId = "00000000-0000-7000-8000-000000000001";
+
 function describe(zone: ZoneFragment) {
+  if (zone.id === provisionalId && zone.version === 1) return t("不限；新增范围后自动删除", "Everywhere, until you add a zone");
   if (zone.radiusMeters) return t(`半径 ${String(zone.radiusMeters / 1000)} 公里`, `Within ${String(zone.radiusMeters / 1000)} km`);
   if (zone.polygon) return t(`${String(zone.polygon.length)} 边形`, `A polygon of ${String(zone.polygon.length)} corners`);
   return zone.city ? `${zone.city} ${zone.districts.join(t("、", ", "))}` : shapes[shapeOf(zone)].label;
@@ -68,7 +72,7 @@ export default function Zones() {
           {() => (
             <Rows
               rows={zones}
-              empty={t("还没有配送范围：任何地址都免费配送。", "With no zones, the shop delivers anywhere, free.")}
+              empty={t("还没有配送范围：顾客只能到店自提。", "With no zones, customers can only pick their orders up.")}
               columns={[
                 { title: t("名称", "Name"), dataIndex: "name" },
                 { title: t("范围", "Area"), render: (_, zone) => <div style={{ maxWidth: 320 }}>{describe(zone)}</div> },
@@ -98,7 +102,7 @@ function centerText(zones: ZoneFragment[]) {
 
 function ZoneActions({ zone, others }: { zone: ZoneFragment; others: ZoneFragment[] }) {
   const outcome = others.length === 0
-    ? t("这是最后一个范围：删除后，任何地址都免费配送。", "It is the last zone: without it, the shop delivers anywhere, free.")
+    ? t("这是最后一个范围：删除后，顾客只能到店自提。", "It is the last zone: without it, customers can only pick their orders up.")
     : t("只在这个范围内的地址将不能下单配送。", "Addresses that only it covers can no longer have deliveries.");
   return (
     <Flex gap={8}>
