@@ -47,4 +47,6 @@ sql:
           - {db_type: pg_catalog.varchar, go_type: {type: string, pointer: true}}
           - {db_type: jsonb, go_type: encoding/json.RawMessage}
           - {db_type: jsonb, nullable: true, go_type: encoding/json.RawMessage}
+          # It only serves a unique index, and says nothing to a reader of the audit log.
+          - {column: "*.twin_no", go_type: int, go_struct_tag: 'json:"-"'}
           - {column: products.attributes, go_type: {type: "map[string]string"}}

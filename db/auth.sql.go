@@ -14,7 +14,7 @@ import (
 )
 
 const accountAdd = `-- name: AccountAdd :one
-INSERT INTO admin_accounts (id, username, name, role_id) VALUES ($1, $2, $3, $4) RETURNING id, username, name, role_id, version
+INSERT INTO admin_accounts (id, username, name, role_id) VALUES ($1, $2, $3, $4) RETURNING id, username, name, role_id, version, twin_no
 `
 
 type AccountAddParams struct {
@@ -38,6 +38,7 @@ func (q *Queries) AccountAdd(ctx context.Context, arg AccountAddParams) (AdminAc
 		&i.Name,
 		&i.RoleID,
 		&i.Version,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query AccountAdd: %w", err)
@@ -60,7 +61,7 @@ func (q *Queries) AccountCount(ctx context.Context, riders *bool) (int64, error)
 }
 
 const accountGet = `-- name: AccountGet :one
-SELECT id, username, name, role_id, version FROM admin_accounts WHERE id = $1
+SELECT id, username, name, role_id, version, twin_no FROM admin_accounts WHERE id = $1
 `
 
 func (q *Queries) AccountGet(ctx context.Context, id uuid.UUID) (AdminAccount, error) {
@@ -72,6 +73,7 @@ func (q *Queries) AccountGet(ctx context.Context, id uuid.UUID) (AdminAccount, e
 		&i.Name,
 		&i.RoleID,
 		&i.Version,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query AccountGet: %w", err)
@@ -80,7 +82,7 @@ func (q *Queries) AccountGet(ctx context.Context, id uuid.UUID) (AdminAccount, e
 }
 
 const accountList = `-- name: AccountList :many
-SELECT id, username, name, role_id, version FROM admin_accounts
+SELECT id, username, name, role_id, version, twin_no FROM admin_accounts
 WHERE id < $1 AND ($2::boolean IS NULL OR (role_id IS NULL) = $2)
 ORDER BY id DESC LIMIT $3::int
 `
@@ -106,6 +108,7 @@ func (q *Queries) AccountList(ctx context.Context, arg AccountListParams) ([]Adm
 			&i.Name,
 			&i.RoleID,
 			&i.Version,
+			&i.TwinNo,
 		); err != nil {
 			return nil, fmt.Errorf("query AccountList: %w", err)
 		}
@@ -118,7 +121,7 @@ func (q *Queries) AccountList(ctx context.Context, arg AccountListParams) ([]Adm
 }
 
 const accountSave = `-- name: AccountSave :one
-UPDATE admin_accounts SET name = $2, role_id = $3, version = version + 1 WHERE id = $1 RETURNING id, username, name, role_id, version
+UPDATE admin_accounts SET name = $2, role_id = $3, version = version + 1 WHERE id = $1 RETURNING id, username, name, role_id, version, twin_no
 `
 
 type AccountSaveParams struct {
@@ -136,6 +139,7 @@ func (q *Queries) AccountSave(ctx context.Context, arg AccountSaveParams) (Admin
 		&i.Name,
 		&i.RoleID,
 		&i.Version,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query AccountSave: %w", err)
@@ -156,7 +160,7 @@ func (q *Queries) AccountsAnnounce(ctx context.Context) error {
 }
 
 const accountsByID = `-- name: AccountsByID :many
-SELECT id, username, name, role_id, version FROM admin_accounts WHERE id = ANY($1::uuid[])
+SELECT id, username, name, role_id, version, twin_no FROM admin_accounts WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) AccountsByID(ctx context.Context, ids []uuid.UUID) ([]AdminAccount, error) {
@@ -174,6 +178,7 @@ func (q *Queries) AccountsByID(ctx context.Context, ids []uuid.UUID) ([]AdminAcc
 			&i.Name,
 			&i.RoleID,
 			&i.Version,
+			&i.TwinNo,
 		); err != nil {
 			return nil, fmt.Errorf("query AccountsByID: %w", err)
 		}
@@ -459,7 +464,7 @@ func (q *Queries) RoleDelete(ctx context.Context, id uuid.UUID) (int64, error) {
 }
 
 const roleList = `-- name: RoleList :many
-SELECT r.id, r.name, r.built_in, r.version, array(SELECT p.permission::text FROM admin_permissions p WHERE p.role_id = r.id ORDER BY p.permission)::text[] AS permissions
+SELECT r.id, r.name, r.built_in, r.version, r.twin_no, array(SELECT p.permission::text FROM admin_permissions p WHERE p.role_id = r.id ORDER BY p.permission)::text[] AS permissions
 FROM admin_roles r ORDER BY r.id
 `
 
@@ -468,6 +473,7 @@ type RoleListRow struct {
 	Name        string    `json:"name"`
 	BuiltIn     bool      `json:"builtIn"`
 	Version     int       `json:"version"`
+	TwinNo      int       `json:"-"`
 	Permissions []string  `json:"permissions"`
 }
 
@@ -485,6 +491,7 @@ func (q *Queries) RoleList(ctx context.Context) ([]RoleListRow, error) {
 			&i.Name,
 			&i.BuiltIn,
 			&i.Version,
+			&i.TwinNo,
 			&i.Permissions,
 		); err != nil {
 			return nil, fmt.Errorf("query RoleList: %w", err)
@@ -513,7 +520,10 @@ func (q *Queries) RoleLockOwner(ctx context.Context) error {
 
 const roleSave = `-- name: RoleSave :one
 INSERT INTO admin_roles (id, name) VALUES ($1, $2)
-ON CONFLICT (id) DO UPDATE SET name = excluded.name, version = admin_roles.version + 1
+ON CONFLICT (id) DO UPDATE
+SET name = excluded.name,
+    twin_no = CASE WHEN identifier_key(excluded.name) = identifier_key(admin_roles.name) THEN admin_roles.twin_no ELSE 0 END,
+    version = admin_roles.version + 1
 RETURNING version
 `
 

@@ -40,7 +40,7 @@ func (q *Queries) CatalogEditions(ctx context.Context, sessionIds []uuid.UUID) (
 }
 
 const categoryGet = `-- name: CategoryGet :one
-SELECT id, code, name, sort_order, visible, version FROM categories WHERE id = $1
+SELECT id, code, name, sort_order, visible, version, twin_no FROM categories WHERE id = $1
 `
 
 func (q *Queries) CategoryGet(ctx context.Context, id uuid.UUID) (Category, error) {
@@ -53,6 +53,7 @@ func (q *Queries) CategoryGet(ctx context.Context, id uuid.UUID) (Category, erro
 		&i.SortOrder,
 		&i.Visible,
 		&i.Version,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query CategoryGet: %w", err)
@@ -61,7 +62,7 @@ func (q *Queries) CategoryGet(ctx context.Context, id uuid.UUID) (Category, erro
 }
 
 const categoryList = `-- name: CategoryList :many
-SELECT id, code, name, sort_order, visible, version FROM categories ORDER BY sort_order, id
+SELECT id, code, name, sort_order, visible, version, twin_no FROM categories ORDER BY sort_order, id
 `
 
 func (q *Queries) CategoryList(ctx context.Context) ([]Category, error) {
@@ -80,6 +81,7 @@ func (q *Queries) CategoryList(ctx context.Context) ([]Category, error) {
 			&i.SortOrder,
 			&i.Visible,
 			&i.Version,
+			&i.TwinNo,
 		); err != nil {
 			return nil, fmt.Errorf("query CategoryList: %w", err)
 		}
@@ -92,7 +94,7 @@ func (q *Queries) CategoryList(ctx context.Context) ([]Category, error) {
 }
 
 const categoryLock = `-- name: CategoryLock :one
-SELECT id, code, name, sort_order, visible, version FROM categories WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, code, name, sort_order, visible, version, twin_no FROM categories WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) CategoryLock(ctx context.Context, id uuid.UUID) (Category, error) {
@@ -105,6 +107,7 @@ func (q *Queries) CategoryLock(ctx context.Context, id uuid.UUID) (Category, err
 		&i.SortOrder,
 		&i.Visible,
 		&i.Version,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query CategoryLock: %w", err)
@@ -115,7 +118,7 @@ func (q *Queries) CategoryLock(ctx context.Context, id uuid.UUID) (Category, err
 const categorySave = `-- name: CategorySave :one
 INSERT INTO categories (id, code, name, sort_order, visible) VALUES ($1, $2, $3, $4, $5)
 ON CONFLICT (id) DO UPDATE SET name = excluded.name, sort_order = excluded.sort_order, visible = excluded.visible, version = categories.version + 1
-RETURNING id, code, name, sort_order, visible, version
+RETURNING id, code, name, sort_order, visible, version, twin_no
 `
 
 type CategorySaveParams struct {
@@ -142,6 +145,7 @@ func (q *Queries) CategorySave(ctx context.Context, arg CategorySaveParams) (Cat
 		&i.SortOrder,
 		&i.Visible,
 		&i.Version,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query CategorySave: %w", err)
@@ -199,20 +203,22 @@ WHERE p.status::text = ANY($1::text[])
   AND (p.category_id = $2 OR $2 IS NULL)
   AND p.price_fen BETWEEN $3::bigint AND $4::bigint
   AND p.attributes @> $5::jsonb
-  AND ($6::text = '' OR strpos(lower(p.name), lower($6)) > 0 OR lower(p.code) = lower($6))
-  AND ($7::timestamptz IS NULL OR EXISTS (
+  AND ($6::text = '' OR p.name ~ $7::text OR p.id = ANY(array(
+      SELECT coded.id FROM products coded WHERE identifier_key(coded.code) = identifier_key($6))))
+  AND ($8::timestamptz IS NULL OR EXISTS (
       SELECT FROM inventory i
-      WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $7 AND i.total_qty > i.reserved_qty))
+      WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $8 AND i.total_qty > i.reserved_qty))
 `
 
 type ProductCountParams struct {
-	Statuses   []string        `json:"statuses"`
-	CategoryID *uuid.UUID      `json:"categoryId"`
-	MinPrice   int64           `json:"minPrice"`
-	MaxPrice   int64           `json:"maxPrice"`
-	Attributes json.RawMessage `json:"attributes"`
-	Text       string          `json:"text"`
-	InStockAt  *time.Time      `json:"inStockAt"`
+	Statuses    []string        `json:"statuses"`
+	CategoryID  *uuid.UUID      `json:"categoryId"`
+	MinPrice    int64           `json:"minPrice"`
+	MaxPrice    int64           `json:"maxPrice"`
+	Attributes  json.RawMessage `json:"attributes"`
+	Text        string          `json:"text"`
+	NamePattern string          `json:"namePattern"`
+	InStockAt   *time.Time      `json:"inStockAt"`
 }
 
 func (q *Queries) ProductCount(ctx context.Context, arg ProductCountParams) (int64, error) {
@@ -223,6 +229,7 @@ func (q *Queries) ProductCount(ctx context.Context, arg ProductCountParams) (int
 		arg.MaxPrice,
 		arg.Attributes,
 		arg.Text,
+		arg.NamePattern,
 		arg.InStockAt,
 	)
 	var count int64
@@ -234,7 +241,7 @@ func (q *Queries) ProductCount(ctx context.Context, arg ProductCountParams) (int
 }
 
 const productGet = `-- name: ProductGet :one
-SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options FROM products WHERE id = $1
+SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, twin_no FROM products WHERE id = $1
 `
 
 func (q *Queries) ProductGet(ctx context.Context, id uuid.UUID) (Product, error) {
@@ -256,6 +263,7 @@ func (q *Queries) ProductGet(ctx context.Context, id uuid.UUID) (Product, error)
 		&i.Version,
 		&i.CreatedAt,
 		&i.CutOptions,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query ProductGet: %w", err)
@@ -264,7 +272,7 @@ func (q *Queries) ProductGet(ctx context.Context, id uuid.UUID) (Product, error)
 }
 
 const productList = `-- name: ProductList :many
-SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, sorted.rank::bigint AS rank
+SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.twin_no, sorted.rank::bigint AS rank
 FROM products p,
      LATERAL (SELECT CASE $1::text WHEN 'popular' THEN p.sales WHEN 'price_desc' THEN p.price_fen
                                       WHEN 'price_asc' THEN -p.price_fen ELSE 0 END AS rank) sorted
@@ -273,26 +281,28 @@ WHERE (sorted.rank, p.id) < ($2::bigint, $3::uuid)
   AND (p.category_id = $5 OR $5 IS NULL)
   AND p.price_fen BETWEEN $6::bigint AND $7::bigint
   AND p.attributes @> $8::jsonb
-  AND ($9::text = '' OR strpos(lower(p.name), lower($9)) > 0 OR lower(p.code) = lower($9))
-  AND ($10::timestamptz IS NULL OR EXISTS (
+  AND ($9::text = '' OR p.name ~ $10::text OR p.id = ANY(array(
+      SELECT coded.id FROM products coded WHERE identifier_key(coded.code) = identifier_key($9))))
+  AND ($11::timestamptz IS NULL OR EXISTS (
       SELECT FROM inventory i
-      WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $10 AND i.total_qty > i.reserved_qty))
+      WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $11 AND i.total_qty > i.reserved_qty))
 ORDER BY sorted.rank DESC, p.id DESC
-LIMIT $11::int
+LIMIT $12::int
 `
 
 type ProductListParams struct {
-	Sort       string          `json:"sort"`
-	BeforeRank int64           `json:"beforeRank"`
-	Before     uuid.UUID       `json:"before"`
-	Statuses   []string        `json:"statuses"`
-	CategoryID *uuid.UUID      `json:"categoryId"`
-	MinPrice   int64           `json:"minPrice"`
-	MaxPrice   int64           `json:"maxPrice"`
-	Attributes json.RawMessage `json:"attributes"`
-	Text       string          `json:"text"`
-	InStockAt  *time.Time      `json:"inStockAt"`
-	MaxRows    int             `json:"maxRows"`
+	Sort        string          `json:"sort"`
+	BeforeRank  int64           `json:"beforeRank"`
+	Before      uuid.UUID       `json:"before"`
+	Statuses    []string        `json:"statuses"`
+	CategoryID  *uuid.UUID      `json:"categoryId"`
+	MinPrice    int64           `json:"minPrice"`
+	MaxPrice    int64           `json:"maxPrice"`
+	Attributes  json.RawMessage `json:"attributes"`
+	Text        string          `json:"text"`
+	NamePattern string          `json:"namePattern"`
+	InStockAt   *time.Time      `json:"inStockAt"`
+	MaxRows     int             `json:"maxRows"`
 }
 
 type ProductListRow struct {
@@ -312,6 +322,7 @@ func (q *Queries) ProductList(ctx context.Context, arg ProductListParams) ([]Pro
 		arg.MaxPrice,
 		arg.Attributes,
 		arg.Text,
+		arg.NamePattern,
 		arg.InStockAt,
 		arg.MaxRows,
 	)
@@ -338,6 +349,7 @@ func (q *Queries) ProductList(ctx context.Context, arg ProductListParams) ([]Pro
 			&i.Product.Version,
 			&i.Product.CreatedAt,
 			&i.Product.CutOptions,
+			&i.Product.TwinNo,
 			&i.Rank,
 		); err != nil {
 			return nil, fmt.Errorf("query ProductList: %w", err)
@@ -351,7 +363,7 @@ func (q *Queries) ProductList(ctx context.Context, arg ProductListParams) ([]Pro
 }
 
 const productLock = `-- name: ProductLock :one
-SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options FROM products WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, twin_no FROM products WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) ProductLock(ctx context.Context, id uuid.UUID) (Product, error) {
@@ -373,6 +385,7 @@ func (q *Queries) ProductLock(ctx context.Context, id uuid.UUID) (Product, error
 		&i.Version,
 		&i.CreatedAt,
 		&i.CutOptions,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query ProductLock: %w", err)
@@ -381,7 +394,7 @@ func (q *Queries) ProductLock(ctx context.Context, id uuid.UUID) (Product, error
 }
 
 const productRevise = `-- name: ProductRevise :one
-UPDATE products SET version = version + 1 WHERE id = $1 RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options
+UPDATE products SET version = version + 1 WHERE id = $1 RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, twin_no
 `
 
 func (q *Queries) ProductRevise(ctx context.Context, id uuid.UUID) (Product, error) {
@@ -403,6 +416,7 @@ func (q *Queries) ProductRevise(ctx context.Context, id uuid.UUID) (Product, err
 		&i.Version,
 		&i.CreatedAt,
 		&i.CutOptions,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query ProductRevise: %w", err)
@@ -417,7 +431,7 @@ ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, category_id = excluded.category_id, part = excluded.part, description = excluded.description,
     price_fen = excluded.price_fen, unit = excluded.unit, unit_grams = excluded.unit_grams,
     attributes = excluded.attributes, cut_options = excluded.cut_options, status = excluded.status, version = products.version + 1
-RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options
+RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, twin_no
 `
 
 type ProductSaveParams struct {
@@ -469,6 +483,7 @@ func (q *Queries) ProductSave(ctx context.Context, arg ProductSaveParams) (Produ
 		&i.Version,
 		&i.CreatedAt,
 		&i.CutOptions,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query ProductSave: %w", err)
@@ -501,7 +516,7 @@ func (q *Queries) ProductsAddSales(ctx context.Context, arg ProductsAddSalesPara
 }
 
 const productsByID = `-- name: ProductsByID :many
-SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options FROM products WHERE id = ANY($1::uuid[])
+SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, twin_no FROM products WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) ProductsByID(ctx context.Context, ids []uuid.UUID) ([]Product, error) {
@@ -529,6 +544,7 @@ func (q *Queries) ProductsByID(ctx context.Context, ids []uuid.UUID) ([]Product,
 			&i.Version,
 			&i.CreatedAt,
 			&i.CutOptions,
+			&i.TwinNo,
 		); err != nil {
 			return nil, fmt.Errorf("query ProductsByID: %w", err)
 		}
@@ -562,7 +578,7 @@ ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, category_id = excluded.category_id, part = excluded.part, description = excluded.description,
     price_fen = excluded.price_fen, unit = excluded.unit, unit_grams = excluded.unit_grams,
     attributes = excluded.attributes, cut_options = excluded.cut_options, status = excluded.status, version = products.version + 1
-RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options
+RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, twin_no
 `
 
 type ProductsSaveParams struct {
@@ -596,6 +612,7 @@ func (q *Queries) ProductsSave(ctx context.Context, arg ProductsSaveParams) ([]P
 			&i.Version,
 			&i.CreatedAt,
 			&i.CutOptions,
+			&i.TwinNo,
 		); err != nil {
 			return nil, fmt.Errorf("query ProductsSave: %w", err)
 		}
@@ -664,7 +681,7 @@ type TracesAddParams struct {
 }
 
 const tracesByBatchNo = `-- name: TracesByBatchNo :many
-SELECT t.batch_id, t.product_id, t.farm_name, t.farm_address, t.breed, t.feed, t.slaughtered_on, t.quarantine_certificate, t.origin, t.quality_certificate, t.version, b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors
+SELECT t.batch_id, t.product_id, t.farm_name, t.farm_address, t.breed, t.feed, t.slaughtered_on, t.quarantine_certificate, t.origin, t.quality_certificate, t.version, b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.twin_no
 FROM product_batches b JOIN trace_records t ON t.batch_id = coalesce(b.ancestors[1], b.id)
 WHERE b.batch_no = ANY($1::text[])
 `
@@ -708,6 +725,7 @@ func (q *Queries) TracesByBatchNo(ctx context.Context, batchNos []string) ([]Tra
 			&i.ProductBatch.SupplierID,
 			&i.ProductBatch.CostFen,
 			&i.ProductBatch.Ancestors,
+			&i.ProductBatch.TwinNo,
 		); err != nil {
 			return nil, fmt.Errorf("query TracesByBatchNo: %w", err)
 		}

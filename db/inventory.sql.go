@@ -55,9 +55,11 @@ func (q *Queries) BatchAdd(ctx context.Context, arg BatchAddParams) error {
 }
 
 const batchByNo = `-- name: BatchByNo :one
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE batch_no = $1
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE identifier_key(batch_no) = identifier_key($1::text)
+ORDER BY batch_no <> $1::text, id LIMIT 1
 `
 
+// However it is spelled. Of twins, the one that is spelled so, or else the oldest.
 func (q *Queries) BatchByNo(ctx context.Context, batchNo string) (BatchStock, error) {
 	row := q.db.QueryRow(ctx, batchByNo, batchNo)
 	var i BatchStock
@@ -201,18 +203,6 @@ func (q *Queries) BatchList(ctx context.Context, arg BatchListParams) ([]BatchSt
 	return items, nil
 }
 
-const batchLock = `-- name: BatchLock :exec
-SELECT FROM product_batches WHERE id = $1 FOR NO KEY UPDATE
-`
-
-func (q *Queries) BatchLock(ctx context.Context, id uuid.UUID) error {
-	_, err := q.db.Exec(ctx, batchLock, id)
-	if err != nil {
-		return fmt.Errorf("query BatchLock: %w", err)
-	}
-	return nil
-}
-
 const batchPagesByProduct = `-- name: BatchPagesByProduct :many
 SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.total_qty, b.reserved_qty, b.on_sale, b.in_stock FROM unnest($1::uuid[]) AS parent
 JOIN batch_stock b ON b.id = ANY(array(
@@ -313,6 +303,48 @@ func (q *Queries) BatchesByID(ctx context.Context, ids []uuid.UUID) ([]BatchStoc
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query BatchesByID: %w", err)
+	}
+	return items, nil
+}
+
+const batchesByNo = `-- name: BatchesByNo :many
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE identifier_key(batch_no) = identifier_key($1::text) ORDER BY id
+`
+
+// Only twins make it more than one.
+func (q *Queries) BatchesByNo(ctx context.Context, batchNo string) ([]BatchStock, error) {
+	rows, err := q.db.Query(ctx, batchesByNo, batchNo)
+	if err != nil {
+		return nil, fmt.Errorf("query BatchesByNo: %w", err)
+	}
+	defer rows.Close()
+	items := []BatchStock{}
+	for rows.Next() {
+		var i BatchStock
+		if err := rows.Scan(
+			&i.ID,
+			&i.ProductID,
+			&i.BatchNo,
+			&i.Supplier,
+			&i.ProducedOn,
+			&i.ExpiresAt,
+			&i.Status,
+			&i.RecallReason,
+			&i.ReceivedAt,
+			&i.SupplierID,
+			&i.CostFen,
+			&i.Ancestors,
+			&i.TotalQty,
+			&i.ReservedQty,
+			&i.OnSale,
+			&i.InStock,
+		); err != nil {
+			return nil, fmt.Errorf("query BatchesByNo: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query BatchesByNo: %w", err)
 	}
 	return items, nil
 }
@@ -452,6 +484,18 @@ func (q *Queries) BatchesExpiringCount(ctx context.Context, until time.Time) (in
 	return count, err
 }
 
+const batchesLock = `-- name: BatchesLock :exec
+SELECT FROM product_batches WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
+`
+
+func (q *Queries) BatchesLock(ctx context.Context, ids []uuid.UUID) error {
+	_, err := q.db.Exec(ctx, batchesLock, ids)
+	if err != nil {
+		return fmt.Errorf("query BatchesLock: %w", err)
+	}
+	return nil
+}
+
 const batchesOnShelf = `-- name: BatchesOnShelf :many
 SELECT i.batch_id,
        (i.total_qty + coalesce((
@@ -482,6 +526,54 @@ func (q *Queries) BatchesOnShelf(ctx context.Context, batchIds []uuid.UUID) ([]B
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query BatchesOnShelf: %w", err)
+	}
+	return items, nil
+}
+
+const batchesReachedByRecall = `-- name: BatchesReachedByRecall :many
+WITH RECURSIVE reached AS (
+    SELECT named.id, named.batch_no FROM product_batches named WHERE named.id = $1::uuid
+    UNION
+    SELECT b.id, b.batch_no FROM reached r
+    JOIN product_batches b ON b.ancestors @> ARRAY[r.id] OR identifier_key(b.batch_no) = identifier_key(r.batch_no)
+)
+SELECT s.id, s.product_id, s.batch_no, s.supplier, s.produced_on, s.expires_at, s.status, s.recall_reason, s.received_at, s.supplier_id, s.cost_fen, s.ancestors, s.total_qty, s.reserved_qty, s.on_sale, s.in_stock FROM batch_stock s WHERE s.id = ANY(array(SELECT reached.id FROM reached)) ORDER BY s.id
+`
+
+// The batch, its twins and what was cut from it, and the same again for each of those.
+func (q *Queries) BatchesReachedByRecall(ctx context.Context, batchID uuid.UUID) ([]BatchStock, error) {
+	rows, err := q.db.Query(ctx, batchesReachedByRecall, batchID)
+	if err != nil {
+		return nil, fmt.Errorf("query BatchesReachedByRecall: %w", err)
+	}
+	defer rows.Close()
+	items := []BatchStock{}
+	for rows.Next() {
+		var i BatchStock
+		if err := rows.Scan(
+			&i.ID,
+			&i.ProductID,
+			&i.BatchNo,
+			&i.Supplier,
+			&i.ProducedOn,
+			&i.ExpiresAt,
+			&i.Status,
+			&i.RecallReason,
+			&i.ReceivedAt,
+			&i.SupplierID,
+			&i.CostFen,
+			&i.Ancestors,
+			&i.TotalQty,
+			&i.ReservedQty,
+			&i.OnSale,
+			&i.InStock,
+		); err != nil {
+			return nil, fmt.Errorf("query BatchesReachedByRecall: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query BatchesReachedByRecall: %w", err)
 	}
 	return items, nil
 }
@@ -894,7 +986,10 @@ func (q *Queries) MovementsArchive(ctx context.Context, arg MovementsArchivePara
 
 const orderCountsByBatch = `-- name: OrderCountsByBatch :many
 SELECT parent::uuid AS batch_id, count(DISTINCT l.order_id) FROM unnest($1::uuid[]) AS parent
-JOIN product_batches b ON b.id = parent OR b.ancestors @> ARRAY[parent]
+JOIN product_batches named ON named.id = parent
+JOIN product_batches twin
+    ON identifier_key(twin.batch_no) = identifier_key(named.batch_no) AND (twin.id = parent OR named.status = 'recalled')
+JOIN product_batches b ON b.id = twin.id OR b.ancestors @> ARRAY[twin.id]
 JOIN inventory_locks l ON l.batch_id = b.id AND l.status <> 'released' AND l.returned_qty < l.quantity
 GROUP BY parent
 `
@@ -929,7 +1024,11 @@ SELECT parent::uuid AS batch_id, o.id, o.order_no, o.user_id, o.status, o.fulfil
 JOIN orders o ON o.id = ANY(array(
     SELECT DISTINCT held.order_id FROM (
         SELECT l.order_id FROM inventory_locks l
-        WHERE l.batch_id = ANY(array(SELECT b.id FROM product_batches b WHERE b.id = parent OR b.ancestors @> ARRAY[parent]))
+        WHERE l.batch_id = ANY(array(
+            SELECT b.id FROM product_batches named
+            JOIN product_batches twin ON identifier_key(twin.batch_no) = identifier_key(named.batch_no)
+            JOIN product_batches b ON b.id = twin.id OR b.ancestors @> ARRAY[twin.id]
+            WHERE named.id = parent AND (twin.id = parent OR named.status = 'recalled')))
           AND l.order_id < $2::uuid AND l.status <> 'released' AND l.returned_qty < l.quantity
         OFFSET 0) held
     ORDER BY held.order_id DESC LIMIT $3::int))
@@ -947,6 +1046,7 @@ type OrderPagesByBatchRow struct {
 	Order   Order     `json:"order"`
 }
 
+// The orders of a recalled batch include those of its twins, whose buyers must be told too.
 // OFFSET keeps the planner from walking back through every order's holds in search of an old batch's.
 func (q *Queries) OrderPagesByBatch(ctx context.Context, arg OrderPagesByBatchParams) ([]OrderPagesByBatchRow, error) {
 	rows, err := q.db.Query(ctx, orderPagesByBatch, arg.BatchIDs, arg.Before, arg.MaxRows)
@@ -1070,7 +1170,7 @@ func (q *Queries) OrdersLockUnpackedByBatch(ctx context.Context, batchID uuid.UU
 }
 
 const productsLow = `-- name: ProductsLow :many
-SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, stock.units::int AS units
+SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.twin_no, stock.units::int AS units
 FROM products p,
      LATERAL (SELECT coalesce(sum(total_qty - reserved_qty), 0) AS units FROM inventory i
               WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $1) stock
@@ -1122,6 +1222,7 @@ func (q *Queries) ProductsLow(ctx context.Context, arg ProductsLowParams) ([]Pro
 			&i.Product.Version,
 			&i.Product.CreatedAt,
 			&i.Product.CutOptions,
+			&i.Product.TwinNo,
 			&i.Units,
 		); err != nil {
 			return nil, fmt.Errorf("query ProductsLow: %w", err)
@@ -1683,9 +1784,10 @@ func (q *Queries) StocktakeSave(ctx context.Context, arg StocktakeSaveParams) er
 }
 
 const supplierByName = `-- name: SupplierByName :one
-SELECT id, name, address, contact, phone_sealed, version FROM suppliers WHERE name = $1
+SELECT id, name, address, contact, phone_sealed, version, twin_no FROM suppliers WHERE name_key(name) = name_key($1::text) ORDER BY name <> $1::text, id LIMIT 1
 `
 
+// However it is spelled. Of twins, the one that is spelled so, or else the oldest.
 func (q *Queries) SupplierByName(ctx context.Context, name string) (Supplier, error) {
 	row := q.db.QueryRow(ctx, supplierByName, name)
 	var i Supplier
@@ -1696,6 +1798,7 @@ func (q *Queries) SupplierByName(ctx context.Context, name string) (Supplier, er
 		&i.Contact,
 		&i.PhoneSealed,
 		&i.Version,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query SupplierByName: %w", err)
@@ -1718,7 +1821,9 @@ func (q *Queries) SupplierCount(ctx context.Context) (int64, error) {
 }
 
 const supplierEnsure = `-- name: SupplierEnsure :exec
-INSERT INTO suppliers (id, name) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING
+INSERT INTO suppliers (id, name)
+SELECT $1::uuid, $2::text WHERE NOT EXISTS (SELECT FROM suppliers s WHERE name_key(s.name) = name_key($2::text))
+ON CONFLICT DO NOTHING
 `
 
 type SupplierEnsureParams struct {
@@ -1735,7 +1840,7 @@ func (q *Queries) SupplierEnsure(ctx context.Context, arg SupplierEnsureParams) 
 }
 
 const supplierList = `-- name: SupplierList :many
-SELECT id, name, address, contact, phone_sealed, version FROM suppliers WHERE id < $1 ORDER BY id DESC LIMIT $2::int
+SELECT id, name, address, contact, phone_sealed, version, twin_no FROM suppliers WHERE id < $1 ORDER BY id DESC LIMIT $2::int
 `
 
 type SupplierListParams struct {
@@ -1759,6 +1864,7 @@ func (q *Queries) SupplierList(ctx context.Context, arg SupplierListParams) ([]S
 			&i.Contact,
 			&i.PhoneSealed,
 			&i.Version,
+			&i.TwinNo,
 		); err != nil {
 			return nil, fmt.Errorf("query SupplierList: %w", err)
 		}
@@ -1771,7 +1877,7 @@ func (q *Queries) SupplierList(ctx context.Context, arg SupplierListParams) ([]S
 }
 
 const supplierLock = `-- name: SupplierLock :one
-SELECT id, name, address, contact, phone_sealed, version FROM suppliers WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, name, address, contact, phone_sealed, version, twin_no FROM suppliers WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) SupplierLock(ctx context.Context, id uuid.UUID) (Supplier, error) {
@@ -1784,6 +1890,7 @@ func (q *Queries) SupplierLock(ctx context.Context, id uuid.UUID) (Supplier, err
 		&i.Contact,
 		&i.PhoneSealed,
 		&i.Version,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query SupplierLock: %w", err)
@@ -1795,8 +1902,9 @@ const supplierSave = `-- name: SupplierSave :one
 INSERT INTO suppliers (id, name, address, contact, phone_sealed) VALUES ($1, $2, $3, $4, $5)
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, address = excluded.address, contact = excluded.contact, phone_sealed = excluded.phone_sealed,
+    twin_no = CASE WHEN name_key(excluded.name) = name_key(suppliers.name) THEN suppliers.twin_no ELSE 0 END,
     version = suppliers.version + 1
-RETURNING id, name, address, contact, phone_sealed, version
+RETURNING id, name, address, contact, phone_sealed, version, twin_no
 `
 
 type SupplierSaveParams struct {
@@ -1823,6 +1931,7 @@ func (q *Queries) SupplierSave(ctx context.Context, arg SupplierSaveParams) (Sup
 		&i.Contact,
 		&i.PhoneSealed,
 		&i.Version,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query SupplierSave: %w", err)
@@ -1831,7 +1940,7 @@ func (q *Queries) SupplierSave(ctx context.Context, arg SupplierSaveParams) (Sup
 }
 
 const suppliersByID = `-- name: SuppliersByID :many
-SELECT id, name, address, contact, phone_sealed, version FROM suppliers WHERE id = ANY($1::uuid[])
+SELECT id, name, address, contact, phone_sealed, version, twin_no FROM suppliers WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) SuppliersByID(ctx context.Context, ids []uuid.UUID) ([]Supplier, error) {
@@ -1850,6 +1959,7 @@ func (q *Queries) SuppliersByID(ctx context.Context, ids []uuid.UUID) ([]Supplie
 			&i.Contact,
 			&i.PhoneSealed,
 			&i.Version,
+			&i.TwinNo,
 		); err != nil {
 			return nil, fmt.Errorf("query SuppliersByID: %w", err)
 		}

@@ -25,7 +25,7 @@ func (q *Queries) LevelDelete(ctx context.Context, id uuid.UUID) error {
 }
 
 const levelList = `-- name: LevelList :many
-SELECT id, name, min_spend_fen, points_percent, version FROM member_levels ORDER BY min_spend_fen
+SELECT id, name, min_spend_fen, points_percent, version, twin_no FROM member_levels ORDER BY min_spend_fen
 `
 
 func (q *Queries) LevelList(ctx context.Context) ([]MemberLevel, error) {
@@ -43,6 +43,7 @@ func (q *Queries) LevelList(ctx context.Context) ([]MemberLevel, error) {
 			&i.MinSpendFen,
 			&i.PointsPercent,
 			&i.Version,
+			&i.TwinNo,
 		); err != nil {
 			return nil, fmt.Errorf("query LevelList: %w", err)
 		}
@@ -55,7 +56,7 @@ func (q *Queries) LevelList(ctx context.Context) ([]MemberLevel, error) {
 }
 
 const levelLock = `-- name: LevelLock :one
-SELECT id, name, min_spend_fen, points_percent, version FROM member_levels WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, name, min_spend_fen, points_percent, version, twin_no FROM member_levels WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LevelLock(ctx context.Context, id uuid.UUID) (MemberLevel, error) {
@@ -67,6 +68,7 @@ func (q *Queries) LevelLock(ctx context.Context, id uuid.UUID) (MemberLevel, err
 		&i.MinSpendFen,
 		&i.PointsPercent,
 		&i.Version,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query LevelLock: %w", err)
@@ -77,8 +79,10 @@ func (q *Queries) LevelLock(ctx context.Context, id uuid.UUID) (MemberLevel, err
 const levelSave = `-- name: LevelSave :one
 INSERT INTO member_levels (id, name, min_spend_fen, points_percent) VALUES ($1, $2, $3, $4)
 ON CONFLICT (id) DO UPDATE
-SET name = excluded.name, min_spend_fen = excluded.min_spend_fen, points_percent = excluded.points_percent, version = member_levels.version + 1
-RETURNING id, name, min_spend_fen, points_percent, version
+SET name = excluded.name, min_spend_fen = excluded.min_spend_fen, points_percent = excluded.points_percent,
+    twin_no = CASE WHEN identifier_key(excluded.name) = identifier_key(member_levels.name) THEN member_levels.twin_no ELSE 0 END,
+    version = member_levels.version + 1
+RETURNING id, name, min_spend_fen, points_percent, version, twin_no
 `
 
 type LevelSaveParams struct {
@@ -102,6 +106,7 @@ func (q *Queries) LevelSave(ctx context.Context, arg LevelSaveParams) (MemberLev
 		&i.MinSpendFen,
 		&i.PointsPercent,
 		&i.Version,
+		&i.TwinNo,
 	)
 	if err != nil {
 		err = fmt.Errorf("query LevelSave: %w", err)
@@ -146,7 +151,7 @@ func (q *Queries) MemberPriceSave(ctx context.Context, arg MemberPriceSaveParams
 }
 
 const memberPricesByProduct = `-- name: MemberPricesByProduct :many
-SELECT p.product_id, p.price_fen, p.version, l.id, l.name, l.min_spend_fen, l.points_percent, l.version FROM member_prices p JOIN member_levels l ON l.id = p.level_id
+SELECT p.product_id, p.price_fen, p.version, l.id, l.name, l.min_spend_fen, l.points_percent, l.version, l.twin_no FROM member_prices p JOIN member_levels l ON l.id = p.level_id
 WHERE p.product_id = ANY($1::uuid[])
 ORDER BY l.min_spend_fen
 `
@@ -176,6 +181,7 @@ func (q *Queries) MemberPricesByProduct(ctx context.Context, productIds []uuid.U
 			&i.MemberLevel.MinSpendFen,
 			&i.MemberLevel.PointsPercent,
 			&i.MemberLevel.Version,
+			&i.MemberLevel.TwinNo,
 		); err != nil {
 			return nil, fmt.Errorf("query MemberPricesByProduct: %w", err)
 		}

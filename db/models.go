@@ -1725,6 +1725,7 @@ type AdminAccount struct {
 	Name     string     `json:"name"`
 	RoleID   *uuid.UUID `json:"roleId"`
 	Version  int        `json:"version"`
+	TwinNo   int        `json:"-"`
 }
 
 type AdminPermission struct {
@@ -1737,6 +1738,7 @@ type AdminRole struct {
 	Name    string    `json:"name"`
 	BuiltIn bool      `json:"builtIn"`
 	Version int       `json:"version"`
+	TwinNo  int       `json:"-"`
 }
 
 type AfterSale struct {
@@ -1891,6 +1893,7 @@ type Category struct {
 	SortOrder int       `json:"sortOrder"`
 	Visible   bool      `json:"visible"`
 	Version   int       `json:"version"`
+	TwinNo    int       `json:"-"`
 }
 
 type CouponTemplate struct {
@@ -2163,6 +2166,7 @@ type MemberLevel struct {
 	MinSpendFen   int64     `json:"minSpendFen"`
 	PointsPercent int       `json:"pointsPercent"`
 	Version       int       `json:"version"`
+	TwinNo        int       `json:"-"`
 }
 
 type MemberPrice struct {
@@ -2391,6 +2395,7 @@ type Product struct {
 	Version     int               `json:"version"`
 	CreatedAt   time.Time         `json:"createdAt"`
 	CutOptions  []string          `json:"cutOptions"`
+	TwinNo      int               `json:"-"`
 }
 
 type ProductBatch struct {
@@ -2406,6 +2411,7 @@ type ProductBatch struct {
 	SupplierID   *uuid.UUID  `json:"supplierId"`
 	CostFen      *int64      `json:"costFen"`
 	Ancestors    []uuid.UUID `json:"ancestors"`
+	TwinNo       int         `json:"-"`
 }
 
 type Redemption struct {
@@ -2573,6 +2579,7 @@ type Supplier struct {
 	Contact     *string   `json:"contact"`
 	PhoneSealed []byte    `json:"phoneSealed"`
 	Version     int       `json:"version"`
+	TwinNo      int       `json:"-"`
 }
 
 type TraceRecord struct {

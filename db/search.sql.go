@@ -256,7 +256,7 @@ WITH latest AS (
 ), bought AS (
     SELECT item.product_id, count(*) AS times FROM latest JOIN order_items item ON item.order_id = latest.id GROUP BY item.product_id
 )
-SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, coalesce(c.name, '')::text AS category, coalesce(bought.times, 0)::int AS bought,
+SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.twin_no, coalesce(c.name, '')::text AS category, coalesce(bought.times, 0)::int AS bought,
        EXISTS (SELECT FROM inventory i
                WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $1 AND i.total_qty > i.reserved_qty) AS in_stock
 FROM products p LEFT JOIN categories c ON c.id = p.category_id LEFT JOIN bought ON bought.product_id = p.id
@@ -318,6 +318,7 @@ func (q *Queries) SearchProducts(ctx context.Context, arg SearchProductsParams) 
 			&i.Product.Version,
 			&i.Product.CreatedAt,
 			&i.Product.CutOptions,
+			&i.Product.TwinNo,
 			&i.Category,
 			&i.Bought,
 			&i.InStock,
@@ -349,7 +350,7 @@ func (q *Queries) SearchSalesCopy(ctx context.Context) error {
 }
 
 const searchSources = `-- name: SearchSources :many
-SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, coalesce(c.name, '')::text AS category
+SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.twin_no, coalesce(c.name, '')::text AS category
 FROM products p LEFT JOIN categories c ON c.id = p.category_id
 WHERE p.id = ANY($1::uuid[])
 ORDER BY p.id
@@ -385,6 +386,7 @@ func (q *Queries) SearchSources(ctx context.Context, ids []uuid.UUID) ([]SearchS
 			&i.Product.Version,
 			&i.Product.CreatedAt,
 			&i.Product.CutOptions,
+			&i.Product.TwinNo,
 			&i.Category,
 		); err != nil {
 			return nil, fmt.Errorf("query SearchSources: %w", err)
@@ -628,11 +630,11 @@ func (q *Queries) SearchWiden(ctx context.Context) error {
 }
 
 const synonymCount = `-- name: SynonymCount :one
-SELECT count(*) FROM search_synonyms WHERE strpos(lower(array_to_string(words || also_finds, E'\n')), lower($1::text)) > 0
+SELECT count(*) FROM search_synonyms WHERE array_to_string(words || also_finds, E'\n') ~ $1::text
 `
 
-func (q *Queries) SynonymCount(ctx context.Context, text string) (int64, error) {
-	row := q.db.QueryRow(ctx, synonymCount, text)
+func (q *Queries) SynonymCount(ctx context.Context, pattern string) (int64, error) {
+	row := q.db.QueryRow(ctx, synonymCount, pattern)
 	var count int64
 	err := row.Scan(&count)
 	if err != nil {
@@ -662,18 +664,18 @@ func (q *Queries) SynonymDelete(ctx context.Context, id uuid.UUID) (SearchSynony
 
 const synonymList = `-- name: SynonymList :many
 SELECT id, words, also_finds, version FROM search_synonyms
-WHERE id < $1 AND strpos(lower(array_to_string(words || also_finds, E'\n')), lower($2::text)) > 0
+WHERE id < $1 AND array_to_string(words || also_finds, E'\n') ~ $2::text
 ORDER BY id DESC LIMIT $3::int
 `
 
 type SynonymListParams struct {
 	Before  uuid.UUID `json:"before"`
-	Text    string    `json:"text"`
+	Pattern string    `json:"pattern"`
 	MaxRows int       `json:"maxRows"`
 }
 
 func (q *Queries) SynonymList(ctx context.Context, arg SynonymListParams) ([]SearchSynonym, error) {
-	rows, err := q.db.Query(ctx, synonymList, arg.Before, arg.Text, arg.MaxRows)
+	rows, err := q.db.Query(ctx, synonymList, arg.Before, arg.Pattern, arg.MaxRows)
 	if err != nil {
 		return nil, fmt.Errorf("query SynonymList: %w", err)
 	}

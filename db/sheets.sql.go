@@ -14,21 +14,23 @@ import (
 )
 
 const sheetBatches = `-- name: SheetBatches :many
-SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, p.code,
+SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.twin_no, p.code, identifier_key(b.batch_no)::text AS key,
        (SELECT m.quantity FROM inventory_movements m WHERE m.batch_id = b.id ORDER BY m.id LIMIT 1)::int AS quantity
 FROM product_batches b JOIN products p ON p.id = b.product_id
-WHERE b.batch_no = ANY($1::text[])
+WHERE identifier_key(b.batch_no) = ANY($1::text[])
+ORDER BY b.id
 `
 
 type SheetBatchesRow struct {
 	ProductBatch ProductBatch `json:"productBatch"`
 	Code         string       `json:"code"`
+	Key          string       `json:"key"`
 	Quantity     int          `json:"quantity"`
 }
 
 // A batch's first movement is the one that brought it in.
-func (q *Queries) SheetBatches(ctx context.Context, batchNos []string) ([]SheetBatchesRow, error) {
-	rows, err := q.db.Query(ctx, sheetBatches, batchNos)
+func (q *Queries) SheetBatches(ctx context.Context, keys []string) ([]SheetBatchesRow, error) {
+	rows, err := q.db.Query(ctx, sheetBatches, keys)
 	if err != nil {
 		return nil, fmt.Errorf("query SheetBatches: %w", err)
 	}
@@ -49,7 +51,9 @@ func (q *Queries) SheetBatches(ctx context.Context, batchNos []string) ([]SheetB
 			&i.ProductBatch.SupplierID,
 			&i.ProductBatch.CostFen,
 			&i.ProductBatch.Ancestors,
+			&i.ProductBatch.TwinNo,
 			&i.Code,
+			&i.Key,
 			&i.Quantity,
 		); err != nil {
 			return nil, fmt.Errorf("query SheetBatches: %w", err)
@@ -58,6 +62,35 @@ func (q *Queries) SheetBatches(ctx context.Context, batchNos []string) ([]SheetB
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query SheetBatches: %w", err)
+	}
+	return items, nil
+}
+
+const sheetIdentifierKeys = `-- name: SheetIdentifierKeys :many
+SELECT typed::text, identifier_key(typed)::text AS key FROM unnest($1::text[]) AS typed
+`
+
+type SheetIdentifierKeysRow struct {
+	Typed string `json:"typed"`
+	Key   string `json:"key"`
+}
+
+func (q *Queries) SheetIdentifierKeys(ctx context.Context, texts []string) ([]SheetIdentifierKeysRow, error) {
+	rows, err := q.db.Query(ctx, sheetIdentifierKeys, texts)
+	if err != nil {
+		return nil, fmt.Errorf("query SheetIdentifierKeys: %w", err)
+	}
+	defer rows.Close()
+	items := []SheetIdentifierKeysRow{}
+	for rows.Next() {
+		var i SheetIdentifierKeysRow
+		if err := rows.Scan(&i.Typed, &i.Key); err != nil {
+			return nil, fmt.Errorf("query SheetIdentifierKeys: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query SheetIdentifierKeys: %w", err)
 	}
 	return items, nil
 }
@@ -181,6 +214,35 @@ func (q *Queries) SheetMovements(ctx context.Context, arg SheetMovementsParams) 
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query SheetMovements: %w", err)
+	}
+	return items, nil
+}
+
+const sheetNameKeys = `-- name: SheetNameKeys :many
+SELECT typed::text, name_key(typed)::text AS key FROM unnest($1::text[]) AS typed
+`
+
+type SheetNameKeysRow struct {
+	Typed string `json:"typed"`
+	Key   string `json:"key"`
+}
+
+func (q *Queries) SheetNameKeys(ctx context.Context, texts []string) ([]SheetNameKeysRow, error) {
+	rows, err := q.db.Query(ctx, sheetNameKeys, texts)
+	if err != nil {
+		return nil, fmt.Errorf("query SheetNameKeys: %w", err)
+	}
+	defer rows.Close()
+	items := []SheetNameKeysRow{}
+	for rows.Next() {
+		var i SheetNameKeysRow
+		if err := rows.Scan(&i.Typed, &i.Key); err != nil {
+			return nil, fmt.Errorf("query SheetNameKeys: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query SheetNameKeys: %w", err)
 	}
 	return items, nil
 }
@@ -316,17 +378,17 @@ func (q *Queries) SheetOrders(ctx context.Context, arg SheetOrdersParams) ([]She
 }
 
 const sheetProductCodes = `-- name: SheetProductCodes :many
-SELECT id, code, name FROM products ORDER BY code
+SELECT id, code, identifier_key(code)::text AS key FROM products WHERE identifier_key(code) = ANY($1::text[]) ORDER BY id
 `
 
 type SheetProductCodesRow struct {
 	ID   uuid.UUID `json:"id"`
 	Code string    `json:"code"`
-	Name string    `json:"name"`
+	Key  string    `json:"key"`
 }
 
-func (q *Queries) SheetProductCodes(ctx context.Context) ([]SheetProductCodesRow, error) {
-	rows, err := q.db.Query(ctx, sheetProductCodes)
+func (q *Queries) SheetProductCodes(ctx context.Context, keys []string) ([]SheetProductCodesRow, error) {
+	rows, err := q.db.Query(ctx, sheetProductCodes, keys)
 	if err != nil {
 		return nil, fmt.Errorf("query SheetProductCodes: %w", err)
 	}
@@ -334,7 +396,7 @@ func (q *Queries) SheetProductCodes(ctx context.Context) ([]SheetProductCodesRow
 	items := []SheetProductCodesRow{}
 	for rows.Next() {
 		var i SheetProductCodesRow
-		if err := rows.Scan(&i.ID, &i.Code, &i.Name); err != nil {
+		if err := rows.Scan(&i.ID, &i.Code, &i.Key); err != nil {
 			return nil, fmt.Errorf("query SheetProductCodes: %w", err)
 		}
 		items = append(items, i)
@@ -360,7 +422,7 @@ func (q *Queries) SheetProductCount(ctx context.Context) (int64, error) {
 }
 
 const sheetProducts = `-- name: SheetProducts :many
-SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options FROM products WHERE code > $1 ORDER BY code LIMIT $2::int
+SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, twin_no FROM products WHERE code > $1 ORDER BY code LIMIT $2::int
 `
 
 type SheetProductsParams struct {
@@ -393,6 +455,7 @@ func (q *Queries) SheetProducts(ctx context.Context, arg SheetProductsParams) ([
 			&i.Version,
 			&i.CreatedAt,
 			&i.CutOptions,
+			&i.TwinNo,
 		); err != nil {
 			return nil, fmt.Errorf("query SheetProducts: %w", err)
 		}
@@ -405,22 +468,27 @@ func (q *Queries) SheetProducts(ctx context.Context, arg SheetProductsParams) ([
 }
 
 const sheetSupplierNames = `-- name: SheetSupplierNames :many
-SELECT name FROM suppliers ORDER BY id DESC
+SELECT name, name_key(name)::text AS key FROM suppliers ORDER BY id
 `
 
-func (q *Queries) SheetSupplierNames(ctx context.Context) ([]string, error) {
+type SheetSupplierNamesRow struct {
+	Name string `json:"name"`
+	Key  string `json:"key"`
+}
+
+func (q *Queries) SheetSupplierNames(ctx context.Context) ([]SheetSupplierNamesRow, error) {
 	rows, err := q.db.Query(ctx, sheetSupplierNames)
 	if err != nil {
 		return nil, fmt.Errorf("query SheetSupplierNames: %w", err)
 	}
 	defer rows.Close()
-	items := []string{}
+	items := []SheetSupplierNamesRow{}
 	for rows.Next() {
-		var name string
-		if err := rows.Scan(&name); err != nil {
+		var i SheetSupplierNamesRow
+		if err := rows.Scan(&i.Name, &i.Key); err != nil {
 			return nil, fmt.Errorf("query SheetSupplierNames: %w", err)
 		}
-		items = append(items, name)
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query SheetSupplierNames: %w", err)

@@ -437,18 +437,26 @@ SELECT CASE WHEN $1::bytea[] IS NULL AND $2::text IS NULL
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies WHERE list = 'users')
     ELSE (SELECT count(*) FROM users
           WHERE (phone_hash = ANY($1::bytea[]) OR $1 IS NULL)
-            AND ($2::text IS NULL OR nickname IS NOT NULL AND strpos(lower(nickname), lower($2)) > 0
-                 AND string_to_array(lower(nickname), NULL) @> string_to_array(lower($2), NULL)))
+            AND ($2::text IS NULL OR nickname ~ $2
+                 AND string_to_array(lower(nickname), NULL) @> string_to_array(lower($3::text), NULL)
+                 AND (cardinality($4::text[]) = 0 OR string_to_array(lower(nickname), NULL) && $4::text[])))
 END::bigint
 `
 
 type UserCountParams struct {
 	PhoneHashes [][]byte `json:"phoneHashes"`
 	Nickname    *string  `json:"nickname"`
+	AllOf       string   `json:"allOf"`
+	OneOf       []string `json:"oneOf"`
 }
 
 func (q *Queries) UserCount(ctx context.Context, arg UserCountParams) (int64, error) {
-	row := q.db.QueryRow(ctx, userCount, arg.PhoneHashes, arg.Nickname)
+	row := q.db.QueryRow(ctx, userCount,
+		arg.PhoneHashes,
+		arg.Nickname,
+		arg.AllOf,
+		arg.OneOf,
+	)
 	var column_1 int64
 	err := row.Scan(&column_1)
 	if err != nil {
@@ -499,24 +507,29 @@ const userList = `-- name: UserList :many
 SELECT id, nickname, phone_sealed, phone_hash, created_at, phone_tail_hash, points_available, points_frozen, points_consumed, spent_fen FROM users
 WHERE id < $1
   AND (phone_hash = ANY($2::bytea[]) OR $2 IS NULL)
-  AND ($3::text IS NULL OR nickname IS NOT NULL AND strpos(lower(nickname), lower($3)) > 0
-       AND string_to_array(lower(nickname), NULL) @> string_to_array(lower($3), NULL))
-ORDER BY id DESC LIMIT $4::int
+  AND ($3::text IS NULL OR nickname ~ $3
+       AND string_to_array(lower(nickname), NULL) @> string_to_array(lower($4::text), NULL)
+       AND (cardinality($5::text[]) = 0 OR string_to_array(lower(nickname), NULL) && $5::text[]))
+ORDER BY id DESC LIMIT $6::int
 `
 
 type UserListParams struct {
 	Before      uuid.UUID `json:"before"`
 	PhoneHashes [][]byte  `json:"phoneHashes"`
 	Nickname    *string   `json:"nickname"`
+	AllOf       string    `json:"allOf"`
+	OneOf       []string  `json:"oneOf"`
 	MaxRows     int       `json:"maxRows"`
 }
 
-// The index of nicknames finds those that have all the characters, in any order.
+// nickname is a regular expression. The index of nicknames first finds those that have all of some characters, and one of some more.
 func (q *Queries) UserList(ctx context.Context, arg UserListParams) ([]User, error) {
 	rows, err := q.db.Query(ctx, userList,
 		arg.Before,
 		arg.PhoneHashes,
 		arg.Nickname,
+		arg.AllOf,
+		arg.OneOf,
 		arg.MaxRows,
 	)
 	if err != nil {

@@ -112,13 +112,14 @@ func (r *queryResolver) Customers(ctx context.Context, phone *string, nickname *
 	if err != nil {
 		return nil, err
 	}
-	filter := db.UserCountParams{Nickname: nickname}
-	if phone != nil {
-		if filter.PhoneHashes, err = r.app.Users.PhoneHashes(*phone); err != nil {
-			return nil, err
-		}
+	filter, err := r.app.Users.Filter(phone, nickname)
+	if err != nil {
+		return nil, err
 	}
-	found, err := r.app.Replanned().UserList(ctx, db.UserListParams{PhoneHashes: filter.PhoneHashes, Nickname: nickname, Before: p.Before, MaxRows: p.MaxRows})
+	found, err := r.app.Replanned().UserList(ctx, db.UserListParams{
+		PhoneHashes: filter.PhoneHashes, Nickname: filter.Nickname, AllOf: filter.AllOf, OneOf: filter.OneOf,
+		Before: p.Before, MaxRows: p.MaxRows,
+	})
 	return view.Connect(p, found, func(u db.User) uuid.UUID { return u.ID }, view.Of(ctx).Customer, func() (int64, error) {
 		return r.app.Replanned().UserCount(ctx, filter)
 	}), err

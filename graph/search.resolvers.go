@@ -8,7 +8,9 @@ import (
 	"larder/db"
 	"larder/graph/internal/view"
 	"larder/graph/model"
+	"larder/internal/platform/hanzi"
 	"larder/internal/platform/rows"
+	"larder/internal/shop"
 	"larder/internal/shop/search"
 )
 
@@ -78,8 +80,9 @@ func (r *queryResolver) Synonyms(ctx context.Context, text *string, first int, a
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.SynonymList(ctx, db.SynonymListParams{Text: orZero(text), Before: p.Before, MaxRows: p.MaxRows})
+	pattern := hanzi.Pattern(orZero(text), shop.MaxName)
+	found, err := r.app.DB.SynonymList(ctx, db.SynonymListParams{Pattern: pattern, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(s db.SearchSynonym) uuid.UUID { return s.ID }, view.Synonym, func() (int64, error) {
-		return r.app.DB.SynonymCount(ctx, orZero(text))
+		return r.app.DB.SynonymCount(ctx, pattern)
 	}), err
 }

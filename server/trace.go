@@ -69,6 +69,7 @@ func (s *Server) describe(ctx context.Context, b db.BatchStock, page *web.Trace)
 		return err
 	}
 	minute := func(t time.Time) string { return t.In(s.app.Zone).Format("2006-01-02 15:04") }
+	page.BatchNo = b.BatchNo
 	page.Product, page.Storage = product.Name, cmp.Or(product.Attributes["储存"], product.Attributes["storage"])
 	page.Recalled, page.Expired = b.Status == db.BatchStatusRecalled, !s.app.Now().Before(b.ExpiresAt)
 	page.ReceivedAt, page.ExpiresAt, page.QRCodeURL = minute(b.ReceivedAt), minute(b.ExpiresAt), s.app.TraceURL(b.BatchNo)+"/qr.png"

@@ -126,7 +126,10 @@ FROM admin_roles r ORDER BY r.id;
 
 -- name: RoleSave :one
 INSERT INTO admin_roles (id, name) VALUES ($1, $2)
-ON CONFLICT (id) DO UPDATE SET name = excluded.name, version = admin_roles.version + 1
+ON CONFLICT (id) DO UPDATE
+SET name = excluded.name,
+    twin_no = CASE WHEN identifier_key(excluded.name) = identifier_key(admin_roles.name) THEN admin_roles.twin_no ELSE 0 END,
+    version = admin_roles.version + 1
 RETURNING version;
 
 -- name: RoleSetPermissions :exec

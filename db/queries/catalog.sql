@@ -73,7 +73,8 @@ WHERE (sorted.rank, p.id) < (@before_rank::bigint, @before::uuid)
   AND (p.category_id = sqlc.narg(category_id) OR sqlc.narg(category_id) IS NULL)
   AND p.price_fen BETWEEN @min_price::bigint AND @max_price::bigint
   AND p.attributes @> @attributes::jsonb
-  AND (@text::text = '' OR strpos(lower(p.name), lower(@text)) > 0 OR lower(p.code) = lower(@text))
+  AND (@text::text = '' OR p.name ~ @name_pattern::text OR p.id = ANY(array(
+      SELECT coded.id FROM products coded WHERE identifier_key(coded.code) = identifier_key(@text))))
   AND (sqlc.narg(in_stock_at)::timestamptz IS NULL OR EXISTS (
       SELECT FROM inventory i
       WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= sqlc.narg(in_stock_at) AND i.total_qty > i.reserved_qty))
@@ -86,7 +87,8 @@ WHERE p.status::text = ANY(@statuses::text[])
   AND (p.category_id = sqlc.narg(category_id) OR sqlc.narg(category_id) IS NULL)
   AND p.price_fen BETWEEN @min_price::bigint AND @max_price::bigint
   AND p.attributes @> @attributes::jsonb
-  AND (@text::text = '' OR strpos(lower(p.name), lower(@text)) > 0 OR lower(p.code) = lower(@text))
+  AND (@text::text = '' OR p.name ~ @name_pattern::text OR p.id = ANY(array(
+      SELECT coded.id FROM products coded WHERE identifier_key(coded.code) = identifier_key(@text))))
   AND (sqlc.narg(in_stock_at)::timestamptz IS NULL OR EXISTS (
       SELECT FROM inventory i
       WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= sqlc.narg(in_stock_at) AND i.total_qty > i.reserved_qty));

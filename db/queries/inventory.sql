@@ -14,8 +14,18 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9);
 -- Does for BatchesAdd what BatchAdd does by itself.
 INSERT INTO inventory (batch_id, product_id, expires_at) SELECT id, product_id, expires_at FROM product_batches WHERE id = ANY(@ids::uuid[]);
 
--- name: BatchLock :exec
-SELECT FROM product_batches WHERE id = $1 FOR NO KEY UPDATE;
+-- name: BatchesLock :exec
+SELECT FROM product_batches WHERE id = ANY(@ids::uuid[]) ORDER BY id FOR NO KEY UPDATE;
+
+-- name: BatchesReachedByRecall :many
+-- The batch, its twins and what was cut from it, and the same again for each of those.
+WITH RECURSIVE reached AS (
+    SELECT named.id, named.batch_no FROM product_batches named WHERE named.id = @batch_id::uuid
+    UNION
+    SELECT b.id, b.batch_no FROM reached r
+    JOIN product_batches b ON b.ancestors @> ARRAY[r.id] OR identifier_key(b.batch_no) = identifier_key(r.batch_no)
+)
+SELECT s.* FROM batch_stock s WHERE s.id = ANY(array(SELECT reached.id FROM reached)) ORDER BY s.id;
 
 -- name: BatchesRecall :exec
 UPDATE product_batches SET status = 'recalled', recall_reason = @reason::text WHERE id = ANY(@ids::uuid[]);
@@ -47,7 +57,13 @@ SELECT i.batch_id,
 FROM inventory i WHERE i.batch_id = ANY(@batch_ids::uuid[]);
 
 -- name: BatchByNo :one
-SELECT * FROM batch_stock WHERE batch_no = $1;
+-- However it is spelled. Of twins, the one that is spelled so, or else the oldest.
+SELECT * FROM batch_stock WHERE identifier_key(batch_no) = identifier_key(@batch_no::text)
+ORDER BY batch_no <> @batch_no::text, id LIMIT 1;
+
+-- name: BatchesByNo :many
+-- Only twins make it more than one.
+SELECT * FROM batch_stock WHERE identifier_key(batch_no) = identifier_key(@batch_no::text) ORDER BY id;
 
 -- name: BatchList :many
 SELECT b.* FROM batch_stock b
@@ -213,12 +229,17 @@ WHERE l.order_id = ANY((SELECT @order_ids::uuid[])::uuid[])
 ORDER BY b.expires_at, b.id;
 
 -- name: OrderPagesByBatch :many
+-- The orders of a recalled batch include those of its twins, whose buyers must be told too.
 -- OFFSET keeps the planner from walking back through every order's holds in search of an old batch's.
 SELECT parent::uuid AS batch_id, sqlc.embed(o) FROM unnest(@batch_ids::uuid[]) AS parent
 JOIN orders o ON o.id = ANY(array(
     SELECT DISTINCT held.order_id FROM (
         SELECT l.order_id FROM inventory_locks l
-        WHERE l.batch_id = ANY(array(SELECT b.id FROM product_batches b WHERE b.id = parent OR b.ancestors @> ARRAY[parent]))
+        WHERE l.batch_id = ANY(array(
+            SELECT b.id FROM product_batches named
+            JOIN product_batches twin ON identifier_key(twin.batch_no) = identifier_key(named.batch_no)
+            JOIN product_batches b ON b.id = twin.id OR b.ancestors @> ARRAY[twin.id]
+            WHERE named.id = parent AND (twin.id = parent OR named.status = 'recalled')))
           AND l.order_id < @before::uuid AND l.status <> 'released' AND l.returned_qty < l.quantity
         OFFSET 0) held
     ORDER BY held.order_id DESC LIMIT @max_rows::int))
@@ -226,15 +247,21 @@ ORDER BY o.id DESC;
 
 -- name: OrderCountsByBatch :many
 SELECT parent::uuid AS batch_id, count(DISTINCT l.order_id) FROM unnest(@batch_ids::uuid[]) AS parent
-JOIN product_batches b ON b.id = parent OR b.ancestors @> ARRAY[parent]
+JOIN product_batches named ON named.id = parent
+JOIN product_batches twin
+    ON identifier_key(twin.batch_no) = identifier_key(named.batch_no) AND (twin.id = parent OR named.status = 'recalled')
+JOIN product_batches b ON b.id = twin.id OR b.ancestors @> ARRAY[twin.id]
 JOIN inventory_locks l ON l.batch_id = b.id AND l.status <> 'released' AND l.returned_qty < l.quantity
 GROUP BY parent;
 
 -- name: SupplierEnsure :exec
-INSERT INTO suppliers (id, name) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING;
+INSERT INTO suppliers (id, name)
+SELECT @id::uuid, @name::text WHERE NOT EXISTS (SELECT FROM suppliers s WHERE name_key(s.name) = name_key(@name::text))
+ON CONFLICT DO NOTHING;
 
 -- name: SupplierByName :one
-SELECT * FROM suppliers WHERE name = $1;
+-- However it is spelled. Of twins, the one that is spelled so, or else the oldest.
+SELECT * FROM suppliers WHERE name_key(name) = name_key(@name::text) ORDER BY name <> @name::text, id LIMIT 1;
 
 -- name: SupplierLock :one
 SELECT * FROM suppliers WHERE id = $1 FOR NO KEY UPDATE;
@@ -243,6 +270,7 @@ SELECT * FROM suppliers WHERE id = $1 FOR NO KEY UPDATE;
 INSERT INTO suppliers (id, name, address, contact, phone_sealed) VALUES ($1, $2, $3, $4, $5)
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, address = excluded.address, contact = excluded.contact, phone_sealed = excluded.phone_sealed,
+    twin_no = CASE WHEN name_key(excluded.name) = name_key(suppliers.name) THEN suppliers.twin_no ELSE 0 END,
     version = suppliers.version + 1
 RETURNING *;
 

@@ -7,7 +7,9 @@ SELECT * FROM member_levels WHERE id = $1 FOR NO KEY UPDATE;
 -- name: LevelSave :one
 INSERT INTO member_levels (id, name, min_spend_fen, points_percent) VALUES ($1, $2, $3, $4)
 ON CONFLICT (id) DO UPDATE
-SET name = excluded.name, min_spend_fen = excluded.min_spend_fen, points_percent = excluded.points_percent, version = member_levels.version + 1
+SET name = excluded.name, min_spend_fen = excluded.min_spend_fen, points_percent = excluded.points_percent,
+    twin_no = CASE WHEN identifier_key(excluded.name) = identifier_key(member_levels.name) THEN member_levels.twin_no ELSE 0 END,
+    version = member_levels.version + 1
 RETURNING *;
 
 -- name: LevelDelete :exec

@@ -156,11 +156,11 @@ DELETE FROM search_tallies WHERE day < @since;
 
 -- name: SynonymList :many
 SELECT * FROM search_synonyms
-WHERE id < @before AND strpos(lower(array_to_string(words || also_finds, E'\n')), lower(@text::text)) > 0
+WHERE id < @before AND array_to_string(words || also_finds, E'\n') ~ @pattern::text
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: SynonymCount :one
-SELECT count(*) FROM search_synonyms WHERE strpos(lower(array_to_string(words || also_finds, E'\n')), lower(@text::text)) > 0;
+SELECT count(*) FROM search_synonyms WHERE array_to_string(words || also_finds, E'\n') ~ @pattern::text;
 
 -- name: SynonymStamp :one
 -- It differs after every change.

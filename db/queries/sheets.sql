@@ -4,18 +4,25 @@
 -- Imports take turns, because a code that does not exist yet has no row to lock.
 SELECT pg_advisory_xact_lock(hashtext('larder sheet import'));
 
+-- name: SheetIdentifierKeys :many
+SELECT typed::text, identifier_key(typed)::text AS key FROM unnest(@texts::text[]) AS typed;
+
+-- name: SheetNameKeys :many
+SELECT typed::text, name_key(typed)::text AS key FROM unnest(@texts::text[]) AS typed;
+
 -- name: SheetProductCodes :many
-SELECT id, code, name FROM products ORDER BY code;
+SELECT id, code, identifier_key(code)::text AS key FROM products WHERE identifier_key(code) = ANY(@keys::text[]) ORDER BY id;
 
 -- name: SheetSupplierNames :many
-SELECT name FROM suppliers ORDER BY id DESC;
+SELECT name, name_key(name)::text AS key FROM suppliers ORDER BY id;
 
 -- name: SheetBatches :many
 -- A batch's first movement is the one that brought it in.
-SELECT sqlc.embed(b), p.code,
+SELECT sqlc.embed(b), p.code, identifier_key(b.batch_no)::text AS key,
        (SELECT m.quantity FROM inventory_movements m WHERE m.batch_id = b.id ORDER BY m.id LIMIT 1)::int AS quantity
 FROM product_batches b JOIN products p ON p.id = b.product_id
-WHERE b.batch_no = ANY(@batch_nos::text[]);
+WHERE identifier_key(b.batch_no) = ANY(@keys::text[])
+ORDER BY b.id;
 
 -- name: SheetProductCount :one
 SELECT count(*) FROM products;

@@ -17,12 +17,13 @@ UPDATE users SET nickname = $2 WHERE id = $1 RETURNING *;
 UPDATE users SET phone_sealed = $2, phone_hash = $3, phone_tail_hash = $4 WHERE id = $1 RETURNING *;
 
 -- name: UserList :many
--- The index of nicknames finds those that have all the characters, in any order.
+-- nickname is a regular expression. The index of nicknames first finds those that have all of some characters, and one of some more.
 SELECT * FROM users
 WHERE id < @before
   AND (phone_hash = ANY(sqlc.narg(phone_hashes)::bytea[]) OR sqlc.narg(phone_hashes) IS NULL)
-  AND (sqlc.narg(nickname)::text IS NULL OR nickname IS NOT NULL AND strpos(lower(nickname), lower(sqlc.narg(nickname))) > 0
-       AND string_to_array(lower(nickname), NULL) @> string_to_array(lower(sqlc.narg(nickname)), NULL))
+  AND (sqlc.narg(nickname)::text IS NULL OR nickname ~ sqlc.narg(nickname)
+       AND string_to_array(lower(nickname), NULL) @> string_to_array(lower(@all_of::text), NULL)
+       AND (cardinality(@one_of::text[]) = 0 OR string_to_array(lower(nickname), NULL) && @one_of::text[]))
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: UserCount :one
@@ -30,8 +31,9 @@ SELECT CASE WHEN sqlc.narg(phone_hashes)::bytea[] IS NULL AND sqlc.narg(nickname
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies WHERE list = 'users')
     ELSE (SELECT count(*) FROM users
           WHERE (phone_hash = ANY(sqlc.narg(phone_hashes)::bytea[]) OR sqlc.narg(phone_hashes) IS NULL)
-            AND (sqlc.narg(nickname)::text IS NULL OR nickname IS NOT NULL AND strpos(lower(nickname), lower(sqlc.narg(nickname))) > 0
-                 AND string_to_array(lower(nickname), NULL) @> string_to_array(lower(sqlc.narg(nickname)), NULL)))
+            AND (sqlc.narg(nickname)::text IS NULL OR nickname ~ sqlc.narg(nickname)
+                 AND string_to_array(lower(nickname), NULL) @> string_to_array(lower(@all_of::text), NULL)
+                 AND (cardinality(@one_of::text[]) = 0 OR string_to_array(lower(nickname), NULL) && @one_of::text[])))
 END::bigint;
 
 -- name: AddressesByUser :many

@@ -11,6 +11,7 @@ import (
 	"larder/db"
 	"larder/graph/model"
 	"larder/internal/platform/rows"
+	"larder/internal/shop"
 	"larder/internal/shop/catalog"
 )
 
@@ -97,7 +98,11 @@ func (v *View) ListProducts(ctx context.Context, search catalog.Search, sort mod
 
 // LookUpTrace is [View.LoadTrace] for a caller who has nothing but the batch's number.
 func (v *View) LookUpTrace(ctx context.Context, batchNo string) (*model.TraceRecord, error) {
-	trace, err := v.LoadTrace(ctx, batchNo)
+	batch, err := v.app.DB.BatchByNo(ctx, batchNo)
+	if err != nil {
+		return nil, shop.IfMissing(err, nil)
+	}
+	trace, err := v.LoadTrace(ctx, batch.BatchNo)
 	if trace == nil || v.IsStaff(ctx) {
 		return trace, err
 	}

@@ -66,7 +66,7 @@ func SetTrace(ctx context.Context, env *shop.Env, by shop.Actor, batchNo string,
 		if err != nil {
 			return batch, err
 		}
-		before, err := tx.TracesByBatchNo(ctx, []string{batchNo})
+		before, err := tx.TracesByBatchNo(ctx, []string{batch.BatchNo})
 		if err != nil {
 			return batch, err
 		}

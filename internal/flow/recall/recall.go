@@ -3,6 +3,9 @@ package recall
 
 import (
 	"context"
+	"slices"
+
+	"github.com/google/uuid"
 
 	"larder/db"
 	"larder/internal/platform/rows"
@@ -12,7 +15,7 @@ import (
 	"larder/internal/shop/outbox"
 )
 
-// Batch takes a batch, and all that was cut from it, off sale for good, and
+// Batch takes a batch, its twins and all that was cut from them off sale for good, and
 // raises an event for each order that has some, paid or not. Safe to repeat.
 func Batch(ctx context.Context, env *shop.Env, by shop.Actor, batchNo, reason string) (db.BatchStock, error) {
 	var c shop.Check
@@ -20,26 +23,53 @@ func Batch(ctx context.Context, env *shop.Env, by shop.Actor, batchNo, reason st
 		return db.BatchStock{}, c.Err()
 	}
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
-		batch, err := inventory.LockFamily(ctx, tx, batchNo)
-		if err != nil || batch.Status == db.BatchStatusRecalled {
-			return batch, err
+		batch, err := tx.BatchByNo(ctx, batchNo)
+		if err != nil {
+			return batch, shop.IfMissing(err, inventory.ErrNoBatch.At("batchNo"))
 		}
 		stopped, err := inventory.Recall(ctx, tx, batch, reason)
 		if err != nil {
 			return batch, err
 		}
-		sold, err := tx.HoldsSoldByBatch(ctx, stopped)
-		if err != nil {
+		if err := tellBuyers(ctx, tx, stopped); err != nil {
 			return batch, err
 		}
-		if err := outbox.Add(ctx, tx, rows.Map(sold, func(h db.HoldsSoldByBatchRow) outbox.Event {
-			return order.Recalled{Ref: order.Ref{OrderID: h.OrderID}, BatchNo: h.BatchNo}
-		})...); err != nil {
+		if err := auditUncut(ctx, tx, stopped, reason); err != nil {
 			return batch, err
 		}
-		return inventory.Audit(ctx, tx, "batchRecall", batch, reason)
+		return tx.BatchByNo(ctx, batch.BatchNo)
 	})
 }
+
+func tellBuyers(ctx context.Context, tx *shop.Tx, stopped []db.BatchStock) error {
+	sold, err := tx.HoldsSoldByBatch(ctx, rows.Map(stopped, idOf))
+	if err != nil {
+		return err
+	}
+	return outbox.Add(ctx, tx, rows.Map(sold, func(h db.HoldsSoldByBatchRow) outbox.Event {
+		return order.Recalled{Ref: order.Ref{OrderID: h.OrderID}, BatchNo: h.BatchNo}
+	})...)
+}
+
+// auditUncut records the recall of each batch that was not cut from another of them: the one named, and twins.
+func auditUncut(ctx context.Context, tx *shop.Tx, stopped []db.BatchStock, reason string) error {
+	byID := rows.Index(stopped, idOf)
+	isStopped := func(id uuid.UUID) bool {
+		_, ok := byID[id]
+		return ok
+	}
+	for _, batch := range stopped {
+		if slices.ContainsFunc(batch.Ancestors, isStopped) {
+			continue
+		}
+		if _, err := inventory.Audit(ctx, tx, "batchRecall", batch, reason); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func idOf(b db.BatchStock) uuid.UUID { return b.ID }
 
 // PutOnTimeline tells the buyer in the one place that needs no subscription.
 func PutOnTimeline(ctx context.Context, tx *shop.Tx, e order.Recalled) error {

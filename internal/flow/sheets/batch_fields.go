@@ -1,13 +1,12 @@
 package sheets
 
 import (
-	"strings"
 	"time"
-	"unicode"
 
 	"larder/db"
 	"larder/internal/platform/sheet"
 	"larder/internal/shop"
+	"larder/internal/shop/catalog"
 	"larder/internal/shop/inventory"
 )
 
@@ -101,15 +100,12 @@ func batchFields(zone *time.Location) []field[batch] {
 	}
 }
 
-var errNoCertificate = shop.Refuse(shop.Invalid, "%q 不是证号。还没有证就请留空", "%q is not a certificate's number. Leave the cell empty until there is one.")
-
-// readCertificate keeps a word such as 待补 from putting a batch on sale.
 func readCertificate(c sheet.Cell) (string, error) {
 	number, err := c.Code()
-	if err == nil && !strings.ContainsFunc(number, unicode.IsDigit) {
-		err = errNoCertificate.With(c.Excerpt())
+	if err != nil {
+		return "", err
 	}
-	return narrow(number), err
+	return narrow(number), catalog.CheckCertificate(number).Err()
 }
 
 func optionalDay(day time.Time) any {

@@ -2,6 +2,8 @@ package sheets
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -14,30 +16,59 @@ import (
 
 var errWhichCategory = shop.Refuse(shop.Invalid, "有多个分类叫“%s”，请改写分类编码", "Several categories are called %q. Write the code of one.")
 
-// categories finds a category by its name or, failing that, its code.
-type categories struct {
-	byID           map[uuid.UUID]db.Category
-	byName, byCode map[string][]db.Category
-}
+// categories holds the shop's categories by their ids.
+type categories map[uuid.UUID]db.Category
 
 func loadCategories(ctx context.Context, q *db.Queries) (categories, error) {
 	all, err := q.CategoryList(ctx)
-	return categories{
-		byID:   rows.Index(all, func(c db.Category) uuid.UUID { return c.ID }),
-		byName: rows.Group(all, func(c db.Category) string { return sheet.Fold(c.Name) }),
-		byCode: rows.Group(all, func(c db.Category) string { return c.Code }),
-	}, err
+	return rows.Index(all, func(c db.Category) uuid.UUID { return c.ID }), err
 }
 
 func (cs categories) name(p db.Product) product {
-	if c, ok := cs.byID[orZero(p.CategoryID)]; ok {
+	if c, ok := cs[orZero(p.CategoryID)]; ok {
 		return product{p, &c.Name}
 	}
 	return product{Product: p}
 }
 
+// A categoryFinder finds a category by its name or, failing that, its code.
+type categoryFinder struct {
+	keys keys
+	// Both go by keys.
+	byName, byCode map[string][]db.Category
+}
+
+func (cs categories) finder(ctx context.Context, tx *shop.Tx, lines []*line) (categoryFinder, error) {
+	all := slices.Collect(maps.Values(cs))
+	texts := typedIn(lines, "category", sheet.Cell.Line)
+	for _, c := range all {
+		texts = append(texts, c.Name, c.Code)
+	}
+	k, err := loadKeys(ctx, tx.SheetNameKeys, texts)
+	return categoryFinder{
+		keys:   k,
+		byName: rows.Group(all, func(c db.Category) string { return k[c.Name] }),
+		byCode: rows.Group(all, func(c db.Category) string { return k[c.Code] }),
+	}, err
+}
+
+func (f categoryFinder) find(typed string) []db.Category {
+	named, coded := f.byName[f.keys[typed]], f.byCode[f.keys[typed]]
+	exact := slices.IndexFunc(coded, func(c db.Category) bool { return c.Code == typed })
+	switch {
+	case len(named) == 1:
+		return named
+	case exact >= 0:
+		return coded[exact : exact+1]
+	case len(named) == 0:
+		return coded
+	default:
+		return named
+	}
+}
+
 // assign puts after into the category that the row has named, and adds that if it is new.
-func (cs categories) assign(ctx context.Context, l *line, before product, after *product) error {
+func (f categoryFinder) assign(ctx context.Context, l *line, before product, after *product) error {
 	if l.bad || after.category == before.category {
 		return nil
 	}
@@ -46,10 +77,7 @@ func (cs categories) assign(ctx context.Context, l *line, before product, after 
 		return nil
 	}
 	typed := *after.category
-	found := cs.byName[sheet.Fold(typed)]
-	if len(found) != 1 && cs.byCode[typed] != nil {
-		found = cs.byCode[typed]
-	}
+	found := f.find(typed)
 	switch {
 	case len(found) > 1:
 		l.check("category", errWhichCategory.With(typed))
@@ -66,7 +94,7 @@ func (cs categories) assign(ctx context.Context, l *line, before product, after 
 			return err
 		}
 		found = []db.Category{added}
-		cs.byName[sheet.Fold(typed)], l.report.NewNames = found, append(l.report.NewNames, typed)
+		f.byName[f.keys[typed]], l.report.NewNames = found, append(l.report.NewNames, typed)
 	}
 	after.CategoryID, after.category = &found[0].ID, &found[0].Name
 	return nil

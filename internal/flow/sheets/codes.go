@@ -2,7 +2,9 @@ package sheets
 
 import (
 	"context"
-	"regexp"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -14,39 +16,95 @@ import (
 	"larder/internal/shop"
 )
 
-var (
-	errLookalike = shop.Refuse(shop.Invalid,
-		"没有编码为 %s 的商品，但有 %s（%s）。编码须完全一致：请把这一列设为“文本”，以免丢失首尾的 0",
-		"No product has the code %s, but %s is %s. A code must match exactly: format the column as text, so that it keeps its zeros.")
+var errWhichTwin = shop.Refuse(shop.Invalid,
+	"%s 可能是 %q 中的任何一个。请照其中一个原样填写，并把这一列设为“文本”，以免丢失首尾的 0",
+	"%s could be any of %q. Write one of them exactly, and format the column as text, so that it keeps its zeros.")
 
-	decimal = regexp.MustCompile(`^\d+(\.\d+)?$`)
-)
+// keys holds, for each of some texts, what it has in common with its other spellings. The database
+// works that out, so that a sheet follows the same rule as the API: see identifier_key and name_key.
+type keys map[string]string
+
+func loadKeys[Row db.SheetIdentifierKeysRow | db.SheetNameKeysRow](
+	ctx context.Context, query func(context.Context, []string) ([]Row, error), texts []string,
+) (keys, error) {
+	found, err := query(ctx, slices.Compact(slices.Sorted(slices.Values(texts))))
+	if err != nil {
+		return nil, fmt.Errorf("compare the sheet's spellings: %w", err)
+	}
+	k := make(keys, len(found))
+	for _, row := range found {
+		pair := db.SheetNameKeysRow(row)
+		k[pair.Typed] = pair.Key
+	}
+	return k, nil
+}
+
+func (k keys) all() []string { return slices.Collect(maps.Values(k)) }
+
+// typedIn returns those cells of a column that can be read.
+func typedIn(lines []*line, column string, read func(sheet.Cell) (string, error)) (texts []string) {
+	for _, l := range lines {
+		if text, err := read(l.cell(column)); err == nil {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// spellings finds how the shop spells the identifiers in one column of a sheet.
+type spellings struct {
+	keys keys
+	// byKey has one spelling for each key, unless the shop has twins.
+	byKey map[string][]string
+}
+
+func loadSpellings(ctx context.Context, tx *shop.Tx, lines []*line, column string) (spellings, error) {
+	k, err := loadKeys(ctx, tx.SheetIdentifierKeys, typedIn(lines, column, sheet.Cell.Code))
+	return spellings{keys: k, byKey: map[string][]string{}}, err
+}
+
+func (s spellings) add(key, spelling string) { s.byKey[key] = append(s.byKey[key], spelling) }
+
+// read returns a row's identifier as the shop spells it or, if it is new, as the first row that has it does.
+func (s spellings) read(l *line, column string) (identifier string, ok bool) {
+	typed, ok := l.code(column)
+	if !ok {
+		return "", false
+	}
+	key := s.keys[typed]
+	switch known := s.byKey[key]; {
+	case slices.Contains(known, typed):
+		return typed, true
+	case len(known) == 1:
+		return known[0], true
+	case len(known) == 0:
+		s.add(key, narrow(typed))
+		return narrow(typed), true
+	default:
+		// An export cannot write the invisible marks around an identifier.
+		if i := slices.IndexFunc(known, l.cell(column).Is); i >= 0 {
+			return known[i], true
+		}
+		return "", l.check(column, errWhichTwin.With(typed, known))
+	}
+}
 
 // codes finds the shop's products by what a sheet calls them.
 type codes struct {
-	exact map[string]db.SheetProductCodesRow
-	alike map[string][]db.SheetProductCodesRow
+	spellings
+	products map[string]db.SheetProductCodesRow
 }
 
-func loadCodes(ctx context.Context, tx *shop.Tx) (codes, error) {
-	all, err := tx.SheetProductCodes(ctx)
-	return codes{
-		exact: rows.Index(all, func(p db.SheetProductCodesRow) string { return p.Code }),
-		alike: rows.Group(all, func(p db.SheetProductCodesRow) string { return likeness(p.Code) }),
-	}, err
-}
-
-// spell returns the code that typed stands for: itself if the shop has it so.
-func (c codes) spell(typed string) string {
-	if _, ok := c.exact[typed]; ok {
-		return typed
+func loadCodes(ctx context.Context, tx *shop.Tx, lines []*line) (codes, error) {
+	s, err := loadSpellings(ctx, tx, lines, "code")
+	if err != nil {
+		return codes{}, err
 	}
-	for _, p := range c.alike[likeness(typed)] {
-		if sheet.Tidy(p.Code) == typed {
-			return p.Code
-		}
+	found, err := tx.SheetProductCodes(ctx, s.keys.all())
+	for _, p := range found {
+		s.add(p.Key, p.Code)
 	}
-	return narrow(typed)
+	return codes{s, rows.Index(found, func(p db.SheetProductCodesRow) string { return p.Code })}, err
 }
 
 // narrow replaces the full-width letters and digits that a Chinese keyboard types.
@@ -57,14 +115,4 @@ func narrow(code string) string {
 		}
 		return r
 	}, code)
-}
-
-// likeness is the same for codes that a spreadsheet or a typist turns into each
-// other: 0017 and 17, 90.750 and 90.75, P1 and p1.
-func likeness(code string) string {
-	if !decimal.MatchString(code) {
-		return strings.ToLower(sheet.Tidy(code))
-	}
-	whole, fraction, _ := strings.Cut(code, ".")
-	return strings.TrimLeft(whole, "0") + "." + strings.TrimRight(fraction, "0")
 }

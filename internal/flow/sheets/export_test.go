@@ -15,7 +15,7 @@ func TestExportedProductsAreImportedUnchanged(t *testing.T) {
 	category := s.Owner.Mutate(`categoryCreate(input: {code: "pork", name: "猪肉"}) { category { id } }`).OK().Text("category.id")
 	portable := []object{
 		{"code": "0017", "name": "=1+1", "categoryId": category, "description": "<b>鲜</b>\n\"好\", 吃", "status": shoptest.Enum("DRAFT")},
-		{"code": "17", "name": "'@x", "unit": "1/2", "unitGrams": 250, "status": shoptest.Enum("OFF_SHELF")},
+		{"code": "18", "name": "'@x", "unit": "1/2", "unitGrams": 250, "status": shoptest.Enum("OFF_SHELF")},
 		{"code": "90.750", "cutOptions": []string{"切片, 薄", "绞馅"}, "attributes": []object{{"name": "a:b", "value": "c; d"}}},
 		{"code": "4200001234202612241234567890", "attributes": []object{{"name": "储存", "value": "0–4 ℃: 冷藏"}}},
 	}
@@ -34,6 +34,7 @@ func TestExportedProductsAreImportedUnchanged(t *testing.T) {
 	// A sheet cannot carry these into another shop, but it must not change them in this one.
 	s.Product(1, 0, object{"code": "Ｐ１", "name": " #N/A ", "part": "-", "description": "a\r\nb\x07"})
 	s.Product(1, 0, object{"code": "e\u0301", "description": " "})
+	s.Exec("UPDATE products SET code = '17', twin_no = 1 WHERE code = '18'") // a twin of 0017, as 0.1.0 allowed
 	for _, format := range []string{"CSV", "XLSX"} {
 		importProducts(s, download(t, link(s.Owner, "productExport(format: "+format+")"), http.StatusOK)).Has(counts(0, 0, 6)...)
 	}

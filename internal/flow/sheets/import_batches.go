@@ -1,8 +1,8 @@
 package sheets
 
 import (
-	"cmp"
 	"context"
+	"slices"
 
 	"larder/db"
 	"larder/internal/flow/goodsin"
@@ -24,26 +24,27 @@ var (
 func ImportBatches(ctx context.Context, env *shop.Env, u Upload) (Report, error) {
 	fields := batchFields(env.Zone)
 	return u.run(ctx, env, "batchImport", columnsOf(fields), func(im *importing) error {
-		products, err := loadCodes(ctx, im.tx)
-		if err != nil {
-			return err
-		}
-		suppliers, err := loadSuppliers(ctx, im.tx)
-		if err != nil {
-			return err
-		}
 		lines := im.lines()
-		received, err := loadReceived(ctx, im.tx, lines)
+		products, err := loadCodes(ctx, im.tx, lines)
+		if err != nil {
+			return err
+		}
+		numbers, err := loadSpellings(ctx, im.tx, lines, "batchNo")
+		if err != nil {
+			return err
+		}
+		received, err := loadReceived(ctx, im.tx, numbers)
+		if err != nil {
+			return err
+		}
+		suppliers, err := loadSuppliers(ctx, im.tx, lines, received)
 		if err != nil {
 			return err
 		}
 
 		var deliveries []goodsin.Delivery
 		for _, l := range lines {
-			number, ok := l.code("batchNo")
-			if _, exact := received[number]; !exact {
-				number = narrow(number)
-			}
+			number, ok := numbers.read(l, "batchNo")
 			if !ok || !l.claim("batchNo", number) {
 				continue
 			}
@@ -55,6 +56,9 @@ func ImportBatches(ctx context.Context, env *shop.Env, u Upload) (Report, error)
 				continue
 			}
 			if isOld {
+				if suppliers.isSame(before.Supplier, after.Supplier) {
+					after.Supplier = before.Supplier
+				}
 				l.requireSame(fields, before, after)
 				continue
 			}
@@ -67,15 +71,9 @@ func ImportBatches(ctx context.Context, env *shop.Env, u Upload) (Report, error)
 	})
 }
 
-// loadReceived returns, as they came in, those of the sheet's batches that the shop has.
-func loadReceived(ctx context.Context, tx *shop.Tx, lines []*line) (map[string]batch, error) {
-	var numbers []string
-	for _, l := range lines {
-		if number, err := l.cell("batchNo").Code(); err == nil {
-			numbers = append(numbers, number, narrow(number))
-		}
-	}
-	found, err := tx.SheetBatches(ctx, numbers)
+// loadReceived returns, as they came in, those of the sheet's batches that the shop has, and adds them to numbers.
+func loadReceived(ctx context.Context, tx *shop.Tx, numbers spellings) (map[string]batch, error) {
+	found, err := tx.SheetBatches(ctx, numbers.keys.all())
 	if err != nil {
 		return nil, err
 	}
@@ -84,6 +82,7 @@ func loadReceived(ctx context.Context, tx *shop.Tx, lines []*line) (map[string]b
 	batches := map[string]batch{}
 	for _, r := range found {
 		b := r.ProductBatch
+		numbers.add(r.Key, b.BatchNo)
 		batches[b.BatchNo] = batch{inventory.Receipt{
 			ProductID: b.ProductID, BatchNo: b.BatchNo, Quantity: r.Quantity, ExpiresAt: b.ExpiresAt,
 			ProducedOn: b.ProducedOn, Supplier: b.Supplier, CostFen: b.CostFen,
@@ -94,11 +93,9 @@ func loadReceived(ctx context.Context, tx *shop.Tx, lines []*line) (map[string]b
 
 // assign gives b the product that the row names.
 func (c codes) assign(l *line, b *batch) {
-	typed, ok := l.code("code")
-	if p, found := c.exact[c.spell(typed)]; found {
+	code, ok := c.read(l, "code")
+	if p, found := c.products[code]; found {
 		b.ProductID, b.code = p.ID, p.Code
-	} else if alike := c.alike[likeness(narrow(typed))]; ok && len(alike) > 0 {
-		l.check("code", errLookalike.With(typed, alike[0].Code, alike[0].Name))
 	} else if ok {
 		l.check("code", errNoProduct.With(l.cell("code").Excerpt()))
 	}
@@ -106,9 +103,7 @@ func (c codes) assign(l *line, b *batch) {
 
 func (l *line) requireSame(fields []field[batch], before, after batch) {
 	for _, f := range differences(fields, &before, after) {
-		if f.Field != "supplier" || sheet.Fold(f.Before) != sheet.Fold(f.After) {
-			l.check(f.Field, errReceived.With(before.BatchNo, f.Before))
-		}
+		l.check(f.Field, errReceived.With(before.BatchNo, f.Before))
 	}
 	if !l.bad {
 		l.note(Change{})
@@ -135,27 +130,44 @@ func (b batch) delivery() goodsin.Delivery {
 	return goodsin.Delivery{Receipt: b.Receipt, Trace: &b.trace}
 }
 
-// suppliers holds the suppliers' names, each under itself and under its [sheet.Fold].
-type suppliers map[string]string
+// suppliers finds the shop's suppliers by what a sheet calls them.
+type suppliers struct {
+	keys keys
+	// byKey has the oldest of any twins first.
+	byKey map[string][]string
+}
 
-func loadSuppliers(ctx context.Context, tx *shop.Tx) (suppliers, error) {
-	names, err := tx.SheetSupplierNames(ctx)
-	s := suppliers(rows.Index(names, sheet.Fold))
-	for _, name := range names {
-		s[name] = name
+func loadSuppliers(ctx context.Context, tx *shop.Tx, lines []*line, received map[string]batch) (suppliers, error) {
+	names := typedIn(lines, "supplier", sheet.Cell.Line)
+	for _, b := range received {
+		names = append(names, orZero(b.Supplier)) // the supplier may have been renamed since
+	}
+	k, err := loadKeys(ctx, tx.SheetNameKeys, names)
+	if err != nil {
+		return suppliers{}, err
+	}
+	s := suppliers{keys: k, byKey: map[string][]string{}}
+	found, err := tx.SheetSupplierNames(ctx)
+	for _, supplier := range found {
+		s.byKey[supplier.Key] = append(s.byKey[supplier.Key], supplier.Name)
 	}
 	return s, err
 }
+
+func (s suppliers) isSame(a, b *string) bool { return a != nil && b != nil && s.keys[*a] == s.keys[*b] }
 
 // assign spells b's supplier as the shop does, or notes that it is new.
 func (s suppliers) assign(l *line, b *batch) {
 	if b.Supplier == nil {
 		return
 	}
-	folded := sheet.Fold(*b.Supplier)
-	if name := cmp.Or(s[*b.Supplier], s[folded]); name != "" {
-		b.Supplier = &name
-	} else if l.mayAddName("supplier") {
-		s[folded], l.report.NewNames = *b.Supplier, append(l.report.NewNames, *b.Supplier)
+	name, key := *b.Supplier, s.keys[*b.Supplier]
+	switch known := s.byKey[key]; {
+	case slices.Contains(known, name):
+	case len(known) > 0:
+		b.Supplier = &known[0]
+	case l.mayAddName("supplier"):
+		s.byKey[key] = []string{name}
+		l.report.NewNames = append(l.report.NewNames, name)
 	}
 }

@@ -67,7 +67,7 @@ func TestEachBadGoodsInRowIsNamedAndNoneIsReceived(t *testing.T) {
 		"B7,P001,,2026-04-01,,牧场,2026-03-09,待补",
 	}, "\n")),
 		"3.batchNo already in row 2", `4.code with "P001" here`, `4.quantity with "5" here`, "5.code No product",
-		"6.code but P001 is", "6.quantity whole number", "6.expiresAt which is the month", "7.quantity between", "7.expiresAt already expired",
+		"6.quantity whole number", "6.expiresAt which is the month", "7.quantity between", "7.expiresAt already expired",
 		"8.farmName needs this too", "8.slaughteredOn needs this too", "9.slaughteredOn future", "10.quantity empty", "10.quarantineCertificate not a certificate")
 
 	if n := s.Count("SELECT (SELECT count(*) FROM product_batches) + (SELECT count(*) FROM suppliers)"); n != 1 {
@@ -98,4 +98,30 @@ func TestASupplierSpeltAnotherWayIsTheSameOne(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 	s.Owner.Query("batches { nodes { supplier } }").Has("nodes.#.supplier", []string{"Acme", "Acme", "示例（上海）肉联厂"})
+}
+
+func TestABatchSpeltAnotherWayComesInOnce(t *testing.T) {
+	t.Parallel()
+	s := withProducts(t)
+	const headings = "batch,code,qty,expiry\n"
+	importBatches(s, headings+"LN-90,P001,5,2026-04-01\n010203,P001,5,2026-04-01\n").Has(counts(2, 0, 0)...)
+
+	for _, rows := range [][2]string{{"ln-90", "10203"}, {"ＬＮ－９０", "0010203"}, {"LN – 90", "10203.0"}, {"L\u200bN-90", "01 02 03"}} {
+		importBatches(s, headings+rows[0]+",p001,5,2026-04-01\n"+rows[1]+",P001,5,2026-04-01\n").Has(counts(0, 0, 2)...)
+	}
+	wantFaults(t, importBatches(s, headings+"ln-90,P001,6,2026-04-01\n"), "2.quantity LN-90 has already come in")
+	wantFaults(t, importBatches(s, headings+"007,P001,5,2026-04-01\n7,P001,5,2026-04-01\n"), "3.batchNo already in row 2")
+
+	product(s, "P001", "available").Has("available", 10)
+}
+
+func TestASheetTakesNoPlaceholderAndNoFutureDate(t *testing.T) {
+	t.Parallel()
+	s := withProducts(t)
+	wantFaults(t, importBatches(s, strings.Join([]string{
+		"batch,code,qty,expiry,produced_on,farm,slaughtered_on,quality_certificate",
+		"B1,P001,5,2026-04-01,2026-03-11",
+		"B2,P001,5,2026-04-01,,牧场,2026-03-09,待补 3月12日",
+		"B3,P001,5,2026-04-01,,牧场,2026-03-09,0",
+	}, "\n")), "2.producedOn future", "3.qualityCertificate not a certificate", "4.qualityCertificate not a certificate")
 }

@@ -13,6 +13,9 @@ import (
 
 var (
 	errOnlyCodes = shop.Refuse(shop.Invalid, "除商品编码外，还需要“单价”或“名称”等列", "Besides the code, the sheet needs a column such as price (单价) or name (名称).").At("file")
+	errRespelled = shop.Refuse(shop.Taken,
+		"%s 与 %s（%s）是同一个编码。要改名，请照原样填写编码；要新增商品，请换一个编码",
+		"%s is the same code as %s, which is %s. To rename that, write its code exactly; to add a product, give it another code.")
 	errCannotAdd = shop.Refuse(shop.NotFound, "没有编码为 %s 的商品。要新增商品，表格须有“名称”和“单价”两列", "No product has the code %s. To add one, the sheet needs the columns name (名称) and price (单价).")
 )
 
@@ -23,7 +26,8 @@ func ImportProducts(ctx context.Context, env *shop.Env, u Upload) (Report, error
 		if im.table.Width() < 2 {
 			return errOnlyCodes
 		}
-		known, err := loadCodes(ctx, im.tx)
+		all := im.lines()
+		known, err := loadCodes(ctx, im.tx, all)
 		if err != nil {
 			return err
 		}
@@ -31,7 +35,11 @@ func ImportProducts(ctx context.Context, env *shop.Env, u Upload) (Report, error
 		if err != nil {
 			return err
 		}
-		lines, err := matchProducts(ctx, im, known)
+		finder, err := categories.finder(ctx, im.tx, all)
+		if err != nil {
+			return err
+		}
+		lines, err := matchProducts(ctx, im.tx, all, known)
 		if err != nil {
 			return err
 		}
@@ -40,7 +48,7 @@ func ImportProducts(ctx context.Context, env *shop.Env, u Upload) (Report, error
 		for _, l := range lines {
 			before := categories.name(l.before())
 			after := read(l.line, productFields, before)
-			if err := categories.assign(ctx, l.line, before, &after); err != nil {
+			if err := finder.assign(ctx, l.line, before, &after); err != nil {
 				return err
 			}
 			if l.bad {
@@ -63,45 +71,48 @@ type productLine struct {
 }
 
 // matchProducts locks the products that the sheet names, and returns the rows that can change or add one.
-func matchProducts(ctx context.Context, im *importing, known codes) (matched []productLine, err error) {
+func matchProducts(ctx context.Context, tx *shop.Tx, all []*line, known codes) (matched []productLine, err error) {
 	var lines []productLine
 	var ids []uuid.UUID
-	for _, l := range im.lines() {
-		typed, ok := l.code("code")
-		if code := known.spell(typed); ok && l.claim("code", code) {
-			lines = append(lines, productLine{line: l, code: code})
-			if p, ok := known.exact[code]; ok {
-				ids = append(ids, p.ID)
-			}
+	for _, l := range all {
+		code, ok := known.read(l, "code")
+		if !ok || !l.claim("code", code) {
+			continue
+		}
+		lines = append(lines, productLine{line: l, code: code})
+		if p, ok := known.products[code]; ok {
+			ids = append(ids, p.ID)
 		}
 	}
-	if err := im.tx.ProductsLock(ctx, ids); err != nil {
+	if err := tx.ProductsLock(ctx, ids); err != nil {
 		return nil, err
 	}
-	locked, err := im.tx.ProductsByID(ctx, ids)
+	locked, err := tx.ProductsByID(ctx, ids)
 	byCode := rows.Index(locked, func(p db.Product) string { return p.Code })
 	for _, l := range lines {
 		if p, ok := byCode[l.code]; ok {
 			l.found = &p
-		} else if !l.check("code", l.canAdd(known)) {
-			continue
 		}
-		matched = append(matched, l)
+		if l.check("code", l.checkMatch()) {
+			matched = append(matched, l)
+		}
 	}
 	return matched, err
 }
 
-// canAdd refuses a new code that is most likely an old one, mangled: it is
-// alike, the name is the same, and the old one has no row of its own.
-func (l productLine) canAdd(known codes) error {
-	complete := l.table.Has("name") && l.table.Has("price")
-	for _, p := range known.alike[likeness(l.code)] {
-		if _, listed := l.firstRows[p.Code]; !listed && (!complete || l.cell("name").Is(p.Name)) {
-			return errLookalike.With(l.code, p.Code, p.Name)
+// checkMatch refuses a new product that lacks a column, and a row that has an old product's code in
+// another spelling under another name: that is most likely meant as a new product, and would overwrite the old.
+func (l productLine) checkMatch() error {
+	code, name := l.cell("code"), l.cell("name")
+	if l.found == nil {
+		if !l.table.Has("name") || !l.table.Has("price") {
+			return errCannotAdd.With(code.Excerpt())
 		}
+		return nil
 	}
-	if !complete {
-		return errCannotAdd.With(l.cell("code").Excerpt())
+	respelled := !code.Is(l.code) && narrow(code.String()) != l.code
+	if respelled && name.Filled() && !name.Is(l.found.Name) {
+		return errRespelled.With(code.Excerpt(), l.code, l.found.Name)
 	}
 	return nil
 }

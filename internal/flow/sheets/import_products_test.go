@@ -101,10 +101,24 @@ func TestACodeThatHasLostItsZerosMakesNoSecondProduct(t *testing.T) {
 	s := shoptest.New(t)
 	importProducts(s, "code,name,price\n0017,五花肉,1\n90.750,牛腩,1\nP1,排骨,1\n").OK()
 
-	wantFaults(t, importProducts(s, "code,name,price\n17,五花肉,2\n90.75,牛腩,2\np1,排骨,2\n"), "2.code but 0017 is", "3.code but 90.750 is", "4.code but P1 is")
-	wantFaults(t, importProducts(s, "code,price\n17,2\nP9,2\n"), "2.code but 0017 is", "3.code To add one")
+	importProducts(s, "code,name,price\n17,五花肉,2\n90.75,牛腩,2\np1,排骨,2\n").
+		Has(counts(0, 3, 0)...).Has("report.changes.#.key", []string{"0017", "90.750", "P1"})
+	wantFaults(t, importProducts(s, "code,price\n17,3\nP9,2\n"), "3.code To add one")
+	wantFaults(t, importProducts(s, "code,name,price\n17,猪蹄,2\n"), "2.code the same code as 0017")
+	wantFaults(t, importProducts(s, "code,name,price\nN-1,猪蹄,2\nn—1,猪蹄,2\n"), "3.code already in row 2")
+	importProducts(s, "code,name\n0017,猪蹄\n").Has(counts(0, 1, 0)...)
+}
 
-	importProducts(s, "code,name,price\n17,猪蹄,2\n").Has(counts(1, 0, 0)...)
+func TestStoredTwinsAreImportedOnlyByTheirExactCodes(t *testing.T) {
+	t.Parallel()
+	s := shoptest.New(t)
+	importProducts(s, "code,name,price\n0017,五花肉,1\nX,牛腩,1\n").OK()
+	s.Exec("UPDATE products SET code = '17', twin_no = 1 WHERE code = 'X'")
+
+	importProducts(s, "code,price\n17,2\n0017,3\n").Has(counts(0, 2, 0)...)
+
+	product(s, "17", "name price").Has("name", "牛腩", "price", 200)
+	wantFaults(t, importProducts(s, "code,price\n017,2\n"), `2.code any of ["0017" "17"]`)
 }
 
 func TestAnEmptyCellKeepsAndADashClears(t *testing.T) {
@@ -125,6 +139,7 @@ func TestACategoryIsFoundByNameOrCode(t *testing.T) {
 	}
 	importProducts(s, "code,name,price,category\nP1,x,1,猪肉\nP2,x,1,pork\nP3,x,1,a\nP4,x,1,Beef\nP5,x,1,beef\n").Has("report.newNames", []string{"Beef"})
 	product(s, "P2", "category { code }").Has("category.code", "pork")
+	importProducts(s, "code,category\nP2,ＰＯＲＫ\n").Has(counts(0, 0, 1)...)
 
 	importProducts(s, "code,category\nP3,Offal\n").Has(counts(0, 0, 1)...)
 	importProducts(s, "code,category\nP3,b\n").Has(counts(0, 1, 0)...)

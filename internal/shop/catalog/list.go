@@ -10,7 +10,9 @@ import (
 	"github.com/google/uuid"
 
 	"larder/db"
+	"larder/internal/platform/hanzi"
 	"larder/internal/platform/rows"
+	"larder/internal/shop"
 )
 
 // A Search says which products to list. The zero value lists all that are on sale.
@@ -41,7 +43,7 @@ func (s *Service) List(ctx context.Context, search Search, p Page) ([]db.Product
 	return s.env.Replanned().ProductList(ctx, db.ProductListParams{
 		Sort: p.Sort, BeforeRank: p.BeforeRank, Before: p.Before, MaxRows: p.MaxRows,
 		Statuses: f.Statuses, CategoryID: f.CategoryID, MinPrice: f.MinPrice, MaxPrice: f.MaxPrice,
-		Attributes: f.Attributes, Text: f.Text, InStockAt: f.InStockAt,
+		Attributes: f.Attributes, Text: f.Text, NamePattern: f.NamePattern, InStockAt: f.InStockAt,
 	})
 }
 
@@ -54,6 +56,7 @@ func (s Search) filter() db.ProductCountParams {
 	f := db.ProductCountParams{
 		CategoryID: s.CategoryID, Text: strings.TrimSpace(s.Text), InStockAt: s.InStockAt, MaxPrice: math.MaxInt64, Attributes: json.RawMessage("{}"),
 	}
+	f.NamePattern = hanzi.Pattern(f.Text, shop.MaxName)
 	var statuses []db.ProductStatus
 	for _, status := range []db.ProductStatus{db.ProductStatusActive, db.ProductStatusDraft, db.ProductStatusOffShelf} {
 		if (s.Staff || status == db.ProductStatusActive) && (s.Status == nil || *s.Status == status) {

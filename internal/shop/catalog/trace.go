@@ -2,13 +2,33 @@ package catalog
 
 import (
 	"context"
+	"regexp"
+	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"larder/db"
 	"larder/internal/shop"
 )
 
-var errFutureSlaughter = shop.Refuse(shop.Invalid, "屠宰日期不能晚于今天", "The slaughter date cannot be in the future.")
+var (
+	errFutureSlaughter = shop.Refuse(shop.Invalid, "屠宰日期不能晚于今天", "The slaughter date cannot be in the future.")
+	errNoCertificate   = shop.Refuse(shop.Invalid, "%q 不是证号。还没有证就请留空", "%q is not a certificate's number. Leave it out until there is one.")
+
+	// stillToCome matches what people write in place of a number, perhaps with a date: 待补 3/12.
+	stillToCome = regexp.MustCompile(`(?i)待|后补|後補|暂无|暫無|暂缺|暫缺|没有|沒有|未出|未到|tbd|todo|pending`)
+)
+
+// CheckCertificate refuses a placeholder, such as 待补, 无, N/A or 0000, which would put a batch on sale without its papers.
+func CheckCertificate(number string) shop.Refusals {
+	var c shop.Check
+	if c.Text(number, shop.MaxName) {
+		plain := strings.Join(strings.Fields(norm.NFKC.String(number)), "")
+		c.That(strings.ContainsAny(plain, "123456789") && !stillToCome.MatchString(plain), errNoCertificate.With(number))
+	}
+	return c.Refusals
+}
 
 // CheckTrace finds what is wrong with a trace record.
 func CheckTrace(t db.TraceRecord, now time.Time) shop.Refusals {
@@ -18,12 +38,11 @@ func CheckTrace(t db.TraceRecord, now time.Time) shop.Refusals {
 	c.OptionalText(t.FarmAddress, shop.MaxNote, "farmAddress")
 	c.OptionalText(t.Breed, shop.MaxName, "breed")
 	c.OptionalText(t.Feed, shop.MaxNote, "feed")
-	// A blank number must not pass for a certificate.
 	if t.QuarantineCertificate != nil {
-		c.Text(*t.QuarantineCertificate, shop.MaxName, "quarantineCertificate")
+		c.Refusals = append(c.Refusals, CheckCertificate(*t.QuarantineCertificate).At("quarantineCertificate")...)
 	}
 	if t.QualityCertificate != nil {
-		c.Text(*t.QualityCertificate, shop.MaxName, "qualityCertificate")
+		c.Refusals = append(c.Refusals, CheckCertificate(*t.QualityCertificate).At("qualityCertificate")...)
 	}
 	if c.Time(t.SlaughteredOn, "slaughteredOn") {
 		c.That(!t.SlaughteredOn.After(shop.Day(now)), errFutureSlaughter, "slaughteredOn")

@@ -2,12 +2,14 @@ package inventory
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
 	"larder/db"
+	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
 )
@@ -18,7 +20,8 @@ var (
 
 	errBatchNoTaken = shop.Refuse(shop.Taken, "批次号已被使用", "This batch number is taken.").At("batchNo")
 	errExpired      = shop.Refuse(shop.Invalid, "到期时间已过", "This batch has already expired.")
-	errProducedLate = shop.Refuse(shop.Invalid, "生产日期不能晚于到期时间", "A batch cannot be produced after it expires.")
+	errNotProduced  = shop.Refuse(shop.Invalid, "生产日期不能晚于今天", "The production date cannot be in the future.")
+	errWhichBatch   = shop.Refuse(shop.Invalid, "有多个批次是这个号：%q。请照其中一个原样输入", "Several batches have this number: %q. Type one of them exactly.")
 	errDots         = shop.Refuse(shop.Invalid, "批次号不能是 . 或 ..", "A batch number cannot be “.” or “..”.")
 )
 
@@ -45,8 +48,8 @@ func (in Receipt) Check(now time.Time) shop.Refusals {
 	if c.Time(in.ExpiresAt, "expiresAt") {
 		c.That(in.ExpiresAt.After(now), errExpired, "expiresAt")
 	}
-	if in.ProducedOn != nil && c.Time(*in.ProducedOn, "producedOn") && in.ExpiresAt.After(now) {
-		c.That(!in.ProducedOn.After(shop.Day(in.ExpiresAt.In(now.Location()))), errProducedLate, "producedOn")
+	if in.ProducedOn != nil && c.Time(*in.ProducedOn, "producedOn") {
+		c.That(!in.ProducedOn.After(shop.Day(now)), errNotProduced, "producedOn")
 	}
 	c.OptionalText(in.Supplier, shop.MaxName, "supplier")
 	c.OptionalFen(in.CostFen, 0, "cost")
@@ -82,10 +85,29 @@ func add(ctx context.Context, tx *shop.Tx, b db.BatchAddParams, in Receipt, note
 	return b.ID, stock.Save(ctx, tx)
 }
 
-// Find returns a batch without locking it.
+// Find returns a batch without locking it, however its number is spelled. It
+// is for changing a batch, so it does not guess which of several twins is meant.
 func Find(ctx context.Context, q *db.Queries, batchNo string) (db.BatchStock, error) {
-	batch, err := q.BatchByNo(ctx, batchNo)
-	return batch, shop.IfMissing(err, ErrNoBatch.At("batchNo"))
+	return FindAt(ctx, q, batchNo, "batchNo")
+}
+
+// FindAt is [Find] for a number that was given in another field of the input.
+func FindAt(ctx context.Context, q *db.Queries, batchNo, field string) (db.BatchStock, error) {
+	found, err := q.BatchesByNo(ctx, batchNo)
+	if err != nil {
+		return db.BatchStock{}, err
+	}
+	numbers := rows.Map(found, func(b db.BatchStock) string { return b.BatchNo })
+	switch exact := slices.Index(numbers, batchNo); {
+	case exact >= 0:
+		return found[exact], nil
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) == 0:
+		return db.BatchStock{}, ErrNoBatch.At(field)
+	default:
+		return db.BatchStock{}, errWhichBatch.With(numbers).At(field)
+	}
 }
 
 // SourceID returns the id of the batch that came in: this one, or the one that it was first cut from.
@@ -103,13 +125,17 @@ func LockFamily(ctx context.Context, tx *shop.Tx, batchNo string) (db.BatchStock
 	if err != nil {
 		return batch, err
 	}
+	if err := lockSources(ctx, tx, batch); err != nil {
+		return batch, err
+	}
+	return tx.BatchByNo(ctx, batch.BatchNo)
+}
+
+func lockSources(ctx context.Context, tx *shop.Tx, batches ...db.BatchStock) error {
 	if err := tx.StockRulesShare(ctx); err != nil {
-		return batch, err
+		return err
 	}
-	if err := tx.BatchLock(ctx, SourceID(batch)); err != nil {
-		return batch, err
-	}
-	return tx.BatchByNo(ctx, batchNo)
+	return tx.BatchesLock(ctx, rows.Map(batches, SourceID))
 }
 
 // Audit records what staff did to a batch, and returns it as it is now.

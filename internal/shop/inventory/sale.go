@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"context"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -60,20 +61,24 @@ func (s *Service) RequireCertificates(ctx context.Context, by shop.Actor, versio
 	})
 }
 
-// Recall takes a locked batch, and all that was cut from it, off sale for good.
-// It returns the ids of those that had not been recalled before.
-func Recall(ctx context.Context, tx *shop.Tx, b db.BatchStock, reason string) (ids []uuid.UUID, err error) {
-	cuts, err := tx.BatchesCutFrom(ctx, []uuid.UUID{b.ID})
+// Recall locks a batch and takes it off sale for good, with its twins and all that was cut from any of them.
+// It returns, as they were, those that had not been recalled before.
+func Recall(ctx context.Context, tx *shop.Tx, b db.BatchStock, reason string) ([]db.BatchStock, error) {
+	reached, err := tx.BatchesReachedByRecall(ctx, b.ID)
 	if err != nil {
 		return nil, err
 	}
-	for _, each := range append(cuts, b) {
-		if each.Status != db.BatchStatusRecalled {
-			ids = append(ids, each.ID)
-		}
+	if err := lockSources(ctx, tx, reached...); err != nil {
+		return nil, err
 	}
+	// One of them may have been cut or recalled meanwhile. A new cut has no twin, so it adds no source.
+	if reached, err = tx.BatchesReachedByRecall(ctx, b.ID); err != nil {
+		return nil, err
+	}
+	stopped := slices.DeleteFunc(reached, func(b db.BatchStock) bool { return b.Status == db.BatchStatusRecalled })
+	ids := rows.Map(stopped, func(b db.BatchStock) uuid.UUID { return b.ID })
 	if err := tx.BatchesRecall(ctx, db.BatchesRecallParams{IDs: ids, Reason: reason}); err != nil {
 		return nil, err
 	}
-	return ids, Reassess(ctx, tx, ids...)
+	return stopped, Reassess(ctx, tx, ids...)
 }

@@ -58,7 +58,7 @@ func (s *Service) Count(ctx context.Context, by shop.Actor, batchNo string, unit
 		}); err != nil {
 			return count, err
 		}
-		return count, audit.Record(ctx, tx, audit.Entry{Action: "stocktakeCount", Target: audit.Target("batch", batchNo), After: count})
+		return count, audit.Record(ctx, tx, audit.Entry{Action: "stocktakeCount", Target: audit.Target("batch", batch.BatchNo), After: count})
 	})
 }
 
