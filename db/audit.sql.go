@@ -109,6 +109,28 @@ func (q *Queries) AuditCount(ctx context.Context, arg AuditCountParams) (int64, 
 	return column_1, err
 }
 
+const auditCountRecent = `-- name: AuditCountRecent :one
+SELECT count(*) FROM (SELECT l.created_at FROM ONLY audit_logs l WHERE l.target = $1 ORDER BY l.id DESC LIMIT $2::int) latest
+WHERE latest.created_at > $3::timestamptz
+`
+
+type AuditCountRecentParams struct {
+	Target  string    `json:"target"`
+	MaxRows int       `json:"maxRows"`
+	Since   time.Time `json:"since"`
+}
+
+// Of a target's latest entries, how many are from after a time.
+func (q *Queries) AuditCountRecent(ctx context.Context, arg AuditCountRecentParams) (int64, error) {
+	row := q.db.QueryRow(ctx, auditCountRecent, arg.Target, arg.MaxRows, arg.Since)
+	var count int64
+	err := row.Scan(&count)
+	if err != nil {
+		err = fmt.Errorf("query AuditCountRecent: %w", err)
+	}
+	return count, err
+}
+
 const auditList = `-- name: AuditList :many
 SELECT id, operator_id, action, target, before, after, reason, address, request_id, created_at FROM audit_logs
 WHERE id < $1

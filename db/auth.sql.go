@@ -120,6 +120,31 @@ func (q *Queries) AccountList(ctx context.Context, arg AccountListParams) ([]Adm
 	return items, nil
 }
 
+const accountLockExclusive = `-- name: AccountLockExclusive :exec
+SELECT pg_advisory_xact_lock(hashtextextended('account ' || $1::uuid, 0))
+`
+
+func (q *Queries) AccountLockExclusive(ctx context.Context, id uuid.UUID) error {
+	_, err := q.db.Exec(ctx, accountLockExclusive, id)
+	if err != nil {
+		return fmt.Errorf("query AccountLockExclusive: %w", err)
+	}
+	return nil
+}
+
+const accountLockShared = `-- name: AccountLockShared :exec
+SELECT pg_advisory_xact_lock_shared(hashtextextended('account ' || $1::uuid, 0))
+`
+
+// An advisory lock, since a foreign key's check would take a row's lock out of order.
+func (q *Queries) AccountLockShared(ctx context.Context, id uuid.UUID) error {
+	_, err := q.db.Exec(ctx, accountLockShared, id)
+	if err != nil {
+		return fmt.Errorf("query AccountLockShared: %w", err)
+	}
+	return nil
+}
+
 const accountSave = `-- name: AccountSave :one
 UPDATE admin_accounts SET name = $2, role_id = $3, version = version + 1 WHERE id = $1 RETURNING id, username, name, role_id, version, twin_no
 `
@@ -233,7 +258,7 @@ func (q *Queries) CredentialAdd(ctx context.Context, arg CredentialAddParams) er
 }
 
 const credentialByUsername = `-- name: CredentialByUsername :one
-SELECT c.id, c.kind, c.openid, c.unionid, c.password_hash, c.token_version, c.status, c.failed_logins, c.locked_until, c.last_login_at, c.created_at FROM user_credentials c JOIN admin_accounts a USING (id) WHERE a.username = $1
+SELECT c.id, c.kind, c.openid, c.unionid, c.password_hash, c.token_version, c.status, c.last_login_at, c.created_at FROM user_credentials c JOIN admin_accounts a USING (id) WHERE a.username = $1
 `
 
 func (q *Queries) CredentialByUsername(ctx context.Context, username string) (UserCredential, error) {
@@ -247,8 +272,6 @@ func (q *Queries) CredentialByUsername(ctx context.Context, username string) (Us
 		&i.PasswordHash,
 		&i.TokenVersion,
 		&i.Status,
-		&i.FailedLogins,
-		&i.LockedUntil,
 		&i.LastLoginAt,
 		&i.CreatedAt,
 	)
@@ -275,7 +298,7 @@ func (q *Queries) CredentialClose(ctx context.Context, id uuid.UUID) error {
 }
 
 const credentialGet = `-- name: CredentialGet :one
-SELECT id, kind, openid, unionid, password_hash, token_version, status, failed_logins, locked_until, last_login_at, created_at FROM user_credentials WHERE id = $1
+SELECT id, kind, openid, unionid, password_hash, token_version, status, last_login_at, created_at FROM user_credentials WHERE id = $1
 `
 
 func (q *Queries) CredentialGet(ctx context.Context, id uuid.UUID) (UserCredential, error) {
@@ -289,8 +312,6 @@ func (q *Queries) CredentialGet(ctx context.Context, id uuid.UUID) (UserCredenti
 		&i.PasswordHash,
 		&i.TokenVersion,
 		&i.Status,
-		&i.FailedLogins,
-		&i.LockedUntil,
 		&i.LastLoginAt,
 		&i.CreatedAt,
 	)
@@ -300,8 +321,22 @@ func (q *Queries) CredentialGet(ctx context.Context, id uuid.UUID) (UserCredenti
 	return i, err
 }
 
+const credentialIsClosed = `-- name: CredentialIsClosed :one
+SELECT EXISTS (SELECT FROM user_credentials WHERE id = $1 AND status = 'closed')
+`
+
+func (q *Queries) CredentialIsClosed(ctx context.Context, id uuid.UUID) (bool, error) {
+	row := q.db.QueryRow(ctx, credentialIsClosed, id)
+	var exists bool
+	err := row.Scan(&exists)
+	if err != nil {
+		err = fmt.Errorf("query CredentialIsClosed: %w", err)
+	}
+	return exists, err
+}
+
 const credentialLock = `-- name: CredentialLock :one
-SELECT id, kind, openid, unionid, password_hash, token_version, status, failed_logins, locked_until, last_login_at, created_at FROM user_credentials WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, kind, openid, unionid, password_hash, token_version, status, last_login_at, created_at FROM user_credentials WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) CredentialLock(ctx context.Context, id uuid.UUID) (UserCredential, error) {
@@ -315,8 +350,6 @@ func (q *Queries) CredentialLock(ctx context.Context, id uuid.UUID) (UserCredent
 		&i.PasswordHash,
 		&i.TokenVersion,
 		&i.Status,
-		&i.FailedLogins,
-		&i.LockedUntil,
 		&i.LastLoginAt,
 		&i.CreatedAt,
 	)
@@ -329,7 +362,7 @@ func (q *Queries) CredentialLock(ctx context.Context, id uuid.UUID) (UserCredent
 const credentialSave = `-- name: CredentialSave :exec
 WITH saved AS (
     UPDATE user_credentials
-    SET password_hash = $2, token_version = $3, status = $4, failed_logins = $5, locked_until = $6, last_login_at = $7
+    SET password_hash = $2, token_version = $3, status = $4, last_login_at = $5
     WHERE user_credentials.id = $1 RETURNING user_credentials.id
 )
 SELECT pg_notify('access', saved.id::text) FROM saved
@@ -340,8 +373,6 @@ type CredentialSaveParams struct {
 	PasswordHash *string       `json:"passwordHash"`
 	TokenVersion int           `json:"tokenVersion"`
 	Status       AccountStatus `json:"status"`
-	FailedLogins int           `json:"failedLogins"`
-	LockedUntil  *time.Time    `json:"lockedUntil"`
 	LastLoginAt  *time.Time    `json:"lastLoginAt"`
 }
 
@@ -351,8 +382,6 @@ func (q *Queries) CredentialSave(ctx context.Context, arg CredentialSaveParams) 
 		arg.PasswordHash,
 		arg.TokenVersion,
 		arg.Status,
-		arg.FailedLogins,
-		arg.LockedUntil,
 		arg.LastLoginAt,
 	)
 	if err != nil {
@@ -366,7 +395,7 @@ INSERT INTO user_credentials (id, kind, openid, unionid, last_login_at, created_
 VALUES ($1, 'wechat', $2::text, $3, $4::timestamptz, $4::timestamptz)
 ON CONFLICT (openid) DO UPDATE
 SET last_login_at = excluded.last_login_at, unionid = coalesce(excluded.unionid, user_credentials.unionid)
-RETURNING id, kind, openid, unionid, password_hash, token_version, status, failed_logins, locked_until, last_login_at, created_at
+RETURNING id, kind, openid, unionid, password_hash, token_version, status, last_login_at, created_at
 `
 
 type CredentialUpsertWeChatParams struct {
@@ -392,8 +421,6 @@ func (q *Queries) CredentialUpsertWeChat(ctx context.Context, arg CredentialUpse
 		&i.PasswordHash,
 		&i.TokenVersion,
 		&i.Status,
-		&i.FailedLogins,
-		&i.LockedUntil,
 		&i.LastLoginAt,
 		&i.CreatedAt,
 	)
@@ -404,7 +431,7 @@ func (q *Queries) CredentialUpsertWeChat(ctx context.Context, arg CredentialUpse
 }
 
 const credentialsByID = `-- name: CredentialsByID :many
-SELECT id, kind, openid, unionid, password_hash, token_version, status, failed_logins, locked_until, last_login_at, created_at FROM user_credentials WHERE id = ANY($1::uuid[])
+SELECT id, kind, openid, unionid, password_hash, token_version, status, last_login_at, created_at FROM user_credentials WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) CredentialsByID(ctx context.Context, ids []uuid.UUID) ([]UserCredential, error) {
@@ -424,8 +451,6 @@ func (q *Queries) CredentialsByID(ctx context.Context, ids []uuid.UUID) ([]UserC
 			&i.PasswordHash,
 			&i.TokenVersion,
 			&i.Status,
-			&i.FailedLogins,
-			&i.LockedUntil,
 			&i.LastLoginAt,
 			&i.CreatedAt,
 		); err != nil {
@@ -725,6 +750,117 @@ func (q *Queries) SessionsLive(ctx context.Context, ids []uuid.UUID) ([]Sessions
 		return nil, fmt.Errorf("query SessionsLive: %w", err)
 	}
 	return items, nil
+}
+
+const signInAttemptsForget = `-- name: SignInAttemptsForget :exec
+UPDATE sign_in_attempts SET failures = 0, failed_at = NULL WHERE username_hash = $1
+`
+
+func (q *Queries) SignInAttemptsForget(ctx context.Context, usernameHash []byte) error {
+	_, err := q.db.Exec(ctx, signInAttemptsForget, usernameHash)
+	if err != nil {
+		return fmt.Errorf("query SignInAttemptsForget: %w", err)
+	}
+	return nil
+}
+
+const signInAttemptsGet = `-- name: SignInAttemptsGet :many
+SELECT username_hash, network, failures, failed_at, succeeded_at FROM sign_in_attempts WHERE username_hash = $1 AND network IN ($2::text, '')
+`
+
+type SignInAttemptsGetParams struct {
+	UsernameHash []byte `json:"usernameHash"`
+	Network      string `json:"network"`
+}
+
+func (q *Queries) SignInAttemptsGet(ctx context.Context, arg SignInAttemptsGetParams) ([]SignInAttempt, error) {
+	rows, err := q.db.Query(ctx, signInAttemptsGet, arg.UsernameHash, arg.Network)
+	if err != nil {
+		return nil, fmt.Errorf("query SignInAttemptsGet: %w", err)
+	}
+	defer rows.Close()
+	items := []SignInAttempt{}
+	for rows.Next() {
+		var i SignInAttempt
+		if err := rows.Scan(
+			&i.UsernameHash,
+			&i.Network,
+			&i.Failures,
+			&i.FailedAt,
+			&i.SucceededAt,
+		); err != nil {
+			return nil, fmt.Errorf("query SignInAttemptsGet: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query SignInAttemptsGet: %w", err)
+	}
+	return items, nil
+}
+
+const signInAttemptsLock = `-- name: SignInAttemptsLock :exec
+INSERT INTO sign_in_attempts (username_hash, network) VALUES ($1, '')
+ON CONFLICT (username_hash, network) DO UPDATE SET network = excluded.network
+`
+
+// The row of all networks is the lock for a username.
+func (q *Queries) SignInAttemptsLock(ctx context.Context, usernameHash []byte) error {
+	_, err := q.db.Exec(ctx, signInAttemptsLock, usernameHash)
+	if err != nil {
+		return fmt.Errorf("query SignInAttemptsLock: %w", err)
+	}
+	return nil
+}
+
+const signInAttemptsPrune = `-- name: SignInAttemptsPrune :exec
+DELETE FROM sign_in_attempts WHERE (username_hash, network) IN (
+    SELECT a.username_hash, a.network FROM sign_in_attempts a
+    WHERE (a.failed_at IS NULL OR a.failed_at < $1::timestamptz)
+      AND (a.succeeded_at IS NULL OR a.succeeded_at < $2::timestamptz)
+    FOR UPDATE SKIP LOCKED
+)
+`
+
+type SignInAttemptsPruneParams struct {
+	FailedBefore    time.Time `json:"failedBefore"`
+	SucceededBefore time.Time `json:"succeededBefore"`
+}
+
+func (q *Queries) SignInAttemptsPrune(ctx context.Context, arg SignInAttemptsPruneParams) error {
+	_, err := q.db.Exec(ctx, signInAttemptsPrune, arg.FailedBefore, arg.SucceededBefore)
+	if err != nil {
+		return fmt.Errorf("query SignInAttemptsPrune: %w", err)
+	}
+	return nil
+}
+
+const signInAttemptsSave = `-- name: SignInAttemptsSave :exec
+INSERT INTO sign_in_attempts (username_hash, network, failures, failed_at, succeeded_at) VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (username_hash, network) DO UPDATE
+SET failures = excluded.failures, failed_at = excluded.failed_at, succeeded_at = excluded.succeeded_at
+`
+
+type SignInAttemptsSaveParams struct {
+	UsernameHash []byte     `json:"usernameHash"`
+	Network      string     `json:"network"`
+	Failures     int        `json:"failures"`
+	FailedAt     *time.Time `json:"failedAt"`
+	SucceededAt  *time.Time `json:"succeededAt"`
+}
+
+func (q *Queries) SignInAttemptsSave(ctx context.Context, arg SignInAttemptsSaveParams) error {
+	_, err := q.db.Exec(ctx, signInAttemptsSave,
+		arg.UsernameHash,
+		arg.Network,
+		arg.Failures,
+		arg.FailedAt,
+		arg.SucceededAt,
+	)
+	if err != nil {
+		return fmt.Errorf("query SignInAttemptsSave: %w", err)
+	}
+	return nil
 }
 
 const usedLimitsAdd = `-- name: UsedLimitsAdd :exec

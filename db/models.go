@@ -2308,6 +2308,7 @@ type OutboxEvent struct {
 	LastError *string         `json:"lastError"`
 	RequestID string          `json:"requestId"`
 	CreatedAt time.Time       `json:"createdAt"`
+	Outages   int             `json:"outages"`
 }
 
 type OutboxSchedule struct {
@@ -2552,6 +2553,14 @@ type ShippingReport struct {
 	RequestID  string         `json:"requestId"`
 }
 
+type SignInAttempt struct {
+	UsernameHash []byte     `json:"usernameHash"`
+	Network      string     `json:"network"`
+	Failures     int        `json:"failures"`
+	FailedAt     *time.Time `json:"failedAt"`
+	SucceededAt  *time.Time `json:"succeededAt"`
+}
+
 type StockRule struct {
 	One                 bool `json:"one"`
 	RequireCertificates bool `json:"requireCertificates"`
@@ -2671,8 +2680,6 @@ type UserCredential struct {
 	PasswordHash *string        `json:"passwordHash"`
 	TokenVersion int            `json:"tokenVersion"`
 	Status       AccountStatus  `json:"status"`
-	FailedLogins int            `json:"failedLogins"`
-	LockedUntil  *time.Time     `json:"lockedUntil"`
 	LastLoginAt  *time.Time     `json:"lastLoginAt"`
 	CreatedAt    time.Time      `json:"createdAt"`
 }

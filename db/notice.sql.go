@@ -145,6 +145,23 @@ func (q *Queries) ShippingAdd(ctx context.Context, arg ShippingAddParams) error 
 	return nil
 }
 
+const shippingBringForward = `-- name: ShippingBringForward :exec
+UPDATE shipping_reports SET due_at = $1::timestamptz, held_until = NULL WHERE due_at > $2::timestamptz
+`
+
+type ShippingBringForwardParams struct {
+	Now    time.Time `json:"now"`
+	Latest time.Time `json:"latest"`
+}
+
+func (q *Queries) ShippingBringForward(ctx context.Context, arg ShippingBringForwardParams) error {
+	_, err := q.db.Exec(ctx, shippingBringForward, arg.Now, arg.Latest)
+	if err != nil {
+		return fmt.Errorf("query ShippingBringForward: %w", err)
+	}
+	return nil
+}
+
 const shippingClaim = `-- name: ShippingClaim :many
 WITH due AS MATERIALIZED (
     SELECT id FROM shipping_reports WHERE due_at <= $2::timestamptz ORDER BY due_at LIMIT $3::int

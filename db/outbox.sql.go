@@ -48,6 +48,25 @@ func (q *Queries) OutboxAdd(ctx context.Context, arg OutboxAddParams) error {
 	return nil
 }
 
+const outboxBringForward = `-- name: OutboxBringForward :exec
+UPDATE outbox_events SET due_at = $1
+WHERE status = 'pending' AND due_at > $2 AND (attempts > 0 OR outages > 0 OR held_by IS NOT NULL OR due_at <= created_at)
+`
+
+type OutboxBringForwardParams struct {
+	Now    time.Time `json:"now"`
+	Latest time.Time `json:"latest"`
+}
+
+// Only a deadline that has never been tried can rightly lie so far ahead.
+func (q *Queries) OutboxBringForward(ctx context.Context, arg OutboxBringForwardParams) error {
+	_, err := q.db.Exec(ctx, outboxBringForward, arg.Now, arg.Latest)
+	if err != nil {
+		return fmt.Errorf("query OutboxBringForward: %w", err)
+	}
+	return nil
+}
+
 const outboxClaim = `-- name: OutboxClaim :many
 WITH due AS MATERIALIZED (
     SELECT id FROM outbox_events
@@ -59,7 +78,7 @@ WITH due AS MATERIALIZED (
 UPDATE outbox_events
 SET due_at = $1, held_by = $2::uuid, attempts = attempts + 1
 FROM due WHERE outbox_events.id = due.id
-RETURNING outbox_events.id, outbox_events.type, outbox_events.aggregate, outbox_events.payload, outbox_events.status, outbox_events.attempts, outbox_events.due_at, outbox_events.held_by, outbox_events.last_error, outbox_events.request_id, outbox_events.created_at
+RETURNING outbox_events.id, outbox_events.type, outbox_events.aggregate, outbox_events.payload, outbox_events.status, outbox_events.attempts, outbox_events.due_at, outbox_events.held_by, outbox_events.last_error, outbox_events.request_id, outbox_events.created_at, outbox_events.outages
 `
 
 type OutboxClaimParams struct {
@@ -97,6 +116,7 @@ func (q *Queries) OutboxClaim(ctx context.Context, arg OutboxClaimParams) ([]Out
 			&i.LastError,
 			&i.RequestID,
 			&i.CreatedAt,
+			&i.Outages,
 		); err != nil {
 			return nil, fmt.Errorf("query OutboxClaim: %w", err)
 		}
@@ -125,6 +145,34 @@ func (q *Queries) OutboxConsume(ctx context.Context, arg OutboxConsumeParams) (i
 	return result.RowsAffected(), nil
 }
 
+const outboxDelayedCount = `-- name: OutboxDelayedCount :one
+SELECT count(*) FROM outbox_events WHERE status = 'pending' AND outages > 0
+`
+
+func (q *Queries) OutboxDelayedCount(ctx context.Context) (int64, error) {
+	row := q.db.QueryRow(ctx, outboxDelayedCount)
+	var count int64
+	err := row.Scan(&count)
+	if err != nil {
+		err = fmt.Errorf("query OutboxDelayedCount: %w", err)
+	}
+	return count, err
+}
+
+const outboxIsDelayed = `-- name: OutboxIsDelayed :one
+SELECT EXISTS (SELECT FROM outbox_events WHERE status = 'pending' AND outages > 0 AND type = $1)
+`
+
+func (q *Queries) OutboxIsDelayed(ctx context.Context, type_ string) (bool, error) {
+	row := q.db.QueryRow(ctx, outboxIsDelayed, type_)
+	var exists bool
+	err := row.Scan(&exists)
+	if err != nil {
+		err = fmt.Errorf("query OutboxIsDelayed: %w", err)
+	}
+	return exists, err
+}
+
 const outboxParkedCount = `-- name: OutboxParkedCount :one
 SELECT count(*) FROM outbox_events WHERE status = 'parked'
 `
@@ -140,7 +188,7 @@ func (q *Queries) OutboxParkedCount(ctx context.Context) (int64, error) {
 }
 
 const outboxParkedList = `-- name: OutboxParkedList :many
-SELECT id, type, aggregate, payload, status, attempts, due_at, held_by, last_error, request_id, created_at FROM outbox_events WHERE status = 'parked' AND id < $1 ORDER BY id DESC LIMIT $2::int
+SELECT id, type, aggregate, payload, status, attempts, due_at, held_by, last_error, request_id, created_at, outages FROM outbox_events WHERE status = 'parked' AND id < $1 ORDER BY id DESC LIMIT $2::int
 `
 
 type OutboxParkedListParams struct {
@@ -169,6 +217,7 @@ func (q *Queries) OutboxParkedList(ctx context.Context, arg OutboxParkedListPara
 			&i.LastError,
 			&i.RequestID,
 			&i.CreatedAt,
+			&i.Outages,
 		); err != nil {
 			return nil, fmt.Errorf("query OutboxParkedList: %w", err)
 		}
@@ -193,14 +242,17 @@ func (q *Queries) OutboxPrune(ctx context.Context, before time.Time) error {
 }
 
 const outboxRelease = `-- name: OutboxRelease :exec
-UPDATE outbox_events SET status = $1, due_at = $2, last_error = $3, held_by = NULL
-WHERE id = $4 AND held_by = $5::uuid
+UPDATE outbox_events SET status = $1, due_at = $2, last_error = $3, attempts = $4, outages = $5,
+    held_by = NULL
+WHERE id = $6 AND held_by = $7::uuid
 `
 
 type OutboxReleaseParams struct {
 	Status    OutboxStatus `json:"status"`
 	DueAt     time.Time    `json:"dueAt"`
 	LastError *string      `json:"lastError"`
+	Attempts  int          `json:"attempts"`
+	Outages   int          `json:"outages"`
 	ID        int64        `json:"id"`
 	Worker    uuid.UUID    `json:"worker"`
 }
@@ -210,6 +262,8 @@ func (q *Queries) OutboxRelease(ctx context.Context, arg OutboxReleaseParams) er
 		arg.Status,
 		arg.DueAt,
 		arg.LastError,
+		arg.Attempts,
+		arg.Outages,
 		arg.ID,
 		arg.Worker,
 	)
@@ -240,7 +294,7 @@ func (q *Queries) OutboxRenew(ctx context.Context, arg OutboxRenewParams) error 
 const outboxRetry = `-- name: OutboxRetry :one
 UPDATE outbox_events SET status = 'pending', attempts = 0, due_at = $1
 WHERE id = $2 AND status = 'parked'
-RETURNING id, type, aggregate, payload, status, attempts, due_at, held_by, last_error, request_id, created_at
+RETURNING id, type, aggregate, payload, status, attempts, due_at, held_by, last_error, request_id, created_at, outages
 `
 
 type OutboxRetryParams struct {
@@ -263,6 +317,7 @@ func (q *Queries) OutboxRetry(ctx context.Context, arg OutboxRetryParams) (Outbo
 		&i.LastError,
 		&i.RequestID,
 		&i.CreatedAt,
+		&i.Outages,
 	)
 	if err != nil {
 		err = fmt.Errorf("query OutboxRetry: %w", err)
@@ -296,18 +351,25 @@ func (q *Queries) OutboxWake(ctx context.Context, queue string) error {
 
 const scheduleAdvance = `-- name: ScheduleAdvance :execrows
 INSERT INTO outbox_schedules (name, due_at) VALUES ($1, $2)
-ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at WHERE outbox_schedules.due_at <= $3::timestamptz
+ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at
+WHERE outbox_schedules.due_at <= $3::timestamptz OR outbox_schedules.due_at > $4::timestamptz
 `
 
 type ScheduleAdvanceParams struct {
-	Name string    `json:"name"`
-	Next time.Time `json:"next"`
-	Now  time.Time `json:"now"`
+	Name   string    `json:"name"`
+	Next   time.Time `json:"next"`
+	Now    time.Time `json:"now"`
+	Latest time.Time `json:"latest"`
 }
 
-// Changes a row only when the schedule is new or due, so one worker wins each turn.
+// Changes a row only when the schedule is new, due or later than it can rightly be, so one worker wins each turn.
 func (q *Queries) ScheduleAdvance(ctx context.Context, arg ScheduleAdvanceParams) (int64, error) {
-	result, err := q.db.Exec(ctx, scheduleAdvance, arg.Name, arg.Next, arg.Now)
+	result, err := q.db.Exec(ctx, scheduleAdvance,
+		arg.Name,
+		arg.Next,
+		arg.Now,
+		arg.Latest,
+	)
 	if err != nil {
 		return 0, fmt.Errorf("query ScheduleAdvance: %w", err)
 	}

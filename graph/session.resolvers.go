@@ -5,6 +5,7 @@ import (
 
 	"larder/graph/internal/view"
 	"larder/graph/model"
+	"larder/internal/shop/auth"
 )
 
 func (r *mutationResolver) CustomerLogin(ctx context.Context, code string) (*model.SessionPayload, error) {
@@ -13,7 +14,8 @@ func (r *mutationResolver) CustomerLogin(ctx context.Context, code string) (*mod
 }
 
 func (r *mutationResolver) StaffLogin(ctx context.Context, username string, password string) (*model.SessionPayload, error) {
-	session, err := r.app.Auth.LogIn(ctx, username, password)
+	v := view.Of(ctx)
+	session, err := r.app.Auth.LogIn(ctx, auth.Origin{Address: v.Address, Network: v.Network()}, username, password)
 	return &model.SessionPayload{Session: view.Session(session)}, err
 }
 
@@ -27,6 +29,7 @@ func (r *mutationResolver) SessionEnd(ctx context.Context, everywhere bool) (*mo
 }
 
 func (r *mutationResolver) PasswordChange(ctx context.Context, currentPassword string, newPassword string) (*model.SessionPayload, error) {
-	session, err := r.app.Auth.ChangePassword(ctx, view.Of(ctx).By(), currentPassword, newPassword)
+	v := view.Of(ctx)
+	session, err := r.app.Auth.ChangePassword(ctx, v.By(), v.Network(), currentPassword, newPassword)
 	return &model.SessionPayload{Session: view.Session(session)}, err
 }

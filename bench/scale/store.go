@@ -65,7 +65,7 @@ func (s *store) open(ctx context.Context) error {
 	}
 	s.url, s.tokens = server.URL+"/graphql", map[string]string{}
 	for page, username := range map[string]string{"admin": "owner", "rider": "rider"} {
-		session, err := s.App.Auth.LogIn(ctx, username, password)
+		session, err := s.App.Auth.LogIn(ctx, auth.Origin{Address: "127.0.0.1", Network: "127.0.0.1"}, username, password)
 		if err != nil {
 			return err
 		}

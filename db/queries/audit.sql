@@ -24,6 +24,11 @@ SELECT CASE WHEN sqlc.narg(target)::text IS NULL
             AND (operator_id = sqlc.narg(operator_id) OR sqlc.narg(operator_id) IS NULL))
 END::bigint;
 
+-- name: AuditCountRecent :one
+-- Of a target's latest entries, how many are from after a time.
+SELECT count(*) FROM (SELECT l.created_at FROM ONLY audit_logs l WHERE l.target = @target ORDER BY l.id DESC LIMIT @max_rows::int) latest
+WHERE latest.created_at > @since::timestamptz;
+
 -- name: BookCheckAdd :exec
 INSERT INTO book_checks (ran_at, discrepancies) VALUES ($1, $2);
 

@@ -23,7 +23,7 @@ SELECT * FROM user_credentials WHERE id = $1 FOR NO KEY UPDATE;
 -- name: CredentialSave :exec
 WITH saved AS (
     UPDATE user_credentials
-    SET password_hash = $2, token_version = $3, status = $4, failed_logins = $5, locked_until = $6, last_login_at = $7
+    SET password_hash = $2, token_version = $3, status = $4, last_login_at = $5
     WHERE user_credentials.id = $1 RETURNING user_credentials.id
 )
 SELECT pg_notify('access', saved.id::text) FROM saved;
@@ -142,3 +142,37 @@ ON CONFLICT DO NOTHING;
 
 -- name: RoleDelete :execrows
 DELETE FROM admin_roles r WHERE r.id = $1 AND NOT EXISTS (SELECT FROM admin_accounts a WHERE a.role_id = r.id);
+
+-- name: CredentialIsClosed :one
+SELECT EXISTS (SELECT FROM user_credentials WHERE id = $1 AND status = 'closed');
+
+-- name: AccountLockShared :exec
+-- An advisory lock, since a foreign key's check would take a row's lock out of order.
+SELECT pg_advisory_xact_lock_shared(hashtextextended('account ' || sqlc.arg(id)::uuid, 0));
+
+-- name: AccountLockExclusive :exec
+SELECT pg_advisory_xact_lock(hashtextextended('account ' || sqlc.arg(id)::uuid, 0));
+
+-- name: SignInAttemptsLock :exec
+-- The row of all networks is the lock for a username.
+INSERT INTO sign_in_attempts (username_hash, network) VALUES ($1, '')
+ON CONFLICT (username_hash, network) DO UPDATE SET network = excluded.network;
+
+-- name: SignInAttemptsGet :many
+SELECT * FROM sign_in_attempts WHERE username_hash = @username_hash AND network IN (@network::text, '');
+
+-- name: SignInAttemptsSave :exec
+INSERT INTO sign_in_attempts (username_hash, network, failures, failed_at, succeeded_at) VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (username_hash, network) DO UPDATE
+SET failures = excluded.failures, failed_at = excluded.failed_at, succeeded_at = excluded.succeeded_at;
+
+-- name: SignInAttemptsForget :exec
+UPDATE sign_in_attempts SET failures = 0, failed_at = NULL WHERE username_hash = $1;
+
+-- name: SignInAttemptsPrune :exec
+DELETE FROM sign_in_attempts WHERE (username_hash, network) IN (
+    SELECT a.username_hash, a.network FROM sign_in_attempts a
+    WHERE (a.failed_at IS NULL OR a.failed_at < @failed_before::timestamptz)
+      AND (a.succeeded_at IS NULL OR a.succeeded_at < @succeeded_before::timestamptz)
+    FOR UPDATE SKIP LOCKED
+);

@@ -17,6 +17,9 @@ UPDATE shipping_reports SET due_at = @lease_end::timestamptz, held_until = @leas
 FROM due WHERE shipping_reports.id = due.id
 RETURNING shipping_reports.*;
 
+-- name: ShippingBringForward :exec
+UPDATE shipping_reports SET due_at = @now::timestamptz, held_until = NULL WHERE due_at > @latest::timestamptz;
+
 -- name: ShippingList :many
 -- The planner sees through a cast by way of text, but not through one from array to array.
 SELECT * FROM shipping_reports

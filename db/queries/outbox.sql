@@ -28,7 +28,8 @@ RETURNING outbox_events.*;
 UPDATE outbox_events SET due_at = @lease_end WHERE id = @id AND held_by = @worker::uuid;
 
 -- name: OutboxRelease :exec
-UPDATE outbox_events SET status = @status, due_at = @due_at, last_error = @last_error, held_by = NULL
+UPDATE outbox_events SET status = @status, due_at = @due_at, last_error = @last_error, attempts = @attempts, outages = @outages,
+    held_by = NULL
 WHERE id = @id AND held_by = @worker::uuid;
 
 -- name: OutboxConsume :execrows
@@ -48,11 +49,23 @@ SELECT * FROM outbox_events WHERE status = 'parked' AND id < @before ORDER BY id
 -- name: OutboxParkedCount :one
 SELECT count(*) FROM outbox_events WHERE status = 'parked';
 
+-- name: OutboxDelayedCount :one
+SELECT count(*) FROM outbox_events WHERE status = 'pending' AND outages > 0;
+
+-- name: OutboxIsDelayed :one
+SELECT EXISTS (SELECT FROM outbox_events WHERE status = 'pending' AND outages > 0 AND type = $1);
+
+-- name: OutboxBringForward :exec
+-- Only a deadline that has never been tried can rightly lie so far ahead.
+UPDATE outbox_events SET due_at = @now
+WHERE status = 'pending' AND due_at > @latest AND (attempts > 0 OR outages > 0 OR held_by IS NOT NULL OR due_at <= created_at);
+
 -- name: OutboxPrune :exec
 DELETE FROM outbox_events WHERE status = 'done' AND due_at < @before;
 
 -- name: ScheduleAdvance :execrows
--- Changes a row only when the schedule is new or due, so one worker wins each turn.
+-- Changes a row only when the schedule is new, due or later than it can rightly be, so one worker wins each turn.
 INSERT INTO outbox_schedules (name, due_at) VALUES (@name, @next)
-ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at WHERE outbox_schedules.due_at <= @now::timestamptz;
+ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at
+WHERE outbox_schedules.due_at <= @now::timestamptz OR outbox_schedules.due_at > @latest::timestamptz;
 

@@ -43,6 +43,16 @@ func Record(ctx context.Context, tx *shop.Tx, e Entry) error {
 	return tx.AuditAdd(ctx, row)
 }
 
+// RecordAtMost is [Record] for what strangers can cause. So that they cannot
+// fill the disk, it adds nothing once the target has perHour entries in the last hour.
+func RecordAtMost(ctx context.Context, tx *shop.Tx, perHour int, e Entry) error {
+	recent, err := tx.AuditCountRecent(ctx, db.AuditCountRecentParams{Target: e.Target, Since: tx.Now.Add(-time.Hour), MaxRows: perHour})
+	if err != nil || recent >= int64(perHour) {
+		return err
+	}
+	return Record(ctx, tx, e)
+}
+
 // RecordAll adds the entries of a change that staff make to many things at once.
 func RecordAll(ctx context.Context, tx *shop.Tx, entries []Entry) error {
 	all := make([]db.AuditAddAllParams, len(entries))

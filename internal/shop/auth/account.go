@@ -35,12 +35,12 @@ func (s *Service) CreateAccount(ctx context.Context, by shop.Actor, in NewAccoun
 	if err != nil {
 		return account, err
 	}
-	err = s.changeAccess(ctx, by, func(tx *shop.Tx, roles roleSet) error {
+	err = s.changeAccess(ctx, by, func(tx *shop.Tx, may authority) error {
+		if err := may.coverRole(in.RoleID, "roleId"); err != nil {
+			return err
+		}
 		credential := db.CredentialAddParams{ID: shop.NewID(), Kind: db.CredentialKindDriver, PasswordHash: &hash, CreatedAt: tx.Now}
 		if in.RoleID != nil {
-			if _, ok := roles[*in.RoleID]; !ok {
-				return errNoRole.At("roleId")
-			}
 			credential.Kind = db.CredentialKindPassword
 		}
 		if err := tx.CredentialAdd(ctx, credential); err != nil {
@@ -57,10 +57,10 @@ func (s *Service) CreateAccount(ctx context.Context, by shop.Actor, in NewAccoun
 
 // UpdateAccount changes a name or a role; nil leaves it as it is.
 func (s *Service) UpdateAccount(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, name *string, roleID *uuid.UUID) (account db.AdminAccount, err error) {
-	err = s.changeAccess(ctx, by, func(tx *shop.Tx, roles roleSet) error {
-		before, err := tx.AccountGet(ctx, id)
+	err = s.changeAccess(ctx, by, func(tx *shop.Tx, may authority) error {
+		before, err := may.manage(ctx, tx, id)
 		if err != nil {
-			return shop.IfMissing(err, errNoAccount)
+			return err
 		}
 		if err := shop.CheckVersion(version, before.Version); err != nil {
 			return err
@@ -71,8 +71,7 @@ func (s *Service) UpdateAccount(ctx context.Context, by shop.Actor, id uuid.UUID
 			after.Name = *name
 		}
 		if roleID != nil && c.That(before.RoleID != nil, errRiderRole) {
-			_, exists := roles[*roleID]
-			c.That(exists, errNoRole, "roleId")
+			c.Refusals = append(c.Refusals, shop.RefusalsIn(may.coverRole(roleID, "roleId"))...)
 			after.RoleID = roleID
 		}
 		if err := c.Err(); err != nil {
@@ -88,7 +87,12 @@ func (s *Service) UpdateAccount(ctx context.Context, by shop.Actor, id uuid.UUID
 
 // SetStaffStatus suspends or reinstates a member of staff or a rider.
 func (s *Service) SetStaffStatus(ctx context.Context, by shop.Actor, id uuid.UUID, to db.AccountStatus, reason string) error {
-	return s.changeAccess(ctx, by, func(tx *shop.Tx, _ roleSet) error { return setStatus(ctx, tx, false, id, to, reason) })
+	return s.changeAccess(ctx, by, func(tx *shop.Tx, may authority) error {
+		if _, err := may.manage(ctx, tx, id); err != nil {
+			return err
+		}
+		return setStatus(ctx, tx, false, id, to, reason)
+	})
 }
 
 // SetCustomerStatus suspends or reinstates a customer.

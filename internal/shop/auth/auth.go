@@ -1,9 +1,10 @@
 // Package auth knows who is who, and what staff may do.
 //
-// It owns user_credentials, user_sessions, used_limits, identity_key,
+// It owns user_credentials, user_sessions, sign_in_attempts, used_limits, identity_key,
 // admin_accounts, admin_roles and admin_permissions. A token is believed only
 // while PostgreSQL says that its session lives, so a revocation needs no cache
-// to agree. The shop always keeps one active account with the admin permission.
+// to agree. The shop always keeps one active account with the admin permission,
+// and nobody grants a permission that they do not hold.
 package auth
 
 import (
@@ -78,7 +79,6 @@ var roleOfKind = map[db.CredentialKind]shop.Role{
 
 func saveCredential(ctx context.Context, tx *shop.Tx, c db.UserCredential) error {
 	return tx.CredentialSave(ctx, db.CredentialSaveParams{
-		ID: c.ID, PasswordHash: c.PasswordHash, TokenVersion: c.TokenVersion, Status: c.Status,
-		FailedLogins: c.FailedLogins, LockedUntil: c.LockedUntil, LastLoginAt: c.LastLoginAt,
+		ID: c.ID, PasswordHash: c.PasswordHash, TokenVersion: c.TokenVersion, Status: c.Status, LastLoginAt: c.LastLoginAt,
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/google/uuid"
@@ -17,83 +16,92 @@ import (
 )
 
 const (
-	maxFailures = 5
-	lockOut     = 15 * time.Minute
-
 	minPassword, maxPassword = 8, 128
+	// failuresRecorded is how many wrong passwords an hour the audit log takes for one account, or for all unknown usernames.
+	failuresRecorded = 120
 )
 
 var (
 	errBadLogin     = shop.Refuse(shop.BadCredentials, "用户名或密码不正确", "The username or password is wrong.")
-	errLockedOut    = shop.Refuse(shop.AccountLocked, "密码错误次数过多，请 %d 分钟后再试", "Too many wrong passwords. Try again in %d minutes.").With(int(lockOut.Minutes()))
 	errWeakPassword = shop.Refuse(shop.Invalid, "密码应为 %d 到 %d 个字符", "A password has %d to %d characters.").With(minPassword, maxPassword)
 )
 
+// An Origin is where a password comes from.
+type Origin struct {
+	// Address is for the audit log.
+	Address string
+	// Network is what wrong passwords are counted against.
+	Network string
+}
+
+// An attempt is one try at an account's password.
+type attempt struct {
+	by                          shop.Actor
+	network, username, password string
+	// onSuccess, if not nil, may change the credentials before a session is opened.
+	onSuccess func(*shop.Tx, *db.UserCredential) error
+}
+
 // LogIn opens a session for a member of staff or a rider.
-func (s *Service) LogIn(ctx context.Context, username, typed string) (session Session, err error) {
-	credential, err := s.env.DB.CredentialByUsername(ctx, foldUsername(username))
-	if errors.Is(err, pgx.ErrNoRows) {
-		if _, err := password.Matches(ctx, password.Decoy, typed); err != nil {
-			return Session{}, err
-		}
-		return Session{}, errBadLogin
-	}
-	if err != nil {
-		return Session{}, err
-	}
-	return s.challenge(ctx, shop.System, credential, typed, func(*shop.Tx, *db.UserCredential) error { return nil })
+func (s *Service) LogIn(ctx context.Context, from Origin, username, typed string) (Session, error) {
+	nobody := shop.Actor{Address: from.Address}
+	return s.challenge(ctx, attempt{by: nobody, network: from.Network, username: foldUsername(username), password: typed})
 }
 
 // ChangePassword ends all of the actor's sessions, and opens one under the new password.
-func (s *Service) ChangePassword(ctx context.Context, by shop.Actor, current, next string) (Session, error) {
+func (s *Service) ChangePassword(ctx context.Context, by shop.Actor, network, current, next string) (Session, error) {
 	hash, err := hashNew(ctx, next, "newPassword")
 	if err != nil {
 		return Session{}, err
 	}
-	credential, err := s.env.DB.CredentialGet(ctx, by.ID)
+	account, err := s.env.DB.AccountGet(ctx, by.ID)
 	if err != nil {
 		return Session{}, err
 	}
-	return s.challenge(ctx, by, credential, current, func(tx *shop.Tx, c *db.UserCredential) error {
+	change := func(tx *shop.Tx, c *db.UserCredential) error {
 		c.PasswordHash = &hash
 		c.TokenVersion++
 		return audit.Record(ctx, tx, audit.Entry{Action: "passwordChange", Target: audit.Target("staff", by.ID)})
-	})
+	}
+	return s.challenge(ctx, attempt{by: by, network: network, username: account.Username, password: current, onSuccess: change})
 }
 
-// challenge checks a password, and counts a wrong one towards the lock-out. If
-// it is right, passed may change the credentials before a session is opened.
-func (s *Service) challenge(ctx context.Context, by shop.Actor, seen db.UserCredential, typed string, passed func(*shop.Tx, *db.UserCredential) error) (Session, error) {
-	// Hashing is slow, so it happens before the lock is taken.
-	right, err := password.Matches(ctx, *seen.PasswordHash, typed)
+// challenge checks a password, and opens a session if it is right. An unknown
+// username takes the same steps as a wrong password, and so the same time.
+func (s *Service) challenge(ctx context.Context, a attempt) (Session, error) {
+	// This first look spares the hash for one who must wait, so that guessers cannot keep it busy.
+	if _, err := s.admit(ctx, s.env.DB, a); err != nil {
+		return Session{}, err
+	}
+	seen, err := s.env.DB.CredentialByUsername(ctx, a.username)
+	if errors.Is(err, pgx.ErrNoRows) {
+		seen.PasswordHash = &password.Decoy
+	} else if err != nil {
+		return Session{}, err
+	}
+	// Hashing is slow, so it happens before any lock is taken.
+	right, err := password.Matches(ctx, *seen.PasswordHash, a.password)
 	if err != nil {
 		return Session{}, err
 	}
+
 	// Hanging up must not save a guess from being counted.
 	ctx = context.WithoutCancel(ctx)
-	session, err := shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (Session, error) {
-		c, err := tx.CredentialLock(ctx, seen.ID)
+	session, err := shop.Transact(ctx, s.env, a.by, func(tx *shop.Tx) (Session, error) {
+		if err := tx.SignInAttemptsLock(ctx, s.usernameHash(a.username)); err != nil {
+			return Session{}, err
+		}
+		t, err := s.admit(ctx, tx.Queries, a)
 		if err != nil {
 			return Session{}, err
 		}
-		if c.LockedUntil != nil && tx.Now.Before(*c.LockedUntil) {
-			return Session{}, errLockedOut
+		if !right {
+			return Session{}, recordFailure(ctx, tx, t, seen.ID)
 		}
-		if right = right && *c.PasswordHash == *seen.PasswordHash; !right {
-			if c.FailedLogins++; c.FailedLogins >= maxFailures {
-				c.FailedLogins, c.LockedUntil = 0, new(tx.Now.Add(lockOut))
-			}
-			return Session{}, saveCredential(ctx, tx, c)
-		}
-
-		c.FailedLogins, c.LockedUntil, c.LastLoginAt = 0, nil, &tx.Now
-		if err := passed(tx, &c); err != nil {
+		if err := t.countSuccess(ctx, tx); err != nil {
 			return Session{}, err
 		}
-		if err := saveCredential(ctx, tx, c); err != nil {
-			return Session{}, err
-		}
-		return s.open(ctx, tx, c)
+		return s.enter(ctx, tx, seen, a)
 	})
 	if err == nil && !right {
 		return Session{}, errBadLogin
@@ -101,28 +109,75 @@ func (s *Service) challenge(ctx context.Context, by shop.Actor, seen db.UserCred
 	return session, err
 }
 
-// ResetPassword sets another's password, lifts their lock-out and ends their sessions.
-func (s *Service) ResetPassword(ctx context.Context, by shop.Actor, id uuid.UUID, next string) (db.AdminAccount, error) {
+// admit refuses an attempt that comes too soon after wrong ones.
+func (s *Service) admit(ctx context.Context, q *db.Queries, a attempt) (throttle, error) {
+	now := s.env.Now()
+	t, err := loadThrottle(ctx, q, s.usernameHash(a.username), a.network, now)
+	if err != nil {
+		return t, err
+	}
+	return t, t.check(now)
+}
+
+// recordFailure never stores an unknown username, which may be someone's password.
+func recordFailure(ctx context.Context, tx *shop.Tx, t throttle, accountID uuid.UUID) error {
+	if err := t.countFailure(ctx, tx); err != nil {
+		return err
+	}
+	entry := audit.Entry{Action: "staffLoginFailed", Target: audit.Target("staff", accountID)}
+	if accountID == uuid.Nil {
+		entry.Target = audit.Target("staff", "unknown")
+	}
+	entry.After = map[string]int{"failures": t.everywhere.Failures + 1}
+	return audit.RecordAtMost(ctx, tx, failuresRecorded, entry)
+}
+
+// enter opens a session, unless the password has been changed since it was checked.
+func (s *Service) enter(ctx context.Context, tx *shop.Tx, seen db.UserCredential, a attempt) (Session, error) {
+	c, err := tx.CredentialLock(ctx, seen.ID)
+	if err != nil {
+		return Session{}, err
+	}
+	if *c.PasswordHash != *seen.PasswordHash {
+		return Session{}, errBadLogin
+	}
+	c.LastLoginAt = &tx.Now
+	if a.onSuccess != nil {
+		if err := a.onSuccess(tx, &c); err != nil {
+			return Session{}, err
+		}
+	}
+	if err := saveCredential(ctx, tx, c); err != nil {
+		return Session{}, err
+	}
+	return s.open(ctx, tx, c)
+}
+
+// ResetPassword sets another's password, forgets their wrong ones and ends their sessions.
+func (s *Service) ResetPassword(ctx context.Context, by shop.Actor, id uuid.UUID, next string) (account db.AdminAccount, err error) {
 	hash, err := hashNew(ctx, next, "password")
 	if err != nil {
-		return db.AdminAccount{}, err
+		return account, err
 	}
-	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.AdminAccount, error) {
-		account, err := tx.AccountGet(ctx, id)
-		if err != nil {
-			return account, shop.IfMissing(err, errNoAccount)
+	err = s.changeAccess(ctx, by, func(tx *shop.Tx, may authority) error {
+		if account, err = may.manage(ctx, tx, id); err != nil {
+			return err
+		}
+		if err := s.forgetFailures(ctx, tx, account.Username); err != nil {
+			return err
 		}
 		c, err := tx.CredentialLock(ctx, id)
 		if err != nil {
-			return account, err
+			return err
 		}
-		c.PasswordHash, c.FailedLogins, c.LockedUntil = &hash, 0, nil
+		c.PasswordHash = &hash
 		c.TokenVersion++
 		if err := saveCredential(ctx, tx, c); err != nil {
-			return account, err
+			return err
 		}
-		return account, audit.Record(ctx, tx, audit.Entry{Action: "staffPasswordReset", Target: audit.Target("staff", id)})
+		return audit.Record(ctx, tx, audit.Entry{Action: "staffPasswordReset", Target: audit.Target("staff", id)})
 	})
+	return account, err
 }
 
 func hashNew(ctx context.Context, typed, field string) (string, error) {

@@ -25,26 +25,94 @@ func TestAWrongPasswordAndAnUnknownNameLookAlike(t *testing.T) {
 	}
 }
 
-func TestFiveWrongPasswordsLockAnAccountForAQuarterOfAnHour(t *testing.T) {
+func guess(from *shoptest.Client, username string) shoptest.Answer {
+	return from.Mutate(`staffLogin(username: ?, password: "a guess")`, username)
+}
+
+func enter(from *shoptest.Client) shoptest.Answer {
+	return from.Mutate(`staffLogin(username: "owner", password: ?)`, shoptest.Password)
+}
+
+func TestAGuesserWaitsEverLongerAndTheOwnerDoesNot(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
+	guesser := shop.Visitor()
 	for range 4 {
-		logIn(shop, "owner", "a guess").Refused("BAD_CREDENTIALS")
+		guess(guesser, "owner").Refused("BAD_CREDENTIALS")
 	}
-	logIn(shop, "owner", shoptest.Password).OK() // and the count starts again
+	enter(guesser).OK() // and the count starts again
 
-	codes := shoptest.Rush(8, func(int) shoptest.Answer { return logIn(shop, "owner", "a guess") })
+	codes := shoptest.Rush(8, func(int) shoptest.Answer { return guess(guesser, "Owner") })
 	if want := map[string]int{"BAD_CREDENTIALS": 5, "ACCOUNT_LOCKED": 3}; !maps.Equal(codes, want) {
 		t.Errorf("guesses at once = %v, want %v", codes, want)
 	}
-	shop.Advance(15*time.Minute - time.Second)
-	logIn(shop, "owner", shoptest.Password).Refused("ACCOUNT_LOCKED")
-	shop.Owner.Query("myAccount { id }").OK() // a stranger's guesses end no session
-	shop.Advance(time.Second)
-	logIn(shop, "owner", shoptest.Password).OK()
+	for _, minutes := range []time.Duration{1, 2, 4, 8, 15, 15} {
+		enter(shop.Visitor()).OK()
+		shop.Advance(minutes*time.Minute - time.Second)
+		enter(guesser).Refused("ACCOUNT_LOCKED") // or the answer would say when a guess is right
+		shop.Advance(time.Second)
+		guess(guesser, "owner").Refused("BAD_CREDENTIALS")
+	}
+
+	shop.Pass(25 * time.Hour)
+	if n := shop.Count("SELECT count(*) FROM sign_in_attempts WHERE succeeded_at IS NULL"); n != 0 {
+		t.Errorf("%d counts are kept after a day", n)
+	}
+	for range 5 {
+		guess(guesser, "owner").Refused("BAD_CREDENTIALS")
+	}
 }
 
-func TestChangingAPasswordTakesTheOldOneAndAResetLiftsTheLockOut(t *testing.T) {
+func TestGuessesAtAnUnknownNameAreAnsweredAlikeAndAllAreRecorded(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	guesser := shop.Visitor()
+	for i := range 7 {
+		var known, unknown shoptest.Answer
+		forKnown := shop.Statements(func() { known = guess(guesser, "owner") })
+		forUnknown := shop.Statements(func() { unknown = guess(guesser, "my-real-password") })
+		if known.Whole.Raw != unknown.Whole.Raw || forKnown != forUnknown {
+			t.Errorf("guess %d: %s after %d statements, but for an unknown name %s after %d", i, known.Whole, forKnown, unknown.Whole, forUnknown)
+		}
+	}
+
+	for _, target := range []string{"staff:" + shop.Owner.ID, "staff:unknown"} {
+		shop.Owner.Query(`auditLog(action: "staffLoginFailed", target: ?) { totalCount nodes { address operator { id } after } }`, target).Has(
+			"totalCount", 5, "nodes.0.address", guesser.Address, "nodes.0.operator", nil, "nodes.0.after.@fromstr.failures", 5)
+	}
+	if n := shop.Count(`SELECT count(*) FROM audit_logs l WHERE l::text ~ 'real-password|a guess'`); n != 0 {
+		t.Errorf("%d audit rows hold what was typed", n)
+	}
+}
+
+func TestACrowdOfGuessersSharesOneTurnAndLeavesTheOwnerTheirs(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	guess(shop.Visitor(), "owner").Refused("BAD_CREDENTIALS")
+	shop.Exec("UPDATE sign_in_attempts SET failures = 99 WHERE network = ''") // spares 98 hashes
+
+	for range 2 {
+		guess(shop.Visitor(), "owner").Refused("BAD_CREDENTIALS")
+		guess(shop.Visitor(), "owner").Refused("ACCOUNT_LOCKED")
+		enter(shop.Anyone.From(shop.Owner.Address)).OK()
+		shop.Advance(10 * time.Second)
+	}
+	enter(shop.Visitor()).OK()
+}
+
+func TestStrangersCannotFillTheAuditLog(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	shop.Exec(`INSERT INTO audit_logs (action, target, address, request_id, created_at)
+		SELECT 'staffLoginFailed', 'staff:unknown', '', '', $1 FROM generate_series(1, 119)`, shop.Now())
+	for _, want := range []int{120, 120, 121} {
+		guess(shop.Visitor(), shop.Unique("name")).Refused("BAD_CREDENTIALS")
+		shop.Owner.Query(`auditLog(target: "staff:unknown") { totalCount }`).Has("totalCount", want)
+		shop.Advance(30 * time.Minute)
+	}
+}
+
+func TestChangingAPasswordTakesTheOldOneAndAResetEndsTheWait(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	rider := shop.Rider()
@@ -55,6 +123,7 @@ func TestChangingAPasswordTakesTheOldOneAndAResetLiftsTheLockOut(t *testing.T) {
 	for range 5 {
 		rider.Mutate(change, "a guess", "the second password").Refused("BAD_CREDENTIALS")
 	}
+	shop.Anyone = shop.Anyone.From(rider.Address)
 	logIn(shop, name, shoptest.Password).Refused("ACCOUNT_LOCKED")
 
 	shop.Owner.Mutate(`staffPasswordReset(id: ?, password: "the second password")`, rider.ID).OK()

@@ -26,16 +26,14 @@ var (
 // A Role is a named set of permissions.
 type Role = db.RoleListRow
 
-type roleSet map[uuid.UUID]Role
-
 // changeAccess runs a change to staff or roles, one at a time, and undoes it
 // if it has removed the last administrator.
-func (s *Service) changeAccess(ctx context.Context, by shop.Actor, change func(*shop.Tx, roleSet) error) error {
+func (s *Service) changeAccess(ctx context.Context, by shop.Actor, change func(*shop.Tx, authority) error) error {
 	return s.env.Do(ctx, by, func(tx *shop.Tx) error {
 		if err := tx.RoleLockOwner(ctx); err != nil {
 			return err
 		}
-		roles, err := tx.RoleList(ctx)
+		may, err := loadAuthority(ctx, tx)
 		if err != nil {
 			return err
 		}
@@ -43,7 +41,7 @@ func (s *Service) changeAccess(ctx context.Context, by shop.Actor, change func(*
 		if err != nil {
 			return err
 		}
-		if err := change(tx, rows.Index(roles, func(r Role) uuid.UUID { return r.ID })); err != nil {
+		if err := change(tx, may); err != nil {
 			return err
 		}
 		if err := tx.AccountsAnnounce(ctx); err != nil {
@@ -60,8 +58,8 @@ func (s *Service) changeAccess(ctx context.Context, by shop.Actor, change func(*
 // CreateRole adds a role.
 func (s *Service) CreateRole(ctx context.Context, by shop.Actor, name string, permissions []db.Permission) (Role, error) {
 	role := newRole(shop.NewID(), name, permissions)
-	err := s.changeAccess(ctx, by, func(tx *shop.Tx, _ roleSet) error {
-		return saveRole(ctx, tx, &role, audit.Entry{Action: "staffRoleCreate"})
+	err := s.changeAccess(ctx, by, func(tx *shop.Tx, may authority) error {
+		return saveRole(ctx, tx, may, &role, audit.Entry{Action: "staffRoleCreate"})
 	})
 	return role, err
 }
@@ -69,23 +67,23 @@ func (s *Service) CreateRole(ctx context.Context, by shop.Actor, name string, pe
 // UpdateRole replaces a role's name and permissions, for all who have it, at once.
 func (s *Service) UpdateRole(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, name string, permissions []db.Permission) (Role, error) {
 	role := newRole(id, name, permissions)
-	err := s.changeAccess(ctx, by, func(tx *shop.Tx, roles roleSet) error {
-		before, err := roles.editable(id)
+	err := s.changeAccess(ctx, by, func(tx *shop.Tx, may authority) error {
+		before, err := may.editRole(id)
 		if err != nil {
 			return err
 		}
 		if err := shop.CheckVersion(version, before.Version); err != nil {
 			return err
 		}
-		return saveRole(ctx, tx, &role, audit.Entry{Action: "staffRoleUpdate", Before: before})
+		return saveRole(ctx, tx, may, &role, audit.Entry{Action: "staffRoleUpdate", Before: before})
 	})
 	return role, err
 }
 
 // DeleteRole removes a role that nobody has.
 func (s *Service) DeleteRole(ctx context.Context, by shop.Actor, id uuid.UUID) error {
-	return s.changeAccess(ctx, by, func(tx *shop.Tx, roles roleSet) error {
-		before, err := roles.editable(id)
+	return s.changeAccess(ctx, by, func(tx *shop.Tx, may authority) error {
+		before, err := may.editRole(id)
 		if err != nil {
 			return err
 		}
@@ -100,27 +98,19 @@ func (s *Service) DeleteRole(ctx context.Context, by shop.Actor, id uuid.UUID) e
 	})
 }
 
-func (roles roleSet) editable(id uuid.UUID) (Role, error) {
-	role, ok := roles[id]
-	switch {
-	case !ok:
-		return role, errNoRole.At("id")
-	case role.BuiltIn:
-		return role, errBuiltIn
-	}
-	return role, nil
-}
-
 func newRole(id uuid.UUID, name string, permissions []db.Permission) Role {
 	names := rows.Map(permissions, func(p db.Permission) string { return string(p) })
 	slices.Sort(names)
 	return Role{ID: id, Name: name, Permissions: slices.Compact(names)}
 }
 
-func saveRole(ctx context.Context, tx *shop.Tx, role *Role, entry audit.Entry) (err error) {
+func saveRole(ctx context.Context, tx *shop.Tx, may authority, role *Role, entry audit.Entry) (err error) {
 	var c shop.Check
 	if !c.Text(role.Name, shop.MaxName, "name") {
 		return c.Err()
+	}
+	if err := may.cover(role.Permissions, "permissions"); err != nil {
+		return err
 	}
 	if role.Version, err = tx.RoleSave(ctx, db.RoleSaveParams{ID: role.ID, Name: role.Name}); err != nil {
 		return shop.IfDuplicate(err, errRoleNameTaken)

@@ -21,7 +21,7 @@ func TestTheShopAlwaysKeepsAnAdministrator(t *testing.T) {
 	shop.Owner.Mutate("staffUpdate(id: ?, roleId: ?)", shop.Owner.ID, clerks).Refused("WRONG_STATE")
 
 	heir := shop.Staff("ADMIN")
-	heir.Mutate(suspend, shop.Owner.ID).OK()
+	shop.Owner.Mutate(suspend, shop.Owner.ID).OK()
 	heir.Mutate(`staffRoleUpdate(id: ?, input: {name: "none", permissions: []})`, roleOf(heir)).Refused("WRONG_STATE")
 	heir.Query("myAccount { role { permissions } }").Has("role.permissions", []string{"ADMIN"})
 }
@@ -49,4 +49,38 @@ func TestRolesAndAccountsKeepTheirRules(t *testing.T) {
 	owner.Mutate(`staffCreate(input: {username: "OWNER", name: "x", password: ?})`, shoptest.Password).Refused("TAKEN", "input.username")
 	owner.Mutate("staffUpdate(id: ?, roleId: ?)", shop.Rider().ID, used).Refused("INVALID", "roleId")
 	owner.Query("staffAccounts(riders: true) { totalCount nodes { role { id } } }").Has("totalCount", 1, "nodes.0.role", nil)
+}
+
+func TestNobodyGrantsOrTakesOverWhatTheyDoNotHold(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	admin, packer, cashier, rider := shop.Staff("ADMIN", "ORDERS"), shop.Staff("ORDERS"), shop.Staff("ORDERS", "REFUNDS"), shop.Rider()
+	const (
+		create = `staffCreate(input: {username: ?, name: "x", password: "a new password", roleId: ?})`
+		reset  = `staffPasswordReset(id: ?, password: "a new password")`
+		edit   = `staffRoleUpdate(id: ?, input: {name: "x", permissions: ?})`
+	)
+	unused := shop.Owner.Mutate(`staffRoleCreate(input: {name: "books", permissions: [FINANCE]}) { role { id } }`).OK().Text("role.id")
+
+	for _, role := range []string{auth.OwnerRoleID.String(), roleOf(cashier)} {
+		admin.Mutate(create, "new", role).Refused("FORBIDDEN", "input.roleId")
+		admin.Mutate("staffUpdate(id: ?, roleId: ?)", admin.ID, role).Refused("FORBIDDEN", "roleId")
+		admin.Mutate("staffUpdate(id: ?, roleId: ?)", packer.ID, role).Refused("FORBIDDEN", "roleId")
+	}
+	admin.Mutate(create, "new", nil).Refused("FORBIDDEN", "input.roleId")
+	admin.Mutate(`staffRoleCreate(input: {name: "x", permissions: [ORDERS, FINANCE]})`).Refused("FORBIDDEN", "input.permissions")
+	admin.Mutate(edit, roleOf(admin), []shoptest.Enum{"ADMIN", "CUSTOMERS"}).Refused("FORBIDDEN", "input.permissions")
+	admin.Mutate(edit, roleOf(cashier), []shoptest.Enum{"ORDERS"}).Refused("FORBIDDEN", "id")
+	admin.Mutate("staffRoleDelete(id: ?)", unused).Refused("FORBIDDEN", "id")
+	for _, other := range []*shoptest.Client{shop.Owner, cashier, rider} {
+		admin.Mutate(reset, other.ID).Refused("FORBIDDEN", "id")
+		admin.Mutate(suspend, other.ID).Refused("FORBIDDEN", "id")
+		admin.Mutate("staffUpdate(id: ?, roleId: ?)", other.ID, roleOf(packer)).Refused("FORBIDDEN", "id")
+	}
+
+	admin.Mutate(create, "new", roleOf(packer)).OK()
+	admin.Mutate(edit, roleOf(packer), []shoptest.Enum{"ADMIN"}).OK()
+	admin.Mutate(reset, packer.ID).OK()
+	admin.Mutate(suspend, packer.ID).OK()
+	shop.Staff("ADMIN", "DELIVERY").Mutate(reset, rider.ID).OK()
 }
