@@ -65,43 +65,70 @@ func Export(ctx context.Context, env *shop.Env, assets *asset.Service, by shop.A
 // Close ends the actor's account for good. Their orders, payments and refunds
 // stay in the books, under an id that no longer leads to anybody.
 func Close(ctx context.Context, env *shop.Env, by shop.Actor) error {
-	return env.Do(ctx, by, func(tx *shop.Tx) error {
-		orders, err := tx.OrdersLockByUser(ctx, by.ID)
+	// As the customer it would start with the shared lock, and two calls at once would each wait for the other's.
+	return env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+		orders, err := lock(ctx, tx, by.ID)
 		if err != nil {
 			return err
 		}
-		if _, err := user.Lock(ctx, tx, by.ID); err != nil {
+		if err := checkFinished(ctx, tx, by.ID, orders); err != nil {
 			return err
 		}
-		open, err := tx.CustomerHasOpenBusiness(ctx, by.ID)
-		if err != nil {
-			return err
-		}
-		if open {
-			return errOpenBusiness
-		}
-
-		orderIDs := rows.Map(orders, func(o db.Order) uuid.UUID { return o.ID })
-		for _, forget := range []func(context.Context, *shop.Tx, []uuid.UUID) error{delivery.AnonymiseTasks, payment.AnonymiseRefunds} {
-			if err := forget(ctx, tx, orderIDs); err != nil {
-				return err
-			}
-		}
-		for _, forget := range []func(context.Context, *shop.Tx, uuid.UUID) error{
-			auth.KeepUsedLimits, auth.Close, user.Forget, user.ForfeitPoints, cart.Clear, order.Anonymise, review.Forget, asset.Forget,
-		} {
-			if err := forget(ctx, tx, by.ID); err != nil {
-				return err
-			}
-		}
-		// A rider's photo shows the customer's door.
-		for _, o := range orders {
-			if o.DispatchedAt != nil {
-				if err := asset.Attach(ctx, tx, db.AssetPurposeDelivery, o.ID, nil); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
+		return erase(ctx, tx, by.ID, orders)
 	})
+}
+
+// lock waits for the customer's requests in hand, keeps out later ones (see [shop.Tx.KeepOpen]), and returns their orders.
+func lock(ctx context.Context, tx *shop.Tx, id uuid.UUID) ([]db.Order, error) {
+	if err := tx.AccountLockExclusive(ctx, id); err != nil {
+		return nil, err
+	}
+	orders, err := tx.OrdersLockByUser(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	_, err = user.LockOne(ctx, tx, id)
+	return orders, err
+}
+
+func checkFinished(ctx context.Context, tx *shop.Tx, id uuid.UUID, locked []db.Order) error {
+	open, err := tx.CustomerHasOpenBusiness(ctx, id)
+	if err != nil {
+		return err
+	}
+	// Checkout takes only the customer's row, so it may have added an order since the others were locked.
+	count, err := tx.OrderCountByUser(ctx, db.OrderCountByUserParams{UserID: id})
+	if err != nil {
+		return err
+	}
+	if open || count != int64(len(locked)) {
+		return errOpenBusiness
+	}
+	return nil
+}
+
+// erase removes all that leads to a locked customer. Safe to repeat.
+func erase(ctx context.Context, tx *shop.Tx, id uuid.UUID, orders []db.Order) error {
+	orderIDs := rows.Map(orders, func(o db.Order) uuid.UUID { return o.ID })
+	for _, forget := range []func(context.Context, *shop.Tx, []uuid.UUID) error{delivery.AnonymiseTasks, payment.AnonymiseRefunds} {
+		if err := forget(ctx, tx, orderIDs); err != nil {
+			return err
+		}
+	}
+	for _, forget := range []func(context.Context, *shop.Tx, uuid.UUID) error{
+		auth.KeepUsedLimits, auth.Close, user.Forget, user.ForfeitPoints, cart.Clear, order.Anonymise, review.Forget, asset.Forget,
+	} {
+		if err := forget(ctx, tx, id); err != nil {
+			return err
+		}
+	}
+	// A rider's photo shows the customer's door.
+	for _, o := range orders {
+		if o.DispatchedAt != nil {
+			if err := asset.Attach(ctx, tx, db.AssetPurposeDelivery, o.ID, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -33,6 +33,9 @@ func (s *Service) Grant(ctx context.Context, by shop.Actor, key string, template
 		return db.UserCoupon{}, err
 	}
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.UserCoupon, error) {
+		if err := tx.KeepOpen(ctx, customerID); err != nil {
+			return db.UserCoupon{}, shop.Under(err, "customerId")
+		}
 		id, err := idempotency.Once(ctx, tx, "couponGrant", key, []any{templateID, customerID, reason}, func() (uuid.UUID, error) {
 			if _, err := tx.UserGet(ctx, customerID); err != nil {
 				return uuid.Nil, shop.IfMissing(err, shop.ErrNoCustomer.At("customerId"))

@@ -43,7 +43,9 @@ func (s *Service) SetNickname(ctx context.Context, by shop.Actor, nickname *stri
 	if nickname != nil && !c.Text(*nickname, maxNickname, "nickname") {
 		return db.User{}, c.Err()
 	}
-	return s.env.DB.UserSetNickname(ctx, db.UserSetNicknameParams{ID: by.ID, Nickname: nickname})
+	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.User, error) {
+		return tx.UserSetNickname(ctx, db.UserSetNicknameParams{ID: by.ID, Nickname: nickname})
+	})
 }
 
 // SetPhone stores a number that WeChat has vouched for as the actor's.
@@ -52,8 +54,10 @@ func (s *Service) SetPhone(ctx context.Context, by shop.Actor, vouched string) (
 	if !ok {
 		return db.User{}, shop.ErrBadPhone
 	}
-	return s.env.DB.UserSetPhone(ctx, db.UserSetPhoneParams{
-		ID: by.ID, PhoneSealed: s.env.Keys.Seal(number), PhoneHash: s.env.Keys.Hash(number), PhoneTailHash: s.env.Keys.Hash(phone.Tail(number)),
+	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.User, error) {
+		return tx.UserSetPhone(ctx, db.UserSetPhoneParams{
+			ID: by.ID, PhoneSealed: s.env.Keys.Seal(number), PhoneHash: s.env.Keys.Hash(number), PhoneTailHash: s.env.Keys.Hash(phone.Tail(number)),
+		})
 	})
 }
 
