@@ -28,6 +28,11 @@ groups:
         for: 5m
         labels: { severity: page }
         annotations: { summary: "The {{ $labels.disk }} disk of {{ $labels.instance }} is full, or will be within hours." }
+      - alert: LarderClockWrong
+        expr: larder_clock_wrong == 1
+        for: 1m
+        labels: { severity: page }
+        annotations: { summary: "{{ $labels.instance }} has stopped acting: its clock is not PostgreSQL's." }
       - alert: LarderRequestsFailing
         expr: sum(rate(larder_operations_total{outcome=~"INTERNAL|UNAVAILABLE"}[5m])) / sum(rate(larder_operations_total[5m])) > 0.02
         for: 10m
@@ -77,6 +82,11 @@ groups:
         for: 5m
         labels: { severity: page }
         annotations: { summary: "The {{ $labels.queue }} queue is over a minute behind." }
+      - alert: LarderEventsDelayed
+        expr: max(larder_delayed_events) > 0
+        for: 30m
+        labels: { severity: ticket }
+        annotations: { summary: Events have waited half an hour for a service that is away. }
       - alert: LarderEventsParked
         expr: max(larder_parked_events) > 0
         labels: { severity: ticket }
@@ -94,6 +104,11 @@ groups:
         for: 15m
         labels: { severity: ticket }
         annotations: { summary: "WeChat has not taken some shipments, and holds their money." }
+      - alert: LarderShippingDue
+        expr: max(larder_orders_shipping_due) > 0
+        for: 15m
+        labels: { severity: ticket }
+        annotations: { summary: "Paid orders are near or past WeChat's 48 hours, unshipped or uncollected." }
       - alert: LarderBillDiffers
         expr: max(larder_open_bill_differences) > 0
         labels: { severity: ticket }

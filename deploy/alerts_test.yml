@@ -25,6 +25,9 @@ tests:
       - { series: larder_jobs_total, values: 0+1x3000 }
       - { series: 'larder_queue_lag_seconds{queue="outbox"}', values: 1x2998 90 90 }
       - { series: larder_parked_events, values: 0x3000 }
+      - { series: larder_delayed_events, values: 0x2990 1x9 }
+      - { series: larder_orders_shipping_due, values: 0x3000 }
+      - { series: larder_clock_wrong, values: 0x3000 }
       - { series: larder_failing_refunds, values: 0x2998 1 1 }
       - { series: larder_failing_shipping_reports, values: 0x3000 }
       - { series: larder_open_bill_differences, values: 0x3000 }
@@ -61,6 +64,9 @@ tests:
       - { series: 'larder_queue_lag_seconds{queue="outbox",instance="a"}', values: 0+60x3000 }
       - { series: 'larder_queue_lag_seconds{queue="outbox",instance="b"}', values: 0+60x3000 }
       - { series: larder_parked_events, values: 1x3000 }
+      - { series: larder_delayed_events, values: 1x3000 }
+      - { series: larder_orders_shipping_due, values: 1x3000 }
+      - { series: larder_clock_wrong, values: 1x3000 }
       - { series: larder_failing_refunds, values: 1x3000 }
       - { series: larder_failing_shipping_reports, values: 1x3000 }
       - { series: larder_open_bill_differences, values: 1x3000 }
@@ -88,6 +94,9 @@ tests:
           - { labels: '{alertname="LarderNoWorker"}', value: 1 }
           - { labels: '{alertname="LarderQueueBehind"}', value: 1 }
           - { labels: '{alertname="LarderEventsParked"}', value: 1 }
+          - { labels: '{alertname="LarderEventsDelayed"}', value: 1 }
+          - { labels: '{alertname="LarderShippingDue"}', value: 1 }
+          - { labels: '{alertname="LarderClockWrong"}', value: 1 }
           - { labels: '{alertname="LarderRefundsFailing"}', value: 1 }
           - { labels: '{alertname="LarderShippingFailing"}', value: 1 }
           - { labels: '{alertname="LarderBillDiffers"}', value: 1 }

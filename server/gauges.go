@@ -7,13 +7,17 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"larder/db"
+	"larder/internal/flow/notify"
 	"larder/internal/flow/reconcile"
 	"larder/internal/platform/pg"
 	"larder/internal/shop"
 )
 
 // gauges reads the state of the shop at each scrape. What cannot be read is left out, never guessed.
-type gauges struct{ env *shop.Env }
+type gauges struct {
+	env    *shop.Env
+	notify *notify.Service
+}
 
 func (gauges) Describe(chan<- *prometheus.Desc) {}
 
@@ -36,6 +40,7 @@ func (g gauges) database(ctx context.Context, s scrape) {
 	s.gauge("larder_database_up", "1 if the primary answers.", bit(up), nil)
 	if up {
 		s.gauge("larder_database_writable", "0 while the primary is read-only or its disk is full.", bit(err == nil), nil)
+		s.gauge("larder_clock_wrong", "1 while the process does nothing, since its clock is not PostgreSQL's.", bit(g.env.Database.CheckClock(ctx) != nil), nil)
 	}
 }
 
@@ -58,6 +63,12 @@ func (g gauges) backlog(ctx context.Context, s scrape) {
 	}
 	if n, err := q.OutboxParkedCount(ctx); err == nil {
 		s.gauge("larder_parked_events", "Events that have used up their attempts.", float64(n), nil)
+	}
+	if n, err := q.OutboxDelayedCount(ctx); err == nil {
+		s.gauge("larder_delayed_events", "Events that wait for a service which is away.", float64(n), nil)
+	}
+	if n, err := g.notify.CountShippingDue(ctx); err == nil {
+		s.gauge("larder_orders_shipping_due", "Paid orders that are near WeChat's deadline for shipping, or past it.", float64(n), nil)
 	}
 	if n, err := q.RefundCount(ctx, []string{string(db.RefundStatusFailing), string(db.RefundStatusAbnormal)}); err == nil {
 		s.gauge("larder_failing_refunds", "Refunds that wait for staff.", float64(n), nil)

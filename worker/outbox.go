@@ -96,7 +96,11 @@ func (d *dispatcher) dispatch(ctx context.Context, e db.OutboxEvent) error {
 	if failure != nil {
 		log.WarnContext(ctx, "event failed", "event", e.ID, "type", e.Type, "attempt", e.Attempts, "error", failure)
 	}
-	if err := d.holder.Release(ctx, e, failure); err != nil {
+	release := d.holder.Release
+	if failure != nil && app.IsUnavailable(failure) {
+		release = d.holder.Postpone
+	}
+	if err := release(ctx, e, failure); err != nil {
 		log.WarnContext(ctx, "event will come back when its lease ends", "event", e.ID, "error", err)
 	}
 	return failure

@@ -2,9 +2,12 @@ package worker_test
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
+	"larder/internal/demo/wechatsim"
 	"larder/internal/shop/outbox"
 	"larder/internal/shoptest"
 )
@@ -48,6 +51,72 @@ func TestAFailingEventBacksOffIsParkedAndCanBeRetried(t *testing.T) {
 	}
 	wantSales(shop, belly, 2) // its other consumer took effect once in eleven attempts
 	shop.Owner.Mutate("parkedEventRetry(number: ?)", number).Refused("NOT_FOUND", "number")
+}
+
+func TestAllParkedEventsAreRetriedAtOnce(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	belly, buyer := shop.Product(2580, 5), shop.Customer()
+	first, second := pay(t, shop, buyer.Order(belly.Times(1))), pay(t, shop, buyer.Order(belly.Times(1)))
+	shop.Exec("UPDATE outbox_events SET status = 'parked', attempts = 10, last_error = 'planted' WHERE type = 'order.paid'")
+
+	for range 2 {
+		shop.Owner.Mutate("parkedEventRetryAll").OK()
+		shop.Work()
+	}
+	if !hasTask(first) || !hasTask(second) {
+		t.Error("a parked event made no task")
+	}
+	wantSales(shop, belly, 2)
+	shop.Owner.Query(`auditLog(action: "parkedEventRetryAll") { nodes { after } }`).Has("nodes.#.after.@fromstr.quantity", []int{0, 2})
+}
+
+func TestAScheduleWaitsOutAnOutageWithOneTurn(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	shop.Log.Expect("schedule.bills")
+	shop.Customer().Order(shop.Product(2580, 5).Times(1)).Pay()
+	end := shop.WeChat.Outage(wechatsim.EndpointBill)
+	shop.Advance(26 * time.Hour)
+	for range outbox.MaxAttempts + 2 {
+		shop.Pass(time.Hour)
+	}
+	const unfinished = "SELECT count(*) FROM outbox_events WHERE type = 'schedule.bills' AND status <> 'done'"
+	if n := shop.Count(unfinished); n != 1 {
+		t.Errorf("%d turns wait, want 1", n)
+	}
+	end()
+	if shop.Pass(time.Minute); shop.Count(unfinished) != 0 || shop.Count("SELECT count(*) FROM bills") != 1 {
+		t.Error("the bill was not matched after the outage")
+	}
+}
+
+func TestAFileIsErasedOnceStorageIsBack(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	shop.Log.Expect("file.discard")
+	customer := shop.Customer()
+	customer.Upload("REVIEW")
+	folder := shop.App.Settings.Storage.Dir
+	photos := func() []string {
+		found, err := filepath.Glob(filepath.Join(folder, "reviews", "*"))
+		shop.Must(err)
+		return found
+	}
+	if len(photos()) != 1 {
+		t.Fatalf("storage holds %v", photos())
+	}
+
+	// Even root cannot remove a file from below something that is no folder.
+	shop.Must(errors.Join(os.Rename(folder, folder+".away"), os.WriteFile(folder, nil, 0o600)))
+	customer.Mutate("accountClose").OK()
+	for range outbox.MaxAttempts + 2 {
+		shop.Pass(5 * time.Minute)
+	}
+	shop.Must(errors.Join(os.Remove(folder), os.Rename(folder+".away", folder)))
+	if shop.Pass(time.Minute); len(photos()) != 0 {
+		t.Errorf("storage still holds %v", photos())
+	}
 }
 
 func TestADeadWorkersEventsComeBackWhenItsLeaseEnds(t *testing.T) {

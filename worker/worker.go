@@ -71,12 +71,15 @@ func (w *Worker) Run(ctx context.Context) {
 	running.Wait()
 }
 
-// repeat runs step now, at each tick and whenever it is woken, until ctx ends.
+// repeat runs step now, at each tick and whenever it is woken, until ctx ends. It does nothing while the clock is wrong.
 func (w *Worker) repeat(ctx context.Context, name string, announced, room <-chan struct{}, step func() error) {
 	ticker := time.NewTicker(w.tick)
 	defer ticker.Stop()
 	for failing := false; ctx.Err() == nil; {
-		err := step()
+		err := w.app.Database.CheckClock(ctx)
+		if err == nil {
+			err = step()
+		}
 		if err != nil && !failing && ctx.Err() == nil {
 			w.app.Log.WarnContext(ctx, "cannot look for work", "queue", name, "error", err)
 		}
@@ -92,6 +95,9 @@ func (w *Worker) repeat(ctx context.Context, name string, announced, room <-chan
 
 // Drain does all that is due, and all that this makes due, and then returns. It is instead of Run, not beside it.
 func (w *Worker) Drain(ctx context.Context) error {
+	if err := w.app.Database.CheckClock(ctx); err != nil {
+		return err
+	}
 	err := w.schedules.advance(ctx)
 	for started := 1; started > 0 && err == nil; {
 		started = 0

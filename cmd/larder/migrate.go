@@ -22,6 +22,9 @@ func (migrateCommand) Run(ctx context.Context) error {
 		return fmt.Errorf("connect to LARDER_DATABASE_URL: %w", err)
 	}
 	defer pool.Close()
+	if err := pg.CompareClock(ctx, pool); err != nil {
+		return err
+	}
 	applied, err := pg.Migrate(ctx, pool, migrations.FS)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"larder/internal/platform/blob"
 	"larder/internal/platform/config"
 	"larder/internal/platform/keyring"
+	"larder/internal/platform/pg"
 	"larder/internal/platform/pgtool"
 	"larder/internal/shop"
 	"larder/internal/shop/backup"
@@ -109,5 +110,10 @@ func connected[T any](ctx context.Context, b Backups, work func(*pgtool.Database
 		return none, err
 	}
 	defer database.Close()
+	if b.options.Clock == nil { // a wrong one would misdate this backup, and prune good ones
+		if err := pg.CompareClock(ctx, database.Pool); err != nil {
+			return none, err
+		}
+	}
 	return work(database)
 }

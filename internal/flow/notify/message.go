@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -91,7 +92,7 @@ func (s *Service) compose(ctx context.Context, n db.Notice) (*wechat.Message, er
 		return nil, err
 	}
 	o, err := s.Env.DB.OrderGet(ctx, n.OrderID)
-	if err != nil || n.Kind == db.NoticeKindDispatch && o.Status == db.OrderStatusCancelled {
+	if err != nil || n.Kind == db.NoticeKindDispatch && s.isOldNews(o) {
 		return nil, err
 	}
 	facts, err := s.facts(ctx, n, o)
@@ -103,6 +104,11 @@ func (s *Service) compose(ctx context.Context, n db.Notice) (*wechat.Message, er
 		message.Page = s.Messages.OrderPage + "?" + url.Values{"orderNo": {o.OrderNo}}.Encode()
 	}
 	return message, nil
+}
+
+// isOldNews reports whether it is too late to say that an order is on its way, as after a long outage.
+func (s *Service) isOldNews(o db.Order) bool {
+	return o.Status == db.OrderStatusCancelled || o.DeliveredAt != nil && s.Env.Now().Sub(*o.DeliveredAt) > 10*time.Minute
 }
 
 func (s *Service) facts(ctx context.Context, n db.Notice, o db.Order) (config.Facts, error) {

@@ -4,7 +4,7 @@
 // The two differ in what is at stake. WeChat keeps a payment frozen until it has
 // the shipping information, and takes a second upload for a second shipment: so
 // that is sent exactly once, and never given up. A subscribe message is tried
-// as often as any event, and WeChat may decline it.
+// again like any event, and WeChat may decline it.
 package notify
 
 import (

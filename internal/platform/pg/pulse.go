@@ -22,6 +22,8 @@ type pulse struct {
 	server string
 	config *pgx.ConnConfig
 	log    *slog.Logger
+	// clock, if not nil, is told the server's time at each ping.
+	clock *clock
 
 	era    atomic.Pointer[era]
 	taking singleflight.Group
@@ -99,14 +101,26 @@ func (p *pulse) ping() (err error) {
 		config := p.config.Copy()
 		now.tie(config)
 		p.conn, err = pgx.ConnectConfig(now, config)
-	} else {
-		ctx, cancel := context.WithTimeout(now, p.config.ConnectTimeout)
-		defer cancel()
-		err = p.conn.Ping(ctx)
+	}
+	if err == nil {
+		err = p.ask(now)
 	}
 	if pgconn.Timeout(err) && now.Err() == nil {
 		p.log.Warn("PostgreSQL does not answer; cutting the connections to it", "server", p.server)
 		p.era.Swap(newEra()).end()
+	}
+	return err
+}
+
+func (p *pulse) ask(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, p.config.ConnectTimeout)
+	defer cancel()
+	if p.clock == nil {
+		return p.conn.Ping(ctx)
+	}
+	theirs, err := readClock(ctx, p.conn)
+	if err == nil {
+		p.clock.compare(theirs)
 	}
 	return err
 }

@@ -56,6 +56,11 @@ func ClaimShipping(ctx context.Context, env *shop.Env, limit int) ([]db.Shipping
 	return env.DB.ShippingClaim(ctx, db.ShippingClaimParams{Now: now, LeaseEnd: now.Add(lease), MaxRows: limit})
 }
 
+// BringForward makes due the reports that a clock which ran ahead has left in the future.
+func BringForward(ctx context.Context, tx *shop.Tx) error {
+	return tx.ShippingBringForward(ctx, db.ShippingBringForwardParams{Now: tx.Now, Latest: tx.Now.Add(afterRefusal + time.Minute)})
+}
+
 // An Attempt is what came of taking a report to WeChat.
 type Attempt struct {
 	// Reached is the final status, unless there is a failure.

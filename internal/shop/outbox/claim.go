@@ -18,6 +18,9 @@ const (
 	// MaxAttempts is how often an event is tried before it is parked.
 	MaxAttempts = 10
 
+	// longestWait is more than any lease or back-off.
+	longestWait = 5 * time.Minute
+
 	keepDone = 24 * time.Hour
 )
 
@@ -48,7 +51,7 @@ func (h Holder) Renew(ctx context.Context, event db.OutboxEvent) error {
 // Release ends a claim. An event that failed comes back after 1, 2, 4…
 // seconds, and is parked when it has used up its attempts.
 func (h Holder) Release(ctx context.Context, event db.OutboxEvent, failure error) error {
-	release := db.OutboxReleaseParams{ID: event.ID, Worker: h.id, Status: db.OutboxStatusDone, DueAt: h.env.Now()}
+	release := db.OutboxReleaseParams{ID: event.ID, Worker: h.id, Status: db.OutboxStatusDone, DueAt: h.env.Now(), Attempts: event.Attempts}
 	if failure != nil {
 		release.Status, release.LastError = db.OutboxStatusParked, new(failure.Error())
 		if event.Attempts < MaxAttempts {
@@ -57,6 +60,21 @@ func (h Holder) Release(ctx context.Context, event db.OutboxEvent, failure error
 		}
 	}
 	return h.env.DB.OutboxRelease(ctx, release)
+}
+
+// Postpone ends the claim of an event that found a service unavailable. That uses
+// up no attempt: it comes back after 1, 2, 4… seconds and then each minute, without end.
+func (h Holder) Postpone(ctx context.Context, event db.OutboxEvent, failure error) error {
+	wait := min(time.Second<<min(event.Outages, 6), time.Minute)
+	return h.env.DB.OutboxRelease(ctx, db.OutboxReleaseParams{
+		ID: event.ID, Worker: h.id, Status: db.OutboxStatusPending, DueAt: h.env.Now().Add(wait),
+		LastError: new(failure.Error()), Attempts: event.Attempts - 1, Outages: event.Outages + 1,
+	})
+}
+
+// BringForward makes due the events that a clock which ran ahead has left in the future.
+func BringForward(ctx context.Context, tx *shop.Tx) error {
+	return tx.OutboxBringForward(ctx, db.OutboxBringForwardParams{Now: tx.Now, Latest: tx.Now.Add(longestWait)})
 }
 
 // Retry gives a parked event a new set of attempts.
