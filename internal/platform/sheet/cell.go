@@ -2,7 +2,9 @@ package sheet
 
 import (
 	"cmp"
+	"math"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,6 +15,18 @@ import (
 
 var (
 	errFormula = &Fault{"单元格里是公式错误 %s", "The cell holds the formula error %s."}
+	errUnsaved = &Fault{
+		"单元格里是公式，但文件没有保存它的结果。请用 Excel 或 WPS 打开后重新保存",
+		"The cell holds a formula whose result is not saved in the file. Open the file in Excel or WPS, and save it again.",
+	}
+	errShown = &Fault{
+		"单元格显示的是 %q，实际存的是 %q。请把它的格式设为“常规”，再核对数值",
+		"The cell shows %q but holds %q. Set its format to General, and check the value.",
+	}
+	errFormat = &Fault{
+		"单元格存的是 %q，但它的格式可能显示成别的内容。请把格式设为“常规”，再核对数值",
+		"The cell holds %q, in a format that may show something else. Set its format to General, and check the value.",
+	}
 	errGarbled = &Fault{
 		"%q 是乱码。请从原始表格另存为 XLSX",
 		"%q is garbled. Save the original sheet as XLSX.",
@@ -40,12 +54,44 @@ var (
 // A Cell is one value of a sheet. Its methods read it as one kind of thing, or return a [*Fault].
 type Cell struct {
 	shown string
-	// stored is what a workbook holds, before its format. A CSV file has none.
+	// stored is what a workbook holds, if its format shows something else.
 	stored   string
+	kind     kind
 	from1904 bool
 	// Where semicolons part the cells, a comma may be the decimal mark.
 	decimalComma bool
+	// units are those of the cell's column.
+	units []string
 }
+
+// A kind is what a workbook says of a cell. All the cells of a CSV file are typedText.
+type kind byte
+
+const (
+	typedText kind = iota
+	storedNumber
+	storedDate
+	formulaFailed
+	unsavedFormula
+	unknownFormat
+)
+
+// Err returns the fault of a cell that cannot be read as anything.
+func (c Cell) Err() error {
+	switch {
+	case c.kind == unsavedFormula:
+		return errUnsaved
+	case c.kind == unknownFormat:
+		return errFormat.with(excerpt(c.shown))
+	case c.kind == formulaFailed || strings.HasPrefix(c.shown, "#") && formulaError.MatchString(c.shown):
+		return errFormula.with(excerpt(c.shown))
+	case c.shown == "" && c.stored != "":
+		return c.errShownOtherwise()
+	}
+	return nil
+}
+
+func (c Cell) errShownOtherwise() error { return errShown.with(excerpt(c.shown), excerpt(c.stored)) }
 
 // Tidy returns text as a cell would give it back: without space around it, and
 // with one spelling for line ends and accents.
@@ -79,10 +125,11 @@ func (c Cell) Is(text string) bool {
 
 // Text returns the cell as it is shown, unless that is an error or garbled.
 func (c Cell) Text() (string, error) {
+	if err := c.Err(); err != nil {
+		return "", err
+	}
 	text := c.String()
 	switch {
-	case formulaError.MatchString(text):
-		return "", errFormula.with(text)
 	case lostText.MatchString(text) || isMisread(text):
 		return "", errGarbled.with(excerpt(text))
 	case strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }):
@@ -109,13 +156,25 @@ func isMisread(text string) bool {
 // Code is [Cell.Text] for an identifier, of which every character counts.
 func (c Cell) Code() (string, error) {
 	text, err := c.Text()
-	if c.isDate() {
+	switch {
+	case err != nil:
+		return "", err
+	case c.kind == storedDate:
 		return "", errDated.with(excerpt(text))
+	case scientific.MatchString(text):
+		return "", errRounded.with(excerpt(text))
+	case c.kind != storedNumber:
+		return text, nil
 	}
-	if scientific.MatchString(text) || scientific.MatchString(c.stored) && len(text) > 15 {
+	stored, _ := strconv.ParseFloat(cmp.Or(c.stored, c.shown), 64) // the reader has parsed it
+	if math.Abs(stored) >= inexactFrom {
 		return "", errRounded.with(excerpt(text))
 	}
-	return text, err
+	// A format may add zeros or letters, as for 0017. One that rounds or scales shows another code.
+	if shown, err := strconv.ParseFloat(text, 64); err == nil && shown != stored && !strings.Contains(text, c.stored) {
+		return "", c.errShownOtherwise()
+	}
+	return text, nil
 }
 
 // Excerpt returns enough of the cell, on one line, to find it by.

@@ -20,9 +20,6 @@ var (
 	}
 	errOrder = &Fault{"看不出 %q 里哪个是月、哪个是日。请写成 2026-01-05 的形式", "In %q it is not clear which is the month and which the day. Write it like 2026-01-05."}
 
-	// What a format makes of a date or a time, and of no amount.
-	shownAsDate = regexp.MustCompile(`\d[-/:年月]\d|\d月|\d-[A-Z][a-z]{2}|[A-Z][a-z]{2,8}[- ]\d|\d\.\d+\.\d`)
-
 	dayCount  = regexp.MustCompile(`^[3-6]\d{4}(\.\d+)?$`)
 	withClock = regexp.MustCompile(`^(.+?)(?:[ T]+|(日))(上午|下午)? ?(\d{1,2})[:时点](?:(\d\d)[:分]?(?:(\d\d)(?:\.\d+)?秒?)?)? ?(AM|PM)? ?(Z|[-+]\d\d:?\d\d)?$`)
 	yearFirst = regexp.MustCompile(`^(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2}) ?[日号]?$`)
@@ -37,19 +34,16 @@ const lastDay = 2_957_003
 // Time reads a day, with or without a time of day, in zone unless it names an
 // offset. A day alone is returned as its midnight.
 func (c Cell) Time(zone *time.Location) (t time.Time, hasClock bool, err error) {
-	if serial, err := strconv.ParseFloat(c.stored, 64); err == nil && (c.isDate() || dayCount.MatchString(c.stored)) {
-		t, err := excelize.ExcelDateToTime(serial, c.from1904)
-		if err != nil || serial > lastDay {
-			return t, false, errDate.with(excerpt(c.shown))
-		}
-		t = t.Round(time.Second)
-		hasClock = !t.Equal(t.Truncate(24 * time.Hour))
-		return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, zone), hasClock, nil
+	if err := c.Err(); err != nil {
+		return t, false, err
 	}
-
 	typed := c.String()
 	if dayCount.MatchString(typed) {
-		return t, false, errDayCount.with(typed) // a CSV file does not say whether it counts from 1900 or 1904
+		if c.kind != storedNumber {
+			return t, false, errDayCount.with(typed) // text does not say whether it counts from 1900 or 1904
+		}
+		days, _ := strconv.ParseFloat(cmp.Or(c.stored, c.shown), 64) // the reader has parsed it
+		typed = showDays(days, c.from1904, dateFormat{day: true})
 	}
 	day, clock := strings.ToUpper(strings.Join(strings.Fields(width.Fold.String(typed)), " ")), "0:00:00"
 	layout := " 15:04:05"
@@ -80,7 +74,24 @@ func (c Cell) Time(zone *time.Location) (t time.Time, hasClock bool, err error) 
 	return t, false, errDate.with(excerpt(typed))
 }
 
-// isDate reports whether the cell is a workbook's count of days, shown as a date or a time.
-func (c Cell) isDate() bool {
-	return c.stored != c.shown && plain.MatchString(c.stored) && shownAsDate.MatchString(c.shown)
+// A dateFormat is what a workbook's format shows of a date.
+type dateFormat struct{ day, clock bool }
+
+// showDays writes a workbook's count of days as someone would type it. It has a time of day
+// if the format shows one, even 00:00, or if the count has one. Without the day, it is not a date that can be read.
+func showDays(days float64, from1904 bool, format dateFormat) string {
+	t, err := excelize.ExcelDateToTime(days, from1904)
+	if err != nil || days > lastDay {
+		return general(days)
+	}
+	t = t.Round(time.Second)
+	switch {
+	case !format.day && format.clock:
+		return t.Format(time.TimeOnly)
+	case !format.day:
+		return t.Format("2006-01")
+	case format.clock || !t.Equal(t.Truncate(24*time.Hour)):
+		return t.Format(time.DateTime)
+	}
+	return t.Format(time.DateOnly)
 }

@@ -1,9 +1,7 @@
 package sheet_test
 
 import (
-	"archive/zip"
 	"errors"
-	"io"
 	"math/big"
 	"regexp"
 	"strings"
@@ -125,31 +123,7 @@ func FuzzXLSX(f *testing.F) {
 		f.Add(book, texts, styles, strings.Replace(cells, change[0], change[1], 1))
 	}
 	f.Fuzz(func(t *testing.T, book, texts, styles, cells string) {
-		const (
-			main      = ` xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"`
-			relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-		)
-		related := func(kind, target string) string {
-			return `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">` +
-				`<Relationship Id="r1" Type="` + relations + "/" + kind + `" Target="` + target + `"/></Relationships>`
-		}
-		var file strings.Builder
-		archive := zip.NewWriter(&file)
-		for name, content := range map[string]string{
-			"_rels/.rels":                related("officeDocument", "xl/workbook.xml"),
-			"xl/_rels/workbook.xml.rels": related("worksheet", "worksheets/sheet1.xml"),
-			"xl/workbook.xml":            "<workbook" + main + ` xmlns:r="` + relations + `">` + book + "</workbook>",
-			"xl/sharedStrings.xml":       "<sst" + main + ">" + texts + "</sst>",
-			"xl/styles.xml":              "<styleSheet" + main + ">" + styles + "</styleSheet>",
-			"xl/worksheets/sheet1.xml":   "<worksheet" + main + ">" + cells + "</worksheet>",
-		} {
-			part, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
-			must(t, err)
-			_, err = io.WriteString(part, content)
-			must(t, err)
-		}
-		must(t, archive.Close())
-		checkFile(t, file.String())
+		checkFile(t, rawWorkbook(t, rawParts{book, texts, styles, cells}))
 	})
 }
 

@@ -9,8 +9,11 @@ import (
 	"golang.org/x/text/width"
 )
 
-// headingRows is how many rows, empty ones aside, are searched for the headings.
-const headingRows = 30
+const (
+	// headingRows is how many rows, empty ones aside, are searched for the headings.
+	headingRows     = 30
+	maxHeadingBytes = 1000
+)
 
 var (
 	errNoHeadings = &Fault{
@@ -23,6 +26,7 @@ var (
 		"第 %[1]d 行 %[2]s 列：表头“%[3]s”括号里的内容可能改变数值的含义。如果这就是“%[4]s”，请去掉括号",
 		"Row %[1]d, column %[2]s: the brackets in the heading %[3]q may change what its values mean. If it is the column %[5]s (%[4]s), remove them.",
 	}
+	errUnsavedHeading = &Fault{"第 %d 行 %s 列：" + errUnsaved.Chinese, "Row %d, column %s: " + errUnsaved.English}
 
 	bracketed = regexp.MustCompile(`^(.+?)[(\[【](.*)[)\]】]$`)
 	harmless  = []string{"必填", "选填", "可选", "required", "optional"}
@@ -35,7 +39,7 @@ type Column struct {
 	// Chinese and English are its headings. Others are understood too.
 	Chinese, English string
 	Others           []string
-	// Units may follow a heading in brackets.
+	// Units may follow a heading in brackets, and a number in a cell.
 	Units    []string
 	Required bool
 }
@@ -69,6 +73,9 @@ func newHeadings(columns []Column) headings {
 // column returns the column that a cell names, if any. It is not sure if a
 // remark follows the name that it does not know, as in "price (per kg)".
 func (h headings) column(cell Cell) (c *Column, sure bool) {
+	if len(cell.shown) > maxHeadingBytes {
+		return nil, false
+	}
 	name := strings.TrimSuffix(Fold(cell.shown), ":")
 	if c = h.byName[name]; c != nil {
 		return c, true
@@ -82,8 +89,8 @@ func (h headings) column(cell Cell) (c *Column, sure bool) {
 }
 
 // find returns the index of the row that names the most columns, and how many it names.
-func (h headings) find(g grid) (at, named int) {
-	for i, row := range g[:min(len(g), headingRows)] {
+func (h headings) find(rows []record) (at, named int) {
+	for i, row := range rows[:min(len(rows), headingRows)] {
 		found := map[*Column]bool{}
 		for _, cell := range row.cells {
 			if c, _ := h.column(cell); c != nil {
@@ -102,22 +109,24 @@ func (h headings) notFound() *Fault {
 }
 
 // place tells t where its columns stand.
-func (h headings) place(t *Table, row Row) error {
+func (h headings) place(t *Table, row record) error {
 	t.places = map[string]place{}
 	doubts := map[*Column]*Fault{}
 	for i, cell := range row.cells {
 		c, sure := h.column(cell)
 		heading := excerpt(cell.shown)
 		switch {
+		case cell.kind == unsavedFormula:
+			return errUnsavedHeading.with(row.number, letters(i))
 		case sure && t.Has(c.Key):
 			first := t.places[c.Key]
-			return errTwice.with(row.Number, letters(first.index), first.heading, letters(i), heading)
+			return errTwice.with(row.number, letters(first.index), first.heading, letters(i), heading)
 		case sure:
-			t.places[c.Key] = place{i, heading}
+			t.places[c.Key] = place{index: i, slot: len(t.places), heading: heading, units: c.Units}
 		case cell.Filled():
 			t.Ignored = append(t.Ignored, heading)
 			if c != nil {
-				doubts[c] = errRemark.with(row.Number, letters(i), heading, c.Chinese, c.English)
+				doubts[c] = errRemark.with(row.number, letters(i), heading, c.Chinese, c.English)
 			}
 		}
 	}
@@ -127,7 +136,7 @@ func (h headings) place(t *Table, row Row) error {
 		case doubt != nil:
 			return doubt
 		case c.Required:
-			return errNoColumn.with(row.Number, c.Chinese, c.English)
+			return errNoColumn.with(row.number, c.Chinese, c.English)
 		}
 	}
 	return nil

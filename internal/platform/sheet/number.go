@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -22,7 +23,7 @@ var (
 	errHuge  = &Fault{"%q 太大了", "%q is too large."}
 
 	plain    = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?$`)
-	currency = regexp.MustCompile(`(?i)^(?:(?:CN)?¥|RMB|CNY) ?| ?(?:元|¥|RMB|CNY|yuan)$`)
+	currency = regexp.MustCompile(`(?i)^(?:(?:CN)?¥|RMB|CNY|人民币) *| *(?:元|¥|RMB|CNY|yuan)$`)
 
 	// The ways to group thousands, and to write the decimal mark.
 	groupedForPoint = regexp.MustCompile(`^-?[1-9]\d{0,2}([, ']\d{3})+(\.\d+)?$`)
@@ -34,9 +35,12 @@ var (
 	commaToDot = strings.NewReplacer(".", "", " ", "", ",", ".")
 )
 
+// inexactFrom is the least number with more digits than the 15 that a spreadsheet keeps.
+const inexactFrom = 1e15
+
 // Fen reads an amount in yuan, such as 25.8, ¥1,299.00 or 25.80元. It never rounds to a fen.
 func (c Cell) Fen() (int64, error) {
-	yuan, err := c.number()
+	yuan, err := c.value()
 	if err != nil {
 		return 0, err
 	}
@@ -44,12 +48,12 @@ func (c Cell) Fen() (int64, error) {
 	if err != nil {
 		return 0, errFen.with(yuan)
 	}
-	return fen, nil
+	return fen, c.requireShown(yuan)
 }
 
 // Int reads a whole number.
 func (c Cell) Int() (int, error) {
-	number, err := c.number()
+	number, err := c.value()
 	if err != nil {
 		return 0, err
 	}
@@ -57,19 +61,49 @@ func (c Cell) Int() (int, error) {
 	if err != nil {
 		return 0, errWhole.with(number)
 	}
-	return n, nil
+	return n, c.requireShown(number)
 }
 
-// number returns the cell as a plain decimal of at most 15 digits. That is all
-// that a spreadsheet means by a number: it stores 19.9 as 19.899999999999999.
-func (c Cell) number() (string, error) {
-	typed := cmp.Or(c.stored, c.shown)
-	if c.isDate() || c.shown == "TRUE" || c.shown == "FALSE" {
+// value returns the number that the cell holds, whatever it shows.
+func (c Cell) value() (string, error) {
+	if err := c.Err(); err != nil {
+		return "", err
+	}
+	if c.kind == storedDate {
 		return "", errNumber.with(excerpt(c.shown))
 	}
+	return c.parseNumber(cmp.Or(c.stored, c.shown))
+}
+
+// requireShown refuses a cell whose format says something that its value does not: a
+// percentage, thousands, another unit, or a rounded figure. Nothing tells which of the two was meant.
+func (c Cell) requireShown(value string) error {
+	if c.stored == "" {
+		return nil
+	}
+	if shown, err := c.parseNumber(c.shown); err != nil || shown != value {
+		return c.errShownOtherwise()
+	}
+	return nil
+}
+
+// withoutUnit removes the sign of the yuan, or a unit of the cell's column.
+func (c Cell) withoutUnit(text string) string {
+	for _, unit := range c.units {
+		if at := len(text) - len(unit); at > 0 && strings.EqualFold(text[at:], unit) {
+			text = strings.TrimSpace(text[:at])
+			break
+		}
+	}
+	return currency.ReplaceAllString(text, "")
+}
+
+// parseNumber returns a plain decimal of at most 15 digits. That is all
+// that a spreadsheet means by a number: it stores 19.9 as 19.899999999999999.
+func (c Cell) parseNumber(typed string) (string, error) {
 	text := typed
 	if !plain.MatchString(text) {
-		text = currency.ReplaceAllString(lookalikes.Replace(width.Fold.String(text)), "")
+		text = c.withoutUnit(lookalikes.Replace(width.Fold.String(text)))
 	}
 	switch {
 	case c.decimalComma && groupedOrNot.MatchString(text):
@@ -81,8 +115,6 @@ func (c Cell) number() (string, error) {
 		text = commaToDot.Replace(text)
 	case groupedForComma.MatchString(text):
 		return "", errAmbiguous.with(excerpt(typed))
-	case formulaError.MatchString(text):
-		return "", errFormula.with(text)
 	default:
 		return "", errNumber.with(excerpt(typed))
 	}
@@ -92,6 +124,14 @@ func (c Cell) number() (string, error) {
 	if err != nil || max(n, -n) >= 1e13 {
 		return "", errHuge.with(excerpt(typed))
 	}
+	return general(n), nil
+}
+
+// general returns a number as a spreadsheet shows it without a format, in a column that is wide enough.
+func general(n float64) string {
+	if math.Abs(n) >= inexactFrom {
+		return strconv.FormatFloat(n, 'E', -1, 64)
+	}
 	n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'e', 14, 64), 64) // FormatFloat wrote it
-	return strconv.FormatFloat(n, 'f', -1, 64), nil
+	return strconv.FormatFloat(n, 'f', -1, 64)
 }

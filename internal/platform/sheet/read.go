@@ -3,9 +3,12 @@ package sheet
 import (
 	"bytes"
 	"io"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/xuri/excelize/v2"
 )
 
 // Limits on a file that is read.
@@ -14,48 +17,28 @@ const (
 	MaxColumns       = 100
 	MaxFileBytes     = 32 << 20
 	MaxUnpackedBytes = 128 << 20
+	// MaxTextBytes is for all the cells that are read, as UTF-8.
+	MaxTextBytes = 32 << 20
+	// maxPieceBytes is for one row of a CSV file, or one text or tag of a workbook. Excel's longest cell has 96 KiB.
+	maxPieceBytes = 256 << 10
+	// maxRowNumber counts empty rows too.
+	maxRowNumber = excelize.TotalRows
 )
 
 var (
-	errLarge = (&Fault{"文件最大 %d MiB，请拆成几个文件", "A file may have at most %d MiB. Split it."}).with(MaxFileBytes >> 20)
-	errLong  = (&Fault{"一个表格最多 %d 行，请拆成几个文件", "A sheet may have at most %d rows. Split it."}).with(MaxRows)
-	errWide  = &Fault{"第 %d 行超过了 %d 列", "Row %d has more than %d columns."}
-	errEmpty = &Fault{"文件是空的", "The file is empty."}
-	errBare  = &Fault{"表头下面没有数据", "There are no rows below the headings."}
-	errXLS   = &Fault{
+	errLarge    = (&Fault{"文件最大 %d MiB，请拆成几个文件", "A file may have at most %d MiB. Split it."}).with(MaxFileBytes >> 20)
+	errMuchText = (&Fault{"表格里的文字合计最多 %d MiB，请拆成几个文件", "A sheet may hold at most %d MiB of text. Split it."}).with(MaxTextBytes >> 20)
+	errLong     = (&Fault{"一个表格最多 %d 行，请拆成几个文件", "A sheet may have at most %d rows. Split it."}).with(MaxRows)
+	errWide     = &Fault{"第 %d 行超过了 %d 列", "Row %d has more than %d columns."}
+	errEmpty    = &Fault{"文件是空的", "The file is empty."}
+	errBare     = &Fault{"表头下面没有数据", "There are no rows below the headings."}
+	errXLS      = &Fault{
 		"无法读取 .xls 文件或设有密码的工作簿，请另存为不带密码的 XLSX",
 		"This is an .xls file, or a workbook with a password. Save it as XLSX, without a password.",
 	}
 
 	totalLabel = regexp.MustCompile(`^(合计|总计|共计|(grand)?totals?|sum)$`)
 )
-
-// A Table is what stands below a sheet's headings.
-type Table struct {
-	// Rows leaves out empty rows, and a last one of totals.
-	Rows []Row
-	// Ignored holds the headings that name no column.
-	Ignored []string
-
-	columns []Column
-	places  map[string]place
-}
-
-// A place is where a column stands, and how this file heads it.
-type place struct {
-	index   int
-	heading string
-}
-
-// A Row is one row of a sheet.
-type Row struct {
-	// Number is the one that a spreadsheet shows beside it.
-	Number int
-	// Fault is not nil if the row's cells do not line up with the headings.
-	Fault *Fault
-
-	cells []Cell
-}
 
 // Read finds the table with these columns in a CSV or XLSX file. What is wrong
 // with the file as a whole is returned as a [*Fault].
@@ -76,62 +59,64 @@ func Read(r io.Reader, columns []Column) (*Table, error) {
 	return readCSV(data, newHeadings(columns))
 }
 
-// Has reports whether the sheet has a column.
-func (t *Table) Has(key string) bool {
-	_, ok := t.places[key]
-	return ok
+// A record is a row of a file, with all of its columns.
+type record struct {
+	number int
+	cells  []Cell
 }
 
-// Width returns how many of the columns the sheet has.
-func (t *Table) Width() int { return len(t.places) }
+// records yields the rows of a file that are not empty. An error ends it, and the next row may reuse a row's cells.
+type records = iter.Seq2[record, error]
 
-// Cell returns a row's cell in a column. It is empty if the sheet lacks the column.
-func (t *Table) Cell(row Row, key string) Cell {
-	if p, ok := t.places[key]; ok && p.index < len(row.cells) {
-		return row.cells[p.index]
-	}
-	return Cell{}
+func (r record) isEmpty() bool { return !slices.ContainsFunc(r.cells, Cell.Filled) }
+
+// isTotal reports whether the row holds a word such as 合计, and otherwise only numbers and formulas.
+func (r record) isTotal() bool {
+	words := slices.DeleteFunc(slices.Clone(r.cells), func(c Cell) bool {
+		_, err := c.value()
+		return !c.Filled() || c.kind == unsavedFormula || err == nil
+	})
+	return len(words) == 1 && totalLabel.MatchString(strings.TrimSuffix(Fold(words[0].shown), ":"))
 }
 
-// Name returns a column's letter and heading, as in "C (单价)"; if the sheet lacks it, the headings that it could have.
-func (t *Table) Name(key string) string {
-	if p, ok := t.places[key]; ok {
-		return letters(p.index) + " (" + p.heading + ")"
-	}
-	for _, c := range t.columns {
-		if c.Key == key {
-			return c.English + " (" + c.Chinese + ")"
+// top returns the rows among which the headings may stand, and any error that came before their end.
+func top(all records) (first []record, err error) {
+	for r, err := range all {
+		if err != nil {
+			return first, err
+		}
+		first = append(first, record{r.number, slices.Clone(r.cells)})
+		if len(first) == headingRows+1 { // one more shows whether any stand below the headings
+			break
 		}
 	}
-	return key
+	return first, nil
 }
 
-// A grid is the rows of a file that are not empty, as they are read.
-type grid []Row
-
-func (g *grid) add(number int, cells []Cell) error {
-	switch {
-	case !slices.ContainsFunc(cells, Cell.Filled):
-		return nil
-	case len(*g) == MaxRows+headingRows:
-		return errLong
-	case len(cells) > MaxColumns && slices.ContainsFunc(cells[MaxColumns:], Cell.Filled):
-		return errWide.with(number, MaxColumns)
-	case len(cells) > MaxColumns:
-		cells = slices.Clone(cells[:MaxColumns])
-	}
-	*g = append(*g, Row{Number: number, cells: cells})
-	return nil
-}
-
-// table returns what stands below the row at an index, which holds the headings.
-func (g grid) table(h headings, at int) (*Table, error) {
-	t := &Table{Rows: g[at+1:], columns: h.columns}
-	if err := h.place(t, g[at]); err != nil {
+// table returns what stands below the row of headings.
+func (h headings) table(heading record, all records) (*Table, error) {
+	t := &Table{columns: h.columns}
+	if err := h.place(t, heading); err != nil {
 		return nil, err
 	}
-	if last := len(t.Rows) - 1; last > 0 && t.Rows[last].isTotal() {
-		t.Rows = t.Rows[:last]
+	var last record
+	for r, err := range all {
+		if err != nil {
+			return nil, err
+		}
+		if r.number <= heading.number {
+			continue
+		}
+		if len(t.Rows) > MaxRows { // one more may be of totals
+			return nil, errLong
+		}
+		if err := t.add(r); err != nil {
+			return nil, err
+		}
+		last.cells = append(last.cells[:0], r.cells...)
+	}
+	if len(t.Rows) > 1 && last.isTotal() {
+		t.Rows = t.Rows[:len(t.Rows)-1]
 	}
 	switch {
 	case len(t.Rows) == 0:
@@ -142,11 +127,39 @@ func (g grid) table(h headings, at int) (*Table, error) {
 	return t, nil
 }
 
-// isTotal reports whether the row holds a word such as 合计, and otherwise only numbers.
-func (r Row) isTotal() bool {
-	words := slices.DeleteFunc(slices.Clone(r.cells), func(c Cell) bool {
-		_, err := c.number()
-		return !c.Filled() || err == nil
-	})
-	return len(words) == 1 && totalLabel.MatchString(strings.TrimSuffix(Fold(words[0].shown), ":"))
+func (t *Table) add(r record) (err error) {
+	row := Row{Number: r.number, cells: make([]cellID, len(t.places))}
+	for _, p := range t.places {
+		if p.index >= len(r.cells) {
+			continue
+		}
+		if row.cells[p.slot], err = t.cells.add(r.cells[p.index]); err != nil {
+			return err
+		}
+	}
+	t.Rows = append(t.Rows, row)
+	return nil
+}
+
+// A pieceReader fails when it has given maxPieceBytes since it was last renewed.
+// The parsers of CSV and XML hold a whole row, text or tag in memory, many times over.
+type pieceReader struct {
+	io.Reader
+	given int
+}
+
+var errLongPiece = (&Fault{
+	"有一格或一行超过了 %d KiB，或者引号没有配对",
+	"A cell or a row has more than %d KiB, or a quotation mark is not closed.",
+}).with(maxPieceBytes >> 10)
+
+func (r *pieceReader) renew() { r.given = 0 }
+
+func (r *pieceReader) Read(p []byte) (int, error) {
+	if r.given > maxPieceBytes {
+		return 0, errLongPiece
+	}
+	n, err := r.Reader.Read(p)
+	r.given += n
+	return n, err
 }

@@ -4,21 +4,11 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/gogs/chardet"
-	"golang.org/x/text/encoding/simplifiedchinese"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 var (
-	errEncoding = &Fault{
-		"无法确定这个文件的文字编码，导入会出现乱码。请把它另存为 XLSX",
-		"The file's text encoding is not clear, so its text would be garbled. Save it as XLSX.",
-	}
 	errQuote = &Fault{
 		"第 %d 行：引号没有配对。请改正，或把文件另存为 XLSX",
 		"Row %d: a quotation mark is not closed where its cell ends. Mend it, or save the file as XLSX.",
@@ -28,10 +18,6 @@ var (
 		`It has %d cells, but there are %d headings. A value that holds "%c" must be in quotation marks.`,
 	}
 
-	chinese = regexp.MustCompile(`\p{Han}`)
-	// A few words of GBK are also valid UTF-8, which makes ţβ of 牛尾.
-	strayGBK = regexp.MustCompile(`[\x{0100}-\x{02FF}\x{0370}-\x{07FF}]`)
-
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
@@ -40,94 +26,121 @@ func readCSV(data []byte, h headings) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	text = lineEnds.Replace(text)
+	file := csvFile{text: strings.TrimRight(lineEnds.Replace(text), "\n")}
 
 	// The separator is the one that parts the headings.
-	var separator rune
-	var at, named int
-	for _, candidate := range ",;\t|，" {
-		top, _ := split(text, candidate, headingRows) // a fault counts only with the right one
-		if i, n := h.find(top); n > named {
-			separator, at, named = candidate, i, n
+	var heading record
+	var problem error = h.notFound()
+	named := 0
+	for _, separator := range ",;\t|，" {
+		first, err := top(csvFile{file.text, separator}.records) // most faults count only with the right one
+		if errors.Is(err, errLongPiece) {
+			problem = err
+		}
+		if at, n := h.find(first); n > named {
+			file.separator, heading, named = separator, first[at], n
 		}
 	}
 	if named == 0 {
-		return nil, h.notFound()
-	}
-	g, err := split(text, separator, -1)
-	if err != nil {
-		return nil, err
-	}
-	t, err := g.table(h, at)
-	if err != nil {
-		return nil, err
+		return nil, problem
 	}
 
-	// A separator inside a value, as in 1,299.50, pushes the cells after it to the right.
-	width, narrowest := len(g[at].cells), len(slices.MinFunc(t.Rows, func(a, b Row) int { return len(a.cells) - len(b.cells) }).cells)
-	for i, row := range t.Rows {
-		if n := len(row.cells); n > width && (n > narrowest || slices.ContainsFunc(row.cells[width:], Cell.Filled)) {
-			t.Rows[i].Fault = errSurplus.with(n, width, separator)
+	var widths []rowWidth
+	t, err := h.table(heading, func(yield func(record, error) bool) {
+		for r, err := range file.records {
+			if r.number > heading.number {
+				beyond := r.cells[min(len(r.cells), len(heading.cells)):]
+				widths = append(widths, rowWidth{cells: len(r.cells), overflows: slices.ContainsFunc(beyond, Cell.Filled)})
+			}
+			if !yield(r, err) {
+				return
+			}
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
+	file.markShifted(t.Rows, widths[:len(t.Rows)], len(heading.cells))
 	return t, nil
 }
 
-// decode reads text as chardet says, if it says GB18030, which includes GBK, or
-// Unicode. Any other answer is about plain ASCII, or is wrong: the bytes then
-// pass unchanged, or are refused as garbled.
-func decode(data []byte) (string, error) {
-	guesses, err := chardet.NewTextDetector().DetectAll(data)
-	if err != nil {
-		return "", errEncoding
-	}
-	// DetectBest would settle a tie at random.
-	isBest := func(charset string) bool {
-		return slices.ContainsFunc(guesses, func(g chardet.Result) bool { return g.Charset == charset && g.Confidence == guesses[0].Confidence })
-	}
-	from := unicode.UTF8
-	if isBest("GB18030") && !isBest("UTF-8") {
-		from = simplifiedchinese.GB18030
-	}
-	text, _, err := transform.String(unicode.BOMOverride(from.NewDecoder()), string(data))
-	if err != nil || strings.ContainsRune(text, '\uFFFD') || text == string(data) && !chinese.MatchString(text) && strayGBK.MatchString(text) {
-		return "", errEncoding
-	}
-	return text, nil
+type csvFile struct {
+	text      string
+	separator rune
 }
 
-// split returns the first rows of text, or with a negative limit all of them.
-func split(text string, separator rune, limit int) (g grid, err error) {
-	reader := func(text string, lazy bool) *csv.Reader {
-		r := csv.NewReader(strings.NewReader(text))
-		r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = separator, -1, lazy, separator != '\t'
-		return r
-	}
-	records, number := reader(text, false), 0
-	for len(g) != limit {
-		start := records.InputOffset()
-		record, err := records.Read()
-		if errors.Is(err, io.EOF) {
-			break
+// A rowWidth is how many cells a row has, and whether any beyond the headings is filled.
+type rowWidth struct {
+	cells     int
+	overflows bool
+}
+
+// markShifted finds the rows in which a separator inside a value, as in 1,299.50, has pushed the later cells to the right.
+func (f csvFile) markShifted(rows []Row, widths []rowWidth, headings int) {
+	narrowest := slices.MinFunc(widths, func(a, b rowWidth) int { return a.cells - b.cells }).cells
+	for i, w := range widths {
+		if w.overflows || w.cells > max(headings, narrowest) {
+			rows[i].Fault = errSurplus.with(w.cells, headings, f.separator)
 		}
-		source := text[start:records.InputOffset()]
-		number += 1 + len(source) - len(strings.TrimLeft(source, "\n")) // the reader skips empty lines
+	}
+}
+
+func (f csvFile) reader(source io.Reader, lazy bool) *csv.Reader {
+	r := csv.NewReader(source)
+	r.Comma, r.LazyQuotes, r.TrimLeadingSpace = f.separator, lazy, f.separator != '\t'
+	r.FieldsPerRecord, r.ReuseRecord = -1, true
+	return r
+}
+
+func (f csvFile) records(yield func(record, error) bool) {
+	pieces := &pieceReader{Reader: strings.NewReader(f.text)}
+	reader := f.reader(pieces, false)
+	var r record
+	for {
+		pieces.renew()
+		start := reader.InputOffset()
+		fields, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return
+		}
+		source := f.text[start:reader.InputOffset()]
+		r.number += 1 + len(source) - len(strings.TrimLeft(source, "\n")) // the reader skips empty lines
 		if errors.Is(err, csv.ErrBareQuote) {
 			// Such as 12" pizza. Being lazy throughout would let an open quote swallow the rows after it.
-			record, err = reader(source, true).Read()
+			fields, err = f.reader(strings.NewReader(source), true).Read()
+		}
+		switch {
+		case pieces.given > maxPieceBytes:
+			err = errLongPiece
+		case err != nil:
+			err = errQuote.with(r.number)
+		case r.number > maxRowNumber:
+			err = errLong
+		default:
+			err = f.fill(&r, fields)
 		}
 		if err != nil {
-			return g, errQuote.with(number)
+			yield(record{}, err)
+			return
 		}
-		cells := make([]Cell, len(record))
-		for i, field := range record {
-			cells[i] = Cell{shown: Tidy(unguard(field)), decimalComma: separator == ';'}
-		}
-		if err := g.add(number, cells); err != nil {
-			return g, err
+		if !r.isEmpty() && !yield(r, nil) {
+			return
 		}
 	}
-	return g, nil
+}
+
+// fill replaces the cells of r.
+func (f csvFile) fill(r *record, fields []string) error {
+	r.cells = r.cells[:0]
+	for i, field := range fields {
+		cell := Cell{shown: Tidy(unguard(field)), decimalComma: f.separator == ';'}
+		if i < MaxColumns {
+			r.cells = append(r.cells, cell)
+		} else if cell.Filled() {
+			return errWide.with(r.number, MaxColumns)
+		}
+	}
+	return nil
 }
 
 // unguard undoes what keeps a spreadsheet from working on text: our own

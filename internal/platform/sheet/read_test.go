@@ -22,7 +22,7 @@ import (
 
 var columns = []sheet.Column{
 	{Key: "code", Chinese: "商品编码", English: "code", Required: true},
-	{Key: "name", Chinese: "名称", English: "name"},
+	{Key: "name", Chinese: "名称", English: "name", Units: []string{"克", "g"}},
 	{Key: "price", Chinese: "单价", English: "price", Others: []string{"unit price"}, Units: []string{"元"}},
 }
 
@@ -107,7 +107,7 @@ func TestOneSheetHoweverItWasSaved(t *testing.T) {
 		"guarded":          "code,name,price\n=\"0017\",黑猪五花肉,25.80,\n\"P2\t\", \"牛腩\",1299.50,\n",
 		"XLSX":             workbook(t, cells),
 		"XLSX formats": workbook(t, [][]any{
-			{"价目表"}, {}, cells[0], {formatted{17, "0000"}, "黑猪五花肉", formatted{25.8, "¥0"}}, {}, {"P2", "牛腩", formatted{1299.5, "#,##0.00"}},
+			{"价目表"}, {}, cells[0], {formatted{17, "0000"}, "黑猪五花肉", formatted{25.8, "¥0.0"}}, {}, {"P2", "牛腩", formatted{1299.5, "#,##0.00"}},
 		}, func(f *excelize.File) error { return f.MergeCell("Sheet1", "A1", "C1") }),
 		"XLSX behind notes": workbook(t, [][]any{{"说明"}, {"商品编码", "不能重复"}, {"单价", "以元计"}}, secondSheet(true, cells...)),
 		"XLSX hidden sheet": workbook(t, cells, secondSheet(false, cells[:2]...)),
@@ -130,11 +130,12 @@ func TestOneSheetHoweverItWasSaved(t *testing.T) {
 	}
 }
 
-func TestAShortGBKFileIsReadTheSameEachTime(t *testing.T) {
+func TestAShortGBKFileIsRead(t *testing.T) {
 	t.Parallel()
-	for range 50 {
-		if table := read(t, encode(t, simplifiedchinese.GBK, "商品编码,单价\nP1,25.80\n")); !table.Has("price") {
-			t.Fatal("the price column was not found")
+	for _, name := range []string{"牛腩", "肉", "雞", "鸡翅A", "M5和牛", "500g盒", "猪排bbq", "䐢"} {
+		table := read(t, encode(t, simplifiedchinese.GB18030, "code,name\nP1,"+name+"\n"))
+		if got, err := table.Cell(table.Rows[0], "name").Text(); got != name {
+			t.Errorf("%s was read as %q, %v", name, got, err)
 		}
 	}
 }
@@ -157,7 +158,7 @@ func TestFilesThatAreRefused(t *testing.T) {
 		"a column twice":   {"code,price,单价\nP1,1,2\n", "B (price) and C (单价)"},
 		"another unit":     {"code,单价(分)\nP1,2580\n", "column B: the brackets"},
 		"open quote":       {"code,name\nP1,\"a\nP2,b\n", "Row 2: a quotation mark"},
-		"too little GBK":   {encode(t, simplifiedchinese.GBK, "code,name,price\nP1,牛腩,1\n"), "Save it as XLSX"},
+		"Western like GBK": {encode(t, charmap.Windows1252, "code,name,price\nP1,Pâtes,1\n"), "Save it as XLSX"},
 		"GBK like UTF-8":   {encode(t, simplifiedchinese.GBK, "code,name,price\nP1,牛尾,1\nP2,牛尾,2\n"), "Save it as XLSX"},
 		"Big5":             {encode(t, traditionalchinese.Big5, "code,name,price\nP1,黑豬五花肉,1\n"), "Save it as XLSX"},
 		"Western":          {encode(t, charmap.Windows1252, "code,name,price\nP1,Pâté,1\n"), "Save it as XLSX"},
@@ -172,10 +173,7 @@ func TestFilesThatAreRefused(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			_, err := sheet.Read(strings.NewReader(c.file), columns)
-			if f, ok := errors.AsType[*sheet.Fault](err); !ok || !strings.Contains(f.English, c.want) || strings.Contains(f.Chinese, "%!") {
-				t.Errorf("got %#v, want %q", err, c.want)
-			}
+			wantFault(t, c.file, c.want)
 		})
 	}
 }
@@ -267,17 +265,18 @@ func TestText(t *testing.T) {
 	})
 }
 
+func readTime(c sheet.Cell) (string, error) {
+	at, hasClock, err := c.Time(time.FixedZone("", 8*60*60))
+	if hasClock {
+		return at.Format(time.DateTime), err
+	}
+	return at.Format(time.DateOnly), err
+}
+
 func TestDates(t *testing.T) {
 	t.Parallel()
-	read := func(c sheet.Cell) (string, error) {
-		at, hasClock, err := c.Time(time.FixedZone("", 8*60*60))
-		if hasClock {
-			return at.Format(time.DateTime), err
-		}
-		return at.Format(time.DateOnly), err
-	}
 	const day, evening = "2026-01-05", "2026-01-05 18:30:00"
-	wantCells(t, read, map[any]string{
+	wantCells(t, readTime, map[any]string{
 		"2026-01-05": day, "2026/1/5": day, "2026年1月5日": day, "２０２６.１.５": day, "20260105": day, 20260105: day, "5 Jan 2026": day,
 		"2026/1/5 18:30": evening, "2026年1月5日18时30分": evening, "2026-01-05 下午6:30": evening, "Jan 5, 2026 6:30 pm": evening,
 		"2026-01-05T10:30:00Z": evening, "2026-01-05T18:30:00.000+08:00": evening,
@@ -290,7 +289,7 @@ func TestDates(t *testing.T) {
 	from1904 := func(f *excelize.File) error {
 		return f.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)})
 	}
-	if got, err := read(cell(t, formatted{44565, "yyyy-mm-dd"}, from1904)); got != day {
+	if got, err := readTime(cell(t, formatted{44565, "yyyy-mm-dd"}, from1904)); got != day {
 		t.Errorf("a Mac workbook's date is %s, %v", got, err)
 	}
 }
