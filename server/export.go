@@ -39,7 +39,7 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	out := &patientWriter{Writer: w, control: http.NewResponseController(w)}
-	if err := export.Write(out, out.extend); err != nil {
+	if err := export.Write(ctx, out, out.extend); err != nil {
 		if ctx.Err() == nil {
 			s.app.Log.WarnContext(ctx, "an export was cut off", "subject", export.Subject, "error", err)
 		}

@@ -45,7 +45,7 @@ func (c exportCommand) Run(ctx context.Context) error {
 			if err := export.Record(ctx, env, shop.System); err != nil {
 				return err
 			}
-			return export.Write(file, func() {
+			return export.Write(ctx, file, func() {
 				written++
 				_ = bar.Add(1) // it objects to rows that came after the count
 			})

@@ -31,7 +31,7 @@ func (c importCommand) Run(ctx context.Context) error {
 		if c.What == "batches" {
 			run, names = sheets.ImportBatches, "suppliers"
 		}
-		report, err := run(ctx, env, sheets.Upload{By: shop.System, File: file, DryRun: c.DryRun})
+		report, err := run(ctx, env, sheets.Upload{By: shop.System, File: file, DryRun: c.DryRun, ListAll: c.DryRun})
 		if refusals := shop.RefusalsIn(err); refusals != nil {
 			return errors.New("nothing was imported\n" + strings.Join(rows.Map(refusals, func(r *shop.Refusal) string { return r.English }), "\n"))
 		} else if err != nil {

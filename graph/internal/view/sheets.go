@@ -6,13 +6,11 @@ import (
 	"larder/internal/platform/rows"
 )
 
-const maxSheetChanges = 1000
-
 // SheetReport converts the report of an import.
 func SheetReport(r sheets.Report) *model.SheetReport {
 	return &model.SheetReport{
 		Added: r.Added, Updated: r.Updated, Unchanged: r.Unchanged, NewNames: r.NewNames, IgnoredColumns: r.Ignored,
-		Changes: rows.Map(r.Changes[:min(len(r.Changes), maxSheetChanges)], func(c sheets.Change) *model.SheetChange {
+		Changes: rows.Map(r.Changes, func(c sheets.Change) *model.SheetChange {
 			return &model.SheetChange{Row: c.Row, Key: c.Key, IsNew: c.IsNew, Fields: rows.Map(c.Fields, func(f sheets.FieldChange) *model.SheetFieldChange {
 				return &model.SheetFieldChange{Field: f.Field, Before: f.Before, After: f.After}
 			})}

@@ -162,7 +162,7 @@ func BenchmarkExport(b *testing.B) {
 						b.Fatal(err)
 					}
 					written := 0
-					if err := export.Write(writerFunc(measure), func() {
+					if err := export.Write(b.Context(), writerFunc(measure), func() {
 						if written++; written%100 == 0 {
 							measure()
 						}

@@ -6,13 +6,18 @@ import (
 	"iter"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"larder/db"
 	"larder/internal/platform/rows"
 	"larder/internal/platform/sheet"
 	"larder/internal/shop"
 )
 
-const pageRows = 2000
+const pageRows = 500
+
+// exportTurns bounds the memory of a process's exports: a workbook takes some 70 MB while it is written. Others wait.
+var exportTurns = semaphore.NewWeighted(2)
 
 var (
 	errBackwards = shop.Refuse(shop.Invalid, "结束日期不能早于开始日期", "The last day may not come before the first.").At("to")
@@ -110,8 +115,12 @@ func Open(ctx context.Context, env *shop.Env, r Request) (*Export, error) {
 	return &Export{r, t, env.Zone}, nil
 }
 
-// Write writes the file, and calls progress after each row.
-func (e *Export) Write(w io.Writer, progress func()) error {
+// Write waits for its turn, writes the file, and calls progress after each row.
+func (e *Export) Write(ctx context.Context, w io.Writer, progress func()) error {
+	if err := exportTurns.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer exportTurns.Release(1)
 	headings := rows.Map(e.headings, func(h heading) string {
 		if e.English {
 			return h.english

@@ -36,7 +36,10 @@ func read[Thing any](l *line, fields []field[Thing], thing Thing) Thing {
 			continue
 		}
 		// Text that came out of an export keeps what a sheet cannot carry, such as a space at its end.
-		if text, isText := f.get(thing).(string); !isText || text == "" || !cell.Is(text) {
+		if text, isText := f.get(thing).(string); isText && text != "" && cell.Is(text) {
+			continue
+		}
+		if l.check(f.Key, cell.Err()) {
 			l.check(f.Key, f.set(&thing, cell))
 		}
 	}

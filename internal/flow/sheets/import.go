@@ -7,14 +7,14 @@
 package sheets
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
+
+	"golang.org/x/sync/semaphore"
 
 	"larder/internal/platform/sheet"
 	"larder/internal/shop"
@@ -22,8 +22,10 @@ import (
 )
 
 const (
-	// maxFaults is how many faults of one sheet are named.
-	maxFaults = 100
+	// rowsPerStep is how many rows are turned into products or batches, and saved, at a time.
+	rowsPerStep = 500
+	// maxChanges is how many rows a report lists, unless it is asked for all.
+	maxChanges = 1000
 	// maxNewNames stops a column of something else from filling the shop with categories or suppliers.
 	maxNewNames = 200
 	// auditReason marks each change that a sheet has made. The sheet has an entry of its own.
@@ -36,7 +38,9 @@ var (
 	errNoKey     = shop.Refuse(shop.Invalid, "此项不能为空。如果这一行只是说明、单位或小计，请删去", "This must not be empty. If the row is only a note, units or a subtotal, delete it.")
 	errRepeated  = shop.Refuse(shop.Invalid, "%s 已在第 %d 行出现过", "%s is already in row %d.")
 	errManyNames = shop.Refuse(shop.Invalid, "这一列一次最多新增 %d 个名称", "One sheet may add at most %d names in this column.").With(maxNewNames)
-	errMore      = shop.Refuse(shop.Invalid, "另有 %d 处错误未列出", "%d more faults are not listed.").At("file")
+
+	// importTurn lets a process hold one sheet in memory at a time. Their transactions would wait for each other anyway.
+	importTurn = semaphore.NewWeighted(1)
 )
 
 // An Upload is a sheet to import.
@@ -45,6 +49,8 @@ type Upload struct {
 	File io.Reader
 	// DryRun reports what would change, and changes nothing.
 	DryRun bool
+	// ListAll has the report list every change, and not only the first 1,000.
+	ListAll bool
 }
 
 // An Importer takes in one kind of sheet.
@@ -53,7 +59,7 @@ type Importer func(context.Context, *shop.Env, Upload) (Report, error)
 // A Report says what an import changed, or would change.
 type Report struct {
 	Added, Updated, Unchanged int
-	// Changes has one entry for each row that adds or updates.
+	// Changes lists the rows that add or update.
 	Changes []Change
 	// NewNames are the categories, or the suppliers, that the shop did not have.
 	NewNames []string
@@ -78,19 +84,21 @@ type importing struct {
 	tx     *shop.Tx
 	table  *sheet.Table
 	report Report
-	faults []fault
+	// listAll is the upload's.
+	listAll bool
+	faults  faults
+	// unsaved holds the numbers of the rows that the next step saves, in their order.
+	unsaved []int
 	// firstRows holds the row in which each key was seen.
 	firstRows map[string]int
 }
 
-type fault struct {
-	row    int
-	column string
-	*shop.Refusal
-}
-
 // run has apply take in a sheet's rows, and commits if none of them is at fault.
 func (u Upload) run(ctx context.Context, env *shop.Env, action string, columns []sheet.Column, apply func(*importing) error) (Report, error) {
+	if err := importTurn.Acquire(ctx, 1); err != nil {
+		return Report{}, err
+	}
+	defer importTurn.Release(1)
 	digest := sha256.New()
 	table, err := sheet.Read(io.TeeReader(u.File, digest), columns)
 	if refusal := refusalOf(err); refusal != nil {
@@ -99,7 +107,7 @@ func (u Upload) run(ctx context.Context, env *shop.Env, action string, columns [
 		return Report{}, err
 	}
 
-	im := &importing{table: table, report: Report{Ignored: table.Ignored}, firstRows: map[string]int{}}
+	im := &importing{table: table, report: Report{Ignored: table.Ignored}, listAll: u.ListAll, firstRows: map[string]int{}}
 	err = env.Do(ctx, u.By, func(tx *shop.Tx) error {
 		im.tx = tx
 		if err := tx.SheetImportLock(ctx); err != nil {
@@ -108,7 +116,7 @@ func (u Upload) run(ctx context.Context, env *shop.Env, action string, columns [
 		if err := apply(im); err != nil {
 			return err
 		}
-		if err := im.refusals().Err(); err != nil {
+		if err := im.faults.refusals(table).Err(); err != nil {
 			return err
 		}
 		if u.DryRun {
@@ -147,12 +155,17 @@ func (im *importing) note(c Change) {
 		im.report.Unchanged++
 		return
 	}
-	im.report.Changes = append(im.report.Changes, c)
+	im.unsaved = append(im.unsaved, c.Row)
+	if im.listAll || len(im.report.Changes) < maxChanges {
+		im.report.Changes = append(im.report.Changes, c)
+	}
 }
 
-// blame files an owner's refusals, whose fields are an index into the
-// report's changes and then a column's key. It returns any other error.
-func (im *importing) blame(err error) error {
+// endStep is given the outcome of saving the rows that were noted since the last step. It files an owner's
+// refusals, whose fields are an index into those rows and then a column's key. It returns any other error.
+func (im *importing) endStep(err error) error {
+	saved := im.unsaved
+	im.unsaved = nil
 	refusals := shop.RefusalsIn(err)
 	if refusals == nil {
 		return err
@@ -165,28 +178,9 @@ func (im *importing) blame(err error) error {
 		if notIndex != nil {
 			return err
 		}
-		im.faults = append(im.faults, fault{im.report.Changes[i].Row, r.Field[1], r})
+		im.faults.add(fault{saved[i], r.Field[1], r})
 	}
 	return nil
-}
-
-// refusals words the faults, from the top of the sheet down.
-func (im *importing) refusals() (refusals shop.Refusals) {
-	slices.SortStableFunc(im.faults, func(a, b fault) int { return cmp.Compare(a.row, b.row) })
-	for _, f := range im.faults[:min(len(im.faults), maxFaults)] {
-		r := shop.Refuse(f.Code, fmt.Sprintf("第 %d 行：%s", f.row, f.Chinese), fmt.Sprintf("Row %d: %s", f.row, f.English)).At("file", f.row)
-		if f.column != "" {
-			name := im.table.Name(f.column)
-			r.Chinese = fmt.Sprintf("第 %d 行，列 %s：%s", f.row, name, f.Chinese)
-			r.English = fmt.Sprintf("Row %d, column %s: %s", f.row, name, f.English)
-			r.Field = append(r.Field, f.column)
-		}
-		refusals = append(refusals, r)
-	}
-	if more := len(im.faults) - maxFaults; more > 0 {
-		refusals = append(refusals, errMore.With(more))
-	}
-	return refusals
 }
 
 // A line is a row that is being read.
@@ -213,7 +207,8 @@ func (l *line) cell(column string) sheet.Cell { return l.table.Cell(l.Row, colum
 // check files err, a refusal or a sheet's fault, against a column. It reports whether there was none.
 func (l *line) check(column string, err error) bool {
 	if err != nil {
-		l.bad, l.faults = true, append(l.faults, fault{l.Number, column, refusalOf(err)})
+		l.bad = true
+		l.faults.add(fault{l.Number, column, refusalOf(err)})
 	}
 	return err == nil
 }

@@ -24,51 +24,60 @@ var (
 func ImportBatches(ctx context.Context, env *shop.Env, u Upload) (Report, error) {
 	fields := batchFields(env.Zone)
 	return u.run(ctx, env, "batchImport", columnsOf(fields), func(im *importing) error {
-		lines := im.lines()
-		products, err := loadCodes(ctx, im.tx, lines)
-		if err != nil {
-			return err
-		}
-		numbers, err := loadSpellings(ctx, im.tx, lines, "batchNo")
-		if err != nil {
-			return err
-		}
-		received, err := loadReceived(ctx, im.tx, numbers)
-		if err != nil {
-			return err
-		}
-		suppliers, err := loadSuppliers(ctx, im.tx, lines, received)
-		if err != nil {
-			return err
-		}
-
-		var deliveries []goodsin.Delivery
-		for _, l := range lines {
-			number, ok := numbers.read(l, "batchNo")
-			if !ok || !l.claim("batchNo", number) {
-				continue
-			}
-			before, isOld := received[number]
-			after := before
-			after.BatchNo = number
-			products.assign(l, &after)
-			if after = read(l, fields, after); l.bad {
-				continue
-			}
-			if isOld {
-				if suppliers.isSame(before.Supplier, after.Supplier) {
-					after.Supplier = before.Supplier
-				}
-				l.requireSame(fields, before, after)
-				continue
-			}
-			if suppliers.assign(l, &after); l.requireWholeTrace(after.trace) {
-				im.note(Change{Row: l.Number, Key: number, IsNew: true, Fields: differences(fields, nil, after)})
-				deliveries = append(deliveries, after.delivery())
+		for lines := range slices.Chunk(im.lines(), rowsPerStep) {
+			if err := receiveBatches(ctx, im, fields, lines); err != nil {
+				return err
 			}
 		}
-		return im.blame(goodsin.ReceiveAll(ctx, im.tx, auditReason, deliveries))
+		return nil
 	})
+}
+
+// receiveBatches is one step of an import. It finds the batches and suppliers of earlier steps in the database.
+func receiveBatches(ctx context.Context, im *importing, fields []field[batch], lines []*line) error {
+	products, err := loadCodes(ctx, im.tx, lines)
+	if err != nil {
+		return err
+	}
+	numbers, err := loadSpellings(ctx, im.tx, lines, "batchNo")
+	if err != nil {
+		return err
+	}
+	received, err := loadReceived(ctx, im.tx, numbers)
+	if err != nil {
+		return err
+	}
+	suppliers, err := loadSuppliers(ctx, im.tx, lines, received)
+	if err != nil {
+		return err
+	}
+
+	var deliveries []goodsin.Delivery
+	for _, l := range lines {
+		number, ok := numbers.read(l, "batchNo")
+		if !ok || !l.claim("batchNo", number) {
+			continue
+		}
+		before, isOld := received[number]
+		after := before
+		after.BatchNo = number
+		products.assign(l, &after)
+		if after = read(l, fields, after); l.bad {
+			continue
+		}
+		if isOld {
+			if suppliers.isSame(before.Supplier, after.Supplier) {
+				after.Supplier = before.Supplier
+			}
+			l.requireSame(fields, before, after)
+			continue
+		}
+		if suppliers.assign(l, &after); l.requireWholeTrace(after.trace) {
+			im.note(Change{Row: l.Number, Key: number, IsNew: true, Fields: differences(fields, nil, after)})
+			deliveries = append(deliveries, after.delivery())
+		}
+	}
+	return im.endStep(goodsin.ReceiveAll(ctx, im.tx, auditReason, deliveries))
 }
 
 // loadReceived returns, as they came in, those of the sheet's batches that the shop has, and adds them to numbers.

@@ -2,6 +2,7 @@ package sheets
 
 import (
 	"context"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -44,60 +45,79 @@ func ImportProducts(ctx context.Context, env *shop.Env, u Upload) (Report, error
 			return err
 		}
 
-		var edits []catalog.Edit
-		for _, l := range lines {
-			before := categories.name(l.before())
-			after := read(l.line, productFields, before)
-			if err := finder.assign(ctx, l.line, before, &after); err != nil {
+		for some := range slices.Chunk(lines, rowsPerStep) {
+			if err := saveProducts(ctx, im, some, categories, finder); err != nil {
 				return err
 			}
-			if l.bad {
-				continue
-			}
-			change := Change{Row: l.Number, Key: l.code, IsNew: l.found == nil, Fields: l.differences(before, after)}
-			if im.note(change); len(change.Fields) > 0 {
-				edits = append(edits, catalog.Edit{Before: l.found, After: after.Product})
-			}
 		}
-		return im.blame(catalog.SaveProducts(ctx, im.tx, auditReason, edits))
+		return nil
 	})
+}
+
+// saveProducts is one step of an import.
+func saveProducts(ctx context.Context, im *importing, lines []productLine, categories categories, finder categoryFinder) error {
+	locked, err := im.tx.ProductsByID(ctx, idsOf(lines))
+	if err != nil {
+		return err
+	}
+	byCode := rows.Index(locked, func(p db.Product) string { return p.Code })
+	var edits []catalog.Edit
+	for _, l := range lines {
+		if p, ok := byCode[l.code]; ok {
+			l.found = &p
+		}
+		if !l.check("code", l.checkMatch()) {
+			continue
+		}
+		before := categories.name(l.before())
+		after := read(l.line, productFields, before)
+		if err := finder.assign(ctx, l.line, before, &after); err != nil {
+			return err
+		}
+		if l.bad {
+			continue
+		}
+		change := Change{Row: l.Number, Key: l.code, IsNew: l.found == nil, Fields: l.differences(before, after)}
+		im.note(change)
+		if len(change.Fields) > 0 {
+			edits = append(edits, catalog.Edit{Before: l.found, After: after.Product})
+		}
+	}
+	return im.endStep(catalog.SaveProducts(ctx, im.tx, auditReason, edits))
 }
 
 type productLine struct {
 	*line
 	code string
-	// found is nil for a new product.
+	// id and found are nil for a new product. Only the rows of the step under way have found.
+	id    *uuid.UUID
 	found *db.Product
 }
 
-// matchProducts locks the products that the sheet names, and returns the rows that can change or add one.
-func matchProducts(ctx context.Context, tx *shop.Tx, all []*line, known codes) (matched []productLine, err error) {
+// matchProducts locks the products that the sheet names, all at once to keep the lock order, and returns the rows that have a code.
+func matchProducts(ctx context.Context, tx *shop.Tx, all []*line, known codes) ([]productLine, error) {
 	var lines []productLine
-	var ids []uuid.UUID
 	for _, l := range all {
 		code, ok := known.read(l, "code")
 		if !ok || !l.claim("code", code) {
 			continue
 		}
-		lines = append(lines, productLine{line: l, code: code})
+		matched := productLine{line: l, code: code}
 		if p, ok := known.products[code]; ok {
-			ids = append(ids, p.ID)
+			matched.id = new(p.ID)
 		}
+		lines = append(lines, matched)
 	}
-	if err := tx.ProductsLock(ctx, ids); err != nil {
-		return nil, err
-	}
-	locked, err := tx.ProductsByID(ctx, ids)
-	byCode := rows.Index(locked, func(p db.Product) string { return p.Code })
+	return lines, tx.ProductsLock(ctx, idsOf(lines))
+}
+
+func idsOf(lines []productLine) (ids []uuid.UUID) {
 	for _, l := range lines {
-		if p, ok := byCode[l.code]; ok {
-			l.found = &p
-		}
-		if l.check("code", l.checkMatch()) {
-			matched = append(matched, l)
+		if l.id != nil {
+			ids = append(ids, *l.id)
 		}
 	}
-	return matched, err
+	return ids
 }
 
 // checkMatch refuses a new product that lacks a column, and a row that has an old product's code in

@@ -14,8 +14,13 @@ import (
 // Several values in one cell are parted by semicolons. Those that would not be
 // read back so are written as JSON, which is read too.
 
+// maxListed is more than the catalog takes. A parsed list is many times larger than its text, so a longer one is not kept.
+const maxListed = 100
+
+var errLongList = shop.Refuse(shop.Invalid, "这一格列出的项目太多", "This cell lists too many values.")
+
 // parsed returns a reader of cells that refuses what parse cannot read.
-func parsed[T any](parse func(string) (T, bool), refusal *shop.Refusal) func(sheet.Cell) (T, error) {
+func parsed[T []string | map[string]string](parse func(string) (T, bool), refusal *shop.Refusal) func(sheet.Cell) (T, error) {
 	return func(c sheet.Cell) (value T, err error) {
 		text, err := c.Text()
 		if err != nil {
@@ -24,6 +29,9 @@ func parsed[T any](parse func(string) (T, bool), refusal *shop.Refusal) func(she
 		value, ok := parse(text)
 		if !ok {
 			return value, refusal
+		}
+		if len(value) > maxListed {
+			return nil, errLongList
 		}
 		return value, nil
 	}
