@@ -21,9 +21,10 @@ const Operators = graphql(`
 `);
 
 /** The kind of thing, and its name if the entry has that. Of a long id or number, the end is enough. */
-function targetOf({ target, before, after }: { target: string; before: string | null; after: string | null }) {
+function targetOf({ target, before, after }: { target: string; before: string | null; after: string | null }, staff: { value: string; label: string }[]) {
   const [, kind = "", id = ""] = /^(\w*):?(.*)$/.exec(target) ?? [];
-  const name = read(after ?? before).get("name") ?? (/^[\da-f-]{24,}$/.test(id) ? `#${shortNo(id)}` : id);
+  const known = id === "unknown" ? t("（用户名不存在）", "(no such username)") : staff.find(({ value }) => value === id)?.label;
+  const name = read(after ?? before).get("name") ?? known ?? (/^[\da-f-]{24,}$/.test(id) ? `#${shortNo(id)}` : id);
   return `${kinds[kind] ?? kind} ${name}`;
 }
 
@@ -53,9 +54,9 @@ export default function AuditLog() {
         }}
         columns={[
           { title: t("时间", "When"), render: (_, entry) => <Time at={entry.createdAt} /> },
-          { title: t("操作人", "Who"), render: (_, entry) => entry.operator?.name ?? t("命令行", "Command line") },
+          { title: t("操作人", "Who"), render: (_, entry) => entry.operator?.name ?? (entry.address ? `${t("未登录", "Not signed in")} (${entry.address})` : t("命令行", "Command line")) },
           { title: t("操作", "Action"), render: (_, entry) => only("action", entry.action, actions[entry.action] ?? entry.action) },
-          { title: t("对象", "Target"), render: (_, entry) => <Typography.Text ellipsis style={{ maxWidth: 280 }}>{only("target", entry.target, targetOf(entry))}</Typography.Text> },
+          { title: t("对象", "Target"), render: (_, entry) => <Typography.Text ellipsis style={{ maxWidth: 280 }}>{only("target", entry.target, targetOf(entry, operators))}</Typography.Text> },
           { title: t("原因", "Reason"), render: (_, entry) => <div className="prose cell">{entry.reason}</div> },
         ]}
       />

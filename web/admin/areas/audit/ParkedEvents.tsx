@@ -18,9 +18,22 @@ const Retry = graphql(`
   }
 `);
 
+const RetryAll = graphql(`
+  mutation ParkedEventRetryAll {
+    parkedEventRetryAll { userErrors { code message field } }
+  }
+`);
+
 export default function ParkedEvents() {
   return (
-    <Page title={t("搁置的任务", "Parked events")} hint={t("连续失败十次的后台任务会停在这里。排除原因后再重试。", "Background work that has failed ten times waits here. Put the cause right, then retry it.")}>
+    <Page
+      title={t("搁置的任务", "Parked events")}
+      hint={t(
+        "连续失败十次的后台任务会停在这里。排除原因后再重试。因服务暂时不可用而失败的任务会自动重试，不在此列。",
+        "Background work that has failed ten times waits here. Put the cause right, then retry it. Work that only waits for a service to come back is retried by itself.",
+      )}
+      actions={<ActionButton label={t("全部重试", "Retry all")} type="primary" done={t("已全部重新排队", "All are queued again")} action={() => change(RetryAll, {})} />}
+    >
       <PagedTable
         query={List}
         variables={{}}

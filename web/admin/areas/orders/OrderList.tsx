@@ -1,4 +1,4 @@
-import { Typography } from "antd";
+import { Alert, Typography } from "antd";
 
 import {
   DaysFilter, Filters, FlagFilter, graphql, OrderLink, Page, PagedTable, ProductFilter, StatusTag, t, TabsFilter, TextFilter, Time, useFilters, useLiveOrders, Yuan,
@@ -10,7 +10,7 @@ const Orders = graphql(`
   query OrderList($status: OrderStatus, $customerId: ID, $filter: OrderFilter, $after: String) {
     orders(status: $status, customerId: $customerId, filter: $filter, after: $after) {
       nodes {
-        id orderNo status fulfilment total createdAt
+        id orderNo status fulfilment total createdAt shipBy
         window { startsAt endsAt }
         address { contact phone }
         lines { name quantity }
@@ -29,6 +29,7 @@ function searchFor(typed = "") {
 
 export default function OrderList() {
   const filters = useFilters();
+  const shippingDue = filters.flag("shippingDue");
   useLiveOrders();
   return (
     <Page title={t("订单", "Orders")}>
@@ -39,7 +40,18 @@ export default function OrderList() {
         <TextFilter name="batch" label={t("批次号", "Batch")} width={160} />
         <DaysFilter />
         <FlagFilter name="late" label={t("已超时", "Late")} />
+        <FlagFilter name="shippingDue" label={t("微信发货将超时", "Near WeChat's deadline")} />
       </Filters>
+      {shippingDue && (
+        <Alert
+          type="warning"
+          showIcon
+          title={t(
+            "微信要求支付后 48 小时内发货，自提也一样，此前货款冻结。请尽快发出、联系顾客来取，或取消订单。",
+            "WeChat freezes an order's money until it leaves the shop, and expects that within 48 hours, pickups included. Send these out, ask the customer to collect, or cancel them.",
+          )}
+        />
+      )}
       <PagedTable
         query={Orders}
         variables={{
@@ -52,6 +64,7 @@ export default function OrderList() {
             placedFrom: filters.text("from"),
             placedTo: filters.text("to"),
             late: filters.flag("late"),
+            shippingDue,
           },
         }}
         select={(data) => data.orders}
@@ -72,6 +85,7 @@ export default function OrderList() {
           },
           { title: t("收货人", "Contact"), render: (_, order) => order.address?.contact ?? "—" },
           { title: t("送达时间", "Due"), render: (_, order) => dueOf(order) },
+          { title: t("微信发货期限", "WeChat's deadline"), hidden: !shippingDue, render: (_, order) => <Time at={order.shipBy} /> },
           { title: t("下单时间", "Placed"), render: (_, order) => <Time at={order.createdAt} /> },
         ]}
       />

@@ -2,13 +2,14 @@ import { Flex, Form, Input, Select } from "antd";
 
 import type { StaffCreateInput, StaffListQuery } from "../../generated/graphql";
 import { actionsColumn, change, EditButton, FormButton, graphql, PagedTable, required, StatusTag, t, TextField, Time, useApi } from "../../kit";
+import { useHoldsAllOf } from "./authority";
 import { AllRoles } from "./Roles";
 import { accountStatuses, SuspendButton } from "./status";
 
 const List = graphql(`
   query StaffList($riders: Boolean!, $after: String) {
     staffAccounts(riders: $riders, after: $after) {
-      nodes { id username name status lastLoginAt version role { id name } }
+      nodes { id username name status lastLoginAt version role { id name permissions } }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -40,6 +41,7 @@ const SetStatus = graphql(`
 `);
 
 export function Accounts({ riders = false }: { riders?: boolean }) {
+  const holdsAllOf = useHoldsAllOf();
   return (
     <PagedTable
       query={List}
@@ -52,7 +54,7 @@ export function Accounts({ riders = false }: { riders?: boolean }) {
         { title: t("角色", "Role"), hidden: riders, render: (_, account) => account.role?.name },
         { title: t("状态", "Status"), render: (_, account) => <StatusTag labels={accountStatuses} value={account.status} /> },
         { title: t("上次登录", "Last signed in"), render: (_, account) => <Time at={account.lastLoginAt} /> },
-        { ...actionsColumn, render: (_, account) => <Actions account={account} /> },
+        { ...actionsColumn, render: (_, account) => holdsAllOf(account.role) && <Actions account={account} /> },
       ]}
     />
   );
@@ -80,6 +82,8 @@ function Actions({ account: { id, username, name, role, status, version } }: { a
 }
 
 export function NewAccount({ rider }: { rider?: boolean }) {
+  const holdsAllOf = useHoldsAllOf();
+  if (rider && !holdsAllOf(null)) return null;
   return (
     <FormButton<StaffCreateInput> label={rider ? t("添加骑手", "Add a rider") : t("添加员工", "Add staff")} button={{ type: "primary" }} onSubmit={(input) => change(Create, { input })}>
       {nameField}
@@ -102,9 +106,10 @@ const passwordField = (
 
 function RoleField() {
   const roles = useApi(AllRoles, {});
+  const holdsAllOf = useHoldsAllOf();
   return (
     <Form.Item name="roleId" label={t("角色", "Role")} rules={required}>
-      <Select options={roles.data?.staffRoles.map(({ id, name }) => ({ value: id, label: name }))} loading={roles.isPending} notFoundContent={roles.error?.message} virtual={false} />
+      <Select options={roles.data?.staffRoles.filter(holdsAllOf).map(({ id, name }) => ({ value: id, label: name }))} loading={roles.isPending} notFoundContent={roles.error?.message} virtual={false} />
     </Form.Item>
   );
 }

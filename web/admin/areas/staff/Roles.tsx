@@ -1,7 +1,8 @@
 import { Checkbox, Flex, Form, Tag, Typography } from "antd";
 
 import type { Permission, StaffRoleInput, StaffRolesQuery } from "../../generated/graphql";
-import { ActionButton, actionsColumn, change, EditButton, FormButton, graphql, Loaded, optionsOf, Rows, t, TableCard, TextField, useApi } from "../../kit";
+import { ActionButton, actionsColumn, change, EditButton, FormButton, graphql, Loaded, optionsOf, Rows, t, TableCard, TextField, useApi, useCan } from "../../kit";
+import { useHoldsAllOf } from "./authority";
 
 export const AllRoles = graphql(`
   query StaffRoles {
@@ -41,27 +42,31 @@ const permissions: Record<Permission, { label: string; allows: string }> = {
   ADMIN: { label: t("管理", "Administration"), allows: t("员工与角色、操作日志、搁置的任务", "Staff and roles, the audit log, parked events") },
 };
 
-const fields = (
-  <>
-    <TextField name="name" label={t("名称", "Name")} autoFocus />
-    <Form.Item name="permissions" label={t("权限", "Permissions")}>
-      <Checkbox.Group
-        style={{ flexDirection: "column", gap: 8 }}
-        options={optionsOf(permissions).map(({ value, label }) => ({ value, label: <><b>{label}</b> <Typography.Text type="secondary">{permissions[value].allows}</Typography.Text></> }))}
-      />
-    </Form.Item>
-  </>
-);
+function Fields() {
+  const can = useCan();
+  return (
+    <>
+      <TextField name="name" label={t("名称", "Name")} autoFocus />
+      <Form.Item name="permissions" label={t("权限", "Permissions")}>
+        <Checkbox.Group
+          style={{ flexDirection: "column", gap: 8 }}
+          options={optionsOf(permissions).map(({ value, label }) => ({ value, disabled: !can(value), label: <><b>{label}</b> <Typography.Text type="secondary">{permissions[value].allows}</Typography.Text></> }))}
+        />
+      </Form.Item>
+    </>
+  );
+}
 
 export function NewRole() {
   return (
     <FormButton<StaffRoleInput> label={t("新建角色", "New role")} button={{ type: "primary" }} width={540} initialValues={{ permissions: [] }} onSubmit={(input) => change(Create, { input })}>
-      {fields}
+      <Fields />
     </FormButton>
   );
 }
 
 export function Roles() {
+  const holdsAllOf = useHoldsAllOf();
   return (
     <Loaded query={useApi(AllRoles, {})}>
       {({ staffRoles }) => (
@@ -72,7 +77,7 @@ export function Roles() {
             columns={[
               { title: t("角色", "Role"), dataIndex: "name", width: "22%" },
               { title: t("权限", "Permissions"), render: (_, role) => <Flex wrap gap={4}>{role.permissions.map((held) => <Tag key={held}>{permissions[held].label}</Tag>)}</Flex> },
-              { ...actionsColumn, render: (_, role) => (role.builtIn ? <Typography.Text type="secondary">{t("内置", "Built in")}</Typography.Text> : <Actions role={role} />) },
+              { ...actionsColumn, render: (_, role) => (role.builtIn ? <Typography.Text type="secondary">{t("内置", "Built in")}</Typography.Text> : holdsAllOf(role) && <Actions role={role} />) },
             ]}
           />
         </TableCard>
@@ -86,7 +91,7 @@ function Actions({ role }: { role: Role }) {
   return (
     <Flex gap={8}>
       <EditButton<StaffRoleInput> title={name} width={540} record={role} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
-        {fields}
+        <Fields />
       </EditButton>
       <ActionButton label={t("删除", "Delete")} size="small" danger confirm={t(`角色“${name}”将被删除，不能恢复。`, `The role “${name}” is removed for good.`)} action={() => change(Delete, { id })} />
     </Flex>

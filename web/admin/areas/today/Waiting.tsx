@@ -7,6 +7,7 @@ const Counts = graphql(`
   query Waiting($orders: Boolean!, $delivery: Boolean!, $stock: Boolean!, $refunds: Boolean!, $finance: Boolean!, $admin: Boolean!) {
     toPack: ordersToPack(first: 0) @include(if: $orders) { totalCount }
     late: orders(filter: { late: true }, first: 0) @include(if: $orders) { totalCount }
+    shippingDue: orders(filter: { shippingDue: true }, first: 0) @include(if: $orders) { totalCount }
     unclaimed: deliveryTasks(status: PENDING, first: 0) @include(if: $delivery) { totalCount }
     missed: deliveryTasks(status: NOBODY_HOME, first: 0) @include(if: $delivery) { totalCount }
     expiring: batchesExpiring(first: 0) @include(if: $stock) { totalCount }
@@ -22,6 +23,7 @@ const Counts = graphql(`
 const queues: { key: keyof WaitingQuery; label: string; to: string; wrong?: true }[] = [
   { key: "toPack", label: t("待打包", "To pack"), to: "/bench" },
   { key: "late", label: t("已超时", "Late"), to: "/orders?late=1", wrong: true },
+  { key: "shippingDue", label: t("微信发货将超时", "Near WeChat's deadline"), to: "/orders?shippingDue=1", wrong: true },
   { key: "unclaimed", label: t("待骑手接单", "Need a rider"), to: "/dispatch?status=PENDING" },
   { key: "missed", label: t("无人收货", "Nobody home"), to: "/dispatch?status=NOBODY_HOME", wrong: true },
   { key: "afterSales", label: t("售后待处理", "After-sales waiting"), to: "/after-sales?status=APPLIED" },
