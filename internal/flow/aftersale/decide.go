@@ -22,6 +22,9 @@ var (
 	errNotAwaited   = shop.Refuse(shop.WrongState, "该售后单不在等待退货", "This after-sale is not waiting for goods.")
 	errStillAwaited = shop.Refuse(shop.WrongState, "该售后单正在等待退货，请在收货时处理", "This after-sale is waiting for its goods. Decide it when they arrive.")
 	errNeverPacked  = shop.Refuse(shop.Invalid, "这些商品将不再发货，应全额退款 ¥%s", "These units will not be packed, so all of their ¥%s must be refunded.")
+	errEndsOrder    = shop.Refuse(shop.Invalid, "同意后将没有商品可交付，订单会取消并退回全部 ¥%s。请填写该金额；如只退一部分并照常交付，请拒绝此申请，再在订单里退款",
+		"Granting this leaves nothing to hand over, so the order is cancelled and all of its ¥%s goes back. "+
+			"Grant that amount. To give less back and still deliver, turn the claim down and refund the order.")
 )
 
 // A Decision grants a claim.
@@ -94,9 +97,15 @@ func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d 
 	if err != nil {
 		return err
 	}
+	heldFen := account.HeldFen
 	units, fen, most := account.Grant(*claim)
 	if d.Fen != nil {
 		fen = *d.Fen
+	}
+	// Cancelling gives back all that is held, so a grant that ends the order must be of just that.
+	endsOrder := len(account.Remaining()) == 0 && order.Life.Allows(o.Status, db.OrderStatusCancelled)
+	if endsOrder {
+		most = heldFen
 	}
 	claim.AmountFen, claim.Restocked = fen, len(units) > 0 && (d.Restock || o.PackedAt == nil)
 	if err := order.MoveClaim(ctx, tx, o, claim, db.AfterSaleStatusApproved); err != nil {
@@ -104,6 +113,9 @@ func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d 
 	}
 	if fen > most {
 		return order.ErrTooMuch.With(money.Yuan(most)).At("amount")
+	}
+	if fen < most && endsOrder {
+		return errEndsOrder.With(money.Yuan(most)).At("amount")
 	}
 	if fen < most && len(units) > 0 && o.PackedAt == nil {
 		return errNeverPacked.With(money.Yuan(most)).At("amount")
@@ -123,8 +135,8 @@ func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d 
 	switch {
 	case err != nil:
 		return err
-	case len(account.Remaining()) == 0 && order.Life.Allows(o.Status, db.OrderStatusCancelled):
-		return cancel.Order(ctx, tx, &o, d.Reason, claim.Restocked) // nothing is left to deliver
+	case endsOrder:
+		return cancel.Order(ctx, tx, &o, d.Reason, claim.Restocked)
 	case claim.Restocked:
 		return inventory.Restock(ctx, tx, o.ID, order.ByLine(units), d.Reason)
 	default:
