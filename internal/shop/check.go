@@ -30,6 +30,7 @@ var (
 	errLocation  = Refuse(Invalid, "经纬度无效", "These are not valid coordinates.")
 	errOver      = Refuse(Invalid, "结束时间应晚于当前时间", "The end must lie ahead.")
 	errManyLines = Refuse(Invalid, "最多 %d 行", "This may list at most %d lines.").With(MaxLines)
+	errDearOffer = Refuse(Invalid, "不能高于原价 ¥%s", "This may not be more than the ordinary price, ¥%s.")
 	errNoChange  = Refuse(Invalid, "调整数量不能为 0", "An adjustment cannot be zero.")
 )
 
@@ -112,6 +113,11 @@ func (c *Check) Fen(fen, least int64, path ...any) bool {
 // OptionalFen is [Check.Fen] for an amount that may be left out.
 func (c *Check) OptionalFen(fen *int64, least int64, path ...any) bool {
 	return fen == nil || c.Fen(*fen, least, path...)
+}
+
+// Offer requires a special price that is no higher than the ordinary one.
+func (c *Check) Offer(fen, ordinaryFen int64, path ...any) bool {
+	return c.That(fen <= ordinaryFen, errDearOffer.With(money.Yuan(ordinaryFen)), path...)
 }
 
 // Time requires an instant or day that is not a slip of the keyboard.

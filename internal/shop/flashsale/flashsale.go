@@ -53,10 +53,11 @@ func PhaseAt(s db.FlashSale, now time.Time) Phase {
 // Create adds a sale. It sets no stock aside: its units come from batches when they are ordered.
 func Create(ctx context.Context, env *shop.Env, by shop.Actor, s db.FlashSale) (db.FlashSale, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.FlashSale, error) {
-		if _, err := tx.ProductGet(ctx, s.ProductID); err != nil {
+		product, err := tx.ProductGet(ctx, s.ProductID)
+		if err != nil {
 			return s, shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
 		}
-		if err := check(s, tx.Now); err != nil {
+		if err := check(s, product.PriceFen, tx.Now); err != nil {
 			return s, err
 		}
 		s.ID = shop.NewID()
@@ -66,27 +67,35 @@ func Create(ctx context.Context, env *shop.Env, by shop.Actor, s db.FlashSale) (
 
 // Update lets edit change the terms of a sale that is not over. Orders keep the price that they were placed at.
 func Update(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, version *int, edit func(*db.FlashSale)) (db.FlashSale, error) {
-	return change(ctx, env, by, id, "flashSaleUpdate", func(s *db.FlashSale, now time.Time) error {
-		if phase := PhaseAt(*s, now); phase == Stopped || phase == Ended {
+	return change(ctx, env, by, id, "flashSaleUpdate", func(tx *shop.Tx, s *db.FlashSale) error {
+		if phase := PhaseAt(*s, tx.Now); phase == Stopped || phase == Ended {
 			return errOver
 		}
 		if err := shop.CheckVersion(version, s.TermsVersion); err != nil {
 			return err
 		}
+		product, err := tx.ProductGet(ctx, s.ProductID)
+		if err != nil {
+			return err
+		}
+		highest, before := product.PriceFen, s.PriceFen
 		edit(s)
-		return check(*s, now)
+		if s.PriceFen == before {
+			highest = before // the product may have dropped below it since, and the other terms must stay editable
+		}
+		return check(*s, highest, tx.Now)
 	})
 }
 
 // Stop ends a sale now, for good. Orders that it has taken stand.
 func Stop(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID) (db.FlashSale, error) {
-	return change(ctx, env, by, id, "flashSaleStop", func(s *db.FlashSale, _ time.Time) error {
+	return change(ctx, env, by, id, "flashSaleStop", func(_ *shop.Tx, s *db.FlashSale) error {
 		s.Stopped = true
 		return nil
 	})
 }
 
-func change(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, action string, edit func(*db.FlashSale, time.Time) error) (db.FlashSale, error) {
+func change(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, action string, edit func(*shop.Tx, *db.FlashSale) error) (db.FlashSale, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (s db.FlashSale, err error) {
 		found, err := tx.FlashSalesLock(ctx, []uuid.UUID{id})
 		if err != nil {
@@ -96,16 +105,18 @@ func change(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, act
 			return s, errNoSale.At("id")
 		}
 		s = found[0]
-		if err := edit(&s, tx.Now); err != nil {
+		if err := edit(tx, &s); err != nil {
 			return s, err
 		}
 		return save(ctx, tx, s, audit.Entry{Action: action, Before: found[0]})
 	})
 }
 
-func check(s db.FlashSale, now time.Time) error {
+func check(s db.FlashSale, ordinaryFen int64, now time.Time) error {
 	var c shop.Check
-	c.Fen(s.PriceFen, 0, "price")
+	if c.Fen(s.PriceFen, 0, "price") {
+		c.Offer(s.PriceFen, ordinaryFen, "price")
+	}
 	c.Int(s.Quantity, max(s.Sold, 1), maxQuantity, "quantity")
 	c.Int(s.PerCustomer, 1, maxQuantity, "perCustomer")
 	c.PeriodAhead(s.StartsAt, s.EndsAt, now)

@@ -68,8 +68,12 @@ func SetPrice(ctx context.Context, env *shop.Env, by shop.Actor, levelID, produc
 		if _, err := tx.LevelLock(ctx, levelID); err != nil {
 			return shop.IfMissing(err, errNoLevel.At("levelId"))
 		}
-		if _, err := tx.ProductGet(ctx, productID); err != nil {
+		product, err := tx.ProductGet(ctx, productID)
+		if err != nil {
 			return shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
+		}
+		if fen != nil && !c.Offer(*fen, product.PriceFen, "price") {
+			return c.Err()
 		}
 		offers, err := tx.MemberPricesByProduct(ctx, []uuid.UUID{productID})
 		if err != nil {
