@@ -13,6 +13,36 @@ import (
 	"github.com/google/uuid"
 )
 
+const flashAttemptsWon = `-- name: FlashAttemptsWon :many
+SELECT p.attempt FROM (SELECT unnest((SELECT $1::uuid[])) AS sale_id, unnest((SELECT $2::uuid[])) AS user_id) asked
+JOIN flash_purchases p USING (sale_id, user_id)
+`
+
+type FlashAttemptsWonParams struct {
+	SaleIDs []uuid.UUID `json:"saleIds"`
+	UserIDs []uuid.UUID `json:"userIds"`
+}
+
+func (q *Queries) FlashAttemptsWon(ctx context.Context, arg FlashAttemptsWonParams) ([]string, error) {
+	rows, err := q.db.Query(ctx, flashAttemptsWon, arg.SaleIDs, arg.UserIDs)
+	if err != nil {
+		return nil, fmt.Errorf("query FlashAttemptsWon: %w", err)
+	}
+	defer rows.Close()
+	items := []string{}
+	for rows.Next() {
+		var attempt string
+		if err := rows.Scan(&attempt); err != nil {
+			return nil, fmt.Errorf("query FlashAttemptsWon: %w", err)
+		}
+		items = append(items, attempt)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query FlashAttemptsWon: %w", err)
+	}
+	return items, nil
+}
+
 const flashLedger = `-- name: FlashLedger :one
 SELECT s.id, s.product_id, s.price_fen, s.quantity, s.sold, s.per_customer, s.starts_at, s.ends_at, s.stopped, s.version, s.terms_version,
        array(SELECT p.user_id || ' ' || sum(p.units) FROM flash_purchases p WHERE p.sale_id = s.id AND NOT p.returned GROUP BY p.user_id)::text[] AS buyers,

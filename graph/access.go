@@ -41,7 +41,10 @@ func public(ctx context.Context, _ any, next graphql.Resolver) (any, error) {
 	return resolve(ctx, next)
 }
 
-func authorise(ctx context.Context, _ any, next graphql.Resolver, roles []model.Role, can *model.Permission) (any, error) {
+func authorise(ctx context.Context, parent any, next graphql.Resolver, roles []model.Role, can *model.Permission) (any, error) {
+	if isRefusal(parent) {
+		return next(ctx) // it holds nothing to guard, and a flash sale's losers are spared a look at their session
+	}
 	if err := admit(ctx, roles, can); err != nil {
 		return nil, err
 	}

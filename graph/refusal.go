@@ -49,6 +49,16 @@ func resolve(ctx context.Context, next graphql.Resolver) (result any, err error)
 	return payload.Interface(), nil
 }
 
+// isRefusal reports whether an object is the payload of a mutation that was refused.
+func isRefusal(object any) bool {
+	value := reflect.Indirect(reflect.ValueOf(object))
+	if value.Kind() != reflect.Struct {
+		return false
+	}
+	userErrors := value.FieldByName("UserErrors")
+	return userErrors.IsValid() && userErrors.Len() > 0
+}
+
 // checkText refuses, anywhere in a field's arguments, a string that PostgreSQL could neither store nor look for.
 func checkText(value any) (refusals shop.Refusals) {
 	switch value := value.(type) {

@@ -52,3 +52,7 @@ UPDATE flash_purchases SET returned = true WHERE order_id = $1 AND NOT returned 
 -- name: FlashSalesLockByOrder :exec
 SELECT FROM flash_sales WHERE id IN (SELECT sale_id FROM flash_purchases WHERE order_id = ANY(@order_ids::uuid[]))
 ORDER BY id FOR NO KEY UPDATE;
+
+-- name: FlashAttemptsWon :many
+SELECT p.attempt FROM (SELECT unnest((SELECT @sale_ids::uuid[])) AS sale_id, unnest((SELECT @user_ids::uuid[])) AS user_id) asked
+JOIN flash_purchases p USING (sale_id, user_id);

@@ -15,6 +15,7 @@ import (
 
 	"larder/db"
 	"larder/internal/platform/cache"
+	"larder/internal/platform/group"
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 )
@@ -26,7 +27,8 @@ const (
 	// warmAhead is how long before a sale's start the worker has its gate ready.
 	warmAhead = 5 * time.Minute
 
-	buildTimeout = 2 * time.Second
+	buildTimeout   = 2 * time.Second
+	winnersTimeout = 10 * time.Second
 )
 
 //go:embed gate.lua
@@ -49,10 +51,16 @@ func keysOf(saleID uuid.UUID) []string {
 type Gate struct {
 	env      *shop.Env
 	building singleflight.Group
+	winners  group.Queue[refusedAttempt, bool]
 }
 
 // NewGate returns the gate of all the shop's sales.
-func NewGate(env *shop.Env) *Gate { return &Gate{env: env} }
+func NewGate(env *shop.Env) *Gate {
+	g := &Gate{env: env}
+	g.winners.Name, g.winners.Serve = "flash winners", g.findWinners
+	g.winners.MaxGroup, g.winners.MaxWaiting = maxAsking, maxWaiting
+	return g
+}
 
 // A Want is all the units that an attempt asks of one sale.
 type Want struct {
@@ -104,6 +112,10 @@ func (g *Gate) ask(ctx context.Context, step string, a Attempt, wants []Want) (b
 		}
 		i, _ := strconv.Atoi(answer[1])
 		if answer[0] != "cold" {
+			won, err := g.winners.Do(ctx, refusedAttempt{a, wants[i].SaleID})
+			if err != nil || won {
+				return nil, err
+			}
 			refusals := map[string]*shop.Refusal{"early": errNotYet, "closed": errClosed, "sold out": errSoldOut, "limit": errLimit.With(answer[2])}
 			return nil, refusals[answer[0]].At(wants[i].Path...)
 		}

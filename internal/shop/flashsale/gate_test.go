@@ -12,6 +12,9 @@ import (
 	"larder/internal/shoptest"
 )
 
+// copyAll takes a snapshot of Valkey, which SWAPDB 0 1 restores.
+const copyAll = `for _, key in ipairs(redis.call('KEYS', '*')) do redis.call('COPY', key, key, 'DB', 1, 'REPLACE') end return 1`
+
 // command sends one command to a shop's own Valkey, behind its back.
 func command(t *testing.T, shop *shoptest.Shop, words ...string) {
 	t.Helper()
@@ -23,29 +26,29 @@ func command(t *testing.T, shop *shoptest.Shop, words ...string) {
 	shop.Must(client.Do(t.Context(), client.B().Arbitrary(words...).Build()).Error())
 }
 
-func TestLosersNeverReachPostgreSQL(t *testing.T) {
+func TestALoserCostsPostgreSQLOneLookUp(t *testing.T) {
 	t.Parallel()
 	shoptest.NeedValkey(t)
 	shop := shoptest.New(t)
 	sale := shop.FlashSale(shop.Product(2580, 9), 990, 2, object{"startsAt": shop.Now().Add(time.Second)})
 	winner, other, loser := shop.Customer(), shop.Customer(), shop.Customer()
-	wantNoStatement := func(c *shoptest.Customer, code string) {
+	wantOneStatement := func(c *shoptest.Customer, code string) {
 		t.Helper()
-		if n := shop.Statements(func() { try(c, sale, 1).Refused(code, atSale) }); n != 0 {
-			t.Errorf("%s took %d statements, want none", code, n)
+		if n := shop.Statements(func() { try(c, sale, 1).Refused(code, atSale) }); n != 1 {
+			t.Errorf("%s took %d statements, want 1", code, n)
 		}
 	}
 
 	shop.Work() // warms the gate
-	wantNoStatement(winner, "NOT_ON_SALE")
+	wantOneStatement(winner, "NOT_ON_SALE")
 	shop.Advance(time.Second)
 	try(winner, sale, 1).OK()
-	wantNoStatement(winner, "LIMIT_REACHED")
+	wantOneStatement(winner, "LIMIT_REACHED")
 	try(other, sale, 1).OK()
-	wantNoStatement(loser, "OUT_OF_STOCK")
+	wantOneStatement(loser, "OUT_OF_STOCK")
 	shop.Pass(time.Minute)
-	wantNoStatement(winner, "LIMIT_REACHED")
-	wantNoStatement(loser, "OUT_OF_STOCK")
+	wantOneStatement(winner, "LIMIT_REACHED")
+	wantOneStatement(loser, "OUT_OF_STOCK")
 }
 
 func TestAnOrderThatIsRefusedGivesItsPlaceAtTheGateBack(t *testing.T) {
@@ -83,7 +86,6 @@ func TestAGateFromAnOldSnapshotNeitherOversellsNorStrands(t *testing.T) {
 	t.Parallel()
 	shop, _ := shoptest.NewWithValkey(t)
 	sale, winner, late := shop.FlashSale(shop.Product(2580, 9), 990, 1), shop.Customer(), shop.Customer()
-	const copyAll = `for _, key in ipairs(redis.call('KEYS', '*')) do redis.call('COPY', key, key, 'DB', 1, 'REPLACE') end return 1`
 	snapshot := func() { command(t, shop, "EVAL", copyAll, "0") }
 	restore := func() { command(t, shop, "SWAPDB", "0", "1") }
 
@@ -98,6 +100,22 @@ func TestAGateFromAnOldSnapshotNeitherOversellsNorStrands(t *testing.T) {
 	restore()
 	shop.Work()
 	try(late, sale, 1).OK()
+}
+
+func TestAWinnersRetryFindsItsOrderThoughValkeyHasLostTheWin(t *testing.T) {
+	t.Parallel()
+	shop, _ := shoptest.NewWithValkey(t)
+	sale, first, winner := shop.FlashSale(shop.Product(2580, 9), 990, 1), shop.Customer(), shop.Customer()
+	key := object{"idempotencyKey": "won"}
+
+	given := first.Order(sale.Times(1))
+	command(t, shop, "EVAL", copyAll, "0") // none left
+	given.Cancel()
+	orderNo := try(winner, sale, 1, key).OK().Text("order.orderNo")
+	command(t, shop, "SWAPDB", "0", "1")
+
+	try(winner, sale, 1, key).Has("order.orderNo", orderNo)
+	try(shop.Customer(), sale, 1, key).Refused("OUT_OF_STOCK")
 }
 
 func TestARushSellsExactlyTheQuantityWhateverBecomesOfValkey(t *testing.T) {
