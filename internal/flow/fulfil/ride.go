@@ -92,7 +92,7 @@ type Proof struct {
 	ImageIDs []uuid.UUID
 }
 
-// Deliver records that the customer has the order.
+// Deliver records that the customer has the order, unless its goods have been recalled or have expired on the way.
 func (s *Service) Deliver(ctx context.Context, by shop.Actor, taskID uuid.UUID, proof Proof) (db.DeliveryTask, error) {
 	var kind *db.DeliveryProof
 	if len(proof.ImageIDs) > 0 {
@@ -109,6 +109,9 @@ func (s *Service) Deliver(ctx context.Context, by shop.Actor, taskID uuid.UUID, 
 			r.task.Proof = kind
 		}
 		if moved, err := delivery.Step(ctx, tx, &r.task, db.TaskStatusDelivered); err != nil || !moved {
+			return false, err
+		}
+		if err := inventory.CheckFit(ctx, tx, r.order.ID); err != nil {
 			return false, err
 		}
 		if kind == nil && s.NeedsProof {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/google/uuid"
@@ -19,9 +20,10 @@ var (
 	// ErrNoTask refuses a task that does not exist, or is another rider's.
 	ErrNoTask = shop.Refuse(shop.NotFound, "配送任务不存在", "There is no such delivery task.").At("id")
 
-	errClaimed   = shop.Refuse(shop.Taken, "该任务已被其他骑手接单", "Another rider has claimed this task.")
-	errNoRider   = shop.Refuse(shop.NotFound, "骑手不存在或已停用", "There is no such rider, or they are suspended.").At("riderId")
-	errHasParcel = shop.Refuse(shop.WrongState, "已取货，请联系店铺改派", "You have the parcel. Please ask the shop to reassign the task.")
+	errClaimed    = shop.Refuse(shop.Taken, "该任务已被其他骑手接单", "Another rider has claimed this task.")
+	errNoRider    = shop.Refuse(shop.NotFound, "骑手不存在或已停用", "There is no such rider, or they are suspended.").At("riderId")
+	errNeedsRider = shop.Refuse(shop.WrongState, "请先把配送任务指派给送货的骑手", "First assign the task to the rider who brought the order.")
+	errHasParcel  = shop.Refuse(shop.WrongState, "已取货，请联系店铺改派", "You have the parcel. Please ask the shop to reassign the task.")
 )
 
 // TaskLife is the state machine of a delivery task.
@@ -129,6 +131,28 @@ func CancelTask(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	return move(ctx, tx, &task, db.TaskStatusCancelled)
 }
 
+// RecordDelivered ends an order's task with a hand-over at an earlier time, whatever steps its rider left out.
+func RecordDelivered(ctx context.Context, tx *shop.Tx, o db.Order, at time.Time) error {
+	task, err := tx.TaskByOrder(ctx, o.ID)
+	if err != nil {
+		return shop.IfMissing(err, errNeedsRider)
+	}
+	if task.RiderID == nil {
+		return errNeedsRider
+	}
+	if task.Status != db.TaskStatusPickedUp {
+		if err := TaskLife.Move(&task.Status, db.TaskStatusPickedUp); err != nil {
+			return err
+		}
+		task.PickedUpAt = cmp.Or(task.PickedUpAt, &at)
+	}
+	if err := TaskLife.Move(&task.Status, db.TaskStatusDelivered); err != nil {
+		return err
+	}
+	task.DeliveredAt = &at
+	return saveTask(ctx, tx, task)
+}
+
 func move(ctx context.Context, tx *shop.Tx, t *db.DeliveryTask, to db.TaskStatus) error {
 	if err := TaskLife.Move(&t.Status, to); err != nil {
 		return err
@@ -147,6 +171,10 @@ func move(ctx context.Context, tx *shop.Tx, t *db.DeliveryTask, to db.TaskStatus
 	case db.TaskStatusPending:
 		t.RiderID, t.ClaimedAt, t.PickedUpAt = nil, nil, nil
 	}
+	return saveTask(ctx, tx, *t)
+}
+
+func saveTask(ctx context.Context, tx *shop.Tx, t db.DeliveryTask) error {
 	return tx.TaskSave(ctx, db.TaskSaveParams{
 		ID: t.ID, Status: t.Status, RiderID: t.RiderID, Misses: t.Misses, Proof: t.Proof,
 		ClaimedAt: t.ClaimedAt, PickedUpAt: t.PickedUpAt, DeliveredAt: t.DeliveredAt, CancelledAt: t.CancelledAt,
