@@ -39,6 +39,7 @@ models:
       part: {omittable: true}
       description: {omittable: true}
       unitGrams: {omittable: true}
+      purchaseLimit: {omittable: true}
   Customer:
     fields:
       phone: {resolver: true}
@@ -48,6 +49,7 @@ models:
       coupons: {resolver: true}
       level: {resolver: true}
       nextLevel: {resolver: true}
+      pausedUntil: {resolver: true}
     extraFields:
       PhoneSealed: {type: "[]byte"}
   Address:
@@ -105,7 +107,9 @@ models:
   FlashSale:
     fields:
       product: {resolver: true}
+      price: {resolver: true}
     extraFields:
+      SaleFen: {type: int64}
       ProductID: {type: "github.com/google/uuid.UUID"}
   Stocktake:
     fields:
@@ -144,6 +148,7 @@ models:
       afterSales: {resolver: true}
       deliveryTask: {resolver: true}
       handoverCode: {resolver: true}
+      collectBy: {resolver: true}
       redemption: {resolver: true}
       notices: {resolver: true}
       timeline: {resolver: true}
@@ -209,6 +214,7 @@ models:
     fields:
       packed: {resolver: true}
       recalled: {resolver: true}
+      expired: {resolver: true}
       riderName: {resolver: true}
       images: {resolver: true}
     extraFields:

@@ -464,18 +464,6 @@ func (q *Queries) CredentialsByID(ctx context.Context, ids []uuid.UUID) ([]UserC
 	return items, nil
 }
 
-const identityKeyEnsure = `-- name: IdentityKeyEnsure :exec
-INSERT INTO identity_key (sole) VALUES (true) ON CONFLICT DO NOTHING
-`
-
-func (q *Queries) IdentityKeyEnsure(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, identityKeyEnsure)
-	if err != nil {
-		return fmt.Errorf("query IdentityKeyEnsure: %w", err)
-	}
-	return nil
-}
-
 const roleDelete = `-- name: RoleDelete :execrows
 DELETE FROM admin_roles r WHERE r.id = $1 AND NOT EXISTS (SELECT FROM admin_accounts a WHERE a.role_id = r.id)
 `

@@ -154,18 +154,19 @@ func (q *Queries) CategorySave(ctx context.Context, arg CategorySaveParams) (Cat
 }
 
 const listingsByID = `-- name: ListingsByID :many
-SELECT id, category_id, name, unit, unit_grams, price_fen, status, cut_options FROM products WHERE id = ANY($1::uuid[])
+SELECT id, category_id, name, unit, unit_grams, price_fen, status, cut_options, purchase_limit FROM products WHERE id = ANY($1::uuid[])
 `
 
 type ListingsByIDRow struct {
-	ID         uuid.UUID     `json:"id"`
-	CategoryID *uuid.UUID    `json:"categoryId"`
-	Name       string        `json:"name"`
-	Unit       string        `json:"unit"`
-	UnitGrams  *int          `json:"unitGrams"`
-	PriceFen   int64         `json:"priceFen"`
-	Status     ProductStatus `json:"status"`
-	CutOptions []string      `json:"cutOptions"`
+	ID            uuid.UUID     `json:"id"`
+	CategoryID    *uuid.UUID    `json:"categoryId"`
+	Name          string        `json:"name"`
+	Unit          string        `json:"unit"`
+	UnitGrams     *int          `json:"unitGrams"`
+	PriceFen      int64         `json:"priceFen"`
+	Status        ProductStatus `json:"status"`
+	CutOptions    []string      `json:"cutOptions"`
+	PurchaseLimit *int          `json:"purchaseLimit"`
 }
 
 func (q *Queries) ListingsByID(ctx context.Context, ids []uuid.UUID) ([]ListingsByIDRow, error) {
@@ -186,6 +187,7 @@ func (q *Queries) ListingsByID(ctx context.Context, ids []uuid.UUID) ([]Listings
 			&i.PriceFen,
 			&i.Status,
 			&i.CutOptions,
+			&i.PurchaseLimit,
 		); err != nil {
 			return nil, fmt.Errorf("query ListingsByID: %w", err)
 		}
@@ -241,7 +243,7 @@ func (q *Queries) ProductCount(ctx context.Context, arg ProductCountParams) (int
 }
 
 const productGet = `-- name: ProductGet :one
-SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, twin_no FROM products WHERE id = $1
+SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, purchase_limit, twin_no FROM products WHERE id = $1
 `
 
 func (q *Queries) ProductGet(ctx context.Context, id uuid.UUID) (Product, error) {
@@ -263,6 +265,7 @@ func (q *Queries) ProductGet(ctx context.Context, id uuid.UUID) (Product, error)
 		&i.Version,
 		&i.CreatedAt,
 		&i.CutOptions,
+		&i.PurchaseLimit,
 		&i.TwinNo,
 	)
 	if err != nil {
@@ -272,7 +275,7 @@ func (q *Queries) ProductGet(ctx context.Context, id uuid.UUID) (Product, error)
 }
 
 const productList = `-- name: ProductList :many
-SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.twin_no, sorted.rank::bigint AS rank
+SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.purchase_limit, p.twin_no, sorted.rank::bigint AS rank
 FROM products p,
      LATERAL (SELECT CASE $1::text WHEN 'popular' THEN p.sales WHEN 'price_desc' THEN p.price_fen
                                       WHEN 'price_asc' THEN -p.price_fen ELSE 0 END AS rank) sorted
@@ -349,6 +352,7 @@ func (q *Queries) ProductList(ctx context.Context, arg ProductListParams) ([]Pro
 			&i.Product.Version,
 			&i.Product.CreatedAt,
 			&i.Product.CutOptions,
+			&i.Product.PurchaseLimit,
 			&i.Product.TwinNo,
 			&i.Rank,
 		); err != nil {
@@ -363,7 +367,7 @@ func (q *Queries) ProductList(ctx context.Context, arg ProductListParams) ([]Pro
 }
 
 const productLock = `-- name: ProductLock :one
-SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, twin_no FROM products WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, purchase_limit, twin_no FROM products WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) ProductLock(ctx context.Context, id uuid.UUID) (Product, error) {
@@ -385,6 +389,7 @@ func (q *Queries) ProductLock(ctx context.Context, id uuid.UUID) (Product, error
 		&i.Version,
 		&i.CreatedAt,
 		&i.CutOptions,
+		&i.PurchaseLimit,
 		&i.TwinNo,
 	)
 	if err != nil {
@@ -394,7 +399,7 @@ func (q *Queries) ProductLock(ctx context.Context, id uuid.UUID) (Product, error
 }
 
 const productRevise = `-- name: ProductRevise :one
-UPDATE products SET version = version + 1 WHERE id = $1 RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, twin_no
+UPDATE products SET version = version + 1 WHERE id = $1 RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, purchase_limit, twin_no
 `
 
 func (q *Queries) ProductRevise(ctx context.Context, id uuid.UUID) (Product, error) {
@@ -416,6 +421,7 @@ func (q *Queries) ProductRevise(ctx context.Context, id uuid.UUID) (Product, err
 		&i.Version,
 		&i.CreatedAt,
 		&i.CutOptions,
+		&i.PurchaseLimit,
 		&i.TwinNo,
 	)
 	if err != nil {
@@ -425,29 +431,32 @@ func (q *Queries) ProductRevise(ctx context.Context, id uuid.UUID) (Product, err
 }
 
 const productSave = `-- name: ProductSave :one
-INSERT INTO products (id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, created_at, cut_options)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+INSERT INTO products (id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, created_at, cut_options,
+                      purchase_limit)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, category_id = excluded.category_id, part = excluded.part, description = excluded.description,
     price_fen = excluded.price_fen, unit = excluded.unit, unit_grams = excluded.unit_grams,
-    attributes = excluded.attributes, cut_options = excluded.cut_options, status = excluded.status, version = products.version + 1
-RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, twin_no
+    attributes = excluded.attributes, cut_options = excluded.cut_options, status = excluded.status,
+    purchase_limit = excluded.purchase_limit, version = products.version + 1
+RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, purchase_limit, twin_no
 `
 
 type ProductSaveParams struct {
-	ID          uuid.UUID         `json:"id"`
-	Code        string            `json:"code"`
-	Name        string            `json:"name"`
-	CategoryID  *uuid.UUID        `json:"categoryId"`
-	Part        *string           `json:"part"`
-	Description *string           `json:"description"`
-	PriceFen    int64             `json:"priceFen"`
-	Unit        string            `json:"unit"`
-	UnitGrams   *int              `json:"unitGrams"`
-	Attributes  map[string]string `json:"attributes"`
-	Status      ProductStatus     `json:"status"`
-	CreatedAt   time.Time         `json:"createdAt"`
-	CutOptions  []string          `json:"cutOptions"`
+	ID            uuid.UUID         `json:"id"`
+	Code          string            `json:"code"`
+	Name          string            `json:"name"`
+	CategoryID    *uuid.UUID        `json:"categoryId"`
+	Part          *string           `json:"part"`
+	Description   *string           `json:"description"`
+	PriceFen      int64             `json:"priceFen"`
+	Unit          string            `json:"unit"`
+	UnitGrams     *int              `json:"unitGrams"`
+	Attributes    map[string]string `json:"attributes"`
+	Status        ProductStatus     `json:"status"`
+	CreatedAt     time.Time         `json:"createdAt"`
+	CutOptions    []string          `json:"cutOptions"`
+	PurchaseLimit *int              `json:"purchaseLimit"`
 }
 
 func (q *Queries) ProductSave(ctx context.Context, arg ProductSaveParams) (Product, error) {
@@ -465,6 +474,7 @@ func (q *Queries) ProductSave(ctx context.Context, arg ProductSaveParams) (Produ
 		arg.Status,
 		arg.CreatedAt,
 		arg.CutOptions,
+		arg.PurchaseLimit,
 	)
 	var i Product
 	err := row.Scan(
@@ -483,6 +493,7 @@ func (q *Queries) ProductSave(ctx context.Context, arg ProductSaveParams) (Produ
 		&i.Version,
 		&i.CreatedAt,
 		&i.CutOptions,
+		&i.PurchaseLimit,
 		&i.TwinNo,
 	)
 	if err != nil {
@@ -516,7 +527,7 @@ func (q *Queries) ProductsAddSales(ctx context.Context, arg ProductsAddSalesPara
 }
 
 const productsByID = `-- name: ProductsByID :many
-SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, twin_no FROM products WHERE id = ANY($1::uuid[])
+SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, purchase_limit, twin_no FROM products WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) ProductsByID(ctx context.Context, ids []uuid.UUID) ([]Product, error) {
@@ -544,6 +555,7 @@ func (q *Queries) ProductsByID(ctx context.Context, ids []uuid.UUID) ([]Product,
 			&i.Version,
 			&i.CreatedAt,
 			&i.CutOptions,
+			&i.PurchaseLimit,
 			&i.TwinNo,
 		); err != nil {
 			return nil, fmt.Errorf("query ProductsByID: %w", err)
@@ -578,7 +590,7 @@ ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, category_id = excluded.category_id, part = excluded.part, description = excluded.description,
     price_fen = excluded.price_fen, unit = excluded.unit, unit_grams = excluded.unit_grams,
     attributes = excluded.attributes, cut_options = excluded.cut_options, status = excluded.status, version = products.version + 1
-RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, twin_no
+RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, purchase_limit, twin_no
 `
 
 type ProductsSaveParams struct {
@@ -612,6 +624,7 @@ func (q *Queries) ProductsSave(ctx context.Context, arg ProductsSaveParams) ([]P
 			&i.Version,
 			&i.CreatedAt,
 			&i.CutOptions,
+			&i.PurchaseLimit,
 			&i.TwinNo,
 		); err != nil {
 			return nil, fmt.Errorf("query ProductsSave: %w", err)

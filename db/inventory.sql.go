@@ -1170,7 +1170,7 @@ func (q *Queries) OrdersLockUnpackedByBatch(ctx context.Context, batchID uuid.UU
 }
 
 const productsLow = `-- name: ProductsLow :many
-SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.twin_no, stock.units::int AS units
+SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.purchase_limit, p.twin_no, stock.units::int AS units
 FROM products p,
      LATERAL (SELECT coalesce(sum(total_qty - reserved_qty), 0) AS units FROM inventory i
               WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $1) stock
@@ -1222,6 +1222,7 @@ func (q *Queries) ProductsLow(ctx context.Context, arg ProductsLowParams) ([]Pro
 			&i.Product.Version,
 			&i.Product.CreatedAt,
 			&i.Product.CutOptions,
+			&i.Product.PurchaseLimit,
 			&i.Product.TwinNo,
 			&i.Units,
 		); err != nil {

@@ -2291,6 +2291,24 @@ type OrderItemsArchive struct {
 	FlashSaleID *uuid.UUID `json:"flashSaleId"`
 }
 
+type OrderLapse struct {
+	IdentityHash []byte     `json:"identityHash"`
+	CountedUntil time.Time  `json:"countedUntil"`
+	Lapses       int        `json:"lapses"`
+	PausedUntil  *time.Time `json:"pausedUntil"`
+}
+
+type OrderRule struct {
+	Sole                 bool `json:"sole"`
+	UnpaidOrders         int  `json:"unpaidOrders"`
+	UnpaidUnits          int  `json:"unpaidUnits"`
+	UnpaidProductUnits   int  `json:"unpaidProductUnits"`
+	UnpaidProductPercent int  `json:"unpaidProductPercent"`
+	LapsesBeforePause    int  `json:"lapsesBeforePause"`
+	PauseMinutes         int  `json:"pauseMinutes"`
+	Version              int  `json:"version"`
+}
+
 type OutboxConsumed struct {
 	EventID  int64  `json:"eventId"`
 	Consumer string `json:"consumer"`
@@ -2381,22 +2399,23 @@ type PointsLog struct {
 }
 
 type Product struct {
-	ID          uuid.UUID         `json:"id"`
-	Code        string            `json:"code"`
-	Name        string            `json:"name"`
-	CategoryID  *uuid.UUID        `json:"categoryId"`
-	Part        *string           `json:"part"`
-	Description *string           `json:"description"`
-	PriceFen    int64             `json:"priceFen"`
-	Unit        string            `json:"unit"`
-	UnitGrams   *int              `json:"unitGrams"`
-	Attributes  map[string]string `json:"attributes"`
-	Status      ProductStatus     `json:"status"`
-	Sales       int64             `json:"sales"`
-	Version     int               `json:"version"`
-	CreatedAt   time.Time         `json:"createdAt"`
-	CutOptions  []string          `json:"cutOptions"`
-	TwinNo      int               `json:"-"`
+	ID            uuid.UUID         `json:"id"`
+	Code          string            `json:"code"`
+	Name          string            `json:"name"`
+	CategoryID    *uuid.UUID        `json:"categoryId"`
+	Part          *string           `json:"part"`
+	Description   *string           `json:"description"`
+	PriceFen      int64             `json:"priceFen"`
+	Unit          string            `json:"unit"`
+	UnitGrams     *int              `json:"unitGrams"`
+	Attributes    map[string]string `json:"attributes"`
+	Status        ProductStatus     `json:"status"`
+	Sales         int64             `json:"sales"`
+	Version       int               `json:"version"`
+	CreatedAt     time.Time         `json:"createdAt"`
+	CutOptions    []string          `json:"cutOptions"`
+	PurchaseLimit *int              `json:"purchaseLimit"`
+	TwinNo        int               `json:"-"`
 }
 
 type ProductBatch struct {

@@ -299,6 +299,82 @@ func (q *Queries) AfterSalesByOrder(ctx context.Context, orderIds []uuid.UUID) (
 	return items, nil
 }
 
+const lapsesDelete = `-- name: LapsesDelete :execrows
+DELETE FROM order_lapses WHERE identity_hash = hash_identity($1)
+`
+
+func (q *Queries) LapsesDelete(ctx context.Context, userID uuid.UUID) (int64, error) {
+	result, err := q.db.Exec(ctx, lapsesDelete, userID)
+	if err != nil {
+		return 0, fmt.Errorf("query LapsesDelete: %w", err)
+	}
+	return result.RowsAffected(), nil
+}
+
+const lapsesLock = `-- name: LapsesLock :one
+INSERT INTO order_lapses (identity_hash, counted_until, lapses)
+SELECT hash_identity($1), $2::timestamptz, 0 WHERE hash_identity($1) IS NOT NULL
+ON CONFLICT (identity_hash) DO UPDATE SET lapses = order_lapses.lapses
+RETURNING identity_hash, counted_until, lapses, paused_until
+`
+
+type LapsesLockParams struct {
+	UserID uuid.UUID `json:"userId"`
+	Now    time.Time `json:"now"`
+}
+
+// A closed account has no identity, and gets no row.
+func (q *Queries) LapsesLock(ctx context.Context, arg LapsesLockParams) (OrderLapse, error) {
+	row := q.db.QueryRow(ctx, lapsesLock, arg.UserID, arg.Now)
+	var i OrderLapse
+	err := row.Scan(
+		&i.IdentityHash,
+		&i.CountedUntil,
+		&i.Lapses,
+		&i.PausedUntil,
+	)
+	if err != nil {
+		err = fmt.Errorf("query LapsesLock: %w", err)
+	}
+	return i, err
+}
+
+const lapsesPrune = `-- name: LapsesPrune :exec
+DELETE FROM order_lapses WHERE greatest(counted_until, paused_until) < $1::timestamptz
+`
+
+func (q *Queries) LapsesPrune(ctx context.Context, now time.Time) error {
+	_, err := q.db.Exec(ctx, lapsesPrune, now)
+	if err != nil {
+		return fmt.Errorf("query LapsesPrune: %w", err)
+	}
+	return nil
+}
+
+const lapsesSave = `-- name: LapsesSave :exec
+UPDATE order_lapses SET counted_until = $2, lapses = $3, paused_until = $4 WHERE identity_hash = $1
+`
+
+type LapsesSaveParams struct {
+	IdentityHash []byte     `json:"identityHash"`
+	CountedUntil time.Time  `json:"countedUntil"`
+	Lapses       int        `json:"lapses"`
+	PausedUntil  *time.Time `json:"pausedUntil"`
+}
+
+func (q *Queries) LapsesSave(ctx context.Context, arg LapsesSaveParams) error {
+	_, err := q.db.Exec(ctx, lapsesSave,
+		arg.IdentityHash,
+		arg.CountedUntil,
+		arg.Lapses,
+		arg.PausedUntil,
+	)
+	if err != nil {
+		return fmt.Errorf("query LapsesSave: %w", err)
+	}
+	return nil
+}
+
 const orderByNo = `-- name: OrderByNo :one
 SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE order_no = $1 AND (user_id = $2 OR $2 IS NULL)
 `
@@ -979,6 +1055,94 @@ func (q *Queries) OrderLockByNo(ctx context.Context, arg OrderLockByNoParams) (O
 	return i, err
 }
 
+const orderRulesGet = `-- name: OrderRulesGet :one
+SELECT sole, unpaid_orders, unpaid_units, unpaid_product_units, unpaid_product_percent, lapses_before_pause, pause_minutes, version FROM order_rules
+`
+
+func (q *Queries) OrderRulesGet(ctx context.Context) (OrderRule, error) {
+	row := q.db.QueryRow(ctx, orderRulesGet)
+	var i OrderRule
+	err := row.Scan(
+		&i.Sole,
+		&i.UnpaidOrders,
+		&i.UnpaidUnits,
+		&i.UnpaidProductUnits,
+		&i.UnpaidProductPercent,
+		&i.LapsesBeforePause,
+		&i.PauseMinutes,
+		&i.Version,
+	)
+	if err != nil {
+		err = fmt.Errorf("query OrderRulesGet: %w", err)
+	}
+	return i, err
+}
+
+const orderRulesLock = `-- name: OrderRulesLock :one
+SELECT sole, unpaid_orders, unpaid_units, unpaid_product_units, unpaid_product_percent, lapses_before_pause, pause_minutes, version FROM order_rules FOR NO KEY UPDATE
+`
+
+func (q *Queries) OrderRulesLock(ctx context.Context) (OrderRule, error) {
+	row := q.db.QueryRow(ctx, orderRulesLock)
+	var i OrderRule
+	err := row.Scan(
+		&i.Sole,
+		&i.UnpaidOrders,
+		&i.UnpaidUnits,
+		&i.UnpaidProductUnits,
+		&i.UnpaidProductPercent,
+		&i.LapsesBeforePause,
+		&i.PauseMinutes,
+		&i.Version,
+	)
+	if err != nil {
+		err = fmt.Errorf("query OrderRulesLock: %w", err)
+	}
+	return i, err
+}
+
+const orderRulesSave = `-- name: OrderRulesSave :one
+UPDATE order_rules
+SET unpaid_orders = $1, unpaid_units = $2, unpaid_product_units = $3, unpaid_product_percent = $4,
+    lapses_before_pause = $5, pause_minutes = $6, version = version + 1
+RETURNING sole, unpaid_orders, unpaid_units, unpaid_product_units, unpaid_product_percent, lapses_before_pause, pause_minutes, version
+`
+
+type OrderRulesSaveParams struct {
+	UnpaidOrders         int `json:"unpaidOrders"`
+	UnpaidUnits          int `json:"unpaidUnits"`
+	UnpaidProductUnits   int `json:"unpaidProductUnits"`
+	UnpaidProductPercent int `json:"unpaidProductPercent"`
+	LapsesBeforePause    int `json:"lapsesBeforePause"`
+	PauseMinutes         int `json:"pauseMinutes"`
+}
+
+func (q *Queries) OrderRulesSave(ctx context.Context, arg OrderRulesSaveParams) (OrderRule, error) {
+	row := q.db.QueryRow(ctx, orderRulesSave,
+		arg.UnpaidOrders,
+		arg.UnpaidUnits,
+		arg.UnpaidProductUnits,
+		arg.UnpaidProductPercent,
+		arg.LapsesBeforePause,
+		arg.PauseMinutes,
+	)
+	var i OrderRule
+	err := row.Scan(
+		&i.Sole,
+		&i.UnpaidOrders,
+		&i.UnpaidUnits,
+		&i.UnpaidProductUnits,
+		&i.UnpaidProductPercent,
+		&i.LapsesBeforePause,
+		&i.PauseMinutes,
+		&i.Version,
+	)
+	if err != nil {
+		err = fmt.Errorf("query OrderRulesSave: %w", err)
+	}
+	return i, err
+}
+
 const orderSave = `-- name: OrderSave :exec
 UPDATE orders
 SET status = $2, cancel_reason = $3, paid_at = $4, packed_at = $5, dispatched_at = $6, delivered_at = $7,
@@ -1624,35 +1788,6 @@ func (q *Queries) OrdersUnarchived(ctx context.Context, arg OrdersUnarchivedPara
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query OrdersUnarchived: %w", err)
-	}
-	return items, nil
-}
-
-const ordersUnpaidByUser = `-- name: OrdersUnpaidByUser :many
-SELECT user_id, count(*) FROM orders WHERE user_id = ANY($1::uuid[]) AND status = 'created' AND total_fen > 0 GROUP BY user_id
-`
-
-type OrdersUnpaidByUserRow struct {
-	UserID uuid.UUID `json:"userId"`
-	Count  int64     `json:"count"`
-}
-
-func (q *Queries) OrdersUnpaidByUser(ctx context.Context, userIds []uuid.UUID) ([]OrdersUnpaidByUserRow, error) {
-	rows, err := q.db.Query(ctx, ordersUnpaidByUser, userIds)
-	if err != nil {
-		return nil, fmt.Errorf("query OrdersUnpaidByUser: %w", err)
-	}
-	defer rows.Close()
-	items := []OrdersUnpaidByUserRow{}
-	for rows.Next() {
-		var i OrdersUnpaidByUserRow
-		if err := rows.Scan(&i.UserID, &i.Count); err != nil {
-			return nil, fmt.Errorf("query OrdersUnpaidByUser: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query OrdersUnpaidByUser: %w", err)
 	}
 	return items, nil
 }

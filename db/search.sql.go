@@ -256,7 +256,7 @@ WITH latest AS (
 ), bought AS (
     SELECT item.product_id, count(*) AS times FROM latest JOIN order_items item ON item.order_id = latest.id GROUP BY item.product_id
 )
-SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.twin_no, coalesce(c.name, '')::text AS category, coalesce(bought.times, 0)::int AS bought,
+SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.purchase_limit, p.twin_no, coalesce(c.name, '')::text AS category, coalesce(bought.times, 0)::int AS bought,
        EXISTS (SELECT FROM inventory i
                WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $1 AND i.total_qty > i.reserved_qty) AS in_stock
 FROM products p LEFT JOIN categories c ON c.id = p.category_id LEFT JOIN bought ON bought.product_id = p.id
@@ -318,6 +318,7 @@ func (q *Queries) SearchProducts(ctx context.Context, arg SearchProductsParams) 
 			&i.Product.Version,
 			&i.Product.CreatedAt,
 			&i.Product.CutOptions,
+			&i.Product.PurchaseLimit,
 			&i.Product.TwinNo,
 			&i.Category,
 			&i.Bought,
@@ -350,7 +351,7 @@ func (q *Queries) SearchSalesCopy(ctx context.Context) error {
 }
 
 const searchSources = `-- name: SearchSources :many
-SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.twin_no, coalesce(c.name, '')::text AS category
+SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.purchase_limit, p.twin_no, coalesce(c.name, '')::text AS category
 FROM products p LEFT JOIN categories c ON c.id = p.category_id
 WHERE p.id = ANY($1::uuid[])
 ORDER BY p.id
@@ -386,6 +387,7 @@ func (q *Queries) SearchSources(ctx context.Context, ids []uuid.UUID) ([]SearchS
 			&i.Product.Version,
 			&i.Product.CreatedAt,
 			&i.Product.CutOptions,
+			&i.Product.PurchaseLimit,
 			&i.Product.TwinNo,
 			&i.Category,
 		); err != nil {

@@ -422,7 +422,7 @@ func (q *Queries) SheetProductCount(ctx context.Context) (int64, error) {
 }
 
 const sheetProducts = `-- name: SheetProducts :many
-SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, twin_no FROM products WHERE code > $1 ORDER BY code LIMIT $2::int
+SELECT id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, purchase_limit, twin_no FROM products WHERE code > $1 ORDER BY code LIMIT $2::int
 `
 
 type SheetProductsParams struct {
@@ -455,6 +455,7 @@ func (q *Queries) SheetProducts(ctx context.Context, arg SheetProductsParams) ([
 			&i.Version,
 			&i.CreatedAt,
 			&i.CutOptions,
+			&i.PurchaseLimit,
 			&i.TwinNo,
 		); err != nil {
 			return nil, fmt.Errorf("query SheetProducts: %w", err)

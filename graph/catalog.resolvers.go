@@ -37,6 +37,7 @@ func (r *mutationResolver) ProductCreate(ctx context.Context, input model.Produc
 	product, err := r.app.Catalog.CreateProduct(ctx, v.By(), db.Product{
 		Code: input.Code, Name: input.Name, CategoryID: input.CategoryID, Part: input.Part, Description: input.Description, Attributes: facts,
 		CutOptions: input.CutOptions, PriceFen: input.Price, Unit: input.Unit, UnitGrams: input.UnitGrams, Status: view.Stored[db.ProductStatus](input.Status),
+		PurchaseLimit: input.PurchaseLimit,
 	})
 	return &model.ProductPayload{Product: v.Product(product)}, err
 }
@@ -56,6 +57,7 @@ func (r *mutationResolver) ProductUpdate(ctx context.Context, id uuid.UUID, inpu
 		setOrClear(&p.Part, input.Part)
 		setOrClear(&p.Description, input.Description)
 		setOrClear(&p.UnitGrams, input.UnitGrams)
+		setOrClear(&p.PurchaseLimit, input.PurchaseLimit)
 		if input.CutOptions != nil {
 			p.CutOptions = input.CutOptions
 		}

@@ -122,6 +122,17 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 			c := shop.Customer()
 			return example{c.Client, object{"id": c.AddressID}}
 		},
+		"customerPauseLift": func() example {
+			c := shop.Customer()
+			shop.Exec("INSERT INTO order_lapses VALUES (hash_identity($1), $2, 3000, $2)", c.ID, shop.Now().Add(time.Hour))
+			return byOwner(object{"id": c.ID})
+		},
+		"orderRulesUpdate": func() example { return byOwner(input(object{"pauseMinutes": 30})) },
+		"orderHandOverRecord": func() example {
+			o := unpaid().Pay().Pack()
+			rider.Mutate("deliveryTaskClaim(id: ?)", o.TaskID()).OK()
+			return byOwner(object{"orderNo": o.No, "at": shop.Now(), "reason": "骑手忘了点送达"})
+		},
 		"customerStatusSet": func() example {
 			return byOwner(object{"id": shop.Customer().ID, "status": "SUSPENDED", "reason": "刷单"})
 		},

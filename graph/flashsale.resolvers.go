@@ -17,6 +17,14 @@ func (r *flashSaleResolver) Product(ctx context.Context, obj *model.FlashSale) (
 	return view.Of(ctx).LoadProduct(ctx, obj.ProductID)
 }
 
+func (r *flashSaleResolver) Price(ctx context.Context, obj *model.FlashSale) (int64, error) {
+	product, err := view.Of(ctx).LoadProduct(ctx, obj.ProductID)
+	if err != nil {
+		return 0, err
+	}
+	return min(obj.SaleFen, product.Price), nil
+}
+
 func (r *mutationResolver) FlashSaleCreate(ctx context.Context, input model.FlashSaleInput) (*model.FlashSalePayload, error) {
 	v := view.Of(ctx)
 	sale, err := flashsale.Create(ctx, r.app.Env, v.By(), db.FlashSale{

@@ -56,7 +56,7 @@ func (r *mutationResolver) OrderUpdate(ctx context.Context, orderNo string, vers
 func (r *mutationResolver) OrderBatchSwap(ctx context.Context, input model.OrderBatchSwapInput) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
 	o, err := r.app.Fulfil.SwapBatch(ctx, v.By(), input.OrderNo, fulfil.Swap{
-		LineID: input.LineID, FromBatchNo: input.FromBatchNo, ToBatchNo: input.ToBatchNo, Quantity: input.Quantity,
+		LineID: input.LineID, FromBatchNo: input.FromBatchNo, ToBatchNo: input.ToBatchNo, Quantity: input.Quantity, Restock: input.Restock,
 	})
 	return &model.OrderPayload{Order: v.Order(o)}, err
 }
@@ -64,6 +64,12 @@ func (r *mutationResolver) OrderBatchSwap(ctx context.Context, input model.Order
 func (r *mutationResolver) OrderHandOver(ctx context.Context, orderNo string) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
 	o, err := r.app.Fulfil.HandOver(ctx, v.By(), orderNo)
+	return &model.OrderPayload{Order: v.Order(o)}, err
+}
+
+func (r *mutationResolver) OrderHandOverRecord(ctx context.Context, orderNo string, at time.Time, reason string) (*model.OrderPayload, error) {
+	v := view.Of(ctx)
+	o, err := r.app.Fulfil.RecordHandOver(ctx, v.By(), orderNo, at, reason)
 	return &model.OrderPayload{Order: v.Order(o)}, err
 }
 
@@ -96,6 +102,14 @@ func (r *orderResolver) Refundable(ctx context.Context, obj *model.Order) (int64
 		return 0, err
 	}
 	return account.HeldFen, nil
+}
+
+func (r *orderResolver) CollectBy(ctx context.Context, obj *model.Order) (*time.Time, error) {
+	inTheShop := order.InTheShop(view.Stored[db.OrderStatus](obj.Status))
+	if obj.Fulfilment != model.FulfilmentPickup || !inTheShop {
+		return nil, nil
+	}
+	return view.Of(ctx).LoadFirstExpiry(ctx, obj.ID)
 }
 
 func (r *orderResolver) Payment(ctx context.Context, obj *model.Order) (*model.Payment, error) {

@@ -15,6 +15,7 @@ import (
 	"larder/internal/shop/coupon"
 	"larder/internal/shop/delivery"
 	"larder/internal/shop/idempotency"
+	"larder/internal/shop/order"
 	"larder/internal/shop/outbox"
 	"larder/internal/shop/payment"
 	"larder/internal/shop/rollup"
@@ -58,7 +59,7 @@ func newSchedules(a *app.App) *schedules {
 		{turn: "slots", next: every(time.Hour), run: each(delivery.KeepSlotsAhead)},
 		{turn: "expired-stock", next: every(time.Minute), run: func(ctx context.Context) error { return shrink.WriteOffExpired(ctx, a.Env) }},
 		{turn: "bills", next: every(time.Hour), run: a.Reconcile.MatchDueBills},
-		{turn: "prune", next: every(time.Hour), run: each(outbox.Prune, idempotency.Prune, auth.Prune, payment.PruneForged)},
+		{turn: "prune", next: every(time.Hour), run: each(outbox.Prune, idempotency.Prune, order.PruneLapses, auth.Prune, payment.PruneForged)},
 		{turn: "tallies", next: every(time.Minute), run: each(rollup.Fold)},
 		{turn: "roll-ups", next: every(time.Hour), run: func(ctx context.Context) error { return rollup.Refresh(ctx, a.Env) }},
 		{turn: "archive", next: dailyAt(4), run: func(ctx context.Context) error { return archive.Old(ctx, a.Env) }},

@@ -35,9 +35,6 @@ WITH closed AS (
 )
 SELECT pg_notify('access', closed.id::text) FROM closed;
 
--- name: IdentityKeyEnsure :exec
-INSERT INTO identity_key (sole) VALUES (true) ON CONFLICT DO NOTHING;
-
 -- name: UsedLimitsAdd :exec
 INSERT INTO used_limits (identity_hash, offer_id, units)
 SELECT hash_identity(@user_id::uuid), offer_id, sum(units) FROM (

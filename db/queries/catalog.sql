@@ -16,7 +16,7 @@ RETURNING *;
 SELECT * FROM products WHERE id = ANY(@ids::uuid[]);
 
 -- name: ListingsByID :many
-SELECT id, category_id, name, unit, unit_grams, price_fen, status, cut_options FROM products WHERE id = ANY(@ids::uuid[]);
+SELECT id, category_id, name, unit, unit_grams, price_fen, status, cut_options, purchase_limit FROM products WHERE id = ANY(@ids::uuid[]);
 
 -- name: ProductGet :one
 SELECT * FROM products WHERE id = $1;
@@ -28,12 +28,14 @@ SELECT * FROM products WHERE id = $1 FOR NO KEY UPDATE;
 UPDATE products SET version = version + 1 WHERE id = $1 RETURNING *;
 
 -- name: ProductSave :one
-INSERT INTO products (id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, created_at, cut_options)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+INSERT INTO products (id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, created_at, cut_options,
+                      purchase_limit)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, category_id = excluded.category_id, part = excluded.part, description = excluded.description,
     price_fen = excluded.price_fen, unit = excluded.unit, unit_grams = excluded.unit_grams,
-    attributes = excluded.attributes, cut_options = excluded.cut_options, status = excluded.status, version = products.version + 1
+    attributes = excluded.attributes, cut_options = excluded.cut_options, status = excluded.status,
+    purchase_limit = excluded.purchase_limit, version = products.version + 1
 RETURNING *;
 
 -- name: ProductsLock :exec

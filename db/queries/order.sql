@@ -74,9 +74,6 @@ SELECT ((SELECT coalesce(sum(n), 0) FROM list_tallies
       + (SELECT count(*) FROM orders
          WHERE status IN ('created', 'paid', 'packed', 'delivering', 'delivered') AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL)))::bigint;
 
--- name: OrdersUnpaidByUser :many
-SELECT user_id, count(*) FROM orders WHERE user_id = ANY(@user_ids::uuid[]) AND status = 'created' AND total_fen > 0 GROUP BY user_id;
-
 -- name: OrdersOverdue :many
 -- One with nothing to pay waits for a redemption, which has a sweep of its own.
 SELECT id FROM orders WHERE status = 'created' AND total_fen > 0 AND pay_by <= @now ORDER BY id;
@@ -247,3 +244,31 @@ WITH lines AS (DELETE FROM ONLY order_items i WHERE i.order_id = ANY(@ids::uuid[
      timeline AS (DELETE FROM ONLY order_events e WHERE e.order_id = ANY(@ids::uuid[]) RETURNING e.*),
      archived AS (INSERT INTO order_items_archive SELECT * FROM lines)
 INSERT INTO order_events_archive SELECT * FROM timeline;
+
+-- name: OrderRulesGet :one
+SELECT * FROM order_rules;
+
+-- name: OrderRulesLock :one
+SELECT * FROM order_rules FOR NO KEY UPDATE;
+
+-- name: OrderRulesSave :one
+UPDATE order_rules
+SET unpaid_orders = $1, unpaid_units = $2, unpaid_product_units = $3, unpaid_product_percent = $4,
+    lapses_before_pause = $5, pause_minutes = $6, version = version + 1
+RETURNING *;
+
+-- name: LapsesLock :one
+-- A closed account has no identity, and gets no row.
+INSERT INTO order_lapses (identity_hash, counted_until, lapses)
+SELECT hash_identity(@user_id), @now::timestamptz, 0 WHERE hash_identity(@user_id) IS NOT NULL
+ON CONFLICT (identity_hash) DO UPDATE SET lapses = order_lapses.lapses
+RETURNING *;
+
+-- name: LapsesSave :exec
+UPDATE order_lapses SET counted_until = $2, lapses = $3, paused_until = $4 WHERE identity_hash = $1;
+
+-- name: LapsesDelete :execrows
+DELETE FROM order_lapses WHERE identity_hash = hash_identity(@user_id);
+
+-- name: LapsesPrune :exec
+DELETE FROM order_lapses WHERE greatest(counted_until, paused_until) < @now::timestamptz;

@@ -40,7 +40,7 @@ type Address struct {
 type AddressInput struct {
 	// Whom to ask for.
 	Contact string `json:"contact"`
-	// Spaces, dashes, +86 and full-width digits are all understood.
+	// Spaces, dashes, dots, +86, full-width digits and an extension are all understood.
 	Phone string `json:"phone"`
 	// Such as 上海市.
 	Province *string `json:"province,omitempty"`
@@ -127,7 +127,7 @@ type AfterSaleApplyInput struct {
 type AfterSaleApproveInput struct {
 	// Which after-sale.
 	ID uuid.UUID `json:"id"`
-	// Left out: what the customer paid for the units claimed. It may be less once the units have been packed, but never more; for a complaint, anything that is left.
+	// Left out: what the customer paid for the units claimed. It may be less once the units have been packed, but never more; for a complaint, anything that is left. A grant that ends its order must be of all that is left.
 	Amount *int64 `json:"amount,omitempty"`
 	// Puts returned units back into their batch. Units that were never packed go back anyway.
 	Restock bool `json:"restock"`
@@ -314,13 +314,13 @@ type BatchPieceInput struct {
 type BatchReceiveInput struct {
 	// What it is.
 	ProductID uuid.UUID `json:"productId"`
-	// Unique; at most 64 characters.
+	// Unique, however it is spelled: QP-7 is qp-7, and 010203 is 10203. At most 64 characters.
 	BatchNo string `json:"batchNo"`
 	// Units, from 1 to 1,000,000.
 	Quantity int `json:"quantity"`
 	// In the future.
 	ExpiresAt time.Time `json:"expiresAt"`
-	// The day on which it was made or cut.
+	// The day on which it was made or cut: today or earlier.
 	ProducedOn *time.Time `json:"producedOn,omitempty"`
 	// The name of who delivered it. A new name adds a supplier.
 	Supplier *string `json:"supplier,omitempty"`
@@ -482,6 +482,8 @@ type Checkout struct {
 	Total int64 `json:"total"`
 	// The slot that it would take; null for none.
 	Slot *DeliverySlot `json:"slot,omitempty"`
+	// Until when a pickup could be collected: when the first of its goods expires. Null for a delivery.
+	CollectBy *time.Time `json:"collectBy,omitempty"`
 	// The customer's coupons: the usable ones first, and the best of them first.
 	Coupons []*CouponOption `json:"coupons"`
 	// Why orderPlace would refuse this order now.
@@ -737,7 +739,7 @@ type DeliverySchedule struct {
 type DeliveryScheduleInput struct {
 	// At most 24 on one day. Slots made with `deliverySlotCreate` stand beside them.
 	Slots []*WeeklySlotInput `json:"slots"`
-	// For how many days slots are on offer, counting today: from 1 to 14. Lowering it withdraws none.
+	// For how many days slots are on offer, counting today: from 1 to 14. Lowering it withdraws the later days.
 	DaysAhead int `json:"daysAhead"`
 	// Take an order without a slot for as soon as possible whenever no slot lies ahead, unless the day is closed. With no `slots`, this gives slots up.
 	AsSoonAsPossible bool `json:"asSoonAsPossible"`
@@ -908,8 +910,6 @@ type EmptyPayload struct {
 type FlashSale struct {
 	// Opaque, and never reused.
 	ID uuid.UUID `json:"id"`
-	// For one unit. It takes no coupon and no member price.
-	Price int64 `json:"price"`
 	// Units in all.
 	Quantity int `json:"quantity"`
 	// Units that no order has. Cancelled and expired orders give theirs back.
@@ -925,13 +925,14 @@ type FlashSale struct {
 	// Rises with each edit, and not with its orders.
 	Version   int       `json:"version"`
 	ProductID uuid.UUID `json:"-"`
+	SaleFen   int64     `json:"-"`
 }
 
 // A new flash sale.
 type FlashSaleInput struct {
 	// What is sold.
 	ProductID uuid.UUID `json:"productId"`
-	// For one unit.
+	// For one unit; at most the product's own price.
 	Price int64 `json:"price"`
 	// Units in all; at most 20,000.
 	Quantity int `json:"quantity"`
@@ -953,7 +954,7 @@ type FlashSalePayload struct {
 
 // Changes to a flash sale.
 type FlashSaleUpdateInput struct {
-	// For one unit.
+	// For one unit; at most the product's own price.
 	Price *int64 `json:"price,omitempty"`
 	// At least as many as orders have.
 	Quantity *int `json:"quantity,omitempty"`
@@ -1141,12 +1142,14 @@ type OrderBatchSwapInput struct {
 	OrderNo string `json:"orderNo"`
 	// Which of its lines.
 	LineID uuid.UUID `json:"lineId"`
-	// The batch that the units go back to.
+	// The batch whose units are replaced.
 	FromBatchNo string `json:"fromBatchNo"`
 	// Left out: the batches that expire soonest.
 	ToBatchNo *string `json:"toBatchNo,omitempty"`
 	// Left out: all that the line has of the batch.
 	Quantity *int `json:"quantity,omitempty"`
+	// Puts the units that come out of a packed order back on the shelf. Otherwise they are written off. Those of an unpacked order always go back.
+	Restock bool `json:"restock"`
 }
 
 // One entry on an order's timeline.
@@ -1228,7 +1231,7 @@ type OrderLineInput struct {
 	Cut *string `json:"cut,omitempty"`
 	// Units, from 1 to 9,999.
 	Quantity int `json:"quantity"`
-	// Buys them from this flash sale of the product. Left out: at the ordinary price, even during a sale.
+	// Buys them from this flash sale of the product, unless the customer's usual price is lower. Left out: at the usual price, even during a sale.
 	FlashSaleID *uuid.UUID `json:"flashSaleId,omitempty"`
 }
 
@@ -1264,6 +1267,49 @@ type OrderRefundInput struct {
 	Reason string `json:"reason"`
 	// Any string unique to the caller, of at most 128 characters. For 24 hours, the same key and input take effect once.
 	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// Limits on what one customer holds unpaid, in all their orders together, and on orders that lapse: that are never paid.
+// An order that its customer cancels counts as the part of a lapse that had passed of its time to pay.
+type OrderRules struct {
+	// Orders. 5 to begin with.
+	UnpaidOrders int `json:"unpaidOrders"`
+	// Units of all products. 200 to begin with.
+	UnpaidUnits int `json:"unpaidUnits"`
+	// Units of one product. 20 to begin with.
+	UnpaidProductUnits int `json:"unpaidProductUnits"`
+	// This share of a product's stock may be held, where it is more than `unpaidProductUnits`. 25 to begin with.
+	UnpaidProductPercent int `json:"unpaidProductPercent"`
+	// So many lapses within a day pause a customer's ordering. 3 to begin with.
+	LapsesBeforePause int `json:"lapsesBeforePause"`
+	// The length of that pause. Each further lapse within the day brings one that is longer by as much. 60 to begin with; 0 for no pauses.
+	PauseMinutes int `json:"pauseMinutes"`
+	// Rises with each edit.
+	Version int `json:"version"`
+}
+
+// Changes to the order rules.
+type OrderRulesInput struct {
+	// From 1 to 100.
+	UnpaidOrders *int `json:"unpaidOrders,omitempty"`
+	// At least 1.
+	UnpaidUnits *int `json:"unpaidUnits,omitempty"`
+	// At least 1.
+	UnpaidProductUnits *int `json:"unpaidProductUnits,omitempty"`
+	// From 0 to 100.
+	UnpaidProductPercent *int `json:"unpaidProductPercent,omitempty"`
+	// From 1 to 1,000.
+	LapsesBeforePause *int `json:"lapsesBeforePause,omitempty"`
+	// From 0 to 1,440.
+	PauseMinutes *int `json:"pauseMinutes,omitempty"`
+}
+
+// The outcome of a mutation that returns the order rules.
+type OrderRulesPayload struct {
+	// Null when the mutation was refused.
+	Rules *OrderRules `json:"rules,omitempty"`
+	// Empty when it took effect.
+	UserErrors []*UserError `json:"userErrors"`
 }
 
 // Changes to an order. All but the staff note must come before it is delivered.
@@ -1442,6 +1488,8 @@ type Product struct {
 	UnitGrams *int `json:"unitGrams,omitempty"`
 	// The ways in which the shop will prepare it, such as 切片 or 绞馅. They share its price and its stock.
 	CutOptions []string `json:"cutOptions"`
+	// The units that one customer may order in a day. Null for no limit.
+	PurchaseLimit *int `json:"purchaseLimit,omitempty"`
 	// Whether it can be ordered.
 	Status ProductStatus `json:"status"`
 	// Units paid for and not cancelled. For display: it may be five minutes old.
@@ -1473,6 +1521,8 @@ type ProductCreateInput struct {
 	UnitGrams *int `json:"unitGrams,omitempty"`
 	// At most 20, of at most 20 characters.
 	CutOptions []string `json:"cutOptions,omitempty"`
+	// The units that one customer may order in a day. Left out: no limit.
+	PurchaseLimit *int `json:"purchaseLimit,omitempty"`
 	// Whether it can be ordered.
 	Status ProductStatus `json:"status"`
 }
@@ -1528,6 +1578,8 @@ type ProductUpdateInput struct {
 	Unit *string `json:"unit,omitempty"`
 	// Replaces them all.
 	CutOptions []string `json:"cutOptions,omitempty"`
+	// The units that one customer may order in a day. Null lifts the limit.
+	PurchaseLimit graphql.Omittable[*int] `json:"purchaseLimit,omitempty"`
 	// Null says that it is no longer weighed.
 	UnitGrams graphql.Omittable[*int] `json:"unitGrams,omitempty"`
 	// Whether it can be ordered.
@@ -2074,7 +2126,7 @@ type SupplierInput struct {
 	Address *string `json:"address,omitempty"`
 	// Whom to ask for.
 	Contact *string `json:"contact,omitempty"`
-	// A mobile or landline number.
+	// A mobile, landline, 400 or 800 number, with any extension.
 	Phone *string `json:"phone,omitempty"`
 }
 

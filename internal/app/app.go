@@ -171,7 +171,7 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 		FlashGate: gate,
 		Delivery:  delivery.New(env),
 
-		Checkout:   checkout.New(env, gate, s.OrderTimeout, s.RateLimits),
+		Checkout:   checkout.New(env, gate, s.OrderTimeout),
 		Settle:     &settle.Service{Env: env, Pay: pay, NotifyURL: notifyURL, Grace: s.PaymentGrace},
 		Fulfil:     &fulfil.Service{Env: env, AutoComplete: s.AutoComplete, NeedsProof: s.DeliveryProof},
 		AfterSales: &aftersale.Service{Env: env, Window: s.AfterSaleWindow},

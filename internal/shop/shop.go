@@ -8,7 +8,7 @@
 //
 //	idempotency key, wrong codes, order, payment, refund, redemption, customer, reward,
 //	member level, coupon template, coupon, schedule, slot, flash sale, stock rules,
-//	batch that came in, stock, review, tally, file, shipping report
+//	batch that came in, stock, lapses, review, tally, file, shipping report
 //
 // An order's lock also covers its lines, stock locks, after-sales, redemption and delivery
 // task; a customer's, their cart and points; a batch's, all that was cut from it. No
@@ -86,6 +86,9 @@ func (tx *Tx) Together(ctx context.Context, steps ...func() error) error {
 
 // Later runs work whose statements are all :exec, and sends them with the next statement or the commit.
 func (tx *Tx) Later(ctx context.Context, work func() error) error { return tx.raw.Together(ctx, work) }
+
+// Undone runs work and then takes it back, which frees the locks that it took. See [pg.Tx.Undone].
+func (tx *Tx) Undone(ctx context.Context, work func() error) error { return tx.raw.Undone(ctx, work) }
 
 // Outdate drops copies from the cache once the transaction has committed. It
 // tries once: where a stale copy matters, an event must drop it as well.

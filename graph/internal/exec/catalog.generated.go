@@ -665,6 +665,29 @@ func (ec *executionContext) fieldContext_Product_cutOptions(_ context.Context, f
 	return graphql.NewScalarFieldContext("Product", field, false, false, "String")
 }
 
+func (ec *executionContext) _Product_purchaseLimit(ctx context.Context, field graphql.CollectedField, obj *model.Product) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Product_purchaseLimit(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PurchaseLimit, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Product_purchaseLimit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Product", field, false, false, "Int")
+}
+
 func (ec *executionContext) _Product_status(ctx context.Context, field graphql.CollectedField, obj *model.Product) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1633,7 +1656,7 @@ func (ec *executionContext) unmarshalInputProductCreateInput(ctx context.Context
 		asMap["status"] = "DRAFT"
 	}
 
-	fieldsInOrder := [...]string{"code", "name", "categoryId", "part", "description", "attributes", "price", "unit", "unitGrams", "cutOptions", "status"}
+	fieldsInOrder := [...]string{"code", "name", "categoryId", "part", "description", "attributes", "price", "unit", "unitGrams", "cutOptions", "purchaseLimit", "status"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1710,6 +1733,13 @@ func (ec *executionContext) unmarshalInputProductCreateInput(ctx context.Context
 				return it, err
 			}
 			it.CutOptions = data
+		case "purchaseLimit":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("purchaseLimit"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PurchaseLimit = data
 		case "status":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("status"))
 			data, err := ec.unmarshalNProductStatus2larderᚋgraphᚋmodelᚐProductStatus(ctx, v)
@@ -1826,7 +1856,7 @@ func (ec *executionContext) unmarshalInputProductUpdateInput(ctx context.Context
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"name", "categoryId", "part", "description", "attributes", "price", "unit", "cutOptions", "unitGrams", "status", "version"}
+	fieldsInOrder := [...]string{"name", "categoryId", "part", "description", "attributes", "price", "unit", "cutOptions", "purchaseLimit", "unitGrams", "status", "version"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1889,6 +1919,13 @@ func (ec *executionContext) unmarshalInputProductUpdateInput(ctx context.Context
 				return it, err
 			}
 			it.CutOptions = data
+		case "purchaseLimit":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("purchaseLimit"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PurchaseLimit = graphql.OmittableOf(data)
 		case "unitGrams":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("unitGrams"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
@@ -2236,6 +2273,11 @@ func (ec *executionContext) _Product(ctx context.Context, sel ast.SelectionSet, 
 		case "cutOptions":
 			out.Values[i] = ec._Product_cutOptions(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "purchaseLimit":
+			out.Values[i] = ec._Product_purchaseLimit(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "status":

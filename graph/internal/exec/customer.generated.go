@@ -30,6 +30,7 @@ type CustomerResolver interface {
 
 	Level(ctx context.Context, obj *model.Customer) (*model.MemberLevel, error)
 	NextLevel(ctx context.Context, obj *model.Customer) (*model.MemberLevel, error)
+	PausedUntil(ctx context.Context, obj *model.Customer) (*time.Time, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -683,6 +684,29 @@ func (ec *executionContext) fieldContext_Customer_nextLevel(_ context.Context, f
 	return fc, nil
 }
 
+func (ec *executionContext) _Customer_pausedUntil(ctx context.Context, field graphql.CollectedField, obj *model.Customer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Customer_pausedUntil(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Customer().PausedUntil(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Customer_pausedUntil(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Customer", field, true, true, "DateTime")
+}
+
 func (ec *executionContext) _Customer_points(ctx context.Context, field graphql.CollectedField, obj *model.Customer) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1159,6 +1183,11 @@ func (ec *executionContext) _Customer(ctx context.Context, sel ast.SelectionSet,
 			}
 		case "nextLevel":
 			out.Values[i] = ec._Customer_nextLevel(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "pausedUntil":
+			out.Values[i] = ec._Customer_pausedUntil(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}

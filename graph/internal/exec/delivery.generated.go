@@ -21,6 +21,7 @@ import (
 type DeliveryTaskResolver interface {
 	Packed(ctx context.Context, obj *model.DeliveryTask) (bool, error)
 	Recalled(ctx context.Context, obj *model.DeliveryTask) (bool, error)
+	Expired(ctx context.Context, obj *model.DeliveryTask) (bool, error)
 
 	RiderName(ctx context.Context, obj *model.DeliveryTask) (*string, error)
 
@@ -473,6 +474,29 @@ func (ec *executionContext) _DeliveryTask_recalled(ctx context.Context, field gr
 	)
 }
 func (ec *executionContext) fieldContext_DeliveryTask_recalled(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeliveryTask", field, true, true, "Boolean")
+}
+
+func (ec *executionContext) _DeliveryTask_expired(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeliveryTask_expired(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.DeliveryTask().Expired(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DeliveryTask_expired(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("DeliveryTask", field, true, true, "Boolean")
 }
 
@@ -1734,6 +1758,11 @@ func (ec *executionContext) _DeliveryTask(ctx context.Context, sel ast.Selection
 			}
 		case "recalled":
 			out.Values[i] = ec._DeliveryTask_recalled(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "expired":
+			out.Values[i] = ec._DeliveryTask_expired(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

@@ -20,6 +20,7 @@ import (
 
 type FlashSaleResolver interface {
 	Product(ctx context.Context, obj *model.FlashSale) (*model.Product, error)
+	Price(ctx context.Context, obj *model.FlashSale) (int64, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -94,7 +95,7 @@ func (ec *executionContext) _FlashSale_price(ctx context.Context, field graphql.
 			return ec.fieldContext_FlashSale_price(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Price, nil
+			return ec.Resolvers.FlashSale().Price(ctx, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
@@ -105,7 +106,7 @@ func (ec *executionContext) _FlashSale_price(ctx context.Context, field graphql.
 	)
 }
 func (ec *executionContext) fieldContext_FlashSale_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSale", field, false, false, "Fen")
+	return graphql.NewScalarFieldContext("FlashSale", field, true, true, "Fen")
 }
 
 func (ec *executionContext) _FlashSale_quantity(ctx context.Context, field graphql.CollectedField, obj *model.FlashSale) (ret graphql.Marshaler) {

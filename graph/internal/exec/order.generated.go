@@ -34,6 +34,8 @@ type OrderResolver interface {
 	Refunded(ctx context.Context, obj *model.Order) (int64, error)
 	Refundable(ctx context.Context, obj *model.Order) (int64, error)
 
+	CollectBy(ctx context.Context, obj *model.Order) (*time.Time, error)
+
 	Payment(ctx context.Context, obj *model.Order) (*model.Payment, error)
 	Refunds(ctx context.Context, obj *model.Order) ([]*model.Refund, error)
 	AfterSales(ctx context.Context, obj *model.Order) ([]*model.AfterSale, error)
@@ -935,6 +937,29 @@ func (ec *executionContext) _Order_shipBy(ctx context.Context, field graphql.Col
 }
 func (ec *executionContext) fieldContext_Order_shipBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Order", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Order_collectBy(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Order_collectBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Order().CollectBy(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Order_collectBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Order", field, true, true, "DateTime")
 }
 
 func (ec *executionContext) _Order_afterSaleBy(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {
@@ -2073,7 +2098,11 @@ func (ec *executionContext) unmarshalInputOrderBatchSwapInput(ctx context.Contex
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"orderNo", "lineId", "fromBatchNo", "toBatchNo", "quantity"}
+	if _, present := asMap["restock"]; !present {
+		asMap["restock"] = false
+	}
+
+	fieldsInOrder := [...]string{"orderNo", "lineId", "fromBatchNo", "toBatchNo", "quantity", "restock"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -2115,6 +2144,13 @@ func (ec *executionContext) unmarshalInputOrderBatchSwapInput(ctx context.Contex
 				return it, err
 			}
 			it.Quantity = data
+		case "restock":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("restock"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Restock = data
 		}
 	}
 	return it, nil
@@ -2640,6 +2676,11 @@ func (ec *executionContext) _Order(ctx context.Context, sel ast.SelectionSet, ob
 			}
 		case "shipBy":
 			out.Values[i] = ec._Order_shipBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "collectBy":
+			out.Values[i] = ec._Order_collectBy(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}

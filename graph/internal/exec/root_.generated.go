@@ -117,6 +117,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("OrderLineInput", ec.unmarshalInputOrderLineInput),
 			graphql.NewInputUnmarshaler("OrderPlaceInput", ec.unmarshalInputOrderPlaceInput),
 			graphql.NewInputUnmarshaler("OrderRefundInput", ec.unmarshalInputOrderRefundInput),
+			graphql.NewInputUnmarshaler("OrderRulesInput", ec.unmarshalInputOrderRulesInput),
 			graphql.NewInputUnmarshaler("OrderUpdateInput", ec.unmarshalInputOrderUpdateInput),
 			graphql.NewInputUnmarshaler("PlaceInput", ec.unmarshalInputPlaceInput),
 			graphql.NewInputUnmarshaler("PointsAdjustInput", ec.unmarshalInputPointsAdjustInput),
@@ -314,7 +315,7 @@ extend type Mutation {
   afterSaleWithdraw(id: ID!): AfterSalePayload! @auth(roles: [CUSTOMER])
   "Adds a message of at most 500 characters."
   afterSaleReply(id: ID!, text: String!): AfterSalePayload! @auth(roles: [CUSTOMER, STAFF], can: REFUNDS) @rateLimit(scope: "reply", perMinute: 30)
-  "Grants an after-sale and starts its refund. An undelivered order of which nothing is left is cancelled."
+  "Grants an after-sale and starts its refund. An undelivered order of which nothing is left is cancelled, and the grant must then be of all that the shop still holds for it."
   afterSaleApprove(input: AfterSaleApproveInput!): AfterSalePayload! @auth(roles: [STAFF], can: REFUNDS) @rateLimit(scope: "refund", perMinute: 60)
   "Accepts a return in principle. The money follows with afterSaleReceive."
   afterSaleAwaitReturn(id: ID!, reason: String!): AfterSalePayload! @auth(roles: [STAFF], can: REFUNDS)
@@ -426,7 +427,7 @@ input AfterSaleApplyInput {
 input AfterSaleApproveInput {
   "Which after-sale."
   id: ID!
-  "Left out: what the customer paid for the units claimed. It may be less once the units have been packed, but never more; for a complaint, anything that is left."
+  "Left out: what the customer paid for the units claimed. It may be less once the units have been packed, but never more; for a complaint, anything that is left. A grant that ends its order must be of all that is left."
   amount: Fen
   "Puts returned units back into their batch. Units that were never packed go back anyway."
   restock: Boolean! = false
@@ -697,6 +698,8 @@ type Product {
   unitGrams: Int
   "The ways in which the shop will prepare it, such as 切片 or 绞馅. They share its price and its stock."
   cutOptions: [String!]!
+  "The units that one customer may order in a day. Null for no limit."
+  purchaseLimit: Int
   "Whether it can be ordered."
   status: ProductStatus!
   "Units that can be ordered. For display: it may be 30 seconds old."
@@ -763,6 +766,8 @@ input ProductCreateInput {
   unitGrams: Int
   "At most 20, of at most 20 characters."
   cutOptions: [String!]
+  "The units that one customer may order in a day. Left out: no limit."
+  purchaseLimit: Int
   "Whether it can be ordered."
   status: ProductStatus! = DRAFT
 }
@@ -785,6 +790,8 @@ input ProductUpdateInput {
   unit: String
   "Replaces them all."
   cutOptions: [String!]
+  "The units that one customer may order in a day. Null lifts the limit."
+  purchaseLimit: Int
   "Null says that it is no longer weighed."
   unitGrams: Int
   "Whether it can be ordered."
@@ -879,7 +886,7 @@ type ProductPayload {
 }
 
 extend type Mutation {
-  "Reserves stock, coupon and slot, all or nothing, and holds them until ` + "`" + `Order.payBy` + "`" + `. An order that comes to 0 is paid at once. A customer may hold five unpaid orders."
+  "Reserves stock, coupon and slot, all or nothing, and holds them until ` + "`" + `Order.payBy` + "`" + `. An order that comes to 0 is paid at once. Past ` + "`" + `orderRules` + "`" + `, or a product's ` + "`" + `purchaseLimit` + "`" + `, it gives LIMIT_REACHED."
   orderPlace(input: OrderPlaceInput!): OrderPayload! @auth(roles: [CUSTOMER]) @flashGate @rateLimit(scope: "order", perMinute: 30)
 }
 
@@ -899,7 +906,7 @@ input OrderLineInput {
   cut: String
   "Units, from 1 to 9,999."
   quantity: Int!
-  "Buys them from this flash sale of the product. Left out: at the ordinary price, even during a sale."
+  "Buys them from this flash sale of the product, unless the customer's usual price is lower. Left out: at the usual price, even during a sale."
   flashSaleId: ID
 }
 
@@ -933,6 +940,8 @@ type Checkout {
   total: Fen!
   "The slot that it would take; null for none."
   slot: DeliverySlot
+  "Until when a pickup could be collected: when the first of its goods expires. Null for a delivery."
+  collectBy: DateTime
   "The customer's coupons: the usable ones first, and the best of them first."
   coupons: [CouponOption!]!
   "Why orderPlace would refuse this order now."
@@ -1230,7 +1239,7 @@ type Address {
   id: ID!
   "Whom to ask for."
   contact: String!
-  "Digits only; a number outside the mainland starts with + and its country code."
+  "Digits; a number outside the mainland starts with + and its country code, and an extension follows a comma."
   phone: String!
   "Null if it was not given."
   province: String
@@ -1252,7 +1261,7 @@ type Address {
 input AddressInput {
   "Whom to ask for."
   contact: String!
-  "Spaces, dashes, +86 and full-width digits are all understood."
+  "Spaces, dashes, dots, +86, full-width digits and an extension are all understood."
   phone: String!
   "Such as 上海市."
   province: String
@@ -1324,7 +1333,7 @@ extend type Mutation {
   "The order must be packed. Safe to repeat."
   deliveryTaskPickUp(id: ID!): DeliveryTaskPayload! @auth(roles: [RIDER])
   """
-  Records that the customer has the order. ` + "`" + `code` + "`" + ` is the order's ` + "`" + `handoverCode` + "`" + `; after 10 wrong ones in 15 minutes, a rider gets LIMIT_REACHED until those are over.
+  Records that the customer has the order; recalled or expired goods give NOT_ON_SALE. ` + "`" + `code` + "`" + ` is the order's ` + "`" + `handoverCode` + "`" + `; after 10 wrong ones in 15 minutes, a rider gets LIMIT_REACHED until those are over.
   ` + "`" + `imageIds` + "`" + ` are up to 9 of the rider's DELIVERY uploads. Proof may be left out unless the shop's settings ask for it. Safe to repeat.
   """
   deliveryTaskDeliver(id: ID!, code: String, imageIds: [ID!]! = []): DeliveryTaskPayload! @auth(roles: [RIDER])
@@ -1448,6 +1457,8 @@ type DeliveryTask {
   packed: Boolean!
   "Whether the order holds goods that have been recalled. A rider who has it is to bring it back, not hand it over."
   recalled: Boolean!
+  "Whether the order holds goods that expired before it was delivered. A rider who has it is to bring it back too."
+  expired: Boolean!
   "City, district and street address."
   addressSummary: String!
   "Null if the address was not marked on the map."
@@ -1733,7 +1744,7 @@ extend type Mutation {
   flashSaleStop(id: ID!): FlashSalePayload! @auth(roles: [STAFF], can: MARKETING)
 }
 
-"An order that has lost a flash sale is refused on its token's signature alone, before ` + "`" + `@auth` + "`" + ` asks the database."
+"An order that has lost a flash sale is refused on its token's signature alone, before ` + "`" + `@auth` + "`" + ` checks its session."
 directive @flashGate on FIELD_DEFINITION
 
 "Where a flash sale stands, sold out or not."
@@ -1754,7 +1765,7 @@ type FlashSale {
   id: ID!
   "What is sold."
   product: Product!
-  "For one unit. It takes no coupon and no member price."
+  "For one unit, and never more than the product's own price. A member whose price is lower pays that. A line at the sale's price takes no coupon."
   price: Fen!
   "Units in all."
   quantity: Int!
@@ -1776,7 +1787,7 @@ type FlashSale {
 input FlashSaleInput {
   "What is sold."
   productId: ID!
-  "For one unit."
+  "For one unit; at most the product's own price."
   price: Fen!
   "Units in all; at most 20,000."
   quantity: Int!
@@ -1790,7 +1801,7 @@ input FlashSaleInput {
 
 "Changes to a flash sale."
 input FlashSaleUpdateInput {
-  "For one unit."
+  "For one unit; at most the product's own price."
   price: Fen
   "At least as many as orders have."
   quantity: Int
@@ -2032,10 +2043,15 @@ extend type Mutation {
     @auth(roles: [STAFF], can: ORDERS)
   "Changes the fields given, unless the order has another ` + "`" + `version` + "`" + ` by now. No amount changes, the delivery fee included."
   orderUpdate(orderNo: String!, version: Int!, input: OrderUpdateInput!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
-  "Fills some of a line from another batch, until the order is packed: because one is recalled or expired, or the packer took from another. The order gets a new ` + "`" + `version` + "`" + `."
+  "Fills some of a line from another batch, until the order leaves the shop: because one is recalled or expired, or the packer took from another. The order gets a new ` + "`" + `version` + "`" + `."
   orderBatchSwap(input: OrderBatchSwapInput!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
   "Records that the customer has collected a packed pickup order, without asking for its code as ` + "`" + `pickupRedeem` + "`" + ` does."
   orderHandOver(orderNo: String!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
+  """
+  Records that a packed order reached its customer ` + "`" + `at` + "`" + ` an earlier time, and that nobody entered it then. It states a fact, so it also takes goods that have
+  been recalled or have expired. A delivery's task must have a rider. ` + "`" + `reason` + "`" + ` goes in the audit log. Safe to repeat.
+  """
+  orderHandOverRecord(orderNo: String!, at: DateTime!, reason: String!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
   "The customer confirms receipt; otherwise a delivered order completes by itself. Safe to repeat."
   orderComplete(orderNo: String!): OrderPayload! @auth(roles: [CUSTOMER])
 }
@@ -2113,6 +2129,8 @@ type Order {
   paidAt: DateTime
   "WeChat's deadline for it to leave the shop or be collected: 48 hours after payment. Null unless WeChat is waiting for that."
   shipBy: DateTime
+  "A pickup can be collected until then, when the first of its goods expires; after that, staff must swap them first. Null for a delivery, and once it is collected or cancelled."
+  collectBy: DateTime
   "When it stops taking after-sales, unless its goods are recalled. Null until it is delivered."
   afterSaleBy: DateTime
   "Null until a payment has been started."
@@ -2330,12 +2348,14 @@ input OrderBatchSwapInput {
   orderNo: String!
   "Which of its lines."
   lineId: ID!
-  "The batch that the units go back to."
+  "The batch whose units are replaced."
   fromBatchNo: String!
   "Left out: the batches that expire soonest."
   toBatchNo: String
   "Left out: all that the line has of the batch."
   quantity: Int
+  "Puts the units that come out of a packed order back on the shelf. Otherwise they are written off. Those of an unpacked order always go back."
+  restock: Boolean! = false
 }
 
 "What the scale read."
@@ -2368,6 +2388,68 @@ type OrderConnection {
 type OrderPayload {
   "Null when the mutation was refused, and for staff who may not read orders."
   order: Order @auth(roles: [CUSTOMER, STAFF], can: ORDERS)
+  "Empty when it took effect."
+  userErrors: [UserError!]!
+}
+`, BuiltIn: false},
+	{Name: "../../../schema/orderrules.graphqls", Input: `extend type Query {
+  "What one customer may hold without paying for it."
+  orderRules: OrderRules! @auth(roles: [STAFF])
+}
+
+extend type Mutation {
+  "Changes the rules given. Orders that have been placed, and pauses that have begun, stand."
+  orderRulesUpdate(input: OrderRulesInput!, version: Int): OrderRulesPayload! @auth(roles: [STAFF], can: ADMIN)
+  "Lets a paused customer order again, and forgets their lapses. Safe to repeat."
+  customerPauseLift(id: ID!): EmptyPayload! @auth(roles: [STAFF], can: CUSTOMERS)
+}
+
+extend type Customer {
+  "When they may order again, after too many orders that were never paid. Null unless they are paused."
+  pausedUntil: DateTime
+}
+
+"""
+Limits on what one customer holds unpaid, in all their orders together, and on orders that lapse: that are never paid.
+An order that its customer cancels counts as the part of a lapse that had passed of its time to pay.
+"""
+type OrderRules {
+  "Orders. 5 to begin with."
+  unpaidOrders: Int!
+  "Units of all products. 200 to begin with."
+  unpaidUnits: Int!
+  "Units of one product. 20 to begin with."
+  unpaidProductUnits: Int!
+  "This share of a product's stock may be held, where it is more than ` + "`" + `unpaidProductUnits` + "`" + `. 25 to begin with."
+  unpaidProductPercent: Int!
+  "So many lapses within a day pause a customer's ordering. 3 to begin with."
+  lapsesBeforePause: Int!
+  "The length of that pause. Each further lapse within the day brings one that is longer by as much. 60 to begin with; 0 for no pauses."
+  pauseMinutes: Int!
+  "Rises with each edit."
+  version: Int!
+}
+
+"Changes to the order rules."
+input OrderRulesInput {
+  "From 1 to 100."
+  unpaidOrders: Int
+  "At least 1."
+  unpaidUnits: Int
+  "At least 1."
+  unpaidProductUnits: Int
+  "From 0 to 100."
+  unpaidProductPercent: Int
+  "From 1 to 1,000."
+  lapsesBeforePause: Int
+  "From 0 to 1,440."
+  pauseMinutes: Int
+}
+
+"The outcome of a mutation that returns the order rules."
+type OrderRulesPayload {
+  "Null when the mutation was refused."
+  rules: OrderRules
   "Empty when it took effect."
   userErrors: [UserError!]!
 }
@@ -3699,13 +3781,13 @@ type StockMovement {
 input BatchReceiveInput {
   "What it is."
   productId: ID!
-  "Unique; at most 64 characters."
+  "Unique, however it is spelled: QP-7 is qp-7, and 010203 is 10203. At most 64 characters."
   batchNo: String!
   "Units, from 1 to 1,000,000."
   quantity: Int!
   "In the future."
   expiresAt: DateTime!
-  "The day on which it was made or cut."
+  "The day on which it was made or cut: today or earlier."
   producedOn: Date
   "The name of who delivered it. A new name adds a supplier."
   supplier: String
@@ -3888,7 +3970,7 @@ input SupplierInput {
   address: String
   "Whom to ask for."
   contact: String
-  "A mobile or landline number."
+  "A mobile, landline, 400 or 800 number, with any extension."
   phone: String
 }
 
@@ -3988,7 +4070,7 @@ type ClosedDay {
 input DeliveryScheduleInput {
   "At most 24 on one day. Slots made with ` + "`" + `deliverySlotCreate` + "`" + ` stand beside them."
   slots: [WeeklySlotInput!]!
-  "For how many days slots are on offer, counting today: from 1 to 14. Lowering it withdraws none."
+  "For how many days slots are on offer, counting today: from 1 to 14. Lowering it withdraws the later days."
   daysAhead: Int! = 7
   "Take an order without a slot for as soon as possible whenever no slot lies ahead, unless the day is closed. With no ` + "`" + `slots` + "`" + `, this gives slots up."
   asSoonAsPossible: Boolean! = false
@@ -4465,6 +4547,8 @@ func (ec *executionContext) childFields_Checkout(ctx context.Context, field grap
 		return ec.fieldContext_Checkout_total(ctx, field)
 	case "slot":
 		return ec.fieldContext_Checkout_slot(ctx, field)
+	case "collectBy":
+		return ec.fieldContext_Checkout_collectBy(ctx, field)
 	case "coupons":
 		return ec.fieldContext_Checkout_coupons(ctx, field)
 	case "problems":
@@ -4639,6 +4723,8 @@ func (ec *executionContext) childFields_Customer(ctx context.Context, field grap
 		return ec.fieldContext_Customer_level(ctx, field)
 	case "nextLevel":
 		return ec.fieldContext_Customer_nextLevel(ctx, field)
+	case "pausedUntil":
+		return ec.fieldContext_Customer_pausedUntil(ctx, field)
 	case "points":
 		return ec.fieldContext_Customer_points(ctx, field)
 	}
@@ -4781,6 +4867,8 @@ func (ec *executionContext) childFields_DeliveryTask(ctx context.Context, field 
 		return ec.fieldContext_DeliveryTask_packed(ctx, field)
 	case "recalled":
 		return ec.fieldContext_DeliveryTask_recalled(ctx, field)
+	case "expired":
+		return ec.fieldContext_DeliveryTask_expired(ctx, field)
 	case "addressSummary":
 		return ec.fieldContext_DeliveryTask_addressSummary(ctx, field)
 	case "location":
@@ -5095,6 +5183,8 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_paidAt(ctx, field)
 	case "shipBy":
 		return ec.fieldContext_Order_shipBy(ctx, field)
+	case "collectBy":
+		return ec.fieldContext_Order_collectBy(ctx, field)
 	case "afterSaleBy":
 		return ec.fieldContext_Order_afterSaleBy(ctx, field)
 	case "payment":
@@ -5193,6 +5283,36 @@ func (ec *executionContext) childFields_OrderPayload(ctx context.Context, field 
 		return ec.fieldContext_OrderPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type OrderPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_OrderRules(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "unpaidOrders":
+		return ec.fieldContext_OrderRules_unpaidOrders(ctx, field)
+	case "unpaidUnits":
+		return ec.fieldContext_OrderRules_unpaidUnits(ctx, field)
+	case "unpaidProductUnits":
+		return ec.fieldContext_OrderRules_unpaidProductUnits(ctx, field)
+	case "unpaidProductPercent":
+		return ec.fieldContext_OrderRules_unpaidProductPercent(ctx, field)
+	case "lapsesBeforePause":
+		return ec.fieldContext_OrderRules_lapsesBeforePause(ctx, field)
+	case "pauseMinutes":
+		return ec.fieldContext_OrderRules_pauseMinutes(ctx, field)
+	case "version":
+		return ec.fieldContext_OrderRules_version(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OrderRules", field.Name)
+}
+
+func (ec *executionContext) childFields_OrderRulesPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "rules":
+		return ec.fieldContext_OrderRulesPayload_rules(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_OrderRulesPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OrderRulesPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -5387,6 +5507,8 @@ func (ec *executionContext) childFields_Product(ctx context.Context, field graph
 		return ec.fieldContext_Product_unitGrams(ctx, field)
 	case "cutOptions":
 		return ec.fieldContext_Product_cutOptions(ctx, field)
+	case "purchaseLimit":
+		return ec.fieldContext_Product_purchaseLimit(ctx, field)
 	case "status":
 		return ec.fieldContext_Product_status(ctx, field)
 	case "available":

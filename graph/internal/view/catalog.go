@@ -36,7 +36,7 @@ func (v *View) Product(p db.Product) *model.Product {
 	return &model.Product{
 		ID: p.ID, Code: p.Code, Name: p.Name, CategoryID: p.CategoryID, Part: p.Part, Description: p.Description,
 		Price: p.PriceFen, Unit: p.Unit, UnitGrams: p.UnitGrams, Status: upper[model.ProductStatus](p.Status),
-		Sales: int(max(p.Sales, 0)), Version: p.Version, CutOptions: p.CutOptions,
+		Sales: int(max(p.Sales, 0)), Version: p.Version, CutOptions: p.CutOptions, PurchaseLimit: p.PurchaseLimit,
 		Attributes: rows.Map(slices.Sorted(maps.Keys(p.Attributes)), func(name string) *model.Attribute {
 			return &model.Attribute{Name: name, Value: p.Attributes[name]}
 		}),

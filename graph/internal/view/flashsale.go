@@ -9,7 +9,7 @@ import (
 func (v *View) FlashSale(s db.FlashSale) *model.FlashSale {
 	v.products.note(s.ProductID)
 	return &model.FlashSale{
-		ID: s.ID, ProductID: s.ProductID, Price: s.PriceFen, Quantity: s.Quantity, Remaining: s.Quantity - s.Sold, PerCustomer: s.PerCustomer,
+		ID: s.ID, ProductID: s.ProductID, SaleFen: s.PriceFen, Quantity: s.Quantity, Remaining: s.Quantity - s.Sold, PerCustomer: s.PerCustomer,
 		StartsAt: s.StartsAt, EndsAt: s.EndsAt, Phase: upper[model.FlashSalePhase](flashsale.PhaseAt(s, v.app.Now())), Version: s.TermsVersion,
 	}
 }

@@ -3,6 +3,7 @@ package view
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -15,7 +16,7 @@ import (
 
 func (v *View) Checkout(q checkout.Quote) *model.Checkout {
 	c := &model.Checkout{
-		IdempotencyKey: q.Key, Problems: rows.Map(q.At("input"), v.UserError),
+		IdempotencyKey: q.Key, CollectBy: q.CollectBy, Problems: rows.Map(q.At("input"), v.UserError),
 		Subtotal: q.Order.SubtotalFen, Discount: q.Order.DiscountFen, DeliveryFee: q.Order.DeliveryFeeFen, Total: q.Order.TotalFen,
 	}
 	if q.Slot != nil {
@@ -114,6 +115,12 @@ func (v *View) loadHolds(ctx context.Context, orderID uuid.UUID) ([]db.HoldsByOr
 func (v *View) LoadRecalled(ctx context.Context, orderID uuid.UUID) (bool, error) {
 	holds, err := v.loadHolds(ctx, orderID)
 	return slices.ContainsFunc(holds, inventory.IsRecalled), err
+}
+
+// LoadFirstExpiry returns when the first of an order's goods expires; nil if it has none left.
+func (v *View) LoadFirstExpiry(ctx context.Context, orderID uuid.UUID) (*time.Time, error) {
+	holds, err := v.loadHolds(ctx, orderID)
+	return inventory.FirstExpiry(holds), err
 }
 
 func (v *View) LoadLineBatches(ctx context.Context, line *model.OrderLine) ([]*model.LineBatch, error) {

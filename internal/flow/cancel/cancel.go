@@ -59,6 +59,9 @@ func Order(ctx context.Context, tx *shop.Tx, o *db.Order, reason string, restock
 	if err := order.Move(ctx, tx, o, db.OrderStatusCancelled, tx.Now); err != nil {
 		return err
 	}
+	if err := inventory.AwaitOrder(ctx, tx, o.ID); err != nil {
+		return err
+	}
 	if err := loyalty.Follow(ctx, tx, *o); err != nil {
 		return err
 	}
@@ -74,7 +77,8 @@ func undoUnpaid(ctx context.Context, tx *shop.Tx, o db.Order) error {
 		return err
 	}
 	// The worker closes it at WeChat, outside these locks, or finds it paid and refunds it.
-	if found && p.Status == db.PaymentStatusPending {
+	stillOpen := found && p.Status == db.PaymentStatusPending
+	if stillOpen {
 		if err := payment.CheckNow(ctx, tx, &p); err != nil {
 			return err
 		}
@@ -82,7 +86,15 @@ func undoUnpaid(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	if err := freeAllowances(ctx, tx, o); err != nil {
 		return err
 	}
-	return inventory.Release(ctx, tx, o.ID)
+	if err := inventory.Release(ctx, tx, o.ID); err != nil {
+		return err
+	}
+	// A payment that is open past the deadline means that WeChat was out of reach, which is not the customer's doing.
+	timedOut := !tx.Now.Before(o.PayBy) && !stillOpen
+	if o.TotalFen > 0 && (timedOut || tx.By.Role == shop.Customer) {
+		return order.CountLapse(ctx, tx, o)
+	}
+	return nil
 }
 
 func undoPaid(ctx context.Context, tx *shop.Tx, o db.Order, reason string, restock bool) error {

@@ -30,17 +30,17 @@ var (
 
 // A Service prices and places orders.
 type Service struct {
-	env       *shop.Env
-	gate      *flashsale.Gate
-	timeout   time.Duration
-	capUnpaid bool
-	queue     group.Queue[request, db.Order]
+	env     *shop.Env
+	gate    *flashsale.Gate
+	timeout time.Duration
+	queue   group.Queue[request, db.Order]
+	// locked has the ids of rows that another transaction was seen to hold. Only the queue's goroutine uses it.
+	locked map[uuid.UUID]bool
 }
 
-// New returns the service for orders that must be paid within timeout. With
-// capUnpaid, a customer may hold only a few unpaid orders at a time.
-func New(env *shop.Env, gate *flashsale.Gate, timeout time.Duration, capUnpaid bool) *Service {
-	s := &Service{env: env, gate: gate, timeout: timeout, capUnpaid: capUnpaid}
+// New returns the service for orders that must be paid within timeout.
+func New(env *shop.Env, gate *flashsale.Gate, timeout time.Duration) *Service {
+	s := &Service{env: env, gate: gate, timeout: timeout, locked: map[uuid.UUID]bool{}}
 	s.queue.Name, s.queue.Serve, s.queue.MaxGroup, s.queue.MaxWaiting = "checkout", s.serve, maxGroup, maxWaiting
 	return s
 }

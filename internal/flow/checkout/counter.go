@@ -15,30 +15,32 @@ import (
 	"larder/internal/shop/flashsale"
 	"larder/internal/shop/inventory"
 	"larder/internal/shop/member"
+	"larder/internal/shop/order"
 	"larder/internal/shop/user"
 )
 
 // A counter has, in memory, everything that deciding on some baskets takes.
 type counter struct {
 	now, payBy time.Time
+	// closed are the customers whose accounts were closed while their requests were on the way.
+	closed []uuid.UUID
 
-	products  map[uuid.UUID]catalog.Listing
-	members   member.Prices
-	addresses map[uuid.UUID]db.UserAddress
-	zones     []db.DeliveryZone
-	// unpaid counts each customer's unpaid orders. It is nil where they are not capped.
-	unpaid   map[uuid.UUID]int
-	coupons  []*coupon.Coupon
-	calendar *delivery.Calendar
-	sales    *flashsale.Ledger
-	stock    *inventory.Stock
+	products   map[uuid.UUID]catalog.Listing
+	members    member.Prices
+	addresses  map[uuid.UUID]db.UserAddress
+	zones      []db.DeliveryZone
+	allowances *order.Allowances
+	coupons    []*coupon.Coupon
+	calendar   *delivery.Calendar
+	sales      *flashsale.Ledger
+	stock      *inventory.Stock
 }
 
 // needs lists the rows that some baskets refer to.
 type needs struct {
 	customers, products, addresses, slots, coupons, sales []uuid.UUID
 	purchases                                             []member.Purchase
-	earliestSlot, carts                                   bool
+	earliestSlot                                          bool
 }
 
 func (n *needs) add(customerID uuid.UUID, b Basket) {
@@ -67,12 +69,8 @@ func (n *needs) add(customerID uuid.UUID, b Basket) {
 func (s *Service) lockCounter(ctx context.Context, tx *shop.Tx, n needs) (*counter, error) {
 	c := &counter{now: tx.Now, payBy: tx.Now.Add(s.timeout)}
 	return c, tx.Together(ctx,
-		func() (err error) {
-			if s.capUnpaid || n.carts {
-				_, err = user.Lock(ctx, tx, n.customers...)
-			}
-			return
-		},
+		func() (err error) { _, err = user.Lock(ctx, tx, n.customers...); return },
+		func() (err error) { c.closed, err = tx.CustomersClosed(ctx, n.customers); return },
 		func() error { return s.read(ctx, tx, c, n) },
 		func() (err error) { c.coupons, err = coupon.Lock(ctx, tx, n.coupons); return },
 		func() (err error) { c.calendar, err = delivery.LockCalendar(ctx, tx, n.slots, n.earliestSlot); return },
@@ -104,6 +102,7 @@ func (s *Service) read(ctx context.Context, tx *shop.Tx, c *counter, n needs) er
 			return err
 		},
 		func() (err error) { c.members, err = member.LoadPrices(ctx, tx.Queries, n.purchases...); return },
+		func() (err error) { c.allowances, err = order.LoadAllowances(ctx, tx, n.customers, n.products); return },
 	}
 	if len(n.addresses) > 0 {
 		steps = append(steps,
@@ -114,16 +113,6 @@ func (s *Service) read(ctx context.Context, tx *shop.Tx, c *counter, n needs) er
 			},
 			func() (err error) { c.zones, err = tx.ZoneList(ctx); return },
 		)
-	}
-	if s.capUnpaid {
-		steps = append(steps, func() error {
-			counts, err := tx.OrdersUnpaidByUser(ctx, n.customers)
-			c.unpaid = map[uuid.UUID]int{}
-			for _, row := range counts {
-				c.unpaid[row.UserID] = int(row.Count)
-			}
-			return err
-		})
 	}
 	return tx.Together(ctx, steps...)
 }

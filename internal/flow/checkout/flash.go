@@ -9,8 +9,7 @@ import (
 	"larder/internal/shop/flashsale"
 )
 
-// Lost refuses an order that the gate of a flash sale would turn away. It
-// changes nothing and, while the gate is warm, does not touch PostgreSQL.
+// Lost refuses an order that the gate of a flash sale would turn away. It changes nothing.
 func (s *Service) Lost(ctx context.Context, customerID uuid.UUID, key string, b Basket) error {
 	if len(b.checkLines()) > 0 {
 		return nil // for Place to explain
@@ -33,15 +32,16 @@ func (b Basket) wants() (wants []flashsale.Want) {
 	return wants
 }
 
-// flashPrice returns the price of the flash line at index i, or otherwise if its sale has none for it.
-func (c *counter) flashPrice(d *Draft, i int, line Line, otherwise int64) int64 {
+// flashPrice returns the price of the flash line at index i: its sale's, unless the customer's usual price is lower.
+func (c *counter) flashPrice(d *Draft, i int, line Line, usual int64) int64 {
 	if d.flash == nil {
 		d.flash = map[uuid.UUID]int{}
 	}
 	d.flash[*line.FlashSaleID] += line.Quantity
 	fen, refusal := c.sales.Price(*line.FlashSaleID, line.ProductID, d.Order.UserID, d.flash[*line.FlashSaleID])
-	if d.That(refusal == nil, refusal, "lines", i); fen == nil {
-		return otherwise
+	d.That(refusal == nil, refusal, "lines", i)
+	if fen == nil {
+		return usual
 	}
-	return *fen
+	return min(*fen, usual)
 }

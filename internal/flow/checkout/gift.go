@@ -26,6 +26,9 @@ func (s *Service) Reserve(ctx context.Context, tx *shop.Tx, g Gift) (db.Order, e
 	if g.AddressID != nil {
 		b.Fulfilment = db.FulfilmentDelivery
 	}
+	if err := inventory.AwaitProduct(ctx, tx, g.ProductID); err != nil {
+		return db.Order{}, err
+	}
 	var n needs
 	n.add(tx.By.ID, b)
 	c, err := s.lockCounter(ctx, tx, n)

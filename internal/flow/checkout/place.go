@@ -1,7 +1,9 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -55,24 +57,63 @@ func (s *Service) Place(ctx context.Context, by shop.Actor, key string, w Wish) 
 	}
 	var placed db.Order
 	err := s.gate.Pass(ctx, flashsale.Attempt{CustomerID: by.ID, Key: key}, w.Basket.wants(), func() (err error) {
-		placed, err = s.queue.Do(ctx, request{idempotency.Key{Owner: by.ID, Text: key}, w, telemetry.RequestID(ctx)})
+		placed, err = s.enqueue(ctx, request{idempotency.Key{Owner: by.ID, Text: key}, w, telemetry.RequestID(ctx)})
 		return err
 	})
 	return placed, err
 }
 
-// serve places a group. If that fails, one request may be to blame, so each is
-// tried alone; its key makes that safe even if the commit did get through.
+// serve answers a group: it sends back the requests that would wait for a lock, and places the others.
 func (s *Service) serve(requests []request) ([]result, error) {
+	if err := s.recheckLocked(requests); err != nil {
+		return nil, blockedIfTimedOut(err)
+	}
+	results := make([]result, len(requests))
+	var ready []request
+	var places []int
+	for i, r := range requests {
+		if s.isBlocked(r) {
+			results[i].Err = errBlocked
+		} else {
+			ready, places = append(ready, r), append(places, i)
+		}
+	}
+	if len(ready) == 0 {
+		return results, nil
+	}
+
+	placed, err := s.placeGroup(ready)
+	if pg.IsLockTimeout(err) {
+		err = cmp.Or(s.findLocked(ready), err)
+	}
+	if err != nil {
+		return nil, blockedIfTimedOut(err)
+	}
+	for i, place := range places {
+		results[place] = placed[i]
+	}
+	return results, nil
+}
+
+func blockedIfTimedOut(err error) error {
+	if pg.IsLockTimeout(err) {
+		return errBlocked
+	}
+	return err
+}
+
+// placeGroup places all requests at once. If that fails, one may be to blame, so each is
+// tried alone; its key makes that safe even if the commit did get through.
+func (s *Service) placeGroup(requests []request) ([]result, error) {
 	results, err := s.placeAll(requests)
-	if err == nil || len(requests) == 1 || pg.IsUnavailable(err) {
+	if err == nil || len(requests) == 1 || pg.IsUnavailable(err) || pg.IsLockTimeout(err) {
 		return results, err
 	}
 	s.env.Log.Warn("placing a group of orders one by one", "size", len(requests), "error", err)
 	return rows.Map(requests, func(r request) result {
 		alone, err := s.placeAll([]request{r})
 		if err != nil {
-			return result{Err: err}
+			return result{Err: blockedIfTimedOut(err)}
 		}
 		return alone[0]
 	}), nil
@@ -85,11 +126,11 @@ func (s *Service) placeAll(requests []request) ([]result, error) {
 		var n needs
 		for _, r := range requests {
 			n.add(r.key.Owner, r.Basket)
-			n.carts = n.carts || r.FromCart
 		}
 		var keys *idempotency.Keys
 		var c *counter
 		if err := tx.Together(ctx,
+			func() error { return tx.LockTimeoutSet(ctx, lockTimeout.Milliseconds()) },
 			func() (err error) {
 				keys, err = idempotency.Lock(ctx, tx, "orderPlace", rows.Map(requests, func(r request) idempotency.Key { return r.key })...)
 				return
@@ -130,6 +171,9 @@ type till struct {
 
 // ring places one order, taking what it needs from the counter so that the next request cannot have it.
 func (t *till) ring(r request) (uuid.UUID, error) {
+	if slices.Contains(t.closed, r.key.Owner) {
+		return uuid.Nil, shop.ErrAccountClosed
+	}
 	d := t.price(r.key.Owner, r.Basket)
 	if err := d.At("checkout").Err(); err != nil {
 		return uuid.Nil, err
@@ -160,9 +204,7 @@ func (t *till) ring(r request) (uuid.UUID, error) {
 			t.bought = append(t.bought, db.CartItem{UserID: o.UserID, ProductID: line.ProductID, Cut: line.Cut})
 		}
 	}
-	if t.unpaid != nil && o.TotalFen > 0 {
-		t.unpaid[o.UserID]++
-	}
+	t.allowances.Use(o, d.Lines)
 	t.orders = append(t.orders, o)
 	return o.ID, nil
 }

@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -12,18 +13,13 @@ import (
 	"larder/internal/shop/coupon"
 	"larder/internal/shop/delivery"
 	"larder/internal/shop/inventory"
+	"larder/internal/shop/order"
 	"larder/internal/shop/user"
 )
 
-const (
-	maxUnpaid      = 5
-	maxSubtotalFen = 100 * shop.MaxFen
-)
+const maxSubtotalFen = 100 * shop.MaxFen
 
-var (
-	errTooLarge   = shop.Refuse(shop.Invalid, "订单金额不能超过 ¥%s", "An order may not come to more than ¥%s.").With(money.Yuan(maxSubtotalFen))
-	errManyUnpaid = shop.Refuse(shop.LimitReached, "已有 %d 个待支付订单，请先支付或取消", "You have %d unpaid orders. Please pay or cancel one first.").With(maxUnpaid)
-)
+var errTooLarge = shop.Refuse(shop.Invalid, "订单金额不能超过 ¥%s", "An order may not come to more than ¥%s.").With(money.Yuan(maxSubtotalFen))
 
 // A Draft is the order that a basket would become.
 type Draft struct {
@@ -31,6 +27,8 @@ type Draft struct {
 	// Lines leaves out those whose product is unknown.
 	Lines []db.OrderItem
 	Slot  *db.DeliverySlot
+	// CollectBy is when the first of a pickup's goods would expire; nil for a delivery.
+	CollectBy *time.Time
 	// Check holds why it cannot be placed.
 	shop.Check
 
@@ -49,8 +47,36 @@ func (c *counter) price(customerID uuid.UUID, b Basket) *Draft {
 	c.address(d, b)
 	c.discount(d, b)
 	d.Order.TotalFen = d.Order.SubtotalFen - d.Order.DiscountFen + d.Order.DeliveryFeeFen
-	d.That(c.unpaid[customerID] < maxUnpaid, errManyUnpaid)
+	c.limit(d, b)
+	if b.Fulfilment == db.FulfilmentPickup {
+		d.CollectBy = c.stock.FirstExpiry(slices.Concat(d.draws...))
+	}
 	return d
+}
+
+// limit holds a draft to what its customer may buy in a day and, unless it costs nothing, to what they may hold unpaid.
+func (c *counter) limit(d *Draft, b Basket) {
+	if len(d.Refusals) > 0 {
+		return // a limit would only distract from what is wrong already
+	}
+	customerID, unpaid := d.Order.UserID, d.Order.TotalFen > 0
+	wanted, inAll := map[uuid.UUID]int{}, 0
+	for i, line := range b.Lines {
+		p := c.products[line.ProductID]
+		wanted[p.ID] += line.Quantity
+		inAll += line.Quantity
+		goods := order.Goods{ProductID: p.ID, Name: p.Name, Units: wanted[p.ID]}
+
+		refusal := c.allowances.Purchases.Check(customerID, goods, p.PurchaseLimit)
+		if refusal == nil && unpaid {
+			refusal = c.allowances.CheckGoods(customerID, goods, c.stock.FreeOfProduct(p.ID))
+		}
+		d.That(refusal == nil, refusal, "lines", i)
+	}
+	if unpaid {
+		refusal := c.allowances.CheckOrder(customerID, inAll)
+		d.That(refusal == nil, refusal)
+	}
 }
 
 func (c *counter) schedule(d *Draft, b Basket) {
@@ -75,9 +101,10 @@ func (c *counter) fill(d *Draft, b Basket) {
 		if !d.That(ok, shop.ErrNoProduct, "lines", i, "productId") {
 			continue
 		}
-		price := c.members.For(d.Order.UserID, p.ID, p.PriceFen)
+		usual := c.members.For(d.Order.UserID, p.ID, p.PriceFen)
+		price := usual
 		if line.FlashSaleID != nil {
-			price = c.flashPrice(d, i, line, p.PriceFen)
+			price = c.flashPrice(d, i, line, usual)
 		}
 		draws, found := plan.Pick(p.ID, line.Quantity)
 		if refusal := catalog.CheckOffered(p, line.Cut); d.That(refusal == nil, refusal, "lines", i) && found < line.Quantity {
@@ -90,7 +117,7 @@ func (c *counter) fill(d *Draft, b Basket) {
 		fen := price * int64(line.Quantity)
 		d.Order.SubtotalFen += fen
 		d.draws = append(d.draws, draws)
-		d.goods = append(d.goods, coupon.Goods{ProductID: p.ID, CategoryID: p.CategoryID, Fen: fen, Flash: line.FlashSaleID != nil})
+		d.goods = append(d.goods, coupon.Goods{ProductID: p.ID, CategoryID: p.CategoryID, Fen: fen, Flash: price < usual})
 		item := db.OrderItem{
 			UserID: d.Order.UserID, ProductID: p.ID, Name: p.Name, Unit: p.Unit, UnitGrams: p.UnitGrams,
 			PriceFen: price, Quantity: line.Quantity, FlashSaleID: line.FlashSaleID,

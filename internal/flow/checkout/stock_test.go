@@ -97,16 +97,3 @@ func TestAnUnpaidOrderGivesAllBackAtItsDeadlineThoughNothingRemembersIt(t *testi
 	shop.WantStock(belly.BatchNo, 5, 0)
 	shop.Anyone.Query("deliverySlots { remaining }").Has("#.remaining", []int{1})
 }
-
-func TestACustomerHoldsFiveUnpaidOrdersEvenInARush(t *testing.T) {
-	t.Parallel()
-	shop := shoptest.New(t)
-	belly, buyer := shop.Product(2580, 100), shop.Customer()
-	first, both := buyer.Order(belly.Times(1)), []*shoptest.Customer{buyer, buyer.On(shop.AddServer())}
-
-	codes := shoptest.Rush(20, func(i int) shoptest.Answer { return both[i%2].TryPlace(buyer.Basket(belly.Times(1))) })
-	wantCodes(t, codes, map[string]int{"": 4, "LIMIT_REACHED": 16})
-	first.Pay()
-	buyer.Order(belly.Times(1))
-	buyer.TryPlace(buyer.Basket(belly.Times(1))).Refused("LIMIT_REACHED")
-}

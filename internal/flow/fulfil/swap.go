@@ -18,6 +18,8 @@ var (
 		"Only %d units can stand in. They must be of another batch of the same product that is on sale and outlasts the delivery.")
 )
 
+const swapNote = "更换批次"
+
 // A Swap fills some of a line from another batch.
 type Swap struct {
 	LineID      uuid.UUID
@@ -26,13 +28,15 @@ type Swap struct {
 	ToBatchNo *string
 	// Quantity is nil for all that the line has of the batch.
 	Quantity *int
+	// Restock puts units that come out of a packed order back on the shelf. Otherwise they are written off.
+	Restock bool
 }
 
-// SwapBatch changes the batches of an order that has not been packed: because
+// SwapBatch changes the batches of an order that has not left the shop: because
 // one is recalled or expired, or because the packer took from another.
 func (s *Service) SwapBatch(ctx context.Context, by shop.Actor, orderNo string, in Swap) (db.Order, error) {
 	return order.Change(ctx, s.Env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
-		if o.Status != db.OrderStatusCreated && o.Status != db.OrderStatusPaid {
+		if !order.InTheShop(o.Status) {
 			return order.Life.Refusal
 		}
 		if err := swap(ctx, tx, *o, in); err != nil {
@@ -90,8 +94,11 @@ func swap(ctx context.Context, tx *shop.Tx, o db.Order, in Swap) error {
 	if found < units {
 		return errNoSubstitute.With(found).At("toBatchNo")
 	}
-	if err := stock.Swap(ctx, tx, hold, draws, "更换批次"); err != nil {
+	if err := stock.Swap(ctx, tx, hold, draws, swapNote); err != nil {
 		return err
+	}
+	if o.PackedAt != nil && !in.Restock {
+		stock.Lose(inventory.Draw{BatchID: from.ID, Quantity: units}, o.ID, swapNote)
 	}
 	return stock.Save(ctx, tx)
 }

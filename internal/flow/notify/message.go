@@ -14,6 +14,7 @@ import (
 	"larder/internal/platform/money"
 	"larder/internal/platform/wechat"
 	"larder/internal/shop"
+	"larder/internal/shop/inventory"
 	"larder/internal/shop/notice"
 	"larder/internal/shop/order"
 )
@@ -131,12 +132,25 @@ func (s *Service) facts(ctx context.Context, n db.Notice, o db.Order) (config.Fa
 		}
 		f.BatchNo, f.Status, f.Note = n.Subject, "商品召回", "该批次已召回，请勿食用，联系商家退换"
 	case o.Fulfilment == db.FulfilmentPickup:
-		f.Status, f.Note = "待取货", "已备好，请凭取货码到店自提"
+		f.Status = "待取货"
+		if f.Note, err = s.pickupNote(ctx, o); err != nil {
+			return f, err
+		}
 	default:
 		f.Status, f.Note = "配送中", "骑手已取货，正在为您配送"
 	}
 	f.Goods, f.Amount = describe(lines), "¥"+money.Yuan(fen)
 	return f, nil
+}
+
+// pickupNote says until when an order can be collected, within the 20 characters that WeChat allows a sentence.
+func (s *Service) pickupNote(ctx context.Context, o db.Order) (string, error) {
+	holds, err := s.Env.DB.HoldsByOrder(ctx, []uuid.UUID{o.ID})
+	expiry := inventory.FirstExpiry(holds)
+	if expiry == nil {
+		return "已备好，请凭取货码到店自提", err
+	}
+	return expiry.In(s.Env.Zone).Format("请于1月2日15:04前到店自提"), nil
 }
 
 // linesOfBatch keeps the lines that a batch fills; all of them, if it has been swapped out since.

@@ -13,6 +13,7 @@ import (
 	"larder/internal/shop/catalog"
 	"larder/internal/shop/inventory"
 	"larder/internal/shop/member"
+	"larder/internal/shop/order"
 )
 
 // A Service reads and changes carts.
@@ -46,18 +47,31 @@ func (s *Service) Cart(ctx context.Context, by shop.Actor) ([]Line, error) {
 	if err != nil {
 		return nil, err
 	}
-	left, err := s.Inventory.Available(ctx, productIDs(c.Lines), true)
+	available, err := s.Inventory.Available(ctx, productIDs(c.Lines), true)
+	if err != nil {
+		return nil, err
+	}
+	purchases, err := order.LoadPurchases(ctx, s.Env.DB, s.Env.Now(), []uuid.UUID{by.ID}, productIDs(c.Lines))
+	if err != nil {
+		return nil, err
+	}
+
+	taken := map[uuid.UUID]int{} // all cuts of a product share its stock and its limit
 	return rows.Map(lines, func(l Line) Line {
+		left := available[l.ProductID] - taken[l.ProductID]
 		l.Problem = catalog.CheckOffered(catalog.ListingOf(l.Product), l.Cut)
-		switch {
-		case l.Problem != nil:
-		case l.Quantity > left[l.ProductID]:
-			l.Problem = inventory.ErrTooFew.With(l.Product.Name, left[l.ProductID])
-		default:
-			left[l.ProductID] -= l.Quantity // all cuts of a product share its stock
+		if l.Problem == nil && l.Quantity > left {
+			l.Problem = inventory.ErrTooFew.With(l.Product.Name, left)
+		}
+		if l.Problem == nil {
+			goods := order.Goods{ProductID: l.ProductID, Name: l.Product.Name, Units: taken[l.ProductID] + l.Quantity}
+			l.Problem = purchases.Check(by.ID, goods, l.Product.PurchaseLimit)
+		}
+		if l.Problem == nil {
+			taken[l.ProductID] += l.Quantity
 		}
 		return l
-	}), err
+	}), nil
 }
 
 // price gives each line its product, and what the actor pays for it today.

@@ -50,6 +50,9 @@ func lockShelf(ctx context.Context, tx *shop.Tx, seen db.BatchStock, delta int) 
 	s = new(shelf)
 	batchIDs := []uuid.UUID{seen.ID}
 	if -delta > seen.TotalQty-seen.ReservedQty {
+		if err := inventory.AwaitProduct(ctx, tx, seen.ProductID); err != nil {
+			return nil, err
+		}
 		if batchIDs, err = s.lockOrders(ctx, tx, seen.ID); err != nil {
 			return nil, err
 		}

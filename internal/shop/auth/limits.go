@@ -11,9 +11,6 @@ import (
 // KeepUsedLimits notes how much of each offer a locked customer has had, under
 // a keyed hash of their WeChat identity. It must come before [Close] erases that.
 func KeepUsedLimits(ctx context.Context, tx *shop.Tx, id uuid.UUID) error {
-	if err := tx.IdentityKeyEnsure(ctx); err != nil {
-		return err
-	}
 	if err := tx.UsedLimitsRelease(ctx, id); err != nil {
 		return err
 	}

@@ -81,7 +81,7 @@ func saveProduct(ctx context.Context, tx *shop.Tx, p db.Product, entry audit.Ent
 	p, err := tx.ProductSave(ctx, db.ProductSaveParams{
 		ID: p.ID, Code: p.Code, Name: p.Name, CategoryID: p.CategoryID, Part: p.Part, Description: p.Description,
 		PriceFen: p.PriceFen, Unit: p.Unit, UnitGrams: p.UnitGrams, Attributes: p.Attributes, Status: p.Status, CreatedAt: p.CreatedAt,
-		CutOptions: append([]string{}, p.CutOptions...),
+		CutOptions: append([]string{}, p.CutOptions...), PurchaseLimit: p.PurchaseLimit,
 	})
 	if err != nil {
 		return p, shop.IfDuplicate(err, errCodeTaken)
@@ -102,6 +102,7 @@ func checkProduct(p db.Product) error {
 	c.Fen(p.PriceFen, 0, "price")
 	c.Text(p.Unit, maxUnit, "unit")
 	c.OptionalInt(p.UnitGrams, 1, shop.MaxQuantity, "unitGrams")
+	c.OptionalInt(p.PurchaseLimit, 1, shop.MaxQuantity, "purchaseLimit")
 	checkCutOptions(&c, p.CutOptions)
 	c.That(len(p.Attributes) <= maxAttributes, errManyAttributes, "attributes")
 	for name, value := range p.Attributes {

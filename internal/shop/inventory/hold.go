@@ -36,7 +36,13 @@ func endHolds(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, to db.LockSta
 	if err != nil {
 		return err
 	}
-	stock, err := lock(ctx, tx, rows.Map(holds, func(h db.InventoryLock) uuid.UUID { return h.BatchID })...)
+	batchIDs := rows.Map(holds, func(h db.InventoryLock) uuid.UUID { return h.BatchID })
+	if len(batchIDs) > 1 {
+		if err := await(ctx, tx, batchIDs); err != nil {
+			return err
+		}
+	}
+	stock, err := lock(ctx, tx, batchIDs...)
 	if err != nil {
 		return err
 	}
@@ -84,7 +90,7 @@ func takeBack(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, units map[uui
 		left[h.ItemID] -= n
 		stock.move(Draw{h.BatchID, n}, db.MovementTypeRefundRollback, &orderID, &note)
 		if lost {
-			stock.move(Draw{h.BatchID, -n}, db.MovementTypeAdjust, &orderID, &note)
+			stock.Lose(Draw{h.BatchID, n}, orderID, note)
 		}
 		if err := tx.HoldReturn(ctx, db.HoldReturnParams{OrderID: orderID, ItemID: h.ItemID, BatchID: h.BatchID, Units: n, Now: tx.Now}); err != nil {
 			return err
@@ -115,6 +121,16 @@ func CheckFit(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
 // IsRecalled reports whether a hold still has units of a recalled batch.
 func IsRecalled(h db.HoldsByOrderRow) bool {
 	return h.BatchStatus == db.BatchStatusRecalled && h.InventoryLock.ReturnedQty < h.InventoryLock.Quantity
+}
+
+// FirstExpiry returns when the first of the units that an order's holds still have expires; nil if they have none.
+func FirstExpiry(holds []db.HoldsByOrderRow) *time.Time {
+	for _, h := range holds { // soonest expiry first
+		if h.InventoryLock.ReturnedQty < h.InventoryLock.Quantity {
+			return &h.ExpiresAt
+		}
+	}
+	return nil
 }
 
 // CheckLasts refuses an order that holds units which expire before a time.

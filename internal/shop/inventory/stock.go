@@ -139,10 +139,32 @@ func (s *Stock) Free(batchID uuid.UUID) int {
 	return s.batches[batchID].TotalQty - s.batches[batchID].ReservedQty
 }
 
+// FreeOfProduct returns the units of a product that no order holds.
+func (s *Stock) FreeOfProduct(productID uuid.UUID) (units int) {
+	for _, batch := range s.byProduct[productID] {
+		units += s.Free(batch.BatchID)
+	}
+	return units
+}
+
+// FirstExpiry returns when the first of the batches that some draws take from expires; nil for no draws.
+func (s *Stock) FirstExpiry(draws []Draw) *time.Time {
+	if len(draws) == 0 {
+		return nil
+	}
+	expiries := rows.Map(draws, func(d Draw) time.Time { return s.batches[d.BatchID].ExpiresAt })
+	return new(slices.MinFunc(expiries, time.Time.Compare))
+}
+
 // Adjust moves a batch's total, by no more than is free.
 func (s *Stock) Adjust(batchID uuid.UUID, delta int, cause db.AdjustmentCause, note string) {
 	s.move(Draw{batchID, delta}, db.MovementTypeAdjust, nil, &note)
 	s.movements.Causes[len(s.movements.Causes)-1] = new(string(cause))
+}
+
+// Lose writes off units that have just come back from an order.
+func (s *Stock) Lose(draw Draw, orderID uuid.UUID, note string) {
+	s.move(Draw{draw.BatchID, -draw.Quantity}, db.MovementTypeAdjust, &orderID, &note)
 }
 
 // Save writes the balances that have changed, with their movements and holds.

@@ -1,7 +1,7 @@
 // Package order keeps orders, their timelines and their after-sales.
 //
 // It owns orders, order_items, order_events, order_items_archive,
-// order_events_archive, after_sales and after_sale_replies.
+// order_events_archive, after_sales, after_sale_replies, order_rules and order_lapses.
 // An order's total is its subtotal, less its discount, plus its delivery fee;
 // none of them changes once it is placed, and its lines' discounts add up to
 // its own. Every change to an order is made under its row lock, and leaves an
@@ -36,6 +36,11 @@ var Life = shop.Machine[db.OrderStatus]{
 		db.OrderStatusDelivering: {db.OrderStatusDelivered, db.OrderStatusCancelled},
 		db.OrderStatusDelivered:  {db.OrderStatusCompleted},
 	},
+}
+
+// InTheShop reports whether an order of this status has been placed, and has neither left nor been cancelled.
+func InTheShop(status db.OrderStatus) bool {
+	return status == db.OrderStatusCreated || status == db.OrderStatusPaid || status == db.OrderStatusPacked
 }
 
 // Find returns an order that the actor may see. Another customer's is reported

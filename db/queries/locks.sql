@@ -1,0 +1,31 @@
+-- Waiting for locks, and finding out who holds things up. None of these changes a row.
+
+-- name: LockTimeoutSet :exec
+-- For the rest of the transaction.
+SELECT set_config('lock_timeout', (@milliseconds::bigint)::text, true);
+
+-- name: StockAwaitBatch :exec
+SELECT FROM inventory WHERE batch_id = $1 FOR NO KEY UPDATE;
+
+-- name: StockAwaitProduct :exec
+SELECT FROM inventory WHERE product_id = $1 AND in_stock ORDER BY batch_id FOR NO KEY UPDATE;
+
+-- name: CheckoutRowsLocked :many
+-- Of the rows that placing orders would lock, those that another transaction has: each kind, less what can be locked at once.
+-- Stock is named by its product.
+WITH customers AS (SELECT u.id FROM users u WHERE u.id = ANY(@ids::uuid[])),
+     coupons AS (SELECT k.id FROM user_coupons k WHERE k.id = ANY(@ids::uuid[])),
+     slots AS (SELECT s.id FROM delivery_slots s WHERE s.id = ANY(@ids::uuid[]) OR s.ends_at > @now AND NOT s.withdrawn),
+     sales AS (SELECT f.id FROM flash_sales f WHERE f.id = ANY(@ids::uuid[])),
+     stock AS (SELECT i.batch_id, i.product_id FROM inventory i
+               WHERE i.product_id = ANY(@ids::uuid[]) AND i.on_sale AND i.expires_at > @now AND i.total_qty > i.reserved_qty)
+SELECT c.id, false AS is_slot FROM customers c
+WHERE NOT EXISTS (SELECT FROM users free WHERE free.id = c.id FOR NO KEY UPDATE SKIP LOCKED)
+UNION SELECT k.id, false FROM coupons k
+WHERE NOT EXISTS (SELECT FROM user_coupons free WHERE free.id = k.id FOR NO KEY UPDATE SKIP LOCKED)
+UNION SELECT s.id, true FROM slots s
+WHERE NOT EXISTS (SELECT FROM delivery_slots free WHERE free.id = s.id FOR NO KEY UPDATE SKIP LOCKED)
+UNION SELECT f.id, false FROM sales f
+WHERE NOT EXISTS (SELECT FROM flash_sales free WHERE free.id = f.id FOR NO KEY UPDATE SKIP LOCKED)
+UNION SELECT i.product_id, false FROM stock i
+WHERE NOT EXISTS (SELECT FROM inventory free WHERE free.batch_id = i.batch_id FOR NO KEY UPDATE SKIP LOCKED);

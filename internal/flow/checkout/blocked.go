@@ -1,0 +1,122 @@
+package checkout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/platform/group"
+	"larder/internal/shop"
+)
+
+// A server places one group at a time, so a group that waited for a stuck lock would hold up every order behind it.
+// It gives up after lockTimeout instead, and notes which rows were locked. Requests that need one of those then
+// wait outside the queue, holding no lock and no connection, while all others are served.
+
+const (
+	lockTimeout = 250 * time.Millisecond
+	// maxBlocked is how long a request waits for locks in all.
+	maxBlocked = 15 * time.Second
+
+	firstPause, longestPause = 10 * time.Millisecond, 500 * time.Millisecond
+	// maxRemembered bounds the rows that were once locked, and that no request has asked for since.
+	maxRemembered = 10_000
+)
+
+// errBlocked answers a request that is to be queued again. To a caller it means that the shop is too busy.
+var errBlocked = fmt.Errorf("a row that the order needs is locked: %w", group.ErrFull)
+
+// anySlot stands for the slots that a delivery needs if it names none: all that are ahead.
+var anySlot = uuid.Max
+
+// enqueue waits for a request's answer, and queues it again for as long as it is blocked.
+func (s *Service) enqueue(ctx context.Context, r request) (db.Order, error) {
+	giveUp := time.Now().Add(maxBlocked)
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		placed, err := s.queue.Do(ctx, r)
+		if !errors.Is(err, errBlocked) || time.Now().After(giveUp) {
+			return placed, err
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return placed, ctx.Err()
+		}
+	}
+}
+
+// lockIDs returns the ids of the rows that placing a request locks. A product's stands for its stock.
+func (r request) lockIDs() []uuid.UUID {
+	var n needs
+	n.add(r.key.Owner, r.Basket)
+	ids := slices.Concat(n.customers, n.coupons, n.slots, n.sales, n.products)
+	if n.earliestSlot {
+		ids = append(ids, anySlot)
+	}
+	return ids
+}
+
+// isBlocked reports whether a request needs a row that was locked at the last look.
+func (s *Service) isBlocked(r request) bool {
+	return len(s.locked) > 0 && slices.ContainsFunc(r.lockIDs(), func(id uuid.UUID) bool { return s.locked[id] })
+}
+
+// findLocked notes which of the rows that some requests need are locked.
+func (s *Service) findLocked(requests []request) error {
+	var ids []uuid.UUID
+	for _, r := range requests {
+		ids = append(ids, r.lockIDs()...)
+	}
+	if len(s.locked) > maxRemembered {
+		clear(s.locked)
+	}
+	return s.look(ids)
+}
+
+// recheckLocked looks again at those rows that were locked, and that some requests need.
+func (s *Service) recheckLocked(requests []request) error {
+	if len(s.locked) == 0 {
+		return nil
+	}
+	var ids []uuid.UUID
+	for _, r := range requests {
+		ids = append(ids, slices.DeleteFunc(r.lockIDs(), func(id uuid.UUID) bool { return !s.locked[id] })...)
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	return s.look(ids)
+}
+
+// look asks PostgreSQL which of some rows are locked now, and updates what is known of them.
+func (s *Service) look(ids []uuid.UUID) error {
+	ctx, cancel := context.WithTimeout(context.Background(), groupTimeout)
+	defer cancel()
+	found, err := shop.Transact(ctx, s.env, shop.System, func(tx *shop.Tx) ([]db.CheckoutRowsLockedRow, error) {
+		if err := tx.LockTimeoutSet(ctx, lockTimeout.Milliseconds()); err != nil {
+			return nil, err
+		}
+		return tx.CheckoutRowsLocked(ctx, db.CheckoutRowsLockedParams{IDs: ids, Now: tx.Now})
+	})
+	if err != nil {
+		return fmt.Errorf("look for locked rows: %w", err)
+	}
+	for _, id := range ids {
+		delete(s.locked, id)
+	}
+	asked := func(id uuid.UUID) bool { return slices.Contains(ids, id) }
+	for _, row := range found {
+		if asked(row.ID) {
+			s.locked[row.ID] = true
+		}
+		if row.IsSlot && asked(anySlot) {
+			s.locked[anySlot] = true
+		}
+	}
+	return nil
+}

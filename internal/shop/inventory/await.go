@@ -1,0 +1,42 @@
+package inventory
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/platform/rows"
+	"larder/internal/shop"
+)
+
+// Stock comes late in the lock order. A transaction that waits for a batch which is stuck would hold its
+// slot and its other batches meanwhile, and so hold up orders for other goods. The functions in this file
+// let it do that waiting first, with none of those locks. They leave nothing locked.
+
+// AwaitOrder waits until no other transaction has locked any of the batches that an order holds.
+func AwaitOrder(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
+	holds, err := tx.HoldsByOrder(ctx, []uuid.UUID{orderID})
+	if err != nil {
+		return err
+	}
+	return await(ctx, tx, rows.Map(holds, func(h db.HoldsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID }))
+}
+
+// AwaitProduct waits until no other transaction has locked any of a product's batches that have stock.
+func AwaitProduct(ctx context.Context, tx *shop.Tx, productID uuid.UUID) error {
+	return tx.Later(ctx, func() error {
+		return tx.Undone(ctx, func() error { return tx.StockAwaitProduct(ctx, productID) })
+	})
+}
+
+func await(ctx context.Context, tx *shop.Tx, batchIDs []uuid.UUID) error {
+	return tx.Later(ctx, func() error {
+		for _, id := range batchIDs {
+			if err := tx.Undone(ctx, func() error { return tx.StockAwaitBatch(ctx, id) }); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,101 @@
+package order
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/shop"
+)
+
+var (
+	errManyUnpaid = shop.Refuse(shop.LimitReached, "已有 %d 个待支付订单，请先支付或取消",
+		"You have %d unpaid orders. Please pay or cancel one first.")
+	errMuchUnpaid = shop.Refuse(shop.LimitReached, "待支付的商品合计最多 %d 件，请分次下单并支付",
+		"At most %d units can wait for payment at once. Please order and pay in parts.")
+	errMuchOfProduct = shop.Refuse(shop.LimitReached, "「%s」待支付的最多 %d 件，请分次下单并支付",
+		"Of “%s”, at most %d can wait for payment at once. Please order and pay in parts.").At("quantity")
+	errPaused = shop.Refuse(shop.LimitReached, "多个订单未支付，请于 %s 后再下单",
+		"Several of your orders were left unpaid. You can order again at %s.")
+)
+
+// Allowances say how much more some customers may order. They are changed in memory as orders are placed.
+type Allowances struct {
+	Purchases Purchases
+
+	rules       db.OrderRule
+	pausedUntil map[uuid.UUID]time.Time
+	// The rest count what waits for payment.
+	orders, units map[uuid.UUID]int
+	productUnits  map[customerProduct]int
+}
+
+// LoadAllowances reads them in one round trip. They are exact if the customers are locked.
+func LoadAllowances(ctx context.Context, tx *shop.Tx, customerIDs, productIDs []uuid.UUID) (*Allowances, error) {
+	a := &Allowances{orders: map[uuid.UUID]int{}, units: map[uuid.UUID]int{}, productUnits: map[customerProduct]int{}}
+	var unpaid []db.UnpaidLinesByUserRow
+	err := tx.Together(ctx,
+		func() (err error) { a.rules, err = tx.OrderRulesGet(ctx); return },
+		func() (err error) { unpaid, err = tx.UnpaidLinesByUser(ctx, customerIDs); return },
+		func() (err error) { a.pausedUntil, err = LoadPauses(ctx, tx.Queries, tx.Now, customerIDs); return },
+		func() (err error) {
+			a.Purchases, err = LoadPurchases(ctx, tx.Queries, tx.Now, customerIDs, productIDs)
+			return
+		},
+	)
+	counted := map[uuid.UUID]bool{}
+	for _, line := range unpaid {
+		if !counted[line.OrderID] {
+			counted[line.OrderID] = true
+			a.orders[line.UserID]++
+		}
+		a.hold(line.UserID, line.ProductID, line.Quantity)
+	}
+	return a, err
+}
+
+func (a *Allowances) hold(customerID, productID uuid.UUID, units int) {
+	a.units[customerID] += units
+	a.productUnits[customerProduct{customerID, productID}] += units
+}
+
+// CheckOrder says why a customer may not have another unpaid order, of so many units in all.
+func (a *Allowances) CheckOrder(customerID uuid.UUID, units int) *shop.Refusal {
+	until, paused := a.pausedUntil[customerID]
+	switch {
+	case paused:
+		return errPaused.With(until.Format("2006-01-02 15:04"))
+	case a.orders[customerID] >= a.rules.UnpaidOrders:
+		return errManyUnpaid.With(a.orders[customerID])
+	case a.units[customerID]+units > a.rules.UnpaidUnits:
+		return errMuchUnpaid.With(a.rules.UnpaidUnits)
+	}
+	return nil
+}
+
+// CheckGoods says why a customer may not hold more of a product unpaid, of which freeUnits are on sale.
+func (a *Allowances) CheckGoods(customerID uuid.UUID, g Goods, freeUnits int) *shop.Refusal {
+	held := a.productUnits[customerProduct{customerID, g.ProductID}]
+	share := (freeUnits + held) * a.rules.UnpaidProductPercent / 100
+	most := max(a.rules.UnpaidProductUnits, share)
+	if held+g.Units > most {
+		return errMuchOfProduct.With(g.Name, most)
+	}
+	return nil
+}
+
+// Use counts an order that is being placed.
+func (a *Allowances) Use(o db.Order, lines []db.OrderItem) {
+	for _, line := range lines {
+		a.Purchases[customerProduct{o.UserID, line.ProductID}] += line.Quantity
+	}
+	if o.TotalFen == 0 {
+		return // it is paid at once
+	}
+	a.orders[o.UserID]++
+	for _, line := range lines {
+		a.hold(o.UserID, line.ProductID, line.Quantity)
+	}
+}

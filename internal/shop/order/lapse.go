@@ -1,0 +1,92 @@
+package order
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/shop"
+	"larder/internal/shop/audit"
+)
+
+// An order lapses when it is never paid, having kept its goods from others. A person's lapses
+// are counted for a day from the first, and too many pause their ordering.
+
+const (
+	lapsePeriod = 24 * time.Hour
+	// wholeLapse is what an order counts that held its goods until its deadline.
+	wholeLapse = 1000
+)
+
+// CountLapse counts a locked order that has just ended unpaid. One that is cancelled early counts for the part
+// of its time that has passed: changing one's mind costs next to nothing, and cancelling at the last minute saves nothing.
+func CountLapse(ctx context.Context, tx *shop.Tx, o db.Order) error {
+	allowed := o.PayBy.Sub(o.CreatedAt)
+	held := min(tx.Now.Sub(o.CreatedAt), allowed)
+	weight := int(wholeLapse * held / allowed)
+	if weight <= 0 {
+		return nil
+	}
+	rules, err := tx.OrderRulesGet(ctx)
+	if err != nil {
+		return err
+	}
+	before, err := tx.LapsesLock(ctx, db.LapsesLockParams{UserID: o.UserID, Now: tx.Now})
+	if err != nil {
+		return shop.IfMissing(err, nil)
+	}
+	return tx.LapsesSave(ctx, db.LapsesSaveParams(addLapse(before, weight, rules, tx.Now)))
+}
+
+// addLapse returns a person's count after one more lapse. Each whole lapse from the rules' number on
+// begins a pause: the first of the rules' length, the second twice as long, and so on up to a day.
+func addLapse(l db.OrderLapse, weight int, rules db.OrderRule, now time.Time) db.OrderLapse {
+	if !now.Before(l.CountedUntil) {
+		l.Lapses, l.CountedUntil = 0, now.Add(lapsePeriod)
+	}
+	before := l.Lapses / wholeLapse
+	l.Lapses += weight
+	after := l.Lapses / wholeLapse
+	if after == before || after < rules.LapsesBeforePause || rules.PauseMinutes == 0 {
+		return l
+	}
+	pause := time.Duration((after-rules.LapsesBeforePause+1)*rules.PauseMinutes) * time.Minute
+	until := now.Add(min(pause, lapsePeriod)).Truncate(time.Minute) // as the customer is told it
+	if l.PausedUntil == nil || until.After(*l.PausedUntil) {
+		l.PausedUntil = &until
+	}
+	return l
+}
+
+// LoadPauses returns until when those of some customers who are paused now may not order, in now's zone.
+func LoadPauses(ctx context.Context, q *db.Queries, now time.Time, customerIDs []uuid.UUID) (map[uuid.UUID]time.Time, error) {
+	found, err := q.PausesByUser(ctx, db.PausesByUserParams{UserIDs: customerIDs, Now: now})
+	pauses := make(map[uuid.UUID]time.Time, len(found))
+	for _, row := range found {
+		pauses[row.UserID] = row.PausedUntil.In(now.Location())
+	}
+	return pauses, err
+}
+
+// LiftPause lets a customer order again, and forgets their lapses. Safe to repeat.
+func LiftPause(ctx context.Context, env *shop.Env, by shop.Actor, customerID uuid.UUID) error {
+	return env.Do(ctx, by, func(tx *shop.Tx) error {
+		customers, err := tx.UsersByID(ctx, []uuid.UUID{customerID})
+		if err != nil {
+			return err
+		}
+		if len(customers) == 0 {
+			return shop.ErrNoCustomer.At("id")
+		}
+		forgotten, err := tx.LapsesDelete(ctx, customerID)
+		if err != nil || forgotten == 0 {
+			return err
+		}
+		return audit.Record(ctx, tx, audit.Entry{Action: "customerPauseLift", Target: audit.Target("customer", customerID)})
+	})
+}
+
+// PruneLapses forgets the counts whose day and pause are over.
+func PruneLapses(ctx context.Context, tx *shop.Tx) error { return tx.LapsesPrune(ctx, tx.Now) }
