@@ -11,7 +11,8 @@ import { Claim, GiveBack, NobodyHome, PickUp, TryAgain, useStep } from "./steps"
 import type { Task } from "./tasks";
 
 export function Actions({ task }: { task: Task }) {
-  const { id, packed, recalled } = task;
+  const { id, packed } = task;
+  const unfit = task.recalled || task.expired;
   switch (task.status) {
     case "PENDING":
       return (
@@ -32,7 +33,7 @@ export function Actions({ task }: { task: Task }) {
               done={t("已退回", "Given back")}
             />
           </SheetButton>
-          <Step id={id} operation={PickUp} label={t("取货出发", "Pick up")} done={t("已取货", "Picked up")} disabled={!packed || recalled} />
+          <Step id={id} operation={PickUp} label={t("取货出发", "Pick up")} done={t("已取货", "Picked up")} disabled={!packed || unfit} />
         </div>
       );
     case "PICKED_UP":
@@ -51,7 +52,7 @@ export function Actions({ task }: { task: Task }) {
               done={t("已记录", "Reported")}
             />
           </SheetButton>
-          <SheetButton primary label={t("送达", "Deliver")} about={task.addressSummary} disabled={recalled}>
+          <SheetButton primary label={t("送达", "Deliver")} about={task.addressSummary} disabled={unfit}>
             <DeliverForm id={id} />
           </SheetButton>
         </div>
@@ -60,7 +61,7 @@ export function Actions({ task }: { task: Task }) {
       return (
         <div className="actions">
           <Navigate task={task} />
-          <Step id={id} operation={TryAgain} label={t("再送一次", "Try again")} done={t("再次配送", "On the way again")} disabled={recalled} />
+          <Step id={id} operation={TryAgain} label={t("再送一次", "Try again")} done={t("再次配送", "On the way again")} disabled={unfit} />
         </div>
       );
     default:

@@ -40,6 +40,9 @@ export function TaskCard({ task }: { task: Task }) {
       {open && task.recalled && (
         <p className="problem">{t("内有召回商品，请勿交给顾客。已取货的请带回门店。", "It holds recalled goods. Do not hand it over; if you have it, bring it back.")}</p>
       )}
+      {open && task.expired && !task.recalled && (
+        <p className="problem">{t("内有过期商品，请勿交给顾客。已取货的请带回门店。", "It holds expired goods. Do not hand it over; if you have it, bring it back.")}</p>
+      )}
       <Actions task={task} />
     </article>
   );

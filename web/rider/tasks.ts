@@ -18,6 +18,7 @@ graphql(`
     status
     packed
     recalled
+    expired
     addressSummary
     location { lat lng }
     contactMasked

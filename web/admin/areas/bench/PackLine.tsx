@@ -1,8 +1,9 @@
 import { MinusOutlined, PlusOutlined } from "@ant-design/icons";
-import { Button, Flex, Form, Input, InputNumber, Typography } from "antd";
+import { Button, Flex, Input, Typography } from "antd";
 
-import { change, FormButton, graphql, t } from "../../kit";
+import { t } from "../../kit";
 import { nameOf, unitsOf, type Line } from "../orders/order";
+import { SwapButton } from "../orders/SwapButton";
 import { parseGrams } from "./scale";
 
 export interface Entry {
@@ -75,31 +76,5 @@ export function PackLine({ orderNo, line, entry, problem, autoFocus, onChange, o
         )}
       </div>
     </div>
-  );
-}
-
-const Swap = graphql(`
-  mutation OrderBatchSwap($input: OrderBatchSwapInput!) {
-    orderBatchSwap(input: $input) { userErrors { code message field } }
-  }
-`);
-
-function SwapButton({ orderNo, line, batch }: { orderNo: string; line: Line; batch: Line["batches"][number] }) {
-  const title = t(`更换批次 ${batch.batchNo}`, `Swap batch ${batch.batchNo}`);
-  return (
-    <FormButton<{ toBatchNo: string; quantity: number | null }>
-      label={`${batch.batchNo} ×${String(batch.quantity)}`}
-      title={title}
-      button={{ size: "small", type: "dashed", danger: batch.recalled, title, "aria-label": title }}
-      initialValues={{ toBatchNo: "", quantity: batch.quantity }}
-      onSubmit={({ toBatchNo, quantity }) => change(Swap, { input: { orderNo, lineId: line.id, fromBatchNo: batch.batchNo, toBatchNo: toBatchNo.trim() || null, quantity } })}
-    >
-      <Form.Item name="toBatchNo" label={t("实际取货的批次", "Batch taken instead")}>
-        <Input autoFocus placeholder={t("留空：最早到期的", "Empty: the soonest to expire")} />
-      </Form.Item>
-      <Form.Item name="quantity" label={t("件数", "Units")}>
-        <InputNumber min={1} max={batch.quantity} precision={0} />
-      </Form.Item>
-    </FormButton>
   );
 }

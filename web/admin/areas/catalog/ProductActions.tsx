@@ -105,6 +105,7 @@ function ProductFields({ isNew }: { isNew?: boolean }) {
           <Select allowClear options={useCategoryOptions()} showSearch={{ optionFilterProp: "label" }} />
         </Form.Item>
         <TextField name="part" label={t("部位", "Cut")} optional />
+        <Whole name="purchaseLimit" label={t("每人每天限购", "Limit a day for each")} optional placeholder={t("不限", "No limit")} />
       </FieldRow>
       <Form.Item name="status" label={t("状态", "Status")}>
         <Radio.Group optionType="button" options={optionsOf(productStatuses)} />

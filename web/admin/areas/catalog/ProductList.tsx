@@ -10,7 +10,7 @@ import { useCategoryOptions } from "./useCategories";
 
 graphql(`
   fragment ProductRow on Product {
-    id code name part description price unit unitGrams cutOptions status available sales version
+    id code name part description price unit unitGrams cutOptions purchaseLimit status available sales version
     category { id name }
     images { id url contentType }
     attributes { name value }

@@ -9,7 +9,7 @@ import { taskStatuses } from "./labels";
 const Tasks = graphql(`
   query DispatchTasks($status: DeliveryTaskStatus, $riderId: ID, $after: String) {
     deliveryTasks(status: $status, riderId: $riderId, after: $after) {
-      nodes { id orderNo status packed recalled addressSummary contactMasked phoneMasked riderId riderName window { startsAt endsAt } }
+      nodes { id orderNo status packed recalled expired addressSummary contactMasked phoneMasked riderId riderName window { startsAt endsAt } }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -86,6 +86,7 @@ function State({ task }: { task: Task }) {
       {open && !task.packed && <Tag>{t("未打包", "Not packed")}</Tag>}
       {open && task.window && Date.parse(task.window.endsAt) <= now() && <Tag color="red">{t("已超时", "Late")}</Tag>}
       {task.recalled && <Tag color="red">{t("含召回商品", "Recalled goods")}</Tag>}
+      {open && task.expired && <Tag color="red">{t("含过期商品", "Expired goods")}</Tag>}
     </Flex>
   );
 }

@@ -1,8 +1,8 @@
-import { Card, Descriptions, Form } from "antd";
+import { Alert, Card, Descriptions, Form } from "antd";
 import { useParams } from "react-router";
 
 import type { CustomerByIdQuery } from "../../generated/graphql";
-import { change, FormButton, graphql, Loaded, NotFound, Page, Reason, required, StatusTag, t, TabsFilter, Time, useApi, useCan, useFilters, Whole, yuan } from "../../kit";
+import { ActionButton, change, formatTime, FormButton, graphql, Loaded, NotFound, Page, Reason, required, StatusTag, t, TabsFilter, Time, useApi, useCan, useFilters, Whole, yuan } from "../../kit";
 import { CouponPicker } from "../promotions/coupon";
 import { Redemptions } from "../rewards/Redemptions";
 import { accountStatuses, SuspendButton } from "../staff/status";
@@ -12,7 +12,7 @@ import { CouponsHeld, OrdersPlaced, PointsHistory } from "./histories";
 const Customer = graphql(`
   query CustomerById($id: ID!) {
     customer(id: $id) {
-      id nickname phone status spent createdAt
+      id nickname phone status spent createdAt pausedUntil
       level { name }
       nextLevel { name minSpend }
       points { available frozen }
@@ -39,6 +39,12 @@ const SetStatus = graphql(`
   }
 `);
 
+const LiftPause = graphql(`
+  mutation CustomerPauseLift($id: ID!) {
+    customerPauseLift(id: $id) { userErrors { code message field } }
+  }
+`);
+
 interface Props {
   customer: NonNullable<CustomerByIdQuery["customer"]>;
 }
@@ -50,6 +56,7 @@ export default function CustomerDetail() {
       {({ customer }) =>
         customer ? (
           <Page title={nameOf(customer)} back="/customers" tags={<StatusTag labels={accountStatuses} value={customer.status} />} actions={customer.status !== "CLOSED" && <Actions customer={customer} />}>
+            <Pause customer={customer} />
             <Profile customer={customer} />
             <Histories customerId={customer.id} />
           </Page>
@@ -58,6 +65,20 @@ export default function CustomerDetail() {
         )
       }
     </Loaded>
+  );
+}
+
+function Pause({ customer: { id, pausedUntil } }: Props) {
+  if (!pausedUntil) return null;
+  const until = formatTime(pausedUntil);
+  return (
+    <Alert
+      type="warning"
+      role="note"
+      showIcon
+      title={t(`多个订单未支付，${until} 前不能下单。`, `They left several orders unpaid, and cannot order until ${until}.`)}
+      action={<ActionButton size="small" label={t("恢复下单", "Let them order")} action={() => change(LiftPause, { id })} />}
+    />
   );
 }
 

@@ -1,13 +1,15 @@
 import { Alert } from "antd";
 
-import { t } from "../../kit";
+import { now, t } from "../../kit";
 import type { Order } from "./order";
 
 /** What whoever handles the order must not overlook. */
 export function Notes({ order }: { order: Order }) {
   const recalled = order.lines.flatMap((line) => line.batches).filter((batch) => batch.recalled);
+  const expired = order.collectBy !== null && Date.parse(order.collectBy) <= now();
   return (
     <>
+      {expired && <Alert type="error" role="note" showIcon title={t("含已过期的商品，请先在订单里更换批次再交付。", "Some of its goods have expired. Swap their batch on the order before you hand it over.")} />}
       {recalled.length > 0 && <Alert type="error" role="note" showIcon title={`${t("含已召回的批次：", "Holds a recalled batch: ")}${recalled.map((batch) => batch.batchNo).join(", ")}`} />}
       {order.remark && <Alert type="warning" role="note" showIcon title={`${t("顾客留言：", "Customer's remark: ")}${order.remark}`} />}
       {order.staffNote && <Alert type="info" role="note" showIcon title={`${t("店内备注：", "Staff note: ")}${order.staffNote}`} />}

@@ -1,6 +1,6 @@
 import { Checkbox, Form } from "antd";
 
-import { ActionButton, change, FormButton, graphql, Reason, required, t, yuan, YuanInput } from "../../kit";
+import { ActionButton, change, FormButton, graphql, Reason, required, t, TimeInput, yuan, YuanInput } from "../../kit";
 import type { Order } from "./order";
 
 interface Props {
@@ -76,5 +76,32 @@ export function HandOverButton({ order: { orderNo, status, fulfilment } }: Props
       confirm={t("不验取货码直接交付，请先核对顾客身份。", "No pickup code is checked. Make sure that this is the customer.")}
       action={() => change(HandOver, { orderNo })}
     />
+  );
+}
+
+const RecordHandOver = graphql(`
+  mutation OrderHandOverRecord($orderNo: String!, $at: DateTime!, $reason: String!) {
+    orderHandOverRecord(orderNo: $orderNo, at: $at, reason: $reason) { userErrors { code message field } }
+  }
+`);
+
+export function RecordHandOverButton({ order: { orderNo, status } }: Props) {
+  if (status !== "PACKED" && status !== "DELIVERING") return null;
+  return (
+    <FormButton<{ at: string; reason: string }>
+      label={t("补记交付", "Record a past hand-over")}
+      warning={t(
+        "仅用于顾客已经拿到货的订单，不能撤销。含召回或过期商品的，请联系顾客。",
+        "Only for an order that the customer already has. This cannot be undone. If its goods are recalled or expired, call them.",
+      )}
+      submitLabel={t("确认补记", "Record it")}
+      done={t("已记为送达", "It is recorded as delivered")}
+      onSubmit={(values) => change(RecordHandOver, { orderNo, ...values })}
+    >
+      <Form.Item name="at" label={t("顾客何时拿到", "When they got it")} rules={required}>
+        <TimeInput />
+      </Form.Item>
+      <Reason />
+    </FormButton>
   );
 }

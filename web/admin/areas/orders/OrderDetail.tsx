@@ -7,8 +7,9 @@ import { EditButton } from "./EditButton";
 import { orderEvents, orderStatuses, refundStatuses } from "./labels";
 import { Notes } from "./Notes";
 import { dueOf, nameOf, OrderByNo, placeOf, type Order } from "./order";
-import { CancelButton, HandOverButton, RefundButton } from "./OrderActions";
+import { CancelButton, HandOverButton, RecordHandOverButton, RefundButton } from "./OrderActions";
 import { PrintButton } from "./print";
+import { SwapButton } from "./SwapButton";
 
 export default function OrderDetail() {
   const { orderNo = "" } = useParams();
@@ -28,6 +29,7 @@ function Found({ order }: { order: Order }) {
       <HandOverButton order={order} />
       <PrintButton order={order} what="ticket" />
       <EditButton order={order} />
+      <RecordHandOverButton order={order} />
       <RefundButton order={order} />
       <CancelButton order={order} />
     </>
@@ -70,10 +72,13 @@ function Goods({ order }: { order: Order }) {
                 {nameOf(line)}
                 <Typography.Text type="secondary">
                   {yuan(line.price)}/{line.unit}
-                  {line.batches.map(({ batchNo, traceUrl }) => (
-                    <a key={batchNo} href={traceUrl} target="_blank" rel="noreferrer" style={{ display: "block", width: "fit-content" }}>
-                      {batchNo}
-                    </a>
+                  {line.batches.map((batch) => (
+                    <Flex key={batch.batchNo} gap={8} align="center" wrap>
+                      <a href={batch.traceUrl} target="_blank" rel="noreferrer">
+                        {batch.batchNo}
+                      </a>
+                      {order.status === "PACKED" && line.packedQuantity !== 0 && <SwapButton orderNo={order.orderNo} line={line} batch={batch} label={t("更换", "Swap")} />}
+                    </Flex>
                   ))}
                 </Typography.Text>
               </Flex>
@@ -127,6 +132,7 @@ function Facts({ order }: { order: Order }) {
   const facts = [
     { label: t("订单号", "Number"), children: <Typography.Text copyable>{order.orderNo}</Typography.Text> },
     { label: t("送达时间", "Due"), children: dueOf(order) },
+    order.collectBy ? { label: t("最晚取货", "Collect by"), children: <Time at={order.collectBy} /> } : null,
     address && { label: t("收货人", "Contact"), children: `${address.contact} ${address.phone}` },
     address && { label: t("地址", "Address"), children: placeOf(address) },
     task && { label: t("骑手", "Rider"), children: <span>{task.riderName} <StatusTag labels={taskStatuses} value={task.status} /></span> },

@@ -7,7 +7,7 @@ export type Line = Order["lines"][number];
 
 graphql(`
   fragment OrderDetail on Order {
-    orderNo status fulfilment version remark staffNote createdAt
+    orderNo status fulfilment version remark staffNote createdAt collectBy
     subtotal discount deliveryFee total refunded refundable
     window { startsAt endsAt }
     address { contact phone city district detail }

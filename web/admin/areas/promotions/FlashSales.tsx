@@ -48,7 +48,7 @@ export default function FlashSales() {
     </FormButton>
   );
   return (
-    <Page title={t("秒杀", "Flash sales")} hint={t("秒杀不预留库存，也不与优惠券、会员价叠加。", "A sale sets no stock aside, and takes no coupon or member price.")} actions={create}>
+    <Page title={t("秒杀", "Flash sales")} hint={t("秒杀不预留库存，不与优惠券叠加。原价或会员价更低时，按更低的收。", "A sale sets no stock aside, and takes no coupon. Whoever has a lower ordinary or member price pays that.")} actions={create}>
       <PagedTable
         query={List}
         variables={{}}

@@ -1,0 +1,49 @@
+import { Checkbox, Form, Input, InputNumber } from "antd";
+
+import { change, FormButton, graphql, t } from "../../kit";
+import type { Line } from "./order";
+
+const Swap = graphql(`
+  mutation OrderBatchSwap($input: OrderBatchSwapInput!) {
+    orderBatchSwap(input: $input) { userErrors { code message field } }
+  }
+`);
+
+interface Props {
+  orderNo: string;
+  line: Line;
+  batch: Line["batches"][number];
+  /** Left out: the batch's number and units. */
+  label?: string;
+}
+
+/** Fills a line from another batch. */
+export function SwapButton({ orderNo, line, batch, label = `${batch.batchNo} ×${String(batch.quantity)}` }: Props) {
+  const title = t(`更换批次 ${batch.batchNo}`, `Swap batch ${batch.batchNo}`);
+  const packed = line.packedQuantity !== null;
+  // Units that were found missing at packing still stand with their batch.
+  const units = Math.min(batch.quantity, line.packedQuantity ?? batch.quantity);
+  return (
+    <FormButton<{ toBatchNo: string; quantity: number | null; restock?: boolean }>
+      label={label}
+      title={title}
+      button={{ size: "small", type: "dashed", danger: batch.recalled, title, "aria-label": title }}
+      initialValues={{ toBatchNo: "", quantity: units }}
+      onSubmit={({ toBatchNo, quantity, restock = false }) =>
+        change(Swap, { input: { orderNo, lineId: line.id, fromBatchNo: batch.batchNo, toBatchNo: toBatchNo.trim() || null, quantity, restock } })
+      }
+    >
+      <Form.Item name="toBatchNo" label={t("实际取货的批次", "Batch taken instead")}>
+        <Input autoFocus placeholder={t("留空：最早到期的", "Empty: the soonest to expire")} />
+      </Form.Item>
+      <Form.Item name="quantity" label={t("件数", "Units")}>
+        <InputNumber min={1} max={units} precision={0} />
+      </Form.Item>
+      {packed && (
+        <Form.Item name="restock" valuePropName="checked" extra={t("否则取出的商品记为报损。", "Otherwise what comes out of the parcel is written off.")}>
+          <Checkbox>{t("取出的商品完好，放回库存", "It is sound: put it back in stock")}</Checkbox>
+        </Form.Item>
+      )}
+    </FormButton>
+  );
+}
