@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/google/uuid"
@@ -89,7 +88,10 @@ func (r *queryResolver) Redemptions(ctx context.Context, status *model.Redemptio
 		return nil, err
 	}
 	v := view.Of(ctx)
-	filter := db.RedemptionCountParams{UserID: cmp.Or(v.By().Scope(), customerID), Status: view.StoredOptional[db.RedemptionStatus](status)}
+	if customerID, err = v.By().CustomerFilter(customerID); err != nil {
+		return nil, err
+	}
+	filter := db.RedemptionCountParams{UserID: customerID, Status: view.StoredOptional[db.RedemptionStatus](status)}
 	found, err := r.app.Replanned().RedemptionList(ctx, db.RedemptionListParams{UserID: filter.UserID, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(row db.Redemption) uuid.UUID { return row.ID }, v.Redemption, func() (int64, error) {
 		return r.app.Replanned().RedemptionCount(ctx, filter)

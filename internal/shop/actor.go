@@ -50,6 +50,20 @@ func (a Actor) Scope() *uuid.UUID {
 	return &a.ID
 }
 
+var errCustomerFilter = Refuse(Forbidden, "按顾客筛选需要顾客权限", "Filtering by customer needs the CUSTOMERS permission.").At("customerId")
+
+// CustomerFilter returns the customer to whom a list is kept: the actor's [Actor.Scope], or else the one
+// that was asked for. Staff who may not see whose a row is may not find that out by filtering.
+func (a Actor) CustomerFilter(asked *uuid.UUID) (*uuid.UUID, error) {
+	if own := a.Scope(); own != nil {
+		return own, nil
+	}
+	if asked != nil && !a.IsSystem() && !a.Can(db.PermissionCustomers) {
+		return nil, errCustomerFilter
+	}
+	return asked, nil
+}
+
 // Operator returns the id to record as having done something; nil for the system.
 func (a Actor) Operator() *uuid.UUID {
 	if a.ID == uuid.Nil {

@@ -1,7 +1,6 @@
 package order
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -67,7 +66,10 @@ type Page struct {
 
 // List returns up to limit of the orders that the actor may see and the filter finds, of those whose ids come before one.
 func List(ctx context.Context, env *shop.Env, by shop.Actor, f Filter, before uuid.UUID, limit int) (Page, error) {
-	f.CustomerID = cmp.Or(by.Scope(), f.CustomerID)
+	var err error
+	if f.CustomerID, err = by.CustomerFilter(f.CustomerID); err != nil {
+		return Page{}, err
+	}
 	// The everyday lists each have queries that suit them.
 	switch {
 	case f == Filter{Status: f.Status}:

@@ -101,6 +101,17 @@ func TestASearchTellsNothingThatTheMaskHides(t *testing.T) {
 	}
 }
 
+func TestAFilterTellsNothingOfWhoseAnOrderIs(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	buyer := shop.Customer()
+	without, with := shop.Staff("ORDERS", "MARKETING"), shop.Staff("ORDERS", "MARKETING", "CUSTOMERS")
+	for _, list := range []string{"orders", "redemptions"} {
+		without.Query(list+"(customerId: ?) { totalCount }", buyer.ID).Refused("FORBIDDEN")
+		with.Query(list+"(customerId: ?) { totalCount }", buyer.ID).OK()
+	}
+}
+
 func TestAnOrderIsFoundByTheNumberThatWeChatKnows(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
