@@ -422,7 +422,9 @@ LATERAL (VALUES
     ('total against movements', b.total_qty, coalesce(moved.total, 0)),
     ('reserved against movements', b.reserved_qty, coalesce(moved.reserved, 0)),
     ('reserved against active locks', b.reserved_qty, coalesce(held.reserved, 0)),
-    ('units sold by movements against confirmed locks', coalesce(moved.sold, 0), coalesce(held.sold, 0))
+    ('units sold by movements against confirmed locks', coalesce(moved.sold, 0), coalesce(held.sold, 0)),
+    ('recalled against its twins', (b.status = 'recalled')::int,
+     (identifier_key(b.batch_no) IN (SELECT identifier_key(r.batch_no) FROM product_batches r WHERE r.status = 'recalled'))::int)
 ) AS c (what, found, expected)
 WHERE c.found <> c.expected
 ORDER BY 1, 2

@@ -43,11 +43,11 @@ func TestTwinsPlaceholdersAndNoZoneAreUpgraded(t *testing.T) {
 			t.Errorf("%s\n got %s\nwant %s", query, got, answer)
 		}
 	}
-	want(`{ batch(batchNo: "010203") { batchNo status } }`, `{"batchNo":"010203","status":"ACTIVE"}`)
-	want(`{ batch(batchNo: "10203") { batchNo status } }`, `{"batchNo":"10203","status":"ACTIVE"}`)
+	want(`{ batch(batchNo: "010203") { batchNo recallReason } }`, `{"batchNo":"010203","recallReason":null}`)
+	want(`{ batch(batchNo: "10203") { batchNo recallReason } }`, `{"batchNo":"10203","recallReason":null}`)
 	want(`{ products(filter: {text: "017"}) { nodes { code } } }`, `{"nodes":[{"code":"17"},{"code":"0017"}]}`)
 
-	want(`{ batch(batchNo: "qp-7") { batchNo status onSale } }`, `{"batchNo":"qp-7","status":"RECALLED","onSale":false}`)
+	want(`{ batch(batchNo: "qp-7") { batchNo recallReason onSale } }`, `{"batchNo":"qp-7","recallReason":"抽检不合格","onSale":false}`)
 	buyers := sql(t, database, `
 		SELECT count(DISTINCT o.id)::text FROM product_batches b JOIN inventory_locks l ON l.batch_id = b.id JOIN orders o ON o.id = l.order_id
 		WHERE b.batch_no = 'qp-7' AND l.returned_qty < l.quantity AND o.status <> 'cancelled'`)

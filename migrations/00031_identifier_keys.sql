@@ -6,6 +6,10 @@ CREATE FUNCTION identifier_key(typed text) RETURNS text LANGUAGE plpgsql IMMUTAB
 DECLARE
     key text COLLATE "C" := typed;
 BEGIN
+    -- No identifier is this long, and anyone may ask for one.
+    IF octet_length(key) > 1000 THEN
+        RETURN key;
+    END IF;
     -- The lengths differ if there is more than ASCII, in a database that knows its text to be Unicode.
     IF length(key) < octet_length(key) THEN
         -- Full-width forms.
@@ -19,7 +23,7 @@ BEGIN
     END IF;
     key := lower(translate(key, E' \t\r\n', ''));
     -- A spreadsheet takes 010203 and 90.750 for numbers, and drops their outer zeros.
-    IF key ~ '^[0-9]+(\.[0-9]+)?$' AND length(key) <= 100 THEN
+    IF key ~ '^[0-9]+(\.[0-9]+)?$' THEN
         RETURN trim_scale(key::numeric)::text;
     END IF;
     RETURN key;

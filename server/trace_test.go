@@ -55,6 +55,9 @@ func TestTheTracePage(t *testing.T) {
 	if _, err := png.Decode(bytes.NewReader(fetch(urls.Text("batch.qrCodeUrl"), "", http.StatusOK))); err != nil {
 		t.Errorf("the QR code: %v", err)
 	}
+	if page := string(fetch(shop.App.TraceURL("沪／03#１"), "", http.StatusOK)); !strings.Contains(page, "沪/03 #1") {
+		t.Errorf("another spelling should show the batch under its own number:\n%s", page)
+	}
 	shop.Advance(37 * time.Hour)
 	wantPage("en", []string{"past its date"}, []string{"Recalled"})
 	shop.Owner.Mutate(`batchRecall(batchNo: "沪/03 #1", reason: "内部原因")`).OK()

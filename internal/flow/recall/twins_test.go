@@ -1,8 +1,10 @@
 package recall_test
 
 import (
+	"strings"
 	"testing"
 
+	"larder/internal/flow/reconcile"
 	"larder/internal/shoptest"
 )
 
@@ -62,5 +64,20 @@ func TestTwinsCanBeRecalledAndCutAtOnce(t *testing.T) {
 	}
 	if n := shop.Count("SELECT count(*) FROM batch_stock WHERE on_sale OR status = 'active'"); n != 0 {
 		t.Errorf("%d batches escaped the recall", n)
+	}
+}
+
+func TestTheBookCheckFindsATwinThatEscapedARecall(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	shop.Unbalanced = true
+	first, second := shop.Product(100, 5), shop.Product(100, 5)
+	recall(shop, first.BatchNo).OK()
+	respell(shop, second.BatchNo, strings.ToLower(first.BatchNo), 1)
+
+	report, err := reconcile.CheckBooks(t.Context(), shop.App.Env)
+
+	if err != nil || len(report.Discrepancies) != 1 || report.Discrepancies[0].What != "recalled against its twins" {
+		t.Errorf("got %v, error %v", report.Discrepancies, err)
 	}
 }

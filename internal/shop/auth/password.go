@@ -44,8 +44,12 @@ type attempt struct {
 
 // LogIn opens a session for a member of staff or a rider.
 func (s *Service) LogIn(ctx context.Context, from Origin, username, typed string) (Session, error) {
+	username, err := s.env.DB.UsernameAsStored(ctx, foldUsername(username))
+	if err != nil {
+		return Session{}, err
+	}
 	nobody := shop.Actor{Address: from.Address}
-	return s.challenge(ctx, attempt{by: nobody, network: from.Network, username: foldUsername(username), password: typed})
+	return s.challenge(ctx, attempt{by: nobody, network: from.Network, username: username, password: typed})
 }
 
 // ChangePassword ends all of the actor's sessions, and opens one under the new password.

@@ -33,6 +33,20 @@ func enter(from *shoptest.Client) shoptest.Answer {
 	return from.Mutate(`staffLogin(username: "owner", password: ?)`, shoptest.Password)
 }
 
+func TestTheSpellingsOfAUsernameShareItsAccountAndItsGuesses(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	logIn(shop, "ＯＷＮＥＲ\u200b", shoptest.Password).OK()
+
+	for _, spellings := range [][2]string{{"owner", "ｏｗｎ ｅｒ"}, {"nobody", "ｎｏ ｂｏｄｙ"}} {
+		guesser := shop.Visitor()
+		for range 5 {
+			guess(guesser, spellings[0]).Refused("BAD_CREDENTIALS")
+		}
+		guess(guesser, spellings[1]).Refused("ACCOUNT_LOCKED")
+	}
+}
+
 func TestAGuesserWaitsEverLongerAndTheOwnerDoesNot(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
