@@ -19,6 +19,8 @@ const (
 	downloadLife = 30 * time.Second
 )
 
+var errNoBill = &refusal{http.StatusBadRequest, "NO_STATEMENT_EXIST", "there is no bill for that day"}
+
 type download struct {
 	file      file
 	expiresAt time.Time // by the real clock
@@ -38,15 +40,17 @@ func (s *Simulator) tradeBill(r request) (any, error) {
 		return nil, badParam("tar_type must be GZIP")
 	case day.AddDate(0, 3, 1).Before(now):
 		return nil, badRequest("bills are kept for three months")
+	case s.switches.billMissing:
+		return nil, errNoBill
 	case s.switches.billNotReady, now.Before(day.Add(billDelay)) && !s.switches.billEarly:
 		return nil, &refusal{http.StatusBadRequest, "STATEMENT_CREATING", "the bill is being made"}
 	}
 	entries := s.books.entriesOn(day)
 	if len(entries) == 0 {
-		return nil, &refusal{http.StatusBadRequest, "NO_STATEMENT_EXIST", "there was no trade that day"}
+		return nil, errNoBill
 	}
 
-	content := writeBill(entries)
+	content := writeBill(entries, s.switches.billEarlyLayout)
 	hash := sha1.Sum(content)
 	if s.switches.billHashWrong {
 		hash[0]++

@@ -14,6 +14,12 @@ const (
 		"交易状态,付款银行,货币种类,应结订单金额,代金券金额,微信退款单号,商户退款单号,退款金额,充值券退款金额," +
 		"退款类型,退款状态,商品名称,商户数据包,手续费,费率,订单金额,申请退款金额,费率备注"
 	billSummaryHeader = "总交易单数,应结订单总金额,退款总金额,充值券退款总金额,手续费总金额,订单总金额,申请退款总金额"
+
+	// The early layout lacks the last three columns, and the summary's last two, and names some others differently.
+	earlyBillHeader = "交易时间,公众账号ID,商户号,子商户号,设备号,微信订单号,商户订单号,用户标识,交易类型," +
+		"交易状态,付款银行,货币种类,总金额,企业红包金额,微信退款单号,商户退款单号,退款金额,企业红包退款金额," +
+		"退款类型,退款状态,商品名称,商户数据包,手续费,费率"
+	earlyBillSummaryHeader = "总交易单数,总交易额,总退款金额,总企业红包退款金额,手续费总金额"
 )
 
 // billEscaper keeps the merchant's own text from breaking a row.
@@ -47,11 +53,18 @@ func (b *books) entriesOn(day time.Time) []entry {
 	return entries
 }
 
-func writeBill(entries []entry) []byte {
+func writeBill(entries []entry, early bool) []byte {
+	header, summaryHeader, count := billHeader, billSummaryHeader, strconv.Itoa(len(entries))
+	if early {
+		header, summaryHeader, count = earlyBillHeader, earlyBillSummaryHeader, count+".0"
+	}
 	var out bytes.Buffer
-	row := func(values ...string) { out.WriteString("`" + strings.Join(values, ",`") + "\r\n") }
+	row := func(header string, values ...string) {
+		columns := strings.Count(header, ",") + 1
+		out.WriteString("`" + strings.Join(values[:columns], ",`") + "\r\n")
+	}
 
-	out.WriteString("\ufeff" + billHeader + "\r\n")
+	out.WriteString("\ufeff" + header + "\r\n")
 	var allPaid, allRefunded, allFees int64
 	for _, e := range entries {
 		req := e.order.Request
@@ -63,16 +76,16 @@ func writeBill(entries []entry) []byte {
 		}
 		fee := feeOn(paid) - feeOn(refunded)
 		allPaid, allRefunded, allFees = allPaid+paid, allRefunded+refunded, allFees+fee
-		row(
+		row(header,
 			e.at.In(beijing).Format(time.DateTime), req.AppID, req.MchID, "0", "",
-			e.order.TransactionID, req.OutTradeNo, req.Payer.OpenID, "JSAPI", state, "OTHERS", "CNY",
+			e.order.TransactionID, req.OutTradeNo, req.Payer.OpenID, e.order.tradeType(), state, "OTHERS", "CNY",
 			yuan(paid), "0.00", refundID, refundNo, yuan(refunded), "0.00", channel, refundStatus,
 			billEscaper.Replace(req.Description), billEscaper.Replace(req.Attach),
 			yuan(fee)+"000", "0.60%", yuan(paid), yuan(refunded), "",
 		)
 	}
-	out.WriteString(billSummaryHeader + "\r\n")
-	row(strconv.Itoa(len(entries)), yuan(allPaid), yuan(allRefunded), "0.00", yuan(allFees)+"000", yuan(allPaid), yuan(allRefunded))
+	out.WriteString(summaryHeader + "\r\n")
+	row(summaryHeader, count, yuan(allPaid), yuan(allRefunded), "0.00", yuan(allFees)+"000", yuan(allPaid), yuan(allRefunded))
 	return out.Bytes()
 }
 

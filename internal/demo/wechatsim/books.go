@@ -15,6 +15,7 @@ import (
 type order struct {
 	Request       prepayRequest
 	Prepays       []prepay // oldest first
+	TradeType     string   // empty for JSAPI
 	State         PaymentState
 	CreatedAt     time.Time
 	ExpiresAt     time.Time

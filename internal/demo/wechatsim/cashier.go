@@ -22,10 +22,11 @@ var (
 	//go:embed cashier.css
 	cashierCSS []byte
 
-	cashierPage = template.Must(template.New("cashier").Funcs(template.FuncMap{
+	pageFuncs = template.FuncMap{
 		"yuan":  yuan,
 		"clock": func(t time.Time) string { return t.In(beijing).Format("15:04 on 2 Jan") },
-	}).Parse(cashierHTML))
+	}
+	cashierPage = template.Must(template.New("cashier").Funcs(pageFuncs).Parse(cashierHTML))
 
 	errNothingToPay = errors.New("nothing is waiting to be paid: place an order and start its payment first")
 	errBadPayBody   = errors.New(`send "package" as a form field or in a JSON object`)
@@ -34,8 +35,9 @@ var (
 // Cashier returns a page on which a person plays the customer. Mount it under
 // any prefix with http.StripPrefix.
 //
-//	GET  /     lists the open payments, each with a Pay button.
-//	POST /pay  pays "package", from a form or JSON, or else the newest open payment.
+//	GET  /          lists the open payments, each with a Pay button.
+//	POST /pay       pays "package", from a form or JSON, or else the newest open payment.
+//	GET  /merchant  lets a person play the owner in WeChat's merchant console; its forms post there too.
 //
 // A browser is sent back to the list. Other callers of /pay get JSON: either
 // out_trade_no, transaction_id and total_fen, or a 4xx and error.
@@ -62,8 +64,12 @@ func (s *Simulator) Cashier() http.Handler {
 			w.Write(cashierCSS)
 		case "POST /pay":
 			s.payAtCashier(w, r)
+		case "GET /merchant":
+			s.showMerchant(w, r, http.StatusOK, nil)
+		case "POST /merchant":
+			s.actAsMerchant(w, r)
 		default:
-			http.Error(w, "The cashier serves GET / and POST /pay.", http.StatusNotFound)
+			http.Error(w, "The cashier serves GET /, POST /pay and /merchant.", http.StatusNotFound)
 		}
 	})
 }
@@ -76,8 +82,12 @@ type cashierView struct {
 
 func (s *Simulator) showCashier(w http.ResponseWriter, status int, view cashierView) {
 	view.Open = s.OpenPayments()
+	showPage(w, status, cashierPage, view)
+}
+
+func showPage(w http.ResponseWriter, status int, layout *template.Template, view any) {
 	var page bytes.Buffer
-	if err := cashierPage.Execute(&page, view); err != nil {
+	if err := layout.Execute(&page, view); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}

@@ -54,3 +54,29 @@ func TestCashierFromAScript(t *testing.T) {
 	wantPage(t, pay(`{}`), http.StatusOK, `"out_trade_no":"order2"`)
 	wantPage(t, pay(``), http.StatusNotFound, "nothing is waiting")
 }
+
+func TestMerchantConsoleRefundsWithoutTellingTheShop(t *testing.T) {
+	s := newShop(t, "")
+	post := func(form string) *httptest.ResponseRecorder {
+		return s.visit(http.MethodPost, "/merchant?"+form, "text/html", "")
+	}
+	must(s.Pay(t.Context(), s.open("order1", nil)))
+
+	wantPage(t, post("action=refund&number=order1&amount=0.001"), http.StatusBadRequest, "amount in yuan")
+	wantPage(t, post("action=refund&number=order1&amount=10.01"), http.StatusBadRequest, "only 1000 fen")
+	wantPage(t, post("action=refund&number=order2&amount=1"), http.StatusBadRequest, "no such payment")
+	wantPage(t, post("action=refund&number=order1&amount=3"), http.StatusSeeOther, "./merchant")
+
+	wantPage(t, post("action=settings&refundsHeld=on"), http.StatusSeeOther, "./merchant")
+	wantPage(t, post("action=refund&number=order1&amount=2.5"), http.StatusSeeOther, "./merchant")
+	held := s.Refunds("order1")[1].OutRefundNo
+	wantPage(t, post("action=return&number="+held), http.StatusBadRequest, "cannot go back")
+	wantPage(t, post("action=fail&number="+held), http.StatusSeeOther, "./merchant")
+	wantPage(t, post("action=return&number="+held), http.StatusSeeOther, "./merchant")
+	wantPage(t, s.visit(http.MethodGet, "/merchant", "text/html", ""), http.StatusOK, "Returned to the merchant")
+
+	s.wantHeard("TRANSACTION.SUCCESS")
+	if got := s.RefundedFen(); got != 300 {
+		t.Errorf("customers have %d fen back, want 300", got)
+	}
+}

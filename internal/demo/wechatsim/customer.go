@@ -3,7 +3,6 @@ package wechatsim
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -80,19 +79,4 @@ func (o *order) payable(prepayID string, now time.Time) error {
 
 func (o *order) markPaid(now time.Time) {
 	o.State, o.PaidAt, o.TransactionID = PaymentPaid, now.Truncate(time.Second), newID("4200", now, 16)
-}
-
-// AddStrayPayment books a payment, made now, that the shop never opened and is
-// never told of. It shows in queries, the bill and ReceivedFen.
-func (s *Simulator) AddStrayPayment(outTradeNo string, totalFen int64) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.books.byNo[outTradeNo] != nil {
-		return fmt.Errorf("wechatsim: payment %s exists", outTradeNo)
-	}
-	req := prepayRequest{AppID: s.keys.AppID, MchID: s.keys.MchID, OutTradeNo: outTradeNo, Description: "Stray payment"}
-	req.Amount.Total, req.Payer.OpenID = totalFen, OpenID("stray")
-	o := &order{Request: req, CreatedAt: s.now()}
-	o.markPaid(o.CreatedAt)
-	return s.books.save(o)
 }

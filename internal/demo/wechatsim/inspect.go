@@ -49,6 +49,7 @@ type Refund struct {
 	Status      RefundStatus
 	CreatedAt   time.Time
 	SucceededAt time.Time // zero until it succeeds
+	ToMerchant  bool      // it succeeded only in going back to the merchant
 }
 
 // Payment returns the payment with this number, if there is one.
@@ -110,7 +111,7 @@ func (s *Simulator) RefundedFen() int64 {
 	var sum int64
 	for o := range s.books.orders {
 		for _, r := range o.Refunds {
-			if r.Status == RefundSuccess {
+			if r.Status == RefundSuccess && !r.ToMerchant {
 				sum += r.RefundFen
 			}
 		}

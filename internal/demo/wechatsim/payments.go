@@ -8,6 +8,9 @@ import (
 )
 
 const (
+	// jsapi is the trade type of a mini-program's payments.
+	jsapi = "JSAPI"
+
 	minExpiry = time.Minute
 	// orderLife is when WeChat Pay closes an unpaid order by itself.
 	orderLife = 7 * 24 * time.Hour
@@ -69,6 +72,8 @@ func (p prepayRequest) expiry(now time.Time) (time.Time, error) {
 	}
 	return now.Add(max(at.Sub(now), minExpiry)), nil
 }
+
+func (o *order) tradeType() string { return cmp.Or(o.TradeType, jsapi) }
 
 func (o *order) paid() bool { return o.State == PaymentPaid || o.State == PaymentRefunded }
 
@@ -172,7 +177,7 @@ func (o *order) transaction(now time.Time) object {
 	if o.paid() {
 		total := o.Request.Amount.Total
 		t["transaction_id"] = o.TransactionID
-		t["trade_type"] = "JSAPI"
+		t["trade_type"] = o.tradeType()
 		t["bank_type"] = "OTHERS"
 		t["attach"] = o.Request.Attach
 		t["success_time"] = timestamp(o.PaidAt)

@@ -72,7 +72,10 @@ func (s *Simulator) acceptRefund(r request) (any, error) {
 		return earlier.answer(o), nil
 	}
 	now := s.now()
-	if err := s.refundable(o, req.Amount.Refund, now); err != nil {
+	if err := refundable(o, req.Amount.Refund, now); err != nil {
+		return nil, err
+	}
+	if err := s.refundFault(o, now); err != nil {
 		return nil, err
 	}
 
@@ -91,22 +94,33 @@ func (s *Simulator) acceptRefund(r request) (any, error) {
 	return accepted.answer(o), s.books.save(o)
 }
 
-// refundable says why the order cannot take a new refund of this much.
-func (s *Simulator) refundable(o *order, fen int64, now time.Time) error {
+// leftFen returns how much of the order can still be refunded.
+func (o *order) leftFen() int64 {
 	left := o.Request.Amount.Total
 	for _, r := range o.Refunds {
 		if r.Status != RefundClosed {
 			left -= r.RefundFen
 		}
 	}
-	n := len(o.Refunds)
-	switch {
+	return left
+}
+
+// refundable says why the order cannot take a new refund of this much.
+func refundable(o *order, fen int64, now time.Time) error {
+	switch left := o.leftFen(); {
 	case fen > left:
 		return badRequest(fmt.Sprintf("only %d fen are left to refund", left))
-	case n >= maxRefunds:
+	case len(o.Refunds) >= maxRefunds:
 		return badRequest("an order takes at most 50 refunds")
 	case now.Sub(o.PaidAt) > refundWindow:
 		return badRequest("the payment is over a year old")
+	}
+	return nil
+}
+
+// refundFault says why the switches turn away a new refund that comes through the API.
+func (s *Simulator) refundFault(o *order, now time.Time) error {
+	switch n := len(o.Refunds); {
 	case !s.switches.refundsUnspaced && n > 0 && now.Sub(o.Refunds[n-1].CreatedAt) < refundSpacing:
 		return &refusal{http.StatusTooManyRequests, "FREQUENCY_LIMITED", "refunds of one order must be a minute apart"}
 	case s.switches.balanceShort:
@@ -129,7 +143,11 @@ func (s *Simulator) queryRefund(r request) (any, error) {
 // RefundAbnormal, or an abnormal one to either of the first two, and notifies
 // the shop as Pay does. See SetRefundsHeld.
 func (s *Simulator) FinishRefund(ctx context.Context, outRefundNo string, status RefundStatus) error {
-	n, err := s.moveRefund(outRefundNo, status)
+	return s.finishRefund(ctx, outRefundNo, status, false)
+}
+
+func (s *Simulator) finishRefund(ctx context.Context, outRefundNo string, status RefundStatus, toMerchant bool) error {
+	n, err := s.moveRefund(outRefundNo, status, toMerchant)
 	if err != nil {
 		return fmt.Errorf("wechatsim: finish refund %s: %w", outRefundNo, err)
 	}
@@ -139,7 +157,7 @@ func (s *Simulator) FinishRefund(ctx context.Context, outRefundNo string, status
 	return nil
 }
 
-func (s *Simulator) moveRefund(outRefundNo string, to RefundStatus) (Notification, error) {
+func (s *Simulator) moveRefund(outRefundNo string, to RefundStatus, toMerchant bool) (Notification, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	o, r := s.books.refund(outRefundNo)
@@ -149,8 +167,11 @@ func (s *Simulator) moveRefund(outRefundNo string, to RefundStatus) (Notificatio
 	if r.Status == RefundSuccess || r.Status == RefundClosed || r.Status == to || to == RefundProcessing {
 		return Notification{}, fmt.Errorf("it cannot go from %s to %s", r.Status, to)
 	}
+	if toMerchant && r.Status != RefundAbnormal {
+		return Notification{}, fmt.Errorf("one that is %s cannot go back to the merchant", r.Status)
+	}
 	now := s.now()
-	r.Status = to
+	r.Status, r.ToMerchant = to, toMerchant
 	if to == RefundSuccess {
 		r.SucceededAt = now.Truncate(time.Second)
 	}
@@ -193,11 +214,14 @@ func (r *refund) fields(o *order) (all, amount object) {
 		"out_trade_no":          o.Request.OutTradeNo,
 		"refund_id":             r.RefundID,
 		"out_refund_no":         r.OutRefundNo,
-		"user_received_account": "支付用户零钱",
+		"user_received_account": customerAccount,
 		"amount":                amount,
 	}
 	if r.Status == RefundSuccess {
 		all["success_time"] = timestamp(r.SucceededAt)
+	}
+	if r.ToMerchant {
+		all["user_received_account"] = merchantAccount
 	}
 	return all, amount
 }

@@ -10,6 +10,8 @@ type switches struct {
 	userAccountAbnormal bool
 	billNotReady        bool
 	billEarly           bool
+	billMissing         bool
+	billEarlyLayout     bool
 	billHashWrong       bool
 }
 
@@ -43,6 +45,12 @@ func (s *Simulator) SetBillNotReady(on bool) { s.set(&s.switches.billNotReady, o
 // SetBillEarly serves a day's bill as it stands, without the usual wait until
 // 09:00 Beijing time on the next day. It is for tests that cannot move the clock.
 func (s *Simulator) SetBillEarly(on bool) { s.set(&s.switches.billEarly, on) }
+
+// SetBillMissing answers every request for a bill with NO_STATEMENT_EXIST, as WeChat may before ten o'clock.
+func (s *Simulator) SetBillMissing(on bool) { s.set(&s.switches.billMissing, on) }
+
+// SetBillEarlyLayout writes bills with the 24 columns that some merchants of long standing still get.
+func (s *Simulator) SetBillEarlyLayout(on bool) { s.set(&s.switches.billEarlyLayout, on) }
 
 // SetBillHashWrong announces bills with a hash that their files do not have.
 func (s *Simulator) SetBillHashWrong(on bool) { s.set(&s.switches.billHashWrong, on) }

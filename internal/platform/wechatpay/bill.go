@@ -24,15 +24,23 @@ const (
 type BillRow struct {
 	Refund        bool
 	At            time.Time // when it was paid, or when the refund was accepted
+	AppID         string
+	TradeType     string // JSAPI for a mini-program, MICROPAY for a scanned payment code, and so on
 	OutTradeNo    string
 	TransactionID string
 	OutRefundNo   string // empty for a payment
+	RefundID      string // empty for a payment
 	AmountFen     int64  // as the merchant asked for it, before vouchers and fees
 }
 
+// IsOwn reports whether a row is of a payment that was made in this client's
+// mini-program, and not at another till under the same merchant number.
+func (c *Client) IsOwn(row BillRow) bool { return row.AppID == c.cfg.AppID && row.TradeType == "JSAPI" }
+
 // TradeBill returns the payments and refunds of the Beijing day that has day's
 // year, month and day, whatever day's own zone. A day without trade has no
-// rows. Until about ten the next morning the error is ErrBillNotReady.
+// rows. Until about ten the next morning the error is ErrBillNotReady, or
+// there are no rows whatever the trade was.
 //
 // A refund is listed once it is accepted, even if it later fails.
 func (c *Client) TradeBill(ctx context.Context, day time.Time) ([]BillRow, error) {

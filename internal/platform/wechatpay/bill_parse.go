@@ -14,6 +14,15 @@ import (
 // maxRowFen is more than any payment, and so little that no bill's sums overflow.
 const maxRowFen = 1e12
 
+// A layout names the columns that hold the amounts, in the rows and in the summary.
+type layout struct{ paid, refunded, allPaid, allRefunded string }
+
+var (
+	usualLayout = layout{"订单金额", "申请退款金额", "订单总金额", "申请退款总金额"}
+	// earlyLayout is what some merchants of long standing still get.
+	earlyLayout = layout{"总金额", "退款金额", "总交易额", "总退款金额"}
+)
+
 // parseBill reads a bill: a header, the rows, then a second header and a
 // summary row, which the rows must add up to.
 func parseBill(text string) ([]BillRow, error) {
@@ -23,10 +32,15 @@ func parseBill(text string) ([]BillRow, error) {
 	}
 	header, details, summary := strings.Split(lines[0], ","), lines[1:len(lines)-2], lines[len(lines)-2:]
 
+	columns := usualLayout
+	if !slices.Contains(header, usualLayout.paid) && slices.Contains(header, earlyLayout.paid) {
+		columns = earlyLayout
+	}
+
 	rows := make([]BillRow, len(details))
 	var paidFen, refundedFen int64
 	for i, line := range details {
-		row, err := parseBillRow(newRecord(header, line))
+		row, err := parseBillRow(newRecord(header, line), columns)
 		if err != nil {
 			return nil, fmt.Errorf("row %d: %w", i+1, err)
 		}
@@ -39,7 +53,8 @@ func parseBill(text string) ([]BillRow, error) {
 	}
 
 	s := newRecord(strings.Split(summary[0], ","), summary[1])
-	count, paid, refunded := s.text("总交易单数"), s.fen("订单总金额"), s.fen("申请退款总金额")
+	count := strings.TrimSuffix(s.text("总交易单数"), ".0") // some bills write 45.0
+	paid, refunded := s.fen(columns.allPaid), s.fen(columns.allRefunded)
 	if s.err != nil {
 		return nil, fmt.Errorf("summary: %w", s.err)
 	}
@@ -50,13 +65,17 @@ func parseBill(text string) ([]BillRow, error) {
 	return rows, nil
 }
 
-func parseBillRow(r *record) (BillRow, error) {
-	row := BillRow{At: r.time("交易时间"), OutTradeNo: r.text("商户订单号"), TransactionID: r.text("微信订单号")}
+func parseBillRow(r *record, columns layout) (BillRow, error) {
+	row := BillRow{
+		At: r.time("交易时间"), AppID: r.text("公众账号ID"), TradeType: r.text("交易类型"),
+		OutTradeNo: r.text("商户订单号"), TransactionID: r.text("微信订单号"),
+	}
 	switch state := r.text("交易状态"); state {
 	case "SUCCESS":
-		row.AmountFen = r.fen("订单金额")
+		row.AmountFen = r.fen(columns.paid)
 	case "REFUND", "REVOKED": // the latter undoes a barcode payment at the same merchant's till
-		row.Refund, row.OutRefundNo, row.AmountFen = true, r.text("商户退款单号"), r.fen("申请退款金额")
+		row.Refund, row.AmountFen = true, r.fen(columns.refunded)
+		row.OutRefundNo, row.RefundID = r.text("商户退款单号"), r.text("微信退款单号")
 	default:
 		r.check("交易状态", fmt.Errorf("unknown state %q", state))
 	}

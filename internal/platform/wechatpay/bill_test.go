@@ -60,8 +60,8 @@ func TestTradeBill(t *testing.T) {
 }
 
 // oddBill has its columns in another order, a voucher, a bare comma and no BOM.
-const oddBill = "商户订单号,交易状态,商品名称,应结订单金额,订单金额,申请退款金额,商户退款单号,微信订单号,交易时间\n" +
-	"`order1,`SUCCESS,`Ribs, sliced,`14.90,`19.90,`0.00,`0,`42,`2026-03-24 08:00:00\n" +
+const oddBill = "商户订单号,交易状态,商品名称,应结订单金额,订单金额,申请退款金额,商户退款单号,微信订单号,交易时间,交易类型,公众账号ID\n" +
+	"`order1,`SUCCESS,`Ribs, sliced,`14.90,`19.90,`0.00,`0,`42,`2026-03-24 08:00:00,`JSAPI,`wx1\n" +
 	"申请退款总金额,订单总金额,总交易单数\n" +
 	"`0.00,`19.90,`1"
 
@@ -88,6 +88,19 @@ func TestBillIsReadByColumnName(t *testing.T) {
 	}
 }
 
+func TestBillInTheEarlyLayoutIsRead(t *testing.T) {
+	const early = "交易时间,公众账号ID,商户号,子商户号,设备号,微信订单号,商户订单号,用户标识,交易类型,交易状态,付款银行,货币种类," +
+		"总金额,企业红包金额,微信退款单号,商户退款单号,退款金额,企业红包退款金额,退款类型,退款状态,商品名称,商户数据包,手续费,费率\n" +
+		"`2026-03-24 08:00:00,`wx1,`19,`0,`,`42,`order1,`o1,`JSAPI,`SUCCESS,`CFT,`CNY,`19.90,`0.0,`0,`0,`0,`0,`,`,`排骨,`,`0.12000,`0.60%\n" +
+		"`2026-03-24 09:00:00,`wx1,`19,`0,`,`42,`order1,`o1,`JSAPI,`REFUND,`CFT,`CNY,`0.00,`0.0,`50,`r1,`5.2,`0,`ORIGINAL,`SUCCESS,`排骨,`,`-0.03000,`0.60%\n" +
+		"总交易单数,总交易额,总退款金额,总企业红包退款金额,手续费总金额\n" +
+		"`2.0,`19.9,`5.2,`0.0,`0.09"
+	want := []string{`24 00:00:00 order1 false "" 1990`, `24 01:00:00 order1 true "r1" 520`}
+	if got := describe(must(fetchBill(t, early))); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestDamagedBillIsRefused(t *testing.T) {
 	for _, tt := range []struct{ old, new, complaint string }{
 		{oddBill, "", "no header"},
@@ -97,7 +110,7 @@ func TestDamagedBillIsRefused(t *testing.T) {
 		{"`19.90,`0.00", "`19.999,`0.00", "two decimal places"},
 		{",订单金额,", ",金额,", "订单金额: missing"},
 		{"总交易单数", "单数", "总交易单数: missing"},
-		{",`42", "", "8 values under 9 columns"},
+		{",`42", "", "10 values under 11 columns"},
 		{"SUCCESS", "PENDING", "unknown state"},
 		{"2026-03-24", "24/3", "交易时间"},
 	} {

@@ -19,7 +19,7 @@ import (
 // writeBill sums without bounds, so its summary is true even where an int64's is not.
 func writeBill(rows []wechatpay.BillRow, goods string) string {
 	var text strings.Builder
-	text.WriteString("\ufeff交易时间,微信订单号,商户订单号,商品名称,交易状态,商户退款单号,订单金额,申请退款金额\r\n")
+	text.WriteString("\ufeff交易时间,微信订单号,商户订单号,商品名称,交易状态,商户退款单号,订单金额,申请退款金额,公众账号ID,交易类型,微信退款单号\r\n")
 	var paid, refunded big.Rat
 	for _, r := range rows {
 		state, sum := "SUCCESS", &paid
@@ -27,7 +27,7 @@ func writeBill(rows []wechatpay.BillRow, goods string) string {
 			state, sum = "REFUND", &refunded
 		}
 		sum.Add(sum, big.NewRat(r.AmountFen, 100))
-		fmt.Fprintf(&text, "`%s,`%s,`%s,`%s,`%s,`%s,`%s,`%[7]s\r\n",
+		fmt.Fprintf(&text, "`%s,`%s,`%s,`%s,`%s,`%s,`%s,`%[7]s,`wx1,`JSAPI,`0\r\n",
 			r.At.Format(time.DateTime), r.TransactionID, r.OutTradeNo, goods, state, r.OutRefundNo, money.Yuan(r.AmountFen))
 	}
 	fmt.Fprintf(&text, "总交易单数,订单总金额,申请退款总金额\r\n`%d,`%s,`%s\r\n", len(rows), paid.FloatString(2), refunded.FloatString(2))

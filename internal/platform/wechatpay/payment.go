@@ -87,6 +87,9 @@ type Transaction struct {
 // Paid reports whether the customer paid, whatever has been refunded since.
 func (t Transaction) Paid() bool { return t.State == "SUCCESS" || t.State == "REFUND" }
 
+// HasRefund reports whether anybody has started a refund of the payment, of any amount.
+func (t Transaction) HasRefund() bool { return t.State == "REFUND" }
+
 // Closed reports whether the payment was closed unpaid.
 func (t Transaction) Closed() bool { return t.State == "CLOSED" || t.State == "REVOKED" }
 

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
+	"strings"
 	"time"
 )
 
@@ -14,13 +16,18 @@ const (
 	maxReasonBytes = 80
 )
 
+var refundNoRule = regexp.MustCompile(`^[0-9A-Za-z_|*@-]{1,64}$`)
+
+// IsRefundNo reports whether WeChat could have a refund under this number.
+func IsRefundNo(outRefundNo string) bool { return refundNoRule.MatchString(outRefundNo) }
+
 // RefundStatus is how far an accepted refund has come.
 type RefundStatus string
 
 // The statuses of a refund.
 const (
 	RefundProcessing RefundStatus = "PROCESSING" // on its way
-	RefundSuccess    RefundStatus = "SUCCESS"    // the customer has the money
+	RefundSuccess    RefundStatus = "SUCCESS"    // the customer has the money, but see WentToMerchant
 	RefundClosed     RefundStatus = "CLOSED"     // failed for good: try again under a new number
 	RefundAbnormal   RefundStatus = "ABNORMAL"   // stuck until staff act in the merchant console
 )
@@ -46,6 +53,13 @@ type Refund struct {
 	TotalFen    int64
 	CreatedAt   time.Time // when WeChat accepted it, which decides its bill; zero in notifications
 	SucceededAt time.Time // zero until it succeeds
+	Account     string    // where the money goes, in WeChat's words
+}
+
+// WentToMerchant reports whether an abnormal refund has ended in the merchant's own
+// account, 商户基本账户 or 商户结算银行账户. WeChat calls that a success too.
+func (r Refund) WentToMerchant() bool {
+	return r.Status == RefundSuccess && strings.HasPrefix(r.Account, "商户")
 }
 
 // Refund asks WeChat to return money. Success means only that it accepted:
@@ -93,6 +107,7 @@ type wireRefund struct {
 	NotifiedStatus RefundStatus `json:"refund_status"` // what notifications call it
 	CreateTime     optionalTime `json:"create_time"`
 	SuccessTime    optionalTime `json:"success_time"`
+	Account        string       `json:"user_received_account"`
 	Amount         struct {
 		Refund int64 `json:"refund"`
 		Total  int64 `json:"total"`
@@ -110,5 +125,6 @@ func (w wireRefund) refund() Refund {
 		TotalFen:    w.Amount.Total,
 		CreatedAt:   time.Time(w.CreateTime),
 		SucceededAt: time.Time(w.SuccessTime),
+		Account:     w.Account,
 	}
 }

@@ -1,0 +1,120 @@
+package wechatsim
+
+import (
+	_ "embed"
+	"errors"
+	"html/template"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// merchantRows is how many payments the page shows.
+const merchantRows = 20
+
+var (
+	//go:embed merchant.html
+	merchantHTML string
+
+	merchantPage = template.Must(template.New("merchant").Funcs(pageFuncs).Parse(merchantHTML))
+
+	yuanRule     = regexp.MustCompile(`^(\d{1,7})(?:\.(\d{1,2}))?$`)
+	errBadAmount = errors.New("give an amount in yuan above zero, such as 19.90")
+	errBadAction = errors.New("the form names no action that the merchant console has")
+)
+
+type merchantView struct {
+	Search      string
+	Payments    []merchantPayment
+	EarlyLayout bool
+	RefundsHeld bool
+	Problem     error
+}
+
+type merchantPayment struct {
+	Payment
+	Refunds []Refund
+	LeftFen int64
+}
+
+// showMerchant lists the payments that match the search: those with an unfinished refund first, then the newest.
+func (s *Simulator) showMerchant(w http.ResponseWriter, r *http.Request, status int, problem error) {
+	view := merchantView{Search: strings.TrimSpace(r.FormValue("search")), Problem: problem}
+	s.mu.Lock()
+	view.EarlyLayout, view.RefundsHeld = s.switches.billEarlyLayout, s.switches.refundsHeld
+	var unfinished, rest []merchantPayment
+	for o := range s.books.orders {
+		if !o.paid() || !strings.Contains(o.Request.OutTradeNo, view.Search) {
+			continue
+		}
+		p := merchantPayment{Payment: o.snapshot(s.now()), LeftFen: o.leftFen()}
+		for _, each := range o.Refunds {
+			p.Refunds = append(p.Refunds, each.Refund)
+		}
+		if slices.ContainsFunc(p.Refunds, func(r Refund) bool { return r.Status == RefundProcessing || r.Status == RefundAbnormal }) {
+			unfinished = append(unfinished, p)
+		} else {
+			rest = append(rest, p)
+		}
+	}
+	s.mu.Unlock()
+
+	all := slices.Concat(rest, unfinished)
+	slices.Reverse(all)
+	view.Payments = all[:min(len(all), merchantRows)]
+	showPage(w, status, merchantPage, view)
+}
+
+func (s *Simulator) actAsMerchant(w http.ResponseWriter, r *http.Request) {
+	r.Body = http.MaxBytesReader(w, r.Body, maxRequestBytes)
+	if err := s.merchantAction(r); err != nil {
+		s.showMerchant(w, r, http.StatusBadRequest, err)
+		return
+	}
+	seeOther(w, "./merchant")
+}
+
+func (s *Simulator) merchantAction(r *http.Request) error {
+	number := r.FormValue("number")
+	switch action := r.FormValue("action"); action {
+	case "refund", "till", "stray":
+		fen, err := parseYuan(r.FormValue("amount"))
+		switch {
+		case err != nil:
+			return err
+		case action == "refund":
+			_, err = s.RefundInConsole(number, fen)
+			return err
+		case action == "till":
+			return s.AddTillPayment(Scanner, newID("TILL", s.now(), 6), fen)
+		default:
+			return s.AddNotifiedStrayPayment(r.Context(), newID("LOST", s.now(), 6), fen)
+		}
+	case "succeed":
+		return s.FinishRefund(r.Context(), number, RefundSuccess)
+	case "fail":
+		return s.FinishRefund(r.Context(), number, RefundAbnormal)
+	case "return":
+		return s.ReturnRefundToMerchant(r.Context(), number)
+	case "settings":
+		s.SetBillEarlyLayout(r.FormValue("earlyLayout") != "")
+		s.SetRefundsHeld(r.FormValue("refundsHeld") != "")
+		return nil
+	default:
+		return errBadAction
+	}
+}
+
+func parseYuan(text string) (fen int64, err error) {
+	parts := yuanRule.FindStringSubmatch(strings.TrimSpace(text))
+	if parts == nil {
+		return 0, errBadAmount
+	}
+	fen, err = strconv.ParseInt(parts[1]+(parts[2] + "00")[:2], 10, 64)
+	if err != nil || fen == 0 {
+		return 0, errBadAmount
+	}
+	return fen, nil
+}
