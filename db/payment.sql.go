@@ -1112,53 +1112,6 @@ func (q *Queries) PaymentsRestored(ctx context.Context, maxRows int) ([]Payment,
 	return items, nil
 }
 
-const paymentsUnpaidByNo = `-- name: PaymentsUnpaidByNo :many
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE payment_no = ANY($1::text[]) AND status <> 'paid'
-`
-
-func (q *Queries) PaymentsUnpaidByNo(ctx context.Context, paymentNos []string) ([]Payment, error) {
-	rows, err := q.db.Query(ctx, paymentsUnpaidByNo, paymentNos)
-	if err != nil {
-		return nil, fmt.Errorf("query PaymentsUnpaidByNo: %w", err)
-	}
-	defer rows.Close()
-	items := []Payment{}
-	for rows.Next() {
-		var i Payment
-		if err := rows.Scan(
-			&i.ID,
-			&i.PaymentNo,
-			&i.OrderID,
-			&i.UserID,
-			&i.Channel,
-			&i.Status,
-			&i.AmountFen,
-			&i.PayerFen,
-			&i.OwedFen,
-			&i.RefundedFen,
-			&i.PrepayID,
-			&i.PrepaidAt,
-			&i.TransactionID,
-			&i.CheckAt,
-			&i.LastError,
-			&i.Version,
-			&i.CreatedAt,
-			&i.PaidAt,
-			&i.RequestID,
-			&i.Restored,
-			&i.UnbookedRefundAt,
-			&i.UnassignedFen,
-		); err != nil {
-			return nil, fmt.Errorf("query PaymentsUnpaidByNo: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query PaymentsUnpaidByNo: %w", err)
-	}
-	return items, nil
-}
-
 const refundAdd = `-- name: RefundAdd :one
 INSERT INTO refunds (id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, replaces_id,
                      attempts, due_at, created_at, request_id)

@@ -295,40 +295,6 @@ func (q *Queries) UnmatchedPaymentSave(ctx context.Context, arg UnmatchedPayment
 	return nil
 }
 
-const unmatchedPaymentsByNo = `-- name: UnmatchedPaymentsByNo :many
-SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at FROM unmatched_payments WHERE payment_no = ANY($1::text[])
-`
-
-func (q *Queries) UnmatchedPaymentsByNo(ctx context.Context, paymentNos []string) ([]UnmatchedPayment, error) {
-	rows, err := q.db.Query(ctx, unmatchedPaymentsByNo, paymentNos)
-	if err != nil {
-		return nil, fmt.Errorf("query UnmatchedPaymentsByNo: %w", err)
-	}
-	defer rows.Close()
-	items := []UnmatchedPayment{}
-	for rows.Next() {
-		var i UnmatchedPayment
-		if err := rows.Scan(
-			&i.ID,
-			&i.PaymentNo,
-			&i.TransactionID,
-			&i.AmountFen,
-			&i.RefundedFen,
-			&i.Status,
-			&i.Note,
-			&i.LastError,
-			&i.PaidAt,
-		); err != nil {
-			return nil, fmt.Errorf("query UnmatchedPaymentsByNo: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query UnmatchedPaymentsByNo: %w", err)
-	}
-	return items, nil
-}
-
 const unmatchedPaymentsToFollow = `-- name: UnmatchedPaymentsToFollow :many
 SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at FROM unmatched_payments
 WHERE status = 'refunding' OR id IN (SELECT r.payment_id FROM unmatched_refunds r WHERE r.status = 'processing')

@@ -54,6 +54,11 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 	reviewed := func() string {
 		return buyer.Mutate("reviewCreate(input: ?) { review { id } }", review()).OK().Text("review.id")
 	}
+	unmatched := func() string {
+		shop.Must(shop.WeChat.AddStrayPayment(shop.Unique("lost-payment"), 100))
+		owner.Mutate("billMatch(day: ?)", shop.Now().Format(time.DateOnly)).OK()
+		return owner.Query("unmatchedPayments { nodes { id } }").OK().Text("nodes.0.id")
+	}
 	stuckRefund := func() string {
 		shop.WeChat.SetUserAccountAbnormal(true)
 		defer shop.WeChat.SetUserAccountAbnormal(false)
@@ -321,6 +326,14 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 			return byOwner(object{"id": unpaid().Pay().Cancel().Get("refunds { id }").OK().Text("refunds.0.id")})
 		},
 		"refundSettleOffline": func() example { return byOwner(object{"id": stuckRefund(), "note": "现金"}) },
+		"outsideRefundRecord": func() example {
+			order := unpaid().Pay()
+			number, err := shop.WeChat.RefundInConsole(order.PaymentNo(), 100)
+			shop.Must(err)
+			return byOwner(object{"orderNo": order.No, "refundNo": number})
+		},
+		"unmatchedPaymentRefund":  func() example { return byOwner(object{"id": unmatched()}) },
+		"unmatchedPaymentResolve": func() example { return byOwner(object{"id": unmatched(), "note": "已取货"}) },
 		"billMatch":           func() example { return byOwner(object{"day": today}) },
 		"billDifferenceResolve": func() example {
 			shop.Must(shop.WeChat.AddStrayPayment(shop.Unique("stray-payment"), 100))

@@ -30,6 +30,14 @@ func (r *mutationResolver) BillDifferenceResolve(ctx context.Context, id uuid.UU
 	return &model.BillDifferencePayload{Difference: view.BillDifference(resolved)}, err
 }
 
+func (r *mutationResolver) UnmatchedPaymentRefund(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error) {
+	return &model.EmptyPayload{}, r.app.Refunds.RefundUnmatched(ctx, view.Of(ctx).By(), id)
+}
+
+func (r *mutationResolver) UnmatchedPaymentResolve(ctx context.Context, id uuid.UUID, note string) (*model.EmptyPayload, error) {
+	return &model.EmptyPayload{}, payment.ResolveUnmatched(ctx, r.app.Env, view.Of(ctx).By(), id, note)
+}
+
 func (r *queryResolver) DailyClose(ctx context.Context, from time.Time, to time.Time) ([]*model.DailyClose, error) {
 	days, err := reconcile.DailyClose(ctx, r.app.Env, from, to)
 	return rows.Map(days, view.Of(ctx).DailyClose), err
@@ -56,6 +64,17 @@ func (r *queryResolver) BillDifferences(ctx context.Context, day *time.Time, res
 	found, err := r.app.Replanned().BillDifferenceList(ctx, db.BillDifferenceListParams{Day: day, Resolved: resolved, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(d db.BillDifference) uuid.UUID { return d.ID }, view.BillDifference, func() (int64, error) {
 		return r.app.DB.BillDifferenceCount(ctx, db.BillDifferenceCountParams{Day: day, Resolved: resolved})
+	}), err
+}
+
+func (r *queryResolver) UnmatchedPayments(ctx context.Context, settled bool, first int, after *string) (*model.Connection[model.UnmatchedPayment], error) {
+	p, err := view.PageOfIDs(first, after)
+	if err != nil {
+		return nil, err
+	}
+	found, err := r.app.DB.UnmatchedPaymentList(ctx, db.UnmatchedPaymentListParams{Settled: settled, Before: p.Before, MaxRows: p.MaxRows})
+	return view.Connect(p, found, func(u db.UnmatchedPayment) uuid.UUID { return u.ID }, view.UnmatchedPayment, func() (int64, error) {
+		return r.app.DB.UnmatchedPaymentCount(ctx, settled)
 	}), err
 }
 

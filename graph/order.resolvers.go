@@ -12,7 +12,6 @@ import (
 	"larder/graph/internal/view"
 	"larder/graph/model"
 	"larder/internal/flow/amend"
-	"larder/internal/flow/cancel"
 	"larder/internal/flow/fulfil"
 	"larder/internal/platform/rows"
 	"larder/internal/shop/order"
@@ -29,7 +28,7 @@ func (r *lineBatchResolver) Trace(ctx context.Context, obj *model.LineBatch) (*m
 
 func (r *mutationResolver) OrderCancel(ctx context.Context, orderNo string, reason *string, restock bool) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := cancel.Request(ctx, r.app.Env, v.By(), orderNo, orZero(reason), restock)
+	o, err := r.app.Cancel.Request(ctx, v.By(), orderNo, orZero(reason), restock)
 	return &model.OrderPayload{Order: v.Order(o)}, err
 }
 

@@ -42,6 +42,12 @@ func (r *mutationResolver) RefundSettleOffline(ctx context.Context, id uuid.UUID
 	return &model.RefundPayload{Refund: v.Refund(row)}, err
 }
 
+func (r *mutationResolver) OutsideRefundRecord(ctx context.Context, orderNo string, refundNo string) (*model.RefundPayload, error) {
+	v := view.Of(ctx)
+	row, err := r.app.Refunds.RecordOutside(ctx, v.By(), orderNo, refundNo)
+	return &model.RefundPayload{Refund: v.Refund(row)}, err
+}
+
 func (r *queryResolver) Refunds(ctx context.Context, statuses []model.RefundStatus, first int, after *string) (*model.Connection[model.Refund], error) {
 	p, err := view.PageOfIDs(first, after)
 	if err != nil {
@@ -51,6 +57,17 @@ func (r *queryResolver) Refunds(ctx context.Context, statuses []model.RefundStat
 	found, err := r.app.Replanned().RefundList(ctx, db.RefundListParams{Statuses: wanted, Before: p.Before, MaxRows: p.MaxRows})
 	return view.Connect(p, found, func(row db.Refund) uuid.UUID { return row.ID }, view.Of(ctx).Refund, func() (int64, error) {
 		return r.app.DB.RefundCount(ctx, wanted)
+	}), err
+}
+
+func (r *queryResolver) UnbookedRefunds(ctx context.Context, first int, after *string) (*model.Connection[model.UnbookedRefund], error) {
+	p, err := view.PageOfIDs(first, after)
+	if err != nil {
+		return nil, err
+	}
+	found, err := r.app.DB.UnbookedRefundList(ctx, db.UnbookedRefundListParams{Before: p.Before, MaxRows: p.MaxRows})
+	return view.Connect(p, found, func(row db.UnbookedRefundListRow) uuid.UUID { return row.Payment.ID }, view.UnbookedRefund, func() (int64, error) {
+		return r.app.DB.UnbookedRefundCount(ctx)
 	}), err
 }
 

@@ -51,6 +51,8 @@ func newSchedules(a *app.App) *schedules {
 	return &schedules{env: a.Env, all: []*schedule{
 		{turn: "overdue-orders", next: every(time.Minute), run: a.Settle.ExpireOverdue},
 		{turn: "delivered-orders", next: every(time.Minute), run: a.Fulfil.CompleteOverdue},
+		{turn: "restored-payments", next: every(time.Minute), run: a.Refunds.VerifyRestored},
+		{turn: "unmatched-refunds", next: every(time.Minute), run: a.Refunds.DriveUnmatched},
 		{turn: "coupons", next: every(time.Minute), run: each(coupon.Expire)},
 		{turn: "redemptions", next: every(time.Minute), run: a.Redeem.Repair},
 		{turn: "search-index", next: every(time.Minute), run: a.Search.CatchUp},

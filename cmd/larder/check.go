@@ -19,8 +19,16 @@ func (checkCommand) Run(ctx context.Context) error {
 		for _, d := range report.Discrepancies {
 			fmt.Println(d)
 		}
+		open := report.Open.Lines()
+		for _, line := range open {
+			fmt.Println("Open:", line)
+		}
 		if n := len(report.Discrepancies); n > 0 {
 			return fmt.Errorf("the books do not balance; discrepancies: %d", n)
+		}
+		if len(open) > 0 {
+			fmt.Println("The books balance, but cannot prove the open items above.")
+			return nil
 		}
 		fmt.Println("The books balance.")
 		return nil

@@ -154,9 +154,6 @@ WHERE id IN (
       AND (r.accepted_at IS NULL OR r.accepted_at < @day_start::timestamptz OR r.accepted_at >= @day_end::timestamptz)
     FOR NO KEY UPDATE SKIP LOCKED);
 
--- name: PaymentsUnpaidByNo :many
-SELECT * FROM payments WHERE payment_no = ANY(@payment_nos::text[]) AND status <> 'paid';
-
 -- name: PaymentsByNo :many
 SELECT * FROM payments WHERE payment_no = ANY(@payment_nos::text[]);
 

@@ -11,9 +11,6 @@ SELECT * FROM unmatched_payments WHERE payment_no = $1 FOR NO KEY UPDATE;
 -- name: UnmatchedPaymentSave :exec
 UPDATE unmatched_payments SET status = $2, refunded_fen = $3, note = $4, last_error = $5 WHERE id = $1;
 
--- name: UnmatchedPaymentsByNo :many
-SELECT * FROM unmatched_payments WHERE payment_no = ANY(@payment_nos::text[]);
-
 -- name: UnmatchedPaymentsToFollow :many
 -- Those that are being refunded, by staff's wish or in WeChat's merchant console.
 SELECT * FROM unmatched_payments

@@ -42,4 +42,6 @@ type (
 	SynonymConnection             = Connection[Synonym]
 	SupplierConnection            = Connection[Supplier]
 	StockMovementConnection       = Connection[StockMovement]
+	UnbookedRefundConnection      = Connection[UnbookedRefund]
+	UnmatchedPaymentConnection    = Connection[UnmatchedPayment]
 )

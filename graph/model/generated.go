@@ -334,12 +334,16 @@ type BatchReceiveInput struct {
 type Bill struct {
 	// The day.
 	Day time.Time `json:"day"`
-	// How many payments and refunds it lists.
+	// How many payments and refunds it lists, other tills' included.
 	LineCount int `json:"lineCount"`
-	// The sum of its payments.
+	// The sum of the payments made in the mini-program.
 	Payments int64 `json:"payments"`
-	// The sum of its refunds.
+	// The sum of their refunds.
 	Refunds int64 `json:"refunds"`
+	// What other tills and apps took under the same merchant number. It is not matched.
+	OtherPayments int64 `json:"otherPayments"`
+	// What they refunded.
+	OtherRefunds int64 `json:"otherRefunds"`
 	// When it was last matched.
 	MatchedAt time.Time `json:"matchedAt"`
 }
@@ -358,7 +362,7 @@ type BillDifference struct {
 	ShopAmount int64 `json:"shopAmount"`
 	// What the bill has; 0 if nothing.
 	WechatAmount int64 `json:"wechatAmount"`
-	// Staff's explanation; null until it is resolved.
+	// Staff's explanation, or the shop's own if the difference has gone; null until it is resolved.
 	Note *string `json:"note,omitempty"`
 	// Null until it is resolved.
 	ResolvedAt *time.Time `json:"resolvedAt,omitempty"`
@@ -386,6 +390,8 @@ type BookCheck struct {
 	RanAt time.Time `json:"ranAt"`
 	// Empty when they balance.
 	Discrepancies []*Discrepancy `json:"discrepancies"`
+	// What the books alone cannot prove. It is as of now, in the nightly check too.
+	OpenItems *OpenItems `json:"openItems"`
 }
 
 // What a customer means to buy. Pass its lines to `checkout`, and set `fromCart` when placing the order.
@@ -697,14 +703,18 @@ type DailyClose struct {
 	DeliveryFees int64 `json:"deliveryFees"`
 	// Money that landed on cancelled orders, and is refunded.
 	LatePayments int64 `json:"latePayments"`
-	// goods - discounts + deliveryFees + latePayments. It equals the bill's `payments`.
+	// goods - discounts + deliveryFees + latePayments. With `unmatchedPayments`, it equals the bill's `payments`.
 	Receipts int64 `json:"receipts"`
 	// Refunds that reached customers.
 	Refunds int64 `json:"refunds"`
 	// The part of `refunds` that staff paid outside WeChat.
 	RefundsOffline int64 `json:"refundsOffline"`
-	// Refunds that WeChat took on, whenever they arrived. It equals the bill's `refunds`.
+	// Refunds that WeChat took on, whenever they arrived. With `unmatchedRefunds`, it equals the bill's `refunds`.
 	RefundsAccepted int64 `json:"refundsAccepted"`
+	// Money that came in with no order. It is no part of `receipts` or `net`.
+	UnmatchedPayments int64 `json:"unmatchedPayments"`
+	// Refunds of such money that WeChat took on. They are no part of `refunds` or `net`.
+	UnmatchedRefunds int64 `json:"unmatchedRefunds"`
 	// receipts - refunds, before WeChat's fees.
 	Net int64 `json:"net"`
 	// Null until WeChat's bill of this date has been matched.
@@ -1092,6 +1102,18 @@ type Notice struct {
 	CreatedAt time.Time `json:"createdAt"`
 }
 
+// Money that waits for word from WeChat, or for staff.
+type OpenItems struct {
+	// Payments from a restored backup about which WeChat has not been asked yet.
+	RestoredPayments int `json:"restoredPayments"`
+	// Days of restores whose bills have not been matched yet. Until then, payments for lost orders may be missing.
+	AwaitedBills []*time.Time `json:"awaitedBills"`
+	// How many `unbookedRefunds` there are.
+	UnbookedRefunds int `json:"unbookedRefunds"`
+	// How many `unmatchedPayments` are not settled.
+	UnmatchedPayments int `json:"unmatchedPayments"`
+}
+
 // A purchase. Its amounts never change once it is placed.
 type Order struct {
 	// Opaque, and never reused.
@@ -1364,6 +1386,10 @@ type Payment struct {
 	PaidAt *time.Time `json:"paidAt,omitempty"`
 	// Why the last check at WeChat failed; null if it did not.
 	LastError *string `json:"lastError,omitempty"`
+	// Whether the order is on hold as one of `unbookedRefunds`.
+	HasUnbookedRefund bool `json:"hasUnbookedRefund"`
+	// Money refunded outside Larder that counts towards the next after-sale or shortfall, which then pays that much less.
+	UnassignedRefunds int64 `json:"unassignedRefunds"`
 }
 
 // One call to the shop's callback.
@@ -2224,6 +2250,40 @@ type TraceRecord struct {
 	Version   int       `json:"version"`
 	ProductID uuid.UUID `json:"-"`
 	SourceID  uuid.UUID `json:"-"`
+}
+
+// An order of which WeChat says that it has been refunded, but not by how much.
+type UnbookedRefund struct {
+	// The order.
+	OrderNo string `json:"orderNo"`
+	// 商户订单号, by which the merchant console finds its refunds.
+	PaymentNo string `json:"paymentNo"`
+	// What was paid.
+	Paid int64 `json:"paid"`
+	// When the shop learnt of it.
+	NoticedAt time.Time `json:"noticedAt"`
+}
+
+// Money that WeChat holds for the shop, and that no order explains.
+type UnmatchedPayment struct {
+	// Opaque, and never reused.
+	ID uuid.UUID `json:"id"`
+	// 商户订单号 on WeChat's bill.
+	PaymentNo string `json:"paymentNo"`
+	// WeChat's number for it, which the payer sees too.
+	TransactionID string `json:"transactionId"`
+	// What was paid.
+	Amount int64 `json:"amount"`
+	// How much of it the payer has back.
+	Refunded int64 `json:"refunded"`
+	// What has become of it.
+	Status UnmatchedPaymentStatus `json:"status"`
+	// What staff wrote on resolving it; null if they have not.
+	Note *string `json:"note,omitempty"`
+	// What holds its refund up; null if nothing does.
+	LastError *string `json:"lastError,omitempty"`
+	// WeChat's time.
+	PaidAt time.Time `json:"paidAt"`
 }
 
 // A form to post as multipart/form-data, as wx.uploadFile does. Storage answers 204.
@@ -3765,6 +3825,8 @@ const (
 	RefundCauseAfterSale RefundCause = "AFTER_SALE"
 	// Staff gave it back unasked.
 	RefundCauseGoodwill RefundCause = "GOODWILL"
+	// It was made in WeChat's merchant console or by WeChat itself, or its record was lost in a restore.
+	RefundCauseOutside RefundCause = "OUTSIDE"
 )
 
 var AllRefundCause = []RefundCause{
@@ -3773,11 +3835,12 @@ var AllRefundCause = []RefundCause{
 	RefundCausePacking,
 	RefundCauseAfterSale,
 	RefundCauseGoodwill,
+	RefundCauseOutside,
 }
 
 func (e RefundCause) IsValid() bool {
 	switch e {
-	case RefundCauseCancellation, RefundCauseLatePayment, RefundCausePacking, RefundCauseAfterSale, RefundCauseGoodwill:
+	case RefundCauseCancellation, RefundCauseLatePayment, RefundCausePacking, RefundCauseAfterSale, RefundCauseGoodwill, RefundCauseOutside:
 		return true
 	}
 	return false
@@ -3818,7 +3881,7 @@ const (
 	RefundStatusAbnormal RefundStatus = "ABNORMAL"
 	// The customer has the money.
 	RefundStatusSucceeded RefundStatus = "SUCCEEDED"
-	// WeChat gave it up. Another refund, with a new number, has taken its place.
+	// WeChat gave it up, or an OUTSIDE refund overtook it. What is still owed goes under a new number.
 	RefundStatusClosed RefundStatus = "CLOSED"
 	// Staff paid the customer another way.
 	RefundStatusSettledOffline RefundStatus = "SETTLED_OFFLINE"
@@ -4201,6 +4264,56 @@ func (e *StocktakeStatus) UnmarshalGQL(v any) error {
 }
 
 func (e StocktakeStatus) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// What has become of money that has no order.
+type UnmatchedPaymentStatus string
+
+const (
+	// It waits for staff.
+	UnmatchedPaymentStatusOpen UnmatchedPaymentStatus = "OPEN"
+	// Staff have asked for its refund, which has not arrived yet.
+	UnmatchedPaymentStatusRefunding UnmatchedPaymentStatus = "REFUNDING"
+	// The payer has all of it back.
+	UnmatchedPaymentStatusRefunded UnmatchedPaymentStatus = "REFUNDED"
+	// Staff have closed it with a note.
+	UnmatchedPaymentStatusResolved UnmatchedPaymentStatus = "RESOLVED"
+)
+
+var AllUnmatchedPaymentStatus = []UnmatchedPaymentStatus{
+	UnmatchedPaymentStatusOpen,
+	UnmatchedPaymentStatusRefunding,
+	UnmatchedPaymentStatusRefunded,
+	UnmatchedPaymentStatusResolved,
+}
+
+func (e UnmatchedPaymentStatus) IsValid() bool {
+	switch e {
+	case UnmatchedPaymentStatusOpen, UnmatchedPaymentStatusRefunding, UnmatchedPaymentStatusRefunded, UnmatchedPaymentStatusResolved:
+		return true
+	}
+	return false
+}
+
+func (e UnmatchedPaymentStatus) String() string {
+	return string(e)
+}
+
+func (e *UnmatchedPaymentStatus) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = UnmatchedPaymentStatus(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid UnmatchedPaymentStatus", str)
+	}
+	return nil
+}
+
+func (e UnmatchedPaymentStatus) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"larder/db"
 	"larder/internal/flow/aftersale"
+	"larder/internal/flow/cancel"
 	"larder/internal/flow/checkout"
 	"larder/internal/flow/feedback"
 	"larder/internal/flow/fulfil"
@@ -75,6 +76,7 @@ type App struct {
 	Shopping   *shopping.Service
 	Checkout   *checkout.Service
 	Settle     *settle.Service
+	Cancel     *cancel.Service
 	Fulfil     *fulfil.Service
 	AfterSales *aftersale.Service
 	Feedback   *feedback.Service
@@ -157,6 +159,7 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 	}
 
 	pay, notifyURL := wechatpay.New(s.Pay), s.PublicURL+NotifyPath
+	refunds := &refund.Service{Env: env, Pay: pay, NotifyURL: notifyURL}
 	gate := flashsale.NewGate(env)
 	a := &App{
 		Env:      env,
@@ -172,10 +175,11 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 		Delivery:  delivery.New(env),
 
 		Checkout:   checkout.New(env, gate, s.OrderTimeout),
-		Settle:     &settle.Service{Env: env, Pay: pay, NotifyURL: notifyURL, Grace: s.PaymentGrace},
-		Fulfil:     &fulfil.Service{Env: env, AutoComplete: s.AutoComplete, NeedsProof: s.DeliveryProof},
-		AfterSales: &aftersale.Service{Env: env, Window: s.AfterSaleWindow},
-		Refunds:    &refund.Service{Env: env, Pay: pay, NotifyURL: notifyURL},
+		Settle:     &settle.Service{Env: env, Pay: pay, Refunds: refunds, NotifyURL: notifyURL, Grace: s.PaymentGrace},
+		Cancel:     &cancel.Service{Env: env, Refunds: refunds},
+		Fulfil:     &fulfil.Service{Env: env, Refunds: refunds, AutoComplete: s.AutoComplete, NeedsProof: s.DeliveryProof},
+		AfterSales: &aftersale.Service{Env: env, Refunds: refunds, Window: s.AfterSaleWindow},
+		Refunds:    refunds,
 
 		limiter: cache.NewLimiter(env.Cache, env.Clock),
 	}
@@ -188,7 +192,7 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 	a.Shopping = &shopping.Service{Env: env, Inventory: a.Inventory}
 	a.Redeem = &redeem.Service{Env: env, Checkout: a.Checkout, Timeout: s.OrderTimeout}
 	a.Feedback = &feedback.Service{Env: env, WeChat: a.SignIn.WeChat}
-	a.Reconcile = &reconcile.Service{Env: env, Pay: pay, Settle: a.Settle}
+	a.Reconcile = &reconcile.Service{Env: env, Pay: pay, Settle: a.Settle, Refunds: refunds}
 	a.Notify = &notify.Service{Env: env, WeChat: a.SignIn.WeChat, Shipping: s.Shipping, Messages: s.Messages}
 	a.Exports = &sheets.Links{Env: env, Auth: a.Auth, PublicURL: s.PublicURL}
 	return a, nil

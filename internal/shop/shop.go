@@ -6,7 +6,7 @@
 //
 // A transaction takes its locks in this order, and rows of one kind by id:
 //
-//	idempotency key, wrong codes, order, payment, refund, redemption, customer, reward,
+//	idempotency key, wrong codes, order, payment or unmatched payment, refund, redemption, customer, reward,
 //	member level, coupon template, coupon, schedule, slot, flash sale, stock rules,
 //	batch that came in, stock, lapses, review, tally, file, shipping report
 //

@@ -1562,6 +1562,13 @@ type DeliveryContactPayload {
   nightlyBookCheck: BookCheck @auth(roles: [STAFF], can: FINANCE)
   "Where WeChat's bills and the shop's records disagree, newest first."
   billDifferences(day: Date, resolved: Boolean, first: Int! = 20, after: String): BillDifferenceConnection! @auth(roles: [STAFF], can: FINANCE)
+  "Money paid in the mini-program for which the shop has no order, as after a restore. Newest first."
+  unmatchedPayments(
+    "False for those that are OPEN or REFUNDING, true for the rest."
+    settled: Boolean! = false
+    first: Int! = 20
+    after: String
+  ): UnmatchedPaymentConnection! @auth(roles: [STAFF], can: FINANCE)
   "What has been posted to the shop in WeChat Pay's name, newest first."
   paymentNotifications(refusedOnly: Boolean! = false, first: Int! = 20, after: String): PaymentNotificationConnection!
     @auth(roles: [STAFF], can: FINANCE)
@@ -1572,6 +1579,10 @@ extend type Mutation {
   billMatch(day: Date!): BillPayload! @auth(roles: [STAFF], can: FINANCE) @rateLimit(scope: "books", perMinute: 10)
   "Closes a difference with the note that explains it. No money moves."
   billDifferenceResolve(id: ID!, note: String!): BillDifferencePayload! @auth(roles: [STAFF], can: FINANCE)
+  "Gives the payer back all that is left of an unmatched payment. The worker retries until it has arrived. Safe to repeat."
+  unmatchedPaymentRefund(id: ID!): EmptyPayload! @auth(roles: [STAFF], can: REFUNDS) @rateLimit(scope: "refund", perMinute: 60)
+  "Closes an unmatched payment without a refund, as when the customer has had the goods. It can still be refunded later."
+  unmatchedPaymentResolve(id: ID!, note: String!): EmptyPayload! @auth(roles: [STAFF], can: FINANCE)
 }
 
 "One day in figures. Money counts on the day on which it moved."
@@ -1588,14 +1599,18 @@ type DailyClose {
   deliveryFees: Fen!
   "Money that landed on cancelled orders, and is refunded."
   latePayments: Fen!
-  "goods - discounts + deliveryFees + latePayments. It equals the bill's ` + "`" + `payments` + "`" + `."
+  "goods - discounts + deliveryFees + latePayments. With ` + "`" + `unmatchedPayments` + "`" + `, it equals the bill's ` + "`" + `payments` + "`" + `."
   receipts: Fen!
   "Refunds that reached customers."
   refunds: Fen!
   "The part of ` + "`" + `refunds` + "`" + ` that staff paid outside WeChat."
   refundsOffline: Fen!
-  "Refunds that WeChat took on, whenever they arrived. It equals the bill's ` + "`" + `refunds` + "`" + `."
+  "Refunds that WeChat took on, whenever they arrived. With ` + "`" + `unmatchedRefunds` + "`" + `, it equals the bill's ` + "`" + `refunds` + "`" + `."
   refundsAccepted: Fen!
+  "Money that came in with no order. It is no part of ` + "`" + `receipts` + "`" + ` or ` + "`" + `net` + "`" + `."
+  unmatchedPayments: Fen!
+  "Refunds of such money that WeChat took on. They are no part of ` + "`" + `refunds` + "`" + ` or ` + "`" + `net` + "`" + `."
+  unmatchedRefunds: Fen!
   "receipts - refunds, before WeChat's fees."
   net: Fen!
   "Null until WeChat's bill of this date has been matched."
@@ -1606,12 +1621,16 @@ type DailyClose {
 type Bill {
   "The day."
   day: Date!
-  "How many payments and refunds it lists."
+  "How many payments and refunds it lists, other tills' included."
   lineCount: Int!
-  "The sum of its payments."
+  "The sum of the payments made in the mini-program."
   payments: Fen!
-  "The sum of its refunds."
+  "The sum of their refunds."
   refunds: Fen!
+  "What other tills and apps took under the same merchant number. It is not matched."
+  otherPayments: Fen!
+  "What they refunded."
+  otherRefunds: Fen!
   "Differences that staff have not resolved."
   openDifferences: Int!
   "When it was last matched."
@@ -1648,7 +1667,7 @@ type BillDifference {
   shopAmount: Fen!
   "What the bill has; 0 if nothing."
   wechatAmount: Fen!
-  "Staff's explanation; null until it is resolved."
+  "Staff's explanation, or the shop's own if the difference has gone; null until it is resolved."
   note: String
   "Null until it is resolved."
   resolvedAt: DateTime
@@ -1660,6 +1679,64 @@ type BookCheck {
   ranAt: DateTime!
   "Empty when they balance."
   discrepancies: [Discrepancy!]!
+  "What the books alone cannot prove. It is as of now, in the nightly check too."
+  openItems: OpenItems!
+}
+
+"Money that waits for word from WeChat, or for staff."
+type OpenItems {
+  "Payments from a restored backup about which WeChat has not been asked yet."
+  restoredPayments: Int!
+  "Days of restores whose bills have not been matched yet. Until then, payments for lost orders may be missing."
+  awaitedBills: [Date!]!
+  "How many ` + "`" + `unbookedRefunds` + "`" + ` there are."
+  unbookedRefunds: Int!
+  "How many ` + "`" + `unmatchedPayments` + "`" + ` are not settled."
+  unmatchedPayments: Int!
+}
+
+"What has become of money that has no order."
+enum UnmatchedPaymentStatus {
+  "It waits for staff."
+  OPEN
+  "Staff have asked for its refund, which has not arrived yet."
+  REFUNDING
+  "The payer has all of it back."
+  REFUNDED
+  "Staff have closed it with a note."
+  RESOLVED
+}
+
+"Money that WeChat holds for the shop, and that no order explains."
+type UnmatchedPayment {
+  "Opaque, and never reused."
+  id: ID!
+  "商户订单号 on WeChat's bill."
+  paymentNo: String!
+  "WeChat's number for it, which the payer sees too."
+  transactionId: String!
+  "What was paid."
+  amount: Fen!
+  "How much of it the payer has back."
+  refunded: Fen!
+  "What has become of it."
+  status: UnmatchedPaymentStatus!
+  "What staff wrote on resolving it; null if they have not."
+  note: String
+  "What holds its refund up; null if nothing does."
+  lastError: String
+  "WeChat's time."
+  paidAt: DateTime!
+}
+
+"A page of unmatched payments."
+type UnmatchedPaymentConnection {
+  "This page's."
+  nodes: [UnmatchedPayment!]!
+  "Where the next page starts."
+  pageInfo: PageInfo!
+  "How many there are on all pages."
+  totalCount: Int!
 }
 
 "A figure that is not what the rest of the books say it must be."
@@ -2457,6 +2534,8 @@ type OrderRulesPayload {
 	{Name: "../../../schema/payment.graphqls", Input: `extend type Query {
   "Newest first. FAILING and ABNORMAL are the ones that wait for staff."
   refunds(statuses: [RefundStatus!], first: Int! = 20, after: String): RefundConnection! @auth(roles: [STAFF], can: REFUNDS)
+  "Orders that were refunded outside Larder by an amount not yet known. Each is on hold until ` + "`" + `outsideRefundRecord` + "`" + ` or the next bill."
+  unbookedRefunds(first: Int! = 20, after: String): UnbookedRefundConnection! @auth(roles: [STAFF], can: REFUNDS)
 }
 
 extend type Mutation {
@@ -2468,8 +2547,12 @@ extend type Mutation {
   orderRefund(input: OrderRefundInput!): RefundPayload! @auth(roles: [STAFF], can: REFUNDS) @rateLimit(scope: "refund", perMinute: 60)
   "Sends an unfinished refund again now, under the same number, or asks WeChat about it."
   refundRetry(id: ID!): RefundPayload! @auth(roles: [STAFF], can: REFUNDS) @rateLimit(scope: "refund", perMinute: 60)
-  "Records that the customer was paid another way. Only for an ABNORMAL refund that WeChat never accepted."
+  "Records that the customer was paid another way. Only for an ABNORMAL refund that WeChat never accepted, or returned to the merchant."
   refundSettleOffline(id: ID!, note: String!): RefundPayload! @auth(roles: [STAFF], can: REFUNDS)
+  "Books a refund made in WeChat's merchant console, by its 商户退款单号. WeChat supplies the amount. Safe to repeat."
+  outsideRefundRecord(orderNo: String!, refundNo: String!): RefundPayload!
+    @auth(roles: [STAFF], can: REFUNDS)
+    @rateLimit(scope: "refund", perMinute: 60)
 }
 
 "The arguments of wx.requestPayment."
@@ -2510,6 +2593,32 @@ type Payment {
   paidAt: DateTime
   "Why the last check at WeChat failed; null if it did not."
   lastError: String @auth(roles: [STAFF])
+  "Whether the order is on hold as one of ` + "`" + `unbookedRefunds` + "`" + `."
+  hasUnbookedRefund: Boolean!
+  "Money refunded outside Larder that counts towards the next after-sale or shortfall, which then pays that much less."
+  unassignedRefunds: Fen!
+}
+
+"An order of which WeChat says that it has been refunded, but not by how much."
+type UnbookedRefund {
+  "The order."
+  orderNo: String!
+  "商户订单号, by which the merchant console finds its refunds."
+  paymentNo: String!
+  "What was paid."
+  paid: Fen!
+  "When the shop learnt of it."
+  noticedAt: DateTime!
+}
+
+"A page of unbooked refunds."
+type UnbookedRefundConnection {
+  "This page's."
+  nodes: [UnbookedRefund!]!
+  "Where the next page starts."
+  pageInfo: PageInfo!
+  "How many there are on all pages."
+  totalCount: Int!
 }
 
 "Why money goes back."
@@ -2524,6 +2633,8 @@ enum RefundCause {
   AFTER_SALE
   "Staff gave it back unasked."
   GOODWILL
+  "It was made in WeChat's merchant console or by WeChat itself, or its record was lost in a restore."
+  OUTSIDE
 }
 
 "How far a refund has come."
@@ -2538,7 +2649,7 @@ enum RefundStatus {
   ABNORMAL
   "The customer has the money."
   SUCCEEDED
-  "WeChat gave it up. Another refund, with a new number, has taken its place."
+  "WeChat gave it up, or an OUTSIDE refund overtook it. What is still owed goes under a new number."
   CLOSED
   "Staff paid the customer another way."
   SETTLED_OFFLINE
@@ -4391,6 +4502,10 @@ func (ec *executionContext) childFields_Bill(ctx context.Context, field graphql.
 		return ec.fieldContext_Bill_payments(ctx, field)
 	case "refunds":
 		return ec.fieldContext_Bill_refunds(ctx, field)
+	case "otherPayments":
+		return ec.fieldContext_Bill_otherPayments(ctx, field)
+	case "otherRefunds":
+		return ec.fieldContext_Bill_otherRefunds(ctx, field)
 	case "openDifferences":
 		return ec.fieldContext_Bill_openDifferences(ctx, field)
 	case "matchedAt":
@@ -4459,6 +4574,8 @@ func (ec *executionContext) childFields_BookCheck(ctx context.Context, field gra
 		return ec.fieldContext_BookCheck_ranAt(ctx, field)
 	case "discrepancies":
 		return ec.fieldContext_BookCheck_discrepancies(ctx, field)
+	case "openItems":
+		return ec.fieldContext_BookCheck_openItems(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type BookCheck", field.Name)
 }
@@ -4775,6 +4892,10 @@ func (ec *executionContext) childFields_DailyClose(ctx context.Context, field gr
 		return ec.fieldContext_DailyClose_refundsOffline(ctx, field)
 	case "refundsAccepted":
 		return ec.fieldContext_DailyClose_refundsAccepted(ctx, field)
+	case "unmatchedPayments":
+		return ec.fieldContext_DailyClose_unmatchedPayments(ctx, field)
+	case "unmatchedRefunds":
+		return ec.fieldContext_DailyClose_unmatchedRefunds(ctx, field)
 	case "net":
 		return ec.fieldContext_DailyClose_net(ctx, field)
 	case "bill":
@@ -5135,6 +5256,20 @@ func (ec *executionContext) childFields_Notice(ctx context.Context, field graphq
 	return nil, fmt.Errorf("no field named %q was found under type Notice", field.Name)
 }
 
+func (ec *executionContext) childFields_OpenItems(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "restoredPayments":
+		return ec.fieldContext_OpenItems_restoredPayments(ctx, field)
+	case "awaitedBills":
+		return ec.fieldContext_OpenItems_awaitedBills(ctx, field)
+	case "unbookedRefunds":
+		return ec.fieldContext_OpenItems_unbookedRefunds(ctx, field)
+	case "unmatchedPayments":
+		return ec.fieldContext_OpenItems_unmatchedPayments(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OpenItems", field.Name)
+}
+
 func (ec *executionContext) childFields_Order(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -5367,6 +5502,10 @@ func (ec *executionContext) childFields_Payment(ctx context.Context, field graph
 		return ec.fieldContext_Payment_paidAt(ctx, field)
 	case "lastError":
 		return ec.fieldContext_Payment_lastError(ctx, field)
+	case "hasUnbookedRefund":
+		return ec.fieldContext_Payment_hasUnbookedRefund(ctx, field)
+	case "unassignedRefunds":
+		return ec.fieldContext_Payment_unassignedRefunds(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Payment", field.Name)
 }
@@ -6295,6 +6434,68 @@ func (ec *executionContext) childFields_TraceRecord(ctx context.Context, field g
 		return ec.fieldContext_TraceRecord_version(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type TraceRecord", field.Name)
+}
+
+func (ec *executionContext) childFields_UnbookedRefund(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "orderNo":
+		return ec.fieldContext_UnbookedRefund_orderNo(ctx, field)
+	case "paymentNo":
+		return ec.fieldContext_UnbookedRefund_paymentNo(ctx, field)
+	case "paid":
+		return ec.fieldContext_UnbookedRefund_paid(ctx, field)
+	case "noticedAt":
+		return ec.fieldContext_UnbookedRefund_noticedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UnbookedRefund", field.Name)
+}
+
+func (ec *executionContext) childFields_UnbookedRefundConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_UnbookedRefundConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_UnbookedRefundConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_UnbookedRefundConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UnbookedRefundConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_UnmatchedPayment(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_UnmatchedPayment_id(ctx, field)
+	case "paymentNo":
+		return ec.fieldContext_UnmatchedPayment_paymentNo(ctx, field)
+	case "transactionId":
+		return ec.fieldContext_UnmatchedPayment_transactionId(ctx, field)
+	case "amount":
+		return ec.fieldContext_UnmatchedPayment_amount(ctx, field)
+	case "refunded":
+		return ec.fieldContext_UnmatchedPayment_refunded(ctx, field)
+	case "status":
+		return ec.fieldContext_UnmatchedPayment_status(ctx, field)
+	case "note":
+		return ec.fieldContext_UnmatchedPayment_note(ctx, field)
+	case "lastError":
+		return ec.fieldContext_UnmatchedPayment_lastError(ctx, field)
+	case "paidAt":
+		return ec.fieldContext_UnmatchedPayment_paidAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UnmatchedPayment", field.Name)
+}
+
+func (ec *executionContext) childFields_UnmatchedPaymentConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_UnmatchedPaymentConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_UnmatchedPaymentConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_UnmatchedPaymentConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UnmatchedPaymentConnection", field.Name)
 }
 
 func (ec *executionContext) childFields_Upload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

@@ -17,6 +17,7 @@ func (v *View) DailyClose(c reconcile.Close) *model.DailyClose {
 		Day: c.Day, Orders: int(c.Orders), Goods: c.Goods, Discounts: c.Discounts, DeliveryFees: c.DeliveryFees,
 		LatePayments: c.LatePayments(), Receipts: c.Receipts,
 		Refunds: c.Refunds, RefundsOffline: c.RefundsOffline, RefundsAccepted: c.RefundsAccepted, Net: c.Net(),
+		UnmatchedPayments: c.UnmatchedPayments, UnmatchedRefunds: c.UnmatchedRefunds,
 	}
 	if c.Bill != nil {
 		day.Bill = v.Bill(*c.Bill)
@@ -26,7 +27,10 @@ func (v *View) DailyClose(c reconcile.Close) *model.DailyClose {
 
 func (v *View) Bill(b db.Bill) *model.Bill {
 	v.days.note(b.Day)
-	return &model.Bill{Day: b.Day, LineCount: b.LineCount, Payments: b.PaymentsFen, Refunds: b.RefundsFen, MatchedAt: b.MatchedAt}
+	return &model.Bill{
+		Day: b.Day, LineCount: b.LineCount, Payments: b.PaymentsFen, Refunds: b.RefundsFen,
+		OtherPayments: b.OtherPaymentsFen, OtherRefunds: b.OtherRefundsFen, MatchedAt: b.MatchedAt,
+	}
 }
 
 func (v *View) LoadOpenDifferences(ctx context.Context, day time.Time) (int, error) {
@@ -43,8 +47,20 @@ func BillDifference(d db.BillDifference) *model.BillDifference {
 	}
 }
 
+func UnmatchedPayment(u db.UnmatchedPayment) *model.UnmatchedPayment {
+	return &model.UnmatchedPayment{
+		ID: u.ID, PaymentNo: u.PaymentNo, TransactionID: u.TransactionID, Amount: u.AmountFen, Refunded: u.RefundedFen,
+		Status: upper[model.UnmatchedPaymentStatus](u.Status), Note: u.Note, LastError: u.LastError, PaidAt: u.PaidAt,
+	}
+}
+
 func BookCheck(r reconcile.Report) *model.BookCheck {
-	return &model.BookCheck{RanAt: r.RanAt, Discrepancies: rows.Map(r.Discrepancies, func(d reconcile.Discrepancy) *model.Discrepancy {
+	open := &model.OpenItems{
+		RestoredPayments: int(r.Open.RestoredPayments), UnbookedRefunds: int(r.Open.UnbookedRefunds),
+		UnmatchedPayments: int(r.Open.UnmatchedPayments),
+		AwaitedBills:      rows.Map(r.Open.AwaitedBills, func(day time.Time) *time.Time { return &day }),
+	}
+	return &model.BookCheck{RanAt: r.RanAt, OpenItems: open, Discrepancies: rows.Map(r.Discrepancies, func(d reconcile.Discrepancy) *model.Discrepancy {
 		return &model.Discrepancy{Subject: d.Subject, What: d.What, Found: strconv.FormatInt(d.Found, 10), Expected: strconv.FormatInt(d.Expected, 10)}
 	})}
 }

@@ -27,7 +27,13 @@ func (v *View) LoadPayment(ctx context.Context, orderID uuid.UUID) (*model.Payme
 	return &model.Payment{
 		PaymentNo: p.PaymentNo, Status: upper[model.PaymentStatus](p.Status), Amount: p.AmountFen,
 		TransactionID: p.TransactionID, PaidAt: p.PaidAt, LastError: p.LastError,
+		HasUnbookedRefund: p.UnbookedRefundAt != nil, UnassignedRefunds: p.UnassignedFen,
 	}, err
+}
+
+func UnbookedRefund(row db.UnbookedRefundListRow) *model.UnbookedRefund {
+	p := row.Payment
+	return &model.UnbookedRefund{OrderNo: row.OrderNo, PaymentNo: p.PaymentNo, Paid: p.AmountFen, NoticedAt: *p.UnbookedRefundAt}
 }
 
 func (v *View) Refund(r db.Refund) *model.Refund {

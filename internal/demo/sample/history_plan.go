@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"larder/db"
+	"larder/internal/demo/wechatsim"
 	"larder/internal/flow/redeem"
 	"larder/internal/shop"
 	"larder/internal/shop/payment"
@@ -99,26 +100,29 @@ func (h *history) goodsIn(at time.Time, code string, units int) {
 	})
 }
 
-// planIncidents adds what is no ordinary order: two payments that went past
-// the shop, of which the owner has explained one, and a redemption that waits for approval.
+// planIncidents adds what is no ordinary order: a payment at the counter's own till, two
+// payments with no order, of which the owner has explained one, and a redemption that waits for approval.
 func (h *history) planIncidents() {
 	stray := func(number string, fen int64) func(context.Context) error {
 		return func(context.Context) error { return h.wechat.AddStrayPayment(number, fen) }
 	}
-	h.at(atHour(h.end, -12, 16), stray("COUNTER-0001", 4580))
-	h.at(atHour(h.end, -9, 14), h.explainDifferences)
-	h.at(atHour(h.end, -3, 11), stray("COUNTER-0002", 12800))
+	h.at(atHour(h.end, -12, 16), stray("LOST-0001", 4580))
+	h.at(atHour(h.end, -9, 14), h.explainUnmatched)
+	h.at(atHour(h.end, -3, 11), stray("LOST-0002", 12800))
+	h.at(atHour(h.end, -2, 17), func(context.Context) error {
+		return h.wechat.AddTillPayment(wechatsim.Scanner, "COUNTER-0001", 3600)
+	})
 	h.goodsIn(atHour(h.end, -1, goodsInHour), rewards[2].code, 2)
 	h.at(h.end, h.awardPrize)
 }
 
-func (h *history) explainDifferences(ctx context.Context) error {
-	differences, err := h.DB.BillDifferenceList(ctx, db.BillDifferenceListParams{Before: uuid.Max, MaxRows: math.MaxInt32})
+func (h *history) explainUnmatched(ctx context.Context) error {
+	unmatched, err := h.DB.UnmatchedPaymentList(ctx, db.UnmatchedPaymentListParams{Before: uuid.Max, MaxRows: math.MaxInt32})
 	if err != nil {
 		return err
 	}
-	for _, d := range differences {
-		if _, err := payment.ResolveDifference(ctx, h.Env, h.owner, d.ID, "顾客在柜台扫了收款码，已另行入账"); err != nil {
+	for _, u := range unmatched {
+		if err := payment.ResolveUnmatched(ctx, h.Env, h.owner, u.ID, "顾客凭付款记录到店取了货"); err != nil {
 			return err
 		}
 	}

@@ -66,8 +66,8 @@ func wantAMonth(t *testing.T, s *shoptest.Shop) {
 		OR greatest(created_at, paid_at, packed_at, delivered_at, completed_at, cancelled_at) > $1`, s.Now()); n > 0 {
 		t.Errorf("%d orders have times out of order, or in the future", n)
 	}
-	if kept := s.Count("SELECT sum(amount_fen - refunded_fen) FROM payments WHERE status = 'paid'"); s.WeChat.ReceivedFen()-s.WeChat.RefundedFen()-int64(kept) != 4580+12800 {
-		t.Errorf("WeChat has received %d fen and refunded %d; want the shop's %d and two stray payments", s.WeChat.ReceivedFen(), s.WeChat.RefundedFen(), kept)
+	if kept := s.Count("SELECT sum(amount_fen - refunded_fen) FROM payments WHERE status = 'paid'"); s.WeChat.ReceivedFen()-s.WeChat.RefundedFen()-int64(kept) != 4580+12800+3600 {
+		t.Errorf("WeChat has received %d fen and refunded %d; want the shop's %d and three payments that went past it", s.WeChat.ReceivedFen(), s.WeChat.RefundedFen(), kept)
 	}
 }
 
@@ -82,6 +82,8 @@ func wantWork(t *testing.T, s *shoptest.Shop) {
 		}
 	}
 	for rows, want := range map[string]int{
+		"unmatched_payments WHERE status = 'open'":   1,
+		"bills WHERE other_payments_fen > 0":         1,
 		"reviews WHERE status = 'held'":              1,
 		"refunds WHERE status = 'abnormal'":          1,
 		"bill_differences WHERE resolved_at IS NULL": 1,

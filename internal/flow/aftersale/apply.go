@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"larder/db"
+	"larder/internal/flow/refund"
 	"larder/internal/platform/money"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
@@ -37,7 +38,8 @@ var (
 
 // A Service opens and decides claims.
 type Service struct {
-	Env *shop.Env
+	Env     *shop.Env
+	Refunds *refund.Service
 	// Window is how long after delivery a claim may be opened.
 	Window time.Duration
 }
@@ -127,7 +129,7 @@ func worth(left *order.Account, in Claim) ([]order.Units, int64, error) {
 		return nil, 0, nil
 	case in.Fen != nil && *in.Fen > left.HeldFen:
 		return nil, 0, order.ErrTooMuch.With(money.Yuan(left.HeldFen)).At("amount")
-	case in.Fen != nil:
+	case in.Fen != nil && !asksForTheRest(left, *in.Fen):
 		return nil, *in.Fen, nil
 	case len(units) == 0:
 		if units = left.Remaining(); len(units) == 0 {
@@ -136,6 +138,12 @@ func worth(left *order.Account, in Claim) ([]order.Units, int64, error) {
 	}
 	fen, refused := left.Refund(units)
 	return units, fen, refused.At("lines").Err()
+}
+
+// asksForTheRest reports whether an amount is all that an outside refund has left. Taken as
+// an amount, it would have that refund counted towards it, so it is taken as a claim for everything.
+func asksForTheRest(left *order.Account, fen int64) bool {
+	return left.UnassignedFen > 0 && fen == left.HeldFen && fen != left.UnassignedFen && len(left.Remaining()) > 0
 }
 
 // Withdraw takes back a claim that is still open. Safe to repeat.

@@ -38,6 +38,9 @@ type Decision struct {
 
 // Approve grants a claim and starts its refund.
 func (s *Service) Approve(ctx context.Context, by shop.Actor, id uuid.UUID, d Decision) (db.AfterSale, error) {
+	if err := s.askWeChat(ctx, by, id); err != nil {
+		return db.AfterSale{}, err
+	}
 	return s.decide(ctx, by, id, "afterSaleApprove", d.Reason, func(tx *shop.Tx, o db.Order, claim *db.AfterSale) error {
 		if claim.Status == db.AfterSaleStatusAwaitingReturn {
 			return errStillAwaited
@@ -58,6 +61,9 @@ func (s *Service) AwaitReturn(ctx context.Context, by shop.Actor, id uuid.UUID, 
 
 // Receive takes in awaited goods, restocks them or writes them off, and starts the refund.
 func (s *Service) Receive(ctx context.Context, by shop.Actor, id uuid.UUID, d Decision) (db.AfterSale, error) {
+	if err := s.askWeChat(ctx, by, id); err != nil {
+		return db.AfterSale{}, err
+	}
 	return s.decide(ctx, by, id, "afterSaleReceive", d.Reason, func(tx *shop.Tx, o db.Order, claim *db.AfterSale) error {
 		if claim.Status != db.AfterSaleStatusAwaitingReturn {
 			return errNotAwaited
@@ -88,10 +94,22 @@ func (s *Service) decide(ctx context.Context, by shop.Actor, id uuid.UUID, actio
 	})
 }
 
+// askWeChat finds out what has been refunded of a claim's order already, before more is.
+func (s *Service) askWeChat(ctx context.Context, by shop.Actor, id uuid.UUID) error {
+	claim, err := s.Env.DB.AfterSaleGet(ctx, db.AfterSaleGetParams{ID: id, UserID: by.Scope()})
+	if err != nil {
+		return shop.IfMissing(err, order.ErrNoClaim)
+	}
+	return s.Refunds.Ask(ctx, claim.OrderID)
+}
+
 func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d Decision) error {
 	var c shop.Check
 	if !c.OptionalFen(d.Fen, 0, "amount") {
 		return c.Err()
+	}
+	if err := refund.CheckVerified(ctx, tx, o); err != nil {
+		return err
 	}
 	account, err := order.LoadAccount(ctx, tx, o)
 	if err != nil {
@@ -105,7 +123,7 @@ func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d 
 	// Cancelling gives back all that is held, so a grant that ends the order must be of just that.
 	endsOrder := len(account.Remaining()) == 0 && order.Life.Allows(o.Status, db.OrderStatusCancelled)
 	if endsOrder {
-		most = heldFen
+		most = heldFen + account.UnassignedFen
 	}
 	claim.AmountFen, claim.Restocked = fen, len(units) > 0 && (d.Restock || o.PackedAt == nil)
 	if err := order.MoveClaim(ctx, tx, o, claim, db.AfterSaleStatusApproved); err != nil {
@@ -122,6 +140,10 @@ func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d 
 	}
 
 	if err := order.SaveLines(ctx, tx, account.Lines); err != nil {
+		return err
+	}
+	fen = account.Offset(fen) // what has been refunded outside Larder is not paid again
+	if err := refund.Assign(ctx, tx, account); err != nil {
 		return err
 	}
 	if fen == 0 {

@@ -25,7 +25,8 @@ const (
 
 // A Service moves paid orders along.
 type Service struct {
-	Env *shop.Env
+	Env     *shop.Env
+	Refunds *refund.Service
 	// AutoComplete is how long after delivery an order completes by itself.
 	AutoComplete time.Duration
 	// NeedsProof refuses a delivery that has neither the customer's code nor a photo.
@@ -41,12 +42,18 @@ func (s *Service) Pack(ctx context.Context, by shop.Actor, orderNo string, versi
 	if err := c.Err(); err != nil {
 		return db.Order{}, err
 	}
+	if err := s.Refunds.AskByNo(ctx, by, orderNo); err != nil {
+		return db.Order{}, err
+	}
 	return order.Change(ctx, s.Env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
 		before := o.Status
 		if err := order.Life.Move(new(o.Status), db.OrderStatusPacked); err != nil {
 			return err
 		}
 		if err := order.CheckVersion(*o, version); err != nil {
+			return err
+		}
+		if err := refund.CheckDeliverable(ctx, tx, *o); err != nil {
 			return err
 		}
 		if err := pack(ctx, tx, o, p); err != nil {
@@ -77,6 +84,9 @@ func pack(ctx context.Context, tx *shop.Tx, o *db.Order, p order.Packing) error 
 		}
 	}
 	if err := order.SaveLines(ctx, tx, account.Lines); err != nil {
+		return err
+	}
+	if err := refund.Assign(ctx, tx, account); err != nil {
 		return err
 	}
 	if _, err := refund.Start(ctx, tx, *o, payment.Debt{Fen: fen, Cause: db.RefundCausePacking, Reason: shortfall}); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"larder/db"
+	"larder/internal/flow/refund"
 	"larder/internal/shop"
 	"larder/internal/shop/delivery"
 	"larder/internal/shop/inventory"
@@ -33,6 +34,9 @@ func (s *Service) Redeem(ctx context.Context, by shop.Actor, code string) (db.Or
 	if err != nil {
 		return found, err
 	}
+	if err := s.Refunds.Ask(ctx, found.ID); err != nil {
+		return db.Order{}, err
+	}
 	return order.Change(ctx, s.Env, by, found.OrderNo, func(tx *shop.Tx, o *db.Order) error {
 		switch {
 		case o.DeliveredAt != nil:
@@ -48,6 +52,9 @@ func (s *Service) Redeem(ctx context.Context, by shop.Actor, code string) (db.Or
 
 // HandOver is [Service.Redeem] for a customer who cannot show their code. It spends the code too.
 func (s *Service) HandOver(ctx context.Context, by shop.Actor, orderNo string) (db.Order, error) {
+	if err := s.Refunds.AskByNo(ctx, by, orderNo); err != nil {
+		return db.Order{}, err
+	}
 	return order.Change(ctx, s.Env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
 		if o.Fulfilment != db.FulfilmentPickup {
 			return errNotPickup
@@ -62,6 +69,9 @@ func handOver(ctx context.Context, tx *shop.Tx, o *db.Order, action string) erro
 	}
 	before := o.Status
 	if err := order.Move(ctx, tx, o, db.OrderStatusDelivered, tx.Now); err != nil {
+		return err
+	}
+	if err := refund.CheckDeliverable(ctx, tx, *o); err != nil {
 		return err
 	}
 	if err := inventory.CheckFit(ctx, tx, o.ID); err != nil {

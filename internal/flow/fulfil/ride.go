@@ -6,6 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"larder/db"
+	"larder/internal/flow/refund"
 	"larder/internal/shop"
 	"larder/internal/shop/asset"
 	"larder/internal/shop/audit"
@@ -59,6 +60,9 @@ func (s *Service) GiveBack(ctx context.Context, by shop.Actor, taskID uuid.UUID,
 
 // PickUp records that the rider has left with a packed order.
 func (s *Service) PickUp(ctx context.Context, by shop.Actor, taskID uuid.UUID) (db.DeliveryTask, error) {
+	if err := s.askWeChat(ctx, by, taskID); err != nil {
+		return db.DeliveryTask{}, err
+	}
 	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskPickUp"}, func(tx *shop.Tx, r *ride) (bool, error) {
 		return r.leave(ctx, tx)
 	})
@@ -77,6 +81,9 @@ func (s *Service) ReportNobodyHome(ctx context.Context, by shop.Actor, taskID uu
 
 // TryAgain sends the same rider back to a door where nobody was home.
 func (s *Service) TryAgain(ctx context.Context, by shop.Actor, taskID uuid.UUID) (db.DeliveryTask, error) {
+	if err := s.askWeChat(ctx, by, taskID); err != nil {
+		return db.DeliveryTask{}, err
+	}
 	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskTryAgain"}, func(tx *shop.Tx, r *ride) (bool, error) {
 		if r.task.Status == db.TaskStatusClaimed && !delivery.IsAnothers(r.task, by) {
 			return false, delivery.TaskLife.Refusal // only the rider can say that they have the parcel
@@ -104,11 +111,17 @@ func (s *Service) Deliver(ctx context.Context, by shop.Actor, taskID uuid.UUID, 
 		}
 		kind = new(db.DeliveryProofCode)
 	}
+	if err := s.askWeChat(ctx, by, taskID); err != nil {
+		return db.DeliveryTask{}, err
+	}
 	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskDeliver"}, func(tx *shop.Tx, r *ride) (bool, error) {
 		if r.task.Status == db.TaskStatusPickedUp {
 			r.task.Proof = kind
 		}
 		if moved, err := delivery.Step(ctx, tx, &r.task, db.TaskStatusDelivered); err != nil || !moved {
+			return false, err
+		}
+		if err := refund.CheckDeliverable(ctx, tx, r.order); err != nil {
 			return false, err
 		}
 		if err := inventory.CheckFit(ctx, tx, r.order.ID); err != nil {
@@ -122,6 +135,15 @@ func (s *Service) Deliver(ctx context.Context, by shop.Actor, taskID uuid.UUID, 
 		}
 		return true, order.Move(ctx, tx, &r.order, db.OrderStatusDelivered, tx.Now)
 	})
+}
+
+// askWeChat finds out whether a task's order has been refunded, before its goods move on.
+func (s *Service) askWeChat(ctx context.Context, by shop.Actor, taskID uuid.UUID) error {
+	task, err := s.Env.DB.TaskGet(ctx, taskID)
+	if err != nil || delivery.IsAnothers(task, by) {
+		return shop.IfMissing(err, nil) // the step itself refuses both
+	}
+	return s.Refunds.Ask(ctx, task.OrderID)
 }
 
 // checkCode lets a rider try a code only on a task of their own.
@@ -171,9 +193,12 @@ func (r *ride) step(ctx context.Context, tx *shop.Tx, to db.TaskStatus, entry or
 	return true, order.Log(ctx, tx, r.order, entry)
 }
 
-// leave sets the rider on their way, unless the goods have become unfit.
+// leave sets the rider on their way, unless the goods have become unfit or their money has gone back.
 func (r *ride) leave(ctx context.Context, tx *shop.Tx) (moved bool, err error) {
 	if moved, err = r.setOut(ctx, tx); err != nil || !moved {
+		return false, err
+	}
+	if err := refund.CheckDeliverable(ctx, tx, r.order); err != nil {
 		return false, err
 	}
 	return true, inventory.CheckFit(ctx, tx, r.order.ID)

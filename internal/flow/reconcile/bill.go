@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"larder/db"
+	"larder/internal/flow/refund"
 	"larder/internal/flow/settle"
 	"larder/internal/platform/rows"
 	"larder/internal/platform/wechatpay"
@@ -30,42 +31,46 @@ var (
 
 // A Service sets the shop's records against WeChat's.
 type Service struct {
-	Env    *shop.Env
-	Pay    *wechatpay.Client
-	Settle *settle.Service
+	Env     *shop.Env
+	Pay     *wechatpay.Client
+	Settle  *settle.Service
+	Refunds *refund.Service
 }
 
-// MatchBill fetches a day's bill and files its differences. Safe to repeat.
+// MatchBill fetches a day's bill, books the money on it that the shop has missed, and files its differences. Safe to repeat.
 func (s *Service) MatchBill(ctx context.Context, by shop.Actor, day time.Time) (db.Bill, error) {
-	if today := shop.Day(s.Env.Now().In(payment.BillZone)); day.After(today) || day.Before(today.AddDate(0, 0, -billDays)) {
+	now := s.Env.Now().In(payment.BillZone)
+	if today := shop.Day(now); day.After(today) || day.Before(today.AddDate(0, 0, -billDays)) {
 		return db.Bill{}, errNoBill
 	}
 	billed, err := s.Pay.TradeBill(ctx, day)
-	if errors.Is(err, wechatpay.ErrBillNotReady) {
+	// Until the bill is due, WeChat's "no such bill" means "not yet".
+	if errors.Is(err, wechatpay.ErrBillNotReady) || err == nil && len(billed) == 0 && day.After(lastDueBill(now)) {
 		return db.Bill{}, errNotReady
 	}
 	if err != nil {
 		return db.Bill{}, err
 	}
 
-	// Money that reached a payment which the shop has given up on is the
-	// customer's: find it now, so that it is refunded and not only reported.
-	unpaid, err := s.Env.DB.PaymentsUnpaidByNo(ctx, rows.Map(billed, func(row wechatpay.BillRow) string { return row.OutTradeNo }))
-	for _, p := range unpaid {
-		err = errors.Join(err, s.Settle.Recover(ctx, p))
-	}
+	known, err := s.Env.DB.PaymentsByNo(ctx, rows.Map(billed, func(row wechatpay.BillRow) string { return row.OutTradeNo }))
 	if err != nil {
 		return db.Bill{}, err
 	}
-
-	lines := rows.Map(billed, func(row wechatpay.BillRow) payment.BillLine {
-		if row.Refund {
-			return payment.BillLine{Refund: true, Reference: row.OutRefundNo, Fen: row.AmountFen}
+	payments := rows.Index(known, func(p db.Payment) string { return p.PaymentNo })
+	var own, others []wechatpay.BillRow
+	for _, row := range billed {
+		if _, isKnown := payments[row.OutTradeNo]; isKnown || s.Pay.IsOwn(row) {
+			own = append(own, row)
+		} else {
+			others = append(others, row)
 		}
-		return payment.BillLine{Reference: row.OutTradeNo, Fen: row.AmountFen}
-	})
+	}
+	if err := s.bookMissed(ctx, own, payments); err != nil {
+		return db.Bill{}, err
+	}
+
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.Bill, error) {
-		bill, err := payment.MatchBill(ctx, tx, day, lines)
+		bill, err := payment.MatchBill(ctx, tx, payment.Bill{Day: day, Lines: rows.Map(own, lineOf), Others: rows.Map(others, lineOf)})
 		if err != nil || by.Role != shop.Staff {
 			return bill, err
 		}
@@ -73,30 +78,92 @@ func (s *Service) MatchBill(ctx context.Context, by shop.Actor, day time.Time) (
 	})
 }
 
+func lineOf(row wechatpay.BillRow) payment.BillLine {
+	if row.Refund {
+		return payment.BillLine{Refund: true, Reference: row.OutRefundNo, Fen: row.AmountFen}
+	}
+	return payment.BillLine{Reference: row.OutTradeNo, Fen: row.AmountFen}
+}
+
+// bookMissed records the payments, and then the refunds, that only the bill has told of.
+// Such money is somebody's, so it must be booked and not only reported.
+func (s *Service) bookMissed(ctx context.Context, own []wechatpay.BillRow, payments map[string]db.Payment) error {
+	for _, row := range own {
+		if row.Refund || payments[row.OutTradeNo].Status == db.PaymentStatusPaid {
+			continue
+		}
+		if err := s.Settle.Recover(ctx, row.OutTradeNo); err != nil {
+			return fmt.Errorf("book a payment: %w", err)
+		}
+	}
+
+	accepted, err := s.Env.DB.RefundsAcceptedByNo(ctx, rows.Map(own, func(row wechatpay.BillRow) string { return row.OutRefundNo }))
+	if err != nil {
+		return err
+	}
+	booked := rows.Index(accepted, func(refundNo string) string { return refundNo })
+	for _, row := range own {
+		if _, isBooked := booked[row.OutRefundNo]; isBooked || !row.Refund {
+			continue
+		}
+		if err := s.Refunds.RecordBilled(ctx, row); err != nil {
+			return fmt.Errorf("book a refund: %w", err)
+		}
+	}
+	return nil
+}
+
+// lastDueBill returns the latest day whose bill should be ready.
+func lastDueBill(now time.Time) time.Time {
+	return shop.Day(now.In(payment.BillZone).Add(-billHour*time.Hour)).AddDate(0, 0, -1)
+}
+
 // MatchDueBills matches each bill that should be ready and has not been
-// matched, back to the shop's first payment, so an outage leaves no gap.
+// matched for good, so that an outage or a restore leaves no gap.
 func (s *Service) MatchDueBills(ctx context.Context) error {
-	now := s.Env.Now().In(payment.BillZone)
-	last := shop.Day(now.Add(-billHour*time.Hour)).AddDate(0, 0, -1)
-	first := last
-	if p, err := s.Env.DB.PaymentFirst(ctx); err == nil {
-		opened, oldest := shop.Day(p.CreatedAt.In(payment.BillZone)), shop.Day(now).AddDate(0, 0, -billDays)
-		first = slices.MaxFunc([]time.Time{opened, oldest}, time.Time.Compare)
-	} else if err := shop.IfMissing(err, nil); err != nil {
+	last := lastDueBill(s.Env.Now())
+	first, err := s.firstBill(ctx, last)
+	if err != nil {
 		return err
 	}
 	matched, err := s.Env.DB.BillsBetween(ctx, db.BillsBetweenParams{FirstDay: first, LastDay: last})
 	if err != nil {
 		return err
 	}
+	complete := true
 	for day := first; !day.After(last); day = day.AddDate(0, 0, 1) {
 		over := shop.DayStart(day.AddDate(0, 0, 1), payment.BillZone)
-		if slices.ContainsFunc(matched, func(b db.Bill) bool { return b.Day.Equal(day) && b.MatchedAt.After(over) }) {
+		if slices.ContainsFunc(matched, func(b db.Bill) bool { return b.Day.Equal(day) && b.MatchedAt.After(over) && !b.Provisional }) {
 			continue
 		}
-		if _, failure := s.MatchBill(ctx, shop.System, day); failure != nil && !errors.Is(failure, errNotReady) {
+		_, failure := s.MatchBill(ctx, shop.System, day)
+		complete = complete && failure == nil
+		if failure != nil && !errors.Is(failure, errNotReady) {
 			err = errors.Join(err, fmt.Errorf("bill of %s: %w", day.Format(time.DateOnly), failure))
 		}
 	}
-	return err
+	if !complete {
+		return err
+	}
+	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error { return payment.MarkBillsMatched(ctx, tx, last) })
+}
+
+// firstBill returns the day of the shop's first payment or bill, but none whose bill WeChat no longer keeps.
+func (s *Service) firstBill(ctx context.Context, last time.Time) (time.Time, error) {
+	days := []time.Time{last}
+	if p, err := s.Env.DB.PaymentFirst(ctx); err == nil {
+		days = append(days, shop.Day(p.CreatedAt.In(payment.BillZone)))
+	} else if err := shop.IfMissing(err, nil); err != nil {
+		return last, err
+	}
+	if b, err := s.Env.DB.BillFirst(ctx); err == nil {
+		days = append(days, b.Day)
+	} else if err := shop.IfMissing(err, nil); err != nil {
+		return last, err
+	}
+	first := slices.MinFunc(days, time.Time.Compare)
+	if oldest := shop.Day(s.Env.Now().In(payment.BillZone)).AddDate(0, 0, -billDays); first.Before(oldest) {
+		return oldest, nil
+	}
+	return first, nil
 }

@@ -154,3 +154,40 @@ func TestARefundAcceptedUnheardBeforeMidnightStandsOnThatDay(t *testing.T) {
 		Has("#.refunds", []int{0, 523}, "#.refundsAccepted", []int{523, 0}, "#.bill.refunds", []int{523, 0})
 	shop.Owner.Query(billDifferences).Has("nodes.#", 0)
 }
+
+func TestOtherTillsAreTotalledApartInEitherLayout(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	shop.Customer().Order(shop.Product(1990, 10).Times(1)).Pay().TryRefund(shop.Owner, 523).OK()
+	shop.Work()
+	shop.Must(shop.WeChat.AddTillPayment(wechatsim.Scanner, "counter-1", 4000))
+	shop.Must(shop.WeChat.AddTillPayment(wechatsim.OtherApp, "another-1", 600))
+	_, err := shop.WeChat.RefundInConsole("counter-1", 250)
+	shop.Must(err)
+
+	shop.Advance(untilBill)
+	for _, early := range []bool{true, false} {
+		shop.WeChat.SetBillEarlyLayout(early)
+		shop.Owner.Mutate("billMatch(day: ?) { bill { lineCount payments refunds otherPayments otherRefunds openDifferences } }", firstDay).
+			Has("bill", shoptest.Object{"lineCount": 5, "payments": 1990, "refunds": 523, "otherPayments": 4600, "otherRefunds": 250, "openDifferences": 0})
+	}
+	shop.Owner.Query("unmatchedPayments { totalCount }").Has("totalCount", 0)
+}
+
+func TestNoSuchBillIsNotFinalBeforeTenNorWhileTheShopHasTraded(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	shop.Customer().Order(shop.Product(1990, 10).Times(1)).Pay()
+	shop.WeChat.SetBillMissing(true)
+
+	shop.Advance(untilBill - time.Second)
+	shop.Owner.Mutate(billMatch, firstDay).Refused("WRONG_STATE", "day")
+	shop.Owner.Query(billDifferences).Has("nodes.#", 0)
+	shop.Pass(time.Second)
+	shop.Owner.Query(billDifferences).Has("nodes.#.kind", []string{"PAYMENT_MISSING_IN_BILL"})
+
+	shop.WeChat.SetBillMissing(false)
+	shop.Pass(time.Hour)
+	shop.Owner.Query("dailyClose(from: ?, to: ?) { bill { payments openDifferences } }", firstDay, firstDay).
+		Has("0.bill", shoptest.Object{"payments": 1990, "openDifferences": 0})
+}

@@ -26,10 +26,31 @@ func (d Discrepancy) String() string {
 	return fmt.Sprintf("%s: %s: found %d, expected %d", d.Subject, d.What, d.Found, d.Expected)
 }
 
+// OpenItems count the money that the shop's own books cannot prove: it waits for WeChat, or for staff.
+type OpenItems db.BooksOpenItemsRow
+
+// Lines describes each kind of open item that there is.
+func (o OpenItems) Lines() (lines []string) {
+	if o.RestoredPayments > 0 {
+		lines = append(lines, fmt.Sprintf("restored payments not yet verified with WeChat: %d; the worker asks about each", o.RestoredPayments))
+	}
+	for _, day := range o.AwaitedBills {
+		lines = append(lines, fmt.Sprintf("restored on %s: payments for lost orders may be missing until that day's bill is matched", day.Format(time.DateOnly)))
+	}
+	if o.UnbookedRefunds > 0 {
+		lines = append(lines, fmt.Sprintf("orders on hold for a refund made outside Larder: %d", o.UnbookedRefunds))
+	}
+	if o.UnmatchedPayments > 0 {
+		lines = append(lines, fmt.Sprintf("unmatched payments to refund or resolve: %d", o.UnmatchedPayments))
+	}
+	return lines
+}
+
 // A Report is the outcome of one check.
 type Report struct {
 	RanAt         time.Time
 	Discrepancies []Discrepancy
+	Open          OpenItems
 
 	rollupsDiffer bool
 }
@@ -43,7 +64,7 @@ func CheckBooks(ctx context.Context, env *shop.Env) (r Report, err error) {
 		r = Report{RanAt: tx.Now, Discrepancies: []Discrepancy{}}
 		for _, check := range []func(context.Context) ([]Discrepancy, error){
 			asCheck(tx.BooksStock), asCheck(tx.BooksLocks), asCheck(tx.BooksCoupons), asCheck(tx.BooksSlots), asCheck(tx.BooksMoney),
-			asCheck(tx.BooksFlashSales), asCheck(tx.BooksPoints), asCheck(tx.BooksRedemptions),
+			asCheck(tx.BooksFlashSales), asCheck(tx.BooksPoints), asCheck(tx.BooksRedemptions), asCheck(tx.BooksOutsideMoney),
 		} {
 			found, err := check(ctx)
 			if err != nil {
@@ -51,6 +72,11 @@ func CheckBooks(ctx context.Context, env *shop.Env) (r Report, err error) {
 			}
 			r.Discrepancies = append(r.Discrepancies, found...)
 		}
+		open, err := tx.BooksOpenItems(ctx)
+		if err != nil {
+			return err
+		}
+		r.Open = OpenItems(open)
 		found, err := rollup.Verify(ctx, tx)
 		r.Discrepancies = append(r.Discrepancies, rows.Map(found, func(d rollup.Difference) Discrepancy { return Discrepancy(d) })...)
 		r.rollupsDiffer = len(found) > 0
@@ -60,7 +86,7 @@ func CheckBooks(ctx context.Context, env *shop.Env) (r Report, err error) {
 }
 
 func asCheck[Row db.BooksStockRow | db.BooksLocksRow | db.BooksCouponsRow | db.BooksSlotsRow | db.BooksMoneyRow |
-	db.BooksFlashSalesRow | db.BooksPointsRow | db.BooksRedemptionsRow](
+	db.BooksFlashSalesRow | db.BooksPointsRow | db.BooksRedemptionsRow | db.BooksOutsideMoneyRow](
 	query func(context.Context) ([]Row, error),
 ) func(context.Context) ([]Discrepancy, error) {
 	return func(ctx context.Context) ([]Discrepancy, error) {
@@ -89,12 +115,16 @@ func CheckNightly(ctx context.Context, env *shop.Env) error {
 	})
 }
 
-// LastNightly returns the latest report that [CheckNightly] kept; nil if there is none.
+// LastNightly returns the latest report that [CheckNightly] kept, with the open items as they are now; nil if there is none.
 func LastNightly(ctx context.Context, env *shop.Env) (*Report, error) {
 	row, err := env.DB.BookCheckLatest(ctx)
 	if err != nil {
 		return nil, shop.IfMissing(err, nil)
 	}
-	r := &Report{RanAt: row.RanAt}
+	open, err := env.DB.BooksOpenItems(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{RanAt: row.RanAt, Open: OpenItems(open)}
 	return r, json.Unmarshal(row.Discrepancies, &r.Discrepancies)
 }

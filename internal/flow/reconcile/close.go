@@ -14,6 +14,8 @@ import (
 // A Close is one of the shop's days in figures.
 type Close struct {
 	db.DailySale
+	// UnmatchedPayments is the money that came in with no order, and UnmatchedRefunds what WeChat took on to give back of such money.
+	UnmatchedPayments, UnmatchedRefunds int64
 	// Bill is nil until WeChat's bill of that date has been matched.
 	Bill *db.Bill
 }
@@ -33,9 +35,23 @@ func DailyClose(ctx context.Context, env *shop.Env, first, last time.Time) ([]Cl
 	if err != nil {
 		return nil, err
 	}
+	unmatched, err := env.DB.UnmatchedMoneyBetween(ctx, db.UnmatchedMoneyBetweenParams{
+		StartsAt: shop.DayStart(first, env.Zone), EndsAt: shop.DayStart(last.AddDate(0, 0, 1), env.Zone),
+	})
+	if err != nil {
+		return nil, err
+	}
+	unmatchedOn := rows.Group(unmatched, func(m db.UnmatchedMoneyBetweenRow) string { return m.At.In(env.Zone).Format(time.DateOnly) })
 	bills, err := env.DB.BillsBetween(ctx, db.BillsBetweenParams{FirstDay: first, LastDay: last})
 	return rows.Map(days, func(d db.DailySale) Close {
 		c := Close{DailySale: d}
+		for _, m := range unmatchedOn[d.Day.Format(time.DateOnly)] {
+			if m.Refund {
+				c.UnmatchedRefunds += m.AmountFen
+			} else {
+				c.UnmatchedPayments += m.AmountFen
+			}
+		}
 		if at := slices.IndexFunc(bills, func(b db.Bill) bool { return b.Day.Equal(d.Day) }); at >= 0 {
 			c.Bill = &bills[at]
 		}

@@ -49,7 +49,7 @@ func TestARefundWhoseAnswerIsLostIsPaidOutOnce(t *testing.T) {
 	t.Parallel()
 	shop, order := paid(t)
 	shop.WeChat.SetNotificationsHeld(true)
-	end := shop.WeChat.LoseAnswers(wechatsim.EndpointRefund)
+	end := shop.WeChat.LoseAnswers(wechatsim.EndpointRefund, wechatsim.EndpointRefundQuery)
 	start(shop, order, 523)
 	shop.Pass(time.Minute)
 	order.WantRefunds("523 PENDING")

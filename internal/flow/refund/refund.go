@@ -1,10 +1,12 @@
 // Package refund gives money back. Whatever the cause, a refund is first
 // promised in a transaction ([Start]), and then driven through WeChat by the
-// worker until it has arrived ([Service.Drive]).
+// worker until it has arrived ([Service.Drive]). Refunds that were made outside
+// Larder are booked as WeChat tells of them ([Record], [Service.Ask]).
 package refund
 
 import (
 	"context"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -50,12 +52,19 @@ type locked struct {
 	order   db.Order
 }
 
-func lock(ctx context.Context, tx *shop.Tx, orderID, refundID uuid.UUID) (r *locked, err error) {
+// lockPayment locks an order and its payment, and leaves the refund to the caller.
+func lockPayment(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) (r *locked, err error) {
 	r = new(locked)
 	if r.order, err = tx.OrderLock(ctx, orderID); err != nil {
 		return nil, err
 	}
-	if r.payment, _, err = payment.Lock(ctx, tx, orderID); err != nil {
+	r.payment, _, err = payment.Lock(ctx, tx, orderID)
+	return r, err
+}
+
+func lock(ctx context.Context, tx *shop.Tx, orderID, refundID uuid.UUID) (*locked, error) {
+	r, err := lockPayment(ctx, tx, orderID)
+	if err != nil {
 		return nil, err
 	}
 	r.Refund, err = tx.RefundLock(ctx, refundID)
@@ -64,16 +73,43 @@ func lock(ctx context.Context, tx *shop.Tx, orderID, refundID uuid.UUID) (r *loc
 
 // move saves the refund under a status and, if the money has arrived, tells its order and its claim.
 func (r *locked) move(ctx context.Context, tx *shop.Tx, to db.RefundStatus, failure error) error {
-	if err := payment.MoveRefund(ctx, tx, &r.payment, &r.Refund, to, failure); err != nil || r.RefundedAt == nil {
+	failedOutside := to == db.RefundStatusClosed && r.Cause == db.RefundCauseOutside
+	if failedOutside && r.order.Status == db.OrderStatusCancelled {
+		r.payment.UnassignedFen = 0 // the cancellation has counted on all of it
+	}
+	if err := payment.MoveRefund(ctx, tx, &r.payment, &r.Refund, to, failure); err != nil {
 		return err
+	}
+	if failedOutside {
+		return loyalty.Follow(ctx, tx, r.order) // the shop may keep more than it did
+	}
+	if r.RefundedAt == nil {
+		return nil
 	}
 	if err := outbox.Add(ctx, tx, order.Refunded{Ref: order.Ref{OrderID: r.OrderID}, RefundNo: r.RefundNo}); err != nil {
 		return err
 	}
-	if err := order.Log(ctx, tx, r.order, order.Entry{Kind: db.OrderEventKindRefunded, AmountFen: &r.AmountFen}); err != nil || r.AfterSaleID == nil {
+	if err := order.Log(ctx, tx, r.order, order.Entry{Kind: db.OrderEventKindRefunded, AmountFen: &r.AmountFen}); err != nil {
 		return err
 	}
-	claim, err := tx.AfterSaleGet(ctx, db.AfterSaleGetParams{ID: *r.AfterSaleID})
+	return r.finishClaim(ctx, tx, r.AfterSaleID)
+}
+
+// finishClaim marks one of the order's claims as done, unless a refund is still on its way for it.
+func (r *locked) finishClaim(ctx context.Context, tx *shop.Tx, claimID *uuid.UUID) error {
+	if claimID == nil {
+		return nil
+	}
+	refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{r.order.ID})
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(refunds, func(other db.Refund) bool {
+		return other.AfterSaleID != nil && *other.AfterSaleID == *claimID && !payment.IsFinished(other)
+	}) {
+		return nil
+	}
+	claim, err := tx.AfterSaleGet(ctx, db.AfterSaleGetParams{ID: *claimID})
 	if err != nil {
 		return err
 	}

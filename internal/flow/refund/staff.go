@@ -21,7 +21,9 @@ const maxGoodwill = 15
 var (
 	errManyRefunds = shop.Refuse(shop.LimitReached, "一个订单最多主动退款 %d 次", "An order takes at most %d such refunds.").With(maxGoodwill)
 	errNoRefund    = shop.Refuse(shop.NotFound, "退款单不存在", "There is no such refund.").At("id")
-	errStillOpen   = shop.Refuse(shop.WrongState, "该退款仍可能经微信到账，不能线下结清", "WeChat may still pay this refund out, so it cannot be settled another way.")
+	errJustBooked  = shop.Refuse(shop.StaleVersion, "刚从微信得知该订单已退款 ¥%s，请核对后再试",
+		"WeChat has just told of ¥%s already refunded for this order. Please look at it again.")
+	errStillOpen = shop.Refuse(shop.WrongState, "该退款仍可能经微信到账，不能线下结清", "WeChat may still pay this refund out, so it cannot be settled another way.")
 )
 
 // Goodwill is money that staff give back without a claim.
@@ -40,6 +42,9 @@ func (s *Service) Grant(ctx context.Context, by shop.Actor, key string, in Goodw
 	if err := c.Err(); err != nil {
 		return db.Refund{}, err
 	}
+	if err := s.askBeforeGrant(ctx, by, in.OrderNo); err != nil {
+		return db.Refund{}, err
+	}
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.Refund, error) {
 		id, err := idempotency.Once(ctx, tx, "orderRefund", key, in, func() (uuid.UUID, error) { return grant(ctx, tx, in) })
 		if err != nil {
@@ -49,9 +54,35 @@ func (s *Service) Grant(ctx context.Context, by shop.Actor, key string, in Goodw
 	})
 }
 
+// askBeforeGrant refuses once if WeChat tells of a refund that staff cannot have seen: it may be the one that they mean.
+func (s *Service) askBeforeGrant(ctx context.Context, by shop.Actor, orderNo string) error {
+	o, err := order.Find(ctx, s.Env.DB, by, orderNo)
+	if err != nil {
+		return err
+	}
+	before, err := s.Env.DB.PaymentByOrder(ctx, o.ID)
+	if err != nil {
+		return shop.IfMissing(err, nil)
+	}
+	if err := s.Ask(ctx, o.ID); err != nil {
+		return err
+	}
+	after, err := s.Env.DB.PaymentGet(ctx, before.ID)
+	if err != nil {
+		return err
+	}
+	if found := after.UnassignedFen - before.UnassignedFen; found > 0 {
+		return errJustBooked.With(money.Yuan(found))
+	}
+	return nil
+}
+
 func grant(ctx context.Context, tx *shop.Tx, in Goodwill) (uuid.UUID, error) {
 	o, err := order.Lock(ctx, tx, in.OrderNo)
 	if err != nil {
+		return uuid.Nil, err
+	}
+	if err := CheckVerified(ctx, tx, o); err != nil {
 		return uuid.Nil, err
 	}
 	account, err := order.LoadAccount(ctx, tx, o)
@@ -87,19 +118,29 @@ func (s *Service) Retry(ctx context.Context, by shop.Actor, id uuid.UUID) (db.Re
 	})
 }
 
-// SettleOffline records that staff have paid the customer another way. Only a
-// refund that WeChat has turned away for good qualifies, or it could be paid twice.
+// SettleOffline records that staff have paid the customer another way. Only a refund that
+// WeChat has turned away or returned to the merchant qualifies, or it could be paid twice.
 func (s *Service) SettleOffline(ctx context.Context, by shop.Actor, id uuid.UUID, note string) (db.Refund, error) {
 	var c shop.Check
 	if !c.Text(note, shop.MaxNote, "note") {
 		return db.Refund{}, c.Err()
 	}
+	seen, err := s.Env.DB.RefundGet(ctx, id)
+	if err != nil {
+		return seen, shop.IfMissing(err, errNoRefund)
+	}
+	if err := s.Ask(ctx, seen.OrderID); err != nil {
+		return seen, err
+	}
 	return s.change(ctx, by, id, audit.Entry{Action: "refundSettleOffline", Reason: note}, func(tx *shop.Tx, r *locked) error {
 		switch {
 		case payment.IsFinished(r.Refund):
 			return payment.RefundLife.Refusal
-		case !isTurnedAway(r.Refund):
+		case !isTurnedAway(r.Refund) && r.ReturnedAt == nil:
 			return errStillOpen
+		}
+		if err := doubtAbout(r.payment); err != nil {
+			return err
 		}
 		r.RefundedAt = &tx.Now
 		return r.move(ctx, tx, db.RefundStatusSettledOffline, nil)

@@ -16,7 +16,7 @@ import (
 
 const timedOut = "超时未支付"
 
-// Refresh asks WeChat about an order's payment, if that is still open, and
+// Refresh asks WeChat whether an order has been paid or, if it has, refunded, and
 // returns the order as it then stands. If WeChat cannot say, it stands as it did.
 func (s *Service) Refresh(ctx context.Context, by shop.Actor, orderNo string) (db.Order, error) {
 	o, err := order.Find(ctx, s.Env.DB, by, orderNo)
@@ -24,10 +24,15 @@ func (s *Service) Refresh(ctx context.Context, by shop.Actor, orderNo string) (d
 		return o, err
 	}
 	p, err := s.Env.DB.PaymentByOrder(ctx, o.ID)
-	if err != nil || p.Status != db.PaymentStatusPending {
+	if err != nil {
 		return o, shop.IfMissing(err, nil)
 	}
-	if err := s.Check(ctx, p); err != nil {
+	if p.Status == db.PaymentStatusPending {
+		err = s.Check(ctx, p)
+	} else {
+		err = s.Refunds.Ask(ctx, o.ID)
+	}
+	if err != nil {
 		return o, err
 	}
 	return s.Env.DB.OrderGet(ctx, o.ID)
@@ -41,7 +46,7 @@ func (s *Service) Check(ctx context.Context, seen db.Payment) error {
 	if err != nil {
 		return err
 	}
-	t, closed, failure := s.ask(ctx, seen, o.Status == db.OrderStatusCancelled || !s.Env.Now().Before(o.PayBy))
+	t, closed, failure := s.ask(ctx, seen.PaymentNo, o.Status == db.OrderStatusCancelled || !s.Env.Now().Before(o.PayBy))
 
 	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error {
 		if failure == nil && t.Paid() {
@@ -74,9 +79,9 @@ func (s *Service) Check(ctx context.Context, seen db.Payment) error {
 
 // Recover records a payment that a bill shows as made, if WeChat confirms it.
 // Unlike [Service.Check] it fails when WeChat cannot say, because nothing else
-// would ask about a closed payment again.
-func (s *Service) Recover(ctx context.Context, p db.Payment) error {
-	t, _, err := s.ask(ctx, p, false)
+// would ask about a closed or unknown payment again.
+func (s *Service) Recover(ctx context.Context, paymentNo string) error {
+	t, _, err := s.ask(ctx, paymentNo, false)
 	if err != nil || !t.Paid() {
 		return err
 	}
@@ -88,16 +93,16 @@ func (s *Service) Recover(ctx context.Context, p db.Payment) error {
 }
 
 // ask finds out whether a payment was made and, if not and giveUp is set, sees to it that it never is.
-func (s *Service) ask(ctx context.Context, p db.Payment, giveUp bool) (t wechatpay.Transaction, closed bool, err error) {
-	t, err = s.Pay.Transaction(ctx, p.PaymentNo)
+func (s *Service) ask(ctx context.Context, paymentNo string, giveUp bool) (t wechatpay.Transaction, closed bool, err error) {
+	t, err = s.Pay.Transaction(ctx, paymentNo)
 	if errors.Is(err, wechatpay.ErrNotFound) {
 		err = nil // the prepay never arrived, or is still on its way
 	}
 	if err != nil || t.Paid() || t.Closed() || !giveUp {
 		return t, err == nil && t.Closed(), err
 	}
-	if err = s.Pay.Close(ctx, p.PaymentNo); errors.Is(err, wechatpay.ErrOrderPaid) {
-		t, err = s.Pay.Transaction(ctx, p.PaymentNo)
+	if err = s.Pay.Close(ctx, paymentNo); errors.Is(err, wechatpay.ErrOrderPaid) {
+		t, err = s.Pay.Transaction(ctx, paymentNo)
 		return t, false, err
 	}
 	return t, err == nil, err
@@ -137,6 +142,8 @@ func (s *Service) expire(ctx context.Context, tx *shop.Tx, o db.Order, p *db.Pay
 	case p == nil:
 	case p.Status == db.PaymentStatusClosed:
 		deadline = tx.Now // there is no way left to pay
+	case p.Restored:
+		return nil // it may have been paid long ago, so only WeChat's word will do
 	default:
 		deadline = deadline.Add(s.Grace)
 	}

@@ -7,6 +7,7 @@
 package settle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -26,6 +27,7 @@ import (
 type Service struct {
 	Env       *shop.Env
 	Pay       *wechatpay.Client
+	Refunds   *refund.Service
 	NotifyURL string
 	// Grace is how long past its deadline an order waits for word from WeChat.
 	Grace time.Duration
@@ -57,28 +59,50 @@ func Accept(ctx context.Context, tx *shop.Tx, o *db.Order, receipt payment.Recei
 	return inventory.Confirm(ctx, tx, o.ID)
 }
 
-// record accepts a paid transaction. It returns [payment.ErrMismatch], having
-// changed nothing, if that is not the one that the shop asked for.
+// record accepts a paid transaction, as an unmatched payment if no order has it. It returns
+// [payment.ErrMismatch], having changed nothing, if it is not what the shop asked for.
 func (s *Service) record(ctx context.Context, tx *shop.Tx, t wechatpay.Transaction) error {
-	p, err := tx.PaymentByNo(ctx, t.OutTradeNo)
 	switch {
-	case err != nil:
-		return shop.IfMissing(err, fmt.Errorf("%w: there is no such payment", payment.ErrMismatch))
 	case t.MchID != s.Pay.MchID():
 		return fmt.Errorf("%w: paid to merchant %q", payment.ErrMismatch, t.MchID)
 	case t.AppID != s.Pay.AppID():
 		return fmt.Errorf("%w: paid in app %q", payment.ErrMismatch, t.AppID)
-	case t.TotalFen != p.AmountFen:
-		return fmt.Errorf("%w: an amount of %d fen, not %d", payment.ErrMismatch, t.TotalFen, p.AmountFen)
 	case t.Currency != "" && t.Currency != "CNY":
 		return fmt.Errorf("%w: paid in %q", payment.ErrMismatch, t.Currency)
+	case t.TotalFen <= 0 || t.TotalFen > shop.MaxFen:
+		return fmt.Errorf("%w: an amount of %d fen", payment.ErrMismatch, t.TotalFen)
 	}
-	o, err := tx.OrderLock(ctx, p.OrderID)
-	if err != nil {
+	receipt := payment.Receipt{TransactionID: &t.TransactionID, PayerFen: t.PayerTotalFen, At: cmp.Or(t.PaidAt, tx.Now)}
+	o, found, err := lockOrderOf(ctx, tx, t.OutTradeNo)
+	switch {
+	case err != nil:
 		return err
+	case !found:
+		return payment.AddUnmatched(ctx, tx, t.OutTradeNo, t.TotalFen, receipt)
+	case t.TotalFen != o.TotalFen:
+		return fmt.Errorf("%w: an amount of %d fen, not %d", payment.ErrMismatch, t.TotalFen, o.TotalFen)
+	default:
+		return Accept(ctx, tx, &o, receipt)
 	}
-	if t.PaidAt.IsZero() {
-		t.PaidAt = tx.Now
+}
+
+// lockOrderOf locks the order that a payment is for, even if only the order's row has outlived a restore or a failover.
+func lockOrderOf(ctx context.Context, tx *shop.Tx, paymentNo string) (o db.Order, found bool, err error) {
+	p, err := tx.PaymentByNo(ctx, paymentNo)
+	if err == nil {
+		o, err = tx.OrderLock(ctx, p.OrderID)
+		return o, err == nil, err
 	}
-	return Accept(ctx, tx, &o, payment.Receipt{TransactionID: &t.TransactionID, PayerFen: t.PayerTotalFen, At: t.PaidAt})
+	if err := shop.IfMissing(err, nil); err != nil {
+		return o, false, err
+	}
+	orderNo, ok := payment.OrderNoOf(paymentNo)
+	if !ok {
+		return o, false, nil
+	}
+	if o, err = tx.OrderLockByNo(ctx, db.OrderLockByNoParams{OrderNo: orderNo}); err != nil {
+		return o, false, shop.IfMissing(err, nil)
+	}
+	p, opened, err := payment.Lock(ctx, tx, o.ID)
+	return o, !opened || p.PaymentNo == paymentNo, err
 }

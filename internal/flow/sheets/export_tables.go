@@ -113,6 +113,10 @@ func openDailyClose(ctx context.Context, env *shop.Env, r Request) (table, error
 		{"净收入", "net", func(c row) any { return sheet.Fen(c.Net()) }},
 		{"账单收款", "bill_payments", billed(func(b *db.Bill) int64 { return b.PaymentsFen })},
 		{"账单退款", "bill_refunds", billed(func(b *db.Bill) int64 { return b.RefundsFen })},
+		{"无单收款", "unmatched_payments", func(c row) any { return sheet.Fen(c.UnmatchedPayments) }},
+		{"无单收款的退款", "unmatched_refunds", func(c row) any { return sheet.Fen(c.UnmatchedRefunds) }},
+		{"其他渠道收款", "other_payments", billed(func(b *db.Bill) int64 { return b.OtherPaymentsFen })},
+		{"其他渠道退款", "other_refunds", billed(func(b *db.Bill) int64 { return b.OtherRefundsFen })},
 	}, func(row) ([]row, error) { return days, nil }), err // a year is less than a page
 }
 

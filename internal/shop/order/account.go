@@ -61,6 +61,8 @@ type Account struct {
 	Claims []db.AfterSale
 	// HeldFen is what the shop has received for the order and not promised back.
 	HeldFen int64
+	// UnassignedFen has been refunded outside Larder, and counts towards whatever is owed next.
+	UnassignedFen int64
 }
 
 // LoadAccount reads the account of a locked order.
@@ -103,20 +105,18 @@ func NewAccount(o db.Order, lines []db.OrderItem, claims []db.AfterSale, payment
 	a := &Account{Order: o, Lines: slices.Clone(lines), Claims: claims}
 	if payment.Status == db.PaymentStatusPaid {
 		a.HeldFen = payment.AmountFen - payment.OwedFen
+		a.UnassignedFen = payment.UnassignedFen
 	}
 	return a
 }
 
 // AfterClaims returns the account as it will be if every open claim is granted.
 func (a *Account) AfterClaims() *Account {
-	after := &Account{Order: a.Order, Lines: slices.Clone(a.Lines), HeldFen: a.HeldFen}
+	after := &Account{Order: a.Order, Lines: slices.Clone(a.Lines), HeldFen: a.HeldFen, UnassignedFen: a.UnassignedFen}
 	for _, claim := range a.Claims {
 		if IsOpen(claim) {
-			for i, id := range claim.ItemIDs {
-				line := after.line(id)
-				line.RefundedQty = min(line.RefundedQty+claim.Quantities[i], line.Quantity)
-			}
-			after.HeldFen = max(after.HeldFen-claim.AmountFen, 0)
+			_, fen, _ := after.Grant(claim)
+			after.Offset(fen)
 		}
 	}
 	return after
@@ -168,6 +168,22 @@ func (a *Account) Refund(units []Units) (int64, shop.Refusals) {
 		fen += a.Order.DeliveryFeeFen
 	}
 	return a.take(fen), nil
+}
+
+// Offset counts unassigned money towards fen that are owed, and returns what is left to pay.
+func (a *Account) Offset(fen int64) int64 {
+	covered := min(fen, a.UnassignedFen)
+	a.UnassignedFen -= covered
+	return fen - covered
+}
+
+// takeWithUnassigned runs work, which takes money, as if the unassigned money
+// were still held, and were taken first. [Account.Offset] must follow.
+func (a *Account) takeWithUnassigned(work func()) {
+	heldFen := a.HeldFen
+	a.HeldFen += a.UnassignedFen
+	work()
+	a.HeldFen = min(a.HeldFen, heldFen)
 }
 
 // take returns as much of fen as is still held: an earlier refund of an amount may have used some up.

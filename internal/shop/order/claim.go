@@ -44,12 +44,13 @@ func UnitsOf(claim db.AfterSale) []Units {
 
 // Grant marks a claim's units as refunded, as far as they still can be. It
 // returns them, what the claim is worth now, and the most that staff may give for it.
+// Unassigned money counts towards both amounts: see [Account.Offset].
 func (a *Account) Grant(claim db.AfterSale) (units []Units, fen, most int64) {
 	if claim.Type == db.AfterSaleTypeComplaint {
-		return nil, 0, a.HeldFen
+		return nil, 0, a.HeldFen + a.UnassignedFen
 	}
 	if len(claim.ItemIDs) == 0 {
-		fen = a.take(claim.AmountFen)
+		a.takeWithUnassigned(func() { fen = a.take(claim.AmountFen) })
 		return nil, fen, fen
 	}
 	for _, u := range UnitsOf(claim) {
@@ -58,7 +59,13 @@ func (a *Account) Grant(claim db.AfterSale) (units []Units, fen, most int64) {
 			units = append(units, Units{u.LineID, min(u.Quantity, left)})
 		}
 	}
-	fen, _ = a.Refund(units) // cannot refuse: the units were checked when the claim was opened
+	a.takeWithUnassigned(func() {
+		fen, _ = a.Refund(units) // cannot refuse: the units were checked when the claim was opened
+	})
+	// A claim that was opened for less, because no more was left, has allowed for that much already.
+	if beyond := fen - claim.AmountFen; beyond > 0 {
+		fen = claim.AmountFen + a.Offset(beyond)
+	}
 	return units, fen, fen
 }
 

@@ -37,7 +37,12 @@ type Packing struct {
 
 // Pack notes on the lines what went into the parcel, and returns what goes back
 // for missing units and short weight. Extra weight is never charged.
-func (a *Account) Pack(p Packing) (int64, error) {
+func (a *Account) Pack(p Packing) (fen int64, err error) {
+	a.takeWithUnassigned(func() { fen, err = a.pack(p) })
+	return a.Offset(fen), err
+}
+
+func (a *Account) pack(p Packing) (int64, error) {
 	fen, refused := a.Refund(p.Missing)
 	if len(refused) > 0 {
 		return 0, refused.At("missing")

@@ -27,38 +27,61 @@ type BillLine struct {
 	Fen       int64
 }
 
+// A Bill is what WeChat lists for one day.
+type Bill struct {
+	Day time.Time
+	// Lines are the shop's own; Others are those of other tills under the same merchant number.
+	Lines, Others []BillLine
+}
+
+func totals(lines []BillLine) (paymentsFen, refundsFen int64) {
+	for _, line := range lines {
+		if line.Refund {
+			refundsFen += line.Fen
+		} else {
+			paymentsFen += line.Fen
+		}
+	}
+	return paymentsFen, refundsFen
+}
+
 // MatchBill sets a day's bill against the shop's records, line by line, and
-// files each difference. Matching a day again files none twice.
-func MatchBill(ctx context.Context, tx *shop.Tx, day time.Time, lines []BillLine) (db.Bill, error) {
+// files each difference. Matching a day again files none twice, and closes those that have gone.
+func MatchBill(ctx context.Context, tx *shop.Tx, b Bill) (db.Bill, error) {
+	day, lines := b.Day, b.Lines
 	start := shop.DayStart(day, BillZone)
 	end, named := start.AddDate(0, 0, 1), rows.Map(lines, func(l BillLine) string { return l.Reference })
 	if err := tx.RefundsDate(ctx, db.RefundsDateParams{DayStart: start, DayEnd: end, Named: named}); err != nil {
+		return db.Bill{}, err
+	}
+	if err := tx.UnmatchedRefundsDate(ctx, db.UnmatchedRefundsDateParams{DayStart: start, DayEnd: end, Named: named}); err != nil {
 		return db.Bill{}, err
 	}
 	entries, err := tx.BillEntries(ctx, db.BillEntriesParams{DayStart: start, DayEnd: end, Named: named})
 	if err != nil {
 		return db.Bill{}, err
 	}
-	totals := db.BillSaveParams{Day: day, LineCount: len(lines), MatchedAt: tx.Now}
-	for _, line := range lines {
-		if line.Refund {
-			totals.RefundsFen += line.Fen
-		} else {
-			totals.PaymentsFen += line.Fen
-		}
-	}
-	bill, err := tx.BillSave(ctx, totals)
+	row := db.BillSaveParams{Day: day, LineCount: len(lines) + len(b.Others), MatchedAt: tx.Now}
+	row.PaymentsFen, row.RefundsFen = totals(lines)
+	row.OtherPaymentsFen, row.OtherRefundsFen = totals(b.Others)
+	// No bill at all, for a day on which the shop traded, is more likely late than right.
+	row.Provisional = row.LineCount == 0 && len(entries) > 0
+	bill, err := tx.BillSave(ctx, row)
 	if err != nil {
 		return bill, err
 	}
 	booked := rows.Map(entries, func(e db.BillEntriesRow) BillLine { return BillLine{e.Refund, e.Reference, e.AmountFen} })
-	for _, d := range differences(booked, lines) {
+	found := differences(booked, lines)
+	for _, d := range found {
 		d.ID, d.Day = shop.NewID(), day
 		if err := tx.BillDifferenceAdd(ctx, d); err != nil {
 			return bill, err
 		}
 	}
-	return bill, nil
+	return bill, tx.BillDifferencesResolveGone(ctx, db.BillDifferencesResolveGoneParams{
+		Day: day, Note: "重新对账后已无差异", Now: tx.Now,
+		Remaining: rows.Map(found, func(d db.BillDifferenceAddParams) string { return d.Reference }),
+	})
 }
 
 func differences(booked, billed []BillLine) (found []db.BillDifferenceAddParams) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -19,6 +20,12 @@ import (
 
 // paymentNo returns the number of an order's payment: 28 digits.
 func paymentNo(orderNo string) string { return "1" + orderNo + "001" }
+
+// OrderNoOf returns the number of the order whose payment has this number, and whether any order's could.
+func OrderNoOf(number string) (orderNo string, ok bool) {
+	orderNo = strings.TrimSuffix(strings.TrimPrefix(number, "1"), "001")
+	return orderNo, paymentNo(orderNo) == number
+}
 
 // UnusedRefundNos yields, without end, the numbers that a payment's refunds take in turn, leaving out those in use.
 func UnusedRefundNos(paymentNo string, used []string) iter.Seq[string] {

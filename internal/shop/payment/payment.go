@@ -90,6 +90,7 @@ func SetPrepay(ctx context.Context, tx *shop.Tx, p *db.Payment, prepayID string)
 // Postpone sets the next check of a pending payment, and notes why the last one failed, if it did.
 func Postpone(ctx context.Context, tx *shop.Tx, p *db.Payment, o db.Order, failure error) error {
 	p.CheckAt, p.LastError = new(nextCheck(tx.Now, p.CreatedAt, o)), errorText(failure)
+	p.Restored = p.Restored && failure != nil
 	return save(ctx, tx, *p)
 }
 
@@ -123,7 +124,7 @@ func MarkClosed(ctx context.Context, tx *shop.Tx, p *db.Payment) error {
 	if err := Life.Move(&p.Status, db.PaymentStatusClosed); err != nil {
 		return err
 	}
-	p.CheckAt, p.LastError = nil, nil
+	p.CheckAt, p.LastError, p.Restored = nil, nil, false
 	return save(ctx, tx, *p)
 }
 

@@ -92,17 +92,36 @@ func MoveRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, r *db.Refund, t
 		p.RefundedFen += r.AmountFen
 		return save(ctx, tx, *p)
 	case db.RefundStatusClosed:
-		number, err := freeRefundNo(ctx, tx, *p)
-		if err != nil {
-			return err
-		}
-		again := newRefund(ctx, tx, *p, number, Debt{r.AmountFen, r.Cause, r.Reason, r.AfterSaleID})
-		again.ReplacesID, again.Attempts, again.DueAt = &r.ID, r.Attempts, &next
-		_, err = tx.RefundAdd(ctx, again)
-		return err
+		return replace(ctx, tx, p, *r, next)
 	default:
 		return nil
 	}
+}
+
+// replace promises anew what a closed refund owed. Of an outside refund, that is
+// only the part on which the shop has counted: the rest it never promised.
+func replace(ctx context.Context, tx *shop.Tx, p *db.Payment, closed db.Refund, dueAt time.Time) error {
+	debt := Debt{closed.AmountFen, closed.Cause, closed.Reason, closed.AfterSaleID}
+	if closed.Cause == db.RefundCauseOutside {
+		dropped := min(p.UnassignedFen, debt.Fen)
+		debt.Fen -= dropped
+		p.OwedFen -= dropped
+		p.UnassignedFen -= dropped
+		if err := save(ctx, tx, *p); err != nil {
+			return err
+		}
+	}
+	if debt.Fen == 0 {
+		return nil
+	}
+	number, err := freeRefundNo(ctx, tx, *p)
+	if err != nil {
+		return err
+	}
+	again := newRefund(ctx, tx, *p, number, debt)
+	again.ReplacesID, again.Attempts, again.DueAt = &closed.ID, closed.Attempts, &dueAt
+	_, err = tx.RefundAdd(ctx, again)
+	return err
 }
 
 // pause doubles from two seconds up to a minute, which is how long WeChat wants

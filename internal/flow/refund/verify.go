@@ -1,0 +1,227 @@
+package refund
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/platform/rows"
+	"larder/internal/platform/wechatpay"
+	"larder/internal/shop"
+	"larder/internal/shop/order"
+	"larder/internal/shop/payment"
+)
+
+// WeChat tells nobody of a refund made in its merchant console. Asked about a
+// payment, it says only whether it has any refund; the amount it gives only by
+// the refund's number, or on the next day's bill. So before money or goods move,
+// a flow calls [Service.Ask], and then, under the order's lock, [CheckVerified]
+// or [CheckDeliverable].
+
+const (
+	// askTimeout is how long staff wait for WeChat when they can do without its answer.
+	askTimeout = 3 * time.Second
+	// maxGap is how many numbers in a row WeChat must lack before a search for lost
+	// refunds ends. Refunds that were promised and never sent leave gaps.
+	maxGap = 5
+	// restoredPerRun is how many restored payments the worker asks about in one run.
+	restoredPerRun = 1000
+)
+
+var (
+	errUnverified = shop.Refuse(shop.WrongState, "该订单恢复自备份，尚未向微信核实，请稍后重试",
+		"This order was restored from a backup, and WeChat has not confirmed it yet. Please try again.")
+	errUnbooked = shop.Refuse(shop.WrongState, "微信显示该订单有一笔店外退款，金额未知。请在“退款”页登记，或等次日账单",
+		"WeChat shows a refund of this order that was made outside Larder. Record it on the Refunds screen, or wait for tomorrow's bill.")
+	errWhollyRefunded = shop.Refuse(shop.WrongState, "该订单已在微信全额退款，不能发货",
+		"This order has been wholly refunded at WeChat, so its goods stay in the shop.")
+)
+
+// Ask brings an order's refunds up to date with WeChat. If WeChat cannot say,
+// trade goes on, except with an order that has been restored from a backup.
+func (s *Service) Ask(ctx context.Context, orderID uuid.UUID) error {
+	p, err := s.Env.DB.PaymentByOrder(ctx, orderID)
+	if err != nil {
+		return shop.IfMissing(err, nil)
+	}
+	if p.Restored {
+		return s.verify(ctx, p)
+	}
+	ctx, cancel := context.WithTimeout(ctx, askTimeout)
+	defer cancel()
+	if err := s.verify(ctx, p); err != nil {
+		s.Env.Log.WarnContext(ctx, "payment could not be checked for outside refunds", "payment", p.PaymentNo, "error", err)
+	}
+	return nil
+}
+
+// AskByNo is [Service.Ask] for an order that the actor may see.
+func (s *Service) AskByNo(ctx context.Context, by shop.Actor, orderNo string) error {
+	o, err := order.Find(ctx, s.Env.DB, by, orderNo)
+	if err != nil {
+		return err
+	}
+	return s.Ask(ctx, o.ID)
+}
+
+// VerifyRestored asks WeChat about restored payments, newest first. The payment queue has those that are unpaid.
+func (s *Service) VerifyRestored(ctx context.Context) error {
+	restored, err := s.Env.DB.PaymentsRestored(ctx, restoredPerRun)
+	for _, p := range restored {
+		failure := s.verify(ctx, p)
+		if failure != nil {
+			s.Env.Log.WarnContext(ctx, "restored payment could not be checked", "payment", p.PaymentNo, "error", failure)
+		}
+		if isPassing(failure) {
+			break // the next run goes on from here
+		}
+	}
+	return err
+}
+
+// verify books the refunds of a payment that can be found at WeChat, and puts its order on hold if there is one that cannot.
+func (s *Service) verify(ctx context.Context, p db.Payment) error {
+	if !isPaidByWeChat(p) {
+		return nil
+	}
+	known, err := s.Env.DB.RefundsByOrder(ctx, []uuid.UUID{p.OrderID})
+	if err != nil {
+		return err
+	}
+	inDoubt := p.Restored || p.UnbookedRefundAt != nil
+	if !inDoubt && anyAccepted(known) && !slices.ContainsFunc(known, wasTried) {
+		return nil // WeChat would only say that there is a refund
+	}
+	t, err := s.Pay.Transaction(ctx, p.PaymentNo)
+	if err != nil && !errors.Is(err, wechatpay.ErrNotFound) {
+		return err
+	}
+	if !t.HasRefund() && !inDoubt {
+		return nil
+	}
+	var found []wechatpay.Refund
+	if t.HasRefund() {
+		if found, err = s.findRefunds(ctx, p, known); err != nil {
+			return err
+		}
+	}
+
+	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+		if err := recordAll(ctx, tx, found...); err != nil {
+			return err
+		}
+		r, err := lockPayment(ctx, tx, p.OrderID)
+		if err != nil {
+			return err
+		}
+		refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{p.OrderID})
+		if err != nil {
+			return err
+		}
+		// Another caller may have had a later answer than this one.
+		noticedMeanwhile := p.UnbookedRefundAt == nil && r.payment.UnbookedRefundAt != nil
+		return payment.MarkVerified(ctx, tx, &r.payment, (t.HasRefund() || noticedMeanwhile) && !anyAccepted(refunds))
+	})
+}
+
+// findRefunds asks about the refunds that WeChat may have without the shop's knowing: those
+// whose answers were lost and, if rows may have been lost, those whose numbers come next.
+func (s *Service) findRefunds(ctx context.Context, p db.Payment, known []db.Refund) (found []wechatpay.Refund, err error) {
+	for _, r := range known {
+		if !payment.IsUnsent(r) {
+			continue
+		}
+		news, err := s.Pay.RefundByNo(ctx, r.RefundNo)
+		if err == nil {
+			found = append(found, news)
+		} else if !errors.Is(err, wechatpay.ErrNotFound) {
+			return nil, err
+		}
+	}
+	newlyUnexplained := p.UnbookedRefundAt == nil && len(found) == 0 && !anyAccepted(known)
+	if !p.Restored && !newlyUnexplained {
+		return found, nil
+	}
+	lost, err := s.findLost(ctx, p.PaymentNo, rows.Map(known, func(r db.Refund) string { return r.RefundNo }))
+	return append(found, lost...), err
+}
+
+// findLost asks WeChat for refunds under the numbers that a payment's next refunds would have.
+func (s *Service) findLost(ctx context.Context, paymentNo string, used []string) (found []wechatpay.Refund, err error) {
+	gap := 0
+	for number := range payment.UnusedRefundNos(paymentNo, used) {
+		news, err := s.Pay.RefundByNo(ctx, number)
+		switch {
+		case err == nil:
+			found, gap = append(found, news), 0
+		case errors.Is(err, wechatpay.ErrNotFound):
+			gap++
+		default:
+			return nil, fmt.Errorf("look for lost refunds: %w", err)
+		}
+		if gap == maxGap {
+			break
+		}
+	}
+	return found, nil
+}
+
+func isPaidByWeChat(p db.Payment) bool {
+	return p.Status == db.PaymentStatusPaid && p.Channel == db.PaymentChannelWechat
+}
+
+func anyAccepted(refunds []db.Refund) bool {
+	return slices.ContainsFunc(refunds, func(r db.Refund) bool { return r.AcceptedAt != nil })
+}
+
+// wasTried reports whether a refund has been sent without being taken on, as far as the shop knows.
+func wasTried(r db.Refund) bool { return payment.IsUnsent(r) && r.Attempts > 0 }
+
+// CheckVerified refuses a locked order of which the shop does not know how much has been refunded.
+func CheckVerified(ctx context.Context, tx *shop.Tx, o db.Order) error {
+	p, err := tx.PaymentByOrder(ctx, o.ID)
+	if err != nil {
+		return shop.IfMissing(err, nil)
+	}
+	return doubtAbout(p)
+}
+
+// CheckDeliverable is [CheckVerified] for goods. It also refuses an order that outside
+// refunds have left unpaid, which the worker is about to cancel.
+func CheckDeliverable(ctx context.Context, tx *shop.Tx, o db.Order) error {
+	p, err := tx.PaymentByOrder(ctx, o.ID)
+	if err != nil {
+		return shop.IfMissing(err, nil)
+	}
+	if p.OwedFen < p.AmountFen {
+		return doubtAbout(p)
+	}
+	refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{o.ID})
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(refunds, func(r db.Refund) bool {
+		return r.Cause == db.RefundCauseOutside && r.Status != db.RefundStatusClosed
+	}) {
+		return errWhollyRefunded
+	}
+	return doubtAbout(p)
+}
+
+func doubtAbout(p db.Payment) error {
+	switch {
+	case !isPaidByWeChat(p):
+		return nil
+	case p.Restored:
+		return errUnverified
+	case p.UnbookedRefundAt != nil:
+		return errUnbooked
+	default:
+		return nil
+	}
+}
