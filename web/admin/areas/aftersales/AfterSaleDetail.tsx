@@ -2,7 +2,8 @@ import { Card, Col, Descriptions, Flex, Form, Input, Row, Timeline, Typography }
 import { useParams } from "react-router";
 
 import type { AfterSaleByIdQuery } from "../../generated/graphql";
-import { ApiForm, change, Files, graphql, Loaded, NotFound, OrderLink, Page, required, StatusTag, t, Time, useApi, Yuan } from "../../kit";
+import { ApiForm, Can, change, Files, graphql, Loaded, NotFound, OrderLink, Page, required, StatusTag, t, Time, useApi, Yuan } from "../../kit";
+import { OutsideRefundAlert } from "../books/OutsideRefunds";
 import { Decisions } from "./Decisions";
 import { afterSaleStatuses, afterSaleTypes, unitsClaimed } from "./labels";
 
@@ -34,6 +35,7 @@ export default function AfterSaleDetail() {
       {({ afterSale: claim }) =>
         claim ? (
           <Page title={afterSaleTypes[claim.type].label} back="/after-sales" tags={<StatusTag labels={afterSaleStatuses} value={claim.status} />} actions={<Decisions claim={claim} />}>
+            <Can permission="ORDERS"><OutsideRefundAlert orderNo={claim.orderNo} /></Can>
             <Row gutter={[16, 16]}>
               <Col xs={24} xl={14}><Facts claim={claim} /></Col>
               <Col xs={24} xl={10}><Conversation claim={claim} /></Col>

@@ -1,12 +1,14 @@
 import { Alert, Button, Card, Typography } from "antd";
+import { Link } from "react-router";
 
 import type { BookFindingsFragment } from "../../generated/graphql";
-import { Failure, graphql, Loaded, Rows, t, Time, useApi } from "../../kit";
+import { Failure, formatDay, graphql, Loaded, Rows, t, Time, useApi } from "../../kit";
 
 graphql(`
   fragment BookFindings on BookCheck {
     ranAt
     discrepancies { subject what found expected }
+    openItems { restoredPayments awaitedBills unbookedRefunds unmatchedPayments }
   }
 `);
 
@@ -43,7 +45,28 @@ export function BookCheck() {
   );
 }
 
-function Findings({ check: { ranAt, discrepancies } }: { check: BookFindingsFragment }) {
+function Findings({ check }: { check: BookFindingsFragment }) {
+  return (
+    <>
+      <Discrepancies check={check} />
+      <OpenItems open={check.openItems} />
+    </>
+  );
+}
+
+function OpenItems({ open }: { open: BookFindingsFragment["openItems"] }) {
+  const items = [
+    open.restoredPayments > 0 && <li key="restored">{t("恢复自备份、尚未向微信核实的收款", "Restored payments not yet verified with WeChat")}: {open.restoredPayments}</li>,
+    ...open.awaitedBills.map((day) => (
+      <li key={day}>{t(`${formatDay(day)} 恢复过备份：核对当天的账单之前，可能还有未发现的收款`, `A backup was restored on ${formatDay(day)}. Payments may be missing until that day's bill is matched.`)}</li>
+    )),
+    open.unbookedRefunds > 0 && <li key="unbooked"><Link to="/refunds?view=unbooked">{t("待登记的店外退款", "Outside refunds to record")}: {open.unbookedRefunds}</Link></li>,
+    open.unmatchedPayments > 0 && <li key="unmatched"><Link to="/reconciliation?tab=unmatched">{t("无单收款", "Unmatched payments")}: {open.unmatchedPayments}</Link></li>,
+  ].filter((item) => item !== false);
+  return items.length > 0 && <Alert showIcon type="warning" title={t("尚未了结", "Still open")} description={<ul>{items}</ul>} />;
+}
+
+function Discrepancies({ check: { ranAt, discrepancies } }: { check: BookFindingsFragment }) {
   if (discrepancies.length === 0) return <Alert showIcon type="success" title={t("账目平衡", "The books balance")} description={<Time at={ranAt} />} />;
   return (
     <>

@@ -11,8 +11,8 @@ import {
 const Close = graphql(`
   query DailyClose($from: Date!, $to: Date!) {
     dailyClose(from: $from, to: $to) {
-      day orders goods discounts deliveryFees latePayments receipts refunds refundsOffline refundsAccepted net
-      bill { payments refunds openDifferences matchedAt }
+      day orders goods discounts deliveryFees latePayments receipts refunds refundsOffline refundsAccepted unmatchedPayments unmatchedRefunds net
+      bill { payments refunds otherPayments otherRefunds openDifferences matchedAt }
     }
   }
 `);
@@ -122,6 +122,10 @@ function Workings({ day }: { day: Day }) {
     [t("微信受理的退款", "Refunds that WeChat took on"), day.refundsAccepted],
     [t("账单收款", "Payments on the bill"), day.bill?.payments ?? null],
     [t("账单退款", "Refunds on the bill"), day.bill?.refunds ?? null],
+    [t("无单收款", "Unmatched payments"), day.unmatchedPayments],
+    [t("无单收款的退款", "Refunds of those"), day.unmatchedRefunds],
+    [t("其他收银渠道收款", "Other tills' payments"), day.bill?.otherPayments ?? null],
+    [t("其他收银渠道退款", "Other tills' refunds"), day.bill?.otherRefunds ?? null],
   ] as const;
   return (
     <Flex vertical gap={8} style={{ contain: "inline-size" }}>

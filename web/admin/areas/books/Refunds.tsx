@@ -5,6 +5,7 @@ import {
   ActionButton, actionsColumn, change, FormButton, graphql, OrderLink, Page, PagedTable, Reason, StatusTag, t, TabsFilter, Time, useFilters, Yuan, yuan, type Labels,
 } from "../../kit";
 import { refundStatuses } from "../orders/labels";
+import { RecordButton, UnbookedRefunds } from "./OutsideRefunds";
 
 const List = graphql(`
   query RefundList($statuses: [RefundStatus!], $after: String) {
@@ -34,6 +35,7 @@ const causes: Labels<RefundCause> = {
   PACKING: { label: t("缺货或少重", "Short at packing") },
   AFTER_SALE: { label: t("售后", "After-sale") },
   GOODWILL: { label: t("店家主动退款", "Goodwill") },
+  OUTSIDE: { label: t("店外退款", "Made outside Larder") },
 };
 
 const stuck: RefundStatus[] = ["FAILING", "ABNORMAL"];
@@ -41,6 +43,7 @@ const underWay: RefundStatus[] = ["PENDING", "PROCESSING"];
 
 const views = {
   moving: { label: t("退款中", "Under way"), statuses: underWay },
+  unbooked: { label: t("店外退款待登记", "Made outside, to record"), statuses: null },
   all: { label: t("全部", "All"), statuses: null },
 };
 
@@ -50,40 +53,47 @@ export default function Refunds() {
     <Page
       title={t("退款", "Refunds")}
       hint={t("提交失败多因商户余额不足，充值后会自动重试。退款异常请到微信商户平台处理，或线下退还。", "A failing refund mostly needs the merchant balance topped up, and is retried by itself. One that cannot be paid is resolved in WeChat's merchant console, or paid another way.")}
+      actions={<RecordButton />}
     >
       <TabsFilter name="view" labels={views} all={t("需要处理", "Need a hand")} />
-      <PagedTable
-        query={List}
-        variables={{ statuses: view ? views[view].statuses : stuck }}
-        select={(data) => data.refunds}
-        refetchInterval={10_000}
-        empty={view ? t("没有这样的退款", "No refund here") : t("没有卡住的退款", "No refund is stuck")}
-        columns={[
-          {
-            title: t("订单与退款单号", "Order, and refund's number"),
-            render: (_, refund) => (
-              <Flex vertical>
-                <OrderLink orderNo={refund.orderNo} />
-                <Typography.Text type="secondary" copyable>{refund.refundNo}</Typography.Text>
-              </Flex>
-            ),
-          },
-          { title: t("金额", "Amount"), align: "right", render: (_, refund) => <Yuan fen={refund.amount} /> },
-          { title: t("状态", "Status"), render: (_, refund) => <div className="prose cell"><StatusTag labels={refundStatuses} value={refund.status} /> {refund.lastError}</div> },
-          {
-            title: t("原因", "Why"),
-            render: (_, refund) => (
-              <Flex vertical style={{ maxWidth: 180 }}>
-                {causes[refund.cause].label}
-                <Typography.Text type="secondary" ellipsis title={refund.reason}>{refund.reason}</Typography.Text>
-              </Flex>
-            ),
-          },
-          { title: t("发起时间", "Started"), render: (_, refund) => <Time at={refund.createdAt} /> },
-          { ...actionsColumn, render: (_, refund) => <Remedies refund={refund} /> },
-        ]}
-      />
+      {view === "unbooked" ? <UnbookedRefunds /> : <RefundTable view={view} />}
     </Page>
+  );
+}
+
+function RefundTable({ view }: { view: keyof typeof views | null | undefined }) {
+  return (
+    <PagedTable
+      query={List}
+      variables={{ statuses: view ? views[view].statuses : stuck }}
+      select={(data) => data.refunds}
+      refetchInterval={10_000}
+      empty={view ? t("没有这样的退款", "No refund here") : t("没有卡住的退款", "No refund is stuck")}
+      columns={[
+        {
+          title: t("订单与退款单号", "Order, and refund's number"),
+          render: (_, refund) => (
+            <Flex vertical>
+              <OrderLink orderNo={refund.orderNo} />
+              <Typography.Text type="secondary" copyable>{refund.refundNo}</Typography.Text>
+            </Flex>
+          ),
+        },
+        { title: t("金额", "Amount"), align: "right", render: (_, refund) => <Yuan fen={refund.amount} /> },
+        { title: t("状态", "Status"), render: (_, refund) => <div className="prose cell"><StatusTag labels={refundStatuses} value={refund.status} /> {refund.lastError}</div> },
+        {
+          title: t("原因", "Why"),
+          render: (_, refund) => (
+            <Flex vertical style={{ maxWidth: 180 }}>
+              {causes[refund.cause].label}
+              <Typography.Text type="secondary" ellipsis title={refund.reason}>{refund.reason}</Typography.Text>
+            </Flex>
+          ),
+        },
+        { title: t("发起时间", "Started"), render: (_, refund) => <Time at={refund.createdAt} /> },
+        { ...actionsColumn, render: (_, refund) => <Remedies refund={refund} /> },
+      ]}
+    />
   );
 }
 

@@ -2,6 +2,7 @@ import { Button, Card, Col, Descriptions, Flex, Row, Timeline, Typography } from
 import { useNavigate, useParams } from "react-router";
 
 import { Files, Loaded, NotFound, Page, Rows, shortNo, StatusTag, t, Time, useApi, useLiveOrders, yuan, Yuan } from "../../kit";
+import { AskWeChatButton, OutsideRefundAlert } from "../books/OutsideRefunds";
 import { taskStatuses } from "../dispatch/labels";
 import { EditButton } from "./EditButton";
 import { orderEvents, orderStatuses, refundStatuses } from "./labels";
@@ -30,12 +31,14 @@ function Found({ order }: { order: Order }) {
       <PrintButton order={order} what="ticket" />
       <EditButton order={order} />
       <RecordHandOverButton order={order} />
+      {order.payment && <AskWeChatButton orderNo={order.orderNo} />}
       <RefundButton order={order} />
       <CancelButton order={order} />
     </>
   );
   return (
     <Page title={`${t("订单", "Order")} #${shortNo(order.orderNo)}`} back="/orders" tags={<StatusTag labels={orderStatuses} value={order.status} />} actions={actions}>
+      <OutsideRefundAlert orderNo={order.orderNo} />
       <Notes order={order} />
       <Row gutter={[16, 16]}>
         <Col xs={24} xl={16} className="page">

@@ -14,6 +14,8 @@ const Counts = graphql(`
     low: productsLow(first: 0) @include(if: $stock) { totalCount }
     afterSales(status: APPLIED, first: 0) @include(if: $refunds) { totalCount }
     failing: refunds(statuses: [FAILING, ABNORMAL], first: 0) @include(if: $refunds) { totalCount }
+    unbooked: unbookedRefunds(first: 0) @include(if: $refunds) { totalCount }
+    unmatched: unmatchedPayments(first: 0) @include(if: $finance) { totalCount }
     differences: billDifferences(resolved: false, first: 0) @include(if: $finance) { totalCount }
     parked: parkedEvents(first: 0) @include(if: $admin) { totalCount }
   }
@@ -30,6 +32,8 @@ const queues: { key: keyof WaitingQuery; label: string; to: string; wrong?: true
   { key: "expiring", label: t("48 小时内到期", "Expiring in 48 h"), to: "/batches?show=expiring" },
   { key: "low", label: t("库存不足", "Low on stock"), to: "/batches?show=low" },
   { key: "failing", label: t("退款失败", "Failing refunds"), to: "/refunds", wrong: true },
+  { key: "unbooked", label: t("店外退款待登记", "Outside refunds to record"), to: "/refunds?view=unbooked", wrong: true },
+  { key: "unmatched", label: t("无单收款", "Unmatched payments"), to: "/reconciliation?tab=unmatched", wrong: true },
   { key: "differences", label: t("对账差异", "Bill differences"), to: "/reconciliation", wrong: true },
   { key: "parked", label: t("搁置的任务", "Parked events"), to: "/parked-events", wrong: true },
 ];

@@ -1,0 +1,42 @@
+// Money that moves at WeChat without the shop's asking.
+
+import { expect } from "@playwright/test";
+
+import { signIn, test } from "./fixtures";
+import { buyAnything } from "./shop";
+
+test("a refund from the merchant console holds its order until the owner records it", async ({ open }) => {
+  const { orderNo } = await buyAnything();
+  const merchant = await open(`/demo/wechat/merchant?search=${orderNo}`);
+  const payment = merchant.getByRole("region", { name: orderNo });
+  await payment.getByLabel("Amount to refund").fill("1.5");
+  await payment.getByRole("button", { name: "Refund" }).click();
+  const refundNo = await payment.locator("dt:text-is('商户退款单号') + dd").innerText();
+
+  const page = await signIn(await open(`/admin/orders/${orderNo}`), "owner");
+  await page.getByRole("button", { name: "Ask WeChat" }).click();
+  await expect(page.getByRole("alert").filter({ hasText: "a refund made outside Larder" })).toBeVisible();
+
+  await page.getByRole("menu").getByRole("link", { name: "Today", exact: true }).click();
+  await page.getByRole("link", { name: "Outside refunds to record 1" }).click();
+  await page.getByRole("button", { name: "Record it" }).click();
+  await page.getByRole("dialog").getByLabel("Refund number").fill(refundNo);
+  await page.getByRole("button", { name: "Ask WeChat and record" }).click();
+  await expect(page.getByText("No outside refund waits to be recorded")).toBeVisible();
+
+  await page.goto(`/admin/orders/${orderNo}`);
+  await expect(page.getByRole("alert").filter({ hasText: "¥1.50 was refunded outside Larder" })).toBeVisible();
+});
+
+test("the owner refunds a payment that has no order", async ({ open }) => {
+  const merchant = await open("/demo/wechat/merchant");
+  await merchant.getByLabel("Amount to take").fill("12.34");
+  await merchant.getByRole("button", { name: "With no order" }).click();
+
+  const page = await signIn(await open("/admin/reconciliation?tab=unmatched"), "owner");
+  const row = page.getByRole("row").filter({ hasText: "12.34" });
+  await row.getByRole("button", { name: "Refund", exact: true }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Refund", exact: true }).click();
+  await page.getByText("Show those dealt with").click();
+  await expect(row).toContainText("Refunded", { timeout: 15_000 });
+});
