@@ -6,7 +6,7 @@
 //
 // A transaction takes its locks in this order, and rows of one kind by id:
 //
-//	idempotency key, wrong codes, order, payment or unmatched payment, refund, redemption, customer, reward,
+//	open account, idempotency key, wrong codes, order, payment or unmatched payment, refund, redemption, customer, reward,
 //	member level, coupon template, coupon, schedule, slot, flash sale, stock rules,
 //	batch that came in, stock, lapses, review, tally, file, shipping report
 //
@@ -95,7 +95,11 @@ func (tx *Tx) Undone(ctx context.Context, work func() error) error { return tx.r
 func (tx *Tx) Outdate(keys ...string) { tx.outdated = append(tx.outdated, keys...) }
 
 // Do runs work in a transaction. Any error, a refusal too, undoes all of it.
+// It runs nothing while the clock is wrong, nor for a customer whose account has been closed.
 func (e *Env) Do(ctx context.Context, by Actor, work func(*Tx) error) error {
+	if err := e.Database.CheckClock(ctx); err != nil {
+		return err
+	}
 	return e.do(ctx, e.Pool, by, pg.Writing, work)
 }
 
@@ -115,6 +119,11 @@ func (e *Env) do(ctx context.Context, pool *pgxpool.Pool, by Actor, mode pg.Mode
 	tx := &Tx{By: by, Log: e.Log}
 	err := pg.InTx(ctx, pool, mode, func(raw *pg.Tx) error {
 		tx.raw, tx.Queries, tx.Now = raw, db.New(raw), e.Now()
+		if by.Role == Customer {
+			if err := tx.KeepOpen(ctx, by.ID); err != nil {
+				return err
+			}
+		}
 		return work(tx)
 	})
 	if err == nil && len(tx.outdated) > 0 {
