@@ -900,6 +900,23 @@ func (q *Queries) PaymentSave(ctx context.Context, arg PaymentSaveParams) error 
 	return nil
 }
 
+const paymentsBringForward = `-- name: PaymentsBringForward :exec
+UPDATE payments SET check_at = $1::timestamptz WHERE check_at > $2::timestamptz
+`
+
+type PaymentsBringForwardParams struct {
+	Now    time.Time `json:"now"`
+	Latest time.Time `json:"latest"`
+}
+
+func (q *Queries) PaymentsBringForward(ctx context.Context, arg PaymentsBringForwardParams) error {
+	_, err := q.db.Exec(ctx, paymentsBringForward, arg.Now, arg.Latest)
+	if err != nil {
+		return fmt.Errorf("query PaymentsBringForward: %w", err)
+	}
+	return nil
+}
+
 const paymentsByNo = `-- name: PaymentsByNo :many
 SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE payment_no = ANY($1::text[])
 `
@@ -1427,6 +1444,23 @@ func (q *Queries) RefundsAnonymise(ctx context.Context, orderIds []uuid.UUID) er
 	_, err := q.db.Exec(ctx, refundsAnonymise, orderIds)
 	if err != nil {
 		return fmt.Errorf("query RefundsAnonymise: %w", err)
+	}
+	return nil
+}
+
+const refundsBringForward = `-- name: RefundsBringForward :exec
+UPDATE refunds SET due_at = $1::timestamptz WHERE due_at > $2::timestamptz
+`
+
+type RefundsBringForwardParams struct {
+	Now    time.Time `json:"now"`
+	Latest time.Time `json:"latest"`
+}
+
+func (q *Queries) RefundsBringForward(ctx context.Context, arg RefundsBringForwardParams) error {
+	_, err := q.db.Exec(ctx, refundsBringForward, arg.Now, arg.Latest)
+	if err != nil {
+		return fmt.Errorf("query RefundsBringForward: %w", err)
 	}
 	return nil
 }

@@ -9,12 +9,14 @@ import (
 	"larder/internal/flow/archive"
 	"larder/internal/flow/reconcile"
 	"larder/internal/flow/shrink"
+	"larder/internal/platform/pg"
 	"larder/internal/shop"
 	"larder/internal/shop/asset"
 	"larder/internal/shop/auth"
 	"larder/internal/shop/coupon"
 	"larder/internal/shop/delivery"
 	"larder/internal/shop/idempotency"
+	"larder/internal/shop/notice"
 	"larder/internal/shop/order"
 	"larder/internal/shop/outbox"
 	"larder/internal/shop/payment"
@@ -32,6 +34,9 @@ type schedule struct {
 	// due spares the database a question whose answer is known.
 	due time.Time
 }
+
+// latest returns the latest time for which any worker with a right clock can have set the next turn.
+func (s *schedule) latest(now time.Time) time.Time { return s.next(now.Add(2 * pg.MaxSkew)) }
 
 type schedules struct {
 	env *shop.Env
@@ -62,6 +67,7 @@ func newSchedules(a *app.App) *schedules {
 		{turn: "expired-stock", next: every(time.Minute), run: func(ctx context.Context) error { return shrink.WriteOffExpired(ctx, a.Env) }},
 		{turn: "bills", next: every(time.Hour), run: a.Reconcile.MatchDueBills},
 		{turn: "prune", next: every(time.Hour), run: each(outbox.Prune, idempotency.Prune, order.PruneLapses, auth.Prune, payment.PruneForged)},
+		{turn: "wrong-clock", next: every(time.Minute), run: each(outbox.BringForward, payment.BringForward, notice.BringForward)},
 		{turn: "tallies", next: every(time.Minute), run: each(rollup.Fold)},
 		{turn: "roll-ups", next: every(time.Hour), run: func(ctx context.Context) error { return rollup.Refresh(ctx, a.Env) }},
 		{turn: "archive", next: dailyAt(4), run: func(ctx context.Context) error { return archive.Old(ctx, a.Env) }},
@@ -86,13 +92,13 @@ func dailyAt(hour int) func(time.Time) time.Time {
 // advance adds the turn of each schedule that is due.
 func (s *schedules) advance(ctx context.Context) error {
 	for _, each := range s.all {
-		if s.env.Now().Before(each.due) {
+		if now := s.env.Now(); now.Before(each.due) && !each.due.After(each.latest(now)) {
 			continue
 		}
 		var next time.Time
 		if err := s.env.Do(ctx, shop.System, func(tx *shop.Tx) error {
 			next = each.next(tx.Now) // from an earlier instant it might be past already, and the turn would run twice
-			return outbox.Advance(ctx, tx, each.turn, next)
+			return outbox.Advance(ctx, tx, each.turn, next, each.latest(tx.Now))
 		}); err != nil {
 			return err
 		}

@@ -77,8 +77,8 @@ func (t Turn) Aggregate() string { return string(t) }
 // Advance adds the schedule's turn if it is due, and puts the following one at
 // next. However many workers call it, each turn is added once. One that is set
 // for after latest was set by a clock that ran ahead, and is due too.
-func Advance(ctx context.Context, tx *shop.Tx, schedule Turn, next time.Time) error {
-	won, err := tx.ScheduleAdvance(ctx, db.ScheduleAdvanceParams{Name: string(schedule), Now: tx.Now, Next: next, Latest: next.Add(time.Minute)})
+func Advance(ctx context.Context, tx *shop.Tx, schedule Turn, next, latest time.Time) error {
+	won, err := tx.ScheduleAdvance(ctx, db.ScheduleAdvanceParams{Name: string(schedule), Now: tx.Now, Next: next, Latest: latest})
 	if err != nil || won == 0 {
 		return err
 	}
