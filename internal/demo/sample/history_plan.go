@@ -60,7 +60,9 @@ func (h *history) unusualVisits() []*visit {
 		v.slot, v.pickup = h.end.Add(-25*time.Minute), i == 0
 		visits = append(visits, v)
 	}
-	return visits
+	uncollected := h.newVisit(h.end.Add(-30*time.Hour), underWay)
+	uncollected.pickup = true
+	return append(visits, uncollected)
 }
 
 const (

@@ -75,6 +75,7 @@ func wantWork(t *testing.T, s *shoptest.Shop) {
 	t.Helper()
 	for list, least := range map[string]int64{
 		"orders(status: PAID)": 6, "orders(status: DELIVERING)": 3, "orders(status: PACKED)": 2,
+		"orders(status: PACKED, filter: {shippingDue: true})": 1,
 		"batchesExpiring": 3, "productsLow": 2, "afterSales(status: APPLIED)": 1, "redemptions(status: PENDING)": 1,
 	} {
 		if n := s.Owner.Query(list + " { totalCount }").OK().Get("totalCount").Int(); n < least {
