@@ -43,6 +43,6 @@ func TestTheAuditLogKeepsBeforeAndAfterButNoRefusal(t *testing.T) {
 	editor.Mutate("productUpdate(id: ?, input: {price: -1})", belly.ID).Refused("INVALID")
 
 	shop.Owner.Query("auditLog(target: ?) { nodes { action before after address operator { id } } }", "product:"+belly.ID).Has(
-		"nodes.#.action", []string{"productUpdate", "productCreate"}, "nodes.0.operator.id", editor.ID, "nodes.0.address", "127.0.0.1",
+		"nodes.#.action", []string{"productUpdate", "productCreate"}, "nodes.0.operator.id", editor.ID, "nodes.0.address", editor.Address,
 		"nodes.0.before.@fromstr.priceFen", 2580, "nodes.0.after.@fromstr.priceFen", 2980, "nodes.1.before", nil)
 }

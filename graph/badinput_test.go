@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -102,6 +103,14 @@ func TestBadInputIsRefusedInTheShopsOwnWords(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	known := examples(shop)
+	call := func(field rootField, by *shoptest.Client, arguments object) shoptest.Answer {
+		answer := field.call(by, arguments)
+		if answer.Code() == "RATE_LIMITED" {
+			shop.Advance(time.Minute)
+			answer = field.call(by, arguments)
+		}
+		return answer
+	}
 
 	for _, field := range rootFields() {
 		fresh := known[field.Name]
@@ -112,6 +121,7 @@ func TestBadInputIsRefusedInTheShopsOwnWords(t *testing.T) {
 		if fresh == nil {
 			fresh = func() example { return example{shop.Owner, required(field.inputs())} }
 		}
+		shop.Advance(time.Minute) // setting an example up is rate-limited too
 		good := fresh()
 		for _, input := range field.inputs() {
 			for _, l := range leaves(leaf{}, input.Name, input.Type) {
@@ -120,7 +130,7 @@ func TestBadInputIsRefusedInTheShopsOwnWords(t *testing.T) {
 					awkward = slices.Concat(awkward, cursors)
 				}
 				for _, p := range awkward {
-					answer := field.call(good.by, l.set(good.arguments, p.value))
+					answer := call(field, good.by, l.set(good.arguments, p.value))
 					if problem := judge(field, l, p, answer); problem != "" {
 						t.Errorf("%s with %s = %.30q: %s: %.400s", field.Name, strings.Join(l.path, "."), fmt.Sprint(p.value), problem, answer.Whole)
 					}
@@ -131,7 +141,7 @@ func TestBadInputIsRefusedInTheShopsOwnWords(t *testing.T) {
 			}
 		}
 		if field.operation == ast.Mutation {
-			field.call(good.by, good.arguments).OK() // the refusals have used nothing up
+			call(field, good.by, good.arguments).OK() // the refusals have used nothing up
 		}
 	}
 }

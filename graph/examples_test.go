@@ -85,7 +85,7 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 	today := shop.Now().Format(time.DateOnly)
 	shop.WeChat.SetBillEarly(true)
 
-	return map[string]func() example{
+	all := map[string]func() example{
 		"customerLogin": func() example { return example{shop.Anyone, object{"code": buyer.Code}} },
 		"staffLogin": func() example {
 			return example{shop.Anyone, object{"username": "owner", "password": shoptest.Password}}
@@ -341,4 +341,12 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 			return byOwner(object{"id": owner.Query("billDifferences(resolved: false) { nodes { id } }").OK().Text("nodes.0.id"), "note": "已核实"})
 		},
 	}
+	// Each has a buyer of its own, since one customer may neither hold nor place many orders at a time.
+	for name, setUp := range all {
+		all[name] = func() example {
+			buyer = shop.Customer()
+			return setUp()
+		}
+	}
+	return all
 }

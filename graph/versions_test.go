@@ -67,6 +67,9 @@ func edits(shop *shoptest.Shop) map[string]func() edit {
 		"stockRulesUpdate": func() edit {
 			return edit{"(requireCertificates: false, version: ?)", nil, "stockRules { version }", nil}
 		},
+		"orderRulesUpdate": func() edit {
+			return edit{"(input: {pauseMinutes: 30}, version: ?) { rules { version } }", nil, "orderRules { version }", nil}
+		},
 		"deliveryZoneUpdate": func() edit {
 			zone := object{"name": "全城", "fee": 0}
 			return edit{"(id: ?, input: ?, version: ?) { zone { version } }", []any{create("deliveryZoneCreate", "zone", zone), zone}, "deliveryZones { version }", nil}

@@ -32,7 +32,8 @@ func TestEachKindOfCouponTakesOffWhatItPromises(t *testing.T) {
 	} {
 		basket := c.basket.With(shoptest.Object{"couponId": buyer.Coupon(c.terms)})
 		buyer.Query("checkout(input: ?) { total }", basket).Has("total", c.total)
-		buyer.TryPlace(basket).Has("order.lines.#.discount", c.shares, "order.discount", c.discount, "order.deliveryFee", c.fee, "order.total", c.total)
+		placed := buyer.TryPlace(basket).Has("order.lines.#.discount", c.shares, "order.discount", c.discount, "order.deliveryFee", c.fee, "order.total", c.total)
+		buyer.Mutate("orderCancel(orderNo: ?)", placed.Text("order.orderNo")).OK()
 	}
 }
 
