@@ -31,7 +31,7 @@ func read[Thing any](l *line, fields []field[Thing], thing Thing) Thing {
 		}
 		if !cell.Filled() {
 			if f.needed || f.Required {
-				l.check(f.Key, shop.ErrEmpty)
+				l.check(f.Key, errEmptyCell)
 			}
 			continue
 		}

@@ -35,7 +35,7 @@ const (
 var (
 	errPreview = errors.New("only a preview")
 
-	errNoKey     = shop.Refuse(shop.Invalid, "此项不能为空。如果这一行只是说明、单位或小计，请删去", "This must not be empty. If the row is only a note, units or a subtotal, delete it.")
+	errEmptyCell = shop.Refuse(shop.Invalid, "此项不能为空。如果这一行只是说明、单位或小计，请删去", "This must not be empty. If the row is only a note, units or a subtotal, delete it.")
 	errRepeated  = shop.Refuse(shop.Invalid, "%s 已在第 %d 行出现过", "%s is already in row %d.")
 	errManyNames = shop.Refuse(shop.Invalid, "这一列一次最多新增 %d 个名称", "One sheet may add at most %d names in this column.").With(maxNewNames)
 
@@ -217,7 +217,7 @@ func (l *line) check(column string, err error) bool {
 func (l *line) code(column string) (code string, ok bool) {
 	code, err := l.cell(column).Code()
 	if !l.cell(column).Filled() {
-		err = errNoKey
+		err = errEmptyCell
 	}
 	return code, l.check(column, err)
 }

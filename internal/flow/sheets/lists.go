@@ -47,7 +47,7 @@ func readList(text string) (list []string, ok bool) {
 		err := json.Unmarshal([]byte(text), &list)
 		return list, err == nil
 	}
-	return split(text, ";；,，、\n"), true
+	return split(text, ";；,，、\n\t"), true
 }
 
 func writeList(list []string) any {
