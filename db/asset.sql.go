@@ -14,8 +14,8 @@ import (
 )
 
 const assetAdd = `-- name: AssetAdd :exec
-INSERT INTO assets (id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+INSERT INTO assets (id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until, metadata)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 'none')
 `
 
 type AssetAddParams struct {
@@ -50,6 +50,63 @@ func (q *Queries) AssetAdd(ctx context.Context, arg AssetAddParams) error {
 	return nil
 }
 
+const assetByKey = `-- name: AssetByKey :one
+SELECT id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until, metadata FROM assets WHERE key = ANY($1::text[])
+`
+
+func (q *Queries) AssetByKey(ctx context.Context, keys []string) (Asset, error) {
+	row := q.db.QueryRow(ctx, assetByKey, keys)
+	var i Asset
+	err := row.Scan(
+		&i.ID,
+		&i.Purpose,
+		&i.UploaderID,
+		&i.Key,
+		&i.ContentType,
+		&i.Bytes,
+		&i.Width,
+		&i.Height,
+		&i.CreatedAt,
+		&i.KeptUntil,
+		&i.Metadata,
+	)
+	if err != nil {
+		err = fmt.Errorf("query AssetByKey: %w", err)
+	}
+	return i, err
+}
+
+const assetCleaned = `-- name: AssetCleaned :exec
+UPDATE assets SET key = $1, content_type = $2, bytes = $3, width = $4, height = $5, metadata = $6
+WHERE id = $7 AND metadata = 'unchecked'
+`
+
+type AssetCleanedParams struct {
+	Key         string        `json:"key"`
+	ContentType string        `json:"contentType"`
+	Bytes       int           `json:"bytes"`
+	Width       *int          `json:"width"`
+	Height      *int          `json:"height"`
+	Metadata    AssetMetadata `json:"metadata"`
+	ID          uuid.UUID     `json:"id"`
+}
+
+func (q *Queries) AssetCleaned(ctx context.Context, arg AssetCleanedParams) error {
+	_, err := q.db.Exec(ctx, assetCleaned,
+		arg.Key,
+		arg.ContentType,
+		arg.Bytes,
+		arg.Width,
+		arg.Height,
+		arg.Metadata,
+		arg.ID,
+	)
+	if err != nil {
+		return fmt.Errorf("query AssetCleaned: %w", err)
+	}
+	return nil
+}
+
 const assetCountLoose = `-- name: AssetCountLoose :one
 SELECT ((SELECT count(*) FROM asset_uploads AS u WHERE u.uploader_id = $1)
     + (SELECT count(*) FROM assets AS a WHERE a.uploader_id = $1 AND a.kept_until IS NOT NULL
@@ -67,8 +124,40 @@ func (q *Queries) AssetCountLoose(ctx context.Context, uploaderID uuid.UUID) (in
 	return column_1, err
 }
 
+const assetCountOrderEvidence = `-- name: AssetCountOrderEvidence :one
+SELECT count(*) FROM after_sales AS claim
+JOIN after_sales AS sibling ON sibling.order_id = claim.order_id
+JOIN asset_links AS l ON l.subject_id = sibling.id AND l.purpose = 'after_sale'
+WHERE claim.id = $1
+`
+
+// The photos of a claim, and of all other claims of its order.
+func (q *Queries) AssetCountOrderEvidence(ctx context.Context, claimID uuid.UUID) (int64, error) {
+	row := q.db.QueryRow(ctx, assetCountOrderEvidence, claimID)
+	var count int64
+	err := row.Scan(&count)
+	if err != nil {
+		err = fmt.Errorf("query AssetCountOrderEvidence: %w", err)
+	}
+	return count, err
+}
+
+const assetCountReceivedOrders = `-- name: AssetCountReceivedOrders :one
+SELECT count(*) FROM orders WHERE user_id = $1 AND delivered_at IS NOT NULL
+`
+
+func (q *Queries) AssetCountReceivedOrders(ctx context.Context, userID uuid.UUID) (int64, error) {
+	row := q.db.QueryRow(ctx, assetCountReceivedOrders, userID)
+	var count int64
+	err := row.Scan(&count)
+	if err != nil {
+		err = fmt.Errorf("query AssetCountReceivedOrders: %w", err)
+	}
+	return count, err
+}
+
 const assetGet = `-- name: AssetGet :one
-SELECT id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until FROM assets WHERE id = $1 AND uploader_id = $2
+SELECT id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until, metadata FROM assets WHERE id = $1 AND uploader_id = $2
 `
 
 type AssetGetParams struct {
@@ -90,6 +179,7 @@ func (q *Queries) AssetGet(ctx context.Context, arg AssetGetParams) (Asset, erro
 		&i.Height,
 		&i.CreatedAt,
 		&i.KeptUntil,
+		&i.Metadata,
 	)
 	if err != nil {
 		err = fmt.Errorf("query AssetGet: %w", err)
@@ -159,8 +249,63 @@ func (q *Queries) AssetLinksDelete(ctx context.Context, arg AssetLinksDeletePara
 	return items, nil
 }
 
+const assetUploaderLock = `-- name: AssetUploaderLock :exec
+SELECT pg_advisory_xact_lock(hashtext('larder uploads'), hashtext(($1::uuid)::text))
+`
+
+// One person's calls take turns, because a form that does not exist yet has no row to lock.
+func (q *Queries) AssetUploaderLock(ctx context.Context, uploaderID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, assetUploaderLock, uploaderID)
+	if err != nil {
+		return fmt.Errorf("query AssetUploaderLock: %w", err)
+	}
+	return nil
+}
+
+const assetUsage = `-- name: AssetUsage :many
+SELECT purpose, count(*) FILTER (WHERE is_form) AS forms, coalesce(sum(bytes) FILTER (WHERE NOT is_form), 0)::bigint AS bytes
+FROM (
+    SELECT u.purpose, true AS is_form, 0 AS bytes FROM asset_uploads AS u WHERE u.uploader_id = $1
+    UNION ALL
+    SELECT a.purpose, a.created_at > $2::timestamptz, a.bytes FROM assets AS a WHERE a.uploader_id = $1
+) AS held
+GROUP BY purpose
+`
+
+type AssetUsageParams struct {
+	UploaderID       uuid.UUID `json:"uploaderId"`
+	FormsEndedBefore time.Time `json:"formsEndedBefore"`
+}
+
+type AssetUsageRow struct {
+	Purpose AssetPurpose `json:"purpose"`
+	Forms   int64        `json:"forms"`
+	Bytes   int64        `json:"bytes"`
+}
+
+// For each purpose: a person's forms that can still be posted or confirmed, and the bytes of their other files.
+func (q *Queries) AssetUsage(ctx context.Context, arg AssetUsageParams) ([]AssetUsageRow, error) {
+	rows, err := q.db.Query(ctx, assetUsage, arg.UploaderID, arg.FormsEndedBefore)
+	if err != nil {
+		return nil, fmt.Errorf("query AssetUsage: %w", err)
+	}
+	defer rows.Close()
+	items := []AssetUsageRow{}
+	for rows.Next() {
+		var i AssetUsageRow
+		if err := rows.Scan(&i.Purpose, &i.Forms, &i.Bytes); err != nil {
+			return nil, fmt.Errorf("query AssetUsage: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query AssetUsage: %w", err)
+	}
+	return items, nil
+}
+
 const assetsBySubject = `-- name: AssetsBySubject :many
-SELECT l.subject_id, a.id, a.purpose, a.uploader_id, a.key, a.content_type, a.bytes, a.width, a.height, a.created_at, a.kept_until FROM asset_links AS l JOIN assets AS a ON a.id = l.asset_id
+SELECT l.subject_id, a.id, a.purpose, a.uploader_id, a.key, a.content_type, a.bytes, a.width, a.height, a.created_at, a.kept_until, a.metadata FROM asset_links AS l JOIN assets AS a ON a.id = l.asset_id
 WHERE l.purpose = $1 AND l.subject_id = ANY($2::uuid[])
 ORDER BY l.subject_id, l.position
 `
@@ -196,6 +341,7 @@ func (q *Queries) AssetsBySubject(ctx context.Context, arg AssetsBySubjectParams
 			&i.Asset.Height,
 			&i.Asset.CreatedAt,
 			&i.Asset.KeptUntil,
+			&i.Asset.Metadata,
 		); err != nil {
 			return nil, fmt.Errorf("query AssetsBySubject: %w", err)
 		}
@@ -233,7 +379,7 @@ func (q *Queries) AssetsDelete(ctx context.Context, ids []uuid.UUID) ([]string, 
 }
 
 const assetsHold = `-- name: AssetsHold :many
-SELECT id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until FROM assets WHERE id = ANY($1::uuid[]) ORDER BY id FOR KEY SHARE
+SELECT id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until, metadata FROM assets WHERE id = ANY($1::uuid[]) ORDER BY id FOR KEY SHARE
 `
 
 // The lock keeps AssetsPrune away, and nobody else.
@@ -257,6 +403,7 @@ func (q *Queries) AssetsHold(ctx context.Context, ids []uuid.UUID) ([]Asset, err
 			&i.Height,
 			&i.CreatedAt,
 			&i.KeptUntil,
+			&i.Metadata,
 		); err != nil {
 			return nil, fmt.Errorf("query AssetsHold: %w", err)
 		}
@@ -378,6 +525,31 @@ func (q *Queries) AssetsSettle(ctx context.Context, now time.Time) error {
 		return fmt.Errorf("query AssetsSettle: %w", err)
 	}
 	return nil
+}
+
+const assetsUnchecked = `-- name: AssetsUnchecked :many
+SELECT key FROM assets WHERE metadata = 'unchecked' ORDER BY random() LIMIT $1::int
+`
+
+// The order is random so that files which storage has lost cannot keep the others waiting.
+func (q *Queries) AssetsUnchecked(ctx context.Context, maxRows int) ([]string, error) {
+	rows, err := q.db.Query(ctx, assetsUnchecked, maxRows)
+	if err != nil {
+		return nil, fmt.Errorf("query AssetsUnchecked: %w", err)
+	}
+	defer rows.Close()
+	items := []string{}
+	for rows.Next() {
+		var key string
+		if err := rows.Scan(&key); err != nil {
+			return nil, fmt.Errorf("query AssetsUnchecked: %w", err)
+		}
+		items = append(items, key)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query AssetsUnchecked: %w", err)
+	}
+	return items, nil
 }
 
 const uploadAdd = `-- name: UploadAdd :exec

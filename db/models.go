@@ -195,6 +195,49 @@ func (ns NullAfterSaleType) Value() (driver.Value, error) {
 	return string(ns.AfterSaleType), nil
 }
 
+type AssetMetadata string
+
+const (
+	AssetMetadataUnchecked AssetMetadata = "unchecked"
+	AssetMetadataRemoved   AssetMetadata = "removed"
+	AssetMetadataNone      AssetMetadata = "none"
+)
+
+func (e *AssetMetadata) Scan(src interface{}) error {
+	switch s := src.(type) {
+	case []byte:
+		*e = AssetMetadata(s)
+	case string:
+		*e = AssetMetadata(s)
+	default:
+		return fmt.Errorf("unsupported scan type for AssetMetadata: %T", src)
+	}
+	return nil
+}
+
+type NullAssetMetadata struct {
+	AssetMetadata AssetMetadata `json:"assetMetadata"`
+	Valid         bool          `json:"valid"` // Valid is true if AssetMetadata is not NULL
+}
+
+// Scan implements the Scanner interface.
+func (ns *NullAssetMetadata) Scan(value interface{}) error {
+	if value == nil {
+		ns.AssetMetadata, ns.Valid = "", false
+		return nil
+	}
+	ns.Valid = true
+	return ns.AssetMetadata.Scan(value)
+}
+
+// Value implements the driver Valuer interface.
+func (ns NullAssetMetadata) Value() (driver.Value, error) {
+	if !ns.Valid {
+		return nil, nil
+	}
+	return string(ns.AssetMetadata), nil
+}
+
 type AssetPurpose string
 
 const (
@@ -1767,16 +1810,17 @@ type AfterSaleReply struct {
 }
 
 type Asset struct {
-	ID          uuid.UUID    `json:"id"`
-	Purpose     AssetPurpose `json:"purpose"`
-	UploaderID  uuid.UUID    `json:"uploaderId"`
-	Key         string       `json:"key"`
-	ContentType string       `json:"contentType"`
-	Bytes       int          `json:"bytes"`
-	Width       *int         `json:"width"`
-	Height      *int         `json:"height"`
-	CreatedAt   time.Time    `json:"createdAt"`
-	KeptUntil   *time.Time   `json:"keptUntil"`
+	ID          uuid.UUID     `json:"id"`
+	Purpose     AssetPurpose  `json:"purpose"`
+	UploaderID  uuid.UUID     `json:"uploaderId"`
+	Key         string        `json:"key"`
+	ContentType string        `json:"contentType"`
+	Bytes       int           `json:"bytes"`
+	Width       *int          `json:"width"`
+	Height      *int          `json:"height"`
+	CreatedAt   time.Time     `json:"createdAt"`
+	KeptUntil   *time.Time    `json:"keptUntil"`
+	Metadata    AssetMetadata `json:"metadata"`
 }
 
 type AssetLink struct {

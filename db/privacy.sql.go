@@ -14,7 +14,7 @@ import (
 )
 
 const customerFiles = `-- name: CustomerFiles :many
-SELECT id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until FROM assets WHERE uploader_id = $1 ORDER BY id
+SELECT id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until, metadata FROM assets WHERE uploader_id = $1 ORDER BY id
 `
 
 func (q *Queries) CustomerFiles(ctx context.Context, uploaderID uuid.UUID) ([]Asset, error) {
@@ -37,6 +37,7 @@ func (q *Queries) CustomerFiles(ctx context.Context, uploaderID uuid.UUID) ([]As
 			&i.Height,
 			&i.CreatedAt,
 			&i.KeptUntil,
+			&i.Metadata,
 		); err != nil {
 			return nil, fmt.Errorf("query CustomerFiles: %w", err)
 		}

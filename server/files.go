@@ -2,6 +2,7 @@ package server
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"mime/multipart"
@@ -22,31 +23,25 @@ const (
 	maxFormBytes  = asset.MaxBytes + 64<<10
 )
 
-// routeFiles serves public files from any storage. A bucket takes its own uploads, and serves its own private files.
+// routeFiles serves files from any storage. A bucket takes its own uploads.
 func (s *Server) routeFiles() {
-	folder, _ := s.app.Files.(*blob.Folder)
-	s.HandleFunc("GET "+app.FilesPath+"/{key...}", s.observed(func(w http.ResponseWriter, r *http.Request) { s.download(w, r, folder) }))
-	if folder != nil {
+	s.HandleFunc("GET "+app.FilesPath+"/{key...}", s.observed(s.download))
+	if folder, ok := s.app.Files.(*blob.Folder); ok {
 		s.HandleFunc("POST "+app.FilesPath, s.observed(func(w http.ResponseWriter, r *http.Request) { s.upload(w, r, folder) }))
 	}
 }
 
-func (s *Server) download(w http.ResponseWriter, r *http.Request, folder *blob.Folder) {
+func (s *Server) download(w http.ResponseWriter, r *http.Request) {
 	key := r.PathValue("key")
-	contentType, public := asset.Describe(key)
-	if contentType == "" {
+	found, file, err := s.app.Assets.Open(r.Context(), key, r.URL.Query())
+	switch {
+	case errors.Is(err, blob.ErrNotFound):
 		http.NotFound(w, r)
 		return
-	}
-	if !public && (folder == nil || !folder.Admit(key, r.URL.Query())) {
+	case errors.Is(err, blob.ErrDenied):
 		http.Error(w, blob.ErrDenied.Error(), http.StatusForbidden)
 		return
-	}
-	file, err := s.app.Files.Open(r.Context(), key)
-	if errors.Is(err, blob.ErrNotFound) {
-		http.NotFound(w, r)
-		return
-	} else if err != nil {
+	case err != nil:
 		if r.Context().Err() == nil {
 			s.app.Log.WarnContext(r.Context(), "could not read a file", "key", key, "error", err)
 		}
@@ -57,13 +52,13 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request, folder *blob.F
 
 	// A file never changes, but it may be removed, and caches should follow.
 	caching := "private, max-age=600"
-	if public {
+	if asset.IsPublic(found.Purpose) {
 		caching = "public, max-age=604800, immutable"
 	}
 	header := w.Header()
 	header.Set("Cache-Control", caching)
-	header.Set("ETag", `"`+key+`"`)
-	header.Set("Content-Type", contentType)
+	header.Set("ETag", fmt.Sprintf(`"%s-%d"`, found.ID, found.Bytes))
+	header.Set("Content-Type", found.ContentType)
 	header.Set("X-Content-Type-Options", "nosniff")
 	allowTransfer(w)
 	http.ServeContent(w, r, "", time.Time{}, file)
@@ -84,6 +79,8 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request, folder *blob.Fol
 		w.WriteHeader(http.StatusNoContent)
 	case errors.Is(err, blob.ErrDenied):
 		http.Error(w, blob.ErrDenied.Error(), http.StatusForbidden)
+	case errors.Is(err, blob.ErrBusy):
+		http.Error(w, blob.ErrBusy.Error(), http.StatusConflict)
 	case errors.Is(err, blob.ErrTooLarge) || overflowed:
 		http.Error(w, blob.ErrTooLarge.Error(), http.StatusRequestEntityTooLarge)
 	case diskFailed:

@@ -63,6 +63,8 @@ func newSchedules(a *app.App) *schedules {
 		{turn: "search-index", next: every(time.Minute), run: a.Search.CatchUp},
 		{turn: "search-counts", next: every(time.Hour), run: each(search.CopySales, search.Prune)},
 		{turn: "files", next: every(time.Hour), run: each(asset.Prune)},
+		{turn: "file-leftovers", next: every(time.Hour), run: a.Assets.Sweep},
+		{turn: "file-metadata", next: every(time.Minute), run: a.Assets.CleanStored},
 		{turn: "slots", next: every(time.Hour), run: each(delivery.KeepSlotsAhead)},
 		{turn: "expired-stock", next: every(time.Minute), run: func(ctx context.Context) error { return shrink.WriteOffExpired(ctx, a.Env) }},
 		{turn: "bills", next: every(time.Hour), run: a.Reconcile.MatchDueBills},

@@ -19,12 +19,47 @@ SELECT ((SELECT count(*) FROM asset_uploads AS u WHERE u.uploader_id = @uploader
     + (SELECT count(*) FROM assets AS a WHERE a.uploader_id = @uploader_id AND a.kept_until IS NOT NULL
        AND NOT EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)))::int;
 
+-- name: AssetUploaderLock :exec
+-- One person's calls take turns, because a form that does not exist yet has no row to lock.
+SELECT pg_advisory_xact_lock(hashtext('larder uploads'), hashtext((@uploader_id::uuid)::text));
+
+-- name: AssetUsage :many
+-- For each purpose: a person's forms that can still be posted or confirmed, and the bytes of their other files.
+SELECT purpose, count(*) FILTER (WHERE is_form) AS forms, coalesce(sum(bytes) FILTER (WHERE NOT is_form), 0)::bigint AS bytes
+FROM (
+    SELECT u.purpose, true AS is_form, 0 AS bytes FROM asset_uploads AS u WHERE u.uploader_id = @uploader_id
+    UNION ALL
+    SELECT a.purpose, a.created_at > @forms_ended_before::timestamptz, a.bytes FROM assets AS a WHERE a.uploader_id = @uploader_id
+) AS held
+GROUP BY purpose;
+
+-- name: AssetCountReceivedOrders :one
+SELECT count(*) FROM orders WHERE user_id = @user_id AND delivered_at IS NOT NULL;
+
+-- name: AssetCountOrderEvidence :one
+-- The photos of a claim, and of all other claims of its order.
+SELECT count(*) FROM after_sales AS claim
+JOIN after_sales AS sibling ON sibling.order_id = claim.order_id
+JOIN asset_links AS l ON l.subject_id = sibling.id AND l.purpose = 'after_sale'
+WHERE claim.id = @claim_id;
+
 -- name: AssetAdd :exec
-INSERT INTO assets (id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
+INSERT INTO assets (id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until, metadata)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 'none');
 
 -- name: AssetGet :one
 SELECT * FROM assets WHERE id = @id AND uploader_id = @uploader_id;
+
+-- name: AssetByKey :one
+SELECT * FROM assets WHERE key = ANY(@keys::text[]);
+
+-- name: AssetsUnchecked :many
+-- The order is random so that files which storage has lost cannot keep the others waiting.
+SELECT key FROM assets WHERE metadata = 'unchecked' ORDER BY random() LIMIT @max_rows::int;
+
+-- name: AssetCleaned :exec
+UPDATE assets SET key = @key, content_type = @content_type, bytes = @bytes, width = @width, height = @height, metadata = @metadata
+WHERE id = @id AND metadata = 'unchecked';
 
 -- name: AssetKeyExists :one
 SELECT EXISTS (SELECT FROM assets WHERE key = @key);

@@ -2573,7 +2573,7 @@ const (
 	AssetPurposeProduct AssetPurpose = "PRODUCT"
 	// A batch's certificate, as a picture or a PDF, from staff with INVENTORY. Public.
 	AssetPurposeCertificate AssetPurpose = "CERTIFICATE"
-	// A customer's own picture. Public.
+	// A customer's own picture. Private: for them and for staff.
 	AssetPurposeAvatar AssetPurpose = "AVATAR"
 	// A customer's photo for a review. Private until the review is shown.
 	AssetPurposeReview AssetPurpose = "REVIEW"

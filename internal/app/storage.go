@@ -14,11 +14,11 @@ func (a *App) openStorage(o Options) (err error) {
 	if a.Backups, err = OpenBackups(a.Settings, o); err != nil {
 		return err
 	}
-	here := a.Settings.PublicURL + FilesPath
+	server := blob.Signer{URL: a.Settings.PublicURL + FilesPath, Keys: a.Keys.Hashes("the key that signs for files"), Now: a.Clock}
 	a.Files = a.Backups.Store
 	if folder, ok := a.Files.(*blob.Folder); ok {
-		folder.URL, folder.SigningKeys, folder.Now = here, a.Keys.Hashes("the key that signs for files"), a.Clock
+		folder.Signer = server
 	}
-	a.Assets = asset.New(a.Env, a.Files, cmp.Or(a.Settings.CDNURL, here))
+	a.Assets = asset.New(a.Env, a.Files, server, cmp.Or(a.Settings.CDNURL, server.URL))
 	return nil
 }

@@ -456,7 +456,7 @@ type AfterSalePayload {
 	{Name: "../../../schema/asset.graphqls", Input: `extend type Mutation {
   "Hands out a form with which to send one file straight to storage. Follow it with uploadConfirm."
   uploadStart(purpose: AssetPurpose!): UploadPayload! @auth(roles: [CUSTOMER, RIDER, STAFF]) @rateLimit(scope: "upload", perMinute: 120)
-  "Checks the size and the real type of what was sent, within an hour of uploadStart. Safe to repeat."
+  "Checks the size and the real type of what was sent, within an hour of uploadStart. Removes a picture's metadata, and applies its rotation. Safe to repeat."
   uploadConfirm(id: ID!): AssetPayload! @auth(roles: [CUSTOMER, RIDER, STAFF]) @rateLimit(scope: "upload", perMinute: 120)
   "Replaces a product's pictures with at most 9 files of purpose PRODUCT. ` + "`" + `version` + "`" + ` is the product's."
   productImagesSet(id: ID!, imageIds: [ID!]!, version: Int): ProductPayload! @auth(roles: [STAFF], can: CATALOG)
@@ -472,7 +472,7 @@ enum AssetPurpose {
   PRODUCT
   "A batch's certificate, as a picture or a PDF, from staff with INVENTORY. Public."
   CERTIFICATE
-  "A customer's own picture. Public."
+  "A customer's own picture. Private: for them and for staff."
   AVATAR
   "A customer's photo for a review. Private until the review is shown."
   REVIEW

@@ -11,7 +11,15 @@ import (
 	"larder/internal/shop/audit"
 )
 
-var errEvidenceClosed = shop.Refuse(shop.WrongState, "售后单已处理，不能再修改凭证", "Staff have decided on this evidence, so it cannot be changed.")
+// maxOrderEvidence is how many photos all the claims of one order may have together.
+const maxOrderEvidence = 27
+
+var (
+	errEvidenceClosed = shop.Refuse(shop.WrongState, "售后单已处理，不能再修改凭证", "Staff have decided on this evidence, so it cannot be changed.")
+	errMuchEvidence   = shop.Refuse(shop.LimitReached,
+		"一个订单的售后单合计最多 %d 张凭证",
+		"The after-sales of one order may have at most %d photos together.").With(maxOrderEvidence).At("imageIds")
+)
 
 // SetEvidence replaces a claim's photos, until staff have decided on it.
 func (s *Service) SetEvidence(ctx context.Context, by shop.Actor, id uuid.UUID, imageIDs []uuid.UUID) (db.AfterSale, error) {
@@ -23,6 +31,20 @@ func (s *Service) SetEvidence(ctx context.Context, by shop.Actor, id uuid.UUID, 
 	})
 }
 
+// attachEvidence is called under the order's lock.
 func attachEvidence(ctx context.Context, tx *shop.Tx, claimID uuid.UUID, imageIDs []uuid.UUID) error {
-	return shop.Under(asset.Attach(ctx, tx, db.AssetPurposeAfterSale, claimID, imageIDs), "imageIds")
+	if err := asset.Attach(ctx, tx, db.AssetPurposeAfterSale, claimID, imageIDs); err != nil {
+		return shop.Under(err, "imageIds")
+	}
+	if len(imageIDs) == 0 {
+		return nil
+	}
+	photos, err := tx.AssetCountOrderEvidence(ctx, claimID)
+	if err != nil {
+		return err
+	}
+	if photos > maxOrderEvidence {
+		return errMuchEvidence
+	}
+	return nil
 }

@@ -33,3 +33,24 @@ func TestEvidenceCanChangeUntilStaffDecide(t *testing.T) {
 		t.Errorf("the evidence gives %d", status)
 	}
 }
+
+func TestOneOrderHasALimitedNumberOfPhotos(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	buyer := shop.Customer()
+	order := buyer.Order(shop.Product(2580, 5).Times(1)).Pay().Cancel()
+	var photos []string
+	for range 9 {
+		photos = append(photos, buyer.Upload("AFTER_SALE"))
+	}
+	complain := func(ids []string) shoptest.Answer {
+		return order.TryClaim(shoptest.Object{"type": shoptest.Enum("COMPLAINT"), "imageIds": ids})
+	}
+
+	for range 3 {
+		complain(photos).OK()
+	}
+	complain(photos[:1]).Refused("LIMIT_REACHED", "input.imageIds")
+	id := complain([]string{}).OK().Text("afterSale.id")
+	buyer.Mutate("afterSaleImagesSet(id: ?, imageIds: ?)", id, photos[:1]).Refused("LIMIT_REACHED", "imageIds")
+}

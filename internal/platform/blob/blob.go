@@ -32,6 +32,8 @@ type Store interface {
 	List(ctx context.Context, folder string) iter.Seq2[File, error]
 	// Delete succeeds if there is no such file.
 	Delete(ctx context.Context, key string) error
+	// RemoveParts removes what is left of the writes that a crash cut off.
+	RemoveParts(ctx context.Context) error
 }
 
 // A File is one entry of a listing.

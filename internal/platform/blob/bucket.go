@@ -127,6 +127,25 @@ func (b *Bucket) Delete(ctx context.Context, key string) error {
 	return nil
 }
 
+// RemoveParts aborts the multipart uploads that began over a day ago. A bucket bills for them, and does not list them as files.
+func (b *Bucket) RemoveParts(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	core := minio.Core{Client: b.client}
+	for upload := range b.client.ListIncompleteUploads(ctx, b.config.Bucket, "", true) {
+		if upload.Err != nil {
+			return classify(upload.Err)
+		}
+		if upload.Initiated.IsZero() || time.Since(upload.Initiated) < 24*time.Hour {
+			continue
+		}
+		if err := core.AbortMultipartUpload(ctx, b.config.Bucket, upload.Key, upload.UploadID); err != nil {
+			return classify(err)
+		}
+	}
+	return nil
+}
+
 func classify(err error) error {
 	switch answer := minio.ToErrorResponse(err); {
 	case err == nil:

@@ -3,22 +3,19 @@ package blob
 import (
 	"bytes"
 	"context"
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"iter"
 	"math"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
+	"strings"
+	"sync"
 	"time"
 )
 
@@ -27,61 +24,48 @@ var (
 	ErrDenied = errors.New("the signature is wrong or has expired")
 	// ErrTooLarge says that a file is larger than its form allows.
 	ErrTooLarge = errors.New("the file is larger than the form allows")
+	// ErrBusy says that a form is being posted already.
+	ErrBusy = errors.New("another file is being sent with this form")
+)
+
+const (
+	// partPrefix starts the name of a file that is still being written.
+	partPrefix = ".part-"
+	// partLife is how long such a file may go without a byte before it counts as abandoned.
+	partLife = time.Hour
 )
 
 // A Folder keeps files on this machine. Whoever serves its URL hands forms to
-// [Folder.Receive], and asks [Folder.Admit] about downloads.
+// [Folder.Receive], and asks [Signer.Admit] about downloads.
 type Folder struct {
 	// Dir is made when the first file arrives.
 	Dir string
-	// URL is where forms are posted, and below which files are read.
-	URL string
-	// The first of SigningKeys signs, and any of them is believed.
-	SigningKeys [][]byte
-	Now         func() time.Time
+	Signer
+
+	// receiving holds the keys of the forms that are being posted.
+	receiving sync.Map
 }
 
 func (f *Folder) Form(_ context.Context, key string, maxBytes int, expires time.Time) (Form, error) {
 	limit, until := strconv.Itoa(maxBytes), strconv.FormatInt(expires.Unix(), 10)
 	return Form{URL: f.URL, Fields: map[string]string{
-		"key": key, "maxBytes": limit, "expires": until, "signature": sign(f.SigningKeys[0], "write", key, limit, until),
+		"key": key, "maxBytes": limit, "expires": until, "signature": sign(f.Keys[0], "write", key, limit, until),
 	}}, nil
 }
 
 // Receive stores the file of a posted form. It reads none of it unless the fields are genuine.
+// It takes one post of a form at a time, since each would fill a part file of its own.
 func (f *Folder) Receive(fields map[string]string, file io.Reader) error {
 	key, limit, until := fields["key"], fields["maxBytes"], fields["expires"]
 	maxBytes, err := strconv.ParseInt(limit, 10, 64)
 	if err != nil || !f.holds(fields["signature"], until, "write", key, limit, until) {
 		return ErrDenied
 	}
+	if _, busy := f.receiving.LoadOrStore(key, nil); busy {
+		return ErrBusy
+	}
+	defer f.receiving.Delete(key)
 	return f.write(key, file, maxBytes)
-}
-
-// SignedURL stays the same for a while, so that clients can use their caches.
-func (f *Folder) SignedURL(key string, life time.Duration) string {
-	step := life / 3
-	until := strconv.FormatInt(f.Now().Add(life+step).Truncate(step).Unix(), 10)
-	return f.URL + "/" + key + "?" + url.Values{"expires": {until}, "signature": {sign(f.SigningKeys[0], "read", key, until)}}.Encode()
-}
-
-// Admit reports whether query is that of a signed URL for key that has not expired.
-func (f *Folder) Admit(key string, query url.Values) bool {
-	until := query.Get("expires")
-	return f.holds(query.Get("signature"), until, "read", key, until)
-}
-
-func sign(key []byte, terms ...string) string {
-	mac := hmac.New(sha256.New, key)
-	fmt.Fprintf(mac, "%q", terms)
-	return hex.EncodeToString(mac.Sum(nil))
-}
-
-func (f *Folder) holds(signature, until string, terms ...string) bool {
-	expires, err := strconv.ParseInt(until, 10, 64)
-	return err == nil && f.Now().Unix() < expires && slices.ContainsFunc(f.SigningKeys, func(key []byte) bool {
-		return hmac.Equal([]byte(signature), []byte(sign(key, terms...)))
-	})
 }
 
 func (f *Folder) Open(_ context.Context, key string) (io.ReadSeekCloser, error) {
@@ -141,6 +125,22 @@ func (f *Folder) Delete(_ context.Context, key string) error {
 	return err
 }
 
+// RemoveParts goes by the machine's clock, as the times of files do.
+func (f *Folder) RemoveParts(ctx context.Context) error {
+	for file, err := range f.List(ctx, "") {
+		if err != nil {
+			return err
+		}
+		if !strings.HasPrefix(path.Base(file.Key), partPrefix) || time.Since(file.Modified) < partLife {
+			continue
+		}
+		if err := f.Delete(ctx, file.Key); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (f *Folder) path(key string) (string, error) {
 	local, err := filepath.Localize(key)
 	if err != nil {
@@ -160,7 +160,7 @@ func (f *Folder) write(key string, content io.Reader, maxBytes int64) error {
 	if err := os.MkdirAll(dir, 0o770); err != nil {
 		return err
 	}
-	part, err := os.OpenFile(filepath.Join(dir, ".part-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o660)
+	part, err := os.OpenFile(filepath.Join(dir, partPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o660)
 	if err != nil {
 		return err
 	}

@@ -1,16 +1,18 @@
 // Package asset keeps the shop's files: pictures, certificates and evidence.
 //
 // It owns asset_uploads, assets and asset_links. A client uploads straight to
-// storage, under a key that is never served. Confirming checks those bytes and
-// stores them under a new key, which no form can write: so a file never changes.
+// storage, under a key that is never served. Confirming checks those bytes, removes
+// a picture's metadata, and stores the result under a new key, which no form can write.
+// So a file never changes, except that one which was stored with its metadata is cleaned once.
 //
 // Each key is entered in the outbox for removal before anything can be written
 // to it, and is spared only if an asset has it by then. No crash strands a file.
 package asset
 
 import (
-	"regexp"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"larder/db"
 	"larder/internal/platform/blob"
@@ -25,6 +27,8 @@ const (
 
 	// MaxBytes is the size of the largest file of any purpose.
 	MaxBytes = 10 << 20
+	// maxInMemory is how many files a process checks at once.
+	maxInMemory = 3
 )
 
 // rules are what one purpose allows.
@@ -48,7 +52,7 @@ type rules struct {
 var purposes = map[db.AssetPurpose]rules{
 	db.AssetPurposeProduct:     {folder: "products", public: true, can: db.PermissionCatalog, shared: true, maxBytes: 5 << 20, maxFiles: 9},
 	db.AssetPurposeCertificate: {folder: "quarantine", public: true, can: db.PermissionInventory, shared: true, pdf: true, maxBytes: MaxBytes, maxFiles: 9},
-	db.AssetPurposeAvatar:      {folder: "avatars", public: true, role: shop.Customer, maxBytes: 2 << 20, maxFiles: 1},
+	db.AssetPurposeAvatar:      {folder: avatarFolder, role: shop.Customer, maxBytes: 2 << 20, maxFiles: 1},
 	db.AssetPurposeReview:      {folder: "reviews", role: shop.Customer, maxBytes: MaxBytes, maxFiles: 9},
 	db.AssetPurposeAfterSale:   {folder: "after-sales", role: shop.Customer, maxBytes: MaxBytes, maxFiles: 9},
 	db.AssetPurposeDelivery:    {folder: "delivery", role: shop.Rider, can: db.PermissionDelivery, once: true, maxBytes: MaxBytes, maxFiles: 9},
@@ -61,37 +65,23 @@ func (r rules) admits(by shop.Actor) bool {
 
 // A Service takes files in, and says where they can be read.
 type Service struct {
-	env       *shop.Env
-	store     blob.Store
+	env   *shop.Env
+	store blob.Store
+	// server makes addresses on the shop's own server, whatever the storage is.
+	server    blob.Signer
 	publicURL string
-	// checking bounds how many files are in memory at once.
-	checking chan struct{}
+
+	// inMemory bounds how many files are being checked at once.
+	inMemory *semaphore.Weighted
+	// turns are shared out among uploaders. Each confirms one file at a time, so nobody can take all of inMemory.
+	turns [64]*semaphore.Weighted
 }
 
 // New returns the service. The keys of public files are read below publicURL.
-func New(env *shop.Env, store blob.Store, publicURL string) *Service {
-	return &Service{env: env, store: store, publicURL: publicURL, checking: make(chan struct{}, 8)}
-}
-
-// URL returns where a file can be read. That of a private file works for anyone
-// who has it, for a short time: give it only to those who may see the subject.
-func (s *Service) URL(a db.Asset) string {
-	if purposes[a.Purpose].public {
-		return s.publicURL + "/" + a.Key
+func New(env *shop.Env, store blob.Store, server blob.Signer, publicURL string) *Service {
+	s := &Service{env: env, store: store, server: server, publicURL: publicURL, inMemory: semaphore.NewWeighted(maxInMemory)}
+	for i := range s.turns {
+		s.turns[i] = semaphore.NewWeighted(1)
 	}
-	return s.store.SignedURL(a.Key, linkLife)
-}
-
-var keyPattern = regexp.MustCompile(`^([a-z-]+)/[a-z0-9]+\.([a-z]+)$`)
-
-// Describe returns what its key says of a file. The content type is empty if no asset can have the key.
-func Describe(key string) (contentType string, public bool) {
-	if parts := keyPattern.FindStringSubmatch(key); parts != nil {
-		for _, r := range purposes {
-			if r.folder == parts[1] {
-				return contentTypes[parts[2]], r.public
-			}
-		}
-	}
-	return "", false
+	return s
 }

@@ -133,7 +133,7 @@ func TestAFormHoldsOnlyAsItWasSigned(t *testing.T) {
 	s.Advance(15 * time.Minute)
 	wantStatus(t, "expired", form.Post(s.Picture()), http.StatusForbidden)
 	s.Customer().Mutate("uploadConfirm(id: ?)", form.ID).Refused("NOT_FOUND", "id")
-	form.Confirm().Has("asset.bytes", 2<<20)
+	form.Confirm().Has("asset.width", 16)
 	s.Customer().Mutate("uploadConfirm(id: ?)", form.ID).Refused("NOT_FOUND", "id")
 	s.Advance(45 * time.Minute)
 	other.Confirm().Refused("NOT_FOUND", "id")
@@ -149,7 +149,7 @@ func TestEachPurposeHasItsUploadersAndReaders(t *testing.T) {
 		uploaders string
 		public    bool
 	}{
-		"PRODUCT": {"editor", true}, "CERTIFICATE": {"storeman", true}, "AVATAR": {"customer", true},
+		"PRODUCT": {"editor", true}, "CERTIFICATE": {"storeman", true}, "AVATAR": {"customer", false},
 		"REVIEW": {"customer", false}, "AFTER_SALE": {"customer", false}, "DELIVERY": {"rider dispatcher", false},
 	} {
 		for name, person := range people {
@@ -170,7 +170,7 @@ func TestAPrivateAddressOpensOneFileForAShortTime(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t, shoptest.Settings{"LARDER_CDN_URL": "https://cdn.example"})
 	customer := s.Customer()
-	if url := customer.TryUpload("AVATAR", s.Picture()).Text("asset.url"); !strings.HasPrefix(url, "https://cdn.example/avatars/") {
+	if url := s.Owner.TryUpload("PRODUCT", s.Picture()).Text("asset.url"); !strings.HasPrefix(url, "https://cdn.example/products/") {
 		t.Errorf("a public file is at %s", url)
 	}
 	url := customer.TryUpload("AFTER_SALE", s.Picture()).Text("asset.url")
@@ -179,7 +179,7 @@ func TestAPrivateAddressOpensOneFileForAShortTime(t *testing.T) {
 
 	wantStatus(t, "another file", s.Download(other+"?"+signature).Status, http.StatusForbidden)
 	wantStatus(t, "a later expiry", s.Download(strings.Replace(url, "expires=", "expires=9", 1)).Status, http.StatusForbidden)
-	wantStatus(t, "through a public folder", s.Download(strings.Replace(path, "/files/", "/files/avatars/%2e%2e%2f", 1)).Status, http.StatusNotFound)
+	wantStatus(t, "through a public folder", s.Download(strings.Replace(path, "/files/", "/files/products/%2e%2e%2f", 1)).Status, http.StatusNotFound)
 	s.Advance(15 * time.Minute)
 	if got := s.Download(url); got.Status != http.StatusOK || !strings.HasPrefix(got.Header.Get("Cache-Control"), "private") {
 		t.Errorf("after 15 minutes: %d, %v", got.Status, got.Header)
@@ -213,10 +213,11 @@ func TestACustomerCannotHoardUnusedFiles(t *testing.T) {
 	s := shoptest.New(t)
 	customer := s.Customer()
 	customer.Upload("REVIEW")
+	s.Pass(time.Hour)
 	for range 99 {
-		customer.Form("REVIEW")
+		customer.Form("AVATAR")
 	}
-	customer.Mutate("uploadStart(purpose: REVIEW)").Refused("LIMIT_REACHED")
+	customer.Mutate("uploadStart(purpose: AVATAR)").Refused("LIMIT_REACHED")
 	s.Pass(time.Hour)
 	customer.Form("REVIEW")
 }

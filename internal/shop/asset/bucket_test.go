@@ -83,6 +83,18 @@ func TestOnARealS3Server(t *testing.T) {
 		wantStatus(t, "through the shop", s.Download(s.URL+"/files/"+key).Status, http.StatusForbidden)
 	})
 
+	t.Run("a stored photo is served through the shop until it is clean", func(t *testing.T) {
+		s, customer := open(t)
+		id := storeUnchecked(t, s, customer.Client, "review", "reviews/old.jpeg", phonePhoto(s))
+		before := describe(customer.Client, id).Text("asset.url")
+		wantClean(t, "at first", s.Download(before).Content)
+		after := describe(customer.Client, id).Text("asset.url")
+		wantClean(t, "from the bucket", s.Download(after).Content)
+		if !strings.HasPrefix(before, s.URL) || strings.HasPrefix(after, s.URL) {
+			t.Errorf("it was at %s, and is at %s", before, after)
+		}
+	})
+
 	t.Run("unused files are removed", func(t *testing.T) {
 		s, customer := open(t)
 		form := customer.Form("AVATAR")
@@ -90,6 +102,7 @@ func TestOnARealS3Server(t *testing.T) {
 		form.Post(s.Picture())
 		url := form.Confirm().OK().Text("asset.url")
 
+		s.Must(s.App.Assets.Sweep(t.Context()))
 		s.Pass(day)
 		wantStatus(t, "the file", s.Download(url).Status, http.StatusNotFound)
 		if _, err := s.App.Files.Open(t.Context(), form.Fields["key"]); !errors.Is(err, blob.ErrNotFound) {
@@ -127,7 +140,7 @@ func TestOnARealS3Server(t *testing.T) {
 
 	t.Run("the shop outlives its storage", func(t *testing.T) {
 		s, customer := open(t)
-		url := customer.TryUpload("AVATAR", s.Picture()).OK().Text("asset.url")
+		url := s.Owner.TryUpload("PRODUCT", s.Picture()).OK().Text("asset.url")
 		s.Must(server.Stop())
 
 		customer.Form("AVATAR").Confirm().Refused("UNAVAILABLE")

@@ -2,32 +2,42 @@ package asset
 
 import (
 	"bytes"
-	"image"
-	_ "image/jpeg" // for image.DecodeConfig
-	_ "image/png"  // for image.DecodeConfig
+	"context"
+	"errors"
 
-	_ "golang.org/x/image/webp" // for image.DecodeConfig
-
+	"larder/internal/platform/photo"
 	"larder/internal/shop"
 )
 
 // maxPixels keeps out the small files that unpack to more than a phone can hold.
 const maxPixels = 64_000_000
 
-// contentTypes are by format, which is also the extension of a key.
+// contentTypes are by format, which is also the extension of a new key.
 var contentTypes = map[string]string{"jpeg": "image/jpeg", "png": "image/png", "webp": "image/webp", "pdf": "application/pdf"}
 
 var (
-	errTooLarge    = shop.Refuse(shop.Invalid, "文件不能超过 %d MB", "The file may be at most %d MB.")
-	errNotPicture  = shop.Refuse(shop.Invalid, "文件不是 JPEG、PNG 或 WebP 图片", "The file is not a JPEG, PNG or WebP picture.")
-	errNotDocument = shop.Refuse(shop.Invalid, "文件不是 JPEG、PNG、WebP 图片或 PDF", "The file is not a JPEG, PNG or WebP picture, nor a PDF.")
-	errManyPixels  = shop.Refuse(shop.Invalid, "图片不能超过 %d 像素", "The picture may have at most %d pixels.").With(maxPixels)
+	errTooLarge     = shop.Refuse(shop.Invalid, "文件不能超过 %d MB", "The file may be at most %d MB.")
+	errNotPicture   = shop.Refuse(shop.Invalid, "文件不是 JPEG、PNG 或 WebP 图片", "The file is not a JPEG, PNG or WebP picture.")
+	errNotDocument  = shop.Refuse(shop.Invalid, "文件不是 JPEG、PNG、WebP 图片或 PDF", "The file is not a JPEG, PNG or WebP picture, nor a PDF.")
+	errManyPixels   = shop.Refuse(shop.Invalid, "图片不能超过 %d 像素", "The picture may have at most %d pixels.").With(maxPixels)
+	errCannotRotate = shop.Refuse(shop.Invalid,
+		"这张图片需要旋转，但它太大了。请缩小后重新上传",
+		"The picture must be rotated, and is too large for that. Send a smaller copy.")
+	errDamaged = shop.Refuse(shop.Invalid,
+		"这张图片需要旋转，但它已损坏或是动图。请另存后重新上传",
+		"The picture must be rotated, but is damaged or animated. Save it again, and send that.")
 )
 
-// findings are what a file's own bytes say of it.
-type findings struct {
-	format        string
+// A checkedFile is ready to be stored.
+type checkedFile struct {
+	format  string
+	content []byte
+	// A PDF has no width or height.
 	width, height *int
+}
+
+func pictureFile(p photo.Picture) checkedFile {
+	return checkedFile{format: p.Format, content: p.Content, width: &p.Width, height: &p.Height}
 }
 
 func (r rules) contentTypes() []string {
@@ -38,24 +48,29 @@ func (r rules) contentTypes() []string {
 	return types
 }
 
-// inspect believes neither a file's name nor the type that it was sent with.
-func (r rules) inspect(content []byte) (findings, *shop.Refusal) {
+// inspect believes neither a file's name nor the type that it was sent with. It returns a picture upright and without metadata.
+func (r rules) inspect(ctx context.Context, content []byte) (checkedFile, error) {
 	if len(content) > r.maxBytes {
-		return findings{}, errTooLarge.With(r.maxBytes >> 20)
+		return checkedFile{}, errTooLarge.With(r.maxBytes >> 20)
 	}
 	if r.pdf && bytes.HasPrefix(content, []byte("%PDF-")) && bytes.Contains(content, []byte("%%EOF")) {
-		return findings{format: "pdf"}, nil
+		return checkedFile{format: "pdf", content: content}, nil
 	}
-	picture, format, err := image.DecodeConfig(bytes.NewReader(content))
-	// Other packages register formats of their own.
-	if err != nil || contentTypes[format] == "" || picture.Width < 1 || picture.Height < 1 {
-		if r.pdf {
-			return findings{}, errNotDocument
-		}
-		return findings{}, errNotPicture
+	picture, err := photo.Strip(content)
+	switch {
+	case err != nil && r.pdf:
+		return checkedFile{}, errNotDocument
+	case err != nil:
+		return checkedFile{}, errNotPicture
+	case picture.Width > maxPixels/picture.Height:
+		return checkedFile{}, errManyPixels
 	}
-	if picture.Width > maxPixels/picture.Height {
-		return findings{}, errManyPixels
+	picture, err = picture.Upright(ctx, r.maxBytes)
+	switch {
+	case errors.Is(err, photo.ErrTooLarge):
+		return checkedFile{}, errCannotRotate
+	case errors.Is(err, photo.ErrDamaged):
+		return checkedFile{}, errDamaged
 	}
-	return findings{format, &picture.Width, &picture.Height}, nil
+	return pictureFile(picture), err
 }

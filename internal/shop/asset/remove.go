@@ -2,6 +2,7 @@ package asset
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -27,6 +28,23 @@ func (s *Service) Discard(ctx context.Context, e Discard) error {
 		return err
 	}
 	return s.store.Delete(ctx, e.Key)
+}
+
+// Sweep removes what no event does: the parts that a crash has left, and the
+// uploads that ended after their event, or whose event was lost in a restore.
+func (s *Service) Sweep(ctx context.Context) error {
+	for file, err := range s.store.List(ctx, incomingFolder) {
+		if err != nil {
+			return fmt.Errorf("list the uploads: %w", err)
+		}
+		if time.Since(file.Modified) < confirmWithin { // storage goes by the machine's clock
+			continue
+		}
+		if err := s.store.Delete(ctx, file.Key); err != nil {
+			return fmt.Errorf("remove %s: %w", file.Key, err)
+		}
+	}
+	return s.store.RemoveParts(ctx)
 }
 
 // Prune removes the forms that were never confirmed, and the files that have been attached to nothing for a day.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"io"
 	"strings"
 	"time"
 
@@ -18,21 +17,23 @@ import (
 )
 
 const (
+	// incomingFolder is where forms write. It is never served.
+	incomingFolder = "incoming/"
+
 	formLife = 15 * time.Minute
 	// confirmWithin runs from when the form is handed out.
 	confirmWithin = time.Hour
-	// maxLoose is how many unused forms and files a customer or a rider may have.
-	maxLoose = 100
+	// lastPostWithin is formLife, and the time that a post which starts at its end may take.
+	lastPostWithin = formLife + 5*time.Minute
 )
 
 var (
-	errPurpose   = shop.Refuse(shop.Invalid, "你不能上传这类文件", "You cannot upload files for this purpose.").At("purpose")
-	errManyLoose = shop.Refuse(shop.LimitReached, "未使用的文件太多，请明天再试", "You have too many files that were never used. Try again tomorrow.")
-	errNoUpload  = shop.Refuse(shop.NotFound, "上传不存在或已过期", "There is no such upload, or it has expired.").At("id")
-	errNotThere  = shop.Refuse(shop.WrongState, "文件尚未上传", "The file has not been uploaded yet.").At("id")
+	errPurpose  = shop.Refuse(shop.Invalid, "你不能上传这类文件", "You cannot upload files for this purpose.").At("purpose")
+	errNoUpload = shop.Refuse(shop.NotFound, "上传不存在或已过期", "There is no such upload, or it has expired.").At("id")
+	errNotThere = shop.Refuse(shop.WrongState, "文件尚未上传", "The file has not been uploaded yet.").At("id")
 )
 
-// An Upload is leave to send one file to storage.
+// An Upload is a signed form that lets a client send one file to storage.
 type Upload struct {
 	ID uuid.UUID
 	blob.Form
@@ -41,7 +42,7 @@ type Upload struct {
 	ContentTypes []string
 }
 
-func incomingKey(id uuid.UUID) string { return "incoming/" + id.String() }
+func incomingKey(id uuid.UUID) string { return incomingFolder + id.String() }
 
 // Start hands out a form.
 func (s *Service) Start(ctx context.Context, by shop.Actor, purpose db.AssetPurpose) (up Upload, err error) {
@@ -54,13 +55,8 @@ func (s *Service) Start(ctx context.Context, by shop.Actor, purpose db.AssetPurp
 		return up, err
 	}
 	return up, s.env.Do(ctx, by, func(tx *shop.Tx) error {
-		if by.Scope() != nil {
-			// Without a lock, calls made at once may pass the limit by a few, which does no harm.
-			if loose, err := tx.AssetCountLoose(ctx, by.ID); err != nil {
-				return err
-			} else if loose >= maxLoose {
-				return errManyLoose
-			}
+		if err := checkQuota(ctx, tx, r.maxBytes); err != nil {
+			return err
 		}
 		row := db.UploadAddParams{ID: up.ID, Purpose: purpose, UploaderID: by.ID, ConfirmBy: tx.Now.Add(confirmWithin)}
 		if err := tx.UploadAdd(ctx, row); err != nil {
@@ -80,41 +76,41 @@ func (s *Service) Confirm(ctx context.Context, by shop.Actor, id uuid.UUID) (db.
 	if err == nil {
 		err = s.accept(ctx, by, up)
 	}
-	if shop.IfMissing(err, nil) != nil {
-		return db.Asset{}, err
+	a, lookupErr := s.env.DB.AssetGet(ctx, db.AssetGetParams{ID: id, UploaderID: by.ID})
+	if lookupErr == nil {
+		return a, nil // even if this call failed: another may have confirmed the upload, and removed it
 	}
-	a, err := s.env.DB.AssetGet(ctx, db.AssetGetParams{ID: id, UploaderID: by.ID})
-	return a, shop.IfMissing(err, errNoUpload)
+	if shop.IfMissing(err, nil) != nil {
+		return a, err
+	}
+	return a, shop.IfMissing(lookupErr, errNoUpload)
 }
 
 // accept stores the very bytes that it has checked, since the form may still be used to replace the upload.
 func (s *Service) accept(ctx context.Context, by shop.Actor, up db.AssetUpload) error {
-	select {
-	case s.checking <- struct{}{}:
-		defer func() { <-s.checking }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	r := purposes[up.Purpose]
-	content, err := s.read(ctx, incomingKey(up.ID), r.maxBytes+1)
+	done, err := s.waitForTurn(ctx, by.ID)
 	if err != nil {
 		return err
 	}
-	found, refusal := r.inspect(content)
-	if refusal != nil {
-		return refusal.At("id")
+	defer done()
+	r := purposes[up.Purpose]
+	content, err := s.read(ctx, incomingKey(up.ID), r.maxBytes+1)
+	if errors.Is(err, blob.ErrNotFound) {
+		return errNotThere
+	}
+	if err != nil {
+		return err
+	}
+	file, err := r.inspect(ctx, content)
+	if err != nil {
+		return shop.Under(err, "id")
 	}
 
 	a := db.AssetAddParams{
-		ID: up.ID, Purpose: up.Purpose, UploaderID: by.ID, Key: r.folder + "/" + strings.ToLower(rand.Text()) + "." + found.format,
-		ContentType: contentTypes[found.format], Bytes: len(content), Width: found.width, Height: found.height,
+		ID: up.ID, Purpose: up.Purpose, UploaderID: by.ID, Key: r.folder + "/" + strings.ToLower(rand.Text()) + "." + file.format,
+		ContentType: contentTypes[file.format], Bytes: len(file.content), Width: file.width, Height: file.height,
 	}
-	if err := s.env.Do(ctx, by, func(tx *shop.Tx) error {
-		return outbox.Add(ctx, tx, Discard{Key: a.Key, At: tx.Now.Add(confirmWithin)})
-	}); err != nil {
-		return err
-	}
-	if err := s.store.Put(ctx, a.Key, a.ContentType, content); err != nil {
+	if err := s.put(ctx, a.Key, file); err != nil {
 		return err
 	}
 	return s.env.Do(ctx, by, func(tx *shop.Tx) error {
@@ -125,17 +121,11 @@ func (s *Service) accept(ctx context.Context, by shop.Actor, up db.AssetUpload) 
 		if err := tx.AssetAdd(ctx, a); err != nil {
 			return err
 		}
+		// The upload goes now, with its metadata. So does any that is posted later, when the quota stops counting the form.
+		incoming := incomingKey(up.ID)
+		if err := outbox.Add(ctx, tx, Discard{Key: incoming, At: tx.Now}, Discard{Key: incoming, At: tx.Now.Add(lastPostWithin)}); err != nil {
+			return err
+		}
 		return audit.Record(ctx, tx, audit.Entry{Action: "uploadConfirm", Target: audit.Target("asset", a.ID), After: a})
 	})
-}
-
-func (s *Service) read(ctx context.Context, key string, limit int) ([]byte, error) {
-	file, err := s.store.Open(ctx, key)
-	if errors.Is(err, blob.ErrNotFound) {
-		return nil, errNotThere
-	} else if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, int64(limit)))
 }
