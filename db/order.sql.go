@@ -1213,7 +1213,7 @@ WITH found AS MATERIALIZED (
           SELECT l.order_id FROM product_batches named
           JOIN product_batches b ON b.id = named.id OR b.ancestors @> ARRAY[named.id]
           JOIN inventory_locks l ON l.batch_id = b.id
-          WHERE named.batch_no = $21)))
+          WHERE identifier_key(named.batch_no) = identifier_key($21))))
 )
 SELECT (SELECT count(*) FROM found) AS total,
        array(SELECT id FROM found WHERE id < $1::uuid ORDER BY id DESC LIMIT $2::int)::uuid[] AS ids

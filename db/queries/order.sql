@@ -170,7 +170,7 @@ WITH found AS MATERIALIZED (
           SELECT l.order_id FROM product_batches named
           JOIN product_batches b ON b.id = named.id OR b.ancestors @> ARRAY[named.id]
           JOIN inventory_locks l ON l.batch_id = b.id
-          WHERE named.batch_no = sqlc.narg(batch_no))))
+          WHERE identifier_key(named.batch_no) = identifier_key(sqlc.narg(batch_no)))))
 )
 SELECT (SELECT count(*) FROM found) AS total,
        array(SELECT id FROM found WHERE id < @before::uuid ORDER BY id DESC LIMIT @max_rows::int)::uuid[] AS ids;

@@ -39,17 +39,21 @@ func (s *Service) SwapBatch(ctx context.Context, by shop.Actor, orderNo string, 
 		if !order.InTheShop(o.Status) {
 			return order.Life.Refusal
 		}
-		if err := swap(ctx, tx, *o, in); err != nil {
+		from, err := inventory.FindAt(ctx, tx.Queries, in.FromBatchNo, "fromBatchNo")
+		if err != nil {
 			return err
 		}
-		if err := order.NoteSwap(ctx, tx, o, in.FromBatchNo); err != nil {
+		if err := swap(ctx, tx, *o, from, in); err != nil {
+			return err
+		}
+		if err := order.NoteSwap(ctx, tx, o, from.BatchNo); err != nil {
 			return err
 		}
 		return order.Audit(ctx, tx, "orderBatchSwap", o.Status, *o, "", in)
 	})
 }
 
-func swap(ctx context.Context, tx *shop.Tx, o db.Order, in Swap) error {
+func swap(ctx context.Context, tx *shop.Tx, o db.Order, from db.BatchStock, in Swap) error {
 	holds, err := tx.HoldsByOrder(ctx, []uuid.UUID{o.ID})
 	if err != nil {
 		return err
@@ -59,7 +63,7 @@ func swap(ctx context.Context, tx *shop.Tx, o db.Order, in Swap) error {
 		return order.ErrNoLine.At("lineId")
 	}
 	i := slices.IndexFunc(holds, func(h db.HoldsByOrderRow) bool {
-		return h.BatchNo == in.FromBatchNo && h.InventoryLock.ReturnedQty < h.InventoryLock.Quantity
+		return h.InventoryLock.BatchID == from.ID && h.InventoryLock.ReturnedQty < h.InventoryLock.Quantity
 	})
 	if i < 0 {
 		return errNotHeld
@@ -75,17 +79,13 @@ func swap(ctx context.Context, tx *shop.Tx, o db.Order, in Swap) error {
 	}
 	var only *uuid.UUID
 	if in.ToBatchNo != nil {
-		to, err := tx.BatchByNo(ctx, *in.ToBatchNo)
+		to, err := inventory.FindAt(ctx, tx.Queries, *in.ToBatchNo, "toBatchNo")
 		if err != nil {
-			return shop.IfMissing(err, inventory.ErrNoBatch.At("toBatchNo"))
+			return err
 		}
 		only = &to.ID
 	}
 
-	from, err := tx.BatchByNo(ctx, in.FromBatchNo)
-	if err != nil {
-		return err
-	}
 	stock, err := inventory.LockForStaff(ctx, tx, from.ProductID, from.ID)
 	if err != nil {
 		return err

@@ -44,6 +44,23 @@ func TestARecallStopsTheTwinsOfEveryBatchThatItStops(t *testing.T) {
 		Has("nodes.#.target", []string{"batch:mince", "batch:qp-7", "batch:QP-7"})
 }
 
+func TestASwapAndTheOrderFilterTakeAnySpelling(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	belly := shop.Product(100, 5)
+	respell(shop, belly.BatchNo, "QP-7", 0)
+	o := shop.Customer().Order(belly.Times(2)).Pay()
+	for twinNo, number := range []string{"010203", "10203"} {
+		respell(shop, shop.Batch(belly, 5, shop.Now().AddDate(0, 2, 0)), number, twinNo)
+	}
+	shop.Owner.Query(`orders(filter: {batchNo: "ｑｐ–7"}) { totalCount }`).Has("totalCount", 1)
+
+	swap(shop, o, "qp-7", object{"toBatchNo": "0010203"}).Refused("INVALID", "input.toBatchNo")
+	swap(shop, o, "qp-7", object{"toBatchNo": "10203"}).Has("order.lines.0.batches", []object{{"batchNo": "10203", "quantity": 2}})
+
+	o.Get("timeline { kind note }").Has(`timeline.#(kind=="BATCH_SWAPPED").note`, "QP-7")
+}
+
 func TestTwinsCanBeRecalledAndCutAtOnce(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
