@@ -93,7 +93,7 @@ func TestARecalledOrderIsPackedOnlyAfterASwapOrARefund(t *testing.T) {
 	swap(shop, swapped, belly.BatchNo, object{"toBatchNo": ribs.BatchNo}).Refused("OUT_OF_STOCK", "input.toBatchNo")
 	swap(shop, swapped, belly.BatchNo, object{}).Has("order.lines.0.batches", []object{{"batchNo": soon, "quantity": 2}, {"batchNo": later, "quantity": 1}})
 	swap(shop, swapped, soon, object{"toBatchNo": belly.BatchNo}).Refused("OUT_OF_STOCK")
-	swapped.Pack()
+	swapped.Pack().Deliver(shop.Rider())
 	swap(shop, swapped, soon, object{"quantity": 1}).Refused("WRONG_STATE")
 	shop.WantStock(belly.BatchNo, 3, 0)
 	shop.Owner.Query("product(id: ?) { available }", belly.ID).Has("available", 1)
