@@ -148,9 +148,10 @@ func (s *Service) MatchDueBills(ctx context.Context) error {
 	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error { return payment.MarkBillsMatched(ctx, tx, last) })
 }
 
-// firstBill returns the day of the shop's first payment or bill, but none whose bill WeChat no longer keeps.
+// firstBill returns the day of the shop's first payment or bill, or last if it has neither.
+// It is never a day whose bill WeChat no longer keeps.
 func (s *Service) firstBill(ctx context.Context, last time.Time) (time.Time, error) {
-	days := []time.Time{last}
+	var days []time.Time
 	if p, err := s.Env.DB.PaymentFirst(ctx); err == nil {
 		days = append(days, shop.Day(p.CreatedAt.In(payment.BillZone)))
 	} else if err := shop.IfMissing(err, nil); err != nil {
@@ -160,6 +161,9 @@ func (s *Service) firstBill(ctx context.Context, last time.Time) (time.Time, err
 		days = append(days, b.Day)
 	} else if err := shop.IfMissing(err, nil); err != nil {
 		return last, err
+	}
+	if len(days) == 0 {
+		return last, nil
 	}
 	first := slices.MinFunc(days, time.Time.Compare)
 	if oldest := shop.Day(s.Env.Now().In(payment.BillZone)).AddDate(0, 0, -billDays); first.Before(oldest) {

@@ -44,13 +44,18 @@ func TestEachKindOfDifferenceIsNamed(t *testing.T) {
 	shop := shoptest.New(t)
 	shop.Unbalanced = true
 	ribs, buyer := shop.Product(1000, 10), shop.Customer()
+	var last *shoptest.Order
 	for i := 1; i <= 2; i++ {
-		buyer.Order(ribs.Times(i)).Pay().TryRefund(shop.Owner, i*100).OK()
+		last = buyer.Order(ribs.Times(i)).Pay()
+		last.TryRefund(shop.Owner, i*100).OK()
 	}
 	shop.Work()
+	_, err := shop.WeChat.RefundInConsole(last.PaymentNo(), 300)
+	shop.Must(err)
 	shop.Exec("UPDATE payments SET payment_no = 'another' WHERE amount_fen = 1000")
 	shop.Exec("UPDATE payments SET amount_fen = 2001 WHERE amount_fen = 2000")
 	shop.Exec("UPDATE refunds SET refund_no = 'another' WHERE amount_fen = 100")
+	shop.Exec("UPDATE payments SET owed_fen = amount_fen WHERE amount_fen = 2001") // so no outside refund fits
 	shop.Exec("UPDATE refunds SET amount_fen = 199 WHERE amount_fen = 200")
 
 	shop.Advance(untilBill)
@@ -58,7 +63,7 @@ func TestEachKindOfDifferenceIsNamed(t *testing.T) {
 	found := shop.Owner.Query(billDifferences)
 	for kind, fen := range map[string][]int{
 		"PAYMENT_MISSING_IN_SHOP": {0, 1000}, "PAYMENT_MISSING_IN_BILL": {1000, 0}, "PAYMENT_AMOUNT": {2001, 2000},
-		"REFUND_MISSING_IN_SHOP": {0, 100}, "REFUND_MISSING_IN_BILL": {100, 0}, "REFUND_AMOUNT": {199, 200},
+		"REFUND_MISSING_IN_SHOP": {0, 300}, "REFUND_MISSING_IN_BILL": {100, 0}, "REFUND_AMOUNT": {199, 200},
 	} {
 		found.Has(`nodes.#(kind=="`+kind+`").[shopAmount,wechatAmount]`, fen)
 	}

@@ -11,7 +11,7 @@ type flashSale struct {
 }
 
 func (r *trading) startFlashSale() {
-	r.sale.price = 1 + r.IntN(500)
+	r.sale.price = 1 + r.IntN(min(500, max(r.goods[0].price-1, 1)))
 	r.sale.FlashSale = r.shop.FlashSale(r.goods[0].Product, r.sale.price, flashUnits, shoptest.Object{"perCustomer": flashLimit, "endsAt": r.shop.Now().AddDate(1, 0, 0)})
 }
 

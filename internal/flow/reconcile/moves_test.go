@@ -19,7 +19,8 @@ func (r *trading) place() {
 		lines, wanted = append(lines, l), append(wanted, w.Times(l.quantity))
 	}
 	if o.flashUnits = r.tryFlashSale(buyer); o.flashUnits > 0 {
-		lines = append(lines, modelLine{price: r.sale.price, quantity: o.flashUnits, unitGrams: r.goods[0].unitGrams})
+		price := min(r.sale.price, r.priceFor(buyer, r.goods[0]))
+		lines = append(lines, modelLine{price: price, quantity: o.flashUnits, unitGrams: r.goods[0].unitGrams})
 		wanted = append(wanted, r.sale.Times(o.flashUnits))
 	}
 	basket, fee := buyer.Basket(wanted...), tradingFee

@@ -93,6 +93,8 @@ func newTrading(t *testing.T, seed uint64) *trading {
 	shop := shoptest.New(t)
 	shop.Log.Expect("bill of ")
 	shop.Fee(tradingFee)
+	// Three buyers stand for a crowd, and leave many orders unpaid.
+	shop.Owner.Mutate("orderRulesUpdate(input: { unpaidOrders: 100, unpaidUnits: 9999, unpaidProductUnits: 9999, pauseMinutes: 0 })").OK()
 	shop.WeChat.SetRefundSpacing(true)
 	r := &trading{
 		Rand: rand.New(rand.NewPCG(seed, 0)), t: t, shop: shop, mend: func() {},

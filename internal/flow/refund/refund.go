@@ -73,15 +73,18 @@ func lock(ctx context.Context, tx *shop.Tx, orderID, refundID uuid.UUID) (*locke
 
 // move saves the refund under a status and, if the money has arrived, tells its order and its claim.
 func (r *locked) move(ctx context.Context, tx *shop.Tx, to db.RefundStatus, failure error) error {
-	failedOutside := to == db.RefundStatusClosed && r.Cause == db.RefundCauseOutside
-	if failedOutside && r.order.Status == db.OrderStatusCancelled {
+	if to == db.RefundStatusClosed && r.order.Status == db.OrderStatusCancelled {
 		r.payment.UnassignedFen = 0 // the cancellation has counted on all of it
 	}
 	if err := payment.MoveRefund(ctx, tx, &r.payment, &r.Refund, to, failure); err != nil {
 		return err
 	}
-	if failedOutside {
-		return loyalty.Follow(ctx, tx, r.order) // the shop may keep more than it did
+	if to == db.RefundStatusClosed {
+		// An outside refund may have covered it, and then less is owed.
+		if err := r.finishClaim(ctx, tx, r.AfterSaleID); err != nil {
+			return err
+		}
+		return loyalty.Follow(ctx, tx, r.order)
 	}
 	if r.RefundedAt == nil {
 		return nil

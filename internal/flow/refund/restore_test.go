@@ -211,3 +211,31 @@ func TestAPaymentWhoseRowIsLostStillFindsItsOrder(t *testing.T) {
 	order.WantStatus("PAID")
 	s.Owner.Query(unmatched).Has("nodes.#", 0)
 }
+
+func TestARefundThatWasClosedAndSentAgainSinceTheBackupIsPaidOnce(t *testing.T) {
+	t.Parallel()
+	for _, foundBy := range []string{"asking", "the bill", "the worker"} {
+		s, order := paid(t)
+		s.WeChat.SetRefundsHeld(true)
+		s.Approve(order.Claim(order.Units(0, 1))).OK()
+		s.Work()
+		restore := backUp(t, s)
+		s.WeChat.SetRefundsHeld(false)
+		s.Must(s.WeChat.FinishRefund(t.Context(), order.Get("refunds { refundNo }").Text("refunds.0.refundNo"), wechatsim.RefundClosed))
+		s.Pass(time.Minute)
+		s.Advance(untilBill)
+		restore()
+
+		switch foundBy {
+		case "asking":
+			s.Owner.Mutate("paymentCheck(orderNo: ?)", order.No).OK()
+		case "the bill":
+			s.Owner.Mutate(`billMatch(day: "2026-03-10")`).OK()
+		}
+		s.Work()
+		s.Pass(time.Minute)
+		order.Get("status refunded refundable afterSales { status }").
+			Has("status", "PAID", "refunded", 2500, "refundable", 2500, "afterSales.0.status", "DONE")
+		s.WantMoney(5000, 2500)
+	}
+}

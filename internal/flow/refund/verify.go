@@ -133,7 +133,8 @@ func (s *Service) verify(ctx context.Context, p db.Payment) error {
 // whose answers were lost and, if rows may have been lost, those whose numbers come next.
 func (s *Service) findRefunds(ctx context.Context, p db.Payment, known []db.Refund) (found []wechatpay.Refund, err error) {
 	for _, r := range known {
-		if !payment.IsUnsent(r) {
+		// A restored refund may have been closed since. Knowing that first tells its successor from a new refund.
+		if payment.IsFinished(r) || r.AcceptedAt != nil && !p.Restored {
 			continue
 		}
 		news, err := s.Pay.RefundByNo(ctx, r.RefundNo)

@@ -16,8 +16,8 @@ import (
 
 const timedOut = "超时未支付"
 
-// Refresh asks WeChat whether an order has been paid or, if it has, refunded, and
-// returns the order as it then stands. If WeChat cannot say, it stands as it did.
+// Refresh asks WeChat whether an order has been paid and, for staff, whether it has been
+// refunded. It returns the order as it then stands. If WeChat cannot say, it stands as it did.
 func (s *Service) Refresh(ctx context.Context, by shop.Actor, orderNo string) (db.Order, error) {
 	o, err := order.Find(ctx, s.Env.DB, by, orderNo)
 	if err != nil {
@@ -29,7 +29,7 @@ func (s *Service) Refresh(ctx context.Context, by shop.Actor, orderNo string) (d
 	}
 	if p.Status == db.PaymentStatusPending {
 		err = s.Check(ctx, p)
-	} else {
+	} else if by.Role == shop.Staff {
 		err = s.Refunds.Ask(ctx, o.ID)
 	}
 	if err != nil {

@@ -2,6 +2,7 @@ package payment
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -98,19 +99,26 @@ func MoveRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, r *db.Refund, t
 	}
 }
 
-// replace promises anew what a closed refund owed. Of an outside refund, that is
-// only the part on which the shop has counted: the rest it never promised.
+// replace promises anew what a closed refund owed, less any unassigned money that has gone back since it
+// was made. Of an outside refund, that leaves only the part on which a claim or a cancellation has counted.
 func replace(ctx context.Context, tx *shop.Tx, p *db.Payment, closed db.Refund, dueAt time.Time) error {
-	debt := Debt{closed.AmountFen, closed.Cause, closed.Reason, closed.AfterSaleID}
-	if closed.Cause == db.RefundCauseOutside {
-		dropped := min(p.UnassignedFen, debt.Fen)
-		debt.Fen -= dropped
-		p.OwedFen -= dropped
-		p.UnassignedFen -= dropped
-		if err := save(ctx, tx, *p); err != nil {
-			return err
+	refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{p.OrderID})
+	if err != nil {
+		return err
+	}
+	var outsideFen int64
+	for _, r := range refunds[slices.IndexFunc(refunds, func(r db.Refund) bool { return r.ID == closed.ID }):] {
+		if r.Cause == db.RefundCauseOutside {
+			outsideFen += r.AmountFen
 		}
 	}
+	dropped := min(closed.AmountFen, outsideFen, p.UnassignedFen)
+	p.OwedFen -= dropped
+	p.UnassignedFen -= dropped
+	if err := save(ctx, tx, *p); err != nil {
+		return err
+	}
+	debt := Debt{closed.AmountFen - dropped, closed.Cause, closed.Reason, closed.AfterSaleID}
 	if debt.Fen == 0 {
 		return nil
 	}
