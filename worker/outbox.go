@@ -9,7 +9,6 @@ import (
 
 	"larder/db"
 	"larder/internal/app"
-	"larder/internal/flow/cancel"
 	"larder/internal/flow/fulfil"
 	"larder/internal/flow/recall"
 	"larder/internal/platform/rows"
@@ -50,7 +49,7 @@ func newOutbox(a *app.App, schedules *schedules) *queue {
 	handle(d, a.Notify.Send)
 	consume(d, "sales", fulfil.CountSales)
 	consume(d, "sales", fulfil.UncountSales)
-	consume(d, "cancel", cancel.RefundedOutside)
+	handle(d, a.Cancel.RefundedOutside)
 	consume(d, "timeline", recall.PutOnTimeline)
 	for _, s := range schedules.all {
 		d.add(s.turn.Topic(), func(ctx context.Context, _ db.OutboxEvent) error { return s.run(ctx) })

@@ -26,11 +26,21 @@ func (s *Service) Request(ctx context.Context, by shop.Actor, orderNo, reason st
 }
 
 // RefundedOutside cancels an order whose money has all gone back, unless it has been delivered.
-// As on any cancellation, goods that were packed are written off.
-func RefundedOutside(ctx context.Context, tx *shop.Tx, e refund.RefundedOutside) error {
-	o, err := tx.OrderLock(ctx, e.OrderID)
-	if err != nil || !order.Life.Allows(o.Status, db.OrderStatusCancelled) {
+// As on any cancellation, goods that were packed are written off. Safe to repeat.
+func (s *Service) RefundedOutside(ctx context.Context, e refund.RefundedOutside) error {
+	// On a restored order, a refund that seems to be on its way may have failed long ago.
+	if err := s.Refunds.Ask(ctx, e.OrderID); err != nil {
 		return err
 	}
-	return Order(ctx, tx, &o, refundedOutside, o.PackedAt == nil)
+	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+		o, err := tx.OrderLock(ctx, e.OrderID)
+		if err != nil || !order.Life.Allows(o.Status, db.OrderStatusCancelled) {
+			return err
+		}
+		p, err := tx.PaymentByOrder(ctx, o.ID)
+		if err != nil || p.OwedFen < p.AmountFen {
+			return err
+		}
+		return Order(ctx, tx, &o, refundedOutside, o.PackedAt == nil)
+	})
 }
