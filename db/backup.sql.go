@@ -11,6 +11,52 @@ import (
 	"time"
 )
 
+const backupFileList = `-- name: BackupFileList :many
+SELECT a.key, a.bytes, a.content_type, (a.metadata = 'unchecked')::boolean AS may_change FROM assets a
+WHERE a.key > $1::text
+  AND (a.purpose NOT IN ('review', 'delivery') OR EXISTS (SELECT FROM asset_links l WHERE l.asset_id = a.id))
+ORDER BY a.key LIMIT $2::int
+`
+
+type BackupFileListParams struct {
+	After   string `json:"after"`
+	MaxRows int    `json:"maxRows"`
+}
+
+type BackupFileListRow struct {
+	Key         string `json:"key"`
+	Bytes       int    `json:"bytes"`
+	ContentType string `json:"contentType"`
+	MayChange   bool   `json:"mayChange"`
+}
+
+// A withdrawn review's photos, and those of a closed account's door, are assets for one more day. They are left out.
+// A picture that has not been cleaned of its metadata may have another size in a later copy.
+func (q *Queries) BackupFileList(ctx context.Context, arg BackupFileListParams) ([]BackupFileListRow, error) {
+	rows, err := q.db.Query(ctx, backupFileList, arg.After, arg.MaxRows)
+	if err != nil {
+		return nil, fmt.Errorf("query BackupFileList: %w", err)
+	}
+	defer rows.Close()
+	items := []BackupFileListRow{}
+	for rows.Next() {
+		var i BackupFileListRow
+		if err := rows.Scan(
+			&i.Key,
+			&i.Bytes,
+			&i.ContentType,
+			&i.MayChange,
+		); err != nil {
+			return nil, fmt.Errorf("query BackupFileList: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query BackupFileList: %w", err)
+	}
+	return items, nil
+}
+
 const backupJobClaim = `-- name: BackupJobClaim :execrows
 INSERT INTO backup_jobs (name, due_at) VALUES ($1, $2)
 ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at WHERE backup_jobs.due_at <= $3::timestamptz
@@ -29,6 +75,18 @@ func (q *Queries) BackupJobClaim(ctx context.Context, arg BackupJobClaimParams) 
 		return 0, fmt.Errorf("query BackupJobClaim: %w", err)
 	}
 	return result.RowsAffected(), nil
+}
+
+const backupJobDelete = `-- name: BackupJobDelete :exec
+DELETE FROM backup_jobs WHERE name = $1
+`
+
+func (q *Queries) BackupJobDelete(ctx context.Context, name string) error {
+	_, err := q.db.Exec(ctx, backupJobDelete, name)
+	if err != nil {
+		return fmt.Errorf("query BackupJobDelete: %w", err)
+	}
+	return nil
 }
 
 const backupJobList = `-- name: BackupJobList :many
@@ -58,6 +116,23 @@ func (q *Queries) BackupJobList(ctx context.Context) ([]BackupJob, error) {
 		return nil, fmt.Errorf("query BackupJobList: %w", err)
 	}
 	return items, nil
+}
+
+const backupJobMakeDue = `-- name: BackupJobMakeDue :exec
+UPDATE backup_jobs SET due_at = $1 WHERE name = $2
+`
+
+type BackupJobMakeDueParams struct {
+	Now  time.Time `json:"now"`
+	Name string    `json:"name"`
+}
+
+func (q *Queries) BackupJobMakeDue(ctx context.Context, arg BackupJobMakeDueParams) error {
+	_, err := q.db.Exec(ctx, backupJobMakeDue, arg.Now, arg.Name)
+	if err != nil {
+		return fmt.Errorf("query BackupJobMakeDue: %w", err)
+	}
+	return nil
 }
 
 const backupJobPostpone = `-- name: BackupJobPostpone :exec
@@ -94,4 +169,54 @@ func (q *Queries) BackupJobSucceed(ctx context.Context, arg BackupJobSucceedPara
 		return fmt.Errorf("query BackupJobSucceed: %w", err)
 	}
 	return nil
+}
+
+const backupJournalWaiting = `-- name: BackupJournalWaiting :one
+SELECT EXISTS (SELECT FROM journal_entries WHERE stored_under IS NULL AND recorded_at < $1)
+`
+
+func (q *Queries) BackupJournalWaiting(ctx context.Context, before time.Time) (bool, error) {
+	row := q.db.QueryRow(ctx, backupJournalWaiting, before)
+	var exists bool
+	err := row.Scan(&exists)
+	if err != nil {
+		err = fmt.Errorf("query BackupJournalWaiting: %w", err)
+	}
+	return exists, err
+}
+
+const removedFilesNote = `-- name: RemovedFilesNote :many
+WITH forgotten AS (
+    DELETE FROM removed_files WHERE key NOT IN (SELECT unnest($2::text[]))
+), added AS (
+    INSERT INTO removed_files (key, noticed_at) SELECT unnest($2::text[]), $3::timestamptz ON CONFLICT DO NOTHING
+)
+SELECT r.key FROM removed_files r WHERE r.noticed_at <= $1::timestamptz AND r.key IN (SELECT unnest($2::text[]))
+`
+
+type RemovedFilesNoteParams struct {
+	Cutoff time.Time `json:"cutoff"`
+	Keys   []string  `json:"keys"`
+	Now    time.Time `json:"now"`
+}
+
+// Makes keys the removed files, and returns those that have been so since before the cutoff.
+func (q *Queries) RemovedFilesNote(ctx context.Context, arg RemovedFilesNoteParams) ([]string, error) {
+	rows, err := q.db.Query(ctx, removedFilesNote, arg.Cutoff, arg.Keys, arg.Now)
+	if err != nil {
+		return nil, fmt.Errorf("query RemovedFilesNote: %w", err)
+	}
+	defer rows.Close()
+	items := []string{}
+	for rows.Next() {
+		var key string
+		if err := rows.Scan(&key); err != nil {
+			return nil, fmt.Errorf("query RemovedFilesNote: %w", err)
+		}
+		items = append(items, key)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query RemovedFilesNote: %w", err)
+	}
+	return items, nil
 }

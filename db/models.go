@@ -2184,6 +2184,23 @@ type InventoryMovementsArchive struct {
 	Cause         *AdjustmentCause `json:"cause"`
 }
 
+type JournalEntry struct {
+	ID          uuid.UUID       `json:"id"`
+	Kind        string          `json:"kind"`
+	SubjectID   uuid.UUID       `json:"subjectId"`
+	Version     int             `json:"version"`
+	State       json.RawMessage `json:"state"`
+	RecordedAt  time.Time       `json:"recordedAt"`
+	StoredUnder *string         `json:"storedUnder"`
+}
+
+type JournalOwner struct {
+	Sole     bool    `json:"sole"`
+	Shop     string  `json:"shop"`
+	Instance *string `json:"instance"`
+	Recovery string  `json:"recovery"`
+}
+
 type ListLength struct {
 	List    string     `json:"list"`
 	Kind    string     `json:"kind"`
@@ -2521,6 +2538,11 @@ type Refund struct {
 	RefundedAt     *time.Time   `json:"refundedAt"`
 	RequestID      string       `json:"requestId"`
 	ReturnedAt     *time.Time   `json:"returnedAt"`
+}
+
+type RemovedFile struct {
+	Key       string    `json:"key"`
+	NoticedAt time.Time `json:"noticedAt"`
 }
 
 type RestoreDay struct {

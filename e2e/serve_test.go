@@ -31,6 +31,7 @@ func productionEnv(t *testing.T, database string) env {
 	return env(settings).with(env{
 		"LARDER_DATABASE_URL": database,
 		"LARDER_SEARCH_MODEL": "off",
+		"LARDER_STORAGE_URL":  "file://" + t.TempDir(),
 		"LARDER_BACKUPS":      "false",
 		"LARDER_SECRET":       "a secret that only the tests ever use",
 		"LARDER_LISTEN":       "127.0.0.1:0",

@@ -48,7 +48,7 @@ func authorise(ctx context.Context, parent any, next graphql.Resolver, roles []m
 	if err := admit(ctx, roles, can); err != nil {
 		return nil, err
 	}
-	return resolve(ctx, next)
+	return resolve(ctx, withJournal(ctx, next))
 }
 
 func admit(ctx context.Context, roles []model.Role, can *model.Permission) error {

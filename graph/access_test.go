@@ -48,7 +48,7 @@ var access = map[string]string{
 	"CUSTOMERS": "customer customers customerStatusSet pointsAdjust",
 	"FINANCE": `dailyClose dailyCloseExport bookCheck nightlyBookCheck billDifferences paymentNotifications billMatch billDifferenceResolve
 		shippingReports shippingReportRetry shippingReportDismiss salesByHour bestSellers`,
-	"ADMIN": `auditLog parkedEvents parkedEventRetry parkedEventRetryAll staffAccounts staffRoles staffCreate staffUpdate staffStatusSet
+	"ADMIN": `auditLog backupStatus parkedEvents parkedEventRetry parkedEventRetryAll staffAccounts staffRoles staffCreate staffUpdate staffStatusSet
 		staffPasswordReset staffRoleCreate staffRoleUpdate staffRoleDelete stockRulesUpdate`,
 }
 

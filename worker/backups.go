@@ -30,11 +30,8 @@ func newBackups(a *app.App) *backups {
 			}
 			return nil
 		}},
-		{Name: "inventory", Next: night, Retry: retry, Run: func(ctx context.Context) error {
-			_, err := b.Inventory(ctx)
-			return err
-		}},
-		{Name: "prune", Next: night, Retry: retry, Run: b.Prune},
+		{Name: backup.FilesJob, Next: night, Retry: retry, Run: func(ctx context.Context) error { return keepFiles(ctx, a) }},
+		{Name: backup.PruneJob, Next: night, Retry: retry, Run: b.Prune},
 		{Name: backup.DrillJob, Next: monthlyAt(5), Retry: 24 * time.Hour, Run: func(ctx context.Context) error {
 			if _, err := b.Drill(ctx, ""); !errors.Is(err, backup.ErrNone) {
 				return err
@@ -42,6 +39,25 @@ func newBackups(a *app.App) *backups {
 			return backup.ErrNotYet
 		}},
 	}}
+}
+
+// keepFiles puts back the uploaded files that storage has lost, and copies those that are new.
+func keepFiles(ctx context.Context, a *app.App) error {
+	restored, err := a.Backups.RestoreFiles(ctx, a.Pool)
+	if err != nil {
+		return err
+	}
+	if restored.Done > 0 {
+		a.Log.WarnContext(ctx, "missing files were put back from their copies", "files", restored.Done)
+	}
+	copied, err := a.Backups.CopyFiles(ctx)
+	if err != nil {
+		return err
+	}
+	if len(copied.Lost) > 0 {
+		a.Log.WarnContext(ctx, "storage lacks files of which there is no copy", "files", len(copied.Lost), "example", copied.Lost[0])
+	}
+	return nil
 }
 
 // monthlyAt is at an hour of each month's first day.

@@ -30,13 +30,14 @@ type Worker struct {
 	queues    []*queue
 	schedules *schedules
 	backups   *backups
+	journal   *journal
 	tick      time.Duration
 }
 
 // New returns a worker that does nothing until Run or Drain.
 func New(a *app.App) *Worker {
 	schedules := newSchedules(a)
-	return &Worker{app: a, schedules: schedules, backups: newBackups(a), tick: lookEvery, queues: []*queue{
+	return &Worker{app: a, schedules: schedules, backups: newBackups(a), journal: &journal{app: a}, tick: lookEvery, queues: []*queue{
 		newOutbox(a, schedules),
 		newRowQueue(a, payment.PaymentQueue, payment.ClaimPayments, a.Settle.Check, func(p db.Payment) string { return p.RequestID }),
 		newRowQueue(a, payment.RefundQueue, payment.ClaimRefunds, a.Refunds.Drive, func(r db.Refund) string { return r.RequestID }),
@@ -65,6 +66,7 @@ func (w *Worker) Run(ctx context.Context) {
 	running.Go(func() { w.repeat(ctx, "schedules", nil, nil, func() error { return w.schedules.advance(ctx) }) })
 	running.Go(func() { w.repeat(ctx, "flash sales", nil, nil, func() error { return w.app.FlashGate.Warm(ctx) }) })
 	running.Go(func() { w.repeat(ctx, "backups", nil, nil, func() error { return w.backups.advance(ctx) }) })
+	running.Go(func() { w.repeat(ctx, "journal", nil, nil, func() error { return w.journal.advance(ctx) }) })
 	running.Go(func() { w.app.Search.KeepReady(ctx) })
 	running.Go(func() { w.repeat(ctx, "embeddings", nil, nil, func() error { return w.app.Search.Embed(ctx) }) })
 	listener.Run(ctx)
@@ -107,5 +109,5 @@ func (w *Worker) Drain(ctx context.Context) error {
 			started, err = started+n, errors.Join(err, failure)
 		}
 	}
-	return errors.Join(err, w.app.FlashGate.Warm(ctx), w.app.Search.Embed(ctx), w.backups.advance(ctx))
+	return errors.Join(err, w.app.FlashGate.Warm(ctx), w.app.Search.Embed(ctx), w.journal.advance(ctx), w.backups.advance(ctx))
 }

@@ -19,7 +19,7 @@ func (c backupCommand) Run(ctx context.Context) error {
 	if c.List {
 		return listBackups(ctx)
 	}
-	b, err := openBackups(os.Getenv, config.Database, config.Storage)
+	b, err := openBackups(os.Getenv, config.Database, config.Storage, config.MaybeSecret)
 	if err != nil {
 		return err
 	}
@@ -28,11 +28,12 @@ func (c backupCommand) Run(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("Made the backup %s.\n", label(m))
-	files, err := b.Inventory(ctx)
+	files, err := b.CopyFiles(ctx)
 	if err != nil {
-		return fmt.Errorf("list the files: %w", err)
+		return fmt.Errorf("copy the uploaded files: %w", err)
 	}
-	fmt.Printf("Files in the inventory: %d.\n", files)
+	fmt.Printf("Uploaded files: %d. Copied now: %d.\n", files.All, files.Done)
+	warnOfLost(files)
 	return b.Prune(ctx)
 }
 
@@ -70,11 +71,23 @@ func (c restoreCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("Restored the backup %s. Run \"larder migrate\" and \"larder check\" before the shop starts.\n", label(restored.Manifest))
-	for _, warning := range restored.Warnings {
-		fmt.Fprintln(os.Stderr, "Warning:", warning)
+	fmt.Printf("Restored the backup %s.\n", label(restored.Manifest))
+	if restored.Unfinished != nil {
+		fmt.Fprintln(os.Stderr, "Warning:", restored.Unfinished)
+		fmt.Println(`Run "larder migrate" and "larder check". The shop repeats later recalls and closures before it opens, and a worker puts files back.`)
+		return nil
 	}
+	fmt.Printf("Later recalls, closures and changes of access repeated: %d. Files put back: %d. All sessions have ended.\n",
+		restored.Repeated, restored.Files.Done)
+	warnOfLost(restored.Files)
+	fmt.Println(`Run "larder check" before the shop starts.`)
 	return nil
+}
+
+func warnOfLost(files backup.FileReport) {
+	if len(files.Lost) > 0 {
+		fmt.Fprintf(os.Stderr, "Warning: files that are in neither storage nor the backups: %d, such as %s\n", len(files.Lost), files.Lost[0])
+	}
 }
 
 type drillCommand restoreCommand
@@ -89,7 +102,7 @@ func (c drillCommand) Run(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("Restored the backup %s in %.1f s.\n", label(r.Backup), r.Restored.Seconds())
-	fmt.Printf("Orders: %d. Sealed values opened: %d. Files compared: %d. A new order was placed, and the books balance.\n", r.Orders, r.Sealed, r.Files)
+	fmt.Printf("Orders: %d. Sealed values opened: %d. Files compared, and their copies decrypted: %d. A new order was placed, and the books balance.\n", r.Orders, r.Sealed, r.Files)
 	fmt.Printf("The drill passed in %.1f s.\n", r.Total.Seconds())
 	return nil
 }

@@ -14,6 +14,23 @@ import (
 
 type secretCommands struct {
 	Rotate secretRotateCommand `cmd:"" help:"Seal anew under LARDER_SECRET all that is under LARDER_SPARE_SECRET. Safe while the shop is open, and to repeat."`
+
+	BackupKey secretBackupKeyCommand `cmd:"" help:"Print the key with which the age tool decrypts backups. Guard it like the secret."`
+}
+
+type secretBackupKeyCommand struct{}
+
+func (secretBackupKeyCommand) Run() error {
+	settings, err := config.LoadParts(os.Getenv, config.Secret)
+	if err != nil {
+		return err
+	}
+	keys, err := keyring.New(settings.Secret, settings.SpareSecret)
+	if err != nil {
+		return err
+	}
+	fmt.Print(keyring.FormatBackupKeys(keys.BackupKeys()))
+	return nil
 }
 
 type secretRotateCommand struct{}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"larder/internal/app"
 	"larder/internal/platform/config"
+	"larder/internal/platform/keyring"
 	"larder/internal/shop/backup"
 )
 
@@ -22,11 +24,12 @@ type walCommands struct {
 
 // walStorage is for the commands that run under PostgreSQL's account, which has none of the shop's settings.
 type walStorage struct {
-	StorageFile string `placeholder:"FILE" help:"A file that holds the value of LARDER_STORAGE_URL."`
+	StorageFile string `placeholder:"FILE" help:"A file that holds the value of LARDER_BACKUP_URL or, if that is not set, of LARDER_STORAGE_URL."`
 }
 
-func (s walStorage) open() (b app.Backups, url string, err error) {
-	url = os.Getenv("LARDER_STORAGE_URL")
+// open takes nothing from the environment but the storage, if no file names it, and the other parts.
+func (s walStorage) open(parts ...config.Part) (b app.Backups, url string, err error) {
+	url = cmp.Or(os.Getenv("LARDER_BACKUP_URL"), os.Getenv("LARDER_STORAGE_URL"))
 	if s.StorageFile != "" {
 		text, err := os.ReadFile(s.StorageFile)
 		if err != nil {
@@ -34,7 +37,12 @@ func (s walStorage) open() (b app.Backups, url string, err error) {
 		}
 		url = strings.TrimSpace(string(text))
 	}
-	b, err = openBackups(func(name string) string { return map[string]string{"LARDER_STORAGE_URL": url}[name] }, config.NamedStorage)
+	settings := map[string]string{
+		"LARDER_STORAGE_URL":  url,
+		"LARDER_SECRET":       os.Getenv("LARDER_SECRET"),
+		"LARDER_SPARE_SECRET": os.Getenv("LARDER_SPARE_SECRET"),
+	}
+	b, err = openBackups(func(name string) string { return settings[name] }, append(parts, config.NamedStorage)...)
 	return b, url, err
 }
 
@@ -56,6 +64,7 @@ type walFetchCommand struct {
 	Name     string `arg:"" help:"%f"`
 	Path     string `arg:"" help:"%p"`
 	Timeline uint   `placeholder:"N" help:"The recovery's target timeline; the latest if left out."`
+	KeyFile  string `placeholder:"FILE" help:"What \"larder secret backup-key\" prints. Without it, the key comes from LARDER_SECRET."`
 }
 
 // stopsRecovery is an exit code that PostgreSQL takes for a fault. It takes any
@@ -63,10 +72,7 @@ type walFetchCommand struct {
 const stopsRecovery = 200
 
 func (c walFetchCommand) Run(ctx context.Context) error {
-	b, _, err := c.open()
-	if err == nil {
-		err = b.FetchWAL(ctx, ".", c.Name, c.Path, c.Timeline)
-	}
+	err := c.fetch(ctx)
 	if err != nil && !errors.Is(err, backup.ErrNone) {
 		fmt.Fprintln(os.Stderr, "larder:", err)
 		os.Exit(stopsRecovery)
@@ -74,10 +80,27 @@ func (c walFetchCommand) Run(ctx context.Context) error {
 	return err
 }
 
+func (c walFetchCommand) fetch(ctx context.Context) error {
+	b, _, err := c.open(config.MaybeSecret)
+	if err != nil {
+		return err
+	}
+	if c.KeyFile != "" {
+		text, err := os.ReadFile(c.KeyFile)
+		if err != nil {
+			return err
+		}
+		if b.Keys, err = keyring.ParseBackupKeys(string(text)); err != nil {
+			return fmt.Errorf("%s: %w", c.KeyFile, err)
+		}
+	}
+	return b.FetchWAL(ctx, ".", c.Name, c.Path, c.Timeline)
+}
+
 type walBaseCommand struct{}
 
 func (walBaseCommand) Run(ctx context.Context) error {
-	b, err := openBackups(os.Getenv, config.Database, config.Storage)
+	b, err := openBackups(os.Getenv, config.Database, config.Storage, config.MaybeSecret)
 	if err != nil {
 		return err
 	}
@@ -98,7 +121,7 @@ type walRecoverCommand struct {
 }
 
 func (c walRecoverCommand) Run(ctx context.Context) error {
-	b, url, err := c.open()
+	b, url, err := c.open(config.MaybeSecret)
 	if err != nil {
 		return err
 	}

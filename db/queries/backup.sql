@@ -12,3 +12,29 @@ ON CONFLICT (name) DO UPDATE SET succeeded_at = excluded.succeeded_at, failing =
 
 -- name: BackupJobList :many
 SELECT * FROM backup_jobs;
+
+-- name: BackupJobMakeDue :exec
+UPDATE backup_jobs SET due_at = @now WHERE name = @name;
+
+-- name: BackupJobDelete :exec
+DELETE FROM backup_jobs WHERE name = @name;
+
+-- name: BackupFileList :many
+-- A withdrawn review's photos, and those of a closed account's door, are assets for one more day. They are left out.
+-- A picture that has not been cleaned of its metadata may have another size in a later copy.
+SELECT a.key, a.bytes, a.content_type, (a.metadata = 'unchecked')::boolean AS may_change FROM assets a
+WHERE a.key > @after::text
+  AND (a.purpose NOT IN ('review', 'delivery') OR EXISTS (SELECT FROM asset_links l WHERE l.asset_id = a.id))
+ORDER BY a.key LIMIT @max_rows::int;
+
+-- name: RemovedFilesNote :many
+-- Makes keys the removed files, and returns those that have been so since before the cutoff.
+WITH forgotten AS (
+    DELETE FROM removed_files WHERE key NOT IN (SELECT unnest(@keys::text[]))
+), added AS (
+    INSERT INTO removed_files (key, noticed_at) SELECT unnest(@keys::text[]), @now::timestamptz ON CONFLICT DO NOTHING
+)
+SELECT r.key FROM removed_files r WHERE r.noticed_at <= @cutoff::timestamptz AND r.key IN (SELECT unnest(@keys::text[]));
+
+-- name: BackupJournalWaiting :one
+SELECT EXISTS (SELECT FROM journal_entries WHERE stored_under IS NULL AND recorded_at < @before);

@@ -30,6 +30,8 @@ type archivedShop struct {
 	dir      string
 	customer shop.Actor
 	basket   checkout.Basket
+	// afterRecovery, if it is set, is given each recovered database while it runs.
+	afterRecovery func(url string)
 }
 
 // newArchivedShop has a superuser add the extensions before the shop is migrated.

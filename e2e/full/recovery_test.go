@@ -3,7 +3,12 @@
 package full
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,12 +18,17 @@ import (
 	"testing"
 	"time"
 
+	"filippo.io/age"
 	"github.com/jackc/pgx/v5"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"larder/db"
 	"larder/internal/demo/cluster"
 	"larder/internal/demo/localstack"
+	"larder/internal/flow/recall"
+	"larder/internal/shop"
 	"larder/internal/shop/backup"
+	"larder/internal/shop/journal"
 )
 
 // switchWAL returns the name of the segment that it has finished.
@@ -71,7 +81,7 @@ func (s *archivedShop) archiveIsFailing() bool {
 func (s *archivedShop) recovered(name string, flags ...string) (orders []string, err error) {
 	s.t.Helper()
 	data := s.path(name + "/postgres")
-	s.want("Unpacked the base backup", "STORAGE_URL", append([]string{"wal", "recover", "--copy", data}, flags...)...)
+	s.want("Unpacked the base backup", "STORAGE_URL SECRET", append([]string{"wal", "recover", "--copy", data}, flags...)...)
 	must(s.t, os.Link(s.path("live/postgres.password"), s.path(name+"/postgres.password")))
 	owner := s.postgresAccount()
 	must(s.t, filepath.WalkDir(data, func(path string, _ fs.DirEntry, err error) error {
@@ -97,7 +107,10 @@ func (s *archivedShop) recovered(name string, flags ...string) (orders []string,
 		return nil, err
 	}
 	s.want("The books balance", "DATABASE_URL="+stack.DatabaseURL, "check")
-	until(s.t, "the storage's address is out of the data folder", func() bool {
+	if s.afterRecovery != nil {
+		s.afterRecovery(stack.DatabaseURL)
+	}
+	until(s.t, "the storage's address and the key are out of the data folder", func() bool {
 		left, err := filepath.Glob(filepath.Join(data, "larder-*"))
 		return err == nil && len(left) == 0
 	})
@@ -149,6 +162,7 @@ func TestRecoveryToAMomentAndAcrossAFailover(t *testing.T) {
 		t.Error("the metric still shows a failure")
 	}
 
+	s.wantRefusal("LARDER_SECRET", "STORAGE_URL", "wal", "recover", s.path("no-secret"))
 	s.wantRecovered([]string{first}, "between", "--to", between.Format(time.RFC3339Nano))
 
 	// The primary dies with an order that its standby has, and the archive lacks.
@@ -169,10 +183,78 @@ func TestRecoveryToAMomentAndAcrossAFailover(t *testing.T) {
 	s.pushLeftWAL()
 	s.wantRecovered([]string{first, second, third}, "mended")
 
-	segments, err := filepath.Glob(s.path("files/backups/postgres/wal/*/" + middle + ".gz"))
+	segments, err := filepath.Glob(s.path("files/backups/postgres/wal/*/" + middle + ".gz.age"))
 	must(t, err)
 	must(t, os.Truncate(segments[0], 100))
-	s.wantStopped(middle+".gz is damaged", "damaged")
+	s.wantStopped(middle+".gz.age is damaged", "damaged")
 	s.want("Made the base backup", "STORAGE_URL POSTGRES_BIN DATABASE_URL="+replica.shopURL, "wal", "base")
 	s.wantRecovered([]string{first, second, third}, "later")
+}
+
+// unencrypt turns the base backups and the WAL in storage into what release 0.1.0 wrote.
+func (s *archivedShop) unencrypt() {
+	s.t.Helper()
+	bases, baseErr := filepath.Glob(s.path("files/backups/postgres/base/*.age"))
+	segments, walErr := filepath.Glob(s.path("files/backups/postgres/wal/*/*.age"))
+	must(s.t, errors.Join(baseErr, walErr))
+	for _, path := range append(bases, segments...) {
+		encrypted, err := os.ReadFile(path)
+		must(s.t, err)
+		plain, err := age.Decrypt(bytes.NewReader(encrypted), s.App.Keys.BackupKeys()[0].Identity)
+		must(s.t, err)
+		content, err := io.ReadAll(plain)
+		must(s.t, err)
+		old := strings.TrimSuffix(path, ".age")
+		must(s.t, errors.Join(os.WriteFile(old, content, 0o600), os.Chmod(old, 0o644), os.Remove(path)))
+
+		if stem, isBase := strings.CutSuffix(old, ".tar.gz"); isBase {
+			m, err := s.App.Backups.Manifest(s.t.Context(), backup.Bases, filepath.Base(stem))
+			must(s.t, err)
+			m.Secret, m.Bytes, m.SHA256 = "", int64(len(content)), fmt.Sprintf("%x", sha256.Sum256(content))
+			text, err := json.Marshal(m)
+			must(s.t, errors.Join(err, os.WriteFile(stem+".json", text, 0o600)))
+		}
+	}
+}
+
+func TestARecoveryFromTheFirstReleasesArchiveKeepsALaterRecall(t *testing.T) {
+	t.Parallel()
+	s := newArchivedShop(t)
+	execute(t, s.db, grantReplication)
+	s.want("Made the base backup", forBackups, "wal", "base")
+	first := s.order()
+	s.untilArchived(s.switchWAL())
+	s.unencrypt()
+	second := s.order() // its WAL is encrypted
+	before := time.Now()
+
+	var batchNo string
+	must(t, s.db.QueryRow(t.Context(), "SELECT batch_no FROM product_batches").Scan(&batchNo))
+	_, err := recall.Batch(t.Context(), s.App.Env, shop.System, batchNo, "变质")
+	must(t, err)
+	s.App.Journal.Save(t.Context())
+	s.untilArchived(s.switchWAL())
+	s.wantRecovered([]string{first, second}, "mixed", "--to", before.Format(time.RFC3339Nano))
+
+	must(t, s.App.Backups.Prune(t.Context()))
+	if left, err := filepath.Glob(s.path("files/backups/postgres/*/*/*.gz")); len(left) > 0 || err != nil {
+		t.Errorf("still readable: %v, %v", left, err)
+	}
+	s.afterRecovery = func(url string) {
+		// The journal's news alone would give the recovery away, so that it knows by itself is asked first.
+		position, err := journal.Locate(t.Context(), db.New(connect(t, url)))
+		if err != nil || !position.Restored() {
+			t.Errorf("the database does not know that it was recovered: %v", err)
+		}
+		server, err := s.AddServer(t.Context(), cluster.Settings{"LARDER_DATABASE_URL": url})
+		must(t, err)
+		defer server.Kill()
+		var recalled, sessions int
+		must(t, connect(t, url).QueryRow(t.Context(), `
+			SELECT (SELECT count(*) FROM product_batches WHERE status = 'recalled'), (SELECT count(*) FROM user_sessions)`).Scan(&recalled, &sessions))
+		if recalled != 1 || sessions != 0 {
+			t.Errorf("once a server is open, recalled batches: %d, sessions: %d", recalled, sessions)
+		}
+	}
+	s.wantRecovered([]string{first, second}, "encrypted", "--to", before.Format(time.RFC3339Nano))
 }

@@ -232,6 +232,14 @@ type AuditEntry struct {
 	OperatorID *uuid.UUID `json:"-"`
 }
 
+// The state of the shop's backups.
+type BackupStatus struct {
+	// When the last good dump of the database was finished. Null if none was.
+	LastBackupAt *time.Time `json:"lastBackupAt,omitempty"`
+	// Empty when all is well.
+	Problems []BackupProblem `json:"problems"`
+}
+
 // Units of one product that came in together, and expire together.
 type Batch struct {
 	// The code on its packs.
@@ -2618,6 +2626,62 @@ func (e *AssetPurpose) UnmarshalGQL(v any) error {
 }
 
 func (e AssetPurpose) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// Something about the backups that whoever runs the shop should mend.
+type BackupProblem string
+
+const (
+	// They lie on the shop's own machine, and would be lost with it.
+	BackupProblemSameMachine BackupProblem = "SAME_MACHINE"
+	// There has been no good dump for 26 hours.
+	BackupProblemOld BackupProblem = "OLD"
+	// The last attempt failed: at a dump, at copying the uploaded files or the journal, or at removing old backups.
+	BackupProblemFailing BackupProblem = "FAILING"
+	// PostgreSQL does not archive its log, so a restore loses all since the last dump.
+	BackupProblemWalNotArchived BackupProblem = "WAL_NOT_ARCHIVED"
+	// Archiving the log fails, or the base backup does.
+	BackupProblemWalFailing BackupProblem = "WAL_FAILING"
+	// The last trial restore failed.
+	BackupProblemDrillFailing BackupProblem = "DRILL_FAILING"
+)
+
+var AllBackupProblem = []BackupProblem{
+	BackupProblemSameMachine,
+	BackupProblemOld,
+	BackupProblemFailing,
+	BackupProblemWalNotArchived,
+	BackupProblemWalFailing,
+	BackupProblemDrillFailing,
+}
+
+func (e BackupProblem) IsValid() bool {
+	switch e {
+	case BackupProblemSameMachine, BackupProblemOld, BackupProblemFailing, BackupProblemWalNotArchived, BackupProblemWalFailing, BackupProblemDrillFailing:
+		return true
+	}
+	return false
+}
+
+func (e BackupProblem) String() string {
+	return string(e)
+}
+
+func (e *BackupProblem) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = BackupProblem(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid BackupProblem", str)
+	}
+	return nil
+}
+
+func (e BackupProblem) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 

@@ -23,6 +23,7 @@ import (
 	"larder/internal/flow/reconcile"
 	"larder/internal/flow/redeem"
 	"larder/internal/flow/refund"
+	"larder/internal/flow/restore"
 	"larder/internal/flow/settle"
 	"larder/internal/flow/sheets"
 	"larder/internal/flow/shopping"
@@ -61,6 +62,7 @@ type App struct {
 	Settings config.Settings
 	Files    blob.Store
 	Backups  Backups
+	Journal  *restore.Service
 
 	Assets    *asset.Service
 	Auth      *auth.Service
@@ -137,6 +139,7 @@ func connectError(err error) error {
 }
 
 // Open returns the whole shop. It needs PostgreSQL to be up, but neither Valkey nor WeChat.
+// It needs storage only if the database comes from a backup.
 func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 	keys, err := keyring.New(s.Secret, s.SpareSecret)
 	if err != nil {
@@ -195,6 +198,12 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 	a.Reconcile = &reconcile.Service{Env: env, Pay: pay, Settle: a.Settle, Refunds: refunds}
 	a.Notify = &notify.Service{Env: env, WeChat: a.SignIn.WeChat, Shipping: s.Shipping, Messages: s.Messages}
 	a.Exports = &sheets.Links{Env: env, Auth: a.Auth, PublicURL: s.PublicURL}
+
+	a.Journal = restore.New(env, a.Backups.Archive)
+	if err := a.Journal.Start(ctx); err != nil {
+		a.Close()
+		return nil, err
+	}
 	return a, nil
 }
 

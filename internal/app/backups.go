@@ -2,16 +2,19 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"larder/db"
 	"larder/internal/flow/drill"
+	"larder/internal/flow/restore"
 	"larder/internal/platform/blob"
 	"larder/internal/platform/config"
 	"larder/internal/platform/keyring"
 	"larder/internal/platform/pg"
 	"larder/internal/platform/pgtool"
+	"larder/internal/platform/telemetry"
 	"larder/internal/shop"
 	"larder/internal/shop/backup"
 	"larder/internal/shop/secret"
@@ -24,83 +27,121 @@ type Backups struct {
 	backup.Archive
 	settings config.Settings
 	options  Options
+	// keyring is nil for a command that was given no secret.
+	keyring *keyring.Keyring
 }
 
 // OpenBackups makes no connection.
 func OpenBackups(s config.Settings, o Options) (b Backups, err error) {
-	b = Backups{Archive: backup.Archive{Store: &blob.Folder{Dir: s.Storage.Dir}, Now: o.Clock}, settings: s, options: o}
+	b = Backups{Archive: backup.Archive{Now: o.Clock}, settings: s, options: o}
 	if o.Clock == nil {
 		b.Now = time.Now
 	}
-	if s.Storage.Dir == "" {
-		if b.Store, err = blob.NewBucket(s.Storage); err != nil {
-			return b, fmt.Errorf("LARDER_STORAGE_URL: %w", err)
-		}
+	if b.Uploads, err = openStore(s.Storage); err != nil {
+		return b, fmt.Errorf("LARDER_STORAGE_URL: %w", err)
 	}
+	if b.Store, err = openStore(s.BackupStorage); err != nil {
+		return b, fmt.Errorf("LARDER_BACKUP_URL: %w", err)
+	}
+	if s.Secret == "" {
+		return b, nil
+	}
+	if b.keyring, err = keyring.New(s.Secret, s.SpareSecret); err != nil {
+		return b, err
+	}
+	b.Keys = b.keyring.BackupKeys()
 	return b, nil
+}
+
+func openStore(c blob.Config) (blob.Store, error) {
+	if c.Dir != "" {
+		return &blob.Folder{Dir: c.Dir}, nil
+	}
+	return blob.NewBucket(c)
 }
 
 // Dump backs the database up.
 func (b Backups) Dump(ctx context.Context) (backup.Manifest, error) {
-	return connected(ctx, b, func(live *pgtool.Database) (backup.Manifest, error) { return b.Archive.Dump(ctx, live) })
+	return b.backUp(ctx, b.Archive.Dump)
 }
 
 // Base backs its whole server up.
 func (b Backups) Base(ctx context.Context) (backup.Manifest, error) {
-	return connected(ctx, b, func(live *pgtool.Database) (backup.Manifest, error) { return b.Archive.Base(ctx, live) })
+	return b.backUp(ctx, b.Archive.Base)
+}
+
+// backUp refuses a secret that is not the shop's, such as a mistyped one: nobody could decrypt the result.
+func (b Backups) backUp(ctx context.Context, run func(context.Context, *pgtool.Database) (backup.Manifest, error)) (backup.Manifest, error) {
+	return connected(ctx, b, func(live *pgtool.Database) (backup.Manifest, error) {
+		if b.keyring != nil {
+			// What else may be wrong, such as an empty database, the backup itself says better.
+			if err := secret.Check(ctx, db.New(live), b.keyring); errors.Is(err, secret.ErrMissing) {
+				return backup.Manifest{}, err
+			}
+		}
+		return run(ctx, live)
+	})
+}
+
+// CopyFiles backs up the uploaded files that are new.
+func (b Backups) CopyFiles(ctx context.Context) (backup.FileReport, error) {
+	return connected(ctx, b, func(live *pgtool.Database) (backup.FileReport, error) { return b.Archive.CopyFiles(ctx, live) })
 }
 
 // Drill tries the named backup or, if name is empty, the latest.
 func (b Backups) Drill(ctx context.Context, name string) (drill.Report, error) {
-	keys, err := keyring.New(b.settings.Secret, b.settings.SpareSecret)
-	if err != nil {
-		return drill.Report{}, err
-	}
-	d := drill.Drill{Archive: b.Archive, Keys: keys, Zone: b.settings.Zone, Migrations: migrations.FS}
+	d := drill.Drill{Archive: b.Archive, Keys: b.keyring, Zone: b.settings.Zone, Migrations: migrations.FS}
 	return connected(ctx, b, func(live *pgtool.Database) (drill.Report, error) { return d.Run(ctx, live, name) })
 }
 
-// Restored is the outcome of a restore that worked.
+// Restored is the outcome of a restore that has filled the database.
 type Restored struct {
 	backup.Manifest
-	// Warnings must be seen to before the shop starts.
-	Warnings []error
+	// Repeated counts the changes from after the backup that the journal has brought back.
+	Repeated int
+	Files    backup.FileReport
+	// Unfinished says what stopped the steps after the filling. The shop does those itself, before it opens.
+	Unfinished error
 }
 
 // Restore fills the empty database from the named backup or, if name is empty, from the latest.
+// It then migrates it, has it catch up with the journal, and puts back the files that storage lacks.
 func (b Backups) Restore(ctx context.Context, name string) (Restored, error) {
 	return connected(ctx, b, func(into *pgtool.Database) (r Restored, err error) {
 		if r.Manifest, err = b.Archive.Restore(ctx, into, name); err != nil {
 			return r, err
 		}
-		if err := b.checkSecret(ctx, into); err != nil {
-			r.Warnings = append(r.Warnings, err)
-		}
-		if err := b.clearCache(ctx, into); err != nil {
-			r.Warnings = append(r.Warnings, fmt.Errorf("for five minutes Valkey may hold copies from after the backup: %w", err))
-		}
+		r.Unfinished = b.finishRestore(ctx, into, &r)
 		return r, nil
 	})
 }
 
-func (b Backups) checkSecret(ctx context.Context, restored *pgtool.Database) (err error) {
-	var keys *keyring.Keyring
-	if b.settings.Secret != "" {
-		if keys, err = keyring.New(b.settings.Secret, b.settings.SpareSecret); err != nil {
-			return err
-		}
+func (b Backups) finishRestore(ctx context.Context, into *pgtool.Database, r *Restored) (err error) {
+	if _, err := pg.Migrate(ctx, into.Pool, migrations.FS); err != nil {
+		return fmt.Errorf("migrate: %w", err)
 	}
-	return secret.Check(ctx, db.New(restored), keys)
-}
-
-// clearCache is needed since the new database may have the lost one's prefix.
-func (b Backups) clearCache(ctx context.Context, restored *pgtool.Database) error {
-	copies, err := openCache(ctx, &shop.Env{Pool: restored.Pool, Log: b.options.Log}, b.settings)
-	if err != nil {
+	env := &shop.Env{
+		Database: &pg.Database{Pool: into.Pool}, Pool: into.Pool, DB: db.New(into),
+		Keys: b.keyring, Log: telemetry.Logger(b.options.Log), Zone: b.settings.Zone, Clock: b.Now,
+	}
+	if err := secret.Check(ctx, env.DB, b.keyring); err != nil {
 		return err
 	}
-	defer copies.Close()
-	return copies.Clear(ctx)
+	if b.keyring == nil {
+		return errors.New("LARDER_SECRET is not set")
+	}
+	if env.Cache, err = openCache(ctx, env, b.settings); err != nil {
+		return err
+	}
+	defer env.Cache.Close()
+
+	if r.Repeated, err = restore.New(env, b.Archive).CatchUp(ctx); err != nil {
+		return fmt.Errorf("repeat later recalls and closures: %w", err)
+	}
+	if r.Files, err = b.RestoreFiles(ctx, into); err != nil {
+		return fmt.Errorf("put the files back: %w", err)
+	}
+	return nil
 }
 
 // connected goes past any pooler, and has no limit on a statement's time.
@@ -116,4 +157,10 @@ func connected[T any](ctx context.Context, b Backups, work func(*pgtool.Database
 		}
 	}
 	return work(database)
+}
+
+// BackupStatus says how well the shop would survive a loss.
+func (a *App) BackupStatus(ctx context.Context) (backup.Status, error) {
+	databaseHost := a.Pool.Config().ConnConfig.Host
+	return backup.ReadStatus(ctx, a.Env, a.Settings.BackupStorage.SharesMachine(databaseHost))
 }

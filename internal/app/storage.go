@@ -15,7 +15,7 @@ func (a *App) openStorage(o Options) (err error) {
 		return err
 	}
 	server := blob.Signer{URL: a.Settings.PublicURL + FilesPath, Keys: a.Keys.Hashes("the key that signs for files"), Now: a.Clock}
-	a.Files = a.Backups.Store
+	a.Files = a.Backups.Uploads
 	if folder, ok := a.Files.(*blob.Folder); ok {
 		folder.Signer = server
 	}

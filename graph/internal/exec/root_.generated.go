@@ -540,6 +540,35 @@ type AssetPayload {
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
+	{Name: "../../../schema/backup.graphqls", Input: `extend type Query {
+  "How well the shop would survive the loss of its database, or of its machine."
+  backupStatus: BackupStatus! @auth(roles: [STAFF], can: ADMIN)
+}
+
+"The state of the shop's backups."
+type BackupStatus {
+  "When the last good dump of the database was finished. Null if none was."
+  lastBackupAt: DateTime
+  "Empty when all is well."
+  problems: [BackupProblem!]!
+}
+
+"Something about the backups that whoever runs the shop should mend."
+enum BackupProblem {
+  "They lie on the shop's own machine, and would be lost with it."
+  SAME_MACHINE
+  "There has been no good dump for 26 hours."
+  OLD
+  "The last attempt failed: at a dump, at copying the uploaded files or the journal, or at removing old backups."
+  FAILING
+  "PostgreSQL does not archive its log, so a restore loses all since the last dump."
+  WAL_NOT_ARCHIVED
+  "Archiving the log fails, or the base backup does."
+  WAL_FAILING
+  "The last trial restore failed."
+  DRILL_FAILING
+}
+`, BuiltIn: false},
 	{Name: "../../../schema/cart.graphqls", Input: `extend type Query {
   "The caller's cart, set against today's prices and stock."
   cart: Cart! @auth(roles: [CUSTOMER])
@@ -4422,6 +4451,16 @@ func (ec *executionContext) childFields_AuditEntryConnection(ctx context.Context
 		return ec.fieldContext_AuditEntryConnection_totalCount(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AuditEntryConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_BackupStatus(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "lastBackupAt":
+		return ec.fieldContext_BackupStatus_lastBackupAt(ctx, field)
+	case "problems":
+		return ec.fieldContext_BackupStatus_problems(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BackupStatus", field.Name)
 }
 
 func (ec *executionContext) childFields_Batch(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

@@ -13,6 +13,7 @@ import (
 
 	"larder/db"
 	"larder/internal/flow/reconcile"
+	"larder/internal/flow/restore"
 	"larder/internal/flow/rotate"
 	"larder/internal/platform/keyring"
 	"larder/internal/platform/pg"
@@ -72,11 +73,13 @@ func (d Drill) examine(ctx context.Context, live, scratch *pgtool.Database, r *R
 	if err := secret.Check(ctx, env.DB, d.Keys); err != nil {
 		return err
 	}
+	_, replayErr := restore.New(env, d.Archive).Replay(ctx)
 	countErr := scratch.QueryRow(ctx, "SELECT count(*) FROM orders").Scan(&r.Orders)
 	sealed, sealedErr := rotate.Verify(ctx, env)
-	files, filesErr := compareFiles(ctx, d.Archive.Store, live, scratch)
+	files, filesErr := compareFiles(ctx, d.Archive.Uploads, live, scratch)
+	copiesErr := checkCopies(ctx, d.Archive, live, scratch)
 	r.Sealed, r.Files = sealed.All, files
-	return errors.Join(countErr, sealedErr, filesErr, trade(ctx, env), checkBooks(ctx, env))
+	return errors.Join(replayErr, countErr, sealedErr, filesErr, copiesErr, trade(ctx, env), checkBooks(ctx, env))
 }
 
 func checkBooks(ctx context.Context, env *shop.Env) error {

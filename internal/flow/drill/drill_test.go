@@ -11,7 +11,6 @@ import (
 
 	"larder/internal/shop"
 	"larder/internal/shop/backup"
-	"larder/internal/shop/secret"
 	"larder/internal/shoptest"
 )
 
@@ -31,8 +30,9 @@ func scratches(s *shoptest.Shop) int {
 
 func backUp(t *testing.T, s *shoptest.Shop) {
 	t.Helper()
-	_, err := s.App.Backups.Dump(t.Context())
-	s.Must(err)
+	_, dumpErr := s.App.Backups.Dump(t.Context())
+	_, filesErr := s.App.Backups.CopyFiles(t.Context())
+	s.Must(errors.Join(dumpErr, filesErr))
 }
 
 // upload returns the path of a new asset's file.
@@ -83,6 +83,23 @@ func TestADrillNamesAllThatIsWrong(t *testing.T) {
 	}
 }
 
+func TestADrillFindsADamagedCopyOfAFile(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	upload(s)
+	backUp(t, s)
+	copies, err := filepath.Glob(filepath.Join(s.App.Settings.Storage.Dir, "backups/uploads/*/products/*"))
+	s.Must(err)
+	content, err := os.ReadFile(copies[0])
+	s.Must(err)
+	content[len(content)-1] ^= 1
+	s.Must(os.WriteFile(copies[0], content, 0o600))
+
+	if _, err := s.App.Backups.Drill(t.Context(), ""); err == nil || !strings.Contains(err.Error(), "no whole copy: 1") {
+		t.Errorf("the drill: %v", err)
+	}
+}
+
 func TestADrillThatCannotGoOnCleansUp(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
@@ -90,7 +107,7 @@ func TestADrillThatCannotGoOnCleansUp(t *testing.T) {
 		t.Errorf("with no backup: %v", err)
 	}
 	backUp(t, s)
-	if _, err := s.Backups(shoptest.Settings{"LARDER_SECRET": strings.Repeat("later", 8)}).Drill(t.Context(), ""); !errors.Is(err, secret.ErrMissing) {
+	if _, err := s.Backups(shoptest.Settings{"LARDER_SECRET": strings.Repeat("later", 8)}).Drill(t.Context(), ""); !errors.Is(err, backup.ErrWrongSecret) {
 		t.Errorf("with another secret: %v", err)
 	}
 

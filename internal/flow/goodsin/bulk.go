@@ -36,6 +36,9 @@ func ReceiveAll(ctx context.Context, tx *shop.Tx, reason string, deliveries []De
 	if err := refusals.Err(); err != nil {
 		return err
 	}
+	if err := inventory.RefuseLostRecalls(ctx, tx, rows.Map(deliveries, func(d Delivery) inventory.Receipt { return d.Receipt })); err != nil {
+		return err
+	}
 	for some := range slices.Chunk(deliveries, batchesPerStatement) {
 		if err := receiveAll(ctx, tx, reason, some); err != nil {
 			return err

@@ -38,10 +38,12 @@ type Settings struct {
 	Introspection  bool
 	Traces         telemetry.Config
 
-	Storage     blob.Config
-	CDNURL      string
-	Backups     bool
-	PostgresBin string
+	Storage blob.Config
+	// BackupStorage is Storage, unless backups have a place of their own.
+	BackupStorage blob.Config
+	CDNURL        string
+	Backups       bool
+	PostgresBin   string
 
 	// SearchModel is the zero source for keywords only.
 	SearchModel embedding.Source

@@ -29,9 +29,12 @@ const day = 24 * time.Hour
 
 var pdf = []byte("%PDF-1.4\n1 0 obj<</Type/Catalog>>endobj\ntrailer<</Root 1 0 R>>\n%%EOF\n")
 
-// stored returns how many files the shop's folder holds.
+// stored returns how many files the shop's folder holds, besides its backups.
 func stored(s *shoptest.Shop) (n int) {
 	s.Must(filepath.WalkDir(s.App.Settings.Storage.Dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "backups" {
+			return fs.SkipDir
+		}
 		if err == nil && !entry.IsDir() {
 			n++
 		}

@@ -116,11 +116,13 @@ func TestOnARealS3Server(t *testing.T) {
 		b := s.Backups(shoptest.PostgresBin(t))
 		m, err := b.Dump(t.Context())
 		s.Must(err)
+		_, err = b.CopyFiles(t.Context())
+		s.Must(err)
 		if r, err := b.Drill(t.Context(), ""); err != nil || r.Backup.Name != m.Name || r.Files != 1 {
 			t.Errorf("the drill: %+v, %v", r, err)
 		}
 
-		const key, size = "backups/large", 33 << 20 // more than one part
+		const key, size = "backups/postgres/large", 33 << 20 // more than one part
 		if s.App.Files.Write(t.Context(), key, io.MultiReader(bytes.NewReader(make([]byte, size)), iotest.ErrReader(errors.New("killed")))) == nil {
 			t.Error("stored a stream that broke off")
 		}
@@ -129,7 +131,7 @@ func TestOnARealS3Server(t *testing.T) {
 		}
 		s.Must(s.App.Files.Write(t.Context(), key, bytes.NewReader(make([]byte, size))))
 		sizes := map[string]int64{}
-		for file, err := range s.App.Files.List(t.Context(), "backups/") {
+		for file, err := range s.App.Files.List(t.Context(), "backups/postgres/") {
 			s.Must(err)
 			sizes[file.Key] = file.Bytes
 		}

@@ -57,11 +57,12 @@ func addStaff(ctx context.Context, tx *shop.Tx, id uuid.UUID, state StaffState) 
 		return err
 	}
 	// "larder staff create" may have given the username away since the restore.
-	_, err := tx.CredentialByUsername(ctx, state.Username)
-	if err == nil {
-		state.Username = distinguish(state.Username, id)
-	} else if !errors.Is(err, pgx.ErrNoRows) {
+	taken, err := tx.JournalUsernameTaken(ctx, state.Username)
+	if err != nil {
 		return err
+	}
+	if taken {
+		state.Username = distinguish(state.Username, id)
 	}
 	_, err = tx.AccountAdd(ctx, db.AccountAddParams{ID: id, Username: state.Username, Name: state.Name, RoleID: state.RoleID})
 	return err
@@ -95,11 +96,11 @@ func RestoreRole(ctx context.Context, tx *shop.Tx, id uuid.UUID, state RoleState
 		_, err := tx.RoleDelete(ctx, id)
 		return err
 	}
-	roles, err := tx.RoleList(ctx)
+	taken, err := tx.JournalRoleNameTaken(ctx, db.JournalRoleNameTakenParams{ID: id, Name: state.Name})
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(roles, func(r Role) bool { return r.Name == state.Name && r.ID != id }) {
+	if taken {
 		state.Name = distinguish(state.Name, id)
 	}
 	if _, err := tx.RoleSave(ctx, db.RoleSaveParams{ID: id, Name: state.Name}); err != nil {

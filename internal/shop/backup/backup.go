@@ -1,9 +1,10 @@
-// Package backup copies the database to storage, and brings it back.
+// Package backup copies the database and the uploaded files to storage, and brings them back.
 //
-// It owns backup_jobs. A backup is a file and, beside it, a manifest with the
-// file's checksum. The manifest is written last, once the program that made the
-// file has succeeded and the file has been read back: a file without one is no
-// backup. Nothing is restored before all of it has matched its manifest.
+// It owns backup_jobs and removed_files. A backup is a file, encrypted with age,
+// and beside it a manifest with the file's checksum. The manifest is written last,
+// once the program that made the file has succeeded and the file has been read
+// back: a file without one is no backup. Nothing is restored before all of it has
+// matched its manifest. Writing takes only the public key; reading takes the secret.
 package backup
 
 import (
@@ -16,6 +17,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path"
 	"slices"
@@ -23,6 +25,7 @@ import (
 	"time"
 
 	"larder/internal/platform/blob"
+	"larder/internal/platform/keyring"
 	"larder/internal/platform/pgtool"
 )
 
@@ -61,16 +64,32 @@ type Manifest struct {
 	FinishedAt time.Time `json:"finishedAt"`
 	Bytes      int64     `json:"bytes"`
 	SHA256     string    `json:"sha256"`
+	// Secret is the fingerprint of the secret that decrypts it. Release 0.1.0 encrypted nothing, and wrote none.
+	Secret string `json:"secret,omitempty"`
 
 	// Of a base backup: its server's system identifier, and the oldest WAL that it can need.
 	Cluster  string `json:"cluster,omitempty"`
 	FirstWAL string `json:"firstWal,omitempty"`
 }
 
+// Encrypted reports whether the backup's file is an age file.
+func (m Manifest) Encrypted() bool { return m.Secret != "" }
+
+func (k Kind) key(m Manifest) string {
+	if m.Encrypted() {
+		return k.folder + m.Name + k.suffix + encryptedSuffix
+	}
+	return k.folder + m.Name + k.suffix
+}
+
 // An Archive is the backups in one storage.
 type Archive struct {
 	Store blob.Store
-	Now   func() time.Time
+	// Uploads holds the files that the shop serves. It may be Store.
+	Uploads blob.Store
+	// Keys are empty for a command that was given no secret. The first encrypts, and any decrypts.
+	Keys []keyring.BackupKey
+	Now  func() time.Time
 }
 
 // Names returns the backups of a kind, newest first.
@@ -115,27 +134,45 @@ func (a Archive) manifest(ctx context.Context, k Kind, name string) (m Manifest,
 	return m, err
 }
 
-// keep stores what a program writes, reads it back, and only then adds the manifest.
+// keep stores what a program writes, and only then adds the manifest.
 func (a Archive) keep(ctx context.Context, k Kind, m Manifest, from *pgtool.Database, program string, args ...string) (Manifest, error) {
-	m.StartedAt = a.Now()
-	m.Name = m.StartedAt.UTC().Format(nameLayout) + "-" + strings.ToLower(rand.Text()[:4])
-	sum := sha256.New()
-	if err := a.stream(ctx, k.folder+m.Name+k.suffix, func(ctx context.Context, w io.Writer) error {
-		return from.Run(ctx, nil, io.MultiWriter(sum, w), program, args...)
-	}); err != nil {
-		return m, err
-	}
-	m.SHA256, m.FinishedAt = hex.EncodeToString(sum.Sum(nil)), a.Now()
-
-	var err error
-	if m.Bytes, err = a.copy(ctx, k, m, io.Discard); err != nil {
-		return m, err
-	}
-	text, err := json.MarshalIndent(m, "", "  ")
+	key, err := a.publicKey(ctx)
 	if err != nil {
 		return m, err
 	}
-	return m, a.Store.Put(ctx, k.folder+m.Name+manifestSuffix, "application/json", text)
+	m.StartedAt = a.Now()
+	m.Name = m.StartedAt.UTC().Format(nameLayout) + "-" + strings.ToLower(rand.Text()[:4])
+	m, err = a.store(ctx, k, m, key, func(ctx context.Context, w io.Writer) error {
+		return from.Run(ctx, nil, w, program, args...)
+	})
+	if err != nil {
+		return m, err
+	}
+	m.FinishedAt = a.Now()
+	return m, a.putManifest(ctx, k, m)
+}
+
+// store encrypts what write writes into a backup's file, reads that back, and returns m with the file's particulars.
+func (a Archive) store(ctx context.Context, k Kind, m Manifest, key publicKey, write func(context.Context, io.Writer) error) (Manifest, error) {
+	m.Secret = key.Secret
+	sum := sha256.New()
+	err := a.stream(ctx, k.key(m), func(ctx context.Context, w io.Writer) error {
+		return key.encrypt(io.MultiWriter(sum, w), func(plain io.Writer) error { return write(ctx, plain) })
+	})
+	if err != nil {
+		return m, err
+	}
+	m.SHA256 = hex.EncodeToString(sum.Sum(nil))
+	m.Bytes, err = a.copy(ctx, k, m, io.Discard)
+	return m, err
+}
+
+func (a Archive) putManifest(ctx context.Context, k Kind, m Manifest) error {
+	text, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return err
+	}
+	return a.Store.Put(ctx, k.folder+m.Name+manifestSuffix, "application/json", text)
 }
 
 // stream stores what write writes, or nothing if it fails.
@@ -166,7 +203,7 @@ func (a Archive) stream(ctx context.Context, key string, write func(context.Cont
 
 // copy reads a backup into w. It fails with [ErrDamaged], at the end, unless that is what the manifest describes.
 func (a Archive) copy(ctx context.Context, k Kind, m Manifest, w io.Writer) (int64, error) {
-	file, err := a.Store.Open(ctx, k.folder+m.Name+k.suffix)
+	file, err := a.Store.Open(ctx, k.key(m))
 	if errors.Is(err, blob.ErrNotFound) {
 		return 0, fmt.Errorf("%s %s is %w: its file is gone", k.what, m.Name, ErrDamaged)
 	} else if err != nil {
@@ -190,11 +227,17 @@ func (a Archive) download(ctx context.Context, k Kind, m Manifest) (*os.File, er
 	if err = os.Remove(file.Name()); err == nil {
 		_, err = a.copy(ctx, k, m, file)
 	}
-	if err == nil {
-		_, err = file.Seek(0, io.SeekStart)
-	}
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return file, nil
+}
+
+// plain reads a downloaded backup from its start. It decrypts as it goes, so nothing readable is written to TMPDIR.
+func (a Archive) plain(k Kind, m Manifest, downloaded *os.File) (io.Reader, error) {
+	content := io.NewSectionReader(downloaded, 0, math.MaxInt64)
+	if !m.Encrypted() {
+		return content, nil
+	}
+	return a.decrypt(content, fmt.Sprintf("%s %s, made with the secret %s,", k.what, m.Name, m.Secret))
 }

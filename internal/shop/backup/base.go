@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"compress/gzip"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"larder/internal/platform/keyring"
 	"larder/internal/platform/pgtool"
 )
 
@@ -81,11 +83,15 @@ func (a Archive) Recover(ctx context.Context, r Recovery) (m Manifest, err error
 	if m, err = a.baseFor(ctx, r); err != nil {
 		return m, err
 	}
-	packed, err := a.download(ctx, Bases, m)
+	downloaded, err := a.download(ctx, Bases, m)
 	if err != nil {
 		return m, err
 	}
-	defer packed.Close()
+	defer downloaded.Close()
+	packed, err := a.plain(Bases, m, downloaded)
+	if err != nil {
+		return m, err
+	}
 
 	if err := errors.Join(os.MkdirAll(r.Dir, 0o700), os.Chmod(r.Dir, 0o700)); err != nil {
 		return m, err
@@ -97,7 +103,7 @@ func (a Archive) Recover(ctx context.Context, r Recovery) (m Manifest, err error
 	defer dir.Close()
 	// The base has no WAL of its own, so PostgreSQL will not start from a folder that is unfinished.
 	if err = unpack(ctx, packed, dir); err == nil {
-		err = r.configure(dir)
+		err = r.configure(dir, a.Keys)
 	}
 	if err != nil {
 		return m, fmt.Errorf("empty %s before trying again: %w", r.Dir, err)
@@ -154,13 +160,17 @@ func appendTo(dir *os.Root, name string, content io.Reader) error {
 }
 
 // configure puts the settings of the recovery in files that PostgreSQL removes
-// at its end: a target left behind would also stop any replica made later.
-func (r Recovery) configure(dir *os.Root) error {
-	const settingsFile, storageFile = "larder-recovery.conf", "larder-recovery.url"
+// at its end: a target left behind would also stop any replica made later, and a key
+// left behind would lie beside the database.
+func (r Recovery) configure(dir *os.Root, keys []keyring.BackupKey) error {
+	const settingsFile, storageFile, keyFile = "larder-recovery.conf", "larder-recovery.url", "larder-recovery.key"
 	program := strings.NewReplacer("'", `'\''`, "%", "%%").Replace(r.Program)
 	fetch := fmt.Sprintf("'%s' wal fetch --storage-file %s --timeline %d %%f %%p", program, storageFile, r.Timeline)
-	settings := fmt.Sprintf("restore_command = '%s'\nrecovery_end_command = 'rm %s %s'\n",
-		strings.NewReplacer("'", "''", `\`, `\\`).Replace(fetch), settingsFile, storageFile)
+	if len(keys) > 0 {
+		fetch += " --key-file " + keyFile
+	}
+	settings := fmt.Sprintf("restore_command = '%s'\nrecovery_end_command = 'rm %s %s %s'\n",
+		strings.NewReplacer("'", "''", `\`, `\\`).Replace(fetch), settingsFile, storageFile, keyFile)
 	if !r.Until.IsZero() {
 		settings += fmt.Sprintf("recovery_target_time = '%s'\nrecovery_target_action = promote\n", r.Until.UTC().Format("2006-01-02 15:04:05.999999+00"))
 	}
@@ -168,11 +178,14 @@ func (r Recovery) configure(dir *os.Root) error {
 		settings += fmt.Sprintf("recovery_target_timeline = %d\n", r.Timeline)
 	}
 	lasting := "\ninclude_if_exists '" + settingsFile + "'\n"
+	// By this the shop knows that it has been taken back in time.
+	lasting += "larder.recovery = '" + rand.Text() + "'\n"
 	if r.Copy {
 		lasting += "archive_mode = off\n"
 	}
 	return errors.Join(
 		dir.WriteFile(storageFile, []byte(r.StorageURL), 0o600),
+		dir.WriteFile(keyFile, []byte(keyring.FormatBackupKeys(keys)), 0o600),
 		dir.WriteFile(settingsFile, []byte(settings), 0o600),
 		appendTo(dir, "postgresql.auto.conf", strings.NewReader(lasting)),
 		dir.WriteFile("recovery.signal", nil, 0o600),

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"regexp"
 	"strings"
@@ -64,12 +63,16 @@ func (a Archive) Restore(ctx context.Context, into *pgtool.Database, name string
 	if m, err = a.Manifest(ctx, Dumps, name); err != nil {
 		return m, err
 	}
-	dump, err := a.download(ctx, Dumps, m)
+	downloaded, err := a.download(ctx, Dumps, m)
 	if err != nil {
 		return m, err
 	}
-	defer dump.Close()
+	defer downloaded.Close()
 
+	dump, err := a.plain(Dumps, m, downloaded)
+	if err != nil {
+		return m, err
+	}
 	var entries strings.Builder
 	if err := into.Run(ctx, dump, &entries, "pg_restore", "--list"); err != nil {
 		return m, err
@@ -80,14 +83,19 @@ func (a Archive) Restore(ctx context.Context, into *pgtool.Database, name string
 	}
 	defer func() { _ = os.Remove(wanted.Name()) }() // it holds only the names of tables
 	_, writeErr := wanted.WriteString(dispensable.ReplaceAllString(entries.String(), ""))
-	_, seekErr := dump.Seek(0, io.SeekStart)
-	if err := errors.Join(writeErr, wanted.Close(), seekErr); err != nil {
+	if err := errors.Join(writeErr, wanted.Close()); err != nil {
+		return m, err
+	}
+	if dump, err = a.plain(Dumps, m, downloaded); err != nil {
 		return m, err
 	}
 	// A URL that names nothing leaves all to the environment.
 	if err := into.Run(ctx, dump, nil, "pg_restore", "--dbname=postgresql://", "--use-list="+wanted.Name(),
 		"--single-transaction", "--no-owner", "--no-privileges", "--no-comments", "--no-tablespaces"); err != nil {
 		return m, err
+	}
+	if err := Succeed(context.WithoutCancel(ctx), into, restoreMark, a.Now()); err != nil {
+		return m, fmt.Errorf("the backup is restored, but not marked so: drop the database, and restore again: %w", err)
 	}
 	if _, err := into.Exec(ctx, "ANALYZE"); err != nil {
 		return m, fmt.Errorf("the backup is restored, but has no statistics until ANALYZE is run: %w", err)

@@ -1,8 +1,6 @@
 package backup_test
 
 import (
-	"compress/gzip"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"maps"
@@ -20,9 +18,10 @@ import (
 	"larder/internal/platform/embedding/embeddingtest"
 	"larder/internal/platform/pg"
 	"larder/internal/platform/pg/pgtest"
+	"larder/internal/platform/pgtool"
 	"larder/internal/shop/backup"
-	"larder/internal/shop/secret"
 	"larder/internal/shoptest"
+	"larder/migrations"
 )
 
 const day = 24 * time.Hour
@@ -50,6 +49,26 @@ func names(t *testing.T, s *shoptest.Shop) []string {
 
 func dumpPath(s *shoptest.Shop, file string) string {
 	return filepath.Join(s.App.Settings.Storage.Dir, "backups", "postgres", "dumps", file)
+}
+
+func connect(t *testing.T, s *shoptest.Shop) *pgtool.Database {
+	t.Helper()
+	database, err := pgtool.Connect(t.Context(), s.Env["LARDER_DATABASE_URL"], s.Env["LARDER_POSTGRES_BIN"])
+	s.Must(err)
+	t.Cleanup(database.Close)
+	return database
+}
+
+func migrate(t *testing.T, url string) {
+	t.Helper()
+	pool, err := pg.Connect(t.Context(), url, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer pool.Close()
+	if _, err := pg.Migrate(t.Context(), pool, migrations.FS); err != nil {
+		t.Fatal(err)
+	}
 }
 
 // A target is an empty database to restore into.
@@ -100,7 +119,7 @@ func wrapped(t *testing.T, s *shoptest.Shop, script string) settings {
 func TestAShopComesBackFromItsBackup(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	belly, buyer := s.Product(2580, 5), s.Customer()
+	belly, buyer := s.Product(2580, 5), s.CustomerWithCode("buyer")
 	paid := buyer.Order(belly.Times(1)).Pay()
 	older := dump(t, s)
 	s.Advance(time.Second)
@@ -111,7 +130,7 @@ func TestAShopComesBackFromItsBackup(t *testing.T) {
 	if _, err := named.Restore(t.Context(), "../"+older.Name); !errors.Is(err, backup.ErrNone) {
 		t.Errorf("an unknown name: %v", err)
 	}
-	if r, err := named.Restore(t.Context(), older.Name); err != nil || len(r.Warnings) > 0 || named.count(t, "orders") != 1 {
+	if r, err := named.Restore(t.Context(), older.Name); err != nil || r.Unfinished != nil || named.count(t, "orders") != 1 {
 		t.Fatalf("the named one: %+v, %v", r, err)
 	}
 	if r, err := unnamed.Restore(t.Context(), ""); err != nil || r.Name != latest.Name || unnamed.count(t, "orders") != 2 {
@@ -122,7 +141,10 @@ func TestAShopComesBackFromItsBackup(t *testing.T) {
 	}
 
 	s.Env["LARDER_DATABASE_URL"] = named.url
-	restored := buyer.On(s.AddServer())
+	lost := s.Server
+	defer func() { s.Server = lost }()
+	s.Server = s.AddServer()
+	restored := s.CustomerWithCode("buyer")
 	restored.Query("order(orderNo: ?) { status address { phone } }", paid.No).Has("status", "PAID", "address.phone", shoptest.Phone)
 	restored.Order(belly.Times(4))
 }
@@ -149,9 +171,9 @@ func TestADamagedBackupIsNeverRestored(t *testing.T) {
 		suffix string
 		change func([]byte) []byte
 	}{
-		"cut off":              {".dump", func(content []byte) []byte { return content[:len(content)-1] }},
-		"emptied":              {".dump", func([]byte) []byte { return nil }},
-		"a flipped bit":        {".dump", flip},
+		"cut off":              {".dump.age", func(content []byte) []byte { return content[:len(content)-1] }},
+		"emptied":              {".dump.age", func([]byte) []byte { return nil }},
+		"a flipped bit":        {".dump.age", flip},
 		"its manifest cut off": {".json", func(content []byte) []byte { return content[:len(content)/2] }},
 	} {
 		path := dumpPath(s, m.Name+harm.suffix)
@@ -197,7 +219,7 @@ func TestADumpThatFailsIsNoBackup(t *testing.T) {
 			t.Errorf("error %v, want %s", err, want)
 		}
 	}
-	for file, err := range s.App.Files.List(t.Context(), "") {
+	for file, err := range s.App.Files.List(t.Context(), "backups/postgres/") {
 		s.Must(err)
 		t.Errorf("left in storage: %s", file.Key)
 	}
@@ -259,22 +281,10 @@ func TestRestoreDropsCopiesFromAfterTheBackup(t *testing.T) {
 	s.Anyone.On(s.AddServer()).Query("product(id: ?) { price }", belly.ID).Has("price", 2580)
 }
 
-func TestRestoreSaysThatABackupNeedsAnEarlierSecret(t *testing.T) {
-	t.Parallel()
-	s := newShop(t)
-	s.Customer()
-	dump(t, s)
-	into := newTarget(t, s, settings{"LARDER_SECRET": strings.Repeat("a later secret ", 3)})
-	r, err := into.Restore(t.Context(), "")
-	if err != nil || !errors.Is(errors.Join(r.Warnings...), secret.ErrMissing) || into.count(t, "user_addresses") != 1 {
-		t.Errorf("restore: %+v, %v", r, err)
-	}
-}
-
 func TestBackupsAreNeverServed(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	key := "backups/postgres/dumps/" + dump(t, s).Name + ".dump"
+	key := "backups/postgres/dumps/" + dump(t, s).Name + ".dump.age"
 	for _, address := range []string{
 		s.URL + "/files/" + key, s.URL + "/files/products/..%2F" + strings.ReplaceAll(key, "/", "%2F"), s.App.Files.SignedURL(key, time.Hour),
 	} {
@@ -287,7 +297,6 @@ func TestBackupsAreNeverServed(t *testing.T) {
 func TestTheWorkerBacksUpEachNightAndDrillsEachMonth(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, settings{"LARDER_BACKUPS": "true"})
-	avatar := s.Customer().TryUpload("AVATAR", s.Picture()).OK()
 	wantLast := func(backups int, backedUp, drilled time.Time) {
 		t.Helper()
 		m := s.Metrics()
@@ -315,16 +324,4 @@ func TestTheWorkerBacksUpEachNightAndDrillsEachMonth(t *testing.T) {
 	s.SetTime(time.Date(2026, time.April, 1, 5, 0, 0, 0, shoptest.Opening.Location()))
 	s.Work()
 	wantLast(3, s.Now(), s.Now())
-
-	packed, err := s.App.Files.Open(t.Context(), "backups/files/20260310-010000.csv.gz")
-	s.Must(err)
-	defer packed.Close()
-	list, err := gzip.NewReader(packed)
-	s.Must(err)
-	lines, err := csv.NewReader(list).ReadAll()
-	s.Must(err)
-	want := strings.TrimPrefix(avatar.Text("asset.url"), s.URL+"/files/") + " " + avatar.Text("asset.bytes") + " "
-	if text := fmt.Sprint(lines); !strings.Contains(text, want) || strings.Contains(text, "backups/") {
-		t.Errorf("the inventory is %s, want %s and no backup", text, want)
-	}
 }

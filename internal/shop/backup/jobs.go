@@ -11,12 +11,18 @@ import (
 	"larder/internal/shop"
 )
 
-// The names of the jobs whose outcome is a metric. They are stored, so they never change.
+// The names of the jobs. They are stored, so they never change.
 const (
 	DumpJob  = "dump"
 	BaseJob  = "base"
+	FilesJob = "files"
+	PruneJob = "prune"
 	DrillJob = "drill"
 )
+
+// restoreMark is a row of backup_jobs, which the dumps of every release have. It stands from a
+// restore until the database has caught up with the journal.
+const restoreMark = "restore"
 
 const (
 	lease = 2 * time.Minute
@@ -73,4 +79,17 @@ func (j Job) keepLease(ctx context.Context, env *shop.Env) {
 // Succeed notes that a job's work has been done, by a worker or by hand.
 func Succeed(ctx context.Context, database db.DBTX, job string, now time.Time) error {
 	return db.New(database).BackupJobSucceed(ctx, db.BackupJobSucceedParams{Name: job, Now: now})
+}
+
+// MarkRestored notes that the database has turned out to come from a backup.
+func MarkRestored(ctx context.Context, tx *shop.Tx) error {
+	return tx.BackupJobSucceed(ctx, db.BackupJobSucceedParams{Name: restoreMark, Now: tx.Now})
+}
+
+// FinishRestore takes a restore's mark away, and has a worker look for missing files at once.
+func FinishRestore(ctx context.Context, tx *shop.Tx) error {
+	if err := tx.BackupJobDelete(ctx, restoreMark); err != nil {
+		return err
+	}
+	return tx.BackupJobMakeDue(ctx, db.BackupJobMakeDueParams{Name: FilesJob, Now: tx.Now})
 }

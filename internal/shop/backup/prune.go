@@ -19,13 +19,17 @@ const (
 	keepUnfinished = day
 )
 
-// Prune removes dumps and inventories after 30 days, but never the last dump
-// that is whole; and what no recovery to a moment in the last 7 days needs.
+// inventoryFolder holds the daily lists of files that release 0.1.0 made in place of copies.
+const inventoryFolder = Folder + "files/"
+
+// Prune removes dumps after 30 days, but never the last one that is whole; and what no
+// recovery to a moment in the last 7 days needs. Of the rest, it encrypts what is not.
 func (a Archive) Prune(ctx context.Context) error {
 	now := a.Now()
 	_, dumpsErr := a.prune(ctx, Dumps, now.Add(-keepDumps), func(Manifest) bool { return true })
 	listsErr := a.sweep(ctx, inventoryFolder, now.Add(-keepDumps), func(string) bool { return false })
-	return errors.Join(dumpsErr, listsErr, a.pruneWAL(ctx, now.Add(-keepWAL)))
+	walErr := a.pruneWAL(ctx, now.Add(-keepWAL))
+	return errors.Join(dumpsErr, listsErr, walErr, a.encryptOld(ctx))
 }
 
 func (a Archive) pruneWAL(ctx context.Context, cutoff time.Time) error {
@@ -34,7 +38,7 @@ func (a Archive) pruneWAL(ctx context.Context, cutoff time.Time) error {
 		return err
 	}
 	return a.sweep(ctx, walFolder, cutoff, func(key string) bool {
-		cluster, name := path.Base(path.Dir(key)), strings.TrimSuffix(path.Base(key), walSuffix)
+		cluster, name := path.Base(path.Dir(key)), walNameOf(key)
 		return walName.MatchString(name) && slices.ContainsFunc(bases, func(m Manifest) bool {
 			return m.Cluster == cluster && (strings.HasSuffix(name, ".history") || name[timelineDigits:] >= m.FirstWAL[timelineDigits:])
 		})
@@ -68,16 +72,15 @@ func (a Archive) prune(ctx context.Context, k Kind, cutoff time.Time, couldAncho
 		}
 	}
 	return kept, a.sweep(ctx, k.folder, a.Now().Add(-keepUnfinished), func(key string) bool {
-		return strings.HasSuffix(key, manifestSuffix) || slices.Contains(names, strings.TrimSuffix(path.Base(key), k.suffix))
+		name, _, _ := strings.Cut(path.Base(key), ".")
+		return strings.HasSuffix(key, manifestSuffix) || slices.Contains(names, name)
 	})
 }
 
 // remove takes the manifest first, so that what a crash leaves is no backup.
 func (a Archive) remove(ctx context.Context, k Kind, name string) error {
-	if err := a.Store.Delete(ctx, k.folder+name+manifestSuffix); err != nil {
-		return err
-	}
-	return a.Store.Delete(ctx, k.folder+name+k.suffix)
+	stem := k.folder + name
+	return a.deleteAll(ctx, []string{stem + manifestSuffix, stem + k.suffix + encryptedSuffix, stem + k.suffix})
 }
 
 // sweep removes the files of a folder that were written before cutoff and are not needed.

@@ -8,12 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"larder/internal/platform/blob"
+	"larder/internal/platform/keyring"
 	"larder/internal/shop/backup"
 )
 
@@ -28,7 +30,12 @@ type shelf struct {
 func newShelf(t *testing.T) *shelf {
 	t.Helper()
 	dir, now := t.TempDir(), time.Now()
-	return &shelf{backup.Archive{Store: &blob.Folder{Dir: dir}, Now: func() time.Time { return now }}, t, dir, map[string]string{}}
+	keys, err := keyring.New("a secret that only the tests ever use", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	archive := backup.Archive{Store: &blob.Folder{Dir: dir}, Keys: keys.BackupKeys(), Now: func() time.Time { return now }}
+	return &shelf{archive, t, dir, map[string]string{}}
 }
 
 func (s *shelf) must(err error) {
@@ -64,7 +71,7 @@ func (s *shelf) wantPruned(want ...string) {
 	s.must(s.Prune(s.t.Context()))
 	for file, err := range s.Store.List(s.t.Context(), "") {
 		s.must(err)
-		delete(s.labels, file.Key)
+		delete(s.labels, strings.TrimSuffix(file.Key, ".age")) // what is kept may have been encrypted
 	}
 	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(maps.Values(s.labels))); diff != "" {
 		s.t.Errorf("pruned (-want +got):\n%s", diff)

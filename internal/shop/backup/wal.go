@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"compress/gzip"
 	"context"
+	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -15,6 +16,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"filippo.io/age"
 
 	"larder/internal/platform/blob"
 )
@@ -40,23 +43,71 @@ func (a Archive) PushWAL(ctx context.Context, dataDir, file string) error {
 	if err != nil {
 		return err
 	}
-	if kept, err := a.readWAL(ctx, key); err == nil && !bytes.Equal(kept, content) {
-		return fmt.Errorf("storage has another %s: are two copies of this server archiving?", key)
-	} else if !errors.Is(err, blob.ErrNotFound) {
+	same, err := a.hasSameWAL(ctx, key, content)
+	switch {
+	case errors.Is(err, blob.ErrNotFound):
+	case err != nil:
 		return err
+	case same:
+		return nil
+	default:
+		return fmt.Errorf("storage has another %s: are two copies of this server archiving?", key)
 	}
-	var packed bytes.Buffer
-	packer, err := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+	publicKey, err := a.publicKey(ctx)
 	if err != nil {
 		return err
 	}
-	if _, err := packer.Write(content); err != nil {
+	return a.storeWAL(ctx, key, content, publicKey)
+}
+
+// hasSameWAL needs no secret: it goes by the checksum in an encrypted file's header.
+func (a Archive) hasSameWAL(ctx context.Context, key string, content []byte) (bool, error) {
+	encrypted, err := a.readAll(ctx, key+encryptedSuffix)
+	if errors.Is(err, blob.ErrNotFound) {
+		kept, err := a.readWAL(ctx, key)
+		return bytes.Equal(kept, content), err
+	}
+	if err != nil {
+		return false, err
+	}
+	header, err := age.ExtractHeader(bytes.NewReader(encrypted))
+	if err != nil {
+		return false, fmt.Errorf("%s is %w: %w", key+encryptedSuffix, ErrDamaged, err)
+	}
+	return bytes.Contains(header, []byte(checksumOf(content))), nil
+}
+
+func (a Archive) storeWAL(ctx context.Context, key string, content []byte, publicKey publicKey) error {
+	var encrypted bytes.Buffer
+	pack := func(w io.Writer) error {
+		packer, err := gzip.NewWriterLevel(w, gzip.BestSpeed)
+		if err != nil {
+			return err
+		}
+		if _, err := packer.Write(content); err != nil {
+			return err
+		}
+		return packer.Close()
+	}
+	if err := publicKey.encrypt(&encrypted, pack, checksumOf(content)); err != nil {
 		return err
 	}
-	if err := packer.Close(); err != nil {
-		return err
-	}
-	return a.Store.Put(ctx, key, "application/gzip", packed.Bytes())
+	return a.putShared(ctx, key+encryptedSuffix, encrypted.Bytes())
+}
+
+// A checksum is an age recipient that holds no key. It only writes itself into the header, where age passes over it.
+type checksum string
+
+func checksumOf(content []byte) checksum { return checksum(fmt.Sprintf("%x", sha256.Sum256(content))) }
+
+func (c checksum) Wrap([]byte) ([]*age.Stanza, error) {
+	return []*age.Stanza{{Type: "larder-sha256", Args: []string{string(c)}}}, nil
+}
+
+// WrapWithLabels has the label of the real recipient, since age mixes only those whose labels agree.
+func (c checksum) WrapWithLabels(fileKey []byte) ([]*age.Stanza, []string, error) {
+	stanzas, err := c.Wrap(fileKey)
+	return stanzas, []string{"postquantum"}, err
 }
 
 // FetchWAL writes an archived file to a path, for a recovery that follows a timeline
@@ -87,7 +138,7 @@ func (a Archive) explainAbsence(ctx context.Context, folder, name string, follow
 		if err != nil {
 			return err
 		}
-		if other := strings.TrimSuffix(path.Base(file.Key), walSuffix); len(other) == segmentDigits && walName.MatchString(other) {
+		if other := walNameOf(file.Key); len(other) == segmentDigits && walName.MatchString(other) {
 			latest = max(latest, timelineOf(other))
 			if other[timelineDigits:] > name[timelineDigits:] {
 				goesOn[timelineOf(other)] = true
@@ -110,14 +161,18 @@ func timelineOf(name string) uint {
 	return uint(timeline)
 }
 
-// readWAL relies on gzip's own checksum and length.
+// walNameOf returns PostgreSQL's name for an archived file.
+func walNameOf(key string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(path.Base(key), encryptedSuffix), walSuffix)
+}
+
+// readWAL relies on gzip's own checksum and length. It looks for an unencrypted file
+// first, since one is removed only when the encrypted one is there.
 func (a Archive) readWAL(ctx context.Context, key string) ([]byte, error) {
-	file, err := a.Store.Open(ctx, key)
-	if err != nil {
-		return nil, err
+	packed, err := a.readAll(ctx, key)
+	if errors.Is(err, blob.ErrNotFound) {
+		packed, err = a.readDecrypted(ctx, key+encryptedSuffix)
 	}
-	defer file.Close()
-	packed, err := io.ReadAll(file)
 	if err != nil {
 		return nil, err
 	}

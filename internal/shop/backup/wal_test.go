@@ -72,11 +72,11 @@ func TestOnlyTheEndOfTheArchivePassesForItsEnd(t *testing.T) {
 		}
 	}
 
-	path := filepath.Join(s.dir, "backups", "postgres", "wal", "1", first+".gz")
+	path := filepath.Join(s.dir, "backups", "postgres", "wal", "1", first+".gz.age")
 	whole, err := os.ReadFile(path)
 	s.must(err)
 	flipped := slices.Clone(whole)
-	flipped[len(whole)/2] ^= 1
+	flipped[len(whole)-20] ^= 1
 	for _, content := range [][]byte{nil, whole[:len(whole)-1], flipped} {
 		s.must(os.WriteFile(path, content, 0o600))
 		if _, err := ours.fetch(first); !errors.Is(err, backup.ErrDamaged) {

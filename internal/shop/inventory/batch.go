@@ -75,6 +75,9 @@ func Receive(ctx context.Context, tx *shop.Tx, in Receipt) (uuid.UUID, error) {
 
 // add completes a batch from a receipt that has been checked, and writes it.
 func add(ctx context.Context, tx *shop.Tx, b db.BatchAddParams, in Receipt, note *string) (uuid.UUID, error) {
+	if err := refuseLostRecall(ctx, tx, in.BatchNo); err != nil {
+		return uuid.Nil, err
+	}
 	b.ID, b.ProductID, b.BatchNo, b.CostFen = shop.NewID(), in.ProductID, in.BatchNo, in.CostFen
 	b.ProducedOn, b.ExpiresAt, b.ReceivedAt = in.ProducedOn, in.ExpiresAt, tx.Now
 	if err := tx.BatchAdd(ctx, b); err != nil {

@@ -1,0 +1,15 @@
+package graph
+
+import (
+	"context"
+
+	"larder/graph/model"
+	"larder/internal/platform/rows"
+	"larder/internal/shop/backup"
+)
+
+func (r *queryResolver) BackupStatus(ctx context.Context) (*model.BackupStatus, error) {
+	status, err := r.app.BackupStatus(ctx)
+	problems := rows.Map(status.Problems, func(p backup.Problem) model.BackupProblem { return model.BackupProblem(p) })
+	return &model.BackupStatus{LastBackupAt: status.LastDump, Problems: problems}, err
+}

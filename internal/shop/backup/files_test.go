@@ -1,0 +1,119 @@
+package backup_test
+
+import (
+	"bytes"
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"larder/internal/shop/backup"
+	"larder/internal/shoptest"
+)
+
+var certificate = []byte("%PDF-1.4\n% quarantine certificate 3101234567\n%%EOF\n")
+
+// stored returns the path of a key in the shop's storage.
+func stored(s *shoptest.Shop, key string) string {
+	return filepath.Join(s.App.Settings.Storage.Dir, key)
+}
+
+func keyOf(t *testing.T, s *shoptest.Shop, assetID string) (key string) {
+	t.Helper()
+	s.Must(s.App.Pool.QueryRow(t.Context(), "SELECT key FROM assets WHERE id = $1", assetID).Scan(&key))
+	return key
+}
+
+// backUp does what "larder backup" does.
+func backUp(t *testing.T, s *shoptest.Shop) backup.FileReport {
+	t.Helper()
+	b := s.Backups(nil)
+	_, dumpErr := b.Dump(t.Context())
+	files, filesErr := b.CopyFiles(t.Context())
+	s.Must(errors.Join(dumpErr, filesErr, b.Prune(t.Context())))
+	return files
+}
+
+func copiesOf(s *shoptest.Shop, key string) []string {
+	found, err := filepath.Glob(filepath.Join(s.App.Settings.BackupStorage.Dir, "backups/uploads/*", key+".*"))
+	s.Must(err)
+	return found
+}
+
+func TestUploadedFilesOutliveTheLossOfTheirStorage(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, settings{"LARDER_BACKUP_URL": "file://" + t.TempDir()})
+	paper := s.Owner.TryUpload("CERTIFICATE", certificate).OK().Text("asset.url")
+	if files := backUp(t, s); files.All != 1 || files.Done != 1 {
+		t.Errorf("the first backup: %+v", files)
+	}
+	s.Advance(time.Second)
+	picture := s.Owner.TryUpload("PRODUCT", s.Picture()).OK().Text("asset.url")
+	served := s.Download(picture).Content
+	if files := backUp(t, s); files.All != 2 || files.Done != 1 {
+		t.Errorf("the second backup: %+v, want only the new file copied", files)
+	}
+	if _, err := os.Stat(stored(s, "backups")); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("backups beside the uploaded files: %v, want none", err)
+	}
+
+	s.Must(os.RemoveAll(stored(s, "")))
+	if files := restore(t, s).Files; files.Done != 2 || len(files.Lost) > 0 {
+		t.Errorf("the restore: %+v", files)
+	}
+	for url, want := range map[string][]byte{paper: certificate, picture: served} {
+		if got := s.Download(url); got.Status != http.StatusOK || !bytes.Equal(got.Content, want) {
+			t.Errorf("%s: status %d, %d bytes; want the %d that were stored", url, got.Status, len(got.Content), len(want))
+		}
+	}
+}
+
+func TestTheWorkerPutsBackAFileThatStorageHasLost(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, settings{"LARDER_BACKUPS": "true"})
+	picture := s.Owner.Upload("PRODUCT")
+	s.Owner.Mutate("productImagesSet(id: ?, imageIds: ?)", s.Product(2580, 0).ID, []string{picture}).OK()
+	s.Work()
+	path := stored(s, keyOf(t, s, picture))
+	s.Must(os.Remove(path))
+	s.Pass(day)
+	if _, err := os.Stat(path); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTheCopyOfAnErasedFileGoesWithTheDumpsThatNameIt(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	leaver := s.Customer()
+	avatar := leaver.Upload("AVATAR")
+	leaver.Mutate("avatarSet(imageId: ?)", avatar).OK()
+	key := keyOf(t, s, avatar)
+	backUp(t, s)
+	leaver.Mutate("accountClose").OK()
+
+	for _, step := range []struct{ days, copies int }{{0, 1}, {29, 1}, {1, 0}} {
+		s.Advance(day * time.Duration(step.days))
+		_, err := s.App.Backups.CopyFiles(t.Context())
+		if got := copiesOf(s, key); err != nil || len(got) != step.copies {
+			t.Errorf("at %s the copies are %v, %v; want %d", s.Now(), got, err, step.copies)
+		}
+	}
+}
+
+func TestAFileThatIsCutOffDoesNotReplaceItsCopy(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	key := keyOf(t, s, s.Owner.TryUpload("CERTIFICATE", certificate).OK().Text("asset.id"))
+	backUp(t, s)
+	s.Must(os.Truncate(stored(s, key), 10))
+
+	// A new secret has every file copied again.
+	changed := s.Backups(settings{"LARDER_SECRET": strings.Repeat("later", 8), "LARDER_SPARE_SECRET": s.Env["LARDER_SECRET"]})
+	if files, err := changed.CopyFiles(t.Context()); err != nil || len(files.Lost) != 1 || len(copiesOf(s, key)) != 1 {
+		t.Errorf("copied %+v, %v; the copies are %v", files, err, copiesOf(s, key))
+	}
+}
