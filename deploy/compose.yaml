@@ -47,13 +47,19 @@ services:
     ports: ["127.0.0.1:9465:9464"]
 
   postgres:
-    image: pgvector/pgvector:pg16
+    build: { context: .., dockerfile: deploy/postgresql/Dockerfile }
     # For a machine with 4 GB of memory.
-    command: postgres -c shared_buffers=1GB -c effective_cache_size=2GB -c work_mem=8MB -c maintenance_work_mem=256MB -c random_page_cost=1.1 -c jit=off
+    command: >-
+      postgres -c shared_buffers=1GB -c effective_cache_size=2GB -c work_mem=8MB -c maintenance_work_mem=256MB
+      -c random_page_cost=1.1 -c jit=off -c hba_file=/etc/postgresql/pg_hba.conf
+      -c archive_mode=on -c archive_timeout=60 -c "archive_command=larder wal push %p"
     environment:
       POSTGRES_USER: larder
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
-    volumes: ["postgres:/var/lib/postgresql/data"]
+      # Where the WAL goes. It is encrypted with a public key, so this container has no secret.
+      LARDER_STORAGE_URL: ${LARDER_STORAGE_URL:-file:///var/lib/larder/files}
+      LARDER_BACKUP_URL: ${LARDER_BACKUP_URL:-}
+    volumes: ["postgres:/var/lib/postgresql/data", "files:/var/lib/larder"]
     shm_size: 512mb
     healthcheck:
       # Over TCP, which is closed while the image sets a new database up.
