@@ -20,6 +20,7 @@ test("a day in the shop", async ({ open }) => {
   const name = `今日鲜肉 ${code}`;
   await mutateAs("owner", `productCreate(input: { code: "${code}", name: "${name}", price: 4000, unitGrams: 500, status: ACTIVE })`);
   const owner = await signIn(await open("/admin/"), "owner");
+  await expect(owner.getByRole("region", { name: "Backups" })).toContainText("the shop's own machine");
   const morning = await closeOfToday(owner);
   const packer = await signIn(await open("/admin/goods-in"), "packer");
 

@@ -2,6 +2,7 @@ import { Col, Row } from "antd";
 import { lazy, Suspense } from "react";
 
 import { Can, Page, t, today, useCan, useLiveOrders } from "../../kit";
+import { BackupWarning } from "./BackupWarning";
 import { BestSellers, SlotLoad } from "./Bars";
 import { Waiting } from "./Waiting";
 import "./today.css";
@@ -14,6 +15,9 @@ export default function Today() {
   useLiveOrders();
   return (
     <Page title={t("今日", "Today")} tags={today()}>
+      <Can permission="ADMIN">
+        <BackupWarning />
+      </Can>
       <Waiting />
       <Can permission="FINANCE">
         <Suspense>
