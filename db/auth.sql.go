@@ -740,6 +740,30 @@ func (q *Queries) SessionsLive(ctx context.Context, ids []uuid.UUID) ([]Sessions
 	return items, nil
 }
 
+const sessionsTrim = `-- name: SessionsTrim :exec
+DELETE FROM user_sessions WHERE id = ANY(array(
+    SELECT idle.id FROM user_sessions idle
+    WHERE idle.id = ANY(array(
+        SELECT s.id FROM user_sessions s WHERE s.user_id = $1 ORDER BY s.refreshed_at DESC, s.id DESC OFFSET $2::int
+    ))
+    FOR UPDATE SKIP LOCKED
+))
+`
+
+type SessionsTrimParams struct {
+	UserID uuid.UUID `json:"userId"`
+	Keep   int       `json:"keep"`
+}
+
+// One that is being refreshed is in use, and is left.
+func (q *Queries) SessionsTrim(ctx context.Context, arg SessionsTrimParams) error {
+	_, err := q.db.Exec(ctx, sessionsTrim, arg.UserID, arg.Keep)
+	if err != nil {
+		return fmt.Errorf("query SessionsTrim: %w", err)
+	}
+	return nil
+}
+
 const signInAttemptsForget = `-- name: SignInAttemptsForget :exec
 UPDATE sign_in_attempts SET failures = 0, failed_at = NULL WHERE username_hash = $1
 `

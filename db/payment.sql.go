@@ -522,6 +522,34 @@ func (q *Queries) NotificationSave(ctx context.Context, arg NotificationSavePara
 	return nil
 }
 
+const notificationTrimForged = `-- name: NotificationTrimForged :exec
+DELETE FROM ONLY payment_notifications
+WHERE id = ANY(array(
+    SELECT old.id FROM ONLY payment_notifications old
+    WHERE NOT old.processed AND NOT old.verified AND old.id <= (
+        SELECT n.id FROM ONLY payment_notifications n
+        WHERE NOT n.processed AND NOT n.verified
+        ORDER BY n.id DESC OFFSET $1::int LIMIT 1
+    )
+    LIMIT $2::int
+    FOR UPDATE SKIP LOCKED
+))
+`
+
+type NotificationTrimForgedParams struct {
+	Keep    int `json:"keep"`
+	MaxRows int `json:"maxRows"`
+}
+
+// Rows that another transaction is removing are left to it, so that two cannot deadlock.
+func (q *Queries) NotificationTrimForged(ctx context.Context, arg NotificationTrimForgedParams) error {
+	_, err := q.db.Exec(ctx, notificationTrimForged, arg.Keep, arg.MaxRows)
+	if err != nil {
+		return fmt.Errorf("query NotificationTrimForged: %w", err)
+	}
+	return nil
+}
+
 const notificationsArchive = `-- name: NotificationsArchive :execrows
 WITH moved AS (
     DELETE FROM ONLY payment_notifications

@@ -173,3 +173,13 @@ DELETE FROM sign_in_attempts WHERE (username_hash, network) IN (
       AND (a.succeeded_at IS NULL OR a.succeeded_at < @succeeded_before::timestamptz)
     FOR UPDATE SKIP LOCKED
 );
+
+-- name: SessionsTrim :exec
+-- One that is being refreshed is in use, and is left.
+DELETE FROM user_sessions WHERE id = ANY(array(
+    SELECT idle.id FROM user_sessions idle
+    WHERE idle.id = ANY(array(
+        SELECT s.id FROM user_sessions s WHERE s.user_id = @user_id ORDER BY s.refreshed_at DESC, s.id DESC OFFSET @keep::int
+    ))
+    FOR UPDATE SKIP LOCKED
+));

@@ -16,6 +16,8 @@ const (
 	sessionLife = 30 * 24 * time.Hour
 	// Two tabs may refresh at once. For this long, the loser is only refused.
 	refreshRace = 10 * time.Second
+	// Signing in is free, so a customer's next session takes the place of the one least recently refreshed.
+	maxCustomerSessions = 50
 )
 
 var (
@@ -33,6 +35,11 @@ func (s *Service) EnterWithWeChat(ctx context.Context, tx *shop.Tx, openID, unio
 	credential, err := tx.CredentialUpsertWeChat(ctx, wanted)
 	if err != nil {
 		return Session{}, uuid.Nil, false, err
+	}
+	if credential.ID != wanted.ID {
+		if err := tx.SessionsTrim(ctx, db.SessionsTrimParams{UserID: credential.ID, Keep: maxCustomerSessions - 1}); err != nil {
+			return Session{}, uuid.Nil, false, err
+		}
 	}
 	session, err = s.open(ctx, tx, credential)
 	return session, credential.ID, credential.ID == wanted.ID, err

@@ -18,6 +18,8 @@ const (
 	lapsePeriod = 24 * time.Hour
 	// wholeLapse is what an order counts that held its goods until its deadline.
 	wholeLapse = 1000
+	// leastLapse is what any counts. Orders are kept for good, so placing and cancelling them must come to an end.
+	leastLapse = wholeLapse / 50
 )
 
 // CountLapse counts a locked order that has just ended unpaid. One that is cancelled early counts for the part
@@ -25,10 +27,7 @@ const (
 func CountLapse(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	allowed := o.PayBy.Sub(o.CreatedAt)
 	held := min(tx.Now.Sub(o.CreatedAt), allowed)
-	weight := int(wholeLapse * held / allowed)
-	if weight <= 0 {
-		return nil
-	}
+	weight := max(int(wholeLapse*held/allowed), leastLapse)
 	rules, err := tx.OrderRulesGet(ctx)
 	if err != nil {
 		return err
