@@ -15,6 +15,7 @@ import (
 
 	"larder/graph/internal/view"
 	"larder/internal/app"
+	"larder/internal/platform/budget"
 	"larder/internal/shop"
 )
 
@@ -22,6 +23,9 @@ const (
 	// answerLife is how far stock and sales may lag. Any edit shows at once.
 	answerLife     = 30 * time.Second
 	maxAnswerBytes = 4 << 20
+	// No one entry may push out most of the others.
+	maxEntryBytes = maxAnswerBytes / 4
+	entryOverhead = 256
 )
 
 // catalogFields are the queries whose answers depend on nothing but an edition of the catalog.
@@ -50,10 +54,12 @@ type answer struct {
 func newAnswers(a *app.App) *answers {
 	return &answers{app: a, kept: otter.Must(&otter.Options[question, answer]{
 		MaximumWeight: maxAnswerBytes,
-		Weigher: func(q question, a answer) uint32 {
-			return uint32(len(q.document) + len(q.operation) + len(q.variables) + cap(a.data))
-		},
+		Weigher:       func(q question, a answer) uint32 { return uint32(entryBytes(q, a.data)) },
 	})}
+}
+
+func entryBytes(q question, data json.RawMessage) int {
+	return entryOverhead + len(q.document) + len(q.operation) + len(q.variables) + len(data)
 }
 
 // respond returns nil if the operation is not one whose answer can be shared.
@@ -81,7 +87,7 @@ func (as *answers) respond(ctx context.Context, next graphql.ResponseHandler) *g
 	}
 	q := question{op.RawQuery, op.OperationName, string(variables), edition.LevelFen}
 	if kept, ok := as.kept.GetIfPresent(q); ok && kept.edition == edition.Number && now.Before(kept.staleAt) {
-		return &graphql.Response{Data: kept.data}
+		return reuse(ctx, kept.data)
 	}
 
 	// Of all who miss at once, one makes the answer. If that fails, its errors are its own, and the others try for themselves.
@@ -90,13 +96,21 @@ func (as *answers) respond(ctx context.Context, next graphql.ResponseHandler) *g
 		if own = next(view.WithEdition(ctx, as.app, edition)); len(own.Errors) > 0 {
 			return nil, own.Errors
 		}
-		as.kept.Set(q, answer{bytes.Clone(own.Data), edition.Number, now.Add(answerLife)})
+		if entryBytes(q, own.Data) <= maxEntryBytes {
+			as.kept.Set(q, answer{bytes.Clone(own.Data), edition.Number, now.Add(answerLife)})
+		}
 		return own.Data, nil
 	})
-	if err != nil {
+	if own != nil || err != nil {
 		return own
 	}
-	return &graphql.Response{Data: shared.(json.RawMessage)}
+	return reuse(ctx, shared.(json.RawMessage))
+}
+
+// reuse responds with data that was made for another request. It costs the caller only its sending.
+func reuse(ctx context.Context, data json.RawMessage) *graphql.Response {
+	_ = budget.Of(ctx).Write(0, len(data)) // it kept to the limit when it was made
+	return &graphql.Response{Data: data}
 }
 
 // ReadsOnlyCatalog reports whether an operation is a query of the catalog's public fields and no others.

@@ -8,6 +8,7 @@ import (
 	"github.com/99designs/gqlgen/graphql/handler"
 	"github.com/99designs/gqlgen/graphql/handler/extension"
 	"github.com/99designs/gqlgen/graphql/handler/lru"
+	"github.com/maypok86/otter/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 )
@@ -15,25 +16,41 @@ import (
 const (
 	keptDocuments   = 500
 	maxKeptDocument = 4096
+	// A parsed document takes up to a hundred times the memory of its text.
+	maxParsedText  = 384 << 10
+	parsedOverhead = 128
 )
 
 // keepDocuments spares the API from parsing a document twice, and clients from sending it twice.
 func keepDocuments(api *handler.Server) {
-	api.SetQueryCache(shortOnly[*ast.QueryDocument]{lru.New[*ast.QueryDocument](keptDocuments), func(text string, _ *ast.QueryDocument) string { return text }})
-	api.Use(persisted{extension.AutomaticPersistedQuery{
-		Cache: shortOnly[string]{lru.New[string](keptDocuments), func(_, text string) string { return text }},
-	}})
+	api.SetQueryCache(parsedDocuments{otter.Must(&otter.Options[string, *ast.QueryDocument]{
+		MaximumWeight: maxParsedText,
+		Weigher:       func(text string, _ *ast.QueryDocument) uint32 { return uint32(parsedOverhead + len(text)) },
+	})})
+	api.Use(persisted{extension.AutomaticPersistedQuery{Cache: shortDocuments{lru.New[string](keptDocuments)}}})
 }
 
-// A shortOnly cache keeps only short documents, so that its bound on entries bounds its bytes too.
-type shortOnly[Value any] struct {
-	graphql.Cache[Value]
-	text func(key string, value Value) string
+// parsedDocuments holds short documents by their text.
+type parsedDocuments struct {
+	kept *otter.Cache[string, *ast.QueryDocument]
 }
 
-func (c shortOnly[Value]) Add(ctx context.Context, key string, value Value) {
-	if len(c.text(key, value)) <= maxKeptDocument {
-		c.Cache.Add(ctx, key, value)
+func (c parsedDocuments) Get(_ context.Context, text string) (*ast.QueryDocument, bool) {
+	return c.kept.GetIfPresent(text)
+}
+
+func (c parsedDocuments) Add(_ context.Context, text string, document *ast.QueryDocument) {
+	if len(text) <= maxKeptDocument {
+		c.kept.Set(text, document)
+	}
+}
+
+// shortDocuments holds texts by their hash. They are short, so that its bound on entries bounds its bytes too.
+type shortDocuments struct{ graphql.Cache[string] }
+
+func (c shortDocuments) Add(ctx context.Context, hash, text string) {
+	if len(text) <= maxKeptDocument {
+		c.Cache.Add(ctx, hash, text)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"larder/internal/platform/blob"
+	"larder/internal/platform/budget"
 	"larder/internal/platform/group"
 	"larder/internal/platform/pg"
 	"larder/internal/platform/telemetry"
@@ -31,6 +32,21 @@ var (
 	unavailable     = fault{"UNAVAILABLE", "服务暂时不可用，请稍后再试", "The shop cannot answer at the moment. Please try again."}
 	internal        = fault{"INTERNAL", "系统出错了", "Something went wrong on our side."}
 )
+
+// maxMessage bounds the message of an error, which may repeat the caller's input.
+const maxMessage = 1000
+
+// presentWithinBudget leaves out the errors that an answer has no room for, and shortens the others.
+func (r *Resolver) presentWithinBudget(ctx context.Context, err error) *gqlerror.Error {
+	if !budget.Of(ctx).AddError() {
+		return nil
+	}
+	shown := r.present(ctx, err)
+	if len(shown.Message) > maxMessage {
+		shown.Message = strings.ToValidUTF8(shown.Message[:maxMessage], "") + "…"
+	}
+	return shown
+}
 
 // present decides what the caller learns of an error. The cause of a failure goes only to the log.
 func (r *Resolver) present(ctx context.Context, err error) *gqlerror.Error {

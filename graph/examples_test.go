@@ -334,7 +334,7 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		},
 		"unmatchedPaymentRefund":  func() example { return byOwner(object{"id": unmatched()}) },
 		"unmatchedPaymentResolve": func() example { return byOwner(object{"id": unmatched(), "note": "已取货"}) },
-		"billMatch":           func() example { return byOwner(object{"day": today}) },
+		"billMatch":               func() example { return byOwner(object{"day": today}) },
 		"billDifferenceResolve": func() example {
 			shop.Must(shop.WeChat.AddStrayPayment(shop.Unique("stray-payment"), 100))
 			owner.Mutate("billMatch(day: ?)", today).OK()

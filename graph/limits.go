@@ -1,7 +1,9 @@
 package graph
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -13,6 +15,7 @@ import (
 
 const (
 	maxTokens     = 3000
+	maxName       = 256
 	maxSelections = 1000
 	maxRootFields = 20
 	maxDepth      = 12
@@ -21,9 +24,12 @@ const (
 	// row of the pages around it, and listRows times for each list without pages.
 	maxCost  = 100_000
 	listRows = 5
+	// The arguments of an inner field are read again for each row.
+	maxInnerArguments = 1 << 10
 )
 
-// limits refuses an operation that is too large, before any of it runs.
+// limits refuses an operation that is too large by what it names, before any of it runs.
+// What it then really loads and writes is for [countField].
 type limits struct{ introspection bool }
 
 func (limits) ExtensionName() string                   { return "Limits" }
@@ -37,8 +43,11 @@ func (limits) MutateOperationParameters(_ context.Context, request *graphql.RawP
 	tokens := lexer.New(&ast.Source{Input: request.Query})
 	for range maxTokens {
 		// A bad token is for the parser to explain.
-		if token, _ := tokens.ReadToken(); token.Kind == lexer.EOF || token.Kind == lexer.Invalid {
+		switch token, _ := tokens.ReadToken(); {
+		case token.Kind == lexer.EOF || token.Kind == lexer.Invalid:
 			return nil
+		case token.Kind == lexer.Name && len(token.Value) > maxName:
+			return tooComplex("a name may have at most %d characters", maxName)
 		}
 	}
 	return tooComplex("a document may have at most %d tokens; pass long input in variables", maxTokens)
@@ -104,12 +113,12 @@ func (m *meter) field(f *ast.Field, at level) *gqlerror.Error {
 	}
 	m.cost += at.times
 	switch {
+	case at.depth > 1 && len(f.Arguments) > 0 && textLength(f.ArgumentMap(m.variables)) > maxInnerArguments:
+		return tooComplex("the arguments of an inner field may have at most %d bytes", maxInnerArguments)
 	case m.rootFields > maxRootFields:
 		return tooComplex("an operation may have at most %d root fields", maxRootFields)
 	case at.depth > maxDepth:
 		return tooComplex("fields may be nested at most %d deep", maxDepth)
-	case m.cost > maxCost:
-		return tooComplex("this operation could resolve more than %d fields; ask for smaller pages", maxCost)
 	}
 
 	inner := level{depth: at.depth + 1, times: at.times, rows: listRows, introspecting: strings.HasPrefix(f.Name, "__")}
@@ -118,27 +127,62 @@ func (m *meter) field(f *ast.Field, at level) *gqlerror.Error {
 		errcode.Set(err, forbidden.code)
 		return err
 	}
-	if f.Definition.Type.Elem != nil {
-		inner.times *= at.rows
+	first, err := m.pageSize(f)
+	if err != nil {
+		return err
 	}
-	if f.Definition.Arguments.ForName("first") != nil {
-		given := f.ArgumentMap(m.variables)["first"]
-		if given == nil { // a nullable variable gets past validation, because the argument has a default
-			err := gqlerror.Errorf("first must not be null")
-			errcode.Set(err, errcode.ValidationFailed)
-			return err
-		}
-		first, _ := graphql.UnmarshalInt(given) // a bad one is reported when the field runs
-		if first > maxPage {
-			return tooComplex("a page holds at most %d rows", maxPage)
-		}
-		inner.rows = max(first, 1)
+	switch isList := f.Definition.Type.Elem != nil; {
+	case isList:
+		inner.times *= cmp.Or(first, at.rows)
+	case first > 0:
+		inner.rows = first
+		m.cost += at.times * first // its rows are loaded whether or not they are selected
+	}
+	if m.cost > maxCost {
+		return tooComplex("this operation could resolve more than %d fields; ask for smaller pages", maxCost)
 	}
 	return m.walk(f.SelectionSet, inner)
 }
 
-func tooComplex(format string, limit int) *gqlerror.Error {
-	err := gqlerror.Errorf(format, limit)
+// pageSize returns how many rows a field's "first" asks for, at least one; or 0 if it takes no "first".
+func (m *meter) pageSize(f *ast.Field) (int, *gqlerror.Error) {
+	if f.Definition.Arguments.ForName("first") == nil {
+		return 0, nil
+	}
+	given := f.ArgumentMap(m.variables)["first"]
+	if given == nil { // a nullable variable gets past validation, because the argument has a default
+		err := gqlerror.Errorf("first must not be null")
+		errcode.Set(err, errcode.ValidationFailed)
+		return 0, err
+	}
+	first, _ := graphql.UnmarshalInt(given) // a bad one is reported when the field runs
+	if first > maxPage {
+		return 0, tooComplex("a page holds at most %d rows", maxPage)
+	}
+	return max(first, 1), nil
+}
+
+// textLength returns about how long an argument's value is.
+func textLength(value any) (length int) {
+	switch value := value.(type) {
+	case string:
+		length = len(value)
+	case json.Number:
+		length = len(value)
+	case []any:
+		for _, element := range value {
+			length += textLength(element)
+		}
+	case map[string]any:
+		for _, element := range value {
+			length += textLength(element)
+		}
+	}
+	return 1 + length
+}
+
+func tooComplex(format string, limits ...any) *gqlerror.Error {
+	err := gqlerror.Errorf(format, limits...)
 	errcode.Set(err, "TOO_COMPLEX")
 	return err
 }

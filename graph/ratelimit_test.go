@@ -3,6 +3,7 @@ package graph_test
 import (
 	"maps"
 	"testing"
+	"time"
 
 	"larder/internal/shoptest"
 )
@@ -20,13 +21,15 @@ func TestLoginOrderingPaymentAndRefundsAreLimitedForEachPerson(t *testing.T) {
 		{`orderPlace(input: {checkout: {lines: []}, idempotencyKey: "k"})`, 30},
 		{`paymentStart(orderNo: "x")`, 30},
 		{`orderCancel(orderNo: "x")`, 60},
-		{`customerLogin(code: "")`, 60},
 	} {
 		if codes := shoptest.Rush(c.perMinute+3, func(int) shoptest.Answer { return buyer.Mutate(c.field) }); codes["RATE_LIMITED"] != 3 {
 			t.Errorf("%s: answers = %v, want 3 limited", c.field, codes)
 		}
 	}
 	other.Mutate(`paymentStart(orderNo: "x")`).Refused("NOT_FOUND")
+	for range 600 { // room for a mobile carrier's crowd
+		buyer.Mutate(`customerLogin(code: "")`).Refused("INVALID")
+	}
 	other.From(buyer.Address).Mutate(`customerLogin(code: "")`).Refused("RATE_LIMITED") // a login counts by address, whatever token comes with it
 }
 
@@ -43,4 +46,31 @@ func TestServersShareTheirCountsThroughValkey(t *testing.T) {
 		}
 		return maps.Equal(codes, map[string]int{"INVALID": 5, "RATE_LIMITED": 3})
 	})
+}
+
+func TestACustomerKeepsOnlyTheirLatestSessions(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	buyer := shop.Customer()
+	var latest string
+	for range 60 {
+		latest = shop.Anyone.Mutate("customerLogin(code: ?) { session { accessToken } }", buyer.Code).OK().Text("session.accessToken")
+	}
+	if n := shop.Count("SELECT count(*) FROM user_sessions WHERE user_id = $1", buyer.ID); n != 50 {
+		t.Errorf("%d sessions are kept, want 50", n)
+	}
+	shop.WithToken(latest).Query("me { id }").Has("id", buyer.ID)
+}
+
+func TestPlacingAndCancellingOrdersComesToAnEnd(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	buyer, belly := shop.Customer(), shop.Product(2580, 5)
+	for range 150 {
+		shop.Advance(3 * time.Second) // within the rate limits
+		buyer.Mutate("orderCancel(orderNo: ?)", buyer.Order(belly.Times(1)).No).OK()
+	}
+	if until := buyer.Query("me { pausedUntil }").OK().Get("pausedUntil").Time(); !until.After(shop.Now()) {
+		t.Errorf("ordering is paused until %v", until)
+	}
 }

@@ -62,11 +62,14 @@ func New(a *app.App, orders, access *pg.Listener) (*handler.Server, error) {
 
 	api := handler.New(schema)
 	keepDocuments(api)
-	api.SetErrorPresenter(r.present)
-	api.SetRecoverFunc(func(_ context.Context, cause any) error { return panicError(cause) })
+	api.SetValidationRulesFn(validationRules)
+	api.SetErrorPresenter(r.presentWithinBudget)
+	// A WebSocket sends this error as it is.
+	api.SetRecoverFunc(func(ctx context.Context, cause any) error { return r.present(ctx, panicError(cause)) })
 	api.Use(limits{introspection: a.Settings.Introspection})
 	api.Use(observer{a.Log})
 	api.Use(extension.Introspection{})
+	api.AroundFields(countField)
 	useReplica(api, a.Database.Replica)
 
 	// Whatever may have changed the shop, or waited for it to change, is followed by a new view.
@@ -84,6 +87,7 @@ func New(a *app.App, orders, access *pg.Listener) (*handler.Server, error) {
 			ctx, cancel = context.WithTimeout(ctx, operationTimeout)
 			defer cancel()
 		}
+		next = withinBudget(next)
 		if response := shared.respond(ctx, next); response != nil {
 			return response
 		}

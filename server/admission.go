@@ -5,72 +5,62 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"sync/atomic"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"larder/graph"
+	"larder/internal/app"
+	"larder/internal/platform/budget"
 	"larder/internal/shop"
 )
 
 const (
 	// Bodies over smallBody are rare, and grow manyfold when they are parsed, so only a few are let in at once.
-	smallBody      = 16 << 10
-	maxLargeBodies = 16
+	smallBody                = 16 << 10
+	maxLargeBodies           = 16
+	maxLargeBodiesPerAddress = 4
+
+	// pagePoints is what a page that is made for each request costs, besides its reading.
+	pagePoints = 10
 )
 
-var shedRequests = promauto.NewCounter(prometheus.CounterOpts{
-	Name: "larder_shed_requests_total", Help: "Requests turned away because too many were in hand.",
-})
+// largeBodies are counted apart for each kind of sender, so that none can keep out another.
+type largeBodies struct{ shoppers, staff, notifications *stock }
 
-// A room holds a limited number of requests. There is no queue at its door:
-// those inside already queue for the database, and one more would only wait longer.
-type room struct {
-	seats int64
-	taken atomic.Int64
-}
-
-// serve runs next if there is a seat, and reports whether there was.
-func (m *room) serve(w http.ResponseWriter, r *http.Request, next http.Handler) bool {
-	if m.taken.Add(1) > m.seats {
-		m.taken.Add(-1)
-		shedRequests.Inc()
-		return false
+func newLargeBodies(s *shares) largeBodies {
+	return largeBodies{
+		shoppers:      s.newStock(maxLargeBodies, maxLargeBodiesPerAddress),
+		staff:         s.newStock(maxLargeBodies, 2*maxLargeBodies), // a shop's staff share one address
+		notifications: s.newStock(maxLargeBodies, maxLargeBodiesPerAddress),
 	}
-	defer m.taken.Add(-1)
-	next.ServeHTTP(w, r)
-	return true
 }
 
-// admit turns a request to the API away, unparsed, if the server has too many in hand.
-// WebSockets stay for long and mostly idle, and have limits of their own.
-func (s *Server) admit(next http.Handler) http.Handler {
-	small, large, sheets := &room{seats: int64(s.app.Settings.MaxRequests)}, &room{seats: maxLargeBodies}, &room{seats: maxLargeBodies}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodGet && strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
-			next.ServeHTTP(w, r)
-			return
-		}
-		m := small
-		if isLarge(r) {
-			m = large
-			if _, token := s.readToken(r.Header.Get("Authorization")); token.Role == shop.Staff {
-				m = sheets
-			}
-		}
-		if !m.serve(w, r, next) {
-			message := "现在人太多，请稍后再试"
-			if prefersEnglish(r.Header.Get("Accept-Language")) {
-				message = "The shop is too busy at the moment. Please try again."
-			}
-			w.Header().Set("Content-Type", plainJSON+"; charset=utf-8")
-			w.Header().Set("Retry-After", "1")
-			if m != small {
-				w.Header().Set("Connection", "close") // or net/http would wait for the body before it answers
-			}
-			badRequest{http.StatusServiceUnavailable, "UNAVAILABLE", message}.write(w)
-		}
-	})
+// ServeHTTP lets a request in as far as its route, if its caller and the server have room for it.
+// An operation of the API takes its seat later, when it is known what it asks for.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	caller, conn := s.identify(r), connectionOf(r.Context())
+	r = r.WithContext(graph.WithCaller(r.Context(), caller))
+	if r.ContentLength != 0 {
+		conn.waitFor(s.clientNetwork(caller))
+	}
+	large := isLarge(r)
+	conn.busy()
+	defer conn.idle()
+
+	switch path := r.URL.Path; {
+	case path == app.NotifyPath:
+		s.admitNotification(w, r, large)
+	case path == apiPath && large && caller.Token.Role == shop.Staff:
+		s.admitLarge(w, r, s.largeBodies.staff)
+	case path == apiPath && large:
+		s.admitLarge(w, r, s.largeBodies.shoppers)
+	case path == apiPath, path == "/healthz", path == "/readyz":
+		s.ServeMux.ServeHTTP(w, r)
+	case strings.HasPrefix(path, "/trace/"):
+		s.admitPage(w, r)
+	default:
+		s.admitTransfer(w, r)
+	}
 }
 
 // isLarge waits for the whole of a small body, so that a client who stalls holds no seat that shoppers need.
@@ -88,16 +78,83 @@ func isLarge(r *http.Request) bool {
 	return err == nil
 }
 
-// admitNotifications gives WeChat a room of its own, which no crowd of shoppers can fill.
-func (s *Server) admitNotifications(next http.HandlerFunc) http.HandlerFunc {
-	small, large := &room{seats: int64(s.app.Settings.MaxRequests)}, &room{seats: maxLargeBodies}
-	return func(w http.ResponseWriter, r *http.Request) {
-		m := small
-		if isLarge(r) {
-			m = large
-		}
-		if !m.serve(w, r, next) {
-			refuseNotification(w, http.StatusServiceUnavailable, "please try again")
-		}
+func (s *Server) admitLarge(w http.ResponseWriter, r *http.Request, bodies *stock) {
+	address := graph.CallerOf(r.Context()).Network()
+	if err := bodies.take(address, 1); err != nil {
+		s.turnAway(w, r, err)
+		return
 	}
+	defer bodies.give(address, 1)
+	s.ServeMux.ServeHTTP(w, r)
+}
+
+// admitPage counts a public page that reads the database as browsing.
+func (s *Server) admitPage(w http.ResponseWriter, r *http.Request) {
+	t, err := s.shares.enter(r.Context(), browsing)
+	if err != nil {
+		s.turnAway(w, r, err)
+		return
+	}
+	ctx, spent := budget.With(r.Context(), t)
+	defer func() {
+		t.leave(pagePoints + spent.Points())
+		t.endTurn()
+		t.handOver()()
+	}()
+	s.ServeMux.ServeHTTP(w, r.WithContext(ctx))
+}
+
+func (s *Server) admitTransfer(w http.ResponseWriter, r *http.Request) {
+	t, err := s.shares.enter(r.Context(), transferring)
+	if err != nil {
+		s.turnAway(w, r, err)
+		return
+	}
+	defer t.leave(0)
+	s.ServeMux.ServeHTTP(w, r)
+}
+
+// admitNotification gives WeChat seats of its own, which no crowd of shoppers can fill.
+// It has no rate, since one of WeChat's addresses may bring all the payments of a rush.
+func (s *Server) admitNotification(w http.ResponseWriter, r *http.Request, large bool) {
+	room, caller := s.notifications, graph.CallerOf(r.Context())
+	if large {
+		room = s.largeBodies.notifications
+	}
+	if err := room.take(caller.Network(), 1); err != nil {
+		s.shares.slowDown(r.Context(), caller)
+		w.Header().Set("Connection", "close")
+		refuseNotification(w, http.StatusServiceUnavailable, refusalFor(caller, err).Message)
+		return
+	}
+	answer := &statusWriter{ResponseWriter: w}
+	defer func() {
+		room.give(caller.Network(), 1)
+		if answer.status == http.StatusUnauthorized { // a forger waits without a seat
+			s.shares.slowDown(r.Context(), caller)
+		}
+	}()
+	s.ServeMux.ServeHTTP(answer, r)
+}
+
+type statusWriter struct {
+	http.ResponseWriter
+	status int
+}
+
+func (w *statusWriter) WriteHeader(status int) {
+	w.status = status
+	w.ResponseWriter.WriteHeader(status)
+}
+
+// turnAway answers a request that has not been read with errOverShare or errBusy.
+func (s *Server) turnAway(w http.ResponseWriter, r *http.Request, err error) {
+	caller := graph.CallerOf(r.Context())
+	s.shares.slowDown(r.Context(), caller)
+	w.Header().Set("Content-Type", plainJSON+"; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-store")
+	if r.ContentLength != 0 {
+		w.Header().Set("Connection", "close") // or net/http would wait for the body before it answers
+	}
+	writeRefusal(w, gqlerror.List{refusalFor(caller, err)})
 }

@@ -14,11 +14,12 @@ import (
 	"larder/internal/shoptest"
 )
 
-func TestAFullServerTurnsShoppersAwayAndStillHearsWeChat(t *testing.T) {
+func TestAFullServerTurnsShoppersAwayAndStillTakesOrdersAndHearsWeChat(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t, shoptest.Settings{"LARDER_MAX_REQUESTS": "3"})
 	order := shop.Customer().Order(shop.Product(1000, 1).Times(1))
 	sheet := order.StartPayment()
+	buyer, ribs := shop.Customer(), shop.Product(1000, 1)
 
 	letGo, earlier := shop.WeChat.Hang(wechatsim.EndpointLogin), shop.WeChat.Calls(wechatsim.EndpointLogin)
 	var inHand sync.WaitGroup
@@ -31,6 +32,8 @@ func TestAFullServerTurnsShoppersAwayAndStillHearsWeChat(t *testing.T) {
 	if status := shop.Download(shop.URL + "/readyz").Status; status != http.StatusOK {
 		t.Errorf("/readyz answers %d", status)
 	}
+	buyer.TryPlace(buyer.Basket(ribs.Times(1))).OK()
+	shop.Owner.Query("now").OK()
 	_, err := shop.WeChat.Pay(t.Context(), sheet)
 	shop.Must(err)
 
@@ -60,7 +63,13 @@ func TestLargeBodiesTakeNoSeatFromSmallOnes(t *testing.T) {
 	const small = `{"query": "{ now }"}`
 	padding := strings.Repeat(" ", 20<<10)
 	send := func(body io.Reader) string {
-		response, err := http.Post(shop.URL+"/graphql", "application/json", body) //nolint:noctx // each ends before the test does
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, shop.URL+"/graphql", body)
+		if err != nil {
+			return err.Error()
+		}
+		request.Header.Set("Content-Type", "application/json")
+		request.Header.Set("X-Forwarded-For", shop.Visitor().Address)
+		response, err := http.DefaultClient.Do(request)
 		if err != nil {
 			return err.Error()
 		}

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"net"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -14,13 +15,11 @@ import (
 
 var languages = language.NewMatcher([]language.Tag{language.Chinese, language.TraditionalChinese, language.English})
 
-// identify tells the API who is calling, from where, and in which language.
-func (s *Server) identify(next http.Handler) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		caller := graph.Caller{Address: s.address(r), English: prefersEnglish(r.Header.Get("Accept-Language"))}
-		caller.Bearer, caller.Token = s.readToken(r.Header.Get("Authorization"))
-		next.ServeHTTP(w, r.WithContext(graph.WithCaller(r.Context(), caller)))
-	}
+// identify returns who is calling, from where, and in which language.
+func (s *Server) identify(r *http.Request) graph.Caller {
+	caller := graph.Caller{Address: s.address(r), English: prefersEnglish(r.Header.Get("Accept-Language"))}
+	caller.Bearer, caller.Token = s.readToken(r.Header.Get("Authorization"))
+	return caller
 }
 
 // readToken leaves a token that is not genuine to be refused by the first field that needs one.
@@ -50,10 +49,28 @@ func (s *Server) address(r *http.Request) string {
 	address := peer.Addr().Unmap()
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
 		earlier, err := netip.ParseAddr(strings.TrimSpace(hop))
-		if err != nil || !slices.ContainsFunc(s.app.Settings.TrustedProxies, func(p netip.Prefix) bool { return p.Contains(address) }) {
+		if err != nil || !s.isProxy(address) {
 			break
 		}
 		address = earlier.Unmap().WithZone("")
 	}
 	return address.String()
+}
+
+func (s *Server) isProxy(address netip.Addr) bool {
+	return slices.ContainsFunc(s.app.Settings.TrustedProxies, func(p netip.Prefix) bool { return p.Contains(address) })
+}
+
+// clientNetwork returns the caller's network, or nothing if that is a proxy's, whose connections carry everyone.
+func (s *Server) clientNetwork(c graph.Caller) string {
+	if address, err := netip.ParseAddr(c.Address); err != nil || s.isProxy(address) {
+		return ""
+	}
+	return c.Network()
+}
+
+// peerNetwork is [Server.clientNetwork] for a connection that has sent no request.
+func (s *Server) peerNetwork(conn net.Conn) string {
+	peer, _ := netip.ParseAddrPort(conn.RemoteAddr().String()) // one that is not TCP has none
+	return s.clientNetwork(graph.Caller{Address: peer.Addr().Unmap().String()})
 }

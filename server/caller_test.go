@@ -62,7 +62,7 @@ func TestOnlyATrustedProxyMaySayWhoIsCalling(t *testing.T) {
 			answer := postWith(t, shop, "X-Forwarded-For", forwardedFor, `mutation { customerLogin(code: "") { __typename } }`)
 			return answer.Get("errors.0.extensions.code").String() == "RATE_LIMITED"
 		}
-		for i := range 60 {
+		for i := range 600 {
 			if limited(c.spender) {
 				t.Fatalf("login %d was refused", i+1)
 			}

@@ -7,5 +7,5 @@ import (
 
 // ServeAlone is [Server.Serve] without what runs beside it and talks to PostgreSQL.
 func (s *Server) ServeAlone(ctx context.Context, listener net.Listener) error {
-	return serve(ctx, listener, s, s.app.Log)
+	return s.serve(ctx, listener)
 }

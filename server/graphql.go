@@ -31,12 +31,13 @@ const (
 // overHTTP is GraphQL over HTTP, as its specification has it. gqlgen's own
 // transports answer with other statuses, and repeat a malformed body, passwords
 // and all, in their errors.
-type overHTTP struct{}
+type overHTTP struct{ server *Server }
 
 func (overHTTP) Supports(*http.Request) bool { return true }
 
-func (overHTTP) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor) {
-	arrived := time.Now()
+func (t overHTTP) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor) {
+	arrived, caller := time.Now(), graph.CallerOf(r.Context())
+	exec = sharedExecutor{GraphExecutor: exec, server: t.server, copies: 1}
 	mediaType, invalid := plainJSON, http.StatusOK
 	if strings.Contains(r.Header.Get("Accept"), graphQLJSON) {
 		mediaType, invalid = graphQLJSON, http.StatusBadRequest
@@ -47,11 +48,13 @@ func (overHTTP) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExe
 
 	params, bad := readParams(w, r)
 	if bad != nil {
+		t.server.shares.slowDown(r.Context(), caller)
 		bad.write(w)
 		return
 	}
 	operation, errs := exec.CreateOperationContext(r.Context(), params)
 	switch {
+	case writeRefusal(w, errs):
 	case errs != nil:
 		writeErrors(w, invalid, exec.DispatchError(graphql.WithOperationContext(r.Context(), operation), errs).Errors)
 	case operation.Operation.Operation == ast.Subscription:
@@ -62,8 +65,14 @@ func (overHTTP) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExe
 	default:
 		respond, ctx := exec.DispatchOperation(r.Context(), operation)
 		response := respond(ctx)
+		if response == nil { // the client has gone
+			return
+		}
 		w.Header().Set("Server-Timing", "graphql;dur="+strconv.FormatFloat(time.Since(arrived).Seconds()*1000, 'f', 3, 64))
-		writeResponse(w, r, operation.Operation, response)
+		connectionOf(ctx).waitFor(t.server.clientNetwork(caller))
+		if !writeRefusal(w, response.Errors) {
+			writeResponse(w, r, operation.Operation, response)
+		}
 	}
 }
 
@@ -101,10 +110,11 @@ func readParams(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, *ba
 	switch r.Method {
 	case http.MethodGet:
 		values := r.URL.Query()
-		params.Query, params.OperationName = values.Get("query"), values.Get("operationName")
+		// Caches keep these, and must not keep the whole URL with them.
+		params.Query, params.OperationName = strings.Clone(values.Get("query")), strings.Clone(values.Get("operationName"))
 		for name, into := range map[string]any{"variables": &params.Variables, "extensions": &params.Extensions} {
 			if text := values.Get(name); text != "" {
-				err = errors.Join(err, decode(strings.NewReader(text), into))
+				err = errors.Join(err, decode([]byte(text), into))
 			}
 		}
 	case http.MethodPost:
@@ -120,6 +130,9 @@ func readParams(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, *ba
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, &badRequest{http.StatusRequestEntityTooLarge, "TOO_COMPLEX", "the body may have at most 1 MiB, or 16 MiB if the rest is a sheet in the variable $file"}
 	}
+	if errors.Is(err, errTooManyValues) {
+		return nil, &badRequest{http.StatusRequestEntityTooLarge, "TOO_COMPLEX", fmt.Sprintf("a request may have at most %d JSON values", maxValues)}
+	}
 	if err != nil || params.Query == "" && params.Extensions["persistedQuery"] == nil {
 		return nil, &badRequest{http.StatusBadRequest, errcode.ParseFailed, `expected the string "query" and, if any, the JSON object "variables"`}
 	}
@@ -129,15 +142,16 @@ func readParams(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, *ba
 
 // decodeBody lets staff go past the usual limit with a sheet to import, and with nothing else.
 func decodeBody(w http.ResponseWriter, r *http.Request, params *graphql.RawParams) error {
-	if graph.CallerOf(r.Context()).Token.Role != shop.Staff {
-		return decode(http.MaxBytesReader(w, r.Body, maxBody), params)
+	limit := int64(maxBody)
+	if graph.CallerOf(r.Context()).Token.Role == shop.Staff {
+		limit = maxSheetBody
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxSheetBody))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 	if err != nil {
 		return err
 	}
-	err = decode(bytes.NewReader(body), params)
-	if len(body)-fileLength(params.Variables) > maxBody {
+	err = decode(body, params)
+	if err == nil && len(body)-fileLength(params.Variables) > maxBody {
 		return &http.MaxBytesError{Limit: maxBody}
 	}
 	return err
@@ -153,13 +167,6 @@ func fileLength(variables map[string]any) int {
 		}
 	}
 	return length
-}
-
-// decode keeps numbers as they were written, so that no amount passes through a float.
-func decode(r io.Reader, into any) error {
-	decoder := json.NewDecoder(r)
-	decoder.UseNumber()
-	return decoder.Decode(into)
 }
 
 // A badRequest never reaches the executor.

@@ -22,5 +22,5 @@ func ServeMetrics(ctx context.Context, a *app.App, listener net.Listener) error 
 	mux.Handle("GET /metrics", promhttp.HandlerFor(prometheus.Gatherers{prometheus.DefaultGatherer, registry}, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
 	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
-	return serve(ctx, listener, mux, a.Log)
+	return serve(ctx, listener, newHTTPServer(mux, a.Log), a.Log)
 }

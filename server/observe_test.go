@@ -59,13 +59,22 @@ func TestATraceLeadsFromTheRequestThroughTheWorkerToWeChat(t *testing.T) {
 	}
 }
 
+// orderAtOnce has n new customers each order one of a product.
+func orderAtOnce(shop *shoptest.Shop, product shoptest.Product, n int) {
+	buyers := make([]*shoptest.Customer, n)
+	for i := range buyers {
+		buyers[i] = shop.Customer()
+	}
+	shoptest.Rush(n, func(i int) shoptest.Answer { return buyers[i].TryPlace(buyers[i].Basket(product.Times(1))).OK() })
+}
+
 func TestOrdersThatShareACommitKeepTheirOwnRequests(t *testing.T) {
 	t.Parallel()
 	shop, traces := tracedShop(t)
-	buyer, belly := shop.Customer(), shop.Product(2580, 100_000)
+	belly := shop.Product(2580, 100_000)
 	placed := 0
 	shop.Until("orders have shared a commit", func() bool {
-		shoptest.Rush(10, func(int) shoptest.Answer { return buyer.TryPlace(buyer.Basket(belly.Times(1))) })
+		orderAtOnce(shop, belly, 10)
 		placed += 10
 		return shop.Count("SELECT count(DISTINCT xmin::text) FROM outbox_events WHERE type = 'order.due'") < placed
 	})
@@ -135,8 +144,7 @@ func TestARequestIsTracedWholeOrNotAtAll(t *testing.T) {
 	t.Parallel()
 	const orders = 40
 	shop, traces := tracedShop(t, shoptest.Settings{"LARDER_TRACE_SHARE": "0.5"})
-	buyer, belly := shop.Customer(), shop.Product(2580, orders)
-	shoptest.Rush(orders, func(int) shoptest.Answer { return buyer.TryPlace(buyer.Basket(belly.Times(1))) })
+	orderAtOnce(shop, shop.Product(2580, orders), orders)
 	shop.Pass(time.Hour)
 	shop.App.Tracer.Close()
 

@@ -54,7 +54,7 @@ func (pipes) Addr() net.Addr { return new(net.TCPAddr) }
 func (p pipes) dial(t *testing.T) net.Conn {
 	t.Helper()
 	ours, theirs := net.Pipe()
-	p.accepted <- watchedConn{theirs, sync.OnceFunc(func() {
+	p.accepted <- &watchedConn{theirs, sync.OnceFunc(func() {
 		select {
 		case p.hungUp <- struct{}{}:
 		default:

@@ -67,7 +67,8 @@ func TestACallerMayOpenOnlySoManySockets(t *testing.T) {
 
 func TestAServerHoldsOnlySoManySockets(t *testing.T) {
 	t.Parallel()
-	overPipes(t, shoptest.New(t), func(t *testing.T, p pipes) {
+	// Pipes have no addresses, so all would count as one caller.
+	overPipes(t, shoptest.New(t, shoptest.Settings{"LARDER_RATE_LIMITS": "false"}), func(t *testing.T, p pipes) {
 		t.Helper()
 		opened, status := -1, http.StatusSwitchingProtocols
 		for ; status == http.StatusSwitchingProtocols && opened <= 5000; opened++ {

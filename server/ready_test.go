@@ -18,7 +18,9 @@ func wantNotWritable(t *testing.T, shop *shoptest.Shop) {
 	}
 }
 
-func isReady(shop *shoptest.Shop) bool { return shop.Download(shop.URL+"/readyz").Status == http.StatusOK }
+func isReady(shop *shoptest.Shop) bool {
+	return shop.Download(shop.URL+"/readyz").Status == http.StatusOK
+}
 
 func TestAServerIsNotReadyWhileOrdersFindTheDiskFull(t *testing.T) {
 	t.Parallel()

@@ -20,6 +20,8 @@ import (
 )
 
 const (
+	apiPath = "/graphql"
+
 	maxBody      = 1 << 20
 	maxSheetBody = 16 << 20
 
@@ -36,6 +38,10 @@ type Server struct {
 
 	fileOrigins web.FileOrigins
 
+	shares                       *shares
+	largeBodies                  largeBodies
+	notifications, subscriptions *stock
+
 	// stopping ends when the server starts to drain. WebSockets, which never drain by themselves, end with it.
 	stopping context.Context
 	stop     context.CancelFunc
@@ -45,6 +51,10 @@ type Server struct {
 func New(a *app.App) (*Server, error) {
 	s := &Server{ServeMux: http.NewServeMux(), app: a, orders: a.Database.Listener(order.Channel), access: a.Database.Listener(auth.Channel)}
 	s.fileOrigins = fileOrigins(a)
+	s.shares = newShares(a)
+	s.largeBodies = newLargeBodies(s.shares)
+	s.notifications = s.shares.newStock(a.Settings.MaxRequests, max(1, a.Settings.MaxRequests/4))
+	s.subscriptions = s.shares.newStock(subscriptionsBytes, subscriptionsBytesPerAddress)
 	s.stopping, s.stop = context.WithCancel(context.Background())
 
 	api, err := graph.New(a, s.orders, s.access)
@@ -53,11 +63,11 @@ func New(a *app.App) (*Server, error) {
 	}
 	overSockets := &sockets{server: s}
 	api.AddTransport(overSockets)
-	api.AddTransport(overHTTP{})
+	api.AddTransport(overHTTP{s})
 	api.Use(overSockets)
 
-	s.Handle("/graphql", s.admit(s.observed(s.identify(api))))
-	s.HandleFunc("POST "+app.NotifyPath, s.admitNotifications(s.observed(s.notified)))
+	s.HandleFunc(apiPath, s.observed(api.ServeHTTP))
+	s.HandleFunc("POST "+app.NotifyPath, s.observed(s.notified))
 	s.routeFiles()
 	s.HandleFunc("GET /trace/{batchNo}", s.observed(s.tracePage))
 	s.HandleFunc("GET /trace/{batchNo}/qr.png", s.observed(s.traceCode))
@@ -91,11 +101,18 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	listening.Go(func() { s.orders.Run(s.stopping) })
 	listening.Go(func() { s.access.Run(s.stopping) })
 	listening.Go(func() { s.app.Search.KeepReady(s.stopping) })
-	return serve(ctx, listener, s, s.app.Log)
+	return s.serve(ctx, listener)
 }
 
-func serve(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
-	server := &http.Server{
+func (s *Server) serve(ctx context.Context, listener net.Listener) error {
+	server := newHTTPServer(s, s.app.Log)
+	waiting := &waitingConnections{limitsAddresses: s.app.Settings.RateLimits}
+	waiting.watch(server, s.peerNetwork)
+	return serve(ctx, listener, server, s.app.Log)
+}
+
+func newHTTPServer(handler http.Handler, log *slog.Logger) *http.Server {
+	return &http.Server{
 		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       30 * time.Second,
@@ -104,6 +121,9 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler, log
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
+}
+
+func serve(ctx context.Context, listener net.Listener, server *http.Server, log *slog.Logger) error {
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -15,6 +16,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"larder/graph"
+	"larder/internal/shop"
 )
 
 const (
@@ -27,9 +29,14 @@ const (
 	maxSockets       = 5000
 	maxPersonSockets = 20
 	// Many people may share an address, and each socket is its address's until it shows a token.
-	maxAddressSockets   = 100
+	maxAddressSockets = 100
+	// All the customers at one address together may have maxCrowdSockets.
+	maxCrowdSockets     = 1000
 	maxSocketOperations = 50
 	maxCallerOperations = 200
+
+	// maxMessage is for all but staff, whose forms can be longer.
+	maxMessage = 64 << 10
 )
 
 var errTooManySockets = errors.New("too many sockets are open")
@@ -40,14 +47,16 @@ var openSockets = promauto.NewGauge(prometheus.GaugeOpts{Name: "larder_sockets",
 type sockets struct {
 	server *Server
 
-	all, byCaller, operations quota
+	all, byCaller, byCrowd, operations quota
 }
 
 func (*sockets) Supports(r *http.Request) bool { return transport.Websocket{}.Supports(r) }
 
 func (t *sockets) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor) {
 	trace.SpanFromContext(r.Context()).End() // each operation will have a trace of its own
+	caller := graph.CallerOf(r.Context())
 	refuse := func(status int, code string) {
+		t.server.shares.slowDown(r.Context(), caller)
 		w.Header().Set("Content-Type", plainJSON)
 		badRequest{status, code, errTooManySockets.Error()}.write(w)
 	}
@@ -56,12 +65,17 @@ func (t *sockets) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphE
 		return
 	}
 	defer t.all.give("")
-	s := &socket{sockets: t, holder: graph.CallerOf(r.Context()).Network()}
+	s := &socket{sockets: t, holder: caller.Network()}
+	s.caller.Store(&caller)
 	if !t.byCaller.take(s.holder, t.perCaller(maxAddressSockets)) {
 		refuse(http.StatusTooManyRequests, "RATE_LIMITED")
 		return
 	}
 	defer s.leave()
+	if s.accept(w, r) != nil {
+		t.server.shares.slowDown(r.Context(), caller)
+		return
+	}
 	openSockets.Inc()
 	defer openSockets.Dec()
 
@@ -71,8 +85,8 @@ func (t *sockets) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphE
 		InitTimeout:           initTimeout,
 		PingPongInterval:      pingInterval,
 		KeepAlivePingInterval: pingInterval,
-		PayloadReadLimit:      new(int64(maxBody)),
-	}.Do(w, r, exec)
+		PayloadReadLimit:      new(int64(maxMessage)),
+	}.Do(w, r, sharedExecutor{GraphExecutor: exec, server: t.server, copies: 3})
 }
 
 // perCaller lifts a caller's limit along with the rate limits, for load tests.
@@ -87,21 +101,31 @@ func (t *sockets) perCaller(limit int) int {
 type socket struct {
 	sockets *sockets
 	// holder is the address or the person against whom it counts.
-	holder     string
-	conn       transport.WebsocketConn
+	holder string
+	// crowd is the address of a customer's socket.
+	crowd      string
+	caller     atomic.Pointer[graph.Caller]
+	conn       boundedConn
 	greeted    bool
 	operations quota
 }
 
 type socketKey struct{}
 
-func (s *socket) Accept(w http.ResponseWriter, r *http.Request, options transport.WebsocketAcceptOptions) (transport.WebsocketConn, error) {
+// accept answers the handshake. gqlgen would log each bad one, with its headers.
+func (s *socket) accept(w http.ResponseWriter, r *http.Request) error {
 	// No cookie is ever believed, so another origin gains nothing by connecting.
-	conn, err := transport.CoderWebsocketImplementation{AcceptOptions: websocket.AcceptOptions{InsecureSkipVerify: true}}.Accept(w, r, options)
+	upgrader := transport.CoderWebsocketImplementation{AcceptOptions: websocket.AcceptOptions{InsecureSkipVerify: true}}
+	conn, err := upgrader.Accept(w, r, transport.WebsocketAcceptOptions{Subprotocols: []string{"graphql-ws", "graphql-transport-ws"}})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s.conn = impatientConn{conn.(boundedConn)}
+	s.conn = guardedConn{conn.(boundedConn), s}
+	return nil
+}
+
+// Accept hands gqlgen the connection that accept has made.
+func (s *socket) Accept(http.ResponseWriter, *http.Request, transport.WebsocketAcceptOptions) (transport.WebsocketConn, error) {
 	return s.conn, nil
 }
 
@@ -121,7 +145,19 @@ func (s *socket) greet(ctx context.Context, init transport.InitPayload) (context
 		t.byCaller.give(s.holder)
 		s.holder, life = person, caller.Token.ExpiresAt.Sub(server.app.Now())
 	}
+	switch caller.Token.Role {
+	case shop.Customer:
+		if !t.byCrowd.take(caller.Network(), t.perCaller(maxCrowdSockets)) {
+			return transport.WithWebsocketCloseCode(ctx, int(websocket.StatusTryAgainLater)), nil, errTooManySockets
+		}
+		s.crowd = caller.Network()
+	case shop.Staff:
+		s.conn.SetReadLimit(maxBody)
+	default:
+	}
 	s.greeted = true
+	s.caller.Store(&caller)
+	clear(init) // the socket would keep it for life
 
 	// The request's context, and with it this one, ends when the socket does.
 	ctx, cancel := context.WithTimeout(context.WithValue(graph.WithCaller(ctx, caller), socketKey{}, s), life)
@@ -132,6 +168,9 @@ func (s *socket) greet(ctx context.Context, init transport.InitPayload) (context
 
 func (s *socket) leave() {
 	s.sockets.byCaller.give(s.holder)
+	if s.crowd != "" {
+		s.sockets.byCrowd.give(s.crowd)
+	}
 	if s.conn != nil && !s.greeted {
 		// gqlgen walks away from a connection_init whose payload is no object.
 		_ = s.conn.WriteClose(transport.WebsocketCloseProtocolError, "bad connection_init") // it may be closed already
@@ -164,20 +203,4 @@ func (t *sockets) InterceptOperation(ctx context.Context, next graphql.Operation
 
 func refuseOperation(message string) graphql.ResponseHandler {
 	return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{{Message: message, Extensions: map[string]any{"code": "TOO_COMPLEX"}}}})
-}
-
-type boundedConn interface {
-	transport.WebsocketConn
-	transport.WebsocketReadLimiter
-	transport.WebsocketReadDeadliner
-}
-
-// An impatientConn hangs up on a client that does not read. gqlgen would wait
-// for ever, holding the lock that it needs to ping the socket or to close it.
-type impatientConn struct{ boundedConn }
-
-func (c impatientConn) WriteJSON(message any) error {
-	hangUp := time.AfterFunc(sendTimeout, func() { _ = c.Close() }) // the write reports it
-	defer hangUp.Stop()
-	return c.boundedConn.WriteJSON(message)
 }

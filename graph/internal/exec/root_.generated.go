@@ -3527,14 +3527,14 @@ type SynonymPayload {
 `, BuiltIn: false},
 	{Name: "../../../schema/session.graphqls", Input: `extend type Mutation {
   "Exchanges the code from wx.login for a session. The first call registers the customer."
-  customerLogin(code: String!): SessionPayload! @public @rateLimit(scope: "login", perMinute: 60)
+  customerLogin(code: String!): SessionPayload! @public @rateLimit(scope: "login", perMinute: 600)
   """
   For staff and riders. After five wrong passwords for a username, the caller's address must wait (ACCOUNT_LOCKED) for a minute,
   and twice as long after each further one, up to 15 minutes. Other addresses are not held up. An unknown username is answered alike.
   """
   staffLogin(username: String!, password: String!): SessionPayload! @public @rateLimit(scope: "password", perMinute: 20)
   "Exchanges a refresh token for a new pair. Each works once; using one again later ends its session."
-  sessionRefresh(refreshToken: String!): SessionPayload! @public @rateLimit(scope: "refresh", perMinute: 120)
+  sessionRefresh(refreshToken: String!): SessionPayload! @public @rateLimit(scope: "refresh", perMinute: 1200)
   "Signs out, on every server at once: this session or, with ` + "`" + `everywhere` + "`" + `, all of the caller's."
   sessionEnd(everywhere: Boolean! = false): EmptyPayload! @auth(roles: [CUSTOMER, RIDER, STAFF])
   "Ends all of the caller's sessions, and opens one under the new password of 8 to 128 characters."

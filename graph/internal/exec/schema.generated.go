@@ -10220,7 +10220,7 @@ func (ec *executionContext) _Mutation_customerLogin(ctx context.Context, field g
 					var zeroVal *model.SessionPayload
 					return zeroVal, err
 				}
-				perMinute, err := ec.unmarshalNInt2int(ctx, 60)
+				perMinute, err := ec.unmarshalNInt2int(ctx, 600)
 				if err != nil {
 					var zeroVal *model.SessionPayload
 					return zeroVal, err
@@ -10368,7 +10368,7 @@ func (ec *executionContext) _Mutation_sessionRefresh(ctx context.Context, field 
 					var zeroVal *model.SessionPayload
 					return zeroVal, err
 				}
-				perMinute, err := ec.unmarshalNInt2int(ctx, 120)
+				perMinute, err := ec.unmarshalNInt2int(ctx, 1200)
 				if err != nil {
 					var zeroVal *model.SessionPayload
 					return zeroVal, err

@@ -1,8 +1,16 @@
 package view
 
 import (
+	"cmp"
 	"maps"
 	"sync"
+)
+
+const (
+	// maxKeys bounds one fetch, whose rows are on their way before the budget can refuse them.
+	maxKeys = 500
+	// keyBytes is about what a loader keeps for a key that has no rows, such as an empty page.
+	keyBytes = 128
 )
 
 // keys are those of one kind that a view has met, in order.
@@ -32,10 +40,12 @@ func (k *keys[Key]) noteOptional(key *Key) {
 	}
 }
 
+// since returns up to maxKeys keys from a place on.
 func (k *keys[Key]) since(place int) []Key {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	return k.list[place:len(k.list):len(k.list)]
+	end := min(len(k.list), place+maxKeys)
+	return k.list[place:end:end]
 }
 
 type loader[Key comparable, Value any] struct {
@@ -46,7 +56,7 @@ type loader[Key comparable, Value any] struct {
 }
 
 // load returns the value of key, or the zero value if it has none. If it must
-// fetch, it does so for every noted key that the loader of this name has not
+// fetch, it does so for the noted keys that the loader of this name has not
 // fetched yet. A name is any comparable value, and includes the arguments that
 // fetch depends on.
 func load[Key comparable, Value any](v *View, name any, noted *keys[Key], key Key, fetch func([]Key) (map[Key]Value, error)) (Value, error) {
@@ -57,8 +67,11 @@ func load[Key comparable, Value any](v *View, name any, noted *keys[Key], key Ke
 	l := stored.(*loader[Key, Value])
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if noted.note(key) >= l.fetched && l.err == nil {
+	for place := noted.note(key); place >= l.fetched && l.err == nil; {
 		wanted := noted.since(l.fetched)
+		if l.err = cmp.Or(v.budget.Load(len(wanted)*keyBytes), v.budget.Proceed()); l.err != nil {
+			break
+		}
 		var values map[Key]Value
 		values, l.err = fetch(wanted)
 		l.fetched += len(wanted)

@@ -16,6 +16,7 @@ import (
 	"github.com/google/uuid"
 
 	"larder/internal/app"
+	"larder/internal/platform/budget"
 	"larder/internal/shop"
 	"larder/internal/shop/auth"
 	"larder/internal/shop/catalog"
@@ -43,7 +44,8 @@ func (c Caller) Network() string {
 // A View is the state of one response.
 type View struct {
 	Caller
-	app *app.App
+	app    *app.App
+	budget *budget.Budget
 	// edition, if not nil, stands in for the caller: the response is for all who have it.
 	edition *catalog.Edition
 
@@ -67,12 +69,12 @@ type contextKey struct{}
 
 // With returns a context with a new view for the caller.
 func With(ctx context.Context, a *app.App, c Caller) context.Context {
-	return context.WithValue(ctx, contextKey{}, &View{Caller: c, app: a})
+	return context.WithValue(ctx, contextKey{}, &View{Caller: c, app: a, budget: budget.Of(ctx)})
 }
 
 // WithEdition returns a context with a new view for nobody in particular.
 func WithEdition(ctx context.Context, a *app.App, e catalog.Edition) context.Context {
-	return context.WithValue(ctx, contextKey{}, &View{app: a, edition: &e})
+	return context.WithValue(ctx, contextKey{}, &View{app: a, budget: budget.Of(ctx), edition: &e})
 }
 
 // Of returns the view of a resolver's context.

@@ -14,6 +14,7 @@ import (
 	"github.com/sony/gobreaker/v2"
 	"github.com/valkey-io/valkey-go"
 
+	"larder/internal/platform/budget"
 	"larder/internal/platform/pg"
 	"larder/internal/platform/rows"
 )
@@ -162,9 +163,14 @@ func (k Kind[ID, Value]) Get(ctx context.Context, c *Cache, ids []ID, load func(
 
 	values := make(map[ID]Value, len(ids))
 	var missing []ID
+	spent := budget.Of(ctx)
 	for i, id := range ids {
+		text, _ := copies[i].AsBytes() // one that is missing does not decode
+		if err := spent.Load(len(text)); err != nil {
+			return nil, err
+		}
 		var value Value
-		if copies[i].DecodeJSON(&value) == nil {
+		if json.Unmarshal(text, &value) == nil {
 			values[id] = value
 		} else {
 			missing = append(missing, id)

@@ -113,11 +113,12 @@ func (o Options) configure(url string, pooled bool) (*pgxpool.Config, error) {
 }
 
 // Reader returns the primary's pool, except that a query under [Replica.Allow] may go to the replica.
+// Its statements count against the budget of their context.
 func (d *Database) Reader() Pool {
 	if d.Replica == nil {
-		return d.Pool
+		return budgeted{d.Pool}
 	}
-	return router{d.Pool}
+	return budgeted{router{d.Pool}}
 }
 
 // Ping asks the primary for a sign of life, on a connection for which no request competes.

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"larder/internal/platform/budget"
 	"larder/internal/platform/rows"
 )
 
@@ -64,7 +65,13 @@ func fetch(ctx context.Context, pool *pgxpool.Pool, sql string, args []any) (*fe
 	f := &fetched{conn: conn}
 	f.Rows, _ = conn.Query(ctx, sql, args...) // the rows have the error too
 	f.fields = slices.Clone(f.Rows.FieldDescriptions())
-	f.rest, err = pgx.CollectRows(f.Rows, func(row pgx.CollectableRow) ([][]byte, error) { return rows.Map(row.RawValues(), bytes.Clone), nil })
+	size, limited := 0, budget.Of(ctx) != nil
+	f.rest, err = pgx.CollectRows(f.Rows, func(row pgx.CollectableRow) ([][]byte, error) {
+		if size += rowBytes(row.RawValues()); limited && size > budget.MaxLoadedBytes {
+			return nil, budget.ErrExceeded // the primary's rows are counted one by one
+		}
+		return rows.Map(row.RawValues(), bytes.Clone), nil
+	})
 	if err != nil {
 		f.Close()
 	}

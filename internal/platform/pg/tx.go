@@ -10,6 +10,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"larder/internal/platform/budget"
 )
 
 const rollbackTimeout = 5 * time.Second
@@ -39,6 +41,11 @@ type Tx struct {
 
 // InTx runs work in a transaction, and commits unless it fails.
 func InTx(ctx context.Context, pool *pgxpool.Pool, mode Mode, work func(*Tx) error) error {
+	release, err := budget.Of(ctx).Connection(ctx)
+	if err != nil {
+		return fmt.Errorf("begin: %w", err)
+	}
+	defer release()
 	conn, err := pool.Acquire(ctx)
 	if err != nil {
 		return fmt.Errorf("begin: %w", err)

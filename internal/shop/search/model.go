@@ -11,6 +11,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"larder/internal/platform/budget"
 	"larder/internal/platform/embedding"
 	"larder/internal/platform/tick"
 	"larder/internal/shop"
@@ -125,6 +126,7 @@ func (m *meaning) fail(ctx context.Context, state State, cause error) {
 
 // embed returns nil if the model is busy until ctx ends, or proves to be broken.
 func (m *meaning) embed(ctx context.Context, model *embedding.Model, text string) []float32 {
+	defer budget.Of(ctx).SpendSince(time.Now())
 	vector, err := model.Embed(ctx, text)
 	if err != nil && !errors.Is(err, ctx.Err()) {
 		m.fail(context.WithoutCancel(ctx), Failed, err)

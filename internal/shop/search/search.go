@@ -21,6 +21,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"larder/db"
+	"larder/internal/platform/budget"
 	"larder/internal/platform/embedding"
 	"larder/internal/platform/hanzi"
 	"larder/internal/platform/rows"
@@ -176,6 +177,7 @@ func (s *Service) match(ctx context.Context, q *query, candidates []*hit) ([]*hi
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+	defer budget.Of(ctx).SpendSince(time.Now())
 	return slices.DeleteFunc(candidates, func(h *hit) bool {
 		h.match = q.match(h.Product, h.Category)
 		return h.match.score == 0

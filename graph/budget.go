@@ -1,0 +1,133 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"reflect"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"larder/internal/platform/budget"
+)
+
+const (
+	// valueBytes stands for the length of a value that is not a text, such as a number, an id or a time.
+	valueBytes = 20
+	// importReportBytes has room for 1,000 rows, each with the longest description before and after.
+	importReportBytes = 32 << 20
+)
+
+// countField counts each field against the response's budget. It counts an object's fields
+// before they are resolved, and a text before it is copied, so a response stops in time.
+func countField(ctx context.Context, next graphql.Resolver) (result any, err error) {
+	b := budget.Of(ctx)
+	if b == nil { // the start of a subscription
+		return next(ctx)
+	}
+	// The executor takes a marshaler as it is, and adds no error of its own for this null.
+	if b.Proceed() != nil {
+		return graphql.Null, nil //nolint:nilerr // withinBudget reports it, once
+	}
+	field := graphql.GetFieldContext(ctx)
+	if field.Object == "Mutation" {
+		if field.Field.Definition.Type.Name() == "SheetImportPayload" {
+			b.AllowExtra(importReportBytes)
+		}
+		b.Change(func() { result, err = next(ctx) })
+	} else {
+		result, err = next(ctx)
+	}
+	// Customers have a right to all of their data, whatever its size. Its rate limit bounds that.
+	if err == nil && field.Field.Name != "myData" && b.Write(measure(field.Field, result)) != nil {
+		return graphql.Null, nil //nolint:nilerr // as above
+	}
+	return result, err
+}
+
+// measure returns the fields and bytes that a result adds to the answer, without the values of its own fields.
+func measure(field graphql.CollectedField, result any) (fields, bytes int) {
+	switch result := result.(type) {
+	case string:
+		return 0, jsonLength(result)
+	case *string:
+		if result != nil {
+			return 0, jsonLength(*result)
+		}
+	case []string:
+		for _, text := range result {
+			bytes += jsonLength(text)
+		}
+		return len(result), bytes
+	}
+
+	count := 1
+	switch value := reflect.ValueOf(result); {
+	case value.Kind() == reflect.Slice:
+		count = value.Len()
+	case !value.IsValid() || value.Kind() == reflect.Pointer && value.IsNil():
+		return 0, len("null")
+	case len(field.Selections) == 0:
+		return 0, valueBytes
+	}
+	if len(field.Selections) == 0 {
+		return count, count * valueBytes
+	}
+	fields, bytes = measureSelections(field.Selections)
+	return count * (1 + fields), count * bytes
+}
+
+// measureSelections returns the fields of one object, and the bytes of their names.
+func measureSelections(selections ast.SelectionSet) (fields, bytes int) {
+	for _, selection := range selections {
+		var moreFields, moreBytes int
+		switch s := selection.(type) {
+		case *ast.InlineFragment:
+			moreFields, moreBytes = measureSelections(s.SelectionSet)
+		case *ast.FragmentSpread:
+			moreFields, moreBytes = measureSelections(s.Definition.SelectionSet)
+		case *ast.Field:
+			moreFields, moreBytes = 1, len(s.Alias)+len(`"":,`)
+			if s.Name == "__typename" { // it passes through no middleware
+				moreBytes += valueBytes
+			}
+		}
+		fields, bytes = fields+moreFields, bytes+moreBytes
+	}
+	return fields, bytes
+}
+
+// jsonLength returns the most that a text takes in an answer, where a control character takes six bytes.
+func jsonLength(text string) int {
+	length := len(text) + len(`""`)
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '"' || c == '\\' || c == '\n':
+			length++
+		case c < ' ' || c == '<' || c == '>' || c == '&':
+			length += 5
+		}
+	}
+	return length
+}
+
+// withinBudget replaces the remains of a response that its budget has stopped with the reason.
+func withinBudget(next graphql.ResponseHandler) graphql.ResponseHandler {
+	return func(ctx context.Context) *graphql.Response {
+		response := next(ctx)
+		stopped := budget.Of(ctx).Err()
+		if stopped == nil || response == nil {
+			return response
+		}
+		if refusal, ok := errors.AsType[*gqlerror.Error](stopped); ok {
+			return &graphql.Response{Errors: gqlerror.List{refusal}}
+		}
+		reason := tooComplex("an answer may have %d fields and %d MiB, and load %d MiB; ask for smaller pages or fewer fields",
+			budget.MaxFields, budget.MaxAnswerBytes>>20, budget.MaxLoadedBytes>>20)
+		if is(ctx, ast.Mutation) {
+			reason.Message += ". The changes up to the field that passed this limit have been made"
+		}
+		return &graphql.Response{Errors: gqlerror.List{reason}}
+	}
+}

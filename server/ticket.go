@@ -1,0 +1,132 @@
+package server
+
+import (
+	"context"
+	"time"
+
+	"larder/graph"
+	"larder/internal/platform/budget"
+)
+
+// turnTimeout is how long a large response waits for its turn.
+const turnTimeout = 10 * time.Second
+
+// A ticket is one request's hold on the server. It is the [budget.Share] of its responses.
+type ticket struct {
+	shares   *shares
+	caller   graph.Caller
+	lane     lane
+	accounts []accountKey
+	// gone is closed when the request ends.
+	gone <-chan struct{}
+
+	// Only one response is made at a time, and it calls Large at most once.
+	hasTurn   bool
+	heldBytes int
+}
+
+// enter takes a seat for a request, which must then leave. The error is errOverShare or errBusy.
+func (s *shares) enter(ctx context.Context, in lane) (*ticket, error) {
+	caller := graph.CallerOf(ctx)
+	t := &ticket{shares: s, caller: caller, lane: in, accounts: s.accountsOf(caller, in), gone: ctx.Done()}
+	if !s.accounts.enter(t.accounts) {
+		return nil, errOverShare
+	}
+	if !s.seats[in].take() {
+		s.accounts.leave(t.accounts, 0)
+		return nil, errBusy
+	}
+	return t, nil
+}
+
+// leave gives up the seat, and charges what the request cost besides its first point.
+func (t *ticket) leave(points int64) {
+	t.shares.seats[t.lane].give()
+	t.shares.accounts.leave(t.accounts, points)
+}
+
+// Connection keeps one address from filling the queue for the pool, and everyone from the part that orders need.
+func (t *ticket) Connection(ctx context.Context) (release func(), err error) {
+	s, releaseOwn := t.shares, func() {}
+	if len(t.accounts) > 0 && t.lane != working {
+		own := s.accounts.connections(t.accounts[len(t.accounts)-1], s.connectionsPerAddress)
+		if err := own.Acquire(ctx, 1); err != nil {
+			return nil, err
+		}
+		releaseOwn = func() { own.Release(1) }
+	}
+	if t.lane == ordering {
+		return releaseOwn, nil
+	}
+	if err := s.connections.Acquire(ctx, 1); err != nil {
+		releaseOwn()
+		return nil, err
+	}
+	return func() {
+		s.connections.Release(1)
+		releaseOwn()
+	}, nil
+}
+
+// Large waits for a turn, if there is memory to wait in. Its errors are fit to show.
+func (t *ticket) Large(bytes int64) error {
+	if err := t.takeTurn(int(bytes)); err != nil {
+		return refusalFor(t.caller, err)
+	}
+	return nil
+}
+
+func (t *ticket) takeTurn(bytes int) error {
+	if err := t.hold(bytes); err != nil {
+		return err
+	}
+	select {
+	case t.large().turns <- struct{}{}:
+		t.hasTurn = true
+	case <-time.After(turnTimeout):
+		return errBusy
+	case <-t.gone:
+		return errBusy
+	}
+	// The caller's requests that were ahead of this one have been charged by now.
+	if t.shares.accounts.inDebt(t.accounts) {
+		return errOverShare
+	}
+	return nil
+}
+
+// endTurn lets the next large response go on.
+func (t *ticket) endTurn() {
+	if t.hasTurn {
+		t.hasTurn = false
+		<-t.large().turns
+	}
+}
+
+// hold makes the memory that the request has reserved at least this much.
+func (t *ticket) hold(bytes int) error {
+	if bytes <= t.heldBytes {
+		return nil
+	}
+	if err := t.large().memory.take(t.caller.Network(), bytes-t.heldBytes); err != nil {
+		return err
+	}
+	t.heldBytes = bytes
+	return nil
+}
+
+// handOver returns the function that frees the memory held so far, which the ticket then forgets.
+func (t *ticket) handOver() (free func()) {
+	memory, address, bytes := t.large().memory, t.caller.Network(), t.heldBytes
+	t.heldBytes = 0
+	return func() { memory.give(address, bytes) }
+}
+
+func (t *ticket) large() *largeResponses {
+	if t.lane == working {
+		return &t.shares.employees
+	}
+	return &t.shares.shoppers
+}
+
+var _ budget.Share = (*ticket)(nil)
