@@ -31,7 +31,7 @@ PAGES := $(patsubst web/%/index.html,web/dist/%/index.html,$(wildcard web/*/inde
 sources = $(shell find $(1) -name generated -prune -o -print)
 
 .DEFAULT_GOAL := help
-.PHONY: help run test test-full test-browser bench bench-flash bench-scale bench-search bench-sheets build client pages generate fmt lint lint-go lint-generated lint-js tool-sqlc tool-gqlgen tool-lint
+.PHONY: help run test test-full test-browser bench bench-flash bench-limits bench-scale bench-search bench-sheets build client pages generate fmt lint lint-go lint-generated lint-js tool-sqlc tool-gqlgen tool-lint
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
@@ -85,6 +85,10 @@ fuzz: ## Fuzz each parser (FUZZTIME=10m searches further)
 bench-scale: ## Time every screen at 100,000 orders and at 1,000,000 (ARGS='-only Order' narrows it)
 	$(COMPILE)
 	go run ./bench/scale $(ARGS)
+
+bench-limits: ## Measure memory under the dearest requests, and checkout beside greedy callers (ARGS='-only checkout')
+	$(COMPILE)
+	go run ./bench/limits $(ARGS)
 
 bench-flash: ## Replay a rush on a flash sale, with faults (ARGS='-rate 1000' changes it)
 	$(COMPILE)

@@ -159,7 +159,9 @@ func (r *rush) post(ctx context.Context, customer, server int, query string, var
 		return gjson.Result{}, 0, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Authorization", "Bearer "+r.customers[customer%len(r.customers)].Token)
+	token := r.customers[customer%len(r.customers)].Token
+	request.Header.Set("Authorization", "Bearer "+token)
+	request.Header.Set("X-Forwarded-For", cluster.AddressOf(token))
 	response, err := client.Do(request)
 	if err != nil {
 		return gjson.Result{}, 0, err

@@ -10,6 +10,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"larder/internal/demo/cluster"
 )
 
 // A client is one connection. It shares two cores with what it measures, so it
@@ -41,8 +43,9 @@ func newOperation(document, variables string) operation {
 func (c *client) ask(token string, op operation, variables ...any) ([]byte, error) {
 	c.body = fmt.Appendf(c.body[:0], string(op), variables...)
 	c.request = fmt.Appendf(c.request[:0],
-		"POST /graphql HTTP/1.1\r\nHost: larder\r\nContent-Type: application/json\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s",
-		token, len(c.body), c.body)
+		"POST /graphql HTTP/1.1\r\nHost: larder\r\nContent-Type: application/json\r\n"+
+			"X-Forwarded-For: %s\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s",
+		cluster.AddressOf(token), token, len(c.body), c.body)
 	if _, err := c.conn.Write(c.request); err != nil {
 		return nil, err
 	}

@@ -27,7 +27,6 @@ var (
 	arrivals = flag.Int("rate", 500, "orders a second in the run at a fixed rate")
 	only     = flag.String("only", "", "run the scenarios whose names match this regular expression")
 	unit     = flag.Bool("unit", true, "run pgbench before and after each scenario, to give costs in units")
-	limits   = flag.Bool("limits", false, "leave the rate limits on, and the cap on unpaid orders, which a run passes after 10,000")
 	queries  = flag.Bool("queries", false, "list each scenario's dearest SQL statements")
 	profiles = flag.String("profiles", "", "a folder for the server's CPU profile of each scenario")
 )
@@ -45,8 +44,7 @@ func run(ctx context.Context) (err error) {
 		}
 	}
 	c, err := cluster.Start(ctx, cluster.Options{
-		Binary:   *binary,
-		Settings: cluster.Settings{"LARDER_RATE_LIMITS": fmt.Sprint(*limits)},
+		Binary: *binary,
 		Stack: localstack.Options{Durable: true, Log: os.Stderr, Parameters: []string{
 			"shared_buffers=1GB", "max_wal_size=8GB", "checkpoint_timeout=30min", "random_page_cost=1.1", "jit=off",
 			"shared_preload_libraries=pg_stat_statements", fmt.Sprint("pg_stat_statements.track_planning=", *queries),
@@ -75,6 +73,10 @@ func run(ctx context.Context) (err error) {
 			continue
 		}
 		fmt.Fprintln(os.Stderr, "Measuring", scenario.name)
+		// Each scenario starts a new minute for the rate limits, which allow its customers 60,000 orders.
+		if err := c.App.Cache.Clear(ctx); err != nil {
+			return err
+		}
 		results, err := scenario.run(ctx, scenario.name)
 		if err != nil {
 			return fmt.Errorf("%s: %w", scenario.name, err)

@@ -152,10 +152,13 @@ func (s *store) flashSale(ctx context.Context, name string) ([]result, error) {
 	}
 	var won atomic.Int64
 	r, err := s.measure(ctx, name, s.load(pace{clients: *clients}, *length, func(_ context.Context, c *client) error {
-		by := pick(s.customers)
+		by := s.customers[s.turn.Add(1)%customers]
 		answer, err := c.ask(by.Token, placeFlash, serial.Add(1), by.address, s.slot, sale.ProductID, sale.ID)
 		if bytes.Contains(answer, []byte(`"orderNo"`)) {
 			won.Add(1)
+		}
+		if err != nil && bytes.Contains(c.answer.Bytes(), []byte("RATE_LIMITED")) {
+			return nil // a fast machine gets to a customer's 31st attempt
 		}
 		return err
 	}))

@@ -29,6 +29,7 @@ var (
 )
 
 // furnishings gives each product a picture, and each tenth a price for members, whom all customers are.
+// Most scenarios never pay, so it also lets a customer hold many unpaid orders.
 const furnishings = `
 	INSERT INTO assets (id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until)
 	SELECT id, 'product', id, 'products/' || id || '.jpg', 'image/jpeg', 80000, 800, 800, now(), now() FROM products;
@@ -36,6 +37,7 @@ const furnishings = `
 	INSERT INTO member_levels (id, name, min_spend_fen, points_percent) VALUES (gen_random_uuid(), '会员', 0, 100);
 	INSERT INTO member_prices (product_id, level_id, price_fen)
 	SELECT p.id, l.id, p.price_fen - 100 FROM products p, member_levels l WHERE p.code LIKE '%0';
+	UPDATE order_rules SET unpaid_orders = 1000, unpaid_units = 10000, unpaid_product_units = 1000;
 	CREATE EXTENSION pg_stat_statements`
 
 // A store is the shop under test, and the people who use it.

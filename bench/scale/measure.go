@@ -12,6 +12,8 @@ import (
 	"slices"
 	"text/tabwriter"
 	"time"
+
+	"larder/internal/demo/cluster"
 )
 
 const (
@@ -46,10 +48,9 @@ func measure(ctx context.Context, s screen, stores *[2]store) (r result, err err
 			if _, err := stores[i].App.Pool.Exec(ctx, "UPDATE catalog_edition SET edition = edition + 1"); err != nil {
 				return r, err
 			}
-			began := time.Now()
-			answer, err := stores[i].post(ctx, s.page, bodies[i])
+			answer, took, err := stores[i].time(ctx, s.page, bodies[i])
 			if round >= 0 {
-				times[i] = append(times[i], time.Since(began))
+				times[i] = append(times[i], took)
 			}
 			if err != nil || !bytes.HasPrefix(answer, []byte(`{"data":`)) || bytes.Contains(answer, []byte(`"errors":`)) {
 				return r, cmp.Or(err, fmt.Errorf("answered %.500s", answer))
@@ -76,6 +77,20 @@ func (s *store) request(of screen) ([]byte, error) {
 	return json.Marshal(map[string]any{"query": of.document, "variables": variables})
 }
 
+// time sends a request. One person asks far more here than their share, so it waits for that as often as it must.
+func (s *store) time(ctx context.Context, page string, body []byte) ([]byte, time.Duration, error) {
+	for {
+		began := time.Now()
+		answer, err := s.post(ctx, page, body)
+		if took := time.Since(began); err != nil || !bytes.Contains(answer, []byte(`"code":"RATE_LIMITED"`)) {
+			return answer, took, err
+		}
+		if err := cluster.Pause(ctx, time.Second); err != nil {
+			return nil, 0, err
+		}
+	}
+}
+
 func (s *store) post(ctx context.Context, page string, body []byte) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, bytes.NewReader(body))
 	if err != nil {
@@ -83,6 +98,7 @@ func (s *store) post(ctx context.Context, page string, body []byte) ([]byte, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Authorization", "Bearer "+s.tokens[page])
+	request.Header.Set("X-Forwarded-For", cluster.AddressOf(s.tokens[page]))
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return nil, err

@@ -52,7 +52,7 @@ func (s *store) start(ctx context.Context, orders int) (err error) {
 	}
 	s.orders = orders
 	s.Cluster, err = cluster.Start(ctx, cluster.Options{
-		Binary: *binary, Stack: stack, Settings: cluster.Settings{"LARDER_SECRET": secret, "LARDER_RATE_LIMITS": "false"},
+		Binary: *binary, Stack: stack, Settings: cluster.Settings{"LARDER_SECRET": secret},
 	})
 	return err
 }

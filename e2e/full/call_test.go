@@ -10,9 +10,12 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"larder/internal/demo/cluster"
 )
 
 var shopClient = &http.Client{Timeout: 40 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
@@ -39,12 +42,21 @@ func send(ctx context.Context, method, url string, header http.Header, body io.R
 const (
 	noAnswer    = "no answer"
 	unavailable = "UNAVAILABLE"
+	rateLimited = "RATE_LIMITED"
 )
+
+// visitors counts the calls without a token, each of which comes from another address.
+var visitors atomic.Int64
 
 // call returns the first root field, and the code of the first error or refusal.
 func call(ctx context.Context, server, token, document string) (answer gjson.Result, code string) {
 	body, _ := json.Marshal(map[string]string{"query": document}) // strings always marshal
-	status, content := send(ctx, http.MethodPost, server+"/graphql", http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + token}}, bytes.NewReader(body))
+	address := cluster.AddressOf(token)
+	if token == "" {
+		address = cluster.Address(int(visitors.Add(1)))
+	}
+	header := http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + token}, "X-Forwarded-For": {address}}
+	status, content := send(ctx, http.MethodPost, server+"/graphql", header, bytes.NewReader(body))
 	if status == 0 {
 		return answer, noAnswer
 	}

@@ -19,7 +19,9 @@ import (
 )
 
 const (
-	shoppers = 4
+	// So many shop at once. Each trip is by another of the customers, or they would pass their rate limits.
+	shoppers       = 4
+	crowdCustomers = 50 * shoppers
 	// Several sites trade at once, and must leave each other some processor.
 	shopperRest = 500 * time.Millisecond
 )
@@ -56,7 +58,7 @@ func newCrowd(s *site) *crowd {
 		c.servers[i] = s.processes[name].URL
 	}
 	var err error
-	c.customers, err = s.SignUp(s.t.Context(), shoppers)
+	c.customers, err = s.SignUp(s.t.Context(), crowdCustomers)
 	must(s.t, err)
 
 	var shopping sync.WaitGroup
@@ -64,7 +66,7 @@ func newCrowd(s *site) *crowd {
 	for shopper := range shoppers {
 		shopping.Go(func() {
 			for trip := 0; cluster.Pause(c.t.Context(), shopperRest) == nil; trip++ {
-				c.shop(c.t.Context(), shopper, fmt.Sprint(shopper, "-", trip))
+				c.shop(c.t.Context(), (trip*shoppers+shopper)%crowdCustomers, fmt.Sprint(shopper, "-", trip))
 			}
 		})
 	}
@@ -115,7 +117,7 @@ func (c *crowd) insist(ctx context.Context, shopper int, document string, args .
 		if answer, code = call(ctx, server, c.customers[shopper].Token, shoptest.Fill(document, args...)); code == "" {
 			return answer, server, sentAt
 		}
-		if code != noAnswer && code != unavailable {
+		if code != noAnswer && code != unavailable && code != rateLimited {
 			c.t.Errorf("%s with %v: %s", document, args, code)
 			return answer, server, sentAt
 		}

@@ -28,11 +28,11 @@ func overload(s *site) {
 	var flood sync.WaitGroup
 	defer flood.Wait()
 	defer leave()
-	var sent, refused atomic.Int64
+	var refused atomic.Int64
 	for range seats + surplus {
 		flood.Go(func() {
 			for ctx.Err() == nil && refused.Load() < turnAway {
-				switch _, code := call(ctx, server, "", fmt.Sprintf(`{ trace(batchNo: "B%d") { batchNo } }`, sent.Add(1))); {
+				switch _, code := call(ctx, server, "", fmt.Sprintf("{ trace(batchNo: %q) { batchNo } }", s.product.Code)); {
 				case code == unavailable:
 					refused.Add(1)
 				case code != "" && ctx.Err() == nil:

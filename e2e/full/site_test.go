@@ -50,7 +50,7 @@ func newSite(t *testing.T) *site {
 	ctx := t.Context()
 	c := newCluster(t, cluster.Options{
 		Stack: localstack.Options{Parameters: []string{"synchronous_commit=on"}}, KeepLogs: true,
-		Settings: cluster.Settings{"LARDER_RATE_LIMITS": "false", "LARDER_LOG_LEVEL": "info"},
+		Settings: cluster.Settings{"LARDER_LOG_LEVEL": "info"},
 	})
 	s := &site{Cluster: c, t: t, db: connect(t, c.Stack.DatabaseURL), processes: map[string]*cluster.Process{}, metrics: map[string]string{}}
 	var err error
