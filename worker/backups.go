@@ -31,7 +31,9 @@ func newBackups(a *app.App) *backups {
 			return nil
 		}},
 		{Name: backup.FilesJob, Next: night, Retry: retry, Run: func(ctx context.Context) error { return keepFiles(ctx, a) }},
-		{Name: backup.PruneJob, Next: night, Retry: retry, Run: b.Prune},
+		{Name: backup.PruneJob, Next: night, Retry: retry, Run: func(ctx context.Context) error {
+			return errors.Join(b.Prune(ctx), b.Store.RemoveParts(ctx))
+		}},
 		{Name: backup.DrillJob, Next: monthlyAt(5), Retry: 24 * time.Hour, Run: func(ctx context.Context) error {
 			if _, err := b.Drill(ctx, ""); !errors.Is(err, backup.ErrNone) {
 				return err

@@ -78,6 +78,10 @@ func (b Backups) backUp(ctx context.Context, run func(context.Context, *pgtool.D
 			if err := secret.Check(ctx, db.New(live), b.keyring); errors.Is(err, secret.ErrMissing) {
 				return backup.Manifest{}, err
 			}
+			// A base backup waits for its WAL, which PostgreSQL cannot archive without a key.
+			if err := b.PublishFirstKey(ctx); err != nil {
+				return backup.Manifest{}, err
+			}
 		}
 		return run(ctx, live)
 	})

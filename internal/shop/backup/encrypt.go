@@ -75,6 +75,15 @@ func (a Archive) PublishKey(ctx context.Context) error {
 	return a.putShared(ctx, publicKeyFile, text)
 }
 
+// PublishFirstKey is [Archive.PublishKey] if storage has no key at all.
+func (a Archive) PublishFirstKey(ctx context.Context) error {
+	_, err := a.readAll(ctx, publicKeyFile)
+	if errors.Is(err, blob.ErrNotFound) {
+		return a.PublishKey(ctx)
+	}
+	return err
+}
+
 // putShared stores a file that gives nothing away, so that in a folder PostgreSQL's account can read it too.
 func (a Archive) putShared(ctx context.Context, key string, content []byte) error {
 	if err := a.Store.Put(ctx, key, "application/octet-stream", content); err != nil {
