@@ -6,8 +6,8 @@
 //
 // A transaction takes its locks in this order, and rows of one kind by id:
 //
-//	open account, idempotency key, wrong codes, order, payment or unmatched payment, refund, redemption, customer, reward,
-//	member level, coupon template, coupon, schedule, slot, flash sale, stock rules,
+//	journal, open account, idempotency key, wrong codes, order, payment or unmatched payment, refund, redemption,
+//	customer, reward, member level, coupon template, coupon, schedule, slot, flash sale, stock rules,
 //	batch that came in, stock, lapses, review, tally, file, shipping report
 //
 // An order's lock also covers its lines, stock locks, after-sales, redemption and delivery

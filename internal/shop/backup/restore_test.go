@@ -131,6 +131,28 @@ func TestARestoreTakesBackNoRecallClosureOrPayment(t *testing.T) {
 	wantRecalled(s, unsafe)
 }
 
+func TestAClosedAccountsOrderThatTheBackupShowsAsOpenCanBeFinished(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	leaver := s.Customer()
+	o := leaver.Order(s.Product(2580, 5).Times(1)).Pay()
+	backUp(t, s)
+	o.Pack().Deliver(s.Rider())
+	leaver.Mutate("orderComplete(orderNo: ?)", o.No).OK()
+	s.Work()
+	leaver.Mutate("accountClose").OK()
+
+	restore(t, s)
+	s.Work()
+	o.Pack()
+	task := s.Owner.Query("order(orderNo: ?) { deliveryTask { id } }", o.No).Text("deliveryTask.id")
+	s.Owner.Mutate("deliveryTaskAssign(id: ?, riderId: ?)", task, s.Rider().ID).OK()
+	s.Owner.Mutate("orderHandOverRecord(orderNo: ?, at: ?, reason: ?)", o.No, s.Now(), "恢复前已送达").OK()
+	s.Pass(3 * day)
+	s.Owner.Query("order(orderNo: ?) { status address { detail } }", o.No).Has("status", "COMPLETED", "address", nil)
+	s.Owner.Query("parkedEvents { totalCount }").Has("totalCount", 0)
+}
+
 func TestARestoreGivesNobodyBackTheirAccess(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
