@@ -11,13 +11,9 @@ import (
 	"github.com/99designs/gqlgen/graphql/errcode"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
-	"larder/internal/platform/blob"
+	"larder/internal/app"
 	"larder/internal/platform/budget"
-	"larder/internal/platform/group"
-	"larder/internal/platform/pg"
 	"larder/internal/platform/telemetry"
-	"larder/internal/platform/wechat"
-	"larder/internal/platform/wechatpay"
 	"larder/internal/shop"
 	"larder/internal/shop/auth"
 )
@@ -81,7 +77,7 @@ func (r *Resolver) present(ctx context.Context, err error) *gqlerror.Error {
 	}
 
 	shown.Extensions = map[string]any{"requestId": telemetry.RequestID(ctx)}
-	if isPassing(err) {
+	if app.IsUnavailable(err) {
 		r.app.Log.WarnContext(ctx, "request could not be served", "error", err)
 		return say(unavailable)
 	}
@@ -92,7 +88,7 @@ func (r *Resolver) present(ctx context.Context, err error) *gqlerror.Error {
 // faultOf words a refusal for a query or subscription, which has no userErrors.
 func faultOf(r *shop.Refusal) fault {
 	f := fault{errcode.ValidationFailed, r.Chinese, r.English}
-	if r.Code == shop.NotFound || r.Code == shop.LimitReached {
+	if r.Code == shop.NotFound || r.Code == shop.Forbidden || r.Code == shop.LimitReached {
 		f.code = string(r.Code)
 	}
 	if len(r.Field) > 0 {
@@ -106,12 +102,6 @@ func faultOf(r *shop.Refusal) fault {
 func isBadArgument(ctx context.Context) bool {
 	field := graphql.GetFieldContext(ctx)
 	return field != nil && field.Args == nil && field.Field.Field != nil && len(field.Field.Arguments) > 0
-}
-
-// isPassing reports whether the same request may work later.
-func isPassing(err error) bool {
-	return errors.Is(err, context.DeadlineExceeded) || errors.Is(err, group.ErrFull) || pg.IsUnavailable(err) || errors.Is(err, blob.ErrUnavailable) ||
-		errors.Is(err, wechat.ErrUnavailable) || errors.Is(err, wechatpay.ErrUnavailable) || errors.Is(err, wechatpay.ErrTooFrequent)
 }
 
 func panicError(cause any) error { return fmt.Errorf("panic: %v\n%s", cause, debug.Stack()) }

@@ -70,6 +70,7 @@ func New(a *app.App, orders, access *pg.Listener) (*handler.Server, error) {
 	api.Use(observer{a.Log})
 	api.Use(extension.Introspection{})
 	api.AroundFields(countField)
+	api.AroundOperations(r.requireClock)
 	useReplica(api, a.Database.Replica)
 
 	// Whatever may have changed the shop, or waited for it to change, is followed by a new view.

@@ -2,6 +2,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -78,11 +79,14 @@ func New(a *app.App) (*Server, error) {
 	return s, nil
 }
 
-// ready needs only a PostgreSQL that takes writes: the shop sells without Valkey or storage, and browses without WeChat.
+// ready needs only a PostgreSQL that takes writes, and agrees on the time:
+// the shop sells without Valkey or storage, and browses without WeChat.
 func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 	defer cancel()
-	switch err := s.app.Database.Writable(ctx); {
+	switch err := cmp.Or(s.app.Database.Writable(ctx), s.app.Database.CheckClock(ctx)); {
+	case errors.Is(err, pg.ErrClock):
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 	case errors.Is(err, pg.ErrNotWritable):
 		http.Error(w, "the database is read-only, or its disk is full", http.StatusServiceUnavailable)
 	case err != nil:

@@ -97,7 +97,7 @@ type App struct {
 // Options are what the surroundings supply besides the settings.
 type Options struct {
 	Log *slog.Logger
-	// Clock is nil for the real one.
+	// Clock is nil for the real one, which must agree with PostgreSQL's.
 	Clock func() time.Time
 	// Tracer, if not nil, sees every SQL statement.
 	Tracer pgx.QueryTracer
@@ -108,7 +108,9 @@ type Options struct {
 // OpenEnv connects to a migrated database, and to its cache if there is one: enough for a command that needs no secret and no outside service.
 func OpenEnv(ctx context.Context, s config.Settings, o Options) (*shop.Env, error) {
 	o.Log = telemetry.Logger(o.Log)
-	database, err := pg.Open(ctx, s.Database(), pg.Options{Log: o.Log, Tracer: o.Tracer, StatementTimeout: o.StatementTimeout})
+	database, err := pg.Open(ctx, s.Database(), pg.Options{
+		Log: o.Log, Tracer: o.Tracer, StatementTimeout: o.StatementTimeout, CheckClock: o.Clock == nil,
+	})
 	if err != nil {
 		return nil, connectError(err)
 	}
@@ -121,7 +123,7 @@ func OpenEnv(ctx context.Context, s config.Settings, o Options) (*shop.Env, erro
 		return nil, err
 	}
 	if o.Clock == nil {
-		o.Clock = time.Now
+		o.Clock = database.Now
 	}
 	env := &shop.Env{Database: database, Pool: database.Pool, DB: db.New(database.Reader()), Log: o.Log, Zone: s.Zone, Clock: o.Clock}
 	if env.Cache, err = openCache(ctx, env, s); err != nil {
@@ -132,6 +134,9 @@ func OpenEnv(ctx context.Context, s config.Settings, o Options) (*shop.Env, erro
 }
 
 func connectError(err error) error {
+	if errors.Is(err, pg.ErrClock) {
+		return err
+	}
 	if strings.Contains(err.Error(), "unsupported startup parameter: statement_timeout") {
 		return errors.New("LARDER_DATABASE_URL is PgBouncer: set LARDER_DIRECT_URL to PostgreSQL itself")
 	}

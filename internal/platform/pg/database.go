@@ -39,6 +39,8 @@ type Options struct {
 	// StatementTimeout, if not zero, has PostgreSQL end any statement that takes longer.
 	// A pooler refuses to pass it on; there, as anywhere, a statement is cancelled when its context ends.
 	StatementTimeout time.Duration
+	// CheckClock has the machine's clock compared with the primary's, on opening and from then on.
+	CheckClock bool
 }
 
 // A Database is all of one process's connections to PostgreSQL.
@@ -75,6 +77,12 @@ func Open(ctx context.Context, urls URLs, o Options) (_ *Database, err error) {
 	}()
 	if d.Pool, err = connect(ctx, config); err != nil {
 		return nil, err
+	}
+	if o.CheckClock {
+		if err = CompareClock(ctx, d.Pool); err != nil {
+			return nil, err
+		}
+		d.pulse.clock = newClock(time.Now, o.Log)
 	}
 	config = config.Copy()
 	config.MaxConns, config.MinConns, config.MinIdleConns = max(2, config.MaxConns/4), 0, 0

@@ -1,0 +1,16 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+)
+
+// requireClock answers nothing while the server cannot tell which tokens, stock and offers have expired.
+func (r *Resolver) requireClock(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+	if err := r.app.Database.CheckClock(ctx); err != nil {
+		return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{r.present(ctx, err)}})
+	}
+	return next(ctx)
+}
