@@ -55,7 +55,7 @@ func TestABackupOfTheFirstReleaseIsRestoredWithLaterRecallsAndClosures(t *testin
 				t.Errorf("%s: %s, want %s", query, got, want)
 			}
 		}
-		run(t, env{"LARDER_DATABASE_URL": restored}, "check").wantExit(0, "The books balance.")
+		run(t, env{"LARDER_DATABASE_URL": restored}, "check").wantExit(0, "The books balance", "not yet verified with WeChat")
 	}
 
 	// It takes no secret to restore that dump. Then the server catches up, before it opens.

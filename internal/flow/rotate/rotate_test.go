@@ -59,7 +59,7 @@ func TestNoSealedOrHashedColumnIsForgotten(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	// These owe nothing to the secret.
-	known := []string{"input_hash", "password_hash", "body", "used_limits.identity_hash", "identity_key.key"}
+	known := []string{"input_hash", "password_hash", "body", "used_limits.identity_hash", "order_lapses.identity_hash", "identity_key.key"}
 	known = append(known, "sign_in_attempts.username_hash") // under a new secret, the counts simply start again
 	columns, err := rotate.Columns(t.Context(), s.App.Pool)
 	s.Must(err)

@@ -209,6 +209,7 @@ func TestBadSettingsAreNamedAndNeverRepeated(t *testing.T) {
 		"LARDER_TRUSTED_PROXIES":          {"10.0.0.1," + secret, "10.0.0.0/33"},
 		"LARDER_RATE_LIMITS":              {secret},
 		"LARDER_INTROSPECTION":            {secret},
+		"LARDER_BACKUP_URL":               {"/" + secret, "s3://key:" + secret + "@s3.example"},
 		"LARDER_STORAGE_URL":              {"/" + secret, "file://" + secret, "s3://key:" + secret + "@s3.example", "s3://key:" + secret + "/@s3.example/bucket"},
 		"LARDER_BACKUPS":                  {secret},
 		"LARDER_POSTGRES_BIN":             {secret, "/no/such/folder"},
