@@ -8,6 +8,7 @@ package db
 import (
 	"context"
 	"fmt"
+	"time"
 )
 
 const booksCoupons = `-- name: BooksCoupons :many
@@ -229,6 +230,92 @@ func (q *Queries) BooksMoney(ctx context.Context) ([]BooksMoneyRow, error) {
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query BooksMoney: %w", err)
+	}
+	return items, nil
+}
+
+const booksOpenItems = `-- name: BooksOpenItems :one
+SELECT (SELECT count(*) FROM payments WHERE restored) AS restored_payments,
+       (SELECT count(*) FROM payments WHERE unbooked_refund_at IS NOT NULL) AS unbooked_refunds,
+       (SELECT count(*) FROM unmatched_payments WHERE status IN ('open', 'refunding')) AS unmatched_payments,
+       array(SELECT r.day FROM restore_days r ORDER BY r.day)::date[] AS awaited_bills
+`
+
+type BooksOpenItemsRow struct {
+	RestoredPayments  int64       `json:"restoredPayments"`
+	UnbookedRefunds   int64       `json:"unbookedRefunds"`
+	UnmatchedPayments int64       `json:"unmatchedPayments"`
+	AwaitedBills      []time.Time `json:"awaitedBills"`
+}
+
+// What the shop's own books cannot prove.
+func (q *Queries) BooksOpenItems(ctx context.Context) (BooksOpenItemsRow, error) {
+	row := q.db.QueryRow(ctx, booksOpenItems)
+	var i BooksOpenItemsRow
+	err := row.Scan(
+		&i.RestoredPayments,
+		&i.UnbookedRefunds,
+		&i.UnmatchedPayments,
+		&i.AwaitedBills,
+	)
+	if err != nil {
+		err = fmt.Errorf("query BooksOpenItems: %w", err)
+	}
+	return i, err
+}
+
+const booksOutsideMoney = `-- name: BooksOutsideMoney :many
+WITH back AS (
+    SELECT payment_id,
+           sum(amount_fen) FILTER (WHERE status <> 'closed') AS owed,
+           sum(amount_fen) FILTER (WHERE status = 'succeeded') AS refunded
+    FROM unmatched_refunds GROUP BY payment_id
+)
+SELECT ('unmatched payment ' || u.payment_no)::text AS subject, c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
+FROM unmatched_payments u LEFT JOIN back ON back.payment_id = u.id,
+LATERAL (VALUES
+    ('money refunded against refunds', u.refunded_fen, coalesce(back.refunded, 0)),
+    ('refunds beyond the payment', greatest(coalesce(back.owed, 0) - u.amount_fen, 0), 0),
+    ('money kept though refunded', CASE WHEN u.status = 'refunded' THEN u.amount_fen - u.refunded_fen ELSE 0 END, 0),
+    ('orders that have its number', (SELECT count(*) FROM payments p WHERE p.payment_no = u.payment_no AND p.status = 'paid'), 0)
+) AS c (what, found, expected)
+WHERE c.found <> c.expected
+UNION ALL
+SELECT 'order ' || o.order_no, 'unassigned money beyond what was owed back', p.unassigned_fen - p.owed_fen, 0
+FROM payments p JOIN orders o ON o.id = p.order_id
+WHERE p.unassigned_fen > p.owed_fen
+ORDER BY 1, 2
+`
+
+type BooksOutsideMoneyRow struct {
+	Subject  string `json:"subject"`
+	What     string `json:"what"`
+	Found    int64  `json:"found"`
+	Expected int64  `json:"expected"`
+}
+
+// Each unmatched payment against its refunds, and each order's unassigned money against its outside refunds.
+func (q *Queries) BooksOutsideMoney(ctx context.Context) ([]BooksOutsideMoneyRow, error) {
+	rows, err := q.db.Query(ctx, booksOutsideMoney)
+	if err != nil {
+		return nil, fmt.Errorf("query BooksOutsideMoney: %w", err)
+	}
+	defer rows.Close()
+	items := []BooksOutsideMoneyRow{}
+	for rows.Next() {
+		var i BooksOutsideMoneyRow
+		if err := rows.Scan(
+			&i.Subject,
+			&i.What,
+			&i.Found,
+			&i.Expected,
+		); err != nil {
+			return nil, fmt.Errorf("query BooksOutsideMoney: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query BooksOutsideMoney: %w", err)
 	}
 	return items, nil
 }

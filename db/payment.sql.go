@@ -1716,3 +1716,315 @@ func (q *Queries) UnbookedRefundList(ctx context.Context, arg UnbookedRefundList
 	}
 	return items, nil
 }
+
+const unmatchedMoneyBetween = `-- name: UnmatchedMoneyBetween :many
+SELECT false AS refund, paid_at AS at, amount_fen
+FROM unmatched_payments WHERE paid_at >= $1::timestamptz AND paid_at < $2::timestamptz
+UNION ALL
+SELECT true, accepted_at, amount_fen
+FROM unmatched_refunds WHERE accepted_at >= $1::timestamptz AND accepted_at < $2::timestamptz
+`
+
+type UnmatchedMoneyBetweenParams struct {
+	StartsAt time.Time `json:"startsAt"`
+	EndsAt   time.Time `json:"endsAt"`
+}
+
+type UnmatchedMoneyBetweenRow struct {
+	Refund    bool      `json:"refund"`
+	At        time.Time `json:"at"`
+	AmountFen int64     `json:"amountFen"`
+}
+
+func (q *Queries) UnmatchedMoneyBetween(ctx context.Context, arg UnmatchedMoneyBetweenParams) ([]UnmatchedMoneyBetweenRow, error) {
+	rows, err := q.db.Query(ctx, unmatchedMoneyBetween, arg.StartsAt, arg.EndsAt)
+	if err != nil {
+		return nil, fmt.Errorf("query UnmatchedMoneyBetween: %w", err)
+	}
+	defer rows.Close()
+	items := []UnmatchedMoneyBetweenRow{}
+	for rows.Next() {
+		var i UnmatchedMoneyBetweenRow
+		if err := rows.Scan(&i.Refund, &i.At, &i.AmountFen); err != nil {
+			return nil, fmt.Errorf("query UnmatchedMoneyBetween: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query UnmatchedMoneyBetween: %w", err)
+	}
+	return items, nil
+}
+
+const unmatchedPaymentAdd = `-- name: UnmatchedPaymentAdd :exec
+INSERT INTO unmatched_payments (id, payment_no, transaction_id, amount_fen, paid_at) VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (payment_no) DO NOTHING
+`
+
+type UnmatchedPaymentAddParams struct {
+	ID            uuid.UUID `json:"id"`
+	PaymentNo     string    `json:"paymentNo"`
+	TransactionID string    `json:"transactionId"`
+	AmountFen     int64     `json:"amountFen"`
+	PaidAt        time.Time `json:"paidAt"`
+}
+
+func (q *Queries) UnmatchedPaymentAdd(ctx context.Context, arg UnmatchedPaymentAddParams) error {
+	_, err := q.db.Exec(ctx, unmatchedPaymentAdd,
+		arg.ID,
+		arg.PaymentNo,
+		arg.TransactionID,
+		arg.AmountFen,
+		arg.PaidAt,
+	)
+	if err != nil {
+		return fmt.Errorf("query UnmatchedPaymentAdd: %w", err)
+	}
+	return nil
+}
+
+const unmatchedPaymentCount = `-- name: UnmatchedPaymentCount :one
+SELECT count(*) FROM unmatched_payments WHERE (status IN ('refunded', 'resolved')) = $1::boolean
+`
+
+func (q *Queries) UnmatchedPaymentCount(ctx context.Context, settled bool) (int64, error) {
+	row := q.db.QueryRow(ctx, unmatchedPaymentCount, settled)
+	var count int64
+	err := row.Scan(&count)
+	if err != nil {
+		err = fmt.Errorf("query UnmatchedPaymentCount: %w", err)
+	}
+	return count, err
+}
+
+const unmatchedPaymentGet = `-- name: UnmatchedPaymentGet :one
+SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at FROM unmatched_payments WHERE id = $1
+`
+
+func (q *Queries) UnmatchedPaymentGet(ctx context.Context, id uuid.UUID) (UnmatchedPayment, error) {
+	row := q.db.QueryRow(ctx, unmatchedPaymentGet, id)
+	var i UnmatchedPayment
+	err := row.Scan(
+		&i.ID,
+		&i.PaymentNo,
+		&i.TransactionID,
+		&i.AmountFen,
+		&i.RefundedFen,
+		&i.Status,
+		&i.Note,
+		&i.LastError,
+		&i.PaidAt,
+	)
+	if err != nil {
+		err = fmt.Errorf("query UnmatchedPaymentGet: %w", err)
+	}
+	return i, err
+}
+
+const unmatchedPaymentList = `-- name: UnmatchedPaymentList :many
+SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at FROM unmatched_payments
+WHERE id < $1 AND (status IN ('refunded', 'resolved')) = $2::boolean
+ORDER BY id DESC LIMIT $3::int
+`
+
+type UnmatchedPaymentListParams struct {
+	Before  uuid.UUID `json:"before"`
+	Settled bool      `json:"settled"`
+	MaxRows int       `json:"maxRows"`
+}
+
+func (q *Queries) UnmatchedPaymentList(ctx context.Context, arg UnmatchedPaymentListParams) ([]UnmatchedPayment, error) {
+	rows, err := q.db.Query(ctx, unmatchedPaymentList, arg.Before, arg.Settled, arg.MaxRows)
+	if err != nil {
+		return nil, fmt.Errorf("query UnmatchedPaymentList: %w", err)
+	}
+	defer rows.Close()
+	items := []UnmatchedPayment{}
+	for rows.Next() {
+		var i UnmatchedPayment
+		if err := rows.Scan(
+			&i.ID,
+			&i.PaymentNo,
+			&i.TransactionID,
+			&i.AmountFen,
+			&i.RefundedFen,
+			&i.Status,
+			&i.Note,
+			&i.LastError,
+			&i.PaidAt,
+		); err != nil {
+			return nil, fmt.Errorf("query UnmatchedPaymentList: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query UnmatchedPaymentList: %w", err)
+	}
+	return items, nil
+}
+
+const unmatchedPaymentLock = `-- name: UnmatchedPaymentLock :one
+SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at FROM unmatched_payments WHERE payment_no = $1 FOR NO KEY UPDATE
+`
+
+func (q *Queries) UnmatchedPaymentLock(ctx context.Context, paymentNo string) (UnmatchedPayment, error) {
+	row := q.db.QueryRow(ctx, unmatchedPaymentLock, paymentNo)
+	var i UnmatchedPayment
+	err := row.Scan(
+		&i.ID,
+		&i.PaymentNo,
+		&i.TransactionID,
+		&i.AmountFen,
+		&i.RefundedFen,
+		&i.Status,
+		&i.Note,
+		&i.LastError,
+		&i.PaidAt,
+	)
+	if err != nil {
+		err = fmt.Errorf("query UnmatchedPaymentLock: %w", err)
+	}
+	return i, err
+}
+
+const unmatchedPaymentSave = `-- name: UnmatchedPaymentSave :exec
+UPDATE unmatched_payments SET status = $2, refunded_fen = $3, note = $4, last_error = $5 WHERE id = $1
+`
+
+type UnmatchedPaymentSaveParams struct {
+	ID          uuid.UUID              `json:"id"`
+	Status      UnmatchedPaymentStatus `json:"status"`
+	RefundedFen int64                  `json:"refundedFen"`
+	Note        *string                `json:"note"`
+	LastError   *string                `json:"lastError"`
+}
+
+func (q *Queries) UnmatchedPaymentSave(ctx context.Context, arg UnmatchedPaymentSaveParams) error {
+	_, err := q.db.Exec(ctx, unmatchedPaymentSave,
+		arg.ID,
+		arg.Status,
+		arg.RefundedFen,
+		arg.Note,
+		arg.LastError,
+	)
+	if err != nil {
+		return fmt.Errorf("query UnmatchedPaymentSave: %w", err)
+	}
+	return nil
+}
+
+const unmatchedPaymentsToFollow = `-- name: UnmatchedPaymentsToFollow :many
+SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at FROM unmatched_payments
+WHERE status = 'refunding' OR id IN (SELECT r.payment_id FROM unmatched_refunds r WHERE r.status = 'processing')
+ORDER BY id
+`
+
+// Those that are being refunded, by staff's wish or in WeChat's merchant console.
+func (q *Queries) UnmatchedPaymentsToFollow(ctx context.Context) ([]UnmatchedPayment, error) {
+	rows, err := q.db.Query(ctx, unmatchedPaymentsToFollow)
+	if err != nil {
+		return nil, fmt.Errorf("query UnmatchedPaymentsToFollow: %w", err)
+	}
+	defer rows.Close()
+	items := []UnmatchedPayment{}
+	for rows.Next() {
+		var i UnmatchedPayment
+		if err := rows.Scan(
+			&i.ID,
+			&i.PaymentNo,
+			&i.TransactionID,
+			&i.AmountFen,
+			&i.RefundedFen,
+			&i.Status,
+			&i.Note,
+			&i.LastError,
+			&i.PaidAt,
+		); err != nil {
+			return nil, fmt.Errorf("query UnmatchedPaymentsToFollow: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query UnmatchedPaymentsToFollow: %w", err)
+	}
+	return items, nil
+}
+
+const unmatchedRefundSave = `-- name: UnmatchedRefundSave :exec
+INSERT INTO unmatched_refunds (refund_no, payment_id, amount_fen, status, accepted_at) VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (refund_no) DO UPDATE SET status = excluded.status
+WHERE unmatched_refunds.status NOT IN ('succeeded', 'closed')
+`
+
+type UnmatchedRefundSaveParams struct {
+	RefundNo   string       `json:"refundNo"`
+	PaymentID  uuid.UUID    `json:"paymentId"`
+	AmountFen  int64        `json:"amountFen"`
+	Status     RefundStatus `json:"status"`
+	AcceptedAt time.Time    `json:"acceptedAt"`
+}
+
+// A refund that has ended stays as it is, however late older news arrives.
+func (q *Queries) UnmatchedRefundSave(ctx context.Context, arg UnmatchedRefundSaveParams) error {
+	_, err := q.db.Exec(ctx, unmatchedRefundSave,
+		arg.RefundNo,
+		arg.PaymentID,
+		arg.AmountFen,
+		arg.Status,
+		arg.AcceptedAt,
+	)
+	if err != nil {
+		return fmt.Errorf("query UnmatchedRefundSave: %w", err)
+	}
+	return nil
+}
+
+const unmatchedRefundsByPayment = `-- name: UnmatchedRefundsByPayment :many
+SELECT refund_no, payment_id, amount_fen, status, accepted_at FROM unmatched_refunds WHERE payment_id = $1 ORDER BY refund_no
+`
+
+func (q *Queries) UnmatchedRefundsByPayment(ctx context.Context, paymentID uuid.UUID) ([]UnmatchedRefund, error) {
+	rows, err := q.db.Query(ctx, unmatchedRefundsByPayment, paymentID)
+	if err != nil {
+		return nil, fmt.Errorf("query UnmatchedRefundsByPayment: %w", err)
+	}
+	defer rows.Close()
+	items := []UnmatchedRefund{}
+	for rows.Next() {
+		var i UnmatchedRefund
+		if err := rows.Scan(
+			&i.RefundNo,
+			&i.PaymentID,
+			&i.AmountFen,
+			&i.Status,
+			&i.AcceptedAt,
+		); err != nil {
+			return nil, fmt.Errorf("query UnmatchedRefundsByPayment: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query UnmatchedRefundsByPayment: %w", err)
+	}
+	return items, nil
+}
+
+const unmatchedRefundsDate = `-- name: UnmatchedRefundsDate :exec
+UPDATE unmatched_refunds SET accepted_at = $1::timestamptz
+WHERE refund_no = ANY($2::text[]) AND (accepted_at < $1::timestamptz OR accepted_at >= $3::timestamptz)
+`
+
+type UnmatchedRefundsDateParams struct {
+	DayStart time.Time `json:"dayStart"`
+	Named    []string  `json:"named"`
+	DayEnd   time.Time `json:"dayEnd"`
+}
+
+// Moves refunds to the day whose bill lists them, as RefundsDate does.
+func (q *Queries) UnmatchedRefundsDate(ctx context.Context, arg UnmatchedRefundsDateParams) error {
+	_, err := q.db.Exec(ctx, unmatchedRefundsDate, arg.DayStart, arg.Named, arg.DayEnd)
+	if err != nil {
+		return fmt.Errorf("query UnmatchedRefundsDate: %w", err)
+	}
+	return nil
+}

@@ -37,7 +37,7 @@ var access = map[string]string{
 	"INVENTORY": `batch batches batchesExpiring productsLow stockRules batchReceive batchImport batchTraceSet batchCut batchAdjust movementExport batchRecall
 		suppliers supplierCreate supplierUpdate stocktakes stocktakeCount stocktakePost stocktakeDiscard`,
 	"ORDERS": "orderUpdate orderPack orderBatchSwap orderHandOver orderExport pickup pickupRedeem strandedOrders ordersToPack ordersChanged",
-	"REFUNDS": `refunds orderRefund refundRetry refundSettleOffline
+	"REFUNDS": `refunds orderRefund refundRetry refundSettleOffline unbookedRefunds outsideRefundRecord unmatchedPaymentRefund
 		afterSaleApprove afterSaleAwaitReturn afterSaleReceive afterSaleReject`,
 	"DELIVERY": `deliveryZoneCreate deliveryZoneUpdate deliveryZoneDelete deliverySlotCreate deliverySlotResize
 		deliveryScheduleSet deliveryDayClose deliveryDayReopen riders deliveryTaskAssign`,
@@ -47,7 +47,7 @@ var access = map[string]string{
 		memberLevelCreate memberLevelUpdate memberLevelDelete memberPriceSet`,
 	"CUSTOMERS": "customer customers customerStatusSet pointsAdjust",
 	"FINANCE": `dailyClose dailyCloseExport bookCheck nightlyBookCheck billDifferences paymentNotifications billMatch billDifferenceResolve
-		shippingReports shippingReportRetry shippingReportDismiss salesByHour bestSellers`,
+		unmatchedPayments unmatchedPaymentResolve shippingReports shippingReportRetry shippingReportDismiss salesByHour bestSellers`,
 	"ADMIN": `auditLog backupStatus parkedEvents parkedEventRetry parkedEventRetryAll staffAccounts staffRoles staffCreate staffUpdate staffStatusSet
 		staffPasswordReset staffRoleCreate staffRoleUpdate staffRoleDelete stockRulesUpdate`,
 }

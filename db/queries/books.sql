@@ -195,3 +195,33 @@ LATERAL (VALUES
 ) AS c (what, expected)
 WHERE s.sold <> c.expected
 ORDER BY 1, 2;
+
+-- name: BooksOutsideMoney :many
+-- Each unmatched payment against its refunds, and each order's unassigned money against its outside refunds.
+WITH back AS (
+    SELECT payment_id,
+           sum(amount_fen) FILTER (WHERE status <> 'closed') AS owed,
+           sum(amount_fen) FILTER (WHERE status = 'succeeded') AS refunded
+    FROM unmatched_refunds GROUP BY payment_id
+)
+SELECT ('unmatched payment ' || u.payment_no)::text AS subject, c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
+FROM unmatched_payments u LEFT JOIN back ON back.payment_id = u.id,
+LATERAL (VALUES
+    ('money refunded against refunds', u.refunded_fen, coalesce(back.refunded, 0)),
+    ('refunds beyond the payment', greatest(coalesce(back.owed, 0) - u.amount_fen, 0), 0),
+    ('money kept though refunded', CASE WHEN u.status = 'refunded' THEN u.amount_fen - u.refunded_fen ELSE 0 END, 0),
+    ('orders that have its number', (SELECT count(*) FROM payments p WHERE p.payment_no = u.payment_no AND p.status = 'paid'), 0)
+) AS c (what, found, expected)
+WHERE c.found <> c.expected
+UNION ALL
+SELECT 'order ' || o.order_no, 'unassigned money beyond what was owed back', p.unassigned_fen - p.owed_fen, 0
+FROM payments p JOIN orders o ON o.id = p.order_id
+WHERE p.unassigned_fen > p.owed_fen
+ORDER BY 1, 2;
+
+-- name: BooksOpenItems :one
+-- What the shop's own books cannot prove.
+SELECT (SELECT count(*) FROM payments WHERE restored) AS restored_payments,
+       (SELECT count(*) FROM payments WHERE unbooked_refund_at IS NOT NULL) AS unbooked_refunds,
+       (SELECT count(*) FROM unmatched_payments WHERE status IN ('open', 'refunding')) AS unmatched_payments,
+       array(SELECT r.day FROM restore_days r ORDER BY r.day)::date[] AS awaited_bills;
