@@ -27,14 +27,16 @@ type keys map[string]string
 func loadKeys[Row db.SheetIdentifierKeysRow | db.SheetNameKeysRow](
 	ctx context.Context, query func(context.Context, []string) ([]Row, error), texts []string,
 ) (keys, error) {
-	found, err := query(ctx, slices.Compact(slices.Sorted(slices.Values(texts))))
-	if err != nil {
-		return nil, fmt.Errorf("compare the sheet's spellings: %w", err)
-	}
-	k := make(keys, len(found))
-	for _, row := range found {
-		pair := db.SheetNameKeysRow(row)
-		k[pair.Typed] = pair.Key
+	k := keys{}
+	for some := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(texts))), rowsPerStep) {
+		found, err := query(ctx, some)
+		if err != nil {
+			return nil, fmt.Errorf("compare the sheet's spellings: %w", err)
+		}
+		for _, row := range found {
+			pair := db.SheetNameKeysRow(row)
+			k[pair.Typed] = pair.Key
+		}
 	}
 	return k, nil
 }

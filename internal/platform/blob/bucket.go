@@ -133,6 +133,9 @@ func (b *Bucket) RemoveParts(ctx context.Context) error {
 	defer stop()
 	core := minio.Core{Client: b.client}
 	for upload := range b.client.ListIncompleteUploads(ctx, b.config.Bucket, "", true) {
+		if status := minio.ToErrorResponse(upload.Err).StatusCode; status == http.StatusForbidden || status == http.StatusNotImplemented {
+			return nil // nothing else needs this right, so a key may lack it
+		}
 		if upload.Err != nil {
 			return classify(upload.Err)
 		}

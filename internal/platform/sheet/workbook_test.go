@@ -98,6 +98,11 @@ func TestAFormulaNeedsItsSavedResult(t *testing.T) {
 	wantFault(t, rawWorkbook(t, rawParts{cells: inHeadings}), "Row 1, column C: The cell holds a formula")
 }
 
+func TestAWorksheetThatBreaksOffIsRefused(t *testing.T) {
+	t.Parallel()
+	wantFault(t, rawWorkbook(t, rawParts{cells: strings.TrimSuffix(rawRows(inline("P1"), inline("P2")), "</row></sheetData>")}), "damaged")
+}
+
 func wantFault(t *testing.T, file, want string) {
 	t.Helper()
 	_, err := sheet.Read(strings.NewReader(file), columns)

@@ -79,13 +79,13 @@ func (a *archive) read(name string, visit func(xml.Token) error) error {
 	defer content.Close()
 	pieces := &pieceReader{Reader: content}
 	decoder := xml.NewDecoder(pieces)
-	for {
+	for open := 0; ; {
 		a.readBytes += int64(pieces.given)
 		pieces.renew()
 		// Token would also keep a stack of the open elements, however deep.
 		token, err := decoder.RawToken()
 		switch {
-		case errors.Is(err, io.EOF):
+		case errors.Is(err, io.EOF) && open == 0:
 			return nil
 		case errors.Is(err, errLongPiece):
 			return errLongPiece
@@ -93,6 +93,12 @@ func (a *archive) read(name string, visit func(xml.Token) error) error {
 			return errWorkbook
 		case a.readBytes > 2*MaxUnpackedBytes: // the top of a worksheet is read twice
 			return errUnpacked
+		}
+		switch token.(type) {
+		case xml.StartElement:
+			open++
+		case xml.EndElement:
+			open--
 		}
 		if err := visit(token); err != nil {
 			return err
