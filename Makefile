@@ -31,7 +31,7 @@ PAGES := $(patsubst web/%/index.html,web/dist/%/index.html,$(wildcard web/*/inde
 sources = $(shell find $(1) -name generated -prune -o -print)
 
 .DEFAULT_GOAL := help
-.PHONY: help run test test-full test-browser bench bench-flash bench-limits bench-scale bench-search bench-sheets build client pages generate fmt lint lint-go lint-generated lint-js tool-sqlc tool-gqlgen tool-lint
+.PHONY: help run test test-full test-browser bench bench-files bench-flash bench-limits bench-scale bench-search bench-sheets build client pages generate fmt lint lint-go lint-generated lint-js tool-sqlc tool-gqlgen tool-lint
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
@@ -56,6 +56,9 @@ bench-search: ## Measure search's quality and speed with the real model (ARGS='-
 
 bench-sheets: ## Time imports and exports at three sizes (ARGS=-scale=0.1 shrinks them)
 	$(WITHSTACK) go test ./internal/flow/sheets -run '^$$' -bench . -benchtime 1x -timeout 30m $(ARGS)
+
+bench-files: ## Measure a server's memory under ten of the dearest imports, exports and pictures
+	$(WITHSTACK) go test ./e2e -run DearestFiles -v -count 1 -timeout 30m -file-memory
 
 build: pages ## Write bin/larder, with the pages embedded
 	$(COMPILE)

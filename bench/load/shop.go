@@ -31,8 +31,8 @@ var (
 // furnishings gives each product a picture, and each tenth a price for members, whom all customers are.
 // Most scenarios never pay, so it also lets a customer hold many unpaid orders.
 const furnishings = `
-	INSERT INTO assets (id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until)
-	SELECT id, 'product', id, 'products/' || id || '.jpg', 'image/jpeg', 80000, 800, 800, now(), now() FROM products;
+	INSERT INTO assets (id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until, metadata)
+	SELECT id, 'product', id, 'products/' || id || '.jpg', 'image/jpeg', 80000, 800, 800, now(), now(), 'none' FROM products;
 	INSERT INTO asset_links (purpose, subject_id, position, asset_id) SELECT 'product', id, 0, id FROM products;
 	INSERT INTO member_levels (id, name, min_spend_fen, points_percent) VALUES (gen_random_uuid(), '会员', 0, 100);
 	INSERT INTO member_prices (product_id, level_id, price_fen)
