@@ -25,6 +25,7 @@ var access = map[string]string{
 		cart cartAdd cartSet cartAcceptPrices cartClear orderAgain myData accountClose
 		rewardRedeem avatarSet afterSaleImagesSet reviewCreate reviewWithdraw`,
 	"rider":                "deliveryTaskClaim deliveryTaskPickUp deliveryTaskDeliver deliveryTaskNobodyHome deliveryTaskRevealPhone",
+	"staff":                "orderRules",
 	"rider staff":          "myAccount passwordChange",
 	"customer rider staff": "sessionEnd uploadStart uploadConfirm",
 	"customer ORDERS":      "order orders orderChanged paymentCheck",
@@ -36,7 +37,7 @@ var access = map[string]string{
 		searchMisses searchStatus synonyms synonymCreate synonymUpdate synonymDelete`,
 	"INVENTORY": `batch batches batchesExpiring productsLow stockRules batchReceive batchImport batchTraceSet batchCut batchAdjust movementExport batchRecall
 		suppliers supplierCreate supplierUpdate stocktakes stocktakeCount stocktakePost stocktakeDiscard`,
-	"ORDERS": "orderUpdate orderPack orderBatchSwap orderHandOver orderExport pickup pickupRedeem strandedOrders ordersToPack ordersChanged",
+	"ORDERS": "orderUpdate orderPack orderBatchSwap orderHandOver orderHandOverRecord orderExport pickup pickupRedeem strandedOrders ordersToPack ordersChanged",
 	"REFUNDS": `refunds orderRefund refundRetry refundSettleOffline unbookedRefunds outsideRefundRecord unmatchedPaymentRefund
 		afterSaleApprove afterSaleAwaitReturn afterSaleReceive afterSaleReject`,
 	"DELIVERY": `deliveryZoneCreate deliveryZoneUpdate deliveryZoneDelete deliverySlotCreate deliverySlotResize
@@ -45,11 +46,11 @@ var access = map[string]string{
 		reviewShow reviewHide reviewReply
 		allRewards rewardCreate rewardUpdate redemptionConfirm redemptionRepairs
 		memberLevelCreate memberLevelUpdate memberLevelDelete memberPriceSet`,
-	"CUSTOMERS": "customer customers customerStatusSet pointsAdjust",
+	"CUSTOMERS": "customer customers customerStatusSet pointsAdjust customerPauseLift",
 	"FINANCE": `dailyClose dailyCloseExport bookCheck nightlyBookCheck billDifferences paymentNotifications billMatch billDifferenceResolve
 		unmatchedPayments unmatchedPaymentResolve shippingReports shippingReportRetry shippingReportDismiss salesByHour bestSellers`,
 	"ADMIN": `auditLog backupStatus parkedEvents parkedEventRetry parkedEventRetryAll staffAccounts staffRoles staffCreate staffUpdate staffStatusSet
-		staffPasswordReset staffRoleCreate staffRoleUpdate staffRoleDelete stockRulesUpdate`,
+		staffPasswordReset staffRoleCreate staffRoleUpdate staffRoleDelete stockRulesUpdate orderRulesUpdate`,
 }
 
 func admitted(field string) []string {

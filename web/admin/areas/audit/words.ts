@@ -12,6 +12,9 @@ type Words = Record<string, string>;
 export const actions: Words = {
   orderPack: t("打包", "Packed an order"),
   orderHandOver: t("交付订单", "Handed an order over"),
+  orderHandOverRecord: t("补记交付", "Recorded a past hand-over"),
+  orderRulesUpdate: t("修改下单规则", "Changed the order rules"),
+  customerPauseLift: t("恢复顾客下单", "Let a customer order again"),
   pickupRedeem: t("核销自提码", "Took a pickup code"),
   orderUpdate: t("修改订单", "Edited an order"),
   orderBatchSwap: t("更换批次", "Swapped an order's batch"),
@@ -122,6 +125,7 @@ export const kinds: Words = {
   synonym: t("同义词", "Synonym"),
   batch: t("批次", "Batch"),
   stocktake: t("盘点", "Count"),
+  orderRules: t("下单规则", "Order rules"),
   stockRules: t("库存规则", "Stock rules"),
   supplier: t("供应商", "Supplier"),
   sheet: t("表格", "Sheet"),
