@@ -35,6 +35,7 @@ func newOutbox(a *app.App, schedules *schedules) *queue {
 	d := &dispatcher{env: a.Env, holder: outbox.NewHolder(a.Env), handlers: map[string][]func(context.Context, db.OutboxEvent) error{}}
 
 	handle(d, a.Assets.Discard)
+	handle(d, a.Assets.DiscardOrphans)
 	handle(d, a.Catalog.DropCopies)
 	handle(d, func(ctx context.Context, e catalog.Changed) error { return a.Search.Index(ctx, e.ProductID) })
 	handle(d, a.Feedback.Screen)

@@ -12,9 +12,11 @@ import (
 
 	"larder/internal/platform/tick"
 	"larder/internal/shop"
+	"larder/internal/shop/asset"
 	"larder/internal/shop/auth"
 	"larder/internal/shop/backup"
 	"larder/internal/shop/journal"
+	"larder/internal/shop/outbox"
 	"larder/internal/shop/payment"
 )
 
@@ -190,6 +192,9 @@ func finish(ctx context.Context, tx *shop.Tx) (restored bool, err error) {
 			if err := step(ctx, tx); err != nil {
 				return false, err
 			}
+		}
+		if err := outbox.Add(ctx, tx, asset.Restored{}); err != nil {
+			return false, err
 		}
 	}
 	return position.Restored(), position.CaughtUp(ctx, tx)

@@ -104,6 +104,28 @@ func TestTheCopyOfAnErasedFileGoesWithTheDumpsThatNameIt(t *testing.T) {
 	}
 }
 
+func TestAFileThatARestoreHasForgottenIsRemoved(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	customer := s.Customer()
+	known := customer.Upload("AVATAR")
+	customer.Mutate("avatarSet(imageId: ?)", known).OK()
+	backUp(t, s)
+	knownPath, forgottenPath := stored(s, keyOf(t, s, known)), stored(s, keyOf(t, s, customer.Upload("REVIEW")))
+	exists := func(path string) bool {
+		_, err := os.Stat(path)
+		return err == nil
+	}
+
+	restore(t, s)
+	if s.Work(); !exists(forgottenPath) {
+		t.Error("it is gone while a later backup may still need it")
+	}
+	if s.Pass(30 * day); exists(forgottenPath) || !exists(knownPath) {
+		t.Errorf("after 30 days, the forgotten file is there: %t, and the known one: %t", exists(forgottenPath), exists(knownPath))
+	}
+}
+
 func TestAFileThatIsCutOffDoesNotReplaceItsCopy(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
