@@ -21,10 +21,11 @@ const Orders = graphql(`
   }
 `);
 
-/** One box finds both: an order's short number has six digits, and whole numbers are longer than any phone's. */
+/** One box finds both: an order's short number has six digits, and whole numbers are longer than any phone's without its extension. */
 function searchFor(typed = "") {
   const text = typed.replace(/^#/, "");
-  return text.length === 6 || text.length > 18 ? { number: text } : { phone: text };
+  const hasExtension = /\d[ (]*(?:[-,#x转轉]|ext|分[机機])\D{0,3}\d{1,6}\)?$/i.test(text.normalize("NFKC"));
+  return text.length === 6 || (text.length > 18 && !hasExtension) ? { number: text } : { phone: text };
 }
 
 export default function OrderList() {
