@@ -2,6 +2,7 @@ package asset_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"maps"
@@ -30,6 +31,15 @@ func TestOnARealS3Server(t *testing.T) {
 	open := func(t *testing.T) (*shoptest.Shop, *shoptest.Customer) {
 		t.Helper()
 		s := shoptest.New(t, shoptest.Settings{"LARDER_STORAGE_URL": server.URL})
+		// The tests' databases are copies of one, so the next would take this journal for its own.
+		t.Cleanup(func() {
+			ctx := context.WithoutCancel(t.Context())
+			for file, err := range s.App.Files.List(ctx, "backups/journal/") {
+				if err == nil { // the last test stops the server
+					s.Must(s.App.Files.Delete(ctx, file.Key))
+				}
+			}
+		})
 		s.SetTime(time.Now()) // the server goes by the real clock
 		return s, s.Customer()
 	}
