@@ -38,5 +38,5 @@ test("the owner refunds a payment that has no order", async ({ open }) => {
   await row.getByRole("button", { name: "Refund", exact: true }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Refund", exact: true }).click();
   await page.getByText("Show those dealt with").click();
-  await expect(row).toContainText("Refunded", { timeout: 15_000 });
+  await expect(row).toContainText("Refunded");
 });
