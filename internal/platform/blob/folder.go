@@ -13,9 +13,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -77,17 +79,17 @@ func (f *Folder) Open(_ context.Context, key string) (io.ReadSeekCloser, error) 
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNotFound
 	} else if err != nil {
-		return nil, err
+		return nil, markOutage(err)
 	}
 	return file, nil
 }
 
 func (f *Folder) Put(_ context.Context, key, _ string, content []byte) error {
-	return f.write(key, bytes.NewReader(content), int64(len(content)))
+	return markOutage(f.write(key, bytes.NewReader(content), int64(len(content))))
 }
 
 func (f *Folder) Write(_ context.Context, key string, content io.Reader) error {
-	return f.write(key, content, math.MaxInt64-1)
+	return markOutage(f.write(key, content, math.MaxInt64-1))
 }
 
 // List also yields the parts that a killed process has left.
@@ -109,7 +111,7 @@ func (f *Folder) List(ctx context.Context, folder string) iter.Seq2[File, error]
 			}
 			return ctx.Err()
 		}); err != nil {
-			yield(File{}, err)
+			yield(File{}, markOutage(err))
 		}
 	}
 }
@@ -122,7 +124,7 @@ func (f *Folder) Delete(_ context.Context, key string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return err
+	return markOutage(err)
 }
 
 // RemoveParts goes by the machine's clock, as the times of files do.
@@ -139,6 +141,20 @@ func (f *Folder) RemoveParts(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// outages are the errors of a disk or a mount that is away, full or read-only. They say nothing against one file.
+var outages = []syscall.Errno{
+	syscall.EIO, syscall.ESTALE, syscall.ENOTCONN, syscall.EHOSTDOWN, syscall.ETIMEDOUT, syscall.ENODEV,
+	syscall.EROFS, syscall.ENOSPC, syscall.EDQUOT, syscall.EMFILE, syscall.ENFILE,
+}
+
+// markOutage adds [ErrUnavailable] to an error that is one of the outages.
+func markOutage(err error) error {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok && slices.Contains(outages, errno) {
+		return fmt.Errorf("%w: %w", ErrUnavailable, err)
+	}
+	return err
 }
 
 func (f *Folder) path(key string) (string, error) {
