@@ -1,6 +1,7 @@
 package auth_test
 
 import (
+	"fmt"
 	"maps"
 	"testing"
 	"time"
@@ -105,13 +106,31 @@ func TestACrowdOfGuessersSharesOneTurnAndLeavesTheOwnerTheirs(t *testing.T) {
 	guess(shop.Visitor(), "owner").Refused("BAD_CREDENTIALS")
 	shop.Exec("UPDATE sign_in_attempts SET failures = 99 WHERE network = ''") // spares 98 hashes
 
-	for range 2 {
-		guess(shop.Visitor(), "owner").Refused("BAD_CREDENTIALS")
-		guess(shop.Visitor(), "owner").Refused("ACCOUNT_LOCKED")
-		enter(shop.Anyone.From(shop.Owner.Address)).OK()
-		shop.Advance(10 * time.Second)
+	first, second, usual := shop.Visitor(), shop.Visitor(), shop.Anyone.From(shop.Owner.Address)
+	for range 3 {
+		for _, from := range []*shoptest.Client{first, second, usual} {
+			guess(from, "owner").Refused("BAD_CREDENTIALS")
+		}
 	}
-	enter(shop.Visitor()).OK()
+	guess(first, "owner").Refused("ACCOUNT_LOCKED")
+
+	for range 2 {
+		shop.Advance(10 * time.Second)
+		guess(first, "owner").Refused("BAD_CREDENTIALS")
+		guess(second, "owner").Refused("ACCOUNT_LOCKED")
+		enter(usual).OK()
+		enter(shop.Visitor()).OK() // at a new address, though the turn is taken
+	}
+}
+
+func TestOneIPv6SiteIsOneGuesser(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	for i := range 5 {
+		guess(shop.Anyone.From(fmt.Sprintf("2001:db8:1:%d00::1", i+1)), "owner").Refused("BAD_CREDENTIALS")
+	}
+	guess(shop.Anyone.From("2001:db8:1:ffff::1"), "owner").Refused("ACCOUNT_LOCKED")
+	enter(shop.Anyone.From("2001:db8:2::1")).OK()
 }
 
 func TestStrangersCannotFillTheAuditLog(t *testing.T) {

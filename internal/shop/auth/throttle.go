@@ -3,6 +3,7 @@ package auth
 import (
 	"context"
 	"math"
+	"net/netip"
 	"time"
 
 	"larder/db"
@@ -16,9 +17,14 @@ const (
 	longestWait = 15 * time.Minute
 
 	// Once all networks together have made crowdGuesses, those from which the account
-	// has not signed in share one guess in each crowdWait.
+	// has not signed in share one guess in each crowdWait. A guesser can take every such
+	// turn, so a network's firstGuesses need none: they may be the owner's, at a new address.
 	crowdGuesses = 100
 	crowdWait    = 10 * time.Second
+	firstGuesses = 3
+
+	// siteBits is the IPv6 prefix that counts as one network, since one subscriber may have all of it.
+	siteBits = 48
 
 	// forgetFailures is how long after the last wrong password a count starts again.
 	forgetFailures = 24 * time.Hour
@@ -37,6 +43,9 @@ func (s *Service) usernameHash(username string) []byte {
 }
 
 func loadThrottle(ctx context.Context, q *db.Queries, usernameHash []byte, network string, now time.Time) (throttle, error) {
+	if prefix, err := netip.ParsePrefix(network); err == nil && prefix.Addr().Is6() {
+		network = netip.PrefixFrom(prefix.Addr(), siteBits).Masked().String()
+	}
 	t := throttle{
 		here:       db.SignInAttempt{UsernameHash: usernameHash, Network: network},
 		everywhere: db.SignInAttempt{UsernameHash: usernameHash},
@@ -63,7 +72,7 @@ func (t throttle) check(now time.Time) error {
 		doubled := firstWait << min(extra, 10) // a larger shift would overflow in the end
 		wait = t.here.FailedAt.Add(min(doubled, longestWait)).Sub(now)
 	}
-	if t.everywhere.Failures >= crowdGuesses && t.here.SucceededAt == nil {
+	if t.everywhere.Failures >= crowdGuesses && t.here.SucceededAt == nil && t.here.Failures >= firstGuesses {
 		wait = max(wait, t.everywhere.FailedAt.Add(crowdWait).Sub(now))
 	}
 	if wait > 0 {
