@@ -10,6 +10,7 @@ import (
 
 	"larder/graph"
 	"larder/internal/app"
+	"larder/internal/flow/sheets"
 	"larder/internal/platform/budget"
 	"larder/internal/shop"
 )
@@ -111,6 +112,12 @@ func (s *Server) admitTransfer(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer t.leave(0)
+	// An export is staff's, and may rightly go long without a byte.
+	if conn := connectionOf(r.Context()); conn != nil && !strings.HasPrefix(r.URL.Path, sheets.LinkPath) {
+		progress, done := s.transfers.add(conn)
+		defer done()
+		w, r.Body = progressWriter{w, progress}, progressReader{r.Body, progress}
+	}
 	s.ServeMux.ServeHTTP(w, r)
 }
 

@@ -42,6 +42,7 @@ type Server struct {
 	shares                       *shares
 	largeBodies                  largeBodies
 	notifications, subscriptions *stock
+	transfers                    *transfers
 
 	// stopping ends when the server starts to drain. WebSockets, which never drain by themselves, end with it.
 	stopping context.Context
@@ -56,6 +57,7 @@ func New(a *app.App) (*Server, error) {
 	s.largeBodies = newLargeBodies(s.shares)
 	s.notifications = s.shares.newStock(a.Settings.MaxRequests, max(1, a.Settings.MaxRequests/4))
 	s.subscriptions = s.shares.newStock(subscriptionsBytes, subscriptionsBytesPerAddress)
+	s.transfers = newTransfers(a.Settings.MaxRequests)
 	s.stopping, s.stop = context.WithCancel(context.Background())
 
 	api, err := graph.New(a, s.orders, s.access)
