@@ -14,7 +14,7 @@ import (
 const backupFileList = `-- name: BackupFileList :many
 SELECT a.key, a.bytes, a.content_type, (a.metadata = 'unchecked')::boolean AS may_change FROM assets a
 WHERE a.key > $1::text
-  AND (a.purpose NOT IN ('review', 'delivery') OR EXISTS (SELECT FROM asset_links l WHERE l.asset_id = a.id))
+  AND (a.purpose IN ('product', 'certificate') OR EXISTS (SELECT FROM asset_links l WHERE l.asset_id = a.id))
 ORDER BY a.key LIMIT $2::int
 `
 
@@ -30,7 +30,7 @@ type BackupFileListRow struct {
 	MayChange   bool   `json:"mayChange"`
 }
 
-// A withdrawn review's photos, and those of a closed account's door, are assets for one more day. They are left out.
+// Customers' and riders' files count only while they are attached: anyone can upload more each day, and copies stay long.
 // A picture that has not been cleaned of its metadata may have another size in a later copy.
 func (q *Queries) BackupFileList(ctx context.Context, arg BackupFileListParams) ([]BackupFileListRow, error) {
 	rows, err := q.db.Query(ctx, backupFileList, arg.After, arg.MaxRows)

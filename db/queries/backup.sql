@@ -20,11 +20,11 @@ UPDATE backup_jobs SET due_at = @now WHERE name = @name;
 DELETE FROM backup_jobs WHERE name = @name;
 
 -- name: BackupFileList :many
--- A withdrawn review's photos, and those of a closed account's door, are assets for one more day. They are left out.
+-- Customers' and riders' files count only while they are attached: anyone can upload more each day, and copies stay long.
 -- A picture that has not been cleaned of its metadata may have another size in a later copy.
 SELECT a.key, a.bytes, a.content_type, (a.metadata = 'unchecked')::boolean AS may_change FROM assets a
 WHERE a.key > @after::text
-  AND (a.purpose NOT IN ('review', 'delivery') OR EXISTS (SELECT FROM asset_links l WHERE l.asset_id = a.id))
+  AND (a.purpose IN ('product', 'certificate') OR EXISTS (SELECT FROM asset_links l WHERE l.asset_id = a.id))
 ORDER BY a.key LIMIT @max_rows::int;
 
 -- name: RemovedFilesNote :many

@@ -16,6 +16,7 @@ import (
 	"larder/internal/platform/pgtool"
 	"larder/internal/platform/telemetry"
 	"larder/internal/shop"
+	"larder/internal/shop/asset"
 	"larder/internal/shop/backup"
 	"larder/internal/shop/secret"
 	"larder/migrations"
@@ -33,7 +34,8 @@ type Backups struct {
 
 // OpenBackups makes no connection.
 func OpenBackups(s config.Settings, o Options) (b Backups, err error) {
-	b = Backups{Archive: backup.Archive{Now: o.Clock}, settings: s, options: o}
+	archive := backup.Archive{CurrentKey: asset.CurrentKey, Cleaned: asset.Cleaned, Now: o.Clock}
+	b = Backups{Archive: archive, settings: s, options: o}
 	if o.Clock == nil {
 		b.Now = time.Now
 	}
@@ -90,6 +92,17 @@ func (b Backups) backUp(ctx context.Context, run func(context.Context, *pgtool.D
 // CopyFiles backs up the uploaded files that are new.
 func (b Backups) CopyFiles(ctx context.Context) (backup.FileReport, error) {
 	return connected(ctx, b, func(live *pgtool.Database) (backup.FileReport, error) { return b.Archive.CopyFiles(ctx, live) })
+}
+
+// Prune also expires and encrypts the backups that lie in the shop's storage from before they had a place of their own.
+func (b Backups) Prune(ctx context.Context) error {
+	err := b.Archive.Prune(ctx)
+	if b.settings.BackupStorage == b.settings.Storage || b.keyring == nil { // only the present place has the public key
+		return err
+	}
+	earlier := b.Archive
+	earlier.Store = b.Uploads
+	return errors.Join(err, earlier.Prune(ctx))
 }
 
 // Drill tries the named backup or, if name is empty, the latest.

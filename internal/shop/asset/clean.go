@@ -21,8 +21,8 @@ const (
 	cleanedPerTurn = 1000
 )
 
-// currentKey returns the key that a file has once it has been cleaned.
-func currentKey(key string) string {
+// CurrentKey returns the key that a file has once it has been cleaned.
+func CurrentKey(key string) string {
 	if name, isOld := strings.CutPrefix(key, publicAvatarFolder+"/"); isOld {
 		return avatarFolder + "/" + name
 	}
@@ -47,7 +47,7 @@ func (s *Service) CleanStored(ctx context.Context) error {
 
 // findClean returns the asset that has or had a key, and first cleans its file if that is unchecked.
 func (s *Service) findClean(ctx context.Context, key string) (db.Asset, error) {
-	keys := []string{key, currentKey(key)}
+	keys := []string{key, CurrentKey(key)}
 	a, err := s.env.DB.AssetByKey(ctx, keys)
 	if err != nil || a.Metadata != db.AssetMetadataUnchecked {
 		return a, err
@@ -71,7 +71,7 @@ func (s *Service) findClean(ctx context.Context, key string) (db.Asset, error) {
 // clean rewrites a file under its own key, so that its addresses, and the backups that name it, stay valid.
 // It is safe to repeat, and to run on several machines at once: they write the same bytes.
 func (s *Service) clean(ctx context.Context, a db.Asset) error {
-	key := currentKey(a.Key)
+	key := CurrentKey(a.Key)
 	stored, err := s.read(ctx, a.Key, MaxBytes)
 	if errors.Is(err, blob.ErrNotFound) && key != a.Key {
 		stored, err = s.read(ctx, key, MaxBytes) // it has moved, and then the database was restored
@@ -108,6 +108,13 @@ func (s *Service) clean(ctx context.Context, a db.Asset) error {
 		}
 		return discard(ctx, tx, []string{a.Key})
 	})
+}
+
+// Cleaned returns what cleaning makes of a picture that was stored with its metadata.
+// The error is [blob.ErrNotFound] if it is no picture.
+func Cleaned(ctx context.Context, stored []byte) ([]byte, error) {
+	file, err := cleanPicture(ctx, stored)
+	return file.content, err
 }
 
 // cleanPicture cannot refuse as an upload can. A picture that cannot be rotated keeps the one tag with which viewers do that.

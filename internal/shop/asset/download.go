@@ -59,7 +59,7 @@ func (s *Service) Open(ctx context.Context, key string, query url.Values) (db.As
 
 // rulesOf returns the rules for a key, if an asset can have it.
 func rulesOf(key string) (_ rules, found bool) {
-	parts := keyPattern.FindStringSubmatch(currentKey(key))
+	parts := keyPattern.FindStringSubmatch(CurrentKey(key))
 	if parts == nil {
 		return rules{}, false
 	}

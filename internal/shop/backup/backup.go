@@ -87,6 +87,10 @@ type Archive struct {
 	Store blob.Store
 	// Uploads holds the files that the shop serves. It may be Store.
 	Uploads blob.Store
+	// A picture that was stored with its metadata is cleaned once, before or after it is copied.
+	// CurrentKey and Cleaned return the key and the content that it has from then on.
+	CurrentKey func(key string) string
+	Cleaned    func(ctx context.Context, stored []byte) ([]byte, error)
 	// Keys are empty for a command that was given no secret. The first encrypts, and any decrypts.
 	Keys []keyring.BackupKey
 	Now  func() time.Time

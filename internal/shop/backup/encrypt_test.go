@@ -208,3 +208,18 @@ func TestWhatTheFirstReleaseLeftReadableIsEncrypted(t *testing.T) {
 		t.Errorf("the dump holds %q, %v; its manifest is %+v", content, err, m)
 	}
 }
+
+func TestBackupsThatStayInTheEarlierPlaceAreEncryptedAndExpire(t *testing.T) {
+	t.Parallel()
+	s, earlier := newShop(t), newShelf(t)
+	earlier.Now = s.Now
+	earlier.add("dumps", ".dump", 10, "whole", backup.Manifest{})
+	earlier.add("dumps", ".dump", 40, "whole", backup.Manifest{})
+
+	moved := s.Backups(settings{"LARDER_STORAGE_URL": "file://" + earlier.dir, "LARDER_BACKUP_URL": "file://" + t.TempDir()})
+	s.Must(moved.Prune(t.Context()))
+	left, err := filepath.Glob(filepath.Join(earlier.dir, "backups/postgres/dumps/*.dump*"))
+	if err != nil || len(left) != 1 || !strings.HasSuffix(left[0], ".age") {
+		t.Errorf("left: %v, %v; want the newer dump, encrypted", left, err)
+	}
+}

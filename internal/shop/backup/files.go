@@ -47,11 +47,11 @@ func (a Archive) CopyFiles(ctx context.Context, database db.DBTX) (r FileReport,
 			return r, err
 		}
 		r.All++
-		existing := copies[u.Key]
-		wanted := fmt.Sprintf("%s%s/%s.%d%s", uploadsFolder, key.Secret, u.Key, u.Bytes, encryptedSuffix)
-		delete(copies, u.Key)
+		current := a.CurrentKey(u.Key)
+		existing, wanted := copies[current], copyName(key, current, u.Bytes)
+		delete(copies, current)
 		if !slices.Contains(existing, wanted) {
-			err := a.copyFile(ctx, u, wanted, key)
+			err := a.copyFile(ctx, u, key, len(existing) == 0)
 			if errors.Is(err, ErrDamaged) {
 				r.Lost = append(r.Lost, u.Key)
 				continue // any earlier copy stays
@@ -72,9 +72,19 @@ func (a Archive) CopyFiles(ctx context.Context, database db.DBTX) (r FileReport,
 	return r, Succeed(ctx, database, FilesJob, a.Now())
 }
 
-func (a Archive) copyFile(ctx context.Context, u upload, to string, key publicKey) error {
+func copyName(key publicKey, fileKey string, size int) string {
+	return fmt.Sprintf("%s%s/%s.%d%s", uploadsFolder, key.Secret, fileKey, size, encryptedSuffix)
+}
+
+// copyFile refuses a file of the wrong size, except for the first copy of one that may just have been cleaned.
+func (a Archive) copyFile(ctx context.Context, u upload, key publicKey, isFirst bool) error {
+	current := a.CurrentKey(u.Key)
 	content, err := readAll(ctx, a.Uploads, u.Key)
-	if errors.Is(err, blob.ErrNotFound) || err == nil && len(content) != u.Bytes {
+	if errors.Is(err, blob.ErrNotFound) && current != u.Key {
+		content, err = readAll(ctx, a.Uploads, current)
+	}
+	fits := len(content) == u.Bytes || u.MayChange && isFirst
+	if errors.Is(err, blob.ErrNotFound) || err == nil && !fits {
 		return ErrDamaged
 	}
 	if err != nil {
@@ -87,7 +97,7 @@ func (a Archive) copyFile(ctx context.Context, u upload, to string, key publicKe
 	}); err != nil {
 		return err
 	}
-	return a.Store.Put(ctx, to, "application/octet-stream", encrypted.Bytes())
+	return a.Store.Put(ctx, copyName(key, current, len(content)), "application/octet-stream", encrypted.Bytes())
 }
 
 // expireCopies is given the copies of the files that the database no longer names.
@@ -129,10 +139,11 @@ func (a Archive) RestoreFiles(ctx context.Context, database db.DBTX) (r FileRepo
 			return r, err
 		}
 		r.All++
-		if present[u.Key] {
+		current := a.CurrentKey(u.Key)
+		if present[u.Key] || present[current] {
 			continue
 		}
-		content, err := a.readCopy(ctx, u, copies[u.Key])
+		content, err := a.readCopy(ctx, u, copies[current])
 		if errors.Is(err, ErrDamaged) {
 			r.Lost = append(r.Lost, u.Key)
 			continue
@@ -140,7 +151,7 @@ func (a Archive) RestoreFiles(ctx context.Context, database db.DBTX) (r FileRepo
 		if err != nil {
 			return r, err
 		}
-		if err := a.Uploads.Put(ctx, u.Key, u.ContentType, content); err != nil {
+		if err := a.Uploads.Put(ctx, current, u.ContentType, content); err != nil {
 			return r, fmt.Errorf("put %s back: %w", u.Key, err)
 		}
 		r.Done++
@@ -159,7 +170,7 @@ func (a Archive) CheckFiles(ctx context.Context, database db.DBTX) (r FileReport
 			return r, err
 		}
 		r.All++
-		switch _, err := a.readCopy(ctx, u, copies[u.Key]); {
+		switch _, err := a.readCopy(ctx, u, copies[a.CurrentKey(u.Key)]); {
 		case errors.Is(err, ErrDamaged):
 			r.Lost = append(r.Lost, u.Key)
 		case err != nil:
@@ -184,11 +195,19 @@ func (a Archive) readCopy(ctx context.Context, u upload, copies []string) ([]byt
 		if len(content) == u.Bytes || u.MayChange {
 			return content, nil
 		}
+		// The copy may be from before the picture was cleaned.
+		cleaned, err := a.Cleaned(ctx, content)
+		if err != nil && !errors.Is(err, blob.ErrNotFound) {
+			return nil, fmt.Errorf("clean the copy of %s: %w", u.Key, err)
+		}
+		if err == nil && len(cleaned) == u.Bytes {
+			return cleaned, nil
+		}
 	}
 	return nil, ErrDamaged
 }
 
-// fileCopies returns the names of the copies, by the key of the file.
+// fileCopies returns the names of the copies, by the current key of the file.
 func (a Archive) fileCopies(ctx context.Context) (map[string][]string, error) {
 	copies := map[string][]string{}
 	for file, err := range a.Store.List(ctx, uploadsFolder) {

@@ -3,13 +3,17 @@ package backup_test
 import (
 	"bytes"
 	"errors"
+	"image"
+	"image/jpeg"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"larder/internal/shop"
 	"larder/internal/shop/backup"
 	"larder/internal/shoptest"
 )
@@ -138,4 +142,77 @@ func TestAFileThatIsCutOffDoesNotReplaceItsCopy(t *testing.T) {
 	if files, err := changed.CopyFiles(t.Context()); err != nil || len(files.Lost) != 1 || len(copiesOf(s, key)) != 1 {
 		t.Errorf("copied %+v, %v; the copies are %v", files, err, copiesOf(s, key))
 	}
+}
+
+func TestACustomersFileIsCopiedOnlyOnceItIsAttached(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	customer := s.Customer()
+	customer.Upload("AFTER_SALE")
+	customer.Upload("REVIEW")
+	avatar := customer.Upload("AVATAR")
+	if files := backUp(t, s); files.All != 0 {
+		t.Errorf("with nothing attached: %+v", files)
+	}
+	s.Advance(time.Second)
+	customer.Mutate("avatarSet(imageId: ?)", avatar).OK()
+	if files := backUp(t, s); files.All != 1 || len(copiesOf(s, keyOf(t, s, avatar))) != 1 {
+		t.Errorf("with the avatar attached: %+v", files)
+	}
+}
+
+const oldAvatar, movedAvatar = "avatars/old.jpeg", "private-avatars/old.jpeg"
+
+// storeOldAvatar stores a customer's avatar with its metadata, as release 0.1.0 did, and returns its size.
+func storeOldAvatar(t *testing.T, s *shoptest.Shop) int {
+	t.Helper()
+	var plain bytes.Buffer
+	s.Must(jpeg.Encode(&plain, image.NewGray(image.Rect(0, 0, 8, 8)), nil))
+	photo := slices.Concat([]byte("\xFF\xD8\xFF\xFE\x00\x0A31.2304N"), plain.Bytes()[2:])
+	id, customer := shop.NewID().String(), s.Customer()
+	s.Must(s.App.Files.Put(t.Context(), oldAvatar, "image/jpeg", photo))
+	s.Exec(`INSERT INTO assets (id, purpose, uploader_id, key, content_type, bytes, width, height, created_at)
+		VALUES ($1, 'avatar', $2, $3, 'image/jpeg', $4, 8, 8, $5)`, id, customer.ID, oldAvatar, len(photo), s.Now())
+	s.Exec("INSERT INTO asset_links (purpose, subject_id, position, asset_id) VALUES ('avatar', $1, 1, $2)", customer.ID, id)
+	return len(photo)
+}
+
+// wantPutBack loses the avatar, and requires that it comes back as it was, in the private folder.
+func wantPutBack(t *testing.T, s *shoptest.Shop) {
+	t.Helper()
+	cleaned, err := os.ReadFile(stored(s, movedAvatar))
+	s.Must(errors.Join(err, os.Remove(stored(s, movedAvatar))))
+	files, err := s.App.Backups.RestoreFiles(t.Context(), s.App.Pool)
+	s.Must(err)
+	got, err := os.ReadFile(stored(s, movedAvatar))
+	if err != nil || !bytes.Equal(got, cleaned) || bytes.Contains(got, []byte("31.2304N")) {
+		t.Errorf("put back %+v: %.40q, %v", files, got, err)
+	}
+}
+
+func TestACopyFromBeforeAPictureWasCleanedComesBackClean(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	storeOldAvatar(t, s)
+	backUp(t, s)
+	s.Must(s.App.Assets.CleanStored(t.Context()))
+	s.Must(s.App.Files.Delete(t.Context(), oldAvatar))
+	wantPutBack(t, s)
+}
+
+func TestADatabaseFromBeforeAPictureWasCleanedFindsItAndItsCopy(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	size := storeOldAvatar(t, s)
+	s.Must(s.App.Assets.CleanStored(t.Context()))
+	s.Must(s.App.Files.Delete(t.Context(), oldAvatar))
+	s.Exec("UPDATE assets SET key = $1, bytes = $2, metadata = DEFAULT", oldAvatar, size)
+
+	if files, err := s.App.Backups.RestoreFiles(t.Context(), s.App.Pool); err != nil || files.Done+len(files.Lost) > 0 {
+		t.Errorf("while storage has it: %+v, %v", files, err)
+	}
+	if files := backUp(t, s); files.Done != 1 {
+		t.Errorf("copied %+v", files)
+	}
+	wantPutBack(t, s)
 }
