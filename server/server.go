@@ -26,6 +26,8 @@ const (
 	maxBody      = 1 << 20
 	maxSheetBody = 16 << 20
 
+	readTimeout  = 30 * time.Second
+	writeTimeout = time.Minute
 	readyTimeout = 2 * time.Second
 	drainTimeout = 10 * time.Second
 )
@@ -69,7 +71,7 @@ func New(a *app.App) (*Server, error) {
 	api.AddTransport(overHTTP{s})
 	api.Use(overSockets)
 
-	s.HandleFunc(apiPath, s.observed(api.ServeHTTP))
+	s.HandleFunc(apiPath, s.observed(oneSheetAtATime(api.ServeHTTP)))
 	s.HandleFunc("POST "+app.NotifyPath, s.observed(s.notified))
 	s.routeFiles()
 	s.HandleFunc("GET /trace/{batchNo}", s.observed(s.tracePage))
@@ -121,8 +123,8 @@ func newHTTPServer(handler http.Handler, log *slog.Logger) *http.Server {
 	return &http.Server{
 		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       30 * time.Second,
-		WriteTimeout:      time.Minute,
+		ReadTimeout:       readTimeout,
+		WriteTimeout:      writeTimeout,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
