@@ -11,10 +11,12 @@ import (
 	"golang.org/x/text/width"
 
 	"larder/db"
-	"larder/internal/platform/rows"
 	"larder/internal/platform/sheet"
 	"larder/internal/shop"
 )
+
+// keysPerQuery bounds the memory that one look-up takes.
+const keysPerQuery = 5000
 
 var errWhichTwin = shop.Refuse(shop.Invalid,
 	"%s 可能是 %q 中的任何一个。请照其中一个原样填写，并把这一列设为“文本”，以免丢失首尾的 0",
@@ -28,20 +30,23 @@ func loadKeys[Row db.SheetIdentifierKeysRow | db.SheetNameKeysRow](
 	ctx context.Context, query func(context.Context, []string) ([]Row, error), texts []string,
 ) (keys, error) {
 	k := keys{}
-	for some := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(texts))), rowsPerStep) {
+	for some := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(texts))), keysPerQuery) {
 		found, err := query(ctx, some)
 		if err != nil {
 			return nil, fmt.Errorf("compare the sheet's spellings: %w", err)
 		}
 		for _, row := range found {
 			pair := db.SheetNameKeysRow(row)
-			k[pair.Typed] = pair.Key
+			// The sheet's own text is kept instead of the copy that came back.
+			if i, ok := slices.BinarySearch(some, pair.Typed); ok {
+				k[some[i]] = pair.Key
+			}
 		}
 	}
 	return k, nil
 }
 
-func (k keys) all() []string { return slices.Collect(maps.Values(k)) }
+func (k keys) all() []string { return slices.Compact(slices.Sorted(maps.Values(k))) }
 
 // typedIn returns those cells of a column that can be read.
 func typedIn(lines []*line, column string, read func(sheet.Cell) (string, error)) (texts []string) {
@@ -102,11 +107,18 @@ func loadCodes(ctx context.Context, tx *shop.Tx, lines []*line) (codes, error) {
 	if err != nil {
 		return codes{}, err
 	}
-	found, err := tx.SheetProductCodes(ctx, s.keys.all())
-	for _, p := range found {
-		s.add(p.Key, p.Code)
+	c := codes{spellings: s, products: map[string]db.SheetProductCodesRow{}}
+	for some := range slices.Chunk(s.keys.all(), keysPerQuery) {
+		found, err := tx.SheetProductCodes(ctx, some)
+		if err != nil {
+			return codes{}, err
+		}
+		for _, p := range found {
+			c.add(p.Key, p.Code)
+			c.products[p.Code] = p
+		}
 	}
-	return codes{s, rows.Index(found, func(p db.SheetProductCodesRow) string { return p.Code })}, err
+	return c, nil
 }
 
 // narrow replaces the full-width letters and digits that a Chinese keyboard types.
