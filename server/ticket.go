@@ -2,14 +2,21 @@ package server
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"larder/graph"
 	"larder/internal/platform/budget"
 )
 
-// turnTimeout is how long a large response waits for its turn.
-const turnTimeout = 10 * time.Second
+const (
+	// turnTimeout is how long a large response waits for its turn.
+	turnTimeout = 10 * time.Second
+	// After a shopper's turn that was longer than shortTurn, the next waits for as long
+	// again, up to maxRest. So the largest responses take about half of a processor.
+	shortTurn = 20 * time.Millisecond
+	maxRest   = 500 * time.Millisecond
+)
 
 // A ticket is one request's hold on the server. It is the [budget.Share] of its responses.
 type ticket struct {
@@ -20,8 +27,11 @@ type ticket struct {
 	// gone is closed when the request ends.
 	gone <-chan struct{}
 
+	// connected says that the request has had a database connection, and may have changed something.
+	connected atomic.Bool
+
 	// Only one response is made at a time, and it calls Large at most once.
-	hasTurn   bool
+	turnBegan time.Time
 	heldBytes int
 }
 
@@ -54,6 +64,11 @@ func (t *ticket) Connection(ctx context.Context) (release func(), err error) {
 			return nil, err
 		}
 		releaseOwn = func() { own.Release(1) }
+		// Of many that came at once, those at the back find that the first have used up the share.
+		if !t.connected.Swap(true) && s.accounts.inDebt(t.accounts) {
+			releaseOwn()
+			return nil, refusalFor(t.caller, errOverShare)
+		}
 	}
 	if t.lane == ordering {
 		return releaseOwn, nil
@@ -82,7 +97,7 @@ func (t *ticket) takeTurn(bytes int) error {
 	}
 	select {
 	case t.large().turns <- struct{}{}:
-		t.hasTurn = true
+		t.turnBegan = time.Now()
 	case <-time.After(turnTimeout):
 		return errBusy
 	case <-t.gone:
@@ -97,9 +112,15 @@ func (t *ticket) takeTurn(bytes int) error {
 
 // endTurn lets the next large response go on.
 func (t *ticket) endTurn() {
-	if t.hasTurn {
-		t.hasTurn = false
-		<-t.large().turns
+	if t.turnBegan.IsZero() {
+		return
+	}
+	turns, rest := t.large().turns, min(time.Since(t.turnBegan)-shortTurn, maxRest)
+	t.turnBegan = time.Time{}
+	if t.lane == working || rest <= 0 {
+		<-turns
+	} else {
+		time.AfterFunc(rest, func() { <-turns })
 	}
 }
 

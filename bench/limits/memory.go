@@ -31,7 +31,8 @@ const (
 // A shape is a dear request.
 type shape struct {
 	name string
-	request
+	// The ten take turns through these.
+	requests []request
 }
 
 func (s *store) shapes() []shape {
@@ -42,20 +43,23 @@ func (s *store) shapes() []shape {
 		return request{token: s.owner, document: "{ orders(first: 100) { nodes { lines { " + selection + "} } } }"}
 	}
 	similar := fmt.Sprintf("{ similarProducts(productId: %q, first: 100) { %s} }", s.products[0], aliases(980, "description"))
+	reviews := inProducts("reviews(first: 70) { nodes { id authorName createdAt rating images { url } } } " + aliases(4, "description"))
+	variables := map[string]any{"x": slices.Repeat([]any{map[string]int{"": 0}}, 9990)}
+	of := func(name string, requests ...request) shape { return shape{name, requests} }
 	return []shape{
-		{"980 descriptions of a page", inProducts(aliases(980, "description"))},
-		{"980 descriptions of similar products", request{document: similar}},
-		{"980 descriptions in introspection", request{document: "{ __schema { types { fields { " + aliases(980, "description") + "} } } }"}},
-		{"190 names of 10,000 lines", inLines(aliases(190, "name"))},
-		{"descriptions of 10,000 lines", inLines("product { " + aliases(190, "description") + "}")},
-		{"200 pages of reviews", inProducts(aliases(200, "reviews { __typename }"))},
-		{"9 full pages of reviews", inProducts(aliases(9, "reviews(first: 9#) { __typename }"))},
-		{"variables of 20,000 objects", request{document: "{ now }", variables: map[string]any{"x": slices.Repeat([]any{map[string]int{"": 0}}, 9990)}}},
-		{"passes: 7.5 MB of descriptions", inProducts(aliases(5, "description"))},
-		{"passes: 98,000 ids", inProducts(aliases(980, "id"))},
-		{"passes: 190,000 fields of lines", inLines(aliases(18, "id"))},
-		{"passes: 7,000 reviews and their authors", request{document: "{ products(first: 100) { nodes { " +
-			"reviews(first: 70) { nodes { id authorName createdAt rating images { url } } } " + aliases(4, "description") + "} } }"}},
+		of("980 descriptions of a page", inProducts(aliases(980, "description"))),
+		of("980 descriptions of similar products", request{document: similar}),
+		of("980 descriptions in introspection", request{document: "{ __schema { types { fields { " + aliases(980, "description") + "} } } }"}),
+		of("190 names of 10,000 lines", inLines(aliases(190, "name"))),
+		of("descriptions of 10,000 lines", inLines("product { "+aliases(190, "description")+"}")),
+		of("200 pages of reviews", inProducts(aliases(200, "reviews { __typename }"))),
+		of("9 full pages of reviews", inProducts(aliases(9, "reviews(first: 9#) { __typename }"))),
+		of("variables of 20,000 values", request{document: "{ now }", variables: variables}),
+		of("passes: 7.5 MB of descriptions", inProducts(aliases(5, "description"))),
+		of("passes: 98,000 ids", inProducts(aliases(980, "id"))),
+		of("passes: 190,000 fields of lines", inLines(aliases(18, "id"))),
+		of("passes: 7,000 reviews and 6 MB of descriptions", reviews),
+		of("passes: five of each of the last two", inLines(aliases(18, "id")), reviews),
 	}
 }
 
@@ -70,7 +74,7 @@ func (s *store) measureMemory(ctx context.Context, wanted *regexp.Regexp) (tooMu
 			name string
 			send func(context.Context, request) ([]byte, error)
 		}{{"HTTP", s.askSlowly}, {"WebSocket", s.askOnSocket}} {
-			peak, outcomes, err := s.peakUnder(ctx, shape.request, transport.send)
+			peak, outcomes, err := s.peakUnder(ctx, shape.requests, transport.send)
 			if err != nil {
 				return fmt.Errorf("%s over %s: %w", shape.name, transport.name, err)
 			}
@@ -83,8 +87,8 @@ func (s *store) measureMemory(ctx context.Context, wanted *regexp.Regexp) (tooMu
 	return errors.Join(tooMuch, table.Flush())
 }
 
-// peakUnder sends a request from ten addresses at once, to a new server.
-func (s *store) peakUnder(ctx context.Context, r request, send func(context.Context, request) ([]byte, error)) (uint64, map[string]int, error) {
+// peakUnder sends requests from ten addresses at once, to a new server.
+func (s *store) peakUnder(ctx context.Context, requests []request, send func(context.Context, request) ([]byte, error)) (uint64, map[string]int, error) {
 	if err := s.restart(ctx); err != nil {
 		return 0, nil, err
 	}
@@ -92,7 +96,7 @@ func (s *store) peakUnder(ctx context.Context, r request, send func(context.Cont
 	var mu sync.Mutex
 	outcomes := map[string]int{}
 	for i := range atOnce {
-		own := r
+		own := requests[i%len(requests)]
 		own.address = cluster.Address(i)
 		own.document += fmt.Sprint(" #", i) // or one answer could serve all
 		sending.Go(func() error {

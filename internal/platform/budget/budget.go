@@ -38,7 +38,7 @@ var ErrExceeded = errors.New("the response is too large")
 
 // A Share is the caller's part of what all responses compete for.
 type Share interface {
-	// Connection waits until the caller may use one more database connection.
+	// Connection waits until the caller may use one more database connection. It may refuse the first.
 	Connection(ctx context.Context) (release func(), err error)
 	// Large waits until a response that has grown to this many bytes may go on. It is called at most once.
 	Large(bytes int64) error
@@ -145,7 +145,11 @@ func (b *Budget) Connection(ctx context.Context) (release func(), err error) {
 		return nil, err
 	}
 	b.Spend(1)
-	return b.share.Connection(ctx)
+	release, err = b.share.Connection(ctx)
+	if err != nil && ctx.Err() == nil {
+		b.stop(err)
+	}
+	return release, err
 }
 
 // Spend counts work that takes no memory.
