@@ -59,18 +59,25 @@ func (q *Queries) BackupFileList(ctx context.Context, arg BackupFileListParams) 
 
 const backupJobClaim = `-- name: BackupJobClaim :execrows
 INSERT INTO backup_jobs (name, due_at) VALUES ($1, $2)
-ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at WHERE backup_jobs.due_at <= $3::timestamptz
+ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at
+WHERE backup_jobs.due_at <= $3::timestamptz OR backup_jobs.due_at > $4::timestamptz
 `
 
 type BackupJobClaimParams struct {
 	Name     string    `json:"name"`
 	LeaseEnd time.Time `json:"leaseEnd"`
 	Now      time.Time `json:"now"`
+	Latest   time.Time `json:"latest"`
 }
 
-// Changes a row only when the job is new or due, so one worker wins it.
+// Changes a row only when the job is new, due or later than it can rightly be, so one worker wins it.
 func (q *Queries) BackupJobClaim(ctx context.Context, arg BackupJobClaimParams) (int64, error) {
-	result, err := q.db.Exec(ctx, backupJobClaim, arg.Name, arg.LeaseEnd, arg.Now)
+	result, err := q.db.Exec(ctx, backupJobClaim,
+		arg.Name,
+		arg.LeaseEnd,
+		arg.Now,
+		arg.Latest,
+	)
 	if err != nil {
 		return 0, fmt.Errorf("query BackupJobClaim: %w", err)
 	}

@@ -70,7 +70,8 @@ func monthlyAt(hour int) func(time.Time) time.Time {
 }
 
 func (b *backups) advance(ctx context.Context) error {
-	if !b.app.Settings.Backups || b.app.Now().Before(b.due) {
+	// A longer wait was set before the clock was put back.
+	if wait := b.due.Sub(b.app.Now()); !b.app.Settings.Backups || wait > 0 && wait <= time.Minute {
 		return nil
 	}
 	for _, job := range b.jobs {

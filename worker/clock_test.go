@@ -1,6 +1,7 @@
 package worker_test
 
 import (
+	"context"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 
 	"larder/internal/app"
 	"larder/internal/platform/pg"
+	"larder/internal/shop/backup"
 	"larder/internal/shop/outbox"
 	"larder/internal/shoptest"
 	"larder/server"
@@ -116,5 +118,24 @@ func TestWorkThatAWrongClockPutOffComesBack(t *testing.T) {
 	refunded.Get("refunds { status }").Has("refunds.0.status", "SUCCEEDED")
 	if n := shop.Count("SELECT count(*) FROM outbox_schedules WHERE name = 'overdue-orders' AND due_at = $1", shop.Now().Add(time.Minute)); n != 1 {
 		t.Error("the schedule is not due in a minute")
+	}
+}
+
+func TestABackupThatAWrongClockPutOffComesBack(t *testing.T) {
+	t.Parallel()
+	shop, runs := shoptest.New(t), 0
+	job := backup.Job{
+		Name: backup.DumpJob,
+		Next: func(now time.Time) time.Time { return now.Add(24 * time.Hour) },
+		Run:  func(context.Context) error { runs++; return nil },
+	}
+	for _, step := range []struct {
+		ahead time.Duration
+		runs  int
+	}{{30 * 24 * time.Hour, 1}, {0, 2}, {time.Hour, 2}} {
+		shop.SetTime(shoptest.Opening.Add(step.ahead))
+		if shop.Must(job.RunIfDue(t.Context(), shop.App.Env)); runs != step.runs {
+			t.Errorf("%s after the opening it has run %d times, want %d", step.ahead, runs, step.runs)
+		}
 	}
 }

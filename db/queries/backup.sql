@@ -1,7 +1,8 @@
 -- name: BackupJobClaim :execrows
--- Changes a row only when the job is new or due, so one worker wins it.
+-- Changes a row only when the job is new, due or later than it can rightly be, so one worker wins it.
 INSERT INTO backup_jobs (name, due_at) VALUES (@name, @lease_end)
-ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at WHERE backup_jobs.due_at <= @now::timestamptz;
+ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at
+WHERE backup_jobs.due_at <= @now::timestamptz OR backup_jobs.due_at > @latest::timestamptz;
 
 -- name: BackupJobPostpone :exec
 UPDATE backup_jobs SET due_at = @due_at, failing = coalesce(sqlc.narg(failing), failing) WHERE name = @name;

@@ -3,10 +3,12 @@ package backup
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
 	"larder/db"
+	"larder/internal/platform/pg"
 	"larder/internal/platform/tick"
 	"larder/internal/shop"
 )
@@ -46,7 +48,8 @@ var ErrNotYet = errors.New("nothing to work on yet")
 // RunIfDue runs the job unless it is not due, or another worker has it. A failure of the job itself is logged.
 func (j Job) RunIfDue(ctx context.Context, env *shop.Env) error {
 	started := env.Now()
-	if won, err := env.DB.BackupJobClaim(ctx, db.BackupJobClaimParams{Name: j.Name, Now: started, LeaseEnd: started.Add(lease)}); err != nil || won == 0 {
+	claim := db.BackupJobClaimParams{Name: j.Name, Now: started, LeaseEnd: started.Add(lease), Latest: j.latest(started)}
+	if won, err := env.DB.BackupJobClaim(ctx, claim); err != nil || won == 0 {
 		return err
 	}
 	running, done := context.WithTimeout(ctx, jobTimeout)
@@ -68,6 +71,12 @@ func (j Job) RunIfDue(ctx context.Context, env *shop.Env) error {
 		next = now.Add(j.Retry)
 	}
 	return env.DB.BackupJobPostpone(ctx, db.BackupJobPostponeParams{Name: j.Name, DueAt: next, Failing: new(failure != nil)})
+}
+
+// latest returns the latest time for which a worker can have set the job. A later one is from a clock that ran ahead.
+func (j Job) latest(now time.Time) time.Time {
+	now = now.Add(2 * pg.MaxSkew)
+	return slices.MaxFunc([]time.Time{j.Next(now), now.Add(j.Retry), now.Add(lease)}, time.Time.Compare)
 }
 
 func (j Job) keepLease(ctx context.Context, env *shop.Env) {
