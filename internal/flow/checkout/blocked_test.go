@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"larder/internal/demo/wechatsim"
 	"larder/internal/shoptest"
 )
 
@@ -48,11 +49,14 @@ func TestOnlyOrdersForALockedProductWait(t *testing.T) {
 			t.Error(err)
 		}
 	})
-	shop.Until("they wait", func() bool { return waitingForLocks(shop) == 2 })
+	shop.Until("one of them waits", func() bool { return waitingForLocks(shop) > 0 })
 	for _, buyer := range waiters[2:] {
 		waiting.Go(func() { buyer.TryPlace(buyer.Basket(free.Times(1), stuck.Times(1))).Refused("") })
 	}
-	shop.Until("a group has met the lock", func() bool { return waitingForLocks(shop) > 2 })
+	shop.Until("a group has met the lock", func() bool {
+		return shop.Count(`SELECT count(*) FROM pg_stat_activity
+			WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%StockLockOnSale%'`) > 0
+	})
 
 	for _, buyer := range others {
 		buyer.Order(free.Times(1))
@@ -64,6 +68,32 @@ func TestOnlyOrdersForALockedProductWait(t *testing.T) {
 	toPay.Customer.Mutate("paymentCheck(orderNo: ?)", toPay.No).OK()
 	shop.WantStock(stuck.BatchNo, 499, 18)
 	shop.WantStock(free.BatchNo, 499, 23)
+}
+
+func TestThoseWhoWaitForALockedProductLeaveConnectionsForOthers(t *testing.T) {
+	t.Parallel()
+	const moreThanThePool = 20
+	shop := shoptest.New(t)
+	free, stuck, other := shop.Product(100, 500), shop.Product(200, 500), shop.Customer()
+	shop.WeChat.SetNotificationsHeld(true)
+	var paid []*shoptest.Order
+	for _, buyer := range customers(shop, moreThanThePool) {
+		o := buyer.Order(stuck.Times(1))
+		paid = append(paid, o.PayUnheard(o.StartPayment()))
+	}
+	letGo := holdLock(t, shop, "SELECT FROM inventory WHERE product_id = $1 FOR UPDATE", stuck.ID)
+
+	asked := shop.WeChat.Calls(wechatsim.EndpointQuery)
+	var waiting sync.WaitGroup
+	for _, o := range paid {
+		waiting.Go(func() { o.Customer.Mutate("paymentCheck(orderNo: ?) { order { status } }", o.No).Refused("") })
+	}
+	shop.Until("all have heard that they paid", func() bool { return shop.WeChat.Calls(wechatsim.EndpointQuery) == asked+moreThanThePool })
+
+	other.Order(free.Times(1))
+	letGo()
+	waiting.Wait()
+	shop.WantStock(stuck.BatchNo, 500-moreThanThePool, 0)
 }
 
 func TestALockedCustomerOrSlotHoldsUpNobodyElse(t *testing.T) {

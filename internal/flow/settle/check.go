@@ -46,9 +46,10 @@ func (s *Service) Check(ctx context.Context, seen db.Payment) error {
 	if err != nil {
 		return err
 	}
-	t, closed, failure := s.ask(ctx, seen.PaymentNo, o.Status == db.OrderStatusCancelled || !s.Env.Now().Before(o.PayBy))
+	t, closed, unanswered := s.ask(ctx, seen.PaymentNo, o.Status == db.OrderStatusCancelled || !s.Env.Now().Before(o.PayBy))
 
-	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+	return s.Env.DoYielding(ctx, shop.System, func(tx *shop.Tx) error {
+		failure := unanswered
 		if failure == nil && t.Paid() {
 			if failure = s.record(ctx, tx, t); !errors.Is(failure, payment.ErrMismatch) {
 				return failure
@@ -111,7 +112,7 @@ func (s *Service) ask(ctx context.Context, paymentNo string, giveUp bool) (t wec
 // Expire cancels an order if it is unpaid and overdue. One with an open payment
 // is left to [Service.Check], however late it is, so that WeChat is asked first.
 func (s *Service) Expire(ctx context.Context, orderID uuid.UUID) error {
-	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+	return s.Env.DoYielding(ctx, shop.System, func(tx *shop.Tx) error {
 		o, err := tx.OrderLock(ctx, orderID)
 		if err != nil || o.Status != db.OrderStatusCreated {
 			return err

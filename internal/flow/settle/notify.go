@@ -30,8 +30,9 @@ func (s *Service) Notified(ctx context.Context, header http.Header, body []byte,
 		kept.ID, kept.Reference = news.ID, news.Refund.OutRefundNo
 	}
 
-	if err := s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error {
-		if refusal == nil {
+	isSound := refusal == nil
+	if err := s.Env.DoYielding(ctx, shop.System, func(tx *shop.Tx) error {
+		if isSound {
 			if refusal = s.apply(ctx, tx, news); refusal != nil && !errors.Is(refusal, payment.ErrMismatch) {
 				return refusal
 			}

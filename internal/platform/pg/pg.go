@@ -88,7 +88,7 @@ func IsUnavailable(err error) bool {
 	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
 		class := pgErr.Code[:2]
 		return class == "08" || class == "53" || class == "57" || // connection, resources, shutdown or time
-			pgErr.Code == "25P03" || pgErr.Code == readOnly // the first: left idle
+			pgErr.Code == "25P03" || pgErr.Code == readOnly || IsLockTimeout(err) // the first: left idle
 	}
 	_, network := errors.AsType[net.Error](err)
 	return network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) || pgconn.SafeToRetry(err)
