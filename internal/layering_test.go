@@ -171,6 +171,7 @@ func users() map[string][]string {
 func TestOnlyItsOwnerWritesATable(t *testing.T) {
 	t.Parallel()
 	claims, callers, written := owners(), users(), map[string]bool{}
+	written["identity_key"] = true // a migration makes its one row, which must never change
 	for _, q := range queries() {
 		for _, table := range q.writes {
 			if written[table] = true; !slices.Contains(claims[table], q.owner) {

@@ -6,7 +6,8 @@ import { signIn, test } from "./fixtures";
 async function expectLoaded(page: Page) {
   await expect(page.getByRole("main").getByRole("heading", { level: 1 })).toBeVisible();
   await expect(page.locator(".ant-skeleton, .ant-spin-spinning")).toHaveCount(0);
-  await expect(page.locator(".ant-alert-error")).toHaveCount(0);
+  // The demo makes no backups, and Today's region about them rightly says so.
+  await expect(page.locator(".ant-alert-error:not([role=region])")).toHaveCount(0);
 }
 
 // The owner has every screen. The others show that a menu offers nothing that its role would be refused.
