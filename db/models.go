@@ -335,6 +335,7 @@ const (
 	BillDifferenceKindRefundMissingInShop  BillDifferenceKind = "refund_missing_in_shop"
 	BillDifferenceKindRefundMissingInBill  BillDifferenceKind = "refund_missing_in_bill"
 	BillDifferenceKindRefundAmount         BillDifferenceKind = "refund_amount"
+	BillDifferenceKindRefundUnnoticed      BillDifferenceKind = "refund_unnoticed"
 )
 
 func (e *BillDifferenceKind) Scan(src interface{}) error {

@@ -1619,6 +1619,42 @@ func (q *Queries) RefundsDate(ctx context.Context, arg RefundsDateParams) error 
 	return nil
 }
 
+const refundsUnnoticed = `-- name: RefundsUnnoticed :many
+SELECT r.refund_no, r.amount_fen
+FROM refunds r JOIN payments p ON p.order_id = r.order_id JOIN orders o ON o.id = r.order_id
+WHERE r.refund_no = ANY($1::text[]) AND r.cause = 'outside' AND r.status <> 'closed' AND p.unassigned_fen > 0
+  AND (p.owed_fen = p.amount_fen AND o.delivered_at > r.accepted_at OR EXISTS (
+      SELECT FROM refunds own
+      WHERE own.order_id = r.order_id AND own.cause = 'after_sale' AND own.status <> 'closed' AND own.accepted_at > r.accepted_at))
+`
+
+type RefundsUnnoticedRow struct {
+	RefundNo  string `json:"refundNo"`
+	AmountFen int64  `json:"amountFen"`
+}
+
+// Outside refunds that count towards nothing, though the shop paid a claim on the order after them,
+// or handed it over when it was left unpaid. Had the shop known of them, it would not have.
+func (q *Queries) RefundsUnnoticed(ctx context.Context, named []string) ([]RefundsUnnoticedRow, error) {
+	rows, err := q.db.Query(ctx, refundsUnnoticed, named)
+	if err != nil {
+		return nil, fmt.Errorf("query RefundsUnnoticed: %w", err)
+	}
+	defer rows.Close()
+	items := []RefundsUnnoticedRow{}
+	for rows.Next() {
+		var i RefundsUnnoticedRow
+		if err := rows.Scan(&i.RefundNo, &i.AmountFen); err != nil {
+			return nil, fmt.Errorf("query RefundsUnnoticed: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query RefundsUnnoticed: %w", err)
+	}
+	return items, nil
+}
+
 const restoreDayAdd = `-- name: RestoreDayAdd :exec
 INSERT INTO restore_days (day) VALUES ($1) ON CONFLICT DO NOTHING
 `

@@ -144,6 +144,16 @@ FROM unmatched_payments WHERE status IN ('refunded', 'resolved') AND payment_no 
 UNION ALL
 SELECT true, refund_no, amount_fen FROM unmatched_refunds WHERE refund_no = ANY(@named::text[]);
 
+-- name: RefundsUnnoticed :many
+-- Outside refunds that count towards nothing, though the shop paid a claim on the order after them,
+-- or handed it over when it was left unpaid. Had the shop known of them, it would not have.
+SELECT r.refund_no, r.amount_fen
+FROM refunds r JOIN payments p ON p.order_id = r.order_id JOIN orders o ON o.id = r.order_id
+WHERE r.refund_no = ANY(@named::text[]) AND r.cause = 'outside' AND r.status <> 'closed' AND p.unassigned_fen > 0
+  AND (p.owed_fen = p.amount_fen AND o.delivered_at > r.accepted_at OR EXISTS (
+      SELECT FROM refunds own
+      WHERE own.order_id = r.order_id AND own.cause = 'after_sale' AND own.status <> 'closed' AND own.accepted_at > r.accepted_at));
+
 -- name: RefundsDate :exec
 -- Moves refunds to the day whose bill lists them. The shop only guesses that day
 -- when WeChat's answer was lost. One that is being worked on is about to be told.

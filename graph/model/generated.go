@@ -454,7 +454,7 @@ type Category struct {
 
 // A new category.
 type CategoryInput struct {
-	// Unique; at most 64 characters.
+	// Unique, however it is spelled; at most 64 characters.
 	Code string `json:"code"`
 	// At most 100 characters.
 	Name string `json:"name"`
@@ -510,7 +510,7 @@ type CheckoutInput struct {
 	Lines []*OrderLineInput `json:"lines"`
 	// Delivery or pickup.
 	Fulfilment Fulfilment `json:"fulfilment"`
-	// Needed for delivery. While the shop has no zone, every address is served free.
+	// Needed for delivery. While the shop has no zone, there is only pickup.
 	AddressID *uuid.UUID `json:"addressId,omitempty"`
 	// Left out: the earliest slot with room or, for a pickup and while the shop has never had a slot, as soon as possible. A closed day takes no order for as soon as possible.
 	SlotID *uuid.UUID `json:"slotId,omitempty"`
@@ -1535,7 +1535,7 @@ type Product struct {
 
 // A new product.
 type ProductCreateInput struct {
-	// Unique; at most 64 characters.
+	// Unique, however it is spelled; at most 64 characters.
 	Code string `json:"code"`
 	// At most 100 characters.
 	Name string `json:"name"`
@@ -1563,7 +1563,7 @@ type ProductCreateInput struct {
 
 // Keeps the products that meet every condition given.
 type ProductFilter struct {
-	// Any part of the name, or the whole code, in any case.
+	// Any part of the name, or the whole code, in any case and width, and in simplified or traditional characters.
 	Text *string `json:"text,omitempty"`
 	// The lowest price to keep.
 	MinPrice *int64 `json:"minPrice,omitempty"`
@@ -2222,9 +2222,9 @@ type TraceInput struct {
 	Feed *string `json:"feed,omitempty"`
 	// Today at the latest.
 	SlaughteredOn time.Time `json:"slaughteredOn"`
-	// The number of the animal quarantine certificate.
+	// The number of the animal quarantine certificate. A placeholder such as 待补 is refused.
 	QuarantineCertificate *string `json:"quarantineCertificate,omitempty"`
-	// The number of the meat quality certificate.
+	// The number of the meat quality certificate. A placeholder such as 待补 is refused.
 	QualityCertificate *string `json:"qualityCertificate,omitempty"`
 	// Files uploaded as CERTIFICATE. Left out, a record keeps those that it has.
 	CertificateIds []uuid.UUID `json:"certificateIds,omitempty"`
@@ -2701,6 +2701,8 @@ const (
 	BillDifferenceKindRefundMissingInBill BillDifferenceKind = "REFUND_MISSING_IN_BILL"
 	// Both have the refund, with different amounts.
 	BillDifferenceKindRefundAmount BillDifferenceKind = "REFUND_AMOUNT"
+	// A refund made outside Larder, now booked, of which the shop did not know when it paid a claim or handed the goods over. The customer may have had too much.
+	BillDifferenceKindRefundUnnoticed BillDifferenceKind = "REFUND_UNNOTICED"
 )
 
 var AllBillDifferenceKind = []BillDifferenceKind{
@@ -2710,11 +2712,12 @@ var AllBillDifferenceKind = []BillDifferenceKind{
 	BillDifferenceKindRefundMissingInShop,
 	BillDifferenceKindRefundMissingInBill,
 	BillDifferenceKindRefundAmount,
+	BillDifferenceKindRefundUnnoticed,
 }
 
 func (e BillDifferenceKind) IsValid() bool {
 	switch e {
-	case BillDifferenceKindPaymentMissingInShop, BillDifferenceKindPaymentMissingInBill, BillDifferenceKindPaymentAmount, BillDifferenceKindRefundMissingInShop, BillDifferenceKindRefundMissingInBill, BillDifferenceKindRefundAmount:
+	case BillDifferenceKindPaymentMissingInShop, BillDifferenceKindPaymentMissingInBill, BillDifferenceKindPaymentAmount, BillDifferenceKindRefundMissingInShop, BillDifferenceKindRefundMissingInBill, BillDifferenceKindRefundAmount, BillDifferenceKindRefundUnnoticed:
 		return true
 	}
 	return false

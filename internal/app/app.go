@@ -167,7 +167,11 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 	}
 
 	pay, notifyURL := wechatpay.New(s.Pay), s.PublicURL+NotifyPath
+	miniProgram := wechat.New(s.WeChat)
 	refunds := &refund.Service{Env: env, Pay: pay, NotifyURL: notifyURL}
+	if s.Shipping {
+		refunds.Shipments = miniProgram
+	}
 	gate := flashsale.NewGate(env)
 	a := &App{
 		Env:      env,
@@ -196,7 +200,7 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 		return nil, err
 	}
 	a.Notifications = &settle.Service{Env: env.Reserved(), Pay: pay}
-	a.SignIn = &signin.Service{Env: env, WeChat: wechat.New(s.WeChat), Auth: a.Auth, Users: a.Users}
+	a.SignIn = &signin.Service{Env: env, WeChat: miniProgram, Auth: a.Auth, Users: a.Users}
 	a.Shopping = &shopping.Service{Env: env, Inventory: a.Inventory}
 	a.Redeem = &redeem.Service{Env: env, Checkout: a.Checkout, Timeout: s.OrderTimeout}
 	a.Feedback = &feedback.Service{Env: env, WeChat: a.SignIn.WeChat}

@@ -661,7 +661,7 @@ type Category {
 
 "A new category."
 input CategoryInput {
-  "Unique; at most 64 characters."
+  "Unique, however it is spelled; at most 64 characters."
   code: String!
   "At most 100 characters."
   name: String!
@@ -759,7 +759,7 @@ input AttributeInput {
 
 "Keeps the products that meet every condition given."
 input ProductFilter {
-  "Any part of the name, or the whole code, in any case."
+  "Any part of the name, or the whole code, in any case and width, and in simplified or traditional characters."
   text: String
   "The lowest price to keep."
   minPrice: Fen
@@ -775,7 +775,7 @@ input ProductFilter {
 
 "A new product."
 input ProductCreateInput {
-  "Unique; at most 64 characters."
+  "Unique, however it is spelled; at most 64 characters."
   code: String!
   "At most 100 characters."
   name: String!
@@ -875,9 +875,9 @@ input TraceInput {
   feed: String
   "Today at the latest."
   slaughteredOn: Date!
-  "The number of the animal quarantine certificate."
+  "The number of the animal quarantine certificate. A placeholder such as 待补 is refused."
   quarantineCertificate: String
-  "The number of the meat quality certificate."
+  "The number of the meat quality certificate. A placeholder such as 待补 is refused."
   qualityCertificate: String
   "Files uploaded as CERTIFICATE. Left out, a record keeps those that it has."
   certificateIds: [ID!]
@@ -945,7 +945,7 @@ input CheckoutInput {
   lines: [OrderLineInput!]!
   "Delivery or pickup."
   fulfilment: Fulfilment! = DELIVERY
-  "Needed for delivery. While the shop has no zone, every address is served free."
+  "Needed for delivery. While the shop has no zone, there is only pickup."
   addressId: ID
   "Left out: the earliest slot with room or, for a pickup and while the shop has never had a slot, as soon as possible. A closed day takes no order for as soon as possible."
   slotId: ID
@@ -1680,6 +1680,8 @@ enum BillDifferenceKind {
   REFUND_MISSING_IN_BILL
   "Both have the refund, with different amounts."
   REFUND_AMOUNT
+  "A refund made outside Larder, now booked, of which the shop did not know when it paid a claim or handed the goods over. The customer may have had too much."
+  REFUND_UNNOTICED
 }
 
 "One payment or refund on which a bill and the shop disagree."
@@ -2154,8 +2156,8 @@ extend type Mutation {
   "Records that the customer has collected a packed pickup order, without asking for its code as ` + "`" + `pickupRedeem` + "`" + ` does."
   orderHandOver(orderNo: String!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
   """
-  Records that a packed order reached its customer ` + "`" + `at` + "`" + ` an earlier time, and that nobody entered it then. It states a fact, so it also takes goods that have
-  been recalled or have expired. A delivery's task must have a rider. ` + "`" + `reason` + "`" + ` goes in the audit log. Safe to repeat.
+  Records that a paid order reached its customer ` + "`" + `at` + "`" + ` an earlier time, and that nobody entered it then. It states a fact, so it also takes goods that have
+  been recalled or have expired. One that was not packed is taken to have held what was ordered. ` + "`" + `reason` + "`" + ` goes in the audit log. Safe to repeat.
   """
   orderHandOverRecord(orderNo: String!, at: DateTime!, reason: String!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
   "The customer confirms receipt; otherwise a delivered order completes by itself. Safe to repeat."

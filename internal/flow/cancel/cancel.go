@@ -34,7 +34,11 @@ func Request(ctx context.Context, env *shop.Env, by shop.Actor, orderNo, reason 
 	if !c.OptionalText(&reason, shop.MaxNote, "reason") {
 		return db.Order{}, c.Err()
 	}
-	return order.Change(ctx, env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
+	var o db.Order
+	err := env.DoYielding(ctx, by, func(tx *shop.Tx) (err error) {
+		if o, err = order.Lock(ctx, tx, orderNo); err != nil {
+			return err
+		}
 		before, packed := o.Status, o.PackedAt != nil
 		switch {
 		case before == db.OrderStatusCancelled:
@@ -42,17 +46,21 @@ func Request(ctx context.Context, env *shop.Env, by shop.Actor, orderNo, reason 
 		case packed && by.Role == shop.Customer:
 			return errPacked
 		}
-		restock = restock || !packed
-		if err := Order(ctx, tx, o, reason, restock); err != nil {
+		restocked := restock || !packed
+		if err := Order(ctx, tx, &o, reason, restocked); err != nil {
 			return err
 		}
-		return order.Audit(ctx, tx, "orderCancel", before, *o, reason, map[string]bool{"restocked": restock})
+		return order.Audit(ctx, tx, "orderCancel", before, o, reason, map[string]bool{"restocked": restocked})
 	})
+	return o, err
 }
 
 // Order cancels a locked order. Goods that were paid for go back into their
 // batches if restock is set, and are otherwise written off.
 func Order(ctx context.Context, tx *shop.Tx, o *db.Order, reason string, restock bool) error {
+	if err := refund.CheckNotRestored(ctx, tx, *o); err != nil {
+		return err
+	}
 	if reason != "" {
 		o.CancelReason = &reason
 	}

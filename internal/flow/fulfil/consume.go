@@ -10,11 +10,15 @@ import (
 	"larder/internal/shop/order"
 )
 
-// OfferToRiders makes the delivery task of a paid order, unless it has been cancelled since.
+// OfferToRiders makes the delivery task of a paid order, unless it has been cancelled or handed over since.
 func (s *Service) OfferToRiders(ctx context.Context, tx *shop.Tx, e order.Paid) error {
 	o, err := tx.OrderLock(ctx, e.OrderID)
-	if err != nil || o.Fulfilment != db.FulfilmentDelivery || o.Status == db.OrderStatusCancelled {
+	if err != nil {
 		return err
+	}
+	erased := o.Contact == nil // a restore can bring back the order of an account that was closed later
+	if o.Fulfilment != db.FulfilmentDelivery || !order.InTheShop(o.Status) || erased {
+		return nil
 	}
 	number, err := s.Env.Keys.Open(o.PhoneSealed)
 	if err != nil {

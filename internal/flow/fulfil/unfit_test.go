@@ -75,15 +75,17 @@ func TestAHandOverIsRecordedWhateverStepsWereLeftOut(t *testing.T) {
 	pickup := buyer.Place(shoptest.Object{"lines": []shoptest.Object{belly.Times(1)}, "fulfilment": shoptest.Enum("PICKUP")}).Pay()
 	delivery, cancelled := buyer.Order(belly.Times(1)).Pay().Pack(), buyer.Order(belly.Times(1)).Cancel()
 
-	recordHandOver(shop, pickup, shop.Now()).Refused("WRONG_STATE")
+	unclaimed := buyer.Order(belly.Times(1))
+	recordHandOver(shop, unclaimed, shop.Now()).Refused("WRONG_STATE")
 	recordHandOver(shop, cancelled, shop.Now()).Refused("WRONG_STATE")
-	recordHandOver(shop, delivery, shop.Now()).Refused("WRONG_STATE")
+	recordHandOver(shop, unclaimed.Pay(), shop.Now()).Has("order.status", "DELIVERED")
+	unclaimed.Get("lines { packedQuantity } deliveryTask { status }").Has("lines.0.packedQuantity", 1, "deliveryTask.status", "CANCELLED")
 	rider.Mutate("deliveryTaskClaim(id: ?)", delivery.TaskID()).OK()
 	recordHandOver(shop, delivery, shop.Now()).Has("order.status", "DELIVERED")
 	recordHandOver(shop, pickup.Pack(), shop.Now()).Has("order.status", "DELIVERED")
 
 	shop.Work()
-	shop.Owner.Query("shippingReports(statuses: [REPORTED]) { totalCount }").Has("totalCount", 2)
+	shop.Owner.Query("shippingReports(statuses: [REPORTED]) { totalCount }").Has("totalCount", 3)
 }
 
 func TestAPickupSaysUntilWhenAndItsExpiredGoodsCanBeSwapped(t *testing.T) {

@@ -328,7 +328,25 @@ func TestRandomOutsideRefundsEndInAgreementWithWeChat(t *testing.T) {
 			shop.Owner.Query("refunds(statuses: [PENDING, FAILING, PROCESSING, ABNORMAL]) { totalCount }").Has("totalCount", 0)
 			shop.Owner.Query("afterSales(status: APPROVED) { totalCount }").Has("totalCount", 0)
 			shop.Owner.Query(unbooked).Has("totalCount", 0)
-			wantNoDifferences(shop)
+			// An outside refund that an earlier one hid from a claim is reported. The amounts must agree all the same.
+			shop.Owner.Query("billDifferences(resolved: false) { nodes { kind } }").Has(`nodes.#(kind!="REFUND_UNNOTICED")#`, []string{})
 		})
 	}
+}
+
+// WeChat says only that an order has some refund, so an earlier one hides an outside refund until the bill.
+func TestAClaimThatWasPaidAfterAnUnseenOutsideRefundIsADifference(t *testing.T) {
+	t.Parallel()
+	shop, order := paid(t)
+	order.Pack().Deliver(shop.Rider())
+	start(shop, order, 100)
+	claim := order.TryClaim(shoptest.Object{"amount": 2000}).OK().Text("afterSale.id")
+	number := refundInConsole(shop, order, 2000)
+	shop.Advance(time.Minute)
+	shop.Approve(claim).OK()
+	shop.Work()
+
+	shop.Pass(untilBill)
+	shop.Owner.Query("billDifferences(resolved: false) { nodes { kind reference } }").
+		Has("nodes", []shoptest.Object{{"kind": "REFUND_UNNOTICED", "reference": number}})
 }

@@ -12,6 +12,7 @@ import (
 
 	"larder/db"
 	"larder/internal/flow/loyalty"
+	"larder/internal/platform/wechat"
 	"larder/internal/platform/wechatpay"
 	"larder/internal/shop"
 	"larder/internal/shop/order"
@@ -24,6 +25,8 @@ type Service struct {
 	Env       *shop.Env
 	Pay       *wechatpay.Client
 	NotifyURL string
+	// Shipments is asked which restored orders have left the shop; nil if WeChat is not told of shipments.
+	Shipments *wechat.Client
 }
 
 // Start promises money back on a locked order that has been paid for. A debt of nothing starts nothing.

@@ -239,3 +239,29 @@ func TestARefundThatWasClosedAndSentAgainSinceTheBackupIsPaidOnce(t *testing.T) 
 		s.WantMoney(5000, 2500)
 	}
 }
+
+func TestAnOrderThatWasDeliveredSinceTheBackupIsNeitherCancelledNorSentAgain(t *testing.T) {
+	t.Parallel()
+	s, order := paid(t)
+	unpaid := s.Customer().Order(s.Product(700, 10).Times(1))
+	rider := s.Rider()
+	restore := backUp(t, s)
+	order.Pack().Deliver(rider)
+	unpaid.Pay().Pack().Deliver(rider)
+	s.Work()
+	restore()
+
+	end := s.WeChat.Outage(wechatsim.EndpointShippingQuery)
+	order.Customer.Mutate("orderCancel(orderNo: ?)", order.No).Refused("UNAVAILABLE")
+	end()
+	order.Customer.Mutate("orderCancel(orderNo: ?)", order.No).Refused("WRONG_STATE")
+	unpaid.Customer.Mutate("orderCancel(orderNo: ?)", unpaid.No).Refused("WRONG_STATE")
+	s.Owner.Mutate("orderPack(orderNo: ?)", order.No).Refused("WRONG_STATE")
+
+	s.Work()
+	s.Pass(time.Minute)
+	order.WantStatus("DELIVERED")
+	unpaid.WantStatus("DELIVERED")
+	rider.Query("deliveryTasks(status: PENDING) { totalCount }").Has("totalCount", 0)
+	s.WantMoney(5700, 0)
+}

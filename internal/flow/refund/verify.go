@@ -11,6 +11,7 @@ import (
 
 	"larder/db"
 	"larder/internal/platform/rows"
+	"larder/internal/platform/wechat"
 	"larder/internal/platform/wechatpay"
 	"larder/internal/shop"
 	"larder/internal/shop/order"
@@ -77,7 +78,7 @@ func (s *Service) VerifyRestored(ctx context.Context) error {
 		if failure != nil {
 			s.Env.Log.WarnContext(ctx, "restored payment could not be checked", "payment", p.PaymentNo, "error", failure)
 		}
-		if isPassing(failure) {
+		if isPassing(failure) || errors.Is(failure, wechat.ErrUnavailable) {
 			break // the next run goes on from here
 		}
 	}
@@ -110,6 +111,10 @@ func (s *Service) verify(ctx context.Context, p db.Payment) error {
 			return err
 		}
 	}
+	shipped, err := s.wasShipped(ctx, p)
+	if err != nil {
+		return err
+	}
 
 	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error {
 		if err := recordAll(ctx, tx, found...); err != nil {
@@ -118,6 +123,11 @@ func (s *Service) verify(ctx context.Context, p db.Payment) error {
 		r, err := lockPayment(ctx, tx, p.OrderID)
 		if err != nil {
 			return err
+		}
+		if shipped {
+			if err := r.recordShipped(ctx, tx); err != nil {
+				return err
+			}
 		}
 		refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{p.OrderID})
 		if err != nil {
@@ -182,6 +192,18 @@ func anyAccepted(refunds []db.Refund) bool {
 
 // wasTried reports whether a refund has been sent without being taken on, as far as the shop knows.
 func wasTried(r db.Refund) bool { return payment.IsUnsent(r) && r.Attempts > 0 }
+
+// CheckNotRestored refuses a locked order, paid or not, about which WeChat has not been asked since a restore.
+func CheckNotRestored(ctx context.Context, tx *shop.Tx, o db.Order) error {
+	p, err := tx.PaymentByOrder(ctx, o.ID)
+	if err != nil {
+		return shop.IfMissing(err, nil)
+	}
+	if p.Restored {
+		return errUnverified
+	}
+	return nil
+}
 
 // CheckVerified refuses a locked order of which the shop does not know how much has been refunded.
 func CheckVerified(ctx context.Context, tx *shop.Tx, o db.Order) error {

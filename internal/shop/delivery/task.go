@@ -20,10 +20,9 @@ var (
 	// ErrNoTask refuses a task that does not exist, or is another rider's.
 	ErrNoTask = shop.Refuse(shop.NotFound, "配送任务不存在", "There is no such delivery task.").At("id")
 
-	errClaimed    = shop.Refuse(shop.Taken, "该任务已被其他骑手接单", "Another rider has claimed this task.")
-	errNoRider    = shop.Refuse(shop.NotFound, "骑手不存在或已停用", "There is no such rider, or they are suspended.").At("riderId")
-	errNeedsRider = shop.Refuse(shop.WrongState, "请先把配送任务指派给送货的骑手", "First assign the task to the rider who brought the order.")
-	errHasParcel  = shop.Refuse(shop.WrongState, "已取货，请联系店铺改派", "You have the parcel. Please ask the shop to reassign the task.")
+	errClaimed   = shop.Refuse(shop.Taken, "该任务已被其他骑手接单", "Another rider has claimed this task.")
+	errNoRider   = shop.Refuse(shop.NotFound, "骑手不存在或已停用", "There is no such rider, or they are suspended.").At("riderId")
+	errHasParcel = shop.Refuse(shop.WrongState, "已取货，请联系店铺改派", "You have the parcel. Please ask the shop to reassign the task.")
 )
 
 // TaskLife is the state machine of a delivery task.
@@ -132,13 +131,14 @@ func CancelTask(ctx context.Context, tx *shop.Tx, o db.Order) error {
 }
 
 // RecordDelivered ends an order's task with a hand-over at an earlier time, whatever steps its rider left out.
+// A task that no rider has is withdrawn.
 func RecordDelivered(ctx context.Context, tx *shop.Tx, o db.Order, at time.Time) error {
 	task, err := tx.TaskByOrder(ctx, o.ID)
 	if err != nil {
-		return shop.IfMissing(err, errNeedsRider)
+		return shop.IfMissing(err, nil)
 	}
 	if task.RiderID == nil {
-		return errNeedsRider
+		return move(ctx, tx, &task, db.TaskStatusCancelled)
 	}
 	if task.Status != db.TaskStatusPickedUp {
 		if err := TaskLife.Move(&task.Status, db.TaskStatusPickedUp); err != nil {

@@ -72,6 +72,13 @@ func MatchBill(ctx context.Context, tx *shop.Tx, b Bill) (db.Bill, error) {
 	}
 	booked := rows.Map(entries, func(e db.BillEntriesRow) BillLine { return BillLine{e.Refund, e.Reference, e.AmountFen} })
 	found := differences(booked, lines)
+	unnoticed, err := tx.RefundsUnnoticed(ctx, named)
+	if err != nil {
+		return bill, err
+	}
+	for _, r := range unnoticed {
+		found = append(found, db.BillDifferenceAddParams{Kind: db.BillDifferenceKindRefundUnnoticed, Reference: r.RefundNo, WechatFen: r.AmountFen})
+	}
 	for _, d := range found {
 		d.ID, d.Day = shop.NewID(), day
 		if err := tx.BillDifferenceAdd(ctx, d); err != nil {

@@ -25,6 +25,7 @@ const kinds: Labels<BillDifferenceKind> = {
   PAYMENT_AMOUNT: { label: t("收款金额不符", "A payment's amounts differ") },
   REFUND_MISSING_IN_SHOP: { label: t("退款只在账单上", "A refund only on the bill") },
   REFUND_MISSING_IN_BILL: { label: t("退款不在账单上", "A refund missing from the bill") },
+  REFUND_UNNOTICED: { label: t("店外退款后又退款或发货，可能多退", "Refunded outside, then again or delivered") },
   REFUND_AMOUNT: { label: t("退款金额不符", "A refund's amounts differ") },
 };
 

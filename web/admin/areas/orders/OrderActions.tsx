@@ -86,7 +86,7 @@ const RecordHandOver = graphql(`
 `);
 
 export function RecordHandOverButton({ order: { orderNo, status } }: Props) {
-  if (status !== "PACKED" && status !== "DELIVERING") return null;
+  if (status !== "PAID" && status !== "PACKED" && status !== "DELIVERING") return null;
   return (
     <FormButton<{ at: string; reason: string }>
       label={t("补记交付", "Record a past hand-over")}

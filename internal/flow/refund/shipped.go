@@ -1,0 +1,46 @@
+package refund
+
+import (
+	"context"
+	"errors"
+
+	"larder/db"
+	"larder/internal/flow/handover"
+	"larder/internal/platform/wechat"
+	"larder/internal/shop"
+	"larder/internal/shop/order"
+)
+
+const shippedSinceBackup = "恢复备份后，微信显示该订单已发货"
+
+// wasShipped reports whether a restored order, which the backup shows in the shop, has left it since.
+// Otherwise it could be sent again, or cancelled for all its money with its goods eaten.
+func (s *Service) wasShipped(ctx context.Context, p db.Payment) (bool, error) {
+	if !p.Restored || s.Shipments == nil {
+		return false, nil
+	}
+	o, err := s.Env.DB.OrderGet(ctx, p.OrderID)
+	if err != nil || !order.InTheShop(o.Status) {
+		return false, err
+	}
+	known, err := s.Shipments.Order(ctx, *p.TransactionID)
+	if errors.Is(err, wechat.ErrUnavailable) {
+		return false, err
+	}
+	if err != nil { // WeChat will never say, and the order cannot wait for ever
+		s.Env.Log.WarnContext(ctx, "restored order's shipment could not be checked", "payment", p.PaymentNo, "error", err)
+	}
+	return known.State.IsShipped(), nil
+}
+
+// recordShipped takes a locked order that WeChat knows as shipped for delivered, unless it has moved on or was called off.
+func (r *locked) recordShipped(ctx context.Context, tx *shop.Tx) error {
+	before, calledOff := r.order.Status, r.payment.OwedFen == r.payment.AmountFen
+	if !order.InTheShop(before) || calledOff {
+		return nil
+	}
+	if err := handover.Record(ctx, tx, &r.order, tx.Now); err != nil {
+		return err
+	}
+	return order.Audit(ctx, tx, "orderHandOverRecord", before, r.order, shippedSinceBackup, nil)
+}
