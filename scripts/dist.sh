@@ -31,7 +31,7 @@ for target; do
 	go build -ldflags='-s -w' -o "$stage/$name/larder" ./cmd/larder
 	notices >"$stage/$name/THIRD-PARTY.md"
 	# Only what Git tracks, so that nobody's own settings or keys go along.
-	git ls-files README.md LICENSE docs schema deploy | tar -cf - -T - | tar -xf - -C "$stage/$name"
+	git ls-files README.md CHANGELOG.md LICENSE docs schema deploy | tar -cf - -T - | tar -xf - -C "$stage/$name"
 	chmod -R a+rX,go-w "$stage/$name"
 	COPYFILE_DISABLE=1 tar -czf "$out/$name.tar.gz" --owner=0 --group=0 -C "$stage" "$name"
 done
