@@ -1,6 +1,6 @@
 import { type BrowserContextOptions, test as base, expect, type Page } from "@playwright/test";
 
-import { password } from "./shop";
+import { ownAddress, password } from "./shop";
 
 export const phone: BrowserContextOptions = { viewport: { width: 375, height: 667 }, isMobile: true, hasTouch: true };
 
@@ -13,7 +13,7 @@ export const test = base.extend<Fixtures>({
   open: async ({ browser }, provide) => {
     const faults: string[] = [];
     await provide(async (address, options) => {
-      const context = await browser.newContext(options);
+      const context = await browser.newContext({ extraHTTPHeaders: ownAddress(), ...options });
       context.on("weberror", (fault) => faults.push(fault.error().stack ?? fault.error().message));
       context.on("console", (message) => {
         if (message.type() === "error") faults.push(`${message.text()} (${message.location().url})`);

@@ -12,6 +12,9 @@ const url = process.env.LARDER_TEST_DEMO_URL ?? assert.fail("`make test-browser`
 
 export const password = "larder-demo";
 
+/** Headers with which a caller has an address of its own, as behind a proxy. Signing in is limited for each address. */
+export const ownAddress = () => ({ "X-Forwarded-For": `198.18.${String(randomInt(256))}.${String(randomInt(256))}` });
+
 export function newCustomer() {
   return createClient({ url, language: "en", wx: standIn(`${url}/demo/wechat`) });
 }
@@ -39,7 +42,7 @@ export async function buyAnything() {
 async function post<Result>(field: string, token = ""): Promise<Result> {
   const response = await fetch(`${url}/graphql`, {
     method: "POST",
-    headers: { "Content-Type": "application/json", Authorization: `Bearer ${token}` },
+    headers: { "Content-Type": "application/json", Authorization: `Bearer ${token}`, ...ownAddress() },
     body: JSON.stringify({ query: `mutation { result: ${field} }` }),
   });
   const body = (await response.json()) as { data: { result: Result } };

@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { randomInt } from "node:crypto";
+
+import { expect } from "@playwright/test";
+
+import { claim, phone, signIn, test } from "./fixtures";
+import { buy, mutateAs, newCustomer } from "./shop";
+
+/** Receives a batch that lasts some days, and returns its number. */
+async function receive(productId: string, days: number) {
+  const batchNo = `H${String(randomInt(1e9))}`;
+  const expiresAt = new Date(Date.now() + days * 86_400_000).toISOString();
+  await mutateAs("owner", `batchReceive(input: {productId: "${productId}", batchNo: "${batchNo}", quantity: 5, expiresAt: "${expiresAt}"})`);
+  return batchNo;
+}
+
+test("a packed order's batch is swapped, and a hand-over is recorded afterwards", async ({ open }) => {
+  const customer = newCustomer();
+  const { id: productId } = (await customer.home()).popular.nodes.find((product) => product.available > 10) ?? assert.fail("the shelves are bare");
+  const order = await buy(customer, productId, 1);
+  await mutateAs("owner", `orderPack(orderNo: "${order.orderNo}")`);
+  const later = await receive(productId, 300);
+
+  const owner = await signIn(await open(`/admin/orders/${order.orderNo}`), "owner");
+  await owner.getByRole("button", { name: /^Swap batch/ }).click();
+  await owner.getByLabel("Batch taken instead").fill(later);
+  await owner.getByRole("button", { name: "Save" }).click();
+  await expect.poll(order.read).toMatchObject({ status: "PACKED", lines: [{ batches: [{ batchNo: later }] }] });
+
+  const rider = await signIn(await open("/rider/", phone), "rider1");
+  const card = await claim(rider, order.orderNo);
+  await card.getByRole("button", { name: "Pick up" }).tap();
+  await expect.poll(order.read).toMatchObject({ status: "DELIVERING" });
+  await mutateAs("owner", `batchRecall(batchNo: "${later}", reason: "A test")`);
+
+  const shown = (await owner.getByRole("region", { name: "Timeline" }).locator("time").last().getAttribute("title")) ?? "";
+  await owner.getByRole("button", { name: "Record a past hand-over" }).click();
+  await owner.getByRole("dialog").getByLabel("Reason").fill("No signal at the door");
+  await owner.getByLabel("When they got it").fill(shown);
+  await owner.getByRole("dialog").getByText("Record a past hand-over").click(); // closes the calendar
+  await owner.getByRole("button", { name: "Record it" }).click();
+  await expect.poll(order.read).toMatchObject({ status: "DELIVERED" });
+});
+
+test("the owner changes the order rules", async ({ open }) => {
+  const owner = await signIn(await open("/admin/order-rules"), "owner");
+  await owner.getByRole("button", { name: "Edit" }).click();
+  await owner.getByLabel("Unpaid orders").fill("0");
+  await owner.getByRole("button", { name: "Save" }).click();
+  await expect(owner.getByText("This must be between 1 and 100.")).toBeVisible();
+
+  await owner.getByLabel("Unpaid orders").fill("6");
+  await owner.getByRole("button", { name: "Save" }).click();
+  await expect(owner.getByRole("row", { name: "Unpaid orders" })).toContainText("6");
+});
