@@ -144,10 +144,7 @@ func TestAClosedAccountsOrderThatTheBackupShowsAsOpenCanBeFinished(t *testing.T)
 
 	restore(t, s)
 	s.Work()
-	o.Pack()
-	task := s.Owner.Query("order(orderNo: ?) { deliveryTask { id } }", o.No).Text("deliveryTask.id")
-	s.Owner.Mutate("deliveryTaskAssign(id: ?, riderId: ?)", task, s.Rider().ID).OK()
-	s.Owner.Mutate("orderHandOverRecord(orderNo: ?, at: ?, reason: ?)", o.No, s.Now(), "恢复前已送达").OK()
+	o.WantStatus("DELIVERED") // WeChat knows of the shipment
 	s.Pass(3 * day)
 	s.Owner.Query("order(orderNo: ?) { status address { detail } }", o.No).Has("status", "COMPLETED", "address", nil)
 	s.Owner.Query("parkedEvents { totalCount }").Has("totalCount", 0)
