@@ -28,7 +28,7 @@ func countField(ctx context.Context, next graphql.Resolver) (result any, err err
 	}
 	// The executor takes a marshaler as it is, and adds no error of its own for this null.
 	if b.Proceed() != nil {
-		return graphql.Null, nil //nolint:nilerr // withinBudget reports it, once
+		return graphql.Null, nil // withinBudget reports it, once
 	}
 	field := graphql.GetFieldContext(ctx)
 	if field.Object == "Mutation" {
@@ -41,7 +41,7 @@ func countField(ctx context.Context, next graphql.Resolver) (result any, err err
 	}
 	// Customers have a right to all of their data, whatever its size. Its rate limit bounds that.
 	if err == nil && field.Field.Name != "myData" && b.Write(measure(field.Field, result)) != nil {
-		return graphql.Null, nil //nolint:nilerr // as above
+		return graphql.Null, nil // as above
 	}
 	return result, err
 }

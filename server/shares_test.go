@@ -20,12 +20,13 @@ import (
 // useUp sends heavy queries until the client's share is gone, and returns how many that took.
 func useUp(t *testing.T, client *shoptest.Client) (answered int) {
 	t.Helper()
-	heavy := "{ __schema { types { fields { "
+	var aliases strings.Builder
 	for i := range 100 {
-		heavy += fmt.Sprintf("a%d: name ", i)
+		fmt.Fprintf(&aliases, "a%d: name ", i)
 	}
+	heavy := "{ __schema { types { fields { " + aliases.String() + "} } } }"
 	for ; answered < 100; answered++ {
-		if code := client.Send(heavy+"} } } }", nil).Code(); code == "RATE_LIMITED" {
+		if code := client.Send(heavy, nil).Code(); code == "RATE_LIMITED" {
 			return answered
 		} else if code != "" {
 			t.Fatalf("a heavy query got %s", code)

@@ -75,7 +75,7 @@ func (c restoreCommand) Run(ctx context.Context) error {
 	if restored.Unfinished != nil {
 		fmt.Fprintln(os.Stderr, "Warning:", restored.Unfinished)
 		fmt.Println(`Run "larder migrate" and "larder check". The shop repeats later recalls and closures before it opens, and a worker puts files back.`)
-		return nil
+		return nil //nolint:nilerr // the database is restored, and the shop does the rest before it opens
 	}
 	fmt.Printf("Later recalls, closures and changes of access repeated: %d. Files put back: %d. All sessions have ended.\n",
 		restored.Repeated, restored.Files.Done)

@@ -140,9 +140,9 @@ func TestALevelBringsItsRateAndPricesAndGoesWithARefund(t *testing.T) {
 	wantPrice(buyer.Client, 9000) // rising never makes it dearer
 	wantCharged(9000)
 	setPrice(silver, nil)
-	setPrice(gold, 12000)
-	wantCharged(10000) // nor does a member price above the ordinary one
-	setPrice(gold, 9500)
+	shop.Owner.Mutate("productUpdate(id: ?, input: {price: 8000})", belly.ID).OK()
+	wantCharged(8000) // nor does a member price that the ordinary one has dropped below
+	shop.Owner.Mutate("productUpdate(id: ?, input: {price: 10000})", belly.ID).OK()
 	wantPrice(buyer.Client, 9500)
 	wantCharged(9500)
 

@@ -20,10 +20,10 @@ func TestOrdersNearWeChatsDeadlineAreListed(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, buyer := shop.Product(2580, 9), shop.Customer()
-	inSlot := func(hours time.Duration) *shoptest.Order {
-		return buyer.Place(buyer.Basket(belly.Times(1)).With(object{"slotId": shop.Slot(shop.Now().Add(hours*time.Hour), 5)})).Pay()
+	inSlot := func(ahead time.Duration) *shoptest.Order {
+		return buyer.Place(buyer.Basket(belly.Times(1)).With(object{"slotId": shop.Slot(shop.Now().Add(ahead), 5)})).Pay()
 	}
-	uncollected, tomorrow, tooLate := pickup(buyer, belly.Times(1)).Pay().Pack(), inSlot(30), inSlot(72)
+	uncollected, tomorrow, tooLate := pickup(buyer, belly.Times(1)).Pay().Pack(), inSlot(30*time.Hour), inSlot(72*time.Hour)
 	handOver(shop, pickup(buyer, belly.Times(1)).Pay().Pack())
 	pickup(buyer, belly.Times(1)).Pay().Cancel()
 	uncollected.Get("shipBy").Has("shipBy", shop.Now().Add(48*time.Hour))

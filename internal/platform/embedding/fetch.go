@@ -116,7 +116,7 @@ func (s *Source) download(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
+	defer func() { _ = os.Remove(file.Name()) }() // a whole file has been renamed by then
 	_, err = io.Copy(file, response.Body)
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return fmt.Errorf("fetch %s: %w", name, err)

@@ -89,6 +89,6 @@ func tryWrite(ctx context.Context, config *pgx.ConnConfig) {
 	if err != nil {
 		return
 	}
-	defer conn.Close(ctx)
+	defer func() { _ = conn.Close(ctx) }() // the trial has had its answer
 	_, _ = conn.Exec(ctx, trialWrite)
 }

@@ -14,8 +14,11 @@ const (
 	flagICC, flagEXIF, flagXMP = 0x20, 0x08, 0x04
 )
 
+// lossyChunk names the pixels of a lossy picture. Every chunk's name has four characters.
+const lossyChunk = "VP8 "
+
 // webpBytesPerPixel is, for each chunk of pixels, the memory that it takes to decode and to rotate.
-var webpBytesPerPixel = map[string]float64{"VP8 ": 2, "VP8L": 6 + copyBytesPerPixel, "ALPH": 7 + copyBytesPerPixel}
+var webpBytesPerPixel = map[string]float64{lossyChunk: 2, "VP8L": 6 + copyBytesPerPixel, "ALPH": 7 + copyBytesPerPixel}
 
 func isWebP(file []byte) bool {
 	return len(file) >= webpHeaderBytes && string(file[:4]) == "RIFF" && string(file[8:webpHeaderBytes]) == "WEBP"

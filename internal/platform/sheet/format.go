@@ -103,9 +103,9 @@ func (s *section) add(token string) {
 		s.parts = append(s.parts, formatPart{symbol: 'G'})
 	case first == 'e' && len(token) > 1:
 		s.parts = append(s.parts, formatPart{symbol: 'E'})
-	case strings.Contains("0#?.,%@", token):
+	case len(token) == 1 && strings.ContainsAny(token, "0#?.,%@"):
 		s.parts = append(s.parts, formatPart{symbol: first})
-	case strings.Contains("ymdhs", lower[:1]) || len(token) > 1 && strings.Contains(token, "/"):
+	case strings.ContainsAny(lower[:1], "ymdhs") || len(token) > 1 && strings.Contains(token, "/"):
 		s.isDate = true
 		s.date.day = s.date.day || lower == "d" || lower == "dd"
 		s.date.clock = s.date.clock || first == 'h'

@@ -61,9 +61,9 @@ func TestAGuesserWaitsEverLongerAndTheOwnerDoesNot(t *testing.T) {
 	if want := map[string]int{"BAD_CREDENTIALS": 5, "ACCOUNT_LOCKED": 3}; !maps.Equal(codes, want) {
 		t.Errorf("guesses at once = %v, want %v", codes, want)
 	}
-	for _, minutes := range []time.Duration{1, 2, 4, 8, 15, 15} {
+	for _, minutes := range []int{1, 2, 4, 8, 15, 15} {
 		enter(shop.Visitor()).OK()
-		shop.Advance(minutes*time.Minute - time.Second)
+		shop.Advance(time.Duration(minutes)*time.Minute - time.Second)
 		enter(guesser).Refused("ACCOUNT_LOCKED") // or the answer would say when a guess is right
 		shop.Advance(time.Second)
 		guess(guesser, "owner").Refused("BAD_CREDENTIALS")
