@@ -330,7 +330,8 @@ func (q *Queries) CouponTemplateLock(ctx context.Context, id uuid.UUID) (CouponT
 }
 
 const couponTemplateSave = `-- name: CouponTemplateSave :one
-UPDATE coupon_templates SET name = $2, quantity = $3, remaining = $4, stopped = $5, version = $6 WHERE id = $1 RETURNING id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped, version
+UPDATE coupon_templates SET name = $2, quantity = $3, remaining = $4, stopped = $5, starts_at = $6, ends_at = $7, version = $8
+WHERE id = $1 RETURNING id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped, version
 `
 
 type CouponTemplateSaveParams struct {
@@ -339,6 +340,8 @@ type CouponTemplateSaveParams struct {
 	Quantity  int       `json:"quantity"`
 	Remaining int       `json:"remaining"`
 	Stopped   bool      `json:"stopped"`
+	StartsAt  time.Time `json:"startsAt"`
+	EndsAt    time.Time `json:"endsAt"`
 	Version   int       `json:"version"`
 }
 
@@ -349,6 +352,8 @@ func (q *Queries) CouponTemplateSave(ctx context.Context, arg CouponTemplateSave
 		arg.Quantity,
 		arg.Remaining,
 		arg.Stopped,
+		arg.StartsAt,
+		arg.EndsAt,
 		arg.Version,
 	)
 	var i CouponTemplate

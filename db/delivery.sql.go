@@ -260,7 +260,7 @@ func (q *Queries) SlotFree(ctx context.Context, id uuid.UUID) error {
 }
 
 const slotLock = `-- name: SlotLock :one
-SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version FROM delivery_slots WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version, removed FROM delivery_slots WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) SlotLock(ctx context.Context, id uuid.UUID) (DeliverySlot, error) {
@@ -277,6 +277,7 @@ func (q *Queries) SlotLock(ctx context.Context, id uuid.UUID) (DeliverySlot, err
 		&i.PlannedCapacity,
 		&i.Withdrawn,
 		&i.Version,
+		&i.Removed,
 	)
 	if err != nil {
 		err = fmt.Errorf("query SlotLock: %w", err)
@@ -285,12 +286,12 @@ func (q *Queries) SlotLock(ctx context.Context, id uuid.UUID) (DeliverySlot, err
 }
 
 const slotSave = `-- name: SlotSave :one
-INSERT INTO delivery_slots (id, starts_at, ends_at, cut_off_at, capacity, weekly, planned_capacity, withdrawn)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+INSERT INTO delivery_slots (id, starts_at, ends_at, cut_off_at, capacity, weekly, planned_capacity, withdrawn, removed)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 ON CONFLICT (id) DO UPDATE
 SET cut_off_at = excluded.cut_off_at, capacity = excluded.capacity, planned_capacity = excluded.planned_capacity,
-    withdrawn = excluded.withdrawn, version = delivery_slots.version + 1
-RETURNING id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version
+    withdrawn = excluded.withdrawn, removed = excluded.removed, version = delivery_slots.version + 1
+RETURNING id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version, removed
 `
 
 type SlotSaveParams struct {
@@ -302,6 +303,7 @@ type SlotSaveParams struct {
 	Weekly          bool      `json:"weekly"`
 	PlannedCapacity *int      `json:"plannedCapacity"`
 	Withdrawn       bool      `json:"withdrawn"`
+	Removed         bool      `json:"removed"`
 }
 
 func (q *Queries) SlotSave(ctx context.Context, arg SlotSaveParams) (DeliverySlot, error) {
@@ -314,6 +316,7 @@ func (q *Queries) SlotSave(ctx context.Context, arg SlotSaveParams) (DeliverySlo
 		arg.Weekly,
 		arg.PlannedCapacity,
 		arg.Withdrawn,
+		arg.Removed,
 	)
 	var i DeliverySlot
 	err := row.Scan(
@@ -327,6 +330,7 @@ func (q *Queries) SlotSave(ctx context.Context, arg SlotSaveParams) (DeliverySlo
 		&i.PlannedCapacity,
 		&i.Withdrawn,
 		&i.Version,
+		&i.Removed,
 	)
 	if err != nil {
 		err = fmt.Errorf("query SlotSave: %w", err)
@@ -335,7 +339,7 @@ func (q *Queries) SlotSave(ctx context.Context, arg SlotSaveParams) (DeliverySlo
 }
 
 const slotsAhead = `-- name: SlotsAhead :many
-SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version FROM delivery_slots WHERE id = ANY($1::uuid[]) OR $2::boolean AND ends_at > $3 AND NOT withdrawn
+SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version, removed FROM delivery_slots WHERE id = ANY($1::uuid[]) OR $2::boolean AND ends_at > $3 AND NOT withdrawn
 ORDER BY starts_at, id
 `
 
@@ -366,6 +370,7 @@ func (q *Queries) SlotsAhead(ctx context.Context, arg SlotsAheadParams) ([]Deliv
 			&i.PlannedCapacity,
 			&i.Withdrawn,
 			&i.Version,
+			&i.Removed,
 		); err != nil {
 			return nil, fmt.Errorf("query SlotsAhead: %w", err)
 		}
@@ -378,7 +383,7 @@ func (q *Queries) SlotsAhead(ctx context.Context, arg SlotsAheadParams) ([]Deliv
 }
 
 const slotsLock = `-- name: SlotsLock :many
-SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version FROM delivery_slots WHERE id = ANY($1::uuid[]) OR $2::boolean AND ends_at > $3 AND NOT withdrawn
+SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version, removed FROM delivery_slots WHERE id = ANY($1::uuid[]) OR $2::boolean AND ends_at > $3 AND NOT withdrawn
 ORDER BY id FOR NO KEY UPDATE
 `
 
@@ -408,6 +413,7 @@ func (q *Queries) SlotsLock(ctx context.Context, arg SlotsLockParams) ([]Deliver
 			&i.PlannedCapacity,
 			&i.Withdrawn,
 			&i.Version,
+			&i.Removed,
 		); err != nil {
 			return nil, fmt.Errorf("query SlotsLock: %w", err)
 		}
@@ -420,7 +426,7 @@ func (q *Queries) SlotsLock(ctx context.Context, arg SlotsLockParams) ([]Deliver
 }
 
 const slotsLockUnended = `-- name: SlotsLockUnended :many
-SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version FROM delivery_slots WHERE ends_at > $1 ORDER BY id FOR NO KEY UPDATE
+SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version, removed FROM delivery_slots WHERE ends_at > $1 ORDER BY id FOR NO KEY UPDATE
 `
 
 func (q *Queries) SlotsLockUnended(ctx context.Context, now time.Time) ([]DeliverySlot, error) {
@@ -443,6 +449,7 @@ func (q *Queries) SlotsLockUnended(ctx context.Context, now time.Time) ([]Delive
 			&i.PlannedCapacity,
 			&i.Withdrawn,
 			&i.Version,
+			&i.Removed,
 		); err != nil {
 			return nil, fmt.Errorf("query SlotsLockUnended: %w", err)
 		}
@@ -932,7 +939,8 @@ func (q *Queries) TimetableSave(ctx context.Context, arg TimetableSaveParams) er
 
 const timetableToday = `-- name: TimetableToday :one
 SELECT EXISTS (SELECT FROM delivery_closed_days WHERE day = $1) AS closed,
-       (NOT as_soon_as_possible AND (EXISTS (SELECT FROM delivery_weekly_slots) OR EXISTS (SELECT FROM delivery_slots)))::boolean AS needs_slot
+       (NOT as_soon_as_possible
+        AND (EXISTS (SELECT FROM delivery_weekly_slots) OR EXISTS (SELECT FROM delivery_slots WHERE NOT removed)))::boolean AS needs_slot
 FROM delivery_schedule
 `
 

@@ -189,6 +189,32 @@ func (q *Queries) FlashSaleCount(ctx context.Context) (int64, error) {
 	return count, err
 }
 
+const flashSaleGet = `-- name: FlashSaleGet :one
+SELECT id, product_id, price_fen, quantity, sold, per_customer, starts_at, ends_at, stopped, version, terms_version FROM flash_sales WHERE id = $1
+`
+
+func (q *Queries) FlashSaleGet(ctx context.Context, id uuid.UUID) (FlashSale, error) {
+	row := q.db.QueryRow(ctx, flashSaleGet, id)
+	var i FlashSale
+	err := row.Scan(
+		&i.ID,
+		&i.ProductID,
+		&i.PriceFen,
+		&i.Quantity,
+		&i.Sold,
+		&i.PerCustomer,
+		&i.StartsAt,
+		&i.EndsAt,
+		&i.Stopped,
+		&i.Version,
+		&i.TermsVersion,
+	)
+	if err != nil {
+		err = fmt.Errorf("query FlashSaleGet: %w", err)
+	}
+	return i, err
+}
+
 const flashSaleList = `-- name: FlashSaleList :many
 SELECT id, product_id, price_fen, quantity, sold, per_customer, starts_at, ends_at, stopped, version, terms_version FROM flash_sales WHERE id < $1 ORDER BY id DESC LIMIT $2::int
 `

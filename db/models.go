@@ -2026,6 +2026,7 @@ type DeliverySlot struct {
 	PlannedCapacity *int      `json:"plannedCapacity"`
 	Withdrawn       bool      `json:"withdrawn"`
 	Version         int       `json:"version"`
+	Removed         bool      `json:"removed"`
 }
 
 type DeliveryTask struct {

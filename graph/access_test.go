@@ -40,7 +40,7 @@ var access = map[string]string{
 	"ORDERS": "orderUpdate orderPack orderBatchSwap orderHandOver orderHandOverRecord orderExport pickup pickupRedeem strandedOrders ordersToPack ordersChanged",
 	"REFUNDS": `refunds orderRefund refundRetry refundSettleOffline unbookedRefunds outsideRefundRecord unmatchedPaymentRefund
 		afterSaleApprove afterSaleAwaitReturn afterSaleReceive afterSaleReject`,
-	"DELIVERY": `deliveryZoneCreate deliveryZoneUpdate deliveryZoneDelete deliverySlotCreate deliverySlotResize
+	"DELIVERY": `deliveryZoneCreate deliveryZoneUpdate deliveryZoneDelete deliverySlotCreate deliverySlotResize deliverySlotRemove
 		deliveryScheduleSet deliveryDayClose deliveryDayReopen riders deliveryTaskAssign`,
 	"MARKETING": `couponTemplates couponTemplateCreate couponTemplateUpdate couponGrant flashSaleHistory flashSaleCreate flashSaleUpdate flashSaleStop
 		reviewShow reviewHide reviewReply

@@ -52,7 +52,8 @@ func (r *mutationResolver) AfterSaleWithdraw(ctx context.Context, id uuid.UUID) 
 	return &model.AfterSalePayload{AfterSale: v.AfterSale(claim)}, err
 }
 
-func (r *mutationResolver) AfterSaleReply(ctx context.Context, id uuid.UUID, text string) (*model.AfterSalePayload, error) {
+func (r *mutationResolver) AfterSaleReply(ctx context.Context, id uuid.UUID, text string, idempotencyKey *string) (*model.AfterSalePayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
 	claim, err := r.app.AfterSales.Reply(ctx, v.By(), id, text)
 	return &model.AfterSalePayload{AfterSale: v.AfterSale(claim)}, err

@@ -10,7 +10,8 @@ import (
 	"larder/internal/shop/cart"
 )
 
-func (r *mutationResolver) CartAdd(ctx context.Context, productID uuid.UUID, cut *string, quantity int) (*model.CartPayload, error) {
+func (r *mutationResolver) CartAdd(ctx context.Context, productID uuid.UUID, cut *string, quantity int, idempotencyKey *string) (*model.CartPayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
 	return v.CartAfter(ctx, r.app.Shopping.Add(ctx, v.By(), cart.Key{ProductID: productID, Cut: orZero(cut)}, quantity))
 }

@@ -14,7 +14,8 @@ import (
 	"larder/internal/shop/catalog"
 )
 
-func (r *mutationResolver) CategoryCreate(ctx context.Context, input model.CategoryInput) (*model.CategoryPayload, error) {
+func (r *mutationResolver) CategoryCreate(ctx context.Context, input model.CategoryInput, idempotencyKey *string) (*model.CategoryPayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	category, err := r.app.Catalog.CreateCategory(ctx, view.Of(ctx).By(), input.Code, input.Name, input.SortOrder)
 	return &model.CategoryPayload{Category: view.Category(category)}, err
 }
@@ -28,7 +29,8 @@ func (r *mutationResolver) CategoryUpdate(ctx context.Context, id uuid.UUID, inp
 	return &model.CategoryPayload{Category: view.Category(category)}, err
 }
 
-func (r *mutationResolver) ProductCreate(ctx context.Context, input model.ProductCreateInput) (*model.ProductPayload, error) {
+func (r *mutationResolver) ProductCreate(ctx context.Context, input model.ProductCreateInput, idempotencyKey *string) (*model.ProductPayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
 	facts, err := attributes(input.Attributes)
 	if err != nil {

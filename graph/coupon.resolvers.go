@@ -16,7 +16,8 @@ func (r *couponResolver) Template(ctx context.Context, obj *model.Coupon) (*mode
 	return view.Of(ctx).LoadCouponTemplate(ctx, obj.TemplateID)
 }
 
-func (r *mutationResolver) CouponTemplateCreate(ctx context.Context, input model.CouponTemplateInput) (*model.CouponTemplatePayload, error) {
+func (r *mutationResolver) CouponTemplateCreate(ctx context.Context, input model.CouponTemplateInput, idempotencyKey *string) (*model.CouponTemplatePayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	template, err := r.app.Coupons.CreateTemplate(ctx, view.Of(ctx).By(), db.CouponTemplateAddParams{
 		Name: input.Name, Type: view.Stored[db.CouponType](input.Type),
 		AmountOffFen: input.AmountOff, PercentOff: input.PercentOff, MaxOffFen: input.MaxOff, MinSpendFen: input.MinSpend,
@@ -32,11 +33,14 @@ func (r *mutationResolver) CouponTemplateUpdate(ctx context.Context, id uuid.UUI
 		set(&t.Name, input.Name)
 		set(&t.Quantity, input.Quantity)
 		set(&t.Stopped, input.Stopped)
+		set(&t.StartsAt, input.StartsAt)
+		set(&t.EndsAt, input.EndsAt)
 	})
 	return &model.CouponTemplatePayload{Template: view.CouponTemplate(template)}, err
 }
 
-func (r *mutationResolver) CouponClaim(ctx context.Context, templateID uuid.UUID) (*model.CouponPayload, error) {
+func (r *mutationResolver) CouponClaim(ctx context.Context, templateID uuid.UUID, idempotencyKey *string) (*model.CouponPayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
 	claimed, err := r.app.Coupons.Claim(ctx, v.By(), templateID)
 	return &model.CouponPayload{Coupon: v.Coupon(claimed)}, err

@@ -46,7 +46,8 @@ func (r *deliveryTaskResolver) Images(ctx context.Context, obj *model.DeliveryTa
 	return v.LoadAssets(ctx, db.AssetPurposeDelivery, obj.OrderID)
 }
 
-func (r *mutationResolver) DeliveryZoneCreate(ctx context.Context, input model.DeliveryZoneInput) (*model.DeliveryZonePayload, error) {
+func (r *mutationResolver) DeliveryZoneCreate(ctx context.Context, input model.DeliveryZoneInput, idempotencyKey *string) (*model.DeliveryZonePayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	saved, err := r.app.Delivery.CreateZone(ctx, view.Of(ctx).By(), zone(input))
 	return &model.DeliveryZonePayload{Zone: view.Zone(saved)}, err
 }
@@ -60,7 +61,8 @@ func (r *mutationResolver) DeliveryZoneDelete(ctx context.Context, id uuid.UUID)
 	return &model.EmptyPayload{}, r.app.Delivery.DeleteZone(ctx, view.Of(ctx).By(), id)
 }
 
-func (r *mutationResolver) DeliverySlotCreate(ctx context.Context, input model.DeliverySlotInput) (*model.DeliverySlotPayload, error) {
+func (r *mutationResolver) DeliverySlotCreate(ctx context.Context, input model.DeliverySlotInput, idempotencyKey *string) (*model.DeliverySlotPayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
 	slot, err := r.app.Delivery.CreateSlot(ctx, v.By(), delivery.Slot(input))
 	return &model.DeliverySlotPayload{Slot: v.Slot(slot)}, err

@@ -224,6 +224,9 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		"deliverySlotCreate": func() example {
 			return byOwner(input(object{"startsAt": shop.Now().Add(time.Hour), "endsAt": shop.Now().Add(2 * time.Hour), "capacity": 1000}))
 		},
+		"deliverySlotRemove": func() example {
+			return byOwner(object{"id": shop.Slot(shop.Now().Add(time.Hour), 1)})
+		},
 		"deliverySlotResize": func() example {
 			return byOwner(object{"id": shop.Slot(shop.Now().Add(time.Hour), 1), "capacity": 1000})
 		},

@@ -25,7 +25,8 @@ func (r *flashSaleResolver) Price(ctx context.Context, obj *model.FlashSale) (in
 	return min(obj.SaleFen, product.Price), nil
 }
 
-func (r *mutationResolver) FlashSaleCreate(ctx context.Context, input model.FlashSaleInput) (*model.FlashSalePayload, error) {
+func (r *mutationResolver) FlashSaleCreate(ctx context.Context, input model.FlashSaleInput, idempotencyKey *string) (*model.FlashSalePayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
 	sale, err := flashsale.Create(ctx, r.app.Env, v.By(), db.FlashSale{
 		ProductID: input.ProductID, PriceFen: input.Price, Quantity: input.Quantity, PerCustomer: input.PerCustomer, StartsAt: input.StartsAt, EndsAt: input.EndsAt,

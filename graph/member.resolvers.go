@@ -22,7 +22,8 @@ func (r *customerResolver) NextLevel(ctx context.Context, obj *model.Customer) (
 	return next, err
 }
 
-func (r *mutationResolver) MemberLevelCreate(ctx context.Context, input model.MemberLevelInput) (*model.MemberLevelPayload, error) {
+func (r *mutationResolver) MemberLevelCreate(ctx context.Context, input model.MemberLevelInput, idempotencyKey *string) (*model.MemberLevelPayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	level, err := member.CreateLevel(ctx, r.app.Env, view.Of(ctx).By(), db.MemberLevel{Name: input.Name, MinSpendFen: input.MinSpend, PointsPercent: input.PointsPercent})
 	return &model.MemberLevelPayload{Level: view.Level(level)}, err
 }

@@ -13,7 +13,8 @@ import (
 	"larder/internal/shop/review"
 )
 
-func (r *mutationResolver) ReviewCreate(ctx context.Context, input model.ReviewInput) (*model.ReviewPayload, error) {
+func (r *mutationResolver) ReviewCreate(ctx context.Context, input model.ReviewInput, idempotencyKey *string) (*model.ReviewPayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
 	written, err := r.app.Feedback.Write(ctx, v.By(), feedback.Draft{
 		OrderNo: input.OrderNo, LineID: input.LineID, Rating: input.Rating, Text: input.Text, ImageIDs: input.ImageIds,

@@ -14,7 +14,8 @@ import (
 	"larder/internal/shop/reward"
 )
 
-func (r *mutationResolver) RewardCreate(ctx context.Context, input model.RewardInput) (*model.RewardPayload, error) {
+func (r *mutationResolver) RewardCreate(ctx context.Context, input model.RewardInput, idempotencyKey *string) (*model.RewardPayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
 	w, err := reward.Create(ctx, r.app.Env, v.By(), db.Reward{
 		ProductID: input.ProductID, TemplateID: input.CouponTemplateID, Points: input.Points, Quantity: input.Quantity,

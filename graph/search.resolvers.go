@@ -14,7 +14,8 @@ import (
 	"larder/internal/shop/search"
 )
 
-func (r *mutationResolver) SynonymCreate(ctx context.Context, input model.SynonymInput) (*model.SynonymPayload, error) {
+func (r *mutationResolver) SynonymCreate(ctx context.Context, input model.SynonymInput, idempotencyKey *string) (*model.SynonymPayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	saved, err := r.app.Search.CreateSynonym(ctx, view.Of(ctx).By(), search.Synonym(input))
 	return &model.SynonymPayload{Synonym: view.Synonym(saved)}, err
 }

@@ -14,7 +14,8 @@ import (
 	"larder/internal/shop/auth"
 )
 
-func (r *mutationResolver) StaffCreate(ctx context.Context, input model.StaffCreateInput) (*model.StaffAccountPayload, error) {
+func (r *mutationResolver) StaffCreate(ctx context.Context, input model.StaffCreateInput, idempotencyKey *string) (*model.StaffAccountPayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
 	account, err := r.app.Auth.CreateAccount(ctx, v.By(), auth.NewAccount(input))
 	return &model.StaffAccountPayload{Account: v.Account(account)}, err
@@ -41,7 +42,8 @@ func (r *mutationResolver) StaffPasswordReset(ctx context.Context, id uuid.UUID,
 	return &model.StaffAccountPayload{Account: v.Account(account)}, err
 }
 
-func (r *mutationResolver) StaffRoleCreate(ctx context.Context, input model.StaffRoleInput) (*model.StaffRolePayload, error) {
+func (r *mutationResolver) StaffRoleCreate(ctx context.Context, input model.StaffRoleInput, idempotencyKey *string) (*model.StaffRolePayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	role, err := r.app.Auth.CreateRole(ctx, view.Of(ctx).By(), input.Name, permissions(input.Permissions))
 	return &model.StaffRolePayload{Role: view.Role(role)}, err
 }

@@ -12,7 +12,8 @@ import (
 	"larder/internal/shop/inventory"
 )
 
-func (r *mutationResolver) SupplierCreate(ctx context.Context, input model.SupplierInput) (*model.SupplierPayload, error) {
+func (r *mutationResolver) SupplierCreate(ctx context.Context, input model.SupplierInput, idempotencyKey *string) (*model.SupplierPayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	saved, err := r.app.Inventory.CreateSupplier(ctx, view.Of(ctx).By(), inventory.Supplier(input))
 	return &model.SupplierPayload{Supplier: view.Supplier(saved)}, err
 }

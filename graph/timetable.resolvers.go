@@ -35,6 +35,10 @@ func (r *mutationResolver) DeliveryDayReopen(ctx context.Context, day time.Time)
 	return view.ScheduleEdit(edit), err
 }
 
+func (r *mutationResolver) DeliverySlotRemove(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error) {
+	return &model.EmptyPayload{}, r.app.Delivery.RemoveSlot(ctx, view.Of(ctx).By(), id)
+}
+
 func (r *queryResolver) DeliverySchedule(ctx context.Context) (*model.DeliverySchedule, error) {
 	schedule, err := r.app.Delivery.Schedule(ctx)
 	return view.Schedule(schedule), err

@@ -8,7 +8,8 @@ RETURNING *;
 SELECT * FROM coupon_templates WHERE id = $1 FOR NO KEY UPDATE;
 
 -- name: CouponTemplateSave :one
-UPDATE coupon_templates SET name = $2, quantity = $3, remaining = $4, stopped = $5, version = $6 WHERE id = $1 RETURNING *;
+UPDATE coupon_templates SET name = $2, quantity = $3, remaining = $4, stopped = $5, starts_at = $6, ends_at = $7, version = $8
+WHERE id = $1 RETURNING *;
 
 -- name: CouponTemplatesByID :many
 SELECT * FROM coupon_templates WHERE id = ANY(@ids::uuid[]);

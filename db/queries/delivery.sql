@@ -29,7 +29,8 @@ UPDATE delivery_schedule SET days_ahead = $1, as_soon_as_possible = $2, version 
 -- name: TimetableToday :one
 -- What decides about an order that has no slot.
 SELECT EXISTS (SELECT FROM delivery_closed_days WHERE day = @today) AS closed,
-       (NOT as_soon_as_possible AND (EXISTS (SELECT FROM delivery_weekly_slots) OR EXISTS (SELECT FROM delivery_slots)))::boolean AS needs_slot
+       (NOT as_soon_as_possible
+        AND (EXISTS (SELECT FROM delivery_weekly_slots) OR EXISTS (SELECT FROM delivery_slots WHERE NOT removed)))::boolean AS needs_slot
 FROM delivery_schedule;
 
 -- name: WeeklySlotList :many
@@ -51,11 +52,11 @@ INSERT INTO delivery_closed_days (day, note) VALUES ($1, $2) ON CONFLICT (day) D
 DELETE FROM delivery_closed_days WHERE day = $1;
 
 -- name: SlotSave :one
-INSERT INTO delivery_slots (id, starts_at, ends_at, cut_off_at, capacity, weekly, planned_capacity, withdrawn)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+INSERT INTO delivery_slots (id, starts_at, ends_at, cut_off_at, capacity, weekly, planned_capacity, withdrawn, removed)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 ON CONFLICT (id) DO UPDATE
 SET cut_off_at = excluded.cut_off_at, capacity = excluded.capacity, planned_capacity = excluded.planned_capacity,
-    withdrawn = excluded.withdrawn, version = delivery_slots.version + 1
+    withdrawn = excluded.withdrawn, removed = excluded.removed, version = delivery_slots.version + 1
 RETURNING *;
 
 -- name: SlotsAhead :many

@@ -7,6 +7,9 @@ SET price_fen = excluded.price_fen, quantity = excluded.quantity, per_customer =
     version = flash_sales.version + 1, terms_version = flash_sales.terms_version + 1
 RETURNING *;
 
+-- name: FlashSaleGet :one
+SELECT * FROM flash_sales WHERE id = $1;
+
 -- name: FlashSalesByID :many
 SELECT * FROM flash_sales WHERE id = ANY(@ids::uuid[]);
 

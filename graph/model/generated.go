@@ -672,6 +672,10 @@ type CouponTemplateUpdateInput struct {
 	Quantity *int `json:"quantity,omitempty"`
 	// Stops or resumes issuing.
 	Stopped *bool `json:"stopped,omitempty"`
+	// When issuing starts. It can change only while none has been issued.
+	StartsAt *time.Time `json:"startsAt,omitempty"`
+	// When issuing ends. It can change only while none has been issued.
+	EndsAt *time.Time `json:"endsAt,omitempty"`
 }
 
 // Someone who buys through the mini-program.

@@ -314,7 +314,7 @@ extend type Mutation {
   "Takes back an after-sale that has not been granted or turned down. Safe to repeat."
   afterSaleWithdraw(id: ID!): AfterSalePayload! @auth(roles: [CUSTOMER])
   "Adds a message of at most 500 characters."
-  afterSaleReply(id: ID!, text: String!): AfterSalePayload! @auth(roles: [CUSTOMER, STAFF], can: REFUNDS) @rateLimit(scope: "reply", perMinute: 30)
+  afterSaleReply(id: ID!, text: String!, idempotencyKey: String): AfterSalePayload! @auth(roles: [CUSTOMER, STAFF], can: REFUNDS) @rateLimit(scope: "reply", perMinute: 30)
   "Grants an after-sale and starts its refund. An undelivered order of which nothing is left is cancelled, and the grant must then be of all that the shop still holds for it."
   afterSaleApprove(input: AfterSaleApproveInput!): AfterSalePayload! @auth(roles: [STAFF], can: REFUNDS) @rateLimit(scope: "refund", perMinute: 60)
   "Accepts a return in principle. The money follows with afterSaleReceive."
@@ -576,7 +576,7 @@ enum BackupProblem {
 
 extend type Mutation {
   "Adds units to the line of a product and cut. A cart has at most 100 lines, and holds no stock."
-  cartAdd(productId: ID!, cut: String, quantity: Int! = 1): CartPayload! @auth(roles: [CUSTOMER])
+  cartAdd(productId: ID!, cut: String, quantity: Int! = 1, idempotencyKey: String): CartPayload! @auth(roles: [CUSTOMER])
   "Says how many units a line has; 0 removes it. Safe to repeat."
   cartSet(productId: ID!, cut: String, quantity: Int!): CartPayload! @auth(roles: [CUSTOMER])
   "Notes that the customer has seen today's prices, which clears ` + "`" + `priceChanged` + "`" + `."
@@ -634,11 +634,11 @@ type CartPayload {
 
 extend type Mutation {
   "Adds a category."
-  categoryCreate(input: CategoryInput!): CategoryPayload! @auth(roles: [STAFF], can: CATALOG)
+  categoryCreate(input: CategoryInput!, idempotencyKey: String): CategoryPayload! @auth(roles: [STAFF], can: CATALOG)
   "Changes the fields given and leaves the others."
   categoryUpdate(id: ID!, input: CategoryUpdateInput!, version: Int): CategoryPayload! @auth(roles: [STAFF], can: CATALOG)
   "Adds a product. It has no stock until a batch is received."
-  productCreate(input: ProductCreateInput!): ProductPayload! @auth(roles: [STAFF], can: CATALOG)
+  productCreate(input: ProductCreateInput!, idempotencyKey: String): ProductPayload! @auth(roles: [STAFF], can: CATALOG)
   "Changes the fields given and leaves the others."
   productUpdate(id: ID!, input: ProductUpdateInput!): ProductPayload! @auth(roles: [STAFF], can: CATALOG)
 }
@@ -1026,11 +1026,11 @@ input OrderPlaceInput {
 
 extend type Mutation {
   "Adds a kind of coupon."
-  couponTemplateCreate(input: CouponTemplateInput!): CouponTemplatePayload! @auth(roles: [STAFF], can: MARKETING)
+  couponTemplateCreate(input: CouponTemplateInput!, idempotencyKey: String): CouponTemplatePayload! @auth(roles: [STAFF], can: MARKETING)
   "Changes the fields given. The terms of coupons that customers hold never change."
   couponTemplateUpdate(id: ID!, input: CouponTemplateUpdateInput!, version: Int): CouponTemplatePayload! @auth(roles: [STAFF], can: MARKETING)
   "Gives the caller one of ` + "`" + `couponOffers` + "`" + `."
-  couponClaim(templateId: ID!): CouponPayload! @auth(roles: [CUSTOMER]) @rateLimit(scope: "coupon", perMinute: 30)
+  couponClaim(templateId: ID!, idempotencyKey: String): CouponPayload! @auth(roles: [CUSTOMER]) @rateLimit(scope: "coupon", perMinute: 30)
   "Gives a customer a coupon of any template, within that template's limits."
   couponGrant(input: CouponGrantInput!): CouponPayload! @auth(roles: [STAFF], can: MARKETING)
 }
@@ -1161,6 +1161,10 @@ input CouponTemplateUpdateInput {
   quantity: Int
   "Stops or resumes issuing."
   stopped: Boolean
+  "When issuing starts. It can change only while none has been issued."
+  startsAt: DateTime
+  "When issuing ends. It can change only while none has been issued."
+  endsAt: DateTime
 }
 
 "A coupon from staff."
@@ -1348,13 +1352,13 @@ type AddressPayload {
 
 extend type Mutation {
   "Adds a zone. An address in several zones pays the lowest fee among those whose minimum is met."
-  deliveryZoneCreate(input: DeliveryZoneInput!): DeliveryZonePayload! @auth(roles: [STAFF], can: DELIVERY)
+  deliveryZoneCreate(input: DeliveryZoneInput!, idempotencyKey: String): DeliveryZonePayload! @auth(roles: [STAFF], can: DELIVERY)
   "Replaces a zone. Orders keep the fee that they were placed with."
   deliveryZoneUpdate(id: ID!, input: DeliveryZoneInput!, version: Int): DeliveryZonePayload! @auth(roles: [STAFF], can: DELIVERY)
   "Removes a zone."
   deliveryZoneDelete(id: ID!): EmptyPayload! @auth(roles: [STAFF], can: DELIVERY)
   "Adds one slot, beside those of the weekly schedule."
-  deliverySlotCreate(input: DeliverySlotInput!): DeliverySlotPayload! @auth(roles: [STAFF], can: DELIVERY)
+  deliverySlotCreate(input: DeliverySlotInput!, idempotencyKey: String): DeliverySlotPayload! @auth(roles: [STAFF], can: DELIVERY)
   "Changes a slot's capacity, down to the orders that it already has. From then on the weekly schedule leaves that capacity alone."
   deliverySlotResize(id: ID!, capacity: Int!, version: Int): DeliverySlotPayload! @auth(roles: [STAFF], can: DELIVERY)
   "Gives a waiting task to the first rider who asks; the others get TAKEN. Safe to repeat."
@@ -1845,7 +1849,7 @@ type BillDifferencePayload {
 
 extend type Mutation {
   "Adds a sale. It sets no stock aside: its units come from the product's batches when they are ordered."
-  flashSaleCreate(input: FlashSaleInput!): FlashSalePayload! @auth(roles: [STAFF], can: MARKETING)
+  flashSaleCreate(input: FlashSaleInput!, idempotencyKey: String): FlashSalePayload! @auth(roles: [STAFF], can: MARKETING)
   "Changes the fields given, until the sale is over. Orders keep the price that they were placed at."
   flashSaleUpdate(id: ID!, input: FlashSaleUpdateInput!, version: Int): FlashSalePayload! @auth(roles: [STAFF], can: MARKETING)
   "Ends a sale now, for good. Orders that it has taken stand. Safe to repeat."
@@ -1946,7 +1950,7 @@ type FlashSalePayload {
 
 extend type Mutation {
   "Adds one of at most 100 levels. Customers who have spent enough have it at once."
-  memberLevelCreate(input: MemberLevelInput!): MemberLevelPayload! @auth(roles: [STAFF], can: MARKETING)
+  memberLevelCreate(input: MemberLevelInput!, idempotencyKey: String): MemberLevelPayload! @auth(roles: [STAFF], can: MARKETING)
   "Replaces a level's terms. Orders keep the prices and the points that they had."
   memberLevelUpdate(id: ID!, input: MemberLevelInput!, version: Int): MemberLevelPayload! @auth(roles: [STAFF], can: MARKETING)
   "Removes a level, with its prices."
@@ -2882,7 +2886,7 @@ type ProductSales {
 
 extend type Mutation {
   "Reviews a line of a delivered order, once. Others see it when it has been screened."
-  reviewCreate(input: ReviewInput!): ReviewPayload! @auth(roles: [CUSTOMER]) @rateLimit(scope: "review", perMinute: 30)
+  reviewCreate(input: ReviewInput!, idempotencyKey: String): ReviewPayload! @auth(roles: [CUSTOMER]) @rateLimit(scope: "review", perMinute: 30)
   "Erases the caller's review for good. Its line cannot be reviewed again. Safe to repeat."
   reviewWithdraw(id: ID!): ReviewPayload! @auth(roles: [CUSTOMER])
   "Lets everyone see a review, whatever screening found. Safe to repeat."
@@ -3023,7 +3027,7 @@ type ReviewPayload {
 
 extend type Mutation {
   "Offers goods or a coupon for points."
-  rewardCreate(input: RewardInput!): RewardPayload! @auth(roles: [STAFF], can: MARKETING)
+  rewardCreate(input: RewardInput!, idempotencyKey: String): RewardPayload! @auth(roles: [STAFF], can: MARKETING)
   "Changes the fields given. Redemptions keep the points that they were made for."
   rewardUpdate(id: ID!, input: RewardUpdateInput!, version: Int): RewardPayload! @auth(roles: [STAFF], can: MARKETING)
   "Freezes the points and locks the stock, both or neither. A reward that needs no approval is confirmed at once."
@@ -3316,6 +3320,7 @@ type Query {
 """
 Changes. Each takes effect whole or, with ` + "`" + `userErrors` + "`" + `, not at all.
 An edit that is given the ` + "`" + `version` + "`" + ` which was read is refused with STALE_VERSION if the thing has another by now.
+With an ` + "`" + `idempotencyKey` + "`" + `, the same key and input take effect once in 24 hours, and a repeat gets the first result.
 """
 type Mutation
 
@@ -3428,7 +3433,7 @@ type EmptyPayload {
 
 extend type Mutation {
   "Adds a synonym, which holds from the next search. A shop may have 1,000."
-  synonymCreate(input: SynonymInput!): SynonymPayload! @auth(roles: [STAFF], can: CATALOG)
+  synonymCreate(input: SynonymInput!, idempotencyKey: String): SynonymPayload! @auth(roles: [STAFF], can: CATALOG)
   "Replaces a synonym's words. With ` + "`" + `version` + "`" + `, it is refused if someone else has changed them since."
   synonymUpdate(id: ID!, input: SynonymInput!, version: Int): SynonymPayload! @auth(roles: [STAFF], can: CATALOG)
   "Removes a synonym, and returns what it was."
@@ -3684,7 +3689,7 @@ type SheetExportPayload {
 
 extend type Mutation {
   "Adds a member of staff or, without a role, a rider. The caller must hold every permission of the role, and for a rider DELIVERY."
-  staffCreate(input: StaffCreateInput!): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
+  staffCreate(input: StaffCreateInput!, idempotencyKey: String): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
   "Changes the name or role given. A new role holds from the person's next request. The caller must hold every permission of both roles."
   staffUpdate(id: ID!, name: String, roleId: ID, version: Int): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
   "Suspends or reinstates a member of staff or a rider who holds no more than the caller. The last administrator cannot be suspended."
@@ -3692,7 +3697,7 @@ extend type Mutation {
   "Sets the password of someone who holds no more than the caller, forgets their wrong passwords and ends their sessions."
   staffPasswordReset(id: ID!, password: String!): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
   "Adds a role, of permissions that the caller holds."
-  staffRoleCreate(input: StaffRoleInput!): StaffRolePayload! @auth(roles: [STAFF], can: ADMIN)
+  staffRoleCreate(input: StaffRoleInput!, idempotencyKey: String): StaffRolePayload! @auth(roles: [STAFF], can: ADMIN)
   "Replaces a role's name and permissions, for all who have it, at once. The caller must hold both the old ones and the new."
   staffRoleUpdate(id: ID!, input: StaffRoleInput!, version: Int): StaffRolePayload! @auth(roles: [STAFF], can: ADMIN)
   "Removes a role that nobody has, and whose permissions the caller holds."
@@ -4083,7 +4088,7 @@ type StocktakePayload {
 
 extend type Mutation {
   "Adds a supplier. Goods-in under a new name adds one too, without details."
-  supplierCreate(input: SupplierInput!): SupplierPayload! @auth(roles: [STAFF], can: INVENTORY)
+  supplierCreate(input: SupplierInput!, idempotencyKey: String): SupplierPayload! @auth(roles: [STAFF], can: INVENTORY)
   "Replaces a supplier's details. Batches keep the name under which they came in."
   supplierUpdate(id: ID!, input: SupplierInput!, version: Int): SupplierPayload! @auth(roles: [STAFF], can: INVENTORY)
 }
@@ -4152,6 +4157,8 @@ extend type Mutation {
   deliveryDayClose(day: Date!, note: String): DeliverySchedulePayload! @auth(roles: [STAFF], can: DELIVERY)
   "Brings a closed day's slots back, with the orders that they had. Safe to repeat."
   deliveryDayReopen(day: Date!): DeliverySchedulePayload! @auth(roles: [STAFF], can: DELIVERY)
+  "Removes a slot that has no orders. The weekly schedule does not bring it back. Safe to repeat."
+  deliverySlotRemove(id: ID!): EmptyPayload! @auth(roles: [STAFF], can: DELIVERY)
 }
 
 "A day of the week."

@@ -25,7 +25,7 @@ type MutationResolver interface {
 	ParkedEventRetryAll(ctx context.Context) (*model.EmptyPayload, error)
 	AfterSaleApply(ctx context.Context, input model.AfterSaleApplyInput) (*model.AfterSalePayload, error)
 	AfterSaleWithdraw(ctx context.Context, id uuid.UUID) (*model.AfterSalePayload, error)
-	AfterSaleReply(ctx context.Context, id uuid.UUID, text string) (*model.AfterSalePayload, error)
+	AfterSaleReply(ctx context.Context, id uuid.UUID, text string, idempotencyKey *string) (*model.AfterSalePayload, error)
 	AfterSaleApprove(ctx context.Context, input model.AfterSaleApproveInput) (*model.AfterSalePayload, error)
 	AfterSaleAwaitReturn(ctx context.Context, id uuid.UUID, reason string) (*model.AfterSalePayload, error)
 	AfterSaleReceive(ctx context.Context, input model.AfterSaleApproveInput) (*model.AfterSalePayload, error)
@@ -35,19 +35,19 @@ type MutationResolver interface {
 	ProductImagesSet(ctx context.Context, id uuid.UUID, imageIds []uuid.UUID, version *int) (*model.ProductPayload, error)
 	AvatarSet(ctx context.Context, imageID *uuid.UUID) (*model.CustomerPayload, error)
 	AfterSaleImagesSet(ctx context.Context, id uuid.UUID, imageIds []uuid.UUID) (*model.AfterSalePayload, error)
-	CartAdd(ctx context.Context, productID uuid.UUID, cut *string, quantity int) (*model.CartPayload, error)
+	CartAdd(ctx context.Context, productID uuid.UUID, cut *string, quantity int, idempotencyKey *string) (*model.CartPayload, error)
 	CartSet(ctx context.Context, productID uuid.UUID, cut *string, quantity int) (*model.CartPayload, error)
 	CartAcceptPrices(ctx context.Context) (*model.CartPayload, error)
 	CartClear(ctx context.Context) (*model.CartPayload, error)
 	OrderAgain(ctx context.Context, orderNo string) (*model.CartPayload, error)
-	CategoryCreate(ctx context.Context, input model.CategoryInput) (*model.CategoryPayload, error)
+	CategoryCreate(ctx context.Context, input model.CategoryInput, idempotencyKey *string) (*model.CategoryPayload, error)
 	CategoryUpdate(ctx context.Context, id uuid.UUID, input model.CategoryUpdateInput, version *int) (*model.CategoryPayload, error)
-	ProductCreate(ctx context.Context, input model.ProductCreateInput) (*model.ProductPayload, error)
+	ProductCreate(ctx context.Context, input model.ProductCreateInput, idempotencyKey *string) (*model.ProductPayload, error)
 	ProductUpdate(ctx context.Context, id uuid.UUID, input model.ProductUpdateInput) (*model.ProductPayload, error)
 	OrderPlace(ctx context.Context, input model.OrderPlaceInput) (*model.OrderPayload, error)
-	CouponTemplateCreate(ctx context.Context, input model.CouponTemplateInput) (*model.CouponTemplatePayload, error)
+	CouponTemplateCreate(ctx context.Context, input model.CouponTemplateInput, idempotencyKey *string) (*model.CouponTemplatePayload, error)
 	CouponTemplateUpdate(ctx context.Context, id uuid.UUID, input model.CouponTemplateUpdateInput, version *int) (*model.CouponTemplatePayload, error)
-	CouponClaim(ctx context.Context, templateID uuid.UUID) (*model.CouponPayload, error)
+	CouponClaim(ctx context.Context, templateID uuid.UUID, idempotencyKey *string) (*model.CouponPayload, error)
 	CouponGrant(ctx context.Context, input model.CouponGrantInput) (*model.CouponPayload, error)
 	ProfileUpdate(ctx context.Context, nickname *string) (*model.CustomerPayload, error)
 	PhoneBind(ctx context.Context, code string) (*model.CustomerPayload, error)
@@ -56,10 +56,10 @@ type MutationResolver interface {
 	AddressDelete(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error)
 	AccountClose(ctx context.Context) (*model.EmptyPayload, error)
 	CustomerStatusSet(ctx context.Context, id uuid.UUID, status model.AccountStatus, reason string) (*model.CustomerPayload, error)
-	DeliveryZoneCreate(ctx context.Context, input model.DeliveryZoneInput) (*model.DeliveryZonePayload, error)
+	DeliveryZoneCreate(ctx context.Context, input model.DeliveryZoneInput, idempotencyKey *string) (*model.DeliveryZonePayload, error)
 	DeliveryZoneUpdate(ctx context.Context, id uuid.UUID, input model.DeliveryZoneInput, version *int) (*model.DeliveryZonePayload, error)
 	DeliveryZoneDelete(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error)
-	DeliverySlotCreate(ctx context.Context, input model.DeliverySlotInput) (*model.DeliverySlotPayload, error)
+	DeliverySlotCreate(ctx context.Context, input model.DeliverySlotInput, idempotencyKey *string) (*model.DeliverySlotPayload, error)
 	DeliverySlotResize(ctx context.Context, id uuid.UUID, capacity int, version *int) (*model.DeliverySlotPayload, error)
 	DeliveryTaskClaim(ctx context.Context, id uuid.UUID) (*model.DeliveryTaskPayload, error)
 	DeliveryTaskPickUp(ctx context.Context, id uuid.UUID) (*model.DeliveryTaskPayload, error)
@@ -73,10 +73,10 @@ type MutationResolver interface {
 	BillDifferenceResolve(ctx context.Context, id uuid.UUID, note string) (*model.BillDifferencePayload, error)
 	UnmatchedPaymentRefund(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error)
 	UnmatchedPaymentResolve(ctx context.Context, id uuid.UUID, note string) (*model.EmptyPayload, error)
-	FlashSaleCreate(ctx context.Context, input model.FlashSaleInput) (*model.FlashSalePayload, error)
+	FlashSaleCreate(ctx context.Context, input model.FlashSaleInput, idempotencyKey *string) (*model.FlashSalePayload, error)
 	FlashSaleUpdate(ctx context.Context, id uuid.UUID, input model.FlashSaleUpdateInput, version *int) (*model.FlashSalePayload, error)
 	FlashSaleStop(ctx context.Context, id uuid.UUID) (*model.FlashSalePayload, error)
-	MemberLevelCreate(ctx context.Context, input model.MemberLevelInput) (*model.MemberLevelPayload, error)
+	MemberLevelCreate(ctx context.Context, input model.MemberLevelInput, idempotencyKey *string) (*model.MemberLevelPayload, error)
 	MemberLevelUpdate(ctx context.Context, id uuid.UUID, input model.MemberLevelInput, version *int) (*model.MemberLevelPayload, error)
 	MemberLevelDelete(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error)
 	MemberPriceSet(ctx context.Context, levelID uuid.UUID, productID uuid.UUID, price *int64, version *int) (*model.ProductPayload, error)
@@ -99,17 +99,17 @@ type MutationResolver interface {
 	OutsideRefundRecord(ctx context.Context, orderNo string, refundNo string) (*model.RefundPayload, error)
 	PickupRedeem(ctx context.Context, code string) (*model.OrderPayload, error)
 	PointsAdjust(ctx context.Context, input model.PointsAdjustInput) (*model.CustomerPayload, error)
-	ReviewCreate(ctx context.Context, input model.ReviewInput) (*model.ReviewPayload, error)
+	ReviewCreate(ctx context.Context, input model.ReviewInput, idempotencyKey *string) (*model.ReviewPayload, error)
 	ReviewWithdraw(ctx context.Context, id uuid.UUID) (*model.ReviewPayload, error)
 	ReviewShow(ctx context.Context, id uuid.UUID) (*model.ReviewPayload, error)
 	ReviewHide(ctx context.Context, id uuid.UUID, reason string) (*model.ReviewPayload, error)
 	ReviewReply(ctx context.Context, id uuid.UUID, text *string, version *int) (*model.ReviewPayload, error)
-	RewardCreate(ctx context.Context, input model.RewardInput) (*model.RewardPayload, error)
+	RewardCreate(ctx context.Context, input model.RewardInput, idempotencyKey *string) (*model.RewardPayload, error)
 	RewardUpdate(ctx context.Context, id uuid.UUID, input model.RewardUpdateInput, version *int) (*model.RewardPayload, error)
 	RewardRedeem(ctx context.Context, input model.RewardRedeemInput) (*model.RedemptionPayload, error)
 	RedemptionConfirm(ctx context.Context, id uuid.UUID) (*model.RedemptionPayload, error)
 	RedemptionCancel(ctx context.Context, id uuid.UUID) (*model.RedemptionPayload, error)
-	SynonymCreate(ctx context.Context, input model.SynonymInput) (*model.SynonymPayload, error)
+	SynonymCreate(ctx context.Context, input model.SynonymInput, idempotencyKey *string) (*model.SynonymPayload, error)
 	SynonymUpdate(ctx context.Context, id uuid.UUID, input model.SynonymInput, version *int) (*model.SynonymPayload, error)
 	SynonymDelete(ctx context.Context, id uuid.UUID) (*model.SynonymPayload, error)
 	CustomerLogin(ctx context.Context, code string) (*model.SessionPayload, error)
@@ -123,11 +123,11 @@ type MutationResolver interface {
 	OrderExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time) (*model.SheetExportPayload, error)
 	MovementExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time) (*model.SheetExportPayload, error)
 	DailyCloseExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time) (*model.SheetExportPayload, error)
-	StaffCreate(ctx context.Context, input model.StaffCreateInput) (*model.StaffAccountPayload, error)
+	StaffCreate(ctx context.Context, input model.StaffCreateInput, idempotencyKey *string) (*model.StaffAccountPayload, error)
 	StaffUpdate(ctx context.Context, id uuid.UUID, name *string, roleID *uuid.UUID, version *int) (*model.StaffAccountPayload, error)
 	StaffStatusSet(ctx context.Context, id uuid.UUID, status model.AccountStatus, reason string) (*model.StaffAccountPayload, error)
 	StaffPasswordReset(ctx context.Context, id uuid.UUID, password string) (*model.StaffAccountPayload, error)
-	StaffRoleCreate(ctx context.Context, input model.StaffRoleInput) (*model.StaffRolePayload, error)
+	StaffRoleCreate(ctx context.Context, input model.StaffRoleInput, idempotencyKey *string) (*model.StaffRolePayload, error)
 	StaffRoleUpdate(ctx context.Context, id uuid.UUID, input model.StaffRoleInput, version *int) (*model.StaffRolePayload, error)
 	StaffRoleDelete(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error)
 	BatchReceive(ctx context.Context, input model.BatchReceiveInput) (*model.BatchPayload, error)
@@ -139,11 +139,12 @@ type MutationResolver interface {
 	StocktakeCount(ctx context.Context, batchNo string, counted int) (*model.StocktakePayload, error)
 	StocktakePost(ctx context.Context, id uuid.UUID, cause *model.AdjustmentCause, note *string) (*model.StocktakePayload, error)
 	StocktakeDiscard(ctx context.Context, id uuid.UUID) (*model.StocktakePayload, error)
-	SupplierCreate(ctx context.Context, input model.SupplierInput) (*model.SupplierPayload, error)
+	SupplierCreate(ctx context.Context, input model.SupplierInput, idempotencyKey *string) (*model.SupplierPayload, error)
 	SupplierUpdate(ctx context.Context, id uuid.UUID, input model.SupplierInput, version *int) (*model.SupplierPayload, error)
 	DeliveryScheduleSet(ctx context.Context, input model.DeliveryScheduleInput) (*model.DeliverySchedulePayload, error)
 	DeliveryDayClose(ctx context.Context, day time.Time, note *string) (*model.DeliverySchedulePayload, error)
 	DeliveryDayReopen(ctx context.Context, day time.Time) (*model.DeliverySchedulePayload, error)
+	DeliverySlotRemove(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error)
 }
 type QueryResolver interface {
 	Now(ctx context.Context) (*time.Time, error)
@@ -446,6 +447,14 @@ func (ec *executionContext) field_Mutation_afterSaleReply_args(ctx context.Conte
 		return nil, err
 	}
 	args["text"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg2
 	return args, nil
 }
 
@@ -648,6 +657,14 @@ func (ec *executionContext) field_Mutation_cartAdd_args(ctx context.Context, raw
 		return nil, err
 	}
 	args["quantity"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg3
 	return args, nil
 }
 
@@ -692,6 +709,14 @@ func (ec *executionContext) field_Mutation_categoryCreate_args(ctx context.Conte
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -736,6 +761,14 @@ func (ec *executionContext) field_Mutation_couponClaim_args(ctx context.Context,
 		return nil, err
 	}
 	args["templateId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -764,6 +797,14 @@ func (ec *executionContext) field_Mutation_couponTemplateCreate_args(ctx context
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -946,6 +987,28 @@ func (ec *executionContext) field_Mutation_deliverySlotCreate_args(ctx context.C
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_deliverySlotRemove_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (uuid.UUID, error) {
+			return ec.unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
 	return args, nil
 }
 
@@ -1142,6 +1205,14 @@ func (ec *executionContext) field_Mutation_deliveryZoneCreate_args(ctx context.C
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -1200,6 +1271,14 @@ func (ec *executionContext) field_Mutation_flashSaleCreate_args(ctx context.Cont
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -1258,6 +1337,14 @@ func (ec *executionContext) field_Mutation_memberLevelCreate_args(ctx context.Co
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -1784,6 +1871,14 @@ func (ec *executionContext) field_Mutation_productCreate_args(ctx context.Contex
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -1956,6 +2051,14 @@ func (ec *executionContext) field_Mutation_reviewCreate_args(ctx context.Context
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -2050,6 +2153,14 @@ func (ec *executionContext) field_Mutation_rewardCreate_args(ctx context.Context
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -2172,6 +2283,14 @@ func (ec *executionContext) field_Mutation_staffCreate_args(ctx context.Context,
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -2230,6 +2349,14 @@ func (ec *executionContext) field_Mutation_staffRoleCreate_args(ctx context.Cont
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -2444,6 +2571,14 @@ func (ec *executionContext) field_Mutation_supplierCreate_args(ctx context.Conte
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -2488,6 +2623,14 @@ func (ec *executionContext) field_Mutation_synonymCreate_args(ctx context.Contex
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -4214,7 +4357,7 @@ func (ec *executionContext) _Mutation_afterSaleReply(ctx context.Context, field 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().AfterSaleReply(ctx, fc.Args["id"].(uuid.UUID), fc.Args["text"].(string))
+			return ec.Resolvers.Mutation().AfterSaleReply(ctx, fc.Args["id"].(uuid.UUID), fc.Args["text"].(string), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -4949,7 +5092,7 @@ func (ec *executionContext) _Mutation_cartAdd(ctx context.Context, field graphql
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CartAdd(ctx, fc.Args["productId"].(uuid.UUID), fc.Args["cut"].(*string), fc.Args["quantity"].(int))
+			return ec.Resolvers.Mutation().CartAdd(ctx, fc.Args["productId"].(uuid.UUID), fc.Args["cut"].(*string), fc.Args["quantity"].(int), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -5235,7 +5378,7 @@ func (ec *executionContext) _Mutation_categoryCreate(ctx context.Context, field 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CategoryCreate(ctx, fc.Args["input"].(model.CategoryInput))
+			return ec.Resolvers.Mutation().CategoryCreate(ctx, fc.Args["input"].(model.CategoryInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -5369,7 +5512,7 @@ func (ec *executionContext) _Mutation_productCreate(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ProductCreate(ctx, fc.Args["input"].(model.ProductCreateInput))
+			return ec.Resolvers.Mutation().ProductCreate(ctx, fc.Args["input"].(model.ProductCreateInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -5589,7 +5732,7 @@ func (ec *executionContext) _Mutation_couponTemplateCreate(ctx context.Context, 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CouponTemplateCreate(ctx, fc.Args["input"].(model.CouponTemplateInput))
+			return ec.Resolvers.Mutation().CouponTemplateCreate(ctx, fc.Args["input"].(model.CouponTemplateInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -5723,7 +5866,7 @@ func (ec *executionContext) _Mutation_couponClaim(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CouponClaim(ctx, fc.Args["templateId"].(uuid.UUID))
+			return ec.Resolvers.Mutation().CouponClaim(ctx, fc.Args["templateId"].(uuid.UUID), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -6313,7 +6456,7 @@ func (ec *executionContext) _Mutation_deliveryZoneCreate(ctx context.Context, fi
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().DeliveryZoneCreate(ctx, fc.Args["input"].(model.DeliveryZoneInput))
+			return ec.Resolvers.Mutation().DeliveryZoneCreate(ctx, fc.Args["input"].(model.DeliveryZoneInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -6514,7 +6657,7 @@ func (ec *executionContext) _Mutation_deliverySlotCreate(ctx context.Context, fi
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().DeliverySlotCreate(ctx, fc.Args["input"].(model.DeliverySlotInput))
+			return ec.Resolvers.Mutation().DeliverySlotCreate(ctx, fc.Args["input"].(model.DeliverySlotInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -7478,7 +7621,7 @@ func (ec *executionContext) _Mutation_flashSaleCreate(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().FlashSaleCreate(ctx, fc.Args["input"].(model.FlashSaleInput))
+			return ec.Resolvers.Mutation().FlashSaleCreate(ctx, fc.Args["input"].(model.FlashSaleInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -7679,7 +7822,7 @@ func (ec *executionContext) _Mutation_memberLevelCreate(ctx context.Context, fie
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().MemberLevelCreate(ctx, fc.Args["input"].(model.MemberLevelInput))
+			return ec.Resolvers.Mutation().MemberLevelCreate(ctx, fc.Args["input"].(model.MemberLevelInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -9312,7 +9455,7 @@ func (ec *executionContext) _Mutation_reviewCreate(ctx context.Context, field gr
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ReviewCreate(ctx, fc.Args["input"].(model.ReviewInput))
+			return ec.Resolvers.Mutation().ReviewCreate(ctx, fc.Args["input"].(model.ReviewInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -9654,7 +9797,7 @@ func (ec *executionContext) _Mutation_rewardCreate(ctx context.Context, field gr
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().RewardCreate(ctx, fc.Args["input"].(model.RewardInput))
+			return ec.Resolvers.Mutation().RewardCreate(ctx, fc.Args["input"].(model.RewardInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10001,7 +10144,7 @@ func (ec *executionContext) _Mutation_synonymCreate(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().SynonymCreate(ctx, fc.Args["input"].(model.SynonymInput))
+			return ec.Resolvers.Mutation().SynonymCreate(ctx, fc.Args["input"].(model.SynonymInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -11035,7 +11178,7 @@ func (ec *executionContext) _Mutation_staffCreate(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().StaffCreate(ctx, fc.Args["input"].(model.StaffCreateInput))
+			return ec.Resolvers.Mutation().StaffCreate(ctx, fc.Args["input"].(model.StaffCreateInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -11303,7 +11446,7 @@ func (ec *executionContext) _Mutation_staffRoleCreate(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().StaffRoleCreate(ctx, fc.Args["input"].(model.StaffRoleInput))
+			return ec.Resolvers.Mutation().StaffRoleCreate(ctx, fc.Args["input"].(model.StaffRoleInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -12107,7 +12250,7 @@ func (ec *executionContext) _Mutation_supplierCreate(ctx context.Context, field 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().SupplierCreate(ctx, fc.Args["input"].(model.SupplierInput))
+			return ec.Resolvers.Mutation().SupplierCreate(ctx, fc.Args["input"].(model.SupplierInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -12426,6 +12569,73 @@ func (ec *executionContext) fieldContext_Mutation_deliveryDayReopen(ctx context.
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_deliveryDayReopen_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_deliverySlotRemove(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_deliverySlotRemove(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DeliverySlotRemove(ctx, fc.Args["id"].(uuid.UUID))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				roles, err := ec.unmarshalNRole2ᚕlarderᚋgraphᚋmodelᚐRoleᚄ(ctx, []any{"STAFF"})
+				if err != nil {
+					var zeroVal *model.EmptyPayload
+					return zeroVal, err
+				}
+				can, err := ec.unmarshalOPermission2ᚖlarderᚋgraphᚋmodelᚐPermission(ctx, "DELIVERY")
+				if err != nil {
+					var zeroVal *model.EmptyPayload
+					return zeroVal, err
+				}
+				if ec.Directives.Auth == nil {
+					var zeroVal *model.EmptyPayload
+					return zeroVal, errors.New("directive auth is not implemented")
+				}
+				return ec.Directives.Auth(ctx, nil, directive0, roles, can)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.EmptyPayload) graphql.Marshaler {
+			return ec.marshalNEmptyPayload2ᚖlarderᚋgraphᚋmodelᚐEmptyPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_deliverySlotRemove(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EmptyPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_deliverySlotRemove_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -17897,6 +18107,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "deliveryDayReopen":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_deliveryDayReopen(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "deliverySlotRemove":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_deliverySlotRemove(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++

@@ -177,16 +177,22 @@ func (s *Service) Reply(ctx context.Context, by shop.Actor, id uuid.UUID, text s
 // change runs work on a claim under its order's lock, and records it if staff did it.
 func (s *Service) change(ctx context.Context, by shop.Actor, id uuid.UUID, entry audit.Entry, work func(*shop.Tx, db.Order, *db.AfterSale) error) (db.AfterSale, error) {
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.AfterSale, error) {
-		claim, o, err := order.LockClaim(ctx, tx, id)
+		_, err := idempotency.OnceIfKeyed(ctx, tx, func() (uuid.UUID, error) {
+			claim, o, err := order.LockClaim(ctx, tx, id)
+			if err != nil {
+				return id, err
+			}
+			entry.Target, entry.Before = audit.Target("afterSale", id), audited(claim)
+			if err := work(tx, o, &claim); err != nil {
+				return id, err
+			}
+			entry.After = audited(claim)
+			return id, audit.Record(ctx, tx, entry)
+		})
 		if err != nil {
-			return claim, err
+			return db.AfterSale{}, err
 		}
-		entry.Target, entry.Before = audit.Target("afterSale", id), audited(claim)
-		if err := work(tx, o, &claim); err != nil {
-			return claim, err
-		}
-		entry.After = audited(claim)
-		return claim, audit.Record(ctx, tx, entry)
+		return tx.AfterSaleGet(ctx, db.AfterSaleGetParams{ID: id})
 	})
 }
 

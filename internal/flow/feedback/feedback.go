@@ -12,6 +12,7 @@ import (
 	"larder/internal/platform/wechat"
 	"larder/internal/shop"
 	"larder/internal/shop/asset"
+	"larder/internal/shop/idempotency"
 	"larder/internal/shop/order"
 	"larder/internal/shop/review"
 )
@@ -39,19 +40,27 @@ type Draft struct {
 // Write adds the review of a line that the actor has received. A later refund does not take that right away.
 func (s *Service) Write(ctx context.Context, by shop.Actor, in Draft) (db.Review, error) {
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.Review, error) {
-		line, err := receivedLine(ctx, tx, in.OrderNo, in.LineID)
+		id, err := idempotency.OnceIfKeyed(ctx, tx, func() (uuid.UUID, error) { return write(ctx, tx, in) })
 		if err != nil {
 			return db.Review{}, err
 		}
-		r, err := review.Add(ctx, tx, line, in.Rating, in.Text, len(in.ImageIDs) > 0)
-		if err != nil {
-			return r, err
-		}
-		if err := loyalty.ThankForReview(ctx, tx, line); err != nil {
-			return r, err
-		}
-		return r, shop.Under(asset.Attach(ctx, tx, db.AssetPurposeReview, r.ID, in.ImageIDs), "imageIds")
+		return tx.ReviewLock(ctx, db.ReviewLockParams{ID: id})
 	})
+}
+
+func write(ctx context.Context, tx *shop.Tx, in Draft) (uuid.UUID, error) {
+	line, err := receivedLine(ctx, tx, in.OrderNo, in.LineID)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	r, err := review.Add(ctx, tx, line, in.Rating, in.Text, len(in.ImageIDs) > 0)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	if err := loyalty.ThankForReview(ctx, tx, line); err != nil {
+		return uuid.Nil, err
+	}
+	return r.ID, shop.Under(asset.Attach(ctx, tx, db.AssetPurposeReview, r.ID, in.ImageIDs), "imageIds")
 }
 
 // receivedLine needs no lock: nothing undoes a delivery.

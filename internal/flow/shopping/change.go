@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/google/uuid"
+
 	"larder/internal/shop"
 	"larder/internal/shop/cart"
 	"larder/internal/shop/catalog"
+	"larder/internal/shop/idempotency"
 	"larder/internal/shop/member"
 	"larder/internal/shop/order"
 	"larder/internal/shop/user"
@@ -18,7 +21,16 @@ func (s *Service) Add(ctx context.Context, by shop.Actor, k cart.Key, units int)
 	if !c.Int(units, 1, shop.MaxLineQuantity, "quantity") {
 		return c.Err()
 	}
-	return s.change(ctx, by, func(tx *shop.Tx, mine *cart.Cart) error { return set(ctx, tx, mine, k, mine.Line(k).Quantity+units) })
+	return s.Env.Do(ctx, by, func(tx *shop.Tx) error {
+		_, err := idempotency.OnceIfKeyed(ctx, tx, func() (uuid.UUID, error) {
+			mine, err := lockCart(ctx, tx)
+			if err != nil {
+				return uuid.Nil, err
+			}
+			return k.ProductID, set(ctx, tx, mine, k, mine.Line(k).Quantity+units)
+		})
+		return err
+	})
 }
 
 // Set says how many units a line has; none removes it.
@@ -107,13 +119,18 @@ func (s *Service) OrderAgain(ctx context.Context, by shop.Actor, orderNo string)
 
 func (s *Service) change(ctx context.Context, by shop.Actor, work func(*shop.Tx, *cart.Cart) error) error {
 	return s.Env.Do(ctx, by, func(tx *shop.Tx) error {
-		if _, err := user.Lock(ctx, tx, by.ID); err != nil {
-			return err
-		}
-		mine, err := cart.Load(ctx, tx.Queries, by.ID)
+		mine, err := lockCart(ctx, tx)
 		if err != nil {
 			return err
 		}
 		return work(tx, mine)
 	})
+}
+
+// lockCart returns the actor's cart, under their lock.
+func lockCart(ctx context.Context, tx *shop.Tx) (*cart.Cart, error) {
+	if _, err := user.Lock(ctx, tx, tx.By.ID); err != nil {
+		return nil, err
+	}
+	return cart.Load(ctx, tx.Queries, tx.By.ID)
 }

@@ -8,6 +8,7 @@ import (
 	"larder/db"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
+	"larder/internal/shop/idempotency"
 )
 
 var (
@@ -39,20 +40,30 @@ func (s *Service) CreateAccount(ctx context.Context, by shop.Actor, in NewAccoun
 		if err := may.coverRole(in.RoleID, "roleId"); err != nil {
 			return err
 		}
-		credential := db.CredentialAddParams{ID: shop.NewID(), Kind: db.CredentialKindDriver, PasswordHash: &hash, CreatedAt: tx.Now}
-		if in.RoleID != nil {
-			credential.Kind = db.CredentialKindPassword
-		}
-		if err := tx.CredentialAdd(ctx, credential); err != nil {
+		id, err := idempotency.OnceIfKeyed(ctx, tx, func() (uuid.UUID, error) { return addAccount(ctx, tx, in, hash) })
+		if err != nil {
 			return err
 		}
-		account, err = tx.AccountAdd(ctx, db.AccountAddParams{ID: credential.ID, Username: foldUsername(in.Username), Name: in.Name, RoleID: in.RoleID})
-		if err != nil {
-			return shop.IfDuplicate(err, errUsernameTaken)
-		}
-		return audit.Record(ctx, tx, audit.Entry{Action: "staffCreate", Target: audit.Target("staff", account.ID), After: account})
+		account, err = tx.AccountGet(ctx, id)
+		return err
 	})
 	return account, err
+}
+
+func addAccount(ctx context.Context, tx *shop.Tx, in NewAccount, passwordHash string) (uuid.UUID, error) {
+	id := shop.NewID()
+	credential := db.CredentialAddParams{ID: id, Kind: db.CredentialKindDriver, PasswordHash: &passwordHash, CreatedAt: tx.Now}
+	if in.RoleID != nil {
+		credential.Kind = db.CredentialKindPassword
+	}
+	if err := tx.CredentialAdd(ctx, credential); err != nil {
+		return id, err
+	}
+	account, err := tx.AccountAdd(ctx, db.AccountAddParams{ID: id, Username: foldUsername(in.Username), Name: in.Name, RoleID: in.RoleID})
+	if err != nil {
+		return id, shop.IfDuplicate(err, errUsernameTaken)
+	}
+	return id, audit.Record(ctx, tx, audit.Entry{Action: "staffCreate", Target: audit.Target("staff", id), After: account})
 }
 
 // UpdateAccount changes a name or a role; nil leaves it as it is.

@@ -10,6 +10,7 @@ import (
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
+	"larder/internal/shop/idempotency"
 )
 
 // OwnerRoleID names the built-in role, which has every permission and cannot be changed.
@@ -59,7 +60,21 @@ func (s *Service) changeAccess(ctx context.Context, by shop.Actor, change func(*
 func (s *Service) CreateRole(ctx context.Context, by shop.Actor, name string, permissions []db.Permission) (Role, error) {
 	role := newRole(shop.NewID(), name, permissions)
 	err := s.changeAccess(ctx, by, func(tx *shop.Tx, may authority) error {
-		return saveRole(ctx, tx, may, &role, audit.Entry{Action: "staffRoleCreate"})
+		id, err := idempotency.OnceIfKeyed(ctx, tx, func() (uuid.UUID, error) {
+			return role.ID, saveRole(ctx, tx, may, &role, audit.Entry{Action: "staffRoleCreate"})
+		})
+		if err != nil {
+			return err
+		}
+		if id == role.ID {
+			return nil
+		}
+		earlier, exists := may.roles[id]
+		if !exists {
+			return errNoRole
+		}
+		role = earlier
+		return nil
 	})
 	return role, err
 }

@@ -13,6 +13,7 @@ import (
 	"larder/internal/platform/group"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
+	"larder/internal/shop/idempotency"
 )
 
 var (
@@ -37,8 +38,8 @@ func New(env *shop.Env) *Service {
 
 // CreateCategory adds a category.
 func (s *Service) CreateCategory(ctx context.Context, by shop.Actor, code, name string, sortOrder int) (db.Category, error) {
-	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.Category, error) {
-		category := db.Category{ID: shop.NewID(), Code: code, Name: name, SortOrder: sortOrder, Visible: true}
+	return idempotency.Create(ctx, s.env, by, (*db.Queries).CategoryGet, func(tx *shop.Tx, id uuid.UUID) (db.Category, error) {
+		category := db.Category{ID: id, Code: code, Name: name, SortOrder: sortOrder, Visible: true}
 		return saveCategory(ctx, tx, category, audit.Entry{Action: "categoryCreate"})
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"larder/db"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
+	"larder/internal/shop/idempotency"
 	"larder/internal/shop/outbox"
 )
 
@@ -21,8 +22,8 @@ var errManyAttributes = shop.Refuse(shop.Invalid, "最多 %d 个属性", "A prod
 
 // CreateProduct adds the product that draft describes.
 func (s *Service) CreateProduct(ctx context.Context, by shop.Actor, draft db.Product) (db.Product, error) {
-	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.Product, error) {
-		draft.ID, draft.CreatedAt = shop.NewID(), tx.Now
+	return idempotency.Create(ctx, s.env, by, (*db.Queries).ProductGet, func(tx *shop.Tx, id uuid.UUID) (db.Product, error) {
+		draft.ID, draft.CreatedAt = id, tx.Now
 		return saveProduct(ctx, tx, draft, audit.Entry{Action: "productCreate"})
 	})
 }

@@ -20,7 +20,14 @@ var (
 // Claim gives the actor a coupon of a template that is open to claims.
 func (s *Service) Claim(ctx context.Context, by shop.Actor, templateID uuid.UUID) (db.UserCoupon, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.UserCoupon, error) {
-		return issue(ctx, tx, templateID, by.ID, db.CouponDistributionClaim)
+		id, err := idempotency.OnceIfKeyed(ctx, tx, func() (uuid.UUID, error) {
+			claimed, err := issue(ctx, tx, templateID, by.ID, db.CouponDistributionClaim)
+			return claimed.ID, err
+		})
+		if err != nil {
+			return db.UserCoupon{}, err
+		}
+		return tx.CouponGet(ctx, id)
 	})
 }
 

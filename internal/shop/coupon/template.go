@@ -9,6 +9,7 @@ import (
 	"larder/db"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
+	"larder/internal/shop/idempotency"
 )
 
 const (
@@ -19,6 +20,7 @@ const (
 var (
 	errNoGoods   = shop.Refuse(shop.NotFound, "商品或分类不存在", "There is no such product or category.")
 	errWrongType = shop.Refuse(shop.Invalid, "该项与优惠券类型不符", "This does not fit the coupon's type.")
+	errIssued    = shop.Refuse(shop.WrongState, "已有顾客领到该券，不能再改时间", "Some of these coupons have been issued, so the dates cannot change.")
 	errWideScope = shop.Refuse(shop.Invalid, "最多 %d 项", "This may list at most %d.").With(maxScope)
 )
 
@@ -33,11 +35,11 @@ func (s *Service) CreateTemplate(ctx context.Context, by shop.Actor, t db.Coupon
 	if err := checkTerms(t); err != nil {
 		return db.CouponTemplate{}, err
 	}
-	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.CouponTemplate, error) {
+	return idempotency.Create(ctx, s.env, by, (*db.Queries).CouponTemplateLock, func(tx *shop.Tx, id uuid.UUID) (db.CouponTemplate, error) {
 		if err := checkScope(ctx, tx, t); err != nil {
 			return db.CouponTemplate{}, err
 		}
-		t.ID = shop.NewID()
+		t.ID = id
 		added, err := tx.CouponTemplateAdd(ctx, t)
 		if err != nil {
 			return added, err
@@ -46,8 +48,8 @@ func (s *Service) CreateTemplate(ctx context.Context, by shop.Actor, t db.Coupon
 	})
 }
 
-// UpdateTemplate lets edit rename a template, change its quantity, or stop it.
-// The terms of coupons that customers hold never change.
+// UpdateTemplate lets edit rename a template, change its quantity, stop it or, while none has been issued,
+// change its dates. The terms of coupons that customers hold never change.
 func (s *Service) UpdateTemplate(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, edit func(*db.CouponTemplate)) (db.CouponTemplate, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.CouponTemplate, error) {
 		before, err := tx.CouponTemplateLock(ctx, id)
@@ -62,6 +64,9 @@ func (s *Service) UpdateTemplate(ctx context.Context, by shop.Actor, id uuid.UUI
 		var c shop.Check
 		c.Text(after.Name, shop.MaxName, "name")
 		c.Int(after.Quantity, max(issued, 1), shop.MaxQuantity, "quantity")
+		c.Period(after.StartsAt, after.EndsAt)
+		c.That(issued == 0 || after.StartsAt.Equal(before.StartsAt), errIssued, "startsAt")
+		c.That(issued == 0 || after.EndsAt.Equal(before.EndsAt), errIssued, "endsAt")
 		if err := c.Err(); err != nil {
 			return before, err
 		}
@@ -74,7 +79,10 @@ func (s *Service) UpdateTemplate(ctx context.Context, by shop.Actor, id uuid.UUI
 }
 
 func saveTemplate(ctx context.Context, tx *shop.Tx, t db.CouponTemplate) (db.CouponTemplate, error) {
-	return tx.CouponTemplateSave(ctx, db.CouponTemplateSaveParams{ID: t.ID, Name: t.Name, Quantity: t.Quantity, Remaining: t.Remaining, Stopped: t.Stopped, Version: t.Version})
+	return tx.CouponTemplateSave(ctx, db.CouponTemplateSaveParams{
+		ID: t.ID, Name: t.Name, Quantity: t.Quantity, Remaining: t.Remaining, Stopped: t.Stopped,
+		StartsAt: t.StartsAt, EndsAt: t.EndsAt, Version: t.Version,
+	})
 }
 
 func checkTerms(t db.CouponTemplateAddParams) error {

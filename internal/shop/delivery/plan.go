@@ -35,12 +35,13 @@ func (s Schedule) apply(ctx context.Context, tx *shop.Tx) error {
 
 // plan returns the slots to add or change, given all that have not ended. A
 // slot is known by its times: it keeps its id and its orders through every
-// edit, is withdrawn while the schedule has no place for it or does not reach its day, and can come back.
+// edit, is withdrawn while the schedule has no place for it or does not reach its day, and can come back
+// unless staff have removed it.
 func (s Schedule) plan(slots []db.DeliverySlot, now time.Time) (changed []db.DeliverySlot) {
 	lastDay := shop.Day(now).AddDate(0, 0, s.DaysAhead-1)
 	for _, was := range slots {
 		slot, start := was, was.StartsAt.In(now.Location())
-		slot.Withdrawn = s.isClosed(start)
+		slot.Withdrawn = slot.Removed || s.isClosed(start)
 		if slot.Weekly {
 			day := s.slotsOn(start)
 			if i := slices.IndexFunc(day, hasTimesOf(slot)); i >= 0 {

@@ -9,11 +9,13 @@ import (
 	"larder/db"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
+	"larder/internal/shop/idempotency"
 )
 
 var (
 	errNoSlot      = shop.Refuse(shop.NotFound, "配送时段不存在", "There is no such slot.")
 	errOnClosedDay = shop.Refuse(shop.Invalid, "这一天是休息日", "The shop is closed on this day.")
+	errSlotInUse   = shop.Refuse(shop.WrongState, "该时段已有订单，请先改期或取消", "This slot has orders. Move or cancel them first.").At("id")
 	errLateCutOff  = shop.Refuse(shop.Invalid, "截单时间不能晚于结束时间", "The cut-off cannot come after the end.")
 )
 
@@ -27,8 +29,8 @@ type Slot struct {
 
 // CreateSlot adds one slot, beside those of the weekly schedule.
 func (s *Service) CreateSlot(ctx context.Context, by shop.Actor, in Slot) (db.DeliverySlot, error) {
-	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.DeliverySlot, error) {
-		slot := db.DeliverySlot{ID: shop.NewID(), StartsAt: in.StartsAt, EndsAt: in.EndsAt, CutOffAt: in.StartsAt, Capacity: in.Capacity}
+	return idempotency.Create(ctx, s.env, by, (*db.Queries).SlotLock, func(tx *shop.Tx, id uuid.UUID) (db.DeliverySlot, error) {
+		slot := db.DeliverySlot{ID: id, StartsAt: in.StartsAt, EndsAt: in.EndsAt, CutOffAt: in.StartsAt, Capacity: in.Capacity}
 		var c shop.Check
 		c.PeriodAhead(in.StartsAt, in.EndsAt, tx.Now)
 		if in.CutOffAt != nil && c.Time(*in.CutOffAt, "cutOffAt") && c.That(!in.CutOffAt.After(in.EndsAt), errLateCutOff, "cutOffAt") {
@@ -76,9 +78,31 @@ func (s *Service) ResizeSlot(ctx context.Context, by shop.Actor, id uuid.UUID, v
 	})
 }
 
+// RemoveSlot withdraws a slot that has no orders, for good: the weekly schedule does not bring it back. Safe to repeat.
+func (s *Service) RemoveSlot(ctx context.Context, by shop.Actor, id uuid.UUID) error {
+	return s.env.Do(ctx, by, func(tx *shop.Tx) error {
+		before, err := tx.SlotLock(ctx, id)
+		if err != nil {
+			return shop.IfMissing(err, errNoSlot.At("id"))
+		}
+		if before.Removed {
+			return nil
+		}
+		if before.Taken > 0 {
+			return errSlotInUse
+		}
+		after := before
+		after.Removed, after.Withdrawn = true, true
+		if _, err := saveSlot(ctx, tx, after); err != nil {
+			return err
+		}
+		return audit.Record(ctx, tx, audit.Entry{Action: "deliverySlotRemove", Target: audit.Target("slot", id), Before: before})
+	})
+}
+
 func saveSlot(ctx context.Context, tx *shop.Tx, s db.DeliverySlot) (db.DeliverySlot, error) {
 	return tx.SlotSave(ctx, db.SlotSaveParams{
 		ID: s.ID, StartsAt: s.StartsAt, EndsAt: s.EndsAt, CutOffAt: s.CutOffAt, Capacity: s.Capacity,
-		Weekly: s.Weekly, PlannedCapacity: s.PlannedCapacity, Withdrawn: s.Withdrawn,
+		Weekly: s.Weekly, PlannedCapacity: s.PlannedCapacity, Withdrawn: s.Withdrawn, Removed: s.Removed,
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
+	"larder/internal/shop/idempotency"
 )
 
 var (
@@ -70,11 +71,11 @@ type Zone struct {
 
 // CreateZone adds a zone.
 func (s *Service) CreateZone(ctx context.Context, by shop.Actor, in Zone) (db.DeliveryZone, error) {
-	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.DeliveryZone, error) {
+	return idempotency.Create(ctx, s.env, by, (*db.Queries).ZoneLock, func(tx *shop.Tx, id uuid.UUID) (db.DeliveryZone, error) {
 		if err := deleteProvisionalZone(ctx, tx); err != nil {
 			return db.DeliveryZone{}, err
 		}
-		return saveZone(ctx, tx, shop.NewID(), in, audit.Entry{Action: "deliveryZoneCreate"})
+		return saveZone(ctx, tx, id, in, audit.Entry{Action: "deliveryZoneCreate"})
 	})
 }
 

@@ -15,6 +15,7 @@ import (
 	"larder/db"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
+	"larder/internal/shop/idempotency"
 )
 
 // maxQuantity keeps a gate small enough to be rebuilt in one step.
@@ -52,7 +53,7 @@ func PhaseAt(s db.FlashSale, now time.Time) Phase {
 
 // Create adds a sale. It sets no stock aside: its units come from batches when they are ordered.
 func Create(ctx context.Context, env *shop.Env, by shop.Actor, s db.FlashSale) (db.FlashSale, error) {
-	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.FlashSale, error) {
+	return idempotency.Create(ctx, env, by, (*db.Queries).FlashSaleGet, func(tx *shop.Tx, id uuid.UUID) (db.FlashSale, error) {
 		product, err := tx.ProductGet(ctx, s.ProductID)
 		if err != nil {
 			return s, shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
@@ -60,7 +61,7 @@ func Create(ctx context.Context, env *shop.Env, by shop.Actor, s db.FlashSale) (
 		if err := check(s, product.PriceFen, tx.Now); err != nil {
 			return s, err
 		}
-		s.ID = shop.NewID()
+		s.ID = id
 		return save(ctx, tx, s, audit.Entry{Action: "flashSaleCreate"})
 	})
 }

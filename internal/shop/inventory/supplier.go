@@ -10,6 +10,7 @@ import (
 	"larder/internal/platform/phone"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
+	"larder/internal/shop/idempotency"
 )
 
 var (
@@ -25,8 +26,8 @@ type Supplier struct {
 
 // CreateSupplier adds a supplier.
 func (s *Service) CreateSupplier(ctx context.Context, by shop.Actor, in Supplier) (db.Supplier, error) {
-	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.Supplier, error) {
-		return s.saveSupplier(ctx, tx, shop.NewID(), in, audit.Entry{Action: "supplierCreate"})
+	return idempotency.Create(ctx, s.env, by, (*db.Queries).SupplierLock, func(tx *shop.Tx, id uuid.UUID) (db.Supplier, error) {
+		return s.saveSupplier(ctx, tx, id, in, audit.Entry{Action: "supplierCreate"})
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"larder/db"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
+	"larder/internal/shop/idempotency"
 )
 
 const (
@@ -50,8 +51,7 @@ func (ls Levels) PointsPercent(spentFen int64) int {
 
 // CreateLevel adds a level, and gives it its id.
 func CreateLevel(ctx context.Context, env *shop.Env, by shop.Actor, l db.MemberLevel) (db.MemberLevel, error) {
-	l.ID = shop.NewID()
-	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.MemberLevel, error) {
+	return idempotency.Create(ctx, env, by, (*db.Queries).LevelLock, func(tx *shop.Tx, id uuid.UUID) (db.MemberLevel, error) {
 		levels, err := tx.LevelList(ctx)
 		if err != nil {
 			return l, err
@@ -59,6 +59,7 @@ func CreateLevel(ctx context.Context, env *shop.Env, by shop.Actor, l db.MemberL
 		if len(levels) >= maxLevels {
 			return l, errManyLevels
 		}
+		l.ID = id
 		return save(ctx, tx, "memberLevelCreate", nil, l)
 	})
 }

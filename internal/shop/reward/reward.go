@@ -12,11 +12,13 @@ import (
 	"larder/db"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
+	"larder/internal/shop/idempotency"
 )
 
 var (
 	errNoReward  = shop.Refuse(shop.NotFound, "兑换商品不存在", "There is no such reward.")
 	errOneKind   = shop.Refuse(shop.Invalid, "商品和优惠券须选且只选一种", "A reward is either a product or a coupon.").At("productId")
+	errEnded     = shop.Refuse(shop.CouponUnusable, "该优惠券已结束，无法兑换", "This coupon has ended, so nobody could redeem it.").At("couponTemplateId")
 	errNotOpen   = shop.Refuse(shop.NotOnSale, "现在不能兑换", "This reward cannot be redeemed now.").At("rewardId")
 	errHasEnough = shop.Refuse(shop.LimitReached, "每人限兑 %d 件", "Each customer may redeem %d of these.").At("quantity")
 	errTooFew    = shop.Refuse(shop.OutOfStock, "仅剩 %d 件可兑换", "Only %d of these are left.").At("quantity")
@@ -24,18 +26,19 @@ var (
 
 // Create adds a reward, and gives it its id.
 func Create(ctx context.Context, env *shop.Env, by shop.Actor, w db.Reward) (db.Reward, error) {
-	w.ID, w.Remaining, w.Version = shop.NewID(), w.Quantity, 1
+	w.Remaining, w.Version = w.Quantity, 1
 	if err := checkTerms(w, 0); err != nil {
 		return w, err
 	}
-	return w, env.Do(ctx, by, func(tx *shop.Tx) error {
+	return idempotency.Create(ctx, env, by, (*db.Queries).RewardLock, func(tx *shop.Tx, id uuid.UUID) (db.Reward, error) {
 		if err := checkPrize(ctx, tx, w); err != nil {
-			return err
+			return w, err
 		}
+		w.ID = id
 		if err := save(ctx, tx, w); err != nil {
-			return err
+			return w, err
 		}
-		return audit.Record(ctx, tx, audit.Entry{Action: "rewardCreate", Target: audit.Target("reward", w.ID), After: w})
+		return w, audit.Record(ctx, tx, audit.Entry{Action: "rewardCreate", Target: audit.Target("reward", w.ID), After: w})
 	})
 }
 
@@ -127,7 +130,9 @@ func checkPrize(ctx context.Context, tx *shop.Tx, w db.Reward) error {
 		if err != nil {
 			return err
 		}
-		c.That(len(found) > 0, shop.ErrNoTemplate.At("couponTemplateId"))
+		if c.That(len(found) > 0, shop.ErrNoTemplate.At("couponTemplateId")) {
+			c.That(tx.Now.Before(found[0].EndsAt), errEnded)
+		}
 	}
 	c.That((w.ProductID == nil) != (w.TemplateID == nil), errOneKind)
 	return c.Err()

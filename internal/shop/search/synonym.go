@@ -10,6 +10,7 @@ import (
 	"larder/db"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
+	"larder/internal/shop/idempotency"
 )
 
 const maxSynonyms, maxWords, maxWordLength = 1000, 20, 20
@@ -28,7 +29,7 @@ type Synonym struct{ Words, AlsoFinds []string }
 
 // CreateSynonym adds a synonym.
 func (s *Service) CreateSynonym(ctx context.Context, by shop.Actor, synonym Synonym) (db.SearchSynonym, error) {
-	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.SearchSynonym, error) {
+	return idempotency.Create(ctx, s.env, by, (*db.Queries).SynonymLock, func(tx *shop.Tx, id uuid.UUID) (db.SearchSynonym, error) {
 		count, err := tx.SynonymCount(ctx, "")
 		if err != nil {
 			return db.SearchSynonym{}, err
@@ -36,7 +37,7 @@ func (s *Service) CreateSynonym(ctx context.Context, by shop.Actor, synonym Syno
 		if count >= maxSynonyms {
 			return db.SearchSynonym{}, errTooMany
 		}
-		return saveSynonym(ctx, tx, shop.NewID(), synonym, audit.Entry{Action: "synonymCreate"})
+		return saveSynonym(ctx, tx, id, synonym, audit.Entry{Action: "synonymCreate"})
 	})
 }
 
