@@ -19,8 +19,8 @@ const AfterSale = graphql(`
 `);
 
 const Reply = graphql(`
-  mutation AfterSaleReply($id: ID!, $text: String!) {
-    afterSaleReply(id: $id, text: $text) { userErrors { code message field } }
+  mutation AfterSaleReply($id: ID!, $text: String!, $idempotencyKey: String!) {
+    afterSaleReply(id: $id, text: $text, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
 
@@ -82,7 +82,7 @@ function Conversation({ claim }: Props) {
           ),
         }))}
       />
-      <ApiForm<{ text: string }> submitLabel={t("发送", "Send")} done={null} onSubmit={({ text }) => change(Reply, { id: claim.id, text })}>
+      <ApiForm<{ text: string }> submitLabel={t("发送", "Send")} done={null} onSubmit={({ text }, { idempotencyKey }) => change(Reply, { id: claim.id, text, idempotencyKey })}>
         <Form.Item name="text" label={t("回复顾客", "Reply to the customer")} rules={required}>
           <Input.TextArea autoSize={{ minRows: 2 }} maxLength={500} />
         </Form.Item>

@@ -6,8 +6,8 @@ import { actionsColumn, change, EditButton, FormButton, graphql, Loaded, Page, R
 import { useCategories } from "./useCategories";
 
 const Create = graphql(`
-  mutation CategoryCreate($input: CategoryInput!) {
-    categoryCreate(input: $input) { userErrors { code message field } }
+  mutation CategoryCreate($input: CategoryInput!, $idempotencyKey: String!) {
+    categoryCreate(input: $input, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
 
@@ -31,7 +31,7 @@ export default function Categories() {
       label={t("新增分类", "New category")}
       button={{ type: "primary" }}
       initialValues={{ sortOrder: (query.data?.categories.at(-1)?.sortOrder ?? 0) + 10 }}
-      onSubmit={(input) => change(Create, { input })}
+      onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
     >
       {fields}
       <TextField name="code" label={t("编码", "Code")} extra={t("如 pork。以后不能改。", "Such as pork. It never changes.")} />

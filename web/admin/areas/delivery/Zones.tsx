@@ -20,8 +20,8 @@ const List = graphql(`
 `);
 
 const Create = graphql(`
-  mutation ZoneCreate($input: DeliveryZoneInput!) {
-    deliveryZoneCreate(input: $input) { userErrors { code message field } }
+  mutation ZoneCreate($input: DeliveryZoneInput!, $idempotencyKey: String!) {
+    deliveryZoneCreate(input: $input, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
 
@@ -56,7 +56,7 @@ export default function Zones() {
       button={{ type: "primary" }}
       drawer
       initialValues={{ shape: "circle", minimum: 0, center: centerText(zones) }}
-      onSubmit={(values) => change(Create, { input: zoneInput(values) })}
+      onSubmit={(values, { idempotencyKey }) => change(Create, { input: zoneInput(values), idempotencyKey })}
     >
       <ZoneFields others={zones} />
     </FormButton>

@@ -6,8 +6,8 @@ import { ActionButton, actionsColumn, change, EditButton, FormButton, graphql, r
 export type Level = MemberLevelsQuery["memberLevels"][number];
 
 const Create = graphql(`
-  mutation MemberLevelCreate($input: MemberLevelInput!) {
-    memberLevelCreate(input: $input) { userErrors { code message field } }
+  mutation MemberLevelCreate($input: MemberLevelInput!, $idempotencyKey: String!) {
+    memberLevelCreate(input: $input, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
 
@@ -37,7 +37,12 @@ const fields = (
 
 export function NewLevel() {
   return (
-    <FormButton<MemberLevelInput> label={t("新建等级", "New level")} button={{ type: "primary" }} initialValues={{ pointsPercent: 100 }} onSubmit={(input) => change(Create, { input })}>
+    <FormButton<MemberLevelInput>
+      label={t("新建等级", "New level")}
+      button={{ type: "primary" }}
+      initialValues={{ pointsPercent: 100 }}
+      onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
+    >
       {fields}
     </FormButton>
   );

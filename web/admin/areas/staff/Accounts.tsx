@@ -17,8 +17,8 @@ const List = graphql(`
 `);
 
 const Create = graphql(`
-  mutation StaffCreate($input: StaffCreateInput!) {
-    staffCreate(input: $input) { userErrors { code message field } }
+  mutation StaffCreate($input: StaffCreateInput!, $idempotencyKey: String!) {
+    staffCreate(input: $input, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
 
@@ -85,7 +85,11 @@ export function NewAccount({ rider }: { rider?: boolean }) {
   const holdsAllOf = useHoldsAllOf();
   if (rider && !holdsAllOf(null)) return null;
   return (
-    <FormButton<StaffCreateInput> label={rider ? t("添加骑手", "Add a rider") : t("添加员工", "Add staff")} button={{ type: "primary" }} onSubmit={(input) => change(Create, { input })}>
+    <FormButton<StaffCreateInput>
+      label={rider ? t("添加骑手", "Add a rider") : t("添加员工", "Add staff")}
+      button={{ type: "primary" }}
+      onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
+    >
       {nameField}
       <Form.Item name="username" label={t("用户名", "Username")} rules={required} extra={rider && t(`骑手在 ${location.origin}/rider/ 登录。`, `Riders sign in at ${location.origin}/rider/.`)}>
         <Input autoComplete="off" autoCapitalize="none" />

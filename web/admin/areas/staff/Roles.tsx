@@ -11,8 +11,8 @@ export const AllRoles = graphql(`
 `);
 
 const Create = graphql(`
-  mutation StaffRoleCreate($input: StaffRoleInput!) {
-    staffRoleCreate(input: $input) { userErrors { code message field } }
+  mutation StaffRoleCreate($input: StaffRoleInput!, $idempotencyKey: String!) {
+    staffRoleCreate(input: $input, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
 
@@ -59,7 +59,13 @@ function Fields() {
 
 export function NewRole() {
   return (
-    <FormButton<StaffRoleInput> label={t("新建角色", "New role")} button={{ type: "primary" }} width={540} initialValues={{ permissions: [] }} onSubmit={(input) => change(Create, { input })}>
+    <FormButton<StaffRoleInput>
+      label={t("新建角色", "New role")}
+      button={{ type: "primary" }}
+      width={540}
+      initialValues={{ permissions: [] }}
+      onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
+    >
       <Fields />
     </FormButton>
   );

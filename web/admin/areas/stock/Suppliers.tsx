@@ -15,8 +15,8 @@ const List = graphql(`
 `);
 
 const Create = graphql(`
-  mutation SupplierCreate($input: SupplierInput!) {
-    supplierCreate(input: $input) { userErrors { code message field } }
+  mutation SupplierCreate($input: SupplierInput!, $idempotencyKey: String!) {
+    supplierCreate(input: $input, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
 
@@ -41,7 +41,11 @@ const fields = (
 
 export default function Suppliers() {
   const create = (
-    <FormButton<SupplierInput> label={t("新增供应商", "New supplier")} button={{ type: "primary" }} onSubmit={(input) => change(Create, { input })}>
+    <FormButton<SupplierInput>
+      label={t("新增供应商", "New supplier")}
+      button={{ type: "primary" }}
+      onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
+    >
       {fields}
     </FormButton>
   );

@@ -14,8 +14,8 @@ const List = graphql(`
 `);
 
 const Create = graphql(`
-  mutation SynonymCreate($input: SynonymInput!) {
-    synonymCreate(input: $input) { userErrors { code message field } }
+  mutation SynonymCreate($input: SynonymInput!, $idempotencyKey: String!) {
+    synonymCreate(input: $input, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
 
@@ -53,7 +53,7 @@ export function NewSynonym({ word }: { word?: string }) {
       label={word ? t("加同义词", "Add synonym") : t("新建同义词", "New synonym")}
       button={word ? { size: "small" } : { type: "primary" }}
       initialValues={{ words: word ? [word] : [], alsoFinds: [] }}
-      onSubmit={(input) => change(Create, { input })}
+      onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
     >
       {fields}
     </FormButton>
