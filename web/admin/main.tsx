@@ -9,11 +9,13 @@ import { createBrowserRouter, RouterProvider } from "react-router";
 
 import { language, t } from "../common/language";
 import { cache } from "./kit/data";
+import { guardGestures } from "./kit/gestures";
 import { routes } from "./shell/routes";
 import { theme } from "./shell/theme";
 import "./style.css";
 
 dayjs.locale(t("zh-cn", "en"));
+guardGestures();
 
 const root = document.getElementById("root");
 if (root) {

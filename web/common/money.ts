@@ -15,6 +15,6 @@ export function plainYuan(fen: number): string {
 /** Reads yuan as fen, digit by digit. It never rounds: "1.005", like anything else that is no amount, gives null. */
 export function parseYuan(text: string): number | null {
   const typed = text.normalize("NFKC").replace("。", ".").trim();
-  const [, whole = "", decimals = ""] = /^¥?(\d{0,9}|\d{1,3}(?:,\d{3}){1,2})(?:\.(\d{0,2}))?$/.exec(typed) ?? [];
+  const [, whole = "", decimals = ""] = /^¥?(\d{0,9}|[1-9]\d{0,2}(?:,\d{3}){1,2})(?:\.(\d{0,2}))?$/.exec(typed) ?? [];
   return whole || decimals ? Number(whole.replaceAll(",", "") + decimals.padEnd(2, "0")) : null;
 }

@@ -5,7 +5,9 @@ import { messageOf } from "../../common/errors";
 import { t } from "../../common/language";
 import type { Permission } from "../generated/graphql";
 import { refresh } from "./data";
+import { sends } from "./gestures";
 import { Can } from "./permissions";
+import { useConfirm } from "./useConfirm";
 
 interface Props extends Omit<ButtonProps, "onClick" | "children"> {
   label: string;
@@ -21,11 +23,12 @@ interface Props extends Omit<ButtonProps, "onClick" | "children"> {
 
 /** A button for a mutation that needs no input. */
 export function ActionButton({ label, action, confirm, done = t("已完成", "Done"), can, ...button }: Props) {
-  const { message, modal } = App.useApp();
+  const { message } = App.useApp();
+  const ask = useConfirm();
   const [busy, setBusy] = useState(false);
 
   async function run() {
-    if (confirm && !(await modal.confirm({ title: label, content: confirm, okText: label, okButtonProps: { danger: button.danger }, cancelText: t("返回", "Go back") }))) return;
+    if (confirm && !(await ask({ title: label, content: confirm, okText: label, danger: button.danger }))) return;
     setBusy(true);
     try {
       await action();
@@ -39,7 +42,7 @@ export function ActionButton({ label, action, confirm, done = t("已完成", "Do
 
   return (
     <Can permission={can}>
-      <Button aria-label={label} {...button} loading={busy} onClick={() => void run()}>
+      <Button aria-label={label} rootClassName={sends} {...button} loading={busy} onClick={() => void run()}>
         {label}
       </Button>
     </Can>

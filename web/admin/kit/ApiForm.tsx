@@ -1,10 +1,11 @@
 import { useIsMutating } from "@tanstack/react-query";
-import { Alert, App, Button, Flex, Form, type FormInstance, type FormProps } from "antd";
-import { useRef, useState, type ReactNode } from "react";
+import { Alert, App, Button, Flex, Form, Typography, type FormInstance, type FormProps } from "antd";
+import { useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 
 import { messageOf, Refusal, type UserError } from "../../common/errors";
 import { t } from "../../common/language";
 import { refresh, uploading } from "./data";
+import { useConfirm } from "./useConfirm";
 
 export const required = [{ required: true, message: t("请填写此项", "This is needed.") }];
 
@@ -22,8 +23,10 @@ export interface ApiFormProps<Values> {
   /** That of the thing which is being edited. */
   version?: number;
   submitLabel?: string;
-  /** What cannot be undone about it, shown above a red button. */
+  /** What cannot be undone about it, shown above a red button. Only that button sends the form: Enter in a field does not. */
   warning?: ReactNode;
+  /** Says what looks like a slip in the values, if anything does. The person must confirm it before the form is sent. */
+  doubt?: (values: Values) => string | undefined;
   /** What to say afterwards; null for nothing. */
   done?: string | null;
   /** A button as wide as the form. */
@@ -40,55 +43,128 @@ export function ApiForm<Values>(props: ApiFormProps<Values>) {
   return <Round key={round} {...props} restart={() => { setRound(round + 1); }} />;
 }
 
+interface State {
+  sending?: boolean;
+  problem?: string;
+  /** Why these fields can no longer be sent, and the label of the button that starts afresh. */
+  outdated?: { reason: string; label: string };
+  /** Enter was pressed in a form that it does not send. */
+  enterIgnored?: boolean;
+}
+
+const lostRace = {
+  reason: t("别人刚改过这条记录，你的修改没有保存。", "Someone else changed this meanwhile, so your edit was not saved."),
+  label: t("载入最新内容", "Load theirs"),
+};
+const changedAfterLostAnswer = {
+  reason: t("这条记录已经变了：你上一次提交可能已经保存。", "This has changed since you opened it. Your earlier try may have been saved."),
+  label: t("载入最新内容", "Load what is saved"),
+};
+const savedBefore = {
+  reason: t("你上一次提交已经保存，之后的改动没有保存。", "Your earlier try was saved. What you have changed since then was not."),
+  label: t("另填一份", "Start another"),
+};
+
 function Round<Values>(props: ApiFormProps<Values> & { restart: () => void }) {
-  const { onSubmit, initialValues, version = 0, submitLabel = t("保存", "Save"), warning, done = t("已保存", "Saved"), block, onDone, onCancel, restart, children } = props;
+  const { onSubmit, initialValues, version = 0, submitLabel = t("保存", "Save"), warning, doubt, done = t("已保存", "Saved"), block, onDone, onCancel, restart, children } = props;
   const { message } = App.useApp();
+  const ask = useConfirm();
   const [form] = Form.useForm<Values>();
   const [submission] = useState(() => ({ idempotencyKey: crypto.getRandomValues(new Uint32Array(4)).join("-"), version }));
-  const [state, setState] = useState<{ sending?: boolean; stale?: boolean; problem?: string }>({});
+  const [state, setState] = useState<State>({});
   const uploads = useIsMutating(uploading);
   const blamed = useRef<Path[]>([]);
+  const answerLost = useRef(false);
+  // Not state: a second submit can come before the next render. After a success it stays set.
+  const busy = useRef(false);
 
   async function submit(values: Values) {
-    if (state.sending) return;
+    if (busy.current) return;
+    busy.current = true;
+    const sent = (await confirmed(values)) && (await send(values));
+    busy.current = sent;
+  }
+
+  async function confirmed(values: Values) {
+    const content = doubt?.(values);
+    if (!content) return true;
+    return ask({ title: t("确定没有填错？", "Is this right?"), content, okText: t("没有填错", "Yes, it is right") });
+  }
+
+  async function send(values: Values) {
     setState({ sending: true });
     form.setFields(blamed.current.map((name) => ({ name: name as never, errors: [] })));
     try {
       await onSubmit(values, submission);
     } catch (error) {
-      if (!(error instanceof Refusal)) setState({ problem: messageOf(error) });
-      else if (error.has("STALE_VERSION")) setState({ stale: true });
-      else {
-        const { fields, rest } = place(form, error.userErrors);
-        blamed.current = fields;
-        setState({ problem: rest });
-      }
-      return;
+      setState(stateAfter(error));
+      return false;
     }
     if (done) void message.success(done);
     (onDone ?? restart)();
+    return true;
+  }
+
+  function stateAfter(error: unknown): State {
+    if (!(error instanceof Refusal)) {
+      answerLost.current = true;
+      return { problem: messageOf(error) };
+    }
+    if (error.has("STALE_VERSION")) return { outdated: answerLost.current ? changedAfterLostAnswer : lostRace };
+    if (error.has("KEY_REUSED")) {
+      void refresh();
+      return { outdated: savedBefore };
+    }
+    const { fields, rest } = place(form, error.userErrors);
+    blamed.current = fields;
+    return { problem: rest };
+  }
+
+  function cancel() {
+    if (answerLost.current) void refresh(); // it may have been saved all the same
+    onCancel?.();
+  }
+
+  function ignoreEnter(event: KeyboardEvent) {
+    if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement) || event.defaultPrevented) return;
+    event.preventDefault();
+    setState({ ...state, enterIgnored: true });
   }
 
   return (
-    <Form form={form} name={`form${submission.idempotencyKey}`} layout="vertical" requiredMark={false} initialValues={initialValues} scrollToFirstError onFinish={(values) => void submit(values)}>
+    <Form
+      form={form}
+      name={`form${submission.idempotencyKey}`}
+      layout="vertical"
+      requiredMark={false}
+      initialValues={initialValues}
+      scrollToFirstError
+      onKeyDown={warning ? ignoreEnter : undefined}
+      onFinish={(values) => void submit(values)}
+    >
       {children}
       <Flex vertical gap={12}>
         {warning && <Alert type="warning" role="note" showIcon title={warning} />}
         {state.problem && <Alert type="error" showIcon title={state.problem} />}
-        {state.stale && (
+        {state.outdated && (
           <Alert
             type="warning"
             showIcon
-            title={t("别人刚改过这条记录，你的修改没有保存。", "Someone else changed this meanwhile, so your edit was not saved.")}
-            action={<Button size="small" onClick={() => void refresh().then(() => setTimeout(restart))}>{t("载入最新内容", "Load theirs")}</Button>}
+            title={state.outdated.reason}
+            action={<Button size="small" onClick={() => void refresh().then(() => setTimeout(restart))}>{state.outdated.label}</Button>}
           />
         )}
         <Flex gap={8} justify="end">
-          {onCancel && <Button onClick={onCancel}>{t("返回", "Go back")}</Button>}
+          {onCancel && <Button onClick={cancel}>{t("返回", "Go back")}</Button>}
           <Button type="primary" htmlType="submit" danger={!!warning} block={block} size={block ? "large" : undefined} loading={state.sending} disabled={uploads > 0}>
             {submitLabel}
           </Button>
         </Flex>
+        {state.enterIgnored && (
+          <Typography.Text type="secondary" role="status" style={{ textAlign: "end" }}>
+            {t("在输入框里按回车不会提交，请按上面的按钮。", "Enter in a field does not send this. Use the button.")}
+          </Typography.Text>
+        )}
       </Flex>
     </Form>
   );

@@ -18,12 +18,17 @@ const Choices = graphql(`
 const Chosen = graphql(`
   query ProductChosen($id: ID!) {
     myAccount { id }
-    product(id: $id) { name }
+    product(id: $id) { name price }
   }
 `);
 
-function Name({ id }: { id: string }) {
-  return useApi(Chosen, { id }).data?.product?.name ?? "…";
+/** A product's name and price, once they have been read. */
+export function useProduct(id?: string) {
+  return useApi(Chosen, { id: id ?? "" }, { enabled: !!id }).data?.product;
+}
+
+export function ProductName({ id }: { id: string }) {
+  return useProduct(id)?.name ?? "…";
 }
 
 /** Finds a product by name or code, and holds its id; with mode="multiple", a list of ids. */
@@ -51,7 +56,7 @@ export function ProductPicker<Value extends string | string[] = string>(props: S
       notFoundContent={found.error?.message}
       popupMatchSelectWidth={false}
       virtual={false}
-      labelRender={({ value }) => options?.find((option) => option.value === value)?.title ?? <Name id={String(value)} />}
+      labelRender={({ value }) => options?.find((option) => option.value === value)?.title ?? <ProductName id={String(value)} />}
       {...props}
     />
   );

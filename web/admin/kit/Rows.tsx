@@ -15,8 +15,8 @@ export interface RowsProps<Row> extends Omit<TableProps<Row>, "dataSource" | "co
   narrow?: boolean;
 }
 
-/** The column of a row's buttons, but for its `render`. */
-export const actionsColumn = { title: t("操作", "Actions"), className: "actions", fixed: "end" } as const;
+/** The column of a row's buttons, but for its `render`. It is not pinned, since it would then cover other columns. */
+export const actionsColumn = { title: t("操作", "Actions"), className: "actions" } as const;
 
 /** A table of rows that are all at hand. They are told apart by `id`, unless `rowKey` says otherwise. On a phone, each row is stacked. */
 export function Rows<Row extends object>({ rows, columns, empty = t("这里还没有内容", "Nothing here"), href, narrow, ...table }: RowsProps<Row>) {
@@ -38,7 +38,7 @@ export function Rows<Row extends object>({ rows, columns, empty = t("这里还�
       size="middle"
       className={stacked ? "stacked" : undefined}
       showHeader={!stacked}
-      scroll={stacked || narrow ? undefined : { x: "max-content" }}
+      scroll={stacked || narrow ? undefined : { x: true }}
       pagination={false}
       dataSource={rows}
       columns={stacked ? columns.map(labelled) : columns}
@@ -51,7 +51,7 @@ export function Rows<Row extends object>({ rows, columns, empty = t("这里还�
 
 /** A stacked row has no header above it, so each cell carries its column's title for the style sheet. */
 function labelled<Row>(column: TableColumnType<Row>, index: number): TableColumnType<Row> {
-  return { ...column, align: undefined, fixed: undefined, width: undefined, onCell: () => ({ "data-label": column.title, "data-column": index }) as object };
+  return { ...column, align: undefined, width: undefined, onCell: () => ({ "data-label": column.title, "data-column": index }) as object };
 }
 
 /** A card that a table fills to its edges. */

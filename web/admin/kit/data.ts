@@ -1,12 +1,21 @@
 // Reading and changing the shop. Any change refreshes all that is on screen, so no screen tracks what it outdates.
 
-import { QueryClient, useQuery, type UseQueryOptions } from "@tanstack/react-query";
+import { QueryCache, QueryClient, useQuery, type UseQueryOptions } from "@tanstack/react-query";
 
 import { mutate, request } from "../../common/api";
 import { ApiError } from "../../common/errors";
 import type { Operation, Outcome } from "../../common/http";
 
-export const cache = new QueryClient({
+/** The query that says who is signed in, and what they may do. */
+export const accountKey = ["account"];
+
+export const cache: QueryClient = new QueryClient({
+  queryCache: new QueryCache({
+    onError(error, { queryKey }) {
+      const roleMayHaveChanged = error instanceof ApiError && error.code === "FORBIDDEN" && queryKey[0] !== accountKey[0];
+      if (roleMayHaveChanged) void cache.invalidateQueries({ queryKey: accountKey });
+    },
+  }),
   defaultOptions: {
     queries: {
       networkMode: "always",

@@ -1,10 +1,12 @@
 // Fields that many forms have.
 
-import { Form, Input, InputNumber, type FormItemProps } from "antd";
+import { Form, Input, type FormItemProps } from "antd";
 import type { ReactNode } from "react";
 
 import { t } from "../../common/language";
 import { required } from "./ApiForm";
+import { parseWhole } from "./parse";
+import { ParsedInput } from "./ParsedInput";
 
 interface ReasonProps {
   name?: string;
@@ -38,12 +40,14 @@ export function TextField({ optional, autoFocus, placeholder, ...item }: FieldPr
   );
 }
 
+const explainWhole = () => t("请输入九位以内的整数", "Type a whole number of at most nine digits.");
+
 /** A whole number. It is never rounded or clamped: the shop says what is out of range. */
 export function Whole({ optional, autoFocus, placeholder, suffix, inputMode, ...item }: FieldProps & { suffix?: string; inputMode?: "numeric" }) {
-  const whole = { type: "integer" as const, min: -1e9, max: 1e9, message: t("请输入九位以内的整数", "Type a whole number of at most nine digits.") };
+  const input = { autoFocus, inputMode, placeholder, suffix };
   return (
-    <Form.Item rules={optional ? [whole] : [...required, whole]} {...item}>
-      <InputNumber controls={false} autoFocus={autoFocus} inputMode={inputMode} placeholder={placeholder} suffix={suffix} style={{ width: "100%" }} />
+    <Form.Item rules={optional ? [] : required} {...item}>
+      <ParsedInput<number> {...input} parse={parseWhole} format={String} explain={explainWhole} />
     </Form.Item>
   );
 }

@@ -86,6 +86,7 @@ export function DaysFilter({ fallback }: { fallback?: [string, string] }) {
     <DatePicker.RangePicker
       value={[day(filters.text("from") ?? fallback?.[0]), day(filters.text("to") ?? fallback?.[1])]}
       allowEmpty
+      format={["YYYY-MM-DD", "YYYY-M-D", "YYYY/MM/DD", "YYYY/M/D", "YYYY.M.D", "YYYYMMDD"]}
       classNames={{ popup: { root: "days-popup" } }}
       presets={[
         { label: t("今天", "Today"), value: last(1) },

@@ -7,7 +7,7 @@ import { t } from "../../common/language";
 import { useSignedIn } from "../../common/session";
 import { syncClock } from "../../common/time";
 import { graphql } from "../generated";
-import { cache } from "../kit/data";
+import { accountKey, cache } from "../kit/data";
 import { Loaded } from "../kit/Loaded";
 import { Permissions } from "../kit/permissions";
 import { Shell } from "./Shell";
@@ -30,7 +30,8 @@ export function Gate() {
 
 function SignedIn() {
   const account = useQuery({
-    queryKey: ["account"],
+    queryKey: accountKey,
+    refetchInterval: 10_000, // so that the menu and the buttons follow a changed role
     queryFn: async () => (await Promise.all([request(Account, {}), syncClock()]))[0].myAccount,
   });
   return (

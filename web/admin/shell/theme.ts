@@ -19,5 +19,7 @@ export const theme: ThemeConfig = {
     Menu: { itemHeight: 34, itemMarginBlock: 2, activeBarBorderWidth: 0, groupTitleFontSize: 12, itemSelectedBg: colours.tint },
     Select: { optionSelectedBg: colours.tint },
     Table: { headerBg: "#faf9f7" },
+    // The words of green and orange tags are a shade darker, for a contrast of 4.5:1.
+    Tag: { green7: "#237804", orange7: "#ad4e00" },
   },
 };

@@ -1,0 +1,32 @@
+import { DoubleLeftOutlined, DoubleRightOutlined, LeftOutlined, RightOutlined } from "@ant-design/icons";
+import { Button, Calendar, Flex } from "antd";
+import dayjs from "dayjs";
+import { useState, type ReactNode } from "react";
+
+import { t } from "../../common/language";
+
+/** A month's days to pick from. It opens at `day`, such as 2026-03-10, and turning its pages picks nothing. */
+export function DayGrid({ day, onPick }: { day: string; onPick: (day: string) => void }) {
+  const [monthsOn, setMonthsOn] = useState(0);
+  const shown = dayjs(day).add(monthsOn, "month");
+  const turn = (months: number, label: string, icon: ReactNode) => (
+    <Button type="text" icon={icon} aria-label={label} onClick={() => { setMonthsOn(monthsOn + months); }} />
+  );
+  const header = (
+    <Flex align="center">
+      {turn(-12, t("上一年", "Previous year"), <DoubleLeftOutlined />)}
+      {turn(-1, t("上个月", "Previous month"), <LeftOutlined />)}
+      <b style={{ flex: 1, textAlign: "center" }}>{shown.format(t("YYYY年M月", "MMM YYYY"))}</b>
+      {turn(1, t("下个月", "Next month"), <RightOutlined />)}
+      {turn(12, t("下一年", "Next year"), <DoubleRightOutlined />)}
+    </Flex>
+  );
+  return (
+    <Calendar
+      fullscreen={false}
+      value={shown}
+      headerRender={() => header}
+      onSelect={(picked) => { onPick(picked.format("YYYY-MM-DD")); }}
+    />
+  );
+}

@@ -1,0 +1,23 @@
+import { App } from "antd";
+
+import { t } from "../../common/language";
+import { sends } from "./gestures";
+
+interface Question {
+  title: string;
+  content: string;
+  okText: string;
+  danger?: boolean;
+}
+
+/** The function asks a question, and says whether the person agreed. Enter alone goes back. */
+export function useConfirm() {
+  const { modal } = App.useApp();
+  return async ({ danger, ...question }: Question): Promise<boolean> =>
+    await modal.confirm({
+      ...question,
+      okButtonProps: { danger, className: sends },
+      cancelText: t("返回", "Go back"),
+      focusable: { autoFocusButton: "cancel" },
+    });
+}
