@@ -2,7 +2,7 @@ import { CloseOutlined, PlusOutlined } from "@ant-design/icons";
 import { Button, Flex, Form, Input, Radio, Select } from "antd";
 
 import type { ProductCreateInput, ProductRowFragment, ProductUpdateInput } from "../../generated/graphql";
-import { ActionButton, change, EditButton, FieldRow, FilesInput, FormButton, graphql, optionsOf, required, t, TextField, Whole, YuanInput, type Asset } from "../../kit";
+import { ActionButton, change, doubtPrice, EditButton, FieldRow, FilesInput, FormButton, graphql, optionsOf, required, t, TextField, Whole, YuanInput, type Asset } from "../../kit";
 import { productStatuses } from "./labels";
 import { useCategoryOptions } from "./useCategories";
 
@@ -11,8 +11,8 @@ interface Props {
 }
 
 const Create = graphql(`
-  mutation ProductCreate($input: ProductCreateInput!) {
-    productCreate(input: $input) { userErrors { code message field } }
+  mutation ProductCreate($input: ProductCreateInput!, $idempotencyKey: String!) {
+    productCreate(input: $input, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
 
@@ -25,7 +25,8 @@ export function NewButton() {
       drawer
       initialValues={{ unit: "500g", status: "DRAFT" }}
       done={t("已保存。接下来可以上传图片、入库。", "Saved. Next, give it pictures and receive a batch.")}
-      onSubmit={(input) => change(Create, { input })}
+      doubt={({ price }) => doubtPrice(price)}
+      onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
     >
       <ProductFields isNew />
     </FormButton>
@@ -44,6 +45,7 @@ export function DetailsButton({ product }: Props) {
       title={`${product.name} · ${product.code}`}
       drawer
       record={{ ...product, categoryId: product.category?.id }}
+      doubt={({ price }) => doubtPrice(price, product.price)}
       onSubmit={({ categoryId = null, ...values }, { version }) => change(Update, { id: product.id, input: { ...values, categoryId, version } })}
     >
       <ProductFields />

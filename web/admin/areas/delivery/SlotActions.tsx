@@ -2,23 +2,36 @@ import { EditOutlined } from "@ant-design/icons";
 import { App, Form } from "antd";
 
 import type { DeliverySlotInput, SlotFragment } from "../../generated/graphql";
-import { ActionButton, change, DayInput, FieldRow, formatWindow, FormButton, graphql, required, t, TextField, TimeInput, Whole } from "../../kit";
+import { ActionButton, change, DayInput, FieldRow, formatTime, formatWindow, FormButton, graphql, required, t, TextField, TimeInput, Whole } from "../../kit";
 
 const Create = graphql(`
-  mutation SlotCreate($input: DeliverySlotInput!) {
-    deliverySlotCreate(input: $input) { userErrors { code message field } }
+  mutation SlotCreate($input: DeliverySlotInput!, $idempotencyKey: String!) {
+    deliverySlotCreate(input: $input, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
 
+const longSlotMs = 12 * 3600 * 1000;
+
+/** A day that was picked without its times makes a slot from midnight. */
+function doubtLength({ startsAt, endsAt }: DeliverySlotInput) {
+  if (Date.parse(endsAt) - Date.parse(startsAt) <= longSlotMs) return undefined;
+  const [from, to] = [formatTime(startsAt), formatTime(endsAt)];
+  return t(`这个时段从 ${from} 到 ${to}，超过 12 小时。`, `This slot lasts more than 12 hours, from ${from} to ${to}.`);
+}
+
 export function NewSlotButton() {
   return (
-    <FormButton<DeliverySlotInput> label={t("临时加一个时段", "Add a single slot")} onSubmit={(input) => change(Create, { input })}>
+    <FormButton<DeliverySlotInput>
+      label={t("临时加一个时段", "Add a single slot")}
+      doubt={doubtLength}
+      onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
+    >
       <FieldRow least={180}>
         <Form.Item name="startsAt" label={t("开始", "Starts")} rules={required}>
           <TimeInput />
         </Form.Item>
         <Form.Item name="endsAt" label={t("结束", "Ends")} rules={required}>
-          <TimeInput />
+          <TimeInput endOfDay />
         </Form.Item>
         <Form.Item name="cutOffAt" label={t("截单时间", "Cut-off")}>
           <TimeInput placeholder={t("开始时", "When it starts")} />
@@ -47,6 +60,29 @@ export function ResizeButton({ slot }: { slot: SlotFragment }) {
     >
       <Whole name="capacity" label={t("最多几单", "Orders at most")} autoFocus extra={t("以后修改每周安排，不再影响这个时段的单量。", "Later edits of the timetable leave this number alone.")} />
     </FormButton>
+  );
+}
+
+const Remove = graphql(`
+  mutation SlotRemove($id: ID!) {
+    deliverySlotRemove(id: $id) { userErrors { code message field } }
+  }
+`);
+
+/** Only a slot without orders has it. */
+export function RemoveButton({ slot }: { slot: SlotFragment }) {
+  if (slot.remaining < slot.capacity) return null;
+  const times = formatWindow(slot);
+  return (
+    <ActionButton
+      label={t("删除", "Remove")}
+      aria-label={`${t("删除", "Remove")} ${times}`}
+      size="small"
+      type="text"
+      danger
+      confirm={t(`顾客将不能再选 ${times}。每周安排不变。`, `Customers can no longer choose ${times}. The weekly timetable stays as it is.`)}
+      action={() => change(Remove, { id: slot.id })}
+    />
   );
 }
 

@@ -1,7 +1,7 @@
 import { Form, Typography } from "antd";
 
 import type { MemberPriceListQuery } from "../../generated/graphql";
-import { change, Filters, FormButton, graphql, PagedTable, t, TextFilter, useFilters, yuan, YuanInput } from "../../kit";
+import { change, doubtPrice, Filters, FormButton, graphql, PagedTable, t, TextFilter, useFilters, yuan, YuanInput } from "../../kit";
 import type { Level } from "./Levels";
 
 // myAccount has an expired token renewed, so that drafts stay in the list.
@@ -60,6 +60,7 @@ function Price({ product, level }: { product: Product; level: Level }) {
       button={{ size: "small", type: price === null ? "dashed" : "link", "aria-label": `${title}: ${label}` }}
       initialValues={{ price }}
       version={version}
+      doubt={(values) => (values.price === price ? undefined : doubtPrice(values.price, product.price))}
       onSubmit={(values, opened) => change(SetPrice, { levelId: level.id, productId: product.id, ...values, version: opened.version })}
     >
       <Form.Item name="price" label={t("会员价", "Member price")} extra={t(`低于售价 ${yuan(product.price)} 才生效。留空则取消。`, `It counts only below ${yuan(product.price)}. Leave it empty to remove it.`)}>

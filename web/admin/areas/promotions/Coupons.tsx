@@ -3,8 +3,9 @@ import { Flex, Typography } from "antd";
 import type { CouponListQuery, CouponTemplateUpdateInput } from "../../generated/graphql";
 import { ActionButton, actionsColumn, change, EditButton, graphql, Page, PagedTable, t, TextField, Whole } from "../../kit";
 import { distributions, termsOf } from "./coupon";
+import { CouponGoods } from "./CouponGoods";
 import { NewCoupon } from "./NewCoupon";
-import { Period, Phase, Remaining } from "./offer";
+import { doubtPeriod, Period, PeriodFields, Phase, Remaining } from "./offer";
 
 const List = graphql(`
   query CouponList($after: String) {
@@ -38,10 +39,8 @@ export default function Coupons() {
             render: (_, template) => (
               <Flex vertical className="prose cell">
                 {template.name}
-                <Typography.Text type="secondary">
-                  {termsOf(template)}
-                  {template.categoryIds.length + template.productIds.length > 0 && t("，限部分商品", ", on some goods")}
-                </Typography.Text>
+                <Typography.Text type="secondary">{termsOf(template)}</Typography.Text>
+                <CouponGoods categoryIds={template.categoryIds} productIds={template.productIds} />
               </Flex>
             ),
           },
@@ -71,9 +70,15 @@ function Actions({ template }: { template: Template }) {
   const { id, quantity, remaining, stopped } = template;
   return (
     <Flex gap={8}>
-      <EditButton<CouponTemplateUpdateInput> title={template.name} record={template} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
+      <EditButton<CouponTemplateUpdateInput>
+        title={template.name}
+        record={template}
+        doubt={(input) => doubtPeriod(input, template)}
+        onSubmit={(input, { version }) => change(Update, { id, input, version })}
+      >
         <TextField name="name" label={t("名称", "Name")} autoFocus />
         <Whole name="quantity" label={t("发放总量", "How many in all")} extra={t(`已发出 ${String(quantity - remaining)} 张。`, `${String(quantity - remaining)} have been issued.`)} />
+        {remaining === quantity && <PeriodFields />}
       </EditButton>
       <ActionButton label={stopped ? t("恢复发放", "Resume") : t("停止发放", "Stop")} size="small" action={() => change(Update, { id, input: { stopped: !stopped }, version: template.version })} />
     </Flex>

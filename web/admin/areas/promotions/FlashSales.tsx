@@ -1,10 +1,11 @@
 import { Flex, Form, Typography } from "antd";
+import { useState } from "react";
 
 import type { FlashSaleInput, FlashSaleListQuery, FlashSaleUpdateInput } from "../../generated/graphql";
 import {
-  ActionButton, actionsColumn, change, EditButton, FieldRow, FormButton, graphql, Page, PagedTable, ProductPicker, required, t, Whole, Yuan, YuanInput,
+  ActionButton, actionsColumn, change, doubtPrice, EditButton, FieldRow, FormButton, graphql, Page, PagedTable, ProductPicker, required, t, useProduct, Whole, Yuan, YuanInput,
 } from "../../kit";
-import { Period, PeriodFields, Phase, Remaining } from "./offer";
+import { doubtPeriod, Period, PeriodFields, Phase, Remaining } from "./offer";
 
 const List = graphql(`
   query FlashSaleList($after: String) {
@@ -17,8 +18,8 @@ const List = graphql(`
 `);
 
 const Create = graphql(`
-  mutation FlashSaleCreate($input: FlashSaleInput!) {
-    flashSaleCreate(input: $input) { userErrors { code message field } }
+  mutation FlashSaleCreate($input: FlashSaleInput!, $idempotencyKey: String!) {
+    flashSaleCreate(input: $input, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
 
@@ -38,17 +39,28 @@ type Sale = FlashSaleListQuery["flashSaleHistory"]["nodes"][number];
 
 const open = ({ phase }: Sale) => phase === "COMING" || phase === "RUNNING";
 
-export default function FlashSales() {
-  const create = (
-    <FormButton<FlashSaleInput> label={t("新建秒杀", "New flash sale")} button={{ type: "primary" }} initialValues={{ perCustomer: 1 }} onSubmit={(input) => change(Create, { input })}>
+function NewSale() {
+  const [productId, setProductId] = useState<string>();
+  const usualPrice = useProduct(productId)?.price;
+  return (
+    <FormButton<FlashSaleInput>
+      label={t("新建秒杀", "New flash sale")}
+      button={{ type: "primary" }}
+      initialValues={{ perCustomer: 1 }}
+      doubt={(input) => doubtPrice(input.price, usualPrice) ?? doubtPeriod(input)}
+      onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
+    >
       <Form.Item name="productId" label={t("商品", "Product")} rules={required}>
-        <ProductPicker autoFocus />
+        <ProductPicker<string> autoFocus onChange={setProductId} />
       </Form.Item>
       <Terms />
     </FormButton>
   );
+}
+
+export default function FlashSales() {
   return (
-    <Page title={t("秒杀", "Flash sales")} hint={t("秒杀不预留库存，不与优惠券叠加。原价或会员价更低时，按更低的收。", "A sale sets no stock aside, and takes no coupon. Whoever has a lower ordinary or member price pays that.")} actions={create}>
+    <Page title={t("秒杀", "Flash sales")} hint={t("秒杀不预留库存，不与优惠券叠加。原价或会员价更低时，按更低的收。", "A sale sets no stock aside, and takes no coupon. Whoever has a lower ordinary or member price pays that.")} actions={<NewSale />}>
       <PagedTable
         query={List}
         variables={{}}
@@ -91,7 +103,12 @@ export default function FlashSales() {
 function Actions({ sale: { id, product, ...terms } }: { sale: Sale }) {
   return (
     <Flex gap={8}>
-      <EditButton<FlashSaleUpdateInput> title={product.name} record={terms} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
+      <EditButton<FlashSaleUpdateInput>
+        title={product.name}
+        record={terms}
+        doubt={(input) => (input.price === terms.price ? undefined : doubtPrice(input.price, product.price)) ?? doubtPeriod(input, terms)}
+        onSubmit={(input, { version }) => change(Update, { id, input, version })}
+      >
         <Terms />
       </EditButton>
       <ActionButton label={t("终止", "Stop")} size="small" danger confirm={t("活动立即结束，不能恢复。已下的订单不受影响。", "The sale ends now, for good. Its orders stand.")} action={() => change(Stop, { id })} />

@@ -1,14 +1,14 @@
 import { Form, Radio, Select } from "antd";
 
 import type { CouponTemplateInput, CouponType } from "../../generated/graphql";
-import { addDays, change, FieldRow, FormButton, graphql, instantAt, optionsOf, ProductPicker, required, t, TextField, today, Whole, YuanInput, type Labels } from "../../kit";
+import { addDays, change, FieldRow, FormButton, graphql, instantAt, optionsOf, ProductPicker, required, t, TextField, today, Whole, yuan, YuanInput, type Labels } from "../../kit";
 import { useCategoryOptions } from "../catalog/useCategories";
 import { distributions } from "./coupon";
-import { PeriodFields } from "./offer";
+import { doubtPeriod, PeriodFields } from "./offer";
 
 const Create = graphql(`
-  mutation CouponTemplateCreate($input: CouponTemplateInput!) {
-    couponTemplateCreate(input: $input) { userErrors { code message field } }
+  mutation CouponTemplateCreate($input: CouponTemplateInput!, $idempotencyKey: String!) {
+    couponTemplateCreate(input: $input, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
 
@@ -18,16 +18,37 @@ const types: Labels<CouponType> = {
   FREE_SHIPPING: { label: t("免配送费", "Delivery") },
 };
 
+type Values = Omit<CouponTemplateInput, "minSpend"> & { minSpend?: number | null };
+
+/** Coupons that need no minimum spend are usually worth less than this, in fen. */
+const largeGift = 5000;
+
+function doubtBenefit({ amountOff, percentOff, minSpend }: Values): string | undefined {
+  if (percentOff && percentOff > 50) {
+    const [off, paid] = [String(percentOff), String(100 - percentOff)];
+    return t(`减免 ${off}%，顾客只付 ${paid}%。`, `It takes ${off}% off, so customers pay only ${paid}%.`);
+  }
+  if (!amountOff) return undefined;
+  if (minSpend && amountOff >= minSpend) {
+    return t(`满 ${yuan(minSpend)} 就减 ${yuan(amountOff)}，顾客可以不花钱。`, `It takes ${yuan(amountOff)} off from ${yuan(minSpend)}, so goods can be had for nothing.`);
+  }
+  if (!minSpend && amountOff >= largeGift) {
+    return t(`减 ${yuan(amountOff)}，而且没有使用门槛。`, `It takes ${yuan(amountOff)} off, with no minimum spend.`);
+  }
+  return undefined;
+}
+
 export function NewCoupon() {
   return (
-    <FormButton<Omit<CouponTemplateInput, "minSpend"> & { minSpend?: number | null }>
+    <FormButton<Values>
       drawer
       label={t("新建优惠券", "New coupon")}
       button={{ type: "primary" }}
       initialValues={{ type: "FIXED", distribution: "CLAIM", perCustomer: 1, startsAt: instantAt(`${today()} 00:00`), endsAt: instantAt(`${addDays(today(), 30)} 23:59`) }}
-      onSubmit={(values) => change(Create, { input: { ...values, minSpend: values.minSpend ?? 0 } })}
+      doubt={(values) => [doubtBenefit(values), doubtPeriod(values)].filter(Boolean).join(" ")}
+      onSubmit={(values, { idempotencyKey }) => change(Create, { input: { ...values, minSpend: values.minSpend ?? 0 }, idempotencyKey })}
     >
-      <TextField name="name" label={t("名称", "Name")} extra={t("保存后只能修改名称和总量。", "Only the name and the quantity can be changed later.")} autoFocus />
+      <TextField name="name" label={t("名称", "Name")} extra={t("保存后只能修改名称、总量，以及发出第一张之前的时间。", "Later you can change only the name, the quantity and, until one is issued, the dates.")} autoFocus />
       <Form.Item name="type" label={t("类型", "It takes off")}>
         <Radio.Group optionType="button" options={optionsOf(types)} />
       </Form.Item>

@@ -1,7 +1,7 @@
 import { Select, type SelectProps } from "antd";
 
 import type { CouponDistribution, CouponTermsFragment } from "../../generated/graphql";
-import { graphql, t, useAll, yuan, type Labels } from "../../kit";
+import { graphql, now, t, useAll, yuan, type Labels } from "../../kit";
 
 graphql(`
   fragment CouponTerms on CouponTemplate {
@@ -26,13 +26,14 @@ export function termsOf({ amountOff, percentOff, maxOff, minSpend }: CouponTerms
 
 const Choices = graphql(`
   query CouponChoices($after: String) {
-    list: couponTemplates(first: 100, after: $after) { nodes { ...CouponTerms stopped } pageInfo { hasNextPage endCursor } }
+    list: couponTemplates(first: 100, after: $after) { nodes { ...CouponTerms stopped endsAt } pageInfo { hasNextPage endCursor } }
   }
 `);
 
-/** Holds the id of a template that has not been stopped. */
+/** Holds the id of a template that has neither ended nor been stopped. */
 export function CouponPicker(props: SelectProps<string>) {
   const found = useAll(Choices);
-  const options = found.data?.filter(({ stopped }) => !stopped).map((template) => ({ value: template.id, label: `${template.name} · ${termsOf(template)}` }));
+  const open = found.data?.filter(({ stopped, endsAt }) => !stopped && Date.parse(endsAt) > now());
+  const options = open?.map((template) => ({ value: template.id, label: `${template.name} · ${termsOf(template)}` }));
   return <Select<string> showSearch={{ optionFilterProp: "label" }} options={options} loading={found.isPending} notFoundContent={found.error?.message} virtual={false} {...props} />;
 }

@@ -2,7 +2,7 @@
 
 import { Flex, Form, Progress } from "antd";
 
-import { FieldRow, now, required, StatusTag, t, Time, TimeInput, type Labels } from "../../kit";
+import { dayOf, FieldRow, formatTime, now, required, StatusTag, t, Time, TimeInput, today, type Labels } from "../../kit";
 import { colours } from "../../kit/colours";
 
 interface Offer {
@@ -51,6 +51,19 @@ export function Period({ offer: { startsAt, endsAt } }: { offer: Pick<Offer, "st
   );
 }
 
+type Dates = Partial<Pick<Offer, "startsAt" | "endsAt">>;
+
+/** A form's `doubt` about a period in the past. Dates that are as they were `before` raise none. */
+export function doubtPeriod({ startsAt, endsAt }: Dates, before: Dates = {}): string | undefined {
+  if (endsAt && endsAt !== before.endsAt && Date.parse(endsAt) <= now()) {
+    return t(`结束时间 ${formatTime(endsAt)} 已经过去，顾客用不上。`, `Its end, ${formatTime(endsAt)}, has passed, so no customer can get it.`);
+  }
+  if (startsAt && startsAt !== before.startsAt && dayOf(startsAt) < today()) {
+    return t(`开始时间 ${formatTime(startsAt)} 已经过去，保存后立即开始。`, `Its start, ${formatTime(startsAt)}, has passed, so it starts at once.`);
+  }
+  return undefined;
+}
+
 export function PeriodFields({ optional }: { optional?: boolean }) {
   const rules = optional ? [] : required;
   return (
@@ -59,7 +72,7 @@ export function PeriodFields({ optional }: { optional?: boolean }) {
         <TimeInput placeholder={optional ? t("立即", "At once") : ""} />
       </Form.Item>
       <Form.Item name="endsAt" label={t("结束时间", "Ends")} rules={rules}>
-        <TimeInput placeholder={optional ? t("长期", "Never") : ""} />
+        <TimeInput endOfDay placeholder={optional ? t("长期", "Never") : ""} />
       </Form.Item>
     </FieldRow>
   );

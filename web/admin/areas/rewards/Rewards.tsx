@@ -4,7 +4,7 @@ import { useState } from "react";
 import type { RewardInput, RewardListQuery, RewardUpdateInput } from "../../generated/graphql";
 import { ActionButton, actionsColumn, change, EditButton, FieldRow, FormButton, graphql, PagedTable, ProductPicker, required, t, Whole } from "../../kit";
 import { CouponPicker } from "../promotions/coupon";
-import { Period, PeriodFields, Phase, Remaining } from "../promotions/offer";
+import { doubtPeriod, Period, PeriodFields, Phase, Remaining } from "../promotions/offer";
 import { nameOf } from "./reward";
 
 const List = graphql(`
@@ -18,8 +18,8 @@ const List = graphql(`
 `);
 
 const Create = graphql(`
-  mutation RewardCreate($input: RewardInput!) {
-    rewardCreate(input: $input) { userErrors { code message field } }
+  mutation RewardCreate($input: RewardInput!, $idempotencyKey: String!) {
+    rewardCreate(input: $input, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
 
@@ -69,7 +69,12 @@ function Actions({ reward }: { reward: Reward }) {
   const { id, stopped } = reward;
   return (
     <Flex gap={8}>
-      <EditButton<RewardUpdateInput> title={nameOf(reward)} record={reward} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
+      <EditButton<RewardUpdateInput>
+        title={nameOf(reward)}
+        record={reward}
+        doubt={(input) => doubtPeriod(input, reward)}
+        onSubmit={(input, { version }) => change(Update, { id, input, version })}
+      >
         <Terms />
       </EditButton>
       <ActionButton label={stopped ? t("恢复兑换", "Resume") : t("停止兑换", "Stop")} size="small" action={() => change(Update, { id, input: { stopped: !stopped }, version: reward.version })} />
@@ -79,7 +84,12 @@ function Actions({ reward }: { reward: Reward }) {
 
 export function NewReward() {
   return (
-    <FormButton<RewardInput> label={t("新建礼品", "New reward")} button={{ type: "primary" }} onSubmit={(input) => change(Create, { input })}>
+    <FormButton<RewardInput>
+      label={t("新建礼品", "New reward")}
+      button={{ type: "primary" }}
+      doubt={doubtPeriod}
+      onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
+    >
       <Subject />
       <Terms />
     </FormButton>
