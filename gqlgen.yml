@@ -99,6 +99,16 @@ models:
       CutFromID: {type: "*github.com/google/uuid.UUID"}
       ID: {type: "github.com/google/uuid.UUID"}
       ProductID: {type: "github.com/google/uuid.UUID"}
+  BatchUpdateInput:
+    fields:
+      cost: {omittable: true}
+  RecallBuyer:
+    fields:
+      phone: {resolver: true}
+      toldBy: {resolver: true}
+    extraFields:
+      PhoneSealed: {type: "[]byte"}
+      ToldByID: {type: "*github.com/google/uuid.UUID"}
   Supplier:
     fields:
       phone: {resolver: true}

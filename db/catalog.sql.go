@@ -694,7 +694,7 @@ type TracesAddParams struct {
 }
 
 const tracesByBatchNo = `-- name: TracesByBatchNo :many
-SELECT t.batch_id, t.product_id, t.farm_name, t.farm_address, t.breed, t.feed, t.slaughtered_on, t.quarantine_certificate, t.origin, t.quality_certificate, t.version, b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.twin_no
+SELECT t.batch_id, t.product_id, t.farm_name, t.farm_address, t.breed, t.feed, t.slaughtered_on, t.quarantine_certificate, t.origin, t.quality_certificate, t.version, b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.twin_no, b.version
 FROM product_batches b JOIN trace_records t ON t.batch_id = coalesce(b.ancestors[1], b.id)
 WHERE b.batch_no = ANY($1::text[])
 `
@@ -739,6 +739,7 @@ func (q *Queries) TracesByBatchNo(ctx context.Context, batchNos []string) ([]Tra
 			&i.ProductBatch.CostFen,
 			&i.ProductBatch.Ancestors,
 			&i.ProductBatch.TwinNo,
+			&i.ProductBatch.Version,
 		); err != nil {
 			return nil, fmt.Errorf("query TracesByBatchNo: %w", err)
 		}

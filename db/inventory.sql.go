@@ -55,7 +55,7 @@ func (q *Queries) BatchAdd(ctx context.Context, arg BatchAddParams) error {
 }
 
 const batchByNo = `-- name: BatchByNo :one
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE identifier_key(batch_no) = identifier_key($1::text)
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE identifier_key(batch_no) = identifier_key($1::text)
 ORDER BY batch_no <> $1::text, id LIMIT 1
 `
 
@@ -76,6 +76,8 @@ func (q *Queries) BatchByNo(ctx context.Context, batchNo string) (BatchStock, er
 		&i.SupplierID,
 		&i.CostFen,
 		&i.Ancestors,
+		&i.TwinNo,
+		&i.Version,
 		&i.TotalQty,
 		&i.ReservedQty,
 		&i.OnSale,
@@ -87,25 +89,57 @@ func (q *Queries) BatchByNo(ctx context.Context, batchNo string) (BatchStock, er
 	return i, err
 }
 
+const batchCorrect = `-- name: BatchCorrect :exec
+WITH batch AS (
+    UPDATE product_batches b SET expires_at = $2, cost_fen = $3, version = b.version + 1 WHERE b.id = $1
+    RETURNING b.id, b.expires_at
+)
+UPDATE inventory SET expires_at = batch.expires_at FROM batch WHERE inventory.batch_id = batch.id
+`
+
+type BatchCorrectParams struct {
+	ID        uuid.UUID `json:"id"`
+	ExpiresAt time.Time `json:"expiresAt"`
+	CostFen   *int64    `json:"costFen"`
+}
+
+func (q *Queries) BatchCorrect(ctx context.Context, arg BatchCorrectParams) error {
+	_, err := q.db.Exec(ctx, batchCorrect, arg.ID, arg.ExpiresAt, arg.CostFen)
+	if err != nil {
+		return fmt.Errorf("query BatchCorrect: %w", err)
+	}
+	return nil
+}
+
 const batchCount = `-- name: BatchCount :one
-SELECT CASE WHEN $1::uuid IS NULL AND NOT $2::boolean
+SELECT CASE WHEN $1::uuid IS NULL AND NOT $2::boolean AND NOT $3::boolean
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
-          WHERE list = 'product_batches' AND (owner_id = $3::uuid OR $3::uuid IS NULL))
+          WHERE list = 'product_batches' AND (owner_id = $4::uuid OR $4::uuid IS NULL))
     ELSE (SELECT count(*) FROM product_batches
           WHERE (product_id = $1 OR $1 IS NULL)
-            AND (supplier_id = $3 OR $3 IS NULL)
-            AND (NOT $2::boolean OR id = ANY(array(SELECT i.batch_id FROM inventory i WHERE i.in_stock))))
+            AND (supplier_id = $4 OR $4 IS NULL)
+            AND (NOT $2::boolean OR id = ANY(array(SELECT s.batch_id FROM shelved_batches s)))
+            AND (NOT $3::boolean
+                 OR id = ANY(array(SELECT u.batch_id FROM uncertified_stock u WHERE u.expires_at > $5::timestamptz))))
 END::bigint
 `
 
 type BatchCountParams struct {
-	ProductID  *uuid.UUID `json:"productId"`
-	InStock    bool       `json:"inStock"`
-	SupplierID *uuid.UUID `json:"supplierId"`
+	ProductID   *uuid.UUID `json:"productId"`
+	InStock     bool       `json:"inStock"`
+	Uncertified bool       `json:"uncertified"`
+	SupplierID  *uuid.UUID `json:"supplierId"`
+	Now         time.Time  `json:"now"`
 }
 
 func (q *Queries) BatchCount(ctx context.Context, arg BatchCountParams) (int64, error) {
-	row := q.db.QueryRow(ctx, batchCount, arg.ProductID, arg.InStock, arg.SupplierID)
+	row := q.db.QueryRow(ctx, batchCount,
+		arg.ProductID,
+		arg.InStock,
+		arg.Uncertified,
+		arg.SupplierID,
+		arg.Now,
+	)
 	var column_1 int64
 	err := row.Scan(&column_1)
 	if err != nil {
@@ -144,20 +178,24 @@ func (q *Queries) BatchCountsByProduct(ctx context.Context, productIds []uuid.UU
 }
 
 const batchList = `-- name: BatchList :many
-SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.total_qty, b.reserved_qty, b.on_sale, b.in_stock FROM batch_stock b
+SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.twin_no, b.version, b.total_qty, b.reserved_qty, b.on_sale, b.in_stock FROM batch_stock b
 WHERE b.id < $1
   AND (b.product_id = $2 OR $2 IS NULL)
   AND (b.supplier_id = $3 OR $3 IS NULL)
-  AND (NOT $4::boolean OR b.id = ANY(array(SELECT i.batch_id FROM inventory i WHERE i.in_stock)))
-ORDER BY b.id DESC LIMIT $5::int
+  AND (NOT $4::boolean OR b.id = ANY(array(SELECT s.batch_id FROM shelved_batches s)))
+  AND (NOT $5::boolean
+       OR b.id = ANY(array(SELECT u.batch_id FROM uncertified_stock u WHERE u.expires_at > $6::timestamptz)))
+ORDER BY b.id DESC LIMIT $7::int
 `
 
 type BatchListParams struct {
-	Before     uuid.UUID  `json:"before"`
-	ProductID  *uuid.UUID `json:"productId"`
-	SupplierID *uuid.UUID `json:"supplierId"`
-	InStock    bool       `json:"inStock"`
-	MaxRows    int        `json:"maxRows"`
+	Before      uuid.UUID  `json:"before"`
+	ProductID   *uuid.UUID `json:"productId"`
+	SupplierID  *uuid.UUID `json:"supplierId"`
+	InStock     bool       `json:"inStock"`
+	Uncertified bool       `json:"uncertified"`
+	Now         time.Time  `json:"now"`
+	MaxRows     int        `json:"maxRows"`
 }
 
 func (q *Queries) BatchList(ctx context.Context, arg BatchListParams) ([]BatchStock, error) {
@@ -166,6 +204,8 @@ func (q *Queries) BatchList(ctx context.Context, arg BatchListParams) ([]BatchSt
 		arg.ProductID,
 		arg.SupplierID,
 		arg.InStock,
+		arg.Uncertified,
+		arg.Now,
 		arg.MaxRows,
 	)
 	if err != nil {
@@ -188,6 +228,8 @@ func (q *Queries) BatchList(ctx context.Context, arg BatchListParams) ([]BatchSt
 			&i.SupplierID,
 			&i.CostFen,
 			&i.Ancestors,
+			&i.TwinNo,
+			&i.Version,
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.OnSale,
@@ -203,8 +245,29 @@ func (q *Queries) BatchList(ctx context.Context, arg BatchListParams) ([]BatchSt
 	return items, nil
 }
 
+const batchPackedSince = `-- name: BatchPackedSince :one
+SELECT coalesce(sum(l.quantity - l.returned_qty), 0)::int
+FROM ONLY inventory_locks l JOIN orders o ON o.id = l.order_id
+WHERE l.batch_id = $1 AND o.packed_at >= $2::timestamptz
+`
+
+type BatchPackedSinceParams struct {
+	BatchID uuid.UUID `json:"batchId"`
+	Since   time.Time `json:"since"`
+}
+
+func (q *Queries) BatchPackedSince(ctx context.Context, arg BatchPackedSinceParams) (int, error) {
+	row := q.db.QueryRow(ctx, batchPackedSince, arg.BatchID, arg.Since)
+	var column_1 int
+	err := row.Scan(&column_1)
+	if err != nil {
+		err = fmt.Errorf("query BatchPackedSince: %w", err)
+	}
+	return column_1, err
+}
+
 const batchPagesByProduct = `-- name: BatchPagesByProduct :many
-SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.total_qty, b.reserved_qty, b.on_sale, b.in_stock FROM unnest($1::uuid[]) AS parent
+SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.twin_no, b.version, b.total_qty, b.reserved_qty, b.on_sale, b.in_stock FROM unnest($1::uuid[]) AS parent
 JOIN batch_stock b ON b.id = ANY(array(
     SELECT page.id FROM product_batches page WHERE page.product_id = parent AND page.id < $2::uuid
     ORDER BY page.id DESC LIMIT $3::int))
@@ -239,6 +302,8 @@ func (q *Queries) BatchPagesByProduct(ctx context.Context, arg BatchPagesByProdu
 			&i.SupplierID,
 			&i.CostFen,
 			&i.Ancestors,
+			&i.TwinNo,
+			&i.Version,
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.OnSale,
@@ -267,7 +332,7 @@ type BatchesAddParams struct {
 }
 
 const batchesByID = `-- name: BatchesByID :many
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE id = ANY($1::uuid[])
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) BatchesByID(ctx context.Context, ids []uuid.UUID) ([]BatchStock, error) {
@@ -292,6 +357,8 @@ func (q *Queries) BatchesByID(ctx context.Context, ids []uuid.UUID) ([]BatchStoc
 			&i.SupplierID,
 			&i.CostFen,
 			&i.Ancestors,
+			&i.TwinNo,
+			&i.Version,
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.OnSale,
@@ -308,7 +375,7 @@ func (q *Queries) BatchesByID(ctx context.Context, ids []uuid.UUID) ([]BatchStoc
 }
 
 const batchesByNo = `-- name: BatchesByNo :many
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE identifier_key(batch_no) = identifier_key($1::text) ORDER BY id
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE identifier_key(batch_no) = identifier_key($1::text) ORDER BY id
 `
 
 // Only twins make it more than one.
@@ -334,6 +401,8 @@ func (q *Queries) BatchesByNo(ctx context.Context, batchNo string) ([]BatchStock
 			&i.SupplierID,
 			&i.CostFen,
 			&i.Ancestors,
+			&i.TwinNo,
+			&i.Version,
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.OnSale,
@@ -350,7 +419,7 @@ func (q *Queries) BatchesByNo(ctx context.Context, batchNo string) ([]BatchStock
 }
 
 const batchesCutFrom = `-- name: BatchesCutFrom :many
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE ancestors && $1::uuid[] ORDER BY id
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE ancestors && $1::uuid[] ORDER BY id
 `
 
 // At any remove.
@@ -376,6 +445,8 @@ func (q *Queries) BatchesCutFrom(ctx context.Context, ids []uuid.UUID) ([]BatchS
 			&i.SupplierID,
 			&i.CostFen,
 			&i.Ancestors,
+			&i.TwinNo,
+			&i.Version,
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.OnSale,
@@ -416,8 +487,9 @@ func (q *Queries) BatchesExpired(ctx context.Context, now time.Time) ([]string, 
 }
 
 const batchesExpiring = `-- name: BatchesExpiring :many
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock
-WHERE in_stock AND expires_at <= $1 AND (expires_at, id) > ($2::timestamptz, $3::uuid)
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock
+WHERE id = ANY(array(SELECT s.batch_id FROM shelved_batches s))
+  AND expires_at <= $1 AND (expires_at, id) > ($2::timestamptz, $3::uuid)
 ORDER BY expires_at, id LIMIT $4::int
 `
 
@@ -455,6 +527,8 @@ func (q *Queries) BatchesExpiring(ctx context.Context, arg BatchesExpiringParams
 			&i.SupplierID,
 			&i.CostFen,
 			&i.Ancestors,
+			&i.TwinNo,
+			&i.Version,
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.OnSale,
@@ -471,7 +545,8 @@ func (q *Queries) BatchesExpiring(ctx context.Context, arg BatchesExpiringParams
 }
 
 const batchesExpiringCount = `-- name: BatchesExpiringCount :one
-SELECT count(*) FROM inventory WHERE in_stock AND expires_at <= $1
+SELECT count(*) FROM inventory i
+WHERE i.batch_id = ANY(array(SELECT s.batch_id FROM shelved_batches s)) AND i.expires_at <= $1
 `
 
 func (q *Queries) BatchesExpiringCount(ctx context.Context, until time.Time) (int64, error) {
@@ -537,7 +612,7 @@ WITH RECURSIVE reached AS (
     SELECT b.id, b.batch_no FROM reached r
     JOIN product_batches b ON b.ancestors @> ARRAY[r.id] OR identifier_key(b.batch_no) = identifier_key(r.batch_no)
 )
-SELECT s.id, s.product_id, s.batch_no, s.supplier, s.produced_on, s.expires_at, s.status, s.recall_reason, s.received_at, s.supplier_id, s.cost_fen, s.ancestors, s.total_qty, s.reserved_qty, s.on_sale, s.in_stock FROM batch_stock s WHERE s.id = ANY(array(SELECT reached.id FROM reached)) ORDER BY s.id
+SELECT s.id, s.product_id, s.batch_no, s.supplier, s.produced_on, s.expires_at, s.status, s.recall_reason, s.received_at, s.supplier_id, s.cost_fen, s.ancestors, s.twin_no, s.version, s.total_qty, s.reserved_qty, s.on_sale, s.in_stock FROM batch_stock s WHERE s.id = ANY(array(SELECT reached.id FROM reached)) ORDER BY s.id
 `
 
 // The batch, its twins and what was cut from it, and the same again for each of those.
@@ -563,6 +638,8 @@ func (q *Queries) BatchesReachedByRecall(ctx context.Context, batchID uuid.UUID)
 			&i.SupplierID,
 			&i.CostFen,
 			&i.Ancestors,
+			&i.TwinNo,
+			&i.Version,
 			&i.TotalQty,
 			&i.ReservedQty,
 			&i.OnSale,
@@ -816,9 +893,9 @@ func (q *Queries) HoldsEnd(ctx context.Context, arg HoldsEndParams) ([]Inventory
 }
 
 const holdsSoldByBatch = `-- name: HoldsSoldByBatch :many
-SELECT DISTINCT l.order_id, b.batch_no
-FROM inventory_locks l JOIN product_batches b ON b.id = l.batch_id JOIN orders o ON o.id = l.order_id
-WHERE l.batch_id = ANY($1::uuid[]) AND l.returned_qty < l.quantity AND o.status <> 'cancelled'
+SELECT DISTINCT s.order_id, b.batch_no
+FROM batch_sales s JOIN product_batches b ON b.id = s.batch_id JOIN orders o ON o.id = s.order_id
+WHERE s.batch_id = ANY($1::uuid[]) AND o.status <> 'cancelled'
 `
 
 type HoldsSoldByBatchRow struct {
@@ -990,7 +1067,7 @@ JOIN product_batches named ON named.id = parent
 JOIN product_batches twin
     ON identifier_key(twin.batch_no) = identifier_key(named.batch_no) AND (twin.id = parent OR named.status = 'recalled')
 JOIN product_batches b ON b.id = twin.id OR b.ancestors @> ARRAY[twin.id]
-JOIN inventory_locks l ON l.batch_id = b.id AND l.status <> 'released' AND l.returned_qty < l.quantity
+JOIN batch_sales l ON l.batch_id = b.id
 GROUP BY parent
 `
 
@@ -1023,13 +1100,13 @@ const orderPagesByBatch = `-- name: OrderPagesByBatch :many
 SELECT parent::uuid AS batch_id, o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note FROM unnest($1::uuid[]) AS parent
 JOIN orders o ON o.id = ANY(array(
     SELECT DISTINCT held.order_id FROM (
-        SELECT l.order_id FROM inventory_locks l
+        SELECT l.order_id FROM batch_sales l
         WHERE l.batch_id = ANY(array(
             SELECT b.id FROM product_batches named
             JOIN product_batches twin ON identifier_key(twin.batch_no) = identifier_key(named.batch_no)
             JOIN product_batches b ON b.id = twin.id OR b.ancestors @> ARRAY[twin.id]
             WHERE named.id = parent AND (twin.id = parent OR named.status = 'recalled')))
-          AND l.order_id < $2::uuid AND l.status <> 'released' AND l.returned_qty < l.quantity
+          AND l.order_id < $2::uuid
         OFFSET 0) held
     ORDER BY held.order_id DESC LIMIT $3::int))
 ORDER BY o.id DESC
@@ -1169,6 +1246,69 @@ func (q *Queries) OrdersLockUnpackedByBatch(ctx context.Context, batchID uuid.UU
 	return items, nil
 }
 
+const ordersUndeliveredByBatch = `-- name: OrdersUndeliveredByBatch :many
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders
+WHERE status IN ('created', 'paid', 'packed', 'delivering')
+  AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = ANY($1::uuid[]) AND l.returned_qty < l.quantity)
+ORDER BY id
+`
+
+func (q *Queries) OrdersUndeliveredByBatch(ctx context.Context, batchIds []uuid.UUID) ([]Order, error) {
+	rows, err := q.db.Query(ctx, ordersUndeliveredByBatch, batchIds)
+	if err != nil {
+		return nil, fmt.Errorf("query OrdersUndeliveredByBatch: %w", err)
+	}
+	defer rows.Close()
+	items := []Order{}
+	for rows.Next() {
+		var i Order
+		if err := rows.Scan(
+			&i.ID,
+			&i.OrderNo,
+			&i.UserID,
+			&i.Status,
+			&i.Fulfilment,
+			&i.Contact,
+			&i.PhoneSealed,
+			&i.PhoneHash,
+			&i.Province,
+			&i.City,
+			&i.District,
+			&i.Detail,
+			&i.Lat,
+			&i.Lng,
+			&i.SubtotalFen,
+			&i.DiscountFen,
+			&i.DeliveryFeeFen,
+			&i.TotalFen,
+			&i.FeeWaivedFen,
+			&i.CouponID,
+			&i.SlotID,
+			&i.DeliveryWindow,
+			&i.Remark,
+			&i.CancelReason,
+			&i.Version,
+			&i.PayBy,
+			&i.CreatedAt,
+			&i.PaidAt,
+			&i.PackedAt,
+			&i.DispatchedAt,
+			&i.DeliveredAt,
+			&i.CompletedAt,
+			&i.CancelledAt,
+			&i.PhoneTailHash,
+			&i.StaffNote,
+		); err != nil {
+			return nil, fmt.Errorf("query OrdersUndeliveredByBatch: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query OrdersUndeliveredByBatch: %w", err)
+	}
+	return items, nil
+}
+
 const productsLow = `-- name: ProductsLow :many
 SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.purchase_limit, p.twin_no, stock.units::int AS units
 FROM products p,
@@ -1256,6 +1396,47 @@ func (q *Queries) ProductsLowCount(ctx context.Context, arg ProductsLowCountPara
 		err = fmt.Errorf("query ProductsLowCount: %w", err)
 	}
 	return count, err
+}
+
+const recallContactAdd = `-- name: RecallContactAdd :execrows
+INSERT INTO recall_contacts (batch_id, order_id, told_by, told_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING
+`
+
+type RecallContactAddParams struct {
+	BatchID uuid.UUID  `json:"batchId"`
+	OrderID uuid.UUID  `json:"orderId"`
+	ToldBy  *uuid.UUID `json:"toldBy"`
+	ToldAt  time.Time  `json:"toldAt"`
+}
+
+func (q *Queries) RecallContactAdd(ctx context.Context, arg RecallContactAddParams) (int64, error) {
+	result, err := q.db.Exec(ctx, recallContactAdd,
+		arg.BatchID,
+		arg.OrderID,
+		arg.ToldBy,
+		arg.ToldAt,
+	)
+	if err != nil {
+		return 0, fmt.Errorf("query RecallContactAdd: %w", err)
+	}
+	return result.RowsAffected(), nil
+}
+
+const recallContactDelete = `-- name: RecallContactDelete :execrows
+DELETE FROM recall_contacts WHERE batch_id = $1 AND order_id = $2
+`
+
+type RecallContactDeleteParams struct {
+	BatchID uuid.UUID `json:"batchId"`
+	OrderID uuid.UUID `json:"orderId"`
+}
+
+func (q *Queries) RecallContactDelete(ctx context.Context, arg RecallContactDeleteParams) (int64, error) {
+	result, err := q.db.Exec(ctx, recallContactDelete, arg.BatchID, arg.OrderID)
+	if err != nil {
+		return 0, fmt.Errorf("query RecallContactDelete: %w", err)
+	}
+	return result.RowsAffected(), nil
 }
 
 const stockAvailable = `-- name: StockAvailable :many
@@ -1582,18 +1763,19 @@ func (q *Queries) StockUnexpired(ctx context.Context, now time.Time) ([]uuid.UUI
 }
 
 const stocktakeAdd = `-- name: StocktakeAdd :one
-INSERT INTO stocktakes (id, batch_id, counted_qty, expected_qty, counted_by, counted_at, last_movement)
-VALUES ($1, $2, $3, $4, $5, $6, (SELECT max(m.id) FROM inventory_movements m WHERE m.batch_id = $2))
-RETURNING id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at
+INSERT INTO stocktakes (id, batch_id, counted_qty, expected_qty, just_packed_qty, counted_by, counted_at, last_movement)
+VALUES ($1, $2, $3, $4, $5, $6, $7, (SELECT max(m.id) FROM inventory_movements m WHERE m.batch_id = $2))
+RETURNING id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at, just_packed_qty
 `
 
 type StocktakeAddParams struct {
-	ID          uuid.UUID  `json:"id"`
-	BatchID     uuid.UUID  `json:"batchId"`
-	CountedQty  int        `json:"countedQty"`
-	ExpectedQty int        `json:"expectedQty"`
-	CountedBy   *uuid.UUID `json:"countedBy"`
-	CountedAt   time.Time  `json:"countedAt"`
+	ID            uuid.UUID  `json:"id"`
+	BatchID       uuid.UUID  `json:"batchId"`
+	CountedQty    int        `json:"countedQty"`
+	ExpectedQty   int        `json:"expectedQty"`
+	JustPackedQty int        `json:"justPackedQty"`
+	CountedBy     *uuid.UUID `json:"countedBy"`
+	CountedAt     time.Time  `json:"countedAt"`
 }
 
 func (q *Queries) StocktakeAdd(ctx context.Context, arg StocktakeAddParams) (Stocktake, error) {
@@ -1602,6 +1784,7 @@ func (q *Queries) StocktakeAdd(ctx context.Context, arg StocktakeAddParams) (Sto
 		arg.BatchID,
 		arg.CountedQty,
 		arg.ExpectedQty,
+		arg.JustPackedQty,
 		arg.CountedBy,
 		arg.CountedAt,
 	)
@@ -1618,6 +1801,7 @@ func (q *Queries) StocktakeAdd(ctx context.Context, arg StocktakeAddParams) (Sto
 		&i.CountedBy,
 		&i.CountedAt,
 		&i.PostedAt,
+		&i.JustPackedQty,
 	)
 	if err != nil {
 		err = fmt.Errorf("query StocktakeAdd: %w", err)
@@ -1641,7 +1825,7 @@ func (q *Queries) StocktakeCount(ctx context.Context, status *StocktakeStatus) (
 }
 
 const stocktakeGet = `-- name: StocktakeGet :one
-SELECT id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at FROM stocktakes WHERE id = $1
+SELECT id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at, just_packed_qty FROM stocktakes WHERE id = $1
 `
 
 func (q *Queries) StocktakeGet(ctx context.Context, id uuid.UUID) (Stocktake, error) {
@@ -1659,6 +1843,7 @@ func (q *Queries) StocktakeGet(ctx context.Context, id uuid.UUID) (Stocktake, er
 		&i.CountedBy,
 		&i.CountedAt,
 		&i.PostedAt,
+		&i.JustPackedQty,
 	)
 	if err != nil {
 		err = fmt.Errorf("query StocktakeGet: %w", err)
@@ -1689,7 +1874,7 @@ func (q *Queries) StocktakeIsOvertaken(ctx context.Context, arg StocktakeIsOvert
 }
 
 const stocktakeList = `-- name: StocktakeList :many
-SELECT id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at FROM stocktakes
+SELECT id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at, just_packed_qty FROM stocktakes
 WHERE id < $1 AND (status = $2 OR $2 IS NULL)
 ORDER BY id DESC LIMIT $3::int
 `
@@ -1721,6 +1906,7 @@ func (q *Queries) StocktakeList(ctx context.Context, arg StocktakeListParams) ([
 			&i.CountedBy,
 			&i.CountedAt,
 			&i.PostedAt,
+			&i.JustPackedQty,
 		); err != nil {
 			return nil, fmt.Errorf("query StocktakeList: %w", err)
 		}
@@ -1733,7 +1919,7 @@ func (q *Queries) StocktakeList(ctx context.Context, arg StocktakeListParams) ([
 }
 
 const stocktakeOpenByBatch = `-- name: StocktakeOpenByBatch :one
-SELECT id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at FROM stocktakes WHERE batch_id = $1 AND status = 'open'
+SELECT id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at, just_packed_qty FROM stocktakes WHERE batch_id = $1 AND status = 'open'
 `
 
 func (q *Queries) StocktakeOpenByBatch(ctx context.Context, batchID uuid.UUID) (Stocktake, error) {
@@ -1751,6 +1937,7 @@ func (q *Queries) StocktakeOpenByBatch(ctx context.Context, batchID uuid.UUID) (
 		&i.CountedBy,
 		&i.CountedAt,
 		&i.PostedAt,
+		&i.JustPackedQty,
 	)
 	if err != nil {
 		err = fmt.Errorf("query StocktakeOpenByBatch: %w", err)

@@ -1871,6 +1871,17 @@ type BackupJob struct {
 	Failing     bool       `json:"failing"`
 }
 
+type BatchParcelSwap struct {
+	BatchID uuid.UUID `json:"batchId"`
+	OrderID uuid.UUID `json:"orderId"`
+}
+
+type BatchSale struct {
+	BatchID  uuid.UUID `json:"batchId"`
+	OrderID  uuid.UUID `json:"orderId"`
+	Returned bool      `json:"returned"`
+}
+
 type BatchStock struct {
 	ID           uuid.UUID   `json:"id"`
 	ProductID    uuid.UUID   `json:"productId"`
@@ -1884,6 +1895,8 @@ type BatchStock struct {
 	SupplierID   *uuid.UUID  `json:"supplierId"`
 	CostFen      *int64      `json:"costFen"`
 	Ancestors    []uuid.UUID `json:"ancestors"`
+	TwinNo       int         `json:"-"`
+	Version      int         `json:"version"`
 	TotalQty     int         `json:"totalQty"`
 	ReservedQty  int         `json:"reservedQty"`
 	OnSale       bool        `json:"onSale"`
@@ -2495,6 +2508,21 @@ type ProductBatch struct {
 	CostFen      *int64      `json:"costFen"`
 	Ancestors    []uuid.UUID `json:"ancestors"`
 	TwinNo       int         `json:"-"`
+	Version      int         `json:"version"`
+}
+
+type RecallBuyer struct {
+	BatchID  uuid.UUID `json:"batchId"`
+	OrderID  uuid.UUID `json:"orderId"`
+	Returned bool      `json:"returned"`
+	Swapped  bool      `json:"swapped"`
+}
+
+type RecallContact struct {
+	BatchID uuid.UUID  `json:"batchId"`
+	OrderID uuid.UUID  `json:"orderId"`
+	ToldBy  *uuid.UUID `json:"toldBy"`
+	ToldAt  time.Time  `json:"toldAt"`
 }
 
 type Redemption struct {
@@ -2626,6 +2654,10 @@ type Secret struct {
 	UsedAt      time.Time `json:"usedAt"`
 }
 
+type ShelvedBatch struct {
+	BatchID uuid.UUID `json:"batchId"`
+}
+
 type ShippingReport struct {
 	ID         uuid.UUID      `json:"id"`
 	OrderID    uuid.UUID      `json:"orderId"`
@@ -2655,17 +2687,18 @@ type StockRule struct {
 }
 
 type Stocktake struct {
-	ID           uuid.UUID        `json:"id"`
-	BatchID      uuid.UUID        `json:"batchId"`
-	Status       StocktakeStatus  `json:"status"`
-	CountedQty   int              `json:"countedQty"`
-	ExpectedQty  int              `json:"expectedQty"`
-	LastMovement int64            `json:"lastMovement"`
-	Cause        *AdjustmentCause `json:"cause"`
-	Note         *string          `json:"note"`
-	CountedBy    *uuid.UUID       `json:"countedBy"`
-	CountedAt    time.Time        `json:"countedAt"`
-	PostedAt     *time.Time       `json:"postedAt"`
+	ID            uuid.UUID        `json:"id"`
+	BatchID       uuid.UUID        `json:"batchId"`
+	Status        StocktakeStatus  `json:"status"`
+	CountedQty    int              `json:"countedQty"`
+	ExpectedQty   int              `json:"expectedQty"`
+	LastMovement  int64            `json:"lastMovement"`
+	Cause         *AdjustmentCause `json:"cause"`
+	Note          *string          `json:"note"`
+	CountedBy     *uuid.UUID       `json:"countedBy"`
+	CountedAt     time.Time        `json:"countedAt"`
+	PostedAt      *time.Time       `json:"postedAt"`
+	JustPackedQty int              `json:"justPackedQty"`
 }
 
 type Supplier struct {
@@ -2690,6 +2723,11 @@ type TraceRecord struct {
 	Origin                *string   `json:"origin"`
 	QualityCertificate    *string   `json:"qualityCertificate"`
 	Version               int       `json:"version"`
+}
+
+type UncertifiedStock struct {
+	BatchID   uuid.UUID `json:"batchId"`
+	ExpiresAt time.Time `json:"expiresAt"`
 }
 
 type UnmatchedPayment struct {

@@ -14,7 +14,7 @@ import (
 )
 
 const sheetBatches = `-- name: SheetBatches :many
-SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.twin_no, p.code, identifier_key(b.batch_no)::text AS key,
+SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.twin_no, b.version, p.code, identifier_key(b.batch_no)::text AS key,
        (SELECT m.quantity FROM inventory_movements m WHERE m.batch_id = b.id ORDER BY m.id LIMIT 1)::int AS quantity
 FROM product_batches b JOIN products p ON p.id = b.product_id
 WHERE identifier_key(b.batch_no) = ANY($1::text[])
@@ -52,6 +52,7 @@ func (q *Queries) SheetBatches(ctx context.Context, keys []string) ([]SheetBatch
 			&i.ProductBatch.CostFen,
 			&i.ProductBatch.Ancestors,
 			&i.ProductBatch.TwinNo,
+			&i.ProductBatch.Version,
 			&i.Code,
 			&i.Key,
 			&i.Quantity,
@@ -378,12 +379,13 @@ func (q *Queries) SheetOrders(ctx context.Context, arg SheetOrdersParams) ([]She
 }
 
 const sheetProductCodes = `-- name: SheetProductCodes :many
-SELECT id, code, identifier_key(code)::text AS key FROM products WHERE identifier_key(code) = ANY($1::text[]) ORDER BY id
+SELECT id, code, name, identifier_key(code)::text AS key FROM products WHERE identifier_key(code) = ANY($1::text[]) ORDER BY id
 `
 
 type SheetProductCodesRow struct {
 	ID   uuid.UUID `json:"id"`
 	Code string    `json:"code"`
+	Name string    `json:"name"`
 	Key  string    `json:"key"`
 }
 
@@ -396,7 +398,12 @@ func (q *Queries) SheetProductCodes(ctx context.Context, keys []string) ([]Sheet
 	items := []SheetProductCodesRow{}
 	for rows.Next() {
 		var i SheetProductCodesRow
-		if err := rows.Scan(&i.ID, &i.Code, &i.Key); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.Code,
+			&i.Name,
+			&i.Key,
+		); err != nil {
 			return nil, fmt.Errorf("query SheetProductCodes: %w", err)
 		}
 		items = append(items, i)

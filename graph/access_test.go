@@ -36,8 +36,8 @@ var access = map[string]string{
 	"CATALOG": `categoryCreate categoryUpdate productCreate productUpdate productExport productImport productImagesSet
 		searchMisses searchStatus synonyms synonymCreate synonymUpdate synonymDelete`,
 	"INVENTORY": `batch batches batchesExpiring productsLow stockRules batchReceive batchImport batchTraceSet batchCut batchAdjust movementExport batchRecall
-		suppliers supplierCreate supplierUpdate stocktakes stocktakeCount stocktakePost stocktakeDiscard`,
-	"ORDERS": "orderUpdate orderPack orderBatchSwap orderHandOver orderHandOverRecord orderExport pickup pickupRedeem strandedOrders ordersToPack ordersChanged",
+		suppliers supplierCreate supplierUpdate stocktakes stocktakeCount stocktakePost stocktakeDiscard batchUpdate recallBatches`,
+	"ORDERS": "orderUpdate orderPack orderBatchSwap recallBuyers recallBuyerMark orderHandOver orderHandOverRecord orderExport pickup pickupRedeem strandedOrders ordersToPack ordersChanged",
 	"REFUNDS": `refunds orderRefund refundRetry refundSettleOffline unbookedRefunds outsideRefundRecord unmatchedPaymentRefund
 		afterSaleApprove afterSaleAwaitReturn afterSaleReceive afterSaleReject`,
 	"DELIVERY": `deliveryZoneCreate deliveryZoneUpdate deliveryZoneDelete deliverySlotCreate deliverySlotResize deliverySlotRemove

@@ -184,6 +184,15 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		"batchAdjust": func() example {
 			return byOwner(input(object{"batchNo": belly.BatchNo, "delta": 1, "reason": "盘点", "idempotencyKey": key()}))
 		},
+		"batchUpdate": func() example {
+			return byOwner(object{"batchNo": shop.Product(100, 1).BatchNo, "input": object{"cost": 50, "reason": "录错了"}})
+		},
+		"recallBuyerMark": func() example {
+			p := shop.Product(100, 1)
+			o := shop.Customer().Order(p.Times(1))
+			owner.Mutate(`batchRecall(batchNo: ?, reason: "抽检")`, p.BatchNo).OK()
+			return byOwner(object{"batchNo": p.BatchNo, "orderNo": o.No})
+		},
 		"batchTraceSet": func() example {
 			return byOwner(object{"batchNo": belly.BatchNo, "trace": object{"farmName": "牧场", "slaughteredOn": today}})
 		},

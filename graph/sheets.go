@@ -20,14 +20,19 @@ func (r *Resolver) importSheet(ctx context.Context, input model.SheetImportInput
 	if err != nil {
 		return nil, errBase64
 	}
-	report, err := run(ctx, r.app.Env, sheets.Upload{By: view.Of(ctx).By(), File: bytes.NewReader(file), DryRun: input.DryRun})
+	report, err := run(ctx, r.app.Env, sheets.Upload{
+		By: view.Of(ctx).By(), File: bytes.NewReader(file), DryRun: input.DryRun, PreviewToken: input.PreviewToken,
+	})
 	return &model.SheetImportPayload{Report: view.SheetReport(report)}, err
 }
 
-func (r *Resolver) exportSheet(ctx context.Context, subject sheets.Subject, format model.SheetFormat, from, to *time.Time) (*model.SheetExportPayload, error) {
+func (r *Resolver) exportSheet(
+	ctx context.Context, subject sheets.Subject, format model.SheetFormat, from, to *time.Time, wording model.SheetWording,
+) (*model.SheetExportPayload, error) {
 	v := view.Of(ctx)
 	link, err := r.app.Exports.Sign(ctx, v.By(), sheets.Request{
-		Subject: subject, Format: view.Stored[sheet.Format](format), From: from, To: to, English: v.English,
+		Subject: subject, Format: view.Stored[sheet.Format](format), From: from, To: to,
+		English: v.English, Words: wording == model.SheetWordingWords,
 	})
 	return &model.SheetExportPayload{Link: &model.SheetLink{URL: link.URL, FileName: link.FileName, Rows: link.Rows, ExpiresAt: link.ExpiresAt}}, err
 }

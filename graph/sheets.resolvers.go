@@ -16,18 +16,18 @@ func (r *mutationResolver) BatchImport(ctx context.Context, input model.SheetImp
 	return r.importSheet(ctx, input, sheets.ImportBatches)
 }
 
-func (r *mutationResolver) ProductExport(ctx context.Context, format model.SheetFormat) (*model.SheetExportPayload, error) {
-	return r.exportSheet(ctx, sheets.Products, format, nil, nil)
+func (r *mutationResolver) ProductExport(ctx context.Context, format model.SheetFormat, wording model.SheetWording) (*model.SheetExportPayload, error) {
+	return r.exportSheet(ctx, sheets.Products, format, nil, nil, wording)
 }
 
-func (r *mutationResolver) OrderExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time) (*model.SheetExportPayload, error) {
-	return r.exportSheet(ctx, sheets.Orders, format, from, to)
+func (r *mutationResolver) OrderExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time, wording model.SheetWording) (*model.SheetExportPayload, error) {
+	return r.exportSheet(ctx, sheets.Orders, format, from, to, wording)
 }
 
-func (r *mutationResolver) MovementExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time) (*model.SheetExportPayload, error) {
-	return r.exportSheet(ctx, sheets.Movements, format, from, to)
+func (r *mutationResolver) MovementExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time, wording model.SheetWording) (*model.SheetExportPayload, error) {
+	return r.exportSheet(ctx, sheets.Movements, format, from, to, wording)
 }
 
-func (r *mutationResolver) DailyCloseExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time) (*model.SheetExportPayload, error) {
-	return r.exportSheet(ctx, sheets.DailyClose, format, from, to)
+func (r *mutationResolver) DailyCloseExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time, wording model.SheetWording) (*model.SheetExportPayload, error) {
+	return r.exportSheet(ctx, sheets.DailyClose, format, from, to, wording)
 }

@@ -57,7 +57,8 @@ func (r *batchResolver) Orders(ctx context.Context, obj *model.Batch, first int,
 	return view.Of(ctx).LoadBatchOrders(ctx, obj.ID, p)
 }
 
-func (r *mutationResolver) BatchReceive(ctx context.Context, input model.BatchReceiveInput) (*model.BatchPayload, error) {
+func (r *mutationResolver) BatchReceive(ctx context.Context, input model.BatchReceiveInput, idempotencyKey *string) (*model.BatchPayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
 	batch, err := goodsin.Receive(ctx, r.app.Env, v.By(), inventory.Receipt{
 		ProductID: input.ProductID, BatchNo: input.BatchNo, Quantity: input.Quantity,
@@ -72,11 +73,23 @@ func (r *mutationResolver) BatchTraceSet(ctx context.Context, batchNo string, tr
 	return &model.BatchPayload{Batch: v.Batch(batch)}, err
 }
 
-func (r *mutationResolver) BatchCut(ctx context.Context, input model.BatchCutInput) (*model.BatchPayload, error) {
+func (r *mutationResolver) BatchUpdate(ctx context.Context, batchNo string, input model.BatchUpdateInput, version *int) (*model.BatchPayload, error) {
 	v := view.Of(ctx)
-	batch, err := goodsin.Cut(ctx, r.app.Env, v.By(), input.BatchNo, input.Quantity, rows.Map(input.Pieces, func(p *model.BatchPieceInput) inventory.Piece {
+	batch, err := r.app.Inventory.Correct(ctx, v.By(), batchNo, version, inventory.Correction{
+		ExpiresAt: input.ExpiresAt, CostFen: input.Cost.Value(), SetCost: input.Cost.IsSet(),
+		Reason: input.Reason, Confirmed: input.Confirmed,
+	})
+	return &model.BatchPayload{Batch: v.Batch(batch)}, err
+}
+
+func (r *mutationResolver) BatchCut(ctx context.Context, input model.BatchCutInput, idempotencyKey *string) (*model.BatchPayload, error) {
+	ctx = r.withKey(ctx, idempotencyKey)
+	v := view.Of(ctx)
+	pieces := rows.Map(input.Pieces, func(p *model.BatchPieceInput) inventory.Piece {
 		return inventory.Piece{ProductID: p.ProductID, BatchNo: p.BatchNo, Quantity: p.Quantity, ExpiresAt: p.ExpiresAt, CostFen: p.Cost}
-	}))
+	})
+	cutting := goodsin.Cutting{BatchNo: input.BatchNo, Units: input.Quantity, Pieces: pieces}
+	batch, err := goodsin.Cut(ctx, r.app.Env, v.By(), cutting)
 	return &model.BatchPayload{Batch: v.Batch(batch)}, err
 }
 
@@ -107,14 +120,20 @@ func (r *queryResolver) Batch(ctx context.Context, batchNo string) (*model.Batch
 	return v.Batch(found), nil
 }
 
-func (r *queryResolver) Batches(ctx context.Context, productID *uuid.UUID, supplierID *uuid.UUID, inStock bool, first int, after *string) (*model.Connection[model.Batch], error) {
+func (r *queryResolver) Batches(ctx context.Context, productID *uuid.UUID, supplierID *uuid.UUID, inStock bool, onSaleWithoutCertificates bool, first int, after *string) (*model.Connection[model.Batch], error) {
 	p, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.Replanned().BatchList(ctx, db.BatchListParams{ProductID: productID, SupplierID: supplierID, InStock: inStock, Before: p.Before, MaxRows: p.MaxRows})
+	f := db.BatchCountParams{
+		ProductID: productID, SupplierID: supplierID, InStock: inStock, Uncertified: onSaleWithoutCertificates, Now: r.app.Now(),
+	}
+	found, err := r.app.Replanned().BatchList(ctx, db.BatchListParams{
+		ProductID: f.ProductID, SupplierID: f.SupplierID, InStock: f.InStock, Uncertified: f.Uncertified, Now: f.Now,
+		Before: p.Before, MaxRows: p.MaxRows,
+	})
 	return view.Connect(p, found, func(s db.BatchStock) uuid.UUID { return s.ID }, view.Of(ctx).Batch, func() (int64, error) {
-		return r.app.Replanned().BatchCount(ctx, db.BatchCountParams{ProductID: productID, SupplierID: supplierID, InStock: inStock})
+		return r.app.Replanned().BatchCount(ctx, f)
 	}), err
 }
 

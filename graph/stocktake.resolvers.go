@@ -12,9 +12,9 @@ import (
 	"larder/internal/flow/shrink"
 )
 
-func (r *mutationResolver) StocktakeCount(ctx context.Context, batchNo string, counted int) (*model.StocktakePayload, error) {
+func (r *mutationResolver) StocktakeCount(ctx context.Context, batchNo string, counted int, expected *int) (*model.StocktakePayload, error) {
 	v := view.Of(ctx)
-	count, err := r.app.Inventory.Count(ctx, v.By(), batchNo, counted)
+	count, err := r.app.Inventory.Count(ctx, v.By(), batchNo, counted, expected)
 	return &model.StocktakePayload{Stocktake: v.Stocktake(count)}, err
 }
 

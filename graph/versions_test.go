@@ -59,6 +59,15 @@ func edits(shop *shoptest.Shop) map[string]func() edit {
 				func() { owner.Mutate("batchReceive(input: ?)", receipt).OK() },
 			}
 		},
+		"batchUpdate": func() edit {
+			ribs := shop.Product(3980, 5)
+			return edit{
+				`(batchNo: ?, input: {cost: 900, reason: "录错了"}, version: ?) { batch { version } }`,
+				[]any{ribs.BatchNo},
+				fill("batch(batchNo: ?) { version }", ribs.BatchNo),
+				func() { buyer.Order(ribs.Times(1)).Pay() },
+			}
+		},
 		"batchTraceSet": func() edit {
 			owner.Mutate("batchReceive(input: ?)", object{"productId": belly.ID, "batchNo": "T1", "quantity": 1, "expiresAt": shop.Now().AddDate(0, 2, 0)}).OK()
 			trace := object{"farmName": "牧场", "slaughteredOn": shop.Now().Format(time.DateOnly)}

@@ -30,6 +30,19 @@ SELECT s.* FROM batch_stock s WHERE s.id = ANY(array(SELECT reached.id FROM reac
 -- name: BatchesRecall :exec
 UPDATE product_batches SET status = 'recalled', recall_reason = @reason::text WHERE id = ANY(@ids::uuid[]);
 
+-- name: RecallContactAdd :execrows
+INSERT INTO recall_contacts (batch_id, order_id, told_by, told_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING;
+
+-- name: RecallContactDelete :execrows
+DELETE FROM recall_contacts WHERE batch_id = $1 AND order_id = $2;
+
+-- name: BatchCorrect :exec
+WITH batch AS (
+    UPDATE product_batches b SET expires_at = $2, cost_fen = $3, version = b.version + 1 WHERE b.id = $1
+    RETURNING b.id, b.expires_at
+)
+UPDATE inventory SET expires_at = batch.expires_at FROM batch WHERE inventory.batch_id = batch.id;
+
 -- name: BatchesByID :many
 SELECT * FROM batch_stock WHERE id = ANY(@ids::uuid[]);
 
@@ -39,11 +52,13 @@ SELECT * FROM batch_stock WHERE ancestors && @ids::uuid[] ORDER BY id;
 
 -- name: BatchesExpiring :many
 SELECT * FROM batch_stock
-WHERE in_stock AND expires_at <= @until AND (expires_at, id) > (@after_expiry::timestamptz, @after::uuid)
+WHERE id = ANY(array(SELECT s.batch_id FROM shelved_batches s))
+  AND expires_at <= @until AND (expires_at, id) > (@after_expiry::timestamptz, @after::uuid)
 ORDER BY expires_at, id LIMIT @max_rows::int;
 
 -- name: BatchesExpiringCount :one
-SELECT count(*) FROM inventory WHERE in_stock AND expires_at <= @until;
+SELECT count(*) FROM inventory i
+WHERE i.batch_id = ANY(array(SELECT s.batch_id FROM shelved_batches s)) AND i.expires_at <= @until;
 
 -- name: BatchesExpired :many
 SELECT b.batch_no FROM inventory i JOIN product_batches b ON b.id = i.batch_id WHERE i.in_stock AND i.expires_at <= @now;
@@ -55,6 +70,11 @@ SELECT i.batch_id,
            SELECT sum(l.quantity - l.returned_qty) FROM ONLY inventory_locks l JOIN orders o ON o.id = l.order_id
            WHERE l.batch_id = i.batch_id AND l.status = 'confirmed' AND o.status = 'paid'), 0))::int AS units
 FROM inventory i WHERE i.batch_id = ANY(@batch_ids::uuid[]);
+
+-- name: BatchPackedSince :one
+SELECT coalesce(sum(l.quantity - l.returned_qty), 0)::int
+FROM ONLY inventory_locks l JOIN orders o ON o.id = l.order_id
+WHERE l.batch_id = @batch_id AND o.packed_at >= @since::timestamptz;
 
 -- name: BatchByNo :one
 -- However it is spelled. Of twins, the one that is spelled so, or else the oldest.
@@ -70,17 +90,21 @@ SELECT b.* FROM batch_stock b
 WHERE b.id < @before
   AND (b.product_id = sqlc.narg(product_id) OR sqlc.narg(product_id) IS NULL)
   AND (b.supplier_id = sqlc.narg(supplier_id) OR sqlc.narg(supplier_id) IS NULL)
-  AND (NOT @in_stock::boolean OR b.id = ANY(array(SELECT i.batch_id FROM inventory i WHERE i.in_stock)))
+  AND (NOT @in_stock::boolean OR b.id = ANY(array(SELECT s.batch_id FROM shelved_batches s)))
+  AND (NOT @uncertified::boolean
+       OR b.id = ANY(array(SELECT u.batch_id FROM uncertified_stock u WHERE u.expires_at > @now::timestamptz)))
 ORDER BY b.id DESC LIMIT @max_rows::int;
 
 -- name: BatchCount :one
-SELECT CASE WHEN sqlc.narg(product_id)::uuid IS NULL AND NOT @in_stock::boolean
+SELECT CASE WHEN sqlc.narg(product_id)::uuid IS NULL AND NOT @in_stock::boolean AND NOT @uncertified::boolean
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
           WHERE list = 'product_batches' AND (owner_id = sqlc.narg(supplier_id)::uuid OR sqlc.narg(supplier_id)::uuid IS NULL))
     ELSE (SELECT count(*) FROM product_batches
           WHERE (product_id = sqlc.narg(product_id) OR sqlc.narg(product_id) IS NULL)
             AND (supplier_id = sqlc.narg(supplier_id) OR sqlc.narg(supplier_id) IS NULL)
-            AND (NOT @in_stock::boolean OR id = ANY(array(SELECT i.batch_id FROM inventory i WHERE i.in_stock))))
+            AND (NOT @in_stock::boolean OR id = ANY(array(SELECT s.batch_id FROM shelved_batches s)))
+            AND (NOT @uncertified::boolean
+                 OR id = ANY(array(SELECT u.batch_id FROM uncertified_stock u WHERE u.expires_at > @now::timestamptz))))
 END::bigint;
 
 -- name: BatchPagesByProduct :many
@@ -215,11 +239,17 @@ WHERE status IN ('created', 'paid')
 ORDER BY id
 FOR NO KEY UPDATE;
 
+-- name: OrdersUndeliveredByBatch :many
+SELECT * FROM orders
+WHERE status IN ('created', 'paid', 'packed', 'delivering')
+  AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = ANY(@batch_ids::uuid[]) AND l.returned_qty < l.quantity)
+ORDER BY id;
+
 -- name: HoldsSoldByBatch :many
 -- Unpaid orders too: they may yet be paid.
-SELECT DISTINCT l.order_id, b.batch_no
-FROM inventory_locks l JOIN product_batches b ON b.id = l.batch_id JOIN orders o ON o.id = l.order_id
-WHERE l.batch_id = ANY(@batch_ids::uuid[]) AND l.returned_qty < l.quantity AND o.status <> 'cancelled';
+SELECT DISTINCT s.order_id, b.batch_no
+FROM batch_sales s JOIN product_batches b ON b.id = s.batch_id JOIN orders o ON o.id = s.order_id
+WHERE s.batch_id = ANY(@batch_ids::uuid[]) AND o.status <> 'cancelled';
 
 -- name: HoldsByOrder :many
 -- The subquery is as in OrderItemsByOrder.
@@ -234,13 +264,13 @@ ORDER BY b.expires_at, b.id;
 SELECT parent::uuid AS batch_id, sqlc.embed(o) FROM unnest(@batch_ids::uuid[]) AS parent
 JOIN orders o ON o.id = ANY(array(
     SELECT DISTINCT held.order_id FROM (
-        SELECT l.order_id FROM inventory_locks l
+        SELECT l.order_id FROM batch_sales l
         WHERE l.batch_id = ANY(array(
             SELECT b.id FROM product_batches named
             JOIN product_batches twin ON identifier_key(twin.batch_no) = identifier_key(named.batch_no)
             JOIN product_batches b ON b.id = twin.id OR b.ancestors @> ARRAY[twin.id]
             WHERE named.id = parent AND (twin.id = parent OR named.status = 'recalled')))
-          AND l.order_id < @before::uuid AND l.status <> 'released' AND l.returned_qty < l.quantity
+          AND l.order_id < @before::uuid
         OFFSET 0) held
     ORDER BY held.order_id DESC LIMIT @max_rows::int))
 ORDER BY o.id DESC;
@@ -251,7 +281,7 @@ JOIN product_batches named ON named.id = parent
 JOIN product_batches twin
     ON identifier_key(twin.batch_no) = identifier_key(named.batch_no) AND (twin.id = parent OR named.status = 'recalled')
 JOIN product_batches b ON b.id = twin.id OR b.ancestors @> ARRAY[twin.id]
-JOIN inventory_locks l ON l.batch_id = b.id AND l.status <> 'released' AND l.returned_qty < l.quantity
+JOIN batch_sales l ON l.batch_id = b.id
 GROUP BY parent;
 
 -- name: SupplierEnsure :exec
@@ -284,8 +314,8 @@ SELECT * FROM suppliers WHERE id < @before ORDER BY id DESC LIMIT @max_rows::int
 SELECT count(*) FROM suppliers;
 
 -- name: StocktakeAdd :one
-INSERT INTO stocktakes (id, batch_id, counted_qty, expected_qty, counted_by, counted_at, last_movement)
-VALUES ($1, $2, $3, $4, $5, $6, (SELECT max(m.id) FROM inventory_movements m WHERE m.batch_id = $2))
+INSERT INTO stocktakes (id, batch_id, counted_qty, expected_qty, just_packed_qty, counted_by, counted_at, last_movement)
+VALUES ($1, $2, $3, $4, $5, $6, $7, (SELECT max(m.id) FROM inventory_movements m WHERE m.batch_id = $2))
 RETURNING *;
 
 -- name: StocktakeOpenByBatch :one

@@ -11,7 +11,7 @@ SELECT typed::text, identifier_key(typed)::text AS key FROM unnest(@texts::text[
 SELECT typed::text, name_key(typed)::text AS key FROM unnest(@texts::text[]) AS typed;
 
 -- name: SheetProductCodes :many
-SELECT id, code, identifier_key(code)::text AS key FROM products WHERE identifier_key(code) = ANY(@keys::text[]) ORDER BY id;
+SELECT id, code, name, identifier_key(code)::text AS key FROM products WHERE identifier_key(code) = ANY(@keys::text[]) ORDER BY id;
 
 -- name: SheetSupplierNames :many
 SELECT name, name_key(name)::text AS key FROM suppliers ORDER BY id;

@@ -30,6 +30,7 @@ type (
 	PaymentNotificationConnection = Connection[PaymentNotification]
 	ProductConnection             = Connection[Product]
 	PointsEntryConnection         = Connection[PointsEntry]
+	RecallBuyerConnection         = Connection[RecallBuyer]
 	RedemptionConnection          = Connection[Redemption]
 	RedemptionRepairConnection    = Connection[RedemptionRepair]
 	RewardConnection              = Connection[Reward]

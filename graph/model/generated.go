@@ -264,6 +264,8 @@ type Batch struct {
 	TraceURL string `json:"traceUrl"`
 	// A PNG of the QR code that leads to that page, for the label.
 	QRCodeURL string `json:"qrCodeUrl"`
+	// Rises with each correction of its expiry or cost.
+	Version int `json:"version"`
 	// Null unless it has been recalled.
 	RecallReason *string    `json:"recallReason,omitempty"`
 	CutFromID    *uuid.UUID `json:"-"`
@@ -308,7 +310,7 @@ type BatchPayload struct {
 type BatchPieceInput struct {
 	// What it is.
 	ProductID uuid.UUID `json:"productId"`
-	// Unique, so that a cut which is sent twice is refused the second time.
+	// Unique, so that a cut which is sent twice without a key is refused the second time.
 	BatchNo string `json:"batchNo"`
 	// Units.
 	Quantity int `json:"quantity"`
@@ -336,6 +338,18 @@ type BatchReceiveInput struct {
 	Cost *int64 `json:"cost,omitempty"`
 	// Where it came from. Without it, `trace` finds nothing.
 	Trace *TraceInput `json:"trace,omitempty"`
+}
+
+// A correction to a batch. What is left out stays as it is.
+type BatchUpdateInput struct {
+	// For a cut, no later than the batch that it was cut from.
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+	// What one unit cost the shop. Null clears it.
+	Cost graphql.Omittable[*int64] `json:"cost,omitempty"`
+	// Kept in the audit log.
+	Reason string `json:"reason"`
+	// Accepts an earlier expiry that is past, or that comes before open orders are due. Without it, the answer to one is NEEDS_CONFIRMATION.
+	Confirmed bool `json:"confirmed"`
 }
 
 // WeChat's trade bill for one day, Beijing time.
@@ -1636,6 +1650,24 @@ type Rating struct {
 	Counts []int `json:"counts"`
 }
 
+// One order that is not cancelled, and one batch that it has or had.
+type RecallBuyer struct {
+	// Its `notices` say what became of any WeChat message.
+	Order *Order `json:"order"`
+	// The batch in the order, which may be a cut of the one that was asked about.
+	BatchNo string `json:"batchNo"`
+	// What that batch is.
+	ProductName string `json:"productName"`
+	// What has become of the units.
+	Goods RecallGoods `json:"goods"`
+	// The order's contact, or else the customer's nickname or the contact of their usual address. Null if there is none.
+	Contact *string `json:"contact,omitempty"`
+	// Null until staff mark that the buyer has been told.
+	ToldAt      *time.Time `json:"toldAt,omitempty"`
+	PhoneSealed []byte     `json:"-"`
+	ToldByID    *uuid.UUID `json:"-"`
+}
+
 // Points exchanged for some units of a reward.
 type Redemption struct {
 	// Opaque, and never reused.
@@ -1923,6 +1955,8 @@ type SheetChange struct {
 	Row int `json:"row"`
 	// The product's code, or the batch's number.
 	Key string `json:"key"`
+	// The product's name: before the row changes it, unless the product is new.
+	ProductName string `json:"productName"`
 	// False when it updates.
 	IsNew bool `json:"isNew"`
 	// The values that it sets.
@@ -1953,6 +1987,8 @@ type SheetImportInput struct {
 	File string `json:"file"`
 	// Reports what would change, and changes nothing.
 	DryRun bool `json:"dryRun"`
+	// From a dry run. If the import would now do anything else, the answer is STALE_VERSION.
+	PreviewToken *string `json:"previewToken,omitempty"`
 }
 
 // The outcome of an import.
@@ -1989,6 +2025,8 @@ type SheetReport struct {
 	NewNames []string `json:"newNames"`
 	// Headings that name no known column. What stands below them was not read.
 	IgnoredColumns []string `json:"ignoredColumns"`
+	// Stands for every change, those that are not listed too. Send it with the import, so that it does only this.
+	PreviewToken string `json:"previewToken"`
 }
 
 // The shipping information that WeChat needs before it releases an order's money.
@@ -2121,6 +2159,8 @@ type Stocktake struct {
 	Expected int `json:"expected"`
 	// counted - expected.
 	Difference int `json:"difference"`
+	// The units that were packed in the hour before. A gain is false if they were counted too.
+	JustPacked int `json:"justPacked"`
 	// Null unless it was posted with one.
 	Cause *AdjustmentCause `json:"cause,omitempty"`
 	// Null unless it was posted with one.
@@ -3729,6 +3769,53 @@ func (e ProductStatus) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
+// What has become of an order's units of a batch.
+type RecallGoods string
+
+const (
+	// The order still has some, in the shop or with its customer.
+	RecallGoodsHeld RecallGoods = "HELD"
+	// The order was delivered, and they have been returned since.
+	RecallGoodsReturned RecallGoods = "RETURNED"
+	// They were packed, and then swapped for units of another batch.
+	RecallGoodsSwapped RecallGoods = "SWAPPED"
+)
+
+var AllRecallGoods = []RecallGoods{
+	RecallGoodsHeld,
+	RecallGoodsReturned,
+	RecallGoodsSwapped,
+}
+
+func (e RecallGoods) IsValid() bool {
+	switch e {
+	case RecallGoodsHeld, RecallGoodsReturned, RecallGoodsSwapped:
+		return true
+	}
+	return false
+}
+
+func (e RecallGoods) String() string {
+	return string(e)
+}
+
+func (e *RecallGoods) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = RecallGoods(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid RecallGoods", str)
+	}
+	return nil
+}
+
+func (e RecallGoods) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
 // Where a redemption's points are.
 type RedemptionPointsStatus string
 
@@ -4235,6 +4322,50 @@ func (e *SheetFormat) UnmarshalGQL(v any) error {
 }
 
 func (e SheetFormat) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// How an export in English writes its headings and states. Chinese has only words.
+type SheetWording string
+
+const (
+	// For programs: order_no, refund_rollback.
+	SheetWordingKeys SheetWording = "KEYS"
+	// For people: Order number, Put back. These may be reworded.
+	SheetWordingWords SheetWording = "WORDS"
+)
+
+var AllSheetWording = []SheetWording{
+	SheetWordingKeys,
+	SheetWordingWords,
+}
+
+func (e SheetWording) IsValid() bool {
+	switch e {
+	case SheetWordingKeys, SheetWordingWords:
+		return true
+	}
+	return false
+}
+
+func (e SheetWording) String() string {
+	return string(e)
+}
+
+func (e *SheetWording) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = SheetWording(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid SheetWording", str)
+	}
+	return nil
+}
+
+func (e SheetWording) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 

@@ -44,6 +44,7 @@ type ResolverRoot interface {
 	Product() ProductResolver
 	ProductSales() ProductSalesResolver
 	Query() QueryResolver
+	RecallBuyer() RecallBuyerResolver
 	Redemption() RedemptionResolver
 	RedemptionRepair() RedemptionRepairResolver
 	Refund() RefundResolver
@@ -97,6 +98,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("BatchCutInput", ec.unmarshalInputBatchCutInput),
 			graphql.NewInputUnmarshaler("BatchPieceInput", ec.unmarshalInputBatchPieceInput),
 			graphql.NewInputUnmarshaler("BatchReceiveInput", ec.unmarshalInputBatchReceiveInput),
+			graphql.NewInputUnmarshaler("BatchUpdateInput", ec.unmarshalInputBatchUpdateInput),
 			graphql.NewInputUnmarshaler("CategoryInput", ec.unmarshalInputCategoryInput),
 			graphql.NewInputUnmarshaler("CategoryUpdateInput", ec.unmarshalInputCategoryUpdateInput),
 			graphql.NewInputUnmarshaler("CheckoutInput", ec.unmarshalInputCheckoutInput),
@@ -2852,6 +2854,58 @@ type PointsEntryConnection {
   totalCount: Int!
 }
 `, BuiltIn: false},
+	{Name: "../../../schema/recall.graphqls", Input: `extend type Query {
+  "What a recall of a batch stops: it, other spellings of its number, and all that was cut from them, at any remove. Oldest first; empty for an unknown number."
+  recallBatches(batchNo: String!): [Batch!]! @auth(roles: [STAFF], can: INVENTORY)
+  "The buyers of those batches, whether or not they are recalled yet; without ` + "`" + `batchNo` + "`" + `, of every recalled batch. Newest order first."
+  recallBuyers(batchNo: String, told: Boolean, first: Int! = 20, after: String): RecallBuyerConnection! @auth(roles: [STAFF], can: ORDERS)
+}
+
+extend type Mutation {
+  "Records that one of ` + "`" + `recallBuyers` + "`" + ` has been told or, with ` + "`" + `told: false` + "`" + `, takes that back. Safe to repeat."
+  recallBuyerMark(batchNo: String!, orderNo: String!, told: Boolean! = true): EmptyPayload! @auth(roles: [STAFF], can: ORDERS)
+}
+
+"What has become of an order's units of a batch."
+enum RecallGoods {
+  "The order still has some, in the shop or with its customer."
+  HELD
+  "The order was delivered, and they have been returned since."
+  RETURNED
+  "They were packed, and then swapped for units of another batch."
+  SWAPPED
+}
+
+"One order that is not cancelled, and one batch that it has or had."
+type RecallBuyer {
+  "Its ` + "`" + `notices` + "`" + ` say what became of any WeChat message."
+  order: Order!
+  "The batch in the order, which may be a cut of the one that was asked about."
+  batchNo: String!
+  "What that batch is."
+  productName: String!
+  "What has become of the units."
+  goods: RecallGoods!
+  "The order's contact, or else the customer's nickname or the contact of their usual address. Null if there is none."
+  contact: String
+  "The order's number, or else the one that the customer has bound or that of their usual address. Masked for staff without CUSTOMERS. Null if there is none."
+  phone: String
+  "Null until staff mark that the buyer has been told."
+  toldAt: DateTime
+  "The name of who marked that; null until then."
+  toldBy: String
+}
+
+"A page of a recall's buyers."
+type RecallBuyerConnection {
+  "This page's."
+  nodes: [RecallBuyer!]!
+  "Where the next page starts."
+  pageInfo: PageInfo!
+  "How many there are on all pages."
+  totalCount: Int!
+}
+`, BuiltIn: false},
 	{Name: "../../../schema/report.graphqls", Input: `extend type Query {
   "Each hour of one of the shop's days, earliest first. The hours add up to the orders of its ` + "`" + `dailyClose` + "`" + `."
   salesByHour(day: Date!): [HourSales!]! @auth(roles: [STAFF], can: FINANCE)
@@ -3584,15 +3638,16 @@ type SessionPayload {
   "Receives the batches of a sheet whose numbers are new. A row for any other must agree with how it came in. Safe to repeat."
   batchImport(input: SheetImportInput!): SheetImportPayload! @auth(roles: [STAFF], can: INVENTORY)
   "A link to every product, as a sheet that ` + "`" + `productImport` + "`" + ` takes."
-  productExport(format: SheetFormat! = XLSX): SheetExportPayload! @auth(roles: [STAFF], can: CATALOG) @rateLimit(scope: "exports", perMinute: 20)
+  productExport(format: SheetFormat! = XLSX, wording: SheetWording! = KEYS): SheetExportPayload!
+    @auth(roles: [STAFF], can: CATALOG) @rateLimit(scope: "exports", perMinute: 20)
   "A link to the orders placed on the days from ` + "`" + `from` + "`" + ` to ` + "`" + `to` + "`" + `, oldest first; all of them if neither is given. It holds no whole phone number."
-  orderExport(format: SheetFormat! = XLSX, from: Date, to: Date): SheetExportPayload!
+  orderExport(format: SheetFormat! = XLSX, from: Date, to: Date, wording: SheetWording! = KEYS): SheetExportPayload!
     @auth(roles: [STAFF], can: ORDERS) @rateLimit(scope: "exports", perMinute: 20)
   "A link to the stock movements of the days from ` + "`" + `from` + "`" + ` to ` + "`" + `to` + "`" + `, batch by batch; all of them if neither is given."
-  movementExport(format: SheetFormat! = XLSX, from: Date, to: Date): SheetExportPayload!
+  movementExport(format: SheetFormat! = XLSX, from: Date, to: Date, wording: SheetWording! = KEYS): SheetExportPayload!
     @auth(roles: [STAFF], can: INVENTORY) @rateLimit(scope: "exports", perMinute: 20)
   "A link to ` + "`" + `dailyClose` + "`" + `, for at most 366 days. Left out, ` + "`" + `to` + "`" + ` is today and ` + "`" + `from` + "`" + ` is 30 days before it."
-  dailyCloseExport(format: SheetFormat! = XLSX, from: Date, to: Date): SheetExportPayload!
+  dailyCloseExport(format: SheetFormat! = XLSX, from: Date, to: Date, wording: SheetWording! = KEYS): SheetExportPayload!
     @auth(roles: [STAFF], can: FINANCE) @rateLimit(scope: "exports", perMinute: 20)
 }
 
@@ -3604,12 +3659,22 @@ enum SheetFormat {
   CSV
 }
 
+"How an export in English writes its headings and states. Chinese has only words."
+enum SheetWording {
+  "For programs: order_no, refund_rollback."
+  KEYS
+  "For people: Order number, Put back. These may be reworded."
+  WORDS
+}
+
 "A sheet to import."
 input SheetImportInput {
   "The bytes of a CSV or XLSX file, in base64. In a variable named ` + "`" + `file` + "`" + `, or in one that holds this input, it may bring the request to 16 MiB."
   file: String!
   "Reports what would change, and changes nothing."
   dryRun: Boolean! = false
+  "From a dry run. If the import would now do anything else, the answer is STALE_VERSION."
+  previewToken: String
 }
 
 "What an import changed or, in a dry run, would change."
@@ -3626,6 +3691,8 @@ type SheetReport {
   newNames: [String!]!
   "Headings that name no known column. What stands below them was not read."
   ignoredColumns: [String!]!
+  "Stands for every change, those that are not listed too. Send it with the import, so that it does only this."
+  previewToken: String!
 }
 
 "What one row of a sheet does."
@@ -3634,6 +3701,8 @@ type SheetChange {
   row: Int!
   "The product's code, or the batch's number."
   key: String!
+  "The product's name: before the row changes it, unless the product is new."
+  productName: String!
   "False when it updates."
   isNew: Boolean!
   "The values that it sets."
@@ -3785,9 +3854,14 @@ type StaffRolePayload {
 	{Name: "../../../schema/stock.graphqls", Input: `extend type Query {
   "Null when there is no such batch."
   batch(batchNo: String!): Batch @auth(roles: [STAFF], can: INVENTORY)
-  "Newest first. ` + "`" + `inStock` + "`" + ` leaves out the empty ones."
-  batches(productId: ID, supplierId: ID, inStock: Boolean! = false, first: Int! = 20, after: String): BatchConnection! @auth(roles: [STAFF], can: INVENTORY)
-  "The batches that still have units and expire within some hours, soonest first."
+  """
+  Newest first. ` + "`" + `inStock` + "`" + ` keeps those with units on the shelf, paid and unpacked ones included.
+  ` + "`" + `onSaleWithoutCertificates` + "`" + ` keeps those that have units on sale and lack the number of either certificate.
+  """
+  batches(
+    productId: ID, supplierId: ID, inStock: Boolean! = false, onSaleWithoutCertificates: Boolean! = false, first: Int! = 20, after: String
+  ): BatchConnection! @auth(roles: [STAFF], can: INVENTORY)
+  "The batches that have units on the shelf and expire within some hours, soonest first."
   batchesExpiring(withinHours: Int! = 48, first: Int! = 20, after: String): BatchConnection! @auth(roles: [STAFF], can: INVENTORY)
   "The products on sale of which fewer than ` + "`" + `below` + "`" + ` units can be ordered, lowest first."
   productsLow(below: Int! = 10, first: Int! = 20, after: String): ProductConnection! @auth(roles: [STAFF], can: INVENTORY)
@@ -3797,14 +3871,16 @@ type StaffRolePayload {
 
 extend type Mutation {
   "Goods-in: a batch, its stock and its trace record, together."
-  batchReceive(input: BatchReceiveInput!): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
+  batchReceive(input: BatchReceiveInput!, idempotencyKey: String): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
   "Adds or corrects the trace record and certificates that a batch shares with its source and all other cuts of that. While there is no record, its ` + "`" + `version` + "`" + ` is 0."
   batchTraceSet(batchNo: String!, trace: TraceInput!, version: Int): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
+  "Corrects a batch's expiry or cost. Cuts that would outlive it expire with it; a later expiry leaves its cuts as they are."
+  batchUpdate(batchNo: String!, input: BatchUpdateInput!, version: Int): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
   "Turns some of a batch's units into new batches, which have its trace and never outlive it. Returns the batch that was cut."
-  batchCut(input: BatchCutInput!): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
-  "Corrects a batch's total. Orders whose units it takes are moved to other batches or, if there are none, cancelled, the newest first."
+  batchCut(input: BatchCutInput!, idempotencyKey: String): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
+  "Corrects a batch's total, by at most its ` + "`" + `onShelf` + "`" + ` downwards. Orders whose units it takes are moved to other batches or, if there are none, cancelled, the newest first."
   batchAdjust(input: BatchAdjustInput!): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
-  "Stops the sale of a batch and all its cuts at once, keeps orders that hold them from going out, and tells the buyers, whom ` + "`" + `Batch.orders` + "`" + ` names. It cannot be undone."
+  "Stops the sale of a batch and all its cuts at once, keeps orders that hold them from going out, and tells the buyers, whom ` + "`" + `recallBuyers` + "`" + ` lists. It cannot be undone."
   batchRecall(batchNo: String!, reason: String!): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
   "Changes the rules, at once and for the stock in hand too."
   stockRulesUpdate(requireCertificates: Boolean!, version: Int): EmptyPayload! @auth(roles: [STAFF], can: ADMIN)
@@ -3852,6 +3928,8 @@ type Batch {
   traceUrl: String!
   "A PNG of the QR code that leads to that page, for the label."
   qrCodeUrl: String!
+  "Rises with each correction of its expiry or cost."
+  version: Int!
   "Null unless it has been recalled."
   recallReason: String
   "Null if it came in without one."
@@ -3944,6 +4022,18 @@ input BatchReceiveInput {
   trace: TraceInput
 }
 
+"A correction to a batch. What is left out stays as it is."
+input BatchUpdateInput {
+  "For a cut, no later than the batch that it was cut from."
+  expiresAt: DateTime
+  "What one unit cost the shop. Null clears it."
+  cost: Fen
+  "Kept in the audit log."
+  reason: String!
+  "Accepts an earlier expiry that is past, or that comes before open orders are due. Without it, the answer to one is NEEDS_CONFIRMATION."
+  confirmed: Boolean! = false
+}
+
 "The cutting up of some of a batch."
 input BatchCutInput {
   "Which batch."
@@ -3958,7 +4048,7 @@ input BatchCutInput {
 input BatchPieceInput {
   "What it is."
   productId: ID!
-  "Unique, so that a cut which is sent twice is refused the second time."
+  "Unique, so that a cut which is sent twice without a key is refused the second time."
   batchNo: String!
   "Units."
   quantity: Int!
@@ -4016,8 +4106,11 @@ type BatchPayload {
 }
 
 extend type Mutation {
-  "Records how many units of a batch are on the shelf at this moment, in place of any count that is still open. Nothing moves until it is posted."
-  stocktakeCount(batchNo: String!, counted: Int!): StocktakePayload! @auth(roles: [STAFF], can: INVENTORY)
+  """
+  Records how many units of a batch are on the shelf at this moment, in place of any count that is still open. Nothing moves until it is posted.
+  ` + "`" + `expected` + "`" + ` is the batch's ` + "`" + `onShelf` + "`" + ` from before the counting. If that has changed since, and the count does not agree with it, the answer is STALE_VERSION.
+  """
+  stocktakeCount(batchNo: String!, counted: Int!, expected: Int): StocktakePayload! @auth(roles: [STAFF], can: INVENTORY)
   """
   Moves the batch's total by the count's ` + "`" + `difference` + "`" + `, whatever has been sold since. A shortage needs a ` + "`" + `cause` + "`" + `, and treats orders as batchAdjust does.
   If the batch has been adjusted since the count, the answer is STALE_VERSION: count it again.
@@ -4051,6 +4144,8 @@ type Stocktake {
   expected: Int!
   "counted - expected."
   difference: Int!
+  "The units that were packed in the hour before. A gain is false if they were counted too."
+  justPacked: Int!
   "Null unless it was posted with one."
   cause: AdjustmentCause
   "Null unless it was posted with one."
@@ -4506,6 +4601,8 @@ func (ec *executionContext) childFields_Batch(ctx context.Context, field graphql
 		return ec.fieldContext_Batch_traceUrl(ctx, field)
 	case "qrCodeUrl":
 		return ec.fieldContext_Batch_qrCodeUrl(ctx, field)
+	case "version":
+		return ec.fieldContext_Batch_version(ctx, field)
 	case "recallReason":
 		return ec.fieldContext_Batch_recallReason(ctx, field)
 	case "trace":
@@ -5764,6 +5861,40 @@ func (ec *executionContext) childFields_Rating(ctx context.Context, field graphq
 	return nil, fmt.Errorf("no field named %q was found under type Rating", field.Name)
 }
 
+func (ec *executionContext) childFields_RecallBuyer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "order":
+		return ec.fieldContext_RecallBuyer_order(ctx, field)
+	case "batchNo":
+		return ec.fieldContext_RecallBuyer_batchNo(ctx, field)
+	case "productName":
+		return ec.fieldContext_RecallBuyer_productName(ctx, field)
+	case "goods":
+		return ec.fieldContext_RecallBuyer_goods(ctx, field)
+	case "contact":
+		return ec.fieldContext_RecallBuyer_contact(ctx, field)
+	case "phone":
+		return ec.fieldContext_RecallBuyer_phone(ctx, field)
+	case "toldAt":
+		return ec.fieldContext_RecallBuyer_toldAt(ctx, field)
+	case "toldBy":
+		return ec.fieldContext_RecallBuyer_toldBy(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RecallBuyer", field.Name)
+}
+
+func (ec *executionContext) childFields_RecallBuyerConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_RecallBuyerConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_RecallBuyerConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_RecallBuyerConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RecallBuyerConnection", field.Name)
+}
+
 func (ec *executionContext) childFields_Redemption(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -6080,6 +6211,8 @@ func (ec *executionContext) childFields_SheetChange(ctx context.Context, field g
 		return ec.fieldContext_SheetChange_row(ctx, field)
 	case "key":
 		return ec.fieldContext_SheetChange_key(ctx, field)
+	case "productName":
+		return ec.fieldContext_SheetChange_productName(ctx, field)
 	case "isNew":
 		return ec.fieldContext_SheetChange_isNew(ctx, field)
 	case "fields":
@@ -6148,6 +6281,8 @@ func (ec *executionContext) childFields_SheetReport(ctx context.Context, field g
 		return ec.fieldContext_SheetReport_newNames(ctx, field)
 	case "ignoredColumns":
 		return ec.fieldContext_SheetReport_ignoredColumns(ctx, field)
+	case "previewToken":
+		return ec.fieldContext_SheetReport_previewToken(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SheetReport", field.Name)
 }
@@ -6328,6 +6463,8 @@ func (ec *executionContext) childFields_Stocktake(ctx context.Context, field gra
 		return ec.fieldContext_Stocktake_expected(ctx, field)
 	case "difference":
 		return ec.fieldContext_Stocktake_difference(ctx, field)
+	case "justPacked":
+		return ec.fieldContext_Stocktake_justPacked(ctx, field)
 	case "cause":
 		return ec.fieldContext_Stocktake_cause(ctx, field)
 	case "note":

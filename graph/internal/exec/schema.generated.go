@@ -99,6 +99,7 @@ type MutationResolver interface {
 	OutsideRefundRecord(ctx context.Context, orderNo string, refundNo string) (*model.RefundPayload, error)
 	PickupRedeem(ctx context.Context, code string) (*model.OrderPayload, error)
 	PointsAdjust(ctx context.Context, input model.PointsAdjustInput) (*model.CustomerPayload, error)
+	RecallBuyerMark(ctx context.Context, batchNo string, orderNo string, told bool) (*model.EmptyPayload, error)
 	ReviewCreate(ctx context.Context, input model.ReviewInput, idempotencyKey *string) (*model.ReviewPayload, error)
 	ReviewWithdraw(ctx context.Context, id uuid.UUID) (*model.ReviewPayload, error)
 	ReviewShow(ctx context.Context, id uuid.UUID) (*model.ReviewPayload, error)
@@ -119,10 +120,10 @@ type MutationResolver interface {
 	PasswordChange(ctx context.Context, currentPassword string, newPassword string) (*model.SessionPayload, error)
 	ProductImport(ctx context.Context, input model.SheetImportInput) (*model.SheetImportPayload, error)
 	BatchImport(ctx context.Context, input model.SheetImportInput) (*model.SheetImportPayload, error)
-	ProductExport(ctx context.Context, format model.SheetFormat) (*model.SheetExportPayload, error)
-	OrderExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time) (*model.SheetExportPayload, error)
-	MovementExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time) (*model.SheetExportPayload, error)
-	DailyCloseExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time) (*model.SheetExportPayload, error)
+	ProductExport(ctx context.Context, format model.SheetFormat, wording model.SheetWording) (*model.SheetExportPayload, error)
+	OrderExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time, wording model.SheetWording) (*model.SheetExportPayload, error)
+	MovementExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time, wording model.SheetWording) (*model.SheetExportPayload, error)
+	DailyCloseExport(ctx context.Context, format model.SheetFormat, from *time.Time, to *time.Time, wording model.SheetWording) (*model.SheetExportPayload, error)
 	StaffCreate(ctx context.Context, input model.StaffCreateInput, idempotencyKey *string) (*model.StaffAccountPayload, error)
 	StaffUpdate(ctx context.Context, id uuid.UUID, name *string, roleID *uuid.UUID, version *int) (*model.StaffAccountPayload, error)
 	StaffStatusSet(ctx context.Context, id uuid.UUID, status model.AccountStatus, reason string) (*model.StaffAccountPayload, error)
@@ -130,13 +131,14 @@ type MutationResolver interface {
 	StaffRoleCreate(ctx context.Context, input model.StaffRoleInput, idempotencyKey *string) (*model.StaffRolePayload, error)
 	StaffRoleUpdate(ctx context.Context, id uuid.UUID, input model.StaffRoleInput, version *int) (*model.StaffRolePayload, error)
 	StaffRoleDelete(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error)
-	BatchReceive(ctx context.Context, input model.BatchReceiveInput) (*model.BatchPayload, error)
+	BatchReceive(ctx context.Context, input model.BatchReceiveInput, idempotencyKey *string) (*model.BatchPayload, error)
 	BatchTraceSet(ctx context.Context, batchNo string, trace model.TraceInput, version *int) (*model.BatchPayload, error)
-	BatchCut(ctx context.Context, input model.BatchCutInput) (*model.BatchPayload, error)
+	BatchUpdate(ctx context.Context, batchNo string, input model.BatchUpdateInput, version *int) (*model.BatchPayload, error)
+	BatchCut(ctx context.Context, input model.BatchCutInput, idempotencyKey *string) (*model.BatchPayload, error)
 	BatchAdjust(ctx context.Context, input model.BatchAdjustInput) (*model.BatchPayload, error)
 	BatchRecall(ctx context.Context, batchNo string, reason string) (*model.BatchPayload, error)
 	StockRulesUpdate(ctx context.Context, requireCertificates bool, version *int) (*model.EmptyPayload, error)
-	StocktakeCount(ctx context.Context, batchNo string, counted int) (*model.StocktakePayload, error)
+	StocktakeCount(ctx context.Context, batchNo string, counted int, expected *int) (*model.StocktakePayload, error)
 	StocktakePost(ctx context.Context, id uuid.UUID, cause *model.AdjustmentCause, note *string) (*model.StocktakePayload, error)
 	StocktakeDiscard(ctx context.Context, id uuid.UUID) (*model.StocktakePayload, error)
 	SupplierCreate(ctx context.Context, input model.SupplierInput, idempotencyKey *string) (*model.SupplierPayload, error)
@@ -188,6 +190,8 @@ type QueryResolver interface {
 	Refunds(ctx context.Context, statuses []model.RefundStatus, first int, after *string) (*model.Connection[model.Refund], error)
 	UnbookedRefunds(ctx context.Context, first int, after *string) (*model.Connection[model.UnbookedRefund], error)
 	Pickup(ctx context.Context, code string) (*model.Order, error)
+	RecallBatches(ctx context.Context, batchNo string) ([]*model.Batch, error)
+	RecallBuyers(ctx context.Context, batchNo *string, told *bool, first int, after *string) (*model.Connection[model.RecallBuyer], error)
 	SalesByHour(ctx context.Context, day time.Time) ([]*model.HourSales, error)
 	BestSellers(ctx context.Context, from time.Time, to time.Time, first int) ([]*model.ProductSales, error)
 	Reviews(ctx context.Context, status *model.ReviewStatus, productID *uuid.UUID, first int, after *string) (*model.Connection[model.Review], error)
@@ -208,7 +212,7 @@ type QueryResolver interface {
 	StaffAccounts(ctx context.Context, riders *bool, first int, after *string) (*model.Connection[model.StaffAccount], error)
 	StaffRoles(ctx context.Context) ([]*model.StaffRole, error)
 	Batch(ctx context.Context, batchNo string) (*model.Batch, error)
-	Batches(ctx context.Context, productID *uuid.UUID, supplierID *uuid.UUID, inStock bool, first int, after *string) (*model.Connection[model.Batch], error)
+	Batches(ctx context.Context, productID *uuid.UUID, supplierID *uuid.UUID, inStock bool, onSaleWithoutCertificates bool, first int, after *string) (*model.Connection[model.Batch], error)
 	BatchesExpiring(ctx context.Context, withinHours int, first int, after *string) (*model.Connection[model.Batch], error)
 	ProductsLow(ctx context.Context, below int, first int, after *string) (*model.Connection[model.Product], error)
 	StockRules(ctx context.Context) (*model.StockRules, error)
@@ -511,6 +515,14 @@ func (ec *executionContext) field_Mutation_batchCut_args(ctx context.Context, ra
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -561,6 +573,14 @@ func (ec *executionContext) field_Mutation_batchReceive_args(ctx context.Context
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -583,6 +603,36 @@ func (ec *executionContext) field_Mutation_batchTraceSet_args(ctx context.Contex
 		return nil, err
 	}
 	args["trace"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_batchUpdate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "batchNo",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["batchNo"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.BatchUpdateInput, error) {
+			return ec.unmarshalNBatchUpdateInput2larderᚋgraphᚋmodelᚐBatchUpdateInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg1
 	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "version",
 		func(ctx context.Context, v any) (*int, error) {
 			return ec.unmarshalOInt2ᚖint(ctx, v)
@@ -923,6 +973,14 @@ func (ec *executionContext) field_Mutation_dailyCloseExport_args(ctx context.Con
 		return nil, err
 	}
 	args["to"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "wording",
+		func(ctx context.Context, v any) (model.SheetWording, error) {
+			return ec.unmarshalNSheetWording2larderᚋgraphᚋmodelᚐSheetWording(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["wording"] = arg3
 	return args, nil
 }
 
@@ -1457,6 +1515,14 @@ func (ec *executionContext) field_Mutation_movementExport_args(ctx context.Conte
 		return nil, err
 	}
 	args["to"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "wording",
+		func(ctx context.Context, v any) (model.SheetWording, error) {
+			return ec.unmarshalNSheetWording2larderᚋgraphᚋmodelᚐSheetWording(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["wording"] = arg3
 	return args, nil
 }
 
@@ -1559,6 +1625,14 @@ func (ec *executionContext) field_Mutation_orderExport_args(ctx context.Context,
 		return nil, err
 	}
 	args["to"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "wording",
+		func(ctx context.Context, v any) (model.SheetWording, error) {
+			return ec.unmarshalNSheetWording2larderᚋgraphᚋmodelᚐSheetWording(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["wording"] = arg3
 	return args, nil
 }
 
@@ -1893,6 +1967,14 @@ func (ec *executionContext) field_Mutation_productExport_args(ctx context.Contex
 		return nil, err
 	}
 	args["format"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "wording",
+		func(ctx context.Context, v any) (model.SheetWording, error) {
+			return ec.unmarshalNSheetWording2larderᚋgraphᚋmodelᚐSheetWording(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["wording"] = arg1
 	return args, nil
 }
 
@@ -1973,6 +2055,36 @@ func (ec *executionContext) field_Mutation_profileUpdate_args(ctx context.Contex
 		return nil, err
 	}
 	args["nickname"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_recallBuyerMark_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "batchNo",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["batchNo"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderNo",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderNo"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "told",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["told"] = arg2
 	return args, nil
 }
 
@@ -2513,6 +2625,14 @@ func (ec *executionContext) field_Mutation_stocktakeCount_args(ctx context.Conte
 		return nil, err
 	}
 	args["counted"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "expected",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["expected"] = arg2
 	return args, nil
 }
 
@@ -2939,22 +3059,30 @@ func (ec *executionContext) field_Query_batches_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["inStock"] = arg2
-	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "onSaleWithoutCertificates",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["onSaleWithoutCertificates"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg3
-	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg4
+	args["after"] = arg5
 	return args, nil
 }
 
@@ -3445,6 +3573,58 @@ func (ec *executionContext) field_Query_products_args(ctx context.Context, rawAr
 		return nil, err
 	}
 	args["after"] = arg4
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_recallBatches_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "batchNo",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["batchNo"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_recallBuyers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "batchNo",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["batchNo"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "told",
+		func(ctx context.Context, v any) (*bool, error) {
+			return ec.unmarshalOBoolean2ᚖbool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["told"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
 	return args, nil
 }
 
@@ -9445,6 +9625,73 @@ func (ec *executionContext) fieldContext_Mutation_pointsAdjust(ctx context.Conte
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_recallBuyerMark(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_recallBuyerMark(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RecallBuyerMark(ctx, fc.Args["batchNo"].(string), fc.Args["orderNo"].(string), fc.Args["told"].(bool))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				roles, err := ec.unmarshalNRole2ᚕlarderᚋgraphᚋmodelᚐRoleᚄ(ctx, []any{"STAFF"})
+				if err != nil {
+					var zeroVal *model.EmptyPayload
+					return zeroVal, err
+				}
+				can, err := ec.unmarshalOPermission2ᚖlarderᚋgraphᚋmodelᚐPermission(ctx, "ORDERS")
+				if err != nil {
+					var zeroVal *model.EmptyPayload
+					return zeroVal, err
+				}
+				if ec.Directives.Auth == nil {
+					var zeroVal *model.EmptyPayload
+					return zeroVal, errors.New("directive auth is not implemented")
+				}
+				return ec.Directives.Auth(ctx, nil, directive0, roles, can)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.EmptyPayload) graphql.Marshaler {
+			return ec.marshalNEmptyPayload2ᚖlarderᚋgraphᚋmodelᚐEmptyPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_recallBuyerMark(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EmptyPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_recallBuyerMark_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_reviewCreate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10842,7 +11089,7 @@ func (ec *executionContext) _Mutation_productExport(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ProductExport(ctx, fc.Args["format"].(model.SheetFormat))
+			return ec.Resolvers.Mutation().ProductExport(ctx, fc.Args["format"].(model.SheetFormat), fc.Args["wording"].(model.SheetWording))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10926,7 +11173,7 @@ func (ec *executionContext) _Mutation_orderExport(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().OrderExport(ctx, fc.Args["format"].(model.SheetFormat), fc.Args["from"].(*time.Time), fc.Args["to"].(*time.Time))
+			return ec.Resolvers.Mutation().OrderExport(ctx, fc.Args["format"].(model.SheetFormat), fc.Args["from"].(*time.Time), fc.Args["to"].(*time.Time), fc.Args["wording"].(model.SheetWording))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -11010,7 +11257,7 @@ func (ec *executionContext) _Mutation_movementExport(ctx context.Context, field 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().MovementExport(ctx, fc.Args["format"].(model.SheetFormat), fc.Args["from"].(*time.Time), fc.Args["to"].(*time.Time))
+			return ec.Resolvers.Mutation().MovementExport(ctx, fc.Args["format"].(model.SheetFormat), fc.Args["from"].(*time.Time), fc.Args["to"].(*time.Time), fc.Args["wording"].(model.SheetWording))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -11094,7 +11341,7 @@ func (ec *executionContext) _Mutation_dailyCloseExport(ctx context.Context, fiel
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().DailyCloseExport(ctx, fc.Args["format"].(model.SheetFormat), fc.Args["from"].(*time.Time), fc.Args["to"].(*time.Time))
+			return ec.Resolvers.Mutation().DailyCloseExport(ctx, fc.Args["format"].(model.SheetFormat), fc.Args["from"].(*time.Time), fc.Args["to"].(*time.Time), fc.Args["wording"].(model.SheetWording))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -11647,7 +11894,7 @@ func (ec *executionContext) _Mutation_batchReceive(ctx context.Context, field gr
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().BatchReceive(ctx, fc.Args["input"].(model.BatchReceiveInput))
+			return ec.Resolvers.Mutation().BatchReceive(ctx, fc.Args["input"].(model.BatchReceiveInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -11771,6 +12018,73 @@ func (ec *executionContext) fieldContext_Mutation_batchTraceSet(ctx context.Cont
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_batchUpdate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_batchUpdate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().BatchUpdate(ctx, fc.Args["batchNo"].(string), fc.Args["input"].(model.BatchUpdateInput), fc.Args["version"].(*int))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				roles, err := ec.unmarshalNRole2ᚕlarderᚋgraphᚋmodelᚐRoleᚄ(ctx, []any{"STAFF"})
+				if err != nil {
+					var zeroVal *model.BatchPayload
+					return zeroVal, err
+				}
+				can, err := ec.unmarshalOPermission2ᚖlarderᚋgraphᚋmodelᚐPermission(ctx, "INVENTORY")
+				if err != nil {
+					var zeroVal *model.BatchPayload
+					return zeroVal, err
+				}
+				if ec.Directives.Auth == nil {
+					var zeroVal *model.BatchPayload
+					return zeroVal, errors.New("directive auth is not implemented")
+				}
+				return ec.Directives.Auth(ctx, nil, directive0, roles, can)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.BatchPayload) graphql.Marshaler {
+			return ec.marshalNBatchPayload2ᚖlarderᚋgraphᚋmodelᚐBatchPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_batchUpdate(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BatchPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_batchUpdate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_batchCut(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -11781,7 +12095,7 @@ func (ec *executionContext) _Mutation_batchCut(ctx context.Context, field graphq
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().BatchCut(ctx, fc.Args["input"].(model.BatchCutInput))
+			return ec.Resolvers.Mutation().BatchCut(ctx, fc.Args["input"].(model.BatchCutInput), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -12049,7 +12363,7 @@ func (ec *executionContext) _Mutation_stocktakeCount(ctx context.Context, field 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().StocktakeCount(ctx, fc.Args["batchNo"].(string), fc.Args["counted"].(int))
+			return ec.Resolvers.Mutation().StocktakeCount(ctx, fc.Args["batchNo"].(string), fc.Args["counted"].(int), fc.Args["expected"].(*int))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -15100,6 +15414,140 @@ func (ec *executionContext) fieldContext_Query_pickup(ctx context.Context, field
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_recallBatches(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_recallBatches(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().RecallBatches(ctx, fc.Args["batchNo"].(string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				roles, err := ec.unmarshalNRole2ᚕlarderᚋgraphᚋmodelᚐRoleᚄ(ctx, []any{"STAFF"})
+				if err != nil {
+					var zeroVal []*model.Batch
+					return zeroVal, err
+				}
+				can, err := ec.unmarshalOPermission2ᚖlarderᚋgraphᚋmodelᚐPermission(ctx, "INVENTORY")
+				if err != nil {
+					var zeroVal []*model.Batch
+					return zeroVal, err
+				}
+				if ec.Directives.Auth == nil {
+					var zeroVal []*model.Batch
+					return zeroVal, errors.New("directive auth is not implemented")
+				}
+				return ec.Directives.Auth(ctx, nil, directive0, roles, can)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Batch) graphql.Marshaler {
+			return ec.marshalNBatch2ᚕᚖlarderᚋgraphᚋmodelᚐBatchᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_recallBatches(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Batch(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_recallBatches_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_recallBuyers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_recallBuyers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().RecallBuyers(ctx, fc.Args["batchNo"].(*string), fc.Args["told"].(*bool), fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				roles, err := ec.unmarshalNRole2ᚕlarderᚋgraphᚋmodelᚐRoleᚄ(ctx, []any{"STAFF"})
+				if err != nil {
+					var zeroVal *model.Connection[model.RecallBuyer]
+					return zeroVal, err
+				}
+				can, err := ec.unmarshalOPermission2ᚖlarderᚋgraphᚋmodelᚐPermission(ctx, "ORDERS")
+				if err != nil {
+					var zeroVal *model.Connection[model.RecallBuyer]
+					return zeroVal, err
+				}
+				if ec.Directives.Auth == nil {
+					var zeroVal *model.Connection[model.RecallBuyer]
+					return zeroVal, errors.New("directive auth is not implemented")
+				}
+				return ec.Directives.Auth(ctx, nil, directive0, roles, can)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[model.RecallBuyer]) graphql.Marshaler {
+			return ec.marshalNRecallBuyerConnection2ᚖlarderᚋgraphᚋmodelᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_recallBuyers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RecallBuyerConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_recallBuyers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_salesByHour(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -16349,7 +16797,7 @@ func (ec *executionContext) _Query_batches(ctx context.Context, field graphql.Co
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Batches(ctx, fc.Args["productId"].(*uuid.UUID), fc.Args["supplierId"].(*uuid.UUID), fc.Args["inStock"].(bool), fc.Args["first"].(int), fc.Args["after"].(*string))
+			return ec.Resolvers.Query().Batches(ctx, fc.Args["productId"].(*uuid.UUID), fc.Args["supplierId"].(*uuid.UUID), fc.Args["inStock"].(bool), fc.Args["onSaleWithoutCertificates"].(bool), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -17796,6 +18244,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "recallBuyerMark":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_recallBuyerMark(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "reviewCreate":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_reviewCreate(ctx, field)
@@ -18023,6 +18478,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "batchTraceSet":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_batchTraceSet(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "batchUpdate":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_batchUpdate(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -18437,6 +18899,18 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_pickup(ctx, field)
+				})
+		case "recallBatches":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_recallBatches(ctx, field)
+				})
+		case "recallBuyers":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_recallBuyers(ctx, field)
 				})
 		case "salesByHour":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,

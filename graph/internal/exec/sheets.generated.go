@@ -71,6 +71,29 @@ func (ec *executionContext) fieldContext_SheetChange_key(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("SheetChange", field, false, false, "String")
 }
 
+func (ec *executionContext) _SheetChange_productName(ctx context.Context, field graphql.CollectedField, obj *model.SheetChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SheetChange_productName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ProductName, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SheetChange_productName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SheetChange", field, false, false, "String")
+}
+
 func (ec *executionContext) _SheetChange_isNew(ctx context.Context, field graphql.CollectedField, obj *model.SheetChange) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -562,6 +585,29 @@ func (ec *executionContext) fieldContext_SheetReport_ignoredColumns(_ context.Co
 	return graphql.NewScalarFieldContext("SheetReport", field, false, false, "String")
 }
 
+func (ec *executionContext) _SheetReport_previewToken(ctx context.Context, field graphql.CollectedField, obj *model.SheetReport) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SheetReport_previewToken(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PreviewToken, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SheetReport_previewToken(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SheetReport", field, false, false, "String")
+}
+
 // endregion **************************** field.gotpl *****************************
 
 // region    **************************** input.gotpl *****************************
@@ -581,7 +627,7 @@ func (ec *executionContext) unmarshalInputSheetImportInput(ctx context.Context, 
 		asMap["dryRun"] = false
 	}
 
-	fieldsInOrder := [...]string{"file", "dryRun"}
+	fieldsInOrder := [...]string{"file", "dryRun", "previewToken"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -602,6 +648,13 @@ func (ec *executionContext) unmarshalInputSheetImportInput(ctx context.Context, 
 				return it, err
 			}
 			it.DryRun = data
+		case "previewToken":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("previewToken"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PreviewToken = data
 		}
 	}
 	return it, nil
@@ -645,6 +698,11 @@ func (ec *executionContext) _SheetChange(ctx context.Context, sel ast.SelectionS
 			}
 		case "key":
 			out.Values[i] = ec._SheetChange_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "productName":
+			out.Values[i] = ec._SheetChange_productName(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -883,6 +941,11 @@ func (ec *executionContext) _SheetReport(ctx context.Context, sel ast.SelectionS
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "previewToken":
+			out.Values[i] = ec._SheetReport_previewToken(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -981,6 +1044,16 @@ func (ec *executionContext) marshalNSheetImportPayload2ᚖlarderᚋgraphᚋmodel
 		return graphql.Null
 	}
 	return ec._SheetImportPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNSheetWording2larderᚋgraphᚋmodelᚐSheetWording(ctx context.Context, v any) (model.SheetWording, error) {
+	var res model.SheetWording
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSheetWording2larderᚋgraphᚋmodelᚐSheetWording(ctx context.Context, sel ast.SelectionSet, v model.SheetWording) graphql.Marshaler {
+	return v
 }
 
 func (ec *executionContext) marshalOSheetLink2ᚖlarderᚋgraphᚋmodelᚐSheetLink(ctx context.Context, sel ast.SelectionSet, v *model.SheetLink) graphql.Marshaler {

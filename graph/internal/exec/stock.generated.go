@@ -493,6 +493,29 @@ func (ec *executionContext) fieldContext_Batch_qrCodeUrl(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Batch", field, false, false, "String")
 }
 
+func (ec *executionContext) _Batch_version(ctx context.Context, field graphql.CollectedField, obj *model.Batch) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Batch_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Batch_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Batch", field, false, false, "Int")
+}
+
 func (ec *executionContext) _Batch_recallReason(ctx context.Context, field graphql.CollectedField, obj *model.Batch) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1468,6 +1491,73 @@ func UnmarshalBatchReceiveInput(ctx context.Context, raw any) (model.BatchReceiv
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputBatchUpdateInput(ctx context.Context, obj any) (model.BatchUpdateInput, error) {
+	var it model.BatchUpdateInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["confirmed"]; !present {
+		asMap["confirmed"] = false
+	}
+
+	fieldsInOrder := [...]string{"expiresAt", "cost", "reason", "confirmed"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "expiresAt":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expiresAt"))
+			data, err := ec.unmarshalODateTime2ᚖtimeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExpiresAt = data
+		case "cost":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cost"))
+			data, err := ec.unmarshalOFen2ᚖint64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Cost = graphql.OmittableOf(data)
+		case "reason":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reason"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Reason = data
+		case "confirmed":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("confirmed"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Confirmed = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalBatchUpdateInput unmarshals raw into the BatchUpdateInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalBatchUpdateInput(ctx context.Context, raw any) (model.BatchUpdateInput, error) {
+	var out model.BatchUpdateInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "BatchUpdateInput", raw, &out)
+	return out, err
+}
+
 // endregion **************************** input.gotpl *****************************
 
 // region    ************************** interface.gotpl ***************************
@@ -1564,6 +1654,11 @@ func (ec *executionContext) _Batch(ctx context.Context, sel ast.SelectionSet, ob
 			}
 		case "qrCodeUrl":
 			out.Values[i] = ec._Batch_qrCodeUrl(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "version":
+			out.Values[i] = ec._Batch_version(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -1929,6 +2024,11 @@ func (ec *executionContext) unmarshalNBatchPieceInput2ᚖlarderᚋgraphᚋmodel�
 
 func (ec *executionContext) unmarshalNBatchReceiveInput2larderᚋgraphᚋmodelᚐBatchReceiveInput(ctx context.Context, v any) (model.BatchReceiveInput, error) {
 	res, err := ec.unmarshalInputBatchReceiveInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNBatchUpdateInput2larderᚋgraphᚋmodelᚐBatchUpdateInput(ctx context.Context, v any) (model.BatchUpdateInput, error) {
+	res, err := ec.unmarshalInputBatchUpdateInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 

@@ -179,6 +179,29 @@ func (ec *executionContext) fieldContext_Stocktake_difference(_ context.Context,
 	return graphql.NewScalarFieldContext("Stocktake", field, false, false, "Int")
 }
 
+func (ec *executionContext) _Stocktake_justPacked(ctx context.Context, field graphql.CollectedField, obj *model.Stocktake) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Stocktake_justPacked(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.JustPacked, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Stocktake_justPacked(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Stocktake", field, false, false, "Int")
+}
+
 func (ec *executionContext) _Stocktake_cause(ctx context.Context, field graphql.CollectedField, obj *model.Stocktake) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -495,6 +518,11 @@ func (ec *executionContext) _Stocktake(ctx context.Context, sel ast.SelectionSet
 			}
 		case "difference":
 			out.Values[i] = ec._Stocktake_difference(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "justPacked":
+			out.Values[i] = ec._Stocktake_justPacked(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

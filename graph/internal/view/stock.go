@@ -18,7 +18,7 @@ func (v *View) Batch(b db.BatchStock) *model.Batch {
 	batch := &model.Batch{
 		ID: b.ID, BatchNo: b.BatchNo, ProductID: b.ProductID, Supplier: b.Supplier, SupplierID: b.SupplierID, Cost: b.CostFen,
 		ProducedOn: b.ProducedOn, ReceivedAt: b.ReceivedAt, ExpiresAt: b.ExpiresAt, Total: b.TotalQty, Reserved: b.ReservedQty,
-		OnSale: b.OnSale && v.app.Now().Before(b.ExpiresAt), RecallReason: b.RecallReason,
+		OnSale: b.OnSale && v.app.Now().Before(b.ExpiresAt), RecallReason: b.RecallReason, Version: b.Version,
 		TraceURL: v.app.TraceURL(b.BatchNo), QRCodeURL: v.app.TraceURL(b.BatchNo) + "/qr.png",
 	}
 	if n := len(b.Ancestors); n > 0 {

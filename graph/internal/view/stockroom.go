@@ -57,7 +57,7 @@ func (v *View) Stocktake(s db.Stocktake) *model.Stocktake {
 	v.people.noteOptional(s.CountedBy)
 	return &model.Stocktake{
 		ID: s.ID, BatchID: s.BatchID, Status: upper[model.StocktakeStatus](s.Status),
-		Counted: s.CountedQty, Expected: s.ExpectedQty, Difference: s.CountedQty - s.ExpectedQty,
+		Counted: s.CountedQty, Expected: s.ExpectedQty, Difference: s.CountedQty - s.ExpectedQty, JustPacked: s.JustPackedQty,
 		Cause: cause(s.Cause), Note: s.Note, CountedByID: s.CountedBy, CountedAt: s.CountedAt, PostedAt: s.PostedAt,
 	}
 }

@@ -11,36 +11,47 @@ import (
 	"larder/internal/shop/asset"
 	"larder/internal/shop/audit"
 	"larder/internal/shop/catalog"
+	"larder/internal/shop/idempotency"
 	"larder/internal/shop/inventory"
 )
 
 // Receive adds a batch, its stock and, unless trace is nil, where it came from, with the files of its certificates.
+// A retry under an idempotency key returns the batch of the first try.
 func Receive(ctx context.Context, env *shop.Env, by shop.Actor, in inventory.Receipt, trace *db.TraceRecord, files ...uuid.UUID) (db.BatchStock, error) {
-	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (batch db.BatchStock, err error) {
-		if _, err := tx.ProductGet(ctx, in.ProductID); err != nil {
-			return batch, shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
+	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
+		first := func() (uuid.UUID, error) { return receive(ctx, tx, Delivery{in, trace}, files) }
+		if _, err := idempotency.OnceIfKeyed(ctx, tx, first); err != nil {
+			return db.BatchStock{}, err
 		}
-		id, err := inventory.Receive(ctx, tx, in)
-		if err != nil {
-			return batch, err
-		}
-		if trace != nil {
-			trace.BatchID, trace.ProductID = id, in.ProductID
-			if err := catalog.SaveTrace(ctx, tx, *trace); err != nil {
-				return batch, err
-			}
-		}
-		if err := inventory.Reassess(ctx, tx, id); err != nil {
-			return batch, err
-		}
-		if err := attach(ctx, tx, id, files); err != nil {
-			return batch, err
-		}
-		if batch, err = tx.BatchByNo(ctx, in.BatchNo); err != nil {
-			return batch, err
-		}
-		return batch, audit.Record(ctx, tx, received(batch, trace, ""))
+		return tx.BatchByNo(ctx, in.BatchNo)
 	})
+}
+
+func receive(ctx context.Context, tx *shop.Tx, d Delivery, files []uuid.UUID) (uuid.UUID, error) {
+	if _, err := tx.ProductGet(ctx, d.ProductID); err != nil {
+		return uuid.Nil, shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
+	}
+	id, err := inventory.Receive(ctx, tx, d.Receipt)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	if d.Trace != nil {
+		d.Trace.BatchID, d.Trace.ProductID = id, d.ProductID
+		if err := catalog.SaveTrace(ctx, tx, *d.Trace); err != nil {
+			return uuid.Nil, err
+		}
+	}
+	if err := inventory.Reassess(ctx, tx, id); err != nil {
+		return uuid.Nil, err
+	}
+	if err := attach(ctx, tx, id, files); err != nil {
+		return uuid.Nil, err
+	}
+	batch, err := tx.BatchByNo(ctx, d.BatchNo)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	return id, audit.Record(ctx, tx, received(batch, d.Trace, ""))
 }
 
 func received(batch db.BatchStock, trace *db.TraceRecord, reason string) audit.Entry {

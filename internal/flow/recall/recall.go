@@ -16,7 +16,7 @@ import (
 )
 
 // Batch takes a batch, its twins and all that was cut from them off sale for good, and
-// raises an event for each order that has some, paid or not. Safe to repeat.
+// raises an event for each order that has some, paid or not, or has returned some. Safe to repeat.
 func Batch(ctx context.Context, env *shop.Env, by shop.Actor, batchNo, reason string) (db.BatchStock, error) {
 	var c shop.Check
 	if !c.Text(reason, shop.MaxNote, "reason") {

@@ -56,6 +56,8 @@ type Request struct {
 	From    *time.Time `json:"from,omitempty"`
 	To      *time.Time `json:"to,omitempty"`
 	English bool       `json:"english,omitempty"`
+	// Words has English headings and states written for people, and not as keys for programs.
+	Words bool `json:"words,omitempty"`
 }
 
 // span returns the instants that bound the request's days.
@@ -121,18 +123,12 @@ func (e *Export) Write(ctx context.Context, w io.Writer, progress func()) error 
 		return err
 	}
 	defer exportTurns.Release(1)
-	headings := rows.Map(e.headings, func(h heading) string {
-		if e.English {
-			return h.english
-		}
-		return h.chinese
-	})
-	return sheet.Write(w, e.Format, headings, func(yield func([]any, error) bool) {
+	return sheet.Write(w, e.Format, rows.Map(e.headings, e.spellHeading), func(yield func([]any, error) bool) {
 		for row, err := range e.values {
 			for i, value := range row {
 				switch v := value.(type) {
 				case term:
-					row[i] = v.in(e.English)
+					row[i] = e.spellTerm(v)
 				case time.Time:
 					row[i] = v.In(e.zone)
 				}

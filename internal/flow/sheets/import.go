@@ -3,7 +3,8 @@
 //
 // An import is one transaction, which any bad row undoes. A preview is the same
 // transaction, rolled back at its end, so it cannot promise what the import
-// would refuse. An export reads page by page, and holds no connection while it writes.
+// would refuse, and its token holds the import to what it showed. An export reads page by page,
+// and holds no connection while it writes.
 package sheets
 
 import (
@@ -11,9 +12,11 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"strconv"
 
+	"github.com/google/uuid"
 	"golang.org/x/sync/semaphore"
 
 	"larder/internal/platform/sheet"
@@ -51,6 +54,8 @@ type Upload struct {
 	DryRun bool
 	// ListAll has the report list every change, and not only the first 1,000.
 	ListAll bool
+	// PreviewToken, unless it is nil, is that of a dry run which the import must repeat exactly.
+	PreviewToken *string
 }
 
 // An Importer takes in one kind of sheet.
@@ -65,15 +70,20 @@ type Report struct {
 	NewNames []string
 	// Ignored are the headings that name no column.
 	Ignored []string
+	// PreviewToken is a digest of all the changes, listed or not.
+	PreviewToken string
 }
 
 // A Change is what one row does.
 type Change struct {
 	Row int
 	// Key is the product's code, or the batch's number.
-	Key    string
-	IsNew  bool
-	Fields []FieldChange
+	Key string
+	// ProductID is the nil UUID for a product that the row adds.
+	ProductID   uuid.UUID
+	ProductName string
+	IsNew       bool
+	Fields      []FieldChange
 }
 
 // A FieldChange is one value before and after, as a sheet shows it; empty for none.
@@ -91,10 +101,16 @@ type importing struct {
 	unsaved []int
 	// firstRows holds the row in which each key was seen.
 	firstRows map[string]int
+	// changes digests each change that is noted.
+	changes hash.Hash
 }
 
 // run has apply take in a sheet's rows, and commits if none of them is at fault.
 func (u Upload) run(ctx context.Context, env *shop.Env, action string, columns []sheet.Column, apply func(*importing) error) (Report, error) {
+	var c shop.Check
+	if !c.OptionalText(u.PreviewToken, shop.MaxNote, "previewToken") {
+		return Report{}, c.Err()
+	}
 	if err := importTurn.Acquire(ctx, 1); err != nil {
 		return Report{}, err
 	}
@@ -107,7 +123,10 @@ func (u Upload) run(ctx context.Context, env *shop.Env, action string, columns [
 		return Report{}, err
 	}
 
-	im := &importing{table: table, report: Report{Ignored: table.Ignored}, listAll: u.ListAll, firstRows: map[string]int{}}
+	im := &importing{
+		table: table, report: Report{Ignored: table.Ignored}, listAll: u.ListAll,
+		firstRows: map[string]int{}, changes: sha256.New(),
+	}
 	err = env.Do(ctx, u.By, func(tx *shop.Tx) error {
 		im.tx = tx
 		if err := tx.SheetImportLock(ctx); err != nil {
@@ -116,8 +135,14 @@ func (u Upload) run(ctx context.Context, env *shop.Env, action string, columns [
 		if err := apply(im); err != nil {
 			return err
 		}
-		if err := im.faults.refusals(table).Err(); err != nil {
-			return err
+		faults := im.faults.refusals(table).Err()
+		im.report.PreviewToken = im.previewToken(action)
+		// A preview with faults has no token, so a fault is a change since the preview too.
+		if u.PreviewToken != nil && (faults != nil || *u.PreviewToken != im.report.PreviewToken) {
+			return errNotAsPreviewed
+		}
+		if faults != nil {
+			return faults
 		}
 		if u.DryRun {
 			return errPreview
@@ -155,6 +180,7 @@ func (im *importing) note(c Change) {
 		im.report.Unchanged++
 		return
 	}
+	im.digest(c)
 	im.unsaved = append(im.unsaved, c.Row)
 	if im.listAll || len(im.report.Changes) < maxChanges {
 		im.report.Changes = append(im.report.Changes, c)

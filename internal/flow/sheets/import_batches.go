@@ -73,7 +73,10 @@ func receiveBatches(ctx context.Context, im *importing, fields []field[batch], l
 			continue
 		}
 		if suppliers.assign(l, &after); l.requireWholeTrace(after.trace) {
-			im.note(Change{Row: l.Number, Key: number, IsNew: true, Fields: differences(fields, nil, after)})
+			im.note(Change{
+				Row: l.Number, Key: number, ProductID: after.ProductID, ProductName: products.products[after.code].Name,
+				IsNew: true, Fields: differences(fields, nil, after),
+			})
 			deliveries = append(deliveries, after.delivery())
 		}
 	}

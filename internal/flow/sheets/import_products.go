@@ -1,6 +1,7 @@
 package sheets
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -77,7 +78,10 @@ func saveProducts(ctx context.Context, im *importing, lines []productLine, categ
 		if l.bad {
 			continue
 		}
-		change := Change{Row: l.Number, Key: l.code, IsNew: l.found == nil, Fields: l.differences(before, after)}
+		change := Change{
+			Row: l.Number, Key: l.code, ProductID: before.ID, ProductName: cmp.Or(before.Name, after.Name),
+			IsNew: l.found == nil, Fields: l.differences(before, after),
+		}
 		im.note(change)
 		if len(change.Fields) > 0 {
 			edits = append(edits, catalog.Edit{Before: l.found, After: after.Product})

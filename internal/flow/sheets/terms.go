@@ -1,6 +1,8 @@
 package sheets
 
-// A term is a value of an enum as it is stored, which is also its English.
+import "strings"
+
+// A term is a value of an enum as it is stored, which is also its English key.
 type term string
 
 var chineseTerms = map[term]string{
@@ -17,9 +19,41 @@ var chineseTerms = map[term]string{
 	"recalled": "召回", "miscounted": "点数有误", "cut": "分割", "other": "其他",
 }
 
-func (t term) in(english bool) string {
-	if word, ok := chineseTerms[t]; ok && !english {
+// englishWords has the headings and terms whose key does not read well even with spaces. An import
+// must know each that the export of products writes.
+var englishWords = map[string]string{
+	"order_no": "Order number", "payment_no": "Payment number", "batch_no": "Batch number",
+	"transaction_id": "WeChat transaction", "cancel_reason": "Reason for cancelling",
+	"at": "Time", "total_after": "Unsold after", "operator": "Entered by",
+	"late_payments": "Paid after cancelling", "refunds_offline": "Refunds paid another way",
+	"refunds_accepted": "Refunds accepted by WeChat",
+
+	"active": "On sale", "created": "Unpaid", "delivering": "On its way",
+	"inbound": "Came in", "lock": "Reserved", "confirm": "Sold", "release": "Released",
+	"refund_rollback": "Put back", "adjust": "Adjusted", "cut": "Cut up",
+}
+
+func (r Request) spellHeading(h heading) string {
+	if !r.English {
+		return h.chinese
+	}
+	return r.spellKey(h.english)
+}
+
+func (r Request) spellTerm(t term) string {
+	if word, ok := chineseTerms[t]; ok && !r.English {
 		return word
 	}
-	return string(t)
+	return r.spellKey(string(t))
+}
+
+// spellKey turns a key such as placed_at into "Placed at", if the request asks for words.
+func (r Request) spellKey(key string) string {
+	if !r.Words {
+		return key
+	}
+	if words, ok := englishWords[key]; ok {
+		return words
+	}
+	return strings.ToUpper(key[:1]) + strings.ReplaceAll(key[1:], "_", " ")
 }

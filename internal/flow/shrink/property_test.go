@@ -9,7 +9,7 @@ import (
 	"larder/internal/shoptest"
 )
 
-// However orders, swaps and counts are mixed, the shelves hold what was last
+// However orders, swaps, write-offs and counts are mixed, the shelves hold what was last
 // counted less what was packed since, and the books balance (which shoptest checks).
 func TestTheBooksFollowTheShelf(t *testing.T) {
 	t.Parallel()
@@ -55,7 +55,11 @@ func TestTheBooksFollowTheShelf(t *testing.T) {
 					continue
 				}
 				found := random.IntN(9)
-				post(shop, count(shop, batchNo, found).Has("stocktake.expected", shelf[batchNo])).OK()
+				if found < shelf[batchNo] && found%2 == 0 {
+					adjust(shop, batchNo, found-shelf[batchNo]).OK()
+				} else {
+					post(shop, count(shop, batchNo, found).Has("stocktake.expected", shelf[batchNo])).OK()
+				}
 				shelf[batchNo] = found
 			}
 			for batchNo, units := range shelf {

@@ -100,7 +100,7 @@ func (s *shelf) lockOrders(ctx context.Context, tx *shop.Tx, batchID uuid.UUID) 
 }
 
 // post moves the batch's total. Paid orders lose units only when the loss is
-// more than the total, as a count can find; they get the first pick of others.
+// more than the total; they get the first pick of others.
 func (s *shelf) post(ctx context.Context, tx *shop.Tx, delta int, cause db.AdjustmentCause, note string) error {
 	if delta == 0 {
 		return nil

@@ -58,8 +58,12 @@ func adjust(ctx context.Context, tx *shop.Tx, in Adjustment) (uuid.UUID, error) 
 	if err != nil {
 		return uuid.Nil, err
 	}
-	if -in.Delta > s.batch.TotalQty {
-		return uuid.Nil, errTooFew.With(s.batch.TotalQty)
+	onShelf, err := tx.BatchesOnShelf(ctx, []uuid.UUID{seen.ID})
+	if err != nil {
+		return uuid.Nil, err
+	}
+	if -in.Delta > onShelf[0].Units {
+		return uuid.Nil, errTooFew.With(onShelf[0].Units)
 	}
 	if err := s.post(ctx, tx, in.Delta, in.Cause, in.Reason); err != nil {
 		return uuid.Nil, err
@@ -117,6 +121,9 @@ func WriteOffExpired(ctx context.Context, env *shop.Env) error {
 			s, err := lockShelf(ctx, tx, seen, -seen.TotalQty)
 			if err != nil {
 				return nil, err
+			}
+			if tx.Now.Before(s.batch.ExpiresAt) {
+				return s, nil // its expiry has just been corrected
 			}
 			return s, s.post(ctx, tx, -s.batch.TotalQty, db.AdjustmentCauseExpired, "过期报损")
 		}); failure != nil {

@@ -60,6 +60,51 @@ func TestUnitsPaidForAndNotPackedAreOnTheShelf(t *testing.T) {
 	shop.WantStock(belly.BatchNo, 5, 1)
 }
 
+func TestACountFromBeforeAPackingIsNoGain(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	belly := shop.Product(2580, 10)
+	enter := func(counted, expected int) shoptest.Answer {
+		const call = "stocktakeCount(batchNo: ?, counted: ?, expected: ?) { stocktake { difference justPacked } }"
+		return shop.Owner.Mutate(call, belly.BatchNo, counted, expected)
+	}
+	o := shop.Customer().Order(belly.Times(4)).Pay()
+	enter(9, 10).Has("stocktake", object{"difference": -1, "justPacked": 0})
+	o.Pack()
+
+	enter(10, 10).Refused("STALE_VERSION", "expected")
+	shop.Owner.Query("stocktakes(status: OPEN) { nodes { counted } }").Has("nodes.#.counted", []int{9})
+	enter(6, 10).Has("stocktake.difference", 0)
+	enter(10, 6).Has("stocktake", object{"difference": 4, "justPacked": 4})
+	shop.Advance(61 * time.Minute)
+	enter(10, 6).Has("stocktake.justPacked", 0)
+}
+
+func TestABatchThatIsAllPaidForIsInStockAndCanBeWrittenOff(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	belly := shop.Product(2580, 4)
+	first, second := shop.Customer().Order(belly.Times(2)).Pay(), shop.Customer().Order(belly.Times(2)).Pay()
+	wantListed := func(batchNo string) {
+		t.Helper()
+		for _, list := range []string{"batches(inStock: true)", "batchesExpiring(withinHours: 2000)"} {
+			shop.Owner.Query(list+" { totalCount nodes { batchNo } }").Has("totalCount", 1, "nodes.#.batchNo", []string{batchNo})
+		}
+	}
+	wantListed(belly.BatchNo)
+	spare := shop.Batch(belly, 2, shop.Now().AddDate(0, 2, 0))
+
+	adjust(shop, belly.BatchNo, -5).Refused("OUT_OF_STOCK", "input.delta")
+	adjust(shop, belly.BatchNo, -4).OK()
+	shop.Work()
+
+	wantBatches(first, "PAID", of(spare, 2))
+	second.Get("status refunded").Has("status", "CANCELLED", "refunded", 5160)
+	wantListed(spare)
+	first.Pack()
+	shop.Owner.Query("batches(inStock: true) { totalCount }").Has("totalCount", 0)
+}
+
 func TestALossIsNotPostedTwice(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
@@ -89,7 +134,7 @@ func TestAWriteOffMovesReservationsAndCancelsTheNewestThatCannotMove(t *testing.
 	spare := shop.Batch(belly, 1, shop.Now().AddDate(0, 2, 0))
 	shop.Batch(belly, 50, shop.Now().Add(time.Hour)) // would not last
 
-	adjust(shop, belly.BatchNo, -7).Refused("OUT_OF_STOCK", "input.delta")
+	adjust(shop, belly.BatchNo, -8).Refused("OUT_OF_STOCK", "input.delta")
 	adjust(shop, belly.BatchNo, -3).OK()
 
 	wantBatches(paid, "PAID", of(belly.BatchNo, 1))

@@ -1,8 +1,8 @@
 // Package inventory keeps stock by batch.
 //
 // It owns product_batches, inventory, inventory_locks, inventory_movements,
-// inventory_locks_archive, inventory_movements_archive, stock_rules, suppliers
-// and stocktakes. A cut never outlives its source.
+// inventory_locks_archive, inventory_movements_archive, stock_rules, suppliers,
+// stocktakes and recall_contacts. A cut never outlives its source.
 // For every batch 0 <= reserved <= total, and its movements add up to both:
 // each change goes through [Stock], which writes the balance and the movement
 // together. In code a row of inventory_locks is called a hold, to tell it from

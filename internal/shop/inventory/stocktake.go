@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -14,11 +15,22 @@ import (
 // moment of counting, so that posting it later moves the total by the difference
 // alone, whatever has been sold meanwhile. Its batch's stock lock covers it.
 
+// countingTime is how long before it is entered a count may have been made.
+const countingTime = time.Hour
+
+// maxExpected is above the limit of one count, since adjustments can add up to more.
+const maxExpected = 1000 * shop.MaxQuantity
+
 var (
 	// ErrNoStocktake refuses an id that is no stocktake's.
 	ErrNoStocktake = shop.Refuse(shop.NotFound, "盘点记录不存在", "There is no such count.").At("id")
 
 	errOvertaken = shop.Refuse(shop.StaleVersion, "盘点后该批次已被调整过，请重新盘点", "This batch has been adjusted since it was counted. Please count it again.")
+
+	errShelfChanged = shop.Refuse(shop.StaleVersion,
+		"点数期间，在架数量从 %d 变成了 %d（例如有订单打包）。请重新点数",
+		"The shelf went from %d to %d while you were counting, as when an order is packed. Please count it again.",
+	).At("expected")
 )
 
 // StocktakeLife is the state machine of a stocktake.
@@ -29,10 +41,14 @@ var StocktakeLife = shop.Machine[db.StocktakeStatus]{
 }
 
 // Count records how many units of a batch are on the shelf now, in place of any count that is still open.
-func (s *Service) Count(ctx context.Context, by shop.Actor, batchNo string, units int) (db.Stocktake, error) {
+// Expected, unless it is nil, is what the books said before the counting. If units have left since,
+// nobody knows whether they were counted, so only a count that agrees with the books is taken.
+func (s *Service) Count(ctx context.Context, by shop.Actor, batchNo string, units int, expected *int) (db.Stocktake, error) {
 	var c shop.Check
-	if !c.Int(units, 0, shop.MaxQuantity, "counted") {
-		return db.Stocktake{}, c.Err()
+	c.Int(units, 0, shop.MaxQuantity, "counted")
+	c.OptionalInt(expected, 0, maxExpected, "expected")
+	if err := c.Err(); err != nil {
+		return db.Stocktake{}, err
 	}
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (count db.Stocktake, err error) {
 		batch, err := Find(ctx, tx.Queries, batchNo)
@@ -53,8 +69,17 @@ func (s *Service) Count(ctx context.Context, by shop.Actor, batchNo string, unit
 		if err != nil {
 			return count, err
 		}
+		onShelf := shelf[0].Units
+		if expected != nil && *expected != onShelf && units != onShelf {
+			return count, errShelfChanged.With(*expected, onShelf)
+		}
+		packed, err := tx.BatchPackedSince(ctx, db.BatchPackedSinceParams{BatchID: batch.ID, Since: tx.Now.Add(-countingTime)})
+		if err != nil {
+			return count, err
+		}
 		if count, err = tx.StocktakeAdd(ctx, db.StocktakeAddParams{
-			ID: shop.NewID(), BatchID: batch.ID, CountedQty: units, ExpectedQty: shelf[0].Units, CountedBy: by.Operator(), CountedAt: tx.Now,
+			ID: shop.NewID(), BatchID: batch.ID, CountedQty: units, ExpectedQty: onShelf, JustPackedQty: packed,
+			CountedBy: by.Operator(), CountedAt: tx.Now,
 		}); err != nil {
 			return count, err
 		}

@@ -1,0 +1,32 @@
+-- Read-only queries across owners: the worklist of a recall.
+
+-- name: RecallBatchIDs :many
+SELECT id FROM product_batches WHERE status = 'recalled';
+
+-- name: RecallBuyerList :many
+-- An order without an address, as most pickups are, falls back on its customer's own number and then on their address book.
+SELECT sqlc.embed(o), r.batch_id, b.batch_no, p.name AS product_name,
+       r.returned, r.swapped, c.told_at, c.told_by,
+       coalesce(o.contact, u.nickname, usual.contact, '')::text AS contact,
+       coalesce(o.phone_sealed, u.phone_sealed, usual.phone_sealed)::bytea AS phone_sealed
+FROM recall_buyers r
+JOIN orders o ON o.id = r.order_id
+JOIN users u ON u.id = o.user_id
+JOIN product_batches b ON b.id = r.batch_id
+JOIN products p ON p.id = b.product_id
+LEFT JOIN recall_contacts c ON c.batch_id = r.batch_id AND c.order_id = r.order_id
+LEFT JOIN user_addresses usual ON usual.id = (
+    SELECT a.id FROM user_addresses a WHERE a.user_id = o.user_id ORDER BY a.is_default DESC, a.id DESC LIMIT 1)
+WHERE r.batch_id = ANY(@batch_ids::uuid[])
+  AND (r.order_id, r.batch_id) < (@before_order::uuid, @before_batch::uuid)
+  AND ((c.told_at IS NOT NULL) = sqlc.narg(told)::boolean OR sqlc.narg(told)::boolean IS NULL)
+ORDER BY r.order_id DESC, r.batch_id DESC LIMIT @max_rows::int;
+
+-- name: RecallBuyerCount :one
+SELECT count(*) FROM recall_buyers r
+LEFT JOIN recall_contacts c ON c.batch_id = r.batch_id AND c.order_id = r.order_id
+WHERE r.batch_id = ANY(@batch_ids::uuid[])
+  AND ((c.told_at IS NOT NULL) = sqlc.narg(told)::boolean OR sqlc.narg(told)::boolean IS NULL);
+
+-- name: RecallBuyerExists :one
+SELECT EXISTS (SELECT FROM recall_buyers r WHERE r.batch_id = @batch_id::uuid AND r.order_id = @order_id::uuid);

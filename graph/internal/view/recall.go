@@ -1,0 +1,55 @@
+package view
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/graph/model"
+	"larder/internal/flow/recall"
+)
+
+// A buyerKey is a row's place in the list of a recall's buyers.
+type buyerKey struct {
+	OrderID uuid.UUID `json:"o"`
+	BatchID uuid.UUID `json:"b"`
+}
+
+// ListRecallBuyers returns a page of the buyers whom a batch's recall reaches or, for a nil number, every recall.
+func (v *View) ListRecallBuyers(ctx context.Context, batchNo *string, told *bool, first int, after *string) (*model.RecallBuyerConnection, error) {
+	p, err := readPage(first, after, buyerKey{uuid.Max, uuid.Max})
+	if err != nil {
+		return nil, err
+	}
+	batchIDs, err := recall.ReachIDs(ctx, v.app.DB, batchNo)
+	if err != nil {
+		return nil, err
+	}
+	found, err := v.app.Replanned().RecallBuyerList(ctx, db.RecallBuyerListParams{
+		BatchIDs: batchIDs, Told: told, BeforeOrder: p.Before.OrderID, BeforeBatch: p.Before.BatchID, MaxRows: p.MaxRows,
+	})
+	key := func(row db.RecallBuyerListRow) buyerKey { return buyerKey{row.Order.ID, row.BatchID} }
+	count := func() (int64, error) {
+		return v.app.Replanned().RecallBuyerCount(ctx, db.RecallBuyerCountParams{BatchIDs: batchIDs, Told: told})
+	}
+	return Connect(p, found, key, v.recallBuyer, count), err
+}
+
+func (v *View) recallBuyer(row db.RecallBuyerListRow) *model.RecallBuyer {
+	v.people.noteOptional(row.ToldBy)
+	buyer := &model.RecallBuyer{
+		Order: v.Order(row.Order), BatchNo: row.BatchNo, ProductName: row.ProductName, Goods: model.RecallGoodsHeld,
+		PhoneSealed: row.PhoneSealed, ToldAt: row.ToldAt, ToldByID: row.ToldBy,
+	}
+	if row.Contact != "" {
+		buyer.Contact = &row.Contact
+	}
+	switch {
+	case row.Swapped:
+		buyer.Goods = model.RecallGoodsSwapped
+	case row.Returned:
+		buyer.Goods = model.RecallGoodsReturned
+	}
+	return buyer
+}

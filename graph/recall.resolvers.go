@@ -1,0 +1,40 @@
+package graph
+
+import (
+	"context"
+
+	"larder/graph/internal/exec"
+	"larder/graph/internal/view"
+	"larder/graph/model"
+	"larder/internal/flow/recall"
+	"larder/internal/platform/rows"
+)
+
+func (r *mutationResolver) RecallBuyerMark(ctx context.Context, batchNo string, orderNo string, told bool) (*model.EmptyPayload, error) {
+	return &model.EmptyPayload{}, recall.MarkTold(ctx, r.app.Env, view.Of(ctx).By(), batchNo, orderNo, told)
+}
+
+func (r *queryResolver) RecallBatches(ctx context.Context, batchNo string) ([]*model.Batch, error) {
+	reached, err := recall.Reach(ctx, r.app.DB, batchNo)
+	return rows.Map(reached, view.Of(ctx).Batch), err
+}
+
+func (r *queryResolver) RecallBuyers(ctx context.Context, batchNo *string, told *bool, first int, after *string) (*model.Connection[model.RecallBuyer], error) {
+	return view.Of(ctx).ListRecallBuyers(ctx, batchNo, told, first, after)
+}
+
+func (r *recallBuyerResolver) Phone(ctx context.Context, obj *model.RecallBuyer) (*string, error) {
+	if obj.PhoneSealed == nil {
+		return nil, nil
+	}
+	number, err := view.Of(ctx).Phone(ctx, obj.Order.CustomerID, obj.PhoneSealed)
+	return &number, err
+}
+
+func (r *recallBuyerResolver) ToldBy(ctx context.Context, obj *model.RecallBuyer) (*string, error) {
+	return view.Of(ctx).LoadAccountName(ctx, obj.ToldByID)
+}
+
+func (r *Resolver) RecallBuyer() exec.RecallBuyerResolver { return &recallBuyerResolver{r} }
+
+type recallBuyerResolver struct{ *Resolver }

@@ -1,0 +1,144 @@
+package inventory
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/platform/rows"
+	"larder/internal/shop"
+)
+
+// maxOrdersNamed keeps a refusal short enough to read.
+const maxOrdersNamed = 10
+
+var (
+	errExpiresAtOnce = shop.Refuse(shop.NeedsConfirmation,
+		"这个时间已过：该批次及其分割品会立即停售并报损，含有它们的订单须更换批次才能发出",
+		"That time is past. The batch and its cuts would leave sale and be written off, and orders that hold them could not go out without a swap.",
+	).At("expiresAt")
+	errExpiresInOrders = shop.Refuse(shop.NeedsConfirmation,
+		"有 %d 个订单的货会在送达前过期，须更换批次或取消：%s",
+		"Orders whose goods would expire before they are due, and which then need a swap or cancelling (%d): %s",
+	).At("expiresAt")
+)
+
+// A Correction changes what was entered wrongly about a batch.
+type Correction struct {
+	// ExpiresAt is nil to leave the expiry as it is.
+	ExpiresAt *time.Time
+	// CostFen counts only if SetCost is true. Nil then clears the cost.
+	CostFen *int64
+	SetCost bool
+	Reason  string
+	// Confirmed accepts an earlier expiry that is past, or that open orders would outlast.
+	Confirmed bool
+}
+
+func (in Correction) check() error {
+	var c shop.Check
+	if in.ExpiresAt != nil {
+		c.Time(*in.ExpiresAt, "expiresAt")
+	}
+	c.OptionalFen(in.CostFen, 0, "cost")
+	c.Text(in.Reason, shop.MaxNote, "reason")
+	return c.Err()
+}
+
+// Correct changes a batch's expiry or cost. Cuts that would outlive it expire with it. A later
+// expiry is not passed on, since only a person can say that a cut keeps longer. Orders keep what they hold.
+func (s *Service) Correct(ctx context.Context, by shop.Actor, batchNo string, version *int, in Correction) (db.BatchStock, error) {
+	if err := in.check(); err != nil {
+		return db.BatchStock{}, err
+	}
+	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.BatchStock, error) {
+		batch, err := LockFamily(ctx, tx, batchNo)
+		if err != nil {
+			return batch, err
+		}
+		if err := shop.CheckVersion(version, batch.Version); err != nil {
+			return batch, err
+		}
+		if err := correct(ctx, tx, batch, in); err != nil {
+			return batch, err
+		}
+		return tx.BatchByNo(ctx, batch.BatchNo)
+	})
+}
+
+func correct(ctx context.Context, tx *shop.Tx, batch db.BatchStock, in Correction) error {
+	expiresAt := rows.Or(in.ExpiresAt, batch.ExpiresAt)
+	if err := checkWithinSource(ctx, tx, batch, expiresAt); err != nil {
+		return err
+	}
+	cuts, err := tx.BatchesCutFrom(ctx, []uuid.UUID{batch.ID})
+	if err != nil {
+		return err
+	}
+	outliving := slices.DeleteFunc(cuts, func(cut db.BatchStock) bool { return !cut.ExpiresAt.After(expiresAt) })
+	ids := append(rows.Map(outliving, func(cut db.BatchStock) uuid.UUID { return cut.ID }), batch.ID)
+
+	// From here on no order can take or give back their units.
+	stock, err := lock(ctx, tx, ids...)
+	if err != nil {
+		return err
+	}
+	dropAvailable(tx, stock)
+	if expiresAt.Before(batch.ExpiresAt) && !in.Confirmed {
+		if err := checkHarmless(ctx, tx, ids, expiresAt); err != nil {
+			return err
+		}
+	}
+
+	changed, err := tx.BatchesByID(ctx, ids) // with the balances that they have under the lock
+	if err != nil {
+		return err
+	}
+	for _, before := range changed {
+		after := db.BatchCorrectParams{ID: before.ID, ExpiresAt: expiresAt, CostFen: before.CostFen}
+		if in.SetCost && before.ID == batch.ID {
+			after.CostFen = in.CostFen
+		}
+		if err := tx.BatchCorrect(ctx, after); err != nil {
+			return err
+		}
+		if _, err := Audit(ctx, tx, "batchUpdate", before, in.Reason); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkWithinSource refuses an expiry with which a cut would outlive the batch that it was cut from.
+func checkWithinSource(ctx context.Context, tx *shop.Tx, batch db.BatchStock, expiresAt time.Time) error {
+	sources, err := tx.BatchesByID(ctx, batch.Ancestors)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(sources, func(source db.BatchStock) bool { return expiresAt.After(source.ExpiresAt) }) {
+		return errOutlives.At("expiresAt")
+	}
+	return nil
+}
+
+// checkHarmless asks for confirmation of an expiry that ends the batches at once, or before their orders are due.
+func checkHarmless(ctx context.Context, tx *shop.Tx, batchIDs []uuid.UUID, expiresAt time.Time) error {
+	var doubts shop.Refusals
+	if !expiresAt.After(tx.Now) {
+		doubts = append(doubts, errExpiresAtOnce)
+	}
+	open, err := tx.OrdersUndeliveredByBatch(ctx, batchIDs)
+	if err != nil {
+		return err
+	}
+	late := slices.DeleteFunc(open, func(o db.Order) bool { return !expiresAt.Before(NeededUntil(o, tx.Now)) })
+	if len(late) > 0 {
+		numbers := rows.Map(late[:min(len(late), maxOrdersNamed)], func(o db.Order) string { return o.OrderNo })
+		doubts = append(doubts, errExpiresInOrders.With(len(late), strings.Join(numbers, ", ")))
+	}
+	return doubts.Err()
+}
