@@ -3,7 +3,7 @@ import * as op from "./generated";
 import type { Operation } from "./http";
 import type { Options } from "./options";
 import { pay } from "./pay";
-import { keyed } from "./retry";
+import { keyed, keyedPerTap } from "./retry";
 import { type Purpose, upload } from "./upload";
 import { type Watcher, watchOrder } from "./watch";
 import { globalWx } from "./wx";
@@ -30,7 +30,9 @@ export function createClient(options: Options) {
     pollInterval: options.pollInterval ?? 5000,
     wx: { ...globalWx, ...options.wx },
   });
-  const redeem = keyed<Unkeyed<op.RewardRedeemInput>, op.RedemptionFragment>(api.repeatable(op.RewardRedeem));
+  const redeem = keyed((input: Unkeyed<op.RewardRedeemInput>, idempotencyKey) =>
+    api.repeatable(op.RewardRedeem)({ input: { ...input, idempotencyKey } }),
+  );
 
   return {
     home: api.browse(op.Home),
@@ -41,7 +43,9 @@ export function createClient(options: Options) {
     productReviews: api.browse(op.ProductReviews),
 
     cart: api.read(op.Cart),
-    cartAdd: api.once(op.CartAdd),
+    cartAdd: keyedPerTap((line: Unkeyed<op.CartAddMutationVariables>, idempotencyKey) =>
+      api.repeatable(op.CartAdd)({ ...line, idempotencyKey }),
+    ),
     cartSet: api.repeatable(op.CartSet),
     cartAcceptPrices: api.repeatable(op.CartAcceptPrices),
 
@@ -62,11 +66,15 @@ export function createClient(options: Options) {
     orderCancel: api.repeatable(op.OrderCancel),
     orderComplete: api.repeatable(op.OrderComplete),
     orderAgain: api.repeatable(op.OrderAgain),
-    reviewCreate: (input: op.ReviewInput) => api.once(op.ReviewCreate)({ input }),
+    reviewCreate: keyed((input: op.ReviewInput, idempotencyKey) => api.repeatable(op.ReviewCreate)({ input, idempotencyKey })),
 
     afterSales: api.read(op.AfterSales),
-    afterSaleApply: keyed<Unkeyed<op.AfterSaleApplyInput>, op.AfterSaleFragment>(api.repeatable(op.AfterSaleApply)),
-    afterSaleReply: api.once(op.AfterSaleReply),
+    afterSaleApply: keyed((input: Unkeyed<op.AfterSaleApplyInput>, idempotencyKey) =>
+      api.repeatable(op.AfterSaleApply)({ input: { ...input, idempotencyKey } }),
+    ),
+    afterSaleReply: keyed((reply: Unkeyed<op.AfterSaleReplyMutationVariables>, idempotencyKey) =>
+      api.repeatable(op.AfterSaleReply)({ ...reply, idempotencyKey }),
+    ),
     afterSaleWithdraw: api.repeatable(op.AfterSaleWithdraw),
 
     points: api.read(op.Points),
@@ -78,7 +86,9 @@ export function createClient(options: Options) {
     account: api.read(op.Account),
     addressCreate: (input: op.AddressInput) => api.repeatable(op.AddressCreate)({ input }),
     addressUpdate: (id: string, input: op.AddressInput) => api.repeatable(op.AddressUpdate)({ id, input }),
-    couponClaim: api.once(op.CouponClaim),
+    couponClaim: keyed((claim: Unkeyed<op.CouponClaimMutationVariables>, idempotencyKey) =>
+      api.repeatable(op.CouponClaim)({ ...claim, idempotencyKey }),
+    ),
 
     /** Sends a picture. Another mutation then takes its `id`. */
     upload: (purpose: Purpose, filePath: string) => upload(api, purpose, filePath),

@@ -18,21 +18,39 @@ export async function withRetries<T>({ retryDelays }: Settings, attempt: () => P
   return attempt();
 }
 
+type Send<Input, Value> = (input: Input, idempotencyKey: string) => Promise<Value>;
+
+const newKey = () => Date.now().toString(36) + Math.random().toString(36).slice(1);
+
 /**
  * Supplies a mutation's idempotency key. An input keeps its key until the shop has
  * accepted it, so neither a double tap nor a tap after an error takes effect twice.
  * A refusal does not use a key up.
  */
-export function keyed<Input, Value>(
-  send: (variables: { input: Input & { idempotencyKey: string } }) => Promise<Value>,
-): (input: Input) => Promise<Value> {
+export function keyed<Input, Value>(send: Send<Input, Value>): (input: Input) => Promise<Value> {
   const keys = new Map<string, string>();
   return async (input) => {
     const text = JSON.stringify(input);
-    const idempotencyKey = keys.get(text) ?? Date.now().toString(36) + Math.random().toString(36).slice(1);
-    keys.set(text, idempotencyKey);
-    const value = await send({ input: { ...input, idempotencyKey } });
+    const key = keys.get(text) ?? newKey();
+    keys.set(text, key);
+    const value = await send(input, key);
     keys.delete(text);
     return value;
+  };
+}
+
+/** Like `keyed`, where two quick taps are meant to count twice. Only a call that failed leaves its key to the next. */
+export function keyedPerTap<Input, Value>(send: Send<Input, Value>): (input: Input) => Promise<Value> {
+  const failedKeys = new Map<string, string>();
+  return async (input) => {
+    const text = JSON.stringify(input);
+    const key = failedKeys.get(text) ?? newKey();
+    failedKeys.delete(text);
+    try {
+      return await send(input, key);
+    } catch (error) {
+      failedKeys.set(text, key);
+      throw error;
+    }
   };
 }

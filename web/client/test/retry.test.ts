@@ -38,12 +38,28 @@ test("a mutation that is safe to repeat is sent again", async () => {
   assert.equal((await client.account()).me?.addresses.length, 1);
 });
 
-test("a mutation that would count twice is sent once", async () => {
+test("an addition to the cart counts once through lost answers, and each tap counts", async () => {
   const phone = new Phone();
   const client = phone.launch();
-  phone.losing.push("CartAdd");
+  phone.losing.push("CartAdd", "CartAdd", "CartAdd");
   await assert.rejects(client.cartAdd({ productId }), { code: "NETWORK", detail: "request:fail timeout" });
-  assert.equal((await client.cart()).cart.lines[0]?.quantity, 1);
+  assert.equal((await client.cartAdd({ productId })).lines[0]?.quantity, 1);
+
+  await Promise.all([client.cartAdd({ productId }), client.cartAdd({ productId })]);
+  assert.equal((await client.cart()).cart.lines[0]?.quantity, 3);
+});
+
+test("a coupon is claimed once, and a reply is added once, through a lost answer", async () => {
+  const phone = new Phone();
+  const orderNo = await phone.paidOrder();
+  const client = phone.launch();
+  const { id } = await client.afterSaleApply({ orderNo, type: "REFUND", amount: 100, reason: "Too fat" });
+  phone.losing.push("CouponClaim", "AfterSaleReply");
+
+  const coupon = await client.couponClaim({ templateId: (await client.home()).couponOffers[0]?.id ?? "" });
+  assert.deepEqual((await client.account()).me?.coupons.nodes, [coupon]);
+  assert.equal((await client.afterSaleReply({ id, text: "Any news?" })).replies.length, 1);
+  assert.deepEqual([phone.count("CouponClaim"), phone.count("AfterSaleReply")], [2, 2]);
 });
 
 test("a refusal names its field, and is not retried", async () => {
