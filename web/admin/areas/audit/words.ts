@@ -64,6 +64,7 @@ export const actions: Words = {
   deliveryZoneDelete: t("删除配送范围", "Deleted a zone"),
   deliveryScheduleSet: t("修改每周安排", "Edited the timetable"),
   deliverySlotCreate: t("新增时段", "Added a slot"),
+  deliverySlotRemove: t("删除时段", "Removed a slot"),
   deliverySlotResize: t("调整时段单量", "Resized a slot"),
   deliveryDayClose: t("设为休息日", "Closed a day"),
   deliveryDayReopen: t("恢复营业", "Reopened a day"),
