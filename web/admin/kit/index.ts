@@ -26,3 +26,4 @@ export { ProductName, ProductPicker, useProduct } from "./ProductPicker";
 export { actionsColumn, Rows, TableCard } from "./Rows";
 export { TabbedPage } from "./TabbedPage";
 export { DayInput, Time, TimeInput } from "./time";
+export { useConfirm } from "./useConfirm";

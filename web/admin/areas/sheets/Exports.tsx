@@ -6,25 +6,25 @@ import { addDays, change, DayInput, FieldRow, FormButton, graphql, t, today } fr
 
 const Products = graphql(`
   mutation SheetOfProducts($format: SheetFormat!) {
-    productExport(format: $format) { link { url fileName } userErrors { code message field } }
+    productExport(format: $format, wording: WORDS) { link { url fileName } userErrors { code message field } }
   }
 `);
 
 const Orders = graphql(`
   mutation SheetOfOrders($format: SheetFormat!, $from: Date, $to: Date) {
-    orderExport(format: $format, from: $from, to: $to) { link { url fileName } userErrors { code message field } }
+    orderExport(format: $format, from: $from, to: $to, wording: WORDS) { link { url fileName } userErrors { code message field } }
   }
 `);
 
 const Movements = graphql(`
   mutation SheetOfMovements($format: SheetFormat!, $from: Date, $to: Date) {
-    movementExport(format: $format, from: $from, to: $to) { link { url fileName } userErrors { code message field } }
+    movementExport(format: $format, from: $from, to: $to, wording: WORDS) { link { url fileName } userErrors { code message field } }
   }
 `);
 
 const DailyClose = graphql(`
   mutation SheetOfDailyClose($format: SheetFormat!, $from: Date, $to: Date) {
-    dailyCloseExport(format: $format, from: $from, to: $to) { link { url fileName } userErrors { code message field } }
+    dailyCloseExport(format: $format, from: $from, to: $to, wording: WORDS) { link { url fileName } userErrors { code message field } }
   }
 `);
 

@@ -20,13 +20,24 @@ function base64Of(file: File) {
   });
 }
 
-/** A file is tried first. What is then imported is the very bytes that were tried. */
+interface Trial {
+  chosen: File;
+  /** Its bytes, when a preview that has become outdated is made again. */
+  read?: string;
+}
+
+const outdated = t(
+  "预览之后数据有变动，这次没有导入。下面是新的预览，请核对。",
+  "The shop has changed since the preview, so this try imported nothing. Check the new preview below.",
+);
+
+/** A file is tried first. What is then imported is the very bytes that were tried, and only if they still do the same. */
 export function Import({ kind }: { kind: ImportKind }) {
   const [imported, setImported] = useState<SheetReportFragment | null>(null);
   const trial = useMutation({
     networkMode: "always",
-    async mutationFn(chosen: File) {
-      const file = await base64Of(chosen);
+    async mutationFn({ chosen, read }: Trial) {
+      const file = read ?? (await base64Of(chosen));
       return { file, ...(await kind.send({ file, dryRun: true })) };
     },
   });
@@ -38,8 +49,13 @@ export function Import({ kind }: { kind: ImportKind }) {
 
   const { file = "", report } = trial.data ?? {};
   async function commit() {
-    setImported((await kind.send({ file, dryRun: false })).report);
-    trial.reset();
+    try {
+      setImported((await kind.send({ file, dryRun: false, previewToken: report?.previewToken })).report);
+      trial.reset();
+    } catch (error) {
+      if (!(error instanceof Refusal && error.has("STALE_VERSION") && trial.variables)) throw error;
+      trial.mutate({ chosen: trial.variables.chosen, read: file });
+    }
   }
 
   const template = `data:text/csv;charset=utf-8,${encodeURIComponent(`\uFEFF${Object.values(kind.headings).join(",")}\r\n`)}`;
@@ -53,15 +69,16 @@ export function Import({ kind }: { kind: ImportKind }) {
           accept=".xlsx,.csv"
           showUploadList={false}
           beforeUpload={(chosen) => {
-            trial.mutate(chosen);
+            trial.mutate({ chosen });
             return Upload.LIST_IGNORE;
           }}
         >
           <InboxOutlined aria-hidden style={{ fontSize: 32 }} />
-          <div>{trial.variables?.name ?? t("选择或拖入 XLSX、CSV 文件", "Choose an XLSX or CSV file, or drop it here")}</div>
+          <div>{trial.variables?.chosen.name ?? t("选择或拖入 XLSX、CSV 文件", "Choose an XLSX or CSV file, or drop it here")}</div>
           <Typography.Text type="secondary">{trial.isIdle ? t("先预览，确认后才会生效", "You see what it would change first") : t("点击换一个文件", "Click for another file")}</Typography.Text>
         </Upload.Dragger>
       </Spin>
+      {trial.variables?.read && <Alert type="warning" showIcon title={outdated} />}
       {trial.error && <Faults error={trial.error} />}
       {report && (
         <Report kind={kind} report={report}>

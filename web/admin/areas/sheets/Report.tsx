@@ -40,9 +40,15 @@ export function Report({ kind, report, children }: { kind: ImportKind; report: S
         columns={[
           { title: t("行", "Row"), dataIndex: "row", width: 56 },
           {
-            title: t("编号", "Code"),
-            width: "25%",
-            render: (_, { key, isNew }) => <>{key} {isNew ? <Tag color="green">{t("新增", "New")}</Tag> : <Tag color="blue">{t("修改", "Changed")}</Tag>}</>,
+            title: t("商品", "Product"),
+            width: "30%",
+            render: (_, { key, productName, isNew }) => (
+              <>
+                <div>{productName}</div>
+                <Typography.Text type="secondary">{key}</Typography.Text>{" "}
+                {isNew ? <Tag color="green">{t("新增", "New")}</Tag> : <Tag color="blue">{t("修改", "Changed")}</Tag>}
+              </>
+            ),
           },
           {
             title: t("内容", "Values"),

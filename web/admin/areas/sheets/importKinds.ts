@@ -5,8 +5,8 @@ import { change, graphql, t } from "../../kit";
 
 graphql(`
   fragment SheetReport on SheetReport {
-    added updated unchanged newNames ignoredColumns
-    changes { row key isNew fields { field before after } }
+    added updated unchanged newNames ignoredColumns previewToken
+    changes { row key productName isNew fields { field before after } }
   }
 `);
 
@@ -31,7 +31,7 @@ export interface ImportKind {
   newNames: string;
   /** What importing does for good. */
   warning: string;
-  /** The heading of each field that a report may name. */
+  /** The heading of each field that a report may name. An import must know it. */
   headings: Record<string, string>;
   send: (input: SheetImportInput) => Promise<{ report: SheetReportFragment | null }>;
 }
@@ -45,17 +45,17 @@ export const importKinds: ImportKind[] = [
     newNames: t("新分类", "New categories"),
     warning: t("顾客会立即看到这些改动。", "Customers see these changes at once."),
     headings: {
-      code: t("商品编码", "code"),
-      name: t("名称", "name"),
-      price: t("单价", "price"),
-      unit: t("单位", "unit"),
-      category: t("分类", "category"),
-      part: t("部位", "part"),
-      unitGrams: t("每份克数", "unit_grams"),
-      cutOptions: t("切法", "cut_options"),
-      status: t("状态", "status"),
-      description: t("描述", "description"),
-      attributes: t("属性", "attributes"),
+      code: t("商品编码", "Code"),
+      name: t("名称", "Name"),
+      price: t("单价", "Price"),
+      unit: t("单位", "Unit"),
+      category: t("分类", "Category"),
+      part: t("部位", "Part"),
+      unitGrams: t("每份克数", "Unit grams"),
+      cutOptions: t("切法", "Cut options"),
+      status: t("状态", "Status"),
+      description: t("描述", "Description"),
+      attributes: t("属性", "Attributes"),
     },
     send: (input) => change(Products, { input }),
   },
@@ -67,21 +67,21 @@ export const importKinds: ImportKind[] = [
     newNames: t("新供应商", "New suppliers"),
     warning: t("批次入库后不能删除。", "A batch that has come in cannot be removed."),
     headings: {
-      batchNo: t("批次号", "batch_no"),
-      code: t("商品编码", "code"),
-      quantity: t("数量", "quantity"),
-      expiresAt: t("到期时间", "expires_at"),
-      producedOn: t("生产日期", "produced_on"),
-      supplier: t("供应商", "supplier"),
-      cost: t("进价", "cost"),
-      farmName: t("养殖场", "farm"),
-      slaughteredOn: t("屠宰日期", "slaughtered_on"),
-      origin: t("产地", "origin"),
-      farmAddress: t("养殖场地址", "farm_address"),
-      breed: t("品种", "breed"),
-      feed: t("饲料", "feed"),
-      quarantineCertificate: t("检疫证号", "quarantine_certificate"),
-      qualityCertificate: t("肉品检验证号", "quality_certificate"),
+      batchNo: t("批次号", "Batch number"),
+      code: t("商品编码", "Code"),
+      quantity: t("数量", "Quantity"),
+      expiresAt: t("到期时间", "Expires at"),
+      producedOn: t("生产日期", "Produced on"),
+      supplier: t("供应商", "Supplier"),
+      cost: t("进价", "Cost"),
+      farmName: t("养殖场", "Farm"),
+      slaughteredOn: t("屠宰日期", "Slaughtered on"),
+      origin: t("产地", "Origin"),
+      farmAddress: t("养殖场地址", "Farm address"),
+      breed: t("品种", "Breed"),
+      feed: t("饲料", "Feed"),
+      quarantineCertificate: t("检疫证号", "Quarantine certificate"),
+      qualityCertificate: t("肉品检验证号", "Quality certificate"),
     },
     send: (input) => change(Batches, { input }),
   },

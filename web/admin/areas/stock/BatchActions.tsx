@@ -1,7 +1,7 @@
 import { CloseOutlined, PlusOutlined } from "@ant-design/icons";
 import { Button, Card, Flex, Form, Radio, Select, Typography, type FormRule } from "antd";
 
-import type { AdjustmentCause, BatchCutInput, BatchDetailFragment } from "../../generated/graphql";
+import type { AdjustmentCause, BatchCutInput, BatchDetailFragment, BatchRowFragment } from "../../generated/graphql";
 import { change, FieldRow, FormButton, graphql, ProductPicker, required, t, TextField, TimeInput, Whole, YuanInput } from "../../kit";
 import { hoursLeft, suggestBatchNo } from "./batch";
 import { causeOptions, causes, shortageWarning, unitOf } from "./labels";
@@ -43,11 +43,14 @@ const Adjust = graphql(`
 /** The direction is chosen apart, and a minus sign here would reverse it. */
 const positive: FormRule[] = [...required, { type: "integer", min: 1, max: 1e9, message: t("请填大于 0 的整数", "A whole number above 0.") }];
 
-export function AdjustButton({ batch }: Props) {
+/** For a recalled batch, it starts from writing off all that is on the shelf. */
+export function AdjustButton({ batch }: { batch: BatchRowFragment }) {
+  const pulled = batch.recallReason !== null && batch.onShelf > 0;
   return (
     <FormButton<{ sign: 1 | -1; delta: number; cause: AdjustmentCause; reason?: string | null }>
-      label={t("报损或调整", "Adjust")}
-      initialValues={{ sign: -1 }}
+      label={pulled ? t("报损", "Write off") : t("报损或调整", "Adjust")}
+      title={`${batch.product.name} · ${batch.batchNo}`}
+      initialValues={pulled ? { sign: -1, delta: batch.onShelf, cause: "RECALLED" } : { sign: -1 }}
       warning={shortageWarning}
       submitLabel={t("确认调整", "Adjust the stock")}
       onSubmit={({ sign, delta, cause, reason }, { idempotencyKey }) =>
@@ -60,7 +63,7 @@ export function AdjustButton({ batch }: Props) {
       <FieldRow least={130}>
         <Whole name="delta" inputMode="numeric" label={t("数量", "Units")} rules={positive} autoFocus suffix={unitOf(batch.product)} extra={unordered(batch)} />
         <Form.Item name="cause" label={t("原因", "Cause")} rules={required}>
-          <Select options={causeOptions} />
+          <Select options={causeOptions} virtual={false} />
         </Form.Item>
       </FieldRow>
       <TextField name="reason" label={t("说明", "Note")} optional />
@@ -68,13 +71,14 @@ export function AdjustButton({ batch }: Props) {
   );
 }
 
-function unordered({ total, reserved }: BatchDetailFragment) {
-  return t(`${String(total - reserved)} 份未被订`, `${String(total - reserved)} are in no order`);
+function unordered({ onShelf, total, reserved }: BatchRowFragment) {
+  const [all, free] = [String(onShelf), String(total - reserved)];
+  return t(`在架 ${all} 份，其中 ${free} 份未被订`, `${all} on the shelf, ${free} of them in no order`);
 }
 
 const Cut = graphql(`
-  mutation BatchCut($input: BatchCutInput!) {
-    batchCut(input: $input) { userErrors { code message field } }
+  mutation BatchCut($input: BatchCutInput!, $idempotencyKey: String!) {
+    batchCut(input: $input, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
 
@@ -87,7 +91,7 @@ export function CutButton({ batch }: Props) {
       initialValues={{ pieces: [{ batchNo: suggestBatchNo() }] }}
       warning={t("分割不能撤销。", "A cut cannot be undone.")}
       submitLabel={t("确认分割", "Make the cut")}
-      onSubmit={(values) => change(Cut, { input: { ...values, batchNo: batch.batchNo } })}
+      onSubmit={(values, { idempotencyKey }) => change(Cut, { input: { ...values, batchNo: batch.batchNo }, idempotencyKey })}
     >
       <Whole name="quantity" inputMode="numeric" label={t("用掉多少", "Units used up")} autoFocus suffix={unitOf(batch.product)} extra={unordered(batch)} />
       <Form.List name="pieces">
@@ -128,7 +132,7 @@ function PieceFields({ index }: { index: number }) {
       <FieldRow>
         <TextField name={[index, "batchNo"]} label={t("批次号", "Batch number")} />
         <Form.Item name={[index, "expiresAt"]} label={t("到期时间", "Expires")}>
-          <TimeInput placeholder={t("与原批次相同", "With its source")} />
+          <TimeInput endOfDay placeholder={t("与原批次相同", "With its source")} />
         </Form.Item>
       </FieldRow>
     </>

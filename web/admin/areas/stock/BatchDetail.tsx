@@ -5,6 +5,7 @@ import type { BatchDetailFragment } from "../../generated/graphql";
 import { Files, graphql, Loaded, NotFound, Page, Rows, t, Time, useApi, Yuan } from "../../kit";
 import { batchColumns, BatchLink, batchPath, BatchState, recallPath } from "./batch";
 import { AdjustButton, CutButton, TraceButton } from "./BatchActions";
+import { CorrectButton } from "./CorrectButton";
 import { unitOf } from "./labels";
 import { Movements } from "./Movements";
 import { traceLabels } from "./trace";
@@ -46,12 +47,13 @@ function Detail({ batch }: Props) {
     <>
       <CutButton batch={batch} />
       <AdjustButton batch={batch} />
+      <CorrectButton batch={batch} />
       {!recalled && <Button danger aria-label={t("召回", "Recall")} onClick={() => void navigate(recallPath(batch))}>{t("召回", "Recall")}</Button>}
     </>
   );
   return (
     <Page title={`${batch.product.name} · ${batch.batchNo}`} back="/batches" tags={<BatchState batch={batch} />} actions={actions}>
-      {recalled && <Alert type="error" showIcon title={batch.recallReason} action={<Link to={recallPath(batch)}>{t("受影响的订单", "Orders affected")}</Link>} />}
+      {recalled && <Alert type="error" showIcon title={batch.recallReason} action={<Link to={recallPath(batch)}>{t("召回清单", "Recall worklist")}</Link>} />}
       <Stock batch={batch} />
       <Trace batch={batch} />
       {batch.cuts.length > 0 && (

@@ -7,9 +7,10 @@ import { batchColumns, batchPath, expiringWithinHours } from "./batch";
 import { BatchTable } from "./BatchTable";
 import { unitOf } from "./labels";
 
-const views: Labels<"expiring" | "low" | "all"> = {
+const views: Labels<"expiring" | "low" | "uncertified" | "all"> = {
   expiring: { label: t("临期", "Expiring") },
   low: { label: t("库存不足", "Low") },
+  uncertified: { label: t("缺证在售", "On sale without certificates") },
   all: { label: t("全部", "All") },
 };
 
@@ -23,6 +24,7 @@ export default function BatchList() {
       <TabsFilter name="show" labels={views} all={t("有库存", "In stock")} />
       {view === "expiring" && <Expiring />}
       {view === "low" && <Low />}
+      {view === "uncertified" && <BatchTable uncertified columns={columns} href={batchPath} />}
       {(!view || view === "all") && <BatchTable inStock={!view} columns={columns} href={batchPath} />}
     </Page>
   );

@@ -5,8 +5,8 @@ import { Filters, graphql, Loaded, PagedTable, ProductFilter, Rows, SelectFilter
 import { useSuppliers } from "./useSuppliers";
 
 const Batches = graphql(`
-  query BatchPage($productId: ID, $supplierId: ID, $inStock: Boolean!, $after: String) {
-    batches(productId: $productId, supplierId: $supplierId, inStock: $inStock, after: $after) {
+  query BatchPage($productId: ID, $supplierId: ID, $inStock: Boolean!, $uncertified: Boolean! = false, $after: String) {
+    batches(productId: $productId, supplierId: $supplierId, inStock: $inStock, onSaleWithoutCertificates: $uncertified, after: $after) {
       nodes { ...BatchRow }
       pageInfo { hasNextPage endCursor }
       totalCount
@@ -32,7 +32,7 @@ interface TableProps {
 }
 
 /** Batches with their filters. A number finds its batch, whatever the others say. */
-export function BatchTable({ inStock = false, ...table }: TableProps & { inStock?: boolean }) {
+export function BatchTable({ inStock = false, uncertified = false, ...table }: TableProps & { inStock?: boolean; uncertified?: boolean }) {
   const filters = useFilters();
   const suppliers = useSuppliers();
   const typed = filters.text("q");
@@ -48,7 +48,7 @@ export function BatchTable({ inStock = false, ...table }: TableProps & { inStock
       ) : (
         <PagedTable
           query={Batches}
-          variables={{ productId: filters.text("product"), supplierId: filters.text("supplier"), inStock }}
+          variables={{ productId: filters.text("product"), supplierId: filters.text("supplier"), inStock, uncertified }}
           select={(data: BatchPageQuery) => data.batches}
           rowKey="batchNo"
           empty={t("没有符合条件的批次", "No batch matches")}

@@ -15,8 +15,8 @@ import { useSuppliers } from "./useSuppliers";
 type Values = Omit<BatchReceiveInput, "trace"> & { trace: TraceValues };
 
 const Receive = graphql(`
-  mutation BatchReceive($input: BatchReceiveInput!) {
-    batchReceive(input: $input) {
+  mutation BatchReceive($input: BatchReceiveInput!, $idempotencyKey: String!) {
+    batchReceive(input: $input, idempotencyKey: $idempotencyKey) {
       batch { onSale }
       userErrors { code message field }
     }
@@ -34,8 +34,9 @@ export default function GoodsIn() {
   const [batchNo, setBatchNo] = useState(suggestBatchNo);
   const [last, setLast] = useState<{ values: Values; onSale: boolean }>();
 
-  async function receive(values: Values) {
-    const { batch } = await change(Receive, { input: { ...values, trace: optionalTraceInput(values.trace) } });
+  async function receive(values: Values, { idempotencyKey }: { idempotencyKey: string }) {
+    const input = { ...values, trace: optionalTraceInput(values.trace) };
+    const { batch } = await change(Receive, { input, idempotencyKey });
     setLast({ values, onSale: !!batch?.onSale });
     setBatchNo(suggestBatchNo());
     scrollTo({ top: 0 });
@@ -140,7 +141,7 @@ function GoodsFields() {
         </Form.Item>
       </FieldRow>
       <Form.Item name="expiresAt" label={t("到期时间", "Expires")} rules={required} extra={quickExpiry}>
-        <TimeInput />
+        <TimeInput endOfDay />
       </Form.Item>
       <FieldRow>
         <Form.Item name="supplier" label={t("供应商", "Supplier")} normalize={(name: string) => name || null}>

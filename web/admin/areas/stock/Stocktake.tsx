@@ -1,17 +1,17 @@
-import { App, Flex, Form, Input, Select, Tag, Typography } from "antd";
-import { useState, type KeyboardEvent } from "react";
+import { Flex, Form, Select, Tag, Typography } from "antd";
 
 import type { AdjustmentCause, CountFragment, StocktakeStatus } from "../../generated/graphql";
 import {
-  ActionButton, actionsColumn, change, Failure, FormButton, graphql, messageOf, Page, PagedTable, refresh, Refusal, required, t, TabsFilter, TextField, Time, useAll, useFilters,
+  ActionButton, actionsColumn, change, Failure, FormButton, graphql, Page, PagedTable, refresh, Refusal, required, t, TabsFilter, TextField, Time, useAll, useFilters,
 } from "../../kit";
 import { batchColumns, BatchName } from "./batch";
 import { BatchTable } from "./BatchTable";
+import { CountInput } from "./CountInput";
 import { causeOptions, causes, shortageWarning, signed, stocktakeStatuses } from "./labels";
 
 graphql(`
   fragment Count on Stocktake {
-    id counted expected difference cause note countedBy countedAt
+    id counted expected difference justPacked cause note countedBy countedAt
     batch { batchNo product { id name unit } }
   }
 `);
@@ -57,7 +57,7 @@ function CountSheet() {
           batchColumns.name,
           { ...batchColumns.expires, responsive: ["md"] },
           batchColumns.onShelf,
-          { title: t("实盘", "Counted"), render: (_, { batchNo }) => <CountInput batchNo={batchNo} counted={countOf(batchNo)?.counted} /> },
+          { title: t("实盘", "Counted"), render: (_, batch) => <CountInput batch={batch} counted={countOf(batch.batchNo)?.counted} /> },
           {
             title: t("差异", "Difference"),
             width: 240,
@@ -69,53 +69,6 @@ function CountSheet() {
         ]}
       />
     </>
-  );
-}
-
-const RecordCount = graphql(`
-  mutation StocktakeCount($batchNo: String!, $counted: Int!) {
-    stocktakeCount(batchNo: $batchNo, counted: $counted) { userErrors { code message field } }
-  }
-`);
-
-/** Enter moves to the next row. Leaving the box records what was typed, which stays there if that fails. */
-function CountInput({ batchNo, counted }: { batchNo: string; counted?: number }) {
-  const { message } = App.useApp();
-  const [typed, setTyped] = useState<string>();
-  const [failed, setFailed] = useState(false);
-
-  async function record() {
-    try {
-      if (typed && !/^\d{1,7}$/.test(typed)) throw new Error(t("请填整数", "A count is a whole number."));
-      if (typed) await change(RecordCount, { batchNo, counted: Number(typed) });
-      setTyped((latest) => (latest === typed ? undefined : latest));
-      setFailed(false);
-    } catch (error) {
-      setFailed(true);
-      void message.error(`${batchNo}: ${messageOf(error)}`, 6);
-    }
-  }
-
-  function moveOn({ currentTarget: box }: KeyboardEvent<HTMLInputElement>) {
-    box.blur();
-    box.closest("tr")?.nextElementSibling?.querySelector("input")?.focus();
-  }
-
-  return (
-    <Input
-      aria-label={t(`${batchNo} 的实盘数`, `Count of ${batchNo}`)}
-      inputMode="numeric"
-      enterKeyHint="next"
-      size="large"
-      status={failed ? "error" : undefined}
-      style={{ width: 80 }}
-      value={typed ?? counted ?? ""}
-      onFocus={({ target }) => { target.select(); }}
-      // Unlike onChange, this also hears a recount that types the same number over the old one.
-      onInput={({ currentTarget }) => { setTyped(currentTarget.value.normalize("NFKC").trim()); }}
-      onPressEnter={moveOn}
-      onBlur={() => void record()}
-    />
   );
 }
 
@@ -168,7 +121,16 @@ function inItsOwnWords(error: unknown): never {
   throw new Error(error.message);
 }
 
-function CountActions({ count: { id, difference, batch } }: { count: CountFragment }) {
+/** A count made on paper, or before its row was on screen, may include units that have been packed since. */
+function gainWarning(justPacked: number) {
+  const units = String(justPacked);
+  return justPacked > 0 && t(
+    `记下这个数之前的一小时内，有 ${units} 份已被打包。如果点数时把它们也算上了，这就不是盘盈：请作废并重新点数。`,
+    `${units} were packed in the hour before this count was entered. If they were counted too, this is no gain: discard it and count again.`,
+  );
+}
+
+function CountActions({ count: { id, difference, justPacked, batch } }: { count: CountFragment }) {
   const label = t("过账", "Post");
   const done = t("已过账", "Posted");
   return (
@@ -179,13 +141,13 @@ function CountActions({ count: { id, difference, batch } }: { count: CountFragme
         <FormButton<{ cause?: AdjustmentCause; note?: string | null }>
           label={label}
           title={`${batch.product.name} · ${batch.batchNo} · ${signed(difference)}`}
-          warning={difference < 0 && shortageWarning}
+          warning={difference < 0 ? shortageWarning : gainWarning(justPacked)}
           submitLabel={t("确认过账", "Post the difference")}
           done={done}
           onSubmit={(values) => change(Post, { ...values, id }).catch(inItsOwnWords)}
         >
           <Form.Item name="cause" label={t("原因", "Cause")} rules={difference < 0 ? required : []}>
-            <Select options={causeOptions} />
+            <Select options={causeOptions} virtual={false} />
           </Form.Item>
           <TextField name="note" label={t("说明", "Note")} optional />
         </FormButton>

@@ -8,7 +8,7 @@ import { graphql, now, t, Time, today, Yuan } from "../../kit";
 
 graphql(`
   fragment BatchRow on Batch {
-    batchNo supplier cost receivedAt expiresAt total reserved onShelf onSale recallReason
+    batchNo supplier cost receivedAt expiresAt total reserved onShelf onSale recallReason version
     product { id name unit }
     trace { quarantineCertificate qualityCertificate }
   }
@@ -31,10 +31,11 @@ export function BatchLink({ batchNo }: { batchNo: string }) {
 export function BatchState({ batch }: { batch: BatchRowFragment }) {
   if (batch.recallReason !== null) return <Tag color="red">{t("已召回", "Recalled")}</Tag>;
   if (hoursLeft(batch) <= 0) return <Tag>{t("已过期", "Expired")}</Tag>;
-  if (batch.total === 0) return <Tag>{t("无库存", "None left")}</Tag>;
+  if (batch.onShelf === 0) return <Tag>{t("无库存", "None left")}</Tag>;
+  if (batch.total === 0) return <Tag color="blue">{t("已售完，待打包", "Sold, to pack")}</Tag>;
   if (!batch.onSale) return <Tag color="red">{t("缺证停售", "Held for certificates")}</Tag>;
   return (
-    <Flex gap={4}>
+    <Flex wrap gap={4}>
       {hoursLeft(batch) < expiringWithinHours ? <Tag color="orange">{t("临期", "Expiring")}</Tag> : <Tag color="green">{t("可售", "Sellable")}</Tag>}
       {!(batch.trace?.quarantineCertificate && batch.trace.qualityCertificate) && <Tag>{t("两证不全", "Lacks certificates")}</Tag>}
     </Flex>
