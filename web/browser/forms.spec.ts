@@ -2,7 +2,7 @@
 
 import { type BrowserContextOptions, expect, type Locator, type Page } from "@playwright/test";
 
-import { signIn, test } from "./fixtures";
+import { phone, signIn, test } from "./fixtures";
 import { mutateAs } from "./shop";
 
 const touchTablet: BrowserContextOptions = { viewport: { width: 820, height: 1180 }, isMobile: true, hasTouch: true };
@@ -52,6 +52,19 @@ test("dates that are tapped are saved, and can be changed until a coupon is issu
   await page.locator(`td[title="${year}-04-21"]`).tap();
   await button(page, "Save").tap();
   await expect(row(page, "Tapped")).toContainText(`Until ${year}-04-21 18:30`);
+});
+
+test("a phone shows the whole picker, in a dialog too", async ({ open }) => {
+  const page = await signIn(await open("/admin/slots", phone), "owner");
+  await button(page, "Add a single slot").tap();
+  for (const label of ["Starts", "Ends", "Cut-off"]) {
+    await field(page, label).tap();
+    await button(page, "Next year").tap();
+    for (const corner of ["Previous year", "Clear"]) await expect(button(page, corner)).toBeInViewport({ ratio: 1 });
+    await page.locator("td[title$='-15']").tap();
+    await expect(field(page, label)).toHaveValue(label === "Ends" ? /-15 23:59$/ : /-15 00:00$/);
+    await expect(page.getByRole("tooltip")).toBeHidden();
+  }
 });
 
 test("what is typed is saved, or its field says why not", async ({ open }) => {

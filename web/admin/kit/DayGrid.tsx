@@ -4,11 +4,12 @@ import dayjs from "dayjs";
 import { useState, type ReactNode } from "react";
 
 import { t } from "../../common/language";
+import { today } from "../../common/time";
 
-/** A month's days to pick from. It opens at `day`, such as 2026-03-10, and turning its pages picks nothing. */
-export function DayGrid({ day, onPick }: { day: string; onPick: (day: string) => void }) {
+/** A month's days to pick from. It opens at `day`, or else today, and turning its pages picks nothing. */
+export function DayGrid({ day, onPick }: { day?: string | null; onPick: (day: string) => void }) {
   const [monthsOn, setMonthsOn] = useState(0);
-  const shown = dayjs(day).add(monthsOn, "month");
+  const shown = dayjs(day ?? today()).add(monthsOn, "month");
   const turn = (months: number, label: string, icon: ReactNode) => (
     <Button type="text" icon={icon} aria-label={label} onClick={() => { setMonthsOn(monthsOn + months); }} />
   );
@@ -23,6 +24,7 @@ export function DayGrid({ day, onPick }: { day: string; onPick: (day: string) =>
   );
   return (
     <Calendar
+      className={day && monthsOn === 0 ? undefined : "none-picked"}
       fullscreen={false}
       value={shown}
       headerRender={() => header}

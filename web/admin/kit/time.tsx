@@ -3,7 +3,7 @@ import { Button, Flex, Input, Popover } from "antd";
 import { useState, type CSSProperties, type KeyboardEvent, type ReactNode } from "react";
 
 import { t } from "../../common/language";
-import { clockOf, dayOf, formatDay, formatTime, instantAt, today } from "../../common/time";
+import { clockOf, dayOf, formatDay, formatTime, instantAt } from "../../common/time";
 import { DayGrid } from "./DayGrid";
 import { parseDay, parseWallClock } from "./parse";
 import { ParsedInput, type ValueProps } from "./ParsedInput";
@@ -83,7 +83,7 @@ function TimePanel({ value, onChange, endOfDay, close }: TimeProps & { close: ()
 function Panel({ day, onPick, children }: { day?: string | null; onPick: (day: string | null) => void; children?: ReactNode }) {
   return (
     <div style={{ width: 280 }}>
-      <DayGrid key={day} day={day ?? today()} onPick={onPick} />
+      <DayGrid key={day} day={day} onPick={onPick} />
       <Flex gap={8} justify="end">
         {children}
         <Button disabled={!day} onClick={() => { onPick(null); }}>{t("清空", "Clear")}</Button>

@@ -30,7 +30,7 @@ export default function Slots() {
             <>
               <Timetable schedule={schedule} />
               {days.length === 0 && <Empty description={t("接下来没有配送时段", "No slot lies ahead")} />}
-              <div style={{ display: "grid", gap: 16, gridTemplateColumns: "repeat(auto-fill, minmax(min(360px, 100%), 1fr))" }}>
+              <div style={{ display: "grid", gap: 16, gridTemplateColumns: "repeat(auto-fill, minmax(min(300px, 100%), 1fr))" }}>
                 {days.map((day) => (
                   <Day key={day} day={day} slots={slots.filter((slot) => dayOf(slot.startsAt) === day)} closed={schedule.closedDays.find((closed) => closed.day === day)} />
                 ))}
@@ -49,11 +49,13 @@ function Day({ day, slots, closed }: { day: string; slots: SlotFragment[]; close
       <Flex vertical gap={8}>
         {closed && <span><Tag color="red">{t("休息", "Closed")}</Tag> {closed.note}</span>}
         {slots.map((slot) => (
-          <Flex key={slot.id} wrap gap={4} align="center">
-            <b style={{ flex: 1 }}>{clockOf(slot.startsAt)}–{clockOf(slot.endsAt)}</b>
-            <Room slot={slot} />
-            <ResizeButton slot={slot} />
+          <Flex key={slot.id} gap={8} align="center">
+            <Flex vertical flex={1} align="start">
+              <b>{clockOf(slot.startsAt)}–{clockOf(slot.endsAt)}</b>
+              <Room slot={slot} />
+            </Flex>
             <RemoveButton slot={slot} />
+            <ResizeButton slot={slot} />
           </Flex>
         ))}
       </Flex>

@@ -51,7 +51,7 @@ function NewSale() {
       onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
     >
       <Form.Item name="productId" label={t("商品", "Product")} rules={required}>
-        <ProductPicker<string> autoFocus onChange={setProductId} />
+        <ProductPicker autoFocus onChange={(id: string) => { setProductId(id); }} />
       </Form.Item>
       <Terms />
     </FormButton>
