@@ -24,7 +24,7 @@ export function Actions({ task }: { task: Task }) {
       return (
         <div className="actions">
           <Navigate task={task} />
-          <SheetButton label={t("退回", "Give back")} about={task.addressSummary}>
+          <SheetButton label={t("退回", "Give back")} task={task}>
             <NoteForm
               id={id}
               operation={GiveBack}
@@ -40,10 +40,10 @@ export function Actions({ task }: { task: Task }) {
       return (
         <div className="actions">
           <Navigate task={task} />
-          <SheetButton label={t("打电话", "Call")} about={task.addressSummary}>
+          <SheetButton label={t("打电话", "Call")} task={task}>
             <CallContact id={id} />
           </SheetButton>
-          <SheetButton label={t("无人在家", "Nobody home")} about={task.addressSummary}>
+          <SheetButton label={t("无人在家", "Nobody home")} task={task}>
             <NoteForm
               id={id}
               operation={NobodyHome}
@@ -52,7 +52,7 @@ export function Actions({ task }: { task: Task }) {
               done={t("已记录", "Reported")}
             />
           </SheetButton>
-          <SheetButton primary label={t("送达", "Deliver")} about={task.addressSummary} disabled={unfit}>
+          <SheetButton primary handsOver label={t("送达", "Deliver")} task={task} disabled={unfit}>
             <DeliverForm id={id} />
           </SheetButton>
         </div>

@@ -1,11 +1,12 @@
-import { useState } from "react";
+import { useRef, useState } from "react";
 
 import { signOut } from "../common/api";
 import { otherLanguage, switchLanguage, t } from "../common/language";
 import { Notice } from "./Notice";
 import { Problem } from "./Problem";
 import { TaskCard } from "./TaskCard";
-import { useAccount, useTasks } from "./tasks";
+import { useAccount, useMine, useTasks } from "./tasks";
+import { warningsOf } from "./Warning";
 
 const tabs = {
   waiting: { label: t("待接单", "To claim"), empty: t("暂时没有新订单。", "No order is waiting for a rider.") },
@@ -20,11 +21,15 @@ export function Board() {
   const isRider = account.data?.role === null;
   const tasks = useTasks(isRider);
   const error = account.error ?? tasks.error;
+  const mine = useMine();
+  const lists = tasks.data && { ...tasks.data, mine };
+  const warned = mine.filter((task) => warningsOf(task).length > 0).map((task) => `…${task.orderNo.slice(-6)}`);
+  const main = useRef<HTMLElement>(null);
 
   // The phone may drop the page while the map is open. A rider with work in hand comes back to it.
   const [tab, setTab] = useState<Tab>();
-  if (!tab && tasks.data) setTab(tasks.data.mine.length > 0 ? "mine" : "waiting");
-  const shown = tab && tasks.data?.[tab];
+  if (!tab && lists) setTab(mine.length > 0 ? "mine" : "waiting");
+  const shown = tab && lists?.[tab];
 
   return (
     <>
@@ -38,7 +43,20 @@ export function Board() {
         </button>
       </header>
 
-      <main key={tab}>
+      {warned.length > 0 && (
+        <button
+          className="banner"
+          onClick={() => {
+            setTab("mine");
+            main.current?.scrollTo({ top: 0 });
+          }}
+        >
+          {t("有变动，请先查看：", "Read before you go on: ")}
+          {warned.join(", ")}
+        </button>
+      )}
+
+      <main key={tab} ref={main}>
         <Problem error={error} />
         {error && <button onClick={() => void (account.error ? account : tasks).refetch()}>{t("重试", "Try again")}</button>}
         {account.data && !isRider ? (
@@ -54,7 +72,7 @@ export function Board() {
       </main>
 
       <Notice />
-      {tasks.data && (
+      {lists && (
         <nav>
           {(Object.keys(tabs) as Tab[]).map((name) => (
             <button
@@ -66,7 +84,7 @@ export function Board() {
               }}
             >
               {tabs[name].label}
-              {name !== "done" && tasks.data[name].length > 0 && <b>{tasks.data[name].length}</b>}
+              {name !== "done" && lists[name].length > 0 && <b>{lists[name].length}</b>}
             </button>
           ))}
         </nav>

@@ -1,19 +1,24 @@
 import { type ReactNode, useRef, useState } from "react";
 
 import { t } from "../common/language";
+import type { HeldTask } from "./held";
+import { Warning, warningsOf } from "./Warning";
 
 interface Props {
   label: string;
-  about: string;
+  task: HeldTask;
   primary?: boolean;
   disabled?: boolean;
+  /** Whether the sheet hands the order over. Any warning then takes the place of its content. */
+  handsOver?: boolean;
   children: ReactNode;
 }
 
 /** A button that raises a sheet from the bottom of the screen. Its content starts afresh each time. */
-export function SheetButton({ label, about, primary, disabled, children }: Props) {
+export function SheetButton({ label, task, primary, disabled, handsOver = false, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const [open, setOpen] = useState(false);
+  const stopped = Boolean(task.lost) || (handsOver && warningsOf(task).length > 0);
   return (
     <>
       <button
@@ -34,8 +39,13 @@ export function SheetButton({ label, about, primary, disabled, children }: Props
         }}
       >
         <h2>{label}</h2>
-        <p className="facts">{about}</p>
-        {open && children}
+        <p className="facts">{task.addressSummary}</p>
+        {open && (
+          <>
+            <Warning task={task} />
+            <div hidden={stopped}>{children}</div>
+          </>
+        )}
         <button className="quiet" onClick={() => dialog.current?.close()}>
           {t("返回", "Back")}
         </button>

@@ -1,9 +1,11 @@
 import { t } from "../common/language";
 import { formatWindow, now } from "../common/time";
 import { Actions } from "./Actions";
-import type { Task } from "./tasks";
+import type { HeldTask } from "./held";
+import { Warning, warningsOf } from "./Warning";
 
-function stateOf({ status, packed, proof, misses }: Task): string {
+function stateOf({ status, packed, proof, misses, lost }: HeldTask): string {
+  if (lost) return lost === "cancelled" ? t("已取消", "Cancelled") : t("已收回", "Taken from you");
   switch (status) {
     case "PICKED_UP":
       return misses > 0 ? t("再次配送", "Trying again") : t("配送中", "On the way");
@@ -17,15 +19,17 @@ function stateOf({ status, packed, proof, misses }: Task): string {
   }
 }
 
-export function TaskCard({ task }: { task: Task }) {
+export function TaskCard({ task }: { task: HeldTask }) {
   const open = task.status !== "DELIVERED";
   const late = open && task.window && Date.parse(task.window.endsAt) < now();
+  const ready = task.packed && task.status !== "NOBODY_HOME" && !task.lost;
+  const warned = task.status !== "PENDING" && warningsOf(task).length > 0;
   return (
-    <article aria-label={task.orderNo}>
+    <article aria-label={task.orderNo} data-warned={warned} data-lost={Boolean(task.lost)}>
       <div className="heading">
         <strong>{formatWindow(task.window)}</strong>
         {late && <span className="tag late">{t("已超时", "Late")}</span>}
-        <span className={task.packed && task.status !== "NOBODY_HOME" ? "tag ready" : "tag"}>{stateOf(task)}</span>
+        <span className={ready ? "tag ready" : "tag"}>{stateOf(task)}</span>
       </div>
       <h2>{task.addressSummary}</h2>
       <p className="facts">
@@ -37,12 +41,7 @@ export function TaskCard({ task }: { task: Task }) {
           {t("单号", "No.")} …<b>{task.orderNo.slice(-6)}</b>
         </span>
       </p>
-      {open && task.recalled && (
-        <p className="problem">{t("内有召回商品，请勿交给顾客。已取货的请带回门店。", "It holds recalled goods. Do not hand it over; if you have it, bring it back.")}</p>
-      )}
-      {open && task.expired && !task.recalled && (
-        <p className="problem">{t("内有过期商品，请勿交给顾客。已取货的请带回门店。", "It holds expired goods. Do not hand it over; if you have it, bring it back.")}</p>
-      )}
+      <Warning task={task} />
       <Actions task={task} />
     </article>
   );

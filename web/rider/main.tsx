@@ -1,12 +1,13 @@
 import "./style.css";
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
-import { StrictMode, useState } from "react";
+import { StrictMode, useEffect, useState } from "react";
 import { createRoot } from "react-dom/client";
 
 import { t } from "../common/language";
 import { useSignedIn } from "../common/session";
 import { Board } from "./Board";
+import { releaseAll } from "./held";
 import { SignIn } from "./SignIn";
 
 /** What has been read goes with the session. Without a network, a tap fails at once rather than taking effect later. */
@@ -19,6 +20,9 @@ function Visit({ signedIn }: { signedIn: boolean }) {
 
 function Rider() {
   const signedIn = useSignedIn();
+  useEffect(() => {
+    if (!signedIn) releaseAll();
+  }, [signedIn]);
   return <Visit key={String(signedIn)} signedIn={signedIn} />;
 }
 

@@ -5,6 +5,7 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { mutate } from "../common/api";
 import type { Operation, Outcome } from "../common/http";
 import { graphql } from "./generated";
+import { release } from "./held";
 import { announce } from "./Notice";
 import { tasksKey } from "./tasks";
 
@@ -50,12 +51,22 @@ export const RevealPhone = graphql(`
   }
 `);
 
+/** After these steps the task is no longer the rider's, and that needs no warning. */
+const lastSteps = new Set<unknown>([Deliver, GiveBack]);
+
+/** A step takes at least this long, so that the second half of a double tap finds the same button, disabled. */
+const doubleTapMs = 700;
+
 /** A step stays pending until the lists have been read again. They are read after a refusal too: it means that they were out of date. */
-export function useStep<Variables>(operation: Operation<Outcome, Variables>, done: string, onError?: (error: Error) => void) {
+export function useStep<Variables extends { id: string }>(operation: Operation<Outcome, Variables>, done: string, onError?: (error: Error) => void) {
   const client = useQueryClient();
   return useMutation({
-    mutationFn: (variables: Variables) => mutate(operation, variables),
-    onSuccess() {
+    mutationFn(variables: Variables) {
+      const steady = new Promise((resolve) => setTimeout(resolve, doubleTapMs));
+      return mutate(operation, variables).finally(() => steady);
+    },
+    onSuccess(_, { id }) {
+      if (lastSteps.has(operation)) release(id);
       announce(done);
     },
     onError,

@@ -6,6 +6,7 @@ import { request } from "../common/api";
 import { syncClock } from "../common/time";
 import { graphql } from "./generated";
 import type { TaskFragment } from "./generated/graphql";
+import { anyVanished, type HeldTask, updateHeld, useHeld } from "./held";
 
 export type Task = TaskFragment;
 
@@ -39,6 +40,13 @@ const Tasks = graphql(`
   }
 `);
 
+const Ended = graphql(`
+  query Ended {
+    cancelled: deliveryTasks(status: CANCELLED, first: 100) { nodes { id } }
+    delivered: deliveryTasks(status: DELIVERED, first: 100) { nodes { id } }
+  }
+`);
+
 const Account = graphql(`
   query Account {
     myAccount { name role { id } }
@@ -48,22 +56,24 @@ const Account = graphql(`
 const due = (task: Task) => (task.window ? Date.parse(task.window.endsAt) : 0);
 
 /** Those for as soon as possible come first, and among equals the oldest. The API lists the newest first. */
-const byUrgency = (tasks: Task[]) => tasks.toReversed().sort((a, b) => due(a) - due(b));
+const byUrgency = (tasks: HeldTask[]) => tasks.toReversed().sort((a, b) => due(a) - due(b));
 
-async function readTasks() {
+async function readTasks({ signal }: { signal: AbortSignal }) {
   const { waiting, carried, claimed, missed, recent } = await request(Tasks, {});
   // The most urgent are on the last page.
   const offered = [...waiting.nodes];
   for (let page = waiting; page.pageInfo.hasNextPage; offered.push(...page.nodes)) {
     page = (await request(Tasks, { after: page.pageInfo.endCursor })).waiting;
   }
-  return {
-    waiting: byUrgency(offered),
-    // A card keeps its place as its task moves on, so that the next tap lands on the same order.
-    mine: byUrgency([carried, claimed, missed].flatMap((list) => list.nodes).sort((a, b) => b.orderNo.localeCompare(a.orderNo))),
-    done: recent.nodes,
-  };
+  const mine = [carried, claimed, missed].flatMap((list) => list.nodes);
+  const ended = anyVanished(mine) ? await request(Ended, {}) : undefined;
+  signal.throwIfAborted(); // a newer reading has begun, and this one may be out of date
+  updateHeld(mine, { cancelled: ended?.cancelled.nodes ?? [], delivered: ended?.delivered.nodes ?? recent.nodes });
+  return { waiting: byUrgency(offered), done: recent.nodes };
 }
+
+/** A card keeps its place as its task moves on, so that the next tap lands on the same order. */
+export const useMine = () => byUrgency(useHeld().tasks.toSorted((a, b) => b.orderNo.localeCompare(a.orderNo)));
 
 export const tasksKey = ["tasks"];
 
