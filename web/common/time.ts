@@ -46,6 +46,9 @@ export const clockOf = (instant: string) => instant.slice(11, 16);
 /** "2026-03-10 09:30". */
 export const formatTime = (instant: string) => `${dayOf(instant)} ${clockOf(instant)}`;
 
+/** Rewrites an instant in the shop's zone, for those that the API passes on as they were stored. */
+export const inShopZone = (instant: string) => dayjs(instant).tz(zone).format();
+
 /** "Today", "Tomorrow", "Yesterday", or the date. */
 export function formatDay(day: string): string {
   const near = [t("昨天", "Yesterday"), t("今天", "Today"), t("明天", "Tomorrow")];

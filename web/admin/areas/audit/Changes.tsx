@@ -1,3 +1,4 @@
+import { inShopZone } from "../../../common/time";
 import { formatTime, Rows, t, yuan } from "../../kit";
 import { fields, statuses } from "./words";
 
@@ -13,8 +14,9 @@ function inWords(value: unknown, path: string): string {
   if (typeof value === "boolean") return value ? t("是", "Yes") : t("否", "No");
   if (Array.isArray(value)) return value.map((item) => inWords(item, path)).join(", ") || "—";
   if (typeof value !== "string") return JSON.stringify(value);
-  if (path.endsWith("At") && !isNaN(Date.parse(value))) return formatTime(value);
-  return path.endsWith("On") ? value.slice(0, 10) : value;
+  if (path.endsWith("On")) return value.slice(0, 10);
+  const isInstant = /^\d{4}-\d\d-\d\dT/.test(value) && !isNaN(Date.parse(value));
+  return isInstant ? formatTime(inShopZone(value)) : value;
 }
 
 /** One of an entry's states, without what only the program needs. */

@@ -4,7 +4,7 @@ import type { WaitingQuery } from "../../generated/graphql";
 import { graphql, Loaded, t, useApi, useCan } from "../../kit";
 
 const Counts = graphql(`
-  query Waiting($orders: Boolean!, $delivery: Boolean!, $stock: Boolean!, $refunds: Boolean!, $finance: Boolean!, $admin: Boolean!) {
+  query Waiting($orders: Boolean!, $delivery: Boolean!, $stock: Boolean!, $refunds: Boolean!, $marketing: Boolean!, $finance: Boolean!, $admin: Boolean!) {
     toPack: ordersToPack(first: 0) @include(if: $orders) { totalCount }
     late: orders(filter: { late: true }, first: 0) @include(if: $orders) { totalCount }
     shippingDue: orders(filter: { shippingDue: true }, first: 0) @include(if: $orders) { totalCount }
@@ -13,6 +13,8 @@ const Counts = graphql(`
     expiring: batchesExpiring(first: 0) @include(if: $stock) { totalCount }
     low: productsLow(first: 0) @include(if: $stock) { totalCount }
     afterSales(status: APPLIED, first: 0) @include(if: $refunds) { totalCount }
+    redemptions(status: PENDING, first: 0) @include(if: $marketing) { totalCount }
+    reviews(status: HELD, first: 0) @include(if: $marketing) { totalCount }
     failing: refunds(statuses: [FAILING, ABNORMAL], first: 0) @include(if: $refunds) { totalCount }
     unbooked: unbookedRefunds(first: 0) @include(if: $refunds) { totalCount }
     unmatched: unmatchedPayments(first: 0) @include(if: $finance) { totalCount }
@@ -29,6 +31,8 @@ const queues: { key: keyof WaitingQuery; label: string; to: string; wrong?: true
   { key: "unclaimed", label: t("待骑手接单", "Need a rider"), to: "/dispatch?status=PENDING" },
   { key: "missed", label: t("无人收货", "Nobody home"), to: "/dispatch?status=NOBODY_HOME", wrong: true },
   { key: "afterSales", label: t("售后待处理", "After-sales waiting"), to: "/after-sales?status=APPLIED" },
+  { key: "redemptions", label: t("兑换待确认", "Redemptions waiting"), to: "/rewards?tab=redemptions&status=PENDING" },
+  { key: "reviews", label: t("评价待审核", "Reviews waiting"), to: "/reviews?status=HELD" },
   { key: "expiring", label: t("48 小时内到期", "Expiring in 48 h"), to: "/batches?show=expiring" },
   { key: "low", label: t("库存不足", "Low on stock"), to: "/batches?show=low" },
   { key: "failing", label: t("退款失败", "Failing refunds"), to: "/refunds", wrong: true },
@@ -41,7 +45,7 @@ const queues: { key: keyof WaitingQuery; label: string; to: string; wrong?: true
 /** What needs a hand now, of that which this person may deal with. */
 export function Waiting() {
   const can = useCan();
-  const allowed = { orders: can("ORDERS"), delivery: can("DELIVERY"), stock: can("INVENTORY"), refunds: can("REFUNDS"), finance: can("FINANCE"), admin: can("ADMIN") };
+  const allowed = { orders: can("ORDERS"), delivery: can("DELIVERY"), stock: can("INVENTORY"), refunds: can("REFUNDS"), marketing: can("MARKETING"), finance: can("FINANCE"), admin: can("ADMIN") };
   return (
     <Loaded query={useApi(Counts, allowed, { refetchInterval: 30_000 })}>
       {(counts) => (
