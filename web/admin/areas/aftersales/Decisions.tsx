@@ -80,11 +80,12 @@ function GrantButton({ claim, size }: Props) {
       button={{ type: "primary", size }}
       initialValues={{ amount: complaint ? null : claim.amount, reason: t("很抱歉，已为您处理。", "We are sorry, and have put it right.") }}
       warning={t("款项将原路退回，不能撤销。", "The money goes back through WeChat. This cannot be undone.")}
+      doubt={({ amount }) => (amount === 0 && !complaint ? t("售后会结束，顾客拿不到退款。", "The claim is closed, and the customer gets no money.") : undefined)}
       submitLabel={t("确认同意", "Grant the claim")}
       done={t("已同意", "Granted")}
       onSubmit={({ amount, reason, restock = false }) => {
-        // The shop works out a whole claim itself, since other refunds may have changed its worth.
-        const input = { id: claim.id, amount: amount === claim.amount ? null : amount, reason, restock };
+        // With the amount named, the shop refuses if other refunds have changed the claim's worth, and says what it is now.
+        const input = { id: claim.id, amount, reason, restock };
         return awaited ? change(Receive, { input }) : change(Approve, { input });
       }}
     >
@@ -93,7 +94,7 @@ function GrantButton({ claim, size }: Props) {
         name="amount"
         label={t("退款金额", "Amount")}
         rules={complaint ? [] : required}
-        extra={complaint ? t("不赔付请留空。", "Leave it empty to give no money.") : t(`最多 ${yuan(claim.amount)}`, `At most ${yuan(claim.amount)}`)}
+        extra={complaint ? t("不赔付请留空。", "Leave it empty to give no money.") : t(`顾客申请 ${yuan(claim.amount)}`, `The customer asks for ${yuan(claim.amount)}`)}
       >
         <YuanInput autoFocus />
       </Form.Item>

@@ -52,7 +52,7 @@ export default function Refunds() {
   return (
     <Page
       title={t("退款", "Refunds")}
-      hint={t("提交失败多因商户余额不足，充值后会自动重试。退款异常请到微信商户平台处理，或线下退还。", "A failing refund mostly needs the merchant balance topped up, and is retried by itself. One that cannot be paid is resolved in WeChat's merchant console, or paid another way.")}
+      hint={t("提交失败多因商户余额不足，充值后会自动重试。退款异常请到微信商户平台处理；只有出现「已线下退还」按钮时，才可以线下退还。", "A failing refund mostly needs the merchant balance topped up, and is retried by itself. One that cannot be paid is resolved in WeChat's merchant console. Pay the customer another way only where that button is offered.")}
       actions={<RecordButton />}
     >
       <TabsFilter name="view" labels={views} all={t("需要处理", "Need a hand")} />
@@ -97,12 +97,21 @@ function RefundTable({ view }: { view: keyof typeof views | null | undefined }) 
   );
 }
 
-function Remedies({ refund: { id, status, amount } }: { refund: RefundListQuery["refunds"]["nodes"][number] }) {
+type Refund = RefundListQuery["refunds"]["nodes"][number];
+
+/**
+ * While WeChat holds the money it may yet pay it out, so the shop records no other payment.
+ * Only `lastError` tells that case apart: it is errAbnormal of internal/flow/refund.
+ */
+const canSettleOffline = ({ status, lastError }: Refund) => status === "ABNORMAL" && !lastError?.includes("resolve it in the merchant console");
+
+function Remedies({ refund }: { refund: Refund }) {
+  const { id, status, amount } = refund;
   if (![...stuck, ...underWay].includes(status)) return null;
   return (
     <Flex vertical gap={4} align="start">
       <ActionButton label={t("立即重试", "Try now")} size="small" done={t("已重试", "Tried again")} action={() => change(Retry, { id })} />
-      {status === "ABNORMAL" && (
+      {canSettleOffline(refund) && (
         <FormButton<{ note: string }>
           label={t("已线下退还", "Paid another way")}
           button={{ size: "small" }}
