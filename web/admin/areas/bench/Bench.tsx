@@ -1,5 +1,5 @@
 import { App, Button, Card, Flex, Result, Tag, Typography } from "antd";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { Link, useNavigate, useParams } from "react-router";
 
 import type { PackingQueueQuery } from "../../generated/graphql";
@@ -29,20 +29,30 @@ export default function Bench() {
   const navigate = useNavigate();
   const queue = useApi(Queue, {}, { refetchInterval: 60_000 });
   const waiting = queue.data?.ordersToPack.nodes ?? [];
+  // What loads while a number is being typed must not take the focus, and with it the rest of the number and its Enter.
+  const [typing, setTyping] = useState(false);
   useLiveOrders();
 
   const open = (number: string) => void navigate(`/bench/${encodeURIComponent(number)}`);
   function scanned(digits: string) {
-    const [match, another] = waiting.filter((order) => order.orderNo.endsWith(digits));
+    // A weight that is typed before its field has loaded lands in the scan box, and must not be taken for an order.
+    const mayBeWeight = digits.length < 6 && waiting.some((order) => order.orderNo === orderNo);
     if (digits.length === orderNoLength) open(digits);
-    else if (another) void message.warning(t("有多个订单是这个尾号，请多输几位", "Several orders end so. Type more digits."));
+    else if (mayBeWeight) void message.warning(t("要换一单，请输入完整的六位尾号", "To open another order, type all of its last six digits."));
+    else void openByEnding(digits);
+  }
+
+  async function openByEnding(digits: string) {
+    const { data, error } = queue.isFetching ? await queue.refetch({ cancelRefetch: false }) : queue;
+    const [match, another] = data?.ordersToPack.nodes.filter((order) => order.orderNo.endsWith(digits)) ?? [];
+    if (another) void message.warning(t("有多个订单是这个尾号，请多输几位", "Several orders end so. Type more digits."));
     else if (match) open(match.orderNo);
-    else void message.warning(t("待打包的订单里没有这个尾号", "No waiting order ends with these digits."));
+    else void message.warning(error?.message ?? t("待打包的订单里没有这个尾号", "No waiting order ends with these digits."));
   }
 
   const following = waiting.find((order) => order.orderNo !== orderNo);
   const next = following && (
-    <Button type="primary" autoFocus onClick={() => { open(following.orderNo); }}>
+    <Button type="primary" autoFocus={!typing} onClick={() => { open(following.orderNo); }}>
       {t("下一单", "Next order")}
     </Button>
   );
@@ -50,10 +60,10 @@ export default function Bench() {
     <Page title={t("打包台", "Packing bench")}>
       <Large>
         <div className="bench">
-          <ScanBox label={t("扫码或输入尾号", "Scan, or last digits")} onScan={scanned} />
+          <ScanBox label={t("扫码或输入尾号", "Scan, or last digits")} onTyping={setTyping} onScan={scanned} />
           <Card className="bench-order">
             {orderNo ? (
-              <OnBench key={orderNo} orderNo={orderNo} next={next} onScan={scanned} />
+              <OnBench key={orderNo} orderNo={orderNo} next={next} autoFocus={!typing} onScan={scanned} />
             ) : (
               queue.data && <Result icon={null} title={next ? t("选一单，或按回车开始", "Choose an order, or press Enter") : t("都打包完了", "All is packed")} extra={next} />
             )}
@@ -94,7 +104,14 @@ function Slots({ queue, current }: { queue: PackingQueueQuery["ordersToPack"]; c
   );
 }
 
-function OnBench({ orderNo, next, onScan }: { orderNo: string; next: ReactNode; onScan: (digits: string) => void }) {
+interface OnBenchProps {
+  orderNo: string;
+  next: ReactNode;
+  autoFocus: boolean;
+  onScan: (digits: string) => void;
+}
+
+function OnBench({ orderNo, next, autoFocus, onScan }: OnBenchProps) {
   const show = (order: Order) => (
     <Flex vertical gap={16}>
       <Flex wrap gap={12} align="center">
@@ -107,7 +124,7 @@ function OnBench({ orderNo, next, onScan }: { orderNo: string; next: ReactNode; 
       </Flex>
       <Notes order={order} />
       {order.status === "PAID" ? (
-        <PackForm order={order} onScan={onScan} />
+        <PackForm order={order} autoFocus={autoFocus} onScan={onScan} />
       ) : (
         <>
           <Contents order={order} />

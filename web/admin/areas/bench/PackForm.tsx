@@ -2,7 +2,7 @@ import { Alert, App, Button } from "antd";
 import { useRef, useState } from "react";
 
 import { change, graphql, messageOf, refresh, Refusal, t } from "../../kit";
-import { unitsOf, type Line, type Order } from "../orders/order";
+import { nameOf, unitsOf, type Line, type Order } from "../orders/order";
 import { PackLine, type Entry } from "./PackLine";
 import { orderNoLength, parseGrams } from "./scale";
 
@@ -15,12 +15,12 @@ const Pack = graphql(`
 `);
 
 /** Enter goes from each weight to the next, and then to the button. */
-export function PackForm({ order, onScan }: { order: Order; onScan: (digits: string) => void }) {
+export function PackForm({ order, autoFocus, onScan }: { order: Order; autoFocus: boolean; onScan: (digits: string) => void }) {
   const { modal } = App.useApp();
   const form = useRef<HTMLDivElement>(null);
   const [entries, setEntries] = useState<Record<string, Entry | undefined>>({});
-  // What the packer has seen. An edit that arrives meanwhile must be acknowledged.
-  const [version, setVersion] = useState(order.version);
+  // What the packer has seen. An edit or a refund that arrives meanwhile must be acknowledged.
+  const [seen, setSeen] = useState(order);
   const [state, setState] = useState<{ sending?: boolean; problem?: string; at?: Record<string, string> }>({});
 
   const lines = order.lines.filter((line) => unitsOf(line) > 0);
@@ -34,7 +34,7 @@ export function PackForm({ order, onScan }: { order: Order; onScan: (digits: str
     const missing = short.map((line) => ({ lineId: line.id, quantity: entryOf(line).missing }));
     setState({ sending: true });
     try {
-      await change(Pack, { orderNo: order.orderNo, weights, missing, confirmed, version });
+      await change(Pack, { orderNo: order.orderNo, weights, missing, confirmed, version: seen.version });
     } catch (error) {
       const [first] = error instanceof Refusal ? error.userErrors : [];
       const line = first?.field?.[0] === "weights" ? weighed[Number(first.field[1])] : undefined;
@@ -50,6 +50,9 @@ export function PackForm({ order, onScan }: { order: Order; onScan: (digits: str
       setState({ at: Object.fromEntries(unread.map((line) => [line.id, t("请输入克数，如 512", "Type grams, such as 512.")])) });
       return;
     }
+    const unweighed = weighed.length === 0 && lines.some((line) => line.unitGrams && entryOf(line).missing < unitsOf(line));
+    const asPromised = t("还没有称重。按标称重量打包吗？", "Nothing has been weighed. Pack it at the promised weight?");
+    if (unweighed && !(await agree(asPromised, t("不称重，直接打包", "Pack it unweighed")))) return;
     const question = t("缺货的商品会退款并报损，不能撤销。", "Missing units are refunded and written off. This cannot be undone.");
     if (short.length === 0 || (await agree(question, t("确认缺货", "They are missing")))) await send(false);
   }
@@ -66,7 +69,19 @@ export function PackForm({ order, onScan }: { order: Order; onScan: (digits: str
   }
 
   const firstWeighed = lines.find((line) => line.unitGrams);
-  const edited = version !== order.version;
+  const recounted = order.lines.flatMap((line) => {
+    const before = unitsOf(seen.lines.find(({ id }) => id === line.id) ?? line);
+    return before === unitsOf(line) ? [] : [{ id: line.id, text: `${nameOf(line)} ×${String(before)} → ×${String(unitsOf(line))}` }];
+  });
+  const edited = seen.version !== order.version || recounted.length > 0;
+
+  function acknowledge() {
+    // What was weighed or found missing was so for the old number of units.
+    setEntries({ ...entries, ...Object.fromEntries(recounted.map(({ id }) => [id, undefined])) });
+    setSeen(order);
+    setState({});
+  }
+
   return (
     <div ref={form} className="page">
       <div>
@@ -77,7 +92,7 @@ export function PackForm({ order, onScan }: { order: Order; onScan: (digits: str
             line={line}
             entry={entryOf(line)}
             problem={state.at?.[line.id]}
-            autoFocus={line === firstWeighed}
+            autoFocus={autoFocus && line === firstWeighed}
             onChange={(entry) => {
               setEntries({ ...entries, [line.id]: entry });
               setState({ sending: state.sending });
@@ -91,12 +106,13 @@ export function PackForm({ order, onScan }: { order: Order; onScan: (digits: str
         <Alert
           type="warning"
           showIcon
-          title={t("订单刚有改动，请核对留言和批次。", "The order has just changed. Check its remark and batches.")}
-          action={<Button onClick={() => { setVersion(order.version); setState({}); }}>{t("已核对", "Checked")}</Button>}
+          title={t("订单刚有改动，请核对数量、留言和批次。", "The order has just changed. Check its units, remark and batches.")}
+          description={recounted.length > 0 && `${t("有商品已退款：", "Units have been refunded: ")}${recounted.map(({ text }) => text).join(", ")}`}
+          action={<Button onClick={acknowledge}>{t("已核对", "Checked")}</Button>}
         />
       )}
       <div className="bench-actions">
-        <Button type="primary" data-stop autoFocus={!firstWeighed} disabled={edited} loading={state.sending} onClick={() => void pack()}>
+        <Button type="primary" data-stop autoFocus={autoFocus && !firstWeighed} disabled={edited} loading={state.sending} onClick={() => void pack()}>
           {t("完成打包", "Finish packing")}
         </Button>
       </div>

@@ -40,7 +40,7 @@ export function PackLine({ orderNo, line, entry, problem, autoFocus, onChange, o
         </Flex>
       </div>
       <Flex align="center">
-        <Button icon={<MinusOutlined />} aria-label={t("缺一件", "One is missing")} disabled={units === 0} onClick={() => { onChange({ ...entry, missing: entry.missing + 1 }); }} />
+        <Button icon={<MinusOutlined />} aria-label={t("缺一件", "One is missing")} disabled={units <= 0} onClick={() => { onChange({ ...entry, missing: entry.missing + 1 }); }} />
         <output className="bench-units">{units}</output>
         <Button icon={<PlusOutlined />} aria-label={t("补回一件", "One is found")} disabled={entry.missing === 0} onClick={() => { onChange({ ...entry, missing: entry.missing - 1 }); }} />
       </Flex>
@@ -68,6 +68,11 @@ export function PackLine({ orderNo, line, entry, problem, autoFocus, onChange, o
         <span className="bench-weight">{line.unit}</span>
       )}
       <div className="bench-verdict" aria-live="polite">
+        {line.refundedQuantity > 0 && (
+          <Typography.Text type="warning">
+            {t(`订购 ${String(line.quantity)} 件，已退款 ${String(line.refundedQuantity)} 件。`, `${String(line.quantity)} ordered, ${String(line.refundedQuantity)} refunded. `)}
+          </Typography.Text>
+        )}
         {entry.missing > 0 && <Typography.Text type="danger">{t(`缺 ${String(entry.missing)} 件。`, `${String(entry.missing)} missing. `)}</Typography.Text>}
         {problem ? (
           <Typography.Text type="danger">{problem}</Typography.Text>

@@ -3,9 +3,11 @@ import { Alert, Button, Card, Flex } from "antd";
 import { Link } from "react-router";
 
 import { request } from "../../../common/api";
-import { change, graphql, Page, shortNo, StatusTag, t } from "../../kit";
+import { change, graphql, Page, Refusal, shortNo, StatusTag, t, useApi, useLiveOrders } from "../../kit";
 import { orderStatuses } from "../orders/labels";
 import { Notes } from "../orders/Notes";
+import { isHandedOver, OrderByNo } from "../orders/order";
+import { useHandOver } from "../orders/useHandOver";
 import { Contents } from "./Contents";
 import { Large } from "./Large";
 import { ScanBox } from "./ScanBox";
@@ -25,9 +27,22 @@ const Redeem = graphql(`
 export default function Pickup() {
   // Not useApi, which would ask again by itself: wrong codes are counted.
   const find = useMutation({ mutationFn: (code: string) => request(Find, { code }) });
-  const redeem = useMutation({ mutationFn: (code: string) => change(Redeem, { code }) });
-  const order = find.data?.pickup;
-  const problem = (find.error ?? redeem.error)?.message ?? (order === null && t("没有这个取货码", "No order has this code."));
+  const handOver = useHandOver();
+  const redeem = useMutation({
+    mutationFn: ({ orderNo, code }: { orderNo: string; code: string }) => handOver(orderNo, () => change(Redeem, { code })),
+  });
+
+  // The order is followed by its number, so that a refund made while the customer waits shows at once.
+  const found = find.data?.pickup;
+  const live = useApi(OrderByNo, { orderNo: found?.orderNo ?? "" }, { enabled: Boolean(found) });
+  const order = found && live.dataUpdatedAt > find.submittedAt ? live.data?.order : found;
+  useLiveOrders();
+
+  const unanswered = Boolean(redeem.error) && !(redeem.error instanceof Refusal);
+  const handedOver = redeem.isSuccess || (unanswered && !!order && isHandedOver(order));
+  const spent = !handedOver && !redeem.isPending && order?.status !== "PAID" && order?.status !== "PACKED";
+  const failure = find.error ?? (handedOver ? null : redeem.error);
+  const problem = failure?.message ?? (found === null && t("没有这个取货码", "No order has this code."));
   const hint = (
     <>
       {t("顾客没带手机？", "No phone with them? ")}
@@ -42,7 +57,7 @@ export default function Pickup() {
             autoFocus
             label={t("取货码", "Pickup code")}
             onScan={(code) => {
-              redeem.reset();
+              if (!unanswered || code !== redeem.variables?.code) redeem.reset();
               find.mutate(code);
             }}
           />
@@ -52,15 +67,15 @@ export default function Pickup() {
               <Flex vertical gap={16}>
                 <Flex gap={12} align="center">
                   <h2 className="bench-number">#{shortNo(order.orderNo)}</h2>
-                  <StatusTag labels={orderStatuses} value={redeem.isSuccess ? "DELIVERED" : order.status} />
+                  <StatusTag labels={orderStatuses} value={handedOver ? "DELIVERED" : order.status} />
                 </Flex>
                 <Notes order={order} />
                 <Contents order={order} />
                 {order.status === "PAID" && <Alert type="warning" showIcon title={<Link to={`/bench/${order.orderNo}`}>{t("还没打包，去打包", "It is not packed yet. Pack it now.")}</Link>} />}
-                {order.status !== "PAID" && order.status !== "PACKED" && <Alert type="error" showIcon title={t("这个取货码已失效，不要交付。", "This code is spent. Hand nothing over.")} />}
-                {redeem.isSuccess && <Alert type="success" showIcon title={t("已交付", "Handed over")} />}
-                {order.status === "PACKED" && !redeem.isSuccess && (
-                  <Button type="primary" autoFocus loading={redeem.isPending} onClick={() => { redeem.mutate(find.variables ?? ""); }}>
+                {spent && <Alert type="error" showIcon title={t("这个取货码已失效，不要交付。", "This code is spent. Hand nothing over.")} />}
+                {handedOver && <Alert type="success" showIcon title={t("已交付", "Handed over")} />}
+                {order.status === "PACKED" && !handedOver && (
+                  <Button type="primary" autoFocus loading={redeem.isPending} onClick={() => { redeem.mutate({ orderNo: order.orderNo, code: find.variables ?? "" }); }}>
                     {t("确认交付", "Hand over")}
                   </Button>
                 )}

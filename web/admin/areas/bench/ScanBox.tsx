@@ -2,8 +2,16 @@ import { ScanOutlined } from "@ant-design/icons";
 import { Input, type InputRef } from "antd";
 import { useEffect, useRef, useState } from "react";
 
+interface Props {
+  label: string;
+  autoFocus?: boolean;
+  /** Told whether the box holds a number that has yet to be entered. */
+  onTyping?: (typing: boolean) => void;
+  onScan: (digits: string) => void;
+}
+
 /** Takes a number and Enter, as a scanner types them. Digits come here unless another field has the focus. */
-export function ScanBox({ label, autoFocus, onScan }: { label: string; autoFocus?: boolean; onScan: (digits: string) => void }) {
+export function ScanBox({ label, autoFocus, onTyping, onScan }: Props) {
   const input = useRef<InputRef>(null);
   const [text, setText] = useState("");
   useEffect(() => {
@@ -14,9 +22,14 @@ export function ScanBox({ label, autoFocus, onScan }: { label: string; autoFocus
     return () => { removeEventListener("keydown", attract); };
   }, []);
 
+  function type(typed: string) {
+    setText(typed);
+    onTyping?.(typed !== "");
+  }
+
   function submit() {
     const digits = text.normalize("NFKC").replaceAll(/[\s#]/g, "");
-    setText("");
+    type("");
     if (digits) onScan(digits);
   }
 
@@ -30,7 +43,7 @@ export function ScanBox({ label, autoFocus, onScan }: { label: string; autoFocus
       prefix={<ScanOutlined aria-hidden />}
       aria-label={label}
       placeholder={label}
-      onChange={({ target }) => { setText(target.value); }}
+      onChange={({ target }) => { type(target.value); }}
       onSearch={submit}
     />
   );

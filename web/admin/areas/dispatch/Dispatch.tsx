@@ -4,6 +4,7 @@ import type { DispatchRidersQuery, DispatchTasksQuery } from "../../generated/gr
 import {
   ActionButton, actionsColumn, change, Failure, Filters, formatWindow, FormButton, graphql, now, OrderLink, Page, PagedTable, required, StatusTag, t, TabsFilter, useAll, useFilters, useLiveOrders,
 } from "../../kit";
+import { GoodsWithRider, isCarried } from "./GoodsWithRider";
 import { taskStatuses } from "./labels";
 
 const Tasks = graphql(`
@@ -57,9 +58,9 @@ export default function Dispatch() {
         columns={[
           { title: t("订单", "Order"), render: (_, task) => <OrderLink orderNo={task.orderNo} short /> },
           { title: t("状态", "Status"), render: (_, task) => <State task={task} /> },
+          { title: t("骑手", "Rider"), dataIndex: "riderName" },
           { title: t("送达时间", "Due"), render: (_, task) => formatWindow(task.window) },
           { title: t("送往", "To"), render: (_, task) => <Destination task={task} /> },
-          { title: t("骑手", "Rider"), dataIndex: "riderName" },
           { ...actionsColumn, render: (_, task) => unfinished(task) && <Actions task={task} riders={riders} /> },
         ]}
       />
@@ -109,7 +110,9 @@ const TryAgain = graphql(`
   }
 `);
 
-function Actions({ task: { id, status, riderId }, riders }: { task: Task; riders: Rider[] }) {
+function Actions({ task, riders }: { task: Task; riders: Rider[] }) {
+  const { id, status, riderId } = task;
+  const carried = isCarried(task) && <GoodsWithRider name={task.riderName} />;
   return (
     <Flex gap={8}>
       {status === "NOBODY_HOME" && <ActionButton label={t("再送一次", "Try again")} size="small" action={() => change(TryAgain, { id })} />}
@@ -120,12 +123,14 @@ function Actions({ task: { id, status, riderId }, riders }: { task: Task; riders
         done={t("已派单", "Assigned")}
         onSubmit={(values) => change(Assign, { id, ...values })}
       >
+        {carried}
         <Form.Item name="riderId" label={t("骑手", "Rider")} rules={required}>
           <Radio.Group vertical options={riders.map((rider) => ({ value: rider.id, label: loadOf(rider), disabled: rider.id === riderId }))} />
         </Form.Item>
       </FormButton>
       {riderId && (
         <FormButton<{ reason?: string }> label={t("收回", "Take back")} title={t("收回，让所有骑手重新抢单", "Offer it to all riders again")} button={{ size: "small" }} onSubmit={(values) => change(GiveBack, { id, ...values })}>
+          {carried}
           <Form.Item name="reason" label={t("原因", "Reason")}>
             <Input autoFocus />
           </Form.Item>

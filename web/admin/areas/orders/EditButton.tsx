@@ -3,6 +3,7 @@ import { Form, Input, Select, type SelectProps } from "antd";
 import type { OrderUpdateInput } from "../../generated/graphql";
 import { change, FormButton, formatWindow, graphql, t, useApi } from "../../kit";
 import type { Order } from "./order";
+import { doubtPlace, isSamePlace, PlaceFields, placeInputOf, placeValuesOf, type PlaceValues } from "./place";
 
 const Update = graphql(`
   mutation OrderUpdate($orderNo: String!, $version: Int!, $input: OrderUpdateInput!) {
@@ -22,17 +23,27 @@ function SlotSelect(props: SelectProps) {
   return <Select options={options} loading={slots.isPending} notFoundContent={slots.error?.message} allowClear {...props} />;
 }
 
+type Values = Omit<OrderUpdateInput, "place"> & { place?: PlaceValues };
+
 export function EditButton({ order }: { order: Order }) {
   const unpacked = order.status === "CREATED" || order.status === "PAID";
   const undelivered = unpacked || order.status === "PACKED" || order.status === "DELIVERING";
   const before: Record<string, unknown> = { contact: order.address?.contact, phone: order.address?.phone, remark: order.remark, staffNote: order.staffNote };
+  const placeBefore = placeValuesOf(order);
+
   // Only what was changed is sent: the phone number on screen may be masked.
-  const changed = (values: OrderUpdateInput) => Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== before[name]));
+  function changed({ place, ...values }: Values): OrderUpdateInput {
+    const input = Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== before[name]));
+    const moved = place && placeBefore && !isSamePlace(place, placeBefore);
+    return moved ? { ...input, place: placeInputOf(place) } : input;
+  }
+
   return (
-    <FormButton<OrderUpdateInput>
+    <FormButton<Values>
       label={t("修改", "Edit")}
-      initialValues={before}
+      initialValues={{ ...before, place: placeBefore }}
       version={order.version}
+      doubt={({ place }) => place && placeBefore && doubtPlace(place, placeBefore)}
       onSubmit={(values, { version }) => change(Update, { orderNo: order.orderNo, version, input: changed(values) })}
     >
       {undelivered && order.address && (
@@ -43,6 +54,7 @@ export function EditButton({ order }: { order: Order }) {
           <Form.Item name="phone" label={t("电话", "Phone")}>
             <Input type="tel" />
           </Form.Item>
+          <PlaceFields />
         </>
       )}
       {undelivered && (

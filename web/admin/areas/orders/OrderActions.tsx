@@ -1,7 +1,9 @@
 import { Checkbox, Form } from "antd";
 
 import { ActionButton, change, FormButton, graphql, Reason, required, t, TimeInput, yuan, YuanInput } from "../../kit";
-import type { Order } from "./order";
+import { GoodsWithRider, isCarried } from "../dispatch/GoodsWithRider";
+import { openClaimsOf, type Order } from "./order";
+import { useHandOver } from "./useHandOver";
 
 interface Props {
   order: Order;
@@ -14,6 +16,13 @@ const Refund = graphql(`
 `);
 
 export function RefundButton({ order }: Props) {
+  const most = t(`最多 ${yuan(order.refundable)}`, `At most ${yuan(order.refundable)}`);
+  const claimed = openClaimsOf(order).some(({ amount }) => amount > 0);
+  const hint = claimed ? most + t("，其余留给待处理的售后", ". The rest is kept for the open claim.") : most;
+  // The shop would also give away what an open claim asks for, and leave that claim short.
+  const withinRefundable = {
+    validator: (_: unknown, fen: unknown) => (typeof fen === "number" && fen > order.refundable ? Promise.reject(new Error(most)) : Promise.resolve()),
+  };
   return (
     <FormButton<{ amount: number; reason: string }>
       label={t("退款", "Refund")}
@@ -24,7 +33,7 @@ export function RefundButton({ order }: Props) {
       done={t("已发起退款", "The refund is on its way")}
       onSubmit={(values, { idempotencyKey }) => change(Refund, { input: { ...values, orderNo: order.orderNo, idempotencyKey } })}
     >
-      <Form.Item name="amount" label={t("金额", "Amount")} rules={required} extra={t(`最多 ${yuan(order.refundable)}`, `At most ${yuan(order.refundable)}`)}>
+      <Form.Item name="amount" label={t("金额", "Amount")} rules={[...required, withinRefundable]} extra={hint}>
         <YuanInput autoFocus />
       </Form.Item>
       <Reason shown />
@@ -41,6 +50,11 @@ const Cancel = graphql(`
 export function CancelButton({ order }: Props) {
   const packed = order.status === "PACKED" || order.status === "DELIVERING";
   if (!packed && order.status !== "CREATED" && order.status !== "PAID") return null;
+  const task = order.deliveryTask;
+  const away = order.status === "DELIVERING";
+  const restockLabel = away
+    ? t("商品已带回门店且完好，放回库存", "The goods are back in the shop and sound: put them back in stock")
+    : t("商品完好，放回库存", "The goods are sound: put them back in stock");
   return (
     <FormButton<{ reason: string; restock?: boolean }>
       label={t("取消订单", "Cancel order")}
@@ -51,10 +65,11 @@ export function CancelButton({ order }: Props) {
       done={t("订单已取消", "The order is cancelled")}
       onSubmit={({ reason, restock = false }) => change(Cancel, { orderNo: order.orderNo, reason, restock })}
     >
+      {away && <GoodsWithRider name={task && isCarried(task) ? task.riderName : null} />}
       <Reason shown autoFocus />
       {packed && (
         <Form.Item name="restock" valuePropName="checked" extra={t("否则已打包的商品记为报损。", "Otherwise the packed goods are written off.")}>
-          <Checkbox>{t("商品完好，放回库存", "The goods are sound: put them back in stock")}</Checkbox>
+          <Checkbox>{restockLabel}</Checkbox>
         </Form.Item>
       )}
     </FormButton>
@@ -68,13 +83,14 @@ const HandOver = graphql(`
 `);
 
 export function HandOverButton({ order: { orderNo, status, fulfilment } }: Props) {
+  const handOver = useHandOver();
   if (status !== "PACKED" || fulfilment !== "PICKUP") return null;
   return (
     <ActionButton
       type="primary"
       label={t("无码交付", "Hand over")}
       confirm={t("不验取货码直接交付，请先核对顾客身份。", "No pickup code is checked. Make sure that this is the customer.")}
-      action={() => change(HandOver, { orderNo })}
+      action={() => handOver(orderNo, () => change(HandOver, { orderNo }))}
     />
   );
 }

@@ -1,9 +1,11 @@
 import { Button, Card, Col, Descriptions, Flex, Row, Timeline, Typography } from "antd";
-import { useNavigate, useParams } from "react-router";
+import { Link, useNavigate, useParams } from "react-router";
 
-import { Files, Loaded, NotFound, Page, Rows, shortNo, StatusTag, t, Time, useApi, useLiveOrders, yuan, Yuan } from "../../kit";
+import { Can, Files, Loaded, NotFound, Page, Rows, shortNo, StatusTag, t, Time, useApi, useLiveOrders, yuan, Yuan } from "../../kit";
+import { afterSaleStatuses, afterSaleTypes } from "../aftersales/labels";
 import { AskWeChatButton, OutsideRefundAlert } from "../books/OutsideRefunds";
 import { taskStatuses } from "../dispatch/labels";
+import { CustomerLink } from "../members/customer";
 import { EditButton } from "./EditButton";
 import { orderEvents, orderStatuses, refundStatuses } from "./labels";
 import { Notes } from "./Notes";
@@ -29,6 +31,7 @@ function Found({ order }: { order: Order }) {
       )}
       <HandOverButton order={order} />
       <PrintButton order={order} what="ticket" />
+      {order.lines.some((line) => line.packedQuantity) && <PrintButton order={order} what="labels" />}
       <EditButton order={order} />
       <RecordHandOverButton order={order} />
       {order.payment && <AskWeChatButton orderNo={order.orderNo} />}
@@ -43,6 +46,7 @@ function Found({ order }: { order: Order }) {
       <Row gutter={[16, 16]}>
         <Col xs={24} xl={16} className="page">
           <Goods order={order} />
+          {order.afterSales.length > 0 && <AfterSales order={order} />}
           {order.refunds.length > 0 && <Refunds order={order} />}
           <Facts order={order} />
         </Col>
@@ -61,7 +65,8 @@ function Goods({ order }: { order: Order }) {
     { label: t("配送费", "Delivery"), fen: order.deliveryFee },
     { label: t("合计", "Total"), fen: order.total, always: true, strong: true },
     { label: t("已退款", "Refunded"), fen: -order.refunded },
-  ].filter(({ fen, always }) => always ?? fen !== 0);
+    { label: t("还可退款", "Refundable"), fen: order.refundable, always: order.status !== "CREATED" },
+  ].filter(({ fen, always }) => always === true || fen !== 0);
   return (
     <Card title={t("商品", "Goods")}>
       <Rows
@@ -113,6 +118,28 @@ function Goods({ order }: { order: Order }) {
   );
 }
 
+function AfterSales({ order }: { order: Order }) {
+  return (
+    <Card title={t("售后", "After-sales")}>
+      <Rows
+        rows={order.afterSales}
+        showHeader={false}
+        narrow
+        columns={[
+          { render: (_, claim) => <StatusTag labels={afterSaleStatuses} value={claim.status} />, width: 120 },
+          {
+            render: (_, { id, type, reason }) => {
+              const text = `${afterSaleTypes[type].label} · ${reason}`;
+              return <Can permission="REFUNDS" otherwise={text}><Link to={`/after-sales/${id}`}>{text}</Link></Can>;
+            },
+          },
+          { render: (_, claim) => <Yuan fen={claim.amount || null} />, align: "right" },
+        ]}
+      />
+    </Card>
+  );
+}
+
 function Refunds({ order }: { order: Order }) {
   return (
     <Card title={t("退款", "Refunds")}>
@@ -131,9 +158,10 @@ function Refunds({ order }: { order: Order }) {
 }
 
 function Facts({ order }: { order: Order }) {
-  const { address, deliveryTask: task, payment } = order;
+  const { address, customer, deliveryTask: task, payment } = order;
   const facts = [
     { label: t("订单号", "Number"), children: <Typography.Text copyable>{order.orderNo}</Typography.Text> },
+    customer && { label: t("顾客", "Customer"), children: <CustomerLink customer={customer} /> },
     { label: t("送达时间", "Due"), children: dueOf(order) },
     order.collectBy ? { label: t("最晚取货", "Collect by"), children: <Time at={order.collectBy} /> } : null,
     address && { label: t("收货人", "Contact"), children: `${address.contact} ${address.phone}` },

@@ -1,7 +1,8 @@
 import { Alert, Typography } from "antd";
+import { Link } from "react-router";
 
 import {
-  DaysFilter, Filters, FlagFilter, graphql, OrderLink, Page, PagedTable, ProductFilter, StatusTag, t, TabsFilter, TextFilter, Time, useFilters, useLiveOrders, Yuan,
+  Can, DaysFilter, Filters, FlagFilter, graphql, OrderLink, Page, PagedTable, ProductFilter, StatusTag, t, TabsFilter, TextFilter, Time, useFilters, useLiveOrders, Yuan,
 } from "../../kit";
 import { orderStatuses } from "./labels";
 import { dueOf } from "./order";
@@ -28,9 +29,31 @@ function searchFor(typed = "") {
   return text.length === 6 || (text.length > 18 && !hasExtension) ? { number: text } : { phone: text };
 }
 
+/** Whether a text cannot be a number that the box finds. Only the long numbers of payments and refunds hold letters. */
+function isUnsearchable(typed: string) {
+  const text = typed.normalize("NFKC");
+  const digits = text.replaceAll(/\D/g, "").length;
+  return digits < 4 || digits === 5 || (digits < 11 && /^\p{L}/u.test(text));
+}
+
+function SearchHelp({ text }: { text: string }) {
+  const title = t(
+    "订单不能按姓名查找。请输入订单号或其后六位，或者手机号或其后四位。",
+    "Orders are not found by name. Type an order's number or its last six digits, or a phone number or its last four.",
+  );
+  const members = (
+    <Can permission="CUSTOMERS">
+      <Link to={`/customers?q=${encodeURIComponent(text)}`}>{t(`在会员里查找「${text}」`, `Look for “${text}” among the members`)}</Link>
+    </Can>
+  );
+  return <Alert type="info" showIcon title={title} description={members} />;
+}
+
 export default function OrderList() {
   const filters = useFilters();
   const shippingDue = filters.flag("shippingDue");
+  const text = filters.text("q");
+  const help = text && isUnsearchable(text) ? <SearchHelp text={text} /> : null;
   useLiveOrders();
   return (
     <Page title={t("订单", "Orders")}>
@@ -53,43 +76,45 @@ export default function OrderList() {
           )}
         />
       )}
-      <PagedTable
-        query={Orders}
-        variables={{
-          status: filters.choice("status", orderStatuses),
-          customerId: filters.text("customer"),
-          filter: {
-            ...searchFor(filters.text("q")),
-            productId: filters.text("product"),
-            batchNo: filters.text("batch"),
-            placedFrom: filters.text("from"),
-            placedTo: filters.text("to"),
-            late: filters.flag("late"),
-            shippingDue,
-          },
-        }}
-        select={(data) => data.orders}
-        refetchInterval={15_000} // for unpaid orders, of which no word comes
-        href={(order) => `/orders/${order.orderNo}`}
-        empty={t("没有符合条件的订单", "No order matches")}
-        columns={[
-          { title: t("订单号", "Order"), render: (_, order) => <OrderLink orderNo={order.orderNo} short /> },
-          { title: t("状态", "Status"), render: (_, order) => <StatusTag labels={orderStatuses} value={order.status} /> },
-          { title: t("金额", "Total"), align: "right", render: (_, order) => <Yuan fen={order.total} /> },
-          {
-            title: t("商品", "Goods"),
-            render: (_, order) => (
-              <Typography.Text ellipsis style={{ maxWidth: 260 }}>
-                {order.lines.map((line) => `${line.name} ×${String(line.quantity)}`).join(t("、", ", "))}
-              </Typography.Text>
-            ),
-          },
-          { title: t("收货人", "Contact"), render: (_, order) => order.address?.contact ?? "—" },
-          { title: t("送达时间", "Due"), render: (_, order) => dueOf(order) },
-          { title: t("微信发货期限", "WeChat's deadline"), hidden: !shippingDue, render: (_, order) => <Time at={order.shipBy} /> },
-          { title: t("下单时间", "Placed"), render: (_, order) => <Time at={order.createdAt} /> },
-        ]}
-      />
+      {help ?? (
+        <PagedTable
+          query={Orders}
+          variables={{
+            status: filters.choice("status", orderStatuses),
+            customerId: filters.text("customer"),
+            filter: {
+              ...searchFor(text),
+              productId: filters.text("product"),
+              batchNo: filters.text("batch"),
+              placedFrom: filters.text("from"),
+              placedTo: filters.text("to"),
+              late: filters.flag("late"),
+              shippingDue,
+            },
+          }}
+          select={(data) => data.orders}
+          refetchInterval={15_000} // for unpaid orders, of which no word comes
+          href={(order) => `/orders/${order.orderNo}`}
+          empty={t("没有符合条件的订单", "No order matches")}
+          columns={[
+            { title: t("订单号", "Order"), render: (_, order) => <OrderLink orderNo={order.orderNo} short /> },
+            { title: t("状态", "Status"), render: (_, order) => <StatusTag labels={orderStatuses} value={order.status} /> },
+            { title: t("金额", "Total"), align: "right", render: (_, order) => <Yuan fen={order.total} /> },
+            {
+              title: t("商品", "Goods"),
+              render: (_, order) => (
+                <Typography.Text ellipsis style={{ maxWidth: 260 }}>
+                  {order.lines.map((line) => `${line.name} ×${String(line.quantity)}`).join(t("、", ", "))}
+                </Typography.Text>
+              ),
+            },
+            { title: t("收货人", "Contact"), render: (_, order) => order.address?.contact ?? "—" },
+            { title: t("送达时间", "Due"), render: (_, order) => dueOf(order) },
+            { title: t("微信发货期限", "WeChat's deadline"), hidden: !shippingDue, render: (_, order) => <Time at={order.shipBy} /> },
+            { title: t("下单时间", "Placed"), render: (_, order) => <Time at={order.createdAt} /> },
+          ]}
+        />
+      )}
     </Page>
   );
 }

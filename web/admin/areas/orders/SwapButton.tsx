@@ -1,6 +1,6 @@
-import { Checkbox, Form, Input, InputNumber } from "antd";
+import { Checkbox, Form, Input } from "antd";
 
-import { change, FormButton, graphql, t } from "../../kit";
+import { change, FormButton, graphql, t, Whole } from "../../kit";
 import type { Line } from "./order";
 
 const Swap = graphql(`
@@ -24,7 +24,7 @@ export function SwapButton({ orderNo, line, batch, label = `${batch.batchNo} ×$
   // Units that were found missing at packing still stand with their batch.
   const units = Math.min(batch.quantity, line.packedQuantity ?? batch.quantity);
   return (
-    <FormButton<{ toBatchNo: string; quantity: number | null; restock?: boolean }>
+    <FormButton<{ toBatchNo: string; quantity: number; restock?: boolean }>
       label={label}
       title={title}
       button={{ size: "small", type: "dashed", danger: batch.recalled, title, "aria-label": title }}
@@ -36,9 +36,7 @@ export function SwapButton({ orderNo, line, batch, label = `${batch.batchNo} ×$
       <Form.Item name="toBatchNo" label={t("实际取货的批次", "Batch taken instead")}>
         <Input autoFocus placeholder={t("留空：最早到期的", "Empty: the soonest to expire")} />
       </Form.Item>
-      <Form.Item name="quantity" label={t("件数", "Units")}>
-        <InputNumber min={1} max={units} precision={0} />
-      </Form.Item>
+      <Whole name="quantity" label={t("件数", "Units")} inputMode="numeric" />
       {packed && (
         <Form.Item name="restock" valuePropName="checked" extra={t("否则取出的商品记为报损。", "Otherwise what comes out of the parcel is written off.")}>
           <Checkbox>{t("取出的商品完好，放回库存", "It is sound: put it back in stock")}</Checkbox>

@@ -10,11 +10,13 @@ graphql(`
     orderNo status fulfilment version remark staffNote createdAt collectBy
     subtotal discount deliveryFee total refunded refundable
     window { startsAt endsAt }
-    address { contact phone city district detail }
+    address { contact phone province city district detail }
+    customer { id nickname }
     coupon { template { name } }
     payment { transactionId }
-    deliveryTask { status riderName images { id url contentType } }
+    deliveryTask { status riderName location { lat lng } images { id url contentType } }
     refunds { id amount reason status lastError }
+    afterSales { id type status reason amount lines { quantity line { id name } } }
     timeline { kind note amount at }
     lines {
       id name cut price unit unitGrams quantity packedQuantity grams refundedQuantity
@@ -33,8 +35,34 @@ export const nameOf = (line: Line) => (line.cut ? `${line.name} · ${line.cut}` 
 
 export const placeOf = ({ city, district, detail }: NonNullable<Order["address"]>) => [city, district, detail].filter(Boolean).join(" ");
 
-/** Units that belong in the parcel, or went into it. */
-export const unitsOf = (line: Line) => line.packedQuantity ?? line.quantity - line.refundedQuantity;
+/** Units that the customer is to get: those ordered, less those refunded or found missing. */
+export const unitsOf = (line: Line) => line.quantity - line.refundedQuantity;
+
+/** Units that were packed and have been refunded since. */
+export const refundedSincePacking = (line: Line) => Math.max((line.packedQuantity ?? 0) - unitsOf(line), 0);
+
+/** What the scale read, unless that included units which have been refunded since. */
+export const gramsOf = (line: Line) => (refundedSincePacking(line) > 0 ? null : line.grams);
+
+/**
+ * The batches of the units that the customer is to get. A line's batches still count its missing and refunded units,
+ * which the shop takes from a recalled batch first, and then from the one that expires soonest.
+ */
+export function batchesOf(line: Line) {
+  let surplus = line.batches.reduce((sum, batch) => sum + batch.quantity, 0) - unitsOf(line);
+  return line.batches
+    .toSorted((a, b) => Number(b.recalled) - Number(a.recalled))
+    .map((batch) => {
+      const gone = Math.min(Math.max(surplus, 0), batch.quantity);
+      surplus -= gone;
+      return { ...batch, quantity: batch.quantity - gone };
+    })
+    .filter((batch) => batch.quantity > 0);
+}
+
+export const openClaimsOf = (order: Order) => order.afterSales.filter(({ status }) => status === "APPLIED" || status === "AWAITING_RETURN");
+
+export const isHandedOver = ({ status }: Pick<Order, "status">) => status === "DELIVERED" || status === "COMPLETED";
 
 export function dueOf({ fulfilment, window }: Pick<Order, "fulfilment" | "window">): string {
   if (fulfilment === "DELIVERY") return formatWindow(window);

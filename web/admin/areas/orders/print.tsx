@@ -7,7 +7,7 @@ import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 
 import { formatTime, shortNo, t, yuan } from "../../kit";
-import { nameOf, placeOf, unitsOf, type Order } from "./order";
+import { batchesOf, gramsOf, nameOf, placeOf, unitsOf, type Line, type Order } from "./order";
 import "./print.css";
 
 const paper = createRoot(document.body.appendChild(Object.assign(document.createElement("div"), { className: "paper" })));
@@ -24,8 +24,20 @@ function Code({ text, size }: { text: string; size: number }) {
   return <QRCode type="svg" value={text} size={size} color="#000" bordered={false} />;
 }
 
+function detailsOf(line: Line) {
+  const grams = gramsOf(line);
+  const refunded = String(line.refundedQuantity);
+  return [
+    grams ? `${String(grams)} g` : line.unit,
+    batchesOf(line).map((batch) => batch.batchNo).join(", "),
+    line.refundedQuantity > 0 && t(`已退 ${refunded} 件`, `${refunded} refunded`),
+  ].filter(Boolean).join(" · ");
+}
+
 function Ticket({ order }: { order: Order }) {
   const { address, window } = order;
+  // A closed refund has been replaced by another.
+  const refunded = order.refunds.filter(({ status }) => status !== "CLOSED").reduce((sum, { amount }) => sum + amount, 0);
   return (
     <article className="ticket">
       <h1>
@@ -46,12 +58,21 @@ function Ticket({ order }: { order: Order }) {
             {nameOf(line)} ×{unitsOf(line)}
           </b>
           <br />
-          {line.grams ? `${String(line.grams)} g` : line.unit} · {line.batches.map((batch) => batch.batchNo).join(", ")}
+          {detailsOf(line)}
         </p>
       ))}
       <p className="ruled">
         {t("合计", "Total")} {yuan(order.total)}
       </p>
+      {refunded > 0 && (
+        <p>
+          {t("退款", "Refunded")} {yuan(-refunded)}
+          <br />
+          <b>
+            {t("实付", "After refunds")} {yuan(order.total - refunded)}
+          </b>
+        </p>
+      )}
       <Code text={order.orderNo} size={110} />
       <small>{order.orderNo}</small>
     </article>
@@ -60,23 +81,28 @@ function Ticket({ order }: { order: Order }) {
 
 /** One for each batch of each line, so that every pack leads to its own farm. */
 function Labels({ order }: { order: Order }) {
-  return order.lines
-    .filter((line) => unitsOf(line) > 0)
-    .flatMap((line) =>
-      line.batches.map(({ batchNo, quantity, traceUrl, trace }, _, { length }) => (
-        <article key={line.id + batchNo} className="label">
-          <h2>{nameOf(line)}</h2>
-          <div>
-            <b>{length === 1 && line.grams ? `${String(line.grams)} g` : `${line.unit} ×${String(length === 1 ? unitsOf(line) : quantity)}`}</b>
-            <span>{batchNo}</span>
-            {trace?.origin && <span>{trace.origin}</span>}
-            {trace && <span>{t("保质期至", "Use by")} {formatTime(trace.expiresAt)}</span>}
-            <span>#{shortNo(order.orderNo)}</span>
-          </div>
-          <Code text={traceUrl} size={80} />
-        </article>
-      )),
-    );
+  return order.lines.flatMap((line) => {
+    const batches = batchesOf(line);
+    const grams = gramsOf(line);
+    const weight = `${String(grams)} g`;
+    const units = String(unitsOf(line));
+    // A line is weighed as a whole, so a batch among several has no weight of its own.
+    const shared = batches.length > 1;
+    return batches.map(({ batchNo, quantity, traceUrl, trace }) => (
+      <article key={line.id + batchNo} className="label">
+        <h2>{nameOf(line)}</h2>
+        <div>
+          <b>{grams && !shared ? weight : `${line.unit} ×${String(quantity)}`}</b>
+          {grams !== null && shared && <span>{t(`${units} 件共 ${weight}`, `All ${units} together: ${weight}`)}</span>}
+          <span>{batchNo}</span>
+          {trace?.origin && <span>{trace.origin}</span>}
+          {trace && <span>{t("保质期至", "Use by")} {formatTime(trace.expiresAt)}</span>}
+          <span>#{shortNo(order.orderNo)}</span>
+        </div>
+        <Code text={traceUrl} size={80} />
+      </article>
+    ));
+  });
 }
 
 export function PrintButton({ order, what, ...button }: ButtonProps & { order: Order; what: "ticket" | "labels" }) {
