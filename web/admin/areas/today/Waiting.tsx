@@ -11,6 +11,7 @@ const Counts = graphql(`
     unclaimed: deliveryTasks(status: PENDING, first: 0) @include(if: $delivery) { totalCount }
     missed: deliveryTasks(status: NOBODY_HOME, first: 0) @include(if: $delivery) { totalCount }
     expiring: batchesExpiring(first: 0) @include(if: $stock) { totalCount }
+    uncertified: batches(onSaleWithoutCertificates: true, first: 0) @include(if: $stock) { totalCount }
     low: productsLow(first: 0) @include(if: $stock) { totalCount }
     afterSales(status: APPLIED, first: 0) @include(if: $refunds) { totalCount }
     redemptions(status: PENDING, first: 0) @include(if: $marketing) { totalCount }
@@ -34,6 +35,7 @@ const queues: { key: keyof WaitingQuery; label: string; to: string; wrong?: true
   { key: "redemptions", label: t("兑换待确认", "Redemptions waiting"), to: "/rewards?tab=redemptions&status=PENDING" },
   { key: "reviews", label: t("评价待审核", "Reviews waiting"), to: "/reviews?status=HELD" },
   { key: "expiring", label: t("48 小时内到期", "Expiring in 48 h"), to: "/batches?show=expiring" },
+  { key: "uncertified", label: t("缺证在售", "On sale without certificates"), to: "/batches?show=uncertified" },
   { key: "low", label: t("库存不足", "Low on stock"), to: "/batches?show=low" },
   { key: "failing", label: t("退款失败", "Failing refunds"), to: "/refunds", wrong: true },
   { key: "unbooked", label: t("店外退款待登记", "Outside refunds to record"), to: "/refunds?view=unbooked", wrong: true },
