@@ -143,7 +143,7 @@ func TestAClosedAccountsOrderThatTheBackupShowsAsOpenCanBeFinished(t *testing.T)
 	leaver.Mutate("accountClose").OK()
 
 	restore(t, s)
-	s.Work()
+	s.Pass(time.Minute)
 	o.WantStatus("DELIVERED") // WeChat knows of the shipment
 	s.Pass(3 * day)
 	s.Owner.Query("order(orderNo: ?) { status address { detail } }", o.No).Has("status", "COMPLETED", "address", nil)
