@@ -30,7 +30,7 @@ type Store interface {
 	Write(ctx context.Context, key string, content io.Reader) error
 	// List yields the files below a folder, which ends in a slash or is empty, in no promised order. An error ends it.
 	List(ctx context.Context, folder string) iter.Seq2[File, error]
-	// Delete succeeds if there is no such file.
+	// Delete succeeds if there is no such file, unless the whole store may be away.
 	Delete(ctx context.Context, key string) error
 	// RemoveParts removes what is left of the writes that a crash cut off.
 	RemoveParts(ctx context.Context) error

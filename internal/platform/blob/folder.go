@@ -122,9 +122,22 @@ func (f *Folder) Delete(_ context.Context, key string) error {
 		err = os.Remove(path)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return f.checkMounted()
 	}
 	return markOutage(err)
+}
+
+// checkMounted tells a file that is gone from a disk that is. A folder that has ever had a file
+// keeps its subfolders, so one that is missing or empty may be a disk that is not mounted.
+func (f *Folder) checkMounted() error {
+	entries, err := os.ReadDir(f.Dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return markOutage(err)
+	}
+	if len(entries) == 0 {
+		return fmt.Errorf("%w: %s is missing or empty; is its disk mounted?", ErrUnavailable, f.Dir)
+	}
+	return nil
 }
 
 // RemoveParts goes by the machine's clock, as the times of files do.

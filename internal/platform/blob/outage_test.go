@@ -22,3 +22,23 @@ func TestAFolderWhoseDiskFailsIsUnavailable(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderThatIsMissingOrEmptyHasNotDeletedAnything(t *testing.T) {
+	t.Parallel()
+	mountPoint := t.TempDir()
+	for _, dir := range []string{mountPoint, mountPoint + "/files"} {
+		if err := (&Folder{Dir: dir}).Delete(t.Context(), "a/b"); !errors.Is(err, ErrUnavailable) {
+			t.Errorf("deleting from %s gave %v, want it to be unavailable", dir, err)
+		}
+	}
+
+	folder := &Folder{Dir: mountPoint}
+	if err := folder.Put(t.Context(), "a/b", "text/plain", []byte("x")); err != nil {
+		t.Fatal(err)
+	}
+	for range 2 {
+		if err := folder.Delete(t.Context(), "a/b"); err != nil {
+			t.Errorf("deleting the last file gave %v", err)
+		}
+	}
+}

@@ -2,11 +2,14 @@ package asset
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
+	"larder/internal/platform/blob"
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/outbox"
@@ -27,7 +30,11 @@ func (s *Service) Discard(ctx context.Context, e Discard) error {
 	if inUse, err := s.env.DB.AssetKeyExists(ctx, e.Key); err != nil || inUse {
 		return err
 	}
-	return s.store.Delete(ctx, e.Key)
+	err := s.store.Delete(ctx, e.Key)
+	if errors.Is(err, blob.ErrUnavailable) && strings.HasPrefix(e.Key, incomingFolder) {
+		return nil // the form may never have been posted, and Sweep finds a file that was
+	}
+	return err
 }
 
 // Sweep removes what no event does: the parts that a crash has left, and the
