@@ -11,6 +11,7 @@ import (
 
 	"larder/db"
 	"larder/internal/platform/group"
+	"larder/internal/platform/tick"
 	"larder/internal/shop"
 )
 
@@ -20,13 +21,11 @@ import (
 
 const (
 	lockTimeout = 250 * time.Millisecond
-	// maxBlocked is how long a request waits for locks in all.
-	maxBlocked = 15 * time.Second
-
-	firstPause, longestPause = 10 * time.Millisecond, 500 * time.Millisecond
 	// maxRemembered bounds the rows that were once locked, and that no request has asked for since.
 	maxRemembered = 10_000
 )
+
+var blockedBackoff = tick.Backoff{First: 10 * time.Millisecond, Longest: 500 * time.Millisecond, GiveUp: 15 * time.Second}
 
 // errBlocked answers a request that is to be queued again. To a caller it means that the shop is too busy.
 var errBlocked = fmt.Errorf("a row that the order needs is locked: %w", group.ErrFull)
@@ -35,19 +34,13 @@ var errBlocked = fmt.Errorf("a row that the order needs is locked: %w", group.Er
 var anySlot = uuid.Max
 
 // enqueue waits for a request's answer, and queues it again for as long as it is blocked.
-func (s *Service) enqueue(ctx context.Context, r request) (db.Order, error) {
-	giveUp := time.Now().Add(maxBlocked)
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		placed, err := s.queue.Do(ctx, r)
-		if !errors.Is(err, errBlocked) || time.Now().After(giveUp) {
-			return placed, err
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return placed, ctx.Err()
-		}
-	}
+func (s *Service) enqueue(ctx context.Context, r request) (placed db.Order, err error) {
+	isBlocked := func(err error) bool { return errors.Is(err, errBlocked) }
+	err = blockedBackoff.Retry(ctx, isBlocked, func() (err error) {
+		placed, err = s.queue.Do(ctx, r)
+		return err
+	})
+	return placed, err
 }
 
 // lockIDs returns the ids of the rows that placing a request locks. A product's stands for its stock.
