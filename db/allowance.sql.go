@@ -37,6 +37,51 @@ func (q *Queries) CustomersClosed(ctx context.Context, ids []uuid.UUID) ([]uuid.
 	return items, nil
 }
 
+const lapsesByUser = `-- name: LapsesByUser :many
+SELECT wanted.id::uuid AS user_id, l.lapses, l.counted_until, l.paused_until
+FROM unnest((SELECT $1::uuid[])) AS wanted (id)
+JOIN order_lapses l ON l.identity_hash = hash_identity(wanted.id)
+WHERE l.counted_until > $2::timestamptz OR l.paused_until > $2::timestamptz
+`
+
+type LapsesByUserParams struct {
+	UserIDs []uuid.UUID `json:"userIds"`
+	Now     time.Time   `json:"now"`
+}
+
+type LapsesByUserRow struct {
+	UserID       uuid.UUID  `json:"userId"`
+	Lapses       int        `json:"lapses"`
+	CountedUntil time.Time  `json:"countedUntil"`
+	PausedUntil  *time.Time `json:"pausedUntil"`
+}
+
+// Those that still count, or whose pause has not ended.
+func (q *Queries) LapsesByUser(ctx context.Context, arg LapsesByUserParams) ([]LapsesByUserRow, error) {
+	rows, err := q.db.Query(ctx, lapsesByUser, arg.UserIDs, arg.Now)
+	if err != nil {
+		return nil, fmt.Errorf("query LapsesByUser: %w", err)
+	}
+	defer rows.Close()
+	items := []LapsesByUserRow{}
+	for rows.Next() {
+		var i LapsesByUserRow
+		if err := rows.Scan(
+			&i.UserID,
+			&i.Lapses,
+			&i.CountedUntil,
+			&i.PausedUntil,
+		); err != nil {
+			return nil, fmt.Errorf("query LapsesByUser: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query LapsesByUser: %w", err)
+	}
+	return items, nil
+}
+
 const limitedPurchasesByUser = `-- name: LimitedPurchasesByUser :many
 SELECT o.user_id, line.product_id, line.units::int AS units
 FROM orders o, LATERAL (
@@ -44,12 +89,16 @@ FROM orders o, LATERAL (
 WHERE EXISTS (SELECT FROM products p WHERE p.id = ANY((SELECT $1::uuid[])::uuid[]) AND p.purchase_limit IS NOT NULL)
   AND o.user_id = ANY((SELECT $2::uuid[])::uuid[]) AND o.status <> 'cancelled' AND o.created_at >= $3
   AND NOT EXISTS (SELECT FROM redemptions d WHERE d.order_id = o.id)
+UNION ALL
+SELECT l.user_id::uuid, l.offer_id, l.units FROM used_limits l
+WHERE l.user_id = ANY((SELECT $2::uuid[])::uuid[]) AND l.day = $4::date
 `
 
 type LimitedPurchasesByUserParams struct {
 	ProductIDs []uuid.UUID `json:"productIds"`
 	UserIDs    []uuid.UUID `json:"userIds"`
 	Since      time.Time   `json:"since"`
+	Today      time.Time   `json:"today"`
 }
 
 type LimitedPurchasesByUserRow struct {
@@ -60,7 +109,12 @@ type LimitedPurchasesByUserRow struct {
 
 // It reads no order unless one of the products has a limit. Goods that were had for points are no purchase.
 func (q *Queries) LimitedPurchasesByUser(ctx context.Context, arg LimitedPurchasesByUserParams) ([]LimitedPurchasesByUserRow, error) {
-	rows, err := q.db.Query(ctx, limitedPurchasesByUser, arg.ProductIDs, arg.UserIDs, arg.Since)
+	rows, err := q.db.Query(ctx, limitedPurchasesByUser,
+		arg.ProductIDs,
+		arg.UserIDs,
+		arg.Since,
+		arg.Today,
+	)
 	if err != nil {
 		return nil, fmt.Errorf("query LimitedPurchasesByUser: %w", err)
 	}
@@ -75,44 +129,6 @@ func (q *Queries) LimitedPurchasesByUser(ctx context.Context, arg LimitedPurchas
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query LimitedPurchasesByUser: %w", err)
-	}
-	return items, nil
-}
-
-const pausesByUser = `-- name: PausesByUser :many
-SELECT wanted.id::uuid AS user_id, l.paused_until::timestamptz AS paused_until
-FROM unnest((SELECT $1::uuid[])) AS wanted (id)
-JOIN order_lapses l ON l.identity_hash = hash_identity(wanted.id)
-WHERE l.paused_until > $2::timestamptz AND EXISTS (SELECT FROM order_lapses anyone WHERE anyone.paused_until > $2::timestamptz)
-`
-
-type PausesByUserParams struct {
-	UserIDs []uuid.UUID `json:"userIds"`
-	Now     time.Time   `json:"now"`
-}
-
-type PausesByUserRow struct {
-	UserID      uuid.UUID `json:"userId"`
-	PausedUntil time.Time `json:"pausedUntil"`
-}
-
-// It hashes nobody unless somebody is paused.
-func (q *Queries) PausesByUser(ctx context.Context, arg PausesByUserParams) ([]PausesByUserRow, error) {
-	rows, err := q.db.Query(ctx, pausesByUser, arg.UserIDs, arg.Now)
-	if err != nil {
-		return nil, fmt.Errorf("query PausesByUser: %w", err)
-	}
-	defer rows.Close()
-	items := []PausesByUserRow{}
-	for rows.Next() {
-		var i PausesByUserRow
-		if err := rows.Scan(&i.UserID, &i.PausedUntil); err != nil {
-			return nil, fmt.Errorf("query PausesByUser: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query PausesByUser: %w", err)
 	}
 	return items, nil
 }

@@ -876,19 +876,35 @@ func (q *Queries) SignInAttemptsSave(ctx context.Context, arg SignInAttemptsSave
 }
 
 const usedLimitsAdd = `-- name: UsedLimitsAdd :exec
-INSERT INTO used_limits (identity_hash, offer_id, units)
-SELECT hash_identity($1::uuid), offer_id, sum(units) FROM (
-    SELECT k.template_id AS offer_id, 1 AS units FROM user_coupons k WHERE k.user_id = $1
-    UNION ALL SELECT p.sale_id, p.units FROM flash_purchases p WHERE p.user_id = $1 AND NOT p.returned
-    UNION ALL SELECT d.reward_id, d.quantity FROM redemptions d WHERE d.user_id = $1 AND d.status NOT IN ('cancelled', 'timed_out')
+INSERT INTO used_limits (identity_hash, offer_id, day, units)
+SELECT hash_identity($1::uuid), offer_id, day, sum(units) FROM (
+    SELECT k.template_id AS offer_id, NULL::date AS day, 1 AS units FROM user_coupons k WHERE k.user_id = $1
+    UNION ALL
+    SELECT p.sale_id, NULL, p.units FROM flash_purchases p WHERE p.user_id = $1 AND NOT p.returned
+    UNION ALL
+    SELECT d.reward_id, NULL, d.quantity FROM redemptions d
+    WHERE d.user_id = $1 AND d.status NOT IN ('cancelled', 'timed_out')
+    UNION ALL
+    SELECT i.product_id, $2::date, i.quantity - i.refunded_qty
+    FROM orders o JOIN order_items i ON i.order_id = o.id JOIN products g ON g.id = i.product_id
+    WHERE o.user_id = $1 AND o.status <> 'cancelled' AND o.created_at >= $3::timestamptz
+      AND g.purchase_limit IS NOT NULL AND i.refunded_qty < i.quantity
+      AND NOT EXISTS (SELECT FROM redemptions r WHERE r.order_id = o.id)
 ) had
 WHERE hash_identity($1) IS NOT NULL -- unless a second call has closed the account meanwhile
-GROUP BY offer_id
-ON CONFLICT (identity_hash, offer_id) DO UPDATE SET units = used_limits.units + excluded.units
+GROUP BY offer_id, day
+ON CONFLICT (identity_hash, offer_id) DO UPDATE
+SET day = excluded.day, units = excluded.units + CASE WHEN used_limits.day < excluded.day THEN 0 ELSE used_limits.units END
 `
 
-func (q *Queries) UsedLimitsAdd(ctx context.Context, userID uuid.UUID) error {
-	_, err := q.db.Exec(ctx, usedLimitsAdd, userID)
+type UsedLimitsAddParams struct {
+	UserID   uuid.UUID `json:"userId"`
+	Today    time.Time `json:"today"`
+	DayStart time.Time `json:"dayStart"`
+}
+
+func (q *Queries) UsedLimitsAdd(ctx context.Context, arg UsedLimitsAddParams) error {
+	_, err := q.db.Exec(ctx, usedLimitsAdd, arg.UserID, arg.Today, arg.DayStart)
 	if err != nil {
 		return fmt.Errorf("query UsedLimitsAdd: %w", err)
 	}
@@ -905,6 +921,18 @@ func (q *Queries) UsedLimitsInherit(ctx context.Context, userID uuid.UUID) (int6
 		return 0, fmt.Errorf("query UsedLimitsInherit: %w", err)
 	}
 	return result.RowsAffected(), nil
+}
+
+const usedLimitsPrune = `-- name: UsedLimitsPrune :exec
+DELETE FROM used_limits WHERE day < $1::date
+`
+
+func (q *Queries) UsedLimitsPrune(ctx context.Context, today time.Time) error {
+	_, err := q.db.Exec(ctx, usedLimitsPrune, today)
+	if err != nil {
+		return fmt.Errorf("query UsedLimitsPrune: %w", err)
+	}
+	return nil
 }
 
 const usedLimitsRelease = `-- name: UsedLimitsRelease :exec

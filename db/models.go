@@ -807,6 +807,58 @@ func (ns NullNoticeStatus) Value() (driver.Value, error) {
 	return string(ns.NoticeStatus), nil
 }
 
+type Obstacle string
+
+const (
+	ObstacleUnreachable    Obstacle = "unreachable"
+	ObstacleTooFrequent    Obstacle = "too_frequent"
+	ObstacleBalanceTooLow  Obstacle = "balance_too_low"
+	ObstacleAccountClosed  Obstacle = "account_closed"
+	ObstacleCardUnusable   Obstacle = "card_unusable"
+	ObstacleReturnedToShop Obstacle = "returned_to_shop"
+	ObstacleClosedByWechat Obstacle = "closed_by_wechat"
+	ObstacleOvertaken      Obstacle = "overtaken"
+	ObstacleOrderOnHold    Obstacle = "order_on_hold"
+	ObstaclePaymentUnknown Obstacle = "payment_unknown"
+	ObstaclePayerUnknown   Obstacle = "payer_unknown"
+	ObstacleRefused        Obstacle = "refused"
+)
+
+func (e *Obstacle) Scan(src interface{}) error {
+	switch s := src.(type) {
+	case []byte:
+		*e = Obstacle(s)
+	case string:
+		*e = Obstacle(s)
+	default:
+		return fmt.Errorf("unsupported scan type for Obstacle: %T", src)
+	}
+	return nil
+}
+
+type NullObstacle struct {
+	Obstacle Obstacle `json:"obstacle"`
+	Valid    bool     `json:"valid"` // Valid is true if Obstacle is not NULL
+}
+
+// Scan implements the Scanner interface.
+func (ns *NullObstacle) Scan(value interface{}) error {
+	if value == nil {
+		ns.Obstacle, ns.Valid = "", false
+		return nil
+	}
+	ns.Valid = true
+	return ns.Obstacle.Scan(value)
+}
+
+// Value implements the driver Valuer interface.
+func (ns NullObstacle) Value() (driver.Value, error) {
+	if !ns.Valid {
+		return nil, nil
+	}
+	return string(ns.Obstacle), nil
+}
+
 type OrderEventKind string
 
 const (
@@ -831,6 +883,9 @@ const (
 	OrderEventKindUnclaimed          OrderEventKind = "unclaimed"
 	OrderEventKindNobodyHome         OrderEventKind = "nobody_home"
 	OrderEventKindEdited             OrderEventKind = "edited"
+	OrderEventKindAcknowledged       OrderEventKind = "acknowledged"
+	OrderEventKindUnpacked           OrderEventKind = "unpacked"
+	OrderEventKindGoodsReturned      OrderEventKind = "goods_returned"
 )
 
 func (e *OrderEventKind) Scan(src interface{}) error {
@@ -2299,6 +2354,7 @@ type Order struct {
 	CancelledAt    *time.Time                       `json:"cancelledAt"`
 	PhoneTailHash  []byte                           `json:"phoneTailHash"`
 	StaffNote      *string                          `json:"staffNote"`
+	AwaitingReturn bool                             `json:"awaitingReturn"`
 }
 
 type OrderEarning struct {
@@ -2310,13 +2366,15 @@ type OrderEarning struct {
 }
 
 type OrderEvent struct {
-	ID        int64          `json:"id"`
-	OrderID   uuid.UUID      `json:"orderId"`
-	UserID    uuid.UUID      `json:"userId"`
-	Kind      OrderEventKind `json:"kind"`
-	Note      *string        `json:"note"`
-	AmountFen *int64         `json:"amountFen"`
-	At        time.Time      `json:"at"`
+	ID        int64           `json:"id"`
+	OrderID   uuid.UUID       `json:"orderId"`
+	UserID    uuid.UUID       `json:"userId"`
+	Kind      OrderEventKind  `json:"kind"`
+	Note      *string         `json:"note"`
+	AmountFen *int64          `json:"amountFen"`
+	At        time.Time       `json:"at"`
+	ActorID   *uuid.UUID      `json:"actorId"`
+	Changes   json.RawMessage `json:"changes"`
 }
 
 type OrderEventsArchive struct {
@@ -2568,6 +2626,8 @@ type Refund struct {
 	RefundedAt     *time.Time   `json:"refundedAt"`
 	RequestID      string       `json:"requestId"`
 	ReturnedAt     *time.Time   `json:"returnedAt"`
+	Obstacle       *Obstacle    `json:"obstacle"`
+	AwaitedBill    *time.Time   `json:"awaitedBill"`
 }
 
 type RemovedFile struct {
@@ -2670,6 +2730,7 @@ type ShippingReport struct {
 	ShippedAt  time.Time      `json:"shippedAt"`
 	FinishedAt *time.Time     `json:"finishedAt"`
 	RequestID  string         `json:"requestId"`
+	Obstacle   *Obstacle      `json:"obstacle"`
 }
 
 type SignInAttempt struct {
@@ -2740,6 +2801,7 @@ type UnmatchedPayment struct {
 	Note          *string                `json:"note"`
 	LastError     *string                `json:"lastError"`
 	PaidAt        time.Time              `json:"paidAt"`
+	Obstacle      *Obstacle              `json:"obstacle"`
 }
 
 type UnmatchedRefund struct {
@@ -2755,6 +2817,7 @@ type UsedLimit struct {
 	OfferID      uuid.UUID  `json:"offerId"`
 	Units        int        `json:"units"`
 	UserID       *uuid.UUID `json:"userId"`
+	Day          *time.Time `json:"day"`
 }
 
 type User struct {

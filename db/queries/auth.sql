@@ -36,15 +36,28 @@ WITH closed AS (
 SELECT pg_notify('access', closed.id::text) FROM closed;
 
 -- name: UsedLimitsAdd :exec
-INSERT INTO used_limits (identity_hash, offer_id, units)
-SELECT hash_identity(@user_id::uuid), offer_id, sum(units) FROM (
-    SELECT k.template_id AS offer_id, 1 AS units FROM user_coupons k WHERE k.user_id = @user_id
-    UNION ALL SELECT p.sale_id, p.units FROM flash_purchases p WHERE p.user_id = @user_id AND NOT p.returned
-    UNION ALL SELECT d.reward_id, d.quantity FROM redemptions d WHERE d.user_id = @user_id AND d.status NOT IN ('cancelled', 'timed_out')
+INSERT INTO used_limits (identity_hash, offer_id, day, units)
+SELECT hash_identity(@user_id::uuid), offer_id, day, sum(units) FROM (
+    SELECT k.template_id AS offer_id, NULL::date AS day, 1 AS units FROM user_coupons k WHERE k.user_id = @user_id
+    UNION ALL
+    SELECT p.sale_id, NULL, p.units FROM flash_purchases p WHERE p.user_id = @user_id AND NOT p.returned
+    UNION ALL
+    SELECT d.reward_id, NULL, d.quantity FROM redemptions d
+    WHERE d.user_id = @user_id AND d.status NOT IN ('cancelled', 'timed_out')
+    UNION ALL
+    SELECT i.product_id, @today::date, i.quantity - i.refunded_qty
+    FROM orders o JOIN order_items i ON i.order_id = o.id JOIN products g ON g.id = i.product_id
+    WHERE o.user_id = @user_id AND o.status <> 'cancelled' AND o.created_at >= @day_start::timestamptz
+      AND g.purchase_limit IS NOT NULL AND i.refunded_qty < i.quantity
+      AND NOT EXISTS (SELECT FROM redemptions r WHERE r.order_id = o.id)
 ) had
 WHERE hash_identity(@user_id) IS NOT NULL -- unless a second call has closed the account meanwhile
-GROUP BY offer_id
-ON CONFLICT (identity_hash, offer_id) DO UPDATE SET units = used_limits.units + excluded.units;
+GROUP BY offer_id, day
+ON CONFLICT (identity_hash, offer_id) DO UPDATE
+SET day = excluded.day, units = excluded.units + CASE WHEN used_limits.day < excluded.day THEN 0 ELSE used_limits.units END;
+
+-- name: UsedLimitsPrune :exec
+DELETE FROM used_limits WHERE day < @today::date;
 
 -- name: UsedLimitsRelease :exec
 UPDATE used_limits SET user_id = NULL WHERE user_id = @user_id::uuid;

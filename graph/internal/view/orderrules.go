@@ -21,11 +21,8 @@ func OrderRules(r db.OrderRule) *model.OrderRules {
 
 // LoadPausedUntil returns nil for a customer who may order.
 func (v *View) LoadPausedUntil(ctx context.Context, customerID uuid.UUID) (*time.Time, error) {
-	until, err := load(v, "pause", &v.people, customerID, func(ids []uuid.UUID) (map[uuid.UUID]time.Time, error) {
-		return order.LoadPauses(ctx, v.app.DB, v.app.Now(), ids)
+	standing, err := load(v, "standing", &v.people, customerID, func(ids []uuid.UUID) (map[uuid.UUID]order.Standing, error) {
+		return order.LoadStandings(ctx, v.app.DB, v.app.Now(), ids)
 	})
-	if until.IsZero() {
-		return nil, err
-	}
-	return &until, err
+	return standing.PausedUntil, err
 }

@@ -62,7 +62,7 @@ func TestTheShopSetsWhatMayBeHeldUnpaid(t *testing.T) {
 func TestRepeatedLapsesPauseACustomerForLongerEachTime(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	belly, buyer, other := shop.Product(2580, 3), shop.Customer(), shop.Customer()
+	belly, buyer, other := shop.Product(2580, 6), shop.Customer(), shop.Customer()
 	lapse := func() {
 		t.Helper()
 		held := buyer.Order(belly.Times(3))
@@ -97,7 +97,7 @@ func TestRepeatedLapsesPauseACustomerForLongerEachTime(t *testing.T) {
 func TestCancellingCountsForTheTimeThatTheGoodsWereHeld(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	belly, buyer := shop.Product(2580, 3), shop.Customer()
+	belly, buyer := shop.Product(2580, 6), shop.Customer()
 	holdFor := func(d time.Duration, times int) {
 		t.Helper()
 		for range times {
@@ -151,4 +151,19 @@ func TestAPurchaseLimitHoldsForACustomerAndADay(t *testing.T) {
 
 	shop.Owner.Mutate("productUpdate(id: ?, input: {purchaseLimit: null})", belly.ID).OK()
 	buyer.Order(belly.Times(4))
+}
+
+func TestASmallStockIsNotHeldWholeASecondTime(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	scarce, buyer := shop.Product(2580, 7), shop.Customer()
+	buyer.Order(scarce.Times(7))
+	shop.Pass(31 * time.Minute)
+
+	buyer.TryPlace(buyer.Basket(scarce.Times(5))).Refused("LIMIT_REACHED", firstQuantity)
+	held := buyer.Order(scarce.Times(4))
+	buyer.TryPlace(buyer.Basket(scarce.Times(1))).Refused("LIMIT_REACHED", firstQuantity)
+	held.Cancel()
+	shop.Pass(24 * time.Hour)
+	buyer.Order(scarce.Times(7))
 }

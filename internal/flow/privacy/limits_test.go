@@ -2,6 +2,7 @@ package privacy_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -58,4 +59,22 @@ func TestSigningUpAgainBringsNoSecondWelcome(t *testing.T) {
 	c.Query(coupons).Has("coupons.totalCount", 1)
 	comeBack(shop, c).Query(coupons).Has("coupons.totalCount", 0)
 	shop.Customer().Query(coupons).Has("coupons.totalCount", 1)
+}
+
+func TestSigningUpAgainResetsNoPurchaseLimitThatDay(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	belly, rider := shop.Product(2580, 20, object{"purchaseLimit": 3}), shop.Rider()
+	c := shop.Customer()
+	for range 2 {
+		c.Order(belly.Times(1)).Pay().Pack().Deliver(rider).Complete()
+		c = comeBack(shop, c)
+	}
+	c.TryPlace(c.Basket(belly.Times(2))).Refused("LIMIT_REACHED")
+
+	shop.Pass(24 * time.Hour)
+	c.Order(belly.Times(3))
+	if n := shop.Count("SELECT count(*) FROM used_limits"); n != 0 {
+		t.Errorf("%d of yesterday's purchases are still kept", n)
+	}
 }

@@ -5,16 +5,19 @@ import (
 
 	"github.com/google/uuid"
 
+	"larder/db"
 	"larder/internal/shop"
 )
 
-// KeepUsedLimits notes how much of each offer a locked customer has had, under
+// KeepUsedLimits notes how much of each offer a locked customer has had, and of each purchase limit today, under
 // a keyed hash of their WeChat identity. It must come before [Close] erases that.
 func KeepUsedLimits(ctx context.Context, tx *shop.Tx, id uuid.UUID) error {
 	if err := tx.UsedLimitsRelease(ctx, id); err != nil {
 		return err
 	}
-	return tx.UsedLimitsAdd(ctx, id)
+	return tx.UsedLimitsAdd(ctx, db.UsedLimitsAddParams{
+		UserID: id, Today: shop.Day(tx.Now), DayStart: shop.DayStart(tx.Now, tx.Now.Location()),
+	})
 }
 
 // InheritUsedLimits counts against a new account all that its closed forerunners

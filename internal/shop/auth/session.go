@@ -112,9 +112,12 @@ func (s *Service) End(ctx context.Context, by shop.Actor, everywhere bool) error
 	})
 }
 
-// Prune removes the sessions that have run out, and the sign-in attempts that no longer count.
+// Prune removes the sessions that have run out, and the sign-in attempts and purchases that no longer count.
 func Prune(ctx context.Context, tx *shop.Tx) error {
 	if err := pruneAttempts(ctx, tx); err != nil {
+		return err
+	}
+	if err := tx.UsedLimitsPrune(ctx, shop.Day(tx.Now)); err != nil {
 		return err
 	}
 	return tx.SessionPrune(ctx, tx.Now)

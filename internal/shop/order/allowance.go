@@ -2,7 +2,6 @@ package order
 
 import (
 	"context"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -25,8 +24,8 @@ var (
 type Allowances struct {
 	Purchases Purchases
 
-	rules       db.OrderRule
-	pausedUntil map[uuid.UUID]time.Time
+	rules     db.OrderRule
+	standings map[uuid.UUID]Standing
 	// The rest count what waits for payment.
 	orders, units map[uuid.UUID]int
 	productUnits  map[customerProduct]int
@@ -39,7 +38,7 @@ func LoadAllowances(ctx context.Context, tx *shop.Tx, customerIDs, productIDs []
 	err := tx.Together(ctx,
 		func() (err error) { a.rules, err = tx.OrderRulesGet(ctx); return },
 		func() (err error) { unpaid, err = tx.UnpaidLinesByUser(ctx, customerIDs); return },
-		func() (err error) { a.pausedUntil, err = LoadPauses(ctx, tx.Queries, tx.Now, customerIDs); return },
+		func() (err error) { a.standings, err = LoadStandings(ctx, tx.Queries, tx.Now, customerIDs); return },
 		func() (err error) {
 			a.Purchases, err = LoadPurchases(ctx, tx.Queries, tx.Now, customerIDs, productIDs)
 			return
@@ -63,10 +62,10 @@ func (a *Allowances) hold(customerID, productID uuid.UUID, units int) {
 
 // CheckOrder says why a customer may not have another unpaid order, of so many units in all.
 func (a *Allowances) CheckOrder(customerID uuid.UUID, units int) *shop.Refusal {
-	until, paused := a.pausedUntil[customerID]
+	pausedUntil := a.standings[customerID].PausedUntil
 	switch {
-	case paused:
-		return errPaused.With(until.Format("2006-01-02 15:04"))
+	case pausedUntil != nil:
+		return errPaused.With(pausedUntil.Format("2006-01-02 15:04"))
 	case a.orders[customerID] >= a.rules.UnpaidOrders:
 		return errManyUnpaid.With(a.orders[customerID])
 	case a.units[customerID]+units > a.rules.UnpaidUnits:
@@ -78,8 +77,13 @@ func (a *Allowances) CheckOrder(customerID uuid.UUID, units int) *shop.Refusal {
 // CheckGoods says why a customer may not hold more of a product unpaid, of which freeUnits are on sale.
 func (a *Allowances) CheckGoods(customerID uuid.UUID, g Goods, freeUnits int) *shop.Refusal {
 	held := a.productUnits[customerProduct{customerID, g.ProductID}]
-	share := (freeUnits + held) * a.rules.UnpaidProductPercent / 100
-	most := max(a.rules.UnpaidProductUnits, share)
+	stock := freeUnits + held
+	units := a.rules.UnpaidProductUnits
+	if a.standings[customerID].HasLapsed {
+		// Anyone may buy all of a small stock, but not keep it from others a second time.
+		units = min(units, (stock+1)/2)
+	}
+	most := max(units, stock*a.rules.UnpaidProductPercent/100)
 	if held+g.Units > most {
 		return errMuchOfProduct.With(g.Name, most)
 	}

@@ -59,14 +59,26 @@ func addLapse(l db.OrderLapse, weight int, rules db.OrderRule, now time.Time) db
 	return l
 }
 
-// LoadPauses returns until when those of some customers who are paused now may not order, in now's zone.
-func LoadPauses(ctx context.Context, q *db.Queries, now time.Time, customerIDs []uuid.UUID) (map[uuid.UUID]time.Time, error) {
-	found, err := q.PausesByUser(ctx, db.PausesByUserParams{UserIDs: customerIDs, Now: now})
-	pauses := make(map[uuid.UUID]time.Time, len(found))
+// A Standing is what a customer's lapses mean for their next order. The zero value restricts nothing.
+type Standing struct {
+	// HasLapsed is true from the first whole lapse of a day.
+	HasLapsed bool
+	// PausedUntil is nil unless they are paused now.
+	PausedUntil *time.Time
+}
+
+// LoadStandings returns the standing of some customers, with times in now's zone.
+func LoadStandings(ctx context.Context, q *db.Queries, now time.Time, customerIDs []uuid.UUID) (map[uuid.UUID]Standing, error) {
+	found, err := q.LapsesByUser(ctx, db.LapsesByUserParams{UserIDs: customerIDs, Now: now})
+	standings := make(map[uuid.UUID]Standing, len(found))
 	for _, row := range found {
-		pauses[row.UserID] = row.PausedUntil.In(now.Location())
+		standing := Standing{HasLapsed: row.Lapses >= wholeLapse && row.CountedUntil.After(now)}
+		if row.PausedUntil != nil && row.PausedUntil.After(now) {
+			standing.PausedUntil = new(row.PausedUntil.In(now.Location()))
+		}
+		standings[row.UserID] = standing
 	}
-	return pauses, err
+	return standings, err
 }
 
 // LiftPause lets a customer order again, and forgets their lapses. Safe to repeat.

@@ -28,7 +28,7 @@ type Purchases map[customerProduct]int
 // LoadPurchases reads the purchases on the day of now, in its zone.
 func LoadPurchases(ctx context.Context, q *db.Queries, now time.Time, customerIDs, productIDs []uuid.UUID) (Purchases, error) {
 	found, err := q.LimitedPurchasesByUser(ctx, db.LimitedPurchasesByUserParams{
-		UserIDs: customerIDs, ProductIDs: productIDs, Since: shop.DayStart(now, now.Location()),
+		UserIDs: customerIDs, ProductIDs: productIDs, Since: shop.DayStart(now, now.Location()), Today: shop.Day(now),
 	})
 	purchases := Purchases{}
 	for _, row := range found {
