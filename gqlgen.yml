@@ -165,6 +165,13 @@ models:
     extraFields:
       CustomerID: {type: "github.com/google/uuid.UUID"}
       CouponID: {type: "*github.com/google/uuid.UUID"}
+  OrderEvent:
+    fields:
+      operatorName: {resolver: true}
+      changes: {resolver: true}
+    extraFields:
+      OperatorID: {type: "*github.com/google/uuid.UUID"}
+      StoredChanges: {type: "[]byte"}
   OrderLine:
     fields:
       product: {resolver: true}
@@ -188,11 +195,13 @@ models:
     fields:
       orderNo: {resolver: true}
     extraFields:
+      AfterSaleID: {type: "*github.com/google/uuid.UUID"}
       OrderID: {type: "github.com/google/uuid.UUID"}
   AfterSale:
     fields:
       orderNo: {resolver: true}
       images: {resolver: true}
+      refunds: {resolver: true}
       replies: {resolver: true}
     extraFields:
       OrderID: {type: "github.com/google/uuid.UUID"}
@@ -225,6 +234,7 @@ models:
       packed: {resolver: true}
       recalled: {resolver: true}
       expired: {resolver: true}
+      remark: {resolver: true}
       riderName: {resolver: true}
       images: {resolver: true}
     extraFields:
@@ -276,6 +286,7 @@ models:
       openDifferences: {resolver: true}
   AuditEntry:
     fields:
+      names: {resolver: true}
       id: {type: string}
       operator: {resolver: true}
     extraFields:

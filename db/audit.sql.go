@@ -185,6 +185,76 @@ func (q *Queries) AuditList(ctx context.Context, arg AuditListParams) ([]AuditLo
 	return items, nil
 }
 
+const auditNames = `-- name: AuditNames :many
+SELECT x.id, x.name FROM products x WHERE x.id = ANY($1::uuid[])
+UNION ALL SELECT x.id, x.name FROM categories x WHERE x.id = ANY($1::uuid[])
+UNION ALL SELECT x.id, x.name FROM suppliers x WHERE x.id = ANY($1::uuid[])
+UNION ALL SELECT x.id, x.name FROM admin_accounts x WHERE x.id = ANY($1::uuid[])
+UNION ALL SELECT x.id, x.name FROM admin_roles x WHERE x.id = ANY($1::uuid[])
+UNION ALL SELECT x.id, x.name FROM member_levels x WHERE x.id = ANY($1::uuid[])
+UNION ALL SELECT x.id, x.name FROM coupon_templates x WHERE x.id = ANY($1::uuid[])
+UNION ALL SELECT x.id, x.batch_no FROM product_batches x WHERE x.id = ANY($1::uuid[])
+UNION ALL SELECT x.id, x.order_no FROM orders x WHERE x.id = ANY($1::uuid[])
+UNION ALL SELECT x.id, x.order_no FROM delivery_tasks x WHERE x.id = ANY($1::uuid[])
+UNION ALL SELECT x.id, x.reference FROM bill_differences x WHERE x.id = ANY($1::uuid[])
+UNION ALL
+SELECT x.id, to_char(x.starts_at AT TIME ZONE $2::text, 'YYYY-MM-DD HH24:MI–') || to_char(x.ends_at AT TIME ZONE $2::text, 'HH24:MI')
+FROM delivery_slots x WHERE x.id = ANY($1::uuid[])
+UNION ALL
+SELECT x.id, o.order_no FROM after_sales x JOIN orders o ON o.id = x.order_id WHERE x.id = ANY($1::uuid[])
+UNION ALL
+SELECT x.id, o.order_no FROM shipping_reports x JOIN orders o ON o.id = x.order_id WHERE x.id = ANY($1::uuid[])
+UNION ALL
+SELECT x.id, b.batch_no FROM stocktakes x JOIN product_batches b ON b.id = x.batch_id WHERE x.id = ANY($1::uuid[])
+UNION ALL
+SELECT x.id, p.name FROM flash_sales x JOIN products p ON p.id = x.product_id WHERE x.id = ANY($1::uuid[])
+UNION ALL
+SELECT x.id, p.name FROM reviews x JOIN products p ON p.id = x.product_id WHERE x.id = ANY($1::uuid[])
+UNION ALL
+SELECT x.id, coalesce(p.name, t.name) FROM (
+    SELECT w.id, w.product_id, w.template_id FROM rewards w WHERE w.id = ANY($1::uuid[])
+    UNION ALL
+    SELECT d.id, w.product_id, w.template_id FROM redemptions d JOIN rewards w ON w.id = d.reward_id WHERE d.id = ANY($1::uuid[])
+) x LEFT JOIN products p ON p.id = x.product_id LEFT JOIN coupon_templates t ON t.id = x.template_id
+UNION ALL
+SELECT x.id, x.name FROM order_items x
+WHERE x.id = ANY($1::uuid[]) AND x.order_id = ANY(array(
+    SELECT o.id FROM orders o WHERE o.order_no = ANY($3::text[]) OR o.id = ANY($1::uuid[])))
+`
+
+type AuditNamesParams struct {
+	IDs      []uuid.UUID `json:"ids"`
+	Zone     string      `json:"zone"`
+	OrderNos []string    `json:"orderNos"`
+}
+
+type AuditNamesRow struct {
+	ID   uuid.UUID `json:"id"`
+	Name string    `json:"name"`
+}
+
+// What people call the things that entries name by id. Customers are left out: reading the log is no leave to see them.
+// Lines are indexed by their order.
+func (q *Queries) AuditNames(ctx context.Context, arg AuditNamesParams) ([]AuditNamesRow, error) {
+	rows, err := q.db.Query(ctx, auditNames, arg.IDs, arg.Zone, arg.OrderNos)
+	if err != nil {
+		return nil, fmt.Errorf("query AuditNames: %w", err)
+	}
+	defer rows.Close()
+	items := []AuditNamesRow{}
+	for rows.Next() {
+		var i AuditNamesRow
+		if err := rows.Scan(&i.ID, &i.Name); err != nil {
+			return nil, fmt.Errorf("query AuditNames: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query AuditNames: %w", err)
+	}
+	return items, nil
+}
+
 const bookCheckAdd = `-- name: BookCheckAdd :exec
 INSERT INTO book_checks (ran_at, discrepancies) VALUES ($1, $2)
 `

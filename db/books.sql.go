@@ -133,7 +133,8 @@ LATERAL (VALUES
     ('units locked for a line', coalesce(held.active, 0), CASE WHEN o.status = 'created' THEN i.quantity ELSE 0 END),
     ('units deducted for a line', coalesce(held.confirmed, 0), CASE WHEN o.paid_at IS NOT NULL THEN i.quantity ELSE 0 END),
     ('units not restocked for a line cancelled before packing',
-     CASE WHEN o.status = 'cancelled' AND o.packed_at IS NULL THEN coalesce(held.kept, 0) ELSE 0 END, 0)
+     CASE WHEN o.status = 'cancelled' AND o.packed_at IS NULL THEN coalesce(held.kept, 0) ELSE 0 END, 0),
+    ('goods awaited back for an order that is not cancelled', (o.awaiting_return AND o.status <> 'cancelled')::int, 0)
 ) AS c (what, found, expected)
 WHERE c.found <> c.expected
 ORDER BY 1, 2

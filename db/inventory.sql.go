@@ -1097,7 +1097,7 @@ func (q *Queries) OrderCountsByBatch(ctx context.Context, batchIds []uuid.UUID) 
 }
 
 const orderPagesByBatch = `-- name: OrderPagesByBatch :many
-SELECT parent::uuid AS batch_id, o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note FROM unnest($1::uuid[]) AS parent
+SELECT parent::uuid AS batch_id, o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return FROM unnest($1::uuid[]) AS parent
 JOIN orders o ON o.id = ANY(array(
     SELECT DISTINCT held.order_id FROM (
         SELECT l.order_id FROM batch_sales l
@@ -1171,6 +1171,7 @@ func (q *Queries) OrderPagesByBatch(ctx context.Context, arg OrderPagesByBatchPa
 			&i.Order.CancelledAt,
 			&i.Order.PhoneTailHash,
 			&i.Order.StaffNote,
+			&i.Order.AwaitingReturn,
 		); err != nil {
 			return nil, fmt.Errorf("query OrderPagesByBatch: %w", err)
 		}
@@ -1183,7 +1184,7 @@ func (q *Queries) OrderPagesByBatch(ctx context.Context, arg OrderPagesByBatchPa
 }
 
 const ordersLockUnpackedByBatch = `-- name: OrdersLockUnpackedByBatch :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders
 WHERE status IN ('created', 'paid')
   AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = $1 AND l.returned_qty < l.quantity)
 ORDER BY id
@@ -1235,6 +1236,7 @@ func (q *Queries) OrdersLockUnpackedByBatch(ctx context.Context, batchID uuid.UU
 			&i.CancelledAt,
 			&i.PhoneTailHash,
 			&i.StaffNote,
+			&i.AwaitingReturn,
 		); err != nil {
 			return nil, fmt.Errorf("query OrdersLockUnpackedByBatch: %w", err)
 		}
@@ -1247,7 +1249,7 @@ func (q *Queries) OrdersLockUnpackedByBatch(ctx context.Context, batchID uuid.UU
 }
 
 const ordersUndeliveredByBatch = `-- name: OrdersUndeliveredByBatch :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders
 WHERE status IN ('created', 'paid', 'packed', 'delivering')
   AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = ANY($1::uuid[]) AND l.returned_qty < l.quantity)
 ORDER BY id
@@ -1298,6 +1300,7 @@ func (q *Queries) OrdersUndeliveredByBatch(ctx context.Context, batchIds []uuid.
 			&i.CancelledAt,
 			&i.PhoneTailHash,
 			&i.StaffNote,
+			&i.AwaitingReturn,
 		); err != nil {
 			return nil, fmt.Errorf("query OrdersUndeliveredByBatch: %w", err)
 		}

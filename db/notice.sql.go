@@ -169,7 +169,7 @@ WITH due AS MATERIALIZED (
 )
 UPDATE shipping_reports SET due_at = $1::timestamptz, held_until = $1::timestamptz
 FROM due WHERE shipping_reports.id = due.id
-RETURNING shipping_reports.id, shipping_reports.order_id, shipping_reports.user_id, shipping_reports.status, shipping_reports.attempts, shipping_reports.due_at, shipping_reports.held_until, shipping_reports.last_error, shipping_reports.shipped_at, shipping_reports.finished_at, shipping_reports.request_id
+RETURNING shipping_reports.id, shipping_reports.order_id, shipping_reports.user_id, shipping_reports.status, shipping_reports.attempts, shipping_reports.due_at, shipping_reports.held_until, shipping_reports.last_error, shipping_reports.shipped_at, shipping_reports.finished_at, shipping_reports.request_id, shipping_reports.obstacle
 `
 
 type ShippingClaimParams struct {
@@ -199,6 +199,7 @@ func (q *Queries) ShippingClaim(ctx context.Context, arg ShippingClaimParams) ([
 			&i.ShippedAt,
 			&i.FinishedAt,
 			&i.RequestID,
+			&i.Obstacle,
 		); err != nil {
 			return nil, fmt.Errorf("query ShippingClaim: %w", err)
 		}
@@ -226,7 +227,7 @@ func (q *Queries) ShippingCount(ctx context.Context, statuses []string) (int64, 
 }
 
 const shippingList = `-- name: ShippingList :many
-SELECT id, order_id, user_id, status, attempts, due_at, held_until, last_error, shipped_at, finished_at, request_id FROM shipping_reports
+SELECT id, order_id, user_id, status, attempts, due_at, held_until, last_error, shipped_at, finished_at, request_id, obstacle FROM shipping_reports
 WHERE id < $1 AND (status = ANY($2::text[]::text::shipping_status[]) OR cardinality($2::text[]) = 0)
 ORDER BY id DESC LIMIT $3::int
 `
@@ -259,6 +260,7 @@ func (q *Queries) ShippingList(ctx context.Context, arg ShippingListParams) ([]S
 			&i.ShippedAt,
 			&i.FinishedAt,
 			&i.RequestID,
+			&i.Obstacle,
 		); err != nil {
 			return nil, fmt.Errorf("query ShippingList: %w", err)
 		}
@@ -271,7 +273,7 @@ func (q *Queries) ShippingList(ctx context.Context, arg ShippingListParams) ([]S
 }
 
 const shippingLock = `-- name: ShippingLock :one
-SELECT id, order_id, user_id, status, attempts, due_at, held_until, last_error, shipped_at, finished_at, request_id FROM shipping_reports WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, order_id, user_id, status, attempts, due_at, held_until, last_error, shipped_at, finished_at, request_id, obstacle FROM shipping_reports WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) ShippingLock(ctx context.Context, id uuid.UUID) (ShippingReport, error) {
@@ -289,6 +291,7 @@ func (q *Queries) ShippingLock(ctx context.Context, id uuid.UUID) (ShippingRepor
 		&i.ShippedAt,
 		&i.FinishedAt,
 		&i.RequestID,
+		&i.Obstacle,
 	)
 	if err != nil {
 		err = fmt.Errorf("query ShippingLock: %w", err)
@@ -297,7 +300,8 @@ func (q *Queries) ShippingLock(ctx context.Context, id uuid.UUID) (ShippingRepor
 }
 
 const shippingSave = `-- name: ShippingSave :exec
-UPDATE shipping_reports SET status = $2, attempts = $3, due_at = $4, held_until = $5, last_error = $6, finished_at = $7 WHERE id = $1
+UPDATE shipping_reports SET status = $2, attempts = $3, due_at = $4, held_until = $5, last_error = $6, finished_at = $7, obstacle = $8
+WHERE id = $1
 `
 
 type ShippingSaveParams struct {
@@ -308,6 +312,7 @@ type ShippingSaveParams struct {
 	HeldUntil  *time.Time     `json:"heldUntil"`
 	LastError  *string        `json:"lastError"`
 	FinishedAt *time.Time     `json:"finishedAt"`
+	Obstacle   *Obstacle      `json:"obstacle"`
 }
 
 func (q *Queries) ShippingSave(ctx context.Context, arg ShippingSaveParams) error {
@@ -319,6 +324,7 @@ func (q *Queries) ShippingSave(ctx context.Context, arg ShippingSaveParams) erro
 		arg.HeldUntil,
 		arg.LastError,
 		arg.FinishedAt,
+		arg.Obstacle,
 	)
 	if err != nil {
 		return fmt.Errorf("query ShippingSave: %w", err)

@@ -7,6 +7,7 @@ package db
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -261,6 +262,91 @@ func (q *Queries) AfterSaleSave(ctx context.Context, arg AfterSaleSaveParams) er
 	return nil
 }
 
+const afterSaleSearch = `-- name: AfterSaleSearch :one
+WITH found AS MATERIALIZED (
+    SELECT a.id FROM after_sales a
+    WHERE (a.user_id = $3::uuid OR $3::uuid IS NULL)
+      AND (a.status = $4::after_sale_status OR $4::after_sale_status IS NULL)
+      AND ($5::text IS NULL OR a.order_id = ANY(array(
+          SELECT o.id FROM orders o
+          WHERE o.status <> 'created' AND (o.order_no = $5 OR right(o.order_no, 6) = $5))))
+      AND ($6::text IS NULL OR a.reason ~ $6 OR EXISTS (
+          SELECT FROM order_items i WHERE i.order_id = a.order_id AND i.name ~ $6))
+)
+SELECT (SELECT count(*) FROM found) AS total,
+       array(SELECT id FROM found WHERE id < $1::uuid ORDER BY id DESC LIMIT $2::int)::uuid[] AS ids
+`
+
+type AfterSaleSearchParams struct {
+	Before  uuid.UUID        `json:"before"`
+	MaxRows int              `json:"maxRows"`
+	UserID  *uuid.UUID       `json:"userId"`
+	Status  *AfterSaleStatus `json:"status"`
+	Number  *string          `json:"number"`
+	Pattern *string          `json:"pattern"`
+}
+
+type AfterSaleSearchRow struct {
+	Total int64       `json:"total"`
+	IDs   []uuid.UUID `json:"ids"`
+}
+
+// pattern is a regular expression, for the customer's words and the names of the order's goods.
+func (q *Queries) AfterSaleSearch(ctx context.Context, arg AfterSaleSearchParams) (AfterSaleSearchRow, error) {
+	row := q.db.QueryRow(ctx, afterSaleSearch,
+		arg.Before,
+		arg.MaxRows,
+		arg.UserID,
+		arg.Status,
+		arg.Number,
+		arg.Pattern,
+	)
+	var i AfterSaleSearchRow
+	err := row.Scan(&i.Total, &i.IDs)
+	if err != nil {
+		err = fmt.Errorf("query AfterSaleSearch: %w", err)
+	}
+	return i, err
+}
+
+const afterSalesByID = `-- name: AfterSalesByID :many
+SELECT id, order_id, user_id, type, status, reason, amount_fen, item_ids, quantities, staff_remark, restocked, created_at, decided_at FROM after_sales WHERE id = ANY($1::uuid[]) ORDER BY id DESC
+`
+
+func (q *Queries) AfterSalesByID(ctx context.Context, ids []uuid.UUID) ([]AfterSale, error) {
+	rows, err := q.db.Query(ctx, afterSalesByID, ids)
+	if err != nil {
+		return nil, fmt.Errorf("query AfterSalesByID: %w", err)
+	}
+	defer rows.Close()
+	items := []AfterSale{}
+	for rows.Next() {
+		var i AfterSale
+		if err := rows.Scan(
+			&i.ID,
+			&i.OrderID,
+			&i.UserID,
+			&i.Type,
+			&i.Status,
+			&i.Reason,
+			&i.AmountFen,
+			&i.ItemIDs,
+			&i.Quantities,
+			&i.StaffRemark,
+			&i.Restocked,
+			&i.CreatedAt,
+			&i.DecidedAt,
+		); err != nil {
+			return nil, fmt.Errorf("query AfterSalesByID: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query AfterSalesByID: %w", err)
+	}
+	return items, nil
+}
+
 const afterSalesByOrder = `-- name: AfterSalesByOrder :many
 SELECT id, order_id, user_id, type, status, reason, amount_fen, item_ids, quantities, staff_remark, restocked, created_at, decided_at FROM after_sales WHERE order_id = ANY($1::uuid[]) ORDER BY id
 `
@@ -375,8 +461,25 @@ func (q *Queries) LapsesSave(ctx context.Context, arg LapsesSaveParams) error {
 	return nil
 }
 
+const orderAwaitingReturnSet = `-- name: OrderAwaitingReturnSet :exec
+UPDATE orders SET awaiting_return = $2 WHERE id = $1
+`
+
+type OrderAwaitingReturnSetParams struct {
+	ID             uuid.UUID `json:"id"`
+	AwaitingReturn bool      `json:"awaitingReturn"`
+}
+
+func (q *Queries) OrderAwaitingReturnSet(ctx context.Context, arg OrderAwaitingReturnSetParams) error {
+	_, err := q.db.Exec(ctx, orderAwaitingReturnSet, arg.ID, arg.AwaitingReturn)
+	if err != nil {
+		return fmt.Errorf("query OrderAwaitingReturnSet: %w", err)
+	}
+	return nil
+}
+
 const orderByNo = `-- name: OrderByNo :one
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE order_no = $1 AND (user_id = $2 OR $2 IS NULL)
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE order_no = $1 AND (user_id = $2 OR $2 IS NULL)
 `
 
 type OrderByNoParams struct {
@@ -423,6 +526,7 @@ func (q *Queries) OrderByNo(ctx context.Context, arg OrderByNoParams) (Order, er
 		&i.CancelledAt,
 		&i.PhoneTailHash,
 		&i.StaffNote,
+		&i.AwaitingReturn,
 	)
 	if err != nil {
 		err = fmt.Errorf("query OrderByNo: %w", err)
@@ -431,7 +535,7 @@ func (q *Queries) OrderByNo(ctx context.Context, arg OrderByNoParams) (Order, er
 }
 
 const orderByPaymentNo = `-- name: OrderByPaymentNo :one
-SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note FROM orders o JOIN payments p ON p.order_id = o.id
+SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return FROM orders o JOIN payments p ON p.order_id = o.id
 WHERE p.payment_no = $1 AND (o.user_id = $2 OR $2 IS NULL)
 `
 
@@ -479,6 +583,7 @@ func (q *Queries) OrderByPaymentNo(ctx context.Context, arg OrderByPaymentNoPara
 		&i.CancelledAt,
 		&i.PhoneTailHash,
 		&i.StaffNote,
+		&i.AwaitingReturn,
 	)
 	if err != nil {
 		err = fmt.Errorf("query OrderByPaymentNo: %w", err)
@@ -575,19 +680,22 @@ func (q *Queries) OrderEdit(ctx context.Context, arg OrderEditParams) error {
 
 const orderEventAdd = `-- name: OrderEventAdd :exec
 WITH added AS (
-    INSERT INTO order_events (order_id, user_id, kind, note, amount_fen, at) VALUES ($1, $2, $3, $4, $5, $6)
+    INSERT INTO order_events (order_id, user_id, kind, note, amount_fen, at, actor_id, changes)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
     RETURNING order_id
 )
 SELECT pg_notify('order', order_id::text) FROM added
 `
 
 type OrderEventAddParams struct {
-	OrderID   uuid.UUID      `json:"orderId"`
-	UserID    uuid.UUID      `json:"userId"`
-	Kind      OrderEventKind `json:"kind"`
-	Note      *string        `json:"note"`
-	AmountFen *int64         `json:"amountFen"`
-	At        time.Time      `json:"at"`
+	OrderID   uuid.UUID       `json:"orderId"`
+	UserID    uuid.UUID       `json:"userId"`
+	Kind      OrderEventKind  `json:"kind"`
+	Note      *string         `json:"note"`
+	AmountFen *int64          `json:"amountFen"`
+	At        time.Time       `json:"at"`
+	ActorID   *uuid.UUID      `json:"actorId"`
+	Changes   json.RawMessage `json:"changes"`
 }
 
 // Tells every server's subscribers, at commit.
@@ -599,6 +707,8 @@ func (q *Queries) OrderEventAdd(ctx context.Context, arg OrderEventAddParams) er
 		arg.Note,
 		arg.AmountFen,
 		arg.At,
+		arg.ActorID,
+		arg.Changes,
 	)
 	if err != nil {
 		return fmt.Errorf("query OrderEventAdd: %w", err)
@@ -607,7 +717,7 @@ func (q *Queries) OrderEventAdd(ctx context.Context, arg OrderEventAddParams) er
 }
 
 const orderEventsByOrder = `-- name: OrderEventsByOrder :many
-SELECT id, order_id, user_id, kind, note, amount_fen, at FROM order_events WHERE order_id = ANY($1::uuid[]) ORDER BY order_id, id
+SELECT id, order_id, user_id, kind, note, amount_fen, at, actor_id, changes FROM order_events WHERE order_id = ANY($1::uuid[]) ORDER BY order_id, id
 `
 
 func (q *Queries) OrderEventsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]OrderEvent, error) {
@@ -627,6 +737,8 @@ func (q *Queries) OrderEventsByOrder(ctx context.Context, orderIds []uuid.UUID) 
 			&i.Note,
 			&i.AmountFen,
 			&i.At,
+			&i.ActorID,
+			&i.Changes,
 		); err != nil {
 			return nil, fmt.Errorf("query OrderEventsByOrder: %w", err)
 		}
@@ -639,7 +751,7 @@ func (q *Queries) OrderEventsByOrder(ctx context.Context, orderIds []uuid.UUID) 
 }
 
 const orderGet = `-- name: OrderGet :one
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE id = $1
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE id = $1
 `
 
 func (q *Queries) OrderGet(ctx context.Context, id uuid.UUID) (Order, error) {
@@ -681,11 +793,26 @@ func (q *Queries) OrderGet(ctx context.Context, id uuid.UUID) (Order, error) {
 		&i.CancelledAt,
 		&i.PhoneTailHash,
 		&i.StaffNote,
+		&i.AwaitingReturn,
 	)
 	if err != nil {
 		err = fmt.Errorf("query OrderGet: %w", err)
 	}
 	return i, err
+}
+
+const orderIsAcknowledged = `-- name: OrderIsAcknowledged :one
+SELECT EXISTS (SELECT FROM order_events WHERE order_id = $1 AND kind IN ('acknowledged', 'packed'))
+`
+
+func (q *Queries) OrderIsAcknowledged(ctx context.Context, orderID uuid.UUID) (bool, error) {
+	row := q.db.QueryRow(ctx, orderIsAcknowledged, orderID)
+	var exists bool
+	err := row.Scan(&exists)
+	if err != nil {
+		err = fmt.Errorf("query OrderIsAcknowledged: %w", err)
+	}
+	return exists, err
 }
 
 const orderItemSave = `-- name: OrderItemSave :exec
@@ -804,7 +931,7 @@ func (q *Queries) OrderItemsByOrder(ctx context.Context, orderIds []uuid.UUID) (
 }
 
 const orderList = `-- name: OrderList :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders
 WHERE id < $1 AND (status = $2 OR $2 IS NULL)
 ORDER BY id DESC LIMIT $3::int
 `
@@ -860,6 +987,7 @@ func (q *Queries) OrderList(ctx context.Context, arg OrderListParams) ([]Order, 
 			&i.CancelledAt,
 			&i.PhoneTailHash,
 			&i.StaffNote,
+			&i.AwaitingReturn,
 		); err != nil {
 			return nil, fmt.Errorf("query OrderList: %w", err)
 		}
@@ -872,7 +1000,7 @@ func (q *Queries) OrderList(ctx context.Context, arg OrderListParams) ([]Order, 
 }
 
 const orderListByUser = `-- name: OrderListByUser :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE id = ANY(array(
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE id = ANY(array(
     SELECT page.id FROM unnest(enum_range(NULL::order_status)) AS wanted, LATERAL (
         SELECT o.id FROM orders o WHERE o.user_id = $1 AND o.status = wanted AND o.id < $2 ORDER BY o.id DESC LIMIT $3::int) page
     WHERE wanted = $4::order_status OR $4::order_status IS NULL
@@ -938,6 +1066,7 @@ func (q *Queries) OrderListByUser(ctx context.Context, arg OrderListByUserParams
 			&i.CancelledAt,
 			&i.PhoneTailHash,
 			&i.StaffNote,
+			&i.AwaitingReturn,
 		); err != nil {
 			return nil, fmt.Errorf("query OrderListByUser: %w", err)
 		}
@@ -950,7 +1079,7 @@ func (q *Queries) OrderListByUser(ctx context.Context, arg OrderListByUserParams
 }
 
 const orderLock = `-- name: OrderLock :one
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) OrderLock(ctx context.Context, id uuid.UUID) (Order, error) {
@@ -992,6 +1121,7 @@ func (q *Queries) OrderLock(ctx context.Context, id uuid.UUID) (Order, error) {
 		&i.CancelledAt,
 		&i.PhoneTailHash,
 		&i.StaffNote,
+		&i.AwaitingReturn,
 	)
 	if err != nil {
 		err = fmt.Errorf("query OrderLock: %w", err)
@@ -1000,7 +1130,7 @@ func (q *Queries) OrderLock(ctx context.Context, id uuid.UUID) (Order, error) {
 }
 
 const orderLockByNo = `-- name: OrderLockByNo :one
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE order_no = $1 AND (user_id = $2 OR $2 IS NULL)
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE order_no = $1 AND (user_id = $2 OR $2 IS NULL)
 FOR NO KEY UPDATE
 `
 
@@ -1048,6 +1178,7 @@ func (q *Queries) OrderLockByNo(ctx context.Context, arg OrderLockByNoParams) (O
 		&i.CancelledAt,
 		&i.PhoneTailHash,
 		&i.StaffNote,
+		&i.AwaitingReturn,
 	)
 	if err != nil {
 		err = fmt.Errorf("query OrderLockByNo: %w", err)
@@ -1184,7 +1315,7 @@ func (q *Queries) OrderSave(ctx context.Context, arg OrderSaveParams) error {
 
 const orderSearch = `-- name: OrderSearch :one
 WITH found AS MATERIALIZED (
-    SELECT o.id FROM (SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE status <> 'created' UNION ALL SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE status = 'created') o
+    SELECT o.id FROM (SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE status <> 'created' UNION ALL SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE status = 'created') o
     WHERE (o.user_id = $3::uuid OR $3::uuid IS NULL)
       AND (o.status = $4::order_status OR $4::order_status IS NULL)
       AND (o.slot_id = $5::uuid OR $5::uuid IS NULL)
@@ -1194,26 +1325,27 @@ WITH found AS MATERIALIZED (
       AND (o.paid_at < $11::timestamptz OR $11::timestamptz IS NULL)
       AND ($12::timestamptz IS NULL OR upper(o.delivery_window) <= $12
           AND (o.status = 'paid' OR o.status IN ('packed', 'delivering') AND o.fulfilment = 'delivery'))
-      AND ($13::timestamptz IS NULL OR o.status IN ('paid', 'packed') AND o.paid_at <= $13
-          AND (upper(o.delivery_window) BETWEEN $14::timestamptz AND o.paid_at + make_interval(hours => $15::int)) IS NOT TRUE
+      AND (NOT $13::boolean OR o.awaiting_return)
+      AND ($14::timestamptz IS NULL OR o.status IN ('paid', 'packed') AND o.paid_at <= $14
+          AND (upper(o.delivery_window) BETWEEN $15::timestamptz AND o.paid_at + make_interval(hours => $16::int)) IS NOT TRUE
           AND EXISTS (SELECT FROM payments p WHERE p.order_id = o.id AND p.owed_fen < p.amount_fen))
-      AND ($16::text IS NULL OR right(o.order_no, 6) = $16 OR o.id = ANY(array(
-          SELECT n.id FROM orders n WHERE n.order_no = $16
-          UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = $16 OR p.transaction_id = $16
-          UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = $16)))
-      AND ($17::bytea[] IS NULL
-          OR o.phone_tail_hash = ANY($17) AND ($18::bytea[] IS NULL OR o.phone_hash = ANY($18))
+      AND ($17::text IS NULL OR right(o.order_no, 6) = $17 OR o.id = ANY(array(
+          SELECT n.id FROM orders n WHERE n.order_no = $17
+          UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = $17 OR p.transaction_id = $17
+          UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = $17)))
+      AND ($18::bytea[] IS NULL
+          OR o.phone_tail_hash = ANY($18) AND ($19::bytea[] IS NULL OR o.phone_hash = ANY($19))
           OR o.user_id = ANY(array(
               SELECT u.id FROM users u
-              WHERE $19::boolean AND u.phone_tail_hash = ANY($17)
-                AND ($18::bytea[] IS NULL OR u.phone_hash = ANY($18)))))
-      AND ($20::uuid IS NULL OR EXISTS (
-          SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = $20))
-      AND ($21::text IS NULL OR o.id = ANY(array(
+              WHERE $20::boolean AND u.phone_tail_hash = ANY($18)
+                AND ($19::bytea[] IS NULL OR u.phone_hash = ANY($19)))))
+      AND ($21::uuid IS NULL OR EXISTS (
+          SELECT FROM order_items i WHERE i.order_id = o.id AND i.product_id = $21))
+      AND ($22::text IS NULL OR o.id = ANY(array(
           SELECT l.order_id FROM product_batches named
           JOIN product_batches b ON b.id = named.id OR b.ancestors @> ARRAY[named.id]
           JOIN inventory_locks l ON l.batch_id = b.id
-          WHERE identifier_key(named.batch_no) = identifier_key($21))))
+          WHERE identifier_key(named.batch_no) = identifier_key($22))))
 )
 SELECT (SELECT count(*) FROM found) AS total,
        array(SELECT id FROM found WHERE id < $1::uuid ORDER BY id DESC LIMIT $2::int)::uuid[] AS ids
@@ -1232,6 +1364,7 @@ type OrderSearchParams struct {
 	PaidFrom       *time.Time   `json:"paidFrom"`
 	PaidBefore     *time.Time   `json:"paidBefore"`
 	LateAt         *time.Time   `json:"lateAt"`
+	AwaitingReturn bool         `json:"awaitingReturn"`
 	UnshippedSince *time.Time   `json:"unshippedSince"`
 	Now            time.Time    `json:"now"`
 	HoursToShip    int          `json:"hoursToShip"`
@@ -1264,6 +1397,7 @@ func (q *Queries) OrderSearch(ctx context.Context, arg OrderSearchParams) (Order
 		arg.PaidFrom,
 		arg.PaidBefore,
 		arg.LateAt,
+		arg.AwaitingReturn,
 		arg.UnshippedSince,
 		arg.Now,
 		arg.HoursToShip,
@@ -1284,7 +1418,7 @@ func (q *Queries) OrderSearch(ctx context.Context, arg OrderSearchParams) (Order
 
 const orderSearchByPhone = `-- name: OrderSearchByPhone :one
 WITH found AS (
-    SELECT o.id FROM (SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE status <> 'created' UNION ALL SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE status = 'created') o
+    SELECT o.id FROM (SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE status <> 'created' UNION ALL SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE status = 'created') o
     WHERE o.phone_tail_hash = ANY($3::bytea[]) AND ($4::bytea[] IS NULL OR o.phone_hash = ANY($4))
     UNION
     SELECT o.id FROM users u JOIN orders o ON o.user_id = u.id
@@ -1455,7 +1589,8 @@ WITH theirs AS (
     WHERE orders.user_id = $1
     RETURNING id
 ), notes AS (
-    UPDATE order_events SET note = NULL WHERE order_id IN (SELECT id FROM theirs) AND kind NOT IN ('recalled', 'batch_swapped')
+    UPDATE order_events SET note = NULL, changes = NULL
+    WHERE order_id IN (SELECT id FROM theirs) AND kind NOT IN ('recalled', 'batch_swapped')
 ), claims AS (
     UPDATE after_sales SET reason = '', staff_remark = NULL WHERE after_sales.user_id = $1 RETURNING id
 )
@@ -1473,9 +1608,9 @@ func (q *Queries) OrdersAnonymise(ctx context.Context, userID uuid.UUID) error {
 
 const ordersArchive = `-- name: OrdersArchive :exec
 WITH lines AS (DELETE FROM ONLY order_items i WHERE i.order_id = ANY($1::uuid[]) RETURNING i.order_id, i.id, i.user_id, i.product_id, i.name, i.unit, i.unit_grams, i.price_fen, i.quantity, i.discount_fen, i.refunded_qty, i.packed_qty, i.grams, i.short_fen, i.cut, i.flash_sale_id),
-     timeline AS (DELETE FROM ONLY order_events e WHERE e.order_id = ANY($1::uuid[]) RETURNING e.id, e.order_id, e.user_id, e.kind, e.note, e.amount_fen, e.at),
+     timeline AS (DELETE FROM ONLY order_events e WHERE e.order_id = ANY($1::uuid[]) RETURNING e.id, e.order_id, e.user_id, e.kind, e.note, e.amount_fen, e.at, e.actor_id, e.changes),
      archived AS (INSERT INTO order_items_archive SELECT order_id, id, user_id, product_id, name, unit, unit_grams, price_fen, quantity, discount_fen, refunded_qty, packed_qty, grams, short_fen, cut, flash_sale_id FROM lines)
-INSERT INTO order_events_archive SELECT id, order_id, user_id, kind, note, amount_fen, at FROM timeline
+INSERT INTO order_events_archive SELECT id, order_id, user_id, kind, note, amount_fen, at, actor_id, changes FROM timeline
 `
 
 func (q *Queries) OrdersArchive(ctx context.Context, ids []uuid.UUID) error {
@@ -1487,7 +1622,7 @@ func (q *Queries) OrdersArchive(ctx context.Context, ids []uuid.UUID) error {
 }
 
 const ordersByID = `-- name: OrdersByID :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE id = ANY($1::uuid[]) ORDER BY id DESC
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE id = ANY($1::uuid[]) ORDER BY id DESC
 `
 
 func (q *Queries) OrdersByID(ctx context.Context, ids []uuid.UUID) ([]Order, error) {
@@ -1535,6 +1670,7 @@ func (q *Queries) OrdersByID(ctx context.Context, ids []uuid.UUID) ([]Order, err
 			&i.CancelledAt,
 			&i.PhoneTailHash,
 			&i.StaffNote,
+			&i.AwaitingReturn,
 		); err != nil {
 			return nil, fmt.Errorf("query OrdersByID: %w", err)
 		}
@@ -1571,7 +1707,7 @@ func (q *Queries) OrdersDeliveredBefore(ctx context.Context, before time.Time) (
 }
 
 const ordersLockByUser = `-- name: OrdersLockByUser :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders WHERE user_id = $1 ORDER BY id FOR NO KEY UPDATE
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE user_id = $1 ORDER BY id FOR NO KEY UPDATE
 `
 
 func (q *Queries) OrdersLockByUser(ctx context.Context, userID uuid.UUID) ([]Order, error) {
@@ -1619,6 +1755,7 @@ func (q *Queries) OrdersLockByUser(ctx context.Context, userID uuid.UUID) ([]Ord
 			&i.CancelledAt,
 			&i.PhoneTailHash,
 			&i.StaffNote,
+			&i.AwaitingReturn,
 		); err != nil {
 			return nil, fmt.Errorf("query OrdersLockByUser: %w", err)
 		}
@@ -1688,7 +1825,7 @@ func (q *Queries) OrdersOverdue(ctx context.Context, now time.Time) ([]uuid.UUID
 }
 
 const ordersToPack = `-- name: OrdersToPack :many
-SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, coalesce(upper(o.delivery_window), o.created_at)::timestamptz AS due_at FROM orders o
+SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return, coalesce(upper(o.delivery_window), o.created_at)::timestamptz AS due_at FROM orders o
 WHERE o.status = 'paid' AND (coalesce(upper(o.delivery_window), o.created_at), o.id) > ($1::timestamptz, $2::uuid)
 ORDER BY due_at, o.id LIMIT $3::int
 `
@@ -1749,6 +1886,7 @@ func (q *Queries) OrdersToPack(ctx context.Context, arg OrdersToPackParams) ([]O
 			&i.Order.CancelledAt,
 			&i.Order.PhoneTailHash,
 			&i.Order.StaffNote,
+			&i.Order.AwaitingReturn,
 			&i.DueAt,
 		); err != nil {
 			return nil, fmt.Errorf("query OrdersToPack: %w", err)
@@ -1757,6 +1895,71 @@ func (q *Queries) OrdersToPack(ctx context.Context, arg OrdersToPackParams) ([]O
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query OrdersToPack: %w", err)
+	}
+	return items, nil
+}
+
+const ordersUnacknowledged = `-- name: OrdersUnacknowledged :many
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders o
+WHERE o.status = 'paid' AND NOT EXISTS (
+    SELECT FROM ONLY order_events e WHERE e.order_id = o.id AND e.kind IN ('acknowledged', 'packed'))
+ORDER BY o.paid_at, o.id LIMIT $1::int
+`
+
+// The paid orders that nobody in the shop has acknowledged or packed yet, oldest first.
+func (q *Queries) OrdersUnacknowledged(ctx context.Context, maxRows int) ([]Order, error) {
+	rows, err := q.db.Query(ctx, ordersUnacknowledged, maxRows)
+	if err != nil {
+		return nil, fmt.Errorf("query OrdersUnacknowledged: %w", err)
+	}
+	defer rows.Close()
+	items := []Order{}
+	for rows.Next() {
+		var i Order
+		if err := rows.Scan(
+			&i.ID,
+			&i.OrderNo,
+			&i.UserID,
+			&i.Status,
+			&i.Fulfilment,
+			&i.Contact,
+			&i.PhoneSealed,
+			&i.PhoneHash,
+			&i.Province,
+			&i.City,
+			&i.District,
+			&i.Detail,
+			&i.Lat,
+			&i.Lng,
+			&i.SubtotalFen,
+			&i.DiscountFen,
+			&i.DeliveryFeeFen,
+			&i.TotalFen,
+			&i.FeeWaivedFen,
+			&i.CouponID,
+			&i.SlotID,
+			&i.DeliveryWindow,
+			&i.Remark,
+			&i.CancelReason,
+			&i.Version,
+			&i.PayBy,
+			&i.CreatedAt,
+			&i.PaidAt,
+			&i.PackedAt,
+			&i.DispatchedAt,
+			&i.DeliveredAt,
+			&i.CompletedAt,
+			&i.CancelledAt,
+			&i.PhoneTailHash,
+			&i.StaffNote,
+			&i.AwaitingReturn,
+		); err != nil {
+			return nil, fmt.Errorf("query OrdersUnacknowledged: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query OrdersUnacknowledged: %w", err)
 	}
 	return items, nil
 }

@@ -573,7 +573,7 @@ func (q *Queries) NotificationsArchive(ctx context.Context, arg NotificationsArc
 }
 
 const ordersAwaitingPayment = `-- name: OrdersAwaitingPayment :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note FROM orders
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders
 WHERE status = 'created' AND total_fen > 0 AND NOT EXISTS (SELECT FROM payments p WHERE p.order_id = orders.id)
 ORDER BY id FOR NO KEY UPDATE
 `
@@ -623,6 +623,7 @@ func (q *Queries) OrdersAwaitingPayment(ctx context.Context) ([]Order, error) {
 			&i.CancelledAt,
 			&i.PhoneTailHash,
 			&i.StaffNote,
+			&i.AwaitingReturn,
 		); err != nil {
 			return nil, fmt.Errorf("query OrdersAwaitingPayment: %w", err)
 		}
@@ -1159,9 +1160,9 @@ func (q *Queries) PaymentsRestored(ctx context.Context, maxRows int) ([]Payment,
 
 const refundAdd = `-- name: RefundAdd :one
 INSERT INTO refunds (id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, replaces_id,
-                     attempts, due_at, created_at, request_id)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
-RETURNING id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at
+                     attempts, due_at, created_at, request_id, awaited_bill)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
+RETURNING id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at, obstacle, awaited_bill
 `
 
 type RefundAddParams struct {
@@ -1179,6 +1180,7 @@ type RefundAddParams struct {
 	DueAt       *time.Time  `json:"dueAt"`
 	CreatedAt   time.Time   `json:"createdAt"`
 	RequestID   string      `json:"requestId"`
+	AwaitedBill *time.Time  `json:"awaitedBill"`
 }
 
 func (q *Queries) RefundAdd(ctx context.Context, arg RefundAddParams) (Refund, error) {
@@ -1197,6 +1199,7 @@ func (q *Queries) RefundAdd(ctx context.Context, arg RefundAddParams) (Refund, e
 		arg.DueAt,
 		arg.CreatedAt,
 		arg.RequestID,
+		arg.AwaitedBill,
 	)
 	var i Refund
 	err := row.Scan(
@@ -1220,6 +1223,8 @@ func (q *Queries) RefundAdd(ctx context.Context, arg RefundAddParams) (Refund, e
 		&i.RefundedAt,
 		&i.RequestID,
 		&i.ReturnedAt,
+		&i.Obstacle,
+		&i.AwaitedBill,
 	)
 	if err != nil {
 		err = fmt.Errorf("query RefundAdd: %w", err)
@@ -1228,7 +1233,7 @@ func (q *Queries) RefundAdd(ctx context.Context, arg RefundAddParams) (Refund, e
 }
 
 const refundByNo = `-- name: RefundByNo :one
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at FROM refunds WHERE refund_no = $1
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at, obstacle, awaited_bill FROM refunds WHERE refund_no = $1
 `
 
 func (q *Queries) RefundByNo(ctx context.Context, refundNo string) (Refund, error) {
@@ -1255,6 +1260,8 @@ func (q *Queries) RefundByNo(ctx context.Context, refundNo string) (Refund, erro
 		&i.RefundedAt,
 		&i.RequestID,
 		&i.ReturnedAt,
+		&i.Obstacle,
+		&i.AwaitedBill,
 	)
 	if err != nil {
 		err = fmt.Errorf("query RefundByNo: %w", err)
@@ -1278,7 +1285,7 @@ func (q *Queries) RefundCount(ctx context.Context, statuses []string) (int64, er
 }
 
 const refundGet = `-- name: RefundGet :one
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at FROM refunds WHERE id = $1
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at, obstacle, awaited_bill FROM refunds WHERE id = $1
 `
 
 func (q *Queries) RefundGet(ctx context.Context, id uuid.UUID) (Refund, error) {
@@ -1305,6 +1312,8 @@ func (q *Queries) RefundGet(ctx context.Context, id uuid.UUID) (Refund, error) {
 		&i.RefundedAt,
 		&i.RequestID,
 		&i.ReturnedAt,
+		&i.Obstacle,
+		&i.AwaitedBill,
 	)
 	if err != nil {
 		err = fmt.Errorf("query RefundGet: %w", err)
@@ -1313,7 +1322,7 @@ func (q *Queries) RefundGet(ctx context.Context, id uuid.UUID) (Refund, error) {
 }
 
 const refundList = `-- name: RefundList :many
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at FROM refunds
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at, obstacle, awaited_bill FROM refunds
 WHERE id < $1 AND (status = ANY($2::text[]::text::refund_status[]) OR cardinality($2::text[]) = 0)
 ORDER BY id DESC LIMIT $3::int
 `
@@ -1355,6 +1364,8 @@ func (q *Queries) RefundList(ctx context.Context, arg RefundListParams) ([]Refun
 			&i.RefundedAt,
 			&i.RequestID,
 			&i.ReturnedAt,
+			&i.Obstacle,
+			&i.AwaitedBill,
 		); err != nil {
 			return nil, fmt.Errorf("query RefundList: %w", err)
 		}
@@ -1367,7 +1378,7 @@ func (q *Queries) RefundList(ctx context.Context, arg RefundListParams) ([]Refun
 }
 
 const refundLock = `-- name: RefundLock :one
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at FROM refunds WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at, obstacle, awaited_bill FROM refunds WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) RefundLock(ctx context.Context, id uuid.UUID) (Refund, error) {
@@ -1394,6 +1405,8 @@ func (q *Queries) RefundLock(ctx context.Context, id uuid.UUID) (Refund, error) 
 		&i.RefundedAt,
 		&i.RequestID,
 		&i.ReturnedAt,
+		&i.Obstacle,
+		&i.AwaitedBill,
 	)
 	if err != nil {
 		err = fmt.Errorf("query RefundLock: %w", err)
@@ -1404,7 +1417,7 @@ func (q *Queries) RefundLock(ctx context.Context, id uuid.UUID) (Refund, error) 
 const refundSave = `-- name: RefundSave :exec
 UPDATE refunds
 SET status = $2, wechat_refund_id = $3, attempts = $4, due_at = $5, last_error = $6, accepted_at = $7, refunded_at = $8,
-    returned_at = $9, refund_no = $10
+    returned_at = $9, refund_no = $10, obstacle = $11, awaited_bill = $12
 WHERE id = $1
 `
 
@@ -1419,6 +1432,8 @@ type RefundSaveParams struct {
 	RefundedAt     *time.Time   `json:"refundedAt"`
 	ReturnedAt     *time.Time   `json:"returnedAt"`
 	RefundNo       string       `json:"refundNo"`
+	Obstacle       *Obstacle    `json:"obstacle"`
+	AwaitedBill    *time.Time   `json:"awaitedBill"`
 }
 
 func (q *Queries) RefundSave(ctx context.Context, arg RefundSaveParams) error {
@@ -1433,6 +1448,8 @@ func (q *Queries) RefundSave(ctx context.Context, arg RefundSaveParams) error {
 		arg.RefundedAt,
 		arg.ReturnedAt,
 		arg.RefundNo,
+		arg.Obstacle,
+		arg.AwaitedBill,
 	)
 	if err != nil {
 		return fmt.Errorf("query RefundSave: %w", err)
@@ -1477,7 +1494,7 @@ func (q *Queries) RefundsAnonymise(ctx context.Context, orderIds []uuid.UUID) er
 }
 
 const refundsBringForward = `-- name: RefundsBringForward :exec
-UPDATE refunds SET due_at = $1::timestamptz WHERE due_at > $2::timestamptz
+UPDATE refunds SET due_at = $1::timestamptz WHERE due_at > $2::timestamptz AND awaited_bill IS NULL
 `
 
 type RefundsBringForwardParams struct {
@@ -1494,7 +1511,7 @@ func (q *Queries) RefundsBringForward(ctx context.Context, arg RefundsBringForwa
 }
 
 const refundsByOrder = `-- name: RefundsByOrder :many
-SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at FROM refunds WHERE order_id = ANY($1::uuid[]) ORDER BY id
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at, obstacle, awaited_bill FROM refunds WHERE order_id = ANY($1::uuid[]) ORDER BY id
 `
 
 func (q *Queries) RefundsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]Refund, error) {
@@ -1527,6 +1544,8 @@ func (q *Queries) RefundsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]R
 			&i.RefundedAt,
 			&i.RequestID,
 			&i.ReturnedAt,
+			&i.Obstacle,
+			&i.AwaitedBill,
 		); err != nil {
 			return nil, fmt.Errorf("query RefundsByOrder: %w", err)
 		}
@@ -1540,11 +1559,11 @@ func (q *Queries) RefundsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]R
 
 const refundsClaim = `-- name: RefundsClaim :many
 WITH due AS MATERIALIZED (
-    SELECT id FROM refunds WHERE due_at <= $2::timestamptz ORDER BY due_at LIMIT $3::int
+    SELECT id FROM refunds WHERE due_at <= $2::timestamptz AND awaited_bill IS NULL ORDER BY due_at LIMIT $3::int
     FOR NO KEY UPDATE SKIP LOCKED
 )
 UPDATE refunds SET due_at = $1::timestamptz FROM due WHERE refunds.id = due.id
-RETURNING refunds.id, refunds.refund_no, refunds.payment_id, refunds.order_id, refunds.user_id, refunds.after_sale_id, refunds.cause, refunds.amount_fen, refunds.reason, refunds.status, refunds.wechat_refund_id, refunds.replaces_id, refunds.attempts, refunds.due_at, refunds.last_error, refunds.created_at, refunds.accepted_at, refunds.refunded_at, refunds.request_id, refunds.returned_at
+RETURNING refunds.id, refunds.refund_no, refunds.payment_id, refunds.order_id, refunds.user_id, refunds.after_sale_id, refunds.cause, refunds.amount_fen, refunds.reason, refunds.status, refunds.wechat_refund_id, refunds.replaces_id, refunds.attempts, refunds.due_at, refunds.last_error, refunds.created_at, refunds.accepted_at, refunds.refunded_at, refunds.request_id, refunds.returned_at, refunds.obstacle, refunds.awaited_bill
 `
 
 type RefundsClaimParams struct {
@@ -1583,6 +1602,8 @@ func (q *Queries) RefundsClaim(ctx context.Context, arg RefundsClaimParams) ([]R
 			&i.RefundedAt,
 			&i.RequestID,
 			&i.ReturnedAt,
+			&i.Obstacle,
+			&i.AwaitedBill,
 		); err != nil {
 			return nil, fmt.Errorf("query RefundsClaim: %w", err)
 		}
@@ -1615,6 +1636,31 @@ func (q *Queries) RefundsDate(ctx context.Context, arg RefundsDateParams) error 
 	_, err := q.db.Exec(ctx, refundsDate, arg.DayStart, arg.Named, arg.DayEnd)
 	if err != nil {
 		return fmt.Errorf("query RefundsDate: %w", err)
+	}
+	return nil
+}
+
+const refundsRelease = `-- name: RefundsRelease :exec
+UPDATE refunds SET awaited_bill = NULL, due_at = $1::timestamptz
+WHERE id IN (
+    SELECT r.id FROM refunds r JOIN payments p ON p.id = r.payment_id
+    WHERE r.awaited_bill <= $2::date AND NOT EXISTS (
+        SELECT FROM bills b
+        WHERE b.provisional AND b.day BETWEEN (p.paid_at AT TIME ZONE 'Asia/Shanghai')::date AND r.awaited_bill)
+    FOR NO KEY UPDATE OF r SKIP LOCKED)
+`
+
+type RefundsReleaseParams struct {
+	Now     time.Time `json:"now"`
+	LastDay time.Time `json:"lastDay"`
+}
+
+// Lets go the refunds that wait for a bill up to last_day, unless one since their payment has yet to be fetched again.
+// One that is being worked on is left for the next run.
+func (q *Queries) RefundsRelease(ctx context.Context, arg RefundsReleaseParams) error {
+	_, err := q.db.Exec(ctx, refundsRelease, arg.Now, arg.LastDay)
+	if err != nil {
+		return fmt.Errorf("query RefundsRelease: %w", err)
 	}
 	return nil
 }
@@ -1834,7 +1880,7 @@ func (q *Queries) UnmatchedPaymentCount(ctx context.Context, settled bool) (int6
 }
 
 const unmatchedPaymentGet = `-- name: UnmatchedPaymentGet :one
-SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at FROM unmatched_payments WHERE id = $1
+SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at, obstacle FROM unmatched_payments WHERE id = $1
 `
 
 func (q *Queries) UnmatchedPaymentGet(ctx context.Context, id uuid.UUID) (UnmatchedPayment, error) {
@@ -1850,6 +1896,7 @@ func (q *Queries) UnmatchedPaymentGet(ctx context.Context, id uuid.UUID) (Unmatc
 		&i.Note,
 		&i.LastError,
 		&i.PaidAt,
+		&i.Obstacle,
 	)
 	if err != nil {
 		err = fmt.Errorf("query UnmatchedPaymentGet: %w", err)
@@ -1858,7 +1905,7 @@ func (q *Queries) UnmatchedPaymentGet(ctx context.Context, id uuid.UUID) (Unmatc
 }
 
 const unmatchedPaymentList = `-- name: UnmatchedPaymentList :many
-SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at FROM unmatched_payments
+SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at, obstacle FROM unmatched_payments
 WHERE id < $1 AND (status IN ('refunded', 'resolved')) = $2::boolean
 ORDER BY id DESC LIMIT $3::int
 `
@@ -1888,6 +1935,7 @@ func (q *Queries) UnmatchedPaymentList(ctx context.Context, arg UnmatchedPayment
 			&i.Note,
 			&i.LastError,
 			&i.PaidAt,
+			&i.Obstacle,
 		); err != nil {
 			return nil, fmt.Errorf("query UnmatchedPaymentList: %w", err)
 		}
@@ -1900,7 +1948,7 @@ func (q *Queries) UnmatchedPaymentList(ctx context.Context, arg UnmatchedPayment
 }
 
 const unmatchedPaymentLock = `-- name: UnmatchedPaymentLock :one
-SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at FROM unmatched_payments WHERE payment_no = $1 FOR NO KEY UPDATE
+SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at, obstacle FROM unmatched_payments WHERE payment_no = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) UnmatchedPaymentLock(ctx context.Context, paymentNo string) (UnmatchedPayment, error) {
@@ -1916,6 +1964,7 @@ func (q *Queries) UnmatchedPaymentLock(ctx context.Context, paymentNo string) (U
 		&i.Note,
 		&i.LastError,
 		&i.PaidAt,
+		&i.Obstacle,
 	)
 	if err != nil {
 		err = fmt.Errorf("query UnmatchedPaymentLock: %w", err)
@@ -1924,7 +1973,7 @@ func (q *Queries) UnmatchedPaymentLock(ctx context.Context, paymentNo string) (U
 }
 
 const unmatchedPaymentSave = `-- name: UnmatchedPaymentSave :exec
-UPDATE unmatched_payments SET status = $2, refunded_fen = $3, note = $4, last_error = $5 WHERE id = $1
+UPDATE unmatched_payments SET status = $2, refunded_fen = $3, note = $4, last_error = $5, obstacle = $6 WHERE id = $1
 `
 
 type UnmatchedPaymentSaveParams struct {
@@ -1933,6 +1982,7 @@ type UnmatchedPaymentSaveParams struct {
 	RefundedFen int64                  `json:"refundedFen"`
 	Note        *string                `json:"note"`
 	LastError   *string                `json:"lastError"`
+	Obstacle    *Obstacle              `json:"obstacle"`
 }
 
 func (q *Queries) UnmatchedPaymentSave(ctx context.Context, arg UnmatchedPaymentSaveParams) error {
@@ -1942,6 +1992,7 @@ func (q *Queries) UnmatchedPaymentSave(ctx context.Context, arg UnmatchedPayment
 		arg.RefundedFen,
 		arg.Note,
 		arg.LastError,
+		arg.Obstacle,
 	)
 	if err != nil {
 		return fmt.Errorf("query UnmatchedPaymentSave: %w", err)
@@ -1950,7 +2001,7 @@ func (q *Queries) UnmatchedPaymentSave(ctx context.Context, arg UnmatchedPayment
 }
 
 const unmatchedPaymentsToFollow = `-- name: UnmatchedPaymentsToFollow :many
-SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at FROM unmatched_payments
+SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at, obstacle FROM unmatched_payments
 WHERE status = 'refunding' OR id IN (SELECT r.payment_id FROM unmatched_refunds r WHERE r.status = 'processing')
 ORDER BY id
 `
@@ -1975,6 +2026,7 @@ func (q *Queries) UnmatchedPaymentsToFollow(ctx context.Context) ([]UnmatchedPay
 			&i.Note,
 			&i.LastError,
 			&i.PaidAt,
+			&i.Obstacle,
 		); err != nil {
 			return nil, fmt.Errorf("query UnmatchedPaymentsToFollow: %w", err)
 		}

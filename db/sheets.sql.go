@@ -283,7 +283,7 @@ func (q *Queries) SheetOrderSpan(ctx context.Context, arg SheetOrderSpanParams) 
 }
 
 const sheetOrders = `-- name: SheetOrders :many
-SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, p.payment_no, p.transaction_id, p.refunded_fen,
+SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return, p.payment_no, p.transaction_id, p.refunded_fen,
        (SELECT string_agg(i.name || coalesce(' (' || i.cut || ')', '') || ' ×' || i.quantity, '; ' ORDER BY i.id) FROM order_items i WHERE i.order_id = o.id)::text AS goods
 FROM orders o LEFT JOIN payments p ON p.order_id = o.id
 WHERE o.id = ANY(array(
@@ -363,6 +363,7 @@ func (q *Queries) SheetOrders(ctx context.Context, arg SheetOrdersParams) ([]She
 			&i.Order.CancelledAt,
 			&i.Order.PhoneTailHash,
 			&i.Order.StaffNote,
+			&i.Order.AwaitingReturn,
 			&i.PaymentNo,
 			&i.TransactionID,
 			&i.RefundedFen,

@@ -433,18 +433,21 @@ func (q *Queries) UserAdd(ctx context.Context, arg UserAddParams) error {
 }
 
 const userCount = `-- name: UserCount :one
-SELECT CASE WHEN $1::bytea[] IS NULL AND $2::text IS NULL
+SELECT CASE WHEN $1::bytea[] IS NULL AND $2::bytea[] IS NULL
+    AND $3::text IS NULL
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies WHERE list = 'users')
     ELSE (SELECT count(*) FROM users
           WHERE (phone_hash = ANY($1::bytea[]) OR $1 IS NULL)
-            AND ($2::text IS NULL OR nickname ~ $2
-                 AND string_to_array(lower(nickname), NULL) @> string_to_array(lower($3::text), NULL)
-                 AND (cardinality($4::text[]) = 0 OR string_to_array(lower(nickname), NULL) && $4::text[])))
+            AND (phone_tail_hash = ANY($2::bytea[]) OR $2 IS NULL)
+            AND ($3::text IS NULL OR nickname ~ $3
+                 AND string_to_array(lower(nickname), NULL) @> string_to_array(lower($4::text), NULL)
+                 AND (cardinality($5::text[]) = 0 OR string_to_array(lower(nickname), NULL) && $5::text[])))
 END::bigint
 `
 
 type UserCountParams struct {
 	PhoneHashes [][]byte `json:"phoneHashes"`
+	TailHashes  [][]byte `json:"tailHashes"`
 	Nickname    *string  `json:"nickname"`
 	AllOf       string   `json:"allOf"`
 	OneOf       []string `json:"oneOf"`
@@ -453,6 +456,7 @@ type UserCountParams struct {
 func (q *Queries) UserCount(ctx context.Context, arg UserCountParams) (int64, error) {
 	row := q.db.QueryRow(ctx, userCount,
 		arg.PhoneHashes,
+		arg.TailHashes,
 		arg.Nickname,
 		arg.AllOf,
 		arg.OneOf,
@@ -507,15 +511,17 @@ const userList = `-- name: UserList :many
 SELECT id, nickname, phone_sealed, phone_hash, created_at, phone_tail_hash, points_available, points_frozen, points_consumed, spent_fen FROM users
 WHERE id < $1
   AND (phone_hash = ANY($2::bytea[]) OR $2 IS NULL)
-  AND ($3::text IS NULL OR nickname ~ $3
-       AND string_to_array(lower(nickname), NULL) @> string_to_array(lower($4::text), NULL)
-       AND (cardinality($5::text[]) = 0 OR string_to_array(lower(nickname), NULL) && $5::text[]))
-ORDER BY id DESC LIMIT $6::int
+  AND (phone_tail_hash = ANY($3::bytea[]) OR $3 IS NULL)
+  AND ($4::text IS NULL OR nickname ~ $4
+       AND string_to_array(lower(nickname), NULL) @> string_to_array(lower($5::text), NULL)
+       AND (cardinality($6::text[]) = 0 OR string_to_array(lower(nickname), NULL) && $6::text[]))
+ORDER BY id DESC LIMIT $7::int
 `
 
 type UserListParams struct {
 	Before      uuid.UUID `json:"before"`
 	PhoneHashes [][]byte  `json:"phoneHashes"`
+	TailHashes  [][]byte  `json:"tailHashes"`
 	Nickname    *string   `json:"nickname"`
 	AllOf       string    `json:"allOf"`
 	OneOf       []string  `json:"oneOf"`
@@ -527,6 +533,7 @@ func (q *Queries) UserList(ctx context.Context, arg UserListParams) ([]User, err
 	rows, err := q.db.Query(ctx, userList,
 		arg.Before,
 		arg.PhoneHashes,
+		arg.TailHashes,
 		arg.Nickname,
 		arg.AllOf,
 		arg.OneOf,

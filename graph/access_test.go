@@ -37,7 +37,8 @@ var access = map[string]string{
 		searchMisses searchStatus synonyms synonymCreate synonymUpdate synonymDelete`,
 	"INVENTORY": `batch batches batchesExpiring productsLow stockRules batchReceive batchImport batchTraceSet batchCut batchAdjust movementExport batchRecall
 		suppliers supplierCreate supplierUpdate stocktakes stocktakeCount stocktakePost stocktakeDiscard batchUpdate recallBatches`,
-	"ORDERS": "orderUpdate orderPack orderBatchSwap recallBuyers recallBuyerMark orderHandOver orderHandOverRecord orderExport pickup pickupRedeem strandedOrders ordersToPack ordersChanged",
+	"ORDERS": `orderUpdate orderPack orderUnpack orderBatchSwap recallBuyers recallBuyerMark orderHandOver orderHandOverRecord orderExport
+		pickup pickupRedeem strandedOrders ordersToPack ordersChanged ordersUnacknowledged orderAcknowledge orderGoodsReturn`,
 	"REFUNDS": `refunds orderRefund refundRetry refundSettleOffline unbookedRefunds outsideRefundRecord unmatchedPaymentRefund
 		afterSaleApprove afterSaleAwaitReturn afterSaleReceive afterSaleReject`,
 	"DELIVERY": `deliveryZoneCreate deliveryZoneUpdate deliveryZoneDelete deliverySlotCreate deliverySlotResize deliverySlotRemove

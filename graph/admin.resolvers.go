@@ -17,6 +17,10 @@ func (r *auditEntryResolver) Operator(ctx context.Context, obj *model.AuditEntry
 	return view.Of(ctx).LoadAccount(ctx, obj.OperatorID)
 }
 
+func (r *auditEntryResolver) Names(ctx context.Context, obj *model.AuditEntry) ([]*model.AuditName, error) {
+	return view.Of(ctx).LoadAuditNames(ctx, obj)
+}
+
 func (r *mutationResolver) ParkedEventRetry(ctx context.Context, number string) (*model.EmptyPayload, error) {
 	id, _ := strconv.ParseInt(number, 10, 64) // what is no number is no event
 	return &model.EmptyPayload{}, outbox.Retry(ctx, r.app.Env, view.Of(ctx).By(), id)

@@ -25,6 +25,10 @@ func (r *afterSaleResolver) Images(ctx context.Context, obj *model.AfterSale) ([
 	return view.Of(ctx).LoadAssets(ctx, db.AssetPurposeAfterSale, obj.ID)
 }
 
+func (r *afterSaleResolver) Refunds(ctx context.Context, obj *model.AfterSale) ([]*model.Refund, error) {
+	return view.Of(ctx).LoadAfterSaleRefunds(ctx, obj)
+}
+
 func (r *afterSaleResolver) Replies(ctx context.Context, obj *model.AfterSale) ([]*model.AfterSaleReply, error) {
 	return view.Of(ctx).LoadReplies(ctx, obj.ID)
 }
@@ -92,17 +96,15 @@ func (r *queryResolver) AfterSale(ctx context.Context, id uuid.UUID) (*model.Aft
 	return v.AfterSale(found), nil
 }
 
-func (r *queryResolver) AfterSales(ctx context.Context, status *model.AfterSaleStatus, first int, after *string) (*model.Connection[model.AfterSale], error) {
+func (r *queryResolver) AfterSales(ctx context.Context, status *model.AfterSaleStatus, search *string, first int, after *string) (*model.Connection[model.AfterSale], error) {
 	p, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
 	v := view.Of(ctx)
-	filter := db.AfterSaleCountParams{UserID: v.By().Scope(), Status: view.StoredOptional[db.AfterSaleStatus](status)}
-	found, err := r.app.Replanned().AfterSaleList(ctx, db.AfterSaleListParams{UserID: filter.UserID, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(s db.AfterSale) uuid.UUID { return s.ID }, v.AfterSale, func() (int64, error) {
-		return r.app.Replanned().AfterSaleCount(ctx, filter)
-	}), err
+	filter := order.ClaimFilter{Status: view.StoredOptional[db.AfterSaleStatus](status), Search: orZero(search)}
+	page, err := order.ListClaims(ctx, r.app.Env, v.By(), filter, p.Before, p.MaxRows)
+	return view.Connect(p, page.Claims, func(s db.AfterSale) uuid.UUID { return s.ID }, v.AfterSale, page.Count), err
 }
 
 func (r *Resolver) AfterSale() exec.AfterSaleResolver { return &afterSaleResolver{r} }

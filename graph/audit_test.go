@@ -1,9 +1,13 @@
 package graph_test
 
 import (
+	"os"
+	"regexp"
 	"slices"
 	"testing"
+	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"larder/internal/shoptest"
@@ -33,6 +37,46 @@ func TestEveryMutationByStaffOrARiderIsAudited(t *testing.T) {
 	if n := shop.Count(`SELECT count(*) FROM audit_logs l WHERE l::text ~ 'argon2|a-test-password|another password'`); n != 0 {
 		t.Errorf("%d audit rows hold a password or its hash", n)
 	}
+	wantWordsForTheLog(t, shop)
+}
+
+// wantWordsForTheLog requires that the console can put each action, kind of target and field of a shop's log into words.
+func wantWordsForTheLog(t *testing.T, shop *shoptest.Shop) {
+	t.Helper()
+	var words []byte
+	for _, name := range []string{"audit/actions.ts", "audit/fields.ts", "stock/trace.tsx"} {
+		text, err := os.ReadFile("../web/admin/areas/" + name)
+		shop.Must(err)
+		words = append(words, text...)
+	}
+	found, err := shop.App.Pool.Query(t.Context(), `
+		SELECT action FROM audit_logs
+		UNION SELECT split_part(target, ':', 1) FROM audit_logs
+		UNION SELECT jsonb_object_keys(part)
+		FROM audit_logs, jsonb_path_query(jsonb_build_array(before, after), 'strict $.** ? (@.type() == "object")') part`)
+	shop.Must(err)
+	names, err := pgx.CollectRows(found, pgx.RowTo[string])
+	shop.Must(err)
+	for _, name := range names {
+		if !regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(name) + `(: |",)`).Match(words) {
+			t.Errorf("the console's audit log has no words for %q", name)
+		}
+	}
+}
+
+func TestTheAuditLogNamesWhatItsEntriesReferTo(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	order := shop.Customer().Order(shop.Product(2580, 5, object{"name": "五花肉", "unitGrams": 500}).Times(1)).Pay()
+	line := order.Get("lines { id }").Text("lines.0.id")
+	shop.Owner.Mutate("orderPack(orderNo: ?, weights: ?)", order.No, []object{{"lineId": line, "grams": 510}}).OK()
+	slot := shop.Slot(time.Date(2099, 1, 2, 9, 0, 0, 0, shop.Now().Location()), 1)
+	shop.Customer().Give(10)
+
+	const names = "auditLog(action: ?) { nodes { names { id name } } }"
+	shop.Owner.Query(names, "orderPack").Has("nodes.0.names", []object{{"id": line, "name": "五花肉"}})
+	shop.Owner.Query(names, "deliverySlotCreate").Has("nodes.0.names", []object{{"id": slot, "name": "2099-01-02 09:00–11:00"}})
+	shop.Owner.Query(names, "pointsAdjust").Has("nodes.0.names.#", 0)
 }
 
 func TestTheAuditLogKeepsBeforeAndAfterButNoRefusal(t *testing.T) {

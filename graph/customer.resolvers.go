@@ -117,7 +117,8 @@ func (r *queryResolver) Customers(ctx context.Context, phone *string, nickname *
 		return nil, err
 	}
 	found, err := r.app.Replanned().UserList(ctx, db.UserListParams{
-		PhoneHashes: filter.PhoneHashes, Nickname: filter.Nickname, AllOf: filter.AllOf, OneOf: filter.OneOf,
+		PhoneHashes: filter.PhoneHashes, TailHashes: filter.TailHashes,
+		Nickname: filter.Nickname, AllOf: filter.AllOf, OneOf: filter.OneOf,
 		Before: p.Before, MaxRows: p.MaxRows,
 	})
 	return view.Connect(p, found, func(u db.User) uuid.UUID { return u.ID }, view.Of(ctx).Customer, func() (int64, error) {

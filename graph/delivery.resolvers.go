@@ -25,13 +25,11 @@ func (r *deliveryTaskResolver) Recalled(ctx context.Context, obj *model.Delivery
 }
 
 func (r *deliveryTaskResolver) Expired(ctx context.Context, obj *model.DeliveryTask) (bool, error) {
-	v := view.Of(ctx)
-	o, err := v.LoadOrderRow(ctx, obj.OrderID)
-	if err != nil {
-		return false, err
-	}
-	expiry, err := v.LoadFirstExpiry(ctx, obj.OrderID)
-	return expiry != nil && !rows.Or(o.DeliveredAt, r.app.Now()).Before(*expiry), err
+	return view.Of(ctx).LoadExpired(ctx, obj.OrderID)
+}
+
+func (r *deliveryTaskResolver) Remark(ctx context.Context, obj *model.DeliveryTask) (*string, error) {
+	return view.Of(ctx).LoadTaskRemark(ctx, obj)
 }
 
 func (r *deliveryTaskResolver) RiderName(ctx context.Context, obj *model.DeliveryTask) (*string, error) {

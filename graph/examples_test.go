@@ -133,6 +133,13 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 			return byOwner(object{"id": c.ID})
 		},
 		"orderRulesUpdate": func() example { return byOwner(input(object{"pauseMinutes": 30})) },
+		"orderAcknowledge": func() example { return byOwner(object{"orderNo": unpaid().Pay().No}) },
+		"orderUnpack":      func() example { return byOwner(object{"orderNo": unpaid().Pay().Pack().No, "reason": "没称重"}) },
+		"orderGoodsReturn": func() example {
+			o := unpaid().Pay().Pack().SendOut(rider)
+			owner.Mutate("orderCancel(orderNo: ?, restock: true)", o.No).OK()
+			return byOwner(object{"orderNo": o.No, "restock": true})
+		},
 		"orderHandOverRecord": func() example {
 			o := unpaid().Pay().Pack()
 			rider.Mutate("deliveryTaskClaim(id: ?)", o.TaskID()).OK()

@@ -22,7 +22,7 @@ func (r *flashSaleResolver) Price(ctx context.Context, obj *model.FlashSale) (in
 	if err != nil {
 		return 0, err
 	}
-	return min(obj.SaleFen, product.Price), nil
+	return flashsale.Charge(obj.SaleFen, product.Price), nil
 }
 
 func (r *mutationResolver) FlashSaleCreate(ctx context.Context, input model.FlashSaleInput, idempotencyKey *string) (*model.FlashSalePayload, error) {

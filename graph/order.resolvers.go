@@ -12,6 +12,7 @@ import (
 	"larder/graph/internal/view"
 	"larder/graph/model"
 	"larder/internal/flow/amend"
+	"larder/internal/flow/cancel"
 	"larder/internal/flow/fulfil"
 	"larder/internal/platform/rows"
 	"larder/internal/shop/order"
@@ -32,6 +33,18 @@ func (r *mutationResolver) OrderCancel(ctx context.Context, orderNo string, reas
 	return &model.OrderPayload{Order: v.Order(o)}, err
 }
 
+func (r *mutationResolver) OrderGoodsReturn(ctx context.Context, orderNo string, restock bool) (*model.OrderPayload, error) {
+	v := view.Of(ctx)
+	o, err := cancel.ReceiveGoods(ctx, r.app.Env, v.By(), orderNo, restock)
+	return &model.OrderPayload{Order: v.Order(o)}, err
+}
+
+func (r *mutationResolver) OrderAcknowledge(ctx context.Context, orderNo string) (*model.OrderPayload, error) {
+	v := view.Of(ctx)
+	o, err := order.Acknowledge(ctx, r.app.Env, v.By(), orderNo)
+	return &model.OrderPayload{Order: v.Order(o)}, err
+}
+
 func (r *mutationResolver) OrderPack(ctx context.Context, orderNo string, weights []*model.LineWeightInput, missing []*model.LineUnitsInput, confirmed bool, version *int) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
 	o, err := r.app.Fulfil.Pack(ctx, v.By(), orderNo, version, order.Packing{
@@ -39,6 +52,12 @@ func (r *mutationResolver) OrderPack(ctx context.Context, orderNo string, weight
 		Missing:   rows.Map(missing, func(u *model.LineUnitsInput) order.Units { return order.Units(*u) }),
 		Confirmed: confirmed,
 	})
+	return &model.OrderPayload{Order: v.Order(o)}, err
+}
+
+func (r *mutationResolver) OrderUnpack(ctx context.Context, orderNo string, reason string, version *int) (*model.OrderPayload, error) {
+	v := view.Of(ctx)
+	o, err := r.app.Fulfil.Unpack(ctx, v.By(), orderNo, version, reason)
 	return &model.OrderPayload{Order: v.Order(o)}, err
 }
 
@@ -143,6 +162,14 @@ func (r *orderResolver) Timeline(ctx context.Context, obj *model.Order) ([]*mode
 	return view.Of(ctx).LoadTimeline(ctx, obj)
 }
 
+func (r *orderEventResolver) OperatorName(ctx context.Context, obj *model.OrderEvent) (*string, error) {
+	return view.Of(ctx).LoadAccountName(ctx, obj.OperatorID)
+}
+
+func (r *orderEventResolver) Changes(ctx context.Context, obj *model.OrderEvent) ([]*model.OrderChange, error) {
+	return view.OrderChanges(obj)
+}
+
 func (r *orderLineResolver) Product(ctx context.Context, obj *model.OrderLine) (*model.Product, error) {
 	return view.Of(ctx).LoadShownProduct(ctx, obj.ProductID)
 }
@@ -192,13 +219,22 @@ func (r *queryResolver) Orders(ctx context.Context, status *model.OrderStatus, c
 	page, err := order.List(ctx, r.app.Env, v.By(), order.Filter{
 		CustomerID: customerID, Status: view.StoredOptional[db.OrderStatus](status), ProductID: f.ProductID, SlotID: f.SlotID,
 		Number: orZero(f.Number), Phone: orZero(f.Phone), BatchNo: orZero(f.BatchNo),
-		PlacedFrom: f.PlacedFrom, PlacedTo: f.PlacedTo, PaidFrom: f.PaidFrom, PaidTo: f.PaidTo, Late: f.Late, Unshipped: unshipped,
+		PlacedFrom: f.PlacedFrom, PlacedTo: f.PlacedTo, PaidFrom: f.PaidFrom, PaidTo: f.PaidTo,
+		Late: f.Late, Unshipped: unshipped, AwaitingReturn: f.AwaitingReturn,
 	}, p.Before, p.MaxRows)
 	return view.Connect(p, page.Orders, func(o db.Order) uuid.UUID { return o.ID }, v.Order, page.Count), err
 }
 
 func (r *queryResolver) OrdersToPack(ctx context.Context, first int, after *string) (*model.Connection[model.Order], error) {
 	return view.Of(ctx).ListToPack(ctx, first, after)
+}
+
+func (r *queryResolver) OrdersUnacknowledged(ctx context.Context, first int) ([]*model.Order, error) {
+	if _, err := view.PageOfIDs(first, nil); err != nil {
+		return nil, err
+	}
+	found, err := r.app.DB.OrdersUnacknowledged(ctx, first)
+	return rows.Map(found, view.Of(ctx).Order), err
 }
 
 func (r *subscriptionResolver) OrderChanged(ctx context.Context, orderNo string) (<-chan *model.Order, error) {
@@ -215,11 +251,14 @@ func (r *Resolver) LineBatch() exec.LineBatchResolver { return &lineBatchResolve
 
 func (r *Resolver) Order() exec.OrderResolver { return &orderResolver{r} }
 
+func (r *Resolver) OrderEvent() exec.OrderEventResolver { return &orderEventResolver{r} }
+
 func (r *Resolver) OrderLine() exec.OrderLineResolver { return &orderLineResolver{r} }
 
 type (
 	addressSnapshotResolver struct{ *Resolver }
 	lineBatchResolver       struct{ *Resolver }
 	orderResolver           struct{ *Resolver }
+	orderEventResolver      struct{ *Resolver }
 	orderLineResolver       struct{ *Resolver }
 )

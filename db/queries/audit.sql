@@ -41,3 +41,41 @@ WITH moved AS (
     RETURNING *
 )
 INSERT INTO audit_logs_archive SELECT * FROM moved;
+
+-- name: AuditNames :many
+-- What people call the things that entries name by id. Customers are left out: reading the log is no leave to see them.
+SELECT x.id, x.name FROM products x WHERE x.id = ANY(@ids::uuid[])
+UNION ALL SELECT x.id, x.name FROM categories x WHERE x.id = ANY(@ids::uuid[])
+UNION ALL SELECT x.id, x.name FROM suppliers x WHERE x.id = ANY(@ids::uuid[])
+UNION ALL SELECT x.id, x.name FROM admin_accounts x WHERE x.id = ANY(@ids::uuid[])
+UNION ALL SELECT x.id, x.name FROM admin_roles x WHERE x.id = ANY(@ids::uuid[])
+UNION ALL SELECT x.id, x.name FROM member_levels x WHERE x.id = ANY(@ids::uuid[])
+UNION ALL SELECT x.id, x.name FROM coupon_templates x WHERE x.id = ANY(@ids::uuid[])
+UNION ALL SELECT x.id, x.batch_no FROM product_batches x WHERE x.id = ANY(@ids::uuid[])
+UNION ALL SELECT x.id, x.order_no FROM orders x WHERE x.id = ANY(@ids::uuid[])
+UNION ALL SELECT x.id, x.order_no FROM delivery_tasks x WHERE x.id = ANY(@ids::uuid[])
+UNION ALL SELECT x.id, x.reference FROM bill_differences x WHERE x.id = ANY(@ids::uuid[])
+UNION ALL
+SELECT x.id, to_char(x.starts_at AT TIME ZONE @zone::text, 'YYYY-MM-DD HH24:MI–') || to_char(x.ends_at AT TIME ZONE @zone::text, 'HH24:MI')
+FROM delivery_slots x WHERE x.id = ANY(@ids::uuid[])
+UNION ALL
+SELECT x.id, o.order_no FROM after_sales x JOIN orders o ON o.id = x.order_id WHERE x.id = ANY(@ids::uuid[])
+UNION ALL
+SELECT x.id, o.order_no FROM shipping_reports x JOIN orders o ON o.id = x.order_id WHERE x.id = ANY(@ids::uuid[])
+UNION ALL
+SELECT x.id, b.batch_no FROM stocktakes x JOIN product_batches b ON b.id = x.batch_id WHERE x.id = ANY(@ids::uuid[])
+UNION ALL
+SELECT x.id, p.name FROM flash_sales x JOIN products p ON p.id = x.product_id WHERE x.id = ANY(@ids::uuid[])
+UNION ALL
+SELECT x.id, p.name FROM reviews x JOIN products p ON p.id = x.product_id WHERE x.id = ANY(@ids::uuid[])
+UNION ALL
+SELECT x.id, coalesce(p.name, t.name) FROM (
+    SELECT w.id, w.product_id, w.template_id FROM rewards w WHERE w.id = ANY(@ids::uuid[])
+    UNION ALL
+    SELECT d.id, w.product_id, w.template_id FROM redemptions d JOIN rewards w ON w.id = d.reward_id WHERE d.id = ANY(@ids::uuid[])
+) x LEFT JOIN products p ON p.id = x.product_id LEFT JOIN coupon_templates t ON t.id = x.template_id
+UNION ALL
+-- Lines are indexed by their order.
+SELECT x.id, x.name FROM order_items x
+WHERE x.id = ANY(@ids::uuid[]) AND x.order_id = ANY(array(
+    SELECT o.id FROM orders o WHERE o.order_no = ANY(@order_nos::text[]) OR o.id = ANY(@ids::uuid[])));

@@ -6,7 +6,8 @@ ON CONFLICT (order_id) DO NOTHING;
 SELECT * FROM shipping_reports WHERE id = $1 FOR NO KEY UPDATE;
 
 -- name: ShippingSave :exec
-UPDATE shipping_reports SET status = $2, attempts = $3, due_at = $4, held_until = $5, last_error = $6, finished_at = $7 WHERE id = $1;
+UPDATE shipping_reports SET status = $2, attempts = $3, due_at = $4, held_until = $5, last_error = $6, finished_at = $7, obstacle = $8
+WHERE id = $1;
 
 -- name: ShippingClaim :many
 WITH due AS MATERIALIZED (

@@ -85,13 +85,27 @@ SELECT order_no FROM orders WHERE status = 'delivered' AND delivered_at <= @befo
 -- A subquery hides how short the array is, or PostgreSQL would plan this anew at each call.
 SELECT * FROM order_items WHERE order_id = ANY((SELECT @order_ids::uuid[])::uuid[]) ORDER BY order_id, id;
 
+-- name: OrdersUnacknowledged :many
+-- The paid orders that nobody in the shop has acknowledged or packed yet, oldest first.
+SELECT * FROM orders o
+WHERE o.status = 'paid' AND NOT EXISTS (
+    SELECT FROM ONLY order_events e WHERE e.order_id = o.id AND e.kind IN ('acknowledged', 'packed'))
+ORDER BY o.paid_at, o.id LIMIT @max_rows::int;
+
+-- name: OrderIsAcknowledged :one
+SELECT EXISTS (SELECT FROM order_events WHERE order_id = $1 AND kind IN ('acknowledged', 'packed'));
+
+-- name: OrderAwaitingReturnSet :exec
+UPDATE orders SET awaiting_return = $2 WHERE id = $1;
+
 -- name: OrderItemSave :exec
 UPDATE order_items SET refunded_qty = $3, packed_qty = $4, grams = $5, short_fen = $6 WHERE order_id = $1 AND id = $2;
 
 -- name: OrderEventAdd :exec
 -- Tells every server's subscribers, at commit.
 WITH added AS (
-    INSERT INTO order_events (order_id, user_id, kind, note, amount_fen, at) VALUES ($1, $2, $3, $4, $5, $6)
+    INSERT INTO order_events (order_id, user_id, kind, note, amount_fen, at, actor_id, changes)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
     RETURNING order_id
 )
 SELECT pg_notify('order', order_id::text) FROM added;
@@ -119,6 +133,24 @@ WHERE id < @before
   AND (user_id = sqlc.narg(user_id) OR sqlc.narg(user_id) IS NULL)
   AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL)
 ORDER BY id DESC LIMIT @max_rows::int;
+
+-- name: AfterSaleSearch :one
+-- pattern is a regular expression, for the customer's words and the names of the order's goods.
+WITH found AS MATERIALIZED (
+    SELECT a.id FROM after_sales a
+    WHERE (a.user_id = sqlc.narg(user_id)::uuid OR sqlc.narg(user_id)::uuid IS NULL)
+      AND (a.status = sqlc.narg(status)::after_sale_status OR sqlc.narg(status)::after_sale_status IS NULL)
+      AND (sqlc.narg(number)::text IS NULL OR a.order_id = ANY(array(
+          SELECT o.id FROM orders o
+          WHERE o.status <> 'created' AND (o.order_no = sqlc.narg(number) OR right(o.order_no, 6) = sqlc.narg(number)))))
+      AND (sqlc.narg(pattern)::text IS NULL OR a.reason ~ sqlc.narg(pattern) OR EXISTS (
+          SELECT FROM order_items i WHERE i.order_id = a.order_id AND i.name ~ sqlc.narg(pattern)))
+)
+SELECT (SELECT count(*) FROM found) AS total,
+       array(SELECT id FROM found WHERE id < @before::uuid ORDER BY id DESC LIMIT @max_rows::int)::uuid[] AS ids;
+
+-- name: AfterSalesByID :many
+SELECT * FROM after_sales WHERE id = ANY(@ids::uuid[]) ORDER BY id DESC;
 
 -- name: AfterSaleCount :one
 SELECT CASE WHEN sqlc.narg(user_id)::uuid IS NULL
@@ -151,6 +183,7 @@ WITH found AS MATERIALIZED (
       AND (o.paid_at < sqlc.narg(paid_before)::timestamptz OR sqlc.narg(paid_before)::timestamptz IS NULL)
       AND (sqlc.narg(late_at)::timestamptz IS NULL OR upper(o.delivery_window) <= sqlc.narg(late_at)
           AND (o.status = 'paid' OR o.status IN ('packed', 'delivering') AND o.fulfilment = 'delivery'))
+      AND (NOT @awaiting_return::boolean OR o.awaiting_return)
       AND (sqlc.narg(unshipped_since)::timestamptz IS NULL OR o.status IN ('paid', 'packed') AND o.paid_at <= sqlc.narg(unshipped_since)
           AND (upper(o.delivery_window) BETWEEN @now::timestamptz AND o.paid_at + make_interval(hours => @hours_to_ship::int)) IS NOT TRUE
           AND EXISTS (SELECT FROM payments p WHERE p.order_id = o.id AND p.owed_fen < p.amount_fen))
@@ -223,7 +256,8 @@ WITH theirs AS (
     WHERE orders.user_id = @user_id
     RETURNING id
 ), notes AS (
-    UPDATE order_events SET note = NULL WHERE order_id IN (SELECT id FROM theirs) AND kind NOT IN ('recalled', 'batch_swapped')
+    UPDATE order_events SET note = NULL, changes = NULL
+    WHERE order_id IN (SELECT id FROM theirs) AND kind NOT IN ('recalled', 'batch_swapped')
 ), claims AS (
     UPDATE after_sales SET reason = '', staff_remark = NULL WHERE after_sales.user_id = @user_id RETURNING id
 )

@@ -81,8 +81,8 @@ DELETE FROM payment_notifications WHERE NOT processed AND NOT verified AND recei
 
 -- name: RefundAdd :one
 INSERT INTO refunds (id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, replaces_id,
-                     attempts, due_at, created_at, request_id)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+                     attempts, due_at, created_at, request_id, awaited_bill)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
 RETURNING *;
 
 -- name: RefundGet :one
@@ -97,7 +97,7 @@ SELECT * FROM refunds WHERE id = $1 FOR NO KEY UPDATE;
 -- name: RefundSave :exec
 UPDATE refunds
 SET status = $2, wechat_refund_id = $3, attempts = $4, due_at = $5, last_error = $6, accepted_at = $7, refunded_at = $8,
-    returned_at = $9, refund_no = $10
+    returned_at = $9, refund_no = $10, obstacle = $11, awaited_bill = $12
 WHERE id = $1;
 
 -- name: RefundsAnonymise :exec
@@ -105,11 +105,22 @@ UPDATE refunds SET reason = '' WHERE order_id = ANY(@order_ids::uuid[]);
 
 -- name: RefundsClaim :many
 WITH due AS MATERIALIZED (
-    SELECT id FROM refunds WHERE due_at <= @now::timestamptz ORDER BY due_at LIMIT @max_rows::int
+    SELECT id FROM refunds WHERE due_at <= @now::timestamptz AND awaited_bill IS NULL ORDER BY due_at LIMIT @max_rows::int
     FOR NO KEY UPDATE SKIP LOCKED
 )
 UPDATE refunds SET due_at = @lease_end::timestamptz FROM due WHERE refunds.id = due.id
 RETURNING refunds.*;
+
+-- name: RefundsRelease :exec
+-- Lets go the refunds that wait for a bill up to last_day, unless one since their payment has yet to be fetched again.
+-- One that is being worked on is left for the next run.
+UPDATE refunds SET awaited_bill = NULL, due_at = @now::timestamptz
+WHERE id IN (
+    SELECT r.id FROM refunds r JOIN payments p ON p.id = r.payment_id
+    WHERE r.awaited_bill <= @last_day::date AND NOT EXISTS (
+        SELECT FROM bills b
+        WHERE b.provisional AND b.day BETWEEN (p.paid_at AT TIME ZONE 'Asia/Shanghai')::date AND r.awaited_bill)
+    FOR NO KEY UPDATE OF r SKIP LOCKED);
 
 -- name: RefundsByOrder :many
 SELECT * FROM refunds WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY id;
@@ -231,7 +242,7 @@ INSERT INTO payment_notifications_archive SELECT * FROM moved;
 UPDATE payments SET check_at = @now::timestamptz WHERE check_at > @latest::timestamptz;
 
 -- name: RefundsBringForward :exec
-UPDATE refunds SET due_at = @now::timestamptz WHERE due_at > @latest::timestamptz;
+UPDATE refunds SET due_at = @now::timestamptz WHERE due_at > @latest::timestamptz AND awaited_bill IS NULL;
 
 -- name: NotificationTrimForged :exec
 -- Rows that another transaction is removing are left to it, so that two cannot deadlock.
@@ -258,7 +269,7 @@ SELECT * FROM unmatched_payments WHERE id = $1;
 SELECT * FROM unmatched_payments WHERE payment_no = $1 FOR NO KEY UPDATE;
 
 -- name: UnmatchedPaymentSave :exec
-UPDATE unmatched_payments SET status = $2, refunded_fen = $3, note = $4, last_error = $5 WHERE id = $1;
+UPDATE unmatched_payments SET status = $2, refunded_fen = $3, note = $4, last_error = $5, obstacle = $6 WHERE id = $1;
 
 -- name: UnmatchedPaymentsToFollow :many
 -- Those that are being refunded, by staff's wish or in WeChat's merchant console.

@@ -50,7 +50,7 @@ SELECT jsonb_build_object(
                (SELECT p.transaction_id FROM payments p WHERE p.order_id = o.id) AS "transactionId",
                array(SELECT jsonb_build_object('name', i.name, 'cut', i.cut, 'price', i.price_fen, 'quantity', i.quantity, 'grams', i.grams)
                      FROM order_items i WHERE i.order_id = o.id ORDER BY i.id) AS lines,
-               array(SELECT jsonb_build_object('kind', e.kind, 'note', e.note, 'amount', e.amount_fen, 'at', e.at)
+               array(SELECT jsonb_build_object('kind', e.kind, 'note', e.note, 'changes', e.changes, 'amount', e.amount_fen, 'at', e.at)
                      FROM order_events e WHERE e.order_id = o.id ORDER BY e.id) AS timeline,
                array(SELECT jsonb_build_object('refundNo', r.refund_no, 'amount', r.amount_fen, 'status', r.status, 'reason', r.reason)
                      FROM refunds r WHERE r.order_id = o.id ORDER BY r.id) AS refunds,

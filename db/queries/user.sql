@@ -21,16 +21,19 @@ UPDATE users SET phone_sealed = $2, phone_hash = $3, phone_tail_hash = $4 WHERE 
 SELECT * FROM users
 WHERE id < @before
   AND (phone_hash = ANY(sqlc.narg(phone_hashes)::bytea[]) OR sqlc.narg(phone_hashes) IS NULL)
+  AND (phone_tail_hash = ANY(sqlc.narg(tail_hashes)::bytea[]) OR sqlc.narg(tail_hashes) IS NULL)
   AND (sqlc.narg(nickname)::text IS NULL OR nickname ~ sqlc.narg(nickname)
        AND string_to_array(lower(nickname), NULL) @> string_to_array(lower(@all_of::text), NULL)
        AND (cardinality(@one_of::text[]) = 0 OR string_to_array(lower(nickname), NULL) && @one_of::text[]))
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: UserCount :one
-SELECT CASE WHEN sqlc.narg(phone_hashes)::bytea[] IS NULL AND sqlc.narg(nickname)::text IS NULL
+SELECT CASE WHEN sqlc.narg(phone_hashes)::bytea[] IS NULL AND sqlc.narg(tail_hashes)::bytea[] IS NULL
+    AND sqlc.narg(nickname)::text IS NULL
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies WHERE list = 'users')
     ELSE (SELECT count(*) FROM users
           WHERE (phone_hash = ANY(sqlc.narg(phone_hashes)::bytea[]) OR sqlc.narg(phone_hashes) IS NULL)
+            AND (phone_tail_hash = ANY(sqlc.narg(tail_hashes)::bytea[]) OR sqlc.narg(tail_hashes) IS NULL)
             AND (sqlc.narg(nickname)::text IS NULL OR nickname ~ sqlc.narg(nickname)
                  AND string_to_array(lower(nickname), NULL) @> string_to_array(lower(@all_of::text), NULL)
                  AND (cardinality(@one_of::text[]) = 0 OR string_to_array(lower(nickname), NULL) && @one_of::text[])))

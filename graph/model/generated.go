@@ -129,7 +129,7 @@ type AfterSaleApproveInput struct {
 	ID uuid.UUID `json:"id"`
 	// Left out: what the customer paid for the units claimed. It may be less once the units have been packed, but never more; for a complaint, anything that is left. A grant that ends its order must be of all that is left.
 	Amount *int64 `json:"amount,omitempty"`
-	// Puts returned units back into their batch. Units that were never packed go back anyway.
+	// Puts returned units back into their batch. Units that were never packed go back anyway. Refused while a rider has them, unless the grant ends the order: see `orderCancel`.
 	Restock bool `json:"restock"`
 	// The customer sees it.
 	Reason string `json:"reason"`
@@ -230,6 +230,14 @@ type AuditEntry struct {
 	// When it happened.
 	CreatedAt  time.Time  `json:"createdAt"`
 	OperatorID *uuid.UUID `json:"-"`
+}
+
+// What people call a thing that an audit entry names by its id.
+type AuditName struct {
+	// As it stands in the entry.
+	ID uuid.UUID `json:"id"`
+	// Its name or number, or that of the product, batch or order that it belongs to. For a slot, its times.
+	Name string `json:"name"`
 }
 
 // The state of the shop's backups.
@@ -1170,6 +1178,8 @@ type Order struct {
 	Version int `json:"version"`
 	// Null unless it was cancelled with one.
 	CancelReason *string `json:"cancelReason,omitempty"`
+	// Whether it was cancelled on its way, and its goods have yet to come back to be restocked.
+	AwaitingReturn bool `json:"awaitingReturn"`
 	// Unless it is paid by then, it is cancelled.
 	PayBy time.Time `json:"payBy"`
 	// When it was placed.
@@ -1200,6 +1210,16 @@ type OrderBatchSwapInput struct {
 	Restock bool `json:"restock"`
 }
 
+// One change to an order, as people read it.
+type OrderChange struct {
+	// What changed.
+	Field OrderField `json:"field"`
+	// Empty if it was not set.
+	Before string `json:"before"`
+	// Empty if it was cleared.
+	After string `json:"after"`
+}
+
 // One entry on an order's timeline.
 type OrderEvent struct {
 	// What happened.
@@ -1210,6 +1230,10 @@ type OrderEvent struct {
 	Amount *int64 `json:"amount,omitempty"`
 	// When the shop recorded it.
 	At time.Time `json:"at"`
+	// Whether the order's customer did it.
+	ByCustomer    bool       `json:"byCustomer"`
+	OperatorID    *uuid.UUID `json:"-"`
+	StoredChanges []byte     `json:"-"`
 }
 
 // Keeps the orders that meet every condition given. A blank text counts as left out.
@@ -1237,6 +1261,8 @@ type OrderFilter struct {
 	Late bool `json:"late"`
 	// Its `shipBy` is past, or under 24 hours away, and its money is frozen at WeChat. One whose slot is still to end, before `shipBy`, is left out.
 	ShippingDue bool `json:"shippingDue"`
+	// It is `awaitingReturn`.
+	AwaitingReturn bool `json:"awaitingReturn"`
 }
 
 // Some units of one product in an order.
@@ -1259,7 +1285,7 @@ type OrderLine struct {
 	Quantity int `json:"quantity"`
 	// This line's share of the order's discount.
 	Discount int64 `json:"discount"`
-	// Units that went into the parcel. Null until it is packed.
+	// Units that went into the parcel. Null until it is packed, and after unpacking unless it has a `shortfall`.
 	PackedQuantity *int `json:"packedQuantity,omitempty"`
 	// What the packed units weighed together. Null unless they were weighed.
 	Grams *int `json:"grams,omitempty"`
@@ -1728,11 +1754,19 @@ type Refund struct {
 	Status RefundStatus `json:"status"`
 	// What holds it up; null if nothing does.
 	LastError *string `json:"lastError,omitempty"`
+	// The kind of `lastError`. Null if nothing holds it up.
+	Obstacle *Obstacle `json:"obstacle,omitempty"`
+	// It is sent once this day's bill has been matched, after 10:00 the next day, or when staff call `refundRetry`. Its order has an earlier refund,
+	// so only the bill can show whether the same money has gone back through the merchant console. Null if it does not wait.
+	AwaitedBill *time.Time `json:"awaitedBill,omitempty"`
+	// Whether `refundSettleOffline` takes it.
+	CanSettleOffline *bool `json:"canSettleOffline,omitempty"`
 	// When it was promised.
 	CreatedAt time.Time `json:"createdAt"`
 	// When the money arrived; null until it has.
-	RefundedAt *time.Time `json:"refundedAt,omitempty"`
-	OrderID    uuid.UUID  `json:"-"`
+	RefundedAt  *time.Time `json:"refundedAt,omitempty"`
+	AfterSaleID *uuid.UUID `json:"-"`
+	OrderID     uuid.UUID  `json:"-"`
 }
 
 // The outcome of a mutation that returns a refund.
@@ -2039,6 +2073,8 @@ type ShippingReport struct {
 	Attempts int `json:"attempts"`
 	// Why the last attempt failed; null if it did not.
 	LastError *string `json:"lastError,omitempty"`
+	// The kind of `lastError`. Null if the last attempt did not fail.
+	Obstacle *Obstacle `json:"obstacle,omitempty"`
 	// When the rider left, or the customer collected.
 	ShippedAt time.Time `json:"shippedAt"`
 	// When it is next tried. Null once it is finished.
@@ -2334,6 +2370,8 @@ type UnmatchedPayment struct {
 	Note *string `json:"note,omitempty"`
 	// What holds its refund up; null if nothing does.
 	LastError *string `json:"lastError,omitempty"`
+	// The kind of `lastError`. Null if nothing is in the way.
+	Obstacle *Obstacle `json:"obstacle,omitempty"`
 	// WeChat's time.
 	PaidAt time.Time `json:"paidAt"`
 }
@@ -3335,6 +3373,80 @@ func (e NoticeStatus) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
+// Why a refund or a shipping report has not succeeded.
+type Obstacle string
+
+const (
+	// WeChat gave no reliable answer. The shop tries again.
+	ObstacleUnreachable Obstacle = "UNREACHABLE"
+	// WeChat wants a pause, such as a minute between two refunds of an order. The shop tries again.
+	ObstacleTooFrequent Obstacle = "TOO_FREQUENT"
+	// The merchant's balance is too low for the refund.
+	ObstacleBalanceTooLow Obstacle = "BALANCE_TOO_LOW"
+	// The customer's WeChat account cannot take a refund. Pay them another way.
+	ObstacleAccountClosed Obstacle = "ACCOUNT_CLOSED"
+	// WeChat has the money and cannot reach the customer's card. Resolve it in the merchant console.
+	ObstacleCardUnusable Obstacle = "CARD_UNUSABLE"
+	// WeChat has put the money back into the merchant's account. Pay the customer another way.
+	ObstacleReturnedToShop Obstacle = "RETURNED_TO_SHOP"
+	// WeChat gave the refund up.
+	ObstacleClosedByWechat Obstacle = "CLOSED_BY_WECHAT"
+	// A refund that was made outside Larder took its place.
+	ObstacleOvertaken Obstacle = "OVERTAKEN"
+	// The order has an outside refund of an unknown amount, or has been restored and not yet verified.
+	ObstacleOrderOnHold Obstacle = "ORDER_ON_HOLD"
+	// WeChat does not know the payment or the refund, as may happen just after it.
+	ObstaclePaymentUnknown Obstacle = "PAYMENT_UNKNOWN"
+	// The customer's account is closed, and WeChat does not name the payer. Enter the shipment in the mini-program console.
+	ObstaclePayerUnknown Obstacle = "PAYER_UNKNOWN"
+	// WeChat refuses for another reason, which `lastError` gives.
+	ObstacleRefused Obstacle = "REFUSED"
+)
+
+var AllObstacle = []Obstacle{
+	ObstacleUnreachable,
+	ObstacleTooFrequent,
+	ObstacleBalanceTooLow,
+	ObstacleAccountClosed,
+	ObstacleCardUnusable,
+	ObstacleReturnedToShop,
+	ObstacleClosedByWechat,
+	ObstacleOvertaken,
+	ObstacleOrderOnHold,
+	ObstaclePaymentUnknown,
+	ObstaclePayerUnknown,
+	ObstacleRefused,
+}
+
+func (e Obstacle) IsValid() bool {
+	switch e {
+	case ObstacleUnreachable, ObstacleTooFrequent, ObstacleBalanceTooLow, ObstacleAccountClosed, ObstacleCardUnusable, ObstacleReturnedToShop, ObstacleClosedByWechat, ObstacleOvertaken, ObstacleOrderOnHold, ObstaclePaymentUnknown, ObstaclePayerUnknown, ObstacleRefused:
+		return true
+	}
+	return false
+}
+
+func (e Obstacle) String() string {
+	return string(e)
+}
+
+func (e *Obstacle) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = Obstacle(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid Obstacle", str)
+	}
+	return nil
+}
+
+func (e Obstacle) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
 // What can happen to an order.
 type OrderEventKind string
 
@@ -3343,6 +3455,8 @@ const (
 	OrderEventKindPlaced OrderEventKind = "PLACED"
 	// It was paid for.
 	OrderEventKindPaid OrderEventKind = "PAID"
+	// Somebody in the shop has seen it.
+	OrderEventKindAcknowledged OrderEventKind = "ACKNOWLEDGED"
 	// Staff changed its address, slot or remark.
 	OrderEventKindEdited OrderEventKind = "EDITED"
 	// Units of the batch that the note names were replaced by others.
@@ -3351,6 +3465,8 @@ const (
 	OrderEventKindRecalled OrderEventKind = "RECALLED"
 	// It was packed.
 	OrderEventKindPacked OrderEventKind = "PACKED"
+	// Its packing was taken back.
+	OrderEventKindUnpacked OrderEventKind = "UNPACKED"
 	// A rider claimed it, or was given it.
 	OrderEventKindClaimed OrderEventKind = "CLAIMED"
 	// It went back to waiting for a rider.
@@ -3365,6 +3481,8 @@ const (
 	OrderEventKindCompleted OrderEventKind = "COMPLETED"
 	// It was cancelled.
 	OrderEventKindCancelled OrderEventKind = "CANCELLED"
+	// The shop stopped waiting for the goods that a rider had when it was cancelled.
+	OrderEventKindGoodsReturned OrderEventKind = "GOODS_RETURNED"
 	// The customer opened an after-sale.
 	OrderEventKindAfterSaleApplied OrderEventKind = "AFTER_SALE_APPLIED"
 	// Staff granted one.
@@ -3386,10 +3504,12 @@ const (
 var AllOrderEventKind = []OrderEventKind{
 	OrderEventKindPlaced,
 	OrderEventKindPaid,
+	OrderEventKindAcknowledged,
 	OrderEventKindEdited,
 	OrderEventKindBatchSwapped,
 	OrderEventKindRecalled,
 	OrderEventKindPacked,
+	OrderEventKindUnpacked,
 	OrderEventKindClaimed,
 	OrderEventKindUnclaimed,
 	OrderEventKindDelivering,
@@ -3397,6 +3517,7 @@ var AllOrderEventKind = []OrderEventKind{
 	OrderEventKindDelivered,
 	OrderEventKindCompleted,
 	OrderEventKindCancelled,
+	OrderEventKindGoodsReturned,
 	OrderEventKindAfterSaleApplied,
 	OrderEventKindAfterSaleApproved,
 	OrderEventKindAfterSaleRejected,
@@ -3409,7 +3530,7 @@ var AllOrderEventKind = []OrderEventKind{
 
 func (e OrderEventKind) IsValid() bool {
 	switch e {
-	case OrderEventKindPlaced, OrderEventKindPaid, OrderEventKindEdited, OrderEventKindBatchSwapped, OrderEventKindRecalled, OrderEventKindPacked, OrderEventKindClaimed, OrderEventKindUnclaimed, OrderEventKindDelivering, OrderEventKindNobodyHome, OrderEventKindDelivered, OrderEventKindCompleted, OrderEventKindCancelled, OrderEventKindAfterSaleApplied, OrderEventKindAfterSaleApproved, OrderEventKindAfterSaleRejected, OrderEventKindAfterSaleWithdrawn, OrderEventKindAfterSaleReplied, OrderEventKindReturnRequested, OrderEventKindRefundStarted, OrderEventKindRefunded:
+	case OrderEventKindPlaced, OrderEventKindPaid, OrderEventKindAcknowledged, OrderEventKindEdited, OrderEventKindBatchSwapped, OrderEventKindRecalled, OrderEventKindPacked, OrderEventKindUnpacked, OrderEventKindClaimed, OrderEventKindUnclaimed, OrderEventKindDelivering, OrderEventKindNobodyHome, OrderEventKindDelivered, OrderEventKindCompleted, OrderEventKindCancelled, OrderEventKindGoodsReturned, OrderEventKindAfterSaleApplied, OrderEventKindAfterSaleApproved, OrderEventKindAfterSaleRejected, OrderEventKindAfterSaleWithdrawn, OrderEventKindAfterSaleReplied, OrderEventKindReturnRequested, OrderEventKindRefundStarted, OrderEventKindRefunded:
 		return true
 	}
 	return false
@@ -3433,6 +3554,62 @@ func (e *OrderEventKind) UnmarshalGQL(v any) error {
 }
 
 func (e OrderEventKind) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// A part of an order that staff can change.
+type OrderField string
+
+const (
+	// Whom to ask for.
+	OrderFieldContact OrderField = "CONTACT"
+	// Their number, masked.
+	OrderFieldPhone OrderField = "PHONE"
+	// City, district and street address.
+	OrderFieldAddress OrderField = "ADDRESS"
+	// When it is to arrive, on the shop's clock.
+	OrderFieldSlot OrderField = "SLOT"
+	// The customer's words for the packer.
+	OrderFieldRemark OrderField = "REMARK"
+	// The name of its rider.
+	OrderFieldRider OrderField = "RIDER"
+)
+
+var AllOrderField = []OrderField{
+	OrderFieldContact,
+	OrderFieldPhone,
+	OrderFieldAddress,
+	OrderFieldSlot,
+	OrderFieldRemark,
+	OrderFieldRider,
+}
+
+func (e OrderField) IsValid() bool {
+	switch e {
+	case OrderFieldContact, OrderFieldPhone, OrderFieldAddress, OrderFieldSlot, OrderFieldRemark, OrderFieldRider:
+		return true
+	}
+	return false
+}
+
+func (e OrderField) String() string {
+	return string(e)
+}
+
+func (e *OrderField) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = OrderField(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid OrderField", str)
+	}
+	return nil
+}
+
+func (e OrderField) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 

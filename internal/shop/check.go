@@ -36,13 +36,14 @@ var (
 
 // Refusals that several owners make.
 var (
-	ErrEmpty         = Refuse(Invalid, "此项不能为空", "This must not be empty.")
-	ErrBackwards     = Refuse(Invalid, "结束时间应晚于开始时间", "The end must come after the start.")
-	ErrBadPhone      = Refuse(Invalid, "电话号码格式不正确", "This is not a phone number.")
-	ErrNoProduct     = Refuse(NotFound, "商品不存在", "There is no such product.")
-	ErrNoCustomer    = Refuse(NotFound, "顾客不存在", "There is no such customer.")
-	ErrNoTemplate    = Refuse(NotFound, "优惠券活动不存在", "There is no such coupon offer.")
-	ErrAccountClosed = Refuse(WrongState, "该账号已注销", "This account has been closed.")
+	ErrEmpty          = Refuse(Invalid, "此项不能为空", "This must not be empty.")
+	ErrBackwards      = Refuse(Invalid, "结束时间应晚于开始时间", "The end must come after the start.")
+	ErrBadPhoneSearch = Refuse(Invalid, "请输入完整的电话号码或其后四位", "Expected a whole phone number, or its last four digits.")
+	ErrBadPhone       = Refuse(Invalid, "电话号码格式不正确", "This is not a phone number.")
+	ErrNoProduct      = Refuse(NotFound, "商品不存在", "There is no such product.")
+	ErrNoCustomer     = Refuse(NotFound, "顾客不存在", "There is no such customer.")
+	ErrNoTemplate     = Refuse(NotFound, "优惠券活动不存在", "There is no such coupon offer.")
+	ErrAccountClosed  = Refuse(WrongState, "该账号已注销", "This account has been closed.")
 	// ErrNotText refuses what PostgreSQL cannot store as text.
 	ErrNotText = Refuse(Invalid, "含有无法保存的字符", "This holds a character that cannot be stored.")
 )

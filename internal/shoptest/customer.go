@@ -53,10 +53,10 @@ func (c *Customer) TryPlace(basket Object, fields ...Object) Answer {
 	return c.Mutate("orderPlace(input: ?) { order { orderNo status subtotal discount deliveryFee total lines { id discount } } }", input)
 }
 
-// Place places an order.
-func (c *Customer) Place(basket Object) *Order {
+// Place places an order. Fields override those of its input.
+func (c *Customer) Place(basket Object, fields ...Object) *Order {
 	c.shop.t.Helper()
-	placed := c.TryPlace(basket).OK()
+	placed := c.TryPlace(basket, fields...).OK()
 	return &Order{
 		No: placed.Text("order.orderNo"), Customer: c, shop: c.shop,
 		LineIDs: rows.Map(placed.Get("order.lines.#.id").Array(), resultText),

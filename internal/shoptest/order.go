@@ -60,11 +60,22 @@ func (o *Order) TaskID() string {
 	return o.Get("deliveryTask { id }").OK().Text("deliveryTask.id")
 }
 
+// SendOut has a rider claim and pick up a packed order.
+func (o *Order) SendOut(rider *Client) *Order {
+	o.shop.t.Helper()
+	return o.ride(rider, "deliveryTaskClaim", "deliveryTaskPickUp")
+}
+
 // Deliver has a rider claim, pick up and deliver a packed order.
 func (o *Order) Deliver(rider *Client) *Order {
 	o.shop.t.Helper()
+	return o.ride(rider, "deliveryTaskClaim", "deliveryTaskPickUp", "deliveryTaskDeliver")
+}
+
+func (o *Order) ride(rider *Client, steps ...string) *Order {
+	o.shop.t.Helper()
 	id := o.TaskID()
-	for _, step := range []string{"deliveryTaskClaim", "deliveryTaskPickUp", "deliveryTaskDeliver"} {
+	for _, step := range steps {
 		rider.Mutate(step+"(id: ?)", id).OK()
 	}
 	return o
@@ -100,4 +111,15 @@ func (o *Order) Claim(units ...Object) string {
 func (s *Shop) Approve(afterSaleID string, fields ...Object) Answer {
 	s.t.Helper()
 	return s.Owner.Mutate("afterSaleApprove(input: ?) { afterSale { status amount restocked } }", Object{"id": afterSaleID, "reason": "同意"}.With(fields...))
+}
+
+// SendRefundsNow has the owner vouch that the order has no unrecorded refund, so that none of its own waits for a bill.
+func (o *Order) SendRefundsNow() *Order {
+	o.shop.t.Helper()
+	for _, r := range o.Get("refunds { id awaitedBill }").OK().Get("refunds").Array() {
+		if r.Get("awaitedBill").String() != "" {
+			o.shop.Owner.Mutate("refundRetry(id: ?)", r.Get("id").String()).OK()
+		}
+	}
+	return o
 }

@@ -23,6 +23,7 @@ type AfterSaleResolver interface {
 
 	Images(ctx context.Context, obj *model.AfterSale) ([]*model.Asset, error)
 
+	Refunds(ctx context.Context, obj *model.AfterSale) ([]*model.Refund, error)
 	Replies(ctx context.Context, obj *model.AfterSale) ([]*model.AfterSaleReply, error)
 }
 type AfterSaleLineResolver interface {
@@ -283,6 +284,38 @@ func (ec *executionContext) _AfterSale_restocked(ctx context.Context, field grap
 }
 func (ec *executionContext) fieldContext_AfterSale_restocked(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("AfterSale", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _AfterSale_refunds(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AfterSale_refunds(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.AfterSale().Refunds(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Refund) graphql.Marshaler {
+			return ec.marshalNRefund2ᚕᚖlarderᚋgraphᚋmodelᚐRefundᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AfterSale_refunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AfterSale",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Refund(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _AfterSale_replies(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
@@ -892,6 +925,11 @@ func (ec *executionContext) _AfterSale(ctx context.Context, sel ast.SelectionSet
 			}
 		case "restocked":
 			out.Values[i] = ec._AfterSale_restocked(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "refunds":
+			out.Values[i] = ec._AfterSale_refunds(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

@@ -22,6 +22,7 @@ type DeliveryTaskResolver interface {
 	Packed(ctx context.Context, obj *model.DeliveryTask) (bool, error)
 	Recalled(ctx context.Context, obj *model.DeliveryTask) (bool, error)
 	Expired(ctx context.Context, obj *model.DeliveryTask) (bool, error)
+	Remark(ctx context.Context, obj *model.DeliveryTask) (*string, error)
 
 	RiderName(ctx context.Context, obj *model.DeliveryTask) (*string, error)
 
@@ -498,6 +499,29 @@ func (ec *executionContext) _DeliveryTask_expired(ctx context.Context, field gra
 }
 func (ec *executionContext) fieldContext_DeliveryTask_expired(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("DeliveryTask", field, true, true, "Boolean")
+}
+
+func (ec *executionContext) _DeliveryTask_remark(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeliveryTask_remark(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.DeliveryTask().Remark(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DeliveryTask_remark(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeliveryTask", field, true, true, "String")
 }
 
 func (ec *executionContext) _DeliveryTask_addressSummary(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
@@ -1764,6 +1788,11 @@ func (ec *executionContext) _DeliveryTask(ctx context.Context, sel ast.Selection
 		case "expired":
 			out.Values[i] = ec._DeliveryTask_expired(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "remark":
+			out.Values[i] = ec._DeliveryTask_remark(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "addressSummary":

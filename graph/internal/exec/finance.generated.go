@@ -1647,6 +1647,29 @@ func (ec *executionContext) fieldContext_UnmatchedPayment_lastError(_ context.Co
 	return graphql.NewScalarFieldContext("UnmatchedPayment", field, false, false, "String")
 }
 
+func (ec *executionContext) _UnmatchedPayment_obstacle(ctx context.Context, field graphql.CollectedField, obj *model.UnmatchedPayment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UnmatchedPayment_obstacle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Obstacle, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Obstacle) graphql.Marshaler {
+			return ec.marshalOObstacle2ᚖlarderᚋgraphᚋmodelᚐObstacle(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_UnmatchedPayment_obstacle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("UnmatchedPayment", field, false, false, "Obstacle")
+}
+
 func (ec *executionContext) _UnmatchedPayment_paidAt(ctx context.Context, field graphql.CollectedField, obj *model.UnmatchedPayment) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2415,6 +2438,11 @@ func (ec *executionContext) _UnmatchedPayment(ctx context.Context, sel ast.Selec
 			}
 		case "lastError":
 			out.Values[i] = ec._UnmatchedPayment_lastError(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "obstacle":
+			out.Values[i] = ec._UnmatchedPayment_obstacle(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}

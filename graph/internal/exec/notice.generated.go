@@ -354,6 +354,29 @@ func (ec *executionContext) fieldContext_ShippingReport_lastError(_ context.Cont
 	return graphql.NewScalarFieldContext("ShippingReport", field, false, false, "String")
 }
 
+func (ec *executionContext) _ShippingReport_obstacle(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReport) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShippingReport_obstacle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Obstacle, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Obstacle) graphql.Marshaler {
+			return ec.marshalOObstacle2ᚖlarderᚋgraphᚋmodelᚐObstacle(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ShippingReport_obstacle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShippingReport", field, false, false, "Obstacle")
+}
+
 func (ec *executionContext) _ShippingReport_shippedAt(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReport) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -697,6 +720,11 @@ func (ec *executionContext) _ShippingReport(ctx context.Context, sel ast.Selecti
 			}
 		case "lastError":
 			out.Values[i] = ec._ShippingReport_lastError(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "obstacle":
+			out.Values[i] = ec._ShippingReport_obstacle(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}

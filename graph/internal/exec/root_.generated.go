@@ -38,6 +38,7 @@ type ResolverRoot interface {
 	LineBatch() LineBatchResolver
 	Mutation() MutationResolver
 	Order() OrderResolver
+	OrderEvent() OrderEventResolver
 	OrderLine() OrderLineResolver
 	PointsAccount() PointsAccountResolver
 	PointsEntry() PointsEntryResolver
@@ -259,6 +260,8 @@ type AuditEntry {
   before: String
   "JSON. Null for a thing that no longer exists."
   after: String
+  "What the things that ` + "`" + `target` + "`" + `, ` + "`" + `before` + "`" + ` and ` + "`" + `after` + "`" + ` name by id are called now. Customers, and what has been removed, are left out."
+  names: [AuditName!]!
   "Null if none was given."
   reason: String
   "The caller's IP address; empty for the command line."
@@ -267,6 +270,14 @@ type AuditEntry {
   requestId: String!
   "When it happened."
   createdAt: DateTime!
+}
+
+"What people call a thing that an audit entry names by its id."
+type AuditName {
+  "As it stands in the entry."
+  id: ID!
+  "Its name or number, or that of the product, batch or order that it belongs to. For a slot, its times."
+  name: String!
 }
 
 "An event of the outbox that the worker has given up on."
@@ -306,8 +317,8 @@ type ParkedEventConnection {
 	{Name: "../../../schema/aftersale.graphqls", Input: `extend type Query {
   "Null when there is no such after-sale, or it is another customer's."
   afterSale(id: ID!): AfterSale @auth(roles: [CUSTOMER, STAFF], can: REFUNDS)
-  "Newest first."
-  afterSales(status: AfterSaleStatus, first: Int! = 20, after: String): AfterSaleConnection! @auth(roles: [CUSTOMER, STAFF], can: REFUNDS)
+  "Newest first. ` + "`" + `search` + "`" + ` is an order's number or its last six digits; or else any part of the customer's words, or of a name among the order's goods."
+  afterSales(status: AfterSaleStatus, search: String, first: Int! = 20, after: String): AfterSaleConnection! @auth(roles: [CUSTOMER, STAFF], can: REFUNDS)
 }
 
 extend type Mutation {
@@ -375,6 +386,8 @@ type AfterSale {
   staffRemark: String
   "Whether its units went back into their batches."
   restocked: Boolean!
+  "The money that its grant sends back, oldest first."
+  refunds: [Refund!]!
   "Oldest first."
   replies: [AfterSaleReply!]!
   "When it was opened."
@@ -431,7 +444,7 @@ input AfterSaleApproveInput {
   id: ID!
   "Left out: what the customer paid for the units claimed. It may be less once the units have been packed, but never more; for a complaint, anything that is left. A grant that ends its order must be of all that is left."
   amount: Fen
-  "Puts returned units back into their batch. Units that were never packed go back anyway."
+  "Puts returned units back into their batch. Units that were never packed go back anyway. Refused while a rider has them, unless the grant ends the order: see ` + "`" + `orderCancel` + "`" + `."
   restock: Boolean! = false
   "The customer sees it."
   reason: String!
@@ -1224,7 +1237,7 @@ type CouponPayload {
   myData: String! @auth(roles: [CUSTOMER]) @rateLimit(scope: "export", perMinute: 3)
   "Null when there is no such customer."
   customer(id: ID!): Customer @auth(roles: [STAFF], can: CUSTOMERS)
-  "Newest first. ` + "`" + `phone` + "`" + ` is a whole bound number, however it is typed; ` + "`" + `nickname` + "`" + ` is any part of one."
+  "Newest first. ` + "`" + `phone` + "`" + ` is a whole bound number, however it is typed, or its last four digits; ` + "`" + `nickname` + "`" + ` is any part of one."
   customers(phone: String, nickname: String, first: Int! = 20, after: String): CustomerConnection! @auth(roles: [STAFF], can: CUSTOMERS)
 }
 
@@ -1341,7 +1354,7 @@ type AddressPayload {
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/delivery.graphqls", Input: `extend type Query {
-  "Where the shop delivers. While there are none, it delivers anywhere, free."
+  "Where the shop delivers. While there are none, there is only pickup."
   deliveryZones: [DeliveryZone!]! @public
   "The slots that have neither ended nor been withdrawn, earliest first."
   deliverySlots: [DeliverySlot!]! @public
@@ -1380,7 +1393,7 @@ extend type Mutation {
   deliveryTaskNobodyHome(id: ID!, note: String): DeliveryTaskPayload! @auth(roles: [RIDER])
   "Sends the same rider back to a door where nobody was home. Safe to repeat."
   deliveryTaskTryAgain(id: ID!): DeliveryTaskPayload! @auth(roles: [RIDER, STAFF], can: DELIVERY)
-  "Shows the rider the contact's whole name and number, only while the task is PICKED_UP. Each call is in the audit log."
+  "Shows the rider the contact's whole name and number, only while the task is PICKED_UP or NOBODY_HOME. Each call is in the audit log."
   deliveryTaskRevealPhone(id: ID!): DeliveryContactPayload! @auth(roles: [RIDER]) @rateLimit(scope: "phone", perMinute: 30)
 }
 
@@ -1494,6 +1507,8 @@ type DeliveryTask {
   recalled: Boolean!
   "Whether the order holds goods that expired before it was delivered. A rider who has it is to bring it back too."
   expired: Boolean!
+  "The customer's remark on the order. Null if they left none and, for a rider, unless the task is in their hands."
+  remark: String
   "City, district and street address."
   addressSummary: String!
   "Null if the address was not marked on the map."
@@ -1762,6 +1777,8 @@ type UnmatchedPayment {
   note: String
   "What holds its refund up; null if nothing does."
   lastError: String
+  "The kind of ` + "`" + `lastError` + "`" + `. Null if nothing is in the way."
+  obstacle: Obstacle
   "WeChat's time."
   paidAt: DateTime!
 }
@@ -2109,6 +2126,8 @@ type ShippingReport {
   attempts: Int!
   "Why the last attempt failed; null if it did not."
   lastError: String
+  "The kind of ` + "`" + `lastError` + "`" + `. Null if the last attempt did not fail."
+  obstacle: Obstacle
   "When the rider left, or the customer collected."
   shippedAt: DateTime!
   "When it is next tried. Null once it is finished."
@@ -2141,13 +2160,22 @@ type ShippingReportPayload {
     @auth(roles: [CUSTOMER, STAFF], can: ORDERS)
   "The paid orders, soonest due first: at the end of their slot or, without one, when they were placed."
   ordersToPack(first: Int! = 20, after: String): OrderConnection! @auth(roles: [STAFF], can: ORDERS)
+  "The first paid orders that nobody has acknowledged or packed, in the order of their payment."
+  ordersUnacknowledged(first: Int! = 20): [Order!]! @auth(roles: [STAFF], can: ORDERS)
 }
 
 extend type Mutation {
-  "A customer may cancel until the order is packed, staff until it is delivered. What was paid is refunded. Packed goods are written off unless staff ` + "`" + `restock` + "`" + ` them. Safe to repeat."
+  """
+  A customer may cancel until the order is packed, staff until it is delivered. What was paid is refunded. Packed goods are written off unless staff ` + "`" + `restock` + "`" + ` them.
+  If they have left the shop, restocking waits for ` + "`" + `orderGoodsReturn` + "`" + `. Safe to repeat.
+  """
   orderCancel(orderNo: String!, reason: String, restock: Boolean! = false): OrderPayload!
     @auth(roles: [CUSTOMER, STAFF], can: REFUNDS)
     @rateLimit(scope: "refund", perMinute: 60)
+  "Ends the wait for the goods of an order that is ` + "`" + `awaitingReturn` + "`" + `. They go back into their batches if ` + "`" + `restock` + "`" + ` is true, and are written off if not."
+  orderGoodsReturn(orderNo: String!, restock: Boolean!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
+  "Records that somebody in the shop has seen a paid order, which takes it off ` + "`" + `ordersUnacknowledged` + "`" + `. Safe to repeat."
+  orderAcknowledge(orderNo: String!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
   """
   Marks a paid order ready. A weighed line that comes in under its weight is refunded the difference, and one left out of ` + "`" + `weights` + "`" + ` is taken to weigh what was promised.
   A weight more than 30% off needs ` + "`" + `confirmed` + "`" + `. Units that are ` + "`" + `missing` + "`" + ` are refunded and written off; if that is all of them, the order is cancelled.
@@ -2155,6 +2183,11 @@ extend type Mutation {
   """
   orderPack(orderNo: String!, weights: [LineWeightInput!]! = [], missing: [LineUnitsInput!]! = [], confirmed: Boolean! = false, version: Int): OrderPayload!
     @auth(roles: [STAFF], can: ORDERS)
+  """
+  Takes a packed order that has not left back to PAID, to be packed again. What its packing refunded stands, and is not refunded a second time.
+  With a ` + "`" + `version` + "`" + `, an order that has changed since is refused. ` + "`" + `reason` + "`" + ` goes in the audit log. Safe to repeat.
+  """
+  orderUnpack(orderNo: String!, reason: String!, version: Int): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
   "Changes the fields given, unless the order has another ` + "`" + `version` + "`" + ` by now. No amount changes, the delivery fee included."
   orderUpdate(orderNo: String!, version: Int!, input: OrderUpdateInput!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
   "Fills some of a line from another batch, until the order leaves the shop: because one is recalled or expired, or the packer took from another. The order gets a new ` + "`" + `version` + "`" + `."
@@ -2235,6 +2268,8 @@ type Order {
   version: Int!
   "Null unless it was cancelled with one."
   cancelReason: String
+  "Whether it was cancelled on its way, and its goods have yet to come back to be restocked."
+  awaitingReturn: Boolean!
   "Unless it is paid by then, it is cancelled."
   payBy: DateTime!
   "When it was placed."
@@ -2285,7 +2320,7 @@ type OrderLine {
   quantity: Int!
   "This line's share of the order's discount."
   discount: Fen!
-  "Units that went into the parcel. Null until it is packed."
+  "Units that went into the parcel. Null until it is packed, and after unpacking unless it has a ` + "`" + `shortfall` + "`" + `."
   packedQuantity: Int
   "What the packed units weighed together. Null unless they were weighed."
   grams: Int
@@ -2345,6 +2380,8 @@ enum OrderEventKind {
   PLACED
   "It was paid for."
   PAID
+  "Somebody in the shop has seen it."
+  ACKNOWLEDGED
   "Staff changed its address, slot or remark."
   EDITED
   "Units of the batch that the note names were replaced by others."
@@ -2353,6 +2390,8 @@ enum OrderEventKind {
   RECALLED
   "It was packed."
   PACKED
+  "Its packing was taken back."
+  UNPACKED
   "A rider claimed it, or was given it."
   CLAIMED
   "It went back to waiting for a rider."
@@ -2367,6 +2406,8 @@ enum OrderEventKind {
   COMPLETED
   "It was cancelled."
   CANCELLED
+  "The shop stopped waiting for the goods that a rider had when it was cancelled."
+  GOODS_RETURNED
   "The customer opened an after-sale."
   AFTER_SALE_APPLIED
   "Staff granted one."
@@ -2395,6 +2436,38 @@ type OrderEvent {
   amount: Fen
   "When the shop recorded it."
   at: DateTime!
+  "Whether the order's customer did it."
+  byCustomer: Boolean!
+  "The member of staff or the rider who did it. Null for the customer, for the shop acting by itself, and for what 0.1.0 recorded."
+  operatorName: String @auth(roles: [STAFF])
+  "What an edit, or giving the order to a rider, changed. Empty once the account is closed."
+  changes: [OrderChange!]!
+}
+
+"A part of an order that staff can change."
+enum OrderField {
+  "Whom to ask for."
+  CONTACT
+  "Their number, masked."
+  PHONE
+  "City, district and street address."
+  ADDRESS
+  "When it is to arrive, on the shop's clock."
+  SLOT
+  "The customer's words for the packer."
+  REMARK
+  "The name of its rider."
+  RIDER
+}
+
+"One change to an order, as people read it."
+type OrderChange {
+  "What changed."
+  field: OrderField!
+  "Empty if it was not set."
+  before: String!
+  "Empty if it was cleared."
+  after: String!
 }
 
 "Keeps the orders that meet every condition given. A blank text counts as left out."
@@ -2424,6 +2497,8 @@ input OrderFilter {
   late: Boolean! = false
   "Its ` + "`" + `shipBy` + "`" + ` is past, or under 24 hours away, and its money is frozen at WeChat. One whose slot is still to end, before ` + "`" + `shipBy` + "`" + `, is left out."
   shippingDue: Boolean! = false
+  "It is ` + "`" + `awaitingReturn` + "`" + `."
+  awaitingReturn: Boolean! = false
 }
 
 "Changes to an order. All but the staff note must come before it is delivered."
@@ -2582,7 +2657,7 @@ extend type Mutation {
   paymentCheck(orderNo: String!): OrderPayload! @auth(roles: [CUSTOMER, STAFF], can: ORDERS) @rateLimit(scope: "payment", perMinute: 30)
   "Gives back any part of what was paid, without an after-sale. No goods move."
   orderRefund(input: OrderRefundInput!): RefundPayload! @auth(roles: [STAFF], can: REFUNDS) @rateLimit(scope: "refund", perMinute: 60)
-  "Sends an unfinished refund again now, under the same number, or asks WeChat about it."
+  "Sends an unfinished refund again now, under the same number, or asks WeChat about it. For one with an ` + "`" + `awaitedBill` + "`" + `, it confirms that the order has no unrecorded refund in the merchant console."
   refundRetry(id: ID!): RefundPayload! @auth(roles: [STAFF], can: REFUNDS) @rateLimit(scope: "refund", perMinute: 60)
   "Records that the customer was paid another way. Only for an ABNORMAL refund that WeChat never accepted, or returned to the merchant."
   refundSettleOffline(id: ID!, note: String!): RefundPayload! @auth(roles: [STAFF], can: REFUNDS)
@@ -2692,6 +2767,34 @@ enum RefundStatus {
   SETTLED_OFFLINE
 }
 
+"Why a refund or a shipping report has not succeeded."
+enum Obstacle {
+  "WeChat gave no reliable answer. The shop tries again."
+  UNREACHABLE
+  "WeChat wants a pause, such as a minute between two refunds of an order. The shop tries again."
+  TOO_FREQUENT
+  "The merchant's balance is too low for the refund."
+  BALANCE_TOO_LOW
+  "The customer's WeChat account cannot take a refund. Pay them another way."
+  ACCOUNT_CLOSED
+  "WeChat has the money and cannot reach the customer's card. Resolve it in the merchant console."
+  CARD_UNUSABLE
+  "WeChat has put the money back into the merchant's account. Pay the customer another way."
+  RETURNED_TO_SHOP
+  "WeChat gave the refund up."
+  CLOSED_BY_WECHAT
+  "A refund that was made outside Larder took its place."
+  OVERTAKEN
+  "The order has an outside refund of an unknown amount, or has been restored and not yet verified."
+  ORDER_ON_HOLD
+  "WeChat does not know the payment or the refund, as may happen just after it."
+  PAYMENT_UNKNOWN
+  "The customer's account is closed, and WeChat does not name the payer. Enter the shipment in the mini-program console."
+  PAYER_UNKNOWN
+  "WeChat refuses for another reason, which ` + "`" + `lastError` + "`" + ` gives."
+  REFUSED
+}
+
 "Money on its way back to a customer."
 type Refund {
   "Opaque, and never reused."
@@ -2710,6 +2813,15 @@ type Refund {
   status: RefundStatus!
   "What holds it up; null if nothing does."
   lastError: String @auth(roles: [STAFF])
+  "The kind of ` + "`" + `lastError` + "`" + `. Null if nothing holds it up."
+  obstacle: Obstacle @auth(roles: [STAFF])
+  """
+  It is sent once this day's bill has been matched, after 10:00 the next day, or when staff call ` + "`" + `refundRetry` + "`" + `. Its order has an earlier refund,
+  so only the bill can show whether the same money has gone back through the merchant console. Null if it does not wait.
+  """
+  awaitedBill: Date
+  "Whether ` + "`" + `refundSettleOffline` + "`" + ` takes it."
+  canSettleOffline: Boolean @auth(roles: [STAFF])
   "When it was promised."
   createdAt: DateTime!
   "When the money arrived; null until it has."
@@ -4429,6 +4541,8 @@ func (ec *executionContext) childFields_AfterSale(ctx context.Context, field gra
 		return ec.fieldContext_AfterSale_staffRemark(ctx, field)
 	case "restocked":
 		return ec.fieldContext_AfterSale_restocked(ctx, field)
+	case "refunds":
+		return ec.fieldContext_AfterSale_refunds(ctx, field)
 	case "replies":
 		return ec.fieldContext_AfterSale_replies(ctx, field)
 	case "createdAt":
@@ -4533,6 +4647,8 @@ func (ec *executionContext) childFields_AuditEntry(ctx context.Context, field gr
 		return ec.fieldContext_AuditEntry_before(ctx, field)
 	case "after":
 		return ec.fieldContext_AuditEntry_after(ctx, field)
+	case "names":
+		return ec.fieldContext_AuditEntry_names(ctx, field)
 	case "reason":
 		return ec.fieldContext_AuditEntry_reason(ctx, field)
 	case "address":
@@ -4555,6 +4671,16 @@ func (ec *executionContext) childFields_AuditEntryConnection(ctx context.Context
 		return ec.fieldContext_AuditEntryConnection_totalCount(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AuditEntryConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_AuditName(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_AuditName_id(ctx, field)
+	case "name":
+		return ec.fieldContext_AuditName_name(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AuditName", field.Name)
 }
 
 func (ec *executionContext) childFields_BackupStatus(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -5135,6 +5261,8 @@ func (ec *executionContext) childFields_DeliveryTask(ctx context.Context, field 
 		return ec.fieldContext_DeliveryTask_recalled(ctx, field)
 	case "expired":
 		return ec.fieldContext_DeliveryTask_expired(ctx, field)
+	case "remark":
+		return ec.fieldContext_DeliveryTask_remark(ctx, field)
 	case "addressSummary":
 		return ec.fieldContext_DeliveryTask_addressSummary(ctx, field)
 	case "location":
@@ -5455,6 +5583,8 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_version(ctx, field)
 	case "cancelReason":
 		return ec.fieldContext_Order_cancelReason(ctx, field)
+	case "awaitingReturn":
+		return ec.fieldContext_Order_awaitingReturn(ctx, field)
 	case "payBy":
 		return ec.fieldContext_Order_payBy(ctx, field)
 	case "createdAt":
@@ -5487,6 +5617,18 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 	return nil, fmt.Errorf("no field named %q was found under type Order", field.Name)
 }
 
+func (ec *executionContext) childFields_OrderChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "field":
+		return ec.fieldContext_OrderChange_field(ctx, field)
+	case "before":
+		return ec.fieldContext_OrderChange_before(ctx, field)
+	case "after":
+		return ec.fieldContext_OrderChange_after(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OrderChange", field.Name)
+}
+
 func (ec *executionContext) childFields_OrderConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "nodes":
@@ -5509,6 +5651,12 @@ func (ec *executionContext) childFields_OrderEvent(ctx context.Context, field gr
 		return ec.fieldContext_OrderEvent_amount(ctx, field)
 	case "at":
 		return ec.fieldContext_OrderEvent_at(ctx, field)
+	case "byCustomer":
+		return ec.fieldContext_OrderEvent_byCustomer(ctx, field)
+	case "operatorName":
+		return ec.fieldContext_OrderEvent_operatorName(ctx, field)
+	case "changes":
+		return ec.fieldContext_OrderEvent_changes(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type OrderEvent", field.Name)
 }
@@ -5991,6 +6139,12 @@ func (ec *executionContext) childFields_Refund(ctx context.Context, field graphq
 		return ec.fieldContext_Refund_status(ctx, field)
 	case "lastError":
 		return ec.fieldContext_Refund_lastError(ctx, field)
+	case "obstacle":
+		return ec.fieldContext_Refund_obstacle(ctx, field)
+	case "awaitedBill":
+		return ec.fieldContext_Refund_awaitedBill(ctx, field)
+	case "canSettleOffline":
+		return ec.fieldContext_Refund_canSettleOffline(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Refund_createdAt(ctx, field)
 	case "refundedAt":
@@ -6303,6 +6457,8 @@ func (ec *executionContext) childFields_ShippingReport(ctx context.Context, fiel
 		return ec.fieldContext_ShippingReport_attempts(ctx, field)
 	case "lastError":
 		return ec.fieldContext_ShippingReport_lastError(ctx, field)
+	case "obstacle":
+		return ec.fieldContext_ShippingReport_obstacle(ctx, field)
 	case "shippedAt":
 		return ec.fieldContext_ShippingReport_shippedAt(ctx, field)
 	case "dueAt":
@@ -6665,6 +6821,8 @@ func (ec *executionContext) childFields_UnmatchedPayment(ctx context.Context, fi
 		return ec.fieldContext_UnmatchedPayment_note(ctx, field)
 	case "lastError":
 		return ec.fieldContext_UnmatchedPayment_lastError(ctx, field)
+	case "obstacle":
+		return ec.fieldContext_UnmatchedPayment_obstacle(ctx, field)
 	case "paidAt":
 		return ec.fieldContext_UnmatchedPayment_paidAt(ctx, field)
 	}

@@ -50,7 +50,7 @@ func BillDifference(d db.BillDifference) *model.BillDifference {
 func UnmatchedPayment(u db.UnmatchedPayment) *model.UnmatchedPayment {
 	return &model.UnmatchedPayment{
 		ID: u.ID, PaymentNo: u.PaymentNo, TransactionID: u.TransactionID, Amount: u.AmountFen, Refunded: u.RefundedFen,
-		Status: upper[model.UnmatchedPaymentStatus](u.Status), Note: u.Note, LastError: u.LastError, PaidAt: u.PaidAt,
+		Status: upper[model.UnmatchedPaymentStatus](u.Status), Note: u.Note, LastError: u.LastError, Obstacle: obstacle(u.Obstacle), PaidAt: u.PaidAt,
 	}
 }
 
@@ -69,15 +69,6 @@ func Notification(n db.PaymentNotification) *model.PaymentNotification {
 	return &model.PaymentNotification{
 		ID: n.ID, Verified: n.Verified, Processed: n.Processed, Reference: n.Reference, Error: n.Error,
 		Body: strings.ToValidUTF8(string(n.Body), "\uFFFD"), ReceivedAt: n.ReceivedAt,
-	}
-}
-
-func (v *View) AuditEntry(e db.AuditLog) *model.AuditEntry {
-	v.people.noteOptional(e.OperatorID)
-	return &model.AuditEntry{
-		ID: strconv.FormatInt(e.ID, 10), OperatorID: e.OperatorID, Action: e.Action, Target: e.Target,
-		Before: optionalText(e.Before), After: optionalText(e.After), Reason: e.Reason,
-		Address: e.Address, RequestID: e.RequestID, CreatedAt: e.CreatedAt,
 	}
 }
 

@@ -78,6 +78,15 @@ func (v *View) LoadTask(ctx context.Context, orderID uuid.UUID) (*model.Delivery
 	})
 }
 
+func (v *View) LoadTaskRemark(ctx context.Context, task *model.DeliveryTask) (*string, error) {
+	viewer, err := v.Actor(ctx)
+	if err != nil {
+		return nil, err
+	}
+	o, err := v.LoadOrderRow(ctx, task.OrderID)
+	return delivery.RemarkFor(viewer, Stored[db.TaskStatus](task.Status), o), err
+}
+
 // LoadHandoverCode shows an order's code to its customer alone, for as long as it gets them the order.
 func (v *View) LoadHandoverCode(ctx context.Context, o *model.Order) (*string, error) {
 	viewer, err := v.Actor(ctx)

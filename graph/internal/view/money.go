@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -9,6 +10,7 @@ import (
 	"larder/graph/model"
 	"larder/internal/platform/rows"
 	"larder/internal/shop/order"
+	"larder/internal/shop/payment"
 )
 
 // LoadPaymentRow returns the zero value for an order without a payment.
@@ -39,7 +41,9 @@ func UnbookedRefund(row db.UnbookedRefundListRow) *model.UnbookedRefund {
 func (v *View) Refund(r db.Refund) *model.Refund {
 	v.orders.note(r.OrderID)
 	return &model.Refund{
-		ID: r.ID, RefundNo: r.RefundNo, OrderID: r.OrderID, Amount: r.AmountFen, Reason: r.Reason,
+		AfterSaleID: r.AfterSaleID, AwaitedBill: r.AwaitedBill, Obstacle: obstacle(r.Obstacle),
+		CanSettleOffline: new(payment.CanSettleOffline(r)),
+		ID:               r.ID, RefundNo: r.RefundNo, OrderID: r.OrderID, Amount: r.AmountFen, Reason: r.Reason,
 		Cause: upper[model.RefundCause](r.Cause), Status: upper[model.RefundStatus](r.Status),
 		LastError: r.LastError, CreatedAt: r.CreatedAt, RefundedAt: r.RefundedAt,
 	}
@@ -50,6 +54,19 @@ func (v *View) LoadRefunds(ctx context.Context, orderID uuid.UUID) ([]*model.Ref
 		found, err := v.app.DB.RefundsByOrder(ctx, ids)
 		return group(found, func(r db.Refund) (uuid.UUID, *model.Refund) { return r.OrderID, v.Refund(r) }), err
 	})
+}
+
+func obstacle(stored *db.Obstacle) *model.Obstacle {
+	if stored == nil {
+		return nil
+	}
+	return new(upper[model.Obstacle](*stored))
+}
+
+func (v *View) LoadAfterSaleRefunds(ctx context.Context, a *model.AfterSale) ([]*model.Refund, error) {
+	ofOrder, err := v.LoadRefunds(ctx, a.OrderID)
+	isAnothers := func(r *model.Refund) bool { return r.AfterSaleID == nil || *r.AfterSaleID != a.ID }
+	return slices.DeleteFunc(slices.Clone(ofOrder), isAnothers), err
 }
 
 // LoadClaimable returns an order's account with what its open claims ask for already taken off.

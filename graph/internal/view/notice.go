@@ -23,7 +23,7 @@ func (v *View) ShippingReport(r db.ShippingReport) *model.ShippingReport {
 	v.orders.note(r.OrderID)
 	return &model.ShippingReport{
 		ID: r.ID, OrderID: r.OrderID, Status: upper[model.ShippingStatus](r.Status),
-		Attempts: r.Attempts, LastError: r.LastError, ShippedAt: r.ShippedAt, DueAt: r.DueAt,
+		Attempts: r.Attempts, LastError: r.LastError, Obstacle: obstacle(r.Obstacle), ShippedAt: r.ShippedAt, DueAt: r.DueAt,
 	}
 }
 

@@ -59,7 +59,7 @@ func (v *View) Order(o db.Order) *model.Order {
 		Subtotal: o.SubtotalFen, Discount: o.DiscountFen, DeliveryFee: o.DeliveryFeeFen, Total: o.TotalFen,
 		Remark: o.Remark, StaffNote: o.StaffNote, Version: o.Version, CancelReason: o.CancelReason,
 		CreatedAt: o.CreatedAt, PayBy: o.PayBy, PaidAt: o.PaidAt, AfterSaleBy: v.app.AfterSales.Deadline(o),
-		ShipBy: v.app.Notify.ShipBy(o),
+		ShipBy: v.app.Notify.ShipBy(o), AwaitingReturn: o.AwaitingReturn,
 	}
 	if o.Contact != nil {
 		order.Address = &model.AddressSnapshot{
@@ -117,6 +117,15 @@ func (v *View) LoadRecalled(ctx context.Context, orderID uuid.UUID) (bool, error
 	return slices.ContainsFunc(holds, inventory.IsRecalled), err
 }
 
+func (v *View) LoadExpired(ctx context.Context, orderID uuid.UUID) (bool, error) {
+	o, err := v.LoadOrderRow(ctx, orderID)
+	if err != nil {
+		return false, err
+	}
+	holds, err := v.loadHolds(ctx, orderID)
+	return inventory.HasExpired(o, holds, v.app.Now()), err
+}
+
 // LoadFirstExpiry returns when the first of an order's goods expires; nil if it has none left.
 func (v *View) LoadFirstExpiry(ctx context.Context, orderID uuid.UUID) (*time.Time, error) {
 	holds, err := v.loadHolds(ctx, orderID)
@@ -134,15 +143,4 @@ func (v *View) LoadLineBatches(ctx context.Context, line *model.OrderLine) ([]*m
 		}
 	}
 	return batches, err
-}
-
-// LoadTimeline starts with the placing of the order, which needs no row of its own.
-func (v *View) LoadTimeline(ctx context.Context, o *model.Order) ([]*model.OrderEvent, error) {
-	later, err := load(v, "timeline", &v.orders, o.ID, func(ids []uuid.UUID) (map[uuid.UUID][]*model.OrderEvent, error) {
-		found, err := v.app.DB.OrderEventsByOrder(ctx, ids)
-		return group(found, func(e db.OrderEvent) (uuid.UUID, *model.OrderEvent) {
-			return e.OrderID, &model.OrderEvent{Kind: upper[model.OrderEventKind](e.Kind), Note: e.Note, Amount: e.AmountFen, At: e.At}
-		}), err
-	})
-	return append([]*model.OrderEvent{{Kind: model.OrderEventKindPlaced, At: o.CreatedAt}}, later...), err
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"larder/graph/model"
 	"larder/internal/app"
 	"larder/internal/platform/budget"
 	"larder/internal/shop"
@@ -63,6 +64,8 @@ type View struct {
 	batchNos  keys[string]
 	days      keys[time.Time]
 	suppliers keys[uuid.UUID]
+
+	auditEntries keys[*model.AuditEntry]
 }
 
 type contextKey struct{}

@@ -22,6 +22,7 @@ var (
 	errNotAwaited   = shop.Refuse(shop.WrongState, "该售后单不在等待退货", "This after-sale is not waiting for goods.")
 	errStillAwaited = shop.Refuse(shop.WrongState, "该售后单正在等待退货，请在收货时处理", "This after-sale is waiting for its goods. Decide it when they arrive.")
 	errNeverPacked  = shop.Refuse(shop.Invalid, "这些商品将不再发货，应全额退款 ¥%s", "These units will not be packed, so all of their ¥%s must be refunded.")
+	errGoodsAway    = shop.Refuse(shop.WrongState, "商品还在骑手手上，不能放回库存", "A rider has these goods, so they cannot be restocked.").At("restock")
 	errEndsOrder    = shop.Refuse(shop.Invalid, "同意后将没有商品可交付，订单会取消并退回全部 ¥%s。请填写该金额；如只退一部分并照常交付，请拒绝此申请，再在订单里退款",
 		"Granting this leaves nothing to hand over, so the order is cancelled and all of its ¥%s goes back. "+
 			"Grant that amount. To give less back and still deliver, turn the claim down and refund the order.")
@@ -128,6 +129,9 @@ func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d 
 	claim.AmountFen, claim.Restocked = fen, len(units) > 0 && (d.Restock || o.PackedAt == nil)
 	if err := order.MoveClaim(ctx, tx, o, claim, db.AfterSaleStatusApproved); err != nil {
 		return err
+	}
+	if claim.Restocked && o.Status == db.OrderStatusDelivering && !endsOrder {
+		return errGoodsAway
 	}
 	if fen > most {
 		return order.ErrTooMuch.With(money.Yuan(most)).At("amount")

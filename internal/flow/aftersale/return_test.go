@@ -37,6 +37,7 @@ func TestAReturnIsRefundedOnReceiptAndRestockedOrWrittenOff(t *testing.T) {
 		shop.Owner.Query("batch(batchNo: ?) { movements { nodes { type quantity totalAfter } } }", ribs.BatchNo).Has("movements.nodes.0", c.newest)
 	}
 	shop.Owner.Mutate("afterSaleAwaitReturn(id: ?, reason: ?)", order.Claim(), "请送回").Refused("WRONG_STATE")
+	order.SendRefundsNow()
 	shop.Work()
 	shop.WantMoney(3000, 2000)
 }

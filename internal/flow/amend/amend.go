@@ -62,7 +62,7 @@ func Order(ctx context.Context, env *shop.Env, by shop.Actor, orderNo string, ve
 		if err := order.SaveEdit(ctx, tx, o); err != nil {
 			return err
 		}
-		if err := e.announce(ctx, env, tx, *o); err != nil {
+		if err := e.announce(ctx, env, tx, before, *o); err != nil {
 			return err
 		}
 		// The audit log outlives an account, so it says which of a person's details changed, but not to what.
@@ -153,12 +153,19 @@ func move(ctx context.Context, tx *shop.Tx, o *db.Order, to user.Place) error {
 }
 
 // announce tells the customer and the rider.
-func (e Edit) announce(ctx context.Context, env *shop.Env, tx *shop.Tx, o db.Order) error {
+func (e Edit) announce(ctx context.Context, env *shop.Env, tx *shop.Tx, before, o db.Order) error {
 	if !e.showsToCustomer() {
 		return nil
 	}
-	if err := order.Log(ctx, tx, o, order.Entry{Kind: db.OrderEventKindEdited}); err != nil || o.Fulfilment != db.FulfilmentDelivery {
+	changes, err := changesBetween(env, before, o)
+	if err != nil {
 		return err
+	}
+	if err := order.Log(ctx, tx, o, order.Entry{Kind: db.OrderEventKindEdited, Changes: changes}); err != nil {
+		return err
+	}
+	if o.Fulfilment != db.FulfilmentDelivery {
+		return nil
 	}
 	number, err := env.Keys.Open(o.PhoneSealed)
 	if err != nil {

@@ -69,3 +69,28 @@ func TestAnOrderMovesToASlotWithRoomThatItsGoodsOutlast(t *testing.T) {
 	update(shop, o, 2, object{"slotId": evening}).Has("order.window.startsAt", in(8), "order.deliveryTask.window.startsAt", in(8))
 	shop.Anyone.Query("deliverySlots { remaining }").Has("#.remaining", []int{1, 0, 0, 1})
 }
+
+func TestTheTimelineSaysWhoChangedWhat(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	buyer, rider := shop.Customer(), shop.Rider()
+	o := buyer.Order(shop.Product(2580, 5).Times(1)).Pay()
+	slot := shop.Slot(shop.Now().Add(3*time.Hour), 5)
+	was := o.Get("address { contact }").Text("address.contact")
+	update(shop, o, 2, object{"contact": was, "phone": "13712345678", "slotId": slot, "remark": "切厚一点", "staffNote": "常客"}).OK()
+	shop.Owner.Mutate("deliveryTaskAssign(id: ?, riderId: ?)", o.TaskID(), rider.ID).OK()
+	o.Cancel()
+
+	nameOf := func(c *shoptest.Client) string { return c.Query("myAccount { name }").Text("name") }
+	o.Get("timeline { kind byCustomer operatorName changes { field before after } }").Has(
+		`timeline.#(kind=="PAID").operatorName`, nil,
+		`timeline.#(kind=="EDITED").operatorName`, nameOf(shop.Owner),
+		`timeline.#(kind=="EDITED").changes.#.field`, []string{"SLOT", "REMARK", "PHONE"},
+		`timeline.#(kind=="EDITED").changes.#.after`, []string{"2026-03-10 12:00–14:00", "切厚一点", "137****5678"},
+		`timeline.#(kind=="CLAIMED").changes`, []object{{"field": "RIDER", "before": "", "after": nameOf(rider)}},
+		`timeline.#(kind=="CANCELLED").byCustomer`, true)
+	buyer.Query("order(orderNo: ?) { timeline { operatorName } }", o.No).Refused("FORBIDDEN")
+
+	buyer.Mutate("accountClose").OK()
+	o.Get("timeline { changes { field } }").Has("timeline.#.changes|@flatten|#", 0)
+}

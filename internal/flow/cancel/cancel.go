@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/google/uuid"
-
 	"larder/db"
 	"larder/internal/flow/loyalty"
 	"larder/internal/flow/refund"
@@ -50,13 +48,14 @@ func Request(ctx context.Context, env *shop.Env, by shop.Actor, orderNo, reason 
 		if err := Order(ctx, tx, &o, reason, restocked); err != nil {
 			return err
 		}
-		return order.Audit(ctx, tx, "orderCancel", before, o, reason, map[string]bool{"restocked": restocked})
+		return order.Audit(ctx, tx, "orderCancel", before, o, reason, map[string]bool{"restocked": restocked && !o.AwaitingReturn})
 	})
 	return o, err
 }
 
 // Order cancels a locked order. Goods that were paid for go back into their
-// batches if restock is set, and are otherwise written off.
+// batches if restock is set, and are otherwise written off. Those that have left
+// the shop go back only when [ReceiveGoods] says that they are there.
 func Order(ctx context.Context, tx *shop.Tx, o *db.Order, reason string, restock bool) error {
 	if err := refund.CheckNotRestored(ctx, tx, *o); err != nil {
 		return err
@@ -76,7 +75,7 @@ func Order(ctx context.Context, tx *shop.Tx, o *db.Order, reason string, restock
 	if o.PaidAt == nil {
 		return undoUnpaid(ctx, tx, *o)
 	}
-	return undoPaid(ctx, tx, *o, cmp.Or(reason, cancelled), restock)
+	return undoPaid(ctx, tx, o, cmp.Or(reason, cancelled), restock)
 }
 
 func undoUnpaid(ctx context.Context, tx *shop.Tx, o db.Order) error {
@@ -105,11 +104,23 @@ func undoUnpaid(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	return nil
 }
 
-func undoPaid(ctx context.Context, tx *shop.Tx, o db.Order, reason string, restock bool) error {
-	account, err := order.LoadAccount(ctx, tx, o)
+func undoPaid(ctx context.Context, tx *shop.Tx, o *db.Order, reason string, restock bool) error {
+	account, err := order.LoadAccount(ctx, tx, *o)
 	if err != nil {
 		return err
 	}
+	if err := reverseSale(ctx, tx, account, reason); err != nil {
+		return err
+	}
+	if restock && o.DispatchedAt != nil {
+		return order.SetAwaitingReturn(ctx, tx, o, true)
+	}
+	return takeGoodsBack(ctx, tx, account, restock)
+}
+
+// reverseSale undoes all of a paid order but its stock.
+func reverseSale(ctx context.Context, tx *shop.Tx, account *order.Account, reason string) error {
+	o := account.Order
 	for _, claim := range account.Claims {
 		// A complaint deserves its answer all the same.
 		if order.IsOpen(claim) && claim.Type != db.AfterSaleTypeComplaint {
@@ -118,9 +129,8 @@ func undoPaid(ctx context.Context, tx *shop.Tx, o db.Order, reason string, resto
 			}
 		}
 	}
-	everything := map[uuid.UUID]int{}
 	for i, line := range account.Lines {
-		everything[line.ID], account.Lines[i].RefundedQty = line.Quantity, line.Quantity
+		account.Lines[i].RefundedQty = line.Quantity
 	}
 	if err := order.SaveLines(ctx, tx, account.Lines); err != nil {
 		return err
@@ -134,27 +144,7 @@ func undoPaid(ctx context.Context, tx *shop.Tx, o db.Order, reason string, resto
 	if err := outbox.Add(ctx, tx, order.Reversed{Ref: order.Ref{OrderID: o.ID}}); err != nil {
 		return err
 	}
-	if err := freeAllowances(ctx, tx, o); err != nil {
-		return err
-	}
-	if !restock {
-		return inventory.WriteOff(ctx, tx, o.ID, everything, cancelled)
-	}
-	if err := inventory.WriteOff(ctx, tx, o.ID, keptOffSale(account.Claims), cancelled); err != nil {
-		return err
-	}
-	return inventory.Restock(ctx, tx, o.ID, everything, cancelled)
-}
-
-// keptOffSale returns the units that staff refunded and chose not to restock, as they do with spoiled goods.
-func keptOffSale(claims []db.AfterSale) map[uuid.UUID]int {
-	var units []order.Units
-	for _, claim := range claims {
-		if granted := claim.Status == db.AfterSaleStatusApproved || claim.Status == db.AfterSaleStatusDone; granted && !claim.Restocked {
-			units = append(units, order.UnitsOf(claim)...)
-		}
-	}
-	return order.ByLine(units)
+	return freeAllowances(ctx, tx, o)
 }
 
 // freeAllowances gives back the order's coupon, its place in a slot, and its units of flash sales.

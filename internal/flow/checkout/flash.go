@@ -43,5 +43,5 @@ func (c *counter) flashPrice(d *Draft, i int, line Line, usual int64) int64 {
 	if fen == nil {
 		return usual
 	}
-	return min(*fen, usual)
+	return flashsale.Charge(*fen, usual)
 }

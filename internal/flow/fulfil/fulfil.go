@@ -101,6 +101,26 @@ func pack(ctx context.Context, tx *shop.Tx, o *db.Order, p order.Packing) error 
 	return inventory.CheckFit(ctx, tx, o.ID)
 }
 
+// Unpack takes back the packing of an order that has not left, so that it is packed again. Safe to repeat.
+func (s *Service) Unpack(ctx context.Context, by shop.Actor, orderNo string, version *int, reason string) (db.Order, error) {
+	var c shop.Check
+	if !c.Text(reason, shop.MaxNote, "reason") {
+		return db.Order{}, c.Err()
+	}
+	return order.Change(ctx, s.Env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
+		if o.Status == db.OrderStatusPaid {
+			return nil
+		}
+		if err := order.CheckVersion(*o, version); err != nil {
+			return err
+		}
+		if err := order.Unpack(ctx, tx, o); err != nil {
+			return err
+		}
+		return order.Audit(ctx, tx, "orderUnpack", db.OrderStatusPacked, *o, reason, nil)
+	})
+}
+
 // Complete ends a delivered order. Safe to repeat.
 func (s *Service) Complete(ctx context.Context, by shop.Actor, orderNo string) (db.Order, error) {
 	return order.Change(ctx, s.Env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {

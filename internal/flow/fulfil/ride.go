@@ -7,6 +7,7 @@ import (
 
 	"larder/db"
 	"larder/internal/flow/refund"
+	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/asset"
 	"larder/internal/shop/audit"
@@ -20,7 +21,7 @@ import (
 
 var (
 	errNotPacked   = shop.Refuse(shop.WrongState, "订单还未打包", "This order has not been packed yet.")
-	errNotCarrying = shop.Refuse(shop.WrongState, "只有配送途中才能查看电话", "The number is shown only while you are on the way with the order.")
+	errNotCarrying = shop.Refuse(shop.WrongState, "取货之后、送达之前才能查看电话", "The number is shown only while you have the parcel.")
 	errNeedsProof  = shop.Refuse(shop.Invalid, "请输入收货码或上传照片", "Please enter the customer's code, or add a photo.").At("code")
 )
 
@@ -40,11 +41,24 @@ func (s *Service) Claim(ctx context.Context, by shop.Actor, taskID uuid.UUID) (d
 // Assign gives a task to a rider, taking it from whoever has it.
 func (s *Service) Assign(ctx context.Context, by shop.Actor, taskID, riderID uuid.UUID) (db.DeliveryTask, error) {
 	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskAssign"}, func(tx *shop.Tx, r *ride) (bool, error) {
+		earlierID := r.task.RiderID
 		if moved, err := delivery.Assign(ctx, tx, &r.task, riderID); err != nil || !moved {
 			return false, err
 		}
-		return true, order.Log(ctx, tx, r.order, order.Entry{Kind: db.OrderEventKindClaimed})
+		change, err := riderChange(ctx, tx, earlierID, riderID)
+		if err != nil {
+			return false, err
+		}
+		return true, order.Log(ctx, tx, r.order, order.Entry{Kind: db.OrderEventKindClaimed, Changes: []order.FieldChange{change}})
 	})
+}
+
+// riderChange names two riders for the timeline. The first is nil for a task that nobody had.
+func riderChange(ctx context.Context, tx *shop.Tx, from *uuid.UUID, to uuid.UUID) (order.FieldChange, error) {
+	fromID := rows.Or(from, uuid.Nil)
+	found, err := tx.AccountsByID(ctx, []uuid.UUID{fromID, to})
+	riders := rows.Index(found, func(a db.AdminAccount) uuid.UUID { return a.ID })
+	return order.FieldChange{Field: order.FieldRider, Before: riders[fromID].Name, After: riders[to].Name}, err
 }
 
 // GiveBack offers a task to all riders again. The reason is for the shop, not the customer.
@@ -172,7 +186,7 @@ func (s *Service) RevealContact(ctx context.Context, by shop.Actor, taskID uuid.
 			return none, err
 		case delivery.IsAnothers(r.task, by):
 			return none, delivery.ErrNoTask
-		case r.task.Status != db.TaskStatusPickedUp:
+		case !delivery.HasParcel(r.task):
 			return none, errNotCarrying
 		}
 		number, err := s.Env.Keys.Open(r.order.PhoneSealed)

@@ -100,7 +100,7 @@ func TestARiderGivesATaskBackUntilTheyHaveTheParcel(t *testing.T) {
 	}
 }
 
-func TestTheNumberShowsOnlyOnTheWay(t *testing.T) {
+func TestTheNumberShowsOnlyWhileTheRiderHasTheParcel(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	k, rider := newTask(shop), shop.Rider()
@@ -115,7 +115,7 @@ func TestTheNumberShowsOnlyOnTheWay(t *testing.T) {
 	reveal(rider).Has("contact", "示例顾客", "phone", shoptest.Phone)
 	reveal(shop.Rider()).Refused("NOT_FOUND")
 	k.do(rider, "NobodyHome").OK()
-	reveal(rider).Refused("WRONG_STATE")
+	reveal(rider).Has("phone", shoptest.Phone)
 	k.do(rider, "TryAgain").OK()
 	reveal(rider).Has("phone", shoptest.Phone)
 	k.do(rider, "Deliver").OK()
@@ -123,8 +123,8 @@ func TestTheNumberShowsOnlyOnTheWay(t *testing.T) {
 
 	looks := shop.Count("SELECT count(*) FROM audit_logs WHERE action = 'deliveryTaskRevealPhone' AND operator_id = $1", rider.ID)
 	leaks := shop.Count("SELECT count(*) FROM audit_logs a WHERE strpos(a::text, $1) > 0", shoptest.Phone)
-	if looks != 2 || leaks != 0 {
-		t.Errorf("the audit log has %d looks and the number %d times, want 2 and 0", looks, leaks)
+	if looks != 3 || leaks != 0 {
+		t.Errorf("the audit log has %d looks and the number %d times, want 3 and 0", looks, leaks)
 	}
 }
 

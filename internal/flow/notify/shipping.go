@@ -12,7 +12,10 @@ import (
 	"larder/internal/shop/order"
 )
 
-var errNoPayer = errors.New("the customer's account is closed, and WeChat does not name the payer: enter the shipment in the mini-program console")
+var errNoPayer = shop.ObstacleError{
+	Kind: db.ObstaclePayerUnknown,
+	Text: "the customer's account is closed, and WeChat does not name the payer: enter the shipment in the mini-program console",
+}
 
 var logistics = map[db.Fulfilment]wechat.Logistics{db.FulfilmentDelivery: wechat.SameCity, db.FulfilmentPickup: wechat.SelfPickup}
 

@@ -17,12 +17,8 @@ import (
 	"larder/internal/shop/payment"
 )
 
-const (
-	// WeChat asks that a day's bill be fetched after this hour of the next.
-	billHour = 10
-	// WeChat keeps bills for three months.
-	billDays = 88
-)
+// billDays is how far back a bill can be fetched: WeChat keeps them for three months.
+const billDays = 88
 
 var (
 	errNotReady = shop.Refuse(shop.WrongState, "微信账单尚未生成，一般次日 10 点后可用", "WeChat has not made this bill yet; it usually has by ten the next morning.").At("day")
@@ -115,7 +111,7 @@ func (s *Service) bookMissed(ctx context.Context, own []wechatpay.BillRow, payme
 
 // lastDueBill returns the latest day whose bill should be ready.
 func lastDueBill(now time.Time) time.Time {
-	return shop.Day(now.In(payment.BillZone).Add(-billHour*time.Hour)).AddDate(0, 0, -1)
+	return shop.Day(now.In(payment.BillZone).Add(-payment.BillHour*time.Hour)).AddDate(0, 0, -1)
 }
 
 // MatchDueBills matches each bill that should be ready and has not been

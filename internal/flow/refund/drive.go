@@ -56,12 +56,23 @@ func (s *Service) Drive(ctx context.Context, seen db.Refund) error {
 		if r.Status != seen.Status {
 			return nil // newer news has arrived meanwhile
 		}
-		if r.Status == db.RefundStatusAbnormal && r.LastError != nil {
-			failure = errors.New(*r.LastError) // why it is stuck matters more than why asking failed
+		if r.Status == db.RefundStatusAbnormal {
+			failure = whyAbnormal(r.Refund) // why it is stuck matters more than why asking failed
 		}
 		s.Env.Log.WarnContext(ctx, "refund is held up", "refund", r.RefundNo, "error", failure)
 		return r.move(ctx, tx, afterFailure(r.Refund, failure), failure)
 	})
+}
+
+func whyAbnormal(r db.Refund) error {
+	switch {
+	case r.ReturnedAt != nil:
+		return errReturned
+	case payment.IsTurnedAway(r) && r.LastError != nil:
+		return shop.ObstacleError{Kind: db.ObstacleAccountClosed, Text: *r.LastError}
+	default:
+		return errAbnormal
+	}
 }
 
 // errNoNeed says that a refund turned out to have been sent already, or to have been overtaken.

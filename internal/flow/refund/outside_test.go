@@ -89,6 +89,7 @@ func TestAClaimPaysOnlyWhatAnOutsideRefundHasNot(t *testing.T) {
 			id = order.TryClaim(tt.claim(order)).OK().Text("afterSale.id")
 		}
 		shop.Approve(id, tt.grant).OK()
+		order.SendRefundsNow()
 		shop.Work()
 		got := order.Get("refunded afterSales { status }").Has("afterSales.0.status", "DONE")
 		if got.Get("refunded").Int() != int64(tt.wantInAll) {
@@ -106,6 +107,7 @@ func TestAnOutsideRefundCountsTowardsOneClaimOrShortfallOnly(t *testing.T) {
 	for range 2 {
 		shop.Approve(order.TryClaim(shoptest.Object{"amount": 500}).OK().Text("afterSale.id")).OK()
 	}
+	order.SendRefundsNow()
 	shop.Work()
 	order.WantRefunds("2600 SUCCEEDED", "400 SUCCEEDED", "500 SUCCEEDED")
 }
@@ -334,7 +336,7 @@ func TestRandomOutsideRefundsEndInAgreementWithWeChat(t *testing.T) {
 	}
 }
 
-// WeChat says only that an order has some refund, so an earlier one hides an outside refund until the bill.
+// Staff who send a refund at once may not know what a colleague has done in the merchant console.
 func TestAClaimThatWasPaidAfterAnUnseenOutsideRefundIsADifference(t *testing.T) {
 	t.Parallel()
 	shop, order := paid(t)
@@ -344,6 +346,7 @@ func TestAClaimThatWasPaidAfterAnUnseenOutsideRefundIsADifference(t *testing.T) 
 	number := refundInConsole(shop, order, 2000)
 	shop.Advance(time.Minute)
 	shop.Approve(claim).OK()
+	order.SendRefundsNow()
 	shop.Work()
 
 	shop.Pass(untilBill)

@@ -3,7 +3,6 @@ package refund
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"larder/db"
@@ -21,9 +20,18 @@ var verdicts = map[wechatpay.RefundStatus]db.RefundStatus{
 
 // What staff read about a refund that has not reached the customer.
 var (
-	errAbnormal = errors.New("WeChat could not reach the customer's account: resolve it in the merchant console")
-	errReturned = errors.New("WeChat has put the money back into the merchant's account: pay the customer another way")
-	errClosed   = errors.New("WeChat closed it; what is still owed is sent again under a new number")
+	errAbnormal = shop.ObstacleError{
+		Kind: db.ObstacleCardUnusable,
+		Text: "WeChat could not reach the customer's account: resolve it in the merchant console",
+	}
+	errReturned = shop.ObstacleError{
+		Kind: db.ObstacleReturnedToShop,
+		Text: "WeChat has put the money back into the merchant's account: pay the customer another way",
+	}
+	errClosed = shop.ObstacleError{
+		Kind: db.ObstacleClosedByWechat,
+		Text: "WeChat closed it; what is still owed is sent again under a new number",
+	}
 )
 
 // verdict returns the status that some news stands for, and what holds the refund up, if anything does.

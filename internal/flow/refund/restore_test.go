@@ -41,6 +41,7 @@ func TestAClaimThatWasPaidOutIsNotPaidAgainAfterARestore(t *testing.T) {
 	claim := order.Claim(order.Units(0, 1))
 	restore := backUp(t, s)
 	s.Approve(claim).OK()
+	order.SendRefundsNow()
 	s.Work()
 	restore()
 

@@ -103,13 +103,14 @@ func grant(ctx context.Context, tx *shop.Tx, in Goodwill) (uuid.UUID, error) {
 	if err != nil {
 		return uuid.Nil, err
 	}
-	return r.ID, order.Audit(ctx, tx, "orderRefund", o.Status, o, in.Reason, r)
+	return r.ID, order.Audit(ctx, tx, "orderRefund", o.Status, o, in.Reason, audited(r))
 }
 
 // Retry has the worker take up an unfinished refund at once, under the same number.
+// For one that waits for a bill, it is staff's word that the order has no unrecorded refund.
 func (s *Service) Retry(ctx context.Context, by shop.Actor, id uuid.UUID) (db.Refund, error) {
 	return s.change(ctx, by, id, audit.Entry{Action: "refundRetry"}, func(tx *shop.Tx, r *locked) error {
-		if payment.IsFinished(r.Refund) || isTurnedAway(r.Refund) {
+		if payment.IsFinished(r.Refund) || payment.IsTurnedAway(r.Refund) {
 			if err := payment.RefundLife.Move(&r.Status, db.RefundStatusPending); err != nil {
 				return err
 			}
@@ -136,7 +137,7 @@ func (s *Service) SettleOffline(ctx context.Context, by shop.Actor, id uuid.UUID
 		switch {
 		case payment.IsFinished(r.Refund):
 			return payment.RefundLife.Refusal
-		case !isTurnedAway(r.Refund) && r.ReturnedAt == nil:
+		case !payment.CanSettleOffline(r.Refund):
 			return errStillOpen
 		}
 		if err := doubtAbout(r.payment); err != nil {
@@ -145,11 +146,6 @@ func (s *Service) SettleOffline(ctx context.Context, by shop.Actor, id uuid.UUID
 		r.RefundedAt = &tx.Now
 		return r.move(ctx, tx, db.RefundStatusSettledOffline, nil)
 	})
-}
-
-// isTurnedAway reports whether WeChat refused a refund because the customer's account cannot take it.
-func isTurnedAway(r db.Refund) bool {
-	return r.Status == db.RefundStatusAbnormal && r.AcceptedAt == nil
 }
 
 func (s *Service) change(ctx context.Context, by shop.Actor, id uuid.UUID, entry audit.Entry, work func(*shop.Tx, *locked) error) (db.Refund, error) {

@@ -94,3 +94,11 @@ func Tail(number string) string {
 	main := Main(number)
 	return main[len(main)-4:]
 }
+
+var fourDigits = regexp.MustCompile(`^\d{4}$`)
+
+// ParseTail reads four digits as [Tail] returns them, however they were spaced or typed.
+func ParseTail(typed string) (tail string, ok bool) {
+	tail = strings.Join(strings.Fields(width.Fold.String(typed)), "")
+	return tail, fourDigits.MatchString(tail)
+}

@@ -91,7 +91,7 @@ func Step(ctx context.Context, tx *shop.Tx, task *db.DeliveryTask, to db.TaskSta
 		return false, ErrNoTask
 	case task.Status == to:
 		return false, nil
-	case to == db.TaskStatusPending && tx.By.Role == shop.Rider && hasParcel(*task):
+	case to == db.TaskStatusPending && tx.By.Role == shop.Rider && HasParcel(*task):
 		return false, errHasParcel
 	case to == db.TaskStatusClaimed:
 		task.RiderID = &tx.By.ID
@@ -99,8 +99,19 @@ func Step(ctx context.Context, tx *shop.Tx, task *db.DeliveryTask, to db.TaskSta
 	return true, move(ctx, tx, task, to)
 }
 
-func hasParcel(task db.DeliveryTask) bool {
+// HasParcel reports whether a task's rider has picked its order up, and not handed it over.
+func HasParcel(task db.DeliveryTask) bool {
 	return task.Status == db.TaskStatusPickedUp || task.Status == db.TaskStatusNobodyHome
+}
+
+// RemarkFor returns an order's remark as the viewer of its task may see it. It is a customer's
+// own words, so a rider reads it only from claiming the task until it ends.
+func RemarkFor(viewer shop.Actor, status db.TaskStatus, o db.Order) *string {
+	inHand := status == db.TaskStatusClaimed || HasParcel(db.DeliveryTask{Status: status})
+	if viewer.Role == shop.Rider && !inHand {
+		return nil
+	}
+	return o.Remark
 }
 
 // Assign gives an unfinished task to a rider, who has then yet to pick the

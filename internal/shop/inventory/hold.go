@@ -133,6 +133,12 @@ func FirstExpiry(holds []db.HoldsByOrderRow) *time.Time {
 	return nil
 }
 
+// HasExpired reports whether any of an order's goods expired before it was delivered or, if it has not been, by now.
+func HasExpired(o db.Order, holds []db.HoldsByOrderRow, now time.Time) bool {
+	expiry := FirstExpiry(holds)
+	return expiry != nil && !rows.Or(o.DeliveredAt, now).Before(*expiry)
+}
+
 // CheckLasts refuses an order that holds units which expire before a time.
 func CheckLasts(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, until time.Time) error {
 	holds, err := tx.HoldsByOrder(ctx, []uuid.UUID{orderID})

@@ -77,7 +77,7 @@ func RecordAttempt(ctx context.Context, tx *shop.Tx, id uuid.UUID, a Attempt) er
 		return err
 	}
 	r.Attempts++
-	r.HeldUntil, r.LastError = nil, errorText(a.Failure)
+	r.HeldUntil, r.LastError, r.Obstacle = nil, errorText(a.Failure), shop.ObstacleOf(a.Failure)
 	switch {
 	case a.Failure == nil:
 		return move(ctx, tx, &r, a.Reached, 0)
@@ -143,6 +143,7 @@ func move(ctx context.Context, tx *shop.Tx, r *db.ShippingReport, to db.Shipping
 		r.DueAt, r.FinishedAt = nil, cmp.Or(r.FinishedAt, &tx.Now)
 	}
 	return tx.ShippingSave(ctx, db.ShippingSaveParams{
-		ID: r.ID, Status: r.Status, Attempts: r.Attempts, DueAt: r.DueAt, HeldUntil: r.HeldUntil, LastError: r.LastError, FinishedAt: r.FinishedAt,
+		ID: r.ID, Status: r.Status, Attempts: r.Attempts, DueAt: r.DueAt, HeldUntil: r.HeldUntil,
+		LastError: r.LastError, Obstacle: r.Obstacle, FinishedAt: r.FinishedAt,
 	})
 }

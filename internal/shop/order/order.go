@@ -32,7 +32,7 @@ var Life = shop.Machine[db.OrderStatus]{
 	Moves: map[db.OrderStatus][]db.OrderStatus{
 		db.OrderStatusCreated:    {db.OrderStatusPaid, db.OrderStatusCancelled},
 		db.OrderStatusPaid:       {db.OrderStatusPacked, db.OrderStatusCancelled},
-		db.OrderStatusPacked:     {db.OrderStatusDelivering, db.OrderStatusDelivered, db.OrderStatusCancelled},
+		db.OrderStatusPacked:     {db.OrderStatusDelivering, db.OrderStatusDelivered, db.OrderStatusPaid, db.OrderStatusCancelled},
 		db.OrderStatusDelivering: {db.OrderStatusDelivered, db.OrderStatusCancelled},
 		db.OrderStatusDelivered:  {db.OrderStatusCompleted},
 	},
@@ -80,30 +80,27 @@ func Move(ctx context.Context, tx *shop.Tx, o *db.Order, to db.OrderStatus, at t
 		db.OrderStatusCompleted:  &o.CompletedAt,
 		db.OrderStatusCancelled:  &o.CancelledAt,
 	}[to] = &at
-	o.Version++
-	if err := tx.OrderSave(ctx, db.OrderSaveParams{
-		ID: o.ID, Status: o.Status, CancelReason: o.CancelReason, Version: o.Version,
-		PaidAt: o.PaidAt, PackedAt: o.PackedAt, DispatchedAt: o.DispatchedAt,
-		DeliveredAt: o.DeliveredAt, CompletedAt: o.CompletedAt, CancelledAt: o.CancelledAt,
-	}); err != nil {
+	if err := saveStatus(ctx, tx, o); err != nil {
 		return err
 	}
 	// Each status has a kind of entry of the same name.
 	return Log(ctx, tx, *o, Entry{Kind: db.OrderEventKind(to), Note: o.CancelReason})
 }
 
-// An Entry is a line on an order's timeline.
-type Entry struct {
-	Kind      db.OrderEventKind
-	Note      *string
-	AmountFen *int64
+// saveStatus writes a locked order's status and times, under a new version.
+func saveStatus(ctx context.Context, tx *shop.Tx, o *db.Order) error {
+	o.Version++
+	return tx.OrderSave(ctx, db.OrderSaveParams{
+		ID: o.ID, Status: o.Status, CancelReason: o.CancelReason, Version: o.Version,
+		PaidAt: o.PaidAt, PackedAt: o.PackedAt, DispatchedAt: o.DispatchedAt,
+		DeliveredAt: o.DeliveredAt, CompletedAt: o.CompletedAt, CancelledAt: o.CancelledAt,
+	})
 }
 
-// Log adds an entry to a locked order's timeline, and tells those who watch the order.
-func Log(ctx context.Context, tx *shop.Tx, o db.Order, e Entry) error {
-	return tx.OrderEventAdd(ctx, db.OrderEventAddParams{
-		OrderID: o.ID, UserID: o.UserID, Kind: e.Kind, Note: e.Note, AmountFen: e.AmountFen, At: tx.Now,
-	})
+// SetAwaitingReturn records whether the goods of a locked, cancelled order have yet to come back to the shop.
+func SetAwaitingReturn(ctx context.Context, tx *shop.Tx, o *db.Order, awaiting bool) error {
+	o.AwaitingReturn = awaiting
+	return tx.OrderAwaitingReturnSet(ctx, db.OrderAwaitingReturnSetParams{ID: o.ID, AwaitingReturn: awaiting})
 }
 
 // Audit records that staff took an order on from the status before. Details may be nil.

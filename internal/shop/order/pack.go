@@ -1,8 +1,11 @@
 package order
 
 import (
+	"context"
+
 	"github.com/google/uuid"
 
+	"larder/db"
 	"larder/internal/platform/money"
 	"larder/internal/shop"
 )
@@ -14,6 +17,7 @@ const (
 )
 
 var (
+	errNotPacked  = shop.Refuse(shop.WrongState, "只有已打包、未出店的订单才能拆包", "Only a packed order that has not left the shop can be unpacked.")
 	errNotWeighed = shop.Refuse(shop.Invalid, "该商品无需称重", "Nothing on this line is to be weighed.")
 	errOddWeight  = shop.Refuse(shop.NeedsConfirmation, "称重 %d 克，与应有的 %d 克相差较大，请确认",
 		"The scale reads %d g where %d g were promised. Please confirm.")
@@ -47,27 +51,81 @@ func (a *Account) pack(p Packing) (int64, error) {
 	if len(refused) > 0 {
 		return 0, refused.At("missing")
 	}
-	for i := range a.Lines {
-		a.Lines[i].PackedQty = new(a.Lines[i].Quantity - a.Lines[i].RefundedQty)
+	grams, err := a.checkWeights(p)
+	if err != nil {
+		return 0, err
 	}
+	for i := range a.Lines {
+		line := &a.Lines[i]
+		fen += a.take(packLine(line, grams[line.ID]))
+	}
+	return fen, nil
+}
 
+// checkWeights returns the grams by the id of their line.
+func (a *Account) checkWeights(p Packing) (map[uuid.UUID]*int, error) {
 	var c shop.Check
+	grams := map[uuid.UUID]*int{}
 	for i, w := range p.Weights {
 		line := a.line(w.LineID)
 		if !c.That(line != nil, ErrNoLine, "weights", i, "lineId") ||
-			!c.That(line.UnitGrams != nil && *line.PackedQty > 0, errNotWeighed, "weights", i, "lineId") ||
-			!c.That(line.Grams == nil, errLineTwice, "weights", i, "lineId") ||
+			!c.That(line.UnitGrams != nil && line.RefundedQty < line.Quantity, errNotWeighed, "weights", i, "lineId") ||
+			!c.That(grams[line.ID] == nil, errLineTwice, "weights", i, "lineId") ||
 			!c.Int(w.Grams, 1, maxGrams, "weights", i, "grams") {
 			continue
 		}
-		promised := *line.UnitGrams * *line.PackedQty
+		promised := *line.UnitGrams * (line.Quantity - line.RefundedQty)
 		off := max(w.Grams-promised, promised-w.Grams)
 		c.That(p.Confirmed || off*100 <= promised*doubtPercent, errOddWeight.With(w.Grams, promised), "weights", i, "grams")
-
-		paid := PaidFor(*line) - refundFor(*line, line.RefundedQty)
-		line.Grams = &w.Grams
-		line.ShortFen = paid - money.Portion(paid, int64(min(w.Grams, promised)), int64(promised))
-		fen += a.take(line.ShortFen)
+		grams[line.ID] = &w.Grams
 	}
-	return fen, c.Err()
+	return grams, c.Err()
+}
+
+// packLine packs the units that are left of a line, and returns what goes back for short weight. Grams is nil if they
+// were not weighed. What an earlier packing refunded is neither refunded again nor taken back.
+func packLine(line *db.OrderItem, grams *int) (shortFen int64) {
+	units := line.Quantity - line.RefundedQty
+	paid := PaidFor(*line) - money.Portion(PaidFor(*line), int64(line.RefundedQty), int64(line.Quantity))
+	held := refundFor(*line, line.Quantity) - refundFor(*line, line.RefundedQty)
+	worth := paid
+	if grams != nil {
+		promised := int64(*line.UnitGrams * units)
+		worth = money.Portion(paid, min(int64(*grams), promised), promised)
+	}
+	kept := min(held, worth)
+	line.PackedQty, line.Grams, line.ShortFen = &units, grams, paid-kept
+	return held - kept
+}
+
+// Unpack takes a locked, packed order back to paid. Refunds stand, and the units that were missing stay so.
+func Unpack(ctx context.Context, tx *shop.Tx, o *db.Order) error {
+	if o.Status != db.OrderStatusPacked {
+		return errNotPacked
+	}
+	if err := Life.Move(&o.Status, db.OrderStatusPaid); err != nil {
+		return err
+	}
+	o.PackedAt = nil
+	if err := saveStatus(ctx, tx, o); err != nil {
+		return err
+	}
+	lines, err := Lines(ctx, tx.Queries, o.ID)
+	if err != nil {
+		return err
+	}
+	for i := range lines {
+		unpackLine(&lines[i])
+	}
+	if err := SaveLines(ctx, tx, lines); err != nil {
+		return err
+	}
+	return Log(ctx, tx, *o, Entry{Kind: db.OrderEventKindUnpacked})
+}
+
+func unpackLine(line *db.OrderItem) {
+	line.Grams = nil
+	if line.ShortFen == 0 { // otherwise the count says which units share the shortfall
+		line.PackedQty = nil
+	}
 }

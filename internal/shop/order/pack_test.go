@@ -122,9 +122,20 @@ func packAndRefundAll(t *rapid.T, a *order.Account) (back int64) {
 		}
 	}
 
-	if rapid.Bool().Draw(t, "refund before packing") {
+	// An order that is unpacked is packed again.
+	for range rapid.IntRange(1, 3).Draw(t, "packings") {
+		if len(a.Remaining()) > 0 && rapid.Bool().Draw(t, "refund before packing") {
+			refundSome()
+		}
+		add(a.Pack(drawPacking(t, a)))
+	}
+	for len(a.Remaining()) > 0 {
 		refundSome()
 	}
+	return back
+}
+
+func drawPacking(t *rapid.T, a *order.Account) order.Packing {
 	packing := order.Packing{Confirmed: true}
 	for i, l := range a.Lines {
 		left := l.Quantity - l.RefundedQty
@@ -137,9 +148,5 @@ func packAndRefundAll(t *rapid.T, a *order.Account) (back int64) {
 			packing.Weights = append(packing.Weights, weighs(i, rapid.IntRange(1, promised*11/10).Draw(t, "grams"))...)
 		}
 	}
-	add(a.Pack(packing))
-	for len(a.Remaining()) > 0 {
-		refundSome()
-	}
-	return back
+	return packing
 }

@@ -3,7 +3,6 @@ package order
 import (
 	"context"
 	"errors"
-	"regexp"
 	"strings"
 	"time"
 
@@ -15,11 +14,7 @@ import (
 	"larder/internal/shop"
 )
 
-var (
-	fourDigits = regexp.MustCompile(`^\d{4}$`)
-
-	errBadPhone = shop.Refuse(shop.Invalid, "请输入完整的电话号码或其后四位", "Expected a whole phone number, or its last four digits.").At("filter", "phone")
-)
+var errBadPhone = shop.ErrBadPhoneSearch.At("filter", "phone")
 
 // A Filter is what customer service knows of an order. A text that is blank is left out.
 type Filter struct {
@@ -35,6 +30,8 @@ type Filter struct {
 	PlacedFrom, PlacedTo, PaidFrom, PaidTo *time.Time
 	// Late keeps the orders whose slots have ended, and that the shop has yet to pack or deliver.
 	Late bool
+	// AwaitingReturn keeps the orders that were cancelled on their way, and whose goods are not back.
+	AwaitingReturn bool
 	// Unshipped, if not nil, keeps the orders that have waited long to leave the shop.
 	Unshipped *Unshipped
 }
@@ -130,7 +127,7 @@ func (f Filter) terms(env *shop.Env) (db.OrderSearchParams, error) {
 		return new(shop.DayStart(day.AddDate(0, 0, later), env.Zone))
 	}
 	t := db.OrderSearchParams{
-		UserID: f.CustomerID, ProductID: f.ProductID, SlotID: f.SlotID, Status: f.Status,
+		UserID: f.CustomerID, ProductID: f.ProductID, SlotID: f.SlotID, Status: f.Status, AwaitingReturn: f.AwaitingReturn,
 		PlacedFrom: start(f.PlacedFrom, 0), PlacedBefore: start(f.PlacedTo, 1), PaidFrom: start(f.PaidFrom, 0), PaidBefore: start(f.PaidTo, 1),
 	}
 	if t.PlacedFrom != nil {
@@ -153,9 +150,9 @@ func (f Filter) terms(env *shop.Env) (db.OrderSearchParams, error) {
 	}
 	if number, whole := phone.Parse(f.Phone); whole {
 		t.Phone, t.PhoneTail = env.Keys.Hashes(phone.Main(number)), env.Keys.Hashes(phone.Tail(number))
-	} else if tail := digits(f.Phone); fourDigits.MatchString(tail) {
+	} else if tail, isTail := phone.ParseTail(f.Phone); isTail {
 		t.PhoneTail = env.Keys.Hashes(tail)
-	} else if tail != "" {
+	} else if digits(f.Phone) != "" {
 		return t, errBadPhone
 	}
 	return t, nil

@@ -123,3 +123,18 @@ func TestAnOrderIsFoundByTheNumberThatWeChatKnows(t *testing.T) {
 	order.Customer.Socket().Start(watch).Next().Has("orderNo", order.No)
 	shop.Customer().Query("order(orderNo: ?) { orderNo }", number).Has("@this", nil)
 }
+
+func TestACustomerIsFoundByTheLastFourDigitsOfTheirNumber(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	buyer := shop.Customer()
+	buyer.Mutate(`phoneBind(code: "13912340077")`).OK()
+	shop.Customer()
+
+	const search = "customers(phone: ?) { totalCount nodes { id } }"
+	for _, typed := range []string{"0077", "００ ７７", "139 1234 0077"} {
+		shop.Owner.Query(search, typed).Has("totalCount", 1, "nodes.#.id", []string{buyer.ID})
+	}
+	shop.Owner.Query(search, "1234").Has("totalCount", 0)
+	shop.Owner.Query(search, "077").Refused("GRAPHQL_VALIDATION_FAILED")
+}

@@ -50,6 +50,10 @@ func NextRefundNo(paymentNo string, used []string) (number string) {
 // freeRefundNo is [NextRefundNo] for a locked payment.
 func freeRefundNo(ctx context.Context, tx *shop.Tx, p db.Payment) (string, error) {
 	refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{p.OrderID})
+	return nextRefundNoAfter(p, refunds), err
+}
+
+func nextRefundNoAfter(p db.Payment, refunds []db.Refund) string {
 	used := rows.Map(refunds, func(r db.Refund) string { return r.RefundNo })
-	return NextRefundNo(p.PaymentNo, used), err
+	return NextRefundNo(p.PaymentNo, used)
 }

@@ -49,7 +49,9 @@ func AddOutsideRefund(
 		if err := RefundLife.Move(&r.Status, db.RefundStatusClosed); err != nil {
 			return added, nil, err
 		}
-		r.DueAt, r.LastError = nil, new("overtaken by refund "+number+", which was made outside Larder")
+		r.DueAt, r.AwaitedBill = nil, nil
+		r.LastError = new("overtaken by refund " + number + ", which was made outside Larder")
+		r.Obstacle = new(db.ObstacleOvertaken)
 		if err := SaveRefund(ctx, tx, r); err != nil {
 			return added, nil, err
 		}
@@ -66,8 +68,15 @@ func AddOutsideRefund(
 	}
 
 	last := overtaken[len(overtaken)-1]
-	_, err = Owe(ctx, tx, p, Debt{overtakenFen - fen, last.Cause, last.Reason, last.AfterSaleID})
-	return added, overtaken, err
+	rest, err := Owe(ctx, tx, p, Debt{overtakenFen - fen, last.Cause, last.Reason, last.AfterSaleID})
+	if err != nil {
+		return added, overtaken, err
+	}
+	rest.AwaitedBill, rest.DueAt = last.AwaitedBill, &tx.Now // it waits no longer than the refund whose rest it is
+	if last.AwaitedBill != nil {
+		rest.DueAt = last.DueAt
+	}
+	return added, overtaken, SaveRefund(ctx, tx, rest)
 }
 
 // AddFailedOutsideRefund adds an outside refund that WeChat has already closed.

@@ -36,6 +36,16 @@ var RefundLife = shop.Machine[db.RefundStatus]{
 // IsFinished reports whether nothing more can happen to a refund.
 func IsFinished(r db.Refund) bool { return len(RefundLife.Moves[r.Status]) == 0 }
 
+// IsTurnedAway reports whether WeChat refused a refund because the customer's account cannot take it.
+func IsTurnedAway(r db.Refund) bool {
+	return r.Status == db.RefundStatusAbnormal && r.AcceptedAt == nil
+}
+
+// CanSettleOffline reports whether staff may pay a refund another way. While WeChat has the money, it may yet pay it out.
+func CanSettleOffline(r db.Refund) bool {
+	return IsTurnedAway(r) || r.Status == db.RefundStatusAbnormal && r.ReturnedAt != nil
+}
+
 // A Debt is money that the shop owes back.
 type Debt struct {
 	Fen         int64
@@ -54,11 +64,20 @@ func Owe(ctx context.Context, tx *shop.Tx, p *db.Payment, d Debt) (db.Refund, er
 	if err := outbox.Wake(ctx, tx, RefundQueue); err != nil {
 		return db.Refund{}, err
 	}
-	number, err := freeRefundNo(ctx, tx, *p)
+	earlier, err := tx.RefundsByOrder(ctx, []uuid.UUID{p.OrderID})
 	if err != nil {
 		return db.Refund{}, err
 	}
-	return tx.RefundAdd(ctx, newRefund(ctx, tx, *p, number, d))
+	r := newRefund(ctx, tx, *p, nextRefundNoAfter(*p, earlier), d)
+	if p.OwedFen == p.AmountFen {
+		// WeChat refuses to give back more than was paid, so nothing can be paid twice any more.
+		if err := stopWaiting(ctx, tx, earlier); err != nil {
+			return db.Refund{}, err
+		}
+	} else if couldBePaidTwice(d, earlier) {
+		holdForBill(&r, tx.Now)
+	}
+	return tx.RefundAdd(ctx, r)
 }
 
 func newRefund(ctx context.Context, tx *shop.Tx, p db.Payment, number string, d Debt) db.RefundAddParams {
@@ -80,7 +99,8 @@ func MoveRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, r *db.Refund, t
 	}
 	r.Attempts++
 	next := tx.Now.Add(pause(r.Attempts))
-	r.DueAt, r.LastError = &next, errorText(failure)
+	r.DueAt, r.AwaitedBill = &next, nil
+	r.LastError, r.Obstacle = errorText(failure), shop.ObstacleOf(failure)
 	if IsFinished(*r) {
 		r.DueAt = nil
 	}
@@ -145,9 +165,10 @@ func pause(attempts int) time.Duration {
 	}
 }
 
-// RefundNow has the worker take up a locked, unfinished refund as soon as the transaction commits.
+// RefundNow has the worker take up a locked, unfinished refund as soon as the transaction commits,
+// even one that waits for a bill.
 func RefundNow(ctx context.Context, tx *shop.Tx, r *db.Refund) error {
-	r.DueAt, r.Attempts = &tx.Now, 0
+	r.DueAt, r.Attempts, r.AwaitedBill = &tx.Now, 0, nil
 	if err := SaveRefund(ctx, tx, *r); err != nil {
 		return err
 	}
@@ -159,7 +180,7 @@ func SaveRefund(ctx context.Context, tx *shop.Tx, r db.Refund) error {
 	return tx.RefundSave(ctx, db.RefundSaveParams{
 		ID: r.ID, Status: r.Status, WechatRefundID: r.WechatRefundID, Attempts: r.Attempts,
 		DueAt: r.DueAt, LastError: r.LastError, AcceptedAt: r.AcceptedAt, RefundedAt: r.RefundedAt,
-		ReturnedAt: r.ReturnedAt, RefundNo: r.RefundNo,
+		ReturnedAt: r.ReturnedAt, RefundNo: r.RefundNo, Obstacle: r.Obstacle, AwaitedBill: r.AwaitedBill,
 	})
 }
 

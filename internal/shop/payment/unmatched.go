@@ -67,7 +67,8 @@ func SaveUnmatchedRefund(ctx context.Context, tx *shop.Tx, u db.UnmatchedPayment
 	if refunds, err = tx.UnmatchedRefundsByPayment(ctx, u.ID); err != nil {
 		return err
 	}
-	u.RefundedFen, u.LastError = 0, errorText(failure)
+	u.RefundedFen = 0
+	noteFailure(&u, failure)
 	for _, r := range refunds {
 		if r.Status == db.RefundStatusSucceeded {
 			u.RefundedFen += r.AmountFen
@@ -76,7 +77,8 @@ func SaveUnmatchedRefund(ctx context.Context, tx *shop.Tx, u db.UnmatchedPayment
 	if u.RefundedFen < u.AmountFen {
 		return saveUnmatched(ctx, tx, u)
 	}
-	u.Status, u.LastError = db.UnmatchedPaymentStatusRefunded, nil
+	u.Status = db.UnmatchedPaymentStatusRefunded
+	noteFailure(&u, nil)
 	if err := saveUnmatched(ctx, tx, u); err != nil {
 		return err
 	}
@@ -89,8 +91,12 @@ func NoteUnmatchedFailure(ctx context.Context, tx *shop.Tx, paymentNo string, fa
 	if err != nil || u.Status != db.UnmatchedPaymentStatusRefunding {
 		return err
 	}
-	u.LastError = errorText(failure)
+	noteFailure(&u, failure)
 	return saveUnmatched(ctx, tx, u)
+}
+
+func noteFailure(u *db.UnmatchedPayment, failure error) {
+	u.LastError, u.Obstacle = errorText(failure), shop.ObstacleOf(failure)
 }
 
 // PromiseUnmatchedRefund records that staff want an unmatched payment refunded. Safe to repeat.
@@ -118,7 +124,8 @@ func ResolveUnmatched(ctx context.Context, env *shop.Env, by shop.Actor, id uuid
 		if err := UnmatchedLife.Move(&u.Status, db.UnmatchedPaymentStatusResolved); err != nil {
 			return err
 		}
-		u.Note, u.LastError = &note, nil
+		u.Note = &note
+		noteFailure(u, nil)
 		return resolveDifferenceOf(ctx, tx, *u, note)
 	})
 	return err
@@ -158,6 +165,6 @@ func resolveDifferenceOf(ctx context.Context, tx *shop.Tx, u db.UnmatchedPayment
 
 func saveUnmatched(ctx context.Context, tx *shop.Tx, u db.UnmatchedPayment) error {
 	return tx.UnmatchedPaymentSave(ctx, db.UnmatchedPaymentSaveParams{
-		ID: u.ID, Status: u.Status, RefundedFen: u.RefundedFen, Note: u.Note, LastError: u.LastError,
+		ID: u.ID, Status: u.Status, RefundedFen: u.RefundedFen, Note: u.Note, LastError: u.LastError, Obstacle: u.Obstacle,
 	})
 }

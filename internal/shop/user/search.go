@@ -6,18 +6,29 @@ import (
 
 	"larder/db"
 	"larder/internal/platform/hanzi"
+	"larder/internal/platform/phone"
+	"larder/internal/shop"
 )
 
 // Filter returns the terms that find customers by a whole phone number and any part of a nickname. Either may be nil.
-func (s *Service) Filter(phone, nickname *string) (f db.UserCountParams, err error) {
+func (s *Service) Filter(typedPhone, nickname *string) (f db.UserCountParams, err error) {
 	if nickname != nil {
 		f.Nickname = new(hanzi.Pattern(*nickname, maxNickname))
 		f.AllOf, f.OneOf = indexTerms(*nickname)
 	}
-	if phone != nil {
-		f.PhoneHashes, err = s.PhoneHashes(*phone)
+	if typedPhone == nil {
+		return f, nil
 	}
-	return f, err
+	if number, isWhole := phone.Parse(*typedPhone); isWhole {
+		f.PhoneHashes = s.env.Keys.Hashes(number)
+		return f, nil
+	}
+	tail, isTail := phone.ParseTail(*typedPhone)
+	if !isTail {
+		return f, shop.ErrBadPhoneSearch.At("phone")
+	}
+	f.TailHashes = s.env.Keys.Hashes(tail)
+	return f, nil
 }
 
 // indexTerms returns the characters that every matching nickname has, and the forms of one that can be written in several ways.

@@ -61,15 +61,6 @@ func (s *Service) SetPhone(ctx context.Context, by shop.Actor, vouched string) (
 	})
 }
 
-// PhoneHashes returns the hashes under which a number may be stored, however it was typed.
-func (s *Service) PhoneHashes(typed string) ([][]byte, error) {
-	number, ok := phone.Parse(typed)
-	if !ok {
-		return nil, shop.ErrBadPhone.At("phone")
-	}
-	return s.env.Keys.Hashes(number), nil
-}
-
 // PhoneFor opens a customer's stored number as viewer may see it: whole for
 // the customer and for staff who look after customers, masked for anyone else.
 func (s *Service) PhoneFor(viewer shop.Actor, customerID uuid.UUID, sealed []byte) (string, error) {

@@ -1,0 +1,41 @@
+package view
+
+import (
+	"context"
+	"strconv"
+
+	"larder/db"
+	"larder/graph/model"
+	"larder/internal/platform/rows"
+	"larder/internal/shop/audit"
+)
+
+func (v *View) AuditEntry(e db.AuditLog) *model.AuditEntry {
+	v.people.noteOptional(e.OperatorID)
+	entry := &model.AuditEntry{
+		ID: strconv.FormatInt(e.ID, 10), OperatorID: e.OperatorID, Action: e.Action, Target: e.Target,
+		Before: optionalText(e.Before), After: optionalText(e.After), Reason: e.Reason,
+		Address: e.Address, RequestID: e.RequestID, CreatedAt: e.CreatedAt,
+	}
+	v.auditEntries.note(entry)
+	return entry
+}
+
+func (v *View) LoadAuditNames(ctx context.Context, entry *model.AuditEntry) ([]*model.AuditName, error) {
+	type namesByEntry = map[*model.AuditEntry][]*model.AuditName
+	return load(v, "audit names", &v.auditEntries, entry, func(entries []*model.AuditEntry) (namesByEntry, error) {
+		references := rows.Map(entries, func(e *model.AuditEntry) audit.References {
+			return audit.ReferencesIn(e.Target, rows.Or(e.Before, ""), rows.Or(e.After, ""))
+		})
+		names, err := audit.Names(ctx, v.app.Env, references)
+		found := namesByEntry{}
+		for i, e := range entries {
+			for _, id := range references[i].IDs {
+				if name, known := names[id]; known {
+					found[e] = append(found[e], &model.AuditName{ID: id, Name: name})
+				}
+			}
+		}
+		return found, err
+	})
+}

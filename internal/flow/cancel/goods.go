@@ -1,0 +1,70 @@
+package cancel
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/shop"
+	"larder/internal/shop/inventory"
+	"larder/internal/shop/order"
+)
+
+var errNotAwaited = shop.Refuse(shop.WrongState, "该订单没有等待带回的商品，可能已有人登记",
+	"No goods of this order are awaited. Somebody may have recorded them already.")
+
+// ReceiveGoods ends the wait for the goods of an order that was cancelled on its way.
+// They are restocked or, if they are spoiled or lost, written off.
+func ReceiveGoods(ctx context.Context, env *shop.Env, by shop.Actor, orderNo string, restock bool) (db.Order, error) {
+	return order.Change(ctx, env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
+		if !o.AwaitingReturn {
+			return errNotAwaited
+		}
+		if err := inventory.AwaitOrder(ctx, tx, o.ID); err != nil {
+			return err
+		}
+		account, err := order.LoadAccount(ctx, tx, *o)
+		if err != nil {
+			return err
+		}
+		if err := takeGoodsBack(ctx, tx, account, restock); err != nil {
+			return err
+		}
+		if err := order.SetAwaitingReturn(ctx, tx, o, false); err != nil {
+			return err
+		}
+		if err := order.Log(ctx, tx, *o, order.Entry{Kind: db.OrderEventKindGoodsReturned}); err != nil {
+			return err
+		}
+		return order.Audit(ctx, tx, "orderGoodsReturn", o.Status, *o, "", map[string]bool{"restocked": restock})
+	})
+}
+
+// takeGoodsBack restocks or writes off all that a cancelled order still has.
+func takeGoodsBack(ctx context.Context, tx *shop.Tx, account *order.Account, restock bool) error {
+	orderID := account.Order.ID
+	everything := map[uuid.UUID]int{}
+	for _, line := range account.Lines {
+		everything[line.ID] = line.Quantity
+	}
+	if !restock {
+		return inventory.WriteOff(ctx, tx, orderID, everything, cancelled)
+	}
+	if err := inventory.WriteOff(ctx, tx, orderID, keptOffSale(account.Claims), cancelled); err != nil {
+		return err
+	}
+	return inventory.Restock(ctx, tx, orderID, everything, cancelled)
+}
+
+// keptOffSale returns the units that staff refunded and chose not to restock, as they do with spoiled goods.
+func keptOffSale(claims []db.AfterSale) map[uuid.UUID]int {
+	var units []order.Units
+	for _, claim := range claims {
+		granted := claim.Status == db.AfterSaleStatusApproved || claim.Status == db.AfterSaleStatusDone
+		if granted && !claim.Restocked {
+			units = append(units, order.UnitsOf(claim)...)
+		}
+	}
+	return order.ByLine(units)
+}

@@ -1,0 +1,58 @@
+package payment
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"larder/db"
+	"larder/internal/shop"
+	"larder/internal/shop/outbox"
+)
+
+// Asked about a payment, WeChat says only whether it has any refund. Once it has one, a second that
+// was made in the merchant console cannot be seen until the bill lists it. So a refund whose place
+// such a one would take waits for that bill, unless staff say that there is none.
+
+// BillHour is the hour, Beijing time, from which WeChat has the bill of the day before.
+const BillHour = 10
+
+// couldBePaidTwice reports whether an unseen outside refund could have paid a debt.
+func couldBePaidTwice(d Debt, earlier []db.Refund) bool {
+	if d.Cause != db.RefundCauseAfterSale && d.Cause != db.RefundCausePacking {
+		return false
+	}
+	return slices.ContainsFunc(earlier, func(r db.Refund) bool { return r.AcceptedAt != nil || !IsFinished(r) })
+}
+
+// holdForBill has a new refund wait for the bill of today, and be due when that is.
+func holdForBill(r *db.RefundAddParams, now time.Time) {
+	today := shop.Day(now.In(BillZone))
+	ready := shop.DayStart(today.AddDate(0, 0, 1), BillZone).Add(BillHour * time.Hour)
+	r.AwaitedBill, r.DueAt = &today, &ready
+}
+
+// stopWaiting has the worker send those of a locked payment's refunds that wait for a bill.
+func stopWaiting(ctx context.Context, tx *shop.Tx, refunds []db.Refund) error {
+	for _, r := range refunds {
+		if r.AwaitedBill == nil {
+			continue
+		}
+		if err := RefundNow(ctx, tx, &r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// MarkBillsMatched records that every bill up to a day has been matched. The refunds that waited
+// for those are sent, and nothing which a restore lost before the end of that day is still to be found.
+func MarkBillsMatched(ctx context.Context, tx *shop.Tx, last time.Time) error {
+	if err := tx.RefundsRelease(ctx, db.RefundsReleaseParams{LastDay: last, Now: tx.Now}); err != nil {
+		return err
+	}
+	if err := outbox.Wake(ctx, tx, RefundQueue); err != nil {
+		return err
+	}
+	return tx.RestoreDaysClear(ctx, last)
+}
