@@ -3,6 +3,7 @@ package e2e
 import (
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -20,10 +21,16 @@ func TestInABrowser(t *testing.T) {
 		t.Skip("`make test-browser` runs this")
 	}
 	t.Parallel()
+	var report strings.Builder
+	t.Cleanup(func() { // runs last, so that what failed stands below the shop's log
+		if _, failures, found := strings.Cut(report.String(), "\n  1) "); found {
+			t.Logf("Playwright's failures:\n  1) %s", failures)
+		}
+	})
 	shop := startDemo(t, demoEnv(t, pgtest.New(t)).with(env{"LARDER_TIME_ZONE": zoneAt(10)}))
 
 	cmd := exec.CommandContext(t.Context(), "../node_modules/.bin/playwright", strings.Fields(*playwright)...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = "../web/browser", os.Stdout, os.Stderr
+	cmd.Dir, cmd.Stdout, cmd.Stderr = "../web/browser", io.MultiWriter(os.Stdout, &report), os.Stderr
 	cmd.Env = append(os.Environ(), "LARDER_TEST_DEMO_URL="+shop.url)
 	must(t, cmd.Run())
 	shop.interrupt()

@@ -51,6 +51,7 @@ test("a day in the shop", async ({ open }) => {
 
   await test.step("the bench packs by scanner and keyboard, and a short weight is refunded", async () => {
     await packer.getByRole("link", { name: "Packing bench" }).click();
+    await expect(packer.getByRole("button", { name: "Next order" })).toBeFocused();
     for (const [order, scale] of [[full, "1.012"], [light, "450"]] as const) {
       await packer.getByPlaceholder("Scan").fill(order.orderNo);
       await packer.keyboard.press("Enter");

@@ -161,7 +161,10 @@ test("only its button sends a form with a warning, and a double tap does one thi
   await button(page, "Close the day").focus();
   await page.keyboard.down("Enter"); // still held
   await page.keyboard.up("Enter");
-  await page.keyboard.type("6901234567892\n"); // a scanner
+  await page.keyboard.type("690123456789"); // a scanner, which does not wait for the page between its last keys
+  await Promise.all([page.keyboard.down("2"), page.keyboard.down("Enter")]);
+  await page.keyboard.up("2");
+  await page.keyboard.up("Enter");
   await button(page, "Go back").tap();
   await expect(page.getByRole("dialog")).toBeHidden();
   expect(closings).toEqual([]);

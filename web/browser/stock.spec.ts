@@ -77,6 +77,7 @@ test("a count is asked for again after a packing, and paid units can be written 
   await button(batch, "Post").tap();
   await expect(page.getByRole("dialog")).toContainText("4 were packed in the hour before");
   await button(page, "Go back").tap();
+  await expect(page.getByRole("dialog")).toBeHidden();
   await count("6");
   await expect(batch).toContainText("Agrees");
 

@@ -1,4 +1,4 @@
-import { useGraphiQLActions } from "@graphiql/react";
+import { useGraphiQL, useGraphiQLActions } from "@graphiql/react";
 import { useEffect, useState } from "react";
 
 import { useMemory } from "./memory";
@@ -46,9 +46,12 @@ export function Guide() {
 /** GraphiQL's own ▶ is across the page, and moves with the length of the operation's name. */
 function Run({ label }: { label: string }) {
   const actions = useGraphiQLActions();
+  // The editors load after the page, and until then running does nothing.
+  const ready = useGraphiQL(({ queryEditor, responseEditor }) => Boolean(queryEditor && responseEditor));
   return (
     <button
       type="button"
+      disabled={!ready}
       onClick={() => {
         actions.run();
       }}

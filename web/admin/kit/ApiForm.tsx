@@ -156,7 +156,7 @@ function Round<Values>(props: ApiFormProps<Values> & { restart: () => void }) {
         )}
         <Flex gap={8} justify="end">
           {onCancel && <Button onClick={cancel}>{t("返回", "Go back")}</Button>}
-          <Button type="primary" htmlType="submit" danger={!!warning} block={block} size={block ? "large" : undefined} loading={state.sending} disabled={uploads > 0}>
+          <Button type="primary" htmlType="submit" aria-label={submitLabel} danger={!!warning} block={block} size={block ? "large" : undefined} loading={state.sending} disabled={uploads > 0}>
             {submitLabel}
           </Button>
         </Flex>

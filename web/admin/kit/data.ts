@@ -49,7 +49,11 @@ export function useAll<Row>(operation: Operation<{ list: Connection<Row> }, { af
 /** Marks uploads, which a form waits for: sent sooner, it would lack their files. */
 export const uploading = { mutationKey: ["upload"] };
 
-export const refresh = () => cache.invalidateQueries();
+/** Reads again what is on screen. A first reading that is still under way may be older than the change, so it starts afresh too. */
+export async function refresh() {
+  await cache.cancelQueries({ type: "active" });
+  await cache.invalidateQueries();
+}
 
 /** Runs a mutation, and returns its payload once the screen shows the outcome. It throws userErrors as a Refusal. */
 export async function change<Data extends Outcome, Variables>(operation: Operation<Data, Variables>, variables: NoInfer<Variables>) {

@@ -13,6 +13,7 @@ export const theme: ThemeConfig = {
     colorError: "#d92d20",
     borderRadius: 8,
     controlHeight: 36,
+    motion: !matchMedia("(prefers-reduced-motion: reduce)").matches,
   },
   components: {
     Button: { primaryShadow: "none", dangerShadow: "none" },
