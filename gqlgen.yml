@@ -201,6 +201,7 @@ models:
     fields:
       orderNo: {resolver: true}
       images: {resolver: true}
+      grantPreview: {resolver: true}
       refunds: {resolver: true}
       replies: {resolver: true}
     extraFields:
@@ -236,8 +237,10 @@ models:
       expired: {resolver: true}
       remark: {resolver: true}
       riderName: {resolver: true}
+      carrierName: {resolver: true}
       images: {resolver: true}
     extraFields:
+      CarrierID: {type: "*github.com/google/uuid.UUID"}
       OrderID: {type: "github.com/google/uuid.UUID"}
   Coupon:
     fields:

@@ -605,7 +605,7 @@ func (q *Queries) TaskAdd(ctx context.Context, arg TaskAddParams) error {
 }
 
 const taskByOrder = `-- name: TaskByOrder :one
-SELECT id, order_id, order_no, user_id, delivery_window, status, rider_id, address_summary, contact_masked, phone_masked, lat, lng, created_at, claimed_at, picked_up_at, delivered_at, cancelled_at, misses, proof FROM delivery_tasks WHERE order_id = $1
+SELECT id, order_id, order_no, user_id, delivery_window, status, rider_id, address_summary, contact_masked, phone_masked, lat, lng, created_at, claimed_at, picked_up_at, delivered_at, cancelled_at, misses, proof, carrier_id FROM delivery_tasks WHERE order_id = $1
 `
 
 func (q *Queries) TaskByOrder(ctx context.Context, orderID uuid.UUID) (DeliveryTask, error) {
@@ -631,6 +631,7 @@ func (q *Queries) TaskByOrder(ctx context.Context, orderID uuid.UUID) (DeliveryT
 		&i.CancelledAt,
 		&i.Misses,
 		&i.Proof,
+		&i.CarrierID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query TaskByOrder: %w", err)
@@ -663,7 +664,7 @@ func (q *Queries) TaskCount(ctx context.Context, arg TaskCountParams) (int64, er
 }
 
 const taskGet = `-- name: TaskGet :one
-SELECT id, order_id, order_no, user_id, delivery_window, status, rider_id, address_summary, contact_masked, phone_masked, lat, lng, created_at, claimed_at, picked_up_at, delivered_at, cancelled_at, misses, proof FROM delivery_tasks WHERE id = $1
+SELECT id, order_id, order_no, user_id, delivery_window, status, rider_id, address_summary, contact_masked, phone_masked, lat, lng, created_at, claimed_at, picked_up_at, delivered_at, cancelled_at, misses, proof, carrier_id FROM delivery_tasks WHERE id = $1
 `
 
 func (q *Queries) TaskGet(ctx context.Context, id uuid.UUID) (DeliveryTask, error) {
@@ -689,6 +690,7 @@ func (q *Queries) TaskGet(ctx context.Context, id uuid.UUID) (DeliveryTask, erro
 		&i.CancelledAt,
 		&i.Misses,
 		&i.Proof,
+		&i.CarrierID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query TaskGet: %w", err)
@@ -697,7 +699,7 @@ func (q *Queries) TaskGet(ctx context.Context, id uuid.UUID) (DeliveryTask, erro
 }
 
 const taskList = `-- name: TaskList :many
-SELECT id, order_id, order_no, user_id, delivery_window, status, rider_id, address_summary, contact_masked, phone_masked, lat, lng, created_at, claimed_at, picked_up_at, delivered_at, cancelled_at, misses, proof FROM delivery_tasks
+SELECT id, order_id, order_no, user_id, delivery_window, status, rider_id, address_summary, contact_masked, phone_masked, lat, lng, created_at, claimed_at, picked_up_at, delivered_at, cancelled_at, misses, proof, carrier_id FROM delivery_tasks
 WHERE id < $1
   AND (status = $2 OR $2 IS NULL)
   AND ($3::uuid IS NULL OR status = 'pending' OR rider_id = $3)
@@ -748,6 +750,7 @@ func (q *Queries) TaskList(ctx context.Context, arg TaskListParams) ([]DeliveryT
 			&i.CancelledAt,
 			&i.Misses,
 			&i.Proof,
+			&i.CarrierID,
 		); err != nil {
 			return nil, fmt.Errorf("query TaskList: %w", err)
 		}
@@ -792,7 +795,8 @@ func (q *Queries) TaskRefresh(ctx context.Context, arg TaskRefreshParams) error 
 
 const taskSave = `-- name: TaskSave :exec
 UPDATE delivery_tasks
-SET status = $2, rider_id = $3, claimed_at = $4, picked_up_at = $5, delivered_at = $6, cancelled_at = $7, misses = $8, proof = $9
+SET status = $2, rider_id = $3, claimed_at = $4, picked_up_at = $5, delivered_at = $6, cancelled_at = $7, misses = $8, proof = $9,
+    carrier_id = $10
 WHERE id = $1
 `
 
@@ -806,6 +810,7 @@ type TaskSaveParams struct {
 	CancelledAt *time.Time     `json:"cancelledAt"`
 	Misses      int            `json:"misses"`
 	Proof       *DeliveryProof `json:"proof"`
+	CarrierID   *uuid.UUID     `json:"carrierId"`
 }
 
 func (q *Queries) TaskSave(ctx context.Context, arg TaskSaveParams) error {
@@ -819,6 +824,7 @@ func (q *Queries) TaskSave(ctx context.Context, arg TaskSaveParams) error {
 		arg.CancelledAt,
 		arg.Misses,
 		arg.Proof,
+		arg.CarrierID,
 	)
 	if err != nil {
 		return fmt.Errorf("query TaskSave: %w", err)
@@ -840,7 +846,7 @@ func (q *Queries) TasksAnonymise(ctx context.Context, orderIds []uuid.UUID) erro
 }
 
 const tasksByOrder = `-- name: TasksByOrder :many
-SELECT id, order_id, order_no, user_id, delivery_window, status, rider_id, address_summary, contact_masked, phone_masked, lat, lng, created_at, claimed_at, picked_up_at, delivered_at, cancelled_at, misses, proof FROM delivery_tasks WHERE order_id = ANY($1::uuid[])
+SELECT id, order_id, order_no, user_id, delivery_window, status, rider_id, address_summary, contact_masked, phone_masked, lat, lng, created_at, claimed_at, picked_up_at, delivered_at, cancelled_at, misses, proof, carrier_id FROM delivery_tasks WHERE order_id = ANY($1::uuid[])
 `
 
 func (q *Queries) TasksByOrder(ctx context.Context, orderIds []uuid.UUID) ([]DeliveryTask, error) {
@@ -872,6 +878,7 @@ func (q *Queries) TasksByOrder(ctx context.Context, orderIds []uuid.UUID) ([]Del
 			&i.CancelledAt,
 			&i.Misses,
 			&i.Proof,
+			&i.CarrierID,
 		); err != nil {
 			return nil, fmt.Errorf("query TasksByOrder: %w", err)
 		}

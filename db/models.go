@@ -1854,6 +1854,7 @@ type AfterSale struct {
 	Restocked   bool            `json:"restocked"`
 	CreatedAt   time.Time       `json:"createdAt"`
 	DecidedAt   *time.Time      `json:"decidedAt"`
+	WrittenOff  bool            `json:"writtenOff"`
 }
 
 type AfterSaleReply struct {
@@ -2117,6 +2118,7 @@ type DeliveryTask struct {
 	CancelledAt    *time.Time                       `json:"cancelledAt"`
 	Misses         int                              `json:"misses"`
 	Proof          *DeliveryProof                   `json:"proof"`
+	CarrierID      *uuid.UUID                       `json:"carrierId"`
 }
 
 type DeliveryWeeklySlot struct {

@@ -18,7 +18,7 @@ import (
 const afterSaleAdd = `-- name: AfterSaleAdd :one
 INSERT INTO after_sales (id, order_id, user_id, type, reason, amount_fen, item_ids, quantities, created_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-RETURNING id, order_id, user_id, type, status, reason, amount_fen, item_ids, quantities, staff_remark, restocked, created_at, decided_at
+RETURNING id, order_id, user_id, type, status, reason, amount_fen, item_ids, quantities, staff_remark, restocked, created_at, decided_at, written_off
 `
 
 type AfterSaleAddParams struct {
@@ -60,6 +60,7 @@ func (q *Queries) AfterSaleAdd(ctx context.Context, arg AfterSaleAddParams) (Aft
 		&i.Restocked,
 		&i.CreatedAt,
 		&i.DecidedAt,
+		&i.WrittenOff,
 	)
 	if err != nil {
 		err = fmt.Errorf("query AfterSaleAdd: %w", err)
@@ -91,7 +92,7 @@ func (q *Queries) AfterSaleCount(ctx context.Context, arg AfterSaleCountParams) 
 }
 
 const afterSaleGet = `-- name: AfterSaleGet :one
-SELECT id, order_id, user_id, type, status, reason, amount_fen, item_ids, quantities, staff_remark, restocked, created_at, decided_at FROM after_sales WHERE id = $1 AND (user_id = $2 OR $2 IS NULL)
+SELECT id, order_id, user_id, type, status, reason, amount_fen, item_ids, quantities, staff_remark, restocked, created_at, decided_at, written_off FROM after_sales WHERE id = $1 AND (user_id = $2 OR $2 IS NULL)
 `
 
 type AfterSaleGetParams struct {
@@ -116,6 +117,7 @@ func (q *Queries) AfterSaleGet(ctx context.Context, arg AfterSaleGetParams) (Aft
 		&i.Restocked,
 		&i.CreatedAt,
 		&i.DecidedAt,
+		&i.WrittenOff,
 	)
 	if err != nil {
 		err = fmt.Errorf("query AfterSaleGet: %w", err)
@@ -124,7 +126,7 @@ func (q *Queries) AfterSaleGet(ctx context.Context, arg AfterSaleGetParams) (Aft
 }
 
 const afterSaleList = `-- name: AfterSaleList :many
-SELECT id, order_id, user_id, type, status, reason, amount_fen, item_ids, quantities, staff_remark, restocked, created_at, decided_at FROM after_sales
+SELECT id, order_id, user_id, type, status, reason, amount_fen, item_ids, quantities, staff_remark, restocked, created_at, decided_at, written_off FROM after_sales
 WHERE id < $1
   AND (user_id = $2 OR $2 IS NULL)
   AND (status = $3 OR $3 IS NULL)
@@ -166,6 +168,7 @@ func (q *Queries) AfterSaleList(ctx context.Context, arg AfterSaleListParams) ([
 			&i.Restocked,
 			&i.CreatedAt,
 			&i.DecidedAt,
+			&i.WrittenOff,
 		); err != nil {
 			return nil, fmt.Errorf("query AfterSaleList: %w", err)
 		}
@@ -310,7 +313,7 @@ func (q *Queries) AfterSaleSearch(ctx context.Context, arg AfterSaleSearchParams
 }
 
 const afterSalesByID = `-- name: AfterSalesByID :many
-SELECT id, order_id, user_id, type, status, reason, amount_fen, item_ids, quantities, staff_remark, restocked, created_at, decided_at FROM after_sales WHERE id = ANY($1::uuid[]) ORDER BY id DESC
+SELECT id, order_id, user_id, type, status, reason, amount_fen, item_ids, quantities, staff_remark, restocked, created_at, decided_at, written_off FROM after_sales WHERE id = ANY($1::uuid[]) ORDER BY id DESC
 `
 
 func (q *Queries) AfterSalesByID(ctx context.Context, ids []uuid.UUID) ([]AfterSale, error) {
@@ -336,6 +339,7 @@ func (q *Queries) AfterSalesByID(ctx context.Context, ids []uuid.UUID) ([]AfterS
 			&i.Restocked,
 			&i.CreatedAt,
 			&i.DecidedAt,
+			&i.WrittenOff,
 		); err != nil {
 			return nil, fmt.Errorf("query AfterSalesByID: %w", err)
 		}
@@ -348,7 +352,7 @@ func (q *Queries) AfterSalesByID(ctx context.Context, ids []uuid.UUID) ([]AfterS
 }
 
 const afterSalesByOrder = `-- name: AfterSalesByOrder :many
-SELECT id, order_id, user_id, type, status, reason, amount_fen, item_ids, quantities, staff_remark, restocked, created_at, decided_at FROM after_sales WHERE order_id = ANY($1::uuid[]) ORDER BY id
+SELECT id, order_id, user_id, type, status, reason, amount_fen, item_ids, quantities, staff_remark, restocked, created_at, decided_at, written_off FROM after_sales WHERE order_id = ANY($1::uuid[]) ORDER BY id
 `
 
 func (q *Queries) AfterSalesByOrder(ctx context.Context, orderIds []uuid.UUID) ([]AfterSale, error) {
@@ -374,6 +378,7 @@ func (q *Queries) AfterSalesByOrder(ctx context.Context, orderIds []uuid.UUID) (
 			&i.Restocked,
 			&i.CreatedAt,
 			&i.DecidedAt,
+			&i.WrittenOff,
 		); err != nil {
 			return nil, fmt.Errorf("query AfterSalesByOrder: %w", err)
 		}
@@ -383,6 +388,18 @@ func (q *Queries) AfterSalesByOrder(ctx context.Context, orderIds []uuid.UUID) (
 		return nil, fmt.Errorf("query AfterSalesByOrder: %w", err)
 	}
 	return items, nil
+}
+
+const afterSalesMarkWrittenOff = `-- name: AfterSalesMarkWrittenOff :exec
+UPDATE after_sales SET written_off = true WHERE id = ANY($1::uuid[])
+`
+
+func (q *Queries) AfterSalesMarkWrittenOff(ctx context.Context, ids []uuid.UUID) error {
+	_, err := q.db.Exec(ctx, afterSalesMarkWrittenOff, ids)
+	if err != nil {
+		return fmt.Errorf("query AfterSalesMarkWrittenOff: %w", err)
+	}
+	return nil
 }
 
 const lapsesDelete = `-- name: LapsesDelete :execrows

@@ -1640,29 +1640,31 @@ func (q *Queries) RefundsDate(ctx context.Context, arg RefundsDateParams) error 
 	return nil
 }
 
-const refundsRelease = `-- name: RefundsRelease :exec
+const refundsRelease = `-- name: RefundsRelease :execrows
 UPDATE refunds SET awaited_bill = NULL, due_at = $1::timestamptz
 WHERE id IN (
-    SELECT r.id FROM refunds r JOIN payments p ON p.id = r.payment_id
-    WHERE r.awaited_bill <= $2::date AND NOT EXISTS (
-        SELECT FROM bills b
-        WHERE b.provisional AND b.day BETWEEN (p.paid_at AT TIME ZONE 'Asia/Shanghai')::date AND r.awaited_bill)
+    SELECT r.id FROM refunds r JOIN payments p ON p.id = r.payment_id,
+    LATERAL (SELECT greatest((p.paid_at AT TIME ZONE 'Asia/Shanghai')::date, $2::date) AS day) since
+    WHERE r.awaited_bill IS NOT NULL AND r.awaited_bill - since.day < (
+        SELECT count(*) FROM bills b
+        WHERE b.day BETWEEN since.day AND r.awaited_bill AND NOT b.provisional
+          AND b.matched_at > (b.day + 1)::timestamp AT TIME ZONE 'Asia/Shanghai')
     FOR NO KEY UPDATE OF r SKIP LOCKED)
 `
 
 type RefundsReleaseParams struct {
-	Now     time.Time `json:"now"`
-	LastDay time.Time `json:"lastDay"`
+	Now      time.Time `json:"now"`
+	FirstDay time.Time `json:"firstDay"`
 }
 
-// Lets go the refunds that wait for a bill up to last_day, unless one since their payment has yet to be fetched again.
-// One that is being worked on is left for the next run.
-func (q *Queries) RefundsRelease(ctx context.Context, arg RefundsReleaseParams) error {
-	_, err := q.db.Exec(ctx, refundsRelease, arg.Now, arg.LastDay)
+// Lets go each waiting refund that has a final bill for every day from its payment to the awaited one, as far back
+// as first_day. One that is being worked on is left for the next run.
+func (q *Queries) RefundsRelease(ctx context.Context, arg RefundsReleaseParams) (int64, error) {
+	result, err := q.db.Exec(ctx, refundsRelease, arg.Now, arg.FirstDay)
 	if err != nil {
-		return fmt.Errorf("query RefundsRelease: %w", err)
+		return 0, fmt.Errorf("query RefundsRelease: %w", err)
 	}
-	return nil
+	return result.RowsAffected(), nil
 }
 
 const refundsUnnoticed = `-- name: RefundsUnnoticed :many

@@ -25,6 +25,10 @@ func (r *afterSaleResolver) Images(ctx context.Context, obj *model.AfterSale) ([
 	return view.Of(ctx).LoadAssets(ctx, db.AssetPurposeAfterSale, obj.ID)
 }
 
+func (r *afterSaleResolver) GrantPreview(ctx context.Context, obj *model.AfterSale) (*model.GrantPreview, error) {
+	return view.Of(ctx).LoadGrantPreview(ctx, obj)
+}
+
 func (r *afterSaleResolver) Refunds(ctx context.Context, obj *model.AfterSale) ([]*model.Refund, error) {
 	return view.Of(ctx).LoadAfterSaleRefunds(ctx, obj)
 }

@@ -36,6 +36,10 @@ func (r *deliveryTaskResolver) RiderName(ctx context.Context, obj *model.Deliver
 	return view.Of(ctx).LoadAccountName(ctx, obj.RiderID)
 }
 
+func (r *deliveryTaskResolver) CarrierName(ctx context.Context, obj *model.DeliveryTask) (*string, error) {
+	return view.Of(ctx).LoadAccountName(ctx, obj.CarrierID)
+}
+
 func (r *deliveryTaskResolver) Images(ctx context.Context, obj *model.DeliveryTask) ([]*model.Asset, error) {
 	v := view.Of(ctx)
 	if v.Token.Role == shop.Rider {

@@ -117,7 +117,8 @@ SELECT * FROM delivery_tasks WHERE order_id = ANY(@order_ids::uuid[]);
 
 -- name: TaskSave :exec
 UPDATE delivery_tasks
-SET status = $2, rider_id = $3, claimed_at = $4, picked_up_at = $5, delivered_at = $6, cancelled_at = $7, misses = $8, proof = $9
+SET status = $2, rider_id = $3, claimed_at = $4, picked_up_at = $5, delivered_at = $6, cancelled_at = $7, misses = $8, proof = $9,
+    carrier_id = $10
 WHERE id = $1;
 
 -- name: TaskList :many

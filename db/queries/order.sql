@@ -149,6 +149,9 @@ WITH found AS MATERIALIZED (
 SELECT (SELECT count(*) FROM found) AS total,
        array(SELECT id FROM found WHERE id < @before::uuid ORDER BY id DESC LIMIT @max_rows::int)::uuid[] AS ids;
 
+-- name: AfterSalesMarkWrittenOff :exec
+UPDATE after_sales SET written_off = true WHERE id = ANY(@ids::uuid[]);
+
 -- name: AfterSalesByID :many
 SELECT * FROM after_sales WHERE id = ANY(@ids::uuid[]) ORDER BY id DESC;
 

@@ -111,15 +111,17 @@ WITH due AS MATERIALIZED (
 UPDATE refunds SET due_at = @lease_end::timestamptz FROM due WHERE refunds.id = due.id
 RETURNING refunds.*;
 
--- name: RefundsRelease :exec
--- Lets go the refunds that wait for a bill up to last_day, unless one since their payment has yet to be fetched again.
--- One that is being worked on is left for the next run.
+-- name: RefundsRelease :execrows
+-- Lets go each waiting refund that has a final bill for every day from its payment to the awaited one, as far back
+-- as first_day. One that is being worked on is left for the next run.
 UPDATE refunds SET awaited_bill = NULL, due_at = @now::timestamptz
 WHERE id IN (
-    SELECT r.id FROM refunds r JOIN payments p ON p.id = r.payment_id
-    WHERE r.awaited_bill <= @last_day::date AND NOT EXISTS (
-        SELECT FROM bills b
-        WHERE b.provisional AND b.day BETWEEN (p.paid_at AT TIME ZONE 'Asia/Shanghai')::date AND r.awaited_bill)
+    SELECT r.id FROM refunds r JOIN payments p ON p.id = r.payment_id,
+    LATERAL (SELECT greatest((p.paid_at AT TIME ZONE 'Asia/Shanghai')::date, @first_day::date) AS day) since
+    WHERE r.awaited_bill IS NOT NULL AND r.awaited_bill - since.day < (
+        SELECT count(*) FROM bills b
+        WHERE b.day BETWEEN since.day AND r.awaited_bill AND NOT b.provisional
+          AND b.matched_at > (b.day + 1)::timestamp AT TIME ZONE 'Asia/Shanghai')
     FOR NO KEY UPDATE OF r SKIP LOCKED);
 
 -- name: RefundsByOrder :many

@@ -77,7 +77,9 @@ type AddressSnapshot struct {
 	// Null if it was not given.
 	District *string `json:"district,omitempty"`
 	// Street, building and door.
-	Detail      string    `json:"detail"`
+	Detail string `json:"detail"`
+	// Null if it was not marked on the map.
+	Location    *Location `json:"location,omitempty"`
 	CustomerID  uuid.UUID `json:"-"`
 	PhoneSealed []byte    `json:"-"`
 }
@@ -864,8 +866,9 @@ type DeliveryTask struct {
 	// How often nobody was home.
 	Misses int `json:"misses"`
 	// Null until it is delivered, and if it was without proof.
-	Proof   *DeliveryProof `json:"proof,omitempty"`
-	OrderID uuid.UUID      `json:"-"`
+	Proof     *DeliveryProof `json:"proof,omitempty"`
+	CarrierID *uuid.UUID     `json:"-"`
+	OrderID   uuid.UUID      `json:"-"`
 }
 
 // The outcome of a mutation that returns a delivery task.
@@ -1016,6 +1019,18 @@ type FormField struct {
 	Name string `json:"name"`
 	// Opaque.
 	Value string `json:"value"`
+}
+
+// What granting an open after-sale would do.
+type GrantPreview struct {
+	// The amount to grant. It is less than was asked for if some has gone back since, such as for short weight. 0 for a complaint.
+	Amount int64 `json:"amount"`
+	// The part of `amount` that was refunded outside Larder, and is not sent again.
+	RefundedOutside int64 `json:"refundedOutside"`
+	// Whether it leaves nothing to hand over, so that the order is cancelled.
+	EndsOrder bool `json:"endsOrder"`
+	// How far the order has come, which says where its goods are.
+	OrderStatus OrderStatus `json:"orderStatus"`
 }
 
 // The orders that were paid for in one hour, even if they were cancelled later.
@@ -1335,7 +1350,7 @@ type OrderPlaceInput struct {
 type OrderRefundInput struct {
 	// Which order.
 	OrderNo string `json:"orderNo"`
-	// At most what was paid and has not been promised back.
+	// At most `Order.refundable`, which leaves out what open after-sales ask for.
 	Amount int64 `json:"amount"`
 	// The customer sees it.
 	Reason string `json:"reason"`
@@ -3565,8 +3580,10 @@ const (
 	OrderFieldContact OrderField = "CONTACT"
 	// Their number, masked.
 	OrderFieldPhone OrderField = "PHONE"
-	// City, district and street address.
+	// From the province to the door.
 	OrderFieldAddress OrderField = "ADDRESS"
+	// The address's point on the map: longitude, then latitude.
+	OrderFieldLocation OrderField = "LOCATION"
 	// When it is to arrive, on the shop's clock.
 	OrderFieldSlot OrderField = "SLOT"
 	// The customer's words for the packer.
@@ -3579,6 +3596,7 @@ var AllOrderField = []OrderField{
 	OrderFieldContact,
 	OrderFieldPhone,
 	OrderFieldAddress,
+	OrderFieldLocation,
 	OrderFieldSlot,
 	OrderFieldRemark,
 	OrderFieldRider,
@@ -3586,7 +3604,7 @@ var AllOrderField = []OrderField{
 
 func (e OrderField) IsValid() bool {
 	switch e {
-	case OrderFieldContact, OrderFieldPhone, OrderFieldAddress, OrderFieldSlot, OrderFieldRemark, OrderFieldRider:
+	case OrderFieldContact, OrderFieldPhone, OrderFieldAddress, OrderFieldLocation, OrderFieldSlot, OrderFieldRemark, OrderFieldRider:
 		return true
 	}
 	return false

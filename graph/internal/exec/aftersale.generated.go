@@ -4,6 +4,7 @@ package exec
 
 import (
 	"context"
+	"errors"
 	"math"
 	"strconv"
 	"sync/atomic"
@@ -22,6 +23,8 @@ type AfterSaleResolver interface {
 	OrderNo(ctx context.Context, obj *model.AfterSale) (string, error)
 
 	Images(ctx context.Context, obj *model.AfterSale) ([]*model.Asset, error)
+
+	GrantPreview(ctx context.Context, obj *model.AfterSale) (*model.GrantPreview, error)
 
 	Refunds(ctx context.Context, obj *model.AfterSale) ([]*model.Refund, error)
 	Replies(ctx context.Context, obj *model.AfterSale) ([]*model.AfterSaleReply, error)
@@ -206,6 +209,61 @@ func (ec *executionContext) _AfterSale_amount(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_AfterSale_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("AfterSale", field, false, false, "Fen")
+}
+
+func (ec *executionContext) _AfterSale_grantPreview(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AfterSale_grantPreview(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.AfterSale().GrantPreview(ctx, obj)
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				roles, err := ec.unmarshalNRole2ᚕlarderᚋgraphᚋmodelᚐRoleᚄ(ctx, []any{"STAFF"})
+				if err != nil {
+					var zeroVal *model.GrantPreview
+					return zeroVal, err
+				}
+				can, err := ec.unmarshalOPermission2ᚖlarderᚋgraphᚋmodelᚐPermission(ctx, "REFUNDS")
+				if err != nil {
+					var zeroVal *model.GrantPreview
+					return zeroVal, err
+				}
+				if ec.Directives.Auth == nil {
+					var zeroVal *model.GrantPreview
+					return zeroVal, errors.New("directive auth is not implemented")
+				}
+				return ec.Directives.Auth(ctx, obj, directive0, roles, can)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.GrantPreview) graphql.Marshaler {
+			return ec.marshalOGrantPreview2ᚖlarderᚋgraphᚋmodelᚐGrantPreview(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_AfterSale_grantPreview(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AfterSale",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_GrantPreview(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _AfterSale_lines(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
@@ -648,6 +706,98 @@ func (ec *executionContext) fieldContext_AfterSaleReply_createdAt(_ context.Cont
 	return graphql.NewScalarFieldContext("AfterSaleReply", field, false, false, "DateTime")
 }
 
+func (ec *executionContext) _GrantPreview_amount(ctx context.Context, field graphql.CollectedField, obj *model.GrantPreview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GrantPreview_amount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Amount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNFen2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_GrantPreview_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GrantPreview", field, false, false, "Fen")
+}
+
+func (ec *executionContext) _GrantPreview_refundedOutside(ctx context.Context, field graphql.CollectedField, obj *model.GrantPreview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GrantPreview_refundedOutside(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RefundedOutside, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNFen2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_GrantPreview_refundedOutside(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GrantPreview", field, false, false, "Fen")
+}
+
+func (ec *executionContext) _GrantPreview_endsOrder(ctx context.Context, field graphql.CollectedField, obj *model.GrantPreview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GrantPreview_endsOrder(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.EndsOrder, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_GrantPreview_endsOrder(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GrantPreview", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _GrantPreview_orderStatus(ctx context.Context, field graphql.CollectedField, obj *model.GrantPreview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GrantPreview_orderStatus(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OrderStatus, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.OrderStatus) graphql.Marshaler {
+			return ec.marshalNOrderStatus2larderᚋgraphᚋmodelᚐOrderStatus(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_GrantPreview_orderStatus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GrantPreview", field, false, false, "OrderStatus")
+}
+
 // endregion **************************** field.gotpl *****************************
 
 // region    **************************** input.gotpl *****************************
@@ -913,6 +1063,11 @@ func (ec *executionContext) _AfterSale(ctx context.Context, sel ast.SelectionSet
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "grantPreview":
+			out.Values[i] = ec._AfterSale_grantPreview(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "lines":
 			out.Values[i] = ec._AfterSale_lines(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -1122,6 +1277,54 @@ func (ec *executionContext) _AfterSaleReply(ctx context.Context, sel ast.Selecti
 	return out
 }
 
+var grantPreviewImplementors = []string{"GrantPreview"}
+
+func (ec *executionContext) _GrantPreview(ctx context.Context, sel ast.SelectionSet, obj *model.GrantPreview) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, grantPreviewImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("GrantPreview")
+		case "amount":
+			out.Values[i] = ec._GrantPreview_amount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "refundedOutside":
+			out.Values[i] = ec._GrantPreview_refundedOutside(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "endsOrder":
+			out.Values[i] = ec._GrantPreview_endsOrder(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "orderStatus":
+			out.Values[i] = ec._GrantPreview_orderStatus(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 // endregion **************************** object.gotpl ****************************
 
 // region    ***************************** type.gotpl *****************************
@@ -1284,6 +1487,13 @@ func (ec *executionContext) marshalOAfterSaleStatus2ᚖlarderᚋgraphᚋmodelᚐ
 		return graphql.Null
 	}
 	return v
+}
+
+func (ec *executionContext) marshalOGrantPreview2ᚖlarderᚋgraphᚋmodelᚐGrantPreview(ctx context.Context, sel ast.SelectionSet, v *model.GrantPreview) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._GrantPreview(ctx, sel, v)
 }
 
 // endregion ***************************** type.gotpl *****************************

@@ -26,6 +26,8 @@ type DeliveryTaskResolver interface {
 
 	RiderName(ctx context.Context, obj *model.DeliveryTask) (*string, error)
 
+	CarrierName(ctx context.Context, obj *model.DeliveryTask) (*string, error)
+
 	Images(ctx context.Context, obj *model.DeliveryTask) ([]*model.Asset, error)
 }
 
@@ -701,6 +703,29 @@ func (ec *executionContext) _DeliveryTask_riderId(ctx context.Context, field gra
 }
 func (ec *executionContext) fieldContext_DeliveryTask_riderId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("DeliveryTask", field, false, false, "ID")
+}
+
+func (ec *executionContext) _DeliveryTask_carrierName(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeliveryTask_carrierName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.DeliveryTask().CarrierName(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DeliveryTask_carrierName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeliveryTask", field, true, true, "String")
 }
 
 func (ec *executionContext) _DeliveryTask_misses(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
@@ -1827,6 +1852,11 @@ func (ec *executionContext) _DeliveryTask(ctx context.Context, sel ast.Selection
 			}
 		case "riderId":
 			out.Values[i] = ec._DeliveryTask_riderId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "carrierName":
+			out.Values[i] = ec._DeliveryTask_carrierName(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}

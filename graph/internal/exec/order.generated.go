@@ -204,6 +204,38 @@ func (ec *executionContext) fieldContext_AddressSnapshot_detail(_ context.Contex
 	return graphql.NewScalarFieldContext("AddressSnapshot", field, false, false, "String")
 }
 
+func (ec *executionContext) _AddressSnapshot_location(ctx context.Context, field graphql.CollectedField, obj *model.AddressSnapshot) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AddressSnapshot_location(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Location, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Location) graphql.Marshaler {
+			return ec.marshalOLocation2ᚖlarderᚋgraphᚋmodelᚐLocation(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_AddressSnapshot_location(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AddressSnapshot",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Location(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _LineBatch_batchNo(ctx context.Context, field graphql.CollectedField, obj *model.LineBatch) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2683,6 +2715,11 @@ func (ec *executionContext) _AddressSnapshot(ctx context.Context, sel ast.Select
 		case "detail":
 			out.Values[i] = ec._AddressSnapshot_detail(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "location":
+			out.Values[i] = ec._AddressSnapshot_location(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:

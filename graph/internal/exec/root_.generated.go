@@ -380,6 +380,8 @@ type AfterSale {
   images: [Asset!]!
   "What is asked for, until it is granted; then what was granted."
   amount: Fen!
+  "What granting it would come to now. Null once it is decided."
+  grantPreview: GrantPreview @auth(roles: [STAFF], can: REFUNDS)
   "The units claimed. Empty for a claim of an amount, and for a complaint."
   lines: [AfterSaleLine!]!
   "The reason for staff's latest decision; null until there is one."
@@ -392,6 +394,18 @@ type AfterSale {
   replies: [AfterSaleReply!]!
   "When it was opened."
   createdAt: DateTime!
+}
+
+"What granting an open after-sale would do."
+type GrantPreview {
+  "The amount to grant. It is less than was asked for if some has gone back since, such as for short weight. 0 for a complaint."
+  amount: Fen!
+  "The part of ` + "`" + `amount` + "`" + ` that was refunded outside Larder, and is not sent again."
+  refundedOutside: Fen!
+  "Whether it leaves nothing to hand over, so that the order is cancelled."
+  endsOrder: Boolean!
+  "How far the order has come, which says where its goods are."
+  orderStatus: OrderStatus!
 }
 
 "The units of one line that an after-sale claims."
@@ -1523,6 +1537,8 @@ type DeliveryTask {
   riderName: String
   "Null until a rider has claimed it."
   riderId: ID
+  "The rider who last picked the parcel up. Until it is delivered they have it, even if the task is now another's. Null if it has not left the shop."
+  carrierName: String
   "How often nobody was home."
   misses: Int!
   "Null until it is delivered, and if it was without proof."
@@ -2190,7 +2206,7 @@ extend type Mutation {
   orderUnpack(orderNo: String!, reason: String!, version: Int): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
   "Changes the fields given, unless the order has another ` + "`" + `version` + "`" + ` by now. No amount changes, the delivery fee included."
   orderUpdate(orderNo: String!, version: Int!, input: OrderUpdateInput!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
-  "Fills some of a line from another batch, until the order leaves the shop: because one is recalled or expired, or the packer took from another. The order gets a new ` + "`" + `version` + "`" + `."
+  "Fills some of a line from another batch, until the order leaves the shop: because one is recalled or expired, or the packer took from another. The order gets a new ` + "`" + `version` + "`" + `. If the line had been weighed, the order is unpacked, to be weighed again."
   orderBatchSwap(input: OrderBatchSwapInput!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
   "Records that the customer has collected a packed pickup order, without asking for its code as ` + "`" + `pickupRedeem` + "`" + ` does."
   orderHandOver(orderNo: String!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
@@ -2364,6 +2380,8 @@ type AddressSnapshot {
   district: String
   "Street, building and door."
   detail: String!
+  "Null if it was not marked on the map."
+  location: Location
 }
 
 "A stretch of time."
@@ -2450,8 +2468,10 @@ enum OrderField {
   CONTACT
   "Their number, masked."
   PHONE
-  "City, district and street address."
+  "From the province to the door."
   ADDRESS
+  "The address's point on the map: longitude, then latitude."
+  LOCATION
   "When it is to arrive, on the shop's clock."
   SLOT
   "The customer's words for the packer."
@@ -2832,7 +2852,7 @@ type Refund {
 input OrderRefundInput {
   "Which order."
   orderNo: String!
-  "At most what was paid and has not been promised back."
+  "At most ` + "`" + `Order.refundable` + "`" + `, which leaves out what open after-sales ask for."
   amount: Fen!
   "The customer sees it."
   reason: String!
@@ -4515,6 +4535,8 @@ func (ec *executionContext) childFields_AddressSnapshot(ctx context.Context, fie
 		return ec.fieldContext_AddressSnapshot_district(ctx, field)
 	case "detail":
 		return ec.fieldContext_AddressSnapshot_detail(ctx, field)
+	case "location":
+		return ec.fieldContext_AddressSnapshot_location(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AddressSnapshot", field.Name)
 }
@@ -4535,6 +4557,8 @@ func (ec *executionContext) childFields_AfterSale(ctx context.Context, field gra
 		return ec.fieldContext_AfterSale_images(ctx, field)
 	case "amount":
 		return ec.fieldContext_AfterSale_amount(ctx, field)
+	case "grantPreview":
+		return ec.fieldContext_AfterSale_grantPreview(ctx, field)
 	case "lines":
 		return ec.fieldContext_AfterSale_lines(ctx, field)
 	case "staffRemark":
@@ -5277,6 +5301,8 @@ func (ec *executionContext) childFields_DeliveryTask(ctx context.Context, field 
 		return ec.fieldContext_DeliveryTask_riderName(ctx, field)
 	case "riderId":
 		return ec.fieldContext_DeliveryTask_riderId(ctx, field)
+	case "carrierName":
+		return ec.fieldContext_DeliveryTask_carrierName(ctx, field)
 	case "misses":
 		return ec.fieldContext_DeliveryTask_misses(ctx, field)
 	case "proof":
@@ -5425,6 +5451,20 @@ func (ec *executionContext) childFields_FormField(ctx context.Context, field gra
 		return ec.fieldContext_FormField_value(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type FormField", field.Name)
+}
+
+func (ec *executionContext) childFields_GrantPreview(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "amount":
+		return ec.fieldContext_GrantPreview_amount(ctx, field)
+	case "refundedOutside":
+		return ec.fieldContext_GrantPreview_refundedOutside(ctx, field)
+	case "endsOrder":
+		return ec.fieldContext_GrantPreview_endsOrder(ctx, field)
+	case "orderStatus":
+		return ec.fieldContext_GrantPreview_orderStatus(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type GrantPreview", field.Name)
 }
 
 func (ec *executionContext) childFields_HourSales(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

@@ -60,10 +60,11 @@ func (v *View) Slot(s db.DeliverySlot) *model.DeliverySlot {
 func (v *View) Task(t db.DeliveryTask) *model.DeliveryTask {
 	v.orders.note(t.OrderID)
 	v.people.noteOptional(t.RiderID)
+	v.people.noteOptional(t.CarrierID)
 	task := &model.DeliveryTask{
 		ID: t.ID, OrderID: t.OrderID, OrderNo: t.OrderNo, RiderID: t.RiderID, Status: upper[model.DeliveryTaskStatus](t.Status),
 		AddressSummary: t.AddressSummary, Location: location(t.Lat, t.Lng), ContactMasked: t.ContactMasked, PhoneMasked: t.PhoneMasked,
-		Window: window(t.DeliveryWindow), Misses: t.Misses,
+		Window: window(t.DeliveryWindow), Misses: t.Misses, CarrierID: t.CarrierID,
 	}
 	if t.Proof != nil {
 		task.Proof = new(upper[model.DeliveryProof](*t.Proof))

@@ -69,12 +69,45 @@ func (v *View) LoadAfterSaleRefunds(ctx context.Context, a *model.AfterSale) ([]
 	return slices.DeleteFunc(slices.Clone(ofOrder), isAnothers), err
 }
 
+func (v *View) loadAccount(ctx context.Context, orderID uuid.UUID) (*order.Account, error) {
+	return load(v, "order account", &v.orders, orderID, func(ids []uuid.UUID) (map[uuid.UUID]*order.Account, error) {
+		accounts, err := order.ReadAccounts(ctx, v.app.DB, ids)
+		return rows.Index(accounts, func(a *order.Account) uuid.UUID { return a.Order.ID }), err
+	})
+}
+
 // LoadClaimable returns an order's account with what its open claims ask for already taken off.
 func (v *View) LoadClaimable(ctx context.Context, orderID uuid.UUID) (*order.Account, error) {
 	return load(v, "claimable", &v.orders, orderID, func(ids []uuid.UUID) (map[uuid.UUID]*order.Account, error) {
-		accounts, err := order.ReadAccounts(ctx, v.app.DB, ids)
-		return index(accounts, func(a *order.Account) (uuid.UUID, *order.Account) { return a.Order.ID, a.AfterClaims() }), err
+		claimable := map[uuid.UUID]*order.Account{}
+		for _, id := range ids {
+			account, err := v.loadAccount(ctx, id)
+			if err != nil {
+				return nil, err
+			}
+			if account != nil {
+				claimable[id] = account.AfterClaims()
+			}
+		}
+		return claimable, nil
 	})
+}
+
+// LoadGrantPreview returns nil for an after-sale that is no longer open.
+func (v *View) LoadGrantPreview(ctx context.Context, a *model.AfterSale) (*model.GrantPreview, error) {
+	account, err := v.loadAccount(ctx, a.OrderID)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(account.Claims, func(c db.AfterSale) bool { return c.ID == a.ID && order.IsOpen(c) })
+	if i < 0 {
+		return nil, nil
+	}
+	preview := account.PreviewGrant(account.Claims[i])
+	return &model.GrantPreview{
+		Amount: preview.Fen, RefundedOutside: preview.OutsideFen, EndsOrder: preview.EndsOrder,
+		OrderStatus: upper[model.OrderStatus](account.Order.Status),
+	}, nil
 }
 
 func (v *View) AfterSale(c db.AfterSale) *model.AfterSale {

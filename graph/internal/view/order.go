@@ -64,7 +64,7 @@ func (v *View) Order(o db.Order) *model.Order {
 	if o.Contact != nil {
 		order.Address = &model.AddressSnapshot{
 			CustomerID: o.UserID, Contact: *o.Contact, PhoneSealed: o.PhoneSealed,
-			Province: o.Province, City: o.City, District: o.District, Detail: *o.Detail,
+			Province: o.Province, City: o.City, District: o.District, Detail: *o.Detail, Location: location(o.Lat, o.Lng),
 		}
 	}
 	return order

@@ -10,6 +10,7 @@ import (
 	"larder/internal/flow/loyalty"
 	"larder/internal/flow/refund"
 	"larder/internal/platform/money"
+	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
 	"larder/internal/shop/inventory"
@@ -116,16 +117,8 @@ func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d 
 	if err != nil {
 		return err
 	}
-	heldFen := account.HeldFen
-	units, fen, most := account.Grant(*claim)
-	if d.Fen != nil {
-		fen = *d.Fen
-	}
-	// Cancelling gives back all that is held, so a grant that ends the order must be of just that.
-	endsOrder := len(account.Remaining()) == 0 && order.Life.Allows(o.Status, db.OrderStatusCancelled)
-	if endsOrder {
-		most = heldFen + account.UnassignedFen
-	}
+	terms := account.GrantTerms(*claim)
+	units, fen, most, endsOrder := terms.Units, rows.Or(d.Fen, terms.WorthFen), terms.MostFen, terms.EndsOrder
 	claim.AmountFen, claim.Restocked = fen, len(units) > 0 && (d.Restock || o.PackedAt == nil)
 	if err := order.MoveClaim(ctx, tx, o, claim, db.AfterSaleStatusApproved); err != nil {
 		return err

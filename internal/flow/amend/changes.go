@@ -18,6 +18,7 @@ func changesBetween(env *shop.Env, before, after db.Order) ([]order.FieldChange,
 	changes := []order.FieldChange{
 		{Field: order.FieldContact, Before: rows.Or(before.Contact, ""), After: rows.Or(after.Contact, "")},
 		{Field: order.FieldAddress, Before: addressOf(before), After: addressOf(after)},
+		{Field: order.FieldLocation, Before: locationOf(before), After: locationOf(after)},
 		{Field: order.FieldSlot, Before: slotOf(env, before), After: slotOf(env, after)},
 		{Field: order.FieldRemark, Before: rows.Or(before.Remark, ""), After: rows.Or(after.Remark, "")},
 	}
@@ -41,8 +42,16 @@ func changesBetween(env *shop.Env, before, after db.Order) ([]order.FieldChange,
 }
 
 func addressOf(o db.Order) string {
-	parts := []string{rows.Or(o.City, ""), rows.Or(o.District, ""), rows.Or(o.Detail, "")}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+	parts := []string{rows.Or(o.Province, ""), rows.Or(o.City, ""), rows.Or(o.District, ""), rows.Or(o.Detail, "")}
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	return strings.Join(slices.Compact(parts), " ") // a municipality is its own province
+}
+
+func locationOf(o db.Order) string {
+	if o.Lat == nil {
+		return ""
+	}
+	return fmt.Sprintf("%g, %g", *o.Lng, *o.Lat)
 }
 
 func slotOf(env *shop.Env, o db.Order) string {

@@ -48,7 +48,11 @@ func Request(ctx context.Context, env *shop.Env, by shop.Actor, orderNo, reason 
 		if err := Order(ctx, tx, &o, reason, restocked); err != nil {
 			return err
 		}
-		return order.Audit(ctx, tx, "orderCancel", before, o, reason, map[string]bool{"restocked": restocked && !o.AwaitingReturn})
+		goods := map[string]bool{"restocked": restocked}
+		if o.AwaitingReturn {
+			goods = map[string]bool{"awaitingReturn": true}
+		}
+		return order.Audit(ctx, tx, "orderCancel", before, o, reason, goods)
 	})
 	return o, err
 }

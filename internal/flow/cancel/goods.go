@@ -51,20 +51,8 @@ func takeGoodsBack(ctx context.Context, tx *shop.Tx, account *order.Account, res
 	if !restock {
 		return inventory.WriteOff(ctx, tx, orderID, everything, cancelled)
 	}
-	if err := inventory.WriteOff(ctx, tx, orderID, keptOffSale(account.Claims), cancelled); err != nil {
+	if err := inventory.WriteOff(ctx, tx, orderID, account.KeptOffSale(), cancelled); err != nil {
 		return err
 	}
 	return inventory.Restock(ctx, tx, orderID, everything, cancelled)
-}
-
-// keptOffSale returns the units that staff refunded and chose not to restock, as they do with spoiled goods.
-func keptOffSale(claims []db.AfterSale) map[uuid.UUID]int {
-	var units []order.Units
-	for _, claim := range claims {
-		granted := claim.Status == db.AfterSaleStatusApproved || claim.Status == db.AfterSaleStatusDone
-		if granted && !claim.Restocked {
-			units = append(units, order.UnitsOf(claim)...)
-		}
-	}
-	return order.ByLine(units)
 }

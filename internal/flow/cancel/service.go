@@ -26,7 +26,7 @@ func (s *Service) Request(ctx context.Context, by shop.Actor, orderNo, reason st
 }
 
 // RefundedOutside cancels an order whose money has all gone back, unless it has been delivered.
-// As on any cancellation, goods that were packed are written off. Safe to repeat.
+// As on any cancellation, goods that were packed are written off, unless a rider has them: those are awaited. Safe to repeat.
 func (s *Service) RefundedOutside(ctx context.Context, e refund.RefundedOutside) error {
 	// On a restored order, a refund that seems to be on its way may have failed long ago.
 	if err := s.Refunds.Ask(ctx, e.OrderID); err != nil {
@@ -41,6 +41,6 @@ func (s *Service) RefundedOutside(ctx context.Context, e refund.RefundedOutside)
 		if err != nil || p.OwedFen < p.AmountFen {
 			return err
 		}
-		return Order(ctx, tx, &o, refundedOutside, o.PackedAt == nil)
+		return Order(ctx, tx, &o, refundedOutside, o.PackedAt == nil || o.DispatchedAt != nil)
 	})
 }

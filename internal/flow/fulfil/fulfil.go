@@ -20,6 +20,7 @@ import (
 
 const (
 	notInStock = "打包时缺货"
+	unpacked   = "拆包时已退款"
 	shortfall  = "缺货或重量不足"
 )
 
@@ -114,11 +115,26 @@ func (s *Service) Unpack(ctx context.Context, by shop.Actor, orderNo string, ver
 		if err := order.CheckVersion(*o, version); err != nil {
 			return err
 		}
-		if err := order.Unpack(ctx, tx, o); err != nil {
+		if err := unpack(ctx, tx, o); err != nil {
 			return err
 		}
 		return order.Audit(ctx, tx, "orderUnpack", db.OrderStatusPacked, *o, reason, nil)
 	})
+}
+
+// unpack also writes off what was refunded while it was packed, which would otherwise count as being on the shelf again.
+func unpack(ctx context.Context, tx *shop.Tx, o *db.Order) error {
+	if err := order.Unpack(ctx, tx, o); err != nil {
+		return err
+	}
+	account, err := order.LoadAccount(ctx, tx, *o)
+	if err != nil {
+		return err
+	}
+	if err := order.MarkWrittenOff(ctx, tx, account); err != nil {
+		return err
+	}
+	return inventory.WriteOff(ctx, tx, o.ID, account.KeptOffSale(), unpacked)
 }
 
 // Complete ends a delivered order. Safe to repeat.

@@ -70,3 +70,19 @@ func TestARiderReadsTheRemarkWhileTheTaskIsTheirs(t *testing.T) {
 	rider.Mutate("deliveryTaskDeliver(id: ?)", id).OK()
 	rider.Query(remarks).Has("nodes.0.remark", nil)
 }
+
+func TestGoodsThatAreToComeBackNameTheirRiderAndStayOnARecallsList(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	ribs, rider := shop.Product(4000, 10), shop.Rider()
+	order := shop.Customer().Order(ribs.Times(2)).Pay().Pack().SendOut(rider)
+	shop.Owner.Mutate("deliveryTaskAssign(id: ?, riderId: ?)", order.TaskID(), shop.Rider().ID).OK()
+	shop.Owner.Mutate(cancelAndRestock, order.No).OK()
+	order.Get("deliveryTask { carrierName }").Has("deliveryTask.carrierName", rider.Query("myAccount { name }").Text("name"))
+
+	shop.Owner.Mutate(`batchRecall(batchNo: ?, reason: "抽检不合格")`, ribs.BatchNo).OK()
+	const buyers = "recallBuyers(batchNo: ?) { nodes { order { orderNo } } }"
+	shop.Owner.Query(buyers, ribs.BatchNo).Has("nodes.#.order.orderNo", []string{order.No})
+	shop.Owner.Mutate(returnGoods, order.No, false).OK()
+	shop.Owner.Query(buyers, ribs.BatchNo).Has("nodes.#", 0)
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"larder/db"
+	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/inventory"
 	"larder/internal/shop/order"
@@ -43,14 +44,30 @@ func (s *Service) SwapBatch(ctx context.Context, by shop.Actor, orderNo string, 
 		if err != nil {
 			return err
 		}
+		before := o.Status
 		if err := swap(ctx, tx, *o, from, in); err != nil {
 			return err
 		}
 		if err := order.NoteSwap(ctx, tx, o, from.BatchNo); err != nil {
 			return err
 		}
-		return order.Audit(ctx, tx, "orderBatchSwap", o.Status, *o, "", in)
+		if err := unpackToWeigh(ctx, tx, o, in.LineID); err != nil {
+			return err
+		}
+		return order.Audit(ctx, tx, "orderBatchSwap", before, *o, "", in)
 	})
+}
+
+// unpackToWeigh sends an order back to the bench if a line that now holds other meat had been weighed.
+func unpackToWeigh(ctx context.Context, tx *shop.Tx, o *db.Order, lineID uuid.UUID) error {
+	lines, err := order.Lines(ctx, tx.Queries, o.ID)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(lines, func(l db.OrderItem) bool { return l.ID == lineID && l.Grams != nil }) {
+		return nil
+	}
+	return unpack(ctx, tx, o)
 }
 
 func swap(ctx context.Context, tx *shop.Tx, o db.Order, from db.BatchStock, in Swap) error {
@@ -58,6 +75,8 @@ func swap(ctx context.Context, tx *shop.Tx, o db.Order, from db.BatchStock, in S
 	if err != nil {
 		return err
 	}
+	// Unpacking may change any batch of the order, and stock is locked in one go.
+	batchIDs := rows.Map(holds, func(h db.HoldsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID })
 	holds = slices.DeleteFunc(holds, func(h db.HoldsByOrderRow) bool { return h.InventoryLock.ItemID != in.LineID })
 	if len(holds) == 0 {
 		return order.ErrNoLine.At("lineId")
@@ -86,7 +105,7 @@ func swap(ctx context.Context, tx *shop.Tx, o db.Order, from db.BatchStock, in S
 		only = &to.ID
 	}
 
-	stock, err := inventory.LockForStaff(ctx, tx, from.ProductID, from.ID)
+	stock, err := inventory.LockForStaff(ctx, tx, from.ProductID, batchIDs...)
 	if err != nil {
 		return err
 	}

@@ -71,3 +71,35 @@ func TestAPaidOrderIsNewUntilSomebodyAcknowledgesOrPacksIt(t *testing.T) {
 	unpaid.Pay()
 	shop.Owner.Query(fresh).Has("#.orderNo", []string{unpaid.No})
 }
+
+func TestUnitsRefundedWhilePackedAreWrittenOffOnceOnUnpacking(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	ribs := shop.Product(4000, 10)
+	order := shop.Customer().Order(ribs.Times(3)).Pay().Pack()
+	shop.Approve(order.Claim(order.Units(0, 1))).OK()
+	for range 2 {
+		unpack(shop, order).OK()
+		shop.Owner.Query("batch(batchNo: ?) { onShelf }", ribs.BatchNo).Has("onShelf", 9)
+		order.Pack()
+	}
+	shop.Owner.Mutate("orderCancel(orderNo: ?, restock: true)", order.No).OK()
+	shop.WantStock(ribs.BatchNo, 9, 0)
+}
+
+func TestAWeighedLineIsWeighedAgainAfterASwap(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	ribs := shop.Product(4000, 2, halfKilo)
+	order := shop.Customer().Order(ribs.Times(2)).Pay()
+	weigh(shop, order, 1010, false).OK()
+	shop.Batch(ribs, 2, shop.Now().AddDate(0, 2, 0))
+
+	swap := shoptest.Object{"orderNo": order.No, "lineId": order.LineIDs[0], "fromBatchNo": ribs.BatchNo}
+	shop.Owner.Mutate("orderBatchSwap(input: ?) { order { status lines { grams } } }", swap).
+		Has("order.status", "PAID", "order.lines.0.grams", nil)
+	shop.WantStock(ribs.BatchNo, 0, 0)
+	weigh(shop, order, 950, false).OK()
+	shop.Work()
+	order.WantRefunds("400 SUCCEEDED")
+}

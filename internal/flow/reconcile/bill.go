@@ -138,7 +138,9 @@ func (s *Service) MatchDueBills(ctx context.Context) error {
 			err = errors.Join(err, fmt.Errorf("bill of %s: %w", day.Format(time.DateOnly), failure))
 		}
 	}
-	if !complete {
+	release := func(tx *shop.Tx) error { return payment.ReleaseRefunds(ctx, tx, first) }
+	err = errors.Join(err, s.Env.Do(ctx, shop.System, release))
+	if !complete || err != nil {
 		return err
 	}
 	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error { return payment.MarkBillsMatched(ctx, tx, last) })

@@ -33,7 +33,7 @@ type Goodwill struct {
 	Reason  string
 }
 
-// Grant starts a refund of any part of what the shop still holds for an order, once for each key.
+// Grant starts a refund of any part of what the shop still holds for an order and no open claim asks for, once for each key.
 func (s *Service) Grant(ctx context.Context, by shop.Actor, key string, in Goodwill) (db.Refund, error) {
 	var c shop.Check
 	c.Fen(in.Fen, 1, "amount")
@@ -89,8 +89,8 @@ func grant(ctx context.Context, tx *shop.Tx, in Goodwill) (uuid.UUID, error) {
 	if err != nil {
 		return uuid.Nil, err
 	}
-	if in.Fen > account.HeldFen {
-		return uuid.Nil, order.ErrTooMuch.With(money.Yuan(account.HeldFen)).At("amount")
+	if refundable := account.AfterClaims().HeldFen; in.Fen > refundable {
+		return uuid.Nil, order.ErrTooMuch.With(money.Yuan(refundable)).At("amount")
 	}
 	earlier, err := tx.RefundsByOrder(ctx, []uuid.UUID{o.ID})
 	if err != nil {

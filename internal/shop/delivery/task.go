@@ -172,7 +172,7 @@ func move(ctx context.Context, tx *shop.Tx, t *db.DeliveryTask, to db.TaskStatus
 	case db.TaskStatusClaimed:
 		t.ClaimedAt = &tx.Now
 	case db.TaskStatusPickedUp:
-		t.PickedUpAt = &tx.Now
+		t.PickedUpAt, t.CarrierID = &tx.Now, t.RiderID
 	case db.TaskStatusDelivered:
 		t.DeliveredAt = &tx.Now
 	case db.TaskStatusCancelled:
@@ -187,7 +187,7 @@ func move(ctx context.Context, tx *shop.Tx, t *db.DeliveryTask, to db.TaskStatus
 
 func saveTask(ctx context.Context, tx *shop.Tx, t db.DeliveryTask) error {
 	return tx.TaskSave(ctx, db.TaskSaveParams{
-		ID: t.ID, Status: t.Status, RiderID: t.RiderID, Misses: t.Misses, Proof: t.Proof,
+		ID: t.ID, Status: t.Status, RiderID: t.RiderID, Misses: t.Misses, Proof: t.Proof, CarrierID: t.CarrierID,
 		ClaimedAt: t.ClaimedAt, PickedUpAt: t.PickedUpAt, DeliveredAt: t.DeliveredAt, CancelledAt: t.CancelledAt,
 	})
 }

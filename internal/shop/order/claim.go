@@ -2,6 +2,7 @@ package order
 
 import (
 	"context"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -67,6 +68,46 @@ func (a *Account) Grant(claim db.AfterSale) (units []Units, fen, most int64) {
 		fen = claim.AmountFen + a.Offset(beyond)
 	}
 	return units, fen, fen
+}
+
+// Terms are what granting a claim comes to.
+type Terms struct {
+	Units []Units
+	// WorthFen is granted unless staff name an amount, and MostFen is the most that they may name.
+	WorthFen, MostFen int64
+	// EndsOrder says that nothing is left to hand over, so that the order is cancelled.
+	EndsOrder bool
+}
+
+// GrantTerms is [Account.Grant], with what follows for the order.
+func (a *Account) GrantTerms(claim db.AfterSale) (t Terms) {
+	heldFen := a.HeldFen
+	t.Units, t.WorthFen, t.MostFen = a.Grant(claim)
+	t.EndsOrder = len(a.Remaining()) == 0 && Life.Allows(a.Order.Status, db.OrderStatusCancelled)
+	if t.EndsOrder {
+		// Cancelling gives back all that is held, so the grant must be of just that.
+		t.MostFen = heldFen + a.UnassignedFen
+	}
+	return t
+}
+
+// A Preview is what staff are shown before they grant a claim.
+type Preview struct {
+	// Fen is the amount to grant, and OutsideFen the part of it that has been refunded outside Larder already.
+	Fen, OutsideFen int64
+	EndsOrder       bool
+}
+
+// PreviewGrant leaves the account as it is.
+func (a *Account) PreviewGrant(claim db.AfterSale) Preview {
+	trial := *a
+	trial.Lines = slices.Clone(a.Lines)
+	terms := trial.GrantTerms(claim)
+	fen := terms.WorthFen
+	if terms.EndsOrder {
+		fen = terms.MostFen
+	}
+	return Preview{Fen: fen, OutsideFen: min(fen, trial.UnassignedFen), EndsOrder: terms.EndsOrder}
 }
 
 // AddClaim opens a claim on a locked order.

@@ -22,12 +22,13 @@ type Field string
 
 // The fields.
 const (
-	FieldContact Field = "contact"
-	FieldPhone   Field = "phone"
-	FieldAddress Field = "address"
-	FieldSlot    Field = "slot"
-	FieldRemark  Field = "remark"
-	FieldRider   Field = "rider"
+	FieldContact  Field = "contact"
+	FieldPhone    Field = "phone"
+	FieldAddress  Field = "address"
+	FieldLocation Field = "location"
+	FieldSlot     Field = "slot"
+	FieldRemark   Field = "remark"
+	FieldRider    Field = "rider"
 )
 
 // A FieldChange has a field's values as people read them. One that was not set is empty.

@@ -45,14 +45,11 @@ func stopWaiting(ctx context.Context, tx *shop.Tx, refunds []db.Refund) error {
 	return nil
 }
 
-// MarkBillsMatched records that every bill up to a day has been matched. The refunds that waited
-// for those are sent, and nothing which a restore lost before the end of that day is still to be found.
-func MarkBillsMatched(ctx context.Context, tx *shop.Tx, last time.Time) error {
-	if err := tx.RefundsRelease(ctx, db.RefundsReleaseParams{LastDay: last, Now: tx.Now}); err != nil {
+// ReleaseRefunds has the worker send the refunds whose bills have been matched. No bill before first can be had.
+func ReleaseRefunds(ctx context.Context, tx *shop.Tx, first time.Time) error {
+	released, err := tx.RefundsRelease(ctx, db.RefundsReleaseParams{FirstDay: first, Now: tx.Now})
+	if err != nil || released == 0 {
 		return err
 	}
-	if err := outbox.Wake(ctx, tx, RefundQueue); err != nil {
-		return err
-	}
-	return tx.RestoreDaysClear(ctx, last)
+	return outbox.Wake(ctx, tx, RefundQueue)
 }

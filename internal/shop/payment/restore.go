@@ -3,6 +3,7 @@ package payment
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"larder/internal/shop"
 )
@@ -25,4 +26,10 @@ func MarkRestored(ctx context.Context, tx *shop.Tx) error {
 		return err
 	}
 	return tx.RestoreDayAdd(ctx, shop.Day(tx.Now.In(BillZone)))
+}
+
+// MarkBillsMatched records that every bill up to a day has been matched, so that nothing
+// which a restore lost before the end of that day is still to be found.
+func MarkBillsMatched(ctx context.Context, tx *shop.Tx, last time.Time) error {
+	return tx.RestoreDaysClear(ctx, last)
 }
