@@ -1,14 +1,15 @@
 import { Typography } from "antd";
 import { Link } from "react-router";
 
-import { Filters, graphql, Page, PagedTable, SelectFilter, shortNo, t, TextFilter, Time, useAll, useFilters } from "../../kit";
-import { Changes, read } from "./Changes";
-import { actions, kinds } from "./words";
+import { Filters, graphql, Page, PagedTable, SelectFilter, t, TextFilter, Time, useAll, useFilters } from "../../kit";
+import { actions } from "./actions";
+import { Changes } from "./Changes";
+import { targetOf } from "./entry";
 
 const Log = graphql(`
   query AuditLog($target: String, $action: String, $operatorId: ID, $after: String) {
     auditLog(target: $target, action: $action, operatorId: $operatorId, after: $after) {
-      nodes { id action target before after reason address requestId createdAt operator { name } }
+      nodes { id action target before after reason address requestId createdAt operator { name } names { id name } }
       pageInfo { hasNextPage endCursor }
     }
   }
@@ -19,14 +20,6 @@ const Operators = graphql(`
     list: staffAccounts(first: 100, after: $after) { nodes { value: id label: name } pageInfo { hasNextPage endCursor } }
   }
 `);
-
-/** The kind of thing, and its name if the entry has that. Of a long id or number, the end is enough. */
-function targetOf({ target, before, after }: { target: string; before: string | null; after: string | null }, staff: { value: string; label: string }[]) {
-  const [, kind = "", id = ""] = /^(\w*):?(.*)$/.exec(target) ?? [];
-  const known = id === "unknown" ? t("（用户名不存在）", "(no such username)") : staff.find(({ value }) => value === id)?.label;
-  const name = read(after ?? before).get("name") ?? known ?? (/^[\da-f-]{24,}$/.test(id) ? `#${shortNo(id)}` : id);
-  return `${kinds[kind] ?? kind} ${name}`;
-}
 
 export default function AuditLog() {
   const filters = useFilters();
@@ -47,7 +40,7 @@ export default function AuditLog() {
         expandable={{
           expandedRowRender: (entry) => (
             <div className="page" style={{ contain: "inline-size" }}>
-              <Changes target={entry.target} before={entry.before} after={entry.after} />
+              <Changes entry={entry} />
               {entry.requestId && <Typography.Text type="secondary">IP {entry.address} · {t("请求", "Request")} {entry.requestId}</Typography.Text>}
             </div>
           ),
@@ -56,7 +49,7 @@ export default function AuditLog() {
           { title: t("时间", "When"), render: (_, entry) => <Time at={entry.createdAt} /> },
           { title: t("操作人", "Who"), render: (_, entry) => entry.operator?.name ?? (entry.address ? `${t("未登录", "Not signed in")} (${entry.address})` : t("命令行", "Command line")) },
           { title: t("操作", "Action"), render: (_, entry) => only("action", entry.action, actions[entry.action] ?? entry.action) },
-          { title: t("对象", "Target"), render: (_, entry) => <Typography.Text ellipsis style={{ maxWidth: 280 }}>{only("target", entry.target, targetOf(entry, operators))}</Typography.Text> },
+          { title: t("对象", "Target"), render: (_, entry) => <Typography.Text ellipsis style={{ maxWidth: 280 }}>{only("target", entry.target, targetOf(entry))}</Typography.Text> },
           { title: t("原因", "Reason"), render: (_, entry) => <div className="prose cell">{entry.reason}</div> },
         ]}
       />

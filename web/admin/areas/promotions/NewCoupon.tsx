@@ -1,9 +1,9 @@
 import { Form, Radio, Select } from "antd";
 
 import type { CouponTemplateInput, CouponType } from "../../generated/graphql";
-import { addDays, change, FieldRow, FormButton, graphql, instantAt, optionsOf, ProductPicker, required, t, TextField, today, Whole, yuan, YuanInput, type Labels } from "../../kit";
+import { addDays, change, FieldRow, FormButton, graphql, instantAt, optionsOf, ProductPicker, required, t, TextField, today, Whole, yuan, YuanInput } from "../../kit";
 import { useCategoryOptions } from "../catalog/useCategories";
-import { distributions } from "./coupon";
+import { couponTypes, distributions } from "./coupon";
 import { doubtPeriod, PeriodFields } from "./offer";
 
 const Create = graphql(`
@@ -11,12 +11,6 @@ const Create = graphql(`
     couponTemplateCreate(input: $input, idempotencyKey: $idempotencyKey) { userErrors { code message field } }
   }
 `);
-
-const types: Labels<CouponType> = {
-  FIXED: { label: t("满减", "An amount") },
-  DISCOUNT: { label: t("折扣", "A percentage") },
-  FREE_SHIPPING: { label: t("免配送费", "Delivery") },
-};
 
 type Values = Omit<CouponTemplateInput, "minSpend"> & { minSpend?: number | null };
 
@@ -50,7 +44,7 @@ export function NewCoupon() {
     >
       <TextField name="name" label={t("名称", "Name")} extra={t("保存后只能修改名称、总量，以及发出第一张之前的时间。", "Later you can change only the name, the quantity and, until one is issued, the dates.")} autoFocus />
       <Form.Item name="type" label={t("类型", "It takes off")}>
-        <Radio.Group optionType="button" options={optionsOf(types)} />
+        <Radio.Group optionType="button" options={optionsOf(couponTypes)} />
       </Form.Item>
       <Benefit />
       <Scope />

@@ -1,6 +1,6 @@
 import { Select, type SelectProps } from "antd";
 
-import type { CouponDistribution, CouponTermsFragment } from "../../generated/graphql";
+import type { CouponDistribution, CouponType, CouponTermsFragment } from "../../generated/graphql";
 import { graphql, now, t, useAll, yuan, type Labels } from "../../kit";
 
 graphql(`
@@ -8,6 +8,12 @@ graphql(`
     id name type amountOff percentOff maxOff minSpend
   }
 `);
+
+export const couponTypes: Labels<CouponType> = {
+  FIXED: { label: t("满减", "An amount") },
+  DISCOUNT: { label: t("折扣", "A percentage") },
+  FREE_SHIPPING: { label: t("免配送费", "Delivery") },
+};
 
 export const distributions: Labels<CouponDistribution> = {
   CLAIM: { label: t("顾客领取", "Claimed") },

@@ -2,8 +2,9 @@ import { Flex, Form, Input, Rate, Typography } from "antd";
 
 import type { ReviewConcern, ReviewListQuery, ReviewStatus } from "../../generated/graphql";
 import {
-  ActionButton, change, Files, Filters, FormButton, graphql, OrderLink, Page, PagedTable, ProductFilter, Reason, StatusTag, t, TabsFilter, Time, useFilters, type Labels,
+  ActionButton, change, Files, Filters, FormButton, graphql, OrderLink, Page, PagedTable, ProductFilter, Reason, StatusTag, t, TabsFilter, Time, useFilters,
 } from "../../kit";
+import { reviewStatuses } from "./labels";
 
 const List = graphql(`
   query ReviewList($status: ReviewStatus, $productId: ID, $after: String) {
@@ -37,14 +38,6 @@ const Reply = graphql(`
   }
 `);
 
-const statuses: Labels<ReviewStatus> = {
-  HELD: { label: t("待审核", "Waiting"), tone: "warning" },
-  SCREENING: { label: t("机审中", "Being screened"), tone: "processing" },
-  SHOWN: { label: t("已展示", "Shown"), tone: "success" },
-  HIDDEN: { label: t("已隐藏", "Hidden") },
-  WITHDRAWN: { label: t("已撤回", "Withdrawn") },
-};
-
 const concerns: Record<ReviewConcern, string> = {
   RISKY: t("微信判定内容违规", "WeChat judged the text unfit"),
   DOUBTFUL: t("微信建议人工审核", "WeChat advises reading it"),
@@ -60,13 +53,13 @@ export default function Reviews() {
   const filters = useFilters();
   return (
     <Page title={t("评价", "Reviews")}>
-      <TabsFilter name="status" labels={statuses} />
+      <TabsFilter name="status" labels={reviewStatuses} />
       <Filters>
         <ProductFilter />
       </Filters>
       <PagedTable
         query={List}
-        variables={{ status: filters.choice("status", statuses), productId: filters.text("product") }}
+        variables={{ status: filters.choice("status", reviewStatuses), productId: filters.text("product") }}
         select={(data) => data.reviews}
         empty={t("没有这样的评价", "No review here")}
         showHeader={false}
@@ -86,7 +79,7 @@ function Review({ review }: Props) {
         <span role="img" aria-label={t(`${String(review.rating)} 星`, `${String(review.rating)} of 5 stars`)}>
           <Rate disabled size="small" value={review.rating} />
         </span>
-        <StatusTag labels={statuses} value={review.status} />
+        <StatusTag labels={reviewStatuses} value={review.status} />
         {note && <Typography.Text type="secondary">{note}</Typography.Text>}
       </Flex>
       {review.text && <div className="prose">{review.text}</div>}

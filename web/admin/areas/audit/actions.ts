@@ -1,16 +1,14 @@
-// The audit log speaks in the API's names. A name that is missing here is shown as it is.
+// What was done, and to which kind of thing. A name that is missing here is shown as it is.
 
-import { t, type Labels } from "../../kit";
-import { afterSaleStatuses } from "../aftersales/labels";
-import { productStatuses } from "../catalog/labels";
-import { taskStatuses } from "../dispatch/labels";
-import { orderStatuses, refundStatuses } from "../orders/labels";
-import { traceLabels } from "../stock/trace";
+import { t } from "../../kit";
 
 type Words = Record<string, string>;
 
 export const actions: Words = {
   orderPack: t("打包", "Packed an order"),
+  orderUnpack: t("拆包", "Unpacked an order"),
+  orderAcknowledge: t("确认新订单", "Saw a new order"),
+  orderGoodsReturn: t("登记带回的商品", "Dealt with a rider's goods"),
   orderHandOver: t("交付订单", "Handed an order over"),
   orderHandOverRecord: t("补记交付", "Recorded a past hand-over"),
   orderRulesUpdate: t("修改下单规则", "Changed the order rules"),
@@ -148,84 +146,4 @@ export const kinds: Words = {
   role: t("角色", "Role"),
   event: t("任务", "Event"),
   asset: t("文件", "File"),
-};
-
-/** By the kind of target. */
-export const statuses: Record<string, Labels<string>> = { order: orderStatuses, task: taskStatuses, afterSale: afterSaleStatuses, refund: refundStatuses, product: productStatuses };
-
-export const fields: Words = {
-  ...traceLabels,
-  name: t("名称", "Name"),
-  code: t("编码", "Code"),
-  status: t("状态", "Status"),
-  priceFen: t("单价", "Price"),
-  unit: t("单位", "Unit"),
-  unitGrams: t("每份克数", "Grams in a unit"),
-  part: t("部位", "Cut"),
-  description: t("描述", "Description"),
-  cutOptions: t("可选切法", "Ways to prepare it"),
-  attributes: t("属性", "Attributes"),
-  categoryId: t("分类", "Category"),
-  productId: t("商品", "Product"),
-  sortOrder: t("排序", "Place"),
-  visible: t("向顾客显示", "Shown to customers"),
-  words: t("同义词", "Words"),
-  alsoFinds: t("还能搜到", "Also finds"),
-  batchNo: t("批次号", "Batch number"),
-  totalQty: t("未售结余", "Unsold units"),
-  reservedQty: t("其中锁定", "Of them reserved"),
-  costFen: t("进价", "Cost"),
-  supplier: t("供应商", "Supplier"),
-  producedOn: t("生产日期", "Produced on"),
-  receivedAt: t("入库时间", "Came in"),
-  expiresAt: t("到期", "Expires"),
-  onSale: t("可售", "On sale"),
-  told: t("已通知", "Told"),
-  justPackedQty: t("此前一小时内打包", "Packed in the hour before"),
-  recallReason: t("召回原因", "Reason for the recall"),
-  counted: t("实盘", "Counted"),
-  expected: t("应有", "Expected"),
-  cause: t("原因", "Cause"),
-  trace: t("溯源", "Trace"),
-  contact: t("联系人", "Contact"),
-  phone: t("电话", "Phone"),
-  address: t("地址", "Address"),
-  feeFen: t("运费", "Fee"),
-  minimumFen: t("起送价", "Minimum"),
-  freeFromFen: t("满额免运费", "Free from"),
-  radiusMeters: t("半径（米）", "Radius in metres"),
-  city: t("城市", "City"),
-  districts: t("区县", "Districts"),
-  capacity: t("最多几单", "Orders at most"),
-  cutOffAt: t("截单时间", "Cut-off"),
-  daysAhead: t("可预订几天", "Days on offer"),
-  slots: t("时段", "Slots"),
-  closedDays: t("休息日", "Closed days"),
-  startsAt: t("开始", "Starts"),
-  endsAt: t("结束", "Ends"),
-  quantity: t("数量", "Quantity"),
-  remaining: t("剩余", "Left"),
-  perCustomer: t("每人限量", "For each customer"),
-  stopped: t("已停止", "Stopped"),
-  amountOffFen: t("减免金额", "Amount off"),
-  percentOff: t("减免比例", "Percentage off"),
-  minSpendFen: t("门槛", "Minimum spend"),
-  points: t("积分", "Points"),
-  pointsPercent: t("每 100 元得积分", "Points for ¥100"),
-  needsApproval: t("需审核", "Needs approval"),
-  amountFen: t("金额", "Amount"),
-  reply: t("店家回复", "Reply"),
-  note: t("说明", "Note"),
-  remark: t("顾客备注", "Customer's remark"),
-  failures: t("累计输错次数", "Wrong passwords so far"),
-  staffNote: t("店内备注", "Staff's note"),
-  username: t("用户名", "Username"),
-  roleId: t("角色", "Role"),
-  permissions: t("权限", "Permissions"),
-  proof: t("送达凭证", "Proof"),
-  riderId: t("骑手", "Rider"),
-  reason: t("原因", "Reason"),
-  staffRemark: t("处理意见", "Decision"),
-  type: t("类型", "Type"),
-  createdAt: t("创建时间", "Created"),
 };

@@ -1,0 +1,50 @@
+// The words for the values that the audit log keeps as codes.
+
+import { t, type Labels } from "../../kit";
+import { afterSaleStatuses, afterSaleTypes } from "../aftersales/labels";
+import { differenceKinds, refundCauses, shippingStatuses, unmatchedStatuses } from "../books/labels";
+import { productStatuses } from "../catalog/labels";
+import { taskStatuses } from "../dispatch/labels";
+import { orderStatuses, refundStatuses } from "../orders/labels";
+import { couponTypes, distributions } from "../promotions/coupon";
+import { reviewStatuses } from "../reviews/labels";
+import { redemptionStatuses } from "../rewards/Redemptions";
+import { permissions } from "../staff/permissions";
+import { accountStatuses } from "../staff/status";
+import { causes, stocktakeStatuses } from "../stock/labels";
+
+/** By the kind of target. */
+const statuses: Record<string, Labels<string>> = {
+  order: { ...refundStatuses, ...orderStatuses },
+  task: taskStatuses,
+  afterSale: afterSaleStatuses,
+  refund: refundStatuses,
+  product: productStatuses,
+  unmatchedPayment: unmatchedStatuses,
+  shipping: shippingStatuses,
+  review: reviewStatuses,
+  redemption: redemptionStatuses,
+  staff: accountStatuses,
+  customer: { ...accountStatuses, UNUSED: { label: t("未使用", "Unused") } },
+  stocktake: stocktakeStatuses,
+  batch: { ...stocktakeStatuses, ACTIVE: { label: t("正常", "In order") }, RECALLED: { label: t("已召回", "Recalled") } },
+  event: { PARKED: { label: t("已搁置", "Parked") }, PENDING: { label: t("排队中", "Queued") } },
+};
+
+/** By the name of their field. */
+const codes: Record<string, Labels<string>> = {
+  type: { ...afterSaleTypes, ...couponTypes },
+  cause: { ...causes, ...refundCauses },
+  kind: differenceKinds,
+  distribution: distributions,
+  permissions,
+  proof: { CODE: { label: t("收货码", "The customer's code") }, PHOTO: { label: t("照片", "A photo") } },
+  purpose: {
+    PRODUCT: { label: t("商品图片", "A product's picture") },
+    CERTIFICATE: { label: t("证书", "A certificate") },
+    DELIVERY: { label: t("送达照片", "A photo at the door") },
+  },
+};
+
+/** Undefined if the text is no code. */
+export const wordFor = (kind: string, field: string, text: string) => (field === "status" ? statuses[kind] : codes[field])?.[text.toUpperCase()]?.label;
