@@ -4,32 +4,8 @@ import assert from "node:assert/strict";
 
 import { expect, type Page } from "@playwright/test";
 
-import { claim, phone, signIn, test } from "./fixtures";
-import { buy, mutateAs, newCustomer } from "./shop";
-
-const tablet = { viewport: { width: 820, height: 1180 }, hasTouch: true };
-
-/** A customer, and a product of their test's own at ¥40.00 for 500 g, in batches of the sizes given. */
-async function stocked(...batches: number[]) {
-  const code = `CTR-${String(Date.now())}`;
-  const name = `柜台鲜肉 ${code}`;
-  await mutateAs("owner", `productCreate(input: { code: "${code}", name: "${name}", price: 4000, unitGrams: 500, status: ACTIVE })`);
-  const customer = newCustomer();
-  const [{ id } = assert.fail("it is not on sale")] = (await customer.category({ filter: { text: code } })).products.nodes;
-  for (const [i, quantity] of batches.entries()) {
-    const expiresAt = new Date(Date.now() + (5 + i) * 86_400_000).toISOString();
-    const batch = `productId: "${id}", batchNo: "${code}-${String(i)}", quantity: ${String(quantity)}, expiresAt: "${expiresAt}"`;
-    await mutateAs("owner", `batchReceive(input: { ${batch} })`);
-  }
-  return { customer, id, name };
-}
-
-function claimUnits(customer: ReturnType<typeof newCustomer>, order: { orderNo: string; lines: { id: string }[] }, quantity: number) {
-  const lines = order.lines.map(({ id }) => ({ lineId: id, quantity }));
-  return customer.afterSaleApply({ orderNo: order.orderNo, type: "REFUND", lines, reason: "One too many" });
-}
-
-const grant = (id: string) => mutateAs("owner", `afterSaleApprove(input: { id: "${id}", reason: "Of course" })`);
+import { claim, phone, signIn, tablet, test } from "./fixtures";
+import { buy, claimUnits, grant, mutateAs, stocked } from "./shop";
 
 async function printed(page: Page, button: string) {
   await page.evaluate(() => {
@@ -80,6 +56,7 @@ test("the bench waits for its queue, packs nothing under a held Enter, and tells
     await expect(packer.getByRole("alert").filter({ hasText: "×4 → ×3" })).toBeVisible();
     await expect(packer.getByRole("button", { name: "Finish packing" })).toBeDisabled();
     await packer.getByRole("button", { name: "Checked" }).tap();
+    await expect(packer.getByRole("button", { name: "Finish packing" })).toBeEnabled();
     await packer.getByLabel(`Weight of ${name}`).fill("1510");
     await packer.getByRole("button", { name: "Finish packing" }).tap();
   });
@@ -150,11 +127,17 @@ test("Refund and Grant pay no other amount than they show, and an order leads on
   await dialog.getByRole("button", { name: "Go back" }).click();
   expect(await order.read()).toMatchObject({ refunds: [] });
 
-  await mutateAs("owner", `orderRefund(input: { orderNo: "${orderNo}", amount: ${String(total - 920)}, reason: "Sorry", idempotencyKey: "${orderNo}" })`);
+  await mutateAs(
+    "owner",
+    `orderUnpack(orderNo: "${orderNo}", reason: "Not weighed")`,
+    `orderPack(orderNo: "${orderNo}", weights: [{ lineId: "${order.lines[0]?.id ?? ""}", grams: 900 }])`,
+  );
   await owner.getByRole("link", { name: "One too many" }).click();
   await owner.getByRole("button", { name: "Grant", exact: true }).click();
+  await expect(dialog.getByLabel("Amount")).toHaveValue("36.00");
+  await dialog.getByLabel("Amount").fill("40");
   await dialog.getByRole("button", { name: "Grant the claim" }).click();
-  await expect(dialog).toContainText("At most ¥9.20");
+  await expect(dialog).toContainText("At most ¥36.00");
   expect(await order.read()).toMatchObject({ afterSales: [{ status: "APPLIED" }] });
 });
 
@@ -237,6 +220,7 @@ test("a double tap claims one order, and its rider is told when it is moved, rea
     await reread();
     await card.getByRole("button", { name: "Pick up" }).tap();
     await expect(card).toContainText("On the way");
+    await expect(owner.getByRole("region", { name: "Timeline" })).toContainText("Left the shop");
     await owner.getByRole("button", { name: "Edit" }).click();
     await owner.getByLabel("Street and door").fill("测试路 7 号");
     await owner.getByLabel("Point on the map").fill("121.4813, 31.2227");

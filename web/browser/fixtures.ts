@@ -4,6 +4,8 @@ import { ownAddress, password } from "./shop";
 
 export const phone: BrowserContextOptions = { viewport: { width: 375, height: 667 }, isMobile: true, hasTouch: true };
 
+export const tablet: BrowserContextOptions = { viewport: { width: 820, height: 1180 }, hasTouch: true };
+
 interface Fixtures {
   /** Opens an address in a browser of its own. The test fails if that logs an error, throws, or breaks its content security policy. */
   open: (address: string, options?: BrowserContextOptions) => Promise<Page>;
@@ -39,6 +41,17 @@ export async function signIn(page: Page, username: string) {
   await page.getByRole("button", { name: /^(Sign in|登录)$/ }).click();
   await expect(page.getByLabel(/^(Password|密码)/)).toBeHidden();
   return page;
+}
+
+/** Lets the next request for a mutation take effect, and loses its answer. */
+export async function loseNextAnswer(page: Page, mutation: string) {
+  let lost = false;
+  await page.route("**/graphql", async (route) => {
+    if (lost || !route.request().postData()?.includes(`mutation ${mutation}`)) return route.fallback();
+    lost = true;
+    await route.fetch();
+    return route.fulfill({ body: "" });
+  });
 }
 
 /** Claims an order on the rider's page, and returns its card. */

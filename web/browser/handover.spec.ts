@@ -3,7 +3,7 @@ import { randomInt } from "node:crypto";
 
 import { expect } from "@playwright/test";
 
-import { claim, phone, signIn, test } from "./fixtures";
+import { claim, loseNextAnswer, phone, signIn, tablet, test } from "./fixtures";
 import { buy, mutateAs, newCustomer } from "./shop";
 
 /** Receives a batch that lasts some days, and returns its number. */
@@ -21,10 +21,12 @@ test("a packed order's batch is swapped, and a hand-over is recorded afterwards"
   await mutateAs("owner", `orderPack(orderNo: "${order.orderNo}")`);
   const later = await receive(productId, 300);
 
-  const owner = await signIn(await open(`/admin/orders/${order.orderNo}`), "owner");
-  await owner.getByRole("button", { name: /^Swap batch/ }).click();
+  const owner = await signIn(await open(`/admin/orders/${order.orderNo}`, tablet), "owner");
+  await owner.getByRole("button", { name: /^Swap batch/ }).tap();
   await owner.getByLabel("Batch taken instead").fill(later);
-  await owner.getByRole("button", { name: "Save" }).click();
+  await owner.keyboard.press("Enter"); // as a scanner ends
+  await expect(owner.getByRole("status")).toContainText("Enter in a field does not send this");
+  await owner.getByRole("button", { name: "Save" }).dblclick();
   await expect.poll(order.read).toMatchObject({ status: "PACKED", lines: [{ batches: [{ batchNo: later }] }] });
 
   const rider = await signIn(await open("/rider/", phone), "rider1");
@@ -34,22 +36,28 @@ test("a packed order's batch is swapped, and a hand-over is recorded afterwards"
   await mutateAs("owner", `batchRecall(batchNo: "${later}", reason: "A test")`);
 
   const shown = (await owner.getByRole("region", { name: "Timeline" }).locator("time").last().getAttribute("title")) ?? "";
-  await owner.getByRole("button", { name: "Record a past hand-over" }).click();
+  await owner.getByRole("button", { name: "Record a past hand-over" }).tap();
   await owner.getByRole("dialog").getByLabel("Reason").fill("No signal at the door");
   await owner.getByLabel("When they got it").fill(shown);
   await owner.getByRole("dialog").getByText("Record a past hand-over").click(); // closes the calendar
-  await owner.getByRole("button", { name: "Record it" }).click();
+  await loseNextAnswer(owner, "OrderHandOverRecord");
+  await owner.getByRole("button", { name: "Record it" }).tap();
+  await expect(owner.getByRole("dialog")).toBeHidden();
   await expect.poll(order.read).toMatchObject({ status: "DELIVERED" });
 });
 
 test("the owner changes the order rules", async ({ open }) => {
-  const owner = await signIn(await open("/admin/order-rules"), "owner");
+  const owner = await signIn(await open("/admin/order-rules", tablet), "owner");
   await owner.getByRole("button", { name: "Edit" }).click();
   await owner.getByLabel("Unpaid orders").fill("0");
   await owner.getByRole("button", { name: "Save" }).click();
   await expect(owner.getByText("This must be between 1 and 100.")).toBeVisible();
 
   await owner.getByLabel("Unpaid orders").fill("6");
-  await owner.getByRole("button", { name: "Save" }).click();
+  await loseNextAnswer(owner, "OrderRulesUpdate");
+  await owner.getByRole("button", { name: "Save" }).tap();
+  await expect(owner.getByRole("dialog").getByRole("alert")).toBeVisible();
+  await owner.getByRole("button", { name: "Save" }).press("Enter");
+  await owner.getByRole("button", { name: "Load what is saved" }).tap();
   await expect(owner.getByRole("row", { name: "Unpaid orders" })).toContainText("6");
 });

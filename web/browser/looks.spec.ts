@@ -14,7 +14,7 @@ function luminance(colour: string) {
 
 test("tables with actions show all their columns at 1280 and 820 pixels", async ({ open }) => {
   const page = await signIn(await open("/admin/coupons"), "owner");
-  for (const screen of ["coupons", "dispatch", "flash-sales", "products"]) {
+  for (const screen of ["coupons", "dispatch", "flash-sales", "products", "batches", "orders", "refunds?view=all", "after-sales", "customers", "audit"]) {
     await page.goto(`/admin/${screen}`);
     await expect(page.locator(".ant-table-row").first()).toBeVisible();
     for (const width of [1280, 820]) {

@@ -20,11 +20,12 @@ export function newCustomer() {
 }
 
 /** Has a customer order and pay for delivery in the earliest slot, and waits until riders are offered it. */
-export async function buy(customer: Client, productId: string, quantity: number) {
+export async function buy(customer: Client, productId: string, quantity: number, remark?: string) {
   const street = `测试路 ${String(randomInt(1e6))} 号 <b>302</b> 室`;
   const place = { city: "上海市", district: "黄浦区", detail: street, location: { lat: 31.2226, lng: 121.4812 } };
   const address = await customer.addressCreate({ contact: "示例顾客", phone: "13800138000", ...place });
-  const { orderNo } = await customer.orderPlace(await customer.checkout({ addressId: address.id, lines: [{ productId, quantity }] }));
+  const checkout = await customer.checkout({ addressId: address.id, lines: [{ productId, quantity }] });
+  const { orderNo } = await customer.orderPlace(checkout, { remark });
   expect(await customer.pay(orderNo)).toMatchObject({ outcome: "PAID" });
 
   const read = async () => (await customer.order({ orderNo })).order ?? assert.fail("the order is gone");
@@ -56,3 +57,25 @@ export async function mutateAs(username: string, ...calls: string[]) {
   const { session } = await post<{ session: { accessToken: string } }>(login);
   for (const call of calls) await post(`${call} { userErrors { message } }`, session.accessToken);
 }
+
+/** A customer, and a product of their test's own at ¥40.00 for 500 g, in batches of the sizes given. */
+export async function stocked(...batches: number[]) {
+  const code = `CTR-${String(Date.now())}`;
+  const name = `柜台鲜肉 ${code}`;
+  await mutateAs("owner", `productCreate(input: { code: "${code}", name: "${name}", price: 4000, unitGrams: 500, status: ACTIVE })`);
+  const customer = newCustomer();
+  const [{ id } = assert.fail("it is not on sale")] = (await customer.category({ filter: { text: code } })).products.nodes;
+  for (const [i, quantity] of batches.entries()) {
+    const expiresAt = new Date(Date.now() + (5 + i) * 86_400_000).toISOString();
+    const batch = `productId: "${id}", batchNo: "${code}-${String(i)}", quantity: ${String(quantity)}, expiresAt: "${expiresAt}"`;
+    await mutateAs("owner", `batchReceive(input: { ${batch} })`);
+  }
+  return { customer, id, name };
+}
+
+export function claimUnits(customer: Client, order: { orderNo: string; lines: { id: string }[] }, quantity: number) {
+  const lines = order.lines.map(({ id }) => ({ lineId: id, quantity }));
+  return customer.afterSaleApply({ orderNo: order.orderNo, type: "REFUND", lines, reason: "One too many" });
+}
+
+export const grant = (id: string) => mutateAs("owner", `afterSaleApprove(input: { id: "${id}", reason: "Of course" })`);

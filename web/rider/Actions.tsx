@@ -40,9 +40,7 @@ export function Actions({ task }: { task: Task }) {
       return (
         <div className="actions">
           <Navigate task={task} />
-          <SheetButton label={t("打电话", "Call")} task={task}>
-            <CallContact id={id} />
-          </SheetButton>
+          <Call task={task} />
           <SheetButton label={t("无人在家", "Nobody home")} task={task}>
             <NoteForm
               id={id}
@@ -61,12 +59,21 @@ export function Actions({ task }: { task: Task }) {
       return (
         <div className="actions">
           <Navigate task={task} />
+          <Call task={task} />
           <Step id={id} operation={TryAgain} label={t("再送一次", "Try again")} done={t("再次配送", "On the way again")} disabled={unfit} />
         </div>
       );
     default:
       return null;
   }
+}
+
+function Call({ task }: { task: Task }) {
+  return (
+    <SheetButton label={t("打电话", "Call")} task={task}>
+      <CallContact id={task.id} />
+    </SheetButton>
+  );
 }
 
 interface StepProps {

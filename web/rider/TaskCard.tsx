@@ -41,6 +41,12 @@ export function TaskCard({ task }: { task: HeldTask }) {
           {t("单号", "No.")} …<b>{task.orderNo.slice(-6)}</b>
         </span>
       </p>
+      {task.remark && (
+        <p className="remark">
+          {t("备注：", "Remark: ")}
+          {task.remark}
+        </p>
+      )}
       <Warning task={task} />
       <Actions task={task} />
     </article>

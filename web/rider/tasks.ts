@@ -20,6 +20,7 @@ graphql(`
     packed
     recalled
     expired
+    remark
     addressSummary
     location { lat lng }
     contactMasked

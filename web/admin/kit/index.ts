@@ -16,7 +16,7 @@ export { EditButton, FormButton, FormDialog } from "./FormDialog";
 export { optionsOf, StatusTag, type Labels } from "./labels";
 export { useLiveOrders } from "./live";
 export { Failure, Loaded } from "./Loaded";
-export { doubtPrice, Yuan, YuanInput } from "./money";
+export { doubtPrice, isFarFrom, Yuan, YuanInput } from "./money";
 export { OrderLink, shortNo } from "./OrderLink";
 export { NotFound, Page } from "./Page";
 export { PagedTable } from "./PagedTable";

@@ -5,7 +5,7 @@ import { graphql } from "../generated";
 import { cache } from "./data";
 import { useCan } from "./permissions";
 
-const OrdersChanged = graphql(`
+export const OrdersChanged = graphql(`
   subscription OrdersChanged {
     ordersChanged
   }

@@ -17,12 +17,13 @@ export function YuanInput(props: ValueProps<number>) {
   return <ParsedInput prefix="¥" inputMode="decimal" {...props} parse={parseYuan} format={plainYuan} explain={explain} />;
 }
 
+/** Five times, not ten, so that 39.80 mistyped as 4.20 is caught too. */
+export const isFarFrom = (value: number, usual: number) => value * 5 <= usual || value >= usual * 5;
+
 /** A form's `doubt` about a price: it is 0, or so far from `usual` that its decimal point may have slipped. */
 export function doubtPrice(price: number | null | undefined, usual?: number): string | undefined {
   if (price === null || price === undefined || price === usual) return undefined;
   if (price === 0) return t("价格是 ¥0.00，顾客不用付钱。", "The price is ¥0.00, so customers pay nothing.");
-  if (!usual) return undefined;
-  // Five times, not ten, so that 39.80 mistyped as 4.20 is caught too.
-  if (price * 5 > usual && price < usual * 5) return undefined;
+  if (!usual || !isFarFrom(price, usual)) return undefined;
   return t(`${yuan(price)} 与现价 ${yuan(usual)} 相差很大。`, `${yuan(price)} is far from the present price of ${yuan(usual)}.`);
 }

@@ -7,6 +7,7 @@ interface Question {
   title: string;
   content: string;
   okText: string;
+  cancelText?: string;
   danger?: boolean;
 }
 
@@ -15,9 +16,9 @@ export function useConfirm() {
   const { modal } = App.useApp();
   return async ({ danger, ...question }: Question): Promise<boolean> =>
     await modal.confirm({
+      cancelText: t("返回", "Go back"),
       ...question,
       okButtonProps: { danger, className: sends },
-      cancelText: t("返回", "Go back"),
       focusable: { autoFocusButton: "cancel" },
     });
 }

@@ -1,14 +1,17 @@
-import { UserOutlined } from "@ant-design/icons";
+import { BorderOutlined, CheckSquareOutlined, UserOutlined } from "@ant-design/icons";
 import { Button, Dropdown, Form, Input, Typography } from "antd";
 import { useState } from "react";
 
 import { mutate, signOut } from "../../common/api";
 import { t } from "../../common/language";
 import { setSession } from "../../common/session";
+import { now } from "../../common/time";
+import { useAnnouncing } from "../areas/orders/announcing";
 import { graphql } from "../generated";
 import type { PasswordChangeMutationVariables } from "../generated/graphql";
 import { required } from "../kit/ApiForm";
 import { FormDialog } from "../kit/FormDialog";
+import { useCan } from "../kit/permissions";
 
 const PasswordChange = graphql(`
   mutation PasswordChange($currentPassword: String!, $newPassword: String!) {
@@ -23,10 +26,25 @@ async function changePassword(passwords: PasswordChangeMutationVariables) {
   setSession((await mutate(PasswordChange, passwords)).session);
 }
 
+function checkbox(key: string, label: string, checked: boolean, onClick: () => void) {
+  const icon = checked ? <CheckSquareOutlined aria-hidden /> : <BorderOutlined aria-hidden />;
+  return { key, label, icon, onClick, role: "menuitemcheckbox", "aria-checked": checked };
+}
+
 export function AccountMenu({ name }: { name: string }) {
   const [changing, setChanging] = useState(false);
   const change = t("修改密码", "Change password");
+  const { ring, printFrom } = useAnnouncing();
+  const forOrders = [
+    checkbox("ring", t("新订单在本机响铃", "Ring here for new orders"), ring, () => { useAnnouncing.setState({ ring: !ring }); }),
+    checkbox("print", t("在本机自动打印新订单小票", "Print their tickets here"), printFrom !== null, () => {
+      // WeChat gives the time of payment in whole seconds.
+      useAnnouncing.setState({ printFrom: printFrom === null ? now() - 1000 : null });
+    }),
+    { type: "divider" as const },
+  ];
   const items = [
+    ...(useCan()("ORDERS") ? forOrders : []),
     { key: "password", label: change, onClick: () => { setChanging(true); } },
     { key: "out", label: t("退出登录", "Sign out"), onClick: () => void signOut() },
   ];

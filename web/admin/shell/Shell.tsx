@@ -1,10 +1,11 @@
 import { MenuOutlined } from "@ant-design/icons";
 import { Button, Drawer, Grid, Menu } from "antd";
-import { useState } from "react";
+import { useState, type ReactNode } from "react";
 import { Link, Outlet, ScrollRestoration, useLocation, useNavigation } from "react-router";
 
 import { otherLanguage, switchLanguage, t } from "../../common/language";
-import { useCan } from "../kit/permissions";
+import { NewOrders } from "../areas/orders/NewOrders";
+import { Can, useCan } from "../kit/permissions";
 import { AccountMenu } from "./AccountMenu";
 import { Brand } from "./Brand";
 import { menuFor } from "./screens";
@@ -15,7 +16,8 @@ export function Shell({ name }: { name: string }) {
   const fetchingScreen = useNavigation().state !== "idle";
   const [open, setOpen] = useState(false);
   const close = () => { setOpen(false); };
-  const side = <Side name={name} onChoose={close} />;
+  const newOrders = <Can permission="ORDERS"><NewOrders /></Can>;
+  const side = <Side name={name} onChoose={close}>{wide && newOrders}</Side>;
   return (
     <div className="shell">
       {wide && <aside>{side}</aside>}
@@ -24,6 +26,7 @@ export function Shell({ name }: { name: string }) {
           <header className="top-bar">
             <Button type="text" size="large" icon={<MenuOutlined />} aria-label={t("菜单", "Menu")} onClick={() => { setOpen(true); }} />
             <Brand />
+            {newOrders}
             <Drawer open={open} onClose={close} placement="left" size={256} closable={false} styles={{ body: { padding: 0 } }}>
               {side}
             </Drawer>
@@ -38,7 +41,7 @@ export function Shell({ name }: { name: string }) {
   );
 }
 
-function Side({ name, onChoose }: { name: string; onChoose: () => void }) {
+function Side({ name, onChoose, children }: { name: string; onChoose: () => void; children: ReactNode }) {
   const { pathname } = useLocation();
   const menu = menuFor(useCan());
   const current = menu
@@ -58,6 +61,7 @@ function Side({ name, onChoose }: { name: string; onChoose: () => void }) {
       <nav>
         <Menu mode="inline" inlineIndent={16} items={items} selectedKeys={current} onClick={onChoose} />
       </nav>
+      {children}
       <footer>
         <AccountMenu name={name} />
         <Button type="text" onClick={switchLanguage}>

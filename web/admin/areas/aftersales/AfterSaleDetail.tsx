@@ -4,6 +4,7 @@ import { useParams } from "react-router";
 import type { AfterSaleByIdQuery } from "../../generated/graphql";
 import { ApiForm, Can, change, Files, graphql, Loaded, NotFound, OrderLink, Page, required, StatusTag, t, Time, useApi, Yuan } from "../../kit";
 import { OutsideRefundAlert } from "../books/OutsideRefunds";
+import { RefundState, SendNowButton } from "../books/RefundState";
 import { Decisions } from "./Decisions";
 import { afterSaleStatuses, afterSaleTypes, unitsClaimed } from "./labels";
 
@@ -12,6 +13,7 @@ const AfterSale = graphql(`
     afterSale(id: $id) {
       ...Claim
       staffRemark restocked
+      refunds { ...RefundState }
       images { id url contentType }
       replies { fromStaff text createdAt }
     }
@@ -56,6 +58,10 @@ function Facts({ claim }: Props) {
     claim.amount > 0 && { label: t("金额", "Amount"), children: <b><Yuan fen={claim.amount} /></b> },
     claim.images.length > 0 && { label: t("凭证", "Evidence"), children: <Files files={claim.images} size={96} /> },
     claim.staffRemark !== null && { label: t("处理意见", "Decision"), children: claim.staffRemark },
+    ...claim.refunds.map((refund) => ({
+      label: t("退款", "Refund"),
+      children: <Flex vertical gap={4} align="start"><RefundState refund={refund} /><SendNowButton refund={refund} /></Flex>,
+    })),
     claim.restocked && { label: t("库存", "Stock"), children: t("已放回库存", "Put back in stock") },
   ];
   return (

@@ -1,13 +1,13 @@
 import { Flex, Typography } from "antd";
 import { Link } from "react-router";
 
-import { actionsColumn, graphql, OrderLink, Page, PagedTable, StatusTag, t, TabsFilter, Time, useFilters, Yuan } from "../../kit";
+import { actionsColumn, Filters, graphql, OrderLink, Page, PagedTable, StatusTag, t, TabsFilter, TextFilter, Time, useFilters, Yuan } from "../../kit";
 import { Decisions } from "./Decisions";
 import { afterSaleStatuses, afterSaleTypes, unitsClaimed } from "./labels";
 
 const AfterSales = graphql(`
-  query AfterSaleList($status: AfterSaleStatus, $after: String) {
-    afterSales(status: $status, after: $after) {
+  query AfterSaleList($status: AfterSaleStatus, $search: String, $after: String) {
+    afterSales(status: $status, search: $search, after: $after) {
       nodes { ...Claim }
       pageInfo { hasNextPage endCursor }
       totalCount
@@ -16,17 +16,22 @@ const AfterSales = graphql(`
 `);
 
 export default function AfterSaleList() {
-  const status = useFilters().choice("status", afterSaleStatuses);
+  const filters = useFilters();
+  const status = filters.choice("status", afterSaleStatuses);
+  const search = filters.text("q");
   return (
     <Page title={t("售后", "After-sales")}>
       <TabsFilter name="status" labels={afterSaleStatuses} />
+      <Filters>
+        <TextFilter name="q" label={t("订单号、商品或顾客的话", "Order number, goods or the customer's words")} width={360} />
+      </Filters>
       <PagedTable
         query={AfterSales}
-        variables={{ status }}
+        variables={{ status, search }}
         select={(data) => data.afterSales}
         refetchInterval={30_000}
         href={(claim) => `/after-sales/${claim.id}`}
-        empty={status === "APPLIED" ? t("没有等待处理的售后", "No after-sale is waiting") : t("没有这样的售后", "No after-sale here")}
+        empty={status === "APPLIED" && !search ? t("没有等待处理的售后", "No after-sale is waiting") : t("没有这样的售后", "No after-sale here")}
         columns={[
           {
             title: t("顾客的诉求", "Claim"),

@@ -2,23 +2,26 @@ import { Checkbox, Form, Typography } from "antd";
 
 import type { ClaimFragment } from "../../generated/graphql";
 import { change, FormButton, graphql, Reason, required, t, yuan, YuanInput } from "../../kit";
+import { useOfferToSend } from "../books/RefundState";
+import { GoodsWithRider } from "../dispatch/GoodsWithRider";
 
 graphql(`
   fragment Claim on AfterSale {
     id orderNo type status reason amount createdAt
+    grantPreview { amount refundedOutside endsOrder orderStatus }
     lines { quantity line { id name } }
   }
 `);
 
 const Approve = graphql(`
   mutation AfterSaleApprove($input: AfterSaleApproveInput!) {
-    afterSaleApprove(input: $input) { userErrors { code message field } }
+    afterSaleApprove(input: $input) { afterSale { refunds { ...RefundState } } userErrors { code message field } }
   }
 `);
 
 const Receive = graphql(`
   mutation AfterSaleReceive($input: AfterSaleApproveInput!) {
-    afterSaleReceive(input: $input) { userErrors { code message field } }
+    afterSaleReceive(input: $input) { afterSale { refunds { ...RefundState } } userErrors { code message field } }
   }
 `);
 
@@ -71,34 +74,58 @@ export function Decisions({ claim, size }: Props) {
   );
 }
 
+function amountHint(asked: number, { amount, refundedOutside }: NonNullable<ClaimFragment["grantPreview"]>) {
+  const outside = yuan(refundedOutside);
+  return [
+    t(`顾客申请 ${yuan(asked)}。`, `The customer asks for ${yuan(asked)}.`),
+    amount < asked && t(`此后有过退款，现在最多 ${yuan(amount)}。`, `After other refunds, it is worth ${yuan(amount)}.`),
+    refundedOutside > 0 && t(`其中 ${outside} 已在店外退还，不会再退一次。`, `${outside} of it was refunded outside Larder, and is not sent again.`),
+  ].filter(Boolean).join(" ");
+}
+
 function GrantButton({ claim, size }: Props) {
+  const offerToSend = useOfferToSend();
   const awaited = claim.status === "AWAITING_RETURN";
   const complaint = claim.type === "COMPLAINT";
+  const preview = claim.grantPreview;
+  if (!preview) return null;
+  const { endsOrder, orderStatus } = preview;
+  const away = endsOrder && orderStatus === "DELIVERING";
+  const inParcel = endsOrder && orderStatus === "PACKED";
+  const irreversible = t("款项将原路退回，不能撤销。", "The money goes back through WeChat. This cannot be undone.");
+  const cancels = t("没有商品可交付了，订单会随之取消。", "Nothing is left to hand over, so the order is cancelled. ");
   return (
     <FormButton<{ amount: number | null; reason: string; restock?: boolean }>
       label={awaited ? t("收货并退款", "Receive and refund") : t("同意", "Grant")}
       button={{ type: "primary", size }}
-      initialValues={{ amount: complaint ? null : claim.amount, reason: t("很抱歉，已为您处理。", "We are sorry, and have put it right.") }}
-      warning={t("款项将原路退回，不能撤销。", "The money goes back through WeChat. This cannot be undone.")}
+      initialValues={{ amount: complaint ? null : preview.amount, reason: t("很抱歉，已为您处理。", "We are sorry, and have put it right.") }}
+      warning={endsOrder ? cancels + irreversible : irreversible}
       doubt={({ amount }) => (amount === 0 && !complaint ? t("售后会结束，顾客拿不到退款。", "The claim is closed, and the customer gets no money.") : undefined)}
       submitLabel={t("确认同意", "Grant the claim")}
       done={t("已同意", "Granted")}
-      onSubmit={({ amount, reason, restock = false }) => {
+      onSubmit={async ({ amount, reason, restock = false }) => {
         // With the amount named, the shop refuses if other refunds have changed the claim's worth, and says what it is now.
-        const input = { id: claim.id, amount, reason, restock };
-        return awaited ? change(Receive, { input }) : change(Approve, { input });
+        const input = { id: claim.id, amount, reason, restock: restock || away };
+        const { afterSale } = await (awaited ? change(Receive, { input }) : change(Approve, { input }));
+        void offerToSend(afterSale?.refunds ?? []);
       }}
     >
+      {away && <GoodsWithRider />}
       <Typography.Paragraph type="secondary" ellipsis={{ rows: 3 }}>“{claim.reason}”</Typography.Paragraph>
       <Form.Item
         name="amount"
         label={t("退款金额", "Amount")}
         rules={complaint ? [] : required}
-        extra={complaint ? t("不赔付请留空。", "Leave it empty to give no money.") : t(`顾客申请 ${yuan(claim.amount)}`, `The customer asks for ${yuan(claim.amount)}`)}
+        extra={complaint ? t("不赔付请留空。", "Leave it empty to give no money.") : amountHint(claim.amount, preview)}
       >
         <YuanInput autoFocus />
       </Form.Item>
       <Reason shown />
+      {inParcel && (
+        <Form.Item name="restock" valuePropName="checked" extra={t("否则已打包的商品记为报损。", "Otherwise the packed goods are written off.")}>
+          <Checkbox>{t("商品完好，放回库存", "The goods are sound: put them back in stock")}</Checkbox>
+        </Form.Item>
+      )}
       {claim.type === "RETURN" && (
         <Form.Item name="restock" valuePropName="checked" extra={awaited && t("否则退回的商品记为报损。", "Otherwise the returned goods are written off.")}>
           <Checkbox>{t("商品已退回且完好，放回库存", "The goods are back and sound: restock them")}</Checkbox>

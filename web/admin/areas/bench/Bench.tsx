@@ -6,7 +6,8 @@ import type { PackingQueueQuery } from "../../generated/graphql";
 import { formatWindow, graphql, Loaded, NotFound, now, Page, shortNo, StatusTag, t, useApi, useLiveOrders } from "../../kit";
 import { fulfilments, orderStatuses } from "../orders/labels";
 import { Notes } from "../orders/Notes";
-import { dueOf, OrderByNo, type Order } from "../orders/order";
+import { dueOf, hasParcel, OrderByNo, type Order } from "../orders/order";
+import { UnpackButton } from "../orders/OrderActions";
 import { PrintButton } from "../orders/print";
 import { Contents } from "./Contents";
 import { Large } from "./Large";
@@ -129,7 +130,8 @@ function OnBench({ orderNo, next, autoFocus, onScan }: OnBenchProps) {
         <>
           <Contents order={order} />
           <div className="bench-actions">
-            {order.lines.some((line) => line.packedQuantity) && <PrintButton order={order} what="labels" />}
+            <UnpackButton order={order} />
+            {hasParcel(order) && <PrintButton order={order} what="labels" />}
             {next}
           </div>
         </>

@@ -2,6 +2,7 @@ import { Alert, App, Button } from "antd";
 import { useRef, useState } from "react";
 
 import { change, graphql, messageOf, refresh, Refusal, t } from "../../kit";
+import { sends } from "../../kit/gestures";
 import { nameOf, unitsOf, type Line, type Order } from "../orders/order";
 import { PackLine, type Entry } from "./PackLine";
 import { orderNoLength, parseGrams } from "./scale";
@@ -112,7 +113,7 @@ export function PackForm({ order, autoFocus, onScan }: { order: Order; autoFocus
         />
       )}
       <div className="bench-actions">
-        <Button type="primary" data-stop autoFocus={autoFocus && !firstWeighed} disabled={edited} loading={state.sending} onClick={() => void pack()}>
+        <Button type="primary" className={sends} data-stop autoFocus={autoFocus && !firstWeighed} disabled={edited} loading={state.sending} onClick={() => void pack()}>
           {t("完成打包", "Finish packing")}
         </Button>
       </div>

@@ -2,7 +2,7 @@ import { MinusOutlined, PlusOutlined } from "@ant-design/icons";
 import { Button, Flex, Input, Typography } from "antd";
 
 import { t } from "../../kit";
-import { nameOf, unitsOf, type Line } from "../orders/order";
+import { batchesOf, nameOf, unitsOf, type Line } from "../orders/order";
 import { SwapButton } from "../orders/SwapButton";
 import { parseGrams } from "./scale";
 
@@ -34,7 +34,7 @@ export function PackLine({ orderNo, line, entry, problem, autoFocus, onChange, o
           {name} ×{unitsOf(line)}
         </h3>
         <Flex wrap gap={8}>
-          {line.batches.map((batch) => (
+          {batchesOf(line).map((batch) => (
             <SwapButton key={batch.batchNo} orderNo={orderNo} line={line} batch={batch} />
           ))}
         </Flex>

@@ -25,7 +25,7 @@ const Match = graphql(`
 
 const Export = graphql(`
   mutation DailyCloseExport($from: Date!, $to: Date!) {
-    dailyCloseExport(from: $from, to: $to) { link { url } userErrors { code message field } }
+    dailyCloseExport(from: $from, to: $to, wording: WORDS) { link { url } userErrors { code message field } }
   }
 `);
 

@@ -1,7 +1,7 @@
 import { Flex, Typography } from "antd";
 
-import type { BillDifferenceKind } from "../../generated/graphql";
-import { change, DayInput, Filters, FlagFilter, formatDay, FormButton, graphql, PagedTable, Reason, t, useFilters, Yuan, type Labels } from "../../kit";
+import { change, DayInput, Filters, FlagFilter, formatDay, FormButton, graphql, PagedTable, Reason, t, useFilters, Yuan } from "../../kit";
+import { differenceKinds } from "./labels";
 
 const List = graphql(`
   query BillDifferences($day: Date, $resolved: Boolean, $after: String) {
@@ -18,16 +18,6 @@ const Resolve = graphql(`
     billDifferenceResolve(id: $id, note: $note) { userErrors { code message field } }
   }
 `);
-
-const kinds: Labels<BillDifferenceKind> = {
-  PAYMENT_MISSING_IN_SHOP: { label: t("收款只在账单上", "A payment only on the bill") },
-  PAYMENT_MISSING_IN_BILL: { label: t("收款不在账单上", "A payment missing from the bill") },
-  PAYMENT_AMOUNT: { label: t("收款金额不符", "A payment's amounts differ") },
-  REFUND_MISSING_IN_SHOP: { label: t("退款只在账单上", "A refund only on the bill") },
-  REFUND_MISSING_IN_BILL: { label: t("退款不在账单上", "A refund missing from the bill") },
-  REFUND_UNNOTICED: { label: t("店外退款后又退款或发货，可能多退", "Refunded outside, then again or delivered") },
-  REFUND_AMOUNT: { label: t("退款金额不符", "A refund's amounts differ") },
-};
 
 export function Differences() {
   const filters = useFilters();
@@ -48,7 +38,7 @@ export function Differences() {
             title: t("差异", "Difference"),
             render: (_, { kind, reference }) => (
               <Flex vertical>
-                {kinds[kind].label}
+                {differenceKinds[kind].label}
                 <Typography.Text type="secondary" copyable>{reference}</Typography.Text>
               </Flex>
             ),

@@ -1,4 +1,4 @@
-import { Tag } from "antd";
+import { Tag, Typography } from "antd";
 
 import { Filters, FlagFilter, graphql, PagedTable, t, Time, useFilters } from "../../kit";
 
@@ -11,6 +11,9 @@ const List = graphql(`
     }
   }
 `);
+
+const whyNot = (verified: boolean) =>
+  verified ? t("与本店的记录不符，或无法解密。", "It does not fit the shop's records, or cannot be decrypted.") : t("无法证明它来自微信。", "It is not provably from WeChat.");
 
 export function Notifications() {
   const refusedOnly = useFilters().flag("refused");
@@ -31,7 +34,7 @@ export function Notifications() {
           { title: t("签名", "Signature"), render: (_, row) => (row.verified ? t("有效", "Valid") : <Tag color="red">{t("无效", "Not valid")}</Tag>) },
           {
             title: t("结果", "Outcome"),
-            render: (_, row) => (row.processed ? <Tag color="green">{t("已接受", "Accepted")}</Tag> : <div className="prose cell"><Tag color="red">{t("未接受", "Not accepted")}</Tag> {row.error}</div>),
+            render: (_, row) => (row.processed ? <Tag color="green">{t("已接受", "Accepted")}</Tag> : <div className="prose cell"><Tag color="red">{t("未接受", "Not accepted")}</Tag> {whyNot(row.verified)} <Typography.Text type="secondary">{row.error}</Typography.Text></div>),
           },
         ]}
       />

@@ -1,25 +1,20 @@
 import { Flex, Typography } from "antd";
 
-import type { RefundCause, RefundListQuery, RefundStatus } from "../../generated/graphql";
+import type { RefundListQuery, RefundStatus } from "../../generated/graphql";
 import {
-  ActionButton, actionsColumn, change, FormButton, graphql, OrderLink, Page, PagedTable, Reason, StatusTag, t, TabsFilter, Time, useFilters, Yuan, yuan, type Labels,
+  ActionButton, actionsColumn, change, FormButton, graphql, OrderLink, Page, PagedTable, Reason, t, TabsFilter, Time, useFilters, Yuan, yuan,
 } from "../../kit";
-import { refundStatuses } from "../orders/labels";
 import { RecordButton, UnbookedRefunds } from "./OutsideRefunds";
+import { RefundState, Retry, SendNowButton } from "./RefundState";
+import { refundCauses } from "./labels";
 
 const List = graphql(`
   query RefundList($statuses: [RefundStatus!], $after: String) {
     refunds(statuses: $statuses, after: $after) {
-      nodes { id refundNo orderNo amount cause reason status lastError createdAt }
+      nodes { ...RefundState refundNo orderNo cause reason canSettleOffline createdAt }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
-  }
-`);
-
-const Retry = graphql(`
-  mutation RefundRetry($id: ID!) {
-    refundRetry(id: $id) { userErrors { code message field } }
   }
 `);
 
@@ -28,15 +23,6 @@ const Settle = graphql(`
     refundSettleOffline(id: $id, note: $note) { userErrors { code message field } }
   }
 `);
-
-const causes: Labels<RefundCause> = {
-  CANCELLATION: { label: t("取消订单", "Cancellation") },
-  LATE_PAYMENT: { label: t("取消后到账", "Paid after cancelling") },
-  PACKING: { label: t("缺货或少重", "Short at packing") },
-  AFTER_SALE: { label: t("售后", "After-sale") },
-  GOODWILL: { label: t("店家主动退款", "Goodwill") },
-  OUTSIDE: { label: t("店外退款", "Made outside Larder") },
-};
 
 const stuck: RefundStatus[] = ["FAILING", "ABNORMAL"];
 const underWay: RefundStatus[] = ["PENDING", "PROCESSING"];
@@ -74,18 +60,18 @@ function RefundTable({ view }: { view: keyof typeof views | null | undefined }) 
           title: t("订单与退款单号", "Order, and refund's number"),
           render: (_, refund) => (
             <Flex vertical>
-              <OrderLink orderNo={refund.orderNo} />
-              <Typography.Text type="secondary" copyable>{refund.refundNo}</Typography.Text>
+              <OrderLink orderNo={refund.orderNo} short />
+              <Typography.Text type="secondary" className="prose" style={{ minWidth: "9em" }} copyable>{refund.refundNo}</Typography.Text>
             </Flex>
           ),
         },
         { title: t("金额", "Amount"), align: "right", render: (_, refund) => <Yuan fen={refund.amount} /> },
-        { title: t("状态", "Status"), render: (_, refund) => <div className="prose cell"><StatusTag labels={refundStatuses} value={refund.status} /> {refund.lastError}</div> },
+        { title: t("状态", "Status"), render: (_, refund) => <RefundState refund={refund} /> },
         {
           title: t("原因", "Why"),
           render: (_, refund) => (
-            <Flex vertical style={{ maxWidth: 180 }}>
-              {causes[refund.cause].label}
+            <Flex vertical style={{ maxWidth: 150 }}>
+              {refundCauses[refund.cause].label}
               <Typography.Text type="secondary" ellipsis title={refund.reason}>{refund.reason}</Typography.Text>
             </Flex>
           ),
@@ -99,19 +85,14 @@ function RefundTable({ view }: { view: keyof typeof views | null | undefined }) 
 
 type Refund = RefundListQuery["refunds"]["nodes"][number];
 
-/**
- * While WeChat holds the money it may yet pay it out, so the shop records no other payment.
- * Only `lastError` tells that case apart: it is errAbnormal of internal/flow/refund.
- */
-const canSettleOffline = ({ status, lastError }: Refund) => status === "ABNORMAL" && !lastError?.includes("resolve it in the merchant console");
-
 function Remedies({ refund }: { refund: Refund }) {
   const { id, status, amount } = refund;
   if (![...stuck, ...underWay].includes(status)) return null;
+  if (refund.awaitedBill) return <SendNowButton refund={refund} />;
   return (
     <Flex vertical gap={4} align="start">
       <ActionButton label={t("立即重试", "Try now")} size="small" done={t("已重试", "Tried again")} action={() => change(Retry, { id })} />
-      {canSettleOffline(refund) && (
+      {refund.canSettleOffline && (
         <FormButton<{ note: string }>
           label={t("已线下退还", "Paid another way")}
           button={{ size: "small" }}

@@ -2,13 +2,15 @@ import { Flex, Typography } from "antd";
 
 import type { ShippingStatus } from "../../generated/graphql";
 import {
-  ActionButton, actionsColumn, change, Filters, FormButton, graphql, optionsOf, OrderLink, PagedTable, Reason, SelectFilter, StatusTag, t, Time, useFilters, Yuan, type Labels,
+  ActionButton, actionsColumn, change, Filters, FormButton, graphql, optionsOf, OrderLink, PagedTable, Reason, SelectFilter, StatusTag, t, Time, useFilters, Yuan,
 } from "../../kit";
+import { Obstacle } from "./Obstacle";
+import { shippingStatuses } from "./labels";
 
 const List = graphql(`
   query ShippingReports($statuses: [ShippingStatus!], $after: String) {
     shippingReports(statuses: $statuses, after: $after) {
-      nodes { id orderNo transactionId amount status lastError shippedAt dueAt }
+      nodes { id orderNo transactionId amount status obstacle lastError shippedAt dueAt }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -27,20 +29,12 @@ const Dismiss = graphql(`
   }
 `);
 
-const statuses: Labels<ShippingStatus> = {
-  FAILING: { label: t("上报失败", "Failing"), tone: "error" },
-  PENDING: { label: t("上报中", "On its way"), tone: "processing" },
-  REPORTED: { label: t("已上报", "Reported"), tone: "success" },
-  REFUNDED: { label: t("已全额退款", "All refunded") },
-  DISMISSED: { label: t("已停止", "Dismissed") },
-};
-
 export function ShippingReports() {
-  const status = useFilters().choice("status", statuses);
+  const status = useFilters().choice("status", shippingStatuses);
   return (
     <>
       <Filters>
-        <SelectFilter name="status" label={t("状态", "Status")} options={optionsOf(statuses)} />
+        <SelectFilter name="status" label={t("状态", "Status")} options={optionsOf(shippingStatuses)} />
         <Typography.Text type="secondary">{t("微信收到发货信息之前，货款处于冻结状态。", "WeChat freezes an order's money until it hears that the order has left.")}</Typography.Text>
       </Filters>
       <PagedTable
@@ -58,7 +52,7 @@ export function ShippingReports() {
               </Flex>
             ),
           },
-          { title: t("状态", "Status"), render: (_, report) => <div className="prose cell"><StatusTag labels={statuses} value={report.status} /> {report.lastError}</div> },
+          { title: t("状态", "Status"), render: (_, report) => <div className="prose cell"><StatusTag labels={shippingStatuses} value={report.status} /> <Obstacle {...report} /></div> },
           { title: t("金额", "Amount"), align: "right", render: (_, report) => <Yuan fen={report.amount} /> },
           { title: t("发货时间", "Left the shop"), render: (_, report) => <Time at={report.shippedAt} /> },
           {

@@ -1,14 +1,16 @@
 import { Flex, Typography } from "antd";
 
-import type { UnmatchedPaymentListQuery, UnmatchedPaymentStatus } from "../../generated/graphql";
+import type { UnmatchedPaymentListQuery } from "../../generated/graphql";
 import {
-  ActionButton, actionsColumn, change, Filters, FlagFilter, FormButton, graphql, PagedTable, Reason, StatusTag, t, Time, useFilters, Yuan, yuan, type Labels,
+  ActionButton, actionsColumn, change, Filters, FlagFilter, FormButton, graphql, PagedTable, Reason, StatusTag, t, Time, useFilters, Yuan, yuan,
 } from "../../kit";
+import { Obstacle } from "./Obstacle";
+import { unmatchedStatuses } from "./labels";
 
 const List = graphql(`
   query UnmatchedPaymentList($settled: Boolean!, $after: String) {
     unmatchedPayments(settled: $settled, after: $after) {
-      nodes { id paymentNo transactionId amount refunded status note lastError paidAt }
+      nodes { id paymentNo transactionId amount refunded status note obstacle lastError paidAt }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -26,13 +28,6 @@ const Resolve = graphql(`
     unmatchedPaymentResolve(id: $id, note: $note) { userErrors { code message field } }
   }
 `);
-
-const statuses: Labels<UnmatchedPaymentStatus> = {
-  OPEN: { label: t("待处理", "Waiting"), tone: "error" },
-  REFUNDING: { label: t("退款中", "Being refunded"), tone: "processing" },
-  REFUNDED: { label: t("已退款", "Refunded"), tone: "success" },
-  RESOLVED: { label: t("已说明", "Explained") },
-};
 
 export function UnmatchedPayments() {
   const settled = useFilters().flag("settled");
@@ -63,7 +58,7 @@ export function UnmatchedPayments() {
           { title: t("付款时间", "Paid"), render: (_, row) => <Time at={row.paidAt} /> },
           { title: t("金额", "Amount"), align: "right", render: (_, row) => <Yuan fen={row.amount} /> },
           { title: t("已退", "Refunded"), align: "right", render: (_, row) => <Yuan fen={row.refunded || null} /> },
-          { title: t("状态", "Status"), render: (_, row) => <div className="prose cell"><StatusTag labels={statuses} value={row.status} /> {row.lastError ?? row.note}</div> },
+          { title: t("状态", "Status"), render: (_, row) => <div className="prose cell"><StatusTag labels={unmatchedStatuses} value={row.status} /> {row.lastError ? <Obstacle {...row} /> : row.note}</div> },
           { ...actionsColumn, render: (_, row) => <Remedies payment={row} /> },
         ]}
       />

@@ -4,13 +4,13 @@ import type { DispatchRidersQuery, DispatchTasksQuery } from "../../generated/gr
 import {
   ActionButton, actionsColumn, change, Failure, Filters, formatWindow, FormButton, graphql, now, OrderLink, Page, PagedTable, required, StatusTag, t, TabsFilter, useAll, useFilters, useLiveOrders,
 } from "../../kit";
-import { GoodsWithRider, isCarried } from "./GoodsWithRider";
+import { GoodsWithRider } from "./GoodsWithRider";
 import { taskStatuses } from "./labels";
 
 const Tasks = graphql(`
   query DispatchTasks($status: DeliveryTaskStatus, $riderId: ID, $after: String) {
     deliveryTasks(status: $status, riderId: $riderId, after: $after) {
-      nodes { id orderNo status packed recalled expired addressSummary contactMasked phoneMasked riderId riderName window { startsAt endsAt } }
+      nodes { id orderNo status packed recalled expired addressSummary contactMasked phoneMasked riderId riderName carrierName window { startsAt endsAt } }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -112,7 +112,7 @@ const TryAgain = graphql(`
 
 function Actions({ task, riders }: { task: Task; riders: Rider[] }) {
   const { id, status, riderId } = task;
-  const carried = isCarried(task) && <GoodsWithRider name={task.riderName} />;
+  const carried = task.carrierName !== null && <GoodsWithRider name={task.carrierName} />;
   return (
     <Flex gap={8}>
       {status === "NOBODY_HOME" && <ActionButton label={t("再送一次", "Try again")} size="small" action={() => change(TryAgain, { id })} />}

@@ -1,9 +1,6 @@
 import { Alert } from "antd";
 
-import type { DeliveryTaskStatus } from "../../generated/graphql";
 import { t } from "../../kit";
-
-export const isCarried = (task: { status: DeliveryTaskStatus }) => task.status === "PICKED_UP" || task.status === "NOBODY_HOME";
 
 /** For a form that takes an order from the rider who has left the shop with it. */
 export function GoodsWithRider({ name }: { name?: string | null }) {

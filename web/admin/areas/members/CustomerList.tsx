@@ -12,14 +12,20 @@ const Customers = graphql(`
   }
 `);
 
-const searchFor = (text?: string) => (text && /^[+(\d][+\d ().-]{9,}$/.test(text.normalize("NFKC")) ? { phone: text } : { nickname: text });
+const wholeNumber = /^[+(\d][+\d ().-]{9,}$/;
+const lastFourDigits = /^(\d ?){4}$/;
+
+function searchFor(text?: string) {
+  const plain = text?.normalize("NFKC") ?? "";
+  return wholeNumber.test(plain) || lastFourDigits.test(plain) ? { phone: text } : { nickname: text };
+}
 
 export default function CustomerList() {
   const text = useFilters().text("q");
   return (
     <Page title={t("会员", "Members")}>
       <Filters>
-        <TextFilter name="q" label={t("完整手机号或昵称", "Whole phone number, or nickname")} width={320} />
+        <TextFilter name="q" label={t("手机号、后四位或昵称", "Phone number, its last four digits, or nickname")} width={360} />
       </Filters>
       <PagedTable
         query={Customers}

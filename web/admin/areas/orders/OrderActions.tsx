@@ -1,7 +1,7 @@
-import { Checkbox, Form } from "antd";
+import { Checkbox, Form, Typography } from "antd";
 
 import { ActionButton, change, FormButton, graphql, Reason, required, t, TimeInput, yuan, YuanInput } from "../../kit";
-import { GoodsWithRider, isCarried } from "../dispatch/GoodsWithRider";
+import { GoodsWithRider } from "../dispatch/GoodsWithRider";
 import { openClaimsOf, type Order } from "./order";
 import { useHandOver } from "./useHandOver";
 
@@ -19,10 +19,6 @@ export function RefundButton({ order }: Props) {
   const most = t(`最多 ${yuan(order.refundable)}`, `At most ${yuan(order.refundable)}`);
   const claimed = openClaimsOf(order).some(({ amount }) => amount > 0);
   const hint = claimed ? most + t("，其余留给待处理的售后", ". The rest is kept for the open claim.") : most;
-  // The shop would also give away what an open claim asks for, and leave that claim short.
-  const withinRefundable = {
-    validator: (_: unknown, fen: unknown) => (typeof fen === "number" && fen > order.refundable ? Promise.reject(new Error(most)) : Promise.resolve()),
-  };
   return (
     <FormButton<{ amount: number; reason: string }>
       label={t("退款", "Refund")}
@@ -33,7 +29,7 @@ export function RefundButton({ order }: Props) {
       done={t("已发起退款", "The refund is on its way")}
       onSubmit={(values, { idempotencyKey }) => change(Refund, { input: { ...values, orderNo: order.orderNo, idempotencyKey } })}
     >
-      <Form.Item name="amount" label={t("金额", "Amount")} rules={[...required, withinRefundable]} extra={hint}>
+      <Form.Item name="amount" label={t("金额", "Amount")} rules={required} extra={hint}>
         <YuanInput autoFocus />
       </Form.Item>
       <Reason shown />
@@ -50,11 +46,7 @@ const Cancel = graphql(`
 export function CancelButton({ order }: Props) {
   const packed = order.status === "PACKED" || order.status === "DELIVERING";
   if (!packed && order.status !== "CREATED" && order.status !== "PAID") return null;
-  const task = order.deliveryTask;
   const away = order.status === "DELIVERING";
-  const restockLabel = away
-    ? t("商品已带回门店且完好，放回库存", "The goods are back in the shop and sound: put them back in stock")
-    : t("商品完好，放回库存", "The goods are sound: put them back in stock");
   return (
     <FormButton<{ reason: string; restock?: boolean }>
       label={t("取消订单", "Cancel order")}
@@ -63,15 +55,43 @@ export function CancelButton({ order }: Props) {
       warning={t("已付的款项会全部退回，不能撤销。", "All that was paid is refunded. This cannot be undone.")}
       submitLabel={t("确认取消", "Cancel the order")}
       done={t("订单已取消", "The order is cancelled")}
-      onSubmit={({ reason, restock = false }) => change(Cancel, { orderNo: order.orderNo, reason, restock })}
+      // Whether goods that are away are sound is said when they are back.
+      onSubmit={({ reason, restock = false }) => change(Cancel, { orderNo: order.orderNo, reason, restock: restock || away })}
     >
-      {away && <GoodsWithRider name={task && isCarried(task) ? task.riderName : null} />}
+      {away && <GoodsWithRider name={order.deliveryTask?.carrierName} />}
       <Reason shown autoFocus />
-      {packed && (
+      {order.status === "PACKED" && (
         <Form.Item name="restock" valuePropName="checked" extra={t("否则已打包的商品记为报损。", "Otherwise the packed goods are written off.")}>
-          <Checkbox>{restockLabel}</Checkbox>
+          <Checkbox>{t("商品完好，放回库存", "The goods are sound: put them back in stock")}</Checkbox>
         </Form.Item>
       )}
+    </FormButton>
+  );
+}
+
+const Unpack = graphql(`
+  mutation OrderUnpack($orderNo: String!, $reason: String!, $version: Int!) {
+    orderUnpack(orderNo: $orderNo, reason: $reason, version: $version) { userErrors { code message field } }
+  }
+`);
+
+export function UnpackButton({ order: { orderNo, status, version, lines } }: Props) {
+  if (status !== "PACKED") return null;
+  const refunded = lines.some((line) => line.shortfall > 0 || line.refundedQuantity > 0);
+  return (
+    <FormButton<{ reason: string }>
+      label={t("拆包", "Unpack")}
+      version={version}
+      submitLabel={t("退回待打包", "Send it back to be packed")}
+      done={t("已退回待打包", "It waits to be packed again")}
+      onSubmit={({ reason }, submission) => change(Unpack, { orderNo, reason, version: submission.version })}
+    >
+      {refunded && (
+        <Typography.Paragraph type="secondary">
+          {t("已退的款项不会收回，重新打包时也不会再退一次。", "What has been refunded stands, and is not refunded a second time.")}
+        </Typography.Paragraph>
+      )}
+      <Reason autoFocus />
     </FormButton>
   );
 }

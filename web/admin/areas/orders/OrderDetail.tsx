@@ -1,16 +1,19 @@
-import { Button, Card, Col, Descriptions, Flex, Row, Timeline, Typography } from "antd";
+import { Button, Card, Col, Descriptions, Flex, Row, Typography } from "antd";
 import { Link, useNavigate, useParams } from "react-router";
 
 import { Can, Files, Loaded, NotFound, Page, Rows, shortNo, StatusTag, t, Time, useApi, useLiveOrders, yuan, Yuan } from "../../kit";
 import { afterSaleStatuses, afterSaleTypes } from "../aftersales/labels";
 import { AskWeChatButton, OutsideRefundAlert } from "../books/OutsideRefunds";
+import { RefundState, SendNowButton } from "../books/RefundState";
 import { taskStatuses } from "../dispatch/labels";
 import { CustomerLink } from "../members/customer";
+import { AwaitedGoods } from "./AwaitedGoods";
 import { EditButton } from "./EditButton";
-import { orderEvents, orderStatuses, refundStatuses } from "./labels";
+import { History } from "./History";
+import { orderStatuses } from "./labels";
 import { Notes } from "./Notes";
-import { dueOf, nameOf, OrderByNo, placeOf, type Order } from "./order";
-import { CancelButton, HandOverButton, RecordHandOverButton, RefundButton } from "./OrderActions";
+import { dueOf, hasParcel, nameOf, OrderByNo, placeOf, type Order } from "./order";
+import { CancelButton, HandOverButton, RecordHandOverButton, RefundButton, UnpackButton } from "./OrderActions";
 import { PrintButton } from "./print";
 import { SwapButton } from "./SwapButton";
 
@@ -31,8 +34,9 @@ function Found({ order }: { order: Order }) {
       )}
       <HandOverButton order={order} />
       <PrintButton order={order} what="ticket" />
-      {order.lines.some((line) => line.packedQuantity) && <PrintButton order={order} what="labels" />}
+      {hasParcel(order) && <PrintButton order={order} what="labels" />}
       <EditButton order={order} />
+      <UnpackButton order={order} />
       <RecordHandOverButton order={order} />
       {order.payment && <AskWeChatButton orderNo={order.orderNo} />}
       <RefundButton order={order} />
@@ -42,6 +46,7 @@ function Found({ order }: { order: Order }) {
   return (
     <Page title={`${t("订单", "Order")} #${shortNo(order.orderNo)}`} back="/orders" tags={<StatusTag labels={orderStatuses} value={order.status} />} actions={actions}>
       <OutsideRefundAlert orderNo={order.orderNo} />
+      <AwaitedGoods order={order} />
       <Notes order={order} />
       <Row gutter={[16, 16]}>
         <Col xs={24} xl={16} className="page">
@@ -85,7 +90,7 @@ function Goods({ order }: { order: Order }) {
                       <a href={batch.traceUrl} target="_blank" rel="noreferrer">
                         {batch.batchNo}
                       </a>
-                      {order.status === "PACKED" && line.packedQuantity !== 0 && <SwapButton orderNo={order.orderNo} line={line} batch={batch} label={t("更换", "Swap")} />}
+                      {order.status === "PACKED" && line.packedQuantity !== 0 && <SwapButton orderNo={order.orderNo} line={line} batch={batch} packed label={t("更换", "Swap")} />}
                     </Flex>
                   ))}
                 </Typography.Text>
@@ -148,8 +153,8 @@ function Refunds({ order }: { order: Order }) {
         showHeader={false}
         narrow
         columns={[
-          { render: (_, refund) => <StatusTag labels={refundStatuses} value={refund.status} />, width: 120 },
-          { render: (_, { reason, lastError }) => [reason, lastError].filter(Boolean).join(" · ") },
+          { render: (_, refund) => <Flex vertical gap={4} align="start"><RefundState refund={refund} /><SendNowButton refund={refund} /></Flex> },
+          { render: (_, { reason }) => <span className="prose">{reason}</span> },
           { render: (_, refund) => <Yuan fen={refund.amount} />, align: "right" },
         ]}
       />
@@ -173,29 +178,6 @@ function Facts({ order }: { order: Order }) {
   return (
     <Card title={t("订单信息", "Details")}>
       <Descriptions column={1} size="small" colon={false} styles={{ label: { width: 96 } }} items={facts.filter((fact) => fact !== null)} />
-    </Card>
-  );
-}
-
-const dots = { default: "gray", processing: "blue", success: "green", warning: "orange", error: "red" };
-
-function History({ order }: { order: Order }) {
-  const items = order.timeline.map(({ kind, amount, note, at }) => ({
-    color: dots[orderEvents[kind].tone ?? "default"],
-    content: (
-      <Flex vertical>
-        <span>
-          {orderEvents[kind].label} {amount !== null && <Yuan fen={amount} />}
-        </span>
-        <Typography.Text type="secondary">
-          <Time at={at} /> {note}
-        </Typography.Text>
-      </Flex>
-    ),
-  }));
-  return (
-    <Card title={t("订单动态", "Timeline")} role="region" aria-label={t("订单动态", "Timeline")}>
-      <Timeline items={items} />
     </Card>
   );
 }

@@ -65,6 +65,7 @@ export default function OrderList() {
         <DaysFilter />
         <FlagFilter name="late" label={t("已超时", "Late")} />
         <FlagFilter name="shippingDue" label={t("微信发货将超时", "Near WeChat's deadline")} />
+        <FlagFilter name="awaitingReturn" label={t("货待带回", "Goods to come back")} />
       </Filters>
       {shippingDue && (
         <Alert
@@ -90,6 +91,7 @@ export default function OrderList() {
               placedTo: filters.text("to"),
               late: filters.flag("late"),
               shippingDue,
+              awaitingReturn: filters.flag("awaitingReturn"),
             },
           }}
           select={(data) => data.orders}

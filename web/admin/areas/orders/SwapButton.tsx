@@ -13,14 +13,20 @@ interface Props {
   orderNo: string;
   line: Line;
   batch: Line["batches"][number];
+  /** Whether the units are in a parcel. */
+  packed?: boolean;
   /** Left out: the batch's number and units. */
   label?: string;
 }
 
+const packedWarning = (line: Line) =>
+  line.grams === null
+    ? t("更换后不能撤销。", "This cannot be undone.")
+    : t("更换后不能撤销，订单会退回打包台重新称重。", "This cannot be undone. The order goes back to the bench, to be weighed again.");
+
 /** Fills a line from another batch. */
-export function SwapButton({ orderNo, line, batch, label = `${batch.batchNo} ×${String(batch.quantity)}` }: Props) {
+export function SwapButton({ orderNo, line, batch, packed, label = `${batch.batchNo} ×${String(batch.quantity)}` }: Props) {
   const title = t(`更换批次 ${batch.batchNo}`, `Swap batch ${batch.batchNo}`);
-  const packed = line.packedQuantity !== null;
   // Units that were found missing at packing still stand with their batch.
   const units = Math.min(batch.quantity, line.packedQuantity ?? batch.quantity);
   return (
@@ -28,6 +34,7 @@ export function SwapButton({ orderNo, line, batch, label = `${batch.batchNo} ×$
       label={label}
       title={title}
       button={{ size: "small", type: "dashed", danger: batch.recalled, title, "aria-label": title }}
+      warning={packed && packedWarning(line)}
       initialValues={{ toBatchNo: "", quantity: units }}
       onSubmit={({ toBatchNo, quantity, restock = false }) =>
         change(Swap, { input: { orderNo, lineId: line.id, fromBatchNo: batch.batchNo, toBatchNo: toBatchNo.trim() || null, quantity, restock } })

@@ -1,4 +1,4 @@
-import type { Fulfilment, OrderEventKind, OrderStatus, RefundStatus } from "../../generated/graphql";
+import type { Fulfilment, OrderEventKind, OrderField, OrderStatus, RefundStatus } from "../../generated/graphql";
 import { t, type Labels } from "../../kit";
 
 export const orderStatuses: Labels<OrderStatus> = {
@@ -19,10 +19,12 @@ export const fulfilments: Labels<Fulfilment> = {
 export const orderEvents: Labels<OrderEventKind> = {
   PLACED: { label: t("下单", "Placed") },
   PAID: { label: t("支付", "Paid"), tone: "success" },
+  ACKNOWLEDGED: { label: t("店家已接单", "Seen by the shop") },
   EDITED: { label: t("修改订单", "Edited") },
   BATCH_SWAPPED: { label: t("更换批次", "Batch swapped") },
   RECALLED: { label: t("批次被召回", "Batch recalled"), tone: "error" },
   PACKED: { label: t("打包", "Packed") },
+  UNPACKED: { label: t("拆包", "Unpacked"), tone: "warning" },
   CLAIMED: { label: t("骑手接单", "Taken by a rider") },
   UNCLAIMED: { label: t("退回待接单", "Offered to riders again") },
   DELIVERING: { label: t("骑手取货", "Left the shop") },
@@ -30,6 +32,7 @@ export const orderEvents: Labels<OrderEventKind> = {
   DELIVERED: { label: t("送达", "Delivered"), tone: "success" },
   COMPLETED: { label: t("完成", "Completed"), tone: "success" },
   CANCELLED: { label: t("取消", "Cancelled"), tone: "error" },
+  GOODS_RETURNED: { label: t("带回的商品已处理", "The rider's goods dealt with") },
   AFTER_SALE_APPLIED: { label: t("申请售后", "After-sale opened"), tone: "warning" },
   AFTER_SALE_APPROVED: { label: t("同意售后", "After-sale granted") },
   AFTER_SALE_REJECTED: { label: t("拒绝售后", "After-sale turned down") },
@@ -38,6 +41,16 @@ export const orderEvents: Labels<OrderEventKind> = {
   RETURN_REQUESTED: { label: t("要求退货", "Return requested") },
   REFUND_STARTED: { label: t("发起退款", "Refund started"), tone: "warning" },
   REFUNDED: { label: t("退款到账", "Refund arrived"), tone: "success" },
+};
+
+export const orderFields: Labels<OrderField> = {
+  CONTACT: { label: t("收货人", "Contact") },
+  PHONE: { label: t("电话", "Phone") },
+  ADDRESS: { label: t("地址", "Address") },
+  LOCATION: { label: t("地图位置", "Point on the map") },
+  SLOT: { label: t("时段", "Slot") },
+  REMARK: { label: t("顾客备注", "Remark") },
+  RIDER: { label: t("骑手", "Rider") },
 };
 
 export const refundStatuses: Labels<RefundStatus> = {

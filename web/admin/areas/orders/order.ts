@@ -7,19 +7,19 @@ export type Line = Order["lines"][number];
 
 graphql(`
   fragment OrderDetail on Order {
-    orderNo status fulfilment version remark staffNote createdAt collectBy
+    orderNo status fulfilment version remark staffNote createdAt collectBy awaitingReturn
     subtotal discount deliveryFee total refunded refundable
     window { startsAt endsAt }
-    address { contact phone province city district detail }
+    address { contact phone province city district detail location { lat lng } }
     customer { id nickname }
     coupon { template { name } }
     payment { transactionId }
-    deliveryTask { status riderName location { lat lng } images { id url contentType } }
-    refunds { id amount reason status lastError }
+    deliveryTask { status riderName carrierName images { id url contentType } }
+    refunds { reason ...RefundState }
     afterSales { id type status reason amount lines { quantity line { id name } } }
-    timeline { kind note amount at }
+    timeline { kind note amount at byCustomer operatorName changes { field before after } }
     lines {
-      id name cut price unit unitGrams quantity packedQuantity grams refundedQuantity
+      id name cut price unit unitGrams quantity packedQuantity grams shortfall refundedQuantity
       batches { batchNo quantity recalled traceUrl trace { origin expiresAt } }
     }
   }
@@ -59,6 +59,9 @@ export function batchesOf(line: Line) {
     })
     .filter((batch) => batch.quantity > 0);
 }
+
+/** Whether there is a parcel to put labels on. */
+export const hasParcel = (order: Order) => order.status !== "PAID" && order.lines.some((line) => line.packedQuantity);
 
 export const openClaimsOf = (order: Order) => order.afterSales.filter(({ status }) => status === "APPLIED" || status === "AWAITING_RETURN");
 

@@ -13,10 +13,9 @@ export interface PlaceValues extends Omit<PlaceInput, "location"> {
 
 const point = /^\s*(?:(-?\d{1,3}\.\d+)\s*[,，\s]\s*(-?\d{1,2}\.\d+))?\s*$/;
 
-export function placeValuesOf({ address, deliveryTask }: Order): PlaceValues | undefined {
+export function placeValuesOf({ address }: Order): PlaceValues | undefined {
   if (!address) return undefined;
-  const { province, city, district, detail } = address;
-  const at = deliveryTask?.location;
+  const { province, city, district, detail, location: at } = address;
   return { province, city, district, detail, location: at ? [at.lng, at.lat].join(", ") : "" };
 }
 

@@ -105,6 +105,10 @@ function Labels({ order }: { order: Order }) {
   });
 }
 
+export function printTickets(orders: Order[]) {
+  print(orders.map((order) => <Ticket key={order.orderNo} order={order} />));
+}
+
 export function PrintButton({ order, what, ...button }: ButtonProps & { order: Order; what: "ticket" | "labels" }) {
   return (
     <Button icon={<PrinterOutlined aria-hidden />} {...button} onClick={() => { print(what === "ticket" ? <Ticket order={order} /> : <Labels order={order} />); }}>

@@ -2,7 +2,7 @@ import { Checkbox, Flex, Form, Radio, Typography } from "antd";
 import { useState } from "react";
 
 import type { RewardInput, RewardListQuery, RewardUpdateInput } from "../../generated/graphql";
-import { ActionButton, actionsColumn, change, EditButton, FieldRow, FormButton, graphql, PagedTable, ProductPicker, required, t, Whole } from "../../kit";
+import { ActionButton, actionsColumn, change, EditButton, FieldRow, FormButton, graphql, isFarFrom, PagedTable, ProductPicker, required, t, Whole } from "../../kit";
 import { CouponPicker } from "../promotions/coupon";
 import { doubtPeriod, Period, PeriodFields, Phase, Remaining } from "../promotions/offer";
 import { nameOf } from "./reward";
@@ -36,6 +36,11 @@ const kinds = { goods: t("商品", "Goods"), coupon: t("优惠券", "Coupon") };
 function rulesOf({ couponTemplate, perCustomer, needsApproval }: Reward): string {
   const limit = perCustomer !== null && t(`每人 ${String(perCustomer)} 份`, `${String(perCustomer)} each`);
   return [couponTemplate ? kinds.coupon : kinds.goods, limit, needsApproval && t("需审核", "needs approval")].filter(Boolean).join(" · ");
+}
+
+function doubtPoints(points: number | null | undefined, usual: number) {
+  if (!points || !isFarFrom(points, usual)) return undefined;
+  return t(`${String(points)} 积分与现在的 ${String(usual)} 积分相差很大。`, `${String(points)} points is far from the present ${String(usual)}.`);
 }
 
 export function Rewards() {
@@ -72,7 +77,7 @@ function Actions({ reward }: { reward: Reward }) {
       <EditButton<RewardUpdateInput>
         title={nameOf(reward)}
         record={reward}
-        doubt={(input) => doubtPeriod(input, reward)}
+        doubt={(input) => doubtPoints(input.points, reward.points) ?? doubtPeriod(input, reward)}
         onSubmit={(input, { version }) => change(Update, { id, input, version })}
       >
         <Terms />

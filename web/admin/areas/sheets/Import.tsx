@@ -3,8 +3,9 @@ import { useMutation } from "@tanstack/react-query";
 import { Alert, Button, Flex, Result, Spin, Typography, Upload } from "antd";
 import { useState } from "react";
 
+import { parseYuan } from "../../../common/money";
 import type { SheetReportFragment } from "../../generated/graphql";
-import { ActionButton, Refusal, t } from "../../kit";
+import { ActionButton, doubtPrice, Refusal, t } from "../../kit";
 import type { ImportKind } from "./importKinds";
 import { Report, summary } from "./Report";
 
@@ -30,6 +31,17 @@ const outdated = t(
   "预览之后数据有变动，这次没有导入。下面是新的预览，请核对。",
   "The shop has changed since the preview, so this try imported nothing. Check the new preview below.",
 );
+
+/** Names the first few products whose new price looks like a slip. */
+function doubtPrices({ changes }: SheetReportFragment) {
+  const doubts = changes.flatMap(({ productName, fields }) => {
+    const price = fields.find(({ field }) => field === "price");
+    const doubt = price && doubtPrice(parseYuan(price.after ?? ""), parseYuan(price.before ?? "") ?? undefined);
+    return doubt ? [`${productName}${t("：", ": ")}${doubt}`] : [];
+  });
+  const more = doubts.length > 5 ? t(`共有 ${String(doubts.length)} 个这样的价格。`, `${String(doubts.length)} prices look like this.`) : "";
+  return [...doubts.slice(0, 5), more].join(" ").trim();
+}
 
 /** A file is tried first. What is then imported is the very bytes that were tried, and only if they still do the same. */
 export function Import({ kind }: { kind: ImportKind }) {
@@ -82,7 +94,7 @@ export function Import({ kind }: { kind: ImportKind }) {
       {trial.error && <Faults error={trial.error} />}
       {report && (
         <Report kind={kind} report={report}>
-          <ActionButton label={t("确认导入", "Import these rows")} type="primary" disabled={report.added + report.updated === 0} confirm={`${summary(report)} ${kind.warning}`} done={null} action={commit} />
+          <ActionButton label={t("确认导入", "Import these rows")} type="primary" disabled={report.added + report.updated === 0} confirm={[summary(report), doubtPrices(report), kind.warning].filter(Boolean).join(" ")} done={null} action={commit} />
         </Report>
       )}
     </Flex>

@@ -99,7 +99,7 @@ const remedies: Record<OrderStatus, string> = {
   DELIVERING: t("让骑手带回，再取消", "Have the rider bring it back, then cancel"),
   DELIVERED: tell,
   COMPLETED: tell,
-  CANCELLED: "—",
+  CANCELLED: t("货在骑手手上：带回后记为报损", "A rider has the goods: write them off when they are back"),
 };
 
 function remedy({ goods, order }: RecallBuyerFragment) {

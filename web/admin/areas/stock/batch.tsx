@@ -46,7 +46,7 @@ export function BatchState({ batch }: { batch: BatchRowFragment }) {
 export function BatchName({ batch }: { batch: Pick<BatchRowFragment, "batchNo" | "product"> }) {
   return (
     <>
-      <div>{batch.product.name}</div>
+      <div className="prose">{batch.product.name}</div>
       <BatchLink batchNo={batch.batchNo} />
     </>
   );
@@ -55,10 +55,10 @@ export function BatchName({ batch }: { batch: Pick<BatchRowFragment, "batchNo" |
 export const batchColumns = {
   name: { title: t("商品与批次", "Batch"), render: (_, batch) => <BatchName batch={batch} /> },
   onShelf: { title: t("在架", "On shelf"), dataIndex: "onShelf", align: "right" },
-  free: { title: t("未被订", "Unordered"), responsive: ["md"], align: "right", render: (_, batch) => batch.total - batch.reserved },
+  free: { title: t("未被订", "Unordered"), responsive: ["lg"], align: "right", render: (_, batch) => batch.total - batch.reserved },
   state: { title: t("状态", "State"), render: (_, batch) => <BatchState batch={batch} /> },
   expires: { title: t("到期", "Expires"), render: (_, batch) => <Time at={batch.expiresAt} /> },
-  supplier: { title: t("供应商", "Supplier"), render: (_, batch) => batch.supplier ?? "—" },
+  supplier: { title: t("供应商", "Supplier"), render: (_, batch) => <div className="prose cell">{batch.supplier ?? "—"}</div> },
   cost: { title: t("进价", "Cost"), align: "right", render: (_, batch) => <Yuan fen={batch.cost} /> },
-  received: { title: t("入库时间", "Came in"), render: (_, batch) => <Time at={batch.receivedAt} /> },
+  received: { title: t("入库时间", "Came in"), responsive: ["lg"], render: (_, batch) => <Time at={batch.receivedAt} /> },
 } satisfies Record<string, TableColumnType<BatchRowFragment>>;

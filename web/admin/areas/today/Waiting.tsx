@@ -8,6 +8,7 @@ const Counts = graphql(`
     toPack: ordersToPack(first: 0) @include(if: $orders) { totalCount }
     late: orders(filter: { late: true }, first: 0) @include(if: $orders) { totalCount }
     shippingDue: orders(filter: { shippingDue: true }, first: 0) @include(if: $orders) { totalCount }
+    awaitingReturn: orders(filter: { awaitingReturn: true }, first: 0) @include(if: $orders) { totalCount }
     unclaimed: deliveryTasks(status: PENDING, first: 0) @include(if: $delivery) { totalCount }
     missed: deliveryTasks(status: NOBODY_HOME, first: 0) @include(if: $delivery) { totalCount }
     expiring: batchesExpiring(first: 0) @include(if: $stock) { totalCount }
@@ -31,6 +32,7 @@ const queues: { key: keyof WaitingQuery; label: string; to: string; wrong?: true
   { key: "shippingDue", label: t("微信发货将超时", "Near WeChat's deadline"), to: "/orders?shippingDue=1", wrong: true },
   { key: "unclaimed", label: t("待骑手接单", "Need a rider"), to: "/dispatch?status=PENDING" },
   { key: "missed", label: t("无人收货", "Nobody home"), to: "/dispatch?status=NOBODY_HOME", wrong: true },
+  { key: "awaitingReturn", label: t("货待带回", "Goods to come back"), to: "/orders?awaitingReturn=1", wrong: true },
   { key: "afterSales", label: t("售后待处理", "After-sales waiting"), to: "/after-sales?status=APPLIED" },
   { key: "redemptions", label: t("兑换待确认", "Redemptions waiting"), to: "/rewards?tab=redemptions&status=PENDING" },
   { key: "reviews", label: t("评价待审核", "Reviews waiting"), to: "/reviews?status=HELD" },

@@ -6,7 +6,7 @@ import type { Screen } from "../../kit/screen";
 export default [
   {
     path: "/today",
-    can: ["ORDERS", "INVENTORY", "REFUNDS", "DELIVERY", "FINANCE", "ADMIN"],
+    can: ["ORDERS", "INVENTORY", "REFUNDS", "DELIVERY", "MARKETING", "FINANCE", "ADMIN"],
     load: () => import("./Today"),
     menu: { section: "day", rank: 10, label: t("今日", "Today"), icon: <DashboardOutlined /> },
   },
