@@ -19,7 +19,7 @@ export function Changes({ entry }: { entry: Entry }) {
       rowKey="label"
       empty={t("没有字段变化", "No value changed")}
       columns={[
-        { title: t("字段", "Field"), width: "28%", dataIndex: "label" },
+        { title: t("字段", "Field"), width: "36%", dataIndex: "label" },
         { title: t("之前", "Before"), render: (_, { label }) => show(was.get(label)) },
         { title: t("之后", "After"), render: (_, { label }) => show(is.get(label)) },
       ]}

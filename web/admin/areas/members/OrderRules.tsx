@@ -42,7 +42,7 @@ export default function OrderRules() {
         return (
           <Page title={title} hint={hint} actions={edit}>
             <Card>
-              <Descriptions bordered column={1} size="small" items={fields.map(({ name, label }) => ({ label, children: rules[name] }))} />
+              <Descriptions bordered column={1} size="small" styles={{ content: { whiteSpace: "nowrap" } }} items={fields.map(({ name, label }) => ({ label, children: rules[name] }))} />
             </Card>
           </Page>
         );
