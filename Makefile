@@ -16,8 +16,8 @@ export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 # would be judged by files that have since changed, or gone.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/tools/lint-cache
 
-WITHNODE  := go run ./internal/demo/localstack/withnode
-WITHSTACK := go run ./internal/demo/localstack/withstack
+WITHNODE  := go run ./internal/dev/withnode
+WITHSTACK := go run ./internal/dev/withstack
 COMPILE   := go build -o bin/larder ./cmd/larder
 
 # What "npm ci" leaves behind; see the rule below.
@@ -55,7 +55,7 @@ bench-search: ## Measure search's quality and speed with the real model (ARGS='-
 	$(WITHSTACK) go test ./internal/shop/search -run '^$$' -bench . -benchtime 1x -timeout 30m $(ARGS)
 
 bench-sheets: ## Time imports and exports at three sizes (ARGS=-scale=0.1 shrinks them)
-	$(WITHSTACK) go test ./internal/flow/sheets -run '^$$' -bench . -benchtime 1x -timeout 30m $(ARGS)
+	$(WITHSTACK) go test ./internal/sheets -run '^$$' -bench . -benchtime 1x -timeout 30m $(ARGS)
 
 bench-files: ## Measure a server's memory under ten of the dearest imports, exports and pictures
 	$(WITHSTACK) go test ./e2e -run DearestFiles -v -count 1 -timeout 30m -file-memory
@@ -147,7 +147,7 @@ bin/larder-client.tgz: $(WEB_MODULES) $(filter-out %/generated.ts,$(wildcard sch
 # newer Go than built it: raise the pin together with go.mod's version.
 tool-lint:
 	@mkdir -p bin/tools
-	bin=$$(go run ./internal/demo/localstack/install golangci-lint=2.12.2) && ln -sf "$$bin/golangci-lint" bin/tools/
+	bin=$$(go run ./internal/dev/install golangci-lint=2.12.2) && ln -sf "$$bin/golangci-lint" bin/tools/
 
 # Each generator is pinned by a module of its own, so that its dependencies are
 # neither the product's nor the other's. Go knows when one is up to date.

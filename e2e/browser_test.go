@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/platform/pg/pgtest"
+	"larder/internal/dev/pgtest"
 )
 
 var playwright = flag.String("playwright", "", "run Playwright with these `arguments`, against a fresh demo")

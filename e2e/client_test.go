@@ -9,8 +9,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"larder/internal/platform/pg"
-	"larder/internal/shoptest"
-	"larder/web/storytest"
+	"larder/internal/dev/shoptest"
+	"larder/internal/dev/storytest"
 )
 
 // A client calls one server as one person.

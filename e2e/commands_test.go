@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"larder/internal/platform/pg/pgtest"
-	"larder/internal/shoptest"
+	"larder/internal/dev/pgtest"
+	"larder/internal/dev/shoptest"
 	"larder/migrations"
 )
 

@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"larder/internal/demo/localstack"
-	"larder/internal/platform/pg/pgtest"
+	"larder/internal/dev/pgtest"
 	"larder/migrations"
-	"larder/web/storytest"
+	"larder/internal/dev/storytest"
 )
 
 // demoEnv gives a demo a data folder of its own, with the programs that are

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"larder/internal/platform/pg/pgtest"
+	"larder/internal/dev/pgtest"
 )
 
 var dist = flag.String("dist", "", "test this machine's archive in this `folder`")

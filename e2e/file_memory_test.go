@@ -26,7 +26,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"larder/internal/app"
-	"larder/internal/platform/pg/pgtest"
+	"larder/internal/dev/pgtest"
 )
 
 var fileMemory = flag.Bool("file-memory", false, "measure a server's memory under the dearest imports, exports and pictures (Linux; takes minutes)")

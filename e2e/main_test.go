@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	_ "larder/internal/demo" // most of the binary, so that a change to it reruns these tests
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 )
 
 // scratch holds the binary and the demos' data.

@@ -16,7 +16,7 @@ import (
 	"github.com/vektah/gqlparser/v2/formatter"
 
 	"larder/graph"
-	"larder/internal/platform/config"
+	"larder/internal/config"
 	"larder/migrations"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/platform/pg/pgtest"
+	"larder/internal/dev/pgtest"
 )
 
 // dumpAsTheFirstRelease writes an unencrypted dump and its manifest into storage, as release 0.1.0 did, and returns its path.

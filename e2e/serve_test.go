@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/platform/pg/pgtest"
-	"larder/internal/shoptest"
+	"larder/internal/dev/pgtest"
+	"larder/internal/dev/shoptest"
 	"larder/migrations"
 )
 

@@ -3,7 +3,7 @@ package e2e
 import (
 	"testing"
 
-	"larder/internal/platform/pg/pgtest"
+	"larder/internal/dev/pgtest"
 )
 
 // oldFaults gives the recorded shop what 0.1.0 let in. The batches are the five that most orders have had.

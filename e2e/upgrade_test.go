@@ -17,8 +17,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"larder/internal/app"
-	"larder/internal/platform/pg/pgtest"
-	"larder/internal/shoptest"
+	"larder/internal/dev/pgtest"
+	"larder/internal/dev/shoptest"
 )
 
 const shopFile = lastRelease + "shop.json.gz"

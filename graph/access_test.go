@@ -11,7 +11,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"larder/graph"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // access says who may call each root field: anyone, a customer, a rider, any

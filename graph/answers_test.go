@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 const shelf = `products { nodes { name price memberPrice available category { name } images { url } rating { count } } }`

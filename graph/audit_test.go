@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestEveryMutationByStaffOrARiderIsAudited(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 
 	"larder/graph/model"
 	"larder/internal/platform/rows"
-	"larder/internal/shop/backup"
+	"larder/internal/ops/backup"
 )
 
 func (r *queryResolver) BackupStatus(ctx context.Context) (*model.BackupStatus, error) {

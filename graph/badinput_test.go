@@ -14,7 +14,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"larder/internal/platform/rows"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // A probe is an awkward value for a scalar.

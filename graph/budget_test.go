@@ -9,9 +9,9 @@ import (
 	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 	"larder/web"
-	"larder/web/webtest"
+	"larder/internal/dev/webtest"
 )
 
 // aliases returns n of a selection, each under its own name.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // An example is a call that would take effect.

@@ -8,7 +8,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"larder/graph"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 type (

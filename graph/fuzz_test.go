@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"larder/internal/platform/rows"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // Any cursor is refused, or leads to the rest of its list from some place on.

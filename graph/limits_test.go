@@ -7,7 +7,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql/introspection"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // doubling returns fragments of which F0 stands for 2^40 of field.

@@ -3,7 +3,7 @@ package graph_test
 import (
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestALargerPageCostsNoMoreStatements(t *testing.T) {

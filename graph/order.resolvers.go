@@ -11,7 +11,7 @@ import (
 	"larder/graph/internal/exec"
 	"larder/graph/internal/view"
 	"larder/graph/model"
-	"larder/internal/flow/amend"
+	"larder/internal/flow/editorder"
 	"larder/internal/flow/cancel"
 	"larder/internal/flow/fulfil"
 	"larder/internal/platform/rows"
@@ -63,11 +63,11 @@ func (r *mutationResolver) OrderUnpack(ctx context.Context, orderNo string, reas
 
 func (r *mutationResolver) OrderUpdate(ctx context.Context, orderNo string, version int, input model.OrderUpdateInput) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	edit := amend.Edit{Contact: input.Contact, Phone: input.Phone, SlotID: input.SlotID, Remark: input.Remark, StaffNote: input.StaffNote}
+	edit := editorder.Edit{Contact: input.Contact, Phone: input.Phone, SlotID: input.SlotID, Remark: input.Remark, StaffNote: input.StaffNote}
 	if p := input.Place; p != nil {
 		edit.Place = &user.Place{Province: p.Province, City: p.City, District: p.District, Detail: p.Detail, Location: point(p.Location)}
 	}
-	o, err := amend.Order(ctx, r.app.Env, v.By(), orderNo, version, edit)
+	o, err := editorder.Order(ctx, r.app.Env, v.By(), orderNo, version, edit)
 	return &model.OrderPayload{Order: v.Order(o)}, err
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"larder/internal/platform/rows"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // ownResults are the types that a mutation may return though no query leads the caller to them:

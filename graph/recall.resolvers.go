@@ -6,16 +6,16 @@ import (
 	"larder/graph/internal/exec"
 	"larder/graph/internal/view"
 	"larder/graph/model"
-	"larder/internal/flow/recall"
+	"larder/internal/flow/stock"
 	"larder/internal/platform/rows"
 )
 
 func (r *mutationResolver) RecallBuyerMark(ctx context.Context, batchNo string, orderNo string, told bool) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, recall.MarkTold(ctx, r.app.Env, view.Of(ctx).By(), batchNo, orderNo, told)
+	return &model.EmptyPayload{}, stock.MarkTold(ctx, r.app.Env, view.Of(ctx).By(), batchNo, orderNo, told)
 }
 
 func (r *queryResolver) RecallBatches(ctx context.Context, batchNo string) ([]*model.Batch, error) {
-	reached, err := recall.Reach(ctx, r.app.DB, batchNo)
+	reached, err := stock.Reach(ctx, r.app.DB, batchNo)
 	return rows.Map(reached, view.Of(ctx).Batch), err
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // creates matches the names of mutations that add something each time they take effect.

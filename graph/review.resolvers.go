@@ -9,14 +9,14 @@ import (
 	"larder/graph/internal/exec"
 	"larder/graph/internal/view"
 	"larder/graph/model"
-	"larder/internal/flow/feedback"
+	reviewflow "larder/internal/flow/review"
 	"larder/internal/shop/review"
 )
 
 func (r *mutationResolver) ReviewCreate(ctx context.Context, input model.ReviewInput, idempotencyKey *string) (*model.ReviewPayload, error) {
 	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
-	written, err := r.app.Feedback.Write(ctx, v.By(), feedback.Draft{
+	written, err := r.app.Feedback.Write(ctx, v.By(), reviewflow.Draft{
 		OrderNo: input.OrderNo, LineID: input.LineID, Rating: input.Rating, Text: input.Text, ImageIDs: input.ImageIds,
 	})
 	return &model.ReviewPayload{Review: v.Review(written)}, err

@@ -8,7 +8,7 @@ import (
 
 	"larder/graph/internal/view"
 	"larder/graph/model"
-	"larder/internal/flow/sheets"
+	"larder/internal/sheets"
 	"larder/internal/platform/sheet"
 	"larder/internal/shop"
 )

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"larder/graph/model"
-	"larder/internal/flow/sheets"
+	"larder/internal/sheets"
 )
 
 func (r *mutationResolver) ProductImport(ctx context.Context, input model.SheetImportInput) (*model.SheetImportPayload, error) {

@@ -9,9 +9,7 @@ import (
 	"larder/graph/internal/exec"
 	"larder/graph/internal/view"
 	"larder/graph/model"
-	"larder/internal/flow/goodsin"
-	"larder/internal/flow/recall"
-	"larder/internal/flow/shrink"
+	"larder/internal/flow/stock"
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/inventory"
@@ -60,7 +58,7 @@ func (r *batchResolver) Orders(ctx context.Context, obj *model.Batch, first int,
 func (r *mutationResolver) BatchReceive(ctx context.Context, input model.BatchReceiveInput, idempotencyKey *string) (*model.BatchPayload, error) {
 	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
-	batch, err := goodsin.Receive(ctx, r.app.Env, v.By(), inventory.Receipt{
+	batch, err := stock.Receive(ctx, r.app.Env, v.By(), inventory.Receipt{
 		ProductID: input.ProductID, BatchNo: input.BatchNo, Quantity: input.Quantity,
 		ExpiresAt: input.ExpiresAt, ProducedOn: input.ProducedOn, Supplier: input.Supplier, CostFen: input.Cost,
 	}, traceRecord(input.Trace), orZero(input.Trace).CertificateIds...)
@@ -69,7 +67,7 @@ func (r *mutationResolver) BatchReceive(ctx context.Context, input model.BatchRe
 
 func (r *mutationResolver) BatchTraceSet(ctx context.Context, batchNo string, trace model.TraceInput, version *int) (*model.BatchPayload, error) {
 	v := view.Of(ctx)
-	batch, err := goodsin.SetTrace(ctx, r.app.Env, v.By(), batchNo, version, *traceRecord(&trace), trace.CertificateIds)
+	batch, err := stock.SetTrace(ctx, r.app.Env, v.By(), batchNo, version, *traceRecord(&trace), trace.CertificateIds)
 	return &model.BatchPayload{Batch: v.Batch(batch)}, err
 }
 
@@ -88,14 +86,14 @@ func (r *mutationResolver) BatchCut(ctx context.Context, input model.BatchCutInp
 	pieces := rows.Map(input.Pieces, func(p *model.BatchPieceInput) inventory.Piece {
 		return inventory.Piece{ProductID: p.ProductID, BatchNo: p.BatchNo, Quantity: p.Quantity, ExpiresAt: p.ExpiresAt, CostFen: p.Cost}
 	})
-	cutting := goodsin.Cutting{BatchNo: input.BatchNo, Units: input.Quantity, Pieces: pieces}
-	batch, err := goodsin.Cut(ctx, r.app.Env, v.By(), cutting)
+	cutting := stock.Cutting{BatchNo: input.BatchNo, Units: input.Quantity, Pieces: pieces}
+	batch, err := stock.Cut(ctx, r.app.Env, v.By(), cutting)
 	return &model.BatchPayload{Batch: v.Batch(batch)}, err
 }
 
 func (r *mutationResolver) BatchAdjust(ctx context.Context, input model.BatchAdjustInput) (*model.BatchPayload, error) {
 	v := view.Of(ctx)
-	batch, err := shrink.Adjust(ctx, r.app.Env, v.By(), input.IdempotencyKey, shrink.Adjustment{
+	batch, err := stock.Adjust(ctx, r.app.Env, v.By(), input.IdempotencyKey, stock.Adjustment{
 		BatchNo: input.BatchNo, Delta: input.Delta, Cause: view.Stored[db.AdjustmentCause](input.Cause), Reason: input.Reason,
 	})
 	return &model.BatchPayload{Batch: v.Batch(batch)}, err
@@ -103,7 +101,7 @@ func (r *mutationResolver) BatchAdjust(ctx context.Context, input model.BatchAdj
 
 func (r *mutationResolver) BatchRecall(ctx context.Context, batchNo string, reason string) (*model.BatchPayload, error) {
 	v := view.Of(ctx)
-	batch, err := recall.Batch(ctx, r.app.Env, v.By(), batchNo, reason)
+	batch, err := stock.Recall(ctx, r.app.Env, v.By(), batchNo, reason)
 	return &model.BatchPayload{Batch: v.Batch(batch)}, err
 }
 

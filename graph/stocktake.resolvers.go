@@ -9,7 +9,7 @@ import (
 	"larder/graph/internal/exec"
 	"larder/graph/internal/view"
 	"larder/graph/model"
-	"larder/internal/flow/shrink"
+	"larder/internal/flow/stock"
 )
 
 func (r *mutationResolver) StocktakeCount(ctx context.Context, batchNo string, counted int, expected *int) (*model.StocktakePayload, error) {
@@ -20,7 +20,7 @@ func (r *mutationResolver) StocktakeCount(ctx context.Context, batchNo string, c
 
 func (r *mutationResolver) StocktakePost(ctx context.Context, id uuid.UUID, cause *model.AdjustmentCause, note *string) (*model.StocktakePayload, error) {
 	v := view.Of(ctx)
-	count, err := shrink.PostCount(ctx, r.app.Env, v.By(), id, view.StoredOptional[db.AdjustmentCause](cause), note)
+	count, err := stock.PostCount(ctx, r.app.Env, v.By(), id, view.StoredOptional[db.AdjustmentCause](cause), note)
 	return &model.StocktakePayload{Stocktake: v.Stocktake(count)}, err
 }
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // An edit is one change to a thing that has a version.

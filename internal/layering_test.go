@@ -20,12 +20,15 @@ var root = os.DirFS("..")
 // mayImport lists, for each layer of the product, what it may import besides
 // the platform. A name covers the packages below it; an owner is a layer of its own.
 var mayImport = map[string][]string{
-	"server":            {"graph", "web", "internal/app", "internal/flow", "internal/shop", "db"},
-	"graph":             {"graph", "internal/app", "internal/flow", "internal/shop", "db"},
+	"server":            {"graph", "web", "internal/app", "internal/ops", "internal/sheets", "internal/flow", "internal/shop", "internal/config", "db"},
+	"graph":             {"graph", "internal/app", "internal/ops", "internal/sheets", "internal/flow", "internal/shop", "db"},
 	"graph/model":       {},
-	"worker":            {"internal/app", "internal/flow", "internal/shop", "db"},
-	"internal/app":      {"internal/flow", "internal/shop", "db", "migrations"},
-	"internal/flow":     {"internal/flow", "internal/shop", "db"},
+	"worker":            {"internal/app", "internal/ops", "internal/flow", "internal/shop", "db"},
+	"internal/app":      {"internal/ops", "internal/sheets", "internal/flow", "internal/shop", "internal/config", "db", "migrations"},
+	"internal/ops":      {"internal/ops", "internal/flow", "internal/shop", "db"},
+	"internal/sheets":   {"internal/flow", "internal/shop", "db"},
+	"internal/flow":     {"internal/flow", "internal/shop", "internal/config", "db"},
+	"internal/config":   {},
 	"internal/shop":     {"db"},
 	"internal/platform": {},
 	"db":                {},
@@ -34,7 +37,7 @@ var mayImport = map[string][]string{
 }
 
 // aboveTheProduct may import anything, and no layer imports them.
-var aboveTheProduct = []string{"cmd", "tools", "e2e", "bench", "internal/demo", "internal/shoptest"}
+var aboveTheProduct = []string{"cmd", "tools", "e2e", "bench", "internal/demo", "internal/dev"}
 
 var sharedOwners = []string{"internal/shop/outbox", "internal/shop/idempotency", "internal/shop/audit"}
 
@@ -99,7 +102,7 @@ func owners() map[string][]string {
 	claims := map[string][]string{}
 	for name, file := range sources() {
 		claim := regexp.MustCompile(`It\s+owns\s+([^.]+)\.`).FindStringSubmatch(file.Doc.Text())
-		if claim == nil || !under(name, "internal/shop") {
+		if claim == nil || !under(name, "internal/shop", "internal/ops") {
 			continue
 		}
 		for _, table := range regexp.MustCompile(`\w+`).FindAllString(claim[1], -1) {
@@ -179,7 +182,7 @@ func TestOnlyItsOwnerWritesATable(t *testing.T) {
 			}
 		}
 		for _, file := range callers[q.name] {
-			if len(q.writes) > 0 && !under(file, "internal/shop/"+q.owner) {
+			if len(q.writes) > 0 && !under(file, "internal/shop/"+q.owner, "internal/ops/"+q.owner) {
 				t.Errorf("%s calls %s, which only %s may", file, q.name, q.owner)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 
 	"larder/graph"
 	"larder/internal/app"
-	"larder/internal/flow/sheets"
+	"larder/internal/sheets"
 	"larder/internal/platform/budget"
 	"larder/internal/shop"
 )

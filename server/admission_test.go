@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestAFullServerTurnsShoppersAwayAndStillTakesOrdersAndHearsWeChat(t *testing.T) {

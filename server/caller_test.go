@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // postWith sends a document with one header, and no token.

@@ -13,7 +13,7 @@ import (
 	otlp "go.opentelemetry.io/proto/otlp/trace/v1"
 	"google.golang.org/protobuf/proto"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // A collector takes traces over OTLP/HTTP.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"larder/internal/platform/config"
+	"larder/internal/config"
 )
 
 // systemFolder is where PostgreSQL's packages and Docker keep their data. PostgreSQL does not tell

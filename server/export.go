@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"time"
 
-	"larder/internal/flow/sheets"
+	"larder/internal/sheets"
 	"larder/internal/shop"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // get asks by GET, with headers given as names and values in turn.

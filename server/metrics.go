@@ -10,7 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"larder/internal/app"
-	"larder/internal/shop/backup"
+	"larder/internal/ops/backup"
 )
 
 // ServeMetrics answers /metrics on listener, which is not the public one, until ctx ends.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func wantMetrics(t *testing.T, shop *shoptest.Shop, want map[string]float64) {

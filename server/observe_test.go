@@ -11,7 +11,7 @@ import (
 
 	otlp "go.opentelemetry.io/proto/otlp/trace/v1"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestATraceLeadsFromTheRequestThroughTheWorkerToWeChat(t *testing.T) {

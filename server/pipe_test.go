@@ -11,7 +11,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 	"larder/server"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestNoPageMayLoadFromAnotherHost(t *testing.T) {

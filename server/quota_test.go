@@ -9,7 +9,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // greeted says hello on a new socket, and returns the code with which the server closes it instead of answering.

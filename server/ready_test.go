@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func wantNotWritable(t *testing.T, shop *shoptest.Shop) {

@@ -13,7 +13,7 @@ import (
 
 	"larder/graph"
 	"larder/internal/app"
-	"larder/internal/flow/sheets"
+	"larder/internal/sheets"
 	"larder/internal/platform/pg"
 	"larder/internal/shop/auth"
 	"larder/internal/shop/order"

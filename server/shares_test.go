@@ -14,7 +14,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql/introspection"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // useUp sends heavy queries until the client's share is gone, and returns how many that took.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // wantHangUp requires that the server closes its connection when it should, give or take a farewell.

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestTheTracePage(t *testing.T) {

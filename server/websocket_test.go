@@ -3,7 +3,7 @@ package server_test
 import (
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 const watch = "subscription { orderChanged(orderNo: ?) { status deliveryTask { status } } }"

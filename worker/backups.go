@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"larder/internal/app"
-	"larder/internal/shop/backup"
+	"larder/internal/ops/backup"
 )
 
 // backups runs the jobs that are due one after another, and looks for them once a minute.

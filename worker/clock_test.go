@@ -13,9 +13,9 @@ import (
 
 	"larder/internal/app"
 	"larder/internal/platform/pg"
-	"larder/internal/shop/backup"
+	"larder/internal/ops/backup"
 	"larder/internal/shop/outbox"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 	"larder/server"
 	"larder/worker"
 )

@@ -10,7 +10,7 @@ import (
 	"larder/db"
 	"larder/internal/app"
 	"larder/internal/flow/fulfil"
-	"larder/internal/flow/recall"
+	"larder/internal/flow/stock"
 	"larder/internal/platform/rows"
 	"larder/internal/platform/tick"
 	"larder/internal/shop"
@@ -51,7 +51,7 @@ func newOutbox(a *app.App, schedules *schedules) *queue {
 	consume(d, "sales", fulfil.CountSales)
 	consume(d, "sales", fulfil.UncountSales)
 	handle(d, a.Cancel.RefundedOutside)
-	consume(d, "timeline", recall.PutOnTimeline)
+	consume(d, "timeline", stock.PutOnTimeline)
 	for _, s := range schedules.all {
 		d.add(s.turn.Topic(), func(ctx context.Context, _ db.OutboxEvent) error { return s.run(ctx) })
 	}

@@ -9,7 +9,7 @@ import (
 
 	"larder/internal/demo/wechatsim"
 	"larder/internal/shop/outbox"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func wantSales(shop *shoptest.Shop, p shoptest.Product, units int) {

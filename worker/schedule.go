@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"larder/internal/app"
-	"larder/internal/flow/archive"
+	"larder/internal/ops/archive"
 	"larder/internal/flow/reconcile"
-	"larder/internal/flow/shrink"
+	"larder/internal/flow/stock"
 	"larder/internal/platform/pg"
 	"larder/internal/shop"
 	"larder/internal/shop/asset"
@@ -66,7 +66,7 @@ func newSchedules(a *app.App) *schedules {
 		{turn: "file-leftovers", next: every(time.Hour), run: a.Assets.Sweep},
 		{turn: "file-metadata", next: every(time.Minute), run: a.Assets.CleanStored},
 		{turn: "slots", next: every(time.Hour), run: each(delivery.KeepSlotsAhead)},
-		{turn: "expired-stock", next: every(time.Minute), run: func(ctx context.Context) error { return shrink.WriteOffExpired(ctx, a.Env) }},
+		{turn: "expired-stock", next: every(time.Minute), run: func(ctx context.Context) error { return stock.WriteOffExpired(ctx, a.Env) }},
 		{turn: "bills", next: every(time.Hour), run: a.Reconcile.MatchDueBills},
 		{turn: "prune", next: every(time.Hour), run: each(outbox.Prune, idempotency.Prune, order.PruneLapses, auth.Prune, payment.PruneForged)},
 		{turn: "wrong-clock", next: every(time.Minute), run: each(outbox.BringForward, payment.BringForward, notice.BringForward)},

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 	"larder/worker"
 )
 

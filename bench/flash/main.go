@@ -12,7 +12,7 @@ import (
 	"flag"
 	"os"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
 )
 

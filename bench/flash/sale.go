@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"larder/db"
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 	"larder/internal/shop"
 	"larder/internal/shop/flashsale"
 )

@@ -15,7 +15,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"regexp"
 	"time"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 )
 
 // A client is one connection. It shares two cores with what it measures, so it

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 )
 
 const warmUp = 2 * time.Second

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"larder/db"
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 	"larder/internal/shop"
 	"larder/internal/shop/auth"
 	"larder/internal/shop/delivery"

@@ -13,7 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 )
 
 const unitName = "pgbench"

@@ -14,7 +14,7 @@ import (
 	"os"
 	"regexp"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 )
 
 var (

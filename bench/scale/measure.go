@@ -13,7 +13,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 )
 
 const (

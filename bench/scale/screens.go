@@ -8,7 +8,7 @@ import (
 
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"larder/web/webtest"
+	"larder/internal/dev/webtest"
 )
 
 // A screen is one of a page's queries, with one choice of its filters.

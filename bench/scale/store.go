@@ -13,9 +13,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
-	"larder/internal/flow/archive"
+	"larder/internal/ops/archive"
 	"larder/internal/platform/phone"
 	"larder/internal/shop"
 	"larder/internal/shop/auth"

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"larder/internal/app"
-	"larder/internal/platform/config"
-	"larder/internal/shop/backup"
+	"larder/internal/config"
+	"larder/internal/ops/backup"
 )
 
 type backupCommand struct {

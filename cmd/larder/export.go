@@ -11,7 +11,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"larder/internal/flow/sheets"
+	"larder/internal/sheets"
 	"larder/internal/platform/sheet"
 	"larder/internal/shop"
 )

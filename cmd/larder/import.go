@@ -9,7 +9,7 @@ import (
 	"os"
 	"strings"
 
-	"larder/internal/flow/sheets"
+	"larder/internal/sheets"
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 )

@@ -12,7 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"larder/internal/app"
-	"larder/internal/platform/config"
+	"larder/internal/config"
 	"larder/internal/shop"
 )
 

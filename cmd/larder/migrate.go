@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"larder/internal/platform/config"
+	"larder/internal/config"
 	"larder/internal/platform/pg"
 	"larder/migrations"
 )

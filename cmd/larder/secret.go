@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"larder/internal/app"
-	"larder/internal/flow/rotate"
-	"larder/internal/platform/config"
+	"larder/internal/ops/rotate"
+	"larder/internal/config"
 	"larder/internal/platform/keyring"
 )
 

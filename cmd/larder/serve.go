@@ -10,9 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"larder/internal/app"
-	"larder/internal/platform/config"
+	"larder/internal/config"
 	"larder/internal/platform/heap"
-	"larder/internal/shop/secret"
+	"larder/internal/ops/secret"
 	"larder/server"
 	"larder/worker"
 )

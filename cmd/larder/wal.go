@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"larder/internal/app"
-	"larder/internal/platform/config"
+	"larder/internal/config"
 	"larder/internal/platform/keyring"
-	"larder/internal/shop/backup"
+	"larder/internal/ops/backup"
 )
 
 type walCommands struct {

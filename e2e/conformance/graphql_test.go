@@ -6,7 +6,7 @@ import (
 	"github.com/vektah/gqlparser/v2"
 
 	"larder/graph"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 	"larder/web"
 )
 

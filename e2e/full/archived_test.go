@@ -13,10 +13,10 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"larder/db"
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
 	"larder/internal/flow/checkout"
-	"larder/internal/platform/embedding/embeddingtest"
+	"larder/internal/dev/embeddingtest"
 	"larder/internal/shop"
 )
 

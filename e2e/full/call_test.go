@@ -15,7 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 )
 
 var shopClient = &http.Client{Timeout: 40 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 256}}

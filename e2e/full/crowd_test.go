@@ -13,9 +13,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 	"larder/internal/demo/wechatsim"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
 	"larder/internal/platform/pg"
 )

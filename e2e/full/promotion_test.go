@@ -6,7 +6,7 @@ import (
 	"context"
 	"testing"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 )
 
 // promotion loses the primary at the worst time: when it has orders that both standbys lack, and

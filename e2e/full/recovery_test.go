@@ -23,12 +23,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"larder/db"
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
-	"larder/internal/flow/recall"
+	"larder/internal/flow/stock"
 	"larder/internal/shop"
-	"larder/internal/shop/backup"
-	"larder/internal/shop/journal"
+	"larder/internal/ops/backup"
+	"larder/internal/ops/journal"
 )
 
 // switchWAL returns the name of the segment that it has finished.
@@ -230,7 +230,7 @@ func TestARecoveryFromTheFirstReleasesArchiveKeepsALaterRecall(t *testing.T) {
 
 	var batchNo string
 	must(t, s.db.QueryRow(t.Context(), "SELECT batch_no FROM product_batches").Scan(&batchNo))
-	_, err := recall.Batch(t.Context(), s.App.Env, shop.System, batchNo, "变质")
+	_, err := stock.Recall(t.Context(), s.App.Env, shop.System, batchNo, "变质")
 	must(t, err)
 	s.App.Journal.Save(t.Context())
 	s.untilArchived(s.switchWAL())

@@ -13,7 +13,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
 	"larder/internal/platform/cache"
 	"larder/internal/platform/pg"

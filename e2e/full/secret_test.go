@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 )
 
 func TestBackingUpAcrossAChangeOfTheSecret(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"larder/internal/demo/cluster"
+	"larder/internal/dev/cluster"
 )
 
 const confirmUpload = "mutation { uploadConfirm(id: ?) { asset { url } userErrors { code } } }"

@@ -17,20 +17,20 @@ import (
 	"larder/internal/flow/aftersale"
 	"larder/internal/flow/cancel"
 	"larder/internal/flow/checkout"
-	"larder/internal/flow/feedback"
+	"larder/internal/flow/review"
 	"larder/internal/flow/fulfil"
 	"larder/internal/flow/notify"
 	"larder/internal/flow/reconcile"
 	"larder/internal/flow/redeem"
 	"larder/internal/flow/refund"
-	"larder/internal/flow/restore"
-	"larder/internal/flow/settle"
-	"larder/internal/flow/sheets"
-	"larder/internal/flow/shopping"
+	"larder/internal/ops/restore"
+	"larder/internal/flow/pay"
+	"larder/internal/sheets"
+	"larder/internal/flow/cart"
 	"larder/internal/flow/signin"
 	"larder/internal/platform/blob"
 	"larder/internal/platform/cache"
-	"larder/internal/platform/config"
+	"larder/internal/config"
 	"larder/internal/platform/keyring"
 	"larder/internal/platform/pg"
 	"larder/internal/platform/telemetry"
@@ -45,7 +45,7 @@ import (
 	"larder/internal/shop/flashsale"
 	"larder/internal/shop/inventory"
 	"larder/internal/shop/search"
-	"larder/internal/shop/secret"
+	"larder/internal/ops/secret"
 	"larder/internal/shop/user"
 	"larder/migrations"
 )
@@ -75,13 +75,13 @@ type App struct {
 	Delivery  *delivery.Service
 
 	SignIn     *signin.Service
-	Shopping   *shopping.Service
+	Shopping   *cart.Service
 	Checkout   *checkout.Service
-	Settle     *settle.Service
+	Settle     *pay.Service
 	Cancel     *cancel.Service
 	Fulfil     *fulfil.Service
 	AfterSales *aftersale.Service
-	Feedback   *feedback.Service
+	Feedback   *review.Service
 	Redeem     *redeem.Service
 	Refunds    *refund.Service
 	Reconcile  *reconcile.Service
@@ -89,7 +89,7 @@ type App struct {
 	Exports    *sheets.Links
 
 	// Notifications is Settle on connections of its own, so that WeChat is heard however many shoppers wait.
-	Notifications *settle.Service
+	Notifications *pay.Service
 
 	limiter *cache.Limiter
 }
@@ -166,9 +166,9 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 		return nil, err
 	}
 
-	pay, notifyURL := wechatpay.New(s.Pay), s.PublicURL+NotifyPath
+	payClient, notifyURL := wechatpay.New(s.Pay), s.PublicURL+NotifyPath
 	miniProgram := wechat.New(s.WeChat)
-	refunds := &refund.Service{Env: env, Pay: pay, NotifyURL: notifyURL}
+	refunds := &refund.Service{Env: env, Pay: payClient, NotifyURL: notifyURL}
 	if s.Shipping {
 		refunds.Shipments = miniProgram
 	}
@@ -187,7 +187,7 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 		Delivery:  delivery.New(env),
 
 		Checkout:   checkout.New(env, gate, s.OrderTimeout),
-		Settle:     &settle.Service{Env: env, Pay: pay, Refunds: refunds, NotifyURL: notifyURL, Grace: s.PaymentGrace},
+		Settle:     &pay.Service{Env: env, Pay: payClient, Refunds: refunds, NotifyURL: notifyURL, Grace: s.PaymentGrace},
 		Cancel:     &cancel.Service{Env: env, Refunds: refunds},
 		Fulfil:     &fulfil.Service{Env: env, Refunds: refunds, AutoComplete: s.AutoComplete, NeedsProof: s.DeliveryProof},
 		AfterSales: &aftersale.Service{Env: env, Refunds: refunds, Window: s.AfterSaleWindow},
@@ -199,12 +199,12 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 		a.Close()
 		return nil, err
 	}
-	a.Notifications = &settle.Service{Env: env.Reserved(), Pay: pay}
+	a.Notifications = &pay.Service{Env: env.Reserved(), Pay: payClient}
 	a.SignIn = &signin.Service{Env: env, WeChat: miniProgram, Auth: a.Auth, Users: a.Users}
-	a.Shopping = &shopping.Service{Env: env, Inventory: a.Inventory}
+	a.Shopping = &cart.Service{Env: env, Inventory: a.Inventory}
 	a.Redeem = &redeem.Service{Env: env, Checkout: a.Checkout, Timeout: s.OrderTimeout}
-	a.Feedback = &feedback.Service{Env: env, WeChat: a.SignIn.WeChat}
-	a.Reconcile = &reconcile.Service{Env: env, Pay: pay, Settle: a.Settle, Refunds: refunds}
+	a.Feedback = &review.Service{Env: env, WeChat: a.SignIn.WeChat}
+	a.Reconcile = &reconcile.Service{Env: env, Pay: payClient, Settle: a.Settle, Refunds: refunds}
 	a.Notify = &notify.Service{Env: env, WeChat: a.SignIn.WeChat, Shipping: s.Shipping, Messages: s.Messages}
 	a.Exports = &sheets.Links{Env: env, Auth: a.Auth, PublicURL: s.PublicURL}
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"net"
 
-	"larder/internal/platform/config"
+	"larder/internal/config"
 )
 
 // ports are all that the demo's own process listens on.

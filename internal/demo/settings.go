@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"larder/internal/platform/config"
+	"larder/internal/config"
 )
 
 // obeyed are the only settings that the demo takes from the environment, besides

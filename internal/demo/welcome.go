@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"larder/internal/demo/sample"
-	"larder/internal/platform/config"
+	"larder/internal/config"
 )
 
 // welcome prints the addresses and sign-ins. By then all of them work.

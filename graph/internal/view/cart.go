@@ -5,14 +5,14 @@ import (
 
 	"larder/db"
 	"larder/graph/model"
-	"larder/internal/flow/shopping"
+	"larder/internal/flow/cart"
 	"larder/internal/platform/rows"
 )
 
 // Cart reads the caller's cart.
 func (v *View) Cart(ctx context.Context) (*model.Cart, error) {
 	lines, err := v.app.Shopping.Cart(ctx, v.By())
-	return &model.Cart{Subtotal: shopping.Subtotal(lines), Lines: rows.Map(lines, func(l shopping.Line) *model.CartLine {
+	return &model.Cart{Subtotal: cart.Subtotal(lines), Lines: rows.Map(lines, func(l cart.Line) *model.CartLine {
 		line := &model.CartLine{ProductID: l.ProductID, Quantity: l.Quantity, SeenPrice: l.SeenFen, PriceChanged: l.PriceChanged()}
 		if l.Product.Status != db.ProductStatusDraft {
 			line.Product = v.Product(l.Product)

@@ -7,7 +7,7 @@ import (
 
 	"larder/db"
 	"larder/graph/model"
-	"larder/internal/flow/recall"
+	"larder/internal/flow/stock"
 )
 
 // A buyerKey is a row's place in the list of a recall's buyers.
@@ -22,7 +22,7 @@ func (v *View) ListRecallBuyers(ctx context.Context, batchNo *string, told *bool
 	if err != nil {
 		return nil, err
 	}
-	batchIDs, err := recall.ReachIDs(ctx, v.app.DB, batchNo)
+	batchIDs, err := stock.ReachIDs(ctx, v.app.DB, batchNo)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,7 @@ package view
 
 import (
 	"larder/graph/model"
-	"larder/internal/flow/sheets"
+	"larder/internal/sheets"
 	"larder/internal/platform/rows"
 )
 

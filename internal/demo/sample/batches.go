@@ -12,7 +12,7 @@ import (
 
 	"larder/db"
 	"larder/internal/app"
-	"larder/internal/flow/goodsin"
+	"larder/internal/flow/stock"
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/inventory"
@@ -90,7 +90,7 @@ type batch struct {
 
 func receive(ctx context.Context, a *app.App, by shop.Actor, b batch) error {
 	batchNo := fmt.Sprintf("%s-%s-%d", b.product.Code, b.slaughtered.Format("060102"), b.nth)
-	_, err := goodsin.Receive(ctx, a.Env, by, inventory.Receipt{
+	_, err := stock.Receive(ctx, a.Env, by, inventory.Receipt{
 		ProductID: b.productID, BatchNo: batchNo, Quantity: b.units, Supplier: new(supplier), CostFen: new(b.product.PriceFen * costPercent / 100),
 		ProducedOn: &b.slaughtered, ExpiresAt: shop.DayStart(b.slaughtered.AddDate(0, 0, b.days+1), a.Zone),
 	}, &db.TraceRecord{

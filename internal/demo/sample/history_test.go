@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"larder/internal/demo/sample"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 var starts = flag.Int("starts", 1, "at how many different hours and weekdays the history test starts a demo")

@@ -11,8 +11,8 @@ import (
 
 	"larder/internal/demo/sample"
 	"larder/internal/shop"
-	"larder/internal/shoptest"
-	"larder/web/storytest"
+	"larder/internal/dev/shoptest"
+	"larder/internal/dev/storytest"
 )
 
 func census(s *shoptest.Shop) map[string]int {

@@ -10,7 +10,7 @@ import (
 	"larder/internal/app"
 	"larder/internal/demo/wechatsim"
 	"larder/internal/flow/checkout"
-	"larder/internal/flow/feedback"
+	"larder/internal/flow/review"
 	"larder/internal/flow/fulfil"
 	"larder/internal/shop"
 	"larder/internal/shop/order"
@@ -110,5 +110,5 @@ type opinion struct {
 }
 
 func (t *trade) review(ctx context.Context, b buyer, o db.Order, lineID uuid.UUID, says opinion) (db.Review, error) {
-	return t.Feedback.Write(ctx, b.Actor, feedback.Draft{OrderNo: o.OrderNo, LineID: lineID, Rating: says.rating, Text: new("示例评价：" + says.text)})
+	return t.Feedback.Write(ctx, b.Actor, review.Draft{OrderNo: o.OrderNo, LineID: lineID, Rating: says.rating, Text: new("示例评价：" + says.text)})
 }

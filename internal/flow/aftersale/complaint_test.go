@@ -3,7 +3,7 @@ package aftersale_test
 import (
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestAComplaintIsAnsweredWithOrWithoutMoney(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	"larder/db"
 	"larder/internal/flow/cancel"
-	"larder/internal/flow/loyalty"
+	"larder/internal/flow/points"
 	"larder/internal/flow/refund"
 	"larder/internal/platform/money"
 	"larder/internal/platform/rows"
@@ -144,7 +144,7 @@ func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d 
 		return err
 	}
 	if fen == 0 {
-		if err := loyalty.Follow(ctx, tx, o); err != nil { // the goods may have been had for points
+		if err := points.Follow(ctx, tx, o); err != nil { // the goods may have been had for points
 			return err
 		}
 		err = order.MoveClaim(ctx, tx, o, claim, db.AfterSaleStatusDone)

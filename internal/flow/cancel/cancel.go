@@ -7,7 +7,7 @@ import (
 	"context"
 
 	"larder/db"
-	"larder/internal/flow/loyalty"
+	"larder/internal/flow/points"
 	"larder/internal/flow/refund"
 	"larder/internal/shop"
 	"larder/internal/shop/coupon"
@@ -73,7 +73,7 @@ func Order(ctx context.Context, tx *shop.Tx, o *db.Order, reason string, restock
 	if err := inventory.AwaitOrder(ctx, tx, o.ID); err != nil {
 		return err
 	}
-	if err := loyalty.Follow(ctx, tx, *o); err != nil {
+	if err := points.Follow(ctx, tx, *o); err != nil {
 		return err
 	}
 	if o.PaidAt == nil {

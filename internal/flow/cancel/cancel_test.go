@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestCancellingAnUnpaidOrderClosesItsPayment(t *testing.T) {

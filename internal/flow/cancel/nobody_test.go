@@ -8,7 +8,7 @@ import (
 	"larder/db"
 	"larder/internal/flow/cancel"
 	"larder/internal/shop"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestTheZeroActorIsNobody(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestACancellationThatRacesThePaymentRefundsItOnce(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // holdLock runs a statement in a transaction that stays open until letGo, as that of a frozen process would.

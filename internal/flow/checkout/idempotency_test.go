@@ -3,7 +3,7 @@ package checkout_test
 import (
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 var sameKey = object{"idempotencyKey": "once"}

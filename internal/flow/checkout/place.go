@@ -9,7 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"larder/db"
-	"larder/internal/flow/settle"
+	"larder/internal/flow/pay"
 	"larder/internal/platform/group"
 	"larder/internal/platform/money"
 	"larder/internal/platform/pg"
@@ -235,7 +235,7 @@ func (t *till) save(ctx context.Context, tx *shop.Tx) error {
 func (t *till) acceptFree(ctx context.Context, tx *shop.Tx) error {
 	for i := range t.orders {
 		if o := &t.orders[i]; o.TotalFen == 0 {
-			if err := settle.Accept(ctx, tx, o, payment.Receipt{At: tx.Now}); err != nil {
+			if err := pay.Accept(ctx, tx, o, payment.Receipt{At: tx.Now}); err != nil {
 				return err
 			}
 		}

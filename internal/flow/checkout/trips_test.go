@@ -3,7 +3,7 @@ package checkout_test
 import (
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestAnOrderWaitsForPostgreSQLOnceToReadAndOnceToWrite(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"larder/db"
 	"larder/internal/flow/cancel"
-	"larder/internal/flow/loyalty"
+	"larder/internal/flow/points"
 	"larder/internal/flow/refund"
 	"larder/internal/shop"
 	"larder/internal/shop/inventory"
@@ -93,7 +93,7 @@ func pack(ctx context.Context, tx *shop.Tx, o *db.Order, p order.Packing) error 
 	if _, err := refund.Start(ctx, tx, *o, payment.Debt{Fen: fen, Cause: db.RefundCausePacking, Reason: shortfall}); err != nil {
 		return err
 	}
-	if err := loyalty.Follow(ctx, tx, *o); err != nil {
+	if err := points.Follow(ctx, tx, *o); err != nil {
 		return err
 	}
 	if err := inventory.WriteOff(ctx, tx, o.ID, order.ByLine(p.Missing), notInStock); err != nil {
@@ -146,7 +146,7 @@ func (s *Service) Complete(ctx context.Context, by shop.Actor, orderNo string) (
 		if err := order.Move(ctx, tx, o, db.OrderStatusCompleted, tx.Now); err != nil {
 			return err
 		}
-		return loyalty.Follow(ctx, tx, *o)
+		return points.Follow(ctx, tx, *o)
 	})
 }
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"larder/db"
-	"larder/internal/flow/handover"
+	"larder/internal/flow/editorder"
 	"larder/internal/shop"
 	"larder/internal/shop/order"
 )
@@ -36,7 +36,7 @@ func (s *Service) RecordHandOver(ctx context.Context, by shop.Actor, orderNo str
 		if at.Before(earliest) {
 			at = earliest
 		}
-		if err := handover.Record(ctx, tx, o, at); err != nil {
+		if err := editorder.RecordHandOver(ctx, tx, o, at); err != nil {
 			return err
 		}
 		return order.Audit(ctx, tx, "orderHandOverRecord", before, *o, reason, map[string]time.Time{"at": at})

@@ -3,7 +3,7 @@ package fulfil_test
 import (
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestAnOrderFromPlacingToRefund(t *testing.T) {

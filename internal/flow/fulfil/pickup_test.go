@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func newPickup(shop *shoptest.Shop) *shoptest.Order {

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // onTheRoad returns an order of a batch that lasts five hours, and the rider who has it.

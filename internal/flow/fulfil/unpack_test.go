@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func unpack(shop *shoptest.Shop, order *shoptest.Order) shoptest.Answer {

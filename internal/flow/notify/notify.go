@@ -16,7 +16,7 @@ import (
 	"github.com/google/uuid"
 
 	"larder/db"
-	"larder/internal/platform/config"
+	"larder/internal/config"
 	"larder/internal/platform/wechat"
 	"larder/internal/shop"
 )

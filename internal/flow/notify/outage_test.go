@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestARecallMessageOutlastsAnOutage(t *testing.T) {

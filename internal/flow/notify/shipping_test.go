@@ -8,8 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/platform/proptest"
-	"larder/internal/shoptest"
+	"larder/internal/dev/proptest"
+	"larder/internal/dev/shoptest"
 )
 
 type object = shoptest.Object

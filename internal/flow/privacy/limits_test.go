@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // comeBack closes an account, and signs up again with the same WeChat identity.

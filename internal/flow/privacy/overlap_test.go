@@ -4,7 +4,7 @@ import (
 	"sync"
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // overlap holds up the closing of an account just before it ends, starts the

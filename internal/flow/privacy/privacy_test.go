@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 type object = shoptest.Object

@@ -9,7 +9,7 @@ import (
 
 	"larder/db"
 	"larder/internal/flow/refund"
-	"larder/internal/flow/settle"
+	"larder/internal/flow/pay"
 	"larder/internal/platform/rows"
 	"larder/internal/platform/wechatpay"
 	"larder/internal/shop"
@@ -29,7 +29,7 @@ var (
 type Service struct {
 	Env     *shop.Env
 	Pay     *wechatpay.Client
-	Settle  *settle.Service
+	Settle  *pay.Service
 	Refunds *refund.Service
 }
 

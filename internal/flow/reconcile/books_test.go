@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"larder/internal/flow/reconcile"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 const bookCheck = "bookCheck { discrepancies { subject what found expected } }"

@@ -1,6 +1,6 @@
 package reconcile_test
 
-import "larder/internal/shoptest"
+import "larder/internal/dev/shoptest"
 
 // The random trading includes one flash sale, small enough to sell out again and again.
 const flashUnits, flashLimit = 9, 4

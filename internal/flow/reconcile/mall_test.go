@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // This is the model of points, levels and redemptions, and the steps of a trading that move them.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // What customers and staff do in the random trading.

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 var seeds = flag.Int("seeds", 4, "how many seeds the random trading test tries")

@@ -15,8 +15,8 @@ import (
 	"larder/db"
 	"larder/internal/flow/cancel"
 	"larder/internal/flow/checkout"
-	"larder/internal/flow/loyalty"
-	"larder/internal/flow/settle"
+	"larder/internal/flow/points"
+	"larder/internal/flow/pay"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
 	"larder/internal/shop/coupon"
@@ -99,7 +99,7 @@ func (s *Service) open(ctx context.Context, tx *shop.Tx, w Wish) (id uuid.UUID, 
 	if l.Redemption, err = reward.AddRedemption(ctx, tx, added); err != nil {
 		return id, err
 	}
-	if err := loyalty.Post(ctx, tx, l.Redemption, db.PointsCauseFreeze, l.Quantity); err != nil || prize.NeedsApproval {
+	if err := points.Post(ctx, tx, l.Redemption, db.PointsCauseFreeze, l.Quantity); err != nil || prize.NeedsApproval {
 		return l.ID, err
 	}
 	return l.ID, l.decide(ctx, tx, db.RedemptionStatusConfirmed)
@@ -186,12 +186,12 @@ func (l *locked) decide(ctx context.Context, tx *shop.Tx, to db.RedemptionStatus
 
 // align takes the points, the stock and the order of a redemption that has been decided to where they belong.
 func (l *locked) align(ctx context.Context, tx *shop.Tx) error {
-	if err := loyalty.Align(ctx, tx, &l.Redemption); err != nil || l.OrderID == nil {
+	if err := points.Align(ctx, tx, &l.Redemption); err != nil || l.OrderID == nil {
 		return err
 	}
 	switch granted := reward.IsGranted(l.Redemption); {
 	case granted && l.order.Status == db.OrderStatusCreated:
-		return settle.Accept(ctx, tx, &l.order, payment.Receipt{At: tx.Now})
+		return pay.Accept(ctx, tx, &l.order, payment.Receipt{At: tx.Now})
 	case granted:
 		return inventory.Confirm(ctx, tx, l.order.ID)
 	case l.order.Status == db.OrderStatusCreated:

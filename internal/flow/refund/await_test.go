@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // refundedBefore returns a delivered order of ¥50 of which the shop has given ¥1 back, and a claim of ¥20 on it.

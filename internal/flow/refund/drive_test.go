@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // paid returns a shop with one order, on which 5000 fen were paid.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"larder/db"
-	"larder/internal/flow/loyalty"
+	"larder/internal/flow/points"
 	"larder/internal/platform/wechatpay"
 	"larder/internal/shop"
 	"larder/internal/shop/order"
@@ -64,7 +64,7 @@ func (r *locked) bookOutside(ctx context.Context, tx *shop.Tx, news wechatpay.Re
 			return err
 		}
 	}
-	return loyalty.Follow(ctx, tx, r.order)
+	return points.Follow(ctx, tx, r.order)
 }
 
 // RecordOutside books a refund that staff have looked up in the merchant console, as WeChat describes it. Safe to repeat.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"larder/db"
-	"larder/internal/flow/loyalty"
+	"larder/internal/flow/points"
 	"larder/internal/platform/wechat"
 	"larder/internal/platform/wechatpay"
 	"larder/internal/shop"
@@ -42,7 +42,7 @@ func Start(ctx context.Context, tx *shop.Tx, o db.Order, debt payment.Debt) (db.
 	if err != nil {
 		return r, err
 	}
-	if err := loyalty.Follow(ctx, tx, o); err != nil {
+	if err := points.Follow(ctx, tx, o); err != nil {
 		return r, err
 	}
 	return r, order.Log(ctx, tx, o, order.Entry{Kind: db.OrderEventKindRefundStarted, Note: &debt.Reason, AmountFen: &debt.Fen})
@@ -87,7 +87,7 @@ func (r *locked) move(ctx context.Context, tx *shop.Tx, to db.RefundStatus, fail
 		if err := r.finishClaim(ctx, tx, r.AfterSaleID); err != nil {
 			return err
 		}
-		return loyalty.Follow(ctx, tx, r.order)
+		return points.Follow(ctx, tx, r.order)
 	}
 	if r.RefundedAt == nil {
 		return nil

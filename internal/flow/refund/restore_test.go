@@ -7,7 +7,7 @@ import (
 	"larder/internal/demo/wechatsim"
 	"larder/internal/shop"
 	"larder/internal/shop/payment"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 const (

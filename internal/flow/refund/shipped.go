@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"larder/db"
-	"larder/internal/flow/handover"
+	"larder/internal/flow/editorder"
 	"larder/internal/platform/wechat"
 	"larder/internal/shop"
 	"larder/internal/shop/order"
@@ -39,7 +39,7 @@ func (r *locked) recordShipped(ctx context.Context, tx *shop.Tx) error {
 	if !order.InTheShop(before) || calledOff {
 		return nil
 	}
-	if err := handover.Record(ctx, tx, &r.order, tx.Now); err != nil {
+	if err := editorder.RecordHandOver(ctx, tx, &r.order, tx.Now); err != nil {
 		return err
 	}
 	return order.Audit(ctx, tx, "orderHandOverRecord", before, r.order, shippedSinceBackup, nil)

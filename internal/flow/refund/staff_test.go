@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestRefundsMayBePartialAndRepeatedButNeverPassWhatWasPaid(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func logIn(shop *shoptest.Shop, code string) shoptest.Answer {

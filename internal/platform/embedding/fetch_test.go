@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"larder/internal/platform/embedding"
-	"larder/internal/platform/embedding/embeddingtest"
+	"larder/internal/dev/embeddingtest"
 )
 
 func TestAFetchThatIsCutOffIsMadeGood(t *testing.T) {

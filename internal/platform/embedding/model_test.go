@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"larder/internal/platform/embedding"
-	"larder/internal/platform/embedding/embeddingtest"
+	"larder/internal/dev/embeddingtest"
 )
 
 func must[T any](value T, err error) T {

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"larder/internal/platform/money"
-	"larder/internal/platform/proptest"
+	"larder/internal/dev/proptest"
 )
 
 const huge = int64(1e15)

@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"larder/internal/platform/pg"
-	"larder/internal/platform/pg/pgtest"
+	"larder/internal/dev/pgtest"
 )
 
 func open(t *testing.T, urls pg.URLs, statementTimeout time.Duration) *pg.Database {

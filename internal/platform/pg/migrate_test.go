@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"larder/internal/platform/pg"
-	"larder/internal/platform/pg/pgtest"
+	"larder/internal/dev/pgtest"
 	"larder/migrations"
 )
 

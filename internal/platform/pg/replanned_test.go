@@ -6,7 +6,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"larder/internal/platform/pg"
-	"larder/internal/platform/pg/pgtest"
+	"larder/internal/dev/pgtest"
 )
 
 func TestAReplannedQueryLeavesNoPlanToSettleOn(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"larder/internal/platform/pg"
-	"larder/internal/platform/proptest"
+	"larder/internal/dev/proptest"
 )
 
 const (

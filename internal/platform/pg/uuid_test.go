@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"larder/internal/platform/pg/pgtest"
+	"larder/internal/dev/pgtest"
 )
 
 func TestAnArrayOfIDsArrivesAsItIs(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/xuri/excelize/v2"
 	"pgregory.net/rapid"
 
-	"larder/internal/platform/proptest"
+	"larder/internal/dev/proptest"
 	"larder/internal/platform/sheet"
 )
 

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/platform/proptest"
+	"larder/internal/dev/proptest"
 	"larder/internal/platform/wechat"
 )
 

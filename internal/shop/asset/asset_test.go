@@ -22,7 +22,7 @@ import (
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/asset"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 const day = 24 * time.Hour

@@ -14,7 +14,7 @@ import (
 
 	"larder/internal/demo/localstack"
 	"larder/internal/platform/blob"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestOnARealS3Server(t *testing.T) {

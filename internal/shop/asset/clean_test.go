@@ -16,7 +16,7 @@ import (
 
 	"larder/internal/platform/blob"
 	"larder/internal/shop"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 const position = "31.2304N 121.4737E"

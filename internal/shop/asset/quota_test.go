@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"larder/internal/platform/blob"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestACustomersFilesHaveALimitThatOnlyReceivedOrdersRaise(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func logIn(shop *shoptest.Shop, username, password string) shoptest.Answer {

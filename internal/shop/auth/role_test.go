@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"larder/internal/shop/auth"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 const suspend = `staffStatusSet(id: ?, status: SUSPENDED, reason: "离职")`

@@ -3,7 +3,7 @@ package catalog_test
 import (
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestACachedProductIsDroppedEverywhereWhenItChanges(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"larder/db"
-	"larder/internal/platform/proptest"
+	"larder/internal/dev/proptest"
 	"larder/internal/shop"
 	"larder/internal/shop/coupon"
 )

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func claim(c *shoptest.Customer, templateID string) shoptest.Answer {

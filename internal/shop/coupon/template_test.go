@@ -3,7 +3,7 @@ package coupon_test
 import (
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestDatesChangeUntilACouponIsIssued(t *testing.T) {

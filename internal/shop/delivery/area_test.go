@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 type object = shoptest.Object

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // A new shop's clock reads 09:00 on Tuesday, 10 March.

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestOneRiderWinsTheClaim(t *testing.T) {

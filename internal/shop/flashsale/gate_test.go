@@ -9,7 +9,7 @@ import (
 	"github.com/valkey-io/valkey-go"
 
 	"larder/internal/shop/flashsale"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // copyAll takes a snapshot of Valkey, which SWAPDB 0 1 restores.

@@ -3,7 +3,7 @@ package flashsale_test
 import (
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestAnOfferAboveTheOrdinaryPriceIsRefused(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 type object = shoptest.Object

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func adjust(shop *shoptest.Shop, batchNo string, delta int, key string) shoptest.Answer {

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"larder/db"
-	"larder/internal/platform/proptest"
+	"larder/internal/dev/proptest"
 )
 
 var (

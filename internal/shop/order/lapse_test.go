@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"larder/db"
-	"larder/internal/platform/proptest"
+	"larder/internal/dev/proptest"
 )
 
 // However a person spaces and cancels their orders, the pauses keep them from holding goods for most of a day.

@@ -3,7 +3,7 @@ package order_test
 import (
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestANewPriceStopsAnOrderThatSawTheOldOneAndLeavesEarlierOrdersAlone(t *testing.T) {

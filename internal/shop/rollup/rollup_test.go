@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"larder/internal/shop/rollup"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 type object = shoptest.Object

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"larder/db"
-	"larder/internal/platform/config"
+	"larder/internal/config"
 	"larder/internal/platform/embedding"
 	"larder/internal/platform/rows"
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 // realShop has the catalog of testdata and the default model, which the first run fetches.

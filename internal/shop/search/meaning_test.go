@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"larder/internal/platform/embedding/embeddingtest"
-	"larder/internal/shoptest"
+	"larder/internal/dev/embeddingtest"
+	"larder/internal/dev/shoptest"
 )
 
 var english = []string{"羊 lamb", "牛 beef", "排 chop", "尾 tail", "phone"}

@@ -10,7 +10,7 @@ import (
 
 	"larder/db"
 	"larder/internal/platform/hanzi"
-	_ "larder/internal/platform/proptest"
+	_ "larder/internal/dev/proptest"
 )
 
 // The index and the matcher read a query separately, and must agree.

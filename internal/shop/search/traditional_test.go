@@ -3,7 +3,7 @@ package search_test
 import (
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 func TestSimplifiedAndTraditionalCharactersFindEachOther(t *testing.T) {

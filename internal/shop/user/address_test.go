@@ -5,7 +5,7 @@ import (
 	"maps"
 	"testing"
 
-	"larder/internal/shoptest"
+	"larder/internal/dev/shoptest"
 )
 
 var office = shoptest.Object{"contact": "王", "phone": "139 0013 9000", "detail": "公司"}

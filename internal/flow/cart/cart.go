@@ -1,0 +1,105 @@
+// Package cart sets a customer's cart against the catalog and the stock.
+package cart
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/platform/rows"
+	"larder/internal/shop"
+	"larder/internal/shop/cart"
+	"larder/internal/shop/catalog"
+	"larder/internal/shop/inventory"
+	"larder/internal/shop/member"
+	"larder/internal/shop/order"
+)
+
+// A Service reads and changes carts.
+type Service struct {
+	Env       *shop.Env
+	Inventory *inventory.Service
+}
+
+// A Line is a line of a cart as things stand now.
+type Line struct {
+	db.CartItem
+	Product db.Product
+	// UnitFen is what this customer would pay for one.
+	UnitFen int64
+	// Problem is why it could not be ordered; nil if it could.
+	Problem *shop.Refusal
+}
+
+// PriceChanged reports whether the customer last saw another price than theirs. A draft's is not for them to see.
+func (l Line) PriceChanged() bool {
+	return l.Product.Status != db.ProductStatusDraft && l.UnitFen != l.SeenFen
+}
+
+// Cart returns the actor's lines, oldest first. It asks no cache, because its job is to be right about changes.
+func (s *Service) Cart(ctx context.Context, by shop.Actor) ([]Line, error) {
+	c, err := cart.Load(ctx, s.Env.DB, by.ID)
+	if err != nil || len(c.Lines) == 0 {
+		return nil, err
+	}
+	lines, err := price(ctx, s.Env.DB, by, c.Lines)
+	if err != nil {
+		return nil, err
+	}
+	available, err := s.Inventory.Available(ctx, productIDs(c.Lines), true)
+	if err != nil {
+		return nil, err
+	}
+	purchases, err := order.LoadPurchases(ctx, s.Env.DB, s.Env.Now(), []uuid.UUID{by.ID}, productIDs(c.Lines))
+	if err != nil {
+		return nil, err
+	}
+
+	taken := map[uuid.UUID]int{} // all cuts of a product share its stock and its limit
+	return rows.Map(lines, func(l Line) Line {
+		left := available[l.ProductID] - taken[l.ProductID]
+		l.Problem = catalog.CheckOffered(catalog.ListingOf(l.Product), l.Cut)
+		if l.Problem == nil && l.Quantity > left {
+			l.Problem = inventory.ErrTooFew.With(l.Product.Name, left)
+		}
+		if l.Problem == nil {
+			goods := order.Goods{ProductID: l.ProductID, Name: l.Product.Name, Units: taken[l.ProductID] + l.Quantity}
+			l.Problem = purchases.Check(by.ID, goods, l.Product.PurchaseLimit)
+		}
+		if l.Problem == nil {
+			taken[l.ProductID] += l.Quantity
+		}
+		return l
+	}), nil
+}
+
+// price gives each line its product, and what the actor pays for it today.
+func price(ctx context.Context, q *db.Queries, by shop.Actor, items []db.CartItem) ([]Line, error) {
+	found, err := q.ProductsByID(ctx, productIDs(items))
+	if err != nil {
+		return nil, err
+	}
+	products := rows.Index(found, func(p db.Product) uuid.UUID { return p.ID })
+	prices, err := member.LoadPrices(ctx, q, rows.Map(items, func(item db.CartItem) member.Purchase {
+		return member.Purchase{CustomerID: by.ID, ProductID: item.ProductID}
+	})...)
+	return rows.Map(items, func(item db.CartItem) Line {
+		p := products[item.ProductID]
+		return Line{CartItem: item, Product: p, UnitFen: prices.For(by.ID, p.ID, p.PriceFen)}
+	}), err
+}
+
+func productIDs(items []db.CartItem) []uuid.UUID {
+	return rows.Map(items, func(item db.CartItem) uuid.UUID { return item.ProductID })
+}
+
+// Subtotal returns what the lines that could be ordered come to, at today's prices.
+func Subtotal(lines []Line) int64 {
+	return rows.Sum(lines, func(l Line) int64 {
+		if l.Problem != nil {
+			return 0
+		}
+		return l.UnitFen * int64(l.Quantity)
+	})
+}

@@ -1,0 +1,98 @@
+package pay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"larder/db"
+	"larder/internal/platform/wechatpay"
+	"larder/internal/shop"
+	"larder/internal/shop/order"
+	"larder/internal/shop/payment"
+)
+
+// prepayLife is WeChat's two hours, less the time that a customer needs to pay.
+const prepayLife = 110 * time.Minute
+
+var (
+	errPaid    = shop.Refuse(shop.WrongState, "订单已支付", "This order has already been paid.")
+	errFree    = shop.Refuse(shop.WrongState, "该订单无需支付，正在等待店铺确认", "This order costs nothing. It is waiting for the shop to confirm it.")
+	errTooLate = shop.Refuse(shop.WrongState, "订单已取消或已过支付时间", "This order has been cancelled, or its time to pay has passed.")
+)
+
+// Start returns what the mini-program needs to show the payment sheet. However
+// often it is called, an order has one payment, which can be paid once.
+func (s *Service) Start(ctx context.Context, by shop.Actor, orderNo string) (none wechatpay.PaymentRequest, err error) {
+	// The payment is committed before WeChat hears of it, so that the worker
+	// follows it up whatever happens to this process.
+	var p db.Payment
+	o, err := s.withPayable(ctx, by, orderNo, func(_ *shop.Tx, opened *db.Payment) error {
+		p = *opened
+		return nil
+	})
+	if err != nil {
+		return none, err
+	}
+	if p.PrepayID != nil && s.Env.Now().Sub(*p.PrepaidAt) < prepayLife {
+		return s.Pay.PaymentRequest(*p.PrepayID)
+	}
+
+	prepayID, err := s.prepay(ctx, o, p)
+	switch {
+	case errors.Is(err, wechatpay.ErrOrderPaid):
+		return none, errPaid
+	case errors.Is(err, wechatpay.ErrOrderClosed):
+		return none, errTooLate
+	case err != nil:
+		return none, err
+	}
+	// If the order was cancelled meanwhile, its closing may have reached WeChat
+	// first. The id is then withheld, and without it nobody can pay.
+	if _, err := s.withPayable(ctx, by, orderNo, func(tx *shop.Tx, p *db.Payment) error {
+		return payment.SetPrepay(ctx, tx, p, prepayID)
+	}); err != nil {
+		return none, err
+	}
+	return s.Pay.PaymentRequest(prepayID)
+}
+
+// withPayable runs work on the payment of an order that can be paid now.
+func (s *Service) withPayable(ctx context.Context, by shop.Actor, orderNo string, work func(*shop.Tx, *db.Payment) error) (db.Order, error) {
+	return order.Change(ctx, s.Env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
+		switch {
+		case o.Status == db.OrderStatusCancelled, o.Status == db.OrderStatusCreated && !tx.Now.Before(o.PayBy):
+			return errTooLate
+		case o.Status != db.OrderStatusCreated:
+			return errPaid
+		case o.TotalFen == 0:
+			return errFree
+		}
+		p, err := payment.Open(ctx, tx, *o)
+		if err != nil {
+			return err
+		}
+		return work(tx, &p)
+	})
+}
+
+// prepay is built only from what never changes, because WeChat refuses a repeat that differs.
+func (s *Service) prepay(ctx context.Context, o db.Order, p db.Payment) (string, error) {
+	payer, err := s.Env.DB.CredentialGet(ctx, o.UserID)
+	if err != nil {
+		return "", err
+	}
+	lines, err := order.Lines(ctx, s.Env.DB, o.ID)
+	if err != nil {
+		return "", err
+	}
+	description := lines[0].Name
+	if len(lines) > 1 {
+		description = fmt.Sprintf("%s 等 %d 种商品", description, len(lines))
+	}
+	return s.Pay.Prepay(ctx, wechatpay.Prepay{
+		OutTradeNo: p.PaymentNo, TotalFen: p.AmountFen, Description: description,
+		OpenID: *payer.OpenID, NotifyURL: s.NotifyURL, ExpiresAt: o.PayBy,
+	})
+}

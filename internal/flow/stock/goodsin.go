@@ -1,0 +1,114 @@
+package stock
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/shop"
+	"larder/internal/shop/asset"
+	"larder/internal/shop/audit"
+	"larder/internal/shop/catalog"
+	"larder/internal/shop/idempotency"
+	"larder/internal/shop/inventory"
+)
+
+// Receive adds a batch, its stock and, unless trace is nil, where it came from, with the files of its certificates.
+// A retry under an idempotency key returns the batch of the first try.
+func Receive(ctx context.Context, env *shop.Env, by shop.Actor, in inventory.Receipt, trace *db.TraceRecord, files ...uuid.UUID) (db.BatchStock, error) {
+	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
+		first := func() (uuid.UUID, error) { return receive(ctx, tx, Delivery{in, trace}, files) }
+		if _, err := idempotency.OnceIfKeyed(ctx, tx, first); err != nil {
+			return db.BatchStock{}, err
+		}
+		return tx.BatchByNo(ctx, in.BatchNo)
+	})
+}
+
+func receive(ctx context.Context, tx *shop.Tx, d Delivery, files []uuid.UUID) (uuid.UUID, error) {
+	if _, err := tx.ProductGet(ctx, d.ProductID); err != nil {
+		return uuid.Nil, shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
+	}
+	id, err := inventory.Receive(ctx, tx, d.Receipt)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	if d.Trace != nil {
+		d.Trace.BatchID, d.Trace.ProductID = id, d.ProductID
+		if err := catalog.SaveTrace(ctx, tx, *d.Trace); err != nil {
+			return uuid.Nil, err
+		}
+	}
+	if err := inventory.Reassess(ctx, tx, id); err != nil {
+		return uuid.Nil, err
+	}
+	if err := attach(ctx, tx, id, files); err != nil {
+		return uuid.Nil, err
+	}
+	batch, err := tx.BatchByNo(ctx, d.BatchNo)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	return id, audit.Record(ctx, tx, received(batch, d.Trace, ""))
+}
+
+func received(batch db.BatchStock, trace *db.TraceRecord, reason string) audit.Entry {
+	return audit.Entry{
+		Action: "batchReceive", Target: audit.Target("batch", batch.BatchNo), Reason: reason,
+		After: struct {
+			db.BatchStock
+			Trace *db.TraceRecord `json:"trace"`
+		}{batch, trace},
+	}
+}
+
+// SetTrace adds or corrects the record that a batch shares with its source and
+// all other cuts. Certificates that arrive late put them all on sale. Nil
+// files leave those that it has. The version of no record is 0.
+func SetTrace(ctx context.Context, env *shop.Env, by shop.Actor, batchNo string, version *int, trace db.TraceRecord, files []uuid.UUID) (db.BatchStock, error) {
+	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
+		batch, err := inventory.LockFamily(ctx, tx, batchNo)
+		if err != nil {
+			return batch, err
+		}
+		sources, err := tx.BatchesByID(ctx, []uuid.UUID{inventory.SourceID(batch)})
+		if err != nil {
+			return batch, err
+		}
+		before, err := tx.TracesByBatchNo(ctx, []string{batch.BatchNo})
+		if err != nil {
+			return batch, err
+		}
+		entry := audit.Entry{Action: "batchTraceSet", Target: audit.Target("batch", sources[0].BatchNo), After: &trace}
+		var was db.TraceRecord
+		if len(before) > 0 {
+			was = before[0].TraceRecord
+			entry.Before = was
+		}
+		if err := shop.CheckVersion(version, was.Version); err != nil {
+			return batch, err
+		}
+		trace.BatchID, trace.ProductID, trace.Version = sources[0].ID, sources[0].ProductID, was.Version+1
+		if err := catalog.SaveTrace(ctx, tx, trace); err != nil {
+			return batch, err
+		}
+		if err := inventory.ReassessFamily(ctx, tx, batch); err != nil {
+			return batch, err
+		}
+		if err := attach(ctx, tx, trace.BatchID, files); err != nil {
+			return batch, err
+		}
+		if err := audit.Record(ctx, tx, entry); err != nil {
+			return batch, err
+		}
+		return tx.BatchByNo(ctx, batchNo)
+	})
+}
+
+func attach(ctx context.Context, tx *shop.Tx, batchID uuid.UUID, files []uuid.UUID) error {
+	if files == nil {
+		return nil
+	}
+	return shop.Under(asset.Attach(ctx, tx, db.AssetPurposeCertificate, batchID, files), "trace", "certificateIds")
+}

@@ -1,0 +1,80 @@
+package stock
+
+import (
+	"context"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/platform/rows"
+	"larder/internal/shop"
+	"larder/internal/shop/inventory"
+	"larder/internal/shop/order"
+	"larder/internal/shop/outbox"
+)
+
+// Recall takes a batch, its twins and all that was cut from them off sale for good, and
+// raises an event for each order that has some, paid or not, or has returned some. Safe to repeat.
+func Recall(ctx context.Context, env *shop.Env, by shop.Actor, batchNo, reason string) (db.BatchStock, error) {
+	var c shop.Check
+	if !c.Text(reason, shop.MaxNote, "reason") {
+		return db.BatchStock{}, c.Err()
+	}
+	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
+		batch, err := tx.BatchByNo(ctx, batchNo)
+		if err != nil {
+			return batch, shop.IfMissing(err, inventory.ErrNoBatch.At("batchNo"))
+		}
+		stopped, err := inventory.Recall(ctx, tx, batch, reason)
+		if err != nil {
+			return batch, err
+		}
+		if err := tellBuyers(ctx, tx, stopped); err != nil {
+			return batch, err
+		}
+		if err := auditUncut(ctx, tx, stopped, reason); err != nil {
+			return batch, err
+		}
+		return tx.BatchByNo(ctx, batch.BatchNo)
+	})
+}
+
+func tellBuyers(ctx context.Context, tx *shop.Tx, stopped []db.BatchStock) error {
+	sold, err := tx.HoldsSoldByBatch(ctx, rows.Map(stopped, idOf))
+	if err != nil {
+		return err
+	}
+	return outbox.Add(ctx, tx, rows.Map(sold, func(h db.HoldsSoldByBatchRow) outbox.Event {
+		return order.Recalled{Ref: order.Ref{OrderID: h.OrderID}, BatchNo: h.BatchNo}
+	})...)
+}
+
+// auditUncut records the recall of each batch that was not cut from another of them: the one named, and twins.
+func auditUncut(ctx context.Context, tx *shop.Tx, stopped []db.BatchStock, reason string) error {
+	byID := rows.Index(stopped, idOf)
+	isStopped := func(id uuid.UUID) bool {
+		_, ok := byID[id]
+		return ok
+	}
+	for _, batch := range stopped {
+		if slices.ContainsFunc(batch.Ancestors, isStopped) {
+			continue
+		}
+		if _, err := inventory.Audit(ctx, tx, "batchRecall", batch, reason); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func idOf(b db.BatchStock) uuid.UUID { return b.ID }
+
+// PutOnTimeline tells the buyer in the one place that needs no subscription.
+func PutOnTimeline(ctx context.Context, tx *shop.Tx, e order.Recalled) error {
+	o, err := tx.OrderLock(ctx, e.OrderID)
+	if err != nil {
+		return err
+	}
+	return order.Log(ctx, tx, o, order.Entry{Kind: db.OrderEventKindRecalled, Note: &e.BatchNo})
+}

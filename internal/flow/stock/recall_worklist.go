@@ -1,0 +1,72 @@
+package stock
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/platform/rows"
+	"larder/internal/shop"
+	"larder/internal/shop/audit"
+	"larder/internal/shop/inventory"
+	"larder/internal/shop/order"
+)
+
+var (
+	errNotRecalled = shop.Refuse(shop.WrongState, "该批次没有被召回", "This batch has not been recalled.").At("batchNo")
+	errNotABuyer   = shop.Refuse(shop.NotFound, "该订单不涉及这个批次", "This order has had none of that batch.").At("batchNo")
+)
+
+// Reach returns the batches that a recall of one stops, oldest first; none for an unknown number.
+func Reach(ctx context.Context, q *db.Queries, batchNo string) ([]db.BatchStock, error) {
+	batch, err := q.BatchByNo(ctx, batchNo)
+	if err != nil {
+		return nil, shop.IfMissing(err, nil)
+	}
+	return q.BatchesReachedByRecall(ctx, batch.ID)
+}
+
+// ReachIDs returns the ids of [Reach] or, for a nil number, those of every recalled batch.
+func ReachIDs(ctx context.Context, q *db.Queries, batchNo *string) ([]uuid.UUID, error) {
+	if batchNo == nil {
+		return q.RecallBatchIDs(ctx)
+	}
+	reached, err := Reach(ctx, q, *batchNo)
+	return rows.Map(reached, idOf), err
+}
+
+// MarkTold records whether staff have told an order's buyer of a batch's recall. Safe to repeat.
+func MarkTold(ctx context.Context, env *shop.Env, by shop.Actor, batchNo, orderNo string, told bool) error {
+	return env.Do(ctx, by, func(tx *shop.Tx) error {
+		batch, err := inventory.Find(ctx, tx.Queries, batchNo)
+		if err != nil {
+			return err
+		}
+		if batch.Status != db.BatchStatusRecalled {
+			return errNotRecalled
+		}
+		o, err := order.Find(ctx, tx.Queries, by, orderNo)
+		if err != nil {
+			return err
+		}
+		isBuyer, err := tx.RecallBuyerExists(ctx, db.RecallBuyerExistsParams{BatchID: batch.ID, OrderID: o.ID})
+		if err != nil {
+			return err
+		}
+		if !isBuyer {
+			return errNotABuyer
+		}
+		changed, err := inventory.MarkTold(ctx, tx, batch.ID, o.ID, told)
+		if err != nil {
+			return err
+		}
+		if !changed {
+			return nil // a retry, or a colleague was first
+		}
+		return audit.Record(ctx, tx, audit.Entry{
+			Action: "recallBuyerMark", Target: audit.Target("order", o.OrderNo),
+			After: map[string]any{"batchNo": batch.BatchNo, "told": told},
+		})
+	})
+}

@@ -1,0 +1,116 @@
+package backup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"larder/internal/ops/pgtool"
+)
+
+// ErrNotEmpty refuses to restore over anything.
+var ErrNotEmpty = errors.New("restore needs an empty database")
+
+// dispensable matches the entries of a dump that need an extension, and so a superuser.
+// The schema needs none: search adds pgvector and its index when it starts, if it can.
+var dispensable = regexp.MustCompile(`(?m)^\d+; \d+ \d+ (EXTENSION |INDEX \S+ search_vectors_nearest ).*$`)
+
+// Dump backs the database up, as it is at one moment.
+func (a Archive) Dump(ctx context.Context, from *pgtool.Database) (Manifest, error) {
+	// An empty database, waiting for its restore, must not become the latest backup.
+	var isShop bool
+	if err := from.QueryRow(ctx, "SELECT to_regclass('backup_jobs') IS NOT NULL").Scan(&isShop); err != nil {
+		return Manifest{}, err
+	}
+	if !isShop {
+		return Manifest{}, errors.New("the database holds no shop")
+	}
+	if err := a.refuseStranger(ctx, from, Dumps); err != nil {
+		return Manifest{}, err
+	}
+	m, err := a.keep(ctx, Dumps, Manifest{}, from, "pg_dump", "--format=custom")
+	if err != nil {
+		return m, err
+	}
+	return m, Succeed(ctx, from, DumpJob, a.Now())
+}
+
+// refuseStranger keeps a shop that was only just migrated, as on a machine that replaces a lost one, from becoming the latest backup.
+func (a Archive) refuseStranger(ctx context.Context, from *pgtool.Database, k Kind) error {
+	var known bool
+	if err := from.QueryRow(ctx, `
+		SELECT EXISTS (SELECT FROM products) OR EXISTS (SELECT FROM backup_jobs WHERE name IN ($1, $2) AND succeeded_at IS NOT NULL)`,
+		DumpJob, BaseJob).Scan(&known); err != nil || known {
+		return err
+	}
+	names, err := a.Names(ctx, k)
+	if err == nil && len(names) > 0 {
+		return errors.New("this shop is empty, and storage has the backups of another: restore one of those, or use other storage")
+	}
+	return err
+}
+
+// Restore fills an empty database from the named backup or, if name is empty, from the latest. If it fails, the database stays empty.
+func (a Archive) Restore(ctx context.Context, into *pgtool.Database, name string) (m Manifest, err error) {
+	if err := requireEmpty(ctx, into); err != nil {
+		return m, err
+	}
+	if m, err = a.Manifest(ctx, Dumps, name); err != nil {
+		return m, err
+	}
+	downloaded, err := a.download(ctx, Dumps, m)
+	if err != nil {
+		return m, err
+	}
+	defer downloaded.Close()
+
+	dump, err := a.plain(Dumps, m, downloaded)
+	if err != nil {
+		return m, err
+	}
+	var entries strings.Builder
+	if err := into.Run(ctx, dump, &entries, "pg_restore", "--list"); err != nil {
+		return m, err
+	}
+	wanted, err := os.CreateTemp("", "larder-entries-")
+	if err != nil {
+		return m, err
+	}
+	defer func() { _ = os.Remove(wanted.Name()) }() // it holds only the names of tables
+	_, writeErr := wanted.WriteString(dispensable.ReplaceAllString(entries.String(), ""))
+	if err := errors.Join(writeErr, wanted.Close()); err != nil {
+		return m, err
+	}
+	if dump, err = a.plain(Dumps, m, downloaded); err != nil {
+		return m, err
+	}
+	// A URL that names nothing leaves all to the environment.
+	if err := into.Run(ctx, dump, nil, "pg_restore", "--dbname=postgresql://", "--use-list="+wanted.Name(),
+		"--single-transaction", "--no-owner", "--no-privileges", "--no-comments", "--no-tablespaces"); err != nil {
+		return m, err
+	}
+	if err := Succeed(context.WithoutCancel(ctx), into, restoreMark, a.Now()); err != nil {
+		return m, fmt.Errorf("the backup is restored, but not marked so: drop the database, and restore again: %w", err)
+	}
+	if _, err := into.Exec(ctx, "ANALYZE"); err != nil {
+		return m, fmt.Errorf("the backup is restored, but has no statistics until ANALYZE is run: %w", err)
+	}
+	return m, nil
+}
+
+func requireEmpty(ctx context.Context, database *pgtool.Database) error {
+	var table string
+	err := database.QueryRow(ctx, `
+		SELECT tablename FROM pg_tables WHERE schemaname !~ '^pg_' AND schemaname <> 'information_schema' ORDER BY 1 LIMIT 1`).Scan(&table)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return fmt.Errorf("%w, and this one has the table %s: create a new one, and do not migrate it", ErrNotEmpty, table)
+}

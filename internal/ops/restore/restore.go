@@ -1,0 +1,201 @@
+// Package restore keeps a restore from taking back what must last.
+//
+// While the shop runs, it copies such changes to the journal in storage. On a database
+// that has come out of a backup it repeats them, ends every session, and has the payments
+// verified with WeChat. No server or worker starts on such a database before that is done.
+package restore
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"larder/internal/platform/tick"
+	"larder/internal/shop"
+	"larder/internal/shop/asset"
+	"larder/internal/shop/auth"
+	"larder/internal/ops/backup"
+	"larder/internal/ops/journal"
+	"larder/internal/shop/outbox"
+	"larder/internal/shop/payment"
+)
+
+const (
+	// patience is how long a start or a request waits for storage, when the worker can do the same work later.
+	patience = 3 * time.Second
+	// watchEvery is how often a running process asks whether its database has been restored under it.
+	watchEvery = 2 * time.Second
+)
+
+// A Service ties one database to the journal.
+type Service struct {
+	env     *shop.Env
+	archive backup.Archive
+	// saving lets one request at a time wait for the journal's lock, so that they cannot fill the pool.
+	saving chan struct{}
+}
+
+// New returns the service.
+func New(env *shop.Env, archive backup.Archive) *Service {
+	return &Service{env: env, archive: archive, saving: make(chan struct{}, 1)}
+}
+
+// Start must succeed before a process serves or works. Unless the database is restored, it does without storage that is away.
+func (s *Service) Start(ctx context.Context) error {
+	brief, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	syncErr := s.Sync(brief)
+	if syncErr == nil {
+		return nil
+	}
+	position, err := journal.Locate(ctx, s.env.DB)
+	if err != nil {
+		return err
+	}
+	if !position.Restored() {
+		s.env.Log.WarnContext(ctx, "the journal in storage is not up to date; a worker will see to it", "error", syncErr)
+		return nil
+	}
+	return s.mustCatchUp(ctx)
+}
+
+// Watch is for a process that was left running through a restore. It returns an error if that process must not go on.
+func (s *Service) Watch(ctx context.Context) error {
+	for range tick.Every(ctx, watchEvery) {
+		// A database that does not answer sells nothing either.
+		if position, err := journal.Locate(ctx, s.env.Reserved().DB); err == nil && position.Restored() {
+			if err := s.mustCatchUp(ctx); err != nil && ctx.Err() == nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Service) mustCatchUp(ctx context.Context) error {
+	if _, err := s.CatchUp(ctx); err != nil {
+		return fmt.Errorf("the database comes from a backup, and cannot open until later recalls and closures are repeated: %w", err)
+	}
+	return nil
+}
+
+// Sync brings the database and storage in step, both ways, and publishes the backups' key.
+func (s *Service) Sync(ctx context.Context) error {
+	folder, compared, err := s.compare(ctx)
+	if err != nil {
+		return err
+	}
+	if _, err := s.catchUp(ctx, folder, compared); err != nil {
+		return err
+	}
+	if err := s.archive.PublishKey(ctx); err != nil {
+		return fmt.Errorf("publish the backups' key: %w", err)
+	}
+	if err := folder.Tidy(ctx, compared); err != nil {
+		return err
+	}
+	return s.save(ctx, folder)
+}
+
+// Save puts a change that has just been committed in the journal, before its caller is answered.
+// The change stands even if that fails: a worker tries again each minute.
+func (s *Service) Save(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	defer cancel()
+	if err := s.saveInTurn(ctx); err != nil {
+		s.env.Log.WarnContext(ctx, "a change is not in the journal in storage yet; a worker will see to it", "error", err)
+	}
+}
+
+func (s *Service) saveInTurn(ctx context.Context) error {
+	select {
+	case s.saving <- struct{}{}:
+		defer func() { <-s.saving }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	position, err := journal.Locate(ctx, s.env.DB)
+	if err != nil {
+		return err
+	}
+	if position.Behind() {
+		return s.Sync(ctx)
+	}
+	return s.save(ctx, position.Folder(s.env, s.archive.Store))
+}
+
+func (s *Service) save(ctx context.Context, folder journal.Folder) error {
+	if err := s.env.Do(ctx, shop.System, func(tx *shop.Tx) error { return journal.Record(ctx, tx) }); err != nil {
+		return fmt.Errorf("record changes in the journal: %w", err)
+	}
+	return folder.Store(ctx)
+}
+
+// CatchUp makes a restored database fit to open, and returns how many changes it has repeated. It writes
+// nothing to storage. Any number of processes may run it at once, and one that is cut short is simply run again.
+func (s *Service) CatchUp(ctx context.Context) (repeated int, err error) {
+	folder, compared, err := s.compare(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return s.catchUp(ctx, folder, compared)
+}
+
+// Replay is the part of [Service.CatchUp] that repeats the changes, for a drill.
+func (s *Service) Replay(ctx context.Context) (repeated int, err error) {
+	folder, compared, err := s.compare(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return s.replay(ctx, folder, compared.Ahead)
+}
+
+func (s *Service) compare(ctx context.Context) (journal.Folder, journal.Comparison, error) {
+	position, err := journal.Locate(ctx, s.env.DB)
+	if err != nil {
+		return journal.Folder{}, journal.Comparison{}, err
+	}
+	folder := position.Folder(s.env, s.archive.Store)
+	compared, err := folder.Compare(ctx)
+	return folder, compared, err
+}
+
+func (s *Service) catchUp(ctx context.Context, folder journal.Folder, compared journal.Comparison) (repeated int, err error) {
+	if repeated, err = s.replay(ctx, folder, compared.Ahead); err != nil {
+		return repeated, err
+	}
+	restored, err := shop.Transact(ctx, s.env, shop.System, func(tx *shop.Tx) (bool, error) { return finish(ctx, tx) })
+	if err != nil {
+		return repeated, err
+	}
+	if restored {
+		s.env.Log.WarnContext(ctx, "the database comes from a backup: later changes are repeated, and all sessions ended", "changes", repeated)
+		// The restored database may have the lost one's prefix.
+		if err := s.env.Cache.Clear(ctx); err != nil {
+			s.env.Log.WarnContext(ctx, "for five minutes Valkey may hold copies from after the backup", "error", err)
+		}
+	}
+	return repeated, nil
+}
+
+// finish reports whether the database was restored.
+func finish(ctx context.Context, tx *shop.Tx) (restored bool, err error) {
+	position, err := journal.Lock(ctx, tx)
+	if err != nil {
+		return false, err
+	}
+	if !position.Behind() {
+		return false, nil
+	}
+	if position.Restored() {
+		for _, step := range []func(context.Context, *shop.Tx) error{payment.MarkRestored, auth.EndAllSessions, backup.FinishRestore} {
+			if err := step(ctx, tx); err != nil {
+				return false, err
+			}
+		}
+		if err := outbox.Add(ctx, tx, asset.Restored{}); err != nil {
+			return false, err
+		}
+	}
+	return position.Restored(), position.CaughtUp(ctx, tx)
+}

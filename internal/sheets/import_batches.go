@@ -1,0 +1,185 @@
+package sheets
+
+import (
+	"context"
+	"slices"
+
+	"larder/db"
+	"larder/internal/flow/stock"
+	"larder/internal/platform/rows"
+	"larder/internal/platform/sheet"
+	"larder/internal/shop"
+	"larder/internal/shop/inventory"
+)
+
+var (
+	errNoProduct = shop.Refuse(shop.NotFound, "没有编码为 %s 的商品，请先添加或导入商品", "No product has the code %s. Add or import the product first.")
+	errForTrace  = shop.Refuse(shop.Invalid, "填写产地、证号等溯源信息时，此项不能为空", "A row that says where the meat came from, or gives a certificate, needs this too.")
+	errReceived  = shop.Refuse(shop.Taken,
+		"批次 %s 已经入库，当时此项为 %q。导入不会修改已入库的批次",
+		"The batch %s has already come in, with %q here. An import does not change a batch.")
+)
+
+// ImportBatches receives the batches whose numbers are new. A row for any other must agree with how that came in.
+func ImportBatches(ctx context.Context, env *shop.Env, u Upload) (Report, error) {
+	fields := batchFields(env.Zone)
+	return u.run(ctx, env, "batchImport", columnsOf(fields), func(im *importing) error {
+		for lines := range slices.Chunk(im.lines(), rowsPerStep) {
+			if err := receiveBatches(ctx, im, fields, lines); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// receiveBatches is one step of an import. It finds the batches and suppliers of earlier steps in the database.
+func receiveBatches(ctx context.Context, im *importing, fields []field[batch], lines []*line) error {
+	products, err := loadCodes(ctx, im.tx, lines)
+	if err != nil {
+		return err
+	}
+	numbers, err := loadSpellings(ctx, im.tx, lines, "batchNo")
+	if err != nil {
+		return err
+	}
+	received, err := loadReceived(ctx, im.tx, numbers)
+	if err != nil {
+		return err
+	}
+	suppliers, err := loadSuppliers(ctx, im.tx, lines, received)
+	if err != nil {
+		return err
+	}
+
+	var deliveries []stock.Delivery
+	for _, l := range lines {
+		number, ok := numbers.read(l, "batchNo")
+		if !ok || !l.claim("batchNo", number) {
+			continue
+		}
+		before, isOld := received[number]
+		after := before
+		after.BatchNo = number
+		products.assign(l, &after)
+		if after = read(l, fields, after); l.bad {
+			continue
+		}
+		if isOld {
+			if suppliers.isSame(before.Supplier, after.Supplier) {
+				after.Supplier = before.Supplier
+			}
+			l.requireSame(fields, before, after)
+			continue
+		}
+		if suppliers.assign(l, &after); l.requireWholeTrace(after.trace) {
+			im.note(Change{
+				Row: l.Number, Key: number, ProductID: after.ProductID, ProductName: products.products[after.code].Name,
+				IsNew: true, Fields: differences(fields, nil, after),
+			})
+			deliveries = append(deliveries, after.delivery())
+		}
+	}
+	return im.endStep(stock.ReceiveAll(ctx, im.tx, auditReason, deliveries))
+}
+
+// loadReceived returns, as they came in, those of the sheet's batches that the shop has, and adds them to numbers.
+func loadReceived(ctx context.Context, tx *shop.Tx, numbers spellings) (map[string]batch, error) {
+	found, err := tx.SheetBatches(ctx, numbers.keys.all())
+	if err != nil {
+		return nil, err
+	}
+	traces, err := tx.TracesByBatchNo(ctx, rows.Map(found, func(r db.SheetBatchesRow) string { return r.ProductBatch.BatchNo }))
+	traceOf := rows.Index(traces, func(r db.TracesByBatchNoRow) string { return r.ProductBatch.BatchNo })
+	batches := map[string]batch{}
+	for _, r := range found {
+		b := r.ProductBatch
+		numbers.add(r.Key, b.BatchNo)
+		batches[b.BatchNo] = batch{inventory.Receipt{
+			ProductID: b.ProductID, BatchNo: b.BatchNo, Quantity: r.Quantity, ExpiresAt: b.ExpiresAt,
+			ProducedOn: b.ProducedOn, Supplier: b.Supplier, CostFen: b.CostFen,
+		}, r.Code, traceOf[b.BatchNo].TraceRecord}
+	}
+	return batches, err
+}
+
+// assign gives b the product that the row names.
+func (c codes) assign(l *line, b *batch) {
+	code, ok := c.read(l, "code")
+	if p, found := c.products[code]; found {
+		b.ProductID, b.code = p.ID, p.Code
+	} else if ok {
+		l.check("code", errNoProduct.With(l.cell("code").Excerpt()))
+	}
+}
+
+func (l *line) requireSame(fields []field[batch], before, after batch) {
+	for _, f := range differences(fields, &before, after) {
+		l.check(f.Field, errReceived.With(before.BatchNo, f.Before))
+	}
+	if !l.bad {
+		l.note(Change{})
+	}
+}
+
+// requireWholeTrace reports whether the row is sound, with the two things that every trace record has or with no record.
+func (l *line) requireWholeTrace(t db.TraceRecord) bool {
+	if t != (db.TraceRecord{}) {
+		if t.FarmName == "" {
+			l.check("farmName", errForTrace)
+		}
+		if t.SlaughteredOn.IsZero() {
+			l.check("slaughteredOn", errForTrace)
+		}
+	}
+	return !l.bad
+}
+
+func (b batch) delivery() stock.Delivery {
+	if b.trace == (db.TraceRecord{}) {
+		return stock.Delivery{Receipt: b.Receipt}
+	}
+	return stock.Delivery{Receipt: b.Receipt, Trace: &b.trace}
+}
+
+// suppliers finds the shop's suppliers by what a sheet calls them.
+type suppliers struct {
+	keys keys
+	// byKey has the oldest of any twins first.
+	byKey map[string][]string
+}
+
+func loadSuppliers(ctx context.Context, tx *shop.Tx, lines []*line, received map[string]batch) (suppliers, error) {
+	names := typedIn(lines, "supplier", sheet.Cell.Line)
+	for _, b := range received {
+		names = append(names, orZero(b.Supplier)) // the supplier may have been renamed since
+	}
+	k, err := loadKeys(ctx, tx.SheetNameKeys, names)
+	if err != nil {
+		return suppliers{}, err
+	}
+	s := suppliers{keys: k, byKey: map[string][]string{}}
+	found, err := tx.SheetSupplierNames(ctx)
+	for _, supplier := range found {
+		s.byKey[supplier.Key] = append(s.byKey[supplier.Key], supplier.Name)
+	}
+	return s, err
+}
+
+func (s suppliers) isSame(a, b *string) bool { return a != nil && b != nil && s.keys[*a] == s.keys[*b] }
+
+// assign spells b's supplier as the shop does, or notes that it is new.
+func (s suppliers) assign(l *line, b *batch) {
+	if b.Supplier == nil {
+		return
+	}
+	name, key := *b.Supplier, s.keys[*b.Supplier]
+	switch known := s.byKey[key]; {
+	case slices.Contains(known, name):
+	case len(known) > 0:
+		b.Supplier = &known[0]
+	case l.mayAddName("supplier"):
+		s.byKey[key] = []string{name}
+		l.report.NewNames = append(l.report.NewNames, name)
+	}
+}
