@@ -42,14 +42,16 @@ run: ## Start the demo shop; Ctrl-C stops it (ARGS=--reset starts afresh)
 	$(COMPILE)
 	@exec bin/larder demo $(ARGS)
 
-test: pages client $(E2E_MODULES) ## Run the tests (PKGS=./graph/... TESTFLAGS='-run Order -v' narrows them)
-	$(WITHNODE) $(WITHSTACK) go test -vet=off $(PKGS) $(TESTFLAGS)
+test: ## Run the quick tests (PKGS=./internal/apitest/money TESTFLAGS='-run Refund -v' narrows them)
+	$(WITHSTACK) go test -vet=off $(PKGS) $(TESTFLAGS)
 
-test-full: pages ## Run the slow tests, which break real processes (TESTFLAGS='-run Replica -v' narrows them)
-	go test -vet=off -tags full -count=1 -timeout 15m ./e2e/full $(TESTFLAGS)
+# The slow tests of these packages have the build tag "full".
+test-full: PKGS = ./e2e/... ./web/client/... ./internal/demo/sample ./internal/demo/localstack ./internal/apitest/catalog
+test-full: pages client $(E2E_MODULES) ## Run the slow tests: real processes, whole demos, S3 and Node (PKGS and TESTFLAGS narrow them)
+	$(WITHNODE) $(WITHSTACK) go test -vet=off -tags full -count=1 -timeout 20m $(PKGS) $(TESTFLAGS)
 
 test-browser: pages client ## Drive the pages in Chromium, against a fresh demo (ARGS=rider narrows it)
-	$(WITHNODE) $(WITHSTACK) go test -vet=off ./e2e -run TestInABrowser -v -count=1 -timeout 20m -playwright 'test $(ARGS)'
+	$(WITHNODE) $(WITHSTACK) go test -vet=off -tags full ./e2e -run TestInABrowser -v -count=1 -timeout 20m -playwright 'test $(ARGS)'
 
 bench-search: ## Measure search's quality and speed with the real model (ARGS='-bench Quality' narrows it)
 	$(WITHSTACK) go test ./internal/shop/search -run '^$$' -bench . -benchtime 1x -timeout 30m $(ARGS)
@@ -58,7 +60,7 @@ bench-sheets: ## Time imports and exports at three sizes (ARGS=-scale=0.1 shrink
 	$(WITHSTACK) go test ./internal/sheets -run '^$$' -bench . -benchtime 1x -timeout 30m $(ARGS)
 
 bench-files: ## Measure a server's memory under ten of the dearest imports, exports and pictures
-	$(WITHSTACK) go test ./e2e -run DearestFiles -v -count 1 -timeout 30m -file-memory
+	$(WITHSTACK) go test -tags full ./e2e -run DearestFiles -v -count 1 -timeout 30m -file-memory
 
 build: pages ## Write bin/larder, with the pages embedded
 	$(COMPILE)
@@ -77,10 +79,10 @@ dist: pages ## Write the release's archives to bin/dist (TARGETS=linux/arm64 nar
 
 test-dist: TARGETS = $(shell go env GOOS)/$(shell go env GOARCH)
 test-dist: dist ## Unpack this machine's archive elsewhere, and run its demo
-	$(WITHSTACK) go test -vet=off ./e2e -run TestTheArchive -count=1 -dist $(CURDIR)/bin/dist
+	$(WITHSTACK) go test -vet=off -tags full ./e2e -run TestTheArchive -count=1 -dist $(CURDIR)/bin/dist
 
 snapshot: $(E2E_MODULES) ## Record this build as the last release, which later ones must not break
-	$(WITHNODE) $(WITHSTACK) go test -vet=off ./e2e -run Release -count=1 -record
+	$(WITHNODE) $(WITHSTACK) go test -vet=off -tags full ./e2e -run Release -count=1 -record
 
 fuzz: ## Fuzz each parser (FUZZTIME=10m searches further)
 	$(WITHSTACK) sh scripts/fuzz.sh $(FUZZTIME)

@@ -1,3 +1,5 @@
+//go:build full
+
 package e2e
 
 import (
@@ -8,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"larder/internal/platform/pg"
 	"larder/internal/dev/shoptest"
 	"larder/internal/dev/storytest"
+	"larder/internal/platform/pg"
 )
 
 // A client calls one server as one person.

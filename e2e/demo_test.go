@@ -1,3 +1,5 @@
+//go:build full
+
 package e2e
 
 import (
@@ -13,8 +15,8 @@ import (
 
 	"larder/internal/demo/localstack"
 	"larder/internal/dev/pgtest"
-	"larder/migrations"
 	"larder/internal/dev/storytest"
+	"larder/migrations"
 )
 
 // demoEnv gives a demo a data folder of its own, with the programs that are

@@ -13,10 +13,10 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"larder/db"
-	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
-	"larder/internal/flow/checkout"
+	"larder/internal/dev/cluster"
 	"larder/internal/dev/embeddingtest"
+	"larder/internal/flow/checkout"
 	"larder/internal/shop"
 )
 

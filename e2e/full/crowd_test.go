@@ -13,8 +13,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"larder/internal/dev/cluster"
 	"larder/internal/demo/wechatsim"
+	"larder/internal/dev/cluster"
 	"larder/internal/dev/shoptest"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
 	"larder/internal/demo/wechatsim"
+	"larder/internal/dev/cluster"
 )
 
 // TestUnderLoad's parts mostly wait for leases and timeouts, so all run at once, whatever -parallel says.

@@ -23,12 +23,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"larder/db"
-	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
+	"larder/internal/dev/cluster"
 	"larder/internal/flow/stock"
-	"larder/internal/shop"
 	"larder/internal/ops/backup"
 	"larder/internal/ops/journal"
+	"larder/internal/shop"
 )
 
 // switchWAL returns the name of the segment that it has finished.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
+	"larder/internal/dev/cluster"
 	"larder/internal/platform/cache"
 	"larder/internal/platform/pg"
 )

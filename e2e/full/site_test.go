@@ -17,11 +17,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"larder/db"
-	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
+	"larder/internal/dev/cluster"
+	"larder/internal/dev/shoptest"
 	"larder/internal/shop"
 	"larder/internal/shop/auth"
-	"larder/internal/dev/shoptest"
 )
 
 // A site is a stocked shop with two servers and a worker, and shoppers who never stop.

@@ -5,8 +5,8 @@ import (
 	"net"
 	"strings"
 
-	"larder/internal/demo/sample"
 	"larder/internal/config"
+	"larder/internal/demo/sample"
 )
 
 // welcome prints the addresses and sign-ins. By then all of them work.

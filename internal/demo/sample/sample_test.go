@@ -1,3 +1,5 @@
+//go:build full
+
 package sample_test
 
 import (
@@ -10,9 +12,9 @@ import (
 	"github.com/google/uuid"
 
 	"larder/internal/demo/sample"
-	"larder/internal/shop"
 	"larder/internal/dev/shoptest"
 	"larder/internal/dev/storytest"
+	"larder/internal/shop"
 )
 
 func census(s *shoptest.Shop) map[string]int {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"larder/db"
-	"larder/internal/flow/refund"
 	"larder/internal/flow/pay"
+	"larder/internal/flow/refund"
 	"larder/internal/platform/rows"
 	"larder/internal/platform/wechatpay"
 	"larder/internal/shop"

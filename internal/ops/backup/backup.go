@@ -24,9 +24,9 @@ import (
 	"strings"
 	"time"
 
+	"larder/internal/ops/pgtool"
 	"larder/internal/platform/blob"
 	"larder/internal/platform/keyring"
-	"larder/internal/ops/pgtool"
 )
 
 // Folder holds all that this package stores. No asset's key is below it, so it is never served.

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"larder/internal/platform/keyring"
 	"larder/internal/ops/pgtool"
+	"larder/internal/platform/keyring"
 )
 
 // ErrNotArchiving says that a base backup would be of no use.

@@ -13,14 +13,14 @@ import (
 
 	"larder/db"
 	"larder/internal/flow/reconcile"
+	"larder/internal/ops/backup"
+	"larder/internal/ops/pgtool"
 	"larder/internal/ops/restore"
 	"larder/internal/ops/rotate"
+	"larder/internal/ops/secret"
 	"larder/internal/platform/keyring"
 	"larder/internal/platform/pg"
-	"larder/internal/ops/pgtool"
 	"larder/internal/shop"
-	"larder/internal/ops/backup"
-	"larder/internal/ops/secret"
 )
 
 const cleanupTimeout = 5 * time.Minute

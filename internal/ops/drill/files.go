@@ -7,9 +7,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"larder/internal/platform/blob"
-	"larder/internal/ops/pgtool"
 	"larder/internal/ops/backup"
+	"larder/internal/ops/pgtool"
+	"larder/internal/platform/blob"
 )
 
 // compareFiles requires a file of the right size for each restored asset that

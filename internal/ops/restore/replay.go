@@ -12,12 +12,12 @@ import (
 	"larder/db"
 	"larder/internal/flow/privacy"
 	"larder/internal/flow/stock"
+	"larder/internal/ops/backup"
+	"larder/internal/ops/journal"
 	"larder/internal/shop"
 	"larder/internal/shop/asset"
 	"larder/internal/shop/audit"
 	"larder/internal/shop/auth"
-	"larder/internal/ops/backup"
-	"larder/internal/ops/journal"
 	"larder/internal/shop/review"
 )
 

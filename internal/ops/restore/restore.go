@@ -10,12 +10,12 @@ import (
 	"fmt"
 	"time"
 
+	"larder/internal/ops/backup"
+	"larder/internal/ops/journal"
 	"larder/internal/platform/tick"
 	"larder/internal/shop"
 	"larder/internal/shop/asset"
 	"larder/internal/shop/auth"
-	"larder/internal/ops/backup"
-	"larder/internal/ops/journal"
 	"larder/internal/shop/outbox"
 	"larder/internal/shop/payment"
 )

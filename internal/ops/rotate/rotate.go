@@ -14,8 +14,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"larder/internal/shop"
 	"larder/internal/ops/secret"
+	"larder/internal/shop"
 )
 
 // batchSize is how many rows are locked at a time.

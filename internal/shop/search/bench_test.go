@@ -12,9 +12,9 @@ import (
 
 	"larder/db"
 	"larder/internal/config"
+	"larder/internal/dev/shoptest"
 	"larder/internal/platform/embedding"
 	"larder/internal/platform/rows"
-	"larder/internal/dev/shoptest"
 )
 
 // realShop has the catalog of testdata and the default model, which the first run fetches.

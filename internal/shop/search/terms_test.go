@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"larder/db"
-	"larder/internal/platform/hanzi"
 	_ "larder/internal/dev/proptest"
+	"larder/internal/platform/hanzi"
 )
 
 // The index and the matcher read a query separately, and must agree.

@@ -1,0 +1,188 @@
+package money_test
+
+import (
+	"slices"
+	"time"
+)
+
+// What customers and staff do in the random trading.
+
+func (r *trading) place() {
+	buyer, o := pick(r, r.buyers...), &trade{pickup: r.oneIn(3), payBy: r.shop.Now().Add(30 * time.Minute)}
+	var lines []modelLine
+	var wanted []object
+	first, narrow := pick(r, r.goods...), r.oneIn(3)
+	for _, w := range []ware{first, pick(r, r.goods...), pick(r, r.goods...)}[:1+r.IntN(3)] {
+		l := modelLine{price: r.priceFor(buyer, w), quantity: 1 + r.IntN(4), unitGrams: w.unitGrams, covered: !narrow || w == first}
+		lines, wanted = append(lines, l), append(wanted, w.Times(l.quantity))
+	}
+	if o.flashUnits = r.tryFlashSale(buyer); o.flashUnits > 0 {
+		price := min(r.sale.price, r.priceFor(buyer, r.goods[0]))
+		lines = append(lines, modelLine{price: price, quantity: o.flashUnits, unitGrams: r.goods[0].unitGrams})
+		wanted = append(wanted, r.sale.Times(o.flashUnits))
+	}
+	basket, fee := buyer.Basket(wanted...), tradingFee
+	if o.pickup {
+		basket["fulfilment"], fee = enum("PICKUP"), 0
+	}
+
+	var c modelCoupon
+	var terms object
+	switch kind := r.IntN(5); {
+	case kind < 2:
+		c.amountOff = 1 + r.IntN(pick(r, 1000, 1000, 30000))
+		terms = object{"amountOff": c.amountOff}
+	case kind == 2:
+		c.percentOff, c.maxOff = 1+r.IntN(100), 1+r.IntN(9000)
+		terms = object{"type": enum("DISCOUNT"), "percentOff": c.percentOff, "maxOff": c.maxOff}
+	case kind == 3 && !o.pickup:
+		c.freeDelivery, terms = true, object{"type": enum("FREE_SHIPPING")}
+	}
+	if terms != nil {
+		if narrow {
+			terms["productIds"] = []string{first.ID}
+		}
+		basket["couponId"] = buyer.Coupon(terms)
+	}
+	o.Order, o.modelOrder = buyer.Place(basket), newModelOrder(lines, fee, c)
+	r.orders, r.accounts[buyer].orders = append(r.orders, o), append(r.accounts[buyer].orders, o)
+	r.compare("place", o)
+	if o.total > 0 && !r.oneIn(8) {
+		o.sheet = buyer.Mutate("paymentStart(orderNo: ?) { request { package } }", o.No).Text("request.package") // none, in an outage
+		o.paymentNo = o.PaymentNo()
+	}
+}
+
+func (r *trading) pay() {
+	late := r.oneIn(5)
+	o := r.any(func(o *trade) bool { return o.sheet != "" && o.charged == 0 && (late || o.status == "CREATED") })
+	if o == nil {
+		return
+	}
+	_, err := r.shop.WeChat.PayAnyway(r.t.Context(), o.sheet)
+	r.shop.Must(err)
+	if o.charged = o.total; o.status == "CANCELLED" {
+		o.cancel()
+	}
+	if r.oneIn(3) {
+		o.Customer.Mutate("paymentCheck(orderNo: ?)", o.No).OK()
+	}
+	r.follow()
+}
+
+func (r *trading) cancel() {
+	o := r.any(in("CREATED", "PAID", "PACKED"))
+	if o == nil {
+		return
+	}
+	by := o.Customer.Client
+	if o.status == "PACKED" {
+		by = r.shop.Owner
+	}
+	by.Mutate("orderCancel(orderNo: ?, restock: ?)", o.No, r.oneIn(2)).OK()
+	o.cancel()
+	r.compare("cancel", o)
+}
+
+func (r *trading) pack() {
+	o := r.any(in("PAID"))
+	if o == nil {
+		return
+	}
+	o.status = "PACKED"
+	var missing, weights []object
+	for i := range o.lines {
+		if left := o.lines[i].left(); left > 0 && r.oneIn(5) {
+			units := 1 + r.IntN(left)
+			missing = append(missing, o.Units(i, units))
+			o.refund(i, units)
+		}
+	}
+	for i, l := range o.lines {
+		if promised := l.left() * l.unitGrams; promised > 0 {
+			grams := promised/2 + r.IntN(promised*2/3)
+			weights = append(weights, object{"lineId": o.LineIDs[i], "grams": grams})
+			o.weigh(i, grams)
+		}
+	}
+	r.shop.Owner.Mutate("orderPack(orderNo: ?, weights: ?, missing: ?, confirmed: true)", o.No, weights, missing).OK()
+	r.compare("pack", o)
+}
+
+func (r *trading) deliver() {
+	switch o := r.any(in("PACKED")); {
+	case o == nil:
+	case o.pickup:
+		r.shop.Owner.Mutate("orderHandOver(orderNo: ?)", o.No).OK()
+		o.status = "DELIVERED"
+	case o.Get("deliveryTask { id }").Get("deliveryTask").IsObject():
+		o.Deliver(r.rider)
+		o.status = "DELIVERED"
+	}
+}
+
+func (r *trading) claim() {
+	o := r.any(func(o *trade) bool {
+		return in("PAID", "PACKED", "DELIVERED")(o) && r.shop.Now().Sub(o.payBy) < 6*24*time.Hour
+	})
+	if o == nil {
+		return
+	}
+	c := openClaim{line: r.IntN(len(o.lines))}
+	free := o.lines[c.line].left()
+	for _, other := range o.claims {
+		if other.line == c.line {
+			free -= other.units
+		}
+	}
+	var input object
+	switch {
+	case len(o.claims) == 0 && o.held() > 0 && r.oneIn(4):
+		c.fen = 1 + r.IntN(o.held())
+		input = object{"amount": c.fen}
+	case free > 0:
+		c.units = 1 + r.IntN(free)
+		input = object{"lines": []object{o.Units(c.line, c.units)}}
+	default:
+		o.TryClaim(object{"lines": []object{o.Units(c.line, 1)}}).Refused("REFUND_TOO_LARGE")
+		return
+	}
+	c.id = o.TryClaim(input).OK().Text("afterSale.id")
+	o.claims = append(o.claims, c)
+}
+
+func (r *trading) decide() {
+	o := r.any(func(o *trade) bool { return len(o.claims) > 0 })
+	if o == nil {
+		return
+	}
+	i := r.IntN(len(o.claims))
+	c := o.claims[i]
+	o.claims = slices.Delete(o.claims, i, i+1)
+	switch r.IntN(8) {
+	case 0:
+		o.Customer.Mutate("afterSaleWithdraw(id: ?)", c.id).OK()
+	case 1:
+		r.shop.Owner.Mutate("afterSaleReject(id: ?, reason: ?)", c.id, "不符").OK()
+	default:
+		r.shop.Approve(c.id, object{"restock": r.oneIn(2)}).OK()
+		o.give(c.fen)
+		o.refund(c.line, c.units)
+	}
+	r.compare("decide", o)
+}
+
+func (r *trading) goodwill() {
+	o := r.any(in("PAID", "PACKED", "DELIVERED"))
+	if o == nil {
+		return
+	}
+	fen := 1 + r.IntN(3000)
+	if answer := o.TryRefund(r.shop.Owner, fen); fen > o.held() {
+		answer.Refused("REFUND_TOO_LARGE")
+	} else {
+		answer.OK()
+		o.give(fen)
+	}
+	r.compare("goodwill", o)
+}

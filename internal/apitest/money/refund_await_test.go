@@ -1,0 +1,57 @@
+package money_test
+
+import (
+	"testing"
+	"time"
+
+	"larder/internal/demo/wechatsim"
+	"larder/internal/dev/shoptest"
+)
+
+// refundedBefore returns a delivered order of ¥50 of which the shop has given ¥1 back, and a claim of ¥20 on it.
+func refundedBefore(t *testing.T) (shop *shoptest.Shop, order *shoptest.Order, claimID string) {
+	t.Helper()
+	shop, order = paid(t)
+	order.Pack().Deliver(shop.Rider())
+	start(shop, order, 100)
+	shop.Pass(2 * time.Minute)
+	return shop, order, order.TryClaim(object{"amount": 2000}).OK().Text("afterSale.id")
+}
+
+func TestAnEarlierRefundHidesNoOutsideOneFromAClaim(t *testing.T) {
+	t.Parallel()
+	for outside, want := range map[int64][]string{
+		2000: {"100 SUCCEEDED", "2000 CLOSED", "2000 SUCCEEDED"},
+		1500: {"100 SUCCEEDED", "2000 CLOSED", "1500 SUCCEEDED", "500 SUCCEEDED"},
+	} {
+		shop, order, claimID := refundedBefore(t)
+		refundInConsole(shop, order, outside)
+		shop.Approve(claimID).OK()
+		shop.Pass(time.Hour)
+		shop.Owner.Query("afterSale(id: ?) { refunds { status awaitedBill } }", claimID).
+			Has("refunds", []object{{"status": "PENDING", "awaitedBill": "2026-03-10"}})
+
+		shop.Pass(untilBill)
+		order.WantRefunds(want...).Get("afterSales { status }").Has("afterSales.0.status", "DONE")
+		shop.WantMoney(5000, 2100)
+		wantNoDifferences(shop)
+	}
+}
+
+func TestARefundThatWaitsGoesWithTheBillOrOnStaffsWord(t *testing.T) {
+	t.Parallel()
+	shop, order, claimID := refundedBefore(t)
+	shop.Approve(claimID).OK()
+	endOutage := shop.WeChat.Outage(wechatsim.EndpointBill)
+	shop.Log.Expect("bill of 2026-03-10")
+	shop.Pass(untilBill)
+	order.WantRefunds("100 SUCCEEDED", "2000 PENDING")
+	endOutage()
+	shop.Pass(time.Hour)
+	order.WantRefunds("100 SUCCEEDED", "2000 SUCCEEDED")
+
+	shop.Approve(order.TryClaim(object{"amount": 500}).OK().Text("afterSale.id")).OK()
+	order.SendRefundsNow()
+	shop.Pass(2 * time.Minute)
+	order.WantRefunds("100 SUCCEEDED", "2000 SUCCEEDED", "500 SUCCEEDED")
+}
