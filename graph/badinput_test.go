@@ -13,8 +13,8 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"larder/internal/platform/rows"
 	"larder/internal/dev/shoptest"
+	"larder/internal/platform/rows"
 )
 
 // A probe is an awkward value for a scalar.

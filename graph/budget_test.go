@@ -10,8 +10,8 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"larder/internal/dev/shoptest"
-	"larder/web"
 	"larder/internal/dev/webtest"
+	"larder/web"
 )
 
 // aliases returns n of a selection, each under its own name.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"larder/internal/platform/rows"
 	"larder/internal/dev/shoptest"
+	"larder/internal/platform/rows"
 )
 
 // Any cursor is refused, or leads to the rest of its list from some place on.

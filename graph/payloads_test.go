@@ -8,8 +8,8 @@ import (
 
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"larder/internal/platform/rows"
 	"larder/internal/dev/shoptest"
+	"larder/internal/platform/rows"
 )
 
 // ownResults are the types that a mutation may return though no query leads the caller to them:

@@ -8,8 +8,8 @@ import (
 
 	"larder/graph/internal/view"
 	"larder/graph/model"
-	"larder/internal/sheets"
 	"larder/internal/platform/sheet"
+	"larder/internal/sheets"
 	"larder/internal/shop"
 )
 

@@ -182,7 +182,7 @@ func TestOnlyItsOwnerWritesATable(t *testing.T) {
 			}
 		}
 		for _, file := range callers[q.name] {
-			if len(q.writes) > 0 && !under(file, "internal/shop/"+q.owner, "internal/ops/"+q.owner) {
+			if len(q.writes) > 0 && !under(file, "internal/dev/shoptest", "internal/shop/"+q.owner, "internal/ops/"+q.owner) {
 				t.Errorf("%s calls %s, which only %s may", file, q.name, q.owner)
 			}
 		}

@@ -10,8 +10,8 @@ import (
 
 	"larder/graph"
 	"larder/internal/app"
-	"larder/internal/sheets"
 	"larder/internal/platform/budget"
+	"larder/internal/sheets"
 	"larder/internal/shop"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"larder/graph"
 	"larder/internal/app"
-	"larder/internal/sheets"
 	"larder/internal/platform/pg"
+	"larder/internal/sheets"
 	"larder/internal/shop/auth"
 	"larder/internal/shop/order"
 	"larder/web"

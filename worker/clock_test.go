@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"larder/internal/app"
-	"larder/internal/platform/pg"
-	"larder/internal/ops/backup"
-	"larder/internal/shop/outbox"
 	"larder/internal/dev/shoptest"
+	"larder/internal/ops/backup"
+	"larder/internal/platform/pg"
+	"larder/internal/shop/outbox"
 	"larder/server"
 	"larder/worker"
 )

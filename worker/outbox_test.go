@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"larder/internal/demo/wechatsim"
-	"larder/internal/shop/outbox"
 	"larder/internal/dev/shoptest"
+	"larder/internal/shop/outbox"
 )
 
 func wantSales(shop *shoptest.Shop, p shoptest.Product, units int) {

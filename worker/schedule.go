@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"larder/internal/app"
-	"larder/internal/ops/archive"
 	"larder/internal/flow/reconcile"
 	"larder/internal/flow/stock"
+	"larder/internal/ops/archive"
 	"larder/internal/platform/pg"
 	"larder/internal/shop"
 	"larder/internal/shop/asset"

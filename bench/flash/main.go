@@ -12,8 +12,8 @@ import (
 	"flag"
 	"os"
 
-	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
+	"larder/internal/dev/cluster"
 )
 
 var (

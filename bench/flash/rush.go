@@ -17,8 +17,8 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 
-	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
+	"larder/internal/dev/cluster"
 )
 
 const (

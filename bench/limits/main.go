@@ -14,8 +14,8 @@ import (
 	"regexp"
 	"time"
 
-	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
+	"larder/internal/dev/cluster"
 )
 
 var (

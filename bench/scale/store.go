@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"larder/internal/dev/cluster"
 	"larder/internal/demo/localstack"
+	"larder/internal/dev/cluster"
 	"larder/internal/ops/archive"
 	"larder/internal/platform/phone"
 	"larder/internal/shop"

@@ -11,8 +11,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"larder/internal/sheets"
 	"larder/internal/platform/sheet"
+	"larder/internal/sheets"
 	"larder/internal/shop"
 )
 

@@ -9,8 +9,8 @@ import (
 	"os"
 	"strings"
 
-	"larder/internal/sheets"
 	"larder/internal/platform/rows"
+	"larder/internal/sheets"
 	"larder/internal/shop"
 )
 

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"larder/internal/app"
-	"larder/internal/ops/rotate"
 	"larder/internal/config"
+	"larder/internal/ops/rotate"
 	"larder/internal/platform/keyring"
 )
 

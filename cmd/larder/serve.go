@@ -11,8 +11,8 @@ import (
 
 	"larder/internal/app"
 	"larder/internal/config"
-	"larder/internal/platform/heap"
 	"larder/internal/ops/secret"
+	"larder/internal/platform/heap"
 	"larder/server"
 	"larder/worker"
 )

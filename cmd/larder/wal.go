@@ -11,8 +11,8 @@ import (
 
 	"larder/internal/app"
 	"larder/internal/config"
-	"larder/internal/platform/keyring"
 	"larder/internal/ops/backup"
+	"larder/internal/platform/keyring"
 )
 
 type walCommands struct {

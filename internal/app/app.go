@@ -14,28 +14,29 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"larder/db"
+	"larder/internal/config"
 	"larder/internal/flow/aftersale"
 	"larder/internal/flow/cancel"
+	"larder/internal/flow/cart"
 	"larder/internal/flow/checkout"
-	"larder/internal/flow/review"
 	"larder/internal/flow/fulfil"
 	"larder/internal/flow/notify"
+	"larder/internal/flow/pay"
 	"larder/internal/flow/reconcile"
 	"larder/internal/flow/redeem"
 	"larder/internal/flow/refund"
-	"larder/internal/ops/restore"
-	"larder/internal/flow/pay"
-	"larder/internal/sheets"
-	"larder/internal/flow/cart"
+	"larder/internal/flow/review"
 	"larder/internal/flow/signin"
+	"larder/internal/ops/restore"
+	"larder/internal/ops/secret"
 	"larder/internal/platform/blob"
 	"larder/internal/platform/cache"
-	"larder/internal/config"
 	"larder/internal/platform/keyring"
 	"larder/internal/platform/pg"
 	"larder/internal/platform/telemetry"
 	"larder/internal/platform/wechat"
 	"larder/internal/platform/wechatpay"
+	"larder/internal/sheets"
 	"larder/internal/shop"
 	"larder/internal/shop/asset"
 	"larder/internal/shop/auth"
@@ -45,7 +46,6 @@ import (
 	"larder/internal/shop/flashsale"
 	"larder/internal/shop/inventory"
 	"larder/internal/shop/search"
-	"larder/internal/ops/secret"
 	"larder/internal/shop/user"
 	"larder/migrations"
 )
@@ -103,14 +103,14 @@ type Options struct {
 	Tracer pgx.QueryTracer
 	// StatementTimeout is how long PostgreSQL lets a statement run; zero for any time.
 	StatementTimeout time.Duration
+	// Database, if not nil, is used in place of new connections. It stays open when the app closes.
+	Database *pg.Database
 }
 
 // OpenEnv connects to a migrated database, and to its cache if there is one: enough for a command that needs no secret and no outside service.
 func OpenEnv(ctx context.Context, s config.Settings, o Options) (*shop.Env, error) {
 	o.Log = telemetry.Logger(o.Log)
-	database, err := pg.Open(ctx, s.Database(), pg.Options{
-		Log: o.Log, Tracer: o.Tracer, StatementTimeout: o.StatementTimeout, CheckClock: o.Clock == nil,
-	})
+	database, err := connect(ctx, s, o)
 	if err != nil {
 		return nil, connectError(err)
 	}
@@ -131,6 +131,15 @@ func OpenEnv(ctx context.Context, s config.Settings, o Options) (*shop.Env, erro
 		return nil, err
 	}
 	return env, nil
+}
+
+func connect(ctx context.Context, s config.Settings, o Options) (*pg.Database, error) {
+	if o.Database != nil {
+		return o.Database.Borrow(), nil
+	}
+	return pg.Open(ctx, s.Database(), pg.Options{
+		Log: o.Log, Tracer: o.Tracer, StatementTimeout: o.StatementTimeout, CheckClock: o.Clock == nil,
+	})
 }
 
 func connectError(err error) error {

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"larder/internal/app"
-	"larder/internal/sheets"
 	"larder/internal/config"
 	"larder/internal/dev/pgtest"
 	"larder/internal/platform/sheet"
+	"larder/internal/sheets"
 	"larder/internal/shop"
 	"larder/migrations"
 )

@@ -2,8 +2,8 @@ package view
 
 import (
 	"larder/graph/model"
-	"larder/internal/sheets"
 	"larder/internal/platform/rows"
+	"larder/internal/sheets"
 )
 
 // SheetReport converts the report of an import.

@@ -17,9 +17,9 @@ import (
 	"slices"
 
 	"larder/internal/app"
+	"larder/internal/config"
 	"larder/internal/demo/localstack"
 	"larder/internal/demo/wechatsim"
-	"larder/internal/config"
 )
 
 // Settings are environment variables.

@@ -32,6 +32,12 @@ func New(t testing.TB) string {
 func NewFrom(t testing.TB, migrations fs.FS) string {
 	t.Helper()
 	s := serverFor(t)
+	return s.clone(t, s.template(t, migrations))
+}
+
+// template returns the name of a database that has the migrations applied.
+func (s server) template(t testing.TB, migrations fs.FS) string {
+	t.Helper()
 	template, err := templateName(migrations)
 	if err != nil {
 		t.Fatalf("read the migrations: %v", err)
@@ -39,7 +45,7 @@ func NewFrom(t testing.TB, migrations fs.FS) string {
 	if err := s.ensureTemplate(t.Context(), template, migrations); err != nil {
 		t.Fatalf("build the template database: %v", err)
 	}
-	return s.clone(t, template)
+	return template
 }
 
 type server struct {

@@ -1,8 +1,15 @@
 package shoptest
 
 import (
+	"encoding/base64"
 	"fmt"
 	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/crypto/argon2"
+
+	"larder/db"
+	"larder/internal/shop"
 )
 
 // Phone is the number on every fixture's address.
@@ -35,20 +42,39 @@ func (s *Shop) StaffLogin(username string) *Client {
 func (s *Shop) Staff(permissions ...Enum) *Client {
 	s.t.Helper()
 	role := s.Owner.Mutate("staffRoleCreate(input: ?) { role { id } }", Object{"name": s.Unique("role"), "permissions": permissions})
-	return s.hire(Object{"roleId": role.OK().Text("role.id")})
+	return s.hire(new(uuid.MustParse(role.OK().Text("role.id"))))
 }
 
 // Rider adds a rider.
 func (s *Shop) Rider() *Client {
 	s.t.Helper()
-	return s.hire(Object{})
+	return s.hire(nil)
 }
 
-func (s *Shop) hire(fields Object) *Client {
+func (s *Shop) hire(roleID *uuid.UUID) *Client {
 	s.t.Helper()
 	name := s.Unique("staff")
-	s.Owner.Mutate("staffCreate(input: ?)", fields.With(Object{"username": name, "name": name, "password": Password})).OK()
+	s.addAccount(name, name, roleID)
 	return s.StaffLogin(name)
+}
+
+// cheapHash is that of [Password], at argon2's least cost. At the shop's own, hashing would be a third of the tests' work.
+var cheapHash = func() string {
+	salt, encode := []byte("a test's salt"), base64.RawStdEncoding.EncodeToString
+	key := argon2.IDKey([]byte(Password), salt, 1, 8, 1, 32)
+	return fmt.Sprintf("$argon2id$v=%d$m=8,t=1,p=1$%s$%s", argon2.Version, encode(salt), encode(key))
+}()
+
+// addAccount adds a member of staff or, without a role, a rider.
+func (s *Shop) addAccount(username, name string, roleID *uuid.UUID) {
+	s.t.Helper()
+	ctx, id, kind := s.t.Context(), shop.NewID(), db.CredentialKindPassword
+	if roleID == nil {
+		kind = db.CredentialKindDriver
+	}
+	s.Must(s.App.DB.CredentialAdd(ctx, db.CredentialAddParams{ID: id, Kind: kind, PasswordHash: &cheapHash, CreatedAt: s.Now()}))
+	_, err := s.App.DB.AccountAdd(ctx, db.AccountAddParams{ID: id, Username: username, Name: name, RoleID: roleID})
+	s.Must(err)
 }
 
 // A Product is on sale, with one traced batch unless it was given no units.

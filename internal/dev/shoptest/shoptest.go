@@ -19,14 +19,12 @@ import (
 	"time"
 
 	"larder/internal/app"
+	"larder/internal/config"
 	"larder/internal/demo/wechatsim"
 	"larder/internal/flow/reconcile"
-	"larder/internal/config"
-	"larder/internal/dev/pgtest"
-	"larder/internal/shop"
+	"larder/internal/platform/pg"
 	"larder/internal/shop/auth"
 	"larder/internal/shop/delivery"
-	"larder/migrations"
 	"larder/server"
 	"larder/worker"
 )
@@ -67,7 +65,7 @@ type Server struct {
 	URL string
 	App *app.App
 
-	sql sqlCounter
+	sql *sqlCounter
 }
 
 // New opens an empty shop with an owner. It delivers everywhere, free, until the test adds a zone or calls [Shop.NoZone].
@@ -84,10 +82,11 @@ func New(t testing.TB, overrides ...Settings) *Shop {
 	wechat := httptest.NewServer(s.WeChat)
 	t.Cleanup(wechat.Close)
 
+	database := s.borrowDatabase()
 	s.Env, err = k.Settings(wechat.URL, t.TempDir())
 	s.Must(err)
 	maps.Copy(s.Env, Settings{
-		"LARDER_DATABASE_URL":   pgtest.NewFrom(t, migrations.FS),
+		"LARDER_DATABASE_URL":   database.URL,
 		"LARDER_VALKEY_URL":     os.Getenv("LARDER_TEST_VALKEY_URL"),
 		"LARDER_STORAGE_URL":    (&url.URL{Scheme: "file", Path: t.TempDir()}).String(),
 		"LARDER_VALKEY_TIMEOUT": "30s", // a busy machine is no outage
@@ -98,13 +97,17 @@ func New(t testing.TB, overrides ...Settings) *Shop {
 	for _, settings := range overrides {
 		maps.Copy(s.Env, settings)
 	}
-	s.Server = s.AddServer()
+	if setsConnections(overrides) {
+		s.Server = s.AddServer()
+	} else {
+		s.Server = s.startServer(database.connections, &database.sql)
+	}
+	s.Must(s.App.Cache.Clear(t.Context())) // of the database's last shop
 	s.RestartWorker()
 	t.Cleanup(s.inspect)
 	t.Cleanup(s.WeChat.Close)
 
-	_, err = s.App.Auth.CreateAccount(t.Context(), shop.System, auth.NewAccount{Username: "owner", Name: "Owner", Password: Password, RoleID: &auth.OwnerRoleID})
-	s.Must(err)
+	s.addAccount("owner", "Owner", &auth.OwnerRoleID)
 	s.Exec("INSERT INTO delivery_zones (id, name, fee_fen) VALUES ($1, 'everywhere', 0) ON CONFLICT DO NOTHING", delivery.ProvisionalZoneID)
 	s.Anyone, s.Owner = s.Visitor(), s.StaffLogin("owner")
 	return s
@@ -113,15 +116,21 @@ func New(t testing.TB, overrides ...Settings) *Shop {
 // AddServer starts another server, with connections of its own. WeChat notifies only the first.
 func (s *Shop) AddServer() *Server {
 	s.t.Helper()
+	return s.startServer(nil, new(sqlCounter))
+}
+
+// startServer connects to the database unless it is given connections, whose statements sql must count.
+func (s *Shop) startServer(connections *pg.Database, sql *sqlCounter) *Server {
+	s.t.Helper()
 	listener, err := new(net.ListenConfig).Listen(s.t.Context(), "tcp", "127.0.0.1:0")
 	s.Must(err)
-	added := &Server{URL: "http://" + listener.Addr().String()}
+	added := &Server{URL: "http://" + listener.Addr().String(), sql: sql}
 	if s.Env["LARDER_PUBLIC_URL"] == "" {
 		s.Env["LARDER_PUBLIC_URL"] = added.URL
 	}
 	settings, err := config.Load(func(name string) string { return s.Env[name] })
 	s.Must(err)
-	added.App, err = app.Open(s.t.Context(), settings, app.Options{Log: s.Log.logger(), Clock: s.Now, Tracer: &added.sql})
+	added.App, err = app.Open(s.t.Context(), settings, app.Options{Log: s.Log.logger(), Clock: s.Now, Tracer: sql, Database: connections})
 	s.Must(err)
 	s.t.Cleanup(added.App.Close)
 

@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"larder/internal/platform/embedding"
 	"larder/internal/dev/embeddingtest"
+	"larder/internal/platform/embedding"
 )
 
 func TestAFetchThatIsCutOffIsMadeGood(t *testing.T) {

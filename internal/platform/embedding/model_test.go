@@ -11,8 +11,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"larder/internal/platform/embedding"
 	"larder/internal/dev/embeddingtest"
+	"larder/internal/platform/embedding"
 )
 
 func must[T any](value T, err error) T {

@@ -8,8 +8,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"larder/internal/platform/money"
 	"larder/internal/dev/proptest"
+	"larder/internal/platform/money"
 )
 
 const huge = int64(1e15)

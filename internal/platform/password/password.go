@@ -8,7 +8,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"golang.org/x/crypto/argon2"
@@ -70,7 +69,6 @@ func derive(ctx context.Context, password string, salt []byte, c cost) ([]byte, 
 	select {
 	case turns <- struct{}{}:
 		defer func() { <-turns }()
-		defer debug.FreeOSMemory() // or the heap would go on to grow to twice what the hash took
 		return argon2.IDKey([]byte(password), salt, c.passes, c.memoryKiB, c.lanes, keyBytes), nil
 	case <-ctx.Done():
 		return nil, ctx.Err()

@@ -55,6 +55,8 @@ type Database struct {
 	pulse  *pulse
 	writes *writeHealth
 	log    *slog.Logger
+	// borrowed connections are closed by their lender.
+	borrowed bool
 }
 
 // Open checks that the primary answers. The replica need not.
@@ -144,8 +146,18 @@ func (d *Database) Watch(ctx context.Context) {
 	watching.Wait()
 }
 
+// Borrow returns the same connections as a Database that does not close them.
+func (d *Database) Borrow() *Database {
+	borrowed := *d
+	borrowed.borrowed = true
+	return &borrowed
+}
+
 // Close waits for the connections that are in use, and closes all.
 func (d *Database) Close() {
+	if d.borrowed {
+		return
+	}
 	if d.Replica != nil {
 		d.Replica.pulse.close()
 		d.Replica.pool.Close()

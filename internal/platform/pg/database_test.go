@@ -9,8 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"larder/internal/platform/pg"
 	"larder/internal/dev/pgtest"
+	"larder/internal/platform/pg"
 )
 
 func open(t *testing.T, urls pg.URLs, statementTimeout time.Duration) *pg.Database {

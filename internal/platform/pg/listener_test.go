@@ -8,8 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"larder/internal/platform/pg"
 	"larder/internal/dev/pgtest"
+	"larder/internal/platform/pg"
 )
 
 // channel works only if it is quoted.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"larder/internal/platform/pg"
 	"larder/internal/dev/pgtest"
+	"larder/internal/platform/pg"
 	"larder/migrations"
 )
 

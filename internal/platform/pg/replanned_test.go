@@ -5,8 +5,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"larder/internal/platform/pg"
 	"larder/internal/dev/pgtest"
+	"larder/internal/platform/pg"
 )
 
 func TestAReplannedQueryLeavesNoPlanToSettleOn(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"pgregory.net/rapid"
 
-	"larder/internal/platform/pg"
 	"larder/internal/dev/proptest"
+	"larder/internal/platform/pg"
 )
 
 const (

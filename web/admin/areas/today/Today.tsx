@@ -15,10 +15,10 @@ export default function Today() {
   useLiveOrders();
   return (
     <Page title={t("今日", "Today")} tags={today()}>
+      <Waiting />
       <Can permission="ADMIN">
         <BackupWarning />
       </Can>
-      <Waiting />
       <Can permission="FINANCE">
         <Suspense>
           <Sales />
