@@ -6,7 +6,7 @@ import { traceLabels } from "../stock/trace";
 /** What only the program needs, or another field says already. */
 export const hiddenFields = new Set([
   "id", "version", "termsVersion", "requestId", "sole", "onlyRow", "key", "builtIn", "inStock", "lastMovement", "supplierId", "uploaderId", "keptUntil",
-  "writtenOff", "afterSaleId", "paymentId", "replacesId", "wechatRefundId", "attempts", "dueAt", "heldUntil", "lastError", "obstacle", "pointsStatus", "stockStatus",
+  "writtenOff", "afterSaleId", "paymentId", "replacesId", "wechatRefundId", "attempts", "dueAt", "heldUntil", "lastError", "obstacle", "pointsStatus", "stockStatus", "storeId",
 ]);
 
 /** These only hold other fields. */
