@@ -172,13 +172,24 @@ func (r *trading) decide() {
 	r.compare("decide", o)
 }
 
+// refundable is what the shop would still hold if it granted every open after-sale.
+func (o *trade) refundable() int {
+	after := o.modelOrder
+	after.lines = slices.Clone(o.lines)
+	for _, c := range o.claims {
+		after.give(c.fen)
+		after.refund(c.line, c.units)
+	}
+	return after.held()
+}
+
 func (r *trading) goodwill() {
 	o := r.any(in("PAID", "PACKED", "DELIVERED"))
 	if o == nil {
 		return
 	}
 	fen := 1 + r.IntN(3000)
-	if answer := o.TryRefund(r.shop.Owner, fen); fen > o.held() {
+	if answer := o.TryRefund(r.shop.Owner, fen); fen > o.refundable() {
 		answer.Refused("REFUND_TOO_LARGE")
 	} else {
 		answer.OK()

@@ -317,6 +317,7 @@ func TestAnEntryThatIsNotGenuineIsNeverRepeated(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	clerk := s.Staff("ORDERS")
+	s.Work() // which enters the clerk in the journal
 	backUp(t, s)
 	s.Owner.Mutate("staffStatusSet(id: ?, status: SUSPENDED, reason: ?)", clerk.ID, "离职").OK()
 	later, err := filepath.Glob(stored(s, "backups/journal/*/*.2"))

@@ -21,6 +21,7 @@ func TestAWrongPasswordAndAnUnknownNameLookAlike(t *testing.T) {
 		t.Errorf("an unknown name gave %s, a wrong password %s", unknown.Whole, wrong.Whole)
 	}
 	logIn(shop, " Owner ", shoptest.Password).Has("session.expiresAt", shop.Now().Add(15*time.Minute))
+	shop.Owner.Mutate("staffCreate(input: ?)", object{"username": "rider", "name": "Rider", "password": shoptest.Password}).OK()
 	if n := shop.Count(`SELECT count(*) FROM user_credentials WHERE password_hash LIKE '$argon2id$v=19$m=19456,t=2,%'`); n != 1 {
 		t.Errorf("%d passwords are stored as argon2id at 19 MiB and two passes, want 1", n)
 	}

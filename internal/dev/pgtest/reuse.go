@@ -40,7 +40,7 @@ const shapeQuery = `SELECT concat_ws(' ',
 const resetQuery = `
 	SELECT format('DELETE FROM ONLY %I', tablename) FROM pg_tables WHERE schemaname = 'public'
 	UNION ALL
-	SELECT format('INSERT INTO %I (%s) OVERRIDING SYSTEM VALUE SELECT %2$s FROM json_populate_recordset(null::%1$I, %L)', name, columns, content)
+	SELECT format('INSERT INTO %I (%s) OVERRIDING SYSTEM VALUE SELECT %2$s FROM json_populate_recordset(null::%1$I, %3$L)', name, columns, content)
 	FROM (
 		SELECT table_name AS name, string_agg(quote_ident(column_name), ', ') AS columns
 		FROM information_schema.columns JOIN pg_tables ON schemaname = table_schema AND tablename = table_name
