@@ -9,12 +9,8 @@ import (
 
 	"larder/db"
 	"larder/internal/flow/cancel"
-	"larder/internal/flow/points"
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
-	"larder/internal/shop/coupon"
-	"larder/internal/shop/delivery"
-	"larder/internal/shop/flashsale"
 	"larder/internal/shop/inventory"
 	"larder/internal/shop/order"
 )
@@ -72,28 +68,10 @@ func (s *shelf) lockOrders(ctx context.Context, tx *shop.Tx, batchID uuid.UUID) 
 	}
 	s.orders = rows.Group(orders, func(o db.Order) db.OrderStatus { return o.Status })
 
-	if err := points.LockAhead(ctx, tx, orders); err != nil {
-		return nil, err
-	}
-	var coupons, slots []uuid.UUID
-	for _, o := range orders {
-		if o.CouponID != nil {
-			coupons = append(coupons, *o.CouponID)
-		}
-		if o.SlotID != nil {
-			slots = append(slots, *o.SlotID)
-		}
-	}
-	if _, err := coupon.Lock(ctx, tx, coupons); err != nil {
-		return nil, err
-	}
-	if _, err := delivery.LockCalendar(ctx, tx, slots, false); err != nil {
+	if err := cancel.LockAhead(ctx, tx, orders); err != nil {
 		return nil, err
 	}
 	orderIDs := rows.Map(orders, func(o db.Order) uuid.UUID { return o.ID })
-	if err := flashsale.LockOfOrders(ctx, tx, orderIDs...); err != nil {
-		return nil, err
-	}
 	holds, err := tx.HoldsByOrder(ctx, orderIDs)
 	s.holds = rows.Group(holds, func(h db.HoldsByOrderRow) uuid.UUID { return h.InventoryLock.OrderID })
 	return append(rows.Map(holds, func(h db.HoldsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID }), batchID), err
