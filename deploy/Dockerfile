@@ -1,8 +1,8 @@
-# Packs a release's Linux binary. From the unpacked archive:
+# Builds an image from a release's Linux binary. Run this in the unpacked archive:
 #   docker build -f deploy/Dockerfile -t larder .
 FROM alpine:3.22
 
-# The major version of the database. Backups and drills run its own pg_dump and pg_restore.
+# The database's major version. Backups and drills need the pg_dump and pg_restore of that version.
 ARG POSTGRES=16
 
 RUN apk add --no-cache ca-certificates "postgresql${POSTGRES}-client" \

@@ -1,5 +1,5 @@
-# Prometheus's rules for a shop. They expect every server and every worker to be scraped, at its
-# LARDER_METRICS_LISTEN, by a job named "larder". docs/operations.md says what to do about each.
+# Prometheus alert rules for a shop. Scrape every server and every worker at its LARDER_METRICS_LISTEN address,
+# with a job named "larder". docs/operations.md says what to do about each alert.
 # After a change, run: promtool test rules deploy/alerts_test.yml
 groups:
   - name: larder-service
@@ -68,10 +68,10 @@ groups:
         labels: { severity: page }
         annotations: { summary: "WeChat does not answer at {{ $labels.endpoint }}." }
 
-  # Every process reads the same figures from the database, so max() makes one alert of them.
+  # Every process reads the same figures from the database, so max() turns them into one alert.
   - name: larder-work
     rules:
-      # Some schedules turn each minute, so a worker always has jobs.
+      # Some scheduled jobs run every minute, so a healthy worker always has jobs.
       - alert: LarderNoWorker
         expr: absent(rate(larder_jobs_total[5m]) > 0)
         for: 5m

@@ -1,4 +1,4 @@
-# Two days of a healthy shop raise nothing, and two days with everything wrong raise every alert.
+# Tests that two days of a healthy shop raise no alert, and that two days with everything wrong raise them all.
 # Samples are a minute apart: "0+60x3000" starts at 0 and rises by 60 each time.
 rule_files: [alerts.yml]
 evaluation_interval: 1m

@@ -7,7 +7,7 @@ x-larder: &larder
   environment:
     LARDER_DATABASE_URL: postgres://larder:${POSTGRES_PASSWORD:?set it in .env}@postgres/larder
     LARDER_VALKEY_URL: redis://valkey:6379
-    # What comes in through a published port comes from the network's gateway.
+    # Requests through a published port, such as the proxy's, arrive from the network's gateway address.
     LARDER_TRUSTED_PROXIES: &gateway 172.30.80.1
   volumes:
     - ./keys:/etc/larder/keys:ro
@@ -36,7 +36,7 @@ services:
   serve:
     <<: *larder
     command: serve
-    # The API, and metrics. On loopback only: Docker's ports go round the machine's firewall.
+    # The API and the metrics. They are on loopback only, because Docker's ports bypass the machine's firewall.
     ports: ["127.0.0.1:8080:8080", "127.0.0.1:9464:9464"]
     healthcheck:
       test: wget -q -O /dev/null http://127.0.0.1:8080/readyz
@@ -56,13 +56,13 @@ services:
     environment:
       POSTGRES_USER: larder
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
-      # Where the WAL goes. It is encrypted with a public key, so this container has no secret.
+      # Where WAL is archived. It is encrypted with a public key, so this container does not need the secret.
       LARDER_STORAGE_URL: ${LARDER_STORAGE_URL:-file:///var/lib/larder/files}
       LARDER_BACKUP_URL: ${LARDER_BACKUP_URL:-}
     volumes: ["postgres:/var/lib/postgresql/data", "files:/var/lib/larder"]
     shm_size: 512mb
     healthcheck:
-      # Over TCP, which is closed while the image sets a new database up.
+      # Check over TCP, which stays closed until the image has finished setting up a new database.
       test: pg_isready -h 127.0.0.1 -U larder
       interval: 5s
       start_period: 2m
@@ -72,7 +72,7 @@ services:
 
   valkey:
     image: valkey/valkey:9
-    # It holds only copies, so it saves nothing.
+    # Larder can rebuild everything that it keeps in Valkey, so Valkey saves nothing to disk.
     command: ["valkey-server", "--save", "", "--maxmemory", "256mb", "--maxmemory-policy", "allkeys-lru"]
     logging: *rotated
     restart: unless-stopped

@@ -1,8 +1,8 @@
-# PostgreSQL for the Compose set-up, with Larder beside it to archive the WAL.
+# PostgreSQL for the Compose set-up, with the Larder binary added to archive WAL.
 FROM pgvector/pgvector:pg16
 
 # PostgreSQL runs under Larder's user id, so that the two can share a folder of backups.
-# At each start the image hands the data folder to that user, also one from before this change of id.
+# At each start, the image makes that user the owner of the data folder, even if another user id created it.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates \
     && rm -r /var/lib/apt/lists/* \

@@ -1,12 +1,12 @@
 #!/bin/sh
-# Has the PostgreSQL on this machine archive its WAL to the shop's backups. For the systemd set-up, as root.
+# Makes the PostgreSQL on this machine archive its WAL to the shop's backups. Run it as root, in the systemd set-up.
 # It restarts PostgreSQL if archiving was off. Run it again after a change of LARDER_BACKUP_URL or LARDER_STORAGE_URL.
 set -eu
 
 settings=${1:-/etc/larder/larder.env}
 storage_file=/etc/larder/postgres-storage
 
-# The last value that the settings give a name, without its quotes.
+# Prints a setting's last value in the settings file, without its quotes.
 setting() { sed -n "s/^ *$1=[\"']\{0,1\}\([^\"' ]*\).*/\1/p" "$settings" | tail -n 1; }
 sql() { runuser -u postgres -- psql --no-psqlrc --quiet --tuples-only --no-align --set ON_ERROR_STOP=1 "$@"; }
 
@@ -23,7 +23,7 @@ case $command in
     ;;
 esac
 
-# PostgreSQL's account gets the storage's address, and never the secret: it encrypts with a public key.
+# PostgreSQL's account gets the storage's URL but never the secret, because it encrypts with a public key.
 install -m 600 -o postgres /dev/null "$storage_file"
 echo "$url" >"$storage_file"
 
