@@ -13,12 +13,15 @@ import (
 // the closing either ends first, and what it wrote is erased, or writes nothing.
 func (tx *Tx) KeepOpen(ctx context.Context, customerID uuid.UUID) error {
 	// A statement sees only what was committed when it began, so the lock has one of its own.
-	if err := tx.Later(ctx, func() error { return tx.AccountLockShared(ctx, customerID) }); err != nil {
+	if err := tx.AccountLockShared(ctx, customerID); err != nil {
 		return err
 	}
 	closed, err := tx.CredentialIsClosed(ctx, customerID)
-	if err == nil && closed {
+	if err != nil {
+		return err
+	}
+	if closed {
 		return ErrAccountClosed
 	}
-	return err
+	return nil
 }

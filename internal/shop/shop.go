@@ -21,6 +21,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"larder/db"
@@ -74,21 +75,15 @@ type Tx struct {
 	By  Actor
 	Log *slog.Logger
 
-	raw      *pg.Tx
+	raw      pgx.Tx
 	outdated []string
 	requests map[string]string
 }
 
-// Together runs steps in one round trip, under the rules of [pg.Tx.Together].
-func (tx *Tx) Together(ctx context.Context, steps ...func() error) error {
-	return tx.raw.Together(ctx, steps...)
+// AwaitLocks waits until lock has taken its row locks, and then frees them again.
+func (tx *Tx) AwaitLocks(ctx context.Context, lock func() error) error {
+	return pg.AwaitLocks(ctx, tx.raw, lock)
 }
-
-// Later runs work whose statements are all :exec, and sends them with the next statement or the commit.
-func (tx *Tx) Later(ctx context.Context, work func() error) error { return tx.raw.Together(ctx, work) }
-
-// Undone runs work and then takes it back, which frees the locks that it took. See [pg.Tx.Undone].
-func (tx *Tx) Undone(ctx context.Context, work func() error) error { return tx.raw.Undone(ctx, work) }
 
 // Outdate drops copies from the cache once the transaction has committed. It
 // tries once: where a stale copy matters, an event must drop it as well.
@@ -117,7 +112,7 @@ func (e *Env) Snapshot(ctx context.Context, work func(*Tx) error) error {
 
 func (e *Env) do(ctx context.Context, pool *pgxpool.Pool, by Actor, mode pg.Mode, work func(*Tx) error) error {
 	tx := &Tx{By: by, Log: e.Log}
-	err := pg.InTx(ctx, pool, mode, func(raw *pg.Tx) error {
+	err := pg.InTx(ctx, pool, mode, func(raw pgx.Tx) error {
 		tx.raw, tx.Queries, tx.Now = raw, db.New(raw), e.Now()
 		if by.Role == Customer {
 			if err := tx.KeepOpen(ctx, by.ID); err != nil {

@@ -21,7 +21,7 @@ func (e *Env) DoYielding(ctx context.Context, by Actor, work func(*Tx) error) er
 	return lockBackoff.Retry(ctx, pg.IsLockTimeout, func() error {
 		defer func() { wait = laterLockWait }()
 		return e.Do(ctx, by, func(tx *Tx) error {
-			if err := tx.Later(ctx, func() error { return tx.LockTimeoutSet(ctx, wait.Milliseconds()) }); err != nil {
+			if err := tx.LockTimeoutSet(ctx, wait.Milliseconds()); err != nil {
 				return err
 			}
 			return work(tx)

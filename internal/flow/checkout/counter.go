@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -67,52 +68,91 @@ func (n *needs) add(customerID uuid.UUID, b Basket) {
 
 // lockCounter loads a counter at which orders can be placed. The hottest rows are locked last.
 func (s *Service) lockCounter(ctx context.Context, tx *shop.Tx, n needs) (*counter, error) {
-	c := &counter{now: tx.Now, payBy: tx.Now.Add(s.timeout)}
-	return c, tx.Together(ctx,
-		func() (err error) { _, err = user.Lock(ctx, tx, n.customers...); return },
-		func() (err error) { c.closed, err = tx.CustomersClosed(ctx, n.customers); return },
-		func() error { return s.read(ctx, tx, c, n) },
-		func() (err error) { c.coupons, err = coupon.Lock(ctx, tx, n.coupons); return },
-		func() (err error) { c.calendar, err = delivery.LockCalendar(ctx, tx, n.slots, n.earliestSlot); return },
-		func() (err error) { c.sales, err = flashsale.Lock(ctx, tx, n.sales, n.customers); return },
-		func() (err error) { c.stock, err = inventory.LockOnSale(ctx, tx, n.products); return },
-	)
+	if _, err := user.Lock(ctx, tx, n.customers...); err != nil {
+		return nil, err
+	}
+	c, err := s.read(ctx, tx, n)
+	if err != nil {
+		return nil, err
+	}
+	c.closed, err = tx.CustomersClosed(ctx, n.customers)
+	if err != nil {
+		return nil, err
+	}
+	c.coupons, err = coupon.Lock(ctx, tx, n.coupons)
+	if err != nil {
+		return nil, err
+	}
+	c.calendar, err = delivery.LockCalendar(ctx, tx, n.slots, n.earliestSlot)
+	if err != nil {
+		return nil, fmt.Errorf("lock slots: %w", err)
+	}
+	c.sales, err = flashsale.Lock(ctx, tx, n.sales, n.customers)
+	if err != nil {
+		return nil, fmt.Errorf("lock flash sales: %w", err)
+	}
+	c.stock, err = inventory.LockOnSale(ctx, tx, n.products)
+	if err != nil {
+		return nil, fmt.Errorf("lock stock: %w", err)
+	}
+	return c, nil
 }
 
 // peekCounter loads, without locks, a counter at which one basket can be priced with any of its customer's coupons.
 func (s *Service) peekCounter(ctx context.Context, tx *shop.Tx, customerID uuid.UUID, b Basket) (*counter, error) {
 	var n needs
 	n.add(customerID, b)
-	c := &counter{now: tx.Now, payBy: tx.Now.Add(s.timeout)}
-	return c, tx.Together(ctx,
-		func() error { return s.read(ctx, tx, c, n) },
-		func() (err error) { c.coupons, err = coupon.Wallet(ctx, tx, customerID, b.CouponID); return },
-		func() (err error) { c.calendar, err = delivery.PeekCalendar(ctx, tx, n.slots, n.earliestSlot); return },
-		func() (err error) { c.sales, err = flashsale.Peek(ctx, tx, n.sales, n.customers); return },
-		func() (err error) { c.stock, err = inventory.PeekOnSale(ctx, tx, n.products); return },
-	)
+	c, err := s.read(ctx, tx, n)
+	if err != nil {
+		return nil, err
+	}
+	c.coupons, err = coupon.Wallet(ctx, tx, customerID, b.CouponID)
+	if err != nil {
+		return nil, err
+	}
+	c.calendar, err = delivery.PeekCalendar(ctx, tx, n.slots, n.earliestSlot)
+	if err != nil {
+		return nil, fmt.Errorf("read slots: %w", err)
+	}
+	c.sales, err = flashsale.Peek(ctx, tx, n.sales, n.customers)
+	if err != nil {
+		return nil, fmt.Errorf("read flash sales: %w", err)
+	}
+	c.stock, err = inventory.PeekOnSale(ctx, tx, n.products)
+	if err != nil {
+		return nil, fmt.Errorf("read stock: %w", err)
+	}
+	return c, nil
 }
 
-// read loads the part of a counter that placing an order does not change.
-func (s *Service) read(ctx context.Context, tx *shop.Tx, c *counter, n needs) error {
-	steps := []func() error{
-		func() error {
-			products, err := tx.ListingsByID(ctx, n.products)
-			c.products = rows.Index(products, func(p catalog.Listing) uuid.UUID { return p.ID })
-			return err
-		},
-		func() (err error) { c.members, err = member.LoadPrices(ctx, tx.Queries, n.purchases...); return },
-		func() (err error) { c.allowances, err = order.LoadAllowances(ctx, tx, n.customers, n.products); return },
+// read loads the part of a counter that takes no locks of its own.
+func (s *Service) read(ctx context.Context, tx *shop.Tx, n needs) (*counter, error) {
+	c := &counter{now: tx.Now, payBy: tx.Now.Add(s.timeout)}
+	products, err := tx.ListingsByID(ctx, n.products)
+	if err != nil {
+		return nil, err
 	}
-	if len(n.addresses) > 0 {
-		steps = append(steps,
-			func() error {
-				addresses, err := tx.AddressesByID(ctx, n.addresses)
-				c.addresses = rows.Index(addresses, func(a db.UserAddress) uuid.UUID { return a.ID })
-				return err
-			},
-			func() (err error) { c.zones, err = tx.ZoneList(ctx); return },
-		)
+	c.products = rows.Index(products, func(p catalog.Listing) uuid.UUID { return p.ID })
+	c.members, err = member.LoadPrices(ctx, tx.Queries, n.purchases...)
+	if err != nil {
+		return nil, fmt.Errorf("read member prices: %w", err)
 	}
-	return tx.Together(ctx, steps...)
+	c.allowances, err = order.LoadAllowances(ctx, tx, n.customers, n.products)
+	if err != nil {
+		return nil, fmt.Errorf("read allowances: %w", err)
+	}
+	if len(n.addresses) == 0 {
+		return c, nil
+	}
+
+	addresses, err := tx.AddressesByID(ctx, n.addresses)
+	if err != nil {
+		return nil, err
+	}
+	c.addresses = rows.Index(addresses, func(a db.UserAddress) uuid.UUID { return a.ID })
+	c.zones, err = tx.ZoneList(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
 }

@@ -127,16 +127,16 @@ func (s *Service) placeAll(requests []request) ([]result, error) {
 		for _, r := range requests {
 			n.add(r.key.Owner, r.Basket)
 		}
-		var keys *idempotency.Keys
-		var c *counter
-		if err := tx.Together(ctx,
-			func() error { return tx.LockTimeoutSet(ctx, lockTimeout.Milliseconds()) },
-			func() (err error) {
-				keys, err = idempotency.Lock(ctx, tx, "orderPlace", rows.Map(requests, func(r request) idempotency.Key { return r.key })...)
-				return
-			},
-			func() (err error) { c, err = s.lockCounter(ctx, tx, n); return },
-		); err != nil {
+		if err := tx.LockTimeoutSet(ctx, lockTimeout.Milliseconds()); err != nil {
+			return nil, err
+		}
+		requestKeys := rows.Map(requests, func(r request) idempotency.Key { return r.key })
+		keys, err := idempotency.Lock(ctx, tx, "orderPlace", requestKeys...)
+		if err != nil {
+			return nil, err
+		}
+		c, err := s.lockCounter(ctx, tx, n)
+		if err != nil {
 			return nil, err
 		}
 
@@ -147,10 +147,10 @@ func (s *Service) placeAll(requests []request) ([]result, error) {
 			tx.Attribute(results[i].Value.ID, r.id)
 		}
 
-		if err := tx.Later(ctx, func() error { return t.save(ctx, tx) }); err != nil {
+		if err := t.save(ctx, tx); err != nil {
 			return nil, err
 		}
-		if err := tx.Later(ctx, func() error { return keys.Save(ctx, tx) }); err != nil {
+		if err := keys.Save(ctx, tx); err != nil {
 			return nil, err
 		}
 		if err := t.acceptFree(ctx, tx); err != nil {

@@ -3,25 +3,25 @@ package pg
 import (
 	"context"
 	"errors"
+	"fmt"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// Undone runs work under a savepoint, and rolls back to it. That is the only way to let go of a row lock before a
-// transaction ends. Its own statements are marked as sqlc marks those that need no answer, so they cost no round trip
-// within [Tx.Together].
-func (tx *Tx) Undone(ctx context.Context, work func() error) error {
-	if _, err := tx.Exec(ctx, "-- name: Savepoint :exec\nsavepoint undone"); err != nil {
+// AwaitLocks waits until lock has taken its row locks, and then frees them again. It rolls back to a savepoint,
+// which is the only way to free a row lock before the transaction ends.
+func AwaitLocks(ctx context.Context, tx pgx.Tx, lock func() error) error {
+	if _, err := tx.Exec(ctx, "savepoint await_locks"); err != nil {
+		return fmt.Errorf("set savepoint: %w", err)
+	}
+	if err := lock(); err != nil {
 		return err
 	}
-	if err := work(); err != nil {
-		return err
+	if _, err := tx.Exec(ctx, "rollback to await_locks; release await_locks"); err != nil {
+		return fmt.Errorf("roll back to savepoint: %w", err)
 	}
-	if _, err := tx.Exec(ctx, "-- name: SavepointRollBack :exec\nrollback to undone"); err != nil {
-		return err
-	}
-	_, err := tx.Exec(ctx, "-- name: SavepointRelease :exec\nrelease undone")
-	return err
+	return nil
 }
 
 // IsLockTimeout reports whether err says that a statement gave up waiting for a lock.

@@ -21,7 +21,7 @@ func TestInTxCommitsOnlyWorkThatSucceeds(t *testing.T) {
 				err = fmt.Errorf("panic: %v", cause)
 			}
 		}()
-		return pg.InTx(t.Context(), pool, pg.Writing, func(tx *pg.Tx) error {
+		return pg.InTx(t.Context(), pool, pg.Writing, func(tx pgx.Tx) error {
 			exec(t, tx, "INSERT INTO marks VALUES ($1)", n)
 			return end()
 		})
@@ -56,7 +56,7 @@ func TestInTxRollsBackUnderACancelledContextAndKeepsTheConnection(t *testing.T) 
 	defer cancel()
 	var backend int
 
-	err := pg.InTx(ctx, pool, pg.Writing, func(tx *pg.Tx) error {
+	err := pg.InTx(ctx, pool, pg.Writing, func(tx pgx.Tx) error {
 		backend = number(t, tx, "INSERT INTO marks VALUES (1) RETURNING pg_backend_pid()")
 		cancel()
 		return ctx.Err()
@@ -75,7 +75,7 @@ func TestInTxRollsBackUnderACancelledContextAndKeepsTheConnection(t *testing.T) 
 
 func TestASnapshotCannotWrite(t *testing.T) {
 	t.Parallel()
-	err := pg.InTx(t.Context(), withMarks(t), pg.Snapshot, func(tx *pg.Tx) error {
+	err := pg.InTx(t.Context(), withMarks(t), pg.Snapshot, func(tx pgx.Tx) error {
 		_, err := tx.Exec(t.Context(), "INSERT INTO marks VALUES (1)")
 		return err
 	})
@@ -88,7 +88,7 @@ func TestLostConnectionIsUnavailableAndThePoolRecovers(t *testing.T) {
 	t.Parallel()
 	pool := withMarks(t)
 
-	err := pg.InTx(t.Context(), pool, pg.Writing, func(tx *pg.Tx) error {
+	err := pg.InTx(t.Context(), pool, pg.Writing, func(tx pgx.Tx) error {
 		backend := number(t, tx, "INSERT INTO marks VALUES (1) RETURNING pg_backend_pid()")
 		exec(t, pool, "SELECT pg_terminate_backend($1, 60000)", backend)
 		return nil
@@ -106,11 +106,11 @@ func TestWorkThatIgnoresAFailureCommitsNothing(t *testing.T) {
 	t.Parallel()
 	pool := withMarks(t)
 	for name, before := range map[string][]string{
-		"it is not understood, so the transaction never begins": {"SELEKT"},
-		"it goes with the beginning":                            {"SELECT 1 / (SELECT count(*) FROM marks)"},
-		"it comes later":                                        {"SELECT 1", "SELECT 1 / (SELECT count(*) FROM marks)"},
+		"it is not understood": {"SELEKT"},
+		"it comes first":       {"SELECT 1 / (SELECT count(*) FROM marks)"},
+		"it comes later":       {"SELECT 1", "SELECT 1 / (SELECT count(*) FROM marks)"},
 	} {
-		err := pg.InTx(t.Context(), pool, pg.Writing, func(tx *pg.Tx) error {
+		err := pg.InTx(t.Context(), pool, pg.Writing, func(tx pgx.Tx) error {
 			for _, sql := range append(before, "INSERT INTO marks VALUES (1)") {
 				_, _ = tx.Exec(t.Context(), sql)
 			}
@@ -127,16 +127,16 @@ func TestWhateverComesFirstIsInsideTheTransaction(t *testing.T) {
 	t.Parallel()
 	ctx, pool, errRefused := t.Context(), withMarks(t), errors.New("refused")
 	const insert = "INSERT INTO marks VALUES (1) RETURNING n"
-	for name, first := range map[string]func(*pg.Tx) error{
-		"Exec":     func(tx *pg.Tx) error { _, err := tx.Exec(ctx, insert); return err },
-		"Query":    func(tx *pg.Tx) error { _, err := numbers(ctx, tx, insert); return err },
-		"QueryRow": func(tx *pg.Tx) error { return tx.QueryRow(ctx, insert).Scan(new(int)) },
-		"CopyFrom": func(tx *pg.Tx) error {
+	for name, first := range map[string]func(pgx.Tx) error{
+		"Exec":     func(tx pgx.Tx) error { _, err := tx.Exec(ctx, insert); return err },
+		"Query":    func(tx pgx.Tx) error { _, err := numbers(ctx, tx, insert); return err },
+		"QueryRow": func(tx pgx.Tx) error { return tx.QueryRow(ctx, insert).Scan(new(int)) },
+		"CopyFrom": func(tx pgx.Tx) error {
 			_, err := tx.CopyFrom(ctx, pgx.Identifier{"marks"}, []string{"n"}, pgx.CopyFromRows([][]any{{1}}))
 			return err
 		},
 	} {
-		err := pg.InTx(ctx, pool, pg.Writing, func(tx *pg.Tx) error {
+		err := pg.InTx(ctx, pool, pg.Writing, func(tx pgx.Tx) error {
 			if err := first(tx); err != nil || number(t, tx, "SELECT count(*) FROM marks") != 1 {
 				t.Errorf("%s wrote nothing: %v", name, err)
 			}
@@ -152,7 +152,7 @@ func TestFindingNoRowDoesNotEndATransaction(t *testing.T) {
 	t.Parallel()
 	pool := withMarks(t)
 
-	err := pg.InTx(t.Context(), pool, pg.Writing, func(tx *pg.Tx) error {
+	err := pg.InTx(t.Context(), pool, pg.Writing, func(tx pgx.Tx) error {
 		if err := tx.QueryRow(t.Context(), "SELECT n FROM marks").Scan(new(int)); !errors.Is(err, pgx.ErrNoRows) {
 			t.Errorf("error %v, want no rows", err)
 		}
@@ -165,7 +165,33 @@ func TestFindingNoRowDoesNotEndATransaction(t *testing.T) {
 	}
 }
 
-func numbers(ctx context.Context, tx *pg.Tx, sql string) ([]int, error) {
+func TestAwaitLocksLeavesNothingLockedAndKeepsEarlierWork(t *testing.T) {
+	t.Parallel()
+	ctx, pool := t.Context(), withMarks(t)
+	exec(t, pool, "INSERT INTO marks VALUES (1)")
+	const unlocked = "SELECT count(*) FROM (SELECT FROM marks FOR UPDATE SKIP LOCKED) free"
+
+	err := pg.InTx(ctx, pool, pg.Writing, func(tx pgx.Tx) error {
+		exec(t, tx, "INSERT INTO marks VALUES (2)")
+		err := pg.AwaitLocks(ctx, tx, func() error {
+			exec(t, tx, "SELECT FROM marks FOR UPDATE")
+			if got := number(t, pool, unlocked); got != 0 {
+				t.Errorf("%d rows are free under the savepoint, want none", got)
+			}
+			return nil
+		})
+		if got := number(t, pool, unlocked); got != 1 {
+			t.Errorf("%d rows are free afterwards, want 1", got)
+		}
+		return err
+	})
+
+	if sum := number(t, pool, "SELECT sum(n) FROM marks"); err != nil || sum != 3 {
+		t.Errorf("error %v and marks that add up to %d, want 3", err, sum)
+	}
+}
+
+func numbers(ctx context.Context, tx pgx.Tx, sql string) ([]int, error) {
 	found, err := tx.Query(ctx, sql)
 	if err != nil {
 		return nil, err

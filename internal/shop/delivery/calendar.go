@@ -28,11 +28,6 @@ type Calendar struct {
 	booked map[uuid.UUID]int
 }
 
-func newCalendar(slots []db.DeliverySlot, today db.TimetableTodayRow, now time.Time) *Calendar {
-	slices.SortStableFunc(slots, func(a, b db.DeliverySlot) int { return a.StartsAt.Compare(b.StartsAt) })
-	return &Calendar{now: now, today: today, slots: slots, booked: map[uuid.UUID]int{}}
-}
-
 // LockCalendar locks the slots named and, with allAhead, every one that is on offer.
 func LockCalendar(ctx context.Context, tx *shop.Tx, ids []uuid.UUID, allAhead bool) (*Calendar, error) {
 	return loadCalendar(ctx, tx, func() ([]db.DeliverySlot, error) {
@@ -47,14 +42,17 @@ func PeekCalendar(ctx context.Context, tx *shop.Tx, ids []uuid.UUID, allAhead bo
 	})
 }
 
-func loadCalendar(ctx context.Context, tx *shop.Tx, read func() ([]db.DeliverySlot, error)) (*Calendar, error) {
-	var today db.TimetableTodayRow
-	var slots []db.DeliverySlot
-	err := tx.Together(ctx,
-		func() (err error) { today, err = tx.TimetableToday(ctx, shop.Day(tx.Now)); return },
-		func() (err error) { slots, err = read(); return },
-	)
-	return newCalendar(slots, today, tx.Now), err
+func loadCalendar(ctx context.Context, tx *shop.Tx, readSlots func() ([]db.DeliverySlot, error)) (*Calendar, error) {
+	today, err := tx.TimetableToday(ctx, shop.Day(tx.Now))
+	if err != nil {
+		return nil, err
+	}
+	slots, err := readSlots()
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(slots, func(a, b db.DeliverySlot) int { return a.StartsAt.Compare(b.StartsAt) })
+	return &Calendar{now: tx.Now, today: today, slots: slots, booked: map[uuid.UUID]int{}}, nil
 }
 
 // Remaining returns how many more orders a slot takes at the time now.

@@ -54,20 +54,22 @@ func Peek(ctx context.Context, tx *shop.Tx, saleIDs, customerIDs []uuid.UUID) (*
 	return load(ctx, tx, tx.FlashSalesByID, saleIDs, customerIDs)
 }
 
-func load(ctx context.Context, tx *shop.Tx, read func(context.Context, []uuid.UUID) ([]db.FlashSale, error), saleIDs, customerIDs []uuid.UUID) (*Ledger, error) {
+// readSales is the query that loads sales by their ids, with locks or without.
+type readSales func(context.Context, []uuid.UUID) ([]db.FlashSale, error)
+
+func load(ctx context.Context, tx *shop.Tx, read readSales, saleIDs, customerIDs []uuid.UUID) (*Ledger, error) {
 	l := &Ledger{now: tx.Now}
 	if len(saleIDs) == 0 {
 		return l, nil
 	}
-	var sales []db.FlashSale
-	var purchases []db.FlashPurchasesByUserRow
-	err := tx.Together(ctx,
-		func() (err error) { sales, err = read(ctx, saleIDs); return },
-		func() (err error) {
-			purchases, err = tx.FlashPurchasesByUser(ctx, db.FlashPurchasesByUserParams{SaleIDs: saleIDs, UserIDs: customerIDs})
-			return
-		},
-	)
+	sales, err := read(ctx, saleIDs)
+	if err != nil {
+		return nil, err
+	}
+	purchases, err := tx.FlashPurchasesByUser(ctx, db.FlashPurchasesByUserParams{SaleIDs: saleIDs, UserIDs: customerIDs})
+	if err != nil {
+		return nil, err
+	}
 	l.sales, l.bought = map[uuid.UUID]*db.FlashSale{}, map[buyer]int{}
 	for i := range sales {
 		l.sales[sales[i].ID] = &sales[i]
@@ -75,7 +77,7 @@ func load(ctx context.Context, tx *shop.Tx, read func(context.Context, []uuid.UU
 	for _, p := range purchases {
 		l.bought[buyer{p.SaleID, p.UserID}] += p.Units
 	}
-	return l, err
+	return l, nil
 }
 
 // Price returns what a unit costs in a sale, and why the customer cannot have

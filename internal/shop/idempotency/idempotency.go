@@ -50,7 +50,6 @@ type result struct {
 }
 
 // Lock waits for any other transaction that holds one of keys, and then reads their results.
-// Only the reading is a query, so it can be a step of [shop.Tx.Together].
 func Lock(ctx context.Context, tx *shop.Tx, scope string, keys ...Key) (*Keys, error) {
 	numbers := rows.Map(keys, func(k Key) int64 {
 		hash := fnv.New64a()

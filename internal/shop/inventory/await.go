@@ -25,18 +25,16 @@ func AwaitOrder(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
 
 // AwaitProduct waits until no other transaction has locked any of a product's batches that have stock.
 func AwaitProduct(ctx context.Context, tx *shop.Tx, productID uuid.UUID) error {
-	return tx.Later(ctx, func() error {
-		return tx.Undone(ctx, func() error { return tx.StockAwaitProduct(ctx, productID) })
-	})
+	return tx.AwaitLocks(ctx, func() error { return tx.StockAwaitProduct(ctx, productID) })
 }
 
+// await waits for one batch at a time, so that it holds none while it waits for another.
 func await(ctx context.Context, tx *shop.Tx, batchIDs []uuid.UUID) error {
-	return tx.Later(ctx, func() error {
-		for _, id := range batchIDs {
-			if err := tx.Undone(ctx, func() error { return tx.StockAwaitBatch(ctx, id) }); err != nil {
-				return err
-			}
+	for _, id := range batchIDs {
+		lock := func() error { return tx.StockAwaitBatch(ctx, id) }
+		if err := tx.AwaitLocks(ctx, lock); err != nil {
+			return err
 		}
-		return nil
-	})
+	}
+	return nil
 }

@@ -31,31 +31,45 @@ type Allowances struct {
 	productUnits  map[customerProduct]int
 }
 
-// LoadAllowances reads them in one round trip. They are exact if the customers are locked.
+// LoadAllowances reads the allowances of some customers. They are exact if the customers are locked.
 func LoadAllowances(ctx context.Context, tx *shop.Tx, customerIDs, productIDs []uuid.UUID) (*Allowances, error) {
-	a := &Allowances{orders: map[uuid.UUID]int{}, units: map[uuid.UUID]int{}, productUnits: map[customerProduct]int{}}
-	var unpaid []db.UnpaidLinesByUserRow
-	err := tx.Together(ctx,
-		func() (err error) { a.rules, err = tx.OrderRulesGet(ctx); return },
-		func() (err error) { unpaid, err = tx.UnpaidLinesByUser(ctx, customerIDs); return },
-		func() (err error) { a.standings, err = LoadStandings(ctx, tx.Queries, tx.Now, customerIDs); return },
-		func() (err error) {
-			a.Purchases, err = LoadPurchases(ctx, tx.Queries, tx.Now, customerIDs, productIDs)
-			return
-		},
-	)
+	rules, err := tx.OrderRulesGet(ctx)
+	if err != nil {
+		return nil, err
+	}
+	unpaid, err := tx.UnpaidLinesByUser(ctx, customerIDs)
+	if err != nil {
+		return nil, err
+	}
+	standings, err := LoadStandings(ctx, tx.Queries, tx.Now, customerIDs)
+	if err != nil {
+		return nil, err
+	}
+	purchases, err := LoadPurchases(ctx, tx.Queries, tx.Now, customerIDs, productIDs)
+	if err != nil {
+		return nil, err
+	}
+
+	a := &Allowances{
+		Purchases:    purchases,
+		rules:        rules,
+		standings:    standings,
+		orders:       map[uuid.UUID]int{},
+		units:        map[uuid.UUID]int{},
+		productUnits: map[customerProduct]int{},
+	}
 	counted := map[uuid.UUID]bool{}
 	for _, line := range unpaid {
 		if !counted[line.OrderID] {
 			counted[line.OrderID] = true
 			a.orders[line.UserID]++
 		}
-		a.hold(line.UserID, line.ProductID, line.Quantity)
+		a.addUnpaid(line.UserID, line.ProductID, line.Quantity)
 	}
-	return a, err
+	return a, nil
 }
 
-func (a *Allowances) hold(customerID, productID uuid.UUID, units int) {
+func (a *Allowances) addUnpaid(customerID, productID uuid.UUID, units int) {
 	a.units[customerID] += units
 	a.productUnits[customerProduct{customerID, productID}] += units
 }
@@ -100,6 +114,6 @@ func (a *Allowances) Use(o db.Order, lines []db.OrderItem) {
 	}
 	a.orders[o.UserID]++
 	for _, line := range lines {
-		a.hold(o.UserID, line.ProductID, line.Quantity)
+		a.addUnpaid(o.UserID, line.ProductID, line.Quantity)
 	}
 }
