@@ -82,7 +82,7 @@ func (r *Resolver) rateLimit(ctx context.Context, _ any, next graphql.Resolver, 
 func (r *Resolver) flashGate(ctx context.Context, _ any, next graphql.Resolver) (any, error) {
 	token, input := view.Of(ctx).Token, graphql.GetFieldContext(ctx).Args["input"].(model.OrderPlaceInput)
 	if token.Role == shop.Customer && r.app.Now().Before(token.ExpiresAt) {
-		if lost := r.app.Checkout.Lost(ctx, token.UserID, input.IdempotencyKey, basket(input.Checkout)); lost != nil {
+		if lost := r.app.Checkout.CheckFlashSales(ctx, token.UserID, input.IdempotencyKey, basket(input.Checkout)); lost != nil {
 			return resolve(ctx, func(context.Context) (any, error) { return nil, lost })
 		}
 	}

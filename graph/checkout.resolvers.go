@@ -15,7 +15,7 @@ func (r *checkoutLineResolver) Product(ctx context.Context, obj *model.CheckoutL
 
 func (r *mutationResolver) OrderPlace(ctx context.Context, input model.OrderPlaceInput) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := r.app.Checkout.Place(ctx, v.By(), input.IdempotencyKey, checkout.Wish{
+	o, err := r.app.Checkout.Place(ctx, v.By(), input.IdempotencyKey, checkout.Request{
 		Basket: basket(input.Checkout), ExpectedFen: input.ExpectedTotal, Remark: input.Remark, FromCart: input.FromCart,
 	})
 	return &model.OrderPayload{Order: v.Order(o)}, err

@@ -40,7 +40,7 @@ func (r *mutationResolver) RewardUpdate(ctx context.Context, id uuid.UUID, input
 
 func (r *mutationResolver) RewardRedeem(ctx context.Context, input model.RewardRedeemInput) (*model.RedemptionPayload, error) {
 	v := view.Of(ctx)
-	made, err := r.app.Redeem.Redeem(ctx, v.By(), input.IdempotencyKey, redeem.Wish{
+	made, err := r.app.Redeem.Redeem(ctx, v.By(), input.IdempotencyKey, redeem.Request{
 		RewardID: input.RewardID, Quantity: input.Quantity, AddressID: input.AddressID, SlotID: input.SlotID, ExpectedPoints: input.ExpectedPoints,
 	})
 	return &model.RedemptionPayload{Redemption: v.Redemption(made)}, err

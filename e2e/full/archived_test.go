@@ -82,7 +82,7 @@ func (s *archivedShop) holds(condition string) (holds bool) {
 
 func (s *archivedShop) order() (orderNo string) {
 	s.t.Helper()
-	placed, err := s.App.Checkout.Place(s.t.Context(), s.customer, shop.NewID().String(), checkout.Wish{Basket: s.basket})
+	placed, err := s.App.Checkout.Place(s.t.Context(), s.customer, shop.NewID().String(), checkout.Request{Basket: s.basket})
 	must(s.t, err)
 	return placed.OrderNo
 }

@@ -29,7 +29,7 @@ func buy(ctx context.Context, t *trade, d dice) (err error) {
 	if err != nil {
 		return err
 	}
-	o, err := t.place(ctx, b, checkout.Wish{Basket: t.basket(b, d.basket())})
+	o, err := t.place(ctx, b, checkout.Request{Basket: t.basket(b, d.basket())})
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ func (t *trade) show(ctx context.Context, n int, e exhibit) error {
 	if err != nil {
 		return err
 	}
-	o, err := t.place(ctx, b, checkout.Wish{Basket: t.basket(b, e.basket)})
+	o, err := t.place(ctx, b, checkout.Request{Basket: t.basket(b, e.basket)})
 	if err != nil {
 		return err
 	}

@@ -142,7 +142,7 @@ func (h *history) awardPrize(ctx context.Context) error {
 	}
 	id, err := h.rewardID(ctx, rewards[2].code)
 	if err == nil {
-		_, err = h.Redeem.Redeem(ctx, b.Actor, newKey(), redeem.Wish{RewardID: id, Quantity: 1, AddressID: &b.addressID})
+		_, err = h.Redeem.Redeem(ctx, b.Actor, newKey(), redeem.Request{RewardID: id, Quantity: 1, AddressID: &b.addressID})
 	}
 	return err
 }

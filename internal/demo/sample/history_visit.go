@@ -64,11 +64,11 @@ func (v *visit) arrive(ctx context.Context) (err error) {
 	if v.fate == redeemed {
 		return v.redeem(ctx)
 	}
-	wish, err := v.wish(ctx)
+	request, err := v.request(ctx)
 	if err != nil {
 		return err
 	}
-	if v.order, err = v.place(ctx, v.by, wish); err != nil {
+	if v.order, err = v.place(ctx, v.by, request); err != nil {
 		return err
 	}
 	if v.fate == neverPaid {
@@ -79,7 +79,7 @@ func (v *visit) arrive(ctx context.Context) (err error) {
 	return nil
 }
 
-func (v *visit) wish(ctx context.Context) (w checkout.Wish, err error) {
+func (v *visit) request(ctx context.Context) (w checkout.Request, err error) {
 	if w.Basket = v.trade.basket(v.by, v.lines); v.pickup {
 		w.Basket.Fulfilment = db.FulfilmentPickup
 	}
@@ -121,7 +121,7 @@ func (v *visit) redeem(ctx context.Context) error {
 		return err
 	}
 	v.pickup = false
-	r, err := v.Redeem.Redeem(ctx, v.by.Actor, newKey(), redeem.Wish{RewardID: id, Quantity: 1, AddressID: &v.by.addressID})
+	r, err := v.Redeem.Redeem(ctx, v.by.Actor, newKey(), redeem.Request{RewardID: id, Quantity: 1, AddressID: &v.by.addressID})
 	if err != nil {
 		return unlessRefused(shop.NotEnoughPoints, unlessRefused(shop.LimitReached, err))
 	}

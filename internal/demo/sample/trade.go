@@ -57,7 +57,7 @@ func (t *trade) basket(b buyer, lines []line) checkout.Basket {
 	return basket
 }
 
-func (t *trade) place(ctx context.Context, b buyer, w checkout.Wish) (db.Order, error) {
+func (t *trade) place(ctx context.Context, b buyer, w checkout.Request) (db.Order, error) {
 	return t.Checkout.Place(ctx, b.Actor, newKey(), w)
 }
 

@@ -34,7 +34,7 @@ var errBlocked = fmt.Errorf("a row that the order needs is locked: %w", group.Er
 var anySlot = uuid.Max
 
 // enqueue waits for a request's answer, and queues it again for as long as it is blocked.
-func (s *Service) enqueue(ctx context.Context, r request) (placed db.Order, err error) {
+func (s *Service) enqueue(ctx context.Context, r queuedRequest) (placed db.Order, err error) {
 	isBlocked := func(err error) bool { return errors.Is(err, errBlocked) }
 	err = blockedBackoff.Retry(ctx, isBlocked, func() (err error) {
 		placed, err = s.queue.Do(ctx, r)
@@ -44,23 +44,23 @@ func (s *Service) enqueue(ctx context.Context, r request) (placed db.Order, err 
 }
 
 // lockIDs returns the ids of the rows that placing a request locks. A product's stands for its stock.
-func (r request) lockIDs() []uuid.UUID {
-	var n needs
-	n.add(r.key.Owner, r.Basket)
-	ids := slices.Concat(n.customers, n.coupons, n.slots, n.sales, n.products)
-	if n.earliestSlot {
+func (r queuedRequest) lockIDs() []uuid.UUID {
+	var refs basketRefs
+	refs.add(r.key.Owner, r.Basket)
+	ids := slices.Concat(refs.customers, refs.coupons, refs.slots, refs.sales, refs.products)
+	if refs.earliestSlot {
 		ids = append(ids, anySlot)
 	}
 	return ids
 }
 
-// isBlocked reports whether a request needs a row that was locked at the last look.
-func (s *Service) isBlocked(r request) bool {
+// isBlocked reports whether a request needs a row that was locked when last checked.
+func (s *Service) isBlocked(r queuedRequest) bool {
 	return len(s.locked) > 0 && slices.ContainsFunc(r.lockIDs(), func(id uuid.UUID) bool { return s.locked[id] })
 }
 
 // findLocked notes which of the rows that some requests need are locked.
-func (s *Service) findLocked(requests []request) error {
+func (s *Service) findLocked(requests []queuedRequest) error {
 	var ids []uuid.UUID
 	for _, r := range requests {
 		ids = append(ids, r.lockIDs()...)
@@ -68,26 +68,30 @@ func (s *Service) findLocked(requests []request) error {
 	if len(s.locked) > maxRemembered {
 		clear(s.locked)
 	}
-	return s.look(ids)
+	return s.refreshLocked(ids)
 }
 
 // recheckLocked looks again at those rows that were locked, and that some requests need.
-func (s *Service) recheckLocked(requests []request) error {
+func (s *Service) recheckLocked(requests []queuedRequest) error {
 	if len(s.locked) == 0 {
 		return nil
 	}
 	var ids []uuid.UUID
 	for _, r := range requests {
-		ids = append(ids, slices.DeleteFunc(r.lockIDs(), func(id uuid.UUID) bool { return !s.locked[id] })...)
+		for _, id := range r.lockIDs() {
+			if s.locked[id] {
+				ids = append(ids, id)
+			}
+		}
 	}
 	if len(ids) == 0 {
 		return nil
 	}
-	return s.look(ids)
+	return s.refreshLocked(ids)
 }
 
-// look asks PostgreSQL which of some rows are locked now, and updates what is known of them.
-func (s *Service) look(ids []uuid.UUID) error {
+// refreshLocked asks PostgreSQL which of some rows are locked now, and updates what is known of them.
+func (s *Service) refreshLocked(ids []uuid.UUID) error {
 	ctx, cancel := context.WithTimeout(context.Background(), groupTimeout)
 	defer cancel()
 	found, err := shop.Transact(ctx, s.env, shop.System, func(tx *shop.Tx) ([]db.CheckoutRowsLockedRow, error) {

@@ -3,8 +3,8 @@
 // A popular cut or the evening slot is one hot row, so the time for which its
 // lock is held decides how many orders the shop can take. Orders are therefore
 // placed in groups: a few set-based queries lock and load what all of them
-// need (the [counter]), each is decided in turn in memory, a few more queries
-// write the result, and one commit answers them all.
+// need (the [shopState]), each is decided in turn in memory, a few more queries
+// write the result (the [orderBuilder]), and one commit answers them all.
 package checkout
 
 import (
@@ -33,7 +33,7 @@ type Service struct {
 	env     *shop.Env
 	gate    *flashsale.Gate
 	timeout time.Duration
-	queue   group.Queue[request, db.Order]
+	queue   group.Queue[queuedRequest, db.Order]
 	// locked has the ids of rows that another transaction was seen to hold. Only the queue's goroutine uses it.
 	locked map[uuid.UUID]bool
 }
@@ -41,7 +41,10 @@ type Service struct {
 // New returns the service for orders that must be paid within timeout.
 func New(env *shop.Env, gate *flashsale.Gate, timeout time.Duration) *Service {
 	s := &Service{env: env, gate: gate, timeout: timeout, locked: map[uuid.UUID]bool{}}
-	s.queue.Name, s.queue.Serve, s.queue.MaxGroup, s.queue.MaxWaiting = "checkout", s.serve, maxGroup, maxWaiting
+	s.queue.Name = "checkout"
+	s.queue.Serve = s.serve
+	s.queue.MaxGroup = maxGroup
+	s.queue.MaxWaiting = maxWaiting
 	return s
 }
 
@@ -66,11 +69,16 @@ type Line struct {
 
 // checkLines finds what is wrong with the lines without asking the database.
 func (b Basket) checkLines() shop.Refusals {
+	if len(b.Lines) == 0 {
+		return shop.Refusals{errNoLines.At("lines")}
+	}
 	var c shop.Check
-	if c.That(len(b.Lines) > 0, errNoLines, "lines") && c.Lines(len(b.Lines), "lines") {
-		for i, line := range b.Lines {
-			c.Int(line.Quantity, 1, shop.MaxLineQuantity, "lines", i, "quantity")
-		}
+	c.Lines(len(b.Lines), "lines")
+	if len(c.Refusals) > 0 {
+		return c.Refusals
+	}
+	for i, line := range b.Lines {
+		c.Int(line.Quantity, 1, shop.MaxLineQuantity, "lines", i, "quantity")
 	}
 	return c.Refusals
 }

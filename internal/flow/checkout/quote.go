@@ -11,7 +11,7 @@ import (
 	"larder/internal/shop/coupon"
 )
 
-// A Quote is the confirmation page.
+// A Quote is what the customer sees before confirming an order: its price, its problems and their coupons.
 type Quote struct {
 	*Draft
 	// Key is a fresh idempotency key for placing the order.
@@ -30,25 +30,27 @@ type Option struct {
 
 // Quote prices a basket exactly as [Service.Place] would at this moment.
 func (s *Service) Quote(ctx context.Context, by shop.Actor, b Basket) (Quote, error) {
-	q := Quote{Key: shop.NewID().String(), Draft: &Draft{Check: shop.Check{Refusals: b.checkLines()}}}
+	q := Quote{Key: shop.NewID().String(), Draft: &Draft{}}
+	q.Refusals = b.checkLines()
 	if len(q.Refusals) > 0 {
 		return q, nil
 	}
 	err := s.env.Snapshot(ctx, func(tx *shop.Tx) error {
-		c, err := s.peekCounter(ctx, tx, by.ID, b)
+		st, err := s.readState(ctx, tx, by.ID, b)
 		if err != nil {
 			return err
 		}
-		q.Draft = c.price(by.ID, b)
-		q.Coupons = c.options(q.Draft)
+		q.Draft = st.draft(by.ID, b)
+		q.Coupons = st.couponOptions(q.Draft)
 		return nil
 	})
 	return q, err
 }
 
-func (c *counter) options(d *Draft) []Option {
-	options := rows.Map(c.coupons, func(k *coupon.Coupon) Option {
-		saving, problem := k.Apply(d.goods, d.Order.DeliveryFeeFen+d.Order.FeeWaivedFen, c.now)
+// couponOptions tries each of the customer's coupons on a draft.
+func (st *shopState) couponOptions(d *Draft) []Option {
+	options := rows.Map(st.coupons, func(k *coupon.Coupon) Option {
+		saving, problem := k.Apply(d.goods, d.Order.DeliveryFeeFen+d.Order.FeeWaivedFen, st.now)
 		return Option{k.UserCoupon, saving.Fen(), problem}
 	})
 	worth := func(o Option) int64 {

@@ -45,8 +45,8 @@ type Service struct {
 	Timeout time.Duration
 }
 
-// A Wish is some units of a reward. Goods without an address are picked up.
-type Wish struct {
+// A Request is some units of a reward. Goods without an address are picked up.
+type Request struct {
 	RewardID          uuid.UUID
 	Quantity          int
 	AddressID, SlotID *uuid.UUID
@@ -55,15 +55,15 @@ type Wish struct {
 }
 
 // Redeem freezes the actor's points and locks the stock, both or neither, once for each key.
-func (s *Service) Redeem(ctx context.Context, by shop.Actor, key string, w Wish) (db.Redemption, error) {
+func (s *Service) Redeem(ctx context.Context, by shop.Actor, key string, r Request) (db.Redemption, error) {
 	var c shop.Check
-	c.Int(w.Quantity, 1, maxUnits, "quantity")
+	c.Int(r.Quantity, 1, maxUnits, "quantity")
 	idempotency.Check(&c, key)
 	if err := c.Err(); err != nil {
 		return db.Redemption{}, err
 	}
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.Redemption, error) {
-		id, err := idempotency.Once(ctx, tx, "rewardRedeem", key, w, func() (uuid.UUID, error) { return s.open(ctx, tx, w) })
+		id, err := idempotency.Once(ctx, tx, "rewardRedeem", key, r, func() (uuid.UUID, error) { return s.open(ctx, tx, r) })
 		if err != nil {
 			return db.Redemption{}, err
 		}
@@ -71,27 +71,32 @@ func (s *Service) Redeem(ctx context.Context, by shop.Actor, key string, w Wish)
 	})
 }
 
-func (s *Service) open(ctx context.Context, tx *shop.Tx, w Wish) (id uuid.UUID, err error) {
+func (s *Service) open(ctx context.Context, tx *shop.Tx, r Request) (id uuid.UUID, err error) {
 	if _, err := user.Lock(ctx, tx, tx.By.ID); err != nil {
 		return id, err
 	}
-	prize, err := reward.Take(ctx, tx, w.RewardID, tx.By.ID, w.Quantity)
+	prize, err := reward.Take(ctx, tx, r.RewardID, tx.By.ID, r.Quantity)
 	if err != nil {
 		return id, err
 	}
-	if points := prize.Points * w.Quantity; w.ExpectedPoints != nil && *w.ExpectedPoints != points {
+	if points := prize.Points * r.Quantity; r.ExpectedPoints != nil && *r.ExpectedPoints != points {
 		return id, errPriceChanged.With(points)
 	}
 	var l locked
 	added := db.RedemptionAddParams{
-		ID: shop.NewID(), UserID: tx.By.ID, RewardID: prize.ID, Quantity: w.Quantity, UnitPoints: prize.Points,
+		ID: shop.NewID(), UserID: tx.By.ID, RewardID: prize.ID, Quantity: r.Quantity, UnitPoints: prize.Points,
 		ConfirmBy: tx.Now.Add(s.Timeout), CreatedAt: tx.Now,
 	}
 	if prize.ProductID != nil {
-		l.order, err = s.Checkout.Reserve(ctx, tx, checkout.Gift{ProductID: *prize.ProductID, Quantity: w.Quantity, AddressID: w.AddressID, SlotID: w.SlotID})
+		l.order, err = s.Checkout.ReserveReward(ctx, tx, checkout.RewardGoods{
+			ProductID: *prize.ProductID,
+			Quantity:  r.Quantity,
+			AddressID: r.AddressID,
+			SlotID:    r.SlotID,
+		})
 		added.OrderID = &l.order.ID
 	} else {
-		err = coupon.SetAside(ctx, tx, *prize.TemplateID, w.Quantity)
+		err = coupon.SetAside(ctx, tx, *prize.TemplateID, r.Quantity)
 	}
 	if err != nil {
 		return id, err

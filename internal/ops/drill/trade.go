@@ -54,7 +54,7 @@ func trade(ctx context.Context, env *shop.Env) error {
 		}},
 		{"place an order", func() (err error) {
 			basket := checkout.Basket{Lines: []checkout.Line{{ProductID: product.ID, Quantity: 1}}, Fulfilment: db.FulfilmentPickup, SlotID: &slot.ID}
-			placed, err = checkout.New(env, flashsale.NewGate(env), time.Hour).Place(ctx, customer, name, checkout.Wish{Basket: basket})
+			placed, err = checkout.New(env, flashsale.NewGate(env), time.Hour).Place(ctx, customer, name, checkout.Request{Basket: basket})
 			return err
 		}},
 		{"cancel the order", func() error {

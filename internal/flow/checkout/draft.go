@@ -1,0 +1,198 @@
+package checkout
+
+import (
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/platform/money"
+	"larder/internal/shop"
+	"larder/internal/shop/catalog"
+	"larder/internal/shop/coupon"
+	"larder/internal/shop/delivery"
+	"larder/internal/shop/inventory"
+	"larder/internal/shop/order"
+	"larder/internal/shop/user"
+)
+
+const maxSubtotalFen = 100 * shop.MaxFen
+
+var errTooLarge = shop.Refuse(shop.Invalid, "订单金额不能超过 ¥%s", "An order may not come to more than ¥%s.").
+	With(money.Yuan(maxSubtotalFen))
+
+// A Draft is the order that a basket would become.
+type Draft struct {
+	Order db.Order
+	// Lines leaves out those whose product is unknown.
+	Lines []db.OrderItem
+	Slot  *db.DeliverySlot
+	// CollectBy is when the first of a pickup's goods would expire; nil for a delivery.
+	CollectBy *time.Time
+	// Check holds why it cannot be placed.
+	shop.Check
+
+	goods  []coupon.Goods
+	draws  [][]inventory.Draw
+	coupon *coupon.Coupon
+	// flash counts its units by flash sale.
+	flash map[uuid.UUID]int
+}
+
+// refuse notes a reason why the draft cannot be placed. It ignores nil.
+func (d *Draft) refuse(refusal *shop.Refusal, path ...any) { d.That(refusal == nil, refusal, path...) }
+
+// draft works out the order for a basket whose lines have been checked. It does not change the state.
+func (st *shopState) draft(customerID uuid.UUID, b Basket) *Draft {
+	d := &Draft{Order: db.Order{UserID: customerID, Fulfilment: b.Fulfilment, PayBy: st.payBy, CreatedAt: st.now}}
+	st.chooseSlot(d, b)
+	st.addLines(d, b)
+	st.setAddress(d, b)
+	st.applyCoupon(d, b)
+	d.Order.TotalFen = d.Order.SubtotalFen - d.Order.DiscountFen + d.Order.DeliveryFeeFen
+	st.checkLimits(d, b)
+	if b.Fulfilment == db.FulfilmentPickup {
+		d.CollectBy = st.stock.FirstExpiry(slices.Concat(d.draws...))
+	}
+	return d
+}
+
+// checkLimits checks what the customer may buy in a day and, unless the draft is free, what they may leave unpaid.
+func (st *shopState) checkLimits(d *Draft, b Basket) {
+	if len(d.Refusals) > 0 {
+		return // a limit would only distract from what is wrong already
+	}
+	customerID := d.Order.UserID
+	unpaid := d.Order.TotalFen > 0
+	wanted := map[uuid.UUID]int{}
+	totalUnits := 0
+	for i, line := range b.Lines {
+		p := st.products[line.ProductID]
+		wanted[p.ID] += line.Quantity
+		totalUnits += line.Quantity
+		goods := order.Goods{ProductID: p.ID, Name: p.Name, Units: wanted[p.ID]}
+
+		refusal := st.allowances.Purchases.Check(customerID, goods, p.PurchaseLimit)
+		if refusal == nil && unpaid {
+			refusal = st.allowances.CheckGoods(customerID, goods, st.stock.FreeOfProduct(p.ID))
+		}
+		d.refuse(refusal, "lines", i)
+	}
+	if unpaid {
+		refusal := st.allowances.CheckOrder(customerID, totalUnits)
+		d.refuse(refusal)
+	}
+}
+
+// chooseSlot takes the slot that the basket names or, for a delivery that names none, the earliest with room.
+func (st *shopState) chooseSlot(d *Draft, b Basket) {
+	var refusal *shop.Refusal
+	switch {
+	case b.SlotID != nil:
+		d.Slot, refusal = st.calendar.Named(*b.SlotID)
+	case b.Fulfilment == db.FulfilmentDelivery:
+		d.Slot, refusal = st.calendar.Earliest()
+	default:
+		refusal = st.calendar.WithoutSlot()
+	}
+	if refusal != nil {
+		d.refuse(refusal, "slotId")
+		return
+	}
+	if d.Slot != nil {
+		d.Order.SlotID = &d.Slot.ID
+		d.Order.DeliveryWindow = delivery.Window(*d.Slot)
+	}
+}
+
+// addLines prices the basket's lines and picks their stock.
+func (st *shopState) addLines(d *Draft, b Basket) {
+	plan := st.stock.Plan(inventory.GoodUntil(st.payBy, d.Slot))
+	for i, line := range b.Lines {
+		p, ok := st.products[line.ProductID]
+		if !ok {
+			d.refuse(shop.ErrNoProduct, "lines", i, "productId")
+			continue
+		}
+		usual := st.memberPrices.For(d.Order.UserID, p.ID, p.PriceFen)
+		price := usual
+		if line.FlashSaleID != nil {
+			price = st.flashPrice(d, i, line, usual)
+		}
+		draws, found := plan.Pick(p.ID, line.Quantity)
+		refusal := catalog.CheckOffered(p, line.Cut)
+		if refusal == nil && found < line.Quantity {
+			refusal = inventory.ErrTooFew.With(p.Name, found)
+		}
+		d.refuse(refusal, "lines", i)
+		if p.Status == db.ProductStatusDraft {
+			continue // nothing about it is public
+		}
+
+		fen := price * int64(line.Quantity)
+		d.Order.SubtotalFen += fen
+		d.draws = append(d.draws, draws)
+		d.goods = append(d.goods, coupon.Goods{ProductID: p.ID, CategoryID: p.CategoryID, Fen: fen, Flash: price < usual})
+		item := db.OrderItem{
+			UserID: d.Order.UserID, ProductID: p.ID, Name: p.Name, Unit: p.Unit, UnitGrams: p.UnitGrams,
+			PriceFen: price, Quantity: line.Quantity, FlashSaleID: line.FlashSaleID,
+		}
+		if line.Cut != "" {
+			item.Cut = &line.Cut
+		}
+		d.Lines = append(d.Lines, item)
+	}
+	d.That(d.Order.SubtotalFen <= maxSubtotalFen, errTooLarge, "lines")
+}
+
+// setAddress copies the basket's address to the order and, for a delivery, works out the fee.
+func (st *shopState) setAddress(d *Draft, b Basket) {
+	delivered := b.Fulfilment == db.FulfilmentDelivery
+	if b.AddressID == nil {
+		d.That(!delivered, errNeedsAddress, "addressId")
+		return
+	}
+	a := st.addresses[*b.AddressID]
+	o := &d.Order
+	if a.UserID != o.UserID {
+		d.refuse(user.ErrNoAddress, "addressId")
+		return
+	}
+	o.Contact = &a.Contact
+	o.PhoneSealed, o.PhoneHash, o.PhoneTailHash = a.PhoneSealed, a.PhoneHash, a.PhoneTailHash
+	o.Province, o.City, o.District, o.Detail = a.Province, a.City, a.District, &a.Detail
+	o.Lat, o.Lng = a.Lat, a.Lng
+	if delivered {
+		var refusal *shop.Refusal
+		o.DeliveryFeeFen, refusal = delivery.Fee(st.zones, a, o.SubtotalFen)
+		d.refuse(refusal, "addressId")
+	}
+}
+
+// applyCoupon takes the basket's coupon off the goods or the delivery fee, and shares the discount among the lines.
+func (st *shopState) applyCoupon(d *Draft, b Basket) {
+	if b.CouponID == nil {
+		return
+	}
+	at := slices.IndexFunc(st.coupons, func(c *coupon.Coupon) bool {
+		return c.ID == *b.CouponID && c.UserID == d.Order.UserID
+	})
+	if at < 0 {
+		d.refuse(coupon.ErrNoCoupon, "couponId")
+		return
+	}
+	saving, refusal := st.coupons[at].Apply(d.goods, d.Order.DeliveryFeeFen, st.now)
+	if refusal != nil {
+		d.refuse(refusal, "couponId")
+		return
+	}
+	d.coupon = st.coupons[at]
+	d.Order.CouponID = b.CouponID
+	d.Order.DiscountFen = saving.DiscountFen
+	d.Order.FeeWaivedFen = saving.WaivedFen
+	d.Order.DeliveryFeeFen -= saving.WaivedFen
+	for i, share := range saving.Shares {
+		d.Lines[i].DiscountFen = share
+	}
+}
