@@ -11,6 +11,7 @@ import (
 	"larder/graph/model"
 	"larder/internal/platform/rows"
 	"larder/internal/shop/flashsale"
+	"larder/internal/shop/price"
 )
 
 func (r *flashSaleResolver) Product(ctx context.Context, obj *model.FlashSale) (*model.Product, error) {
@@ -22,7 +23,7 @@ func (r *flashSaleResolver) Price(ctx context.Context, obj *model.FlashSale) (in
 	if err != nil {
 		return 0, err
 	}
-	return flashsale.Charge(obj.SaleFen, product.Price), nil
+	return price.Lowest(price.Candidates{ListFen: product.Price, FlashFen: &obj.SaleFen}).Fen, nil
 }
 
 func (r *mutationResolver) FlashSaleCreate(ctx context.Context, input model.FlashSaleInput, idempotencyKey *string) (*model.FlashSalePayload, error) {

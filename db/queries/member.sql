@@ -20,14 +20,6 @@ SELECT p.product_id, p.price_fen, p.version, sqlc.embed(l) FROM member_prices p 
 WHERE p.product_id = ANY(@product_ids::uuid[])
 ORDER BY l.min_spend_fen;
 
--- name: MemberPricesReached :many
-SELECT u.id AS user_id, p.product_id, min(p.price_fen)::bigint AS price_fen
-FROM (SELECT unnest(@user_ids::uuid[]) AS user_id, unnest(@product_ids::uuid[]) AS product_id) wanted
-JOIN member_prices p USING (product_id)
-JOIN member_levels l ON l.id = p.level_id
-JOIN users u ON u.id = wanted.user_id AND u.spent_fen >= l.min_spend_fen
-GROUP BY u.id, p.product_id;
-
 -- name: MemberPriceSave :exec
 INSERT INTO member_prices (product_id, level_id, price_fen) VALUES ($1, $2, $3)
 ON CONFLICT (product_id, level_id) DO UPDATE SET price_fen = excluded.price_fen, version = excluded.version;

@@ -10,6 +10,7 @@ import (
 	"larder/internal/shop"
 	"larder/internal/shop/catalog"
 	"larder/internal/shop/member"
+	"larder/internal/shop/price"
 )
 
 func Level(l db.MemberLevel) *model.MemberLevel {
@@ -42,10 +43,14 @@ func (v *View) LoadMemberPrice(ctx context.Context, p *model.Product) (*int64, e
 		return nil, err
 	}
 	offers, err := v.LoadOffers(ctx, p.ID)
-	if fen := offers.Best(p.Price, levelFen); fen < p.Price {
-		return &fen, nil
+	if err != nil {
+		return nil, err
 	}
-	return nil, err
+	lowest := price.Lowest(price.Candidates{ListFen: p.Price, MemberFen: offers.Reached(levelFen)})
+	if lowest.Source != price.Member {
+		return nil, nil
+	}
+	return &lowest.Fen, nil
 }
 
 // levelFen returns the spending at which the caller's level starts. A token that fails counts as none.

@@ -14,6 +14,7 @@ import (
 	"larder/internal/shop/inventory"
 	"larder/internal/shop/member"
 	"larder/internal/shop/order"
+	"larder/internal/shop/price"
 )
 
 // A Service reads and changes carts.
@@ -43,7 +44,7 @@ func (s *Service) Cart(ctx context.Context, by shop.Actor) ([]Line, error) {
 	if err != nil || len(c.Lines) == 0 {
 		return nil, err
 	}
-	lines, err := price(ctx, s.Env.DB, by, c.Lines)
+	lines, err := priceLines(ctx, s.Env.DB, by, c.Lines)
 	if err != nil {
 		return nil, err
 	}
@@ -74,20 +75,26 @@ func (s *Service) Cart(ctx context.Context, by shop.Actor) ([]Line, error) {
 	}), nil
 }
 
-// price gives each line its product, and what the actor pays for it today.
-func price(ctx context.Context, q *db.Queries, by shop.Actor, items []db.CartItem) ([]Line, error) {
+// priceLines gives each line its product, and what the actor pays for it today.
+func priceLines(ctx context.Context, q *db.Queries, by shop.Actor, items []db.CartItem) ([]Line, error) {
 	found, err := q.ProductsByID(ctx, productIDs(items))
 	if err != nil {
 		return nil, err
 	}
 	products := rows.Index(found, func(p db.Product) uuid.UUID { return p.ID })
-	prices, err := member.LoadPrices(ctx, q, rows.Map(items, func(item db.CartItem) member.Purchase {
-		return member.Purchase{CustomerID: by.ID, ProductID: item.ProductID}
-	})...)
+	memberPrices, err := member.LoadPrices(ctx, q, []uuid.UUID{by.ID}, productIDs(items))
+	if err != nil {
+		return nil, err
+	}
 	return rows.Map(items, func(item db.CartItem) Line {
 		p := products[item.ProductID]
-		return Line{CartItem: item, Product: p, UnitFen: prices.For(by.ID, p.ID, p.PriceFen)}
-	}), err
+		return Line{CartItem: item, Product: p, UnitFen: unitFen(memberPrices, by.ID, p)}
+	}), nil
+}
+
+// unitFen returns what a customer pays for one unit. A cart has no flash lines.
+func unitFen(memberPrices member.Prices, customerID uuid.UUID, p db.Product) int64 {
+	return price.Lowest(price.Candidates{ListFen: p.PriceFen, MemberFen: memberPrices.For(customerID, p.ID)}).Fen
 }
 
 func productIDs(items []db.CartItem) []uuid.UUID {

@@ -53,11 +53,11 @@ func set(ctx context.Context, tx *shop.Tx, mine *cart.Cart, k cart.Key, units in
 		return refusal
 	}
 	if line.Quantity == 0 {
-		prices, err := member.LoadPrices(ctx, tx.Queries, member.Purchase{CustomerID: tx.By.ID, ProductID: p.ID})
+		memberPrices, err := member.LoadPrices(ctx, tx.Queries, []uuid.UUID{tx.By.ID}, []uuid.UUID{p.ID})
 		if err != nil {
 			return err
 		}
-		line.SeenFen = prices.For(tx.By.ID, p.ID, p.PriceFen)
+		line.SeenFen = unitFen(memberPrices, tx.By.ID, p)
 	}
 	line.Quantity = units
 	return mine.Save(ctx, tx, line)
@@ -66,7 +66,7 @@ func set(ctx context.Context, tx *shop.Tx, mine *cart.Cart, k cart.Key, units in
 // AcceptPrices notes that the customer has seen today's prices.
 func (s *Service) AcceptPrices(ctx context.Context, by shop.Actor) error {
 	return s.change(ctx, by, func(tx *shop.Tx, mine *cart.Cart) error {
-		lines, err := price(ctx, tx.Queries, by, mine.Lines)
+		lines, err := priceLines(ctx, tx.Queries, by, mine.Lines)
 		if err != nil {
 			return err
 		}

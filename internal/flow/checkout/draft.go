@@ -14,6 +14,7 @@ import (
 	"larder/internal/shop/delivery"
 	"larder/internal/shop/inventory"
 	"larder/internal/shop/order"
+	"larder/internal/shop/price"
 	"larder/internal/shop/user"
 )
 
@@ -115,11 +116,12 @@ func (st *shopState) addLines(d *Draft, b Basket) {
 			d.refuse(shop.ErrNoProduct, "lines", i, "productId")
 			continue
 		}
-		usual := st.memberPrices.For(d.Order.UserID, p.ID, p.PriceFen)
-		price := usual
-		if line.FlashSaleID != nil {
-			price = st.flashPrice(d, i, line, usual)
-		}
+		flashFen := st.flashPrice(d, i, line)
+		unit := price.Lowest(price.Candidates{
+			ListFen:   p.PriceFen,
+			MemberFen: st.memberPrices.For(d.Order.UserID, p.ID),
+			FlashFen:  flashFen,
+		})
 		draws, found := plan.Pick(p.ID, line.Quantity)
 		refusal := catalog.CheckOffered(p, line.Cut)
 		if refusal == nil && found < line.Quantity {
@@ -130,13 +132,13 @@ func (st *shopState) addLines(d *Draft, b Basket) {
 			continue // nothing about it is public
 		}
 
-		fen := price * int64(line.Quantity)
+		fen := unit.Fen * int64(line.Quantity)
 		d.Order.SubtotalFen += fen
 		d.draws = append(d.draws, draws)
-		d.goods = append(d.goods, coupon.Goods{ProductID: p.ID, CategoryID: p.CategoryID, Fen: fen, Flash: price < usual})
+		d.goods = append(d.goods, coupon.Goods{ProductID: p.ID, CategoryID: p.CategoryID, Fen: fen, Flash: unit.Source == price.Flash})
 		item := db.OrderItem{
 			UserID: d.Order.UserID, ProductID: p.ID, Name: p.Name, Unit: p.Unit, UnitGrams: p.UnitGrams,
-			PriceFen: price, Quantity: line.Quantity, FlashSaleID: line.FlashSaleID,
+			PriceFen: unit.Fen, Quantity: line.Quantity, FlashSaleID: line.FlashSaleID,
 		}
 		if line.Cut != "" {
 			item.Cut = &line.Cut

@@ -35,16 +35,18 @@ func (b Basket) flashUnits() []flashsale.Want {
 	return wants
 }
 
-// flashPrice returns the price of the flash line at index i: its sale's, unless the customer's usual price is lower.
-func (st *shopState) flashPrice(d *Draft, i int, line Line, usual int64) int64 {
+// flashPrice counts the line at index i against its sale, and returns the sale's price.
+// It is nil if the line names no sale, or none of its product.
+func (st *shopState) flashPrice(d *Draft, i int, line Line) *int64 {
+	if line.FlashSaleID == nil {
+		return nil
+	}
+	saleID := *line.FlashSaleID
 	if d.flash == nil {
 		d.flash = map[uuid.UUID]int{}
 	}
-	d.flash[*line.FlashSaleID] += line.Quantity
-	fen, refusal := st.sales.Price(*line.FlashSaleID, line.ProductID, d.Order.UserID, d.flash[*line.FlashSaleID])
+	d.flash[saleID] += line.Quantity
+	fen, refusal := st.sales.Price(saleID, line.ProductID, d.Order.UserID, d.flash[saleID])
 	d.refuse(refusal, "lines", i)
-	if fen == nil {
-		return usual
-	}
-	return flashsale.Charge(*fen, usual)
+	return fen
 }

@@ -40,7 +40,6 @@ type shopState struct {
 // basketRefs lists the rows that some baskets refer to.
 type basketRefs struct {
 	customers, products, addresses, slots, coupons, sales []uuid.UUID
-	purchases                                             []member.Purchase
 	earliestSlot                                          bool
 }
 
@@ -48,7 +47,6 @@ func (refs *basketRefs) add(customerID uuid.UUID, b Basket) {
 	refs.customers = append(refs.customers, customerID)
 	for _, line := range b.Lines {
 		refs.products = append(refs.products, line.ProductID)
-		refs.purchases = append(refs.purchases, member.Purchase{CustomerID: customerID, ProductID: line.ProductID})
 		if line.FlashSaleID != nil {
 			refs.sales = append(refs.sales, *line.FlashSaleID)
 		}
@@ -133,7 +131,7 @@ func (s *Service) readUnlocked(ctx context.Context, tx *shop.Tx, refs basketRefs
 		return nil, err
 	}
 	st.products = rows.Index(products, func(p catalog.Listing) uuid.UUID { return p.ID })
-	st.memberPrices, err = member.LoadPrices(ctx, tx.Queries, refs.purchases...)
+	st.memberPrices, err = member.LoadPrices(ctx, tx.Queries, refs.customers, refs.products)
 	if err != nil {
 		return nil, fmt.Errorf("read member prices: %w", err)
 	}

@@ -136,6 +136,3 @@ func save(ctx context.Context, tx *shop.Tx, s db.FlashSale, entry audit.Entry) (
 	entry.Target, entry.After = audit.Target("flashSale", s.ID), s
 	return s, audit.Record(ctx, tx, entry)
 }
-
-// Charge returns what a unit costs in a sale: no offer may cost more than the price that would be paid without it.
-func Charge(saleFen, usualFen int64) int64 { return min(saleFen, usualFen) }

@@ -14,15 +14,19 @@ import (
 // Offers are one product's member prices.
 type Offers []db.MemberPricesByProductRow
 
-// Best returns the lowest of the ordinary price and those of the levels that
-// spentFen reaches, so that rising a level never makes anything dearer.
-func (offers Offers) Best(priceFen, spentFen int64) int64 {
+// Reached returns the lowest price among the levels that spentFen reaches, so that
+// rising a level never makes anything dearer. It is nil if none of them has a price.
+func (offers Offers) Reached(spentFen int64) *int64 {
+	var lowest *int64
 	for _, o := range offers {
-		if o.MemberLevel.MinSpendFen <= spentFen {
-			priceFen = min(priceFen, o.PriceFen)
+		if o.MemberLevel.MinSpendFen > spentFen {
+			continue
+		}
+		if lowest == nil || o.PriceFen < *lowest {
+			lowest = new(o.PriceFen)
 		}
 	}
-	return priceFen
+	return lowest
 }
 
 // LoadOffers reads the member prices of some products.
@@ -31,31 +35,39 @@ func LoadOffers(ctx context.Context, q *db.Queries, productIDs []uuid.UUID) (map
 	return rows.Group(found, func(o db.MemberPricesByProductRow) uuid.UUID { return o.ProductID }), err
 }
 
-// A Purchase is a product that a customer is about to buy.
-type Purchase struct{ CustomerID, ProductID uuid.UUID }
-
-// Prices are the best member prices of those purchases that have one.
-type Prices map[Purchase]int64
-
-// LoadPrices applies the rule of [Offers.Best] in one statement.
-func LoadPrices(ctx context.Context, q *db.Queries, purchases ...Purchase) (Prices, error) {
-	found, err := q.MemberPricesReached(ctx, db.MemberPricesReachedParams{
-		UserIDs:    rows.Map(purchases, func(p Purchase) uuid.UUID { return p.CustomerID }),
-		ProductIDs: rows.Map(purchases, func(p Purchase) uuid.UUID { return p.ProductID }),
-	})
-	prices := make(Prices, len(found))
-	for _, row := range found {
-		prices[Purchase{row.UserID, row.ProductID}] = row.PriceFen
-	}
-	return prices, err
+// Prices are the member prices of some products for some customers.
+type Prices struct {
+	offers   map[uuid.UUID][]db.MemberPricesByProductRow
+	spentFen map[uuid.UUID]int64
 }
 
-// For returns what a customer pays for one unit of a product whose ordinary price is priceFen.
-func (ps Prices) For(customerID, productID uuid.UUID, priceFen int64) int64 {
-	if fen, ok := ps[Purchase{customerID, productID}]; ok {
-		return min(fen, priceFen)
+// LoadPrices reads the products' member prices and, if there are any, what the customers have spent.
+func LoadPrices(ctx context.Context, q *db.Queries, customerIDs, productIDs []uuid.UUID) (Prices, error) {
+	offers, err := LoadOffers(ctx, q, productIDs)
+	if err != nil {
+		return Prices{}, err
 	}
-	return priceFen
+	if len(offers) == 0 {
+		return Prices{}, nil
+	}
+	customers, err := q.UsersByID(ctx, customerIDs)
+	if err != nil {
+		return Prices{}, err
+	}
+	spentFen := make(map[uuid.UUID]int64, len(customers))
+	for _, c := range customers {
+		spentFen[c.ID] = c.SpentFen
+	}
+	return Prices{offers: offers, spentFen: spentFen}, nil
+}
+
+// For returns a customer's member price for a product, or nil if they have none.
+func (p Prices) For(customerID, productID uuid.UUID) *int64 {
+	spentFen, isCustomer := p.spentFen[customerID]
+	if !isCustomer {
+		return nil
+	}
+	return Offers(p.offers[productID]).Reached(spentFen)
 }
 
 // SetPrice sets what a product costs from a level upwards, or with nil removes that. The version of no price is 0.

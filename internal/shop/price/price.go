@@ -1,0 +1,44 @@
+// Package price decides what a customer pays for one unit of a product.
+// Lists, the cart, quotes and orders all ask [Lowest], so they always agree.
+package price
+
+// A Source is the kind of price that applies.
+type Source string
+
+// The sources.
+const (
+	List   Source = "list"
+	Member Source = "member"
+	Flash  Source = "flash"
+)
+
+// A Price is what one unit costs, and why.
+type Price struct {
+	Fen    int64
+	Source Source
+}
+
+// Candidates are the prices at which one customer could buy one product. An offer that is not open to them is nil.
+type Candidates struct {
+	ListFen   int64
+	MemberFen *int64
+	FlashFen  *int64
+}
+
+// Lowest returns the lowest of the candidates. Offers never add up, and none can make a product dearer.
+//
+// Of equal prices the earlier wins, in the order list, member, flash. The source is
+// thus an offer only if that offer saves something, which decides whether a coupon applies.
+func Lowest(c Candidates) Price {
+	lowest := Price{Fen: c.ListFen, Source: List}
+	lowest = lowest.orLower(c.MemberFen, Member)
+	lowest = lowest.orLower(c.FlashFen, Flash)
+	return lowest
+}
+
+func (p Price) orLower(offerFen *int64, source Source) Price {
+	if offerFen == nil || *offerFen >= p.Fen {
+		return p
+	}
+	return Price{Fen: *offerFen, Source: source}
+}
