@@ -19,6 +19,7 @@ import (
 )
 
 // An orderBuilder turns drafts into orders against a locked state, in memory, and then writes them all.
+// Every order is made this way, whether it is bought with money or with points.
 type orderBuilder struct {
 	*shopState
 	orders      []db.Order
@@ -27,46 +28,65 @@ type orderBuilder struct {
 	cartItems   []db.CartItem
 }
 
-// place adds one order, taking what it needs from the state so that the next request cannot have it.
-func (ob *orderBuilder) place(r queuedRequest) (uuid.UUID, error) {
-	if slices.Contains(ob.closedAccounts, r.key.Owner) {
-		return uuid.Nil, shop.ErrAccountClosed
-	}
-	d := ob.draft(r.key.Owner, r.Basket)
-	if err := d.At("checkout").Err(); err != nil {
-		return uuid.Nil, err
-	}
+// add turns a draft that has no refusals into an order. It takes the order's
+// coupon, slot and stock from the state, so that the next draft cannot have them.
+func (ob *orderBuilder) add(d *Draft) (db.Order, error) {
 	o := d.Order
-	if r.ExpectedFen != nil && *r.ExpectedFen != o.TotalFen {
-		return uuid.Nil, errPriceChanged.With(money.Yuan(o.TotalFen))
-	}
-	o.ID, o.OrderNo, o.Status, o.Version, o.Remark = shop.NewID(), shop.NewNumber(ob.now), db.OrderStatusCreated, 1, r.Remark
+	o.ID = shop.NewID()
+	o.OrderNo = shop.NewNumber(ob.now)
+	o.Status = db.OrderStatusCreated
+	o.Version = 1
 
 	if d.coupon != nil {
 		if err := d.coupon.Attach(o.ID); err != nil {
-			return uuid.Nil, err
+			return db.Order{}, err
 		}
 		ob.usedCoupons = append(ob.usedCoupons, d.coupon)
 	}
 	if d.Slot != nil {
 		ob.calendar.Book(d.Slot)
 	}
-	ob.sales.Buy(flashsale.Attempt{CustomerID: o.UserID, Key: r.key.Text}, o.ID, d.flash)
 	for i, line := range d.Lines {
-		line.ID, line.OrderID = shop.NewID(), o.ID
+		line.ID = shop.NewID()
+		line.OrderID = o.ID
 		ob.stock.Reserve(line, d.draws[i])
 		ob.lines = append(ob.lines, line)
 	}
-	if r.FromCart {
-		for _, line := range r.Basket.Lines {
-			ob.cartItems = append(ob.cartItems, db.CartItem{UserID: o.UserID, ProductID: line.ProductID, Cut: line.Cut})
-		}
-	}
 	ob.allowances.Use(o, d.Lines)
 	ob.orders = append(ob.orders, o)
+	return o, nil
+}
+
+// place prices a customer's request and adds its order, or refuses it. It returns the order's id.
+func (ob *orderBuilder) place(r queuedRequest) (uuid.UUID, error) {
+	customerID := r.key.Owner
+	if slices.Contains(ob.closedAccounts, customerID) {
+		return uuid.Nil, shop.ErrAccountClosed
+	}
+	d := ob.draft(customerID, r.Basket)
+	if err := d.At("checkout").Err(); err != nil {
+		return uuid.Nil, err
+	}
+	if r.ExpectedFen != nil && *r.ExpectedFen != d.Order.TotalFen {
+		return uuid.Nil, errPriceChanged.With(money.Yuan(d.Order.TotalFen))
+	}
+	d.Order.Remark = r.Remark
+
+	o, err := ob.add(d)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	ob.sales.Buy(flashsale.Attempt{CustomerID: customerID, Key: r.key.Text}, o.ID, d.flash)
+	if r.FromCart {
+		for _, line := range r.Basket.Lines {
+			item := db.CartItem{UserID: customerID, ProductID: line.ProductID, Cut: line.Cut}
+			ob.cartItems = append(ob.cartItems, item)
+		}
+	}
 	return o.ID, nil
 }
 
+// save writes the orders that were added, and all that they took from the state.
 func (ob *orderBuilder) save(ctx context.Context, tx *shop.Tx) error {
 	if len(ob.orders) == 0 {
 		return nil

@@ -34,8 +34,10 @@ type Draft struct {
 	// Check holds why it cannot be placed.
 	shop.Check
 
+	// goods and draws have one entry for each of Lines.
 	goods  []coupon.Goods
 	draws  [][]inventory.Draw
+	plan   *inventory.Plan
 	coupon *coupon.Coupon
 	// flash counts its units by flash sale.
 	flash map[uuid.UUID]int
@@ -44,12 +46,19 @@ type Draft struct {
 // refuse notes a reason why the draft cannot be placed. It ignores nil.
 func (d *Draft) refuse(refusal *shop.Refusal, path ...any) { d.That(refusal == nil, refusal, path...) }
 
-// draft works out the order for a basket whose lines have been checked. It does not change the state.
-func (st *shopState) draft(customerID uuid.UUID, b Basket) *Draft {
+// newDraft starts an order that has its slot, and no lines yet.
+func (st *shopState) newDraft(customerID uuid.UUID, b Basket) *Draft {
 	d := &Draft{Order: db.Order{UserID: customerID, Fulfilment: b.Fulfilment, PayBy: st.payBy, CreatedAt: st.now}}
 	st.chooseSlot(d, b)
+	d.plan = st.stock.Plan(inventory.GoodUntil(st.payBy, d.Slot))
+	return d
+}
+
+// draft works out the order for a basket whose lines have been checked. It does not change the state.
+func (st *shopState) draft(customerID uuid.UUID, b Basket) *Draft {
+	d := st.newDraft(customerID, b)
 	st.addLines(d, b)
-	st.setAddress(d, b)
+	d.Order.DeliveryFeeFen = st.setAddress(d, b, d.Order.SubtotalFen)
 	st.applyCoupon(d, b)
 	d.Order.TotalFen = d.Order.SubtotalFen - d.Order.DiscountFen + d.Order.DeliveryFeeFen
 	st.checkLimits(d, b)
@@ -109,7 +118,6 @@ func (st *shopState) chooseSlot(d *Draft, b Basket) {
 
 // addLines prices the basket's lines and picks their stock.
 func (st *shopState) addLines(d *Draft, b Basket) {
-	plan := st.stock.Plan(inventory.GoodUntil(st.payBy, d.Slot))
 	for i, line := range b.Lines {
 		p, ok := st.products[line.ProductID]
 		if !ok {
@@ -122,54 +130,68 @@ func (st *shopState) addLines(d *Draft, b Basket) {
 			MemberFen: st.memberPrices.For(d.Order.UserID, p.ID),
 			FlashFen:  flashFen,
 		})
-		draws, found := plan.Pick(p.ID, line.Quantity)
-		refusal := catalog.CheckOffered(p, line.Cut)
-		if refusal == nil && found < line.Quantity {
-			refusal = inventory.ErrTooFew.With(p.Name, found)
-		}
+		refusal := d.addLine(p, line, unit)
 		d.refuse(refusal, "lines", i)
-		if p.Status == db.ProductStatusDraft {
-			continue // nothing about it is public
-		}
-
-		fen := unit.Fen * int64(line.Quantity)
-		d.Order.SubtotalFen += fen
-		d.draws = append(d.draws, draws)
-		d.goods = append(d.goods, coupon.Goods{ProductID: p.ID, CategoryID: p.CategoryID, Fen: fen, Flash: unit.Source == price.Flash})
-		item := db.OrderItem{
-			UserID: d.Order.UserID, ProductID: p.ID, Name: p.Name, Unit: p.Unit, UnitGrams: p.UnitGrams,
-			PriceFen: unit.Fen, Quantity: line.Quantity, FlashSaleID: line.FlashSaleID,
-		}
-		if line.Cut != "" {
-			item.Cut = &line.Cut
-		}
-		d.Lines = append(d.Lines, item)
 	}
 	d.That(d.Order.SubtotalFen <= maxSubtotalFen, errTooLarge, "lines")
 }
 
-// setAddress copies the basket's address to the order and, for a delivery, works out the fee.
-func (st *shopState) setAddress(d *Draft, b Basket) {
+// addLine adds a line at a unit price, and picks its stock. It returns why the line cannot be ordered, or nil.
+func (d *Draft) addLine(p catalog.Listing, line Line, unit price.Price) *shop.Refusal {
+	draws, found := d.plan.Pick(p.ID, line.Quantity)
+	refusal := catalog.CheckOffered(p, line.Cut)
+	if refusal == nil && found < line.Quantity {
+		refusal = inventory.ErrTooFew.With(p.Name, found)
+	}
+	if p.Status == db.ProductStatusDraft {
+		return refusal // nothing about it is public, so a quote must not show it
+	}
+
+	item := db.OrderItem{
+		UserID:      d.Order.UserID,
+		ProductID:   p.ID,
+		Name:        p.Name,
+		Unit:        p.Unit,
+		UnitGrams:   p.UnitGrams,
+		PriceFen:    unit.Fen,
+		Quantity:    line.Quantity,
+		FlashSaleID: line.FlashSaleID,
+	}
+	if line.Cut != "" {
+		item.Cut = &line.Cut
+	}
+	fen := unit.Fen * int64(line.Quantity)
+	goods := coupon.Goods{ProductID: p.ID, CategoryID: p.CategoryID, Fen: fen, Flash: unit.Source == price.Flash}
+	d.Order.SubtotalFen += fen
+	d.Lines = append(d.Lines, item)
+	d.goods = append(d.goods, goods)
+	d.draws = append(d.draws, draws)
+	return refusal
+}
+
+// setAddress copies the basket's address to the order. It returns the fee for delivering goods worth subtotalFen.
+func (st *shopState) setAddress(d *Draft, b Basket, subtotalFen int64) int64 {
 	delivered := b.Fulfilment == db.FulfilmentDelivery
 	if b.AddressID == nil {
 		d.That(!delivered, errNeedsAddress, "addressId")
-		return
+		return 0
 	}
 	a := st.addresses[*b.AddressID]
 	o := &d.Order
 	if a.UserID != o.UserID {
 		d.refuse(user.ErrNoAddress, "addressId")
-		return
+		return 0
 	}
 	o.Contact = &a.Contact
 	o.PhoneSealed, o.PhoneHash, o.PhoneTailHash = a.PhoneSealed, a.PhoneHash, a.PhoneTailHash
 	o.Province, o.City, o.District, o.Detail = a.Province, a.City, a.District, &a.Detail
 	o.Lat, o.Lng = a.Lat, a.Lng
-	if delivered {
-		var refusal *shop.Refusal
-		o.DeliveryFeeFen, refusal = delivery.Fee(st.zones, a, o.SubtotalFen)
-		d.refuse(refusal, "addressId")
+	if !delivered {
+		return 0
 	}
+	feeFen, refusal := delivery.Fee(st.zones, a, subtotalFen)
+	d.refuse(refusal, "addressId")
+	return feeFen
 }
 
 // applyCoupon takes the basket's coupon off the goods or the delivery fee, and shares the discount among the lines.

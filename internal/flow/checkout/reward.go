@@ -9,7 +9,7 @@ import (
 	"larder/internal/shop"
 	"larder/internal/shop/catalog"
 	"larder/internal/shop/inventory"
-	"larder/internal/shop/order"
+	"larder/internal/shop/price"
 )
 
 // RewardGoods are bought with points, so no money is asked, not even for delivery.
@@ -23,7 +23,12 @@ type RewardGoods struct {
 // ReserveReward places the actor's order for a reward. It reserves its stock and its slot
 // like any unpaid order, until the caller accepts or cancels it.
 func (s *Service) ReserveReward(ctx context.Context, tx *shop.Tx, g RewardGoods) (db.Order, error) {
-	b := Basket{Lines: []Line{{ProductID: g.ProductID, Quantity: g.Quantity}}, Fulfilment: db.FulfilmentPickup, AddressID: g.AddressID, SlotID: g.SlotID}
+	b := Basket{
+		Lines:      []Line{{ProductID: g.ProductID, Quantity: g.Quantity}},
+		Fulfilment: db.FulfilmentPickup,
+		AddressID:  g.AddressID,
+		SlotID:     g.SlotID,
+	}
 	if g.AddressID != nil {
 		b.Fulfilment = db.FulfilmentDelivery
 	}
@@ -37,38 +42,32 @@ func (s *Service) ReserveReward(ctx context.Context, tx *shop.Tx, g RewardGoods)
 		return db.Order{}, err
 	}
 
-	d := &Draft{Order: db.Order{
-		ID: shop.NewID(), OrderNo: shop.NewNumber(st.now), UserID: tx.By.ID, Status: db.OrderStatusCreated, Version: 1,
-		Fulfilment: b.Fulfilment, PayBy: st.payBy, CreatedAt: st.now,
-		SubtotalFen: maxSubtotalFen, // so that the address must be in a zone, but meets any minimum
-	}}
-	st.chooseSlot(d, b)
-	st.setAddress(d, b)
-	d.Order.SubtotalFen, d.Order.DeliveryFeeFen = 0, 0
-	p := st.products[g.ProductID]
-	draws, found := st.stock.Plan(inventory.GoodUntil(st.payBy, d.Slot)).Pick(p.ID, g.Quantity)
-	if refusal := catalog.CheckOffered(p, ""); refusal != nil {
-		d.That(false, shop.Refuse(refusal.Code, refusal.Chinese, refusal.English)) // the caller named no product
-	} else {
-		d.That(found == g.Quantity, inventory.ErrTooFew.With(p.Name, found))
-	}
+	d := st.draftReward(tx.By.ID, b)
 	if err := d.Err(); err != nil {
 		return db.Order{}, err
 	}
+	ob := orderBuilder{shopState: st}
+	o, err := ob.add(d)
+	if err != nil {
+		return db.Order{}, err
+	}
+	return o, ob.save(ctx, tx)
+}
 
-	o := d.Order
-	line := db.OrderItem{
-		OrderID: o.ID, ID: shop.NewID(), UserID: o.UserID, ProductID: p.ID, Name: p.Name, Unit: p.Unit, UnitGrams: p.UnitGrams, Quantity: g.Quantity,
+// draftReward works out the free order for a basket of one line. The limits on purchases do not apply to it.
+func (st *shopState) draftReward(customerID uuid.UUID, b Basket) *Draft {
+	d := st.newDraft(customerID, b)
+	// The address must be in a delivery zone, but the zone's minimum counts as met and its fee is not charged.
+	st.setAddress(d, b, maxSubtotalFen)
+
+	line := b.Lines[0]
+	p := st.products[line.ProductID]
+	if refusal := catalog.CheckOffered(p, line.Cut); refusal != nil {
+		// The customer named a reward, so the refusal must not point to a product field.
+		d.refuse(shop.Refuse(refusal.Code, refusal.Chinese, refusal.English))
+		return d
 	}
-	if d.Slot != nil {
-		st.calendar.Book(d.Slot)
-	}
-	st.stock.Reserve(line, draws)
-	if err := order.Add(ctx, tx, []db.Order{o}, []db.OrderItem{line}); err != nil {
-		return o, err
-	}
-	if err := st.calendar.Save(ctx, tx); err != nil {
-		return o, err
-	}
-	return o, st.stock.Save(ctx, tx)
+	refusal := d.addLine(p, line, price.Price{})
+	d.refuse(refusal)
+	return d
 }
