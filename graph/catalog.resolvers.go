@@ -11,6 +11,7 @@ import (
 	"larder/graph/internal/view"
 	"larder/graph/model"
 	"larder/internal/platform/rows"
+	"larder/internal/shop"
 	"larder/internal/shop/catalog"
 )
 
@@ -106,11 +107,13 @@ func (r *queryResolver) Products(ctx context.Context, categoryID *uuid.UUID, fil
 		return nil, err
 	}
 	search := catalog.Search{
-		Staff: v.IsStaff(ctx), Status: view.StoredOptional[db.ProductStatus](f.Status), CategoryID: categoryID,
-		Text: orZero(f.Text), MinFen: f.MinPrice, MaxFen: f.MaxPrice, Attributes: facts,
-	}
-	if f.InStock {
-		search.InStockAt = new(r.app.Inventory.SellableUntil())
+		Staff:  v.IsStaff(ctx),
+		Status: view.StoredOptional[db.ProductStatus](f.Status),
+		Text:   orZero(f.Text),
+		ProductFilter: shop.ProductFilter{
+			CategoryID: categoryID, MinFen: f.MinPrice, MaxFen: f.MaxPrice, Attributes: facts, InStock: f.InStock,
+		},
+		GoodUntil: r.app.Inventory.SellableUntil(),
 	}
 	return v.ListProducts(ctx, search, sort, first, after)
 }

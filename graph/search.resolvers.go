@@ -36,7 +36,9 @@ func (r *queryResolver) Search(ctx context.Context, query string, filter *model.
 	if err != nil {
 		return nil, err
 	}
-	scope := v.SearchScope(ctx, search.Filter{CategoryID: f.CategoryID, MinFen: f.MinPrice, MaxFen: f.MaxPrice, Attributes: facts, InStock: f.InStock})
+	scope := v.SearchScope(ctx, shop.ProductFilter{
+		CategoryID: f.CategoryID, MinFen: f.MinPrice, MaxFen: f.MaxPrice, Attributes: facts, InStock: f.InStock,
+	})
 	return v.Search(ctx, scope, query, first, after)
 }
 
@@ -44,7 +46,7 @@ func (r *queryResolver) SearchSuggestions(ctx context.Context, query string, fir
 	if err := view.CheckFirst(first); err != nil {
 		return nil, err
 	}
-	return r.app.Search.Suggest(ctx, view.Of(ctx).SearchScope(ctx, search.Filter{}), query, first)
+	return r.app.Search.Suggest(ctx, view.Of(ctx).SearchScope(ctx, shop.ProductFilter{}), query, first)
 }
 
 func (r *queryResolver) PopularSearches(ctx context.Context, first int) ([]string, error) {

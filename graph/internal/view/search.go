@@ -43,12 +43,12 @@ func (v *View) Search(ctx context.Context, scope search.Scope, query string, fir
 }
 
 // SearchScope returns the caller's. A token that fails counts as none.
-func (v *View) SearchScope(ctx context.Context, filter search.Filter) search.Scope {
+func (v *View) SearchScope(ctx context.Context, filter shop.ProductFilter) search.Scope {
 	by, err := v.Actor(ctx)
 	if err != nil {
 		by = shop.Actor{}
 	}
-	return search.Scope{By: by, GoodUntil: v.app.Inventory.SellableUntil(), Filter: filter}
+	return search.Scope{By: by, GoodUntil: v.app.Inventory.SellableUntil(), ProductFilter: filter}
 }
 
 func SearchStatus(s search.Status) *model.SearchStatus {

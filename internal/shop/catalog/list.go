@@ -2,8 +2,6 @@ package catalog
 
 import (
 	"context"
-	"encoding/json"
-	"math"
 	"strings"
 	"time"
 
@@ -20,13 +18,11 @@ type Search struct {
 	// Staff also find what is not on sale.
 	Staff bool
 
-	Status         *db.ProductStatus
-	CategoryID     *uuid.UUID
-	Text           string
-	MinFen, MaxFen *int64
-	Attributes     map[string]string
-	// InStockAt keeps the products of which some units will still be good at that time.
-	InStockAt *time.Time
+	Status *db.ProductStatus
+	Text   string
+	shop.ProductFilter
+	// GoodUntil is how long a unit must last to count as in stock.
+	GoodUntil time.Time
 }
 
 // A Page is a stretch of a sorted list: the products that come after a rank and an id.
@@ -53,8 +49,10 @@ func (s *Service) Count(ctx context.Context, search Search) (int64, error) {
 }
 
 func (s Search) filter() db.ProductCountParams {
-	f := db.ProductCountParams{
-		CategoryID: s.CategoryID, Text: strings.TrimSpace(s.Text), InStockAt: s.InStockAt, MaxPrice: math.MaxInt64, Attributes: json.RawMessage("{}"),
+	f := db.ProductCountParams{CategoryID: s.CategoryID, Attributes: s.AttributesJSON(), Text: strings.TrimSpace(s.Text)}
+	f.MinPrice, f.MaxPrice = s.PriceRange()
+	if s.InStock {
+		f.InStockAt = &s.GoodUntil
 	}
 	f.NamePattern = hanzi.Pattern(f.Text, shop.MaxName)
 	var statuses []db.ProductStatus
@@ -64,14 +62,5 @@ func (s Search) filter() db.ProductCountParams {
 		}
 	}
 	f.Statuses = rows.Map(statuses, func(status db.ProductStatus) string { return string(status) })
-	if s.MinFen != nil {
-		f.MinPrice = *s.MinFen
-	}
-	if s.MaxFen != nil {
-		f.MaxPrice = *s.MaxFen
-	}
-	if len(s.Attributes) > 0 {
-		f.Attributes, _ = json.Marshal(s.Attributes) // a map of strings always marshals
-	}
 	return f
 }

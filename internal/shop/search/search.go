@@ -9,9 +9,7 @@ package search
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
-	"math"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -56,34 +54,14 @@ type Scope struct {
 	By shop.Actor
 	// GoodUntil is how long a unit must last to count as in stock.
 	GoodUntil time.Time
-	Filter
+	shop.ProductFilter
 }
 
-// A Filter keeps the products that meet all of it. The zero value keeps all.
-type Filter struct {
-	CategoryID     *uuid.UUID
-	MinFen, MaxFen *int64
-	Attributes     map[string]string
-	InStock        bool
-}
-
-func (f Filter) isZero() bool {
-	return f.CategoryID == nil && f.MinFen == nil && f.MaxFen == nil && len(f.Attributes) == 0 && !f.InStock
-}
-
-func (f Scope) params() db.SearchCandidatesParams {
-	p := db.SearchCandidatesParams{CategoryID: f.CategoryID, MaxPrice: math.MaxInt64, Attributes: json.RawMessage("{}")}
-	if f.InStock {
-		p.InStockAt = &f.GoodUntil
-	}
-	if f.MinFen != nil {
-		p.MinPrice = *f.MinFen
-	}
-	if f.MaxFen != nil {
-		p.MaxPrice = *f.MaxFen
-	}
-	if len(f.Attributes) > 0 {
-		p.Attributes, _ = json.Marshal(f.Attributes) // a map of strings always marshals
+func (s Scope) params() db.SearchCandidatesParams {
+	p := db.SearchCandidatesParams{CategoryID: s.CategoryID, Attributes: s.AttributesJSON()}
+	p.MinPrice, p.MaxPrice = s.PriceRange()
+	if s.InStock {
+		p.InStockAt = &s.GoodUntil
 	}
 	return p
 }
@@ -105,7 +83,7 @@ func (s *Service) Find(ctx context.Context, scope Scope, text string, tally bool
 		}
 	}
 	hits = rank(hits)
-	if tally && scope.isZero() {
+	if tally && scope.IsZero() {
 		s.tally(ctx, scope.By, q, hits)
 	}
 	return products(hits, MaxResults), nil
