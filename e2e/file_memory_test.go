@@ -45,7 +45,7 @@ func TestTenOfTheDearestFilesAtOnceFitInMemory(t *testing.T) {
 	if !*fileMemory {
 		t.Skip(`"make bench-files" runs it`)
 	}
-	t.Setenv("GOGC", "") // so that the server paces its own collector, as in a shop
+	t.Setenv("GOGC", "") // Go's default, as in a shop
 	old, database := readShop(t), pgtest.New(t)
 	sql(t, database, old.SQL)
 	run(t, env{"LARDER_DATABASE_URL": database}, "migrate").wantExit(0)

@@ -12,7 +12,6 @@ import (
 	"larder/internal/app"
 	"larder/internal/config"
 	"larder/internal/ops/secret"
-	"larder/internal/platform/heap"
 	"larder/server"
 	"larder/worker"
 )
@@ -22,9 +21,6 @@ const (
 	serveStatementTimeout  = 30 * time.Second
 	workerStatementTimeout = 10 * time.Minute
 )
-
-// serveHeapBytes keeps a busy server, with its own code, under 100 MB.
-const serveHeapBytes = 32 << 20
 
 type serveCommand struct{}
 
@@ -37,9 +33,6 @@ func (serveCommand) Run(ctx context.Context) error {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.Settings.Listen)
 		if err != nil {
 			return fmt.Errorf("LARDER_LISTEN: %w", err)
-		}
-		if os.Getenv("GOGC") == "" {
-			go heap.Pace(ctx, serveHeapBytes)
 		}
 		a.Log.InfoContext(ctx, "serving", "address", listener.Addr().String())
 		return s.Serve(ctx, listener)
