@@ -7,7 +7,6 @@ import (
 	"github.com/99designs/gqlgen/graphql/errcode"
 	"github.com/99designs/gqlgen/graphql/handler"
 	"github.com/99designs/gqlgen/graphql/handler/extension"
-	"github.com/99designs/gqlgen/graphql/handler/lru"
 	"github.com/maypok86/otter/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
@@ -23,11 +22,14 @@ const (
 
 // keepDocuments spares the API from parsing a document twice, and clients from sending it twice.
 func keepDocuments(api *handler.Server) {
-	api.SetQueryCache(parsedDocuments{otter.Must(&otter.Options[string, *ast.QueryDocument]{
+	parsed := otter.Must(&otter.Options[string, *ast.QueryDocument]{
 		MaximumWeight: maxParsedText,
 		Weigher:       func(text string, _ *ast.QueryDocument) uint32 { return uint32(parsedOverhead + len(text)) },
-	})})
-	api.Use(persisted{extension.AutomaticPersistedQuery{Cache: shortDocuments{lru.New[string](keptDocuments)}}})
+	})
+	api.SetQueryCache(parsedDocuments{parsed})
+
+	texts := otter.Must(&otter.Options[string, string]{MaximumSize: keptDocuments})
+	api.Use(persisted{extension.AutomaticPersistedQuery{Cache: shortDocuments{texts}}})
 }
 
 // parsedDocuments holds short documents by their text.
@@ -46,11 +48,17 @@ func (c parsedDocuments) Add(_ context.Context, text string, document *ast.Query
 }
 
 // shortDocuments holds texts by their hash. They are short, so that its bound on entries bounds its bytes too.
-type shortDocuments struct{ graphql.Cache[string] }
+type shortDocuments struct {
+	texts *otter.Cache[string, string]
+}
 
-func (c shortDocuments) Add(ctx context.Context, hash, text string) {
+func (c shortDocuments) Get(_ context.Context, hash string) (string, bool) {
+	return c.texts.GetIfPresent(hash)
+}
+
+func (c shortDocuments) Add(_ context.Context, hash, text string) {
 	if len(text) <= maxKeptDocument {
-		c.Cache.Add(ctx, hash, text)
+		c.texts.Set(hash, text)
 	}
 }
 

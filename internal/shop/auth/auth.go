@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/maypok86/otter/v2"
 
 	"larder/db"
 	"larder/internal/platform/group"
@@ -31,13 +31,13 @@ var ErrBadToken = errors.New("the access token is not valid")
 type Service struct {
 	env      *shop.Env
 	sessions *group.Queue[uuid.UUID, []db.Permission]
-	verified *lru.Cache[string, Token]
+	verified *otter.Cache[string, Token]
 }
 
 // New returns the service.
 func New(env *shop.Env) *Service {
 	s := &Service{env: env}
-	s.verified, _ = lru.New[string, Token](keptTokens) // it fails only for a size below one
+	s.verified = otter.Must(&otter.Options[string, Token]{MaximumSize: keptTokens})
 	s.sessions = &group.Queue[uuid.UUID, []db.Permission]{Name: "session", Serve: s.lookUp, MaxGroup: 256, MaxWaiting: 8192}
 	return s
 }

@@ -43,7 +43,7 @@ type claims struct {
 
 // Verify reads an access token without asking the database.
 func (s *Service) Verify(text string) (Token, error) {
-	if token, ok := s.verified.Get(text); ok && s.env.Now().Before(token.ExpiresAt) {
+	if token, ok := s.verified.GetIfPresent(text); ok && s.env.Now().Before(token.ExpiresAt) {
 		return token, nil
 	}
 	c, ok := s.parse(text, accessAudience)
@@ -52,7 +52,7 @@ func (s *Service) Verify(text string) (Token, error) {
 		return Token{}, ErrBadToken
 	}
 	token := Token{UserID: userID, SessionID: c.SessionID, Role: c.Role, ExpiresAt: c.ExpiresAt.Time}
-	s.verified.Add(strings.Clone(text), token) // the text may be part of a much longer header
+	s.verified.Set(strings.Clone(text), token) // the text may be part of a much longer header
 	return token, nil
 }
 

@@ -56,14 +56,14 @@ func (s *Service) addByMeaning(ctx context.Context, scope Scope, q *query, hits 
 		return hits, nil
 	}
 	key := [2]string{model.ID, q.text}
-	vector, ok := s.meaning.recent.Get(key)
+	vector, ok := s.meaning.recent.GetIfPresent(key)
 	if !ok {
 		waiting, stop := context.WithTimeout(ctx, patience)
 		defer stop()
 		if vector = s.meaning.embed(waiting, model, q.text); vector == nil {
 			return hits, nil
 		}
-		s.meaning.recent.Add(key, vector)
+		s.meaning.recent.Set(key, vector)
 	}
 	near, err := s.nearest(ctx, scope, model.ID, vector)
 	if err != nil || len(near) == 0 {

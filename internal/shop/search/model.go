@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/maypok86/otter/v2"
 
 	"larder/internal/platform/budget"
 	"larder/internal/platform/embedding"
@@ -31,6 +31,9 @@ const (
 
 // retryAfter is how long a process waits before it looks again for pgvector or the model.
 const retryAfter = time.Minute
+
+// cachedVectors is how many queries' vectors a process remembers.
+const cachedVectors = 2000
 
 // addIndex is no migration, because pgvector is optional and may be installed at any time.
 const addIndex = `DO $$ BEGIN
@@ -57,12 +60,12 @@ type meaning struct {
 	now       atomic.Pointer[readiness]
 	preparing sync.Mutex
 	// recent holds the vectors of queries. Most of what people type, others have typed before.
-	recent *lru.Cache[[2]string, []float32]
+	recent *otter.Cache[[2]string, []float32]
 }
 
 func newMeaning(env *shop.Env, source embedding.Source) *meaning {
 	m := &meaning{env: env, source: source}
-	m.recent, _ = lru.New[[2]string, []float32](2000) // only a size below 1 fails
+	m.recent = otter.Must(&otter.Options[[2]string, []float32]{MaximumSize: cachedVectors})
 	m.now.Store(&readiness{state: Fetching, reason: "the model is being fetched"})
 	if source == (embedding.Source{}) {
 		m.now.Store(&readiness{state: Off, reason: "LARDER_SEARCH_MODEL is off"})
@@ -87,7 +90,7 @@ func (s *Service) Prepare(ctx context.Context) {
 		return
 	}
 	if _, err := m.env.Pool.Exec(ctx, addIndex); err != nil {
-		state := Failed
+		state, err := Failed, fmt.Errorf("add the index of vectors: %w", err)
 		if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 			state, err = NoPgvector, fmt.Errorf(`install pgvector 0.5 or later, and have a superuser run "CREATE EXTENSION vector": %s`, refusal.Message)
 		}
