@@ -45,7 +45,7 @@ func TestImportAndExportNeedOnlyTheDatabase(t *testing.T) {
 	run(t, settings, "export", "orders", "--output", filepath.Join(folder, "missing", "orders.csv")).wantExit(1, "orders.csv: no such file")
 }
 
-func TestAnImportDropsTheServersCopies(t *testing.T) {
+func TestAnImportShowsAtOnceOnARunningServer(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
 	settings := env{"LARDER_DATABASE_URL": s.Env["LARDER_DATABASE_URL"], "LARDER_VALKEY_URL": s.Env["LARDER_VALKEY_URL"]}

@@ -36,7 +36,6 @@ func newOutbox(a *app.App, schedules *schedules) *queue {
 
 	handle(d, a.Assets.Discard)
 	handle(d, a.Assets.DiscardOrphans)
-	handle(d, a.Catalog.DropCopies)
 	handle(d, func(ctx context.Context, e catalog.Changed) error { return a.Search.Index(ctx, e.ProductID) })
 	handle(d, a.Feedback.Screen)
 	handle(d, a.Redeem.Expire)

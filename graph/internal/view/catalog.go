@@ -63,7 +63,7 @@ func (v *View) LoadShownProduct(ctx context.Context, id uuid.UUID) (*model.Produ
 
 func (v *View) loadProductRow(ctx context.Context, id uuid.UUID) (db.Product, error) {
 	return load(v, "product", &v.products, id, func(ids []uuid.UUID) (map[uuid.UUID]db.Product, error) {
-		return v.app.Catalog.Products(ctx, ids, v.needsFresh(ctx))
+		return v.app.Catalog.Products(ctx, ids)
 	})
 }
 

@@ -6,7 +6,7 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func TestACachedProductIsDroppedEverywhereWhenItChanges(t *testing.T) {
+func TestAChangeToAProductOrItsStockShowsOnEveryServer(t *testing.T) {
 	t.Parallel()
 	shoptest.NeedValkey(t)
 	shop := shoptest.New(t)
@@ -14,8 +14,8 @@ func TestACachedProductIsDroppedEverywhereWhenItChanges(t *testing.T) {
 	visitor := shop.Anyone.On(second)
 	const one, front = "product(id: ?) { price available } now", "products { nodes { price } } now" // with "now", no answer is kept whole
 
-	shop.Until("a product needs no database", func() bool {
-		return second.Statements(func() { visitor.Query(one, belly.ID).Has("price", 2580, "available", 5) }) == 0
+	shop.Until("the stock is cached, and only the product is read", func() bool {
+		return second.Statements(func() { visitor.Query(one, belly.ID).Has("price", 2580, "available", 5) }) == 1
 	})
 
 	shop.Owner.Mutate("productUpdate(id: ?, input: {price: 2980})", belly.ID).OK()
@@ -35,7 +35,6 @@ func TestTheShopStillSellsWhileValkeyIsDown(t *testing.T) {
 	shop.Anyone.Query("product(id: ?) { price }", belly.ID).Has("price", 2580)
 
 	loseValkey()
-	shop.Log.Expect("type=product.changed") // dropping the copies is tried again later
 	shop.Owner.Mutate("productUpdate(id: ?, input: {price: 2980})", belly.ID).OK()
 	buyer := shop.Customer().On(shop.AddServer())
 	buyer.Query("products { nodes { price available } }").Has("nodes", []object{{"price": 2980, "available": 5}})

@@ -124,7 +124,6 @@ func TestARushSellsExactlyTheQuantityWhateverBecomesOfValkey(t *testing.T) {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
 			shop, kill := shoptest.NewWithValkey(t)
-			shop.Log.Expect("product.changed") // it cannot drop copies from a Valkey that is gone
 			servers := []*shoptest.Server{shop.Server, shop.AddServer()}
 			belly := shop.Product(2580, 500)
 			sale := shop.FlashSale(belly, 990, 60, object{"perCustomer": 2})

@@ -265,20 +265,22 @@ func TestRestoreNeedsNoPgvector(t *testing.T) {
 	}
 }
 
-func TestRestoreDropsCopiesFromAfterTheBackup(t *testing.T) {
+func TestRestoreDropsCachedValuesFromAfterTheBackup(t *testing.T) {
 	t.Parallel()
 	shoptest.NeedValkey(t)
 	s := newShop(t)
 	belly := s.Product(2580, 5)
 	dump(t, s)
 	s.Exec("UPDATE products SET price_fen = 9999")
-	s.Anyone.Query("product(id: ?) { price }", belly.ID).Has("price", 9999)
+	s.Batch(belly, 3, s.Now().AddDate(0, 0, 3))
+	const product = "product(id: ?) { price available } now" // with "now", the stock is read through Valkey
+	s.Anyone.Query(product, belly.ID).Has("price", 9999, "available", 8)
 
 	s.Exec("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
 	_, err := s.App.Backups.Restore(t.Context(), "")
 	s.Must(err)
 	s.App.Pool.Reset() // its statements name the types that are gone
-	s.Anyone.On(s.AddServer()).Query("product(id: ?) { price }", belly.ID).Has("price", 2580)
+	s.Anyone.On(s.AddServer()).Query(product, belly.ID).Has("price", 2580, "available", 5)
 }
 
 func TestBackupsAreNeverServed(t *testing.T) {

@@ -55,7 +55,6 @@ func saveProducts(ctx context.Context, tx *shop.Tx, reason string, edits []Edit)
 			e.After.ID = shop.NewID()
 		} else {
 			before[e.After.ID] = e.Before
-			tx.Outdate(productCopies.Key(e.After.ID))
 		}
 		if e.After.Attributes == nil {
 			e.After.Attributes = map[string]string{}
@@ -71,7 +70,7 @@ func saveProducts(ctx context.Context, tx *shop.Tx, reason string, edits []Edit)
 		return shop.IfDuplicate(err, errCodeRace)
 	}
 
-	events := rows.Map(saved, func(p db.Product) outbox.Event { return Changed{ProductID: p.ID, At: tx.Now} })
+	events := rows.Map(saved, func(p db.Product) outbox.Event { return Changed{ProductID: p.ID} })
 	if err := outbox.Add(ctx, tx, events...); err != nil {
 		return err
 	}

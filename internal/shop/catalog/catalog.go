@@ -23,7 +23,7 @@ var (
 	errCodeTaken = shop.Refuse(shop.Taken, "编码已被使用", "This code is taken.").At("code")
 )
 
-// A Service edits the catalog, and reads it through the cache.
+// A Service edits and reads the catalog.
 type Service struct {
 	env      *shop.Env
 	editions group.Queue[uuid.UUID, Edition]

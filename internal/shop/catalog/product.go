@@ -20,6 +20,14 @@ const (
 
 var errManyAttributes = shop.Refuse(shop.Invalid, "最多 %d 个属性", "A product has at most %d attributes.").With(maxAttributes)
 
+// Changed is the event of a product being added or edited, after which search indexes it again.
+type Changed struct {
+	ProductID uuid.UUID `json:"productId"`
+}
+
+func (Changed) Topic() string       { return "product.changed" }
+func (e Changed) Aggregate() string { return e.ProductID.String() }
+
 // CreateProduct adds the product that draft describes.
 func (s *Service) CreateProduct(ctx context.Context, by shop.Actor, draft db.Product) (db.Product, error) {
 	return idempotency.Create(ctx, s.env, by, (*db.Queries).ProductGet, func(tx *shop.Tx, id uuid.UUID) (db.Product, error) {
@@ -51,7 +59,7 @@ func ReviseProduct(ctx context.Context, tx *shop.Tx, id uuid.UUID, version *int)
 	if p, err = tx.ProductRevise(ctx, id); err != nil {
 		return p, err
 	}
-	return p, announce(ctx, tx, id)
+	return p, outbox.Add(ctx, tx, Changed{ProductID: id})
 }
 
 func lockProduct(ctx context.Context, tx *shop.Tx, id uuid.UUID, version *int) (db.Product, error) {
@@ -60,11 +68,6 @@ func lockProduct(ctx context.Context, tx *shop.Tx, id uuid.UUID, version *int) (
 		return p, shop.IfMissing(err, shop.ErrNoProduct.At("id"))
 	}
 	return p, shop.CheckVersion(version, p.Version)
-}
-
-func announce(ctx context.Context, tx *shop.Tx, id uuid.UUID) error {
-	tx.Outdate(productCopies.Key(id))
-	return outbox.Add(ctx, tx, Changed{ProductID: id, At: tx.Now})
 }
 
 func saveProduct(ctx context.Context, tx *shop.Tx, p db.Product, entry audit.Entry) (db.Product, error) {
@@ -87,7 +90,7 @@ func saveProduct(ctx context.Context, tx *shop.Tx, p db.Product, entry audit.Ent
 	if err != nil {
 		return p, shop.IfDuplicate(err, errCodeTaken)
 	}
-	if err := announce(ctx, tx, p.ID); err != nil {
+	if err := outbox.Add(ctx, tx, Changed{ProductID: p.ID}); err != nil {
 		return p, err
 	}
 	entry.Target, entry.After = audit.Target("product", p.ID), p
