@@ -19,6 +19,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/tools/lint-cache
 WITHNODE  := go run ./internal/dev/withnode
 WITHSTACK := go run ./internal/dev/withstack
 COMPILE   := go build -o bin/larder ./cmd/larder
+TOOLFLAGS := -gcflags='github.com/...=-dwarf=false -l' -ldflags=-w
 
 # What "npm ci" leaves behind; see the rule below.
 WEB_MODULES := web/node_modules/go.mod
@@ -115,6 +116,7 @@ lint-go: tool-lint
 	cd tools/gqlgen && ../../bin/tools/golangci-lint run
 
 lint-generated: tool-sqlc tool-gqlgen
+	go test -C tools/gqlgen $(TOOLFLAGS)
 	sh scripts/check-generated.sh
 
 lint-js: client $(E2E_MODULES)
@@ -154,4 +156,4 @@ tool-lint:
 # Each generator is pinned by a module of its own, so that its dependencies are
 # neither the product's nor the other's. Go knows when one is up to date.
 tool-sqlc tool-gqlgen: tool-%:
-	go build -C tools/$* -gcflags='github.com/...=-dwarf=false -l' -ldflags=-w -o ../../bin/tools/ tool
+	go build -C tools/$* $(TOOLFLAGS) -o ../../bin/tools/ tool

@@ -6,6 +6,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"log"
 	"os"
 	"path/filepath"
@@ -43,21 +44,37 @@ func (fieldsInTurn) GenerateCode(data *codegen.Data) error { //nolint:unparam //
 	return nil
 }
 
-// listsInTurn has lists call the executor's own marshalList. No setting or plugin reaches that line of the template.
+// The call with which gqlgen's template marshals a list, and the one that replaces it.
+const (
+	concurrentName = "MarshalSliceConcurrently"
+	concurrentCall = "graphql." + concurrentName + "(ctx, len(v), 0, false,"
+	sequentialCall = "marshalList(ctx, len(v),"
+)
+
+// listsInTurn has lists call the executor's own marshalList. No setting or plugin reaches that line of the template,
+// so it replaces text. If a new gqlgen spells the call differently, it fails rather than leave lists concurrent.
 func listsInTurn(dir string) error {
 	files, err := filepath.Glob(filepath.Join(dir, "*.generated.go"))
 	if err != nil {
 		return err
 	}
+	replaced := 0
 	for _, file := range files {
 		code, err := os.ReadFile(file)
 		if err != nil {
 			return err
 		}
-		code = bytes.ReplaceAll(code, []byte("graphql.MarshalSliceConcurrently(ctx, len(v), 0, false,"), []byte("marshalList(ctx, len(v),"))
+		replaced += bytes.Count(code, []byte(concurrentCall))
+		code = bytes.ReplaceAll(code, []byte(concurrentCall), []byte(sequentialCall))
+		if bytes.Contains(code, []byte(concurrentName)) {
+			return fmt.Errorf("%s calls %s in a new way: update concurrentCall", file, concurrentName)
+		}
 		if err := os.WriteFile(file, code, 0o644); err != nil {
 			return err
 		}
+	}
+	if replaced == 0 {
+		return fmt.Errorf("no file in %s contains %q: update concurrentCall", dir, concurrentCall)
 	}
 	return nil
 }
