@@ -232,7 +232,7 @@ func openCache(ctx context.Context, env *shop.Env, s config.Settings) (*cache.Ca
 	}
 	var database uint32
 	if err := env.Pool.QueryRow(ctx, "SELECT oid FROM pg_database WHERE datname = current_database()").Scan(&database); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read the database's oid: %w", err)
 	}
 	return cache.Open(s.ValkeyURL, fmt.Sprintf("larder:%d:", database), s.ValkeyTimeout, env.Log)
 }

@@ -27,7 +27,7 @@ func (a Archive) Base(ctx context.Context, from *pgtool.Database) (m Manifest, e
 		SELECT current_setting('archive_mode') <> 'off', current_setting('archive_command') LIKE '%wal push%',
 		       system_identifier::text, pg_walfile_name(pg_current_wal_lsn())
 		FROM pg_control_system()`).Scan(&archiving, &ours, &m.Cluster, &m.FirstWAL); err != nil {
-		return m, err
+		return m, fmt.Errorf("read the cluster's archive settings: %w", err)
 	}
 	// A command that hides behind a script is known by what it has stored.
 	if stored, err := a.hasWAL(ctx, m.Cluster, ""); err != nil {

@@ -25,7 +25,7 @@ func (a Archive) Dump(ctx context.Context, from *pgtool.Database) (Manifest, err
 	// An empty database, waiting for its restore, must not become the latest backup.
 	var isShop bool
 	if err := from.QueryRow(ctx, "SELECT to_regclass('backup_jobs') IS NOT NULL").Scan(&isShop); err != nil {
-		return Manifest{}, err
+		return Manifest{}, fmt.Errorf("look for the shop's tables: %w", err)
 	}
 	if !isShop {
 		return Manifest{}, errors.New("the database holds no shop")
@@ -45,8 +45,11 @@ func (a Archive) refuseStranger(ctx context.Context, from *pgtool.Database, k Ki
 	var known bool
 	if err := from.QueryRow(ctx, `
 		SELECT EXISTS (SELECT FROM products) OR EXISTS (SELECT FROM backup_jobs WHERE name IN ($1, $2) AND succeeded_at IS NOT NULL)`,
-		DumpJob, BaseJob).Scan(&known); err != nil || known {
-		return err
+		DumpJob, BaseJob).Scan(&known); err != nil {
+		return fmt.Errorf("look for products and earlier backups: %w", err)
+	}
+	if known {
+		return nil
 	}
 	names, err := a.Names(ctx, k)
 	if err == nil && len(names) > 0 {
@@ -109,8 +112,9 @@ func requireEmpty(ctx context.Context, database *pgtool.Database) error {
 		SELECT tablename FROM pg_tables WHERE schemaname !~ '^pg_' AND schemaname <> 'information_schema' ORDER BY 1 LIMIT 1`).Scan(&table)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil
-	} else if err != nil {
-		return err
+	}
+	if err != nil {
+		return fmt.Errorf("list the database's tables: %w", err)
 	}
 	return fmt.Errorf("%w, and this one has the table %s: create a new one, and do not migrate it", ErrNotEmpty, table)
 }

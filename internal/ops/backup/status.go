@@ -2,6 +2,7 @@ package backup
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"larder/db"
@@ -55,7 +56,7 @@ func ReadStatus(ctx context.Context, env *shop.Env, sameMachine bool) (Status, e
 	}
 	var archiving, stuck bool
 	if err := env.Pool.QueryRow(ctx, archiverState).Scan(&archiving, &stuck); err != nil {
-		return Status{}, err
+		return Status{}, fmt.Errorf("read the state of the WAL archiver: %w", err)
 	}
 
 	jobs := rows.Index(list, func(j db.BackupJob) string { return j.Name })

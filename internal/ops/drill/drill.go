@@ -75,6 +75,9 @@ func (d Drill) examine(ctx context.Context, live, scratch *pgtool.Database, r *R
 	}
 	_, replayErr := restore.New(env, d.Archive).Replay(ctx)
 	countErr := scratch.QueryRow(ctx, "SELECT count(*) FROM orders").Scan(&r.Orders)
+	if countErr != nil {
+		countErr = fmt.Errorf("count the restored orders: %w", countErr)
+	}
 	sealed, sealedErr := rotate.Verify(ctx, env)
 	files, filesErr := compareFiles(ctx, d.Archive.Uploads, live, scratch)
 	copiesErr := checkCopies(ctx, d.Archive, live, scratch)
@@ -103,7 +106,7 @@ func withScratch(ctx context.Context, live *pgtool.Database, work func(*pgtool.D
 	if err := holder.QueryRow(ctx, `
 		SELECT 'larder_drill_' || oid, pg_try_advisory_lock(hashtext('larder drill')) FROM pg_database WHERE datname = current_database()`,
 	).Scan(&name, &locked); err != nil {
-		return err
+		return fmt.Errorf("take the drill's lock: %w", err)
 	}
 	if !locked {
 		return errors.New("another drill is running")
@@ -117,7 +120,10 @@ func withScratch(ctx context.Context, live *pgtool.Database, work func(*pgtool.D
 		if err != nil {
 			_, err = live.Exec(ctx, "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")
 		}
-		return err
+		if err != nil {
+			return fmt.Errorf("drop the scratch database: %w", err)
+		}
+		return nil
 	}
 	if err := drop(); err != nil {
 		return err

@@ -17,7 +17,7 @@ import (
 func compareFiles(ctx context.Context, store blob.Store, live, scratch *pgtool.Database) (assets int, err error) {
 	// The listing may be too long for memory.
 	if _, err := scratch.Exec(ctx, "CREATE UNLOGGED TABLE stored_files (key text, bytes bigint)"); err != nil {
-		return 0, err
+		return 0, fmt.Errorf("create the table of stored files: %w", err)
 	}
 	next, stop := iter.Pull2(store.List(ctx, ""))
 	defer stop()
@@ -38,7 +38,7 @@ func compareFiles(ctx context.Context, store blob.Store, live, scratch *pgtool.D
 		       array_agg(coalesce(f.bytes, 0)) FILTER (WHERE f.bytes IS DISTINCT FROM a.bytes)
 		FROM assets a LEFT JOIN stored_files f USING (key)`,
 	).Scan(&assets, &unmatched, &sizes); err != nil {
-		return 0, err
+		return 0, fmt.Errorf("compare the restored assets with the stored files: %w", err)
 	}
 	// A picture may have been cleaned of its metadata since the backup, so the size that the shop now expects will do.
 	var lost int
@@ -47,7 +47,7 @@ func compareFiles(ctx context.Context, store blob.Store, live, scratch *pgtool.D
 		SELECT count(*), coalesce(min(key), '')
 		FROM assets a JOIN unnest($1::text[], $2::bigint[]) AS f (key, bytes) USING (key) WHERE a.bytes <> f.bytes`,
 		unmatched, sizes).Scan(&lost, &example); err != nil {
-		return assets, err
+		return assets, fmt.Errorf("compare the live assets with the stored files: %w", err)
 	}
 	if lost > 0 {
 		return assets, fmt.Errorf("files that storage lacks, or has with another size: %d, such as %s", lost, example)
@@ -65,7 +65,7 @@ func checkCopies(ctx context.Context, archive backup.Archive, live, scratch *pgt
 	var example string
 	err = live.QueryRow(ctx, "SELECT count(*), coalesce(min(key), '') FROM assets WHERE key = ANY($1)", checked.Lost).Scan(&lost, &example)
 	if err != nil {
-		return err
+		return fmt.Errorf("look up the assets whose copies are lost: %w", err)
 	}
 	if lost > 0 {
 		return fmt.Errorf("files of which the backups have no whole copy: %d, such as %s", lost, example)

@@ -75,7 +75,7 @@ func splitURL(text string) (address string, options []string) {
 func (d *Database) Run(ctx context.Context, stdin io.Reader, stdout io.Writer, program string, args ...string) error {
 	var wanted int
 	if err := d.QueryRow(ctx, "SELECT current_setting('server_version_num')::int / 10000").Scan(&wanted); err != nil {
-		return err
+		return fmt.Errorf("read PostgreSQL's version: %w", err)
 	}
 	advice := fmt.Sprintf("install PostgreSQL %[1]d's client programs (postgresql-client-%[1]d), and put their folder on the PATH or in LARDER_POSTGRES_BIN", wanted)
 	path := filepath.Join(d.dir, program)

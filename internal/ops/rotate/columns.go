@@ -39,15 +39,19 @@ func Columns(ctx context.Context, database pg.Pool) ([]Column, error) {
 		WHERE c.relkind = 'r' AND c.relnamespace = current_schema()::regnamespace AND a.attname ~ '_sealed$'
 		ORDER BY 1, 2`)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list the sealed columns: %w", err)
 	}
-	return pgx.CollectRows(found, func(row pgx.CollectableRow) (c Column, err error) {
+	columns, err := pgx.CollectRows(found, func(row pgx.CollectableRow) (c Column, err error) {
 		err = row.Scan(&c.Table, &c.Name, &c.Hashes)
 		c.Hashes = slices.DeleteFunc(c.Hashes, func(name string) bool {
 			return hashes[name] == nil || !strings.HasPrefix(name, strings.TrimSuffix(c.Name, "sealed"))
 		})
 		return c, err
 	})
+	if err != nil {
+		return nil, fmt.Errorf("list the sealed columns: %w", err)
+	}
+	return columns, nil
 }
 
 type value struct {
@@ -62,26 +66,28 @@ type value struct {
 func (c Column) read(ctx context.Context, tx pgx.Tx, handle func([]value) error) error {
 	if _, err := tx.Exec(ctx, fmt.Sprintf("DECLARE sealed CURSOR FOR SELECT ctid::text, %[2]s FROM ONLY %[1]s WHERE %[2]s IS NOT NULL",
 		c.Table, pgx.Identifier{c.Name}.Sanitize())); err != nil {
-		return err
+		return fmt.Errorf("open a cursor on %s.%s: %w", c.Table, c.Name, err)
 	}
 	for {
 		fetched, err := tx.Query(ctx, fmt.Sprintf("FETCH %d FROM sealed", batchSize), pgx.QueryExecModeExec)
 		if err != nil {
-			return err
+			return fmt.Errorf("fetch from %s.%s: %w", c.Table, c.Name, err)
 		}
 		batch, err := pgx.CollectRows(fetched, func(row pgx.CollectableRow) (v value, err error) {
 			err = row.Scan(&v.place, &v.sealed)
 			return v, err
 		})
-		if err == nil {
-			err = handle(batch)
-		}
 		if err != nil {
+			return fmt.Errorf("fetch from %s.%s: %w", c.Table, c.Name, err)
+		}
+		if err := handle(batch); err != nil {
 			return err
 		}
 		if len(batch) < batchSize {
-			_, err := tx.Exec(ctx, "CLOSE sealed")
-			return err
+			if _, err := tx.Exec(ctx, "CLOSE sealed"); err != nil {
+				return fmt.Errorf("close the cursor on %s.%s: %w", c.Table, c.Name, err)
+			}
+			return nil
 		}
 	}
 }

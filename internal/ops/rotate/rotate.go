@@ -94,7 +94,7 @@ func pass(ctx context.Context, env *shop.Env, handle func(Column, []value) error
 func awaitTransactions(ctx context.Context, env *shop.Env) error {
 	var since time.Time
 	if err := env.Pool.QueryRow(ctx, "SELECT now()").Scan(&since); err != nil {
-		return err
+		return fmt.Errorf("read PostgreSQL's clock: %w", err)
 	}
 	for {
 		// The pause also keeps a row that stays locked from making the passes spin.
@@ -105,8 +105,11 @@ func awaitTransactions(ctx context.Context, env *shop.Env) error {
 		var open bool
 		if err := env.Pool.QueryRow(ctx, `
 			SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND xact_start < $1
-			               AND backend_type = 'client backend' AND application_name <> 'pg_dump')`, since).Scan(&open); err != nil || !open {
-			return err
+			               AND backend_type = 'client backend' AND application_name <> 'pg_dump')`, since).Scan(&open); err != nil {
+			return fmt.Errorf("look for older transactions: %w", err)
+		}
+		if !open {
+			return nil
 		}
 	}
 }

@@ -3,6 +3,7 @@ package pg
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"strconv"
 	"strings"
@@ -115,8 +116,10 @@ func (o Options) configure(url string, pooled bool) (*pgxpool.Config, error) {
 	}
 	if !pooled && !strings.Contains(url, "tcp_keepalives") {
 		config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-			_, err := conn.Exec(ctx, probeClient)
-			return cmp.Or(err, useUUIDCodec(ctx, conn))
+			if _, err := conn.Exec(ctx, probeClient); err != nil {
+				return fmt.Errorf("set TCP keepalives: %w", err)
+			}
+			return useUUIDCodec(ctx, conn)
 		}
 	}
 	return config, nil

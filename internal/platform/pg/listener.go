@@ -2,6 +2,7 @@ package pg
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"sync"
 	"time"
@@ -75,7 +76,7 @@ func (l *Listener) listen(ctx context.Context) error {
 	}
 	defer func() { _ = conn.Close(ctx) }() // it has already failed, or we are stopping
 	if err := l.subscribe(ctx, conn); err != nil {
-		return err
+		return fmt.Errorf("listen on %s: %w", l.channel, err)
 	}
 
 	l.mu.Lock()

@@ -3,6 +3,7 @@ package pg
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -44,5 +45,8 @@ func IsMigrated(ctx context.Context, pool *pgxpool.Pool, migrations fs.FS) (bool
 	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok && pgErr.Code == "42P01" { // no such table
 		return false, nil
 	}
-	return version >= wanted, err
+	if err != nil {
+		return false, fmt.Errorf("read the latest migration: %w", err)
+	}
+	return version >= wanted, nil
 }

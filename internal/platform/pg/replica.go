@@ -3,6 +3,7 @@ package pg
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -81,11 +82,14 @@ func (r *Replica) catchUp(ctx context.Context) error {
 	defer cancel()
 	var written, replayed int64
 	if err := r.primary.QueryRow(ctx, primaryPosition).Scan(&written); err != nil {
-		return err
+		return fmt.Errorf("read the primary's WAL position: %w", err)
 	}
 	for giveUp := time.Now().Add(maxLag); ; time.Sleep(lagPoll) {
-		if err := r.pool.QueryRow(ctx, replicaPosition).Scan(&replayed); err != nil || replayed >= written {
-			return err
+		if err := r.pool.QueryRow(ctx, replicaPosition).Scan(&replayed); err != nil {
+			return fmt.Errorf("read the replica's WAL position: %w", err)
+		}
+		if replayed >= written {
+			return nil
 		}
 		if time.Now().After(giveUp) {
 			return errLagging
@@ -115,8 +119,11 @@ func (r *Replica) examine(ctx context.Context) error {
 	defer cancel()
 	var ours, theirs int64
 	var streaming bool
-	if err := errors.Join(r.primary.QueryRow(ctx, lineage).Scan(&ours, nil), r.pool.QueryRow(ctx, lineage).Scan(&theirs, &streaming)); err != nil {
-		return err
+	if err := r.primary.QueryRow(ctx, lineage).Scan(&ours, nil); err != nil {
+		return fmt.Errorf("identify the primary: %w", err)
+	}
+	if err := r.pool.QueryRow(ctx, lineage).Scan(&theirs, &streaming); err != nil {
+		return fmt.Errorf("identify the replica: %w", err)
 	}
 	if ours != theirs || !streaming {
 		return errStranger
