@@ -48,20 +48,39 @@ func (c *Cart) Line(k Key) db.CartItem {
 
 // Save writes a line, or removes one that has no units.
 func (c *Cart) Save(ctx context.Context, tx *shop.Tx, l db.CartItem) error {
-	switch i := c.index(Key{l.ProductID, l.Cut}); {
-	case l.Quantity == 0 && i < 0:
-		return nil
-	case l.Quantity == 0:
-		c.Lines = slices.Delete(c.Lines, i, i+1)
-		return Remove(ctx, tx, []db.CartItem{l})
-	case i >= 0:
-		c.Lines[i] = l
-	case len(c.Lines) >= shop.MaxLines:
-		return errFull
-	default:
-		c.Lines = append(c.Lines, l)
+	if l.Quantity == 0 {
+		return Remove(ctx, tx, c.take(Key{l.ProductID, l.Cut}))
 	}
-	return tx.CartItemSave(ctx, db.CartItemSaveParams{UserID: l.UserID, ProductID: l.ProductID, Cut: l.Cut, Quantity: l.Quantity, SeenFen: l.SeenFen})
+	if err := c.put(l); err != nil {
+		return err
+	}
+	return tx.CartItemSave(ctx, db.CartItemSaveParams{
+		UserID: l.UserID, ProductID: l.ProductID, Cut: l.Cut, Quantity: l.Quantity, SeenFen: l.SeenFen,
+	})
+}
+
+// put replaces a line where it stands, or adds it at the end if the cart has room.
+func (c *Cart) put(l db.CartItem) error {
+	if i := c.index(Key{l.ProductID, l.Cut}); i >= 0 {
+		c.Lines[i] = l
+		return nil
+	}
+	if len(c.Lines) >= shop.MaxLines {
+		return errFull
+	}
+	c.Lines = append(c.Lines, l)
+	return nil
+}
+
+// take removes a line, and returns what it removed: that line, or nothing if it was not there.
+func (c *Cart) take(k Key) []db.CartItem {
+	i := c.index(k)
+	if i < 0 {
+		return nil
+	}
+	taken := c.Lines[i]
+	c.Lines = slices.Delete(c.Lines, i, i+1)
+	return []db.CartItem{taken}
 }
 
 // Remove takes lines out of any locked customers' carts.

@@ -92,12 +92,16 @@ func DeleteLevel(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID
 	})
 }
 
-func save(ctx context.Context, tx *shop.Tx, action string, before any, l db.MemberLevel) (db.MemberLevel, error) {
+func checkLevel(l db.MemberLevel) error {
 	var c shop.Check
 	c.Text(l.Name, shop.MaxName, "name")
 	c.Fen(l.MinSpendFen, 0, "minSpend")
 	c.Int(l.PointsPercent, 0, maxPercent, "pointsPercent")
-	if err := c.Err(); err != nil {
+	return c.Err()
+}
+
+func save(ctx context.Context, tx *shop.Tx, action string, before any, l db.MemberLevel) (db.MemberLevel, error) {
+	if err := checkLevel(l); err != nil {
 		return l, err
 	}
 	l, err := tx.LevelSave(ctx, db.LevelSaveParams{ID: l.ID, Name: l.Name, MinSpendFen: l.MinSpendFen, PointsPercent: l.PointsPercent})

@@ -51,25 +51,39 @@ func (h Holder) Renew(ctx context.Context, event db.OutboxEvent) error {
 // Release ends a claim. An event that failed comes back after 1, 2, 4…
 // seconds, and is parked when it has used up its attempts.
 func (h Holder) Release(ctx context.Context, event db.OutboxEvent, failure error) error {
-	release := db.OutboxReleaseParams{ID: event.ID, Worker: h.id, Status: db.OutboxStatusDone, DueAt: h.env.Now(), Attempts: event.Attempts}
-	if failure != nil {
-		release.Status, release.LastError = db.OutboxStatusParked, new(failure.Error())
-		if event.Attempts < MaxAttempts {
-			release.Status = db.OutboxStatusPending
-			release.DueAt = release.DueAt.Add(time.Second << (event.Attempts - 1))
-		}
+	return h.env.DB.OutboxRelease(ctx, h.released(event, failure, h.env.Now()))
+}
+
+// released returns an event's row after an attempt, which succeeded if failure is nil.
+func (h Holder) released(event db.OutboxEvent, failure error, now time.Time) db.OutboxReleaseParams {
+	row := db.OutboxReleaseParams{ID: event.ID, Worker: h.id, DueAt: now, Attempts: event.Attempts}
+	if failure == nil {
+		row.Status = db.OutboxStatusDone
+		return row
 	}
-	return h.env.DB.OutboxRelease(ctx, release)
+	row.LastError = new(failure.Error())
+	if event.Attempts >= MaxAttempts {
+		row.Status = db.OutboxStatusParked
+		return row
+	}
+	row.Status = db.OutboxStatusPending
+	row.DueAt = now.Add(time.Second << (event.Attempts - 1))
+	return row
 }
 
 // Postpone ends the claim of an event that found a service unavailable. That uses
 // up no attempt: it comes back after 1, 2, 4… seconds and then each minute, without end.
 func (h Holder) Postpone(ctx context.Context, event db.OutboxEvent, failure error) error {
+	return h.env.DB.OutboxRelease(ctx, h.postponed(event, failure, h.env.Now()))
+}
+
+// postponed returns an event's row after an attempt that met an outage.
+func (h Holder) postponed(event db.OutboxEvent, failure error, now time.Time) db.OutboxReleaseParams {
 	wait := min(time.Second<<min(event.Outages, 6), time.Minute)
-	return h.env.DB.OutboxRelease(ctx, db.OutboxReleaseParams{
-		ID: event.ID, Worker: h.id, Status: db.OutboxStatusPending, DueAt: h.env.Now().Add(wait),
+	return db.OutboxReleaseParams{
+		ID: event.ID, Worker: h.id, Status: db.OutboxStatusPending, DueAt: now.Add(wait),
 		LastError: new(failure.Error()), Attempts: event.Attempts - 1, Outages: event.Outages + 1,
-	})
+	}
 }
 
 // BringForward makes due the events that a clock which ran ahead has left in the future.

@@ -52,10 +52,7 @@ func (e Written) Aggregate() string { return e.ReviewID.String() }
 
 // Add writes the review of a line. Nobody else sees it until it has been screened.
 func Add(ctx context.Context, tx *shop.Tx, line db.OrderItem, rating int, text *string, hasPhotos bool) (db.Review, error) {
-	var c shop.Check
-	c.Int(rating, MinRating, MaxRating, "rating")
-	c.OptionalText(text, shop.MaxNote, "text")
-	if err := c.Err(); err != nil {
+	if err := checkReview(rating, text); err != nil {
 		return db.Review{}, err
 	}
 	if text != nil && strings.TrimSpace(*text) == "" {
@@ -71,6 +68,13 @@ func Add(ctx context.Context, tx *shop.Tx, line db.OrderItem, rating int, text *
 	return r, outbox.Add(ctx, tx, Written{r.ID})
 }
 
+func checkReview(rating int, text *string) error {
+	var c shop.Check
+	c.Int(rating, MinRating, MaxRating, "rating")
+	c.OptionalText(text, shop.MaxNote, "text")
+	return c.Err()
+}
+
 // Screened settles a review by what the check of its text found: nil if that
 // passed. It leaves alone one that staff or its author have got to first.
 func Screened(ctx context.Context, tx *shop.Tx, id uuid.UUID, concern *db.ReviewConcern) error {
@@ -78,16 +82,23 @@ func Screened(ctx context.Context, tx *shop.Tx, id uuid.UUID, concern *db.Review
 	if err != nil || r.Status != db.ReviewStatusScreening {
 		return shop.IfMissing(err, nil)
 	}
-	if r.Concern = concern; concern == nil && r.HasPhotos {
-		r.Concern = new(db.ReviewConcernPhotos)
-	}
+	var status db.ReviewStatus
+	status, r.Concern = verdict(concern, r.HasPhotos)
+	return save(ctx, tx, &r, status)
+}
+
+// verdict returns a screened review's status, and the concern to show to staff.
+// Only its text has been checked, so a review with photos waits for staff even if that passed.
+func verdict(concern *db.ReviewConcern, hasPhotos bool) (db.ReviewStatus, *db.ReviewConcern) {
 	switch {
-	case r.Concern == nil:
-		return save(ctx, tx, &r, db.ReviewStatusShown)
-	case *r.Concern == db.ReviewConcernRisky:
-		return save(ctx, tx, &r, db.ReviewStatusHidden)
+	case concern == nil && hasPhotos:
+		return db.ReviewStatusHeld, new(db.ReviewConcernPhotos)
+	case concern == nil:
+		return db.ReviewStatusShown, nil
+	case *concern == db.ReviewConcernRisky:
+		return db.ReviewStatusHidden, concern
 	}
-	return save(ctx, tx, &r, db.ReviewStatusHeld)
+	return db.ReviewStatusHeld, concern
 }
 
 // Withdraw erases what the actor wrote, and the reply to it. Safe to repeat.

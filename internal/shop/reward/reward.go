@@ -6,6 +6,7 @@ package reward
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -71,23 +72,33 @@ func Take(ctx context.Context, tx *shop.Tx, id, customerID uuid.UUID, units int)
 	if err != nil {
 		return w, shop.IfMissing(err, errNoReward.At("rewardId"))
 	}
-	if w.Stopped || w.StartsAt != nil && tx.Now.Before(*w.StartsAt) || w.EndsAt != nil && !tx.Now.Before(*w.EndsAt) {
-		return w, errNotOpen
-	}
+	redeemed := 0
 	if w.PerCustomer != nil {
-		had, err := tx.RedeemedUnits(ctx, db.RedeemedUnitsParams{UserID: customerID, RewardID: id})
+		redeemed, err = tx.RedeemedUnits(ctx, db.RedeemedUnitsParams{UserID: customerID, RewardID: id})
 		if err != nil {
 			return w, err
 		}
-		if had+units > *w.PerCustomer {
-			return w, errHasEnough.With(*w.PerCustomer)
-		}
 	}
-	if w.Remaining < units {
-		return w, errTooFew.With(w.Remaining)
+	if err := checkTake(w, redeemed, units, tx.Now); err != nil {
+		return w, err
 	}
 	w.Remaining -= units
 	return w, save(ctx, tx, w)
+}
+
+// checkTake says why a customer who has already redeemed some units of a reward cannot have more now.
+func checkTake(w db.Reward, redeemed, units int, now time.Time) error {
+	early := w.StartsAt != nil && now.Before(*w.StartsAt)
+	late := w.EndsAt != nil && !now.Before(*w.EndsAt)
+	switch {
+	case w.Stopped || early || late:
+		return errNotOpen
+	case w.PerCustomer != nil && redeemed+units > *w.PerCustomer:
+		return errHasEnough.With(*w.PerCustomer)
+	case w.Remaining < units:
+		return errTooFew.With(w.Remaining)
+	}
+	return nil
 }
 
 // PutBack offers a redemption's units again.
