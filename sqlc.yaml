@@ -33,6 +33,11 @@ sql:
           slot_ids: SlotIDs
           openid: OpenID
           unionid: UnionID
+          transaction_ids: TransactionIDs
+          channel: Method
+          payment_channel: PaymentMethod
+          payment_channel_wechat: PaymentMethodWechat
+          payment_channel_none: PaymentMethodNone
         overrides:
           - {db_type: uuid, go_type: github.com/google/uuid.UUID}
           - {db_type: uuid, nullable: true, go_type: {import: github.com/google/uuid, type: UUID, pointer: true}}

@@ -177,26 +177,43 @@ const booksMoney = `-- name: BooksMoney :many
 WITH lines AS (
     SELECT order_id, sum(price_fen * quantity) AS subtotal, sum(discount_fen) AS discount FROM order_items GROUP BY order_id
 ), back AS (
-    SELECT order_id,
+    SELECT order_id, payment_id,
            sum(amount_fen) FILTER (WHERE status <> 'closed') AS owed,
            sum(amount_fen) FILTER (WHERE status IN ('succeeded', 'settled_offline')) AS refunded
-    FROM refunds GROUP BY order_id
+    FROM refunds GROUP BY order_id, payment_id
+), paid AS (
+    SELECT p.order_id, sum(p.amount_fen) AS asked, max(p.amount_fen) AS largest, bool_and(p.status = 'paid') AS all_paid,
+           sum(p.amount_fen - p.surplus_fen) FILTER (WHERE p.status = 'paid') AS received,
+           sum(p.amount_fen - coalesce(back.owed, 0)) FILTER (WHERE p.status = 'paid') AS kept
+    FROM payments p LEFT JOIN back ON back.payment_id = p.id AND back.order_id = p.order_id
+    GROUP BY p.order_id
 )
 SELECT ('order ' || o.order_no)::text AS subject, c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
 FROM orders o
 LEFT JOIN lines ON lines.order_id = o.id
-LEFT JOIN payments p ON p.order_id = o.id
-LEFT JOIN back ON back.order_id = o.id,
-LATERAL (SELECT CASE WHEN p.status = 'paid' THEN p.amount_fen ELSE 0 END AS fen) received,
+LEFT JOIN paid ON paid.order_id = o.id,
 LATERAL (VALUES
     ('subtotal against lines', o.subtotal_fen, coalesce(lines.subtotal, 0)),
     ('discount against lines', o.discount_fen, coalesce(lines.discount, 0)),
-    ('payment amount against total', coalesce(p.amount_fen, o.total_fen), o.total_fen),
-    ('money received', received.fen,
-     CASE WHEN o.paid_at IS NOT NULL THEN o.total_fen WHEN o.status = 'cancelled' THEN received.fen ELSE 0 END),
-    ('money owed back against refunds', coalesce(p.owed_fen, 0), coalesce(back.owed, 0)),
-    ('money refunded against refunds', coalesce(p.refunded_fen, 0), coalesce(back.refunded, 0)),
-    ('money kept for a cancelled order', CASE WHEN o.status = 'cancelled' THEN received.fen - coalesce(back.owed, 0) ELSE 0 END, 0)
+    -- No payment asks for more than the total, and one that is unpaid asks for all that the others leave.
+    ('payment amount against total',
+     CASE WHEN paid.largest > o.total_fen THEN paid.largest
+          WHEN NOT paid.all_paid THEN least(paid.asked, o.total_fen)
+          ELSE o.total_fen END, o.total_fen),
+    ('money received', coalesce(paid.received, 0),
+     CASE WHEN o.paid_at IS NOT NULL THEN o.total_fen
+          WHEN o.status = 'cancelled' OR coalesce(paid.received, 0) < o.total_fen THEN coalesce(paid.received, 0)
+          ELSE 0 END),
+    ('money kept for a cancelled order', CASE WHEN o.status = 'cancelled' THEN coalesce(paid.kept, 0) ELSE 0 END, 0)
+) AS c (what, found, expected)
+WHERE c.found <> c.expected
+UNION ALL
+SELECT 'order ' || (SELECT o.order_no FROM orders o WHERE o.id = p.order_id), c.what::text, c.found::bigint, c.expected::bigint
+FROM payments p LEFT JOIN back ON back.payment_id = p.id AND back.order_id = p.order_id,
+LATERAL (VALUES
+    ('money owed back against refunds', p.owed_fen, coalesce(back.owed, 0)),
+    ('money refunded against refunds', p.refunded_fen, coalesce(back.refunded, 0)),
+    ('surplus kept', greatest(p.surplus_fen - p.owed_fen, 0), 0)
 ) AS c (what, found, expected)
 WHERE c.found <> c.expected
 ORDER BY 1, 2
@@ -209,7 +226,7 @@ type BooksMoneyRow struct {
 	Expected int64  `json:"expected"`
 }
 
-// Each order against its lines, its payment and its refunds.
+// Each order against its lines and its payments, and each payment against its refunds.
 func (q *Queries) BooksMoney(ctx context.Context) ([]BooksMoneyRow, error) {
 	rows, err := q.db.Query(ctx, booksMoney)
 	if err != nil {
@@ -295,7 +312,7 @@ type BooksOutsideMoneyRow struct {
 	Expected int64  `json:"expected"`
 }
 
-// Each unmatched payment against its refunds, and each order's unassigned money against its outside refunds.
+// Each unmatched payment against its refunds, and each payment's unassigned money against its outside refunds.
 func (q *Queries) BooksOutsideMoney(ctx context.Context) ([]BooksOutsideMoneyRow, error) {
 	rows, err := q.db.Query(ctx, booksOutsideMoney)
 	if err != nil {
@@ -332,6 +349,8 @@ WITH logged AS (
     SELECT user_id, sum(spent_fen) AS fen FROM order_earnings GROUP BY user_id
 ), earned AS (
     SELECT order_id, sum(available) AS points FROM points_logs WHERE cause IN ('order', 'refund') GROUP BY order_id
+), kept AS (
+    SELECT order_id, coalesce(sum(amount_fen - owed_fen) FILTER (WHERE status = 'paid'), 0) AS fen FROM payments GROUP BY order_id
 )
 SELECT ('customer ' || u.id)::text AS subject, c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
 FROM users u LEFT JOIN logged ON logged.user_id = u.id LEFT JOIN redeemed ON redeemed.user_id = u.id LEFT JOIN spent ON spent.user_id = u.id,
@@ -346,10 +365,10 @@ LATERAL (VALUES
 WHERE c.found <> c.expected
 UNION ALL
 SELECT 'order ' || o.order_no, c.what::text, c.found::bigint, c.expected::bigint
-FROM orders o JOIN payments p ON p.order_id = o.id
+FROM orders o JOIN kept ON kept.order_id = o.id
 LEFT JOIN order_earnings e ON e.order_id = o.id LEFT JOIN earned ON earned.order_id = o.id,
 LATERAL (VALUES
-    ('spending against money kept', coalesce(e.spent_fen, 0), CASE WHEN o.status = 'completed' THEN p.amount_fen - p.owed_fen ELSE 0 END),
+    ('spending against money kept', coalesce(e.spent_fen, 0), CASE WHEN o.status = 'completed' THEN kept.fen ELSE 0 END),
     ('points earned against spending', coalesce(earned.points, 0), coalesce(e.spent_fen / 100 * e.points_percent / 100 + e.forgiven, 0))
 ) AS c (what, found, expected)
 WHERE c.found <> c.expected

@@ -1013,46 +1013,46 @@ func (ns NullOutboxStatus) Value() (driver.Value, error) {
 	return string(ns.OutboxStatus), nil
 }
 
-type PaymentChannel string
+type PaymentMethod string
 
 const (
-	PaymentChannelWechat PaymentChannel = "wechat"
-	PaymentChannelNone   PaymentChannel = "none"
+	PaymentMethodWechat PaymentMethod = "wechat"
+	PaymentMethodNone   PaymentMethod = "none"
 )
 
-func (e *PaymentChannel) Scan(src interface{}) error {
+func (e *PaymentMethod) Scan(src interface{}) error {
 	switch s := src.(type) {
 	case []byte:
-		*e = PaymentChannel(s)
+		*e = PaymentMethod(s)
 	case string:
-		*e = PaymentChannel(s)
+		*e = PaymentMethod(s)
 	default:
-		return fmt.Errorf("unsupported scan type for PaymentChannel: %T", src)
+		return fmt.Errorf("unsupported scan type for PaymentMethod: %T", src)
 	}
 	return nil
 }
 
-type NullPaymentChannel struct {
-	PaymentChannel PaymentChannel `json:"paymentChannel"`
-	Valid          bool           `json:"valid"` // Valid is true if PaymentChannel is not NULL
+type NullPaymentMethod struct {
+	PaymentMethod PaymentMethod `json:"paymentChannel"`
+	Valid         bool          `json:"valid"` // Valid is true if PaymentMethod is not NULL
 }
 
 // Scan implements the Scanner interface.
-func (ns *NullPaymentChannel) Scan(value interface{}) error {
+func (ns *NullPaymentMethod) Scan(value interface{}) error {
 	if value == nil {
-		ns.PaymentChannel, ns.Valid = "", false
+		ns.PaymentMethod, ns.Valid = "", false
 		return nil
 	}
 	ns.Valid = true
-	return ns.PaymentChannel.Scan(value)
+	return ns.PaymentMethod.Scan(value)
 }
 
 // Value implements the driver Valuer interface.
-func (ns NullPaymentChannel) Value() (driver.Value, error) {
+func (ns NullPaymentMethod) Value() (driver.Value, error) {
 	if !ns.Valid {
 		return nil, nil
 	}
-	return string(ns.PaymentChannel), nil
+	return string(ns.PaymentMethod), nil
 }
 
 type PaymentStatus string
@@ -2471,28 +2471,29 @@ type OutboxSchedule struct {
 }
 
 type Payment struct {
-	ID               uuid.UUID      `json:"id"`
-	PaymentNo        string         `json:"paymentNo"`
-	OrderID          uuid.UUID      `json:"orderId"`
-	UserID           uuid.UUID      `json:"userId"`
-	Channel          PaymentChannel `json:"channel"`
-	Status           PaymentStatus  `json:"status"`
-	AmountFen        int64          `json:"amountFen"`
-	PayerFen         *int64         `json:"payerFen"`
-	OwedFen          int64          `json:"owedFen"`
-	RefundedFen      int64          `json:"refundedFen"`
-	PrepayID         *string        `json:"prepayId"`
-	PrepaidAt        *time.Time     `json:"prepaidAt"`
-	TransactionID    *string        `json:"transactionId"`
-	CheckAt          *time.Time     `json:"checkAt"`
-	LastError        *string        `json:"lastError"`
-	Version          int            `json:"version"`
-	CreatedAt        time.Time      `json:"createdAt"`
-	PaidAt           *time.Time     `json:"paidAt"`
-	RequestID        string         `json:"requestId"`
-	Restored         bool           `json:"restored"`
-	UnbookedRefundAt *time.Time     `json:"unbookedRefundAt"`
-	UnassignedFen    int64          `json:"unassignedFen"`
+	ID               uuid.UUID     `json:"id"`
+	PaymentNo        string        `json:"paymentNo"`
+	OrderID          uuid.UUID     `json:"orderId"`
+	UserID           uuid.UUID     `json:"userId"`
+	Method           PaymentMethod `json:"channel"`
+	Status           PaymentStatus `json:"status"`
+	AmountFen        int64         `json:"amountFen"`
+	PayerFen         *int64        `json:"payerFen"`
+	OwedFen          int64         `json:"owedFen"`
+	RefundedFen      int64         `json:"refundedFen"`
+	PrepayID         *string       `json:"prepayId"`
+	PrepaidAt        *time.Time    `json:"prepaidAt"`
+	TransactionID    *string       `json:"transactionId"`
+	CheckAt          *time.Time    `json:"checkAt"`
+	LastError        *string       `json:"lastError"`
+	Version          int           `json:"version"`
+	CreatedAt        time.Time     `json:"createdAt"`
+	PaidAt           *time.Time    `json:"paidAt"`
+	RequestID        string        `json:"requestId"`
+	Restored         bool          `json:"restored"`
+	UnbookedRefundAt *time.Time    `json:"unbookedRefundAt"`
+	UnassignedFen    int64         `json:"unassignedFen"`
+	SurplusFen       int64         `json:"surplusFen"`
 }
 
 type PaymentNotification struct {

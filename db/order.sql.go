@@ -1345,7 +1345,9 @@ WITH found AS MATERIALIZED (
       AND (NOT $13::boolean OR o.awaiting_return)
       AND ($14::timestamptz IS NULL OR o.status IN ('paid', 'packed') AND o.paid_at <= $14
           AND (upper(o.delivery_window) BETWEEN $15::timestamptz AND o.paid_at + make_interval(hours => $16::int)) IS NOT TRUE
-          AND EXISTS (SELECT FROM payments p WHERE p.order_id = o.id AND p.owed_fen < p.amount_fen))
+          AND EXISTS (
+              SELECT FROM payments p
+              WHERE p.order_id = o.id AND p.channel = 'wechat' AND p.status = 'paid' AND p.owed_fen < p.amount_fen))
       AND ($17::text IS NULL OR right(o.order_no, 6) = $17 OR o.id = ANY(array(
           SELECT n.id FROM orders n WHERE n.order_no = $17
           UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = $17 OR p.transaction_id = $17

@@ -574,7 +574,8 @@ func (q *Queries) NotificationsArchive(ctx context.Context, arg NotificationsArc
 
 const ordersAwaitingPayment = `-- name: OrdersAwaitingPayment :many
 SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders
-WHERE status = 'created' AND total_fen > 0 AND NOT EXISTS (SELECT FROM payments p WHERE p.order_id = orders.id)
+WHERE status = 'created' AND total_fen > 0
+  AND NOT EXISTS (SELECT FROM payments p WHERE p.order_id = orders.id AND p.status = 'pending')
 ORDER BY id FOR NO KEY UPDATE
 `
 
@@ -638,19 +639,19 @@ func (q *Queries) OrdersAwaitingPayment(ctx context.Context) ([]Order, error) {
 const paymentAdd = `-- name: PaymentAdd :one
 INSERT INTO payments (id, payment_no, order_id, user_id, channel, amount_fen, check_at, created_at, request_id)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-RETURNING id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen
+RETURNING id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen, surplus_fen
 `
 
 type PaymentAddParams struct {
-	ID        uuid.UUID      `json:"id"`
-	PaymentNo string         `json:"paymentNo"`
-	OrderID   uuid.UUID      `json:"orderId"`
-	UserID    uuid.UUID      `json:"userId"`
-	Channel   PaymentChannel `json:"channel"`
-	AmountFen int64          `json:"amountFen"`
-	CheckAt   *time.Time     `json:"checkAt"`
-	CreatedAt time.Time      `json:"createdAt"`
-	RequestID string         `json:"requestId"`
+	ID        uuid.UUID     `json:"id"`
+	PaymentNo string        `json:"paymentNo"`
+	OrderID   uuid.UUID     `json:"orderId"`
+	UserID    uuid.UUID     `json:"userId"`
+	Method    PaymentMethod `json:"channel"`
+	AmountFen int64         `json:"amountFen"`
+	CheckAt   *time.Time    `json:"checkAt"`
+	CreatedAt time.Time     `json:"createdAt"`
+	RequestID string        `json:"requestId"`
 }
 
 func (q *Queries) PaymentAdd(ctx context.Context, arg PaymentAddParams) (Payment, error) {
@@ -659,7 +660,7 @@ func (q *Queries) PaymentAdd(ctx context.Context, arg PaymentAddParams) (Payment
 		arg.PaymentNo,
 		arg.OrderID,
 		arg.UserID,
-		arg.Channel,
+		arg.Method,
 		arg.AmountFen,
 		arg.CheckAt,
 		arg.CreatedAt,
@@ -671,7 +672,7 @@ func (q *Queries) PaymentAdd(ctx context.Context, arg PaymentAddParams) (Payment
 		&i.PaymentNo,
 		&i.OrderID,
 		&i.UserID,
-		&i.Channel,
+		&i.Method,
 		&i.Status,
 		&i.AmountFen,
 		&i.PayerFen,
@@ -689,6 +690,7 @@ func (q *Queries) PaymentAdd(ctx context.Context, arg PaymentAddParams) (Payment
 		&i.Restored,
 		&i.UnbookedRefundAt,
 		&i.UnassignedFen,
+		&i.SurplusFen,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentAdd: %w", err)
@@ -697,7 +699,7 @@ func (q *Queries) PaymentAdd(ctx context.Context, arg PaymentAddParams) (Payment
 }
 
 const paymentByNo = `-- name: PaymentByNo :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE payment_no = $1
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen, surplus_fen FROM payments WHERE payment_no = $1
 `
 
 func (q *Queries) PaymentByNo(ctx context.Context, paymentNo string) (Payment, error) {
@@ -708,7 +710,7 @@ func (q *Queries) PaymentByNo(ctx context.Context, paymentNo string) (Payment, e
 		&i.PaymentNo,
 		&i.OrderID,
 		&i.UserID,
-		&i.Channel,
+		&i.Method,
 		&i.Status,
 		&i.AmountFen,
 		&i.PayerFen,
@@ -726,6 +728,7 @@ func (q *Queries) PaymentByNo(ctx context.Context, paymentNo string) (Payment, e
 		&i.Restored,
 		&i.UnbookedRefundAt,
 		&i.UnassignedFen,
+		&i.SurplusFen,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentByNo: %w", err)
@@ -733,45 +736,8 @@ func (q *Queries) PaymentByNo(ctx context.Context, paymentNo string) (Payment, e
 	return i, err
 }
 
-const paymentByOrder = `-- name: PaymentByOrder :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE order_id = $1
-`
-
-func (q *Queries) PaymentByOrder(ctx context.Context, orderID uuid.UUID) (Payment, error) {
-	row := q.db.QueryRow(ctx, paymentByOrder, orderID)
-	var i Payment
-	err := row.Scan(
-		&i.ID,
-		&i.PaymentNo,
-		&i.OrderID,
-		&i.UserID,
-		&i.Channel,
-		&i.Status,
-		&i.AmountFen,
-		&i.PayerFen,
-		&i.OwedFen,
-		&i.RefundedFen,
-		&i.PrepayID,
-		&i.PrepaidAt,
-		&i.TransactionID,
-		&i.CheckAt,
-		&i.LastError,
-		&i.Version,
-		&i.CreatedAt,
-		&i.PaidAt,
-		&i.RequestID,
-		&i.Restored,
-		&i.UnbookedRefundAt,
-		&i.UnassignedFen,
-	)
-	if err != nil {
-		err = fmt.Errorf("query PaymentByOrder: %w", err)
-	}
-	return i, err
-}
-
 const paymentFirst = `-- name: PaymentFirst :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments ORDER BY id LIMIT 1
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen, surplus_fen FROM payments ORDER BY id LIMIT 1
 `
 
 func (q *Queries) PaymentFirst(ctx context.Context) (Payment, error) {
@@ -782,7 +748,7 @@ func (q *Queries) PaymentFirst(ctx context.Context) (Payment, error) {
 		&i.PaymentNo,
 		&i.OrderID,
 		&i.UserID,
-		&i.Channel,
+		&i.Method,
 		&i.Status,
 		&i.AmountFen,
 		&i.PayerFen,
@@ -800,6 +766,7 @@ func (q *Queries) PaymentFirst(ctx context.Context) (Payment, error) {
 		&i.Restored,
 		&i.UnbookedRefundAt,
 		&i.UnassignedFen,
+		&i.SurplusFen,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentFirst: %w", err)
@@ -808,7 +775,7 @@ func (q *Queries) PaymentFirst(ctx context.Context) (Payment, error) {
 }
 
 const paymentGet = `-- name: PaymentGet :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE id = $1
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen, surplus_fen FROM payments WHERE id = $1
 `
 
 func (q *Queries) PaymentGet(ctx context.Context, id uuid.UUID) (Payment, error) {
@@ -819,7 +786,7 @@ func (q *Queries) PaymentGet(ctx context.Context, id uuid.UUID) (Payment, error)
 		&i.PaymentNo,
 		&i.OrderID,
 		&i.UserID,
-		&i.Channel,
+		&i.Method,
 		&i.Status,
 		&i.AmountFen,
 		&i.PayerFen,
@@ -837,6 +804,7 @@ func (q *Queries) PaymentGet(ctx context.Context, id uuid.UUID) (Payment, error)
 		&i.Restored,
 		&i.UnbookedRefundAt,
 		&i.UnassignedFen,
+		&i.SurplusFen,
 	)
 	if err != nil {
 		err = fmt.Errorf("query PaymentGet: %w", err)
@@ -844,19 +812,19 @@ func (q *Queries) PaymentGet(ctx context.Context, id uuid.UUID) (Payment, error)
 	return i, err
 }
 
-const paymentLockByOrder = `-- name: PaymentLockByOrder :one
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE order_id = $1 FOR NO KEY UPDATE
+const paymentLock = `-- name: PaymentLock :one
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen, surplus_fen FROM payments WHERE id = $1 FOR NO KEY UPDATE
 `
 
-func (q *Queries) PaymentLockByOrder(ctx context.Context, orderID uuid.UUID) (Payment, error) {
-	row := q.db.QueryRow(ctx, paymentLockByOrder, orderID)
+func (q *Queries) PaymentLock(ctx context.Context, id uuid.UUID) (Payment, error) {
+	row := q.db.QueryRow(ctx, paymentLock, id)
 	var i Payment
 	err := row.Scan(
 		&i.ID,
 		&i.PaymentNo,
 		&i.OrderID,
 		&i.UserID,
-		&i.Channel,
+		&i.Method,
 		&i.Status,
 		&i.AmountFen,
 		&i.PayerFen,
@@ -874,9 +842,10 @@ func (q *Queries) PaymentLockByOrder(ctx context.Context, orderID uuid.UUID) (Pa
 		&i.Restored,
 		&i.UnbookedRefundAt,
 		&i.UnassignedFen,
+		&i.SurplusFen,
 	)
 	if err != nil {
-		err = fmt.Errorf("query PaymentLockByOrder: %w", err)
+		err = fmt.Errorf("query PaymentLock: %w", err)
 	}
 	return i, err
 }
@@ -885,7 +854,7 @@ const paymentSave = `-- name: PaymentSave :exec
 UPDATE payments
 SET status = $2, payer_fen = $3, owed_fen = $4, refunded_fen = $5, prepay_id = $6, prepaid_at = $7, transaction_id = $8,
     check_at = $9, last_error = $10, paid_at = $11, restored = $12, unbooked_refund_at = $13, unassigned_fen = $14,
-    version = version + 1
+    surplus_fen = $15, version = version + 1
 WHERE id = $1
 `
 
@@ -904,6 +873,7 @@ type PaymentSaveParams struct {
 	Restored         bool          `json:"restored"`
 	UnbookedRefundAt *time.Time    `json:"unbookedRefundAt"`
 	UnassignedFen    int64         `json:"unassignedFen"`
+	SurplusFen       int64         `json:"surplusFen"`
 }
 
 func (q *Queries) PaymentSave(ctx context.Context, arg PaymentSaveParams) error {
@@ -922,6 +892,7 @@ func (q *Queries) PaymentSave(ctx context.Context, arg PaymentSaveParams) error 
 		arg.Restored,
 		arg.UnbookedRefundAt,
 		arg.UnassignedFen,
+		arg.SurplusFen,
 	)
 	if err != nil {
 		return fmt.Errorf("query PaymentSave: %w", err)
@@ -947,7 +918,7 @@ func (q *Queries) PaymentsBringForward(ctx context.Context, arg PaymentsBringFor
 }
 
 const paymentsByNo = `-- name: PaymentsByNo :many
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE payment_no = ANY($1::text[])
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen, surplus_fen FROM payments WHERE payment_no = ANY($1::text[])
 `
 
 func (q *Queries) PaymentsByNo(ctx context.Context, paymentNos []string) ([]Payment, error) {
@@ -964,7 +935,7 @@ func (q *Queries) PaymentsByNo(ctx context.Context, paymentNos []string) ([]Paym
 			&i.PaymentNo,
 			&i.OrderID,
 			&i.UserID,
-			&i.Channel,
+			&i.Method,
 			&i.Status,
 			&i.AmountFen,
 			&i.PayerFen,
@@ -982,6 +953,7 @@ func (q *Queries) PaymentsByNo(ctx context.Context, paymentNos []string) ([]Paym
 			&i.Restored,
 			&i.UnbookedRefundAt,
 			&i.UnassignedFen,
+			&i.SurplusFen,
 		); err != nil {
 			return nil, fmt.Errorf("query PaymentsByNo: %w", err)
 		}
@@ -994,7 +966,7 @@ func (q *Queries) PaymentsByNo(ctx context.Context, paymentNos []string) ([]Paym
 }
 
 const paymentsByOrder = `-- name: PaymentsByOrder :many
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE order_id = ANY($1::uuid[])
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen, surplus_fen FROM payments WHERE order_id = ANY($1::uuid[]) ORDER BY id
 `
 
 func (q *Queries) PaymentsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]Payment, error) {
@@ -1011,7 +983,7 @@ func (q *Queries) PaymentsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]
 			&i.PaymentNo,
 			&i.OrderID,
 			&i.UserID,
-			&i.Channel,
+			&i.Method,
 			&i.Status,
 			&i.AmountFen,
 			&i.PayerFen,
@@ -1029,6 +1001,7 @@ func (q *Queries) PaymentsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]
 			&i.Restored,
 			&i.UnbookedRefundAt,
 			&i.UnassignedFen,
+			&i.SurplusFen,
 		); err != nil {
 			return nil, fmt.Errorf("query PaymentsByOrder: %w", err)
 		}
@@ -1046,7 +1019,7 @@ WITH due AS MATERIALIZED (
     FOR NO KEY UPDATE SKIP LOCKED
 )
 UPDATE payments SET check_at = $1::timestamptz FROM due WHERE payments.id = due.id
-RETURNING payments.id, payments.payment_no, payments.order_id, payments.user_id, payments.channel, payments.status, payments.amount_fen, payments.payer_fen, payments.owed_fen, payments.refunded_fen, payments.prepay_id, payments.prepaid_at, payments.transaction_id, payments.check_at, payments.last_error, payments.version, payments.created_at, payments.paid_at, payments.request_id, payments.restored, payments.unbooked_refund_at, payments.unassigned_fen
+RETURNING payments.id, payments.payment_no, payments.order_id, payments.user_id, payments.channel, payments.status, payments.amount_fen, payments.payer_fen, payments.owed_fen, payments.refunded_fen, payments.prepay_id, payments.prepaid_at, payments.transaction_id, payments.check_at, payments.last_error, payments.version, payments.created_at, payments.paid_at, payments.request_id, payments.restored, payments.unbooked_refund_at, payments.unassigned_fen, payments.surplus_fen
 `
 
 type PaymentsClaimParams struct {
@@ -1069,7 +1042,7 @@ func (q *Queries) PaymentsClaim(ctx context.Context, arg PaymentsClaimParams) ([
 			&i.PaymentNo,
 			&i.OrderID,
 			&i.UserID,
-			&i.Channel,
+			&i.Method,
 			&i.Status,
 			&i.AmountFen,
 			&i.PayerFen,
@@ -1087,6 +1060,7 @@ func (q *Queries) PaymentsClaim(ctx context.Context, arg PaymentsClaimParams) ([
 			&i.Restored,
 			&i.UnbookedRefundAt,
 			&i.UnassignedFen,
+			&i.SurplusFen,
 		); err != nil {
 			return nil, fmt.Errorf("query PaymentsClaim: %w", err)
 		}
@@ -1094,6 +1068,54 @@ func (q *Queries) PaymentsClaim(ctx context.Context, arg PaymentsClaimParams) ([
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query PaymentsClaim: %w", err)
+	}
+	return items, nil
+}
+
+const paymentsLockOfOrder = `-- name: PaymentsLockOfOrder :many
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen, surplus_fen FROM payments WHERE order_id = $1 ORDER BY id FOR NO KEY UPDATE
+`
+
+func (q *Queries) PaymentsLockOfOrder(ctx context.Context, orderID uuid.UUID) ([]Payment, error) {
+	rows, err := q.db.Query(ctx, paymentsLockOfOrder, orderID)
+	if err != nil {
+		return nil, fmt.Errorf("query PaymentsLockOfOrder: %w", err)
+	}
+	defer rows.Close()
+	items := []Payment{}
+	for rows.Next() {
+		var i Payment
+		if err := rows.Scan(
+			&i.ID,
+			&i.PaymentNo,
+			&i.OrderID,
+			&i.UserID,
+			&i.Method,
+			&i.Status,
+			&i.AmountFen,
+			&i.PayerFen,
+			&i.OwedFen,
+			&i.RefundedFen,
+			&i.PrepayID,
+			&i.PrepaidAt,
+			&i.TransactionID,
+			&i.CheckAt,
+			&i.LastError,
+			&i.Version,
+			&i.CreatedAt,
+			&i.PaidAt,
+			&i.RequestID,
+			&i.Restored,
+			&i.UnbookedRefundAt,
+			&i.UnassignedFen,
+			&i.SurplusFen,
+		); err != nil {
+			return nil, fmt.Errorf("query PaymentsLockOfOrder: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query PaymentsLockOfOrder: %w", err)
 	}
 	return items, nil
 }
@@ -1111,14 +1133,14 @@ func (q *Queries) PaymentsMarkRestored(ctx context.Context, now time.Time) error
 	return nil
 }
 
-const paymentsRestored = `-- name: PaymentsRestored :many
-SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen FROM payments WHERE restored AND status = 'paid' ORDER BY id DESC LIMIT $1::int
+const paymentsOfOrder = `-- name: PaymentsOfOrder :many
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen, surplus_fen FROM payments WHERE order_id = $1 ORDER BY id
 `
 
-func (q *Queries) PaymentsRestored(ctx context.Context, maxRows int) ([]Payment, error) {
-	rows, err := q.db.Query(ctx, paymentsRestored, maxRows)
+func (q *Queries) PaymentsOfOrder(ctx context.Context, orderID uuid.UUID) ([]Payment, error) {
+	rows, err := q.db.Query(ctx, paymentsOfOrder, orderID)
 	if err != nil {
-		return nil, fmt.Errorf("query PaymentsRestored: %w", err)
+		return nil, fmt.Errorf("query PaymentsOfOrder: %w", err)
 	}
 	defer rows.Close()
 	items := []Payment{}
@@ -1129,7 +1151,7 @@ func (q *Queries) PaymentsRestored(ctx context.Context, maxRows int) ([]Payment,
 			&i.PaymentNo,
 			&i.OrderID,
 			&i.UserID,
-			&i.Channel,
+			&i.Method,
 			&i.Status,
 			&i.AmountFen,
 			&i.PayerFen,
@@ -1147,6 +1169,55 @@ func (q *Queries) PaymentsRestored(ctx context.Context, maxRows int) ([]Payment,
 			&i.Restored,
 			&i.UnbookedRefundAt,
 			&i.UnassignedFen,
+			&i.SurplusFen,
+		); err != nil {
+			return nil, fmt.Errorf("query PaymentsOfOrder: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query PaymentsOfOrder: %w", err)
+	}
+	return items, nil
+}
+
+const paymentsRestored = `-- name: PaymentsRestored :many
+SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen, surplus_fen FROM payments WHERE restored AND status = 'paid' ORDER BY id DESC LIMIT $1::int
+`
+
+func (q *Queries) PaymentsRestored(ctx context.Context, maxRows int) ([]Payment, error) {
+	rows, err := q.db.Query(ctx, paymentsRestored, maxRows)
+	if err != nil {
+		return nil, fmt.Errorf("query PaymentsRestored: %w", err)
+	}
+	defer rows.Close()
+	items := []Payment{}
+	for rows.Next() {
+		var i Payment
+		if err := rows.Scan(
+			&i.ID,
+			&i.PaymentNo,
+			&i.OrderID,
+			&i.UserID,
+			&i.Method,
+			&i.Status,
+			&i.AmountFen,
+			&i.PayerFen,
+			&i.OwedFen,
+			&i.RefundedFen,
+			&i.PrepayID,
+			&i.PrepaidAt,
+			&i.TransactionID,
+			&i.CheckAt,
+			&i.LastError,
+			&i.Version,
+			&i.CreatedAt,
+			&i.PaidAt,
+			&i.RequestID,
+			&i.Restored,
+			&i.UnbookedRefundAt,
+			&i.UnassignedFen,
+			&i.SurplusFen,
 		); err != nil {
 			return nil, fmt.Errorf("query PaymentsRestored: %w", err)
 		}
@@ -1640,6 +1711,59 @@ func (q *Queries) RefundsDate(ctx context.Context, arg RefundsDateParams) error 
 	return nil
 }
 
+const refundsOfPayment = `-- name: RefundsOfPayment :many
+SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at, obstacle, awaited_bill FROM refunds WHERE order_id = $1 AND payment_id = $2 ORDER BY id
+`
+
+type RefundsOfPaymentParams struct {
+	OrderID   uuid.UUID `json:"orderId"`
+	PaymentID uuid.UUID `json:"paymentId"`
+}
+
+// The order's id is there for its index.
+func (q *Queries) RefundsOfPayment(ctx context.Context, arg RefundsOfPaymentParams) ([]Refund, error) {
+	rows, err := q.db.Query(ctx, refundsOfPayment, arg.OrderID, arg.PaymentID)
+	if err != nil {
+		return nil, fmt.Errorf("query RefundsOfPayment: %w", err)
+	}
+	defer rows.Close()
+	items := []Refund{}
+	for rows.Next() {
+		var i Refund
+		if err := rows.Scan(
+			&i.ID,
+			&i.RefundNo,
+			&i.PaymentID,
+			&i.OrderID,
+			&i.UserID,
+			&i.AfterSaleID,
+			&i.Cause,
+			&i.AmountFen,
+			&i.Reason,
+			&i.Status,
+			&i.WechatRefundID,
+			&i.ReplacesID,
+			&i.Attempts,
+			&i.DueAt,
+			&i.LastError,
+			&i.CreatedAt,
+			&i.AcceptedAt,
+			&i.RefundedAt,
+			&i.RequestID,
+			&i.ReturnedAt,
+			&i.Obstacle,
+			&i.AwaitedBill,
+		); err != nil {
+			return nil, fmt.Errorf("query RefundsOfPayment: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query RefundsOfPayment: %w", err)
+	}
+	return items, nil
+}
+
 const refundsRelease = `-- name: RefundsRelease :execrows
 UPDATE refunds SET awaited_bill = NULL, due_at = $1::timestamptz
 WHERE id IN (
@@ -1669,9 +1793,11 @@ func (q *Queries) RefundsRelease(ctx context.Context, arg RefundsReleaseParams) 
 
 const refundsUnnoticed = `-- name: RefundsUnnoticed :many
 SELECT r.refund_no, r.amount_fen
-FROM refunds r JOIN payments p ON p.order_id = r.order_id JOIN orders o ON o.id = r.order_id
+FROM refunds r JOIN payments p ON p.id = r.payment_id JOIN orders o ON o.id = r.order_id
 WHERE r.refund_no = ANY($1::text[]) AND r.cause = 'outside' AND r.status <> 'closed' AND p.unassigned_fen > 0
-  AND (p.owed_fen = p.amount_fen AND o.delivered_at > r.accepted_at OR EXISTS (
+  AND (o.delivered_at > r.accepted_at AND NOT EXISTS (
+      SELECT FROM payments held WHERE held.order_id = o.id AND held.status = 'paid' AND held.owed_fen < held.amount_fen
+  ) OR EXISTS (
       SELECT FROM refunds own
       WHERE own.order_id = r.order_id AND own.cause = 'after_sale' AND own.status <> 'closed' AND own.accepted_at > r.accepted_at))
 `
@@ -1742,7 +1868,7 @@ func (q *Queries) UnbookedRefundCount(ctx context.Context) (int64, error) {
 }
 
 const unbookedRefundList = `-- name: UnbookedRefundList :many
-SELECT p.id, p.payment_no, p.order_id, p.user_id, p.channel, p.status, p.amount_fen, p.payer_fen, p.owed_fen, p.refunded_fen, p.prepay_id, p.prepaid_at, p.transaction_id, p.check_at, p.last_error, p.version, p.created_at, p.paid_at, p.request_id, p.restored, p.unbooked_refund_at, p.unassigned_fen, o.order_no FROM payments p JOIN orders o ON o.id = p.order_id
+SELECT p.id, p.payment_no, p.order_id, p.user_id, p.channel, p.status, p.amount_fen, p.payer_fen, p.owed_fen, p.refunded_fen, p.prepay_id, p.prepaid_at, p.transaction_id, p.check_at, p.last_error, p.version, p.created_at, p.paid_at, p.request_id, p.restored, p.unbooked_refund_at, p.unassigned_fen, p.surplus_fen, o.order_no FROM payments p JOIN orders o ON o.id = p.order_id
 WHERE p.unbooked_refund_at IS NOT NULL AND p.id < $1
 ORDER BY p.id DESC LIMIT $2::int
 `
@@ -1771,7 +1897,7 @@ func (q *Queries) UnbookedRefundList(ctx context.Context, arg UnbookedRefundList
 			&i.Payment.PaymentNo,
 			&i.Payment.OrderID,
 			&i.Payment.UserID,
-			&i.Payment.Channel,
+			&i.Payment.Method,
 			&i.Payment.Status,
 			&i.Payment.AmountFen,
 			&i.Payment.PayerFen,
@@ -1789,6 +1915,7 @@ func (q *Queries) UnbookedRefundList(ctx context.Context, arg UnbookedRefundList
 			&i.Payment.Restored,
 			&i.Payment.UnbookedRefundAt,
 			&i.Payment.UnassignedFen,
+			&i.Payment.SurplusFen,
 			&i.OrderNo,
 		); err != nil {
 			return nil, fmt.Errorf("query UnbookedRefundList: %w", err)

@@ -126,7 +126,8 @@ SELECT jsonb_build_object(
         SELECT o.order_no AS "orderNo", o.status, o.fulfilment, o.created_at AS "createdAt", o.remark,
                o.contact, o.province, o.city, o.district, o.detail, o.lat, o.lng,
                o.subtotal_fen AS subtotal, o.discount_fen AS discount, o.delivery_fee_fen AS "deliveryFee", o.total_fen AS total,
-               (SELECT p.transaction_id FROM payments p WHERE p.order_id = o.id) AS "transactionId",
+               (SELECT string_agg(p.transaction_id, '; ' ORDER BY p.id)
+                FROM payments p WHERE p.order_id = o.id) AS "transactionId",
                array(SELECT jsonb_build_object('name', i.name, 'cut', i.cut, 'price', i.price_fen, 'quantity', i.quantity, 'grams', i.grams)
                      FROM order_items i WHERE i.order_id = o.id ORDER BY i.id) AS lines,
                array(SELECT jsonb_build_object('kind', e.kind, 'note', e.note, 'changes', e.changes, 'amount', e.amount_fen, 'at', e.at)

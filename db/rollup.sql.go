@@ -237,7 +237,7 @@ LATERAL (SELECT count(*) AS orders, coalesce(sum(subtotal_fen), 0) AS goods, coa
                 coalesce(sum(delivery_fee_fen), 0) AS delivery_fees
          FROM orders WHERE paid_at >= d.starts_at AND paid_at < d.ends_at) sold,
 LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen
-         FROM payments WHERE paid_at >= d.starts_at AND paid_at < d.ends_at) received,
+         FROM payments WHERE channel = 'wechat' AND paid_at >= d.starts_at AND paid_at < d.ends_at) received,
 LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen, coalesce(sum(amount_fen) FILTER (WHERE status = 'settled_offline'), 0) AS offline
          FROM refunds WHERE refunded_at >= d.starts_at AND refunded_at < d.ends_at) back,
 LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen

@@ -110,8 +110,8 @@ func (r *orderResolver) Coupon(ctx context.Context, obj *model.Order) (*model.Co
 }
 
 func (r *orderResolver) Refunded(ctx context.Context, obj *model.Order) (int64, error) {
-	p, err := view.Of(ctx).LoadPaymentRow(ctx, obj.ID)
-	return p.RefundedFen, err
+	payments, err := view.Of(ctx).LoadPayments(ctx, obj.ID)
+	return payments.RefundedFen(), err
 }
 
 func (r *orderResolver) Refundable(ctx context.Context, obj *model.Order) (int64, error) {

@@ -33,7 +33,7 @@ func TestEverythingInTheSchemaIsDescribed(t *testing.T) {
 func TestEveryCodeAndStoredValueIsInItsEnum(t *testing.T) {
 	t.Parallel()
 	renamed := map[string]string{"Code": "UserErrorCode", "TaskStatus": "DeliveryTaskStatus"}
-	neverShown := []string{"AssetMetadata", "BatchStatus", "CredentialKind", "LockStatus", "OutboxStatus", "PaymentChannel", "SearchOutcome"}
+	neverShown := []string{"AssetMetadata", "BatchStatus", "CredentialKind", "LockStatus", "OutboxStatus", "PaymentMethod", "SearchOutcome"}
 
 	for _, file := range []string{"../db/models.go", "../internal/shop/refusal.go"} {
 		source, err := os.ReadFile(file)

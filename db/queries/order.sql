@@ -189,7 +189,9 @@ WITH found AS MATERIALIZED (
       AND (NOT @awaiting_return::boolean OR o.awaiting_return)
       AND (sqlc.narg(unshipped_since)::timestamptz IS NULL OR o.status IN ('paid', 'packed') AND o.paid_at <= sqlc.narg(unshipped_since)
           AND (upper(o.delivery_window) BETWEEN @now::timestamptz AND o.paid_at + make_interval(hours => @hours_to_ship::int)) IS NOT TRUE
-          AND EXISTS (SELECT FROM payments p WHERE p.order_id = o.id AND p.owed_fen < p.amount_fen))
+          AND EXISTS (
+              SELECT FROM payments p
+              WHERE p.order_id = o.id AND p.channel = 'wechat' AND p.status = 'paid' AND p.owed_fen < p.amount_fen))
       AND (sqlc.narg(number)::text IS NULL OR right(o.order_no, 6) = sqlc.narg(number) OR o.id = ANY(array(
           SELECT n.id FROM orders n WHERE n.order_no = sqlc.narg(number)
           UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = sqlc.narg(number) OR p.transaction_id = sqlc.narg(number)

@@ -9,20 +9,23 @@ SELECT * FROM payments WHERE id = $1;
 -- name: PaymentByNo :one
 SELECT * FROM payments WHERE payment_no = $1;
 
--- name: PaymentByOrder :one
-SELECT * FROM payments WHERE order_id = $1;
-
 -- name: PaymentsByOrder :many
-SELECT * FROM payments WHERE order_id = ANY(@order_ids::uuid[]);
+SELECT * FROM payments WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY id;
 
--- name: PaymentLockByOrder :one
-SELECT * FROM payments WHERE order_id = $1 FOR NO KEY UPDATE;
+-- name: PaymentsOfOrder :many
+SELECT * FROM payments WHERE order_id = $1 ORDER BY id;
+
+-- name: PaymentsLockOfOrder :many
+SELECT * FROM payments WHERE order_id = $1 ORDER BY id FOR NO KEY UPDATE;
+
+-- name: PaymentLock :one
+SELECT * FROM payments WHERE id = $1 FOR NO KEY UPDATE;
 
 -- name: PaymentSave :exec
 UPDATE payments
 SET status = $2, payer_fen = $3, owed_fen = $4, refunded_fen = $5, prepay_id = $6, prepaid_at = $7, transaction_id = $8,
     check_at = $9, last_error = $10, paid_at = $11, restored = $12, unbooked_refund_at = $13, unassigned_fen = $14,
-    version = version + 1
+    surplus_fen = $15, version = version + 1
 WHERE id = $1;
 
 -- name: PaymentsClaim :many
@@ -35,7 +38,8 @@ RETURNING payments.*;
 
 -- name: OrdersAwaitingPayment :many
 SELECT * FROM orders
-WHERE status = 'created' AND total_fen > 0 AND NOT EXISTS (SELECT FROM payments p WHERE p.order_id = orders.id)
+WHERE status = 'created' AND total_fen > 0
+  AND NOT EXISTS (SELECT FROM payments p WHERE p.order_id = orders.id AND p.status = 'pending')
 ORDER BY id FOR NO KEY UPDATE;
 
 -- name: PaymentsMarkRestored :exec
@@ -127,6 +131,10 @@ WHERE id IN (
 -- name: RefundsByOrder :many
 SELECT * FROM refunds WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY id;
 
+-- name: RefundsOfPayment :many
+-- The order's id is there for its index.
+SELECT * FROM refunds WHERE order_id = @order_id AND payment_id = @payment_id ORDER BY id;
+
 -- name: RefundsAcceptedByNo :many
 SELECT refund_no FROM refunds WHERE refund_no = ANY(@refund_nos::text[]) AND accepted_at IS NOT NULL;
 
@@ -161,9 +169,11 @@ SELECT true, refund_no, amount_fen FROM unmatched_refunds WHERE refund_no = ANY(
 -- Outside refunds that count towards nothing, though the shop paid a claim on the order after them,
 -- or handed it over when it was left unpaid. Had the shop known of them, it would not have.
 SELECT r.refund_no, r.amount_fen
-FROM refunds r JOIN payments p ON p.order_id = r.order_id JOIN orders o ON o.id = r.order_id
+FROM refunds r JOIN payments p ON p.id = r.payment_id JOIN orders o ON o.id = r.order_id
 WHERE r.refund_no = ANY(@named::text[]) AND r.cause = 'outside' AND r.status <> 'closed' AND p.unassigned_fen > 0
-  AND (p.owed_fen = p.amount_fen AND o.delivered_at > r.accepted_at OR EXISTS (
+  AND (o.delivered_at > r.accepted_at AND NOT EXISTS (
+      SELECT FROM payments held WHERE held.order_id = o.id AND held.status = 'paid' AND held.owed_fen < held.amount_fen
+  ) OR EXISTS (
       SELECT FROM refunds own
       WHERE own.order_id = r.order_id AND own.cause = 'after_sale' AND own.status <> 'closed' AND own.accepted_at > r.accepted_at));
 

@@ -13,12 +13,19 @@ import (
 	"larder/internal/shop/payment"
 )
 
-// LoadPaymentRow returns the zero value for an order without a payment.
-func (v *View) LoadPaymentRow(ctx context.Context, orderID uuid.UUID) (db.Payment, error) {
-	return load(v, "payment", &v.orders, orderID, func(ids []uuid.UUID) (map[uuid.UUID]db.Payment, error) {
+// LoadPayments returns all of an order's payments.
+func (v *View) LoadPayments(ctx context.Context, orderID uuid.UUID) (payment.Payments, error) {
+	return load(v, "payments", &v.orders, orderID, func(ids []uuid.UUID) (map[uuid.UUID][]db.Payment, error) {
 		found, err := v.app.DB.PaymentsByOrder(ctx, ids)
-		return rows.Index(found, func(p db.Payment) uuid.UUID { return p.OrderID }), err
+		return rows.Group(found, func(p db.Payment) uuid.UUID { return p.OrderID }), err
 	})
+}
+
+// LoadPaymentRow returns an order's primary payment, or the zero value if it has none.
+func (v *View) LoadPaymentRow(ctx context.Context, orderID uuid.UUID) (db.Payment, error) {
+	payments, err := v.LoadPayments(ctx, orderID)
+	p, _ := payments.Primary()
+	return p, err
 }
 
 func (v *View) LoadPayment(ctx context.Context, orderID uuid.UUID) (*model.Payment, error) {

@@ -77,22 +77,26 @@ func Order(ctx context.Context, tx *shop.Tx, o *db.Order, reason string, restock
 		return err
 	}
 	if o.PaidAt == nil {
-		return undoUnpaid(ctx, tx, *o)
+		return undoUnpaid(ctx, tx, *o, cmp.Or(reason, cancelled))
 	}
 	return undoPaid(ctx, tx, o, cmp.Or(reason, cancelled), restock)
 }
 
-func undoUnpaid(ctx context.Context, tx *shop.Tx, o db.Order) error {
-	p, found, err := payment.Lock(ctx, tx, o.ID)
+func undoUnpaid(ctx context.Context, tx *shop.Tx, o db.Order, reason string) error {
+	payments, err := payment.LockOfOrder(ctx, tx, o.ID)
 	if err != nil {
 		return err
 	}
 	// The worker closes it at WeChat, outside these locks, or finds it paid and refunds it.
-	stillOpen := found && p.Status == db.PaymentStatusPending
+	p, stillOpen := payments.OpenAtWeChat()
 	if stillOpen {
 		if err := payment.CheckNow(ctx, tx, &p); err != nil {
 			return err
 		}
+	}
+	partPaid := payment.Debt{Fen: payments.HeldFen(), Cause: db.RefundCauseCancellation, Reason: reason}
+	if _, err := refund.Start(ctx, tx, o, partPaid); err != nil {
+		return err
 	}
 	if err := freeAllowances(ctx, tx, o); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"larder/internal/flow/refund"
 	"larder/internal/shop"
 	"larder/internal/shop/order"
+	"larder/internal/shop/payment"
 )
 
 const refundedOutside = "已在微信全额退款"
@@ -37,8 +38,8 @@ func (s *Service) RefundedOutside(ctx context.Context, e refund.RefundedOutside)
 		if err != nil || !order.Life.Allows(o.Status, db.OrderStatusCancelled) {
 			return err
 		}
-		p, err := tx.PaymentByOrder(ctx, o.ID)
-		if err != nil || p.OwedFen < p.AmountFen {
+		payments, err := payment.OfOrder(ctx, tx.Queries, o.ID)
+		if err != nil || payments.HeldFen() > 0 {
 			return err
 		}
 		return Order(ctx, tx, &o, refundedOutside, o.PackedAt == nil || o.DispatchedAt != nil)

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"larder/db"
 	"larder/internal/platform/wechat"
 	"larder/internal/shop"
 	"larder/internal/shop/notice"
 	"larder/internal/shop/order"
+	"larder/internal/shop/payment"
 )
 
 var errNoPayer = shop.ObstacleError{
@@ -19,10 +21,20 @@ var errNoPayer = shop.ObstacleError{
 
 var logistics = map[db.Fulfilment]wechat.Logistics{db.FulfilmentDelivery: wechat.SameCity, db.FulfilmentPickup: wechat.SelfPickup}
 
-// OweShipping starts the report of an order that has left the shop. One that came to nothing is unknown to WeChat.
+// OweShipping starts the report of an order that has left the shop, if it was paid through WeChat.
 func (s *Service) OweShipping(ctx context.Context, tx *shop.Tx, e order.Shipped) error {
+	if !s.Shipping {
+		return nil
+	}
+	payments, err := payment.OfOrder(ctx, tx.Queries, e.OrderID)
+	if err != nil {
+		return err
+	}
+	if _, found := payments.PaidByWeChat(); !found {
+		return nil
+	}
 	o, err := tx.OrderGet(ctx, e.OrderID)
-	if err != nil || !s.Shipping || o.TotalFen == 0 {
+	if err != nil {
 		return err
 	}
 	return notice.OweShipping(ctx, tx, o, *cmp.Or(o.DispatchedAt, o.DeliveredAt))
@@ -48,8 +60,13 @@ func (s *Service) shipment(ctx context.Context, r db.ShippingReport) (none wecha
 	if err != nil {
 		return none, p, err
 	}
-	if p, err = s.Env.DB.PaymentByOrder(ctx, o.ID); err != nil {
+	payments, err := payment.OfOrder(ctx, s.Env.DB, o.ID)
+	if err != nil {
 		return none, p, err
+	}
+	p, found := payments.PaidByWeChat()
+	if !found {
+		return none, p, fmt.Errorf("order %s was not paid through WeChat", o.OrderNo)
 	}
 	lines, err := order.Lines(ctx, s.Env.DB, o.ID)
 	if err != nil {

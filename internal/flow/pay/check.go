@@ -3,6 +3,7 @@ package pay
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -23,17 +24,19 @@ func (s *Service) Refresh(ctx context.Context, by shop.Actor, orderNo string) (d
 	if err != nil {
 		return o, err
 	}
-	p, err := s.Env.DB.PaymentByOrder(ctx, o.ID)
-	if err != nil {
-		return o, shop.IfMissing(err, nil)
-	}
-	if p.Status == db.PaymentStatusPending {
-		err = s.Check(ctx, p)
-	} else if by.Role == shop.Staff {
-		err = s.Refunds.Ask(ctx, o.ID)
-	}
+	payments, err := payment.OfOrder(ctx, s.Env.DB, o.ID)
 	if err != nil {
 		return o, err
+	}
+	if p, found := payments.OpenAtWeChat(); found {
+		if err := s.Check(ctx, p); err != nil {
+			return o, err
+		}
+	}
+	if by.Role == shop.Staff && slices.ContainsFunc(payments, payment.IsPaidByWeChat) {
+		if err := s.Refunds.Ask(ctx, o.ID); err != nil {
+			return o, err
+		}
 	}
 	return s.Env.DB.OrderGet(ctx, o.ID)
 }
@@ -46,7 +49,8 @@ func (s *Service) Check(ctx context.Context, seen db.Payment) error {
 	if err != nil {
 		return err
 	}
-	t, closed, unanswered := s.ask(ctx, seen.PaymentNo, o.Status == db.OrderStatusCancelled || !s.Env.Now().Before(o.PayBy))
+	giveUp := o.Status != db.OrderStatusCreated || !s.Env.Now().Before(o.PayBy)
+	t, closed, unanswered := s.ask(ctx, seen.PaymentNo, giveUp)
 
 	return s.Env.DoYielding(ctx, shop.System, func(tx *shop.Tx) error {
 		failure := unanswered
@@ -59,7 +63,7 @@ func (s *Service) Check(ctx context.Context, seen db.Payment) error {
 		if err != nil {
 			return err
 		}
-		p, _, err := payment.Lock(ctx, tx, o.ID)
+		p, err := tx.PaymentLock(ctx, seen.ID)
 		if err != nil || p.Status != db.PaymentStatusPending {
 			return err
 		}
@@ -117,14 +121,14 @@ func (s *Service) Expire(ctx context.Context, orderID uuid.UUID) error {
 		if err != nil || o.Status != db.OrderStatusCreated {
 			return err
 		}
-		p, found, err := payment.Lock(ctx, tx, orderID)
-		if err != nil || p.Status == db.PaymentStatusPending {
+		payments, err := payment.LockOfOrder(ctx, tx, orderID)
+		if err != nil {
 			return err
 		}
-		if !found {
-			return s.expire(ctx, tx, o, nil)
+		if _, open := payments.OpenAtWeChat(); open {
+			return nil
 		}
-		return s.expire(ctx, tx, o, &p)
+		return s.expire(ctx, tx, o, nil)
 	})
 }
 
@@ -137,6 +141,7 @@ func (s *Service) ExpireOverdue(ctx context.Context) error {
 	return err
 }
 
+// expire cancels a locked order whose time is up. p is the payment that has just been checked, if any.
 func (s *Service) expire(ctx context.Context, tx *shop.Tx, o db.Order, p *db.Payment) error {
 	deadline := o.PayBy
 	switch {

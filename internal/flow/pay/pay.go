@@ -2,7 +2,7 @@
 // cancelled at its deadline.
 //
 // The shop learns of money in three ways: WeChat notifies it, the worker asks,
-// or the customer has it ask. All three end in [Accept], under the order's
+// or the customer has it ask. All three end in receive, under the order's
 // lock, so they may come in any order and any number of times.
 package pay
 
@@ -16,10 +16,6 @@ import (
 	"larder/internal/flow/refund"
 	"larder/internal/platform/wechatpay"
 	"larder/internal/shop"
-	"larder/internal/shop/coupon"
-	"larder/internal/shop/inventory"
-	"larder/internal/shop/order"
-	"larder/internal/shop/outbox"
 	"larder/internal/shop/payment"
 )
 
@@ -31,32 +27,6 @@ type Service struct {
 	NotifyURL string
 	// Grace is how long past its deadline an order waits for word from WeChat.
 	Grace time.Duration
-}
-
-// Accept records the money for a locked order, once. If the order has been
-// cancelled meanwhile, the money is sent back and no stock is taken.
-func Accept(ctx context.Context, tx *shop.Tx, o *db.Order, receipt payment.Receipt) error {
-	p, err := payment.Open(ctx, tx, *o)
-	if err != nil || p.Status == db.PaymentStatusPaid {
-		return err
-	}
-	if err := payment.MarkPaid(ctx, tx, &p, receipt); err != nil {
-		return err
-	}
-	if o.Status == db.OrderStatusCancelled {
-		_, err := refund.Start(ctx, tx, *o, payment.Debt{Fen: p.AmountFen, Cause: db.RefundCauseLatePayment, Reason: "付款时订单已取消"})
-		return err
-	}
-	if err := order.Move(ctx, tx, o, db.OrderStatusPaid, receipt.At); err != nil {
-		return err
-	}
-	if err := outbox.Add(ctx, tx, order.Paid{Ref: order.Ref{OrderID: o.ID}}); err != nil {
-		return err
-	}
-	if err := coupon.Use(ctx, tx, *o); err != nil {
-		return err
-	}
-	return inventory.Confirm(ctx, tx, o.ID)
 }
 
 // record accepts a paid transaction, as an unmatched payment if no order has it. It returns
@@ -74,16 +44,34 @@ func (s *Service) record(ctx context.Context, tx *shop.Tx, t wechatpay.Transacti
 	}
 	receipt := payment.Receipt{TransactionID: &t.TransactionID, PayerFen: t.PayerTotalFen, At: cmp.Or(t.PaidAt, tx.Now)}
 	o, found, err := lockOrderOf(ctx, tx, t.OutTradeNo)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case !found:
+	}
+	if !found {
+		return payment.AddUnmatched(ctx, tx, t.OutTradeNo, t.TotalFen, receipt)
+	}
+	payments, err := payment.LockOfOrder(ctx, tx, o.ID)
+	if err != nil {
+		return err
+	}
+
+	p, found := payments.ByNo(t.OutTradeNo)
+	switch {
+	case found && t.TotalFen == p.AmountFen:
+		return receive(ctx, tx, &o, payments, p, receipt)
+	case found:
+		return wrongAmount(t, p.AmountFen)
+	case len(payments) > 0:
 		return payment.AddUnmatched(ctx, tx, t.OutTradeNo, t.TotalFen, receipt)
 	case t.TotalFen != o.TotalFen:
-		return fmt.Errorf("%w: an amount of %d fen, not %d", payment.ErrMismatch, t.TotalFen, o.TotalFen)
+		return wrongAmount(t, o.TotalFen)
 	default:
-		return Accept(ctx, tx, &o, receipt)
+		return Accept(ctx, tx, &o, receipt) // the payment's row was lost, and is made again
 	}
+}
+
+func wrongAmount(t wechatpay.Transaction, askedFen int64) error {
+	return fmt.Errorf("%w: an amount of %d fen, not %d", payment.ErrMismatch, t.TotalFen, askedFen)
 }
 
 // lockOrderOf locks the order that a payment is for, even if only the order's row has outlived a restore or a failover.
@@ -100,9 +88,6 @@ func lockOrderOf(ctx context.Context, tx *shop.Tx, paymentNo string) (o db.Order
 	if !ok {
 		return o, false, nil
 	}
-	if o, err = tx.OrderLockByNo(ctx, db.OrderLockByNoParams{OrderNo: orderNo}); err != nil {
-		return o, false, shop.IfMissing(err, nil)
-	}
-	p, opened, err := payment.Lock(ctx, tx, o.ID)
-	return o, !opened || p.PaymentNo == paymentNo, err
+	o, err = tx.OrderLockByNo(ctx, db.OrderLockByNoParams{OrderNo: orderNo})
+	return o, err == nil, shop.IfMissing(err, nil)
 }

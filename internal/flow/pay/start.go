@@ -23,7 +23,7 @@ var (
 )
 
 // Start returns what the mini-program needs to show the payment sheet. However
-// often it is called, an order has one payment, which can be paid once.
+// often it is called, an order has one open payment, which can be paid once.
 func (s *Service) Start(ctx context.Context, by shop.Actor, orderNo string) (none wechatpay.PaymentRequest, err error) {
 	// The payment is committed before WeChat hears of it, so that the worker
 	// follows it up whatever happens to this process.
@@ -50,15 +50,18 @@ func (s *Service) Start(ctx context.Context, by shop.Actor, orderNo string) (non
 	}
 	// If the order was cancelled meanwhile, its closing may have reached WeChat
 	// first. The id is then withheld, and without it nobody can pay.
-	if _, err := s.withPayable(ctx, by, orderNo, func(tx *shop.Tx, p *db.Payment) error {
-		return payment.SetPrepay(ctx, tx, p, prepayID)
+	if _, err := s.withPayable(ctx, by, orderNo, func(tx *shop.Tx, open *db.Payment) error {
+		if open.ID != p.ID {
+			return errTooLate // it has been paid or closed meanwhile
+		}
+		return payment.SetPrepay(ctx, tx, open, prepayID)
 	}); err != nil {
 		return none, err
 	}
 	return s.Pay.PaymentRequest(prepayID)
 }
 
-// withPayable runs work on the payment of an order that can be paid now.
+// withPayable runs work on the open payment of an order that can be paid now.
 func (s *Service) withPayable(ctx context.Context, by shop.Actor, orderNo string, work func(*shop.Tx, *db.Payment) error) (db.Order, error) {
 	return order.Change(ctx, s.Env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
 		switch {
@@ -69,7 +72,11 @@ func (s *Service) withPayable(ctx context.Context, by shop.Actor, orderNo string
 		case o.TotalFen == 0:
 			return errFree
 		}
-		p, err := payment.Open(ctx, tx, *o)
+		payments, err := payment.LockOfOrder(ctx, tx, o.ID)
+		if err != nil {
+			return err
+		}
+		p, err := payment.Open(ctx, tx, *o, payments)
 		if err != nil {
 			return err
 		}

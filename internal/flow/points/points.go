@@ -15,6 +15,7 @@ import (
 	"larder/internal/shop"
 	"larder/internal/shop/member"
 	"larder/internal/shop/order"
+	"larder/internal/shop/payment"
 	"larder/internal/shop/user"
 )
 
@@ -37,7 +38,7 @@ func Follow(ctx context.Context, tx *shop.Tx, o db.Order) error {
 func isFree(o db.Order) bool { return o.SubtotalFen == 0 && o.TotalFen == 0 }
 
 func earn(ctx context.Context, tx *shop.Tx, o db.Order) error {
-	p, err := tx.PaymentByOrder(ctx, o.ID)
+	payments, err := payment.OfOrder(ctx, tx.Queries, o.ID)
 	if err != nil {
 		return err
 	}
@@ -49,7 +50,7 @@ func earn(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	if err != nil {
 		return err
 	}
-	return user.Reckon(ctx, tx, u, o.ID, p.AmountFen-p.OwedFen, member.Levels(levels).PointsPercent(u.SpentFen))
+	return user.Reckon(ctx, tx, u, o.ID, payments.HeldFen(), member.Levels(levels).PointsPercent(u.SpentFen))
 }
 
 // ThankForReview gives the points for a line's one review, whatever it says.

@@ -20,7 +20,7 @@ type Close struct {
 	Bill *db.Bill
 }
 
-// LatePayments returns the receipts that bought nothing: their orders had been cancelled.
+// LatePayments returns the receipts that bought nothing: their orders had been cancelled, or paid already.
 func (c Close) LatePayments() int64 { return c.Receipts - (c.Goods - c.Discounts + c.DeliveryFees) }
 
 // Net returns the money that came in, less the money that went back.

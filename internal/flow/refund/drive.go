@@ -3,6 +3,7 @@ package refund
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -25,13 +26,23 @@ var reasons = map[db.RefundCause]string{
 	db.RefundCauseOutside:      "商家退款",
 }
 
-// Drive takes a refund one step on: it sends one that WeChat has not taken on,
-// and asks about one that it has. A failure at WeChat is noted on the refund.
+// Drive takes a refund one step on, by the method of its payment.
 func (s *Service) Drive(ctx context.Context, seen db.Refund) error {
 	p, err := s.Env.DB.PaymentGet(ctx, seen.PaymentID)
 	if err != nil {
 		return err
 	}
+	switch p.Method {
+	case db.PaymentMethodWechat:
+		return s.driveAtWeChat(ctx, p, seen)
+	default:
+		return fmt.Errorf("refund %s: the method %q cannot give money back", seen.RefundNo, p.Method)
+	}
+}
+
+// driveAtWeChat sends a refund that WeChat has not taken on, and asks about one that it has.
+// A failure at WeChat is noted on the refund.
+func (s *Service) driveAtWeChat(ctx context.Context, p db.Payment, seen db.Refund) error {
 	var answer wechatpay.Refund
 	var failure error
 	if isToSend(seen) {
@@ -49,7 +60,7 @@ func (s *Service) Drive(ctx context.Context, seen db.Refund) error {
 				return failure
 			}
 		}
-		r, err := lock(ctx, tx, seen.OrderID, seen.ID)
+		r, err := lock(ctx, tx, seen)
 		if err != nil {
 			return err
 		}

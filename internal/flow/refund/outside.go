@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"larder/db"
@@ -26,7 +27,7 @@ var (
 		"This refund does not fit the shop's records: the order had less left to refund.").At("refundNo")
 )
 
-// RefundedOutside is the event of an outside refund leaving nothing of an order's payment.
+// RefundedOutside is the event of an outside refund leaving nothing of an order's payments.
 type RefundedOutside struct{ order.Ref }
 
 func (RefundedOutside) Topic() string { return "order.refunded_outside" }
@@ -59,7 +60,11 @@ func (r *locked) bookOutside(ctx context.Context, tx *shop.Tx, news wechatpay.Re
 			return err
 		}
 	}
-	if r.payment.OwedFen == r.payment.AmountFen {
+	payments, err := payment.OfOrder(ctx, tx.Queries, r.OrderID)
+	if err != nil {
+		return err
+	}
+	if payments.HeldFen() == 0 {
 		if err := outbox.Add(ctx, tx, RefundedOutside{order.Ref{OrderID: r.OrderID}}); err != nil {
 			return err
 		}
@@ -78,22 +83,25 @@ func (s *Service) RecordOutside(ctx context.Context, by shop.Actor, orderNo, ref
 	if err != nil {
 		return none, err
 	}
-	p, err := s.Env.DB.PaymentByOrder(ctx, o.ID)
+	payments, err := payment.OfOrder(ctx, s.Env.DB, o.ID)
 	if err != nil {
-		return none, shop.IfMissing(err, errNotPaid)
+		return none, err
 	}
-	if !isPaidByWeChat(p) {
+	if !slices.ContainsFunc(payments, payment.IsPaidByWeChat) {
 		return none, errNotPaid
 	}
 	if !wechatpay.IsRefundNo(refundNo) {
 		return none, errNotAtWeChat
 	}
 	news, err := s.Pay.RefundByNo(ctx, refundNo)
-	if errors.Is(err, wechatpay.ErrNotFound) || err == nil && news.OutTradeNo != p.PaymentNo {
+	if errors.Is(err, wechatpay.ErrNotFound) {
 		return none, errNotAtWeChat
 	}
 	if err != nil {
 		return none, err
+	}
+	if _, found := payments.ByNo(news.OutTradeNo); !found {
+		return none, errNotAtWeChat
 	}
 
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.Refund, error) {
@@ -144,9 +152,9 @@ func recordAll(ctx context.Context, tx *shop.Tx, answers ...wechatpay.Refund) er
 
 // Assign saves how much outside money a locked order's account has left, after counting some towards a claim or a shortfall.
 func Assign(ctx context.Context, tx *shop.Tx, account *order.Account) error {
-	p, found, err := payment.Lock(ctx, tx, account.Order.ID)
-	if err != nil || !found {
+	payments, err := payment.LockOfOrder(ctx, tx, account.Order.ID)
+	if err != nil {
 		return err
 	}
-	return payment.SetUnassigned(ctx, tx, &p, account.UnassignedFen)
+	return payment.LowerUnassigned(ctx, tx, payments, account.UnassignedFen)
 }

@@ -64,7 +64,7 @@ func Record(ctx context.Context, tx *shop.Tx, news wechatpay.Refund) error {
 	if err != nil {
 		return recordUnmatched(ctx, tx, news)
 	}
-	r, err := lockPayment(ctx, tx, p.OrderID)
+	r, err := lockPayment(ctx, tx, p.OrderID, p.ID)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ package refund
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -29,23 +30,54 @@ type Service struct {
 	Shipments *wechat.Client
 }
 
-// Start promises money back on a locked order that has been paid for. A debt of nothing starts nothing.
-func Start(ctx context.Context, tx *shop.Tx, o db.Order, debt payment.Debt) (db.Refund, error) {
+// Start promises money back on a locked order, as one refund for each payment that has a share in it.
+// A debt of nothing starts nothing.
+func Start(ctx context.Context, tx *shop.Tx, o db.Order, debt payment.Debt) ([]db.Refund, error) {
 	if debt.Fen == 0 {
-		return db.Refund{}, nil
+		return nil, nil
 	}
-	p, _, err := payment.Lock(ctx, tx, o.ID)
+	payments, err := payment.LockOfOrder(ctx, tx, o.ID)
 	if err != nil {
-		return db.Refund{}, err
+		return nil, err
 	}
-	r, err := payment.Owe(ctx, tx, &p, debt)
+	shares, err := payments.ShareRefund(debt.Fen)
 	if err != nil {
-		return r, err
+		return nil, fmt.Errorf("refund order %s: %w", o.OrderNo, err)
 	}
+	var refunds []db.Refund
+	for i, fen := range shares {
+		if fen == 0 {
+			continue
+		}
+		share := debt
+		share.Fen = fen
+		r, err := payment.Owe(ctx, tx, &payments[i], share)
+		if err != nil {
+			return nil, err
+		}
+		refunds = append(refunds, r)
+	}
+	return refunds, noteStarted(ctx, tx, o, debt)
+}
+
+// StartOn is [Start] for money that must go back to the one locked payment by which it came.
+func StartOn(ctx context.Context, tx *shop.Tx, o db.Order, p *db.Payment, debt payment.Debt) error {
+	if debt.Fen == 0 {
+		return nil
+	}
+	if _, err := payment.Owe(ctx, tx, p, debt); err != nil {
+		return err
+	}
+	return noteStarted(ctx, tx, o, debt)
+}
+
+// noteStarted brings an order's points and timeline in line with a debt that has just been promised.
+func noteStarted(ctx context.Context, tx *shop.Tx, o db.Order, debt payment.Debt) error {
 	if err := points.Follow(ctx, tx, o); err != nil {
-		return r, err
+		return err
 	}
-	return r, order.Log(ctx, tx, o, order.Entry{Kind: db.OrderEventKindRefundStarted, Note: &debt.Reason, AmountFen: &debt.Fen})
+	started := order.Entry{Kind: db.OrderEventKindRefundStarted, Note: &debt.Reason, AmountFen: &debt.Fen}
+	return order.Log(ctx, tx, o, started)
 }
 
 // A locked is a refund with its payment and order, all three locked.
@@ -55,22 +87,22 @@ type locked struct {
 	order   db.Order
 }
 
-// lockPayment locks an order and its payment, and leaves the refund to the caller.
-func lockPayment(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) (r *locked, err error) {
+// lockPayment locks an order and one of its payments, and leaves the refund to the caller.
+func lockPayment(ctx context.Context, tx *shop.Tx, orderID, paymentID uuid.UUID) (r *locked, err error) {
 	r = new(locked)
 	if r.order, err = tx.OrderLock(ctx, orderID); err != nil {
 		return nil, err
 	}
-	r.payment, _, err = payment.Lock(ctx, tx, orderID)
+	r.payment, err = tx.PaymentLock(ctx, paymentID)
 	return r, err
 }
 
-func lock(ctx context.Context, tx *shop.Tx, orderID, refundID uuid.UUID) (*locked, error) {
-	r, err := lockPayment(ctx, tx, orderID)
+func lock(ctx context.Context, tx *shop.Tx, seen db.Refund) (*locked, error) {
+	r, err := lockPayment(ctx, tx, seen.OrderID, seen.PaymentID)
 	if err != nil {
 		return nil, err
 	}
-	r.Refund, err = tx.RefundLock(ctx, refundID)
+	r.Refund, err = tx.RefundLock(ctx, seen.ID)
 	return r, err
 }
 

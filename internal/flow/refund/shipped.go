@@ -9,6 +9,7 @@ import (
 	"larder/internal/platform/wechat"
 	"larder/internal/shop"
 	"larder/internal/shop/order"
+	"larder/internal/shop/payment"
 )
 
 const shippedSinceBackup = "恢复备份后，微信显示该订单已发货"
@@ -35,7 +36,11 @@ func (s *Service) wasShipped(ctx context.Context, p db.Payment) (bool, error) {
 
 // recordShipped takes a locked order that WeChat knows as shipped for delivered, unless it has moved on or was called off.
 func (r *locked) recordShipped(ctx context.Context, tx *shop.Tx) error {
-	before, calledOff := r.order.Status, r.payment.OwedFen == r.payment.AmountFen
+	payments, err := payment.OfOrder(ctx, tx.Queries, r.order.ID)
+	if err != nil {
+		return err
+	}
+	before, calledOff := r.order.Status, payments.HeldFen() == 0
 	if !order.InTheShop(before) || calledOff {
 		return nil
 	}

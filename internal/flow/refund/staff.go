@@ -2,7 +2,6 @@ package refund
 
 import (
 	"context"
-	"slices"
 
 	"github.com/google/uuid"
 
@@ -34,6 +33,7 @@ type Goodwill struct {
 }
 
 // Grant starts a refund of any part of what the shop still holds for an order and no open claim asks for, once for each key.
+// If several payments share it, the first of their refunds is returned.
 func (s *Service) Grant(ctx context.Context, by shop.Actor, key string, in Goodwill) (db.Refund, error) {
 	var c shop.Check
 	c.Fen(in.Fen, 1, "amount")
@@ -60,18 +60,18 @@ func (s *Service) askBeforeGrant(ctx context.Context, by shop.Actor, orderNo str
 	if err != nil {
 		return err
 	}
-	before, err := s.Env.DB.PaymentByOrder(ctx, o.ID)
+	before, err := payment.OfOrder(ctx, s.Env.DB, o.ID)
 	if err != nil {
-		return shop.IfMissing(err, nil)
+		return err
 	}
 	if err := s.Ask(ctx, o.ID); err != nil {
 		return err
 	}
-	after, err := s.Env.DB.PaymentGet(ctx, before.ID)
+	after, err := payment.OfOrder(ctx, s.Env.DB, o.ID)
 	if err != nil {
 		return err
 	}
-	if found := after.UnassignedFen - before.UnassignedFen; found > 0 {
+	if found := after.UnassignedFen() - before.UnassignedFen(); found > 0 {
 		return errJustBooked.With(money.Yuan(found))
 	}
 	return nil
@@ -96,14 +96,31 @@ func grant(ctx context.Context, tx *shop.Tx, in Goodwill) (uuid.UUID, error) {
 	if err != nil {
 		return uuid.Nil, err
 	}
-	if len(slices.DeleteFunc(earlier, func(r db.Refund) bool { return r.Cause != db.RefundCauseGoodwill })) >= maxGoodwill {
+	if mostGoodwill(earlier) >= maxGoodwill {
 		return uuid.Nil, errManyRefunds
 	}
-	r, err := Start(ctx, tx, o, payment.Debt{Fen: in.Fen, Cause: db.RefundCauseGoodwill, Reason: in.Reason})
+	refunds, err := Start(ctx, tx, o, payment.Debt{Fen: in.Fen, Cause: db.RefundCauseGoodwill, Reason: in.Reason})
 	if err != nil {
 		return uuid.Nil, err
 	}
-	return r.ID, order.Audit(ctx, tx, "orderRefund", o.Status, o, in.Reason, audited(r))
+	for _, r := range refunds {
+		if err := order.Audit(ctx, tx, "orderRefund", o.Status, o, in.Reason, audited(r)); err != nil {
+			return uuid.Nil, err
+		}
+	}
+	return refunds[0].ID, nil
+}
+
+// mostGoodwill returns the largest number of goodwill refunds that any one payment has.
+func mostGoodwill(refunds []db.Refund) (most int) {
+	counts := map[uuid.UUID]int{}
+	for _, r := range refunds {
+		if r.Cause == db.RefundCauseGoodwill {
+			counts[r.PaymentID]++
+			most = max(most, counts[r.PaymentID])
+		}
+	}
+	return most
 }
 
 // Retry has the worker take up an unfinished refund at once, under the same number.
@@ -154,7 +171,7 @@ func (s *Service) change(ctx context.Context, by shop.Actor, id uuid.UUID, entry
 		if err != nil {
 			return seen, shop.IfMissing(err, errNoRefund)
 		}
-		r, err := lock(ctx, tx, seen.OrderID, id)
+		r, err := lock(ctx, tx, seen)
 		if err != nil {
 			return seen, err
 		}

@@ -46,10 +46,19 @@ var (
 // Ask brings an order's refunds up to date with WeChat. If WeChat cannot say,
 // trade goes on, except with an order that has been restored from a backup.
 func (s *Service) Ask(ctx context.Context, orderID uuid.UUID) error {
-	p, err := s.Env.DB.PaymentByOrder(ctx, orderID)
+	payments, err := payment.OfOrder(ctx, s.Env.DB, orderID)
 	if err != nil {
-		return shop.IfMissing(err, nil)
+		return err
 	}
+	for _, p := range payments {
+		if err := s.askAbout(ctx, p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) askAbout(ctx context.Context, p db.Payment) error {
 	if p.Restored {
 		return s.verify(ctx, p)
 	}
@@ -87,10 +96,10 @@ func (s *Service) VerifyRestored(ctx context.Context) error {
 
 // verify books the refunds of a payment that can be found at WeChat, and puts its order on hold if there is one that cannot.
 func (s *Service) verify(ctx context.Context, p db.Payment) error {
-	if !isPaidByWeChat(p) {
+	if !payment.IsPaidByWeChat(p) {
 		return nil
 	}
-	known, err := s.Env.DB.RefundsByOrder(ctx, []uuid.UUID{p.OrderID})
+	known, err := payment.Refunds(ctx, s.Env.DB, p)
 	if err != nil {
 		return err
 	}
@@ -120,7 +129,7 @@ func (s *Service) verify(ctx context.Context, p db.Payment) error {
 		if err := recordAll(ctx, tx, found...); err != nil {
 			return err
 		}
-		r, err := lockPayment(ctx, tx, p.OrderID)
+		r, err := lockPayment(ctx, tx, p.OrderID, p.ID)
 		if err != nil {
 			return err
 		}
@@ -129,7 +138,7 @@ func (s *Service) verify(ctx context.Context, p db.Payment) error {
 				return err
 			}
 		}
-		refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{p.OrderID})
+		refunds, err := payment.Refunds(ctx, tx.Queries, p)
 		if err != nil {
 			return err
 		}
@@ -182,10 +191,6 @@ func (s *Service) findLost(ctx context.Context, paymentNo string, used []string)
 	return found, nil
 }
 
-func isPaidByWeChat(p db.Payment) bool {
-	return p.Status == db.PaymentStatusPaid && p.Channel == db.PaymentChannelWechat
-}
-
 func anyAccepted(refunds []db.Refund) bool {
 	return slices.ContainsFunc(refunds, func(r db.Refund) bool { return r.AcceptedAt != nil })
 }
@@ -195,11 +200,11 @@ func wasTried(r db.Refund) bool { return payment.IsUnsent(r) && r.Attempts > 0 }
 
 // CheckNotRestored refuses a locked order, paid or not, about which WeChat has not been asked since a restore.
 func CheckNotRestored(ctx context.Context, tx *shop.Tx, o db.Order) error {
-	p, err := tx.PaymentByOrder(ctx, o.ID)
+	payments, err := payment.OfOrder(ctx, tx.Queries, o.ID)
 	if err != nil {
-		return shop.IfMissing(err, nil)
+		return err
 	}
-	if p.Restored {
+	if slices.ContainsFunc(payments, func(p db.Payment) bool { return p.Restored }) {
 		return errUnverified
 	}
 	return nil
@@ -207,22 +212,22 @@ func CheckNotRestored(ctx context.Context, tx *shop.Tx, o db.Order) error {
 
 // CheckVerified refuses a locked order of which the shop does not know how much has been refunded.
 func CheckVerified(ctx context.Context, tx *shop.Tx, o db.Order) error {
-	p, err := tx.PaymentByOrder(ctx, o.ID)
+	payments, err := payment.OfOrder(ctx, tx.Queries, o.ID)
 	if err != nil {
-		return shop.IfMissing(err, nil)
+		return err
 	}
-	return doubtAbout(p)
+	return doubtAbout(payments...)
 }
 
 // CheckDeliverable is [CheckVerified] for goods. It also refuses an order that outside
 // refunds have left unpaid, which the worker is about to cancel.
 func CheckDeliverable(ctx context.Context, tx *shop.Tx, o db.Order) error {
-	p, err := tx.PaymentByOrder(ctx, o.ID)
+	payments, err := payment.OfOrder(ctx, tx.Queries, o.ID)
 	if err != nil {
-		return shop.IfMissing(err, nil)
+		return err
 	}
-	if p.OwedFen < p.AmountFen {
-		return doubtAbout(p)
+	if payments.HeldFen() > 0 {
+		return doubtAbout(payments...)
 	}
 	refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{o.ID})
 	if err != nil {
@@ -233,18 +238,20 @@ func CheckDeliverable(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	}) {
 		return errWhollyRefunded
 	}
-	return doubtAbout(p)
+	return doubtAbout(payments...)
 }
 
-func doubtAbout(p db.Payment) error {
-	switch {
-	case !isPaidByWeChat(p):
-		return nil
-	case p.Restored:
-		return errUnverified
-	case p.UnbookedRefundAt != nil:
-		return errUnbooked
-	default:
-		return nil
+// doubtAbout refuses payments of which WeChat may have refunded more than the shop knows.
+func doubtAbout(payments ...db.Payment) error {
+	for _, p := range payments {
+		switch {
+		case !payment.IsPaidByWeChat(p):
+			continue
+		case p.Restored:
+			return errUnverified
+		case p.UnbookedRefundAt != nil:
+			return errUnbooked
+		}
 	}
+	return nil
 }

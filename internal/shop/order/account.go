@@ -75,8 +75,8 @@ func LoadAccount(ctx context.Context, tx *shop.Tx, o db.Order) (*Account, error)
 	if err != nil {
 		return nil, err
 	}
-	payment, err := tx.PaymentByOrder(ctx, o.ID)
-	return NewAccount(o, lines, claims, payment), shop.IfMissing(err, nil)
+	payments, err := tx.PaymentsOfOrder(ctx, o.ID)
+	return NewAccount(o, lines, claims, payments...), err
 }
 
 // ReadAccounts reads the accounts of orders without locking them, for display.
@@ -96,16 +96,24 @@ func ReadAccounts(ctx context.Context, q *db.Queries, ids []uuid.UUID) ([]*Accou
 	payments, err := q.PaymentsByOrder(ctx, ids)
 	linesOf := rows.Group(lines, func(l db.OrderItem) uuid.UUID { return l.OrderID })
 	claimsOf := rows.Group(claims, func(c db.AfterSale) uuid.UUID { return c.OrderID })
-	paymentOf := rows.Index(payments, func(p db.Payment) uuid.UUID { return p.OrderID })
-	return rows.Map(orders, func(o db.Order) *Account { return NewAccount(o, linesOf[o.ID], claimsOf[o.ID], paymentOf[o.ID]) }), err
+	paymentsOf := rows.Group(payments, func(p db.Payment) uuid.UUID { return p.OrderID })
+	return rows.Map(orders, func(o db.Order) *Account {
+		return NewAccount(o, linesOf[o.ID], claimsOf[o.ID], paymentsOf[o.ID]...)
+	}), err
 }
 
-// NewAccount returns the account of an order, whose payment may be the zero value.
-func NewAccount(o db.Order, lines []db.OrderItem, claims []db.AfterSale, payment db.Payment) *Account {
+// NewAccount returns the account of an order. It holds nothing until the order is paid:
+// a part payment goes back only when the order is cancelled.
+func NewAccount(o db.Order, lines []db.OrderItem, claims []db.AfterSale, payments ...db.Payment) *Account {
 	a := &Account{Order: o, Lines: slices.Clone(lines), Claims: claims}
-	if payment.Status == db.PaymentStatusPaid {
-		a.HeldFen = payment.AmountFen - payment.OwedFen
-		a.UnassignedFen = payment.UnassignedFen
+	if o.PaidAt == nil {
+		return a
+	}
+	for _, p := range payments {
+		if p.Status == db.PaymentStatusPaid {
+			a.HeldFen += p.AmountFen - p.OwedFen
+			a.UnassignedFen += p.UnassignedFen
+		}
 	}
 	return a
 }

@@ -17,8 +17,11 @@ import (
 // BillHour is the hour, Beijing time, from which WeChat has the bill of the day before.
 const BillHour = 10
 
-// couldBePaidTwice reports whether an unseen outside refund could have paid a debt.
-func couldBePaidTwice(d Debt, earlier []db.Refund) bool {
+// couldBePaidTwice reports whether an unseen outside refund of a payment could have paid a debt.
+func couldBePaidTwice(p db.Payment, d Debt, earlier []db.Refund) bool {
+	if p.Method != db.PaymentMethodWechat {
+		return false
+	}
 	if d.Cause != db.RefundCauseAfterSale && d.Cause != db.RefundCausePacking {
 		return false
 	}

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/uuid"
-
 	"larder/db"
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
@@ -18,13 +16,13 @@ import (
 // number follows from the one before it, order to payment to refund, and a
 // shop that has lost rows in a restore can still work out what to ask.
 
-// paymentNo returns the number of an order's payment: 28 digits.
-func paymentNo(orderNo string) string { return "1" + orderNo + "001" }
+// paymentNo returns the number of an order's nth payment, counting from 1: 28 digits.
+func paymentNo(orderNo string, n int) string { return fmt.Sprintf("1%s%03d", orderNo, n) }
 
-// OrderNoOf returns the number of the order whose payment has this number, and whether any order's could.
+// OrderNoOf returns the number of the order whose first payment has this number, and whether any order's could.
 func OrderNoOf(number string) (orderNo string, ok bool) {
 	orderNo = strings.TrimSuffix(strings.TrimPrefix(number, "1"), "001")
-	return orderNo, paymentNo(orderNo) == number
+	return orderNo, paymentNo(orderNo, 1) == number
 }
 
 // UnusedRefundNos yields, without end, the numbers that a payment's refunds take in turn, leaving out those in use.
@@ -49,7 +47,7 @@ func NextRefundNo(paymentNo string, used []string) (number string) {
 
 // freeRefundNo is [NextRefundNo] for a locked payment.
 func freeRefundNo(ctx context.Context, tx *shop.Tx, p db.Payment) (string, error) {
-	refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{p.OrderID})
+	refunds, err := Refunds(ctx, tx.Queries, p)
 	return nextRefundNoAfter(p, refunds), err
 }
 

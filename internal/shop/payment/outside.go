@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/google/uuid"
-
 	"larder/db"
 	"larder/internal/shop"
 	"larder/internal/shop/outbox"
@@ -30,7 +28,7 @@ func IsUnsent(r db.Refund) bool { return r.AcceptedAt == nil && !IsFinished(r) }
 func AddOutsideRefund(
 	ctx context.Context, tx *shop.Tx, p *db.Payment, number string, fen int64,
 ) (added db.Refund, overtaken []db.Refund, err error) {
-	refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{p.OrderID})
+	refunds, err := Refunds(ctx, tx.Queries, *p)
 	if err != nil {
 		return added, nil, err
 	}
@@ -109,13 +107,22 @@ func Renumber(ctx context.Context, tx *shop.Tx, p db.Payment, r db.Refund) (err 
 	return outbox.Wake(ctx, tx, RefundQueue)
 }
 
-// SetUnassigned records how much of a locked payment's outside refunds is left to count towards later claims.
-func SetUnassigned(ctx context.Context, tx *shop.Tx, p *db.Payment, fen int64) error {
-	if p.UnassignedFen == fen {
-		return nil
+// LowerUnassigned records that only leftFen of some locked payments' outside refunds is left to count towards
+// later claims. The oldest payment's money is used first.
+func LowerUnassigned(ctx context.Context, tx *shop.Tx, payments Payments, leftFen int64) error {
+	usedFen := payments.UnassignedFen() - leftFen
+	for _, p := range payments {
+		fen := min(usedFen, p.UnassignedFen)
+		if fen <= 0 {
+			continue
+		}
+		usedFen -= fen
+		p.UnassignedFen -= fen
+		if err := save(ctx, tx, p); err != nil {
+			return err
+		}
 	}
-	p.UnassignedFen = fen
-	return save(ctx, tx, *p)
+	return nil
 }
 
 // MarkVerified records that WeChat has been asked about a locked payment, and whether it has a refund that the shop lacks.

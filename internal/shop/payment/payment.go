@@ -2,18 +2,17 @@
 //
 // It owns payments, payment_notifications, payment_notifications_archive,
 // refunds, bills, bill_differences, unmatched_payments, unmatched_refunds and restore_days.
-// An order has at most one payment. A payment's owed amount is the sum of its
-// refunds that WeChat has not closed, and never passes what was paid. A payment
-// or refund that is not finished always has a time at which the worker next
-// looks at it, so none is ever forgotten.
+// An order has any number of payments, each with a method, of which at most one
+// is open at WeChat. A payment's owed amount is the sum of its refunds that
+// WeChat has not closed, and never passes what was paid. A payment or refund
+// that is not finished always has a time at which the worker next looks at it,
+// so none is ever forgotten.
 package payment
 
 import (
 	"context"
 	"errors"
 	"time"
-
-	"github.com/google/uuid"
 
 	"larder/db"
 	"larder/internal/shop"
@@ -42,24 +41,19 @@ var Life = shop.Machine[db.PaymentStatus]{
 	},
 }
 
-// Lock locks the payment of a locked order, and reports whether it has one.
-func Lock(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) (p db.Payment, found bool, err error) {
-	p, err = tx.PaymentLockByOrder(ctx, orderID)
-	return p, err == nil, shop.IfMissing(err, nil)
-}
-
-// Open returns the payment of a locked order, making it if there is none.
-func Open(ctx context.Context, tx *shop.Tx, o db.Order) (db.Payment, error) {
-	if p, found, err := Lock(ctx, tx, o.ID); err != nil || found {
-		return p, err
+// Open returns the open payment of a locked order, given all its payments.
+// If there is none, it makes one for what is still due.
+func Open(ctx context.Context, tx *shop.Tx, o db.Order, payments Payments) (db.Payment, error) {
+	if p, found := payments.OpenAtWeChat(); found {
+		return p, nil
 	}
-	channel := db.PaymentChannelWechat
-	if o.TotalFen == 0 {
-		channel = db.PaymentChannelNone
+	dueFen, method := payments.DueFen(o), db.PaymentMethodWechat
+	if dueFen == 0 {
+		method = db.PaymentMethodNone
 	}
 	return tx.PaymentAdd(ctx, db.PaymentAddParams{
-		ID: shop.NewID(), PaymentNo: paymentNo(o.OrderNo), OrderID: o.ID, UserID: o.UserID,
-		Channel: channel, AmountFen: o.TotalFen, CheckAt: new(nextCheck(tx.Now, tx.Now, o)), CreatedAt: tx.Now,
+		ID: shop.NewID(), PaymentNo: paymentNo(o.OrderNo, len(payments)+1), OrderID: o.ID, UserID: o.UserID,
+		Method: method, AmountFen: dueFen, CheckAt: new(nextCheck(tx.Now, tx.Now, o)), CreatedAt: tx.Now,
 		RequestID: tx.RequestFor(ctx, o.ID.String()),
 	})
 }
@@ -110,12 +104,13 @@ type Receipt struct {
 	At            time.Time
 }
 
-// MarkPaid records the money.
-func MarkPaid(ctx context.Context, tx *shop.Tx, p *db.Payment, r Receipt) error {
+// MarkPaid records the money. Whatever passes dueFen, which is what its order lacked, is the payment's surplus.
+func MarkPaid(ctx context.Context, tx *shop.Tx, p *db.Payment, r Receipt, dueFen int64) error {
 	if err := Life.Move(&p.Status, db.PaymentStatusPaid); err != nil {
 		return err
 	}
 	p.TransactionID, p.PayerFen, p.PaidAt, p.CheckAt, p.LastError = r.TransactionID, &r.PayerFen, &r.At, nil, nil
+	p.SurplusFen = max(p.AmountFen-dueFen, 0)
 	return save(ctx, tx, *p)
 }
 
@@ -140,6 +135,7 @@ func save(ctx context.Context, tx *shop.Tx, p db.Payment) error {
 		PrepayID: p.PrepayID, PrepaidAt: p.PrepaidAt, TransactionID: p.TransactionID,
 		CheckAt: p.CheckAt, LastError: p.LastError, PaidAt: p.PaidAt,
 		Restored: p.Restored, UnbookedRefundAt: p.UnbookedRefundAt, UnassignedFen: p.UnassignedFen,
+		SurplusFen: p.SurplusFen,
 	})
 }
 

@@ -46,6 +46,11 @@ func CanSettleOffline(r db.Refund) bool {
 	return IsTurnedAway(r) || r.Status == db.RefundStatusAbnormal && r.ReturnedAt != nil
 }
 
+// Refunds reads a payment's refunds, oldest first.
+func Refunds(ctx context.Context, q *db.Queries, p db.Payment) ([]db.Refund, error) {
+	return q.RefundsOfPayment(ctx, db.RefundsOfPaymentParams{OrderID: p.OrderID, PaymentID: p.ID})
+}
+
 // A Debt is money that the shop owes back.
 type Debt struct {
 	Fen         int64
@@ -64,7 +69,7 @@ func Owe(ctx context.Context, tx *shop.Tx, p *db.Payment, d Debt) (db.Refund, er
 	if err := outbox.Wake(ctx, tx, RefundQueue); err != nil {
 		return db.Refund{}, err
 	}
-	earlier, err := tx.RefundsByOrder(ctx, []uuid.UUID{p.OrderID})
+	earlier, err := Refunds(ctx, tx.Queries, *p)
 	if err != nil {
 		return db.Refund{}, err
 	}
@@ -74,7 +79,7 @@ func Owe(ctx context.Context, tx *shop.Tx, p *db.Payment, d Debt) (db.Refund, er
 		if err := stopWaiting(ctx, tx, earlier); err != nil {
 			return db.Refund{}, err
 		}
-	} else if couldBePaidTwice(d, earlier) {
+	} else if couldBePaidTwice(*p, d, earlier) {
 		holdForBill(&r, tx.Now)
 	}
 	return tx.RefundAdd(ctx, r)
@@ -122,7 +127,7 @@ func MoveRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, r *db.Refund, t
 // replace promises anew what a closed refund owed, less any unassigned money that has gone back since it
 // was made. Of an outside refund, that leaves only the part on which a claim or a cancellation has counted.
 func replace(ctx context.Context, tx *shop.Tx, p *db.Payment, closed db.Refund, dueAt time.Time) error {
-	refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{p.OrderID})
+	refunds, err := Refunds(ctx, tx.Queries, *p)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,11 @@ func MarkRestored(ctx context.Context, tx *shop.Tx) error {
 		return err
 	}
 	for _, o := range unpaid {
-		if _, err := Open(ctx, tx, o); err != nil {
+		payments, err := LockOfOrder(ctx, tx, o.ID)
+		if err != nil {
+			return err
+		}
+		if _, err := Open(ctx, tx, o, payments); err != nil {
 			return fmt.Errorf("open the payment of order %s: %w", o.OrderNo, err)
 		}
 	}
