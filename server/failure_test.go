@@ -17,6 +17,7 @@ func TestTheLogNamesTheStatementThatFailed(t *testing.T) {
 		"one row":   {"categories", createCategory, "query CategorySave"},
 		"no rows":   {"audit_logs", createCategory, "query AuditAdd"},
 		"many rows": {"products", importProducts, "query ProductsSave"},
+		"a copy":    {"audit_logs", importProducts, "copy into audit_logs"},
 	} {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()

@@ -38,7 +38,7 @@ func InTx(ctx context.Context, pool *pgxpool.Pool, mode Mode, work func(pgx.Tx) 
 	}
 	defer rollBack(ctx, tx)
 
-	if err := work(tx); err != nil {
+	if err := work(namedCopies{tx}); err != nil {
 		return err
 	}
 	if err := tx.Commit(ctx); err != nil {
