@@ -50,6 +50,7 @@ func TestAServerFindsOutByItselfThatTheDatabaseIsReadOnlyAndWhenThatEnds(t *test
 
 	setReadOnly("on")
 	shop.App.Pool.Reset() // the setting holds for new connections
+	shop.Until("a trial write is refused", func() bool { return !isReady(shop) })
 	wantNotWritable(t, shop)
 	buyer.TryPlace(buyer.Basket(belly.Times(1))).Refused("UNAVAILABLE")
 	shop.Anyone.Query("products { totalCount }").Has("totalCount", 1)
