@@ -31,6 +31,7 @@ sql:
           subject_ids: SubjectIDs
           coupon_ids: CouponIDs
           slot_ids: SlotIDs
+          store_ids: StoreIDs
           openid: OpenID
           unionid: UnionID
           transaction_ids: TransactionIDs

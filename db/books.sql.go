@@ -120,15 +120,15 @@ func (q *Queries) BooksFlashSales(ctx context.Context) ([]BooksFlashSalesRow, er
 
 const booksLocks = `-- name: BooksLocks :many
 WITH held AS (
-    SELECT order_id, item_id,
+    SELECT store_id, order_id, item_id,
            sum(quantity) FILTER (WHERE status = 'active') AS active,
            sum(quantity) FILTER (WHERE status = 'confirmed') AS confirmed,
            sum(quantity - returned_qty) FILTER (WHERE status = 'confirmed') AS kept
-    FROM inventory_locks GROUP BY order_id, item_id
+    FROM inventory_locks GROUP BY store_id, order_id, item_id
 )
 SELECT ('order ' || coalesce(o.order_no, held.order_id::text))::text AS subject, c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
 FROM order_items i JOIN orders o ON o.id = i.order_id
-FULL JOIN held ON held.order_id = i.order_id AND held.item_id = i.id,
+FULL JOIN held ON held.store_id = o.store_id AND held.order_id = i.order_id AND held.item_id = i.id,
 LATERAL (VALUES
     ('units locked for a line', coalesce(held.active, 0), CASE WHEN o.status = 'created' THEN i.quantity ELSE 0 END),
     ('units deducted for a line', coalesce(held.confirmed, 0), CASE WHEN o.paid_at IS NOT NULL THEN i.quantity ELSE 0 END),
@@ -147,7 +147,7 @@ type BooksLocksRow struct {
 	Expected int64  `json:"expected"`
 }
 
-// Each order line against the stock that is locked or sold for it.
+// Each order line against the stock that is reserved or sold for it. What another store reserved matches no line.
 func (q *Queries) BooksLocks(ctx context.Context) ([]BooksLocksRow, error) {
 	rows, err := q.db.Query(ctx, booksLocks)
 	if err != nil {
@@ -512,20 +512,24 @@ func (q *Queries) BooksSlots(ctx context.Context) ([]BooksSlotsRow, error) {
 const booksStock = `-- name: BooksStock :many
 
 WITH moved AS (
-    SELECT batch_id,
+    SELECT store_id, batch_id,
            sum(CASE type WHEN 'confirm' THEN -quantity WHEN 'lock' THEN 0 WHEN 'release' THEN 0 ELSE quantity END) AS total,
            sum(CASE type WHEN 'lock' THEN quantity WHEN 'confirm' THEN -quantity WHEN 'release' THEN -quantity ELSE 0 END) AS reserved,
            sum(CASE type WHEN 'confirm' THEN quantity WHEN 'refund_rollback' THEN -quantity ELSE 0 END) AS sold
-    FROM inventory_movements GROUP BY batch_id
+    FROM inventory_movements GROUP BY store_id, batch_id
 ), held AS (
-    SELECT batch_id,
+    SELECT store_id, batch_id,
            sum(quantity) FILTER (WHERE status = 'active') AS reserved,
            sum(quantity - returned_qty) FILTER (WHERE status = 'confirmed') AS sold
-    FROM inventory_locks GROUP BY batch_id
+    FROM inventory_locks GROUP BY store_id, batch_id
 )
-SELECT ('batch ' || b.batch_no)::text AS subject, c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
-FROM batch_stock b LEFT JOIN moved ON moved.batch_id = b.id LEFT JOIN held ON held.batch_id = b.id
-JOIN inventory stock ON stock.batch_id = b.id
+SELECT ('batch ' || b.batch_no
+        || CASE WHEN (SELECT count(*) FROM stores) > 1 THEN ' in store ' || b.store_id ELSE '' END)::text AS subject,
+       c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
+FROM batch_stock b
+LEFT JOIN moved ON moved.store_id = b.store_id AND moved.batch_id = b.id
+LEFT JOIN held ON held.store_id = b.store_id AND held.batch_id = b.id
+JOIN inventory stock ON stock.store_id = b.store_id AND stock.batch_id = b.id
 LEFT JOIN product_batches parent ON parent.id = b.ancestors[cardinality(b.ancestors)],
 LATERAL (VALUES
     ('total against movements', b.total_qty, coalesce(moved.total, 0)),
@@ -549,7 +553,7 @@ type BooksStockRow struct {
 }
 
 // Read-only queries across owners: the checks of the books.
-// Each batch's balances against its movements, and against the locks of its orders.
+// Each store's balances of each batch against its movements, and against the reservations of its orders.
 func (q *Queries) BooksStock(ctx context.Context) ([]BooksStockRow, error) {
 	rows, err := q.db.Query(ctx, booksStock)
 	if err != nil {

@@ -209,7 +209,7 @@ WHERE p.status::text = ANY($1::text[])
       SELECT coded.id FROM products coded WHERE identifier_key(coded.code) = identifier_key($6))))
   AND ($8::timestamptz IS NULL OR EXISTS (
       SELECT FROM inventory i
-      WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $8 AND i.total_qty > i.reserved_qty))
+      WHERE i.product_id = p.id AND is_sellable(i, $9::uuid, $8)))
 `
 
 type ProductCountParams struct {
@@ -221,6 +221,7 @@ type ProductCountParams struct {
 	Text        string          `json:"text"`
 	NamePattern string          `json:"namePattern"`
 	InStockAt   *time.Time      `json:"inStockAt"`
+	StoreID     uuid.UUID       `json:"storeId"`
 }
 
 func (q *Queries) ProductCount(ctx context.Context, arg ProductCountParams) (int64, error) {
@@ -233,6 +234,7 @@ func (q *Queries) ProductCount(ctx context.Context, arg ProductCountParams) (int
 		arg.Text,
 		arg.NamePattern,
 		arg.InStockAt,
+		arg.StoreID,
 	)
 	var count int64
 	err := row.Scan(&count)
@@ -288,9 +290,9 @@ WHERE (sorted.rank, p.id) < ($2::bigint, $3::uuid)
       SELECT coded.id FROM products coded WHERE identifier_key(coded.code) = identifier_key($9))))
   AND ($11::timestamptz IS NULL OR EXISTS (
       SELECT FROM inventory i
-      WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $11 AND i.total_qty > i.reserved_qty))
+      WHERE i.product_id = p.id AND is_sellable(i, $12::uuid, $11)))
 ORDER BY sorted.rank DESC, p.id DESC
-LIMIT $12::int
+LIMIT $13::int
 `
 
 type ProductListParams struct {
@@ -305,6 +307,7 @@ type ProductListParams struct {
 	Text        string          `json:"text"`
 	NamePattern string          `json:"namePattern"`
 	InStockAt   *time.Time      `json:"inStockAt"`
+	StoreID     uuid.UUID       `json:"storeId"`
 	MaxRows     int             `json:"maxRows"`
 }
 
@@ -327,6 +330,7 @@ func (q *Queries) ProductList(ctx context.Context, arg ProductListParams) ([]Pro
 		arg.Text,
 		arg.NamePattern,
 		arg.InStockAt,
+		arg.StoreID,
 		arg.MaxRows,
 	)
 	if err != nil {

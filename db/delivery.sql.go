@@ -496,7 +496,7 @@ func (q *Queries) StrandedOrderCount(ctx context.Context) (int64, error) {
 }
 
 const strandedOrderList = `-- name: StrandedOrderList :many
-SELECT orders.id, orders.order_no, orders.user_id, orders.status, orders.fulfilment, orders.contact, orders.phone_sealed, orders.phone_hash, orders.province, orders.city, orders.district, orders.detail, orders.lat, orders.lng, orders.subtotal_fen, orders.discount_fen, orders.delivery_fee_fen, orders.total_fen, orders.fee_waived_fen, orders.coupon_id, orders.slot_id, orders.delivery_window, orders.remark, orders.cancel_reason, orders.version, orders.pay_by, orders.created_at, orders.paid_at, orders.packed_at, orders.dispatched_at, orders.delivered_at, orders.completed_at, orders.cancelled_at, orders.phone_tail_hash, orders.staff_note, orders.awaiting_return FROM orders JOIN delivery_slots ON delivery_slots.id = orders.slot_id
+SELECT orders.id, orders.order_no, orders.user_id, orders.status, orders.fulfilment, orders.contact, orders.phone_sealed, orders.phone_hash, orders.province, orders.city, orders.district, orders.detail, orders.lat, orders.lng, orders.subtotal_fen, orders.discount_fen, orders.delivery_fee_fen, orders.total_fen, orders.fee_waived_fen, orders.coupon_id, orders.slot_id, orders.delivery_window, orders.remark, orders.cancel_reason, orders.version, orders.pay_by, orders.created_at, orders.paid_at, orders.packed_at, orders.dispatched_at, orders.delivered_at, orders.completed_at, orders.cancelled_at, orders.phone_tail_hash, orders.staff_note, orders.awaiting_return, orders.store_id FROM orders JOIN delivery_slots ON delivery_slots.id = orders.slot_id
 WHERE orders.status IN ('created', 'paid', 'packed') AND withdrawn AND orders.id < $1
 ORDER BY orders.id DESC LIMIT $2::int
 `
@@ -552,6 +552,7 @@ func (q *Queries) StrandedOrderList(ctx context.Context, arg StrandedOrderListPa
 			&i.PhoneTailHash,
 			&i.StaffNote,
 			&i.AwaitingReturn,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query StrandedOrderList: %w", err)
 		}

@@ -15,14 +15,18 @@ import (
 
 const batchAdd = `-- name: BatchAdd :exec
 WITH batch AS (
-    INSERT INTO product_batches (id, product_id, batch_no, supplier, supplier_id, cost_fen, produced_on, expires_at, received_at, ancestors)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+    INSERT INTO product_batches (id, product_id, batch_no, supplier, supplier_id, cost_fen,
+                                 produced_on, expires_at, received_at, ancestors)
+    VALUES ($2, $3, $4, $5, $6, $7,
+            $8, $9, $10, $11)
     RETURNING id, product_id, expires_at
 )
-INSERT INTO inventory (batch_id, product_id, expires_at) SELECT id, product_id, expires_at FROM batch
+INSERT INTO inventory (store_id, batch_id, product_id, expires_at)
+SELECT $1::uuid, id, product_id, expires_at FROM batch
 `
 
 type BatchAddParams struct {
+	StoreID    uuid.UUID   `json:"storeId"`
 	ID         uuid.UUID   `json:"id"`
 	ProductID  uuid.UUID   `json:"productId"`
 	BatchNo    string      `json:"batchNo"`
@@ -37,6 +41,7 @@ type BatchAddParams struct {
 
 func (q *Queries) BatchAdd(ctx context.Context, arg BatchAddParams) error {
 	_, err := q.db.Exec(ctx, batchAdd,
+		arg.StoreID,
 		arg.ID,
 		arg.ProductID,
 		arg.BatchNo,
@@ -55,14 +60,14 @@ func (q *Queries) BatchAdd(ctx context.Context, arg BatchAddParams) error {
 }
 
 const batchByNo = `-- name: BatchByNo :one
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE identifier_key(batch_no) = identifier_key($1::text)
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version FROM product_batches WHERE identifier_key(batch_no) = identifier_key($1::text)
 ORDER BY batch_no <> $1::text, id LIMIT 1
 `
 
 // However it is spelled. Of twins, the one that is spelled so, or else the oldest.
-func (q *Queries) BatchByNo(ctx context.Context, batchNo string) (BatchStock, error) {
+func (q *Queries) BatchByNo(ctx context.Context, batchNo string) (ProductBatch, error) {
 	row := q.db.QueryRow(ctx, batchByNo, batchNo)
-	var i BatchStock
+	var i ProductBatch
 	err := row.Scan(
 		&i.ID,
 		&i.ProductID,
@@ -78,10 +83,6 @@ func (q *Queries) BatchByNo(ctx context.Context, batchNo string) (BatchStock, er
 		&i.Ancestors,
 		&i.TwinNo,
 		&i.Version,
-		&i.TotalQty,
-		&i.ReservedQty,
-		&i.OnSale,
-		&i.InStock,
 	)
 	if err != nil {
 		err = fmt.Errorf("query BatchByNo: %w", err)
@@ -103,6 +104,7 @@ type BatchCorrectParams struct {
 	CostFen   *int64    `json:"costFen"`
 }
 
+// Every store's stock of the batch takes the new expiry.
 func (q *Queries) BatchCorrect(ctx context.Context, arg BatchCorrectParams) error {
 	_, err := q.db.Exec(ctx, batchCorrect, arg.ID, arg.ExpiresAt, arg.CostFen)
 	if err != nil {
@@ -113,14 +115,18 @@ func (q *Queries) BatchCorrect(ctx context.Context, arg BatchCorrectParams) erro
 
 const batchCount = `-- name: BatchCount :one
 SELECT CASE WHEN $1::uuid IS NULL AND NOT $2::boolean AND NOT $3::boolean
+                 AND NOT EXISTS (SELECT FROM stores other WHERE other.id <> $4::uuid)
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
-          WHERE list = 'product_batches' AND (owner_id = $4::uuid OR $4::uuid IS NULL))
-    ELSE (SELECT count(*) FROM product_batches
-          WHERE (product_id = $1 OR $1 IS NULL)
-            AND (supplier_id = $4 OR $4 IS NULL)
-            AND (NOT $2::boolean OR id = ANY(array(SELECT s.batch_id FROM shelved_batches s)))
-            AND (NOT $3::boolean
-                 OR id = ANY(array(SELECT u.batch_id FROM uncertified_stock u WHERE u.expires_at > $5::timestamptz))))
+          WHERE list = 'product_batches' AND (owner_id = $5::uuid OR $5::uuid IS NULL))
+    ELSE (SELECT count(*) FROM batch_stock b
+          WHERE b.store_id = $4::uuid
+            AND (b.product_id = $1 OR $1 IS NULL)
+            AND (b.supplier_id = $5 OR $5 IS NULL)
+            AND (NOT $2::boolean OR b.id = ANY(array(
+                SELECT s.batch_id FROM shelved_batches s WHERE s.store_id = $4::uuid)))
+            AND (NOT $3::boolean OR b.id = ANY(array(
+                SELECT u.batch_id FROM uncertified_stock u
+                WHERE u.store_id = $4::uuid AND u.expires_at > $6::timestamptz))))
 END::bigint
 `
 
@@ -128,15 +134,18 @@ type BatchCountParams struct {
 	ProductID   *uuid.UUID `json:"productId"`
 	InStock     bool       `json:"inStock"`
 	Uncertified bool       `json:"uncertified"`
+	StoreID     uuid.UUID  `json:"storeId"`
 	SupplierID  *uuid.UUID `json:"supplierId"`
 	Now         time.Time  `json:"now"`
 }
 
+// The stored row counts are of the whole shop, so they serve only while it has no other store.
 func (q *Queries) BatchCount(ctx context.Context, arg BatchCountParams) (int64, error) {
 	row := q.db.QueryRow(ctx, batchCount,
 		arg.ProductID,
 		arg.InStock,
 		arg.Uncertified,
+		arg.StoreID,
 		arg.SupplierID,
 		arg.Now,
 	)
@@ -149,16 +158,25 @@ func (q *Queries) BatchCount(ctx context.Context, arg BatchCountParams) (int64, 
 }
 
 const batchCountsByProduct = `-- name: BatchCountsByProduct :many
-SELECT product_id, count(*) FROM product_batches WHERE product_id = ANY($1::uuid[]) GROUP BY product_id
+SELECT b.product_id, count(*) FROM product_batches b
+WHERE b.product_id = ANY($1::uuid[])
+  AND EXISTS (SELECT FROM inventory i WHERE i.store_id = $2 AND i.batch_id = b.id OFFSET 0)
+GROUP BY b.product_id
 `
+
+type BatchCountsByProductParams struct {
+	ProductIDs []uuid.UUID `json:"productIds"`
+	StoreID    uuid.UUID   `json:"storeId"`
+}
 
 type BatchCountsByProductRow struct {
 	ProductID uuid.UUID `json:"productId"`
 	Count     int64     `json:"count"`
 }
 
-func (q *Queries) BatchCountsByProduct(ctx context.Context, productIds []uuid.UUID) ([]BatchCountsByProductRow, error) {
-	rows, err := q.db.Query(ctx, batchCountsByProduct, productIds)
+// OFFSET keeps the planner from reading all of the store's stock for a few products.
+func (q *Queries) BatchCountsByProduct(ctx context.Context, arg BatchCountsByProductParams) ([]BatchCountsByProductRow, error) {
+	rows, err := q.db.Query(ctx, batchCountsByProduct, arg.ProductIDs, arg.StoreID)
 	if err != nil {
 		return nil, fmt.Errorf("query BatchCountsByProduct: %w", err)
 	}
@@ -178,17 +196,19 @@ func (q *Queries) BatchCountsByProduct(ctx context.Context, productIds []uuid.UU
 }
 
 const batchList = `-- name: BatchList :many
-SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.twin_no, b.version, b.total_qty, b.reserved_qty, b.on_sale, b.in_stock FROM batch_stock b
-WHERE b.id < $1
-  AND (b.product_id = $2 OR $2 IS NULL)
-  AND (b.supplier_id = $3 OR $3 IS NULL)
-  AND (NOT $4::boolean OR b.id = ANY(array(SELECT s.batch_id FROM shelved_batches s)))
-  AND (NOT $5::boolean
-       OR b.id = ANY(array(SELECT u.batch_id FROM uncertified_stock u WHERE u.expires_at > $6::timestamptz)))
-ORDER BY b.id DESC LIMIT $7::int
+SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.twin_no, b.version, b.total_qty, b.reserved_qty, b.on_sale, b.in_stock, b.store_id FROM batch_stock b
+WHERE b.store_id = $1 AND b.id < $2
+  AND (b.product_id = $3 OR $3 IS NULL)
+  AND (b.supplier_id = $4 OR $4 IS NULL)
+  AND (NOT $5::boolean OR b.id = ANY(array(
+      SELECT s.batch_id FROM shelved_batches s WHERE s.store_id = $1)))
+  AND (NOT $6::boolean OR b.id = ANY(array(
+      SELECT u.batch_id FROM uncertified_stock u WHERE u.store_id = $1 AND u.expires_at > $7::timestamptz)))
+ORDER BY b.id DESC LIMIT $8::int
 `
 
 type BatchListParams struct {
+	StoreID     uuid.UUID  `json:"storeId"`
 	Before      uuid.UUID  `json:"before"`
 	ProductID   *uuid.UUID `json:"productId"`
 	SupplierID  *uuid.UUID `json:"supplierId"`
@@ -200,6 +220,7 @@ type BatchListParams struct {
 
 func (q *Queries) BatchList(ctx context.Context, arg BatchListParams) ([]BatchStock, error) {
 	rows, err := q.db.Query(ctx, batchList,
+		arg.StoreID,
 		arg.Before,
 		arg.ProductID,
 		arg.SupplierID,
@@ -234,6 +255,7 @@ func (q *Queries) BatchList(ctx context.Context, arg BatchListParams) ([]BatchSt
 			&i.ReservedQty,
 			&i.OnSale,
 			&i.InStock,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query BatchList: %w", err)
 		}
@@ -248,16 +270,17 @@ func (q *Queries) BatchList(ctx context.Context, arg BatchListParams) ([]BatchSt
 const batchPackedSince = `-- name: BatchPackedSince :one
 SELECT coalesce(sum(l.quantity - l.returned_qty), 0)::int
 FROM ONLY inventory_locks l JOIN orders o ON o.id = l.order_id
-WHERE l.batch_id = $1 AND o.packed_at >= $2::timestamptz
+WHERE l.store_id = $1 AND l.batch_id = $2 AND o.packed_at >= $3::timestamptz
 `
 
 type BatchPackedSinceParams struct {
+	StoreID uuid.UUID `json:"storeId"`
 	BatchID uuid.UUID `json:"batchId"`
 	Since   time.Time `json:"since"`
 }
 
 func (q *Queries) BatchPackedSince(ctx context.Context, arg BatchPackedSinceParams) (int, error) {
-	row := q.db.QueryRow(ctx, batchPackedSince, arg.BatchID, arg.Since)
+	row := q.db.QueryRow(ctx, batchPackedSince, arg.StoreID, arg.BatchID, arg.Since)
 	var column_1 int
 	err := row.Scan(&column_1)
 	if err != nil {
@@ -267,21 +290,28 @@ func (q *Queries) BatchPackedSince(ctx context.Context, arg BatchPackedSincePara
 }
 
 const batchPagesByProduct = `-- name: BatchPagesByProduct :many
-SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.twin_no, b.version, b.total_qty, b.reserved_qty, b.on_sale, b.in_stock FROM unnest($1::uuid[]) AS parent
-JOIN batch_stock b ON b.id = ANY(array(
-    SELECT page.id FROM product_batches page WHERE page.product_id = parent AND page.id < $2::uuid
-    ORDER BY page.id DESC LIMIT $3::int))
+SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.twin_no, b.version, b.total_qty, b.reserved_qty, b.on_sale, b.in_stock, b.store_id FROM unnest($1::uuid[]) AS parent
+JOIN batch_stock b ON b.store_id = $2::uuid AND b.id = ANY(array(
+    SELECT page.id FROM batch_stock page
+    WHERE page.store_id = $2::uuid AND page.product_id = parent AND page.id < $3::uuid
+    ORDER BY page.id DESC LIMIT $4::int))
 ORDER BY b.id DESC
 `
 
 type BatchPagesByProductParams struct {
 	ProductIDs []uuid.UUID `json:"productIds"`
+	StoreID    uuid.UUID   `json:"storeId"`
 	Before     uuid.UUID   `json:"before"`
 	MaxRows    int         `json:"maxRows"`
 }
 
 func (q *Queries) BatchPagesByProduct(ctx context.Context, arg BatchPagesByProductParams) ([]BatchStock, error) {
-	rows, err := q.db.Query(ctx, batchPagesByProduct, arg.ProductIDs, arg.Before, arg.MaxRows)
+	rows, err := q.db.Query(ctx, batchPagesByProduct,
+		arg.ProductIDs,
+		arg.StoreID,
+		arg.Before,
+		arg.MaxRows,
+	)
 	if err != nil {
 		return nil, fmt.Errorf("query BatchPagesByProduct: %w", err)
 	}
@@ -308,6 +338,7 @@ func (q *Queries) BatchPagesByProduct(ctx context.Context, arg BatchPagesByProdu
 			&i.ReservedQty,
 			&i.OnSale,
 			&i.InStock,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query BatchPagesByProduct: %w", err)
 		}
@@ -315,6 +346,188 @@ func (q *Queries) BatchPagesByProduct(ctx context.Context, arg BatchPagesByProdu
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query BatchPagesByProduct: %w", err)
+	}
+	return items, nil
+}
+
+const batchStockByID = `-- name: BatchStockByID :many
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version, total_qty, reserved_qty, on_sale, in_stock, store_id FROM batch_stock WHERE store_id = $1 AND id = ANY($2::uuid[]) ORDER BY id
+`
+
+type BatchStockByIDParams struct {
+	StoreID uuid.UUID   `json:"storeId"`
+	IDs     []uuid.UUID `json:"ids"`
+}
+
+func (q *Queries) BatchStockByID(ctx context.Context, arg BatchStockByIDParams) ([]BatchStock, error) {
+	rows, err := q.db.Query(ctx, batchStockByID, arg.StoreID, arg.IDs)
+	if err != nil {
+		return nil, fmt.Errorf("query BatchStockByID: %w", err)
+	}
+	defer rows.Close()
+	items := []BatchStock{}
+	for rows.Next() {
+		var i BatchStock
+		if err := rows.Scan(
+			&i.ID,
+			&i.ProductID,
+			&i.BatchNo,
+			&i.Supplier,
+			&i.ProducedOn,
+			&i.ExpiresAt,
+			&i.Status,
+			&i.RecallReason,
+			&i.ReceivedAt,
+			&i.SupplierID,
+			&i.CostFen,
+			&i.Ancestors,
+			&i.TwinNo,
+			&i.Version,
+			&i.TotalQty,
+			&i.ReservedQty,
+			&i.OnSale,
+			&i.InStock,
+			&i.StoreID,
+		); err != nil {
+			return nil, fmt.Errorf("query BatchStockByID: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query BatchStockByID: %w", err)
+	}
+	return items, nil
+}
+
+const batchStockCutFrom = `-- name: BatchStockCutFrom :many
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version, total_qty, reserved_qty, on_sale, in_stock, store_id FROM batch_stock WHERE store_id = $1 AND ancestors && $2::uuid[] ORDER BY id
+`
+
+type BatchStockCutFromParams struct {
+	StoreID uuid.UUID   `json:"storeId"`
+	IDs     []uuid.UUID `json:"ids"`
+}
+
+// At any remove.
+func (q *Queries) BatchStockCutFrom(ctx context.Context, arg BatchStockCutFromParams) ([]BatchStock, error) {
+	rows, err := q.db.Query(ctx, batchStockCutFrom, arg.StoreID, arg.IDs)
+	if err != nil {
+		return nil, fmt.Errorf("query BatchStockCutFrom: %w", err)
+	}
+	defer rows.Close()
+	items := []BatchStock{}
+	for rows.Next() {
+		var i BatchStock
+		if err := rows.Scan(
+			&i.ID,
+			&i.ProductID,
+			&i.BatchNo,
+			&i.Supplier,
+			&i.ProducedOn,
+			&i.ExpiresAt,
+			&i.Status,
+			&i.RecallReason,
+			&i.ReceivedAt,
+			&i.SupplierID,
+			&i.CostFen,
+			&i.Ancestors,
+			&i.TwinNo,
+			&i.Version,
+			&i.TotalQty,
+			&i.ReservedQty,
+			&i.OnSale,
+			&i.InStock,
+			&i.StoreID,
+		); err != nil {
+			return nil, fmt.Errorf("query BatchStockCutFrom: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query BatchStockCutFrom: %w", err)
+	}
+	return items, nil
+}
+
+const batchStockGet = `-- name: BatchStockGet :one
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version, total_qty, reserved_qty, on_sale, in_stock, store_id FROM batch_stock WHERE store_id = $1 AND id = $2
+`
+
+type BatchStockGetParams struct {
+	StoreID uuid.UUID `json:"storeId"`
+	BatchID uuid.UUID `json:"batchId"`
+}
+
+func (q *Queries) BatchStockGet(ctx context.Context, arg BatchStockGetParams) (BatchStock, error) {
+	row := q.db.QueryRow(ctx, batchStockGet, arg.StoreID, arg.BatchID)
+	var i BatchStock
+	err := row.Scan(
+		&i.ID,
+		&i.ProductID,
+		&i.BatchNo,
+		&i.Supplier,
+		&i.ProducedOn,
+		&i.ExpiresAt,
+		&i.Status,
+		&i.RecallReason,
+		&i.ReceivedAt,
+		&i.SupplierID,
+		&i.CostFen,
+		&i.Ancestors,
+		&i.TwinNo,
+		&i.Version,
+		&i.TotalQty,
+		&i.ReservedQty,
+		&i.OnSale,
+		&i.InStock,
+		&i.StoreID,
+	)
+	if err != nil {
+		err = fmt.Errorf("query BatchStockGet: %w", err)
+	}
+	return i, err
+}
+
+const batchStockInEveryStore = `-- name: BatchStockInEveryStore :many
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version, total_qty, reserved_qty, on_sale, in_stock, store_id FROM batch_stock WHERE id = ANY($1::uuid[]) ORDER BY id, store_id
+`
+
+func (q *Queries) BatchStockInEveryStore(ctx context.Context, ids []uuid.UUID) ([]BatchStock, error) {
+	rows, err := q.db.Query(ctx, batchStockInEveryStore, ids)
+	if err != nil {
+		return nil, fmt.Errorf("query BatchStockInEveryStore: %w", err)
+	}
+	defer rows.Close()
+	items := []BatchStock{}
+	for rows.Next() {
+		var i BatchStock
+		if err := rows.Scan(
+			&i.ID,
+			&i.ProductID,
+			&i.BatchNo,
+			&i.Supplier,
+			&i.ProducedOn,
+			&i.ExpiresAt,
+			&i.Status,
+			&i.RecallReason,
+			&i.ReceivedAt,
+			&i.SupplierID,
+			&i.CostFen,
+			&i.Ancestors,
+			&i.TwinNo,
+			&i.Version,
+			&i.TotalQty,
+			&i.ReservedQty,
+			&i.OnSale,
+			&i.InStock,
+			&i.StoreID,
+		); err != nil {
+			return nil, fmt.Errorf("query BatchStockInEveryStore: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query BatchStockInEveryStore: %w", err)
 	}
 	return items, nil
 }
@@ -332,18 +545,18 @@ type BatchesAddParams struct {
 }
 
 const batchesByID = `-- name: BatchesByID :many
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE id = ANY($1::uuid[])
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version FROM product_batches WHERE id = ANY($1::uuid[])
 `
 
-func (q *Queries) BatchesByID(ctx context.Context, ids []uuid.UUID) ([]BatchStock, error) {
+func (q *Queries) BatchesByID(ctx context.Context, ids []uuid.UUID) ([]ProductBatch, error) {
 	rows, err := q.db.Query(ctx, batchesByID, ids)
 	if err != nil {
 		return nil, fmt.Errorf("query BatchesByID: %w", err)
 	}
 	defer rows.Close()
-	items := []BatchStock{}
+	items := []ProductBatch{}
 	for rows.Next() {
-		var i BatchStock
+		var i ProductBatch
 		if err := rows.Scan(
 			&i.ID,
 			&i.ProductID,
@@ -359,10 +572,6 @@ func (q *Queries) BatchesByID(ctx context.Context, ids []uuid.UUID) ([]BatchStoc
 			&i.Ancestors,
 			&i.TwinNo,
 			&i.Version,
-			&i.TotalQty,
-			&i.ReservedQty,
-			&i.OnSale,
-			&i.InStock,
 		); err != nil {
 			return nil, fmt.Errorf("query BatchesByID: %w", err)
 		}
@@ -375,19 +584,19 @@ func (q *Queries) BatchesByID(ctx context.Context, ids []uuid.UUID) ([]BatchStoc
 }
 
 const batchesByNo = `-- name: BatchesByNo :many
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE identifier_key(batch_no) = identifier_key($1::text) ORDER BY id
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version FROM product_batches WHERE identifier_key(batch_no) = identifier_key($1::text) ORDER BY id
 `
 
 // Only twins make it more than one.
-func (q *Queries) BatchesByNo(ctx context.Context, batchNo string) ([]BatchStock, error) {
+func (q *Queries) BatchesByNo(ctx context.Context, batchNo string) ([]ProductBatch, error) {
 	rows, err := q.db.Query(ctx, batchesByNo, batchNo)
 	if err != nil {
 		return nil, fmt.Errorf("query BatchesByNo: %w", err)
 	}
 	defer rows.Close()
-	items := []BatchStock{}
+	items := []ProductBatch{}
 	for rows.Next() {
-		var i BatchStock
+		var i ProductBatch
 		if err := rows.Scan(
 			&i.ID,
 			&i.ProductID,
@@ -403,10 +612,6 @@ func (q *Queries) BatchesByNo(ctx context.Context, batchNo string) ([]BatchStock
 			&i.Ancestors,
 			&i.TwinNo,
 			&i.Version,
-			&i.TotalQty,
-			&i.ReservedQty,
-			&i.OnSale,
-			&i.InStock,
 		); err != nil {
 			return nil, fmt.Errorf("query BatchesByNo: %w", err)
 		}
@@ -419,19 +624,19 @@ func (q *Queries) BatchesByNo(ctx context.Context, batchNo string) ([]BatchStock
 }
 
 const batchesCutFrom = `-- name: BatchesCutFrom :many
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock WHERE ancestors && $1::uuid[] ORDER BY id
+SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version FROM product_batches WHERE ancestors && $1::uuid[] ORDER BY id
 `
 
 // At any remove.
-func (q *Queries) BatchesCutFrom(ctx context.Context, ids []uuid.UUID) ([]BatchStock, error) {
+func (q *Queries) BatchesCutFrom(ctx context.Context, ids []uuid.UUID) ([]ProductBatch, error) {
 	rows, err := q.db.Query(ctx, batchesCutFrom, ids)
 	if err != nil {
 		return nil, fmt.Errorf("query BatchesCutFrom: %w", err)
 	}
 	defer rows.Close()
-	items := []BatchStock{}
+	items := []ProductBatch{}
 	for rows.Next() {
-		var i BatchStock
+		var i ProductBatch
 		if err := rows.Scan(
 			&i.ID,
 			&i.ProductID,
@@ -447,10 +652,6 @@ func (q *Queries) BatchesCutFrom(ctx context.Context, ids []uuid.UUID) ([]BatchS
 			&i.Ancestors,
 			&i.TwinNo,
 			&i.Version,
-			&i.TotalQty,
-			&i.ReservedQty,
-			&i.OnSale,
-			&i.InStock,
 		); err != nil {
 			return nil, fmt.Errorf("query BatchesCutFrom: %w", err)
 		}
@@ -463,22 +664,30 @@ func (q *Queries) BatchesCutFrom(ctx context.Context, ids []uuid.UUID) ([]BatchS
 }
 
 const batchesExpired = `-- name: BatchesExpired :many
-SELECT b.batch_no FROM inventory i JOIN product_batches b ON b.id = i.batch_id WHERE i.in_stock AND i.expires_at <= $1
+SELECT i.store_id, i.batch_id, b.batch_no FROM inventory i JOIN product_batches b ON b.id = i.batch_id
+WHERE i.in_stock AND i.expires_at <= $1
 `
 
-func (q *Queries) BatchesExpired(ctx context.Context, now time.Time) ([]string, error) {
+type BatchesExpiredRow struct {
+	StoreID uuid.UUID `json:"storeId"`
+	BatchID uuid.UUID `json:"batchId"`
+	BatchNo string    `json:"batchNo"`
+}
+
+// In every store.
+func (q *Queries) BatchesExpired(ctx context.Context, now time.Time) ([]BatchesExpiredRow, error) {
 	rows, err := q.db.Query(ctx, batchesExpired, now)
 	if err != nil {
 		return nil, fmt.Errorf("query BatchesExpired: %w", err)
 	}
 	defer rows.Close()
-	items := []string{}
+	items := []BatchesExpiredRow{}
 	for rows.Next() {
-		var batch_no string
-		if err := rows.Scan(&batch_no); err != nil {
+		var i BatchesExpiredRow
+		if err := rows.Scan(&i.StoreID, &i.BatchID, &i.BatchNo); err != nil {
 			return nil, fmt.Errorf("query BatchesExpired: %w", err)
 		}
-		items = append(items, batch_no)
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query BatchesExpired: %w", err)
@@ -487,13 +696,15 @@ func (q *Queries) BatchesExpired(ctx context.Context, now time.Time) ([]string, 
 }
 
 const batchesExpiring = `-- name: BatchesExpiring :many
-SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version, total_qty, reserved_qty, on_sale, in_stock FROM batch_stock
-WHERE id = ANY(array(SELECT s.batch_id FROM shelved_batches s))
-  AND expires_at <= $1 AND (expires_at, id) > ($2::timestamptz, $3::uuid)
-ORDER BY expires_at, id LIMIT $4::int
+SELECT b.id, b.product_id, b.batch_no, b.supplier, b.produced_on, b.expires_at, b.status, b.recall_reason, b.received_at, b.supplier_id, b.cost_fen, b.ancestors, b.twin_no, b.version, b.total_qty, b.reserved_qty, b.on_sale, b.in_stock, b.store_id FROM batch_stock b
+WHERE b.store_id = $1
+  AND b.id = ANY(array(SELECT s.batch_id FROM shelved_batches s WHERE s.store_id = $1))
+  AND b.expires_at <= $2 AND (b.expires_at, b.id) > ($3::timestamptz, $4::uuid)
+ORDER BY b.expires_at, b.id LIMIT $5::int
 `
 
 type BatchesExpiringParams struct {
+	StoreID     uuid.UUID `json:"storeId"`
 	Until       time.Time `json:"until"`
 	AfterExpiry time.Time `json:"afterExpiry"`
 	After       uuid.UUID `json:"after"`
@@ -502,6 +713,7 @@ type BatchesExpiringParams struct {
 
 func (q *Queries) BatchesExpiring(ctx context.Context, arg BatchesExpiringParams) ([]BatchStock, error) {
 	rows, err := q.db.Query(ctx, batchesExpiring,
+		arg.StoreID,
 		arg.Until,
 		arg.AfterExpiry,
 		arg.After,
@@ -533,6 +745,7 @@ func (q *Queries) BatchesExpiring(ctx context.Context, arg BatchesExpiringParams
 			&i.ReservedQty,
 			&i.OnSale,
 			&i.InStock,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query BatchesExpiring: %w", err)
 		}
@@ -546,11 +759,17 @@ func (q *Queries) BatchesExpiring(ctx context.Context, arg BatchesExpiringParams
 
 const batchesExpiringCount = `-- name: BatchesExpiringCount :one
 SELECT count(*) FROM inventory i
-WHERE i.batch_id = ANY(array(SELECT s.batch_id FROM shelved_batches s)) AND i.expires_at <= $1
+WHERE i.store_id = $1 AND i.expires_at <= $2
+  AND i.batch_id = ANY(array(SELECT s.batch_id FROM shelved_batches s WHERE s.store_id = $1))
 `
 
-func (q *Queries) BatchesExpiringCount(ctx context.Context, until time.Time) (int64, error) {
-	row := q.db.QueryRow(ctx, batchesExpiringCount, until)
+type BatchesExpiringCountParams struct {
+	StoreID uuid.UUID `json:"storeId"`
+	Until   time.Time `json:"until"`
+}
+
+func (q *Queries) BatchesExpiringCount(ctx context.Context, arg BatchesExpiringCountParams) (int64, error) {
+	row := q.db.QueryRow(ctx, batchesExpiringCount, arg.StoreID, arg.Until)
 	var count int64
 	err := row.Scan(&count)
 	if err != nil {
@@ -575,9 +794,15 @@ const batchesOnShelf = `-- name: BatchesOnShelf :many
 SELECT i.batch_id,
        (i.total_qty + coalesce((
            SELECT sum(l.quantity - l.returned_qty) FROM ONLY inventory_locks l JOIN orders o ON o.id = l.order_id
-           WHERE l.batch_id = i.batch_id AND l.status = 'confirmed' AND o.status = 'paid'), 0))::int AS units
-FROM inventory i WHERE i.batch_id = ANY($1::uuid[])
+           WHERE l.store_id = i.store_id AND l.batch_id = i.batch_id
+             AND l.status = 'confirmed' AND o.status = 'paid'), 0))::int AS units
+FROM inventory i WHERE i.store_id = $1 AND i.batch_id = ANY($2::uuid[])
 `
+
+type BatchesOnShelfParams struct {
+	StoreID  uuid.UUID   `json:"storeId"`
+	BatchIDs []uuid.UUID `json:"batchIds"`
+}
 
 type BatchesOnShelfRow struct {
 	BatchID uuid.UUID `json:"batchId"`
@@ -585,8 +810,8 @@ type BatchesOnShelfRow struct {
 }
 
 // Units that are paid for and not yet packed have left the total, but not the shelf.
-func (q *Queries) BatchesOnShelf(ctx context.Context, batchIds []uuid.UUID) ([]BatchesOnShelfRow, error) {
-	rows, err := q.db.Query(ctx, batchesOnShelf, batchIds)
+func (q *Queries) BatchesOnShelf(ctx context.Context, arg BatchesOnShelfParams) ([]BatchesOnShelfRow, error) {
+	rows, err := q.db.Query(ctx, batchesOnShelf, arg.StoreID, arg.BatchIDs)
 	if err != nil {
 		return nil, fmt.Errorf("query BatchesOnShelf: %w", err)
 	}
@@ -612,19 +837,19 @@ WITH RECURSIVE reached AS (
     SELECT b.id, b.batch_no FROM reached r
     JOIN product_batches b ON b.ancestors @> ARRAY[r.id] OR identifier_key(b.batch_no) = identifier_key(r.batch_no)
 )
-SELECT s.id, s.product_id, s.batch_no, s.supplier, s.produced_on, s.expires_at, s.status, s.recall_reason, s.received_at, s.supplier_id, s.cost_fen, s.ancestors, s.twin_no, s.version, s.total_qty, s.reserved_qty, s.on_sale, s.in_stock FROM batch_stock s WHERE s.id = ANY(array(SELECT reached.id FROM reached)) ORDER BY s.id
+SELECT s.id, s.product_id, s.batch_no, s.supplier, s.produced_on, s.expires_at, s.status, s.recall_reason, s.received_at, s.supplier_id, s.cost_fen, s.ancestors, s.twin_no, s.version FROM product_batches s WHERE s.id = ANY(array(SELECT reached.id FROM reached)) ORDER BY s.id
 `
 
 // The batch, its twins and what was cut from it, and the same again for each of those.
-func (q *Queries) BatchesReachedByRecall(ctx context.Context, batchID uuid.UUID) ([]BatchStock, error) {
+func (q *Queries) BatchesReachedByRecall(ctx context.Context, batchID uuid.UUID) ([]ProductBatch, error) {
 	rows, err := q.db.Query(ctx, batchesReachedByRecall, batchID)
 	if err != nil {
 		return nil, fmt.Errorf("query BatchesReachedByRecall: %w", err)
 	}
 	defer rows.Close()
-	items := []BatchStock{}
+	items := []ProductBatch{}
 	for rows.Next() {
-		var i BatchStock
+		var i ProductBatch
 		if err := rows.Scan(
 			&i.ID,
 			&i.ProductID,
@@ -640,10 +865,6 @@ func (q *Queries) BatchesReachedByRecall(ctx context.Context, batchID uuid.UUID)
 			&i.Ancestors,
 			&i.TwinNo,
 			&i.Version,
-			&i.TotalQty,
-			&i.ReservedQty,
-			&i.OnSale,
-			&i.InStock,
 		); err != nil {
 			return nil, fmt.Errorf("query BatchesReachedByRecall: %w", err)
 		}
@@ -673,12 +894,14 @@ func (q *Queries) BatchesRecall(ctx context.Context, arg BatchesRecallParams) er
 }
 
 const holdGrow = `-- name: HoldGrow :exec
-INSERT INTO inventory_locks (order_id, item_id, batch_id, user_id, quantity, status, changed_at) VALUES ($1, $2, $3, $4, $5, $6, $7)
+INSERT INTO inventory_locks (store_id, order_id, item_id, batch_id, user_id, quantity, status, changed_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (order_id, item_id, batch_id) DO UPDATE
 SET quantity = inventory_locks.quantity + excluded.quantity, changed_at = excluded.changed_at
 `
 
 type HoldGrowParams struct {
+	StoreID   uuid.UUID  `json:"storeId"`
 	OrderID   uuid.UUID  `json:"orderId"`
 	ItemID    uuid.UUID  `json:"itemId"`
 	BatchID   uuid.UUID  `json:"batchId"`
@@ -690,6 +913,7 @@ type HoldGrowParams struct {
 
 func (q *Queries) HoldGrow(ctx context.Context, arg HoldGrowParams) error {
 	_, err := q.db.Exec(ctx, holdGrow,
+		arg.StoreID,
 		arg.OrderID,
 		arg.ItemID,
 		arg.BatchID,
@@ -763,11 +987,13 @@ func (q *Queries) HoldShrink(ctx context.Context, arg HoldShrinkParams) error {
 }
 
 const holdsAdd = `-- name: HoldsAdd :exec
-INSERT INTO inventory_locks (order_id, item_id, batch_id, user_id, quantity, changed_at)
-SELECT unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::uuid[]), unnest($5::int[]), $6
+INSERT INTO inventory_locks (store_id, order_id, item_id, batch_id, user_id, quantity, changed_at)
+SELECT $1::uuid, unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::uuid[]),
+       unnest($5::uuid[]), unnest($6::int[]), $7
 `
 
 type HoldsAddParams struct {
+	StoreID    uuid.UUID   `json:"storeId"`
 	OrderIDs   []uuid.UUID `json:"orderIds"`
 	ItemIDs    []uuid.UUID `json:"itemIds"`
 	BatchIDs   []uuid.UUID `json:"batchIds"`
@@ -778,6 +1004,7 @@ type HoldsAddParams struct {
 
 func (q *Queries) HoldsAdd(ctx context.Context, arg HoldsAddParams) error {
 	_, err := q.db.Exec(ctx, holdsAdd,
+		arg.StoreID,
 		arg.OrderIDs,
 		arg.ItemIDs,
 		arg.BatchIDs,
@@ -792,8 +1019,8 @@ func (q *Queries) HoldsAdd(ctx context.Context, arg HoldsAddParams) error {
 }
 
 const holdsArchive = `-- name: HoldsArchive :exec
-WITH moved AS (DELETE FROM ONLY inventory_locks WHERE order_id = ANY($1::uuid[]) RETURNING order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at)
-INSERT INTO inventory_locks_archive SELECT order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at FROM moved
+WITH moved AS (DELETE FROM ONLY inventory_locks WHERE order_id = ANY($1::uuid[]) RETURNING order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at, store_id)
+INSERT INTO inventory_locks_archive SELECT order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at, store_id FROM moved
 `
 
 func (q *Queries) HoldsArchive(ctx context.Context, orderIds []uuid.UUID) error {
@@ -805,7 +1032,7 @@ func (q *Queries) HoldsArchive(ctx context.Context, orderIds []uuid.UUID) error 
 }
 
 const holdsByOrder = `-- name: HoldsByOrder :many
-SELECT l.order_id, l.item_id, l.batch_id, l.user_id, l.quantity, l.returned_qty, l.status, l.changed_at, b.batch_no, b.expires_at, b.status AS batch_status
+SELECT l.order_id, l.item_id, l.batch_id, l.user_id, l.quantity, l.returned_qty, l.status, l.changed_at, l.store_id, b.batch_no, b.expires_at, b.status AS batch_status
 FROM inventory_locks l JOIN product_batches b ON b.id = l.batch_id
 WHERE l.order_id = ANY((SELECT $1::uuid[])::uuid[])
 ORDER BY b.expires_at, b.id
@@ -837,6 +1064,7 @@ func (q *Queries) HoldsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]Hol
 			&i.InventoryLock.ReturnedQty,
 			&i.InventoryLock.Status,
 			&i.InventoryLock.ChangedAt,
+			&i.InventoryLock.StoreID,
 			&i.BatchNo,
 			&i.ExpiresAt,
 			&i.BatchStatus,
@@ -854,7 +1082,7 @@ func (q *Queries) HoldsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]Hol
 const holdsEnd = `-- name: HoldsEnd :many
 UPDATE ONLY inventory_locks SET status = $1, changed_at = $2
 WHERE order_id = $3 AND status = 'active'
-RETURNING order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at
+RETURNING order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at, store_id
 `
 
 type HoldsEndParams struct {
@@ -881,6 +1109,7 @@ func (q *Queries) HoldsEnd(ctx context.Context, arg HoldsEndParams) ([]Inventory
 			&i.ReturnedQty,
 			&i.Status,
 			&i.ChangedAt,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query HoldsEnd: %w", err)
 		}
@@ -903,7 +1132,7 @@ type HoldsSoldByBatchRow struct {
 	BatchNo string    `json:"batchNo"`
 }
 
-// Unpaid orders too: they may yet be paid.
+// Of every store. Unpaid orders too: they may yet be paid.
 func (q *Queries) HoldsSoldByBatch(ctx context.Context, batchIds []uuid.UUID) ([]HoldsSoldByBatchRow, error) {
 	rows, err := q.db.Query(ctx, holdsSoldByBatch, batchIds)
 	if err != nil {
@@ -925,16 +1154,23 @@ func (q *Queries) HoldsSoldByBatch(ctx context.Context, batchIds []uuid.UUID) ([
 }
 
 const movementCountsByBatch = `-- name: MovementCountsByBatch :many
-SELECT batch_id, count(*) FROM inventory_movements WHERE batch_id = ANY($1::uuid[]) GROUP BY batch_id
+SELECT batch_id, count(*) FROM inventory_movements
+WHERE store_id = $1 AND batch_id = ANY($2::uuid[])
+GROUP BY batch_id
 `
+
+type MovementCountsByBatchParams struct {
+	StoreID  uuid.UUID   `json:"storeId"`
+	BatchIDs []uuid.UUID `json:"batchIds"`
+}
 
 type MovementCountsByBatchRow struct {
 	BatchID uuid.UUID `json:"batchId"`
 	Count   int64     `json:"count"`
 }
 
-func (q *Queries) MovementCountsByBatch(ctx context.Context, batchIds []uuid.UUID) ([]MovementCountsByBatchRow, error) {
-	rows, err := q.db.Query(ctx, movementCountsByBatch, batchIds)
+func (q *Queries) MovementCountsByBatch(ctx context.Context, arg MovementCountsByBatchParams) ([]MovementCountsByBatchRow, error) {
+	rows, err := q.db.Query(ctx, movementCountsByBatch, arg.StoreID, arg.BatchIDs)
 	if err != nil {
 		return nil, fmt.Errorf("query MovementCountsByBatch: %w", err)
 	}
@@ -954,21 +1190,28 @@ func (q *Queries) MovementCountsByBatch(ctx context.Context, batchIds []uuid.UUI
 }
 
 const movementPagesByBatch = `-- name: MovementPagesByBatch :many
-SELECT m.id, m.batch_id, m.type, m.quantity, m.total_after, m.reserved_after, m.order_id, m.operator_id, m.note, m.created_at, m.cause FROM unnest($1::uuid[]) AS parent
+SELECT m.id, m.batch_id, m.type, m.quantity, m.total_after, m.reserved_after, m.order_id, m.operator_id, m.note, m.created_at, m.cause, m.store_id FROM unnest($1::uuid[]) AS parent
 JOIN inventory_movements m ON m.batch_id = parent AND m.id = ANY(array(
-    SELECT page.id FROM inventory_movements page WHERE page.batch_id = parent AND page.id < $2::bigint
-    ORDER BY page.id DESC LIMIT $3::int))
+    SELECT page.id FROM inventory_movements page
+    WHERE page.store_id = $2::uuid AND page.batch_id = parent AND page.id < $3::bigint
+    ORDER BY page.id DESC LIMIT $4::int))
 ORDER BY m.id DESC
 `
 
 type MovementPagesByBatchParams struct {
 	BatchIDs []uuid.UUID `json:"batchIds"`
+	StoreID  uuid.UUID   `json:"storeId"`
 	Before   int64       `json:"before"`
 	MaxRows  int         `json:"maxRows"`
 }
 
 func (q *Queries) MovementPagesByBatch(ctx context.Context, arg MovementPagesByBatchParams) ([]InventoryMovement, error) {
-	rows, err := q.db.Query(ctx, movementPagesByBatch, arg.BatchIDs, arg.Before, arg.MaxRows)
+	rows, err := q.db.Query(ctx, movementPagesByBatch,
+		arg.BatchIDs,
+		arg.StoreID,
+		arg.Before,
+		arg.MaxRows,
+	)
 	if err != nil {
 		return nil, fmt.Errorf("query MovementPagesByBatch: %w", err)
 	}
@@ -988,6 +1231,7 @@ func (q *Queries) MovementPagesByBatch(ctx context.Context, arg MovementPagesByB
 			&i.Note,
 			&i.CreatedAt,
 			&i.Cause,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query MovementPagesByBatch: %w", err)
 		}
@@ -1000,13 +1244,16 @@ func (q *Queries) MovementPagesByBatch(ctx context.Context, arg MovementPagesByB
 }
 
 const movementsAdd = `-- name: MovementsAdd :exec
-INSERT INTO inventory_movements (batch_id, type, quantity, total_after, reserved_after, order_id, cause, note, operator_id, created_at)
-SELECT unnest($1::uuid[]), unnest($2::text[])::movement_type, unnest($3::int[]), unnest($4::int[]), unnest($5::int[]),
-       nullif(unnest($6::uuid[]), '00000000-0000-0000-0000-000000000000'),
-       unnest($7::varchar[])::adjustment_cause, unnest($8::varchar[]), $9, $10
+INSERT INTO inventory_movements (store_id, batch_id, type, quantity, total_after, reserved_after,
+                                 order_id, cause, note, operator_id, created_at)
+SELECT $1::uuid, unnest($2::uuid[]), unnest($3::text[])::movement_type,
+       unnest($4::int[]), unnest($5::int[]), unnest($6::int[]),
+       nullif(unnest($7::uuid[]), '00000000-0000-0000-0000-000000000000'),
+       unnest($8::varchar[])::adjustment_cause, unnest($9::varchar[]), $10, $11
 `
 
 type MovementsAddParams struct {
+	StoreID    uuid.UUID   `json:"storeId"`
 	BatchIDs   []uuid.UUID `json:"batchIds"`
 	Types      []string    `json:"types"`
 	Quantities []int       `json:"quantities"`
@@ -1022,6 +1269,7 @@ type MovementsAddParams struct {
 // The nil UUID stands for no order.
 func (q *Queries) MovementsAdd(ctx context.Context, arg MovementsAddParams) error {
 	_, err := q.db.Exec(ctx, movementsAdd,
+		arg.StoreID,
 		arg.BatchIDs,
 		arg.Types,
 		arg.Quantities,
@@ -1043,9 +1291,9 @@ const movementsArchive = `-- name: MovementsArchive :execrows
 WITH moved AS (
     DELETE FROM ONLY inventory_movements
     WHERE (batch_id, id) IN (SELECT m.batch_id, m.id FROM ONLY inventory_movements m WHERE m.created_at < $1 LIMIT $2::int)
-    RETURNING id, batch_id, type, quantity, total_after, reserved_after, order_id, operator_id, note, created_at, cause
+    RETURNING id, batch_id, type, quantity, total_after, reserved_after, order_id, operator_id, note, created_at, cause, store_id
 )
-INSERT INTO inventory_movements_archive SELECT id, batch_id, type, quantity, total_after, reserved_after, order_id, operator_id, note, created_at, cause FROM moved
+INSERT INTO inventory_movements_archive SELECT id, batch_id, type, quantity, total_after, reserved_after, order_id, operator_id, note, created_at, cause, store_id FROM moved
 `
 
 type MovementsArchiveParams struct {
@@ -1097,7 +1345,7 @@ func (q *Queries) OrderCountsByBatch(ctx context.Context, batchIds []uuid.UUID) 
 }
 
 const orderPagesByBatch = `-- name: OrderPagesByBatch :many
-SELECT parent::uuid AS batch_id, o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return FROM unnest($1::uuid[]) AS parent
+SELECT parent::uuid AS batch_id, o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return, o.store_id FROM unnest($1::uuid[]) AS parent
 JOIN orders o ON o.id = ANY(array(
     SELECT DISTINCT held.order_id FROM (
         SELECT l.order_id FROM batch_sales l
@@ -1123,7 +1371,7 @@ type OrderPagesByBatchRow struct {
 	Order   Order     `json:"order"`
 }
 
-// The orders of a recalled batch include those of its twins, whose buyers must be told too.
+// Of every store. The orders of a recalled batch include those of its twins, whose buyers must be told too.
 // OFFSET keeps the planner from walking back through every order's holds in search of an old batch's.
 func (q *Queries) OrderPagesByBatch(ctx context.Context, arg OrderPagesByBatchParams) ([]OrderPagesByBatchRow, error) {
 	rows, err := q.db.Query(ctx, orderPagesByBatch, arg.BatchIDs, arg.Before, arg.MaxRows)
@@ -1172,6 +1420,7 @@ func (q *Queries) OrderPagesByBatch(ctx context.Context, arg OrderPagesByBatchPa
 			&i.Order.PhoneTailHash,
 			&i.Order.StaffNote,
 			&i.Order.AwaitingReturn,
+			&i.Order.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query OrderPagesByBatch: %w", err)
 		}
@@ -1184,15 +1433,21 @@ func (q *Queries) OrderPagesByBatch(ctx context.Context, arg OrderPagesByBatchPa
 }
 
 const ordersLockUnpackedByBatch = `-- name: OrdersLockUnpackedByBatch :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders
 WHERE status IN ('created', 'paid')
-  AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = $1 AND l.returned_qty < l.quantity)
+  AND id IN (SELECT l.order_id FROM ONLY inventory_locks l
+             WHERE l.store_id = $1 AND l.batch_id = $2 AND l.returned_qty < l.quantity)
 ORDER BY id
 FOR NO KEY UPDATE
 `
 
-func (q *Queries) OrdersLockUnpackedByBatch(ctx context.Context, batchID uuid.UUID) ([]Order, error) {
-	rows, err := q.db.Query(ctx, ordersLockUnpackedByBatch, batchID)
+type OrdersLockUnpackedByBatchParams struct {
+	StoreID uuid.UUID `json:"storeId"`
+	BatchID uuid.UUID `json:"batchId"`
+}
+
+func (q *Queries) OrdersLockUnpackedByBatch(ctx context.Context, arg OrdersLockUnpackedByBatchParams) ([]Order, error) {
+	rows, err := q.db.Query(ctx, ordersLockUnpackedByBatch, arg.StoreID, arg.BatchID)
 	if err != nil {
 		return nil, fmt.Errorf("query OrdersLockUnpackedByBatch: %w", err)
 	}
@@ -1237,6 +1492,7 @@ func (q *Queries) OrdersLockUnpackedByBatch(ctx context.Context, batchID uuid.UU
 			&i.PhoneTailHash,
 			&i.StaffNote,
 			&i.AwaitingReturn,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query OrdersLockUnpackedByBatch: %w", err)
 		}
@@ -1249,12 +1505,13 @@ func (q *Queries) OrdersLockUnpackedByBatch(ctx context.Context, batchID uuid.UU
 }
 
 const ordersUndeliveredByBatch = `-- name: OrdersUndeliveredByBatch :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders
 WHERE status IN ('created', 'paid', 'packed', 'delivering')
   AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = ANY($1::uuid[]) AND l.returned_qty < l.quantity)
 ORDER BY id
 `
 
+// Of every store.
 func (q *Queries) OrdersUndeliveredByBatch(ctx context.Context, batchIds []uuid.UUID) ([]Order, error) {
 	rows, err := q.db.Query(ctx, ordersUndeliveredByBatch, batchIds)
 	if err != nil {
@@ -1301,6 +1558,7 @@ func (q *Queries) OrdersUndeliveredByBatch(ctx context.Context, batchIds []uuid.
 			&i.PhoneTailHash,
 			&i.StaffNote,
 			&i.AwaitingReturn,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query OrdersUndeliveredByBatch: %w", err)
 		}
@@ -1316,12 +1574,13 @@ const productsLow = `-- name: ProductsLow :many
 SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.purchase_limit, p.twin_no, stock.units::int AS units
 FROM products p,
      LATERAL (SELECT coalesce(sum(total_qty - reserved_qty), 0) AS units FROM inventory i
-              WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $1) stock
-WHERE p.status = 'active' AND stock.units < $2::bigint AND (stock.units, p.id) > ($3::bigint, $4::uuid)
-ORDER BY stock.units, p.id LIMIT $5::int
+              WHERE i.product_id = p.id AND is_sellable(i, $1::uuid, $2::timestamptz)) stock
+WHERE p.status = 'active' AND stock.units < $3::bigint AND (stock.units, p.id) > ($4::bigint, $5::uuid)
+ORDER BY stock.units, p.id LIMIT $6::int
 `
 
 type ProductsLowParams struct {
+	StoreID    uuid.UUID `json:"storeId"`
 	GoodUntil  time.Time `json:"goodUntil"`
 	Below      int64     `json:"below"`
 	AfterUnits int64     `json:"afterUnits"`
@@ -1336,6 +1595,7 @@ type ProductsLowRow struct {
 
 func (q *Queries) ProductsLow(ctx context.Context, arg ProductsLowParams) ([]ProductsLowRow, error) {
 	rows, err := q.db.Query(ctx, productsLow,
+		arg.StoreID,
 		arg.GoodUntil,
 		arg.Below,
 		arg.AfterUnits,
@@ -1383,16 +1643,17 @@ const productsLowCount = `-- name: ProductsLowCount :one
 SELECT count(*) FROM products p
 WHERE p.status = 'active' AND $1::bigint > (
     SELECT coalesce(sum(total_qty - reserved_qty), 0) FROM inventory i
-    WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $2)
+    WHERE i.product_id = p.id AND is_sellable(i, $2::uuid, $3::timestamptz))
 `
 
 type ProductsLowCountParams struct {
 	Below     int64     `json:"below"`
+	StoreID   uuid.UUID `json:"storeId"`
 	GoodUntil time.Time `json:"goodUntil"`
 }
 
 func (q *Queries) ProductsLowCount(ctx context.Context, arg ProductsLowCountParams) (int64, error) {
-	row := q.db.QueryRow(ctx, productsLowCount, arg.Below, arg.GoodUntil)
+	row := q.db.QueryRow(ctx, productsLowCount, arg.Below, arg.StoreID, arg.GoodUntil)
 	var count int64
 	err := row.Scan(&count)
 	if err != nil {
@@ -1443,13 +1704,14 @@ func (q *Queries) RecallContactDelete(ctx context.Context, arg RecallContactDele
 }
 
 const stockAvailable = `-- name: StockAvailable :many
-SELECT product_id, sum(total_qty - reserved_qty)::int AS units FROM inventory
-WHERE product_id = ANY($1::uuid[]) AND on_sale AND expires_at >= $2
-GROUP BY product_id
+SELECT i.product_id, sum(i.total_qty - i.reserved_qty)::int AS units FROM inventory i
+WHERE i.product_id = ANY($1::uuid[]) AND is_sellable(i, $2::uuid, $3::timestamptz)
+GROUP BY i.product_id
 `
 
 type StockAvailableParams struct {
 	ProductIDs []uuid.UUID `json:"productIds"`
+	StoreID    uuid.UUID   `json:"storeId"`
 	GoodUntil  time.Time   `json:"goodUntil"`
 }
 
@@ -1459,7 +1721,7 @@ type StockAvailableRow struct {
 }
 
 func (q *Queries) StockAvailable(ctx context.Context, arg StockAvailableParams) ([]StockAvailableRow, error) {
-	rows, err := q.db.Query(ctx, stockAvailable, arg.ProductIDs, arg.GoodUntil)
+	rows, err := q.db.Query(ctx, stockAvailable, arg.ProductIDs, arg.StoreID, arg.GoodUntil)
 	if err != nil {
 		return nil, fmt.Errorf("query StockAvailable: %w", err)
 	}
@@ -1479,11 +1741,18 @@ func (q *Queries) StockAvailable(ctx context.Context, arg StockAvailableParams) 
 }
 
 const stockLock = `-- name: StockLock :many
-SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version, in_stock FROM inventory WHERE batch_id = ANY($1::uuid[]) ORDER BY batch_id FOR NO KEY UPDATE
+SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version, in_stock, store_id FROM inventory WHERE store_id = $1 AND batch_id = ANY($2::uuid[])
+ORDER BY batch_id
+FOR NO KEY UPDATE
 `
 
-func (q *Queries) StockLock(ctx context.Context, batchIds []uuid.UUID) ([]Inventory, error) {
-	rows, err := q.db.Query(ctx, stockLock, batchIds)
+type StockLockParams struct {
+	StoreID  uuid.UUID   `json:"storeId"`
+	BatchIDs []uuid.UUID `json:"batchIds"`
+}
+
+func (q *Queries) StockLock(ctx context.Context, arg StockLockParams) ([]Inventory, error) {
+	rows, err := q.db.Query(ctx, stockLock, arg.StoreID, arg.BatchIDs)
 	if err != nil {
 		return nil, fmt.Errorf("query StockLock: %w", err)
 	}
@@ -1500,6 +1769,7 @@ func (q *Queries) StockLock(ctx context.Context, batchIds []uuid.UUID) ([]Invent
 			&i.ReservedQty,
 			&i.Version,
 			&i.InStock,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query StockLock: %w", err)
 		}
@@ -1511,20 +1781,54 @@ func (q *Queries) StockLock(ctx context.Context, batchIds []uuid.UUID) ([]Invent
 	return items, nil
 }
 
+const stockLockInEveryStore = `-- name: StockLockInEveryStore :many
+SELECT DISTINCT locked.store_id, locked.product_id FROM (
+    SELECT i.store_id, i.product_id FROM inventory i WHERE i.batch_id = ANY($1::uuid[])
+    ORDER BY i.batch_id, i.store_id
+    FOR NO KEY UPDATE) locked
+`
+
+type StockLockInEveryStoreRow struct {
+	StoreID   uuid.UUID `json:"storeId"`
+	ProductID uuid.UUID `json:"productId"`
+}
+
+// Returns, once each, the products whose stock it has locked.
+func (q *Queries) StockLockInEveryStore(ctx context.Context, batchIds []uuid.UUID) ([]StockLockInEveryStoreRow, error) {
+	rows, err := q.db.Query(ctx, stockLockInEveryStore, batchIds)
+	if err != nil {
+		return nil, fmt.Errorf("query StockLockInEveryStore: %w", err)
+	}
+	defer rows.Close()
+	items := []StockLockInEveryStoreRow{}
+	for rows.Next() {
+		var i StockLockInEveryStoreRow
+		if err := rows.Scan(&i.StoreID, &i.ProductID); err != nil {
+			return nil, fmt.Errorf("query StockLockInEveryStore: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query StockLockInEveryStore: %w", err)
+	}
+	return items, nil
+}
+
 const stockLockOnSale = `-- name: StockLockOnSale :many
-SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version, in_stock FROM inventory
-WHERE product_id = ANY($1::uuid[]) AND on_sale AND expires_at > $2 AND total_qty > reserved_qty
-ORDER BY batch_id
+SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version, in_stock, store_id FROM inventory i
+WHERE i.product_id = ANY($1::uuid[]) AND is_sellable(i, $2::uuid, $3::timestamptz)
+ORDER BY i.batch_id
 FOR NO KEY UPDATE
 `
 
 type StockLockOnSaleParams struct {
 	ProductIDs []uuid.UUID `json:"productIds"`
-	Now        time.Time   `json:"now"`
+	StoreID    uuid.UUID   `json:"storeId"`
+	GoodUntil  time.Time   `json:"goodUntil"`
 }
 
 func (q *Queries) StockLockOnSale(ctx context.Context, arg StockLockOnSaleParams) ([]Inventory, error) {
-	rows, err := q.db.Query(ctx, stockLockOnSale, arg.ProductIDs, arg.Now)
+	rows, err := q.db.Query(ctx, stockLockOnSale, arg.ProductIDs, arg.StoreID, arg.GoodUntil)
 	if err != nil {
 		return nil, fmt.Errorf("query StockLockOnSale: %w", err)
 	}
@@ -1541,6 +1845,7 @@ func (q *Queries) StockLockOnSale(ctx context.Context, arg StockLockOnSaleParams
 			&i.ReservedQty,
 			&i.Version,
 			&i.InStock,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query StockLockOnSale: %w", err)
 		}
@@ -1553,21 +1858,29 @@ func (q *Queries) StockLockOnSale(ctx context.Context, arg StockLockOnSaleParams
 }
 
 const stockLockWith = `-- name: StockLockWith :many
-SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version, in_stock FROM inventory
-WHERE batch_id = ANY($1::uuid[]) OR product_id = $2 AND on_sale AND expires_at > $3
+SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version, in_stock, store_id FROM inventory
+WHERE store_id = $1
+  AND (batch_id = ANY($2::uuid[]) OR product_id = $3 AND on_sale AND expires_at > $4)
 ORDER BY batch_id
 FOR NO KEY UPDATE
 `
 
 type StockLockWithParams struct {
+	StoreID   uuid.UUID   `json:"storeId"`
 	BatchIDs  []uuid.UUID `json:"batchIds"`
 	ProductID uuid.UUID   `json:"productId"`
 	Now       time.Time   `json:"now"`
 }
 
-// Some batches, and every other from which a product can be sold.
+// Some batches, and every other of a product that is on sale. Unlike is_sellable, that includes those with no
+// free units: they may gain some before the caller locks again, and must not be locked out of order then.
 func (q *Queries) StockLockWith(ctx context.Context, arg StockLockWithParams) ([]Inventory, error) {
-	rows, err := q.db.Query(ctx, stockLockWith, arg.BatchIDs, arg.ProductID, arg.Now)
+	rows, err := q.db.Query(ctx, stockLockWith,
+		arg.StoreID,
+		arg.BatchIDs,
+		arg.ProductID,
+		arg.Now,
+	)
 	if err != nil {
 		return nil, fmt.Errorf("query StockLockWith: %w", err)
 	}
@@ -1584,6 +1897,7 @@ func (q *Queries) StockLockWith(ctx context.Context, arg StockLockWithParams) ([
 			&i.ReservedQty,
 			&i.Version,
 			&i.InStock,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query StockLockWith: %w", err)
 		}
@@ -1596,17 +1910,18 @@ func (q *Queries) StockLockWith(ctx context.Context, arg StockLockWithParams) ([
 }
 
 const stockOnSale = `-- name: StockOnSale :many
-SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version, in_stock FROM inventory
-WHERE product_id = ANY($1::uuid[]) AND on_sale AND expires_at > $2 AND total_qty > reserved_qty
+SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version, in_stock, store_id FROM inventory i
+WHERE i.product_id = ANY($1::uuid[]) AND is_sellable(i, $2::uuid, $3::timestamptz)
 `
 
 type StockOnSaleParams struct {
 	ProductIDs []uuid.UUID `json:"productIds"`
-	Now        time.Time   `json:"now"`
+	StoreID    uuid.UUID   `json:"storeId"`
+	GoodUntil  time.Time   `json:"goodUntil"`
 }
 
 func (q *Queries) StockOnSale(ctx context.Context, arg StockOnSaleParams) ([]Inventory, error) {
-	rows, err := q.db.Query(ctx, stockOnSale, arg.ProductIDs, arg.Now)
+	rows, err := q.db.Query(ctx, stockOnSale, arg.ProductIDs, arg.StoreID, arg.GoodUntil)
 	if err != nil {
 		return nil, fmt.Errorf("query StockOnSale: %w", err)
 	}
@@ -1623,6 +1938,7 @@ func (q *Queries) StockOnSale(ctx context.Context, arg StockOnSaleParams) ([]Inv
 			&i.ReservedQty,
 			&i.Version,
 			&i.InStock,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query StockOnSale: %w", err)
 		}
@@ -1635,12 +1951,18 @@ func (q *Queries) StockOnSale(ctx context.Context, arg StockOnSaleParams) ([]Inv
 }
 
 const stockOpen = `-- name: StockOpen :exec
-INSERT INTO inventory (batch_id, product_id, expires_at) SELECT id, product_id, expires_at FROM product_batches WHERE id = ANY($1::uuid[])
+INSERT INTO inventory (store_id, batch_id, product_id, expires_at)
+SELECT $1::uuid, id, product_id, expires_at FROM product_batches WHERE id = ANY($2::uuid[])
 `
 
+type StockOpenParams struct {
+	StoreID uuid.UUID   `json:"storeId"`
+	IDs     []uuid.UUID `json:"ids"`
+}
+
 // Does for BatchesAdd what BatchAdd does by itself.
-func (q *Queries) StockOpen(ctx context.Context, ids []uuid.UUID) error {
-	_, err := q.db.Exec(ctx, stockOpen, ids)
+func (q *Queries) StockOpen(ctx context.Context, arg StockOpenParams) error {
+	_, err := q.db.Exec(ctx, stockOpen, arg.StoreID, arg.IDs)
 	if err != nil {
 		return fmt.Errorf("query StockOpen: %w", err)
 	}
@@ -1657,7 +1979,7 @@ FROM product_batches b
 WHERE b.id = inventory.batch_id AND inventory.batch_id = ANY($1::uuid[])
 `
 
-// The one place that says whether a batch may be sold, apart from its expiry. A cut has its source's certificates.
+// The one place that sets on_sale, which is the same in every store. A cut has its source's certificates.
 func (q *Queries) StockReassess(ctx context.Context, batchIds []uuid.UUID) error {
 	_, err := q.db.Exec(ctx, stockReassess, batchIds)
 	if err != nil {
@@ -1721,12 +2043,13 @@ func (q *Queries) StockRulesShare(ctx context.Context) error {
 const stockSave = `-- name: StockSave :exec
 UPDATE inventory
 SET total_qty = saved.total_qty, reserved_qty = saved.reserved_qty, version = version + 1
-FROM (SELECT unnest($1::uuid[]) AS batch_id, unnest($2::int[]) AS total_qty,
-             unnest($3::int[]) AS reserved_qty) saved
-WHERE inventory.batch_id = saved.batch_id
+FROM (SELECT unnest($2::uuid[]) AS batch_id, unnest($3::int[]) AS total_qty,
+             unnest($4::int[]) AS reserved_qty) saved
+WHERE inventory.store_id = $1 AND inventory.batch_id = saved.batch_id
 `
 
 type StockSaveParams struct {
+	StoreID   uuid.UUID   `json:"storeId"`
 	BatchIDs  []uuid.UUID `json:"batchIds"`
 	Totals    []int       `json:"totals"`
 	Reserveds []int       `json:"reserveds"`
@@ -1734,7 +2057,12 @@ type StockSaveParams struct {
 
 // The caller holds these row locks, so it may write the balances that it worked out.
 func (q *Queries) StockSave(ctx context.Context, arg StockSaveParams) error {
-	_, err := q.db.Exec(ctx, stockSave, arg.BatchIDs, arg.Totals, arg.Reserveds)
+	_, err := q.db.Exec(ctx, stockSave,
+		arg.StoreID,
+		arg.BatchIDs,
+		arg.Totals,
+		arg.Reserveds,
+	)
 	if err != nil {
 		return fmt.Errorf("query StockSave: %w", err)
 	}
@@ -1742,9 +2070,10 @@ func (q *Queries) StockSave(ctx context.Context, arg StockSaveParams) error {
 }
 
 const stockUnexpired = `-- name: StockUnexpired :many
-SELECT batch_id FROM inventory WHERE expires_at > $1
+SELECT DISTINCT batch_id FROM inventory WHERE expires_at > $1
 `
 
+// In any store.
 func (q *Queries) StockUnexpired(ctx context.Context, now time.Time) ([]uuid.UUID, error) {
 	rows, err := q.db.Query(ctx, stockUnexpired, now)
 	if err != nil {
@@ -1766,13 +2095,16 @@ func (q *Queries) StockUnexpired(ctx context.Context, now time.Time) ([]uuid.UUI
 }
 
 const stocktakeAdd = `-- name: StocktakeAdd :one
-INSERT INTO stocktakes (id, batch_id, counted_qty, expected_qty, just_packed_qty, counted_by, counted_at, last_movement)
-VALUES ($1, $2, $3, $4, $5, $6, $7, (SELECT max(m.id) FROM inventory_movements m WHERE m.batch_id = $2))
-RETURNING id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at, just_packed_qty
+INSERT INTO stocktakes (id, store_id, batch_id, counted_qty, expected_qty, just_packed_qty, counted_by, counted_at,
+                        last_movement)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8,
+        (SELECT max(m.id) FROM inventory_movements m WHERE m.store_id = $2 AND m.batch_id = $3))
+RETURNING id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at, just_packed_qty, store_id
 `
 
 type StocktakeAddParams struct {
 	ID            uuid.UUID  `json:"id"`
+	StoreID       uuid.UUID  `json:"storeId"`
 	BatchID       uuid.UUID  `json:"batchId"`
 	CountedQty    int        `json:"countedQty"`
 	ExpectedQty   int        `json:"expectedQty"`
@@ -1784,6 +2116,7 @@ type StocktakeAddParams struct {
 func (q *Queries) StocktakeAdd(ctx context.Context, arg StocktakeAddParams) (Stocktake, error) {
 	row := q.db.QueryRow(ctx, stocktakeAdd,
 		arg.ID,
+		arg.StoreID,
 		arg.BatchID,
 		arg.CountedQty,
 		arg.ExpectedQty,
@@ -1805,6 +2138,7 @@ func (q *Queries) StocktakeAdd(ctx context.Context, arg StocktakeAddParams) (Sto
 		&i.CountedAt,
 		&i.PostedAt,
 		&i.JustPackedQty,
+		&i.StoreID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query StocktakeAdd: %w", err)
@@ -1813,12 +2147,23 @@ func (q *Queries) StocktakeAdd(ctx context.Context, arg StocktakeAddParams) (Sto
 }
 
 const stocktakeCount = `-- name: StocktakeCount :one
-SELECT coalesce(sum(n), 0)::bigint FROM list_tallies
-WHERE list = 'stocktakes' AND (kind = $1::stocktake_status::text OR $1::stocktake_status IS NULL)
+SELECT CASE WHEN NOT EXISTS (SELECT FROM stores other WHERE other.id <> $1::uuid)
+    THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
+          WHERE list = 'stocktakes'
+            AND (kind = $2::stocktake_status::text OR $2::stocktake_status IS NULL))
+    ELSE (SELECT count(*) FROM stocktakes s
+          WHERE s.store_id = $1::uuid AND (s.status = $2 OR $2 IS NULL))
+END::bigint
 `
 
-func (q *Queries) StocktakeCount(ctx context.Context, status *StocktakeStatus) (int64, error) {
-	row := q.db.QueryRow(ctx, stocktakeCount, status)
+type StocktakeCountParams struct {
+	StoreID uuid.UUID        `json:"storeId"`
+	Status  *StocktakeStatus `json:"status"`
+}
+
+// The stored row counts are of the whole shop, so they serve only while it has no other store.
+func (q *Queries) StocktakeCount(ctx context.Context, arg StocktakeCountParams) (int64, error) {
+	row := q.db.QueryRow(ctx, stocktakeCount, arg.StoreID, arg.Status)
 	var column_1 int64
 	err := row.Scan(&column_1)
 	if err != nil {
@@ -1828,7 +2173,7 @@ func (q *Queries) StocktakeCount(ctx context.Context, status *StocktakeStatus) (
 }
 
 const stocktakeGet = `-- name: StocktakeGet :one
-SELECT id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at, just_packed_qty FROM stocktakes WHERE id = $1
+SELECT id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at, just_packed_qty, store_id FROM stocktakes WHERE id = $1
 `
 
 func (q *Queries) StocktakeGet(ctx context.Context, id uuid.UUID) (Stocktake, error) {
@@ -1847,6 +2192,7 @@ func (q *Queries) StocktakeGet(ctx context.Context, id uuid.UUID) (Stocktake, er
 		&i.CountedAt,
 		&i.PostedAt,
 		&i.JustPackedQty,
+		&i.StoreID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query StocktakeGet: %w", err)
@@ -1857,17 +2203,19 @@ func (q *Queries) StocktakeGet(ctx context.Context, id uuid.UUID) (Stocktake, er
 const stocktakeIsOvertaken = `-- name: StocktakeIsOvertaken :one
 SELECT EXISTS (
     SELECT FROM inventory_movements
-    WHERE batch_id = $1 AND id > $2 AND type = 'adjust' AND cause IS DISTINCT FROM 'cut')
+    WHERE store_id = $1 AND batch_id = $2 AND id > $3
+      AND type = 'adjust' AND cause IS DISTINCT FROM 'cut')
 `
 
 type StocktakeIsOvertakenParams struct {
+	StoreID      uuid.UUID `json:"storeId"`
 	BatchID      uuid.UUID `json:"batchId"`
 	LastMovement int64     `json:"lastMovement"`
 }
 
 // Cutting takes units that were there. Any other adjustment may be the very loss that the count found.
 func (q *Queries) StocktakeIsOvertaken(ctx context.Context, arg StocktakeIsOvertakenParams) (bool, error) {
-	row := q.db.QueryRow(ctx, stocktakeIsOvertaken, arg.BatchID, arg.LastMovement)
+	row := q.db.QueryRow(ctx, stocktakeIsOvertaken, arg.StoreID, arg.BatchID, arg.LastMovement)
 	var exists bool
 	err := row.Scan(&exists)
 	if err != nil {
@@ -1877,19 +2225,25 @@ func (q *Queries) StocktakeIsOvertaken(ctx context.Context, arg StocktakeIsOvert
 }
 
 const stocktakeList = `-- name: StocktakeList :many
-SELECT id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at, just_packed_qty FROM stocktakes
-WHERE id < $1 AND (status = $2 OR $2 IS NULL)
-ORDER BY id DESC LIMIT $3::int
+SELECT id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at, just_packed_qty, store_id FROM stocktakes
+WHERE store_id = $1 AND id < $2 AND (status = $3 OR $3 IS NULL)
+ORDER BY id DESC LIMIT $4::int
 `
 
 type StocktakeListParams struct {
+	StoreID uuid.UUID        `json:"storeId"`
 	Before  uuid.UUID        `json:"before"`
 	Status  *StocktakeStatus `json:"status"`
 	MaxRows int              `json:"maxRows"`
 }
 
 func (q *Queries) StocktakeList(ctx context.Context, arg StocktakeListParams) ([]Stocktake, error) {
-	rows, err := q.db.Query(ctx, stocktakeList, arg.Before, arg.Status, arg.MaxRows)
+	rows, err := q.db.Query(ctx, stocktakeList,
+		arg.StoreID,
+		arg.Before,
+		arg.Status,
+		arg.MaxRows,
+	)
 	if err != nil {
 		return nil, fmt.Errorf("query StocktakeList: %w", err)
 	}
@@ -1910,6 +2264,7 @@ func (q *Queries) StocktakeList(ctx context.Context, arg StocktakeListParams) ([
 			&i.CountedAt,
 			&i.PostedAt,
 			&i.JustPackedQty,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query StocktakeList: %w", err)
 		}
@@ -1922,11 +2277,16 @@ func (q *Queries) StocktakeList(ctx context.Context, arg StocktakeListParams) ([
 }
 
 const stocktakeOpenByBatch = `-- name: StocktakeOpenByBatch :one
-SELECT id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at, just_packed_qty FROM stocktakes WHERE batch_id = $1 AND status = 'open'
+SELECT id, batch_id, status, counted_qty, expected_qty, last_movement, cause, note, counted_by, counted_at, posted_at, just_packed_qty, store_id FROM stocktakes WHERE store_id = $1 AND batch_id = $2 AND status = 'open'
 `
 
-func (q *Queries) StocktakeOpenByBatch(ctx context.Context, batchID uuid.UUID) (Stocktake, error) {
-	row := q.db.QueryRow(ctx, stocktakeOpenByBatch, batchID)
+type StocktakeOpenByBatchParams struct {
+	StoreID uuid.UUID `json:"storeId"`
+	BatchID uuid.UUID `json:"batchId"`
+}
+
+func (q *Queries) StocktakeOpenByBatch(ctx context.Context, arg StocktakeOpenByBatchParams) (Stocktake, error) {
+	row := q.db.QueryRow(ctx, stocktakeOpenByBatch, arg.StoreID, arg.BatchID)
 	var i Stocktake
 	err := row.Scan(
 		&i.ID,
@@ -1941,6 +2301,7 @@ func (q *Queries) StocktakeOpenByBatch(ctx context.Context, batchID uuid.UUID) (
 		&i.CountedAt,
 		&i.PostedAt,
 		&i.JustPackedQty,
+		&i.StoreID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query StocktakeOpenByBatch: %w", err)

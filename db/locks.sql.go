@@ -18,8 +18,8 @@ WITH customers AS (SELECT u.id FROM users u WHERE u.id = ANY($1::uuid[])),
      coupons AS (SELECT k.id FROM user_coupons k WHERE k.id = ANY($1::uuid[])),
      slots AS (SELECT s.id FROM delivery_slots s WHERE s.id = ANY($1::uuid[]) OR s.ends_at > $2 AND NOT s.withdrawn),
      sales AS (SELECT f.id FROM flash_sales f WHERE f.id = ANY($1::uuid[])),
-     stock AS (SELECT i.batch_id, i.product_id FROM inventory i
-               WHERE i.product_id = ANY($1::uuid[]) AND i.on_sale AND i.expires_at > $2 AND i.total_qty > i.reserved_qty)
+     stock AS (SELECT i.store_id, i.batch_id, i.product_id FROM inventory i
+               WHERE i.product_id = ANY($1::uuid[]) AND is_sellable(i, $3::uuid, $2::timestamptz))
 SELECT c.id, false AS is_slot FROM customers c
 WHERE NOT EXISTS (SELECT FROM users free WHERE free.id = c.id FOR NO KEY UPDATE SKIP LOCKED)
 UNION SELECT k.id, false FROM coupons k
@@ -29,12 +29,14 @@ WHERE NOT EXISTS (SELECT FROM delivery_slots free WHERE free.id = s.id FOR NO KE
 UNION SELECT f.id, false FROM sales f
 WHERE NOT EXISTS (SELECT FROM flash_sales free WHERE free.id = f.id FOR NO KEY UPDATE SKIP LOCKED)
 UNION SELECT i.product_id, false FROM stock i
-WHERE NOT EXISTS (SELECT FROM inventory free WHERE free.batch_id = i.batch_id FOR NO KEY UPDATE SKIP LOCKED)
+WHERE NOT EXISTS (SELECT FROM inventory free WHERE free.store_id = i.store_id AND free.batch_id = i.batch_id
+                  FOR NO KEY UPDATE SKIP LOCKED)
 `
 
 type CheckoutRowsLockedParams struct {
-	IDs []uuid.UUID `json:"ids"`
-	Now time.Time   `json:"now"`
+	IDs     []uuid.UUID `json:"ids"`
+	Now     time.Time   `json:"now"`
+	StoreID uuid.UUID   `json:"storeId"`
 }
 
 type CheckoutRowsLockedRow struct {
@@ -45,7 +47,7 @@ type CheckoutRowsLockedRow struct {
 // Of the rows that placing orders would lock, those that another transaction has: each kind, less what can be locked at once.
 // Stock is named by its product.
 func (q *Queries) CheckoutRowsLocked(ctx context.Context, arg CheckoutRowsLockedParams) ([]CheckoutRowsLockedRow, error) {
-	rows, err := q.db.Query(ctx, checkoutRowsLocked, arg.IDs, arg.Now)
+	rows, err := q.db.Query(ctx, checkoutRowsLocked, arg.IDs, arg.Now, arg.StoreID)
 	if err != nil {
 		return nil, fmt.Errorf("query CheckoutRowsLocked: %w", err)
 	}
@@ -80,11 +82,16 @@ func (q *Queries) LockTimeoutSet(ctx context.Context, milliseconds int64) error 
 }
 
 const stockAwaitBatch = `-- name: StockAwaitBatch :exec
-SELECT FROM inventory WHERE batch_id = $1 FOR NO KEY UPDATE
+SELECT FROM inventory WHERE store_id = $1 AND batch_id = $2 FOR NO KEY UPDATE
 `
 
-func (q *Queries) StockAwaitBatch(ctx context.Context, batchID uuid.UUID) error {
-	_, err := q.db.Exec(ctx, stockAwaitBatch, batchID)
+type StockAwaitBatchParams struct {
+	StoreID uuid.UUID `json:"storeId"`
+	BatchID uuid.UUID `json:"batchId"`
+}
+
+func (q *Queries) StockAwaitBatch(ctx context.Context, arg StockAwaitBatchParams) error {
+	_, err := q.db.Exec(ctx, stockAwaitBatch, arg.StoreID, arg.BatchID)
 	if err != nil {
 		return fmt.Errorf("query StockAwaitBatch: %w", err)
 	}
@@ -92,11 +99,18 @@ func (q *Queries) StockAwaitBatch(ctx context.Context, batchID uuid.UUID) error 
 }
 
 const stockAwaitProduct = `-- name: StockAwaitProduct :exec
-SELECT FROM inventory WHERE product_id = $1 AND in_stock ORDER BY batch_id FOR NO KEY UPDATE
+SELECT FROM inventory WHERE store_id = $1 AND product_id = $2 AND in_stock
+ORDER BY batch_id
+FOR NO KEY UPDATE
 `
 
-func (q *Queries) StockAwaitProduct(ctx context.Context, productID uuid.UUID) error {
-	_, err := q.db.Exec(ctx, stockAwaitProduct, productID)
+type StockAwaitProductParams struct {
+	StoreID   uuid.UUID `json:"storeId"`
+	ProductID uuid.UUID `json:"productId"`
+}
+
+func (q *Queries) StockAwaitProduct(ctx context.Context, arg StockAwaitProductParams) error {
+	_, err := q.db.Exec(ctx, stockAwaitProduct, arg.StoreID, arg.ProductID)
 	if err != nil {
 		return fmt.Errorf("query StockAwaitProduct: %w", err)
 	}

@@ -1957,6 +1957,7 @@ type BatchStock struct {
 	ReservedQty  int         `json:"reservedQty"`
 	OnSale       bool        `json:"onSale"`
 	InStock      bool        `json:"inStock"`
+	StoreID      uuid.UUID   `json:"storeId"`
 }
 
 type Bill struct {
@@ -2204,6 +2205,7 @@ type Inventory struct {
 	ReservedQty int       `json:"reservedQty"`
 	Version     int64     `json:"version"`
 	InStock     bool      `json:"inStock"`
+	StoreID     uuid.UUID `json:"storeId"`
 }
 
 type InventoryLock struct {
@@ -2215,6 +2217,7 @@ type InventoryLock struct {
 	ReturnedQty int        `json:"returnedQty"`
 	Status      LockStatus `json:"status"`
 	ChangedAt   time.Time  `json:"changedAt"`
+	StoreID     uuid.UUID  `json:"storeId"`
 }
 
 type InventoryLocksArchive struct {
@@ -2240,6 +2243,7 @@ type InventoryMovement struct {
 	Note          *string          `json:"note"`
 	CreatedAt     time.Time        `json:"createdAt"`
 	Cause         *AdjustmentCause `json:"cause"`
+	StoreID       uuid.UUID        `json:"storeId"`
 }
 
 type InventoryMovementsArchive struct {
@@ -2357,6 +2361,7 @@ type Order struct {
 	PhoneTailHash  []byte                           `json:"phoneTailHash"`
 	StaffNote      *string                          `json:"staffNote"`
 	AwaitingReturn bool                             `json:"awaitingReturn"`
+	StoreID        uuid.UUID                        `json:"storeId"`
 }
 
 type OrderEarning struct {
@@ -2719,6 +2724,7 @@ type Secret struct {
 
 type ShelvedBatch struct {
 	BatchID uuid.UUID `json:"batchId"`
+	StoreID uuid.UUID `json:"storeId"`
 }
 
 type ShippingReport struct {
@@ -2763,6 +2769,11 @@ type Stocktake struct {
 	CountedAt     time.Time        `json:"countedAt"`
 	PostedAt      *time.Time       `json:"postedAt"`
 	JustPackedQty int              `json:"justPackedQty"`
+	StoreID       uuid.UUID        `json:"storeId"`
+}
+
+type Store struct {
+	ID uuid.UUID `json:"id"`
 }
 
 type Supplier struct {
@@ -2792,6 +2803,7 @@ type TraceRecord struct {
 type UncertifiedStock struct {
 	BatchID   uuid.UUID `json:"batchId"`
 	ExpiresAt time.Time `json:"expiresAt"`
+	StoreID   uuid.UUID `json:"storeId"`
 }
 
 type UnmatchedPayment struct {

@@ -496,7 +496,7 @@ func (q *Queries) OrderAwaitingReturnSet(ctx context.Context, arg OrderAwaitingR
 }
 
 const orderByNo = `-- name: OrderByNo :one
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE order_no = $1 AND (user_id = $2 OR $2 IS NULL)
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE order_no = $1 AND (user_id = $2 OR $2 IS NULL)
 `
 
 type OrderByNoParams struct {
@@ -544,6 +544,7 @@ func (q *Queries) OrderByNo(ctx context.Context, arg OrderByNoParams) (Order, er
 		&i.PhoneTailHash,
 		&i.StaffNote,
 		&i.AwaitingReturn,
+		&i.StoreID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query OrderByNo: %w", err)
@@ -552,7 +553,7 @@ func (q *Queries) OrderByNo(ctx context.Context, arg OrderByNoParams) (Order, er
 }
 
 const orderByPaymentNo = `-- name: OrderByPaymentNo :one
-SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return FROM orders o JOIN payments p ON p.order_id = o.id
+SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return, o.store_id FROM orders o JOIN payments p ON p.order_id = o.id
 WHERE p.payment_no = $1 AND (o.user_id = $2 OR $2 IS NULL)
 `
 
@@ -601,6 +602,7 @@ func (q *Queries) OrderByPaymentNo(ctx context.Context, arg OrderByPaymentNoPara
 		&i.PhoneTailHash,
 		&i.StaffNote,
 		&i.AwaitingReturn,
+		&i.StoreID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query OrderByPaymentNo: %w", err)
@@ -768,7 +770,7 @@ func (q *Queries) OrderEventsByOrder(ctx context.Context, orderIds []uuid.UUID) 
 }
 
 const orderGet = `-- name: OrderGet :one
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE id = $1
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE id = $1
 `
 
 func (q *Queries) OrderGet(ctx context.Context, id uuid.UUID) (Order, error) {
@@ -811,6 +813,7 @@ func (q *Queries) OrderGet(ctx context.Context, id uuid.UUID) (Order, error) {
 		&i.PhoneTailHash,
 		&i.StaffNote,
 		&i.AwaitingReturn,
+		&i.StoreID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query OrderGet: %w", err)
@@ -948,7 +951,7 @@ func (q *Queries) OrderItemsByOrder(ctx context.Context, orderIds []uuid.UUID) (
 }
 
 const orderList = `-- name: OrderList :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders
 WHERE id < $1 AND (status = $2 OR $2 IS NULL)
 ORDER BY id DESC LIMIT $3::int
 `
@@ -1005,6 +1008,7 @@ func (q *Queries) OrderList(ctx context.Context, arg OrderListParams) ([]Order, 
 			&i.PhoneTailHash,
 			&i.StaffNote,
 			&i.AwaitingReturn,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query OrderList: %w", err)
 		}
@@ -1017,7 +1021,7 @@ func (q *Queries) OrderList(ctx context.Context, arg OrderListParams) ([]Order, 
 }
 
 const orderListByUser = `-- name: OrderListByUser :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE id = ANY(array(
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE id = ANY(array(
     SELECT page.id FROM unnest(enum_range(NULL::order_status)) AS wanted, LATERAL (
         SELECT o.id FROM orders o WHERE o.user_id = $1 AND o.status = wanted AND o.id < $2 ORDER BY o.id DESC LIMIT $3::int) page
     WHERE wanted = $4::order_status OR $4::order_status IS NULL
@@ -1084,6 +1088,7 @@ func (q *Queries) OrderListByUser(ctx context.Context, arg OrderListByUserParams
 			&i.PhoneTailHash,
 			&i.StaffNote,
 			&i.AwaitingReturn,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query OrderListByUser: %w", err)
 		}
@@ -1096,7 +1101,7 @@ func (q *Queries) OrderListByUser(ctx context.Context, arg OrderListByUserParams
 }
 
 const orderLock = `-- name: OrderLock :one
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) OrderLock(ctx context.Context, id uuid.UUID) (Order, error) {
@@ -1139,6 +1144,7 @@ func (q *Queries) OrderLock(ctx context.Context, id uuid.UUID) (Order, error) {
 		&i.PhoneTailHash,
 		&i.StaffNote,
 		&i.AwaitingReturn,
+		&i.StoreID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query OrderLock: %w", err)
@@ -1147,7 +1153,7 @@ func (q *Queries) OrderLock(ctx context.Context, id uuid.UUID) (Order, error) {
 }
 
 const orderLockByNo = `-- name: OrderLockByNo :one
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE order_no = $1 AND (user_id = $2 OR $2 IS NULL)
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE order_no = $1 AND (user_id = $2 OR $2 IS NULL)
 FOR NO KEY UPDATE
 `
 
@@ -1196,6 +1202,7 @@ func (q *Queries) OrderLockByNo(ctx context.Context, arg OrderLockByNoParams) (O
 		&i.PhoneTailHash,
 		&i.StaffNote,
 		&i.AwaitingReturn,
+		&i.StoreID,
 	)
 	if err != nil {
 		err = fmt.Errorf("query OrderLockByNo: %w", err)
@@ -1332,7 +1339,7 @@ func (q *Queries) OrderSave(ctx context.Context, arg OrderSaveParams) error {
 
 const orderSearch = `-- name: OrderSearch :one
 WITH found AS MATERIALIZED (
-    SELECT o.id FROM (SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE status <> 'created' UNION ALL SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE status = 'created') o
+    SELECT o.id FROM (SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE status <> 'created' UNION ALL SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE status = 'created') o
     WHERE (o.user_id = $3::uuid OR $3::uuid IS NULL)
       AND (o.status = $4::order_status OR $4::order_status IS NULL)
       AND (o.slot_id = $5::uuid OR $5::uuid IS NULL)
@@ -1437,7 +1444,7 @@ func (q *Queries) OrderSearch(ctx context.Context, arg OrderSearchParams) (Order
 
 const orderSearchByPhone = `-- name: OrderSearchByPhone :one
 WITH found AS (
-    SELECT o.id FROM (SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE status <> 'created' UNION ALL SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE status = 'created') o
+    SELECT o.id FROM (SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE status <> 'created' UNION ALL SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE status = 'created') o
     WHERE o.phone_tail_hash = ANY($3::bytea[]) AND ($4::bytea[] IS NULL OR o.phone_hash = ANY($4))
     UNION
     SELECT o.id FROM users u JOIN orders o ON o.user_id = u.id
@@ -1524,20 +1531,22 @@ func (q *Queries) OrderSearchByProduct(ctx context.Context, arg OrderSearchByPro
 }
 
 const ordersAdd = `-- name: OrdersAdd :exec
-INSERT INTO orders (id, order_no, user_id, fulfilment, contact, phone_sealed, phone_hash, phone_tail_hash,
+INSERT INTO orders (store_id, id, order_no, user_id, fulfilment, contact, phone_sealed, phone_hash, phone_tail_hash,
                     province, city, district, detail, lat, lng,
                     subtotal_fen, discount_fen, delivery_fee_fen, fee_waived_fen, total_fen,
                     coupon_id, slot_id, delivery_window, remark, pay_by, created_at)
-SELECT unnest($1::uuid[]), unnest($2::text[]), unnest($3::uuid[]), unnest($4::text[])::fulfilment,
-       unnest($5::varchar[]), unnest($6::bytea[]), unnest($7::bytea[]), unnest($8::bytea[]),
-       unnest($9::varchar[]), unnest($10::varchar[]), unnest($11::varchar[]), unnest($12::varchar[]),
-       nullif(unnest($13::float8[]), 'NaN'), nullif(unnest($14::float8[]), 'NaN'),
-       unnest($15::bigint[]), unnest($16::bigint[]), unnest($17::bigint[]), unnest($18::bigint[]), unnest($19::bigint[]),
-       nullif(unnest($20::uuid[]), '00000000-0000-0000-0000-000000000000'), nullif(unnest($21::uuid[]), '00000000-0000-0000-0000-000000000000'),
-       unnest($22::tstzrange[]), unnest($23::varchar[]), unnest($24::timestamptz[]), $25
+SELECT unnest($1::uuid[]),
+       unnest($2::uuid[]), unnest($3::text[]), unnest($4::uuid[]), unnest($5::text[])::fulfilment,
+       unnest($6::varchar[]), unnest($7::bytea[]), unnest($8::bytea[]), unnest($9::bytea[]),
+       unnest($10::varchar[]), unnest($11::varchar[]), unnest($12::varchar[]), unnest($13::varchar[]),
+       nullif(unnest($14::float8[]), 'NaN'), nullif(unnest($15::float8[]), 'NaN'),
+       unnest($16::bigint[]), unnest($17::bigint[]), unnest($18::bigint[]), unnest($19::bigint[]), unnest($20::bigint[]),
+       nullif(unnest($21::uuid[]), '00000000-0000-0000-0000-000000000000'), nullif(unnest($22::uuid[]), '00000000-0000-0000-0000-000000000000'),
+       unnest($23::tstzrange[]), unnest($24::varchar[]), unnest($25::timestamptz[]), $26
 `
 
 type OrdersAddParams struct {
+	StoreIDs     []uuid.UUID                        `json:"storeIds"`
 	IDs          []uuid.UUID                        `json:"ids"`
 	Numbers      []string                           `json:"numbers"`
 	UserIDs      []uuid.UUID                        `json:"userIds"`
@@ -1568,6 +1577,7 @@ type OrdersAddParams struct {
 // NaN and the nil UUID stand for null.
 func (q *Queries) OrdersAdd(ctx context.Context, arg OrdersAddParams) error {
 	_, err := q.db.Exec(ctx, ordersAdd,
+		arg.StoreIDs,
 		arg.IDs,
 		arg.Numbers,
 		arg.UserIDs,
@@ -1641,7 +1651,7 @@ func (q *Queries) OrdersArchive(ctx context.Context, ids []uuid.UUID) error {
 }
 
 const ordersByID = `-- name: OrdersByID :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE id = ANY($1::uuid[]) ORDER BY id DESC
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE id = ANY($1::uuid[]) ORDER BY id DESC
 `
 
 func (q *Queries) OrdersByID(ctx context.Context, ids []uuid.UUID) ([]Order, error) {
@@ -1690,6 +1700,7 @@ func (q *Queries) OrdersByID(ctx context.Context, ids []uuid.UUID) ([]Order, err
 			&i.PhoneTailHash,
 			&i.StaffNote,
 			&i.AwaitingReturn,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query OrdersByID: %w", err)
 		}
@@ -1726,7 +1737,7 @@ func (q *Queries) OrdersDeliveredBefore(ctx context.Context, before time.Time) (
 }
 
 const ordersLockByUser = `-- name: OrdersLockByUser :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders WHERE user_id = $1 ORDER BY id FOR NO KEY UPDATE
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE user_id = $1 ORDER BY id FOR NO KEY UPDATE
 `
 
 func (q *Queries) OrdersLockByUser(ctx context.Context, userID uuid.UUID) ([]Order, error) {
@@ -1775,6 +1786,7 @@ func (q *Queries) OrdersLockByUser(ctx context.Context, userID uuid.UUID) ([]Ord
 			&i.PhoneTailHash,
 			&i.StaffNote,
 			&i.AwaitingReturn,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query OrdersLockByUser: %w", err)
 		}
@@ -1844,7 +1856,7 @@ func (q *Queries) OrdersOverdue(ctx context.Context, now time.Time) ([]uuid.UUID
 }
 
 const ordersToPack = `-- name: OrdersToPack :many
-SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return, coalesce(upper(o.delivery_window), o.created_at)::timestamptz AS due_at FROM orders o
+SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return, o.store_id, coalesce(upper(o.delivery_window), o.created_at)::timestamptz AS due_at FROM orders o
 WHERE o.status = 'paid' AND (coalesce(upper(o.delivery_window), o.created_at), o.id) > ($1::timestamptz, $2::uuid)
 ORDER BY due_at, o.id LIMIT $3::int
 `
@@ -1906,6 +1918,7 @@ func (q *Queries) OrdersToPack(ctx context.Context, arg OrdersToPackParams) ([]O
 			&i.Order.PhoneTailHash,
 			&i.Order.StaffNote,
 			&i.Order.AwaitingReturn,
+			&i.Order.StoreID,
 			&i.DueAt,
 		); err != nil {
 			return nil, fmt.Errorf("query OrdersToPack: %w", err)
@@ -1919,7 +1932,7 @@ func (q *Queries) OrdersToPack(ctx context.Context, arg OrdersToPackParams) ([]O
 }
 
 const ordersUnacknowledged = `-- name: OrdersUnacknowledged :many
-SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return FROM orders o
+SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders o
 WHERE o.status = 'paid' AND NOT EXISTS (
     SELECT FROM ONLY order_events e WHERE e.order_id = o.id AND e.kind IN ('acknowledged', 'packed'))
 ORDER BY o.paid_at, o.id LIMIT $1::int
@@ -1972,6 +1985,7 @@ func (q *Queries) OrdersUnacknowledged(ctx context.Context, maxRows int) ([]Orde
 			&i.PhoneTailHash,
 			&i.StaffNote,
 			&i.AwaitingReturn,
+			&i.StoreID,
 		); err != nil {
 			return nil, fmt.Errorf("query OrdersUnacknowledged: %w", err)
 		}

@@ -29,7 +29,7 @@ WITH found AS MATERIALIZED (
                   AND p.attributes @> $6::jsonb
                   AND ($7::timestamptz IS NULL OR EXISTS (
                       SELECT FROM inventory i
-                      WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $7 AND i.total_qty > i.reserved_qty))
+                      WHERE i.product_id = p.id AND is_sellable(i, $8::uuid, $7)))
            FROM products p WHERE p.id = d.product_id)
     LIMIT 400
 )
@@ -44,6 +44,7 @@ type SearchCandidatesParams struct {
 	MaxPrice   int64           `json:"maxPrice"`
 	Attributes json.RawMessage `json:"attributes"`
 	InStockAt  *time.Time      `json:"inStockAt"`
+	StoreID    uuid.UUID       `json:"storeId"`
 }
 
 // The best sellers among the products that have these terms. If over 400 have them, it looks only at the shop's
@@ -58,6 +59,7 @@ func (q *Queries) SearchCandidates(ctx context.Context, arg SearchCandidatesPara
 		arg.MaxPrice,
 		arg.Attributes,
 		arg.InStockAt,
+		arg.StoreID,
 	)
 	if err != nil {
 		return nil, fmt.Errorf("query SearchCandidates: %w", err)
@@ -171,9 +173,9 @@ WHERE v.model = $2
   AND p.attributes @> $6::jsonb
   AND ($7::timestamptz IS NULL OR EXISTS (
       SELECT FROM inventory i
-      WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $7 AND i.total_qty > i.reserved_qty))
+      WHERE i.product_id = p.id AND is_sellable(i, $8::uuid, $7)))
 ORDER BY v.embedding::vector(512) <#> ($1::real[])::vector(512)
-LIMIT $8::int
+LIMIT $9::int
 `
 
 type SearchNearestParams struct {
@@ -184,6 +186,7 @@ type SearchNearestParams struct {
 	MaxPrice   int64           `json:"maxPrice"`
 	Attributes json.RawMessage `json:"attributes"`
 	InStockAt  *time.Time      `json:"inStockAt"`
+	StoreID    uuid.UUID       `json:"storeId"`
 	MaxRows    int             `json:"maxRows"`
 }
 
@@ -202,6 +205,7 @@ func (q *Queries) SearchNearest(ctx context.Context, arg SearchNearestParams) ([
 		arg.MaxPrice,
 		arg.Attributes,
 		arg.InStockAt,
+		arg.StoreID,
 		arg.MaxRows,
 	)
 	if err != nil {
@@ -251,23 +255,24 @@ func (q *Queries) SearchOutdated(ctx context.Context, edition int) ([]uuid.UUID,
 const searchProducts = `-- name: SearchProducts :many
 WITH latest AS (
     SELECT page.id FROM unnest('{paid,packed,delivering,delivered,completed}'::order_status[]) AS wanted, LATERAL (
-        SELECT o.id FROM orders o WHERE o.user_id = $7 AND o.status = wanted ORDER BY o.id DESC LIMIT 50) page
+        SELECT o.id FROM orders o WHERE o.user_id = $8 AND o.status = wanted ORDER BY o.id DESC LIMIT 50) page
     ORDER BY page.id DESC LIMIT 50
 ), bought AS (
     SELECT item.product_id, count(*) AS times FROM latest JOIN order_items item ON item.order_id = latest.id GROUP BY item.product_id
 )
 SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.purchase_limit, p.twin_no, coalesce(c.name, '')::text AS category, coalesce(bought.times, 0)::int AS bought,
        EXISTS (SELECT FROM inventory i
-               WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= $1 AND i.total_qty > i.reserved_qty) AS in_stock
+               WHERE i.product_id = p.id AND is_sellable(i, $1::uuid, $2::timestamptz)) AS in_stock
 FROM products p LEFT JOIN categories c ON c.id = p.category_id LEFT JOIN bought ON bought.product_id = p.id
-WHERE p.id = ANY($2::uuid[])
+WHERE p.id = ANY($3::uuid[])
   AND p.status = 'active'
-  AND (p.category_id = $3 OR $3 IS NULL)
-  AND p.price_fen BETWEEN $4::bigint AND $5::bigint
-  AND p.attributes @> $6::jsonb
+  AND (p.category_id = $4 OR $4 IS NULL)
+  AND p.price_fen BETWEEN $5::bigint AND $6::bigint
+  AND p.attributes @> $7::jsonb
 `
 
 type SearchProductsParams struct {
+	StoreID    uuid.UUID       `json:"storeId"`
 	GoodUntil  time.Time       `json:"goodUntil"`
 	IDs        []uuid.UUID     `json:"ids"`
 	CategoryID *uuid.UUID      `json:"categoryId"`
@@ -287,6 +292,7 @@ type SearchProductsRow struct {
 // Those of the products that are on sale and pass the filter, with what the ranking asks about them.
 func (q *Queries) SearchProducts(ctx context.Context, arg SearchProductsParams) ([]SearchProductsRow, error) {
 	rows, err := q.db.Query(ctx, searchProducts,
+		arg.StoreID,
 		arg.GoodUntil,
 		arg.IDs,
 		arg.CategoryID,

@@ -28,7 +28,7 @@ type SheetBatchesRow struct {
 	Quantity     int          `json:"quantity"`
 }
 
-// A batch's first movement is the one that brought it in.
+// A batch's first movement, in whichever store, is the one that brought it in.
 func (q *Queries) SheetBatches(ctx context.Context, keys []string) ([]SheetBatchesRow, error) {
 	rows, err := q.db.Query(ctx, sheetBatches, keys)
 	if err != nil {
@@ -113,10 +113,11 @@ func (q *Queries) SheetImportLock(ctx context.Context) error {
 
 const sheetMovementSpan = `-- name: SheetMovementSpan :one
 SELECT count(*), coalesce(min(batch_id::text), repeat('0', 32))::uuid AS first_batch, coalesce(max(batch_id::text), repeat('0', 32))::uuid AS last_batch
-FROM inventory_movements WHERE created_at >= $1 AND created_at < $2
+FROM inventory_movements WHERE store_id = $1 AND created_at >= $2 AND created_at < $3
 `
 
 type SheetMovementSpanParams struct {
+	StoreID  uuid.UUID `json:"storeId"`
 	StartsAt time.Time `json:"startsAt"`
 	EndsAt   time.Time `json:"endsAt"`
 }
@@ -128,7 +129,7 @@ type SheetMovementSpanRow struct {
 }
 
 func (q *Queries) SheetMovementSpan(ctx context.Context, arg SheetMovementSpanParams) (SheetMovementSpanRow, error) {
-	row := q.db.QueryRow(ctx, sheetMovementSpan, arg.StartsAt, arg.EndsAt)
+	row := q.db.QueryRow(ctx, sheetMovementSpan, arg.StoreID, arg.StartsAt, arg.EndsAt)
 	var i SheetMovementSpanRow
 	err := row.Scan(&i.Count, &i.FirstBatch, &i.LastBatch)
 	if err != nil {
@@ -140,10 +141,10 @@ func (q *Queries) SheetMovementSpan(ctx context.Context, arg SheetMovementSpanPa
 const sheetMovements = `-- name: SheetMovements :many
 SELECT m.batch_id, m.id, m.type, m.cause, m.quantity, m.total_after, m.reserved_after, m.note, m.created_at,
        b.batch_no, p.code, p.name, o.order_no, a.name AS operator
-FROM (SELECT id, batch_id, type, quantity, total_after, reserved_after, order_id, operator_id, note, created_at, cause FROM inventory_movements page
+FROM (SELECT id, batch_id, type, quantity, total_after, reserved_after, order_id, operator_id, note, created_at, cause, store_id FROM inventory_movements page
       WHERE (page.batch_id, page.id) > ($1::uuid, $2::bigint) AND page.batch_id <= $3::uuid
-        AND page.created_at >= $4 AND page.created_at < $5
-      ORDER BY page.batch_id, page.id LIMIT $6::int) m
+        AND page.store_id = $4 AND page.created_at >= $5 AND page.created_at < $6
+      ORDER BY page.batch_id, page.id LIMIT $7::int) m
 JOIN product_batches b ON b.id = m.batch_id
 JOIN products p ON p.id = b.product_id
 LEFT JOIN orders o ON o.id = m.order_id
@@ -155,6 +156,7 @@ type SheetMovementsParams struct {
 	AfterBatch uuid.UUID `json:"afterBatch"`
 	After      int64     `json:"after"`
 	LastBatch  uuid.UUID `json:"lastBatch"`
+	StoreID    uuid.UUID `json:"storeId"`
 	StartsAt   time.Time `json:"startsAt"`
 	EndsAt     time.Time `json:"endsAt"`
 	MaxRows    int       `json:"maxRows"`
@@ -182,6 +184,7 @@ func (q *Queries) SheetMovements(ctx context.Context, arg SheetMovementsParams) 
 		arg.AfterBatch,
 		arg.After,
 		arg.LastBatch,
+		arg.StoreID,
 		arg.StartsAt,
 		arg.EndsAt,
 		arg.MaxRows,
@@ -283,7 +286,7 @@ func (q *Queries) SheetOrderSpan(ctx context.Context, arg SheetOrderSpanParams) 
 }
 
 const sheetOrders = `-- name: SheetOrders :many
-SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return, p.payment_no, p.transaction_id, p.refunded_fen,
+SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return, o.store_id, p.payment_no, p.transaction_id, p.refunded_fen,
        (SELECT string_agg(i.name || coalesce(' (' || i.cut || ')', '') || ' ×' || i.quantity, '; ' ORDER BY i.id) FROM order_items i WHERE i.order_id = o.id)::text AS goods
 FROM orders o LEFT JOIN payments p ON p.order_id = o.id
 WHERE o.id = ANY(array(
@@ -364,6 +367,7 @@ func (q *Queries) SheetOrders(ctx context.Context, arg SheetOrdersParams) ([]She
 			&i.Order.PhoneTailHash,
 			&i.Order.StaffNote,
 			&i.Order.AwaitingReturn,
+			&i.Order.StoreID,
 			&i.PaymentNo,
 			&i.TransactionID,
 			&i.RefundedFen,

@@ -13,6 +13,7 @@ import (
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/catalog"
+	"larder/internal/shop/store"
 )
 
 func (r *mutationResolver) CategoryCreate(ctx context.Context, input model.CategoryInput, idempotencyKey *string) (*model.CategoryPayload, error) {
@@ -113,6 +114,7 @@ func (r *queryResolver) Products(ctx context.Context, categoryID *uuid.UUID, fil
 		ProductFilter: shop.ProductFilter{
 			CategoryID: categoryID, MinFen: f.MinPrice, MaxFen: f.MaxPrice, Attributes: facts, InStock: f.InStock,
 		},
+		StoreID: store.First,
 		GoodUntil: r.app.Inventory.SellableUntil(),
 	}
 	return v.ListProducts(ctx, search, sort, first, after)

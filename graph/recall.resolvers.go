@@ -8,6 +8,7 @@ import (
 	"larder/graph/model"
 	"larder/internal/flow/stock"
 	"larder/internal/platform/rows"
+	"larder/internal/shop/store"
 )
 
 func (r *mutationResolver) RecallBuyerMark(ctx context.Context, batchNo string, orderNo string, told bool) (*model.EmptyPayload, error) {
@@ -15,7 +16,7 @@ func (r *mutationResolver) RecallBuyerMark(ctx context.Context, batchNo string, 
 }
 
 func (r *queryResolver) RecallBatches(ctx context.Context, batchNo string) ([]*model.Batch, error) {
-	reached, err := stock.Reach(ctx, r.app.DB, batchNo)
+	reached, err := stock.Reach(ctx, r.app.DB, store.First, batchNo)
 	return rows.Map(reached, view.Of(ctx).Batch), err
 }
 

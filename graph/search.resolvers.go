@@ -12,6 +12,7 @@ import (
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/search"
+	"larder/internal/shop/store"
 )
 
 func (r *mutationResolver) SynonymCreate(ctx context.Context, input model.SynonymInput, idempotencyKey *string) (*model.SynonymPayload, error) {
@@ -61,7 +62,8 @@ func (r *queryResolver) SimilarProducts(ctx context.Context, productID uuid.UUID
 		return nil, err
 	}
 	v := view.Of(ctx)
-	found, err := r.app.Search.Similar(ctx, search.Scope{GoodUntil: r.app.Inventory.SellableUntil()}, productID, first)
+	scope := search.Scope{StoreID: store.First, GoodUntil: r.app.Inventory.SellableUntil()}
+	found, err := r.app.Search.Similar(ctx, scope, productID, first)
 	return rows.Map(found, v.Product), err
 }
 

@@ -13,6 +13,7 @@ import (
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/inventory"
+	"larder/internal/shop/store"
 )
 
 func (r *batchResolver) Product(ctx context.Context, obj *model.Batch) (*model.Product, error) {
@@ -58,7 +59,7 @@ func (r *batchResolver) Orders(ctx context.Context, obj *model.Batch, first int,
 func (r *mutationResolver) BatchReceive(ctx context.Context, input model.BatchReceiveInput, idempotencyKey *string) (*model.BatchPayload, error) {
 	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
-	batch, err := stock.Receive(ctx, r.app.Env, v.By(), inventory.Receipt{
+	batch, err := stock.Receive(ctx, r.app.Env, v.By(), store.First, inventory.Receipt{
 		ProductID: input.ProductID, BatchNo: input.BatchNo, Quantity: input.Quantity,
 		ExpiresAt: input.ExpiresAt, ProducedOn: input.ProducedOn, Supplier: input.Supplier, CostFen: input.Cost,
 	}, traceRecord(input.Trace), orZero(input.Trace).CertificateIds...)
@@ -68,7 +69,10 @@ func (r *mutationResolver) BatchReceive(ctx context.Context, input model.BatchRe
 func (r *mutationResolver) BatchTraceSet(ctx context.Context, batchNo string, trace model.TraceInput, version *int) (*model.BatchPayload, error) {
 	v := view.Of(ctx)
 	batch, err := stock.SetTrace(ctx, r.app.Env, v.By(), batchNo, version, *traceRecord(&trace), trace.CertificateIds)
-	return &model.BatchPayload{Batch: v.Batch(batch)}, err
+	if err != nil {
+		return &model.BatchPayload{}, err
+	}
+	return v.BatchPayload(ctx, store.First, batch.ID)
 }
 
 func (r *mutationResolver) BatchUpdate(ctx context.Context, batchNo string, input model.BatchUpdateInput, version *int) (*model.BatchPayload, error) {
@@ -77,7 +81,10 @@ func (r *mutationResolver) BatchUpdate(ctx context.Context, batchNo string, inpu
 		ExpiresAt: input.ExpiresAt, CostFen: input.Cost.Value(), SetCost: input.Cost.IsSet(),
 		Reason: input.Reason, Confirmed: input.Confirmed,
 	})
-	return &model.BatchPayload{Batch: v.Batch(batch)}, err
+	if err != nil {
+		return &model.BatchPayload{}, err
+	}
+	return v.BatchPayload(ctx, store.First, batch.ID)
 }
 
 func (r *mutationResolver) BatchCut(ctx context.Context, input model.BatchCutInput, idempotencyKey *string) (*model.BatchPayload, error) {
@@ -87,13 +94,13 @@ func (r *mutationResolver) BatchCut(ctx context.Context, input model.BatchCutInp
 		return inventory.Piece{ProductID: p.ProductID, BatchNo: p.BatchNo, Quantity: p.Quantity, ExpiresAt: p.ExpiresAt, CostFen: p.Cost}
 	})
 	cutting := stock.Cutting{BatchNo: input.BatchNo, Units: input.Quantity, Pieces: pieces}
-	batch, err := stock.Cut(ctx, r.app.Env, v.By(), cutting)
+	batch, err := stock.Cut(ctx, r.app.Env, v.By(), store.First, cutting)
 	return &model.BatchPayload{Batch: v.Batch(batch)}, err
 }
 
 func (r *mutationResolver) BatchAdjust(ctx context.Context, input model.BatchAdjustInput) (*model.BatchPayload, error) {
 	v := view.Of(ctx)
-	batch, err := stock.Adjust(ctx, r.app.Env, v.By(), input.IdempotencyKey, stock.Adjustment{
+	batch, err := stock.Adjust(ctx, r.app.Env, v.By(), store.First, input.IdempotencyKey, stock.Adjustment{
 		BatchNo: input.BatchNo, Delta: input.Delta, Cause: view.Stored[db.AdjustmentCause](input.Cause), Reason: input.Reason,
 	})
 	return &model.BatchPayload{Batch: v.Batch(batch)}, err
@@ -102,7 +109,10 @@ func (r *mutationResolver) BatchAdjust(ctx context.Context, input model.BatchAdj
 func (r *mutationResolver) BatchRecall(ctx context.Context, batchNo string, reason string) (*model.BatchPayload, error) {
 	v := view.Of(ctx)
 	batch, err := stock.Recall(ctx, r.app.Env, v.By(), batchNo, reason)
-	return &model.BatchPayload{Batch: v.Batch(batch)}, err
+	if err != nil {
+		return &model.BatchPayload{}, err
+	}
+	return v.BatchPayload(ctx, store.First, batch.ID)
 }
 
 func (r *mutationResolver) StockRulesUpdate(ctx context.Context, requireCertificates bool, version *int) (*model.EmptyPayload, error) {
@@ -115,7 +125,7 @@ func (r *queryResolver) Batch(ctx context.Context, batchNo string) (*model.Batch
 	if err != nil {
 		return nil, shop.IfMissing(err, nil)
 	}
-	return v.Batch(found), nil
+	return v.BatchInStore(ctx, store.First, found.ID)
 }
 
 func (r *queryResolver) Batches(ctx context.Context, productID *uuid.UUID, supplierID *uuid.UUID, inStock bool, onSaleWithoutCertificates bool, first int, after *string) (*model.Connection[model.Batch], error) {
@@ -124,11 +134,12 @@ func (r *queryResolver) Batches(ctx context.Context, productID *uuid.UUID, suppl
 		return nil, err
 	}
 	f := db.BatchCountParams{
-		ProductID: productID, SupplierID: supplierID, InStock: inStock, Uncertified: onSaleWithoutCertificates, Now: r.app.Now(),
+		StoreID: store.First, ProductID: productID, SupplierID: supplierID,
+InStock: inStock, Uncertified: onSaleWithoutCertificates, Now: r.app.Now(),
 	}
 	found, err := r.app.Replanned().BatchList(ctx, db.BatchListParams{
 		ProductID: f.ProductID, SupplierID: f.SupplierID, InStock: f.InStock, Uncertified: f.Uncertified, Now: f.Now,
-		Before: p.Before, MaxRows: p.MaxRows,
+		StoreID: f.StoreID, Before: p.Before, MaxRows: p.MaxRows,
 	})
 	return view.Connect(p, found, func(s db.BatchStock) uuid.UUID { return s.ID }, view.Of(ctx).Batch, func() (int64, error) {
 		return r.app.Replanned().BatchCount(ctx, f)

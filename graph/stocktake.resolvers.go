@@ -10,11 +10,12 @@ import (
 	"larder/graph/internal/view"
 	"larder/graph/model"
 	"larder/internal/flow/stock"
+	"larder/internal/shop/store"
 )
 
 func (r *mutationResolver) StocktakeCount(ctx context.Context, batchNo string, counted int, expected *int) (*model.StocktakePayload, error) {
 	v := view.Of(ctx)
-	count, err := r.app.Inventory.Count(ctx, v.By(), batchNo, counted, expected)
+	count, err := r.app.Inventory.Count(ctx, v.By(), store.First, batchNo, counted, expected)
 	return &model.StocktakePayload{Stocktake: v.Stocktake(count)}, err
 }
 
@@ -36,9 +37,11 @@ func (r *queryResolver) Stocktakes(ctx context.Context, status *model.StocktakeS
 		return nil, err
 	}
 	wanted := view.StoredOptional[db.StocktakeStatus](status)
-	found, err := r.app.Replanned().StocktakeList(ctx, db.StocktakeListParams{Status: wanted, Before: p.Before, MaxRows: p.MaxRows})
+	found, err := r.app.Replanned().StocktakeList(ctx, db.StocktakeListParams{
+StoreID: store.First, Status: wanted, Before: p.Before, MaxRows: p.MaxRows,
+})
 	return view.Connect(p, found, func(s db.Stocktake) uuid.UUID { return s.ID }, view.Of(ctx).Stocktake, func() (int64, error) {
-		return r.app.DB.StocktakeCount(ctx, wanted)
+		return r.app.DB.StocktakeCount(ctx, db.StocktakeCountParams{StoreID: store.First, Status: wanted})
 	}), err
 }
 

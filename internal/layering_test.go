@@ -174,6 +174,7 @@ func users() map[string][]string {
 func TestOnlyItsOwnerWritesATable(t *testing.T) {
 	t.Parallel()
 	claims, callers, written := owners(), users(), map[string]bool{}
+	written["stores"] = true       // a migration makes the first store
 	written["identity_key"] = true // a migration makes its one row, which must never change
 	for _, q := range queries() {
 		for _, table := range q.writes {

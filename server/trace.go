@@ -53,7 +53,7 @@ func (s *Server) traceCode(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s *Server) findBatch(r *http.Request) (batch db.BatchStock, found bool, err error) {
+func (s *Server) findBatch(r *http.Request) (batch db.ProductBatch, found bool, err error) {
 	batchNo := r.PathValue("batchNo")
 	if !shop.IsText(batchNo) {
 		return batch, false, nil
@@ -63,7 +63,7 @@ func (s *Server) findBatch(r *http.Request) (batch db.BatchStock, found bool, er
 }
 
 // describe leaves out what is the shop's own business: supplier, cost, stock, and the reason for a recall.
-func (s *Server) describe(ctx context.Context, b db.BatchStock, page *web.Trace) error {
+func (s *Server) describe(ctx context.Context, b db.ProductBatch, page *web.Trace) error {
 	product, err := s.app.DB.ProductGet(ctx, b.ProductID)
 	if err != nil || !catalog.TraceIsPublic(product, b.Status == db.BatchStatusRecalled) {
 		return err

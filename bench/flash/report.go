@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"larder/internal/flow/reconcile"
+	"larder/internal/shop/inventory"
+	"larder/internal/shop/store"
 )
 
 // report sets what the customers were told against what the database holds.
@@ -38,7 +40,7 @@ func (r *rush) report(ctx context.Context) error {
 		kept).Scan(&sold, &known, &buyers); err != nil {
 		return err
 	}
-	batch, err := r.App.DB.BatchByNo(ctx, batchNo)
+	batch, err := inventory.FindStock(ctx, r.App.DB, store.First, batchNo)
 	if err != nil {
 		return err
 	}

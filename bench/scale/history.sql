@@ -16,6 +16,7 @@ CREATE FUNCTION past.at(k bigint) RETURNS timestamptz RETURN to_timestamp({{.Now
 CREATE FUNCTION past.id(kind int, k bigint, n bigint DEFAULT 0) RETURNS uuid
 RETURN encode(int8send(({{.Now.UnixMilli}} - k * 86400) << 16 | 28672 | kind) || int8send(1::bigint << 63 | n), 'hex')::uuid;
 CREATE FUNCTION past.dice(seed bigint, sides int) RETURNS int RETURN (hashint8(seed) & 2147483647) % sides;
+CREATE FUNCTION past.store() RETURNS uuid RETURN '00000000-0000-7000-8000-000000000001'::uuid;
 -- Of the rows in logs.
 CREATE FUNCTION past.serial(k bigint, n int) RETURNS bigint RETURN (100000000 - k) * 16 + n;
 
@@ -104,23 +105,23 @@ SELECT id, past.product(p), 'B' || round || '-' || p, '供应商' || p % 10, pas
 FROM past.batches;
 INSERT INTO trace_records (batch_id, product_id, farm_name, slaughtered_on, quarantine_certificate, quality_certificate)
 SELECT id, product_id, '示例农场', received_at, 'Q' || batch_no, 'M' || batch_no FROM product_batches;
-INSERT INTO inventory (batch_id, product_id, expires_at, total_qty, reserved_qty)
-SELECT id, product_id, expires_at, received - sold, reserved FROM past.batches JOIN product_batches USING (id) ORDER BY id;
-INSERT INTO stocktakes (id, batch_id, status, counted_qty, expected_qty, last_movement, counted_by, counted_at, posted_at)
-SELECT id, id, 'posted', received, received, past.serial(k, 15), '{{.Owner}}', past.at(k), past.at(k) FROM past.batches WHERE p % 10 = 0;
+INSERT INTO inventory (store_id, batch_id, product_id, expires_at, total_qty, reserved_qty)
+SELECT past.store(), id, product_id, expires_at, received - sold, reserved FROM past.batches JOIN product_batches USING (id) ORDER BY id;
+INSERT INTO stocktakes (store_id, id, batch_id, status, counted_qty, expected_qty, last_movement, counted_by, counted_at, posted_at)
+SELECT past.store(), id, id, 'posted', received, received, past.serial(k, 15), '{{.Owner}}', past.at(k), past.at(k) FROM past.batches WHERE p % 10 = 0;
 
-CALL past.put('inventory_movements', 'id, batch_id, type, quantity, total_after, reserved_after, order_id, created_at', $$
-    SELECT past.serial(k + 2999, 15) - 16, id, 'inbound'::movement_type, received + spare, received + spare, 0, NULL::uuid, past.at(k + 3000)
+CALL past.put('inventory_movements', 'store_id, id, batch_id, type, quantity, total_after, reserved_after, order_id, created_at', $$
+    SELECT past.store(), past.serial(k + 2999, 15) - 16, id, 'inbound'::movement_type, received + spare, received + spare, 0, NULL::uuid, past.at(k + 3000)
     FROM (SELECT round * 3000 + 1 AS k, id, received, spare FROM past.batches) b WHERE :age
     UNION ALL
-    SELECT past.serial(k, j * 2 + step), batch_id, CASE WHEN step = 0 THEN 'lock' WHEN paid THEN 'confirm' ELSE 'release' END::movement_type, units,
+    SELECT past.store(), past.serial(k, j * 2 + step), batch_id, CASE WHEN step = 0 THEN 'lock' WHEN paid THEN 'confirm' ELSE 'release' END::movement_type, units,
            total + CASE WHEN step = 0 AND paid THEN units ELSE 0 END, reserved + CASE WHEN step = 0 AND status <> 'created' THEN units ELSE 0 END, order_id, at
     FROM (SELECT l.*, b.id AS batch_id, received + spare - sum(units * paid::int) OVER so_far AS total, sum(units * (status = 'created')::int) OVER so_far AS reserved,
                  generate_series(0, (status <> 'created')::int) AS step
           FROM (SELECT k, j, p, units, paid, status, order_id, at FROM past.lines WHERE :age) l JOIN past.batches b ON b.round = l.k / 3000 AND b.p = l.p
           WINDOW so_far AS (PARTITION BY b.id ORDER BY l.k DESC, j ROWS UNBOUNDED PRECEDING)) m
     UNION ALL
-    SELECT past.serial(k, 14), id, 'adjust', -spare, received - sold, reserved, NULL, past.at(k)
+    SELECT past.store(), past.serial(k, 14), id, 'adjust', -spare, received - sold, reserved, NULL, past.at(k)
     FROM (SELECT round * 3000 AS k, id, received, sold, reserved, spare FROM past.batches) b WHERE :age $$);
 
 -- Orders
@@ -140,10 +141,10 @@ FROM past.points WHERE redeemed > 0;
 INSERT INTO coupon_templates (id, name, type, amount_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, distribution)
 SELECT past.id(13, 0), '立减五元', 'fixed', 500, 0, '{}', '{}', count(*) + 1000, 1000, 1000, min(starts_at), now() + interval '1 year', 'claim' FROM user_coupons;
 
-INSERT INTO orders (id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, phone_tail_hash, province, city, district, detail,
+INSERT INTO orders (store_id, id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, phone_tail_hash, province, city, district, detail,
                     subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window,
                     pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at)
-SELECT id, no, user_id, status, CASE WHEN pickup THEN 'pickup' ELSE 'delivery' END::fulfilment, '顾客', past.sealed(), past.phone(u), past.tail(u),
+SELECT past.store(), id, no, user_id, status, CASE WHEN pickup THEN 'pickup' ELSE 'delivery' END::fulfilment, '顾客', past.sealed(), past.phone(u), past.tail(u),
        '上海市', '上海市', '黄浦区', '示例路 100 号', subtotal, discount, fee, total, 0, CASE WHEN discount > 0 THEN past.id(12, k) END,
        past.id(11, k / 125 * 125), tstzrange(past.at(k / 125 * 125 + 20), past.at(k / 125 * 125 - 105)), at + interval '30 minutes', at,
        CASE WHEN paid THEN at + interval '1 minute' END,
@@ -157,8 +158,8 @@ FROM past.orders;
 CALL past.put('order_items', 'order_id, id, user_id, product_id, name, unit, price_fen, quantity, discount_fen, refunded_qty, packed_qty', $$
     SELECT order_id, id, user_id, past.product(p), past.name(p), '份', past.price(p), units, discount, refunded, CASE WHEN paid AND status >= 'packed' THEN units END
     FROM past.lines WHERE :age $$);
-CALL past.put('inventory_locks', 'order_id, item_id, batch_id, user_id, quantity, status, changed_at', $$
-    SELECT order_id, id, past.batch(k / 3000, p), user_id, units, CASE WHEN paid THEN 'confirmed' WHEN status = 'created' THEN 'active' ELSE 'released' END::lock_status, at
+CALL past.put('inventory_locks', 'store_id, order_id, item_id, batch_id, user_id, quantity, status, changed_at', $$
+    SELECT past.store(), order_id, id, past.batch(k / 3000, p), user_id, units, CASE WHEN paid THEN 'confirmed' WHEN status = 'created' THEN 'active' ELSE 'released' END::lock_status, at
     FROM past.lines WHERE :age $$);
 CALL past.put('order_events', 'id, order_id, user_id, kind, at', $$
     SELECT past.serial(k, step), id, user_id, ('{paid,packed,delivering,delivered,completed,cancelled}'::order_event_kind[])[step],

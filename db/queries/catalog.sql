@@ -79,7 +79,7 @@ WHERE (sorted.rank, p.id) < (@before_rank::bigint, @before::uuid)
       SELECT coded.id FROM products coded WHERE identifier_key(coded.code) = identifier_key(@text))))
   AND (sqlc.narg(in_stock_at)::timestamptz IS NULL OR EXISTS (
       SELECT FROM inventory i
-      WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= sqlc.narg(in_stock_at) AND i.total_qty > i.reserved_qty))
+      WHERE i.product_id = p.id AND is_sellable(i, @store_id::uuid, sqlc.narg(in_stock_at))))
 ORDER BY sorted.rank DESC, p.id DESC
 LIMIT @max_rows::int;
 
@@ -93,7 +93,7 @@ WHERE p.status::text = ANY(@statuses::text[])
       SELECT coded.id FROM products coded WHERE identifier_key(coded.code) = identifier_key(@text))))
   AND (sqlc.narg(in_stock_at)::timestamptz IS NULL OR EXISTS (
       SELECT FROM inventory i
-      WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= sqlc.narg(in_stock_at) AND i.total_qty > i.reserved_qty));
+      WHERE i.product_id = p.id AND is_sellable(i, @store_id::uuid, sqlc.narg(in_stock_at))));
 
 -- name: TraceSave :exec
 INSERT INTO trace_records (batch_id, product_id, farm_name, farm_address, breed, feed, slaughtered_on, quarantine_certificate,

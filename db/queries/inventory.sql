@@ -1,10 +1,13 @@
 -- name: BatchAdd :exec
 WITH batch AS (
-    INSERT INTO product_batches (id, product_id, batch_no, supplier, supplier_id, cost_fen, produced_on, expires_at, received_at, ancestors)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+    INSERT INTO product_batches (id, product_id, batch_no, supplier, supplier_id, cost_fen,
+                                 produced_on, expires_at, received_at, ancestors)
+    VALUES (@id, @product_id, @batch_no, @supplier, @supplier_id, @cost_fen,
+            @produced_on, @expires_at, @received_at, @ancestors)
     RETURNING id, product_id, expires_at
 )
-INSERT INTO inventory (batch_id, product_id, expires_at) SELECT id, product_id, expires_at FROM batch;
+INSERT INTO inventory (store_id, batch_id, product_id, expires_at)
+SELECT @store_id::uuid, id, product_id, expires_at FROM batch;
 
 -- name: BatchesAdd :copyfrom
 INSERT INTO product_batches (id, product_id, batch_no, supplier, supplier_id, cost_fen, produced_on, expires_at, received_at)
@@ -12,7 +15,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9);
 
 -- name: StockOpen :exec
 -- Does for BatchesAdd what BatchAdd does by itself.
-INSERT INTO inventory (batch_id, product_id, expires_at) SELECT id, product_id, expires_at FROM product_batches WHERE id = ANY(@ids::uuid[]);
+INSERT INTO inventory (store_id, batch_id, product_id, expires_at)
+SELECT @store_id::uuid, id, product_id, expires_at FROM product_batches WHERE id = ANY(@ids::uuid[]);
 
 -- name: BatchesLock :exec
 SELECT FROM product_batches WHERE id = ANY(@ids::uuid[]) ORDER BY id FOR NO KEY UPDATE;
@@ -25,7 +29,7 @@ WITH RECURSIVE reached AS (
     SELECT b.id, b.batch_no FROM reached r
     JOIN product_batches b ON b.ancestors @> ARRAY[r.id] OR identifier_key(b.batch_no) = identifier_key(r.batch_no)
 )
-SELECT s.* FROM batch_stock s WHERE s.id = ANY(array(SELECT reached.id FROM reached)) ORDER BY s.id;
+SELECT s.* FROM product_batches s WHERE s.id = ANY(array(SELECT reached.id FROM reached)) ORDER BY s.id;
 
 -- name: BatchesRecall :exec
 UPDATE product_batches SET status = 'recalled', recall_reason = @reason::text WHERE id = ANY(@ids::uuid[]);
@@ -37,6 +41,7 @@ INSERT INTO recall_contacts (batch_id, order_id, told_by, told_at) VALUES ($1, $
 DELETE FROM recall_contacts WHERE batch_id = $1 AND order_id = $2;
 
 -- name: BatchCorrect :exec
+-- Every store's stock of the batch takes the new expiry.
 WITH batch AS (
     UPDATE product_batches b SET expires_at = $2, cost_fen = $3, version = b.version + 1 WHERE b.id = $1
     RETURNING b.id, b.expires_at
@@ -44,109 +49,150 @@ WITH batch AS (
 UPDATE inventory SET expires_at = batch.expires_at FROM batch WHERE inventory.batch_id = batch.id;
 
 -- name: BatchesByID :many
-SELECT * FROM batch_stock WHERE id = ANY(@ids::uuid[]);
+SELECT * FROM product_batches WHERE id = ANY(@ids::uuid[]);
+
+-- name: BatchStockGet :one
+SELECT * FROM batch_stock WHERE store_id = @store_id AND id = @batch_id;
+
+-- name: BatchStockByID :many
+SELECT * FROM batch_stock WHERE store_id = @store_id AND id = ANY(@ids::uuid[]) ORDER BY id;
+
+-- name: BatchStockInEveryStore :many
+SELECT * FROM batch_stock WHERE id = ANY(@ids::uuid[]) ORDER BY id, store_id;
+
+-- name: BatchStockCutFrom :many
+-- At any remove.
+SELECT * FROM batch_stock WHERE store_id = @store_id AND ancestors && @ids::uuid[] ORDER BY id;
 
 -- name: BatchesCutFrom :many
 -- At any remove.
-SELECT * FROM batch_stock WHERE ancestors && @ids::uuid[] ORDER BY id;
+SELECT * FROM product_batches WHERE ancestors && @ids::uuid[] ORDER BY id;
 
 -- name: BatchesExpiring :many
-SELECT * FROM batch_stock
-WHERE id = ANY(array(SELECT s.batch_id FROM shelved_batches s))
-  AND expires_at <= @until AND (expires_at, id) > (@after_expiry::timestamptz, @after::uuid)
-ORDER BY expires_at, id LIMIT @max_rows::int;
+SELECT b.* FROM batch_stock b
+WHERE b.store_id = @store_id
+  AND b.id = ANY(array(SELECT s.batch_id FROM shelved_batches s WHERE s.store_id = @store_id))
+  AND b.expires_at <= @until AND (b.expires_at, b.id) > (@after_expiry::timestamptz, @after::uuid)
+ORDER BY b.expires_at, b.id LIMIT @max_rows::int;
 
 -- name: BatchesExpiringCount :one
 SELECT count(*) FROM inventory i
-WHERE i.batch_id = ANY(array(SELECT s.batch_id FROM shelved_batches s)) AND i.expires_at <= @until;
+WHERE i.store_id = @store_id AND i.expires_at <= @until
+  AND i.batch_id = ANY(array(SELECT s.batch_id FROM shelved_batches s WHERE s.store_id = @store_id));
 
 -- name: BatchesExpired :many
-SELECT b.batch_no FROM inventory i JOIN product_batches b ON b.id = i.batch_id WHERE i.in_stock AND i.expires_at <= @now;
+-- In every store.
+SELECT i.store_id, i.batch_id, b.batch_no FROM inventory i JOIN product_batches b ON b.id = i.batch_id
+WHERE i.in_stock AND i.expires_at <= @now;
 
 -- name: BatchesOnShelf :many
 -- Units that are paid for and not yet packed have left the total, but not the shelf.
 SELECT i.batch_id,
        (i.total_qty + coalesce((
            SELECT sum(l.quantity - l.returned_qty) FROM ONLY inventory_locks l JOIN orders o ON o.id = l.order_id
-           WHERE l.batch_id = i.batch_id AND l.status = 'confirmed' AND o.status = 'paid'), 0))::int AS units
-FROM inventory i WHERE i.batch_id = ANY(@batch_ids::uuid[]);
+           WHERE l.store_id = i.store_id AND l.batch_id = i.batch_id
+             AND l.status = 'confirmed' AND o.status = 'paid'), 0))::int AS units
+FROM inventory i WHERE i.store_id = @store_id AND i.batch_id = ANY(@batch_ids::uuid[]);
 
 -- name: BatchPackedSince :one
 SELECT coalesce(sum(l.quantity - l.returned_qty), 0)::int
 FROM ONLY inventory_locks l JOIN orders o ON o.id = l.order_id
-WHERE l.batch_id = @batch_id AND o.packed_at >= @since::timestamptz;
+WHERE l.store_id = @store_id AND l.batch_id = @batch_id AND o.packed_at >= @since::timestamptz;
 
 -- name: BatchByNo :one
 -- However it is spelled. Of twins, the one that is spelled so, or else the oldest.
-SELECT * FROM batch_stock WHERE identifier_key(batch_no) = identifier_key(@batch_no::text)
+SELECT * FROM product_batches WHERE identifier_key(batch_no) = identifier_key(@batch_no::text)
 ORDER BY batch_no <> @batch_no::text, id LIMIT 1;
 
 -- name: BatchesByNo :many
 -- Only twins make it more than one.
-SELECT * FROM batch_stock WHERE identifier_key(batch_no) = identifier_key(@batch_no::text) ORDER BY id;
+SELECT * FROM product_batches WHERE identifier_key(batch_no) = identifier_key(@batch_no::text) ORDER BY id;
 
 -- name: BatchList :many
 SELECT b.* FROM batch_stock b
-WHERE b.id < @before
+WHERE b.store_id = @store_id AND b.id < @before
   AND (b.product_id = sqlc.narg(product_id) OR sqlc.narg(product_id) IS NULL)
   AND (b.supplier_id = sqlc.narg(supplier_id) OR sqlc.narg(supplier_id) IS NULL)
-  AND (NOT @in_stock::boolean OR b.id = ANY(array(SELECT s.batch_id FROM shelved_batches s)))
-  AND (NOT @uncertified::boolean
-       OR b.id = ANY(array(SELECT u.batch_id FROM uncertified_stock u WHERE u.expires_at > @now::timestamptz)))
+  AND (NOT @in_stock::boolean OR b.id = ANY(array(
+      SELECT s.batch_id FROM shelved_batches s WHERE s.store_id = @store_id)))
+  AND (NOT @uncertified::boolean OR b.id = ANY(array(
+      SELECT u.batch_id FROM uncertified_stock u WHERE u.store_id = @store_id AND u.expires_at > @now::timestamptz)))
 ORDER BY b.id DESC LIMIT @max_rows::int;
 
 -- name: BatchCount :one
+-- The stored row counts are of the whole shop, so they serve only while it has no other store.
 SELECT CASE WHEN sqlc.narg(product_id)::uuid IS NULL AND NOT @in_stock::boolean AND NOT @uncertified::boolean
+                 AND NOT EXISTS (SELECT FROM stores other WHERE other.id <> @store_id::uuid)
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
           WHERE list = 'product_batches' AND (owner_id = sqlc.narg(supplier_id)::uuid OR sqlc.narg(supplier_id)::uuid IS NULL))
-    ELSE (SELECT count(*) FROM product_batches
-          WHERE (product_id = sqlc.narg(product_id) OR sqlc.narg(product_id) IS NULL)
-            AND (supplier_id = sqlc.narg(supplier_id) OR sqlc.narg(supplier_id) IS NULL)
-            AND (NOT @in_stock::boolean OR id = ANY(array(SELECT s.batch_id FROM shelved_batches s)))
-            AND (NOT @uncertified::boolean
-                 OR id = ANY(array(SELECT u.batch_id FROM uncertified_stock u WHERE u.expires_at > @now::timestamptz))))
+    ELSE (SELECT count(*) FROM batch_stock b
+          WHERE b.store_id = @store_id::uuid
+            AND (b.product_id = sqlc.narg(product_id) OR sqlc.narg(product_id) IS NULL)
+            AND (b.supplier_id = sqlc.narg(supplier_id) OR sqlc.narg(supplier_id) IS NULL)
+            AND (NOT @in_stock::boolean OR b.id = ANY(array(
+                SELECT s.batch_id FROM shelved_batches s WHERE s.store_id = @store_id::uuid)))
+            AND (NOT @uncertified::boolean OR b.id = ANY(array(
+                SELECT u.batch_id FROM uncertified_stock u
+                WHERE u.store_id = @store_id::uuid AND u.expires_at > @now::timestamptz))))
 END::bigint;
 
 -- name: BatchPagesByProduct :many
 SELECT b.* FROM unnest(@product_ids::uuid[]) AS parent
-JOIN batch_stock b ON b.id = ANY(array(
-    SELECT page.id FROM product_batches page WHERE page.product_id = parent AND page.id < @before::uuid
+JOIN batch_stock b ON b.store_id = @store_id::uuid AND b.id = ANY(array(
+    SELECT page.id FROM batch_stock page
+    WHERE page.store_id = @store_id::uuid AND page.product_id = parent AND page.id < @before::uuid
     ORDER BY page.id DESC LIMIT @max_rows::int))
 ORDER BY b.id DESC;
 
 -- name: BatchCountsByProduct :many
-SELECT product_id, count(*) FROM product_batches WHERE product_id = ANY(@product_ids::uuid[]) GROUP BY product_id;
+-- OFFSET keeps the planner from reading all of the store's stock for a few products.
+SELECT b.product_id, count(*) FROM product_batches b
+WHERE b.product_id = ANY(@product_ids::uuid[])
+  AND EXISTS (SELECT FROM inventory i WHERE i.store_id = @store_id AND i.batch_id = b.id OFFSET 0)
+GROUP BY b.product_id;
 
 -- name: StockAvailable :many
-SELECT product_id, sum(total_qty - reserved_qty)::int AS units FROM inventory
-WHERE product_id = ANY(@product_ids::uuid[]) AND on_sale AND expires_at >= @good_until
-GROUP BY product_id;
+SELECT i.product_id, sum(i.total_qty - i.reserved_qty)::int AS units FROM inventory i
+WHERE i.product_id = ANY(@product_ids::uuid[]) AND is_sellable(i, @store_id::uuid, @good_until::timestamptz)
+GROUP BY i.product_id;
 
 -- name: StockOnSale :many
-SELECT * FROM inventory
-WHERE product_id = ANY(@product_ids::uuid[]) AND on_sale AND expires_at > @now AND total_qty > reserved_qty;
+SELECT * FROM inventory i
+WHERE i.product_id = ANY(@product_ids::uuid[]) AND is_sellable(i, @store_id::uuid, @good_until::timestamptz);
 
 -- name: StockLockOnSale :many
-SELECT * FROM inventory
-WHERE product_id = ANY(@product_ids::uuid[]) AND on_sale AND expires_at > @now AND total_qty > reserved_qty
-ORDER BY batch_id
+SELECT * FROM inventory i
+WHERE i.product_id = ANY(@product_ids::uuid[]) AND is_sellable(i, @store_id::uuid, @good_until::timestamptz)
+ORDER BY i.batch_id
 FOR NO KEY UPDATE;
 
 -- name: StockLock :many
-SELECT * FROM inventory WHERE batch_id = ANY(@batch_ids::uuid[]) ORDER BY batch_id FOR NO KEY UPDATE;
+SELECT * FROM inventory WHERE store_id = @store_id AND batch_id = ANY(@batch_ids::uuid[])
+ORDER BY batch_id
+FOR NO KEY UPDATE;
+
+-- name: StockLockInEveryStore :many
+-- Returns, once each, the products whose stock it has locked.
+SELECT DISTINCT locked.store_id, locked.product_id FROM (
+    SELECT i.store_id, i.product_id FROM inventory i WHERE i.batch_id = ANY(@batch_ids::uuid[])
+    ORDER BY i.batch_id, i.store_id
+    FOR NO KEY UPDATE) locked;
 
 -- name: StockLockWith :many
--- Some batches, and every other from which a product can be sold.
+-- Some batches, and every other of a product that is on sale. Unlike is_sellable, that includes those with no
+-- free units: they may gain some before the caller locks again, and must not be locked out of order then.
 SELECT * FROM inventory
-WHERE batch_id = ANY(@batch_ids::uuid[]) OR product_id = @product_id AND on_sale AND expires_at > @now
+WHERE store_id = @store_id
+  AND (batch_id = ANY(@batch_ids::uuid[]) OR product_id = @product_id AND on_sale AND expires_at > @now)
 ORDER BY batch_id
 FOR NO KEY UPDATE;
 
 -- name: StockUnexpired :many
-SELECT batch_id FROM inventory WHERE expires_at > @now;
+-- In any store.
+SELECT DISTINCT batch_id FROM inventory WHERE expires_at > @now;
 
 -- name: StockReassess :exec
--- The one place that says whether a batch may be sold, apart from its expiry. A cut has its source's certificates.
+-- The one place that sets on_sale, which is the same in every store. A cut has its source's certificates.
 UPDATE inventory
 SET on_sale = b.status = 'active' AND (
     NOT (SELECT require_certificates FROM stock_rules) OR EXISTS (
@@ -171,7 +217,7 @@ UPDATE stock_rules SET require_certificates = $1, version = version + 1;
 SELECT sqlc.embed(p), stock.units::int AS units
 FROM products p,
      LATERAL (SELECT coalesce(sum(total_qty - reserved_qty), 0) AS units FROM inventory i
-              WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= @good_until) stock
+              WHERE i.product_id = p.id AND is_sellable(i, @store_id::uuid, @good_until::timestamptz)) stock
 WHERE p.status = 'active' AND stock.units < @below::bigint AND (stock.units, p.id) > (@after_units::bigint, @after::uuid)
 ORDER BY stock.units, p.id LIMIT @max_rows::int;
 
@@ -179,7 +225,7 @@ ORDER BY stock.units, p.id LIMIT @max_rows::int;
 SELECT count(*) FROM products p
 WHERE p.status = 'active' AND @below::bigint > (
     SELECT coalesce(sum(total_qty - reserved_qty), 0) FROM inventory i
-    WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= @good_until);
+    WHERE i.product_id = p.id AND is_sellable(i, @store_id::uuid, @good_until::timestamptz));
 
 -- name: StockSave :exec
 -- The caller holds these row locks, so it may write the balances that it worked out.
@@ -187,28 +233,34 @@ UPDATE inventory
 SET total_qty = saved.total_qty, reserved_qty = saved.reserved_qty, version = version + 1
 FROM (SELECT unnest(@batch_ids::uuid[]) AS batch_id, unnest(@totals::int[]) AS total_qty,
              unnest(@reserveds::int[]) AS reserved_qty) saved
-WHERE inventory.batch_id = saved.batch_id;
+WHERE inventory.store_id = @store_id AND inventory.batch_id = saved.batch_id;
 
 -- name: MovementsAdd :exec
 -- The nil UUID stands for no order.
-INSERT INTO inventory_movements (batch_id, type, quantity, total_after, reserved_after, order_id, cause, note, operator_id, created_at)
-SELECT unnest(@batch_ids::uuid[]), unnest(@types::text[])::movement_type, unnest(@quantities::int[]), unnest(@totals::int[]), unnest(@reserveds::int[]),
+INSERT INTO inventory_movements (store_id, batch_id, type, quantity, total_after, reserved_after,
+                                 order_id, cause, note, operator_id, created_at)
+SELECT @store_id::uuid, unnest(@batch_ids::uuid[]), unnest(@types::text[])::movement_type,
+       unnest(@quantities::int[]), unnest(@totals::int[]), unnest(@reserveds::int[]),
        nullif(unnest(@order_ids::uuid[]), '00000000-0000-0000-0000-000000000000'),
        unnest(@causes::varchar[])::adjustment_cause, unnest(@notes::varchar[]), sqlc.narg(operator_id), @now;
 
 -- name: MovementPagesByBatch :many
 SELECT m.* FROM unnest(@batch_ids::uuid[]) AS parent
 JOIN inventory_movements m ON m.batch_id = parent AND m.id = ANY(array(
-    SELECT page.id FROM inventory_movements page WHERE page.batch_id = parent AND page.id < @before::bigint
+    SELECT page.id FROM inventory_movements page
+    WHERE page.store_id = @store_id::uuid AND page.batch_id = parent AND page.id < @before::bigint
     ORDER BY page.id DESC LIMIT @max_rows::int))
 ORDER BY m.id DESC;
 
 -- name: MovementCountsByBatch :many
-SELECT batch_id, count(*) FROM inventory_movements WHERE batch_id = ANY(@batch_ids::uuid[]) GROUP BY batch_id;
+SELECT batch_id, count(*) FROM inventory_movements
+WHERE store_id = @store_id AND batch_id = ANY(@batch_ids::uuid[])
+GROUP BY batch_id;
 
 -- name: HoldsAdd :exec
-INSERT INTO inventory_locks (order_id, item_id, batch_id, user_id, quantity, changed_at)
-SELECT unnest(@order_ids::uuid[]), unnest(@item_ids::uuid[]), unnest(@batch_ids::uuid[]), unnest(@user_ids::uuid[]), unnest(@quantities::int[]), @now;
+INSERT INTO inventory_locks (store_id, order_id, item_id, batch_id, user_id, quantity, changed_at)
+SELECT @store_id::uuid, unnest(@order_ids::uuid[]), unnest(@item_ids::uuid[]), unnest(@batch_ids::uuid[]),
+       unnest(@user_ids::uuid[]), unnest(@quantities::int[]), @now;
 
 -- name: HoldsEnd :many
 UPDATE ONLY inventory_locks SET status = @status, changed_at = @now
@@ -228,25 +280,28 @@ UPDATE inventory_locks l SET quantity = l.quantity - @units::int, changed_at = @
 WHERE l.order_id = @order_id AND l.item_id = @item_id AND l.batch_id = @batch_id AND l.quantity > @units::int;
 
 -- name: HoldGrow :exec
-INSERT INTO inventory_locks (order_id, item_id, batch_id, user_id, quantity, status, changed_at) VALUES ($1, $2, $3, $4, $5, $6, $7)
+INSERT INTO inventory_locks (store_id, order_id, item_id, batch_id, user_id, quantity, status, changed_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (order_id, item_id, batch_id) DO UPDATE
 SET quantity = inventory_locks.quantity + excluded.quantity, changed_at = excluded.changed_at;
 
 -- name: OrdersLockUnpackedByBatch :many
 SELECT * FROM orders
 WHERE status IN ('created', 'paid')
-  AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = @batch_id AND l.returned_qty < l.quantity)
+  AND id IN (SELECT l.order_id FROM ONLY inventory_locks l
+             WHERE l.store_id = @store_id AND l.batch_id = @batch_id AND l.returned_qty < l.quantity)
 ORDER BY id
 FOR NO KEY UPDATE;
 
 -- name: OrdersUndeliveredByBatch :many
+-- Of every store.
 SELECT * FROM orders
 WHERE status IN ('created', 'paid', 'packed', 'delivering')
   AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = ANY(@batch_ids::uuid[]) AND l.returned_qty < l.quantity)
 ORDER BY id;
 
 -- name: HoldsSoldByBatch :many
--- Unpaid orders too: they may yet be paid.
+-- Of every store. Unpaid orders too: they may yet be paid.
 SELECT DISTINCT s.order_id, b.batch_no
 FROM batch_sales s JOIN product_batches b ON b.id = s.batch_id JOIN orders o ON o.id = s.order_id
 WHERE s.batch_id = ANY(@batch_ids::uuid[]) AND o.status <> 'cancelled';
@@ -259,7 +314,7 @@ WHERE l.order_id = ANY((SELECT @order_ids::uuid[])::uuid[])
 ORDER BY b.expires_at, b.id;
 
 -- name: OrderPagesByBatch :many
--- The orders of a recalled batch include those of its twins, whose buyers must be told too.
+-- Of every store. The orders of a recalled batch include those of its twins, whose buyers must be told too.
 -- OFFSET keeps the planner from walking back through every order's holds in search of an old batch's.
 SELECT parent::uuid AS batch_id, sqlc.embed(o) FROM unnest(@batch_ids::uuid[]) AS parent
 JOIN orders o ON o.id = ANY(array(
@@ -314,12 +369,14 @@ SELECT * FROM suppliers WHERE id < @before ORDER BY id DESC LIMIT @max_rows::int
 SELECT count(*) FROM suppliers;
 
 -- name: StocktakeAdd :one
-INSERT INTO stocktakes (id, batch_id, counted_qty, expected_qty, just_packed_qty, counted_by, counted_at, last_movement)
-VALUES ($1, $2, $3, $4, $5, $6, $7, (SELECT max(m.id) FROM inventory_movements m WHERE m.batch_id = $2))
+INSERT INTO stocktakes (id, store_id, batch_id, counted_qty, expected_qty, just_packed_qty, counted_by, counted_at,
+                        last_movement)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8,
+        (SELECT max(m.id) FROM inventory_movements m WHERE m.store_id = $2 AND m.batch_id = $3))
 RETURNING *;
 
 -- name: StocktakeOpenByBatch :one
-SELECT * FROM stocktakes WHERE batch_id = $1 AND status = 'open';
+SELECT * FROM stocktakes WHERE store_id = @store_id AND batch_id = @batch_id AND status = 'open';
 
 -- name: StocktakeGet :one
 SELECT * FROM stocktakes WHERE id = $1;
@@ -331,16 +388,23 @@ UPDATE stocktakes SET status = $2, cause = $3, note = $4, posted_at = $5 WHERE i
 -- Cutting takes units that were there. Any other adjustment may be the very loss that the count found.
 SELECT EXISTS (
     SELECT FROM inventory_movements
-    WHERE batch_id = @batch_id AND id > @last_movement AND type = 'adjust' AND cause IS DISTINCT FROM 'cut');
+    WHERE store_id = @store_id AND batch_id = @batch_id AND id > @last_movement
+      AND type = 'adjust' AND cause IS DISTINCT FROM 'cut');
 
 -- name: StocktakeList :many
 SELECT * FROM stocktakes
-WHERE id < @before AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL)
+WHERE store_id = @store_id AND id < @before AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL)
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: StocktakeCount :one
-SELECT coalesce(sum(n), 0)::bigint FROM list_tallies
-WHERE list = 'stocktakes' AND (kind = sqlc.narg(status)::stocktake_status::text OR sqlc.narg(status)::stocktake_status IS NULL);
+-- The stored row counts are of the whole shop, so they serve only while it has no other store.
+SELECT CASE WHEN NOT EXISTS (SELECT FROM stores other WHERE other.id <> @store_id::uuid)
+    THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
+          WHERE list = 'stocktakes'
+            AND (kind = sqlc.narg(status)::stocktake_status::text OR sqlc.narg(status)::stocktake_status IS NULL))
+    ELSE (SELECT count(*) FROM stocktakes s
+          WHERE s.store_id = @store_id::uuid AND (s.status = sqlc.narg(status) OR sqlc.narg(status) IS NULL))
+END::bigint;
 
 -- name: HoldsArchive :exec
 WITH moved AS (DELETE FROM ONLY inventory_locks WHERE order_id = ANY(@order_ids::uuid[]) RETURNING *)

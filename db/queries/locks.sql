@@ -5,10 +5,12 @@
 SELECT set_config('lock_timeout', (@milliseconds::bigint)::text, true);
 
 -- name: StockAwaitBatch :exec
-SELECT FROM inventory WHERE batch_id = $1 FOR NO KEY UPDATE;
+SELECT FROM inventory WHERE store_id = @store_id AND batch_id = @batch_id FOR NO KEY UPDATE;
 
 -- name: StockAwaitProduct :exec
-SELECT FROM inventory WHERE product_id = $1 AND in_stock ORDER BY batch_id FOR NO KEY UPDATE;
+SELECT FROM inventory WHERE store_id = @store_id AND product_id = @product_id AND in_stock
+ORDER BY batch_id
+FOR NO KEY UPDATE;
 
 -- name: CheckoutRowsLocked :many
 -- Of the rows that placing orders would lock, those that another transaction has: each kind, less what can be locked at once.
@@ -17,8 +19,8 @@ WITH customers AS (SELECT u.id FROM users u WHERE u.id = ANY(@ids::uuid[])),
      coupons AS (SELECT k.id FROM user_coupons k WHERE k.id = ANY(@ids::uuid[])),
      slots AS (SELECT s.id FROM delivery_slots s WHERE s.id = ANY(@ids::uuid[]) OR s.ends_at > @now AND NOT s.withdrawn),
      sales AS (SELECT f.id FROM flash_sales f WHERE f.id = ANY(@ids::uuid[])),
-     stock AS (SELECT i.batch_id, i.product_id FROM inventory i
-               WHERE i.product_id = ANY(@ids::uuid[]) AND i.on_sale AND i.expires_at > @now AND i.total_qty > i.reserved_qty)
+     stock AS (SELECT i.store_id, i.batch_id, i.product_id FROM inventory i
+               WHERE i.product_id = ANY(@ids::uuid[]) AND is_sellable(i, @store_id::uuid, @now::timestamptz))
 SELECT c.id, false AS is_slot FROM customers c
 WHERE NOT EXISTS (SELECT FROM users free WHERE free.id = c.id FOR NO KEY UPDATE SKIP LOCKED)
 UNION SELECT k.id, false FROM coupons k
@@ -28,4 +30,5 @@ WHERE NOT EXISTS (SELECT FROM delivery_slots free WHERE free.id = s.id FOR NO KE
 UNION SELECT f.id, false FROM sales f
 WHERE NOT EXISTS (SELECT FROM flash_sales free WHERE free.id = f.id FOR NO KEY UPDATE SKIP LOCKED)
 UNION SELECT i.product_id, false FROM stock i
-WHERE NOT EXISTS (SELECT FROM inventory free WHERE free.batch_id = i.batch_id FOR NO KEY UPDATE SKIP LOCKED);
+WHERE NOT EXISTS (SELECT FROM inventory free WHERE free.store_id = i.store_id AND free.batch_id = i.batch_id
+                  FOR NO KEY UPDATE SKIP LOCKED);

@@ -1,10 +1,11 @@
 -- name: OrdersAdd :exec
 -- NaN and the nil UUID stand for null.
-INSERT INTO orders (id, order_no, user_id, fulfilment, contact, phone_sealed, phone_hash, phone_tail_hash,
+INSERT INTO orders (store_id, id, order_no, user_id, fulfilment, contact, phone_sealed, phone_hash, phone_tail_hash,
                     province, city, district, detail, lat, lng,
                     subtotal_fen, discount_fen, delivery_fee_fen, fee_waived_fen, total_fen,
                     coupon_id, slot_id, delivery_window, remark, pay_by, created_at)
-SELECT unnest(@ids::uuid[]), unnest(@numbers::text[]), unnest(@user_ids::uuid[]), unnest(@fulfilments::text[])::fulfilment,
+SELECT unnest(@store_ids::uuid[]),
+       unnest(@ids::uuid[]), unnest(@numbers::text[]), unnest(@user_ids::uuid[]), unnest(@fulfilments::text[])::fulfilment,
        unnest(@contacts::varchar[]), unnest(@sealed_phones::bytea[]), unnest(@phone_hashes::bytea[]), unnest(@tail_hashes::bytea[]),
        unnest(@provinces::varchar[]), unnest(@cities::varchar[]), unnest(@districts::varchar[]), unnest(@details::varchar[]),
        nullif(unnest(@lats::float8[]), 'NaN'), nullif(unnest(@lngs::float8[]), 'NaN'),

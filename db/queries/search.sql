@@ -16,7 +16,7 @@ WITH found AS MATERIALIZED (
                   AND p.attributes @> @attributes::jsonb
                   AND (sqlc.narg(in_stock_at)::timestamptz IS NULL OR EXISTS (
                       SELECT FROM inventory i
-                      WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= sqlc.narg(in_stock_at) AND i.total_qty > i.reserved_qty))
+                      WHERE i.product_id = p.id AND is_sellable(i, @store_id::uuid, sqlc.narg(in_stock_at))))
            FROM products p WHERE p.id = d.product_id)
     LIMIT 400
 )
@@ -39,7 +39,7 @@ WITH latest AS (
 )
 SELECT sqlc.embed(p), coalesce(c.name, '')::text AS category, coalesce(bought.times, 0)::int AS bought,
        EXISTS (SELECT FROM inventory i
-               WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= @good_until AND i.total_qty > i.reserved_qty) AS in_stock
+               WHERE i.product_id = p.id AND is_sellable(i, @store_id::uuid, @good_until::timestamptz)) AS in_stock
 FROM products p LEFT JOIN categories c ON c.id = p.category_id LEFT JOIN bought ON bought.product_id = p.id
 WHERE p.id = ANY(@ids::uuid[])
   AND p.status = 'active'
@@ -119,7 +119,7 @@ WHERE v.model = @model
   AND p.attributes @> @attributes::jsonb
   AND (sqlc.narg(in_stock_at)::timestamptz IS NULL OR EXISTS (
       SELECT FROM inventory i
-      WHERE i.product_id = p.id AND i.on_sale AND i.expires_at >= sqlc.narg(in_stock_at) AND i.total_qty > i.reserved_qty))
+      WHERE i.product_id = p.id AND is_sellable(i, @store_id::uuid, sqlc.narg(in_stock_at))))
 ORDER BY v.embedding::vector(512) <#> (@embedding::real[])::vector(512)
 LIMIT @max_rows::int;
 

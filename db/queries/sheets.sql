@@ -17,7 +17,7 @@ SELECT id, code, name, identifier_key(code)::text AS key FROM products WHERE ide
 SELECT name, name_key(name)::text AS key FROM suppliers ORDER BY id;
 
 -- name: SheetBatches :many
--- A batch's first movement is the one that brought it in.
+-- A batch's first movement, in whichever store, is the one that brought it in.
 SELECT sqlc.embed(b), p.code, identifier_key(b.batch_no)::text AS key,
        (SELECT m.quantity FROM inventory_movements m WHERE m.batch_id = b.id ORDER BY m.id LIMIT 1)::int AS quantity
 FROM product_batches b JOIN products p ON p.id = b.product_id
@@ -48,14 +48,14 @@ ORDER BY o.id;
 
 -- name: SheetMovementSpan :one
 SELECT count(*), coalesce(min(batch_id::text), repeat('0', 32))::uuid AS first_batch, coalesce(max(batch_id::text), repeat('0', 32))::uuid AS last_batch
-FROM inventory_movements WHERE created_at >= @starts_at AND created_at < @ends_at;
+FROM inventory_movements WHERE store_id = @store_id AND created_at >= @starts_at AND created_at < @ends_at;
 
 -- name: SheetMovements :many
 SELECT m.batch_id, m.id, m.type, m.cause, m.quantity, m.total_after, m.reserved_after, m.note, m.created_at,
        b.batch_no, p.code, p.name, o.order_no, a.name AS operator
 FROM (SELECT * FROM inventory_movements page
       WHERE (page.batch_id, page.id) > (@after_batch::uuid, @after::bigint) AND page.batch_id <= @last_batch::uuid
-        AND page.created_at >= @starts_at AND page.created_at < @ends_at
+        AND page.store_id = @store_id AND page.created_at >= @starts_at AND page.created_at < @ends_at
       ORDER BY page.batch_id, page.id LIMIT @max_rows::int) m
 JOIN product_batches b ON b.id = m.batch_id
 JOIN products p ON p.id = b.product_id

@@ -46,6 +46,7 @@ import (
 	"larder/internal/shop/flashsale"
 	"larder/internal/shop/inventory"
 	"larder/internal/shop/search"
+	"larder/internal/shop/store"
 	"larder/internal/shop/user"
 	"larder/migrations"
 )
@@ -195,7 +196,7 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 		FlashGate: gate,
 		Delivery:  delivery.New(env),
 
-		Checkout:   checkout.New(env, gate, s.OrderTimeout),
+		Checkout:   checkout.New(env, store.First, gate, s.OrderTimeout),
 		Settle:     &pay.Service{Env: env, Pay: payClient, Refunds: refunds, NotifyURL: notifyURL, Grace: s.PaymentGrace},
 		Cancel:     &cancel.Service{Env: env, Refunds: refunds},
 		Fulfil:     &fulfil.Service{Env: env, Refunds: refunds, AutoComplete: s.AutoComplete, NeedsProof: s.DeliveryProof},

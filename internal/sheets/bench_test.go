@@ -122,9 +122,10 @@ const plantOrders = `
 WITH buyer AS (INSERT INTO user_credentials (id, kind, created_at) VALUES (gen_random_uuid(), 'wechat', now()) RETURNING id),
 customer AS (INSERT INTO users (id, created_at) SELECT id, now() FROM buyer RETURNING id),
 placed AS (
-    INSERT INTO orders (id, order_no, user_id, fulfilment, contact, city, detail, remark,
+    INSERT INTO orders (store_id, id, order_no, user_id, fulfilment, contact, city, detail, remark,
                         subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, pay_by, created_at)
-    SELECT lpad(to_hex(i + 1), 32, '0')::uuid, '26' || lpad(i::text, 22, '0'), customer.id, 'delivery', '示例顾客', '上海市', '示例路 ' || i || ' 号', '请切片',
+    SELECT (SELECT id FROM stores),
+           lpad(to_hex(i + 1), 32, '0')::uuid, '26' || lpad(i::text, 22, '0'), customer.id, 'delivery', '示例顾客', '上海市', '示例路 ' || i || ' 号', '请切片',
            2580, 0, 0, 2580, 0, now(), now()
     FROM customer, generate_series($1::int, $2::int - 1) i
     RETURNING id, order_no, user_id

@@ -11,6 +11,7 @@ import (
 	"larder/internal/platform/rows"
 	"larder/internal/platform/sheet"
 	"larder/internal/shop"
+	"larder/internal/shop/store"
 )
 
 // closeDays is how many days the daily close covers unless it is told.
@@ -64,7 +65,9 @@ func openOrders(ctx context.Context, env *shop.Env, r Request) (table, error) {
 func openMovements(ctx context.Context, env *shop.Env, r Request) (table, error) {
 	type row = db.SheetMovementsRow
 	startsAt, endsAt := r.span(env.Zone)
-	span, err := env.DB.SheetMovementSpan(ctx, db.SheetMovementSpanParams{StartsAt: startsAt, EndsAt: endsAt})
+	span, err := env.DB.SheetMovementSpan(ctx, db.SheetMovementSpanParams{
+		StoreID: store.First, StartsAt: startsAt, EndsAt: endsAt,
+	})
 	return paged(span.Count, []column[row]{
 		{"时间", "at", func(m row) any { return m.CreatedAt }},
 		{"批次号", "batch_no", func(m row) any { return m.BatchNo }},
@@ -81,7 +84,7 @@ func openMovements(ctx context.Context, env *shop.Env, r Request) (table, error)
 	}, func(after row) ([]row, error) {
 		return env.DB.SheetMovements(ctx, db.SheetMovementsParams{
 			AfterBatch: cmp.Or(after.BatchID, span.FirstBatch), After: after.ID, LastBatch: span.LastBatch,
-			StartsAt: startsAt, EndsAt: endsAt, MaxRows: pageRows,
+			StoreID: store.First, StartsAt: startsAt, EndsAt: endsAt, MaxRows: pageRows,
 		})
 	}), err
 }

@@ -10,6 +10,7 @@ import (
 	"larder/internal/platform/sheet"
 	"larder/internal/shop"
 	"larder/internal/shop/inventory"
+	"larder/internal/shop/store"
 )
 
 var (
@@ -80,7 +81,7 @@ func receiveBatches(ctx context.Context, im *importing, fields []field[batch], l
 			deliveries = append(deliveries, after.delivery())
 		}
 	}
-	return im.endStep(stock.ReceiveAll(ctx, im.tx, auditReason, deliveries))
+	return im.endStep(stock.ReceiveAll(ctx, im.tx, store.First, auditReason, deliveries))
 }
 
 // loadReceived returns, as they came in, those of the sheet's batches that the shop has, and adds them to numbers.

@@ -13,6 +13,7 @@ import (
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/catalog"
+	"larder/internal/shop/store"
 )
 
 func Category(c db.Category) *model.Category {
@@ -69,7 +70,7 @@ func (v *View) loadProductRow(ctx context.Context, id uuid.UUID) (db.Product, er
 
 func (v *View) LoadAvailable(ctx context.Context, productID uuid.UUID) (int, error) {
 	return load(v, "available", &v.products, productID, func(ids []uuid.UUID) (map[uuid.UUID]int, error) {
-		return v.app.Inventory.Available(ctx, ids, v.needsFresh(ctx))
+		return v.app.Inventory.Available(ctx, store.First, ids, v.needsFresh(ctx))
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"larder/graph/model"
 	"larder/internal/shop"
 	"larder/internal/shop/search"
+	"larder/internal/shop/store"
 )
 
 // A shownKey holds a mark of each result so far. A ranking shifts with every
@@ -48,7 +49,7 @@ func (v *View) SearchScope(ctx context.Context, filter shop.ProductFilter) searc
 	if err != nil {
 		by = shop.Actor{}
 	}
-	return search.Scope{By: by, GoodUntil: v.app.Inventory.SellableUntil(), ProductFilter: filter}
+	return search.Scope{By: by, StoreID: store.First, GoodUntil: v.app.Inventory.SellableUntil(), ProductFilter: filter}
 }
 
 func SearchStatus(s search.Status) *model.SearchStatus {

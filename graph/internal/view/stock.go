@@ -8,6 +8,8 @@ import (
 
 	"larder/db"
 	"larder/graph/model"
+	"larder/internal/shop"
+	"larder/internal/shop/store"
 )
 
 func (v *View) Batch(b db.BatchStock) *model.Batch {
@@ -28,15 +30,34 @@ func (v *View) Batch(b db.BatchStock) *model.Batch {
 	return batch
 }
 
+// BatchInStore reads a batch with a store's stock as it is now; nil if the store never had the batch.
+func (v *View) BatchInStore(ctx context.Context, storeID, batchID uuid.UUID) (*model.Batch, error) {
+	found, err := v.app.DB.BatchStockGet(ctx, db.BatchStockGetParams{StoreID: storeID, BatchID: batchID})
+	if err != nil {
+		return nil, shop.IfMissing(err, nil)
+	}
+	return v.Batch(found), nil
+}
+
+// BatchPayload answers a mutation that changed a batch in every store, with one store's stock of it.
+func (v *View) BatchPayload(ctx context.Context, storeID, batchID uuid.UUID) (*model.BatchPayload, error) {
+	batch, err := v.BatchInStore(ctx, storeID, batchID)
+	return &model.BatchPayload{Batch: batch}, err
+}
+
 func (v *View) LoadBatches(ctx context.Context, productID uuid.UUID, p Page[uuid.UUID]) (*model.BatchConnection, error) {
 	count := func(productID uuid.UUID) (int64, error) {
 		return load(v, "batch count", &v.products, productID, func(ids []uuid.UUID) (map[uuid.UUID]int64, error) {
-			found, err := v.app.DB.BatchCountsByProduct(ctx, ids)
+			found, err := v.app.DB.BatchCountsByProduct(ctx, db.BatchCountsByProductParams{
+				StoreID: store.First, ProductIDs: ids,
+			})
 			return index(found, func(row db.BatchCountsByProductRow) (uuid.UUID, int64) { return row.ProductID, row.Count }), err
 		})
 	}
 	return load(v, pageName[uuid.UUID]{"batches", p}, &v.products, productID, func(ids []uuid.UUID) (map[uuid.UUID]*model.BatchConnection, error) {
-		found, err := v.app.DB.BatchPagesByProduct(ctx, db.BatchPagesByProductParams{ProductIDs: ids, Before: p.Before, MaxRows: p.MaxRows})
+		found, err := v.app.DB.BatchPagesByProduct(ctx, db.BatchPagesByProductParams{
+			StoreID: store.First, ProductIDs: ids, Before: p.Before, MaxRows: p.MaxRows,
+		})
 		return connectEach(p, ids, found, func(b db.BatchStock) (_, _ uuid.UUID) { return b.ProductID, b.ID }, v.Batch, count), err
 	})
 }
@@ -54,12 +75,16 @@ func (v *View) movement(m db.InventoryMovement) *model.StockMovement {
 func (v *View) LoadMovements(ctx context.Context, batchID uuid.UUID, p Page[int64]) (*model.StockMovementConnection, error) {
 	count := func(batchID uuid.UUID) (int64, error) {
 		return load(v, "movement count", &v.batches, batchID, func(ids []uuid.UUID) (map[uuid.UUID]int64, error) {
-			found, err := v.app.DB.MovementCountsByBatch(ctx, ids)
+			found, err := v.app.DB.MovementCountsByBatch(ctx, db.MovementCountsByBatchParams{
+				StoreID: store.First, BatchIDs: ids,
+			})
 			return index(found, func(row db.MovementCountsByBatchRow) (uuid.UUID, int64) { return row.BatchID, row.Count }), err
 		})
 	}
 	return load(v, pageName[int64]{"movements", p}, &v.batches, batchID, func(ids []uuid.UUID) (map[uuid.UUID]*model.StockMovementConnection, error) {
-		found, err := v.app.DB.MovementPagesByBatch(ctx, db.MovementPagesByBatchParams{BatchIDs: ids, Before: p.Before, MaxRows: p.MaxRows})
+		found, err := v.app.DB.MovementPagesByBatch(ctx, db.MovementPagesByBatchParams{
+			StoreID: store.First, BatchIDs: ids, Before: p.Before, MaxRows: p.MaxRows,
+		})
 		return connectEach(p, ids, found, func(m db.InventoryMovement) (uuid.UUID, int64) { return m.BatchID, m.ID }, v.movement, count), err
 	})
 }

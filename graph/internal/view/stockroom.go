@@ -10,6 +10,7 @@ import (
 	"larder/graph/model"
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
+	"larder/internal/shop/store"
 )
 
 func Supplier(s db.Supplier) *model.Supplier {
@@ -33,21 +34,21 @@ func (v *View) LoadBatch(ctx context.Context, id *uuid.UUID) (*model.Batch, erro
 		return nil, nil
 	}
 	return load(v, "batch", &v.batches, *id, func(ids []uuid.UUID) (map[uuid.UUID]*model.Batch, error) {
-		found, err := v.app.DB.BatchesByID(ctx, ids)
+		found, err := v.app.DB.BatchStockByID(ctx, db.BatchStockByIDParams{StoreID: store.First, IDs: ids})
 		return index(found, func(b db.BatchStock) (uuid.UUID, *model.Batch) { return b.ID, v.Batch(b) }), err
 	})
 }
 
 func (v *View) LoadCuts(ctx context.Context, batchID uuid.UUID) ([]*model.Batch, error) {
 	return load(v, "cuts", &v.batches, batchID, func(ids []uuid.UUID) (map[uuid.UUID][]*model.Batch, error) {
-		found, err := v.app.DB.BatchesCutFrom(ctx, ids)
+		found, err := v.app.DB.BatchStockCutFrom(ctx, db.BatchStockCutFromParams{StoreID: store.First, IDs: ids})
 		return rows.Group(rows.Map(found, v.Batch), func(b *model.Batch) uuid.UUID { return *b.CutFromID }), err
 	})
 }
 
 func (v *View) LoadOnShelf(ctx context.Context, batchID uuid.UUID) (int, error) {
 	return load(v, "on shelf", &v.batches, batchID, func(ids []uuid.UUID) (map[uuid.UUID]int, error) {
-		found, err := v.app.DB.BatchesOnShelf(ctx, ids)
+		found, err := v.app.DB.BatchesOnShelf(ctx, db.BatchesOnShelfParams{StoreID: store.First, BatchIDs: ids})
 		return index(found, func(row db.BatchesOnShelfRow) (uuid.UUID, int) { return row.BatchID, row.Units }), err
 	})
 }
@@ -81,9 +82,12 @@ func (v *View) ListExpiring(ctx context.Context, hours, first int, after *string
 		return nil, err
 	}
 	until := v.app.Now().Add(time.Duration(hours) * time.Hour)
-	found, err := v.app.DB.BatchesExpiring(ctx, db.BatchesExpiringParams{Until: until, AfterExpiry: from, After: p.Before.ID, MaxRows: p.MaxRows})
+	expiring := db.BatchesExpiringCountParams{StoreID: store.First, Until: until}
+	found, err := v.app.DB.BatchesExpiring(ctx, db.BatchesExpiringParams{
+		StoreID: expiring.StoreID, Until: until, AfterExpiry: from, After: p.Before.ID, MaxRows: p.MaxRows,
+	})
 	return Connect(p, found, func(b db.BatchStock) rising { return rising{b.ExpiresAt.UnixMicro(), b.ID} }, v.Batch,
-		func() (int64, error) { return v.app.DB.BatchesExpiringCount(ctx, until) }), err
+		func() (int64, error) { return v.app.DB.BatchesExpiringCount(ctx, expiring) }), err
 }
 
 // ListLow returns a page of the products on sale of which fewer than some units can be ordered.
@@ -92,9 +96,12 @@ func (v *View) ListLow(ctx context.Context, below, first int, after *string) (*m
 	if err != nil {
 		return nil, err
 	}
-	low := db.ProductsLowCountParams{Below: int64(below), GoodUntil: v.app.Inventory.SellableUntil()}
+	low := db.ProductsLowCountParams{
+		StoreID: store.First, Below: int64(below), GoodUntil: v.app.Inventory.SellableUntil(),
+	}
 	found, err := v.app.DB.ProductsLow(ctx, db.ProductsLowParams{
-		Below: low.Below, GoodUntil: low.GoodUntil, AfterUnits: p.Before.Number, After: p.Before.ID, MaxRows: p.MaxRows,
+		StoreID: low.StoreID, Below: low.Below, GoodUntil: low.GoodUntil,
+		AfterUnits: p.Before.Number, After: p.Before.ID, MaxRows: p.MaxRows,
 	})
 	return Connect(p, found,
 		func(row db.ProductsLowRow) rising { return rising{int64(row.Units), row.Product.ID} },

@@ -16,6 +16,7 @@ import (
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/inventory"
+	"larder/internal/shop/store"
 )
 
 const (
@@ -47,12 +48,14 @@ func addBatches(ctx context.Context, a *app.App) error {
 		return err
 	}
 	ids := slices.Collect(maps.Values(onSale))
-	stock, err := a.DB.StockOnSale(ctx, db.StockOnSaleParams{ProductIDs: ids, Now: a.Now().Add(freshFor)})
+	stock, err := a.DB.StockOnSale(ctx, db.StockOnSaleParams{
+		StoreID: store.First, ProductIDs: ids, GoodUntil: a.Now().Add(freshFor + time.Microsecond),
+	})
 	if err != nil {
 		return err
 	}
 	lasting := rows.Group(stock, func(s db.Inventory) uuid.UUID { return s.ProductID })
-	counts, err := a.DB.BatchCountsByProduct(ctx, ids)
+	counts, err := a.DB.BatchCountsByProduct(ctx, db.BatchCountsByProductParams{StoreID: store.First, ProductIDs: ids})
 	if err != nil {
 		return err
 	}
@@ -90,7 +93,7 @@ type batch struct {
 
 func receive(ctx context.Context, a *app.App, by shop.Actor, b batch) error {
 	batchNo := fmt.Sprintf("%s-%s-%d", b.product.Code, b.slaughtered.Format("060102"), b.nth)
-	_, err := stock.Receive(ctx, a.Env, by, inventory.Receipt{
+	_, err := stock.Receive(ctx, a.Env, by, store.First, inventory.Receipt{
 		ProductID: b.productID, BatchNo: batchNo, Quantity: b.units, Supplier: new(supplier), CostFen: new(b.product.PriceFen * costPercent / 100),
 		ProducedOn: &b.slaughtered, ExpiresAt: shop.DayStart(b.slaughtered.AddDate(0, 0, b.days+1), a.Zone),
 	}, &db.TraceRecord{

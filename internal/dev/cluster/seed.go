@@ -11,6 +11,7 @@ import (
 	"larder/internal/flow/stock"
 	"larder/internal/shop"
 	"larder/internal/shop/inventory"
+	"larder/internal/shop/store"
 	"larder/internal/shop/user"
 )
 
@@ -50,6 +51,6 @@ func (c *Cluster) Stock(ctx context.Context, p db.Product, units int) (db.Produc
 		return p, err
 	}
 	receipt := inventory.Receipt{ProductID: p.ID, BatchNo: p.Code, Quantity: units, ExpiresAt: c.App.Now().AddDate(0, 0, 7)}
-	_, err = stock.Receive(ctx, c.App.Env, shop.System, receipt, nil)
+	_, err = stock.Receive(ctx, c.App.Env, shop.System, store.First, receipt, nil)
 	return p, err
 }

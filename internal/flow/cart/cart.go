@@ -15,6 +15,7 @@ import (
 	"larder/internal/shop/member"
 	"larder/internal/shop/order"
 	"larder/internal/shop/price"
+	"larder/internal/shop/store"
 )
 
 // A Service reads and changes carts.
@@ -48,7 +49,7 @@ func (s *Service) Cart(ctx context.Context, by shop.Actor) ([]Line, error) {
 	if err != nil {
 		return nil, err
 	}
-	available, err := s.Inventory.Available(ctx, productIDs(c.Lines), true)
+	available, err := s.Inventory.Available(ctx, store.First, productIDs(c.Lines), true)
 	if err != nil {
 		return nil, err
 	}

@@ -98,7 +98,7 @@ func (s *Service) refreshLocked(ids []uuid.UUID) error {
 		if err := tx.LockTimeoutSet(ctx, lockTimeout.Milliseconds()); err != nil {
 			return nil, err
 		}
-		return tx.CheckoutRowsLocked(ctx, db.CheckoutRowsLockedParams{IDs: ids, Now: tx.Now})
+		return tx.CheckoutRowsLocked(ctx, db.CheckoutRowsLockedParams{StoreID: s.storeID, IDs: ids, Now: tx.Now})
 	})
 	if err != nil {
 		return fmt.Errorf("look for locked rows: %w", err)

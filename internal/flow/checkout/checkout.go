@@ -28,9 +28,10 @@ var (
 	errNeedsAddress = shop.Refuse(shop.Invalid, "请选择收货地址", "Delivery needs an address.")
 )
 
-// A Service prices and places orders.
+// A Service prices and places the orders of one store.
 type Service struct {
 	env     *shop.Env
+	storeID uuid.UUID
 	gate    *flashsale.Gate
 	timeout time.Duration
 	queue   group.Queue[queuedRequest, db.Order]
@@ -38,9 +39,9 @@ type Service struct {
 	locked map[uuid.UUID]bool
 }
 
-// New returns the service for orders that must be paid within timeout.
-func New(env *shop.Env, gate *flashsale.Gate, timeout time.Duration) *Service {
-	s := &Service{env: env, gate: gate, timeout: timeout, locked: map[uuid.UUID]bool{}}
+// New returns the service for a store's orders, which must be paid within timeout.
+func New(env *shop.Env, storeID uuid.UUID, gate *flashsale.Gate, timeout time.Duration) *Service {
+	s := &Service{env: env, storeID: storeID, gate: gate, timeout: timeout, locked: map[uuid.UUID]bool{}}
 	s.queue.Name = "checkout"
 	s.queue.Serve = s.serve
 	s.queue.MaxGroup = maxGroup

@@ -48,7 +48,9 @@ func (d *Draft) refuse(refusal *shop.Refusal, path ...any) { d.That(refusal == n
 
 // newDraft starts an order that has its slot, and no lines yet.
 func (st *shopState) newDraft(customerID uuid.UUID, b Basket) *Draft {
-	d := &Draft{Order: db.Order{UserID: customerID, Fulfilment: b.Fulfilment, PayBy: st.payBy, CreatedAt: st.now}}
+	d := &Draft{Order: db.Order{
+		StoreID: st.stock.StoreID(), UserID: customerID, Fulfilment: b.Fulfilment, PayBy: st.payBy, CreatedAt: st.now,
+	}}
 	st.chooseSlot(d, b)
 	d.plan = st.stock.Plan(inventory.GoodUntil(st.payBy, d.Slot))
 	return d

@@ -89,7 +89,7 @@ func (s *Service) lockState(ctx context.Context, tx *shop.Tx, refs basketRefs) (
 	if err != nil {
 		return nil, fmt.Errorf("lock flash sales: %w", err)
 	}
-	st.stock, err = inventory.LockOnSale(ctx, tx, refs.products)
+	st.stock, err = inventory.LockOnSale(ctx, tx, s.storeID, refs.products)
 	if err != nil {
 		return nil, fmt.Errorf("lock stock: %w", err)
 	}
@@ -116,7 +116,7 @@ func (s *Service) readState(ctx context.Context, tx *shop.Tx, customerID uuid.UU
 	if err != nil {
 		return nil, fmt.Errorf("read flash sales: %w", err)
 	}
-	st.stock, err = inventory.PeekOnSale(ctx, tx, refs.products)
+	st.stock, err = inventory.PeekOnSale(ctx, tx, s.storeID, refs.products)
 	if err != nil {
 		return nil, fmt.Errorf("read stock: %w", err)
 	}

@@ -70,7 +70,7 @@ func unpackToWeigh(ctx context.Context, tx *shop.Tx, o *db.Order, lineID uuid.UU
 	return unpack(ctx, tx, o)
 }
 
-func swap(ctx context.Context, tx *shop.Tx, o db.Order, from db.BatchStock, in Swap) error {
+func swap(ctx context.Context, tx *shop.Tx, o db.Order, from db.ProductBatch, in Swap) error {
 	holds, err := tx.HoldsByOrder(ctx, []uuid.UUID{o.ID})
 	if err != nil {
 		return err
@@ -105,7 +105,7 @@ func swap(ctx context.Context, tx *shop.Tx, o db.Order, from db.BatchStock, in S
 		only = &to.ID
 	}
 
-	stock, err := inventory.LockForStaff(ctx, tx, from.ProductID, batchIDs...)
+	stock, err := inventory.LockForStaff(ctx, tx, o.StoreID, from.ProductID, batchIDs...)
 	if err != nil {
 		return err
 	}

@@ -28,8 +28,10 @@ type Adjustment struct {
 	Reason  string
 }
 
-// Adjust posts an adjustment, once for each key.
-func Adjust(ctx context.Context, env *shop.Env, by shop.Actor, key string, in Adjustment) (db.BatchStock, error) {
+// Adjust posts an adjustment to a store's stock, once for each key.
+func Adjust(
+	ctx context.Context, env *shop.Env, by shop.Actor, storeID uuid.UUID, key string, in Adjustment,
+) (db.BatchStock, error) {
 	var c shop.Check
 	c.Int(in.Delta, -shop.MaxQuantity, shop.MaxQuantity, "delta")
 	c.Change(in.Delta, "delta")
@@ -40,15 +42,16 @@ func Adjust(ctx context.Context, env *shop.Env, by shop.Actor, key string, in Ad
 		return db.BatchStock{}, err
 	}
 	return transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
-		if _, err := idempotency.Once(ctx, tx, "batchAdjust", key, in, func() (uuid.UUID, error) { return adjust(ctx, tx, in) }); err != nil {
+		first := func() (uuid.UUID, error) { return adjust(ctx, tx, storeID, in) }
+		if _, err := idempotency.Once(ctx, tx, "batchAdjust", key, in, first); err != nil {
 			return db.BatchStock{}, err
 		}
-		return tx.BatchByNo(ctx, in.BatchNo)
+		return stockByNo(ctx, tx, storeID, in.BatchNo)
 	})
 }
 
-func adjust(ctx context.Context, tx *shop.Tx, in Adjustment) (uuid.UUID, error) {
-	seen, err := inventory.Find(ctx, tx.Queries, in.BatchNo)
+func adjust(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, in Adjustment) (uuid.UUID, error) {
+	seen, err := inventory.FindStock(ctx, tx.Queries, storeID, in.BatchNo)
 	if err != nil {
 		return uuid.Nil, err
 	}
@@ -56,7 +59,7 @@ func adjust(ctx context.Context, tx *shop.Tx, in Adjustment) (uuid.UUID, error) 
 	if err != nil {
 		return uuid.Nil, err
 	}
-	onShelf, err := tx.BatchesOnShelf(ctx, []uuid.UUID{seen.ID})
+	onShelf, err := tx.BatchesOnShelf(ctx, db.BatchesOnShelfParams{StoreID: storeID, BatchIDs: []uuid.UUID{seen.ID}})
 	if err != nil {
 		return uuid.Nil, err
 	}
@@ -87,11 +90,11 @@ func PostCount(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, 
 		if delta < 0 && cause == nil {
 			return count, errNeedCause
 		}
-		seen, err := tx.BatchesByID(ctx, []uuid.UUID{count.BatchID})
+		seen, err := inventory.StockOf(ctx, tx.Queries, count.StoreID, count.BatchID)
 		if err != nil {
 			return count, err
 		}
-		s, err := lockShelf(ctx, tx, seen[0], delta)
+		s, err := lockShelf(ctx, tx, seen, delta)
 		if err != nil {
 			return count, err
 		}
@@ -107,12 +110,13 @@ func PostCount(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, 
 	})
 }
 
-// WriteOffExpired empties each batch that has expired. They left sale at that very moment; this is for the books.
+// WriteOffExpired empties every store's stock of each batch that has expired. It left sale at that
+// very moment; this is for the books.
 func WriteOffExpired(ctx context.Context, env *shop.Env) error {
 	expired, err := env.DB.BatchesExpired(ctx, env.Now())
-	for _, batchNo := range expired {
+	for _, row := range expired {
 		if _, failure := transact(ctx, env, shop.System, func(tx *shop.Tx) (*shelf, error) {
-			seen, err := tx.BatchByNo(ctx, batchNo)
+			seen, err := inventory.StockOf(ctx, tx.Queries, row.StoreID, row.BatchID)
 			if err != nil {
 				return nil, err
 			}
@@ -125,7 +129,7 @@ func WriteOffExpired(ctx context.Context, env *shop.Env) error {
 			}
 			return s, s.post(ctx, tx, -s.batch.TotalQty, db.AdjustmentCauseExpired, "过期报损")
 		}); failure != nil {
-			err = errors.Join(err, fmt.Errorf("batch %s: %w", batchNo, failure))
+			err = errors.Join(err, fmt.Errorf("batch %s: %w", row.BatchNo, failure))
 		}
 	}
 	return err

@@ -23,9 +23,9 @@ type Cutting struct {
 	Pieces  []inventory.Piece
 }
 
-// Cut makes a cut, and returns the batch that was cut. The pieces' numbers are unique, so it
+// Cut makes a cut in a store, and returns the batch that was cut. The pieces' numbers are unique, so it
 // cannot take effect twice. With an idempotency key, a retry succeeds too.
-func Cut(ctx context.Context, env *shop.Env, by shop.Actor, in Cutting) (db.BatchStock, error) {
+func Cut(ctx context.Context, env *shop.Env, by shop.Actor, storeID uuid.UUID, in Cutting) (db.BatchStock, error) {
 	var c shop.Check
 	c.Int(in.Units, 1, shop.MaxQuantity, "quantity")
 	c.That(0 < len(in.Pieces) && len(in.Pieces) <= maxPieces, errPieces, "pieces")
@@ -33,16 +33,20 @@ func Cut(ctx context.Context, env *shop.Env, by shop.Actor, in Cutting) (db.Batc
 		return db.BatchStock{}, err
 	}
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
-		first := func() (uuid.UUID, error) { return cut(ctx, tx, in) }
+		first := func() (uuid.UUID, error) { return cut(ctx, tx, storeID, in) }
 		if _, err := idempotency.OnceIfKeyed(ctx, tx, first); err != nil {
 			return db.BatchStock{}, err
 		}
-		return tx.BatchByNo(ctx, in.BatchNo)
+		return stockByNo(ctx, tx, storeID, in.BatchNo)
 	})
 }
 
-func cut(ctx context.Context, tx *shop.Tx, in Cutting) (uuid.UUID, error) {
-	from, err := inventory.LockFamily(ctx, tx, in.BatchNo)
+func cut(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, in Cutting) (uuid.UUID, error) {
+	batch, err := inventory.LockFamily(ctx, tx, in.BatchNo)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	from, err := inventory.StockOf(ctx, tx.Queries, storeID, batch.ID)
 	if err != nil {
 		return uuid.Nil, err
 	}

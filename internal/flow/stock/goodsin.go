@@ -14,23 +14,35 @@ import (
 	"larder/internal/shop/inventory"
 )
 
-// Receive adds a batch, its stock and, unless trace is nil, where it came from, with the files of its certificates.
-// A retry under an idempotency key returns the batch of the first try.
-func Receive(ctx context.Context, env *shop.Env, by shop.Actor, in inventory.Receipt, trace *db.TraceRecord, files ...uuid.UUID) (db.BatchStock, error) {
+// Receive adds a batch, a store's stock of it and, unless trace is nil, where it came from, with the files
+// of its certificates. A retry under an idempotency key returns the batch of the first try.
+func Receive(
+	ctx context.Context, env *shop.Env, by shop.Actor, storeID uuid.UUID,
+	in inventory.Receipt, trace *db.TraceRecord, files ...uuid.UUID,
+) (db.BatchStock, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
-		first := func() (uuid.UUID, error) { return receive(ctx, tx, Delivery{in, trace}, files) }
+		first := func() (uuid.UUID, error) { return receive(ctx, tx, storeID, Delivery{in, trace}, files) }
 		if _, err := idempotency.OnceIfKeyed(ctx, tx, first); err != nil {
 			return db.BatchStock{}, err
 		}
-		return tx.BatchByNo(ctx, in.BatchNo)
+		return stockByNo(ctx, tx, storeID, in.BatchNo)
 	})
 }
 
-func receive(ctx context.Context, tx *shop.Tx, d Delivery, files []uuid.UUID) (uuid.UUID, error) {
+// stockByNo returns a store's stock of the batch that a request named, once the request has succeeded.
+func stockByNo(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, batchNo string) (db.BatchStock, error) {
+	batch, err := tx.BatchByNo(ctx, batchNo)
+	if err != nil {
+		return db.BatchStock{}, err
+	}
+	return inventory.StockOf(ctx, tx.Queries, storeID, batch.ID)
+}
+
+func receive(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, d Delivery, files []uuid.UUID) (uuid.UUID, error) {
 	if _, err := tx.ProductGet(ctx, d.ProductID); err != nil {
 		return uuid.Nil, shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
 	}
-	id, err := inventory.Receive(ctx, tx, d.Receipt)
+	id, err := inventory.Receive(ctx, tx, storeID, d.Receipt)
 	if err != nil {
 		return uuid.Nil, err
 	}
@@ -46,7 +58,7 @@ func receive(ctx context.Context, tx *shop.Tx, d Delivery, files []uuid.UUID) (u
 	if err := attach(ctx, tx, id, files); err != nil {
 		return uuid.Nil, err
 	}
-	batch, err := tx.BatchByNo(ctx, d.BatchNo)
+	batch, err := inventory.StockOf(ctx, tx.Queries, storeID, id)
 	if err != nil {
 		return uuid.Nil, err
 	}
@@ -66,8 +78,11 @@ func received(batch db.BatchStock, trace *db.TraceRecord, reason string) audit.E
 // SetTrace adds or corrects the record that a batch shares with its source and
 // all other cuts. Certificates that arrive late put them all on sale. Nil
 // files leave those that it has. The version of no record is 0.
-func SetTrace(ctx context.Context, env *shop.Env, by shop.Actor, batchNo string, version *int, trace db.TraceRecord, files []uuid.UUID) (db.BatchStock, error) {
-	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
+func SetTrace(
+	ctx context.Context, env *shop.Env, by shop.Actor,
+	batchNo string, version *int, trace db.TraceRecord, files []uuid.UUID,
+) (db.ProductBatch, error) {
+	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.ProductBatch, error) {
 		batch, err := inventory.LockFamily(ctx, tx, batchNo)
 		if err != nil {
 			return batch, err

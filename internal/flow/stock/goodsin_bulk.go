@@ -25,7 +25,7 @@ type Delivery struct {
 
 // ReceiveAll is [Receive] for many deliveries, and audits each with the
 // reason. A refusal's field starts with its delivery's index.
-func ReceiveAll(ctx context.Context, tx *shop.Tx, reason string, deliveries []Delivery) error {
+func ReceiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, reason string, deliveries []Delivery) error {
 	var refusals shop.Refusals
 	for i, d := range deliveries {
 		refusals = append(refusals, d.Check(tx.Now).At(i)...)
@@ -40,15 +40,16 @@ func ReceiveAll(ctx context.Context, tx *shop.Tx, reason string, deliveries []De
 		return err
 	}
 	for some := range slices.Chunk(deliveries, batchesPerStatement) {
-		if err := receiveAll(ctx, tx, reason, some); err != nil {
+		if err := receiveAll(ctx, tx, storeID, reason, some); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func receiveAll(ctx context.Context, tx *shop.Tx, reason string, deliveries []Delivery) error {
-	ids, err := inventory.ReceiveAll(ctx, tx, rows.Map(deliveries, func(d Delivery) inventory.Receipt { return d.Receipt }))
+func receiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, reason string, deliveries []Delivery) error {
+	receipts := rows.Map(deliveries, func(d Delivery) inventory.Receipt { return d.Receipt })
+	ids, err := inventory.ReceiveAll(ctx, tx, storeID, receipts)
 	if err != nil {
 		return err
 	}
@@ -66,7 +67,7 @@ func receiveAll(ctx context.Context, tx *shop.Tx, reason string, deliveries []De
 	if err := inventory.Reassess(ctx, tx, ids...); err != nil {
 		return err
 	}
-	batches, err := tx.BatchesByID(ctx, ids)
+	batches, err := tx.BatchStockByID(ctx, db.BatchStockByIDParams{StoreID: storeID, IDs: ids})
 	if err != nil {
 		return err
 	}

@@ -14,14 +14,14 @@ import (
 	"larder/internal/shop/outbox"
 )
 
-// Recall takes a batch, its twins and all that was cut from them off sale for good, and
+// Recall takes a batch, its twins and all that was cut from them off sale for good in every store, and
 // raises an event for each order that has some, paid or not, or has returned some. Safe to repeat.
-func Recall(ctx context.Context, env *shop.Env, by shop.Actor, batchNo, reason string) (db.BatchStock, error) {
+func Recall(ctx context.Context, env *shop.Env, by shop.Actor, batchNo, reason string) (db.ProductBatch, error) {
 	var c shop.Check
 	if !c.Text(reason, shop.MaxNote, "reason") {
-		return db.BatchStock{}, c.Err()
+		return db.ProductBatch{}, c.Err()
 	}
-	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
+	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.ProductBatch, error) {
 		batch, err := tx.BatchByNo(ctx, batchNo)
 		if err != nil {
 			return batch, shop.IfMissing(err, inventory.ErrNoBatch.At("batchNo"))
@@ -51,6 +51,7 @@ func tellBuyers(ctx context.Context, tx *shop.Tx, stopped []db.BatchStock) error
 }
 
 // auditUncut records the recall of each batch that was not cut from another of them: the one named, and twins.
+// Each store that has had the batch gets an entry, which shows its stock.
 func auditUncut(ctx context.Context, tx *shop.Tx, stopped []db.BatchStock, reason string) error {
 	byID := rows.Index(stopped, idOf)
 	isStopped := func(id uuid.UUID) bool {

@@ -18,22 +18,27 @@ var (
 	errNotABuyer   = shop.Refuse(shop.NotFound, "该订单不涉及这个批次", "This order has had none of that batch.").At("batchNo")
 )
 
-// Reach returns the batches that a recall of one stops, oldest first; none for an unknown number.
-func Reach(ctx context.Context, q *db.Queries, batchNo string) ([]db.BatchStock, error) {
-	batch, err := q.BatchByNo(ctx, batchNo)
+// Reach returns a store's stock of the batches that a recall of one stops, oldest first; none for an unknown number.
+func Reach(ctx context.Context, q *db.Queries, storeID uuid.UUID, batchNo string) ([]db.BatchStock, error) {
+	ids, err := ReachIDs(ctx, q, &batchNo)
 	if err != nil {
-		return nil, shop.IfMissing(err, nil)
+		return nil, err
 	}
-	return q.BatchesReachedByRecall(ctx, batch.ID)
+	return q.BatchStockByID(ctx, db.BatchStockByIDParams{StoreID: storeID, IDs: ids})
 }
 
-// ReachIDs returns the ids of [Reach] or, for a nil number, those of every recalled batch.
+// ReachIDs returns the ids of the batches that a recall of one stops, in whichever
+// store they are, or, for a nil number, those of every recalled batch.
 func ReachIDs(ctx context.Context, q *db.Queries, batchNo *string) ([]uuid.UUID, error) {
 	if batchNo == nil {
 		return q.RecallBatchIDs(ctx)
 	}
-	reached, err := Reach(ctx, q, *batchNo)
-	return rows.Map(reached, idOf), err
+	batch, err := q.BatchByNo(ctx, *batchNo)
+	if err != nil {
+		return nil, shop.IfMissing(err, nil)
+	}
+	reached, err := q.BatchesReachedByRecall(ctx, batch.ID)
+	return rows.Map(reached, func(b db.ProductBatch) uuid.UUID { return b.ID }), err
 }
 
 // MarkTold records whether staff have told an order's buyer of a batch's recall. Safe to repeat.

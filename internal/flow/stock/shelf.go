@@ -30,7 +30,7 @@ func transact[T any](ctx context.Context, env *shop.Env, by shop.Actor, work fun
 	return result, err
 }
 
-// A shelf is a locked batch, with the orders that may have to make way for a loss.
+// A shelf is one store's locked stock of a batch, with the orders that may have to make way for a loss.
 type shelf struct {
 	batch db.BatchStock
 	stock *inventory.Stock
@@ -46,23 +46,27 @@ func lockShelf(ctx context.Context, tx *shop.Tx, seen db.BatchStock, delta int) 
 	s = new(shelf)
 	batchIDs := []uuid.UUID{seen.ID}
 	if -delta > seen.TotalQty-seen.ReservedQty {
-		if err := inventory.AwaitProduct(ctx, tx, seen.ProductID); err != nil {
+		if err := inventory.AwaitProduct(ctx, tx, seen.StoreID, seen.ProductID); err != nil {
 			return nil, err
 		}
-		if batchIDs, err = s.lockOrders(ctx, tx, seen.ID); err != nil {
+		if batchIDs, err = s.lockOrders(ctx, tx, seen.StoreID, seen.ID); err != nil {
 			return nil, err
 		}
 	}
-	if s.stock, err = inventory.LockForStaff(ctx, tx, seen.ProductID, batchIDs...); err != nil {
+	if s.stock, err = inventory.LockForStaff(ctx, tx, seen.StoreID, seen.ProductID, batchIDs...); err != nil {
 		return nil, err
 	}
-	s.batch, err = tx.BatchByNo(ctx, seen.BatchNo)
+	s.batch, err = inventory.StockOf(ctx, tx.Queries, seen.StoreID, seen.ID)
 	return s, err
 }
 
 // lockOrders returns the batch's id, and those of all others that its orders hold.
-func (s *shelf) lockOrders(ctx context.Context, tx *shop.Tx, batchID uuid.UUID) (batchIDs []uuid.UUID, err error) {
-	orders, err := tx.OrdersLockUnpackedByBatch(ctx, batchID)
+func (s *shelf) lockOrders(
+	ctx context.Context, tx *shop.Tx, storeID, batchID uuid.UUID,
+) (batchIDs []uuid.UUID, err error) {
+	orders, err := tx.OrdersLockUnpackedByBatch(ctx, db.OrdersLockUnpackedByBatchParams{
+		StoreID: storeID, BatchID: batchID,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -147,6 +151,6 @@ func (s *shelf) cancel(ctx context.Context, tx *shop.Tx, o db.Order) (err error)
 	if err := cancel.Order(ctx, tx, &o, "库存不足", true); err != nil {
 		return err
 	}
-	s.stock, err = inventory.LockForStaff(ctx, tx, s.batch.ProductID, s.batch.ID)
+	s.stock, err = inventory.LockForStaff(ctx, tx, s.batch.StoreID, s.batch.ProductID, s.batch.ID)
 	return err
 }

@@ -16,6 +16,7 @@ import (
 	"larder/internal/shop/delivery"
 	"larder/internal/shop/flashsale"
 	"larder/internal/shop/inventory"
+	"larder/internal/shop/store"
 	"larder/internal/shop/user"
 )
 
@@ -41,7 +42,10 @@ func trade(ctx context.Context, env *shop.Env) error {
 			if err := inventory.New(env, time.Hour).RequireCertificates(ctx, shop.System, nil, false); err != nil {
 				return err
 			}
-			_, err := stock.Receive(ctx, env, shop.System, inventory.Receipt{ProductID: product.ID, BatchNo: name, Quantity: 1, ExpiresAt: later.AddDate(0, 1, 0)}, nil)
+			receipt := inventory.Receipt{
+				ProductID: product.ID, BatchNo: name, Quantity: 1, ExpiresAt: later.AddDate(0, 1, 0),
+			}
+			_, err := stock.Receive(ctx, env, shop.System, store.First, receipt, nil)
 			return err
 		}},
 		{"add a slot", func() (err error) {
@@ -54,7 +58,8 @@ func trade(ctx context.Context, env *shop.Env) error {
 		}},
 		{"place an order", func() (err error) {
 			basket := checkout.Basket{Lines: []checkout.Line{{ProductID: product.ID, Quantity: 1}}, Fulfilment: db.FulfilmentPickup, SlotID: &slot.ID}
-			placed, err = checkout.New(env, flashsale.NewGate(env), time.Hour).Place(ctx, customer, name, checkout.Request{Basket: basket})
+			orders := checkout.New(env, store.First, flashsale.NewGate(env), time.Hour)
+			placed, err = orders.Place(ctx, customer, name, checkout.Request{Basket: basket})
 			return err
 		}},
 		{"cancel the order", func() error {

@@ -21,6 +21,8 @@ type Search struct {
 	Status *db.ProductStatus
 	Text   string
 	shop.ProductFilter
+	// StoreID is the store whose stock counts.
+	StoreID uuid.UUID
 	// GoodUntil is how long a unit must last to count as in stock.
 	GoodUntil time.Time
 }
@@ -39,7 +41,7 @@ func (s *Service) List(ctx context.Context, search Search, p Page) ([]db.Product
 	return s.env.Replanned().ProductList(ctx, db.ProductListParams{
 		Sort: p.Sort, BeforeRank: p.BeforeRank, Before: p.Before, MaxRows: p.MaxRows,
 		Statuses: f.Statuses, CategoryID: f.CategoryID, MinPrice: f.MinPrice, MaxPrice: f.MaxPrice,
-		Attributes: f.Attributes, Text: f.Text, NamePattern: f.NamePattern, InStockAt: f.InStockAt,
+		Attributes: f.Attributes, Text: f.Text, NamePattern: f.NamePattern, StoreID: f.StoreID, InStockAt: f.InStockAt,
 	})
 }
 
@@ -52,7 +54,7 @@ func (s Search) filter() db.ProductCountParams {
 	f := db.ProductCountParams{CategoryID: s.CategoryID, Attributes: s.AttributesJSON(), Text: strings.TrimSpace(s.Text)}
 	f.MinPrice, f.MaxPrice = s.PriceRange()
 	if s.InStock {
-		f.InStockAt = &s.GoodUntil
+		f.StoreID, f.InStockAt = s.StoreID, &s.GoodUntil
 	}
 	f.NamePattern = hanzi.Pattern(f.Text, shop.MaxName)
 	var statuses []db.ProductStatus

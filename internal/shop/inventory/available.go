@@ -14,9 +14,14 @@ import (
 // ErrTooFew refuses a line, given its product's name and the units that are left.
 var ErrTooFew = shop.Refuse(shop.OutOfStock, "「%s」库存不足，仅剩 %d 件", "There is not enough of “%s”: %d left.").At("quantity")
 
-var availableCopies = cache.Kind[uuid.UUID, int]{
-	Life: 30 * time.Second,
-	Key:  func(productID uuid.UUID) string { return "inventory:" + productID.String() + ":stock" },
+// cachedAvailable is the units that a store has available, by product.
+func cachedAvailable(storeID uuid.UUID) cache.Kind[uuid.UUID, int] {
+	return cache.Kind[uuid.UUID, int]{
+		Life: 30 * time.Second,
+		Key: func(productID uuid.UUID) string {
+			return "inventory:" + storeID.String() + ":" + productID.String() + ":stock"
+		},
+	}
 }
 
 // A Service lets staff change stock, and tells shoppers how much there is.
@@ -31,11 +36,15 @@ func New(env *shop.Env, orderTimeout time.Duration) *Service { return &Service{e
 // SellableUntil returns the time that a batch must reach to count as available now.
 func (s *Service) SellableUntil() time.Time { return GoodUntil(s.env.Now().Add(s.orderTimeout), nil) }
 
-// Available returns the units of each product that can be ordered. Unless fresh
+// Available returns the units of each product that can be ordered from a store. Unless fresh
 // is set it may be half a minute old: it is for display, and checkout never asks it.
-func (s *Service) Available(ctx context.Context, productIDs []uuid.UUID, fresh bool) (map[uuid.UUID]int, error) {
+func (s *Service) Available(
+	ctx context.Context, storeID uuid.UUID, productIDs []uuid.UUID, fresh bool,
+) (map[uuid.UUID]int, error) {
 	load := func(ids []uuid.UUID) (map[uuid.UUID]int, error) {
-		found, err := s.env.DB.StockAvailable(ctx, db.StockAvailableParams{ProductIDs: ids, GoodUntil: s.SellableUntil()})
+		found, err := s.env.DB.StockAvailable(ctx, db.StockAvailableParams{
+			StoreID: storeID, ProductIDs: ids, GoodUntil: s.SellableUntil(),
+		})
 		units := make(map[uuid.UUID]int, len(ids))
 		for _, id := range ids {
 			units[id] = 0 // being sold out is worth a copy too
@@ -48,12 +57,16 @@ func (s *Service) Available(ctx context.Context, productIDs []uuid.UUID, fresh b
 	if fresh {
 		return load(productIDs)
 	}
-	return availableCopies.Get(ctx, s.env.Cache, productIDs, load)
+	return cachedAvailable(storeID).Get(ctx, s.env.Cache, productIDs, load)
 }
 
 // dropAvailable lets shoppers see at once what staff have done to stock.
 func dropAvailable(tx *shop.Tx, stock *Stock) {
 	for productID := range stock.byProduct {
-		tx.Outdate(availableCopies.Key(productID))
+		dropAvailableOf(tx, stock.storeID, productID)
 	}
+}
+
+func dropAvailableOf(tx *shop.Tx, storeID, productID uuid.UUID) {
+	tx.Outdate(cachedAvailable(storeID).Key(productID))
 }

@@ -20,18 +20,23 @@ func AwaitOrder(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
 	if err != nil {
 		return err
 	}
-	return await(ctx, tx, rows.Map(holds, func(h db.HoldsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID }))
+	if len(holds) == 0 {
+		return nil
+	}
+	batchIDs := rows.Map(holds, func(h db.HoldsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID })
+	return await(ctx, tx, holds[0].InventoryLock.StoreID, batchIDs)
 }
 
-// AwaitProduct waits until no other transaction has locked any of a product's batches that have stock.
-func AwaitProduct(ctx context.Context, tx *shop.Tx, productID uuid.UUID) error {
-	return tx.AwaitLocks(ctx, func() error { return tx.StockAwaitProduct(ctx, productID) })
+// AwaitProduct waits until no other transaction has locked any of a store's stock of a product.
+func AwaitProduct(ctx context.Context, tx *shop.Tx, storeID, productID uuid.UUID) error {
+	stock := db.StockAwaitProductParams{StoreID: storeID, ProductID: productID}
+	return tx.AwaitLocks(ctx, func() error { return tx.StockAwaitProduct(ctx, stock) })
 }
 
 // await waits for one batch at a time, so that it holds none while it waits for another.
-func await(ctx context.Context, tx *shop.Tx, batchIDs []uuid.UUID) error {
+func await(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, batchIDs []uuid.UUID) error {
 	for _, id := range batchIDs {
-		lock := func() error { return tx.StockAwaitBatch(ctx, id) }
+		lock := func() error { return tx.StockAwaitBatch(ctx, db.StockAwaitBatchParams{StoreID: storeID, BatchID: id}) }
 		if err := tx.AwaitLocks(ctx, lock); err != nil {
 			return err
 		}

@@ -56,13 +56,13 @@ func (in Receipt) Check(now time.Time) shop.Refusals {
 	return c.Refusals
 }
 
-// Receive adds a batch, and its units, to a product that exists. Once its trace
+// Receive adds a batch of a product that exists, and its units to a store's stock. Once its trace
 // record is there too, [Reassess] must decide whether it is on sale.
-func Receive(ctx context.Context, tx *shop.Tx, in Receipt) (uuid.UUID, error) {
+func Receive(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, in Receipt) (uuid.UUID, error) {
 	if err := in.Check(tx.Now).Err(); err != nil {
 		return uuid.Nil, err
 	}
-	batch := db.BatchAddParams{Ancestors: []uuid.UUID{}}
+	batch := db.BatchAddParams{StoreID: storeID, Ancestors: []uuid.UUID{}}
 	if in.Supplier != nil && strings.TrimSpace(*in.Supplier) != "" {
 		supplier, err := supplierNamed(ctx, tx, strings.TrimSpace(*in.Supplier))
 		if err != nil {
@@ -83,38 +83,55 @@ func add(ctx context.Context, tx *shop.Tx, b db.BatchAddParams, in Receipt, note
 	if err := tx.BatchAdd(ctx, b); err != nil {
 		return uuid.Nil, shop.IfDuplicate(err, errBatchNoTaken)
 	}
-	stock := newStock([]db.Inventory{{BatchID: b.ID, ProductID: b.ProductID}})
+	stock := newStock(b.StoreID, []db.Inventory{{BatchID: b.ID, ProductID: b.ProductID}})
 	stock.move(Draw{b.ID, in.Quantity}, db.MovementTypeInbound, nil, note)
 	return b.ID, stock.Save(ctx, tx)
 }
 
 // Find returns a batch without locking it, however its number is spelled. It
 // is for changing a batch, so it does not guess which of several twins is meant.
-func Find(ctx context.Context, q *db.Queries, batchNo string) (db.BatchStock, error) {
+func Find(ctx context.Context, q *db.Queries, batchNo string) (db.ProductBatch, error) {
 	return FindAt(ctx, q, batchNo, "batchNo")
 }
 
 // FindAt is [Find] for a number that was given in another field of the input.
-func FindAt(ctx context.Context, q *db.Queries, batchNo, field string) (db.BatchStock, error) {
+func FindAt(ctx context.Context, q *db.Queries, batchNo, field string) (db.ProductBatch, error) {
 	found, err := q.BatchesByNo(ctx, batchNo)
 	if err != nil {
-		return db.BatchStock{}, err
+		return db.ProductBatch{}, err
 	}
-	numbers := rows.Map(found, func(b db.BatchStock) string { return b.BatchNo })
+	numbers := rows.Map(found, func(b db.ProductBatch) string { return b.BatchNo })
 	switch exact := slices.Index(numbers, batchNo); {
 	case exact >= 0:
 		return found[exact], nil
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) == 0:
-		return db.BatchStock{}, ErrNoBatch.At(field)
+		return db.ProductBatch{}, ErrNoBatch.At(field)
 	default:
-		return db.BatchStock{}, errWhichBatch.With(numbers).At(field)
+		return db.ProductBatch{}, errWhichBatch.With(numbers).At(field)
 	}
 }
 
+// StockOf returns a batch with a store's stock of it, without locking it. It refuses a batch that the store never had.
+func StockOf(ctx context.Context, q *db.Queries, storeID, batchID uuid.UUID) (db.BatchStock, error) {
+	stock, err := q.BatchStockGet(ctx, db.BatchStockGetParams{StoreID: storeID, BatchID: batchID})
+	return stock, shop.IfMissing(err, ErrNoBatch.At("batchNo"))
+}
+
+// FindStock is [Find] and then [StockOf].
+func FindStock(ctx context.Context, q *db.Queries, storeID uuid.UUID, batchNo string) (db.BatchStock, error) {
+	batch, err := Find(ctx, q, batchNo)
+	if err != nil {
+		return db.BatchStock{}, err
+	}
+	return StockOf(ctx, q, storeID, batch.ID)
+}
+
+func idOf(b db.ProductBatch) uuid.UUID { return b.ID }
+
 // SourceID returns the id of the batch that came in: this one, or the one that it was first cut from.
-func SourceID(b db.BatchStock) uuid.UUID {
+func SourceID(b db.ProductBatch) uuid.UUID {
 	if len(b.Ancestors) > 0 {
 		return b.Ancestors[0]
 	}
@@ -123,7 +140,7 @@ func SourceID(b db.BatchStock) uuid.UUID {
 
 // LockFamily returns a batch once no other transaction can cut, recall or
 // certify it, its source, or anything else that was cut from that.
-func LockFamily(ctx context.Context, tx *shop.Tx, batchNo string) (db.BatchStock, error) {
+func LockFamily(ctx context.Context, tx *shop.Tx, batchNo string) (db.ProductBatch, error) {
 	batch, err := Find(ctx, tx.Queries, batchNo)
 	if err != nil {
 		return batch, err
@@ -134,16 +151,16 @@ func LockFamily(ctx context.Context, tx *shop.Tx, batchNo string) (db.BatchStock
 	return tx.BatchByNo(ctx, batch.BatchNo)
 }
 
-func lockSources(ctx context.Context, tx *shop.Tx, batches ...db.BatchStock) error {
+func lockSources(ctx context.Context, tx *shop.Tx, batches ...db.ProductBatch) error {
 	if err := tx.StockRulesShare(ctx); err != nil {
 		return err
 	}
 	return tx.BatchesLock(ctx, rows.Map(batches, SourceID))
 }
 
-// Audit records what staff did to a batch, and returns it as it is now.
+// Audit records what staff did to a batch in one store, and returns it as it is now.
 func Audit(ctx context.Context, tx *shop.Tx, action string, before db.BatchStock, reason string) (db.BatchStock, error) {
-	after, err := tx.BatchByNo(ctx, before.BatchNo)
+	after, err := StockOf(ctx, tx.Queries, before.StoreID, before.ID)
 	if err != nil {
 		return after, err
 	}

@@ -13,7 +13,7 @@ import (
 var errBatchNoRace = shop.Refuse(shop.Taken, "有人刚刚用了其中一个批次号，请重试", "Someone has just taken one of these batch numbers. Try again.")
 
 // ReceiveAll is [Receive] for many receipts, each of which has passed [Receipt.Check]. The ids are in their order.
-func ReceiveAll(ctx context.Context, tx *shop.Tx, receipts []Receipt) ([]uuid.UUID, error) {
+func ReceiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, receipts []Receipt) ([]uuid.UUID, error) {
 	ids := make([]uuid.UUID, len(receipts))
 	batches, empty := make([]db.BatchesAddParams, len(receipts)), make([]db.Inventory, len(receipts))
 	suppliers := map[string]db.Supplier{}
@@ -40,10 +40,10 @@ func ReceiveAll(ctx context.Context, tx *shop.Tx, receipts []Receipt) ([]uuid.UU
 	if _, err := tx.BatchesAdd(ctx, batches); err != nil {
 		return nil, shop.IfDuplicate(err, errBatchNoRace)
 	}
-	if err := tx.StockOpen(ctx, ids); err != nil {
+	if err := tx.StockOpen(ctx, db.StockOpenParams{StoreID: storeID, IDs: ids}); err != nil {
 		return nil, err
 	}
-	stock := newStock(empty)
+	stock := newStock(storeID, empty)
 	for i, in := range receipts {
 		stock.move(Draw{ids[i], in.Quantity}, db.MovementTypeInbound, nil, nil)
 	}

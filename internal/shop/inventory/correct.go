@@ -49,13 +49,15 @@ func (in Correction) check() error {
 	return c.Err()
 }
 
-// Correct changes a batch's expiry or cost. Cuts that would outlive it expire with it. A later
+// Correct changes a batch's expiry or cost, in every store. Cuts that would outlive it expire with it. A later
 // expiry is not passed on, since only a person can say that a cut keeps longer. Orders keep what they hold.
-func (s *Service) Correct(ctx context.Context, by shop.Actor, batchNo string, version *int, in Correction) (db.BatchStock, error) {
+func (s *Service) Correct(
+	ctx context.Context, by shop.Actor, batchNo string, version *int, in Correction,
+) (db.ProductBatch, error) {
 	if err := in.check(); err != nil {
-		return db.BatchStock{}, err
+		return db.ProductBatch{}, err
 	}
-	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.BatchStock, error) {
+	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.ProductBatch, error) {
 		batch, err := LockFamily(ctx, tx, batchNo)
 		if err != nil {
 			return batch, err
@@ -70,7 +72,7 @@ func (s *Service) Correct(ctx context.Context, by shop.Actor, batchNo string, ve
 	})
 }
 
-func correct(ctx context.Context, tx *shop.Tx, batch db.BatchStock, in Correction) error {
+func correct(ctx context.Context, tx *shop.Tx, batch db.ProductBatch, in Correction) error {
 	expiresAt := rows.Or(in.ExpiresAt, batch.ExpiresAt)
 	if err := checkWithinSource(ctx, tx, batch, expiresAt); err != nil {
 		return err
@@ -79,33 +81,34 @@ func correct(ctx context.Context, tx *shop.Tx, batch db.BatchStock, in Correctio
 	if err != nil {
 		return err
 	}
-	outliving := slices.DeleteFunc(cuts, func(cut db.BatchStock) bool { return !cut.ExpiresAt.After(expiresAt) })
-	ids := append(rows.Map(outliving, func(cut db.BatchStock) uuid.UUID { return cut.ID }), batch.ID)
+	outliving := slices.DeleteFunc(cuts, func(cut db.ProductBatch) bool { return !cut.ExpiresAt.After(expiresAt) })
+	changing := append([]db.ProductBatch{batch}, outliving...)
+	ids := rows.Map(changing, idOf)
 
 	// From here on no order can take or give back their units.
-	stock, err := lock(ctx, tx, ids...)
-	if err != nil {
+	if err := lockInEveryStore(ctx, tx, ids); err != nil {
 		return err
 	}
-	dropAvailable(tx, stock)
 	if expiresAt.Before(batch.ExpiresAt) && !in.Confirmed {
 		if err := checkHarmless(ctx, tx, ids, expiresAt); err != nil {
 			return err
 		}
 	}
 
-	changed, err := tx.BatchesByID(ctx, ids) // with the balances that they have under the lock
+	stockBefore, err := tx.BatchStockInEveryStore(ctx, ids) // with the balances that they have under the lock
 	if err != nil {
 		return err
 	}
-	for _, before := range changed {
-		after := db.BatchCorrectParams{ID: before.ID, ExpiresAt: expiresAt, CostFen: before.CostFen}
-		if in.SetCost && before.ID == batch.ID {
+	for _, b := range changing {
+		after := db.BatchCorrectParams{ID: b.ID, ExpiresAt: expiresAt, CostFen: b.CostFen}
+		if in.SetCost && b.ID == batch.ID {
 			after.CostFen = in.CostFen
 		}
 		if err := tx.BatchCorrect(ctx, after); err != nil {
 			return err
 		}
+	}
+	for _, before := range stockBefore {
 		if _, err := Audit(ctx, tx, "batchUpdate", before, in.Reason); err != nil {
 			return err
 		}
@@ -114,12 +117,12 @@ func correct(ctx context.Context, tx *shop.Tx, batch db.BatchStock, in Correctio
 }
 
 // checkWithinSource refuses an expiry with which a cut would outlive the batch that it was cut from.
-func checkWithinSource(ctx context.Context, tx *shop.Tx, batch db.BatchStock, expiresAt time.Time) error {
+func checkWithinSource(ctx context.Context, tx *shop.Tx, batch db.ProductBatch, expiresAt time.Time) error {
 	sources, err := tx.BatchesByID(ctx, batch.Ancestors)
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(sources, func(source db.BatchStock) bool { return expiresAt.After(source.ExpiresAt) }) {
+	if slices.ContainsFunc(sources, func(source db.ProductBatch) bool { return expiresAt.After(source.ExpiresAt) }) {
 		return errOutlives.At("expiresAt")
 	}
 	return nil

@@ -31,7 +31,8 @@ type Piece struct {
 	CostFen   *int64
 }
 
-// Cut turns some units of a locked batch into new batches, which have its supplier and its trace.
+// Cut turns some of a store's units of a locked batch into new batches in that store, which
+// have its supplier and its trace.
 func Cut(ctx context.Context, tx *shop.Tx, from db.BatchStock, units int, pieces []Piece) error {
 	switch {
 	case from.Status == db.BatchStatusRecalled || !tx.Now.Before(from.ExpiresAt):
@@ -39,7 +40,7 @@ func Cut(ctx context.Context, tx *shop.Tx, from db.BatchStock, units int, pieces
 	case len(from.Ancestors) >= maxGenerations:
 		return errTooFine
 	}
-	stock, err := lock(ctx, tx, from.ID)
+	stock, err := lock(ctx, tx, from.StoreID, from.ID)
 	if err != nil {
 		return err
 	}
@@ -52,7 +53,10 @@ func Cut(ctx context.Context, tx *shop.Tx, from db.BatchStock, units int, pieces
 		return err
 	}
 
-	inherited := db.BatchAddParams{Supplier: from.Supplier, SupplierID: from.SupplierID, Ancestors: append(slices.Clone(from.Ancestors), from.ID)}
+	inherited := db.BatchAddParams{
+		StoreID: from.StoreID, Supplier: from.Supplier, SupplierID: from.SupplierID,
+		Ancestors: append(slices.Clone(from.Ancestors), from.ID),
+	}
 	ids := make([]uuid.UUID, len(pieces))
 	for i, p := range pieces {
 		piece := Receipt{

@@ -36,13 +36,17 @@ func endHolds(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, to db.LockSta
 	if err != nil {
 		return err
 	}
+	if len(holds) == 0 {
+		return nil
+	}
+	storeID := holds[0].StoreID // one store fills an order
 	batchIDs := rows.Map(holds, func(h db.InventoryLock) uuid.UUID { return h.BatchID })
 	if len(batchIDs) > 1 {
-		if err := await(ctx, tx, batchIDs); err != nil {
+		if err := await(ctx, tx, storeID, batchIDs); err != nil {
 			return err
 		}
 	}
-	stock, err := lock(ctx, tx, batchIDs...)
+	stock, err := lock(ctx, tx, storeID, batchIDs...)
 	if err != nil {
 		return err
 	}
@@ -72,7 +76,12 @@ func takeBack(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, units map[uui
 	if err != nil {
 		return err
 	}
-	stock, err := lock(ctx, tx, rows.Map(holds, func(h db.HoldsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID })...)
+	if len(holds) == 0 {
+		return nil
+	}
+	storeID := holds[0].InventoryLock.StoreID // one store fills an order
+	batchIDs := rows.Map(holds, func(h db.HoldsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID })
+	stock, err := lock(ctx, tx, storeID, batchIDs...)
 	if err != nil {
 		return err
 	}

@@ -14,26 +14,25 @@ import (
 
 // This file decides which batches may be sold.
 
-// Reassess puts batches on sale or takes them off, by their status, their certificates and the shop's rules.
+// Reassess puts batches on sale or takes them off in every store, by their status, their
+// certificates and the shop's rules.
 func Reassess(ctx context.Context, tx *shop.Tx, batchIDs ...uuid.UUID) error {
 	if err := tx.StockRulesShare(ctx); err != nil {
 		return err
 	}
-	stock, err := lock(ctx, tx, batchIDs...)
-	if err != nil {
+	if err := lockInEveryStore(ctx, tx, batchIDs); err != nil {
 		return err
 	}
-	dropAvailable(tx, stock)
 	return tx.StockReassess(ctx, batchIDs)
 }
 
 // ReassessFamily is [Reassess] for a locked batch's source and all that was cut from it.
-func ReassessFamily(ctx context.Context, tx *shop.Tx, b db.BatchStock) error {
+func ReassessFamily(ctx context.Context, tx *shop.Tx, b db.ProductBatch) error {
 	cuts, err := tx.BatchesCutFrom(ctx, []uuid.UUID{SourceID(b)})
 	if err != nil {
 		return err
 	}
-	return Reassess(ctx, tx, append(rows.Map(cuts, func(c db.BatchStock) uuid.UUID { return c.ID }), SourceID(b))...)
+	return Reassess(ctx, tx, append(rows.Map(cuts, idOf), SourceID(b))...)
 }
 
 // RequireCertificates sets whether a batch needs both certificates to be sold.
@@ -62,8 +61,8 @@ func (s *Service) RequireCertificates(ctx context.Context, by shop.Actor, versio
 }
 
 // Recall locks a batch and takes it off sale for good, with its twins and all that was cut from any of them.
-// It returns, as they were, those that had not been recalled before.
-func Recall(ctx context.Context, tx *shop.Tx, b db.BatchStock, reason string) ([]db.BatchStock, error) {
+// It returns every store's stock, as it was, of those that had not been recalled before.
+func Recall(ctx context.Context, tx *shop.Tx, b db.ProductBatch, reason string) ([]db.BatchStock, error) {
 	reached, err := tx.BatchesReachedByRecall(ctx, b.ID)
 	if err != nil {
 		return nil, err
@@ -75,10 +74,14 @@ func Recall(ctx context.Context, tx *shop.Tx, b db.BatchStock, reason string) ([
 	if reached, err = tx.BatchesReachedByRecall(ctx, b.ID); err != nil {
 		return nil, err
 	}
-	stopped := slices.DeleteFunc(reached, func(b db.BatchStock) bool { return b.Status == db.BatchStatusRecalled })
-	ids := rows.Map(stopped, func(b db.BatchStock) uuid.UUID { return b.ID })
+	stopped := slices.DeleteFunc(reached, func(b db.ProductBatch) bool { return b.Status == db.BatchStatusRecalled })
+	ids := rows.Map(stopped, idOf)
+	stockBefore, err := tx.BatchStockInEveryStore(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
 	if err := tx.BatchesRecall(ctx, db.BatchesRecallParams{IDs: ids, Reason: reason}); err != nil {
 		return nil, err
 	}
-	return stopped, Reassess(ctx, tx, ids...)
+	return stockBefore, Reassess(ctx, tx, ids...)
 }

@@ -1,9 +1,14 @@
-// Package inventory keeps stock by batch.
+// Package inventory keeps batches, and each store's stock of them.
 //
 // It owns product_batches, inventory, inventory_locks, inventory_movements,
 // inventory_locks_archive, inventory_movements_archive, stock_rules, suppliers,
 // stocktakes and recall_contacts. A cut never outlives its source.
-// For every batch 0 <= reserved <= total, and its movements add up to both:
+//
+// A batch is a lot, and belongs to no store: its recall, expiry and certificates
+// hold in every store. Its stock is a row of inventory for each store that has had
+// any, and reservations, movements and stocktakes are those of one store.
+//
+// For every row of stock 0 <= reserved <= total, and its movements add up to both:
 // each change goes through [Stock], which writes the balance and the movement
 // together. In code a row of inventory_locks is called a hold, to tell it from
 // a row lock.
@@ -32,19 +37,20 @@ var effects = map[db.MovementType]struct{ total, reserved int }{
 	db.MovementTypeAdjust:         {total: +1},
 }
 
-// Stock is some batches' balances, changed in memory and then saved at once.
+// Stock is one store's balances of some batches, changed in memory and then saved at once.
 type Stock struct {
+	storeID   uuid.UUID
 	batches   map[uuid.UUID]*db.Inventory
 	byProduct map[uuid.UUID][]*db.Inventory // soonest expiry first
 	movements db.MovementsAddParams
 	holds     db.HoldsAddParams
 }
 
-func newStock(found []db.Inventory) *Stock {
+func newStock(storeID uuid.UUID, found []db.Inventory) *Stock {
 	slices.SortFunc(found, func(a, b db.Inventory) int {
 		return cmp.Or(a.ExpiresAt.Compare(b.ExpiresAt), slices.Compare(a.BatchID[:], b.BatchID[:]))
 	})
-	s := &Stock{batches: map[uuid.UUID]*db.Inventory{}, byProduct: map[uuid.UUID][]*db.Inventory{}}
+	s := &Stock{storeID: storeID, batches: map[uuid.UUID]*db.Inventory{}, byProduct: map[uuid.UUID][]*db.Inventory{}}
 	for i := range found {
 		batch := &found[i]
 		s.batches[batch.BatchID] = batch
@@ -53,30 +59,53 @@ func newStock(found []db.Inventory) *Stock {
 	return s
 }
 
-// LockOnSale locks the batches from which the products can be sold.
-func LockOnSale(ctx context.Context, tx *shop.Tx, productIDs []uuid.UUID) (*Stock, error) {
-	found, err := tx.StockLockOnSale(ctx, db.StockLockOnSaleParams{ProductIDs: productIDs, Now: tx.Now})
-	return newStock(found), err
+// unexpiredAt returns the earliest expiry that is not past at a time, as exactly as PostgreSQL stores it.
+func unexpiredAt(now time.Time) time.Time { return now.Add(time.Microsecond) }
+
+// LockOnSale locks the stock from which a store can sell the products.
+func LockOnSale(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, productIDs []uuid.UUID) (*Stock, error) {
+	found, err := tx.StockLockOnSale(ctx, db.StockLockOnSaleParams{
+		StoreID: storeID, ProductIDs: productIDs, GoodUntil: unexpiredAt(tx.Now),
+	})
+	return newStock(storeID, found), err
 }
 
 // PeekOnSale is [LockOnSale] without the locks, for stock that will not be saved.
-func PeekOnSale(ctx context.Context, tx *shop.Tx, productIDs []uuid.UUID) (*Stock, error) {
-	found, err := tx.StockOnSale(ctx, db.StockOnSaleParams{ProductIDs: productIDs, Now: tx.Now})
-	return newStock(found), err
+func PeekOnSale(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, productIDs []uuid.UUID) (*Stock, error) {
+	found, err := tx.StockOnSale(ctx, db.StockOnSaleParams{
+		StoreID: storeID, ProductIDs: productIDs, GoodUntil: unexpiredAt(tx.Now),
+	})
+	return newStock(storeID, found), err
 }
 
-// LockForStaff locks batches that staff are about to change, and every other
+// LockForStaff locks a store's stock of batches that staff are about to change, and every other
 // from which the product can be sold. Shoppers see the result at once.
-func LockForStaff(ctx context.Context, tx *shop.Tx, productID uuid.UUID, batchIDs ...uuid.UUID) (*Stock, error) {
-	found, err := tx.StockLockWith(ctx, db.StockLockWithParams{ProductID: productID, BatchIDs: batchIDs, Now: tx.Now})
-	stock := newStock(found)
+func LockForStaff(
+	ctx context.Context, tx *shop.Tx, storeID, productID uuid.UUID, batchIDs ...uuid.UUID,
+) (*Stock, error) {
+	found, err := tx.StockLockWith(ctx, db.StockLockWithParams{
+		StoreID: storeID, ProductID: productID, BatchIDs: batchIDs, Now: tx.Now,
+	})
+	stock := newStock(storeID, found)
 	dropAvailable(tx, stock)
 	return stock, err
 }
 
-func lock(ctx context.Context, tx *shop.Tx, batchIDs ...uuid.UUID) (*Stock, error) {
-	found, err := tx.StockLock(ctx, batchIDs)
-	return newStock(found), err
+func lock(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, batchIDs ...uuid.UUID) (*Stock, error) {
+	found, err := tx.StockLock(ctx, db.StockLockParams{StoreID: storeID, BatchIDs: batchIDs})
+	return newStock(storeID, found), err
+}
+
+// lockInEveryStore locks all stock of batches that are themselves about to change. Shoppers see the result at once.
+func lockInEveryStore(ctx context.Context, tx *shop.Tx, batchIDs []uuid.UUID) error {
+	locked, err := tx.StockLockInEveryStore(ctx, batchIDs)
+	if err != nil {
+		return err
+	}
+	for _, row := range locked {
+		dropAvailableOf(tx, row.StoreID, row.ProductID)
+	}
+	return nil
 }
 
 // A Draw is some units of one batch.
@@ -131,6 +160,9 @@ func (s *Stock) move(draw Draw, kind db.MovementType, orderID *uuid.UUID, note *
 	m.OrderIDs, m.Notes, m.Causes = append(m.OrderIDs, rows.Or(orderID, uuid.Nil)), append(m.Notes, note), append(m.Causes, nil)
 }
 
+// StoreID returns the store whose stock it is.
+func (s *Stock) StoreID() uuid.UUID { return s.storeID }
+
 // Total returns the units of a batch that have not been paid for.
 func (s *Stock) Total(batchID uuid.UUID) int { return s.batches[batchID].TotalQty }
 
@@ -172,7 +204,7 @@ func (s *Stock) Save(ctx context.Context, tx *shop.Tx) error {
 	if len(s.movements.BatchIDs) == 0 {
 		return nil
 	}
-	var balances db.StockSaveParams
+	balances := db.StockSaveParams{StoreID: s.storeID}
 	for _, id := range s.movements.BatchIDs {
 		if !slices.Contains(balances.BatchIDs, id) {
 			balances.BatchIDs = append(balances.BatchIDs, id)
@@ -183,6 +215,7 @@ func (s *Stock) Save(ctx context.Context, tx *shop.Tx) error {
 	if err := tx.StockSave(ctx, balances); err != nil {
 		return err
 	}
+	s.movements.StoreID, s.holds.StoreID = s.storeID, s.storeID
 	s.movements.Now, s.holds.Now = tx.Now, tx.Now
 	if tx.By.Role == shop.Staff {
 		s.movements.OperatorID = tx.By.Operator()

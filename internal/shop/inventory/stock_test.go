@@ -13,6 +13,7 @@ import (
 )
 
 var (
+	storeID        = uuid.UUID{'s'}
 	belly, brisket = uuid.UUID{1}, uuid.UUID{2}
 	x, y, z        = uuid.UUID{'x'}, uuid.UUID{'y'}, uuid.UUID{'z'}
 )
@@ -31,7 +32,7 @@ func wantPick(t *testing.T, plan *Plan, productID uuid.UUID, quantity, wantFound
 
 func TestPickTakesTheSoonestExpiryThatLasts(t *testing.T) {
 	t.Parallel()
-	stock := newStock([]db.Inventory{
+	stock := newStock(storeID, []db.Inventory{
 		{BatchID: z, ProductID: belly, TotalQty: 10, ExpiresAt: at(3, 22)},
 		{BatchID: x, ProductID: belly, TotalQty: 2, ExpiresAt: at(0, 22)},
 		{BatchID: y, ProductID: belly, TotalQty: 3, ExpiresAt: at(1, 22)},
@@ -47,7 +48,7 @@ func TestPickTakesTheSoonestExpiryThatLasts(t *testing.T) {
 
 func TestLinesOfOneOrderShareTheStock(t *testing.T) {
 	t.Parallel()
-	stock := newStock([]db.Inventory{{BatchID: x, ProductID: belly, TotalQty: 5, ExpiresAt: at(1, 0)}})
+	stock := newStock(storeID, []db.Inventory{{BatchID: x, ProductID: belly, TotalQty: 5, ExpiresAt: at(1, 0)}})
 
 	refused := stock.Plan(at(0, 0))
 	wantPick(t, refused, belly, 3, 3, Draw{x, 3})
@@ -82,7 +83,7 @@ func TestPicksStayWithinFreeStockAndPassOverNothingSooner(t *testing.T) {
 				TotalQty: free[i] + reserved, ReservedQty: reserved,
 			}
 		}
-		stock := newStock(slices.Clone(batches))
+		stock := newStock(storeID, slices.Clone(batches))
 
 		for range rapid.IntRange(1, 4).Draw(t, "orders") {
 			goodUntil := at(day.Draw(t, "good until"), 0)

@@ -11,7 +11,7 @@ import (
 	"larder/internal/shop/audit"
 )
 
-// A stocktake is one count of one batch. It keeps what the books said at the
+// A stocktake is one count of one batch in one store. It keeps what the books said at the
 // moment of counting, so that posting it later moves the total by the difference
 // alone, whatever has been sold meanwhile. Its batch's stock lock covers it.
 
@@ -40,10 +40,12 @@ var StocktakeLife = shop.Machine[db.StocktakeStatus]{
 	Moves:   map[db.StocktakeStatus][]db.StocktakeStatus{db.StocktakeStatusOpen: {db.StocktakeStatusPosted, db.StocktakeStatusDiscarded}},
 }
 
-// Count records how many units of a batch are on the shelf now, in place of any count that is still open.
+// Count records how many units of a batch are on a store's shelf now, in place of any count that is still open.
 // Expected, unless it is nil, is what the books said before the counting. If units have left since,
 // nobody knows whether they were counted, so only a count that agrees with the books is taken.
-func (s *Service) Count(ctx context.Context, by shop.Actor, batchNo string, units int, expected *int) (db.Stocktake, error) {
+func (s *Service) Count(
+	ctx context.Context, by shop.Actor, storeID uuid.UUID, batchNo string, units int, expected *int,
+) (db.Stocktake, error) {
 	var c shop.Check
 	c.Int(units, 0, shop.MaxQuantity, "counted")
 	c.OptionalInt(expected, 0, maxExpected, "expected")
@@ -51,21 +53,21 @@ func (s *Service) Count(ctx context.Context, by shop.Actor, batchNo string, unit
 		return db.Stocktake{}, err
 	}
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (count db.Stocktake, err error) {
-		batch, err := Find(ctx, tx.Queries, batchNo)
+		batch, err := FindStock(ctx, tx.Queries, storeID, batchNo)
 		if err != nil {
 			return count, err
 		}
-		if _, err := lock(ctx, tx, batch.ID); err != nil {
+		if _, err := lock(ctx, tx, storeID, batch.ID); err != nil {
 			return count, err
 		}
-		earlier, err := tx.StocktakeOpenByBatch(ctx, batch.ID)
+		earlier, err := tx.StocktakeOpenByBatch(ctx, db.StocktakeOpenByBatchParams{StoreID: storeID, BatchID: batch.ID})
 		if err == nil {
 			err = moveStocktake(ctx, tx, &earlier, db.StocktakeStatusDiscarded)
 		}
 		if err := shop.IfMissing(err, nil); err != nil {
 			return count, err
 		}
-		shelf, err := tx.BatchesOnShelf(ctx, []uuid.UUID{batch.ID})
+		shelf, err := tx.BatchesOnShelf(ctx, db.BatchesOnShelfParams{StoreID: storeID, BatchIDs: []uuid.UUID{batch.ID}})
 		if err != nil {
 			return count, err
 		}
@@ -73,12 +75,15 @@ func (s *Service) Count(ctx context.Context, by shop.Actor, batchNo string, unit
 		if expected != nil && *expected != onShelf && units != onShelf {
 			return count, errShelfChanged.With(*expected, onShelf)
 		}
-		packed, err := tx.BatchPackedSince(ctx, db.BatchPackedSinceParams{BatchID: batch.ID, Since: tx.Now.Add(-countingTime)})
+		packed, err := tx.BatchPackedSince(ctx, db.BatchPackedSinceParams{
+			StoreID: storeID, BatchID: batch.ID, Since: tx.Now.Add(-countingTime),
+		})
 		if err != nil {
 			return count, err
 		}
 		if count, err = tx.StocktakeAdd(ctx, db.StocktakeAddParams{
-			ID: shop.NewID(), BatchID: batch.ID, CountedQty: units, ExpectedQty: onShelf, JustPackedQty: packed,
+			ID: shop.NewID(), StoreID: storeID, BatchID: batch.ID,
+			CountedQty: units, ExpectedQty: onShelf, JustPackedQty: packed,
 			CountedBy: by.Operator(), CountedAt: tx.Now,
 		}); err != nil {
 			return count, err
@@ -94,7 +99,7 @@ func (s *Service) Discard(ctx context.Context, by shop.Actor, id uuid.UUID) (db.
 		if err != nil {
 			return count, shop.IfMissing(err, ErrNoStocktake)
 		}
-		if _, err := lock(ctx, tx, count.BatchID); err != nil {
+		if _, err := lock(ctx, tx, count.StoreID, count.BatchID); err != nil {
 			return count, err
 		}
 		if count, err = tx.StocktakeGet(ctx, id); err != nil { // as it is now that it cannot change
@@ -118,7 +123,9 @@ func MarkPosted(ctx context.Context, tx *shop.Tx, id uuid.UUID, cause *db.Adjust
 	if err := moveStocktake(ctx, tx, &count, db.StocktakeStatusPosted); err != nil {
 		return count, err
 	}
-	overtaken, err := tx.StocktakeIsOvertaken(ctx, db.StocktakeIsOvertakenParams{BatchID: count.BatchID, LastMovement: count.LastMovement})
+	overtaken, err := tx.StocktakeIsOvertaken(ctx, db.StocktakeIsOvertakenParams{
+		StoreID: count.StoreID, BatchID: count.BatchID, LastMovement: count.LastMovement,
+	})
 	if overtaken {
 		return count, errOvertaken
 	}

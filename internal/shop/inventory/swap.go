@@ -50,7 +50,8 @@ func (s *Stock) Swap(ctx context.Context, tx *shop.Tx, h db.InventoryLock, draws
 			return err
 		}
 		if err := tx.HoldGrow(ctx, db.HoldGrowParams{
-			OrderID: h.OrderID, ItemID: h.ItemID, UserID: h.UserID, Status: h.Status, BatchID: draw.BatchID, Quantity: draw.Quantity, ChangedAt: tx.Now,
+			StoreID: h.StoreID, OrderID: h.OrderID, ItemID: h.ItemID, UserID: h.UserID, Status: h.Status,
+			BatchID: draw.BatchID, Quantity: draw.Quantity, ChangedAt: tx.Now,
 		}); err != nil {
 			return err
 		}

@@ -28,6 +28,7 @@ func Add(ctx context.Context, tx *shop.Tx, orders []db.Order, lines []db.OrderIt
 func orderColumns(orders []db.Order, now time.Time) db.OrdersAddParams {
 	return db.OrdersAddParams{
 		IDs:          rows.Map(orders, func(o db.Order) uuid.UUID { return o.ID }),
+		StoreIDs:     rows.Map(orders, func(o db.Order) uuid.UUID { return o.StoreID }),
 		Numbers:      rows.Map(orders, func(o db.Order) string { return o.OrderNo }),
 		UserIDs:      rows.Map(orders, func(o db.Order) uuid.UUID { return o.UserID }),
 		Fulfilments:  rows.Map(orders, func(o db.Order) string { return string(o.Fulfilment) }),

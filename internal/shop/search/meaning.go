@@ -123,7 +123,8 @@ func (s *Service) nearest(ctx context.Context, scope Scope, model string, vector
 		}
 		found, err := tx.SearchNearest(ctx, db.SearchNearestParams{
 			Embedding: vector, Model: model, MaxRows: neighbours,
-			CategoryID: f.CategoryID, MinPrice: f.MinPrice, MaxPrice: f.MaxPrice, Attributes: f.Attributes, InStockAt: f.InStockAt,
+			CategoryID: f.CategoryID, MinPrice: f.MinPrice, MaxPrice: f.MaxPrice, Attributes: f.Attributes,
+			StoreID: f.StoreID, InStockAt: f.InStockAt,
 		})
 		for _, row := range found {
 			near[row.ProductID] = row.Similarity

@@ -52,6 +52,8 @@ func New(env *shop.Env, model embedding.Source) *Service {
 // A Scope says for whom to search, and among which of the products on sale.
 type Scope struct {
 	By shop.Actor
+	// StoreID is the store whose stock counts.
+	StoreID uuid.UUID
 	// GoodUntil is how long a unit must last to count as in stock.
 	GoodUntil time.Time
 	shop.ProductFilter
@@ -61,7 +63,7 @@ func (s Scope) params() db.SearchCandidatesParams {
 	p := db.SearchCandidatesParams{CategoryID: s.CategoryID, Attributes: s.AttributesJSON()}
 	p.MinPrice, p.MaxPrice = s.PriceRange()
 	if s.InStock {
-		p.InStockAt = &s.GoodUntil
+		p.StoreID, p.InStockAt = s.StoreID, &s.GoodUntil
 	}
 	return p
 }
@@ -168,7 +170,7 @@ func (s *Service) load(ctx context.Context, scope Scope, ids []uuid.UUID) (hits 
 	}
 	f := scope.params()
 	found, err := s.env.Replanned().SearchProducts(ctx, db.SearchProductsParams{
-		IDs: ids, CustomerID: scope.By.ID, GoodUntil: scope.GoodUntil,
+		IDs: ids, CustomerID: scope.By.ID, StoreID: scope.StoreID, GoodUntil: scope.GoodUntil,
 		CategoryID: f.CategoryID, MinPrice: f.MinPrice, MaxPrice: f.MaxPrice, Attributes: f.Attributes,
 	})
 	for _, row := range found {

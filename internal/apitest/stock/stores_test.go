@@ -1,0 +1,168 @@
+package stock_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+
+	"larder/db"
+	"larder/internal/dev/shoptest"
+	"larder/internal/flow/reconcile"
+	"larder/internal/flow/stock"
+	actors "larder/internal/shop"
+	"larder/internal/shop/inventory"
+	"larder/internal/shop/store"
+)
+
+var secondStore = uuid.MustParse("00000000-0000-7000-8000-000000000002")
+
+// stockSecondStore gives a second store some units of a batch, which the API cannot do.
+func stockSecondStore(shop *shoptest.Shop, batchNo string, units int) {
+	shop.Exec("INSERT INTO stores VALUES ($1) ON CONFLICT DO NOTHING", secondStore)
+	shop.Exec(`
+		WITH stocked AS (
+			INSERT INTO inventory (store_id, batch_id, product_id, expires_at, total_qty)
+			SELECT $1, id, product_id, expires_at, $3 FROM product_batches WHERE batch_no = $2
+			RETURNING store_id, batch_id, total_qty)
+		INSERT INTO inventory_movements (store_id, batch_id, type, quantity, total_after, reserved_after, created_at)
+		SELECT store_id, batch_id, 'inbound', total_qty, total_qty, 0, $4 FROM stocked`,
+		secondStore, batchNo, units, shop.Now())
+}
+
+func wantTotalIn(t *testing.T, shop *shoptest.Shop, storeID uuid.UUID, batchNo string, want int) {
+	t.Helper()
+	found, err := inventory.FindStock(t.Context(), shop.App.DB, storeID, batchNo)
+	if err != nil || found.TotalQty != want || found.ReservedQty != 0 {
+		t.Errorf("store %s has %d units, %d reserved, error %v; want %d, none reserved",
+			storeID, found.TotalQty, found.ReservedQty, err, want)
+	}
+}
+
+// wantAvailableIn asks through the cache, as a shopper's request does.
+func wantAvailableIn(t *testing.T, shop *shoptest.Shop, storeID uuid.UUID, p shoptest.Product, want int) {
+	t.Helper()
+	productID := uuid.MustParse(p.ID)
+	units, err := shop.App.Inventory.Available(t.Context(), storeID, []uuid.UUID{productID}, false)
+	if err != nil || units[productID] != want {
+		t.Errorf("store %s has %d units available, error %v; want %d", storeID, units[productID], err, want)
+	}
+}
+
+func TestAnOrderTakesOnlyItsOwnStoresStock(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	belly, buyer := shop.Product(100, 5), shop.Customer()
+	stockSecondStore(shop, belly.BatchNo, 40)
+	wantAvailableIn(t, shop, store.First, belly, 5)
+	wantAvailableIn(t, shop, secondStore, belly, 40)
+
+	buyer.TryPlace(buyer.Basket(belly.Times(6))).Refused("OUT_OF_STOCK")
+	buyer.Order(belly.Times(4)).Cancel()
+	buyer.Order(belly.Times(3)).Pay()
+	buyer.Order(belly.Times(2))
+
+	shop.WantStock(belly.BatchNo, 2, 2)
+	wantTotalIn(t, shop, secondStore, belly.BatchNo, 40)
+	shop.Owner.Query("batch(batchNo: ?) { onShelf movements { totalCount nodes { totalAfter } } }", belly.BatchNo).
+		Has("onShelf", 5, "movements.totalCount", 6, "movements.nodes.#.totalAfter", []int{2, 2, 5, 5, 5, 5})
+	shop.Owner.Query("products(filter: {inStock: true}) { totalCount nodes { id } }").Has("totalCount", 0, "nodes.#", 0)
+	shop.Owner.Query("productsLow(below: 1) { totalCount nodes { available } }").
+		Has("totalCount", 1, "nodes.#.available", []int{0})
+}
+
+func TestACountAndALossStayInTheirStore(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	belly := shop.Product(100, 5)
+	stockSecondStore(shop, belly.BatchNo, 40)
+	paid := shop.Customer().Order(belly.Times(2)).Pay()
+	here, err := shop.App.Inventory.Count(t.Context(), actors.System, store.First, belly.BatchNo, 6, nil)
+	shop.Must(err)
+
+	there, err := shop.App.Inventory.Count(t.Context(), actors.System, secondStore, belly.BatchNo, 0, nil)
+	shop.Must(err)
+	_, err = stock.PostCount(t.Context(), shop.App.Env, actors.System, there.ID, new(db.AdjustmentCauseLost), nil)
+	shop.Must(err)
+
+	wantTotalIn(t, shop, secondStore, belly.BatchNo, 0)
+	paid.WantStatus("PAID")
+	shop.Owner.Query("stocktakes { totalCount nodes { status expected } }").
+		Has("totalCount", 1, "nodes", []object{{"status": "OPEN", "expected": 5}})
+	// The other store's loss has not overtaken this count.
+	_, err = stock.PostCount(t.Context(), shop.App.Env, actors.System, here.ID, nil, nil)
+	shop.Must(err)
+	shop.WantStock(belly.BatchNo, 4, 0)
+}
+
+func TestARecallStopsABatchAndItsCutsInEveryStore(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	belly, mince := shop.Product(100, 5), shop.Product(100, 0)
+	stockSecondStore(shop, belly.BatchNo, 40)
+	pieces := []inventory.Piece{{ProductID: uuid.MustParse(mince.ID), BatchNo: "MINCE", Quantity: 8}}
+	cutting := stock.Cutting{BatchNo: belly.BatchNo, Units: 10, Pieces: pieces}
+	_, err := stock.Cut(t.Context(), shop.App.Env, actors.System, secondStore, cutting)
+	shop.Must(err)
+	wantAvailableIn(t, shop, store.First, mince, 0)
+	wantAvailableIn(t, shop, secondStore, mince, 8)
+	wantAvailableIn(t, shop, secondStore, belly, 30)
+	shop.Owner.Query("batches { totalCount nodes { batchNo total cuts { batchNo } } }").
+		Has("totalCount", 1, "nodes.#.total", []int{5}, "nodes.0.cuts.#", 0)
+
+	recall(shop, belly.BatchNo).OK()
+
+	wantAvailableIn(t, shop, store.First, belly, 0)
+	wantAvailableIn(t, shop, secondStore, belly, 0)
+	wantAvailableIn(t, shop, secondStore, mince, 0)
+}
+
+func TestACorrectedExpiryHoldsInEveryStore(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	belly := shop.Product(100, 5)
+	stockSecondStore(shop, belly.BatchNo, 40)
+	wantAvailableIn(t, shop, secondStore, belly, 40)
+
+	correction := inventory.Correction{ExpiresAt: new(shop.Now().Add(time.Hour)), Reason: "录错了"}
+	batch, err := shop.App.Inventory.Correct(t.Context(), actors.System, belly.BatchNo, nil, correction)
+	shop.Must(err)
+
+	if batch.Version != 2 {
+		t.Errorf("version = %d after one correction, want 2", batch.Version)
+	}
+	wantAvailableIn(t, shop, secondStore, belly, 0)
+	shop.Pass(time.Hour)
+	wantTotalIn(t, shop, store.First, belly.BatchNo, 0)
+	wantTotalIn(t, shop, secondStore, belly.BatchNo, 0)
+}
+
+func TestTheBookCheckKeepsStoresApart(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	shop.Unbalanced = true
+	belly := shop.Product(100, 5)
+	stockSecondStore(shop, belly.BatchNo, 40)
+	o := shop.Customer().Order(belly.Times(1))
+	// Neither change alters any sum over both stores.
+	shop.Exec("UPDATE inventory SET total_qty = total_qty + CASE store_id WHEN $1 THEN 1 ELSE -1 END", secondStore)
+	shop.Exec("UPDATE orders SET store_id = $1", secondStore)
+
+	report, err := reconcile.CheckBooks(t.Context(), shop.App.Env)
+	shop.Must(err)
+
+	var found []string
+	for _, d := range report.Discrepancies {
+		found = append(found, d.Subject+": "+d.What)
+	}
+	for _, want := range []string{
+		"batch " + belly.BatchNo + " in store " + store.First.String() + ": total against movements",
+		"batch " + belly.BatchNo + " in store " + secondStore.String() + ": total against movements",
+		"order " + o.No + ": units locked for a line",
+	} {
+		if !slices.Contains(found, want) {
+			t.Errorf("the check found %q, but not %q", found, want)
+		}
+	}
+}
