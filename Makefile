@@ -104,8 +104,9 @@ generate: tool-sqlc tool-gqlgen ## Regenerate Go from the SQL and the GraphQL sc
 	bin/tools/sqlc generate
 	bin/tools/gqlgen
 
-fmt: tool-lint ## Format the Go code
+fmt: tool-lint $(WEB_MODULES) ## Format the Go, TypeScript, JavaScript and CSS
 	bin/tools/golangci-lint fmt
+	$(WITHNODE) npm --prefix web run --silent format
 
 lint: lint-go lint-generated lint-js ## Check the code, its formatting, and that generated code is fresh
 
