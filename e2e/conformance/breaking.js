@@ -5,7 +5,8 @@ import { buildSchema, findBreakingChanges, getDirectiveValues, isObjectType } fr
 
 const [before, after] = process.argv.slice(2).map((file) => buildSchema(readFileSync(file, "utf8")));
 
-const directive = (schema, field, name) => schema.getDirective(name) && getDirectiveValues(schema.getDirective(name), field.astNode);
+const directive = (schema, field, name) =>
+  schema.getDirective(name) && getDirectiveValues(schema.getDirective(name), field.astNode);
 
 function callers(schema, field) {
   const auth = directive(schema, field, "auth");

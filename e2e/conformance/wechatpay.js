@@ -131,7 +131,14 @@ test("the bill downloads, matches its hash and parses", async () => {
   assert.equal(url.origin, baseURL);
   assert.equal(createHash("sha1").update(bill).digest("hex"), link.hash_value);
   assert.deepEqual(
-    rows.map((row) => [Object.keys(row).length, row.交易时间, row.交易状态, row.商户退款单号, row.订单金额, row.申请退款金额]),
+    rows.map((row) => [
+      Object.keys(row).length,
+      row.交易时间,
+      row.交易状态,
+      row.商户退款单号,
+      row.订单金额,
+      row.申请退款金额,
+    ]),
     [
       [27, `${today} 12:00:00`, "SUCCESS", "0", "19.90", "0.00"],
       [27, `${today} 12:00:00`, "REFUND", "refund1", "0.00", "5.23"],
@@ -179,5 +186,7 @@ test("Larder's paySign is correct", () => {
   assert.match(NonceStr, /^\w{1,32}$/);
   assert.match(Package, /^prepay_id=\w+$/);
   assert.equal(SignType, "RSA");
-  assert.ok(Rsa.verify(Formatter.joinedByLineFeed(keys.app_id, TimeStamp, NonceStr, Package), PaySign, merchantPublicKey));
+  assert.ok(
+    Rsa.verify(Formatter.joinedByLineFeed(keys.app_id, TimeStamp, NonceStr, Package), PaySign, merchantPublicKey),
+  );
 });

@@ -6,7 +6,10 @@ import { claim, loseNextAnswer, phone, signIn, tablet, test } from "./fixtures";
 import { buy, claimUnits, mutateAs, stocked } from "./shop";
 
 const pack = ({ orderNo, lines }: { orderNo: string; lines: { id: string }[] }, grams: number) =>
-  mutateAs("packer", `orderPack(orderNo: "${orderNo}", weights: [{ lineId: "${lines[0]?.id ?? ""}", grams: ${String(grams)} }])`);
+  mutateAs(
+    "packer",
+    `orderPack(orderNo: "${orderNo}", weights: [{ lineId: "${lines[0]?.id ?? ""}", grams: ${String(grams)} }])`,
+  );
 
 const timelineOf = (page: Page) => page.getByRole("region", { name: "Timeline" });
 
@@ -38,7 +41,9 @@ test("a packed order is unpacked once, and the timeline and the audit log say wh
   await expect(page.getByRole("row", { name: /^Weights/ })).toContainText(`${name}, Grams 950`);
 });
 
-test("a rider reads the remark and calls again, and their goods are restocked only when they are back", async ({ open }) => {
+test("a rider reads the remark and calls again, and their goods are restocked only when they are back", async ({
+  open,
+}) => {
   const { customer, id, name } = await stocked(5);
   const order = await buy(customer, id, 2, "Do not ring <b>the bell</b>");
   await mutateAs("packer", `orderPack(orderNo: "${order.orderNo}")`);
@@ -103,7 +108,8 @@ test("a new order rings and prints once, until somebody has seen it", async ({ o
 
   await office.getByRole("button", { name: "2 new · Seen" }).dblclick();
   await expect(seen).toBeHidden();
-  for (const order of [first, second]) expect((await order.read()).timeline.filter(({ kind }) => kind === "ACKNOWLEDGED")).toHaveLength(1);
+  for (const order of [first, second])
+    expect((await order.read()).timeline.filter(({ kind }) => kind === "ACKNOWLEDGED")).toHaveLength(1);
 });
 
 test("a claim is found by its goods, and its refund waits for the bill unless staff send it", async ({ open }) => {

@@ -15,7 +15,9 @@ async function printed(page: Page, button: string) {
   return page.locator(".paper article");
 }
 
-test("the bench waits for its queue, packs nothing under a held Enter, and tells of claims and refunds", async ({ open }) => {
+test("the bench waits for its queue, packs nothing under a held Enter, and tells of claims and refunds", async ({
+  open,
+}) => {
   const { customer, id, name } = await stocked(2, 5);
   const order = await buy(customer, id, 4);
   const packer = await signIn(await open("/admin/pickup", tablet), "packer");
@@ -62,14 +64,19 @@ test("the bench waits for its queue, packs nothing under a held Enter, and tells
   });
 
   await test.step("the labels and the ticket leave the refunded unit out", async () => {
-    await expect(await printed(packer, "Print labels")).toContainText([/×1All 3 together: 1510 g/, /×2All 3 together: 1510 g/]);
+    await expect(await printed(packer, "Print labels")).toContainText([
+      /×1All 3 together: 1510 g/,
+      /×2All 3 together: 1510 g/,
+    ]);
     await expect(await printed(packer, "Print ticket")).toContainText(["Refunded -¥40.00"]);
   });
 });
 
 test("pickup has a refunded unit taken out, and knows its own hand-over after a lost answer", async ({ open }) => {
   const { customer, id } = await stocked(5);
-  const { orderNo } = await customer.orderPlace(await customer.checkout({ fulfilment: "PICKUP", lines: [{ productId: id, quantity: 2 }] }));
+  const { orderNo } = await customer.orderPlace(
+    await customer.checkout({ fulfilment: "PICKUP", lines: [{ productId: id, quantity: 2 }] }),
+  );
   await customer.pay(orderNo);
   const read = async () => (await customer.order({ orderNo })).order ?? assert.fail("the order is gone");
   await expect.poll(read).toMatchObject({ handoverCode: expect.any(String) });
@@ -99,7 +106,9 @@ test("pickup has a refunded unit taken out, and knows its own hand-over after a 
   await expect(page.getByRole("alert")).toContainText("This code is spent");
 });
 
-test("Refund and Grant pay no other amount than they show, and an order leads on and can be readdressed", async ({ open }) => {
+test("Refund and Grant pay no other amount than they show, and an order leads on and can be readdressed", async ({
+  open,
+}) => {
   const { customer, id } = await stocked(5);
   const order = await buy(customer, id, 2);
   const { orderNo, total } = order;
@@ -153,7 +162,10 @@ test("Paid another way is offered only once WeChat has let go of the money", asy
   }
   await holdRefunds(true);
   try {
-    await mutateAs("owner", `orderRefund(input: { orderNo: "${orderNo}", amount: 100, reason: "Sorry", idempotencyKey: "${orderNo}" })`);
+    await mutateAs(
+      "owner",
+      `orderRefund(input: { orderNo: "${orderNo}", amount: 100, reason: "Sorry", idempotencyKey: "${orderNo}" })`,
+    );
     await expect.poll(order.read).toMatchObject({ refunds: [{ status: "PROCESSING" }] });
   } finally {
     await holdRefunds(false);
@@ -185,14 +197,19 @@ test("the audit log shows a slot's times on the shop's clock", async ({ open, re
   const answer = await request.post("/graphql", { data: { query: "{ timeZone }" } });
   const { timeZone } = ((await answer.json()) as { data: { timeZone: string } }).data;
   const day = new Date(Date.now() + 40 * 86_400_000).toISOString().slice(0, 10);
-  await mutateAs("owner", `deliverySlotCreate(input: { startsAt: "${day}T01:10:00Z", endsAt: "${day}T02:10:00Z", capacity: 1 })`);
+  await mutateAs(
+    "owner",
+    `deliverySlotCreate(input: { startsAt: "${day}T01:10:00Z", endsAt: "${day}T02:10:00Z", capacity: 1 })`,
+  );
   const owner = await signIn(await open("/admin/audit?action=deliverySlotCreate"), "owner");
   await owner.getByRole("button", { name: "Expand row" }).first().click();
   const ends = new Date(`${day}T02:10:00Z`).toLocaleTimeString("en-GB", { timeZone, timeStyle: "short" });
   await expect(owner.getByRole("row", { name: /^Ends/ })).toContainText(ends);
 });
 
-test("a double tap claims one order, and its rider is told when it is moved, reassigned or cancelled", async ({ open }) => {
+test("a double tap claims one order, and its rider is told when it is moved, reassigned or cancelled", async ({
+  open,
+}) => {
   const { customer, id } = await stocked(5);
   const [first, second] = [await buy(customer, id, 1), await buy(customer, id, 1)];
   await mutateAs("owner", `orderPack(orderNo: "${first.orderNo}")`, `orderPack(orderNo: "${second.orderNo}")`);
@@ -250,7 +267,11 @@ test("a double tap claims one order, and its rider is told when it is moved, rea
     await other.getByRole("button", { name: "Pick up" }).tap();
     await expect(other).toContainText("On the way");
     await owner.goto("/admin/dispatch?status=PICKED_UP");
-    await owner.getByRole("row").filter({ hasText: second.orderNo.slice(-6) }).getByRole("button", { name: "Reassign" }).click();
+    await owner
+      .getByRole("row")
+      .filter({ hasText: second.orderNo.slice(-6) })
+      .getByRole("button", { name: "Reassign" })
+      .click();
     await expect(owner.getByRole("dialog")).toContainText("has the goods");
     await owner.getByRole("radio", { disabled: false }).first().check();
     await owner.getByRole("button", { name: "Give to this rider" }).click();

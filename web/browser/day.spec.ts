@@ -10,7 +10,10 @@ async function closeOfToday(owner: Page) {
   await owner.goto("/admin/close");
   const row = owner.getByRole("row", { name: "Today" });
   await expect(row).toBeVisible();
-  const cells = await row.getByRole("cell").filter({ hasText: /^[-¥\d,.]+$/ }).allInnerTexts();
+  const cells = await row
+    .getByRole("cell")
+    .filter({ hasText: /^[-¥\d,.]+$/ })
+    .allInnerTexts();
   const [orders = NaN, receipts = NaN, refunds = NaN] = cells.map((text) => Number(text.replace(/\D/g, "")));
   return { orders, receipts, refunds };
 }
@@ -18,7 +21,10 @@ async function closeOfToday(owner: Page) {
 test("a day in the shop", async ({ open }) => {
   const code = `DAY-${String(Date.now())}`;
   const name = `今日鲜肉 ${code}`;
-  await mutateAs("owner", `productCreate(input: { code: "${code}", name: "${name}", price: 4000, unitGrams: 500, status: ACTIVE })`);
+  await mutateAs(
+    "owner",
+    `productCreate(input: { code: "${code}", name: "${name}", price: 4000, unitGrams: 500, status: ACTIVE })`,
+  );
   const owner = await signIn(await open("/admin/"), "owner");
   await expect(owner.getByRole("region", { name: "Backups" })).toContainText("the shop's own machine");
   const morning = await closeOfToday(owner);
@@ -37,7 +43,9 @@ test("a day in the shop", async ({ open }) => {
     await packer.getByLabel("Slaughtered on").click();
     await packer.getByLabel("Slaughtered on").fill(yesterday);
     await packer.locator(`td[title="${yesterday}"]`).click();
-    await packer.locator("input[type=file]").setInputFiles({ name: "papers.png", mimeType: "image/png", buffer: await packer.screenshot() });
+    await packer
+      .locator("input[type=file]")
+      .setInputFiles({ name: "papers.png", mimeType: "image/png", buffer: await packer.screenshot() });
     await expect(packer.getByRole("button", { name: "Remove" })).toBeVisible();
     await packer.getByRole("button", { name: "Receive", exact: true }).click();
     await expect(packer.getByRole("alert").filter({ hasText: "Received" })).toContainText(`${code} × 10`);
@@ -45,14 +53,18 @@ test("a day in the shop", async ({ open }) => {
 
   const customer = newCustomer();
   const [full, light] = await test.step("two customers order through the client", async () => {
-    const [product = assert.fail("it is not on sale")] = (await customer.category({ filter: { text: code } })).products.nodes;
+    const [product = assert.fail("it is not on sale")] = (await customer.category({ filter: { text: code } })).products
+      .nodes;
     return [await buy(customer, product.id, 2), await buy(newCustomer(), product.id, 1)] as const;
   });
 
   await test.step("the bench packs by scanner and keyboard, and a short weight is refunded", async () => {
     await packer.getByRole("link", { name: "Packing bench" }).click();
     await expect(packer.getByRole("button", { name: "Next order" })).toBeFocused();
-    for (const [order, scale] of [[full, "1.012"], [light, "450"]] as const) {
+    for (const [order, scale] of [
+      [full, "1.012"],
+      [light, "450"],
+    ] as const) {
       await packer.getByPlaceholder("Scan").fill(order.orderNo);
       await packer.keyboard.press("Enter");
       await expect(packer.locator(`h2 a[href$="${order.orderNo}"]`)).toBeVisible();
@@ -66,7 +78,10 @@ test("a day in the shop", async ({ open }) => {
 
   await test.step("a rider delivers against the code, while the customer watches", async () => {
     const seen: string[] = [];
-    const stop = customer.watchOrder(full.orderNo, { onOrder: ({ status }) => seen.push(status), onError: ({ code }) => seen.push(code) });
+    const stop = customer.watchOrder(full.orderNo, {
+      onOrder: ({ status }) => seen.push(status),
+      onError: ({ code }) => seen.push(code),
+    });
     try {
       const rider = await signIn(await open("/rider/", phone), "rider1");
       const card = await claim(rider, full.orderNo);
@@ -92,7 +107,12 @@ test("a day in the shop", async ({ open }) => {
 
   await test.step("a clerk refunds one unit", async () => {
     const lines = full.lines.map(({ id }) => ({ lineId: id, quantity: 1 }));
-    const { id } = await customer.afterSaleApply({ orderNo: full.orderNo, type: "REFUND", lines, reason: "One pack had burst" });
+    const { id } = await customer.afterSaleApply({
+      orderNo: full.orderNo,
+      type: "REFUND",
+      lines,
+      reason: "One pack had burst",
+    });
     const clerk = await signIn(await open(`/admin/after-sales/${id}`), "clerk");
     await clerk.getByRole("button", { name: "Grant", exact: true }).click();
     await clerk.getByRole("button", { name: "Grant the claim" }).click();

@@ -93,7 +93,9 @@ test("what is typed is saved, or its field says why not", async ({ open }) => {
     await field(page, label).fill(right);
   }
   await page.keyboard.press("Enter");
-  await expect(row(page, "Typed")).toContainText(new RegExp(`¥39.80 off from ¥1,250.00.*25 / 25.*${year}-02-03 09:30.*${year}-12-28 23:59`));
+  await expect(row(page, "Typed")).toContainText(
+    new RegExp(`¥39.80 off from ¥1,250.00.*25 / 25.*${year}-02-03 09:30.*${year}-12-28 23:59`),
+  );
   expect(creations).toHaveLength(1);
 });
 
@@ -102,7 +104,11 @@ test("a likely slip is asked about, and Enter does not answer", async ({ open })
   const page = await signIn(await open("/admin/products?q=SLIP"), "owner");
   const updates = sent(page, "ProductUpdate");
   await button(row(page, "SLIP"), "Edit").click();
-  for (const [price, words] of [["0", "pay nothing"], ["398", "¥398.00 is far from"], ["3.98", "¥3.98 is far from"]] as const) {
+  for (const [price, words] of [
+    ["0", "pay nothing"],
+    ["398", "¥398.00 is far from"],
+    ["3.98", "¥3.98 is far from"],
+  ] as const) {
     await fill(page, { Price: price });
     await page.keyboard.press("Enter");
     await expect(question(page)).toContainText(words);
@@ -116,7 +122,13 @@ test("a likely slip is asked about, and Enter does not answer", async ({ open })
   await expect(row(page, "SLIP")).toContainText("¥3.98");
 
   await page.goto("/admin/coupons");
-  await newCoupon(page, { Name: "Slipped", "Amount off": "500", "Minimum spend": "50", Starts: "2020-01-01", Ends: "2020-01-31" });
+  await newCoupon(page, {
+    Name: "Slipped",
+    "Amount off": "500",
+    "Minimum spend": "50",
+    Starts: "2020-01-01",
+    Ends: "2020-01-31",
+  });
   await field(page, "And these products").fill("SLIP");
   await page.getByRole("option", { name: "Slippery eel" }).click();
   await field(page, "Name").click();

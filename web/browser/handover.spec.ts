@@ -10,13 +10,18 @@ import { buy, mutateAs, newCustomer } from "./shop";
 async function receive(productId: string, days: number) {
   const batchNo = `H${String(randomInt(1e9))}`;
   const expiresAt = new Date(Date.now() + days * 86_400_000).toISOString();
-  await mutateAs("owner", `batchReceive(input: {productId: "${productId}", batchNo: "${batchNo}", quantity: 5, expiresAt: "${expiresAt}"})`);
+  await mutateAs(
+    "owner",
+    `batchReceive(input: {productId: "${productId}", batchNo: "${batchNo}", quantity: 5, expiresAt: "${expiresAt}"})`,
+  );
   return batchNo;
 }
 
 test("a packed order's batch is swapped, and a hand-over is recorded afterwards", async ({ open }) => {
   const customer = newCustomer();
-  const { id: productId } = (await customer.home()).popular.nodes.find((product) => product.available > 10) ?? assert.fail("the shelves are bare");
+  const { id: productId } =
+    (await customer.home()).popular.nodes.find((product) => product.available > 10) ??
+    assert.fail("the shelves are bare");
   const order = await buy(customer, productId, 1);
   await mutateAs("owner", `orderPack(orderNo: "${order.orderNo}")`);
   const later = await receive(productId, 300);
@@ -35,7 +40,8 @@ test("a packed order's batch is swapped, and a hand-over is recorded afterwards"
   await expect.poll(order.read).toMatchObject({ status: "DELIVERING" });
   await mutateAs("owner", `batchRecall(batchNo: "${later}", reason: "A test")`);
 
-  const shown = (await owner.getByRole("region", { name: "Timeline" }).locator("time").last().getAttribute("title")) ?? "";
+  const shown =
+    (await owner.getByRole("region", { name: "Timeline" }).locator("time").last().getAttribute("title")) ?? "";
   await owner.getByRole("button", { name: "Record a past hand-over" }).tap();
   await owner.getByRole("dialog").getByLabel("Reason").fill("No signal at the door");
   await owner.getByLabel("When they got it").fill(shown);

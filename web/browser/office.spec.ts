@@ -9,7 +9,8 @@ import { mutateAs } from "./shop";
 
 const button = (within: Page | Locator, name: string) => within.getByRole("button", { name, exact: true });
 const row = (page: Page, text: string) => page.getByRole("row").filter({ hasText: text });
-const visit = (page: Page, screen: string) => page.getByRole("menu").getByRole("link", { name: screen, exact: true }).click();
+const visit = (page: Page, screen: string) =>
+  page.getByRole("menu").getByRole("link", { name: screen, exact: true }).click();
 
 /** Opens a form, and types into its fields by their labels. */
 async function fill(opener: Locator, fields: Record<string, string> = {}) {
@@ -40,7 +41,9 @@ test("the owner keeps the goods", async ({ open }) => {
     await dialog.getByLabel("Code").fill("ZQ7");
     await send(dialog);
     await fill(button(ribs, "Pictures"));
-    await dialog.locator("input[type=file]").setInputFiles({ name: "ribs.png", mimeType: "image/png", buffer: await page.screenshot() });
+    await dialog
+      .locator("input[type=file]")
+      .setInputFiles({ name: "ribs.png", mimeType: "image/png", buffer: await page.screenshot() });
     await expect(button(dialog, "Remove")).toBeVisible();
     await send(dialog);
     await expect(ribs.locator("img")).toBeVisible();
@@ -65,7 +68,13 @@ test("the owner keeps the goods", async ({ open }) => {
     await page.getByRole("tab", { name: "Import goods-in" }).click();
     await expect(page.getByText("Each row is a batch")).toBeVisible();
     const offer = (quantity: string) =>
-      page.locator("input[type=file]").setInputFiles({ name: "in.csv", mimeType: "text/csv", buffer: Buffer.from(`batch_no,code,quantity,expires_at\nZQ7-1,ZQ7,${quantity},2099-01-01`) });
+      page
+        .locator("input[type=file]")
+        .setInputFiles({
+          name: "in.csv",
+          mimeType: "text/csv",
+          buffer: Buffer.from(`batch_no,code,quantity,expires_at\nZQ7-1,ZQ7,${quantity},2099-01-01`),
+        });
     await offer("many");
     await expect(page.getByRole("alert").filter({ hasText: "Nothing was imported" })).toContainText(/row 2/i);
     await offer("12");
@@ -95,7 +104,9 @@ test("the owner keeps the office", async ({ open }) => {
   const page = await signIn(await open("/admin/coupons"), "owner");
 
   await test.step("a coupon, and a reward that gives it", async () => {
-    await send(await fill(button(page, "New coupon"), { Name: "Autumn", "Amount off": "7.5", "How many in all": "40" }));
+    await send(
+      await fill(button(page, "New coupon"), { Name: "Autumn", "Amount off": "7.5", "How many in all": "40" }),
+    );
     await send(await fill(button(row(page, "Autumn"), "Edit"), { "How many in all": "60" }));
     await expect(row(page, "Autumn")).toContainText(/¥7\.50 off.*60 \/ 60/);
     await visit(page, "Points mall");
@@ -108,7 +119,9 @@ test("the owner keeps the office", async ({ open }) => {
 
   await test.step("a zone", async () => {
     await visit(page, "Zones");
-    await send(await fill(button(page, "New zone"), { Name: "Island", Centre: "31.62, 121.4", Radius: "2500", Fee: "12" }));
+    await send(
+      await fill(button(page, "New zone"), { Name: "Island", Centre: "31.62, 121.4", Radius: "2500", Fee: "12" }),
+    );
     await expect(row(page, "Island")).toContainText("2.5 km");
     await expect(page.getByRole("img", { name: "The zones' shapes" })).toContainText("Island");
   });

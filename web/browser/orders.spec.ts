@@ -26,8 +26,12 @@ test("a new order shows by itself, and is refunded in part and then cancelled", 
 
 test("a pickup's ticket is printed, and it is handed over against its code", async ({ open }) => {
   const customer = newCustomer();
-  const { id: productId } = (await customer.home()).popular.nodes.find((product) => product.available > 10) ?? assert.fail("the shelves are bare");
-  const { orderNo } = await customer.orderPlace(await customer.checkout({ fulfilment: "PICKUP", lines: [{ productId, quantity: 1 }] }));
+  const { id: productId } =
+    (await customer.home()).popular.nodes.find((product) => product.available > 10) ??
+    assert.fail("the shelves are bare");
+  const { orderNo } = await customer.orderPlace(
+    await customer.checkout({ fulfilment: "PICKUP", lines: [{ productId, quantity: 1 }] }),
+  );
   await customer.pay(orderNo);
   const read = async () => (await customer.order({ orderNo })).order;
   await expect.poll(read).toMatchObject({ handoverCode: expect.any(String) });
@@ -55,7 +59,9 @@ test("a list that cannot be read says why, and can be tried again", async ({ ope
   const clicked = () => owner.evaluate(() => "clicked" in document.body.dataset);
   await owner.route("**/graphql", async (route) =>
     route.request().postData()?.includes("query OrderList") && !(await clicked())
-      ? route.fulfill({ json: { errors: [{ message: "Something went wrong on our side.", extensions: { code: "INTERNAL" } }] } })
+      ? route.fulfill({
+          json: { errors: [{ message: "Something went wrong on our side.", extensions: { code: "INTERNAL" } }] },
+        })
       : route.continue(),
   );
   await owner.locator('a[href="/admin/orders"]').click();

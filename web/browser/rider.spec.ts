@@ -33,7 +33,9 @@ test("a rider finds nobody home, goes back, and delivers with a photo", async ({
   await expect(sheet.getByRole("alert")).toContainText("code");
 
   await sheet.getByLabel("code").clear();
-  await sheet.getByLabel("Take a photo").setInputFiles({ name: "door.png", mimeType: "image/png", buffer: await rider.screenshot() });
+  await sheet
+    .getByLabel("Take a photo")
+    .setInputFiles({ name: "door.png", mimeType: "image/png", buffer: await rider.screenshot() });
   await expect(sheet.getByRole("button", { name: "Remove photo" })).toBeVisible();
   await sheet.getByRole("button", { name: "Confirm delivery" }).tap();
   await rider.getByRole("button", { name: "Done" }).tap();
@@ -65,6 +67,9 @@ test("the slower of two riders is told so, in Chinese", async ({ open }) => {
   });
   const card = rider.getByRole("article", { name: orderNo });
   await rider.getByRole("button", { name: "待接单" }).tap();
-  await Promise.all([expect(rider.getByRole("status")).toContainText("骑手"), card.getByRole("button", { name: "接单" }).tap()]);
+  await Promise.all([
+    expect(rider.getByRole("status")).toContainText("骑手"),
+    card.getByRole("button", { name: "接单" }).tap(),
+  ]);
   await expect(card).toBeHidden();
 });

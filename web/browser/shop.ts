@@ -62,9 +62,13 @@ export async function mutateAs(username: string, ...calls: string[]) {
 export async function stocked(...batches: number[]) {
   const code = `CTR-${String(Date.now())}`;
   const name = `柜台鲜肉 ${code}`;
-  await mutateAs("owner", `productCreate(input: { code: "${code}", name: "${name}", price: 4000, unitGrams: 500, status: ACTIVE })`);
+  await mutateAs(
+    "owner",
+    `productCreate(input: { code: "${code}", name: "${name}", price: 4000, unitGrams: 500, status: ACTIVE })`,
+  );
   const customer = newCustomer();
-  const [{ id } = assert.fail("it is not on sale")] = (await customer.category({ filter: { text: code } })).products.nodes;
+  const [{ id } = assert.fail("it is not on sale")] = (await customer.category({ filter: { text: code } })).products
+    .nodes;
   for (const [i, quantity] of batches.entries()) {
     const expiresAt = new Date(Date.now() + (5 + i) * 86_400_000).toISOString();
     const batch = `productId: "${id}", batchNo: "${code}-${String(i)}", quantity: ${String(quantity)}, expiresAt: "${expiresAt}"`;

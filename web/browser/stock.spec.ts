@@ -15,8 +15,12 @@ const row = (page: Page, text: string) => page.getByRole("row").filter({ hasText
 
 /** Adds a product, and a batch of it without papers, which both go by the code. Returns the product's id. */
 async function stockUp(code: string, quantity: number) {
-  await mutateAs("owner", `productCreate(input: { code: "${code}", name: "Meat ${code}", price: 4000, status: ACTIVE })`);
-  const [product = assert.fail("it is not on sale")] = (await newCustomer().category({ filter: { text: code } })).products.nodes;
+  await mutateAs(
+    "owner",
+    `productCreate(input: { code: "${code}", name: "Meat ${code}", price: 4000, status: ACTIVE })`,
+  );
+  const [product = assert.fail("it is not on sale")] = (await newCustomer().category({ filter: { text: code } }))
+    .products.nodes;
   const receipt = `productId: "${product.id}", batchNo: "${code}", quantity: ${String(quantity)}, expiresAt: "2099-01-01T00:00:00Z"`;
   await mutateAs("owner", `batchReceive(input: { ${receipt} })`);
   return product.id;
@@ -36,7 +40,9 @@ async function loseAnswer(page: Page, mutation: string) {
 test("an import does what its preview showed, and an export has words for headings", async ({ open }) => {
   const id = await stockUp("STK-SHEET", 1);
   const page = await signIn(await open("/admin/sheets", tablet), "owner");
-  await page.locator("input[type=file]").setInputFiles({ name: "prices.csv", mimeType: "text/csv", buffer: Buffer.from("Code,Price\nSTK-SHEET,41") });
+  await page
+    .locator("input[type=file]")
+    .setInputFiles({ name: "prices.csv", mimeType: "text/csv", buffer: Buffer.from("Code,Price\nSTK-SHEET,41") });
   await expect(row(page, "Meat STK-SHEET")).toContainText("40.00 → 41.00");
   const confirm = async () => {
     await button(page.getByRole("main"), "Import these rows").tap();
@@ -92,7 +98,9 @@ test("a count is asked for again after a packing, and paid units can be written 
   await expect.poll(waiting.read).toMatchObject({ status: "CANCELLED" });
 });
 
-test("goods come in and are cut once, whatever a scanner or the network does, and can be corrected", async ({ open }) => {
+test("goods come in and are cut once, whatever a scanner or the network does, and can be corrected", async ({
+  open,
+}) => {
   const id = await stockUp("STK-SIDE", 1);
   const page = await signIn(await open(`/admin/goods-in?product=${id}`, tablet), "packer");
   const dialog = page.getByRole("dialog");
@@ -150,7 +158,12 @@ test("a recall is worked through by whoever pulls the goods and whoever calls th
   const checkout = await customer.checkout({ fulfilment: "PICKUP", lines: [{ productId: sideId, quantity: 1 }] });
   const { orderNo } = await customer.orderPlace(checkout);
   await customer.pay(orderNo);
-  await mutateAs("owner", `orderPack(orderNo: "${orderNo}")`, `orderHandOver(orderNo: "${orderNo}")`, `batchRecall(batchNo: "STK-RECALL", reason: "A failed test")`);
+  await mutateAs(
+    "owner",
+    `orderPack(orderNo: "${orderNo}")`,
+    `orderHandOver(orderNo: "${orderNo}")`,
+    `batchRecall(batchNo: "STK-RECALL", reason: "A failed test")`,
+  );
 
   const packer = await signIn(await open("/admin/recall/STK-RECALL", tablet), "packer");
   await expect(row(packer, "自提顾客")).toContainText("139****9000");

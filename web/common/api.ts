@@ -6,7 +6,10 @@ import { payloadOf, post, type Operation, type Outcome } from "./http";
 import { accessToken, renew, setSession } from "./session";
 
 /** Returns the data, or throws an ApiError. An expired token is renewed on the way. */
-export async function request<Data, Variables>(operation: Operation<Data, Variables>, variables: NoInfer<Variables>): Promise<Data> {
+export async function request<Data, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: NoInfer<Variables>,
+): Promise<Data> {
   const token = accessToken();
   try {
     return await post(operation, variables, token);
@@ -18,7 +21,10 @@ export async function request<Data, Variables>(operation: Operation<Data, Variab
 }
 
 /** Returns the payload of the mutation's one field, or throws its userErrors as a Refusal. */
-export async function mutate<Data extends Outcome, Variables>(operation: Operation<Data, Variables>, variables: NoInfer<Variables>) {
+export async function mutate<Data extends Outcome, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: NoInfer<Variables>,
+) {
   return payloadOf(await request(operation, variables));
 }
 

@@ -29,7 +29,10 @@ export class ApiError extends Error {
 }
 
 export function unreachable(): ApiError {
-  return new ApiError("UNAVAILABLE", t("连不上服务器，请检查网络后重试。", "The server cannot be reached. Check the network and try again."));
+  return new ApiError(
+    "UNAVAILABLE",
+    t("连不上服务器，请检查网络后重试。", "The server cannot be reached. Check the network and try again."),
+  );
 }
 
 /** Words for whatever was thrown. */

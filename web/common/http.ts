@@ -18,12 +18,20 @@ export interface Answer<Data> {
   errors?: readonly { message: string; path?: readonly unknown[]; extensions?: { code?: string } }[];
 }
 
-export async function post<Data, Variables>(operation: Operation<Data, Variables>, variables: Variables, token?: string): Promise<Data> {
+export async function post<Data, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: Variables,
+  token?: string,
+): Promise<Data> {
   let answer: Answer<Data>;
   try {
     const response = await fetch(endpoint, {
       method: "POST",
-      headers: { "Content-Type": "application/json", "Accept-Language": language, ...(token && { Authorization: `Bearer ${token}` }) },
+      headers: {
+        "Content-Type": "application/json",
+        "Accept-Language": language,
+        ...(token && { Authorization: `Bearer ${token}` }),
+      },
       body: JSON.stringify({ query: operation.toString(), variables }),
       signal: AbortSignal.timeout(patienceMs),
     });

@@ -12,7 +12,10 @@ export function Contents() {
 
   return (
     <section className="story-contents">
-      <PanelHeader title="The story" subtitle="One order, from sign-in to refund. Run each tab in turn: tokens and ids carry over." />
+      <PanelHeader
+        title="The story"
+        subtitle="One order, from sign-in to refund. Run each tab in turn: tokens and ids carry over."
+      />
       <ol>
         {story.map((step) => (
           <li key={step.name}>

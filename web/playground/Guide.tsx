@@ -30,7 +30,11 @@ export function Guide() {
   } else if (outcome === "waiting") {
     advice = <Run label="Not there yet. Run it again" />;
   } else if (outcome === "done") {
-    advice = next ? <GoTo label="Next" step={next} /> : <span>That is the whole story. The schema's docs show the rest.</span>;
+    advice = next ? (
+      <GoTo label="Next" step={next} />
+    ) : (
+      <span>That is the whole story. The schema's docs show the rest.</span>
+    );
   }
 
   // The payment is confirmed between the step that starts it and the one that sees it.

@@ -56,6 +56,8 @@ export function learn(step: Step, answer: ExecutionResult) {
 }
 
 function refused({ data, errors }: ExecutionResult) {
-  const refusals = Object.values(data ?? {}).map((field) => valueAt(field, "userErrors.0") ?? valueAt(field, "problems.0"));
+  const refusals = Object.values(data ?? {}).map(
+    (field) => valueAt(field, "userErrors.0") ?? valueAt(field, "problems.0"),
+  );
   return Boolean(errors?.length) || refusals.some(Boolean);
 }

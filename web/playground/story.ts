@@ -52,7 +52,9 @@ function operationOf(query: string) {
 
 /** Follows a path such as order.lines.0.id; null where it leads nowhere. */
 export function valueAt(data: unknown, path: string): unknown {
-  return path.split(".").reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], data) ?? null;
+  return (
+    path.split(".").reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], data) ?? null
+  );
 }
 
 const files = import.meta.glob<string>("./story/*.graphql", { query: "?raw", import: "default", eager: true });

@@ -14,10 +14,15 @@ export function useActiveStep(): Step {
 
 /** Beside the story's panel there is little room: wraps long lines, and keeps the active tab in view. */
 export function useReadableTab() {
-  const { index, editor } = useGraphiQL(({ activeTabIndex, queryEditor }) => ({ index: activeTabIndex, editor: queryEditor }));
+  const { index, editor } = useGraphiQL(({ activeTabIndex, queryEditor }) => ({
+    index: activeTabIndex,
+    editor: queryEditor,
+  }));
   useEffect(() => {
     editor?.updateOptions({ wordWrap: "on", wrappingIndent: "indent" });
-    document.getElementById(`graphiql-session-tab-${String(index)}`)?.scrollIntoView({ block: "nearest", inline: "center" });
+    document
+      .getElementById(`graphiql-session-tab-${String(index)}`)
+      ?.scrollIntoView({ block: "nearest", inline: "center" });
   }, [editor, index]);
 }
 

@@ -25,7 +25,11 @@ export const transport: Transport = {
     return observe(result, ({ body }) => {
       if (Array.isArray(body)) return;
       learn(step, body);
-      if (automatic && step.token && body.errors?.some((error) => valueAt(error, "extensions.code") === "UNAUTHENTICATED")) {
+      if (
+        automatic &&
+        step.token &&
+        body.errors?.some((error) => valueAt(error, "extensions.code") === "UNAUTHENTICATED")
+      ) {
         forgetToken(step.token);
       }
     });

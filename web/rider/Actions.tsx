@@ -17,7 +17,12 @@ export function Actions({ task }: { task: Task }) {
     case "PENDING":
       return (
         <div className="actions">
-          <Step id={id} operation={Claim} label={t("接单", "Claim")} done={t("已接单，见「我的配送」", "Claimed. It is under Mine.")} />
+          <Step
+            id={id}
+            operation={Claim}
+            label={t("接单", "Claim")}
+            done={t("已接单，见「我的配送」", "Claimed. It is under Mine.")}
+          />
         </div>
       );
     case "CLAIMED":
@@ -33,7 +38,13 @@ export function Actions({ task }: { task: Task }) {
               done={t("已退回", "Given back")}
             />
           </SheetButton>
-          <Step id={id} operation={PickUp} label={t("取货出发", "Pick up")} done={t("已取货", "Picked up")} disabled={!packed || unfit} />
+          <Step
+            id={id}
+            operation={PickUp}
+            label={t("取货出发", "Pick up")}
+            done={t("已取货", "Picked up")}
+            disabled={!packed || unfit}
+          />
         </div>
       );
     case "PICKED_UP":
@@ -60,7 +71,13 @@ export function Actions({ task }: { task: Task }) {
         <div className="actions">
           <Navigate task={task} />
           <Call task={task} />
-          <Step id={id} operation={TryAgain} label={t("再送一次", "Try again")} done={t("再次配送", "On the way again")} disabled={unfit} />
+          <Step
+            id={id}
+            operation={TryAgain}
+            label={t("再送一次", "Try again")}
+            done={t("再次配送", "On the way again")}
+            disabled={unfit}
+          />
         </div>
       );
     default:

@@ -10,8 +10,14 @@ import { warningsOf } from "./Warning";
 
 const tabs = {
   waiting: { label: t("待接单", "To claim"), empty: t("暂时没有新订单。", "No order is waiting for a rider.") },
-  mine: { label: t("我的配送", "Mine"), empty: t("手上没有订单，去「待接单」看看。", "Your hands are free. Look under To claim.") },
-  done: { label: t("已送达", "Done"), empty: t("最近送达的订单会显示在这里。", "Your latest deliveries will show here.") },
+  mine: {
+    label: t("我的配送", "Mine"),
+    empty: t("手上没有订单，去「待接单」看看。", "Your hands are free. Look under To claim."),
+  },
+  done: {
+    label: t("已送达", "Done"),
+    empty: t("最近送达的订单会显示在这里。", "Your latest deliveries will show here."),
+  },
 };
 
 type Tab = keyof typeof tabs;
@@ -58,7 +64,9 @@ export function Board() {
 
       <main key={tab} ref={main}>
         <Problem error={error} />
-        {error && <button onClick={() => void (account.error ? account : tasks).refetch()}>{t("重试", "Try again")}</button>}
+        {error && (
+          <button onClick={() => void (account.error ? account : tasks).refetch()}>{t("重试", "Try again")}</button>
+        )}
         {account.data && !isRider ? (
           <p className="empty">
             {t("这不是骑手账号。", "This is not a rider's account. ")}
@@ -67,7 +75,9 @@ export function Board() {
         ) : (
           !shown && !error && <p className="empty">{t("加载中…", "Loading…")}</p>
         )}
-        {shown?.map((task) => <TaskCard key={task.id} task={task} />)}
+        {shown?.map((task) => (
+          <TaskCard key={task.id} task={task} />
+        ))}
         {tab && shown?.length === 0 && <p className="empty">{tabs[tab].empty}</p>}
       </main>
 

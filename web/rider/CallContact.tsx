@@ -7,7 +7,12 @@ import { RevealPhone } from "./steps";
 
 /** Each look at a number is audited, so it is asked for once, and kept no longer than it is shown. */
 export function CallContact({ id }: { id: string }) {
-  const { data, error } = useQuery({ queryKey: ["phone", id], queryFn: () => mutate(RevealPhone, { id }), staleTime: Infinity, gcTime: 0 });
+  const { data, error } = useQuery({
+    queryKey: ["phone", id],
+    queryFn: () => mutate(RevealPhone, { id }),
+    staleTime: Infinity,
+    gcTime: 0,
+  });
   if (error) return <Problem error={error} />;
   return (
     <a className="button primary" href={data?.phone ? `tel:${data.phone}` : undefined}>

@@ -21,12 +21,20 @@ export function warningsOf(task: HeldTask): string[] {
   const due = formatWindow(task.window);
   const warnings = [];
   if (task.newAddress) {
-    warnings.push(t(`地址已改为：${address}。请勿送到原地址。`, `Its address is now ${address}. Do not hand it over at the old one.`));
+    warnings.push(
+      t(
+        `地址已改为：${address}。请勿送到原地址。`,
+        `Its address is now ${address}. Do not hand it over at the old one.`,
+      ),
+    );
   }
   if (task.newWindow) {
     warnings.push(
       t(`送达时间已改为：${due}。`, `It has been moved to: ${due}.`),
-      t("如果这一趟送不了，请勿交给顾客，带回门店。", "If that is not on this trip, do not hand it over; bring it back."),
+      t(
+        "如果这一趟送不了，请勿交给顾客，带回门店。",
+        "If that is not on this trip, do not hand it over; bring it back.",
+      ),
     );
   }
   return warnings;
@@ -38,7 +46,15 @@ export function Warning({ task }: { task: HeldTask }) {
   return (
     <div className="problem warning" role="alert">
       <p>{warnings.join(t("", " "))}</p>
-      {hasNews(task) && <button onClick={() => { acknowledge(task); }}>{t("知道了", "Understood")}</button>}
+      {hasNews(task) && (
+        <button
+          onClick={() => {
+            acknowledge(task);
+          }}
+        >
+          {t("知道了", "Understood")}
+        </button>
+      )}
     </div>
   );
 }

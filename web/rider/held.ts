@@ -40,7 +40,10 @@ export function updateHeld(current: Task[], ended: Record<"cancelled" | "deliver
   });
   const lost = held()
     .filter((task) => !isIn(current, task) && !isIn(ended.delivered, task))
-    .map((task): HeldTask => ({ ...task, lost: task.lost ?? (isIn(ended.cancelled, task) ? "cancelled" : "reassigned") }));
+    .map((task): HeldTask => ({
+      ...task,
+      lost: task.lost ?? (isIn(ended.cancelled, task) ? "cancelled" : "reassigned"),
+    }));
   useHeld.setState({ tasks: [...kept, ...lost] });
 }
 

@@ -13,7 +13,10 @@ import { SignIn } from "./SignIn";
 /** What has been read goes with the session. Without a network, a tap fails at once rather than taking effect later. */
 function Visit({ signedIn }: { signedIn: boolean }) {
   const [client] = useState(
-    () => new QueryClient({ defaultOptions: { queries: { retry: false, networkMode: "always" }, mutations: { networkMode: "always" } } }),
+    () =>
+      new QueryClient({
+        defaultOptions: { queries: { retry: false, networkMode: "always" }, mutations: { networkMode: "always" } },
+      }),
   );
   return <QueryClientProvider client={client}>{signedIn ? <Board /> : <SignIn />}</QueryClientProvider>;
 }

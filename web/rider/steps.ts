@@ -58,7 +58,11 @@ const lastSteps = new Set<unknown>([Deliver, GiveBack]);
 const doubleTapMs = 700;
 
 /** A step stays pending until the lists have been read again. They are read after a refusal too: it means that they were out of date. */
-export function useStep<Variables extends { id: string }>(operation: Operation<Outcome, Variables>, done: string, onError?: (error: Error) => void) {
+export function useStep<Variables extends { id: string }>(
+  operation: Operation<Outcome, Variables>,
+  done: string,
+  onError?: (error: Error) => void,
+) {
   const client = useQueryClient();
   return useMutation({
     mutationFn(variables: Variables) {

@@ -78,7 +78,8 @@ export const useMine = () => byUrgency(useHeld().tasks.toSorted((a, b) => b.orde
 
 export const tasksKey = ["tasks"];
 
-export const useTasks = (enabled: boolean) => useQuery({ queryKey: tasksKey, queryFn: readTasks, refetchInterval: refreshMs, enabled });
+export const useTasks = (enabled: boolean) =>
+  useQuery({ queryKey: tasksKey, queryFn: readTasks, refetchInterval: refreshMs, enabled });
 
 export const useAccount = () =>
   useQuery({

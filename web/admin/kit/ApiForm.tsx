@@ -40,7 +40,15 @@ export interface ApiFormProps<Values> {
 /** A form that sends a mutation. It starts afresh after a success, and on request after a lost race. */
 export function ApiForm<Values>(props: ApiFormProps<Values>) {
   const [round, setRound] = useState(0);
-  return <Round key={round} {...props} restart={() => { setRound(round + 1); }} />;
+  return (
+    <Round
+      key={round}
+      {...props}
+      restart={() => {
+        setRound(round + 1);
+      }}
+    />
+  );
 }
 
 interface State {
@@ -53,24 +61,49 @@ interface State {
 }
 
 const lostRace = {
-  reason: t("别人刚改过这条记录，你的修改没有保存。", "Someone else changed this meanwhile, so your edit was not saved."),
+  reason: t(
+    "别人刚改过这条记录，你的修改没有保存。",
+    "Someone else changed this meanwhile, so your edit was not saved.",
+  ),
   label: t("载入最新内容", "Load theirs"),
 };
 const changedAfterLostAnswer = {
-  reason: t("这条记录已经变了：你上一次提交可能已经保存。", "This has changed since you opened it. Your earlier try may have been saved."),
+  reason: t(
+    "这条记录已经变了：你上一次提交可能已经保存。",
+    "This has changed since you opened it. Your earlier try may have been saved.",
+  ),
   label: t("载入最新内容", "Load what is saved"),
 };
 const savedBefore = {
-  reason: t("你上一次提交已经保存，之后的改动没有保存。", "Your earlier try was saved. What you have changed since then was not."),
+  reason: t(
+    "你上一次提交已经保存，之后的改动没有保存。",
+    "Your earlier try was saved. What you have changed since then was not.",
+  ),
   label: t("另填一份", "Start another"),
 };
 
 function Round<Values>(props: ApiFormProps<Values> & { restart: () => void }) {
-  const { onSubmit, initialValues, version = 0, submitLabel = t("保存", "Save"), warning, doubt, done = t("已保存", "Saved"), block, onDone, onCancel, restart, children } = props;
+  const {
+    onSubmit,
+    initialValues,
+    version = 0,
+    submitLabel = t("保存", "Save"),
+    warning,
+    doubt,
+    done = t("已保存", "Saved"),
+    block,
+    onDone,
+    onCancel,
+    restart,
+    children,
+  } = props;
   const { message } = App.useApp();
   const ask = useConfirm();
   const [form] = Form.useForm<Values>();
-  const [submission] = useState(() => ({ idempotencyKey: crypto.getRandomValues(new Uint32Array(4)).join("-"), version }));
+  const [submission] = useState(() => ({
+    idempotencyKey: crypto.getRandomValues(new Uint32Array(4)).join("-"),
+    version,
+  }));
   const [state, setState] = useState<State>({});
   const uploads = useIsMutating(uploading);
   const blamed = useRef<Path[]>([]);
@@ -151,12 +184,25 @@ function Round<Values>(props: ApiFormProps<Values> & { restart: () => void }) {
             type="warning"
             showIcon
             title={state.outdated.reason}
-            action={<Button size="small" onClick={() => void refresh().then(() => setTimeout(restart))}>{state.outdated.label}</Button>}
+            action={
+              <Button size="small" onClick={() => void refresh().then(() => setTimeout(restart))}>
+                {state.outdated.label}
+              </Button>
+            }
           />
         )}
         <Flex gap={8} justify="end">
           {onCancel && <Button onClick={cancel}>{t("返回", "Go back")}</Button>}
-          <Button type="primary" htmlType="submit" aria-label={submitLabel} danger={!!warning} block={block} size={block ? "large" : undefined} loading={state.sending} disabled={uploads > 0}>
+          <Button
+            type="primary"
+            htmlType="submit"
+            aria-label={submitLabel}
+            danger={!!warning}
+            block={block}
+            size={block ? "large" : undefined}
+            loading={state.sending}
+            disabled={uploads > 0}
+          >
             {submitLabel}
           </Button>
         </Flex>
@@ -174,7 +220,10 @@ type Path = (string | number)[];
 
 /** Shows each error at the innermost field on its path, and returns the words of those that have none. */
 function place(form: FormInstance, errors: readonly UserError[]) {
-  const names = form.getFieldsError().map(({ name }) => name).sort((a, b) => b.length - a.length);
+  const names = form
+    .getFieldsError()
+    .map(({ name }) => name)
+    .sort((a, b) => b.length - a.length);
   const fields: Path[] = [];
   const rest: string[] = [];
   for (const { field, message } of errors) {

@@ -14,7 +14,15 @@ interface DialogProps<Values> extends Omit<ApiFormProps<Values>, "onCancel"> {
 }
 
 /** An ApiForm in a modal or a drawer. A stray click beside it loses nothing. */
-export function FormDialog<Values>({ title, drawer, width, open, onClose, onDone, ...form }: DialogProps<Values> & { open: boolean; onClose: () => void }) {
+export function FormDialog<Values>({
+  title,
+  drawer,
+  width,
+  open,
+  onClose,
+  onDone,
+  ...form
+}: DialogProps<Values> & { open: boolean; onClose: () => void }) {
   const shared = { title, open, destroyOnHidden: true, mask: { closable: false } };
   const finish = () => {
     onClose();
@@ -46,10 +54,23 @@ export function FormButton<Values>({ label, title = label, can, button, ...dialo
   const [open, setOpen] = useState(false);
   return (
     <Can permission={can}>
-      <Button aria-label={label} {...button} onClick={() => { setOpen(true); }}>
+      <Button
+        aria-label={label}
+        {...button}
+        onClick={() => {
+          setOpen(true);
+        }}
+      >
         {label}
       </Button>
-      <FormDialog {...dialog} title={title} open={open} onClose={() => { setOpen(false); }} />
+      <FormDialog
+        {...dialog}
+        title={title}
+        open={open}
+        onClose={() => {
+          setOpen(false);
+        }}
+      />
     </Can>
   );
 }
@@ -61,5 +82,13 @@ interface EditButtonProps<Values> extends Omit<DialogProps<Values>, "initialValu
 
 /** A row's Edit button. */
 export function EditButton<Values>({ record, ...dialog }: EditButtonProps<Values>) {
-  return <FormButton<Values> {...dialog} label={t("编辑", "Edit")} button={{ size: "small" }} initialValues={record} version={record.version} />;
+  return (
+    <FormButton<Values>
+      {...dialog}
+      label={t("编辑", "Edit")}
+      button={{ size: "small" }}
+      initialValues={record}
+      version={record.version}
+    />
+  );
 }

@@ -28,7 +28,15 @@ export function Page({ title, tags, hint, back, actions, children }: Props) {
     <div className="page">
       <Flex wrap gap={8} align="center">
         <Flex gap={8} align="center">
-          {back && <Button type="text" icon={<ArrowLeftOutlined />} aria-label={t("返回", "Back")} style={{ flex: "none" }} onClick={() => void (arrivedByAddress ? navigate(back) : navigate(-1))} />}
+          {back && (
+            <Button
+              type="text"
+              icon={<ArrowLeftOutlined />}
+              aria-label={t("返回", "Back")}
+              style={{ flex: "none" }}
+              onClick={() => void (arrivedByAddress ? navigate(back) : navigate(-1))}
+            />
+          )}
           <h1>{title}</h1>
         </Flex>
         {tags}
@@ -43,5 +51,7 @@ export function Page({ title, tags, hint, back, actions, children }: Props) {
 }
 
 export function NotFound() {
-  return <Result title={t("没有找到", "Not found")} subTitle={t("请检查地址或编号。", "Check the address or the number.")} />;
+  return (
+    <Result title={t("没有找到", "Not found")} subTitle={t("请检查地址或编号。", "Check the address or the number.")} />
+  );
 }

@@ -18,10 +18,16 @@ interface Props<Data, Variables, Row> extends Omit<RowsProps<NoInfer<Row>>, "row
 }
 
 /** One page of a connection at a time, with its loading, empty and failed states. */
-export function PagedTable<Data, Variables extends { after?: string | null }, Row extends object>(props: Props<Data, Variables, Row>) {
+export function PagedTable<Data, Variables extends { after?: string | null }, Row extends object>(
+  props: Props<Data, Variables, Row>,
+) {
   const { query, variables, select, refetchInterval, ...table } = props;
   const [trail, setTrail] = useTrail(query.toString() + JSON.stringify(variables));
-  const result = useApi(query, { ...variables, after: trail.at(-1) }, { placeholderData: keepPreviousData, refetchInterval });
+  const result = useApi(
+    query,
+    { ...variables, after: trail.at(-1) },
+    { placeholderData: keepPreviousData, refetchInterval },
+  );
   const page = result.data && select(result.data);
   const next = page?.pageInfo.hasNextPage && !result.isPlaceholderData ? page.pageInfo.endCursor : null;
   if (result.isLoadingError) return <Failure query={result} />;
@@ -33,11 +39,28 @@ export function PagedTable<Data, Variables extends { after?: string | null }, Ro
       {(trail.length > 0 || !!page?.nodes.length) && (
         <Flex gap={8} align="center" style={{ padding: "8px 12px" }}>
           <Typography.Text type="secondary" style={{ flex: 1 }}>
-            {page?.totalCount !== undefined && t(`共 ${String(page.totalCount)} 条`, `${String(page.totalCount)} in all`)}
+            {page?.totalCount !== undefined &&
+              t(`共 ${String(page.totalCount)} 条`, `${String(page.totalCount)} in all`)}
           </Typography.Text>
-          <Button type="text" icon={<LeftOutlined />} aria-label={t("上一页", "Previous page")} disabled={trail.length === 0} onClick={() => { setTrail(trail.slice(0, -1)); }} />
+          <Button
+            type="text"
+            icon={<LeftOutlined />}
+            aria-label={t("上一页", "Previous page")}
+            disabled={trail.length === 0}
+            onClick={() => {
+              setTrail(trail.slice(0, -1));
+            }}
+          />
           {trail.length + 1}
-          <Button type="text" icon={<RightOutlined />} aria-label={t("下一页", "Next page")} disabled={!next} onClick={() => { if (next) setTrail([...trail, next]); }} />
+          <Button
+            type="text"
+            icon={<RightOutlined />}
+            aria-label={t("下一页", "Next page")}
+            disabled={!next}
+            onClick={() => {
+              if (next) setTrail([...trail, next]);
+            }}
+          />
         </Flex>
       )}
     </TableCard>
@@ -49,6 +72,10 @@ function useTrail(list: string) {
   const location = useLocation();
   const navigate = useNavigate();
   const trails = location.state as Record<string, string[] | undefined> | null;
-  const set = (trail: string[]) => void navigate({ search: location.search }, { replace: true, preventScrollReset: true, state: { ...trails, [list]: trail } });
+  const set = (trail: string[]) =>
+    void navigate(
+      { search: location.search },
+      { replace: true, preventScrollReset: true, state: { ...trails, [list]: trail } },
+    );
   return [trails?.[list] ?? [], set] as const;
 }

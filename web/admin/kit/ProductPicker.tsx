@@ -56,7 +56,9 @@ export function ProductPicker<Value extends string | string[] = string>(props: S
       notFoundContent={found.error?.message}
       popupMatchSelectWidth={false}
       virtual={false}
-      labelRender={({ value }) => options?.find((option) => option.value === value)?.title ?? <ProductName id={String(value)} />}
+      labelRender={({ value }) =>
+        options?.find((option) => option.value === value)?.title ?? <ProductName id={String(value)} />
+      }
       {...props}
     />
   );

@@ -19,7 +19,14 @@ export interface RowsProps<Row> extends Omit<TableProps<Row>, "dataSource" | "co
 export const actionsColumn = { title: t("操作", "Actions"), className: "actions" } as const;
 
 /** A table of rows that are all at hand. They are told apart by `id`, unless `rowKey` says otherwise. On a phone, each row is stacked. */
-export function Rows<Row extends object>({ rows, columns, empty = t("这里还没有内容", "Nothing here"), href, narrow, ...table }: RowsProps<Row>) {
+export function Rows<Row extends object>({
+  rows,
+  columns,
+  empty = t("这里还没有内容", "Nothing here"),
+  href,
+  narrow,
+  ...table
+}: RowsProps<Row>) {
   const navigate = useNavigate();
   const stacked = Grid.useBreakpoint().md === false && !narrow;
   const follow: TableProps<Row>["onRow"] =
@@ -28,7 +35,8 @@ export function Rows<Row extends object>({ rows, columns, empty = t("这里还�
       className: "clickable",
       onClick({ target, currentTarget }: MouseEvent) {
         // A dialog that a row's button opened is outside the row, but React brings its clicks here.
-        const plain = target instanceof Element && currentTarget.contains(target) && !target.closest("a, button, input, label");
+        const plain =
+          target instanceof Element && currentTarget.contains(target) && !target.closest("a, button, input, label");
         if (plain && !getSelection()?.toString()) void navigate(href(row));
       },
     }));
@@ -43,7 +51,13 @@ export function Rows<Row extends object>({ rows, columns, empty = t("这里还�
       dataSource={rows}
       columns={stacked ? columns.map(labelled) : columns}
       onRow={follow}
-      locale={{ emptyText: table.loading ? <div style={{ height: 120 }} /> : <Empty image={Empty.PRESENTED_IMAGE_SIMPLE} description={empty} /> }}
+      locale={{
+        emptyText: table.loading ? (
+          <div style={{ height: 120 }} />
+        ) : (
+          <Empty image={Empty.PRESENTED_IMAGE_SIMPLE} description={empty} />
+        ),
+      }}
       {...table}
     />
   );
@@ -51,7 +65,12 @@ export function Rows<Row extends object>({ rows, columns, empty = t("这里还�
 
 /** A stacked row has no header above it, so each cell carries its column's title for the style sheet. */
 function labelled<Row>(column: TableColumnType<Row>, index: number): TableColumnType<Row> {
-  return { ...column, align: undefined, width: undefined, onCell: () => ({ "data-label": column.title, "data-column": index }) as object };
+  return {
+    ...column,
+    align: undefined,
+    width: undefined,
+    onCell: () => ({ "data-label": column.title, "data-column": index }) as object,
+  };
 }
 
 /** A card that a table fills to its edges. */

@@ -17,7 +17,14 @@ export function TabbedPage({ title, tabs }: { title: string; tabs: [Tab, ...Tab[
   const open = tabs.find(({ key }) => key === params.get("tab")) ?? tabs[0];
   return (
     <Page title={title} actions={open.actions}>
-      <Tabs items={tabs.map(({ key, label }) => ({ key, label }))} activeKey={open.key} tabBarStyle={{ margin: 0 }} onChange={(tab) => { setParams({ tab }, { replace: true }); }} />
+      <Tabs
+        items={tabs.map(({ key, label }) => ({ key, label }))}
+        activeKey={open.key}
+        tabBarStyle={{ margin: 0 }}
+        onChange={(tab) => {
+          setParams({ tab }, { replace: true });
+        }}
+      />
       {open.children}
     </Page>
   );

@@ -12,7 +12,8 @@ export const accountKey = ["account"];
 export const cache: QueryClient = new QueryClient({
   queryCache: new QueryCache({
     onError(error, { queryKey }) {
-      const roleMayHaveChanged = error instanceof ApiError && error.code === "FORBIDDEN" && queryKey[0] !== accountKey[0];
+      const roleMayHaveChanged =
+        error instanceof ApiError && error.code === "FORBIDDEN" && queryKey[0] !== accountKey[0];
       if (roleMayHaveChanged) void cache.invalidateQueries({ queryKey: accountKey });
     },
   }),
@@ -25,10 +26,21 @@ export const cache: QueryClient = new QueryClient({
   },
 });
 
-export type QueryOptions<Data> = Pick<UseQueryOptions<Data>, "enabled" | "refetchInterval" | "placeholderData" | "staleTime">;
+export type QueryOptions<Data> = Pick<
+  UseQueryOptions<Data>,
+  "enabled" | "refetchInterval" | "placeholderData" | "staleTime"
+>;
 
-export function useApi<Data, Variables>(operation: Operation<Data, Variables>, variables: NoInfer<Variables>, options?: QueryOptions<NoInfer<Data>>) {
-  return useQuery<Data>({ queryKey: [operation.toString(), variables], queryFn: () => request(operation, variables), ...options });
+export function useApi<Data, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: NoInfer<Variables>,
+  options?: QueryOptions<NoInfer<Data>>,
+) {
+  return useQuery<Data>({
+    queryKey: [operation.toString(), variables],
+    queryFn: () => request(operation, variables),
+    ...options,
+  });
 }
 
 export interface Connection<Row> {
@@ -38,7 +50,10 @@ export interface Connection<Row> {
 }
 
 /** Every page of a short list, such as the choices of a picker. The query takes only `$after: String`, and calls its connection `list`. */
-export function useAll<Row>(operation: Operation<{ list: Connection<Row> }, { after?: string | null }>, options?: QueryOptions<NoInfer<Row>[]>) {
+export function useAll<Row>(
+  operation: Operation<{ list: Connection<Row> }, { after?: string | null }>,
+  options?: QueryOptions<NoInfer<Row>[]>,
+) {
   async function from(after: string | null): Promise<Row[]> {
     const { nodes, pageInfo } = (await request(operation, { after })).list;
     return pageInfo.hasNextPage ? [...nodes, ...(await from(pageInfo.endCursor))] : nodes;
@@ -56,7 +71,10 @@ export async function refresh() {
 }
 
 /** Runs a mutation, and returns its payload once the screen shows the outcome. It throws userErrors as a Refusal. */
-export async function change<Data extends Outcome, Variables>(operation: Operation<Data, Variables>, variables: NoInfer<Variables>) {
+export async function change<Data extends Outcome, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: NoInfer<Variables>,
+) {
   const payload = await mutate(operation, variables);
   await refresh();
   return payload;

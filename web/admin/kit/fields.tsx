@@ -19,7 +19,12 @@ interface ReasonProps {
 /** Why staff do something. */
 export function Reason({ name = "reason", label = t("原因", "Reason"), shown, autoFocus }: ReasonProps) {
   return (
-    <Form.Item name={name} label={label} rules={required} extra={shown ? t("顾客能看到。", "The customer sees it.") : t("会记入操作日志。", "It is kept in the audit log.")}>
+    <Form.Item
+      name={name}
+      label={label}
+      rules={required}
+      extra={shown ? t("顾客能看到。", "The customer sees it.") : t("会记入操作日志。", "It is kept in the audit log.")}
+    >
       <Input autoFocus={autoFocus} maxLength={500} />
     </Form.Item>
   );
@@ -43,7 +48,14 @@ export function TextField({ optional, autoFocus, placeholder, ...item }: FieldPr
 const explainWhole = () => t("请输入九位以内的整数", "Type a whole number of at most nine digits.");
 
 /** A whole number. It is never rounded or clamped: the shop says what is out of range. */
-export function Whole({ optional, autoFocus, placeholder, suffix, inputMode, ...item }: FieldProps & { suffix?: string; inputMode?: "numeric" }) {
+export function Whole({
+  optional,
+  autoFocus,
+  placeholder,
+  suffix,
+  inputMode,
+  ...item
+}: FieldProps & { suffix?: string; inputMode?: "numeric" }) {
   const input = { autoFocus, inputMode, placeholder, suffix };
   return (
     <Form.Item rules={optional ? [] : required} {...item}>
@@ -54,5 +66,15 @@ export function Whole({ optional, autoFocus, placeholder, suffix, inputMode, ...
 
 /** Puts as many fields side by side as fit, each at least `least` pixels wide. */
 export function FieldRow({ least = 200, children }: { least?: number; children: ReactNode }) {
-  return <div style={{ display: "grid", columnGap: 16, gridTemplateColumns: `repeat(auto-fit, minmax(min(${String(least)}px, 100%), 1fr))` }}>{children}</div>;
+  return (
+    <div
+      style={{
+        display: "grid",
+        columnGap: 16,
+        gridTemplateColumns: `repeat(auto-fit, minmax(min(${String(least)}px, 100%), 1fr))`,
+      }}
+    >
+      {children}
+    </div>
+  );
 }

@@ -11,11 +11,23 @@ import { uploading } from "./data";
 
 function Thumbnail({ file, size }: { file: Asset; size: number }) {
   return file.contentType === "application/pdf" ? (
-    <Button href={file.url} target="_blank" rel="noreferrer" icon={<FilePdfOutlined aria-hidden />} style={{ width: size, height: size, padding: 0 }}>
+    <Button
+      href={file.url}
+      target="_blank"
+      rel="noreferrer"
+      icon={<FilePdfOutlined aria-hidden />}
+      style={{ width: size, height: size, padding: 0 }}
+    >
       PDF
     </Button>
   ) : (
-    <Image src={file.url} alt={t("图片", "Picture")} width={size} height={size} style={{ objectFit: "cover", borderRadius: 8 }} />
+    <Image
+      src={file.url}
+      alt={t("图片", "Picture")}
+      width={size}
+      height={size}
+      style={{ objectFit: "cover", borderRadius: 8 }}
+    />
   );
 }
 
@@ -56,7 +68,11 @@ export function FilesInput({ purpose, max = 9, id, value = [], onChange }: Props
       void message.error(t(`最多 ${String(max)} 个文件`, `There is room for ${String(max)} files in all.`));
       return;
     }
-    const added = await Promise.all(files.map((file) => upload(purpose, file).catch((error: unknown) => void message.error(`${file.name}: ${messageOf(error)}`, 6))));
+    const added = await Promise.all(
+      files.map((file) =>
+        upload(purpose, file).catch((error: unknown) => void message.error(`${file.name}: ${messageOf(error)}`, 6)),
+      ),
+    );
     onChange?.([...latest.current, ...added.filter((asset) => asset !== undefined)]);
   }
 
@@ -66,8 +82,22 @@ export function FilesInput({ purpose, max = 9, id, value = [], onChange }: Props
         <Flex key={file.id} vertical>
           <Thumbnail file={file} size={size} />
           <Flex justify="space-around">
-            {i > 0 && <Button type="text" size="small" icon={<LeftOutlined />} aria-label={t("前移", "Move forward")} onClick={() => onChange?.(value.toSpliced(i, 1).toSpliced(i - 1, 0, file))} />}
-            <Button type="text" size="small" icon={<CloseOutlined />} aria-label={t("移除", "Remove")} onClick={() => onChange?.(value.toSpliced(i, 1))} />
+            {i > 0 && (
+              <Button
+                type="text"
+                size="small"
+                icon={<LeftOutlined />}
+                aria-label={t("前移", "Move forward")}
+                onClick={() => onChange?.(value.toSpliced(i, 1).toSpliced(i - 1, 0, file))}
+              />
+            )}
+            <Button
+              type="text"
+              size="small"
+              icon={<CloseOutlined />}
+              aria-label={t("移除", "Remove")}
+              onClick={() => onChange?.(value.toSpliced(i, 1))}
+            />
           </Flex>
         </Flex>
       ))}
@@ -83,7 +113,12 @@ export function FilesInput({ purpose, max = 9, id, value = [], onChange }: Props
             return Upload.LIST_IGNORE;
           }}
         >
-          <Button type="dashed" icon={<PlusOutlined aria-hidden />} loading={busy} style={{ width: size, height: size, padding: 0 }}>
+          <Button
+            type="dashed"
+            icon={<PlusOutlined aria-hidden />}
+            loading={busy}
+            style={{ width: size, height: size, padding: 0 }}
+          >
             {t("上传", "Add")}
           </Button>
         </Upload>

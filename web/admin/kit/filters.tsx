@@ -17,11 +17,15 @@ export function useFilters() {
     text,
     flag: (name: string) => params.has(name),
     /** Undefined unless the parameter is one of the labels' keys. */
-    choice: <Value extends string>(name: string, labels: Labels<Value>) => optionsOf(labels).find(({ value }) => value === text(name))?.value,
+    choice: <Value extends string>(name: string, labels: Labels<Value>) =>
+      optionsOf(labels).find(({ value }) => value === text(name))?.value,
     /** Sets some parameters, and removes those that are given as empty. */
     set(changes: Record<string, string | null | undefined>) {
       const entries = Object.entries({ ...Object.fromEntries(params), ...changes });
-      setParams(entries.filter((entry): entry is [string, string] => !!entry[1]), { replace: true, preventScrollReset: true });
+      setParams(
+        entries.filter((entry): entry is [string, string] => !!entry[1]),
+        { replace: true, preventScrollReset: true },
+      );
     },
   };
 }
@@ -43,7 +47,19 @@ interface Props {
 export function TextFilter({ name, label, width = 260 }: Props & { width?: number }) {
   const filters = useFilters();
   const value = filters.text(name);
-  return <Input.Search key={value} defaultValue={value} aria-label={label} placeholder={label} allowClear style={{ width }} onSearch={(text) => { filters.set({ [name]: text.trim() }); }} />;
+  return (
+    <Input.Search
+      key={value}
+      defaultValue={value}
+      aria-label={label}
+      placeholder={label}
+      allowClear
+      style={{ width }}
+      onSearch={(text) => {
+        filters.set({ [name]: text.trim() });
+      }}
+    />
+  );
 }
 
 export function SelectFilter({ name, label, options }: Props & { options: { value: string; label: string }[] }) {
@@ -58,7 +74,9 @@ export function SelectFilter({ name, label, options }: Props & { options: { valu
       showSearch={options.length > 10 && { optionFilterProp: "label" }}
       popupMatchSelectWidth={false}
       style={{ minWidth: 140 }}
-      onChange={(value) => { filters.set({ [name]: value }); }}
+      onChange={(value) => {
+        filters.set({ [name]: value });
+      }}
     />
   );
 }
@@ -66,7 +84,12 @@ export function SelectFilter({ name, label, options }: Props & { options: { valu
 export function FlagFilter({ name, label }: Props) {
   const filters = useFilters();
   return (
-    <Checkbox checked={filters.flag(name)} onChange={({ target }) => { filters.set({ [name]: target.checked ? "1" : null }); }}>
+    <Checkbox
+      checked={filters.flag(name)}
+      onChange={({ target }) => {
+        filters.set({ [name]: target.checked ? "1" : null });
+      }}
+    >
       {label}
     </Checkbox>
   );
@@ -74,7 +97,18 @@ export function FlagFilter({ name, label }: Props) {
 
 export function ProductFilter({ name = "product" }: { name?: string }) {
   const filters = useFilters();
-  return <ProductPicker value={filters.text(name)} aria-label={t("商品", "Product")} placeholder={t("商品", "Product")} allowClear style={{ width: 200 }} onChange={(id) => { filters.set({ [name]: id }); }} />;
+  return (
+    <ProductPicker
+      value={filters.text(name)}
+      aria-label={t("商品", "Product")}
+      placeholder={t("商品", "Product")}
+      allowClear
+      style={{ width: 200 }}
+      onChange={(id) => {
+        filters.set({ [name]: id });
+      }}
+    />
+  );
 }
 
 /** The parameters "from" and "to". `fallback` is what the screen shows without them. */
@@ -93,14 +127,33 @@ export function DaysFilter({ fallback }: { fallback?: [string, string] }) {
         { label: t("近 7 天", "Last 7 days"), value: last(7) },
         { label: t("近 30 天", "Last 30 days"), value: last(30) },
       ]}
-      onChange={(_, [from, to]) => { filters.set({ from, to }); }}
+      onChange={(_, [from, to]) => {
+        filters.set({ from, to });
+      }}
     />
   );
 }
 
 /** A tab for each label, after one named `all` that stands for no choice. */
-export function TabsFilter<Value extends string>({ name, labels, all = t("全部", "All") }: { name: string; labels: Labels<Value>; all?: string }) {
+export function TabsFilter<Value extends string>({
+  name,
+  labels,
+  all = t("全部", "All"),
+}: {
+  name: string;
+  labels: Labels<Value>;
+  all?: string;
+}) {
   const filters = useFilters();
   const items = [{ value: "*", label: all }, ...optionsOf(labels)].map(({ value, label }) => ({ key: value, label }));
-  return <Tabs items={items} activeKey={filters.choice(name, labels) ?? "*"} tabBarStyle={{ margin: 0 }} onChange={(key) => { filters.set({ [name]: key === "*" ? null : key }); }} />;
+  return (
+    <Tabs
+      items={items}
+      activeKey={filters.choice(name, labels) ?? "*"}
+      tabBarStyle={{ margin: 0 }}
+      onChange={(key) => {
+        filters.set({ [name]: key === "*" ? null : key });
+      }}
+    />
+  );
 }

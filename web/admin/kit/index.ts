@@ -11,7 +11,16 @@ export { ApiForm, required } from "./ApiForm";
 export { change, refresh, useAll, useApi } from "./data";
 export { FieldRow, Reason, TextField, Whole } from "./fields";
 export { Files, FilesInput } from "./files";
-export { DaysFilter, Filters, FlagFilter, ProductFilter, SelectFilter, TabsFilter, TextFilter, useFilters } from "./filters";
+export {
+  DaysFilter,
+  Filters,
+  FlagFilter,
+  ProductFilter,
+  SelectFilter,
+  TabsFilter,
+  TextFilter,
+  useFilters,
+} from "./filters";
 export { EditButton, FormButton, FormDialog } from "./FormDialog";
 export { optionsOf, StatusTag, type Labels } from "./labels";
 export { useLiveOrders } from "./live";

@@ -16,6 +16,10 @@ export function useLiveOrders() {
   const allowed = useCan()("ORDERS");
   useEffect(() => {
     if (!allowed) return;
-    return subscribe(OrdersChanged, {}, () => void cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "account" }));
+    return subscribe(
+      OrdersChanged,
+      {},
+      () => void cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "account" }),
+    );
   }, [allowed]);
 }

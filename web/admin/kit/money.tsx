@@ -14,7 +14,9 @@ function explain(text: string) {
 
 /** Shows yuan, and holds fen. */
 export function YuanInput(props: ValueProps<number>) {
-  return <ParsedInput prefix="¥" inputMode="decimal" {...props} parse={parseYuan} format={plainYuan} explain={explain} />;
+  return (
+    <ParsedInput prefix="¥" inputMode="decimal" {...props} parse={parseYuan} format={plainYuan} explain={explain} />
+  );
 }
 
 /** Five times, not ten, so that 39.80 mistyped as 4.20 is caught too. */
@@ -25,5 +27,8 @@ export function doubtPrice(price: number | null | undefined, usual?: number): st
   if (price === null || price === undefined || price === usual) return undefined;
   if (price === 0) return t("价格是 ¥0.00，顾客不用付钱。", "The price is ¥0.00, so customers pay nothing.");
   if (!usual || !isFarFrom(price, usual)) return undefined;
-  return t(`${yuan(price)} 与现价 ${yuan(usual)} 相差很大。`, `${yuan(price)} is far from the present price of ${yuan(usual)}.`);
+  return t(
+    `${yuan(price)} 与现价 ${yuan(usual)} 相差很大。`,
+    `${yuan(price)} is far from the present price of ${yuan(usual)}.`,
+  );
 }

@@ -7,9 +7,18 @@ export const Permissions = createContext<readonly Permission[]>([]);
 /** The function says whether the person has a permission, or any of several. Everyone has `undefined`. */
 export function useCan() {
   const held = use(Permissions);
-  return (needed?: Permission | Permission[]) => !needed || [needed].flat().some((permission) => held.includes(permission));
+  return (needed?: Permission | Permission[]) =>
+    !needed || [needed].flat().some((permission) => held.includes(permission));
 }
 
-export function Can({ permission, otherwise, children }: { permission?: Permission | Permission[]; otherwise?: ReactNode; children: ReactNode }) {
+export function Can({
+  permission,
+  otherwise,
+  children,
+}: {
+  permission?: Permission | Permission[];
+  otherwise?: ReactNode;
+  children: ReactNode;
+}) {
   return useCan()(permission) ? children : otherwise;
 }

@@ -33,7 +33,8 @@ export function TimeInput({ endOfDay, style, ...input }: TimeProps) {
     const wallClock = parseWallClock(text, endOfDay ? dayEnd : dayStart);
     return wallClock && instantAt(wallClock);
   }
-  const explain = () => t("请写成 2026-01-05 或 2026-01-05 18:00", "Write a date like 2026-01-05, or 2026-01-05 18:00.");
+  const explain = () =>
+    t("请写成 2026-01-05 或 2026-01-05 18:00", "Write a date like 2026-01-05, or 2026-01-05 18:00.");
   return (
     <WithPicker style={style} picker={(close) => <TimePanel {...input} endOfDay={endOfDay} close={close} />}>
       <ParsedInput suffix={icon} {...input} parse={parse} format={formatTime} explain={explain} />
@@ -75,18 +76,40 @@ function TimePanel({ value, onChange, endOfDay, close }: TimeProps & { close: ()
   }
   return (
     <Panel day={day} onPick={pickDay}>
-      <Input type="time" aria-label={t("时刻", "Time of day")} value={clock} onChange={({ target }) => { pickClock(target.value); }} />
+      <Input
+        type="time"
+        aria-label={t("时刻", "Time of day")}
+        value={clock}
+        onChange={({ target }) => {
+          pickClock(target.value);
+        }}
+      />
     </Panel>
   );
 }
 
-function Panel({ day, onPick, children }: { day?: string | null; onPick: (day: string | null) => void; children?: ReactNode }) {
+function Panel({
+  day,
+  onPick,
+  children,
+}: {
+  day?: string | null;
+  onPick: (day: string | null) => void;
+  children?: ReactNode;
+}) {
   return (
     <div style={{ width: 280 }}>
       <DayGrid key={day} day={day} onPick={onPick} />
       <Flex gap={8} justify="end">
         {children}
-        <Button disabled={!day} onClick={() => { onPick(null); }}>{t("清空", "Clear")}</Button>
+        <Button
+          disabled={!day}
+          onClick={() => {
+            onPick(null);
+          }}
+        >
+          {t("清空", "Clear")}
+        </Button>
       </Flex>
     </div>
   );
@@ -101,12 +124,22 @@ interface WithPickerProps {
 /** Opens a picker at a click or a tap on a field. Whoever comes by keyboard types. */
 function WithPicker({ picker, style, children }: WithPickerProps) {
   const [open, setOpen] = useState(false);
-  const close = () => { setOpen(false); };
+  const close = () => {
+    setOpen(false);
+  };
   function closeOnLeaving({ key }: KeyboardEvent) {
     if (key === "Tab" || key === "Enter") close();
   }
   return (
-    <Popover trigger="click" placement="bottom" arrow={false} destroyOnHidden open={open} onOpenChange={setOpen} content={picker(close)}>
+    <Popover
+      trigger="click"
+      placement="bottom"
+      arrow={false}
+      destroyOnHidden
+      open={open}
+      onOpenChange={setOpen}
+      content={picker(close)}
+    >
       <div style={style} onKeyDown={closeOnLeaving}>
         {children}
       </div>

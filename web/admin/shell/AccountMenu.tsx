@@ -36,7 +36,9 @@ export function AccountMenu({ name }: { name: string }) {
   const change = t("修改密码", "Change password");
   const { ring, printFrom } = useAnnouncing();
   const forOrders = [
-    checkbox("ring", t("新订单在本机响铃", "Ring here for new orders"), ring, () => { useAnnouncing.setState({ ring: !ring }); }),
+    checkbox("ring", t("新订单在本机响铃", "Ring here for new orders"), ring, () => {
+      useAnnouncing.setState({ ring: !ring });
+    }),
     checkbox("print", t("在本机自动打印新订单小票", "Print their tickets here"), printFrom !== null, () => {
       // WeChat gives the time of payment in whole seconds.
       useAnnouncing.setState({ printFrom: printFrom === null ? now() - 1000 : null });
@@ -45,7 +47,13 @@ export function AccountMenu({ name }: { name: string }) {
   ];
   const items = [
     ...(useCan()("ORDERS") ? forOrders : []),
-    { key: "password", label: change, onClick: () => { setChanging(true); } },
+    {
+      key: "password",
+      label: change,
+      onClick: () => {
+        setChanging(true);
+      },
+    },
     { key: "out", label: t("退出登录", "Sign out"), onClick: () => void signOut() },
   ];
   return (
@@ -57,11 +65,23 @@ export function AccountMenu({ name }: { name: string }) {
           </Typography.Text>
         </Button>
       </Dropdown>
-      <FormDialog title={change} open={changing} onClose={() => { setChanging(false); }} onSubmit={changePassword}>
+      <FormDialog
+        title={change}
+        open={changing}
+        onClose={() => {
+          setChanging(false);
+        }}
+        onSubmit={changePassword}
+      >
         <Form.Item name="currentPassword" label={t("当前密码", "Current password")} rules={required}>
           <Input.Password autoComplete="current-password" />
         </Form.Item>
-        <Form.Item name="newPassword" label={t("新密码", "New password")} rules={required} extra={t("至少 8 个字符。其他设备会退出登录。", "At least 8 characters. Other devices are signed out.")}>
+        <Form.Item
+          name="newPassword"
+          label={t("新密码", "New password")}
+          rules={required}
+          extra={t("至少 8 个字符。其他设备会退出登录。", "At least 8 characters. Other devices are signed out.")}
+        >
           <Input.Password autoComplete="new-password" />
         </Form.Item>
       </FormDialog>

@@ -15,19 +15,44 @@ export function Shell({ name }: { name: string }) {
   const wide = Grid.useBreakpoint().lg;
   const fetchingScreen = useNavigation().state !== "idle";
   const [open, setOpen] = useState(false);
-  const close = () => { setOpen(false); };
-  const newOrders = <Can permission="ORDERS"><NewOrders /></Can>;
-  const side = <Side name={name} onChoose={close}>{wide && newOrders}</Side>;
+  const close = () => {
+    setOpen(false);
+  };
+  const newOrders = (
+    <Can permission="ORDERS">
+      <NewOrders />
+    </Can>
+  );
+  const side = (
+    <Side name={name} onChoose={close}>
+      {wide && newOrders}
+    </Side>
+  );
   return (
     <div className="shell">
       {wide && <aside>{side}</aside>}
       <div>
         {!wide && (
           <header className="top-bar">
-            <Button type="text" size="large" icon={<MenuOutlined />} aria-label={t("菜单", "Menu")} onClick={() => { setOpen(true); }} />
+            <Button
+              type="text"
+              size="large"
+              icon={<MenuOutlined />}
+              aria-label={t("菜单", "Menu")}
+              onClick={() => {
+                setOpen(true);
+              }}
+            />
             <Brand />
             {newOrders}
-            <Drawer open={open} onClose={close} placement="left" size={256} closable={false} styles={{ body: { padding: 0 } }}>
+            <Drawer
+              open={open}
+              onClose={close}
+              placement="left"
+              size={256}
+              closable={false}
+              styles={{ body: { padding: 0 } }}
+            >
               {side}
             </Drawer>
           </header>
@@ -53,7 +78,11 @@ function Side({ name, onChoose, children }: { name: string; onChoose: () => void
     type: "group" as const,
     key: label,
     label,
-    children: entries.map((entry) => ({ key: entry.path, icon: <span aria-hidden>{entry.icon}</span>, label: <Link to={entry.path}>{entry.label}</Link> })),
+    children: entries.map((entry) => ({
+      key: entry.path,
+      icon: <span aria-hidden>{entry.icon}</span>,
+      label: <Link to={entry.path}>{entry.label}</Link>,
+    })),
   }));
   return (
     <div className="side">

@@ -8,7 +8,9 @@ import { NotFound } from "../kit/Page";
 import { Gate } from "./Gate";
 import { menuFor, screens } from "./screens";
 
-const forbidden = <Result status="warning" title={t("你的角色不能打开这个页面", "Your role does not allow this page")} />;
+const forbidden = (
+  <Result status="warning" title={t("你的角色不能打开这个页面", "Your role does not allow this page")} />
+);
 
 function Home() {
   const first = menuFor(useCan())[0]?.entries[0];

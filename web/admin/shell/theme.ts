@@ -17,7 +17,13 @@ export const theme: ThemeConfig = {
   },
   components: {
     Button: { primaryShadow: "none", dangerShadow: "none" },
-    Menu: { itemHeight: 34, itemMarginBlock: 2, activeBarBorderWidth: 0, groupTitleFontSize: 12, itemSelectedBg: colours.tint },
+    Menu: {
+      itemHeight: 34,
+      itemMarginBlock: 2,
+      activeBarBorderWidth: 0,
+      groupTitleFontSize: 12,
+      itemSelectedBg: colours.tint,
+    },
     Select: { optionSelectedBg: colours.tint },
     Table: { headerBg: "#faf9f7" },
     // The words of green and orange tags are a shade darker, for a contrast of 4.5:1.

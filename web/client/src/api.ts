@@ -5,7 +5,9 @@ import { withRetries } from "./retry";
 import { Session } from "./session";
 
 /** A function of an operation's variables, which may be left out if none is required. */
-export type Call<Variables, Result> = (...variables: Record<string, never> extends Variables ? [Variables?] : [Variables]) => Promise<Result>;
+export type Call<Variables, Result> = (
+  ...variables: Record<string, never> extends Variables ? [Variables?] : [Variables]
+) => Promise<Result>;
 
 /** Makes functions of operations, which sign in and retry as each operation allows. */
 export class Api {
@@ -39,7 +41,11 @@ export class Api {
     return (...[variables]) => this.send(operation, variables as Variables, false).then(unwrap);
   }
 
-  async send<Data, Variables>(operation: Operation<Data, Variables>, variables: Variables, repeatable: boolean): Promise<Data> {
+  async send<Data, Variables>(
+    operation: Operation<Data, Variables>,
+    variables: Variables,
+    repeatable: boolean,
+  ): Promise<Data> {
     const attempt = async () => {
       const token = await this.session.token();
       try {

@@ -50,7 +50,10 @@ export function createClient(options: Options) {
     cartAcceptPrices: api.repeatable(op.CartAcceptPrices),
 
     /** Prices an order. Call it again whenever the address, slot or coupon changes. */
-    checkout: async (input: op.CheckoutInput): Promise<Quote> => ({ ...(await api.read(op.Checkout)({ input })), input }),
+    checkout: async (input: op.CheckoutInput): Promise<Quote> => ({
+      ...(await api.read(op.Checkout)({ input })),
+      input,
+    }),
     /** Places the order at the total that the customer saw. However often it is called, a quote makes one order. */
     orderPlace: ({ input, checkout }: Quote, extras?: Pick<op.OrderPlaceInput, "remark" | "fromCart">) =>
       api.repeatable(op.OrderPlace)({
@@ -66,7 +69,9 @@ export function createClient(options: Options) {
     orderCancel: api.repeatable(op.OrderCancel),
     orderComplete: api.repeatable(op.OrderComplete),
     orderAgain: api.repeatable(op.OrderAgain),
-    reviewCreate: keyed((input: op.ReviewInput, idempotencyKey) => api.repeatable(op.ReviewCreate)({ input, idempotencyKey })),
+    reviewCreate: keyed((input: op.ReviewInput, idempotencyKey) =>
+      api.repeatable(op.ReviewCreate)({ input, idempotencyKey }),
+    ),
 
     afterSales: api.read(op.AfterSales),
     afterSaleApply: keyed((input: Unkeyed<op.AfterSaleApplyInput>, idempotencyKey) =>
@@ -80,8 +85,10 @@ export function createClient(options: Options) {
     points: api.read(op.Points),
     rewards: api.browse(op.Rewards),
     /** Redeems one of `rewards`, for the points that the customer saw. */
-    rewardRedeem: ({ id, points }: { id: string; points: number }, { quantity = 1, ...delivery }: Pick<op.RewardRedeemInput, "quantity" | "addressId" | "slotId"> = {}) =>
-      redeem({ ...delivery, rewardId: id, quantity, expectedPoints: points * quantity }),
+    rewardRedeem: (
+      { id, points }: { id: string; points: number },
+      { quantity = 1, ...delivery }: Pick<op.RewardRedeemInput, "quantity" | "addressId" | "slotId"> = {},
+    ) => redeem({ ...delivery, rewardId: id, quantity, expectedPoints: points * quantity }),
 
     account: api.read(op.Account),
     addressCreate: (input: op.AddressInput) => api.repeatable(op.AddressCreate)({ input }),

@@ -17,7 +17,9 @@ export type Payment =
 export async function pay(api: Api, orderNo: string): Promise<Payment> {
   const { settings } = api;
   const check = async (): Promise<Payment | undefined> => {
-    const order = await api.once(PaymentCheck)({ orderNo }).catch(() => undefined);
+    const order = await api
+      .once(PaymentCheck)({ orderNo })
+      .catch(() => undefined);
     if (!order || order.status === "CREATED") return undefined;
     return { outcome: order.status === "CANCELLED" ? "CANCELLED" : "PAID", order };
   };

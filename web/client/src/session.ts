@@ -84,7 +84,11 @@ export class Session {
       this.failure = undefined;
       return session;
     } catch (error) {
-      this.failure = { error, at: Date.now(), backOff: last ? Math.min(2 * last.backOff, longestBackOff) : firstBackOff };
+      this.failure = {
+        error,
+        at: Date.now(),
+        backOff: last ? Math.min(2 * last.backOff, longestBackOff) : firstBackOff,
+      };
       throw error;
     }
   }

@@ -17,7 +17,13 @@ export interface Socket {
 export interface Wx {
   login(options: Callbacks<{ code: string }>): void;
   request(
-    options: { url: string; method: "POST"; header: Record<string, string>; data: string; timeout: number } & Callbacks<{
+    options: {
+      url: string;
+      method: "POST";
+      header: Record<string, string>;
+      data: string;
+      timeout: number;
+    } & Callbacks<{
       statusCode: number;
       data: unknown;
     }>,
@@ -30,7 +36,13 @@ export interface Wx {
     }>,
   ): void;
   requestPayment(
-    options: { timeStamp: string; nonceStr: string; package: string; signType: "RSA"; paySign: string } & Callbacks<unknown>,
+    options: {
+      timeStamp: string;
+      nonceStr: string;
+      package: string;
+      signType: "RSA";
+      paySign: string;
+    } & Callbacks<unknown>,
   ): void;
   getStorageSync(key: string): unknown;
   setStorageSync(key: string, value: unknown): void;
@@ -54,7 +66,10 @@ export const globalWx: Wx = {
 };
 
 /** Makes a promise of a call to wx, which is rejected with what `failure` makes of wx's message. */
-export function promised<Result>(call: (callbacks: Callbacks<Result>) => void, failure: (errMsg: string) => Error): Promise<Result> {
+export function promised<Result>(
+  call: (callbacks: Callbacks<Result>) => void,
+  failure: (errMsg: string) => Error,
+): Promise<Result> {
   return new Promise((resolve, reject) => {
     call({
       success: resolve,

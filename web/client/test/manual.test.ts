@@ -14,8 +14,14 @@ const manual = readFileSync(join(root, "docs/mini-program.md"), "utf8").replaceA
 
 /** Returns a file of the package, or else the manual's block of code that starts with the file's name. */
 function source(file: string) {
-  if (file.startsWith("package/")) return execFileSync("tar", ["-xzOf", join(root, "bin/larder-client.tgz"), file], { encoding: "utf8" });
-  return manual.split("```js\n").find((block) => block.startsWith(`// ${file}\n`))?.split("```")[0] ?? assert.fail(`no ${file} in the manual`);
+  if (file.startsWith("package/"))
+    return execFileSync("tar", ["-xzOf", join(root, "bin/larder-client.tgz"), file], { encoding: "utf8" });
+  return (
+    manual
+      .split("```js\n")
+      .find((block) => block.startsWith(`// ${file}\n`))
+      ?.split("```")[0] ?? assert.fail(`no ${file} in the manual`)
+  );
 }
 
 function miniProgram() {
@@ -25,7 +31,12 @@ function miniProgram() {
   const request: Phone["wx"]["request"] = (options) => {
     phone.wx.request({ ...options, url: options.url.replace(`${shop.url}/demo/wechat`, `${shop.backstage}/cashier`) });
   };
-  const wx = { ...phone.wx, request, requestPayment: undefined, showToast: ({ title }: { title: string }) => toasts.push(title) };
+  const wx = {
+    ...phone.wx,
+    request,
+    requestPayment: undefined,
+    showToast: ({ title }: { title: string }) => toasts.push(title),
+  };
   const parsingContext = createContext({ wx, setTimeout, clearTimeout, Page: (page: object) => pages.push(page) });
 
   const modules = new Map<string, { exports: unknown }>();
@@ -33,8 +44,14 @@ function miniProgram() {
     let module = modules.get(file);
     if (!module) {
       modules.set(file, (module = { exports: {} }));
-      const require = (name: string) => load(name === "larder-client" ? "package/dist/index.js" : posix.join(file, "..", `${name}.js`));
-      compileFunction(source(file), ["require", "module", "exports"], { parsingContext }).call(null, require, module, module.exports);
+      const require = (name: string) =>
+        load(name === "larder-client" ? "package/dist/index.js" : posix.join(file, "..", `${name}.js`));
+      compileFunction(source(file), ["require", "module", "exports"], { parsingContext }).call(
+        null,
+        require,
+        module,
+        module.exports,
+      );
     }
     return module.exports;
   }
@@ -43,7 +60,8 @@ function miniProgram() {
     load(file);
     const data: Record<string, unknown> = {};
     const page = { ...pages.pop(), data, setData: (changes: object) => Object.assign(data, changes) };
-    const fire = (handler: string, event?: object) => (Reflect.get(page, handler) as (event?: object) => unknown).call(page, event);
+    const fire = (handler: string, event?: object) =>
+      (Reflect.get(page, handler) as (event?: object) => unknown).call(page, event);
     return { data, fire };
   }
   return { open, toasts, client: load("shop.js") as Client };

@@ -69,7 +69,12 @@ test("a refusal names its field, and is not retried", async () => {
   assert.deepEqual(quote.checkout.problems[0]?.field?.slice(-3), ["lines", "0", "quantity"]);
   const [problem] = quote.checkout.problems;
   const userErrors = [{ ...problem, field: ["input", "checkout", "lines", "0", "quantity"] }];
-  await assert.rejects(client.orderPlace(quote), { name: "LarderError", code: "OUT_OF_STOCK", message: problem.message, userErrors });
+  await assert.rejects(client.orderPlace(quote), {
+    name: "LarderError",
+    code: "OUT_OF_STOCK",
+    message: problem.message,
+    userErrors,
+  });
   assert.equal(phone.count("OrderPlace"), 1);
 });
 

@@ -26,7 +26,11 @@ test("a customer goes through every screen", async () => {
   await client.addressUpdate(id, { ...address, detail: "2 Sample Road" });
   assert.equal((await client.account()).me?.addresses[0]?.detail, "2 Sample Road");
 
-  const quote = await client.checkout({ fulfilment: "PICKUP", lines: [{ productId, quantity: 3 }], couponId: coupon.id });
+  const quote = await client.checkout({
+    fulfilment: "PICKUP",
+    lines: [{ productId, quantity: 3 }],
+    couponId: coupon.id,
+  });
   const { orderNo, total } = await client.orderPlace(quote, { fromCart: true, remark: "Thin slices" });
   assert.equal(total, 3 * 3800 - 500);
   assert.deepEqual((await client.cart()).cart.lines, []);
@@ -36,7 +40,12 @@ test("a customer goes through every screen", async () => {
   await backstage(`pack/${orderNo}`);
   await backstage(`hand-over/${orderNo}`);
   const photo = await client.upload("AFTER_SALE", shop.picture);
-  const complaint = await client.afterSaleApply({ orderNo, type: "COMPLAINT", reason: "Thick slices", imageIds: [photo.id] });
+  const complaint = await client.afterSaleApply({
+    orderNo,
+    type: "COMPLAINT",
+    reason: "Thick slices",
+    imageIds: [photo.id],
+  });
   await client.afterSaleReply({ id: complaint.id, text: "Never mind" });
   const [listed] = (await client.afterSales()).afterSales.nodes;
   assert.deepEqual([listed?.images.length, listed?.replies[0]?.text], [1, "Never mind"]);

@@ -53,7 +53,11 @@ test("a session that has ended is replaced", async () => {
 test("without wx.login, the customer can still browse", async () => {
   const client = new Phone().launch({ language: "zh", wx: { login: failing("login:fail") } });
   assert.equal((await client.product({ id: shop.productId })).product?.memberPrice, null);
-  await assert.rejects(client.cart(), { code: "LOGIN_FAILED", message: "微信登录失败，请稍后再试", detail: "login:fail" });
+  await assert.rejects(client.cart(), {
+    code: "LOGIN_FAILED",
+    message: "微信登录失败，请稍后再试",
+    detail: "login:fail",
+  });
 });
 
 test("full storage does not sign the customer out", async () => {

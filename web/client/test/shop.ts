@@ -51,7 +51,13 @@ export class Phone {
 
   /** Starts the mini-program, with the phone's storage as it was left. */
   launch(options?: Partial<Options>) {
-    return createClient({ url: shop.url, language: "en", retryDelays: [1, 1], ...options, wx: { ...this.wx, ...options?.wx } });
+    return createClient({
+      url: shop.url,
+      language: "en",
+      retryDelays: [1, 1],
+      ...options,
+      wx: { ...this.wx, ...options?.wx },
+    });
   }
 
   count(operation: string) {

@@ -6,7 +6,10 @@ import { backstage, Phone, shop, until } from "./shop";
 
 function watch(t: TestContext, client: Client, orderNo: string) {
   const seen: string[] = [];
-  const stop = client.watchOrder(orderNo, { onOrder: (order) => seen.push(order.status), onError: (error) => seen.push(error.code) });
+  const stop = client.watchOrder(orderNo, {
+    onOrder: (order) => seen.push(order.status),
+    onError: (error) => seen.push(error.code),
+  });
   t.after(stop);
   return { seen, stop, shows: (status: string) => until(() => seen.includes(status)) };
 }
@@ -73,7 +76,11 @@ test("a socket that falls silent is given up, and the order is followed again", 
   const orderNo = await phone.order();
   const timers = t.mock.method(globalThis, "setTimeout");
   const cleared = t.mock.method(globalThis, "clearTimeout");
-  const watchdogs = () => timers.mock.calls.filter(({ arguments: [, delay], result }) => delay === 60_000 && !cleared.mock.calls.some((call) => call.arguments[0] === result));
+  const watchdogs = () =>
+    timers.mock.calls.filter(
+      ({ arguments: [, delay], result }) =>
+        delay === 60_000 && !cleared.mock.calls.some((call) => call.arguments[0] === result),
+    );
 
   const { live, wx } = tapSockets(phone);
   const deaf = new Set<Socket>();

@@ -54,7 +54,10 @@ export function standIn(cashier: string, customer: string = randomUUID()): Wx {
 
     requestPayment(options) {
       const confirm = async () => {
-        const response = await fetch(`${cashier}/pay`, { method: "POST", body: JSON.stringify({ package: options.package }) });
+        const response = await fetch(`${cashier}/pay`, {
+          method: "POST",
+          body: JSON.stringify({ package: options.package }),
+        });
         const text = await response.text();
         if (!response.ok) throw new Error(text);
       };

@@ -2,7 +2,23 @@ import { Card, Col, Descriptions, Flex, Form, Input, Row, Timeline, Typography }
 import { useParams } from "react-router";
 
 import type { AfterSaleByIdQuery } from "../../generated/graphql";
-import { ApiForm, Can, change, Files, graphql, Loaded, NotFound, OrderLink, Page, required, StatusTag, t, Time, useApi, Yuan } from "../../kit";
+import {
+  ApiForm,
+  Can,
+  change,
+  Files,
+  graphql,
+  Loaded,
+  NotFound,
+  OrderLink,
+  Page,
+  required,
+  StatusTag,
+  t,
+  Time,
+  useApi,
+  Yuan,
+} from "../../kit";
 import { OutsideRefundAlert } from "../books/OutsideRefunds";
 import { RefundState, SendNowButton } from "../books/RefundState";
 import { Decisions } from "./Decisions";
@@ -36,11 +52,22 @@ export default function AfterSaleDetail() {
     <Loaded query={useApi(AfterSale, { id }, { refetchInterval: 15_000 })}>
       {({ afterSale: claim }) =>
         claim ? (
-          <Page title={afterSaleTypes[claim.type].label} back="/after-sales" tags={<StatusTag labels={afterSaleStatuses} value={claim.status} />} actions={<Decisions claim={claim} />}>
-            <Can permission="ORDERS"><OutsideRefundAlert orderNo={claim.orderNo} /></Can>
+          <Page
+            title={afterSaleTypes[claim.type].label}
+            back="/after-sales"
+            tags={<StatusTag labels={afterSaleStatuses} value={claim.status} />}
+            actions={<Decisions claim={claim} />}
+          >
+            <Can permission="ORDERS">
+              <OutsideRefundAlert orderNo={claim.orderNo} />
+            </Can>
             <Row gutter={[16, 16]}>
-              <Col xs={24} xl={14}><Facts claim={claim} /></Col>
-              <Col xs={24} xl={10}><Conversation claim={claim} /></Col>
+              <Col xs={24} xl={14}>
+                <Facts claim={claim} />
+              </Col>
+              <Col xs={24} xl={10}>
+                <Conversation claim={claim} />
+              </Col>
             </Row>
           </Page>
         ) : (
@@ -55,18 +82,35 @@ function Facts({ claim }: Props) {
   const facts = [
     { label: t("订单", "Order"), children: <OrderLink orderNo={claim.orderNo} /> },
     claim.lines.length > 0 && { label: t("商品", "Goods"), children: unitsClaimed(claim.lines) },
-    claim.amount > 0 && { label: t("金额", "Amount"), children: <b><Yuan fen={claim.amount} /></b> },
+    claim.amount > 0 && {
+      label: t("金额", "Amount"),
+      children: (
+        <b>
+          <Yuan fen={claim.amount} />
+        </b>
+      ),
+    },
     claim.images.length > 0 && { label: t("凭证", "Evidence"), children: <Files files={claim.images} size={96} /> },
     claim.staffRemark !== null && { label: t("处理意见", "Decision"), children: claim.staffRemark },
     ...claim.refunds.map((refund) => ({
       label: t("退款", "Refund"),
-      children: <Flex vertical gap={4} align="start"><RefundState refund={refund} /><SendNowButton refund={refund} /></Flex>,
+      children: (
+        <Flex vertical gap={4} align="start">
+          <RefundState refund={refund} />
+          <SendNowButton refund={refund} />
+        </Flex>
+      ),
     })),
     claim.restocked && { label: t("库存", "Stock"), children: t("已放回库存", "Put back in stock") },
   ];
   return (
     <Card title={t("申请内容", "The claim")}>
-      <Descriptions column={1} colon={false} styles={{ label: { width: 72 } }} items={facts.filter((fact) => fact !== false)} />
+      <Descriptions
+        column={1}
+        colon={false}
+        styles={{ label: { width: 72 } }}
+        items={facts.filter((fact) => fact !== false)}
+      />
     </Card>
   );
 }
@@ -88,7 +132,11 @@ function Conversation({ claim }: Props) {
           ),
         }))}
       />
-      <ApiForm<{ text: string }> submitLabel={t("发送", "Send")} done={null} onSubmit={({ text }, { idempotencyKey }) => change(Reply, { id: claim.id, text, idempotencyKey })}>
+      <ApiForm<{ text: string }>
+        submitLabel={t("发送", "Send")}
+        done={null}
+        onSubmit={({ text }, { idempotencyKey }) => change(Reply, { id: claim.id, text, idempotencyKey })}
+      >
         <Form.Item name="text" label={t("回复顾客", "Reply to the customer")} rules={required}>
           <Input.TextArea autoSize={{ minRows: 2 }} maxLength={500} />
         </Form.Item>

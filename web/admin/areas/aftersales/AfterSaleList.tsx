@@ -1,7 +1,21 @@
 import { Flex, Typography } from "antd";
 import { Link } from "react-router";
 
-import { actionsColumn, Filters, graphql, OrderLink, Page, PagedTable, StatusTag, t, TabsFilter, TextFilter, Time, useFilters, Yuan } from "../../kit";
+import {
+  actionsColumn,
+  Filters,
+  graphql,
+  OrderLink,
+  Page,
+  PagedTable,
+  StatusTag,
+  t,
+  TabsFilter,
+  TextFilter,
+  Time,
+  useFilters,
+  Yuan,
+} from "../../kit";
 import { Decisions } from "./Decisions";
 import { afterSaleStatuses, afterSaleTypes, unitsClaimed } from "./labels";
 
@@ -23,7 +37,11 @@ export default function AfterSaleList() {
     <Page title={t("售后", "After-sales")}>
       <TabsFilter name="status" labels={afterSaleStatuses} />
       <Filters>
-        <TextFilter name="q" label={t("订单号、商品或顾客的话", "Order number, goods or the customer's words")} width={360} />
+        <TextFilter
+          name="q"
+          label={t("订单号、商品或顾客的话", "Order number, goods or the customer's words")}
+          width={360}
+        />
       </Filters>
       <PagedTable
         query={AfterSales}
@@ -31,7 +49,11 @@ export default function AfterSaleList() {
         select={(data) => data.afterSales}
         refetchInterval={30_000}
         href={(claim) => `/after-sales/${claim.id}`}
-        empty={status === "APPLIED" && !search ? t("没有等待处理的售后", "No after-sale is waiting") : t("没有这样的售后", "No after-sale here")}
+        empty={
+          status === "APPLIED" && !search
+            ? t("没有等待处理的售后", "No after-sale is waiting")
+            : t("没有这样的售后", "No after-sale here")
+        }
         columns={[
           {
             title: t("顾客的诉求", "Claim"),
@@ -46,18 +68,30 @@ export default function AfterSaleList() {
               </Flex>
             ),
           },
-          { title: t("状态", "Status"), render: (_, claim) => <StatusTag labels={afterSaleStatuses} value={claim.status} /> },
+          {
+            title: t("状态", "Status"),
+            render: (_, claim) => <StatusTag labels={afterSaleStatuses} value={claim.status} />,
+          },
           { title: t("金额", "Amount"), align: "right", render: (_, claim) => <Yuan fen={claim.amount || null} /> },
           {
             title: t("订单", "Order"),
             render: (_, claim) => (
               <Flex vertical>
                 <OrderLink orderNo={claim.orderNo} short />
-                <Typography.Text type="secondary"><Time at={claim.createdAt} /></Typography.Text>
+                <Typography.Text type="secondary">
+                  <Time at={claim.createdAt} />
+                </Typography.Text>
               </Flex>
             ),
           },
-          { ...actionsColumn, render: (_, claim) => <Flex gap={8}><Decisions claim={claim} size="small" /></Flex> },
+          {
+            ...actionsColumn,
+            render: (_, claim) => (
+              <Flex gap={8}>
+                <Decisions claim={claim} size="small" />
+              </Flex>
+            ),
+          },
         ]}
       />
     </Page>

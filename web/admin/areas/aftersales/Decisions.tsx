@@ -78,9 +78,16 @@ function amountHint(asked: number, { amount, refundedOutside }: NonNullable<Clai
   const outside = yuan(refundedOutside);
   return [
     t(`顾客申请 ${yuan(asked)}。`, `The customer asks for ${yuan(asked)}.`),
-    amount < asked && t(`此后有过退款，现在最多 ${yuan(amount)}。`, `After other refunds, it is worth ${yuan(amount)}.`),
-    refundedOutside > 0 && t(`其中 ${outside} 已在店外退还，不会再退一次。`, `${outside} of it was refunded outside Larder, and is not sent again.`),
-  ].filter(Boolean).join(" ");
+    amount < asked &&
+      t(`此后有过退款，现在最多 ${yuan(amount)}。`, `After other refunds, it is worth ${yuan(amount)}.`),
+    refundedOutside > 0 &&
+      t(
+        `其中 ${outside} 已在店外退还，不会再退一次。`,
+        `${outside} of it was refunded outside Larder, and is not sent again.`,
+      ),
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function GrantButton({ claim, size }: Props) {
@@ -98,9 +105,16 @@ function GrantButton({ claim, size }: Props) {
     <FormButton<{ amount: number | null; reason: string; restock?: boolean }>
       label={awaited ? t("收货并退款", "Receive and refund") : t("同意", "Grant")}
       button={{ type: "primary", size }}
-      initialValues={{ amount: complaint ? null : preview.amount, reason: t("很抱歉，已为您处理。", "We are sorry, and have put it right.") }}
+      initialValues={{
+        amount: complaint ? null : preview.amount,
+        reason: t("很抱歉，已为您处理。", "We are sorry, and have put it right."),
+      }}
       warning={endsOrder ? cancels + irreversible : irreversible}
-      doubt={({ amount }) => (amount === 0 && !complaint ? t("售后会结束，顾客拿不到退款。", "The claim is closed, and the customer gets no money.") : undefined)}
+      doubt={({ amount }) =>
+        amount === 0 && !complaint
+          ? t("售后会结束，顾客拿不到退款。", "The claim is closed, and the customer gets no money.")
+          : undefined
+      }
       submitLabel={t("确认同意", "Grant the claim")}
       done={t("已同意", "Granted")}
       onSubmit={async ({ amount, reason, restock = false }) => {
@@ -111,7 +125,9 @@ function GrantButton({ claim, size }: Props) {
       }}
     >
       {away && <GoodsWithRider />}
-      <Typography.Paragraph type="secondary" ellipsis={{ rows: 3 }}>“{claim.reason}”</Typography.Paragraph>
+      <Typography.Paragraph type="secondary" ellipsis={{ rows: 3 }}>
+        “{claim.reason}”
+      </Typography.Paragraph>
       <Form.Item
         name="amount"
         label={t("退款金额", "Amount")}
@@ -122,12 +138,20 @@ function GrantButton({ claim, size }: Props) {
       </Form.Item>
       <Reason shown />
       {inParcel && (
-        <Form.Item name="restock" valuePropName="checked" extra={t("否则已打包的商品记为报损。", "Otherwise the packed goods are written off.")}>
+        <Form.Item
+          name="restock"
+          valuePropName="checked"
+          extra={t("否则已打包的商品记为报损。", "Otherwise the packed goods are written off.")}
+        >
           <Checkbox>{t("商品完好，放回库存", "The goods are sound: put them back in stock")}</Checkbox>
         </Form.Item>
       )}
       {claim.type === "RETURN" && (
-        <Form.Item name="restock" valuePropName="checked" extra={awaited && t("否则退回的商品记为报损。", "Otherwise the returned goods are written off.")}>
+        <Form.Item
+          name="restock"
+          valuePropName="checked"
+          extra={awaited && t("否则退回的商品记为报损。", "Otherwise the returned goods are written off.")}
+        >
           <Checkbox>{t("商品已退回且完好，放回库存", "The goods are back and sound: restock them")}</Checkbox>
         </Form.Item>
       )}

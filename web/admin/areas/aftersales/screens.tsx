@@ -4,6 +4,11 @@ import { t } from "../../../common/language";
 import type { Screen } from "../../kit/screen";
 
 export default [
-  { path: "/after-sales", can: "REFUNDS", load: () => import("./AfterSaleList"), menu: { section: "day", rank: 50, label: t("售后", "After-sales"), icon: <CustomerServiceOutlined /> } },
+  {
+    path: "/after-sales",
+    can: "REFUNDS",
+    load: () => import("./AfterSaleList"),
+    menu: { section: "day", rank: 50, label: t("售后", "After-sales"), icon: <CustomerServiceOutlined /> },
+  },
   { path: "/after-sales/:id", can: "REFUNDS", load: () => import("./AfterSaleDetail") },
 ] satisfies Screen[];

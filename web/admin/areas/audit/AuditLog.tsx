@@ -24,12 +24,24 @@ const Operators = graphql(`
 export default function AuditLog() {
   const filters = useFilters();
   const operators = useAll(Operators).data ?? [];
-  const only = (name: string, value: string, label: string) => <Link to={`?${new URLSearchParams({ [name]: value }).toString()}`}>{label}</Link>;
+  const only = (name: string, value: string, label: string) => (
+    <Link to={`?${new URLSearchParams({ [name]: value }).toString()}`}>{label}</Link>
+  );
   return (
-    <Page title={t("操作日志", "Audit log")} hint={t("点击操作或对象，只看同类记录；展开一行，查看改了什么。", "Choose an action or a target to see only its entries. Open a row to see what changed.")}>
+    <Page
+      title={t("操作日志", "Audit log")}
+      hint={t(
+        "点击操作或对象，只看同类记录；展开一行，查看改了什么。",
+        "Choose an action or a target to see only its entries. Open a row to see what changed.",
+      )}
+    >
       <Filters>
         <SelectFilter name="by" label={t("操作人", "Who")} options={operators} />
-        <SelectFilter name="action" label={t("操作", "Action")} options={Object.entries(actions).map(([value, label]) => ({ value, label }))} />
+        <SelectFilter
+          name="action"
+          label={t("操作", "Action")}
+          options={Object.entries(actions).map(([value, label]) => ({ value, label }))}
+        />
         <TextFilter name="target" label={t("对象，如 batch:P0001", "Target, such as batch:P0001")} width={320} />
       </Filters>
       <PagedTable
@@ -41,15 +53,34 @@ export default function AuditLog() {
           expandedRowRender: (entry) => (
             <div className="page" style={{ contain: "inline-size" }}>
               <Changes entry={entry} />
-              {entry.requestId && <Typography.Text type="secondary">IP {entry.address} · {t("请求", "Request")} {entry.requestId}</Typography.Text>}
+              {entry.requestId && (
+                <Typography.Text type="secondary">
+                  IP {entry.address} · {t("请求", "Request")} {entry.requestId}
+                </Typography.Text>
+              )}
             </div>
           ),
         }}
         columns={[
           { title: t("时间", "When"), render: (_, entry) => <Time at={entry.createdAt} /> },
-          { title: t("操作人", "Who"), render: (_, entry) => entry.operator?.name ?? (entry.address ? `${t("未登录", "Not signed in")} (${entry.address})` : t("命令行", "Command line")) },
-          { title: t("操作", "Action"), render: (_, entry) => only("action", entry.action, actions[entry.action] ?? entry.action) },
-          { title: t("对象", "Target"), render: (_, entry) => <Typography.Text ellipsis style={{ maxWidth: 280 }}>{only("target", entry.target, targetOf(entry))}</Typography.Text> },
+          {
+            title: t("操作人", "Who"),
+            render: (_, entry) =>
+              entry.operator?.name ??
+              (entry.address ? `${t("未登录", "Not signed in")} (${entry.address})` : t("命令行", "Command line")),
+          },
+          {
+            title: t("操作", "Action"),
+            render: (_, entry) => only("action", entry.action, actions[entry.action] ?? entry.action),
+          },
+          {
+            title: t("对象", "Target"),
+            render: (_, entry) => (
+              <Typography.Text ellipsis style={{ maxWidth: 280 }}>
+                {only("target", entry.target, targetOf(entry))}
+              </Typography.Text>
+            ),
+          },
           { title: t("原因", "Reason"), render: (_, entry) => <div className="prose cell">{entry.reason}</div> },
         ]}
       />

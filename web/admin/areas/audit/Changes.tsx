@@ -7,7 +7,9 @@ export function Changes({ entry }: { entry: Entry }) {
   const was = read(entry, entry.before);
   const is = read(entry, entry.after);
   const labels = [...new Set([...was.keys(), ...is.keys()])];
-  const rows = labels.filter((label) => was.get(label) !== is.get(label) || label === fields.levelId).map((label) => ({ label }));
+  const rows = labels
+    .filter((label) => was.get(label) !== is.get(label) || label === fields.levelId)
+    .map((label) => ({ label }));
   const show = (words = "—") => <span className="prose">{words}</span>;
   return (
     <Rows

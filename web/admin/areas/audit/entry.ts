@@ -34,7 +34,8 @@ function nameOf(entry: Entry, id: string) {
 function numberInWords(field: string, value: number) {
   if (/fen$/i.test(field)) return yuan(value);
   if (field === "weekday") return optionsOf(weekdays)[(value + 6) % 7]?.label ?? String(value);
-  if (field.endsWith("Minute")) return [Math.floor(value / 60), value % 60].map((part) => String(part).padStart(2, "0")).join(":");
+  if (field.endsWith("Minute"))
+    return [Math.floor(value / 60), value % 60].map((part) => String(part).padStart(2, "0")).join(":");
   return String(value);
 }
 
@@ -53,7 +54,8 @@ function inWords(entry: Entry, field: string, value: unknown): string {
   if (typeof value === "string") return textInWords(entry, field, value);
   if (typeof value !== "object" || value === null) return "—";
   if (Array.isArray(value)) {
-    if (field === "images" || field === "certificateIds") return value.map((id) => `${t("文件", "File")} ${inWords(entry, "", id)}`).join("\n");
+    if (field === "images" || field === "certificateIds")
+      return value.map((id) => `${t("文件", "File")} ${inWords(entry, "", id)}`).join("\n");
     const separator = typeof value[0] === "object" ? "\n" : t("、", ", ");
     return value.map((item) => inWords(entry, field, item)).join(separator);
   }

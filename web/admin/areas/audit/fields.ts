@@ -5,14 +5,36 @@ import { traceLabels } from "../stock/trace";
 
 /** What only the program needs, or another field says already. */
 export const hiddenFields = new Set([
-  "id", "version", "termsVersion", "requestId", "sole", "onlyRow", "key", "builtIn", "inStock", "lastMovement", "supplierId", "uploaderId", "keptUntil",
-  "writtenOff", "afterSaleId", "paymentId", "replacesId", "wechatRefundId", "attempts", "dueAt", "heldUntil", "lastError", "obstacle", "pointsStatus", "stockStatus", "storeId",
+  "id",
+  "version",
+  "termsVersion",
+  "requestId",
+  "sole",
+  "onlyRow",
+  "key",
+  "builtIn",
+  "inStock",
+  "lastMovement",
+  "supplierId",
+  "uploaderId",
+  "keptUntil",
+  "writtenOff",
+  "afterSaleId",
+  "paymentId",
+  "replacesId",
+  "wechatRefundId",
+  "attempts",
+  "dueAt",
+  "heldUntil",
+  "lastError",
+  "obstacle",
+  "pointsStatus",
+  "stockStatus",
+  "storeId",
 ]);
 
 /** These only hold other fields. */
-export const wrappers = new Set([
-  "details",
-]);
+export const wrappers = new Set(["details"]);
 
 export const fields: Record<string, string> = {
   ...traceLabels,

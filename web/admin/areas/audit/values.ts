@@ -27,7 +27,11 @@ const statuses: Record<string, Labels<string>> = {
   staff: accountStatuses,
   customer: { ...accountStatuses, UNUSED: { label: t("未使用", "Unused") } },
   stocktake: stocktakeStatuses,
-  batch: { ...stocktakeStatuses, ACTIVE: { label: t("正常", "In order") }, RECALLED: { label: t("已召回", "Recalled") } },
+  batch: {
+    ...stocktakeStatuses,
+    ACTIVE: { label: t("正常", "In order") },
+    RECALLED: { label: t("已召回", "Recalled") },
+  },
   event: { PARKED: { label: t("已搁置", "Parked") }, PENDING: { label: t("排队中", "Queued") } },
 };
 
@@ -47,4 +51,5 @@ const codes: Record<string, Labels<string>> = {
 };
 
 /** Undefined if the text is no code. */
-export const wordFor = (kind: string, field: string, text: string) => (field === "status" ? statuses[kind] : codes[field])?.[text.toUpperCase()]?.label;
+export const wordFor = (kind: string, field: string, text: string) =>
+  (field === "status" ? statuses[kind] : codes[field])?.[text.toUpperCase()]?.label;

@@ -3,7 +3,19 @@ import { useState, type ReactNode } from "react";
 import { Link, useNavigate, useParams } from "react-router";
 
 import type { PackingQueueQuery } from "../../generated/graphql";
-import { formatWindow, graphql, Loaded, NotFound, now, Page, shortNo, StatusTag, t, useApi, useLiveOrders } from "../../kit";
+import {
+  formatWindow,
+  graphql,
+  Loaded,
+  NotFound,
+  now,
+  Page,
+  shortNo,
+  StatusTag,
+  t,
+  useApi,
+  useLiveOrders,
+} from "../../kit";
 import { fulfilments, orderStatuses } from "../orders/labels";
 import { Notes } from "../orders/Notes";
 import { dueOf, hasParcel, OrderByNo, type Order } from "../orders/order";
@@ -39,21 +51,34 @@ export default function Bench() {
     // A weight that is typed before its field has loaded lands in the scan box, and must not be taken for an order.
     const mayBeWeight = digits.length < 6 && waiting.some((order) => order.orderNo === orderNo);
     if (digits.length === orderNoLength) open(digits);
-    else if (mayBeWeight) void message.warning(t("要换一单，请输入完整的六位尾号", "To open another order, type all of its last six digits."));
+    else if (mayBeWeight)
+      void message.warning(
+        t("要换一单，请输入完整的六位尾号", "To open another order, type all of its last six digits."),
+      );
     else void openByEnding(digits);
   }
 
   async function openByEnding(digits: string) {
     const { data, error } = queue.isFetching ? await queue.refetch({ cancelRefetch: false }) : queue;
     const [match, another] = data?.ordersToPack.nodes.filter((order) => order.orderNo.endsWith(digits)) ?? [];
-    if (another) void message.warning(t("有多个订单是这个尾号，请多输几位", "Several orders end so. Type more digits."));
+    if (another)
+      void message.warning(t("有多个订单是这个尾号，请多输几位", "Several orders end so. Type more digits."));
     else if (match) open(match.orderNo);
-    else void message.warning(error?.message ?? t("待打包的订单里没有这个尾号", "No waiting order ends with these digits."));
+    else
+      void message.warning(
+        error?.message ?? t("待打包的订单里没有这个尾号", "No waiting order ends with these digits."),
+      );
   }
 
   const following = waiting.find((order) => order.orderNo !== orderNo);
   const next = following && (
-    <Button type="primary" autoFocus={!typing} onClick={() => { open(following.orderNo); }}>
+    <Button
+      type="primary"
+      autoFocus={!typing}
+      onClick={() => {
+        open(following.orderNo);
+      }}
+    >
       {t("下一单", "Next order")}
     </Button>
   );
@@ -66,7 +91,17 @@ export default function Bench() {
             {orderNo ? (
               <OnBench key={orderNo} orderNo={orderNo} next={next} autoFocus={!typing} onScan={scanned} />
             ) : (
-              queue.data && <Result icon={null} title={next ? t("选一单，或按回车开始", "Choose an order, or press Enter") : t("都打包完了", "All is packed")} extra={next} />
+              queue.data && (
+                <Result
+                  icon={null}
+                  title={
+                    next
+                      ? t("选一单，或按回车开始", "Choose an order, or press Enter")
+                      : t("都打包完了", "All is packed")
+                  }
+                  extra={next}
+                />
+              )
             )}
           </Card>
           <nav className="bench-queue" aria-label={t("待打包", "To pack")}>
@@ -93,14 +128,19 @@ function Slots({ queue, current }: { queue: PackingQueueQuery["ordersToPack"]; c
             </h2>
             {orders.map(({ orderNo, fulfilment, lines }) => (
               <Link key={orderNo} to={`/bench/${orderNo}`} aria-current={orderNo === current}>
-                <b>#{shortNo(orderNo)}</b> {fulfilment === "PICKUP" && <StatusTag labels={fulfilments} value={fulfilment} />}
+                <b>#{shortNo(orderNo)}</b>{" "}
+                {fulfilment === "PICKUP" && <StatusTag labels={fulfilments} value={fulfilment} />}
                 <small>{lines.map((line) => line.name).join(t("、", ", "))}</small>
               </Link>
             ))}
           </section>
         );
       })}
-      {rest > 0 && <Typography.Text type="secondary">{t(`之后还有 ${String(rest)} 单`, `${String(rest)} more after these`)}</Typography.Text>}
+      {rest > 0 && (
+        <Typography.Text type="secondary">
+          {t(`之后还有 ${String(rest)} 单`, `${String(rest)} more after these`)}
+        </Typography.Text>
+      )}
     </>
   );
 }

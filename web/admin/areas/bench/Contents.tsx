@@ -17,7 +17,8 @@ export function Contents({ order }: { order: Order }) {
             {line.refundedQuantity > 0 && (
               <Typography.Text type="danger" className="bench-verdict">
                 {t(`已退款 ${String(line.refundedQuantity)} 件。`, `${String(line.refundedQuantity)} refunded. `)}
-                {surplus > 0 && t(`请从包裹里取出 ${String(surplus)} 件，不要交付。`, `Take ${String(surplus)} out of the parcel.`)}
+                {surplus > 0 &&
+                  t(`请从包裹里取出 ${String(surplus)} 件，不要交付。`, `Take ${String(surplus)} out of the parcel.`)}
               </Typography.Text>
             )}
           </div>

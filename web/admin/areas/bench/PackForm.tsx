@@ -16,7 +16,15 @@ const Pack = graphql(`
 `);
 
 /** Enter goes from each weight to the next, and then to the button. */
-export function PackForm({ order, autoFocus, onScan }: { order: Order; autoFocus: boolean; onScan: (digits: string) => void }) {
+export function PackForm({
+  order,
+  autoFocus,
+  onScan,
+}: {
+  order: Order;
+  autoFocus: boolean;
+  onScan: (digits: string) => void;
+}) {
   const { modal } = App.useApp();
   const form = useRef<HTMLDivElement>(null);
   const [entries, setEntries] = useState<Record<string, Entry | undefined>>({});
@@ -28,7 +36,8 @@ export function PackForm({ order, autoFocus, onScan }: { order: Order; autoFocus
   const entryOf = (line: Line) => entries[line.id] ?? { weight: "", missing: 0 };
   const weighed = lines.filter((line) => entryOf(line).weight.trim() && entryOf(line).missing < unitsOf(line));
   const short = lines.filter((line) => entryOf(line).missing > 0);
-  const agree = (title: string, okText: string) => modal.confirm({ title, okText, cancelText: t("返回", "Go back"), focusable: { autoFocusButton: "cancel" } });
+  const agree = (title: string, okText: string) =>
+    modal.confirm({ title, okText, cancelText: t("返回", "Go back"), focusable: { autoFocusButton: "cancel" } });
 
   async function send(confirmed: boolean) {
     const weights = weighed.map((line) => ({ lineId: line.id, grams: parseGrams(entryOf(line).weight) ?? 0 }));
@@ -48,13 +57,19 @@ export function PackForm({ order, autoFocus, onScan }: { order: Order; autoFocus
   async function pack() {
     const unread = weighed.filter((line) => parseGrams(entryOf(line).weight) === null);
     if (unread.length > 0) {
-      setState({ at: Object.fromEntries(unread.map((line) => [line.id, t("请输入克数，如 512", "Type grams, such as 512.")])) });
+      setState({
+        at: Object.fromEntries(unread.map((line) => [line.id, t("请输入克数，如 512", "Type grams, such as 512.")])),
+      });
       return;
     }
-    const unweighed = weighed.length === 0 && lines.some((line) => line.unitGrams && entryOf(line).missing < unitsOf(line));
+    const unweighed =
+      weighed.length === 0 && lines.some((line) => line.unitGrams && entryOf(line).missing < unitsOf(line));
     const asPromised = t("还没有称重。按标称重量打包吗？", "Nothing has been weighed. Pack it at the promised weight?");
     if (unweighed && !(await agree(asPromised, t("不称重，直接打包", "Pack it unweighed")))) return;
-    const question = t("缺货的商品会退款并报损，不能撤销。", "Missing units are refunded and written off. This cannot be undone.");
+    const question = t(
+      "缺货的商品会退款并报损，不能撤销。",
+      "Missing units are refunded and written off. This cannot be undone.",
+    );
     if (short.length === 0 || (await agree(question, t("确认缺货", "They are missing")))) await send(false);
   }
 
@@ -72,7 +87,9 @@ export function PackForm({ order, autoFocus, onScan }: { order: Order; autoFocus
   const firstWeighed = lines.find((line) => line.unitGrams);
   const recounted = order.lines.flatMap((line) => {
     const before = unitsOf(seen.lines.find(({ id }) => id === line.id) ?? line);
-    return before === unitsOf(line) ? [] : [{ id: line.id, text: `${nameOf(line)} ×${String(before)} → ×${String(unitsOf(line))}` }];
+    return before === unitsOf(line)
+      ? []
+      : [{ id: line.id, text: `${nameOf(line)} ×${String(before)} → ×${String(unitsOf(line))}` }];
   });
   const edited = seen.version !== order.version || recounted.length > 0;
 
@@ -98,7 +115,9 @@ export function PackForm({ order, autoFocus, onScan }: { order: Order; autoFocus
               setEntries({ ...entries, [line.id]: entry });
               setState({ sending: state.sending });
             }}
-            onEnter={(input) => { entered(line, input); }}
+            onEnter={(input) => {
+              entered(line, input);
+            }}
           />
         ))}
       </div>
@@ -107,13 +126,27 @@ export function PackForm({ order, autoFocus, onScan }: { order: Order; autoFocus
         <Alert
           type="warning"
           showIcon
-          title={t("订单刚有改动，请核对数量、留言和批次。", "The order has just changed. Check its units, remark and batches.")}
-          description={recounted.length > 0 && `${t("有商品已退款：", "Units have been refunded: ")}${recounted.map(({ text }) => text).join(", ")}`}
+          title={t(
+            "订单刚有改动，请核对数量、留言和批次。",
+            "The order has just changed. Check its units, remark and batches.",
+          )}
+          description={
+            recounted.length > 0 &&
+            `${t("有商品已退款：", "Units have been refunded: ")}${recounted.map(({ text }) => text).join(", ")}`
+          }
           action={<Button onClick={acknowledge}>{t("已核对", "Checked")}</Button>}
         />
       )}
       <div className="bench-actions">
-        <Button type="primary" className={sends} data-stop autoFocus={autoFocus && !firstWeighed} disabled={edited} loading={state.sending} onClick={() => void pack()}>
+        <Button
+          type="primary"
+          className={sends}
+          data-stop
+          autoFocus={autoFocus && !firstWeighed}
+          disabled={edited}
+          loading={state.sending}
+          onClick={() => void pack()}
+        >
           {t("完成打包", "Finish packing")}
         </Button>
       </div>

@@ -40,9 +40,23 @@ export function PackLine({ orderNo, line, entry, problem, autoFocus, onChange, o
         </Flex>
       </div>
       <Flex align="center">
-        <Button icon={<MinusOutlined />} aria-label={t("缺一件", "One is missing")} disabled={units <= 0} onClick={() => { onChange({ ...entry, missing: entry.missing + 1 }); }} />
+        <Button
+          icon={<MinusOutlined />}
+          aria-label={t("缺一件", "One is missing")}
+          disabled={units <= 0}
+          onClick={() => {
+            onChange({ ...entry, missing: entry.missing + 1 });
+          }}
+        />
         <output className="bench-units">{units}</output>
-        <Button icon={<PlusOutlined />} aria-label={t("补回一件", "One is found")} disabled={entry.missing === 0} onClick={() => { onChange({ ...entry, missing: entry.missing - 1 }); }} />
+        <Button
+          icon={<PlusOutlined />}
+          aria-label={t("补回一件", "One is found")}
+          disabled={entry.missing === 0}
+          onClick={() => {
+            onChange({ ...entry, missing: entry.missing - 1 });
+          }}
+        />
       </Flex>
       {line.unitGrams ? (
         <Input
@@ -58,7 +72,9 @@ export function PackLine({ orderNo, line, entry, problem, autoFocus, onChange, o
           placeholder={String(promised)}
           suffix={/[.。]/.test(entry.weight) ? "kg" : "g"}
           value={entry.weight}
-          onChange={({ target }) => { onChange({ ...entry, weight: target.value }); }}
+          onChange={({ target }) => {
+            onChange({ ...entry, weight: target.value });
+          }}
           onPressEnter={(event) => {
             event.preventDefault(); // or the same key would press the button that it moves to
             onEnter(event.currentTarget);
@@ -70,14 +86,25 @@ export function PackLine({ orderNo, line, entry, problem, autoFocus, onChange, o
       <div className="bench-verdict" aria-live="polite">
         {line.refundedQuantity > 0 && (
           <Typography.Text type="warning">
-            {t(`订购 ${String(line.quantity)} 件，已退款 ${String(line.refundedQuantity)} 件。`, `${String(line.quantity)} ordered, ${String(line.refundedQuantity)} refunded. `)}
+            {t(
+              `订购 ${String(line.quantity)} 件，已退款 ${String(line.refundedQuantity)} 件。`,
+              `${String(line.quantity)} ordered, ${String(line.refundedQuantity)} refunded. `,
+            )}
           </Typography.Text>
         )}
-        {entry.missing > 0 && <Typography.Text type="danger">{t(`缺 ${String(entry.missing)} 件。`, `${String(entry.missing)} missing. `)}</Typography.Text>}
+        {entry.missing > 0 && (
+          <Typography.Text type="danger">
+            {t(`缺 ${String(entry.missing)} 件。`, `${String(entry.missing)} missing. `)}
+          </Typography.Text>
+        )}
         {problem ? (
           <Typography.Text type="danger">{problem}</Typography.Text>
         ) : (
-          lacking > 0 && <Typography.Text type="warning">{t(`少 ${String(lacking)} 克，差价会退给顾客`, `${String(lacking)} g short: the difference is refunded`)}</Typography.Text>
+          lacking > 0 && (
+            <Typography.Text type="warning">
+              {t(`少 ${String(lacking)} 克，差价会退给顾客`, `${String(lacking)} g short: the difference is refunded`)}
+            </Typography.Text>
+          )
         )}
       </div>
     </div>

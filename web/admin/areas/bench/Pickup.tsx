@@ -29,7 +29,8 @@ export default function Pickup() {
   const find = useMutation({ mutationFn: (code: string) => request(Find, { code }) });
   const handOver = useHandOver();
   const redeem = useMutation({
-    mutationFn: ({ orderNo, code }: { orderNo: string; code: string }) => handOver(orderNo, () => change(Redeem, { code })),
+    mutationFn: ({ orderNo, code }: { orderNo: string; code: string }) =>
+      handOver(orderNo, () => change(Redeem, { code })),
   });
 
   // The order is followed by its number, so that a refund made while the customer waits shows at once.
@@ -71,11 +72,34 @@ export default function Pickup() {
                 </Flex>
                 <Notes order={order} />
                 <Contents order={order} />
-                {order.status === "PAID" && <Alert type="warning" showIcon title={<Link to={`/bench/${order.orderNo}`}>{t("还没打包，去打包", "It is not packed yet. Pack it now.")}</Link>} />}
-                {spent && <Alert type="error" showIcon title={t("这个取货码已失效，不要交付。", "This code is spent. Hand nothing over.")} />}
+                {order.status === "PAID" && (
+                  <Alert
+                    type="warning"
+                    showIcon
+                    title={
+                      <Link to={`/bench/${order.orderNo}`}>
+                        {t("还没打包，去打包", "It is not packed yet. Pack it now.")}
+                      </Link>
+                    }
+                  />
+                )}
+                {spent && (
+                  <Alert
+                    type="error"
+                    showIcon
+                    title={t("这个取货码已失效，不要交付。", "This code is spent. Hand nothing over.")}
+                  />
+                )}
                 {handedOver && <Alert type="success" showIcon title={t("已交付", "Handed over")} />}
                 {order.status === "PACKED" && !handedOver && (
-                  <Button type="primary" autoFocus loading={redeem.isPending} onClick={() => { redeem.mutate({ orderNo: order.orderNo, code: find.variables ?? "" }); }}>
+                  <Button
+                    type="primary"
+                    autoFocus
+                    loading={redeem.isPending}
+                    onClick={() => {
+                      redeem.mutate({ orderNo: order.orderNo, code: find.variables ?? "" });
+                    }}
+                  >
                     {t("确认交付", "Hand over")}
                   </Button>
                 )}

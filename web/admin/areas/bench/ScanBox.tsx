@@ -16,10 +16,13 @@ export function ScanBox({ label, autoFocus, onTyping, onScan }: Props) {
   const [text, setText] = useState("");
   useEffect(() => {
     const attract = ({ key, target }: KeyboardEvent) => {
-      if (/^\d$/.test(key) && target instanceof Element && !target.closest("input, textarea, [role=dialog]")) input.current?.focus();
+      if (/^\d$/.test(key) && target instanceof Element && !target.closest("input, textarea, [role=dialog]"))
+        input.current?.focus();
     };
     addEventListener("keydown", attract);
-    return () => { removeEventListener("keydown", attract); };
+    return () => {
+      removeEventListener("keydown", attract);
+    };
   }, []);
 
   function type(typed: string) {
@@ -43,7 +46,9 @@ export function ScanBox({ label, autoFocus, onTyping, onScan }: Props) {
       prefix={<ScanOutlined aria-hidden />}
       aria-label={label}
       placeholder={label}
-      onChange={({ target }) => { type(target.value); }}
+      onChange={({ target }) => {
+        type(target.value);
+      }}
       onSearch={submit}
     />
   );

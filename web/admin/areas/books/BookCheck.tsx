@@ -27,18 +27,33 @@ const Now = graphql(`
 export function BookCheck() {
   const nightly = useApi(Nightly, {});
   const now = useApi(Now, {}, { enabled: false }); // it reads all the books, so only on request
-  const check = <Button type="primary" loading={now.isFetching} onClick={() => void now.refetch()}>{t("立即检查", "Check now")}</Button>;
+  const check = (
+    <Button type="primary" loading={now.isFetching} onClick={() => void now.refetch()}>
+      {t("立即检查", "Check now")}
+    </Button>
+  );
   return (
     <Card title={t("最近一次检查", "The latest check")} extra={check}>
       <div className="page">
         <Typography.Text type="secondary">
-          {t("核对库存与流水、订单与收退款、优惠券、时段和积分。每天 03:00 自动运行。", "Sets stock against movements, and orders against money, coupons, slots and points. It runs by itself at 03:00.")}
+          {t(
+            "核对库存与流水、订单与收退款、优惠券、时段和积分。每天 03:00 自动运行。",
+            "Sets stock against movements, and orders against money, coupons, slots and points. It runs by itself at 03:00.",
+          )}
         </Typography.Text>
         <Failure query={now} />
         {now.data ? (
           <Findings check={now.data.bookCheck} />
         ) : (
-          <Loaded query={nightly}>{({ nightlyBookCheck }) => (nightlyBookCheck ? <Findings check={nightlyBookCheck} /> : <Alert showIcon type="info" title={t("还没有检查过", "No check has run yet")} />)}</Loaded>
+          <Loaded query={nightly}>
+            {({ nightlyBookCheck }) =>
+              nightlyBookCheck ? (
+                <Findings check={nightlyBookCheck} />
+              ) : (
+                <Alert showIcon type="info" title={t("还没有检查过", "No check has run yet")} />
+              )
+            }
+          </Loaded>
         )}
       </div>
     </Card>
@@ -56,21 +71,55 @@ function Findings({ check }: { check: BookFindingsFragment }) {
 
 function OpenItems({ open }: { open: BookFindingsFragment["openItems"] }) {
   const items = [
-    open.restoredPayments > 0 && <li key="restored">{t("恢复自备份、尚未向微信核实的收款", "Restored payments not yet verified with WeChat")}: {open.restoredPayments}</li>,
+    open.restoredPayments > 0 && (
+      <li key="restored">
+        {t("恢复自备份、尚未向微信核实的收款", "Restored payments not yet verified with WeChat")}:{" "}
+        {open.restoredPayments}
+      </li>
+    ),
     ...open.awaitedBills.map((day) => (
-      <li key={day}>{t(`${formatDay(day)} 恢复过备份：核对当天的账单之前，可能还有未发现的收款`, `A backup was restored on ${formatDay(day)}. Payments may be missing until that day's bill is matched.`)}</li>
+      <li key={day}>
+        {t(
+          `${formatDay(day)} 恢复过备份：核对当天的账单之前，可能还有未发现的收款`,
+          `A backup was restored on ${formatDay(day)}. Payments may be missing until that day's bill is matched.`,
+        )}
+      </li>
     )),
-    open.unbookedRefunds > 0 && <li key="unbooked"><Link to="/refunds?view=unbooked">{t("待登记的店外退款", "Outside refunds to record")}: {open.unbookedRefunds}</Link></li>,
-    open.unmatchedPayments > 0 && <li key="unmatched"><Link to="/reconciliation?tab=unmatched">{t("无单收款", "Unmatched payments")}: {open.unmatchedPayments}</Link></li>,
+    open.unbookedRefunds > 0 && (
+      <li key="unbooked">
+        <Link to="/refunds?view=unbooked">
+          {t("待登记的店外退款", "Outside refunds to record")}: {open.unbookedRefunds}
+        </Link>
+      </li>
+    ),
+    open.unmatchedPayments > 0 && (
+      <li key="unmatched">
+        <Link to="/reconciliation?tab=unmatched">
+          {t("无单收款", "Unmatched payments")}: {open.unmatchedPayments}
+        </Link>
+      </li>
+    ),
   ].filter((item) => item !== false);
-  return items.length > 0 && <Alert showIcon type="warning" title={t("尚未了结", "Still open")} description={<ul>{items}</ul>} />;
+  return (
+    items.length > 0 && (
+      <Alert showIcon type="warning" title={t("尚未了结", "Still open")} description={<ul>{items}</ul>} />
+    )
+  );
 }
 
 function Discrepancies({ check: { ranAt, discrepancies } }: { check: BookFindingsFragment }) {
-  if (discrepancies.length === 0) return <Alert showIcon type="success" title={t("账目平衡", "The books balance")} description={<Time at={ranAt} />} />;
+  if (discrepancies.length === 0)
+    return (
+      <Alert showIcon type="success" title={t("账目平衡", "The books balance")} description={<Time at={ranAt} />} />
+    );
   return (
     <>
-      <Alert showIcon type="error" title={t("账目不平，请联系维护人员", "The books do not balance. Tell whoever runs the server.")} description={<Time at={ranAt} />} />
+      <Alert
+        showIcon
+        type="error"
+        title={t("账目不平，请联系维护人员", "The books do not balance. Tell whoever runs the server.")}
+        description={<Time at={ranAt} />}
+      />
       <Rows
         rows={discrepancies}
         rowKey={({ subject, what }) => subject + what}

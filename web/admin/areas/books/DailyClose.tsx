@@ -5,7 +5,24 @@ import { Link } from "react-router";
 import { mutate } from "../../../common/api";
 import type { DailyCloseQuery } from "../../generated/graphql";
 import {
-  ActionButton, addDays, change, DaysFilter, Filters, formatDay, graphql, Loaded, Page, Rows, t, TableCard, Time, today, useApi, useFilters, Yuan, yuan,
+  ActionButton,
+  addDays,
+  change,
+  DaysFilter,
+  Filters,
+  formatDay,
+  graphql,
+  Loaded,
+  Page,
+  Rows,
+  t,
+  TableCard,
+  Time,
+  today,
+  useApi,
+  useFilters,
+  Yuan,
+  yuan,
 } from "../../kit";
 
 const Close = graphql(`
@@ -31,7 +48,12 @@ const Export = graphql(`
 
 type Day = DailyCloseQuery["dailyClose"][number];
 
-const names = { orders: t("订单数", "Orders"), receipts: t("实收", "Receipts"), refunds: t("退款", "Refunds"), net: t("净收入", "Net") };
+const names = {
+  orders: t("订单数", "Orders"),
+  receipts: t("实收", "Receipts"),
+  refunds: t("退款", "Refunds"),
+  net: t("净收入", "Net"),
+};
 const amounts = ["receipts", "refunds", "net"] as const;
 
 export default function DailyClose() {
@@ -47,8 +69,18 @@ export default function DailyClose() {
   return (
     <Page
       title={t("日结", "Daily close")}
-      hint={t("每天 10:00 后自动核对前一天的微信账单。金额未扣除微信手续费。", "WeChat's bill for a day is matched after 10:00 on the next. WeChat's fees are not deducted.")}
-      actions={<ActionButton label={t("导出", "Export")} icon={<DownloadOutlined aria-hidden />} done={null} action={download} />}
+      hint={t(
+        "每天 10:00 后自动核对前一天的微信账单。金额未扣除微信手续费。",
+        "WeChat's bill for a day is matched after 10:00 on the next. WeChat's fees are not deducted.",
+      )}
+      actions={
+        <ActionButton
+          label={t("导出", "Export")}
+          icon={<DownloadOutlined aria-hidden />}
+          done={null}
+          action={download}
+        />
+      }
     >
       <Filters>
         <DaysFilter fallback={[from, to]} />
@@ -65,7 +97,11 @@ export default function DailyClose() {
                 columns={[
                   { title: t("日期", "Day"), render: (_, { day }) => formatDay(day) },
                   { title: names.orders, dataIndex: "orders", align: "right" },
-                  ...amounts.map((key) => ({ title: names[key], align: "right" as const, render: (_: unknown, day: Day) => <Yuan fen={day[key]} /> })),
+                  ...amounts.map((key) => ({
+                    title: names[key],
+                    align: "right" as const,
+                    render: (_: unknown, day: Day) => <Yuan fen={day[key]} />,
+                  })),
                   { title: t("微信账单", "WeChat's bill"), width: 260, render: (_, day) => <BillState day={day} /> },
                 ]}
               />
@@ -95,7 +131,8 @@ function Totals({ days }: { days: Day[] }) {
 }
 
 function BillState({ day: { day, bill } }: { day: Day }) {
-  if (!bill && day >= today()) return <Typography.Text type="secondary">{t("次日出账单", "It comes the next day")}</Typography.Text>;
+  if (!bill && day >= today())
+    return <Typography.Text type="secondary">{t("次日出账单", "It comes the next day")}</Typography.Text>;
   const label = bill ? t("重新对账", "Match again") : t("立即对账", "Match now");
   return (
     <Flex gap={8} align="center" justify="space-between">
@@ -103,10 +140,18 @@ function BillState({ day: { day, bill } }: { day: Day }) {
       {bill?.openDifferences === 0 && <Tag color="green">{t("已对平", "Reconciled")}</Tag>}
       {!!bill?.openDifferences && (
         <Link to={`/reconciliation?day=${day}`}>
-          <Tag color="red">{t(`${String(bill.openDifferences)} 笔差异`, `${String(bill.openDifferences)} to explain`)}</Tag>
+          <Tag color="red">
+            {t(`${String(bill.openDifferences)} 笔差异`, `${String(bill.openDifferences)} to explain`)}
+          </Tag>
         </Link>
       )}
-      <ActionButton label={label} type="link" size="small" done={t("已核对账单", "The bill has been matched")} action={() => change(Match, { day })} />
+      <ActionButton
+        label={label}
+        type="link"
+        size="small"
+        done={t("已核对账单", "The bill has been matched")}
+        action={() => change(Match, { day })}
+      />
     </Flex>
   );
 }
@@ -129,8 +174,18 @@ function Workings({ day }: { day: Day }) {
   ] as const;
   return (
     <Flex vertical gap={8} style={{ contain: "inline-size" }}>
-      <Descriptions size="small" layout="vertical" colon={false} column={4} items={figures.map(([label, fen]) => ({ label, children: <Yuan fen={fen} /> }))} />
-      {day.bill && <Typography.Text type="secondary">{t("核对于", "Matched")} <Time at={day.bill.matchedAt} /></Typography.Text>}
+      <Descriptions
+        size="small"
+        layout="vertical"
+        colon={false}
+        column={4}
+        items={figures.map(([label, fen]) => ({ label, children: <Yuan fen={fen} /> }))}
+      />
+      {day.bill && (
+        <Typography.Text type="secondary">
+          {t("核对于", "Matched")} <Time at={day.bill.matchedAt} />
+        </Typography.Text>
+      )}
     </Flex>
   );
 }

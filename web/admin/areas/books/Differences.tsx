@@ -1,6 +1,19 @@
 import { Flex, Typography } from "antd";
 
-import { change, DayInput, Filters, FlagFilter, formatDay, FormButton, graphql, PagedTable, Reason, t, useFilters, Yuan } from "../../kit";
+import {
+  change,
+  DayInput,
+  Filters,
+  FlagFilter,
+  formatDay,
+  FormButton,
+  graphql,
+  PagedTable,
+  Reason,
+  t,
+  useFilters,
+  Yuan,
+} from "../../kit";
 import { differenceKinds } from "./labels";
 
 const List = graphql(`
@@ -25,7 +38,15 @@ export function Differences() {
   return (
     <>
       <Filters>
-        <DayInput value={day} aria-label={t("账单日期", "Day of the bill")} placeholder={t("账单日期", "Day of the bill")} style={{ width: 160 }} onChange={(picked) => { filters.set({ day: picked }); }} />
+        <DayInput
+          value={day}
+          aria-label={t("账单日期", "Day of the bill")}
+          placeholder={t("账单日期", "Day of the bill")}
+          style={{ width: 160 }}
+          onChange={(picked) => {
+            filters.set({ day: picked });
+          }}
+        />
         <FlagFilter name="all" label={t("包括已说明的", "Include those explained")} />
       </Filters>
       <PagedTable
@@ -39,13 +60,23 @@ export function Differences() {
             render: (_, { kind, reference }) => (
               <Flex vertical>
                 {differenceKinds[kind].label}
-                <Typography.Text type="secondary" copyable>{reference}</Typography.Text>
+                <Typography.Text type="secondary" copyable>
+                  {reference}
+                </Typography.Text>
               </Flex>
             ),
           },
           { title: t("日期", "Day"), render: (_, row) => formatDay(row.day) },
-          { title: t("本店", "The shop has"), align: "right", render: (_, row) => <Yuan fen={row.shopAmount || null} /> },
-          { title: t("微信", "WeChat has"), align: "right", render: (_, row) => <Yuan fen={row.wechatAmount || null} /> },
+          {
+            title: t("本店", "The shop has"),
+            align: "right",
+            render: (_, row) => <Yuan fen={row.shopAmount || null} />,
+          },
+          {
+            title: t("微信", "WeChat has"),
+            align: "right",
+            render: (_, row) => <Yuan fen={row.wechatAmount || null} />,
+          },
           {
             title: t("说明", "Explanation"),
             render: (_, { id, note }) =>
@@ -55,7 +86,10 @@ export function Differences() {
                 <FormButton<{ note: string }>
                   label={t("说明原因", "Explain")}
                   button={{ size: "small" }}
-                  warning={t("差异将就此关闭，不会动用任何款项。", "This closes the difference for good. No money moves.")}
+                  warning={t(
+                    "差异将就此关闭，不会动用任何款项。",
+                    "This closes the difference for good. No money moves.",
+                  )}
                   submitLabel={t("关闭差异", "Close the difference")}
                   onSubmit={(values) => change(Resolve, { id, ...values })}
                 >

@@ -23,7 +23,14 @@ export function RefundState({ refund }: { refund: Refund }) {
   return (
     <div className="prose cell">
       <StatusTag labels={refundStatuses} value={status} />{" "}
-      {awaitedBill ? t(`等 ${awaitedBill} 的账单核对后发出（次日 10:00 后）。请勿再到商户平台退款。`, `It waits for the bill of ${awaitedBill}, which comes at 10:00 the next day. Do not refund it in the merchant console.`) : <Obstacle {...refund} />}
+      {awaitedBill ? (
+        t(
+          `等 ${awaitedBill} 的账单核对后发出（次日 10:00 后）。请勿再到商户平台退款。`,
+          `It waits for the bill of ${awaitedBill}, which comes at 10:00 the next day. Do not refund it in the merchant console.`,
+        )
+      ) : (
+        <Obstacle {...refund} />
+      )}
     </div>
   );
 }
@@ -58,7 +65,11 @@ export function useOfferToSend() {
   const { message } = App.useApp();
   return async (refunds: Refund[]) => {
     for (const refund of refunds.filter(({ awaitedBill }) => awaitedBill)) {
-      const question = { title: t("现在退款吗？", "Send the refund now?"), content: questionAbout(refund), okText: sendNow };
+      const question = {
+        title: t("现在退款吗？", "Send the refund now?"),
+        content: questionAbout(refund),
+        okText: sendNow,
+      };
       if (!(await ask({ ...question, cancelText: t("等账单", "Wait for the bill") }))) continue;
       await change(Retry, { id: refund.id }).catch((error: unknown) => void message.error(messageOf(error), 6));
     }

@@ -2,7 +2,21 @@ import { Flex, Typography } from "antd";
 
 import type { RefundListQuery, RefundStatus } from "../../generated/graphql";
 import {
-  ActionButton, actionsColumn, change, FormButton, graphql, OrderLink, Page, PagedTable, Reason, t, TabsFilter, Time, useFilters, Yuan, yuan,
+  ActionButton,
+  actionsColumn,
+  change,
+  FormButton,
+  graphql,
+  OrderLink,
+  Page,
+  PagedTable,
+  Reason,
+  t,
+  TabsFilter,
+  Time,
+  useFilters,
+  Yuan,
+  yuan,
 } from "../../kit";
 import { RecordButton, UnbookedRefunds } from "./OutsideRefunds";
 import { RefundState, Retry, SendNowButton } from "./RefundState";
@@ -38,7 +52,10 @@ export default function Refunds() {
   return (
     <Page
       title={t("退款", "Refunds")}
-      hint={t("提交失败多因商户余额不足，充值后会自动重试。退款异常请到微信商户平台处理；只有出现「已线下退还」按钮时，才可以线下退还。", "A failing refund mostly needs the merchant balance topped up, and is retried by itself. One that cannot be paid is resolved in WeChat's merchant console. Pay the customer another way only where that button is offered.")}
+      hint={t(
+        "提交失败多因商户余额不足，充值后会自动重试。退款异常请到微信商户平台处理；只有出现「已线下退还」按钮时，才可以线下退还。",
+        "A failing refund mostly needs the merchant balance topped up, and is retried by itself. One that cannot be paid is resolved in WeChat's merchant console. Pay the customer another way only where that button is offered.",
+      )}
       actions={<RecordButton />}
     >
       <TabsFilter name="view" labels={views} all={t("需要处理", "Need a hand")} />
@@ -61,7 +78,9 @@ function RefundTable({ view }: { view: keyof typeof views | null | undefined }) 
           render: (_, refund) => (
             <Flex vertical>
               <OrderLink orderNo={refund.orderNo} short />
-              <Typography.Text type="secondary" className="prose" style={{ minWidth: "9em" }} copyable>{refund.refundNo}</Typography.Text>
+              <Typography.Text type="secondary" className="prose" style={{ minWidth: "9em" }} copyable>
+                {refund.refundNo}
+              </Typography.Text>
             </Flex>
           ),
         },
@@ -72,7 +91,9 @@ function RefundTable({ view }: { view: keyof typeof views | null | undefined }) 
           render: (_, refund) => (
             <Flex vertical style={{ maxWidth: 150 }}>
               {refundCauses[refund.cause].label}
-              <Typography.Text type="secondary" ellipsis title={refund.reason}>{refund.reason}</Typography.Text>
+              <Typography.Text type="secondary" ellipsis title={refund.reason}>
+                {refund.reason}
+              </Typography.Text>
             </Flex>
           ),
         },
@@ -91,12 +112,20 @@ function Remedies({ refund }: { refund: Refund }) {
   if (refund.awaitedBill) return <SendNowButton refund={refund} />;
   return (
     <Flex vertical gap={4} align="start">
-      <ActionButton label={t("立即重试", "Try now")} size="small" done={t("已重试", "Tried again")} action={() => change(Retry, { id })} />
+      <ActionButton
+        label={t("立即重试", "Try now")}
+        size="small"
+        done={t("已重试", "Tried again")}
+        action={() => change(Retry, { id })}
+      />
       {refund.canSettleOffline && (
         <FormButton<{ note: string }>
           label={t("已线下退还", "Paid another way")}
           button={{ size: "small" }}
-          warning={t(`请确认顾客已收到 ${yuan(amount)}。登记后不能撤销。`, `Make sure that the customer has the ${yuan(amount)}. This cannot be undone.`)}
+          warning={t(
+            `请确认顾客已收到 ${yuan(amount)}。登记后不能撤销。`,
+            `Make sure that the customer has the ${yuan(amount)}. This cannot be undone.`,
+          )}
           submitLabel={t("确认登记", "Record it")}
           onSubmit={({ note }) => change(Settle, { id, note })}
         >

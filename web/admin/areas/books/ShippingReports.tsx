@@ -2,7 +2,22 @@ import { Flex, Typography } from "antd";
 
 import type { ShippingStatus } from "../../generated/graphql";
 import {
-  ActionButton, actionsColumn, change, Filters, FormButton, graphql, optionsOf, OrderLink, PagedTable, Reason, SelectFilter, StatusTag, t, Time, useFilters, Yuan,
+  ActionButton,
+  actionsColumn,
+  change,
+  Filters,
+  FormButton,
+  graphql,
+  optionsOf,
+  OrderLink,
+  PagedTable,
+  Reason,
+  SelectFilter,
+  StatusTag,
+  t,
+  Time,
+  useFilters,
+  Yuan,
 } from "../../kit";
 import { Obstacle } from "./Obstacle";
 import { shippingStatuses } from "./labels";
@@ -35,7 +50,12 @@ export function ShippingReports() {
     <>
       <Filters>
         <SelectFilter name="status" label={t("状态", "Status")} options={optionsOf(shippingStatuses)} />
-        <Typography.Text type="secondary">{t("微信收到发货信息之前，货款处于冻结状态。", "WeChat freezes an order's money until it hears that the order has left.")}</Typography.Text>
+        <Typography.Text type="secondary">
+          {t(
+            "微信收到发货信息之前，货款处于冻结状态。",
+            "WeChat freezes an order's money until it hears that the order has left.",
+          )}
+        </Typography.Text>
       </Filters>
       <PagedTable
         query={List}
@@ -48,23 +68,42 @@ export function ShippingReports() {
             render: (_, report) => (
               <Flex vertical>
                 <OrderLink orderNo={report.orderNo} />
-                <Typography.Text type="secondary" copyable>{report.transactionId}</Typography.Text>
+                <Typography.Text type="secondary" copyable>
+                  {report.transactionId}
+                </Typography.Text>
               </Flex>
             ),
           },
-          { title: t("状态", "Status"), render: (_, report) => <div className="prose cell"><StatusTag labels={shippingStatuses} value={report.status} /> <Obstacle {...report} /></div> },
+          {
+            title: t("状态", "Status"),
+            render: (_, report) => (
+              <div className="prose cell">
+                <StatusTag labels={shippingStatuses} value={report.status} /> <Obstacle {...report} />
+              </div>
+            ),
+          },
           { title: t("金额", "Amount"), align: "right", render: (_, report) => <Yuan fen={report.amount} /> },
           { title: t("发货时间", "Left the shop"), render: (_, report) => <Time at={report.shippedAt} /> },
           {
             ...actionsColumn,
             render: (_, { id, dueAt, status: state }) => (
               <Flex gap={8}>
-                {dueAt && <ActionButton label={t("立即重试", "Try now")} size="small" done={t("已重试", "Tried again")} action={() => change(Retry, { id })} />}
+                {dueAt && (
+                  <ActionButton
+                    label={t("立即重试", "Try now")}
+                    size="small"
+                    done={t("已重试", "Tried again")}
+                    action={() => change(Retry, { id })}
+                  />
+                )}
                 {state === "FAILING" && (
                   <FormButton<{ reason: string }>
                     label={t("停止上报", "Dismiss")}
                     button={{ size: "small" }}
-                    warning={t("此后不再重试。请先在微信后台处理好，否则货款会一直冻结。", "It is never tried again. Settle it with WeChat first, or its money stays frozen.")}
+                    warning={t(
+                      "此后不再重试。请先在微信后台处理好，否则货款会一直冻结。",
+                      "It is never tried again. Settle it with WeChat first, or its money stays frozen.",
+                    )}
                     submitLabel={t("确认停止", "Stop trying")}
                     onSubmit={({ reason }) => change(Dismiss, { id, reason })}
                   >

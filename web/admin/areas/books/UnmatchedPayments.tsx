@@ -2,7 +2,21 @@ import { Flex, Typography } from "antd";
 
 import type { UnmatchedPaymentListQuery } from "../../generated/graphql";
 import {
-  ActionButton, actionsColumn, change, Filters, FlagFilter, FormButton, graphql, PagedTable, Reason, StatusTag, t, Time, useFilters, Yuan, yuan,
+  ActionButton,
+  actionsColumn,
+  change,
+  Filters,
+  FlagFilter,
+  FormButton,
+  graphql,
+  PagedTable,
+  Reason,
+  StatusTag,
+  t,
+  Time,
+  useFilters,
+  Yuan,
+  yuan,
 } from "../../kit";
 import { Obstacle } from "./Obstacle";
 import { unmatchedStatuses } from "./labels";
@@ -34,7 +48,10 @@ export function UnmatchedPayments() {
   return (
     <>
       <Typography.Text type="secondary">
-        {t("顾客在小程序里付了款，店里却没有对应的订单，多见于恢复备份之后。", "Money paid in the mini-program for which the shop has no order, as after a backup was restored.")}
+        {t(
+          "顾客在小程序里付了款，店里却没有对应的订单，多见于恢复备份之后。",
+          "Money paid in the mini-program for which the shop has no order, as after a backup was restored.",
+        )}
       </Typography.Text>
       <Filters>
         <FlagFilter name="settled" label={t("看已处理的", "Show those dealt with")} />
@@ -44,21 +61,33 @@ export function UnmatchedPayments() {
         variables={{ settled }}
         select={(data) => data.unmatchedPayments}
         refetchInterval={10_000}
-        empty={settled ? t("还没有处理过", "None has been dealt with") : t("每笔收款都有订单", "No payment lacks its order")}
+        empty={
+          settled ? t("还没有处理过", "None has been dealt with") : t("每笔收款都有订单", "No payment lacks its order")
+        }
         columns={[
           {
             title: t("商户单号与微信支付单号", "The shop's number, and WeChat's"),
             render: (_, { paymentNo, transactionId }) => (
               <Flex vertical>
                 <Typography.Text copyable>{paymentNo}</Typography.Text>
-                <Typography.Text type="secondary" copyable>{transactionId}</Typography.Text>
+                <Typography.Text type="secondary" copyable>
+                  {transactionId}
+                </Typography.Text>
               </Flex>
             ),
           },
           { title: t("付款时间", "Paid"), render: (_, row) => <Time at={row.paidAt} /> },
           { title: t("金额", "Amount"), align: "right", render: (_, row) => <Yuan fen={row.amount} /> },
           { title: t("已退", "Refunded"), align: "right", render: (_, row) => <Yuan fen={row.refunded || null} /> },
-          { title: t("状态", "Status"), render: (_, row) => <div className="prose cell"><StatusTag labels={unmatchedStatuses} value={row.status} /> {row.lastError ? <Obstacle {...row} /> : row.note}</div> },
+          {
+            title: t("状态", "Status"),
+            render: (_, row) => (
+              <div className="prose cell">
+                <StatusTag labels={unmatchedStatuses} value={row.status} />{" "}
+                {row.lastError ? <Obstacle {...row} /> : row.note}
+              </div>
+            ),
+          },
           { ...actionsColumn, render: (_, row) => <Remedies payment={row} /> },
         ]}
       />
@@ -66,7 +95,11 @@ export function UnmatchedPayments() {
   );
 }
 
-function Remedies({ payment: { id, status, amount, refunded, lastError } }: { payment: UnmatchedPaymentListQuery["unmatchedPayments"]["nodes"][number] }) {
+function Remedies({
+  payment: { id, status, amount, refunded, lastError },
+}: {
+  payment: UnmatchedPaymentListQuery["unmatchedPayments"]["nodes"][number];
+}) {
   const left = yuan(amount - refunded);
   return (
     <Flex gap={8} wrap>

@@ -4,7 +4,22 @@ import { t } from "../../../common/language";
 import type { Screen } from "../../kit/screen";
 
 export default [
-  { path: "/close", can: "FINANCE", load: () => import("./DailyClose"), menu: { section: "books", rank: 10, label: t("日结", "Daily close"), icon: <AccountBookOutlined /> } },
-  { path: "/reconciliation", can: "FINANCE", load: () => import("./Reconciliation"), menu: { section: "books", rank: 20, label: t("对账", "Reconciliation"), icon: <ReconciliationOutlined /> } },
-  { path: "/refunds", can: "REFUNDS", load: () => import("./Refunds"), menu: { section: "books", rank: 30, label: t("退款", "Refunds"), icon: <RollbackOutlined /> } },
+  {
+    path: "/close",
+    can: "FINANCE",
+    load: () => import("./DailyClose"),
+    menu: { section: "books", rank: 10, label: t("日结", "Daily close"), icon: <AccountBookOutlined /> },
+  },
+  {
+    path: "/reconciliation",
+    can: "FINANCE",
+    load: () => import("./Reconciliation"),
+    menu: { section: "books", rank: 20, label: t("对账", "Reconciliation"), icon: <ReconciliationOutlined /> },
+  },
+  {
+    path: "/refunds",
+    can: "REFUNDS",
+    load: () => import("./Refunds"),
+    menu: { section: "books", rank: 30, label: t("退款", "Refunds"), icon: <RollbackOutlined /> },
+  },
 ] satisfies Screen[];

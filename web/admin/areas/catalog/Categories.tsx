@@ -2,7 +2,20 @@ import { Checkbox, Form, Tag } from "antd";
 import { Link } from "react-router";
 
 import type { CategoryInput, CategoryUpdateInput } from "../../generated/graphql";
-import { actionsColumn, change, EditButton, FormButton, graphql, Loaded, Page, Rows, t, TableCard, TextField, Whole } from "../../kit";
+import {
+  actionsColumn,
+  change,
+  EditButton,
+  FormButton,
+  graphql,
+  Loaded,
+  Page,
+  Rows,
+  t,
+  TableCard,
+  TextField,
+  Whole,
+} from "../../kit";
 import { useCategories } from "./useCategories";
 
 const Create = graphql(`
@@ -34,7 +47,11 @@ export default function Categories() {
       onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
     >
       {fields}
-      <TextField name="code" label={t("编码", "Code")} extra={t("如 pork。以后不能改。", "Such as pork. It never changes.")} />
+      <TextField
+        name="code"
+        label={t("编码", "Code")}
+        extra={t("如 pork。以后不能改。", "Such as pork. It never changes.")}
+      />
     </FormButton>
   );
   return (
@@ -47,16 +64,31 @@ export default function Categories() {
               narrow
               empty={t("还没有分类", "No categories yet")}
               columns={[
-                { title: t("名称", "Name"), render: (_, category) => <Link to={`/products?category=${category.id}`}>{category.name}</Link> },
+                {
+                  title: t("名称", "Name"),
+                  render: (_, category) => <Link to={`/products?category=${category.id}`}>{category.name}</Link>,
+                },
                 { title: t("编码", "Code"), dataIndex: "code", responsive: ["md"] },
                 { title: t("排序", "Place"), dataIndex: "sortOrder" },
-                { title: t("状态", "State"), render: (_, { visible }) => (visible ? <Tag color="green">{t("显示", "Shown")}</Tag> : <Tag>{t("隐藏", "Hidden")}</Tag>) },
+                {
+                  title: t("状态", "State"),
+                  render: (_, { visible }) =>
+                    visible ? <Tag color="green">{t("显示", "Shown")}</Tag> : <Tag>{t("隐藏", "Hidden")}</Tag>,
+                },
                 {
                   ...actionsColumn,
                   render: (_, category) => (
-                    <EditButton<CategoryUpdateInput> title={category.name} record={category} onSubmit={(input, { version }) => change(Update, { id: category.id, input, version })}>
+                    <EditButton<CategoryUpdateInput>
+                      title={category.name}
+                      record={category}
+                      onSubmit={(input, { version }) => change(Update, { id: category.id, input, version })}
+                    >
                       {fields}
-                      <Form.Item name="visible" valuePropName="checked" extra={t("隐藏分类后，其中的商品照常销售。", "The products of a hidden category stay on sale.")}>
+                      <Form.Item
+                        name="visible"
+                        valuePropName="checked"
+                        extra={t("隐藏分类后，其中的商品照常销售。", "The products of a hidden category stay on sale.")}
+                      >
                         <Checkbox>{t("向顾客显示", "Show it to customers")}</Checkbox>
                       </Form.Item>
                     </EditButton>

@@ -2,7 +2,23 @@ import { CloseOutlined, PlusOutlined } from "@ant-design/icons";
 import { Button, Flex, Form, Input, Radio, Select } from "antd";
 
 import type { ProductCreateInput, ProductRowFragment, ProductUpdateInput } from "../../generated/graphql";
-import { ActionButton, change, doubtPrice, EditButton, FieldRow, FilesInput, FormButton, graphql, optionsOf, required, t, TextField, Whole, YuanInput, type Asset } from "../../kit";
+import {
+  ActionButton,
+  change,
+  doubtPrice,
+  EditButton,
+  FieldRow,
+  FilesInput,
+  FormButton,
+  graphql,
+  optionsOf,
+  required,
+  t,
+  TextField,
+  Whole,
+  YuanInput,
+  type Asset,
+} from "../../kit";
 import { productStatuses } from "./labels";
 import { useCategoryOptions } from "./useCategories";
 
@@ -46,7 +62,9 @@ export function DetailsButton({ product }: Props) {
       drawer
       record={{ ...product, categoryId: product.category?.id }}
       doubt={({ price }) => doubtPrice(price, product.price)}
-      onSubmit={({ categoryId = null, ...values }, { version }) => change(Update, { id: product.id, input: { ...values, categoryId, version } })}
+      onSubmit={({ categoryId = null, ...values }, { version }) =>
+        change(Update, { id: product.id, input: { ...values, categoryId, version } })
+      }
     >
       <ProductFields />
     </EditButton>
@@ -79,9 +97,15 @@ export function PicturesButton({ product }: Props) {
       width={540}
       initialValues={{ imageIds: product.images }}
       version={product.version}
-      onSubmit={({ imageIds }, { version }) => change(SetImages, { id: product.id, imageIds: imageIds.map(({ id }) => id), version })}
+      onSubmit={({ imageIds }, { version }) =>
+        change(SetImages, { id: product.id, imageIds: imageIds.map(({ id }) => id), version })
+      }
     >
-      <Form.Item name="imageIds" label={t("图片", "Pictures")} extra={t("第一张是封面。最多 9 张，每张不超过 5 MB。", "The first is the cover. Up to 9, of 5 MB each.")}>
+      <Form.Item
+        name="imageIds"
+        label={t("图片", "Pictures")}
+        extra={t("第一张是封面。最多 9 张，每张不超过 5 MB。", "The first is the cover. Up to 9, of 5 MB each.")}
+      >
         <FilesInput purpose="PRODUCT" />
       </Form.Item>
     </FormButton>
@@ -100,25 +124,46 @@ function ProductFields({ isNew }: { isNew?: boolean }) {
           <YuanInput />
         </Form.Item>
         <TextField name="unit" label={t("单位", "Unit")} />
-        <Whole name="unitGrams" label={t("每份克数", "Grams in a unit")} optional suffix="g" placeholder={t("不称重", "Not weighed")} />
+        <Whole
+          name="unitGrams"
+          label={t("每份克数", "Grams in a unit")}
+          optional
+          suffix="g"
+          placeholder={t("不称重", "Not weighed")}
+        />
       </FieldRow>
       <FieldRow least={130}>
         <Form.Item name="categoryId" label={t("分类", "Category")}>
           <Select allowClear options={useCategoryOptions()} showSearch={{ optionFilterProp: "label" }} />
         </Form.Item>
         <TextField name="part" label={t("部位", "Cut")} optional />
-        <Whole name="purchaseLimit" label={t("每人每天限购", "Limit a day for each")} optional placeholder={t("不限", "No limit")} />
+        <Whole
+          name="purchaseLimit"
+          label={t("每人每天限购", "Limit a day for each")}
+          optional
+          placeholder={t("不限", "No limit")}
+        />
       </FieldRow>
       <Form.Item name="status" label={t("状态", "Status")}>
         <Radio.Group optionType="button" options={optionsOf(productStatuses)} />
       </Form.Item>
-      <Form.Item name="cutOptions" label={t("可选切法", "Ways to prepare it")} extra={t("如切片、绞馅，用逗号分开。价格和库存不变。", "Such as sliced or minced, with commas between. They share its price and stock.")}>
+      <Form.Item
+        name="cutOptions"
+        label={t("可选切法", "Ways to prepare it")}
+        extra={t(
+          "如切片、绞馅，用逗号分开。价格和库存不变。",
+          "Such as sliced or minced, with commas between. They share its price and stock.",
+        )}
+      >
         <Select mode="tags" tokenSeparators={[",", "，", "、"]} notFoundContent={null} />
       </Form.Item>
       <Form.Item name="description" label={t("描述", "Description")} normalize={(text: string) => text || null}>
         <Input.TextArea autoSize={{ minRows: 2, maxRows: 10 }} />
       </Form.Item>
-      <Form.Item label={t("属性", "Attributes")} extra={t("名为“储存”的属性会显示在溯源页上。", "The one named 储存 (storage) shows on the trace page.")}>
+      <Form.Item
+        label={t("属性", "Attributes")}
+        extra={t("名为“储存”的属性会显示在溯源页上。", "The one named 储存 (storage) shows on the trace page.")}
+      >
         <Attributes />
       </Form.Item>
     </>
@@ -138,10 +183,24 @@ function Attributes() {
                   <Input aria-label={label} placeholder={label} />
                 </Form.Item>
               ))}
-              <Button type="text" icon={<CloseOutlined />} aria-label={t("移除", "Remove")} onClick={() => { remove(name); }} />
+              <Button
+                type="text"
+                icon={<CloseOutlined />}
+                aria-label={t("移除", "Remove")}
+                onClick={() => {
+                  remove(name);
+                }}
+              />
             </Flex>
           ))}
-          <Button type="dashed" block icon={<PlusOutlined aria-hidden />} onClick={() => { add({}); }}>
+          <Button
+            type="dashed"
+            block
+            icon={<PlusOutlined aria-hidden />}
+            onClick={() => {
+              add({});
+            }}
+          >
             {t("添加属性", "Add an attribute")}
           </Button>
         </>

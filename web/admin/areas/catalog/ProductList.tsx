@@ -3,7 +3,23 @@ import { Avatar, Flex, Typography } from "antd";
 import { Link } from "react-router";
 
 import type { ProductRowFragment } from "../../generated/graphql";
-import { actionsColumn, Files, Filters, graphql, optionsOf, Page, PagedTable, SelectFilter, StatusTag, t, TabsFilter, TextFilter, useCan, useFilters, Yuan } from "../../kit";
+import {
+  actionsColumn,
+  Files,
+  Filters,
+  graphql,
+  optionsOf,
+  Page,
+  PagedTable,
+  SelectFilter,
+  StatusTag,
+  t,
+  TabsFilter,
+  TextFilter,
+  useCan,
+  useFilters,
+  Yuan,
+} from "../../kit";
 import { productSorts, productStatuses } from "./labels";
 import { DetailsButton, NewButton, PicturesButton, ShelfButton } from "./ProductActions";
 import { useCategoryOptions } from "./useCategories";
@@ -58,18 +74,40 @@ export default function ProductList() {
         empty={t("没有符合条件的商品", "No product matches")}
         columns={[
           { title: t("商品", "Product"), render: (_, product) => <Name product={product} /> },
-          { title: t("单价", "Price"), align: "right", render: (_, product) => <><Yuan fen={product.price} /><Typography.Text type="secondary"> / {product.unit}</Typography.Text></> },
+          {
+            title: t("单价", "Price"),
+            align: "right",
+            render: (_, product) => (
+              <>
+                <Yuan fen={product.price} />
+                <Typography.Text type="secondary"> / {product.unit}</Typography.Text>
+              </>
+            ),
+          },
           {
             title: t("可售", "Available"),
             align: "right",
             render(_, { id, available }) {
               const stocked = can("INVENTORY");
-              const units = <Typography.Text type={available ? undefined : "danger"} underline={stocked}>{available}</Typography.Text>;
-              return stocked ? <Link to={`/batches?product=${id}`} title={t("查看批次", "See its batches")}>{units}</Link> : units;
+              const units = (
+                <Typography.Text type={available ? undefined : "danger"} underline={stocked}>
+                  {available}
+                </Typography.Text>
+              );
+              return stocked ? (
+                <Link to={`/batches?product=${id}`} title={t("查看批次", "See its batches")}>
+                  {units}
+                </Link>
+              ) : (
+                units
+              );
             },
           },
           { title: t("已售", "Sold"), dataIndex: "sales", align: "right" },
-          { title: t("状态", "Status"), render: (_, product) => <StatusTag labels={productStatuses} value={product.status} /> },
+          {
+            title: t("状态", "Status"),
+            render: (_, product) => <StatusTag labels={productStatuses} value={product.status} />,
+          },
           {
             ...actionsColumn,
             hidden: !can("CATALOG"),
@@ -90,10 +128,16 @@ export default function ProductList() {
 function Name({ product }: { product: ProductRowFragment }) {
   return (
     <Flex gap={12} align="center">
-      {product.images.length > 0 ? <Files files={product.images.slice(0, 1)} size={44} /> : <Avatar shape="square" size={44} icon={<PictureOutlined aria-hidden />} />}
+      {product.images.length > 0 ? (
+        <Files files={product.images.slice(0, 1)} size={44} />
+      ) : (
+        <Avatar shape="square" size={44} icon={<PictureOutlined aria-hidden />} />
+      )}
       <div style={{ maxWidth: 320 }}>
         <div>{product.name}</div>
-        <Typography.Text type="secondary">{[product.code, product.category?.name].filter(Boolean).join(" · ")}</Typography.Text>
+        <Typography.Text type="secondary">
+          {[product.code, product.category?.name].filter(Boolean).join(" · ")}
+        </Typography.Text>
       </div>
     </Flex>
   );

@@ -10,4 +10,5 @@ const Categories = graphql(`
 
 export const useCategories = () => useApi(Categories, {});
 
-export const useCategoryOptions = () => useCategories().data?.categories.map(({ id, name }) => ({ value: id, label: name })) ?? [];
+export const useCategoryOptions = () =>
+  useCategories().data?.categories.map(({ id, name }) => ({ value: id, label: name })) ?? [];

@@ -2,7 +2,21 @@ import { EditOutlined } from "@ant-design/icons";
 import { App, Form } from "antd";
 
 import type { DeliverySlotInput, SlotFragment } from "../../generated/graphql";
-import { ActionButton, change, DayInput, FieldRow, formatTime, formatWindow, FormButton, graphql, required, t, TextField, TimeInput, Whole } from "../../kit";
+import {
+  ActionButton,
+  change,
+  DayInput,
+  FieldRow,
+  formatTime,
+  formatWindow,
+  FormButton,
+  graphql,
+  required,
+  t,
+  TextField,
+  TimeInput,
+  Whole,
+} from "../../kit";
 
 const Create = graphql(`
   mutation SlotCreate($input: DeliverySlotInput!, $idempotencyKey: String!) {
@@ -53,12 +67,22 @@ export function ResizeButton({ slot }: { slot: SlotFragment }) {
     <FormButton<{ capacity: number }>
       label={t("单量", "Resize")}
       title={formatWindow(slot)}
-      button={{ size: "small", type: "text", icon: <EditOutlined />, "aria-label": `${t("调整单量", "Resize")} ${formatWindow(slot)}` }}
+      button={{
+        size: "small",
+        type: "text",
+        icon: <EditOutlined />,
+        "aria-label": `${t("调整单量", "Resize")} ${formatWindow(slot)}`,
+      }}
       initialValues={slot}
       version={slot.version}
       onSubmit={({ capacity }, { version }) => change(Resize, { id: slot.id, capacity, version })}
     >
-      <Whole name="capacity" label={t("最多几单", "Orders at most")} autoFocus extra={t("以后修改每周安排，不再影响这个时段的单量。", "Later edits of the timetable leave this number alone.")} />
+      <Whole
+        name="capacity"
+        label={t("最多几单", "Orders at most")}
+        autoFocus
+        extra={t("以后修改每周安排，不再影响这个时段的单量。", "Later edits of the timetable leave this number alone.")}
+      />
     </FormButton>
   );
 }
@@ -80,7 +104,10 @@ export function RemoveButton({ slot }: { slot: SlotFragment }) {
       size="small"
       type="text"
       danger
-      confirm={t(`顾客将不能再选 ${times}。每周安排不变。`, `Customers can no longer choose ${times}. The weekly timetable stays as it is.`)}
+      confirm={t(
+        `顾客将不能再选 ${times}。每周安排不变。`,
+        `Customers can no longer choose ${times}. The weekly timetable stays as it is.`,
+      )}
       action={() => change(Remove, { id: slot.id })}
     />
   );
@@ -90,7 +117,14 @@ export function RemoveButton({ slot }: { slot: SlotFragment }) {
 export function useStrandedNotice() {
   const { message } = App.useApp();
   return ({ strandedOrders: count }: { strandedOrders: number | null }) => {
-    if (count) void message.warning(t(`有 ${String(count)} 个订单的时段已撤销，需要处理。`, `Orders whose slot is withdrawn, and which need a hand: ${String(count)}.`), 8);
+    if (count)
+      void message.warning(
+        t(
+          `有 ${String(count)} 个订单的时段已撤销，需要处理。`,
+          `Orders whose slot is withdrawn, and which need a hand: ${String(count)}.`,
+        ),
+        8,
+      );
   };
 }
 
@@ -109,14 +143,22 @@ export function CloseDayButton({ day }: { day?: string }) {
       title={title}
       button={day ? { size: "small", type: "text" } : {}}
       initialValues={{ day }}
-      warning={t("当天不再接单。已有的订单不会自动取消或改期。", "The day takes no more orders. Those that it has are neither moved nor cancelled.")}
+      warning={t(
+        "当天不再接单。已有的订单不会自动取消或改期。",
+        "The day takes no more orders. Those that it has are neither moved nor cancelled.",
+      )}
       submitLabel={t("确认休息", "Close the day")}
       onSubmit={(values) => change(Close, values).then(tell)}
     >
       <Form.Item name="day" label={t("日期", "Day")} rules={required}>
         <DayInput />
       </Form.Item>
-      <TextField name="note" label={t("告诉顾客", "Note for customers")} optional placeholder={t("如：春节休息", "Such as Spring Festival")} />
+      <TextField
+        name="note"
+        label={t("告诉顾客", "Note for customers")}
+        optional
+        placeholder={t("如：春节休息", "Such as Spring Festival")}
+      />
     </FormButton>
   );
 }

@@ -1,7 +1,22 @@
 import { Alert, Card, Empty, Flex, Tag, Typography } from "antd";
 
 import type { SlotFragment } from "../../generated/graphql";
-import { Can, clockOf, dayOf, formatDay, formatWindow, graphql, Loaded, now, OrderLink, Page, PagedTable, t, Time, useApi } from "../../kit";
+import {
+  Can,
+  clockOf,
+  dayOf,
+  formatDay,
+  formatWindow,
+  graphql,
+  Loaded,
+  now,
+  OrderLink,
+  Page,
+  PagedTable,
+  t,
+  Time,
+  useApi,
+} from "../../kit";
 import { CloseDayButton, NewSlotButton, RemoveButton, ReopenButton, ResizeButton } from "./SlotActions";
 import { Timetable } from "./Timetable";
 import { weekdayOf } from "./weekdays";
@@ -19,20 +34,41 @@ const Calendar = graphql(`
 
 export default function Slots() {
   return (
-    <Page title={t("配送时段", "Slots")} actions={<><CloseDayButton /><NewSlotButton /></>}>
+    <Page
+      title={t("配送时段", "Slots")}
+      actions={
+        <>
+          <CloseDayButton />
+          <NewSlotButton />
+        </>
+      }
+    >
       <Can permission="ORDERS">
         <Stranded />
       </Can>
       <Loaded query={useApi(Calendar, {}, { refetchInterval: 30_000 })}>
         {({ deliverySlots: slots, deliverySchedule: schedule }) => {
-          const days = [...new Set([...slots.map((slot) => dayOf(slot.startsAt)), ...schedule.closedDays.map(({ day }) => day)])].sort();
+          const days = [
+            ...new Set([...slots.map((slot) => dayOf(slot.startsAt)), ...schedule.closedDays.map(({ day }) => day)]),
+          ].sort();
           return (
             <>
               <Timetable schedule={schedule} />
               {days.length === 0 && <Empty description={t("接下来没有配送时段", "No slot lies ahead")} />}
-              <div style={{ display: "grid", gap: 16, gridTemplateColumns: "repeat(auto-fill, minmax(min(300px, 100%), 1fr))" }}>
+              <div
+                style={{
+                  display: "grid",
+                  gap: 16,
+                  gridTemplateColumns: "repeat(auto-fill, minmax(min(300px, 100%), 1fr))",
+                }}
+              >
                 {days.map((day) => (
-                  <Day key={day} day={day} slots={slots.filter((slot) => dayOf(slot.startsAt) === day)} closed={schedule.closedDays.find((closed) => closed.day === day)} />
+                  <Day
+                    key={day}
+                    day={day}
+                    slots={slots.filter((slot) => dayOf(slot.startsAt) === day)}
+                    closed={schedule.closedDays.find((closed) => closed.day === day)}
+                  />
                 ))}
               </div>
             </>
@@ -45,13 +81,25 @@ export default function Slots() {
 
 function Day({ day, slots, closed }: { day: string; slots: SlotFragment[]; closed?: { note: string | null } }) {
   return (
-    <Card size="small" role="group" aria-label={day} title={`${formatDay(day)} · ${weekdayOf(day)}`} extra={closed ? <ReopenButton day={day} /> : <CloseDayButton day={day} />}>
+    <Card
+      size="small"
+      role="group"
+      aria-label={day}
+      title={`${formatDay(day)} · ${weekdayOf(day)}`}
+      extra={closed ? <ReopenButton day={day} /> : <CloseDayButton day={day} />}
+    >
       <Flex vertical gap={8}>
-        {closed && <span><Tag color="red">{t("休息", "Closed")}</Tag> {closed.note}</span>}
+        {closed && (
+          <span>
+            <Tag color="red">{t("休息", "Closed")}</Tag> {closed.note}
+          </span>
+        )}
         {slots.map((slot) => (
           <Flex key={slot.id} gap={8} align="center">
             <Flex vertical flex={1} align="start">
-              <b>{clockOf(slot.startsAt)}–{clockOf(slot.endsAt)}</b>
+              <b>
+                {clockOf(slot.startsAt)}–{clockOf(slot.endsAt)}
+              </b>
               <Room slot={slot} />
             </Flex>
             <RemoveButton slot={slot} />
@@ -67,7 +115,11 @@ function Room({ slot }: { slot: SlotFragment }) {
   if (Date.parse(slot.cutOffAt) <= now()) return <Tag>{t("已截单", "Past cut-off")}</Tag>;
   if (slot.remaining === 0) return <Tag color="orange">{t("已满", "Full")}</Tag>;
   const [remaining, capacity] = [String(slot.remaining), String(slot.capacity)];
-  return <Typography.Text type="secondary">{t(`余 ${remaining} / ${capacity}`, `${remaining} of ${capacity} left`)}</Typography.Text>;
+  return (
+    <Typography.Text type="secondary">
+      {t(`余 ${remaining} / ${capacity}`, `${remaining} of ${capacity} left`)}
+    </Typography.Text>
+  );
 }
 
 const StrandedOrders = graphql(`
@@ -88,12 +140,24 @@ function Stranded() {
       query={StrandedOrders}
       variables={{}}
       select={(data) => data.strandedOrders}
-      title={() => <Alert type="warning" showIcon title={t("这些订单的时段已撤销。请照常配送、改到别的时段，或取消。", "The slots of these orders were withdrawn. Deliver them anyway, move them, or cancel them.")} />}
+      title={() => (
+        <Alert
+          type="warning"
+          showIcon
+          title={t(
+            "这些订单的时段已撤销。请照常配送、改到别的时段，或取消。",
+            "The slots of these orders were withdrawn. Deliver them anyway, move them, or cancel them.",
+          )}
+        />
+      )}
       href={(order) => `/orders/${order.orderNo}`}
       columns={[
         { title: t("订单号", "Order"), render: (_, order) => <OrderLink orderNo={order.orderNo} short /> },
         { title: t("原定时段", "Was due"), render: (_, order) => formatWindow(order.window) },
-        { title: t("收货人", "Contact"), render: (_, { address }) => (address ? `${address.contact} ${address.phone}` : "—") },
+        {
+          title: t("收货人", "Contact"),
+          render: (_, { address }) => (address ? `${address.contact} ${address.phone}` : "—"),
+        },
         { title: t("下单时间", "Placed"), render: (_, order) => <Time at={order.createdAt} /> },
       ]}
     />

@@ -20,13 +20,20 @@ export function shapeOf(zone: ZoneFragment): Shape {
 }
 
 /** Places are text, as a map's coordinate picker copies them. The form holds only the fields of its shape. */
-export type ZoneValues = Omit<DeliveryZoneInput, "center" | "polygon"> & { shape?: Shape; center?: string; polygon?: string };
+export type ZoneValues = Omit<DeliveryZoneInput, "center" | "polygon"> & {
+  shape?: Shape;
+  center?: string;
+  polygon?: string;
+};
 
 const write = ({ lat, lng }: LocationInput) => `${String(lat)}, ${String(lng)}`;
 
 /** One place for each line of "latitude, longitude". Null if any line is something else. */
 function read(text = "") {
-  const lines = text.normalize("NFKC").split("\n").filter((line) => line.trim());
+  const lines = text
+    .normalize("NFKC")
+    .split("\n")
+    .filter((line) => line.trim());
   const places = lines.flatMap((line) => {
     const [, lat, lng] = /^(-?\d+(?:\.\d+)?)[,\s]+(-?\d+(?:\.\d+)?)$/.exec(line.trim()) ?? [];
     return lat && lng ? [{ lat: Number(lat), lng: Number(lng) }] : [];
@@ -35,22 +42,53 @@ function read(text = "") {
 }
 
 export function zoneValues(zone: ZoneFragment) {
-  return { ...zone, shape: shapeOf(zone), center: zone.center ? write(zone.center) : undefined, polygon: zone.polygon?.map(write).join("\n") };
+  return {
+    ...zone,
+    shape: shapeOf(zone),
+    center: zone.center ? write(zone.center) : undefined,
+    polygon: zone.polygon?.map(write).join("\n"),
+  };
 }
 
-export function zoneInput({ name, fee, minimum, freeFrom, center, radiusMeters, polygon, city, districts }: ZoneValues): DeliveryZoneInput {
-  return { name, fee, minimum, freeFrom, center: read(center)?.[0], radiusMeters, polygon: polygon ? read(polygon) : null, city, districts };
+export function zoneInput({
+  name,
+  fee,
+  minimum,
+  freeFrom,
+  center,
+  radiusMeters,
+  polygon,
+  city,
+  districts,
+}: ZoneValues): DeliveryZoneInput {
+  return {
+    name,
+    fee,
+    minimum,
+    freeFrom,
+    center: read(center)?.[0],
+    radiusMeters,
+    polygon: polygon ? read(polygon) : null,
+    city,
+    districts,
+  };
 }
 
 const placeRules: FormRule[] = [
   { ...required[0], whitespace: true },
   {
-    message: t("请按“纬度, 经度”填写，如 31.2304, 121.4737", "Write the latitude and then the longitude, such as 31.2304, 121.4737."),
+    message: t(
+      "请按“纬度, 经度”填写，如 31.2304, 121.4737",
+      "Write the latitude and then the longitude, such as 31.2304, 121.4737.",
+    ),
     validator: (_, text?: string) => (read(text) ? Promise.resolve() : Promise.reject(new Error())),
   },
 ];
 
-const whereFrom = t("纬度在前，可从腾讯地图的坐标拾取器复制（GCJ-02）。", "Latitude first, in GCJ-02, as Tencent Maps' coordinate picker gives it.");
+const whereFrom = t(
+  "纬度在前，可从腾讯地图的坐标拾取器复制（GCJ-02）。",
+  "Latitude first, in GCJ-02, as Tencent Maps' coordinate picker gives it.",
+);
 
 /** The zone is drawn as it is typed, among the `others`. */
 export function ZoneFields({ others }: { others: ZoneFragment[] }) {
@@ -70,19 +108,31 @@ export function ZoneFields({ others }: { others: ZoneFragment[] }) {
         </>
       )}
       {shape === "polygon" && (
-        <Form.Item name="polygon" label={t("顶点，每行一个", "Corners, one on each line")} rules={placeRules} extra={whereFrom}>
+        <Form.Item
+          name="polygon"
+          label={t("顶点，每行一个", "Corners, one on each line")}
+          rules={placeRules}
+          extra={whereFrom}
+        >
           <Input.TextArea autoSize={{ minRows: 4, maxRows: 14 }} placeholder="31.2304, 121.4737" />
         </Form.Item>
       )}
       {(shape === "circle" || shape === "polygon") && (
         <Form.Item>
-          <ZoneMap zones={others} chosen={shape === "circle" ? { center: read(center)?.[0], radiusMeters } : { polygon: read(polygon) }} />
+          <ZoneMap
+            zones={others}
+            chosen={shape === "circle" ? { center: read(center)?.[0], radiusMeters } : { polygon: read(polygon) }}
+          />
         </Form.Item>
       )}
       {shape === "districts" && (
         <>
           <TextField name="city" label={t("城市", "City")} placeholder="上海市" />
-          <Form.Item name="districts" label={t("区县", "Its districts")} extra={t("用逗号分开；不填表示全市。", "With commas between. None means the whole city.")}>
+          <Form.Item
+            name="districts"
+            label={t("区县", "Its districts")}
+            extra={t("用逗号分开；不填表示全市。", "With commas between. None means the whole city.")}
+          >
             <Select mode="tags" tokenSeparators={[",", "，", "、"]} notFoundContent={null} placeholder="徐汇区" />
           </Form.Item>
         </>

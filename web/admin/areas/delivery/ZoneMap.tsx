@@ -18,33 +18,68 @@ export function ZoneMap({ zones, chosen }: { zones: Shaped[]; chosen?: Shaped })
   const all = chosen ? [...zones, chosen] : zones;
   const [origin] = all.flatMap(({ center, polygon }) => center ?? polygon ?? []);
   if (!origin) return null;
-  const inMetres = ({ lat, lng }: LocationInput) => ({ x: (lng - origin.lng) * Math.cos((origin.lat * Math.PI) / 180) * metresPerDegree, y: (origin.lat - lat) * metresPerDegree });
-  const outlines = all.map((zone) => ({ zone, points: zone.center ? circle(inMetres(zone.center), zone.radiusMeters ?? 0) : (zone.polygon ?? []).map(inMetres) }));
+  const inMetres = ({ lat, lng }: LocationInput) => ({
+    x: (lng - origin.lng) * Math.cos((origin.lat * Math.PI) / 180) * metresPerDegree,
+    y: (origin.lat - lat) * metresPerDegree,
+  });
+  const outlines = all.map((zone) => ({
+    zone,
+    points: zone.center ? circle(inMetres(zone.center), zone.radiusMeters ?? 0) : (zone.polygon ?? []).map(inMetres),
+  }));
 
   const points = outlines.flatMap((outline) => outline.points);
   const [across, down] = [extent(points.map(({ x }) => x)), extent(points.map(({ y }) => y))];
   const scale = Math.min((width - 2 * margin) / across.length, (height - 2 * margin) / down.length);
-  const place = ({ x, y }: Point) => ({ x: width / 2 + (x - across.middle) * scale, y: height / 2 + (y - down.middle) * scale });
+  const place = ({ x, y }: Point) => ({
+    x: width / 2 + (x - across.middle) * scale,
+    y: height / 2 + (y - down.middle) * scale,
+  });
   const bar = 10 ** Math.floor(Math.log10(width / 2 / scale));
 
   return (
-    <svg role="img" aria-label={t("配送范围的形状", "The zones' shapes")} viewBox={[0, 0, width, height].join(" ")} fontSize={9} textAnchor="middle" style={{ display: "block", width: "100%", maxWidth: 480, margin: "auto" }}>
+    <svg
+      role="img"
+      aria-label={t("配送范围的形状", "The zones' shapes")}
+      viewBox={[0, 0, width, height].join(" ")}
+      fontSize={9}
+      textAnchor="middle"
+      style={{ display: "block", width: "100%", maxWidth: 480, margin: "auto" }}
+    >
       {outlines.map(({ zone, points }, index) => {
         const corners = points.map(place);
         const [top] = corners.toSorted((a, b) => a.y - b.y);
         const colour = zone === chosen ? colours.brand : colours.second;
         return (
           <g key={index} fill={colour}>
-            <polygon points={corners.flatMap(({ x, y }) => [x, y]).join(" ")} fillOpacity={0.1} stroke={colour} strokeLinejoin="round" />
-            {zone !== chosen && top && <text x={top.x} y={top.y - 4}>{zone.name}</text>}
-            {zone === chosen && zone.polygon && corners.map(({ x, y }, corner) => <text key={corner} x={x} y={y - 3}>{corner + 1}</text>)}
+            <polygon
+              points={corners.flatMap(({ x, y }) => [x, y]).join(" ")}
+              fillOpacity={0.1}
+              stroke={colour}
+              strokeLinejoin="round"
+            />
+            {zone !== chosen && top && (
+              <text x={top.x} y={top.y - 4}>
+                {zone.name}
+              </text>
+            )}
+            {zone === chosen &&
+              zone.polygon &&
+              corners.map(({ x, y }, corner) => (
+                <text key={corner} x={x} y={y - 3}>
+                  {corner + 1}
+                </text>
+              ))}
           </g>
         );
       })}
       <g fill={colours.quiet} textAnchor="start">
-        <text x={4} y={12}>↑ {t("北", "N")}</text>
+        <text x={4} y={12}>
+          ↑ {t("北", "N")}
+        </text>
         <rect x={4} y={height - 5} width={bar * scale} height={1.5} />
-        <text x={4} y={height - 9}>{bar < 1000 ? `${String(bar)} m` : `${String(bar / 1000)} km`}</text>
+        <text x={4} y={height - 9}>
+          {bar < 1000 ? `${String(bar)} m` : `${String(bar / 1000)} km`}
+        </text>
       </g>
     </svg>
   );
@@ -56,7 +91,10 @@ interface Point {
 }
 
 function circle({ x, y }: Point, radius: number): Point[] {
-  return Array.from({ length: 72 }, (_, step) => ({ x: x + radius * Math.sin((step * Math.PI) / 36), y: y + radius * Math.cos((step * Math.PI) / 36) }));
+  return Array.from({ length: 72 }, (_, step) => ({
+    x: x + radius * Math.sin((step * Math.PI) / 36),
+    y: y + radius * Math.cos((step * Math.PI) / 36),
+  }));
 }
 
 function extent(values: number[]) {

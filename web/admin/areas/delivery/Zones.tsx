@@ -1,7 +1,21 @@
 import { Card, Flex } from "antd";
 
 import type { ZoneFragment } from "../../generated/graphql";
-import { ActionButton, actionsColumn, change, EditButton, FormButton, graphql, Loaded, Page, Rows, t, TableCard, useApi, Yuan } from "../../kit";
+import {
+  ActionButton,
+  actionsColumn,
+  change,
+  EditButton,
+  FormButton,
+  graphql,
+  Loaded,
+  Page,
+  Rows,
+  t,
+  TableCard,
+  useApi,
+  Yuan,
+} from "../../kit";
 import { shapeOf, shapes, ZoneFields, zoneInput, zoneValues, type ZoneValues } from "./ZoneFields";
 import { ZoneMap } from "./ZoneMap";
 
@@ -41,9 +55,12 @@ const Delete = graphql(`
 const provisionalId = "00000000-0000-7000-8000-000000000001";
 
 function describe(zone: ZoneFragment) {
-  if (zone.id === provisionalId && zone.version === 1) return t("不限；新增范围后自动删除", "Everywhere, until you add a zone");
-  if (zone.radiusMeters) return t(`半径 ${String(zone.radiusMeters / 1000)} 公里`, `Within ${String(zone.radiusMeters / 1000)} km`);
-  if (zone.polygon) return t(`${String(zone.polygon.length)} 边形`, `A polygon of ${String(zone.polygon.length)} corners`);
+  if (zone.id === provisionalId && zone.version === 1)
+    return t("不限；新增范围后自动删除", "Everywhere, until you add a zone");
+  if (zone.radiusMeters)
+    return t(`半径 ${String(zone.radiusMeters / 1000)} 公里`, `Within ${String(zone.radiusMeters / 1000)} km`);
+  if (zone.polygon)
+    return t(`${String(zone.polygon.length)} 边形`, `A polygon of ${String(zone.polygon.length)} corners`);
   return zone.city ? `${zone.city} ${zone.districts.join(t("、", ", "))}` : shapes[shapeOf(zone)].label;
 }
 
@@ -64,7 +81,10 @@ export default function Zones() {
   return (
     <Page
       title={t("配送范围", "Zones")}
-      hint={t("地址落在多个范围内时，按已达到起送价的范围中最低的运费收取。", "An address pays the lowest fee among the zones that cover it and whose minimum is met.")}
+      hint={t(
+        "地址落在多个范围内时，按已达到起送价的范围中最低的运费收取。",
+        "An address pays the lowest fee among the zones that cover it and whose minimum is met.",
+      )}
       actions={create}
     >
       <TableCard>
@@ -75,11 +95,21 @@ export default function Zones() {
               empty={t("还没有配送范围：顾客只能到店自提。", "With no zones, customers can only pick their orders up.")}
               columns={[
                 { title: t("名称", "Name"), dataIndex: "name" },
-                { title: t("范围", "Area"), render: (_, zone) => <div style={{ maxWidth: 320 }}>{describe(zone)}</div> },
+                {
+                  title: t("范围", "Area"),
+                  render: (_, zone) => <div style={{ maxWidth: 320 }}>{describe(zone)}</div>,
+                },
                 { title: t("运费", "Fee"), align: "right", render: (_, zone) => <Yuan fen={zone.fee} /> },
                 { title: t("起送价", "Minimum"), align: "right", render: (_, zone) => <Yuan fen={zone.minimum} /> },
-                { title: t("满额免运费", "Free from"), align: "right", render: (_, zone) => <Yuan fen={zone.freeFrom} /> },
-                { ...actionsColumn, render: (_, zone) => <ZoneActions zone={zone} others={zones.filter((other) => other !== zone)} /> },
+                {
+                  title: t("满额免运费", "Free from"),
+                  align: "right",
+                  render: (_, zone) => <Yuan fen={zone.freeFrom} />,
+                },
+                {
+                  ...actionsColumn,
+                  render: (_, zone) => <ZoneActions zone={zone} others={zones.filter((other) => other !== zone)} />,
+                },
               ]}
             />
           )}
@@ -101,15 +131,30 @@ function centerText(zones: ZoneFragment[]) {
 }
 
 function ZoneActions({ zone, others }: { zone: ZoneFragment; others: ZoneFragment[] }) {
-  const outcome = others.length === 0
-    ? t("这是最后一个范围：删除后，顾客只能到店自提。", "It is the last zone: without it, customers can only pick their orders up.")
-    : t("只在这个范围内的地址将不能下单配送。", "Addresses that only it covers can no longer have deliveries.");
+  const outcome =
+    others.length === 0
+      ? t(
+          "这是最后一个范围：删除后，顾客只能到店自提。",
+          "It is the last zone: without it, customers can only pick their orders up.",
+        )
+      : t("只在这个范围内的地址将不能下单配送。", "Addresses that only it covers can no longer have deliveries.");
   return (
     <Flex gap={8}>
-      <EditButton<ZoneValues> title={zone.name} drawer record={zoneValues(zone)} onSubmit={(values, { version }) => change(Update, { id: zone.id, input: zoneInput(values), version })}>
+      <EditButton<ZoneValues>
+        title={zone.name}
+        drawer
+        record={zoneValues(zone)}
+        onSubmit={(values, { version }) => change(Update, { id: zone.id, input: zoneInput(values), version })}
+      >
         <ZoneFields others={others} />
       </EditButton>
-      <ActionButton label={t("删除", "Delete")} size="small" danger confirm={zone.name + t("：", ": ") + outcome} action={() => change(Delete, { id: zone.id })} />
+      <ActionButton
+        label={t("删除", "Delete")}
+        size="small"
+        danger
+        confirm={zone.name + t("：", ": ") + outcome}
+        action={() => change(Delete, { id: zone.id })}
+      />
     </Flex>
   );
 }

@@ -2,7 +2,25 @@ import { Button, Flex, Form, Input, Radio, Tag, Typography } from "antd";
 
 import type { DispatchRidersQuery, DispatchTasksQuery } from "../../generated/graphql";
 import {
-  ActionButton, actionsColumn, change, Failure, Filters, formatWindow, FormButton, graphql, now, OrderLink, Page, PagedTable, required, StatusTag, t, TabsFilter, useAll, useFilters, useLiveOrders,
+  ActionButton,
+  actionsColumn,
+  change,
+  Failure,
+  Filters,
+  formatWindow,
+  FormButton,
+  graphql,
+  now,
+  OrderLink,
+  Page,
+  PagedTable,
+  required,
+  StatusTag,
+  t,
+  TabsFilter,
+  useAll,
+  useFilters,
+  useLiveOrders,
 } from "../../kit";
 import { GoodsWithRider } from "./GoodsWithRider";
 import { taskStatuses } from "./labels";
@@ -30,7 +48,8 @@ type Rider = DispatchRidersQuery["list"]["nodes"][number];
 const refetchInterval = 10_000;
 
 const unfinished = (task: Task) => task.status !== "DELIVERED" && task.status !== "CANCELLED";
-const loadOf = (rider: Rider) => `${rider.name} · ${t(`${String(rider.tasks)} 单在手`, `${String(rider.tasks)} in hand`)}`;
+const loadOf = (rider: Rider) =>
+  `${rider.name} · ${t(`${String(rider.tasks)} 单在手`, `${String(rider.tasks)} in hand`)}`;
 
 export default function Dispatch() {
   const filters = useFilters();
@@ -44,7 +63,15 @@ export default function Dispatch() {
       <Failure query={ridersQuery} />
       <Filters>
         {riders.map((rider) => (
-          <Button key={rider.id} shape="round" type={rider.id === riderId ? "primary" : "default"} aria-pressed={rider.id === riderId} onClick={() => { filters.set({ rider: rider.id === riderId ? null : rider.id }); }}>
+          <Button
+            key={rider.id}
+            shape="round"
+            type={rider.id === riderId ? "primary" : "default"}
+            aria-pressed={rider.id === riderId}
+            onClick={() => {
+              filters.set({ rider: rider.id === riderId ? null : rider.id });
+            }}
+          >
             {loadOf(rider)}
           </Button>
         ))}
@@ -115,7 +142,9 @@ function Actions({ task, riders }: { task: Task; riders: Rider[] }) {
   const carried = task.carrierName !== null && <GoodsWithRider name={task.carrierName} />;
   return (
     <Flex gap={8}>
-      {status === "NOBODY_HOME" && <ActionButton label={t("再送一次", "Try again")} size="small" action={() => change(TryAgain, { id })} />}
+      {status === "NOBODY_HOME" && (
+        <ActionButton label={t("再送一次", "Try again")} size="small" action={() => change(TryAgain, { id })} />
+      )}
       <FormButton<{ riderId: string }>
         label={riderId ? t("改派", "Reassign") : t("派单", "Assign")}
         button={{ size: "small" }}
@@ -125,11 +154,19 @@ function Actions({ task, riders }: { task: Task; riders: Rider[] }) {
       >
         {carried}
         <Form.Item name="riderId" label={t("骑手", "Rider")} rules={required}>
-          <Radio.Group vertical options={riders.map((rider) => ({ value: rider.id, label: loadOf(rider), disabled: rider.id === riderId }))} />
+          <Radio.Group
+            vertical
+            options={riders.map((rider) => ({ value: rider.id, label: loadOf(rider), disabled: rider.id === riderId }))}
+          />
         </Form.Item>
       </FormButton>
       {riderId && (
-        <FormButton<{ reason?: string }> label={t("收回", "Take back")} title={t("收回，让所有骑手重新抢单", "Offer it to all riders again")} button={{ size: "small" }} onSubmit={(values) => change(GiveBack, { id, ...values })}>
+        <FormButton<{ reason?: string }>
+          label={t("收回", "Take back")}
+          title={t("收回，让所有骑手重新抢单", "Offer it to all riders again")}
+          button={{ size: "small" }}
+          onSubmit={(values) => change(GiveBack, { id, ...values })}
+        >
           {carried}
           <Form.Item name="reason" label={t("原因", "Reason")}>
             <Input autoFocus />

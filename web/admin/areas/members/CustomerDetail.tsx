@@ -2,7 +2,27 @@ import { Alert, Card, Descriptions, Form } from "antd";
 import { useParams } from "react-router";
 
 import type { CustomerByIdQuery } from "../../generated/graphql";
-import { ActionButton, change, formatTime, FormButton, graphql, Loaded, NotFound, Page, Reason, required, StatusTag, t, TabsFilter, Time, useApi, useCan, useFilters, Whole, yuan } from "../../kit";
+import {
+  ActionButton,
+  change,
+  formatTime,
+  FormButton,
+  graphql,
+  Loaded,
+  NotFound,
+  Page,
+  Reason,
+  required,
+  StatusTag,
+  t,
+  TabsFilter,
+  Time,
+  useApi,
+  useCan,
+  useFilters,
+  Whole,
+  yuan,
+} from "../../kit";
 import { CouponPicker } from "../promotions/coupon";
 import { Redemptions } from "../rewards/Redemptions";
 import { accountStatuses, SuspendButton } from "../staff/status";
@@ -55,7 +75,12 @@ export default function CustomerDetail() {
     <Loaded query={useApi(Customer, { id })}>
       {({ customer }) =>
         customer ? (
-          <Page title={nameOf(customer)} back="/customers" tags={<StatusTag labels={accountStatuses} value={customer.status} />} actions={customer.status !== "CLOSED" && <Actions customer={customer} />}>
+          <Page
+            title={nameOf(customer)}
+            back="/customers"
+            tags={<StatusTag labels={accountStatuses} value={customer.status} />}
+            actions={customer.status !== "CLOSED" && <Actions customer={customer} />}
+          >
             <Pause customer={customer} />
             <Profile customer={customer} />
             <Histories customerId={customer.id} />
@@ -76,8 +101,13 @@ function Pause({ customer: { id, pausedUntil } }: Props) {
       type="warning"
       role="note"
       showIcon
-      title={t(`多个订单未支付，${until} 前不能下单。`, `They left several orders unpaid, and cannot order until ${until}.`)}
-      action={<ActionButton size="small" label={t("恢复下单", "Let them order")} action={() => change(LiftPause, { id })} />}
+      title={t(
+        `多个订单未支付，${until} 前不能下单。`,
+        `They left several orders unpaid, and cannot order until ${until}.`,
+      )}
+      action={
+        <ActionButton size="small" label={t("恢复下单", "Let them order")} action={() => change(LiftPause, { id })} />
+      }
     />
   );
 }
@@ -88,14 +118,31 @@ function Profile({ customer: { phone, createdAt, spent, level, nextLevel, points
     { label: t("手机号", "Phone"), children: phone ?? "—" },
     { label: t("等级", "Level"), children: level?.name ?? "—" },
     { label: t("注册时间", "Joined"), children: <Time at={createdAt} /> },
-    { label: t("累计消费", "Spent"), children: yuan(spent) + (gap ? t(`（距${nextLevel.name}还差 ${gap}）`, ` (${gap} short of ${nextLevel.name})`) : "") },
+    {
+      label: t("累计消费", "Spent"),
+      children:
+        yuan(spent) + (gap ? t(`（距${nextLevel.name}还差 ${gap}）`, ` (${gap} short of ${nextLevel.name})`) : ""),
+    },
     { label: t("可用积分", "Points"), children: points.available },
     { label: t("冻结积分", "Frozen points"), children: points.frozen },
   ];
-  const places = addresses.map(({ id, contact, phone: number, district, detail }) => <div key={id}>{contact} {number} · {district} {detail}</div>);
+  const places = addresses.map(({ id, contact, phone: number, district, detail }) => (
+    <div key={id}>
+      {contact} {number} · {district} {detail}
+    </div>
+  ));
   return (
     <Card>
-      <Descriptions layout="vertical" size="small" colon={false} column={{ xs: 2, sm: 3, md: 3, lg: 3, xl: 3, xxl: 3 }} items={[...facts, { label: t("地址", "Addresses"), span: "filled", children: places.length > 0 ? <div>{places}</div> : "—" }]} />
+      <Descriptions
+        layout="vertical"
+        size="small"
+        colon={false}
+        column={{ xs: 2, sm: 3, md: 3, lg: 3, xl: 3, xxl: 3 }}
+        items={[
+          ...facts,
+          { label: t("地址", "Addresses"), span: "filled", children: places.length > 0 ? <div>{places}</div> : "—" },
+        ]}
+      />
     </Card>
   );
 }
@@ -103,8 +150,20 @@ function Profile({ customer: { phone, createdAt, spent, level, nextLevel, points
 function Actions({ customer: { id, status, points } }: Props) {
   return (
     <>
-      <FormButton<{ delta: number; reason: string }> label={t("调整积分", "Adjust points")} onSubmit={(values, { idempotencyKey }) => change(Adjust, { input: { ...values, customerId: id, idempotencyKey } })}>
-        <Whole name="delta" label={t("增减", "Change")} extra={t(`现有 ${String(points.available)}。负数为扣减。`, `They have ${String(points.available)}. A negative number takes some away.`)} />
+      <FormButton<{ delta: number; reason: string }>
+        label={t("调整积分", "Adjust points")}
+        onSubmit={(values, { idempotencyKey }) =>
+          change(Adjust, { input: { ...values, customerId: id, idempotencyKey } })
+        }
+      >
+        <Whole
+          name="delta"
+          label={t("增减", "Change")}
+          extra={t(
+            `现有 ${String(points.available)}。负数为扣减。`,
+            `They have ${String(points.available)}. A negative number takes some away.`,
+          )}
+        />
         <Reason shown />
       </FormButton>
       <FormButton<{ templateId: string; reason: string }>
@@ -113,7 +172,9 @@ function Actions({ customer: { id, status, points } }: Props) {
         warning={t("发出的优惠券不能收回。", "A coupon cannot be taken back.")}
         submitLabel={t("确认发放", "Give it")}
         done={t("已发放", "They have it")}
-        onSubmit={(values, { idempotencyKey }) => change(Grant, { input: { ...values, customerId: id, idempotencyKey } })}
+        onSubmit={(values, { idempotencyKey }) =>
+          change(Grant, { input: { ...values, customerId: id, idempotencyKey } })
+        }
       >
         <Form.Item name="templateId" label={t("优惠券", "Coupon")} rules={required}>
           <CouponPicker autoFocus />

@@ -25,7 +25,11 @@ export default function CustomerList() {
   return (
     <Page title={t("会员", "Members")}>
       <Filters>
-        <TextFilter name="q" label={t("手机号、后四位或昵称", "Phone number, its last four digits, or nickname")} width={360} />
+        <TextFilter
+          name="q"
+          label={t("手机号、后四位或昵称", "Phone number, its last four digits, or nickname")}
+          width={360}
+        />
       </Filters>
       <PagedTable
         query={Customers}
@@ -39,7 +43,10 @@ export default function CustomerList() {
           { title: t("等级", "Level"), render: (_, customer) => customer.level?.name ?? "—" },
           { title: t("累计消费", "Spent"), align: "right", render: (_, customer) => <Yuan fen={customer.spent} /> },
           { title: t("可用积分", "Points"), align: "right", render: (_, customer) => customer.points.available },
-          { title: t("状态", "Status"), render: (_, customer) => <StatusTag labels={accountStatuses} value={customer.status} /> },
+          {
+            title: t("状态", "Status"),
+            render: (_, customer) => <StatusTag labels={accountStatuses} value={customer.status} />,
+          },
           { title: t("注册时间", "Joined"), render: (_, customer) => <Time at={customer.createdAt} /> },
         ]}
       />

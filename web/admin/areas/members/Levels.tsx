@@ -1,7 +1,22 @@
 import { Flex, Form } from "antd";
 
 import type { MemberLevelInput, MemberLevelsQuery } from "../../generated/graphql";
-import { ActionButton, actionsColumn, change, EditButton, FormButton, graphql, required, Rows, t, TableCard, TextField, Whole, Yuan, YuanInput } from "../../kit";
+import {
+  ActionButton,
+  actionsColumn,
+  change,
+  EditButton,
+  FormButton,
+  graphql,
+  required,
+  Rows,
+  t,
+  TableCard,
+  TextField,
+  Whole,
+  Yuan,
+  YuanInput,
+} from "../../kit";
 
 export type Level = MemberLevelsQuery["memberLevels"][number];
 
@@ -28,10 +43,19 @@ const names = { minSpend: t("累计消费满", "From a spend of"), pointsPercent
 const fields = (
   <>
     <TextField name="name" label={t("名称", "Name")} autoFocus />
-    <Form.Item name="minSpend" label={names.minSpend} rules={required} extra={t("按已完成订单计，扣除退款。", "On completed orders, net of refunds.")}>
+    <Form.Item
+      name="minSpend"
+      label={names.minSpend}
+      rules={required}
+      extra={t("按已完成订单计，扣除退款。", "On completed orders, net of refunds.")}
+    >
       <YuanInput />
     </Form.Item>
-    <Whole name="pointsPercent" label={names.pointsPercent} extra={t("没有等级的顾客得 100。", "Customers without a level get 100.")} />
+    <Whole
+      name="pointsPercent"
+      label={names.pointsPercent}
+      extra={t("没有等级的顾客得 100。", "Customers without a level get 100.")}
+    />
   </>
 );
 
@@ -62,10 +86,23 @@ export function Levels({ levels }: { levels: Level[] }) {
             ...actionsColumn,
             render: (_, { id, ...values }) => (
               <Flex gap={8}>
-                <EditButton<MemberLevelInput> title={values.name} record={values} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
+                <EditButton<MemberLevelInput>
+                  title={values.name}
+                  record={values}
+                  onSubmit={(input, { version }) => change(Update, { id, input, version })}
+                >
                   {fields}
                 </EditButton>
-                <ActionButton label={t("删除", "Delete")} size="small" danger confirm={t(`“${values.name}”及其全部会员价将被删除，不能恢复。`, `“${values.name}” and all its member prices are removed for good.`)} action={() => change(Delete, { id })} />
+                <ActionButton
+                  label={t("删除", "Delete")}
+                  size="small"
+                  danger
+                  confirm={t(
+                    `“${values.name}”及其全部会员价将被删除，不能恢复。`,
+                    `“${values.name}” and all its member prices are removed for good.`,
+                  )}
+                  action={() => change(Delete, { id })}
+                />
               </Flex>
             ),
           },

@@ -1,7 +1,19 @@
 import { Form, Typography } from "antd";
 
 import type { MemberPriceListQuery } from "../../generated/graphql";
-import { change, doubtPrice, Filters, FormButton, graphql, PagedTable, t, TextFilter, useFilters, yuan, YuanInput } from "../../kit";
+import {
+  change,
+  doubtPrice,
+  Filters,
+  FormButton,
+  graphql,
+  PagedTable,
+  t,
+  TextFilter,
+  useFilters,
+  yuan,
+  YuanInput,
+} from "../../kit";
 import type { Level } from "./Levels";
 
 // myAccount has an expired token renewed, so that drafts stay in the list.
@@ -31,7 +43,9 @@ export function MemberPrices({ levels }: { levels: Level[] }) {
       <Filters>
         <TextFilter name="q" label={t("商品名称或编码", "Product's name or code")} />
         <Typography.Text type="secondary">
-          {levels.length > 0 ? t("一个等级的价格，更高的等级同样享有。", "A level's price holds for the levels above it too.") : t("请先新建等级。", "Add a level first.")}
+          {levels.length > 0
+            ? t("一个等级的价格，更高的等级同样享有。", "A level's price holds for the levels above it too.")
+            : t("请先新建等级。", "Add a level first.")}
         </Typography.Text>
       </Filters>
       <PagedTable
@@ -41,8 +55,16 @@ export function MemberPrices({ levels }: { levels: Level[] }) {
         empty={t("没有符合条件的商品", "No product matches")}
         columns={[
           { title: t("商品", "Product"), render: (_, product) => <div className="prose cell">{product.name}</div> },
-          { title: t("售价", "Price"), align: "right", render: (_, product) => `${yuan(product.price)}/${product.unit}` },
-          ...levels.map((level) => ({ title: level.name, align: "right" as const, render: (_: unknown, product: Product) => <Price product={product} level={level} /> })),
+          {
+            title: t("售价", "Price"),
+            align: "right",
+            render: (_, product) => `${yuan(product.price)}/${product.unit}`,
+          },
+          ...levels.map((level) => ({
+            title: level.name,
+            align: "right" as const,
+            render: (_: unknown, product: Product) => <Price product={product} level={level} />,
+          })),
         ]}
       />
     </>
@@ -61,9 +83,18 @@ function Price({ product, level }: { product: Product; level: Level }) {
       initialValues={{ price }}
       version={version}
       doubt={(values) => (values.price === price ? undefined : doubtPrice(values.price, product.price))}
-      onSubmit={(values, opened) => change(SetPrice, { levelId: level.id, productId: product.id, ...values, version: opened.version })}
+      onSubmit={(values, opened) =>
+        change(SetPrice, { levelId: level.id, productId: product.id, ...values, version: opened.version })
+      }
     >
-      <Form.Item name="price" label={t("会员价", "Member price")} extra={t(`低于售价 ${yuan(product.price)} 才生效。留空则取消。`, `It counts only below ${yuan(product.price)}. Leave it empty to remove it.`)}>
+      <Form.Item
+        name="price"
+        label={t("会员价", "Member price")}
+        extra={t(
+          `低于售价 ${yuan(product.price)} 才生效。留空则取消。`,
+          `It counts only below ${yuan(product.price)}. Leave it empty to remove it.`,
+        )}
+      >
         <YuanInput autoFocus />
       </Form.Item>
     </FormButton>

@@ -14,8 +14,17 @@ export default function Membership() {
     <TabbedPage
       title={t("等级与会员价", "Levels and prices")}
       tabs={[
-        { key: "levels", label: t("等级", "Levels"), actions: <NewLevel />, children: <Loaded query={query}>{(data) => <Levels levels={data.memberLevels} />}</Loaded> },
-        { key: "prices", label: t("会员价", "Member prices"), children: <Loaded query={query}>{(data) => <MemberPrices levels={data.memberLevels} />}</Loaded> },
+        {
+          key: "levels",
+          label: t("等级", "Levels"),
+          actions: <NewLevel />,
+          children: <Loaded query={query}>{(data) => <Levels levels={data.memberLevels} />}</Loaded>,
+        },
+        {
+          key: "prices",
+          label: t("会员价", "Member prices"),
+          children: <Loaded query={query}>{(data) => <MemberPrices levels={data.memberLevels} />}</Loaded>,
+        },
       ]}
     />
   );

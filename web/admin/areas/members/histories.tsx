@@ -34,7 +34,11 @@ export function OrdersPlaced({ customerId }: Props) {
         { title: t("状态", "Status"), render: (_, { status }) => <StatusTag labels={orderStatuses} value={status} /> },
         { title: t("下单时间", "Placed"), render: (_, { createdAt }) => <Time at={createdAt} /> },
         { title: t("金额", "Total"), align: "right", render: (_, { total }) => <Yuan fen={total} /> },
-        { title: t("已退款", "Refunded"), align: "right", render: (_, { refunded }) => <Yuan fen={refunded || null} /> },
+        {
+          title: t("已退款", "Refunded"),
+          align: "right",
+          render: (_, { refunded }) => <Yuan fen={refunded || null} />,
+        },
       ]}
     />
   );
@@ -77,9 +81,19 @@ export function PointsHistory({ customerId }: Props) {
       empty={t("还没有积分记录", "They have had no points")}
       columns={[
         { title: t("事由", "Why"), render: (_, entry) => causes[entry.cause] },
-        { title: t("变动", "Change"), align: "right", render: (_, { available }) => <Typography.Text type={available > 0 ? "success" : undefined}>{signed.format(available)}</Typography.Text> },
+        {
+          title: t("变动", "Change"),
+          align: "right",
+          render: (_, { available }) => (
+            <Typography.Text type={available > 0 ? "success" : undefined}>{signed.format(available)}</Typography.Text>
+          ),
+        },
         { title: t("余额", "Balance"), align: "right", dataIndex: "availableAfter" },
-        { title: t("说明", "About"), render: (_, { orderNo, reason }) => (orderNo ? <OrderLink short orderNo={orderNo} /> : <div className="prose cell">{reason}</div>) },
+        {
+          title: t("说明", "About"),
+          render: (_, { orderNo, reason }) =>
+            orderNo ? <OrderLink short orderNo={orderNo} /> : <div className="prose cell">{reason}</div>,
+        },
         { title: t("时间", "When"), render: (_, entry) => <Time at={entry.createdAt} /> },
       ]}
     />
@@ -114,7 +128,10 @@ export function CouponsHeld({ customerId }: Props) {
       empty={t("还没有优惠券", "They have no coupons")}
       columns={[
         { title: t("优惠券", "Coupon"), render: (_, coupon) => coupon.template.name },
-        { title: t("状态", "Status"), render: (_, coupon) => <StatusTag labels={couponStatuses} value={coupon.status} /> },
+        {
+          title: t("状态", "Status"),
+          render: (_, coupon) => <StatusTag labels={couponStatuses} value={coupon.status} />,
+        },
         { title: t("优惠", "Terms"), render: (_, coupon) => termsOf(coupon.template) },
         { title: t("有效期至", "Expires"), render: (_, coupon) => <Time at={coupon.expiresAt} /> },
       ]}

@@ -18,7 +18,10 @@ const outcomes = [
 export function AwaitedGoods({ order: { orderNo, awaitingReturn, deliveryTask } }: { order: Order }) {
   if (!awaitingReturn) return null;
   const rider = deliveryTask?.carrierName ?? t("骑手", "A rider");
-  const title = t(`货还在${rider}手上，带回之前不计入库存。`, `${rider} has the goods. They are out of stock until they are back.`);
+  const title = t(
+    `货还在${rider}手上，带回之前不计入库存。`,
+    `${rider} has the goods. They are out of stock until they are back.`,
+  );
   const record = (
     <FormButton<{ restock: boolean }>
       label={t("登记带回", "Record their return")}

@@ -19,8 +19,14 @@ const Slots = graphql(`
 
 function SlotSelect(props: SelectProps) {
   const slots = useApi(Slots, {});
-  const options = slots.data?.deliverySlots.map((slot) => ({ value: slot.id, label: formatWindow(slot), disabled: slot.remaining === 0 }));
-  return <Select options={options} loading={slots.isPending} notFoundContent={slots.error?.message} allowClear {...props} />;
+  const options = slots.data?.deliverySlots.map((slot) => ({
+    value: slot.id,
+    label: formatWindow(slot),
+    disabled: slot.remaining === 0,
+  }));
+  return (
+    <Select options={options} loading={slots.isPending} notFoundContent={slots.error?.message} allowClear {...props} />
+  );
 }
 
 type Values = Omit<OrderUpdateInput, "place"> & { place?: PlaceValues };
@@ -28,7 +34,12 @@ type Values = Omit<OrderUpdateInput, "place"> & { place?: PlaceValues };
 export function EditButton({ order }: { order: Order }) {
   const unpacked = order.status === "CREATED" || order.status === "PAID";
   const undelivered = unpacked || order.status === "PACKED" || order.status === "DELIVERING";
-  const before: Record<string, unknown> = { contact: order.address?.contact, phone: order.address?.phone, remark: order.remark, staffNote: order.staffNote };
+  const before: Record<string, unknown> = {
+    contact: order.address?.contact,
+    phone: order.address?.phone,
+    remark: order.remark,
+    staffNote: order.staffNote,
+  };
   const placeBefore = placeValuesOf(order);
 
   // Only what was changed is sent: the phone number on screen may be masked.
@@ -67,7 +78,11 @@ export function EditButton({ order }: { order: Order }) {
           <Input.TextArea autoSize />
         </Form.Item>
       )}
-      <Form.Item name="staffNote" label={t("店内备注", "Staff note")} extra={t("顾客看不到。", "The customer does not see it.")}>
+      <Form.Item
+        name="staffNote"
+        label={t("店内备注", "Staff note")}
+        extra={t("顾客看不到。", "The customer does not see it.")}
+      >
         <Input.TextArea autoSize />
       </Form.Item>
     </FormButton>

@@ -7,7 +7,10 @@ import type { Order } from "./order";
 const dots = { default: "gray", processing: "blue", success: "green", warning: "orange", error: "red" };
 
 export function History({ order }: { order: Order }) {
-  const items = order.timeline.map((event) => ({ color: dots[orderEvents[event.kind].tone ?? "default"], content: <Event event={event} /> }));
+  const items = order.timeline.map((event) => ({
+    color: dots[orderEvents[event.kind].tone ?? "default"],
+    content: <Event event={event} />,
+  }));
   return (
     <Card title={t("订单动态", "Timeline")} role="region" aria-label={t("订单动态", "Timeline")}>
       <Timeline items={items} />

@@ -57,7 +57,9 @@ function SeenButton() {
         type="primary"
         block
         icon={blocked ? <MutedOutlined aria-hidden /> : <BellFilled aria-hidden />}
-        title={blocked ? t("点一下页面，浏览器才会响铃", "The browser rings once you have touched the page.") : undefined}
+        title={
+          blocked ? t("点一下页面，浏览器才会响铃", "The browser rings once you have touched the page.") : undefined
+        }
         label={t(`${count} 个新订单 · 知道了`, `${count} new · Seen`)}
         done={null}
         action={() => acknowledge(orderNos)}

@@ -10,14 +10,43 @@ export function Notes({ order }: { order: Order }) {
   const expired = order.collectBy !== null && Date.parse(order.collectBy) <= now();
   return (
     <>
-      {expired && <Alert type="error" role="note" showIcon title={t("含已过期的商品，请先在订单里更换批次再交付。", "Some of its goods have expired. Swap their batch on the order before you hand it over.")} />}
-      {recalled.length > 0 && <Alert type="error" role="note" showIcon title={`${t("含已召回的批次：", "Holds a recalled batch: ")}${recalled.map((batch) => batch.batchNo).join(", ")}`} />}
+      {expired && (
+        <Alert
+          type="error"
+          role="note"
+          showIcon
+          title={t(
+            "含已过期的商品，请先在订单里更换批次再交付。",
+            "Some of its goods have expired. Swap their batch on the order before you hand it over.",
+          )}
+        />
+      )}
+      {recalled.length > 0 && (
+        <Alert
+          type="error"
+          role="note"
+          showIcon
+          title={`${t("含已召回的批次：", "Holds a recalled batch: ")}${recalled.map((batch) => batch.batchNo).join(", ")}`}
+        />
+      )}
       {openClaimsOf(order).map(({ id, type, lines, reason }) => {
         const claim = [afterSaleTypes[type].label, unitsClaimed(lines), reason].filter(Boolean).join(" · ");
-        return <Alert key={id} type="warning" role="note" showIcon title={`${t("顾客有待处理的售后：", "The customer has an open claim: ")}${claim}`} />;
+        return (
+          <Alert
+            key={id}
+            type="warning"
+            role="note"
+            showIcon
+            title={`${t("顾客有待处理的售后：", "The customer has an open claim: ")}${claim}`}
+          />
+        );
       })}
-      {order.remark && <Alert type="warning" role="note" showIcon title={`${t("顾客留言：", "Customer's remark: ")}${order.remark}`} />}
-      {order.staffNote && <Alert type="info" role="note" showIcon title={`${t("店内备注：", "Staff note: ")}${order.staffNote}`} />}
+      {order.remark && (
+        <Alert type="warning" role="note" showIcon title={`${t("顾客留言：", "Customer's remark: ")}${order.remark}`} />
+      )}
+      {order.staffNote && (
+        <Alert type="info" role="note" showIcon title={`${t("店内备注：", "Staff note: ")}${order.staffNote}`} />
+      )}
     </>
   );
 }

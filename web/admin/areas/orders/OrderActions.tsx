@@ -27,7 +27,9 @@ export function RefundButton({ order }: Props) {
       warning={t("款项将原路退回，不能撤销。", "The money goes back through WeChat. This cannot be undone.")}
       submitLabel={t("确认退款", "Send refund")}
       done={t("已发起退款", "The refund is on its way")}
-      onSubmit={(values, { idempotencyKey }) => change(Refund, { input: { ...values, orderNo: order.orderNo, idempotencyKey } })}
+      onSubmit={(values, { idempotencyKey }) =>
+        change(Refund, { input: { ...values, orderNo: order.orderNo, idempotencyKey } })
+      }
     >
       <Form.Item name="amount" label={t("金额", "Amount")} rules={required} extra={hint}>
         <YuanInput autoFocus />
@@ -56,12 +58,18 @@ export function CancelButton({ order }: Props) {
       submitLabel={t("确认取消", "Cancel the order")}
       done={t("订单已取消", "The order is cancelled")}
       // Whether goods that are away are sound is said when they are back.
-      onSubmit={({ reason, restock = false }) => change(Cancel, { orderNo: order.orderNo, reason, restock: restock || away })}
+      onSubmit={({ reason, restock = false }) =>
+        change(Cancel, { orderNo: order.orderNo, reason, restock: restock || away })
+      }
     >
       {away && <GoodsWithRider name={order.deliveryTask?.carrierName} />}
       <Reason shown autoFocus />
       {order.status === "PACKED" && (
-        <Form.Item name="restock" valuePropName="checked" extra={t("否则已打包的商品记为报损。", "Otherwise the packed goods are written off.")}>
+        <Form.Item
+          name="restock"
+          valuePropName="checked"
+          extra={t("否则已打包的商品记为报损。", "Otherwise the packed goods are written off.")}
+        >
           <Checkbox>{t("商品完好，放回库存", "The goods are sound: put them back in stock")}</Checkbox>
         </Form.Item>
       )}
@@ -88,7 +96,10 @@ export function UnpackButton({ order: { orderNo, status, version, lines } }: Pro
     >
       {refunded && (
         <Typography.Paragraph type="secondary">
-          {t("已退的款项不会收回，重新打包时也不会再退一次。", "What has been refunded stands, and is not refunded a second time.")}
+          {t(
+            "已退的款项不会收回，重新打包时也不会再退一次。",
+            "What has been refunded stands, and is not refunded a second time.",
+          )}
         </Typography.Paragraph>
       )}
       <Reason autoFocus />
@@ -109,7 +120,10 @@ export function HandOverButton({ order: { orderNo, status, fulfilment } }: Props
     <ActionButton
       type="primary"
       label={t("无码交付", "Hand over")}
-      confirm={t("不验取货码直接交付，请先核对顾客身份。", "No pickup code is checked. Make sure that this is the customer.")}
+      confirm={t(
+        "不验取货码直接交付，请先核对顾客身份。",
+        "No pickup code is checked. Make sure that this is the customer.",
+      )}
       action={() => handOver(orderNo, () => change(HandOver, { orderNo }))}
     />
   );

@@ -1,7 +1,22 @@
 import { Button, Card, Col, Descriptions, Flex, Row, Typography } from "antd";
 import { Link, useNavigate, useParams } from "react-router";
 
-import { Can, Files, Loaded, NotFound, Page, Rows, shortNo, StatusTag, t, Time, useApi, useLiveOrders, yuan, Yuan } from "../../kit";
+import {
+  Can,
+  Files,
+  Loaded,
+  NotFound,
+  Page,
+  Rows,
+  shortNo,
+  StatusTag,
+  t,
+  Time,
+  useApi,
+  useLiveOrders,
+  yuan,
+  Yuan,
+} from "../../kit";
 import { afterSaleStatuses, afterSaleTypes } from "../aftersales/labels";
 import { AskWeChatButton, OutsideRefundAlert } from "../books/OutsideRefunds";
 import { RefundState, SendNowButton } from "../books/RefundState";
@@ -20,7 +35,11 @@ import { SwapButton } from "./SwapButton";
 export default function OrderDetail() {
   const { orderNo = "" } = useParams();
   useLiveOrders();
-  return <Loaded query={useApi(OrderByNo, { orderNo })}>{({ order }) => (order ? <Found order={order} /> : <NotFound />)}</Loaded>;
+  return (
+    <Loaded query={useApi(OrderByNo, { orderNo })}>
+      {({ order }) => (order ? <Found order={order} /> : <NotFound />)}
+    </Loaded>
+  );
 }
 
 function Found({ order }: { order: Order }) {
@@ -44,7 +63,12 @@ function Found({ order }: { order: Order }) {
     </>
   );
   return (
-    <Page title={`${t("订单", "Order")} #${shortNo(order.orderNo)}`} back="/orders" tags={<StatusTag labels={orderStatuses} value={order.status} />} actions={actions}>
+    <Page
+      title={`${t("订单", "Order")} #${shortNo(order.orderNo)}`}
+      back="/orders"
+      tags={<StatusTag labels={orderStatuses} value={order.status} />}
+      actions={actions}
+    >
       <OutsideRefundAlert orderNo={order.orderNo} />
       <AwaitedGoods order={order} />
       <Notes order={order} />
@@ -90,7 +114,15 @@ function Goods({ order }: { order: Order }) {
                       <a href={batch.traceUrl} target="_blank" rel="noreferrer">
                         {batch.batchNo}
                       </a>
-                      {order.status === "PACKED" && line.packedQuantity !== 0 && <SwapButton orderNo={order.orderNo} line={line} batch={batch} packed label={t("更换", "Swap")} />}
+                      {order.status === "PACKED" && line.packedQuantity !== 0 && (
+                        <SwapButton
+                          orderNo={order.orderNo}
+                          line={line}
+                          batch={batch}
+                          packed
+                          label={t("更换", "Swap")}
+                        />
+                      )}
                     </Flex>
                   ))}
                 </Typography.Text>
@@ -105,11 +137,19 @@ function Goods({ order }: { order: Order }) {
               <Flex vertical>
                 ×{line.quantity}
                 {line.grams !== null && <Typography.Text type="secondary">{line.grams} g</Typography.Text>}
-                {line.refundedQuantity > 0 && <Typography.Text type="warning">{t(`已退 ${String(line.refundedQuantity)}`, `${String(line.refundedQuantity)} refunded`)}</Typography.Text>}
+                {line.refundedQuantity > 0 && (
+                  <Typography.Text type="warning">
+                    {t(`已退 ${String(line.refundedQuantity)}`, `${String(line.refundedQuantity)} refunded`)}
+                  </Typography.Text>
+                )}
               </Flex>
             ),
           },
-          { title: t("小计", "Amount"), align: "right", render: (_, line) => <Yuan fen={line.price * line.quantity} /> },
+          {
+            title: t("小计", "Amount"),
+            align: "right",
+            render: (_, line) => <Yuan fen={line.price * line.quantity} />,
+          },
         ]}
       />
       <Flex vertical gap={4} style={{ maxWidth: 280, margin: "16px 8px 0 auto" }}>
@@ -135,7 +175,11 @@ function AfterSales({ order }: { order: Order }) {
           {
             render: (_, { id, type, reason }) => {
               const text = `${afterSaleTypes[type].label} · ${reason}`;
-              return <Can permission="REFUNDS" otherwise={text}><Link to={`/after-sales/${id}`}>{text}</Link></Can>;
+              return (
+                <Can permission="REFUNDS" otherwise={text}>
+                  <Link to={`/after-sales/${id}`}>{text}</Link>
+                </Can>
+              );
             },
           },
           { render: (_, claim) => <Yuan fen={claim.amount || null} />, align: "right" },
@@ -153,7 +197,14 @@ function Refunds({ order }: { order: Order }) {
         showHeader={false}
         narrow
         columns={[
-          { render: (_, refund) => <Flex vertical gap={4} align="start"><RefundState refund={refund} /><SendNowButton refund={refund} /></Flex> },
+          {
+            render: (_, refund) => (
+              <Flex vertical gap={4} align="start">
+                <RefundState refund={refund} />
+                <SendNowButton refund={refund} />
+              </Flex>
+            ),
+          },
           { render: (_, { reason }) => <span className="prose">{reason}</span> },
           { render: (_, refund) => <Yuan fen={refund.amount} />, align: "right" },
         ]}
@@ -171,13 +222,31 @@ function Facts({ order }: { order: Order }) {
     order.collectBy ? { label: t("最晚取货", "Collect by"), children: <Time at={order.collectBy} /> } : null,
     address && { label: t("收货人", "Contact"), children: `${address.contact} ${address.phone}` },
     address && { label: t("地址", "Address"), children: placeOf(address) },
-    task && { label: t("骑手", "Rider"), children: <span>{task.riderName} <StatusTag labels={taskStatuses} value={task.status} /></span> },
+    task && {
+      label: t("骑手", "Rider"),
+      children: (
+        <span>
+          {task.riderName} <StatusTag labels={taskStatuses} value={task.status} />
+        </span>
+      ),
+    },
     task?.images.length ? { label: t("送达照片", "At the door"), children: <Files files={task.images} /> } : null,
-    payment?.transactionId ? { label: t("微信支付单号", "WeChat Pay"), children: <Typography.Text copyable>{payment.transactionId}</Typography.Text> } : null,
+    payment?.transactionId
+      ? {
+          label: t("微信支付单号", "WeChat Pay"),
+          children: <Typography.Text copyable>{payment.transactionId}</Typography.Text>,
+        }
+      : null,
   ];
   return (
     <Card title={t("订单信息", "Details")}>
-      <Descriptions column={1} size="small" colon={false} styles={{ label: { width: 96 } }} items={facts.filter((fact) => fact !== null)} />
+      <Descriptions
+        column={1}
+        size="small"
+        colon={false}
+        styles={{ label: { width: 96 } }}
+        items={facts.filter((fact) => fact !== null)}
+      />
     </Card>
   );
 }

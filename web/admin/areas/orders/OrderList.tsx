@@ -2,7 +2,23 @@ import { Alert, Typography } from "antd";
 import { Link } from "react-router";
 
 import {
-  Can, DaysFilter, Filters, FlagFilter, graphql, OrderLink, Page, PagedTable, ProductFilter, StatusTag, t, TabsFilter, TextFilter, Time, useFilters, useLiveOrders, Yuan,
+  Can,
+  DaysFilter,
+  Filters,
+  FlagFilter,
+  graphql,
+  OrderLink,
+  Page,
+  PagedTable,
+  ProductFilter,
+  StatusTag,
+  t,
+  TabsFilter,
+  TextFilter,
+  Time,
+  useFilters,
+  useLiveOrders,
+  Yuan,
 } from "../../kit";
 import { orderStatuses } from "./labels";
 import { dueOf } from "./order";
@@ -43,7 +59,9 @@ function SearchHelp({ text }: { text: string }) {
   );
   const members = (
     <Can permission="CUSTOMERS">
-      <Link to={`/customers?q=${encodeURIComponent(text)}`}>{t(`在会员里查找「${text}」`, `Look for “${text}” among the members`)}</Link>
+      <Link to={`/customers?q=${encodeURIComponent(text)}`}>
+        {t(`在会员里查找「${text}」`, `Look for “${text}” among the members`)}
+      </Link>
     </Can>
   );
   return <Alert type="info" showIcon title={title} description={members} />;
@@ -100,7 +118,10 @@ export default function OrderList() {
           empty={t("没有符合条件的订单", "No order matches")}
           columns={[
             { title: t("订单号", "Order"), render: (_, order) => <OrderLink orderNo={order.orderNo} short /> },
-            { title: t("状态", "Status"), render: (_, order) => <StatusTag labels={orderStatuses} value={order.status} /> },
+            {
+              title: t("状态", "Status"),
+              render: (_, order) => <StatusTag labels={orderStatuses} value={order.status} />,
+            },
             { title: t("金额", "Total"), align: "right", render: (_, order) => <Yuan fen={order.total} /> },
             {
               title: t("商品", "Goods"),
@@ -112,7 +133,11 @@ export default function OrderList() {
             },
             { title: t("收货人", "Contact"), render: (_, order) => order.address?.contact ?? "—" },
             { title: t("送达时间", "Due"), render: (_, order) => dueOf(order) },
-            { title: t("微信发货期限", "WeChat's deadline"), hidden: !shippingDue, render: (_, order) => <Time at={order.shipBy} /> },
+            {
+              title: t("微信发货期限", "WeChat's deadline"),
+              hidden: !shippingDue,
+              render: (_, order) => <Time at={order.shipBy} />,
+            },
             { title: t("下单时间", "Placed"), render: (_, order) => <Time at={order.createdAt} /> },
           ]}
         />

@@ -22,10 +22,19 @@ interface Props {
 const packedWarning = (line: Line) =>
   line.grams === null
     ? t("更换后不能撤销。", "This cannot be undone.")
-    : t("更换后不能撤销，订单会退回打包台重新称重。", "This cannot be undone. The order goes back to the bench, to be weighed again.");
+    : t(
+        "更换后不能撤销，订单会退回打包台重新称重。",
+        "This cannot be undone. The order goes back to the bench, to be weighed again.",
+      );
 
 /** Fills a line from another batch. */
-export function SwapButton({ orderNo, line, batch, packed, label = `${batch.batchNo} ×${String(batch.quantity)}` }: Props) {
+export function SwapButton({
+  orderNo,
+  line,
+  batch,
+  packed,
+  label = `${batch.batchNo} ×${String(batch.quantity)}`,
+}: Props) {
   const title = t(`更换批次 ${batch.batchNo}`, `Swap batch ${batch.batchNo}`);
   // Units that were found missing at packing still stand with their batch.
   const units = Math.min(batch.quantity, line.packedQuantity ?? batch.quantity);
@@ -37,7 +46,16 @@ export function SwapButton({ orderNo, line, batch, packed, label = `${batch.batc
       warning={packed && packedWarning(line)}
       initialValues={{ toBatchNo: "", quantity: units }}
       onSubmit={({ toBatchNo, quantity, restock = false }) =>
-        change(Swap, { input: { orderNo, lineId: line.id, fromBatchNo: batch.batchNo, toBatchNo: toBatchNo.trim() || null, quantity, restock } })
+        change(Swap, {
+          input: {
+            orderNo,
+            lineId: line.id,
+            fromBatchNo: batch.batchNo,
+            toBatchNo: toBatchNo.trim() || null,
+            quantity,
+            restock,
+          },
+        })
       }
     >
       <Form.Item name="toBatchNo" label={t("实际取货的批次", "Batch taken instead")}>
@@ -45,7 +63,11 @@ export function SwapButton({ orderNo, line, batch, packed, label = `${batch.batc
       </Form.Item>
       <Whole name="quantity" label={t("件数", "Units")} inputMode="numeric" />
       {packed && (
-        <Form.Item name="restock" valuePropName="checked" extra={t("否则取出的商品记为报损。", "Otherwise what comes out of the parcel is written off.")}>
+        <Form.Item
+          name="restock"
+          valuePropName="checked"
+          extra={t("否则取出的商品记为报损。", "Otherwise what comes out of the parcel is written off.")}
+        >
           <Checkbox>{t("取出的商品完好，放回库存", "It is sound: put it back in stock")}</Checkbox>
         </Form.Item>
       )}

@@ -8,4 +8,6 @@ interface Announcing {
   printFrom: number | null;
 }
 
-export const useAnnouncing = create(persist<Announcing>(() => ({ ring: true, printFrom: null }), { name: "larder.admin.announcing" }));
+export const useAnnouncing = create(
+  persist<Announcing>(() => ({ ring: true, printFrom: null }), { name: "larder.admin.announcing" }),
+);

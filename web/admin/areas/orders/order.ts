@@ -33,7 +33,8 @@ export const OrderByNo = graphql(`
 
 export const nameOf = (line: Line) => (line.cut ? `${line.name} · ${line.cut}` : line.name);
 
-export const placeOf = ({ city, district, detail }: NonNullable<Order["address"]>) => [city, district, detail].filter(Boolean).join(" ");
+export const placeOf = ({ city, district, detail }: NonNullable<Order["address"]>) =>
+  [city, district, detail].filter(Boolean).join(" ");
 
 /** Units that the customer is to get: those ordered, less those refunded or found missing. */
 export const unitsOf = (line: Line) => line.quantity - line.refundedQuantity;
@@ -63,7 +64,8 @@ export function batchesOf(line: Line) {
 /** Whether there is a parcel to put labels on. */
 export const hasParcel = (order: Order) => order.status !== "PAID" && order.lines.some((line) => line.packedQuantity);
 
-export const openClaimsOf = (order: Order) => order.afterSales.filter(({ status }) => status === "APPLIED" || status === "AWAITING_RETURN");
+export const openClaimsOf = (order: Order) =>
+  order.afterSales.filter(({ status }) => status === "APPLIED" || status === "AWAITING_RETURN");
 
 export const isHandedOver = ({ status }: Pick<Order, "status">) => status === "DELIVERED" || status === "COMPLETED";
 

@@ -31,7 +31,10 @@ export function isSamePlace(a: PlaceValues, b: PlaceValues) {
 /** A form's `doubt` about a new address that has kept the old one's point. */
 export function doubtPlace(place: PlaceValues, before: PlaceValues) {
   if (!place.location || place.location !== before.location || isSamePlace(place, before)) return undefined;
-  return t("地址改了，地图位置没有改，骑手仍会导航到原处。", "The address has changed but its point has not, so the rider is still led to the old place.");
+  return t(
+    "地址改了，地图位置没有改，骑手仍会导航到原处。",
+    "The address has changed but its point has not, so the rider is still led to the old place.",
+  );
 }
 
 export function PlaceFields() {
@@ -46,8 +49,19 @@ export function PlaceFields() {
       <Form.Item
         name={["place", "location"]}
         label={t("地图位置", "Point on the map")}
-        rules={[{ pattern: point, message: t("请输入经度和纬度，如 121.4812, 31.2226", "Type longitude and latitude, such as 121.4812, 31.2226.") }]}
-        extra={t("骑手按这个位置导航。换了楼就请一并修改。", "The rider navigates to this point. Change it too if the building is another.")}
+        rules={[
+          {
+            pattern: point,
+            message: t(
+              "请输入经度和纬度，如 121.4812, 31.2226",
+              "Type longitude and latitude, such as 121.4812, 31.2226.",
+            ),
+          },
+        ]}
+        extra={t(
+          "骑手按这个位置导航。换了楼就请一并修改。",
+          "The rider navigates to this point. Change it too if the building is another.",
+        )}
       >
         <Input autoComplete="off" />
       </Form.Item>

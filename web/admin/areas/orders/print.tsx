@@ -10,13 +10,21 @@ import { formatTime, shortNo, t, yuan } from "../../kit";
 import { batchesOf, gramsOf, nameOf, placeOf, unitsOf, type Line, type Order } from "./order";
 import "./print.css";
 
-const paper = createRoot(document.body.appendChild(Object.assign(document.createElement("div"), { className: "paper" })));
+const paper = createRoot(
+  document.body.appendChild(Object.assign(document.createElement("div"), { className: "paper" })),
+);
 
 function print(sheets: ReactNode) {
   flushSync(() => {
     paper.render(sheets);
   });
-  addEventListener("afterprint", () => { paper.render(null); }, { once: true });
+  addEventListener(
+    "afterprint",
+    () => {
+      paper.render(null);
+    },
+    { once: true },
+  );
   window.print();
 }
 
@@ -29,15 +37,21 @@ function detailsOf(line: Line) {
   const refunded = String(line.refundedQuantity);
   return [
     grams ? `${String(grams)} g` : line.unit,
-    batchesOf(line).map((batch) => batch.batchNo).join(", "),
+    batchesOf(line)
+      .map((batch) => batch.batchNo)
+      .join(", "),
     line.refundedQuantity > 0 && t(`已退 ${refunded} 件`, `${refunded} refunded`),
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function Ticket({ order }: { order: Order }) {
   const { address, window } = order;
   // A closed refund has been replaced by another.
-  const refunded = order.refunds.filter(({ status }) => status !== "CLOSED").reduce((sum, { amount }) => sum + amount, 0);
+  const refunded = order.refunds
+    .filter(({ status }) => status !== "CLOSED")
+    .reduce((sum, { amount }) => sum + amount, 0);
   return (
     <article className="ticket">
       <h1>
@@ -96,7 +110,11 @@ function Labels({ order }: { order: Order }) {
           {grams !== null && shared && <span>{t(`${units} 件共 ${weight}`, `All ${units} together: ${weight}`)}</span>}
           <span>{batchNo}</span>
           {trace?.origin && <span>{trace.origin}</span>}
-          {trace && <span>{t("保质期至", "Use by")} {formatTime(trace.expiresAt)}</span>}
+          {trace && (
+            <span>
+              {t("保质期至", "Use by")} {formatTime(trace.expiresAt)}
+            </span>
+          )}
           <span>#{shortNo(order.orderNo)}</span>
         </div>
         <Code text={traceUrl} size={80} />
@@ -111,7 +129,13 @@ export function printTickets(orders: Order[]) {
 
 export function PrintButton({ order, what, ...button }: ButtonProps & { order: Order; what: "ticket" | "labels" }) {
   return (
-    <Button icon={<PrinterOutlined aria-hidden />} {...button} onClick={() => { print(what === "ticket" ? <Ticket order={order} /> : <Labels order={order} />); }}>
+    <Button
+      icon={<PrinterOutlined aria-hidden />}
+      {...button}
+      onClick={() => {
+        print(what === "ticket" ? <Ticket order={order} /> : <Labels order={order} />);
+      }}
+    >
       {what === "ticket" ? t("打印小票", "Print ticket") : t("打印标签", "Print labels")}
     </Button>
   );

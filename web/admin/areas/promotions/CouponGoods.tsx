@@ -24,8 +24,14 @@ function Goods({ categoryIds, productIds }: Props) {
   const categories = useCategoryOptions().filter(({ value }) => categoryIds.includes(value));
   return (
     <ul style={{ maxWidth: 280, maxHeight: 320, margin: 0, paddingLeft: 20, overflowY: "auto" }}>
-      {categories.map(({ value, label }) => <li key={value}>{t(`分类：${label}`, `Category: ${label}`)}</li>)}
-      {productIds.map((id) => <li key={id}><ProductName id={id} /></li>)}
+      {categories.map(({ value, label }) => (
+        <li key={value}>{t(`分类：${label}`, `Category: ${label}`)}</li>
+      ))}
+      {productIds.map((id) => (
+        <li key={id}>
+          <ProductName id={id} />
+        </li>
+      ))}
     </ul>
   );
 }

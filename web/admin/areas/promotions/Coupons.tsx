@@ -1,7 +1,18 @@
 import { Flex, Typography } from "antd";
 
 import type { CouponListQuery, CouponTemplateUpdateInput } from "../../generated/graphql";
-import { ActionButton, actionsColumn, change, EditButton, graphql, Page, PagedTable, t, TextField, Whole } from "../../kit";
+import {
+  ActionButton,
+  actionsColumn,
+  change,
+  EditButton,
+  graphql,
+  Page,
+  PagedTable,
+  t,
+  TextField,
+  Whole,
+} from "../../kit";
 import { distributions, termsOf } from "./coupon";
 import { CouponGoods } from "./CouponGoods";
 import { NewCoupon } from "./NewCoupon";
@@ -27,7 +38,11 @@ type Template = CouponListQuery["couponTemplates"]["nodes"][number];
 
 export default function Coupons() {
   return (
-    <Page title={t("优惠券", "Coupons")} hint={t("要给某位顾客发券，请打开其会员页面。", "To give one customer a coupon, open their page under Members.")} actions={<NewCoupon />}>
+    <Page
+      title={t("优惠券", "Coupons")}
+      hint={t("要给某位顾客发券，请打开其会员页面。", "To give one customer a coupon, open their page under Members.")}
+      actions={<NewCoupon />}
+    >
       <PagedTable
         query={List}
         variables={{}}
@@ -77,10 +92,18 @@ function Actions({ template }: { template: Template }) {
         onSubmit={(input, { version }) => change(Update, { id, input, version })}
       >
         <TextField name="name" label={t("名称", "Name")} autoFocus />
-        <Whole name="quantity" label={t("发放总量", "How many in all")} extra={t(`已发出 ${String(quantity - remaining)} 张。`, `${String(quantity - remaining)} have been issued.`)} />
+        <Whole
+          name="quantity"
+          label={t("发放总量", "How many in all")}
+          extra={t(`已发出 ${String(quantity - remaining)} 张。`, `${String(quantity - remaining)} have been issued.`)}
+        />
         {remaining === quantity && <PeriodFields />}
       </EditButton>
-      <ActionButton label={stopped ? t("恢复发放", "Resume") : t("停止发放", "Stop")} size="small" action={() => change(Update, { id, input: { stopped: !stopped }, version: template.version })} />
+      <ActionButton
+        label={stopped ? t("恢复发放", "Resume") : t("停止发放", "Stop")}
+        size="small"
+        action={() => change(Update, { id, input: { stopped: !stopped }, version: template.version })}
+      />
     </Flex>
   );
 }

@@ -3,7 +3,23 @@ import { useState } from "react";
 
 import type { FlashSaleInput, FlashSaleListQuery, FlashSaleUpdateInput } from "../../generated/graphql";
 import {
-  ActionButton, actionsColumn, change, doubtPrice, EditButton, FieldRow, FormButton, graphql, Page, PagedTable, ProductPicker, required, t, useProduct, Whole, Yuan, YuanInput,
+  ActionButton,
+  actionsColumn,
+  change,
+  doubtPrice,
+  EditButton,
+  FieldRow,
+  FormButton,
+  graphql,
+  Page,
+  PagedTable,
+  ProductPicker,
+  required,
+  t,
+  useProduct,
+  Whole,
+  Yuan,
+  YuanInput,
 } from "../../kit";
 import { doubtPeriod, Period, PeriodFields, Phase, Remaining } from "./offer";
 
@@ -51,7 +67,12 @@ function NewSale() {
       onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
     >
       <Form.Item name="productId" label={t("商品", "Product")} rules={required}>
-        <ProductPicker autoFocus onChange={(id: string) => { setProductId(id); }} />
+        <ProductPicker
+          autoFocus
+          onChange={(id: string) => {
+            setProductId(id);
+          }}
+        />
       </Form.Item>
       <Terms />
     </FormButton>
@@ -60,7 +81,14 @@ function NewSale() {
 
 export default function FlashSales() {
   return (
-    <Page title={t("秒杀", "Flash sales")} hint={t("秒杀不预留库存，不与优惠券叠加。原价或会员价更低时，按更低的收。", "A sale sets no stock aside, and takes no coupon. Whoever has a lower ordinary or member price pays that.")} actions={<NewSale />}>
+    <Page
+      title={t("秒杀", "Flash sales")}
+      hint={t(
+        "秒杀不预留库存，不与优惠券叠加。原价或会员价更低时，按更低的收。",
+        "A sale sets no stock aside, and takes no coupon. Whoever has a lower ordinary or member price pays that.",
+      )}
+      actions={<NewSale />}
+    >
       <PagedTable
         query={List}
         variables={{}}
@@ -74,19 +102,26 @@ export default function FlashSales() {
               <Flex vertical className="prose cell">
                 {sale.product.name}
                 {open(sale) && sale.product.available < sale.remaining && (
-                  <Typography.Text type="warning">{t(`库存只有 ${String(sale.product.available)}`, `Only ${String(sale.product.available)} in stock`)}</Typography.Text>
+                  <Typography.Text type="warning">
+                    {t(`库存只有 ${String(sale.product.available)}`, `Only ${String(sale.product.available)} in stock`)}
+                  </Typography.Text>
                 )}
               </Flex>
             ),
           },
-          { title: t("状态", "Status"), render: (_, sale) => <Phase offer={{ ...sale, stopped: sale.phase === "STOPPED" }} /> },
+          {
+            title: t("状态", "Status"),
+            render: (_, sale) => <Phase offer={{ ...sale, stopped: sale.phase === "STOPPED" }} />,
+          },
           {
             title: t("秒杀价", "Sale price"),
             align: "right",
             render: (_, sale) => (
               <Flex vertical>
                 <Yuan fen={sale.price} />
-                <Typography.Text type="secondary" delete><Yuan fen={sale.product.price} /></Typography.Text>
+                <Typography.Text type="secondary" delete>
+                  <Yuan fen={sale.product.price} />
+                </Typography.Text>
               </Flex>
             ),
           },
@@ -106,12 +141,21 @@ function Actions({ sale: { id, product, ...terms } }: { sale: Sale }) {
       <EditButton<FlashSaleUpdateInput>
         title={product.name}
         record={terms}
-        doubt={(input) => (input.price === terms.price ? undefined : doubtPrice(input.price, product.price)) ?? doubtPeriod(input, terms)}
+        doubt={(input) =>
+          (input.price === terms.price ? undefined : doubtPrice(input.price, product.price)) ??
+          doubtPeriod(input, terms)
+        }
         onSubmit={(input, { version }) => change(Update, { id, input, version })}
       >
         <Terms />
       </EditButton>
-      <ActionButton label={t("终止", "Stop")} size="small" danger confirm={t("活动立即结束，不能恢复。已下的订单不受影响。", "The sale ends now, for good. Its orders stand.")} action={() => change(Stop, { id })} />
+      <ActionButton
+        label={t("终止", "Stop")}
+        size="small"
+        danger
+        confirm={t("活动立即结束，不能恢复。已下的订单不受影响。", "The sale ends now, for good. Its orders stand.")}
+        action={() => change(Stop, { id })}
+      />
     </Flex>
   );
 }

@@ -1,7 +1,23 @@
 import { Form, Radio, Select } from "antd";
 
 import type { CouponTemplateInput, CouponType } from "../../generated/graphql";
-import { addDays, change, FieldRow, FormButton, graphql, instantAt, optionsOf, ProductPicker, required, t, TextField, today, Whole, yuan, YuanInput } from "../../kit";
+import {
+  addDays,
+  change,
+  FieldRow,
+  FormButton,
+  graphql,
+  instantAt,
+  optionsOf,
+  ProductPicker,
+  required,
+  t,
+  TextField,
+  today,
+  Whole,
+  yuan,
+  YuanInput,
+} from "../../kit";
 import { useCategoryOptions } from "../catalog/useCategories";
 import { couponTypes, distributions } from "./coupon";
 import { doubtPeriod, PeriodFields } from "./offer";
@@ -24,7 +40,10 @@ function doubtBenefit({ amountOff, percentOff, minSpend }: Values): string | und
   }
   if (!amountOff) return undefined;
   if (minSpend && amountOff >= minSpend) {
-    return t(`满 ${yuan(minSpend)} 就减 ${yuan(amountOff)}，顾客可以不花钱。`, `It takes ${yuan(amountOff)} off from ${yuan(minSpend)}, so goods can be had for nothing.`);
+    return t(
+      `满 ${yuan(minSpend)} 就减 ${yuan(amountOff)}，顾客可以不花钱。`,
+      `It takes ${yuan(amountOff)} off from ${yuan(minSpend)}, so goods can be had for nothing.`,
+    );
   }
   if (!minSpend && amountOff >= largeGift) {
     return t(`减 ${yuan(amountOff)}，而且没有使用门槛。`, `It takes ${yuan(amountOff)} off, with no minimum spend.`);
@@ -38,11 +57,27 @@ export function NewCoupon() {
       drawer
       label={t("新建优惠券", "New coupon")}
       button={{ type: "primary" }}
-      initialValues={{ type: "FIXED", distribution: "CLAIM", perCustomer: 1, startsAt: instantAt(`${today()} 00:00`), endsAt: instantAt(`${addDays(today(), 30)} 23:59`) }}
+      initialValues={{
+        type: "FIXED",
+        distribution: "CLAIM",
+        perCustomer: 1,
+        startsAt: instantAt(`${today()} 00:00`),
+        endsAt: instantAt(`${addDays(today(), 30)} 23:59`),
+      }}
       doubt={(values) => [doubtBenefit(values), doubtPeriod(values)].filter(Boolean).join(" ")}
-      onSubmit={(values, { idempotencyKey }) => change(Create, { input: { ...values, minSpend: values.minSpend ?? 0 }, idempotencyKey })}
+      onSubmit={(values, { idempotencyKey }) =>
+        change(Create, { input: { ...values, minSpend: values.minSpend ?? 0 }, idempotencyKey })
+      }
     >
-      <TextField name="name" label={t("名称", "Name")} extra={t("保存后只能修改名称、总量，以及发出第一张之前的时间。", "Later you can change only the name, the quantity and, until one is issued, the dates.")} autoFocus />
+      <TextField
+        name="name"
+        label={t("名称", "Name")}
+        extra={t(
+          "保存后只能修改名称、总量，以及发出第一张之前的时间。",
+          "Later you can change only the name, the quantity and, until one is issued, the dates.",
+        )}
+        autoFocus
+      />
       <Form.Item name="type" label={t("类型", "It takes off")}>
         <Radio.Group optionType="button" options={optionsOf(couponTypes)} />
       </Form.Item>
@@ -56,7 +91,12 @@ export function NewCoupon() {
         <Whole name="perCustomer" label={t("每人限领", "For each customer")} />
       </FieldRow>
       <PeriodFields />
-      <Whole optional name="validDays" label={t("领取后有效天数", "Days that each one lasts")} placeholder={t("到结束时间为止", "Until the end")} />
+      <Whole
+        optional
+        name="validDays"
+        label={t("领取后有效天数", "Days that each one lasts")}
+        placeholder={t("到结束时间为止", "Until the end")}
+      />
     </FormButton>
   );
 }
@@ -73,7 +113,12 @@ function Benefit() {
       )}
       {type === "DISCOUNT" && (
         <>
-          <Whole name="percentOff" label={t("减免比例", "Percentage off")} suffix="%" extra={t(percent ? `即 ${String((100 - percent) / 10)} 折` : "15% 即 8.5 折", "")} />
+          <Whole
+            name="percentOff"
+            label={t("减免比例", "Percentage off")}
+            suffix="%"
+            extra={t(percent ? `即 ${String((100 - percent) / 10)} 折` : "15% 即 8.5 折", "")}
+          />
           <Form.Item name="maxOff" label={t("最多减", "At most")}>
             <YuanInput placeholder={t("不限", "No cap")} />
           </Form.Item>
@@ -90,9 +135,18 @@ function Scope() {
   return (
     <>
       <Form.Item name="categoryIds" label={t("适用分类", "On these categories")}>
-        <Select mode="multiple" showSearch={{ optionFilterProp: "label" }} options={useCategoryOptions()} virtual={false} />
+        <Select
+          mode="multiple"
+          showSearch={{ optionFilterProp: "label" }}
+          options={useCategoryOptions()}
+          virtual={false}
+        />
       </Form.Item>
-      <Form.Item name="productIds" label={t("适用商品", "And these products")} extra={t("两项都留空则全场通用。", "With both empty, it covers everything.")}>
+      <Form.Item
+        name="productIds"
+        label={t("适用商品", "And these products")}
+        extra={t("两项都留空则全场通用。", "With both empty, it covers everything.")}
+      >
         <ProductPicker<string[]> mode="multiple" />
       </Form.Item>
     </>

@@ -41,5 +41,14 @@ export function CouponPicker(props: SelectProps<string>) {
   const found = useAll(Choices);
   const open = found.data?.filter(({ stopped, endsAt }) => !stopped && Date.parse(endsAt) > now());
   const options = open?.map((template) => ({ value: template.id, label: `${template.name} · ${termsOf(template)}` }));
-  return <Select<string> showSearch={{ optionFilterProp: "label" }} options={options} loading={found.isPending} notFoundContent={found.error?.message} virtual={false} {...props} />;
+  return (
+    <Select<string>
+      showSearch={{ optionFilterProp: "label" }}
+      options={options}
+      loading={found.isPending}
+      notFoundContent={found.error?.message}
+      virtual={false}
+      {...props}
+    />
+  );
 }

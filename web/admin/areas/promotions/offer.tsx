@@ -2,7 +2,19 @@
 
 import { Flex, Form, Progress } from "antd";
 
-import { dayOf, FieldRow, formatTime, now, required, StatusTag, t, Time, TimeInput, today, type Labels } from "../../kit";
+import {
+  dayOf,
+  FieldRow,
+  formatTime,
+  now,
+  required,
+  StatusTag,
+  t,
+  Time,
+  TimeInput,
+  today,
+  type Labels,
+} from "../../kit";
 import { colours } from "../../kit/colours";
 
 interface Offer {
@@ -36,7 +48,14 @@ export function Remaining({ offer: { quantity, remaining } }: { offer: Pick<Offe
   return (
     <Flex vertical style={{ width: 104 }}>
       {remaining} / {quantity}
-      <Progress aria-hidden percent={(100 * remaining) / quantity} status="normal" strokeColor={colours.second} size="small" showInfo={false} />
+      <Progress
+        aria-hidden
+        percent={(100 * remaining) / quantity}
+        status="normal"
+        strokeColor={colours.second}
+        size="small"
+        showInfo={false}
+      />
     </Flex>
   );
 }
@@ -45,8 +64,16 @@ export function Period({ offer: { startsAt, endsAt } }: { offer: Pick<Offer, "st
   if (!startsAt && !endsAt) return t("长期", "Always");
   return (
     <Flex vertical>
-      {startsAt && <span>{t("自", "From")} <Time at={startsAt} /></span>}
-      {endsAt && <span>{t("至", "Until")} <Time at={endsAt} /></span>}
+      {startsAt && (
+        <span>
+          {t("自", "From")} <Time at={startsAt} />
+        </span>
+      )}
+      {endsAt && (
+        <span>
+          {t("至", "Until")} <Time at={endsAt} />
+        </span>
+      )}
     </Flex>
   );
 }
@@ -56,10 +83,16 @@ type Dates = Partial<Pick<Offer, "startsAt" | "endsAt">>;
 /** A form's `doubt` about a period in the past. Dates that are as they were `before` raise none. */
 export function doubtPeriod({ startsAt, endsAt }: Dates, before: Dates = {}): string | undefined {
   if (endsAt && endsAt !== before.endsAt && Date.parse(endsAt) <= now()) {
-    return t(`结束时间 ${formatTime(endsAt)} 已经过去，顾客用不上。`, `Its end, ${formatTime(endsAt)}, has passed, so no customer can get it.`);
+    return t(
+      `结束时间 ${formatTime(endsAt)} 已经过去，顾客用不上。`,
+      `Its end, ${formatTime(endsAt)}, has passed, so no customer can get it.`,
+    );
   }
   if (startsAt && startsAt !== before.startsAt && dayOf(startsAt) < today()) {
-    return t(`开始时间 ${formatTime(startsAt)} 已经过去，保存后立即开始。`, `Its start, ${formatTime(startsAt)}, has passed, so it starts at once.`);
+    return t(
+      `开始时间 ${formatTime(startsAt)} 已经过去，保存后立即开始。`,
+      `Its start, ${formatTime(startsAt)}, has passed, so it starts at once.`,
+    );
   }
   return undefined;
 }

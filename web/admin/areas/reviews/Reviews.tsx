@@ -2,7 +2,22 @@ import { Flex, Form, Input, Rate, Typography } from "antd";
 
 import type { ReviewConcern, ReviewListQuery, ReviewStatus } from "../../generated/graphql";
 import {
-  ActionButton, change, Files, Filters, FormButton, graphql, OrderLink, Page, PagedTable, ProductFilter, Reason, StatusTag, t, TabsFilter, Time, useFilters,
+  ActionButton,
+  change,
+  Files,
+  Filters,
+  FormButton,
+  graphql,
+  OrderLink,
+  Page,
+  PagedTable,
+  ProductFilter,
+  Reason,
+  StatusTag,
+  t,
+  TabsFilter,
+  Time,
+  useFilters,
 } from "../../kit";
 import { reviewStatuses } from "./labels";
 
@@ -84,10 +99,16 @@ function Review({ review }: Props) {
       </Flex>
       {review.text && <div className="prose">{review.text}</div>}
       {review.images.length > 0 && <Files files={review.images} />}
-      {review.reply && <Typography.Text type="secondary" className="prose">{t("店家回复：", "The shop replied: ")}{review.reply}</Typography.Text>}
+      {review.reply && (
+        <Typography.Text type="secondary" className="prose">
+          {t("店家回复：", "The shop replied: ")}
+          {review.reply}
+        </Typography.Text>
+      )}
       <Flex wrap gap={8} justify="space-between">
         <Typography.Text type="secondary">
-          {review.authorName} · <Time at={review.createdAt} /> {review.orderNo && <OrderLink short orderNo={review.orderNo} />}
+          {review.authorName} · <Time at={review.createdAt} />{" "}
+          {review.orderNo && <OrderLink short orderNo={review.orderNo} />}
         </Typography.Text>
         {review.status !== "WITHDRAWN" && <Moderation review={review} />}
       </Flex>
@@ -98,9 +119,23 @@ function Review({ review }: Props) {
 function Moderation({ review: { id, status, reply, version } }: Props) {
   return (
     <Flex gap={8}>
-      {status !== "SHOWN" && <ActionButton label={t("展示", "Show")} size="small" type={status === "HELD" ? "primary" : "default"} done={t("已展示", "It is shown")} action={() => change(Show, { id })} />}
+      {status !== "SHOWN" && (
+        <ActionButton
+          label={t("展示", "Show")}
+          size="small"
+          type={status === "HELD" ? "primary" : "default"}
+          done={t("已展示", "It is shown")}
+          action={() => change(Show, { id })}
+        />
+      )}
       {status !== "HIDDEN" && (
-        <FormButton<{ reason: string }> label={t("隐藏", "Hide")} button={{ size: "small" }} submitLabel={t("确认隐藏", "Hide it")} done={t("已隐藏", "It is hidden")} onSubmit={({ reason }) => change(Hide, { id, reason })}>
+        <FormButton<{ reason: string }>
+          label={t("隐藏", "Hide")}
+          button={{ size: "small" }}
+          submitLabel={t("确认隐藏", "Hide it")}
+          done={t("已隐藏", "It is hidden")}
+          onSubmit={({ reason }) => change(Hide, { id, reason })}
+        >
           <Reason shown autoFocus />
         </FormButton>
       )}
@@ -111,7 +146,11 @@ function Moderation({ review: { id, status, reply, version } }: Props) {
         version={version}
         onSubmit={({ text }, opened) => change(Reply, { id, text: text.trim() || null, version: opened.version })}
       >
-        <Form.Item name="text" label={t("店家回复", "The shop's reply")} extra={t("随评价公开展示。留空则删除回复。", "It is shown with the review. Leave it empty to remove it.")}>
+        <Form.Item
+          name="text"
+          label={t("店家回复", "The shop's reply")}
+          extra={t("随评价公开展示。留空则删除回复。", "It is shown with the review. Leave it empty to remove it.")}
+        >
           <Input.TextArea autoFocus autoSize={{ minRows: 3 }} maxLength={500} />
         </Form.Item>
       </FormButton>

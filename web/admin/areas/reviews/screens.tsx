@@ -4,5 +4,10 @@ import { t } from "../../../common/language";
 import type { Screen } from "../../kit/screen";
 
 export default [
-  { path: "/reviews", can: "MARKETING", load: () => import("./Reviews"), menu: { section: "customers", rank: 20, label: t("评价", "Reviews"), icon: <StarOutlined /> } },
+  {
+    path: "/reviews",
+    can: "MARKETING",
+    load: () => import("./Reviews"),
+    menu: { section: "customers", rank: 20, label: t("评价", "Reviews"), icon: <StarOutlined /> },
+  },
 ] satisfies Screen[];

@@ -1,7 +1,19 @@
 import { Flex, Typography } from "antd";
 
 import type { RedemptionStatus } from "../../generated/graphql";
-import { ActionButton, actionsColumn, change, graphql, OrderLink, PagedTable, StatusTag, t, Time, useFilters, type Labels } from "../../kit";
+import {
+  ActionButton,
+  actionsColumn,
+  change,
+  graphql,
+  OrderLink,
+  PagedTable,
+  StatusTag,
+  t,
+  Time,
+  useFilters,
+  type Labels,
+} from "../../kit";
 import { CustomerLink } from "../members/customer";
 import { nameOf } from "./reward";
 
@@ -64,12 +76,24 @@ export function Redemptions({ customerId }: { customerId?: string }) {
           render: (_, row) => (
             <Flex vertical align="start">
               <StatusTag labels={redemptionStatuses} value={row.status} />
-              {row.status === "PENDING" && <Typography.Text type="secondary">{t("截止", "Until")} <Time at={row.confirmBy} /></Typography.Text>}
+              {row.status === "PENDING" && (
+                <Typography.Text type="secondary">
+                  {t("截止", "Until")} <Time at={row.confirmBy} />
+                </Typography.Text>
+              )}
             </Flex>
           ),
         },
-        { title: t("顾客", "Customer"), hidden: !!customerId, render: (_, { customer }) => (customer ? <CustomerLink customer={customer} /> : "—") },
-        { title: t("积分", "Points"), render: (_, { points, pointsGivenBack: back }) => (back ? t(`${String(points)}（退回 ${String(back)}）`, `${String(points)} (${String(back)} back)`) : points) },
+        {
+          title: t("顾客", "Customer"),
+          hidden: !!customerId,
+          render: (_, { customer }) => (customer ? <CustomerLink customer={customer} /> : "—"),
+        },
+        {
+          title: t("积分", "Points"),
+          render: (_, { points, pointsGivenBack: back }) =>
+            back ? t(`${String(points)}（退回 ${String(back)}）`, `${String(points)} (${String(back)} back)`) : points,
+        },
         { title: t("兑换时间", "Made"), render: (_, row) => <Time at={row.createdAt} /> },
         { ...actionsColumn, render: (_, row) => row.status === "PENDING" && <Decision id={row.id} /> },
       ]}
@@ -80,8 +104,20 @@ export function Redemptions({ customerId }: { customerId?: string }) {
 function Decision({ id }: { id: string }) {
   return (
     <Flex gap={8}>
-      <ActionButton label={t("确认兑换", "Confirm")} size="small" type="primary" confirm={t("将扣除顾客的积分并发出礼品。", "The points are spent, and the reward goes out.")} action={() => change(Confirm, { id })} />
-      <ActionButton label={t("拒绝", "Turn down")} size="small" danger confirm={t("兑换将被取消，积分退回顾客。", "The redemption is cancelled, and its points go back.")} action={() => change(Cancel, { id })} />
+      <ActionButton
+        label={t("确认兑换", "Confirm")}
+        size="small"
+        type="primary"
+        confirm={t("将扣除顾客的积分并发出礼品。", "The points are spent, and the reward goes out.")}
+        action={() => change(Confirm, { id })}
+      />
+      <ActionButton
+        label={t("拒绝", "Turn down")}
+        size="small"
+        danger
+        confirm={t("兑换将被取消，积分退回顾客。", "The redemption is cancelled, and its points go back.")}
+        action={() => change(Cancel, { id })}
+      />
     </Flex>
   );
 }

@@ -30,7 +30,10 @@ export function Repairs() {
         { title: t("修复时间", "Repaired"), render: (_, repair) => <Time at={repair.createdAt} /> },
         { title: t("问题", "Fault"), render: (_, repair) => faults[repair.kind] },
         { title: t("礼品", "Reward"), render: (_, repair) => nameOf(repair.redemption.reward) },
-        { title: t("现在的状态", "Status now"), render: (_, repair) => <StatusTag labels={redemptionStatuses} value={repair.redemption.status} /> },
+        {
+          title: t("现在的状态", "Status now"),
+          render: (_, repair) => <StatusTag labels={redemptionStatuses} value={repair.redemption.status} />,
+        },
       ]}
     />
   );

@@ -2,7 +2,21 @@ import { Checkbox, Flex, Form, Radio, Typography } from "antd";
 import { useState } from "react";
 
 import type { RewardInput, RewardListQuery, RewardUpdateInput } from "../../generated/graphql";
-import { ActionButton, actionsColumn, change, EditButton, FieldRow, FormButton, graphql, isFarFrom, PagedTable, ProductPicker, required, t, Whole } from "../../kit";
+import {
+  ActionButton,
+  actionsColumn,
+  change,
+  EditButton,
+  FieldRow,
+  FormButton,
+  graphql,
+  isFarFrom,
+  PagedTable,
+  ProductPicker,
+  required,
+  t,
+  Whole,
+} from "../../kit";
 import { CouponPicker } from "../promotions/coupon";
 import { doubtPeriod, Period, PeriodFields, Phase, Remaining } from "../promotions/offer";
 import { nameOf } from "./reward";
@@ -35,12 +49,17 @@ const kinds = { goods: t("商品", "Goods"), coupon: t("优惠券", "Coupon") };
 
 function rulesOf({ couponTemplate, perCustomer, needsApproval }: Reward): string {
   const limit = perCustomer !== null && t(`每人 ${String(perCustomer)} 份`, `${String(perCustomer)} each`);
-  return [couponTemplate ? kinds.coupon : kinds.goods, limit, needsApproval && t("需审核", "needs approval")].filter(Boolean).join(" · ");
+  return [couponTemplate ? kinds.coupon : kinds.goods, limit, needsApproval && t("需审核", "needs approval")]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function doubtPoints(points: number | null | undefined, usual: number) {
   if (!points || !isFarFrom(points, usual)) return undefined;
-  return t(`${String(points)} 积分与现在的 ${String(usual)} 积分相差很大。`, `${String(points)} points is far from the present ${String(usual)}.`);
+  return t(
+    `${String(points)} 积分与现在的 ${String(usual)} 积分相差很大。`,
+    `${String(points)} points is far from the present ${String(usual)}.`,
+  );
 }
 
 export function Rewards() {
@@ -82,7 +101,11 @@ function Actions({ reward }: { reward: Reward }) {
       >
         <Terms />
       </EditButton>
-      <ActionButton label={stopped ? t("恢复兑换", "Resume") : t("停止兑换", "Stop")} size="small" action={() => change(Update, { id, input: { stopped: !stopped }, version: reward.version })} />
+      <ActionButton
+        label={stopped ? t("恢复兑换", "Resume") : t("停止兑换", "Stop")}
+        size="small"
+        action={() => change(Update, { id, input: { stopped: !stopped }, version: reward.version })}
+      />
     </Flex>
   );
 }
@@ -106,7 +129,15 @@ function Subject() {
   return (
     <>
       <Form.Item>
-        <Radio.Group optionType="button" aria-label={t("礼品类型", "Kind of reward")} value={kind} options={Object.entries(kinds).map(([value, label]) => ({ value, label }))} onChange={({ target }) => { setKind(String(target.value)); }} />
+        <Radio.Group
+          optionType="button"
+          aria-label={t("礼品类型", "Kind of reward")}
+          value={kind}
+          options={Object.entries(kinds).map(([value, label]) => ({ value, label }))}
+          onChange={({ target }) => {
+            setKind(String(target.value));
+          }}
+        />
       </Form.Item>
       {kind === "goods" ? (
         <Form.Item key="goods" name="productId" label={t("兑换的商品", "Which product")} rules={required}>
@@ -127,7 +158,12 @@ function Terms() {
       <Whole name="points" label={t("每份所需积分", "Points for one")} />
       <FieldRow least={150}>
         <Whole name="quantity" label={t("总量", "Units in all")} />
-        <Whole optional name="perCustomer" label={t("每人限兑", "For each customer")} placeholder={t("不限", "No limit")} />
+        <Whole
+          optional
+          name="perCustomer"
+          label={t("每人限兑", "For each customer")}
+          placeholder={t("不限", "No limit")}
+        />
       </FieldRow>
       <PeriodFields optional />
       <Form.Item name="needsApproval" valuePropName="checked">

@@ -44,8 +44,18 @@ interface Kind {
 const kinds: Kind[] = [
   { label: t("导出商品", "Export products"), can: "CATALOG", ask: (values) => change(Products, values) },
   { label: t("导出订单", "Export orders"), can: "ORDERS", byDay: true, ask: (values) => change(Orders, values) },
-  { label: t("导出库存流水", "Export movements"), can: "INVENTORY", byDay: true, ask: (values) => change(Movements, values) },
-  { label: t("导出日结", "Export daily close"), can: "FINANCE", byDay: true, ask: (values) => change(DailyClose, values) },
+  {
+    label: t("导出库存流水", "Export movements"),
+    can: "INVENTORY",
+    byDay: true,
+    ask: (values) => change(Movements, values),
+  },
+  {
+    label: t("导出日结", "Export daily close"),
+    can: "FINANCE",
+    byDay: true,
+    ask: (values) => change(DailyClose, values),
+  },
 ];
 
 export function Exports() {
@@ -77,7 +87,12 @@ export function Exports() {
               </FieldRow>
             )}
             <Form.Item name="format" label={t("格式", "Format")}>
-              <Radio.Group options={[{ value: "XLSX", label: "Excel" }, { value: "CSV", label: "CSV" }]} />
+              <Radio.Group
+                options={[
+                  { value: "XLSX", label: "Excel" },
+                  { value: "CSV", label: "CSV" },
+                ]}
+              />
             </Form.Item>
           </FormButton>
         ))}

@@ -12,11 +12,16 @@ import { Report, summary } from "./Report";
 const maxBytes = 12 * 2 ** 20;
 
 function base64Of(file: File) {
-  if (file.size >= maxBytes) throw new Error(t("文件须小于 12 MB，请分成几份。", "A file must be under 12 MB. Split it."));
+  if (file.size >= maxBytes)
+    throw new Error(t("文件须小于 12 MB，请分成几份。", "A file must be under 12 MB. Split it."));
   return new Promise<string>((resolve, reject) => {
     const reader = new FileReader();
-    reader.onload = () => { resolve((reader.result as string).split(",")[1] ?? ""); };
-    reader.onerror = () => { reject(new Error(t("读不了这个文件。", "The file cannot be read."))); };
+    reader.onload = () => {
+      resolve((reader.result as string).split(",")[1] ?? "");
+    };
+    reader.onerror = () => {
+      reject(new Error(t("读不了这个文件。", "The file cannot be read.")));
+    };
     reader.readAsDataURL(file);
   });
 }
@@ -39,7 +44,10 @@ function doubtPrices({ changes }: SheetReportFragment) {
     const doubt = price && doubtPrice(parseYuan(price.after ?? ""), parseYuan(price.before ?? "") ?? undefined);
     return doubt ? [`${productName}${t("：", ": ")}${doubt}`] : [];
   });
-  const more = doubts.length > 5 ? t(`共有 ${String(doubts.length)} 个这样的价格。`, `${String(doubts.length)} prices look like this.`) : "";
+  const more =
+    doubts.length > 5
+      ? t(`共有 ${String(doubts.length)} 个这样的价格。`, `${String(doubts.length)} prices look like this.`)
+      : "";
   return [...doubts.slice(0, 5), more].join(" ").trim();
 }
 
@@ -55,7 +63,15 @@ export function Import({ kind }: { kind: ImportKind }) {
   });
 
   if (imported) {
-    const again = <Button onClick={() => { setImported(null); }}>{t("再导入一份", "Import another")}</Button>;
+    const again = (
+      <Button
+        onClick={() => {
+          setImported(null);
+        }}
+      >
+        {t("再导入一份", "Import another")}
+      </Button>
+    );
     return <Result status="success" title={t("导入完成", "Imported")} subTitle={summary(imported)} extra={again} />;
   }
 
@@ -74,7 +90,10 @@ export function Import({ kind }: { kind: ImportKind }) {
   return (
     <Flex vertical gap={16}>
       <Typography.Text type="secondary">
-        {kind.hint} <a href={template} download={`${kind.key}.csv`}>{t("下载空白模板", "Download a blank sheet")}</a>
+        {kind.hint}{" "}
+        <a href={template} download={`${kind.key}.csv`}>
+          {t("下载空白模板", "Download a blank sheet")}
+        </a>
       </Typography.Text>
       <Spin spinning={trial.isPending}>
         <Upload.Dragger
@@ -86,15 +105,29 @@ export function Import({ kind }: { kind: ImportKind }) {
           }}
         >
           <InboxOutlined aria-hidden style={{ fontSize: 32 }} />
-          <div>{trial.variables?.chosen.name ?? t("选择或拖入 XLSX、CSV 文件", "Choose an XLSX or CSV file, or drop it here")}</div>
-          <Typography.Text type="secondary">{trial.isIdle ? t("先预览，确认后才会生效", "You see what it would change first") : t("点击换一个文件", "Click for another file")}</Typography.Text>
+          <div>
+            {trial.variables?.chosen.name ??
+              t("选择或拖入 XLSX、CSV 文件", "Choose an XLSX or CSV file, or drop it here")}
+          </div>
+          <Typography.Text type="secondary">
+            {trial.isIdle
+              ? t("先预览，确认后才会生效", "You see what it would change first")
+              : t("点击换一个文件", "Click for another file")}
+          </Typography.Text>
         </Upload.Dragger>
       </Spin>
       {trial.variables?.read && <Alert type="warning" showIcon title={outdated} />}
       {trial.error && <Faults error={trial.error} />}
       {report && (
         <Report kind={kind} report={report}>
-          <ActionButton label={t("确认导入", "Import these rows")} type="primary" disabled={report.added + report.updated === 0} confirm={[summary(report), doubtPrices(report), kind.warning].filter(Boolean).join(" ")} done={null} action={commit} />
+          <ActionButton
+            label={t("确认导入", "Import these rows")}
+            type="primary"
+            disabled={report.added + report.updated === 0}
+            confirm={[summary(report), doubtPrices(report), kind.warning].filter(Boolean).join(" ")}
+            done={null}
+            action={commit}
+          />
         </Report>
       )}
     </Flex>
@@ -106,8 +139,20 @@ function Faults({ error }: { error: Error }) {
   const faults = error instanceof Refusal ? error.userErrors : [error];
   const list = (
     <ul style={{ margin: 0, paddingLeft: 18 }}>
-      {faults.map(({ message }, i) => <li key={i}>{message}</li>)}
+      {faults.map(({ message }, i) => (
+        <li key={i}>{message}</li>
+      ))}
     </ul>
   );
-  return <Alert type="error" showIcon title={t("没有导入任何内容。请改好后重新选择文件。", "Nothing was imported. Put this right, and choose the file again.")} description={list} />;
+  return (
+    <Alert
+      type="error"
+      showIcon
+      title={t(
+        "没有导入任何内容。请改好后重新选择文件。",
+        "Nothing was imported. Put this right, and choose the file again.",
+      )}
+      description={list}
+    />
+  );
 }

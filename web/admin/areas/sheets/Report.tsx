@@ -8,28 +8,57 @@ import type { ImportKind } from "./importKinds";
 
 export function summary(report: SheetReportFragment) {
   const [added, updated, unchanged] = [String(report.added), String(report.updated), String(report.unchanged)];
-  return t(`新增 ${added} 行，修改 ${updated} 行，${unchanged} 行不变。`, `${added} new, ${updated} changed, ${unchanged} the same.`);
+  return t(
+    `新增 ${added} 行，修改 ${updated} 行，${unchanged} 行不变。`,
+    `${added} new, ${updated} changed, ${unchanged} the same.`,
+  );
 }
 
 /** A report writes a status as an English sheet does. */
 function inWords(field: string, text: string) {
-  return optionsOf(productStatuses).find(({ value }) => field === "status" && value === text.toUpperCase())?.label ?? text;
+  return (
+    optionsOf(productStatuses).find(({ value }) => field === "status" && value === text.toUpperCase())?.label ?? text
+  );
 }
 
 /** What a sheet would change. The children stand beside its summary. */
-export function Report({ kind, report, children }: { kind: ImportKind; report: SheetReportFragment; children: ReactNode }) {
+export function Report({
+  kind,
+  report,
+  children,
+}: {
+  kind: ImportKind;
+  report: SheetReportFragment;
+  children: ReactNode;
+}) {
   const { changes, newNames, ignoredColumns } = report;
   const listed = (label: string, names: string[]) => label + t("：", ": ") + names.join(t("、", ", "));
   return (
     <>
       <Flex wrap gap={8} align="center" justify="space-between">
-        <Typography.Text strong role="status">{t("预览：", "Preview: ")}{summary(report)}</Typography.Text>
+        <Typography.Text strong role="status">
+          {t("预览：", "Preview: ")}
+          {summary(report)}
+        </Typography.Text>
         {children}
       </Flex>
-      {ignoredColumns.length > 0 && <Alert type="warning" showIcon title={listed(t("不认识这些列，不会读取", "Unknown columns, which are not read"), ignoredColumns)} />}
+      {ignoredColumns.length > 0 && (
+        <Alert
+          type="warning"
+          showIcon
+          title={listed(t("不认识这些列，不会读取", "Unknown columns, which are not read"), ignoredColumns)}
+        />
+      )}
       {newNames.length > 0 && <Alert type="info" showIcon title={listed(kind.newNames, newNames)} />}
       {changes.length < report.added + report.updated && (
-        <Alert type="info" showIcon title={t(`下面只列出前 ${String(changes.length)} 行。`, `Only the first ${String(changes.length)} are listed.`)} />
+        <Alert
+          type="info"
+          showIcon
+          title={t(
+            `下面只列出前 ${String(changes.length)} 行。`,
+            `Only the first ${String(changes.length)} are listed.`,
+          )}
+        />
       )}
       <Rows
         rows={changes}
@@ -56,7 +85,12 @@ export function Report({ kind, report, children }: { kind: ImportKind; report: S
               <Flex wrap gap="2px 20px">
                 {fields.map(({ field, before, after }) => (
                   <span key={field}>
-                    <Typography.Text type="secondary">{kind.headings[field] ?? field}</Typography.Text> {before && <><del>{inWords(field, before)}</del> → </>}
+                    <Typography.Text type="secondary">{kind.headings[field] ?? field}</Typography.Text>{" "}
+                    {before && (
+                      <>
+                        <del>{inWords(field, before)}</del> →{" "}
+                      </>
+                    )}
                     <b>{inWords(field, after) || t("（清空）", "(cleared)")}</b>
                   </span>
                 ))}

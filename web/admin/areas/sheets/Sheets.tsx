@@ -13,7 +13,13 @@ export default function Sheets() {
   return (
     <Page title={t("导入导出", "Spreadsheets")}>
       {kind && (
-        <Card tabList={kinds.map(({ key, label }) => ({ key, label }))} activeTabKey={kind.key} onTabChange={(key) => { filters.set({ import: key }); }}>
+        <Card
+          tabList={kinds.map(({ key, label }) => ({ key, label }))}
+          activeTabKey={kind.key}
+          onTabChange={(key) => {
+            filters.set({ import: key });
+          }}
+        >
           <Import key={kind.key} kind={kind} />
         </Card>
       )}

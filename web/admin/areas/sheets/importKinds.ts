@@ -41,7 +41,10 @@ export const importKinds: ImportKind[] = [
     key: "products",
     label: t("导入商品", "Import products"),
     can: "CATALOG",
-    hint: t("按商品编码新增或修改。空格子保持不变，填 - 表示清空。改价最快的办法：导出商品，改好再导入。", "Rows add or change products by their code. An empty cell changes nothing, and - clears it. To change prices, export the products, edit them, and import them again."),
+    hint: t(
+      "按商品编码新增或修改。空格子保持不变，填 - 表示清空。改价最快的办法：导出商品，改好再导入。",
+      "Rows add or change products by their code. An empty cell changes nothing, and - clears it. To change prices, export the products, edit them, and import them again.",
+    ),
     newNames: t("新分类", "New categories"),
     warning: t("顾客会立即看到这些改动。", "Customers see these changes at once."),
     headings: {
@@ -63,7 +66,10 @@ export const importKinds: ImportKind[] = [
     key: "batches",
     label: t("导入入库单", "Import goods-in"),
     can: "INVENTORY",
-    hint: t("每行一个批次，必填批次号、商品编码、数量和到期时间。已入库的批次不会重复入库。", "Each row is a batch, with at least its number, the product's code, a quantity and an expiry. None comes in twice."),
+    hint: t(
+      "每行一个批次，必填批次号、商品编码、数量和到期时间。已入库的批次不会重复入库。",
+      "Each row is a batch, with at least its number, the product's code, a quantity and an expiry. None comes in twice.",
+    ),
     newNames: t("新供应商", "New suppliers"),
     warning: t("批次入库后不能删除。", "A batch that has come in cannot be removed."),
     headings: {

@@ -1,7 +1,20 @@
 import { Flex, Form, Input, Select } from "antd";
 
 import type { StaffCreateInput, StaffListQuery } from "../../generated/graphql";
-import { actionsColumn, change, EditButton, FormButton, graphql, PagedTable, required, StatusTag, t, TextField, Time, useApi } from "../../kit";
+import {
+  actionsColumn,
+  change,
+  EditButton,
+  FormButton,
+  graphql,
+  PagedTable,
+  required,
+  StatusTag,
+  t,
+  TextField,
+  Time,
+  useApi,
+} from "../../kit";
 import { useHoldsAllOf } from "./authority";
 import { AllRoles } from "./Roles";
 import { accountStatuses, SuspendButton } from "./status";
@@ -52,7 +65,10 @@ export function Accounts({ riders = false }: { riders?: boolean }) {
         { title: t("姓名", "Name"), dataIndex: "name" },
         { title: t("用户名", "Username"), dataIndex: "username" },
         { title: t("角色", "Role"), hidden: riders, render: (_, account) => account.role?.name },
-        { title: t("状态", "Status"), render: (_, account) => <StatusTag labels={accountStatuses} value={account.status} /> },
+        {
+          title: t("状态", "Status"),
+          render: (_, account) => <StatusTag labels={accountStatuses} value={account.status} />,
+        },
         { title: t("上次登录", "Last signed in"), render: (_, account) => <Time at={account.lastLoginAt} /> },
         { ...actionsColumn, render: (_, account) => holdsAllOf(account.role) && <Actions account={account} /> },
       ]}
@@ -60,17 +76,28 @@ export function Accounts({ riders = false }: { riders?: boolean }) {
   );
 }
 
-function Actions({ account: { id, username, name, role, status, version } }: { account: StaffListQuery["staffAccounts"]["nodes"][number] }) {
+function Actions({
+  account: { id, username, name, role, status, version },
+}: {
+  account: StaffListQuery["staffAccounts"]["nodes"][number];
+}) {
   return (
     <Flex gap={8}>
-      <EditButton<{ name: string; roleId?: string }> title={username} record={{ name, roleId: role?.id, version }} onSubmit={(values, opened) => change(Update, { id, ...values, version: opened.version })}>
+      <EditButton<{ name: string; roleId?: string }>
+        title={username}
+        record={{ name, roleId: role?.id, version }}
+        onSubmit={(values, opened) => change(Update, { id, ...values, version: opened.version })}
+      >
         {nameField}
         {role && <RoleField />}
       </EditButton>
       <FormButton<{ password: string }>
         label={t("重置密码", "Reset password")}
         button={{ size: "small" }}
-        warning={t(`${name}会立即退出登录，旧密码作废。`, `${name} is signed out at once, and the old password stops working.`)}
+        warning={t(
+          `${name}会立即退出登录，旧密码作废。`,
+          `${name} is signed out at once, and the old password stops working.`,
+        )}
         submitLabel={t("确认重置", "Reset it")}
         onSubmit={({ password }) => change(ResetPassword, { id, password })}
       >
@@ -91,7 +118,12 @@ export function NewAccount({ rider }: { rider?: boolean }) {
       onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
     >
       {nameField}
-      <Form.Item name="username" label={t("用户名", "Username")} rules={required} extra={rider && t(`骑手在 ${location.origin}/rider/ 登录。`, `Riders sign in at ${location.origin}/rider/.`)}>
+      <Form.Item
+        name="username"
+        label={t("用户名", "Username")}
+        rules={required}
+        extra={rider && t(`骑手在 ${location.origin}/rider/ 登录。`, `Riders sign in at ${location.origin}/rider/.`)}
+      >
         <Input autoComplete="off" autoCapitalize="none" />
       </Form.Item>
       {passwordField}
@@ -103,7 +135,12 @@ export function NewAccount({ rider }: { rider?: boolean }) {
 const nameField = <TextField name="name" label={t("姓名", "Name")} autoFocus />;
 
 const passwordField = (
-  <Form.Item name="password" label={t("新密码", "New password")} rules={required} extra={t("至少 8 个字符。", "At least 8 characters.")}>
+  <Form.Item
+    name="password"
+    label={t("新密码", "New password")}
+    rules={required}
+    extra={t("至少 8 个字符。", "At least 8 characters.")}
+  >
     <Input.Password autoComplete="new-password" />
   </Form.Item>
 );
@@ -113,7 +150,12 @@ function RoleField() {
   const holdsAllOf = useHoldsAllOf();
   return (
     <Form.Item name="roleId" label={t("角色", "Role")} rules={required}>
-      <Select options={roles.data?.staffRoles.filter(holdsAllOf).map(({ id, name }) => ({ value: id, label: name }))} loading={roles.isPending} notFoundContent={roles.error?.message} virtual={false} />
+      <Select
+        options={roles.data?.staffRoles.filter(holdsAllOf).map(({ id, name }) => ({ value: id, label: name }))}
+        loading={roles.isPending}
+        notFoundContent={roles.error?.message}
+        virtual={false}
+      />
     </Form.Item>
   );
 }

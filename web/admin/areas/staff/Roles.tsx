@@ -1,7 +1,22 @@
 import { Checkbox, Flex, Form, Tag, Typography } from "antd";
 
 import type { StaffRoleInput, StaffRolesQuery } from "../../generated/graphql";
-import { ActionButton, actionsColumn, change, EditButton, FormButton, graphql, Loaded, optionsOf, Rows, t, TableCard, TextField, useApi, useCan } from "../../kit";
+import {
+  ActionButton,
+  actionsColumn,
+  change,
+  EditButton,
+  FormButton,
+  graphql,
+  Loaded,
+  optionsOf,
+  Rows,
+  t,
+  TableCard,
+  TextField,
+  useApi,
+  useCan,
+} from "../../kit";
 import { useHoldsAllOf } from "./authority";
 import { permissions } from "./permissions";
 
@@ -39,7 +54,15 @@ function Fields() {
       <Form.Item name="permissions" label={t("权限", "Permissions")}>
         <Checkbox.Group
           style={{ flexDirection: "column", gap: 8 }}
-          options={optionsOf(permissions).map(({ value, label }) => ({ value, disabled: !can(value), label: <><b>{label}</b> <Typography.Text type="secondary">{permissions[value].allows}</Typography.Text></> }))}
+          options={optionsOf(permissions).map(({ value, label }) => ({
+            value,
+            disabled: !can(value),
+            label: (
+              <>
+                <b>{label}</b> <Typography.Text type="secondary">{permissions[value].allows}</Typography.Text>
+              </>
+            ),
+          }))}
         />
       </Form.Item>
     </>
@@ -71,8 +94,25 @@ export function Roles() {
             narrow
             columns={[
               { title: t("角色", "Role"), dataIndex: "name", width: "22%" },
-              { title: t("权限", "Permissions"), render: (_, role) => <Flex wrap gap={4}>{role.permissions.map((held) => <Tag key={held}>{permissions[held].label}</Tag>)}</Flex> },
-              { ...actionsColumn, render: (_, role) => (role.builtIn ? <Typography.Text type="secondary">{t("内置", "Built in")}</Typography.Text> : holdsAllOf(role) && <Actions role={role} />) },
+              {
+                title: t("权限", "Permissions"),
+                render: (_, role) => (
+                  <Flex wrap gap={4}>
+                    {role.permissions.map((held) => (
+                      <Tag key={held}>{permissions[held].label}</Tag>
+                    ))}
+                  </Flex>
+                ),
+              },
+              {
+                ...actionsColumn,
+                render: (_, role) =>
+                  role.builtIn ? (
+                    <Typography.Text type="secondary">{t("内置", "Built in")}</Typography.Text>
+                  ) : (
+                    holdsAllOf(role) && <Actions role={role} />
+                  ),
+              },
             ]}
           />
         </TableCard>
@@ -85,10 +125,21 @@ function Actions({ role }: { role: Role }) {
   const { id, name } = role;
   return (
     <Flex gap={8}>
-      <EditButton<StaffRoleInput> title={name} width={540} record={role} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
+      <EditButton<StaffRoleInput>
+        title={name}
+        width={540}
+        record={role}
+        onSubmit={(input, { version }) => change(Update, { id, input, version })}
+      >
         <Fields />
       </EditButton>
-      <ActionButton label={t("删除", "Delete")} size="small" danger confirm={t(`角色“${name}”将被删除，不能恢复。`, `The role “${name}” is removed for good.`)} action={() => change(Delete, { id })} />
+      <ActionButton
+        label={t("删除", "Delete")}
+        size="small"
+        danger
+        confirm={t(`角色“${name}”将被删除，不能恢复。`, `The role “${name}” is removed for good.`)}
+        action={() => change(Delete, { id })}
+      />
     </Flex>
   );
 }

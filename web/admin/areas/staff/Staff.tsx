@@ -8,7 +8,12 @@ export default function Staff() {
       title={t("员工与角色", "Staff and roles")}
       tabs={[
         { key: "staff", label: t("员工", "Staff"), actions: <NewAccount />, children: <Accounts /> },
-        { key: "riders", label: t("骑手", "Riders"), actions: <NewAccount rider />, children: <Accounts key="riders" riders /> },
+        {
+          key: "riders",
+          label: t("骑手", "Riders"),
+          actions: <NewAccount rider />,
+          children: <Accounts key="riders" riders />,
+        },
         { key: "roles", label: t("角色", "Roles"), actions: <NewRole />, children: <Roles /> },
       ]}
     />

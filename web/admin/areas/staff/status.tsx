@@ -23,7 +23,13 @@ export function SuspendButton({ status, size, onSubmit }: Props) {
       key={status}
       label={active ? t("停用", "Suspend") : t("恢复", "Reinstate")}
       button={{ size, danger: active }}
-      warning={active && t("对方会立即退出登录，恢复之前不能再登录。", "They are signed out at once, and stay out until they are reinstated.")}
+      warning={
+        active &&
+        t(
+          "对方会立即退出登录，恢复之前不能再登录。",
+          "They are signed out at once, and stay out until they are reinstated.",
+        )
+      }
       submitLabel={active ? t("确认停用", "Suspend them") : t("确认恢复", "Reinstate them")}
       onSubmit={({ reason }) => onSubmit({ status: active ? "SUSPENDED" : "ACTIVE", reason })}
     >

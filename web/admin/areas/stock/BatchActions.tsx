@@ -2,7 +2,19 @@ import { CloseOutlined, PlusOutlined } from "@ant-design/icons";
 import { Button, Card, Flex, Form, Radio, Select, Typography, type FormRule } from "antd";
 
 import type { AdjustmentCause, BatchCutInput, BatchDetailFragment, BatchRowFragment } from "../../generated/graphql";
-import { change, FieldRow, FormButton, graphql, ProductPicker, required, t, TextField, TimeInput, Whole, YuanInput } from "../../kit";
+import {
+  change,
+  FieldRow,
+  FormButton,
+  graphql,
+  ProductPicker,
+  required,
+  t,
+  TextField,
+  TimeInput,
+  Whole,
+  YuanInput,
+} from "../../kit";
 import { hoursLeft, suggestBatchNo } from "./batch";
 import { causeOptions, causes, shortageWarning, unitOf } from "./labels";
 import { TraceFields, traceInput, type TraceValues } from "./trace";
@@ -24,10 +36,14 @@ export function TraceButton({ batch }: Props) {
       drawer
       initialValues={{ trace: { ...batch.trace, certificateIds: batch.trace?.certificates } }}
       version={batch.trace?.version ?? 0}
-      onSubmit={({ trace }, { version }) => change(SetTrace, { batchNo: batch.batchNo, trace: traceInput(trace), version })}
+      onSubmit={({ trace }, { version }) =>
+        change(SetTrace, { batchNo: batch.batchNo, trace: traceInput(trace), version })
+      }
     >
       {(!!batch.cutFrom || batch.cuts.length > 0) && (
-        <Typography.Paragraph type="secondary">{t("原批次和它分割出的所有批次共用这份记录。", "A batch and all that is cut from it share this record.")}</Typography.Paragraph>
+        <Typography.Paragraph type="secondary">
+          {t("原批次和它分割出的所有批次共用这份记录。", "A batch and all that is cut from it share this record.")}
+        </Typography.Paragraph>
       )}
       <TraceFields />
     </FormButton>
@@ -41,7 +57,10 @@ const Adjust = graphql(`
 `);
 
 /** The direction is chosen apart, and a minus sign here would reverse it. */
-const positive: FormRule[] = [...required, { type: "integer", min: 1, max: 1e9, message: t("请填大于 0 的整数", "A whole number above 0.") }];
+const positive: FormRule[] = [
+  ...required,
+  { type: "integer", min: 1, max: 1e9, message: t("请填大于 0 的整数", "A whole number above 0.") },
+];
 
 /** For a recalled batch, it starts from writing off all that is on the shelf. */
 export function AdjustButton({ batch }: { batch: BatchRowFragment }) {
@@ -54,14 +73,37 @@ export function AdjustButton({ batch }: { batch: BatchRowFragment }) {
       warning={shortageWarning}
       submitLabel={t("确认调整", "Adjust the stock")}
       onSubmit={({ sign, delta, cause, reason }, { idempotencyKey }) =>
-        change(Adjust, { input: { batchNo: batch.batchNo, delta: sign * delta, cause, reason: reason ?? causes[cause].label, idempotencyKey } })
+        change(Adjust, {
+          input: {
+            batchNo: batch.batchNo,
+            delta: sign * delta,
+            cause,
+            reason: reason ?? causes[cause].label,
+            idempotencyKey,
+          },
+        })
       }
     >
       <Form.Item name="sign">
-        <Radio.Group block optionType="button" options={[{ value: -1, label: t("减少", "Take away") }, { value: 1, label: t("增加", "Add") }]} />
+        <Radio.Group
+          block
+          optionType="button"
+          options={[
+            { value: -1, label: t("减少", "Take away") },
+            { value: 1, label: t("增加", "Add") },
+          ]}
+        />
       </Form.Item>
       <FieldRow least={130}>
-        <Whole name="delta" inputMode="numeric" label={t("数量", "Units")} rules={positive} autoFocus suffix={unitOf(batch.product)} extra={unordered(batch)} />
+        <Whole
+          name="delta"
+          inputMode="numeric"
+          label={t("数量", "Units")}
+          rules={positive}
+          autoFocus
+          suffix={unitOf(batch.product)}
+          extra={unordered(batch)}
+        />
         <Form.Item name="cause" label={t("原因", "Cause")} rules={required}>
           <Select options={causeOptions} virtual={false} />
         </Form.Item>
@@ -91,9 +133,18 @@ export function CutButton({ batch }: Props) {
       initialValues={{ pieces: [{ batchNo: suggestBatchNo() }] }}
       warning={t("分割不能撤销。", "A cut cannot be undone.")}
       submitLabel={t("确认分割", "Make the cut")}
-      onSubmit={(values, { idempotencyKey }) => change(Cut, { input: { ...values, batchNo: batch.batchNo }, idempotencyKey })}
+      onSubmit={(values, { idempotencyKey }) =>
+        change(Cut, { input: { ...values, batchNo: batch.batchNo }, idempotencyKey })
+      }
     >
-      <Whole name="quantity" inputMode="numeric" label={t("用掉多少", "Units used up")} autoFocus suffix={unitOf(batch.product)} extra={unordered(batch)} />
+      <Whole
+        name="quantity"
+        inputMode="numeric"
+        label={t("用掉多少", "Units used up")}
+        autoFocus
+        suffix={unitOf(batch.product)}
+        extra={unordered(batch)}
+      />
       <Form.List name="pieces">
         {(pieces, { add, remove }) => (
           <Flex vertical gap={12} style={{ marginBottom: 24 }}>
@@ -102,12 +153,30 @@ export function CutButton({ batch }: Props) {
                 key={key}
                 size="small"
                 title={t(`分割品 ${String(name + 1)}`, `Piece ${String(name + 1)}`)}
-                extra={pieces.length > 1 && <Button type="text" size="small" icon={<CloseOutlined />} aria-label={t("移除", "Remove")} onClick={() => { remove(name); }} />}
+                extra={
+                  pieces.length > 1 && (
+                    <Button
+                      type="text"
+                      size="small"
+                      icon={<CloseOutlined />}
+                      aria-label={t("移除", "Remove")}
+                      onClick={() => {
+                        remove(name);
+                      }}
+                    />
+                  )
+                }
               >
                 <PieceFields index={name} />
               </Card>
             ))}
-            <Button type="dashed" icon={<PlusOutlined aria-hidden />} onClick={() => { add({ batchNo: suggestBatchNo() }); }}>
+            <Button
+              type="dashed"
+              icon={<PlusOutlined aria-hidden />}
+              onClick={() => {
+                add({ batchNo: suggestBatchNo() });
+              }}
+            >
               {t("再加一种", "Another piece")}
             </Button>
           </Flex>

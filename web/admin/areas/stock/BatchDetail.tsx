@@ -31,7 +31,11 @@ const Batch = graphql(`
 
 export default function BatchDetail() {
   const { batchNo = "" } = useParams();
-  return <Loaded query={useApi(Batch, { batchNo })}>{({ batch }) => (batch ? <Detail batch={batch} /> : <NotFound />)}</Loaded>;
+  return (
+    <Loaded query={useApi(Batch, { batchNo })}>
+      {({ batch }) => (batch ? <Detail batch={batch} /> : <NotFound />)}
+    </Loaded>
+  );
 }
 
 interface Props {
@@ -48,12 +52,28 @@ function Detail({ batch }: Props) {
       <CutButton batch={batch} />
       <AdjustButton batch={batch} />
       <CorrectButton batch={batch} />
-      {!recalled && <Button danger aria-label={t("召回", "Recall")} onClick={() => void navigate(recallPath(batch))}>{t("召回", "Recall")}</Button>}
+      {!recalled && (
+        <Button danger aria-label={t("召回", "Recall")} onClick={() => void navigate(recallPath(batch))}>
+          {t("召回", "Recall")}
+        </Button>
+      )}
     </>
   );
   return (
-    <Page title={`${batch.product.name} · ${batch.batchNo}`} back="/batches" tags={<BatchState batch={batch} />} actions={actions}>
-      {recalled && <Alert type="error" showIcon title={batch.recallReason} action={<Link to={recallPath(batch)}>{t("召回清单", "Recall worklist")}</Link>} />}
+    <Page
+      title={`${batch.product.name} · ${batch.batchNo}`}
+      back="/batches"
+      tags={<BatchState batch={batch} />}
+      actions={actions}
+    >
+      {recalled && (
+        <Alert
+          type="error"
+          showIcon
+          title={batch.recallReason}
+          action={<Link to={recallPath(batch)}>{t("召回清单", "Recall worklist")}</Link>}
+        />
+      )}
       <Stock batch={batch} />
       <Trace batch={batch} />
       {batch.cuts.length > 0 && (
@@ -70,7 +90,11 @@ function Stock({ batch }: Props) {
   return (
     <Card>
       <Flex wrap gap="12px min(48px, 7vw)" style={{ marginBottom: 20 }}>
-        <Statistic title={t("在架", "On shelf")} value={batch.onShelf} suffix={<Typography.Text type="secondary">{unitOf(batch.product)}</Typography.Text>} />
+        <Statistic
+          title={t("在架", "On shelf")}
+          value={batch.onShelf}
+          suffix={<Typography.Text type="secondary">{unitOf(batch.product)}</Typography.Text>}
+        />
         <Statistic title={t("未被订", "Unordered")} value={batch.total - batch.reserved} />
         <Statistic title={t("待支付", "Awaiting payment")} value={batch.reserved} />
         <Statistic title={t("待打包", "To pack")} value={batch.onShelf - batch.total} />
@@ -84,7 +108,9 @@ function Stock({ batch }: Props) {
           { label: t("生产日期", "Produced on"), children: batch.producedOn ?? "—" },
           { label: t("供应商", "Supplier"), children: batch.supplier ?? "—" },
           { label: t("每份进价", "Cost of one"), children: <Yuan fen={batch.cost} /> },
-          ...(batch.cutFrom ? [{ label: t("分割自", "Cut from"), children: <BatchLink batchNo={batch.cutFrom.batchNo} /> }] : []),
+          ...(batch.cutFrom
+            ? [{ label: t("分割自", "Cut from"), children: <BatchLink batchNo={batch.cutFrom.batchNo} /> }]
+            : []),
         ]}
       />
     </Card>
@@ -99,7 +125,11 @@ function Trace({ batch }: Props) {
       {trace ? (
         <Flex wrap gap={16} align="start">
           <Flex vertical gap={16} flex="1 1 260px">
-            <Descriptions size="small" column={column} items={names.map((name) => ({ label: traceLabels[name], children: trace[name] ?? "—" }))} />
+            <Descriptions
+              size="small"
+              column={column}
+              items={names.map((name) => ({ label: traceLabels[name], children: trace[name] ?? "—" }))}
+            />
             <Files files={trace.certificates} />
           </Flex>
           <a href={batch.traceUrl} target="_blank" rel="noreferrer" style={{ textAlign: "center" }}>
@@ -108,7 +138,10 @@ function Trace({ batch }: Props) {
           </a>
         </Flex>
       ) : (
-        <Empty image={Empty.PRESENTED_IMAGE_SIMPLE} description={t("这批货还没有溯源记录", "This batch has no trace record yet")} />
+        <Empty
+          image={Empty.PRESENTED_IMAGE_SIMPLE}
+          description={t("这批货还没有溯源记录", "This batch has no trace record yet")}
+        />
       )}
     </Card>
   );

@@ -2,7 +2,18 @@ import { Button, Typography } from "antd";
 import { Link, useNavigate } from "react-router";
 
 import type { BatchesExpiringQuery } from "../../generated/graphql";
-import { actionsColumn, Filters, graphql, Page, PagedTable, SelectFilter, t, TabsFilter, useFilters, type Labels } from "../../kit";
+import {
+  actionsColumn,
+  Filters,
+  graphql,
+  Page,
+  PagedTable,
+  SelectFilter,
+  t,
+  TabsFilter,
+  useFilters,
+  type Labels,
+} from "../../kit";
 import { batchColumns, batchPath, expiringWithinHours } from "./batch";
 import { BatchTable } from "./BatchTable";
 import { unitOf } from "./labels";
@@ -20,7 +31,14 @@ export default function BatchList() {
   const navigate = useNavigate();
   const view = useFilters().choice("show", views);
   return (
-    <Page title={t("库存批次", "Batches")} actions={<Button type="primary" aria-label={t("入库", "Goods-in")} onClick={() => void navigate("/goods-in")}>{t("入库", "Goods-in")}</Button>}>
+    <Page
+      title={t("库存批次", "Batches")}
+      actions={
+        <Button type="primary" aria-label={t("入库", "Goods-in")} onClick={() => void navigate("/goods-in")}>
+          {t("入库", "Goods-in")}
+        </Button>
+      }
+    >
       <TabsFilter name="show" labels={views} all={t("有库存", "In stock")} />
       {view === "expiring" && <Expiring />}
       {view === "low" && <Low />}
@@ -35,7 +53,11 @@ function useThreshold(name: string, choices: number[], fallback: number, describ
   const chosen = Number(useFilters().text(name));
   const filter = (
     <Filters>
-      <SelectFilter name={name} label={describe(String(fallback))} options={choices.map(String).map((value) => ({ value, label: describe(value) }))} />
+      <SelectFilter
+        name={name}
+        label={describe(String(fallback))}
+        options={choices.map(String).map((value) => ({ value, label: describe(value) }))}
+      />
     </Filters>
   );
   return [choices.includes(chosen) ? chosen : fallback, filter] as const;
@@ -52,7 +74,9 @@ const BatchesExpiring = graphql(`
 `);
 
 function Expiring() {
-  const [withinHours, filter] = useThreshold("hours", [12, 24, 48, 72, 168], expiringWithinHours, (n) => t(`${n} 小时内`, `Within ${n} hours`));
+  const [withinHours, filter] = useThreshold("hours", [12, 24, 48, 72, 168], expiringWithinHours, (n) =>
+    t(`${n} 小时内`, `Within ${n} hours`),
+  );
   return (
     <>
       {filter}
@@ -80,7 +104,9 @@ const ProductsLow = graphql(`
 `);
 
 function Low() {
-  const [below, filter] = useThreshold("below", [5, 10, 20, 50, 100], 10, (n) => t(`少于 ${n} 份`, `Fewer than ${n} units`));
+  const [below, filter] = useThreshold("below", [5, 10, 20, 50, 100], 10, (n) =>
+    t(`少于 ${n} 份`, `Fewer than ${n} units`),
+  );
   return (
     <>
       {filter}
@@ -90,10 +116,23 @@ function Low() {
         select={(data) => data.productsLow}
         empty={t("在售商品的库存都够", "There is enough of all that is on sale")}
         columns={[
-          { title: t("商品", "Product"), render: (_, product) => <Link to={`/batches?show=all&product=${product.id}`}>{product.name}</Link> },
-          { title: t("可售", "Available"), render: (_, product) => <Typography.Text type={product.available ? undefined : "danger"}>{product.available} {unitOf(product)}</Typography.Text> },
+          {
+            title: t("商品", "Product"),
+            render: (_, product) => <Link to={`/batches?show=all&product=${product.id}`}>{product.name}</Link>,
+          },
+          {
+            title: t("可售", "Available"),
+            render: (_, product) => (
+              <Typography.Text type={product.available ? undefined : "danger"}>
+                {product.available} {unitOf(product)}
+              </Typography.Text>
+            ),
+          },
           { title: t("编码", "Code"), dataIndex: "code", responsive: ["md"] },
-          { ...actionsColumn, render: (_, product) => <Link to={`/goods-in?product=${product.id}`}>{t("去入库", "Receive more")}</Link> },
+          {
+            ...actionsColumn,
+            render: (_, product) => <Link to={`/goods-in?product=${product.id}`}>{t("去入库", "Receive more")}</Link>,
+          },
         ]}
       />
     </>

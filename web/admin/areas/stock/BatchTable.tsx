@@ -1,7 +1,20 @@
 import { type TableColumnType } from "antd";
 
 import type { BatchPageQuery, BatchRowFragment } from "../../generated/graphql";
-import { Filters, graphql, Loaded, PagedTable, ProductFilter, Rows, SelectFilter, t, TableCard, TextFilter, useApi, useFilters } from "../../kit";
+import {
+  Filters,
+  graphql,
+  Loaded,
+  PagedTable,
+  ProductFilter,
+  Rows,
+  SelectFilter,
+  t,
+  TableCard,
+  TextFilter,
+  useApi,
+  useFilters,
+} from "../../kit";
 import { useSuppliers } from "./useSuppliers";
 
 const Batches = graphql(`
@@ -32,7 +45,11 @@ interface TableProps {
 }
 
 /** Batches with their filters. A number finds its batch, whatever the others say. */
-export function BatchTable({ inStock = false, uncertified = false, ...table }: TableProps & { inStock?: boolean; uncertified?: boolean }) {
+export function BatchTable({
+  inStock = false,
+  uncertified = false,
+  ...table
+}: TableProps & { inStock?: boolean; uncertified?: boolean }) {
   const filters = useFilters();
   const suppliers = useSuppliers();
   const typed = filters.text("q");
@@ -41,7 +58,11 @@ export function BatchTable({ inStock = false, uncertified = false, ...table }: T
       <Filters>
         <TextFilter name="q" label={t("批次号，或扫标签", "Batch number, or scan a label")} width={300} />
         <ProductFilter />
-        <SelectFilter name="supplier" label={t("供应商", "Supplier")} options={suppliers.map(({ id, name }) => ({ value: id, label: name }))} />
+        <SelectFilter
+          name="supplier"
+          label={t("供应商", "Supplier")}
+          options={suppliers.map(({ id, name }) => ({ value: id, label: name }))}
+        />
       </Filters>
       {typed ? (
         <OneBatch batchNo={numberIn(typed)} {...table} />
@@ -63,7 +84,14 @@ function OneBatch({ batchNo, ...table }: TableProps & { batchNo: string }) {
   return (
     <TableCard>
       <Loaded query={useApi(Found, { batchNo })}>
-        {({ batch }) => <Rows rows={batch ? [batch] : []} rowKey="batchNo" empty={t("没有这个批次，请输入完整的批次号", "No batch has this number. Type all of it.")} {...table} />}
+        {({ batch }) => (
+          <Rows
+            rows={batch ? [batch] : []}
+            rowKey="batchNo"
+            empty={t("没有这个批次，请输入完整的批次号", "No batch has this number. Type all of it.")}
+            {...table}
+          />
+        )}
       </Loaded>
     </TableCard>
   );

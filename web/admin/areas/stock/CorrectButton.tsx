@@ -19,13 +19,19 @@ export function CorrectButton({ batch }: { batch: BatchDetailFragment }) {
   const ask = useConfirm();
 
   async function save(input: BatchUpdateInput, { version }: { version: number }) {
-    const send = (confirmed: boolean) => change(Update, { batchNo: batch.batchNo, input: { ...input, confirmed }, version });
+    const send = (confirmed: boolean) =>
+      change(Update, { batchNo: batch.batchNo, input: { ...input, confirmed }, version });
     try {
       await send(false);
     } catch (error) {
       if (!(error instanceof Refusal && error.has("NEEDS_CONFIRMATION"))) throw error;
       const title = t("确定提前到期时间？", "Bring the expiry forward?");
-      const agreed = await ask({ title, content: error.message, okText: t("仍然更正", "Correct it anyway"), danger: true });
+      const agreed = await ask({
+        title,
+        content: error.message,
+        okText: t("仍然更正", "Correct it anyway"),
+        danger: true,
+      });
       if (!agreed) throw error;
       await send(true);
     }
@@ -38,7 +44,12 @@ export function CorrectButton({ batch }: { batch: BatchDetailFragment }) {
       version={batch.version}
       onSubmit={save}
     >
-      <Form.Item name="expiresAt" label={t("到期时间", "Expires")} rules={required} extra={batch.cuts.length > 0 && aboutCuts}>
+      <Form.Item
+        name="expiresAt"
+        label={t("到期时间", "Expires")}
+        rules={required}
+        extra={batch.cuts.length > 0 && aboutCuts}
+      >
         <TimeInput endOfDay />
       </Form.Item>
       <Form.Item name="cost" label={t("每份进价", "Cost of one")}>

@@ -4,7 +4,26 @@ import { Link } from "react-router";
 
 import type { BatchReceiveInput } from "../../generated/graphql";
 import {
-  addDays, ApiForm, change, DayInput, FieldRow, graphql, instantAt, Loaded, Page, ProductPicker, required, Rows, t, TextField, TimeInput, today, useApi, useFilters, Whole, YuanInput,
+  addDays,
+  ApiForm,
+  change,
+  DayInput,
+  FieldRow,
+  graphql,
+  instantAt,
+  Loaded,
+  Page,
+  ProductPicker,
+  required,
+  Rows,
+  t,
+  TextField,
+  TimeInput,
+  today,
+  useApi,
+  useFilters,
+  Whole,
+  YuanInput,
 } from "../../kit";
 import { batchColumns, BatchLink, batchPath, suggestBatchNo } from "./batch";
 import { unitOf } from "./labels";
@@ -43,8 +62,16 @@ export default function GoodsIn() {
   }
 
   return (
-    <Page title={t("入库", "Goods-in")} actions={<Link to="/sheets?import=batches">{t("从表格导入整车货", "Import a whole delivery")}</Link>}>
-      <ApiForm<Values> initialValues={{ batchNo, productId: last ? undefined : productId }} submitLabel={t("确认入库", "Receive")} done={null} onSubmit={receive}>
+    <Page
+      title={t("入库", "Goods-in")}
+      actions={<Link to="/sheets?import=batches">{t("从表格导入整车货", "Import a whole delivery")}</Link>}
+    >
+      <ApiForm<Values>
+        initialValues={{ batchNo, productId: last ? undefined : productId }}
+        submitLabel={t("确认入库", "Receive")}
+        done={null}
+        onSubmit={receive}
+      >
         {last && <Received {...last} />}
         <Row gutter={[16, 16]} style={{ marginBottom: 16 }} onKeyDown={ignoreEnter}>
           <Col xs={24} xl={12}>
@@ -53,15 +80,29 @@ export default function GoodsIn() {
             </Card>
           </Col>
           <Col xs={24} xl={12}>
-            <Card title={t("两证与溯源", "Papers and farm")} extra={<Typography.Text type="secondary">{t("可以稍后补录", "May follow later")}</Typography.Text>}>
+            <Card
+              title={t("两证与溯源", "Papers and farm")}
+              extra={<Typography.Text type="secondary">{t("可以稍后补录", "May follow later")}</Typography.Text>}
+            >
               <TraceFields optional />
             </Card>
           </Col>
         </Row>
       </ApiForm>
-      <Card title={t("最近入库", "Latest in")} extra={<Link to="/batches?show=all">{t("全部批次", "All batches")}</Link>}>
+      <Card
+        title={t("最近入库", "Latest in")}
+        extra={<Link to="/batches?show=all">{t("全部批次", "All batches")}</Link>}
+      >
         <Loaded query={useApi(Latest, {})}>
-          {({ batches }) => <Rows rows={batches.nodes} rowKey="batchNo" href={batchPath} empty={t("还没有入库记录", "Nothing has come in yet")} columns={Object.values(batchColumns)} />}
+          {({ batches }) => (
+            <Rows
+              rows={batches.nodes}
+              rowKey="batchNo"
+              href={batchPath}
+              empty={t("还没有入库记录", "Nothing has come in yet")}
+              columns={Object.values(batchColumns)}
+            />
+          )}
         </Loaded>
       </Card>
       <StockRules />
@@ -75,7 +116,13 @@ function ignoreEnter(event: KeyboardEvent) {
 }
 
 /** Papers pass to the next batch only when asked, so that none gets another delivery's by oversight. */
-function Received({ values: { batchNo, quantity, supplier, producedOn, expiresAt, trace }, onSale }: { values: Values; onSale: boolean }) {
+function Received({
+  values: { batchNo, quantity, supplier, producedOn, expiresAt, trace },
+  onSale,
+}: {
+  values: Values;
+  onSale: boolean;
+}) {
   const form = Form.useFormInstance<Values>();
   return (
     <Alert
@@ -88,7 +135,13 @@ function Received({ values: { batchNo, quantity, supplier, producedOn, expiresAt
             {t("已入库", "Received")} <BatchLink batchNo={batchNo} /> × {quantity}
             {!onSale && t("，补齐两证后才能销售", ". It stays off sale until it has both certificates.")}
           </span>
-          <Button onClick={() => { form.setFieldsValue({ supplier, producedOn, expiresAt, trace }); }}>{t("同一车货：沿用日期和两证", "Same delivery: reuse its details")}</Button>
+          <Button
+            onClick={() => {
+              form.setFieldsValue({ supplier, producedOn, expiresAt, trace });
+            }}
+          >
+            {t("同一车货：沿用日期和两证", "Same delivery: reuse its details")}
+          </Button>
         </Flex>
       }
     />
@@ -115,14 +168,26 @@ function GoodsFields() {
   const suppliers = useSuppliers();
 
   const asBefore = previous && (
-    <Button size="small" style={{ marginTop: 6 }} onClick={() => { form.setFieldsValue({ ...previous, trace: previous.trace ?? {} }); }}>
+    <Button
+      size="small"
+      style={{ marginTop: 6 }}
+      onClick={() => {
+        form.setFieldsValue({ ...previous, trace: previous.trace ?? {} });
+      }}
+    >
       {t("按上一批填写供应商、进价和产地", "Same source and cost as last time")}
     </Button>
   );
   const quickExpiry = (
     <Flex wrap gap={4} style={{ marginTop: 6 }}>
       {shelfLives.map((days) => (
-        <Button key={days} size="small" onClick={() => { form.setFieldValue("expiresAt", instantAt(`${addDays(today(), days)} 23:59`)); }}>
+        <Button
+          key={days}
+          size="small"
+          onClick={() => {
+            form.setFieldValue("expiresAt", instantAt(`${addDays(today(), days)} 23:59`));
+          }}
+        >
           {t(`${String(days)} 天后`, `+${String(days)} d`)}
         </Button>
       ))}
@@ -135,7 +200,12 @@ function GoodsFields() {
         <ProductPicker autoFocus />
       </Form.Item>
       <FieldRow least={130}>
-        <Whole name="quantity" inputMode="numeric" label={t("数量", "Units")} suffix={product ? unitOf(product) : " "} />
+        <Whole
+          name="quantity"
+          inputMode="numeric"
+          label={t("数量", "Units")}
+          suffix={product ? unitOf(product) : " "}
+        />
         <Form.Item name="cost" label={t("每份进价", "Cost of one")}>
           <YuanInput />
         </Form.Item>
@@ -145,13 +215,21 @@ function GoodsFields() {
       </Form.Item>
       <FieldRow>
         <Form.Item name="supplier" label={t("供应商", "Supplier")} normalize={(name: string) => name || null}>
-          <AutoComplete options={suppliers.map(({ name }) => ({ value: name }))} showSearch={{ filterOption: true }} placeholder={t("选择，或输入新名称", "Choose, or type a new name")} />
+          <AutoComplete
+            options={suppliers.map(({ name }) => ({ value: name }))}
+            showSearch={{ filterOption: true }}
+            placeholder={t("选择，或输入新名称", "Choose, or type a new name")}
+          />
         </Form.Item>
         <Form.Item name="producedOn" label={t("生产日期", "Produced on")}>
           <DayInput />
         </Form.Item>
       </FieldRow>
-      <TextField name="batchNo" label={t("批次号", "Batch number")} extra={t("印在标签上，可改用供应商的批号。", "It goes on the label. The supplier's own will do too.")} />
+      <TextField
+        name="batchNo"
+        label={t("批次号", "Batch number")}
+        extra={t("印在标签上，可改用供应商的批号。", "It goes on the label. The supplier's own will do too.")}
+      />
     </>
   );
 }

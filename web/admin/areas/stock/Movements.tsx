@@ -24,8 +24,15 @@ export function Movements({ batchNo }: { batchNo: string }) {
       title={() => <Typography.Text strong>{t("库存流水", "Movements")}</Typography.Text>}
       columns={[
         { title: t("时间", "When"), render: (_, movement) => <Time at={movement.createdAt} /> },
-        { title: t("类型", "What"), render: (_, movement) => <StatusTag labels={movementTypes} value={movement.type} /> },
-        { title: t("数量", "Units"), align: "right", render: (_, { type, quantity }) => (type === "ADJUST" ? signed(quantity) : quantity) },
+        {
+          title: t("类型", "What"),
+          render: (_, movement) => <StatusTag labels={movementTypes} value={movement.type} />,
+        },
+        {
+          title: t("数量", "Units"),
+          align: "right",
+          render: (_, { type, quantity }) => (type === "ADJUST" ? signed(quantity) : quantity),
+        },
         { title: t("未售结余", "Unsold after"), dataIndex: "totalAfter", align: "right" },
         { title: t("其中锁定", "Of them reserved"), dataIndex: "reservedAfter", align: "right" },
         {

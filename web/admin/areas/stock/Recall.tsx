@@ -1,7 +1,20 @@
 import { Alert, Card } from "antd";
 import { useParams } from "react-router";
 
-import { actionsColumn, Can, change, FormButton, graphql, Loaded, NotFound, Page, Rows, t, TextField, useApi } from "../../kit";
+import {
+  actionsColumn,
+  Can,
+  change,
+  FormButton,
+  graphql,
+  Loaded,
+  NotFound,
+  Page,
+  Rows,
+  t,
+  TextField,
+  useApi,
+} from "../../kit";
 import { batchColumns, BatchLink } from "./batch";
 import { AdjustButton } from "./BatchActions";
 import { RecallBuyers } from "./RecallBuyers";
@@ -28,29 +41,71 @@ export default function Recall() {
         if (!batch) return <NotFound />;
         const recalled = batch.recallReason !== null;
         return (
-          <Page title={`${t("召回", "Recall")} · ${batchNo}`} back="/recall" actions={!recalled && <RecallButton batchNo={batchNo} />}>
+          <Page
+            title={`${t("召回", "Recall")} · ${batchNo}`}
+            back="/recall"
+            actions={!recalled && <RecallButton batchNo={batchNo} />}
+          >
             {recalled && (
               <Alert
                 type="error"
                 showIcon
                 title={t("已召回：", "Recalled: ") + String(batch.recallReason)}
-                description={t("请把货撤下货架，逐一处理下面的订单，再把剩下的报损。召回本身不会退款。", "Take the goods off the shelf, work through the orders below, and write off what is left. A recall refunds nothing by itself.")}
+                description={t(
+                  "请把货撤下货架，逐一处理下面的订单，再把剩下的报损。召回本身不会退款。",
+                  "Take the goods off the shelf, work through the orders below, and write off what is left. A recall refunds nothing by itself.",
+                )}
               />
             )}
             {batch.cutFrom && (
-              <Alert type="info" showIcon title={<>{t("召回这一批，不会召回它的原批次", "Recalling this does not recall the batch that it was cut from,")} <BatchLink batchNo={batch.cutFrom.batchNo} /></>} />
+              <Alert
+                type="info"
+                showIcon
+                title={
+                  <>
+                    {t(
+                      "召回这一批，不会召回它的原批次",
+                      "Recalling this does not recall the batch that it was cut from,",
+                    )}{" "}
+                    <BatchLink batchNo={batch.cutFrom.batchNo} />
+                  </>
+                }
+              />
             )}
-            <Card title={recalled ? t("要下架的批次", "Batches to pull") : t("批次及其分割品", "The batch and its cuts")}>
+            <Card
+              title={recalled ? t("要下架的批次", "Batches to pull") : t("批次及其分割品", "The batch and its cuts")}
+            >
               <Rows
                 rows={recallBatches}
                 rowKey="batchNo"
                 columns={[
-                  name, state, onShelf, supplier, received,
-                  { ...actionsColumn, hidden: !recalled, render: (_, row) => (row.onShelf > 0 ? <AdjustButton batch={row} /> : t("已清空", "All off the shelf")) },
+                  name,
+                  state,
+                  onShelf,
+                  supplier,
+                  received,
+                  {
+                    ...actionsColumn,
+                    hidden: !recalled,
+                    render: (_, row) =>
+                      row.onShelf > 0 ? <AdjustButton batch={row} /> : t("已清空", "All off the shelf"),
+                  },
                 ]}
               />
             </Card>
-            <Can permission="ORDERS" otherwise={<Alert type="info" showIcon title={t("你的角色不能查看受影响的订单。", "Your role does not allow you to see the orders that it reached.")} />}>
+            <Can
+              permission="ORDERS"
+              otherwise={
+                <Alert
+                  type="info"
+                  showIcon
+                  title={t(
+                    "你的角色不能查看受影响的订单。",
+                    "Your role does not allow you to see the orders that it reached.",
+                  )}
+                />
+              }
+            >
               <RecallBuyers batchNo={batchNo} recalled={recalled} />
             </Can>
           </Page>
@@ -65,12 +120,20 @@ function RecallButton({ batchNo }: { batchNo: string }) {
     <FormButton<{ reason: string }>
       label={t("召回这批货", "Recall this batch")}
       button={{ danger: true, type: "primary" }}
-      warning={t("这批货及其所有分割品立即停售，相关订单不能再发出。订阅了消息的买家会收到通知，其余须逐一联系。不能撤销。", "It and all its cuts leave sale at once, and orders that hold them cannot go out. Buyers who subscribed get a message; you must reach the others. This cannot be undone.")}
+      warning={t(
+        "这批货及其所有分割品立即停售，相关订单不能再发出。订阅了消息的买家会收到通知，其余须逐一联系。不能撤销。",
+        "It and all its cuts leave sale at once, and orders that hold them cannot go out. Buyers who subscribed get a message; you must reach the others. This cannot be undone.",
+      )}
       submitLabel={t("确认召回", "Recall it now")}
       done={t("已召回", "The batch is recalled")}
       onSubmit={({ reason }) => change(Start, { batchNo, reason })}
     >
-      <TextField name="reason" label={t("原因", "Reason")} autoFocus extra={t("只在店内可见。", "It stays in the shop.")} />
+      <TextField
+        name="reason"
+        label={t("原因", "Reason")}
+        autoFocus
+        extra={t("只在店内可见。", "It stays in the shop.")}
+      />
     </FormButton>
   );
 }

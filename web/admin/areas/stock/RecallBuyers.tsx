@@ -2,7 +2,19 @@ import { Flex, Typography } from "antd";
 
 import type { OrderStatus, RecallBuyerFragment } from "../../generated/graphql";
 import {
-  ActionButton, actionsColumn, change, Filters, FlagFilter, graphql, OrderLink, PagedTable, StatusTag, t, Time, useCan, useFilters,
+  ActionButton,
+  actionsColumn,
+  change,
+  Filters,
+  FlagFilter,
+  graphql,
+  OrderLink,
+  PagedTable,
+  StatusTag,
+  t,
+  Time,
+  useCan,
+  useFilters,
 } from "../../kit";
 import { fulfilments, orderStatuses } from "../orders/labels";
 
@@ -34,12 +46,21 @@ export function RecallBuyers({ batchNo, recalled = true }: { batchNo?: string; r
   const heading = (
     <Flex vertical gap={4}>
       <Flex wrap gap={8} justify="space-between">
-        <Typography.Text strong>{recalled ? t("要通知的买家", "Buyers to tell") : t("涉及的订单", "Orders that it reached")}</Typography.Text>
-        {recalled && <Filters><FlagFilter name="untold" label={t("只看未通知的", "Only those not told yet")} /></Filters>}
+        <Typography.Text strong>
+          {recalled ? t("要通知的买家", "Buyers to tell") : t("涉及的订单", "Orders that it reached")}
+        </Typography.Text>
+        {recalled && (
+          <Filters>
+            <FlagFilter name="untold" label={t("只看未通知的", "Only those not told yet")} />
+          </Filters>
+        )}
       </Flex>
       {masked && (
         <Typography.Text type="secondary">
-          {t("你的角色看不到完整号码。能查看顾客的同事可在“召回”里看到。", "Your role sees numbers masked. A colleague who may see customers finds them whole under Recall.")}
+          {t(
+            "你的角色看不到完整号码。能查看顾客的同事可在“召回”里看到。",
+            "Your role sees numbers masked. A colleague who may see customers finds them whole under Recall.",
+          )}
         </Typography.Text>
       )}
     </Flex>
@@ -51,12 +72,28 @@ export function RecallBuyers({ batchNo, recalled = true }: { batchNo?: string; r
       select={(data) => data.recallBuyers}
       rowKey={(buyer) => `${buyer.order.orderNo} ${buyer.batchNo}`}
       title={() => heading}
-      empty={untoldOnly ? t("没有未通知的买家", "Nobody is left to tell") : t("没有订单用到这些货", "No order has had any of it")}
+      empty={
+        untoldOnly
+          ? t("没有未通知的买家", "Nobody is left to tell")
+          : t("没有订单用到这些货", "No order has had any of it")
+      }
       columns={[
         { title: t("买家", "Buyer"), render: (_, buyer) => <Contact buyer={buyer} /> },
         { title: t("订单", "Order"), render: (_, buyer) => <Order buyer={buyer} /> },
-        { title: t("商品", "Goods"), render: (_, buyer) => <div>{buyer.productName}<div className="nowrap">{buyer.batchNo}</div></div> },
-        { title: t("怎么处理", "What to do"), hidden: !recalled, render: (_, buyer) => <div style={{ maxWidth: 260 }}>{remedy(buyer)}</div> },
+        {
+          title: t("商品", "Goods"),
+          render: (_, buyer) => (
+            <div>
+              {buyer.productName}
+              <div className="nowrap">{buyer.batchNo}</div>
+            </div>
+          ),
+        },
+        {
+          title: t("怎么处理", "What to do"),
+          hidden: !recalled,
+          render: (_, buyer) => <div style={{ maxWidth: 260 }}>{remedy(buyer)}</div>,
+        },
         { ...actionsColumn, title: t("通知", "Told"), hidden: !recalled, render: (_, buyer) => <Told buyer={buyer} /> },
       ]}
     />
@@ -64,19 +101,36 @@ export function RecallBuyers({ batchNo, recalled = true }: { batchNo?: string; r
 }
 
 function Contact({ buyer: { contact, phone, batchNo, order } }: Props) {
-  const messaged = order.notices.some(({ kind, subject, status }) => kind === "RECALL" && subject === batchNo && status === "SENT");
+  const messaged = order.notices.some(
+    ({ kind, subject, status }) => kind === "RECALL" && subject === batchNo && status === "SENT",
+  );
   return (
     <div>
       <div>{contact}</div>
       <Phone number={phone} />
-      {messaged && <div><Typography.Text type="secondary">{t("微信消息已发出", "A WeChat message went out")}</Typography.Text></div>}
+      {messaged && (
+        <div>
+          <Typography.Text type="secondary">{t("微信消息已发出", "A WeChat message went out")}</Typography.Text>
+        </div>
+      )}
     </div>
   );
 }
 
 function Phone({ number }: { number: string | null }) {
-  if (!number) return <Typography.Text type="danger">{t("没有留电话，只能在订单里看到召回", "No number: they see the recall only on their order")}</Typography.Text>;
-  return number.includes("*") ? <span className="nowrap">{number}</span> : <a className="nowrap" href={`tel:${number}`}>{number}</a>;
+  if (!number)
+    return (
+      <Typography.Text type="danger">
+        {t("没有留电话，只能在订单里看到召回", "No number: they see the recall only on their order")}
+      </Typography.Text>
+    );
+  return number.includes("*") ? (
+    <span className="nowrap">{number}</span>
+  ) : (
+    <a className="nowrap" href={`tel:${number}`}>
+      {number}
+    </a>
+  );
 }
 
 function Order({ buyer: { order } }: Props) {
@@ -103,8 +157,10 @@ const remedies: Record<OrderStatus, string> = {
 };
 
 function remedy({ goods, order }: RecallBuyerFragment) {
-  if (goods === "RETURNED") return t("已退货。仍须告知，顾客可能吃过", "It came back. Tell the buyer all the same: they may have eaten some");
-  if (goods === "SWAPPED") return t("打包后已换掉。请确认顾客没有拿到", "Swapped after packing. Make sure that the buyer never had it");
+  if (goods === "RETURNED")
+    return t("已退货。仍须告知，顾客可能吃过", "It came back. Tell the buyer all the same: they may have eaten some");
+  if (goods === "SWAPPED")
+    return t("打包后已换掉。请确认顾客没有拿到", "Swapped after packing. Make sure that the buyer never had it");
   return remedies[order.status];
 }
 

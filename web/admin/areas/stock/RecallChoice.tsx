@@ -14,10 +14,15 @@ export default function RecallChoice() {
   const buyers = !can("INVENTORY") || (can("ORDERS") && view === "buyers");
   const hint = buyers
     ? t("逐一联系买家，并记下已通知的。", "Reach each buyer, and mark who has been told.")
-    : t("先找到批次，看清哪些订单受影响，再决定是否召回。", "Find the batch and see which orders it reached. Nothing happens until you confirm.");
+    : t(
+        "先找到批次，看清哪些订单受影响，再决定是否召回。",
+        "Find the batch and see which orders it reached. Nothing happens until you confirm.",
+      );
   return (
     <Page title={t("召回", "Recall")} hint={hint}>
-      {can("INVENTORY") && can("ORDERS") && <TabsFilter name="show" labels={views} all={t("查找批次", "Find a batch")} />}
+      {can("INVENTORY") && can("ORDERS") && (
+        <TabsFilter name="show" labels={views} all={t("查找批次", "Find a batch")} />
+      )}
       {buyers ? <RecallBuyers /> : <Batches />}
     </Page>
   );
@@ -29,8 +34,15 @@ function Batches() {
     <BatchTable
       href={recallPath}
       columns={[
-        name, state, supplier, received, onShelf,
-        { ...actionsColumn, render: (_, batch) => <Link to={recallPath(batch)}>{t("查看影响", "See its reach")}</Link> },
+        name,
+        state,
+        supplier,
+        received,
+        onShelf,
+        {
+          ...actionsColumn,
+          render: (_, batch) => <Link to={recallPath(batch)}>{t("查看影响", "See its reach")}</Link>,
+        },
       ]}
     />
   );

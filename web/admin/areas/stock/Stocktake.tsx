@@ -2,7 +2,23 @@ import { Flex, Form, Select, Tag, Typography } from "antd";
 
 import type { AdjustmentCause, CountFragment, StocktakeStatus } from "../../generated/graphql";
 import {
-  ActionButton, actionsColumn, change, Failure, FormButton, graphql, Page, PagedTable, refresh, Refusal, required, t, TabsFilter, TextField, Time, useAll, useFilters,
+  ActionButton,
+  actionsColumn,
+  change,
+  Failure,
+  FormButton,
+  graphql,
+  Page,
+  PagedTable,
+  refresh,
+  Refusal,
+  required,
+  t,
+  TabsFilter,
+  TextField,
+  Time,
+  useAll,
+  useFilters,
 } from "../../kit";
 import { batchColumns, BatchName } from "./batch";
 import { BatchTable } from "./BatchTable";
@@ -37,7 +53,10 @@ export default function Stocktake() {
   return (
     <Page
       title={t("盘点", "Stocktake")}
-      hint={t("不必停业。数货架上的份数（含已付款未打包的），按回车记下；过账后库存才会变。", "Count what is on the shelf, paid and unpacked units too, and press Enter. Orders may keep coming. Stock moves only when you post.")}
+      hint={t(
+        "不必停业。数货架上的份数（含已付款未打包的），按回车记下；过账后库存才会变。",
+        "Count what is on the shelf, paid and unpacked units too, and press Enter. Orders may keep coming. Stock moves only when you post.",
+      )}
     >
       <TabsFilter name="status" labels={stocktakeStatuses} all={t("点数", "Count")} />
       {status ? <CountList status={status} /> : <CountSheet />}
@@ -57,13 +76,23 @@ function CountSheet() {
           batchColumns.name,
           { ...batchColumns.expires, responsive: ["md"] },
           batchColumns.onShelf,
-          { title: t("实盘", "Counted"), render: (_, batch) => <CountInput batch={batch} counted={countOf(batch.batchNo)?.counted} /> },
+          {
+            title: t("实盘", "Counted"),
+            render: (_, batch) => <CountInput batch={batch} counted={countOf(batch.batchNo)?.counted} />,
+          },
           {
             title: t("差异", "Difference"),
             width: 240,
             render(_, { batchNo }) {
               const count = countOf(batchNo);
-              return count && <Flex gap={8} align="center" justify="space-between"><Difference count={count} /><CountActions count={count} /></Flex>;
+              return (
+                count && (
+                  <Flex gap={8} align="center" justify="space-between">
+                    <Difference count={count} />
+                    <CountActions count={count} />
+                  </Flex>
+                )
+              );
             },
           },
         ]}
@@ -87,7 +116,11 @@ function CountList({ status }: { status: StocktakeStatus }) {
         {
           title: t("原因", "Cause"),
           hidden: status !== "POSTED",
-          render: (_, { cause, note }) => <div style={{ maxWidth: 300 }}>{cause ? causes[cause].label : "—"} <Typography.Text type="secondary">{note}</Typography.Text></div>,
+          render: (_, { cause, note }) => (
+            <div style={{ maxWidth: 300 }}>
+              {cause ? causes[cause].label : "—"} <Typography.Text type="secondary">{note}</Typography.Text>
+            </div>
+          ),
         },
         { title: t("盘点人", "By"), render: (_, count) => count.countedBy ?? "—" },
         { title: t("盘点时间", "When"), render: (_, count) => <Time at={count.countedAt} /> },
@@ -124,9 +157,12 @@ function inItsOwnWords(error: unknown): never {
 /** A count made on paper, or before its row was on screen, may include units that have been packed since. */
 function gainWarning(justPacked: number) {
   const units = String(justPacked);
-  return justPacked > 0 && t(
-    `记下这个数之前的一小时内，有 ${units} 份已被打包。如果点数时把它们也算上了，这就不是盘盈：请作废并重新点数。`,
-    `${units} were packed in the hour before this count was entered. If they were counted too, this is no gain: discard it and count again.`,
+  return (
+    justPacked > 0 &&
+    t(
+      `记下这个数之前的一小时内，有 ${units} 份已被打包。如果点数时把它们也算上了，这就不是盘盈：请作废并重新点数。`,
+      `${units} were packed in the hour before this count was entered. If they were counted too, this is no gain: discard it and count again.`,
+    )
   );
 }
 
@@ -152,7 +188,12 @@ function CountActions({ count: { id, difference, justPacked, batch } }: { count:
           <TextField name="note" label={t("说明", "Note")} optional />
         </FormButton>
       )}
-      <ActionButton label={t("作废", "Discard")} type="text" confirm={t("这次点数将作废，库存不变。", "The count is dropped, and the stock stays as it is.")} action={() => change(Discard, { id })} />
+      <ActionButton
+        label={t("作废", "Discard")}
+        type="text"
+        confirm={t("这次点数将作废，库存不变。", "The count is dropped, and the stock stays as it is.")}
+        action={() => change(Discard, { id })}
+      />
     </Flex>
   );
 }

@@ -2,7 +2,18 @@ import { Flex } from "antd";
 import { Link } from "react-router";
 
 import type { SupplierInput } from "../../generated/graphql";
-import { actionsColumn, change, EditButton, FieldRow, FormButton, graphql, Page, PagedTable, t, TextField } from "../../kit";
+import {
+  actionsColumn,
+  change,
+  EditButton,
+  FieldRow,
+  FormButton,
+  graphql,
+  Page,
+  PagedTable,
+  t,
+  TextField,
+} from "../../kit";
 
 const List = graphql(`
   query SupplierList($after: String) {
@@ -26,7 +37,12 @@ const Update = graphql(`
   }
 `);
 
-const labels = { name: t("名称", "Name"), contact: t("联系人", "Contact"), phone: t("电话", "Phone"), address: t("地址", "Address") };
+const labels = {
+  name: t("名称", "Name"),
+  contact: t("联系人", "Contact"),
+  phone: t("电话", "Phone"),
+  address: t("地址", "Address"),
+};
 
 const fields = (
   <>
@@ -57,13 +73,21 @@ export default function Suppliers() {
         select={(data) => data.suppliers}
         empty={t("还没有供应商。入库时填写的新名称会自动加到这里。", "None yet. A new name at goods-in adds one too.")}
         columns={[
-          ...Object.entries(labels).map(([dataIndex, title]) => ({ title, dataIndex, render: (text: string | null) => text ?? "—" })),
+          ...Object.entries(labels).map(([dataIndex, title]) => ({
+            title,
+            dataIndex,
+            render: (text: string | null) => text ?? "—",
+          })),
           {
             ...actionsColumn,
             render: (_, supplier) => (
               <Flex gap={12} align="center">
                 <Link to={`/batches?show=all&supplier=${supplier.id}`}>{t("进货记录", "Batches")}</Link>
-                <EditButton<SupplierInput> title={supplier.name} record={supplier} onSubmit={(input, { version }) => change(Update, { id: supplier.id, input, version })}>
+                <EditButton<SupplierInput>
+                  title={supplier.name}
+                  record={supplier}
+                  onSubmit={(input, { version }) => change(Update, { id: supplier.id, input, version })}
+                >
                   {fields}
                 </EditButton>
               </Flex>

@@ -20,12 +20,17 @@ export const batchPath = ({ batchNo }: { batchNo: string }) => `/batches/${encod
 export const recallPath = ({ batchNo }: { batchNo: string }) => `/recall/${encodeURIComponent(batchNo)}`;
 
 /** For a batch that brings no number of its own, such as B260310-4821. */
-export const suggestBatchNo = () => `B${today().slice(2).replaceAll("-", "")}-${String(1000 + Math.floor(Math.random() * 9000))}`;
+export const suggestBatchNo = () =>
+  `B${today().slice(2).replaceAll("-", "")}-${String(1000 + Math.floor(Math.random() * 9000))}`;
 
 export const hoursLeft = (batch: { expiresAt: string }) => (Date.parse(batch.expiresAt) - now()) / 3_600_000;
 
 export function BatchLink({ batchNo }: { batchNo: string }) {
-  return <Link className="nowrap" to={batchPath({ batchNo })}>{batchNo}</Link>;
+  return (
+    <Link className="nowrap" to={batchPath({ batchNo })}>
+      {batchNo}
+    </Link>
+  );
 }
 
 export function BatchState({ batch }: { batch: BatchRowFragment }) {
@@ -36,8 +41,14 @@ export function BatchState({ batch }: { batch: BatchRowFragment }) {
   if (!batch.onSale) return <Tag color="red">{t("缺证停售", "Held for certificates")}</Tag>;
   return (
     <Flex wrap gap={4}>
-      {hoursLeft(batch) < expiringWithinHours ? <Tag color="orange">{t("临期", "Expiring")}</Tag> : <Tag color="green">{t("可售", "Sellable")}</Tag>}
-      {!(batch.trace?.quarantineCertificate && batch.trace.qualityCertificate) && <Tag>{t("两证不全", "Lacks certificates")}</Tag>}
+      {hoursLeft(batch) < expiringWithinHours ? (
+        <Tag color="orange">{t("临期", "Expiring")}</Tag>
+      ) : (
+        <Tag color="green">{t("可售", "Sellable")}</Tag>
+      )}
+      {!(batch.trace?.quarantineCertificate && batch.trace.qualityCertificate) && (
+        <Tag>{t("两证不全", "Lacks certificates")}</Tag>
+      )}
     </Flex>
   );
 }
@@ -55,10 +66,22 @@ export function BatchName({ batch }: { batch: Pick<BatchRowFragment, "batchNo" |
 export const batchColumns = {
   name: { title: t("商品与批次", "Batch"), render: (_, batch) => <BatchName batch={batch} /> },
   onShelf: { title: t("在架", "On shelf"), dataIndex: "onShelf", align: "right" },
-  free: { title: t("未被订", "Unordered"), responsive: ["lg"], align: "right", render: (_, batch) => batch.total - batch.reserved },
+  free: {
+    title: t("未被订", "Unordered"),
+    responsive: ["lg"],
+    align: "right",
+    render: (_, batch) => batch.total - batch.reserved,
+  },
   state: { title: t("状态", "State"), render: (_, batch) => <BatchState batch={batch} /> },
   expires: { title: t("到期", "Expires"), render: (_, batch) => <Time at={batch.expiresAt} /> },
-  supplier: { title: t("供应商", "Supplier"), render: (_, batch) => <div className="prose cell">{batch.supplier ?? "—"}</div> },
+  supplier: {
+    title: t("供应商", "Supplier"),
+    render: (_, batch) => <div className="prose cell">{batch.supplier ?? "—"}</div>,
+  },
   cost: { title: t("进价", "Cost"), align: "right", render: (_, batch) => <Yuan fen={batch.cost} /> },
-  received: { title: t("入库时间", "Came in"), responsive: ["lg"], render: (_, batch) => <Time at={batch.receivedAt} /> },
+  received: {
+    title: t("入库时间", "Came in"),
+    responsive: ["lg"],
+    render: (_, batch) => <Time at={batch.receivedAt} />,
+  },
 } satisfies Record<string, TableColumnType<BatchRowFragment>>;

@@ -20,7 +20,12 @@ export const traceLabels = {
 
 const isBegun = (trace: TraceValues = {}) => Object.values(trace).some((value) => !!value?.length);
 
-export function traceInput({ farmName = "", slaughteredOn = "", certificateIds = [], ...rest }: TraceValues): TraceInput {
+export function traceInput({
+  farmName = "",
+  slaughteredOn = "",
+  certificateIds = [],
+  ...rest
+}: TraceValues): TraceInput {
   return { ...rest, farmName, slaughteredOn, certificateIds: certificateIds.map(({ id }) => id) };
 }
 
@@ -44,7 +49,11 @@ export function TraceFields({ optional }: { optional?: boolean }) {
           <DayInput />
         </Form.Item>
       </FieldRow>
-      <Form.Item name={["trace", "certificateIds"]} label={t("证明照片或 PDF", "Photos or PDFs of the papers")} extra={t("顾客扫码就能看到。", "Anyone who scans the label sees them.")}>
+      <Form.Item
+        name={["trace", "certificateIds"]}
+        label={t("证明照片或 PDF", "Photos or PDFs of the papers")}
+        extra={t("顾客扫码就能看到。", "Anyone who scans the label sees them.")}
+      >
         <FilesInput purpose="CERTIFICATE" />
       </Form.Item>
       <FieldRow least={110}>

@@ -22,7 +22,10 @@ export default function Search() {
           <Synonyms />
         </Col>
         <Col xs={24} xl={9}>
-          <Card title={t("近 30 天没搜到的词", "Found nothing, last 30 days")} styles={{ body: { padding: "1px 0 0", overflow: "hidden" } }}>
+          <Card
+            title={t("近 30 天没搜到的词", "Found nothing, last 30 days")}
+            styles={{ body: { padding: "1px 0 0", overflow: "hidden" } }}
+          >
             <Loaded query={useApi(Misses, {})}>
               {({ searchMisses }) => (
                 <Rows
@@ -35,8 +38,12 @@ export default function Search() {
                     {
                       render: (_, miss) => (
                         <Flex vertical className="prose">
-                          <span>{miss.query} <Tag>×{miss.count}</Tag></span>
-                          <Typography.Text type="secondary"><Time at={miss.lastAt} /></Typography.Text>
+                          <span>
+                            {miss.query} <Tag>×{miss.count}</Tag>
+                          </span>
+                          <Typography.Text type="secondary">
+                            <Time at={miss.lastAt} />
+                          </Typography.Text>
                         </Flex>
                       ),
                     },

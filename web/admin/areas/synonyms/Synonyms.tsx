@@ -1,7 +1,18 @@
 import { Flex, Form, Select, Tag } from "antd";
 
 import type { SynonymInput } from "../../generated/graphql";
-import { ActionButton, actionsColumn, change, EditButton, FormButton, graphql, PagedTable, required, t, useFilters } from "../../kit";
+import {
+  ActionButton,
+  actionsColumn,
+  change,
+  EditButton,
+  FormButton,
+  graphql,
+  PagedTable,
+  required,
+  t,
+  useFilters,
+} from "../../kit";
 
 const List = graphql(`
   query SynonymList($text: String, $after: String) {
@@ -33,14 +44,34 @@ const Delete = graphql(`
 
 const names = { words: t("同义词", "Words"), alsoFinds: t("还能搜到", "Also find") };
 
-const wordsInput = <Select mode="tags" open={false} suffix={null} tokenSeparators={[",", "，", "、"]} placeholder={t("用逗号分隔", "Separate them with commas")} />;
+const wordsInput = (
+  <Select
+    mode="tags"
+    open={false}
+    suffix={null}
+    tokenSeparators={[",", "，", "、"]}
+    placeholder={t("用逗号分隔", "Separate them with commas")}
+  />
+);
 
 const fields = (
   <>
-    <Form.Item name="words" label={names.words} rules={required} extra={t("搜其中任何一个，都能找到其余的，如五花肉、三层肉。", "Each finds all the others, such as 五花肉 and 三层肉.")}>
+    <Form.Item
+      name="words"
+      label={names.words}
+      rules={required}
+      extra={t(
+        "搜其中任何一个，都能找到其余的，如五花肉、三层肉。",
+        "Each finds all the others, such as 五花肉 and 三层肉.",
+      )}
+    >
       {wordsInput}
     </Form.Item>
-    <Form.Item name="alsoFinds" label={names.alsoFinds} extra={t("只是单向的：搜回锅肉能找到五花，反之不能。", "One way only: 回锅肉 finds 五花, but not the reverse.")}>
+    <Form.Item
+      name="alsoFinds"
+      label={names.alsoFinds}
+      extra={t("只是单向的：搜回锅肉能找到五花，反之不能。", "One way only: 回锅肉 finds 五花, but not the reverse.")}
+    >
       {wordsInput}
     </Form.Item>
   </>
@@ -60,7 +91,13 @@ export function NewSynonym({ word }: { word?: string }) {
   );
 }
 
-const tags = (words: string[]) => <Flex wrap gap={4}>{words.map((word) => <Tag key={word}>{word}</Tag>)}</Flex>;
+const tags = (words: string[]) => (
+  <Flex wrap gap={4}>
+    {words.map((word) => (
+      <Tag key={word}>{word}</Tag>
+    ))}
+  </Flex>
+);
 
 export function Synonyms() {
   return (
@@ -77,10 +114,23 @@ export function Synonyms() {
           ...actionsColumn,
           render: (_, { id, ...values }) => (
             <Flex gap={8}>
-              <EditButton<SynonymInput> title={t("编辑同义词", "Edit the synonym")} record={values} onSubmit={(input, { version }) => change(Update, { id, input, version })}>
+              <EditButton<SynonymInput>
+                title={t("编辑同义词", "Edit the synonym")}
+                record={values}
+                onSubmit={(input, { version }) => change(Update, { id, input, version })}
+              >
                 {fields}
               </EditButton>
-              <ActionButton label={t("删除", "Delete")} size="small" danger confirm={t(`“${values.words.join("、")}”将被删除，不能恢复。`, `“${values.words.join(", ")}” is removed for good.`)} action={() => change(Delete, { id })} />
+              <ActionButton
+                label={t("删除", "Delete")}
+                size="small"
+                danger
+                confirm={t(
+                  `“${values.words.join("、")}”将被删除，不能恢复。`,
+                  `“${values.words.join(", ")}” is removed for good.`,
+                )}
+                action={() => change(Delete, { id })}
+              />
             </Flex>
           ),
         },

@@ -18,10 +18,33 @@ const problems: Record<BackupProblem, { text: string; urgent?: true }> = {
     ),
   },
   OLD: { text: t("已超过 26 小时没有成功备份。", "There has been no good backup for 26 hours."), urgent: true },
-  FAILING: { text: t("最近一次备份失败，原因见 worker 的日志。", "The last attempt to back up failed. The worker's log says why."), urgent: true },
-  WAL_NOT_ARCHIVED: { text: t("数据库日志（WAL）未归档，恢复时最多会丢失一天的订单。", "The database's log (WAL) is not archived, so a restore can lose a day of orders.") },
-  WAL_FAILING: { text: t("数据库日志（WAL）归档失败，最近的订单无法恢复。", "Archiving the database's log (WAL) fails, so the latest orders could not be restored."), urgent: true },
-  DRILL_FAILING: { text: t("最近一次恢复演练失败。运行 larder drill 查看原因。", "The last trial restore failed. Run larder drill to see why."), urgent: true },
+  FAILING: {
+    text: t(
+      "最近一次备份失败，原因见 worker 的日志。",
+      "The last attempt to back up failed. The worker's log says why.",
+    ),
+    urgent: true,
+  },
+  WAL_NOT_ARCHIVED: {
+    text: t(
+      "数据库日志（WAL）未归档，恢复时最多会丢失一天的订单。",
+      "The database's log (WAL) is not archived, so a restore can lose a day of orders.",
+    ),
+  },
+  WAL_FAILING: {
+    text: t(
+      "数据库日志（WAL）归档失败，最近的订单无法恢复。",
+      "Archiving the database's log (WAL) fails, so the latest orders could not be restored.",
+    ),
+    urgent: true,
+  },
+  DRILL_FAILING: {
+    text: t(
+      "最近一次恢复演练失败。运行 larder drill 查看原因。",
+      "The last trial restore failed. Run larder drill to see why.",
+    ),
+    urgent: true,
+  },
 };
 
 /** Says what is wrong with the backups, and shows nothing while all is well. */

@@ -19,7 +19,10 @@ interface Day {
 const headlines: { label: string; of: (day: Day) => string }[] = [
   { label: t("今日收款", "Taken today"), of: (day) => yuan(day.receipts) },
   { label: t("支付订单", "Orders paid"), of: (day) => String(day.orders) },
-  { label: t("客单价", "Average order"), of: (day) => (day.orders > 0 ? yuan(Math.round(day.receipts / day.orders)) : "—") },
+  {
+    label: t("客单价", "Average order"),
+    of: (day) => (day.orders > 0 ? yuan(Math.round(day.receipts / day.orders)) : "—"),
+  },
   { label: t("退款", "Refunded"), of: (day) => yuan(day.refunds) },
 ];
 
@@ -43,10 +46,18 @@ export default function Sales() {
                 </Col>
               ))}
             <Col xs={24} xl={12}>
-              <SalesChart title={t("今日分时", "Today by the hour")} points={salesByHour.filter((hour) => Date.parse(hour.startsAt) <= now()).map((hour) => ({ label: clockOf(hour.startsAt), fen: hour.total, orders: hour.orders }))} />
+              <SalesChart
+                title={t("今日分时", "Today by the hour")}
+                points={salesByHour
+                  .filter((hour) => Date.parse(hour.startsAt) <= now())
+                  .map((hour) => ({ label: clockOf(hour.startsAt), fen: hour.total, orders: hour.orders }))}
+              />
             </Col>
             <Col xs={24} xl={12}>
-              <SalesChart title={t("近 30 天", "Last 30 days")} points={dailyClose.map((day) => ({ label: day.day.slice(5), fen: day.receipts, orders: day.orders }))} />
+              <SalesChart
+                title={t("近 30 天", "Last 30 days")}
+                points={dailyClose.map((day) => ({ label: day.day.slice(5), fen: day.receipts, orders: day.orders }))}
+              />
             </Col>
           </Row>
         );

@@ -23,14 +23,36 @@ function optionOf(points: Point[]) {
     grid: { top: 36, right: 4, bottom: 4, left: 4 },
     legend: { top: 0, itemHeight: 10, itemWidth: 16 },
     tooltip: { trigger: "axis", confine: true },
-    xAxis: { type: "category", data: points.map((point) => point.label), axisLine: { lineStyle: { color: "#d9d5cf" } }, axisLabel: { color: colours.quiet } },
+    xAxis: {
+      type: "category",
+      data: points.map((point) => point.label),
+      axisLine: { lineStyle: { color: "#d9d5cf" } },
+      axisLabel: { color: colours.quiet },
+    },
     yAxis: [
-      { type: "value", minInterval: 100, axisLabel: { formatter: (fen: number) => yuan(fen).replace(/\.00$/, "") }, splitLine: { lineStyle: { color: "#f1eeea" } } },
+      {
+        type: "value",
+        minInterval: 100,
+        axisLabel: { formatter: (fen: number) => yuan(fen).replace(/\.00$/, "") },
+        splitLine: { lineStyle: { color: "#f1eeea" } },
+      },
       { type: "value", minInterval: 1, alignTicks: true, splitLine: { show: false } },
     ],
     series: [
-      { type: "bar", name: t("销售额", "Sales"), data: points.map((point) => point.fen), itemStyle: { borderRadius: [3, 3, 0, 0] }, tooltip: { valueFormatter: (fen: number) => yuan(fen) } },
-      { type: "line", name: t("订单数", "Orders"), data: points.map((point) => point.orders), yAxisIndex: 1, showSymbol: false },
+      {
+        type: "bar",
+        name: t("销售额", "Sales"),
+        data: points.map((point) => point.fen),
+        itemStyle: { borderRadius: [3, 3, 0, 0] },
+        tooltip: { valueFormatter: (fen: number) => yuan(fen) },
+      },
+      {
+        type: "line",
+        name: t("订单数", "Orders"),
+        data: points.map((point) => point.orders),
+        yAxisIndex: 1,
+        showSymbol: false,
+      },
     ],
   };
 }
@@ -41,7 +63,9 @@ export function SalesChart({ title, points }: { title: string; points: Point[] }
   useEffect(() => {
     if (!box.current) return;
     const chart = init(box.current);
-    const observer = new ResizeObserver(() => { chart.resize(); });
+    const observer = new ResizeObserver(() => {
+      chart.resize();
+    });
     observer.observe(box.current);
     return () => {
       observer.disconnect();

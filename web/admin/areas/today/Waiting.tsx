@@ -29,7 +29,12 @@ const Counts = graphql(`
 const queues: { key: keyof WaitingQuery; label: string; to: string; wrong?: true }[] = [
   { key: "toPack", label: t("待打包", "To pack"), to: "/bench" },
   { key: "late", label: t("已超时", "Late"), to: "/orders?late=1", wrong: true },
-  { key: "shippingDue", label: t("微信发货将超时", "Near WeChat's deadline"), to: "/orders?shippingDue=1", wrong: true },
+  {
+    key: "shippingDue",
+    label: t("微信发货将超时", "Near WeChat's deadline"),
+    to: "/orders?shippingDue=1",
+    wrong: true,
+  },
   { key: "unclaimed", label: t("待骑手接单", "Need a rider"), to: "/dispatch?status=PENDING" },
   { key: "missed", label: t("无人收货", "Nobody home"), to: "/dispatch?status=NOBODY_HOME", wrong: true },
   { key: "awaitingReturn", label: t("货待带回", "Goods to come back"), to: "/orders?awaitingReturn=1", wrong: true },
@@ -40,7 +45,12 @@ const queues: { key: keyof WaitingQuery; label: string; to: string; wrong?: true
   { key: "uncertified", label: t("缺证在售", "On sale without certificates"), to: "/batches?show=uncertified" },
   { key: "low", label: t("库存不足", "Low on stock"), to: "/batches?show=low" },
   { key: "failing", label: t("退款失败", "Failing refunds"), to: "/refunds", wrong: true },
-  { key: "unbooked", label: t("店外退款待登记", "Outside refunds to record"), to: "/refunds?view=unbooked", wrong: true },
+  {
+    key: "unbooked",
+    label: t("店外退款待登记", "Outside refunds to record"),
+    to: "/refunds?view=unbooked",
+    wrong: true,
+  },
   { key: "unmatched", label: t("无单收款", "Unmatched payments"), to: "/reconciliation?tab=unmatched", wrong: true },
   { key: "differences", label: t("对账差异", "Bill differences"), to: "/reconciliation", wrong: true },
   { key: "parked", label: t("搁置的任务", "Parked events"), to: "/parked-events", wrong: true },
@@ -49,7 +59,15 @@ const queues: { key: keyof WaitingQuery; label: string; to: string; wrong?: true
 /** What needs a hand now, of that which this person may deal with. */
 export function Waiting() {
   const can = useCan();
-  const allowed = { orders: can("ORDERS"), delivery: can("DELIVERY"), stock: can("INVENTORY"), refunds: can("REFUNDS"), marketing: can("MARKETING"), finance: can("FINANCE"), admin: can("ADMIN") };
+  const allowed = {
+    orders: can("ORDERS"),
+    delivery: can("DELIVERY"),
+    stock: can("INVENTORY"),
+    refunds: can("REFUNDS"),
+    marketing: can("MARKETING"),
+    finance: can("FINANCE"),
+    admin: can("ADMIN"),
+  };
   return (
     <Loaded query={useApi(Counts, allowed, { refetchInterval: 30_000 })}>
       {(counts) => (
