@@ -8,7 +8,7 @@ import { buy, claimUnits, mutateAs, stocked } from "./shop";
 const pack = ({ orderNo, lines }: { orderNo: string; lines: { id: string }[] }, grams: number) =>
   mutateAs(
     "packer",
-    `orderPack(orderNo: "${orderNo}", weights: [{ lineId: "${lines[0]?.id ?? ""}", grams: ${String(grams)} }])`,
+    `orderPack(orderNo: "${orderNo}", weights: [{ lineId: "${lines[0]?.id ?? ""}", grams: ${grams} }])`,
   );
 
 const timelineOf = (page: Page) => page.getByRole("region", { name: "Timeline" });

@@ -19,7 +19,7 @@ async function closeOfToday(owner: Page) {
 }
 
 test("a day in the shop", async ({ open }) => {
-  const code = `DAY-${String(Date.now())}`;
+  const code = `DAY-${Date.now()}`;
   const name = `今日鲜肉 ${code}`;
   await mutateAs(
     "owner",

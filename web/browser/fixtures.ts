@@ -7,7 +7,10 @@ export const phone: BrowserContextOptions = { viewport: { width: 375, height: 66
 export const tablet: BrowserContextOptions = { viewport: { width: 820, height: 1180 }, hasTouch: true };
 
 interface Fixtures {
-  /** Opens an address in a browser of its own. The test fails if that logs an error, throws, or breaks its content security policy. */
+  /**
+   * Opens an address in a browser of its own. The test fails if that logs an error, throws, or breaks its content
+   * security policy.
+   */
   open: (address: string, options?: BrowserContextOptions) => Promise<Page>;
 }
 

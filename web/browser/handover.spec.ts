@@ -8,7 +8,7 @@ import { buy, mutateAs, newCustomer } from "./shop";
 
 /** Receives a batch that lasts some days, and returns its number. */
 async function receive(productId: string, days: number) {
-  const batchNo = `H${String(randomInt(1e9))}`;
+  const batchNo = `H${randomInt(1e9)}`;
   const expiresAt = new Date(Date.now() + days * 86_400_000).toISOString();
   await mutateAs(
     "owner",

@@ -36,7 +36,7 @@ test("tables with actions show all their columns at 1280 and 820 pixels", async 
       const hidden = await page
         .locator(".ant-table-content")
         .evaluateAll((tables) => tables.map((table) => table.scrollWidth - table.clientWidth));
-      expect.soft(Math.max(...hidden), `${screen} at ${String(width)}`).toBe(0);
+      expect.soft(Math.max(...hidden), `${screen} at ${width}`).toBe(0);
     }
   }
 });

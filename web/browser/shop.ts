@@ -13,7 +13,7 @@ const url = process.env.LARDER_TEST_DEMO_URL ?? assert.fail("`make test-browser`
 export const password = "larder-demo";
 
 /** Headers with which a caller has an address of its own, as behind a proxy. Signing in is limited for each address. */
-export const ownAddress = () => ({ "X-Forwarded-For": `198.18.${String(randomInt(256))}.${String(randomInt(256))}` });
+export const ownAddress = () => ({ "X-Forwarded-For": `198.18.${randomInt(256)}.${randomInt(256)}` });
 
 export function newCustomer() {
   return createClient({ url, language: "en", wx: standIn(`${url}/demo/wechat`) });
@@ -21,7 +21,7 @@ export function newCustomer() {
 
 /** Has a customer order and pay for delivery in the earliest slot, and waits until riders are offered it. */
 export async function buy(customer: Client, productId: string, quantity: number, remark?: string) {
-  const street = `测试路 ${String(randomInt(1e6))} 号 <b>302</b> 室`;
+  const street = `测试路 ${randomInt(1e6)} 号 <b>302</b> 室`;
   const place = { city: "上海市", district: "黄浦区", detail: street, location: { lat: 31.2226, lng: 121.4812 } };
   const address = await customer.addressCreate({ contact: "示例顾客", phone: "13800138000", ...place });
   const checkout = await customer.checkout({ addressId: address.id, lines: [{ productId, quantity }] });
@@ -60,7 +60,7 @@ export async function mutateAs(username: string, ...calls: string[]) {
 
 /** A customer, and a product of their test's own at ¥40.00 for 500 g, in batches of the sizes given. */
 export async function stocked(...batches: number[]) {
-  const code = `CTR-${String(Date.now())}`;
+  const code = `CTR-${Date.now()}`;
   const name = `柜台鲜肉 ${code}`;
   await mutateAs(
     "owner",
@@ -71,7 +71,7 @@ export async function stocked(...batches: number[]) {
     .nodes;
   for (const [i, quantity] of batches.entries()) {
     const expiresAt = new Date(Date.now() + (5 + i) * 86_400_000).toISOString();
-    const batch = `productId: "${id}", batchNo: "${code}-${String(i)}", quantity: ${String(quantity)}, expiresAt: "${expiresAt}"`;
+    const batch = `productId: "${id}", batchNo: "${code}-${i}", quantity: ${quantity}, expiresAt: "${expiresAt}"`;
     await mutateAs("owner", `batchReceive(input: { ${batch} })`);
   }
   return { customer, id, name };

@@ -21,7 +21,7 @@ async function stockUp(code: string, quantity: number) {
   );
   const [product = assert.fail("it is not on sale")] = (await newCustomer().category({ filter: { text: code } }))
     .products.nodes;
-  const receipt = `productId: "${product.id}", batchNo: "${code}", quantity: ${String(quantity)}, expiresAt: "2099-01-01T00:00:00Z"`;
+  const receipt = `productId: "${product.id}", batchNo: "${code}", quantity: ${quantity}, expiresAt: "2099-01-01T00:00:00Z"`;
   await mutateAs("owner", `batchReceive(input: { ${receipt} })`);
   return product.id;
 }
@@ -151,7 +151,7 @@ test("goods come in and are cut once, whatever a scanner or the network does, an
 test("a recall is worked through by whoever pulls the goods and whoever calls the buyers", async ({ open }) => {
   const sideId = await stockUp("STK-RECALL", 1);
   const cut = (from: string, into: string, units: number) =>
-    `batchCut(input: { batchNo: "${from}", quantity: 1, pieces: [{ productId: "${sideId}", batchNo: "${into}", quantity: ${String(units)} }] })`;
+    `batchCut(input: { batchNo: "${from}", quantity: 1, pieces: [{ productId: "${sideId}", batchNo: "${into}", quantity: ${units} }] })`;
   await mutateAs("owner", cut("STK-RECALL", "STK-BELLY", 1), cut("STK-BELLY", "STK-MINCE", 5));
   const customer = newCustomer();
   await customer.addressCreate({ contact: "自提顾客", phone: "13900139000", detail: "1 号" });

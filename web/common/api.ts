@@ -38,7 +38,8 @@ const SignIn = graphql(`
 `);
 
 export async function signIn(credentials: { username: string; password: string }) {
-  setSession(payloadOf(await post(SignIn, credentials)).session);
+  const data = await post(SignIn, credentials);
+  setSession(payloadOf(data).session);
 }
 
 const SignOut = graphql(`

@@ -47,7 +47,8 @@ export async function renew(spent: string) {
     const { session } = store.getState();
     if (session?.accessToken !== spent) return;
     try {
-      setSession(payloadOf(await post(Refresh, { refreshToken: session.refreshToken })).session);
+      const data = await post(Refresh, { refreshToken: session.refreshToken });
+      setSession(payloadOf(data).session);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       setSession(null);

@@ -33,7 +33,7 @@ export async function upload(purpose: AssetPurpose, file: Blob): Promise<Asset> 
   const { upload: form } = await mutate(Start, { purpose });
   if (!form) throw unreachable();
   if (file.size > form.maxBytes) {
-    const limit = `${String(form.maxBytes / 2 ** 20)} MB`;
+    const limit = `${form.maxBytes / 2 ** 20} MB`;
     throw new Refusal([{ code: "INVALID", message: t(`文件不能超过 ${limit}`, `A file may have at most ${limit}.`) }]);
   }
   const body = new FormData();

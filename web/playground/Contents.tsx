@@ -22,9 +22,7 @@ export function Contents() {
             <button
               type="button"
               aria-current={step.name === active.name ? "step" : undefined}
-              onClick={() => {
-                open(step);
-              }}
+              onClick={() => open(step)}
             >
               {step.title}
               {outcomes[step.name] === "done" && (

@@ -53,13 +53,7 @@ function Run({ label }: { label: string }) {
   // The editors load after the page, and until then running does nothing.
   const ready = useGraphiQL(({ queryEditor, responseEditor }) => Boolean(queryEditor && responseEditor));
   return (
-    <button
-      type="button"
-      disabled={!ready}
-      onClick={() => {
-        actions.run();
-      }}
-    >
+    <button type="button" disabled={!ready} onClick={() => actions.run()}>
       {label} ▶
     </button>
   );
@@ -68,12 +62,7 @@ function Run({ label }: { label: string }) {
 function GoTo({ label, step }: { label: string; step: Step }) {
   const open = useOpenStep();
   return (
-    <button
-      type="button"
-      onClick={() => {
-        open(step);
-      }}
-    >
+    <button type="button" onClick={() => open(step)}>
       {label}: {step.title} →
     </button>
   );

@@ -20,9 +20,7 @@ export function useReadableTab() {
   }));
   useEffect(() => {
     editor?.updateOptions({ wordWrap: "on", wrappingIndent: "indent" });
-    document
-      .getElementById(`graphiql-session-tab-${String(index)}`)
-      ?.scrollIntoView({ block: "nearest", inline: "center" });
+    document.getElementById(`graphiql-session-tab-${index}`)?.scrollIntoView({ block: "nearest", inline: "center" });
   }, [editor, index]);
 }
 

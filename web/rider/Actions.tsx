@@ -104,13 +104,7 @@ interface StepProps {
 function Step({ id, operation, label, done, disabled = false }: StepProps) {
   const step = useStep(operation, done, announce);
   return (
-    <button
-      className="primary"
-      disabled={disabled || step.isPending}
-      onClick={() => {
-        step.mutate({ id });
-      }}
-    >
+    <button className="primary" disabled={disabled || step.isPending} onClick={() => step.mutate({ id })}>
       {label}
     </button>
   );
@@ -118,9 +112,10 @@ function Step({ id, operation, label, done, disabled = false }: StepProps) {
 
 /** Opens Amap, whose coordinates are the shop's. It is told the address only if there is no point on the map. */
 function Navigate({ task: { location, addressSummary } }: { task: Task }) {
-  const [path, query] = location
-    ? ["navigation", { to: [location.lng, location.lat, t("顾客", "Customer")].join(), mode: "ride" }]
-    : ["search", { keyword: addressSummary }];
+  const path = location ? "navigation" : "search";
+  const query = location
+    ? { to: [location.lng, location.lat, t("顾客", "Customer")].join(), mode: "ride" }
+    : { keyword: addressSummary };
   const search = new URLSearchParams(Object.entries({ ...query, callnative: "1" }));
   return (
     <a className="button" href={`https://uri.amap.com/${path}?${search.toString()}`} target="_blank" rel="noreferrer">

@@ -26,7 +26,8 @@ export function Board() {
   const account = useAccount();
   const isRider = account.data?.role === null;
   const tasks = useTasks(isRider);
-  const error = account.error ?? tasks.error;
+  const failed = account.error ? account : tasks;
+  const { error } = failed;
   const mine = useMine();
   const lists = tasks.data && { ...tasks.data, mine };
   const warned = mine.filter((task) => warningsOf(task).length > 0).map((task) => `…${task.orderNo.slice(-6)}`);
@@ -64,9 +65,7 @@ export function Board() {
 
       <main key={tab} ref={main}>
         <Problem error={error} />
-        {error && (
-          <button onClick={() => void (account.error ? account : tasks).refetch()}>{t("重试", "Try again")}</button>
-        )}
+        {error && <button onClick={() => void failed.refetch()}>{t("重试", "Try again")}</button>}
         {account.data && !isRider ? (
           <p className="empty">
             {t("这不是骑手账号。", "This is not a rider's account. ")}

@@ -37,9 +37,7 @@ export function DeliverForm({ id }: { id: string }) {
           autoComplete="off"
           pattern="\d{6}"
           value={code}
-          onChange={(event) => {
-            setCode(event.target.value.normalize("NFKC").replace(/\D/g, "").slice(0, 6));
-          }}
+          onChange={(event) => setCode(event.target.value.normalize("NFKC").replace(/\D/g, "").slice(0, 6))}
         />
       </label>
 
@@ -49,9 +47,7 @@ export function DeliverForm({ id }: { id: string }) {
             key={photo.id}
             type="button"
             aria-label={t("删除照片", "Remove photo")}
-            onClick={() => {
-              setPhotos(photos.filter((other) => other !== photo));
-            }}
+            onClick={() => setPhotos(photos.filter((other) => other !== photo))}
           >
             <img src={photo.url} alt="" />
           </button>

@@ -25,13 +25,7 @@ export function NoteForm({ id, operation, prompt, confirm, done }: Props) {
     >
       <label>
         {prompt}
-        <input
-          maxLength={500}
-          value={note}
-          onChange={(event) => {
-            setNote(event.target.value);
-          }}
-        />
+        <input maxLength={500} value={note} onChange={(event) => setNote(event.target.value)} />
       </label>
       <Problem error={step.error} />
       <button className="primary" disabled={step.isPending}>

@@ -31,13 +31,7 @@ export function SheetButton({ label, task, primary, disabled, handsOver = false,
       >
         {label}
       </button>
-      <dialog
-        ref={dialog}
-        aria-label={label}
-        onClose={() => {
-          setOpen(false);
-        }}
-      >
+      <dialog ref={dialog} aria-label={label} onClose={() => setOpen(false)}>
         <h2>{label}</h2>
         <p className="facts">{task.addressSummary}</p>
         {open && (

@@ -32,9 +32,7 @@ export function SignIn() {
           autoComplete="username"
           autoCapitalize="none"
           value={username}
-          onChange={(event) => {
-            setUsername(event.target.value);
-          }}
+          onChange={(event) => setUsername(event.target.value)}
         />
       </label>
       <label>
@@ -44,9 +42,7 @@ export function SignIn() {
           type="password"
           autoComplete="current-password"
           value={password}
-          onChange={(event) => {
-            setPassword(event.target.value);
-          }}
+          onChange={(event) => setPassword(event.target.value)}
         />
       </label>
       <Problem error={attempt.error} />

@@ -46,15 +46,7 @@ export function Warning({ task }: { task: HeldTask }) {
   return (
     <div className="problem warning" role="alert">
       <p>{warnings.join(t("", " "))}</p>
-      {hasNews(task) && (
-        <button
-          onClick={() => {
-            acknowledge(task);
-          }}
-        >
-          {t("知道了", "Understood")}
-        </button>
-      )}
+      {hasNews(task) && <button onClick={() => acknowledge(task)}>{t("知道了", "Understood")}</button>}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-// The tasks that the rider holds, and what has happened to them that the rider has yet to acknowledge.
+// The rider's own tasks, and what has happened to them that the rider has yet to acknowledge.
 // The API lists only how things stand, so changes are found by comparing. The phone keeps this across reloads.
 
 import { create } from "zustand";
@@ -38,12 +38,10 @@ export function updateHeld(current: Task[], ended: Record<"cancelled" | "deliver
       newWindow: windowOf(before) === windowOf(task) ? before.newWindow : true,
     };
   });
+  const whyLost = (task: Task) => (isIn(ended.cancelled, task) ? "cancelled" : "reassigned");
   const lost = held()
     .filter((task) => !isIn(current, task) && !isIn(ended.delivered, task))
-    .map((task): HeldTask => ({
-      ...task,
-      lost: task.lost ?? (isIn(ended.cancelled, task) ? "cancelled" : "reassigned"),
-    }));
+    .map((task): HeldTask => ({ ...task, lost: task.lost ?? whyLost(task) }));
   useHeld.setState({ tasks: [...kept, ...lost] });
 }
 

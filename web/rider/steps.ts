@@ -57,7 +57,10 @@ const lastSteps = new Set<unknown>([Deliver, GiveBack]);
 /** A step takes at least this long, so that the second half of a double tap finds the same button, disabled. */
 const doubleTapMs = 700;
 
-/** A step stays pending until the lists have been read again. They are read after a refusal too: it means that they were out of date. */
+/**
+ * A step stays pending until the lists have been read again. They are read after a refusal too: it means that they were
+ * out of date.
+ */
 export function useStep<Variables extends { id: string }>(
   operation: Operation<Outcome, Variables>,
   done: string,

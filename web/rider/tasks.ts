@@ -33,9 +33,12 @@ graphql(`
 
 const Tasks = graphql(`
   query Tasks($after: String) {
-    waiting: deliveryTasks(status: PENDING, first: 100, after: $after) { nodes { ...Task } pageInfo { hasNextPage endCursor } }
+    waiting: deliveryTasks(status: PENDING, first: 100, after: $after) {
+      nodes { ...Task }
+      pageInfo { hasNextPage endCursor }
+    }
     carried: deliveryTasks(status: PICKED_UP, first: 100) { nodes { ...Task } }
-    claimed: deliveryTasks(status: CLAIMED, first: 100) { nodes { ...Task } }
+    taken: deliveryTasks(status: CLAIMED, first: 100) { nodes { ...Task } }
     missed: deliveryTasks(status: NOBODY_HOME, first: 100) { nodes { ...Task } }
     recent: deliveryTasks(status: DELIVERED, first: 20) { nodes { ...Task } }
   }
@@ -60,13 +63,16 @@ const due = (task: Task) => (task.window ? Date.parse(task.window.endsAt) : 0);
 const byUrgency = (tasks: HeldTask[]) => tasks.toReversed().sort((a, b) => due(a) - due(b));
 
 async function readTasks({ signal }: { signal: AbortSignal }) {
-  const { waiting, carried, claimed, missed, recent } = await request(Tasks, {});
+  const { waiting, carried, taken, missed, recent } = await request(Tasks, {});
   // The most urgent are on the last page.
   const offered = [...waiting.nodes];
-  for (let page = waiting; page.pageInfo.hasNextPage; offered.push(...page.nodes)) {
-    page = (await request(Tasks, { after: page.pageInfo.endCursor })).waiting;
+  let page = waiting;
+  while (page.pageInfo.hasNextPage) {
+    const next = await request(Tasks, { after: page.pageInfo.endCursor });
+    page = next.waiting;
+    offered.push(...page.nodes);
   }
-  const mine = [carried, claimed, missed].flatMap((list) => list.nodes);
+  const mine = [carried, taken, missed].flatMap((list) => list.nodes);
   const ended = anyVanished(mine) ? await request(Ended, {}) : undefined;
   signal.throwIfAborted(); // a newer reading has begun, and this one may be out of date
   updateHeld(mine, { cancelled: ended?.cancelled.nodes ?? [], delivered: ended?.delivered.nodes ?? recent.nodes });

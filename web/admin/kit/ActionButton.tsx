@@ -28,7 +28,10 @@ export function ActionButton({ label, action, confirm, done = t("已完成", "Do
   const [busy, setBusy] = useState(false);
 
   async function run() {
-    if (confirm && !(await ask({ title: label, content: confirm, okText: label, danger: button.danger }))) return;
+    if (confirm) {
+      const agreed = await ask({ title: label, content: confirm, okText: label, danger: button.danger });
+      if (!agreed) return;
+    }
     setBusy(true);
     try {
       await action();

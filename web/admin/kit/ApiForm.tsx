@@ -1,10 +1,11 @@
 import { useIsMutating } from "@tanstack/react-query";
-import { Alert, App, Button, Flex, Form, Typography, type FormInstance, type FormProps } from "antd";
+import { Alert, App, Button, Flex, Form, Typography, type FormProps } from "antd";
 import { useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 
-import { messageOf, Refusal, type UserError } from "../../common/errors";
+import { messageOf, Refusal } from "../../common/errors";
 import { t } from "../../common/language";
 import { refresh, uploading } from "./data";
+import { type Path, showFieldErrors } from "./fieldErrors";
 import { useConfirm } from "./useConfirm";
 
 export const required = [{ required: true, message: t("请填写此项", "This is needed.") }];
@@ -23,9 +24,14 @@ export interface ApiFormProps<Values> {
   /** That of the thing which is being edited. */
   version?: number;
   submitLabel?: string;
-  /** What cannot be undone about it, shown above a red button. Only that button sends the form: Enter in a field does not. */
+  /**
+   * What cannot be undone about it, shown above a red button. Only that button sends the form: Enter in a field does
+   * not.
+   */
   warning?: ReactNode;
-  /** Says what looks like a slip in the values, if anything does. The person must confirm it before the form is sent. */
+  /**
+   * Says what looks like a slip in the values, if anything does. The person must confirm it before the form is sent.
+   */
   doubt?: (values: Values) => string | undefined;
   /** What to say afterwards; null for nothing. */
   done?: string | null;
@@ -37,18 +43,10 @@ export interface ApiFormProps<Values> {
   children?: ReactNode;
 }
 
-/** A form that sends a mutation. It starts afresh after a success, and on request after a lost race. */
+/** A form that sends a mutation. It starts afresh after a success, and on request after a version conflict. */
 export function ApiForm<Values>(props: ApiFormProps<Values>) {
   const [round, setRound] = useState(0);
-  return (
-    <Round
-      key={round}
-      {...props}
-      restart={() => {
-        setRound(round + 1);
-      }}
-    />
-  );
+  return <Round key={round} {...props} restart={() => setRound(round + 1)} />;
 }
 
 interface State {
@@ -114,7 +112,12 @@ function Round<Values>(props: ApiFormProps<Values> & { restart: () => void }) {
   async function submit(values: Values) {
     if (busy.current) return;
     busy.current = true;
-    const sent = (await confirmed(values)) && (await send(values));
+    const agreed = await confirmed(values);
+    if (!agreed) {
+      busy.current = false;
+      return;
+    }
+    const sent = await send(values);
     busy.current = sent;
   }
 
@@ -134,7 +137,8 @@ function Round<Values>(props: ApiFormProps<Values> & { restart: () => void }) {
       return false;
     }
     if (done) void message.success(done);
-    (onDone ?? restart)();
+    if (onDone) onDone();
+    else restart();
     return true;
   }
 
@@ -148,7 +152,7 @@ function Round<Values>(props: ApiFormProps<Values> & { restart: () => void }) {
       void refresh();
       return { outdated: savedBefore };
     }
-    const { fields, rest } = place(form, error.userErrors);
+    const { fields, rest } = showFieldErrors(form, error.userErrors);
     blamed.current = fields;
     return { problem: rest };
   }
@@ -214,27 +218,4 @@ function Round<Values>(props: ApiFormProps<Values> & { restart: () => void }) {
       </Flex>
     </Form>
   );
-}
-
-type Path = (string | number)[];
-
-/** Shows each error at the innermost field on its path, and returns the words of those that have none. */
-function place(form: FormInstance, errors: readonly UserError[]) {
-  const names = form
-    .getFieldsError()
-    .map(({ name }) => name)
-    .sort((a, b) => b.length - a.length);
-  const fields: Path[] = [];
-  const rest: string[] = [];
-  for (const { field, message } of errors) {
-    const path = field?.slice(field[0] === "input" ? 1 : 0) ?? [];
-    const name = names.find((parts) => parts.every((part, i) => String(part) === path[i]));
-    // A Form.List counts as a field, but has nowhere to show an error.
-    if (name && !names.some((other) => other.length > name.length && name.every((part, i) => part === other[i]))) {
-      form.setFields([{ name, errors: [message] }]);
-      fields.push(name);
-    } else rest.push(message);
-  }
-  if (fields[0]) form.scrollToField(fields[0], { focus: true });
-  return { fields, rest: rest.join(" ") };
 }

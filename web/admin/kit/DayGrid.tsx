@@ -11,14 +11,7 @@ export function DayGrid({ day, onPick }: { day?: string | null; onPick: (day: st
   const [monthsOn, setMonthsOn] = useState(0);
   const shown = dayjs(day ?? today()).add(monthsOn, "month");
   const turn = (months: number, label: string, icon: ReactNode) => (
-    <Button
-      type="text"
-      icon={icon}
-      aria-label={label}
-      onClick={() => {
-        setMonthsOn(monthsOn + months);
-      }}
-    />
+    <Button type="text" icon={icon} aria-label={label} onClick={() => setMonthsOn(monthsOn + months)} />
   );
   const header = (
     <Flex align="center">
@@ -35,9 +28,7 @@ export function DayGrid({ day, onPick }: { day?: string | null; onPick: (day: st
       fullscreen={false}
       value={shown}
       headerRender={() => header}
-      onSelect={(picked) => {
-        onPick(picked.format("YYYY-MM-DD"));
-      }}
+      onSelect={(picked) => onPick(picked.format("YYYY-MM-DD"))}
     />
   );
 }

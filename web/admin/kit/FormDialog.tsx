@@ -54,23 +54,10 @@ export function FormButton<Values>({ label, title = label, can, button, ...dialo
   const [open, setOpen] = useState(false);
   return (
     <Can permission={can}>
-      <Button
-        aria-label={label}
-        {...button}
-        onClick={() => {
-          setOpen(true);
-        }}
-      >
+      <Button aria-label={label} {...button} onClick={() => setOpen(true)}>
         {label}
       </Button>
-      <FormDialog
-        {...dialog}
-        title={title}
-        open={open}
-        onClose={() => {
-          setOpen(false);
-        }}
-      />
+      <FormDialog {...dialog} title={title} open={open} onClose={() => setOpen(false)} />
     </Can>
   );
 }

@@ -24,6 +24,11 @@ export function Page({ title, tags, hint, back, actions, children }: Props) {
   useEffect(() => {
     document.title = `${title} · Larder`;
   }, [title]);
+
+  function goBack(list: string) {
+    if (arrivedByAddress) void navigate(list);
+    else void navigate(-1);
+  }
   return (
     <div className="page">
       <Flex wrap gap={8} align="center">
@@ -34,7 +39,7 @@ export function Page({ title, tags, hint, back, actions, children }: Props) {
               icon={<ArrowLeftOutlined />}
               aria-label={t("返回", "Back")}
               style={{ flex: "none" }}
-              onClick={() => void (arrivedByAddress ? navigate(back) : navigate(-1))}
+              onClick={() => goBack(back)}
             />
           )}
           <h1>{title}</h1>

@@ -39,17 +39,14 @@ export function PagedTable<Data, Variables extends { after?: string | null }, Ro
       {(trail.length > 0 || !!page?.nodes.length) && (
         <Flex gap={8} align="center" style={{ padding: "8px 12px" }}>
           <Typography.Text type="secondary" style={{ flex: 1 }}>
-            {page?.totalCount !== undefined &&
-              t(`共 ${String(page.totalCount)} 条`, `${String(page.totalCount)} in all`)}
+            {page?.totalCount !== undefined && t(`共 ${page.totalCount} 条`, `${page.totalCount} in all`)}
           </Typography.Text>
           <Button
             type="text"
             icon={<LeftOutlined />}
             aria-label={t("上一页", "Previous page")}
             disabled={trail.length === 0}
-            onClick={() => {
-              setTrail(trail.slice(0, -1));
-            }}
+            onClick={() => setTrail(trail.slice(0, -1))}
           />
           {trail.length + 1}
           <Button

@@ -7,7 +7,8 @@ import { yuan } from "../../common/money";
 import { graphql } from "../generated";
 import { useApi } from "./data";
 
-// myAccount has an expired token renewed. The catalog alone would take it for none, and leave out drafts.
+// Asking for myAccount makes an expired token fail, so that it is renewed. The catalog alone would answer as to a
+// guest, without drafts.
 const Choices = graphql(`
   query ProductChoices($text: String) {
     myAccount { id }

@@ -15,10 +15,16 @@ export interface RowsProps<Row> extends Omit<TableProps<Row>, "dataSource" | "co
   narrow?: boolean;
 }
 
-/** The column of a row's buttons, but for its `render`. It is not pinned, since it would then cover other columns. */
+/**
+ * The column of a row's buttons: spread it, and add a `render`. It is not pinned, since it would then cover other
+ * columns.
+ */
 export const actionsColumn = { title: t("操作", "Actions"), className: "actions" } as const;
 
-/** A table of rows that are all at hand. They are told apart by `id`, unless `rowKey` says otherwise. On a phone, each row is stacked. */
+/**
+ * A table of rows that are all at hand. They are told apart by `id`, unless `rowKey` says otherwise. On a phone, each
+ * row is stacked.
+ */
 export function Rows<Row extends object>({
   rows,
   columns,
@@ -29,17 +35,17 @@ export function Rows<Row extends object>({
 }: RowsProps<Row>) {
   const navigate = useNavigate();
   const stacked = Grid.useBreakpoint().md === false && !narrow;
-  const follow: TableProps<Row>["onRow"] =
-    href &&
-    ((row) => ({
-      className: "clickable",
-      onClick({ target, currentTarget }: MouseEvent) {
-        // A dialog that a row's button opened is outside the row, but React brings its clicks here.
-        const plain =
-          target instanceof Element && currentTarget.contains(target) && !target.closest("a, button, input, label");
-        if (plain && !getSelection()?.toString()) void navigate(href(row));
-      },
-    }));
+
+  function openOnClick({ target, currentTarget }: MouseEvent, path: string) {
+    // A dialog that a row's button opened is outside the row, but React brings its clicks here.
+    const inRow = target instanceof Element && currentTarget.contains(target);
+    if (!inRow || target.closest("a, button, input, label")) return;
+    const selectedText = getSelection()?.toString();
+    if (!selectedText) void navigate(path);
+  }
+
+  const onRow: TableProps<Row>["onRow"] =
+    href && ((row) => ({ className: "clickable", onClick: (event) => openOnClick(event, href(row)) }));
   return (
     <Table<Row>
       rowKey="id"
@@ -50,7 +56,7 @@ export function Rows<Row extends object>({
       pagination={false}
       dataSource={rows}
       columns={stacked ? columns.map(labelled) : columns}
-      onRow={follow}
+      onRow={onRow}
       locale={{
         emptyText: table.loading ? (
           <div style={{ height: 120 }} />

@@ -21,9 +21,7 @@ export function TabbedPage({ title, tabs }: { title: string; tabs: [Tab, ...Tab[
         items={tabs.map(({ key, label }) => ({ key, label }))}
         activeKey={open.key}
         tabBarStyle={{ margin: 0 }}
-        onChange={(tab) => {
-          setParams({ tab }, { replace: true });
-        }}
+        onChange={(tab) => setParams({ tab }, { replace: true })}
       />
       {open.children}
     </Page>

@@ -49,14 +49,20 @@ export interface Connection<Row> {
   totalCount?: number;
 }
 
-/** Every page of a short list, such as the choices of a picker. The query takes only `$after: String`, and calls its connection `list`. */
+/**
+ * Every page of a short list, such as the choices of a picker. The query takes only `$after: String`, and calls its
+ * connection `list`.
+ */
 export function useAll<Row>(
   operation: Operation<{ list: Connection<Row> }, { after?: string | null }>,
   options?: QueryOptions<NoInfer<Row>[]>,
 ) {
   async function from(after: string | null): Promise<Row[]> {
-    const { nodes, pageInfo } = (await request(operation, { after })).list;
-    return pageInfo.hasNextPage ? [...nodes, ...(await from(pageInfo.endCursor))] : nodes;
+    const { list } = await request(operation, { after });
+    const { nodes, pageInfo } = list;
+    if (!pageInfo.hasNextPage) return nodes;
+    const rest = await from(pageInfo.endCursor);
+    return [...nodes, ...rest];
   }
   return useQuery<Row[]>({ queryKey: [operation.toString()], queryFn: () => from(null), ...options });
 }
@@ -64,7 +70,10 @@ export function useAll<Row>(
 /** Marks uploads, which a form waits for: sent sooner, it would lack their files. */
 export const uploading = { mutationKey: ["upload"] };
 
-/** Reads again what is on screen. A first reading that is still under way may be older than the change, so it starts afresh too. */
+/**
+ * Reads again what is on screen. A first reading that is still under way may be older than the change, so it starts
+ * afresh too.
+ */
 export async function refresh() {
   await cache.cancelQueries({ type: "active" });
   await cache.invalidateQueries();

@@ -71,7 +71,7 @@ export function FieldRow({ least = 200, children }: { least?: number; children: 
       style={{
         display: "grid",
         columnGap: 16,
-        gridTemplateColumns: `repeat(auto-fit, minmax(min(${String(least)}px, 100%), 1fr))`,
+        gridTemplateColumns: `repeat(auto-fit, minmax(min(${least}px, 100%), 1fr))`,
       }}
     >
       {children}

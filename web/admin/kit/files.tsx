@@ -63,16 +63,21 @@ export function FilesInput({ purpose, max = 9, id, value = [], onChange }: Props
     latest.current = value;
   });
 
+  async function uploadOrReport(file: File) {
+    try {
+      return await upload(purpose, file);
+    } catch (error) {
+      void message.error(`${file.name}: ${messageOf(error)}`, 6);
+      return undefined;
+    }
+  }
+
   async function add(files: File[]) {
     if (files.length > max - value.length) {
-      void message.error(t(`最多 ${String(max)} 个文件`, `There is room for ${String(max)} files in all.`));
+      void message.error(t(`最多 ${max} 个文件`, `There is room for ${max} files in all.`));
       return;
     }
-    const added = await Promise.all(
-      files.map((file) =>
-        upload(purpose, file).catch((error: unknown) => void message.error(`${file.name}: ${messageOf(error)}`, 6)),
-      ),
-    );
+    const added = await Promise.all(files.map(uploadOrReport));
     onChange?.([...latest.current, ...added.filter((asset) => asset !== undefined)]);
   }
 

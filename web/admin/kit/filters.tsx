@@ -55,9 +55,7 @@ export function TextFilter({ name, label, width = 260 }: Props & { width?: numbe
       placeholder={label}
       allowClear
       style={{ width }}
-      onSearch={(text) => {
-        filters.set({ [name]: text.trim() });
-      }}
+      onSearch={(text) => filters.set({ [name]: text.trim() })}
     />
   );
 }
@@ -74,9 +72,7 @@ export function SelectFilter({ name, label, options }: Props & { options: { valu
       showSearch={options.length > 10 && { optionFilterProp: "label" }}
       popupMatchSelectWidth={false}
       style={{ minWidth: 140 }}
-      onChange={(value) => {
-        filters.set({ [name]: value });
-      }}
+      onChange={(value) => filters.set({ [name]: value })}
     />
   );
 }
@@ -86,9 +82,7 @@ export function FlagFilter({ name, label }: Props) {
   return (
     <Checkbox
       checked={filters.flag(name)}
-      onChange={({ target }) => {
-        filters.set({ [name]: target.checked ? "1" : null });
-      }}
+      onChange={({ target }) => filters.set({ [name]: target.checked ? "1" : null })}
     >
       {label}
     </Checkbox>
@@ -104,9 +98,7 @@ export function ProductFilter({ name = "product" }: { name?: string }) {
       placeholder={t("商品", "Product")}
       allowClear
       style={{ width: 200 }}
-      onChange={(id) => {
-        filters.set({ [name]: id });
-      }}
+      onChange={(id) => filters.set({ [name]: id })}
     />
   );
 }
@@ -127,9 +119,7 @@ export function DaysFilter({ fallback }: { fallback?: [string, string] }) {
         { label: t("近 7 天", "Last 7 days"), value: last(7) },
         { label: t("近 30 天", "Last 30 days"), value: last(30) },
       ]}
-      onChange={(_, [from, to]) => {
-        filters.set({ from, to });
-      }}
+      onChange={(_, [from, to]) => filters.set({ from, to })}
     />
   );
 }
@@ -151,9 +141,7 @@ export function TabsFilter<Value extends string>({
       items={items}
       activeKey={filters.choice(name, labels) ?? "*"}
       tabBarStyle={{ margin: 0 }}
-      onChange={(key) => {
-        filters.set({ [name]: key === "*" ? null : key });
-      }}
+      onChange={(key) => filters.set({ [name]: key === "*" ? null : key })}
     />
   );
 }

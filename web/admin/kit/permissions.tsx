@@ -4,7 +4,7 @@ import type { Permission } from "../generated/graphql";
 
 export const Permissions = createContext<readonly Permission[]>([]);
 
-/** The function says whether the person has a permission, or any of several. Everyone has `undefined`. */
+/** Returns a function that says whether the person has a permission, or any of several. Given none, it says yes. */
 export function useCan() {
   const held = use(Permissions);
   return (needed?: Permission | Permission[]) =>

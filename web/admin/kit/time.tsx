@@ -80,9 +80,7 @@ function TimePanel({ value, onChange, endOfDay, close }: TimeProps & { close: ()
         type="time"
         aria-label={t("时刻", "Time of day")}
         value={clock}
-        onChange={({ target }) => {
-          pickClock(target.value);
-        }}
+        onChange={({ target }) => pickClock(target.value)}
       />
     </Panel>
   );
@@ -102,12 +100,7 @@ function Panel({
       <DayGrid key={day} day={day} onPick={onPick} />
       <Flex gap={8} justify="end">
         {children}
-        <Button
-          disabled={!day}
-          onClick={() => {
-            onPick(null);
-          }}
-        >
+        <Button disabled={!day} onClick={() => onPick(null)}>
           {t("清空", "Clear")}
         </Button>
       </Flex>
@@ -124,9 +117,7 @@ interface WithPickerProps {
 /** Opens a picker at a click or a tap on a field. Whoever comes by keyboard types. */
 function WithPicker({ picker, style, children }: WithPickerProps) {
   const [open, setOpen] = useState(false);
-  const close = () => {
-    setOpen(false);
-  };
+  const close = () => setOpen(false);
   function closeOnLeaving({ key }: KeyboardEvent) {
     if (key === "Tab" || key === "Enter") close();
   }

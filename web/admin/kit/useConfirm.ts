@@ -11,7 +11,7 @@ interface Question {
   danger?: boolean;
 }
 
-/** The function asks a question, and says whether the person agreed. Enter alone goes back. */
+/** Returns a function that asks a question, and says whether the person agreed. Enter alone goes back. */
 export function useConfirm() {
   const { modal } = App.useApp();
   return async ({ danger, ...question }: Question): Promise<boolean> =>

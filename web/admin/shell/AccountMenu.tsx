@@ -23,7 +23,8 @@ const PasswordChange = graphql(`
 `);
 
 async function changePassword(passwords: PasswordChangeMutationVariables) {
-  setSession((await mutate(PasswordChange, passwords)).session);
+  const { session } = await mutate(PasswordChange, passwords);
+  setSession(session);
 }
 
 function checkbox(key: string, label: string, checked: boolean, onClick: () => void) {
@@ -36,9 +37,9 @@ export function AccountMenu({ name }: { name: string }) {
   const change = t("修改密码", "Change password");
   const { ring, printFrom } = useAnnouncing();
   const forOrders = [
-    checkbox("ring", t("新订单在本机响铃", "Ring here for new orders"), ring, () => {
-      useAnnouncing.setState({ ring: !ring });
-    }),
+    checkbox("ring", t("新订单在本机响铃", "Ring here for new orders"), ring, () =>
+      useAnnouncing.setState({ ring: !ring }),
+    ),
     checkbox("print", t("在本机自动打印新订单小票", "Print their tickets here"), printFrom !== null, () => {
       // WeChat gives the time of payment in whole seconds.
       useAnnouncing.setState({ printFrom: printFrom === null ? now() - 1000 : null });
@@ -47,13 +48,7 @@ export function AccountMenu({ name }: { name: string }) {
   ];
   const items = [
     ...(useCan()("ORDERS") ? forOrders : []),
-    {
-      key: "password",
-      label: change,
-      onClick: () => {
-        setChanging(true);
-      },
-    },
+    { key: "password", label: change, onClick: () => setChanging(true) },
     { key: "out", label: t("退出登录", "Sign out"), onClick: () => void signOut() },
   ];
   return (
@@ -65,14 +60,7 @@ export function AccountMenu({ name }: { name: string }) {
           </Typography.Text>
         </Button>
       </Dropdown>
-      <FormDialog
-        title={change}
-        open={changing}
-        onClose={() => {
-          setChanging(false);
-        }}
-        onSubmit={changePassword}
-      >
+      <FormDialog title={change} open={changing} onClose={() => setChanging(false)} onSubmit={changePassword}>
         <Form.Item name="currentPassword" label={t("当前密码", "Current password")} rules={required}>
           <Input.Password autoComplete="current-password" />
         </Form.Item>

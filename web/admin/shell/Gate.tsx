@@ -28,11 +28,16 @@ export function Gate() {
   return signedIn ? <SignedIn /> : <SignIn />;
 }
 
+async function readAccount() {
+  const [{ myAccount }] = await Promise.all([request(Account, {}), syncClock()]);
+  return myAccount;
+}
+
 function SignedIn() {
   const account = useQuery({
     queryKey: accountKey,
     refetchInterval: 10_000, // so that the menu and the buttons follow a changed role
-    queryFn: async () => (await Promise.all([request(Account, {}), syncClock()]))[0].myAccount,
+    queryFn: readAccount,
   });
   return (
     <Loaded query={account} quiet>
@@ -42,19 +47,25 @@ function SignedIn() {
             <Shell name={name} />
           </Permissions>
         ) : (
-          <Result
-            title={t("骑手请使用骑手页面", "Riders have a page of their own")}
-            extra={[
-              <Button key="go" type="primary" href="/rider/">
-                {t("打开骑手页面", "Open the rider's page")}
-              </Button>,
-              <Button key="out" onClick={() => void signOut()}>
-                {t("退出登录", "Sign out")}
-              </Button>,
-            ]}
-          />
+          <NotForRiders />
         )
       }
     </Loaded>
+  );
+}
+
+function NotForRiders() {
+  return (
+    <Result
+      title={t("骑手请使用骑手页面", "Riders have a page of their own")}
+      extra={[
+        <Button key="go" type="primary" href="/rider/">
+          {t("打开骑手页面", "Open the rider's page")}
+        </Button>,
+        <Button key="out" onClick={() => void signOut()}>
+          {t("退出登录", "Sign out")}
+        </Button>,
+      ]}
+    />
   );
 }

@@ -15,9 +15,7 @@ export function Shell({ name }: { name: string }) {
   const wide = Grid.useBreakpoint().lg;
   const fetchingScreen = useNavigation().state !== "idle";
   const [open, setOpen] = useState(false);
-  const close = () => {
-    setOpen(false);
-  };
+  const close = () => setOpen(false);
   const newOrders = (
     <Can permission="ORDERS">
       <NewOrders />
@@ -39,9 +37,7 @@ export function Shell({ name }: { name: string }) {
               size="large"
               icon={<MenuOutlined />}
               aria-label={t("菜单", "Menu")}
-              onClick={() => {
-                setOpen(true);
-              }}
+              onClick={() => setOpen(true)}
             />
             <Brand />
             {newOrders}

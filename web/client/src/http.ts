@@ -41,7 +41,7 @@ export async function post<Data, Variables>(
   if (error)
     throw new LarderError(error.extensions?.code ?? "INTERNAL", error.message, [], error.extensions?.requestId);
   // A proxy has answered in the shop's place.
-  if (!body?.data) throw ownError(settings, "NETWORK", `HTTP ${String(response.statusCode)}`);
+  if (!body?.data) throw ownError(settings, "NETWORK", `HTTP ${response.statusCode}`);
   return body.data;
 }
 

@@ -10,7 +10,9 @@ export type Payment =
   | { outcome: "DISMISSED" }
   /** The order was cancelled first. Any money that was taken goes back. */
   | { outcome: "CANCELLED"; order: OrderFragment }
-  /** The sheet reported success, but the shop has not confirmed it. Watch the order, and do not ask for payment again. */
+  /**
+   * The sheet reported success, but the shop has not confirmed it. Watch the order, and do not ask for payment again.
+   */
   | { outcome: "UNCONFIRMED" };
 
 /** Only the shop's word counts as payment: the sheet may report success for none, and failure after one. */
@@ -28,8 +30,9 @@ export async function pay(api: Api, orderNo: string): Promise<Payment> {
   try {
     request = await api.repeatable(PaymentStart)({ orderNo });
   } catch (error) {
-    // It is paid already, as one that comes to nothing is from the start, or cancelled.
-    const settled = hasCode(error, "WRONG_STATE") && (await check());
+    if (!hasCode(error, "WRONG_STATE")) throw error;
+    // The order is cancelled or already paid. One whose total is zero is paid from the start.
+    const settled = await check();
     if (settled) return settled;
     throw error;
   }
@@ -42,7 +45,9 @@ export async function pay(api: Api, orderNo: string): Promise<Payment> {
   });
 
   let settled = await check();
-  for (const delay of failure ? [] : settings.retryDelays) {
+  // After a sheet that reported success, the shop may need a moment to hear of the payment.
+  const delays = failure ? [] : settings.retryDelays;
+  for (const delay of delays) {
     if (settled) break;
     await pause(delay);
     settled = await check();

@@ -11,7 +11,10 @@ import { promised } from "./wx";
  */
 const renewAfter = 14 * 60_000;
 
-/** WeChat limits wx.login for each user and each day. After a failed sign-in the next waits this long, twice as long each time. */
+/**
+ * WeChat limits wx.login for each user and each day. After a failed sign-in the next waits this long, twice as long
+ * each time.
+ */
 const firstBackOff = 1000;
 const longestBackOff = 5 * 60_000;
 /** Sign-ins that work are limited too, in case the shop refuses every token that it gives out. */
@@ -63,13 +66,17 @@ export class Session {
     // before it is sent, and whatever goes wrong with it, wx.login takes over.
     const refreshToken = this.tokens?.refreshToken;
     this.keep(undefined);
-    const session = refreshToken
-      ? await post(this.settings, Refresh, { refreshToken })
-          .then(unwrap)
-          .catch(() => this.signIn())
-      : await this.signIn();
+    const session = refreshToken ? await this.refreshOrSignIn(refreshToken) : await this.signIn();
     this.keep({ ...session, receivedAt: Date.now() });
     return session.accessToken;
+  }
+
+  private async refreshOrSignIn(refreshToken: string) {
+    try {
+      return unwrap(await post(this.settings, Refresh, { refreshToken }));
+    } catch {
+      return this.signIn();
+    }
   }
 
   /** While it is backing off, this repeats the last error and calls nobody. */
@@ -84,11 +91,8 @@ export class Session {
       this.failure = undefined;
       return session;
     } catch (error) {
-      this.failure = {
-        error,
-        at: Date.now(),
-        backOff: last ? Math.min(2 * last.backOff, longestBackOff) : firstBackOff,
-      };
+      const backOff = last ? Math.min(2 * last.backOff, longestBackOff) : firstBackOff;
+      this.failure = { error, at: Date.now(), backOff };
       throw error;
     }
   }

@@ -56,10 +56,22 @@ export function subscribe<Data, Variables>(
     watchdog = setTimeout(end, silenceLimit);
 
     const message = JSON.parse(data as string) as Message<Data>;
-    if (message.type === "connection_ack") send({ type: "subscribe", id: "1", payload });
-    else if (message.type === "ping") send({ type: "pong" });
-    else if (message.type === "next" && message.payload?.data && !message.payload.errors) onData(message.payload.data);
-    else if (message.type !== "pong") end();
+    switch (message.type) {
+      case "connection_ack":
+        send({ type: "subscribe", id: "1", payload });
+        break;
+      case "ping":
+        send({ type: "pong" });
+        break;
+      case "pong":
+        break;
+      case "next":
+        if (message.payload?.data && !message.payload.errors) onData(message.payload.data);
+        else end();
+        break;
+      default:
+        end();
+    }
   });
   return end;
 }

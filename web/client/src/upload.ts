@@ -6,7 +6,10 @@ import { promised } from "./wx";
 
 export type Purpose = "AVATAR" | "REVIEW" | "AFTER_SALE";
 
-/** Sends a file straight to storage, and has the shop check it. A spare form costs nothing, so each step may be repeated. */
+/**
+ * Sends a file straight to storage, and has the shop check it. A spare form costs nothing, so each step may be
+ * repeated.
+ */
 export async function upload(api: Api, purpose: Purpose, filePath: string) {
   const { settings } = api;
   const { id, url, fileField, fields } = await api.repeatable(UploadStart)({ purpose });
@@ -23,7 +26,7 @@ export async function upload(api: Api, purpose: Purpose, filePath: string) {
     if (statusCode < 300) return;
     // A folder says so with a status, and a bucket in its body.
     if (statusCode === 413 || data.includes("EntityTooLarge")) throw ownError(settings, "TOO_LARGE");
-    throw ownError(settings, statusCode < 500 ? "UPLOAD_FAILED" : "NETWORK", `HTTP ${String(statusCode)}`);
+    throw ownError(settings, statusCode < 500 ? "UPLOAD_FAILED" : "NETWORK", `HTTP ${statusCode}`);
   });
   return api.repeatable(UploadConfirm)({ id });
 }

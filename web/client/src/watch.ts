@@ -51,13 +51,16 @@ export function watchOrder(api: Api, orderNo: string, { onOrder, onError }: Watc
     const { order } = await api.send(Order, { orderNo }, false);
     if (!order) throw ownError(settings, "NOT_FOUND");
     const token = await api.session.token();
-    if (polls++ % pollsPerSocket === 0 && !closeSocket && !stopped) listen(token);
+    const socketIsDue = polls % pollsPerSocket === 0;
+    polls++;
+    if (socketIsDue && !closeSocket && !stopped) listen(token);
     // What the socket has pushed meanwhile may be newer.
     return pushes === pushesBefore ? order : undefined;
   }
 
   function tick() {
-    void (live ? Promise.resolve(undefined) : poll()).then(
+    const polled = live ? Promise.resolve(undefined) : poll();
+    void polled.then(
       (order) => {
         carryOn();
         if (order) show(order);

@@ -48,33 +48,30 @@ interface Props {
 
 export default function AfterSaleDetail() {
   const { id = "" } = useParams();
+  const query = useApi(AfterSale, { id }, { refetchInterval: 15_000 });
+  return <Loaded query={query}>{({ afterSale }) => (afterSale ? <Detail claim={afterSale} /> : <NotFound />)}</Loaded>;
+}
+
+function Detail({ claim }: Props) {
   return (
-    <Loaded query={useApi(AfterSale, { id }, { refetchInterval: 15_000 })}>
-      {({ afterSale: claim }) =>
-        claim ? (
-          <Page
-            title={afterSaleTypes[claim.type].label}
-            back="/after-sales"
-            tags={<StatusTag labels={afterSaleStatuses} value={claim.status} />}
-            actions={<Decisions claim={claim} />}
-          >
-            <Can permission="ORDERS">
-              <OutsideRefundAlert orderNo={claim.orderNo} />
-            </Can>
-            <Row gutter={[16, 16]}>
-              <Col xs={24} xl={14}>
-                <Facts claim={claim} />
-              </Col>
-              <Col xs={24} xl={10}>
-                <Conversation claim={claim} />
-              </Col>
-            </Row>
-          </Page>
-        ) : (
-          <NotFound />
-        )
-      }
-    </Loaded>
+    <Page
+      title={afterSaleTypes[claim.type].label}
+      back="/after-sales"
+      tags={<StatusTag labels={afterSaleStatuses} value={claim.status} />}
+      actions={<Decisions claim={claim} />}
+    >
+      <Can permission="ORDERS">
+        <OutsideRefundAlert orderNo={claim.orderNo} />
+      </Can>
+      <Row gutter={[16, 16]}>
+        <Col xs={24} xl={14}>
+          <Facts claim={claim} />
+        </Col>
+        <Col xs={24} xl={10}>
+          <Conversation claim={claim} />
+        </Col>
+      </Row>
+    </Page>
   );
 }
 

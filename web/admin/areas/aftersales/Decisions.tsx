@@ -42,7 +42,7 @@ interface Props {
   size?: "small";
 }
 
-/** The buttons for whatever can be decided about a claim now. */
+/** The buttons for whatever can be decided about an after-sale now. */
 export function Decisions({ claim, size }: Props) {
   const { id, status, type } = claim;
   if (status !== "APPLIED" && status !== "AWAITING_RETURN") return null;
@@ -90,6 +90,12 @@ function amountHint(asked: number, { amount, refundedOutside }: NonNullable<Clai
     .join(" ");
 }
 
+interface GrantValues {
+  amount: number | null;
+  reason: string;
+  restock?: boolean;
+}
+
 function GrantButton({ claim, size }: Props) {
   const offerToSend = useOfferToSend();
   const awaited = claim.status === "AWAITING_RETURN";
@@ -101,8 +107,16 @@ function GrantButton({ claim, size }: Props) {
   const inParcel = endsOrder && orderStatus === "PACKED";
   const irreversible = t("款项将原路退回，不能撤销。", "The money goes back through WeChat. This cannot be undone.");
   const cancels = t("没有商品可交付了，订单会随之取消。", "Nothing is left to hand over, so the order is cancelled. ");
+
+  async function grant({ amount, reason, restock = false }: GrantValues) {
+    // The amount is always sent. If other refunds have lowered what is due, the shop refuses and names the new amount.
+    const input = { id: claim.id, amount, reason, restock: restock || away };
+    const granted = awaited ? await change(Receive, { input }) : await change(Approve, { input });
+    void offerToSend(granted.afterSale?.refunds ?? []);
+  }
+
   return (
-    <FormButton<{ amount: number | null; reason: string; restock?: boolean }>
+    <FormButton<GrantValues>
       label={awaited ? t("收货并退款", "Receive and refund") : t("同意", "Grant")}
       button={{ type: "primary", size }}
       initialValues={{
@@ -117,12 +131,7 @@ function GrantButton({ claim, size }: Props) {
       }
       submitLabel={t("确认同意", "Grant the claim")}
       done={t("已同意", "Granted")}
-      onSubmit={async ({ amount, reason, restock = false }) => {
-        // With the amount named, the shop refuses if other refunds have changed the claim's worth, and says what it is now.
-        const input = { id: claim.id, amount, reason, restock: restock || away };
-        const { afterSale } = await (awaited ? change(Receive, { input }) : change(Approve, { input }));
-        void offerToSend(afterSale?.refunds ?? []);
-      }}
+      onSubmit={grant}
     >
       {away && <GoodsWithRider />}
       <Typography.Paragraph type="secondary" ellipsis={{ rows: 3 }}>

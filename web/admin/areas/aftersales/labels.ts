@@ -18,4 +18,4 @@ export const afterSaleTypes: Labels<AfterSaleType> = {
 
 /** "五花肉 ×2、排骨 ×1". */
 export const unitsClaimed = (lines: { quantity: number; line: { name: string } }[]) =>
-  lines.map(({ line, quantity }) => `${line.name} ×${String(quantity)}`).join(t("、", ", "));
+  lines.map(({ line, quantity }) => `${line.name} ×${quantity}`).join(t("、", ", "));

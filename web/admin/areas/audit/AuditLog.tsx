@@ -4,7 +4,7 @@ import { Link } from "react-router";
 import { Filters, graphql, Page, PagedTable, SelectFilter, t, TextFilter, Time, useAll, useFilters } from "../../kit";
 import { actions } from "./actions";
 import { Changes } from "./Changes";
-import { targetOf } from "./entry";
+import { type Entry, targetOf } from "./entry";
 
 const Log = graphql(`
   query AuditLog($target: String, $action: String, $operatorId: ID, $after: String) {
@@ -17,16 +17,17 @@ const Log = graphql(`
 
 const Operators = graphql(`
   query AuditOperators($after: String) {
-    list: staffAccounts(first: 100, after: $after) { nodes { value: id label: name } pageInfo { hasNextPage endCursor } }
+    list: staffAccounts(first: 100, after: $after) {
+      nodes { value: id label: name }
+      pageInfo { hasNextPage endCursor }
+    }
   }
 `);
 
 export default function AuditLog() {
   const filters = useFilters();
   const operators = useAll(Operators).data ?? [];
-  const only = (name: string, value: string, label: string) => (
-    <Link to={`?${new URLSearchParams({ [name]: value }).toString()}`}>{label}</Link>
-  );
+
   return (
     <Page
       title={t("操作日志", "Audit log")}
@@ -63,21 +64,16 @@ export default function AuditLog() {
         }}
         columns={[
           { title: t("时间", "When"), render: (_, entry) => <Time at={entry.createdAt} /> },
-          {
-            title: t("操作人", "Who"),
-            render: (_, entry) =>
-              entry.operator?.name ??
-              (entry.address ? `${t("未登录", "Not signed in")} (${entry.address})` : t("命令行", "Command line")),
-          },
+          { title: t("操作人", "Who"), render: (_, entry) => operatorOf(entry) },
           {
             title: t("操作", "Action"),
-            render: (_, entry) => only("action", entry.action, actions[entry.action] ?? entry.action),
+            render: (_, entry) => filterLink("action", entry.action, actions[entry.action] ?? entry.action),
           },
           {
             title: t("对象", "Target"),
             render: (_, entry) => (
               <Typography.Text ellipsis style={{ maxWidth: 280 }}>
-                {only("target", entry.target, targetOf(entry))}
+                {filterLink("target", entry.target, targetOf(entry))}
               </Typography.Text>
             ),
           },
@@ -86,4 +82,15 @@ export default function AuditLog() {
       />
     </Page>
   );
+}
+
+function operatorOf({ operator, address }: Entry) {
+  if (operator) return operator.name;
+  return address ? `${t("未登录", "Not signed in")} (${address})` : t("命令行", "Command line");
+}
+
+/** A link to the entries that have one value. */
+function filterLink(name: string, value: string, label: string) {
+  const search = new URLSearchParams({ [name]: value });
+  return <Link to={`?${search.toString()}`}>{label}</Link>;
 }

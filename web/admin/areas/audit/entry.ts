@@ -34,8 +34,10 @@ function nameOf(entry: Entry, id: string) {
 function numberInWords(field: string, value: number) {
   if (/fen$/i.test(field)) return yuan(value);
   if (field === "weekday") return optionsOf(weekdays)[(value + 6) % 7]?.label ?? String(value);
-  if (field.endsWith("Minute"))
-    return [Math.floor(value / 60), value % 60].map((part) => String(part).padStart(2, "0")).join(":");
+  if (field.endsWith("Minute")) {
+    const hourAndMinute = [Math.floor(value / 60), value % 60];
+    return hourAndMinute.map((part) => String(part).padStart(2, "0")).join(":");
+  }
   return String(value);
 }
 
@@ -53,13 +55,19 @@ function inWords(entry: Entry, field: string, value: unknown): string {
   if (typeof value === "boolean") return value ? t("是", "Yes") : t("否", "No");
   if (typeof value === "string") return textInWords(entry, field, value);
   if (typeof value !== "object" || value === null) return "—";
-  if (Array.isArray(value)) {
-    if (field === "images" || field === "certificateIds")
-      return value.map((id) => `${t("文件", "File")} ${inWords(entry, "", id)}`).join("\n");
-    const separator = typeof value[0] === "object" ? "\n" : t("、", ", ");
-    return value.map((item) => inWords(entry, field, item)).join(separator);
+  return Array.isArray(value) ? listInWords(entry, field, value) : itemInWords(entry, value);
+}
+
+function listInWords(entry: Entry, field: string, list: unknown[]): string {
+  if (field === "images" || field === "certificateIds") {
+    return list.map((id) => `${t("文件", "File")} ${inWords(entry, "", id)}`).join("\n");
   }
-  // An item of a list. Its name and its weekday need no label.
+  const separator = typeof list[0] === "object" ? "\n" : t("、", ", ");
+  return list.map((item) => inWords(entry, field, item)).join(separator);
+}
+
+/** An object in a list. Its name and its weekday need no label. */
+function itemInWords(entry: Entry, value: object): string {
   const isTitle = (name: string) => name.endsWith("Id") || name === "weekday";
   const all = fieldsOf(value).map(([name, inner]) => ({ name, words: inWords(entry, name, inner) }));
   const titles = all.filter(({ name }) => isTitle(name)).map(({ words }) => words);
@@ -91,7 +99,9 @@ export function targetOf(entry: Entry) {
   const id = entry.target.slice(kind.length + 1);
   const thing = kinds[kind] ?? kind;
   if (id === "unknown") return `${thing} ${t("（用户名不存在）", "(no such username)")}`;
-  if (["orderRules", "stockRules", "schedule", "export", "sheet"].includes(kind) || id === "all") return thing; // the action says the rest
+  // For these, the action says the rest.
+  const unnamed = id === "all" || ["orderRules", "stockRules", "schedule", "export", "sheet"].includes(kind);
+  if (unnamed) return thing;
   const state = read(entry, entry.after ?? entry.before);
   return `${thing} ${state.get(labelOf("name")) ?? state.get(labelOf("words")) ?? nameOf(entry, id)}`;
 }

@@ -51,5 +51,7 @@ const codes: Record<string, Labels<string>> = {
 };
 
 /** Undefined if the text is no code. */
-export const wordFor = (kind: string, field: string, text: string) =>
-  (field === "status" ? statuses[kind] : codes[field])?.[text.toUpperCase()]?.label;
+export function wordFor(kind: string, field: string, text: string) {
+  const labels = field === "status" ? statuses[kind] : codes[field];
+  return labels?.[text.toUpperCase()]?.label;
+}

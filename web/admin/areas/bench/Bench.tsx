@@ -1,22 +1,9 @@
-import { App, Button, Card, Flex, Result, Tag, Typography } from "antd";
+import { App, Button, Card, Flex, Result } from "antd";
 import { useState, type ReactNode } from "react";
 import { Link, useNavigate, useParams } from "react-router";
 
-import type { PackingQueueQuery } from "../../generated/graphql";
-import {
-  formatWindow,
-  graphql,
-  Loaded,
-  NotFound,
-  now,
-  Page,
-  shortNo,
-  StatusTag,
-  t,
-  useApi,
-  useLiveOrders,
-} from "../../kit";
-import { fulfilments, orderStatuses } from "../orders/labels";
+import { graphql, Loaded, NotFound, Page, shortNo, StatusTag, t, useApi, useLiveOrders } from "../../kit";
+import { orderStatuses } from "../orders/labels";
 import { Notes } from "../orders/Notes";
 import { dueOf, hasParcel, OrderByNo, type Order } from "../orders/order";
 import { UnpackButton } from "../orders/OrderActions";
@@ -24,6 +11,7 @@ import { PrintButton } from "../orders/print";
 import { Contents } from "./Contents";
 import { Large } from "./Large";
 import { PackForm } from "./PackForm";
+import { PackingQueue } from "./PackingQueue";
 import { orderNoLength } from "./scale";
 import { ScanBox } from "./ScanBox";
 
@@ -72,13 +60,7 @@ export default function Bench() {
 
   const following = waiting.find((order) => order.orderNo !== orderNo);
   const next = following && (
-    <Button
-      type="primary"
-      autoFocus={!typing}
-      onClick={() => {
-        open(following.orderNo);
-      }}
-    >
+    <Button type="primary" autoFocus={!typing} onClick={() => open(following.orderNo)}>
       {t("下一单", "Next order")}
     </Button>
   );
@@ -105,43 +87,13 @@ export default function Bench() {
             )}
           </Card>
           <nav className="bench-queue" aria-label={t("待打包", "To pack")}>
-            <Loaded query={queue}>{({ ordersToPack }) => <Slots queue={ordersToPack} current={orderNo} />}</Loaded>
+            <Loaded query={queue}>
+              {({ ordersToPack }) => <PackingQueue queue={ordersToPack} current={orderNo} />}
+            </Loaded>
           </nav>
         </div>
       </Large>
     </Page>
-  );
-}
-
-function Slots({ queue, current }: { queue: PackingQueueQuery["ordersToPack"]; current?: string }) {
-  const slots = new Set(queue.nodes.map((order) => formatWindow(order.window)));
-  const rest = queue.totalCount - queue.nodes.length;
-  return (
-    <>
-      {[...slots].map((slot) => {
-        const orders = queue.nodes.filter((order) => formatWindow(order.window) === slot);
-        const late = orders.some(({ window }) => window && Date.parse(window.endsAt) <= now());
-        return (
-          <section key={slot} aria-label={slot}>
-            <h2>
-              {slot} · {orders.length} {late && <Tag color="red">{t("已超时", "Late")}</Tag>}
-            </h2>
-            {orders.map(({ orderNo, fulfilment, lines }) => (
-              <Link key={orderNo} to={`/bench/${orderNo}`} aria-current={orderNo === current}>
-                <b>#{shortNo(orderNo)}</b>{" "}
-                {fulfilment === "PICKUP" && <StatusTag labels={fulfilments} value={fulfilment} />}
-                <small>{lines.map((line) => line.name).join(t("、", ", "))}</small>
-              </Link>
-            ))}
-          </section>
-        );
-      })}
-      {rest > 0 && (
-        <Typography.Text type="secondary">
-          {t(`之后还有 ${String(rest)} 单`, `${String(rest)} more after these`)}
-        </Typography.Text>
-      )}
-    </>
   );
 }
 
@@ -152,8 +104,15 @@ interface OnBenchProps {
   onScan: (digits: string) => void;
 }
 
-function OnBench({ orderNo, next, autoFocus, onScan }: OnBenchProps) {
-  const show = (order: Order) => (
+function OnBench(props: OnBenchProps) {
+  const query = useApi(OrderByNo, { orderNo: props.orderNo });
+  return (
+    <Loaded query={query}>{({ order }) => (order ? <OpenOrder {...props} order={order} /> : <NotFound />)}</Loaded>
+  );
+}
+
+function OpenOrder({ order, orderNo, next, autoFocus, onScan }: OnBenchProps & { order: Order }) {
+  return (
     <Flex vertical gap={16}>
       <Flex wrap gap={12} align="center">
         <h2 className="bench-number">
@@ -178,5 +137,4 @@ function OnBench({ orderNo, next, autoFocus, onScan }: OnBenchProps) {
       )}
     </Flex>
   );
-  return <Loaded query={useApi(OrderByNo, { orderNo })}>{({ order }) => (order ? show(order) : <NotFound />)}</Loaded>;
 }

@@ -12,13 +12,12 @@ export function Contents({ order }: { order: Order }) {
         const surplus = isHandedOver(order) ? 0 : refundedSincePacking(line);
         return (
           <div key={line.id} className="bench-line">
-            <h3>{unitsOf(line) > 0 ? `${nameOf(line)} ×${String(unitsOf(line))}` : <del>{nameOf(line)}</del>}</h3>
-            {unitsOf(line) > 0 && (grams ? `${String(grams)} g` : line.unit)}
+            <h3>{unitsOf(line) > 0 ? `${nameOf(line)} ×${unitsOf(line)}` : <del>{nameOf(line)}</del>}</h3>
+            {unitsOf(line) > 0 && (grams ? `${grams} g` : line.unit)}
             {line.refundedQuantity > 0 && (
               <Typography.Text type="danger" className="bench-verdict">
-                {t(`已退款 ${String(line.refundedQuantity)} 件。`, `${String(line.refundedQuantity)} refunded. `)}
-                {surplus > 0 &&
-                  t(`请从包裹里取出 ${String(surplus)} 件，不要交付。`, `Take ${String(surplus)} out of the parcel.`)}
+                {t(`已退款 ${line.refundedQuantity} 件。`, `${line.refundedQuantity} refunded. `)}
+                {surplus > 0 && t(`请从包裹里取出 ${surplus} 件，不要交付。`, `Take ${surplus} out of the parcel.`)}
               </Typography.Text>
             )}
           </div>

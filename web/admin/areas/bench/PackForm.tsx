@@ -8,12 +8,26 @@ import { PackLine, type Entry } from "./PackLine";
 import { orderNoLength, parseGrams } from "./scale";
 
 const Pack = graphql(`
-  mutation OrderPack($orderNo: String!, $weights: [LineWeightInput!]!, $missing: [LineUnitsInput!]!, $confirmed: Boolean!, $version: Int!) {
+  mutation OrderPack(
+    $orderNo: String!
+    $weights: [LineWeightInput!]!
+    $missing: [LineUnitsInput!]!
+    $confirmed: Boolean!
+    $version: Int!
+  ) {
     orderPack(orderNo: $orderNo, weights: $weights, missing: $missing, confirmed: $confirmed, version: $version) {
       userErrors { code message field }
     }
   }
 `);
+
+interface State {
+  sending?: boolean;
+  /** An error that concerns no single line. */
+  problem?: string;
+  /** Errors by the id of their line. */
+  lineProblems?: Record<string, string>;
+}
 
 /** Enter goes from each weight to the next, and then to the button. */
 export function PackForm({
@@ -30,7 +44,7 @@ export function PackForm({
   const [entries, setEntries] = useState<Record<string, Entry | undefined>>({});
   // What the packer has seen. An edit or a refund that arrives meanwhile must be acknowledged.
   const [seen, setSeen] = useState(order);
-  const [state, setState] = useState<{ sending?: boolean; problem?: string; at?: Record<string, string> }>({});
+  const [state, setState] = useState<State>({});
 
   const lines = order.lines.filter((line) => unitsOf(line) > 0);
   const entryOf = (line: Line) => entries[line.id] ?? { weight: "", missing: 0 };
@@ -48,9 +62,13 @@ export function PackForm({
     } catch (error) {
       const [first] = error instanceof Refusal ? error.userErrors : [];
       const line = first?.field?.[0] === "weights" ? weighed[Number(first.field[1])] : undefined;
-      setState(line && first ? { at: { [line.id]: first.message } } : { problem: messageOf(error) });
-      if (first?.code !== "NEEDS_CONFIRMATION") void refresh();
-      else if (await agree(messageOf(error), t("重量无误", "The weight is right"))) await send(true);
+      setState(line && first ? { lineProblems: { [line.id]: first.message } } : { problem: messageOf(error) });
+      if (first?.code !== "NEEDS_CONFIRMATION") {
+        void refresh();
+        return;
+      }
+      const agreed = await agree(messageOf(error), t("重量无误", "The weight is right"));
+      if (agreed) await send(true);
     }
   }
 
@@ -58,19 +76,28 @@ export function PackForm({
     const unread = weighed.filter((line) => parseGrams(entryOf(line).weight) === null);
     if (unread.length > 0) {
       setState({
-        at: Object.fromEntries(unread.map((line) => [line.id, t("请输入克数，如 512", "Type grams, such as 512.")])),
+        lineProblems: Object.fromEntries(
+          unread.map((line) => [line.id, t("请输入克数，如 512", "Type grams, such as 512.")]),
+        ),
       });
       return;
     }
     const unweighed =
       weighed.length === 0 && lines.some((line) => line.unitGrams && entryOf(line).missing < unitsOf(line));
-    const asPromised = t("还没有称重。按标称重量打包吗？", "Nothing has been weighed. Pack it at the promised weight?");
-    if (unweighed && !(await agree(asPromised, t("不称重，直接打包", "Pack it unweighed")))) return;
-    const question = t(
-      "缺货的商品会退款并报损，不能撤销。",
-      "Missing units are refunded and written off. This cannot be undone.",
-    );
-    if (short.length === 0 || (await agree(question, t("确认缺货", "They are missing")))) await send(false);
+    if (unweighed) {
+      const question = t("还没有称重。按标称重量打包吗？", "Nothing has been weighed. Pack it at the promised weight?");
+      const agreed = await agree(question, t("不称重，直接打包", "Pack it unweighed"));
+      if (!agreed) return;
+    }
+    if (short.length > 0) {
+      const question = t(
+        "缺货的商品会退款并报损，不能撤销。",
+        "Missing units are refunded and written off. This cannot be undone.",
+      );
+      const agreed = await agree(question, t("确认缺货", "They are missing"));
+      if (!agreed) return;
+    }
+    await send(false);
   }
 
   function entered(line: Line, input: HTMLInputElement) {
@@ -87,9 +114,7 @@ export function PackForm({
   const firstWeighed = lines.find((line) => line.unitGrams);
   const recounted = order.lines.flatMap((line) => {
     const before = unitsOf(seen.lines.find(({ id }) => id === line.id) ?? line);
-    return before === unitsOf(line)
-      ? []
-      : [{ id: line.id, text: `${nameOf(line)} ×${String(before)} → ×${String(unitsOf(line))}` }];
+    return before === unitsOf(line) ? [] : [{ id: line.id, text: `${nameOf(line)} ×${before} → ×${unitsOf(line)}` }];
   });
   const edited = seen.version !== order.version || recounted.length > 0;
 
@@ -109,15 +134,13 @@ export function PackForm({
             orderNo={order.orderNo}
             line={line}
             entry={entryOf(line)}
-            problem={state.at?.[line.id]}
+            problem={state.lineProblems?.[line.id]}
             autoFocus={autoFocus && line === firstWeighed}
             onChange={(entry) => {
               setEntries({ ...entries, [line.id]: entry });
               setState({ sending: state.sending });
             }}
-            onEnter={(input) => {
-              entered(line, input);
-            }}
+            onEnter={(input) => entered(line, input)}
           />
         ))}
       </div>

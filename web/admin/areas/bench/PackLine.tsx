@@ -44,18 +44,14 @@ export function PackLine({ orderNo, line, entry, problem, autoFocus, onChange, o
           icon={<MinusOutlined />}
           aria-label={t("缺一件", "One is missing")}
           disabled={units <= 0}
-          onClick={() => {
-            onChange({ ...entry, missing: entry.missing + 1 });
-          }}
+          onClick={() => onChange({ ...entry, missing: entry.missing + 1 })}
         />
         <output className="bench-units">{units}</output>
         <Button
           icon={<PlusOutlined />}
           aria-label={t("补回一件", "One is found")}
           disabled={entry.missing === 0}
-          onClick={() => {
-            onChange({ ...entry, missing: entry.missing - 1 });
-          }}
+          onClick={() => onChange({ ...entry, missing: entry.missing - 1 })}
         />
       </Flex>
       {line.unitGrams ? (
@@ -72,9 +68,7 @@ export function PackLine({ orderNo, line, entry, problem, autoFocus, onChange, o
           placeholder={String(promised)}
           suffix={/[.。]/.test(entry.weight) ? "kg" : "g"}
           value={entry.weight}
-          onChange={({ target }) => {
-            onChange({ ...entry, weight: target.value });
-          }}
+          onChange={({ target }) => onChange({ ...entry, weight: target.value })}
           onPressEnter={(event) => {
             event.preventDefault(); // or the same key would press the button that it moves to
             onEnter(event.currentTarget);
@@ -83,30 +77,43 @@ export function PackLine({ orderNo, line, entry, problem, autoFocus, onChange, o
       ) : (
         <span className="bench-weight">{line.unit}</span>
       )}
-      <div className="bench-verdict" aria-live="polite">
-        {line.refundedQuantity > 0 && (
+      <Remarks line={line} missing={entry.missing} lacking={lacking} problem={problem} />
+    </div>
+  );
+}
+
+interface RemarksProps {
+  line: Line;
+  /** Units that are missing. */
+  missing: number;
+  /** Grams below the promised weight. */
+  lacking: number;
+  problem?: string;
+}
+
+function Remarks({ line, missing, lacking, problem }: RemarksProps) {
+  return (
+    <div className="bench-verdict" aria-live="polite">
+      {line.refundedQuantity > 0 && (
+        <Typography.Text type="warning">
+          {t(
+            `订购 ${line.quantity} 件，已退款 ${line.refundedQuantity} 件。`,
+            `${line.quantity} ordered, ${line.refundedQuantity} refunded. `,
+          )}
+        </Typography.Text>
+      )}
+      {missing > 0 && (
+        <Typography.Text type="danger">{t(`缺 ${missing} 件。`, `${missing} missing. `)}</Typography.Text>
+      )}
+      {problem ? (
+        <Typography.Text type="danger">{problem}</Typography.Text>
+      ) : (
+        lacking > 0 && (
           <Typography.Text type="warning">
-            {t(
-              `订购 ${String(line.quantity)} 件，已退款 ${String(line.refundedQuantity)} 件。`,
-              `${String(line.quantity)} ordered, ${String(line.refundedQuantity)} refunded. `,
-            )}
+            {t(`少 ${lacking} 克，差价会退给顾客`, `${lacking} g short: the difference is refunded`)}
           </Typography.Text>
-        )}
-        {entry.missing > 0 && (
-          <Typography.Text type="danger">
-            {t(`缺 ${String(entry.missing)} 件。`, `${String(entry.missing)} missing. `)}
-          </Typography.Text>
-        )}
-        {problem ? (
-          <Typography.Text type="danger">{problem}</Typography.Text>
-        ) : (
-          lacking > 0 && (
-            <Typography.Text type="warning">
-              {t(`少 ${String(lacking)} 克，差价会退给顾客`, `${String(lacking)} g short: the difference is refunded`)}
-            </Typography.Text>
-          )
-        )}
-      </div>
+        )
+      )}
     </div>
   );
 }

@@ -96,9 +96,7 @@ export default function Pickup() {
                     type="primary"
                     autoFocus
                     loading={redeem.isPending}
-                    onClick={() => {
-                      redeem.mutate({ orderNo: order.orderNo, code: find.variables ?? "" });
-                    }}
+                    onClick={() => redeem.mutate({ orderNo: order.orderNo, code: find.variables ?? "" })}
                   >
                     {t("确认交付", "Hand over")}
                   </Button>

@@ -20,9 +20,7 @@ export function ScanBox({ label, autoFocus, onTyping, onScan }: Props) {
         input.current?.focus();
     };
     addEventListener("keydown", attract);
-    return () => {
-      removeEventListener("keydown", attract);
-    };
+    return () => removeEventListener("keydown", attract);
   }, []);
 
   function type(typed: string) {
@@ -46,9 +44,7 @@ export function ScanBox({ label, autoFocus, onTyping, onScan }: Props) {
       prefix={<ScanOutlined aria-hidden />}
       aria-label={label}
       placeholder={label}
-      onChange={({ target }) => {
-        type(target.value);
-      }}
+      onChange={({ target }) => type(target.value)}
       onSearch={submit}
     />
   );

@@ -70,41 +70,40 @@ function Findings({ check }: { check: BookFindingsFragment }) {
 }
 
 function OpenItems({ open }: { open: BookFindingsFragment["openItems"] }) {
-  const items = [
-    open.restoredPayments > 0 && (
-      <li key="restored">
-        {t("恢复自备份、尚未向微信核实的收款", "Restored payments not yet verified with WeChat")}:{" "}
-        {open.restoredPayments}
-      </li>
-    ),
-    ...open.awaitedBills.map((day) => (
-      <li key={day}>
-        {t(
-          `${formatDay(day)} 恢复过备份：核对当天的账单之前，可能还有未发现的收款`,
-          `A backup was restored on ${formatDay(day)}. Payments may be missing until that day's bill is matched.`,
-        )}
-      </li>
-    )),
-    open.unbookedRefunds > 0 && (
-      <li key="unbooked">
-        <Link to="/refunds?view=unbooked">
-          {t("待登记的店外退款", "Outside refunds to record")}: {open.unbookedRefunds}
-        </Link>
-      </li>
-    ),
-    open.unmatchedPayments > 0 && (
-      <li key="unmatched">
-        <Link to="/reconciliation?tab=unmatched">
-          {t("无单收款", "Unmatched payments")}: {open.unmatchedPayments}
-        </Link>
-      </li>
-    ),
-  ].filter((item) => item !== false);
-  return (
-    items.length > 0 && (
-      <Alert showIcon type="warning" title={t("尚未了结", "Still open")} description={<ul>{items}</ul>} />
-    )
+  const { restoredPayments, awaitedBills, unbookedRefunds, unmatchedPayments } = open;
+  if (restoredPayments + awaitedBills.length + unbookedRefunds + unmatchedPayments === 0) return null;
+  const list = (
+    <ul>
+      {restoredPayments > 0 && (
+        <li>
+          {t("恢复自备份、尚未向微信核实的收款", "Restored payments not yet verified with WeChat")}: {restoredPayments}
+        </li>
+      )}
+      {awaitedBills.map((day) => (
+        <li key={day}>
+          {t(
+            `${formatDay(day)} 恢复过备份：核对当天的账单之前，可能还有未发现的收款`,
+            `A backup was restored on ${formatDay(day)}. Payments may be missing until that day's bill is matched.`,
+          )}
+        </li>
+      ))}
+      {unbookedRefunds > 0 && (
+        <li>
+          <Link to="/refunds?view=unbooked">
+            {t("待登记的店外退款", "Outside refunds to record")}: {unbookedRefunds}
+          </Link>
+        </li>
+      )}
+      {unmatchedPayments > 0 && (
+        <li>
+          <Link to="/reconciliation?tab=unmatched">
+            {t("无单收款", "Unmatched payments")}: {unmatchedPayments}
+          </Link>
+        </li>
+      )}
+    </ul>
   );
+  return <Alert showIcon type="warning" title={t("尚未了结", "Still open")} description={list} />;
 }
 
 function Discrepancies({ check: { ranAt, discrepancies } }: { check: BookFindingsFragment }) {

@@ -28,7 +28,8 @@ import {
 const Close = graphql(`
   query DailyClose($from: Date!, $to: Date!) {
     dailyClose(from: $from, to: $to) {
-      day orders goods discounts deliveryFees latePayments receipts refunds refundsOffline refundsAccepted unmatchedPayments unmatchedRefunds net
+      day orders goods discounts deliveryFees latePayments receipts refunds refundsOffline refundsAccepted
+      unmatchedPayments unmatchedRefunds net
       bill { payments refunds otherPayments otherRefunds openDifferences matchedAt }
     }
   }
@@ -140,9 +141,7 @@ function BillState({ day: { day, bill } }: { day: Day }) {
       {bill?.openDifferences === 0 && <Tag color="green">{t("已对平", "Reconciled")}</Tag>}
       {!!bill?.openDifferences && (
         <Link to={`/reconciliation?day=${day}`}>
-          <Tag color="red">
-            {t(`${String(bill.openDifferences)} 笔差异`, `${String(bill.openDifferences)} to explain`)}
-          </Tag>
+          <Tag color="red">{t(`${bill.openDifferences} 笔差异`, `${bill.openDifferences} to explain`)}</Tag>
         </Link>
       )}
       <ActionButton

@@ -43,9 +43,7 @@ export function Differences() {
           aria-label={t("账单日期", "Day of the bill")}
           placeholder={t("账单日期", "Day of the bill")}
           style={{ width: 160 }}
-          onChange={(picked) => {
-            filters.set({ day: picked });
-          }}
+          onChange={(picked) => filters.set({ day: picked })}
         />
         <FlagFilter name="all" label={t("包括已说明的", "Include those explained")} />
       </Filters>
@@ -79,26 +77,24 @@ export function Differences() {
           },
           {
             title: t("说明", "Explanation"),
-            render: (_, { id, note }) =>
-              note ? (
-                <div className="prose cell">{note}</div>
-              ) : (
-                <FormButton<{ note: string }>
-                  label={t("说明原因", "Explain")}
-                  button={{ size: "small" }}
-                  warning={t(
-                    "差异将就此关闭，不会动用任何款项。",
-                    "This closes the difference for good. No money moves.",
-                  )}
-                  submitLabel={t("关闭差异", "Close the difference")}
-                  onSubmit={(values) => change(Resolve, { id, ...values })}
-                >
-                  <Reason name="note" label={t("说明", "Explanation")} autoFocus />
-                </FormButton>
-              ),
+            render: (_, { id, note }) => (note ? <div className="prose cell">{note}</div> : <ExplainButton id={id} />),
           },
         ]}
       />
     </>
+  );
+}
+
+function ExplainButton({ id }: { id: string }) {
+  return (
+    <FormButton<{ note: string }>
+      label={t("说明原因", "Explain")}
+      button={{ size: "small" }}
+      warning={t("差异将就此关闭，不会动用任何款项。", "This closes the difference for good. No money moves.")}
+      submitLabel={t("关闭差异", "Close the difference")}
+      onSubmit={(values) => change(Resolve, { id, ...values })}
+    >
+      <Reason name="note" label={t("说明", "Explanation")} autoFocus />
+    </FormButton>
   );
 }

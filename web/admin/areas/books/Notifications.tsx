@@ -45,18 +45,20 @@ export function Notifications() {
           },
           {
             title: t("结果", "Outcome"),
-            render: (_, row) =>
-              row.processed ? (
-                <Tag color="green">{t("已接受", "Accepted")}</Tag>
-              ) : (
-                <div className="prose cell">
-                  <Tag color="red">{t("未接受", "Not accepted")}</Tag> {whyNot(row.verified)}{" "}
-                  <Typography.Text type="secondary">{row.error}</Typography.Text>
-                </div>
-              ),
+            render: (_, row) => <Outcome row={row} />,
           },
         ]}
       />
     </>
+  );
+}
+
+function Outcome({ row }: { row: { processed: boolean; verified: boolean; error: string | null } }) {
+  if (row.processed) return <Tag color="green">{t("已接受", "Accepted")}</Tag>;
+  return (
+    <div className="prose cell">
+      <Tag color="red">{t("未接受", "Not accepted")}</Tag> {whyNot(row.verified)}{" "}
+      <Typography.Text type="secondary">{row.error}</Typography.Text>
+    </div>
   );
 }

@@ -59,7 +59,7 @@ export function SendNowButton({ refund }: { refund: Refund }) {
   );
 }
 
-/** The function offers to send at once those of some new refunds that wait for a bill. */
+/** Returns a function that takes new refunds, and offers to send at once each one that waits for a bill. */
 export function useOfferToSend() {
   const ask = useConfirm();
   const { message } = App.useApp();
@@ -70,7 +70,8 @@ export function useOfferToSend() {
         content: questionAbout(refund),
         okText: sendNow,
       };
-      if (!(await ask({ ...question, cancelText: t("等账单", "Wait for the bill") }))) continue;
+      const agreed = await ask({ ...question, cancelText: t("等账单", "Wait for the bill") });
+      if (!agreed) continue;
       await change(Retry, { id: refund.id }).catch((error: unknown) => void message.error(messageOf(error), 6));
     }
   };

@@ -84,37 +84,38 @@ export function ShippingReports() {
           },
           { title: t("金额", "Amount"), align: "right", render: (_, report) => <Yuan fen={report.amount} /> },
           { title: t("发货时间", "Left the shop"), render: (_, report) => <Time at={report.shippedAt} /> },
-          {
-            ...actionsColumn,
-            render: (_, { id, dueAt, status: state }) => (
-              <Flex gap={8}>
-                {dueAt && (
-                  <ActionButton
-                    label={t("立即重试", "Try now")}
-                    size="small"
-                    done={t("已重试", "Tried again")}
-                    action={() => change(Retry, { id })}
-                  />
-                )}
-                {state === "FAILING" && (
-                  <FormButton<{ reason: string }>
-                    label={t("停止上报", "Dismiss")}
-                    button={{ size: "small" }}
-                    warning={t(
-                      "此后不再重试。请先在微信后台处理好，否则货款会一直冻结。",
-                      "It is never tried again. Settle it with WeChat first, or its money stays frozen.",
-                    )}
-                    submitLabel={t("确认停止", "Stop trying")}
-                    onSubmit={({ reason }) => change(Dismiss, { id, reason })}
-                  >
-                    <Reason autoFocus />
-                  </FormButton>
-                )}
-              </Flex>
-            ),
-          },
+          { ...actionsColumn, render: (_, report) => <Actions {...report} /> },
         ]}
       />
     </>
+  );
+}
+
+function Actions({ id, dueAt, status }: { id: string; dueAt: string | null; status: ShippingStatus }) {
+  return (
+    <Flex gap={8}>
+      {dueAt && (
+        <ActionButton
+          label={t("立即重试", "Try now")}
+          size="small"
+          done={t("已重试", "Tried again")}
+          action={() => change(Retry, { id })}
+        />
+      )}
+      {status === "FAILING" && (
+        <FormButton<{ reason: string }>
+          label={t("停止上报", "Dismiss")}
+          button={{ size: "small" }}
+          warning={t(
+            "此后不再重试。请先在微信后台处理好，否则货款会一直冻结。",
+            "It is never tried again. Settle it with WeChat first, or its money stays frozen.",
+          )}
+          submitLabel={t("确认停止", "Stop trying")}
+          onSubmit={({ reason }) => change(Dismiss, { id, reason })}
+        >
+          <Reason autoFocus />
+        </FormButton>
+      )}
+    </Flex>
   );
 }

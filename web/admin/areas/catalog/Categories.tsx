@@ -1,7 +1,7 @@
 import { Checkbox, Form, Tag } from "antd";
 import { Link } from "react-router";
 
-import type { CategoryInput, CategoryUpdateInput } from "../../generated/graphql";
+import type { CategoryInput, CategoryListQuery, CategoryUpdateInput } from "../../generated/graphql";
 import {
   actionsColumn,
   change,
@@ -57,48 +57,50 @@ export default function Categories() {
   return (
     <Page title={t("分类", "Categories")} back="/products" actions={create}>
       <TableCard>
-        <Loaded query={query}>
-          {({ categories }) => (
-            <Rows
-              rows={categories}
-              narrow
-              empty={t("还没有分类", "No categories yet")}
-              columns={[
-                {
-                  title: t("名称", "Name"),
-                  render: (_, category) => <Link to={`/products?category=${category.id}`}>{category.name}</Link>,
-                },
-                { title: t("编码", "Code"), dataIndex: "code", responsive: ["md"] },
-                { title: t("排序", "Place"), dataIndex: "sortOrder" },
-                {
-                  title: t("状态", "State"),
-                  render: (_, { visible }) =>
-                    visible ? <Tag color="green">{t("显示", "Shown")}</Tag> : <Tag>{t("隐藏", "Hidden")}</Tag>,
-                },
-                {
-                  ...actionsColumn,
-                  render: (_, category) => (
-                    <EditButton<CategoryUpdateInput>
-                      title={category.name}
-                      record={category}
-                      onSubmit={(input, { version }) => change(Update, { id: category.id, input, version })}
-                    >
-                      {fields}
-                      <Form.Item
-                        name="visible"
-                        valuePropName="checked"
-                        extra={t("隐藏分类后，其中的商品照常销售。", "The products of a hidden category stay on sale.")}
-                      >
-                        <Checkbox>{t("向顾客显示", "Show it to customers")}</Checkbox>
-                      </Form.Item>
-                    </EditButton>
-                  ),
-                },
-              ]}
-            />
-          )}
-        </Loaded>
+        <Loaded query={query}>{({ categories }) => <CategoryTable categories={categories} />}</Loaded>
       </TableCard>
     </Page>
+  );
+}
+
+function CategoryTable({ categories }: Pick<CategoryListQuery, "categories">) {
+  return (
+    <Rows
+      rows={categories}
+      narrow
+      empty={t("还没有分类", "No categories yet")}
+      columns={[
+        {
+          title: t("名称", "Name"),
+          render: (_, category) => <Link to={`/products?category=${category.id}`}>{category.name}</Link>,
+        },
+        { title: t("编码", "Code"), dataIndex: "code", responsive: ["md"] },
+        { title: t("排序", "Place"), dataIndex: "sortOrder" },
+        {
+          title: t("状态", "State"),
+          render: (_, { visible }) =>
+            visible ? <Tag color="green">{t("显示", "Shown")}</Tag> : <Tag>{t("隐藏", "Hidden")}</Tag>,
+        },
+        {
+          ...actionsColumn,
+          render: (_, category) => (
+            <EditButton<CategoryUpdateInput>
+              title={category.name}
+              record={category}
+              onSubmit={(input, { version }) => change(Update, { id: category.id, input, version })}
+            >
+              {fields}
+              <Form.Item
+                name="visible"
+                valuePropName="checked"
+                extra={t("隐藏分类后，其中的商品照常销售。", "The products of a hidden category stay on sale.")}
+              >
+                <Checkbox>{t("向顾客显示", "Show it to customers")}</Checkbox>
+              </Form.Item>
+            </EditButton>
+          ),
+        },
+      ]}
+    />
   );
 }

@@ -187,20 +187,11 @@ function Attributes() {
                 type="text"
                 icon={<CloseOutlined />}
                 aria-label={t("移除", "Remove")}
-                onClick={() => {
-                  remove(name);
-                }}
+                onClick={() => remove(name)}
               />
             </Flex>
           ))}
-          <Button
-            type="dashed"
-            block
-            icon={<PlusOutlined aria-hidden />}
-            onClick={() => {
-              add({});
-            }}
-          >
+          <Button type="dashed" block icon={<PlusOutlined aria-hidden />} onClick={() => add({})}>
             {t("添加属性", "Add an attribute")}
           </Button>
         </>

@@ -33,7 +33,8 @@ graphql(`
   }
 `);
 
-// myAccount has an expired token renewed. The catalog alone would take it for none, and leave out drafts.
+// Asking for myAccount makes an expired token fail, so that it is renewed. The catalog alone would answer as to a
+// guest, without drafts.
 const Products = graphql(`
   query ProductList($categoryId: ID, $filter: ProductFilter, $sort: ProductSort!, $after: String) {
     myAccount { id }

@@ -1,6 +1,7 @@
 import { graphql, useApi } from "../../kit";
 
-// myAccount has an expired token renewed. The catalog alone would take it for none, and leave out the hidden ones.
+// Asking for myAccount makes an expired token fail, so that it is renewed. The catalog alone would answer as to a
+// guest, without hidden categories.
 const Categories = graphql(`
   query CategoryList {
     myAccount { id }

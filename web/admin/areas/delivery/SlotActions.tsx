@@ -120,8 +120,8 @@ export function useStrandedNotice() {
     if (count)
       void message.warning(
         t(
-          `有 ${String(count)} 个订单的时段已撤销，需要处理。`,
-          `Orders whose slot is withdrawn, and which need a hand: ${String(count)}.`,
+          `有 ${count} 个订单的时段已撤销，需要处理。`,
+          `Orders whose slot is withdrawn, and which need a hand: ${count}.`,
         ),
         8,
       );

@@ -1,23 +1,9 @@
-import { Alert, Card, Empty, Flex, Tag, Typography } from "antd";
+import { Card, Empty, Flex, Tag, Typography } from "antd";
 
-import type { SlotFragment } from "../../generated/graphql";
-import {
-  Can,
-  clockOf,
-  dayOf,
-  formatDay,
-  formatWindow,
-  graphql,
-  Loaded,
-  now,
-  OrderLink,
-  Page,
-  PagedTable,
-  t,
-  Time,
-  useApi,
-} from "../../kit";
+import type { SlotCalendarQuery, SlotFragment } from "../../generated/graphql";
+import { Can, clockOf, dayOf, formatDay, graphql, Loaded, now, Page, t, useApi } from "../../kit";
 import { CloseDayButton, NewSlotButton, RemoveButton, ReopenButton, ResizeButton } from "./SlotActions";
+import { StrandedOrders } from "./StrandedOrders";
 import { Timetable } from "./Timetable";
 import { weekdayOf } from "./weekdays";
 
@@ -44,38 +30,34 @@ export default function Slots() {
       }
     >
       <Can permission="ORDERS">
-        <Stranded />
+        <StrandedOrders />
       </Can>
-      <Loaded query={useApi(Calendar, {}, { refetchInterval: 30_000 })}>
-        {({ deliverySlots: slots, deliverySchedule: schedule }) => {
-          const days = [
-            ...new Set([...slots.map((slot) => dayOf(slot.startsAt)), ...schedule.closedDays.map(({ day }) => day)]),
-          ].sort();
-          return (
-            <>
-              <Timetable schedule={schedule} />
-              {days.length === 0 && <Empty description={t("接下来没有配送时段", "No slot lies ahead")} />}
-              <div
-                style={{
-                  display: "grid",
-                  gap: 16,
-                  gridTemplateColumns: "repeat(auto-fill, minmax(min(300px, 100%), 1fr))",
-                }}
-              >
-                {days.map((day) => (
-                  <Day
-                    key={day}
-                    day={day}
-                    slots={slots.filter((slot) => dayOf(slot.startsAt) === day)}
-                    closed={schedule.closedDays.find((closed) => closed.day === day)}
-                  />
-                ))}
-              </div>
-            </>
-          );
-        }}
-      </Loaded>
+      <Loaded query={useApi(Calendar, {}, { refetchInterval: 30_000 })}>{(calendar) => <Days {...calendar} />}</Loaded>
     </Page>
+  );
+}
+
+function Days({ deliverySlots: slots, deliverySchedule: schedule }: SlotCalendarQuery) {
+  const openDays = slots.map((slot) => dayOf(slot.startsAt));
+  const closedDays = schedule.closedDays.map(({ day }) => day);
+  const days = [...new Set([...openDays, ...closedDays])].sort();
+  return (
+    <>
+      <Timetable schedule={schedule} />
+      {days.length === 0 && <Empty description={t("接下来没有配送时段", "No slot lies ahead")} />}
+      <div
+        style={{ display: "grid", gap: 16, gridTemplateColumns: "repeat(auto-fill, minmax(min(300px, 100%), 1fr))" }}
+      >
+        {days.map((day) => (
+          <Day
+            key={day}
+            day={day}
+            slots={slots.filter((slot) => dayOf(slot.startsAt) === day)}
+            closed={schedule.closedDays.find((closed) => closed.day === day)}
+          />
+        ))}
+      </div>
+    </>
   );
 }
 
@@ -119,47 +101,5 @@ function Room({ slot }: { slot: SlotFragment }) {
     <Typography.Text type="secondary">
       {t(`余 ${remaining} / ${capacity}`, `${remaining} of ${capacity} left`)}
     </Typography.Text>
-  );
-}
-
-const StrandedOrders = graphql(`
-  query StrandedOrders($after: String) {
-    strandedOrders(after: $after) {
-      nodes { id orderNo createdAt window { startsAt endsAt } address { contact phone } }
-      pageInfo { hasNextPage endCursor }
-      totalCount
-    }
-  }
-`);
-
-function Stranded() {
-  const query = useApi(StrandedOrders, {});
-  if (query.isPending || query.data?.strandedOrders.totalCount === 0) return null;
-  return (
-    <PagedTable
-      query={StrandedOrders}
-      variables={{}}
-      select={(data) => data.strandedOrders}
-      title={() => (
-        <Alert
-          type="warning"
-          showIcon
-          title={t(
-            "这些订单的时段已撤销。请照常配送、改到别的时段，或取消。",
-            "The slots of these orders were withdrawn. Deliver them anyway, move them, or cancel them.",
-          )}
-        />
-      )}
-      href={(order) => `/orders/${order.orderNo}`}
-      columns={[
-        { title: t("订单号", "Order"), render: (_, order) => <OrderLink orderNo={order.orderNo} short /> },
-        { title: t("原定时段", "Was due"), render: (_, order) => formatWindow(order.window) },
-        {
-          title: t("收货人", "Contact"),
-          render: (_, { address }) => (address ? `${address.contact} ${address.phone}` : "—"),
-        },
-        { title: t("下单时间", "Placed"), render: (_, order) => <Time at={order.createdAt} /> },
-      ]}
-    />
   );
 }

@@ -26,7 +26,7 @@ export type ZoneValues = Omit<DeliveryZoneInput, "center" | "polygon"> & {
   polygon?: string;
 };
 
-const write = ({ lat, lng }: LocationInput) => `${String(lat)}, ${String(lng)}`;
+const write = ({ lat, lng }: LocationInput) => `${lat}, ${lng}`;
 
 /** One place for each line of "latitude, longitude". Null if any line is something else. */
 function read(text = "") {

@@ -11,9 +11,14 @@ export interface Shaped {
 }
 
 const metresPerDegree = 111_320;
-const [width, height, margin] = [320, 240, 22];
+const width = 320;
+const height = 240;
+const margin = 22;
 
-/** The zones to scale, with north up, so that a gap or a mistyped corner stands out. `chosen` stands out from them, with its corners numbered. */
+/**
+ * The zones to scale, with north up, so that a gap or a mistyped corner stands out. `chosen` stands out from them, with
+ * its corners numbered.
+ */
 export function ZoneMap({ zones, chosen }: { zones: Shaped[]; chosen?: Shaped }) {
   const all = chosen ? [...zones, chosen] : zones;
   const [origin] = all.flatMap(({ center, polygon }) => center ?? polygon ?? []);
@@ -22,13 +27,13 @@ export function ZoneMap({ zones, chosen }: { zones: Shaped[]; chosen?: Shaped })
     x: (lng - origin.lng) * Math.cos((origin.lat * Math.PI) / 180) * metresPerDegree,
     y: (origin.lat - lat) * metresPerDegree,
   });
-  const outlines = all.map((zone) => ({
-    zone,
-    points: zone.center ? circle(inMetres(zone.center), zone.radiusMeters ?? 0) : (zone.polygon ?? []).map(inMetres),
-  }));
+  const outlineOf = ({ center, radiusMeters, polygon }: Shaped) =>
+    center ? circle(inMetres(center), radiusMeters ?? 0) : (polygon ?? []).map(inMetres);
+  const outlines = all.map((zone) => ({ zone, points: outlineOf(zone) }));
 
   const points = outlines.flatMap((outline) => outline.points);
-  const [across, down] = [extent(points.map(({ x }) => x)), extent(points.map(({ y }) => y))];
+  const across = extent(points.map(({ x }) => x));
+  const down = extent(points.map(({ y }) => y));
   const scale = Math.min((width - 2 * margin) / across.length, (height - 2 * margin) / down.length);
   const place = ({ x, y }: Point) => ({
     x: width / 2 + (x - across.middle) * scale,
@@ -45,43 +50,46 @@ export function ZoneMap({ zones, chosen }: { zones: Shaped[]; chosen?: Shaped })
       textAnchor="middle"
       style={{ display: "block", width: "100%", maxWidth: 480, margin: "auto" }}
     >
-      {outlines.map(({ zone, points }, index) => {
-        const corners = points.map(place);
-        const [top] = corners.toSorted((a, b) => a.y - b.y);
-        const colour = zone === chosen ? colours.brand : colours.second;
-        return (
-          <g key={index} fill={colour}>
-            <polygon
-              points={corners.flatMap(({ x, y }) => [x, y]).join(" ")}
-              fillOpacity={0.1}
-              stroke={colour}
-              strokeLinejoin="round"
-            />
-            {zone !== chosen && top && (
-              <text x={top.x} y={top.y - 4}>
-                {zone.name}
-              </text>
-            )}
-            {zone === chosen &&
-              zone.polygon &&
-              corners.map(({ x, y }, corner) => (
-                <text key={corner} x={x} y={y - 3}>
-                  {corner + 1}
-                </text>
-              ))}
-          </g>
-        );
-      })}
+      {outlines.map(({ zone, points }, index) => (
+        <Outline key={index} zone={zone} corners={points.map(place)} chosen={zone === chosen} />
+      ))}
       <g fill={colours.quiet} textAnchor="start">
         <text x={4} y={12}>
           ↑ {t("北", "N")}
         </text>
         <rect x={4} y={height - 5} width={bar * scale} height={1.5} />
         <text x={4} y={height - 9}>
-          {bar < 1000 ? `${String(bar)} m` : `${String(bar / 1000)} km`}
+          {bar < 1000 ? `${bar} m` : `${bar / 1000} km`}
         </text>
       </g>
     </svg>
+  );
+}
+
+function Outline({ zone, corners, chosen }: { zone: Shaped; corners: Point[]; chosen: boolean }) {
+  const [top] = corners.toSorted((a, b) => a.y - b.y);
+  const colour = chosen ? colours.brand : colours.second;
+  return (
+    <g fill={colour}>
+      <polygon
+        points={corners.flatMap(({ x, y }) => [x, y]).join(" ")}
+        fillOpacity={0.1}
+        stroke={colour}
+        strokeLinejoin="round"
+      />
+      {!chosen && top && (
+        <text x={top.x} y={top.y - 4}>
+          {zone.name}
+        </text>
+      )}
+      {chosen &&
+        zone.polygon &&
+        corners.map(({ x, y }, corner) => (
+          <text key={corner} x={x} y={y - 3}>
+            {corner + 1}
+          </text>
+        ))}
+    </g>
   );
 }
 

@@ -28,7 +28,10 @@ import { taskStatuses } from "./labels";
 const Tasks = graphql(`
   query DispatchTasks($status: DeliveryTaskStatus, $riderId: ID, $after: String) {
     deliveryTasks(status: $status, riderId: $riderId, after: $after) {
-      nodes { id orderNo status packed recalled expired addressSummary contactMasked phoneMasked riderId riderName carrierName window { startsAt endsAt } }
+      nodes {
+        id orderNo status packed recalled expired addressSummary contactMasked phoneMasked riderId riderName carrierName
+        window { startsAt endsAt }
+      }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -48,8 +51,7 @@ type Rider = DispatchRidersQuery["list"]["nodes"][number];
 const refetchInterval = 10_000;
 
 const unfinished = (task: Task) => task.status !== "DELIVERED" && task.status !== "CANCELLED";
-const loadOf = (rider: Rider) =>
-  `${rider.name} · ${t(`${String(rider.tasks)} 单在手`, `${String(rider.tasks)} in hand`)}`;
+const loadOf = (rider: Rider) => `${rider.name} · ${t(`${rider.tasks} 单在手`, `${rider.tasks} in hand`)}`;
 
 export default function Dispatch() {
   const filters = useFilters();
@@ -68,9 +70,7 @@ export default function Dispatch() {
             shape="round"
             type={rider.id === riderId ? "primary" : "default"}
             aria-pressed={rider.id === riderId}
-            onClick={() => {
-              filters.set({ rider: rider.id === riderId ? null : rider.id });
-            }}
+            onClick={() => filters.set({ rider: rider.id === riderId ? null : rider.id })}
           >
             {loadOf(rider)}
           </Button>

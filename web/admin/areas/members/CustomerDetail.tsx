@@ -71,25 +71,22 @@ interface Props {
 
 export default function CustomerDetail() {
   const { id = "" } = useParams();
+  const query = useApi(Customer, { id });
+  return <Loaded query={query}>{({ customer }) => (customer ? <Detail customer={customer} /> : <NotFound />)}</Loaded>;
+}
+
+function Detail({ customer }: Props) {
   return (
-    <Loaded query={useApi(Customer, { id })}>
-      {({ customer }) =>
-        customer ? (
-          <Page
-            title={nameOf(customer)}
-            back="/customers"
-            tags={<StatusTag labels={accountStatuses} value={customer.status} />}
-            actions={customer.status !== "CLOSED" && <Actions customer={customer} />}
-          >
-            <Pause customer={customer} />
-            <Profile customer={customer} />
-            <Histories customerId={customer.id} />
-          </Page>
-        ) : (
-          <NotFound />
-        )
-      }
-    </Loaded>
+    <Page
+      title={nameOf(customer)}
+      back="/customers"
+      tags={<StatusTag labels={accountStatuses} value={customer.status} />}
+      actions={customer.status !== "CLOSED" && <Actions customer={customer} />}
+    >
+      <Pause customer={customer} />
+      <Profile customer={customer} />
+      <Histories customerId={customer.id} />
+    </Page>
   );
 }
 
@@ -160,8 +157,8 @@ function Actions({ customer: { id, status, points } }: Props) {
           name="delta"
           label={t("增减", "Change")}
           extra={t(
-            `现有 ${String(points.available)}。负数为扣减。`,
-            `They have ${String(points.available)}. A negative number takes some away.`,
+            `现有 ${points.available}。负数为扣减。`,
+            `They have ${points.available}. A negative number takes some away.`,
           )}
         />
         <Reason shown />

@@ -16,7 +16,8 @@ import {
 } from "../../kit";
 import type { Level } from "./Levels";
 
-// myAccount has an expired token renewed, so that drafts stay in the list.
+// Asking for myAccount makes an expired token fail, so that it is renewed. The catalog alone would answer as to a
+// guest, without drafts.
 const List = graphql(`
   query MemberPriceList($text: String, $after: String) {
     myAccount { id }
@@ -30,7 +31,9 @@ const List = graphql(`
 
 const SetPrice = graphql(`
   mutation MemberPriceSet($levelId: ID!, $productId: ID!, $price: Fen, $version: Int!) {
-    memberPriceSet(levelId: $levelId, productId: $productId, price: $price, version: $version) { userErrors { code message field } }
+    memberPriceSet(levelId: $levelId, productId: $productId, price: $price, version: $version) {
+      userErrors { code message field }
+    }
   }
 `);
 

@@ -5,7 +5,9 @@ import { Can, change, EditButton, graphql, Loaded, Page, t, useApi, Whole } from
 
 const Rules = graphql(`
   query OrderRules {
-    orderRules { unpaidOrders unpaidUnits unpaidProductUnits unpaidProductPercent lapsesBeforePause pauseMinutes version }
+    orderRules {
+      unpaidOrders unpaidUnits unpaidProductUnits unpaidProductPercent lapsesBeforePause pauseMinutes version
+    }
   }
 `);
 

@@ -14,7 +14,6 @@ import {
   Time,
   useApi,
   useLiveOrders,
-  yuan,
   Yuan,
 } from "../../kit";
 import { afterSaleStatuses, afterSaleTypes } from "../aftersales/labels";
@@ -24,25 +23,25 @@ import { taskStatuses } from "../dispatch/labels";
 import { CustomerLink } from "../members/customer";
 import { AwaitedGoods } from "./AwaitedGoods";
 import { EditButton } from "./EditButton";
+import { Goods } from "./Goods";
 import { History } from "./History";
 import { orderStatuses } from "./labels";
 import { Notes } from "./Notes";
-import { dueOf, hasParcel, nameOf, OrderByNo, placeOf, type Order } from "./order";
+import { dueOf, hasParcel, OrderByNo, placeOf, type Order } from "./order";
 import { CancelButton, HandOverButton, RecordHandOverButton, RefundButton, UnpackButton } from "./OrderActions";
 import { PrintButton } from "./print";
-import { SwapButton } from "./SwapButton";
 
 export default function OrderDetail() {
   const { orderNo = "" } = useParams();
   useLiveOrders();
   return (
     <Loaded query={useApi(OrderByNo, { orderNo })}>
-      {({ order }) => (order ? <Found order={order} /> : <NotFound />)}
+      {({ order }) => (order ? <Detail order={order} /> : <NotFound />)}
     </Loaded>
   );
 }
 
-function Found({ order }: { order: Order }) {
+function Detail({ order }: { order: Order }) {
   const navigate = useNavigate();
   const actions = (
     <>
@@ -84,82 +83,6 @@ function Found({ order }: { order: Order }) {
         </Col>
       </Row>
     </Page>
-  );
-}
-
-function Goods({ order }: { order: Order }) {
-  const sums = [
-    { label: t("商品", "Goods"), fen: order.subtotal, always: true },
-    { label: order.coupon?.template.name ?? t("优惠", "Discount"), fen: -order.discount },
-    { label: t("配送费", "Delivery"), fen: order.deliveryFee },
-    { label: t("合计", "Total"), fen: order.total, always: true, strong: true },
-    { label: t("已退款", "Refunded"), fen: -order.refunded },
-    { label: t("还可退款", "Refundable"), fen: order.refundable, always: order.status !== "CREATED" },
-  ].filter(({ fen, always }) => always === true || fen !== 0);
-  return (
-    <Card title={t("商品", "Goods")}>
-      <Rows
-        rows={order.lines}
-        narrow
-        columns={[
-          {
-            title: t("商品", "Product"),
-            render: (_, line) => (
-              <Flex vertical>
-                {nameOf(line)}
-                <Typography.Text type="secondary">
-                  {yuan(line.price)}/{line.unit}
-                  {line.batches.map((batch) => (
-                    <Flex key={batch.batchNo} gap={8} align="center" wrap>
-                      <a href={batch.traceUrl} target="_blank" rel="noreferrer">
-                        {batch.batchNo}
-                      </a>
-                      {order.status === "PACKED" && line.packedQuantity !== 0 && (
-                        <SwapButton
-                          orderNo={order.orderNo}
-                          line={line}
-                          batch={batch}
-                          packed
-                          label={t("更换", "Swap")}
-                        />
-                      )}
-                    </Flex>
-                  ))}
-                </Typography.Text>
-              </Flex>
-            ),
-          },
-          {
-            title: t("数量", "Units"),
-            className: "nowrap",
-            align: "right",
-            render: (_, line) => (
-              <Flex vertical>
-                ×{line.quantity}
-                {line.grams !== null && <Typography.Text type="secondary">{line.grams} g</Typography.Text>}
-                {line.refundedQuantity > 0 && (
-                  <Typography.Text type="warning">
-                    {t(`已退 ${String(line.refundedQuantity)}`, `${String(line.refundedQuantity)} refunded`)}
-                  </Typography.Text>
-                )}
-              </Flex>
-            ),
-          },
-          {
-            title: t("小计", "Amount"),
-            align: "right",
-            render: (_, line) => <Yuan fen={line.price * line.quantity} />,
-          },
-        ]}
-      />
-      <Flex vertical gap={4} style={{ maxWidth: 280, margin: "16px 8px 0 auto" }}>
-        {sums.map(({ label, fen, strong }) => (
-          <Flex key={label} gap={16} justify="space-between" style={{ fontWeight: strong ? 600 : undefined }}>
-            {label} <Yuan fen={fen} />
-          </Flex>
-        ))}
-      </Flex>
-    </Card>
   );
 }
 

@@ -38,7 +38,10 @@ const Orders = graphql(`
   }
 `);
 
-/** One box finds both: an order's short number has six digits, and whole numbers are longer than any phone's without its extension. */
+/**
+ * Tells an order's number from a phone number. An order's short number has six digits, and its whole number is longer
+ * than any phone number without an extension.
+ */
 function searchFor(typed = "") {
   const text = typed.replace(/^#/, "");
   const hasExtension = /\d[ (]*(?:[-,#x转轉]|ext|分[机機])\D{0,3}\d{1,6}\)?$/i.test(text.normalize("NFKC"));
@@ -113,7 +116,7 @@ export default function OrderList() {
             },
           }}
           select={(data) => data.orders}
-          refetchInterval={15_000} // for unpaid orders, of which no word comes
+          refetchInterval={15_000} // the subscription does not announce unpaid orders
           href={(order) => `/orders/${order.orderNo}`}
           empty={t("没有符合条件的订单", "No order matches")}
           columns={[
@@ -127,7 +130,7 @@ export default function OrderList() {
               title: t("商品", "Goods"),
               render: (_, order) => (
                 <Typography.Text ellipsis style={{ maxWidth: 260 }}>
-                  {order.lines.map((line) => `${line.name} ×${String(line.quantity)}`).join(t("、", ", "))}
+                  {order.lines.map((line) => `${line.name} ×${line.quantity}`).join(t("、", ", "))}
                 </Typography.Text>
               ),
             },

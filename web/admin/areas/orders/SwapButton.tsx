@@ -28,13 +28,7 @@ const packedWarning = (line: Line) =>
       );
 
 /** Fills a line from another batch. */
-export function SwapButton({
-  orderNo,
-  line,
-  batch,
-  packed,
-  label = `${batch.batchNo} ×${String(batch.quantity)}`,
-}: Props) {
+export function SwapButton({ orderNo, line, batch, packed, label = `${batch.batchNo} ×${batch.quantity}` }: Props) {
   const title = t(`更换批次 ${batch.batchNo}`, `Swap batch ${batch.batchNo}`);
   // Units that were found missing at packing still stand with their batch.
   const units = Math.min(batch.quantity, line.packedQuantity ?? batch.quantity);

@@ -6,7 +6,10 @@ const printedKey = "larder.admin.printed";
 /** More than can be new at once. */
 const remembered = 500;
 
-/** Prints the tickets that this device has not printed by itself yet. Its tabs take turns, so that two do not both print one. */
+/**
+ * Prints the tickets that this device has not printed by itself yet. Its tabs take turns, so that two do not both print
+ * one.
+ */
 export function printOnce(orderNos: string[]) {
   return navigator.locks.request(printedKey, async () => {
     const printed = localStorage.getItem(printedKey)?.split(",") ?? [];

@@ -3,10 +3,14 @@ let audio: AudioContext | undefined;
 const notesHertz = [988, 784, 988, 784];
 const noteSeconds = 0.3;
 
-/** Plays a doorbell's notes. It returns false, having played nothing, while the browser still waits for a first touch or key. */
+/**
+ * Plays a doorbell's notes. It returns false, having played nothing, while the browser still waits for a first touch or
+ * key.
+ */
 export function chime() {
   if (!navigator.userActivation.hasBeenActive) return false;
-  const context = (audio ??= new AudioContext());
+  audio ??= new AudioContext();
+  const context = audio;
   void context.resume();
   for (const [i, frequency] of notesHertz.entries()) {
     const start = context.currentTime + i * noteSeconds;

@@ -10,21 +10,16 @@ import { formatTime, shortNo, t, yuan } from "../../kit";
 import { batchesOf, gramsOf, nameOf, placeOf, unitsOf, type Line, type Order } from "./order";
 import "./print.css";
 
-const paper = createRoot(
-  document.body.appendChild(Object.assign(document.createElement("div"), { className: "paper" })),
-);
+const container = document.createElement("div");
+container.className = "paper";
+document.body.append(container);
+const paper = createRoot(container);
 
 function print(sheets: ReactNode) {
   flushSync(() => {
     paper.render(sheets);
   });
-  addEventListener(
-    "afterprint",
-    () => {
-      paper.render(null);
-    },
-    { once: true },
-  );
+  addEventListener("afterprint", () => paper.render(null), { once: true });
   window.print();
 }
 
@@ -36,7 +31,7 @@ function detailsOf(line: Line) {
   const grams = gramsOf(line);
   const refunded = String(line.refundedQuantity);
   return [
-    grams ? `${String(grams)} g` : line.unit,
+    grams ? `${grams} g` : line.unit,
     batchesOf(line)
       .map((batch) => batch.batchNo)
       .join(", "),
@@ -98,7 +93,7 @@ function Labels({ order }: { order: Order }) {
   return order.lines.flatMap((line) => {
     const batches = batchesOf(line);
     const grams = gramsOf(line);
-    const weight = `${String(grams)} g`;
+    const weight = `${grams ?? 0} g`;
     const units = String(unitsOf(line));
     // A line is weighed as a whole, so a batch among several has no weight of its own.
     const shared = batches.length > 1;
@@ -106,7 +101,7 @@ function Labels({ order }: { order: Order }) {
       <article key={line.id + batchNo} className="label">
         <h2>{nameOf(line)}</h2>
         <div>
-          <b>{grams && !shared ? weight : `${line.unit} ×${String(quantity)}`}</b>
+          <b>{grams && !shared ? weight : `${line.unit} ×${quantity}`}</b>
           {grams !== null && shared && <span>{t(`${units} 件共 ${weight}`, `All ${units} together: ${weight}`)}</span>}
           <span>{batchNo}</span>
           {trace?.origin && <span>{trace.origin}</span>}
@@ -132,9 +127,7 @@ export function PrintButton({ order, what, ...button }: ButtonProps & { order: O
     <Button
       icon={<PrinterOutlined aria-hidden />}
       {...button}
-      onClick={() => {
-        print(what === "ticket" ? <Ticket order={order} /> : <Labels order={order} />);
-      }}
+      onClick={() => print(what === "ticket" ? <Ticket order={order} /> : <Labels order={order} />)}
     >
       {what === "ticket" ? t("打印小票", "Print ticket") : t("打印标签", "Print labels")}
     </Button>

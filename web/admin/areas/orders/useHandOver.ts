@@ -6,7 +6,8 @@ import { isHandedOver, OrderByNo } from "./order";
 
 /**
  * The shop refuses to hand an order over twice, since a second person may be asking for it. The function that this
- * returns sends a hand-over, and counts it as done if a try of its own went unanswered and the order is now handed over.
+ * returns sends a hand-over, and counts it as done if a try of its own went unanswered and the order is now handed
+ * over.
  */
 export function useHandOver() {
   const unanswered = useRef<string>(null);

@@ -21,7 +21,10 @@ import { doubtPeriod, Period, PeriodFields, Phase, Remaining } from "./offer";
 const List = graphql(`
   query CouponList($after: String) {
     couponTemplates(after: $after) {
-      nodes { ...CouponTerms categoryIds productIds quantity remaining perCustomer startsAt endsAt validDays distribution stopped version }
+      nodes {
+        ...CouponTerms categoryIds productIds quantity remaining perCustomer startsAt endsAt validDays distribution
+        stopped version
+      }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -66,8 +69,8 @@ export default function Coupons() {
               <Flex vertical>
                 {distributions[distribution].label}
                 <Typography.Text type="secondary">
-                  {t(`每人 ${String(perCustomer)} 张`, `${String(perCustomer)} each`)}
-                  {validDays !== null && t(`，${String(validDays)} 天有效`, `, for ${String(validDays)} days`)}
+                  {t(`每人 ${perCustomer} 张`, `${perCustomer} each`)}
+                  {validDays !== null && t(`，${validDays} 天有效`, `, for ${validDays} days`)}
                 </Typography.Text>
               </Flex>
             ),
@@ -95,7 +98,7 @@ function Actions({ template }: { template: Template }) {
         <Whole
           name="quantity"
           label={t("发放总量", "How many in all")}
-          extra={t(`已发出 ${String(quantity - remaining)} 张。`, `${String(quantity - remaining)} have been issued.`)}
+          extra={t(`已发出 ${quantity - remaining} 张。`, `${quantity - remaining} have been issued.`)}
         />
         {remaining === quantity && <PeriodFields />}
       </EditButton>

@@ -67,12 +67,7 @@ function NewSale() {
       onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
     >
       <Form.Item name="productId" label={t("商品", "Product")} rules={required}>
-        <ProductPicker
-          autoFocus
-          onChange={(id: string) => {
-            setProductId(id);
-          }}
-        />
+        <ProductPicker autoFocus onChange={(id: string) => setProductId(id)} />
       </Form.Item>
       <Terms />
     </FormButton>
@@ -103,7 +98,7 @@ export default function FlashSales() {
                 {sale.product.name}
                 {open(sale) && sale.product.available < sale.remaining && (
                   <Typography.Text type="warning">
-                    {t(`库存只有 ${String(sale.product.available)}`, `Only ${String(sale.product.available)} in stock`)}
+                    {t(`库存只有 ${sale.product.available}`, `Only ${sale.product.available} in stock`)}
                   </Typography.Text>
                 )}
               </Flex>

@@ -117,7 +117,7 @@ function Benefit() {
             name="percentOff"
             label={t("减免比例", "Percentage off")}
             suffix="%"
-            extra={t(percent ? `即 ${String((100 - percent) / 10)} 折` : "15% 即 8.5 折", "")}
+            extra={t(percent ? `即 ${(100 - percent) / 10} 折` : "15% 即 8.5 折", "")}
           />
           <Form.Item name="maxOff" label={t("最多减", "At most")}>
             <YuanInput placeholder={t("不限", "No cap")} />

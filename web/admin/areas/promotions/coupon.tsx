@@ -25,14 +25,17 @@ export const distributions: Labels<CouponDistribution> = {
 export function termsOf({ amountOff, percentOff, maxOff, minSpend }: CouponTermsFragment): string {
   let benefit = t("免配送费", "Free delivery");
   if (amountOff !== null) benefit = t(`减 ${yuan(amountOff)}`, `${yuan(amountOff)} off`);
-  if (percentOff !== null) benefit = t(`打 ${String((100 - percentOff) / 10)} 折`, `${String(percentOff)}% off`);
+  if (percentOff !== null) benefit = t(`打 ${(100 - percentOff) / 10} 折`, `${percentOff}% off`);
   if (minSpend > 0) benefit = t(`满 ${yuan(minSpend)} ${benefit}`, `${benefit} from ${yuan(minSpend)}`);
   return maxOff === null ? benefit : t(`${benefit}，最多减 ${yuan(maxOff)}`, `${benefit}, at most ${yuan(maxOff)}`);
 }
 
 const Choices = graphql(`
   query CouponChoices($after: String) {
-    list: couponTemplates(first: 100, after: $after) { nodes { ...CouponTerms stopped endsAt } pageInfo { hasNextPage endCursor } }
+    list: couponTemplates(first: 100, after: $after) {
+      nodes { ...CouponTerms stopped endsAt }
+      pageInfo { hasNextPage endCursor }
+    }
   }
 `);
 

@@ -1,6 +1,6 @@
 import { Flex, Form, Input, Rate, Typography } from "antd";
 
-import type { ReviewConcern, ReviewListQuery, ReviewStatus } from "../../generated/graphql";
+import type { ReviewConcern, ReviewListQuery } from "../../generated/graphql";
 import {
   ActionButton,
   change,
@@ -91,7 +91,7 @@ function Review({ review }: Props) {
     <Flex vertical gap={8} style={{ padding: "0 8px" }}>
       <Flex wrap gap={8} align="center">
         <b>{review.product.name}</b>
-        <span role="img" aria-label={t(`${String(review.rating)} 星`, `${String(review.rating)} of 5 stars`)}>
+        <span role="img" aria-label={t(`${review.rating} 星`, `${review.rating} of 5 stars`)}>
           <Rate disabled size="small" value={review.rating} />
         </span>
         <StatusTag labels={reviewStatuses} value={review.status} />

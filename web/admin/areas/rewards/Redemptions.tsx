@@ -92,7 +92,7 @@ export function Redemptions({ customerId }: { customerId?: string }) {
         {
           title: t("积分", "Points"),
           render: (_, { points, pointsGivenBack: back }) =>
-            back ? t(`${String(points)}（退回 ${String(back)}）`, `${String(points)} (${String(back)} back)`) : points,
+            back ? t(`${points}（退回 ${back}）`, `${points} (${back} back)`) : points,
         },
         { title: t("兑换时间", "Made"), render: (_, row) => <Time at={row.createdAt} /> },
         { ...actionsColumn, render: (_, row) => row.status === "PENDING" && <Decision id={row.id} /> },

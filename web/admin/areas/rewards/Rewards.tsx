@@ -48,7 +48,7 @@ type Reward = RewardListQuery["allRewards"]["nodes"][number];
 const kinds = { goods: t("商品", "Goods"), coupon: t("优惠券", "Coupon") };
 
 function rulesOf({ couponTemplate, perCustomer, needsApproval }: Reward): string {
-  const limit = perCustomer !== null && t(`每人 ${String(perCustomer)} 份`, `${String(perCustomer)} each`);
+  const limit = perCustomer !== null && t(`每人 ${perCustomer} 份`, `${perCustomer} each`);
   return [couponTemplate ? kinds.coupon : kinds.goods, limit, needsApproval && t("需审核", "needs approval")]
     .filter(Boolean)
     .join(" · ");
@@ -56,10 +56,7 @@ function rulesOf({ couponTemplate, perCustomer, needsApproval }: Reward): string
 
 function doubtPoints(points: number | null | undefined, usual: number) {
   if (!points || !isFarFrom(points, usual)) return undefined;
-  return t(
-    `${String(points)} 积分与现在的 ${String(usual)} 积分相差很大。`,
-    `${String(points)} points is far from the present ${String(usual)}.`,
-  );
+  return t(`${points} 积分与现在的 ${usual} 积分相差很大。`, `${points} points is far from the present ${usual}.`);
 }
 
 export function Rewards() {
@@ -134,9 +131,7 @@ function Subject() {
           aria-label={t("礼品类型", "Kind of reward")}
           value={kind}
           options={Object.entries(kinds).map(([value, label]) => ({ value, label }))}
-          onChange={({ target }) => {
-            setKind(String(target.value));
-          }}
+          onChange={({ target }) => setKind(String(target.value))}
         />
       </Form.Item>
       {kind === "goods" ? (

@@ -12,19 +12,28 @@ const Products = graphql(`
 
 const Orders = graphql(`
   mutation SheetOfOrders($format: SheetFormat!, $from: Date, $to: Date) {
-    orderExport(format: $format, from: $from, to: $to, wording: WORDS) { link { url fileName } userErrors { code message field } }
+    orderExport(format: $format, from: $from, to: $to, wording: WORDS) {
+      link { url fileName }
+      userErrors { code message field }
+    }
   }
 `);
 
 const Movements = graphql(`
   mutation SheetOfMovements($format: SheetFormat!, $from: Date, $to: Date) {
-    movementExport(format: $format, from: $from, to: $to, wording: WORDS) { link { url fileName } userErrors { code message field } }
+    movementExport(format: $format, from: $from, to: $to, wording: WORDS) {
+      link { url fileName }
+      userErrors { code message field }
+    }
   }
 `);
 
 const DailyClose = graphql(`
   mutation SheetOfDailyClose($format: SheetFormat!, $from: Date, $to: Date) {
-    dailyCloseExport(format: $format, from: $from, to: $to, wording: WORDS) { link { url fileName } userErrors { code message field } }
+    dailyCloseExport(format: $format, from: $from, to: $to, wording: WORDS) {
+      link { url fileName }
+      userErrors { code message field }
+    }
   }
 `);
 
@@ -73,7 +82,7 @@ export function Exports() {
             done={t("已开始下载", "The download has begun")}
             onSubmit={async (values) => {
               const { link } = await ask(values);
-              if (link) Object.assign(document.createElement("a"), { href: link.url, download: link.fileName }).click();
+              if (link) download(link);
             }}
           >
             {byDay && (
@@ -99,4 +108,11 @@ export function Exports() {
       </Flex>
     </Card>
   );
+}
+
+function download({ url, fileName }: { url: string; fileName: string }) {
+  const anchor = document.createElement("a");
+  anchor.href = url;
+  anchor.download = fileName;
+  anchor.click();
 }

@@ -16,12 +16,8 @@ function base64Of(file: File) {
     throw new Error(t("文件须小于 12 MB，请分成几份。", "A file must be under 12 MB. Split it."));
   return new Promise<string>((resolve, reject) => {
     const reader = new FileReader();
-    reader.onload = () => {
-      resolve((reader.result as string).split(",")[1] ?? "");
-    };
-    reader.onerror = () => {
-      reject(new Error(t("读不了这个文件。", "The file cannot be read.")));
-    };
+    reader.onload = () => resolve((reader.result as string).split(",")[1] ?? "");
+    reader.onerror = () => reject(new Error(t("读不了这个文件。", "The file cannot be read.")));
     reader.readAsDataURL(file);
   });
 }
@@ -45,48 +41,44 @@ function doubtPrices({ changes }: SheetReportFragment) {
     return doubt ? [`${productName}${t("：", ": ")}${doubt}`] : [];
   });
   const more =
-    doubts.length > 5
-      ? t(`共有 ${String(doubts.length)} 个这样的价格。`, `${String(doubts.length)} prices look like this.`)
-      : "";
+    doubts.length > 5 ? t(`共有 ${doubts.length} 个这样的价格。`, `${doubts.length} prices look like this.`) : "";
   return [...doubts.slice(0, 5), more].join(" ").trim();
 }
 
-/** A file is tried first. What is then imported is the very bytes that were tried, and only if they still do the same. */
+/**
+ * A file is tried first. What is then imported is the very bytes that were tried, and only if they still do the same.
+ */
 export function Import({ kind }: { kind: ImportKind }) {
   const [imported, setImported] = useState<SheetReportFragment | null>(null);
   const trial = useMutation({
     networkMode: "always",
     async mutationFn({ chosen, read }: Trial) {
       const file = read ?? (await base64Of(chosen));
-      return { file, ...(await kind.send({ file, dryRun: true })) };
+      const { report } = await kind.send({ file, dryRun: true });
+      return { file, report };
     },
   });
 
   if (imported) {
-    const again = (
-      <Button
-        onClick={() => {
-          setImported(null);
-        }}
-      >
-        {t("再导入一份", "Import another")}
-      </Button>
-    );
+    const again = <Button onClick={() => setImported(null)}>{t("再导入一份", "Import another")}</Button>;
     return <Result status="success" title={t("导入完成", "Imported")} subTitle={summary(imported)} extra={again} />;
   }
 
   const { file = "", report } = trial.data ?? {};
   async function commit() {
     try {
-      setImported((await kind.send({ file, dryRun: false, previewToken: report?.previewToken })).report);
+      const result = await kind.send({ file, dryRun: false, previewToken: report?.previewToken });
+      setImported(result.report);
       trial.reset();
     } catch (error) {
-      if (!(error instanceof Refusal && error.has("STALE_VERSION") && trial.variables)) throw error;
+      const stale = error instanceof Refusal && error.has("STALE_VERSION");
+      if (!stale || !trial.variables) throw error;
       trial.mutate({ chosen: trial.variables.chosen, read: file });
     }
   }
 
-  const template = `data:text/csv;charset=utf-8,${encodeURIComponent(`\uFEFF${Object.values(kind.headings).join(",")}\r\n`)}`;
+  const headerRow = `\uFEFF${Object.values(kind.headings).join(",")}\r\n`;
+  const template = `data:text/csv;charset=utf-8,${encodeURIComponent(headerRow)}`;
   return (
     <Flex vertical gap={16}>
       <Typography.Text type="secondary">

@@ -7,7 +7,7 @@ import { productStatuses } from "../catalog/labels";
 import type { ImportKind } from "./importKinds";
 
 export function summary(report: SheetReportFragment) {
-  const [added, updated, unchanged] = [String(report.added), String(report.updated), String(report.unchanged)];
+  const { added, updated, unchanged } = report;
   return t(
     `新增 ${added} 行，修改 ${updated} 行，${unchanged} 行不变。`,
     `${added} new, ${updated} changed, ${unchanged} the same.`,
@@ -16,9 +16,8 @@ export function summary(report: SheetReportFragment) {
 
 /** A report writes a status as an English sheet does. */
 function inWords(field: string, text: string) {
-  return (
-    optionsOf(productStatuses).find(({ value }) => field === "status" && value === text.toUpperCase())?.label ?? text
-  );
+  if (field !== "status") return text;
+  return optionsOf(productStatuses).find(({ value }) => value === text.toUpperCase())?.label ?? text;
 }
 
 /** What a sheet would change. The children stand beside its summary. */
@@ -54,10 +53,7 @@ export function Report({
         <Alert
           type="info"
           showIcon
-          title={t(
-            `下面只列出前 ${String(changes.length)} 行。`,
-            `Only the first ${String(changes.length)} are listed.`,
-          )}
+          title={t(`下面只列出前 ${changes.length} 行。`, `Only the first ${changes.length} are listed.`)}
         />
       )}
       <Rows

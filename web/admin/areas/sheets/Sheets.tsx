@@ -16,9 +16,7 @@ export default function Sheets() {
         <Card
           tabList={kinds.map(({ key, label }) => ({ key, label }))}
           activeTabKey={kind.key}
-          onTabChange={(key) => {
-            filters.set({ import: key });
-          }}
+          onTabChange={(key) => filters.set({ import: key })}
         >
           <Import key={kind.key} kind={kind} />
         </Card>

@@ -1,7 +1,10 @@
 import type { Permission } from "../../generated/graphql";
 import { useCan } from "../../kit";
 
-/** The function says whether the person holds all that a role does, and so may give or change it. No role stands for a rider. */
+/**
+ * Returns a function that says whether the person has every permission of a role, and so may give or change it. A
+ * rider's role is null.
+ */
 export function useHoldsAllOf() {
   const can = useCan();
   return (role: { permissions: Permission[] } | null) =>

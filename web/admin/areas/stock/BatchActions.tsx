@@ -114,8 +114,8 @@ export function AdjustButton({ batch }: { batch: BatchRowFragment }) {
 }
 
 function unordered({ onShelf, total, reserved }: BatchRowFragment) {
-  const [all, free] = [String(onShelf), String(total - reserved)];
-  return t(`在架 ${all} 份，其中 ${free} 份未被订`, `${all} on the shelf, ${free} of them in no order`);
+  const free = total - reserved;
+  return t(`在架 ${onShelf} 份，其中 ${free} 份未被订`, `${onShelf} on the shelf, ${free} of them in no order`);
 }
 
 const Cut = graphql(`
@@ -145,44 +145,42 @@ export function CutButton({ batch }: Props) {
         suffix={unitOf(batch.product)}
         extra={unordered(batch)}
       />
-      <Form.List name="pieces">
-        {(pieces, { add, remove }) => (
-          <Flex vertical gap={12} style={{ marginBottom: 24 }}>
-            {pieces.map(({ key, name }) => (
-              <Card
-                key={key}
-                size="small"
-                title={t(`分割品 ${String(name + 1)}`, `Piece ${String(name + 1)}`)}
-                extra={
-                  pieces.length > 1 && (
-                    <Button
-                      type="text"
-                      size="small"
-                      icon={<CloseOutlined />}
-                      aria-label={t("移除", "Remove")}
-                      onClick={() => {
-                        remove(name);
-                      }}
-                    />
-                  )
-                }
-              >
-                <PieceFields index={name} />
-              </Card>
-            ))}
-            <Button
-              type="dashed"
-              icon={<PlusOutlined aria-hidden />}
-              onClick={() => {
-                add({ batchNo: suggestBatchNo() });
-              }}
-            >
-              {t("再加一种", "Another piece")}
-            </Button>
-          </Flex>
-        )}
-      </Form.List>
+      <Pieces />
     </FormButton>
+  );
+}
+
+function Pieces() {
+  return (
+    <Form.List name="pieces">
+      {(pieces, { add, remove }) => (
+        <Flex vertical gap={12} style={{ marginBottom: 24 }}>
+          {pieces.map(({ key, name }) => (
+            <Card
+              key={key}
+              size="small"
+              title={t(`分割品 ${name + 1}`, `Piece ${name + 1}`)}
+              extra={
+                pieces.length > 1 && (
+                  <Button
+                    type="text"
+                    size="small"
+                    icon={<CloseOutlined />}
+                    aria-label={t("移除", "Remove")}
+                    onClick={() => remove(name)}
+                  />
+                )
+              }
+            >
+              <PieceFields index={name} />
+            </Card>
+          ))}
+          <Button type="dashed" icon={<PlusOutlined aria-hidden />} onClick={() => add({ batchNo: suggestBatchNo() })}>
+            {t("再加一种", "Another piece")}
+          </Button>
+        </Flex>
+      )}
+    </Form.List>
   );
 }
 

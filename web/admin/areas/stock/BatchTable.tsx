@@ -19,7 +19,13 @@ import { useSuppliers } from "./useSuppliers";
 
 const Batches = graphql(`
   query BatchPage($productId: ID, $supplierId: ID, $inStock: Boolean!, $uncertified: Boolean! = false, $after: String) {
-    batches(productId: $productId, supplierId: $supplierId, inStock: $inStock, onSaleWithoutCertificates: $uncertified, after: $after) {
+    batches(
+      productId: $productId
+      supplierId: $supplierId
+      inStock: $inStock
+      onSaleWithoutCertificates: $uncertified
+      after: $after
+    ) {
       nodes { ...BatchRow }
       pageInfo { hasNextPage endCursor }
       totalCount
@@ -36,7 +42,10 @@ const Found = graphql(`
 /** A scanner types the address on the label, which ends in the number. */
 function numberIn(text: string) {
   const encoded = /^https?:.*\/trace\/([^/]+)$/.exec(text)?.[1];
-  return encoded ? (new URLSearchParams(`no=${encoded.replace(/[+&]/g, encodeURIComponent)}`).get("no") ?? text) : text;
+  if (!encoded) return text;
+  // URLSearchParams decodes it because, unlike decodeURIComponent, it does not throw at a malformed escape.
+  const search = new URLSearchParams(`no=${encoded.replace(/[+&]/g, encodeURIComponent)}`);
+  return search.get("no") ?? text;
 }
 
 interface TableProps {

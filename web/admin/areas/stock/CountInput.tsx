@@ -59,13 +59,9 @@ export function CountInput({ batch: { batchNo, onShelf }, counted }: { batch: Ba
         status={problem ? "error" : undefined}
         style={{ width: 80 }}
         value={typed ?? counted ?? ""}
-        onFocus={({ target }) => {
-          target.select();
-        }}
+        onFocus={({ target }) => target.select()}
         // Unlike onChange, this also hears a recount that types the same number over the old one.
-        onInput={({ currentTarget }) => {
-          setTyped(currentTarget.value.trim());
-        }}
+        onInput={({ currentTarget }) => setTyped(currentTarget.value.trim())}
         onPressEnter={moveOn}
         onBlur={() => void record()}
       />

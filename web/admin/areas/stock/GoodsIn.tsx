@@ -135,11 +135,7 @@ function Received({
             {t("已入库", "Received")} <BatchLink batchNo={batchNo} /> × {quantity}
             {!onSale && t("，补齐两证后才能销售", ". It stays off sale until it has both certificates.")}
           </span>
-          <Button
-            onClick={() => {
-              form.setFieldsValue({ supplier, producedOn, expiresAt, trace });
-            }}
-          >
+          <Button onClick={() => form.setFieldsValue({ supplier, producedOn, expiresAt, trace })}>
             {t("同一车货：沿用日期和两证", "Same delivery: reuse its details")}
           </Button>
         </Flex>
@@ -171,9 +167,7 @@ function GoodsFields() {
     <Button
       size="small"
       style={{ marginTop: 6 }}
-      onClick={() => {
-        form.setFieldsValue({ ...previous, trace: previous.trace ?? {} });
-      }}
+      onClick={() => form.setFieldsValue({ ...previous, trace: previous.trace ?? {} })}
     >
       {t("按上一批填写供应商、进价和产地", "Same source and cost as last time")}
     </Button>
@@ -184,11 +178,9 @@ function GoodsFields() {
         <Button
           key={days}
           size="small"
-          onClick={() => {
-            form.setFieldValue("expiresAt", instantAt(`${addDays(today(), days)} 23:59`));
-          }}
+          onClick={() => form.setFieldValue("expiresAt", instantAt(`${addDays(today(), days)} 23:59`))}
         >
-          {t(`${String(days)} 天后`, `+${String(days)} d`)}
+          {t(`${days} 天后`, `+${days} d`)}
         </Button>
       ))}
     </Flex>

@@ -1,6 +1,7 @@
 import { Alert, Card } from "antd";
 import { useParams } from "react-router";
 
+import type { RecallReachQuery } from "../../generated/graphql";
 import {
   actionsColumn,
   Can,
@@ -34,84 +35,77 @@ const Start = graphql(`
 
 export default function Recall() {
   const { batchNo = "" } = useParams();
+  const query = useApi(Reach, { batchNo });
+  return <Loaded query={query}>{(reach) => <Detail batchNo={batchNo} {...reach} />}</Loaded>;
+}
+
+function Detail({ batchNo, batch, recallBatches }: RecallReachQuery & { batchNo: string }) {
   const { name, state, onShelf, supplier, received } = batchColumns;
+  if (!batch) return <NotFound />;
+  const recalled = batch.recallReason !== null;
   return (
-    <Loaded query={useApi(Reach, { batchNo })}>
-      {({ batch, recallBatches }) => {
-        if (!batch) return <NotFound />;
-        const recalled = batch.recallReason !== null;
-        return (
-          <Page
-            title={`${t("召回", "Recall")} · ${batchNo}`}
-            back="/recall"
-            actions={!recalled && <RecallButton batchNo={batchNo} />}
-          >
-            {recalled && (
-              <Alert
-                type="error"
-                showIcon
-                title={t("已召回：", "Recalled: ") + String(batch.recallReason)}
-                description={t(
-                  "请把货撤下货架，逐一处理下面的订单，再把剩下的报损。召回本身不会退款。",
-                  "Take the goods off the shelf, work through the orders below, and write off what is left. A recall refunds nothing by itself.",
-                )}
-              />
+    <Page
+      title={`${t("召回", "Recall")} · ${batchNo}`}
+      back="/recall"
+      actions={!recalled && <RecallButton batchNo={batchNo} />}
+    >
+      {recalled && (
+        <Alert
+          type="error"
+          showIcon
+          title={t("已召回：", "Recalled: ") + String(batch.recallReason)}
+          description={t(
+            "请把货撤下货架，逐一处理下面的订单，再把剩下的报损。召回本身不会退款。",
+            "Take the goods off the shelf, work through the orders below, and write off what is left. A recall refunds nothing by itself.",
+          )}
+        />
+      )}
+      {batch.cutFrom && (
+        <Alert
+          type="info"
+          showIcon
+          title={
+            <>
+              {t("召回这一批，不会召回它的原批次", "Recalling this does not recall the batch that it was cut from,")}{" "}
+              <BatchLink batchNo={batch.cutFrom.batchNo} />
+            </>
+          }
+        />
+      )}
+      <Card title={recalled ? t("要下架的批次", "Batches to pull") : t("批次及其分割品", "The batch and its cuts")}>
+        <Rows
+          rows={recallBatches}
+          rowKey="batchNo"
+          columns={[
+            name,
+            state,
+            onShelf,
+            supplier,
+            received,
+            {
+              ...actionsColumn,
+              hidden: !recalled,
+              render: (_, row) => (row.onShelf > 0 ? <AdjustButton batch={row} /> : t("已清空", "All off the shelf")),
+            },
+          ]}
+        />
+      </Card>
+      <Can
+        permission="ORDERS"
+        otherwise={
+          <Alert
+            type="info"
+            showIcon
+            title={t(
+              "你的角色不能查看受影响的订单。",
+              "Your role does not allow you to see the orders that it reached.",
             )}
-            {batch.cutFrom && (
-              <Alert
-                type="info"
-                showIcon
-                title={
-                  <>
-                    {t(
-                      "召回这一批，不会召回它的原批次",
-                      "Recalling this does not recall the batch that it was cut from,",
-                    )}{" "}
-                    <BatchLink batchNo={batch.cutFrom.batchNo} />
-                  </>
-                }
-              />
-            )}
-            <Card
-              title={recalled ? t("要下架的批次", "Batches to pull") : t("批次及其分割品", "The batch and its cuts")}
-            >
-              <Rows
-                rows={recallBatches}
-                rowKey="batchNo"
-                columns={[
-                  name,
-                  state,
-                  onShelf,
-                  supplier,
-                  received,
-                  {
-                    ...actionsColumn,
-                    hidden: !recalled,
-                    render: (_, row) =>
-                      row.onShelf > 0 ? <AdjustButton batch={row} /> : t("已清空", "All off the shelf"),
-                  },
-                ]}
-              />
-            </Card>
-            <Can
-              permission="ORDERS"
-              otherwise={
-                <Alert
-                  type="info"
-                  showIcon
-                  title={t(
-                    "你的角色不能查看受影响的订单。",
-                    "Your role does not allow you to see the orders that it reached.",
-                  )}
-                />
-              }
-            >
-              <RecallBuyers batchNo={batchNo} recalled={recalled} />
-            </Can>
-          </Page>
-        );
-      }}
-    </Loaded>
+          />
+        }
+      >
+        <RecallBuyers batchNo={batchNo} recalled={recalled} />
+      </Can>
+    </Page>
   );
 }
 

@@ -147,7 +147,10 @@ const Discard = graphql(`
   }
 `);
 
-/** Reloading does not cure a count that an adjustment overtook, so the form shows the server's advice to count again. */
+/**
+ * Reloading does not help a count that an adjustment has outdated, so the form shows the server's advice to count
+ * again.
+ */
 function inItsOwnWords(error: unknown): never {
   if (!(error instanceof Refusal && error.has("STALE_VERSION"))) throw error;
   void refresh();

@@ -21,7 +21,7 @@ export const recallPath = ({ batchNo }: { batchNo: string }) => `/recall/${encod
 
 /** For a batch that brings no number of its own, such as B260310-4821. */
 export const suggestBatchNo = () =>
-  `B${today().slice(2).replaceAll("-", "")}-${String(1000 + Math.floor(Math.random() * 9000))}`;
+  `B${today().slice(2).replaceAll("-", "")}-${1000 + Math.floor(Math.random() * 9000)}`;
 
 export const hoursLeft = (batch: { expiresAt: string }) => (Date.parse(batch.expiresAt) - now()) / 3_600_000;
 

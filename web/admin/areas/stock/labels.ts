@@ -39,4 +39,4 @@ export const shortageWarning = t(
 /** What follows a number of units: "盒", or "× 500g". */
 export const unitOf = ({ unit }: { unit: string }) => (/^\d/.test(unit) ? `× ${unit}` : unit);
 
-export const signed = (units: number) => (units > 0 ? `+${String(units)}` : String(units).replace("-", "−"));
+export const signed = (units: number) => (units > 0 ? `+${units}` : String(units).replace("-", "−"));

@@ -22,39 +22,45 @@ export default function Search() {
           <Synonyms />
         </Col>
         <Col xs={24} xl={9}>
-          <Card
-            title={t("近 30 天没搜到的词", "Found nothing, last 30 days")}
-            styles={{ body: { padding: "1px 0 0", overflow: "hidden" } }}
-          >
-            <Loaded query={useApi(Misses, {})}>
-              {({ searchMisses }) => (
-                <Rows
-                  rowKey="query"
-                  rows={searchMisses}
-                  showHeader={false}
-                  narrow
-                  empty={t("每次搜索都有结果", "Every search found something")}
-                  columns={[
-                    {
-                      render: (_, miss) => (
-                        <Flex vertical className="prose">
-                          <span>
-                            {miss.query} <Tag>×{miss.count}</Tag>
-                          </span>
-                          <Typography.Text type="secondary">
-                            <Time at={miss.lastAt} />
-                          </Typography.Text>
-                        </Flex>
-                      ),
-                    },
-                    { align: "right", render: (_, miss) => <NewSynonym word={miss.query} /> },
-                  ]}
-                />
-              )}
-            </Loaded>
-          </Card>
+          <FailedSearches />
         </Col>
       </Row>
     </Page>
+  );
+}
+
+function FailedSearches() {
+  return (
+    <Card
+      title={t("近 30 天没搜到的词", "Found nothing, last 30 days")}
+      styles={{ body: { padding: "1px 0 0", overflow: "hidden" } }}
+    >
+      <Loaded query={useApi(Misses, {})}>
+        {({ searchMisses }) => (
+          <Rows
+            rowKey="query"
+            rows={searchMisses}
+            showHeader={false}
+            narrow
+            empty={t("每次搜索都有结果", "Every search found something")}
+            columns={[
+              {
+                render: (_, miss) => (
+                  <Flex vertical className="prose">
+                    <span>
+                      {miss.query} <Tag>×{miss.count}</Tag>
+                    </span>
+                    <Typography.Text type="secondary">
+                      <Time at={miss.lastAt} />
+                    </Typography.Text>
+                  </Flex>
+                ),
+              },
+              { align: "right", render: (_, miss) => <NewSynonym word={miss.query} /> },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Card>
   );
 }

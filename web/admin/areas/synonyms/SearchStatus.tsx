@@ -36,7 +36,7 @@ export function SearchStatus() {
   return (
     <Loaded query={useApi(Status, {}, { refetchInterval: 30_000 })}>
       {({ searchStatus: { meaning, reason, products, embedded } }) => {
-        const share = `${String(embedded)} / ${String(products)}`;
+        const share = `${embedded} / ${products}`;
         const progress = meaning === "READY" ? t(`已收录 ${share} 个商品。`, `${share} products are indexed.`) : "";
         return (
           <Alert

@@ -48,7 +48,7 @@ export function BestSellers() {
             bars={bestSellers.map(({ product, units, goods }) => ({
               key: product.id,
               label: product.name,
-              figure: `×${String(units)} · ${yuan(goods)}`,
+              figure: `×${units} · ${yuan(goods)}`,
               share: goods / Math.max(1, bestSellers[0]?.goods ?? 0),
               colour: colours.brand,
             }))}
@@ -75,7 +75,7 @@ export function SlotLoad() {
             bars={deliverySlots.slice(0, rows).map((slot) => ({
               key: slot.id,
               label: formatWindow(slot),
-              figure: `${String(slot.taken)} / ${String(slot.capacity)}`,
+              figure: `${slot.taken} / ${slot.capacity}`,
               share: slot.taken / Math.max(1, slot.capacity),
               colour: slot.taken < slot.capacity ? colours.second : colours.brand,
             }))}

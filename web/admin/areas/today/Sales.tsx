@@ -1,5 +1,6 @@
 import { Card, Col, Row, Statistic, Typography } from "antd";
 
+import type { SalesQuery } from "../../generated/graphql";
 import { addDays, clockOf, graphql, Loaded, now, t, today, useApi, yuan } from "../../kit";
 import { SalesChart } from "./SalesChart";
 
@@ -27,41 +28,36 @@ const headlines: { label: string; of: (day: Day) => string }[] = [
 ];
 
 export default function Sales() {
+  const query = useApi(Figures, { from: addDays(today(), -29), today: today() }, { refetchInterval: 60_000 });
+  return <Loaded query={query}>{(sales) => <Overview {...sales} />}</Loaded>;
+}
+
+function Overview({ dailyClose, salesByHour }: SalesQuery) {
+  const [before, present] = dailyClose.slice(-2);
+  const hours = salesByHour
+    .filter((hour) => Date.parse(hour.startsAt) <= now())
+    .map((hour) => ({ label: clockOf(hour.startsAt), fen: hour.total, orders: hour.orders }));
+  const days = dailyClose.map((day) => ({ label: day.day.slice(5), fen: day.receipts, orders: day.orders }));
   return (
-    <Loaded query={useApi(Figures, { from: addDays(today(), -29), today: today() }, { refetchInterval: 60_000 })}>
-      {({ dailyClose, salesByHour }) => {
-        const [before, present] = dailyClose.slice(-2);
-        return (
-          <Row gutter={[16, 16]}>
-            {before &&
-              present &&
-              headlines.map(({ label, of }) => (
-                <Col key={label} xs={12} md={6}>
-                  <Card size="small" className="headline">
-                    <Statistic title={label} formatter={() => of(present)} />
-                    <Typography.Text type="secondary">
-                      {t("昨日", "Yesterday")} {of(before)}
-                    </Typography.Text>
-                  </Card>
-                </Col>
-              ))}
-            <Col xs={24} xl={12}>
-              <SalesChart
-                title={t("今日分时", "Today by the hour")}
-                points={salesByHour
-                  .filter((hour) => Date.parse(hour.startsAt) <= now())
-                  .map((hour) => ({ label: clockOf(hour.startsAt), fen: hour.total, orders: hour.orders }))}
-              />
-            </Col>
-            <Col xs={24} xl={12}>
-              <SalesChart
-                title={t("近 30 天", "Last 30 days")}
-                points={dailyClose.map((day) => ({ label: day.day.slice(5), fen: day.receipts, orders: day.orders }))}
-              />
-            </Col>
-          </Row>
-        );
-      }}
-    </Loaded>
+    <Row gutter={[16, 16]}>
+      {before &&
+        present &&
+        headlines.map(({ label, of }) => (
+          <Col key={label} xs={12} md={6}>
+            <Card size="small" className="headline">
+              <Statistic title={label} formatter={() => of(present)} />
+              <Typography.Text type="secondary">
+                {t("昨日", "Yesterday")} {of(before)}
+              </Typography.Text>
+            </Card>
+          </Col>
+        ))}
+      <Col xs={24} xl={12}>
+        <SalesChart title={t("今日分时", "Today by the hour")} points={hours} />
+      </Col>
+      <Col xs={24} xl={12}>
+        <SalesChart title={t("近 30 天", "Last 30 days")} points={days} />
+      </Col>
+    </Row>
   );
 }

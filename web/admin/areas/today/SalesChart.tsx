@@ -63,9 +63,7 @@ export function SalesChart({ title, points }: { title: string; points: Point[] }
   useEffect(() => {
     if (!box.current) return;
     const chart = init(box.current);
-    const observer = new ResizeObserver(() => {
-      chart.resize();
-    });
+    const observer = new ResizeObserver(() => chart.resize());
     observer.observe(box.current);
     return () => {
       observer.disconnect();

@@ -4,12 +4,20 @@ import type { WaitingQuery } from "../../generated/graphql";
 import { graphql, Loaded, t, useApi, useCan } from "../../kit";
 
 const Counts = graphql(`
-  query Waiting($orders: Boolean!, $delivery: Boolean!, $stock: Boolean!, $refunds: Boolean!, $marketing: Boolean!, $finance: Boolean!, $admin: Boolean!) {
+  query Waiting(
+    $orders: Boolean!
+    $delivery: Boolean!
+    $stock: Boolean!
+    $refunds: Boolean!
+    $marketing: Boolean!
+    $finance: Boolean!
+    $admin: Boolean!
+  ) {
     toPack: ordersToPack(first: 0) @include(if: $orders) { totalCount }
     late: orders(filter: { late: true }, first: 0) @include(if: $orders) { totalCount }
     shippingDue: orders(filter: { shippingDue: true }, first: 0) @include(if: $orders) { totalCount }
     awaitingReturn: orders(filter: { awaitingReturn: true }, first: 0) @include(if: $orders) { totalCount }
-    unclaimed: deliveryTasks(status: PENDING, first: 0) @include(if: $delivery) { totalCount }
+    needRider: deliveryTasks(status: PENDING, first: 0) @include(if: $delivery) { totalCount }
     missed: deliveryTasks(status: NOBODY_HOME, first: 0) @include(if: $delivery) { totalCount }
     expiring: batchesExpiring(first: 0) @include(if: $stock) { totalCount }
     uncertified: batches(onSaleWithoutCertificates: true, first: 0) @include(if: $stock) { totalCount }
@@ -35,7 +43,7 @@ const queues: { key: keyof WaitingQuery; label: string; to: string; wrong?: true
     to: "/orders?shippingDue=1",
     wrong: true,
   },
-  { key: "unclaimed", label: t("待骑手接单", "Need a rider"), to: "/dispatch?status=PENDING" },
+  { key: "needRider", label: t("待骑手接单", "Need a rider"), to: "/dispatch?status=PENDING" },
   { key: "missed", label: t("无人收货", "Nobody home"), to: "/dispatch?status=NOBODY_HOME", wrong: true },
   { key: "awaitingReturn", label: t("货待带回", "Goods to come back"), to: "/orders?awaitingReturn=1", wrong: true },
   { key: "afterSales", label: t("售后待处理", "After-sales waiting"), to: "/after-sales?status=APPLIED" },
@@ -56,7 +64,7 @@ const queues: { key: keyof WaitingQuery; label: string; to: string; wrong?: true
   { key: "parked", label: t("搁置的任务", "Parked events"), to: "/parked-events", wrong: true },
 ];
 
-/** What needs a hand now, of that which this person may deal with. */
+/** Counts the work that is waiting, for each kind that this person may deal with. */
 export function Waiting() {
   const can = useCan();
   const allowed = {

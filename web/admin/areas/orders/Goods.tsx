@@ -1,0 +1,81 @@
+import { Card, Flex, Typography } from "antd";
+
+import { Rows, t, yuan, Yuan } from "../../kit";
+import { nameOf, type Line, type Order } from "./order";
+import { SwapButton } from "./SwapButton";
+
+/** An order's lines and sums. */
+export function Goods({ order }: { order: Order }) {
+  const sums = [
+    { label: t("商品", "Goods"), fen: order.subtotal, always: true },
+    { label: order.coupon?.template.name ?? t("优惠", "Discount"), fen: -order.discount },
+    { label: t("配送费", "Delivery"), fen: order.deliveryFee },
+    { label: t("合计", "Total"), fen: order.total, always: true, strong: true },
+    { label: t("已退款", "Refunded"), fen: -order.refunded },
+    { label: t("还可退款", "Refundable"), fen: order.refundable, always: order.status !== "CREATED" },
+  ].filter(({ fen, always }) => always === true || fen !== 0);
+  return (
+    <Card title={t("商品", "Goods")}>
+      <Rows
+        rows={order.lines}
+        narrow
+        columns={[
+          { title: t("商品", "Product"), render: (_, line) => <Product order={order} line={line} /> },
+          {
+            title: t("数量", "Units"),
+            className: "nowrap",
+            align: "right",
+            render: (_, line) => <Units line={line} />,
+          },
+          {
+            title: t("小计", "Amount"),
+            align: "right",
+            render: (_, line) => <Yuan fen={line.price * line.quantity} />,
+          },
+        ]}
+      />
+      <Flex vertical gap={4} style={{ maxWidth: 280, margin: "16px 8px 0 auto" }}>
+        {sums.map(({ label, fen, strong }) => (
+          <Flex key={label} gap={16} justify="space-between" style={{ fontWeight: strong ? 600 : undefined }}>
+            {label} <Yuan fen={fen} />
+          </Flex>
+        ))}
+      </Flex>
+    </Card>
+  );
+}
+
+function Product({ order, line }: { order: Order; line: Line }) {
+  return (
+    <Flex vertical>
+      {nameOf(line)}
+      <Typography.Text type="secondary">
+        {yuan(line.price)}/{line.unit}
+        {line.batches.map((batch) => (
+          <Flex key={batch.batchNo} gap={8} align="center" wrap>
+            <a href={batch.traceUrl} target="_blank" rel="noreferrer">
+              {batch.batchNo}
+            </a>
+            {order.status === "PACKED" && line.packedQuantity !== 0 && (
+              <SwapButton orderNo={order.orderNo} line={line} batch={batch} packed label={t("更换", "Swap")} />
+            )}
+          </Flex>
+        ))}
+      </Typography.Text>
+    </Flex>
+  );
+}
+
+function Units({ line }: { line: Line }) {
+  return (
+    <Flex vertical>
+      ×{line.quantity}
+      {line.grams !== null && <Typography.Text type="secondary">{line.grams} g</Typography.Text>}
+      {line.refundedQuantity > 0 && (
+        <Typography.Text type="warning">
+          {t(`已退 ${line.refundedQuantity}`, `${line.refundedQuantity} refunded`)}
+        </Typography.Text>
+      )}
+    </Flex>
+  );
+}
