@@ -2,8 +2,8 @@
 
 import { expect, type Page } from "@playwright/test";
 
-import { claim, loseNextAnswer, phone, signIn, tablet, test } from "./fixtures";
-import { buy, claimUnits, mutateAs, stocked } from "./shop";
+import { loseNextAnswer, phone, signIn, tablet, takeTask, test } from "./fixtures";
+import { applyForAfterSale, buy, mutateAs, stocked } from "./shop";
 
 const pack = ({ orderNo, lines }: { orderNo: string; lines: { id: string }[] }, grams: number) =>
   mutateAs(
@@ -50,7 +50,7 @@ test("a rider reads the remark and calls again, and their goods are restocked on
   const available = async () => (await customer.category({ filter: { text: name } })).products.nodes[0]?.available;
 
   const rider = await signIn(await open("/rider/", phone), "rider1");
-  const card = await claim(rider, order.orderNo);
+  const card = await takeTask(rider, order.orderNo);
   await expect(card).toContainText("Do not ring <b>the bell</b>");
   await card.getByRole("button", { name: "Pick up" }).tap();
   await card.getByRole("button", { name: "Nobody home" }).tap();
@@ -112,11 +112,11 @@ test("a new order rings and prints once, until somebody has seen it", async ({ o
     expect((await order.read()).timeline.filter(({ kind }) => kind === "ACKNOWLEDGED")).toHaveLength(1);
 });
 
-test("a claim is found by its goods, and its refund waits for the bill unless staff send it", async ({ open }) => {
+test("an after-sale is found by its goods, and its refund waits for the bill unless staff send it", async ({ open }) => {
   const { customer, id, name } = await stocked(5);
   const order = await buy(customer, id, 3);
   await pack(order, 1450);
-  await claimUnits(customer, order, 1);
+  await applyForAfterSale(customer, order, 1);
 
   const page = await signIn(await open("/admin/after-sales", tablet), "owner");
   await page.getByRole("searchbox").fill(name);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 
 import { expect, type Page } from "@playwright/test";
 
-import { claim, phone, signIn, test } from "./fixtures";
+import { phone, signIn, takeTask, test } from "./fixtures";
 import { buy, mutateAs, newCustomer } from "./shop";
 
 /** Reads today's row of the daily close, with its amounts in fen. */
@@ -84,7 +84,7 @@ test("a day in the shop", async ({ open }) => {
     });
     try {
       const rider = await signIn(await open("/rider/", phone), "rider1");
-      const card = await claim(rider, full.orderNo);
+      const card = await takeTask(rider, full.orderNo);
       await card.getByRole("button", { name: "Pick up" }).tap();
       await expect.poll(() => seen).toContain("DELIVERING");
       await card.getByRole("button", { name: "Deliver" }).tap();

@@ -57,8 +57,8 @@ export async function loseNextAnswer(page: Page, mutation: string) {
   });
 }
 
-/** Claims an order on the rider's page, and returns its card. */
-export async function claim(rider: Page, orderNo: string) {
+/** Takes an order on the rider's page, and returns its card. */
+export async function takeTask(rider: Page, orderNo: string) {
   const card = rider.getByRole("article", { name: orderNo });
   await rider.getByRole("button", { name: "To claim" }).tap();
   await card.getByRole("button", { name: "Claim" }).tap();

@@ -3,7 +3,7 @@ import { randomInt } from "node:crypto";
 
 import { expect } from "@playwright/test";
 
-import { claim, loseNextAnswer, phone, signIn, tablet, test } from "./fixtures";
+import { loseNextAnswer, phone, signIn, tablet, takeTask, test } from "./fixtures";
 import { buy, mutateAs, newCustomer } from "./shop";
 
 /** Receives a batch that lasts some days, and returns its number. */
@@ -35,7 +35,7 @@ test("a packed order's batch is swapped, and a hand-over is recorded afterwards"
   await expect.poll(order.read).toMatchObject({ status: "PACKED", lines: [{ batches: [{ batchNo: later }] }] });
 
   const rider = await signIn(await open("/rider/", phone), "rider1");
-  const card = await claim(rider, order.orderNo);
+  const card = await takeTask(rider, order.orderNo);
   await card.getByRole("button", { name: "Pick up" }).tap();
   await expect.poll(order.read).toMatchObject({ status: "DELIVERING" });
   await mutateAs("owner", `batchRecall(batchNo: "${later}", reason: "A test")`);

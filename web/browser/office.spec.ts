@@ -68,13 +68,11 @@ test("the owner keeps the goods", async ({ open }) => {
     await page.getByRole("tab", { name: "Import goods-in" }).click();
     await expect(page.getByText("Each row is a batch")).toBeVisible();
     const offer = (quantity: string) =>
-      page
-        .locator("input[type=file]")
-        .setInputFiles({
-          name: "in.csv",
-          mimeType: "text/csv",
-          buffer: Buffer.from(`batch_no,code,quantity,expires_at\nZQ7-1,ZQ7,${quantity},2099-01-01`),
-        });
+      page.locator("input[type=file]").setInputFiles({
+        name: "in.csv",
+        mimeType: "text/csv",
+        buffer: Buffer.from(`batch_no,code,quantity,expires_at\nZQ7-1,ZQ7,${quantity},2099-01-01`),
+      });
     await offer("many");
     await expect(page.getByRole("alert").filter({ hasText: "Nothing was imported" })).toContainText(/row 2/i);
     await offer("12");

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 
-import { claim, phone, signIn, test } from "./fixtures";
+import { phone, signIn, takeTask, test } from "./fixtures";
 import { buyAnything, mutateAs } from "./shop";
 
 test("a rider finds nobody home, goes back, and delivers with a photo", async ({ open }) => {
@@ -9,7 +9,7 @@ test("a rider finds nobody home, goes back, and delivers with a photo", async ({
   const rider = await signIn(await open("/rider/", phone), "rider1");
   const sheet = rider.getByRole("dialog");
 
-  const card = await claim(rider, order.orderNo);
+  const card = await takeTask(rider, order.orderNo);
   await expect(card.getByRole("heading")).toContainText(order.street);
   await expect(card.getByRole("link", { name: "Navigate" })).toHaveAttribute("href", /to=121\.4812%2C31\.2226/);
   await card.getByRole("button", { name: "Pick up" }).tap();
@@ -49,7 +49,7 @@ test("a rider finds nobody home, goes back, and delivers with a photo", async ({
 test("a rider cannot leave with an unpacked order, and can give it back", async ({ open }) => {
   const order = await buyAnything();
   const rider = await signIn(await open("/rider/", phone), "rider1");
-  const card = await claim(rider, order.orderNo);
+  const card = await takeTask(rider, order.orderNo);
   await expect(card.getByRole("button", { name: "Pick up" })).toBeDisabled();
   await card.getByRole("button", { name: "Give back" }).tap();
   await rider.getByRole("button", { name: "Offer it to other riders" }).tap();

@@ -77,7 +77,11 @@ export async function stocked(...batches: number[]) {
   return { customer, id, name };
 }
 
-export function claimUnits(customer: Client, order: { orderNo: string; lines: { id: string }[] }, quantity: number) {
+export function applyForAfterSale(
+  customer: Client,
+  order: { orderNo: string; lines: { id: string }[] },
+  quantity: number,
+) {
   const lines = order.lines.map(({ id }) => ({ lineId: id, quantity }));
   return customer.afterSaleApply({ orderNo: order.orderNo, type: "REFUND", lines, reason: "One too many" });
 }

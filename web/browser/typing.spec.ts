@@ -3,7 +3,7 @@
 import { expect, test } from "@playwright/test";
 
 import { parseGrams } from "../admin/areas/bench/scale";
-import { parseDay, parseWallClock, parseWhole } from "../admin/kit/parse";
+import { parseDay, parseWallClock, parseInteger } from "../admin/kit/parse";
 import { parseYuan, plainYuan } from "../common/money";
 
 test("yuan are read to the fen, and never rounded", () => {
@@ -40,9 +40,9 @@ test("yuan are read to the fen, and never rounded", () => {
 
 test("a whole number is read as the sheets read it", () => {
   const numbers = { "25": 25, " ２５ ": 25, "-3": -3, "−3": -3, "+3": 3, "1,200": 1200, "2.0": 2 };
-  for (const [text, number] of Object.entries(numbers)) expect(parseWhole(text), text).toBe(number);
+  for (const [text, number] of Object.entries(numbers)) expect(parseInteger(text), text).toBe(number);
   for (const text of ["", "-", "2,5", "2，50", "0,500", "2.5", "2 5", "1e3", "6901234567892"])
-    expect(parseWhole(text), text).toBeNull();
+    expect(parseInteger(text), text).toBeNull();
 });
 
 test("a date starts with its year, and may leave out its time", () => {

@@ -2,7 +2,7 @@
 
 import { ApiError } from "./errors";
 import { graphql } from "./generated";
-import { payloadOf, post, type Operation, type Outcome } from "./http";
+import { type MutationData, type Operation, payloadOf, post } from "./http";
 import { accessToken, renew, setSession } from "./session";
 
 /** Returns the data, or throws an ApiError. An expired token is renewed on the way. */
@@ -21,7 +21,7 @@ export async function request<Data, Variables>(
 }
 
 /** Returns the payload of the mutation's one field, or throws its userErrors as a Refusal. */
-export async function mutate<Data extends Outcome, Variables>(
+export async function mutate<Data extends MutationData, Variables>(
   operation: Operation<Data, Variables>,
   variables: NoInfer<Variables>,
 ) {

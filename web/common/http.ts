@@ -11,9 +11,9 @@ export type Operation<Data, Variables> = DocumentTypeDecoration<Data, Variables>
 export const endpoint = "/graphql";
 
 /** A little past the server's own limit. */
-const patienceMs = 35_000;
+const timeoutMs = 35_000;
 
-export interface Answer<Data> {
+export interface ResponseBody<Data> {
   data?: Data | null;
   errors?: readonly { message: string; path?: readonly unknown[]; extensions?: { code?: string } }[];
 }
@@ -23,7 +23,7 @@ export async function post<Data, Variables>(
   variables: Variables,
   token?: string,
 ): Promise<Data> {
-  let answer: Answer<Data>;
+  let body: ResponseBody<Data>;
   try {
     const response = await fetch(endpoint, {
       method: "POST",
@@ -33,17 +33,17 @@ export async function post<Data, Variables>(
         ...(token && { Authorization: `Bearer ${token}` }),
       },
       body: JSON.stringify({ query: operation.toString(), variables }),
-      signal: AbortSignal.timeout(patienceMs),
+      signal: AbortSignal.timeout(timeoutMs),
     });
-    answer = (await response.json()) as Answer<Data>;
+    body = (await response.json()) as ResponseBody<Data>;
   } catch {
     throw unreachable();
   }
-  return dataOf(answer);
+  return dataOf(body);
 }
 
 /** An inner field that the caller may not see is left null, so that one query serves every role. */
-export function dataOf<Data>({ data, errors = [] }: Answer<Data>): Data {
+export function dataOf<Data>({ data, errors = [] }: ResponseBody<Data>): Data {
   const failure = errors.find((error) => !data || error.extensions?.code !== "FORBIDDEN" || error.path?.length === 1);
   if (failure) throw new ApiError(failure.extensions?.code ?? "INTERNAL", failure.message);
   if (!data) throw unreachable();
@@ -51,9 +51,9 @@ export function dataOf<Data>({ data, errors = [] }: Answer<Data>): Data {
 }
 
 /** The data of a mutation with one field, which asks for userErrors { code message field }. */
-export type Outcome = Record<string, { userErrors: readonly UserError[] }>;
+export type MutationData = Record<string, { userErrors: readonly UserError[] }>;
 
-export function payloadOf<Data extends Outcome>(data: Data): Data[keyof Data] {
+export function payloadOf<Data extends MutationData>(data: Data): Data[keyof Data] {
   const payload = Object.values(data)[0] as Data[keyof Data];
   if (payload.userErrors.length > 0) throw new Refusal(payload.userErrors);
   return payload;

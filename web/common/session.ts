@@ -41,11 +41,11 @@ const Refresh = graphql(`
  * Replaces an access token that was turned away, or signs out if the session is over.
  * A refresh token that is used twice is taken for stolen, so all tabs take turns.
  */
-export async function renew(spent: string) {
+export async function renew(refusedToken: string) {
   await navigator.locks.request(name, async () => {
     await store.persist.rehydrate();
     const { session } = store.getState();
-    if (session?.accessToken !== spent) return;
+    if (session?.accessToken !== refusedToken) return;
     try {
       const data = await post(Refresh, { refreshToken: session.refreshToken });
       setSession(payloadOf(data).session);

@@ -1,13 +1,13 @@
 // The buttons of a task. The next step is the lowest and largest, nearest the thumb.
 
-import type { Operation, Outcome } from "../common/http";
+import type { MutationData, Operation } from "../common/http";
 import { t } from "../common/language";
 import { CallContact } from "./CallContact";
 import { DeliverForm } from "./DeliverForm";
 import { NoteForm } from "./NoteForm";
 import { announce } from "./Notice";
 import { SheetButton } from "./SheetButton";
-import { Claim, GiveBack, NobodyHome, PickUp, TryAgain, useStep } from "./steps";
+import { GiveBack, NobodyHome, PickUp, Take, TryAgain, useStep } from "./steps";
 import type { Task } from "./tasks";
 
 export function Actions({ task }: { task: Task }) {
@@ -19,7 +19,7 @@ export function Actions({ task }: { task: Task }) {
         <div className="actions">
           <Step
             id={id}
-            operation={Claim}
+            operation={Take}
             label={t("接单", "Claim")}
             done={t("已接单，见「我的配送」", "Claimed. It is under Mine.")}
           />
@@ -95,7 +95,7 @@ function Call({ task }: { task: Task }) {
 
 interface StepProps {
   id: string;
-  operation: Operation<Outcome, { id: string }>;
+  operation: Operation<MutationData, { id: string }>;
   label: string;
   done: string;
   disabled?: boolean;

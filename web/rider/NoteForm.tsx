@@ -1,12 +1,12 @@
 import { useState } from "react";
 
-import type { Operation, Outcome } from "../common/http";
+import type { MutationData, Operation } from "../common/http";
 import { Problem } from "./Problem";
 import { useStep } from "./steps";
 
 interface Props {
   id: string;
-  operation: Operation<Outcome, { id: string; note?: string | null }>;
+  operation: Operation<MutationData, { id: string; note?: string | null }>;
   prompt: string;
   confirm: string;
   done: string;

@@ -5,26 +5,26 @@ import { create } from "zustand";
 
 const showMs = 4000;
 
-const useNotice = create<{ news: string | Error | null }>(() => ({ news: null }));
+const useNotice = create<{ content: string | Error | null }>(() => ({ content: null }));
 
-export function announce(news: string | Error | null) {
-  useNotice.setState({ news });
+export function announce(content: string | Error | null) {
+  useNotice.setState({ content });
 }
 
 export function Notice() {
   const notice = useNotice();
   useEffect(() => {
-    if (!notice.news) return undefined;
+    if (!notice.content) return undefined;
     const timer = setTimeout(announce, showMs, null);
     return () => {
       clearTimeout(timer);
     };
   }, [notice]);
 
-  const { news } = notice;
+  const { content } = notice;
   return (
     <div className="notice" role="status">
-      {news instanceof Error ? <p className="failed">{news.message}</p> : news && <p>{news}</p>}
+      {content instanceof Error ? <p className="failed">{content.message}</p> : content && <p>{content}</p>}
     </div>
   );
 }

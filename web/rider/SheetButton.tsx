@@ -1,12 +1,12 @@
 import { type ReactNode, useRef, useState } from "react";
 
 import { t } from "../common/language";
-import type { HeldTask } from "./held";
+import type { MyTask } from "./myTasks";
 import { Warning, warningsOf } from "./Warning";
 
 interface Props {
   label: string;
-  task: HeldTask;
+  task: MyTask;
   primary?: boolean;
   disabled?: boolean;
   /** Whether the sheet hands the order over. Any warning then takes the place of its content. */

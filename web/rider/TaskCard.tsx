@@ -1,10 +1,10 @@
 import { t } from "../common/language";
 import { formatWindow, now } from "../common/time";
 import { Actions } from "./Actions";
-import type { HeldTask } from "./held";
+import type { MyTask } from "./myTasks";
 import { Warning, warningsOf } from "./Warning";
 
-function stateOf({ status, packed, proof, misses, lost }: HeldTask): string {
+function stateOf({ status, packed, proof, misses, lost }: MyTask): string {
   if (lost) return lost === "cancelled" ? t("已取消", "Cancelled") : t("已收回", "Taken from you");
   switch (status) {
     case "PICKED_UP":
@@ -19,7 +19,7 @@ function stateOf({ status, packed, proof, misses, lost }: HeldTask): string {
   }
 }
 
-export function TaskCard({ task }: { task: HeldTask }) {
+export function TaskCard({ task }: { task: MyTask }) {
   const open = task.status !== "DELIVERED";
   const late = open && task.window && Date.parse(task.window.endsAt) < now();
   const ready = task.packed && task.status !== "NOBODY_HOME" && !task.lost;

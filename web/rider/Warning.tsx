@@ -2,7 +2,7 @@
 
 import { t } from "../common/language";
 import { formatWindow } from "../common/time";
-import { acknowledge, hasNews, type HeldTask } from "./held";
+import { acknowledge, hasUnseenChange, type MyTask } from "./myTasks";
 
 const bringBack = t("请勿交给顾客。已取货的请带回门店。", "Do not hand it over; if you have it, bring it back.");
 
@@ -11,7 +11,7 @@ const losses = {
   reassigned: t("这一单已不归你配送。", "This order is no longer yours to deliver."),
 };
 
-export function warningsOf(task: HeldTask): string[] {
+export function warningsOf(task: MyTask): string[] {
   if (task.status === "DELIVERED") return [];
   if (task.lost) return [losses[task.lost], bringBack];
   if (task.recalled) return [t("内有召回商品。", "It holds recalled goods."), bringBack];
@@ -40,13 +40,13 @@ export function warningsOf(task: HeldTask): string[] {
   return warnings;
 }
 
-export function Warning({ task }: { task: HeldTask }) {
+export function Warning({ task }: { task: MyTask }) {
   const warnings = warningsOf(task);
   if (warnings.length === 0) return null;
   return (
     <div className="problem warning" role="alert">
       <p>{warnings.join(t("", " "))}</p>
-      {hasNews(task) && <button onClick={() => acknowledge(task)}>{t("知道了", "Understood")}</button>}
+      {hasUnseenChange(task) && <button onClick={() => acknowledge(task)}>{t("知道了", "Understood")}</button>}
     </div>
   );
 }

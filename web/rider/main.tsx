@@ -7,11 +7,11 @@ import { createRoot } from "react-dom/client";
 import { t } from "../common/language";
 import { useSignedIn } from "../common/session";
 import { Board } from "./Board";
-import { releaseAll } from "./held";
+import { removeAllTasks } from "./myTasks";
 import { SignIn } from "./SignIn";
 
 /** What has been read goes with the session. Without a network, a tap fails at once rather than taking effect later. */
-function Visit({ signedIn }: { signedIn: boolean }) {
+function SessionScope({ signedIn }: { signedIn: boolean }) {
   const [client] = useState(
     () =>
       new QueryClient({
@@ -24,9 +24,9 @@ function Visit({ signedIn }: { signedIn: boolean }) {
 function Rider() {
   const signedIn = useSignedIn();
   useEffect(() => {
-    if (!signedIn) releaseAll();
+    if (!signedIn) removeAllTasks();
   }, [signedIn]);
-  return <Visit key={String(signedIn)} signedIn={signedIn} />;
+  return <SessionScope key={String(signedIn)} signedIn={signedIn} />;
 }
 
 document.title = t("Larder 骑手", "Larder rider");

@@ -3,14 +3,14 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 
 import { mutate } from "../common/api";
-import type { Operation, Outcome } from "../common/http";
+import type { MutationData, Operation } from "../common/http";
 import { graphql } from "./generated";
-import { release } from "./held";
+import { removeTask } from "./myTasks";
 import { announce } from "./Notice";
 import { tasksKey } from "./tasks";
 
-export const Claim = graphql(`
-  mutation Claim($id: ID!) {
+export const Take = graphql(`
+  mutation Take($id: ID!) {
     deliveryTaskClaim(id: $id) { userErrors { code message field } }
   }
 `);
@@ -62,7 +62,7 @@ const doubleTapMs = 700;
  * out of date.
  */
 export function useStep<Variables extends { id: string }>(
-  operation: Operation<Outcome, Variables>,
+  operation: Operation<MutationData, Variables>,
   done: string,
   onError?: (error: Error) => void,
 ) {
@@ -73,7 +73,7 @@ export function useStep<Variables extends { id: string }>(
       return mutate(operation, variables).finally(() => steady);
     },
     onSuccess(_, { id }) {
-      if (lastSteps.has(operation)) release(id);
+      if (lastSteps.has(operation)) removeTask(id);
       announce(done);
     },
     onError,

@@ -6,7 +6,7 @@ import { request } from "../common/api";
 import { syncClock } from "../common/time";
 import { graphql } from "./generated";
 import type { TaskFragment } from "./generated/graphql";
-import { anyVanished, type HeldTask, updateHeld, useHeld } from "./held";
+import { anyVanished, type MyTask, updateMyTasks, useMyTasksStore } from "./myTasks";
 
 export type Task = TaskFragment;
 
@@ -60,7 +60,7 @@ const Account = graphql(`
 const due = (task: Task) => (task.window ? Date.parse(task.window.endsAt) : 0);
 
 /** Those for as soon as possible come first, and among equals the oldest. The API lists the newest first. */
-const byUrgency = (tasks: HeldTask[]) => tasks.toReversed().sort((a, b) => due(a) - due(b));
+const byUrgency = (tasks: MyTask[]) => tasks.toReversed().sort((a, b) => due(a) - due(b));
 
 async function readTasks({ signal }: { signal: AbortSignal }) {
   const { waiting, carried, taken, missed, recent } = await request(Tasks, {});
@@ -75,12 +75,12 @@ async function readTasks({ signal }: { signal: AbortSignal }) {
   const mine = [carried, taken, missed].flatMap((list) => list.nodes);
   const ended = anyVanished(mine) ? await request(Ended, {}) : undefined;
   signal.throwIfAborted(); // a newer reading has begun, and this one may be out of date
-  updateHeld(mine, { cancelled: ended?.cancelled.nodes ?? [], delivered: ended?.delivered.nodes ?? recent.nodes });
+  updateMyTasks(mine, { cancelled: ended?.cancelled.nodes ?? [], delivered: ended?.delivered.nodes ?? recent.nodes });
   return { waiting: byUrgency(offered), done: recent.nodes };
 }
 
 /** A card keeps its place as its task moves on, so that the next tap lands on the same order. */
-export const useMine = () => byUrgency(useHeld().tasks.toSorted((a, b) => b.orderNo.localeCompare(a.orderNo)));
+export const useMine = () => byUrgency(useMyTasksStore().tasks.toSorted((a, b) => b.orderNo.localeCompare(a.orderNo)));
 
 export const tasksKey = ["tasks"];
 

@@ -5,7 +5,7 @@ import { messageOf } from "../../common/errors";
 import { t } from "../../common/language";
 import type { Permission } from "../generated/graphql";
 import { refresh } from "./data";
-import { sends } from "./gestures";
+import { mutatingButtonClass } from "./gestures";
 import { Can } from "./permissions";
 import { useConfirm } from "./useConfirm";
 
@@ -45,7 +45,13 @@ export function ActionButton({ label, action, confirm, done = t("已完成", "Do
 
   return (
     <Can permission={can}>
-      <Button aria-label={label} rootClassName={sends} {...button} loading={busy} onClick={() => void run()}>
+      <Button
+        aria-label={label}
+        rootClassName={mutatingButtonClass}
+        {...button}
+        loading={busy}
+        onClick={() => void run()}
+      >
         {label}
       </Button>
     </Can>

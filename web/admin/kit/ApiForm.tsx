@@ -32,7 +32,7 @@ export interface ApiFormProps<Values> {
   /**
    * Says what looks like a slip in the values, if anything does. The person must confirm it before the form is sent.
    */
-  doubt?: (values: Values) => string | undefined;
+  sanityCheck?: (values: Values) => string | undefined;
   /** What to say afterwards; null for nothing. */
   done?: string | null;
   /** A button as wide as the form. */
@@ -45,8 +45,8 @@ export interface ApiFormProps<Values> {
 
 /** A form that sends a mutation. It starts afresh after a success, and on request after a version conflict. */
 export function ApiForm<Values>(props: ApiFormProps<Values>) {
-  const [round, setRound] = useState(0);
-  return <Round key={round} {...props} restart={() => setRound(round + 1)} />;
+  const [resets, setResets] = useState(0);
+  return <FormBody key={resets} {...props} restart={() => setResets(resets + 1)} />;
 }
 
 interface State {
@@ -58,7 +58,7 @@ interface State {
   enterIgnored?: boolean;
 }
 
-const lostRace = {
+const versionConflict = {
   reason: t(
     "别人刚改过这条记录，你的修改没有保存。",
     "Someone else changed this meanwhile, so your edit was not saved.",
@@ -80,14 +80,14 @@ const savedBefore = {
   label: t("另填一份", "Start another"),
 };
 
-function Round<Values>(props: ApiFormProps<Values> & { restart: () => void }) {
+function FormBody<Values>(props: ApiFormProps<Values> & { restart: () => void }) {
   const {
     onSubmit,
     initialValues,
     version = 0,
     submitLabel = t("保存", "Save"),
     warning,
-    doubt,
+    sanityCheck,
     done = t("已保存", "Saved"),
     block,
     onDone,
@@ -104,7 +104,7 @@ function Round<Values>(props: ApiFormProps<Values> & { restart: () => void }) {
   }));
   const [state, setState] = useState<State>({});
   const uploads = useIsMutating(uploading);
-  const blamed = useRef<Path[]>([]);
+  const fieldsWithErrors = useRef<Path[]>([]);
   const answerLost = useRef(false);
   // Not state: a second submit can come before the next render. After a success it stays set.
   const busy = useRef(false);
@@ -122,14 +122,14 @@ function Round<Values>(props: ApiFormProps<Values> & { restart: () => void }) {
   }
 
   async function confirmed(values: Values) {
-    const content = doubt?.(values);
+    const content = sanityCheck?.(values);
     if (!content) return true;
     return ask({ title: t("确定没有填错？", "Is this right?"), content, okText: t("没有填错", "Yes, it is right") });
   }
 
   async function send(values: Values) {
     setState({ sending: true });
-    form.setFields(blamed.current.map((name) => ({ name: name as never, errors: [] })));
+    form.setFields(fieldsWithErrors.current.map((name) => ({ name: name as never, errors: [] })));
     try {
       await onSubmit(values, submission);
     } catch (error) {
@@ -147,13 +147,13 @@ function Round<Values>(props: ApiFormProps<Values> & { restart: () => void }) {
       answerLost.current = true;
       return { problem: messageOf(error) };
     }
-    if (error.has("STALE_VERSION")) return { outdated: answerLost.current ? changedAfterLostAnswer : lostRace };
+    if (error.has("STALE_VERSION")) return { outdated: answerLost.current ? changedAfterLostAnswer : versionConflict };
     if (error.has("KEY_REUSED")) {
       void refresh();
       return { outdated: savedBefore };
     }
     const { fields, rest } = showFieldErrors(form, error.userErrors);
-    blamed.current = fields;
+    fieldsWithErrors.current = fields;
     return { problem: rest };
   }
 

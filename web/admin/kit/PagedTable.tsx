@@ -22,10 +22,10 @@ export function PagedTable<Data, Variables extends { after?: string | null }, Ro
   props: Props<Data, Variables, Row>,
 ) {
   const { query, variables, select, refetchInterval, ...table } = props;
-  const [trail, setTrail] = useTrail(query.toString() + JSON.stringify(variables));
+  const [cursors, setCursors] = useCursors(query.toString() + JSON.stringify(variables));
   const result = useApi(
     query,
-    { ...variables, after: trail.at(-1) },
+    { ...variables, after: cursors.at(-1) },
     { placeholderData: keepPreviousData, refetchInterval },
   );
   const page = result.data && select(result.data);
@@ -36,7 +36,7 @@ export function PagedTable<Data, Variables extends { after?: string | null }, Ro
     <TableCard>
       <Failure query={result} />
       <Rows<Row> {...table} rows={page?.nodes ?? []} loading={result.isPending || result.isPlaceholderData} />
-      {(trail.length > 0 || !!page?.nodes.length) && (
+      {(cursors.length > 0 || !!page?.nodes.length) && (
         <Flex gap={8} align="center" style={{ padding: "8px 12px" }}>
           <Typography.Text type="secondary" style={{ flex: 1 }}>
             {page?.totalCount !== undefined && t(`共 ${page.totalCount} 条`, `${page.totalCount} in all`)}
@@ -45,17 +45,17 @@ export function PagedTable<Data, Variables extends { after?: string | null }, Ro
             type="text"
             icon={<LeftOutlined />}
             aria-label={t("上一页", "Previous page")}
-            disabled={trail.length === 0}
-            onClick={() => setTrail(trail.slice(0, -1))}
+            disabled={cursors.length === 0}
+            onClick={() => setCursors(cursors.slice(0, -1))}
           />
-          {trail.length + 1}
+          {cursors.length + 1}
           <Button
             type="text"
             icon={<RightOutlined />}
             aria-label={t("下一页", "Next page")}
             disabled={!next}
             onClick={() => {
-              if (next) setTrail([...trail, next]);
+              if (next) setCursors([...cursors, next]);
             }}
           />
         </Flex>
@@ -65,14 +65,14 @@ export function PagedTable<Data, Variables extends { after?: string | null }, Ro
 }
 
 /** The cursors that led to a list's present page. They live in the history's entry, so Back returns to that page. */
-function useTrail(list: string) {
+function useCursors(list: string) {
   const location = useLocation();
   const navigate = useNavigate();
-  const trails = location.state as Record<string, string[] | undefined> | null;
-  const set = (trail: string[]) =>
+  const cursorsByList = location.state as Record<string, string[] | undefined> | null;
+  const set = (cursors: string[]) =>
     void navigate(
       { search: location.search },
-      { replace: true, preventScrollReset: true, state: { ...trails, [list]: trail } },
+      { replace: true, preventScrollReset: true, state: { ...cursorsByList, [list]: cursors } },
     );
-  return [trails?.[list] ?? [], set] as const;
+  return [cursorsByList?.[list] ?? [], set] as const;
 }

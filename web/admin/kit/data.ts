@@ -4,7 +4,7 @@ import { QueryCache, QueryClient, useQuery, type UseQueryOptions } from "@tansta
 
 import { mutate, request } from "../../common/api";
 import { ApiError } from "../../common/errors";
-import type { Operation, Outcome } from "../../common/http";
+import type { MutationData, Operation } from "../../common/http";
 
 /** The query that says who is signed in, and what they may do. */
 export const accountKey = ["account"];
@@ -53,7 +53,7 @@ export interface Connection<Row> {
  * Every page of a short list, such as the choices of a picker. The query takes only `$after: String`, and calls its
  * connection `list`.
  */
-export function useAll<Row>(
+export function useAllPages<Row>(
   operation: Operation<{ list: Connection<Row> }, { after?: string | null }>,
   options?: QueryOptions<NoInfer<Row>[]>,
 ) {
@@ -80,7 +80,7 @@ export async function refresh() {
 }
 
 /** Runs a mutation, and returns its payload once the screen shows the outcome. It throws userErrors as a Refusal. */
-export async function change<Data extends Outcome, Variables>(
+export async function change<Data extends MutationData, Variables>(
   operation: Operation<Data, Variables>,
   variables: NoInfer<Variables>,
 ) {

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 
 import { t } from "../../common/language";
 import { required } from "./ApiForm";
-import { parseWhole } from "./parse";
+import { parseInteger } from "./parse";
 import { ParsedInput } from "./ParsedInput";
 
 interface ReasonProps {
@@ -17,7 +17,7 @@ interface ReasonProps {
 }
 
 /** Why staff do something. */
-export function Reason({ name = "reason", label = t("原因", "Reason"), shown, autoFocus }: ReasonProps) {
+export function ReasonField({ name = "reason", label = t("原因", "Reason"), shown, autoFocus }: ReasonProps) {
   return (
     <Form.Item
       name={name}
@@ -45,10 +45,10 @@ export function TextField({ optional, autoFocus, placeholder, ...item }: FieldPr
   );
 }
 
-const explainWhole = () => t("请输入九位以内的整数", "Type a whole number of at most nine digits.");
+const explainInteger = () => t("请输入九位以内的整数", "Type a whole number of at most nine digits.");
 
 /** A whole number. It is never rounded or clamped: the shop says what is out of range. */
-export function Whole({
+export function IntegerField({
   optional,
   autoFocus,
   placeholder,
@@ -59,19 +59,19 @@ export function Whole({
   const input = { autoFocus, inputMode, placeholder, suffix };
   return (
     <Form.Item rules={optional ? [] : required} {...item}>
-      <ParsedInput<number> {...input} parse={parseWhole} format={String} explain={explainWhole} />
+      <ParsedInput<number> {...input} parse={parseInteger} format={String} explain={explainInteger} />
     </Form.Item>
   );
 }
 
-/** Puts as many fields side by side as fit, each at least `least` pixels wide. */
-export function FieldRow({ least = 200, children }: { least?: number; children: ReactNode }) {
+/** Puts as many fields side by side as fit, each at least `minWidth` pixels wide. */
+export function FieldRow({ minWidth = 200, children }: { minWidth?: number; children: ReactNode }) {
   return (
     <div
       style={{
         display: "grid",
         columnGap: 16,
-        gridTemplateColumns: `repeat(auto-fit, minmax(min(${least}px, 100%), 1fr))`,
+        gridTemplateColumns: `repeat(auto-fit, minmax(min(${minWidth}px, 100%), 1fr))`,
       }}
     >
       {children}

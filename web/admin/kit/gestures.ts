@@ -1,7 +1,7 @@
 // One gesture does one thing. These guards hold for every screen, before any of its own handlers.
 
 /** The class of a button that changes the shop. A form's submit button needs none. */
-export const sends = "sends";
+export const mutatingButtonClass = "sends";
 
 const doubleTapMs = 400;
 const doubleTapPixels = 24;
@@ -41,7 +41,7 @@ function guardTaps() {
   function onClick(click: MouseEvent) {
     const byKeyboard = click.detail === 0;
     if (byKeyboard || !(click.target instanceof Element)) return;
-    const button = click.target.closest(`button[type=submit], .${sends}`);
+    const button = click.target.closest(`button[type=submit], .${mutatingButtonClass}`);
     const previous = last;
     last = { click, button, label: button?.textContent };
     if (!button || !previous) return;

@@ -8,8 +8,8 @@ export type { Asset } from "../../common/upload";
 export { graphql } from "../generated";
 export { ActionButton } from "./ActionButton";
 export { ApiForm, required } from "./ApiForm";
-export { change, refresh, useAll, useApi } from "./data";
-export { FieldRow, Reason, TextField, Whole } from "./fields";
+export { change, refresh, useAllPages, useApi } from "./data";
+export { FieldRow, IntegerField, ReasonField, TextField } from "./fields";
 export { Files, FilesInput } from "./files";
 export {
   DaysFilter,
@@ -25,11 +25,11 @@ export { EditButton, FormButton, FormDialog } from "./FormDialog";
 export { optionsOf, StatusTag, type Labels } from "./labels";
 export { useLiveOrders } from "./live";
 export { Failure, Loaded } from "./Loaded";
-export { doubtPrice, isFarFrom, Yuan, YuanInput } from "./money";
+export { checkPrice, isFarFrom, Yuan, YuanInput } from "./money";
 export { OrderLink, shortNo } from "./OrderLink";
 export { NotFound, Page } from "./Page";
 export { PagedTable } from "./PagedTable";
-export { parseWhole } from "./parse";
+export { parseInteger } from "./parse";
 export { Can, useCan } from "./permissions";
 export { ProductName, ProductPicker, useProduct } from "./ProductPicker";
 export { actionsColumn, Rows, TableCard } from "./Rows";

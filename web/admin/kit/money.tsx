@@ -22,8 +22,8 @@ export function YuanInput(props: ValueProps<number>) {
 /** Five times, not ten, so that 39.80 mistyped as 4.20 is caught too. */
 export const isFarFrom = (value: number, usual: number) => value * 5 <= usual || value >= usual * 5;
 
-/** A form's `doubt` about a price: it is 0, or so far from `usual` that its decimal point may have slipped. */
-export function doubtPrice(price: number | null | undefined, usual?: number): string | undefined {
+/** A form's `sanityCheck` about a price: it is 0, or so far from `usual` that its decimal point may have slipped. */
+export function checkPrice(price: number | null | undefined, usual?: number): string | undefined {
   if (price === null || price === undefined || price === usual) return undefined;
   if (price === 0) return t("价格是 ¥0.00，顾客不用付钱。", "The price is ¥0.00, so customers pay nothing.");
   if (!usual || !isFarFrom(price, usual)) return undefined;

@@ -1,11 +1,11 @@
 // Reads numbers and dates as staff type them. What could mean two things is not read.
 
 /** Turns full-width characters, and the marks that a Chinese keyboard gives, into plain ones. */
-const fold = (text: string) => text.normalize("NFKC").replaceAll("。", ".").replaceAll("−", "-").trim();
+const toHalfWidth = (text: string) => text.normalize("NFKC").replaceAll("。", ".").replaceAll("−", "-").trim();
 
 /** Reads a whole number of at most nine digits, such as "-3", "１２" or "1,200". Anything else gives null. */
-export function parseWhole(text: string): number | null {
-  const [, digits] = /^([-+]?(?:\d{1,9}|[1-9]\d{0,2}(?:,\d{3}){1,2}))(?:\.0*)?$/.exec(fold(text)) ?? [];
+export function parseInteger(text: string): number | null {
+  const [, digits] = /^([-+]?(?:\d{1,9}|[1-9]\d{0,2}(?:,\d{3}){1,2}))(?:\.0*)?$/.exec(toHalfWidth(text)) ?? [];
   return digits === undefined ? null : Number(digits.replaceAll(",", ""));
 }
 
@@ -13,7 +13,7 @@ const dayPatterns = [/^(20\d\d) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?[日号]?
 
 /** Reads a day that starts with its year, such as "2026/3/9" or "2026年3月9日", as "2026-03-09". */
 export function parseDay(text: string): string | null {
-  const [, year, month, date] = dayPatterns.map((pattern) => pattern.exec(fold(text))).find(Boolean) ?? [];
+  const [, year, month, date] = dayPatterns.map((pattern) => pattern.exec(toHalfWidth(text))).find(Boolean) ?? [];
   if (!year || !month || !date) return null;
   const day = `${year}-${month.padStart(2, "0")}-${date.padStart(2, "0")}`;
   // Date.UTC carries 30 February over into March.
@@ -25,7 +25,7 @@ const withClock = /^(.+?)(?:[ T]+|(?<=[日号]))([01]?\d|2[0-3])(?::([0-5]\d)(?:
 
 /** Reads a day and a time of day as "2026-03-09 18:00". A day alone gets `defaultClock`. */
 export function parseWallClock(text: string, defaultClock: string): string | null {
-  const [, dayText = text, hour, minute, chineseMinute] = withClock.exec(fold(text)) ?? [];
+  const [, dayText = text, hour, minute, chineseMinute] = withClock.exec(toHalfWidth(text)) ?? [];
   const day = parseDay(dayText);
   const clock = hour ? `${hour.padStart(2, "0")}:${minute ?? chineseMinute ?? "00"}` : defaultClock;
   return day && `${day} ${clock}`;

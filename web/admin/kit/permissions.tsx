@@ -6,9 +6,9 @@ export const Permissions = createContext<readonly Permission[]>([]);
 
 /** Returns a function that says whether the person has a permission, or any of several. Given none, it says yes. */
 export function useCan() {
-  const held = use(Permissions);
+  const granted = use(Permissions);
   return (needed?: Permission | Permission[]) =>
-    !needed || [needed].flat().some((permission) => held.includes(permission));
+    !needed || [needed].flat().some((permission) => granted.includes(permission));
 }
 
 export function Can({

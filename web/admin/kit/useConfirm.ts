@@ -1,7 +1,7 @@
 import { App } from "antd";
 
 import { t } from "../../common/language";
-import { sends } from "./gestures";
+import { mutatingButtonClass } from "./gestures";
 
 interface Question {
   title: string;
@@ -18,7 +18,7 @@ export function useConfirm() {
     await modal.confirm({
       cancelText: t("返回", "Go back"),
       ...question,
-      okButtonProps: { danger, className: sends },
+      okButtonProps: { danger, className: mutatingButtonClass },
       focusable: { autoFocusButton: "cancel" },
     });
 }

@@ -6,7 +6,7 @@ import { mutate, signOut } from "../../common/api";
 import { t } from "../../common/language";
 import { setSession } from "../../common/session";
 import { now } from "../../common/time";
-import { useAnnouncing } from "../areas/orders/announcing";
+import { useOrderAlerts } from "../areas/orders/orderAlerts";
 import { graphql } from "../generated";
 import type { PasswordChangeMutationVariables } from "../generated/graphql";
 import { required } from "../kit/ApiForm";
@@ -35,14 +35,14 @@ function checkbox(key: string, label: string, checked: boolean, onClick: () => v
 export function AccountMenu({ name }: { name: string }) {
   const [changing, setChanging] = useState(false);
   const change = t("修改密码", "Change password");
-  const { ring, printFrom } = useAnnouncing();
+  const { ring, printFrom } = useOrderAlerts();
   const forOrders = [
     checkbox("ring", t("新订单在本机响铃", "Ring here for new orders"), ring, () =>
-      useAnnouncing.setState({ ring: !ring }),
+      useOrderAlerts.setState({ ring: !ring }),
     ),
     checkbox("print", t("在本机自动打印新订单小票", "Print their tickets here"), printFrom !== null, () => {
       // WeChat gives the time of payment in whole seconds.
-      useAnnouncing.setState({ printFrom: printFrom === null ? now() - 1000 : null });
+      useOrderAlerts.setState({ printFrom: printFrom === null ? now() - 1000 : null });
     }),
     { type: "divider" as const },
   ];

@@ -22,9 +22,9 @@ export function Shell({ name }: { name: string }) {
     </Can>
   );
   const side = (
-    <Side name={name} onChoose={close}>
+    <Sidebar name={name} onChoose={close}>
       {wide && newOrders}
-    </Side>
+    </Sidebar>
   );
   return (
     <div className="shell">
@@ -62,7 +62,7 @@ export function Shell({ name }: { name: string }) {
   );
 }
 
-function Side({ name, onChoose, children }: { name: string; onChoose: () => void; children: ReactNode }) {
+function Sidebar({ name, onChoose, children }: { name: string; onChoose: () => void; children: ReactNode }) {
   const { pathname } = useLocation();
   const menu = menuFor(useCan());
   const current = menu

@@ -5,7 +5,7 @@ import { messageOf } from "../../common/errors";
 import { t } from "../../common/language";
 import { Can, useCan } from "../kit/permissions";
 import { NotFound } from "../kit/Page";
-import { Gate } from "./Gate";
+import { AuthGate } from "./AuthGate";
 import { menuFor, screens } from "./screens";
 
 const forbidden = (
@@ -31,7 +31,7 @@ function Crashed() {
 
 export const routes: RouteObject[] = [
   {
-    Component: Gate,
+    Component: AuthGate,
     ErrorBoundary: Crashed,
     HydrateFallback: () => null,
     children: [

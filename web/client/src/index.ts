@@ -93,8 +93,8 @@ export function createClient(options: Options) {
     account: api.read(op.Account),
     addressCreate: (input: op.AddressInput) => api.repeatable(op.AddressCreate)({ input }),
     addressUpdate: (id: string, input: op.AddressInput) => api.repeatable(op.AddressUpdate)({ id, input }),
-    couponClaim: keyed((claim: Unkeyed<op.CouponClaimMutationVariables>, idempotencyKey) =>
-      api.repeatable(op.CouponClaim)({ ...claim, idempotencyKey }),
+    couponClaim: keyed((variables: Unkeyed<op.CouponClaimMutationVariables>, idempotencyKey) =>
+      api.repeatable(op.CouponClaim)({ ...variables, idempotencyKey }),
     ),
 
     /** Sends a picture. Another mutation then takes its `id`. */

@@ -16,18 +16,18 @@ test("a quote makes one order, through a lost answer and a double tap", async ()
   assert.equal((await client.orders()).orders.nodes.length, 1);
 });
 
-test("a claim keeps its key until the shop has accepted it", async () => {
+test("an after-sale keeps its key until the shop has accepted it", async () => {
   const phone = new Phone();
-  const claim = { orderNo: await phone.paidOrder(), type: "REFUND", amount: 100, reason: "Too fat" } as const;
+  const afterSale = { orderNo: await phone.paidOrder(), type: "REFUND", amount: 100, reason: "Too fat" } as const;
   const client = phone.launch();
   phone.losing.push("AfterSaleApply", "AfterSaleApply", "AfterSaleApply");
-  await assert.rejects(client.afterSaleApply(claim), { code: "NETWORK" });
+  await assert.rejects(client.afterSaleApply(afterSale), { code: "NETWORK" });
 
-  const { id } = await client.afterSaleApply(claim);
+  const { id } = await client.afterSaleApply(afterSale);
   assert.equal((await client.afterSales()).afterSales.nodes.length, 1);
 
   await client.afterSaleWithdraw({ id });
-  assert.notEqual((await client.afterSaleApply(claim)).id, id);
+  assert.notEqual((await client.afterSaleApply(afterSale)).id, id);
 });
 
 test("a mutation that is safe to repeat is sent again", async () => {

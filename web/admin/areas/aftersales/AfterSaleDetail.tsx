@@ -22,12 +22,12 @@ import {
 import { OutsideRefundAlert } from "../books/OutsideRefunds";
 import { RefundState, SendNowButton } from "../books/RefundState";
 import { Decisions } from "./Decisions";
-import { afterSaleStatuses, afterSaleTypes, unitsClaimed } from "./labels";
+import { afterSaleStatuses, afterSaleTypes, describeUnits } from "./labels";
 
 const AfterSale = graphql(`
   query AfterSaleById($id: ID!) {
     afterSale(id: $id) {
-      ...Claim
+      ...AfterSaleRow
       staffRemark restocked
       refunds { ...RefundState }
       images { id url contentType }
@@ -43,53 +43,58 @@ const Reply = graphql(`
 `);
 
 interface Props {
-  claim: NonNullable<AfterSaleByIdQuery["afterSale"]>;
+  afterSale: NonNullable<AfterSaleByIdQuery["afterSale"]>;
 }
 
 export default function AfterSaleDetail() {
   const { id = "" } = useParams();
   const query = useApi(AfterSale, { id }, { refetchInterval: 15_000 });
-  return <Loaded query={query}>{({ afterSale }) => (afterSale ? <Detail claim={afterSale} /> : <NotFound />)}</Loaded>;
+  return (
+    <Loaded query={query}>{({ afterSale }) => (afterSale ? <Detail afterSale={afterSale} /> : <NotFound />)}</Loaded>
+  );
 }
 
-function Detail({ claim }: Props) {
+function Detail({ afterSale }: Props) {
   return (
     <Page
-      title={afterSaleTypes[claim.type].label}
+      title={afterSaleTypes[afterSale.type].label}
       back="/after-sales"
-      tags={<StatusTag labels={afterSaleStatuses} value={claim.status} />}
-      actions={<Decisions claim={claim} />}
+      tags={<StatusTag labels={afterSaleStatuses} value={afterSale.status} />}
+      actions={<Decisions afterSale={afterSale} />}
     >
       <Can permission="ORDERS">
-        <OutsideRefundAlert orderNo={claim.orderNo} />
+        <OutsideRefundAlert orderNo={afterSale.orderNo} />
       </Can>
       <Row gutter={[16, 16]}>
         <Col xs={24} xl={14}>
-          <Facts claim={claim} />
+          <Facts afterSale={afterSale} />
         </Col>
         <Col xs={24} xl={10}>
-          <Conversation claim={claim} />
+          <Conversation afterSale={afterSale} />
         </Col>
       </Row>
     </Page>
   );
 }
 
-function Facts({ claim }: Props) {
+function Facts({ afterSale }: Props) {
   const facts = [
-    { label: t("订单", "Order"), children: <OrderLink orderNo={claim.orderNo} /> },
-    claim.lines.length > 0 && { label: t("商品", "Goods"), children: unitsClaimed(claim.lines) },
-    claim.amount > 0 && {
+    { label: t("订单", "Order"), children: <OrderLink orderNo={afterSale.orderNo} /> },
+    afterSale.lines.length > 0 && { label: t("商品", "Goods"), children: describeUnits(afterSale.lines) },
+    afterSale.amount > 0 && {
       label: t("金额", "Amount"),
       children: (
         <b>
-          <Yuan fen={claim.amount} />
+          <Yuan fen={afterSale.amount} />
         </b>
       ),
     },
-    claim.images.length > 0 && { label: t("凭证", "Evidence"), children: <Files files={claim.images} size={96} /> },
-    claim.staffRemark !== null && { label: t("处理意见", "Decision"), children: claim.staffRemark },
-    ...claim.refunds.map((refund) => ({
+    afterSale.images.length > 0 && {
+      label: t("凭证", "Evidence"),
+      children: <Files files={afterSale.images} size={96} />,
+    },
+    afterSale.staffRemark !== null && { label: t("处理意见", "Decision"), children: afterSale.staffRemark },
+    ...afterSale.refunds.map((refund) => ({
       label: t("退款", "Refund"),
       children: (
         <Flex vertical gap={4} align="start">
@@ -98,7 +103,7 @@ function Facts({ claim }: Props) {
         </Flex>
       ),
     })),
-    claim.restocked && { label: t("库存", "Stock"), children: t("已放回库存", "Put back in stock") },
+    afterSale.restocked && { label: t("库存", "Stock"), children: t("已放回库存", "Put back in stock") },
   ];
   return (
     <Card title={t("申请内容", "The claim")}>
@@ -112,8 +117,8 @@ function Facts({ claim }: Props) {
   );
 }
 
-function Conversation({ claim }: Props) {
-  const messages = [{ fromStaff: false, text: claim.reason, createdAt: claim.createdAt }, ...claim.replies];
+function Conversation({ afterSale }: Props) {
+  const messages = [{ fromStaff: false, text: afterSale.reason, createdAt: afterSale.createdAt }, ...afterSale.replies];
   return (
     <Card title={t("沟通记录", "Messages")}>
       <Timeline
@@ -132,7 +137,7 @@ function Conversation({ claim }: Props) {
       <ApiForm<{ text: string }>
         submitLabel={t("发送", "Send")}
         done={null}
-        onSubmit={({ text }, { idempotencyKey }) => change(Reply, { id: claim.id, text, idempotencyKey })}
+        onSubmit={({ text }, { idempotencyKey }) => change(Reply, { id: afterSale.id, text, idempotencyKey })}
       >
         <Form.Item name="text" label={t("回复顾客", "Reply to the customer")} rules={required}>
           <Input.TextArea autoSize={{ minRows: 2 }} maxLength={500} />

@@ -17,12 +17,12 @@ import {
   Yuan,
 } from "../../kit";
 import { Decisions } from "./Decisions";
-import { afterSaleStatuses, afterSaleTypes, unitsClaimed } from "./labels";
+import { afterSaleStatuses, afterSaleTypes, describeUnits } from "./labels";
 
 const AfterSales = graphql(`
   query AfterSaleList($status: AfterSaleStatus, $search: String, $after: String) {
     afterSales(status: $status, search: $search, after: $after) {
-      nodes { ...Claim }
+      nodes { ...AfterSaleRow }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -48,7 +48,7 @@ export default function AfterSaleList() {
         variables={{ status, search }}
         select={(data) => data.afterSales}
         refetchInterval={30_000}
-        href={(claim) => `/after-sales/${claim.id}`}
+        href={(afterSale) => `/after-sales/${afterSale.id}`}
         empty={
           status === "APPLIED" && !search
             ? t("没有等待处理的售后", "No after-sale is waiting")
@@ -57,38 +57,42 @@ export default function AfterSaleList() {
         columns={[
           {
             title: t("顾客的诉求", "Claim"),
-            render: (_, claim) => (
+            render: (_, afterSale) => (
               <Flex vertical style={{ width: 230 }}>
                 <Typography.Text ellipsis>
-                  <Link to={`/after-sales/${claim.id}`}>{claim.reason}</Link>
+                  <Link to={`/after-sales/${afterSale.id}`}>{afterSale.reason}</Link>
                 </Typography.Text>
                 <Typography.Text type="secondary" ellipsis>
-                  {[afterSaleTypes[claim.type].label, unitsClaimed(claim.lines)].filter(Boolean).join(" · ")}
+                  {[afterSaleTypes[afterSale.type].label, describeUnits(afterSale.lines)].filter(Boolean).join(" · ")}
                 </Typography.Text>
               </Flex>
             ),
           },
           {
             title: t("状态", "Status"),
-            render: (_, claim) => <StatusTag labels={afterSaleStatuses} value={claim.status} />,
+            render: (_, afterSale) => <StatusTag labels={afterSaleStatuses} value={afterSale.status} />,
           },
-          { title: t("金额", "Amount"), align: "right", render: (_, claim) => <Yuan fen={claim.amount || null} /> },
+          {
+            title: t("金额", "Amount"),
+            align: "right",
+            render: (_, afterSale) => <Yuan fen={afterSale.amount || null} />,
+          },
           {
             title: t("订单", "Order"),
-            render: (_, claim) => (
+            render: (_, afterSale) => (
               <Flex vertical>
-                <OrderLink orderNo={claim.orderNo} short />
+                <OrderLink orderNo={afterSale.orderNo} short />
                 <Typography.Text type="secondary">
-                  <Time at={claim.createdAt} />
+                  <Time at={afterSale.createdAt} />
                 </Typography.Text>
               </Flex>
             ),
           },
           {
             ...actionsColumn,
-            render: (_, claim) => (
+            render: (_, afterSale) => (
               <Flex gap={8}>
-                <Decisions claim={claim} size="small" />
+                <Decisions afterSale={afterSale} size="small" />
               </Flex>
             ),
           },

@@ -1,12 +1,12 @@
 import { Checkbox, Form, Typography } from "antd";
 
-import type { ClaimFragment } from "../../generated/graphql";
-import { change, FormButton, graphql, Reason, required, t, yuan, YuanInput } from "../../kit";
+import type { AfterSaleRowFragment } from "../../generated/graphql";
+import { change, FormButton, graphql, ReasonField, required, t, yuan, YuanInput } from "../../kit";
 import { useOfferToSend } from "../books/RefundState";
 import { GoodsWithRider } from "../dispatch/GoodsWithRider";
 
 graphql(`
-  fragment Claim on AfterSale {
+  fragment AfterSaleRow on AfterSale {
     id orderNo type status reason amount createdAt
     grantPreview { amount refundedOutside endsOrder orderStatus }
     lines { quantity line { id name } }
@@ -38,17 +38,17 @@ const Reject = graphql(`
 `);
 
 interface Props {
-  claim: ClaimFragment;
+  afterSale: AfterSaleRowFragment;
   size?: "small";
 }
 
 /** The buttons for whatever can be decided about an after-sale now. */
-export function Decisions({ claim, size }: Props) {
-  const { id, status, type } = claim;
+export function Decisions({ afterSale, size }: Props) {
+  const { id, status, type } = afterSale;
   if (status !== "APPLIED" && status !== "AWAITING_RETURN") return null;
   return (
     <>
-      <GrantButton claim={claim} size={size} />
+      <GrantButton afterSale={afterSale} size={size} />
       {status === "APPLIED" && type === "RETURN" && (
         <FormButton<{ reason: string }>
           label={t("要求退货", "Ask for the goods")}
@@ -57,7 +57,7 @@ export function Decisions({ claim, size }: Props) {
           done={t("等待顾客退货", "Waiting for the goods")}
           onSubmit={({ reason }) => change(AwaitReturn, { id, reason })}
         >
-          <Reason label={t("如何退回", "How to send them back")} shown autoFocus />
+          <ReasonField label={t("如何退回", "How to send them back")} shown autoFocus />
         </FormButton>
       )}
       <FormButton<{ reason: string }>
@@ -68,13 +68,13 @@ export function Decisions({ claim, size }: Props) {
         done={t("已拒绝", "Turned down")}
         onSubmit={({ reason }) => change(Reject, { id, reason })}
       >
-        <Reason shown autoFocus />
+        <ReasonField shown autoFocus />
       </FormButton>
     </>
   );
 }
 
-function amountHint(asked: number, { amount, refundedOutside }: NonNullable<ClaimFragment["grantPreview"]>) {
+function amountHint(asked: number, { amount, refundedOutside }: NonNullable<AfterSaleRowFragment["grantPreview"]>) {
   const outside = yuan(refundedOutside);
   return [
     t(`顾客申请 ${yuan(asked)}。`, `The customer asks for ${yuan(asked)}.`),
@@ -96,21 +96,21 @@ interface GrantValues {
   restock?: boolean;
 }
 
-function GrantButton({ claim, size }: Props) {
+function GrantButton({ afterSale, size }: Props) {
   const offerToSend = useOfferToSend();
-  const awaited = claim.status === "AWAITING_RETURN";
-  const complaint = claim.type === "COMPLAINT";
-  const preview = claim.grantPreview;
+  const awaited = afterSale.status === "AWAITING_RETURN";
+  const complaint = afterSale.type === "COMPLAINT";
+  const preview = afterSale.grantPreview;
   if (!preview) return null;
   const { endsOrder, orderStatus } = preview;
-  const away = endsOrder && orderStatus === "DELIVERING";
+  const withRider = endsOrder && orderStatus === "DELIVERING";
   const inParcel = endsOrder && orderStatus === "PACKED";
   const irreversible = t("款项将原路退回，不能撤销。", "The money goes back through WeChat. This cannot be undone.");
   const cancels = t("没有商品可交付了，订单会随之取消。", "Nothing is left to hand over, so the order is cancelled. ");
 
   async function grant({ amount, reason, restock = false }: GrantValues) {
     // The amount is always sent. If other refunds have lowered what is due, the shop refuses and names the new amount.
-    const input = { id: claim.id, amount, reason, restock: restock || away };
+    const input = { id: afterSale.id, amount, reason, restock: restock || withRider };
     const granted = awaited ? await change(Receive, { input }) : await change(Approve, { input });
     void offerToSend(granted.afterSale?.refunds ?? []);
   }
@@ -124,7 +124,7 @@ function GrantButton({ claim, size }: Props) {
         reason: t("很抱歉，已为您处理。", "We are sorry, and have put it right."),
       }}
       warning={endsOrder ? cancels + irreversible : irreversible}
-      doubt={({ amount }) =>
+      sanityCheck={({ amount }) =>
         amount === 0 && !complaint
           ? t("售后会结束，顾客拿不到退款。", "The claim is closed, and the customer gets no money.")
           : undefined
@@ -133,19 +133,21 @@ function GrantButton({ claim, size }: Props) {
       done={t("已同意", "Granted")}
       onSubmit={grant}
     >
-      {away && <GoodsWithRider />}
+      {withRider && <GoodsWithRider />}
       <Typography.Paragraph type="secondary" ellipsis={{ rows: 3 }}>
-        “{claim.reason}”
+        “{afterSale.reason}”
       </Typography.Paragraph>
       <Form.Item
         name="amount"
         label={t("退款金额", "Amount")}
         rules={complaint ? [] : required}
-        extra={complaint ? t("不赔付请留空。", "Leave it empty to give no money.") : amountHint(claim.amount, preview)}
+        extra={
+          complaint ? t("不赔付请留空。", "Leave it empty to give no money.") : amountHint(afterSale.amount, preview)
+        }
       >
         <YuanInput autoFocus />
       </Form.Item>
-      <Reason shown />
+      <ReasonField shown />
       {inParcel && (
         <Form.Item
           name="restock"
@@ -155,7 +157,7 @@ function GrantButton({ claim, size }: Props) {
           <Checkbox>{t("商品完好，放回库存", "The goods are sound: put them back in stock")}</Checkbox>
         </Form.Item>
       )}
-      {claim.type === "RETURN" && (
+      {afterSale.type === "RETURN" && (
         <Form.Item
           name="restock"
           valuePropName="checked"

@@ -17,5 +17,5 @@ export const afterSaleTypes: Labels<AfterSaleType> = {
 };
 
 /** "五花肉 ×2、排骨 ×1". */
-export const unitsClaimed = (lines: { quantity: number; line: { name: string } }[]) =>
+export const describeUnits = (lines: { quantity: number; line: { name: string } }[]) =>
   lines.map(({ line, quantity }) => `${line.name} ×${quantity}`).join(t("、", ", "));

@@ -1,7 +1,18 @@
 import { Typography } from "antd";
 import { Link } from "react-router";
 
-import { Filters, graphql, Page, PagedTable, SelectFilter, t, TextFilter, Time, useAll, useFilters } from "../../kit";
+import {
+  Filters,
+  graphql,
+  Page,
+  PagedTable,
+  SelectFilter,
+  t,
+  TextFilter,
+  Time,
+  useAllPages,
+  useFilters,
+} from "../../kit";
 import { actions } from "./actions";
 import { Changes } from "./Changes";
 import { type Entry, targetOf } from "./entry";
@@ -26,7 +37,7 @@ const Operators = graphql(`
 
 export default function AuditLog() {
   const filters = useFilters();
-  const operators = useAll(Operators).data ?? [];
+  const operators = useAllPages(Operators).data ?? [];
 
   return (
     <Page

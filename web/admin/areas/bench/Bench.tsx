@@ -9,7 +9,7 @@ import { dueOf, hasParcel, OrderByNo, type Order } from "../orders/order";
 import { UnpackButton } from "../orders/OrderActions";
 import { PrintButton } from "../orders/print";
 import { Contents } from "./Contents";
-import { Large } from "./Large";
+import { LargeControls } from "./LargeControls";
 import { PackForm } from "./PackForm";
 import { PackingQueue } from "./PackingQueue";
 import { orderNoLength } from "./scale";
@@ -66,7 +66,7 @@ export default function Bench() {
   );
   return (
     <Page title={t("打包台", "Packing bench")}>
-      <Large>
+      <LargeControls>
         <div className="bench">
           <ScanBox label={t("扫码或输入尾号", "Scan, or last digits")} onTyping={setTyping} onScan={scanned} />
           <Card className="bench-order">
@@ -92,7 +92,7 @@ export default function Bench() {
             </Loaded>
           </nav>
         </div>
-      </Large>
+      </LargeControls>
     </Page>
   );
 }

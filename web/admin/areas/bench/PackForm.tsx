@@ -2,7 +2,7 @@ import { Alert, App, Button } from "antd";
 import { useRef, useState } from "react";
 
 import { change, graphql, messageOf, refresh, Refusal, t } from "../../kit";
-import { sends } from "../../kit/gestures";
+import { mutatingButtonClass } from "../../kit/gestures";
 import { nameOf, unitsOf, type Line, type Order } from "../orders/order";
 import { PackLine, type Entry } from "./PackLine";
 import { orderNoLength, parseGrams } from "./scale";
@@ -163,7 +163,7 @@ export function PackForm({
       <div className="bench-actions">
         <Button
           type="primary"
-          className={sends}
+          className={mutatingButtonClass}
           data-stop
           autoFocus={autoFocus && !firstWeighed}
           disabled={edited}

@@ -9,7 +9,7 @@ import { Notes } from "../orders/Notes";
 import { isHandedOver, OrderByNo } from "../orders/order";
 import { useHandOver } from "../orders/useHandOver";
 import { Contents } from "./Contents";
-import { Large } from "./Large";
+import { LargeControls } from "./LargeControls";
 import { ScanBox } from "./ScanBox";
 
 const Find = graphql(`
@@ -52,7 +52,7 @@ export default function Pickup() {
   );
   return (
     <Page title={t("自提核销", "Pickup")} hint={hint}>
-      <Large>
+      <LargeControls>
         <Flex vertical gap={16} style={{ maxWidth: 640 }}>
           <ScanBox
             autoFocus
@@ -105,7 +105,7 @@ export default function Pickup() {
             </Card>
           )}
         </Flex>
-      </Large>
+      </LargeControls>
     </Page>
   );
 }

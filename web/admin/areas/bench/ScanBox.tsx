@@ -15,12 +15,12 @@ export function ScanBox({ label, autoFocus, onTyping, onScan }: Props) {
   const input = useRef<InputRef>(null);
   const [text, setText] = useState("");
   useEffect(() => {
-    const attract = ({ key, target }: KeyboardEvent) => {
+    const focusOnDigit = ({ key, target }: KeyboardEvent) => {
       if (/^\d$/.test(key) && target instanceof Element && !target.closest("input, textarea, [role=dialog]"))
         input.current?.focus();
     };
-    addEventListener("keydown", attract);
-    return () => removeEventListener("keydown", attract);
+    addEventListener("keydown", focusOnDigit);
+    return () => removeEventListener("keydown", focusOnDigit);
   }, []);
 
   function type(typed: string) {

@@ -94,7 +94,7 @@ export default function DailyClose() {
               <Rows<Day>
                 rowKey="day"
                 rows={days.toReversed()}
-                expandable={{ expandedRowRender: (day) => <Workings day={day} /> }}
+                expandable={{ expandedRowRender: (day) => <Breakdown day={day} /> }}
                 columns={[
                   { title: t("日期", "Day"), render: (_, { day }) => formatDay(day) },
                   { title: names.orders, dataIndex: "orders", align: "right" },
@@ -156,7 +156,7 @@ function BillState({ day: { day, bill } }: { day: Day }) {
 }
 
 /** How a day's figures come about, and what the bill says of them. */
-function Workings({ day }: { day: Day }) {
+function Breakdown({ day }: { day: Day }) {
   const figures = [
     [t("商品金额", "Goods"), day.goods],
     [t("优惠券抵扣", "Less coupons"), day.discounts],

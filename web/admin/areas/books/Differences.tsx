@@ -9,7 +9,7 @@ import {
   FormButton,
   graphql,
   PagedTable,
-  Reason,
+  ReasonField,
   t,
   useFilters,
   Yuan,
@@ -94,7 +94,7 @@ function ExplainButton({ id }: { id: string }) {
       submitLabel={t("关闭差异", "Close the difference")}
       onSubmit={(values) => change(Resolve, { id, ...values })}
     >
-      <Reason name="note" label={t("说明", "Explanation")} autoFocus />
+      <ReasonField name="note" label={t("说明", "Explanation")} autoFocus />
     </FormButton>
   );
 }

@@ -10,13 +10,13 @@ import {
   OrderLink,
   Page,
   PagedTable,
-  Reason,
+  ReasonField,
   t,
   TabsFilter,
   Time,
   useFilters,
-  Yuan,
   yuan,
+  Yuan,
 } from "../../kit";
 import { RecordButton, UnbookedRefunds } from "./OutsideRefunds";
 import { RefundState, Retry, SendNowButton } from "./RefundState";
@@ -129,7 +129,7 @@ function Remedies({ refund }: { refund: Refund }) {
           submitLabel={t("确认登记", "Record it")}
           onSubmit={({ note }) => change(Settle, { id, note })}
         >
-          <Reason name="note" label={t("如何退还的", "How it was paid")} autoFocus />
+          <ReasonField name="note" label={t("如何退还的", "How it was paid")} autoFocus />
         </FormButton>
       )}
     </Flex>

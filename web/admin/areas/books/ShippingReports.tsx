@@ -11,7 +11,7 @@ import {
   optionsOf,
   OrderLink,
   PagedTable,
-  Reason,
+  ReasonField,
   SelectFilter,
   StatusTag,
   t,
@@ -113,7 +113,7 @@ function Actions({ id, dueAt, status }: { id: string; dueAt: string | null; stat
           submitLabel={t("确认停止", "Stop trying")}
           onSubmit={({ reason }) => change(Dismiss, { id, reason })}
         >
-          <Reason autoFocus />
+          <ReasonField autoFocus />
         </FormButton>
       )}
     </Flex>

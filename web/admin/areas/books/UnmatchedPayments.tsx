@@ -10,13 +10,13 @@ import {
   FormButton,
   graphql,
   PagedTable,
-  Reason,
+  ReasonField,
   StatusTag,
   t,
   Time,
   useFilters,
-  Yuan,
   yuan,
+  Yuan,
 } from "../../kit";
 import { Obstacle } from "./Obstacle";
 import { unmatchedStatuses } from "./labels";
@@ -120,7 +120,7 @@ function Remedies({
           submitLabel={t("确认", "Close it")}
           onSubmit={({ note }) => change(Resolve, { id, note })}
         >
-          <Reason name="note" label={t("说明", "Explanation")} autoFocus />
+          <ReasonField name="note" label={t("说明", "Explanation")} autoFocus />
         </FormButton>
       )}
     </Flex>

@@ -8,13 +8,13 @@ import {
   EditButton,
   FormButton,
   graphql,
+  IntegerField,
   Loaded,
   Page,
   Rows,
   t,
   TableCard,
   TextField,
-  Whole,
 } from "../../kit";
 import { useCategories } from "./useCategories";
 
@@ -33,7 +33,7 @@ const Update = graphql(`
 const fields = (
   <>
     <TextField name="name" label={t("名称", "Name")} autoFocus />
-    <Whole name="sortOrder" label={t("排序", "Place")} extra={t("数字小的排在前面。", "Lower comes first.")} />
+    <IntegerField name="sortOrder" label={t("排序", "Place")} extra={t("数字小的排在前面。", "Lower comes first.")} />
   </>
 );
 

@@ -4,20 +4,20 @@ import { Button, Flex, Form, Input, Radio, Select } from "antd";
 import type { ProductCreateInput, ProductRowFragment, ProductUpdateInput } from "../../generated/graphql";
 import {
   ActionButton,
+  type Asset,
   change,
-  doubtPrice,
+  checkPrice,
   EditButton,
   FieldRow,
   FilesInput,
   FormButton,
   graphql,
+  IntegerField,
   optionsOf,
   required,
   t,
   TextField,
-  Whole,
   YuanInput,
-  type Asset,
 } from "../../kit";
 import { productStatuses } from "./labels";
 import { useCategoryOptions } from "./useCategories";
@@ -41,7 +41,7 @@ export function NewButton() {
       drawer
       initialValues={{ unit: "500g", status: "DRAFT" }}
       done={t("已保存。接下来可以上传图片、入库。", "Saved. Next, give it pictures and receive a batch.")}
-      doubt={({ price }) => doubtPrice(price)}
+      sanityCheck={({ price }) => checkPrice(price)}
       onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
     >
       <ProductFields isNew />
@@ -61,7 +61,7 @@ export function DetailsButton({ product }: Props) {
       title={`${product.name} · ${product.code}`}
       drawer
       record={{ ...product, categoryId: product.category?.id }}
-      doubt={({ price }) => doubtPrice(price, product.price)}
+      sanityCheck={({ price }) => checkPrice(price, product.price)}
       onSubmit={({ categoryId = null, ...values }, { version }) =>
         change(Update, { id: product.id, input: { ...values, categoryId, version } })
       }
@@ -119,12 +119,12 @@ function ProductFields({ isNew }: { isNew?: boolean }) {
         <TextField name="name" label={t("名称", "Name")} autoFocus />
         {isNew && <TextField name="code" label={t("编码", "Code")} placeholder={t("以后不能改", "It never changes")} />}
       </FieldRow>
-      <FieldRow least={130}>
+      <FieldRow minWidth={130}>
         <Form.Item name="price" label={t("单价", "Price")} rules={required}>
           <YuanInput />
         </Form.Item>
         <TextField name="unit" label={t("单位", "Unit")} />
-        <Whole
+        <IntegerField
           name="unitGrams"
           label={t("每份克数", "Grams in a unit")}
           optional
@@ -132,12 +132,12 @@ function ProductFields({ isNew }: { isNew?: boolean }) {
           placeholder={t("不称重", "Not weighed")}
         />
       </FieldRow>
-      <FieldRow least={130}>
+      <FieldRow minWidth={130}>
         <Form.Item name="categoryId" label={t("分类", "Category")}>
           <Select allowClear options={useCategoryOptions()} showSearch={{ optionFilterProp: "label" }} />
         </Form.Item>
         <TextField name="part" label={t("部位", "Cut")} optional />
-        <Whole
+        <IntegerField
           name="purchaseLimit"
           label={t("每人每天限购", "Limit a day for each")}
           optional

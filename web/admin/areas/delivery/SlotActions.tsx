@@ -11,11 +11,11 @@ import {
   formatWindow,
   FormButton,
   graphql,
+  IntegerField,
   required,
   t,
   TextField,
   TimeInput,
-  Whole,
 } from "../../kit";
 
 const Create = graphql(`
@@ -27,7 +27,7 @@ const Create = graphql(`
 const longSlotMs = 12 * 3600 * 1000;
 
 /** A day that was picked without its times makes a slot from midnight. */
-function doubtLength({ startsAt, endsAt }: DeliverySlotInput) {
+function checkLength({ startsAt, endsAt }: DeliverySlotInput) {
   if (Date.parse(endsAt) - Date.parse(startsAt) <= longSlotMs) return undefined;
   const [from, to] = [formatTime(startsAt), formatTime(endsAt)];
   return t(`这个时段从 ${from} 到 ${to}，超过 12 小时。`, `This slot lasts more than 12 hours, from ${from} to ${to}.`);
@@ -37,10 +37,10 @@ export function NewSlotButton() {
   return (
     <FormButton<DeliverySlotInput>
       label={t("临时加一个时段", "Add a single slot")}
-      doubt={doubtLength}
+      sanityCheck={checkLength}
       onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
     >
-      <FieldRow least={180}>
+      <FieldRow minWidth={180}>
         <Form.Item name="startsAt" label={t("开始", "Starts")} rules={required}>
           <TimeInput />
         </Form.Item>
@@ -50,7 +50,7 @@ export function NewSlotButton() {
         <Form.Item name="cutOffAt" label={t("截单时间", "Cut-off")}>
           <TimeInput placeholder={t("开始时", "When it starts")} />
         </Form.Item>
-        <Whole name="capacity" label={t("最多几单", "Orders at most")} />
+        <IntegerField name="capacity" label={t("最多几单", "Orders at most")} />
       </FieldRow>
     </FormButton>
   );
@@ -77,7 +77,7 @@ export function ResizeButton({ slot }: { slot: SlotFragment }) {
       version={slot.version}
       onSubmit={({ capacity }, { version }) => change(Resize, { id: slot.id, capacity, version })}
     >
-      <Whole
+      <IntegerField
         name="capacity"
         label={t("最多几单", "Orders at most")}
         autoFocus

@@ -82,7 +82,7 @@ function Day({ day, slots, closed }: { day: string; slots: SlotFragment[]; close
               <b>
                 {clockOf(slot.startsAt)}–{clockOf(slot.endsAt)}
               </b>
-              <Room slot={slot} />
+              <Availability slot={slot} />
             </Flex>
             <RemoveButton slot={slot} />
             <ResizeButton slot={slot} />
@@ -93,7 +93,7 @@ function Day({ day, slots, closed }: { day: string; slots: SlotFragment[]; close
   );
 }
 
-function Room({ slot }: { slot: SlotFragment }) {
+function Availability({ slot }: { slot: SlotFragment }) {
   if (Date.parse(slot.cutOffAt) <= now()) return <Tag>{t("已截单", "Past cut-off")}</Tag>;
   if (slot.remaining === 0) return <Tag color="orange">{t("已满", "Full")}</Tag>;
   const [remaining, capacity] = [String(slot.remaining), String(slot.capacity)];

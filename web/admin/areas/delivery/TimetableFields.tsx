@@ -1,7 +1,7 @@
 import { CloseOutlined, PlusOutlined } from "@ant-design/icons";
 import { Button, Card, Checkbox, Flex, Form, Input, Typography } from "antd";
 
-import { FieldRow, required, t, Whole } from "../../kit";
+import { FieldRow, IntegerField, required, t } from "../../kit";
 import { weekdayOptions, weekdays } from "./weekdays";
 
 const clockRules = [
@@ -34,7 +34,7 @@ export function TimetableFields() {
           </Flex>
         )}
       </Form.List>
-      <Whole name="daysAhead" label={t("可预订几天（含今天）", "Days on offer, counting today")} />
+      <IntegerField name="daysAhead" label={t("可预订几天（含今天）", "Days on offer, counting today")} />
       <Form.Item name="asSoonAsPossible" valuePropName="checked">
         <Checkbox>
           {t("没有时段时，按“尽快送达”接单", "When no slot lies ahead, take orders for as soon as possible")}
@@ -54,7 +54,7 @@ function SlotFields({ name, onRemove }: { name: number; onRemove: () => void }) 
         </Form.Item>
         <Button type="text" icon={<CloseOutlined />} aria-label={t("移除", "Remove")} onClick={onRemove} />
       </Flex>
-      <FieldRow least={120}>
+      <FieldRow minWidth={120}>
         {Object.entries({ from: t("开始", "From"), to: t("结束", "To") }).map(([end, label]) => (
           <Form.Item
             key={end}
@@ -66,8 +66,12 @@ function SlotFields({ name, onRemove }: { name: number; onRemove: () => void }) 
             <Input placeholder="09:30" />
           </Form.Item>
         ))}
-        <Whole name={[name, "capacity"]} label={t("最多几单", "Orders at most")} />
-        <Whole name={[name, "cutOffMinutes"]} label={t("提前截单", "Cut-off before")} suffix={t("分钟", "min")} />
+        <IntegerField name={[name, "capacity"]} label={t("最多几单", "Orders at most")} />
+        <IntegerField
+          name={[name, "cutOffMinutes"]}
+          label={t("提前截单", "Cut-off before")}
+          suffix={t("分钟", "min")}
+        />
       </FieldRow>
     </Card>
   );

@@ -1,7 +1,7 @@
 import { Form, Input, Radio, Select, type FormRule } from "antd";
 
 import type { DeliveryZoneInput, LocationInput, ZoneFragment } from "../../generated/graphql";
-import { FieldRow, optionsOf, required, t, TextField, Whole, YuanInput, type Labels } from "../../kit";
+import { FieldRow, IntegerField, type Labels, optionsOf, required, t, TextField, YuanInput } from "../../kit";
 import { ZoneMap } from "./ZoneMap";
 
 type Shape = "circle" | "polygon" | "districts" | "everywhere";
@@ -104,7 +104,7 @@ export function ZoneFields({ others }: { others: ZoneFragment[] }) {
           <Form.Item name="center" label={t("圆心", "Centre")} rules={placeRules} extra={whereFrom}>
             <Input placeholder="31.2304, 121.4737" />
           </Form.Item>
-          <Whole name="radiusMeters" label={t("半径", "Radius")} suffix={t("米", "m")} />
+          <IntegerField name="radiusMeters" label={t("半径", "Radius")} suffix={t("米", "m")} />
         </>
       )}
       {shape === "polygon" && (
@@ -137,7 +137,7 @@ export function ZoneFields({ others }: { others: ZoneFragment[] }) {
           </Form.Item>
         </>
       )}
-      <FieldRow least={130}>
+      <FieldRow minWidth={130}>
         <Form.Item name="fee" label={t("运费", "Fee")} rules={required}>
           <YuanInput />
         </Form.Item>

@@ -18,7 +18,7 @@ import {
   StatusTag,
   t,
   TabsFilter,
-  useAll,
+  useAllPages,
   useFilters,
   useLiveOrders,
 } from "../../kit";
@@ -55,7 +55,7 @@ const loadOf = (rider: Rider) => `${rider.name} · ${t(`${rider.tasks} 单在手
 
 export default function Dispatch() {
   const filters = useFilters();
-  const ridersQuery = useAll(Riders, { refetchInterval });
+  const ridersQuery = useAllPages(Riders, { refetchInterval });
   const riders = ridersQuery.data ?? [];
   const riderId = filters.text("rider");
   useLiveOrders();

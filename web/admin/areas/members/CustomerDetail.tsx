@@ -8,10 +8,11 @@ import {
   formatTime,
   FormButton,
   graphql,
+  IntegerField,
   Loaded,
   NotFound,
   Page,
-  Reason,
+  ReasonField,
   required,
   StatusTag,
   t,
@@ -20,14 +21,13 @@ import {
   useApi,
   useCan,
   useFilters,
-  Whole,
   yuan,
 } from "../../kit";
 import { CouponPicker } from "../promotions/coupon";
 import { Redemptions } from "../rewards/Redemptions";
 import { accountStatuses, SuspendButton } from "../staff/status";
 import { nameOf } from "./customer";
-import { CouponsHeld, OrdersPlaced, PointsHistory } from "./histories";
+import { CustomerCoupons, OrdersPlaced, PointsHistory } from "./histories";
 
 const Customer = graphql(`
   query CustomerById($id: ID!) {
@@ -153,7 +153,7 @@ function Actions({ customer: { id, status, points } }: Props) {
           change(Adjust, { input: { ...values, customerId: id, idempotencyKey } })
         }
       >
-        <Whole
+        <IntegerField
           name="delta"
           label={t("增减", "Change")}
           extra={t(
@@ -161,7 +161,7 @@ function Actions({ customer: { id, status, points } }: Props) {
             `They have ${points.available}. A negative number takes some away.`,
           )}
         />
-        <Reason shown />
+        <ReasonField shown />
       </FormButton>
       <FormButton<{ templateId: string; reason: string }>
         label={t("发优惠券", "Give a coupon")}
@@ -176,7 +176,7 @@ function Actions({ customer: { id, status, points } }: Props) {
         <Form.Item name="templateId" label={t("优惠券", "Coupon")} rules={required}>
           <CouponPicker autoFocus />
         </Form.Item>
-        <Reason />
+        <ReasonField />
       </FormButton>
       <SuspendButton status={status} onSubmit={(values) => change(SetStatus, { id, ...values })} />
     </>
@@ -188,7 +188,7 @@ function Histories({ customerId }: { customerId: string }) {
   const lists = [
     { key: "orders", label: t("订单", "Orders"), List: OrdersPlaced, allowed: can("ORDERS") },
     { key: "points", label: t("积分明细", "Points"), List: PointsHistory, allowed: true },
-    { key: "coupons", label: t("优惠券", "Coupons"), List: CouponsHeld, allowed: true },
+    { key: "coupons", label: t("优惠券", "Coupons"), List: CustomerCoupons, allowed: true },
     { key: "redemptions", label: t("兑换记录", "Redemptions"), List: Redemptions, allowed: can("MARKETING") },
   ].filter(({ allowed }) => allowed);
   const [first, ...others] = lists;

@@ -8,12 +8,12 @@ import {
   EditButton,
   FormButton,
   graphql,
+  IntegerField,
   required,
   Rows,
   t,
   TableCard,
   TextField,
-  Whole,
   Yuan,
   YuanInput,
 } from "../../kit";
@@ -51,7 +51,7 @@ const fields = (
     >
       <YuanInput />
     </Form.Item>
-    <Whole
+    <IntegerField
       name="pointsPercent"
       label={names.pointsPercent}
       extra={t("没有等级的顾客得 100。", "Customers without a level get 100.")}

@@ -3,7 +3,7 @@ import { Form, Typography } from "antd";
 import type { MemberPriceListQuery } from "../../generated/graphql";
 import {
   change,
-  doubtPrice,
+  checkPrice,
   Filters,
   FormButton,
   graphql,
@@ -85,7 +85,7 @@ function Price({ product, level }: { product: Product; level: Level }) {
       button={{ size: "small", type: price === null ? "dashed" : "link", "aria-label": `${title}: ${label}` }}
       initialValues={{ price }}
       version={version}
-      doubt={(values) => (values.price === price ? undefined : doubtPrice(values.price, product.price))}
+      sanityCheck={(values) => (values.price === price ? undefined : checkPrice(values.price, product.price))}
       onSubmit={(values, opened) =>
         change(SetPrice, { levelId: level.id, productId: product.id, ...values, version: opened.version })
       }

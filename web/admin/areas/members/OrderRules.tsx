@@ -1,7 +1,7 @@
 import { Card, Descriptions } from "antd";
 
 import type { OrderRulesInput } from "../../generated/graphql";
-import { Can, change, EditButton, graphql, Loaded, Page, t, useApi, Whole } from "../../kit";
+import { Can, change, EditButton, graphql, IntegerField, Loaded, Page, t, useApi } from "../../kit";
 
 const Rules = graphql(`
   query OrderRules {
@@ -46,7 +46,7 @@ export default function OrderRules() {
               onSubmit={(input, { version }) => change(Update, { input, version })}
             >
               {fields.map((field) => (
-                <Whole key={field.name} {...field} inputMode="numeric" />
+                <IntegerField key={field.name} {...field} inputMode="numeric" />
               ))}
             </EditButton>
           </Can>

@@ -119,7 +119,7 @@ const couponStatuses: Labels<CouponStatus> = {
   EXPIRED: { label: t("已过期", "Expired") },
 };
 
-export function CouponsHeld({ customerId }: Props) {
+export function CustomerCoupons({ customerId }: Props) {
   return (
     <PagedTable
       query={Coupons}

@@ -3,7 +3,7 @@ import { Form, Input, Select, type SelectProps } from "antd";
 import type { OrderUpdateInput } from "../../generated/graphql";
 import { change, FormButton, formatWindow, graphql, t, useApi } from "../../kit";
 import type { Order } from "./order";
-import { doubtPlace, isSamePlace, PlaceFields, placeInputOf, placeValuesOf, type PlaceValues } from "./place";
+import { checkPlace, isSamePlace, PlaceFields, placeInputOf, type PlaceValues, placeValuesOf } from "./place";
 
 const Update = graphql(`
   mutation OrderUpdate($orderNo: String!, $version: Int!, $input: OrderUpdateInput!) {
@@ -54,7 +54,7 @@ export function EditButton({ order }: { order: Order }) {
       label={t("修改", "Edit")}
       initialValues={{ ...before, place: placeBefore }}
       version={order.version}
-      doubt={({ place }) => place && placeBefore && doubtPlace(place, placeBefore)}
+      sanityCheck={({ place }) => place && placeBefore && checkPlace(place, placeBefore)}
       onSubmit={(values, { version }) => change(Update, { orderNo: order.orderNo, version, input: changed(values) })}
     >
       {undelivered && order.address && (

@@ -10,7 +10,7 @@ import { graphql } from "../../generated";
 import { ActionButton } from "../../kit/ActionButton";
 import { refresh, useApi } from "../../kit/data";
 import { OrdersChanged } from "../../kit/live";
-import { useAnnouncing } from "./announcing";
+import { useOrderAlerts } from "./orderAlerts";
 import { chime } from "./chime";
 
 const Unacknowledged = graphql(`
@@ -34,7 +34,7 @@ const Acknowledge = graphql(`
 const ringEveryMs = 10_000;
 
 export function NewOrders() {
-  const { printFrom } = useAnnouncing();
+  const { printFrom } = useOrderAlerts();
   return (
     <>
       <SeenButton />
@@ -45,9 +45,9 @@ export function NewOrders() {
 
 function SeenButton() {
   const { data, refetch } = useApi(Unacknowledged, {}, { refetchInterval: 60_000 });
-  useLive(refetch);
+  useRefetchOnOrderChange(refetch);
   const orderNos = data?.ordersUnacknowledged.map(({ orderNo }) => orderNo) ?? [];
-  const blocked = useRing(useAnnouncing().ring && orderNos.length > 0);
+  const blocked = useRing(useOrderAlerts().ring && orderNos.length > 0);
   if (orderNos.length === 0) return null;
 
   const count = String(orderNos.length);
@@ -75,7 +75,7 @@ async function acknowledge(orderNos: string[]) {
 }
 
 /** Reads again whenever an order changes. A browser slows the timers of a hidden tab, but not its socket. */
-function useLive(refetch: () => Promise<unknown>) {
+function useRefetchOnOrderChange(refetch: () => Promise<unknown>) {
   useEffect(() => subscribe(OrdersChanged, {}, () => void refetch()), [refetch]);
 }
 
@@ -100,7 +100,7 @@ function useRing(on: boolean) {
 /** Prints the ticket of each order that is paid after a time, whoever acknowledges it meanwhile. */
 function AutoPrint({ from }: { from: number }) {
   const query = useApi(Paid, {}, { refetchInterval: 60_000 });
-  useLive(query.refetch);
+  useRefetchOnOrderChange(query.refetch);
   const { data, dataUpdatedAt } = query;
   useEffect(() => {
     const due = data?.orders.nodes.filter(({ paidAt }) => paidAt && Date.parse(paidAt) >= from) ?? [];

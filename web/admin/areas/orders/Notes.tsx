@@ -1,8 +1,8 @@
 import { Alert } from "antd";
 
 import { now, t } from "../../kit";
-import { afterSaleTypes, unitsClaimed } from "../aftersales/labels";
-import { openClaimsOf, type Order } from "./order";
+import { afterSaleTypes, describeUnits } from "../aftersales/labels";
+import { openAfterSalesOf, type Order } from "./order";
 
 /** What whoever handles the order must not overlook. */
 export function Notes({ order }: { order: Order }) {
@@ -29,15 +29,15 @@ export function Notes({ order }: { order: Order }) {
           title={`${t("含已召回的批次：", "Holds a recalled batch: ")}${recalled.map((batch) => batch.batchNo).join(", ")}`}
         />
       )}
-      {openClaimsOf(order).map(({ id, type, lines, reason }) => {
-        const claim = [afterSaleTypes[type].label, unitsClaimed(lines), reason].filter(Boolean).join(" · ");
+      {openAfterSalesOf(order).map(({ id, type, lines, reason }) => {
+        const summary = [afterSaleTypes[type].label, describeUnits(lines), reason].filter(Boolean).join(" · ");
         return (
           <Alert
             key={id}
             type="warning"
             role="note"
             showIcon
-            title={`${t("顾客有待处理的售后：", "The customer has an open claim: ")}${claim}`}
+            title={`${t("顾客有待处理的售后：", "The customer has an open claim: ")}${summary}`}
           />
         );
       })}

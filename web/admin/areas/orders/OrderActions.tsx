@@ -1,8 +1,19 @@
 import { Checkbox, Form, Typography } from "antd";
 
-import { ActionButton, change, FormButton, graphql, Reason, required, t, TimeInput, yuan, YuanInput } from "../../kit";
+import {
+  ActionButton,
+  change,
+  FormButton,
+  graphql,
+  ReasonField,
+  required,
+  t,
+  TimeInput,
+  yuan,
+  YuanInput,
+} from "../../kit";
 import { GoodsWithRider } from "../dispatch/GoodsWithRider";
-import { openClaimsOf, type Order } from "./order";
+import { openAfterSalesOf, type Order } from "./order";
 import { useHandOver } from "./useHandOver";
 
 interface Props {
@@ -17,8 +28,8 @@ const Refund = graphql(`
 
 export function RefundButton({ order }: Props) {
   const most = t(`最多 ${yuan(order.refundable)}`, `At most ${yuan(order.refundable)}`);
-  const claimed = openClaimsOf(order).some(({ amount }) => amount > 0);
-  const hint = claimed ? most + t("，其余留给待处理的售后", ". The rest is kept for the open claim.") : most;
+  const hasOpenAfterSale = openAfterSalesOf(order).some(({ amount }) => amount > 0);
+  const hint = hasOpenAfterSale ? most + t("，其余留给待处理的售后", ". The rest is kept for the open claim.") : most;
   return (
     <FormButton<{ amount: number; reason: string }>
       label={t("退款", "Refund")}
@@ -34,7 +45,7 @@ export function RefundButton({ order }: Props) {
       <Form.Item name="amount" label={t("金额", "Amount")} rules={required} extra={hint}>
         <YuanInput autoFocus />
       </Form.Item>
-      <Reason shown />
+      <ReasonField shown />
     </FormButton>
   );
 }
@@ -48,7 +59,7 @@ const Cancel = graphql(`
 export function CancelButton({ order }: Props) {
   const packed = order.status === "PACKED" || order.status === "DELIVERING";
   if (!packed && order.status !== "CREATED" && order.status !== "PAID") return null;
-  const away = order.status === "DELIVERING";
+  const withRider = order.status === "DELIVERING";
   return (
     <FormButton<{ reason: string; restock?: boolean }>
       label={t("取消订单", "Cancel order")}
@@ -59,11 +70,11 @@ export function CancelButton({ order }: Props) {
       done={t("订单已取消", "The order is cancelled")}
       // Whether goods that are away are sound is said when they are back.
       onSubmit={({ reason, restock = false }) =>
-        change(Cancel, { orderNo: order.orderNo, reason, restock: restock || away })
+        change(Cancel, { orderNo: order.orderNo, reason, restock: restock || withRider })
       }
     >
-      {away && <GoodsWithRider name={order.deliveryTask?.carrierName} />}
-      <Reason shown autoFocus />
+      {withRider && <GoodsWithRider name={order.deliveryTask?.carrierName} />}
+      <ReasonField shown autoFocus />
       {order.status === "PACKED" && (
         <Form.Item
           name="restock"
@@ -102,7 +113,7 @@ export function UnpackButton({ order: { orderNo, status, version, lines } }: Pro
           )}
         </Typography.Paragraph>
       )}
-      <Reason autoFocus />
+      <ReasonField autoFocus />
     </FormButton>
   );
 }
@@ -151,7 +162,7 @@ export function RecordHandOverButton({ order: { orderNo, status } }: Props) {
       <Form.Item name="at" label={t("顾客何时拿到", "When they got it")} rules={required}>
         <TimeInput />
       </Form.Item>
-      <Reason />
+      <ReasonField />
     </FormButton>
   );
 }

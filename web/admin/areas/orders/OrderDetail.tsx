@@ -94,7 +94,7 @@ function AfterSales({ order }: { order: Order }) {
         showHeader={false}
         narrow
         columns={[
-          { render: (_, claim) => <StatusTag labels={afterSaleStatuses} value={claim.status} />, width: 120 },
+          { render: (_, afterSale) => <StatusTag labels={afterSaleStatuses} value={afterSale.status} />, width: 120 },
           {
             render: (_, { id, type, reason }) => {
               const text = `${afterSaleTypes[type].label} · ${reason}`;
@@ -105,7 +105,7 @@ function AfterSales({ order }: { order: Order }) {
               );
             },
           },
-          { render: (_, claim) => <Yuan fen={claim.amount || null} />, align: "right" },
+          { render: (_, afterSale) => <Yuan fen={afterSale.amount || null} />, align: "right" },
         ]}
       />
     </Card>

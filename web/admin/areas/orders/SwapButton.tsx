@@ -1,6 +1,6 @@
 import { Checkbox, Form, Input } from "antd";
 
-import { change, FormButton, graphql, t, Whole } from "../../kit";
+import { change, FormButton, graphql, IntegerField, t } from "../../kit";
 import type { Line } from "./order";
 
 const Swap = graphql(`
@@ -55,7 +55,7 @@ export function SwapButton({ orderNo, line, batch, packed, label = `${batch.batc
       <Form.Item name="toBatchNo" label={t("实际取货的批次", "Batch taken instead")}>
         <Input autoFocus placeholder={t("留空：最早到期的", "Empty: the soonest to expire")} />
       </Form.Item>
-      <Whole name="quantity" label={t("件数", "Units")} inputMode="numeric" />
+      <IntegerField name="quantity" label={t("件数", "Units")} inputMode="numeric" />
       {packed && (
         <Form.Item
           name="restock"

@@ -64,7 +64,7 @@ export function batchesOf(line: Line) {
 /** Whether there is a parcel to put labels on. */
 export const hasParcel = (order: Order) => order.status !== "PAID" && order.lines.some((line) => line.packedQuantity);
 
-export const openClaimsOf = (order: Order) =>
+export const openAfterSalesOf = (order: Order) =>
   order.afterSales.filter(({ status }) => status === "APPLIED" || status === "AWAITING_RETURN");
 
 export const isHandedOver = ({ status }: Pick<Order, "status">) => status === "DELIVERED" || status === "COMPLETED";

@@ -28,8 +28,8 @@ export function isSamePlace(a: PlaceValues, b: PlaceValues) {
   return (["province", "city", "district", "detail", "location"] as const).every((name) => a[name] === b[name]);
 }
 
-/** A form's `doubt` about a new address that has kept the old one's point. */
-export function doubtPlace(place: PlaceValues, before: PlaceValues) {
+/** A form's `sanityCheck` about a new address that has kept the old one's point. */
+export function checkPlace(place: PlaceValues, before: PlaceValues) {
   if (!place.location || place.location !== before.location || isSamePlace(place, before)) return undefined;
   return t(
     "地址改了，地图位置没有改，骑手仍会导航到原处。",
@@ -40,7 +40,7 @@ export function doubtPlace(place: PlaceValues, before: PlaceValues) {
 export function PlaceFields() {
   return (
     <>
-      <FieldRow least={110}>
+      <FieldRow minWidth={110}>
         <TextField name={["place", "province"]} label={t("省", "Province")} optional />
         <TextField name={["place", "city"]} label={t("市", "City")} optional />
         <TextField name={["place", "district"]} label={t("区", "District")} optional />

@@ -7,16 +7,16 @@ import {
   change,
   EditButton,
   graphql,
+  IntegerField,
   Page,
   PagedTable,
   t,
   TextField,
-  Whole,
 } from "../../kit";
 import { distributions, termsOf } from "./coupon";
 import { CouponGoods } from "./CouponGoods";
 import { NewCoupon } from "./NewCoupon";
-import { doubtPeriod, Period, PeriodFields, Phase, Remaining } from "./offer";
+import { checkPeriod, Period, PeriodFields, Phase, Remaining } from "./offer";
 
 const List = graphql(`
   query CouponList($after: String) {
@@ -91,11 +91,11 @@ function Actions({ template }: { template: Template }) {
       <EditButton<CouponTemplateUpdateInput>
         title={template.name}
         record={template}
-        doubt={(input) => doubtPeriod(input, template)}
+        sanityCheck={(input) => checkPeriod(input, template)}
         onSubmit={(input, { version }) => change(Update, { id, input, version })}
       >
         <TextField name="name" label={t("名称", "Name")} autoFocus />
-        <Whole
+        <IntegerField
           name="quantity"
           label={t("发放总量", "How many in all")}
           extra={t(`已发出 ${quantity - remaining} 张。`, `${quantity - remaining} have been issued.`)}

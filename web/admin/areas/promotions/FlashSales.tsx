@@ -6,22 +6,22 @@ import {
   ActionButton,
   actionsColumn,
   change,
-  doubtPrice,
+  checkPrice,
   EditButton,
   FieldRow,
   FormButton,
   graphql,
+  IntegerField,
   Page,
   PagedTable,
   ProductPicker,
   required,
   t,
   useProduct,
-  Whole,
   Yuan,
   YuanInput,
 } from "../../kit";
-import { doubtPeriod, Period, PeriodFields, Phase, Remaining } from "./offer";
+import { checkPeriod, Period, PeriodFields, Phase, Remaining } from "./offer";
 
 const List = graphql(`
   query FlashSaleList($after: String) {
@@ -63,7 +63,7 @@ function NewSale() {
       label={t("新建秒杀", "New flash sale")}
       button={{ type: "primary" }}
       initialValues={{ perCustomer: 1 }}
-      doubt={(input) => doubtPrice(input.price, usualPrice) ?? doubtPeriod(input)}
+      sanityCheck={(input) => checkPrice(input.price, usualPrice) ?? checkPeriod(input)}
       onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
     >
       <Form.Item name="productId" label={t("商品", "Product")} rules={required}>
@@ -136,9 +136,9 @@ function Actions({ sale: { id, product, ...terms } }: { sale: Sale }) {
       <EditButton<FlashSaleUpdateInput>
         title={product.name}
         record={terms}
-        doubt={(input) =>
-          (input.price === terms.price ? undefined : doubtPrice(input.price, product.price)) ??
-          doubtPeriod(input, terms)
+        sanityCheck={(input) =>
+          (input.price === terms.price ? undefined : checkPrice(input.price, product.price)) ??
+          checkPeriod(input, terms)
         }
         onSubmit={(input, { version }) => change(Update, { id, input, version })}
       >
@@ -161,9 +161,9 @@ function Terms() {
       <Form.Item name="price" label={t("秒杀价", "Sale price")} rules={required}>
         <YuanInput />
       </Form.Item>
-      <FieldRow least={150}>
-        <Whole name="quantity" label={t("总量", "Units in all")} />
-        <Whole name="perCustomer" label={t("每人限购", "For each customer")} />
+      <FieldRow minWidth={150}>
+        <IntegerField name="quantity" label={t("总量", "Units in all")} />
+        <IntegerField name="perCustomer" label={t("每人限购", "For each customer")} />
       </FieldRow>
       <PeriodFields />
     </>

@@ -8,19 +8,19 @@ import {
   FormButton,
   graphql,
   instantAt,
+  IntegerField,
   optionsOf,
   ProductPicker,
   required,
   t,
   TextField,
   today,
-  Whole,
   yuan,
   YuanInput,
 } from "../../kit";
 import { useCategoryOptions } from "../catalog/useCategories";
 import { couponTypes, distributions } from "./coupon";
-import { doubtPeriod, PeriodFields } from "./offer";
+import { checkPeriod, PeriodFields } from "./offer";
 
 const Create = graphql(`
   mutation CouponTemplateCreate($input: CouponTemplateInput!, $idempotencyKey: String!) {
@@ -31,9 +31,9 @@ const Create = graphql(`
 type Values = Omit<CouponTemplateInput, "minSpend"> & { minSpend?: number | null };
 
 /** Coupons that need no minimum spend are usually worth less than this, in fen. */
-const largeGift = 5000;
+const largeDiscountFen = 5000;
 
-function doubtBenefit({ amountOff, percentOff, minSpend }: Values): string | undefined {
+function checkBenefit({ amountOff, percentOff, minSpend }: Values): string | undefined {
   if (percentOff && percentOff > 50) {
     const [off, paid] = [String(percentOff), String(100 - percentOff)];
     return t(`减免 ${off}%，顾客只付 ${paid}%。`, `It takes ${off}% off, so customers pay only ${paid}%.`);
@@ -45,7 +45,7 @@ function doubtBenefit({ amountOff, percentOff, minSpend }: Values): string | und
       `It takes ${yuan(amountOff)} off from ${yuan(minSpend)}, so goods can be had for nothing.`,
     );
   }
-  if (!minSpend && amountOff >= largeGift) {
+  if (!minSpend && amountOff >= largeDiscountFen) {
     return t(`减 ${yuan(amountOff)}，而且没有使用门槛。`, `It takes ${yuan(amountOff)} off, with no minimum spend.`);
   }
   return undefined;
@@ -64,7 +64,7 @@ export function NewCoupon() {
         startsAt: instantAt(`${today()} 00:00`),
         endsAt: instantAt(`${addDays(today(), 30)} 23:59`),
       }}
-      doubt={(values) => [doubtBenefit(values), doubtPeriod(values)].filter(Boolean).join(" ")}
+      sanityCheck={(values) => [checkBenefit(values), checkPeriod(values)].filter(Boolean).join(" ")}
       onSubmit={(values, { idempotencyKey }) =>
         change(Create, { input: { ...values, minSpend: values.minSpend ?? 0 }, idempotencyKey })
       }
@@ -86,12 +86,12 @@ export function NewCoupon() {
       <Form.Item name="distribution" label={t("发放方式", "Given out")}>
         <Radio.Group optionType="button" options={optionsOf(distributions)} />
       </Form.Item>
-      <FieldRow least={150}>
-        <Whole name="quantity" label={t("发放总量", "How many in all")} />
-        <Whole name="perCustomer" label={t("每人限领", "For each customer")} />
+      <FieldRow minWidth={150}>
+        <IntegerField name="quantity" label={t("发放总量", "How many in all")} />
+        <IntegerField name="perCustomer" label={t("每人限领", "For each customer")} />
       </FieldRow>
       <PeriodFields />
-      <Whole
+      <IntegerField
         optional
         name="validDays"
         label={t("领取后有效天数", "Days that each one lasts")}
@@ -105,7 +105,7 @@ function Benefit() {
   const type = Form.useWatch<CouponType | undefined>("type");
   const percent = Form.useWatch<number | null | undefined>("percentOff");
   return (
-    <FieldRow least={150}>
+    <FieldRow minWidth={150}>
       {type === "FIXED" && (
         <Form.Item name="amountOff" label={t("减免金额", "Amount off")} rules={required}>
           <YuanInput />
@@ -113,7 +113,7 @@ function Benefit() {
       )}
       {type === "DISCOUNT" && (
         <>
-          <Whole
+          <IntegerField
             name="percentOff"
             label={t("减免比例", "Percentage off")}
             suffix="%"

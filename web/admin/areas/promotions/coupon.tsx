@@ -1,7 +1,7 @@
 import { Select, type SelectProps } from "antd";
 
 import type { CouponDistribution, CouponType, CouponTermsFragment } from "../../generated/graphql";
-import { graphql, now, t, useAll, yuan, type Labels } from "../../kit";
+import { graphql, type Labels, now, t, useAllPages, yuan } from "../../kit";
 
 graphql(`
   fragment CouponTerms on CouponTemplate {
@@ -41,7 +41,7 @@ const Choices = graphql(`
 
 /** Holds the id of a template that has neither ended nor been stopped. */
 export function CouponPicker(props: SelectProps<string>) {
-  const found = useAll(Choices);
+  const found = useAllPages(Choices);
   const open = found.data?.filter(({ stopped, endsAt }) => !stopped && Date.parse(endsAt) > now());
   const options = open?.map((template) => ({ value: template.id, label: `${template.name} · ${termsOf(template)}` }));
   return (

@@ -80,8 +80,8 @@ export function Period({ offer: { startsAt, endsAt } }: { offer: Pick<Offer, "st
 
 type Dates = Partial<Pick<Offer, "startsAt" | "endsAt">>;
 
-/** A form's `doubt` about a period in the past. Dates that are as they were `before` raise none. */
-export function doubtPeriod({ startsAt, endsAt }: Dates, before: Dates = {}): string | undefined {
+/** A form's `sanityCheck` about a period in the past. Dates that are as they were `before` raise none. */
+export function checkPeriod({ startsAt, endsAt }: Dates, before: Dates = {}): string | undefined {
   if (endsAt && endsAt !== before.endsAt && Date.parse(endsAt) <= now()) {
     return t(
       `结束时间 ${formatTime(endsAt)} 已经过去，顾客用不上。`,
@@ -100,7 +100,7 @@ export function doubtPeriod({ startsAt, endsAt }: Dates, before: Dates = {}): st
 export function PeriodFields({ optional }: { optional?: boolean }) {
   const rules = optional ? [] : required;
   return (
-    <FieldRow least={150}>
+    <FieldRow minWidth={150}>
       <Form.Item name="startsAt" label={t("开始时间", "Starts")} rules={rules}>
         <TimeInput placeholder={optional ? t("立即", "At once") : ""} />
       </Form.Item>

@@ -12,7 +12,7 @@ import {
   Page,
   PagedTable,
   ProductFilter,
-  Reason,
+  ReasonField,
   StatusTag,
   t,
   TabsFilter,
@@ -136,7 +136,7 @@ function Moderation({ review: { id, status, reply, version } }: Props) {
           done={t("已隐藏", "It is hidden")}
           onSubmit={({ reason }) => change(Hide, { id, reason })}
         >
-          <Reason shown autoFocus />
+          <ReasonField shown autoFocus />
         </FormButton>
       )}
       <FormButton<{ text: string }>

@@ -10,15 +10,15 @@ import {
   FieldRow,
   FormButton,
   graphql,
+  IntegerField,
   isFarFrom,
   PagedTable,
   ProductPicker,
   required,
   t,
-  Whole,
 } from "../../kit";
 import { CouponPicker } from "../promotions/coupon";
-import { doubtPeriod, Period, PeriodFields, Phase, Remaining } from "../promotions/offer";
+import { checkPeriod, Period, PeriodFields, Phase, Remaining } from "../promotions/offer";
 import { nameOf } from "./reward";
 
 const List = graphql(`
@@ -54,7 +54,7 @@ function rulesOf({ couponTemplate, perCustomer, needsApproval }: Reward): string
     .join(" · ");
 }
 
-function doubtPoints(points: number | null | undefined, usual: number) {
+function checkPoints(points: number | null | undefined, usual: number) {
   if (!points || !isFarFrom(points, usual)) return undefined;
   return t(`${points} 积分与现在的 ${usual} 积分相差很大。`, `${points} points is far from the present ${usual}.`);
 }
@@ -93,7 +93,7 @@ function Actions({ reward }: { reward: Reward }) {
       <EditButton<RewardUpdateInput>
         title={nameOf(reward)}
         record={reward}
-        doubt={(input) => doubtPoints(input.points, reward.points) ?? doubtPeriod(input, reward)}
+        sanityCheck={(input) => checkPoints(input.points, reward.points) ?? checkPeriod(input, reward)}
         onSubmit={(input, { version }) => change(Update, { id, input, version })}
       >
         <Terms />
@@ -112,7 +112,7 @@ export function NewReward() {
     <FormButton<RewardInput>
       label={t("新建礼品", "New reward")}
       button={{ type: "primary" }}
-      doubt={doubtPeriod}
+      sanityCheck={checkPeriod}
       onSubmit={(input, { idempotencyKey }) => change(Create, { input, idempotencyKey })}
     >
       <Subject />
@@ -150,10 +150,10 @@ function Subject() {
 function Terms() {
   return (
     <>
-      <Whole name="points" label={t("每份所需积分", "Points for one")} />
-      <FieldRow least={150}>
-        <Whole name="quantity" label={t("总量", "Units in all")} />
-        <Whole
+      <IntegerField name="points" label={t("每份所需积分", "Points for one")} />
+      <FieldRow minWidth={150}>
+        <IntegerField name="quantity" label={t("总量", "Units in all")} />
+        <IntegerField
           optional
           name="perCustomer"
           label={t("每人限兑", "For each customer")}

@@ -86,7 +86,7 @@ export function Exports() {
             }}
           >
             {byDay && (
-              <FieldRow least={130}>
+              <FieldRow minWidth={130}>
                 <Form.Item name="from" label={t("开始日期", "From")}>
                   <DayInput />
                 </Form.Item>

@@ -5,7 +5,7 @@ import { useState } from "react";
 
 import { parseYuan } from "../../../common/money";
 import type { SheetReportFragment } from "../../generated/graphql";
-import { ActionButton, doubtPrice, Refusal, t } from "../../kit";
+import { ActionButton, checkPrice, Refusal, t } from "../../kit";
 import type { ImportKind } from "./importKinds";
 import { Report, summary } from "./Report";
 
@@ -22,7 +22,7 @@ function base64Of(file: File) {
   });
 }
 
-interface Trial {
+interface Preview {
   chosen: File;
   /** Its bytes, when a preview that has become outdated is made again. */
   read?: string;
@@ -34,15 +34,15 @@ const outdated = t(
 );
 
 /** Names the first few products whose new price looks like a slip. */
-function doubtPrices({ changes }: SheetReportFragment) {
-  const doubts = changes.flatMap(({ productName, fields }) => {
+function checkPrices({ changes }: SheetReportFragment) {
+  const warnings = changes.flatMap(({ productName, fields }) => {
     const price = fields.find(({ field }) => field === "price");
-    const doubt = price && doubtPrice(parseYuan(price.after ?? ""), parseYuan(price.before ?? "") ?? undefined);
-    return doubt ? [`${productName}${t("：", ": ")}${doubt}`] : [];
+    const warning = price && checkPrice(parseYuan(price.after ?? ""), parseYuan(price.before ?? "") ?? undefined);
+    return warning ? [`${productName}${t("：", ": ")}${warning}`] : [];
   });
   const more =
-    doubts.length > 5 ? t(`共有 ${doubts.length} 个这样的价格。`, `${doubts.length} prices look like this.`) : "";
-  return [...doubts.slice(0, 5), more].join(" ").trim();
+    warnings.length > 5 ? t(`共有 ${warnings.length} 个这样的价格。`, `${warnings.length} prices look like this.`) : "";
+  return [...warnings.slice(0, 5), more].join(" ").trim();
 }
 
 /**
@@ -50,9 +50,9 @@ function doubtPrices({ changes }: SheetReportFragment) {
  */
 export function Import({ kind }: { kind: ImportKind }) {
   const [imported, setImported] = useState<SheetReportFragment | null>(null);
-  const trial = useMutation({
+  const preview = useMutation({
     networkMode: "always",
-    async mutationFn({ chosen, read }: Trial) {
+    async mutationFn({ chosen, read }: Preview) {
       const file = read ?? (await base64Of(chosen));
       const { report } = await kind.send({ file, dryRun: true });
       return { file, report };
@@ -64,16 +64,16 @@ export function Import({ kind }: { kind: ImportKind }) {
     return <Result status="success" title={t("导入完成", "Imported")} subTitle={summary(imported)} extra={again} />;
   }
 
-  const { file = "", report } = trial.data ?? {};
+  const { file = "", report } = preview.data ?? {};
   async function commit() {
     try {
       const result = await kind.send({ file, dryRun: false, previewToken: report?.previewToken });
       setImported(result.report);
-      trial.reset();
+      preview.reset();
     } catch (error) {
       const stale = error instanceof Refusal && error.has("STALE_VERSION");
-      if (!stale || !trial.variables) throw error;
-      trial.mutate({ chosen: trial.variables.chosen, read: file });
+      if (!stale || !preview.variables) throw error;
+      preview.mutate({ chosen: preview.variables.chosen, read: file });
     }
   }
 
@@ -87,36 +87,36 @@ export function Import({ kind }: { kind: ImportKind }) {
           {t("下载空白模板", "Download a blank sheet")}
         </a>
       </Typography.Text>
-      <Spin spinning={trial.isPending}>
+      <Spin spinning={preview.isPending}>
         <Upload.Dragger
           accept=".xlsx,.csv"
           showUploadList={false}
           beforeUpload={(chosen) => {
-            trial.mutate({ chosen });
+            preview.mutate({ chosen });
             return Upload.LIST_IGNORE;
           }}
         >
           <InboxOutlined aria-hidden style={{ fontSize: 32 }} />
           <div>
-            {trial.variables?.chosen.name ??
+            {preview.variables?.chosen.name ??
               t("选择或拖入 XLSX、CSV 文件", "Choose an XLSX or CSV file, or drop it here")}
           </div>
           <Typography.Text type="secondary">
-            {trial.isIdle
+            {preview.isIdle
               ? t("先预览，确认后才会生效", "You see what it would change first")
               : t("点击换一个文件", "Click for another file")}
           </Typography.Text>
         </Upload.Dragger>
       </Spin>
-      {trial.variables?.read && <Alert type="warning" showIcon title={outdated} />}
-      {trial.error && <Faults error={trial.error} />}
+      {preview.variables?.read && <Alert type="warning" showIcon title={outdated} />}
+      {preview.error && <ImportErrors error={preview.error} />}
       {report && (
         <Report kind={kind} report={report}>
           <ActionButton
             label={t("确认导入", "Import these rows")}
             type="primary"
             disabled={report.added + report.updated === 0}
-            confirm={[summary(report), doubtPrices(report), kind.warning].filter(Boolean).join(" ")}
+            confirm={[summary(report), checkPrices(report), kind.warning].filter(Boolean).join(" ")}
             done={null}
             action={commit}
           />
@@ -127,11 +127,11 @@ export function Import({ kind }: { kind: ImportKind }) {
 }
 
 /** Each of the server's messages names its row and column. */
-function Faults({ error }: { error: Error }) {
-  const faults = error instanceof Refusal ? error.userErrors : [error];
+function ImportErrors({ error }: { error: Error }) {
+  const errors = error instanceof Refusal ? error.userErrors : [error];
   const list = (
     <ul style={{ margin: 0, paddingLeft: 18 }}>
-      {faults.map(({ message }, i) => (
+      {errors.map(({ message }, i) => (
         <li key={i}>{message}</li>
       ))}
     </ul>

@@ -15,7 +15,7 @@ import {
   Time,
   useApi,
 } from "../../kit";
-import { useHoldsAllOf } from "./authority";
+import { useCanManageRole } from "./useCanManageRole";
 import { AllRoles } from "./Roles";
 import { accountStatuses, SuspendButton } from "./status";
 
@@ -54,7 +54,7 @@ const SetStatus = graphql(`
 `);
 
 export function Accounts({ riders = false }: { riders?: boolean }) {
-  const holdsAllOf = useHoldsAllOf();
+  const canManageRole = useCanManageRole();
   return (
     <PagedTable
       query={List}
@@ -70,7 +70,7 @@ export function Accounts({ riders = false }: { riders?: boolean }) {
           render: (_, account) => <StatusTag labels={accountStatuses} value={account.status} />,
         },
         { title: t("上次登录", "Last signed in"), render: (_, account) => <Time at={account.lastLoginAt} /> },
-        { ...actionsColumn, render: (_, account) => holdsAllOf(account.role) && <Actions account={account} /> },
+        { ...actionsColumn, render: (_, account) => canManageRole(account.role) && <Actions account={account} /> },
       ]}
     />
   );
@@ -109,8 +109,8 @@ function Actions({
 }
 
 export function NewAccount({ rider }: { rider?: boolean }) {
-  const holdsAllOf = useHoldsAllOf();
-  if (rider && !holdsAllOf(null)) return null;
+  const canManageRole = useCanManageRole();
+  if (rider && !canManageRole(null)) return null;
   return (
     <FormButton<StaffCreateInput>
       label={rider ? t("添加骑手", "Add a rider") : t("添加员工", "Add staff")}
@@ -147,11 +147,11 @@ const passwordField = (
 
 function RoleField() {
   const roles = useApi(AllRoles, {});
-  const holdsAllOf = useHoldsAllOf();
+  const canManageRole = useCanManageRole();
   return (
     <Form.Item name="roleId" label={t("角色", "Role")} rules={required}>
       <Select
-        options={roles.data?.staffRoles.filter(holdsAllOf).map(({ id, name }) => ({ value: id, label: name }))}
+        options={roles.data?.staffRoles.filter(canManageRole).map(({ id, name }) => ({ value: id, label: name }))}
         loading={roles.isPending}
         notFoundContent={roles.error?.message}
         virtual={false}

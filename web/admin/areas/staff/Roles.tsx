@@ -17,7 +17,7 @@ import {
   useApi,
   useCan,
 } from "../../kit";
-import { useHoldsAllOf } from "./authority";
+import { useCanManageRole } from "./useCanManageRole";
 import { permissions } from "./permissions";
 
 export const AllRoles = graphql(`
@@ -84,7 +84,7 @@ export function NewRole() {
 }
 
 export function Roles() {
-  const holdsAllOf = useHoldsAllOf();
+  const canManageRole = useCanManageRole();
   return (
     <Loaded query={useApi(AllRoles, {})}>
       {({ staffRoles }) => (
@@ -98,8 +98,8 @@ export function Roles() {
                 title: t("权限", "Permissions"),
                 render: (_, role) => (
                   <Flex wrap gap={4}>
-                    {role.permissions.map((held) => (
-                      <Tag key={held}>{permissions[held].label}</Tag>
+                    {role.permissions.map((permission) => (
+                      <Tag key={permission}>{permissions[permission].label}</Tag>
                     ))}
                   </Flex>
                 ),
@@ -110,7 +110,7 @@ export function Roles() {
                   role.builtIn ? (
                     <Typography.Text type="secondary">{t("内置", "Built in")}</Typography.Text>
                   ) : (
-                    holdsAllOf(role) && <Actions role={role} />
+                    canManageRole(role) && <Actions role={role} />
                   ),
               },
             ]}

@@ -1,7 +1,7 @@
 // Suspension works alike for staff and customers.
 
 import type { AccountStatus } from "../../generated/graphql";
-import { FormButton, Reason, t, type Labels } from "../../kit";
+import { FormButton, type Labels, ReasonField, t } from "../../kit";
 
 export const accountStatuses: Labels<AccountStatus> = {
   ACTIVE: { label: t("正常", "Active"), tone: "success" },
@@ -33,7 +33,7 @@ export function SuspendButton({ status, size, onSubmit }: Props) {
       submitLabel={active ? t("确认停用", "Suspend them") : t("确认恢复", "Reinstate them")}
       onSubmit={({ reason }) => onSubmit({ status: active ? "SUSPENDED" : "ACTIVE", reason })}
     >
-      <Reason autoFocus />
+      <ReasonField autoFocus />
     </FormButton>
   );
 }

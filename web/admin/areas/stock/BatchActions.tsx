@@ -7,12 +7,12 @@ import {
   FieldRow,
   FormButton,
   graphql,
+  IntegerField,
   ProductPicker,
   required,
   t,
   TextField,
   TimeInput,
-  Whole,
   YuanInput,
 } from "../../kit";
 import { hoursLeft, suggestBatchNo } from "./batch";
@@ -94,8 +94,8 @@ export function AdjustButton({ batch }: { batch: BatchRowFragment }) {
           ]}
         />
       </Form.Item>
-      <FieldRow least={130}>
-        <Whole
+      <FieldRow minWidth={130}>
+        <IntegerField
           name="delta"
           inputMode="numeric"
           label={t("数量", "Units")}
@@ -137,7 +137,7 @@ export function CutButton({ batch }: Props) {
         change(Cut, { input: { ...values, batchNo: batch.batchNo }, idempotencyKey })
       }
     >
-      <Whole
+      <IntegerField
         name="quantity"
         inputMode="numeric"
         label={t("用掉多少", "Units used up")}
@@ -187,11 +187,11 @@ function Pieces() {
 function PieceFields({ index }: { index: number }) {
   return (
     <>
-      <FieldRow least={130}>
+      <FieldRow minWidth={130}>
         <Form.Item name={[index, "productId"]} label={t("商品", "Product")} rules={required}>
           <ProductPicker />
         </Form.Item>
-        <Whole name={[index, "quantity"]} label={t("数量", "Units")} />
+        <IntegerField name={[index, "quantity"]} label={t("数量", "Units")} />
         <Form.Item name={[index, "cost"]} label={t("每份成本", "Cost of one")}>
           <YuanInput />
         </Form.Item>

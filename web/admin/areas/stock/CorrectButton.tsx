@@ -1,7 +1,18 @@
 import { Form } from "antd";
 
 import type { BatchDetailFragment, BatchUpdateInput } from "../../generated/graphql";
-import { change, FormButton, graphql, Reason, Refusal, required, t, TimeInput, useConfirm, YuanInput } from "../../kit";
+import {
+  change,
+  FormButton,
+  graphql,
+  ReasonField,
+  Refusal,
+  required,
+  t,
+  TimeInput,
+  useConfirm,
+  YuanInput,
+} from "../../kit";
 
 const Update = graphql(`
   mutation BatchUpdate($batchNo: String!, $input: BatchUpdateInput!, $version: Int!) {
@@ -55,7 +66,7 @@ export function CorrectButton({ batch }: { batch: BatchDetailFragment }) {
       <Form.Item name="cost" label={t("每份进价", "Cost of one")}>
         <YuanInput />
       </Form.Item>
-      <Reason />
+      <ReasonField />
     </FormButton>
   );
 }

@@ -2,7 +2,7 @@ import { App, Input, Typography } from "antd";
 import { useState, type KeyboardEvent } from "react";
 
 import type { BatchRowFragment } from "../../generated/graphql";
-import { change, graphql, messageOf, parseWhole, refresh, Refusal, t } from "../../kit";
+import { change, graphql, messageOf, parseInteger, refresh, Refusal, t } from "../../kit";
 
 const RecordCount = graphql(`
   mutation StocktakeCount($batchNo: String!, $counted: Int!, $expected: Int!) {
@@ -31,7 +31,7 @@ export function CountInput({ batch: { batchNo, onShelf }, counted }: { batch: Ba
   }
 
   async function send(text: string) {
-    const units = parseWhole(text);
+    const units = parseInteger(text);
     if (units === null) throw new Error(t("请填整数", "A count is a whole number."));
     await change(RecordCount, { batchNo, counted: units, expected: firstShown ?? onShelf });
     setFirstShown(null);

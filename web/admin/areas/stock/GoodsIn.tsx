@@ -11,6 +11,7 @@ import {
   FieldRow,
   graphql,
   instantAt,
+  IntegerField,
   Loaded,
   Page,
   ProductPicker,
@@ -22,7 +23,6 @@ import {
   today,
   useApi,
   useFilters,
-  Whole,
   YuanInput,
 } from "../../kit";
 import { batchColumns, BatchLink, batchPath, suggestBatchNo } from "./batch";
@@ -191,8 +191,8 @@ function GoodsFields() {
       <Form.Item name="productId" label={t("商品", "Product")} rules={required} extra={asBefore}>
         <ProductPicker autoFocus />
       </Form.Item>
-      <FieldRow least={130}>
-        <Whole
+      <FieldRow minWidth={130}>
+        <IntegerField
           name="quantity"
           inputMode="numeric"
           label={t("数量", "Units")}

@@ -17,7 +17,7 @@ import {
   TabsFilter,
   TextField,
   Time,
-  useAll,
+  useAllPages,
   useFilters,
 } from "../../kit";
 import { batchColumns, BatchName } from "./batch";
@@ -65,7 +65,7 @@ export default function Stocktake() {
 }
 
 function CountSheet() {
-  const open = useAll(OpenCounts);
+  const open = useAllPages(OpenCounts);
   const countOf = (batchNo: string) => open.data?.find((count) => count.batch.batchNo === batchNo);
   return (
     <>
@@ -151,7 +151,7 @@ const Discard = graphql(`
  * Reloading does not help a count that an adjustment has outdated, so the form shows the server's advice to count
  * again.
  */
-function inItsOwnWords(error: unknown): never {
+function keepServerMessage(error: unknown): never {
   if (!(error instanceof Refusal && error.has("STALE_VERSION"))) throw error;
   void refresh();
   throw new Error(error.message);
@@ -183,7 +183,7 @@ function CountActions({ count: { id, difference, justPacked, batch } }: { count:
           warning={difference < 0 ? shortageWarning : gainWarning(justPacked)}
           submitLabel={t("确认过账", "Post the difference")}
           done={done}
-          onSubmit={(values) => change(Post, { ...values, id }).catch(inItsOwnWords)}
+          onSubmit={(values) => change(Post, { ...values, id }).catch(keepServerMessage)}
         >
           <Form.Item name="cause" label={t("原因", "Cause")} rules={difference < 0 ? required : []}>
             <Select options={causeOptions} virtual={false} />

@@ -47,7 +47,7 @@ const labels = {
 const fields = (
   <>
     <TextField name="name" label={labels.name} autoFocus />
-    <FieldRow least={130}>
+    <FieldRow minWidth={130}>
       <TextField name="contact" label={labels.contact} optional />
       <TextField name="phone" label={labels.phone} optional />
     </FieldRow>

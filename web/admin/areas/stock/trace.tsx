@@ -18,7 +18,7 @@ export const traceLabels = {
   feed: t("饲料", "Feed"),
 };
 
-const isBegun = (trace: TraceValues = {}) => Object.values(trace).some((value) => !!value?.length);
+const isPartlyFilled = (trace: TraceValues = {}) => Object.values(trace).some((value) => !!value?.length);
 
 export function traceInput({
   farmName = "",
@@ -30,13 +30,13 @@ export function traceInput({
 }
 
 /** Null for a record that was left empty. */
-export const optionalTraceInput = (trace: TraceValues) => (isBegun(trace) ? traceInput(trace) : null);
+export const optionalTraceInput = (trace: TraceValues) => (isPartlyFilled(trace) ? traceInput(trace) : null);
 
 const field = (name: keyof typeof traceLabels) => ({ name: ["trace", name], label: traceLabels[name] });
 
 /** The fields under "trace". If they are `optional`, they may all be left empty. */
 export function TraceFields({ optional }: { optional?: boolean }) {
-  const needed = isBegun(Form.useWatch<TraceValues | undefined>("trace")) || !optional;
+  const needed = isPartlyFilled(Form.useWatch<TraceValues | undefined>("trace")) || !optional;
   return (
     <>
       <FieldRow>
@@ -56,7 +56,7 @@ export function TraceFields({ optional }: { optional?: boolean }) {
       >
         <FilesInput purpose="CERTIFICATE" />
       </Form.Item>
-      <FieldRow least={110}>
+      <FieldRow minWidth={110}>
         <TextField {...field("origin")} optional />
         <TextField {...field("breed")} optional />
         <TextField {...field("feed")} optional />

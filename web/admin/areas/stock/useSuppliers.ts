@@ -1,4 +1,4 @@
-import { graphql, useAll } from "../../kit";
+import { graphql, useAllPages } from "../../kit";
 
 const Choices = graphql(`
   query SupplierChoices($after: String) {
@@ -6,4 +6,4 @@ const Choices = graphql(`
   }
 `);
 
-export const useSuppliers = () => useAll(Choices).data ?? [];
+export const useSuppliers = () => useAllPages(Choices).data ?? [];

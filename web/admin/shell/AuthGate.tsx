@@ -20,7 +20,7 @@ const Account = graphql(`
 `);
 
 /** Lets staff through to the shell, at the address that they asked for. */
-export function Gate() {
+export function AuthGate() {
   const signedIn = useSignedIn();
   useEffect(() => {
     if (!signedIn) cache.clear();

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 
 import { expect, type Page } from "@playwright/test";
 
-import { claim, phone, signIn, tablet, test } from "./fixtures";
-import { buy, claimUnits, grant, mutateAs, stocked } from "./shop";
+import { phone, signIn, tablet, takeTask, test } from "./fixtures";
+import { applyForAfterSale, buy, grant, mutateAs, stocked } from "./shop";
 
 async function printed(page: Page, button: string) {
   await page.evaluate(() => {
@@ -15,7 +15,7 @@ async function printed(page: Page, button: string) {
   return page.locator(".paper article");
 }
 
-test("the bench waits for its queue, packs nothing under a held Enter, and tells of claims and refunds", async ({
+test("the bench waits for its queue, packs nothing under a held Enter, and tells of after-sales and refunds", async ({
   open,
 }) => {
   const { customer, id, name } = await stocked(2, 5);
@@ -51,8 +51,8 @@ test("the bench waits for its queue, packs nothing under a held Enter, and tells
     expect(await order.read()).toMatchObject({ status: "PAID" });
   });
 
-  await test.step("a claim shows, and its grant must be acknowledged", async () => {
-    const opened = await claimUnits(customer, order, 1);
+  await test.step("an after-sale shows, and its grant must be acknowledged", async () => {
+    const opened = await applyForAfterSale(customer, order, 1);
     await expect(packer.getByRole("note").filter({ hasText: "open claim" })).toContainText("One too many");
     await grant(opened.id);
     await expect(packer.getByRole("alert").filter({ hasText: "×4 → ×3" })).toBeVisible();
@@ -90,7 +90,7 @@ test("pickup has a refunded unit taken out, and knows its own hand-over after a 
   };
   await scan();
   await expect(page.getByRole("heading", { name: "×2" })).toBeVisible();
-  await grant((await claimUnits(customer, order, 1)).id);
+  await grant((await applyForAfterSale(customer, order, 1)).id);
   await expect(page.getByText("Take 1 out of the parcel")).toBeVisible();
   await expect(page.getByRole("heading", { name: "×1" })).toBeVisible();
 
@@ -113,7 +113,7 @@ test("Refund and Grant pay no other amount than they show, and an order leads on
   const order = await buy(customer, id, 2);
   const { orderNo, total } = order;
   await mutateAs("owner", `orderPack(orderNo: "${orderNo}")`);
-  await claimUnits(customer, order, 1);
+  await applyForAfterSale(customer, order, 1);
   const owner = await signIn(await open(`/admin/orders?q=${encodeURIComponent("张三")}`), "owner");
   const dialog = owner.getByRole("dialog");
   await expect(owner.getByRole("alert")).toContainText("Orders are not found by name");
@@ -207,7 +207,7 @@ test("the audit log shows a slot's times on the shop's clock", async ({ open, re
   await expect(owner.getByRole("row", { name: /^Ends/ })).toContainText(ends);
 });
 
-test("a double tap claims one order, and its rider is told when it is moved, reassigned or cancelled", async ({
+test("a double tap takes one order, and its rider is told when it is moved, reassigned or cancelled", async ({
   open,
 }) => {
   const { customer, id } = await stocked(5);
@@ -220,9 +220,9 @@ test("a double tap claims one order, and its rider is told when it is moved, rea
   const reread = () => rider.getByRole("button", { name: "Mine" }).tap();
 
   await test.step("the second tap finds the same order", async () => {
-    const claims = new Set<string | null>();
+    const takes = new Set<string | null>();
     rider.on("request", (request) => {
-      if (request.postData()?.includes("mutation Claim")) claims.add(request.postData());
+      if (request.postData()?.includes("mutation Take")) takes.add(request.postData());
     });
     await rider.getByRole("button", { name: "To claim" }).tap();
     const button = card.getByRole("button", { name: "Claim" });
@@ -230,7 +230,7 @@ test("a double tap claims one order, and its rider is told when it is moved, rea
     const { x, y } = (await button.boundingBox()) ?? assert.fail("there is no button");
     await rider.mouse.dblclick(x + 20, y + 20, { delay: 120 });
     await expect(card).toBeHidden();
-    expect(claims.size).toBe(1);
+    expect(takes.size).toBe(1);
   });
 
   await test.step("a new address must be acknowledged", async () => {
@@ -263,7 +263,7 @@ test("a double tap claims one order, and its rider is told when it is moved, rea
   });
 
   await test.step("an order that is given to another rider says so", async () => {
-    const other = await claim(rider, second.orderNo);
+    const other = await takeTask(rider, second.orderNo);
     await other.getByRole("button", { name: "Pick up" }).tap();
     await expect(other).toContainText("On the way");
     await owner.goto("/admin/dispatch?status=PICKED_UP");

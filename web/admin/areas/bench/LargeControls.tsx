@@ -6,7 +6,7 @@ import "./bench.css";
 const theme = { token: { controlHeight: 56, fontSize: 18, borderRadius: 10 } };
 
 /** Controls and dialogs that a wet hand or a glove can hit. */
-export function Large({ children }: { children: ReactNode }) {
+export function LargeControls({ children }: { children: ReactNode }) {
   return (
     <ConfigProvider theme={theme}>
       <App>{children}</App>
