@@ -17,6 +17,7 @@ export default defineConfig(
       parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
     },
     rules: {
+      curly: ["error", "multi-line"],
       "no-nested-ternary": "error",
       "no-restricted-syntax": [
         "error",

@@ -108,11 +108,14 @@ test("a new order rings and prints once, until somebody has seen it", async ({ o
 
   await office.getByRole("button", { name: "2 new · Seen" }).dblclick();
   await expect(seen).toBeHidden();
-  for (const order of [first, second])
+  for (const order of [first, second]) {
     expect((await order.read()).timeline.filter(({ kind }) => kind === "ACKNOWLEDGED")).toHaveLength(1);
+  }
 });
 
-test("an after-sale is found by its goods, and its refund waits for the bill unless staff send it", async ({ open }) => {
+test("an after-sale is found by its goods, and its refund waits for the bill unless staff send it", async ({
+  open,
+}) => {
   const { customer, id, name } = await stocked(5);
   const order = await buy(customer, id, 3);
   await pack(order, 1450);

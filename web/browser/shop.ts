@@ -53,7 +53,8 @@ async function post<Result>(field: string, token = ""): Promise<Result> {
 
 /** Calls mutations as a member of staff or a rider. Each must take effect. */
 export async function mutateAs(username: string, ...calls: string[]) {
-  const login = `staffLogin(username: "${username}", password: "${password}") { session { accessToken } userErrors { message } }`;
+  const credentials = `username: "${username}", password: "${password}"`;
+  const login = `staffLogin(${credentials}) { session { accessToken } userErrors { message } }`;
   const { session } = await post<{ session: { accessToken: string } }>(login);
   for (const call of calls) await post(`${call} { userErrors { message } }`, session.accessToken);
 }
@@ -67,8 +68,8 @@ export async function stocked(...batches: number[]) {
     `productCreate(input: { code: "${code}", name: "${name}", price: 4000, unitGrams: 500, status: ACTIVE })`,
   );
   const customer = newCustomer();
-  const [{ id } = assert.fail("it is not on sale")] = (await customer.category({ filter: { text: code } })).products
-    .nodes;
+  const { products } = await customer.category({ filter: { text: code } });
+  const { id } = products.nodes[0] ?? assert.fail("it is not on sale");
   for (const [i, quantity] of batches.entries()) {
     const expiresAt = new Date(Date.now() + (5 + i) * 86_400_000).toISOString();
     const batch = `productId: "${id}", batchNo: "${code}-${i}", quantity: ${quantity}, expiresAt: "${expiresAt}"`;

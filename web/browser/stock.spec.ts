@@ -19,9 +19,10 @@ async function stockUp(code: string, quantity: number) {
     "owner",
     `productCreate(input: { code: "${code}", name: "Meat ${code}", price: 4000, status: ACTIVE })`,
   );
-  const [product = assert.fail("it is not on sale")] = (await newCustomer().category({ filter: { text: code } }))
-    .products.nodes;
-  const receipt = `productId: "${product.id}", batchNo: "${code}", quantity: ${quantity}, expiresAt: "2099-01-01T00:00:00Z"`;
+  const { products } = await newCustomer().category({ filter: { text: code } });
+  const product = products.nodes[0] ?? assert.fail("it is not on sale");
+  const expiresAt = "2099-01-01T00:00:00Z";
+  const receipt = `productId: "${product.id}", batchNo: "${code}", quantity: ${quantity}, expiresAt: "${expiresAt}"`;
   await mutateAs("owner", `batchReceive(input: { ${receipt} })`);
   return product.id;
 }
@@ -150,8 +151,10 @@ test("goods come in and are cut once, whatever a scanner or the network does, an
 
 test("a recall is worked through by whoever pulls the goods and whoever calls the buyers", async ({ open }) => {
   const sideId = await stockUp("STK-RECALL", 1);
-  const cut = (from: string, into: string, units: number) =>
-    `batchCut(input: { batchNo: "${from}", quantity: 1, pieces: [{ productId: "${sideId}", batchNo: "${into}", quantity: ${units} }] })`;
+  const cut = (from: string, into: string, units: number) => {
+    const piece = `{ productId: "${sideId}", batchNo: "${into}", quantity: ${units} }`;
+    return `batchCut(input: { batchNo: "${from}", quantity: 1, pieces: [${piece}] })`;
+  };
   await mutateAs("owner", cut("STK-RECALL", "STK-BELLY", 1), cut("STK-BELLY", "STK-MINCE", 5));
   const customer = newCustomer();
   await customer.addressCreate({ contact: "自提顾客", phone: "13900139000", detail: "1 号" });

@@ -33,16 +33,18 @@ test("yuan are read to the fen, and never rounded", () => {
     "1 000",
     "12元",
     "1000000000",
-  ])
+  ]) {
     expect(parseYuan(text), text).toBeNull();
+  }
   for (const fen of [1, 29, 57, 1005, 9_999_999_999]) expect(parseYuan(plainYuan(fen))).toBe(fen);
 });
 
 test("a whole number is read as the sheets read it", () => {
   const numbers = { "25": 25, " ２５ ": 25, "-3": -3, "−3": -3, "+3": 3, "1,200": 1200, "2.0": 2 };
   for (const [text, number] of Object.entries(numbers)) expect(parseInteger(text), text).toBe(number);
-  for (const text of ["", "-", "2,5", "2，50", "0,500", "2.5", "2 5", "1e3", "6901234567892"])
+  for (const text of ["", "-", "2,5", "2，50", "0,500", "2.5", "2 5", "1e3", "6901234567892"]) {
     expect(parseInteger(text), text).toBeNull();
+  }
 });
 
 test("a date starts with its year, and may leave out its time", () => {
@@ -79,6 +81,7 @@ test("a whole number is grams, and one with decimals kilograms", () => {
   const weights = { "512": 512, "0.512": 512, "0.5": 500, "1.05": 1050, "00.512": 512, " ５１２ ": 512, "1。2": 1200 };
   for (const [text, grams] of Object.entries(weights)) expect(parseGrams(text), text).toBe(grams);
   // The last is an order's number, scanned into the wrong box.
-  for (const text of ["", "0", "0.000", "-512", "0.5123", "512g", "1,5", "261226104256123456789012"])
+  for (const text of ["", "0", "0.000", "-512", "0.5123", "512g", "1,5", "261226104256123456789012"]) {
     expect(parseGrams(text), text).toBeNull();
+  }
 });

@@ -45,7 +45,7 @@ export function Rows<Row extends object>({
   }
 
   const onRow: TableProps<Row>["onRow"] =
-    href && ((row) => ({ className: "clickable", onClick: (event) => openOnClick(event, href(row)) }));
+    href && ((row) => ({ className: "clickable", onClick: (event: MouseEvent) => openOnClick(event, href(row)) }));
   return (
     <Table<Row>
       rowKey="id"

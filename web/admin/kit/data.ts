@@ -1,4 +1,4 @@
-// Reading and changing the shop. Any change refreshes all that is on screen, so no screen tracks what it outdates.
+// Reading and changing the shop. Every change refreshes the whole screen, so none needs to list what it affects.
 
 import { QueryCache, QueryClient, useQuery, type UseQueryOptions } from "@tanstack/react-query";
 

@@ -38,8 +38,9 @@ export async function post<Data, Variables>(
 
   const body = response.data as Body<Data> | null;
   const error = body?.errors?.[0];
-  if (error)
+  if (error) {
     throw new LarderError(error.extensions?.code ?? "INTERNAL", error.message, [], error.extensions?.requestId);
+  }
   // A proxy has answered in the shop's place.
   if (!body?.data) throw ownError(settings, "NETWORK", `HTTP ${response.statusCode}`);
   return body.data;

@@ -1,7 +1,9 @@
 import type { Operation } from "./http";
 import type { Settings } from "./options";
 
-/** The shop pings every 25 seconds. A phone that changes networks leaves a socket open but deaf. */
+/**
+ * The shop pings every 25 seconds. A phone that changes networks leaves a socket open, though nothing arrives on it.
+ */
 const silenceLimit = 60_000;
 
 interface Message<Data> {

@@ -14,8 +14,9 @@ const manual = readFileSync(join(root, "docs/mini-program.md"), "utf8").replaceA
 
 /** Returns a file of the package, or else the manual's block of code that starts with the file's name. */
 function source(file: string) {
-  if (file.startsWith("package/"))
+  if (file.startsWith("package/")) {
     return execFileSync("tar", ["-xzOf", join(root, "bin/larder-client.tgz"), file], { encoding: "utf8" });
+  }
   return (
     manual
       .split("```js\n")

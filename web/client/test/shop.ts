@@ -23,7 +23,7 @@ export async function backstage(action: string) {
 export async function until(done: () => boolean) {
   const giveUp = Date.now() + 60_000;
   while (!done()) {
-    assert.ok(Date.now() < giveUp, `gave up waiting until ${done}`);
+    assert.ok(Date.now() < giveUp, `gave up waiting until ${String(done)}`);
     await setTimeout(5);
   }
 }

@@ -7,7 +7,7 @@ import type { Callbacks, Wx } from "../dist";
 
 function answer<Result>({ success, fail }: Callbacks<Result>, api: string, result: Promise<Result>) {
   result.then(success, (error: unknown) => {
-    fail({ errMsg: `${api}:fail ${error}` });
+    fail({ errMsg: `${api}:fail ${String(error)}` });
   });
 }
 

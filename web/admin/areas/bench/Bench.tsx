@@ -38,24 +38,29 @@ export default function Bench() {
   function scanned(digits: string) {
     // A weight that is typed before its field has loaded lands in the scan box, and must not be taken for an order.
     const mayBeWeight = digits.length < 6 && waiting.some((order) => order.orderNo === orderNo);
-    if (digits.length === orderNoLength) open(digits);
-    else if (mayBeWeight)
+    if (digits.length === orderNoLength) {
+      open(digits);
+    } else if (mayBeWeight) {
       void message.warning(
         t("要换一单，请输入完整的六位尾号", "To open another order, type all of its last six digits."),
       );
-    else void openByEnding(digits);
+    } else {
+      void openByEnding(digits);
+    }
   }
 
   async function openByEnding(digits: string) {
     const { data, error } = queue.isFetching ? await queue.refetch({ cancelRefetch: false }) : queue;
     const [match, another] = data?.ordersToPack.nodes.filter((order) => order.orderNo.endsWith(digits)) ?? [];
-    if (another)
+    if (another) {
       void message.warning(t("有多个订单是这个尾号，请多输几位", "Several orders end so. Type more digits."));
-    else if (match) open(match.orderNo);
-    else
+    } else if (match) {
+      open(match.orderNo);
+    } else {
       void message.warning(
         error?.message ?? t("待打包的订单里没有这个尾号", "No waiting order ends with these digits."),
       );
+    }
   }
 
   const following = waiting.find((order) => order.orderNo !== orderNo);
@@ -70,21 +75,8 @@ export default function Bench() {
         <div className="bench">
           <ScanBox label={t("扫码或输入尾号", "Scan, or last digits")} onTyping={setTyping} onScan={scanned} />
           <Card className="bench-order">
-            {orderNo ? (
-              <OnBench key={orderNo} orderNo={orderNo} next={next} autoFocus={!typing} onScan={scanned} />
-            ) : (
-              queue.data && (
-                <Result
-                  icon={null}
-                  title={
-                    next
-                      ? t("选一单，或按回车开始", "Choose an order, or press Enter")
-                      : t("都打包完了", "All is packed")
-                  }
-                  extra={next}
-                />
-              )
-            )}
+            {orderNo && <OnBench key={orderNo} orderNo={orderNo} next={next} autoFocus={!typing} onScan={scanned} />}
+            {!orderNo && queue.data && <EmptyBench next={next} />}
           </Card>
           <nav className="bench-queue" aria-label={t("待打包", "To pack")}>
             <Loaded query={queue}>
@@ -94,6 +86,16 @@ export default function Bench() {
         </div>
       </LargeControls>
     </Page>
+  );
+}
+
+function EmptyBench({ next }: { next: ReactNode }) {
+  return (
+    <Result
+      icon={null}
+      title={next ? t("选一单，或按回车开始", "Choose an order, or press Enter") : t("都打包完了", "All is packed")}
+      extra={next}
+    />
   );
 }
 

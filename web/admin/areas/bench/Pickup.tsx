@@ -44,6 +44,13 @@ export default function Pickup() {
   const spent = !handedOver && !redeem.isPending && order?.status !== "PAID" && order?.status !== "PACKED";
   const failure = find.error ?? (handedOver ? null : redeem.error);
   const problem = failure?.message ?? (found === null && t("没有这个取货码", "No order has this code."));
+
+  function scanned(code: string) {
+    // A hand-over whose answer was lost is remembered when its code is scanned again.
+    if (!unanswered || code !== redeem.variables?.code) redeem.reset();
+    find.mutate(code);
+  }
+
   const hint = (
     <>
       {t("顾客没带手机？", "No phone with them? ")}
@@ -54,14 +61,7 @@ export default function Pickup() {
     <Page title={t("自提核销", "Pickup")} hint={hint}>
       <LargeControls>
         <Flex vertical gap={16} style={{ maxWidth: 640 }}>
-          <ScanBox
-            autoFocus
-            label={t("取货码", "Pickup code")}
-            onScan={(code) => {
-              if (!unanswered || code !== redeem.variables?.code) redeem.reset();
-              find.mutate(code);
-            }}
-          />
+          <ScanBox autoFocus label={t("取货码", "Pickup code")} onScan={scanned} />
           {problem && <Alert type="error" showIcon title={problem} />}
           {order && (
             <Card>
@@ -72,24 +72,8 @@ export default function Pickup() {
                 </Flex>
                 <Notes order={order} />
                 <Contents order={order} />
-                {order.status === "PAID" && (
-                  <Alert
-                    type="warning"
-                    showIcon
-                    title={
-                      <Link to={`/bench/${order.orderNo}`}>
-                        {t("还没打包，去打包", "It is not packed yet. Pack it now.")}
-                      </Link>
-                    }
-                  />
-                )}
-                {spent && (
-                  <Alert
-                    type="error"
-                    showIcon
-                    title={t("这个取货码已失效，不要交付。", "This code is spent. Hand nothing over.")}
-                  />
-                )}
+                {order.status === "PAID" && <NotPacked orderNo={order.orderNo} />}
+                {spent && <SpentCode />}
                 {handedOver && <Alert type="success" showIcon title={t("已交付", "Handed over")} />}
                 {order.status === "PACKED" && !handedOver && (
                   <Button
@@ -107,5 +91,21 @@ export default function Pickup() {
         </Flex>
       </LargeControls>
     </Page>
+  );
+}
+
+function NotPacked({ orderNo }: { orderNo: string }) {
+  return (
+    <Alert
+      type="warning"
+      showIcon
+      title={<Link to={`/bench/${orderNo}`}>{t("还没打包，去打包", "It is not packed yet. Pack it now.")}</Link>}
+    />
+  );
+}
+
+function SpentCode() {
+  return (
+    <Alert type="error" showIcon title={t("这个取货码已失效，不要交付。", "This code is spent. Hand nothing over.")} />
   );
 }

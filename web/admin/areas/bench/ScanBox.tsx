@@ -16,8 +16,9 @@ export function ScanBox({ label, autoFocus, onTyping, onScan }: Props) {
   const [text, setText] = useState("");
   useEffect(() => {
     const focusOnDigit = ({ key, target }: KeyboardEvent) => {
-      if (/^\d$/.test(key) && target instanceof Element && !target.closest("input, textarea, [role=dialog]"))
+      if (/^\d$/.test(key) && target instanceof Element && !target.closest("input, textarea, [role=dialog]")) {
         input.current?.focus();
+      }
     };
     addEventListener("keydown", focusOnDigit);
     return () => removeEventListener("keydown", focusOnDigit);

@@ -107,10 +107,11 @@ function OpenItems({ open }: { open: BookFindingsFragment["openItems"] }) {
 }
 
 function Discrepancies({ check: { ranAt, discrepancies } }: { check: BookFindingsFragment }) {
-  if (discrepancies.length === 0)
+  if (discrepancies.length === 0) {
     return (
       <Alert showIcon type="success" title={t("账目平衡", "The books balance")} description={<Time at={ranAt} />} />
     );
+  }
   return (
     <>
       <Alert

@@ -132,8 +132,9 @@ function Totals({ days }: { days: Day[] }) {
 }
 
 function BillState({ day: { day, bill } }: { day: Day }) {
-  if (!bill && day >= today())
+  if (!bill && day >= today()) {
     return <Typography.Text type="secondary">{t("次日出账单", "It comes the next day")}</Typography.Text>;
+  }
   const label = bill ? t("重新对账", "Match again") : t("立即对账", "Match now");
   return (
     <Flex gap={8} align="center" justify="space-between">

@@ -117,7 +117,7 @@ export function RemoveButton({ slot }: { slot: SlotFragment }) {
 export function useStrandedNotice() {
   const { message } = App.useApp();
   return ({ strandedOrders: count }: { strandedOrders: number | null }) => {
-    if (count)
+    if (count) {
       void message.warning(
         t(
           `有 ${count} 个订单的时段已撤销，需要处理。`,
@@ -125,6 +125,7 @@ export function useStrandedNotice() {
         ),
         8,
       );
+    }
   };
 }
 

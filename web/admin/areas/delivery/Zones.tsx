@@ -55,8 +55,9 @@ const Delete = graphql(`
 const provisionalId = "00000000-0000-7000-8000-000000000001";
 
 function describe(zone: ZoneFragment) {
-  if (zone.id === provisionalId && zone.version === 1)
+  if (zone.id === provisionalId && zone.version === 1) {
     return t("不限；新增范围后自动删除", "Everywhere, until you add a zone");
+  }
   if (zone.radiusMeters) return t(`半径 ${zone.radiusMeters / 1000} 公里`, `Within ${zone.radiusMeters / 1000} km`);
   if (zone.polygon) return t(`${zone.polygon.length} 边形`, `A polygon of ${zone.polygon.length} corners`);
   return zone.city ? `${zone.city} ${zone.districts.join(t("、", ", "))}` : shapes[shapeOf(zone)].label;

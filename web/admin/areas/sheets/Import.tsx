@@ -12,8 +12,9 @@ import { Report, summary } from "./Report";
 const maxBytes = 12 * 2 ** 20;
 
 function base64Of(file: File) {
-  if (file.size >= maxBytes)
+  if (file.size >= maxBytes) {
     throw new Error(t("文件须小于 12 MB，请分成几份。", "A file must be under 12 MB. Split it."));
+  }
   return new Promise<string>((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve((reader.result as string).split(",")[1] ?? "");
@@ -37,7 +38,7 @@ const outdated = t(
 function checkPrices({ changes }: SheetReportFragment) {
   const warnings = changes.flatMap(({ productName, fields }) => {
     const price = fields.find(({ field }) => field === "price");
-    const warning = price && checkPrice(parseYuan(price.after ?? ""), parseYuan(price.before ?? "") ?? undefined);
+    const warning = price && checkPrice(parseYuan(price.after), parseYuan(price.before) ?? undefined);
     return warning ? [`${productName}${t("：", ": ")}${warning}`] : [];
   });
   const more =

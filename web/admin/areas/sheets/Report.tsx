@@ -79,16 +79,8 @@ export function Report({
             title: t("内容", "Values"),
             render: (_, { fields }) => (
               <Flex wrap gap="2px 20px">
-                {fields.map(({ field, before, after }) => (
-                  <span key={field}>
-                    <Typography.Text type="secondary">{kind.headings[field] ?? field}</Typography.Text>{" "}
-                    {before && (
-                      <>
-                        <del>{inWords(field, before)}</del> →{" "}
-                      </>
-                    )}
-                    <b>{inWords(field, after) || t("（清空）", "(cleared)")}</b>
-                  </span>
+                {fields.map((change) => (
+                  <FieldChange key={change.field} kind={kind} {...change} />
                 ))}
               </Flex>
             ),
@@ -96,5 +88,21 @@ export function Report({
         ]}
       />
     </>
+  );
+}
+
+type Change = SheetReportFragment["changes"][number]["fields"][number];
+
+function FieldChange({ kind, field, before, after }: Change & { kind: ImportKind }) {
+  return (
+    <span>
+      <Typography.Text type="secondary">{kind.headings[field] ?? field}</Typography.Text>{" "}
+      {before && (
+        <>
+          <del>{inWords(field, before)}</del> →{" "}
+        </>
+      )}
+      <b>{inWords(field, after) || t("（清空）", "(cleared)")}</b>
+    </span>
   );
 }

@@ -118,12 +118,13 @@ function Contact({ buyer: { contact, phone, batchNo, order } }: Props) {
 }
 
 function Phone({ number }: { number: string | null }) {
-  if (!number)
+  if (!number) {
     return (
       <Typography.Text type="danger">
         {t("没有留电话，只能在订单里看到召回", "No number: they see the recall only on their order")}
       </Typography.Text>
     );
+  }
   return number.includes("*") ? (
     <span className="nowrap">{number}</span>
   ) : (
@@ -157,10 +158,12 @@ const remedies: Record<OrderStatus, string> = {
 };
 
 function remedy({ goods, order }: RecallBuyerFragment) {
-  if (goods === "RETURNED")
+  if (goods === "RETURNED") {
     return t("已退货。仍须告知，顾客可能吃过", "It came back. Tell the buyer all the same: they may have eaten some");
-  if (goods === "SWAPPED")
+  }
+  if (goods === "SWAPPED") {
     return t("打包后已换掉。请确认顾客没有拿到", "Swapped after packing. Make sure that the buyer never had it");
+  }
   return remedies[order.status];
 }
 
