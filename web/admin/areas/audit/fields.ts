@@ -34,7 +34,9 @@ export const hiddenFields = new Set([
 ]);
 
 /** These only hold other fields. */
-export const wrappers = new Set(["details"]);
+export const wrappers = new Set([
+  "details", // of an entry about an order
+]);
 
 export const fields: Record<string, string> = {
   ...traceLabels,
