@@ -286,9 +286,14 @@ func (q *Queries) SheetOrderSpan(ctx context.Context, arg SheetOrderSpanParams) 
 }
 
 const sheetOrders = `-- name: SheetOrders :many
-SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return, o.store_id, p.payment_no, p.transaction_id, p.refunded_fen,
+SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return, o.store_id, paid.payment_nos::text[] AS payment_nos, paid.transaction_ids::text[] AS transaction_ids,
+       paid.refunded_fen::bigint AS refunded_fen,
        (SELECT string_agg(i.name || coalesce(' (' || i.cut || ')', '') || ' ×' || i.quantity, '; ' ORDER BY i.id) FROM order_items i WHERE i.order_id = o.id)::text AS goods
-FROM orders o LEFT JOIN payments p ON p.order_id = o.id
+FROM orders o,
+LATERAL (SELECT array_agg(p.payment_no ORDER BY p.id) AS payment_nos,
+                array_remove(array_agg(p.transaction_id ORDER BY p.id), NULL) AS transaction_ids,
+                coalesce(sum(p.refunded_fen), 0) AS refunded_fen
+         FROM payments p WHERE p.order_id = o.id) paid
 WHERE o.id = ANY(array(
     SELECT page.id FROM orders page
     WHERE page.id > $1 AND page.id BETWEEN $2::uuid AND $3::uuid AND page.created_at >= $4 AND page.created_at < $5
@@ -306,11 +311,11 @@ type SheetOrdersParams struct {
 }
 
 type SheetOrdersRow struct {
-	Order         Order   `json:"order"`
-	PaymentNo     *string `json:"paymentNo"`
-	TransactionID *string `json:"transactionId"`
-	RefundedFen   *int64  `json:"refundedFen"`
-	Goods         string  `json:"goods"`
+	Order          Order    `json:"order"`
+	PaymentNos     []string `json:"paymentNos"`
+	TransactionIDs []string `json:"transactionIds"`
+	RefundedFen    int64    `json:"refundedFen"`
+	Goods          string   `json:"goods"`
 }
 
 // The page is cut first, so that no plan can join more than its rows.
@@ -368,8 +373,8 @@ func (q *Queries) SheetOrders(ctx context.Context, arg SheetOrdersParams) ([]She
 			&i.Order.StaffNote,
 			&i.Order.AwaitingReturn,
 			&i.Order.StoreID,
-			&i.PaymentNo,
-			&i.TransactionID,
+			&i.PaymentNos,
+			&i.TransactionIDs,
 			&i.RefundedFen,
 			&i.Goods,
 		); err != nil {

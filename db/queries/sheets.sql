@@ -37,9 +37,14 @@ FROM orders WHERE created_at >= @starts_at AND created_at < @ends_at AND order_n
 
 -- name: SheetOrders :many
 -- The page is cut first, so that no plan can join more than its rows.
-SELECT sqlc.embed(o), p.payment_no, p.transaction_id, p.refunded_fen,
+SELECT sqlc.embed(o), paid.payment_nos::text[] AS payment_nos, paid.transaction_ids::text[] AS transaction_ids,
+       paid.refunded_fen::bigint AS refunded_fen,
        (SELECT string_agg(i.name || coalesce(' (' || i.cut || ')', '') || ' ×' || i.quantity, '; ' ORDER BY i.id) FROM order_items i WHERE i.order_id = o.id)::text AS goods
-FROM orders o LEFT JOIN payments p ON p.order_id = o.id
+FROM orders o,
+LATERAL (SELECT array_agg(p.payment_no ORDER BY p.id) AS payment_nos,
+                array_remove(array_agg(p.transaction_id ORDER BY p.id), NULL) AS transaction_ids,
+                coalesce(sum(p.refunded_fen), 0) AS refunded_fen
+         FROM payments p WHERE p.order_id = o.id) paid
 WHERE o.id = ANY(array(
     SELECT page.id FROM orders page
     WHERE page.id > @after AND page.id BETWEEN @first_id::uuid AND @last_id::uuid AND page.created_at >= @starts_at AND page.created_at < @ends_at

@@ -48,9 +48,9 @@ func openOrders(ctx context.Context, env *shop.Env, r Request) (table, error) {
 		{"优惠", "discount", func(r row) any { return sheet.Fen(r.Order.DiscountFen) }},
 		{"配送费", "delivery_fee", func(r row) any { return sheet.Fen(r.Order.DeliveryFeeFen) }},
 		{"订单金额", "total", func(r row) any { return sheet.Fen(r.Order.TotalFen) }},
-		{"已退款", "refunded", func(r row) any { return sheet.Fen(orZero(r.RefundedFen)) }},
-		{"支付单号", "payment_no", func(r row) any { return optional(r.PaymentNo) }},
-		{"微信交易号", "transaction_id", func(r row) any { return optional(r.TransactionID) }},
+		{"已退款", "refunded", func(r row) any { return sheet.Fen(r.RefundedFen) }},
+		{"支付单号", "payment_no", func(r row) any { return joined(r.PaymentNos) }},
+		{"微信交易号", "transaction_id", func(r row) any { return joined(r.TransactionIDs) }},
 		{"联系人", "contact", func(r row) any { return typed(r.Order.Contact) }},
 		{"地址", "address", func(r row) any { return typed(r.Order.Province, r.Order.City, r.Order.District, r.Order.Detail) }},
 		{"备注", "remark", func(r row) any { return typed(r.Order.Remark) }},
@@ -60,6 +60,14 @@ func openOrders(ctx context.Context, env *shop.Env, r Request) (table, error) {
 			After: after.Order.ID, FirstID: span.FirstID, LastID: span.LastID, StartsAt: startsAt, EndsAt: endsAt, MaxRows: pageRows,
 		})
 	}), err
+}
+
+// joined puts several numbers in one cell, which stays empty if there are none.
+func joined(numbers []string) any {
+	if len(numbers) == 0 {
+		return nil
+	}
+	return strings.Join(numbers, "; ")
 }
 
 func openMovements(ctx context.Context, env *shop.Env, r Request) (table, error) {
