@@ -51,8 +51,12 @@ func loadCalendar(ctx context.Context, tx *shop.Tx, readSlots func() ([]db.Deliv
 	if err != nil {
 		return nil, err
 	}
+	return newCalendar(slots, today, tx.Now), nil
+}
+
+func newCalendar(slots []db.DeliverySlot, today db.TimetableTodayRow, now time.Time) *Calendar {
 	slices.SortStableFunc(slots, func(a, b db.DeliverySlot) int { return a.StartsAt.Compare(b.StartsAt) })
-	return &Calendar{now: tx.Now, today: today, slots: slots, booked: map[uuid.UUID]int{}}, nil
+	return &Calendar{now: now, today: today, slots: slots, booked: map[uuid.UUID]int{}}
 }
 
 // Remaining returns how many more orders a slot takes at the time now.
