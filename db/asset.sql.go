@@ -76,54 +76,6 @@ func (q *Queries) AssetByKey(ctx context.Context, keys []string) (Asset, error) 
 	return i, err
 }
 
-const assetCleaned = `-- name: AssetCleaned :exec
-UPDATE assets SET key = $1, content_type = $2, bytes = $3, width = $4, height = $5, metadata = $6
-WHERE id = $7 AND metadata = 'unchecked'
-`
-
-type AssetCleanedParams struct {
-	Key         string        `json:"key"`
-	ContentType string        `json:"contentType"`
-	Bytes       int           `json:"bytes"`
-	Width       *int          `json:"width"`
-	Height      *int          `json:"height"`
-	Metadata    AssetMetadata `json:"metadata"`
-	ID          uuid.UUID     `json:"id"`
-}
-
-func (q *Queries) AssetCleaned(ctx context.Context, arg AssetCleanedParams) error {
-	_, err := q.db.Exec(ctx, assetCleaned,
-		arg.Key,
-		arg.ContentType,
-		arg.Bytes,
-		arg.Width,
-		arg.Height,
-		arg.Metadata,
-		arg.ID,
-	)
-	if err != nil {
-		return fmt.Errorf("query AssetCleaned: %w", err)
-	}
-	return nil
-}
-
-const assetCountLoose = `-- name: AssetCountLoose :one
-SELECT ((SELECT count(*) FROM asset_uploads AS u WHERE u.uploader_id = $1)
-    + (SELECT count(*) FROM assets AS a WHERE a.uploader_id = $1 AND a.kept_until IS NOT NULL
-       AND NOT EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)))::int
-`
-
-// How many of a person's forms and files are attached to nothing.
-func (q *Queries) AssetCountLoose(ctx context.Context, uploaderID uuid.UUID) (int, error) {
-	row := q.db.QueryRow(ctx, assetCountLoose, uploaderID)
-	var column_1 int
-	err := row.Scan(&column_1)
-	if err != nil {
-		err = fmt.Errorf("query AssetCountLoose: %w", err)
-	}
-	return column_1, err
-}
-
 const assetCountOrderEvidence = `-- name: AssetCountOrderEvidence :one
 SELECT count(*) FROM after_sales AS claim
 JOIN after_sales AS sibling ON sibling.order_id = claim.order_id
@@ -154,6 +106,23 @@ func (q *Queries) AssetCountReceivedOrders(ctx context.Context, userID uuid.UUID
 		err = fmt.Errorf("query AssetCountReceivedOrders: %w", err)
 	}
 	return count, err
+}
+
+const assetCountUnattached = `-- name: AssetCountUnattached :one
+SELECT ((SELECT count(*) FROM asset_uploads AS u WHERE u.uploader_id = $1)
+    + (SELECT count(*) FROM assets AS a WHERE a.uploader_id = $1 AND a.kept_until IS NOT NULL
+       AND NOT EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)))::int
+`
+
+// How many of a person's forms and files are attached to nothing.
+func (q *Queries) AssetCountUnattached(ctx context.Context, uploaderID uuid.UUID) (int, error) {
+	row := q.db.QueryRow(ctx, assetCountUnattached, uploaderID)
+	var column_1 int
+	err := row.Scan(&column_1)
+	if err != nil {
+		err = fmt.Errorf("query AssetCountUnattached: %w", err)
+	}
+	return column_1, err
 }
 
 const assetGet = `-- name: AssetGet :one
@@ -247,6 +216,37 @@ func (q *Queries) AssetLinksDelete(ctx context.Context, arg AssetLinksDeletePara
 		return nil, fmt.Errorf("query AssetLinksDelete: %w", err)
 	}
 	return items, nil
+}
+
+const assetMarkCleaned = `-- name: AssetMarkCleaned :exec
+UPDATE assets SET key = $1, content_type = $2, bytes = $3, width = $4, height = $5, metadata = $6
+WHERE id = $7 AND metadata = 'unchecked'
+`
+
+type AssetMarkCleanedParams struct {
+	Key         string        `json:"key"`
+	ContentType string        `json:"contentType"`
+	Bytes       int           `json:"bytes"`
+	Width       *int          `json:"width"`
+	Height      *int          `json:"height"`
+	Metadata    AssetMetadata `json:"metadata"`
+	ID          uuid.UUID     `json:"id"`
+}
+
+func (q *Queries) AssetMarkCleaned(ctx context.Context, arg AssetMarkCleanedParams) error {
+	_, err := q.db.Exec(ctx, assetMarkCleaned,
+		arg.Key,
+		arg.ContentType,
+		arg.Bytes,
+		arg.Width,
+		arg.Height,
+		arg.Metadata,
+		arg.ID,
+	)
+	if err != nil {
+		return fmt.Errorf("query AssetMarkCleaned: %w", err)
+	}
+	return nil
 }
 
 const assetUploaderLock = `-- name: AssetUploaderLock :exec
@@ -353,6 +353,23 @@ func (q *Queries) AssetsBySubject(ctx context.Context, arg AssetsBySubjectParams
 	return items, nil
 }
 
+const assetsClearKeptUntil = `-- name: AssetsClearKeptUntil :exec
+UPDATE assets SET kept_until = NULL WHERE id IN (
+    SELECT a.id FROM assets AS a
+    WHERE a.kept_until <= $1::timestamptz AND EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)
+    FOR NO KEY UPDATE SKIP LOCKED
+)
+`
+
+// AssetsPrune need not look at these again until AssetsSetKeptUntil says so.
+func (q *Queries) AssetsClearKeptUntil(ctx context.Context, now time.Time) error {
+	_, err := q.db.Exec(ctx, assetsClearKeptUntil, now)
+	if err != nil {
+		return fmt.Errorf("query AssetsClearKeptUntil: %w", err)
+	}
+	return nil
+}
+
 const assetsDelete = `-- name: AssetsDelete :many
 WITH unlinked AS (DELETE FROM asset_links WHERE asset_id = ANY($1::uuid[]))
 DELETE FROM assets WHERE id = ANY($1::uuid[]) RETURNING key
@@ -376,61 +393,6 @@ func (q *Queries) AssetsDelete(ctx context.Context, ids []uuid.UUID) ([]string, 
 		return nil, fmt.Errorf("query AssetsDelete: %w", err)
 	}
 	return items, nil
-}
-
-const assetsHold = `-- name: AssetsHold :many
-SELECT id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until, metadata FROM assets WHERE id = ANY($1::uuid[]) ORDER BY id FOR KEY SHARE
-`
-
-// The lock keeps AssetsPrune away, and nobody else.
-func (q *Queries) AssetsHold(ctx context.Context, ids []uuid.UUID) ([]Asset, error) {
-	rows, err := q.db.Query(ctx, assetsHold, ids)
-	if err != nil {
-		return nil, fmt.Errorf("query AssetsHold: %w", err)
-	}
-	defer rows.Close()
-	items := []Asset{}
-	for rows.Next() {
-		var i Asset
-		if err := rows.Scan(
-			&i.ID,
-			&i.Purpose,
-			&i.UploaderID,
-			&i.Key,
-			&i.ContentType,
-			&i.Bytes,
-			&i.Width,
-			&i.Height,
-			&i.CreatedAt,
-			&i.KeptUntil,
-			&i.Metadata,
-		); err != nil {
-			return nil, fmt.Errorf("query AssetsHold: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query AssetsHold: %w", err)
-	}
-	return items, nil
-}
-
-const assetsKeep = `-- name: AssetsKeep :exec
-UPDATE assets SET kept_until = $1::timestamptz
-WHERE id IN (SELECT a.id FROM assets AS a WHERE a.id = ANY($2::uuid[]) ORDER BY a.id FOR NO KEY UPDATE)
-`
-
-type AssetsKeepParams struct {
-	Until time.Time   `json:"until"`
-	IDs   []uuid.UUID `json:"ids"`
-}
-
-func (q *Queries) AssetsKeep(ctx context.Context, arg AssetsKeepParams) error {
-	_, err := q.db.Exec(ctx, assetsKeep, arg.Until, arg.IDs)
-	if err != nil {
-		return fmt.Errorf("query AssetsKeep: %w", err)
-	}
-	return nil
 }
 
 const assetsLinked = `-- name: AssetsLinked :many
@@ -481,6 +443,43 @@ func (q *Queries) AssetsLockByUploader(ctx context.Context, uploaderID uuid.UUID
 	return items, nil
 }
 
+const assetsLockShared = `-- name: AssetsLockShared :many
+SELECT id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until, metadata FROM assets WHERE id = ANY($1::uuid[]) ORDER BY id FOR KEY SHARE
+`
+
+// The lock keeps AssetsPrune away, and nobody else.
+func (q *Queries) AssetsLockShared(ctx context.Context, ids []uuid.UUID) ([]Asset, error) {
+	rows, err := q.db.Query(ctx, assetsLockShared, ids)
+	if err != nil {
+		return nil, fmt.Errorf("query AssetsLockShared: %w", err)
+	}
+	defer rows.Close()
+	items := []Asset{}
+	for rows.Next() {
+		var i Asset
+		if err := rows.Scan(
+			&i.ID,
+			&i.Purpose,
+			&i.UploaderID,
+			&i.Key,
+			&i.ContentType,
+			&i.Bytes,
+			&i.Width,
+			&i.Height,
+			&i.CreatedAt,
+			&i.KeptUntil,
+			&i.Metadata,
+		); err != nil {
+			return nil, fmt.Errorf("query AssetsLockShared: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query AssetsLockShared: %w", err)
+	}
+	return items, nil
+}
+
 const assetsPrune = `-- name: AssetsPrune :many
 DELETE FROM assets WHERE id IN (
     SELECT a.id FROM assets AS a
@@ -510,19 +509,20 @@ func (q *Queries) AssetsPrune(ctx context.Context, now time.Time) ([]string, err
 	return items, nil
 }
 
-const assetsSettle = `-- name: AssetsSettle :exec
-UPDATE assets SET kept_until = NULL WHERE id IN (
-    SELECT a.id FROM assets AS a
-    WHERE a.kept_until <= $1::timestamptz AND EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)
-    FOR NO KEY UPDATE SKIP LOCKED
-)
+const assetsSetKeptUntil = `-- name: AssetsSetKeptUntil :exec
+UPDATE assets SET kept_until = $1::timestamptz
+WHERE id IN (SELECT a.id FROM assets AS a WHERE a.id = ANY($2::uuid[]) ORDER BY a.id FOR NO KEY UPDATE)
 `
 
-// AssetsPrune need not look at these again until AssetsKeep says so.
-func (q *Queries) AssetsSettle(ctx context.Context, now time.Time) error {
-	_, err := q.db.Exec(ctx, assetsSettle, now)
+type AssetsSetKeptUntilParams struct {
+	Until time.Time   `json:"until"`
+	IDs   []uuid.UUID `json:"ids"`
+}
+
+func (q *Queries) AssetsSetKeptUntil(ctx context.Context, arg AssetsSetKeptUntilParams) error {
+	_, err := q.db.Exec(ctx, assetsSetKeptUntil, arg.Until, arg.IDs)
 	if err != nil {
-		return fmt.Errorf("query AssetsSettle: %w", err)
+		return fmt.Errorf("query AssetsSetKeptUntil: %w", err)
 	}
 	return nil
 }

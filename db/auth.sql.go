@@ -172,18 +172,6 @@ func (q *Queries) AccountSave(ctx context.Context, arg AccountSaveParams) (Admin
 	return i, err
 }
 
-const accountsAnnounce = `-- name: AccountsAnnounce :exec
-SELECT pg_notify('access', id::text) FROM admin_accounts
-`
-
-func (q *Queries) AccountsAnnounce(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, accountsAnnounce)
-	if err != nil {
-		return fmt.Errorf("query AccountsAnnounce: %w", err)
-	}
-	return nil
-}
-
 const accountsByID = `-- name: AccountsByID :many
 SELECT id, username, name, role_id, version, twin_no FROM admin_accounts WHERE id = ANY($1::uuid[])
 `
@@ -213,6 +201,18 @@ func (q *Queries) AccountsByID(ctx context.Context, ids []uuid.UUID) ([]AdminAcc
 		return nil, fmt.Errorf("query AccountsByID: %w", err)
 	}
 	return items, nil
+}
+
+const accountsNotify = `-- name: AccountsNotify :exec
+SELECT pg_notify('access', id::text) FROM admin_accounts
+`
+
+func (q *Queries) AccountsNotify(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, accountsNotify)
+	if err != nil {
+		return fmt.Errorf("query AccountsNotify: %w", err)
+	}
+	return nil
 }
 
 const administratorExists = `-- name: AdministratorExists :one
@@ -764,18 +764,6 @@ func (q *Queries) SessionsTrim(ctx context.Context, arg SessionsTrimParams) erro
 	return nil
 }
 
-const signInAttemptsForget = `-- name: SignInAttemptsForget :exec
-UPDATE sign_in_attempts SET failures = 0, failed_at = NULL WHERE username_hash = $1
-`
-
-func (q *Queries) SignInAttemptsForget(ctx context.Context, usernameHash []byte) error {
-	_, err := q.db.Exec(ctx, signInAttemptsForget, usernameHash)
-	if err != nil {
-		return fmt.Errorf("query SignInAttemptsForget: %w", err)
-	}
-	return nil
-}
-
 const signInAttemptsGet = `-- name: SignInAttemptsGet :many
 SELECT username_hash, network, failures, failed_at, succeeded_at FROM sign_in_attempts WHERE username_hash = $1 AND network IN ($2::text, '')
 `
@@ -843,6 +831,18 @@ func (q *Queries) SignInAttemptsPrune(ctx context.Context, arg SignInAttemptsPru
 	_, err := q.db.Exec(ctx, signInAttemptsPrune, arg.FailedBefore, arg.SucceededBefore)
 	if err != nil {
 		return fmt.Errorf("query SignInAttemptsPrune: %w", err)
+	}
+	return nil
+}
+
+const signInAttemptsReset = `-- name: SignInAttemptsReset :exec
+UPDATE sign_in_attempts SET failures = 0, failed_at = NULL WHERE username_hash = $1
+`
+
+func (q *Queries) SignInAttemptsReset(ctx context.Context, usernameHash []byte) error {
+	_, err := q.db.Exec(ctx, signInAttemptsReset, usernameHash)
+	if err != nil {
+		return fmt.Errorf("query SignInAttemptsReset: %w", err)
 	}
 	return nil
 }

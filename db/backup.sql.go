@@ -57,33 +57,6 @@ func (q *Queries) BackupFileList(ctx context.Context, arg BackupFileListParams) 
 	return items, nil
 }
 
-const backupJobClaim = `-- name: BackupJobClaim :execrows
-INSERT INTO backup_jobs (name, due_at) VALUES ($1, $2)
-ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at
-WHERE backup_jobs.due_at <= $3::timestamptz OR backup_jobs.due_at > $4::timestamptz
-`
-
-type BackupJobClaimParams struct {
-	Name     string    `json:"name"`
-	LeaseEnd time.Time `json:"leaseEnd"`
-	Now      time.Time `json:"now"`
-	Latest   time.Time `json:"latest"`
-}
-
-// Changes a row only when the job is new, due or later than it can rightly be, so one worker wins it.
-func (q *Queries) BackupJobClaim(ctx context.Context, arg BackupJobClaimParams) (int64, error) {
-	result, err := q.db.Exec(ctx, backupJobClaim,
-		arg.Name,
-		arg.LeaseEnd,
-		arg.Now,
-		arg.Latest,
-	)
-	if err != nil {
-		return 0, fmt.Errorf("query BackupJobClaim: %w", err)
-	}
-	return result.RowsAffected(), nil
-}
-
 const backupJobDelete = `-- name: BackupJobDelete :exec
 DELETE FROM backup_jobs WHERE name = $1
 `
@@ -94,6 +67,33 @@ func (q *Queries) BackupJobDelete(ctx context.Context, name string) error {
 		return fmt.Errorf("query BackupJobDelete: %w", err)
 	}
 	return nil
+}
+
+const backupJobLease = `-- name: BackupJobLease :execrows
+INSERT INTO backup_jobs (name, due_at) VALUES ($1, $2)
+ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at
+WHERE backup_jobs.due_at <= $3::timestamptz OR backup_jobs.due_at > $4::timestamptz
+`
+
+type BackupJobLeaseParams struct {
+	Name     string    `json:"name"`
+	LeaseEnd time.Time `json:"leaseEnd"`
+	Now      time.Time `json:"now"`
+	Latest   time.Time `json:"latest"`
+}
+
+// Changes a row only when the job is new, due or later than it can rightly be, so one worker wins it.
+func (q *Queries) BackupJobLease(ctx context.Context, arg BackupJobLeaseParams) (int64, error) {
+	result, err := q.db.Exec(ctx, backupJobLease,
+		arg.Name,
+		arg.LeaseEnd,
+		arg.Now,
+		arg.Latest,
+	)
+	if err != nil {
+		return 0, fmt.Errorf("query BackupJobLease: %w", err)
+	}
+	return result.RowsAffected(), nil
 }
 
 const backupJobList = `-- name: BackupJobList :many
@@ -142,6 +142,24 @@ func (q *Queries) BackupJobMakeDue(ctx context.Context, arg BackupJobMakeDuePara
 	return nil
 }
 
+const backupJobMarkSucceeded = `-- name: BackupJobMarkSucceeded :exec
+INSERT INTO backup_jobs (name, due_at, succeeded_at) VALUES ($1, $2::timestamptz, $2::timestamptz)
+ON CONFLICT (name) DO UPDATE SET succeeded_at = excluded.succeeded_at, failing = false
+`
+
+type BackupJobMarkSucceededParams struct {
+	Name string    `json:"name"`
+	Now  time.Time `json:"now"`
+}
+
+func (q *Queries) BackupJobMarkSucceeded(ctx context.Context, arg BackupJobMarkSucceededParams) error {
+	_, err := q.db.Exec(ctx, backupJobMarkSucceeded, arg.Name, arg.Now)
+	if err != nil {
+		return fmt.Errorf("query BackupJobMarkSucceeded: %w", err)
+	}
+	return nil
+}
+
 const backupJobPostpone = `-- name: BackupJobPostpone :exec
 UPDATE backup_jobs SET due_at = $1, failing = coalesce($2, failing) WHERE name = $3
 `
@@ -160,24 +178,6 @@ func (q *Queries) BackupJobPostpone(ctx context.Context, arg BackupJobPostponePa
 	return nil
 }
 
-const backupJobSucceed = `-- name: BackupJobSucceed :exec
-INSERT INTO backup_jobs (name, due_at, succeeded_at) VALUES ($1, $2::timestamptz, $2::timestamptz)
-ON CONFLICT (name) DO UPDATE SET succeeded_at = excluded.succeeded_at, failing = false
-`
-
-type BackupJobSucceedParams struct {
-	Name string    `json:"name"`
-	Now  time.Time `json:"now"`
-}
-
-func (q *Queries) BackupJobSucceed(ctx context.Context, arg BackupJobSucceedParams) error {
-	_, err := q.db.Exec(ctx, backupJobSucceed, arg.Name, arg.Now)
-	if err != nil {
-		return fmt.Errorf("query BackupJobSucceed: %w", err)
-	}
-	return nil
-}
-
 const backupJournalWaiting = `-- name: BackupJournalWaiting :one
 SELECT EXISTS (SELECT FROM journal_entries WHERE stored_under IS NULL AND recorded_at < $1)
 `
@@ -192,7 +192,7 @@ func (q *Queries) BackupJournalWaiting(ctx context.Context, before time.Time) (b
 	return exists, err
 }
 
-const removedFilesNote = `-- name: RemovedFilesNote :many
+const removedFilesSync = `-- name: RemovedFilesSync :many
 WITH forgotten AS (
     DELETE FROM removed_files WHERE key NOT IN (SELECT unnest($2::text[]))
 ), added AS (
@@ -201,29 +201,29 @@ WITH forgotten AS (
 SELECT r.key FROM removed_files r WHERE r.noticed_at <= $1::timestamptz AND r.key IN (SELECT unnest($2::text[]))
 `
 
-type RemovedFilesNoteParams struct {
+type RemovedFilesSyncParams struct {
 	Cutoff time.Time `json:"cutoff"`
 	Keys   []string  `json:"keys"`
 	Now    time.Time `json:"now"`
 }
 
 // Makes keys the removed files, and returns those that have been so since before the cutoff.
-func (q *Queries) RemovedFilesNote(ctx context.Context, arg RemovedFilesNoteParams) ([]string, error) {
-	rows, err := q.db.Query(ctx, removedFilesNote, arg.Cutoff, arg.Keys, arg.Now)
+func (q *Queries) RemovedFilesSync(ctx context.Context, arg RemovedFilesSyncParams) ([]string, error) {
+	rows, err := q.db.Query(ctx, removedFilesSync, arg.Cutoff, arg.Keys, arg.Now)
 	if err != nil {
-		return nil, fmt.Errorf("query RemovedFilesNote: %w", err)
+		return nil, fmt.Errorf("query RemovedFilesSync: %w", err)
 	}
 	defer rows.Close()
 	items := []string{}
 	for rows.Next() {
 		var key string
 		if err := rows.Scan(&key); err != nil {
-			return nil, fmt.Errorf("query RemovedFilesNote: %w", err)
+			return nil, fmt.Errorf("query RemovedFilesSync: %w", err)
 		}
 		items = append(items, key)
 	}
 	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query RemovedFilesNote: %w", err)
+		return nil, fmt.Errorf("query RemovedFilesSync: %w", err)
 	}
 	return items, nil
 }

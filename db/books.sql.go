@@ -118,61 +118,6 @@ func (q *Queries) BooksFlashSales(ctx context.Context) ([]BooksFlashSalesRow, er
 	return items, nil
 }
 
-const booksLocks = `-- name: BooksLocks :many
-WITH held AS (
-    SELECT store_id, order_id, item_id,
-           sum(quantity) FILTER (WHERE status = 'active') AS active,
-           sum(quantity) FILTER (WHERE status = 'confirmed') AS confirmed,
-           sum(quantity - returned_qty) FILTER (WHERE status = 'confirmed') AS kept
-    FROM inventory_locks GROUP BY store_id, order_id, item_id
-)
-SELECT ('order ' || coalesce(o.order_no, held.order_id::text))::text AS subject, c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
-FROM order_items i JOIN orders o ON o.id = i.order_id
-FULL JOIN held ON held.store_id = o.store_id AND held.order_id = i.order_id AND held.item_id = i.id,
-LATERAL (VALUES
-    ('units locked for a line', coalesce(held.active, 0), CASE WHEN o.status = 'created' THEN i.quantity ELSE 0 END),
-    ('units deducted for a line', coalesce(held.confirmed, 0), CASE WHEN o.paid_at IS NOT NULL THEN i.quantity ELSE 0 END),
-    ('units not restocked for a line cancelled before packing',
-     CASE WHEN o.status = 'cancelled' AND o.packed_at IS NULL THEN coalesce(held.kept, 0) ELSE 0 END, 0),
-    ('goods awaited back for an order that is not cancelled', (o.awaiting_return AND o.status <> 'cancelled')::int, 0)
-) AS c (what, found, expected)
-WHERE c.found <> c.expected
-ORDER BY 1, 2
-`
-
-type BooksLocksRow struct {
-	Subject  string `json:"subject"`
-	What     string `json:"what"`
-	Found    int64  `json:"found"`
-	Expected int64  `json:"expected"`
-}
-
-// Each order line against the stock that is reserved or sold for it. What another store reserved matches no line.
-func (q *Queries) BooksLocks(ctx context.Context) ([]BooksLocksRow, error) {
-	rows, err := q.db.Query(ctx, booksLocks)
-	if err != nil {
-		return nil, fmt.Errorf("query BooksLocks: %w", err)
-	}
-	defer rows.Close()
-	items := []BooksLocksRow{}
-	for rows.Next() {
-		var i BooksLocksRow
-		if err := rows.Scan(
-			&i.Subject,
-			&i.What,
-			&i.Found,
-			&i.Expected,
-		); err != nil {
-			return nil, fmt.Errorf("query BooksLocks: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query BooksLocks: %w", err)
-	}
-	return items, nil
-}
-
 const booksMoney = `-- name: BooksMoney :many
 WITH lines AS (
     SELECT order_id, sum(price_fen * quantity) AS subtotal, sum(discount_fen) AS discount FROM order_items GROUP BY order_id
@@ -470,6 +415,102 @@ func (q *Queries) BooksRedemptions(ctx context.Context) ([]BooksRedemptionsRow, 
 	return items, nil
 }
 
+const booksReservations = `-- name: BooksReservations :many
+WITH held AS (
+    SELECT store_id, order_id, item_id,
+           sum(quantity) FILTER (WHERE status = 'active') AS active,
+           sum(quantity) FILTER (WHERE status = 'confirmed') AS confirmed,
+           sum(quantity - returned_qty) FILTER (WHERE status = 'confirmed') AS kept
+    FROM inventory_locks GROUP BY store_id, order_id, item_id
+)
+SELECT ('order ' || coalesce(o.order_no, held.order_id::text))::text AS subject, c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
+FROM order_items i JOIN orders o ON o.id = i.order_id
+FULL JOIN held ON held.store_id = o.store_id AND held.order_id = i.order_id AND held.item_id = i.id,
+LATERAL (VALUES
+    ('units locked for a line', coalesce(held.active, 0), CASE WHEN o.status = 'created' THEN i.quantity ELSE 0 END),
+    ('units deducted for a line', coalesce(held.confirmed, 0), CASE WHEN o.paid_at IS NOT NULL THEN i.quantity ELSE 0 END),
+    ('units not restocked for a line cancelled before packing',
+     CASE WHEN o.status = 'cancelled' AND o.packed_at IS NULL THEN coalesce(held.kept, 0) ELSE 0 END, 0),
+    ('goods awaited back for an order that is not cancelled', (o.awaiting_return AND o.status <> 'cancelled')::int, 0)
+) AS c (what, found, expected)
+WHERE c.found <> c.expected
+ORDER BY 1, 2
+`
+
+type BooksReservationsRow struct {
+	Subject  string `json:"subject"`
+	What     string `json:"what"`
+	Found    int64  `json:"found"`
+	Expected int64  `json:"expected"`
+}
+
+// Each order line against the stock that is reserved or sold for it. What another store reserved matches no line.
+func (q *Queries) BooksReservations(ctx context.Context) ([]BooksReservationsRow, error) {
+	rows, err := q.db.Query(ctx, booksReservations)
+	if err != nil {
+		return nil, fmt.Errorf("query BooksReservations: %w", err)
+	}
+	defer rows.Close()
+	items := []BooksReservationsRow{}
+	for rows.Next() {
+		var i BooksReservationsRow
+		if err := rows.Scan(
+			&i.Subject,
+			&i.What,
+			&i.Found,
+			&i.Expected,
+		); err != nil {
+			return nil, fmt.Errorf("query BooksReservations: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query BooksReservations: %w", err)
+	}
+	return items, nil
+}
+
+const booksRowCounts = `-- name: BooksRowCounts :many
+SELECT concat_ws(' ', 'list', list, kind, owner_id)::text AS subject, 'tally against rows'::text AS what,
+       sum(found)::bigint AS found, sum(expected)::bigint AS expected
+FROM (SELECT list, kind, owner_id, n AS found, 0 AS expected FROM list_tallies
+      UNION ALL SELECT list, kind, owner_id, 0, n FROM list_lengths) counted
+GROUP BY list, kind, owner_id HAVING sum(found) <> sum(expected)
+ORDER BY 1
+`
+
+type BooksRowCountsRow struct {
+	Subject  string `json:"subject"`
+	What     string `json:"what"`
+	Found    int64  `json:"found"`
+	Expected int64  `json:"expected"`
+}
+
+func (q *Queries) BooksRowCounts(ctx context.Context) ([]BooksRowCountsRow, error) {
+	rows, err := q.db.Query(ctx, booksRowCounts)
+	if err != nil {
+		return nil, fmt.Errorf("query BooksRowCounts: %w", err)
+	}
+	defer rows.Close()
+	items := []BooksRowCountsRow{}
+	for rows.Next() {
+		var i BooksRowCountsRow
+		if err := rows.Scan(
+			&i.Subject,
+			&i.What,
+			&i.Found,
+			&i.Expected,
+		); err != nil {
+			return nil, fmt.Errorf("query BooksRowCounts: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query BooksRowCounts: %w", err)
+	}
+	return items, nil
+}
+
 const booksSlots = `-- name: BooksSlots :many
 SELECT ('slot ' || s.id)::text AS subject, 'places taken against orders'::text AS what, s.taken::bigint AS found, count(o.id) AS expected
 FROM delivery_slots s LEFT JOIN orders o ON o.slot_id = s.id AND o.status <> 'cancelled'
@@ -575,47 +616,6 @@ func (q *Queries) BooksStock(ctx context.Context) ([]BooksStockRow, error) {
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query BooksStock: %w", err)
-	}
-	return items, nil
-}
-
-const booksTallies = `-- name: BooksTallies :many
-SELECT concat_ws(' ', 'list', list, kind, owner_id)::text AS subject, 'tally against rows'::text AS what,
-       sum(found)::bigint AS found, sum(expected)::bigint AS expected
-FROM (SELECT list, kind, owner_id, n AS found, 0 AS expected FROM list_tallies
-      UNION ALL SELECT list, kind, owner_id, 0, n FROM list_lengths) counted
-GROUP BY list, kind, owner_id HAVING sum(found) <> sum(expected)
-ORDER BY 1
-`
-
-type BooksTalliesRow struct {
-	Subject  string `json:"subject"`
-	What     string `json:"what"`
-	Found    int64  `json:"found"`
-	Expected int64  `json:"expected"`
-}
-
-func (q *Queries) BooksTallies(ctx context.Context) ([]BooksTalliesRow, error) {
-	rows, err := q.db.Query(ctx, booksTallies)
-	if err != nil {
-		return nil, fmt.Errorf("query BooksTallies: %w", err)
-	}
-	defer rows.Close()
-	items := []BooksTalliesRow{}
-	for rows.Next() {
-		var i BooksTalliesRow
-		if err := rows.Scan(
-			&i.Subject,
-			&i.What,
-			&i.Found,
-			&i.Expected,
-		); err != nil {
-			return nil, fmt.Errorf("query BooksTallies: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query BooksTallies: %w", err)
 	}
 	return items, nil
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/google/uuid"
 )
 
-const catalogEditions = `-- name: CatalogEditions :one
+const catalogVersions = `-- name: CatalogVersions :one
 SELECT edition, array(
     SELECT coalesce((
         SELECT max(l.min_spend_fen) FROM live_sessions s JOIN users u ON u.id = s.user_id JOIN member_levels l ON l.min_spend_fen <= u.spent_fen
@@ -23,18 +23,18 @@ SELECT edition, array(
 FROM catalog_edition
 `
 
-type CatalogEditionsRow struct {
+type CatalogVersionsRow struct {
 	Edition   int64   `json:"edition"`
 	LevelFens []int64 `json:"levelFens"`
 }
 
 // Behind a subquery the array's length is unknown, so that one plan serves for all.
-func (q *Queries) CatalogEditions(ctx context.Context, sessionIds []uuid.UUID) (CatalogEditionsRow, error) {
-	row := q.db.QueryRow(ctx, catalogEditions, sessionIds)
-	var i CatalogEditionsRow
+func (q *Queries) CatalogVersions(ctx context.Context, sessionIds []uuid.UUID) (CatalogVersionsRow, error) {
+	row := q.db.QueryRow(ctx, catalogVersions, sessionIds)
+	var i CatalogVersionsRow
 	err := row.Scan(&i.Edition, &i.LevelFens)
 	if err != nil {
-		err = fmt.Errorf("query CatalogEditions: %w", err)
+		err = fmt.Errorf("query CatalogVersions: %w", err)
 	}
 	return i, err
 }
@@ -197,6 +197,38 @@ func (q *Queries) ListingsByID(ctx context.Context, ids []uuid.UUID) ([]Listings
 		return nil, fmt.Errorf("query ListingsByID: %w", err)
 	}
 	return items, nil
+}
+
+const productBumpVersion = `-- name: ProductBumpVersion :one
+UPDATE products SET version = version + 1 WHERE id = $1 RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, purchase_limit, twin_no
+`
+
+func (q *Queries) ProductBumpVersion(ctx context.Context, id uuid.UUID) (Product, error) {
+	row := q.db.QueryRow(ctx, productBumpVersion, id)
+	var i Product
+	err := row.Scan(
+		&i.ID,
+		&i.Code,
+		&i.Name,
+		&i.CategoryID,
+		&i.Part,
+		&i.Description,
+		&i.PriceFen,
+		&i.Unit,
+		&i.UnitGrams,
+		&i.Attributes,
+		&i.Status,
+		&i.Sales,
+		&i.Version,
+		&i.CreatedAt,
+		&i.CutOptions,
+		&i.PurchaseLimit,
+		&i.TwinNo,
+	)
+	if err != nil {
+		err = fmt.Errorf("query ProductBumpVersion: %w", err)
+	}
+	return i, err
 }
 
 const productCount = `-- name: ProductCount :one
@@ -398,38 +430,6 @@ func (q *Queries) ProductLock(ctx context.Context, id uuid.UUID) (Product, error
 	)
 	if err != nil {
 		err = fmt.Errorf("query ProductLock: %w", err)
-	}
-	return i, err
-}
-
-const productRevise = `-- name: ProductRevise :one
-UPDATE products SET version = version + 1 WHERE id = $1 RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, purchase_limit, twin_no
-`
-
-func (q *Queries) ProductRevise(ctx context.Context, id uuid.UUID) (Product, error) {
-	row := q.db.QueryRow(ctx, productRevise, id)
-	var i Product
-	err := row.Scan(
-		&i.ID,
-		&i.Code,
-		&i.Name,
-		&i.CategoryID,
-		&i.Part,
-		&i.Description,
-		&i.PriceFen,
-		&i.Unit,
-		&i.UnitGrams,
-		&i.Attributes,
-		&i.Status,
-		&i.Sales,
-		&i.Version,
-		&i.CreatedAt,
-		&i.CutOptions,
-		&i.PurchaseLimit,
-		&i.TwinNo,
-	)
-	if err != nil {
-		err = fmt.Errorf("query ProductRevise: %w", err)
 	}
 	return i, err
 }

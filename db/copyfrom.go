@@ -89,13 +89,13 @@ func (q *Queries) BatchesAdd(ctx context.Context, arg []BatchesAddParams) (int64
 	return q.db.CopyFrom(ctx, []string{"product_batches"}, []string{"id", "product_id", "batch_no", "supplier", "supplier_id", "cost_fen", "produced_on", "expires_at", "received_at"}, &iteratorForBatchesAdd{rows: arg})
 }
 
-// iteratorForDaysAdd implements pgx.CopyFromSource.
-type iteratorForDaysAdd struct {
-	rows                 []DaysAddParams
+// iteratorForDailyProductSalesAdd implements pgx.CopyFromSource.
+type iteratorForDailyProductSalesAdd struct {
+	rows                 []DailyProductSalesAddParams
 	skippedFirstNextCall bool
 }
 
-func (r *iteratorForDaysAdd) Next() bool {
+func (r *iteratorForDailyProductSalesAdd) Next() bool {
 	if len(r.rows) == 0 {
 		return false
 	}
@@ -107,7 +107,42 @@ func (r *iteratorForDaysAdd) Next() bool {
 	return len(r.rows) > 0
 }
 
-func (r iteratorForDaysAdd) Values() ([]interface{}, error) {
+func (r iteratorForDailyProductSalesAdd) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Day,
+		r.rows[0].ProductID,
+		r.rows[0].Units,
+		r.rows[0].Goods,
+	}, nil
+}
+
+func (r iteratorForDailyProductSalesAdd) Err() error {
+	return nil
+}
+
+func (q *Queries) DailyProductSalesAdd(ctx context.Context, arg []DailyProductSalesAddParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"daily_product_sales"}, []string{"day", "product_id", "units", "goods"}, &iteratorForDailyProductSalesAdd{rows: arg})
+}
+
+// iteratorForDailySalesAdd implements pgx.CopyFromSource.
+type iteratorForDailySalesAdd struct {
+	rows                 []DailySalesAddParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForDailySalesAdd) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForDailySalesAdd) Values() ([]interface{}, error) {
 	return []interface{}{
 		r.rows[0].Day,
 		r.rows[0].Zone,
@@ -124,47 +159,12 @@ func (r iteratorForDaysAdd) Values() ([]interface{}, error) {
 	}, nil
 }
 
-func (r iteratorForDaysAdd) Err() error {
+func (r iteratorForDailySalesAdd) Err() error {
 	return nil
 }
 
-func (q *Queries) DaysAdd(ctx context.Context, arg []DaysAddParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"daily_sales"}, []string{"day", "zone", "starts_at", "ends_at", "orders", "goods", "discounts", "delivery_fees", "receipts", "refunds", "refunds_offline", "refunds_accepted"}, &iteratorForDaysAdd{rows: arg})
-}
-
-// iteratorForDaysAddByProduct implements pgx.CopyFromSource.
-type iteratorForDaysAddByProduct struct {
-	rows                 []DaysAddByProductParams
-	skippedFirstNextCall bool
-}
-
-func (r *iteratorForDaysAddByProduct) Next() bool {
-	if len(r.rows) == 0 {
-		return false
-	}
-	if !r.skippedFirstNextCall {
-		r.skippedFirstNextCall = true
-		return true
-	}
-	r.rows = r.rows[1:]
-	return len(r.rows) > 0
-}
-
-func (r iteratorForDaysAddByProduct) Values() ([]interface{}, error) {
-	return []interface{}{
-		r.rows[0].Day,
-		r.rows[0].ProductID,
-		r.rows[0].Units,
-		r.rows[0].Goods,
-	}, nil
-}
-
-func (r iteratorForDaysAddByProduct) Err() error {
-	return nil
-}
-
-func (q *Queries) DaysAddByProduct(ctx context.Context, arg []DaysAddByProductParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"daily_product_sales"}, []string{"day", "product_id", "units", "goods"}, &iteratorForDaysAddByProduct{rows: arg})
+func (q *Queries) DailySalesAdd(ctx context.Context, arg []DailySalesAddParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"daily_sales"}, []string{"day", "zone", "starts_at", "ends_at", "orders", "goods", "discounts", "delivery_fees", "receipts", "refunds", "refunds_offline", "refunds_accepted"}, &iteratorForDailySalesAdd{rows: arg})
 }
 
 // iteratorForTracesAdd implements pgx.CopyFromSource.

@@ -522,26 +522,6 @@ func (q *Queries) CouponsExpire(ctx context.Context, now time.Time) error {
 	return nil
 }
 
-const couponsHeldCount = `-- name: CouponsHeldCount :one
-SELECT (count(*) + coalesce((SELECT l.units FROM used_limits l WHERE l.user_id = $1::uuid AND l.offer_id = $2::uuid), 0))::bigint
-FROM user_coupons k WHERE k.user_id = $1 AND k.template_id = $2
-`
-
-type CouponsHeldCountParams struct {
-	UserID     uuid.UUID `json:"userId"`
-	TemplateID uuid.UUID `json:"templateId"`
-}
-
-func (q *Queries) CouponsHeldCount(ctx context.Context, arg CouponsHeldCountParams) (int64, error) {
-	row := q.db.QueryRow(ctx, couponsHeldCount, arg.UserID, arg.TemplateID)
-	var column_1 int64
-	err := row.Scan(&column_1)
-	if err != nil {
-		err = fmt.Errorf("query CouponsHeldCount: %w", err)
-	}
-	return column_1, err
-}
-
 const couponsInWallet = `-- name: CouponsInWallet :many
 SELECT c.id, c.user_id, c.template_id, c.status, c.order_id, c.starts_at, c.expires_at, t.id, t.name, t.type, t.amount_off_fen, t.percent_off, t.max_off_fen, t.min_spend_fen, t.category_ids, t.product_ids, t.quantity, t.remaining, t.per_customer, t.starts_at, t.ends_at, t.valid_days, t.distribution, t.stopped, t.version FROM user_coupons c JOIN coupon_templates t ON t.id = c.template_id
 WHERE c.user_id = $1 AND (c.status IN ('unused', 'locked') AND c.expires_at > $2 OR c.id = $3)
@@ -605,6 +585,26 @@ func (q *Queries) CouponsInWallet(ctx context.Context, arg CouponsInWalletParams
 		return nil, fmt.Errorf("query CouponsInWallet: %w", err)
 	}
 	return items, nil
+}
+
+const couponsIssuedCount = `-- name: CouponsIssuedCount :one
+SELECT (count(*) + coalesce((SELECT l.units FROM used_limits l WHERE l.user_id = $1::uuid AND l.offer_id = $2::uuid), 0))::bigint
+FROM user_coupons k WHERE k.user_id = $1 AND k.template_id = $2
+`
+
+type CouponsIssuedCountParams struct {
+	UserID     uuid.UUID `json:"userId"`
+	TemplateID uuid.UUID `json:"templateId"`
+}
+
+func (q *Queries) CouponsIssuedCount(ctx context.Context, arg CouponsIssuedCountParams) (int64, error) {
+	row := q.db.QueryRow(ctx, couponsIssuedCount, arg.UserID, arg.TemplateID)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	if err != nil {
+		err = fmt.Errorf("query CouponsIssuedCount: %w", err)
+	}
+	return column_1, err
 }
 
 const couponsLock = `-- name: CouponsLock :many

@@ -67,6 +67,84 @@ func (q *Queries) ClosedDaysFrom(ctx context.Context, day time.Time) ([]Delivery
 	return items, nil
 }
 
+const deliveryScheduleGet = `-- name: DeliveryScheduleGet :one
+SELECT only_row, days_ahead, as_soon_as_possible, version FROM delivery_schedule
+`
+
+func (q *Queries) DeliveryScheduleGet(ctx context.Context) (DeliverySchedule, error) {
+	row := q.db.QueryRow(ctx, deliveryScheduleGet)
+	var i DeliverySchedule
+	err := row.Scan(
+		&i.OnlyRow,
+		&i.DaysAhead,
+		&i.AsSoonAsPossible,
+		&i.Version,
+	)
+	if err != nil {
+		err = fmt.Errorf("query DeliveryScheduleGet: %w", err)
+	}
+	return i, err
+}
+
+const deliveryScheduleLock = `-- name: DeliveryScheduleLock :one
+SELECT only_row, days_ahead, as_soon_as_possible, version FROM delivery_schedule FOR NO KEY UPDATE
+`
+
+func (q *Queries) DeliveryScheduleLock(ctx context.Context) (DeliverySchedule, error) {
+	row := q.db.QueryRow(ctx, deliveryScheduleLock)
+	var i DeliverySchedule
+	err := row.Scan(
+		&i.OnlyRow,
+		&i.DaysAhead,
+		&i.AsSoonAsPossible,
+		&i.Version,
+	)
+	if err != nil {
+		err = fmt.Errorf("query DeliveryScheduleLock: %w", err)
+	}
+	return i, err
+}
+
+const deliveryScheduleSave = `-- name: DeliveryScheduleSave :exec
+UPDATE delivery_schedule SET days_ahead = $1, as_soon_as_possible = $2, version = version + 1
+`
+
+type DeliveryScheduleSaveParams struct {
+	DaysAhead        int  `json:"daysAhead"`
+	AsSoonAsPossible bool `json:"asSoonAsPossible"`
+}
+
+func (q *Queries) DeliveryScheduleSave(ctx context.Context, arg DeliveryScheduleSaveParams) error {
+	_, err := q.db.Exec(ctx, deliveryScheduleSave, arg.DaysAhead, arg.AsSoonAsPossible)
+	if err != nil {
+		return fmt.Errorf("query DeliveryScheduleSave: %w", err)
+	}
+	return nil
+}
+
+const deliveryScheduleToday = `-- name: DeliveryScheduleToday :one
+SELECT EXISTS (SELECT FROM delivery_closed_days WHERE day = $1) AS closed,
+       (NOT as_soon_as_possible
+        AND (EXISTS (SELECT FROM delivery_weekly_slots) OR EXISTS (SELECT FROM delivery_slots WHERE NOT removed)))::boolean AS needs_slot
+FROM delivery_schedule
+`
+
+type DeliveryScheduleTodayRow struct {
+	Closed    bool `json:"closed"`
+	NeedsSlot bool `json:"needsSlot"`
+}
+
+// What decides about an order that has no slot.
+func (q *Queries) DeliveryScheduleToday(ctx context.Context, today time.Time) (DeliveryScheduleTodayRow, error) {
+	row := q.db.QueryRow(ctx, deliveryScheduleToday, today)
+	var i DeliveryScheduleTodayRow
+	err := row.Scan(&i.Closed, &i.NeedsSlot)
+	if err != nil {
+		err = fmt.Errorf("query DeliveryScheduleToday: %w", err)
+	}
+	return i, err
+}
+
 const handoverCodeAdd = `-- name: HandoverCodeAdd :execrows
 INSERT INTO handover_codes (order_id, user_id, code_sealed, code_hash) VALUES ($1, $2, $3, $4) ON CONFLICT (code_hash) DO NOTHING
 `
@@ -246,19 +324,6 @@ func (q *Queries) RiderList(ctx context.Context, arg RiderListParams) ([]RiderLi
 	return items, nil
 }
 
-const slotFree = `-- name: SlotFree :exec
-UPDATE delivery_slots SET taken = taken - 1, capacity = greatest(coalesce(planned_capacity, capacity), taken - 1) WHERE id = $1
-`
-
-// A place that the slot had only for this order's sake goes with it.
-func (q *Queries) SlotFree(ctx context.Context, id uuid.UUID) error {
-	_, err := q.db.Exec(ctx, slotFree, id)
-	if err != nil {
-		return fmt.Errorf("query SlotFree: %w", err)
-	}
-	return nil
-}
-
 const slotLock = `-- name: SlotLock :one
 SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version, removed FROM delivery_slots WHERE id = $1 FOR NO KEY UPDATE
 `
@@ -283,6 +348,19 @@ func (q *Queries) SlotLock(ctx context.Context, id uuid.UUID) (DeliverySlot, err
 		err = fmt.Errorf("query SlotLock: %w", err)
 	}
 	return i, err
+}
+
+const slotRelease = `-- name: SlotRelease :exec
+UPDATE delivery_slots SET taken = taken - 1, capacity = greatest(coalesce(planned_capacity, capacity), taken - 1) WHERE id = $1
+`
+
+// A place that the slot had only for this order's sake goes with it.
+func (q *Queries) SlotRelease(ctx context.Context, id uuid.UUID) error {
+	_, err := q.db.Exec(ctx, slotRelease, id)
+	if err != nil {
+		return fmt.Errorf("query SlotRelease: %w", err)
+	}
+	return nil
 }
 
 const slotSave = `-- name: SlotSave :one
@@ -338,48 +416,23 @@ func (q *Queries) SlotSave(ctx context.Context, arg SlotSaveParams) (DeliverySlo
 	return i, err
 }
 
-const slotsAhead = `-- name: SlotsAhead :many
-SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version, removed FROM delivery_slots WHERE id = ANY($1::uuid[]) OR $2::boolean AND ends_at > $3 AND NOT withdrawn
-ORDER BY starts_at, id
+const slotsBook = `-- name: SlotsBook :exec
+UPDATE delivery_slots SET taken = taken + wanted.places
+FROM (SELECT unnest($1::uuid[]) AS id, unnest($2::int[]) AS places) wanted
+WHERE delivery_slots.id = wanted.id
 `
 
-type SlotsAheadParams struct {
-	IDs      []uuid.UUID `json:"ids"`
-	AllAhead bool        `json:"allAhead"`
-	Now      time.Time   `json:"now"`
+type SlotsBookParams struct {
+	IDs    []uuid.UUID `json:"ids"`
+	Places []int       `json:"places"`
 }
 
-// The slots named and, when asked, every slot that has neither ended nor been withdrawn.
-func (q *Queries) SlotsAhead(ctx context.Context, arg SlotsAheadParams) ([]DeliverySlot, error) {
-	rows, err := q.db.Query(ctx, slotsAhead, arg.IDs, arg.AllAhead, arg.Now)
+func (q *Queries) SlotsBook(ctx context.Context, arg SlotsBookParams) error {
+	_, err := q.db.Exec(ctx, slotsBook, arg.IDs, arg.Places)
 	if err != nil {
-		return nil, fmt.Errorf("query SlotsAhead: %w", err)
+		return fmt.Errorf("query SlotsBook: %w", err)
 	}
-	defer rows.Close()
-	items := []DeliverySlot{}
-	for rows.Next() {
-		var i DeliverySlot
-		if err := rows.Scan(
-			&i.ID,
-			&i.StartsAt,
-			&i.EndsAt,
-			&i.CutOffAt,
-			&i.Capacity,
-			&i.Taken,
-			&i.Weekly,
-			&i.PlannedCapacity,
-			&i.Withdrawn,
-			&i.Version,
-			&i.Removed,
-		); err != nil {
-			return nil, fmt.Errorf("query SlotsAhead: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query SlotsAhead: %w", err)
-	}
-	return items, nil
+	return nil
 }
 
 const slotsLock = `-- name: SlotsLock :many
@@ -461,23 +514,48 @@ func (q *Queries) SlotsLockUnended(ctx context.Context, now time.Time) ([]Delive
 	return items, nil
 }
 
-const slotsTake = `-- name: SlotsTake :exec
-UPDATE delivery_slots SET taken = taken + wanted.places
-FROM (SELECT unnest($1::uuid[]) AS id, unnest($2::int[]) AS places) wanted
-WHERE delivery_slots.id = wanted.id
+const slotsUpcoming = `-- name: SlotsUpcoming :many
+SELECT id, starts_at, ends_at, cut_off_at, capacity, taken, weekly, planned_capacity, withdrawn, version, removed FROM delivery_slots WHERE id = ANY($1::uuid[]) OR $2::boolean AND ends_at > $3 AND NOT withdrawn
+ORDER BY starts_at, id
 `
 
-type SlotsTakeParams struct {
-	IDs    []uuid.UUID `json:"ids"`
-	Places []int       `json:"places"`
+type SlotsUpcomingParams struct {
+	IDs      []uuid.UUID `json:"ids"`
+	AllAhead bool        `json:"allAhead"`
+	Now      time.Time   `json:"now"`
 }
 
-func (q *Queries) SlotsTake(ctx context.Context, arg SlotsTakeParams) error {
-	_, err := q.db.Exec(ctx, slotsTake, arg.IDs, arg.Places)
+// The slots named and, when asked, every slot that has neither ended nor been withdrawn.
+func (q *Queries) SlotsUpcoming(ctx context.Context, arg SlotsUpcomingParams) ([]DeliverySlot, error) {
+	rows, err := q.db.Query(ctx, slotsUpcoming, arg.IDs, arg.AllAhead, arg.Now)
 	if err != nil {
-		return fmt.Errorf("query SlotsTake: %w", err)
+		return nil, fmt.Errorf("query SlotsUpcoming: %w", err)
 	}
-	return nil
+	defer rows.Close()
+	items := []DeliverySlot{}
+	for rows.Next() {
+		var i DeliverySlot
+		if err := rows.Scan(
+			&i.ID,
+			&i.StartsAt,
+			&i.EndsAt,
+			&i.CutOffAt,
+			&i.Capacity,
+			&i.Taken,
+			&i.Weekly,
+			&i.PlannedCapacity,
+			&i.Withdrawn,
+			&i.Version,
+			&i.Removed,
+		); err != nil {
+			return nil, fmt.Errorf("query SlotsUpcoming: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query SlotsUpcoming: %w", err)
+	}
+	return items, nil
 }
 
 const strandedOrderCount = `-- name: StrandedOrderCount :one
@@ -889,84 +967,6 @@ func (q *Queries) TasksByOrder(ctx context.Context, orderIds []uuid.UUID) ([]Del
 		return nil, fmt.Errorf("query TasksByOrder: %w", err)
 	}
 	return items, nil
-}
-
-const timetableGet = `-- name: TimetableGet :one
-SELECT only_row, days_ahead, as_soon_as_possible, version FROM delivery_schedule
-`
-
-func (q *Queries) TimetableGet(ctx context.Context) (DeliverySchedule, error) {
-	row := q.db.QueryRow(ctx, timetableGet)
-	var i DeliverySchedule
-	err := row.Scan(
-		&i.OnlyRow,
-		&i.DaysAhead,
-		&i.AsSoonAsPossible,
-		&i.Version,
-	)
-	if err != nil {
-		err = fmt.Errorf("query TimetableGet: %w", err)
-	}
-	return i, err
-}
-
-const timetableLock = `-- name: TimetableLock :one
-SELECT only_row, days_ahead, as_soon_as_possible, version FROM delivery_schedule FOR NO KEY UPDATE
-`
-
-func (q *Queries) TimetableLock(ctx context.Context) (DeliverySchedule, error) {
-	row := q.db.QueryRow(ctx, timetableLock)
-	var i DeliverySchedule
-	err := row.Scan(
-		&i.OnlyRow,
-		&i.DaysAhead,
-		&i.AsSoonAsPossible,
-		&i.Version,
-	)
-	if err != nil {
-		err = fmt.Errorf("query TimetableLock: %w", err)
-	}
-	return i, err
-}
-
-const timetableSave = `-- name: TimetableSave :exec
-UPDATE delivery_schedule SET days_ahead = $1, as_soon_as_possible = $2, version = version + 1
-`
-
-type TimetableSaveParams struct {
-	DaysAhead        int  `json:"daysAhead"`
-	AsSoonAsPossible bool `json:"asSoonAsPossible"`
-}
-
-func (q *Queries) TimetableSave(ctx context.Context, arg TimetableSaveParams) error {
-	_, err := q.db.Exec(ctx, timetableSave, arg.DaysAhead, arg.AsSoonAsPossible)
-	if err != nil {
-		return fmt.Errorf("query TimetableSave: %w", err)
-	}
-	return nil
-}
-
-const timetableToday = `-- name: TimetableToday :one
-SELECT EXISTS (SELECT FROM delivery_closed_days WHERE day = $1) AS closed,
-       (NOT as_soon_as_possible
-        AND (EXISTS (SELECT FROM delivery_weekly_slots) OR EXISTS (SELECT FROM delivery_slots WHERE NOT removed)))::boolean AS needs_slot
-FROM delivery_schedule
-`
-
-type TimetableTodayRow struct {
-	Closed    bool `json:"closed"`
-	NeedsSlot bool `json:"needsSlot"`
-}
-
-// What decides about an order that has no slot.
-func (q *Queries) TimetableToday(ctx context.Context, today time.Time) (TimetableTodayRow, error) {
-	row := q.db.QueryRow(ctx, timetableToday, today)
-	var i TimetableTodayRow
-	err := row.Scan(&i.Closed, &i.NeedsSlot)
-	if err != nil {
-		err = fmt.Errorf("query TimetableToday: %w", err)
-	}
-	return i, err
 }
 
 const weeklySlotList = `-- name: WeeklySlotList :many

@@ -778,6 +778,52 @@ func (q *Queries) BatchesExpiringCount(ctx context.Context, arg BatchesExpiringC
 	return count, err
 }
 
+const batchesInRecall = `-- name: BatchesInRecall :many
+WITH RECURSIVE reached AS (
+    SELECT named.id, named.batch_no FROM product_batches named WHERE named.id = $1::uuid
+    UNION
+    SELECT b.id, b.batch_no FROM reached r
+    JOIN product_batches b ON b.ancestors @> ARRAY[r.id] OR identifier_key(b.batch_no) = identifier_key(r.batch_no)
+)
+SELECT s.id, s.product_id, s.batch_no, s.supplier, s.produced_on, s.expires_at, s.status, s.recall_reason, s.received_at, s.supplier_id, s.cost_fen, s.ancestors, s.twin_no, s.version FROM product_batches s WHERE s.id = ANY(array(SELECT reached.id FROM reached)) ORDER BY s.id
+`
+
+// The batch, its twins and what was cut from it, and the same again for each of those.
+func (q *Queries) BatchesInRecall(ctx context.Context, batchID uuid.UUID) ([]ProductBatch, error) {
+	rows, err := q.db.Query(ctx, batchesInRecall, batchID)
+	if err != nil {
+		return nil, fmt.Errorf("query BatchesInRecall: %w", err)
+	}
+	defer rows.Close()
+	items := []ProductBatch{}
+	for rows.Next() {
+		var i ProductBatch
+		if err := rows.Scan(
+			&i.ID,
+			&i.ProductID,
+			&i.BatchNo,
+			&i.Supplier,
+			&i.ProducedOn,
+			&i.ExpiresAt,
+			&i.Status,
+			&i.RecallReason,
+			&i.ReceivedAt,
+			&i.SupplierID,
+			&i.CostFen,
+			&i.Ancestors,
+			&i.TwinNo,
+			&i.Version,
+		); err != nil {
+			return nil, fmt.Errorf("query BatchesInRecall: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query BatchesInRecall: %w", err)
+	}
+	return items, nil
+}
+
 const batchesLock = `-- name: BatchesLock :exec
 SELECT FROM product_batches WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
 `
@@ -830,52 +876,6 @@ func (q *Queries) BatchesOnShelf(ctx context.Context, arg BatchesOnShelfParams) 
 	return items, nil
 }
 
-const batchesReachedByRecall = `-- name: BatchesReachedByRecall :many
-WITH RECURSIVE reached AS (
-    SELECT named.id, named.batch_no FROM product_batches named WHERE named.id = $1::uuid
-    UNION
-    SELECT b.id, b.batch_no FROM reached r
-    JOIN product_batches b ON b.ancestors @> ARRAY[r.id] OR identifier_key(b.batch_no) = identifier_key(r.batch_no)
-)
-SELECT s.id, s.product_id, s.batch_no, s.supplier, s.produced_on, s.expires_at, s.status, s.recall_reason, s.received_at, s.supplier_id, s.cost_fen, s.ancestors, s.twin_no, s.version FROM product_batches s WHERE s.id = ANY(array(SELECT reached.id FROM reached)) ORDER BY s.id
-`
-
-// The batch, its twins and what was cut from it, and the same again for each of those.
-func (q *Queries) BatchesReachedByRecall(ctx context.Context, batchID uuid.UUID) ([]ProductBatch, error) {
-	rows, err := q.db.Query(ctx, batchesReachedByRecall, batchID)
-	if err != nil {
-		return nil, fmt.Errorf("query BatchesReachedByRecall: %w", err)
-	}
-	defer rows.Close()
-	items := []ProductBatch{}
-	for rows.Next() {
-		var i ProductBatch
-		if err := rows.Scan(
-			&i.ID,
-			&i.ProductID,
-			&i.BatchNo,
-			&i.Supplier,
-			&i.ProducedOn,
-			&i.ExpiresAt,
-			&i.Status,
-			&i.RecallReason,
-			&i.ReceivedAt,
-			&i.SupplierID,
-			&i.CostFen,
-			&i.Ancestors,
-			&i.TwinNo,
-			&i.Version,
-		); err != nil {
-			return nil, fmt.Errorf("query BatchesReachedByRecall: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query BatchesReachedByRecall: %w", err)
-	}
-	return items, nil
-}
-
 const batchesRecall = `-- name: BatchesRecall :exec
 UPDATE product_batches SET status = 'recalled', recall_reason = $1::text WHERE id = ANY($2::uuid[])
 `
@@ -891,266 +891,6 @@ func (q *Queries) BatchesRecall(ctx context.Context, arg BatchesRecallParams) er
 		return fmt.Errorf("query BatchesRecall: %w", err)
 	}
 	return nil
-}
-
-const holdGrow = `-- name: HoldGrow :exec
-INSERT INTO inventory_locks (store_id, order_id, item_id, batch_id, user_id, quantity, status, changed_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-ON CONFLICT (order_id, item_id, batch_id) DO UPDATE
-SET quantity = inventory_locks.quantity + excluded.quantity, changed_at = excluded.changed_at
-`
-
-type HoldGrowParams struct {
-	StoreID   uuid.UUID  `json:"storeId"`
-	OrderID   uuid.UUID  `json:"orderId"`
-	ItemID    uuid.UUID  `json:"itemId"`
-	BatchID   uuid.UUID  `json:"batchId"`
-	UserID    uuid.UUID  `json:"userId"`
-	Quantity  int        `json:"quantity"`
-	Status    LockStatus `json:"status"`
-	ChangedAt time.Time  `json:"changedAt"`
-}
-
-func (q *Queries) HoldGrow(ctx context.Context, arg HoldGrowParams) error {
-	_, err := q.db.Exec(ctx, holdGrow,
-		arg.StoreID,
-		arg.OrderID,
-		arg.ItemID,
-		arg.BatchID,
-		arg.UserID,
-		arg.Quantity,
-		arg.Status,
-		arg.ChangedAt,
-	)
-	if err != nil {
-		return fmt.Errorf("query HoldGrow: %w", err)
-	}
-	return nil
-}
-
-const holdReturn = `-- name: HoldReturn :exec
-UPDATE inventory_locks SET returned_qty = returned_qty + $1::int, changed_at = $2
-WHERE order_id = $3 AND item_id = $4 AND batch_id = $5
-`
-
-type HoldReturnParams struct {
-	Units   int       `json:"units"`
-	Now     time.Time `json:"now"`
-	OrderID uuid.UUID `json:"orderId"`
-	ItemID  uuid.UUID `json:"itemId"`
-	BatchID uuid.UUID `json:"batchId"`
-}
-
-func (q *Queries) HoldReturn(ctx context.Context, arg HoldReturnParams) error {
-	_, err := q.db.Exec(ctx, holdReturn,
-		arg.Units,
-		arg.Now,
-		arg.OrderID,
-		arg.ItemID,
-		arg.BatchID,
-	)
-	if err != nil {
-		return fmt.Errorf("query HoldReturn: %w", err)
-	}
-	return nil
-}
-
-const holdShrink = `-- name: HoldShrink :exec
-WITH emptied AS (
-    DELETE FROM inventory_locks e
-    WHERE e.order_id = $3 AND e.item_id = $4 AND e.batch_id = $5 AND e.quantity = $1::int
-)
-UPDATE inventory_locks l SET quantity = l.quantity - $1::int, changed_at = $2
-WHERE l.order_id = $3 AND l.item_id = $4 AND l.batch_id = $5 AND l.quantity > $1::int
-`
-
-type HoldShrinkParams struct {
-	Units   int       `json:"units"`
-	Now     time.Time `json:"now"`
-	OrderID uuid.UUID `json:"orderId"`
-	ItemID  uuid.UUID `json:"itemId"`
-	BatchID uuid.UUID `json:"batchId"`
-}
-
-func (q *Queries) HoldShrink(ctx context.Context, arg HoldShrinkParams) error {
-	_, err := q.db.Exec(ctx, holdShrink,
-		arg.Units,
-		arg.Now,
-		arg.OrderID,
-		arg.ItemID,
-		arg.BatchID,
-	)
-	if err != nil {
-		return fmt.Errorf("query HoldShrink: %w", err)
-	}
-	return nil
-}
-
-const holdsAdd = `-- name: HoldsAdd :exec
-INSERT INTO inventory_locks (store_id, order_id, item_id, batch_id, user_id, quantity, changed_at)
-SELECT $1::uuid, unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::uuid[]),
-       unnest($5::uuid[]), unnest($6::int[]), $7
-`
-
-type HoldsAddParams struct {
-	StoreID    uuid.UUID   `json:"storeId"`
-	OrderIDs   []uuid.UUID `json:"orderIds"`
-	ItemIDs    []uuid.UUID `json:"itemIds"`
-	BatchIDs   []uuid.UUID `json:"batchIds"`
-	UserIDs    []uuid.UUID `json:"userIds"`
-	Quantities []int       `json:"quantities"`
-	Now        time.Time   `json:"now"`
-}
-
-func (q *Queries) HoldsAdd(ctx context.Context, arg HoldsAddParams) error {
-	_, err := q.db.Exec(ctx, holdsAdd,
-		arg.StoreID,
-		arg.OrderIDs,
-		arg.ItemIDs,
-		arg.BatchIDs,
-		arg.UserIDs,
-		arg.Quantities,
-		arg.Now,
-	)
-	if err != nil {
-		return fmt.Errorf("query HoldsAdd: %w", err)
-	}
-	return nil
-}
-
-const holdsArchive = `-- name: HoldsArchive :exec
-WITH moved AS (DELETE FROM ONLY inventory_locks WHERE order_id = ANY($1::uuid[]) RETURNING order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at, store_id)
-INSERT INTO inventory_locks_archive SELECT order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at, store_id FROM moved
-`
-
-func (q *Queries) HoldsArchive(ctx context.Context, orderIds []uuid.UUID) error {
-	_, err := q.db.Exec(ctx, holdsArchive, orderIds)
-	if err != nil {
-		return fmt.Errorf("query HoldsArchive: %w", err)
-	}
-	return nil
-}
-
-const holdsByOrder = `-- name: HoldsByOrder :many
-SELECT l.order_id, l.item_id, l.batch_id, l.user_id, l.quantity, l.returned_qty, l.status, l.changed_at, l.store_id, b.batch_no, b.expires_at, b.status AS batch_status
-FROM inventory_locks l JOIN product_batches b ON b.id = l.batch_id
-WHERE l.order_id = ANY((SELECT $1::uuid[])::uuid[])
-ORDER BY b.expires_at, b.id
-`
-
-type HoldsByOrderRow struct {
-	InventoryLock InventoryLock `json:"inventoryLock"`
-	BatchNo       string        `json:"batchNo"`
-	ExpiresAt     time.Time     `json:"expiresAt"`
-	BatchStatus   BatchStatus   `json:"batchStatus"`
-}
-
-// The subquery is as in OrderItemsByOrder.
-func (q *Queries) HoldsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]HoldsByOrderRow, error) {
-	rows, err := q.db.Query(ctx, holdsByOrder, orderIds)
-	if err != nil {
-		return nil, fmt.Errorf("query HoldsByOrder: %w", err)
-	}
-	defer rows.Close()
-	items := []HoldsByOrderRow{}
-	for rows.Next() {
-		var i HoldsByOrderRow
-		if err := rows.Scan(
-			&i.InventoryLock.OrderID,
-			&i.InventoryLock.ItemID,
-			&i.InventoryLock.BatchID,
-			&i.InventoryLock.UserID,
-			&i.InventoryLock.Quantity,
-			&i.InventoryLock.ReturnedQty,
-			&i.InventoryLock.Status,
-			&i.InventoryLock.ChangedAt,
-			&i.InventoryLock.StoreID,
-			&i.BatchNo,
-			&i.ExpiresAt,
-			&i.BatchStatus,
-		); err != nil {
-			return nil, fmt.Errorf("query HoldsByOrder: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query HoldsByOrder: %w", err)
-	}
-	return items, nil
-}
-
-const holdsEnd = `-- name: HoldsEnd :many
-UPDATE ONLY inventory_locks SET status = $1, changed_at = $2
-WHERE order_id = $3 AND status = 'active'
-RETURNING order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at, store_id
-`
-
-type HoldsEndParams struct {
-	Status  LockStatus `json:"status"`
-	Now     time.Time  `json:"now"`
-	OrderID uuid.UUID  `json:"orderId"`
-}
-
-func (q *Queries) HoldsEnd(ctx context.Context, arg HoldsEndParams) ([]InventoryLock, error) {
-	rows, err := q.db.Query(ctx, holdsEnd, arg.Status, arg.Now, arg.OrderID)
-	if err != nil {
-		return nil, fmt.Errorf("query HoldsEnd: %w", err)
-	}
-	defer rows.Close()
-	items := []InventoryLock{}
-	for rows.Next() {
-		var i InventoryLock
-		if err := rows.Scan(
-			&i.OrderID,
-			&i.ItemID,
-			&i.BatchID,
-			&i.UserID,
-			&i.Quantity,
-			&i.ReturnedQty,
-			&i.Status,
-			&i.ChangedAt,
-			&i.StoreID,
-		); err != nil {
-			return nil, fmt.Errorf("query HoldsEnd: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query HoldsEnd: %w", err)
-	}
-	return items, nil
-}
-
-const holdsSoldByBatch = `-- name: HoldsSoldByBatch :many
-SELECT DISTINCT s.order_id, b.batch_no
-FROM batch_sales s JOIN product_batches b ON b.id = s.batch_id JOIN orders o ON o.id = s.order_id
-WHERE s.batch_id = ANY($1::uuid[]) AND o.status <> 'cancelled'
-`
-
-type HoldsSoldByBatchRow struct {
-	OrderID uuid.UUID `json:"orderId"`
-	BatchNo string    `json:"batchNo"`
-}
-
-// Of every store. Unpaid orders too: they may yet be paid.
-func (q *Queries) HoldsSoldByBatch(ctx context.Context, batchIds []uuid.UUID) ([]HoldsSoldByBatchRow, error) {
-	rows, err := q.db.Query(ctx, holdsSoldByBatch, batchIds)
-	if err != nil {
-		return nil, fmt.Errorf("query HoldsSoldByBatch: %w", err)
-	}
-	defer rows.Close()
-	items := []HoldsSoldByBatchRow{}
-	for rows.Next() {
-		var i HoldsSoldByBatchRow
-		if err := rows.Scan(&i.OrderID, &i.BatchNo); err != nil {
-			return nil, fmt.Errorf("query HoldsSoldByBatch: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query HoldsSoldByBatch: %w", err)
-	}
-	return items, nil
 }
 
 const movementCountsByBatch = `-- name: MovementCountsByBatch :many
@@ -1703,6 +1443,285 @@ func (q *Queries) RecallContactDelete(ctx context.Context, arg RecallContactDele
 	return result.RowsAffected(), nil
 }
 
+const reservationDecrease = `-- name: ReservationDecrease :exec
+WITH emptied AS (
+    DELETE FROM inventory_locks e
+    WHERE e.order_id = $3 AND e.item_id = $4 AND e.batch_id = $5 AND e.quantity = $1::int
+)
+UPDATE inventory_locks l SET quantity = l.quantity - $1::int, changed_at = $2
+WHERE l.order_id = $3 AND l.item_id = $4 AND l.batch_id = $5 AND l.quantity > $1::int
+`
+
+type ReservationDecreaseParams struct {
+	Units   int       `json:"units"`
+	Now     time.Time `json:"now"`
+	OrderID uuid.UUID `json:"orderId"`
+	ItemID  uuid.UUID `json:"itemId"`
+	BatchID uuid.UUID `json:"batchId"`
+}
+
+func (q *Queries) ReservationDecrease(ctx context.Context, arg ReservationDecreaseParams) error {
+	_, err := q.db.Exec(ctx, reservationDecrease,
+		arg.Units,
+		arg.Now,
+		arg.OrderID,
+		arg.ItemID,
+		arg.BatchID,
+	)
+	if err != nil {
+		return fmt.Errorf("query ReservationDecrease: %w", err)
+	}
+	return nil
+}
+
+const reservationIncrease = `-- name: ReservationIncrease :exec
+INSERT INTO inventory_locks (store_id, order_id, item_id, batch_id, user_id, quantity, status, changed_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+ON CONFLICT (order_id, item_id, batch_id) DO UPDATE
+SET quantity = inventory_locks.quantity + excluded.quantity, changed_at = excluded.changed_at
+`
+
+type ReservationIncreaseParams struct {
+	StoreID   uuid.UUID  `json:"storeId"`
+	OrderID   uuid.UUID  `json:"orderId"`
+	ItemID    uuid.UUID  `json:"itemId"`
+	BatchID   uuid.UUID  `json:"batchId"`
+	UserID    uuid.UUID  `json:"userId"`
+	Quantity  int        `json:"quantity"`
+	Status    LockStatus `json:"status"`
+	ChangedAt time.Time  `json:"changedAt"`
+}
+
+func (q *Queries) ReservationIncrease(ctx context.Context, arg ReservationIncreaseParams) error {
+	_, err := q.db.Exec(ctx, reservationIncrease,
+		arg.StoreID,
+		arg.OrderID,
+		arg.ItemID,
+		arg.BatchID,
+		arg.UserID,
+		arg.Quantity,
+		arg.Status,
+		arg.ChangedAt,
+	)
+	if err != nil {
+		return fmt.Errorf("query ReservationIncrease: %w", err)
+	}
+	return nil
+}
+
+const reservationReturn = `-- name: ReservationReturn :exec
+UPDATE inventory_locks SET returned_qty = returned_qty + $1::int, changed_at = $2
+WHERE order_id = $3 AND item_id = $4 AND batch_id = $5
+`
+
+type ReservationReturnParams struct {
+	Units   int       `json:"units"`
+	Now     time.Time `json:"now"`
+	OrderID uuid.UUID `json:"orderId"`
+	ItemID  uuid.UUID `json:"itemId"`
+	BatchID uuid.UUID `json:"batchId"`
+}
+
+func (q *Queries) ReservationReturn(ctx context.Context, arg ReservationReturnParams) error {
+	_, err := q.db.Exec(ctx, reservationReturn,
+		arg.Units,
+		arg.Now,
+		arg.OrderID,
+		arg.ItemID,
+		arg.BatchID,
+	)
+	if err != nil {
+		return fmt.Errorf("query ReservationReturn: %w", err)
+	}
+	return nil
+}
+
+const reservationsAdd = `-- name: ReservationsAdd :exec
+INSERT INTO inventory_locks (store_id, order_id, item_id, batch_id, user_id, quantity, changed_at)
+SELECT $1::uuid, unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::uuid[]),
+       unnest($5::uuid[]), unnest($6::int[]), $7
+`
+
+type ReservationsAddParams struct {
+	StoreID    uuid.UUID   `json:"storeId"`
+	OrderIDs   []uuid.UUID `json:"orderIds"`
+	ItemIDs    []uuid.UUID `json:"itemIds"`
+	BatchIDs   []uuid.UUID `json:"batchIds"`
+	UserIDs    []uuid.UUID `json:"userIds"`
+	Quantities []int       `json:"quantities"`
+	Now        time.Time   `json:"now"`
+}
+
+func (q *Queries) ReservationsAdd(ctx context.Context, arg ReservationsAddParams) error {
+	_, err := q.db.Exec(ctx, reservationsAdd,
+		arg.StoreID,
+		arg.OrderIDs,
+		arg.ItemIDs,
+		arg.BatchIDs,
+		arg.UserIDs,
+		arg.Quantities,
+		arg.Now,
+	)
+	if err != nil {
+		return fmt.Errorf("query ReservationsAdd: %w", err)
+	}
+	return nil
+}
+
+const reservationsArchive = `-- name: ReservationsArchive :exec
+WITH moved AS (DELETE FROM ONLY inventory_locks WHERE order_id = ANY($1::uuid[]) RETURNING order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at, store_id)
+INSERT INTO inventory_locks_archive SELECT order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at, store_id FROM moved
+`
+
+func (q *Queries) ReservationsArchive(ctx context.Context, orderIds []uuid.UUID) error {
+	_, err := q.db.Exec(ctx, reservationsArchive, orderIds)
+	if err != nil {
+		return fmt.Errorf("query ReservationsArchive: %w", err)
+	}
+	return nil
+}
+
+const reservationsByOrder = `-- name: ReservationsByOrder :many
+SELECT l.order_id, l.item_id, l.batch_id, l.user_id, l.quantity, l.returned_qty, l.status, l.changed_at, l.store_id, b.batch_no, b.expires_at, b.status AS batch_status
+FROM inventory_locks l JOIN product_batches b ON b.id = l.batch_id
+WHERE l.order_id = ANY((SELECT $1::uuid[])::uuid[])
+ORDER BY b.expires_at, b.id
+`
+
+type ReservationsByOrderRow struct {
+	InventoryLock InventoryLock `json:"inventoryLock"`
+	BatchNo       string        `json:"batchNo"`
+	ExpiresAt     time.Time     `json:"expiresAt"`
+	BatchStatus   BatchStatus   `json:"batchStatus"`
+}
+
+// The subquery is as in OrderItemsByOrder.
+func (q *Queries) ReservationsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]ReservationsByOrderRow, error) {
+	rows, err := q.db.Query(ctx, reservationsByOrder, orderIds)
+	if err != nil {
+		return nil, fmt.Errorf("query ReservationsByOrder: %w", err)
+	}
+	defer rows.Close()
+	items := []ReservationsByOrderRow{}
+	for rows.Next() {
+		var i ReservationsByOrderRow
+		if err := rows.Scan(
+			&i.InventoryLock.OrderID,
+			&i.InventoryLock.ItemID,
+			&i.InventoryLock.BatchID,
+			&i.InventoryLock.UserID,
+			&i.InventoryLock.Quantity,
+			&i.InventoryLock.ReturnedQty,
+			&i.InventoryLock.Status,
+			&i.InventoryLock.ChangedAt,
+			&i.InventoryLock.StoreID,
+			&i.BatchNo,
+			&i.ExpiresAt,
+			&i.BatchStatus,
+		); err != nil {
+			return nil, fmt.Errorf("query ReservationsByOrder: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query ReservationsByOrder: %w", err)
+	}
+	return items, nil
+}
+
+const reservationsEnd = `-- name: ReservationsEnd :many
+UPDATE ONLY inventory_locks SET status = $1, changed_at = $2
+WHERE order_id = $3 AND status = 'active'
+RETURNING order_id, item_id, batch_id, user_id, quantity, returned_qty, status, changed_at, store_id
+`
+
+type ReservationsEndParams struct {
+	Status  LockStatus `json:"status"`
+	Now     time.Time  `json:"now"`
+	OrderID uuid.UUID  `json:"orderId"`
+}
+
+func (q *Queries) ReservationsEnd(ctx context.Context, arg ReservationsEndParams) ([]InventoryLock, error) {
+	rows, err := q.db.Query(ctx, reservationsEnd, arg.Status, arg.Now, arg.OrderID)
+	if err != nil {
+		return nil, fmt.Errorf("query ReservationsEnd: %w", err)
+	}
+	defer rows.Close()
+	items := []InventoryLock{}
+	for rows.Next() {
+		var i InventoryLock
+		if err := rows.Scan(
+			&i.OrderID,
+			&i.ItemID,
+			&i.BatchID,
+			&i.UserID,
+			&i.Quantity,
+			&i.ReturnedQty,
+			&i.Status,
+			&i.ChangedAt,
+			&i.StoreID,
+		); err != nil {
+			return nil, fmt.Errorf("query ReservationsEnd: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query ReservationsEnd: %w", err)
+	}
+	return items, nil
+}
+
+const reservationsSoldByBatch = `-- name: ReservationsSoldByBatch :many
+SELECT DISTINCT s.order_id, b.batch_no
+FROM batch_sales s JOIN product_batches b ON b.id = s.batch_id JOIN orders o ON o.id = s.order_id
+WHERE s.batch_id = ANY($1::uuid[]) AND o.status <> 'cancelled'
+`
+
+type ReservationsSoldByBatchRow struct {
+	OrderID uuid.UUID `json:"orderId"`
+	BatchNo string    `json:"batchNo"`
+}
+
+// Of every store. Unpaid orders too: they may yet be paid.
+func (q *Queries) ReservationsSoldByBatch(ctx context.Context, batchIds []uuid.UUID) ([]ReservationsSoldByBatchRow, error) {
+	rows, err := q.db.Query(ctx, reservationsSoldByBatch, batchIds)
+	if err != nil {
+		return nil, fmt.Errorf("query ReservationsSoldByBatch: %w", err)
+	}
+	defer rows.Close()
+	items := []ReservationsSoldByBatchRow{}
+	for rows.Next() {
+		var i ReservationsSoldByBatchRow
+		if err := rows.Scan(&i.OrderID, &i.BatchNo); err != nil {
+			return nil, fmt.Errorf("query ReservationsSoldByBatch: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query ReservationsSoldByBatch: %w", err)
+	}
+	return items, nil
+}
+
+const stockAddForBatches = `-- name: StockAddForBatches :exec
+INSERT INTO inventory (store_id, batch_id, product_id, expires_at)
+SELECT $1::uuid, id, product_id, expires_at FROM product_batches WHERE id = ANY($2::uuid[])
+`
+
+type StockAddForBatchesParams struct {
+	StoreID uuid.UUID   `json:"storeId"`
+	IDs     []uuid.UUID `json:"ids"`
+}
+
+// Does for BatchesAdd what BatchAdd does by itself.
+func (q *Queries) StockAddForBatches(ctx context.Context, arg StockAddForBatchesParams) error {
+	_, err := q.db.Exec(ctx, stockAddForBatches, arg.StoreID, arg.IDs)
+	if err != nil {
+		return fmt.Errorf("query StockAddForBatches: %w", err)
+	}
+	return nil
+}
+
 const stockAvailable = `-- name: StockAvailable :many
 SELECT i.product_id, sum(i.total_qty - i.reserved_qty)::int AS units FROM inventory i
 WHERE i.product_id = ANY($1::uuid[]) AND is_sellable(i, $2::uuid, $3::timestamptz)
@@ -1950,44 +1969,6 @@ func (q *Queries) StockOnSale(ctx context.Context, arg StockOnSaleParams) ([]Inv
 	return items, nil
 }
 
-const stockOpen = `-- name: StockOpen :exec
-INSERT INTO inventory (store_id, batch_id, product_id, expires_at)
-SELECT $1::uuid, id, product_id, expires_at FROM product_batches WHERE id = ANY($2::uuid[])
-`
-
-type StockOpenParams struct {
-	StoreID uuid.UUID   `json:"storeId"`
-	IDs     []uuid.UUID `json:"ids"`
-}
-
-// Does for BatchesAdd what BatchAdd does by itself.
-func (q *Queries) StockOpen(ctx context.Context, arg StockOpenParams) error {
-	_, err := q.db.Exec(ctx, stockOpen, arg.StoreID, arg.IDs)
-	if err != nil {
-		return fmt.Errorf("query StockOpen: %w", err)
-	}
-	return nil
-}
-
-const stockReassess = `-- name: StockReassess :exec
-UPDATE inventory
-SET on_sale = b.status = 'active' AND (
-    NOT (SELECT require_certificates FROM stock_rules) OR EXISTS (
-        SELECT FROM trace_records t
-        WHERE t.batch_id = coalesce(b.ancestors[1], b.id) AND t.quarantine_certificate IS NOT NULL AND t.quality_certificate IS NOT NULL))
-FROM product_batches b
-WHERE b.id = inventory.batch_id AND inventory.batch_id = ANY($1::uuid[])
-`
-
-// The one place that sets on_sale, which is the same in every store. A cut has its source's certificates.
-func (q *Queries) StockReassess(ctx context.Context, batchIds []uuid.UUID) error {
-	_, err := q.db.Exec(ctx, stockReassess, batchIds)
-	if err != nil {
-		return fmt.Errorf("query StockReassess: %w", err)
-	}
-	return nil
-}
-
 const stockRulesGet = `-- name: StockRulesGet :one
 SELECT one, require_certificates, version FROM stock_rules
 `
@@ -2016,6 +1997,18 @@ func (q *Queries) StockRulesLock(ctx context.Context) (StockRule, error) {
 	return i, err
 }
 
+const stockRulesLockShared = `-- name: StockRulesLockShared :exec
+SELECT FROM stock_rules FOR SHARE
+`
+
+func (q *Queries) StockRulesLockShared(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, stockRulesLockShared)
+	if err != nil {
+		return fmt.Errorf("query StockRulesLockShared: %w", err)
+	}
+	return nil
+}
+
 const stockRulesSave = `-- name: StockRulesSave :exec
 UPDATE stock_rules SET require_certificates = $1, version = version + 1
 `
@@ -2024,18 +2017,6 @@ func (q *Queries) StockRulesSave(ctx context.Context, requireCertificates bool) 
 	_, err := q.db.Exec(ctx, stockRulesSave, requireCertificates)
 	if err != nil {
 		return fmt.Errorf("query StockRulesSave: %w", err)
-	}
-	return nil
-}
-
-const stockRulesShare = `-- name: StockRulesShare :exec
-SELECT FROM stock_rules FOR SHARE
-`
-
-func (q *Queries) StockRulesShare(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, stockRulesShare)
-	if err != nil {
-		return fmt.Errorf("query StockRulesShare: %w", err)
 	}
 	return nil
 }
@@ -2092,6 +2073,25 @@ func (q *Queries) StockUnexpired(ctx context.Context, now time.Time) ([]uuid.UUI
 		return nil, fmt.Errorf("query StockUnexpired: %w", err)
 	}
 	return items, nil
+}
+
+const stockUpdateOnSale = `-- name: StockUpdateOnSale :exec
+UPDATE inventory
+SET on_sale = b.status = 'active' AND (
+    NOT (SELECT require_certificates FROM stock_rules) OR EXISTS (
+        SELECT FROM trace_records t
+        WHERE t.batch_id = coalesce(b.ancestors[1], b.id) AND t.quarantine_certificate IS NOT NULL AND t.quality_certificate IS NOT NULL))
+FROM product_batches b
+WHERE b.id = inventory.batch_id AND inventory.batch_id = ANY($1::uuid[])
+`
+
+// The one place that sets on_sale, which is the same in every store. A cut has its source's certificates.
+func (q *Queries) StockUpdateOnSale(ctx context.Context, batchIds []uuid.UUID) error {
+	_, err := q.db.Exec(ctx, stockUpdateOnSale, batchIds)
+	if err != nil {
+		return fmt.Errorf("query StockUpdateOnSale: %w", err)
+	}
+	return nil
 }
 
 const stocktakeAdd = `-- name: StocktakeAdd :one
@@ -2200,26 +2200,26 @@ func (q *Queries) StocktakeGet(ctx context.Context, id uuid.UUID) (Stocktake, er
 	return i, err
 }
 
-const stocktakeIsOvertaken = `-- name: StocktakeIsOvertaken :one
+const stocktakeIsStale = `-- name: StocktakeIsStale :one
 SELECT EXISTS (
     SELECT FROM inventory_movements
     WHERE store_id = $1 AND batch_id = $2 AND id > $3
       AND type = 'adjust' AND cause IS DISTINCT FROM 'cut')
 `
 
-type StocktakeIsOvertakenParams struct {
+type StocktakeIsStaleParams struct {
 	StoreID      uuid.UUID `json:"storeId"`
 	BatchID      uuid.UUID `json:"batchId"`
 	LastMovement int64     `json:"lastMovement"`
 }
 
 // Cutting takes units that were there. Any other adjustment may be the very loss that the count found.
-func (q *Queries) StocktakeIsOvertaken(ctx context.Context, arg StocktakeIsOvertakenParams) (bool, error) {
-	row := q.db.QueryRow(ctx, stocktakeIsOvertaken, arg.StoreID, arg.BatchID, arg.LastMovement)
+func (q *Queries) StocktakeIsStale(ctx context.Context, arg StocktakeIsStaleParams) (bool, error) {
+	row := q.db.QueryRow(ctx, stocktakeIsStale, arg.StoreID, arg.BatchID, arg.LastMovement)
 	var exists bool
 	err := row.Scan(&exists)
 	if err != nil {
-		err = fmt.Errorf("query StocktakeIsOvertaken: %w", err)
+		err = fmt.Errorf("query StocktakeIsStale: %w", err)
 	}
 	return exists, err
 }

@@ -81,38 +81,38 @@ func (q *Queries) LockTimeoutSet(ctx context.Context, milliseconds int64) error 
 	return nil
 }
 
-const stockAwaitBatch = `-- name: StockAwaitBatch :exec
+const stockWaitForBatch = `-- name: StockWaitForBatch :exec
 SELECT FROM inventory WHERE store_id = $1 AND batch_id = $2 FOR NO KEY UPDATE
 `
 
-type StockAwaitBatchParams struct {
+type StockWaitForBatchParams struct {
 	StoreID uuid.UUID `json:"storeId"`
 	BatchID uuid.UUID `json:"batchId"`
 }
 
-func (q *Queries) StockAwaitBatch(ctx context.Context, arg StockAwaitBatchParams) error {
-	_, err := q.db.Exec(ctx, stockAwaitBatch, arg.StoreID, arg.BatchID)
+func (q *Queries) StockWaitForBatch(ctx context.Context, arg StockWaitForBatchParams) error {
+	_, err := q.db.Exec(ctx, stockWaitForBatch, arg.StoreID, arg.BatchID)
 	if err != nil {
-		return fmt.Errorf("query StockAwaitBatch: %w", err)
+		return fmt.Errorf("query StockWaitForBatch: %w", err)
 	}
 	return nil
 }
 
-const stockAwaitProduct = `-- name: StockAwaitProduct :exec
+const stockWaitForProduct = `-- name: StockWaitForProduct :exec
 SELECT FROM inventory WHERE store_id = $1 AND product_id = $2 AND in_stock
 ORDER BY batch_id
 FOR NO KEY UPDATE
 `
 
-type StockAwaitProductParams struct {
+type StockWaitForProductParams struct {
 	StoreID   uuid.UUID `json:"storeId"`
 	ProductID uuid.UUID `json:"productId"`
 }
 
-func (q *Queries) StockAwaitProduct(ctx context.Context, arg StockAwaitProductParams) error {
-	_, err := q.db.Exec(ctx, stockAwaitProduct, arg.StoreID, arg.ProductID)
+func (q *Queries) StockWaitForProduct(ctx context.Context, arg StockWaitForProductParams) error {
+	_, err := q.db.Exec(ctx, stockWaitForProduct, arg.StoreID, arg.ProductID)
 	if err != nil {
-		return fmt.Errorf("query StockAwaitProduct: %w", err)
+		return fmt.Errorf("query StockWaitForProduct: %w", err)
 	}
 	return nil
 }

@@ -145,24 +145,22 @@ func (q *Queries) ShippingAdd(ctx context.Context, arg ShippingAddParams) error 
 	return nil
 }
 
-const shippingBringForward = `-- name: ShippingBringForward :exec
-UPDATE shipping_reports SET due_at = $1::timestamptz, held_until = NULL WHERE due_at > $2::timestamptz
+const shippingCount = `-- name: ShippingCount :one
+SELECT coalesce(sum(n), 0)::bigint FROM list_tallies
+WHERE list = 'shipping_reports' AND (kind = ANY($1::text[]) OR cardinality($1::text[]) = 0)
 `
 
-type ShippingBringForwardParams struct {
-	Now    time.Time `json:"now"`
-	Latest time.Time `json:"latest"`
-}
-
-func (q *Queries) ShippingBringForward(ctx context.Context, arg ShippingBringForwardParams) error {
-	_, err := q.db.Exec(ctx, shippingBringForward, arg.Now, arg.Latest)
+func (q *Queries) ShippingCount(ctx context.Context, statuses []string) (int64, error) {
+	row := q.db.QueryRow(ctx, shippingCount, statuses)
+	var column_1 int64
+	err := row.Scan(&column_1)
 	if err != nil {
-		return fmt.Errorf("query ShippingBringForward: %w", err)
+		err = fmt.Errorf("query ShippingCount: %w", err)
 	}
-	return nil
+	return column_1, err
 }
 
-const shippingClaim = `-- name: ShippingClaim :many
+const shippingLease = `-- name: ShippingLease :many
 WITH due AS MATERIALIZED (
     SELECT id FROM shipping_reports WHERE due_at <= $2::timestamptz ORDER BY due_at LIMIT $3::int
     FOR NO KEY UPDATE SKIP LOCKED
@@ -172,16 +170,16 @@ FROM due WHERE shipping_reports.id = due.id
 RETURNING shipping_reports.id, shipping_reports.order_id, shipping_reports.user_id, shipping_reports.status, shipping_reports.attempts, shipping_reports.due_at, shipping_reports.held_until, shipping_reports.last_error, shipping_reports.shipped_at, shipping_reports.finished_at, shipping_reports.request_id, shipping_reports.obstacle
 `
 
-type ShippingClaimParams struct {
+type ShippingLeaseParams struct {
 	LeaseEnd time.Time `json:"leaseEnd"`
 	Now      time.Time `json:"now"`
 	MaxRows  int       `json:"maxRows"`
 }
 
-func (q *Queries) ShippingClaim(ctx context.Context, arg ShippingClaimParams) ([]ShippingReport, error) {
-	rows, err := q.db.Query(ctx, shippingClaim, arg.LeaseEnd, arg.Now, arg.MaxRows)
+func (q *Queries) ShippingLease(ctx context.Context, arg ShippingLeaseParams) ([]ShippingReport, error) {
+	rows, err := q.db.Query(ctx, shippingLease, arg.LeaseEnd, arg.Now, arg.MaxRows)
 	if err != nil {
-		return nil, fmt.Errorf("query ShippingClaim: %w", err)
+		return nil, fmt.Errorf("query ShippingLease: %w", err)
 	}
 	defer rows.Close()
 	items := []ShippingReport{}
@@ -201,29 +199,14 @@ func (q *Queries) ShippingClaim(ctx context.Context, arg ShippingClaimParams) ([
 			&i.RequestID,
 			&i.Obstacle,
 		); err != nil {
-			return nil, fmt.Errorf("query ShippingClaim: %w", err)
+			return nil, fmt.Errorf("query ShippingLease: %w", err)
 		}
 		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query ShippingClaim: %w", err)
+		return nil, fmt.Errorf("query ShippingLease: %w", err)
 	}
 	return items, nil
-}
-
-const shippingCount = `-- name: ShippingCount :one
-SELECT coalesce(sum(n), 0)::bigint FROM list_tallies
-WHERE list = 'shipping_reports' AND (kind = ANY($1::text[]) OR cardinality($1::text[]) = 0)
-`
-
-func (q *Queries) ShippingCount(ctx context.Context, statuses []string) (int64, error) {
-	row := q.db.QueryRow(ctx, shippingCount, statuses)
-	var column_1 int64
-	err := row.Scan(&column_1)
-	if err != nil {
-		err = fmt.Errorf("query ShippingCount: %w", err)
-	}
-	return column_1, err
 }
 
 const shippingList = `-- name: ShippingList :many
@@ -297,6 +280,23 @@ func (q *Queries) ShippingLock(ctx context.Context, id uuid.UUID) (ShippingRepor
 		err = fmt.Errorf("query ShippingLock: %w", err)
 	}
 	return i, err
+}
+
+const shippingResetSkewed = `-- name: ShippingResetSkewed :exec
+UPDATE shipping_reports SET due_at = $1::timestamptz, held_until = NULL WHERE due_at > $2::timestamptz
+`
+
+type ShippingResetSkewedParams struct {
+	Now    time.Time `json:"now"`
+	Latest time.Time `json:"latest"`
+}
+
+func (q *Queries) ShippingResetSkewed(ctx context.Context, arg ShippingResetSkewedParams) error {
+	_, err := q.db.Exec(ctx, shippingResetSkewed, arg.Now, arg.Latest)
+	if err != nil {
+		return fmt.Errorf("query ShippingResetSkewed: %w", err)
+	}
+	return nil
 }
 
 const shippingSave = `-- name: ShippingSave :exec

@@ -48,86 +48,6 @@ func (q *Queries) OutboxAdd(ctx context.Context, arg OutboxAddParams) error {
 	return nil
 }
 
-const outboxBringForward = `-- name: OutboxBringForward :exec
-UPDATE outbox_events SET due_at = $1
-WHERE status = 'pending' AND due_at > $2 AND (attempts > 0 OR outages > 0 OR held_by IS NOT NULL OR due_at <= created_at)
-`
-
-type OutboxBringForwardParams struct {
-	Now    time.Time `json:"now"`
-	Latest time.Time `json:"latest"`
-}
-
-// Only a deadline that has never been tried can rightly lie so far ahead.
-func (q *Queries) OutboxBringForward(ctx context.Context, arg OutboxBringForwardParams) error {
-	_, err := q.db.Exec(ctx, outboxBringForward, arg.Now, arg.Latest)
-	if err != nil {
-		return fmt.Errorf("query OutboxBringForward: %w", err)
-	}
-	return nil
-}
-
-const outboxClaim = `-- name: OutboxClaim :many
-WITH due AS MATERIALIZED (
-    SELECT id FROM outbox_events
-    WHERE status = 'pending' AND due_at <= $3::timestamptz AND type <> ALL($4::text[])
-    ORDER BY due_at
-    LIMIT $5::int
-    FOR NO KEY UPDATE SKIP LOCKED
-)
-UPDATE outbox_events
-SET due_at = $1, held_by = $2::uuid, attempts = attempts + 1
-FROM due WHERE outbox_events.id = due.id
-RETURNING outbox_events.id, outbox_events.type, outbox_events.aggregate, outbox_events.payload, outbox_events.status, outbox_events.attempts, outbox_events.due_at, outbox_events.held_by, outbox_events.last_error, outbox_events.request_id, outbox_events.created_at, outbox_events.outages
-`
-
-type OutboxClaimParams struct {
-	LeaseEnd  time.Time `json:"leaseEnd"`
-	Worker    uuid.UUID `json:"worker"`
-	Now       time.Time `json:"now"`
-	BusyTypes []string  `json:"busyTypes"`
-	MaxRows   int       `json:"maxRows"`
-}
-
-func (q *Queries) OutboxClaim(ctx context.Context, arg OutboxClaimParams) ([]OutboxEvent, error) {
-	rows, err := q.db.Query(ctx, outboxClaim,
-		arg.LeaseEnd,
-		arg.Worker,
-		arg.Now,
-		arg.BusyTypes,
-		arg.MaxRows,
-	)
-	if err != nil {
-		return nil, fmt.Errorf("query OutboxClaim: %w", err)
-	}
-	defer rows.Close()
-	items := []OutboxEvent{}
-	for rows.Next() {
-		var i OutboxEvent
-		if err := rows.Scan(
-			&i.ID,
-			&i.Type,
-			&i.Aggregate,
-			&i.Payload,
-			&i.Status,
-			&i.Attempts,
-			&i.DueAt,
-			&i.HeldBy,
-			&i.LastError,
-			&i.RequestID,
-			&i.CreatedAt,
-			&i.Outages,
-		); err != nil {
-			return nil, fmt.Errorf("query OutboxClaim: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query OutboxClaim: %w", err)
-	}
-	return items, nil
-}
-
 const outboxConsume = `-- name: OutboxConsume :execrows
 INSERT INTO outbox_consumed (event_id, consumer) VALUES ($1, $2) ON CONFLICT DO NOTHING
 `
@@ -171,6 +91,67 @@ func (q *Queries) OutboxIsDelayed(ctx context.Context, type_ string) (bool, erro
 		err = fmt.Errorf("query OutboxIsDelayed: %w", err)
 	}
 	return exists, err
+}
+
+const outboxLease = `-- name: OutboxLease :many
+WITH due AS MATERIALIZED (
+    SELECT id FROM outbox_events
+    WHERE status = 'pending' AND due_at <= $3::timestamptz AND type <> ALL($4::text[])
+    ORDER BY due_at
+    LIMIT $5::int
+    FOR NO KEY UPDATE SKIP LOCKED
+)
+UPDATE outbox_events
+SET due_at = $1, held_by = $2::uuid, attempts = attempts + 1
+FROM due WHERE outbox_events.id = due.id
+RETURNING outbox_events.id, outbox_events.type, outbox_events.aggregate, outbox_events.payload, outbox_events.status, outbox_events.attempts, outbox_events.due_at, outbox_events.held_by, outbox_events.last_error, outbox_events.request_id, outbox_events.created_at, outbox_events.outages
+`
+
+type OutboxLeaseParams struct {
+	LeaseEnd  time.Time `json:"leaseEnd"`
+	Worker    uuid.UUID `json:"worker"`
+	Now       time.Time `json:"now"`
+	BusyTypes []string  `json:"busyTypes"`
+	MaxRows   int       `json:"maxRows"`
+}
+
+func (q *Queries) OutboxLease(ctx context.Context, arg OutboxLeaseParams) ([]OutboxEvent, error) {
+	rows, err := q.db.Query(ctx, outboxLease,
+		arg.LeaseEnd,
+		arg.Worker,
+		arg.Now,
+		arg.BusyTypes,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, fmt.Errorf("query OutboxLease: %w", err)
+	}
+	defer rows.Close()
+	items := []OutboxEvent{}
+	for rows.Next() {
+		var i OutboxEvent
+		if err := rows.Scan(
+			&i.ID,
+			&i.Type,
+			&i.Aggregate,
+			&i.Payload,
+			&i.Status,
+			&i.Attempts,
+			&i.DueAt,
+			&i.HeldBy,
+			&i.LastError,
+			&i.RequestID,
+			&i.CreatedAt,
+			&i.Outages,
+		); err != nil {
+			return nil, fmt.Errorf("query OutboxLease: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query OutboxLease: %w", err)
+	}
+	return items, nil
 }
 
 const outboxParkedCount = `-- name: OutboxParkedCount :one
@@ -291,6 +272,25 @@ func (q *Queries) OutboxRenew(ctx context.Context, arg OutboxRenewParams) error 
 	return nil
 }
 
+const outboxResetSkewed = `-- name: OutboxResetSkewed :exec
+UPDATE outbox_events SET due_at = $1
+WHERE status = 'pending' AND due_at > $2 AND (attempts > 0 OR outages > 0 OR held_by IS NOT NULL OR due_at <= created_at)
+`
+
+type OutboxResetSkewedParams struct {
+	Now    time.Time `json:"now"`
+	Latest time.Time `json:"latest"`
+}
+
+// Only a deadline that has never been tried can rightly lie so far ahead.
+func (q *Queries) OutboxResetSkewed(ctx context.Context, arg OutboxResetSkewedParams) error {
+	_, err := q.db.Exec(ctx, outboxResetSkewed, arg.Now, arg.Latest)
+	if err != nil {
+		return fmt.Errorf("query OutboxResetSkewed: %w", err)
+	}
+	return nil
+}
+
 const outboxRetry = `-- name: OutboxRetry :one
 UPDATE outbox_events SET status = 'pending', attempts = 0, due_at = $1
 WHERE id = $2 AND status = 'parked'
@@ -349,13 +349,13 @@ func (q *Queries) OutboxWake(ctx context.Context, queue string) error {
 	return nil
 }
 
-const scheduleAdvance = `-- name: ScheduleAdvance :execrows
+const scheduledJobAdvance = `-- name: ScheduledJobAdvance :execrows
 INSERT INTO outbox_schedules (name, due_at) VALUES ($1, $2)
 ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at
 WHERE outbox_schedules.due_at <= $3::timestamptz OR outbox_schedules.due_at > $4::timestamptz
 `
 
-type ScheduleAdvanceParams struct {
+type ScheduledJobAdvanceParams struct {
 	Name   string    `json:"name"`
 	Next   time.Time `json:"next"`
 	Now    time.Time `json:"now"`
@@ -363,15 +363,15 @@ type ScheduleAdvanceParams struct {
 }
 
 // Changes a row only when the schedule is new, due or later than it can rightly be, so one worker wins each turn.
-func (q *Queries) ScheduleAdvance(ctx context.Context, arg ScheduleAdvanceParams) (int64, error) {
-	result, err := q.db.Exec(ctx, scheduleAdvance,
+func (q *Queries) ScheduledJobAdvance(ctx context.Context, arg ScheduledJobAdvanceParams) (int64, error) {
+	result, err := q.db.Exec(ctx, scheduledJobAdvance,
 		arg.Name,
 		arg.Next,
 		arg.Now,
 		arg.Latest,
 	)
 	if err != nil {
-		return 0, fmt.Errorf("query ScheduleAdvance: %w", err)
+		return 0, fmt.Errorf("query ScheduledJobAdvance: %w", err)
 	}
 	return result.RowsAffected(), nil
 }

@@ -901,23 +901,6 @@ func (q *Queries) PaymentSave(ctx context.Context, arg PaymentSaveParams) error 
 	return nil
 }
 
-const paymentsBringForward = `-- name: PaymentsBringForward :exec
-UPDATE payments SET check_at = $1::timestamptz WHERE check_at > $2::timestamptz
-`
-
-type PaymentsBringForwardParams struct {
-	Now    time.Time `json:"now"`
-	Latest time.Time `json:"latest"`
-}
-
-func (q *Queries) PaymentsBringForward(ctx context.Context, arg PaymentsBringForwardParams) error {
-	_, err := q.db.Exec(ctx, paymentsBringForward, arg.Now, arg.Latest)
-	if err != nil {
-		return fmt.Errorf("query PaymentsBringForward: %w", err)
-	}
-	return nil
-}
-
 const paymentsByNo = `-- name: PaymentsByNo :many
 SELECT id, payment_no, order_id, user_id, channel, status, amount_fen, payer_fen, owed_fen, refunded_fen, prepay_id, prepaid_at, transaction_id, check_at, last_error, version, created_at, paid_at, request_id, restored, unbooked_refund_at, unassigned_fen, surplus_fen FROM payments WHERE payment_no = ANY($1::text[])
 `
@@ -1014,7 +997,7 @@ func (q *Queries) PaymentsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]
 	return items, nil
 }
 
-const paymentsClaim = `-- name: PaymentsClaim :many
+const paymentsLease = `-- name: PaymentsLease :many
 WITH due AS MATERIALIZED (
     SELECT id FROM payments WHERE check_at <= $2::timestamptz ORDER BY check_at LIMIT $3::int
     FOR NO KEY UPDATE SKIP LOCKED
@@ -1023,16 +1006,16 @@ UPDATE payments SET check_at = $1::timestamptz FROM due WHERE payments.id = due.
 RETURNING payments.id, payments.payment_no, payments.order_id, payments.user_id, payments.channel, payments.status, payments.amount_fen, payments.payer_fen, payments.owed_fen, payments.refunded_fen, payments.prepay_id, payments.prepaid_at, payments.transaction_id, payments.check_at, payments.last_error, payments.version, payments.created_at, payments.paid_at, payments.request_id, payments.restored, payments.unbooked_refund_at, payments.unassigned_fen, payments.surplus_fen
 `
 
-type PaymentsClaimParams struct {
+type PaymentsLeaseParams struct {
 	LeaseEnd time.Time `json:"leaseEnd"`
 	Now      time.Time `json:"now"`
 	MaxRows  int       `json:"maxRows"`
 }
 
-func (q *Queries) PaymentsClaim(ctx context.Context, arg PaymentsClaimParams) ([]Payment, error) {
-	rows, err := q.db.Query(ctx, paymentsClaim, arg.LeaseEnd, arg.Now, arg.MaxRows)
+func (q *Queries) PaymentsLease(ctx context.Context, arg PaymentsLeaseParams) ([]Payment, error) {
+	rows, err := q.db.Query(ctx, paymentsLease, arg.LeaseEnd, arg.Now, arg.MaxRows)
 	if err != nil {
-		return nil, fmt.Errorf("query PaymentsClaim: %w", err)
+		return nil, fmt.Errorf("query PaymentsLease: %w", err)
 	}
 	defer rows.Close()
 	items := []Payment{}
@@ -1063,12 +1046,12 @@ func (q *Queries) PaymentsClaim(ctx context.Context, arg PaymentsClaimParams) ([
 			&i.UnassignedFen,
 			&i.SurplusFen,
 		); err != nil {
-			return nil, fmt.Errorf("query PaymentsClaim: %w", err)
+			return nil, fmt.Errorf("query PaymentsLease: %w", err)
 		}
 		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query PaymentsClaim: %w", err)
+		return nil, fmt.Errorf("query PaymentsLease: %w", err)
 	}
 	return items, nil
 }
@@ -1180,6 +1163,23 @@ func (q *Queries) PaymentsOfOrder(ctx context.Context, orderID uuid.UUID) ([]Pay
 		return nil, fmt.Errorf("query PaymentsOfOrder: %w", err)
 	}
 	return items, nil
+}
+
+const paymentsResetSkewed = `-- name: PaymentsResetSkewed :exec
+UPDATE payments SET check_at = $1::timestamptz WHERE check_at > $2::timestamptz
+`
+
+type PaymentsResetSkewedParams struct {
+	Now    time.Time `json:"now"`
+	Latest time.Time `json:"latest"`
+}
+
+func (q *Queries) PaymentsResetSkewed(ctx context.Context, arg PaymentsResetSkewedParams) error {
+	_, err := q.db.Exec(ctx, paymentsResetSkewed, arg.Now, arg.Latest)
+	if err != nil {
+		return fmt.Errorf("query PaymentsResetSkewed: %w", err)
+	}
+	return nil
 }
 
 const paymentsRestored = `-- name: PaymentsRestored :many
@@ -1565,23 +1565,6 @@ func (q *Queries) RefundsAnonymise(ctx context.Context, orderIds []uuid.UUID) er
 	return nil
 }
 
-const refundsBringForward = `-- name: RefundsBringForward :exec
-UPDATE refunds SET due_at = $1::timestamptz WHERE due_at > $2::timestamptz AND awaited_bill IS NULL
-`
-
-type RefundsBringForwardParams struct {
-	Now    time.Time `json:"now"`
-	Latest time.Time `json:"latest"`
-}
-
-func (q *Queries) RefundsBringForward(ctx context.Context, arg RefundsBringForwardParams) error {
-	_, err := q.db.Exec(ctx, refundsBringForward, arg.Now, arg.Latest)
-	if err != nil {
-		return fmt.Errorf("query RefundsBringForward: %w", err)
-	}
-	return nil
-}
-
 const refundsByOrder = `-- name: RefundsByOrder :many
 SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at, obstacle, awaited_bill FROM refunds WHERE order_id = ANY($1::uuid[]) ORDER BY id
 `
@@ -1629,7 +1612,7 @@ func (q *Queries) RefundsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]R
 	return items, nil
 }
 
-const refundsClaim = `-- name: RefundsClaim :many
+const refundsLease = `-- name: RefundsLease :many
 WITH due AS MATERIALIZED (
     SELECT id FROM refunds WHERE due_at <= $2::timestamptz AND awaited_bill IS NULL ORDER BY due_at LIMIT $3::int
     FOR NO KEY UPDATE SKIP LOCKED
@@ -1638,16 +1621,16 @@ UPDATE refunds SET due_at = $1::timestamptz FROM due WHERE refunds.id = due.id
 RETURNING refunds.id, refunds.refund_no, refunds.payment_id, refunds.order_id, refunds.user_id, refunds.after_sale_id, refunds.cause, refunds.amount_fen, refunds.reason, refunds.status, refunds.wechat_refund_id, refunds.replaces_id, refunds.attempts, refunds.due_at, refunds.last_error, refunds.created_at, refunds.accepted_at, refunds.refunded_at, refunds.request_id, refunds.returned_at, refunds.obstacle, refunds.awaited_bill
 `
 
-type RefundsClaimParams struct {
+type RefundsLeaseParams struct {
 	LeaseEnd time.Time `json:"leaseEnd"`
 	Now      time.Time `json:"now"`
 	MaxRows  int       `json:"maxRows"`
 }
 
-func (q *Queries) RefundsClaim(ctx context.Context, arg RefundsClaimParams) ([]Refund, error) {
-	rows, err := q.db.Query(ctx, refundsClaim, arg.LeaseEnd, arg.Now, arg.MaxRows)
+func (q *Queries) RefundsLease(ctx context.Context, arg RefundsLeaseParams) ([]Refund, error) {
+	rows, err := q.db.Query(ctx, refundsLease, arg.LeaseEnd, arg.Now, arg.MaxRows)
 	if err != nil {
-		return nil, fmt.Errorf("query RefundsClaim: %w", err)
+		return nil, fmt.Errorf("query RefundsLease: %w", err)
 	}
 	defer rows.Close()
 	items := []Refund{}
@@ -1677,39 +1660,14 @@ func (q *Queries) RefundsClaim(ctx context.Context, arg RefundsClaimParams) ([]R
 			&i.Obstacle,
 			&i.AwaitedBill,
 		); err != nil {
-			return nil, fmt.Errorf("query RefundsClaim: %w", err)
+			return nil, fmt.Errorf("query RefundsLease: %w", err)
 		}
 		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query RefundsClaim: %w", err)
+		return nil, fmt.Errorf("query RefundsLease: %w", err)
 	}
 	return items, nil
-}
-
-const refundsDate = `-- name: RefundsDate :exec
-UPDATE refunds SET accepted_at = greatest(created_at, $1::timestamptz)
-WHERE id IN (
-    SELECT r.id FROM refunds r
-    WHERE r.refund_no = ANY($2::text[]) AND r.created_at < $3::timestamptz
-      AND (r.accepted_at IS NULL OR r.accepted_at < $1::timestamptz OR r.accepted_at >= $3::timestamptz)
-    FOR NO KEY UPDATE SKIP LOCKED)
-`
-
-type RefundsDateParams struct {
-	DayStart time.Time `json:"dayStart"`
-	Named    []string  `json:"named"`
-	DayEnd   time.Time `json:"dayEnd"`
-}
-
-// Moves refunds to the day whose bill lists them. The shop only guesses that day
-// when WeChat's answer was lost. One that is being worked on is about to be told.
-func (q *Queries) RefundsDate(ctx context.Context, arg RefundsDateParams) error {
-	_, err := q.db.Exec(ctx, refundsDate, arg.DayStart, arg.Named, arg.DayEnd)
-	if err != nil {
-		return fmt.Errorf("query RefundsDate: %w", err)
-	}
-	return nil
 }
 
 const refundsOfPayment = `-- name: RefundsOfPayment :many
@@ -1765,7 +1723,45 @@ func (q *Queries) RefundsOfPayment(ctx context.Context, arg RefundsOfPaymentPara
 	return items, nil
 }
 
-const refundsRelease = `-- name: RefundsRelease :execrows
+const refundsOutsideOverlooked = `-- name: RefundsOutsideOverlooked :many
+SELECT r.refund_no, r.amount_fen
+FROM refunds r JOIN payments p ON p.id = r.payment_id JOIN orders o ON o.id = r.order_id
+WHERE r.refund_no = ANY($1::text[]) AND r.cause = 'outside' AND r.status <> 'closed' AND p.unassigned_fen > 0
+  AND (o.delivered_at > r.accepted_at AND NOT EXISTS (
+      SELECT FROM payments held WHERE held.order_id = o.id AND held.status = 'paid' AND held.owed_fen < held.amount_fen
+  ) OR EXISTS (
+      SELECT FROM refunds own
+      WHERE own.order_id = r.order_id AND own.cause = 'after_sale' AND own.status <> 'closed' AND own.accepted_at > r.accepted_at))
+`
+
+type RefundsOutsideOverlookedRow struct {
+	RefundNo  string `json:"refundNo"`
+	AmountFen int64  `json:"amountFen"`
+}
+
+// Outside refunds that count towards nothing, though the shop paid a claim on the order after them,
+// or handed it over when it was left unpaid. Had the shop known of them, it would not have.
+func (q *Queries) RefundsOutsideOverlooked(ctx context.Context, named []string) ([]RefundsOutsideOverlookedRow, error) {
+	rows, err := q.db.Query(ctx, refundsOutsideOverlooked, named)
+	if err != nil {
+		return nil, fmt.Errorf("query RefundsOutsideOverlooked: %w", err)
+	}
+	defer rows.Close()
+	items := []RefundsOutsideOverlookedRow{}
+	for rows.Next() {
+		var i RefundsOutsideOverlookedRow
+		if err := rows.Scan(&i.RefundNo, &i.AmountFen); err != nil {
+			return nil, fmt.Errorf("query RefundsOutsideOverlooked: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query RefundsOutsideOverlooked: %w", err)
+	}
+	return items, nil
+}
+
+const refundsReleaseWaiting = `-- name: RefundsReleaseWaiting :execrows
 UPDATE refunds SET awaited_bill = NULL, due_at = $1::timestamptz
 WHERE id IN (
     SELECT r.id FROM refunds r JOIN payments p ON p.id = r.payment_id,
@@ -1777,57 +1773,61 @@ WHERE id IN (
     FOR NO KEY UPDATE OF r SKIP LOCKED)
 `
 
-type RefundsReleaseParams struct {
+type RefundsReleaseWaitingParams struct {
 	Now      time.Time `json:"now"`
 	FirstDay time.Time `json:"firstDay"`
 }
 
 // Lets go each waiting refund that has a final bill for every day from its payment to the awaited one, as far back
 // as first_day. One that is being worked on is left for the next run.
-func (q *Queries) RefundsRelease(ctx context.Context, arg RefundsReleaseParams) (int64, error) {
-	result, err := q.db.Exec(ctx, refundsRelease, arg.Now, arg.FirstDay)
+func (q *Queries) RefundsReleaseWaiting(ctx context.Context, arg RefundsReleaseWaitingParams) (int64, error) {
+	result, err := q.db.Exec(ctx, refundsReleaseWaiting, arg.Now, arg.FirstDay)
 	if err != nil {
-		return 0, fmt.Errorf("query RefundsRelease: %w", err)
+		return 0, fmt.Errorf("query RefundsReleaseWaiting: %w", err)
 	}
 	return result.RowsAffected(), nil
 }
 
-const refundsUnnoticed = `-- name: RefundsUnnoticed :many
-SELECT r.refund_no, r.amount_fen
-FROM refunds r JOIN payments p ON p.id = r.payment_id JOIN orders o ON o.id = r.order_id
-WHERE r.refund_no = ANY($1::text[]) AND r.cause = 'outside' AND r.status <> 'closed' AND p.unassigned_fen > 0
-  AND (o.delivered_at > r.accepted_at AND NOT EXISTS (
-      SELECT FROM payments held WHERE held.order_id = o.id AND held.status = 'paid' AND held.owed_fen < held.amount_fen
-  ) OR EXISTS (
-      SELECT FROM refunds own
-      WHERE own.order_id = r.order_id AND own.cause = 'after_sale' AND own.status <> 'closed' AND own.accepted_at > r.accepted_at))
+const refundsResetSkewed = `-- name: RefundsResetSkewed :exec
+UPDATE refunds SET due_at = $1::timestamptz WHERE due_at > $2::timestamptz AND awaited_bill IS NULL
 `
 
-type RefundsUnnoticedRow struct {
-	RefundNo  string `json:"refundNo"`
-	AmountFen int64  `json:"amountFen"`
+type RefundsResetSkewedParams struct {
+	Now    time.Time `json:"now"`
+	Latest time.Time `json:"latest"`
 }
 
-// Outside refunds that count towards nothing, though the shop paid a claim on the order after them,
-// or handed it over when it was left unpaid. Had the shop known of them, it would not have.
-func (q *Queries) RefundsUnnoticed(ctx context.Context, named []string) ([]RefundsUnnoticedRow, error) {
-	rows, err := q.db.Query(ctx, refundsUnnoticed, named)
+func (q *Queries) RefundsResetSkewed(ctx context.Context, arg RefundsResetSkewedParams) error {
+	_, err := q.db.Exec(ctx, refundsResetSkewed, arg.Now, arg.Latest)
 	if err != nil {
-		return nil, fmt.Errorf("query RefundsUnnoticed: %w", err)
+		return fmt.Errorf("query RefundsResetSkewed: %w", err)
 	}
-	defer rows.Close()
-	items := []RefundsUnnoticedRow{}
-	for rows.Next() {
-		var i RefundsUnnoticedRow
-		if err := rows.Scan(&i.RefundNo, &i.AmountFen); err != nil {
-			return nil, fmt.Errorf("query RefundsUnnoticed: %w", err)
-		}
-		items = append(items, i)
+	return nil
+}
+
+const refundsSetBillDay = `-- name: RefundsSetBillDay :exec
+UPDATE refunds SET accepted_at = greatest(created_at, $1::timestamptz)
+WHERE id IN (
+    SELECT r.id FROM refunds r
+    WHERE r.refund_no = ANY($2::text[]) AND r.created_at < $3::timestamptz
+      AND (r.accepted_at IS NULL OR r.accepted_at < $1::timestamptz OR r.accepted_at >= $3::timestamptz)
+    FOR NO KEY UPDATE SKIP LOCKED)
+`
+
+type RefundsSetBillDayParams struct {
+	DayStart time.Time `json:"dayStart"`
+	Named    []string  `json:"named"`
+	DayEnd   time.Time `json:"dayEnd"`
+}
+
+// Moves refunds to the day whose bill lists them. The shop only guesses that day
+// when WeChat's answer was lost. One that is being worked on is about to be told.
+func (q *Queries) RefundsSetBillDay(ctx context.Context, arg RefundsSetBillDayParams) error {
+	_, err := q.db.Exec(ctx, refundsSetBillDay, arg.DayStart, arg.Named, arg.DayEnd)
+	if err != nil {
+		return fmt.Errorf("query RefundsSetBillDay: %w", err)
 	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query RefundsUnnoticed: %w", err)
-	}
-	return items, nil
+	return nil
 }
 
 const restoreDayAdd = `-- name: RestoreDayAdd :exec
@@ -2130,17 +2130,17 @@ func (q *Queries) UnmatchedPaymentSave(ctx context.Context, arg UnmatchedPayment
 	return nil
 }
 
-const unmatchedPaymentsToFollow = `-- name: UnmatchedPaymentsToFollow :many
+const unmatchedPaymentsRefunding = `-- name: UnmatchedPaymentsRefunding :many
 SELECT id, payment_no, transaction_id, amount_fen, refunded_fen, status, note, last_error, paid_at, obstacle FROM unmatched_payments
 WHERE status = 'refunding' OR id IN (SELECT r.payment_id FROM unmatched_refunds r WHERE r.status = 'processing')
 ORDER BY id
 `
 
 // Those that are being refunded, by staff's wish or in WeChat's merchant console.
-func (q *Queries) UnmatchedPaymentsToFollow(ctx context.Context) ([]UnmatchedPayment, error) {
-	rows, err := q.db.Query(ctx, unmatchedPaymentsToFollow)
+func (q *Queries) UnmatchedPaymentsRefunding(ctx context.Context) ([]UnmatchedPayment, error) {
+	rows, err := q.db.Query(ctx, unmatchedPaymentsRefunding)
 	if err != nil {
-		return nil, fmt.Errorf("query UnmatchedPaymentsToFollow: %w", err)
+		return nil, fmt.Errorf("query UnmatchedPaymentsRefunding: %w", err)
 	}
 	defer rows.Close()
 	items := []UnmatchedPayment{}
@@ -2158,12 +2158,12 @@ func (q *Queries) UnmatchedPaymentsToFollow(ctx context.Context) ([]UnmatchedPay
 			&i.PaidAt,
 			&i.Obstacle,
 		); err != nil {
-			return nil, fmt.Errorf("query UnmatchedPaymentsToFollow: %w", err)
+			return nil, fmt.Errorf("query UnmatchedPaymentsRefunding: %w", err)
 		}
 		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query UnmatchedPaymentsToFollow: %w", err)
+		return nil, fmt.Errorf("query UnmatchedPaymentsRefunding: %w", err)
 	}
 	return items, nil
 }
@@ -2227,22 +2227,22 @@ func (q *Queries) UnmatchedRefundsByPayment(ctx context.Context, paymentID uuid.
 	return items, nil
 }
 
-const unmatchedRefundsDate = `-- name: UnmatchedRefundsDate :exec
+const unmatchedRefundsSetBillDay = `-- name: UnmatchedRefundsSetBillDay :exec
 UPDATE unmatched_refunds SET accepted_at = $1::timestamptz
 WHERE refund_no = ANY($2::text[]) AND (accepted_at < $1::timestamptz OR accepted_at >= $3::timestamptz)
 `
 
-type UnmatchedRefundsDateParams struct {
+type UnmatchedRefundsSetBillDayParams struct {
 	DayStart time.Time `json:"dayStart"`
 	Named    []string  `json:"named"`
 	DayEnd   time.Time `json:"dayEnd"`
 }
 
-// Moves refunds to the day whose bill lists them, as RefundsDate does.
-func (q *Queries) UnmatchedRefundsDate(ctx context.Context, arg UnmatchedRefundsDateParams) error {
-	_, err := q.db.Exec(ctx, unmatchedRefundsDate, arg.DayStart, arg.Named, arg.DayEnd)
+// Moves refunds to the day whose bill lists them, as RefundsSetBillDay does.
+func (q *Queries) UnmatchedRefundsSetBillDay(ctx context.Context, arg UnmatchedRefundsSetBillDayParams) error {
+	_, err := q.db.Exec(ctx, unmatchedRefundsSetBillDay, arg.DayStart, arg.Named, arg.DayEnd)
 	if err != nil {
-		return fmt.Errorf("query UnmatchedRefundsDate: %w", err)
+		return fmt.Errorf("query UnmatchedRefundsSetBillDay: %w", err)
 	}
 	return nil
 }

@@ -13,6 +13,65 @@ import (
 	"github.com/google/uuid"
 )
 
+const ratingCountDecrement = `-- name: RatingCountDecrement :exec
+UPDATE review_tallies SET reviews = reviews - 1 WHERE product_id = $1 AND rating = $2
+`
+
+type RatingCountDecrementParams struct {
+	ProductID uuid.UUID `json:"productId"`
+	Rating    int       `json:"rating"`
+}
+
+func (q *Queries) RatingCountDecrement(ctx context.Context, arg RatingCountDecrementParams) error {
+	_, err := q.db.Exec(ctx, ratingCountDecrement, arg.ProductID, arg.Rating)
+	if err != nil {
+		return fmt.Errorf("query RatingCountDecrement: %w", err)
+	}
+	return nil
+}
+
+const ratingCountIncrement = `-- name: RatingCountIncrement :exec
+INSERT INTO review_tallies (product_id, rating, reviews) VALUES ($1, $2, 1)
+ON CONFLICT (product_id, rating) DO UPDATE SET reviews = review_tallies.reviews + 1
+`
+
+type RatingCountIncrementParams struct {
+	ProductID uuid.UUID `json:"productId"`
+	Rating    int       `json:"rating"`
+}
+
+func (q *Queries) RatingCountIncrement(ctx context.Context, arg RatingCountIncrementParams) error {
+	_, err := q.db.Exec(ctx, ratingCountIncrement, arg.ProductID, arg.Rating)
+	if err != nil {
+		return fmt.Errorf("query RatingCountIncrement: %w", err)
+	}
+	return nil
+}
+
+const ratingCountsByProduct = `-- name: RatingCountsByProduct :many
+SELECT product_id, rating, reviews FROM review_tallies WHERE product_id = ANY($1::uuid[])
+`
+
+func (q *Queries) RatingCountsByProduct(ctx context.Context, productIds []uuid.UUID) ([]ReviewTally, error) {
+	rows, err := q.db.Query(ctx, ratingCountsByProduct, productIds)
+	if err != nil {
+		return nil, fmt.Errorf("query RatingCountsByProduct: %w", err)
+	}
+	defer rows.Close()
+	items := []ReviewTally{}
+	for rows.Next() {
+		var i ReviewTally
+		if err := rows.Scan(&i.ProductID, &i.Rating, &i.Reviews); err != nil {
+			return nil, fmt.Errorf("query RatingCountsByProduct: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query RatingCountsByProduct: %w", err)
+	}
+	return items, nil
+}
+
 const reviewAdd = `-- name: ReviewAdd :one
 INSERT INTO reviews (id, user_id, order_id, item_id, product_id, rating, text, has_photos, created_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id, user_id, order_id, item_id, product_id, rating, text, has_photos, status, concern, hidden_reason, reply, replied_at, created_at, version
@@ -324,65 +383,6 @@ func (q *Queries) ReviewSave(ctx context.Context, arg ReviewSaveParams) error {
 	)
 	if err != nil {
 		return fmt.Errorf("query ReviewSave: %w", err)
-	}
-	return nil
-}
-
-const reviewTalliesByProduct = `-- name: ReviewTalliesByProduct :many
-SELECT product_id, rating, reviews FROM review_tallies WHERE product_id = ANY($1::uuid[])
-`
-
-func (q *Queries) ReviewTalliesByProduct(ctx context.Context, productIds []uuid.UUID) ([]ReviewTally, error) {
-	rows, err := q.db.Query(ctx, reviewTalliesByProduct, productIds)
-	if err != nil {
-		return nil, fmt.Errorf("query ReviewTalliesByProduct: %w", err)
-	}
-	defer rows.Close()
-	items := []ReviewTally{}
-	for rows.Next() {
-		var i ReviewTally
-		if err := rows.Scan(&i.ProductID, &i.Rating, &i.Reviews); err != nil {
-			return nil, fmt.Errorf("query ReviewTalliesByProduct: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query ReviewTalliesByProduct: %w", err)
-	}
-	return items, nil
-}
-
-const reviewTallyLower = `-- name: ReviewTallyLower :exec
-UPDATE review_tallies SET reviews = reviews - 1 WHERE product_id = $1 AND rating = $2
-`
-
-type ReviewTallyLowerParams struct {
-	ProductID uuid.UUID `json:"productId"`
-	Rating    int       `json:"rating"`
-}
-
-func (q *Queries) ReviewTallyLower(ctx context.Context, arg ReviewTallyLowerParams) error {
-	_, err := q.db.Exec(ctx, reviewTallyLower, arg.ProductID, arg.Rating)
-	if err != nil {
-		return fmt.Errorf("query ReviewTallyLower: %w", err)
-	}
-	return nil
-}
-
-const reviewTallyRaise = `-- name: ReviewTallyRaise :exec
-INSERT INTO review_tallies (product_id, rating, reviews) VALUES ($1, $2, 1)
-ON CONFLICT (product_id, rating) DO UPDATE SET reviews = review_tallies.reviews + 1
-`
-
-type ReviewTallyRaiseParams struct {
-	ProductID uuid.UUID `json:"productId"`
-	Rating    int       `json:"rating"`
-}
-
-func (q *Queries) ReviewTallyRaise(ctx context.Context, arg ReviewTallyRaiseParams) error {
-	_, err := q.db.Exec(ctx, reviewTallyRaise, arg.ProductID, arg.Rating)
-	if err != nil {
-		return fmt.Errorf("query ReviewTallyRaise: %w", err)
 	}
 	return nil
 }

@@ -216,6 +216,78 @@ func (q *Queries) RedemptionLock(ctx context.Context, id uuid.UUID) (Redemption,
 	return i, err
 }
 
+const redemptionRepairAdd = `-- name: RedemptionRepairAdd :exec
+INSERT INTO redemption_repairs (id, redemption_id, kind, created_at) VALUES ($1, $2, $3, $4)
+`
+
+type RedemptionRepairAddParams struct {
+	ID           uuid.UUID  `json:"id"`
+	RedemptionID uuid.UUID  `json:"redemptionId"`
+	Kind         RepairKind `json:"kind"`
+	CreatedAt    time.Time  `json:"createdAt"`
+}
+
+func (q *Queries) RedemptionRepairAdd(ctx context.Context, arg RedemptionRepairAddParams) error {
+	_, err := q.db.Exec(ctx, redemptionRepairAdd,
+		arg.ID,
+		arg.RedemptionID,
+		arg.Kind,
+		arg.CreatedAt,
+	)
+	if err != nil {
+		return fmt.Errorf("query RedemptionRepairAdd: %w", err)
+	}
+	return nil
+}
+
+const redemptionRepairCount = `-- name: RedemptionRepairCount :one
+SELECT count(*) FROM redemption_repairs
+`
+
+func (q *Queries) RedemptionRepairCount(ctx context.Context) (int64, error) {
+	row := q.db.QueryRow(ctx, redemptionRepairCount)
+	var count int64
+	err := row.Scan(&count)
+	if err != nil {
+		err = fmt.Errorf("query RedemptionRepairCount: %w", err)
+	}
+	return count, err
+}
+
+const redemptionRepairList = `-- name: RedemptionRepairList :many
+SELECT id, redemption_id, kind, created_at FROM redemption_repairs WHERE id < $1 ORDER BY id DESC LIMIT $2::int
+`
+
+type RedemptionRepairListParams struct {
+	Before  uuid.UUID `json:"before"`
+	MaxRows int       `json:"maxRows"`
+}
+
+func (q *Queries) RedemptionRepairList(ctx context.Context, arg RedemptionRepairListParams) ([]RedemptionRepair, error) {
+	rows, err := q.db.Query(ctx, redemptionRepairList, arg.Before, arg.MaxRows)
+	if err != nil {
+		return nil, fmt.Errorf("query RedemptionRepairList: %w", err)
+	}
+	defer rows.Close()
+	items := []RedemptionRepair{}
+	for rows.Next() {
+		var i RedemptionRepair
+		if err := rows.Scan(
+			&i.ID,
+			&i.RedemptionID,
+			&i.Kind,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, fmt.Errorf("query RedemptionRepairList: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query RedemptionRepairList: %w", err)
+	}
+	return items, nil
+}
+
 const redemptionSave = `-- name: RedemptionSave :exec
 UPDATE redemptions SET status = $2, points_status = $3, stock_status = $4, refunded_qty = $5 WHERE id = $1
 `
@@ -393,78 +465,6 @@ func (q *Queries) RedemptionsWithStockLocked(ctx context.Context) ([]uuid.UUID, 
 	}
 	if err := rows.Err(); err != nil {
 		return nil, fmt.Errorf("query RedemptionsWithStockLocked: %w", err)
-	}
-	return items, nil
-}
-
-const repairAdd = `-- name: RepairAdd :exec
-INSERT INTO redemption_repairs (id, redemption_id, kind, created_at) VALUES ($1, $2, $3, $4)
-`
-
-type RepairAddParams struct {
-	ID           uuid.UUID  `json:"id"`
-	RedemptionID uuid.UUID  `json:"redemptionId"`
-	Kind         RepairKind `json:"kind"`
-	CreatedAt    time.Time  `json:"createdAt"`
-}
-
-func (q *Queries) RepairAdd(ctx context.Context, arg RepairAddParams) error {
-	_, err := q.db.Exec(ctx, repairAdd,
-		arg.ID,
-		arg.RedemptionID,
-		arg.Kind,
-		arg.CreatedAt,
-	)
-	if err != nil {
-		return fmt.Errorf("query RepairAdd: %w", err)
-	}
-	return nil
-}
-
-const repairCount = `-- name: RepairCount :one
-SELECT count(*) FROM redemption_repairs
-`
-
-func (q *Queries) RepairCount(ctx context.Context) (int64, error) {
-	row := q.db.QueryRow(ctx, repairCount)
-	var count int64
-	err := row.Scan(&count)
-	if err != nil {
-		err = fmt.Errorf("query RepairCount: %w", err)
-	}
-	return count, err
-}
-
-const repairList = `-- name: RepairList :many
-SELECT id, redemption_id, kind, created_at FROM redemption_repairs WHERE id < $1 ORDER BY id DESC LIMIT $2::int
-`
-
-type RepairListParams struct {
-	Before  uuid.UUID `json:"before"`
-	MaxRows int       `json:"maxRows"`
-}
-
-func (q *Queries) RepairList(ctx context.Context, arg RepairListParams) ([]RedemptionRepair, error) {
-	rows, err := q.db.Query(ctx, repairList, arg.Before, arg.MaxRows)
-	if err != nil {
-		return nil, fmt.Errorf("query RepairList: %w", err)
-	}
-	defer rows.Close()
-	items := []RedemptionRepair{}
-	for rows.Next() {
-		var i RedemptionRepair
-		if err := rows.Scan(
-			&i.ID,
-			&i.RedemptionID,
-			&i.Kind,
-			&i.CreatedAt,
-		); err != nil {
-			return nil, fmt.Errorf("query RepairList: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query RepairList: %w", err)
 	}
 	return items, nil
 }

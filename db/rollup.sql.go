@@ -13,7 +13,124 @@ import (
 	"github.com/google/uuid"
 )
 
-type DaysAddParams struct {
+type DailyProductSalesAddParams struct {
+	Day       time.Time `json:"day"`
+	ProductID uuid.UUID `json:"productId"`
+	Units     int64     `json:"units"`
+	Goods     int64     `json:"goods"`
+}
+
+const dailyProductSalesByDay = `-- name: DailyProductSalesByDay :many
+SELECT day, product_id, units, goods FROM daily_product_sales WHERE day = ANY($1::date[])
+`
+
+func (q *Queries) DailyProductSalesByDay(ctx context.Context, days []time.Time) ([]DailyProductSale, error) {
+	rows, err := q.db.Query(ctx, dailyProductSalesByDay, days)
+	if err != nil {
+		return nil, fmt.Errorf("query DailyProductSalesByDay: %w", err)
+	}
+	defer rows.Close()
+	items := []DailyProductSale{}
+	for rows.Next() {
+		var i DailyProductSale
+		if err := rows.Scan(
+			&i.Day,
+			&i.ProductID,
+			&i.Units,
+			&i.Goods,
+		); err != nil {
+			return nil, fmt.Errorf("query DailyProductSalesByDay: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query DailyProductSalesByDay: %w", err)
+	}
+	return items, nil
+}
+
+const dailyProductSalesCompute = `-- name: DailyProductSalesCompute :many
+SELECT d.day::date AS day, sold.product_id, sold.units::bigint AS units, sold.goods::bigint AS goods
+FROM (SELECT unnest($1::date[]) AS day, unnest($2::timestamptz[]) AS starts_at, unnest($3::timestamptz[]) AS ends_at) d,
+LATERAL (SELECT product_id, sum(quantity - refunded_qty) AS units, sum((quantity - refunded_qty) * price_fen) AS goods
+         FROM order_items
+         WHERE refunded_qty < quantity AND order_id = ANY(array(
+             SELECT id FROM orders WHERE paid_at >= d.starts_at AND paid_at < d.ends_at AND status <> 'cancelled'))
+         GROUP BY product_id) sold
+ORDER BY 1, 2
+`
+
+type DailyProductSalesComputeParams struct {
+	Days   []time.Time `json:"days"`
+	Starts []time.Time `json:"starts"`
+	Ends   []time.Time `json:"ends"`
+}
+
+type DailyProductSalesComputeRow struct {
+	Day       time.Time `json:"day"`
+	ProductID uuid.UUID `json:"productId"`
+	Units     int64     `json:"units"`
+	Goods     int64     `json:"goods"`
+}
+
+// What stayed sold of the orders that were paid on each day, from the ledgers. Stored in this order, it is read back page by page.
+func (q *Queries) DailyProductSalesCompute(ctx context.Context, arg DailyProductSalesComputeParams) ([]DailyProductSalesComputeRow, error) {
+	rows, err := q.db.Query(ctx, dailyProductSalesCompute, arg.Days, arg.Starts, arg.Ends)
+	if err != nil {
+		return nil, fmt.Errorf("query DailyProductSalesCompute: %w", err)
+	}
+	defer rows.Close()
+	items := []DailyProductSalesComputeRow{}
+	for rows.Next() {
+		var i DailyProductSalesComputeRow
+		if err := rows.Scan(
+			&i.Day,
+			&i.ProductID,
+			&i.Units,
+			&i.Goods,
+		); err != nil {
+			return nil, fmt.Errorf("query DailyProductSalesCompute: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query DailyProductSalesCompute: %w", err)
+	}
+	return items, nil
+}
+
+const dailyProductSalesTotals = `-- name: DailyProductSalesTotals :many
+SELECT product_id, sum(units)::bigint AS units, sum(goods)::bigint AS goods FROM daily_product_sales
+WHERE day = ANY($1::date[]) GROUP BY product_id
+`
+
+type DailyProductSalesTotalsRow struct {
+	ProductID uuid.UUID `json:"productId"`
+	Units     int64     `json:"units"`
+	Goods     int64     `json:"goods"`
+}
+
+func (q *Queries) DailyProductSalesTotals(ctx context.Context, days []time.Time) ([]DailyProductSalesTotalsRow, error) {
+	rows, err := q.db.Query(ctx, dailyProductSalesTotals, days)
+	if err != nil {
+		return nil, fmt.Errorf("query DailyProductSalesTotals: %w", err)
+	}
+	defer rows.Close()
+	items := []DailyProductSalesTotalsRow{}
+	for rows.Next() {
+		var i DailyProductSalesTotalsRow
+		if err := rows.Scan(&i.ProductID, &i.Units, &i.Goods); err != nil {
+			return nil, fmt.Errorf("query DailyProductSalesTotals: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query DailyProductSalesTotals: %w", err)
+	}
+	return items, nil
+}
+
+type DailySalesAddParams struct {
 	Day             time.Time `json:"day"`
 	Zone            string    `json:"zone"`
 	StartsAt        time.Time `json:"startsAt"`
@@ -28,55 +145,57 @@ type DaysAddParams struct {
 	RefundsAccepted int64     `json:"refundsAccepted"`
 }
 
-type DaysAddByProductParams struct {
-	Day       time.Time `json:"day"`
-	ProductID uuid.UUID `json:"productId"`
-	Units     int64     `json:"units"`
-	Goods     int64     `json:"goods"`
-}
-
-const daysBegin = `-- name: DaysBegin :one
-SELECT paid_at FROM payments WHERE paid_at IS NOT NULL ORDER BY paid_at LIMIT 1
+const dailySalesAll = `-- name: DailySalesAll :many
+SELECT day, zone, starts_at, ends_at, orders, goods, discounts, delivery_fees, receipts, refunds, refunds_offline, refunds_accepted FROM daily_sales_current ORDER BY day
 `
 
-func (q *Queries) DaysBegin(ctx context.Context) (*time.Time, error) {
-	row := q.db.QueryRow(ctx, daysBegin)
-	var paid_at *time.Time
-	err := row.Scan(&paid_at)
+func (q *Queries) DailySalesAll(ctx context.Context) ([]DailySalesCurrent, error) {
+	rows, err := q.db.Query(ctx, dailySalesAll)
 	if err != nil {
-		err = fmt.Errorf("query DaysBegin: %w", err)
+		return nil, fmt.Errorf("query DailySalesAll: %w", err)
 	}
-	return paid_at, err
+	defer rows.Close()
+	items := []DailySalesCurrent{}
+	for rows.Next() {
+		var i DailySalesCurrent
+		if err := rows.Scan(
+			&i.Day,
+			&i.Zone,
+			&i.StartsAt,
+			&i.EndsAt,
+			&i.Orders,
+			&i.Goods,
+			&i.Discounts,
+			&i.DeliveryFees,
+			&i.Receipts,
+			&i.Refunds,
+			&i.RefundsOffline,
+			&i.RefundsAccepted,
+		); err != nil {
+			return nil, fmt.Errorf("query DailySalesAll: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query DailySalesAll: %w", err)
+	}
+	return items, nil
 }
 
-const daysDiscard = `-- name: DaysDiscard :exec
-WITH cleared AS (DELETE FROM daily_changes)
-DELETE FROM daily_sales WHERE day NOT IN (SELECT c.day FROM daily_sales_current c WHERE c.zone = $1)
-`
-
-// One statement, so that it clears just the notes on which it has acted.
-func (q *Queries) DaysDiscard(ctx context.Context, zoneName string) error {
-	_, err := q.db.Exec(ctx, daysDiscard, zoneName)
-	if err != nil {
-		return fmt.Errorf("query DaysDiscard: %w", err)
-	}
-	return nil
-}
-
-const daysKept = `-- name: DaysKept :many
+const dailySalesBetween = `-- name: DailySalesBetween :many
 SELECT day, zone, starts_at, ends_at, orders, goods, discounts, delivery_fees, receipts, refunds, refunds_offline, refunds_accepted FROM daily_sales_current WHERE zone = $1 AND day BETWEEN $2 AND $3 ORDER BY day
 `
 
-type DaysKeptParams struct {
+type DailySalesBetweenParams struct {
 	ZoneName string    `json:"zoneName"`
 	FirstDay time.Time `json:"firstDay"`
 	LastDay  time.Time `json:"lastDay"`
 }
 
-func (q *Queries) DaysKept(ctx context.Context, arg DaysKeptParams) ([]DailySalesCurrent, error) {
-	rows, err := q.db.Query(ctx, daysKept, arg.ZoneName, arg.FirstDay, arg.LastDay)
+func (q *Queries) DailySalesBetween(ctx context.Context, arg DailySalesBetweenParams) ([]DailySalesCurrent, error) {
+	rows, err := q.db.Query(ctx, dailySalesBetween, arg.ZoneName, arg.FirstDay, arg.LastDay)
 	if err != nil {
-		return nil, fmt.Errorf("query DaysKept: %w", err)
+		return nil, fmt.Errorf("query DailySalesBetween: %w", err)
 	}
 	defer rows.Close()
 	items := []DailySalesCurrent{}
@@ -96,138 +215,17 @@ func (q *Queries) DaysKept(ctx context.Context, arg DaysKeptParams) ([]DailySale
 			&i.RefundsOffline,
 			&i.RefundsAccepted,
 		); err != nil {
-			return nil, fmt.Errorf("query DaysKept: %w", err)
+			return nil, fmt.Errorf("query DailySalesBetween: %w", err)
 		}
 		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query DaysKept: %w", err)
+		return nil, fmt.Errorf("query DailySalesBetween: %w", err)
 	}
 	return items, nil
 }
 
-const daysKeptAll = `-- name: DaysKeptAll :many
-SELECT day, zone, starts_at, ends_at, orders, goods, discounts, delivery_fees, receipts, refunds, refunds_offline, refunds_accepted FROM daily_sales_current ORDER BY day
-`
-
-func (q *Queries) DaysKeptAll(ctx context.Context) ([]DailySalesCurrent, error) {
-	rows, err := q.db.Query(ctx, daysKeptAll)
-	if err != nil {
-		return nil, fmt.Errorf("query DaysKeptAll: %w", err)
-	}
-	defer rows.Close()
-	items := []DailySalesCurrent{}
-	for rows.Next() {
-		var i DailySalesCurrent
-		if err := rows.Scan(
-			&i.Day,
-			&i.Zone,
-			&i.StartsAt,
-			&i.EndsAt,
-			&i.Orders,
-			&i.Goods,
-			&i.Discounts,
-			&i.DeliveryFees,
-			&i.Receipts,
-			&i.Refunds,
-			&i.RefundsOffline,
-			&i.RefundsAccepted,
-		); err != nil {
-			return nil, fmt.Errorf("query DaysKeptAll: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query DaysKeptAll: %w", err)
-	}
-	return items, nil
-}
-
-const daysKeptByProduct = `-- name: DaysKeptByProduct :many
-SELECT day, product_id, units, goods FROM daily_product_sales WHERE day = ANY($1::date[])
-`
-
-func (q *Queries) DaysKeptByProduct(ctx context.Context, days []time.Time) ([]DailyProductSale, error) {
-	rows, err := q.db.Query(ctx, daysKeptByProduct, days)
-	if err != nil {
-		return nil, fmt.Errorf("query DaysKeptByProduct: %w", err)
-	}
-	defer rows.Close()
-	items := []DailyProductSale{}
-	for rows.Next() {
-		var i DailyProductSale
-		if err := rows.Scan(
-			&i.Day,
-			&i.ProductID,
-			&i.Units,
-			&i.Goods,
-		); err != nil {
-			return nil, fmt.Errorf("query DaysKeptByProduct: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query DaysKeptByProduct: %w", err)
-	}
-	return items, nil
-}
-
-const daysKeptDates = `-- name: DaysKeptDates :many
-SELECT day FROM daily_sales ORDER BY day
-`
-
-func (q *Queries) DaysKeptDates(ctx context.Context) ([]time.Time, error) {
-	rows, err := q.db.Query(ctx, daysKeptDates)
-	if err != nil {
-		return nil, fmt.Errorf("query DaysKeptDates: %w", err)
-	}
-	defer rows.Close()
-	items := []time.Time{}
-	for rows.Next() {
-		var day time.Time
-		if err := rows.Scan(&day); err != nil {
-			return nil, fmt.Errorf("query DaysKeptDates: %w", err)
-		}
-		items = append(items, day)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query DaysKeptDates: %w", err)
-	}
-	return items, nil
-}
-
-const daysKeptTotals = `-- name: DaysKeptTotals :many
-SELECT product_id, sum(units)::bigint AS units, sum(goods)::bigint AS goods FROM daily_product_sales
-WHERE day = ANY($1::date[]) GROUP BY product_id
-`
-
-type DaysKeptTotalsRow struct {
-	ProductID uuid.UUID `json:"productId"`
-	Units     int64     `json:"units"`
-	Goods     int64     `json:"goods"`
-}
-
-func (q *Queries) DaysKeptTotals(ctx context.Context, days []time.Time) ([]DaysKeptTotalsRow, error) {
-	rows, err := q.db.Query(ctx, daysKeptTotals, days)
-	if err != nil {
-		return nil, fmt.Errorf("query DaysKeptTotals: %w", err)
-	}
-	defer rows.Close()
-	items := []DaysKeptTotalsRow{}
-	for rows.Next() {
-		var i DaysKeptTotalsRow
-		if err := rows.Scan(&i.ProductID, &i.Units, &i.Goods); err != nil {
-			return nil, fmt.Errorf("query DaysKeptTotals: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query DaysKeptTotals: %w", err)
-	}
-	return items, nil
-}
-
-const daysSum = `-- name: DaysSum :many
+const dailySalesCompute = `-- name: DailySalesCompute :many
 SELECT d.day::date AS day, $1::text AS zone, d.starts_at::timestamptz AS starts_at, d.ends_at::timestamptz AS ends_at,
        sold.orders, sold.goods::bigint AS goods, sold.discounts::bigint AS discounts, sold.delivery_fees::bigint AS delivery_fees,
        received.fen::bigint AS receipts, back.fen::bigint AS refunds, back.offline::bigint AS refunds_offline,
@@ -245,14 +243,14 @@ LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen
 ORDER BY d.day
 `
 
-type DaysSumParams struct {
+type DailySalesComputeParams struct {
 	ZoneName string      `json:"zoneName"`
 	Days     []time.Time `json:"days"`
 	Starts   []time.Time `json:"starts"`
 	Ends     []time.Time `json:"ends"`
 }
 
-type DaysSumRow struct {
+type DailySalesComputeRow struct {
 	Day             time.Time `json:"day"`
 	Zone            string    `json:"zone"`
 	StartsAt        time.Time `json:"startsAt"`
@@ -268,20 +266,20 @@ type DaysSumRow struct {
 }
 
 // One row for each of the shop's days, from the ledgers. The caller has worked out their bounds.
-func (q *Queries) DaysSum(ctx context.Context, arg DaysSumParams) ([]DaysSumRow, error) {
-	rows, err := q.db.Query(ctx, daysSum,
+func (q *Queries) DailySalesCompute(ctx context.Context, arg DailySalesComputeParams) ([]DailySalesComputeRow, error) {
+	rows, err := q.db.Query(ctx, dailySalesCompute,
 		arg.ZoneName,
 		arg.Days,
 		arg.Starts,
 		arg.Ends,
 	)
 	if err != nil {
-		return nil, fmt.Errorf("query DaysSum: %w", err)
+		return nil, fmt.Errorf("query DailySalesCompute: %w", err)
 	}
 	defer rows.Close()
-	items := []DaysSumRow{}
+	items := []DailySalesComputeRow{}
 	for rows.Next() {
-		var i DaysSumRow
+		var i DailySalesComputeRow
 		if err := rows.Scan(
 			&i.Day,
 			&i.Zone,
@@ -296,64 +294,66 @@ func (q *Queries) DaysSum(ctx context.Context, arg DaysSumParams) ([]DaysSumRow,
 			&i.RefundsOffline,
 			&i.RefundsAccepted,
 		); err != nil {
-			return nil, fmt.Errorf("query DaysSum: %w", err)
+			return nil, fmt.Errorf("query DailySalesCompute: %w", err)
 		}
 		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query DaysSum: %w", err)
+		return nil, fmt.Errorf("query DailySalesCompute: %w", err)
 	}
 	return items, nil
 }
 
-const daysSumByProduct = `-- name: DaysSumByProduct :many
-SELECT d.day::date AS day, sold.product_id, sold.units::bigint AS units, sold.goods::bigint AS goods
-FROM (SELECT unnest($1::date[]) AS day, unnest($2::timestamptz[]) AS starts_at, unnest($3::timestamptz[]) AS ends_at) d,
-LATERAL (SELECT product_id, sum(quantity - refunded_qty) AS units, sum((quantity - refunded_qty) * price_fen) AS goods
-         FROM order_items
-         WHERE refunded_qty < quantity AND order_id = ANY(array(
-             SELECT id FROM orders WHERE paid_at >= d.starts_at AND paid_at < d.ends_at AND status <> 'cancelled'))
-         GROUP BY product_id) sold
-ORDER BY 1, 2
+const dailySalesDates = `-- name: DailySalesDates :many
+SELECT day FROM daily_sales ORDER BY day
 `
 
-type DaysSumByProductParams struct {
-	Days   []time.Time `json:"days"`
-	Starts []time.Time `json:"starts"`
-	Ends   []time.Time `json:"ends"`
-}
-
-type DaysSumByProductRow struct {
-	Day       time.Time `json:"day"`
-	ProductID uuid.UUID `json:"productId"`
-	Units     int64     `json:"units"`
-	Goods     int64     `json:"goods"`
-}
-
-// What stayed sold of the orders that were paid on each day, from the ledgers. Stored in this order, it is read back page by page.
-func (q *Queries) DaysSumByProduct(ctx context.Context, arg DaysSumByProductParams) ([]DaysSumByProductRow, error) {
-	rows, err := q.db.Query(ctx, daysSumByProduct, arg.Days, arg.Starts, arg.Ends)
+func (q *Queries) DailySalesDates(ctx context.Context) ([]time.Time, error) {
+	rows, err := q.db.Query(ctx, dailySalesDates)
 	if err != nil {
-		return nil, fmt.Errorf("query DaysSumByProduct: %w", err)
+		return nil, fmt.Errorf("query DailySalesDates: %w", err)
 	}
 	defer rows.Close()
-	items := []DaysSumByProductRow{}
+	items := []time.Time{}
 	for rows.Next() {
-		var i DaysSumByProductRow
-		if err := rows.Scan(
-			&i.Day,
-			&i.ProductID,
-			&i.Units,
-			&i.Goods,
-		); err != nil {
-			return nil, fmt.Errorf("query DaysSumByProduct: %w", err)
+		var day time.Time
+		if err := rows.Scan(&day); err != nil {
+			return nil, fmt.Errorf("query DailySalesDates: %w", err)
 		}
-		items = append(items, i)
+		items = append(items, day)
 	}
 	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query DaysSumByProduct: %w", err)
+		return nil, fmt.Errorf("query DailySalesDates: %w", err)
 	}
 	return items, nil
+}
+
+const dailySalesDeleteStale = `-- name: DailySalesDeleteStale :exec
+WITH cleared AS (DELETE FROM daily_changes)
+DELETE FROM daily_sales WHERE day NOT IN (SELECT c.day FROM daily_sales_current c WHERE c.zone = $1)
+`
+
+// One statement, so that it clears just the notes on which it has acted.
+func (q *Queries) DailySalesDeleteStale(ctx context.Context, zoneName string) error {
+	_, err := q.db.Exec(ctx, dailySalesDeleteStale, zoneName)
+	if err != nil {
+		return fmt.Errorf("query DailySalesDeleteStale: %w", err)
+	}
+	return nil
+}
+
+const dailySalesFirstPaidAt = `-- name: DailySalesFirstPaidAt :one
+SELECT paid_at FROM payments WHERE paid_at IS NOT NULL ORDER BY paid_at LIMIT 1
+`
+
+func (q *Queries) DailySalesFirstPaidAt(ctx context.Context) (*time.Time, error) {
+	row := q.db.QueryRow(ctx, dailySalesFirstPaidAt)
+	var paid_at *time.Time
+	err := row.Scan(&paid_at)
+	if err != nil {
+		err = fmt.Errorf("query DailySalesFirstPaidAt: %w", err)
+	}
+	return paid_at, err
 }
 
 const rollupsLock = `-- name: RollupsLock :exec
@@ -383,7 +383,7 @@ func (q *Queries) RollupsReset(ctx context.Context) error {
 	return nil
 }
 
-const talliesFold = `-- name: TalliesFold :exec
+const rowCountsCompact = `-- name: RowCountsCompact :exec
 WITH folded AS (
     DELETE FROM list_tallies WHERE list IN (SELECT t.list FROM list_tallies t GROUP BY t.list, t.kind, t.owner_id HAVING count(*) > 1)
     RETURNING list, kind, owner_id, n
@@ -392,10 +392,10 @@ INSERT INTO list_tallies (list, kind, owner_id, n)
 SELECT list, kind, owner_id, sum(n) FROM folded GROUP BY list, kind, owner_id HAVING sum(n) <> 0
 `
 
-func (q *Queries) TalliesFold(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, talliesFold)
+func (q *Queries) RowCountsCompact(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, rowCountsCompact)
 	if err != nil {
-		return fmt.Errorf("query TalliesFold: %w", err)
+		return fmt.Errorf("query RowCountsCompact: %w", err)
 	}
 	return nil
 }

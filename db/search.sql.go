@@ -79,6 +79,102 @@ func (q *Queries) SearchCandidates(ctx context.Context, arg SearchCandidatesPara
 	return items, nil
 }
 
+const searchCountIncrement = `-- name: SearchCountIncrement :exec
+WITH pushed_out AS (
+    DELETE FROM search_tallies gone
+    WHERE NOT EXISTS (SELECT FROM search_tallies known WHERE known.day = $1 AND known.query = $2)
+      AND gone.day = $1 AND gone.query = ANY(array(
+        SELECT free.query FROM search_tallies free
+        WHERE free.day = $1 AND free.query = ANY(array(
+            SELECT rare.query FROM search_tallies rare
+            WHERE rare.day = $1 AND rare.outcome = $3
+            ORDER BY rare.searches DESC, rare.last_at DESC OFFSET $5::int LIMIT 100
+        ))
+        FOR UPDATE SKIP LOCKED
+    ))
+)
+INSERT INTO search_tallies AS t (day, query, searches, outcome, last_at)
+SELECT $1, $2, 1, $3, $4 FROM set_config('synchronous_commit', 'off', true)
+ON CONFLICT (day, query) DO UPDATE SET searches = t.searches + 1, outcome = excluded.outcome, last_at = excluded.last_at
+`
+
+type SearchCountIncrementParams struct {
+	Day     time.Time     `json:"day"`
+	Query   string        `json:"query"`
+	Outcome SearchOutcome `json:"outcome"`
+	Now     time.Time     `json:"now"`
+	Others  int           `json:"others"`
+}
+
+// A count is not worth waiting for the disk. A query that is new today pushes out the
+// rarest of its outcome, unless another statement is doing so, and leaves "others" beside it.
+func (q *Queries) SearchCountIncrement(ctx context.Context, arg SearchCountIncrementParams) error {
+	_, err := q.db.Exec(ctx, searchCountIncrement,
+		arg.Day,
+		arg.Query,
+		arg.Outcome,
+		arg.Now,
+		arg.Others,
+	)
+	if err != nil {
+		return fmt.Errorf("query SearchCountIncrement: %w", err)
+	}
+	return nil
+}
+
+const searchCounts = `-- name: SearchCounts :many
+SELECT query, sum(searches)::int AS searches, max(last_at)::timestamptz AS last_at
+FROM search_tallies WHERE day >= $1
+GROUP BY query
+HAVING (array_agg(outcome ORDER BY day DESC))[1] = $2::search_outcome
+ORDER BY sum(searches) DESC, max(last_at) DESC, query
+LIMIT $3::int
+`
+
+type SearchCountsParams struct {
+	Since   time.Time     `json:"since"`
+	Outcome SearchOutcome `json:"outcome"`
+	MaxRows int           `json:"maxRows"`
+}
+
+type SearchCountsRow struct {
+	Query    string    `json:"query"`
+	Searches int       `json:"searches"`
+	LastAt   time.Time `json:"lastAt"`
+}
+
+func (q *Queries) SearchCounts(ctx context.Context, arg SearchCountsParams) ([]SearchCountsRow, error) {
+	rows, err := q.db.Query(ctx, searchCounts, arg.Since, arg.Outcome, arg.MaxRows)
+	if err != nil {
+		return nil, fmt.Errorf("query SearchCounts: %w", err)
+	}
+	defer rows.Close()
+	items := []SearchCountsRow{}
+	for rows.Next() {
+		var i SearchCountsRow
+		if err := rows.Scan(&i.Query, &i.Searches, &i.LastAt); err != nil {
+			return nil, fmt.Errorf("query SearchCounts: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query SearchCounts: %w", err)
+	}
+	return items, nil
+}
+
+const searchCountsPrune = `-- name: SearchCountsPrune :exec
+DELETE FROM search_tallies WHERE day < $1
+`
+
+func (q *Queries) SearchCountsPrune(ctx context.Context, since time.Time) error {
+	_, err := q.db.Exec(ctx, searchCountsPrune, since)
+	if err != nil {
+		return fmt.Errorf("query SearchCountsPrune: %w", err)
+	}
+	return nil
+}
+
 const searchDocumentsSave = `-- name: SearchDocumentsSave :exec
 WITH given AS (
     SELECT unnest($1::uuid[]) AS id, unnest($2::int[]) AS version, unnest($3::text[]) AS category,
@@ -121,46 +217,6 @@ func (q *Queries) SearchDocumentsSave(ctx context.Context, arg SearchDocumentsSa
 		return fmt.Errorf("query SearchDocumentsSave: %w", err)
 	}
 	return nil
-}
-
-const searchKin = `-- name: SearchKin :many
-SELECT id FROM products
-WHERE status = 'active' AND id <> $1 AND (category_id = $2 OR part = $3)
-ORDER BY (part = $3) IS TRUE DESC, sales DESC, id DESC
-LIMIT $4::int
-`
-
-type SearchKinParams struct {
-	ID         uuid.UUID  `json:"id"`
-	CategoryID *uuid.UUID `json:"categoryId"`
-	Part       *string    `json:"part"`
-	MaxRows    int        `json:"maxRows"`
-}
-
-// Best sellers of the same cut, and then of the same category.
-func (q *Queries) SearchKin(ctx context.Context, arg SearchKinParams) ([]uuid.UUID, error) {
-	rows, err := q.db.Query(ctx, searchKin,
-		arg.ID,
-		arg.CategoryID,
-		arg.Part,
-		arg.MaxRows,
-	)
-	if err != nil {
-		return nil, fmt.Errorf("query SearchKin: %w", err)
-	}
-	defer rows.Close()
-	items := []uuid.UUID{}
-	for rows.Next() {
-		var id uuid.UUID
-		if err := rows.Scan(&id); err != nil {
-			return nil, fmt.Errorf("query SearchKin: %w", err)
-		}
-		items = append(items, id)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query SearchKin: %w", err)
-	}
-	return items, nil
 }
 
 const searchNearest = `-- name: SearchNearest :many
@@ -340,7 +396,47 @@ func (q *Queries) SearchProducts(ctx context.Context, arg SearchProductsParams) 
 	return items, nil
 }
 
-const searchSalesCopy = `-- name: SearchSalesCopy :exec
+const searchRelated = `-- name: SearchRelated :many
+SELECT id FROM products
+WHERE status = 'active' AND id <> $1 AND (category_id = $2 OR part = $3)
+ORDER BY (part = $3) IS TRUE DESC, sales DESC, id DESC
+LIMIT $4::int
+`
+
+type SearchRelatedParams struct {
+	ID         uuid.UUID  `json:"id"`
+	CategoryID *uuid.UUID `json:"categoryId"`
+	Part       *string    `json:"part"`
+	MaxRows    int        `json:"maxRows"`
+}
+
+// Best sellers of the same cut, and then of the same category.
+func (q *Queries) SearchRelated(ctx context.Context, arg SearchRelatedParams) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, searchRelated,
+		arg.ID,
+		arg.CategoryID,
+		arg.Part,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, fmt.Errorf("query SearchRelated: %w", err)
+	}
+	defer rows.Close()
+	items := []uuid.UUID{}
+	for rows.Next() {
+		var id uuid.UUID
+		if err := rows.Scan(&id); err != nil {
+			return nil, fmt.Errorf("query SearchRelated: %w", err)
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query SearchRelated: %w", err)
+	}
+	return items, nil
+}
+
+const searchSalesSync = `-- name: SearchSalesSync :exec
 UPDATE search_documents d SET sales = behind.sales
 FROM (SELECT p.id, p.sales FROM products p JOIN search_documents s ON s.product_id = p.id
       WHERE s.sales <> p.sales FOR NO KEY UPDATE OF s SKIP LOCKED) behind
@@ -348,10 +444,10 @@ WHERE d.product_id = behind.id
 `
 
 // A row that is being indexed gets its figure that way.
-func (q *Queries) SearchSalesCopy(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, searchSalesCopy)
+func (q *Queries) SearchSalesSync(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, searchSalesSync)
 	if err != nil {
-		return fmt.Errorf("query SearchSalesCopy: %w", err)
+		return fmt.Errorf("query SearchSalesSync: %w", err)
 	}
 	return nil
 }
@@ -407,98 +503,15 @@ func (q *Queries) SearchSources(ctx context.Context, ids []uuid.UUID) ([]SearchS
 	return items, nil
 }
 
-const searchTallies = `-- name: SearchTallies :many
-SELECT query, sum(searches)::int AS searches, max(last_at)::timestamptz AS last_at
-FROM search_tallies WHERE day >= $1
-GROUP BY query
-HAVING (array_agg(outcome ORDER BY day DESC))[1] = $2::search_outcome
-ORDER BY sum(searches) DESC, max(last_at) DESC, query
-LIMIT $3::int
+const searchTuneVectorIndex = `-- name: SearchTuneVectorIndex :exec
+SELECT set_config('hnsw.ef_search', '100', true), set_config('plan_cache_mode', 'force_custom_plan', true)
 `
 
-type SearchTalliesParams struct {
-	Since   time.Time     `json:"since"`
-	Outcome SearchOutcome `json:"outcome"`
-	MaxRows int           `json:"maxRows"`
-}
-
-type SearchTalliesRow struct {
-	Query    string    `json:"query"`
-	Searches int       `json:"searches"`
-	LastAt   time.Time `json:"lastAt"`
-}
-
-func (q *Queries) SearchTallies(ctx context.Context, arg SearchTalliesParams) ([]SearchTalliesRow, error) {
-	rows, err := q.db.Query(ctx, searchTallies, arg.Since, arg.Outcome, arg.MaxRows)
+// Until the transaction ends, the index keeps 100 neighbours in view, and a narrow filter may be planned without it.
+func (q *Queries) SearchTuneVectorIndex(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, searchTuneVectorIndex)
 	if err != nil {
-		return nil, fmt.Errorf("query SearchTallies: %w", err)
-	}
-	defer rows.Close()
-	items := []SearchTalliesRow{}
-	for rows.Next() {
-		var i SearchTalliesRow
-		if err := rows.Scan(&i.Query, &i.Searches, &i.LastAt); err != nil {
-			return nil, fmt.Errorf("query SearchTallies: %w", err)
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, fmt.Errorf("query SearchTallies: %w", err)
-	}
-	return items, nil
-}
-
-const searchTalliesPrune = `-- name: SearchTalliesPrune :exec
-DELETE FROM search_tallies WHERE day < $1
-`
-
-func (q *Queries) SearchTalliesPrune(ctx context.Context, since time.Time) error {
-	_, err := q.db.Exec(ctx, searchTalliesPrune, since)
-	if err != nil {
-		return fmt.Errorf("query SearchTalliesPrune: %w", err)
-	}
-	return nil
-}
-
-const searchTally = `-- name: SearchTally :exec
-WITH pushed_out AS (
-    DELETE FROM search_tallies gone
-    WHERE NOT EXISTS (SELECT FROM search_tallies known WHERE known.day = $1 AND known.query = $2)
-      AND gone.day = $1 AND gone.query = ANY(array(
-        SELECT free.query FROM search_tallies free
-        WHERE free.day = $1 AND free.query = ANY(array(
-            SELECT rare.query FROM search_tallies rare
-            WHERE rare.day = $1 AND rare.outcome = $3
-            ORDER BY rare.searches DESC, rare.last_at DESC OFFSET $5::int LIMIT 100
-        ))
-        FOR UPDATE SKIP LOCKED
-    ))
-)
-INSERT INTO search_tallies AS t (day, query, searches, outcome, last_at)
-SELECT $1, $2, 1, $3, $4 FROM set_config('synchronous_commit', 'off', true)
-ON CONFLICT (day, query) DO UPDATE SET searches = t.searches + 1, outcome = excluded.outcome, last_at = excluded.last_at
-`
-
-type SearchTallyParams struct {
-	Day     time.Time     `json:"day"`
-	Query   string        `json:"query"`
-	Outcome SearchOutcome `json:"outcome"`
-	Now     time.Time     `json:"now"`
-	Others  int           `json:"others"`
-}
-
-// A count is not worth waiting for the disk. A query that is new today pushes out the
-// rarest of its outcome, unless another statement is doing so, and leaves "others" beside it.
-func (q *Queries) SearchTally(ctx context.Context, arg SearchTallyParams) error {
-	_, err := q.db.Exec(ctx, searchTally,
-		arg.Day,
-		arg.Query,
-		arg.Outcome,
-		arg.Now,
-		arg.Others,
-	)
-	if err != nil {
-		return fmt.Errorf("query SearchTally: %w", err)
+		return fmt.Errorf("query SearchTuneVectorIndex: %w", err)
 	}
 	return nil
 }
@@ -624,17 +637,19 @@ func (q *Queries) SearchVectorSave(ctx context.Context, arg SearchVectorSavePara
 	return nil
 }
 
-const searchWiden = `-- name: SearchWiden :exec
-SELECT set_config('hnsw.ef_search', '100', true), set_config('plan_cache_mode', 'force_custom_plan', true)
+const synonymChecksum = `-- name: SynonymChecksum :one
+SELECT coalesce(sum(hashtextextended(id::text, version)), 0)::text FROM search_synonyms
 `
 
-// Until the transaction ends, the index keeps 100 neighbours in view, and a narrow filter may be planned without it.
-func (q *Queries) SearchWiden(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, searchWiden)
+// It differs after every change.
+func (q *Queries) SynonymChecksum(ctx context.Context) (string, error) {
+	row := q.db.QueryRow(ctx, synonymChecksum)
+	var column_1 string
+	err := row.Scan(&column_1)
 	if err != nil {
-		return fmt.Errorf("query SearchWiden: %w", err)
+		err = fmt.Errorf("query SynonymChecksum: %w", err)
 	}
-	return nil
+	return column_1, err
 }
 
 const synonymCount = `-- name: SynonymCount :one
@@ -751,19 +766,4 @@ func (q *Queries) SynonymSave(ctx context.Context, arg SynonymSaveParams) (Searc
 		err = fmt.Errorf("query SynonymSave: %w", err)
 	}
 	return i, err
-}
-
-const synonymStamp = `-- name: SynonymStamp :one
-SELECT coalesce(sum(hashtextextended(id::text, version)), 0)::text FROM search_synonyms
-`
-
-// It differs after every change.
-func (q *Queries) SynonymStamp(ctx context.Context) (string, error) {
-	row := q.db.QueryRow(ctx, synonymStamp)
-	var column_1 string
-	err := row.Scan(&column_1)
-	if err != nil {
-		err = fmt.Errorf("query SynonymStamp: %w", err)
-	}
-	return column_1, err
 }

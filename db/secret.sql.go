@@ -56,6 +56,19 @@ func (q *Queries) SecretList(ctx context.Context) ([]string, error) {
 	return items, nil
 }
 
+const secretRegister = `-- name: SecretRegister :exec
+INSERT INTO secrets (fingerprint, used_at) VALUES ($1, now())
+ON CONFLICT (fingerprint) DO UPDATE SET used_at = excluded.used_at
+`
+
+func (q *Queries) SecretRegister(ctx context.Context, fingerprint string) error {
+	_, err := q.db.Exec(ctx, secretRegister, fingerprint)
+	if err != nil {
+		return fmt.Errorf("query SecretRegister: %w", err)
+	}
+	return nil
+}
+
 const secretRetire = `-- name: SecretRetire :execrows
 DELETE FROM secrets WHERE fingerprint = $1 AND used_at = $2
 `
@@ -71,19 +84,6 @@ func (q *Queries) SecretRetire(ctx context.Context, arg SecretRetireParams) (int
 		return 0, fmt.Errorf("query SecretRetire: %w", err)
 	}
 	return result.RowsAffected(), nil
-}
-
-const secretUse = `-- name: SecretUse :exec
-INSERT INTO secrets (fingerprint, used_at) VALUES ($1, now())
-ON CONFLICT (fingerprint) DO UPDATE SET used_at = excluded.used_at
-`
-
-func (q *Queries) SecretUse(ctx context.Context, fingerprint string) error {
-	_, err := q.db.Exec(ctx, secretUse, fingerprint)
-	if err != nil {
-		return fmt.Errorf("query SecretUse: %w", err)
-	}
-	return nil
 }
 
 const secretsLock = `-- name: SecretsLock :exec

@@ -469,15 +469,15 @@ func (q *Queries) UserCount(ctx context.Context, arg UserCountParams) (int64, er
 	return column_1, err
 }
 
-const userForget = `-- name: UserForget :exec
+const userErase = `-- name: UserErase :exec
 WITH addresses AS (DELETE FROM user_addresses WHERE user_id = $1)
 UPDATE users SET nickname = NULL, phone_sealed = NULL, phone_hash = NULL, phone_tail_hash = NULL WHERE users.id = $1
 `
 
-func (q *Queries) UserForget(ctx context.Context, id uuid.UUID) error {
-	_, err := q.db.Exec(ctx, userForget, id)
+func (q *Queries) UserErase(ctx context.Context, id uuid.UUID) error {
+	_, err := q.db.Exec(ctx, userErase, id)
 	if err != nil {
-		return fmt.Errorf("query UserForget: %w", err)
+		return fmt.Errorf("query UserErase: %w", err)
 	}
 	return nil
 }

@@ -56,8 +56,8 @@ func admit(ctx context.Context, roles []model.Role, can *model.Permission) error
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(roles, func(role model.Role) bool { return view.Stored[shop.Role](role) == actor.Role }) ||
-		actor.Role == shop.Staff && can != nil && !actor.Can(view.Stored[db.Permission](*can)) {
+	if !slices.ContainsFunc(roles, func(role model.Role) bool { return view.StoredEnum[shop.Role](role) == actor.Role }) ||
+		actor.Role == shop.Staff && can != nil && !actor.Can(view.StoredEnum[db.Permission](*can)) {
 		return errForbidden
 	}
 	return nil

@@ -137,7 +137,7 @@ func TestEveryRootFieldAdmitsExactlyWhomItShould(t *testing.T) {
 				got = "let in"
 			}
 			if got != want || want != "let in" && answer.Value() != nil {
-				t.Errorf("%s, for %s: want %s, got %s", field.Name, c.name, want, answer.Whole)
+				t.Errorf("%s, for %s: want %s, got %s", field.Name, c.name, want, answer.Body)
 			}
 		}
 	}
@@ -173,7 +173,7 @@ func TestAGuardedFieldInsideAnOpenOneIsWithheld(t *testing.T) {
 		{buyer.Client, "order(orderNo: ?) { refunds { lastError } }", order.No, "refunds.0.lastError", "FORBIDDEN"},
 	} {
 		if answer := c.caller.Query(c.query, c.arg).Refused(c.want); answer.Get(c.path).Raw != "null" {
-			t.Errorf("%s gave %s, want null at %s alone", c.query, answer.Whole, c.path)
+			t.Errorf("%s gave %s, want null at %s alone", c.query, answer.Body, c.path)
 		}
 		shop.Owner.Query(c.query, c.arg).OK()
 	}

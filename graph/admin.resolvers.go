@@ -35,9 +35,9 @@ func (r *queryResolver) AuditLog(ctx context.Context, target *string, action *st
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.Replanned().AuditList(ctx, db.AuditListParams{Target: target, Action: action, OperatorID: operatorID, Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(l db.AuditLog) int64 { return l.ID }, view.Of(ctx).AuditEntry, func() (int64, error) {
-		return r.app.Replanned().AuditCount(ctx, db.AuditCountParams{Target: target, Action: action, OperatorID: operatorID})
+	found, err := r.app.CustomPlanDB().AuditList(ctx, db.AuditListParams{Target: target, Action: action, OperatorID: operatorID, Before: p.Before, MaxRows: p.MaxRows})
+	return view.NewConnection(p, found, func(l db.AuditLog) int64 { return l.ID }, view.Of(ctx).AuditEntry, func() (int64, error) {
+		return r.app.CustomPlanDB().AuditCount(ctx, db.AuditCountParams{Target: target, Action: action, OperatorID: operatorID})
 	}), err
 }
 
@@ -47,7 +47,7 @@ func (r *queryResolver) ParkedEvents(ctx context.Context, first int, after *stri
 		return nil, err
 	}
 	found, err := r.app.DB.OutboxParkedList(ctx, db.OutboxParkedListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(e db.OutboxEvent) int64 { return e.ID }, view.ParkedEvent, func() (int64, error) {
+	return view.NewConnection(p, found, func(e db.OutboxEvent) int64 { return e.ID }, view.ParkedEvent, func() (int64, error) {
 		return r.app.DB.OutboxParkedCount(ctx)
 	}), err
 }

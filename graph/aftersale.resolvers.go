@@ -47,8 +47,8 @@ func (r *afterSaleLineResolver) Line(ctx context.Context, obj *model.AfterSaleLi
 
 func (r *mutationResolver) AfterSaleApply(ctx context.Context, input model.AfterSaleApplyInput) (*model.AfterSalePayload, error) {
 	v := view.Of(ctx)
-	claim, err := r.app.AfterSales.Apply(ctx, v.By(), input.IdempotencyKey, aftersale.Claim{
-		OrderNo: input.OrderNo, Type: view.Stored[db.AfterSaleType](input.Type), Fen: input.Amount, Reason: input.Reason, ImageIDs: input.ImageIds,
+	claim, err := r.app.AfterSales.Apply(ctx, v.By(), input.IdempotencyKey, aftersale.Request{
+		OrderNo: input.OrderNo, Type: view.StoredEnum[db.AfterSaleType](input.Type), Fen: input.Amount, Reason: input.Reason, ImageIDs: input.ImageIds,
 		Units: rows.Map(input.Lines, func(l *model.AfterSaleLineInput) order.Units { return order.Units(*l) }),
 	})
 	return &model.AfterSalePayload{AfterSale: v.AfterSale(claim)}, err
@@ -106,9 +106,9 @@ func (r *queryResolver) AfterSales(ctx context.Context, status *model.AfterSaleS
 		return nil, err
 	}
 	v := view.Of(ctx)
-	filter := order.ClaimFilter{Status: view.StoredOptional[db.AfterSaleStatus](status), Search: orZero(search)}
-	page, err := order.ListClaims(ctx, r.app.Env, v.By(), filter, p.Before, p.MaxRows)
-	return view.Connect(p, page.Claims, func(s db.AfterSale) uuid.UUID { return s.ID }, v.AfterSale, page.Count), err
+	filter := order.AfterSaleFilter{Status: view.StoredOptionalEnum[db.AfterSaleStatus](status), Search: orZero(search)}
+	page, err := order.ListAfterSales(ctx, r.app.Env, v.By(), filter, p.Before, p.MaxRows)
+	return view.NewConnection(p, page.AfterSales, func(s db.AfterSale) uuid.UUID { return s.ID }, v.AfterSale, page.Count), err
 }
 
 func (r *Resolver) AfterSale() exec.AfterSaleResolver { return &afterSaleResolver{r} }

@@ -80,7 +80,7 @@ func (as *answers) respond(ctx context.Context, next graphql.ResponseHandler) *g
 	if err != nil {
 		return nil
 	}
-	edition, err := as.app.Catalog.Edition(ctx, session)
+	edition, err := as.app.Catalog.Version(ctx, session)
 	if err != nil {
 		graphql.AddError(ctx, err)
 		return &graphql.Response{Errors: graphql.GetErrors(ctx)}
@@ -93,7 +93,7 @@ func (as *answers) respond(ctx context.Context, next graphql.ResponseHandler) *g
 	// Of all who miss at once, one makes the answer. If that fails, its errors are its own, and the others try for themselves.
 	var own *graphql.Response
 	shared, err, _ := as.making.Do(fmt.Sprintf("%d %#v", edition.Number, q), func() (any, error) {
-		if own = next(view.WithEdition(ctx, as.app, edition)); len(own.Errors) > 0 {
+		if own = next(view.WithCatalogVersion(ctx, as.app, edition)); len(own.Errors) > 0 {
 			return nil, own.Errors
 		}
 		if entryBytes(q, own.Data) <= maxEntryBytes {
@@ -109,7 +109,7 @@ func (as *answers) respond(ctx context.Context, next graphql.ResponseHandler) *g
 
 // reuse responds with data that was made for another request. It costs the caller only its sending.
 func reuse(ctx context.Context, data json.RawMessage) *graphql.Response {
-	_ = budget.Of(ctx).Write(0, len(data)) // it kept to the limit when it was made
+	_ = budget.Of(ctx).CountWritten(0, len(data)) // it kept to the limit when it was made
 	return &graphql.Response{Data: data}
 }
 

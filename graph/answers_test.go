@@ -92,7 +92,7 @@ func TestAKeptAnswerComesOnceOverASocket(t *testing.T) {
 	for range 2 {
 		asked := socket.Start("{ " + shelf + " }")
 		asked.Next().Has("nodes.0.price", 2580)
-		if after := asked.Next().Whole; after.Exists() {
+		if after := asked.Next().Body; after.Exists() {
 			t.Fatalf("after the answer came %s", after)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 func (r *mutationResolver) UploadStart(ctx context.Context, purpose model.AssetPurpose) (*model.UploadPayload, error) {
-	upload, err := r.app.Assets.Start(ctx, view.Of(ctx).By(), view.Stored[db.AssetPurpose](purpose))
+	upload, err := r.app.Assets.Start(ctx, view.Of(ctx).By(), view.StoredEnum[db.AssetPurpose](purpose))
 	return &model.UploadPayload{Upload: view.Upload(upload)}, err
 }
 

@@ -71,7 +71,7 @@ func TestTheAuditLogNamesWhatItsEntriesReferTo(t *testing.T) {
 	line := order.Get("lines { id }").Text("lines.0.id")
 	shop.Owner.Mutate("orderPack(orderNo: ?, weights: ?)", order.No, []object{{"lineId": line, "grams": 510}}).OK()
 	slot := shop.Slot(time.Date(2099, 1, 2, 9, 0, 0, 0, shop.Now().Location()), 1)
-	shop.Customer().Give(10)
+	shop.Customer().GivePoints(10)
 
 	const names = "auditLog(action: ?) { nodes { names { id name } } }"
 	shop.Owner.Query(names, "orderPack").Has("nodes.0.names", []object{{"id": line, "name": "五花肉"}})

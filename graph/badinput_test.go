@@ -103,7 +103,7 @@ func TestBadInputIsRefusedInTheShopsOwnWords(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	known := examples(shop)
-	call := func(field rootField, by *shoptest.Client, arguments object) shoptest.Answer {
+	call := func(field rootField, by *shoptest.Client, arguments object) shoptest.Response {
 		answer := field.call(by, arguments)
 		if answer.Code() == "RATE_LIMITED" {
 			shop.Advance(time.Minute)
@@ -132,7 +132,7 @@ func TestBadInputIsRefusedInTheShopsOwnWords(t *testing.T) {
 				for _, p := range awkward {
 					answer := call(field, good.by, l.set(good.arguments, p.value))
 					if problem := judge(field, l, p, answer); problem != "" {
-						t.Errorf("%s with %s = %.30q: %s: %.400s", field.Name, strings.Join(l.path, "."), fmt.Sprint(p.value), problem, answer.Whole)
+						t.Errorf("%s with %s = %.30q: %s: %.400s", field.Name, strings.Join(l.path, "."), fmt.Sprint(p.value), problem, answer.Body)
 					}
 					if answer.Code() == "" && field.operation == ast.Mutation {
 						good = fresh()
@@ -146,12 +146,12 @@ func TestBadInputIsRefusedInTheShopsOwnWords(t *testing.T) {
 	}
 }
 
-func judge(field rootField, l leaf, p probe, answer shoptest.Answer) (problem string) {
+func judge(field rootField, l leaf, p probe, answer shoptest.Response) (problem string) {
 	code, path := answer.Code(), strings.Join(l.path, ".")
-	if failed := answer.Whole.Get("errors").Exists(); failed && !slices.Contains([]string{"GRAPHQL_VALIDATION_FAILED", "NOT_FOUND", "TOO_COMPLEX"}, code) {
+	if failed := answer.Body.Get("errors").Exists(); failed && !slices.Contains([]string{"GRAPHQL_VALIDATION_FAILED", "NOT_FOUND", "TOO_COMPLEX"}, code) {
 		return "want a refusal, not a failure"
 	}
-	if strings.Contains(answer.Whole.Raw, "SQLSTATE") {
+	if strings.Contains(answer.Body.Raw, "SQLSTATE") {
 		return "the database's words got out"
 	}
 	if field.operation != ast.Mutation {

@@ -35,12 +35,12 @@ func countField(ctx context.Context, next graphql.Resolver) (result any, err err
 		if field.Field.Definition.Type.Name() == "SheetImportPayload" {
 			b.AllowExtra(importReportBytes)
 		}
-		b.Change(func() { result, err = next(ctx) })
+		b.Unmetered(func() { result, err = next(ctx) })
 	} else {
 		result, err = next(ctx)
 	}
 	// Customers have a right to all of their data, whatever its size. Its rate limit bounds that.
-	if err == nil && field.Field.Name != "myData" && b.Write(measure(field.Field, result)) != nil {
+	if err == nil && field.Field.Name != "myData" && b.CountWritten(measure(field.Field, result)) != nil {
 		return graphql.Null, nil // as above
 	}
 	return result, err
@@ -124,7 +124,7 @@ func withinBudget(next graphql.ResponseHandler) graphql.ResponseHandler {
 			return &graphql.Response{Errors: gqlerror.List{refusal}}
 		}
 		reason := tooComplex("an answer may have %d fields and %d MiB, and load %d MiB; ask for smaller pages or fewer fields",
-			budget.MaxFields, budget.MaxAnswerBytes>>20, budget.MaxLoadedBytes>>20)
+			budget.MaxFields, budget.MaxResponseBytes>>20, budget.MaxLoadedBytes>>20)
 		if is(ctx, ast.Mutation) {
 			reason.Message += ". The changes up to the field that passed this limit have been made"
 		}

@@ -75,11 +75,11 @@ func whatIsLoadedAndWrittenIsBounded(t *testing.T, shop largeShop) {
 		"lines":              {owner, "{ orders { nodes { lines { " + aliases(150, "quantity") + "} } } }"},
 		"the lines' product": {owner, "{ orders { nodes { lines { product { description } } } } }"},
 	} {
-		for transport, answer := range map[string]shoptest.Answer{
+		for transport, answer := range map[string]shoptest.Response{
 			"HTTP": c.by().Send(c.document, nil), "a socket": c.by().Socket().Start(c.document).Next(),
 		} {
-			if answer.Code() != "TOO_COMPLEX" || len(answer.Whole.Raw) > 1000 {
-				t.Errorf("%s over %s: %.300s", name, transport, answer.Whole.Raw)
+			if answer.Code() != "TOO_COMPLEX" || len(answer.Body.Raw) > 1000 {
+				t.Errorf("%s over %s: %.300s", name, transport, answer.Body.Raw)
 			}
 		}
 	}
@@ -87,8 +87,8 @@ func whatIsLoadedAndWrittenIsBounded(t *testing.T, shop largeShop) {
 	large := "lines { product { " + aliases(10, "description") + "} }"
 	shop.buyer.Socket().Start("subscription { orderChanged(orderNo: ?) { "+large+" } }", shop.order.No).Next().Refused("TOO_COMPLEX")
 	packed := shop.Owner.Mutate("orderPack(orderNo: ?) { order { "+large+" } }", shop.order.No).Refused("TOO_COMPLEX")
-	if !strings.Contains(packed.Whole.Raw, "have been made") {
-		t.Errorf("a mutation does not say that it took effect: %s", packed.Whole)
+	if !strings.Contains(packed.Body.Raw, "have been made") {
+		t.Errorf("a mutation does not say that it took effect: %s", packed.Body)
 	}
 	shop.order.WantStatus("PACKED")
 
@@ -114,7 +114,7 @@ func ordinaryOperationsPass(t *testing.T, shop largeShop) {
 				variables[v.Variable] = sampleOf(v.Variable, v.Type, known)
 			}
 		}
-		for _, e := range by.Send(op.Document, variables).Whole.Get("errors").Array() {
+		for _, e := range by.Send(op.Document, variables).Body.Get("errors").Array() {
 			if code := e.Get("extensions.code").String(); code == "TOO_COMPLEX" || code == "RATE_LIMITED" || e.Get("path.0").String() == "variable" {
 				t.Errorf("%s: %s", op.Name, e)
 			}
@@ -182,7 +182,7 @@ func TestErrorsAreFewAndShort(t *testing.T) {
 		`{ products(first: "` + strings.Repeat("x", 100_000) + `") { totalCount } }`:         1,
 		"{ products { nodes { " + aliases(250, "batches(first: 1) { __typename }") + "} } }": 1000,
 	} {
-		errs := shop.Visitor().Send(document, nil).Whole.Get("errors")
+		errs := shop.Visitor().Send(document, nil).Body.Get("errors")
 		if len(errs.Array()) != want || len(errs.Raw) > want*1200 {
 			t.Errorf("%.60s has %d errors in %d bytes, want %d", document, len(errs.Array()), len(errs.Raw), want)
 		}

@@ -13,27 +13,27 @@ import (
 func (r *mutationResolver) CartAdd(ctx context.Context, productID uuid.UUID, cut *string, quantity int, idempotencyKey *string) (*model.CartPayload, error) {
 	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
-	return v.CartAfter(ctx, r.app.Shopping.Add(ctx, v.By(), cart.Key{ProductID: productID, Cut: orZero(cut)}, quantity))
+	return v.CartAfter(ctx, r.app.Cart.Add(ctx, v.By(), cart.Key{ProductID: productID, Cut: orZero(cut)}, quantity))
 }
 
 func (r *mutationResolver) CartSet(ctx context.Context, productID uuid.UUID, cut *string, quantity int) (*model.CartPayload, error) {
 	v := view.Of(ctx)
-	return v.CartAfter(ctx, r.app.Shopping.Set(ctx, v.By(), cart.Key{ProductID: productID, Cut: orZero(cut)}, quantity))
+	return v.CartAfter(ctx, r.app.Cart.Set(ctx, v.By(), cart.Key{ProductID: productID, Cut: orZero(cut)}, quantity))
 }
 
 func (r *mutationResolver) CartAcceptPrices(ctx context.Context) (*model.CartPayload, error) {
 	v := view.Of(ctx)
-	return v.CartAfter(ctx, r.app.Shopping.AcceptPrices(ctx, v.By()))
+	return v.CartAfter(ctx, r.app.Cart.AcceptPrices(ctx, v.By()))
 }
 
 func (r *mutationResolver) CartClear(ctx context.Context) (*model.CartPayload, error) {
 	v := view.Of(ctx)
-	return v.CartAfter(ctx, r.app.Shopping.Clear(ctx, v.By()))
+	return v.CartAfter(ctx, r.app.Cart.Clear(ctx, v.By()))
 }
 
 func (r *mutationResolver) OrderAgain(ctx context.Context, orderNo string) (*model.CartPayload, error) {
 	v := view.Of(ctx)
-	return v.CartAfter(ctx, r.app.Shopping.OrderAgain(ctx, v.By(), orderNo))
+	return v.CartAfter(ctx, r.app.Cart.OrderAgain(ctx, v.By(), orderNo))
 }
 
 func (r *queryResolver) Cart(ctx context.Context) (*model.Cart, error) {

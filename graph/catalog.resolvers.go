@@ -40,7 +40,7 @@ func (r *mutationResolver) ProductCreate(ctx context.Context, input model.Produc
 	}
 	product, err := r.app.Catalog.CreateProduct(ctx, v.By(), db.Product{
 		Code: input.Code, Name: input.Name, CategoryID: input.CategoryID, Part: input.Part, Description: input.Description, Attributes: facts,
-		CutOptions: input.CutOptions, PriceFen: input.Price, Unit: input.Unit, UnitGrams: input.UnitGrams, Status: view.Stored[db.ProductStatus](input.Status),
+		CutOptions: input.CutOptions, PriceFen: input.Price, Unit: input.Unit, UnitGrams: input.UnitGrams, Status: view.StoredEnum[db.ProductStatus](input.Status),
 		PurchaseLimit: input.PurchaseLimit,
 	})
 	return &model.ProductPayload{Product: v.Product(product)}, err
@@ -56,7 +56,7 @@ func (r *mutationResolver) ProductUpdate(ctx context.Context, id uuid.UUID, inpu
 		set(&p.Name, input.Name)
 		set(&p.PriceFen, input.Price)
 		set(&p.Unit, input.Unit)
-		set(&p.Status, view.StoredOptional[db.ProductStatus](input.Status))
+		set(&p.Status, view.StoredOptionalEnum[db.ProductStatus](input.Status))
 		setOrClear(&p.CategoryID, input.CategoryID)
 		setOrClear(&p.Part, input.Part)
 		setOrClear(&p.Description, input.Description)
@@ -109,7 +109,7 @@ func (r *queryResolver) Products(ctx context.Context, categoryID *uuid.UUID, fil
 	}
 	search := catalog.Search{
 		Staff:  v.IsStaff(ctx),
-		Status: view.StoredOptional[db.ProductStatus](f.Status),
+		Status: view.StoredOptionalEnum[db.ProductStatus](f.Status),
 		Text:   orZero(f.Text),
 		ProductFilter: shop.ProductFilter{
 			CategoryID: categoryID, MinFen: f.MinPrice, MaxFen: f.MaxPrice, Attributes: facts, InStock: f.InStock,

@@ -19,11 +19,11 @@ func (r *couponResolver) Template(ctx context.Context, obj *model.Coupon) (*mode
 func (r *mutationResolver) CouponTemplateCreate(ctx context.Context, input model.CouponTemplateInput, idempotencyKey *string) (*model.CouponTemplatePayload, error) {
 	ctx = r.withKey(ctx, idempotencyKey)
 	template, err := r.app.Coupons.CreateTemplate(ctx, view.Of(ctx).By(), db.CouponTemplateAddParams{
-		Name: input.Name, Type: view.Stored[db.CouponType](input.Type),
+		Name: input.Name, Type: view.StoredEnum[db.CouponType](input.Type),
 		AmountOffFen: input.AmountOff, PercentOff: input.PercentOff, MaxOffFen: input.MaxOff, MinSpendFen: input.MinSpend,
 		CategoryIDs: input.CategoryIds, ProductIDs: input.ProductIds, Quantity: input.Quantity, PerCustomer: input.PerCustomer,
 		StartsAt: input.StartsAt, EndsAt: input.EndsAt, ValidDays: input.ValidDays,
-		Distribution: view.Stored[db.CouponDistribution](input.Distribution),
+		Distribution: view.StoredEnum[db.CouponDistribution](input.Distribution),
 	})
 	return &model.CouponTemplatePayload{Template: view.CouponTemplate(template)}, err
 }
@@ -63,7 +63,7 @@ func (r *queryResolver) CouponTemplates(ctx context.Context, first int, after *s
 		return nil, err
 	}
 	found, err := r.app.DB.CouponTemplateList(ctx, db.CouponTemplateListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(t db.CouponTemplate) uuid.UUID { return t.ID }, view.CouponTemplate, func() (int64, error) {
+	return view.NewConnection(p, found, func(t db.CouponTemplate) uuid.UUID { return t.ID }, view.CouponTemplate, func() (int64, error) {
 		return r.app.DB.CouponTemplateCount(ctx)
 	}), err
 }

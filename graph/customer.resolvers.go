@@ -45,7 +45,7 @@ func (r *customerResolver) Coupons(ctx context.Context, obj *model.Customer, sta
 	if err != nil {
 		return nil, err
 	}
-	return view.Of(ctx).LoadCoupons(ctx, obj.ID, view.StoredOptional[db.CouponStatus](status), p)
+	return view.Of(ctx).LoadCoupons(ctx, obj.ID, view.StoredOptionalEnum[db.CouponStatus](status), p)
 }
 
 func (r *mutationResolver) ProfileUpdate(ctx context.Context, nickname *string) (*model.CustomerPayload, error) {
@@ -75,12 +75,12 @@ func (r *mutationResolver) AddressDelete(ctx context.Context, id uuid.UUID) (*mo
 }
 
 func (r *mutationResolver) AccountClose(ctx context.Context) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, privacy.Close(ctx, r.app.Env, view.Of(ctx).By())
+	return &model.EmptyPayload{}, privacy.CloseAccount(ctx, r.app.Env, view.Of(ctx).By())
 }
 
 func (r *mutationResolver) CustomerStatusSet(ctx context.Context, id uuid.UUID, status model.AccountStatus, reason string) (*model.CustomerPayload, error) {
 	v := view.Of(ctx)
-	if err := r.app.Auth.SetCustomerStatus(ctx, v.By(), id, view.Stored[db.AccountStatus](status), reason); err != nil {
+	if err := r.app.Auth.SetCustomerStatus(ctx, v.By(), id, view.StoredEnum[db.AccountStatus](status), reason); err != nil {
 		return nil, err
 	}
 	customer, err := v.LoadCustomer(ctx, id)
@@ -116,13 +116,13 @@ func (r *queryResolver) Customers(ctx context.Context, phone *string, nickname *
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.Replanned().UserList(ctx, db.UserListParams{
+	found, err := r.app.CustomPlanDB().UserList(ctx, db.UserListParams{
 		PhoneHashes: filter.PhoneHashes, TailHashes: filter.TailHashes,
 		Nickname: filter.Nickname, AllOf: filter.AllOf, OneOf: filter.OneOf,
 		Before: p.Before, MaxRows: p.MaxRows,
 	})
-	return view.Connect(p, found, func(u db.User) uuid.UUID { return u.ID }, view.Of(ctx).Customer, func() (int64, error) {
-		return r.app.Replanned().UserCount(ctx, filter)
+	return view.NewConnection(p, found, func(u db.User) uuid.UUID { return u.ID }, view.Of(ctx).Customer, func() (int64, error) {
+		return r.app.CustomPlanDB().UserCount(ctx, filter)
 	}), err
 }
 

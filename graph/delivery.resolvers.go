@@ -78,7 +78,7 @@ func (r *mutationResolver) DeliverySlotResize(ctx context.Context, id uuid.UUID,
 
 func (r *mutationResolver) DeliveryTaskClaim(ctx context.Context, id uuid.UUID) (*model.DeliveryTaskPayload, error) {
 	v := view.Of(ctx)
-	task, err := r.app.Fulfil.Claim(ctx, v.By(), id)
+	task, err := r.app.Fulfil.TakeTask(ctx, v.By(), id)
 	return &model.DeliveryTaskPayload{Task: v.Task(task)}, err
 }
 
@@ -96,13 +96,13 @@ func (r *mutationResolver) DeliveryTaskDeliver(ctx context.Context, id uuid.UUID
 
 func (r *mutationResolver) DeliveryTaskAssign(ctx context.Context, id uuid.UUID, riderID uuid.UUID) (*model.DeliveryTaskPayload, error) {
 	v := view.Of(ctx)
-	task, err := r.app.Fulfil.Assign(ctx, v.By(), id, riderID)
+	task, err := r.app.Fulfil.AssignTask(ctx, v.By(), id, riderID)
 	return &model.DeliveryTaskPayload{Task: v.Task(task)}, err
 }
 
 func (r *mutationResolver) DeliveryTaskGiveBack(ctx context.Context, id uuid.UUID, reason *string) (*model.DeliveryTaskPayload, error) {
 	v := view.Of(ctx)
-	task, err := r.app.Fulfil.GiveBack(ctx, v.By(), id, orZero(reason))
+	task, err := r.app.Fulfil.GiveBackTask(ctx, v.By(), id, orZero(reason))
 	return &model.DeliveryTaskPayload{Task: v.Task(task)}, err
 }
 
@@ -129,7 +129,7 @@ func (r *queryResolver) DeliveryZones(ctx context.Context) ([]*model.DeliveryZon
 }
 
 func (r *queryResolver) DeliverySlots(ctx context.Context) ([]*model.DeliverySlot, error) {
-	found, err := r.app.DB.SlotsAhead(ctx, db.SlotsAheadParams{AllAhead: true, Now: r.app.Now()})
+	found, err := r.app.DB.SlotsUpcoming(ctx, db.SlotsUpcomingParams{AllAhead: true, Now: r.app.Now()})
 	return rows.Map(found, view.Of(ctx).Slot), err
 }
 
@@ -139,11 +139,11 @@ func (r *queryResolver) DeliveryTasks(ctx context.Context, status *model.Deliver
 		return nil, err
 	}
 	v := view.Of(ctx)
-	filter := db.TaskCountParams{RiderID: v.By().Scope(), HeldBy: riderID, Status: view.StoredOptional[db.TaskStatus](status)}
-	found, err := r.app.Replanned().TaskList(ctx, db.TaskListParams{
+	filter := db.TaskCountParams{RiderID: v.By().Scope(), HeldBy: riderID, Status: view.StoredOptionalEnum[db.TaskStatus](status)}
+	found, err := r.app.CustomPlanDB().TaskList(ctx, db.TaskListParams{
 		RiderID: filter.RiderID, HeldBy: filter.HeldBy, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows,
 	})
-	return view.Connect(p, found, func(t db.DeliveryTask) uuid.UUID { return t.ID }, v.Task, func() (int64, error) {
+	return view.NewConnection(p, found, func(t db.DeliveryTask) uuid.UUID { return t.ID }, v.Task, func() (int64, error) {
 		return r.app.DB.TaskCount(ctx, filter)
 	}), err
 }
@@ -154,7 +154,7 @@ func (r *queryResolver) Riders(ctx context.Context, first int, after *string) (*
 		return nil, err
 	}
 	found, err := r.app.DB.RiderList(ctx, db.RiderListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(row db.RiderListRow) uuid.UUID { return row.ID }, view.Rider, func() (int64, error) {
+	return view.NewConnection(p, found, func(row db.RiderListRow) uuid.UUID { return row.ID }, view.Rider, func() (int64, error) {
 		return r.app.DB.RiderCount(ctx)
 	}), err
 }

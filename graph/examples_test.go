@@ -39,7 +39,9 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 
 	unpaid := func() *shoptest.Order { return buyer.Order(belly.Times(2)) }
 	delivered := func() *shoptest.Order { return unpaid().Pay().Pack().Deliver(rider) }
-	returning := func() string { return delivered().TryClaim(object{"type": enum("RETURN")}).OK().Text("afterSale.id") }
+	returning := func() string {
+		return delivered().TryAfterSale(object{"type": enum("RETURN")}).OK().Text("afterSale.id")
+	}
 	task := func(steps ...string) example {
 		id := unpaid().Pay().Pack().TaskID()
 		for _, step := range steps {
@@ -55,7 +57,7 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		return buyer.Mutate("reviewCreate(input: ?) { review { id } }", review()).OK().Text("review.id")
 	}
 	unmatched := func() string {
-		shop.Must(shop.WeChat.AddStrayPayment(shop.Unique("lost-payment"), 100))
+		shop.Must(shop.WeChat.AddUnmatchedPayment(shop.Unique("lost-payment"), 100))
 		owner.Mutate("billMatch(day: ?)", shop.Now().Format(time.DateOnly)).OK()
 		return owner.Query("unmatchedPayments { nodes { id } }").OK().Text("nodes.0.id")
 	}
@@ -76,7 +78,7 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		return owner.Query("shippingReports(statuses: [FAILING]) { nodes { id } }").OK().Text("nodes.0.id")
 	}
 	reward := func() string { return shop.Reward(object{"productId": belly.ID, "needsApproval": true}) }
-	pending := func() string { return buyer.Give(100).Redeem(reward(), 1).ID }
+	pending := func() string { return buyer.GivePoints(100).Redeem(reward(), 1).ID }
 	threshold := 1_000_000_000
 	level := func() object {
 		threshold++
@@ -136,7 +138,7 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		"orderAcknowledge": func() example { return byOwner(object{"orderNo": unpaid().Pay().No}) },
 		"orderUnpack":      func() example { return byOwner(object{"orderNo": unpaid().Pay().Pack().No, "reason": "没称重"}) },
 		"orderGoodsReturn": func() example {
-			o := unpaid().Pay().Pack().SendOut(rider)
+			o := unpaid().Pay().Pack().Dispatch(rider)
 			owner.Mutate("orderCancel(orderNo: ?, restock: true)", o.No).OK()
 			return byOwner(object{"orderNo": o.No, "restock": true})
 		},
@@ -282,7 +284,7 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		"rewardCreate": func() example { return byOwner(input(object{"productId": belly.ID, "points": 100, "quantity": 5})) },
 		"rewardUpdate": func() example { return byOwner(object{"id": reward(), "input": object{"points": 50}}) },
 		"rewardRedeem": func() example {
-			return example{buyer.Give(100).Client, input(object{"rewardId": reward(), "addressId": buyer.AddressID, "idempotencyKey": key()})}
+			return example{buyer.GivePoints(100).Client, input(object{"rewardId": reward(), "addressId": buyer.AddressID, "idempotencyKey": key()})}
 		},
 		"redemptionConfirm": func() example { return byOwner(object{"id": pending()}) },
 		"redemptionCancel":  func() example { return byOwner(object{"id": pending()}) },
@@ -329,7 +331,7 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		},
 		"afterSaleWithdraw":    func() example { return example{buyer.Client, object{"id": returning()}} },
 		"afterSaleReply":       func() example { return byOwner(object{"id": returning(), "text": "请拍照"}) },
-		"afterSaleApprove":     func() example { return byOwner(input(object{"id": delivered().Claim(), "reason": "同意"})) },
+		"afterSaleApprove":     func() example { return byOwner(input(object{"id": delivered().OpenAfterSale(), "reason": "同意"})) },
 		"afterSaleAwaitReturn": func() example { return byOwner(object{"id": returning(), "reason": "请退回"}) },
 		"afterSaleReject":      func() example { return byOwner(object{"id": returning(), "reason": "不符"}) },
 		"afterSaleReceive": func() example {
@@ -355,7 +357,7 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		"unmatchedPaymentResolve": func() example { return byOwner(object{"id": unmatched(), "note": "已取货"}) },
 		"billMatch":               func() example { return byOwner(object{"day": today}) },
 		"billDifferenceResolve": func() example {
-			shop.Must(shop.WeChat.AddStrayPayment(shop.Unique("stray-payment"), 100))
+			shop.Must(shop.WeChat.AddUnmatchedPayment(shop.Unique("stray-payment"), 100))
 			owner.Mutate("billMatch(day: ?)", today).OK()
 			return byOwner(object{"id": owner.Query("billDifferences(resolved: false) { nodes { id } }").OK().Text("nodes.0.id"), "note": "已核实"})
 		},

@@ -47,7 +47,7 @@ func (f rootField) inputs() (inputs ast.FieldList) {
 }
 
 // call sends the field with its arguments in variables or, over a socket, written out.
-func (f rootField) call(caller *shoptest.Client, arguments object) shoptest.Answer {
+func (f rootField) call(caller *shoptest.Client, arguments object) shoptest.Response {
 	var declared, passed []string
 	for name, value := range arguments {
 		if f.operation == ast.Subscription {
@@ -107,7 +107,7 @@ func anyValue(of *ast.Type) any {
 	default:
 		return object{
 			"ID": unknownID, "String": "x", "Int": 1, "Fen": 1, "Float": 1, "Boolean": false,
-			"Date": "2026-03-09", "DateTime": shoptest.Opening,
+			"Date": "2026-03-09", "DateTime": shoptest.StartTime,
 		}[of.Name()]
 	}
 }

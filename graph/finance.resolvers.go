@@ -61,8 +61,8 @@ func (r *queryResolver) BillDifferences(ctx context.Context, day *time.Time, res
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.Replanned().BillDifferenceList(ctx, db.BillDifferenceListParams{Day: day, Resolved: resolved, Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(d db.BillDifference) uuid.UUID { return d.ID }, view.BillDifference, func() (int64, error) {
+	found, err := r.app.CustomPlanDB().BillDifferenceList(ctx, db.BillDifferenceListParams{Day: day, Resolved: resolved, Before: p.Before, MaxRows: p.MaxRows})
+	return view.NewConnection(p, found, func(d db.BillDifference) uuid.UUID { return d.ID }, view.BillDifference, func() (int64, error) {
 		return r.app.DB.BillDifferenceCount(ctx, db.BillDifferenceCountParams{Day: day, Resolved: resolved})
 	}), err
 }
@@ -73,7 +73,7 @@ func (r *queryResolver) UnmatchedPayments(ctx context.Context, settled bool, fir
 		return nil, err
 	}
 	found, err := r.app.DB.UnmatchedPaymentList(ctx, db.UnmatchedPaymentListParams{Settled: settled, Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(u db.UnmatchedPayment) uuid.UUID { return u.ID }, view.UnmatchedPayment, func() (int64, error) {
+	return view.NewConnection(p, found, func(u db.UnmatchedPayment) uuid.UUID { return u.ID }, view.UnmatchedPayment, func() (int64, error) {
 		return r.app.DB.UnmatchedPaymentCount(ctx, settled)
 	}), err
 }
@@ -83,8 +83,8 @@ func (r *queryResolver) PaymentNotifications(ctx context.Context, refusedOnly bo
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.Replanned().NotificationList(ctx, db.NotificationListParams{RefusedOnly: refusedOnly, Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(n db.PaymentNotification) uuid.UUID { return n.ID }, view.Notification, func() (int64, error) {
+	found, err := r.app.CustomPlanDB().NotificationList(ctx, db.NotificationListParams{RefusedOnly: refusedOnly, Before: p.Before, MaxRows: p.MaxRows})
+	return view.NewConnection(p, found, func(n db.PaymentNotification) uuid.UUID { return n.ID }, view.Notification, func() (int64, error) {
 		return r.app.DB.NotificationCount(ctx, refusedOnly)
 	}), err
 }

@@ -65,7 +65,7 @@ func (r *queryResolver) FlashSaleHistory(ctx context.Context, first int, after *
 		return nil, err
 	}
 	found, err := r.app.DB.FlashSaleList(ctx, db.FlashSaleListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(s db.FlashSale) uuid.UUID { return s.ID }, view.Of(ctx).FlashSale, func() (int64, error) {
+	return view.NewConnection(p, found, func(s db.FlashSale) uuid.UUID { return s.ID }, view.Of(ctx).FlashSale, func() (int64, error) {
 		return r.app.DB.FlashSaleCount(ctx)
 	}), err
 }

@@ -35,7 +35,7 @@ func FuzzCursor(f *testing.F) {
 		{field: "batchesExpiring(", id: "batchNo"},
 		{field: `search(query: "五花肉", `, id: "id"},
 	}
-	page := func(list, first int, after any) ([]string, shoptest.Answer) {
+	page := func(list, first int, after any) ([]string, shoptest.Response) {
 		answer := shop.Owner.Query(lists[list].field+"first: ?, after: ?) { nodes { id: "+lists[list].id+" } pageInfo { endCursor } }", first, after)
 		return rows.Map(answer.Get("nodes.#.id").Array(), gjson.Result.String), answer
 	}

@@ -39,7 +39,7 @@ func orZero[T any](given *T) (value T) {
 
 func basket(in *model.CheckoutInput) checkout.Basket {
 	return checkout.Basket{
-		Fulfilment: view.Stored[db.Fulfilment](in.Fulfilment), AddressID: in.AddressID, SlotID: in.SlotID, CouponID: in.CouponID,
+		Fulfilment: view.StoredEnum[db.Fulfilment](in.Fulfilment), AddressID: in.AddressID, SlotID: in.SlotID, CouponID: in.CouponID,
 		Lines: rows.Map(in.Lines, func(l *model.OrderLineInput) checkout.Line {
 			return checkout.Line{ProductID: l.ProductID, Cut: orZero(l.Cut), Quantity: l.Quantity, FlashSaleID: l.FlashSaleID}
 		}),
@@ -83,7 +83,7 @@ func decision(in model.AfterSaleApproveInput) aftersale.Decision {
 }
 
 func permissions(in []model.Permission) []db.Permission {
-	return rows.Map(in, view.Stored[db.Permission, model.Permission])
+	return rows.Map(in, view.StoredEnum[db.Permission, model.Permission])
 }
 
 func attributes(in []*model.AttributeInput) (map[string]string, error) {

@@ -45,8 +45,8 @@ func TestAnOperationThatIsTooLargeNeverReachesTheDatabase(t *testing.T) {
 	} {
 		statements := shop.Statements(func() {
 			answer := shop.Owner.Send(c.document, nil)
-			if answer.Code() != "TOO_COMPLEX" || !strings.Contains(answer.Whole.Raw, c.limit) {
-				t.Errorf("%.80s gave %.300s, want TOO_COMPLEX about %q", c.document, answer.Whole, c.limit)
+			if answer.Code() != "TOO_COMPLEX" || !strings.Contains(answer.Body.Raw, c.limit) {
+				t.Errorf("%.80s gave %.300s, want TOO_COMPLEX about %q", c.document, answer.Body, c.limit)
 			}
 		})
 		if statements != 0 {

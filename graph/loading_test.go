@@ -14,11 +14,11 @@ func TestALargerPageCostsNoMoreStatements(t *testing.T) {
 	for range many {
 		category := shop.Owner.Mutate(`categoryCreate(input: {code: ?, name: "肉"}) { category { id } }`, shop.Unique("C")).OK().Text("category.id")
 		product, buyer := shop.Product(1000, 5, object{"categoryId": category}), shop.Customer()
-		buyer.Give(100).Redeem(shop.Reward(object{"productId": product.ID}), 1)
+		buyer.GivePoints(100).Redeem(shop.Reward(object{"productId": product.ID}), 1)
 		basket := buyer.Basket(product.Times(2)).With(object{"couponId": buyer.Coupon(object{"amountOff": 100})})
 		order := buyer.Place(basket).Pay().Pack().Deliver(rider)
 		buyer.Mutate("reviewCreate(input: ?)", object{"orderNo": order.No, "lineId": order.LineIDs[0], "rating": 5}).OK()
-		shop.Approve(order.Claim(order.Units(0, 1))).OK()
+		shop.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1))).OK()
 	}
 	shop.Work()
 
@@ -65,7 +65,7 @@ func TestEachMutationFieldSeesTheOneBefore(t *testing.T) {
 		return key + shoptest.Fill(`: batchAdjust(input: {batchNo: ?, delta: 1, reason: "盘点", idempotencyKey: ?}) { batch { product { available } } }`, belly.BatchNo, key)
 	}
 	answer := shop.Owner.Send("mutation {"+adjust("a")+adjust("b")+"}", nil).OK()
-	if got := answer.Whole.Get("data.@values.#.batch.product.available").Raw; got != "[6,7]" {
+	if got := answer.Body.Get("data.@values.#.batch.product.available").Raw; got != "[6,7]" {
 		t.Errorf("available = %s, want 6 and then 7", got)
 	}
 

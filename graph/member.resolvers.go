@@ -52,7 +52,7 @@ func (r *productResolver) MemberPrice(ctx context.Context, obj *model.Product) (
 }
 
 func (r *productResolver) MemberPrices(ctx context.Context, obj *model.Product) ([]*model.MemberPrice, error) {
-	offers, err := view.Of(ctx).LoadOffers(ctx, obj.ID)
+	offers, err := view.Of(ctx).LoadLevelPrices(ctx, obj.ID)
 	return rows.Map(offers, func(o db.MemberPricesByProductRow) *model.MemberPrice {
 		return &model.MemberPrice{Level: view.Level(o.MemberLevel), Price: o.PriceFen, Version: o.Version}
 	}), err

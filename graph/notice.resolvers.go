@@ -34,9 +34,9 @@ func (r *queryResolver) ShippingReports(ctx context.Context, statuses []model.Sh
 	if err != nil {
 		return nil, err
 	}
-	wanted := rows.Map(statuses, view.Stored[string, model.ShippingStatus])
-	found, err := r.app.Replanned().ShippingList(ctx, db.ShippingListParams{Statuses: wanted, Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(row db.ShippingReport) uuid.UUID { return row.ID }, view.Of(ctx).ShippingReport, func() (int64, error) {
+	wanted := rows.Map(statuses, view.StoredEnum[string, model.ShippingStatus])
+	found, err := r.app.CustomPlanDB().ShippingList(ctx, db.ShippingListParams{Statuses: wanted, Before: p.Before, MaxRows: p.MaxRows})
+	return view.NewConnection(p, found, func(row db.ShippingReport) uuid.UUID { return row.ID }, view.Of(ctx).ShippingReport, func() (int64, error) {
 		return r.app.DB.ShippingCount(ctx, wanted)
 	}), err
 }

@@ -37,7 +37,7 @@ func (o observer) record(ctx context.Context, field, outcome string, started tim
 	operationMeter.Record(field, outcome, started)
 	span := trace.SpanFromContext(ctx)
 	span.SetName(field)
-	telemetry.Conclude(span, outcome, outcome == internal.code || outcome == unavailable.code)
+	telemetry.SetOutcome(span, outcome, outcome == internal.code || outcome == unavailable.code)
 	o.log.LogAttrs(ctx, slog.LevelDebug, "answered", slog.String("field", field), slog.String("outcome", outcome), slog.Duration("took", time.Since(started)))
 }
 

@@ -115,15 +115,15 @@ func (r *orderResolver) Refunded(ctx context.Context, obj *model.Order) (int64, 
 }
 
 func (r *orderResolver) Refundable(ctx context.Context, obj *model.Order) (int64, error) {
-	account, err := view.Of(ctx).LoadClaimable(ctx, obj.ID)
+	account, err := view.Of(ctx).LoadRefundableAccount(ctx, obj.ID)
 	if err != nil {
 		return 0, err
 	}
-	return account.HeldFen, nil
+	return account.RetainedFen, nil
 }
 
 func (r *orderResolver) CollectBy(ctx context.Context, obj *model.Order) (*time.Time, error) {
-	inTheShop := order.InTheShop(view.Stored[db.OrderStatus](obj.Status))
+	inTheShop := order.InTheShop(view.StoredEnum[db.OrderStatus](obj.Status))
 	if obj.Fulfilment != model.FulfilmentPickup || !inTheShop {
 		return nil, nil
 	}
@@ -175,7 +175,7 @@ func (r *orderLineResolver) Product(ctx context.Context, obj *model.OrderLine) (
 }
 
 func (r *orderLineResolver) RefundableQuantity(ctx context.Context, obj *model.OrderLine) (int, error) {
-	account, err := view.Of(ctx).LoadClaimable(ctx, obj.OrderID)
+	account, err := view.Of(ctx).LoadRefundableAccount(ctx, obj.OrderID)
 	if err != nil {
 		return 0, err
 	}
@@ -184,7 +184,7 @@ func (r *orderLineResolver) RefundableQuantity(ctx context.Context, obj *model.O
 }
 
 func (r *orderLineResolver) Refundable(ctx context.Context, obj *model.OrderLine) (int64, error) {
-	account, err := view.Of(ctx).LoadClaimable(ctx, obj.OrderID)
+	account, err := view.Of(ctx).LoadRefundableAccount(ctx, obj.OrderID)
 	if err != nil {
 		return 0, err
 	}
@@ -217,12 +217,12 @@ func (r *queryResolver) Orders(ctx context.Context, status *model.OrderStatus, c
 		unshipped = r.app.Notify.ShippingDue()
 	}
 	page, err := order.List(ctx, r.app.Env, v.By(), order.Filter{
-		CustomerID: customerID, Status: view.StoredOptional[db.OrderStatus](status), ProductID: f.ProductID, SlotID: f.SlotID,
+		CustomerID: customerID, Status: view.StoredOptionalEnum[db.OrderStatus](status), ProductID: f.ProductID, SlotID: f.SlotID,
 		Number: orZero(f.Number), Phone: orZero(f.Phone), BatchNo: orZero(f.BatchNo),
 		PlacedFrom: f.PlacedFrom, PlacedTo: f.PlacedTo, PaidFrom: f.PaidFrom, PaidTo: f.PaidTo,
 		Late: f.Late, Unshipped: unshipped, AwaitingReturn: f.AwaitingReturn,
 	}, p.Before, p.MaxRows)
-	return view.Connect(p, page.Orders, func(o db.Order) uuid.UUID { return o.ID }, v.Order, page.Count), err
+	return view.NewConnection(p, page.Orders, func(o db.Order) uuid.UUID { return o.ID }, v.Order, page.Count), err
 }
 
 func (r *queryResolver) OrdersToPack(ctx context.Context, first int, after *string) (*model.Connection[model.Order], error) {

@@ -12,7 +12,7 @@ func TestNobodyReachesWhatIsAnothers(t *testing.T) {
 	belly, owner, other, rider := shop.Product(2580, 10), shop.Customer(), shop.Customer(), shop.Rider()
 	coupon := owner.Coupon(object{"amountOff": 100})
 	unpaid, delivered := owner.Order(belly.Times(1)), owner.Order(belly.Times(1)).Pay().Pack().Deliver(rider)
-	claim := delivered.Claim()
+	claim := delivered.OpenAfterSale()
 	task := owner.Order(belly.Times(1)).Pay().Pack().TaskID()
 	rider.Mutate("deliveryTaskClaim(id: ?)", task).OK()
 

@@ -71,7 +71,7 @@ func TestCancellingAnOrderDoesNotShowIt(t *testing.T) {
 	cashier.Mutate(`orderCancel(orderNo: ?, reason: "缺货")`, order.No).OK()
 	order.WantStatus("CANCELLED")
 	if answer := cashier.Mutate(cancel, order.No).Refused("FORBIDDEN"); answer.Get("order").Raw != "null" {
-		t.Errorf("a repeat gave %s", answer.Whole)
+		t.Errorf("a repeat gave %s", answer.Body)
 	}
 	shop.Staff("REFUNDS", "ORDERS").Mutate(cancel, order.No).Has("order.address.detail", "示例路 1 号")
 	order.Customer.Mutate(cancel, order.No).Has("order.address.detail", "示例路 1 号")

@@ -14,19 +14,19 @@ import (
 )
 
 func (r *mutationResolver) PaymentStart(ctx context.Context, orderNo string) (*model.PaymentPayload, error) {
-	request, err := r.app.Settle.Start(ctx, view.Of(ctx).By(), orderNo)
+	request, err := r.app.Pay.Start(ctx, view.Of(ctx).By(), orderNo)
 	return &model.PaymentPayload{Request: new(model.PaymentRequest(request))}, err
 }
 
 func (r *mutationResolver) PaymentCheck(ctx context.Context, orderNo string) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := r.app.Settle.Refresh(ctx, v.By(), orderNo)
+	o, err := r.app.Pay.Refresh(ctx, v.By(), orderNo)
 	return &model.OrderPayload{Order: v.Order(o)}, err
 }
 
 func (r *mutationResolver) OrderRefund(ctx context.Context, input model.OrderRefundInput) (*model.RefundPayload, error) {
 	v := view.Of(ctx)
-	row, err := r.app.Refunds.Grant(ctx, v.By(), input.IdempotencyKey, refund.Goodwill{OrderNo: input.OrderNo, Fen: input.Amount, Reason: input.Reason})
+	row, err := r.app.Refunds.StartGoodwill(ctx, v.By(), input.IdempotencyKey, refund.Goodwill{OrderNo: input.OrderNo, Fen: input.Amount, Reason: input.Reason})
 	return &model.RefundPayload{Refund: v.Refund(row)}, err
 }
 
@@ -53,9 +53,9 @@ func (r *queryResolver) Refunds(ctx context.Context, statuses []model.RefundStat
 	if err != nil {
 		return nil, err
 	}
-	wanted := rows.Map(statuses, view.Stored[string, model.RefundStatus])
-	found, err := r.app.Replanned().RefundList(ctx, db.RefundListParams{Statuses: wanted, Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(row db.Refund) uuid.UUID { return row.ID }, view.Of(ctx).Refund, func() (int64, error) {
+	wanted := rows.Map(statuses, view.StoredEnum[string, model.RefundStatus])
+	found, err := r.app.CustomPlanDB().RefundList(ctx, db.RefundListParams{Statuses: wanted, Before: p.Before, MaxRows: p.MaxRows})
+	return view.NewConnection(p, found, func(row db.Refund) uuid.UUID { return row.ID }, view.Of(ctx).Refund, func() (int64, error) {
 		return r.app.DB.RefundCount(ctx, wanted)
 	}), err
 }
@@ -66,7 +66,7 @@ func (r *queryResolver) UnbookedRefunds(ctx context.Context, first int, after *s
 		return nil, err
 	}
 	found, err := r.app.DB.UnbookedRefundList(ctx, db.UnbookedRefundListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(row db.UnbookedRefundListRow) uuid.UUID { return row.Payment.ID }, view.UnbookedRefund, func() (int64, error) {
+	return view.NewConnection(p, found, func(row db.UnbookedRefundListRow) uuid.UUID { return row.Payment.ID }, view.UnbookedRefund, func() (int64, error) {
 		return r.app.DB.UnbookedRefundCount(ctx)
 	}), err
 }

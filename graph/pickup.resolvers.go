@@ -11,7 +11,7 @@ import (
 
 func (r *mutationResolver) PickupRedeem(ctx context.Context, code string) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := r.app.Fulfil.Redeem(ctx, v.By(), code)
+	o, err := r.app.Fulfil.RedeemPickupCode(ctx, v.By(), code)
 	return &model.OrderPayload{Order: v.Order(o)}, err
 }
 

@@ -22,7 +22,7 @@ func TestLoginOrderingPaymentAndRefundsAreLimitedForEachPerson(t *testing.T) {
 		{`paymentStart(orderNo: "x")`, 30},
 		{`orderCancel(orderNo: "x")`, 60},
 	} {
-		if codes := shoptest.Rush(c.perMinute+3, func(int) shoptest.Answer { return buyer.Mutate(c.field) }); codes["RATE_LIMITED"] != 3 {
+		if codes := shoptest.Concurrently(c.perMinute+3, func(int) shoptest.Response { return buyer.Mutate(c.field) }); codes["RATE_LIMITED"] != 3 {
 			t.Errorf("%s: answers = %v, want 3 limited", c.field, codes)
 		}
 	}
@@ -39,7 +39,7 @@ func TestServersShareTheirCountsThroughValkey(t *testing.T) {
 	shop := shoptest.New(t)
 	servers := []*shoptest.Server{shop.Server, shop.AddServer()}
 	// On a busy machine Valkey may answer too late, and a server then counts by itself.
-	shop.Until("two servers allow five calls between them", func() bool {
+	shop.WaitUntil("two servers allow five calls between them", func() bool {
 		buyer, codes := shop.Customer(), map[string]int{}
 		for i := range 8 {
 			codes[buyer.On(servers[i%2]).Mutate(`phoneBind(code: "")`).Code()]++

@@ -12,11 +12,11 @@ import (
 )
 
 func (r *mutationResolver) RecallBuyerMark(ctx context.Context, batchNo string, orderNo string, told bool) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, stock.MarkTold(ctx, r.app.Env, view.Of(ctx).By(), batchNo, orderNo, told)
+	return &model.EmptyPayload{}, stock.MarkBuyerTold(ctx, r.app.Env, view.Of(ctx).By(), batchNo, orderNo, told)
 }
 
 func (r *queryResolver) RecallBatches(ctx context.Context, batchNo string) ([]*model.Batch, error) {
-	reached, err := stock.Reach(ctx, r.app.DB, store.First, batchNo)
+	reached, err := stock.RecallScope(ctx, r.app.DB, store.First, batchNo)
 	return rows.Map(reached, view.Of(ctx).Batch), err
 }
 

@@ -67,13 +67,13 @@ func TestARepeatWithTheSameKeyWritesNothing(t *testing.T) {
 func TestAKeyStandsForOneInputAndItsResult(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	create := func(by *shoptest.Client, name string) shoptest.Answer {
+	create := func(by *shoptest.Client, name string) shoptest.Response {
 		input := object{"name": name, "minSpend": 100 * len(name)}
 		return by.Mutate(`memberLevelCreate(input: ?, idempotencyKey: "k") { level { id } }`, input)
 	}
 
 	create(shop.Owner, "").Refused("INVALID") // which does not use the key up
-	if codes := shoptest.Rush(4, func(int) shoptest.Answer { return create(shop.Owner, "Gold") }); codes[""] != 4 {
+	if codes := shoptest.Concurrently(4, func(int) shoptest.Response { return create(shop.Owner, "Gold") }); codes[""] != 4 {
 		t.Errorf("four calls at once gave %v, want all to succeed", codes)
 	}
 	id := create(shop.Owner, "Gold").OK().Text("level.id")

@@ -16,7 +16,7 @@ import (
 func (r *mutationResolver) ReviewCreate(ctx context.Context, input model.ReviewInput, idempotencyKey *string) (*model.ReviewPayload, error) {
 	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
-	written, err := r.app.Feedback.Write(ctx, v.By(), reviewflow.Draft{
+	written, err := r.app.Reviews.Write(ctx, v.By(), reviewflow.Draft{
 		OrderNo: input.OrderNo, LineID: input.LineID, Rating: input.Rating, Text: input.Text, ImageIDs: input.ImageIds,
 	})
 	return &model.ReviewPayload{Review: v.Review(written)}, err
@@ -24,7 +24,7 @@ func (r *mutationResolver) ReviewCreate(ctx context.Context, input model.ReviewI
 
 func (r *mutationResolver) ReviewWithdraw(ctx context.Context, id uuid.UUID) (*model.ReviewPayload, error) {
 	v := view.Of(ctx)
-	changed, err := r.app.Feedback.Withdraw(ctx, v.By(), id)
+	changed, err := r.app.Reviews.Withdraw(ctx, v.By(), id)
 	return &model.ReviewPayload{Review: v.Review(changed)}, err
 }
 
@@ -68,10 +68,10 @@ func (r *queryResolver) Reviews(ctx context.Context, status *model.ReviewStatus,
 		return nil, err
 	}
 	v := view.Of(ctx)
-	filter := db.ReviewCountParams{UserID: v.By().Scope(), ProductID: productID, Status: view.StoredOptional[db.ReviewStatus](status)}
-	found, err := r.app.Replanned().ReviewList(ctx, db.ReviewListParams{UserID: filter.UserID, ProductID: productID, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(row db.Review) uuid.UUID { return row.ID }, v.Review, func() (int64, error) {
-		return r.app.Replanned().ReviewCount(ctx, filter)
+	filter := db.ReviewCountParams{UserID: v.By().Scope(), ProductID: productID, Status: view.StoredOptionalEnum[db.ReviewStatus](status)}
+	found, err := r.app.CustomPlanDB().ReviewList(ctx, db.ReviewListParams{UserID: filter.UserID, ProductID: productID, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows})
+	return view.NewConnection(p, found, func(row db.Review) uuid.UUID { return row.ID }, v.Review, func() (int64, error) {
+		return r.app.CustomPlanDB().ReviewCount(ctx, filter)
 	}), err
 }
 

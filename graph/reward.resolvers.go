@@ -92,10 +92,10 @@ func (r *queryResolver) Redemptions(ctx context.Context, status *model.Redemptio
 	if customerID, err = v.By().CustomerFilter(customerID); err != nil {
 		return nil, err
 	}
-	filter := db.RedemptionCountParams{UserID: customerID, Status: view.StoredOptional[db.RedemptionStatus](status)}
-	found, err := r.app.Replanned().RedemptionList(ctx, db.RedemptionListParams{UserID: filter.UserID, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(row db.Redemption) uuid.UUID { return row.ID }, v.Redemption, func() (int64, error) {
-		return r.app.Replanned().RedemptionCount(ctx, filter)
+	filter := db.RedemptionCountParams{UserID: customerID, Status: view.StoredOptionalEnum[db.RedemptionStatus](status)}
+	found, err := r.app.CustomPlanDB().RedemptionList(ctx, db.RedemptionListParams{UserID: filter.UserID, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows})
+	return view.NewConnection(p, found, func(row db.Redemption) uuid.UUID { return row.ID }, v.Redemption, func() (int64, error) {
+		return r.app.CustomPlanDB().RedemptionCount(ctx, filter)
 	}), err
 }
 
@@ -104,9 +104,9 @@ func (r *queryResolver) RedemptionRepairs(ctx context.Context, first int, after 
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.RepairList(ctx, db.RepairListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(row db.RedemptionRepair) uuid.UUID { return row.ID }, view.Of(ctx).Repair, func() (int64, error) {
-		return r.app.DB.RepairCount(ctx)
+	found, err := r.app.DB.RedemptionRepairList(ctx, db.RedemptionRepairListParams{Before: p.Before, MaxRows: p.MaxRows})
+	return view.NewConnection(p, found, func(row db.RedemptionRepair) uuid.UUID { return row.ID }, view.Of(ctx).Repair, func() (int64, error) {
+		return r.app.DB.RedemptionRepairCount(ctx)
 	}), err
 }
 

@@ -87,7 +87,7 @@ func (r *queryResolver) Synonyms(ctx context.Context, text *string, first int, a
 	}
 	pattern := hanzi.Pattern(orZero(text), shop.MaxName)
 	found, err := r.app.DB.SynonymList(ctx, db.SynonymListParams{Pattern: pattern, Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(s db.SearchSynonym) uuid.UUID { return s.ID }, view.Synonym, func() (int64, error) {
+	return view.NewConnection(p, found, func(s db.SearchSynonym) uuid.UUID { return s.ID }, view.Synonym, func() (int64, error) {
 		return r.app.DB.SynonymCount(ctx, pattern)
 	}), err
 }

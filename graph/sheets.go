@@ -31,7 +31,7 @@ func (r *Resolver) exportSheet(
 ) (*model.SheetExportPayload, error) {
 	v := view.Of(ctx)
 	link, err := r.app.Exports.Sign(ctx, v.By(), sheets.Request{
-		Subject: subject, Format: view.Stored[sheet.Format](format), From: from, To: to,
+		Subject: subject, Format: view.StoredEnum[sheet.Format](format), From: from, To: to,
 		English: v.English, Words: wording == model.SheetWordingWords,
 	})
 	return &model.SheetExportPayload{Link: &model.SheetLink{URL: link.URL, FileName: link.FileName, Rows: link.Rows, ExpiresAt: link.ExpiresAt}}, err

@@ -29,7 +29,7 @@ func (r *mutationResolver) StaffUpdate(ctx context.Context, id uuid.UUID, name *
 
 func (r *mutationResolver) StaffStatusSet(ctx context.Context, id uuid.UUID, status model.AccountStatus, reason string) (*model.StaffAccountPayload, error) {
 	v := view.Of(ctx)
-	if err := r.app.Auth.SetStaffStatus(ctx, v.By(), id, view.Stored[db.AccountStatus](status), reason); err != nil {
+	if err := r.app.Auth.SetStaffStatus(ctx, v.By(), id, view.StoredEnum[db.AccountStatus](status), reason); err != nil {
 		return nil, err
 	}
 	account, err := v.LoadAccount(ctx, &id)
@@ -68,7 +68,7 @@ func (r *queryResolver) StaffAccounts(ctx context.Context, riders *bool, first i
 		return nil, err
 	}
 	found, err := r.app.DB.AccountList(ctx, db.AccountListParams{Riders: riders, Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(a db.AdminAccount) uuid.UUID { return a.ID }, view.Of(ctx).Account, func() (int64, error) {
+	return view.NewConnection(p, found, func(a db.AdminAccount) uuid.UUID { return a.ID }, view.Of(ctx).Account, func() (int64, error) {
 		return r.app.DB.AccountCount(ctx, riders)
 	}), err
 }

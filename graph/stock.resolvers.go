@@ -101,7 +101,7 @@ func (r *mutationResolver) BatchCut(ctx context.Context, input model.BatchCutInp
 func (r *mutationResolver) BatchAdjust(ctx context.Context, input model.BatchAdjustInput) (*model.BatchPayload, error) {
 	v := view.Of(ctx)
 	batch, err := stock.Adjust(ctx, r.app.Env, v.By(), store.First, input.IdempotencyKey, stock.Adjustment{
-		BatchNo: input.BatchNo, Delta: input.Delta, Cause: view.Stored[db.AdjustmentCause](input.Cause), Reason: input.Reason,
+		BatchNo: input.BatchNo, Delta: input.Delta, Cause: view.StoredEnum[db.AdjustmentCause](input.Cause), Reason: input.Reason,
 	})
 	return &model.BatchPayload{Batch: v.Batch(batch)}, err
 }
@@ -137,12 +137,12 @@ func (r *queryResolver) Batches(ctx context.Context, productID *uuid.UUID, suppl
 		StoreID: store.First, ProductID: productID, SupplierID: supplierID,
 InStock: inStock, Uncertified: onSaleWithoutCertificates, Now: r.app.Now(),
 	}
-	found, err := r.app.Replanned().BatchList(ctx, db.BatchListParams{
+	found, err := r.app.CustomPlanDB().BatchList(ctx, db.BatchListParams{
 		ProductID: f.ProductID, SupplierID: f.SupplierID, InStock: f.InStock, Uncertified: f.Uncertified, Now: f.Now,
 		StoreID: f.StoreID, Before: p.Before, MaxRows: p.MaxRows,
 	})
-	return view.Connect(p, found, func(s db.BatchStock) uuid.UUID { return s.ID }, view.Of(ctx).Batch, func() (int64, error) {
-		return r.app.Replanned().BatchCount(ctx, f)
+	return view.NewConnection(p, found, func(s db.BatchStock) uuid.UUID { return s.ID }, view.Of(ctx).Batch, func() (int64, error) {
+		return r.app.CustomPlanDB().BatchCount(ctx, f)
 	}), err
 }
 

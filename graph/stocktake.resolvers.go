@@ -15,19 +15,19 @@ import (
 
 func (r *mutationResolver) StocktakeCount(ctx context.Context, batchNo string, counted int, expected *int) (*model.StocktakePayload, error) {
 	v := view.Of(ctx)
-	count, err := r.app.Inventory.Count(ctx, v.By(), store.First, batchNo, counted, expected)
+	count, err := r.app.Inventory.RecordStocktake(ctx, v.By(), store.First, batchNo, counted, expected)
 	return &model.StocktakePayload{Stocktake: v.Stocktake(count)}, err
 }
 
 func (r *mutationResolver) StocktakePost(ctx context.Context, id uuid.UUID, cause *model.AdjustmentCause, note *string) (*model.StocktakePayload, error) {
 	v := view.Of(ctx)
-	count, err := stock.PostCount(ctx, r.app.Env, v.By(), id, view.StoredOptional[db.AdjustmentCause](cause), note)
+	count, err := stock.PostStocktake(ctx, r.app.Env, v.By(), id, view.StoredOptionalEnum[db.AdjustmentCause](cause), note)
 	return &model.StocktakePayload{Stocktake: v.Stocktake(count)}, err
 }
 
 func (r *mutationResolver) StocktakeDiscard(ctx context.Context, id uuid.UUID) (*model.StocktakePayload, error) {
 	v := view.Of(ctx)
-	count, err := r.app.Inventory.Discard(ctx, v.By(), id)
+	count, err := r.app.Inventory.DiscardStocktake(ctx, v.By(), id)
 	return &model.StocktakePayload{Stocktake: v.Stocktake(count)}, err
 }
 
@@ -36,11 +36,11 @@ func (r *queryResolver) Stocktakes(ctx context.Context, status *model.StocktakeS
 	if err != nil {
 		return nil, err
 	}
-	wanted := view.StoredOptional[db.StocktakeStatus](status)
-	found, err := r.app.Replanned().StocktakeList(ctx, db.StocktakeListParams{
+	wanted := view.StoredOptionalEnum[db.StocktakeStatus](status)
+	found, err := r.app.CustomPlanDB().StocktakeList(ctx, db.StocktakeListParams{
 StoreID: store.First, Status: wanted, Before: p.Before, MaxRows: p.MaxRows,
 })
-	return view.Connect(p, found, func(s db.Stocktake) uuid.UUID { return s.ID }, view.Of(ctx).Stocktake, func() (int64, error) {
+	return view.NewConnection(p, found, func(s db.Stocktake) uuid.UUID { return s.ID }, view.Of(ctx).Stocktake, func() (int64, error) {
 		return r.app.DB.StocktakeCount(ctx, db.StocktakeCountParams{StoreID: store.First, Status: wanted})
 	}), err
 }

@@ -29,7 +29,7 @@ func (r *queryResolver) Suppliers(ctx context.Context, first int, after *string)
 		return nil, err
 	}
 	found, err := r.app.DB.SupplierList(ctx, db.SupplierListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(s db.Supplier) uuid.UUID { return s.ID }, view.Supplier, func() (int64, error) {
+	return view.NewConnection(p, found, func(s db.Supplier) uuid.UUID { return s.ID }, view.Supplier, func() (int64, error) {
 		return r.app.DB.SupplierCount(ctx)
 	}), err
 }

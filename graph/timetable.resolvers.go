@@ -14,7 +14,7 @@ import (
 )
 
 func (r *mutationResolver) DeliveryScheduleSet(ctx context.Context, input model.DeliveryScheduleInput) (*model.DeliverySchedulePayload, error) {
-	edit, err := r.app.Delivery.SetSchedule(ctx, view.Of(ctx).By(), delivery.Week{
+	edit, err := r.app.Delivery.SetSchedule(ctx, view.Of(ctx).By(), delivery.ScheduleInput{
 		DaysAhead: input.DaysAhead, AsSoonAsPossible: input.AsSoonAsPossible, Version: input.Version,
 		Slots: rows.Map(input.Slots, func(s *model.WeeklySlotInput) delivery.WeeklySlot {
 			return delivery.WeeklySlot{
@@ -50,7 +50,7 @@ func (r *queryResolver) StrandedOrders(ctx context.Context, first int, after *st
 		return nil, err
 	}
 	found, err := r.app.DB.StrandedOrderList(ctx, db.StrandedOrderListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.Connect(p, found, func(o db.Order) uuid.UUID { return o.ID }, view.Of(ctx).Order, func() (int64, error) {
+	return view.NewConnection(p, found, func(o db.Order) uuid.UUID { return o.ID }, view.Of(ctx).Order, func() (int64, error) {
 		return r.app.DB.StrandedOrderCount(ctx)
 	}), err
 }

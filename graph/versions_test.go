@@ -133,7 +133,7 @@ func edits(shop *shoptest.Shop) map[string]func() edit {
 				"(id: ?, input: {points: 50}, version: ?) { reward { version } }",
 				[]any{id},
 				fill("reward(id: ?) { version }", id),
-				func() { buyer.Give(100).Redeem(id, 1) },
+				func() { buyer.GivePoints(100).Redeem(id, 1) },
 			}
 		},
 		"memberLevelUpdate": func() edit {
@@ -167,7 +167,7 @@ func edits(shop *shoptest.Shop) map[string]func() edit {
 }
 
 // versionIn returns the last version in an answer, or 0 if it has none.
-func versionIn(a shoptest.Answer) int64 {
+func versionIn(a shoptest.Response) int64 {
 	return a.OK().Get("@dig:version|@reverse|0").Int()
 }
 
@@ -177,7 +177,7 @@ func TestOfEditsFromOneVersionOnlyOneTakesEffect(t *testing.T) {
 	known := edits(shop)
 	for _, name := range slices.Sorted(maps.Keys(known)) {
 		e := known[name]()
-		try := func(version int64) shoptest.Answer {
+		try := func(version int64) shoptest.Response {
 			return shop.Owner.Mutate(name+e.call, append(slices.Clone(e.args), version)...)
 		}
 		read := func() int64 { return versionIn(shop.Owner.Query(e.read)) }
@@ -187,7 +187,7 @@ func TestOfEditsFromOneVersionOnlyOneTakesEffect(t *testing.T) {
 			e.trade()
 			shop.Work()
 		}
-		if got := shoptest.Rush(3, func(int) shoptest.Answer { return try(opened) }); got[""] != 1 || got["STALE_VERSION"] != 2 {
+		if got := shoptest.Concurrently(3, func(int) shoptest.Response { return try(opened) }); got[""] != 1 || got["STALE_VERSION"] != 2 {
 			t.Errorf("%s: three edits at once gave %v, want one to win and two to be stale", name, got)
 		}
 		// Whoever lost reads it again, and gets through.
@@ -216,7 +216,7 @@ func TestAMemberPriceThatWasRemovedAndSetAgainHasAnotherVersion(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	level, belly := shop.Level("银卡", 100, 100), shop.Product(2580, 0)
-	set := func(price any, version int64) shoptest.Answer {
+	set := func(price any, version int64) shoptest.Response {
 		return shop.Owner.Mutate("memberPriceSet(levelId: ?, productId: ?, price: ?, version: ?) { product { memberPrices { version } } }", level, belly.ID, price, version)
 	}
 	first := versionIn(set(2000, 0))

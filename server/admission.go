@@ -98,7 +98,7 @@ func (s *Server) admitPage(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx, spent := budget.With(r.Context(), t)
 	defer func() {
-		t.leave(pagePoints + spent.Points())
+		t.leave(pagePoints + spent.Cost())
 		t.endTurn()
 		t.handOver()()
 	}()

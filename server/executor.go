@@ -112,7 +112,7 @@ func (e sharedExecutor) subscribe(ctx context.Context, t *ticket, op *graphql.Op
 		defer t.endTurn()
 		ctx, spent := budget.With(ctx, t)
 		response := respond(ctx)
-		t.shares.accounts.charge(t.accounts, 1+spent.Points())
+		t.shares.accounts.charge(t.accounts, 1+spent.Cost())
 		t.handOver()()
 		ended = spent.Err() != nil
 		if size := e.memoryFor(response); size > largest {
@@ -140,7 +140,7 @@ func (e sharedExecutor) respond(ctx context.Context, t *ticket, next graphql.Res
 	if err := t.hold(e.memoryFor(response)); err != nil {
 		response = refusedResponse(t.caller, err)
 	}
-	return response, spent.Points()
+	return response, spent.Cost()
 }
 
 // memoryFor returns what a response takes while it is sent, or 0 if that is too little to count.

@@ -28,7 +28,7 @@ func (g gauges) Collect(metrics chan<- prometheus.Metric) {
 	g.pools(s)
 	g.database(ctx, s)
 	if g.env.Cache != nil {
-		s.gauge("larder_cache_breaker_open", "1 while the process works without Valkey.", bit(g.env.Cache.IsAway(ctx)), nil)
+		s.gauge("larder_cache_breaker_open", "1 while the process works without Valkey.", bit(g.env.Cache.IsUnavailable(ctx)), nil)
 	}
 	g.backlog(ctx, s)
 	g.books(ctx, s)

@@ -97,7 +97,7 @@ func TestGaugesShowWhatWaits(t *testing.T) {
 	shop.Unbalanced = true
 	shop.Log.Expect("the books do not balance")
 	shop.Exec("UPDATE inventory SET total_qty = total_qty + 1")
-	shop.Pass(24 * time.Hour)
+	shop.AdvanceAndWork(24 * time.Hour)
 	wantMetrics(t, shop, map[string]float64{
 		outbox: 0, refunds: 0, "larder_failing_refunds": 1, "larder_book_discrepancies": 1, "larder_book_check_timestamp_seconds": float64(shop.Now().Unix()),
 	})
@@ -108,5 +108,5 @@ func TestTheBreakerShowsEvenOnAnIdleProcess(t *testing.T) {
 	shop, lose := shoptest.NewWithValkey(t)
 	wantMetrics(t, shop, map[string]float64{"larder_cache_breaker_open": 0})
 	lose()
-	shop.Until("the breaker is open", func() bool { return shop.Metrics()["larder_cache_breaker_open"] == 1 })
+	shop.WaitUntil("the breaker is open", func() bool { return shop.Metrics()["larder_cache_breaker_open"] == 1 })
 }

@@ -25,7 +25,7 @@ func (s *Server) notified(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	ctx := r.Context()
-	switch err := s.app.Notifications.Notified(ctx, r.Header, body, func() bool { return s.app.Allow(ctx, "forged", forgedPerMinute) }); {
+	switch err := s.app.PayNotifications.HandleNotification(ctx, r.Header, body, func() bool { return s.app.Allow(ctx, "forged", forgedPerMinute) }); {
 	case err == nil:
 		w.WriteHeader(http.StatusNoContent)
 	case errors.Is(err, wechatpay.ErrBadSignature):

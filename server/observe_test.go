@@ -27,7 +27,7 @@ func TestATraceLeadsFromTheRequestThroughTheWorkerToWeChat(t *testing.T) {
 	cancelled := buyer.Order(belly.Times(1)).Pay().Cancel()
 	buyer.Order(belly.Times(1)).StartPayment()
 	paymentNo, token := cancelled.PaymentNo(), buyer.Token()
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	shop.App.Tracer.Close()
 
 	for _, path := range []string{
@@ -65,7 +65,7 @@ func orderAtOnce(shop *shoptest.Shop, product shoptest.Product, n int) {
 	for i := range buyers {
 		buyers[i] = shop.Customer()
 	}
-	shoptest.Rush(n, func(i int) shoptest.Answer { return buyers[i].TryPlace(buyers[i].Basket(product.Times(1))).OK() })
+	shoptest.Concurrently(n, func(i int) shoptest.Response { return buyers[i].TryPlace(buyers[i].Basket(product.Times(1))).OK() })
 }
 
 func TestOrdersThatShareACommitKeepTheirOwnRequests(t *testing.T) {
@@ -73,7 +73,7 @@ func TestOrdersThatShareACommitKeepTheirOwnRequests(t *testing.T) {
 	shop, traces := tracedShop(t)
 	belly := shop.Product(2580, 100_000)
 	placed := 0
-	shop.Until("orders have shared a commit", func() bool {
+	shop.WaitUntil("orders have shared a commit", func() bool {
 		orderAtOnce(shop, belly, 10)
 		placed += 10
 		return shop.Count("SELECT count(DISTINCT xmin::text) FROM outbox_events WHERE type = 'order.due'") < placed
@@ -96,7 +96,7 @@ func TestAFailureIsFoundInTheLogAndTheTraceByOneID(t *testing.T) {
 	shop, traces := tracedShop(t)
 	shop.Log.Expect("planted")
 	shop.Exec("ALTER TABLE categories ADD CONSTRAINT planted CHECK (false) NOT VALID")
-	id := shop.Owner.Mutate(`categoryCreate(input: {code: "a", name: "猪肉"})`).Refused("INTERNAL").Whole.Get("errors.0.extensions.requestId").String()
+	id := shop.Owner.Mutate(`categoryCreate(input: {code: "a", name: "猪肉"})`).Refused("INTERNAL").Body.Get("errors.0.extensions.requestId").String()
 	shop.App.Tracer.Close()
 
 	span := traces.want(t, "categoryCreate")
@@ -145,7 +145,7 @@ func TestARequestIsTracedWholeOrNotAtAll(t *testing.T) {
 	const orders = 40
 	shop, traces := tracedShop(t, shoptest.Settings{"LARDER_TRACE_SHARE": "0.5"})
 	orderAtOnce(shop, shop.Product(2580, orders), orders)
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	shop.App.Tracer.Close()
 
 	paths := map[string]int{}

@@ -95,5 +95,5 @@ func TestAPersonRunsTwoHundredOperationsOnAllTheirSockets(t *testing.T) {
 	fifth.Start("{ now }").Next().Refused("TOO_COMPLEX")
 	shop.Customer().Socket().Start("{ now }").Next().OK()
 	last.Stop()
-	shop.Until("its place is free", func() bool { return fifth.Start("{ now }").Next().Code() == "" })
+	shop.WaitUntil("its place is free", func() bool { return fifth.Start("{ now }").Next().Code() == "" })
 }

@@ -50,14 +50,14 @@ func TestAServerFindsOutByItselfThatTheDatabaseIsReadOnlyAndWhenThatEnds(t *test
 
 	setReadOnly("on")
 	shop.App.Pool.Reset() // the setting holds for new connections
-	shop.Until("a trial write is refused", func() bool { return !isReady(shop) })
+	shop.WaitUntil("a trial write is refused", func() bool { return !isReady(shop) })
 	wantNotWritable(t, shop)
 	buyer.TryPlace(buyer.Basket(belly.Times(1))).Refused("UNAVAILABLE")
 	shop.Anyone.Query("products { totalCount }").Has("totalCount", 1)
 
 	setReadOnly("off")
-	shop.Until("the server is ready", func() bool { return isReady(shop) })
-	shop.Until("an order is taken", func() bool { return buyer.TryPlace(buyer.Basket(belly.Times(1))).Code() == "" })
+	shop.WaitUntil("the server is ready", func() bool { return isReady(shop) })
+	shop.WaitUntil("an order is taken", func() bool { return buyer.TryPlace(buyer.Basket(belly.Times(1))).Code() == "" })
 }
 
 func TestFreeSpaceIsReportedForTheStorageFolder(t *testing.T) {

@@ -52,7 +52,7 @@ func TestHeavyQueriesUseUpOnlyTheirCallersShareOfBrowsing(t *testing.T) {
 	useUp(t, glutton.Client)
 	glutton.TryPlace(glutton.Basket(belly.Times(1))).OK()
 	neighbour.Query("products { totalCount }").OK()
-	shop.Until("the visitor's share is back", func() bool { return visitor.Query("now").Code() == "" })
+	shop.WaitUntil("the visitor's share is back", func() bool { return visitor.Query("now").Code() == "" })
 }
 
 func TestACrowdBehindOneAddressHasRoom(t *testing.T) {
@@ -60,7 +60,7 @@ func TestACrowdBehindOneAddressHasRoom(t *testing.T) {
 	shop := shoptest.New(t)
 	shop.Product(2580, 50)
 	carrier := shop.Visitor()
-	codes := shoptest.Rush(150, func(i int) shoptest.Answer {
+	codes := shoptest.Concurrently(150, func(i int) shoptest.Response {
 		signedIn := carrier.Mutate("customerLogin(code: ?) { session { accessToken } }", fmt.Sprint("crowd", i))
 		if signedIn.Code() != "" {
 			return signedIn
@@ -110,7 +110,7 @@ func (s *stall) send(client *shoptest.Client, n int) {
 }
 
 func (s *stall) until(limited int64, connections int) {
-	s.shop.Until(fmt.Sprintf("%d are refused and %d wait in the database", limited, connections), func() bool {
+	s.shop.WaitUntil(fmt.Sprintf("%d are refused and %d wait in the database", limited, connections), func() bool {
 		return s.limited.Load() == limited && connections == s.shop.Count(
 			"SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")
 	})

@@ -55,8 +55,8 @@ func (t *ticket) leave(points int64) {
 	t.shares.accounts.leave(t.accounts, points)
 }
 
-// Connection keeps one address from filling the queue for the pool, and everyone from the part that orders need.
-func (t *ticket) Connection(ctx context.Context) (release func(), err error) {
+// AcquireConnection keeps one address from filling the queue for the pool, and everyone from the part that orders need.
+func (t *ticket) AcquireConnection(ctx context.Context) (release func(), err error) {
 	s, releaseOwn := t.shares, func() {}
 	if len(t.accounts) > 0 && t.lane != working {
 		own := s.accounts.connections(t.accounts[len(t.accounts)-1], s.connectionsPerAddress)
@@ -83,8 +83,8 @@ func (t *ticket) Connection(ctx context.Context) (release func(), err error) {
 	}, nil
 }
 
-// Large waits for a turn, if there is memory to wait in. Its errors are fit to show.
-func (t *ticket) Large(bytes int64) error {
+// AdmitLarge waits for a turn, if there is memory to wait in. Its errors are fit to show.
+func (t *ticket) AdmitLarge(bytes int64) error {
 	if err := t.takeTurn(int(bytes)); err != nil {
 		return refusalFor(t.caller, err)
 	}

@@ -102,12 +102,12 @@ func TestASocketRunsFiftyOperationsAtATime(t *testing.T) {
 	}
 	var last *shoptest.Operation
 	for range 50 {
-		shop.Until("there is room", func() bool {
+		shop.WaitUntil("there is room", func() bool {
 			last = socket.Start(watch, order.No)
 			return last.Next().Code() == ""
 		})
 	}
 	socket.Start("{ now }").Next().Refused("TOO_COMPLEX")
 	last.Stop()
-	shop.Until("its place is free", func() bool { return socket.Start("{ now }").Next().Code() == "" })
+	shop.WaitUntil("its place is free", func() bool { return socket.Start("{ now }").Next().Code() == "" })
 }

@@ -25,7 +25,7 @@ func newBackups(a *app.App) *backups {
 			return err
 		}},
 		{Name: backup.BaseJob, Next: night, Retry: retry, Run: func(ctx context.Context) error {
-			if _, err := b.Base(ctx); !errors.Is(err, backup.ErrNotArchiving) {
+			if _, err := b.BaseBackup(ctx); !errors.Is(err, backup.ErrNotArchiving) {
 				return err
 			}
 			return nil
@@ -35,7 +35,7 @@ func newBackups(a *app.App) *backups {
 			return errors.Join(b.Prune(ctx), b.Store.RemoveParts(ctx))
 		}},
 		{Name: backup.DrillJob, Next: monthlyAt(5), Retry: 24 * time.Hour, Run: func(ctx context.Context) error {
-			if _, err := b.Drill(ctx, ""); !errors.Is(err, backup.ErrNone) {
+			if _, err := b.Drill(ctx, ""); !errors.Is(err, backup.ErrNotFound) {
 				return err
 			}
 			return backup.ErrNotYet

@@ -82,7 +82,7 @@ func TestAProcessDoesNothingWhileItsClockIsWrong(t *testing.T) {
 	if err := worker.New(a).Drain(t.Context()); !errors.Is(err, pg.ErrClock) {
 		t.Errorf("the worker gave %v", err)
 	}
-	if err := a.Settle.ExpireOverdue(t.Context()); !errors.Is(err, pg.ErrClock) {
+	if err := a.Pay.ExpireOverdue(t.Context()); !errors.Is(err, pg.ErrClock) {
 		t.Errorf("a job in hand gave %v", err)
 	}
 	order.WantStatus("CREATED")
@@ -90,7 +90,7 @@ func TestAProcessDoesNothingWhileItsClockIsWrong(t *testing.T) {
 	setSkew(0)
 	want(http.MethodPost, "/graphql", `{"query": "{ now }"}`, http.StatusOK, `"now"`)
 	want(http.MethodGet, "/readyz", "", http.StatusOK, "ok")
-	shop.Must(a.Settle.ExpireOverdue(t.Context()))
+	shop.Must(a.Pay.ExpireOverdue(t.Context()))
 	order.WantStatus("CANCELLED")
 }
 
@@ -102,7 +102,7 @@ func TestWorkThatAWrongClockPutOffComesBack(t *testing.T) {
 	leased := pay(t, shop, buyer.Order(belly.Times(1)))
 
 	shop.Advance(8 * time.Hour)
-	_, err := outbox.NewHolder(shop.App.Env).Claim(t.Context(), 50, nil)
+	_, err := outbox.NewLeaseHolder(shop.App.Env).Lease(t.Context(), 50, nil)
 	shop.Must(err)
 	shop.Work()
 	buyer.Mutate("orderCancel(orderNo: ?)", refunded.No).OK()
@@ -110,7 +110,7 @@ func TestWorkThatAWrongClockPutOffComesBack(t *testing.T) {
 		t.Fatal("the lease did not hold")
 	}
 
-	shop.SetTime(shoptest.Opening)
+	shop.SetTime(shoptest.StartTime)
 	shop.Work()
 	if !hasTask(leased) {
 		t.Error("the event still waits")
@@ -133,7 +133,7 @@ func TestABackupThatAWrongClockPutOffComesBack(t *testing.T) {
 		ahead time.Duration
 		runs  int
 	}{{30 * 24 * time.Hour, 1}, {0, 2}, {time.Hour, 2}} {
-		shop.SetTime(shoptest.Opening.Add(step.ahead))
+		shop.SetTime(shoptest.StartTime.Add(step.ahead))
 		if shop.Must(job.RunIfDue(t.Context(), shop.App.Env)); runs != step.runs {
 			t.Errorf("%s after the opening it has run %d times, want %d", step.ahead, runs, step.runs)
 		}

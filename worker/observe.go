@@ -19,5 +19,5 @@ func observe(ctx context.Context, env *shop.Env, kind, requestID string, work fu
 		outcome = "failed"
 	}
 	jobMeter.Record(kind, outcome, started)
-	telemetry.Conclude(span, outcome, outcome != telemetry.OK)
+	telemetry.SetOutcome(span, outcome, outcome != telemetry.OK)
 }

@@ -27,36 +27,36 @@ const (
 // A dispatcher hands each event to all who handle its topic.
 type dispatcher struct {
 	env      *shop.Env
-	holder   outbox.Holder
+	holder   outbox.LeaseHolder
 	handlers map[string][]func(context.Context, db.OutboxEvent) error
 }
 
 func newOutbox(a *app.App, schedules *schedules) *queue {
-	d := &dispatcher{env: a.Env, holder: outbox.NewHolder(a.Env), handlers: map[string][]func(context.Context, db.OutboxEvent) error{}}
+	d := &dispatcher{env: a.Env, holder: outbox.NewLeaseHolder(a.Env), handlers: map[string][]func(context.Context, db.OutboxEvent) error{}}
 
 	handle(d, a.Assets.Discard)
 	handle(d, a.Assets.DiscardOrphans)
 	handle(d, func(ctx context.Context, e catalog.Changed) error { return a.Search.Index(ctx, e.ProductID) })
-	handle(d, a.Feedback.Screen)
+	handle(d, a.Reviews.Screen)
 	handle(d, a.Redeem.Expire)
-	handle(d, func(ctx context.Context, e order.Due) error { return a.Settle.Expire(ctx, e.OrderID) })
+	handle(d, func(ctx context.Context, e order.PaymentDue) error { return a.Pay.Expire(ctx, e.OrderID) })
 	consume(d, "delivery", a.Fulfil.OfferToRiders)
 	consume(d, "code", a.Fulfil.IssueCode)
-	consume(d, "shipping", a.Notify.OweShipping)
-	consume(d, "notice", a.Notify.NoticeOfDispatch)
-	consume(d, "notice", a.Notify.NoticeOfRefund)
-	consume(d, "notice", a.Notify.NoticeOfRecall)
+	consume(d, "shipping", a.Notify.QueueShippingReport)
+	consume(d, "notice", a.Notify.QueueDispatchNotice)
+	consume(d, "notice", a.Notify.QueueRefundNotice)
+	consume(d, "notice", a.Notify.QueueRecallNotice)
 	handle(d, a.Notify.Send)
 	consume(d, "sales", fulfil.CountSales)
 	consume(d, "sales", fulfil.UncountSales)
 	handle(d, a.Cancel.RefundedOutside)
-	consume(d, "timeline", stock.PutOnTimeline)
+	consume(d, "timeline", stock.AddRecallToTimeline)
 	for _, s := range schedules.all {
 		d.add(s.turn.Topic(), func(ctx context.Context, _ db.OutboxEvent) error { return s.run(ctx) })
 	}
 
 	return newQueue(a.Env, outbox.Queue, outboxWidth, func(ctx context.Context, limit int, busy []string) ([]job, error) {
-		events, err := d.holder.Claim(ctx, limit, busy)
+		events, err := d.holder.Lease(ctx, limit, busy)
 		return rows.Map(events, func(e db.OutboxEvent) job {
 			return job{e.Type, e.RequestID, func(ctx context.Context) error { return d.dispatch(ctx, e) }}
 		}), err
@@ -75,7 +75,7 @@ func handle[Event outbox.Event](d *dispatcher, handler func(context.Context, Eve
 // consume adds a handler that takes effect exactly once. Its name is stored, so it never changes.
 func consume[Event outbox.Event](d *dispatcher, name string, handler func(context.Context, *shop.Tx, Event) error) {
 	addTyped(d, func(ctx context.Context, row db.OutboxEvent, e Event) error {
-		return d.env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+		return d.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 			return outbox.Consume(ctx, tx, row.ID, name, func() error { return handler(ctx, tx, e) })
 		})
 	})
@@ -124,7 +124,7 @@ func (d *dispatcher) handle(ctx context.Context, e db.OutboxEvent) (failure erro
 }
 
 func (d *dispatcher) keepLease(ctx context.Context, e db.OutboxEvent) {
-	for range tick.Every(ctx, outbox.Lease/3) {
+	for range tick.Every(ctx, outbox.LeaseDuration/3) {
 		_ = d.holder.Renew(ctx, e) // at worst the event is handled twice, which handlers allow for
 	}
 }

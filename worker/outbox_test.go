@@ -35,11 +35,11 @@ func TestAFailingEventBacksOffIsParkedAndCanBeRetried(t *testing.T) {
 		t.Error("the failing event holds up the next")
 	}
 	for attempts, wait := 1, time.Second; attempts < 10; attempts, wait = attempts+1, 2*wait {
-		shop.Pass(wait - time.Millisecond)
+		shop.AdvanceAndWork(wait - time.Millisecond)
 		wantAttempts(attempts)
-		shop.Pass(time.Millisecond)
+		shop.AdvanceAndWork(time.Millisecond)
 	}
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	wantAttempts(10)
 	number := shop.Owner.Query("parkedEvents { nodes { number type } }").Has("nodes.#.type", []string{"order.paid"}).Text("nodes.0.number")
 
@@ -79,14 +79,14 @@ func TestAScheduleWaitsOutAnOutageWithOneTurn(t *testing.T) {
 	end := shop.WeChat.Outage(wechatsim.EndpointBill)
 	shop.Advance(26 * time.Hour)
 	for range outbox.MaxAttempts + 2 {
-		shop.Pass(time.Hour)
+		shop.AdvanceAndWork(time.Hour)
 	}
 	const unfinished = "SELECT count(*) FROM outbox_events WHERE type = 'schedule.bills' AND status <> 'done'"
 	if n := shop.Count(unfinished); n != 1 {
 		t.Errorf("%d turns wait, want 1", n)
 	}
 	end()
-	if shop.Pass(time.Minute); shop.Count(unfinished) != 0 || shop.Count("SELECT count(*) FROM bills") == 0 {
+	if shop.AdvanceAndWork(time.Minute); shop.Count(unfinished) != 0 || shop.Count("SELECT count(*) FROM bills") == 0 {
 		t.Error("the bill was not matched after the outage")
 	}
 }
@@ -111,10 +111,10 @@ func TestAFileIsErasedOnceStorageIsBack(t *testing.T) {
 	shop.Must(errors.Join(os.Rename(folder, folder+".away"), os.WriteFile(folder, nil, 0o600)))
 	customer.Mutate("accountClose").OK()
 	for range outbox.MaxAttempts + 2 {
-		shop.Pass(5 * time.Minute)
+		shop.AdvanceAndWork(5 * time.Minute)
 	}
 	shop.Must(errors.Join(os.Remove(folder), os.Rename(folder+".away", folder)))
-	if shop.Pass(time.Minute); len(photos()) != 0 {
+	if shop.AdvanceAndWork(time.Minute); len(photos()) != 0 {
 		t.Errorf("storage still holds %v", photos())
 	}
 }
@@ -123,14 +123,14 @@ func TestADeadWorkersEventsComeBackWhenItsLeaseEnds(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := pay(t, shop, shop.Customer().Order(shop.Product(2580, 5).Times(1)))
-	dead := outbox.NewHolder(shop.App.Env)
-	held, err := dead.Claim(t.Context(), 50, nil)
+	dead := outbox.NewLeaseHolder(shop.App.Env)
+	held, err := dead.Lease(t.Context(), 50, nil)
 	shop.Must(err)
 
-	if shop.Pass(outbox.Lease - time.Second); hasTask(order) {
+	if shop.AdvanceAndWork(outbox.LeaseDuration - time.Second); hasTask(order) {
 		t.Error("an event was taken from a worker whose lease still ran")
 	}
-	if shop.Pass(time.Second); !hasTask(order) {
+	if shop.AdvanceAndWork(time.Second); !hasTask(order) {
 		t.Error("the event did not come back")
 	}
 	for _, event := range held {
@@ -148,9 +148,9 @@ func TestAnEventThatEveryWorkerDiesOnIsParked(t *testing.T) {
 	shop.Log.Expect("never ended")
 	pay(t, shop, shop.Customer().Order(shop.Product(2580, 5).Times(1)))
 	for range outbox.MaxAttempts {
-		_, err := outbox.NewHolder(shop.App.Env).Claim(t.Context(), 50, nil)
+		_, err := outbox.NewLeaseHolder(shop.App.Env).Lease(t.Context(), 50, nil)
 		shop.Must(err)
-		shop.Advance(outbox.Lease)
+		shop.Advance(outbox.LeaseDuration)
 	}
 	shop.Work()
 	shop.Owner.Query("parkedEvents { nodes { type } }").Has(`nodes.#(type=="order.paid")#|#`, 1)
@@ -183,7 +183,7 @@ func TestAnEventThatHangsHoldsUpNoOther(t *testing.T) {
 
 	shop.RunWorker()
 	next := pay(t, shop, buyer.Order(belly.Times(1)))
-	shop.Until("the later order has a task", func() bool { return hasTask(next) })
+	shop.WaitUntil("the later order has a task", func() bool { return hasTask(next) })
 	release()
-	shop.Until("the slow one has too", func() bool { return hasTask(slow) })
+	shop.WaitUntil("the slow one has too", func() bool { return hasTask(slow) })
 }

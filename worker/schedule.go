@@ -27,7 +27,7 @@ import (
 // A schedule's turns go through the outbox, so each runs once however many
 // workers there are, and is retried if it fails. Turns that were missed run as one.
 type schedule struct {
-	turn outbox.Turn
+	turn outbox.ScheduledJob
 	next func(now time.Time) time.Time
 	run  func(context.Context) error
 
@@ -48,31 +48,31 @@ func newSchedules(a *app.App) *schedules {
 	each := func(steps ...func(context.Context, *shop.Tx) error) func(context.Context) error {
 		return func(ctx context.Context) (err error) {
 			for _, step := range steps {
-				err = errors.Join(err, a.Do(ctx, shop.System, func(tx *shop.Tx) error { return step(ctx, tx) }))
+				err = errors.Join(err, a.InTx(ctx, shop.System, func(tx *shop.Tx) error { return step(ctx, tx) }))
 			}
 			return err
 		}
 	}
 	return &schedules{env: a.Env, all: []*schedule{
-		{turn: "overdue-orders", next: every(time.Minute), run: a.Settle.ExpireOverdue},
+		{turn: "overdue-orders", next: every(time.Minute), run: a.Pay.ExpireOverdue},
 		{turn: "delivered-orders", next: every(time.Minute), run: a.Fulfil.CompleteOverdue},
 		{turn: "restored-payments", next: every(time.Minute), run: a.Refunds.VerifyRestored},
-		{turn: "unmatched-refunds", next: every(time.Minute), run: a.Refunds.DriveUnmatched},
+		{turn: "unmatched-refunds", next: every(time.Minute), run: a.Refunds.ProcessUnmatched},
 		{turn: "coupons", next: every(time.Minute), run: each(coupon.Expire)},
 		{turn: "redemptions", next: every(time.Minute), run: a.Redeem.Repair},
 		{turn: "search-index", next: every(time.Minute), run: a.Search.CatchUp},
-		{turn: "search-counts", next: every(time.Hour), run: each(search.CopySales, search.Prune)},
+		{turn: "search-counts", next: every(time.Hour), run: each(search.SyncSales, search.Prune)},
 		{turn: "files", next: every(time.Hour), run: each(asset.Prune)},
 		{turn: "file-leftovers", next: every(time.Hour), run: a.Assets.Sweep},
 		{turn: "file-metadata", next: every(time.Minute), run: a.Assets.CleanStored},
-		{turn: "slots", next: every(time.Hour), run: each(delivery.KeepSlotsAhead)},
+		{turn: "slots", next: every(time.Hour), run: each(delivery.GenerateSlots)},
 		{turn: "expired-stock", next: every(time.Minute), run: func(ctx context.Context) error { return stock.WriteOffExpired(ctx, a.Env) }},
 		{turn: "bills", next: every(time.Hour), run: a.Reconcile.MatchDueBills},
 		{turn: "prune", next: every(time.Hour), run: each(outbox.Prune, idempotency.Prune, order.PruneLapses, auth.Prune, payment.PruneForged)},
-		{turn: "wrong-clock", next: every(time.Minute), run: each(outbox.BringForward, payment.BringForward, notice.BringForward)},
-		{turn: "tallies", next: every(time.Minute), run: each(rollup.Fold)},
+		{turn: "wrong-clock", next: every(time.Minute), run: each(outbox.ResetSkewedDueTimes, payment.ResetSkewedDueTimes, notice.ResetSkewedDueTimes)},
+		{turn: "tallies", next: every(time.Minute), run: each(rollup.CompactRowCounts)},
 		{turn: "roll-ups", next: every(time.Hour), run: func(ctx context.Context) error { return rollup.Refresh(ctx, a.Env) }},
-		{turn: "archive", next: dailyAt(4), run: func(ctx context.Context) error { return archive.Old(ctx, a.Env) }},
+		{turn: "archive", next: dailyAt(4), run: func(ctx context.Context) error { return archive.MoveOldRows(ctx, a.Env) }},
 		{turn: "books", next: dailyAt(3), run: func(ctx context.Context) error { return reconcile.CheckNightly(ctx, a.Env) }},
 	}}
 }
@@ -98,9 +98,9 @@ func (s *schedules) advance(ctx context.Context) error {
 			continue
 		}
 		var next time.Time
-		if err := s.env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+		if err := s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 			next = each.next(tx.Now) // from an earlier instant it might be past already, and the turn would run twice
-			return outbox.Advance(ctx, tx, each.turn, next, each.latest(tx.Now))
+			return outbox.AddScheduledJobIfDue(ctx, tx, each.turn, next, each.latest(tx.Now))
 		}); err != nil {
 			return err
 		}

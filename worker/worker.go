@@ -39,9 +39,9 @@ func New(a *app.App) *Worker {
 	schedules := newSchedules(a)
 	return &Worker{app: a, schedules: schedules, backups: newBackups(a), journal: &journal{app: a}, tick: lookEvery, queues: []*queue{
 		newOutbox(a, schedules),
-		newRowQueue(a, payment.PaymentQueue, payment.ClaimPayments, a.Settle.Check, func(p db.Payment) string { return p.RequestID }),
-		newRowQueue(a, payment.RefundQueue, payment.ClaimRefunds, a.Refunds.Drive, func(r db.Refund) string { return r.RequestID }),
-		newRowQueue(a, notice.ShippingQueue, notice.ClaimShipping, a.Notify.ReportShipping, func(r db.ShippingReport) string { return r.RequestID }),
+		newRowQueue(a, payment.PaymentQueue, payment.LeasePayments, a.Pay.Check, func(p db.Payment) string { return p.RequestID }),
+		newRowQueue(a, payment.RefundQueue, payment.LeaseRefunds, a.Refunds.Process, func(r db.Refund) string { return r.RequestID }),
+		newRowQueue(a, notice.ShippingQueue, notice.LeaseShipping, a.Notify.ReportShipping, func(r db.ShippingReport) string { return r.RequestID }),
 	}}
 }
 

@@ -38,9 +38,9 @@ func TestNewWorkWakesTheWorkerWithoutATick(t *testing.T) {
 	// Starting up, and starting to listen, could each explain one round.
 	for range 3 {
 		order := pay(t, shop, buyer.Order(belly.Times(1)))
-		shop.Until("the order has a task", func() bool { return hasTask(order) })
+		shop.WaitUntil("the order has a task", func() bool { return hasTask(order) })
 		buyer.Mutate("orderCancel(orderNo: ?)", order.No).OK()
-		shop.Until("it is refunded", func() bool { return order.Get("refunds { status }").Text("refunds.0.status") == "SUCCEEDED" })
+		shop.WaitUntil("it is refunded", func() bool { return order.Get("refunds { status }").Text("refunds.0.status") == "SUCCEEDED" })
 	}
 }
 
@@ -50,7 +50,7 @@ func TestARunningWorkerNoticesADeadline(t *testing.T) {
 	order := shop.Customer().Order(shop.Product(2580, 5).Times(1))
 	shop.RunWorker()
 	shop.Advance(30 * time.Minute)
-	shop.Until("the order is cancelled", func() bool { return order.Get("status").Text("status") == "CANCELLED" })
+	shop.WaitUntil("the order is cancelled", func() bool { return order.Get("status").Text("status") == "CANCELLED" })
 }
 
 func TestTwoWorkersRunEachTurnOfAScheduleOnce(t *testing.T) {

@@ -71,8 +71,8 @@ func (s *store) open(ctx context.Context) error {
 		}
 		s.tokens[page] = session.AccessToken
 	}
-	if err := s.App.Do(ctx, shop.System, func(tx *shop.Tx) error {
-		session, _, _, err := s.App.Auth.EnterWithWeChat(ctx, tx, "regular", "")
+	if err := s.App.InTx(ctx, shop.System, func(tx *shop.Tx) error {
+		session, _, _, err := s.App.Auth.LogInWithWeChat(ctx, tx, "regular", "")
 		s.tokens["client"] = session.AccessToken
 		return err
 	}); err != nil {
@@ -93,7 +93,7 @@ func (s *store) fill(ctx context.Context) error {
 	}{
 		{"written", s.write},
 		{"rolled up", func(ctx context.Context) error { return rollup.Refresh(ctx, a.Env) }},
-		{"the last days due archived", func(ctx context.Context) error { return archive.Old(ctx, a.Env) }},
+		{"the last days due archived", func(ctx context.Context) error { return archive.MoveOldRows(ctx, a.Env) }},
 		{"products indexed", a.Search.CatchUp},
 		{"vacuumed", s.vacuum},
 		{"books checked", s.Check},

@@ -42,7 +42,7 @@ func listBackups(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, kind := range []backup.Kind{backup.Dumps, backup.Bases} {
+	for _, kind := range []backup.Kind{backup.Dumps, backup.BaseBackups} {
 		names, err := b.Names(ctx, kind)
 		if err != nil {
 			return err
@@ -78,7 +78,7 @@ func (c restoreCommand) Run(ctx context.Context) error {
 		return nil //nolint:nilerr // the database is restored, and the shop does the rest before it opens
 	}
 	fmt.Printf("Later recalls, closures and changes of access repeated: %d. Files put back: %d. All sessions have ended.\n",
-		restored.Repeated, restored.Files.Done)
+		restored.Replayed, restored.Files.Done)
 	warnOfLost(restored.Files)
 	fmt.Println(`Run "larder check" before the shop starts.`)
 	return nil

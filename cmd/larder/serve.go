@@ -73,7 +73,7 @@ func withApp(ctx context.Context, statementTimeout time.Duration, run func(conte
 		running.Go(func() error { return server.ServeMetrics(ctx, a, listener) })
 	}
 	running.Go(func() error { a.Database.Watch(ctx); return nil })
-	running.Go(func() error { secret.KeepEntered(ctx, a.Env); return nil })
+	running.Go(func() error { secret.KeepRegistered(ctx, a.Env); return nil })
 	running.Go(func() error { return a.Journal.Watch(ctx) })
 	running.Go(func() error { return run(ctx, a) })
 	return running.Wait()

@@ -73,7 +73,7 @@ const stopsRecovery = 200
 
 func (c walFetchCommand) Run(ctx context.Context) error {
 	err := c.fetch(ctx)
-	if err != nil && !errors.Is(err, backup.ErrNone) {
+	if err != nil && !errors.Is(err, backup.ErrNotFound) {
 		fmt.Fprintln(os.Stderr, "larder:", err)
 		os.Exit(stopsRecovery)
 	}
@@ -104,7 +104,7 @@ func (walBaseCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	m, err := b.Base(ctx)
+	m, err := b.BaseBackup(ctx)
 	if err == nil {
 		fmt.Printf("Made the base backup %s.\n", label(m))
 	}

@@ -13,7 +13,7 @@ DELETE FROM asset_uploads WHERE uploader_id = @uploader_id;
 -- name: UploadsPrune :exec
 DELETE FROM asset_uploads WHERE confirm_by <= @now;
 
--- name: AssetCountLoose :one
+-- name: AssetCountUnattached :one
 -- How many of a person's forms and files are attached to nothing.
 SELECT ((SELECT count(*) FROM asset_uploads AS u WHERE u.uploader_id = @uploader_id)
     + (SELECT count(*) FROM assets AS a WHERE a.uploader_id = @uploader_id AND a.kept_until IS NOT NULL
@@ -57,14 +57,14 @@ SELECT * FROM assets WHERE key = ANY(@keys::text[]);
 -- The order is random so that files which storage has lost cannot keep the others waiting.
 SELECT key FROM assets WHERE metadata = 'unchecked' ORDER BY random() LIMIT @max_rows::int;
 
--- name: AssetCleaned :exec
+-- name: AssetMarkCleaned :exec
 UPDATE assets SET key = @key, content_type = @content_type, bytes = @bytes, width = @width, height = @height, metadata = @metadata
 WHERE id = @id AND metadata = 'unchecked';
 
 -- name: AssetKeyExists :one
 SELECT EXISTS (SELECT FROM assets WHERE key = @key);
 
--- name: AssetsHold :many
+-- name: AssetsLockShared :many
 -- The lock keeps AssetsPrune away, and nobody else.
 SELECT * FROM assets WHERE id = ANY(@ids::uuid[]) ORDER BY id FOR KEY SHARE;
 
@@ -73,7 +73,7 @@ SELECT l.subject_id, sqlc.embed(a) FROM asset_links AS l JOIN assets AS a ON a.i
 WHERE l.purpose = @purpose AND l.subject_id = ANY(@subject_ids::uuid[])
 ORDER BY l.subject_id, l.position;
 
--- name: AssetsKeep :exec
+-- name: AssetsSetKeptUntil :exec
 UPDATE assets SET kept_until = @until::timestamptz
 WHERE id IN (SELECT a.id FROM assets AS a WHERE a.id = ANY(@ids::uuid[]) ORDER BY a.id FOR NO KEY UPDATE);
 
@@ -85,8 +85,8 @@ DELETE FROM assets WHERE id IN (
 )
 RETURNING key;
 
--- name: AssetsSettle :exec
--- AssetsPrune need not look at these again until AssetsKeep says so.
+-- name: AssetsClearKeptUntil :exec
+-- AssetsPrune need not look at these again until AssetsSetKeptUntil says so.
 UPDATE assets SET kept_until = NULL WHERE id IN (
     SELECT a.id FROM assets AS a
     WHERE a.kept_until <= @now::timestamptz AND EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)

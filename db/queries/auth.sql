@@ -115,7 +115,7 @@ ORDER BY id DESC LIMIT @max_rows::int;
 -- name: AccountCount :one
 SELECT count(*) FROM admin_accounts WHERE sqlc.narg(riders)::boolean IS NULL OR (role_id IS NULL) = sqlc.narg(riders);
 
--- name: AccountsAnnounce :exec
+-- name: AccountsNotify :exec
 SELECT pg_notify('access', id::text) FROM admin_accounts;
 
 -- name: AdministratorExists :one
@@ -176,7 +176,7 @@ INSERT INTO sign_in_attempts (username_hash, network, failures, failed_at, succe
 ON CONFLICT (username_hash, network) DO UPDATE
 SET failures = excluded.failures, failed_at = excluded.failed_at, succeeded_at = excluded.succeeded_at;
 
--- name: SignInAttemptsForget :exec
+-- name: SignInAttemptsReset :exec
 UPDATE sign_in_attempts SET failures = 0, failed_at = NULL WHERE username_hash = $1;
 
 -- name: SignInAttemptsPrune :exec

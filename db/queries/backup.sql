@@ -1,4 +1,4 @@
--- name: BackupJobClaim :execrows
+-- name: BackupJobLease :execrows
 -- Changes a row only when the job is new, due or later than it can rightly be, so one worker wins it.
 INSERT INTO backup_jobs (name, due_at) VALUES (@name, @lease_end)
 ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at
@@ -7,7 +7,7 @@ WHERE backup_jobs.due_at <= @now::timestamptz OR backup_jobs.due_at > @latest::t
 -- name: BackupJobPostpone :exec
 UPDATE backup_jobs SET due_at = @due_at, failing = coalesce(sqlc.narg(failing), failing) WHERE name = @name;
 
--- name: BackupJobSucceed :exec
+-- name: BackupJobMarkSucceeded :exec
 INSERT INTO backup_jobs (name, due_at, succeeded_at) VALUES (@name, @now::timestamptz, @now::timestamptz)
 ON CONFLICT (name) DO UPDATE SET succeeded_at = excluded.succeeded_at, failing = false;
 
@@ -28,7 +28,7 @@ WHERE a.key > @after::text
   AND (a.purpose IN ('product', 'certificate') OR EXISTS (SELECT FROM asset_links l WHERE l.asset_id = a.id))
 ORDER BY a.key LIMIT @max_rows::int;
 
--- name: RemovedFilesNote :many
+-- name: RemovedFilesSync :many
 -- Makes keys the removed files, and returns those that have been so since before the cutoff.
 WITH forgotten AS (
     DELETE FROM removed_files WHERE key NOT IN (SELECT unnest(@keys::text[]))

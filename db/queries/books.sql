@@ -35,7 +35,7 @@ LATERAL (VALUES
 WHERE c.found <> c.expected
 ORDER BY 1, 2;
 
--- name: BooksLocks :many
+-- name: BooksReservations :many
 -- Each order line against the stock that is reserved or sold for it. What another store reserved matches no line.
 WITH held AS (
     SELECT store_id, order_id, item_id,
@@ -200,7 +200,7 @@ FROM rewards w LEFT JOIN redemptions r ON r.reward_id = w.id AND r.stock_status 
 GROUP BY w.id HAVING w.quantity - w.remaining <> coalesce(sum(r.quantity), 0)
 ORDER BY 1, 2;
 
--- name: BooksTallies :many
+-- name: BooksRowCounts :many
 SELECT concat_ws(' ', 'list', list, kind, owner_id)::text AS subject, 'tally against rows'::text AS what,
        sum(found)::bigint AS found, sum(expected)::bigint AS expected
 FROM (SELECT list, kind, owner_id, n AS found, 0 AS expected FROM list_tallies

@@ -24,7 +24,7 @@ SELECT * FROM products WHERE id = $1;
 -- name: ProductLock :one
 SELECT * FROM products WHERE id = $1 FOR NO KEY UPDATE;
 
--- name: ProductRevise :one
+-- name: ProductBumpVersion :one
 UPDATE products SET version = version + 1 WHERE id = $1 RETURNING *;
 
 -- name: ProductSave :one
@@ -116,7 +116,7 @@ SELECT sqlc.embed(t), sqlc.embed(b)
 FROM product_batches b JOIN trace_records t ON t.batch_id = coalesce(b.ancestors[1], b.id)
 WHERE b.batch_no = ANY(@batch_nos::text[]);
 
--- name: CatalogEditions :one
+-- name: CatalogVersions :one
 -- Behind a subquery the array's length is unknown, so that one plan serves for all.
 SELECT edition, array(
     SELECT coalesce((

@@ -28,7 +28,7 @@ SELECT count(*) FROM coupon_templates;
 -- name: CouponAdd :one
 INSERT INTO user_coupons (id, user_id, template_id, starts_at, expires_at) VALUES ($1, $2, $3, $4, $5) RETURNING *;
 
--- name: CouponsHeldCount :one
+-- name: CouponsIssuedCount :one
 SELECT (count(*) + coalesce((SELECT l.units FROM used_limits l WHERE l.user_id = @user_id::uuid AND l.offer_id = @template_id::uuid), 0))::bigint
 FROM user_coupons k WHERE k.user_id = @user_id AND k.template_id = @template_id;
 

@@ -17,16 +17,16 @@ RETURNING *;
 -- name: ZoneDelete :exec
 DELETE FROM delivery_zones WHERE id = $1;
 
--- name: TimetableGet :one
+-- name: DeliveryScheduleGet :one
 SELECT * FROM delivery_schedule;
 
--- name: TimetableLock :one
+-- name: DeliveryScheduleLock :one
 SELECT * FROM delivery_schedule FOR NO KEY UPDATE;
 
--- name: TimetableSave :exec
+-- name: DeliveryScheduleSave :exec
 UPDATE delivery_schedule SET days_ahead = $1, as_soon_as_possible = $2, version = version + 1;
 
--- name: TimetableToday :one
+-- name: DeliveryScheduleToday :one
 -- What decides about an order that has no slot.
 SELECT EXISTS (SELECT FROM delivery_closed_days WHERE day = @today) AS closed,
        (NOT as_soon_as_possible
@@ -59,7 +59,7 @@ SET cut_off_at = excluded.cut_off_at, capacity = excluded.capacity, planned_capa
     withdrawn = excluded.withdrawn, removed = excluded.removed, version = delivery_slots.version + 1
 RETURNING *;
 
--- name: SlotsAhead :many
+-- name: SlotsUpcoming :many
 -- The slots named and, when asked, every slot that has neither ended nor been withdrawn.
 SELECT * FROM delivery_slots WHERE id = ANY(@ids::uuid[]) OR @all_ahead::boolean AND ends_at > @now AND NOT withdrawn
 ORDER BY starts_at, id;
@@ -74,11 +74,11 @@ SELECT * FROM delivery_slots WHERE ends_at > @now ORDER BY id FOR NO KEY UPDATE;
 -- name: SlotLock :one
 SELECT * FROM delivery_slots WHERE id = $1 FOR NO KEY UPDATE;
 
--- name: SlotFree :exec
+-- name: SlotRelease :exec
 -- A place that the slot had only for this order's sake goes with it.
 UPDATE delivery_slots SET taken = taken - 1, capacity = greatest(coalesce(planned_capacity, capacity), taken - 1) WHERE id = $1;
 
--- name: SlotsTake :exec
+-- name: SlotsBook :exec
 UPDATE delivery_slots SET taken = taken + wanted.places
 FROM (SELECT unnest(@ids::uuid[]) AS id, unnest(@places::int[]) AS places) wanted
 WHERE delivery_slots.id = wanted.id;

@@ -13,7 +13,7 @@ SELECT @store_id::uuid, id, product_id, expires_at FROM batch;
 INSERT INTO product_batches (id, product_id, batch_no, supplier, supplier_id, cost_fen, produced_on, expires_at, received_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9);
 
--- name: StockOpen :exec
+-- name: StockAddForBatches :exec
 -- Does for BatchesAdd what BatchAdd does by itself.
 INSERT INTO inventory (store_id, batch_id, product_id, expires_at)
 SELECT @store_id::uuid, id, product_id, expires_at FROM product_batches WHERE id = ANY(@ids::uuid[]);
@@ -21,7 +21,7 @@ SELECT @store_id::uuid, id, product_id, expires_at FROM product_batches WHERE id
 -- name: BatchesLock :exec
 SELECT FROM product_batches WHERE id = ANY(@ids::uuid[]) ORDER BY id FOR NO KEY UPDATE;
 
--- name: BatchesReachedByRecall :many
+-- name: BatchesInRecall :many
 -- The batch, its twins and what was cut from it, and the same again for each of those.
 WITH RECURSIVE reached AS (
     SELECT named.id, named.batch_no FROM product_batches named WHERE named.id = @batch_id::uuid
@@ -191,7 +191,7 @@ FOR NO KEY UPDATE;
 -- In any store.
 SELECT DISTINCT batch_id FROM inventory WHERE expires_at > @now;
 
--- name: StockReassess :exec
+-- name: StockUpdateOnSale :exec
 -- The one place that sets on_sale, which is the same in every store. A cut has its source's certificates.
 UPDATE inventory
 SET on_sale = b.status = 'active' AND (
@@ -204,7 +204,7 @@ WHERE b.id = inventory.batch_id AND inventory.batch_id = ANY(@batch_ids::uuid[])
 -- name: StockRulesGet :one
 SELECT * FROM stock_rules;
 
--- name: StockRulesShare :exec
+-- name: StockRulesLockShared :exec
 SELECT FROM stock_rules FOR SHARE;
 
 -- name: StockRulesLock :one
@@ -257,21 +257,21 @@ SELECT batch_id, count(*) FROM inventory_movements
 WHERE store_id = @store_id AND batch_id = ANY(@batch_ids::uuid[])
 GROUP BY batch_id;
 
--- name: HoldsAdd :exec
+-- name: ReservationsAdd :exec
 INSERT INTO inventory_locks (store_id, order_id, item_id, batch_id, user_id, quantity, changed_at)
 SELECT @store_id::uuid, unnest(@order_ids::uuid[]), unnest(@item_ids::uuid[]), unnest(@batch_ids::uuid[]),
        unnest(@user_ids::uuid[]), unnest(@quantities::int[]), @now;
 
--- name: HoldsEnd :many
+-- name: ReservationsEnd :many
 UPDATE ONLY inventory_locks SET status = @status, changed_at = @now
 WHERE order_id = @order_id AND status = 'active'
 RETURNING *;
 
--- name: HoldReturn :exec
+-- name: ReservationReturn :exec
 UPDATE inventory_locks SET returned_qty = returned_qty + @units::int, changed_at = @now
 WHERE order_id = @order_id AND item_id = @item_id AND batch_id = @batch_id;
 
--- name: HoldShrink :exec
+-- name: ReservationDecrease :exec
 WITH emptied AS (
     DELETE FROM inventory_locks e
     WHERE e.order_id = @order_id AND e.item_id = @item_id AND e.batch_id = @batch_id AND e.quantity = @units::int
@@ -279,7 +279,7 @@ WITH emptied AS (
 UPDATE inventory_locks l SET quantity = l.quantity - @units::int, changed_at = @now
 WHERE l.order_id = @order_id AND l.item_id = @item_id AND l.batch_id = @batch_id AND l.quantity > @units::int;
 
--- name: HoldGrow :exec
+-- name: ReservationIncrease :exec
 INSERT INTO inventory_locks (store_id, order_id, item_id, batch_id, user_id, quantity, status, changed_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (order_id, item_id, batch_id) DO UPDATE
@@ -300,13 +300,13 @@ WHERE status IN ('created', 'paid', 'packed', 'delivering')
   AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = ANY(@batch_ids::uuid[]) AND l.returned_qty < l.quantity)
 ORDER BY id;
 
--- name: HoldsSoldByBatch :many
+-- name: ReservationsSoldByBatch :many
 -- Of every store. Unpaid orders too: they may yet be paid.
 SELECT DISTINCT s.order_id, b.batch_no
 FROM batch_sales s JOIN product_batches b ON b.id = s.batch_id JOIN orders o ON o.id = s.order_id
 WHERE s.batch_id = ANY(@batch_ids::uuid[]) AND o.status <> 'cancelled';
 
--- name: HoldsByOrder :many
+-- name: ReservationsByOrder :many
 -- The subquery is as in OrderItemsByOrder.
 SELECT sqlc.embed(l), b.batch_no, b.expires_at, b.status AS batch_status
 FROM inventory_locks l JOIN product_batches b ON b.id = l.batch_id
@@ -384,7 +384,7 @@ SELECT * FROM stocktakes WHERE id = $1;
 -- name: StocktakeSave :exec
 UPDATE stocktakes SET status = $2, cause = $3, note = $4, posted_at = $5 WHERE id = $1;
 
--- name: StocktakeIsOvertaken :one
+-- name: StocktakeIsStale :one
 -- Cutting takes units that were there. Any other adjustment may be the very loss that the count found.
 SELECT EXISTS (
     SELECT FROM inventory_movements
@@ -406,7 +406,7 @@ SELECT CASE WHEN NOT EXISTS (SELECT FROM stores other WHERE other.id <> @store_i
           WHERE s.store_id = @store_id::uuid AND (s.status = sqlc.narg(status) OR sqlc.narg(status) IS NULL))
 END::bigint;
 
--- name: HoldsArchive :exec
+-- name: ReservationsArchive :exec
 WITH moved AS (DELETE FROM ONLY inventory_locks WHERE order_id = ANY(@order_ids::uuid[]) RETURNING *)
 INSERT INTO inventory_locks_archive SELECT * FROM moved;
 

@@ -4,10 +4,10 @@
 -- For the rest of the transaction.
 SELECT set_config('lock_timeout', (@milliseconds::bigint)::text, true);
 
--- name: StockAwaitBatch :exec
+-- name: StockWaitForBatch :exec
 SELECT FROM inventory WHERE store_id = @store_id AND batch_id = @batch_id FOR NO KEY UPDATE;
 
--- name: StockAwaitProduct :exec
+-- name: StockWaitForProduct :exec
 SELECT FROM inventory WHERE store_id = @store_id AND product_id = @product_id AND in_stock
 ORDER BY batch_id
 FOR NO KEY UPDATE;

@@ -9,7 +9,7 @@ SELECT * FROM shipping_reports WHERE id = $1 FOR NO KEY UPDATE;
 UPDATE shipping_reports SET status = $2, attempts = $3, due_at = $4, held_until = $5, last_error = $6, finished_at = $7, obstacle = $8
 WHERE id = $1;
 
--- name: ShippingClaim :many
+-- name: ShippingLease :many
 WITH due AS MATERIALIZED (
     SELECT id FROM shipping_reports WHERE due_at <= @now::timestamptz ORDER BY due_at LIMIT @max_rows::int
     FOR NO KEY UPDATE SKIP LOCKED
@@ -18,7 +18,7 @@ UPDATE shipping_reports SET due_at = @lease_end::timestamptz, held_until = @leas
 FROM due WHERE shipping_reports.id = due.id
 RETURNING shipping_reports.*;
 
--- name: ShippingBringForward :exec
+-- name: ShippingResetSkewed :exec
 UPDATE shipping_reports SET due_at = @now::timestamptz, held_until = NULL WHERE due_at > @latest::timestamptz;
 
 -- name: ShippingList :many

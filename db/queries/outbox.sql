@@ -11,7 +11,7 @@ SELECT pg_notify('work', 'outbox') FROM added WHERE due_at <= @now::timestamptz 
 -- name: OutboxWake :exec
 SELECT pg_notify('work', @queue::text);
 
--- name: OutboxClaim :many
+-- name: OutboxLease :many
 WITH due AS MATERIALIZED (
     SELECT id FROM outbox_events
     WHERE status = 'pending' AND due_at <= @now::timestamptz AND type <> ALL(@busy_types::text[])
@@ -55,7 +55,7 @@ SELECT count(*) FROM outbox_events WHERE status = 'pending' AND outages > 0;
 -- name: OutboxIsDelayed :one
 SELECT EXISTS (SELECT FROM outbox_events WHERE status = 'pending' AND outages > 0 AND type = $1);
 
--- name: OutboxBringForward :exec
+-- name: OutboxResetSkewed :exec
 -- Only a deadline that has never been tried can rightly lie so far ahead.
 UPDATE outbox_events SET due_at = @now
 WHERE status = 'pending' AND due_at > @latest AND (attempts > 0 OR outages > 0 OR held_by IS NOT NULL OR due_at <= created_at);
@@ -63,7 +63,7 @@ WHERE status = 'pending' AND due_at > @latest AND (attempts > 0 OR outages > 0 O
 -- name: OutboxPrune :exec
 DELETE FROM outbox_events WHERE status = 'done' AND due_at < @before;
 
--- name: ScheduleAdvance :execrows
+-- name: ScheduledJobAdvance :execrows
 -- Changes a row only when the schedule is new, due or later than it can rightly be, so one worker wins each turn.
 INSERT INTO outbox_schedules (name, due_at) VALUES (@name, @next)
 ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at

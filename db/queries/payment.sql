@@ -28,7 +28,7 @@ SET status = $2, payer_fen = $3, owed_fen = $4, refunded_fen = $5, prepay_id = $
     surplus_fen = $15, version = version + 1
 WHERE id = $1;
 
--- name: PaymentsClaim :many
+-- name: PaymentsLease :many
 WITH due AS MATERIALIZED (
     SELECT id FROM payments WHERE check_at <= @now::timestamptz ORDER BY check_at LIMIT @max_rows::int
     FOR NO KEY UPDATE SKIP LOCKED
@@ -107,7 +107,7 @@ WHERE id = $1;
 -- name: RefundsAnonymise :exec
 UPDATE refunds SET reason = '' WHERE order_id = ANY(@order_ids::uuid[]);
 
--- name: RefundsClaim :many
+-- name: RefundsLease :many
 WITH due AS MATERIALIZED (
     SELECT id FROM refunds WHERE due_at <= @now::timestamptz AND awaited_bill IS NULL ORDER BY due_at LIMIT @max_rows::int
     FOR NO KEY UPDATE SKIP LOCKED
@@ -115,7 +115,7 @@ WITH due AS MATERIALIZED (
 UPDATE refunds SET due_at = @lease_end::timestamptz FROM due WHERE refunds.id = due.id
 RETURNING refunds.*;
 
--- name: RefundsRelease :execrows
+-- name: RefundsReleaseWaiting :execrows
 -- Lets go each waiting refund that has a final bill for every day from its payment to the awaited one, as far back
 -- as first_day. One that is being worked on is left for the next run.
 UPDATE refunds SET awaited_bill = NULL, due_at = @now::timestamptz
@@ -165,7 +165,7 @@ FROM unmatched_payments WHERE status IN ('refunded', 'resolved') AND payment_no 
 UNION ALL
 SELECT true, refund_no, amount_fen FROM unmatched_refunds WHERE refund_no = ANY(@named::text[]);
 
--- name: RefundsUnnoticed :many
+-- name: RefundsOutsideOverlooked :many
 -- Outside refunds that count towards nothing, though the shop paid a claim on the order after them,
 -- or handed it over when it was left unpaid. Had the shop known of them, it would not have.
 SELECT r.refund_no, r.amount_fen
@@ -177,7 +177,7 @@ WHERE r.refund_no = ANY(@named::text[]) AND r.cause = 'outside' AND r.status <> 
       SELECT FROM refunds own
       WHERE own.order_id = r.order_id AND own.cause = 'after_sale' AND own.status <> 'closed' AND own.accepted_at > r.accepted_at));
 
--- name: RefundsDate :exec
+-- name: RefundsSetBillDay :exec
 -- Moves refunds to the day whose bill lists them. The shop only guesses that day
 -- when WeChat's answer was lost. One that is being worked on is about to be told.
 UPDATE refunds SET accepted_at = greatest(created_at, @day_start::timestamptz)
@@ -250,10 +250,10 @@ WITH moved AS (
 )
 INSERT INTO payment_notifications_archive SELECT * FROM moved;
 
--- name: PaymentsBringForward :exec
+-- name: PaymentsResetSkewed :exec
 UPDATE payments SET check_at = @now::timestamptz WHERE check_at > @latest::timestamptz;
 
--- name: RefundsBringForward :exec
+-- name: RefundsResetSkewed :exec
 UPDATE refunds SET due_at = @now::timestamptz WHERE due_at > @latest::timestamptz AND awaited_bill IS NULL;
 
 -- name: NotificationTrimForged :exec
@@ -283,7 +283,7 @@ SELECT * FROM unmatched_payments WHERE payment_no = $1 FOR NO KEY UPDATE;
 -- name: UnmatchedPaymentSave :exec
 UPDATE unmatched_payments SET status = $2, refunded_fen = $3, note = $4, last_error = $5, obstacle = $6 WHERE id = $1;
 
--- name: UnmatchedPaymentsToFollow :many
+-- name: UnmatchedPaymentsRefunding :many
 -- Those that are being refunded, by staff's wish or in WeChat's merchant console.
 SELECT * FROM unmatched_payments
 WHERE status = 'refunding' OR id IN (SELECT r.payment_id FROM unmatched_refunds r WHERE r.status = 'processing')
@@ -306,8 +306,8 @@ WHERE unmatched_refunds.status NOT IN ('succeeded', 'closed');
 -- name: UnmatchedRefundsByPayment :many
 SELECT * FROM unmatched_refunds WHERE payment_id = $1 ORDER BY refund_no;
 
--- name: UnmatchedRefundsDate :exec
--- Moves refunds to the day whose bill lists them, as RefundsDate does.
+-- name: UnmatchedRefundsSetBillDay :exec
+-- Moves refunds to the day whose bill lists them, as RefundsSetBillDay does.
 UPDATE unmatched_refunds SET accepted_at = @day_start::timestamptz
 WHERE refund_no = ANY(@named::text[]) AND (accepted_at < @day_start::timestamptz OR accepted_at >= @day_end::timestamptz);
 

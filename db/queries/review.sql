@@ -52,12 +52,12 @@ WHERE product_id = ANY(@product_ids::uuid[]) AND status = 'shown'
     AND rating BETWEEN @min_rating::int AND @max_rating::int AND (has_photos OR NOT @photos_only::boolean)
 GROUP BY product_id;
 
--- name: ReviewTalliesByProduct :many
+-- name: RatingCountsByProduct :many
 SELECT * FROM review_tallies WHERE product_id = ANY(@product_ids::uuid[]);
 
--- name: ReviewTallyRaise :exec
+-- name: RatingCountIncrement :exec
 INSERT INTO review_tallies (product_id, rating, reviews) VALUES ($1, $2, 1)
 ON CONFLICT (product_id, rating) DO UPDATE SET reviews = review_tallies.reviews + 1;
 
--- name: ReviewTallyLower :exec
+-- name: RatingCountDecrement :exec
 UPDATE review_tallies SET reviews = reviews - 1 WHERE product_id = $1 AND rating = $2;

@@ -79,11 +79,11 @@ SELECT id FROM redemptions WHERE stock_status = 'locked' AND status <> 'pending'
 -- name: RedemptionsWithPointsFrozen :many
 SELECT id FROM redemptions WHERE points_status = 'frozen' AND status <> 'pending' ORDER BY id;
 
--- name: RepairAdd :exec
+-- name: RedemptionRepairAdd :exec
 INSERT INTO redemption_repairs (id, redemption_id, kind, created_at) VALUES ($1, $2, $3, $4);
 
--- name: RepairList :many
+-- name: RedemptionRepairList :many
 SELECT * FROM redemption_repairs WHERE id < @before ORDER BY id DESC LIMIT @max_rows::int;
 
--- name: RepairCount :one
+-- name: RedemptionRepairCount :one
 SELECT count(*) FROM redemption_repairs;

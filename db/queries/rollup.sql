@@ -1,4 +1,4 @@
--- name: DaysSum :many
+-- name: DailySalesCompute :many
 -- One row for each of the shop's days, from the ledgers. The caller has worked out their bounds.
 SELECT d.day::date AS day, @zone_name::text AS zone, d.starts_at::timestamptz AS starts_at, d.ends_at::timestamptz AS ends_at,
        sold.orders, sold.goods::bigint AS goods, sold.discounts::bigint AS discounts, sold.delivery_fees::bigint AS delivery_fees,
@@ -16,7 +16,7 @@ LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen
          FROM refunds WHERE accepted_at >= d.starts_at AND accepted_at < d.ends_at) accepted
 ORDER BY d.day;
 
--- name: DaysSumByProduct :many
+-- name: DailyProductSalesCompute :many
 -- What stayed sold of the orders that were paid on each day, from the ledgers. Stored in this order, it is read back page by page.
 SELECT d.day::date AS day, sold.product_id, sold.units::bigint AS units, sold.goods::bigint AS goods
 FROM (SELECT unnest(@days::date[]) AS day, unnest(@starts::timestamptz[]) AS starts_at, unnest(@ends::timestamptz[]) AS ends_at) d,
@@ -27,42 +27,42 @@ LATERAL (SELECT product_id, sum(quantity - refunded_qty) AS units, sum((quantity
          GROUP BY product_id) sold
 ORDER BY 1, 2;
 
--- name: DaysKept :many
+-- name: DailySalesBetween :many
 SELECT * FROM daily_sales_current WHERE zone = @zone_name AND day BETWEEN @first_day AND @last_day ORDER BY day;
 
--- name: DaysKeptAll :many
+-- name: DailySalesAll :many
 SELECT * FROM daily_sales_current ORDER BY day;
 
--- name: DaysKeptDates :many
+-- name: DailySalesDates :many
 SELECT day FROM daily_sales ORDER BY day;
 
--- name: DaysKeptByProduct :many
+-- name: DailyProductSalesByDay :many
 SELECT * FROM daily_product_sales WHERE day = ANY(@days::date[]);
 
--- name: DaysKeptTotals :many
+-- name: DailyProductSalesTotals :many
 SELECT product_id, sum(units)::bigint AS units, sum(goods)::bigint AS goods FROM daily_product_sales
 WHERE day = ANY(@days::date[]) GROUP BY product_id;
 
--- name: DaysBegin :one
+-- name: DailySalesFirstPaidAt :one
 SELECT paid_at FROM payments WHERE paid_at IS NOT NULL ORDER BY paid_at LIMIT 1;
 
 -- name: RollupsLock :exec
 -- Or one worker could clear the note of a change, while another saves a day that it summed before that change.
 SELECT pg_advisory_xact_lock(hashtext('larder roll-ups'));
 
--- name: DaysDiscard :exec
+-- name: DailySalesDeleteStale :exec
 -- One statement, so that it clears just the notes on which it has acted.
 WITH cleared AS (DELETE FROM daily_changes)
 DELETE FROM daily_sales WHERE day NOT IN (SELECT c.day FROM daily_sales_current c WHERE c.zone = @zone_name);
 
--- name: DaysAdd :copyfrom
+-- name: DailySalesAdd :copyfrom
 INSERT INTO daily_sales (day, zone, starts_at, ends_at, orders, goods, discounts, delivery_fees, receipts, refunds, refunds_offline, refunds_accepted)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
 
--- name: DaysAddByProduct :copyfrom
+-- name: DailyProductSalesAdd :copyfrom
 INSERT INTO daily_product_sales (day, product_id, units, goods) VALUES ($1, $2, $3, $4);
 
--- name: TalliesFold :exec
+-- name: RowCountsCompact :exec
 WITH folded AS (
     DELETE FROM list_tallies WHERE list IN (SELECT t.list FROM list_tallies t GROUP BY t.list, t.kind, t.owner_id HAVING count(*) > 1)
     RETURNING list, kind, owner_id, n

@@ -47,7 +47,7 @@ WHERE p.id = ANY(@ids::uuid[])
   AND p.price_fen BETWEEN @min_price::bigint AND @max_price::bigint
   AND p.attributes @> @attributes::jsonb;
 
--- name: SearchKin :many
+-- name: SearchRelated :many
 -- Best sellers of the same cut, and then of the same category.
 SELECT id FROM products
 WHERE status = 'active' AND id <> @id AND (category_id = sqlc.narg(category_id) OR part = sqlc.narg(part))
@@ -82,7 +82,7 @@ INSERT INTO search_vectors AS v (product_id, gist)
 SELECT given.id, given.gist FROM given JOIN saved ON saved.product_id = given.id
 ON CONFLICT (product_id) DO UPDATE SET gist = excluded.gist, model = '', embedding = NULL WHERE v.gist <> excluded.gist;
 
--- name: SearchSalesCopy :exec
+-- name: SearchSalesSync :exec
 -- A row that is being indexed gets its figure that way.
 UPDATE search_documents d SET sales = behind.sales
 FROM (SELECT p.id, p.sales FROM products p JOIN search_documents s ON s.product_id = p.id
@@ -104,7 +104,7 @@ SELECT embedding FROM search_vectors WHERE product_id = @product_id AND model = 
 -- name: SearchVectorCount :one
 SELECT (SELECT count(*) FROM products)::int AS products, (SELECT count(*) FROM search_vectors WHERE model = @model)::int AS embedded;
 
--- name: SearchWiden :exec
+-- name: SearchTuneVectorIndex :exec
 -- Until the transaction ends, the index keeps 100 neighbours in view, and a narrow filter may be planned without it.
 SELECT set_config('hnsw.ef_search', '100', true), set_config('plan_cache_mode', 'force_custom_plan', true);
 
@@ -123,7 +123,7 @@ WHERE v.model = @model
 ORDER BY v.embedding::vector(512) <#> (@embedding::real[])::vector(512)
 LIMIT @max_rows::int;
 
--- name: SearchTally :exec
+-- name: SearchCountIncrement :exec
 -- A count is not worth waiting for the disk. A query that is new today pushes out the
 -- rarest of its outcome, unless another statement is doing so, and leaves "others" beside it.
 WITH pushed_out AS (
@@ -143,7 +143,7 @@ INSERT INTO search_tallies AS t (day, query, searches, outcome, last_at)
 SELECT @day, @query, 1, @outcome, @now FROM set_config('synchronous_commit', 'off', true)
 ON CONFLICT (day, query) DO UPDATE SET searches = t.searches + 1, outcome = excluded.outcome, last_at = excluded.last_at;
 
--- name: SearchTallies :many
+-- name: SearchCounts :many
 SELECT query, sum(searches)::int AS searches, max(last_at)::timestamptz AS last_at
 FROM search_tallies WHERE day >= @since
 GROUP BY query
@@ -151,7 +151,7 @@ HAVING (array_agg(outcome ORDER BY day DESC))[1] = @outcome::search_outcome
 ORDER BY sum(searches) DESC, max(last_at) DESC, query
 LIMIT @max_rows::int;
 
--- name: SearchTalliesPrune :exec
+-- name: SearchCountsPrune :exec
 DELETE FROM search_tallies WHERE day < @since;
 
 -- name: SynonymList :many
@@ -162,7 +162,7 @@ ORDER BY id DESC LIMIT @max_rows::int;
 -- name: SynonymCount :one
 SELECT count(*) FROM search_synonyms WHERE array_to_string(words || also_finds, E'\n') ~ @pattern::text;
 
--- name: SynonymStamp :one
+-- name: SynonymChecksum :one
 -- It differs after every change.
 SELECT coalesce(sum(hashtextextended(id::text, version)), 0)::text FROM search_synonyms;
 

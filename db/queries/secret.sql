@@ -6,7 +6,7 @@ SELECT fingerprint FROM secrets ORDER BY fingerprint;
 -- name: SecretsLock :exec
 SELECT pg_advisory_xact_lock(hashtext('larder secrets'));
 
--- name: SecretUse :exec
+-- name: SecretRegister :exec
 INSERT INTO secrets (fingerprint, used_at) VALUES (@fingerprint, now())
 ON CONFLICT (fingerprint) DO UPDATE SET used_at = excluded.used_at;
 

@@ -61,7 +61,7 @@ UPDATE user_addresses SET is_default = false WHERE user_id = $1 AND is_default;
 -- name: AddressDelete :execrows
 DELETE FROM user_addresses WHERE id = $1 AND user_id = $2;
 
--- name: UserForget :exec
+-- name: UserErase :exec
 WITH addresses AS (DELETE FROM user_addresses WHERE user_id = @id)
 UPDATE users SET nickname = NULL, phone_sealed = NULL, phone_hash = NULL, phone_tail_hash = NULL WHERE users.id = @id;
 

@@ -208,7 +208,7 @@ func (s *archivedShop) unencrypt() {
 		must(s.t, errors.Join(os.WriteFile(old, content, 0o600), os.Chmod(old, 0o644), os.Remove(path)))
 
 		if stem, isBase := strings.CutSuffix(old, ".tar.gz"); isBase {
-			m, err := s.App.Backups.Manifest(s.t.Context(), backup.Bases, filepath.Base(stem))
+			m, err := s.App.Backups.Manifest(s.t.Context(), backup.BaseBackups, filepath.Base(stem))
 			must(s.t, err)
 			m.Secret, m.Bytes, m.SHA256 = "", int64(len(content)), fmt.Sprintf("%x", sha256.Sum256(content))
 			text, err := json.Marshal(m)
@@ -242,7 +242,7 @@ func TestARecoveryFromTheFirstReleasesArchiveKeepsALaterRecall(t *testing.T) {
 	}
 	s.afterRecovery = func(url string) {
 		// The journal's news alone would give the recovery away, so that it knows by itself is asked first.
-		position, err := journal.Locate(t.Context(), db.New(connect(t, url)))
+		position, err := journal.ReadPosition(t.Context(), db.New(connect(t, url)))
 		if err != nil || !position.Restored() {
 			t.Errorf("the database does not know that it was recovered: %v", err)
 		}

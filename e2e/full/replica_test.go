@@ -165,7 +165,7 @@ func refill(s *site, replica standby) {
 	defer replica.pause(t)()
 	execute(t, s.db, "UPDATE products SET description = 'new'")
 
-	descriptions := cache.Kind[string, *string]{Life: time.Minute, Key: func(code string) string { return "description:" + code }}
+	descriptions := cache.Kind[string, *string]{TTL: time.Minute, Key: func(code string) string { return "description:" + code }}
 	got, err := descriptions.Get(request, s.App.Cache, []string{s.product.Code}, func([]string) (map[string]*string, error) {
 		var description *string
 		err := database.Reader().QueryRow(request, "SELECT description FROM products").Scan(&description)

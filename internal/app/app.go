@@ -76,21 +76,21 @@ type App struct {
 	Delivery  *delivery.Service
 
 	SignIn     *signin.Service
-	Shopping   *cart.Service
+	Cart       *cart.Service
 	Checkout   *checkout.Service
-	Settle     *pay.Service
+	Pay        *pay.Service
 	Cancel     *cancel.Service
 	Fulfil     *fulfil.Service
 	AfterSales *aftersale.Service
-	Feedback   *review.Service
+	Reviews    *review.Service
 	Redeem     *redeem.Service
 	Refunds    *refund.Service
 	Reconcile  *reconcile.Service
 	Notify     *notify.Service
 	Exports    *sheets.Links
 
-	// Notifications is Settle on connections of its own, so that WeChat is heard however many shoppers wait.
-	Notifications *pay.Service
+	// PayNotifications is Settle on connections of its own, so that WeChat is heard however many shoppers wait.
+	PayNotifications *pay.Service
 
 	limiter *cache.Limiter
 }
@@ -171,7 +171,7 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 		return nil, err
 	}
 	env.Keys, env.Tracer = keys, tracer
-	if err := secret.Enter(ctx, env); err != nil {
+	if err := secret.Register(ctx, env); err != nil {
 		env.Close()
 		return nil, err
 	}
@@ -197,7 +197,7 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 		Delivery:  delivery.New(env),
 
 		Checkout:   checkout.New(env, store.First, gate, s.OrderTimeout),
-		Settle:     &pay.Service{Env: env, Pay: payClient, Refunds: refunds, NotifyURL: notifyURL, Grace: s.PaymentGrace},
+		Pay:        &pay.Service{Env: env, Pay: payClient, Refunds: refunds, NotifyURL: notifyURL, Grace: s.PaymentGrace},
 		Cancel:     &cancel.Service{Env: env, Refunds: refunds},
 		Fulfil:     &fulfil.Service{Env: env, Refunds: refunds, AutoComplete: s.AutoComplete, NeedsProof: s.DeliveryProof},
 		AfterSales: &aftersale.Service{Env: env, Refunds: refunds, Window: s.AfterSaleWindow},
@@ -209,12 +209,12 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 		a.Close()
 		return nil, err
 	}
-	a.Notifications = &pay.Service{Env: env.Reserved(), Pay: payClient}
+	a.PayNotifications = &pay.Service{Env: env.WithReservePool(), Pay: payClient}
 	a.SignIn = &signin.Service{Env: env, WeChat: miniProgram, Auth: a.Auth, Users: a.Users}
-	a.Shopping = &cart.Service{Env: env, Inventory: a.Inventory}
+	a.Cart = &cart.Service{Env: env, Inventory: a.Inventory}
 	a.Redeem = &redeem.Service{Env: env, Checkout: a.Checkout, Timeout: s.OrderTimeout}
-	a.Feedback = &review.Service{Env: env, WeChat: a.SignIn.WeChat}
-	a.Reconcile = &reconcile.Service{Env: env, Pay: payClient, Settle: a.Settle, Refunds: refunds}
+	a.Reviews = &review.Service{Env: env, WeChat: a.SignIn.WeChat}
+	a.Reconcile = &reconcile.Service{Env: env, Pay: payClient, Payments: a.Pay, Refunds: refunds}
 	a.Notify = &notify.Service{Env: env, WeChat: a.SignIn.WeChat, Shipping: s.Shipping, Messages: s.Messages}
 	a.Exports = &sheets.Links{Env: env, Auth: a.Auth, PublicURL: s.PublicURL}
 

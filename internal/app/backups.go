@@ -67,9 +67,9 @@ func (b Backups) Dump(ctx context.Context) (backup.Manifest, error) {
 	return b.backUp(ctx, b.Archive.Dump)
 }
 
-// Base backs its whole server up.
-func (b Backups) Base(ctx context.Context) (backup.Manifest, error) {
-	return b.backUp(ctx, b.Archive.Base)
+// BaseBackup backs its whole server up.
+func (b Backups) BaseBackup(ctx context.Context) (backup.Manifest, error) {
+	return b.backUp(ctx, b.Archive.BaseBackup)
 }
 
 // backUp refuses a secret that is not the shop's, such as a mistyped one: nobody could decrypt the result.
@@ -111,11 +111,11 @@ func (b Backups) Drill(ctx context.Context, name string) (drill.Report, error) {
 	return connected(ctx, b, func(live *pgtool.Database) (drill.Report, error) { return d.Run(ctx, live, name) })
 }
 
-// Restored is the outcome of a restore that has filled the database.
-type Restored struct {
+// RestoreResult is the outcome of a restore that has filled the database.
+type RestoreResult struct {
 	backup.Manifest
-	// Repeated counts the changes from after the backup that the journal has brought back.
-	Repeated int
+	// Replayed counts the changes from after the backup that the journal has brought back.
+	Replayed int
 	Files    backup.FileReport
 	// Unfinished says what stopped the steps after the filling. The shop does those itself, before it opens.
 	Unfinished error
@@ -123,8 +123,8 @@ type Restored struct {
 
 // Restore fills the empty database from the named backup or, if name is empty, from the latest.
 // It then migrates it, has it catch up with the journal, and puts back the files that storage lacks.
-func (b Backups) Restore(ctx context.Context, name string) (Restored, error) {
-	return connected(ctx, b, func(into *pgtool.Database) (r Restored, err error) {
+func (b Backups) Restore(ctx context.Context, name string) (RestoreResult, error) {
+	return connected(ctx, b, func(into *pgtool.Database) (r RestoreResult, err error) {
 		if r.Manifest, err = b.Archive.Restore(ctx, into, name); err != nil {
 			return r, err
 		}
@@ -133,7 +133,7 @@ func (b Backups) Restore(ctx context.Context, name string) (Restored, error) {
 	})
 }
 
-func (b Backups) finishRestore(ctx context.Context, into *pgtool.Database, r *Restored) (err error) {
+func (b Backups) finishRestore(ctx context.Context, into *pgtool.Database, r *RestoreResult) (err error) {
 	if _, err := pg.Migrate(ctx, into.Pool, migrations.FS); err != nil {
 		return fmt.Errorf("migrate: %w", err)
 	}
@@ -152,7 +152,7 @@ func (b Backups) finishRestore(ctx context.Context, into *pgtool.Database, r *Re
 	}
 	defer env.Cache.Close()
 
-	if r.Repeated, err = restore.New(env, b.Archive).CatchUp(ctx); err != nil {
+	if r.Replayed, err = restore.New(env, b.Archive).CatchUp(ctx); err != nil {
 		return fmt.Errorf("repeat later recalls and closures: %w", err)
 	}
 	if r.Files, err = b.RestoreFiles(ctx, into); err != nil {

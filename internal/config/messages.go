@@ -76,7 +76,7 @@ func template(sample Facts) func(string) (*Template, error) {
 			t.Fields[strings.TrimSpace(key)] = value
 		}
 		for key, value := range t.Fill(sample) {
-			if strings.ContainsAny(value, "{}") || !wechat.Suits(key, value) {
+			if strings.ContainsAny(value, "{}") || !wechat.IsValidTemplateValue(key, value) {
 				return nil, errBad
 			}
 		}

@@ -58,7 +58,7 @@ func (d *demo) serve(ctx context.Context, a *app.App, database *database) error 
 			return err
 		}
 	}
-	if err := sample.TopUp(ctx, a); err != nil {
+	if err := sample.Replenish(ctx, a); err != nil {
 		return err
 	}
 
@@ -100,7 +100,7 @@ func keepFresh(ctx context.Context, a *app.App) {
 			continue
 		}
 		last = a.Now()
-		if err := sample.TopUp(ctx, a); err != nil && ctx.Err() == nil {
+		if err := sample.Replenish(ctx, a); err != nil && ctx.Err() == nil {
 			a.Log.WarnContext(ctx, "cannot top up the sample shop", "error", err)
 		}
 	}

@@ -98,7 +98,7 @@ func openMovements(ctx context.Context, env *shop.Env, r Request) (table, error)
 }
 
 func openDailyClose(ctx context.Context, env *shop.Env, r Request) (table, error) {
-	type row = reconcile.Close
+	type row = reconcile.DayTotals
 	last := *cmp.Or(r.To, new(shop.Day(env.Now())))
 	first := *cmp.Or(r.From, new(last.AddDate(0, 0, 1-closeDays)))
 	days, err := reconcile.DailyClose(ctx, env, first, last)

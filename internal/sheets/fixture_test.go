@@ -16,14 +16,14 @@ import (
 
 type object = shoptest.Object
 
-func send(c *shoptest.Client, mutation, file string, dryRun bool) shoptest.Answer {
+func send(c *shoptest.Client, mutation, file string, dryRun bool) shoptest.Response {
 	return c.Send(`mutation($input: SheetImportInput!) { `+mutation+`(input: $input) {
 		report { added updated unchanged newNames ignoredColumns changes { row key isNew fields { field before after } } }
 		userErrors { code message field }
 	} }`, object{"input": object{"file": base64.StdEncoding.EncodeToString([]byte(file)), "dryRun": dryRun}})
 }
 
-func importProducts(s *shoptest.Shop, file string) shoptest.Answer {
+func importProducts(s *shoptest.Shop, file string) shoptest.Response {
 	return send(s.Owner, "productImport", file, false)
 }
 
@@ -33,11 +33,11 @@ func counts(added, updated, unchanged int) []any {
 }
 
 // wantFaults requires exactly these faults: each a row and a column such as "3.price", a space, and part of the message.
-func wantFaults(t *testing.T, a shoptest.Answer, faults ...string) {
+func wantFaults(t *testing.T, a shoptest.Response, faults ...string) {
 	t.Helper()
 	got := a.Get("userErrors").Array()
 	if len(got) != len(faults) {
-		t.Fatalf("got %s, want %q", a.Whole, faults)
+		t.Fatalf("got %s, want %q", a.Body, faults)
 	}
 	for i, want := range faults {
 		at, text, _ := strings.Cut(want, " ")
@@ -51,7 +51,7 @@ func wantFaults(t *testing.T, a shoptest.Answer, faults ...string) {
 	}
 }
 
-func product(s *shoptest.Shop, code, selection string) shoptest.Answer {
+func product(s *shoptest.Shop, code, selection string) shoptest.Response {
 	a := s.Owner.Query("products(filter: {text: ?}) { nodes { code "+selection+" } }", code).OK()
 	a.Result = a.Get(`nodes.#(code=="` + code + `")`)
 	return a

@@ -127,7 +127,7 @@ func (u Upload) run(ctx context.Context, env *shop.Env, action string, columns [
 		table: table, report: Report{Ignored: table.Ignored}, listAll: u.ListAll,
 		firstRows: map[string]int{}, changes: sha256.New(),
 	}
-	err = env.Do(ctx, u.By, func(tx *shop.Tx) error {
+	err = env.InTx(ctx, u.By, func(tx *shop.Tx) error {
 		im.tx = tx
 		if err := tx.SheetImportLock(ctx); err != nil {
 			return err

@@ -53,7 +53,7 @@ func receiveBatches(ctx context.Context, im *importing, fields []field[batch], l
 		return err
 	}
 
-	var deliveries []stock.Delivery
+	var deliveries []stock.GoodsIn
 	for _, l := range lines {
 		number, ok := numbers.read(l, "batchNo")
 		if !ok || !l.claim("batchNo", number) {
@@ -136,11 +136,11 @@ func (l *line) requireWholeTrace(t db.TraceRecord) bool {
 	return !l.bad
 }
 
-func (b batch) delivery() stock.Delivery {
+func (b batch) delivery() stock.GoodsIn {
 	if b.trace == (db.TraceRecord{}) {
-		return stock.Delivery{Receipt: b.Receipt}
+		return stock.GoodsIn{Receipt: b.Receipt}
 	}
-	return stock.Delivery{Receipt: b.Receipt, Trace: &b.trace}
+	return stock.GoodsIn{Receipt: b.Receipt, Trace: &b.trace}
 }
 
 // suppliers finds the shop's suppliers by what a sheet calls them.

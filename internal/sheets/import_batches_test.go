@@ -8,7 +8,7 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func importBatches(s *shoptest.Shop, file string) shoptest.Answer {
+func importBatches(s *shoptest.Shop, file string) shoptest.Response {
 	return send(s.Owner, "batchImport", file, false)
 }
 
@@ -94,7 +94,7 @@ func TestASupplierSpeltAnotherWayIsTheSameOne(t *testing.T) {
 	s.Owner.Mutate(`supplierCreate(input: {name: "示例（上海）肉联厂"})`).OK()
 	const file = "batch,code,qty,expiry,supplier\nB1,P001,5,2026-04-01,示例(上海) 肉联厂\nB2,P001,5,2026-04-01,Acme\nB3,P001,5,2026-04-01,ACME\n"
 
-	if got := shoptest.Rush(3, func(int) shoptest.Answer { return importBatches(s, file) }); got[""] != 3 {
+	if got := shoptest.Concurrently(3, func(int) shoptest.Response { return importBatches(s, file) }); got[""] != 3 {
 		t.Errorf("got %v", got)
 	}
 	s.Owner.Query("batches { nodes { supplier } }").Has("nodes.#.supplier", []string{"Acme", "Acme", "示例（上海）肉联厂"})

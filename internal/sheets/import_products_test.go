@@ -171,7 +171,7 @@ func TestOneSheetImportedAtOnceAddsEachProductOnce(t *testing.T) {
 	s := shoptest.New(t)
 	file := template(t, "products.csv")
 
-	if got := shoptest.Rush(4, func(int) shoptest.Answer { return importProducts(s, file) }); got[""] != 4 {
+	if got := shoptest.Concurrently(4, func(int) shoptest.Response { return importProducts(s, file) }); got[""] != 4 {
 		t.Errorf("got %v", got)
 	}
 	if n := s.Count("SELECT sum(version) FROM products"); n != 3 {

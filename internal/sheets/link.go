@@ -87,7 +87,7 @@ func (r Request) FileName(day time.Time) string {
 
 // Record writes into the audit log that someone has asked for the export.
 func (e *Export) Record(ctx context.Context, env *shop.Env, by shop.Actor) error {
-	return env.Do(ctx, by, func(tx *shop.Tx) error {
+	return env.InTx(ctx, by, func(tx *shop.Tx) error {
 		return audit.Record(ctx, tx, audit.Entry{Action: subjects[e.Subject].action, Target: audit.Target("export", e.Subject), After: e.Request})
 	})
 }

@@ -10,12 +10,12 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func preview(s *shoptest.Shop, mutation, file string) shoptest.Answer {
+func preview(s *shoptest.Shop, mutation, file string) shoptest.Response {
 	input := object{"file": base64.StdEncoding.EncodeToString([]byte(file)), "dryRun": true}
 	return s.Owner.Mutate(mutation+"(input: ?) { report { previewToken changes { productName } } }", input).OK()
 }
 
-func confirm(s *shoptest.Shop, mutation, file string, previewed shoptest.Answer) shoptest.Answer {
+func confirm(s *shoptest.Shop, mutation, file string, previewed shoptest.Response) shoptest.Response {
 	input := object{"file": base64.StdEncoding.EncodeToString([]byte(file)), "previewToken": previewed.Text("report.previewToken")}
 	return s.Owner.Mutate(mutation+"(input: ?) { report { added updated unchanged } }", input)
 }

@@ -116,8 +116,8 @@ func (c *Check) OptionalFen(fen *int64, least int64, path ...any) bool {
 	return fen == nil || c.Fen(*fen, least, path...)
 }
 
-// Offer requires a special price that is no higher than the ordinary one.
-func (c *Check) Offer(fen, ordinaryFen int64, path ...any) bool {
+// SpecialPrice requires a special price that is no higher than the ordinary one.
+func (c *Check) SpecialPrice(fen, ordinaryFen int64, path ...any) bool {
 	return c.That(fen <= ordinaryFen, errDearOffer.With(money.Yuan(ordinaryFen)), path...)
 }
 
@@ -131,16 +131,16 @@ func (c *Check) Period(startsAt, endsAt time.Time) bool {
 	return c.Time(startsAt, "startsAt") && c.Time(endsAt, "endsAt") && c.That(endsAt.Sub(startsAt) >= time.Microsecond, ErrBackwards, "endsAt")
 }
 
-// PeriodAhead is [Check.Period] for one that must not be over.
-func (c *Check) PeriodAhead(startsAt, endsAt, now time.Time) bool {
+// PeriodNotOver is [Check.Period] for one that must not be over.
+func (c *Check) PeriodNotOver(startsAt, endsAt, now time.Time) bool {
 	return c.Period(startsAt, endsAt) && c.That(endsAt.After(now), errOver, "endsAt")
 }
 
 // Lines requires a list that is no longer than an order can be.
 func (c *Check) Lines(n int, path ...any) bool { return c.That(n <= MaxLines, errManyLines, path...) }
 
-// Change requires an adjustment that makes a difference.
-func (c *Check) Change(delta int, path ...any) bool { return c.That(delta != 0, errNoChange, path...) }
+// NonZero requires an adjustment that makes a difference.
+func (c *Check) NonZero(delta int, path ...any) bool { return c.That(delta != 0, errNoChange, path...) }
 
 // Location requires a point on the globe, or nothing.
 func (c *Check) Location(l *Location, path ...any) bool {

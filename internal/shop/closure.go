@@ -6,12 +6,12 @@ import (
 	"github.com/google/uuid"
 )
 
-// KeepOpen refuses a closed account, and keeps any other from closing until
+// LockOpenAccount refuses a closed account, and keeps any other from closing until
 // the transaction ends. It must come before all other locks.
 //
 // Every transaction of a customer starts with it, so a request that overlaps
 // the closing either ends first, and what it wrote is erased, or writes nothing.
-func (tx *Tx) KeepOpen(ctx context.Context, customerID uuid.UUID) error {
+func (tx *Tx) LockOpenAccount(ctx context.Context, customerID uuid.UUID) error {
 	// A statement sees only what was committed when it began, so the lock has one of its own.
 	if err := tx.AccountLockShared(ctx, customerID); err != nil {
 		return err

@@ -12,8 +12,8 @@ var illegalMoves = promauto.NewCounterVec(prometheus.CounterOpts{
 	Help: "Changes of state that were asked for and refused.",
 }, []string{"machine", "from", "to"})
 
-// A Machine is the table of a thing's legal changes of state.
-type Machine[State ~string] struct {
+// A StateMachine is the table of a thing's legal changes of state.
+type StateMachine[State ~string] struct {
 	Name  string
 	Moves map[State][]State
 	// Refusal answers a move that is not in the table.
@@ -21,10 +21,10 @@ type Machine[State ~string] struct {
 }
 
 // Allows reports whether the move is in the table.
-func (m Machine[State]) Allows(from, to State) bool { return slices.Contains(m.Moves[from], to) }
+func (m StateMachine[State]) Allows(from, to State) bool { return slices.Contains(m.Moves[from], to) }
 
 // Move changes *state, or counts the attempt and refuses it.
-func (m Machine[State]) Move(state *State, to State) error {
+func (m StateMachine[State]) Move(state *State, to State) error {
 	if !m.Allows(*state, to) {
 		illegalMoves.WithLabelValues(m.Name, string(*state), string(to)).Inc()
 		return m.Refusal

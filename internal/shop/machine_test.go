@@ -24,49 +24,49 @@ import (
 
 func TestOrderLife(t *testing.T) {
 	t.Parallel()
-	checkMachine(t, order.Life, "order_status", db.OrderStatusCreated, db.OrderStatusCompleted, db.OrderStatusCancelled)
+	checkMachine(t, order.StateMachine, "order_status", db.OrderStatusCreated, db.OrderStatusCompleted, db.OrderStatusCancelled)
 }
 
 func TestClaimLife(t *testing.T) {
 	t.Parallel()
-	checkMachine(t, order.ClaimLife, "after_sale_status", db.AfterSaleStatusApplied,
+	checkMachine(t, order.AfterSaleStateMachine, "after_sale_status", db.AfterSaleStatusApplied,
 		db.AfterSaleStatusDone, db.AfterSaleStatusRejected, db.AfterSaleStatusWithdrawn)
 }
 
 func TestPaymentLife(t *testing.T) {
 	t.Parallel()
-	checkMachine(t, payment.Life, "payment_status", db.PaymentStatusPending, db.PaymentStatusPaid)
+	checkMachine(t, payment.StateMachine, "payment_status", db.PaymentStatusPending, db.PaymentStatusPaid)
 }
 
 func TestRefundLife(t *testing.T) {
 	t.Parallel()
-	checkMachine(t, payment.RefundLife, "refund_status", db.RefundStatusPending,
+	checkMachine(t, payment.RefundStateMachine, "refund_status", db.RefundStatusPending,
 		db.RefundStatusSucceeded, db.RefundStatusClosed, db.RefundStatusSettledOffline)
 }
 
 func TestCouponLife(t *testing.T) {
 	t.Parallel()
-	checkMachine(t, coupon.Life, "coupon_status", db.CouponStatusUnused, db.CouponStatusExpired)
+	checkMachine(t, coupon.StateMachine, "coupon_status", db.CouponStatusUnused, db.CouponStatusExpired)
 }
 
 func TestTaskLife(t *testing.T) {
 	t.Parallel()
-	checkMachine(t, delivery.TaskLife, "task_status", db.TaskStatusPending, db.TaskStatusDelivered, db.TaskStatusCancelled)
+	checkMachine(t, delivery.TaskStateMachine, "task_status", db.TaskStatusPending, db.TaskStatusDelivered, db.TaskStatusCancelled)
 }
 
 func TestReviewLife(t *testing.T) {
 	t.Parallel()
-	checkMachine(t, review.Life, "review_status", db.ReviewStatusScreening, db.ReviewStatusWithdrawn)
+	checkMachine(t, review.StateMachine, "review_status", db.ReviewStatusScreening, db.ReviewStatusWithdrawn)
 }
 
 func TestShippingLife(t *testing.T) {
 	t.Parallel()
-	checkMachine(t, notice.ShippingLife, "shipping_status", db.ShippingStatusPending,
+	checkMachine(t, notice.ShippingStateMachine, "shipping_status", db.ShippingStatusPending,
 		db.ShippingStatusReported, db.ShippingStatusRefunded, db.ShippingStatusDismissed)
 }
 
 // checkMachine holds m to the states of a PostgreSQL enum, and walks it at random.
-func checkMachine[State ~string](t *testing.T, m shop.Machine[State], enum string, start State, finals ...State) {
+func checkMachine[State ~string](t *testing.T, m shop.StateMachine[State], enum string, start State, finals ...State) {
 	t.Helper()
 	states := enumValues[State](t, enum)
 	if got := reachable(m, start); !slices.Equal(got, states) {
@@ -108,7 +108,7 @@ func checkMachine[State ~string](t *testing.T, m shop.Machine[State], enum strin
 	})
 }
 
-func reachable[State ~string](m shop.Machine[State], from State) []State {
+func reachable[State ~string](m shop.StateMachine[State], from State) []State {
 	seen := map[State]bool{}
 	for next := []State{from}; len(next) > 0; next = next[1:] {
 		if !seen[next[0]] {

@@ -98,8 +98,8 @@ func RefusalsIn(err error) Refusals {
 	return many
 }
 
-// Under moves the refusals that err carries under path, and returns any other error as it is.
-func Under(err error, path ...any) error {
+// RefusalsAt moves the refusals that err carries under path, and returns any other error as it is.
+func RefusalsAt(err error, path ...any) error {
 	if refusals := RefusalsIn(err); refusals != nil {
 		return refusals.At(path...)
 	}

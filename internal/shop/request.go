@@ -8,9 +8,9 @@ import (
 	"larder/internal/platform/telemetry"
 )
 
-// Attribute says, in a transaction that serves many requests, which of them a thing is changed for.
+// SetRequestID says, in a transaction that serves many requests, which of them a thing is changed for.
 // The first to claim it keeps it: a later one is a repeat.
-func (tx *Tx) Attribute(thing uuid.UUID, requestID string) {
+func (tx *Tx) SetRequestID(thing uuid.UUID, requestID string) {
 	if tx.requests == nil {
 		tx.requests = map[string]string{}
 	}
@@ -19,8 +19,8 @@ func (tx *Tx) Attribute(thing uuid.UUID, requestID string) {
 	}
 }
 
-// RequestFor returns the id of the request for which a thing is changed, to be stored with the work that this leaves for later.
-func (tx *Tx) RequestFor(ctx context.Context, thing string) string {
+// RequestIDFor returns the id of the request for which a thing is changed, to be stored with the work that this leaves for later.
+func (tx *Tx) RequestIDFor(ctx context.Context, thing string) string {
 	if id, attributed := tx.requests[thing]; attributed {
 		return id
 	}

@@ -53,14 +53,14 @@ func (e *Env) Close() {
 	e.Database.Close()
 }
 
-// Replanned is DB for a query that no one plan suits: a long list with optional filters,
+// CustomPlanDB is DB for a query that no one plan suits: a long list with optional filters,
 // or a look-up of few ids or many.
-func (e *Env) Replanned() *db.Queries { return db.New(pg.Replanned{Pool: e.Database.Reader()}) }
+func (e *Env) CustomPlanDB() *db.Queries { return db.New(pg.CustomPlanPool{Pool: e.Database.Reader()}) }
 
-// Reserved returns an Env that waits for no connection behind the work of this one.
-func (e *Env) Reserved() *Env {
+// WithReservePool returns an Env that waits for no connection behind the work of this one.
+func (e *Env) WithReservePool() *Env {
 	reserved := *e
-	reserved.Pool, reserved.DB = e.Database.Reserve, db.New(e.Database.Reserve)
+	reserved.Pool, reserved.DB = e.Database.ReservePool, db.New(e.Database.ReservePool)
 	return &reserved
 }
 
@@ -85,13 +85,13 @@ func (tx *Tx) AwaitLocks(ctx context.Context, lock func() error) error {
 	return pg.AwaitLocks(ctx, tx.raw, lock)
 }
 
-// Outdate drops copies from the cache once the transaction has committed. It
+// InvalidateAfterCommit drops copies from the cache once the transaction has committed. It
 // tries once: where a stale copy matters, an event must drop it as well.
-func (tx *Tx) Outdate(keys ...string) { tx.outdated = append(tx.outdated, keys...) }
+func (tx *Tx) InvalidateAfterCommit(keys ...string) { tx.outdated = append(tx.outdated, keys...) }
 
-// Do runs work in a transaction. Any error, a refusal too, undoes all of it.
+// InTx runs work in a transaction. Any error, a refusal too, undoes all of it.
 // It runs nothing while the clock is wrong, nor for a customer whose account has been closed.
-func (e *Env) Do(ctx context.Context, by Actor, work func(*Tx) error) error {
+func (e *Env) InTx(ctx context.Context, by Actor, work func(*Tx) error) error {
 	if err := e.Database.CheckClock(ctx); err != nil {
 		return err
 	}
@@ -115,7 +115,7 @@ func (e *Env) do(ctx context.Context, pool *pgxpool.Pool, by Actor, mode pg.Mode
 	err := pg.InTx(ctx, pool, mode, func(raw pgx.Tx) error {
 		tx.raw, tx.Queries, tx.Now = raw, db.New(raw), e.Now()
 		if by.Role == Customer {
-			if err := tx.KeepOpen(ctx, by.ID); err != nil {
+			if err := tx.LockOpenAccount(ctx, by.ID); err != nil {
 				return err
 			}
 		}
@@ -127,10 +127,10 @@ func (e *Env) do(ctx context.Context, pool *pgxpool.Pool, by Actor, mode pg.Mode
 	return err
 }
 
-// Transact is [Env.Do] for work that has a result.
+// Transact is [Env.InTx] for work that has a result.
 func Transact[T any](ctx context.Context, e *Env, by Actor, work func(*Tx) (T, error)) (T, error) {
 	var result T
-	err := e.Do(ctx, by, func(tx *Tx) (err error) {
+	err := e.InTx(ctx, by, func(tx *Tx) (err error) {
 		result, err = work(tx)
 		return err
 	})

@@ -13,14 +13,14 @@ const firstLockWait, laterLockWait = 500 * time.Millisecond, 50 * time.Milliseco
 
 var lockBackoff = tick.Backoff{First: 100 * time.Millisecond, Longest: time.Second, GiveUp: 15 * time.Second}
 
-// DoYielding is [Env.Do] for work that many customers may ask for at once. If a row that it needs is stuck,
+// InTxWithLockRetry is [Env.InTx] for work that many customers may ask for at once. If a row that it needs is stuck,
 // it rolls back and tries again later, so that those who wait for one row do not hold all the connections.
 // So work may run several times, and must keep nothing from an earlier run.
-func (e *Env) DoYielding(ctx context.Context, by Actor, work func(*Tx) error) error {
+func (e *Env) InTxWithLockRetry(ctx context.Context, by Actor, work func(*Tx) error) error {
 	wait := firstLockWait
 	return lockBackoff.Retry(ctx, pg.IsLockTimeout, func() error {
 		defer func() { wait = laterLockWait }()
-		return e.Do(ctx, by, func(tx *Tx) error {
+		return e.InTx(ctx, by, func(tx *Tx) error {
 			if err := tx.LockTimeoutSet(ctx, wait.Milliseconds()); err != nil {
 				return err
 			}

@@ -12,7 +12,7 @@ import (
 	"larder/internal/platform/rows"
 )
 
-func (v *View) DailyClose(c reconcile.Close) *model.DailyClose {
+func (v *View) DailyClose(c reconcile.DayTotals) *model.DailyClose {
 	day := &model.DailyClose{
 		Day: c.Day, Orders: int(c.Orders), Goods: c.Goods, Discounts: c.Discounts, DeliveryFees: c.DeliveryFees,
 		LatePayments: c.LatePayments(), Receipts: c.Receipts,

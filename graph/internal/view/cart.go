@@ -11,7 +11,7 @@ import (
 
 // Cart reads the caller's cart.
 func (v *View) Cart(ctx context.Context) (*model.Cart, error) {
-	lines, err := v.app.Shopping.Cart(ctx, v.By())
+	lines, err := v.app.Cart.Cart(ctx, v.By())
 	return &model.Cart{Subtotal: cart.Subtotal(lines), Lines: rows.Map(lines, func(l cart.Line) *model.CartLine {
 		line := &model.CartLine{ProductID: l.ProductID, Quantity: l.Quantity, SeenPrice: l.SeenFen, PriceChanged: l.PriceChanged()}
 		if l.Product.Status != db.ProductStatusDraft {

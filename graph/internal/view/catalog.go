@@ -90,8 +90,8 @@ func (v *View) ListProducts(ctx context.Context, search catalog.Search, sort mod
 	if p.Before.Sort != sort {
 		return nil, errCursor
 	}
-	found, err := v.app.Catalog.List(ctx, search, catalog.Page{Sort: Stored[string](sort), BeforeRank: p.Before.Rank, Before: p.Before.ID, MaxRows: p.MaxRows})
-	return Connect(p, found,
+	found, err := v.app.Catalog.List(ctx, search, catalog.Page{Sort: StoredEnum[string](sort), BeforeRank: p.Before.Rank, Before: p.Before.ID, MaxRows: p.MaxRows})
+	return NewConnection(p, found,
 		func(row db.ProductListRow) productKey { return productKey{sort, row.Rank, row.Product.ID} },
 		func(row db.ProductListRow) *model.Product { return v.Product(row.Product) },
 		func() (int64, error) { return v.app.Catalog.Count(ctx, search) }), err

@@ -35,14 +35,14 @@ func Schedule(s delivery.Schedule) *model.DeliverySchedule {
 		Slots: rows.Map(s.Slots, func(w db.DeliveryWeeklySlot) *model.WeeklySlot {
 			return &model.WeeklySlot{
 				Weekday: upper[model.Weekday](time.Weekday(w.Weekday).String()),
-				From:    delivery.Clock(w.StartMinute), To: delivery.Clock(w.EndMinute), CutOffMinutes: w.CutOffMinutes, Capacity: w.Capacity,
+				From:    delivery.FormatTimeOfDay(w.StartMinute), To: delivery.FormatTimeOfDay(w.EndMinute), CutOffMinutes: w.CutOffMinutes, Capacity: w.Capacity,
 			}
 		}),
 		ClosedDays: rows.Map(s.ClosedDays, func(d db.DeliveryClosedDay) *model.ClosedDay { return &model.ClosedDay{Day: d.Day, Note: d.Note} }),
 	}
 }
 
-func ScheduleEdit(e delivery.Edit) *model.DeliverySchedulePayload {
+func ScheduleEdit(e delivery.ScheduleResult) *model.DeliverySchedulePayload {
 	return &model.DeliverySchedulePayload{Schedule: Schedule(e.Schedule), StrandedOrders: new(int(e.Stranded))}
 }
 
@@ -85,7 +85,7 @@ func (v *View) LoadTaskRemark(ctx context.Context, task *model.DeliveryTask) (*s
 		return nil, err
 	}
 	o, err := v.LoadOrderRow(ctx, task.OrderID)
-	return delivery.RemarkFor(viewer, Stored[db.TaskStatus](task.Status), o), err
+	return delivery.RemarkFor(viewer, StoredEnum[db.TaskStatus](task.Status), o), err
 }
 
 // LoadHandoverCode shows an order's code to its customer alone, for as long as it gets them the order.

@@ -69,7 +69,7 @@ func load[Key comparable, Value any](v *View, name any, noted *keys[Key], key Ke
 	defer l.mu.Unlock()
 	for place := noted.note(key); place >= l.fetched && l.err == nil; {
 		wanted := noted.since(l.fetched)
-		if l.err = cmp.Or(v.budget.Load(len(wanted)*keyBytes), v.budget.Proceed()); l.err != nil {
+		if l.err = cmp.Or(v.budget.CountLoaded(len(wanted)*keyBytes), v.budget.Proceed()); l.err != nil {
 			break
 		}
 		var values map[Key]Value

@@ -30,9 +30,9 @@ func (v *View) LoadLevels(ctx context.Context, c *model.Customer) (reached, next
 	return reached, next, err
 }
 
-func (v *View) LoadOffers(ctx context.Context, productID uuid.UUID) (member.Offers, error) {
+func (v *View) LoadLevelPrices(ctx context.Context, productID uuid.UUID) (member.LevelPrices, error) {
 	return load(v, "member prices", &v.products, productID, func(ids []uuid.UUID) (map[uuid.UUID][]db.MemberPricesByProductRow, error) {
-		return member.LoadOffers(ctx, v.app.DB, ids)
+		return member.LoadLevelPrices(ctx, v.app.DB, ids)
 	})
 }
 
@@ -42,7 +42,7 @@ func (v *View) LoadMemberPrice(ctx context.Context, p *model.Product) (*int64, e
 	if err != nil || levelFen == catalog.NoLevel {
 		return nil, err
 	}
-	offers, err := v.LoadOffers(ctx, p.ID)
+	offers, err := v.LoadLevelPrices(ctx, p.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +61,6 @@ func (v *View) levelFen(ctx context.Context) (int64, error) {
 	case v.Token.Role != shop.Customer || !v.app.Now().Before(v.Token.ExpiresAt):
 		return catalog.NoLevel, nil
 	}
-	edition, err := loadAll(v, "edition", func() (catalog.Edition, error) { return v.app.Catalog.Edition(ctx, v.Token.SessionID) })
+	edition, err := loadAll(v, "edition", func() (catalog.Version, error) { return v.app.Catalog.Version(ctx, v.Token.SessionID) })
 	return edition.LevelFen, err
 }

@@ -83,8 +83,8 @@ func (v *View) loadAccount(ctx context.Context, orderID uuid.UUID) (*order.Accou
 	})
 }
 
-// LoadClaimable returns an order's account with what its open claims ask for already taken off.
-func (v *View) LoadClaimable(ctx context.Context, orderID uuid.UUID) (*order.Account, error) {
+// LoadRefundableAccount returns an order's account with what its open claims ask for already taken off.
+func (v *View) LoadRefundableAccount(ctx context.Context, orderID uuid.UUID) (*order.Account, error) {
 	return load(v, "claimable", &v.orders, orderID, func(ids []uuid.UUID) (map[uuid.UUID]*order.Account, error) {
 		claimable := map[uuid.UUID]*order.Account{}
 		for _, id := range ids {
@@ -93,7 +93,7 @@ func (v *View) LoadClaimable(ctx context.Context, orderID uuid.UUID) (*order.Acc
 				return nil, err
 			}
 			if account != nil {
-				claimable[id] = account.AfterClaims()
+				claimable[id] = account.LessOpenAfterSales()
 			}
 		}
 		return claimable, nil
@@ -106,11 +106,11 @@ func (v *View) LoadGrantPreview(ctx context.Context, a *model.AfterSale) (*model
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(account.Claims, func(c db.AfterSale) bool { return c.ID == a.ID && order.IsOpen(c) })
+	i := slices.IndexFunc(account.AfterSales, func(c db.AfterSale) bool { return c.ID == a.ID && order.IsAfterSaleOpen(c) })
 	if i < 0 {
 		return nil, nil
 	}
-	preview := account.PreviewGrant(account.Claims[i])
+	preview := account.PreviewGrant(account.AfterSales[i])
 	return &model.GrantPreview{
 		Amount: preview.Fen, RefundedOutside: preview.OutsideFen, EndsOrder: preview.EndsOrder,
 		OrderStatus: upper[model.OrderStatus](account.Order.Status),
@@ -123,7 +123,7 @@ func (v *View) AfterSale(c db.AfterSale) *model.AfterSale {
 	return &model.AfterSale{
 		ID: c.ID, OrderID: c.OrderID, Type: upper[model.AfterSaleType](c.Type), Status: upper[model.AfterSaleStatus](c.Status),
 		Reason: c.Reason, Amount: c.AmountFen, StaffRemark: c.StaffRemark, Restocked: c.Restocked, CreatedAt: c.CreatedAt,
-		Lines: rows.Map(order.UnitsOf(c), func(u order.Units) *model.AfterSaleLine {
+		Lines: rows.Map(order.AfterSaleUnits(c), func(u order.Units) *model.AfterSaleLine {
 			return &model.AfterSaleLine{OrderID: c.OrderID, LineID: u.LineID, Quantity: u.Quantity}
 		}),
 	}

@@ -43,7 +43,7 @@ func (v *View) ListToPack(ctx context.Context, first int, after *string) (*model
 		return nil, err
 	}
 	found, err := v.app.DB.OrdersToPack(ctx, db.OrdersToPackParams{AfterDue: from, After: p.Before.ID, MaxRows: p.MaxRows})
-	return Connect(p, found,
+	return NewConnection(p, found,
 		func(row db.OrdersToPackRow) rising { return rising{row.DueAt.UnixMicro(), row.Order.ID} },
 		func(row db.OrdersToPackRow) *model.Order { return v.Order(row.Order) },
 		func() (int64, error) { return v.app.DB.OrderCount(ctx, new(db.OrderStatusPaid)) }), err
@@ -101,10 +101,10 @@ func (v *View) LoadLines(ctx context.Context, orderID uuid.UUID) ([]*model.Order
 	})
 }
 
-func (v *View) loadHolds(ctx context.Context, orderID uuid.UUID) ([]db.HoldsByOrderRow, error) {
-	return load(v, "holds", &v.orders, orderID, func(ids []uuid.UUID) (map[uuid.UUID][]db.HoldsByOrderRow, error) {
-		found, err := v.app.DB.HoldsByOrder(ctx, ids)
-		return group(found, func(h db.HoldsByOrderRow) (uuid.UUID, db.HoldsByOrderRow) {
+func (v *View) loadHolds(ctx context.Context, orderID uuid.UUID) ([]db.ReservationsByOrderRow, error) {
+	return load(v, "holds", &v.orders, orderID, func(ids []uuid.UUID) (map[uuid.UUID][]db.ReservationsByOrderRow, error) {
+		found, err := v.app.DB.ReservationsByOrder(ctx, ids)
+		return group(found, func(h db.ReservationsByOrderRow) (uuid.UUID, db.ReservationsByOrderRow) {
 			v.batchNos.note(h.BatchNo)
 			return h.InventoryLock.OrderID, h
 		}), err

@@ -21,8 +21,8 @@ func OrderRules(r db.OrderRule) *model.OrderRules {
 
 // LoadPausedUntil returns nil for a customer who may order.
 func (v *View) LoadPausedUntil(ctx context.Context, customerID uuid.UUID) (*time.Time, error) {
-	standing, err := load(v, "standing", &v.people, customerID, func(ids []uuid.UUID) (map[uuid.UUID]order.Standing, error) {
-		return order.LoadStandings(ctx, v.app.DB, v.app.Now(), ids)
+	standing, err := load(v, "standing", &v.people, customerID, func(ids []uuid.UUID) (map[uuid.UUID]order.LapseStatus, error) {
+		return order.LoadLapseStatuses(ctx, v.app.DB, v.app.Now(), ids)
 	})
 	return standing.PausedUntil, err
 }

@@ -51,8 +51,8 @@ func readPage[Key comparable](first int, after *string, top Key) (Page[Key], err
 	return p, nil
 }
 
-// Connect makes a connection of the rows found for a page. Count is called at most once, and only if it is needed.
-func Connect[Row any, Key comparable, Node any](p Page[Key], found []Row, key func(Row) Key, node func(Row) *Node, count func() (int64, error)) *model.Connection[Node] {
+// NewConnection makes a connection of the rows found for a page. Count is called at most once, and only if it is needed.
+func NewConnection[Row any, Key comparable, Node any](p Page[Key], found []Row, key func(Row) Key, node func(Row) *Node, count func() (int64, error)) *model.Connection[Node] {
 	info := &model.PageInfo{HasNextPage: len(found) == p.MaxRows}
 	found = found[:min(len(found), p.MaxRows-1)]
 	if len(found) > 0 {
@@ -74,7 +74,7 @@ func connectEach[Row any, Key comparable, Node any](
 ) map[uuid.UUID]*model.Connection[Node] {
 	byParent := rows.Group(found, func(row Row) uuid.UUID { parent, _ := keys(row); return parent })
 	return index(parents, func(parent uuid.UUID) (uuid.UUID, *model.Connection[Node]) {
-		return parent, Connect(p, byParent[parent], func(row Row) Key { _, key := keys(row); return key }, node,
+		return parent, NewConnection(p, byParent[parent], func(row Row) Key { _, key := keys(row); return key }, node,
 			func() (int64, error) { return count(parent) })
 	})
 }

@@ -22,18 +22,18 @@ func (v *View) ListRecallBuyers(ctx context.Context, batchNo *string, told *bool
 	if err != nil {
 		return nil, err
 	}
-	batchIDs, err := stock.ReachIDs(ctx, v.app.DB, batchNo)
+	batchIDs, err := stock.RecallScopeIDs(ctx, v.app.DB, batchNo)
 	if err != nil {
 		return nil, err
 	}
-	found, err := v.app.Replanned().RecallBuyerList(ctx, db.RecallBuyerListParams{
+	found, err := v.app.CustomPlanDB().RecallBuyerList(ctx, db.RecallBuyerListParams{
 		BatchIDs: batchIDs, Told: told, BeforeOrder: p.Before.OrderID, BeforeBatch: p.Before.BatchID, MaxRows: p.MaxRows,
 	})
 	key := func(row db.RecallBuyerListRow) buyerKey { return buyerKey{row.Order.ID, row.BatchID} }
 	count := func() (int64, error) {
-		return v.app.Replanned().RecallBuyerCount(ctx, db.RecallBuyerCountParams{BatchIDs: batchIDs, Told: told})
+		return v.app.CustomPlanDB().RecallBuyerCount(ctx, db.RecallBuyerCountParams{BatchIDs: batchIDs, Told: told})
 	}
-	return Connect(p, found, key, v.recallBuyer, count), err
+	return NewConnection(p, found, key, v.recallBuyer, count), err
 }
 
 func (v *View) recallBuyer(row db.RecallBuyerListRow) *model.RecallBuyer {

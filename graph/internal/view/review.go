@@ -69,7 +69,7 @@ func (v *View) LoadReviews(ctx context.Context, productID uuid.UUID, f ReviewFil
 
 func (v *View) LoadRating(ctx context.Context, productID uuid.UUID) (*model.Rating, error) {
 	tallies, err := load(v, "rating", &v.products, productID, func(ids []uuid.UUID) (map[uuid.UUID][]db.ReviewTally, error) {
-		found, err := v.app.DB.ReviewTalliesByProduct(ctx, ids)
+		found, err := v.app.DB.RatingCountsByProduct(ctx, ids)
 		return group(found, func(t db.ReviewTally) (uuid.UUID, db.ReviewTally) { return t.ProductID, t }), err
 	})
 	rating, sum := &model.Rating{Counts: make([]int, review.MaxRating)}, 0

@@ -33,7 +33,7 @@ func (v *View) ListRewards(ctx context.Context, shownAt *time.Time, first int, a
 		return nil, err
 	}
 	found, err := v.app.DB.RewardList(ctx, db.RewardListParams{ShownAt: shownAt, Before: p.Before, MaxRows: p.MaxRows})
-	return Connect(p, found, func(w db.Reward) uuid.UUID { return w.ID }, v.Reward, func() (int64, error) {
+	return NewConnection(p, found, func(w db.Reward) uuid.UUID { return w.ID }, v.Reward, func() (int64, error) {
 		return v.app.DB.RewardCount(ctx, shownAt)
 	}), err
 }

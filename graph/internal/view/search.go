@@ -39,7 +39,7 @@ func (v *View) Search(ctx context.Context, scope search.Scope, query string, fir
 	for _, product := range found[:min(len(found), first)] {
 		shown = append(shown, mark(product))
 	}
-	return Connect(p, found, func(db.Product) shownKey { return shownKey{strings.Join(shown, " ")} }, v.Product,
+	return NewConnection(p, found, func(db.Product) shownKey { return shownKey{strings.Join(shown, " ")} }, v.Product,
 		func() (int64, error) { return int64(total), nil }), err
 }
 
@@ -63,7 +63,7 @@ func SearchStatus(s search.Status) *model.SearchStatus {
 	return status
 }
 
-func SearchMiss(t db.SearchTalliesRow) *model.SearchMiss {
+func SearchMiss(t db.SearchCountsRow) *model.SearchMiss {
 	return &model.SearchMiss{Query: t.Query, Count: t.Searches, LastAt: t.LastAt}
 }
 

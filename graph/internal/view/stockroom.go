@@ -86,7 +86,7 @@ func (v *View) ListExpiring(ctx context.Context, hours, first int, after *string
 	found, err := v.app.DB.BatchesExpiring(ctx, db.BatchesExpiringParams{
 		StoreID: expiring.StoreID, Until: until, AfterExpiry: from, After: p.Before.ID, MaxRows: p.MaxRows,
 	})
-	return Connect(p, found, func(b db.BatchStock) rising { return rising{b.ExpiresAt.UnixMicro(), b.ID} }, v.Batch,
+	return NewConnection(p, found, func(b db.BatchStock) rising { return rising{b.ExpiresAt.UnixMicro(), b.ID} }, v.Batch,
 		func() (int64, error) { return v.app.DB.BatchesExpiringCount(ctx, expiring) }), err
 }
 
@@ -103,7 +103,7 @@ func (v *View) ListLow(ctx context.Context, below, first int, after *string) (*m
 		StoreID: low.StoreID, Below: low.Below, GoodUntil: low.GoodUntil,
 		AfterUnits: p.Before.Number, After: p.Before.ID, MaxRows: p.MaxRows,
 	})
-	return Connect(p, found,
+	return NewConnection(p, found,
 		func(row db.ProductsLowRow) rising { return rising{int64(row.Units), row.Product.ID} },
 		func(row db.ProductsLowRow) *model.Product { return v.Product(row.Product) },
 		func() (int64, error) { return v.app.DB.ProductsLowCount(ctx, low) }), err

@@ -13,15 +13,17 @@ import (
 
 func upper[API, Stored ~string](value Stored) API { return API(strings.ToUpper(string(value))) }
 
-// Stored returns an enum's value as the database spells it.
-func Stored[Stored, API ~string](value API) Stored { return Stored(strings.ToLower(string(value))) }
+// StoredEnum returns an enum's value as the database spells it.
+func StoredEnum[StoredEnum, API ~string](value API) StoredEnum {
+	return StoredEnum(strings.ToLower(string(value)))
+}
 
-// StoredOptional is [Stored] for a value that may be left out.
-func StoredOptional[Enum, API ~string](value *API) *Enum {
+// StoredOptionalEnum is [StoredEnum] for a value that may be left out.
+func StoredOptionalEnum[Enum, API ~string](value *API) *Enum {
 	if value == nil {
 		return nil
 	}
-	return new(Stored[Enum](*value))
+	return new(StoredEnum[Enum](*value))
 }
 
 // Message returns a refusal's text in the caller's language.

@@ -48,7 +48,7 @@ type View struct {
 	app    *app.App
 	budget *budget.Budget
 	// edition, if not nil, stands in for the caller: the response is for all who have it.
-	edition *catalog.Edition
+	edition *catalog.Version
 
 	authenticate sync.Once
 	actor        shop.Actor
@@ -75,8 +75,8 @@ func With(ctx context.Context, a *app.App, c Caller) context.Context {
 	return context.WithValue(ctx, contextKey{}, &View{Caller: c, app: a, budget: budget.Of(ctx)})
 }
 
-// WithEdition returns a context with a new view for nobody in particular.
-func WithEdition(ctx context.Context, a *app.App, e catalog.Edition) context.Context {
+// WithCatalogVersion returns a context with a new view for nobody in particular.
+func WithCatalogVersion(ctx context.Context, a *app.App, e catalog.Version) context.Context {
 	return context.WithValue(ctx, contextKey{}, &View{app: a, budget: budget.Of(ctx), edition: &e})
 }
 

@@ -115,7 +115,7 @@ func TestOnARealS3Server(t *testing.T) {
 		url := form.Confirm().OK().Text("asset.url")
 
 		s.Must(s.App.Assets.Sweep(t.Context()))
-		s.Pass(day)
+		s.AdvanceAndWork(day)
 		wantStatus(t, "the file", s.Download(url).Status, http.StatusNotFound)
 		if _, err := s.App.Files.Open(t.Context(), form.Fields["key"]); !errors.Is(err, blob.ErrNotFound) {
 			t.Errorf("the upload: %v", err)

@@ -49,7 +49,7 @@ func storeUnchecked(t *testing.T, s *shoptest.Shop, by *shoptest.Client, purpose
 }
 
 // describe returns an asset as its uploader sees it.
-func describe(by *shoptest.Client, id string) shoptest.Answer {
+func describe(by *shoptest.Client, id string) shoptest.Response {
 	return by.Mutate("uploadConfirm(id: ?) { asset { url bytes width height } }", id).OK()
 }
 
@@ -108,7 +108,7 @@ func TestTheWorkerCleansStoredFiles(t *testing.T) {
 	lost := storeUnchecked(t, s, customer, "review", "reviews/lost.jpeg", photo)
 	s.Must(s.App.Files.Delete(t.Context(), "reviews/lost.jpeg"))
 
-	s.Pass(time.Minute)
+	s.AdvanceAndWork(time.Minute)
 	wantClean(t, "the photo", readStored(t, s, "reviews/photo.jpeg"))
 	if got := readStored(t, s, "reviews/plain.png"); !bytes.Equal(got, plain) {
 		t.Errorf("a picture without metadata became %q", got)
@@ -129,7 +129,7 @@ func TestAStoredAvatarLeavesThePublicFolder(t *testing.T) {
 	before := describe(customer, id).Text("asset.url")
 	wantStatus(t, "its public address", s.Download(s.URL+"/files/avatars/old.jpeg").Status, http.StatusForbidden)
 
-	s.Pass(time.Minute)
+	s.AdvanceAndWork(time.Minute)
 	if _, err := s.App.Files.Open(t.Context(), "avatars/old.jpeg"); !errors.Is(err, blob.ErrNotFound) {
 		t.Errorf("in the public folder: %v", err)
 	}

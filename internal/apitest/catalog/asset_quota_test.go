@@ -17,18 +17,18 @@ func TestACustomersFilesHaveALimitThatOnlyReceivedOrdersRaise(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
 	customer, belly := s.Customer(), s.Product(2580, 5)
-	start := func(int) shoptest.Answer { return customer.Mutate("uploadStart(purpose: REVIEW)") }
+	start := func(int) shoptest.Response { return customer.Mutate("uploadStart(purpose: REVIEW)") }
 
 	// Its form can still be posted, so this small file counts as 10 MB for now.
 	customer.Upload("REVIEW")
-	if codes := shoptest.Rush(30, start); codes[""] != 19 || codes["LIMIT_REACHED"] != 11 {
+	if codes := shoptest.Concurrently(30, start); codes[""] != 19 || codes["LIMIT_REACHED"] != 11 {
 		t.Errorf("30 forms of 10 MB at once: %v", codes)
 	}
-	s.Pass(time.Hour)
+	s.AdvanceAndWork(time.Hour)
 	customer.Upload("REVIEW")
 
 	s.Exec("UPDATE assets SET bytes = 100 << 20")
-	s.Pass(time.Hour)
+	s.AdvanceAndWork(time.Hour)
 	customer.Order(belly.Times(1)).Pay().Cancel()
 	start(0).Refused("LIMIT_REACHED")
 	customer.Order(belly.Times(1)).Pay().Pack().Deliver(s.Rider())
@@ -43,7 +43,7 @@ func TestAFileThatIsPostedAfterItsConfirmationIsRemoved(t *testing.T) {
 	form.Confirm().OK()
 	s.Work()
 	wantStatus(t, "posted again", form.Post(s.Picture()), http.StatusNoContent)
-	s.Pass(20 * time.Minute)
+	s.AdvanceAndWork(20 * time.Minute)
 	wantStored(t, s, 1)
 }
 
@@ -82,7 +82,7 @@ func TestWhatACrashLeavesIsRemoved(t *testing.T) {
 		s.Must(s.App.Files.Put(t.Context(), key, "", []byte("x")))
 		path := filepath.Join(s.App.Settings.Storage.Dir, key)
 		s.Must(os.Chtimes(path, time.Time{}, time.Now().Add(-c.age)))
-		s.Pass(time.Hour)
+		s.AdvanceAndWork(time.Hour)
 		if _, err := os.Stat(path); (err == nil) != c.kept {
 			t.Errorf("%s: %v, want kept %t", key, err, c.kept)
 		}

@@ -82,7 +82,7 @@ func TestAConfirmedFileIsServedAndCannotBeReplaced(t *testing.T) {
 		t.Errorf("served %q with %v", got.Content, got.Header)
 	}
 	wantStatus(t, "the unchecked upload", s.Download(s.URL+"/files/"+form.Fields["key"]).Status, http.StatusNotFound)
-	s.Pass(time.Hour)
+	s.AdvanceAndWork(time.Hour)
 	wantStored(t, s, 1)
 }
 
@@ -198,13 +198,13 @@ func TestConfirmingAtOnceMakesOneAsset(t *testing.T) {
 	form.Post(s.Picture())
 
 	urls := make([]string, 8)
-	shoptest.Rush(len(urls), func(i int) shoptest.Answer {
+	shoptest.Concurrently(len(urls), func(i int) shoptest.Response {
 		confirmed := form.Confirm()
 		urls[i] = confirmed.Text("asset.url")
 		return confirmed
 	})
 
-	s.Pass(time.Hour)
+	s.AdvanceAndWork(time.Hour)
 	if urls = slices.Compact(urls); len(urls) != 1 || s.Download(urls[0]).Status != http.StatusOK {
 		t.Errorf("the asset is at %q", urls)
 	}
@@ -216,12 +216,12 @@ func TestACustomerCannotHoardUnusedFiles(t *testing.T) {
 	s := shoptest.New(t)
 	customer := s.Customer()
 	customer.Upload("REVIEW")
-	s.Pass(time.Hour)
+	s.AdvanceAndWork(time.Hour)
 	for range 99 {
 		customer.Form("AVATAR")
 	}
 	customer.Mutate("uploadStart(purpose: AVATAR)").Refused("LIMIT_REACHED")
-	s.Pass(time.Hour)
+	s.AdvanceAndWork(time.Hour)
 	customer.Form("REVIEW")
 }
 
@@ -231,8 +231,8 @@ func actor(c *shoptest.Client, role shop.Role, can ...db.Permission) shop.Actor 
 
 func attach(t *testing.T, s *shoptest.Shop, by shop.Actor, purpose db.AssetPurpose, subject uuid.UUID, ids ...string) error {
 	t.Helper()
-	return s.App.Do(t.Context(), by, func(tx *shop.Tx) error {
-		return shop.Under(asset.Attach(t.Context(), tx, purpose, subject, rows.Map(ids, uuid.MustParse)), "ids")
+	return s.App.InTx(t.Context(), by, func(tx *shop.Tx) error {
+		return shop.RefusalsAt(asset.Attach(t.Context(), tx, purpose, subject, rows.Map(ids, uuid.MustParse)), "ids")
 	})
 }
 
@@ -280,19 +280,19 @@ func TestFilesThatNothingUsesAreRemoved(t *testing.T) {
 	s.Owner.Form("CERTIFICATE").Post(pdf)
 	unused := s.Owner.Upload("CERTIFICATE")
 
-	s.Pass(day - time.Hour)
+	s.AdvanceAndWork(day - time.Hour)
 	wantStored(t, s, 2)
 	s.Must(attach(t, s, shop.System, db.AssetPurposeCertificate, first))
-	s.Pass(2 * day)
+	s.AdvanceAndWork(2 * day)
 	wantStored(t, s, 1)
 	if attach(t, s, shop.System, db.AssetPurposeCertificate, first, unused) == nil {
 		t.Error("a removed file was attached")
 	}
 
 	s.Must(attach(t, s, shop.System, db.AssetPurposeCertificate, second))
-	s.Pass(day - time.Hour)
+	s.AdvanceAndWork(day - time.Hour)
 	wantStored(t, s, 1)
-	s.Pass(time.Hour)
+	s.AdvanceAndWork(time.Hour)
 	wantStored(t, s, 0)
 	if n := s.Count("SELECT (SELECT count(*) FROM assets) + (SELECT count(*) FROM asset_uploads)"); n != 0 {
 		t.Errorf("%d rows are left", n)
@@ -310,12 +310,12 @@ func TestForgetRemovesAllOfOneCustomersFiles(t *testing.T) {
 	form := leaver.Form("REVIEW")
 	s.Customer().Upload("AVATAR")
 
-	s.Must(s.App.Do(t.Context(), by, func(tx *shop.Tx) error { return asset.Forget(t.Context(), tx, by.ID) }))
+	s.Must(s.App.InTx(t.Context(), by, func(tx *shop.Tx) error { return asset.EraseByUploader(t.Context(), tx, by.ID) }))
 	s.Work()
 
 	wantStatus(t, "the avatar", s.Download(avatar.Text("asset.url")).Status, http.StatusNotFound)
 	form.Post(s.Picture())
 	form.Confirm().Refused("NOT_FOUND")
-	s.Pass(time.Hour)
+	s.AdvanceAndWork(time.Hour)
 	wantStored(t, s, 1)
 }

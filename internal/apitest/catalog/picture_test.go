@@ -13,10 +13,10 @@ func TestAProductsPicturesKeepTheirOrder(t *testing.T) {
 	shop := shoptest.New(t)
 	belly, editor := shop.Product(2580, 0), shop.Staff("CATALOG")
 	first, second := shop.Owner.Upload("PRODUCT"), editor.Upload("PRODUCT")
-	set := func(ids ...string) shoptest.Answer {
+	set := func(ids ...string) shoptest.Response {
 		return editor.Mutate("productImagesSet(id: ?, imageIds: ?) { product { images { id url } } }", belly.ID, ids)
 	}
-	seen := func() shoptest.Answer { return shop.Anyone.Query("product(id: ?) { images { id url } }", belly.ID) }
+	seen := func() shoptest.Response { return shop.Anyone.Query("product(id: ?) { images { id url } }", belly.ID) }
 
 	seen().Has("images.#", 0)
 	set(first, second).Has("product.images.#.id", []string{first, second})
@@ -27,7 +27,7 @@ func TestAProductsPicturesKeepTheirOrder(t *testing.T) {
 	set(first).OK()
 	shop.Owner.Query(`auditLog(action: "productImagesSet") { nodes { before after } }`).Has(
 		"nodes.0.before.@fromstr", []string{second, first}, "nodes.0.after.@fromstr", []string{first})
-	shop.Pass(25 * time.Hour)
+	shop.AdvanceAndWork(25 * time.Hour)
 	if dropped, kept := shop.Download(urls[0].Str).Status, shop.Download(urls[1].Str).Status; dropped != http.StatusNotFound || kept != http.StatusOK {
 		t.Errorf("the dropped picture gives %d, and the kept one %d", dropped, kept)
 	}
@@ -37,12 +37,12 @@ func TestAnAvatarIsSetReplacedAndRemoved(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	customer := shop.Customer()
-	set := func(id any) shoptest.Answer {
+	set := func(id any) shoptest.Response {
 		return customer.Mutate("avatarSet(imageId: ?) { customer { avatar { id } } }", id)
 	}
 
 	uploads := []string{customer.Upload("AVATAR"), customer.Upload("AVATAR"), customer.Upload("AVATAR")}
-	if codes := shoptest.Rush(len(uploads), func(i int) shoptest.Answer { return set(uploads[i]) }); codes[""] != len(uploads) {
+	if codes := shoptest.Concurrently(len(uploads), func(i int) shoptest.Response { return set(uploads[i]) }); codes[""] != len(uploads) {
 		t.Errorf("set at once: %v", codes)
 	}
 	set(uploads[0]).Has("customer.avatar.id", uploads[0])

@@ -25,7 +25,7 @@ func TestOneOfTwoEditsOfAVersionIsStale(t *testing.T) {
 	belly := shop.Product(2580, 5, object{"code": "PORK"})
 	shop.Customer().Order(belly.Times(2)).Pay() // a sale is no edit
 
-	codes := shoptest.Rush(2, func(i int) shoptest.Answer {
+	codes := shoptest.Concurrently(2, func(i int) shoptest.Response {
 		return shop.Owner.Mutate("productUpdate(id: ?, input: {price: ?, version: 1})", belly.ID, 3000+i)
 	})
 	if want := map[string]int{"": 1, "STALE_VERSION": 1}; !maps.Equal(codes, want) {

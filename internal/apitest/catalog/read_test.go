@@ -14,7 +14,7 @@ func TestAChangeToAProductOrItsStockShowsOnEveryServer(t *testing.T) {
 	visitor := shop.Anyone.On(second)
 	const one, front = "product(id: ?) { price available } now", "products { nodes { price } } now" // with "now", no answer is kept whole
 
-	shop.Until("the stock is cached, and only the product is read", func() bool {
+	shop.WaitUntil("the stock is cached, and only the product is read", func() bool {
 		return second.Statements(func() { visitor.Query(one, belly.ID).Has("price", 2580, "available", 5) }) == 1
 	})
 

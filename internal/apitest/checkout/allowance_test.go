@@ -15,7 +15,7 @@ func TestACustomerHoldsFiveUnpaidOrdersEvenInARush(t *testing.T) {
 	belly, buyer := shop.Product(2580, 100), shop.Customer()
 	first, both := buyer.Order(belly.Times(1)), []*shoptest.Customer{buyer, buyer.On(shop.AddServer())}
 
-	codes := shoptest.Rush(20, func(i int) shoptest.Answer { return both[i%2].TryPlace(buyer.Basket(belly.Times(1))) })
+	codes := shoptest.Concurrently(20, func(i int) shoptest.Response { return both[i%2].TryPlace(buyer.Basket(belly.Times(1))) })
 	wantCodes(t, codes, map[string]int{"": 4, "LIMIT_REACHED": 16})
 	first.Pay()
 	buyer.Order(belly.Times(1))
@@ -46,7 +46,7 @@ func TestTheShopSetsWhatMayBeHeldUnpaid(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, ribs, buyer := shop.Product(2580, 40), shop.Product(3980, 40), shop.Customer()
-	update := func(rules object, version int) shoptest.Answer {
+	update := func(rules object, version int) shoptest.Response {
 		return shop.Owner.Mutate("orderRulesUpdate(input: ?, version: ?) { rules { unpaidOrders unpaidUnits version } }", rules, version)
 	}
 
@@ -66,7 +66,7 @@ func TestRepeatedLapsesPauseACustomerForLongerEachTime(t *testing.T) {
 	lapse := func() {
 		t.Helper()
 		held := buyer.Order(belly.Times(3))
-		shop.Pass(30 * time.Minute)
+		shop.AdvanceAndWork(30 * time.Minute)
 		held.WantStatus("CANCELLED")
 	}
 	wantPause := func(length time.Duration) {
@@ -86,7 +86,7 @@ func TestRepeatedLapsesPauseACustomerForLongerEachTime(t *testing.T) {
 	lapse()
 	wantPause(2 * time.Hour)
 
-	shop.Pass(24 * time.Hour)
+	shop.AdvanceAndWork(24 * time.Hour)
 	if kept := shop.Count("SELECT count(*) FROM order_lapses"); kept != 0 {
 		t.Errorf("%d counts are kept after their day", kept)
 	}
@@ -139,7 +139,7 @@ func TestAPurchaseLimitHoldsForACustomerAndADay(t *testing.T) {
 	first, both := buyer.Order(belly.Times(1)).Pay(), []*shoptest.Customer{buyer, buyer.On(shop.AddServer())}
 
 	buyer.TryPlace(buyer.Basket(belly.Times(3))).Refused("LIMIT_REACHED", firstQuantity)
-	codes := shoptest.Rush(8, func(i int) shoptest.Answer { return both[i%2].TryPlace(buyer.Basket(belly.Times(1))) })
+	codes := shoptest.Concurrently(8, func(i int) shoptest.Response { return both[i%2].TryPlace(buyer.Basket(belly.Times(1))) })
 	wantCodes(t, codes, map[string]int{"": 2, "LIMIT_REACHED": 6})
 	buyer.Mutate("cartAdd(productId: ?, quantity: 1) { cart { lines { problem { code } } } }", belly.ID).Has("cart.lines.0.problem.code", "LIMIT_REACHED")
 	shop.Customer().Order(belly.Times(3))
@@ -158,12 +158,12 @@ func TestASmallStockIsNotHeldWholeASecondTime(t *testing.T) {
 	shop := shoptest.New(t)
 	scarce, buyer := shop.Product(2580, 7), shop.Customer()
 	buyer.Order(scarce.Times(7))
-	shop.Pass(31 * time.Minute)
+	shop.AdvanceAndWork(31 * time.Minute)
 
 	buyer.TryPlace(buyer.Basket(scarce.Times(5))).Refused("LIMIT_REACHED", firstQuantity)
 	held := buyer.Order(scarce.Times(4))
 	buyer.TryPlace(buyer.Basket(scarce.Times(1))).Refused("LIMIT_REACHED", firstQuantity)
 	held.Cancel()
-	shop.Pass(24 * time.Hour)
+	shop.AdvanceAndWork(24 * time.Hour)
 	buyer.Order(scarce.Times(7))
 }

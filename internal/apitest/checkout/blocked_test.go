@@ -49,11 +49,11 @@ func TestOnlyOrdersForALockedProductWait(t *testing.T) {
 			t.Error(err)
 		}
 	})
-	shop.Until("one of them waits", func() bool { return waitingForLocks(shop) > 0 })
+	shop.WaitUntil("one of them waits", func() bool { return waitingForLocks(shop) > 0 })
 	for _, buyer := range waiters[2:] {
 		waiting.Go(func() { buyer.TryPlace(buyer.Basket(free.Times(1), stuck.Times(1))).Refused("") })
 	}
-	shop.Until("a group has met the lock", func() bool {
+	shop.WaitUntil("a group has met the lock", func() bool {
 		return shop.Count(`SELECT count(*) FROM pg_stat_activity
 			WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%StockLockOnSale%'`) > 0
 	})
@@ -79,7 +79,7 @@ func TestThoseWhoWaitForALockedProductLeaveConnectionsForOthers(t *testing.T) {
 	var paid []*shoptest.Order
 	for _, buyer := range customers(shop, moreThanThePool) {
 		o := buyer.Order(stuck.Times(1))
-		paid = append(paid, o.PayUnheard(o.StartPayment()))
+		paid = append(paid, o.PayWithoutNotification(o.StartPayment()))
 	}
 	letGo := holdLock(t, shop, "SELECT FROM inventory WHERE product_id = $1 FOR UPDATE", stuck.ID)
 
@@ -88,7 +88,7 @@ func TestThoseWhoWaitForALockedProductLeaveConnectionsForOthers(t *testing.T) {
 	for _, o := range paid {
 		waiting.Go(func() { o.Customer.Mutate("paymentCheck(orderNo: ?) { order { status } }", o.No).Refused("") })
 	}
-	shop.Until("all have heard that they paid", func() bool { return shop.WeChat.Calls(wechatsim.EndpointQuery) == asked+moreThanThePool })
+	shop.WaitUntil("all have heard that they paid", func() bool { return shop.WeChat.Calls(wechatsim.EndpointQuery) == asked+moreThanThePool })
 
 	other.Order(free.Times(1))
 	letGo()
@@ -101,7 +101,7 @@ func TestALockedCustomerOrSlotHoldsUpNobodyElse(t *testing.T) {
 	shop := shoptest.New(t)
 	belly, stuck, late, other := shop.Product(100, 500), shop.Customer(), shop.Customer(), shop.Customer()
 	early, evening := shop.Slot(at(0, 12, 0), 9), shop.Slot(at(0, 18, 0), 9)
-	inSlot := func(c *shoptest.Customer, slotID string) shoptest.Answer {
+	inSlot := func(c *shoptest.Customer, slotID string) shoptest.Response {
 		return c.TryPlace(c.Basket(belly.Times(1)).With(object{"slotId": slotID}))
 	}
 
@@ -112,7 +112,7 @@ func TestALockedCustomerOrSlotHoldsUpNobodyElse(t *testing.T) {
 		letGo := holdLock(t, shop, "SELECT FROM "+c.table+" WHERE id = $1 FOR UPDATE", c.id)
 		var waiting sync.WaitGroup
 		waiting.Go(func() { inSlot(c.buyer, evening).Refused("") })
-		shop.Until("the order has met the lock", func() bool { return waitingForLocks(shop) > 0 })
+		shop.WaitUntil("the order has met the lock", func() bool { return waitingForLocks(shop) > 0 })
 
 		inSlot(other, early).OK()
 		letGo()

@@ -110,7 +110,7 @@ func TestAddingAtOnceLosesNoUnitAndKeepsTheLimit(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, buyer := shop.Product(2580, 1), shop.Customer()
-	codes := shoptest.Rush(12, func(int) shoptest.Answer { return buyer.Mutate("cartAdd(productId: ?, quantity: 1000)", belly.ID) })
+	codes := shoptest.Concurrently(12, func(int) shoptest.Response { return buyer.Mutate("cartAdd(productId: ?, quantity: 1000)", belly.ID) })
 	if codes[""] != 9 || codes["INVALID"] != 3 {
 		t.Errorf("answers: %v, want nine to work", codes)
 	}

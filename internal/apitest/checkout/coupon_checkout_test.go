@@ -10,7 +10,7 @@ import (
 func TestEachKindOfCouponTakesOffWhatItPromises(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	shop.Fee(500)
+	shop.SetDeliveryFee(500)
 	buyer := shop.Customer()
 	porkID := shop.Owner.Mutate("categoryCreate(input: ?) { category { id } }", object{"code": "pork", "name": "猪肉"}).OK().Text("category.id")
 	pork, beef, mince := shop.Product(1500, 50, object{"categoryId": porkID}), shop.Product(3000, 50), shop.Product(1995, 50).Times(1)

@@ -7,7 +7,7 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func claim(c *shoptest.Customer, templateID string) shoptest.Answer {
+func claim(c *shoptest.Customer, templateID string) shoptest.Response {
 	return c.Mutate("couponClaim(templateId: ?) { coupon { id startsAt expiresAt } }", templateID)
 }
 
@@ -20,11 +20,11 @@ func TestLimitsHoldUnderARushOnTwoServers(t *testing.T) {
 		crowd = append(crowd, shop.Customer().On(servers[i%2]))
 	}
 	lastTen := shop.CouponTemplate(object{"amountOff": 500, "quantity": 10})
-	if codes := shoptest.Rush(50, func(i int) shoptest.Answer { return claim(crowd[i], lastTen) }); codes[""] != 10 || codes["OUT_OF_STOCK"] != 40 {
+	if codes := shoptest.Concurrently(50, func(i int) shoptest.Response { return claim(crowd[i], lastTen) }); codes[""] != 10 || codes["OUT_OF_STOCK"] != 40 {
 		t.Errorf("50 customers got %v", codes)
 	}
 	twoEach := shop.CouponTemplate(object{"amountOff": 500, "perCustomer": 2})
-	if codes := shoptest.Rush(12, func(i int) shoptest.Answer { return claim(crowd[0].On(servers[i%2]), twoEach) }); codes[""] != 2 || codes["LIMIT_REACHED"] != 10 {
+	if codes := shoptest.Concurrently(12, func(i int) shoptest.Response { return claim(crowd[0].On(servers[i%2]), twoEach) }); codes[""] != 2 || codes["LIMIT_REACHED"] != 10 {
 		t.Errorf("one customer got %v", codes)
 	}
 	shop.Anyone.Query("couponOffers { id remaining }").Has("@this", []object{{"id": twoEach, "remaining": 998}})
@@ -54,7 +54,7 @@ func TestACouponLastsBetweenFixedDatesOrForDaysFromItsClaim(t *testing.T) {
 	shop.Owner.Mutate("couponTemplateUpdate(id: ?, input: {stopped: true})", fixed).OK()
 	claim(buyer, fixed).Refused("COUPON_UNUSABLE")
 
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	claim(buyer, rolling).Refused("COUPON_UNUSABLE")
 	buyer.Query("me { coupons { nodes { status } } }").Has("coupons.nodes.#.status", []string{"UNUSED", "EXPIRED"})
 	if n := shop.Count("SELECT count(*) FROM user_coupons WHERE status = 'expired'"); n != 1 {
@@ -67,7 +67,7 @@ func TestStaffGrantACouponOnceForEachKeyAndWithinItsLimits(t *testing.T) {
 	shop := shoptest.New(t)
 	buyer, template := shop.Customer(), shop.CouponTemplate(object{"amountOff": 500, "distribution": enum("GRANT")})
 	claim(buyer, template).Refused("NOT_FOUND")
-	grant := func(key string) shoptest.Answer {
+	grant := func(key string) shoptest.Response {
 		return shop.Owner.Mutate("couponGrant(input: ?) { coupon { id } }", object{"templateId": template, "customerId": buyer.ID, "reason": "致歉", "idempotencyKey": key})
 	}
 	id := grant("first").OK().Text("coupon.id")

@@ -18,7 +18,7 @@ func TestACouponIsLockedThenUsedAndComesBackUnlessItHasExpired(t *testing.T) {
 	}
 	buyer.OrderWithCoupon(id, ribs.Times(1))
 	want("LOCKED")
-	shop.Pass(30 * time.Minute)
+	shop.AdvanceAndWork(30 * time.Minute)
 	want("UNUSED")
 	buyer.OrderWithCoupon(id, ribs.Times(1)).Cancel()
 	paid := buyer.OrderWithCoupon(id, ribs.Times(1)).Pay()
@@ -26,7 +26,7 @@ func TestACouponIsLockedThenUsedAndComesBackUnlessItHasExpired(t *testing.T) {
 	paid.Cancel()
 
 	last := buyer.OrderWithCoupon(id, ribs.Times(1))
-	shop.Pass(10 * time.Minute)
+	shop.AdvanceAndWork(10 * time.Minute)
 	want("LOCKED")
 	last.Pay().Get("status total").Has("status", "PAID", "total", 1500)
 	last.Cancel()
@@ -42,7 +42,7 @@ func TestOneCouponOnManyOrdersAtOnceMakesOneOrder(t *testing.T) {
 	named := object{"couponId": buyer.Coupon(object{"amountOff": 500})}
 	stranger.TryPlace(stranger.Basket(ribs.Times(1)).With(named)).Refused("NOT_FOUND")
 
-	codes := shoptest.Rush(8, func(i int) shoptest.Answer {
+	codes := shoptest.Concurrently(8, func(i int) shoptest.Response {
 		return buyer.On(servers[i%2]).TryPlace(buyer.Basket(ribs.Times(1)).With(named))
 	})
 	if codes[""] != 1 || codes["COUPON_UNUSABLE"] != 7 {

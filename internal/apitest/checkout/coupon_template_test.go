@@ -11,7 +11,7 @@ func TestDatesChangeUntilACouponIsIssued(t *testing.T) {
 	shop := shoptest.New(t)
 	now, buyer := shop.Now(), shop.Customer()
 	id := shop.CouponTemplate(object{"amountOff": 500, "startsAt": now.AddDate(0, 0, 1)})
-	update := func(input object) shoptest.Answer {
+	update := func(input object) shoptest.Response {
 		return shop.Owner.Mutate("couponTemplateUpdate(id: ?, input: ?)", id, input)
 	}
 	dates := object{"startsAt": now, "endsAt": now.AddDate(0, 0, 2)}

@@ -11,10 +11,10 @@ func TestASlotTakesItsOrdersUntilItsCutOff(t *testing.T) {
 	shop := shoptest.New(t)
 	belly, buyers := shop.Product(2580, 10), customers(shop, 3)
 	slot := object{"slotId": shop.Slot(at(0, 11, 0), 2, object{"cutOffAt": at(0, 10, 30)})}
-	place := func(i int) shoptest.Answer { return buyers[i].TryPlace(buyers[i].Basket(belly.Times(1)).With(slot)) }
+	place := func(i int) shoptest.Response { return buyers[i].TryPlace(buyers[i].Basket(belly.Times(1)).With(slot)) }
 
 	shop.SetTime(at(0, 10, 0))
-	wantCodes(t, shoptest.Rush(3, place), map[string]int{"": 2, "SLOT_UNAVAILABLE": 1})
+	wantCodes(t, shoptest.Concurrently(3, place), map[string]int{"": 2, "SLOT_UNAVAILABLE": 1})
 	shop.SetTime(at(0, 10, 10))
 	shop.Owner.Mutate("orderCancel(orderNo: ?)", shop.Owner.Query("orders { nodes { orderNo } }").Text("nodes.0.orderNo")).OK()
 	shop.Anyone.Query("deliverySlots { remaining }").Has("#.remaining", []int{1})
@@ -43,7 +43,7 @@ func TestTheCheapestZoneAroundAnAddressSetsTheFee(t *testing.T) {
 	for _, zone := range []object{{"radiusMeters": 20_000, "fee": 800}, {"radiusMeters": 3000, "fee": 500, "freeFrom": 5000}} {
 		shop.Owner.Mutate("deliveryZoneCreate(input: ?)", zone.With(object{"name": "上海", "center": center})).OK()
 	}
-	to := func(location any, quantity int) shoptest.Answer {
+	to := func(location any, quantity int) shoptest.Response {
 		address := buyer.Mutate(`addressCreate(input: {contact: "王", phone: "13900139000", detail: "1 号", location: ?}) { address { id } }`, location)
 		return buyer.TryPlace(object{"lines": []object{belly.Times(quantity)}, "addressId": address.OK().Text("address.id")})
 	}
@@ -59,7 +59,7 @@ func TestTheCheapestZoneAroundAnAddressSetsTheFee(t *testing.T) {
 func TestAPickupHasNoFeeNoRiderAndIsHandedOver(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	shop.Fee(500)
+	shop.SetDeliveryFee(500)
 	shop.Slot(at(0, 18, 0), 1)
 	order := shop.Customer().Place(object{"lines": []object{shop.Product(2580, 1).Times(1)}, "fulfilment": enum("PICKUP")}).Pay()
 	order.Get("total window { startsAt } address { detail } deliveryTask { id }").Has("total", 2580, "window", nil, "address", nil, "deliveryTask", nil)

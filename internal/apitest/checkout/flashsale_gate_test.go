@@ -46,7 +46,7 @@ func TestALoserCostsPostgreSQLOneLookUp(t *testing.T) {
 	wantOneStatement(winner, "LIMIT_REACHED")
 	try(other, sale, 1).OK()
 	wantOneStatement(loser, "OUT_OF_STOCK")
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	wantOneStatement(winner, "LIMIT_REACHED")
 	wantOneStatement(loser, "OUT_OF_STOCK")
 }
@@ -70,8 +70,8 @@ func TestUnitsHeldByADeadServerComeBackWithOrWithoutAWorker(t *testing.T) {
 	for _, heal := range []func(){shop.Work, func() { shop.Advance(3 * time.Second) }} {
 		sale, buyer := shop.FlashSale(shop.Product(2580, 9), 990, 1), shop.Customer()
 		died := errors.New("killed between gate and commit")
-		err := shop.App.FlashGate.Pass(t.Context(), flashsale.Attempt{CustomerID: uuid.New(), Key: "lost"},
-			[]flashsale.Want{{SaleID: uuid.MustParse(sale.ID), Units: 1}}, func() error { return died })
+		err := shop.App.FlashGate.Admit(t.Context(), flashsale.Attempt{CustomerID: uuid.New(), Key: "lost"},
+			[]flashsale.Demand{{SaleID: uuid.MustParse(sale.ID), Units: 1}}, func() error { return died })
 		if !errors.Is(err, died) {
 			t.Fatalf("the gate said %v", err)
 		}
@@ -134,7 +134,7 @@ func TestARushSellsExactlyTheQuantityWhateverBecomesOfValkey(t *testing.T) {
 
 			// Each attempt is sent twice, to both servers.
 			orders := make([]string, 400)
-			codes := shoptest.Rush(len(orders), func(i int) shoptest.Answer {
+			codes := shoptest.Concurrently(len(orders), func(i int) shoptest.Response {
 				if fault == "emptied" && i%50 == 25 {
 					command(t, shop, "FLUSHALL")
 				} else if fault == "killed" && i == 40 {

@@ -20,7 +20,7 @@ func both(t *testing.T, test func(*testing.T, *shoptest.Shop)) {
 	}
 }
 
-func try(c *shoptest.Customer, sale shoptest.FlashSale, units int, fields ...object) shoptest.Answer {
+func try(c *shoptest.Customer, sale shoptest.FlashSale, units int, fields ...object) shoptest.Response {
 	return c.TryPlace(c.Basket(sale.Times(units)), fields...)
 }
 
@@ -83,7 +83,7 @@ func TestCancelledAndExpiredOrdersReturnTheirUnitsAndAllowance(t *testing.T) {
 		first.Order(sale.Times(1))
 		try(second, sale, 1).Refused("OUT_OF_STOCK")
 		shop.RestartWorker()
-		shop.Pass(30 * time.Minute)
+		shop.AdvanceAndWork(30 * time.Minute)
 		try(second, sale, 1).OK()
 		sale.WantRemaining(0)
 	})
@@ -98,7 +98,7 @@ func TestAWinnersRetryGetsItsOrderAfterTheSaleIsSoldOutAndOver(t *testing.T) {
 
 		try(shop.Customer(), sale, 1, key).Refused("OUT_OF_STOCK")
 		try(winner, sale, 1, key).Has("order.orderNo", orderNo)
-		shop.Pass(time.Minute)
+		shop.AdvanceAndWork(time.Minute)
 		try(winner, sale, 1, key).Has("order.orderNo", orderNo)
 		try(winner, sale, 1).Refused("NOT_ON_SALE")
 	})

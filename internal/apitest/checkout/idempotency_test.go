@@ -14,7 +14,7 @@ func TestOneKeySentManyTimesToTwoServersPlacesOneOrder(t *testing.T) {
 	belly, buyer := shop.Product(2580, 2), shop.Customer()
 	both, numbers := []*shoptest.Customer{buyer, buyer.On(shop.AddServer())}, make([]string, 28)
 
-	wantCodes(t, shoptest.Rush(len(numbers), func(i int) shoptest.Answer {
+	wantCodes(t, shoptest.Concurrently(len(numbers), func(i int) shoptest.Response {
 		answer := both[i%2].TryPlace(buyer.Basket(belly.Times(2)), sameKey)
 		numbers[i] = answer.Text("order.orderNo")
 		return answer

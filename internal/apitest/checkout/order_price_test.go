@@ -15,7 +15,7 @@ func TestANewPriceStopsAnOrderThatSawTheOldOneAndLeavesEarlierOrdersAlone(t *tes
 
 	buyer.TryPlace(buyer.Basket(belly.Times(2)), object{"expectedTotal": 5160}).Refused("PRICE_CHANGED")
 	shop.WantStock(belly.BatchNo, 10, 2)
-	shop.Approve(earlier.Pay().Claim()).Has("afterSale.amount", 5160)
+	shop.ApproveAfterSale(earlier.Pay().OpenAfterSale()).Has("afterSale.amount", 5160)
 	shop.Work()
 	shop.WantMoney(5160, 5160)
 }

@@ -18,7 +18,7 @@ func TestFindingAnOrder(t *testing.T) {
 	sender, collector := shop.Customer(), shop.Customer()
 	collector.Mutate(`phoneBind(code: "13900139123")`).OK()
 
-	midnight := shoptest.Opening.Add(15 * time.Hour)
+	midnight := shoptest.StartTime.Add(15 * time.Hour)
 	shop.SetTime(midnight.Add(-500 * time.Millisecond))
 	early, late := sender.Order(belly.Times(1)).Pay(), sender.Order(ribs.Times(1))
 	shop.SetTime(midnight)

@@ -25,7 +25,7 @@ func TestFifteenHundredOrdersOverTwoServersBuyExactlyThreeHundredUnits(t *testin
 	sooner := shop.Batch(belly, 120, at(2, 0, 0))
 	shop.Slot(at(0, 18, 0), 1500)
 
-	codes := shoptest.Rush(1500, func(i int) shoptest.Answer {
+	codes := shoptest.Concurrently(1500, func(i int) shoptest.Response {
 		buyer := buyers[i%len(buyers)].On(servers[i%2])
 		return buyer.TryPlace(buyer.Basket(belly.Times(1)))
 	})
@@ -57,35 +57,35 @@ func TestOrdersCancellationsAndPaymentsOnTheSameRowsDoNotDeadlock(t *testing.T) 
 		buyer, b := basket(i)
 		return buyer.Place(b.With(object{"couponId": buyer.Coupon(object{"amountOff": 50})}))
 	}
-	cancel := func(o *shoptest.Order) shoptest.Answer { return o.Customer.Mutate("orderCancel(orderNo: ?)", o.No) }
+	cancel := func(o *shoptest.Order) shoptest.Response { return o.Customer.Mutate("orderCancel(orderNo: ?)", o.No) }
 
-	var calls []func() shoptest.Answer
+	var calls []func() shoptest.Response
 	for i := range rounds {
 		unpaid, paid, paying := place(i), place(i).Pay(), place(i)
 		prepay := paying.StartPayment()
 		calls = append(calls,
-			func() shoptest.Answer { return cancel(unpaid) },
-			func() shoptest.Answer { return cancel(paid) },
-			func() shoptest.Answer {
+			func() shoptest.Response { return cancel(unpaid) },
+			func() shoptest.Response { return cancel(paid) },
+			func() shoptest.Response {
 				if _, err := shop.WeChat.Pay(t.Context(), prepay); err != nil {
 					t.Error(err)
 				}
 				return paying.Customer.Mutate("paymentCheck(orderNo: ?)", paying.No)
 			},
-			func() shoptest.Answer {
+			func() shoptest.Response {
 				return shop.Owner.Mutate(`batchAdjust(input: {batchNo: ?, delta: 1, reason: "盘点", idempotencyKey: ?})`, cuts[0].BatchNo, shop.Unique("key"))
 			})
 		for j := range 4 {
 			buyer, b := basket(rounds + (i+j)%rounds)
-			calls = append(calls, func() shoptest.Answer { return buyer.TryPlace(b) })
+			calls = append(calls, func() shoptest.Response { return buyer.TryPlace(b) })
 		}
 	}
 	shop.RunWorker()
-	wantCodes(t, shoptest.Rush(len(calls), func(i int) shoptest.Answer { return calls[i]() }), map[string]int{"": len(calls)})
+	wantCodes(t, shoptest.Concurrently(len(calls), func(i int) shoptest.Response { return calls[i]() }), map[string]int{"": len(calls)})
 
 	shop.WantStock(cuts[0].BatchNo, 500, 4*rounds)
 	shop.WantStock(cuts[2].BatchNo, 500-rounds, 4*rounds)
-	shop.Until("the worker has caught up", func() bool {
+	shop.WaitUntil("the worker has caught up", func() bool {
 		return strings.Contains(shop.Log.String(), "deadlock") || shop.Count("SELECT count(*) FROM refunds WHERE status = 'succeeded'") == rounds &&
 			shop.Owner.Query("product(id: ?) { sales }", cuts[1].ID).Get("sales").Int() == rounds
 	})
@@ -100,16 +100,16 @@ func TestARequestThatFailsInTheDatabaseDoesNotFailItsGroup(t *testing.T) {
 	shop.Log.Expect("planted")
 
 	placed := 0
-	shop.Until("a poisoned request has shared a group", func() bool {
+	shop.WaitUntil("a poisoned request has shared a group", func() bool {
 		buyers := customers(shop, 4)
-		codes := shoptest.Rush(20, func(i int) shoptest.Answer {
+		codes := shoptest.Concurrently(20, func(i int) shoptest.Response {
 			buyer, remark := buyers[i%len(buyers)], "fine"
 			if i%10 == 5 {
 				remark = "poison"
 			}
 			answer := buyer.TryPlace(buyer.Basket(belly.Times(1)), object{"remark": remark})
-			if answer.Code() != "" && (strings.Contains(answer.Whole.Raw, "planted") || !answer.Whole.Get("errors.0.extensions.requestId").Exists()) {
-				t.Errorf("got %s, want a request id and no cause", answer.Whole)
+			if answer.Code() != "" && (strings.Contains(answer.Body.Raw, "planted") || !answer.Body.Get("errors.0.extensions.requestId").Exists()) {
+				t.Errorf("got %s, want a request id and no cause", answer.Body)
 			}
 			return answer
 		})

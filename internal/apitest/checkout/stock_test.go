@@ -10,7 +10,7 @@ import (
 
 // at returns a time of day, some days after the shop opened.
 func at(days, hour, minute int) time.Time {
-	opening := shoptest.Opening
+	opening := shoptest.StartTime
 	return time.Date(opening.Year(), opening.Month(), opening.Day()+days, hour, minute, 0, 0, opening.Location())
 }
 
@@ -32,7 +32,7 @@ func TestTwentyCustomersShareFiveUnits(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, buyers := shop.Product(2580, 5), customers(shop, 20)
-	codes := shoptest.Rush(20, func(i int) shoptest.Answer { return buyers[i].TryPlace(buyers[i].Basket(belly.Times(1))) })
+	codes := shoptest.Concurrently(20, func(i int) shoptest.Response { return buyers[i].TryPlace(buyers[i].Basket(belly.Times(1))) })
 	wantCodes(t, codes, map[string]int{"": 5, "OUT_OF_STOCK": 15})
 	shop.WantStock(belly.BatchNo, 5, 5)
 }
@@ -88,9 +88,9 @@ func TestAnUnpaidOrderGivesAllBackAtItsDeadlineThoughNothingRemembersIt(t *testi
 
 	loseValkey()
 	shop.RestartWorker()
-	shop.Pass(30*time.Minute - time.Second)
+	shop.AdvanceAndWork(30*time.Minute - time.Second)
 	order.WantStatus("CREATED")
-	shop.Pass(time.Second)
+	shop.AdvanceAndWork(time.Second)
 	order.Get("status coupon { status }").Has("status", "CANCELLED", "coupon.status", "UNUSED")
 	shop.WantStock(belly.BatchNo, 5, 0)
 	shop.Anyone.Query("deliverySlots { remaining }").Has("#.remaining", []int{1})

@@ -45,7 +45,7 @@ func TestZonesPriceAnOrder(t *testing.T) {
 func TestAZoneHasOneSoundShape(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	create := func(fields object) shoptest.Answer {
+	create := func(fields object) shoptest.Response {
 		return shop.Owner.Mutate("deliveryZoneCreate(input: ?)", object{"name": "zone", "fee": 0}.With(fields))
 	}
 	for _, tt := range []struct {

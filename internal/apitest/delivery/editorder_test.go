@@ -7,7 +7,7 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func update(shop *shoptest.Shop, o *shoptest.Order, version int, input object) shoptest.Answer {
+func update(shop *shoptest.Shop, o *shoptest.Order, version int, input object) shoptest.Response {
 	return shop.Owner.Mutate(`orderUpdate(orderNo: ?, version: ?, input: ?) {
 		order { version total remark staffNote window { startsAt } address { contact phone detail } deliveryTask { addressSummary phoneMasked window { startsAt } } } }`,
 		o.No, version, input)
@@ -18,7 +18,7 @@ func TestOfTwoEditsToOneVersionOnlyOneHolds(t *testing.T) {
 	shop := shoptest.New(t)
 	o := shop.Customer().Order(shop.Product(2580, 5).Times(1)).Pay()
 
-	codes := shoptest.Rush(6, func(int) shoptest.Answer { return update(shop, o, 2, object{"remark": "切厚一点"}) })
+	codes := shoptest.Concurrently(6, func(int) shoptest.Response { return update(shop, o, 2, object{"remark": "切厚一点"}) })
 	if codes[""] != 1 || codes["STALE_VERSION"] != 5 {
 		t.Errorf("answers: %v, want one to work", codes)
 	}

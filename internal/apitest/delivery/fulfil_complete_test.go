@@ -19,9 +19,9 @@ func TestADeliveredOrderCompletesWhenTheCustomerSaysSoOrByItself(t *testing.T) {
 	}
 
 	forgotten, waiting := buyer.Order(ribs.Times(1)).Pay().Pack().Deliver(rider), buyer.Order(ribs.Times(1)).Pay().Pack()
-	shop.Pass(48*time.Hour - time.Minute)
+	shop.AdvanceAndWork(48*time.Hour - time.Minute)
 	forgotten.WantStatus("DELIVERED")
-	shop.Pass(time.Minute)
-	forgotten.WantStatus("COMPLETED").Claim()
+	shop.AdvanceAndWork(time.Minute)
+	forgotten.WantStatus("COMPLETED").OpenAfterSale()
 	waiting.WantStatus("PACKED")
 }

@@ -9,7 +9,7 @@ import (
 func TestAnOrderFromPlacingToRefund(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	shop.Fee(500)
+	shop.SetDeliveryFee(500)
 	belly := shop.Product(2580, 10)
 
 	order := shop.Customer().Order(belly.Times(2))
@@ -17,7 +17,7 @@ func TestAnOrderFromPlacingToRefund(t *testing.T) {
 	order.Pay().WantStatus("PAID")
 	shop.WantStock(belly.BatchNo, 8, 0)
 	order.Pack().Deliver(shop.Rider()).WantStatus("DELIVERED")
-	shop.Approve(order.Claim(order.Units(0, 1))).Has("afterSale.amount", 2580)
+	shop.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1))).Has("afterSale.amount", 2580)
 	shop.Work()
 
 	order.Get("total refunded afterSales { status } lines { batches { trace { farmName } } } timeline { kind }").Has(

@@ -9,12 +9,12 @@ import (
 
 var halfKilo = object{"unitGrams": 500}
 
-func weigh(shop *shoptest.Shop, order *shoptest.Order, grams int, confirmed bool, missing ...object) shoptest.Answer {
+func weigh(shop *shoptest.Shop, order *shoptest.Order, grams int, confirmed bool, missing ...object) shoptest.Response {
 	weight := object{"lineId": order.LineIDs[0], "grams": grams}
 	return shop.Owner.Mutate("orderPack(orderNo: ?, weights: [?], missing: ?, confirmed: ?)", order.No, weight, missing, confirmed)
 }
 
-func packWithout(shop *shoptest.Shop, order *shoptest.Order, missing ...object) shoptest.Answer {
+func packWithout(shop *shoptest.Shop, order *shoptest.Order, missing ...object) shoptest.Response {
 	return shop.Owner.Mutate("orderPack(orderNo: ?, missing: ?) { order { status } }", order.No, missing)
 }
 
@@ -27,7 +27,7 @@ func TestAShortWeightRefundsItselfAndExtraWeightIsFree(t *testing.T) {
 	weigh(shop, short, 930, false).Refused("WRONG_STATE")
 	short.Deliver(rider).Get("total refundable lines { grams shortfall refundable }").
 		Has("total", 7460, "refundable", 6937, "lines.0", object{"grams": 930, "shortfall": 523, "refundable": 6937})
-	shop.Approve(short.Claim()).Has("afterSale.amount", 6937)
+	shop.ApproveAfterSale(short.OpenAfterSale()).Has("afterSale.amount", 6937)
 	shop.Work()
 	short.WantRefunds("523 SUCCEEDED", "6937 SUCCEEDED")
 
@@ -56,7 +56,7 @@ func TestAWeightFarFromThePromiseNeedsConfirming(t *testing.T) {
 func TestWhatCannotBeFilledIsRefundedAndTheRestShips(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	shop.Fee(500)
+	shop.SetDeliveryFee(500)
 	ribs, eggs := shop.Product(1000, 10, halfKilo), shop.Product(700, 10)
 	order := shop.Customer().Order(ribs.Times(3), eggs.Times(1)).Pay()
 	packWithout(shop, order, order.Units(1, 2)).Refused("REFUND_TOO_LARGE", "missing.0.quantity")
@@ -65,8 +65,8 @@ func TestWhatCannotBeFilledIsRefundedAndTheRestShips(t *testing.T) {
 	order.Deliver(shop.Rider()).Get("lines { packedQuantity }").Has("lines.#.packedQuantity", []int{2, 0})
 	shop.WantStock(ribs.BatchNo, 7, 0)
 	shop.WantStock(eggs.BatchNo, 9, 0)
-	shop.Approve(order.Claim(order.Units(0, 1))).OK()
-	shop.Approve(order.Claim(order.Units(0, 1))).OK()
+	shop.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1))).OK()
+	shop.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1))).OK()
 	shop.Work()
 	order.WantRefunds("1898 SUCCEEDED", "901 SUCCEEDED", "1401 SUCCEEDED")
 	shop.WantMoney(4200, 4200)
@@ -75,7 +75,7 @@ func TestWhatCannotBeFilledIsRefundedAndTheRestShips(t *testing.T) {
 func TestAnOrderOfWhichNothingCanBeFilledIsCancelled(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	shop.Fee(500)
+	shop.SetDeliveryFee(500)
 	ribs, buyer := shop.Product(1000, 10), shop.Customer()
 	order := buyer.OrderWithCoupon(buyer.Coupon(object{"amountOff": 300}), ribs.Times(2)).Pay()
 	packWithout(shop, order, order.Units(0, 2)).Has("order.status", "CANCELLED")

@@ -15,11 +15,11 @@ func newPickup(shop *shoptest.Shop) *shoptest.Order {
 	return shop.Customer().Place(object{"lines": lines, "fulfilment": enum("PICKUP")})
 }
 
-func redeem(staff *shoptest.Client, code string) shoptest.Answer {
+func redeem(staff *shoptest.Client, code string) shoptest.Response {
 	return staff.Mutate("pickupRedeem(code: ?) { order { orderNo status } }", code)
 }
 
-func lookUp(staff *shoptest.Client, code string) shoptest.Answer {
+func lookUp(staff *shoptest.Client, code string) shoptest.Response {
 	return staff.Query("pickup(code: ?) { orderNo status handoverCode }", code)
 }
 
@@ -38,7 +38,7 @@ func TestAPickupCodeWorksOnce(t *testing.T) {
 	order.Pack()
 
 	tills := []*shoptest.Client{counter, shop.Owner}
-	got := shoptest.Rush(6, func(i int) shoptest.Answer { return redeem(tills[i%2], code) })
+	got := shoptest.Concurrently(6, func(i int) shoptest.Response { return redeem(tills[i%2], code) })
 	if want := map[string]int{"": 1, "WRONG_STATE": 5}; !maps.Equal(got, want) {
 		t.Errorf("six at once: %v, want %v", got, want)
 	}
@@ -79,7 +79,7 @@ func TestGuessingIsBounded(t *testing.T) {
 		lookUp(counter, code).Has("orderNo", order.No)
 	}
 	tills := []*shoptest.Client{counter, counter.On(shop.AddServer())}
-	got := shoptest.Rush(20, func(i int) shoptest.Answer { return redeem(tills[i%2], wrong(code)) })
+	got := shoptest.Concurrently(20, func(i int) shoptest.Response { return redeem(tills[i%2], wrong(code)) })
 	if want := map[string]int{"NOT_FOUND": 7, "LIMIT_REACHED": 13}; !maps.Equal(got, want) {
 		t.Errorf("twenty more guesses on two servers: %v, want %v", got, want)
 	}

@@ -16,7 +16,7 @@ func TestGoodsThatARiderHasAreRestockedOnlyWhenTheyAreBack(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	ribs, buyer, rider := shop.Product(4000, 10), shop.Customer(), shop.Rider()
-	sound, spoiled := buyer.Order(ribs.Times(2)).Pay().Pack().SendOut(rider), buyer.Order(ribs.Times(3)).Pay().Pack().SendOut(rider)
+	sound, spoiled := buyer.Order(ribs.Times(2)).Pay().Pack().Dispatch(rider), buyer.Order(ribs.Times(3)).Pay().Pack().Dispatch(rider)
 	shop.Owner.Mutate(returnGoods, sound.No, true).Refused("WRONG_STATE")
 
 	for _, order := range []*shoptest.Order{sound, spoiled} {
@@ -28,7 +28,7 @@ func TestGoodsThatARiderHasAreRestockedOnlyWhenTheyAreBack(t *testing.T) {
 	shop.Owner.Query(awaitingReturn).Has("nodes.#.orderNo", []string{spoiled.No, sound.No})
 	shop.CheckBooks().Has("discrepancies.#", 0)
 
-	codes := shoptest.Rush(3, func(int) shoptest.Answer { return shop.Owner.Mutate(returnGoods, sound.No, true) })
+	codes := shoptest.Concurrently(3, func(int) shoptest.Response { return shop.Owner.Mutate(returnGoods, sound.No, true) })
 	if codes[""] != 1 || codes["WRONG_STATE"] != 2 {
 		t.Errorf("three returns at once gave %v, want one to take effect", codes)
 	}
@@ -41,12 +41,12 @@ func TestAClaimRestocksNothingThatARiderHas(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	ribs, restock := shop.Product(4000, 10), object{"restock": true}
-	order := shop.Customer().Order(ribs.Times(2)).Pay().Pack().SendOut(shop.Rider())
+	order := shop.Customer().Order(ribs.Times(2)).Pay().Pack().Dispatch(shop.Rider())
 
-	part := order.Claim(order.Units(0, 1))
-	shop.Approve(part, restock).Refused("WRONG_STATE", "input.restock")
-	shop.Approve(part).OK()
-	shop.Approve(order.Claim(), restock).OK()
+	part := order.OpenAfterSale(order.Units(0, 1))
+	shop.ApproveAfterSale(part, restock).Refused("WRONG_STATE", "input.restock")
+	shop.ApproveAfterSale(part).OK()
+	shop.ApproveAfterSale(order.OpenAfterSale(), restock).OK()
 	order.Get("status awaitingReturn").Has("status", "CANCELLED", "awaitingReturn", true)
 	shop.WantStock(ribs.BatchNo, 8, 0)
 
@@ -62,7 +62,7 @@ func TestARiderReadsTheRemarkWhileTheTaskIsTheirs(t *testing.T) {
 	const remarks = "deliveryTasks { nodes { remark } }"
 	rider.Query(remarks).Has("nodes.0.remark", nil)
 
-	id := order.SendOut(rider).TaskID()
+	id := order.Dispatch(rider).TaskID()
 	rider.Mutate("deliveryTaskNobodyHome(id: ?)", id).OK()
 	rider.Query(remarks).Has("nodes.0.remark", "别按门铃")
 
@@ -75,7 +75,7 @@ func TestGoodsThatAreToComeBackNameTheirRiderAndStayOnARecallsList(t *testing.T)
 	t.Parallel()
 	shop := shoptest.New(t)
 	ribs, rider := shop.Product(4000, 10), shop.Rider()
-	order := shop.Customer().Order(ribs.Times(2)).Pay().Pack().SendOut(rider)
+	order := shop.Customer().Order(ribs.Times(2)).Pay().Pack().Dispatch(rider)
 	shop.Owner.Mutate("deliveryTaskAssign(id: ?, riderId: ?)", order.TaskID(), shop.Rider().ID).OK()
 	shop.Owner.Mutate(cancelAndRestock, order.No).OK()
 	order.Get("deliveryTask { carrierName }").Has("deliveryTask.carrierName", rider.Query("myAccount { name }").Text("name"))

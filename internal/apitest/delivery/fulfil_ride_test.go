@@ -22,7 +22,7 @@ func newTask(shop *shoptest.Shop) task {
 }
 
 // do calls deliveryTask<step>, with more arguments if any are given.
-func (k task) do(who *shoptest.Client, step string, arguments ...string) shoptest.Answer {
+func (k task) do(who *shoptest.Client, step string, arguments ...string) shoptest.Response {
 	return who.Mutate("deliveryTask"+step+"(id: ? "+strings.Join(arguments, " ")+") { task { status riderId misses proof } }", k.id)
 }
 
@@ -104,7 +104,7 @@ func TestTheNumberShowsOnlyWhileTheRiderHasTheParcel(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	k, rider := newTask(shop), shop.Rider()
-	reveal := func(who *shoptest.Client) shoptest.Answer {
+	reveal := func(who *shoptest.Client) shoptest.Response {
 		return who.Mutate("deliveryTaskRevealPhone(id: ?) { contact phone }", k.id)
 	}
 
@@ -189,7 +189,7 @@ func TestProofByPhoto(t *testing.T) {
 	k.do(rider, "Deliver", photos(rider.Upload("DELIVERY"))).OK() // a repeat cannot swap the proof
 	next.do(rider, "Deliver", photos(door)).Refused("TAKEN", "imageIds.0")
 
-	shop.Pass(48 * time.Hour)
+	shop.AdvanceAndWork(48 * time.Hour)
 	seen := k.Customer.Query("order(orderNo: ?) { deliveryTask { images { id url } } }", k.No).Has("deliveryTask.images.#.id", []string{door})
 	if got := shop.Download(seen.Text("deliveryTask.images.0.url")); got.Status != http.StatusOK {
 		t.Errorf("the customer's link gives %d", got.Status)
@@ -204,7 +204,7 @@ func TestDeliveryRacesWithReassignmentAndCancelling(t *testing.T) {
 	rider, other := shop.Rider(), shop.Rider()
 	for range 5 {
 		k := newTask(shop).carriedBy(rider)
-		shoptest.Rush(3, func(i int) shoptest.Answer {
+		shoptest.Concurrently(3, func(i int) shoptest.Response {
 			switch i {
 			case 0:
 				return k.do(rider, "Deliver")

@@ -17,7 +17,7 @@ func onTheRoad(shop *shoptest.Shop) (o *shoptest.Order, rider *shoptest.Client, 
 	return o, rider, batchNo
 }
 
-func recordHandOver(shop *shoptest.Shop, o *shoptest.Order, at time.Time) shoptest.Answer {
+func recordHandOver(shop *shoptest.Shop, o *shoptest.Order, at time.Time) shoptest.Response {
 	return shop.Owner.Mutate(`orderHandOverRecord(orderNo: ?, at: ?, reason: "当时没有信号") { order { status afterSaleBy } }`, o.No, at)
 }
 
@@ -65,7 +65,7 @@ func TestStaffRecordAHandOverThatHadAlreadyHappened(t *testing.T) {
 	if n := shop.Count("SELECT count(*) FROM audit_logs WHERE action = 'orderHandOverRecord' AND reason = '当时没有信号'"); n != 1 {
 		t.Errorf("%d audit entries, want 1", n)
 	}
-	shop.Approve(o.Claim()).Has("afterSale.amount", 5160)
+	shop.ApproveAfterSale(o.OpenAfterSale()).Has("afterSale.amount", 5160)
 }
 
 func TestAHandOverIsRecordedWhateverStepsWereLeftOut(t *testing.T) {
@@ -101,7 +101,7 @@ func TestAPickupSaysUntilWhenAndItsExpiredGoodsCanBeSwapped(t *testing.T) {
 	o := buyer.Place(basket).Pay().Pack()
 	buyer.Query("order(orderNo: ?) { collectBy }", o.No).Has("collectBy", midnight)
 
-	shop.Pass(12 * time.Hour)
+	shop.AdvanceAndWork(12 * time.Hour)
 	tomorrow := shop.Now().Add(24 * time.Hour)
 	fresh := shop.Batch(belly, 5, tomorrow)
 	shop.Owner.Mutate("orderHandOver(orderNo: ?)", o.No).Refused("NOT_ON_SALE")
@@ -120,7 +120,7 @@ func TestWhatIsSwappedOutOfAParcelIsWrittenOffUnlessStaffRestockIt(t *testing.T)
 	belly := shop.Product(2580, 5)
 	later := shop.Batch(belly, 5, shop.Now().AddDate(0, 2, 0))
 	o := shop.Customer().Order(belly.Times(3)).Pay().Pack()
-	swapOne := func(restock bool) shoptest.Answer {
+	swapOne := func(restock bool) shoptest.Response {
 		return shop.Owner.Mutate("orderBatchSwap(input: ?)", object{
 			"orderNo": o.No, "lineId": o.LineIDs[0], "fromBatchNo": belly.BatchNo, "quantity": 1, "restock": restock,
 		})

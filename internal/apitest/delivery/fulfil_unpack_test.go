@@ -7,7 +7,7 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func unpack(shop *shoptest.Shop, order *shoptest.Order) shoptest.Answer {
+func unpack(shop *shoptest.Shop, order *shoptest.Order) shoptest.Response {
 	return shop.Owner.Mutate(`orderUnpack(orderNo: ?, reason: "称错了") { order { status lines { packedQuantity grams } } }`, order.No)
 }
 
@@ -29,7 +29,7 @@ func TestAnOrderThatHasNotLeftCanBeUnpackedAndPackedAgain(t *testing.T) {
 	shop.Owner.Query(`auditLog(action: "orderUnpack") { nodes { reason } }`).Has("nodes.#.reason", []string{"称错了"})
 
 	weigh(shop, order, 950, false).OK()
-	order.SendOut(rider)
+	order.Dispatch(rider)
 	unpack(shop, order).Refused("WRONG_STATE")
 	shop.Work()
 	order.WantRefunds("400 SUCCEEDED")
@@ -43,7 +43,7 @@ func TestPackingAgainRefundsNoShortfallTwice(t *testing.T) {
 		unpack(shop, order).OK()
 		weigh(shop, order, grams, false).OK()
 		order.SendRefundsNow()
-		shop.Pass(time.Minute)
+		shop.AdvanceAndWork(time.Minute)
 	}
 	order.WantRefunds("400 SUCCEEDED", "400 SUCCEEDED").Get("lines { grams shortfall }").
 		Has("lines.0", object{"grams": 900, "shortfall": 800})
@@ -77,7 +77,7 @@ func TestUnitsRefundedWhilePackedAreWrittenOffOnceOnUnpacking(t *testing.T) {
 	shop := shoptest.New(t)
 	ribs := shop.Product(4000, 10)
 	order := shop.Customer().Order(ribs.Times(3)).Pay().Pack()
-	shop.Approve(order.Claim(order.Units(0, 1))).OK()
+	shop.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1))).OK()
 	for range 2 {
 		unpack(shop, order).OK()
 		shop.Owner.Query("batch(batchNo: ?) { onShelf }", ribs.BatchNo).Has("onShelf", 9)

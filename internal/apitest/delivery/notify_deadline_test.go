@@ -28,12 +28,12 @@ func TestOrdersNearWeChatsDeadlineAreListed(t *testing.T) {
 	pickup(buyer, belly.Times(1)).Pay().Cancel()
 	uncollected.Get("shipBy").Has("shipBy", shop.Now().Add(48*time.Hour))
 
-	shop.Pass(24*time.Hour - time.Second)
+	shop.AdvanceAndWork(24*time.Hour - time.Second)
 	wantShippingDue(shop)
-	shop.Pass(time.Second)
+	shop.AdvanceAndWork(time.Second)
 	wantShippingDue(shop, tooLate, uncollected)
 
-	shop.Pass(25 * time.Hour)
+	shop.AdvanceAndWork(25 * time.Hour)
 	wantShippingDue(shop, tooLate, tomorrow, uncollected)
 	frozen := slices.Sorted(slices.Values([]string{tooLate.PaymentNo(), tomorrow.PaymentNo(), uncollected.PaymentNo()}))
 	if got := shop.WeChat.OverdueShipments(); !slices.Equal(got, frozen) {
@@ -51,7 +51,7 @@ func TestAShopWithoutShippingManagementHasNoDeadline(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t, shoptest.Settings{"LARDER_WECHAT_SHIPPING": "false"})
 	order := pickup(shop.Customer(), shop.Product(2580, 9).Times(1)).Pay()
-	shop.Pass(49 * time.Hour)
+	shop.AdvanceAndWork(49 * time.Hour)
 	order.Get("shipBy").Has("shipBy", nil)
 	wantShippingDue(shop)
 }

@@ -115,7 +115,7 @@ func TestARecallReachesTheBuyersWhoCanBeReached(t *testing.T) {
 
 	shop.Owner.Mutate(`batchRecall(batchNo: ?, reason: "抽检不合格")`, belly.BatchNo).OK()
 	shop.Work()
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 
 	wantMessages(t, shop, reached.Customer, data{"thing1": "五花肉×2", "character_string2": belly.BatchNo, "thing3": "该批次已召回，请勿食用，联系商家退换"})
 	reached.Get("notices { kind subject status }").Has("notices", []object{{"kind": "RECALL", "subject": belly.BatchNo, "status": "SENT"}})
@@ -150,7 +150,7 @@ func TestOnlyAPassingFaultIsTriedAgain(t *testing.T) {
 		end := shop.WeChat.Refuse(send, code)
 		shop.Work()
 		end()
-		shop.Pass(time.Minute)
+		shop.AdvanceAndWork(time.Minute)
 
 		got := order.Get("notices { status lastError }").OK()
 		if got.Text("notices.0.status") != want || (got.Text("notices.0.lastError") != "") != (want == "FAILED") {

@@ -20,14 +20,14 @@ func TestARecallMessageOutlastsAnOutage(t *testing.T) {
 	shop.Owner.Mutate(`batchRecall(batchNo: ?, reason: "抽检不合格")`, belly.BatchNo).OK()
 
 	for range 15 {
-		shop.Pass(time.Minute)
+		shop.AdvanceAndWork(time.Minute)
 	}
 	if m := shop.Metrics(); m["larder_delayed_events"] != 1 || m["larder_parked_events"] != 0 {
 		t.Errorf("%v events are delayed and %v parked, want 1 and 0", m["larder_delayed_events"], m["larder_parked_events"])
 	}
 
 	end()
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	// That the order is ready to collect is no longer news.
 	order.Get("notices { kind status }").Has(`notices.#(kind=="RECALL").status`, "SENT", `notices.#(kind=="DISPATCH").status`, "SKIPPED")
 }

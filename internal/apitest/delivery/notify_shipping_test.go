@@ -36,7 +36,7 @@ func closeAccount(last *shoptest.Order) {
 	last.Customer.Mutate("accountClose").OK()
 }
 
-func newestReport(shop *shoptest.Shop) shoptest.Answer {
+func newestReport(shop *shoptest.Shop) shoptest.Response {
 	return shop.Owner.Query("shippingReports(first: 1) { nodes { id orderNo transactionId amount status attempts lastError dueAt } }")
 }
 
@@ -58,7 +58,7 @@ func TestADeliveryIsReportedOnceWhenItFirstLeaves(t *testing.T) {
 	ride := func(steps ...string) {
 		for _, step := range steps {
 			rider.Mutate("deliveryTask"+step+"(id: ?)", order.TaskID()).OK()
-			shop.Pass(time.Minute)
+			shop.AdvanceAndWork(time.Minute)
 		}
 	}
 
@@ -112,12 +112,12 @@ func TestALostAnswerIsAskedAboutNotRepeated(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := collected(shop)
-	defer shop.WeChat.LoseAnswers(upload)()
+	defer shop.WeChat.DropResponses(upload)()
 
 	shop.Work()
 	newestReport(shop).Has("nodes.0.status", "PENDING")
 	shop.RestartWorker()
-	shop.Pass(2 * time.Second)
+	shop.AdvanceAndWork(2 * time.Second)
 
 	newestReport(shop).Has("nodes.0.status", "REPORTED", "nodes.0.lastError", nil)
 	wantShipments(t, shop, order, 1)
@@ -144,7 +144,7 @@ func TestEachErrcode(t *testing.T) {
 		}
 	}
 
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	shop.Owner.Query("shippingReports(statuses: [PENDING, FAILING]) { totalCount }").Has("totalCount", 0)
 }
 
@@ -154,11 +154,11 @@ func TestAReportOutlastsAnyOutage(t *testing.T) {
 	order := collected(shop)
 	end := shop.WeChat.Outage(ask, upload)
 	for range 8 {
-		shop.Pass(10 * time.Minute)
+		shop.AdvanceAndWork(10 * time.Minute)
 	}
 	newestReport(shop).Has("nodes.0.status", "PENDING")
 	for range 7 {
-		shop.Pass(10 * time.Minute)
+		shop.AdvanceAndWork(10 * time.Minute)
 	}
 	stuck := newestReport(shop).Has("nodes.0.status", "FAILING", "nodes.0.attempts", 15, "nodes.0.amount", 2580)
 	if got := stuck.Text("nodes.0.lastError"); !strings.Contains(got, "unavailable") {
@@ -187,7 +187,7 @@ func TestStaffCannotStartASecondUploadBesideTheFirst(t *testing.T) {
 	shop.Work()
 	end()
 
-	shop.Until("it is reported", func() bool { return newestReport(shop).Text("nodes.0.status") == "REPORTED" })
+	shop.WaitUntil("it is reported", func() bool { return newestReport(shop).Text("nodes.0.status") == "REPORTED" })
 	shop.WantCalls(upload, 1)
 	wantShipments(t, shop, order, 1)
 }
@@ -201,11 +201,11 @@ func TestAReportEndsWithTheMoneyOrByStaff(t *testing.T) {
 
 	order.TryRefund(shop.Owner, 2579).OK()
 	shop.Work()
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	newestReport(shop).Has("nodes.0.status", "FAILING", "nodes.0.amount", 1)
 	order.TryRefund(shop.Owner, 1).OK()
 	shop.Work()
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	newestReport(shop).Has("nodes.0.status", "REFUNDED")
 
 	collected(shop)
@@ -215,7 +215,7 @@ func TestAReportEndsWithTheMoneyOrByStaff(t *testing.T) {
 			Has("report.status", "DISMISSED", "report.dueAt", nil)
 	}
 	calls := shop.WeChat.Calls(ask)
-	shop.Pass(2 * time.Hour)
+	shop.AdvanceAndWork(2 * time.Hour)
 	shop.WantCalls(ask, calls)
 }
 
@@ -236,7 +236,7 @@ func TestAnyRunOfFaultsEndsInOneShipment(t *testing.T) {
 	belly := shop.Product(2580, 100_000)
 	faults := map[string]func(...wechatsim.Endpoint) func(){
 		"outage":      shop.WeChat.Outage,
-		"lost answer": shop.WeChat.LoseAnswers,
+		"lost answer": shop.WeChat.DropResponses,
 		"busy":        func(at ...wechatsim.Endpoint) func() { return shop.WeChat.Refuse(at[0], -1) },
 		"refusal":     func(at ...wechatsim.Endpoint) func() { return shop.WeChat.Refuse(at[0], 10060014) },
 	}

@@ -17,11 +17,11 @@ func daily(from, to string, capacity int) object {
 	return object{"weekdays": everyDay, "from": from, "to": to, "capacity": capacity}
 }
 
-func setSchedule(shop *shoptest.Shop, daysAhead int, slots ...object) shoptest.Answer {
+func setSchedule(shop *shoptest.Shop, daysAhead int, slots ...object) shoptest.Response {
 	return shop.Owner.Mutate("deliveryScheduleSet(input: ?) { schedule { version } strandedOrders }", object{"slots": slots, "daysAhead": daysAhead})
 }
 
-func slots(shop *shoptest.Shop) shoptest.Answer {
+func slots(shop *shoptest.Shop) shoptest.Response {
 	return shop.Anyone.Query("deliverySlots { id startsAt endsAt cutOffAt capacity remaining }")
 }
 
@@ -40,7 +40,7 @@ func TestSlotsFollowTheWeek(t *testing.T) {
 	slots(shop).Has("#.startsAt", []string{march(10, "22:00"), march(15, "22:00")},
 		"0.endsAt", march(11, "00:00"), "0.cutOffAt", march(10, "20:30"), "0.remaining", 5)
 
-	shop.Pass(15 * time.Hour) // midnight in the shop, and still Tuesday in UTC
+	shop.AdvanceAndWork(15 * time.Hour) // midnight in the shop, and still Tuesday in UTC
 	slots(shop).Has("#.startsAt", []string{march(15, "22:00"), march(16, "06:30")})
 }
 
@@ -59,8 +59,8 @@ func TestManyWorkersAndEditsMakeEachSlotOnce(t *testing.T) {
 	for range 3 {
 		shop.RunWorker()
 	}
-	shop.Until("the slots are made", func() bool { return len(slots(shop).Array()) > 0 })
-	codes := shoptest.Rush(24, func(i int) shoptest.Answer {
+	shop.WaitUntil("the slots are made", func() bool { return len(slots(shop).Array()) > 0 })
+	codes := shoptest.Concurrently(24, func(i int) shoptest.Response {
 		if i%3 == 0 {
 			return setSchedule(shop, 8, week...)
 		}
@@ -114,7 +114,7 @@ func TestFewerDaysAheadWithdrawTheLaterOnes(t *testing.T) {
 	buyer.TryPlace(onThursday).Refused("SLOT_UNAVAILABLE", "input.checkout.slotId")
 	booked.WantStatus("PAID")
 
-	shop.Pass(15 * time.Hour)
+	shop.AdvanceAndWork(15 * time.Hour)
 	slots(shop).Has("#", 2, "1.id", thursday, "1.remaining", 4)
 	shop.Owner.Query("strandedOrders { totalCount }").Has("totalCount", 0)
 }
@@ -127,7 +127,7 @@ func TestTheScheduleLeavesAloneWhatStaffDidByHand(t *testing.T) {
 	shop.Slot(shop.Now().Add(9*time.Hour), 3)
 
 	setSchedule(shop, 2, daily("11:00", "13:00", 6)).OK()
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 
 	slots(shop).Has("#.capacity", []int{40, 3, 6})
 }
@@ -156,7 +156,7 @@ func TestAClosedDayTakesNoOrders(t *testing.T) {
 	shop.Owner.Mutate(`deliveryDayReopen(day: "2026-03-10") { strandedOrders }`).Has("strandedOrders", 0)
 	slots(shop).Has("#.remaining", []int{4, 3, 3})
 
-	shop.Pass(29 * time.Hour) // Wednesday's slot is over, and Thursday is closed
+	shop.AdvanceAndWork(29 * time.Hour) // Wednesday's slot is over, and Thursday is closed
 	slots(shop).Has("#", 0)
 	buyer.TryPlace(basket).Refused("SLOT_UNAVAILABLE", "input.checkout.slotId")
 }
@@ -170,7 +170,7 @@ func TestAsSoonAsPossibleIsNoFallback(t *testing.T) {
 
 	shop.Owner.Mutate(`deliveryDayClose(day: "2026-03-10")`).OK()
 	buyer.TryPlace(basket).Refused("SLOT_UNAVAILABLE")
-	shop.Pass(24 * time.Hour)
+	shop.AdvanceAndWork(24 * time.Hour)
 	buyer.TryPlace(basket).OK()
 
 	setSchedule(shop, 2, daily("11:00", "13:00", 5).With(object{"weekdays": []enum{"MONDAY"}})).OK()
@@ -178,7 +178,7 @@ func TestAsSoonAsPossibleIsNoFallback(t *testing.T) {
 
 	setSchedule(shop, 2).OK()
 	shop.Slot(shop.Now().Add(time.Hour), 5)
-	shop.Pass(3 * time.Hour)
+	shop.AdvanceAndWork(3 * time.Hour)
 	buyer.TryPlace(basket).Refused("SLOT_UNAVAILABLE")
 
 	shop.Owner.Mutate("deliveryScheduleSet(input: {slots: [], asSoonAsPossible: true})").OK()

@@ -16,7 +16,7 @@ func TestOneRiderWinsTheClaim(t *testing.T) {
 		"nodes", []object{{"status": "PENDING", "packed": false, "contactMasked": "示**", "phoneMasked": "138****8000"}})
 
 	for range 2 { // the winner may ask again
-		codes := shoptest.Rush(len(riders), func(i int) shoptest.Answer { return riders[i].Mutate("deliveryTaskClaim(id: ?)", id) })
+		codes := shoptest.Concurrently(len(riders), func(i int) shoptest.Response { return riders[i].Mutate("deliveryTaskClaim(id: ?)", id) })
 		if want := map[string]int{"": 1, "TAKEN": 3}; !maps.Equal(codes, want) {
 			t.Errorf("answers = %v, want %v", codes, want)
 		}
@@ -31,7 +31,7 @@ func TestADeliveryTakesItsStepsInOrder(t *testing.T) {
 	order := buyer.Order(shop.Product(2580, 5).Times(1))
 	shop.Owner.Mutate("orderPack(orderNo: ?)", order.No).Refused("WRONG_STATE")
 	id := order.Pay().TaskID()
-	step := func(name string) shoptest.Answer { return rider.Mutate("deliveryTask"+name+"(id: ?)", id) }
+	step := func(name string) shoptest.Response { return rider.Mutate("deliveryTask"+name+"(id: ?)", id) }
 
 	step("PickUp").Refused("WRONG_STATE")
 	step("Claim").OK()

@@ -15,19 +15,19 @@ func TestEvidenceCanChangeUntilStaffDecide(t *testing.T) {
 	order := buyer.Order(shop.Product(2580, 5).Times(1)).Pay().Pack().Deliver(shop.Rider())
 	first, second := buyer.Upload("AFTER_SALE"), buyer.Upload("AFTER_SALE")
 
-	order.TryClaim(object{"imageIds": []string{first, other.Upload("AFTER_SALE")}}).Refused("NOT_FOUND", "input.imageIds.1")
+	order.TryAfterSale(object{"imageIds": []string{first, other.Upload("AFTER_SALE")}}).Refused("NOT_FOUND", "input.imageIds.1")
 	claim := object{"imageIds": []string{first}, "idempotencyKey": "k"}
-	id := order.TryClaim(claim).OK().Text("afterSale.id")
-	order.TryClaim(claim).Has("afterSale.id", id)
+	id := order.TryAfterSale(claim).OK().Text("afterSale.id")
+	order.TryAfterSale(claim).Has("afterSale.id", id)
 	order.Get("afterSales { images { id } }").Has("afterSales.#.images.#.id", [][]string{{first}})
 
 	const set = "afterSaleImagesSet(id: ?, imageIds: ?)"
 	other.Mutate(set, id, []string{}).Refused("NOT_FOUND", "id")
 	buyer.Mutate(set, id, []string{first, second}).OK()
-	shop.Approve(id).OK()
+	shop.ApproveAfterSale(id).OK()
 	buyer.Mutate(set, id, []string{}).Refused("WRONG_STATE")
 
-	shop.Pass(48 * time.Hour)
+	shop.AdvanceAndWork(48 * time.Hour)
 	url := shop.Owner.Query("afterSale(id: ?) { images { id url } }", id).Has("images.#.id", []string{first, second}).Text("images.1.url")
 	if status := shop.Download(url).Status; status != http.StatusOK {
 		t.Errorf("the evidence gives %d", status)
@@ -43,8 +43,8 @@ func TestOneOrderHasALimitedNumberOfPhotos(t *testing.T) {
 	for range 9 {
 		photos = append(photos, buyer.Upload("AFTER_SALE"))
 	}
-	complain := func(ids []string) shoptest.Answer {
-		return order.TryClaim(object{"type": enum("COMPLAINT"), "imageIds": ids})
+	complain := func(ids []string) shoptest.Response {
+		return order.TryAfterSale(object{"type": enum("COMPLAINT"), "imageIds": ids})
 	}
 
 	for range 3 {

@@ -10,13 +10,13 @@ func TestAGrantThatEndsAPackedOrderMustBeOfAllThatGoesBack(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	o := shop.Customer().Order(shop.Product(5000, 5).Times(2)).Pay().Pack()
-	claim := o.Claim()
+	claim := o.OpenAfterSale()
 
-	shop.Approve(claim, object{"amount": 2000}).Refused("INVALID", "input.amount")
-	shop.Approve(claim, object{"amount": 0}).Refused("INVALID", "input.amount")
+	shop.ApproveAfterSale(claim, object{"amount": 2000}).Refused("INVALID", "input.amount")
+	shop.ApproveAfterSale(claim, object{"amount": 0}).Refused("INVALID", "input.amount")
 	o.WantStatus("PACKED").WantRefunds()
 
-	shop.Approve(claim).Has("afterSale.amount", 10_000)
+	shop.ApproveAfterSale(claim).Has("afterSale.amount", 10_000)
 	shop.Work()
 	o.WantStatus("CANCELLED").WantRefunds("10000 SUCCEEDED")
 }
@@ -25,12 +25,12 @@ func TestWhatAnEarlierGrantWithheldIsNotPaidUnasked(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	o := shop.Customer().Order(shop.Product(5000, 5).Times(2)).Pay().Pack()
-	shop.Approve(o.Claim(o.Units(0, 1)), object{"amount": 2000}).Has("afterSale.amount", 2000)
-	last := o.Claim(o.Units(0, 1))
+	shop.ApproveAfterSale(o.OpenAfterSale(o.Units(0, 1)), object{"amount": 2000}).Has("afterSale.amount", 2000)
+	last := o.OpenAfterSale(o.Units(0, 1))
 
-	shop.Approve(last).Refused("INVALID", "input.amount")
-	shop.Approve(last, object{"amount": 8001}).Refused("REFUND_TOO_LARGE")
-	shop.Approve(last, object{"amount": 8000}).Has("afterSale.amount", 8000)
+	shop.ApproveAfterSale(last).Refused("INVALID", "input.amount")
+	shop.ApproveAfterSale(last, object{"amount": 8001}).Refused("REFUND_TOO_LARGE")
+	shop.ApproveAfterSale(last, object{"amount": 8000}).Has("afterSale.amount", 8000)
 
 	shop.Work()
 	o.WantStatus("CANCELLED").WantRefunds("2000 SUCCEEDED", "8000 SUCCEEDED")

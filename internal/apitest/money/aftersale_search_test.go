@@ -11,7 +11,7 @@ func TestAnAfterSaleIsFoundByItsOrderGoodsOrWords(t *testing.T) {
 	shop := shoptest.New(t)
 	open := func(goods, reason string) (*shoptest.Order, string) {
 		order := shop.Customer().Order(shop.Product(2500, 5, object{"name": goods}).Times(1)).Pay()
-		return order, order.TryClaim(object{"reason": reason}).OK().Text("afterSale.id")
+		return order, order.TryAfterSale(object{"reason": reason}).OK().Text("afterSale.id")
 	}
 	order, wings := open("鸡翅", "有异味 (Sour)")
 	_, ribs := open("排骨", "太肥")

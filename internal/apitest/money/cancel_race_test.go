@@ -16,7 +16,7 @@ func TestACancellationThatRacesThePaymentRefundsItOnce(t *testing.T) {
 	for range 12 {
 		buyer := shop.Customer()
 		order := buyer.OrderWithCoupon(buyer.Coupon(object{"amountOff": 80}), belly.Times(1))
-		orders = append(orders, order.PayUnheard(order.StartPayment()))
+		orders = append(orders, order.PayWithoutNotification(order.StartPayment()))
 	}
 	for i, news := range shop.WeChat.TakeHeld() {
 		buyer := orders[i].Customer
@@ -45,7 +45,7 @@ func TestOfPackingAndCancellingAtOnceOnlyOneTakesEffect(t *testing.T) {
 	belly, buyer := shop.Product(2580, 20), shop.Customer()
 	for range 5 {
 		order := buyer.Order(belly.Times(1)).Pay()
-		codes := shoptest.Rush(2, func(i int) shoptest.Answer {
+		codes := shoptest.Concurrently(2, func(i int) shoptest.Response {
 			if i == 0 {
 				return shop.Owner.Mutate("orderPack(orderNo: ?)", order.No)
 			}

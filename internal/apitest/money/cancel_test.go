@@ -25,13 +25,13 @@ func TestCancellingAnUnpaidOrderClosesItsPayment(t *testing.T) {
 func TestCancellingBeforePackingGivesEverythingBack(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	shop.Fee(500)
+	shop.SetDeliveryFee(500)
 	shop.Slot(shop.Now().Add(3*time.Hour), 1)
 	belly, buyer := shop.Product(2580, 10), shop.Customer()
 	order := buyer.OrderWithCoupon(buyer.Coupon(object{"amountOff": 1000}), belly.Times(2)).Pay()
 	order.TryRefund(shop.Owner, 60).OK()
-	order.Claim(order.Units(0, 1))
-	order.TryClaim(object{"type": enum("COMPLAINT")}).OK()
+	order.OpenAfterSale(order.Units(0, 1))
+	order.TryAfterSale(object{"type": enum("COMPLAINT")}).OK()
 
 	order.Cancel().Cancel().WantRefunds("60 SUCCEEDED", "4600 SUCCEEDED")
 	order.Get("coupon { status } deliveryTask { status } afterSales { status }").
@@ -63,17 +63,17 @@ func TestGoodsThatStaffDeclinedToRestockStayOffSaleWhenTheRestGoesBack(t *testin
 	t.Parallel()
 	shop := shoptest.New(t)
 	buyer := shop.Customer()
-	for _, undo := range []func(*shoptest.Order) shoptest.Answer{
-		func(o *shoptest.Order) shoptest.Answer {
-			return shop.Approve(o.Claim(), object{"restock": true})
+	for _, undo := range []func(*shoptest.Order) shoptest.Response{
+		func(o *shoptest.Order) shoptest.Response {
+			return shop.ApproveAfterSale(o.OpenAfterSale(), object{"restock": true})
 		},
-		func(o *shoptest.Order) shoptest.Answer {
+		func(o *shoptest.Order) shoptest.Response {
 			return shop.Owner.Mutate("orderCancel(orderNo: ?, restock: true)", o.No)
 		},
 	} {
 		spoiled, sound := shop.Product(2580, 10), shop.Product(4000, 10)
 		order := buyer.Order(spoiled.Times(2), sound.Times(1)).Pay().Pack()
-		shop.Approve(order.Claim(order.Units(0, 2))).Has("afterSale.restocked", false)
+		shop.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 2))).Has("afterSale.restocked", false)
 		undo(order).OK()
 		order.WantStatus("CANCELLED")
 		shop.WantStock(spoiled.BatchNo, 8, 0)

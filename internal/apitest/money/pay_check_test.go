@@ -14,19 +14,19 @@ func TestAnOpenPaymentIsAskedAboutEachMinuteAtFirst(t *testing.T) {
 	order := shop.Customer().Order(shop.Product(2580, 10).Times(1))
 	sheet := order.StartPayment()
 	for minute := range 11 {
-		shop.Pass(59 * time.Second)
+		shop.AdvanceAndWork(59 * time.Second)
 		shop.WantCalls(wechatsim.EndpointQuery, minute)
-		shop.Pass(time.Second)
+		shop.AdvanceAndWork(time.Second)
 	}
 	paidAt := shop.Now()
-	order.PayUnheard(sheet)
-	shop.Pass(4 * time.Minute)
+	order.PayWithoutNotification(sheet)
+	shop.AdvanceAndWork(4 * time.Minute)
 	shop.WantCalls(wechatsim.EndpointQuery, 11)
 
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	order.Get("status paidAt").Has("status", "PAID", "paidAt", paidAt)
 	shop.Must(shop.WeChat.DeliverHeld(t.Context()))
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	shop.WantCalls(wechatsim.EndpointQuery, 12)
 	order.Get("timeline { kind }").Has("timeline.#.kind", []string{"PLACED", "PAID"})
 }
@@ -35,7 +35,7 @@ func TestTheCustomerCanHaveAPaymentCheckedAtOnce(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(2580, 10).Times(1))
-	check := func(by *shoptest.Customer) shoptest.Answer {
+	check := func(by *shoptest.Customer) shoptest.Response {
 		return by.Mutate("paymentCheck(orderNo: ?) { order { status } }", order.No)
 	}
 	check(order.Customer).Has("order.status", "CREATED")
@@ -43,7 +43,7 @@ func TestTheCustomerCanHaveAPaymentCheckedAtOnce(t *testing.T) {
 	sheet := order.StartPayment()
 	check(order.Customer).Has("order.status", "CREATED")
 
-	order.PayUnheard(sheet)
+	order.PayWithoutNotification(sheet)
 	check(shop.Customer()).Refused("NOT_FOUND")
 	end := shop.WeChat.Outage()
 	check(order.Customer).Has("order.status", "CREATED")

@@ -47,9 +47,9 @@ func TestAnOrderWithoutAPaymentEndsAtItsDeadlineWithoutACall(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(2580, 10).Times(2))
-	shop.Pass(timeToPay - time.Second)
+	shop.AdvanceAndWork(timeToPay - time.Second)
 	order.WantStatus("CREATED")
-	shop.Pass(time.Second)
+	shop.AdvanceAndWork(time.Second)
 	order.WantStatus("CANCELLED")
 	shop.WantCalls(wechatsim.EndpointQuery, 0)
 	shop.WantCalls(wechatsim.EndpointClose, 0)
@@ -62,12 +62,12 @@ func TestAnOrderPaidJustInTimeIsPaidHoweverLateTheWorkerIs(t *testing.T) {
 	for _, late := range []time.Duration{0, 10 * time.Minute} {
 		order := buyer.Order(belly.Times(1))
 		sheet := order.StartPayment()
-		shop.Pass(timeToPay - 2*time.Second)
+		shop.AdvanceAndWork(timeToPay - 2*time.Second)
 		paidAt := shop.Now()
-		order.PayUnheard(sheet)
+		order.PayWithoutNotification(sheet)
 
 		shop.RestartWorker()
-		shop.Pass(2*time.Second + late)
+		shop.AdvanceAndWork(2*time.Second + late)
 		order.WantRefunds().Get("status paidAt").Has("status", "PAID", "paidAt", paidAt)
 	}
 	shop.WantStock(belly.BatchNo, 8, 0)
@@ -79,7 +79,7 @@ func TestAnOrderPaidBetweenAskingAndClosingIsPaid(t *testing.T) {
 	order := shop.Customer().Order(shop.Product(2580, 10).Times(1))
 	sheet := order.StartPayment()
 	shop.Advance(timeToPay)
-	workUpTo(t, shop, wechatsim.EndpointClose, func() { order.PayUnheard(sheet) })
+	workUpTo(t, shop, wechatsim.EndpointClose, func() { order.PayWithoutNotification(sheet) })
 	order.WantStatus("PAID").WantRefunds()
 }
 
@@ -92,10 +92,10 @@ func TestInAnOutageStockIsReleasedAfterAGraceAndClosingIsRetried(t *testing.T) {
 		order.StartPayment()
 
 		end := shop.WeChat.Outage(broken)
-		shop.Pass(timeToPay)
-		shop.Pass(3*time.Minute - time.Second)
+		shop.AdvanceAndWork(timeToPay)
+		shop.AdvanceAndWork(3*time.Minute - time.Second)
 		shop.WantStock(belly.BatchNo, 10, 2)
-		shop.Pass(time.Minute)
+		shop.AdvanceAndWork(time.Minute)
 		shop.WantStock(belly.BatchNo, 10, 0)
 		stuck := order.Get("status payment { status lastError }").Has("status", "CANCELLED", "payment.status", "PENDING")
 		if !strings.Contains(stuck.Text("payment.lastError"), "500") {
@@ -103,7 +103,7 @@ func TestInAnOutageStockIsReleasedAfterAGraceAndClosingIsRetried(t *testing.T) {
 		}
 
 		end()
-		shop.Pass(2 * time.Minute)
+		shop.AdvanceAndWork(2 * time.Minute)
 		order.Get("payment { status lastError }").Has("payment", object{"status": "CLOSED", "lastError": nil})
 	}
 }
@@ -112,11 +112,11 @@ func TestAPaymentThatAnOutageHidPastTheGraceIsRefunded(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(2580, 10).Times(1))
-	order.PayUnheard(order.StartPayment())
+	order.PayWithoutNotification(order.StartPayment())
 	end := shop.WeChat.Outage()
-	shop.Pass(timeToPay + 3*time.Minute)
+	shop.AdvanceAndWork(timeToPay + 3*time.Minute)
 	order.WantStatus("CANCELLED")
 	end()
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	shop.WantMoney(2580, 2580)
 }

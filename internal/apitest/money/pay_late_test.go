@@ -12,7 +12,7 @@ func TestAPaymentThatLandsOnACancelledOrderIsRefundedOnceAndTakesNothing(t *test
 	belly, buyer := shop.Product(2580, 10), shop.Customer()
 	order := buyer.OrderWithCoupon(buyer.Coupon(object{"amountOff": 500}), belly.Times(2))
 	sheet := order.StartPayment()
-	order.Cancel().PayUnheard(sheet)
+	order.Cancel().PayWithoutNotification(sheet)
 	news := shop.WeChat.TakeHeld()[0]
 	shop.WeChat.SetNotificationsHeld(false)
 

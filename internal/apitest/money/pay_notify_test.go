@@ -17,7 +17,7 @@ func TestANotificationThatComesTwiceAtOnceAndAgainAfterARefundCountsOnce(t *test
 	belly := shop.Product(2580, 10)
 	order := shop.Customer().Order(belly.Times(2))
 	paidAt := shop.Now()
-	order.PayUnheard(order.StartPayment())
+	order.PayWithoutNotification(order.StartPayment())
 	news := shop.WeChat.TakeHeld()[0]
 	shop.Advance(20 * time.Second)
 

@@ -62,7 +62,7 @@ func TestPaymentsCoverAnOrderTogetherAndShareItsRefunds(t *testing.T) {
 	order.Customer.WantPoints(78, 0, 0)
 	s.WantMoney(8260, 413)
 
-	s.Pass(untilBill)
+	s.AdvanceAndWork(untilBill)
 	s.Owner.Mutate(`billMatch(day: "2026-03-10")`).OK()
 	wantNoDifferences(s)
 	s.Owner.Query(`dailyClose(from: "2026-03-10", to: "2026-03-10") { orders receipts refunds }`).
@@ -116,7 +116,7 @@ func TestAPartPaymentComesBackAtTheDeadline(t *testing.T) {
 	payPart(s, order, 1, 3000)
 	order.StartPayment()
 
-	s.Pass(31 * time.Minute)
+	s.AdvanceAndWork(31 * time.Minute)
 	order.WantStatus("CANCELLED").WantRefunds("3000 SUCCEEDED")
 	s.WantMoney(3000, 3000)
 }
@@ -129,7 +129,7 @@ func TestAnOutsideRefundOfOnePaymentLeavesTheOthersAlone(t *testing.T) {
 	number, err := s.WeChat.RefundInConsole(nthPaymentNo(order, 2), 5260)
 	s.Must(err)
 
-	s.Must(s.App.Do(t.Context(), shop.System, func(tx *shop.Tx) error { return payment.MarkRestored(t.Context(), tx) }))
+	s.Must(s.App.InTx(t.Context(), shop.System, func(tx *shop.Tx) error { return payment.MarkRestored(t.Context(), tx) }))
 	s.Must(s.App.Refunds.VerifyRestored(t.Context()))
 	s.Owner.Query(unbooked).Has("totalCount", 1, "nodes.0.paid", 5260)
 
@@ -137,7 +137,7 @@ func TestAnOutsideRefundOfOnePaymentLeavesTheOthersAlone(t *testing.T) {
 	s.Work()
 	order.WantStatus("PAID").Get("refundable").Has("refundable", 3000)
 
-	s.Approve(order.Claim(order.Units(0, 1))).OK()
+	s.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1))).OK()
 	s.Work()
 	s.WantMoney(8260, 5260)
 

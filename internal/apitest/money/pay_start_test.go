@@ -14,7 +14,7 @@ func TestALostPrepayAnswerIsAskedForAgainUnderTheSameNumber(t *testing.T) {
 	shop := shoptest.New(t)
 	belly, buyer := shop.Product(2580, 10, object{"name": strings.Repeat("肉", 50)}), shop.Customer()
 	retried, abandoned := buyer.Order(belly.Times(1)), buyer.Order(belly.Times(1))
-	end := shop.WeChat.LoseAnswers(wechatsim.EndpointPrepay)
+	end := shop.WeChat.DropResponses(wechatsim.EndpointPrepay)
 	for _, order := range []*shoptest.Order{retried, abandoned} {
 		buyer.Mutate("paymentStart(orderNo: ?)", order.No).Refused("UNAVAILABLE")
 	}
@@ -24,7 +24,7 @@ func TestALostPrepayAnswerIsAskedForAgainUnderTheSameNumber(t *testing.T) {
 	shop.Advance(time.Minute)
 	retried.Pay().Get("payment { paymentNo status }").Has("payment", object{"paymentNo": number, "status": "PAID"})
 	buyer.Mutate("paymentStart(orderNo: ?)", retried.No).Refused("WRONG_STATE")
-	shop.Pass(timeToPay)
+	shop.AdvanceAndWork(timeToPay)
 	if p, _ := shop.WeChat.Payment(abandoned.PaymentNo()); p.State != wechatsim.PaymentClosed {
 		t.Errorf("the abandoned payment is %s at WeChat", p.State)
 	}
@@ -35,7 +35,7 @@ func TestManyTapsOnPayOpenOnePayment(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(2580, 10).Times(1))
-	codes := shoptest.Rush(6, func(int) shoptest.Answer { return order.Customer.Mutate("paymentStart(orderNo: ?)", order.No) })
+	codes := shoptest.Concurrently(6, func(int) shoptest.Response { return order.Customer.Mutate("paymentStart(orderNo: ?)", order.No) })
 	if open := shop.WeChat.OpenPayments(); codes[""] != 6 || len(open) != 1 {
 		t.Errorf("answers %v, open payments %v", codes, open)
 	}
@@ -46,7 +46,7 @@ func TestAnOrderCancelledDuringItsPrepayGetsNoPaymentSheet(t *testing.T) {
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(2580, 10).Times(1))
 	end := shop.WeChat.Hang(wechatsim.EndpointPrepay)
-	answer := make(chan shoptest.Answer, 1)
+	answer := make(chan shoptest.Response, 1)
 	go func() { answer <- order.Customer.Mutate("paymentStart(orderNo: ?) { request { package } }", order.No) }()
 	shop.Must(shop.WeChat.WaitForCalls(t.Context(), wechatsim.EndpointPrepay, 1))
 	order.Cancel()
@@ -65,7 +65,7 @@ func TestATotalOfNothingIsPaidAndCancelledWithoutWeChat(t *testing.T) {
 		Has("status", "PAID", "total", 0, "coupon.status", "USED", "payment", object{"status": "PAID", "transactionId": nil})
 	shop.WantStock(belly.BatchNo, 9, 0)
 	buyer.Mutate("paymentStart(orderNo: ?)", order.No).Refused("WRONG_STATE")
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 
 	order.Cancel().WantRefunds().Get("coupon { status }").Has("coupon.status", "UNUSED")
 	shop.WantStock(belly.BatchNo, 10, 0)

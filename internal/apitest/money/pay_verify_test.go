@@ -42,12 +42,12 @@ func TestAnAnswerWithAWrongSignatureIsNotBelieved(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(2580, 10).Times(1))
-	order.PayUnheard(order.StartPayment())
+	order.PayWithoutNotification(order.StartPayment())
 
-	end := shop.WeChat.ProbeAnswers()
-	shop.Pass(time.Minute)
+	end := shop.WeChat.SendProbeSignatures()
+	shop.AdvanceAndWork(time.Minute)
 	order.WantStatus("CREATED")
 	end()
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	order.WantStatus("PAID")
 }

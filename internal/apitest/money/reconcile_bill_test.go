@@ -23,9 +23,9 @@ func TestAPaymentThatTheShopLacksIsFiledOnceAndResolvedWithANote(t *testing.T) {
 	order := shop.Customer().Order(shop.Product(1990, 10).Times(1)).Pay()
 	order.TryRefund(shop.Owner, 523).OK()
 	shop.Work()
-	shop.Must(shop.WeChat.AddStrayPayment("stray-0001", 12800))
+	shop.Must(shop.WeChat.AddUnmatchedPayment("stray-0001", 12800))
 
-	shop.Pass(untilBill)
+	shop.AdvanceAndWork(untilBill)
 	id := shop.Owner.Query(billDifferences).Has(
 		"nodes.#.kind", []string{"PAYMENT_MISSING_IN_SHOP"}, "nodes.0.reference", "stray-0001", "nodes.0.shopAmount", 0, "nodes.0.wechatAmount", 12800,
 	).Text("nodes.0.id")
@@ -74,7 +74,7 @@ func TestABillThatIsLateOrCorruptIsNotMatchedUntilItIsSound(t *testing.T) {
 	shop := shoptest.New(t)
 	shop.Log.Expect("hash")
 	shop.Customer().Order(shop.Product(1990, 10).Times(1)).Pay()
-	bill := func() shoptest.Answer {
+	bill := func() shoptest.Response {
 		return shop.Owner.Query("dailyClose(from: ?, to: ?) { bill { payments } }", firstDay, firstDay)
 	}
 	shop.Owner.Mutate(billMatch, firstDay).Refused("WRONG_STATE", "day")
@@ -82,15 +82,15 @@ func TestABillThatIsLateOrCorruptIsNotMatchedUntilItIsSound(t *testing.T) {
 	shop.Owner.Mutate(billMatch, "2025-03-10").Refused("INVALID", "day")
 
 	shop.WeChat.SetBillNotReady(true)
-	shop.Pass(untilBill)
+	shop.AdvanceAndWork(untilBill)
 	bill().Has("0.bill", nil)
 	shop.WeChat.SetBillNotReady(false)
 	shop.WeChat.SetBillHashWrong(true)
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	shop.WantCalls(wechatsim.EndpointBillDownload, 1)
 	bill().Has("0.bill", nil)
 	shop.WeChat.SetBillHashWrong(false)
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	bill().Has("0.bill.payments", 1990)
 }
 
@@ -101,12 +101,12 @@ func TestMissedDaysAreCaughtUpAndADayWithoutTradeIsNoError(t *testing.T) {
 	buyer.Order(ribs.Times(1)).Pay()
 	shop.Advance(48 * time.Hour)
 	buyer.Order(ribs.Times(2)).Pay()
-	shop.Pass(48*time.Hour + untilBill)
+	shop.AdvanceAndWork(48*time.Hour + untilBill)
 
 	shop.Owner.Query(`dailyClose(from: ?, to: "2026-03-14") { bill { payments } }`, firstDay).Has("#.bill.payments", []int{1000, 0, 2000, 0, 0})
 	shop.Owner.Query(billDifferences).Has("nodes.#", 0)
 	fetched := shop.WeChat.Calls(wechatsim.EndpointBill)
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	shop.WantCalls(wechatsim.EndpointBill, fetched)
 }
 
@@ -116,12 +116,12 @@ func TestALatePaymentFoundOnlyOnTheBillIsRefundedEvenIfAskingFailsAtFirst(t *tes
 	shop.Log.Expect("bill of " + firstDay)
 	order := shop.Customer().Order(shop.Product(1990, 10).Times(1))
 	sheet := order.StartPayment()
-	order.Cancel().PayUnheard(sheet)
+	order.Cancel().PayWithoutNotification(sheet)
 
 	end := shop.WeChat.Outage(wechatsim.EndpointQuery)
-	shop.Pass(untilBill)
+	shop.AdvanceAndWork(untilBill)
 	end()
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	shop.WantMoney(1990, 1990)
 	shop.Owner.Query("dailyClose(from: ?, to: ?) { orders latePayments receipts bill { openDifferences } }", firstDay, firstDay).
 		Has("0", object{"orders": 0, "latePayments": 1990, "receipts": 1990, "bill": object{"openDifferences": 0}})
@@ -134,9 +134,9 @@ func TestABilledPaymentThatDoesNotFitTheShopsIsFiledAndNotRefunded(t *testing.T)
 	end := shop.WeChat.Outage(wechatsim.EndpointPrepay)
 	order.Customer.Mutate("paymentStart(orderNo: ?)", order.No).Refused("UNAVAILABLE")
 	end()
-	shop.Must(shop.WeChat.AddStrayPayment(order.Cancel().PaymentNo(), 1991))
+	shop.Must(shop.WeChat.AddUnmatchedPayment(order.Cancel().PaymentNo(), 1991))
 
-	shop.Pass(untilBill)
+	shop.AdvanceAndWork(untilBill)
 	shop.Owner.Query(billDifferences).Has("nodes.#.kind", []string{"PAYMENT_MISSING_IN_SHOP"}, "nodes.0.wechatAmount", 1991)
 	order.WantRefunds()
 }
@@ -147,14 +147,14 @@ func TestARefundAcceptedUnheardBeforeMidnightStandsOnThatDay(t *testing.T) {
 	order := shop.Customer().Order(shop.Product(1990, 10).Times(1)).Pay()
 	shop.Advance(15*time.Hour - time.Second)
 	shop.WeChat.SetRefundsHeld(true)
-	end := shop.WeChat.LoseAnswers(wechatsim.EndpointRefund)
+	end := shop.WeChat.DropResponses(wechatsim.EndpointRefund)
 	number := order.TryRefund(shop.Owner, 523).OK().Text("refund.refundNo")
 	shop.Work()
 	end()
 	shop.Advance(time.Minute)
 	shop.Must(shop.WeChat.FinishRefund(t.Context(), number, wechatsim.RefundSuccess))
 
-	shop.Pass(48 * time.Hour)
+	shop.AdvanceAndWork(48 * time.Hour)
 	shop.Owner.Query(`dailyClose(from: ?, to: "2026-03-11") { refunds refundsAccepted bill { refunds } }`, firstDay).
 		Has("#.refunds", []int{0, 523}, "#.refundsAccepted", []int{523, 0}, "#.bill.refunds", []int{523, 0})
 	shop.Owner.Query(billDifferences).Has("nodes.#", 0)
@@ -188,11 +188,11 @@ func TestNoSuchBillIsNotFinalBeforeTenNorWhileTheShopHasTraded(t *testing.T) {
 	shop.Advance(untilBill - time.Second)
 	shop.Owner.Mutate(billMatch, firstDay).Refused("WRONG_STATE", "day")
 	shop.Owner.Query(billDifferences).Has("nodes.#", 0)
-	shop.Pass(time.Second)
+	shop.AdvanceAndWork(time.Second)
 	shop.Owner.Query(billDifferences).Has("nodes.#.kind", []string{"PAYMENT_MISSING_IN_BILL"})
 
 	shop.WeChat.SetBillMissing(false)
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	shop.Owner.Query("dailyClose(from: ?, to: ?) { bill { payments openDifferences } }", firstDay, firstDay).
 		Has("0.bill", object{"payments": 1990, "openDifferences": 0})
 }

@@ -85,12 +85,12 @@ func TestOrdersThatAreFlowingRaiseNoFalseAlarm(t *testing.T) {
 				order := buyer.OrderWithCoupon(coupon, ribs.Times(2), beef.Times(1))
 				_, err := shop.WeChat.Pay(t.Context(), order.StartPayment())
 				shop.Must(err)
-				shop.Approve(order.Claim(order.Units(0, 1))).OK()
+				shop.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1))).OK()
 				buyer.Mutate("orderCancel(orderNo: ?)", order.No).OK()
 			}
 		})
 	}
-	shop.Until("every order is refunded", func() bool {
+	shop.WaitUntil("every order is refunded", func() bool {
 		report, err := reconcile.CheckBooks(t.Context(), shop.App.Env) // more often than the API allows
 		if err != nil || len(report.Discrepancies) > 0 {
 			t.Errorf("found %v, error %v", report.Discrepancies, err)
@@ -110,9 +110,9 @@ func TestTheNightlyCheckKeepsAndLogsWhatItFinds(t *testing.T) {
 	shop.Work()
 	shop.Exec("UPDATE inventory SET total_qty = 19")
 
-	shop.Pass(18*time.Hour - time.Minute)
+	shop.AdvanceAndWork(18*time.Hour - time.Minute)
 	shop.Owner.Query(nightly).Has("discrepancies.#", 0)
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	shop.Owner.Query(nightly).Has("ranAt", shop.Now(), "discrepancies", []object{{"subject": "batch " + ribs.BatchNo, "found": "19", "expected": "20"}})
 	if !strings.Contains(shop.Log.String(), "total against movements: found 19, expected 20") {
 		t.Errorf("the log does not name it:\n%s", shop.Log)

@@ -15,10 +15,10 @@ func TestMoneyCountsOnTheShopsDayOnWhichItWasPaid(t *testing.T) {
 	for i, after := range []time.Duration{-time.Second / 2, 0, 5*time.Hour + 30*time.Minute} {
 		shop.SetTime(midnight.Add(after))
 		order := buyer.Order(ribs.Times(i + 1))
-		order.PayUnheard(order.StartPayment())
+		order.PayWithoutNotification(order.StartPayment())
 	}
 	shop.Must(shop.WeChat.DeliverHeld(t.Context())) // the shop hears of all three on the 25th
-	shop.Pass(48 * time.Hour)
+	shop.AdvanceAndWork(48 * time.Hour)
 
 	shop.Owner.Query(`dailyClose(from: "2026-03-24", to: "2026-03-25") { day orders receipts bill { payments openDifferences } }`).Has(
 		"#.day", []string{"2026-03-24", "2026-03-25"}, "#.orders", []int{1, 2},
@@ -28,13 +28,13 @@ func TestMoneyCountsOnTheShopsDayOnWhichItWasPaid(t *testing.T) {
 func TestTheDailyCloseAddsUpAndEqualsTheBill(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	shop.Fee(500)
+	shop.SetDeliveryFee(500)
 	ribs, buyer := shop.Product(2000, 20), shop.Customer()
 	buyer.OrderWithCoupon(buyer.Coupon(object{"amountOff": 300}), ribs.Times(2)).Pay().TryRefund(shop.Owner, 523).OK()
 	buyer.OrderWithCoupon(buyer.Coupon(object{"type": enum("FREE_SHIPPING")}), ribs.Times(1)).Pay().Cancel()
 	buyer.Place(object{"lines": []object{ribs.Times(1)}, "fulfilment": enum("PICKUP"), "couponId": buyer.Coupon(object{"amountOff": 2000})})
 	buyer.Order(ribs.Times(5)).StartPayment()
-	shop.Pass(untilBill)
+	shop.AdvanceAndWork(untilBill)
 
 	const figures = "dailyClose(from: ?, to: ?) { orders goods discounts deliveryFees latePayments receipts refunds refundsAccepted net bill { payments refunds openDifferences } }"
 	shop.Owner.Query(figures, firstDay, firstDay).Has("0", object{

@@ -21,7 +21,7 @@ func (r *trading) breakWeChat() {
 	switch r.IntN(5) {
 	case 0, 1, 2:
 		broken := pick(r, wechatsim.EndpointPrepay, wechatsim.EndpointQuery, wechatsim.EndpointClose, wechatsim.EndpointRefund, wechatsim.EndpointRefundQuery)
-		r.mend, r.deaf = pick(r, wechat.Outage, wechat.LoseAnswers, wechat.ProbeAnswers)(broken), broken == wechatsim.EndpointQuery
+		r.mend, r.deaf = pick(r, wechat.Outage, wechat.DropResponses, wechat.SendProbeSignatures)(broken), broken == wechatsim.EndpointQuery
 	case 3:
 		set := pick(r, wechat.SetBalanceShort, wechat.SetUserAccountAbnormal)
 		set(true)
@@ -67,11 +67,11 @@ func (r *trading) endRefunds(verdicts ...wechatsim.RefundStatus) {
 func (r *trading) killWorker() {
 	ctx, a := r.t.Context(), r.shop.App
 	r.shop.Advance(time.Minute)
-	_, err := outbox.NewHolder(a.Env).Claim(ctx, 99, nil)
+	_, err := outbox.NewLeaseHolder(a.Env).Lease(ctx, 99, nil)
 	r.shop.Must(err)
-	_, err = payment.ClaimPayments(ctx, a.Env, 99)
+	_, err = payment.LeasePayments(ctx, a.Env, 99)
 	r.shop.Must(err)
-	refunds, err := payment.ClaimRefunds(ctx, a.Env, 99)
+	refunds, err := payment.LeaseRefunds(ctx, a.Env, 99)
 	r.shop.Must(err)
 	if r.oneIn(2) {
 		for _, sent := range refunds {

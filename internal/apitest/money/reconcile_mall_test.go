@@ -96,7 +96,7 @@ func (d *modelRedemption) end(status string) {
 func (r *trading) openMall() {
 	r.accounts = map[*shoptest.Customer]*modelAccount{}
 	for _, buyer := range r.buyers {
-		r.accounts[buyer.Give(60)] = &modelAccount{balances: balances{available: 60}}
+		r.accounts[buyer.GivePoints(60)] = &modelAccount{balances: balances{available: 60}}
 	}
 	r.shop.Level("gold", goldFen, 200)
 	r.shop.Owner.Mutate("memberPriceSet(levelId: ?, productId: ?, price: ?)", r.shop.Level("silver", silverFen, 150), r.goods[0].ID, (r.goods[0].price+1)/2).OK()
@@ -133,7 +133,7 @@ func (r *trading) followPoints() {
 	news := r.shop.Owner.Send(`{
 		orders(status: COMPLETED, first: 100) { nodes { orderNo } }
 		redemptions(status: TIMED_OUT, first: 100) { nodes { id } }
-		customers { nodes { id spent points { available frozen consumed } } } }`, nil).OK().Whole.Get("data")
+		customers { nodes { id spent points { available frozen consumed } } } }`, nil).OK().Body.Get("data")
 
 	for _, d := range r.redemptions {
 		if d.status == "PENDING" && !r.shop.Now().Before(d.confirmBy) && news.Get(`redemptions.nodes.#(id=="`+d.ID+`")`).Exists() {
@@ -188,9 +188,9 @@ func (r *trading) review() {
 func (r *trading) adjustPoints() {
 	buyer, delta := pick(r, r.buyers...), pick(r, -1, 1)*(1+r.IntN(100))
 	if a := r.accounts[buyer]; a.available+delta < 0 {
-		buyer.TryAdjust(delta).Refused("NOT_ENOUGH_POINTS")
+		buyer.TryAdjustPoints(delta).Refused("NOT_ENOUGH_POINTS")
 	} else {
-		buyer.Give(delta)
+		buyer.GivePoints(delta)
 		a.available += delta
 	}
 }

@@ -144,10 +144,10 @@ func (r *trading) claim() {
 		c.units = 1 + r.IntN(free)
 		input = object{"lines": []object{o.Units(c.line, c.units)}}
 	default:
-		o.TryClaim(object{"lines": []object{o.Units(c.line, 1)}}).Refused("REFUND_TOO_LARGE")
+		o.TryAfterSale(object{"lines": []object{o.Units(c.line, 1)}}).Refused("REFUND_TOO_LARGE")
 		return
 	}
-	c.id = o.TryClaim(input).OK().Text("afterSale.id")
+	c.id = o.TryAfterSale(input).OK().Text("afterSale.id")
 	o.claims = append(o.claims, c)
 }
 
@@ -165,7 +165,7 @@ func (r *trading) decide() {
 	case 1:
 		r.shop.Owner.Mutate("afterSaleReject(id: ?, reason: ?)", c.id, "不符").OK()
 	default:
-		r.shop.Approve(c.id, object{"restock": r.oneIn(2)}).OK()
+		r.shop.ApproveAfterSale(c.id, object{"restock": r.oneIn(2)}).OK()
 		o.give(c.fen)
 		o.refund(c.line, c.units)
 	}

@@ -92,7 +92,7 @@ func newTrading(t *testing.T, seed uint64) *trading {
 	t.Helper()
 	shop := shoptest.New(t)
 	shop.Log.Expect("bill of ")
-	shop.Fee(tradingFee)
+	shop.SetDeliveryFee(tradingFee)
 	// Three buyers stand for a crowd, and leave many orders unpaid.
 	shop.Owner.Mutate("orderRulesUpdate(input: { unpaidOrders: 100, unpaidUnits: 9999, unpaidProductUnits: 9999, pauseMinutes: 0 })").OK()
 	shop.WeChat.SetRefundSpacing(true)
@@ -171,7 +171,7 @@ func (r *trading) follow() {
 }
 
 func (r *trading) pass(d time.Duration) {
-	r.shop.Pass(d)
+	r.shop.AdvanceAndWork(d)
 	r.shop.Must(r.shop.WeChat.Wait(r.t.Context()))
 	r.follow()
 }

@@ -14,8 +14,8 @@ func refundedBefore(t *testing.T) (shop *shoptest.Shop, order *shoptest.Order, c
 	shop, order = paid(t)
 	order.Pack().Deliver(shop.Rider())
 	start(shop, order, 100)
-	shop.Pass(2 * time.Minute)
-	return shop, order, order.TryClaim(object{"amount": 2000}).OK().Text("afterSale.id")
+	shop.AdvanceAndWork(2 * time.Minute)
+	return shop, order, order.TryAfterSale(object{"amount": 2000}).OK().Text("afterSale.id")
 }
 
 func TestAnEarlierRefundHidesNoOutsideOneFromAClaim(t *testing.T) {
@@ -26,12 +26,12 @@ func TestAnEarlierRefundHidesNoOutsideOneFromAClaim(t *testing.T) {
 	} {
 		shop, order, claimID := refundedBefore(t)
 		refundInConsole(shop, order, outside)
-		shop.Approve(claimID).OK()
-		shop.Pass(time.Hour)
+		shop.ApproveAfterSale(claimID).OK()
+		shop.AdvanceAndWork(time.Hour)
 		shop.Owner.Query("afterSale(id: ?) { refunds { status awaitedBill } }", claimID).
 			Has("refunds", []object{{"status": "PENDING", "awaitedBill": "2026-03-10"}})
 
-		shop.Pass(untilBill)
+		shop.AdvanceAndWork(untilBill)
 		order.WantRefunds(want...).Get("afterSales { status }").Has("afterSales.0.status", "DONE")
 		shop.WantMoney(5000, 2100)
 		wantNoDifferences(shop)
@@ -41,17 +41,17 @@ func TestAnEarlierRefundHidesNoOutsideOneFromAClaim(t *testing.T) {
 func TestARefundThatWaitsGoesWithTheBillOrOnStaffsWord(t *testing.T) {
 	t.Parallel()
 	shop, order, claimID := refundedBefore(t)
-	shop.Approve(claimID).OK()
+	shop.ApproveAfterSale(claimID).OK()
 	endOutage := shop.WeChat.Outage(wechatsim.EndpointBill)
 	shop.Log.Expect("bill of 2026-03-10")
-	shop.Pass(untilBill)
+	shop.AdvanceAndWork(untilBill)
 	order.WantRefunds("100 SUCCEEDED", "2000 PENDING")
 	endOutage()
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	order.WantRefunds("100 SUCCEEDED", "2000 SUCCEEDED")
 
-	shop.Approve(order.TryClaim(object{"amount": 500}).OK().Text("afterSale.id")).OK()
+	shop.ApproveAfterSale(order.TryAfterSale(object{"amount": 500}).OK().Text("afterSale.id")).OK()
 	order.SendRefundsNow()
-	shop.Pass(2 * time.Minute)
+	shop.AdvanceAndWork(2 * time.Minute)
 	order.WantRefunds("100 SUCCEEDED", "2000 SUCCEEDED", "500 SUCCEEDED")
 }

@@ -39,7 +39,7 @@ func TestARefundArrivesByNotificationOrByQuery(t *testing.T) {
 	shop.WeChat.SetNotificationsHeld(true)
 	arrivedAt := shop.Now()
 	shop.Must(shop.WeChat.FinishRefund(t.Context(), asked, wechatsim.RefundSuccess))
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	order.WantRefunds("100 SUCCEEDED", "200 SUCCEEDED")
 	shop.Must(shop.WeChat.DeliverHeld(t.Context()))
 	order.Get("refunded refunds { refundedAt }").Has("refunded", 300, "refunds.1.refundedAt", arrivedAt)
@@ -49,12 +49,12 @@ func TestARefundWhoseAnswerIsLostIsPaidOutOnce(t *testing.T) {
 	t.Parallel()
 	shop, order := paid(t)
 	shop.WeChat.SetNotificationsHeld(true)
-	end := shop.WeChat.LoseAnswers(wechatsim.EndpointRefund, wechatsim.EndpointRefundQuery)
+	end := shop.WeChat.DropResponses(wechatsim.EndpointRefund, wechatsim.EndpointRefundQuery)
 	start(shop, order, 523)
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	order.WantRefunds("523 PENDING")
 	end()
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	order.WantRefunds("523 SUCCEEDED")
 	shop.WantMoney(5000, 523)
 }
@@ -68,7 +68,7 @@ func TestOfTwoRefundsWithinAMinuteTheOneTurnedAwayIsRetried(t *testing.T) {
 	shop.WantCalls(wechatsim.EndpointRefund, 2)
 	for range 31 {
 		order.WantRefunds("100 SUCCEEDED", "200 PENDING")
-		shop.Pass(2 * time.Second)
+		shop.AdvanceAndWork(2 * time.Second)
 	}
 	order.WantRefunds("100 SUCCEEDED", "200 SUCCEEDED")
 	shop.WantMoney(5000, 300)
@@ -80,7 +80,7 @@ func TestARefundThatLacksBalanceShowsAsFailingAndKeepsItsNumber(t *testing.T) {
 	shop.WeChat.SetBalanceShort(true)
 	id, number := start(shop, order, 523)
 	for range 12 {
-		shop.Pass(10 * time.Minute)
+		shop.AdvanceAndWork(10 * time.Minute)
 	}
 	queue := shop.Owner.Query("refunds(statuses: [FAILING, ABNORMAL]) { nodes { refundNo lastError } }").Has("nodes.#.refundNo", []string{number})
 	if !strings.Contains(queue.Text("nodes.0.lastError"), "NOT_ENOUGH") {
@@ -89,7 +89,7 @@ func TestARefundThatLacksBalanceShowsAsFailingAndKeepsItsNumber(t *testing.T) {
 	shop.Owner.Mutate("refundSettleOffline(id: ?, note: ?)", id, "现金").Refused("WRONG_STATE")
 
 	shop.WeChat.SetBalanceShort(false)
-	shop.Pass(10 * time.Minute)
+	shop.AdvanceAndWork(10 * time.Minute)
 	order.Get("refunds { refundNo status lastError }").Has("refunds", []object{{"refundNo": number, "status": "SUCCEEDED", "lastError": nil}})
 	shop.WantMoney(5000, 523)
 }
@@ -101,11 +101,11 @@ func TestALongOutageShowsARefundAsFailingUntilItEnds(t *testing.T) {
 	start(shop, order, 523)
 	order.WantRefunds("523 PENDING")
 	for range 10 {
-		shop.Pass(time.Minute)
+		shop.AdvanceAndWork(time.Minute)
 	}
 	order.WantRefunds("523 FAILING")
 	end()
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	order.WantRefunds("523 SUCCEEDED")
 }
 
@@ -113,7 +113,7 @@ func TestOnlyARefundThatWeChatClosedGetsANewNumber(t *testing.T) {
 	t.Parallel()
 	shop, order := paid(t)
 	shop.WeChat.SetRefundsHeld(true)
-	shop.Approve(order.Claim(order.Units(0, 1))).OK()
+	shop.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1))).OK()
 	shop.Work()
 	first := order.Get("refunds { refundNo }").Text("refunds.0.refundNo")
 	shop.Must(shop.WeChat.FinishRefund(t.Context(), first, wechatsim.RefundClosed))
@@ -123,7 +123,7 @@ func TestOnlyARefundThatWeChatClosedGetsANewNumber(t *testing.T) {
 	order.WantRefunds("2500 CLOSED", "2500 PENDING").Get("refundable afterSales { status }").Has("refundable", 2500, "afterSales.0.status", "APPROVED")
 
 	shop.WeChat.SetRefundsHeld(false)
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	order.WantRefunds("2500 CLOSED", "2500 SUCCEEDED").Get("refunded afterSales { status }").Has("refunded", 2500, "afterSales.0.status", "DONE")
 	shop.WantMoney(5000, 2500)
 }

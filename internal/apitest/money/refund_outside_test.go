@@ -34,7 +34,7 @@ func TestAnOutsideRefundIsBookedOnceFromTheBill(t *testing.T) {
 	order.Customer.Mutate("orderComplete(orderNo: ?)", order.No).OK()
 	number := refundInConsole(shop, order, 3000)
 
-	shop.Pass(untilBill)
+	shop.AdvanceAndWork(untilBill)
 	shop.Owner.Mutate(`billMatch(day: "2026-03-10")`).OK()
 	shop.Owner.Mutate(recordOutside, order.No, number).Has("refund", object{"amount": 3000, "cause": "OUTSIDE", "status": "SUCCEEDED"})
 	order.WantRefunds("3000 SUCCEEDED").Get("refunded refundable").Has("refunded", 3000, "refundable", 2000)
@@ -78,13 +78,13 @@ func TestAClaimPaysOnlyWhatAnOutsideRefundHasNot(t *testing.T) {
 		order := shop.Customer().Order(ribs.Times(2)).Pay().Pack().Deliver(rider)
 		var id string
 		if tt.claimFirst {
-			id = order.TryClaim(tt.claim(order)).OK().Text("afterSale.id")
+			id = order.TryAfterSale(tt.claim(order)).OK().Text("afterSale.id")
 		}
 		shop.Owner.Mutate(recordOutside, order.No, refundInConsole(shop, order, tt.outside)).OK()
 		if !tt.claimFirst {
-			id = order.TryClaim(tt.claim(order)).OK().Text("afterSale.id")
+			id = order.TryAfterSale(tt.claim(order)).OK().Text("afterSale.id")
 		}
-		shop.Approve(id, tt.grant).OK()
+		shop.ApproveAfterSale(id, tt.grant).OK()
 		order.SendRefundsNow()
 		shop.Work()
 		got := order.Get("refunded afterSales { status }").Has("afterSales.0.status", "DONE")
@@ -101,7 +101,7 @@ func TestAnOutsideRefundCountsTowardsOneClaimOrShortfallOnly(t *testing.T) {
 	shop.Owner.Mutate("orderPack(orderNo: ?, missing: ?)", order.No, []object{order.Units(0, 1)}).OK()
 	order.WantRefunds("2600 SUCCEEDED").Get("payment { unassignedRefunds }").Has("payment.unassignedRefunds", 100)
 	for range 2 {
-		shop.Approve(order.TryClaim(object{"amount": 500}).OK().Text("afterSale.id")).OK()
+		shop.ApproveAfterSale(order.TryAfterSale(object{"amount": 500}).OK().Text("afterSale.id")).OK()
 	}
 	order.SendRefundsNow()
 	shop.Work()
@@ -112,10 +112,10 @@ func TestAnOrderWithARefundOfUnknownSizeIsOnHoldUntilThatIsRecorded(t *testing.T
 	t.Parallel()
 	shop, order := paid(t)
 	another := shop.Customer().Order(shop.Product(100, 10).Times(1)).Pay()
-	claim := order.TryClaim(object{"amount": 3000}).OK().Text("afterSale.id")
+	claim := order.TryAfterSale(object{"amount": 3000}).OK().Text("afterSale.id")
 	number := refundInConsole(shop, order, 3000)
 
-	shop.Approve(claim).Refused("WRONG_STATE")
+	shop.ApproveAfterSale(claim).Refused("WRONG_STATE")
 	order.TryRefund(shop.Owner, 100).Refused("WRONG_STATE")
 	shop.Owner.Mutate("orderPack(orderNo: ?)", order.No).Refused("WRONG_STATE")
 	shop.Owner.Query(unbooked).Has("totalCount", 1, "nodes", []object{{"orderNo": order.No, "paid": 5000}})
@@ -126,7 +126,7 @@ func TestAnOrderWithARefundOfUnknownSizeIsOnHoldUntilThatIsRecorded(t *testing.T
 	}
 	shop.Owner.Mutate(recordOutside, order.No, " `"+number+"\n").Has("refund.amount", 3000)
 	shop.Owner.Query(unbooked).Has("totalCount", 0)
-	shop.Approve(claim).Has("afterSale.status", "DONE")
+	shop.ApproveAfterSale(claim).Has("afterSale.status", "DONE")
 	order.Pack()
 	shop.Work()
 	shop.WantMoney(5100, 3050)
@@ -140,7 +140,7 @@ func TestACancellationRefundsWhatAnOutsideRefundHasLeft(t *testing.T) {
 	refundInConsole(shop, after, 3000)
 
 	before.Cancel().WantStatus("CANCELLED").WantRefunds("5000 FAILING")
-	shop.Pass(untilBill)
+	shop.AdvanceAndWork(untilBill)
 	before.WantRefunds("5000 CLOSED", "3000 SUCCEEDED", "2000 SUCCEEDED")
 	after.Cancel().WantRefunds("3000 SUCCEEDED", "2000 SUCCEEDED")
 	shop.WantMoney(10000, 10000)
@@ -151,13 +151,13 @@ func TestAStuckRefundThatTheOwnerPaysByHandIsNotSentAgain(t *testing.T) {
 	t.Parallel()
 	shop, order := paid(t)
 	shop.WeChat.SetBalanceShort(true)
-	shop.Approve(order.Claim(order.Units(0, 1))).OK()
+	shop.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1))).OK()
 	shop.Work()
 	refundInConsole(shop, order, 2500)
 	shop.WeChat.SetBalanceShort(false)
 
-	shop.Pass(time.Minute)
-	shop.Pass(untilBill)
+	shop.AdvanceAndWork(time.Minute)
+	shop.AdvanceAndWork(untilBill)
 	order.WantRefunds("2500 CLOSED", "2500 SUCCEEDED").Get("afterSales { status }").Has("afterSales.0.status", "DONE")
 	shop.WantMoney(5000, 2500)
 }
@@ -166,16 +166,16 @@ func TestAWhollyRefundedOrderDoesNotLeaveTheShopOrReachTheDoor(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	ribs, rider := shop.Product(2500, 20), shop.Rider()
-	task := func(step string) func(*shoptest.Order) shoptest.Answer {
-		return func(o *shoptest.Order) shoptest.Answer { return rider.Mutate(step+"(id: ?)", o.TaskID()) }
+	task := func(step string) func(*shoptest.Order) shoptest.Response {
+		return func(o *shoptest.Order) shoptest.Response { return rider.Mutate(step+"(id: ?)", o.TaskID()) }
 	}
-	pack := func(o *shoptest.Order) shoptest.Answer { return shop.Owner.Mutate("orderPack(orderNo: ?)", o.No) }
-	handOver := func(o *shoptest.Order) shoptest.Answer { return shop.Owner.Mutate("orderHandOver(orderNo: ?)", o.No) }
-	redeem := func(o *shoptest.Order) shoptest.Answer {
+	pack := func(o *shoptest.Order) shoptest.Response { return shop.Owner.Mutate("orderPack(orderNo: ?)", o.No) }
+	handOver := func(o *shoptest.Order) shoptest.Response { return shop.Owner.Mutate("orderHandOver(orderNo: ?)", o.No) }
+	redeem := func(o *shoptest.Order) shoptest.Response {
 		code := o.Customer.Query("order(orderNo: ?) { handoverCode }", o.No).OK().Text("handoverCode")
 		return shop.Owner.Mutate("pickupRedeem(code: ?)", code)
 	}
-	type steps = []func(*shoptest.Order) shoptest.Answer
+	type steps = []func(*shoptest.Order) shoptest.Response
 
 	var orders []*shoptest.Order
 	for _, tt := range []struct {
@@ -220,13 +220,13 @@ func TestAnOutsideRefundThatFailsIsOwedOnlyAsFarAsAClaimCountedOnIt(t *testing.T
 	number := refundInConsole(shop, order, 3000)
 	shop.WeChat.SetRefundsHeld(false)
 	shop.Owner.Mutate(recordOutside, order.No, number).Has("refund.status", "PROCESSING")
-	shop.Approve(order.Claim(order.Units(0, 1))).OK()
+	shop.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1))).OK()
 
 	shop.Must(shop.WeChat.FinishRefund(t.Context(), number, wechatsim.RefundClosed))
-	shop.Pass(time.Minute)
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	order.WantRefunds("3000 CLOSED", "2500 SUCCEEDED")
-	shop.Pass(untilBill)
+	shop.AdvanceAndWork(untilBill)
 	wantNoDifferences(shop)
 }
 
@@ -237,7 +237,7 @@ func TestAnOutsideRefundThatHasFailedAlreadyMovesNoMoneyAndLiftsTheHold(t *testi
 	shop.Must(shop.WeChat.FinishRefund(t.Context(), refundInConsole(shop, order, 5000), wechatsim.RefundClosed))
 	shop.Owner.Mutate("paymentCheck(orderNo: ?) { order { payment { hasUnbookedRefund } } }", order.No).Has("order.payment.hasUnbookedRefund", true)
 
-	shop.Pass(untilBill)
+	shop.AdvanceAndWork(untilBill)
 	order.WantRefunds("5000 CLOSED").Pack().Get("refundable").Has("refundable", 5000)
 	wantNoDifferences(shop)
 }
@@ -248,12 +248,12 @@ func TestARefundThatWentBackToTheMerchantIsStillOwed(t *testing.T) {
 		shop, order := paid(t)
 		shop.WeChat.SetRefundsHeld(true)
 		shop.WeChat.SetNotificationsHeld(!notified)
-		shop.Approve(order.Claim(order.Units(0, 1))).OK()
+		shop.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1))).OK()
 		shop.Work()
 		refund := order.Get("refunds { id refundNo }")
 		shop.Must(shop.WeChat.FinishRefund(t.Context(), refund.Text("refunds.0.refundNo"), wechatsim.RefundAbnormal))
 		shop.Must(shop.WeChat.ReturnRefundToMerchant(t.Context(), refund.Text("refunds.0.refundNo")))
-		shop.Pass(time.Minute)
+		shop.AdvanceAndWork(time.Minute)
 		shop.Must(shop.WeChat.Deliver(t.Context(), shop.WeChat.Notifications(order.PaymentNo())[1])) // the older news, late
 
 		got := order.WantRefunds("2500 ABNORMAL").Get("refunded afterSales { status } refunds { lastError }").
@@ -263,7 +263,7 @@ func TestARefundThatWentBackToTheMerchantIsStillOwed(t *testing.T) {
 		}
 		shop.Owner.Mutate("refundSettleOffline(id: ?, note: ?)", refund.Text("refunds.0.id"), "现金").OK()
 		shop.Must(shop.WeChat.DeliverHeld(t.Context()))
-		shop.Pass(untilBill)
+		shop.AdvanceAndWork(untilBill)
 		order.WantRefunds("2500 SETTLED_OFFLINE").Get("refunded afterSales { status }").Has("refunded", 2500, "afterSales.0.status", "DONE")
 		shop.WantMoney(5000, 0)
 		wantNoDifferences(shop)
@@ -293,25 +293,25 @@ func TestRandomOutsideRefundsEndInAgreementWithWeChat(t *testing.T) {
 				case 2:
 					order.TryRefund(shop.Owner, fen)
 				case 3, 4:
-					if claim := order.TryClaim(object{"lines": []object{order.Units(0, 1)}}); claim.Code() == "" {
-						shop.Approve(claim.Text("afterSale.id"))
+					if claim := order.TryAfterSale(object{"lines": []object{order.Units(0, 1)}}); claim.Code() == "" {
+						shop.ApproveAfterSale(claim.Text("afterSale.id"))
 					}
 				case 5:
 					shop.WeChat.SetBalanceShort(random.IntN(2) == 0)
 				case 6:
-					end := shop.WeChat.LoseAnswers(wechatsim.EndpointRefund)
-					shop.Pass(time.Minute)
+					end := shop.WeChat.DropResponses(wechatsim.EndpointRefund)
+					shop.AdvanceAndWork(time.Minute)
 					end()
 				default:
-					shop.Pass(time.Duration(random.IntN(8*60)) * time.Minute)
+					shop.AdvanceAndWork(time.Duration(random.IntN(8*60)) * time.Minute)
 				}
 			}
 			shop.WeChat.SetBalanceShort(false)
 			for _, order := range orders[:3] {
 				order.Cancel()
 			}
-			shop.Pass(48 * time.Hour)
-			shop.Pass(10 * time.Minute)
+			shop.AdvanceAndWork(48 * time.Hour)
+			shop.AdvanceAndWork(10 * time.Minute)
 
 			for i, order := range orders {
 				var atWeChat int64
@@ -338,14 +338,14 @@ func TestAClaimThatWasPaidAfterAnUnseenOutsideRefundIsADifference(t *testing.T) 
 	shop, order := paid(t)
 	order.Pack().Deliver(shop.Rider())
 	start(shop, order, 100)
-	claim := order.TryClaim(object{"amount": 2000}).OK().Text("afterSale.id")
+	claim := order.TryAfterSale(object{"amount": 2000}).OK().Text("afterSale.id")
 	number := refundInConsole(shop, order, 2000)
 	shop.Advance(time.Minute)
-	shop.Approve(claim).OK()
+	shop.ApproveAfterSale(claim).OK()
 	order.SendRefundsNow()
 	shop.Work()
 
-	shop.Pass(untilBill)
+	shop.AdvanceAndWork(untilBill)
 	shop.Owner.Query("billDifferences(resolved: false) { nodes { kind reference } }").
 		Has("nodes", []object{{"kind": "REFUND_UNNOTICED", "reference": number}})
 }

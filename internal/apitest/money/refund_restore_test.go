@@ -28,7 +28,7 @@ func backUp(t *testing.T, s *shoptest.Shop) (restore func()) {
 		s.Exec(`DO $$ DECLARE t record; BEGIN SET LOCAL session_replication_role = replica; ` + eachTable + `
 			EXECUTE format('DELETE FROM ONLY %I; INSERT INTO %1$I (%s) OVERRIDING SYSTEM VALUE SELECT * FROM copy.%1$I', t.name, t.columns);
 			END LOOP; END $$`)
-		s.Must(s.App.Do(t.Context(), shop.System, func(tx *shop.Tx) error { return payment.MarkRestored(t.Context(), tx) }))
+		s.Must(s.App.InTx(t.Context(), shop.System, func(tx *shop.Tx) error { return payment.MarkRestored(t.Context(), tx) }))
 		s.RestartWorker()
 	}
 }
@@ -38,15 +38,15 @@ func TestAClaimThatWasPaidOutIsNotPaidAgainAfterARestore(t *testing.T) {
 	s, order := paid(t)
 	order.Pack().Deliver(s.Rider())
 	start(s, order, 100) // with a refund already made, WeChat's word that there is one says nothing
-	claim := order.Claim(order.Units(0, 1))
+	claim := order.OpenAfterSale(order.Units(0, 1))
 	restore := backUp(t, s)
-	s.Approve(claim).OK()
+	s.ApproveAfterSale(claim).OK()
 	order.SendRefundsNow()
 	s.Work()
 	restore()
 
-	s.Approve(claim).Has("afterSale.status", "DONE")
-	s.Pass(untilBill)
+	s.ApproveAfterSale(claim).Has("afterSale.status", "DONE")
+	s.AdvanceAndWork(untilBill)
 	order.WantRefunds("100 SUCCEEDED", "2500 SUCCEEDED")
 	s.WantMoney(5000, 2600)
 	wantNoDifferences(s)
@@ -80,7 +80,7 @@ func TestGoodwillThatARestoreLostIsShownBeforeItIsGivenAgain(t *testing.T) {
 func TestNothingMovesOnARestoredOrderUntilWeChatAnswers(t *testing.T) {
 	t.Parallel()
 	s, order := paid(t)
-	claim := order.Claim(order.Units(0, 1))
+	claim := order.OpenAfterSale(order.Units(0, 1))
 	order.TryRefund(s.Owner, 100).OK()
 	unpaid := s.Customer().Order(s.Product(700, 10).Times(1))
 	backUp(t, s)()
@@ -88,19 +88,19 @@ func TestNothingMovesOnARestoredOrderUntilWeChatAnswers(t *testing.T) {
 	end := s.WeChat.Outage(wechatsim.EndpointQuery)
 	s.Owner.Mutate("orderPack(orderNo: ?)", order.No).Refused("UNAVAILABLE")
 	s.Owner.Mutate("orderCancel(orderNo: ?)", order.No).Refused("UNAVAILABLE")
-	s.Approve(claim).Refused("UNAVAILABLE")
+	s.ApproveAfterSale(claim).Refused("UNAVAILABLE")
 	order.TryRefund(s.Owner, 100).Refused("UNAVAILABLE")
-	s.Pass(time.Hour)
+	s.AdvanceAndWork(time.Hour)
 	unpaid.WantStatus("CREATED")
 	s.WantCalls(wechatsim.EndpointRefund, 0)
 	s.Owner.Query(openItems).Has("openItems.restoredPayments", 2, "openItems.awaitedBills", []string{"2026-03-10"})
 
 	end()
-	s.Pass(10 * time.Minute)
+	s.AdvanceAndWork(10 * time.Minute)
 	unpaid.WantStatus("CANCELLED")
 	order.WantRefunds("100 SUCCEEDED").Pack()
 	s.Owner.Query(openItems).Has("openItems.restoredPayments", 0, "openItems.awaitedBills.#", 1)
-	s.Pass(untilBill)
+	s.AdvanceAndWork(untilBill)
 	s.Owner.Query(openItems).Has("openItems.awaitedBills.#", 0)
 }
 
@@ -132,10 +132,10 @@ func TestARestoredRefundUnderALostOnesNumberIsNotTakenForIt(t *testing.T) {
 	end()
 
 	for range 3 {
-		s.Pass(time.Minute)
+		s.AdvanceAndWork(time.Minute)
 	}
-	s.Pass(untilBill)
-	s.Pass(time.Minute)
+	s.AdvanceAndWork(untilBill)
+	s.AdvanceAndWork(time.Minute)
 	order.Get("refunded").Has("refunded", 5000)
 	s.WantMoney(5000, 5000)
 	wantNoDifferences(s)
@@ -150,7 +150,7 @@ func TestMoneyForALostOrderIsUnmatchedAndCanBeRefundedOnce(t *testing.T) {
 	start(s, buyer.Order(ribs.Times(2)).Pay(), 523)
 	restore()
 
-	s.Pass(untilBill)
+	s.AdvanceAndWork(untilBill)
 	id := s.Owner.Query(unmatched).Has("nodes.#.amount", []int{5000}, "nodes.0.refunded", 523, "nodes.0.status", "OPEN").Text("nodes.0.id")
 	s.Owner.Query(openItems).Has("openItems.unmatchedPayments", 1)
 	s.Owner.Query(`dailyClose(from: "2026-03-10", to: "2026-03-10") { receipts unmatchedPayments unmatchedRefunds bill { payments refunds openDifferences } }`).
@@ -163,14 +163,14 @@ func TestMoneyForALostOrderIsUnmatchedAndCanBeRefundedOnce(t *testing.T) {
 	}
 	s.WeChat.SetBalanceShort(false)
 	s.WeChat.SetNotificationsHeld(true)
-	end := s.WeChat.LoseAnswers(wechatsim.EndpointRefund)
-	shoptest.Rush(4, func(int) shoptest.Answer { return s.Owner.Mutate("unmatchedPaymentRefund(id: ?)", id) })
+	end := s.WeChat.DropResponses(wechatsim.EndpointRefund)
+	shoptest.Concurrently(4, func(int) shoptest.Response { return s.Owner.Mutate("unmatchedPaymentRefund(id: ?)", id) })
 	end()
 	s.Work()
-	s.Pass(time.Minute)
+	s.AdvanceAndWork(time.Minute)
 	s.Owner.Query(unmatched).Has("nodes.#", 0)
 	s.Owner.Mutate("unmatchedPaymentRefund(id: ?)", id).OK()
-	s.Pass(24 * time.Hour)
+	s.AdvanceAndWork(24 * time.Hour)
 	s.WantMoney(7500, 7500)
 	wantNoDifferences(s)
 }
@@ -181,7 +181,7 @@ func TestANotificationForALostOrderIsUnmatchedAtOnceAndMayBeKept(t *testing.T) {
 	ribs, buyer := s.Product(2500, 10), s.Customer()
 	restore := backUp(t, s)
 	order := buyer.Order(ribs.Times(2))
-	number := order.PayUnheard(order.StartPayment()).PaymentNo()
+	number := order.PayWithoutNotification(order.StartPayment()).PaymentNo()
 	restore()
 
 	for range 2 {
@@ -191,7 +191,7 @@ func TestANotificationForALostOrderIsUnmatchedAtOnceAndMayBeKept(t *testing.T) {
 	id := s.Owner.Query(unmatched).Has("nodes.#.amount", []int{5000}).Text("nodes.0.id")
 	s.Owner.Mutate("unmatchedPaymentResolve(id: ?, note: ?)", id, "").Refused("INVALID")
 	s.Owner.Mutate("unmatchedPaymentResolve(id: ?, note: ?)", id, "顾客已取货").OK()
-	s.Pass(untilBill)
+	s.AdvanceAndWork(untilBill)
 	wantNoDifferences(s)
 	s.Owner.Query("unmatchedPayments(settled: true) { nodes { status note } }").Has("nodes", []object{{"status": "RESOLVED", "note": "顾客已取货"}})
 	s.WantMoney(5000, 0)
@@ -205,7 +205,7 @@ func TestAPaymentWhoseRowIsLostStillFindsItsOrder(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
 	order := s.Customer().Order(s.Product(2500, 10).Times(2))
-	order.PayUnheard(order.StartPayment())
+	order.PayWithoutNotification(order.StartPayment())
 	s.Exec("DELETE FROM payments")
 
 	s.Must(s.WeChat.DeliverHeld(t.Context()))
@@ -218,12 +218,12 @@ func TestARefundThatWasClosedAndSentAgainSinceTheBackupIsPaidOnce(t *testing.T) 
 	for _, foundBy := range []string{"asking", "the bill", "the worker"} {
 		s, order := paid(t)
 		s.WeChat.SetRefundsHeld(true)
-		s.Approve(order.Claim(order.Units(0, 1))).OK()
+		s.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1))).OK()
 		s.Work()
 		restore := backUp(t, s)
 		s.WeChat.SetRefundsHeld(false)
 		s.Must(s.WeChat.FinishRefund(t.Context(), order.Get("refunds { refundNo }").Text("refunds.0.refundNo"), wechatsim.RefundClosed))
-		s.Pass(time.Minute)
+		s.AdvanceAndWork(time.Minute)
 		s.Advance(untilBill)
 		restore()
 
@@ -234,7 +234,7 @@ func TestARefundThatWasClosedAndSentAgainSinceTheBackupIsPaidOnce(t *testing.T) 
 			s.Owner.Mutate(`billMatch(day: "2026-03-10")`).OK()
 		}
 		s.Work()
-		s.Pass(time.Minute)
+		s.AdvanceAndWork(time.Minute)
 		order.Get("status refunded refundable afterSales { status }").
 			Has("status", "PAID", "refunded", 2500, "refundable", 2500, "afterSales.0.status", "DONE")
 		s.WantMoney(5000, 2500)
@@ -260,7 +260,7 @@ func TestAnOrderThatWasDeliveredSinceTheBackupIsNeitherCancelledNorSentAgain(t *
 	s.Owner.Mutate("orderPack(orderNo: ?)", order.No).Refused("WRONG_STATE")
 
 	s.Work()
-	s.Pass(time.Minute)
+	s.AdvanceAndWork(time.Minute)
 	order.WantStatus("DELIVERED")
 	unpaid.WantStatus("DELIVERED")
 	rider.Query("deliveryTasks(status: PENDING) { totalCount }").Has("totalCount", 0)

@@ -30,14 +30,14 @@ func TestTwoClerksAtOnceCannotRefundMoreThanWasPaid(t *testing.T) {
 	t.Parallel()
 	shop, order := paid(t)
 	clerks := []*shoptest.Client{shop.Owner, shop.Staff("REFUNDS").On(shop.AddServer())}
-	claim := order.TryClaim(object{"amount": 500}).OK().Text("afterSale.id")
-	codes := shoptest.Rush(6, func(i int) shoptest.Answer {
+	claim := order.TryAfterSale(object{"amount": 500}).OK().Text("afterSale.id")
+	codes := shoptest.Concurrently(6, func(i int) shoptest.Response {
 		return clerks[i%2].Mutate("afterSaleApprove(input: ?)", object{"id": claim, "reason": "同意"})
 	})
 	if codes[""] != 1 || codes["WRONG_STATE"] != 5 {
 		t.Errorf("approvals = %v", codes)
 	}
-	codes = shoptest.Rush(10, func(i int) shoptest.Answer { return order.TryRefund(clerks[i%2], 2000) })
+	codes = shoptest.Concurrently(10, func(i int) shoptest.Response { return order.TryRefund(clerks[i%2], 2000) })
 	if codes[""] != 2 || codes["REFUND_TOO_LARGE"] != 8 {
 		t.Errorf("refunds = %v", codes)
 	}
@@ -52,7 +52,7 @@ func TestARefundThatTheAccountCannotTakeWaitsForStaffToRetryOrSettleIt(t *testin
 	retried, _ := start(shop, order, 100)
 	settled, _ := start(shop, order, 200)
 	shop.WeChat.SetUserAccountAbnormal(false)
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	order.WantRefunds("100 ABNORMAL", "200 ABNORMAL")
 
 	shop.Owner.Mutate("refundRetry(id: ?)", retried).OK()

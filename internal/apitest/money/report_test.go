@@ -39,7 +39,7 @@ func TestBestSellersCountWhatStayedSold(t *testing.T) {
 	shop := shoptest.New(t)
 	ribs, beef, duck, buyer := shop.Product(1000, 20), shop.Product(5000, 20), shop.Product(9000, 20), shop.Customer()
 	claimed := buyer.Order(ribs.Times(4), beef.Times(1)).Pay()
-	shop.Approve(claimed.Claim(claimed.Units(0, 1))).OK()
+	shop.ApproveAfterSale(claimed.OpenAfterSale(claimed.Units(0, 1))).OK()
 	buyer.Order(duck.Times(1)).Pay().Cancel()
 	buyer.Order(duck.Times(1)) // never paid
 	shop.Advance(15 * time.Hour)

@@ -28,8 +28,8 @@ func TestAPastDayIsRightAtOnceWhenItChanges(t *testing.T) {
 	ribs, buyer := shop.Product(1000, 20), shop.Customer()
 	claimed, cancelled, late := buyer.Order(ribs.Times(4)).Pay(), buyer.Order(ribs.Times(2)).Pay(), buyer.Order(ribs.Times(1))
 	sheet := late.StartPayment()
-	late.Cancel().PayUnheard(sheet)
-	shop.Pass(16 * time.Hour) // before WeChat's bill could tell of that payment
+	late.Cancel().PayWithoutNotification(sheet)
+	shop.AdvanceAndWork(16 * time.Hour) // before WeChat's bill could tell of that payment
 
 	for _, step := range []struct {
 		change func()
@@ -37,7 +37,7 @@ func TestAPastDayIsRightAtOnceWhenItChanges(t *testing.T) {
 		units  int
 	}{
 		{func() { shop.Must(shop.WeChat.DeliverHeld(t.Context())) }, object{"orders": 2, "receipts": 7000, "latePayments": 1000}, 6},
-		{func() { shop.Approve(claimed.Claim(claimed.Units(0, 1))).OK() }, object{"orders": 2, "receipts": 7000, "latePayments": 1000}, 5},
+		{func() { shop.ApproveAfterSale(claimed.OpenAfterSale(claimed.Units(0, 1))).OK() }, object{"orders": 2, "receipts": 7000, "latePayments": 1000}, 5},
 		{func() { buyer.Mutate("orderCancel(orderNo: ?)", cancelled.No).OK() }, object{"orders": 2, "receipts": 7000, "latePayments": 1000}, 3},
 	} {
 		wantKept(t, shop, 1)
@@ -46,7 +46,7 @@ func TestAPastDayIsRightAtOnceWhenItChanges(t *testing.T) {
 			wantKept(t, shop, kept)
 			shop.Owner.Query(firstRollUpDay).Has("0", step.close)
 			shop.Owner.Query(sellers).Has("#.units", []int{step.units})
-			shop.Pass(time.Hour)
+			shop.AdvanceAndWork(time.Hour)
 		}
 	}
 }
@@ -56,7 +56,7 @@ func TestARefundThatIsHeardOfLateCountsOnItsOwnDay(t *testing.T) {
 	shop := shoptest.New(t)
 	o := shop.Customer().Order(shop.Product(1000, 20).Times(1)).Pay()
 	o.TryRefund(shop.Owner, 300).OK()
-	shop.Pass(2 * day)
+	shop.AdvanceAndWork(2 * day)
 
 	const refunds = `dailyClose(from: "2026-03-10", to: "2026-03-12") { refunds }`
 	shop.Owner.Query(refunds).Has("#.refunds", []int{0, 0, 300})
@@ -68,7 +68,7 @@ func TestDaysAreSummedAgainInAnotherZone(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	shop.Customer().Order(shop.Product(1000, 20).Times(1)).Pay()
-	shop.Pass(40 * day)
+	shop.AdvanceAndWork(40 * day)
 	wantKept(t, shop, 40)
 
 	shop.Env["LARDER_TIME_ZONE"] = "America/New_York"
@@ -88,7 +88,7 @@ func TestDashboardsReadRollUpsWhichTheBooksCheckAndTheNightMends(t *testing.T) {
 	shop.Log.Expect("the books do not balance")
 	ribs := shop.Product(1000, 20)
 	shop.Customer().Order(ribs.Times(2)).Pay()
-	shop.Pass(day)
+	shop.AdvanceAndWork(day)
 	shop.Exec("UPDATE daily_sales SET receipts = 1; UPDATE daily_product_sales SET units = 7; UPDATE list_tallies SET n = 5 WHERE list = 'users'")
 
 	shop.Owner.Query(firstRollUpDay).Has("0.receipts", 1)
@@ -100,7 +100,7 @@ func TestDashboardsReadRollUpsWhichTheBooksCheckAndTheNightMends(t *testing.T) {
 		{"subject": "roll-up of 2026-03-10", "what": "units of product " + ribs.ID + " against the ledgers", "found": "7", "expected": "2"},
 	})
 
-	shop.Pass(day)
+	shop.AdvanceAndWork(day)
 	shop.Owner.Query("nightlyBookCheck { discrepancies { subject } }").Has("discrepancies.#", 3)
 	shop.Owner.Query(bookCheck).Has("discrepancies.#", 0)
 	shop.Owner.Query(firstRollUpDay).Has("0.receipts", 2000)
@@ -114,7 +114,7 @@ func TestEachListIsAsLongAsItsTally(t *testing.T) {
 	buyer.Order(ribs.Times(1)).Pay()
 	buyer.Order(ribs.Times(1)).Pay().Cancel()
 	done := buyer.Order(ribs.Times(2)).Pay().Pack().Deliver(rider)
-	shop.Approve(done.Claim(done.Units(0, 1))).OK()
+	shop.ApproveAfterSale(done.OpenAfterSale(done.Units(0, 1))).OK()
 	buyer.Mutate("reviewCreate(input: ?)", object{"orderNo": done.No, "lineId": done.LineIDs[0], "rating": 4}).OK()
 	buyer.Mutate("orderComplete(orderNo: ?)", done.No).OK()
 	shop.Work()
@@ -131,7 +131,7 @@ func TestEachListIsAsLongAsItsTally(t *testing.T) {
 				t.Errorf("%s counts %d and lists %d", list, total, listed)
 			}
 		}
-		shop.Pass(time.Minute)
+		shop.AdvanceAndWork(time.Minute)
 	}
 	if n := shop.Count("SELECT count(*) FROM list_tallies WHERE list = 'delivery_tasks'"); n != 3 {
 		t.Errorf("three tasks have %d tallies", n)

@@ -34,14 +34,14 @@ func newPast(t *testing.T) past {
 	p.buyer.Mutate("orderCancel(orderNo: ?, reason: ?)", p.buyer.Order(p.ribs.Times(1)).Pay().No, private).OK()
 	p.completed = p.buyer.Order(p.ribs.Times(3)).Pay().Pack().Deliver(shop.Rider())
 	p.buyer.Mutate("orderComplete(orderNo: ?)", p.completed.No).OK()
-	shop.Pass(2 * day)
+	shop.AdvanceAndWork(2 * day)
 	return p
 }
 
 // age lets time pass until all that has happened is in the archive.
 func (p past) age(t *testing.T) {
 	t.Helper()
-	p.Pass(archive.Age + day)
+	p.AdvanceAndWork(archive.Age + day)
 	for _, table := range tables {
 		if live, archived := p.Count("SELECT count(*) FROM ONLY "+table), p.Count("SELECT count(*) FROM "+table+"_archive"); live > 0 || archived == 0 {
 			t.Errorf("%s has %d rows, and its archive %d", table, live, archived)
@@ -99,14 +99,14 @@ func TestOnlyWhatIsOldAndFinishedMoves(t *testing.T) {
 	t.Parallel()
 	p := newPast(t)
 	waiting := p.buyer.Order(p.ribs.Times(1)).Pay()
-	p.Pass(archive.Age - 3*day)
+	p.AdvanceAndWork(archive.Age - 3*day)
 	for _, table := range tables {
 		if n := p.Count("SELECT count(*) FROM " + table + "_archive"); n > 0 {
 			t.Errorf("%d rows of %s were archived early", n, table)
 		}
 	}
 
-	p.Pass(5 * day)
+	p.AdvanceAndWork(5 * day)
 	if live, archived := p.Count("SELECT count(*) FROM ONLY inventory_locks"), p.Count("SELECT count(*) FROM inventory_locks_archive"); live != 1 || archived != 2 {
 		t.Errorf("%d holds are live and %d archived, want 1 and 2", live, archived)
 	}
@@ -124,7 +124,7 @@ func TestAnArchivedOrderIsRefundedReviewedAndRecalled(t *testing.T) {
 	p.age(t)
 	o := p.completed
 
-	p.Approve(o.Claim(o.Units(0, 1))).OK()
+	p.ApproveAfterSale(o.OpenAfterSale(o.Units(0, 1))).OK()
 	p.Owner.Query(`bestSellers(from: "2026-03-10", to: "2026-03-10") { units }`).Has("#.units", []int{2})
 	p.Work()
 	o.TryRefund(p.Owner, 150).OK()

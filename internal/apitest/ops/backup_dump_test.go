@@ -127,7 +127,7 @@ func TestAShopComesBackFromItsBackup(t *testing.T) {
 	latest := dump(t, s)
 
 	named, unnamed := newTarget(t, s, nil), newTarget(t, s, nil)
-	if _, err := named.Restore(t.Context(), "../"+older.Name); !errors.Is(err, backup.ErrNone) {
+	if _, err := named.Restore(t.Context(), "../"+older.Name); !errors.Is(err, backup.ErrNotFound) {
 		t.Errorf("an unknown name: %v", err)
 	}
 	if r, err := named.Restore(t.Context(), older.Name); err != nil || r.Unfinished != nil || named.count(t, "orders") != 1 {
@@ -309,21 +309,21 @@ func TestTheWorkerBacksUpEachNightAndDrillsEachMonth(t *testing.T) {
 	}
 	s.Work()
 	s.RestartWorker()
-	s.Pass(19*time.Hour - time.Minute)
-	wantLast(1, shoptest.Opening, shoptest.Opening)
+	s.AdvanceAndWork(19*time.Hour - time.Minute)
+	wantLast(1, shoptest.StartTime, shoptest.StartTime)
 
 	// At 04:00 the dump fails, and half an hour later it is tried again.
 	s.Log.Expect("backup job failed")
 	folder := dumpPath(s, "")
 	s.Must(errors.Join(os.Rename(folder, folder+"-away"), os.WriteFile(folder, nil, 0o600)))
-	s.Pass(time.Minute)
+	s.AdvanceAndWork(time.Minute)
 	s.Must(errors.Join(os.Remove(folder), os.Rename(folder+"-away", folder)))
-	s.Pass(29 * time.Minute)
-	wantLast(1, shoptest.Opening, shoptest.Opening)
-	s.Pass(time.Minute)
-	wantLast(2, s.Now(), shoptest.Opening)
+	s.AdvanceAndWork(29 * time.Minute)
+	wantLast(1, shoptest.StartTime, shoptest.StartTime)
+	s.AdvanceAndWork(time.Minute)
+	wantLast(2, s.Now(), shoptest.StartTime)
 
-	s.SetTime(time.Date(2026, time.April, 1, 5, 0, 0, 0, shoptest.Opening.Location()))
+	s.SetTime(time.Date(2026, time.April, 1, 5, 0, 0, 0, shoptest.StartTime.Location()))
 	s.Work()
 	wantLast(3, s.Now(), s.Now())
 }

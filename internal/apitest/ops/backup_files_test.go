@@ -83,7 +83,7 @@ func TestTheWorkerPutsBackAFileThatStorageHasLost(t *testing.T) {
 	s.Work()
 	path := stored(s, keyOf(t, s, picture))
 	s.Must(os.Remove(path))
-	s.Pass(day)
+	s.AdvanceAndWork(day)
 	if _, err := os.Stat(path); err != nil {
 		t.Error(err)
 	}
@@ -125,7 +125,7 @@ func TestAFileThatARestoreHasForgottenIsRemoved(t *testing.T) {
 	if s.Work(); !exists(forgottenPath) {
 		t.Error("it is gone while a later backup may still need it")
 	}
-	if s.Pass(30 * day); exists(forgottenPath) || !exists(knownPath) {
+	if s.AdvanceAndWork(30 * day); exists(forgottenPath) || !exists(knownPath) {
 		t.Errorf("after 30 days, the forgotten file is there: %t, and the known one: %t", exists(forgottenPath), exists(knownPath))
 	}
 }

@@ -23,17 +23,17 @@ func load(t *testing.T, s *shoptest.Shop) {
 		t.Fatalf("restore %s: %v", r.Name, err)
 	}
 	s.App.Pool.Reset() // its statements name the types that are gone
-	s.App.Database.Reserve.Reset()
+	s.App.Database.ReservePool.Reset()
 }
 
 // restore does what "larder restore" does, to the shop's own database, and signs the owner in again.
-func restore(t *testing.T, s *shoptest.Shop) app.Restored {
+func restore(t *testing.T, s *shoptest.Shop) app.RestoreResult {
 	t.Helper()
 	s.Exec("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
 	r, err := s.Backups(nil).Restore(t.Context(), "")
 	s.Must(errors.Join(err, r.Unfinished))
 	s.App.Pool.Reset()
-	s.App.Database.Reserve.Reset()
+	s.App.Database.ReservePool.Reset()
 	s.RestartWorker()
 	s.Owner = s.StaffLogin("owner")
 	return r
@@ -66,7 +66,7 @@ func wantRecalled(s *shoptest.Shop, p shoptest.Product) {
 	buyer.TryPlace(buyer.Basket(p.Times(1))).Refused("OUT_OF_STOCK")
 }
 
-func logIn(s *shoptest.Shop, username, password string) shoptest.Answer {
+func logIn(s *shoptest.Shop, username, password string) shoptest.Response {
 	return s.Visitor().Mutate("staffLogin(username: ?, password: ?) { session { accessToken } }", username, password)
 }
 
@@ -77,7 +77,7 @@ func TestARestoreTakesBackNoRecallClosureOrPayment(t *testing.T) {
 	buyer, leaver := s.Customer(), s.CustomerWithCode("leaver")
 	warned := buyer.Order(unsafe.Times(1)).Pay()
 	claimed := buyer.Order(ribs.Times(2)).Pay().Pack().Deliver(rider)
-	claim := claimed.Claim(claimed.Units(0, 1))
+	claim := claimed.OpenAfterSale(claimed.Units(0, 1))
 	refunded := buyer.Order(ribs.Times(1)).Pay()
 	// The backup knows this order as still open, which would keep its account from being closed.
 	last := leaver.Order(ribs.Times(1)).Pay()
@@ -87,7 +87,7 @@ func TestARestoreTakesBackNoRecallClosureOrPayment(t *testing.T) {
 	oldTokens := []string{buyer.Token(), leaver.Token(), rider.Token(), s.Owner.Token()}
 	backUp(t, s)
 
-	s.Approve(claim).OK()
+	s.ApproveAfterSale(claim).OK()
 	refunded.Cancel()
 	last.Cancel()
 	buyer.Order(ribs.Times(3)).Pay()
@@ -97,8 +97,8 @@ func TestARestoreTakesBackNoRecallClosureOrPayment(t *testing.T) {
 	s.WantMoney(20080, 7500)
 	s.Must(os.Remove(avatarPath)) // as the worker would
 
-	if r := restore(t, s); r.Repeated != 2 || r.Files.Done != 0 {
-		t.Errorf("repeated %d changes and put back %d files, want 2 and 0", r.Repeated, r.Files.Done)
+	if r := restore(t, s); r.Replayed != 2 || r.Files.Done != 0 {
+		t.Errorf("repeated %d changes and put back %d files, want 2 and 0", r.Replayed, r.Files.Done)
 	}
 	for _, token := range oldTokens {
 		s.WithToken(token).Mutate("sessionEnd").Refused("UNAUTHENTICATED")
@@ -112,8 +112,8 @@ func TestARestoreTakesBackNoRecallClosureOrPayment(t *testing.T) {
 	}
 
 	s.Owner.Mutate("orderPack(orderNo: ?)", refunded.No).Refused("WRONG_STATE")
-	s.Approve(claim).OK()
-	s.Pass(26 * time.Hour) // until WeChat has the day's bill
+	s.ApproveAfterSale(claim).OK()
+	s.AdvanceAndWork(26 * time.Hour) // until WeChat has the day's bill
 	s.Owner.Query("order(orderNo: ?) { status }", last.No).Has("status", "CANCELLED")
 	if timeline := s.Owner.Query("order(orderNo: ?) { timeline { kind } }", warned.No).OK().Raw; !strings.Contains(timeline, "RECALLED") {
 		t.Errorf("the buyer of the recalled meat sees %s", timeline)
@@ -141,9 +141,9 @@ func TestAClosedAccountsOrderThatTheBackupShowsAsOpenCanBeFinished(t *testing.T)
 	leaver.Mutate("accountClose").OK()
 
 	restore(t, s)
-	s.Pass(time.Minute)
+	s.AdvanceAndWork(time.Minute)
 	o.WantStatus("DELIVERED") // WeChat knows of the shipment
-	s.Pass(3 * day)
+	s.AdvanceAndWork(3 * day)
 	s.Owner.Query("order(orderNo: ?) { status address { detail } }", o.No).Has("status", "COMPLETED", "address", nil)
 	s.Owner.Query("parkedEvents { totalCount }").Has("totalCount", 0)
 }
@@ -209,7 +209,7 @@ func TestARestoreShowsNoWithdrawnOrHiddenReview(t *testing.T) {
 	backUp(t, s)
 	buyer.Mutate("reviewWithdraw(id: ?)", withdrawn).OK()
 	s.Owner.Mutate("reviewHide(id: ?, reason: ?)", hidden, "辱骂").OK()
-	s.Pass(25 * time.Hour)
+	s.AdvanceAndWork(25 * time.Hour)
 
 	restore(t, s)
 	s.Anyone.Query("product(id: ?) { reviews { nodes { id } } }", belly.ID).Has("reviews.nodes.#.id", []string{kept})
@@ -271,7 +271,7 @@ func TestADatabaseThatWasTakenBackUnseenIsFoundOut(t *testing.T) {
 	s.Work()
 	backUp(t, s)
 	s.Customer().Order(belly.Times(1))
-	s.Pass(time.Minute)
+	s.AdvanceAndWork(time.Minute)
 
 	// As with a snapshot of the disk, nothing in the database says so.
 	load(t, s)
@@ -303,10 +303,10 @@ func TestARecallDuringAnOutageOfStorageReachesTheJournalAfterIt(t *testing.T) {
 	backUp(t, s)
 	mend := breakJournal(s)
 	recall(s, unsafe)
-	s.Pass(time.Hour)
+	s.AdvanceAndWork(time.Hour)
 	wantProblem(t, s, "FAILING", true)
 	mend()
-	s.Pass(time.Minute)
+	s.AdvanceAndWork(time.Minute)
 	wantProblem(t, s, "FAILING", false)
 
 	restore(t, s)

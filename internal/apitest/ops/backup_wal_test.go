@@ -65,7 +65,7 @@ func TestOnlyTheEndOfTheArchivePassesForItsEnd(t *testing.T) {
 	ours := s.server(1)
 	s.must(errors.Join(ours.push(first, strings.Repeat("a record ", 100)), ours.push(third, "more")))
 	for name, want := range map[string]error{
-		second: backup.ErrDamaged, "000000010000000000000004": backup.ErrNone, "000000020000000000000002": backup.ErrNone, "00000002.history": backup.ErrNone,
+		second: backup.ErrDamaged, "000000010000000000000004": backup.ErrNotFound, "000000020000000000000002": backup.ErrNotFound, "00000002.history": backup.ErrNotFound,
 	} {
 		if _, err := ours.fetch(name); !errors.Is(err, want) {
 			t.Errorf("%s: %v, want %v", name, err, want)
@@ -100,10 +100,10 @@ func TestAGapBeforeALaterTimelineIsNoEnd(t *testing.T) {
 		"two failovers ago":                {[]segment{{1, 1}, {2, 3}, {10, 4}}, segment{1, 2}, 0, backup.ErrDamaged},
 		"before the timeline that's named": {[]segment{{1, 1}, {2, 3}, {3, 2}}, segment{1, 2}, 2, backup.ErrDamaged},
 		"a timeline's first segment":       {[]segment{{1, 1}, {1, 2}, {2, 3}}, segment{2, 2}, 0, backup.ErrDamaged},
-		"the old timeline is named":        {[]segment{{1, 1}, {2, 3}}, segment{1, 2}, 1, backup.ErrNone},
-		"the new timeline's end":           {[]segment{{1, 1}, {1, 2}, {1, 3}, {1, 4}, {2, 2}}, segment{2, 3}, 0, backup.ErrNone},
-		"the old one is asked for it too":  {[]segment{{1, 1}, {2, 2}}, segment{1, 3}, 0, backup.ErrNone},
-		"an abandoned timeline goes on":    {[]segment{{1, 1}, {2, 9}, {3, 2}}, segment{1, 3}, 0, backup.ErrNone},
+		"the old timeline is named":        {[]segment{{1, 1}, {2, 3}}, segment{1, 2}, 1, backup.ErrNotFound},
+		"the new timeline's end":           {[]segment{{1, 1}, {1, 2}, {1, 3}, {1, 4}, {2, 2}}, segment{2, 3}, 0, backup.ErrNotFound},
+		"the old one is asked for it too":  {[]segment{{1, 1}, {2, 2}}, segment{1, 3}, 0, backup.ErrNotFound},
+		"an abandoned timeline goes on":    {[]segment{{1, 1}, {2, 9}, {3, 2}}, segment{1, 3}, 0, backup.ErrNotFound},
 	} {
 		s := newShelf(t).server(1)
 		for _, archived := range c.archived {

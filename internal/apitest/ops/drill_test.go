@@ -47,7 +47,7 @@ func TestADrillPassesAndLeavesTheShopAsItWas(t *testing.T) {
 	upload(s)
 	s.Must(s.App.Inventory.RequireCertificates(t.Context(), shop.System, nil, true))
 	backUpForDrill(t, s)
-	s.Pass(25 * time.Hour) // the picture is attached to nothing, and is removed
+	s.AdvanceAndWork(25 * time.Hour) // the picture is attached to nothing, and is removed
 	var left string
 	s.Must(s.App.Pool.QueryRow(t.Context(), "SELECT "+scratch).Scan(&left))
 	s.Exec("CREATE DATABASE " + left) // as by a drill that was killed
@@ -103,7 +103,7 @@ func TestADrillFindsADamagedCopyOfAFile(t *testing.T) {
 func TestADrillThatCannotGoOnCleansUp(t *testing.T) {
 	t.Parallel()
 	s := newDrillShop(t)
-	if _, err := s.App.Backups.Drill(t.Context(), ""); !errors.Is(err, backup.ErrNone) {
+	if _, err := s.App.Backups.Drill(t.Context(), ""); !errors.Is(err, backup.ErrNotFound) {
 		t.Errorf("with no backup: %v", err)
 	}
 	backUpForDrill(t, s)
@@ -118,7 +118,7 @@ func TestADrillThatCannotGoOnCleansUp(t *testing.T) {
 		_, err := s.App.Backups.Drill(ctx, "")
 		ended <- err
 	}()
-	s.Until("the drill has its database", func() bool { return scratches(s) == 1 || len(ended) > 0 })
+	s.WaitUntil("the drill has its database", func() bool { return scratches(s) == 1 || len(ended) > 0 })
 	interrupt()
 	if err := <-ended; scratches(s) != 0 {
 		t.Errorf("the scratch database is left after: %v", err)

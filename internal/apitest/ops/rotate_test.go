@@ -178,11 +178,11 @@ func TestAValueThatIsBeingCopiedIsNotMissed(t *testing.T) {
 		ended <- err
 	}()
 	s.Must(<-begun)
-	s.Until("the original is resealed", func() bool {
+	s.WaitUntil("the original is resealed", func() bool {
 		count, err := rotate.Verify(t.Context(), ahead.App.Env)
 		return err != nil || count.Stale == 0
 	})
-	s.Until("the rotation waits, or is over", func() bool {
+	s.WaitUntil("the rotation waits, or is over", func() bool {
 		return len(ended) > 0 || s.Count(`
 			SELECT count(*) FROM pg_stat_activity AS asking, pg_stat_activity AS copying
 			WHERE asking.datname = current_database() AND asking.pid <> pg_backend_pid() AND asking.query ~ 'xact_start'
@@ -206,7 +206,7 @@ func TestTheOldSecretStaysWhileAProcessUsesIt(t *testing.T) {
 		_, err := rotate.Run(t.Context(), ahead.App.Env, func(int) { t.Error("it resealed what a running server could not open") })
 		ended <- err
 	}()
-	s.Until("the rotation notices the old server", func() bool {
+	s.WaitUntil("the rotation notices the old server", func() bool {
 		s.Exec("UPDATE secrets SET used_at = now()")
 		return len(ended) > 0
 	})

@@ -9,7 +9,7 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func logIn(shop *shoptest.Shop, username, password string) shoptest.Answer {
+func logIn(shop *shoptest.Shop, username, password string) shoptest.Response {
 	return shop.Anyone.Mutate("staffLogin(username: ?, password: ?) { session { accessToken refreshToken expiresAt } }", username, password)
 }
 
@@ -17,8 +17,8 @@ func TestAWrongPasswordAndAnUnknownNameLookAlike(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	wrong := logIn(shop, "owner", "a guess").Refused("BAD_CREDENTIALS")
-	if unknown := logIn(shop, "nobody", shoptest.Password); unknown.Whole.Raw != wrong.Whole.Raw {
-		t.Errorf("an unknown name gave %s, a wrong password %s", unknown.Whole, wrong.Whole)
+	if unknown := logIn(shop, "nobody", shoptest.Password); unknown.Body.Raw != wrong.Body.Raw {
+		t.Errorf("an unknown name gave %s, a wrong password %s", unknown.Body, wrong.Body)
 	}
 	logIn(shop, " Owner ", shoptest.Password).Has("session.expiresAt", shop.Now().Add(15*time.Minute))
 	shop.Owner.Mutate("staffCreate(input: ?)", object{"username": "rider", "name": "Rider", "password": shoptest.Password}).OK()
@@ -27,11 +27,11 @@ func TestAWrongPasswordAndAnUnknownNameLookAlike(t *testing.T) {
 	}
 }
 
-func guess(from *shoptest.Client, username string) shoptest.Answer {
+func guess(from *shoptest.Client, username string) shoptest.Response {
 	return from.Mutate(`staffLogin(username: ?, password: "a guess")`, username)
 }
 
-func enter(from *shoptest.Client) shoptest.Answer {
+func enter(from *shoptest.Client) shoptest.Response {
 	return from.Mutate(`staffLogin(username: "owner", password: ?)`, shoptest.Password)
 }
 
@@ -58,7 +58,7 @@ func TestAGuesserWaitsEverLongerAndTheOwnerDoesNot(t *testing.T) {
 	}
 	enter(guesser).OK() // and the count starts again
 
-	codes := shoptest.Rush(8, func(int) shoptest.Answer { return guess(guesser, "Owner") })
+	codes := shoptest.Concurrently(8, func(int) shoptest.Response { return guess(guesser, "Owner") })
 	if want := map[string]int{"BAD_CREDENTIALS": 5, "ACCOUNT_LOCKED": 3}; !maps.Equal(codes, want) {
 		t.Errorf("guesses at once = %v, want %v", codes, want)
 	}
@@ -70,7 +70,7 @@ func TestAGuesserWaitsEverLongerAndTheOwnerDoesNot(t *testing.T) {
 		guess(guesser, "owner").Refused("BAD_CREDENTIALS")
 	}
 
-	shop.Pass(25 * time.Hour)
+	shop.AdvanceAndWork(25 * time.Hour)
 	if n := shop.Count("SELECT count(*) FROM sign_in_attempts WHERE succeeded_at IS NULL"); n != 0 {
 		t.Errorf("%d counts are kept after a day", n)
 	}
@@ -84,11 +84,11 @@ func TestGuessesAtAnUnknownNameAreAnsweredAlikeAndAllAreRecorded(t *testing.T) {
 	shop := shoptest.New(t)
 	guesser := shop.Visitor()
 	for i := range 7 {
-		var known, unknown shoptest.Answer
+		var known, unknown shoptest.Response
 		forKnown := shop.Statements(func() { known = guess(guesser, "owner") })
 		forUnknown := shop.Statements(func() { unknown = guess(guesser, "my-real-password") })
-		if known.Whole.Raw != unknown.Whole.Raw || forKnown != forUnknown {
-			t.Errorf("guess %d: %s after %d statements, but for an unknown name %s after %d", i, known.Whole, forKnown, unknown.Whole, forUnknown)
+		if known.Body.Raw != unknown.Body.Raw || forKnown != forUnknown {
+			t.Errorf("guess %d: %s after %d statements, but for an unknown name %s after %d", i, known.Body, forKnown, unknown.Body, forUnknown)
 		}
 	}
 

@@ -30,7 +30,7 @@ func TestTwoAdministratorsCannotBothLeaveAtOnce(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	both := []*shoptest.Client{shop.Owner, shop.Staff("ADMIN").On(shop.AddServer())}
-	codes := shoptest.Rush(2, func(i int) shoptest.Answer { return both[i].Mutate(suspend, both[i].ID) })
+	codes := shoptest.Concurrently(2, func(i int) shoptest.Response { return both[i].Mutate(suspend, both[i].ID) })
 	if codes[""] != 1 || codes["WRONG_STATE"] != 1 {
 		t.Errorf("answers = %v, want one refused", codes)
 	}

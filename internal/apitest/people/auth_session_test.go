@@ -8,11 +8,11 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func refresh(shop *shoptest.Shop, opened shoptest.Answer) shoptest.Answer {
+func refresh(shop *shoptest.Shop, opened shoptest.Response) shoptest.Response {
 	return shop.Anyone.Mutate("sessionRefresh(refreshToken: ?) { session { accessToken refreshToken } }", opened.Text("session.refreshToken"))
 }
 
-func holder(shop *shoptest.Shop, opened shoptest.Answer) *shoptest.Client {
+func holder(shop *shoptest.Shop, opened shoptest.Response) *shoptest.Client {
 	return shop.WithToken(opened.OK().Text("session.accessToken"))
 }
 
@@ -38,7 +38,7 @@ func TestOneOfManyRefreshesAtOnceWins(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	opened := logIn(shop, "owner", shoptest.Password)
-	codes := shoptest.Rush(6, func(int) shoptest.Answer { return refresh(shop, opened) })
+	codes := shoptest.Concurrently(6, func(int) shoptest.Response { return refresh(shop, opened) })
 	if want := map[string]int{"": 1, "BAD_CREDENTIALS": 5}; !maps.Equal(codes, want) {
 		t.Errorf("answers = %v, want %v", codes, want)
 	}
@@ -50,7 +50,7 @@ func TestASessionEndsAfterThirtyIdleDays(t *testing.T) {
 	used, idle := logIn(shop, "owner", shoptest.Password), logIn(shop, "owner", shoptest.Password)
 	shop.Advance(29 * 24 * time.Hour)
 	used = refresh(shop, used).OK()
-	shop.Pass(2 * 24 * time.Hour)
+	shop.AdvanceAndWork(2 * 24 * time.Hour)
 	refresh(shop, idle).Refused("BAD_CREDENTIALS")
 	refresh(shop, used).OK()
 }
@@ -71,21 +71,21 @@ func TestARevocationHoldsAtOnceOnEveryServerAndWithoutValkey(t *testing.T) {
 	var checks []func()
 	for _, c := range []struct {
 		want   string
-		revoke func(clerk) shoptest.Answer
+		revoke func(clerk) shoptest.Response
 	}{
-		{"UNAUTHENTICATED", func(c clerk) shoptest.Answer { return c.Mutate("sessionEnd") }},
-		{"UNAUTHENTICATED", func(c clerk) shoptest.Answer { return shop.StaffLogin(c.name).Mutate("sessionEnd(everywhere: true)") }},
-		{"UNAUTHENTICATED", func(c clerk) shoptest.Answer {
+		{"UNAUTHENTICATED", func(c clerk) shoptest.Response { return c.Mutate("sessionEnd") }},
+		{"UNAUTHENTICATED", func(c clerk) shoptest.Response { return shop.StaffLogin(c.name).Mutate("sessionEnd(everywhere: true)") }},
+		{"UNAUTHENTICATED", func(c clerk) shoptest.Response {
 			return shop.StaffLogin(c.name).Mutate(`passwordChange(currentPassword: ?, newPassword: "another password")`, shoptest.Password)
 		}},
-		{"UNAUTHENTICATED", func(c clerk) shoptest.Answer {
+		{"UNAUTHENTICATED", func(c clerk) shoptest.Response {
 			return shop.Owner.Mutate(`staffPasswordReset(id: ?, password: "another password")`, c.ID)
 		}},
-		{"UNAUTHENTICATED", func(c clerk) shoptest.Answer {
+		{"UNAUTHENTICATED", func(c clerk) shoptest.Response {
 			return shop.Owner.Mutate(`staffStatusSet(id: ?, status: SUSPENDED, reason: "离职")`, c.ID)
 		}},
-		{"FORBIDDEN", func(c clerk) shoptest.Answer { return shop.Owner.Mutate("staffUpdate(id: ?, roleId: ?)", c.ID, idle) }},
-		{"FORBIDDEN", func(c clerk) shoptest.Answer {
+		{"FORBIDDEN", func(c clerk) shoptest.Response { return shop.Owner.Mutate("staffUpdate(id: ?, roleId: ?)", c.ID, idle) }},
+		{"FORBIDDEN", func(c clerk) shoptest.Response {
 			return shop.Owner.Mutate("staffRoleUpdate(id: ?, input: {name: ?, permissions: [CATALOG]})", c.roleID, c.name)
 		}},
 	} {

@@ -12,15 +12,15 @@ func TestWholeYuanEarnOnCompletionNetOfRefunds(t *testing.T) {
 	shop := shoptest.New(t)
 	belly, buyer := shop.Product(2580, 9), shop.Customer()
 	o := buyer.Order(belly.Times(3)).Pay().Pack().Deliver(shop.Rider())
-	shop.Approve(o.Claim(o.Units(0, 1))).OK()
+	shop.ApproveAfterSale(o.OpenAfterSale(o.Units(0, 1))).OK()
 	buyer.WantPoints(0, 0, 0)
 
-	shoptest.Rush(4, func(int) shoptest.Answer { return buyer.Mutate("orderComplete(orderNo: ?)", o.No) })
+	shoptest.Concurrently(4, func(int) shoptest.Response { return buyer.Mutate("orderComplete(orderNo: ?)", o.No) })
 	buyer.WantPoints(51, 0, 0)
 	o.TryRefund(shop.Owner, 60).OK()
 	buyer.WantPoints(51, 0, 0)
 	o.TryRefund(shop.Owner, 1).OK()
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	buyer.Query("me { spent points { history { totalCount nodes { cause available availableAfter orderNo } } } }").Has(
 		"spent", 5099, "points.history.totalCount", 2, "points.history.nodes", []object{
 			{"cause": "REFUND", "available": -1, "availableAfter": 50, "orderNo": o.No},
@@ -33,12 +33,12 @@ func TestARefundTakesBackOnlyWhatTheBalanceAllows(t *testing.T) {
 	shop := shoptest.New(t)
 	buyer := shop.Customer()
 	o := buyer.Order(shop.Product(10000, 1).Times(1)).Pay().Pack().Deliver(shop.Rider())
-	shop.Pass(30 * 24 * time.Hour) // it completes by itself
-	buyer.Give(-90)
+	shop.AdvanceAndWork(30 * 24 * time.Hour) // it completes by itself
+	buyer.GivePoints(-90)
 	o.TryRefund(shop.Owner, 5000).OK()
 	buyer.WantPoints(0, 0, 0)
 
-	buyer.Give(100)
+	buyer.GivePoints(100)
 	o.TryRefund(shop.Owner, 1000).OK()
 	buyer.WantPoints(90, 0, 0) // the 40 that were forgiven stay so
 }
@@ -53,7 +53,7 @@ func TestPointsParkedInARedemptionDoNotEscapeARefund(t *testing.T) {
 		first, second := buyer.Redeem(reward, 1), buyer.Redeem(reward, 1)
 		o.TryRefund(shop.Owner, 7000).OK() // finds 20 of its 70
 
-		later := buyer.Give(40).Redeem(reward, 1)
+		later := buyer.GivePoints(40).Redeem(reward, 1)
 		later.Order.Cancel()
 		buyer.Query("me { points { available } }").Has("points.available", 40) // it never held them
 		first.Order.Cancel()
@@ -68,7 +68,7 @@ func TestAReviewEarnsNothingForMoneyThatWentBack(t *testing.T) {
 	shop := shoptest.New(t)
 	buyer := shop.Customer()
 	o := buyer.Order(shop.Product(2580, 1).Times(1), shop.Product(300, 9).Times(9)).Pay().Pack().Deliver(shop.Rider())
-	shop.Approve(o.Claim(o.Units(0, 1), o.Units(1, 8))).OK()
+	shop.ApproveAfterSale(o.OpenAfterSale(o.Units(0, 1), o.Units(1, 8))).OK()
 	for line, want := range []int{0, 3} {
 		buyer.Mutate("reviewCreate(input: ?)", object{"orderNo": o.No, "lineId": o.LineIDs[line], "rating": 5}).OK()
 		buyer.WantPoints(want, 0, 0)
@@ -80,7 +80,7 @@ func TestALineEarnsForOneReviewAndNoMoreThanItCost(t *testing.T) {
 	shop := shoptest.New(t)
 	buyer := shop.Customer()
 	o := buyer.Order(shop.Product(2580, 1).Times(1), shop.Product(250, 1).Times(1)).Pay().Pack().Deliver(shop.Rider())
-	review := func(line int) shoptest.Answer {
+	review := func(line int) shoptest.Response {
 		return buyer.Mutate("reviewCreate(input: ?) { review { id } }", object{"orderNo": o.No, "lineId": o.LineIDs[line], "rating": 1})
 	}
 	buyer.Mutate("reviewWithdraw(id: ?)", review(0).OK().Text("review.id")).OK()
@@ -94,11 +94,11 @@ func TestAnAdjustmentTakesEffectOnceAndNeverOverdraws(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	buyer, once := shop.Customer(), object{"idempotencyKey": "once"}
-	shoptest.Rush(4, func(int) shoptest.Answer { return buyer.TryAdjust(50, once) })
-	buyer.TryAdjust(51, once).Refused("KEY_REUSED")
-	buyer.TryAdjust(0).Refused("INVALID", "input.delta")
-	buyer.TryAdjust(-51).Refused("NOT_ENOUGH_POINTS", "input.delta")
-	if codes := shoptest.Rush(6, func(int) shoptest.Answer { return buyer.TryAdjust(-20) }); codes[""] != 2 || codes["NOT_ENOUGH_POINTS"] != 4 {
+	shoptest.Concurrently(4, func(int) shoptest.Response { return buyer.TryAdjustPoints(50, once) })
+	buyer.TryAdjustPoints(51, once).Refused("KEY_REUSED")
+	buyer.TryAdjustPoints(0).Refused("INVALID", "input.delta")
+	buyer.TryAdjustPoints(-51).Refused("NOT_ENOUGH_POINTS", "input.delta")
+	if codes := shoptest.Concurrently(6, func(int) shoptest.Response { return buyer.TryAdjustPoints(-20) }); codes[""] != 2 || codes["NOT_ENOUGH_POINTS"] != 4 {
 		t.Errorf("got %v, want two taken and four refused", codes)
 	}
 	buyer.WantPoints(10, 0, 0)

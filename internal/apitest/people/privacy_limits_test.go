@@ -26,7 +26,7 @@ func TestSigningUpAgainResetsNoLimit(t *testing.T) {
 	useOneOfEach := func(c *shoptest.Customer) {
 		c.Order(sale.Times(1)).Pay().Pack().Deliver(rider).Complete()
 		c.Mutate("couponClaim(templateId: ?)", claimable).OK()
-		c.Give(100).Redeem(reward, 1)
+		c.GivePoints(100).Redeem(reward, 1)
 	}
 
 	first := shop.Customer()
@@ -37,7 +37,7 @@ func TestSigningUpAgainResetsNoLimit(t *testing.T) {
 	third := comeBack(shop, second)
 
 	third.Mutate("couponClaim(templateId: ?)", claimable).Refused("LIMIT_REACHED")
-	third.Give(100).TryRedeem(reward, 1).Refused("LIMIT_REACHED")
+	third.GivePoints(100).TryRedeem(reward, 1).Refused("LIMIT_REACHED")
 	third.TryPlace(third.Basket(sale.Times(2))).Refused("LIMIT_REACHED")
 	third.Order(sale.Times(1))
 	if used := gjson.Get(third.Query("myData").OK().String(), `usedByClosedAccounts.#(offerId=="`+sale.ID+`").units`).Int(); used != 2 {
@@ -72,7 +72,7 @@ func TestSigningUpAgainResetsNoPurchaseLimitThatDay(t *testing.T) {
 	}
 	c.TryPlace(c.Basket(belly.Times(2))).Refused("LIMIT_REACHED")
 
-	shop.Pass(24 * time.Hour)
+	shop.AdvanceAndWork(24 * time.Hour)
 	c.Order(belly.Times(3))
 	if n := shop.Count("SELECT count(*) FROM used_limits"); n != 0 {
 		t.Errorf("%d of yesterday's purchases are still kept", n)

@@ -9,7 +9,7 @@ import (
 
 // overlap holds up the closing of an account just before it ends, starts the
 // request while the customer's session still lives, and lets the closing go on once both wait.
-func overlap(t *testing.T, shop *shoptest.Shop, c *shoptest.Customer, request func() shoptest.Answer) (answer shoptest.Answer) {
+func overlap(t *testing.T, shop *shoptest.Shop, c *shoptest.Customer, request func() shoptest.Response) (answer shoptest.Response) {
 	t.Helper()
 	blocker, err := shop.App.Pool.Begin(t.Context())
 	shop.Must(err)
@@ -24,9 +24,9 @@ func overlap(t *testing.T, shop *shoptest.Shop, c *shoptest.Customer, request fu
 
 	var running sync.WaitGroup
 	running.Go(func() { c.Mutate("accountClose").Refused("") })
-	shop.Until("the closing waits", waiting(1))
+	shop.WaitUntil("the closing waits", waiting(1))
 	running.Go(func() { answer = request() })
-	shop.Until("the request waits", waiting(2))
+	shop.WaitUntil("the request waits", waiting(2))
 	shop.Must(blocker.Rollback(t.Context()))
 	running.Wait()
 	return answer
@@ -40,9 +40,9 @@ func TestARequestThatOverlapsTheClosingLeavesNothing(t *testing.T) {
 	finished := func(c *shoptest.Customer) *shoptest.Order {
 		return c.Order(belly.Times(1)).Pay().Pack().Deliver(rider).Complete()
 	}
-	type request = func() shoptest.Answer
+	type request = func() shoptest.Response
 	later := func(by *shoptest.Client, field string, args ...any) request {
-		return func() shoptest.Answer { return by.Mutate(field, args...) }
+		return func() shoptest.Response { return by.Mutate(field, args...) }
 	}
 
 	for name, prepare := range map[string]func(c *shoptest.Customer) request{
@@ -64,11 +64,11 @@ func TestARequestThatOverlapsTheClosingLeavesNothing(t *testing.T) {
 		},
 		"order": func(c *shoptest.Customer) request {
 			basket := object{"lines": []object{belly.Times(1)}, "fulfilment": enum("PICKUP")}
-			return func() shoptest.Answer { return c.TryPlace(basket, object{"remark": mark}) }
+			return func() shoptest.Response { return c.TryPlace(basket, object{"remark": mark}) }
 		},
 		"redemption": func(c *shoptest.Customer) request {
-			c.Give(100)
-			return func() shoptest.Answer { return c.TryRedeem(prize, 1) }
+			c.GivePoints(100)
+			return func() shoptest.Response { return c.TryRedeem(prize, 1) }
 		},
 		"review": func(c *shoptest.Customer) request {
 			o := finished(c)
@@ -76,19 +76,19 @@ func TestARequestThatOverlapsTheClosingLeavesNothing(t *testing.T) {
 		},
 		"after-sale": func(c *shoptest.Customer) request {
 			o := finished(c)
-			return func() shoptest.Answer { return o.TryClaim(object{"reason": mark}) }
+			return func() shoptest.Response { return o.TryAfterSale(object{"reason": mark}) }
 		},
 		"coupon from staff": func(c *shoptest.Customer) request {
 			input := object{"templateId": template, "customerId": c.ID, "reason": mark, "idempotencyKey": "key"}
 			return later(shop.Owner, "couponGrant(input: ?)", input)
 		},
 		"points from staff": func(c *shoptest.Customer) request {
-			return func() shoptest.Answer { return c.TryAdjust(5, object{"reason": mark}) }
+			return func() shoptest.Response { return c.TryAdjustPoints(5, object{"reason": mark}) }
 		},
 	} {
 		c := shop.Customer()
 		if answer := overlap(t, shop, c, prepare(c)); answer.Code() != "WRONG_STATE" {
-			t.Errorf("%s: got %s, want it refused", name, answer.Whole)
+			t.Errorf("%s: got %s, want it refused", name, answer.Body)
 		}
 	}
 
@@ -104,7 +104,7 @@ func TestASignInThatOverlapsTheClosingMakesANewAccount(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	c := shop.Customer()
-	answer := overlap(t, shop, c, func() shoptest.Answer {
+	answer := overlap(t, shop, c, func() shoptest.Response {
 		return shop.Anyone.Mutate("customerLogin(code: ?) { session { accessToken } }", c.Code)
 	})
 	if id := shop.WithToken(answer.OK().Text("session.accessToken")).Query("me { id }").OK().Text("id"); id == c.ID {
@@ -116,5 +116,5 @@ func TestTwoClosingsAtOnceBothSucceed(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	c := shop.Customer()
-	overlap(t, shop, c, func() shoptest.Answer { return c.Mutate("accountClose") }).OK()
+	overlap(t, shop, c, func() shoptest.Response { return c.Mutate("accountClose") }).OK()
 }

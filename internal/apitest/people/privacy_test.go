@@ -34,9 +34,9 @@ func regular(shop *shoptest.Shop) (*shoptest.Customer, *shoptest.Order) {
 	rider.Mutate("deliveryTaskPickUp(id: ?)", task).OK()
 	rider.Mutate("deliveryTaskDeliver(id: ?, imageIds: [?])", task, rider.Upload("DELIVERY")).OK()
 
-	claim := o.TryClaim(object{"reason": mark, "lines": []object{o.Units(0, 1)}}).OK().Text("afterSale.id")
+	claim := o.TryAfterSale(object{"reason": mark, "lines": []object{o.Units(0, 1)}}).OK().Text("afterSale.id")
 	c.Mutate("afterSaleReply(id: ?, text: ?)", claim, mark).OK()
-	shop.Approve(claim).OK()
+	shop.ApproveAfterSale(claim).OK()
 	review := c.Mutate("reviewCreate(input: ?) { review { id } }", object{"orderNo": o.No, "lineId": o.LineIDs[0], "rating": 4, "text": mark}).OK()
 	shop.Owner.Mutate(`reviewReply(id: ?, text: "谢谢")`, review.Text("review.id")).OK()
 	c.Upload("AVATAR")
@@ -111,6 +111,6 @@ func TestAnAccountStaysOpenWhileMoneyIsOwed(t *testing.T) {
 	c.Mutate("accountClose").Refused("WRONG_STATE")
 
 	shop.WeChat.SetBalanceShort(false)
-	shop.Pass(10 * time.Minute)
+	shop.AdvanceAndWork(10 * time.Minute)
 	c.Mutate("accountClose").OK()
 }

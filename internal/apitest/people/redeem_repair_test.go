@@ -60,7 +60,7 @@ func TestEachPlantedFaultIsRepairedOnceWithAnAlert(t *testing.T) {
 				m.wantNamed(t, c.named)
 			}
 			for range 3 {
-				m.Pass(15 * time.Minute)
+				m.AdvanceAndWork(15 * time.Minute)
 			}
 			r.Want(c.want[0], c.want[1], c.want[2])
 			m.buyer.WantPoints(c.available, 0, c.consumed)
@@ -127,8 +127,8 @@ func TestRepairsAndIllegalMovesAreCounted(t *testing.T) {
 
 	r := m.buyer.Redeem(m.reward, 1)
 	m.Exec("DELETE FROM outbox_events")
-	m.Pass(time.Hour)
-	m.Pass(time.Hour)
+	m.AdvanceAndWork(time.Hour)
+	m.AdvanceAndWork(time.Hour)
 	m.Owner.Mutate("redemptionConfirm(id: ?)", r.ID).Refused("WRONG_STATE")
 
 	after := m.Metrics()

@@ -22,7 +22,7 @@ func newMall(t *testing.T, terms ...object) mall {
 	t.Helper()
 	shop := shoptest.New(t)
 	ribs := shop.Product(4580, 5)
-	return mall{shop, ribs, shop.Reward(object{"productId": ribs.ID}.With(terms...)), shop.Customer().Give(1000)}
+	return mall{shop, ribs, shop.Reward(object{"productId": ribs.ID}.With(terms...)), shop.Customer().GivePoints(1000)}
 }
 
 func (m mall) wantUntouched() {
@@ -44,7 +44,7 @@ func TestGoodsGoOutAsAnOrderThatCostsNothing(t *testing.T) {
 	for range 2 {
 		m.Owner.Mutate("redemptionConfirm(id: ?)", r.ID).OK()
 	}
-	m.Pass(time.Hour)
+	m.AdvanceAndWork(time.Hour)
 	r.Want("CONFIRMED", "CONSUMED", "DEDUCTED")
 	m.WantStock(m.ribs.BatchNo, 3, 0)
 	r.Order.Pack().Deliver(m.Rider()).Complete().Get("total redemption { id } lines { batches { trace { batchNo } } }").Has(
@@ -91,12 +91,12 @@ func TestEveryEndOfAPendingRedemptionReturnsAll(t *testing.T) {
 
 func TestARefusalHoldsNothing(t *testing.T) {
 	t.Parallel()
-	m := newMall(t, object{"perCustomer": 6, "startsAt": shoptest.Opening.Add(time.Minute), "endsAt": shoptest.Opening.Add(time.Hour)})
+	m := newMall(t, object{"perCustomer": 6, "startsAt": shoptest.StartTime.Add(time.Minute), "endsAt": shoptest.StartTime.Add(time.Hour)})
 	m.buyer.TryRedeem(m.reward, 1).Refused("NOT_ON_SALE")
 	m.Advance(time.Minute)
 	m.buyer.TryRedeem(m.reward, 7).Refused("LIMIT_REACHED")
 	m.buyer.TryRedeem(m.reward, 6).Refused("OUT_OF_STOCK")
-	poor := m.Customer().Give(99)
+	poor := m.Customer().GivePoints(99)
 	poor.TryRedeem(m.reward, 1).Refused("NOT_ENOUGH_POINTS")
 	m.buyer.TryRedeem(m.reward, 1, object{"addressId": poor.AddressID}).Refused("NOT_FOUND", "input.addressId")
 	for _, stopped := range []bool{true, false} {
@@ -121,8 +121,8 @@ func TestARewardThatHasBecomeDearerTakesNoPoints(t *testing.T) {
 
 func TestAWindowTooShortToStoreIsRefused(t *testing.T) {
 	t.Parallel()
-	m := newMall(t, object{"startsAt": shoptest.Opening})
-	m.Owner.Mutate("rewardUpdate(id: ?, input: {endsAt: ?})", m.reward, shoptest.Opening.Add(time.Nanosecond)).Refused("INVALID", "input.endsAt")
+	m := newMall(t, object{"startsAt": shoptest.StartTime})
+	m.Owner.Mutate("rewardUpdate(id: ?, input: {endsAt: ?})", m.reward, shoptest.StartTime.Add(time.Nanosecond)).Refused("INVALID", "input.endsAt")
 }
 
 func TestNobodyReachesAnothersRedemption(t *testing.T) {
@@ -141,23 +141,23 @@ func TestARushOnTwoServersStaysWithinEveryLimit(t *testing.T) {
 	servers := []*shoptest.Server{m.Server, m.AddServer()}
 	var buyers []*shoptest.Customer
 	for range 10 {
-		buyers = append(buyers, m.Customer().Give(300))
+		buyers = append(buyers, m.Customer().GivePoints(300))
 	}
-	codes := shoptest.Rush(30, func(i int) shoptest.Answer { return buyers[i/3].On(servers[i%2]).TryRedeem(m.reward, 1) })
+	codes := shoptest.Concurrently(30, func(i int) shoptest.Response { return buyers[i/3].On(servers[i%2]).TryRedeem(m.reward, 1) })
 	if winners := m.Count("SELECT count(DISTINCT user_id) FROM redemptions"); codes[""] != 4 || codes["LIMIT_REACHED"] != 8 || winners != 4 {
 		t.Errorf("got %v from %d winners, want 4 with one each", codes, winners)
 	}
 	m.WantStock(m.ribs.BatchNo, 1, 0)
 
 	dear := m.Reward(object{"productId": m.Product(100, 9).ID, "points": 400})
-	codes = shoptest.Rush(6, func(i int) shoptest.Answer {
+	codes = shoptest.Concurrently(6, func(i int) shoptest.Response {
 		return m.buyer.On(servers[i%2]).TryRedeem(dear, 1, object{"idempotencyKey": "once"})
 	})
 	if codes[""] != 6 {
 		t.Errorf("retries got %v", codes)
 	}
 	m.buyer.WantPoints(600, 0, 400)
-	shoptest.Rush(6, func(i int) shoptest.Answer { return m.buyer.On(servers[i%2]).TryRedeem(dear, 1) })
+	shoptest.Concurrently(6, func(i int) shoptest.Response { return m.buyer.On(servers[i%2]).TryRedeem(dear, 1) })
 	m.buyer.WantPoints(200, 0, 800)
 }
 
@@ -167,7 +167,7 @@ func TestConfirmingAgainstCancellingHasOneWinnerAndAnAlert(t *testing.T) {
 	m.Log.Expect("illegal move")
 	for range 5 {
 		r := m.buyer.Redeem(m.reward, 1)
-		codes := shoptest.Rush(2, func(i int) shoptest.Answer {
+		codes := shoptest.Concurrently(2, func(i int) shoptest.Response {
 			return m.Owner.Mutate([]string{"redemptionConfirm", "redemptionCancel"}[i]+"(id: ?)", r.ID)
 		})
 		if codes[""] != 1 || codes["WRONG_STATE"] != 1 {
@@ -194,11 +194,11 @@ func TestGoodsThatNeverArriveComeBackAsPointsAndNeverAsMoney(t *testing.T) {
 	m.buyer.WantPoints(800, 0, 200)
 	o.Deliver(m.Rider()).Complete()
 	o.TryRefund(m.Owner, 1).Refused("REFUND_TOO_LARGE")
-	claim := o.Claim(o.Units(0, 1))
-	m.Approve(claim, object{"amount": 1}).Refused("REFUND_TOO_LARGE")
-	m.Approve(claim).OK()
+	claim := o.OpenAfterSale(o.Units(0, 1))
+	m.ApproveAfterSale(claim, object{"amount": 1}).Refused("REFUND_TOO_LARGE")
+	m.ApproveAfterSale(claim).OK()
 	m.buyer.WantPoints(900, 0, 100)
-	m.Approve(o.Claim()).OK()
+	m.ApproveAfterSale(o.OpenAfterSale()).OK()
 	m.buyer.WantPoints(1000, 0, 0)
 	r.Want("COMPLETED", "GIVEN_BACK", "DEDUCTED").Order.WantRefunds()
 }
@@ -223,7 +223,7 @@ func TestCouponsAreSetAsideAndThenIssued(t *testing.T) {
 	first := m.buyer.Redeem(reward, 2)
 	m.Owner.Query("bookCheck { discrepancies { what } }").Has("discrepancies.#", 0)
 	m.buyer.TryRedeem(reward, 2).Refused("OUT_OF_STOCK")
-	m.Pass(30 * time.Minute)
+	m.AdvanceAndWork(30 * time.Minute)
 	first.Want("TIMED_OUT", "UNFROZEN", "RELEASED")
 
 	second := m.buyer.Redeem(reward, 3)
@@ -241,7 +241,7 @@ func TestAnAccountClosesOnceNoRedemptionIsOpen(t *testing.T) {
 	m.buyer.Mutate("accountClose").Refused("WRONG_STATE")
 	m.buyer.Mutate("redemptionCancel(id: ?)", r.ID).OK()
 	m.buyer.Mutate("accountClose").OK()
-	m.buyer.TryAdjust(5).Refused("WRONG_STATE", "input.customerId")
+	m.buyer.TryAdjustPoints(5).Refused("WRONG_STATE", "input.customerId")
 	m.Owner.Query("customer(id: ?) { points { available history { nodes { reason } } } }", m.buyer.ID).Has(
 		"points.available", 0, "points.history.nodes.#.reason", []any{nil, nil, nil, nil})
 }

@@ -30,7 +30,7 @@ func newBuyer(s *shoptest.Shop, p shoptest.Product, lines int) *buyer {
 	return &buyer{Customer: c, order: c.Order(slices.Repeat([]object{p.Times(1)}, lines)...).Pay().Pack().Deliver(s.Rider())}
 }
 
-func tryReview(o *shoptest.Order, line int, fields object) shoptest.Answer {
+func tryReview(o *shoptest.Order, line int, fields object) shoptest.Response {
 	return o.Customer.Mutate("reviewCreate(input: ?) { review { id status } }", object{"orderNo": o.No, "lineId": o.LineIDs[line], "rating": 5}.With(fields))
 }
 
@@ -39,7 +39,7 @@ func (b *buyer) write(fields object) (id string) {
 	return tryReview(b.order, b.next-1, fields).Has("review.status", "SCREENING").Text("review.id")
 }
 
-func public(s *shoptest.Shop, p shoptest.Product, selection string) shoptest.Answer {
+func public(s *shoptest.Shop, p shoptest.Product, selection string) shoptest.Response {
 	return s.Anyone.Query("product(id: ?) { "+selection+" }", p.ID)
 }
 
@@ -90,8 +90,8 @@ func TestOnlyWhatWasReceivedIsReviewedAndOnlyOnce(t *testing.T) {
 	tryReview(o, 0, object{"lineId": c.Order(belly.Times(1)).LineIDs[0]}).Refused("NOT_FOUND", "input.lineId")
 	s.Customer().Mutate("reviewCreate(input: ?)", object{"orderNo": o.No, "lineId": o.LineIDs[0], "rating": 1}).Refused("NOT_FOUND", "input.orderNo")
 
-	s.Approve(o.Claim()).OK() // a refund buys no silence
-	codes := shoptest.Rush(5, func(int) shoptest.Answer { return tryReview(o, 0, object{"rating": 1}) })
+	s.ApproveAfterSale(o.OpenAfterSale()).OK() // a refund buys no silence
+	codes := shoptest.Concurrently(5, func(int) shoptest.Response { return tryReview(o, 0, object{"rating": 1}) })
 	if want := map[string]int{"": 1, "TAKEN": 4}; !maps.Equal(codes, want) {
 		t.Errorf("reviews at once: %v, want %v", codes, want)
 	}
@@ -124,7 +124,7 @@ func TestWhatScreeningCannotVouchForIsNotShown(t *testing.T) {
 	end := s.WeChat.Outage(wechatsim.EndpointTextCheck)
 	want(object{"text": "好吃"}, "HELD", "UNCHECKED")
 	end()
-	s.WeChat.SetCustomersAway(true)
+	s.WeChat.SetCustomersInactive(true)
 	want(object{"text": "好吃"}, "HELD", "UNCHECKED")
 
 	public(s, belly, "rating { count } reviews { totalCount nodes { id } }").Has("rating.count", 2, "reviews.totalCount", 2, "reviews.nodes.#", 2)
@@ -145,7 +145,7 @@ func TestStaffWhoDecideDuringTheCheckAreNotOverruled(t *testing.T) {
 	s.Owner.Mutate(`reviewHide(id: ?, reason: "与商品无关")`, id).OK()
 	end()
 
-	s.Until("the check is done", func() bool {
+	s.WaitUntil("the check is done", func() bool {
 		return s.Count("SELECT count(*) FROM outbox_events WHERE type = 'review.written' AND status = 'done'") == 1
 	})
 	b.Query("reviews { nodes { status hiddenReason } }").Has("nodes", []object{{"status": "HIDDEN", "hiddenReason": "与商品无关"}})
@@ -158,7 +158,7 @@ func TestPhotosAreOpenOnlyWhileTheReviewIsShown(t *testing.T) {
 	b := newBuyer(s, belly, 1)
 	id := b.write(object{"text": "如图", "imageIds": []string{b.Upload("REVIEW")}})
 	s.Work()
-	photos := func() shoptest.Answer { return public(s, belly, "reviews { nodes { images { url } } }") }
+	photos := func() shoptest.Response { return public(s, belly, "reviews { nodes { images { url } } }") }
 	wantStatus := func(url string, want int) {
 		t.Helper()
 		if got := s.Download(url).Status; got != want {
@@ -183,7 +183,7 @@ func TestPhotosAreOpenOnlyWhileTheReviewIsShown(t *testing.T) {
 	tryReview(b.order, 0, nil).Refused("TAKEN", "input.lineId")
 	s.Owner.Mutate(`reviewReply(id: ?, text: "抱歉")`, id).Refused("WRONG_STATE")
 	b.Query("reviews { totalCount }").Has("totalCount", 0)
-	s.Pass(25 * time.Hour)
+	s.AdvanceAndWork(25 * time.Hour)
 	if n := s.Count("SELECT (SELECT count(*) FROM assets) + (SELECT count(*) FROM audit_logs l WHERE l::text LIKE '%如图%')"); n != 0 {
 		t.Errorf("%d rows still hold what was withdrawn", n)
 	}
@@ -221,7 +221,7 @@ func TestForgetTakesACustomerOutOfTheRatings(t *testing.T) {
 	s.Work()
 	leaver.write(object{"text": "好吃"})
 
-	s.Must(s.App.Do(t.Context(), shop.System, func(tx *shop.Tx) error { return review.Forget(t.Context(), tx, uuid.MustParse(leaver.ID)) }))
+	s.Must(s.App.InTx(t.Context(), shop.System, func(tx *shop.Tx) error { return review.EraseByCustomer(t.Context(), tx, uuid.MustParse(leaver.ID)) }))
 	s.Work()
 
 	public(s, belly, "rating { counts }").Has("rating.counts", []int{0, 0, 1, 0, 0})
@@ -242,7 +242,7 @@ func TestTheRatingCountsExactlyTheShownReviews(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		targets := rapid.SliceOfN(rapid.SampledFrom(ids), 3, 3).Draw(t, "reviews")
 		moves := rapid.SliceOfN(rapid.IntRange(0, 40), 3, 3).Draw(t, "moves")
-		codes := shoptest.Rush(len(moves), func(i int) shoptest.Answer {
+		codes := shoptest.Concurrently(len(moves), func(i int) shoptest.Response {
 			switch {
 			case moves[i] == 20:
 				return b.Mutate("reviewWithdraw(id: ?)", targets[i])

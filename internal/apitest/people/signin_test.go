@@ -8,14 +8,14 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func logInWithCode(shop *shoptest.Shop, code string) shoptest.Answer {
+func logInWithCode(shop *shoptest.Shop, code string) shoptest.Response {
 	return shop.Anyone.Mutate("customerLogin(code: ?) { session { accessToken } }", code)
 }
 
 func TestSigningInManyTimesAtOnceRegistersOneCustomer(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	codes := shoptest.Rush(8, func(int) shoptest.Answer { return logInWithCode(shop, shop.Unique("wang#")) })
+	codes := shoptest.Concurrently(8, func(int) shoptest.Response { return logInWithCode(shop, shop.Unique("wang#")) })
 	if !maps.Equal(codes, map[string]int{"": 8}) {
 		t.Errorf("answers = %v, want 8 sessions", codes)
 	}

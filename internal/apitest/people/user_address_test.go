@@ -29,7 +29,7 @@ func TestACustomerHasOneDefaultAddress(t *testing.T) {
 func TestARushStopsAtTwentyAddresses(t *testing.T) {
 	t.Parallel()
 	buyer := shoptest.New(t).Customer()
-	codes := shoptest.Rush(25, func(i int) shoptest.Answer {
+	codes := shoptest.Concurrently(25, func(i int) shoptest.Response {
 		return buyer.Mutate("addressCreate(input: ?)", office.With(object{"isDefault": true, "detail": fmt.Sprint(i, " 楼")}))
 	})
 	if want := map[string]int{"": 19, "LIMIT_REACHED": 6}; !maps.Equal(codes, want) {

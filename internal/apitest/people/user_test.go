@@ -16,7 +16,7 @@ func TestNoTableHoldsAPhoneNumberInTheClear(t *testing.T) {
 	buyer := shop.Customer()
 	buyer.Mutate("phoneBind(code: ?)", shoptest.Phone).OK()
 	order := buyer.Order(shop.Product(2580, 5).Times(1)).Pay().Pack().Deliver(shop.Rider())
-	shop.Approve(order.Claim()).OK()
+	shop.ApproveAfterSale(order.OpenAfterSale()).OK()
 	shop.Work()
 
 	found, err := shop.App.Pool.Query(t.Context(), "SELECT tablename::text FROM pg_tables WHERE schemaname = 'public'")

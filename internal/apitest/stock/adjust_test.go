@@ -7,17 +7,17 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func adjust(shop *shoptest.Shop, batchNo string, delta int) shoptest.Answer {
+func adjust(shop *shoptest.Shop, batchNo string, delta int) shoptest.Response {
 	return shop.Owner.Mutate("batchAdjust(input: ?)", object{
 		"batchNo": batchNo, "delta": delta, "cause": enum("SPOILED"), "reason": "变质", "idempotencyKey": shop.Unique("key"),
 	})
 }
 
-func count(shop *shoptest.Shop, batchNo string, units int) shoptest.Answer {
+func count(shop *shoptest.Shop, batchNo string, units int) shoptest.Response {
 	return shop.Owner.Mutate("stocktakeCount(batchNo: ?, counted: ?) { stocktake { id expected difference } }", batchNo, units).OK()
 }
 
-func post(shop *shoptest.Shop, count shoptest.Answer) shoptest.Answer {
+func post(shop *shoptest.Shop, count shoptest.Response) shoptest.Response {
 	return shop.Owner.Mutate("stocktakePost(id: ?, cause: LOST) { stocktake { status } }", count.Text("stocktake.id"))
 }
 
@@ -35,7 +35,7 @@ func TestACountPostsItsDifferenceWhateverLeavesMeanwhile(t *testing.T) {
 	found := count(shop, belly.BatchNo, 93).Has("stocktake.expected", 95, "stocktake.difference", -2)
 	buyer.Order(belly.Times(2)).Pay().Pack()
 	shop.Owner.Mutate("stocktakePost(id: ?)", found.Text("stocktake.id")).Refused("INVALID", "cause")
-	codes := shoptest.Rush(4, func(int) shoptest.Answer { return post(shop, found) })
+	codes := shoptest.Concurrently(4, func(int) shoptest.Response { return post(shop, found) })
 	if codes[""] != 1 || codes["WRONG_STATE"] != 3 {
 		t.Errorf("posting four times at once gave %v, want it to work once", codes)
 	}
@@ -62,7 +62,7 @@ func TestACountFromBeforeAPackingIsNoGain(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly := shop.Product(2580, 10)
-	enter := func(counted, expected int) shoptest.Answer {
+	enter := func(counted, expected int) shoptest.Response {
 		const call = "stocktakeCount(batchNo: ?, counted: ?, expected: ?) { stocktake { difference justPacked } }"
 		return shop.Owner.Mutate(call, belly.BatchNo, counted, expected)
 	}
@@ -172,7 +172,7 @@ func TestWritingOffWhileOrdersArePlacedPaidAndCancelled(t *testing.T) {
 		early = append(early, shop.Customer().Order(ribs.Times(1), belly.Times(2)))
 	}
 
-	codes := shoptest.Rush(60, func(i int) shoptest.Answer {
+	codes := shoptest.Concurrently(60, func(i int) shoptest.Response {
 		buyer := early[i/4].Customer
 		switch i % 4 {
 		case 0:
@@ -203,7 +203,7 @@ func TestExpiredStockLeavesSaleAndIsWrittenOff(t *testing.T) {
 		"total", 0, "onSale", false, "movements.nodes.0", object{"type": "ADJUST", "cause": "EXPIRED", "quantity": -7})
 
 	forgotten.WantStatus("PAID").Cancel()
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	shop.WantStock(batchNo, 0, 0)
 }
 

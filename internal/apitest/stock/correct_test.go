@@ -11,7 +11,7 @@ import (
 	"larder/internal/flow/reconcile"
 )
 
-func correct(shop *shoptest.Shop, batchNo string, fields object) shoptest.Answer {
+func correct(shop *shoptest.Shop, batchNo string, fields object) shoptest.Response {
 	return shop.Owner.Mutate("batchUpdate(batchNo: ?, input: ?) { batch { cost onSale } }", batchNo, object{"reason": "录错了"}.With(fields))
 }
 
@@ -75,7 +75,7 @@ func TestAnEarlierExpiryAsksBeforeItHarmsOrdersOrStock(t *testing.T) {
 	correct(shop, side.BatchNo, past.With(object{"confirmed": true})).Has("batch.onSale", false)
 	shop.Anyone.Query("product(id: ?) { available }", belly.ID).Has("available", 0)
 	shop.Owner.Mutate("orderPack(orderNo: ?)", late.No).Refused("NOT_ON_SALE")
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	shop.WantStock("BELLY", 0, 0)
 }
 
@@ -85,7 +85,7 @@ func TestCutsAndCorrectionsAtOnceLeaveNoCutOutlivingItsSource(t *testing.T) {
 	shop := shoptest.New(t)
 	side := shop.Product(90000, 50)
 	cutInto(shop, side.BatchNo, side, "CUT")
-	codes := shoptest.Rush(30, func(i int) shoptest.Answer {
+	codes := shoptest.Concurrently(30, func(i int) shoptest.Response {
 		random := rand.New(rand.NewPCG(uint64(i), 0))
 		batchNo := []string{side.BatchNo, "CUT"}[random.IntN(2)]
 		if i%2 == 0 {

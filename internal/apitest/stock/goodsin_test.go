@@ -12,7 +12,7 @@ func TestABatchComesInWholeWithItsTraceOrNotAtAll(t *testing.T) {
 	belly := shop.Product(2580, 0)
 	trace := object{"farmName": "青山牧场", "farmAddress": "安吉", "breed": "黑猪", "feed": "玉米", "slaughteredOn": "2026-03-10", "quarantineCertificate": "0017"}
 	receipt := object{"productId": belly.ID, "batchNo": "B-1", "quantity": 8, "expiresAt": shop.Now().AddDate(0, 0, 3), "supplier": "青山", "trace": trace}
-	receive := func(changes ...object) shoptest.Answer {
+	receive := func(changes ...object) shoptest.Response {
 		return shop.Owner.Mutate("batchReceive(input: ?) { batch { total supplier product { available } trace { farmName } } }", receipt.With(changes...))
 	}
 

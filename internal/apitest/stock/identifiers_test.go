@@ -53,8 +53,8 @@ func TestOfSpellingsSentAtOnceOneComesIn(t *testing.T) {
 	shop := shoptest.New(t)
 	belly := shop.Product(2580, 0)
 
-	twins := shoptest.Rush(len(spellings), func(i int) shoptest.Answer { return receive(shop, belly, spellings[i], object{}) })
-	others := shoptest.Rush(len(spellings), func(i int) shoptest.Answer {
+	twins := shoptest.Concurrently(len(spellings), func(i int) shoptest.Response { return receive(shop, belly, spellings[i], object{}) })
+	others := shoptest.Concurrently(len(spellings), func(i int) shoptest.Response {
 		return receive(shop, belly, fmt.Sprint("N", i), object{"supplier": spellings[i]})
 	})
 

@@ -7,7 +7,7 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func adjustBatch(shop *shoptest.Shop, batchNo string, delta int, key string) shoptest.Answer {
+func adjustBatch(shop *shoptest.Shop, batchNo string, delta int, key string) shoptest.Response {
 	return shop.Owner.Mutate(`batchAdjust(input: {batchNo: ?, delta: ?, reason: "盘点", idempotencyKey: ?})`, batchNo, delta, key)
 }
 
@@ -17,7 +17,7 @@ func TestAnAdjustmentIsPostedOnceAndNeverGoesBelowNothing(t *testing.T) {
 	belly := shop.Product(2580, 10)
 	shop.Customer().Order(belly.Times(4))
 
-	if codes := shoptest.Rush(5, func(int) shoptest.Answer { return adjustBatch(shop, belly.BatchNo, -2, "count") }); codes[""] != 5 {
+	if codes := shoptest.Concurrently(5, func(int) shoptest.Response { return adjustBatch(shop, belly.BatchNo, -2, "count") }); codes[""] != 5 {
 		t.Errorf("answers = %v, want 5 alike", codes)
 	}
 	adjustBatch(shop, belly.BatchNo, -3, "count").Refused("KEY_REUSED", "input.idempotencyKey")

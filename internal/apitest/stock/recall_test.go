@@ -8,17 +8,17 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func cutFrom(shop *shoptest.Shop, from string, into shoptest.Product, batchNo string) shoptest.Answer {
+func cutFrom(shop *shoptest.Shop, from string, into shoptest.Product, batchNo string) shoptest.Response {
 	return shop.Owner.Mutate("batchCut(input: ?)", object{
 		"batchNo": from, "quantity": 1, "pieces": []object{{"productId": into.ID, "batchNo": batchNo, "quantity": 100}},
 	})
 }
 
-func recall(shop *shoptest.Shop, batchNo string) shoptest.Answer {
+func recall(shop *shoptest.Shop, batchNo string) shoptest.Response {
 	return shop.Owner.Mutate(`batchRecall(batchNo: ?, reason: "抽检不合格") { batch { orders { totalCount nodes { orderNo } } } }`, batchNo)
 }
 
-func swap(shop *shoptest.Shop, o *shoptest.Order, from string, fields object) shoptest.Answer {
+func swap(shop *shoptest.Shop, o *shoptest.Order, from string, fields object) shoptest.Response {
 	return shop.Owner.Mutate("orderBatchSwap(input: ?) { order { lines { batches { batchNo quantity } } } }",
 		object{"orderNo": o.No, "lineId": o.LineIDs[0], "fromBatchNo": from}.With(fields))
 }
@@ -68,7 +68,7 @@ func TestNoCutEscapesARecallThatRacesIt(t *testing.T) {
 	shop := shoptest.New(t)
 	side, belly := shop.Product(90000, 2), shop.Product(2580, 0)
 	cutFrom(shop, side.BatchNo, belly, "BELLY").OK()
-	shoptest.Rush(21, func(i int) shoptest.Answer {
+	shoptest.Concurrently(21, func(i int) shoptest.Response {
 		if i == 10 {
 			return recall(shop, side.BatchNo)
 		}
@@ -137,13 +137,13 @@ func TestARecallReopensAfterSales(t *testing.T) {
 	belly, ribs, buyer, rider := shop.Product(2580, 5), shop.Product(3980, 5), shop.Customer(), shop.Rider()
 	recalled := buyer.Order(belly.Times(1)).Pay().Pack().Deliver(rider)
 	sound := buyer.Order(ribs.Times(1)).Pay().Pack().Deliver(rider)
-	shop.Pass(8 * 24 * time.Hour)
-	late := recalled.TryClaim().Code()
+	shop.AdvanceAndWork(8 * 24 * time.Hour)
+	late := recalled.TryAfterSale().Code()
 
 	recall(shop, belly.BatchNo).OK()
 
-	sound.TryClaim().Refused(late)
-	shop.Approve(recalled.Claim()).OK()
+	sound.TryAfterSale().Refused(late)
+	shop.ApproveAfterSale(recalled.OpenAfterSale()).OK()
 	shop.Work()
 	recalled.Get("refunded").Has("refunded", 2580)
 }

@@ -21,7 +21,7 @@ func TestTheWorklistHasEveryCutAndEveryoneWhoHadTheGoods(t *testing.T) {
 
 	eaten := buyer.Order(mince.Times(1)).Pay().Pack().Deliver(rider)
 	returned := buyer.Order(belly.Times(1)).Pay().Pack().Deliver(rider)
-	shop.Approve(returned.Claim(returned.Units(0, 1)), object{"restock": true}).Has("afterSale.restocked", true)
+	shop.ApproveAfterSale(returned.OpenAfterSale(returned.Units(0, 1)), object{"restock": true}).Has("afterSale.restocked", true)
 	repacked := buyer.Order(belly.Times(1)).Pay().Pack()
 	swap(shop, repacked, "BELLY", object{}).OK()
 
@@ -68,7 +68,7 @@ func TestStaffMarkWhoHasBeenTold(t *testing.T) {
 	shop := shoptest.New(t)
 	belly, ribs, buyer := shop.Product(2580, 10), shop.Product(3980, 10), shop.Customer()
 	both, other := pickup(buyer, belly.Times(1), ribs.Times(1)), pickup(buyer, ribs.Times(1))
-	mark := func(o *shoptest.Order, told bool) shoptest.Answer {
+	mark := func(o *shoptest.Order, told bool) shoptest.Response {
 		return shop.Owner.Mutate("recallBuyerMark(batchNo: ?, orderNo: ?, told: ?)", belly.BatchNo, o.No, told)
 	}
 

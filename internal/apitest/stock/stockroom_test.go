@@ -12,12 +12,12 @@ var (
 	papers = farm.With(object{"quarantineCertificate": "Q-1", "qualityCertificate": "M-1"})
 )
 
-func receive(shop *shoptest.Shop, p shoptest.Product, batchNo string, fields object) shoptest.Answer {
+func receive(shop *shoptest.Shop, p shoptest.Product, batchNo string, fields object) shoptest.Response {
 	input := object{"productId": p.ID, "batchNo": batchNo, "quantity": 10, "expiresAt": shop.Now().Add(72 * time.Hour)}.With(fields)
 	return shop.Owner.Mutate("batchReceive(input: ?) { batch { onSale cost supplier supplierDetails { id name address phone } } }", input)
 }
 
-func cut(shop *shoptest.Shop, batchNo string, units int, pieces ...object) shoptest.Answer {
+func cut(shop *shoptest.Shop, batchNo string, units int, pieces ...object) shoptest.Response {
 	return shop.Owner.Mutate("batchCut(input: ?) { batch { total cuts { batchNo total expiresAt onSale supplier cutFrom { batchNo } } } }",
 		object{"batchNo": batchNo, "quantity": units, "pieces": pieces})
 }

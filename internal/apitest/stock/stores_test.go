@@ -78,12 +78,12 @@ func TestACountAndALossStayInTheirStore(t *testing.T) {
 	belly := shop.Product(100, 5)
 	stockSecondStore(shop, belly.BatchNo, 40)
 	paid := shop.Customer().Order(belly.Times(2)).Pay()
-	here, err := shop.App.Inventory.Count(t.Context(), actors.System, store.First, belly.BatchNo, 6, nil)
+	here, err := shop.App.Inventory.RecordStocktake(t.Context(), actors.System, store.First, belly.BatchNo, 6, nil)
 	shop.Must(err)
 
-	there, err := shop.App.Inventory.Count(t.Context(), actors.System, secondStore, belly.BatchNo, 0, nil)
+	there, err := shop.App.Inventory.RecordStocktake(t.Context(), actors.System, secondStore, belly.BatchNo, 0, nil)
 	shop.Must(err)
-	_, err = stock.PostCount(t.Context(), shop.App.Env, actors.System, there.ID, new(db.AdjustmentCauseLost), nil)
+	_, err = stock.PostStocktake(t.Context(), shop.App.Env, actors.System, there.ID, new(db.AdjustmentCauseLost), nil)
 	shop.Must(err)
 
 	wantTotalIn(t, shop, secondStore, belly.BatchNo, 0)
@@ -91,7 +91,7 @@ func TestACountAndALossStayInTheirStore(t *testing.T) {
 	shop.Owner.Query("stocktakes { totalCount nodes { status expected } }").
 		Has("totalCount", 1, "nodes", []object{{"status": "OPEN", "expected": 5}})
 	// The other store's loss has not overtaken this count.
-	_, err = stock.PostCount(t.Context(), shop.App.Env, actors.System, here.ID, nil, nil)
+	_, err = stock.PostStocktake(t.Context(), shop.App.Env, actors.System, here.ID, nil, nil)
 	shop.Must(err)
 	shop.WantStock(belly.BatchNo, 4, 0)
 }
@@ -133,7 +133,7 @@ func TestACorrectedExpiryHoldsInEveryStore(t *testing.T) {
 		t.Errorf("version = %d after one correction, want 2", batch.Version)
 	}
 	wantAvailableIn(t, shop, secondStore, belly, 0)
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 	wantTotalIn(t, shop, store.First, belly.BatchNo, 0)
 	wantTotalIn(t, shop, secondStore, belly.BatchNo, 0)
 }

@@ -68,7 +68,7 @@ func TestTwinsCanBeRecalledAndCutAtOnce(t *testing.T) {
 	respell(shop, first.BatchNo, "QP-7", 0)
 	respell(shop, second.BatchNo, "qp-7", 1)
 
-	codes := shoptest.Rush(16, func(i int) shoptest.Answer {
+	codes := shoptest.Concurrently(16, func(i int) shoptest.Response {
 		number := []string{"QP-7", "qp-7"}[i%2]
 		if i%8 >= 6 {
 			return recall(shop, number)

@@ -32,10 +32,10 @@ func addZone(ctx context.Context, a *app.App) error {
 
 func addSchedule(ctx context.Context, a *app.App) error {
 	everyDay := []time.Weekday{time.Monday, time.Tuesday, time.Wednesday, time.Thursday, time.Friday, time.Saturday, time.Sunday}
-	_, err := a.Delivery.SetSchedule(ctx, shop.System, delivery.Week{
+	_, err := a.Delivery.SetSchedule(ctx, shop.System, delivery.ScheduleInput{
 		DaysAhead: slotDays,
 		Slots: rows.Map(slotHours, func(hour int) delivery.WeeklySlot {
-			return delivery.WeeklySlot{Weekdays: everyDay, From: delivery.Clock(hour * 60), To: delivery.Clock(hour*60 + slotMinutes), Capacity: slotCapacity}
+			return delivery.WeeklySlot{Weekdays: everyDay, From: delivery.FormatTimeOfDay(hour * 60), To: delivery.FormatTimeOfDay(hour*60 + slotMinutes), Capacity: slotCapacity}
 		}),
 	})
 	return err
@@ -43,5 +43,5 @@ func addSchedule(ctx context.Context, a *app.App) error {
 
 // addSlots does not wait for the worker, so that a demo which has been off for days takes orders at once.
 func addSlots(ctx context.Context, a *app.App) error {
-	return a.Do(ctx, shop.System, func(tx *shop.Tx) error { return delivery.KeepSlotsAhead(ctx, tx) })
+	return a.InTx(ctx, shop.System, func(tx *shop.Tx) error { return delivery.GenerateSlots(ctx, tx) })
 }

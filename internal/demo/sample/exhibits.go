@@ -59,7 +59,7 @@ func (t *trade) show(ctx context.Context, n int, e exhibit) error {
 	}
 	switch e.reaches {
 	case db.OrderStatusDelivered:
-		_, err = t.AfterSales.Apply(ctx, b.Actor, newKey(), aftersale.Claim{OrderNo: o.OrderNo, Type: db.AfterSaleTypeRefund, Reason: "送到时冰袋已经化了"})
+		_, err = t.AfterSales.Apply(ctx, b.Actor, newKey(), aftersale.Request{OrderNo: o.OrderNo, Type: db.AfterSaleTypeRefund, Reason: "送到时冰袋已经化了"})
 	case db.OrderStatusCompleted:
 		err = t.praise(ctx, b, o)
 	default:

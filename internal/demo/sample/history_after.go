@@ -52,7 +52,7 @@ func (v *visit) whenStaffLook(do func(context.Context) error) {
 }
 
 func (v *visit) complain(ctx context.Context) error {
-	claim, err := v.AfterSales.Apply(ctx, v.by.Actor, newKey(), aftersale.Claim{
+	claim, err := v.AfterSales.Apply(ctx, v.by.Actor, newKey(), aftersale.Request{
 		OrderNo: v.order.OrderNo, Type: db.AfterSaleTypeRefund, Units: []order.Units{{LineID: v.items[0].ID, Quantity: 1}}, Reason: oneOf(v.dice, complaints),
 	})
 	if err == nil {

@@ -106,7 +106,7 @@ func (h *history) goodsIn(at time.Time, code string, units int) {
 // payments with no order, of which the owner has explained one, and a redemption that waits for approval.
 func (h *history) planIncidents() {
 	stray := func(number string, fen int64) func(context.Context) error {
-		return func(context.Context) error { return h.wechat.AddStrayPayment(number, fen) }
+		return func(context.Context) error { return h.wechat.AddUnmatchedPayment(number, fen) }
 	}
 	h.at(atHour(h.end, -12, 16), stray("LOST-0001", 4580))
 	h.at(atHour(h.end, -9, 14), h.explainUnmatched)

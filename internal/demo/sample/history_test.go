@@ -20,7 +20,7 @@ var starts = flag.Int("starts", 1, "at how many different hours and weekdays the
 func TestTheHistoryLeavesEveryChartAndQueueSomethingToShow(t *testing.T) {
 	t.Parallel()
 	for i := range *starts {
-		now := shoptest.Opening.Add(time.Duration(i)*29*time.Hour - 6*time.Hour + time.Duration(i)*7*time.Minute) // the first at night
+		now := shoptest.StartTime.Add(time.Duration(i)*29*time.Hour - 6*time.Hour + time.Duration(i)*7*time.Minute) // the first at night
 		t.Run(now.Format("Mon 15h04"), func(t *testing.T) {
 			t.Parallel()
 			s := shoptest.New(t)
@@ -33,8 +33,8 @@ func TestTheHistoryLeavesEveryChartAndQueueSomethingToShow(t *testing.T) {
 			s.Owner = s.StaffLogin("owner")
 
 			wantAMonth(t, s)
-			s.Pass(5 * time.Minute) // the worker does not clear any of it away
-			s.Must(sample.TopUp(t.Context(), s.App))
+			s.AdvanceAndWork(5 * time.Minute) // the worker does not clear any of it away
+			s.Must(sample.Replenish(t.Context(), s.App))
 			wantWork(t, s)
 			storyReader(t, s).Run(t)
 		})

@@ -72,7 +72,7 @@ func (v *visit) arrive(ctx context.Context) (err error) {
 		return err
 	}
 	if v.fate == neverPaid {
-		v.at(v.order.PayBy, func(ctx context.Context) error { return v.Settle.Expire(ctx, v.order.ID) })
+		v.at(v.order.PayBy, func(ctx context.Context) error { return v.Pay.Expire(ctx, v.order.ID) })
 	} else {
 		v.at(v.placedAt.Add(min(v.minutes(0, 1), v.order.PayBy.Sub(v.placedAt)/2)), v.settle)
 	}

@@ -39,14 +39,14 @@ func Seed(ctx context.Context, a *app.App, wechat *wechatsim.Simulator, setClock
 	if err := inTurn(ctx, a, addPictures); err != nil {
 		return err
 	}
-	if err := TopUp(ctx, a); err != nil {
+	if err := Replenish(ctx, a); err != nil {
 		return err
 	}
 	return t.showEachStatus(ctx)
 }
 
-// TopUp adds the batches, slots, coupon offers and flash sales that the coming days need. Safe to repeat.
-func TopUp(ctx context.Context, a *app.App) error {
+// Replenish adds the batches, slots, coupon offers and flash sales that the coming days need. Safe to repeat.
+func Replenish(ctx context.Context, a *app.App) error {
 	return inTurn(ctx, a, addBatches, addSlots, addOffers, addFlashSales)
 }
 

@@ -55,7 +55,7 @@ func TestSeedingMakesAWholeShop(t *testing.T) {
 		}
 	}
 
-	s.Must(sample.TopUp(t.Context(), s.App))
+	s.Must(sample.Replenish(t.Context(), s.App))
 	if twice := census(s); !maps.Equal(once, twice) {
 		t.Errorf("topping up made %v of %v", twice, once)
 	}
@@ -98,7 +98,7 @@ func TestTheStoryWorksAMonthLaterAtAnyHour(t *testing.T) {
 	midnight := shop.DayStart(s.Now().AddDate(0, 1, 0), s.App.Zone)
 	for _, hours := range []int{3, 8, 18, 23, 2*24 + 12, 4*24 + 23} {
 		s.SetTime(midnight.Add(time.Duration(hours) * time.Hour))
-		s.Must(sample.TopUp(t.Context(), s.App))
+		s.Must(sample.Replenish(t.Context(), s.App))
 		s.Advance(time.Hour) // the next top-up is just due
 
 		reader.Run(t)

@@ -64,7 +64,7 @@ func (t *trade) place(ctx context.Context, b buyer, w checkout.Request) (db.Orde
 func newKey() string { return shop.NewID().String() }
 
 func (t *trade) pay(ctx context.Context, b buyer, o db.Order) error {
-	request, err := t.Settle.Start(ctx, b.Actor, o.OrderNo)
+	request, err := t.Pay.Start(ctx, b.Actor, o.OrderNo)
 	if err == nil {
 		_, err = t.wechat.Pay(ctx, request.Package)
 	}
@@ -79,14 +79,14 @@ func (t *trade) catchUp(ctx context.Context) error {
 // setOut has a rider leave with a packed order. It does not wait for the worker to make the task.
 func (t *trade) setOut(ctx context.Context, rider shop.Actor, o db.Order) error {
 	paid := order.Paid{Ref: order.Ref{OrderID: o.ID}}
-	if err := t.Do(ctx, shop.System, func(tx *shop.Tx) error { return t.Fulfil.OfferToRiders(ctx, tx, paid) }); err != nil {
+	if err := t.InTx(ctx, shop.System, func(tx *shop.Tx) error { return t.Fulfil.OfferToRiders(ctx, tx, paid) }); err != nil {
 		return err
 	}
 	task, err := t.DB.TaskByOrder(ctx, o.ID)
 	if err != nil {
 		return err
 	}
-	if _, err := t.Fulfil.Claim(ctx, rider, task.ID); err != nil {
+	if _, err := t.Fulfil.TakeTask(ctx, rider, task.ID); err != nil {
 		return err
 	}
 	_, err = t.Fulfil.PickUp(ctx, rider, task.ID)
@@ -110,5 +110,5 @@ type opinion struct {
 }
 
 func (t *trade) review(ctx context.Context, b buyer, o db.Order, lineID uuid.UUID, says opinion) (db.Review, error) {
-	return t.Feedback.Write(ctx, b.Actor, review.Draft{OrderNo: o.OrderNo, LineID: lineID, Rating: says.rating, Text: new("示例评价：" + says.text)})
+	return t.Reviews.Write(ctx, b.Actor, review.Draft{OrderNo: o.OrderNo, LineID: lineID, Rating: says.rating, Text: new("示例评价：" + says.text)})
 }

@@ -15,8 +15,8 @@ const (
 	RiskyWords    = "网络赌博"
 )
 
-// SetCustomersAway has the content check answer as if nobody had opened the mini-program for two hours.
-func (s *Simulator) SetCustomersAway(on bool) { s.set(&s.switches.customersAway, on) }
+// SetCustomersInactive has the content check answer as if nobody had opened the mini-program for two hours.
+func (s *Simulator) SetCustomersInactive(on bool) { s.set(&s.switches.customersAway, on) }
 
 func (s *Simulator) checkText(r request) object {
 	if refused := s.checkToken(r); refused != nil {

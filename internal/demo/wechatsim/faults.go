@@ -39,14 +39,14 @@ func (s *Simulator) Hang(endpoints ...Endpoint) (end func()) {
 	return s.inject(&fault{kind: hangFault}, endpoints)
 }
 
-// LoseAnswers does what calls ask, then drops the connection without a word.
-func (s *Simulator) LoseAnswers(endpoints ...Endpoint) (end func()) {
+// DropResponses does what calls ask, then drops the connection without a word.
+func (s *Simulator) DropResponses(endpoints ...Endpoint) (end func()) {
 	return s.inject(&fault{kind: lostAnswerFault}, endpoints)
 }
 
-// ProbeAnswers does what calls ask, but signs the answers with WeChat Pay's
+// SendProbeSignatures does what calls ask, but signs the answers with WeChat Pay's
 // deliberately wrong test signature.
-func (s *Simulator) ProbeAnswers(endpoints ...Endpoint) (end func()) {
+func (s *Simulator) SendProbeSignatures(endpoints ...Endpoint) (end func()) {
 	return s.inject(&fault{kind: probeFault}, endpoints)
 }
 

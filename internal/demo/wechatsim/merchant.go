@@ -77,15 +77,15 @@ func (s *Simulator) AddTillPayment(till Till, outTradeNo string, totalFen int64)
 	return s.books.save(o)
 }
 
-// AddStrayPayment books a payment, made now in the mini-program, that the shop
+// AddUnmatchedPayment books a payment, made now in the mini-program, that the shop
 // has no record of and is never told of, like one whose order a restore has lost.
-func (s *Simulator) AddStrayPayment(outTradeNo string, totalFen int64) error {
+func (s *Simulator) AddUnmatchedPayment(outTradeNo string, totalFen int64) error {
 	return s.AddTillPayment(Till{TradeType: jsapi}, outTradeNo, totalFen)
 }
 
-// AddNotifiedStrayPayment is AddStrayPayment with a notification, to where the shop last asked for one.
-func (s *Simulator) AddNotifiedStrayPayment(ctx context.Context, outTradeNo string, totalFen int64) error {
-	if err := s.AddStrayPayment(outTradeNo, totalFen); err != nil {
+// AddNotifiedUnmatchedPayment is AddStrayPayment with a notification, to where the shop last asked for one.
+func (s *Simulator) AddNotifiedUnmatchedPayment(ctx context.Context, outTradeNo string, totalFen int64) error {
+	if err := s.AddUnmatchedPayment(outTradeNo, totalFen); err != nil {
 		return err
 	}
 	s.mu.Lock()

@@ -90,7 +90,7 @@ func (s *Simulator) merchantAction(r *http.Request) error {
 		case action == "till":
 			return s.AddTillPayment(Scanner, newID("TILL", s.now(), 6), fen)
 		default:
-			return s.AddNotifiedStrayPayment(r.Context(), newID("LOST", s.now(), 6), fen)
+			return s.AddNotifiedUnmatchedPayment(r.Context(), newID("LOST", s.now(), 6), fen)
 		}
 	case "succeed":
 		return s.FinishRefund(r.Context(), number, RefundSuccess)

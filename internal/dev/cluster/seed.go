@@ -23,9 +23,9 @@ type Customer struct {
 
 // SignUp signs n customers in. Customer i can do so again with the simulator's code "customer<i>".
 func (c *Cluster) SignUp(ctx context.Context, n int) (customers []Customer, err error) {
-	err = c.App.Do(ctx, shop.System, func(tx *shop.Tx) error {
+	err = c.App.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 		for i := range n {
-			session, id, _, err := c.App.Auth.EnterWithWeChat(ctx, tx, wechatsim.OpenID(fmt.Sprint("customer", i)), "")
+			session, id, _, err := c.App.Auth.LogInWithWeChat(ctx, tx, wechatsim.OpenID(fmt.Sprint("customer", i)), "")
 			if err != nil {
 				return err
 			}

@@ -13,46 +13,46 @@ import (
 	"larder/internal/platform/rows"
 )
 
-// An Answer is the value of an operation's first root field. Its paths are gjson's.
-type Answer struct {
+// An Response is the value of an operation's first root field. Its paths are gjson's.
+type Response struct {
 	gjson.Result
-	// Whole is the response, with its data and errors.
-	Whole gjson.Result
+	// Body is the response, with its data and errors.
+	Body gjson.Result
 
 	t        testing.TB
 	document string
 }
 
 // Code returns the code of the first error or userError; empty if there is neither.
-func (a Answer) Code() string {
-	return cmp.Or(a.Whole.Get("errors.0.extensions.code").String(), a.Get("userErrors.0.code").String())
+func (a Response) Code() string {
+	return cmp.Or(a.Body.Get("errors.0.extensions.code").String(), a.Get("userErrors.0.code").String())
 }
 
 // Text returns the value at path as a string.
-func (a Answer) Text(path string) string { return a.Get(path).String() }
+func (a Response) Text(path string) string { return a.Get(path).String() }
 
 // OK ends the test unless the operation took effect.
-func (a Answer) OK() Answer {
+func (a Response) OK() Response {
 	a.t.Helper()
-	if a.Whole.Get("errors").Exists() || a.Get("userErrors.0").Exists() || !a.Whole.Get("data").IsObject() {
-		a.t.Fatalf("%s\ngave %s", a.document, a.Whole)
+	if a.Body.Get("errors").Exists() || a.Get("userErrors.0").Exists() || !a.Body.Get("data").IsObject() {
+		a.t.Fatalf("%s\ngave %s", a.document, a.Body)
 	}
 	return a
 }
 
 // Refused requires an error or userError with the code and, if one is given, a field such as "input.lines.0.quantity".
-func (a Answer) Refused(code string, field ...string) Answer {
+func (a Response) Refused(code string, field ...string) Response {
 	a.t.Helper()
 	at := strings.Join(rows.Map(a.Get("userErrors.0.field").Array(), gjson.Result.String), ".")
 	if a.Code() != code || len(field) > 0 && at != field[0] {
-		a.t.Errorf("%s\ngave %s\nwant %s %s", a.document, a.Whole, code, field)
+		a.t.Errorf("%s\ngave %s\nwant %s %s", a.document, a.Body, code, field)
 	}
 	return a
 }
 
 // Has requires that the operation took effect, and then, for each pair of a
 // path and a value, that the answer has that value there. They are compared as JSON.
-func (a Answer) Has(pathsAndValues ...any) Answer {
+func (a Response) Has(pathsAndValues ...any) Response {
 	a.t.Helper()
 	a.OK()
 	for i := 0; i < len(pathsAndValues); i += 2 {
@@ -65,9 +65,9 @@ func (a Answer) Has(pathsAndValues ...any) Answer {
 	return a
 }
 
-// Rush makes n calls at once, and counts their answers by code; "" counts those that took effect.
-func Rush(n int, call func(i int) Answer) map[string]int {
-	answers, start := make([]Answer, n), make(chan struct{})
+// Concurrently makes n calls at once, and counts their answers by code; "" counts those that took effect.
+func Concurrently(n int, call func(i int) Response) map[string]int {
+	answers, start := make([]Response, n), make(chan struct{})
 	var running sync.WaitGroup
 	for i := range n {
 		running.Go(func() {

@@ -33,7 +33,7 @@ type Client struct {
 }
 
 type session struct {
-	logIn func() Answer
+	logIn func() Response
 
 	mu        sync.Mutex
 	token     string
@@ -83,13 +83,13 @@ func (c *Client) Token() string {
 }
 
 // Query asks for one root field. Each ? in it stands for one of args, written as a GraphQL literal.
-func (c *Client) Query(field string, args ...any) Answer {
+func (c *Client) Query(field string, args ...any) Response {
 	c.shop.t.Helper()
 	return c.Send("{ "+Fill(field, args...)+" }", nil)
 }
 
 // Mutate is Query for a mutation. It adds userErrors to the selection, which may be left out.
-func (c *Client) Mutate(field string, args ...any) Answer {
+func (c *Client) Mutate(field string, args ...any) Response {
 	c.shop.t.Helper()
 	open, hasSelection := strings.CutSuffix(strings.TrimSpace(field), "}")
 	if !hasSelection {
@@ -99,7 +99,7 @@ func (c *Client) Mutate(field string, args ...any) Answer {
 }
 
 // Send posts a whole document. It may be called from any goroutine.
-func (c *Client) Send(document string, variables Object) Answer {
+func (c *Client) Send(document string, variables Object) Response {
 	t := c.shop.t
 	t.Helper()
 	body, err := c.post(document, variables)
@@ -107,7 +107,7 @@ func (c *Client) Send(document string, variables Object) Answer {
 		t.Errorf("%s: %v", document, err)
 	}
 	whole := gjson.ParseBytes(body)
-	return Answer{Result: whole.Get("data.*"), Whole: whole, t: t, document: document}
+	return Response{Result: whole.Get("data.*"), Body: whole, t: t, document: document}
 }
 
 func (c *Client) post(document string, variables Object) ([]byte, error) {

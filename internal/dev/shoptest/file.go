@@ -28,7 +28,7 @@ func (c *Client) Upload(purpose Enum) (assetID string) {
 }
 
 // TryUpload sends a file, which storage must take, and calls uploadConfirm.
-func (c *Client) TryUpload(purpose Enum, content []byte) Answer {
+func (c *Client) TryUpload(purpose Enum, content []byte) Response {
 	c.shop.t.Helper()
 	form := c.Form(purpose)
 	if status := form.Post(content); status != http.StatusNoContent {
@@ -78,7 +78,7 @@ func (f Form) Post(content []byte) int {
 }
 
 // Confirm calls uploadConfirm.
-func (f Form) Confirm() Answer {
+func (f Form) Confirm() Response {
 	f.client.shop.t.Helper()
 	return f.client.Mutate("uploadConfirm(id: ?) { asset { id url contentType bytes width height } }", f.ID)
 }

@@ -21,11 +21,11 @@ const tokens = "{ session { accessToken expiresAt } }"
 func (s *Shop) Unique(prefix string) string { return fmt.Sprintf("%s%d", prefix, s.serial.Add(1)) }
 
 // signIn returns a person at an address of their own, from which logIn is called too.
-func (s *Shop) signIn(logIn func(visitor *Client) Answer, idField string) *Client {
+func (s *Shop) signIn(logIn func(visitor *Client) Response, idField string) *Client {
 	s.t.Helper()
 	visitor := s.Visitor()
 	c := visitor.From(visitor.Address)
-	c.session = &session{logIn: func() Answer { return logIn(visitor) }}
+	c.session = &session{logIn: func() Response { return logIn(visitor) }}
 	c.ID = c.Query(idField + " { id }").OK().Text("id")
 	return c
 }
@@ -33,7 +33,7 @@ func (s *Shop) signIn(logIn func(visitor *Client) Answer, idField string) *Clien
 // StaffLogin opens another session for a member of staff or a rider.
 func (s *Shop) StaffLogin(username string) *Client {
 	s.t.Helper()
-	return s.signIn(func(visitor *Client) Answer {
+	return s.signIn(func(visitor *Client) Response {
 		return visitor.Mutate("staffLogin(username: ?, password: ?)"+tokens, username, Password)
 	}, "myAccount")
 }
@@ -109,8 +109,8 @@ func (s *Shop) WantStock(batchNo string, total, reserved int) {
 	s.Owner.Query("batch(batchNo: ?) { total reserved }", batchNo).Has("total", total, "reserved", reserved)
 }
 
-// Fee has the shop deliver everywhere for one fee.
-func (s *Shop) Fee(fen int) {
+// SetDeliveryFee has the shop deliver everywhere for one fee.
+func (s *Shop) SetDeliveryFee(fen int) {
 	s.t.Helper()
 	s.Owner.Mutate("deliveryZoneCreate(input: ?)", Object{"name": "everywhere", "fee": fen}).OK()
 }

@@ -28,8 +28,8 @@ func (c *Customer) OrderWithCoupon(couponID string, lines ...Object) *Order {
 	return c.Place(c.Basket(lines...).With(Object{"couponId": couponID}))
 }
 
-// PayUnheard has the customer pay, even too late, while WeChat holds back this and all later notifications.
-func (o *Order) PayUnheard(sheet string) *Order {
+// PayWithoutNotification has the customer pay, even too late, while WeChat holds back this and all later notifications.
+func (o *Order) PayWithoutNotification(sheet string) *Order {
 	o.shop.t.Helper()
 	o.shop.WeChat.SetNotificationsHeld(true)
 	_, err := o.shop.WeChat.PayAnyway(o.shop.t.Context(), sheet)
@@ -38,7 +38,7 @@ func (o *Order) PayUnheard(sheet string) *Order {
 }
 
 // TryRefund has a clerk call orderRefund with a new key. Fields override those of its input.
-func (o *Order) TryRefund(clerk *Client, fen int, fields ...Object) Answer {
+func (o *Order) TryRefund(clerk *Client, fen int, fields ...Object) Response {
 	o.shop.t.Helper()
 	input := Object{"orderNo": o.No, "amount": fen, "reason": "补偿", "idempotencyKey": o.shop.Unique("key")}.With(fields...)
 	return clerk.Mutate("orderRefund(input: ?) { refund { id refundNo } }", input)

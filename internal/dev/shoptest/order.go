@@ -14,7 +14,7 @@ type Order struct {
 }
 
 // Get returns some of the order's fields, as the owner sees them.
-func (o *Order) Get(selection string) Answer {
+func (o *Order) Get(selection string) Response {
 	o.shop.t.Helper()
 	return o.shop.Owner.Query("order(orderNo: ?) { "+selection+" }", o.No)
 }
@@ -60,8 +60,8 @@ func (o *Order) TaskID() string {
 	return o.Get("deliveryTask { id }").OK().Text("deliveryTask.id")
 }
 
-// SendOut has a rider claim and pick up a packed order.
-func (o *Order) SendOut(rider *Client) *Order {
+// Dispatch has a rider claim and pick up a packed order.
+func (o *Order) Dispatch(rider *Client) *Order {
 	o.shop.t.Helper()
 	return o.ride(rider, "deliveryTaskClaim", "deliveryTaskPickUp")
 }
@@ -94,21 +94,21 @@ func (o *Order) Units(line, quantity int) Object {
 	return Object{"lineId": o.LineIDs[line], "quantity": quantity}
 }
 
-// TryClaim calls afterSaleApply for a refund of everything. Fields override those of its input.
-func (o *Order) TryClaim(fields ...Object) Answer {
+// TryAfterSale calls afterSaleApply for a refund of everything. Fields override those of its input.
+func (o *Order) TryAfterSale(fields ...Object) Response {
 	o.shop.t.Helper()
 	input := Object{"orderNo": o.No, "type": Enum("REFUND"), "reason": "不新鲜", "idempotencyKey": o.shop.Unique("key")}.With(fields...)
 	return o.Customer.Mutate("afterSaleApply(input: ?) { afterSale { id status amount } }", input)
 }
 
-// Claim asks for a refund of some units, or with none of everything, and returns the after-sale's id.
-func (o *Order) Claim(units ...Object) string {
+// OpenAfterSale asks for a refund of some units, or with none of everything, and returns the after-sale's id.
+func (o *Order) OpenAfterSale(units ...Object) string {
 	o.shop.t.Helper()
-	return o.TryClaim(Object{"lines": units}).OK().Text("afterSale.id")
+	return o.TryAfterSale(Object{"lines": units}).OK().Text("afterSale.id")
 }
 
-// Approve has the owner grant an after-sale. Fields override those of the input.
-func (s *Shop) Approve(afterSaleID string, fields ...Object) Answer {
+// ApproveAfterSale has the owner grant an after-sale. Fields override those of the input.
+func (s *Shop) ApproveAfterSale(afterSaleID string, fields ...Object) Response {
 	s.t.Helper()
 	return s.Owner.Mutate("afterSaleApprove(input: ?) { afterSale { status amount restocked } }", Object{"id": afterSaleID, "reason": "同意"}.With(fields...))
 }

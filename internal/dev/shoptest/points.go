@@ -2,15 +2,15 @@ package shoptest
 
 import "larder/internal/platform/rows"
 
-// Give has the owner adjust the customer's points.
-func (c *Customer) Give(points int) *Customer {
+// GivePoints has the owner adjust the customer's points.
+func (c *Customer) GivePoints(points int) *Customer {
 	c.shop.t.Helper()
-	c.TryAdjust(points).OK()
+	c.TryAdjustPoints(points).OK()
 	return c
 }
 
-// TryAdjust has the owner call pointsAdjust with a new key. Fields override those of its input.
-func (c *Customer) TryAdjust(delta int, fields ...Object) Answer {
+// TryAdjustPoints has the owner call pointsAdjust with a new key. Fields override those of its input.
+func (c *Customer) TryAdjustPoints(delta int, fields ...Object) Response {
 	c.shop.t.Helper()
 	input := Object{"customerId": c.ID, "delta": delta, "reason": "活动", "idempotencyKey": c.shop.Unique("key")}
 	return c.shop.Owner.Mutate("pointsAdjust(input: ?)", input.With(fields...))
@@ -51,7 +51,7 @@ type Redemption struct {
 }
 
 // TryRedeem calls rewardRedeem with a new key, for delivery to the customer's address. Fields override those of its input.
-func (c *Customer) TryRedeem(rewardID string, quantity int, fields ...Object) Answer {
+func (c *Customer) TryRedeem(rewardID string, quantity int, fields ...Object) Response {
 	c.shop.t.Helper()
 	input := Object{"rewardId": rewardID, "quantity": quantity, "addressId": c.AddressID, "idempotencyKey": c.shop.Unique("key")}
 	return c.Mutate("rewardRedeem(input: ?) { redemption { id status orderNo } }", input.With(fields...))

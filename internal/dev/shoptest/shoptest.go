@@ -32,8 +32,8 @@ import (
 // Password is that of every member of staff and rider.
 const Password = "a-test-password"
 
-// Opening is the time on a new shop's clock: 09:00 on a Tuesday, in Beijing.
-var Opening = time.Date(2026, time.March, 10, 9, 0, 0, 0, time.FixedZone("", 8*60*60))
+// StartTime is the time on a new shop's clock: 09:00 on a Tuesday, in Beijing.
+var StartTime = time.Date(2026, time.March, 10, 9, 0, 0, 0, time.FixedZone("", 8*60*60))
 
 var keys = sync.OnceValues(wechatsim.NewKeys)
 
@@ -72,7 +72,7 @@ type Server struct {
 func New(t testing.TB, overrides ...Settings) *Shop {
 	t.Helper()
 	s := &Shop{t: t, Log: new(Log)}
-	s.SetTime(Opening)
+	s.SetTime(StartTime)
 
 	k, err := keys()
 	s.Must(err)
@@ -168,11 +168,11 @@ func (s *Shop) Work() {
 // RestartWorker replaces the worker with one that remembers nothing.
 func (s *Shop) RestartWorker() { s.worker = worker.New(s.App) }
 
-// RunWorker starts a worker as production runs it. Wait for its effects with [Shop.Until].
+// RunWorker starts a worker as production runs it. Wait for its effects with [Shop.WaitUntil].
 func (s *Shop) RunWorker() { s.inBackground(worker.New(s.App).Run) }
 
-// Until returns once done is true, and fails the test if that takes a minute.
-func (s *Shop) Until(what string, done func() bool) {
+// WaitUntil returns once done is true, and fails the test if that takes a minute.
+func (s *Shop) WaitUntil(what string, done func() bool) {
 	s.t.Helper()
 	poll, giveUp := time.NewTicker(10*time.Millisecond), time.After(time.Minute)
 	defer poll.Stop()
@@ -186,7 +186,7 @@ func (s *Shop) Until(what string, done func() bool) {
 }
 
 // Now returns the time on the clock that the shop and WeChat share.
-func (s *Shop) Now() time.Time { return time.Unix(0, s.clock.Load()).In(Opening.Location()) }
+func (s *Shop) Now() time.Time { return time.Unix(0, s.clock.Load()).In(StartTime.Location()) }
 
 // SetTime sets the clock.
 func (s *Shop) SetTime(t time.Time) { s.clock.Store(t.UnixNano()) }
@@ -194,8 +194,8 @@ func (s *Shop) SetTime(t time.Time) { s.clock.Store(t.UnixNano()) }
 // Advance moves the clock on, without waking the worker.
 func (s *Shop) Advance(d time.Duration) { s.clock.Add(int64(d)) }
 
-// Pass moves the clock on, and has the worker catch up.
-func (s *Shop) Pass(d time.Duration) {
+// AdvanceAndWork moves the clock on, and has the worker catch up.
+func (s *Shop) AdvanceAndWork(d time.Duration) {
 	s.t.Helper()
 	s.Advance(d)
 	s.Work()

@@ -80,14 +80,14 @@ func (s *Socket) Start(document string, args ...any) *Operation {
 }
 
 // Next waits for the operation's next result or error. If it has ended instead, the answer is empty.
-func (o *Operation) Next() Answer {
+func (o *Operation) Next() Response {
 	t := o.socket.shop.t
 	t.Helper()
 	whole := o.socket.read(o.id).Get("payload")
 	if whole.IsArray() {
 		whole = gjson.Parse(`{"errors": ` + whole.Raw + "}")
 	}
-	return Answer{Result: whole.Get("data.*"), Whole: whole, t: t, document: o.document}
+	return Response{Result: whole.Get("data.*"), Body: whole, t: t, document: o.document}
 }
 
 // Stop tells the server that the operation is no longer wanted.

@@ -44,8 +44,8 @@ type Service struct {
 	Window time.Duration
 }
 
-// A Claim asks for some units, for an amount or, with neither, for all that is left.
-type Claim struct {
+// A Request asks for some units, for an amount or, with neither, for all that is left.
+type Request struct {
 	OrderNo string
 	Type    db.AfterSaleType
 	Units   []order.Units
@@ -64,7 +64,7 @@ func (s *Service) Deadline(o db.Order) *time.Time {
 }
 
 // Apply opens a claim, once for each key. What other open claims ask for cannot be claimed again.
-func (s *Service) Apply(ctx context.Context, by shop.Actor, key string, in Claim) (db.AfterSale, error) {
+func (s *Service) Apply(ctx context.Context, by shop.Actor, key string, in Request) (db.AfterSale, error) {
 	var c shop.Check
 	c.Text(in.Reason, shop.MaxNote, "reason")
 	c.Lines(len(in.Units), "lines")
@@ -85,7 +85,7 @@ func (s *Service) Apply(ctx context.Context, by shop.Actor, key string, in Claim
 	})
 }
 
-func (s *Service) open(ctx context.Context, tx *shop.Tx, in Claim) (uuid.UUID, error) {
+func (s *Service) open(ctx context.Context, tx *shop.Tx, in Request) (uuid.UUID, error) {
 	o, err := order.Lock(ctx, tx, in.OrderNo)
 	if err != nil {
 		return uuid.Nil, err
@@ -94,7 +94,7 @@ func (s *Service) open(ctx context.Context, tx *shop.Tx, in Claim) (uuid.UUID, e
 	if err != nil {
 		return uuid.Nil, err
 	}
-	holds, err := tx.HoldsByOrder(ctx, []uuid.UUID{o.ID})
+	holds, err := tx.ReservationsByOrder(ctx, []uuid.UUID{o.ID})
 	if err != nil {
 		return uuid.Nil, err
 	}
@@ -102,19 +102,19 @@ func (s *Service) open(ctx context.Context, tx *shop.Tx, in Claim) (uuid.UUID, e
 	case o.PaidAt == nil:
 		return uuid.Nil, errUnpaid
 	case o.Status == db.OrderStatusCancelled && in.Type != db.AfterSaleTypeComplaint:
-		return uuid.Nil, order.Life.Refusal
+		return uuid.Nil, order.StateMachine.Refusal
 	case deadline == nil && in.Type == db.AfterSaleTypeReturn:
 		return uuid.Nil, errNotDelivered
 	case deadline != nil && !tx.Now.Before(*deadline) && !slices.ContainsFunc(holds, inventory.IsRecalled):
 		return uuid.Nil, errTooLate
-	case len(account.Claims) >= maxClaims:
+	case len(account.AfterSales) >= maxClaims:
 		return uuid.Nil, errManyClaims
 	}
-	units, fen, err := worth(account.AfterClaims(), in)
+	units, fen, err := worth(account.LessOpenAfterSales(), in)
 	if err != nil {
 		return uuid.Nil, err
 	}
-	claim, err := order.AddClaim(ctx, tx, o, in.Type, units, fen, in.Reason)
+	claim, err := order.AddAfterSale(ctx, tx, o, in.Type, units, fen, in.Reason)
 	if err != nil {
 		return uuid.Nil, err
 	}
@@ -122,13 +122,13 @@ func (s *Service) open(ctx context.Context, tx *shop.Tx, in Claim) (uuid.UUID, e
 }
 
 // worth returns the units that a new claim is about, and what it asks for.
-func worth(left *order.Account, in Claim) ([]order.Units, int64, error) {
+func worth(left *order.Account, in Request) ([]order.Units, int64, error) {
 	units := in.Units
 	switch {
 	case in.Type == db.AfterSaleTypeComplaint:
 		return nil, 0, nil
-	case in.Fen != nil && *in.Fen > left.HeldFen:
-		return nil, 0, order.ErrTooMuch.With(money.Yuan(left.HeldFen)).At("amount")
+	case in.Fen != nil && *in.Fen > left.RetainedFen:
+		return nil, 0, order.ErrTooMuch.With(money.Yuan(left.RetainedFen)).At("amount")
 	case in.Fen != nil && !asksForTheRest(left, *in.Fen):
 		return nil, *in.Fen, nil
 	case len(units) == 0:
@@ -143,7 +143,7 @@ func worth(left *order.Account, in Claim) ([]order.Units, int64, error) {
 // asksForTheRest reports whether an amount is all that an outside refund has left. Taken as
 // an amount, it would have that refund counted towards it, so it is taken as a claim for everything.
 func asksForTheRest(left *order.Account, fen int64) bool {
-	return left.UnassignedFen > 0 && fen == left.HeldFen && fen != left.UnassignedFen && len(left.Remaining()) > 0
+	return left.UnassignedFen > 0 && fen == left.RetainedFen && fen != left.UnassignedFen && len(left.Remaining()) > 0
 }
 
 // Withdraw takes back a claim that is still open. Safe to repeat.
@@ -152,7 +152,7 @@ func (s *Service) Withdraw(ctx context.Context, by shop.Actor, id uuid.UUID) (db
 		if claim.Status == db.AfterSaleStatusWithdrawn {
 			return nil
 		}
-		return order.MoveClaim(ctx, tx, o, claim, db.AfterSaleStatusWithdrawn)
+		return order.MoveAfterSale(ctx, tx, o, claim, db.AfterSaleStatusWithdrawn)
 	})
 }
 
@@ -178,7 +178,7 @@ func (s *Service) Reply(ctx context.Context, by shop.Actor, id uuid.UUID, text s
 func (s *Service) change(ctx context.Context, by shop.Actor, id uuid.UUID, entry audit.Entry, work func(*shop.Tx, db.Order, *db.AfterSale) error) (db.AfterSale, error) {
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.AfterSale, error) {
 		_, err := idempotency.OnceIfKeyed(ctx, tx, func() (uuid.UUID, error) {
-			claim, o, err := order.LockClaim(ctx, tx, id)
+			claim, o, err := order.LockAfterSale(ctx, tx, id)
 			if err != nil {
 				return id, err
 			}

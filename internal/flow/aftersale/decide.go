@@ -57,7 +57,7 @@ func (s *Service) AwaitReturn(ctx context.Context, by shop.Actor, id uuid.UUID, 
 		if claim.Type != db.AfterSaleTypeReturn {
 			return errNotReturn
 		}
-		return order.MoveClaim(ctx, tx, o, claim, db.AfterSaleStatusAwaitingReturn)
+		return order.MoveAfterSale(ctx, tx, o, claim, db.AfterSaleStatusAwaitingReturn)
 	})
 }
 
@@ -73,14 +73,14 @@ func (s *Service) Receive(ctx context.Context, by shop.Actor, id uuid.UUID, d De
 		if err := grant(ctx, tx, o, claim, d); err != nil || d.Restock {
 			return err
 		}
-		return inventory.WriteOff(ctx, tx, o.ID, order.ByLine(order.UnitsOf(*claim)), d.Reason)
+		return inventory.WriteOff(ctx, tx, o.ID, order.ByLine(order.AfterSaleUnits(*claim)), d.Reason)
 	})
 }
 
 // Reject turns an open claim down.
 func (s *Service) Reject(ctx context.Context, by shop.Actor, id uuid.UUID, reason string) (db.AfterSale, error) {
 	return s.decide(ctx, by, id, "afterSaleReject", reason, func(tx *shop.Tx, o db.Order, claim *db.AfterSale) error {
-		return order.MoveClaim(ctx, tx, o, claim, db.AfterSaleStatusRejected)
+		return order.MoveAfterSale(ctx, tx, o, claim, db.AfterSaleStatusRejected)
 	})
 }
 
@@ -100,9 +100,9 @@ func (s *Service) decide(ctx context.Context, by shop.Actor, id uuid.UUID, actio
 func (s *Service) askWeChat(ctx context.Context, by shop.Actor, id uuid.UUID) error {
 	claim, err := s.Env.DB.AfterSaleGet(ctx, db.AfterSaleGetParams{ID: id, UserID: by.Scope()})
 	if err != nil {
-		return shop.IfMissing(err, order.ErrNoClaim)
+		return shop.IfMissing(err, order.ErrNoAfterSale)
 	}
-	return s.Refunds.Ask(ctx, claim.OrderID)
+	return s.Refunds.Verify(ctx, claim.OrderID)
 }
 
 func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d Decision) error {
@@ -120,7 +120,7 @@ func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d 
 	terms := account.GrantTerms(*claim)
 	units, fen, most, endsOrder := terms.Units, rows.Or(d.Fen, terms.WorthFen), terms.MostFen, terms.EndsOrder
 	claim.AmountFen, claim.Restocked = fen, len(units) > 0 && (d.Restock || o.PackedAt == nil)
-	if err := order.MoveClaim(ctx, tx, o, claim, db.AfterSaleStatusApproved); err != nil {
+	if err := order.MoveAfterSale(ctx, tx, o, claim, db.AfterSaleStatusApproved); err != nil {
 		return err
 	}
 	if claim.Restocked && o.Status == db.OrderStatusDelivering && !endsOrder {
@@ -140,16 +140,16 @@ func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d 
 		return err
 	}
 	fen = account.Offset(fen) // what has been refunded outside Larder is not paid again
-	if err := refund.Assign(ctx, tx, account); err != nil {
+	if err := refund.SaveUnassigned(ctx, tx, account); err != nil {
 		return err
 	}
 	if fen == 0 {
-		if err := points.Follow(ctx, tx, o); err != nil { // the goods may have been had for points
+		if err := points.SyncOrder(ctx, tx, o); err != nil { // the goods may have been had for points
 			return err
 		}
-		err = order.MoveClaim(ctx, tx, o, claim, db.AfterSaleStatusDone)
+		err = order.MoveAfterSale(ctx, tx, o, claim, db.AfterSaleStatusDone)
 	} else {
-		_, err = refund.Start(ctx, tx, o, payment.Debt{Fen: fen, Cause: db.RefundCauseAfterSale, Reason: d.Reason, AfterSaleID: &claim.ID})
+		_, err = refund.Start(ctx, tx, o, payment.OwedRefund{Fen: fen, Cause: db.RefundCauseAfterSale, Reason: d.Reason, AfterSaleID: &claim.ID})
 	}
 	switch {
 	case err != nil:

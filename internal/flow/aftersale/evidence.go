@@ -34,7 +34,7 @@ func (s *Service) SetEvidence(ctx context.Context, by shop.Actor, id uuid.UUID, 
 // attachEvidence is called under the order's lock.
 func attachEvidence(ctx context.Context, tx *shop.Tx, claimID uuid.UUID, imageIDs []uuid.UUID) error {
 	if err := asset.Attach(ctx, tx, db.AssetPurposeAfterSale, claimID, imageIDs); err != nil {
-		return shop.Under(err, "imageIds")
+		return shop.RefusalsAt(err, "imageIds")
 	}
 	if len(imageIDs) == 0 {
 		return nil

@@ -33,7 +33,7 @@ func Request(ctx context.Context, env *shop.Env, by shop.Actor, orderNo, reason 
 		return db.Order{}, c.Err()
 	}
 	var o db.Order
-	err := env.DoYielding(ctx, by, func(tx *shop.Tx) (err error) {
+	err := env.InTxWithLockRetry(ctx, by, func(tx *shop.Tx) (err error) {
 		if o, err = order.Lock(ctx, tx, orderNo); err != nil {
 			return err
 		}
@@ -70,10 +70,10 @@ func Order(ctx context.Context, tx *shop.Tx, o *db.Order, reason string, restock
 	if err := order.Move(ctx, tx, o, db.OrderStatusCancelled, tx.Now); err != nil {
 		return err
 	}
-	if err := inventory.AwaitOrder(ctx, tx, o.ID); err != nil {
+	if err := inventory.WaitForOrderBatches(ctx, tx, o.ID); err != nil {
 		return err
 	}
-	if err := points.Follow(ctx, tx, *o); err != nil {
+	if err := points.SyncOrder(ctx, tx, *o); err != nil {
 		return err
 	}
 	if o.PaidAt == nil {
@@ -94,7 +94,7 @@ func undoUnpaid(ctx context.Context, tx *shop.Tx, o db.Order, reason string) err
 			return err
 		}
 	}
-	partPaid := payment.Debt{Fen: payments.HeldFen(), Cause: db.RefundCauseCancellation, Reason: reason}
+	partPaid := payment.OwedRefund{Fen: payments.HeldFen(), Cause: db.RefundCauseCancellation, Reason: reason}
 	if _, err := refund.Start(ctx, tx, o, partPaid); err != nil {
 		return err
 	}
@@ -129,10 +129,10 @@ func undoPaid(ctx context.Context, tx *shop.Tx, o *db.Order, reason string, rest
 // reverseSale undoes all of a paid order but its stock.
 func reverseSale(ctx context.Context, tx *shop.Tx, account *order.Account, reason string) error {
 	o := account.Order
-	for _, claim := range account.Claims {
+	for _, claim := range account.AfterSales {
 		// A complaint deserves its answer all the same.
-		if order.IsOpen(claim) && claim.Type != db.AfterSaleTypeComplaint {
-			if err := order.MoveClaim(ctx, tx, o, &claim, db.AfterSaleStatusWithdrawn); err != nil {
+		if order.IsAfterSaleOpen(claim) && claim.Type != db.AfterSaleTypeComplaint {
+			if err := order.MoveAfterSale(ctx, tx, o, &claim, db.AfterSaleStatusWithdrawn); err != nil {
 				return err
 			}
 		}
@@ -143,13 +143,13 @@ func reverseSale(ctx context.Context, tx *shop.Tx, account *order.Account, reaso
 	if err := order.SaveLines(ctx, tx, account.Lines); err != nil {
 		return err
 	}
-	if _, err := refund.Start(ctx, tx, o, payment.Debt{Fen: account.HeldFen, Cause: db.RefundCauseCancellation, Reason: reason}); err != nil {
+	if _, err := refund.Start(ctx, tx, o, payment.OwedRefund{Fen: account.RetainedFen, Cause: db.RefundCauseCancellation, Reason: reason}); err != nil {
 		return err
 	}
 	if err := delivery.CancelTask(ctx, tx, o); err != nil {
 		return err
 	}
-	if err := outbox.Add(ctx, tx, order.Reversed{Ref: order.Ref{OrderID: o.ID}}); err != nil {
+	if err := outbox.Add(ctx, tx, order.CancelledAfterPayment{Ref: order.Ref{OrderID: o.ID}}); err != nil {
 		return err
 	}
 	return freeAllowances(ctx, tx, o)
@@ -160,7 +160,7 @@ func freeAllowances(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	if err := coupon.Return(ctx, tx, o); err != nil {
 		return err
 	}
-	if err := delivery.FreePlace(ctx, tx, o); err != nil {
+	if err := delivery.ReleaseSlot(ctx, tx, o); err != nil {
 		return err
 	}
 	return flashsale.Return(ctx, tx, o.ID)

@@ -21,7 +21,7 @@ func ReceiveGoods(ctx context.Context, env *shop.Env, by shop.Actor, orderNo str
 		if !o.AwaitingReturn {
 			return errNotAwaited
 		}
-		if err := inventory.AwaitOrder(ctx, tx, o.ID); err != nil {
+		if err := inventory.WaitForOrderBatches(ctx, tx, o.ID); err != nil {
 			return err
 		}
 		account, err := order.LoadAccount(ctx, tx, *o)
@@ -34,7 +34,7 @@ func ReceiveGoods(ctx context.Context, env *shop.Env, by shop.Actor, orderNo str
 		if err := order.SetAwaitingReturn(ctx, tx, o, false); err != nil {
 			return err
 		}
-		if err := order.Log(ctx, tx, *o, order.Entry{Kind: db.OrderEventKindGoodsReturned}); err != nil {
+		if err := order.AddToTimeline(ctx, tx, *o, order.TimelineEntry{Kind: db.OrderEventKindGoodsReturned}); err != nil {
 			return err
 		}
 		return order.Audit(ctx, tx, "orderGoodsReturn", o.Status, *o, "", map[string]bool{"restocked": restock})
@@ -51,7 +51,7 @@ func takeGoodsBack(ctx context.Context, tx *shop.Tx, account *order.Account, res
 	if !restock {
 		return inventory.WriteOff(ctx, tx, orderID, everything, cancelled)
 	}
-	if err := inventory.WriteOff(ctx, tx, orderID, account.KeptOffSale(), cancelled); err != nil {
+	if err := inventory.WriteOff(ctx, tx, orderID, account.AwaitingWriteOff(), cancelled); err != nil {
 		return err
 	}
 	return inventory.Restock(ctx, tx, orderID, everything, cancelled)

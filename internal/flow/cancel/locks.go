@@ -28,7 +28,7 @@ func LockAhead(ctx context.Context, tx *shop.Tx, orders []db.Order) error {
 			slotIDs = append(slotIDs, *o.SlotID)
 		}
 	}
-	if err := points.LockAhead(ctx, tx, orders); err != nil {
+	if err := points.LockForCancel(ctx, tx, orders); err != nil {
 		return fmt.Errorf("lock customers and rewards: %w", err)
 	}
 	if _, err := coupon.Lock(ctx, tx, couponIDs); err != nil {

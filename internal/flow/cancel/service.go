@@ -20,7 +20,7 @@ type Service struct {
 
 // Request asks WeChat what has been refunded already, and then does as the function [Request] does.
 func (s *Service) Request(ctx context.Context, by shop.Actor, orderNo, reason string, restock bool) (db.Order, error) {
-	if err := s.Refunds.AskByNo(ctx, by, orderNo); err != nil {
+	if err := s.Refunds.VerifyByOrderNo(ctx, by, orderNo); err != nil {
 		return db.Order{}, err
 	}
 	return Request(ctx, s.Env, by, orderNo, reason, restock)
@@ -30,12 +30,12 @@ func (s *Service) Request(ctx context.Context, by shop.Actor, orderNo, reason st
 // As on any cancellation, goods that were packed are written off, unless a rider has them: those are awaited. Safe to repeat.
 func (s *Service) RefundedOutside(ctx context.Context, e refund.RefundedOutside) error {
 	// On a restored order, a refund that seems to be on its way may have failed long ago.
-	if err := s.Refunds.Ask(ctx, e.OrderID); err != nil {
+	if err := s.Refunds.Verify(ctx, e.OrderID); err != nil {
 		return err
 	}
-	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 		o, err := tx.OrderLock(ctx, e.OrderID)
-		if err != nil || !order.Life.Allows(o.Status, db.OrderStatusCancelled) {
+		if err != nil || !order.StateMachine.Allows(o.Status, db.OrderStatusCancelled) {
 			return err
 		}
 		payments, err := payment.OfOrder(ctx, tx.Queries, o.ID)

@@ -21,7 +21,7 @@ func (s *Service) Add(ctx context.Context, by shop.Actor, k cart.Key, units int)
 	if !c.Int(units, 1, shop.MaxLineQuantity, "quantity") {
 		return c.Err()
 	}
-	return s.Env.Do(ctx, by, func(tx *shop.Tx) error {
+	return s.Env.InTx(ctx, by, func(tx *shop.Tx) error {
 		_, err := idempotency.OnceIfKeyed(ctx, tx, func() (uuid.UUID, error) {
 			mine, err := lockCart(ctx, tx)
 			if err != nil {
@@ -118,7 +118,7 @@ func (s *Service) OrderAgain(ctx context.Context, by shop.Actor, orderNo string)
 }
 
 func (s *Service) change(ctx context.Context, by shop.Actor, work func(*shop.Tx, *cart.Cart) error) error {
-	return s.Env.Do(ctx, by, func(tx *shop.Tx) error {
+	return s.Env.InTx(ctx, by, func(tx *shop.Tx) error {
 		mine, err := lockCart(ctx, tx)
 		if err != nil {
 			return err

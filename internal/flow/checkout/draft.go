@@ -36,7 +36,7 @@ type Draft struct {
 
 	// goods and draws have one entry for each of Lines.
 	goods  []coupon.Goods
-	draws  [][]inventory.Draw
+	draws  [][]inventory.Allocation
 	plan   *inventory.Plan
 	coupon *coupon.Coupon
 	// flash counts its units by flash sale.
@@ -87,7 +87,7 @@ func (st *shopState) checkLimits(d *Draft, b Basket) {
 
 		refusal := st.allowances.Purchases.Check(customerID, goods, p.PurchaseLimit)
 		if refusal == nil && unpaid {
-			refusal = st.allowances.CheckGoods(customerID, goods, st.stock.FreeOfProduct(p.ID))
+			refusal = st.allowances.CheckGoods(customerID, goods, st.stock.UnreservedOfProduct(p.ID))
 		}
 		d.refuse(refusal, "lines", i)
 	}
@@ -102,11 +102,11 @@ func (st *shopState) chooseSlot(d *Draft, b Basket) {
 	var refusal *shop.Refusal
 	switch {
 	case b.SlotID != nil:
-		d.Slot, refusal = st.calendar.Named(*b.SlotID)
+		d.Slot, refusal = st.calendar.SlotByID(*b.SlotID)
 	case b.Fulfilment == db.FulfilmentDelivery:
-		d.Slot, refusal = st.calendar.Earliest()
+		d.Slot, refusal = st.calendar.EarliestSlot()
 	default:
-		refusal = st.calendar.WithoutSlot()
+		refusal = st.calendar.CheckWithoutSlot()
 	}
 	if refusal != nil {
 		d.refuse(refusal, "slotId")

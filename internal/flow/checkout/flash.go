@@ -14,23 +14,23 @@ func (s *Service) CheckFlashSales(ctx context.Context, customerID uuid.UUID, key
 	if len(b.checkLines()) > 0 {
 		return nil // for Place to explain
 	}
-	return s.gate.Look(ctx, flashsale.Attempt{CustomerID: customerID, Key: key}, b.flashUnits())
+	return s.gate.Check(ctx, flashsale.Attempt{CustomerID: customerID, Key: key}, b.flashUnits())
 }
 
 // flashUnits adds up the basket's flash lines by sale.
-func (b Basket) flashUnits() []flashsale.Want {
-	var wants []flashsale.Want
+func (b Basket) flashUnits() []flashsale.Demand {
+	var wants []flashsale.Demand
 	for i, line := range b.Lines {
 		if line.FlashSaleID == nil {
 			continue
 		}
-		at := slices.IndexFunc(wants, func(w flashsale.Want) bool { return w.SaleID == *line.FlashSaleID })
+		at := slices.IndexFunc(wants, func(w flashsale.Demand) bool { return w.SaleID == *line.FlashSaleID })
 		if at >= 0 {
 			wants[at].Units += line.Quantity
 			continue
 		}
 		path := []any{"checkout", "lines", i}
-		wants = append(wants, flashsale.Want{SaleID: *line.FlashSaleID, Units: line.Quantity, Path: path})
+		wants = append(wants, flashsale.Demand{SaleID: *line.FlashSaleID, Units: line.Quantity, Path: path})
 	}
 	return wants
 }

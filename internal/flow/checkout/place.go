@@ -60,7 +60,7 @@ func (s *Service) Place(ctx context.Context, by shop.Actor, key string, r Reques
 	}
 	attempt := flashsale.Attempt{CustomerID: by.ID, Key: key}
 	var placed db.Order
-	err := s.gate.Pass(ctx, attempt, r.Basket.flashUnits(), func() (err error) {
+	err := s.gate.Admit(ctx, attempt, r.Basket.flashUnits(), func() (err error) {
 		placed, err = s.enqueue(ctx, queued)
 		return err
 	})
@@ -151,7 +151,7 @@ func (s *Service) placeAll(requests []queuedRequest) ([]result, error) {
 		for i, r := range requests {
 			id, err := keys.Do(r.key, r.Request, func() (uuid.UUID, error) { return ob.place(r) })
 			results[i] = result{Value: db.Order{ID: id}, Err: err}
-			tx.Attribute(id, r.requestID)
+			tx.SetRequestID(id, r.requestID)
 		}
 
 		if err := ob.save(ctx, tx); err != nil {

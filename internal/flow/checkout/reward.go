@@ -32,7 +32,7 @@ func (s *Service) ReserveReward(ctx context.Context, tx *shop.Tx, g RewardGoods)
 	if g.AddressID != nil {
 		b.Fulfilment = db.FulfilmentDelivery
 	}
-	if err := inventory.AwaitProduct(ctx, tx, s.storeID, g.ProductID); err != nil {
+	if err := inventory.WaitForProductBatches(ctx, tx, s.storeID, g.ProductID); err != nil {
 		return db.Order{}, err
 	}
 	var refs basketRefs

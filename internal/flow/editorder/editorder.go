@@ -96,7 +96,7 @@ func (e Edit) fields() (names []string) {
 
 func (e Edit) apply(ctx context.Context, env *shop.Env, tx *shop.Tx, o *db.Order) error {
 	switch {
-	case e.showsToCustomer() && !order.Life.Allows(o.Status, db.OrderStatusCancelled):
+	case e.showsToCustomer() && !order.StateMachine.Allows(o.Status, db.OrderStatusCancelled):
 		return errOver
 	case e.Remark != nil && o.PackedAt != nil:
 		return errPacked
@@ -108,7 +108,7 @@ func (e Edit) apply(ctx context.Context, env *shop.Env, tx *shop.Tx, o *db.Order
 	setText(&o.Contact, e.Contact)
 	if e.Phone != nil {
 		o.PhoneSealed = env.Keys.Seal(*e.Phone)
-		o.PhoneHash, o.PhoneTailHash = env.Keys.Hash(phone.Main(*e.Phone)), env.Keys.Hash(phone.Tail(*e.Phone))
+		o.PhoneHash, o.PhoneTailHash = env.Keys.Hash(phone.WithoutExtension(*e.Phone)), env.Keys.Hash(phone.Tail(*e.Phone))
 	}
 	if e.Place != nil {
 		if err := move(ctx, tx, o, *e.Place); err != nil {
@@ -121,9 +121,9 @@ func (e Edit) apply(ctx context.Context, env *shop.Env, tx *shop.Tx, o *db.Order
 	slot, err := delivery.Rebook(ctx, tx, *o, *e.SlotID)
 	if err == nil {
 		o.SlotID, o.DeliveryWindow = &slot.ID, delivery.Window(slot)
-		err = inventory.CheckLasts(ctx, tx, o.ID, slot.EndsAt)
+		err = inventory.CheckGoodUntil(ctx, tx, o.ID, slot.EndsAt)
 	}
-	return shop.Under(err, "slotId")
+	return shop.RefusalsAt(err, "slotId")
 }
 
 func setText(field **string, given *string) {
@@ -162,7 +162,7 @@ func (e Edit) announce(ctx context.Context, env *shop.Env, tx *shop.Tx, before, 
 	if err != nil {
 		return err
 	}
-	if err := order.Log(ctx, tx, o, order.Entry{Kind: db.OrderEventKindEdited, Changes: changes}); err != nil {
+	if err := order.AddToTimeline(ctx, tx, o, order.TimelineEntry{Kind: db.OrderEventKindEdited, Changes: changes}); err != nil {
 		return err
 	}
 	if o.Fulfilment != db.FulfilmentDelivery {

@@ -42,7 +42,7 @@ func CountSales(ctx context.Context, tx *shop.Tx, e order.Paid) error {
 }
 
 // UncountSales takes a cancelled order off its products' sales.
-func UncountSales(ctx context.Context, tx *shop.Tx, e order.Reversed) error {
+func UncountSales(ctx context.Context, tx *shop.Tx, e order.CancelledAfterPayment) error {
 	return count(ctx, tx, e.Ref, -1)
 }
 

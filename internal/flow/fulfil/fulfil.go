@@ -43,12 +43,12 @@ func (s *Service) Pack(ctx context.Context, by shop.Actor, orderNo string, versi
 	if err := c.Err(); err != nil {
 		return db.Order{}, err
 	}
-	if err := s.Refunds.AskByNo(ctx, by, orderNo); err != nil {
+	if err := s.Refunds.VerifyByOrderNo(ctx, by, orderNo); err != nil {
 		return db.Order{}, err
 	}
 	return order.Change(ctx, s.Env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
 		before := o.Status
-		if err := order.Life.Move(new(o.Status), db.OrderStatusPacked); err != nil {
+		if err := order.StateMachine.Move(new(o.Status), db.OrderStatusPacked); err != nil {
 			return err
 		}
 		if err := order.CheckVersion(*o, version); err != nil {
@@ -87,19 +87,19 @@ func pack(ctx context.Context, tx *shop.Tx, o *db.Order, p order.Packing) error 
 	if err := order.SaveLines(ctx, tx, account.Lines); err != nil {
 		return err
 	}
-	if err := refund.Assign(ctx, tx, account); err != nil {
+	if err := refund.SaveUnassigned(ctx, tx, account); err != nil {
 		return err
 	}
-	if _, err := refund.Start(ctx, tx, *o, payment.Debt{Fen: fen, Cause: db.RefundCausePacking, Reason: shortfall}); err != nil {
+	if _, err := refund.Start(ctx, tx, *o, payment.OwedRefund{Fen: fen, Cause: db.RefundCausePacking, Reason: shortfall}); err != nil {
 		return err
 	}
-	if err := points.Follow(ctx, tx, *o); err != nil {
+	if err := points.SyncOrder(ctx, tx, *o); err != nil {
 		return err
 	}
 	if err := inventory.WriteOff(ctx, tx, o.ID, order.ByLine(p.Missing), notInStock); err != nil {
 		return err
 	}
-	return inventory.CheckFit(ctx, tx, o.ID)
+	return inventory.CheckNotRecalledOrExpired(ctx, tx, o.ID)
 }
 
 // Unpack takes back the packing of an order that has not left, so that it is packed again. Safe to repeat.
@@ -134,7 +134,7 @@ func unpack(ctx context.Context, tx *shop.Tx, o *db.Order) error {
 	if err := order.MarkWrittenOff(ctx, tx, account); err != nil {
 		return err
 	}
-	return inventory.WriteOff(ctx, tx, o.ID, account.KeptOffSale(), unpacked)
+	return inventory.WriteOff(ctx, tx, o.ID, account.AwaitingWriteOff(), unpacked)
 }
 
 // Complete ends a delivered order. Safe to repeat.
@@ -146,7 +146,7 @@ func (s *Service) Complete(ctx context.Context, by shop.Actor, orderNo string) (
 		if err := order.Move(ctx, tx, o, db.OrderStatusCompleted, tx.Now); err != nil {
 			return err
 		}
-		return points.Follow(ctx, tx, *o)
+		return points.SyncOrder(ctx, tx, *o)
 	})
 }
 

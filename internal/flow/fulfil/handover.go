@@ -26,7 +26,7 @@ func (s *Service) RecordHandOver(ctx context.Context, by shop.Actor, orderNo str
 		}
 		before := o.Status
 		if before == db.OrderStatusCreated || before == db.OrderStatusCancelled {
-			return order.Life.Refusal
+			return order.StateMachine.Refusal
 		}
 		// People give the time to the minute.
 		earliest := *cmp.Or(o.PackedAt, o.PaidAt)

@@ -27,14 +27,14 @@ func (s *Service) FindPickup(ctx context.Context, by shop.Actor, code string) (d
 	return s.Env.DB.OrderGet(ctx, id)
 }
 
-// Redeem hands a packed order over against its code. A second use is refused,
+// RedeemPickupCode hands a packed order over against its code. A second use is refused,
 // not taken for a retry: it may be a second person at the counter.
-func (s *Service) Redeem(ctx context.Context, by shop.Actor, code string) (db.Order, error) {
+func (s *Service) RedeemPickupCode(ctx context.Context, by shop.Actor, code string) (db.Order, error) {
 	found, err := s.FindPickup(ctx, by, code)
 	if err != nil {
 		return found, err
 	}
-	if err := s.Refunds.Ask(ctx, found.ID); err != nil {
+	if err := s.Refunds.Verify(ctx, found.ID); err != nil {
 		return db.Order{}, err
 	}
 	return order.Change(ctx, s.Env, by, found.OrderNo, func(tx *shop.Tx, o *db.Order) error {
@@ -50,9 +50,9 @@ func (s *Service) Redeem(ctx context.Context, by shop.Actor, code string) (db.Or
 	})
 }
 
-// HandOver is [Service.Redeem] for a customer who cannot show their code. It spends the code too.
+// HandOver is [Service.RedeemPickupCode] for a customer who cannot show their code. It spends the code too.
 func (s *Service) HandOver(ctx context.Context, by shop.Actor, orderNo string) (db.Order, error) {
-	if err := s.Refunds.AskByNo(ctx, by, orderNo); err != nil {
+	if err := s.Refunds.VerifyByOrderNo(ctx, by, orderNo); err != nil {
 		return db.Order{}, err
 	}
 	return order.Change(ctx, s.Env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
@@ -74,7 +74,7 @@ func handOver(ctx context.Context, tx *shop.Tx, o *db.Order, action string) erro
 	if err := refund.CheckDeliverable(ctx, tx, *o); err != nil {
 		return err
 	}
-	if err := inventory.CheckFit(ctx, tx, o.ID); err != nil {
+	if err := inventory.CheckNotRecalledOrExpired(ctx, tx, o.ID); err != nil {
 		return err
 	}
 	return order.Audit(ctx, tx, action, before, *o, "", nil)

@@ -31,25 +31,25 @@ type ride struct {
 	order db.Order
 }
 
-// Claim gives a waiting task to the first rider who asks.
-func (s *Service) Claim(ctx context.Context, by shop.Actor, taskID uuid.UUID) (db.DeliveryTask, error) {
+// TakeTask gives a waiting task to the first rider who asks.
+func (s *Service) TakeTask(ctx context.Context, by shop.Actor, taskID uuid.UUID) (db.DeliveryTask, error) {
 	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskClaim"}, func(tx *shop.Tx, r *ride) (bool, error) {
-		return r.step(ctx, tx, db.TaskStatusClaimed, order.Entry{Kind: db.OrderEventKindClaimed})
+		return r.step(ctx, tx, db.TaskStatusClaimed, order.TimelineEntry{Kind: db.OrderEventKindClaimed})
 	})
 }
 
-// Assign gives a task to a rider, taking it from whoever has it.
-func (s *Service) Assign(ctx context.Context, by shop.Actor, taskID, riderID uuid.UUID) (db.DeliveryTask, error) {
+// AssignTask gives a task to a rider, taking it from whoever has it.
+func (s *Service) AssignTask(ctx context.Context, by shop.Actor, taskID, riderID uuid.UUID) (db.DeliveryTask, error) {
 	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskAssign"}, func(tx *shop.Tx, r *ride) (bool, error) {
 		earlierID := r.task.RiderID
-		if moved, err := delivery.Assign(ctx, tx, &r.task, riderID); err != nil || !moved {
+		if moved, err := delivery.AssignTask(ctx, tx, &r.task, riderID); err != nil || !moved {
 			return false, err
 		}
 		change, err := riderChange(ctx, tx, earlierID, riderID)
 		if err != nil {
 			return false, err
 		}
-		return true, order.Log(ctx, tx, r.order, order.Entry{Kind: db.OrderEventKindClaimed, Changes: []order.FieldChange{change}})
+		return true, order.AddToTimeline(ctx, tx, r.order, order.TimelineEntry{Kind: db.OrderEventKindClaimed, Changes: []order.FieldChange{change}})
 	})
 }
 
@@ -61,14 +61,14 @@ func riderChange(ctx context.Context, tx *shop.Tx, from *uuid.UUID, to uuid.UUID
 	return order.FieldChange{Field: order.FieldRider, Before: riders[fromID].Name, After: riders[to].Name}, err
 }
 
-// GiveBack offers a task to all riders again. The reason is for the shop, not the customer.
-func (s *Service) GiveBack(ctx context.Context, by shop.Actor, taskID uuid.UUID, reason string) (db.DeliveryTask, error) {
+// GiveBackTask offers a task to all riders again. The reason is for the shop, not the customer.
+func (s *Service) GiveBackTask(ctx context.Context, by shop.Actor, taskID uuid.UUID, reason string) (db.DeliveryTask, error) {
 	var c shop.Check
 	if !c.OptionalText(&reason, shop.MaxNote, "reason") {
 		return db.DeliveryTask{}, c.Err()
 	}
 	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskGiveBack", Reason: reason}, func(tx *shop.Tx, r *ride) (bool, error) {
-		return r.step(ctx, tx, db.TaskStatusPending, order.Entry{Kind: db.OrderEventKindUnclaimed})
+		return r.step(ctx, tx, db.TaskStatusPending, order.TimelineEntry{Kind: db.OrderEventKindUnclaimed})
 	})
 }
 
@@ -89,7 +89,7 @@ func (s *Service) ReportNobodyHome(ctx context.Context, by shop.Actor, taskID uu
 		return db.DeliveryTask{}, c.Err()
 	}
 	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskNobodyHome"}, func(tx *shop.Tx, r *ride) (bool, error) {
-		return r.step(ctx, tx, db.TaskStatusNobodyHome, order.Entry{Kind: db.OrderEventKindNobodyHome, Note: note})
+		return r.step(ctx, tx, db.TaskStatusNobodyHome, order.TimelineEntry{Kind: db.OrderEventKindNobodyHome, Note: note})
 	})
 }
 
@@ -99,8 +99,8 @@ func (s *Service) TryAgain(ctx context.Context, by shop.Actor, taskID uuid.UUID)
 		return db.DeliveryTask{}, err
 	}
 	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskTryAgain"}, func(tx *shop.Tx, r *ride) (bool, error) {
-		if r.task.Status == db.TaskStatusClaimed && !delivery.IsAnothers(r.task, by) {
-			return false, delivery.TaskLife.Refusal // only the rider can say that they have the parcel
+		if r.task.Status == db.TaskStatusClaimed && !delivery.BelongsToAnotherRider(r.task, by) {
+			return false, delivery.TaskStateMachine.Refusal // only the rider can say that they have the parcel
 		}
 		return r.leave(ctx, tx)
 	})
@@ -132,20 +132,20 @@ func (s *Service) Deliver(ctx context.Context, by shop.Actor, taskID uuid.UUID, 
 		if r.task.Status == db.TaskStatusPickedUp {
 			r.task.Proof = kind
 		}
-		if moved, err := delivery.Step(ctx, tx, &r.task, db.TaskStatusDelivered); err != nil || !moved {
+		if moved, err := delivery.MoveTask(ctx, tx, &r.task, db.TaskStatusDelivered); err != nil || !moved {
 			return false, err
 		}
 		if err := refund.CheckDeliverable(ctx, tx, r.order); err != nil {
 			return false, err
 		}
-		if err := inventory.CheckFit(ctx, tx, r.order.ID); err != nil {
+		if err := inventory.CheckNotRecalledOrExpired(ctx, tx, r.order.ID); err != nil {
 			return false, err
 		}
 		if kind == nil && s.NeedsProof {
 			return false, errNeedsProof
 		}
 		if err := asset.Attach(ctx, tx, db.AssetPurposeDelivery, r.order.ID, proof.ImageIDs); err != nil {
-			return false, shop.Under(err, "imageIds")
+			return false, shop.RefusalsAt(err, "imageIds")
 		}
 		return true, order.Move(ctx, tx, &r.order, db.OrderStatusDelivered, tx.Now)
 	})
@@ -154,10 +154,10 @@ func (s *Service) Deliver(ctx context.Context, by shop.Actor, taskID uuid.UUID, 
 // askWeChat finds out whether a task's order has been refunded, before its goods move on.
 func (s *Service) askWeChat(ctx context.Context, by shop.Actor, taskID uuid.UUID) error {
 	task, err := s.Env.DB.TaskGet(ctx, taskID)
-	if err != nil || delivery.IsAnothers(task, by) {
+	if err != nil || delivery.BelongsToAnotherRider(task, by) {
 		return shop.IfMissing(err, nil) // the step itself refuses both
 	}
-	return s.Refunds.Ask(ctx, task.OrderID)
+	return s.Refunds.Verify(ctx, task.OrderID)
 }
 
 // checkCode lets a rider try a code only on a task of their own.
@@ -166,10 +166,10 @@ func (s *Service) checkCode(ctx context.Context, by shop.Actor, taskID uuid.UUID
 	switch {
 	case err != nil:
 		return shop.IfMissing(err, delivery.ErrNoTask)
-	case delivery.IsAnothers(task, by):
+	case delivery.BelongsToAnotherRider(task, by):
 		return delivery.ErrNoTask
 	case task.Status != db.TaskStatusPickedUp && task.Status != db.TaskStatusDelivered:
-		return delivery.TaskLife.Refusal
+		return delivery.TaskStateMachine.Refusal
 	}
 	return delivery.CheckDeliveryCode(ctx, s.Env, by, task.OrderID, code)
 }
@@ -184,7 +184,7 @@ func (s *Service) RevealContact(ctx context.Context, by shop.Actor, taskID uuid.
 		switch {
 		case err != nil:
 			return none, err
-		case delivery.IsAnothers(r.task, by):
+		case delivery.BelongsToAnotherRider(r.task, by):
 			return none, delivery.ErrNoTask
 		case !delivery.HasParcel(r.task):
 			return none, errNotCarrying
@@ -200,11 +200,11 @@ func (s *Service) RevealContact(ctx context.Context, by shop.Actor, taskID uuid.
 }
 
 // step moves the task, and tells its order's timeline.
-func (r *ride) step(ctx context.Context, tx *shop.Tx, to db.TaskStatus, entry order.Entry) (moved bool, err error) {
-	if moved, err := delivery.Step(ctx, tx, &r.task, to); err != nil || !moved {
+func (r *ride) step(ctx context.Context, tx *shop.Tx, to db.TaskStatus, entry order.TimelineEntry) (moved bool, err error) {
+	if moved, err := delivery.MoveTask(ctx, tx, &r.task, to); err != nil || !moved {
 		return false, err
 	}
-	return true, order.Log(ctx, tx, r.order, entry)
+	return true, order.AddToTimeline(ctx, tx, r.order, entry)
 }
 
 // leave sets the rider on their way, unless the goods have become unfit or their money has gone back.
@@ -215,15 +215,15 @@ func (r *ride) leave(ctx context.Context, tx *shop.Tx) (moved bool, err error) {
 	if err := refund.CheckDeliverable(ctx, tx, r.order); err != nil {
 		return false, err
 	}
-	return true, inventory.CheckFit(ctx, tx, r.order.ID)
+	return true, inventory.CheckNotRecalledOrExpired(ctx, tx, r.order.ID)
 }
 
 // setOut moves task and order. An order leaves the shop once, however many rides it then takes.
 func (r *ride) setOut(ctx context.Context, tx *shop.Tx) (moved bool, err error) {
 	if r.order.Status == db.OrderStatusDelivering {
-		return r.step(ctx, tx, db.TaskStatusPickedUp, order.Entry{Kind: db.OrderEventKindDelivering})
+		return r.step(ctx, tx, db.TaskStatusPickedUp, order.TimelineEntry{Kind: db.OrderEventKindDelivering})
 	}
-	if moved, err := delivery.Step(ctx, tx, &r.task, db.TaskStatusPickedUp); err != nil || !moved {
+	if moved, err := delivery.MoveTask(ctx, tx, &r.task, db.TaskStatusPickedUp); err != nil || !moved {
 		return false, err
 	}
 	if r.order.PackedAt == nil {

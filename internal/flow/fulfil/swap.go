@@ -38,7 +38,7 @@ type Swap struct {
 func (s *Service) SwapBatch(ctx context.Context, by shop.Actor, orderNo string, in Swap) (db.Order, error) {
 	return order.Change(ctx, s.Env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
 		if !order.InTheShop(o.Status) {
-			return order.Life.Refusal
+			return order.StateMachine.Refusal
 		}
 		from, err := inventory.FindAt(ctx, tx.Queries, in.FromBatchNo, "fromBatchNo")
 		if err != nil {
@@ -48,7 +48,7 @@ func (s *Service) SwapBatch(ctx context.Context, by shop.Actor, orderNo string, 
 		if err := swap(ctx, tx, *o, from, in); err != nil {
 			return err
 		}
-		if err := order.NoteSwap(ctx, tx, o, from.BatchNo); err != nil {
+		if err := order.RecordBatchSwap(ctx, tx, o, from.BatchNo); err != nil {
 			return err
 		}
 		if err := unpackToWeigh(ctx, tx, o, in.LineID); err != nil {
@@ -71,17 +71,17 @@ func unpackToWeigh(ctx context.Context, tx *shop.Tx, o *db.Order, lineID uuid.UU
 }
 
 func swap(ctx context.Context, tx *shop.Tx, o db.Order, from db.ProductBatch, in Swap) error {
-	holds, err := tx.HoldsByOrder(ctx, []uuid.UUID{o.ID})
+	holds, err := tx.ReservationsByOrder(ctx, []uuid.UUID{o.ID})
 	if err != nil {
 		return err
 	}
 	// Unpacking may change any batch of the order, and stock is locked in one go.
-	batchIDs := rows.Map(holds, func(h db.HoldsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID })
-	holds = slices.DeleteFunc(holds, func(h db.HoldsByOrderRow) bool { return h.InventoryLock.ItemID != in.LineID })
+	batchIDs := rows.Map(holds, func(h db.ReservationsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID })
+	holds = slices.DeleteFunc(holds, func(h db.ReservationsByOrderRow) bool { return h.InventoryLock.ItemID != in.LineID })
 	if len(holds) == 0 {
 		return order.ErrNoLine.At("lineId")
 	}
-	i := slices.IndexFunc(holds, func(h db.HoldsByOrderRow) bool {
+	i := slices.IndexFunc(holds, func(h db.ReservationsByOrderRow) bool {
 		return h.InventoryLock.BatchID == from.ID && h.InventoryLock.ReturnedQty < h.InventoryLock.Quantity
 	})
 	if i < 0 {
@@ -117,7 +117,7 @@ func swap(ctx context.Context, tx *shop.Tx, o db.Order, from db.ProductBatch, in
 		return err
 	}
 	if o.PackedAt != nil && !in.Restock {
-		stock.Lose(inventory.Draw{BatchID: from.ID, Quantity: units}, o.ID, swapNote)
+		stock.WriteOff(inventory.Allocation{BatchID: from.ID, Quantity: units}, o.ID, swapNote)
 	}
 	return stock.Save(ctx, tx)
 }

@@ -31,18 +31,18 @@ func (s *Service) Template(kind db.NoticeKind) *config.Template {
 	}[kind]
 }
 
-// NoticeOfDispatch tells a customer that their order is on its way, or ready to collect.
-func (s *Service) NoticeOfDispatch(ctx context.Context, tx *shop.Tx, e order.Dispatched) error {
+// QueueDispatchNotice tells a customer that their order is on its way, or ready to collect.
+func (s *Service) QueueDispatchNotice(ctx context.Context, tx *shop.Tx, e order.Dispatched) error {
 	return s.add(ctx, tx, e.Ref, db.NoticeKindDispatch, "")
 }
 
-// NoticeOfRefund tells a customer that money has come back.
-func (s *Service) NoticeOfRefund(ctx context.Context, tx *shop.Tx, e order.Refunded) error {
+// QueueRefundNotice tells a customer that money has come back.
+func (s *Service) QueueRefundNotice(ctx context.Context, tx *shop.Tx, e order.Refunded) error {
 	return s.add(ctx, tx, e.Ref, db.NoticeKindRefund, e.RefundNo)
 }
 
-// NoticeOfRecall warns a customer of a batch in their order.
-func (s *Service) NoticeOfRecall(ctx context.Context, tx *shop.Tx, e order.Recalled) error {
+// QueueRecallNotice warns a customer of a batch in their order.
+func (s *Service) QueueRecallNotice(ctx context.Context, tx *shop.Tx, e order.Recalled) error {
 	return s.add(ctx, tx, e.Ref, db.NoticeKindRecall, e.BatchNo)
 }
 
@@ -82,7 +82,7 @@ func (s *Service) Send(ctx context.Context, e notice.Due) error {
 			status, failure, again = db.NoticeStatusPending, err, err
 		}
 	}
-	return errors.Join(again, s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error { return notice.Record(ctx, tx, n.ID, status, failure) }))
+	return errors.Join(again, s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return notice.Record(ctx, tx, n.ID, status, failure) }))
 }
 
 // compose returns nil if there is nobody to tell, no template any more, or nothing true to say.
@@ -145,7 +145,7 @@ func (s *Service) facts(ctx context.Context, n db.Notice, o db.Order) (config.Fa
 
 // pickupNote says until when an order can be collected, within the 20 characters that WeChat allows a sentence.
 func (s *Service) pickupNote(ctx context.Context, o db.Order) (string, error) {
-	holds, err := s.Env.DB.HoldsByOrder(ctx, []uuid.UUID{o.ID})
+	holds, err := s.Env.DB.ReservationsByOrder(ctx, []uuid.UUID{o.ID})
 	expiry := inventory.FirstExpiry(holds)
 	if expiry == nil {
 		return "已备好，请凭取货码到店自提", err
@@ -155,9 +155,11 @@ func (s *Service) pickupNote(ctx context.Context, o db.Order) (string, error) {
 
 // linesOfBatch keeps the lines that a batch fills; all of them, if it has been swapped out since.
 func (s *Service) linesOfBatch(ctx context.Context, lines []db.OrderItem, batchNo string) ([]db.OrderItem, error) {
-	holds, err := s.Env.DB.HoldsByOrder(ctx, []uuid.UUID{lines[0].OrderID})
+	holds, err := s.Env.DB.ReservationsByOrder(ctx, []uuid.UUID{lines[0].OrderID})
 	filled := slices.DeleteFunc(slices.Clone(lines), func(line db.OrderItem) bool {
-		return !slices.ContainsFunc(holds, func(h db.HoldsByOrderRow) bool { return h.BatchNo == batchNo && h.InventoryLock.ItemID == line.ID })
+		return !slices.ContainsFunc(holds, func(h db.ReservationsByOrderRow) bool {
+			return h.BatchNo == batchNo && h.InventoryLock.ItemID == line.ID
+		})
 	})
 	if len(filled) == 0 {
 		return lines, err

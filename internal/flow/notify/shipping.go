@@ -21,8 +21,8 @@ var errNoPayer = shop.ObstacleError{
 
 var logistics = map[db.Fulfilment]wechat.Logistics{db.FulfilmentDelivery: wechat.SameCity, db.FulfilmentPickup: wechat.SelfPickup}
 
-// OweShipping starts the report of an order that has left the shop, if it was paid through WeChat.
-func (s *Service) OweShipping(ctx context.Context, tx *shop.Tx, e order.Shipped) error {
+// QueueShippingReport starts the report of an order that has left the shop, if it was paid through WeChat.
+func (s *Service) QueueShippingReport(ctx context.Context, tx *shop.Tx, e order.Shipped) error {
 	if !s.Shipping {
 		return nil
 	}
@@ -37,7 +37,7 @@ func (s *Service) OweShipping(ctx context.Context, tx *shop.Tx, e order.Shipped)
 	if err != nil {
 		return err
 	}
-	return notice.OweShipping(ctx, tx, o, *cmp.Or(o.DispatchedAt, o.DeliveredAt))
+	return notice.AddShipping(ctx, tx, o, *cmp.Or(o.DispatchedAt, o.DeliveredAt))
 }
 
 // ReportShipping takes a report to WeChat. A failure there is noted on the report.
@@ -47,11 +47,11 @@ func (s *Service) ReportShipping(ctx context.Context, r db.ShippingReport) error
 		return err
 	}
 	var a notice.Attempt
-	if a.Reached, a.Failure = s.upload(ctx, shipment, p); a.Failure != nil {
-		a.Passing = errors.Is(a.Failure, wechat.ErrUnavailable) || errors.Is(a.Failure, wechat.ErrNoPayment)
+	if a.Status, a.Failure = s.upload(ctx, shipment, p); a.Failure != nil {
+		a.Transient = errors.Is(a.Failure, wechat.ErrUnavailable) || errors.Is(a.Failure, wechat.ErrNoPayment)
 		s.Env.Log.WarnContext(ctx, "shipping information is held up", "payment", p.PaymentNo, "error", a.Failure)
 	}
-	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error { return notice.RecordAttempt(ctx, tx, r.ID, a) })
+	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return notice.RecordAttempt(ctx, tx, r.ID, a) })
 }
 
 // shipment is the same at each attempt, so that WeChat can tell a repeat from a correction.

@@ -34,7 +34,7 @@ func (s *Service) Refresh(ctx context.Context, by shop.Actor, orderNo string) (d
 		}
 	}
 	if by.Role == shop.Staff && slices.ContainsFunc(payments, payment.IsPaidByWeChat) {
-		if err := s.Refunds.Ask(ctx, o.ID); err != nil {
+		if err := s.Refunds.Verify(ctx, o.ID); err != nil {
 			return o, err
 		}
 	}
@@ -52,7 +52,7 @@ func (s *Service) Check(ctx context.Context, seen db.Payment) error {
 	giveUp := o.Status != db.OrderStatusCreated || !s.Env.Now().Before(o.PayBy)
 	t, closed, unanswered := s.ask(ctx, seen.PaymentNo, giveUp)
 
-	return s.Env.DoYielding(ctx, shop.System, func(tx *shop.Tx) error {
+	return s.Env.InTxWithLockRetry(ctx, shop.System, func(tx *shop.Tx) error {
 		failure := unanswered
 		if failure == nil && t.Paid() {
 			if failure = s.record(ctx, tx, t); !errors.Is(failure, payment.ErrMismatch) {
@@ -90,7 +90,7 @@ func (s *Service) Recover(ctx context.Context, paymentNo string) error {
 	if err != nil || !t.Paid() {
 		return err
 	}
-	err = s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error { return s.record(ctx, tx, t) })
+	err = s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return s.record(ctx, tx, t) })
 	if errors.Is(err, payment.ErrMismatch) {
 		return nil // it stays unpaid, and so becomes one of the bill's differences
 	}
@@ -116,7 +116,7 @@ func (s *Service) ask(ctx context.Context, paymentNo string, giveUp bool) (t wec
 // Expire cancels an order if it is unpaid and overdue. One with an open payment
 // is left to [Service.Check], however late it is, so that WeChat is asked first.
 func (s *Service) Expire(ctx context.Context, orderID uuid.UUID) error {
-	return s.Env.DoYielding(ctx, shop.System, func(tx *shop.Tx) error {
+	return s.Env.InTxWithLockRetry(ctx, shop.System, func(tx *shop.Tx) error {
 		o, err := tx.OrderLock(ctx, orderID)
 		if err != nil || o.Status != db.OrderStatusCreated {
 			return err

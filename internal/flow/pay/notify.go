@@ -12,12 +12,12 @@ import (
 	"larder/internal/shop/payment"
 )
 
-// Notified takes in a notification about a payment or a refund, and keeps it as
+// HandleNotification takes in a notification about a payment or a refund, and keeps it as
 // it came. A nil error means that its effect is committed.
 //
 // Anyone can post one, so a notification that fails its signature is kept only
 // if keepForged agrees.
-func (s *Service) Notified(ctx context.Context, header http.Header, body []byte, keepForged func() bool) error {
+func (s *Service) HandleNotification(ctx context.Context, header http.Header, body []byte, keepForged func() bool) error {
 	news, refusal := s.Pay.ParseNotification(ctx, header, body)
 	kept := payment.Notification{Header: header, Body: body, Verified: !errors.Is(refusal, wechatpay.ErrBadSignature)}
 	if !kept.Verified && !keepForged() {
@@ -31,13 +31,13 @@ func (s *Service) Notified(ctx context.Context, header http.Header, body []byte,
 	}
 
 	isSound := refusal == nil
-	if err := s.Env.DoYielding(ctx, shop.System, func(tx *shop.Tx) error {
+	if err := s.Env.InTxWithLockRetry(ctx, shop.System, func(tx *shop.Tx) error {
 		if isSound {
 			if refusal = s.apply(ctx, tx, news); refusal != nil && !errors.Is(refusal, payment.ErrMismatch) {
 				return refusal
 			}
 		}
-		return payment.KeepNotification(ctx, tx, kept, refusal)
+		return payment.SaveNotification(ctx, tx, kept, refusal)
 	}); err != nil {
 		return err
 	}

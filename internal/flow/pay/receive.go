@@ -49,7 +49,7 @@ func receive(
 		return err
 	}
 	if o.Status == db.OrderStatusCancelled {
-		late := payment.Debt{Fen: p.AmountFen, Cause: db.RefundCauseLatePayment, Reason: paidTooLate}
+		late := payment.OwedRefund{Fen: p.AmountFen, Cause: db.RefundCauseLatePayment, Reason: paidTooLate}
 		return refund.StartOn(ctx, tx, *o, &p, late)
 	}
 
@@ -64,7 +64,7 @@ func receive(
 			return err
 		}
 	}
-	surplus := payment.Debt{Fen: p.SurplusFen, Cause: db.RefundCauseLatePayment, Reason: paidTooMuch}
+	surplus := payment.OwedRefund{Fen: p.SurplusFen, Cause: db.RefundCauseLatePayment, Reason: paidTooMuch}
 	return refund.StartOn(ctx, tx, *o, &p, surplus)
 }
 

@@ -17,7 +17,7 @@ import (
 // SetProductImages replaces a product's pictures.
 func SetProductImages(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, version *int, imageIDs []uuid.UUID) (db.Product, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.Product, error) {
-		p, err := catalog.ReviseProduct(ctx, tx, id, version)
+		p, err := catalog.BumpProductVersion(ctx, tx, id, version)
 		if err != nil {
 			return p, err
 		}
@@ -26,7 +26,7 @@ func SetProductImages(ctx context.Context, env *shop.Env, by shop.Actor, id uuid
 			return p, err
 		}
 		if err := asset.Attach(ctx, tx, db.AssetPurposeProduct, id, imageIDs); err != nil {
-			return p, shop.Under(err, "imageIds")
+			return p, shop.RefusalsAt(err, "imageIds")
 		}
 		return p, audit.Record(ctx, tx, audit.Entry{Action: "productImagesSet", Target: audit.Target("product", id), Before: before, After: imageIDs})
 	})
@@ -38,7 +38,7 @@ func SetAvatar(ctx context.Context, env *shop.Env, by shop.Actor, imageID *uuid.
 	if imageID != nil {
 		ids = append(ids, *imageID)
 	}
-	return env.Do(ctx, by, func(tx *shop.Tx) error {
+	return env.InTx(ctx, by, func(tx *shop.Tx) error {
 		if _, err := user.Lock(ctx, tx, by.ID); err != nil {
 			return err
 		}

@@ -21,9 +21,9 @@ import (
 
 const reviewPoints = 10
 
-// Follow brings points in line with a locked order that has been completed,
+// SyncOrder brings points in line with a locked order that has been completed,
 // cancelled, or refunded some money or units.
-func Follow(ctx context.Context, tx *shop.Tx, o db.Order) error {
+func SyncOrder(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	switch {
 	case isFree(o):
 		return followGoods(ctx, tx, o)
@@ -50,24 +50,24 @@ func earn(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	if err != nil {
 		return err
 	}
-	return user.Reckon(ctx, tx, u, o.ID, payments.HeldFen(), member.Levels(levels).PointsPercent(u.SpentFen))
+	return user.SyncOrderPoints(ctx, tx, u, o.ID, payments.HeldFen(), member.Levels(levels).PointsPercent(u.SpentFen))
 }
 
-// ThankForReview gives the points for a line's one review, whatever it says.
+// AwardForReview gives the points for a line's one review, whatever it says.
 // They are at most the yuan that the shop has kept for the line, or cheap and refunded lines would mint them.
-func ThankForReview(ctx context.Context, tx *shop.Tx, line db.OrderItem) error {
+func AwardForReview(ctx context.Context, tx *shop.Tx, line db.OrderItem) error {
 	accounts, err := order.ReadAccounts(ctx, tx.Queries, []uuid.UUID{line.OrderID})
 	if err != nil {
 		return err
 	}
 	_, keptFen := accounts[0].Refundable(line.ID)
-	return user.Post(ctx, tx, line.UserID, user.Posting{
+	return user.PostPoints(ctx, tx, line.UserID, user.PointsPosting{
 		Cause: db.PointsCauseReview, Points: min(reviewPoints, keptFen/100), OrderID: &line.OrderID, ItemID: &line.ID,
 	})
 }
 
-// LockAhead takes the locks that [Follow] would need to cancel any of some locked orders.
-func LockAhead(ctx context.Context, tx *shop.Tx, orders []db.Order) error {
+// LockForCancel takes the locks that [SyncOrder] would need to cancel any of some locked orders.
+func LockForCancel(ctx context.Context, tx *shop.Tx, orders []db.Order) error {
 	found, err := tx.RedemptionsByOrder(ctx, rows.Map(orders, func(o db.Order) uuid.UUID { return o.ID }))
 	if err != nil || len(found) == 0 {
 		return err

@@ -23,16 +23,16 @@ func followGoods(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	r := &found[0]
 	switch cancelled := o.Status == db.OrderStatusCancelled; {
 	case cancelled && r.Status == db.RedemptionStatusPending:
-		err = reward.Move(ctx, tx, r.ID, reward.Life, &r.Status, ending(*r, tx.Now))
-	case cancelled && !reward.IsOff(*r):
-		err = reward.Move(ctx, tx, r.ID, reward.LaterLife, &r.Status, db.RedemptionStatusCancelled)
+		err = reward.Move(ctx, tx, r.ID, reward.StateMachine, &r.Status, ending(*r, tx.Now))
+	case cancelled && !reward.EndedWithoutReward(*r):
+		err = reward.Move(ctx, tx, r.ID, reward.ConfirmedStateMachine, &r.Status, db.RedemptionStatusCancelled)
 	case o.Status == db.OrderStatusCompleted && r.Status != db.RedemptionStatusCompleted:
-		err = reward.Move(ctx, tx, r.ID, reward.LaterLife, &r.Status, db.RedemptionStatusCompleted)
+		err = reward.Move(ctx, tx, r.ID, reward.ConfirmedStateMachine, &r.Status, db.RedemptionStatusCompleted)
 	}
 	if err != nil {
 		return err
 	}
-	return Align(ctx, tx, r)
+	return SyncRedemption(ctx, tx, r)
 }
 
 // ending returns the status of a pending redemption whose order is cancelled now.
@@ -43,9 +43,9 @@ func ending(r db.Redemption, now time.Time) db.RedemptionStatus {
 	return db.RedemptionStatusTimedOut
 }
 
-// Align takes a locked redemption's points and stock to where its status says
+// SyncRedemption takes a locked redemption's points and stock to where its status says
 // they belong, and saves it. Goods in batches are left to its order.
-func Align(ctx context.Context, tx *shop.Tx, r *db.Redemption) error {
+func SyncRedemption(ctx context.Context, tx *shop.Tx, r *db.Redemption) error {
 	if _, err := user.Lock(ctx, tx, r.UserID); err != nil {
 		return err
 	}
@@ -57,17 +57,17 @@ func Align(ctx context.Context, tx *shop.Tx, r *db.Redemption) error {
 	return reward.SaveRedemption(ctx, tx, *r)
 }
 
-// Post moves the points for some of a redemption's units.
-func Post(ctx context.Context, tx *shop.Tx, r db.Redemption, cause db.PointsCause, units int) error {
-	return user.Post(ctx, tx, r.UserID, user.Posting{Cause: cause, Points: int64(r.UnitPoints * units), OrderID: r.OrderID, RedemptionID: &r.ID})
+// PostRedemption moves the points for some of a redemption's units.
+func PostRedemption(ctx context.Context, tx *shop.Tx, r db.Redemption, cause db.PointsCause, units int) error {
+	return user.PostPoints(ctx, tx, r.UserID, user.PointsPosting{Cause: cause, Points: int64(r.UnitPoints * units), OrderID: r.OrderID, RedemptionID: &r.ID})
 }
 
 // restore posts the return of some units' points.
 func restore(ctx context.Context, tx *shop.Tx, r db.Redemption, cause db.PointsCause, units int) error {
-	if err := Post(ctx, tx, r, cause, units); err != nil || units == 0 {
+	if err := PostRedemption(ctx, tx, r, cause, units); err != nil || units == 0 {
 		return err
 	}
-	return user.Reclaim(ctx, tx, r, int64(r.UnitPoints*units))
+	return user.RecoverForgivenPoints(ctx, tx, r, int64(r.UnitPoints*units))
 }
 
 // thaw consumes or returns the frozen points of a redemption that has been decided.
@@ -75,11 +75,11 @@ func thaw(ctx context.Context, tx *shop.Tx, r *db.Redemption) error {
 	if r.PointsStatus != db.RedemptionPointsStatusFrozen || r.Status == db.RedemptionStatusPending {
 		return nil
 	}
-	to, cause, post := db.RedemptionPointsStatusConsumed, db.PointsCauseConsume, Post
-	if reward.IsOff(*r) {
+	to, cause, post := db.RedemptionPointsStatusConsumed, db.PointsCauseConsume, PostRedemption
+	if reward.EndedWithoutReward(*r) {
 		to, cause, post = db.RedemptionPointsStatusUnfrozen, db.PointsCauseUnfreeze, restore
 	}
-	if err := reward.Move(ctx, tx, r.ID, reward.PointsLife, &r.PointsStatus, to); err != nil {
+	if err := reward.Move(ctx, tx, r.ID, reward.PointsStateMachine, &r.PointsStatus, to); err != nil {
 		return err
 	}
 	return post(ctx, tx, *r, cause, r.Quantity)
@@ -91,7 +91,7 @@ func giveBack(ctx context.Context, tx *shop.Tx, r *db.Redemption) error {
 		return nil
 	}
 	refunded := r.Quantity
-	if !reward.IsOff(*r) {
+	if !reward.EndedWithoutReward(*r) {
 		lines, err := order.Lines(ctx, tx.Queries, *r.OrderID)
 		if err != nil {
 			return err
@@ -104,7 +104,7 @@ func giveBack(ctx context.Context, tx *shop.Tx, r *db.Redemption) error {
 	if r.RefundedQty = refunded; refunded < r.Quantity {
 		return nil
 	}
-	return reward.Move(ctx, tx, r.ID, reward.PointsLife, &r.PointsStatus, db.RedemptionPointsStatusGivenBack)
+	return reward.Move(ctx, tx, r.ID, reward.PointsStateMachine, &r.PointsStatus, db.RedemptionPointsStatusGivenBack)
 }
 
 // deduct takes the locked stock of a granted redemption. Coupons need no delivery, so that completes it.
@@ -112,17 +112,17 @@ func deduct(ctx context.Context, tx *shop.Tx, r *db.Redemption) error {
 	if r.StockStatus != db.RedemptionStockStatusLocked || !reward.IsGranted(*r) {
 		return nil
 	}
-	if err := reward.Move(ctx, tx, r.ID, reward.StockLife, &r.StockStatus, db.RedemptionStockStatusDeducted); err != nil || r.OrderID != nil {
+	if err := reward.Move(ctx, tx, r.ID, reward.StockStateMachine, &r.StockStatus, db.RedemptionStockStatusDeducted); err != nil || r.OrderID != nil {
 		return err
 	}
 	w, err := tx.RewardLock(ctx, r.RewardID)
 	if err != nil {
 		return err
 	}
-	if err := coupon.HandOut(ctx, tx, *w.TemplateID, r.UserID, r.Quantity); err != nil || r.Status == db.RedemptionStatusCompleted {
+	if err := coupon.IssueSetAside(ctx, tx, *w.TemplateID, r.UserID, r.Quantity); err != nil || r.Status == db.RedemptionStatusCompleted {
 		return err
 	}
-	return reward.Move(ctx, tx, r.ID, reward.LaterLife, &r.Status, db.RedemptionStatusCompleted)
+	return reward.Move(ctx, tx, r.ID, reward.ConfirmedStateMachine, &r.Status, db.RedemptionStatusCompleted)
 }
 
 // release offers the units of a redemption that is off to others.
@@ -131,10 +131,10 @@ func release(ctx context.Context, tx *shop.Tx, r *db.Redemption) error {
 		db.RedemptionStockStatusLocked:   db.RedemptionStockStatusReleased,
 		db.RedemptionStockStatusDeducted: db.RedemptionStockStatusReturned,
 	}[r.StockStatus]
-	if !held || !reward.IsOff(*r) {
+	if !held || !reward.EndedWithoutReward(*r) {
 		return nil
 	}
-	if err := reward.Move(ctx, tx, r.ID, reward.StockLife, &r.StockStatus, to); err != nil {
+	if err := reward.Move(ctx, tx, r.ID, reward.StockStateMachine, &r.StockStatus, to); err != nil {
 		return err
 	}
 	w, err := reward.PutBack(ctx, tx, *r)

@@ -62,11 +62,11 @@ func Export(ctx context.Context, env *shop.Env, assets *asset.Service, by shop.A
 	return string(text), err
 }
 
-// Close ends the actor's account for good. Their orders, payments and refunds
+// CloseAccount ends the actor's account for good. Their orders, payments and refunds
 // stay in the books, under an id that no longer leads to anybody.
-func Close(ctx context.Context, env *shop.Env, by shop.Actor) error {
+func CloseAccount(ctx context.Context, env *shop.Env, by shop.Actor) error {
 	// As the customer it would start with the shared lock, and two calls at once would each wait for the other's.
-	return env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+	return env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 		orders, err := lock(ctx, tx, by.ID)
 		if err != nil {
 			return err
@@ -78,7 +78,7 @@ func Close(ctx context.Context, env *shop.Env, by shop.Actor) error {
 	})
 }
 
-// lock waits for the customer's requests in hand, keeps out later ones (see [shop.Tx.KeepOpen]), and returns their orders.
+// lock waits for the customer's requests in hand, keeps out later ones (see [shop.Tx.LockOpenAccount]), and returns their orders.
 func lock(ctx context.Context, tx *shop.Tx, id uuid.UUID) ([]db.Order, error) {
 	if err := tx.AccountLockExclusive(ctx, id); err != nil {
 		return nil, err
@@ -116,7 +116,7 @@ func erase(ctx context.Context, tx *shop.Tx, id uuid.UUID, orders []db.Order) er
 		}
 	}
 	for _, forget := range []func(context.Context, *shop.Tx, uuid.UUID) error{
-		auth.KeepUsedLimits, auth.Close, user.Forget, user.ForfeitPoints, cart.Clear, order.Anonymise, review.Forget, asset.Forget,
+		auth.SaveUsedLimits, auth.CloseAccount, user.Erase, user.ForfeitPoints, cart.Clear, order.Anonymise, review.EraseByCustomer, asset.EraseByUploader,
 	} {
 		if err := forget(ctx, tx, id); err != nil {
 			return err

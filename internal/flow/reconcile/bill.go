@@ -27,10 +27,10 @@ var (
 
 // A Service sets the shop's records against WeChat's.
 type Service struct {
-	Env     *shop.Env
-	Pay     *wechatpay.Client
-	Settle  *pay.Service
-	Refunds *refund.Service
+	Env      *shop.Env
+	Pay      *wechatpay.Client
+	Payments *pay.Service
+	Refunds  *refund.Service
 }
 
 // MatchBill fetches a day's bill, books the money on it that the shop has missed, and files its differences. Safe to repeat.
@@ -88,7 +88,7 @@ func (s *Service) bookMissed(ctx context.Context, own []wechatpay.BillRow, payme
 		if row.Refund || payments[row.OutTradeNo].Status == db.PaymentStatusPaid {
 			continue
 		}
-		if err := s.Settle.Recover(ctx, row.OutTradeNo); err != nil {
+		if err := s.Payments.Recover(ctx, row.OutTradeNo); err != nil {
 			return fmt.Errorf("book a payment: %w", err)
 		}
 	}
@@ -102,7 +102,7 @@ func (s *Service) bookMissed(ctx context.Context, own []wechatpay.BillRow, payme
 		if _, isBooked := booked[row.OutRefundNo]; isBooked || !row.Refund {
 			continue
 		}
-		if err := s.Refunds.RecordBilled(ctx, row); err != nil {
+		if err := s.Refunds.RecordFromBill(ctx, row); err != nil {
 			return fmt.Errorf("book a refund: %w", err)
 		}
 	}
@@ -138,12 +138,12 @@ func (s *Service) MatchDueBills(ctx context.Context) error {
 			err = errors.Join(err, fmt.Errorf("bill of %s: %w", day.Format(time.DateOnly), failure))
 		}
 	}
-	release := func(tx *shop.Tx) error { return payment.ReleaseRefunds(ctx, tx, first) }
-	err = errors.Join(err, s.Env.Do(ctx, shop.System, release))
+	release := func(tx *shop.Tx) error { return payment.ReleaseWaitingRefunds(ctx, tx, first) }
+	err = errors.Join(err, s.Env.InTx(ctx, shop.System, release))
 	if !complete || err != nil {
 		return err
 	}
-	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error { return payment.MarkBillsMatched(ctx, tx, last) })
+	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return payment.MarkBillsMatched(ctx, tx, last) })
 }
 
 // firstBill returns the day of the shop's first payment or bill, or last if it has neither.

@@ -63,7 +63,7 @@ func CheckBooks(ctx context.Context, env *shop.Env) (r Report, err error) {
 	err = env.Snapshot(ctx, func(tx *shop.Tx) error {
 		r = Report{RanAt: tx.Now, Discrepancies: []Discrepancy{}}
 		for _, check := range []func(context.Context) ([]Discrepancy, error){
-			asCheck(tx.BooksStock), asCheck(tx.BooksLocks), asCheck(tx.BooksCoupons), asCheck(tx.BooksSlots), asCheck(tx.BooksMoney),
+			asCheck(tx.BooksStock), asCheck(tx.BooksReservations), asCheck(tx.BooksCoupons), asCheck(tx.BooksSlots), asCheck(tx.BooksMoney),
 			asCheck(tx.BooksFlashSales), asCheck(tx.BooksPoints), asCheck(tx.BooksRedemptions), asCheck(tx.BooksOutsideMoney),
 		} {
 			found, err := check(ctx)
@@ -85,7 +85,7 @@ func CheckBooks(ctx context.Context, env *shop.Env) (r Report, err error) {
 	return r, err
 }
 
-func asCheck[Row db.BooksStockRow | db.BooksLocksRow | db.BooksCouponsRow | db.BooksSlotsRow | db.BooksMoneyRow |
+func asCheck[Row db.BooksStockRow | db.BooksReservationsRow | db.BooksCouponsRow | db.BooksSlotsRow | db.BooksMoneyRow |
 	db.BooksFlashSalesRow | db.BooksPointsRow | db.BooksRedemptionsRow | db.BooksOutsideMoneyRow](
 	query func(context.Context) ([]Row, error),
 ) func(context.Context) ([]Discrepancy, error) {
@@ -105,7 +105,7 @@ func CheckNightly(ctx context.Context, env *shop.Env) error {
 	for _, d := range r.Discrepancies {
 		env.Log.ErrorContext(ctx, "the books do not balance", "discrepancy", d.String())
 	}
-	return env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+	return env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 		if r.rollupsDiffer {
 			if err := rollup.Reset(ctx, tx); err != nil {
 				return err

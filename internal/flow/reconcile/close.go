@@ -11,8 +11,8 @@ import (
 	"larder/internal/shop/rollup"
 )
 
-// A Close is one of the shop's days in figures.
-type Close struct {
+// A DayTotals is one of the shop's days in figures.
+type DayTotals struct {
 	db.DailySale
 	// UnmatchedPayments is the money that came in with no order, and UnmatchedRefunds what WeChat took on to give back of such money.
 	UnmatchedPayments, UnmatchedRefunds int64
@@ -21,13 +21,13 @@ type Close struct {
 }
 
 // LatePayments returns the receipts that bought nothing: their orders had been cancelled, or paid already.
-func (c Close) LatePayments() int64 { return c.Receipts - (c.Goods - c.Discounts + c.DeliveryFees) }
+func (c DayTotals) LatePayments() int64 { return c.Receipts - (c.Goods - c.Discounts + c.DeliveryFees) }
 
 // Net returns the money that came in, less the money that went back.
-func (c Close) Net() int64 { return c.Receipts - c.Refunds }
+func (c DayTotals) Net() int64 { return c.Receipts - c.Refunds }
 
 // DailyClose returns each day from first to last. Money counts on the day on which it moved.
-func DailyClose(ctx context.Context, env *shop.Env, first, last time.Time) ([]Close, error) {
+func DailyClose(ctx context.Context, env *shop.Env, first, last time.Time) ([]DayTotals, error) {
 	if err := shop.CheckSpan(first, last); err != nil {
 		return nil, err
 	}
@@ -43,8 +43,8 @@ func DailyClose(ctx context.Context, env *shop.Env, first, last time.Time) ([]Cl
 	}
 	unmatchedOn := rows.Group(unmatched, func(m db.UnmatchedMoneyBetweenRow) string { return m.At.In(env.Zone).Format(time.DateOnly) })
 	bills, err := env.DB.BillsBetween(ctx, db.BillsBetweenParams{FirstDay: first, LastDay: last})
-	return rows.Map(days, func(d db.DailySale) Close {
-		c := Close{DailySale: d}
+	return rows.Map(days, func(d db.DailySale) DayTotals {
+		c := DayTotals{DailySale: d}
 		for _, m := range unmatchedOn[d.Day.Format(time.DateOnly)] {
 			if m.Refund {
 				c.UnmatchedRefunds += m.AmountFen

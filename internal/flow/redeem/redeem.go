@@ -104,7 +104,7 @@ func (s *Service) open(ctx context.Context, tx *shop.Tx, r Request) (id uuid.UUI
 	if l.Redemption, err = reward.AddRedemption(ctx, tx, added); err != nil {
 		return id, err
 	}
-	if err := points.Post(ctx, tx, l.Redemption, db.PointsCauseFreeze, l.Quantity); err != nil || prize.NeedsApproval {
+	if err := points.PostRedemption(ctx, tx, l.Redemption, db.PointsCauseFreeze, l.Quantity); err != nil || prize.NeedsApproval {
 		return l.ID, err
 	}
 	return l.ID, l.decide(ctx, tx, db.RedemptionStatusConfirmed)
@@ -126,7 +126,7 @@ func (s *Service) Confirm(ctx context.Context, by shop.Actor, id uuid.UUID) (db.
 // Cancel ends a pending redemption. Safe to repeat.
 func (s *Service) Cancel(ctx context.Context, by shop.Actor, id uuid.UUID) (db.Redemption, error) {
 	return s.change(ctx, by, id, func(tx *shop.Tx, l *locked) error {
-		if reward.IsOff(l.Redemption) {
+		if reward.EndedWithoutReward(l.Redemption) {
 			return nil
 		}
 		return l.decideAudited(ctx, tx, "redemptionCancel", db.RedemptionStatusCancelled)
@@ -183,7 +183,7 @@ func (l *locked) decideAudited(ctx context.Context, tx *shop.Tx, action string, 
 }
 
 func (l *locked) decide(ctx context.Context, tx *shop.Tx, to db.RedemptionStatus) error {
-	if err := reward.Move(ctx, tx, l.ID, reward.Life, &l.Status, to); err != nil {
+	if err := reward.Move(ctx, tx, l.ID, reward.StateMachine, &l.Status, to); err != nil {
 		return err
 	}
 	return l.align(ctx, tx)
@@ -191,7 +191,7 @@ func (l *locked) decide(ctx context.Context, tx *shop.Tx, to db.RedemptionStatus
 
 // align takes the points, the stock and the order of a redemption that has been decided to where they belong.
 func (l *locked) align(ctx context.Context, tx *shop.Tx) error {
-	if err := points.Align(ctx, tx, &l.Redemption); err != nil || l.OrderID == nil {
+	if err := points.SyncRedemption(ctx, tx, &l.Redemption); err != nil || l.OrderID == nil {
 		return err
 	}
 	switch granted := reward.IsGranted(l.Redemption); {

@@ -26,8 +26,8 @@ var reasons = map[db.RefundCause]string{
 	db.RefundCauseOutside:      "商家退款",
 }
 
-// Drive takes a refund one step on, by the method of its payment.
-func (s *Service) Drive(ctx context.Context, seen db.Refund) error {
+// Process takes a refund one step on, by the method of its payment.
+func (s *Service) Process(ctx context.Context, seen db.Refund) error {
 	p, err := s.Env.DB.PaymentGet(ctx, seen.PaymentID)
 	if err != nil {
 		return err
@@ -54,7 +54,7 @@ func (s *Service) driveAtWeChat(ctx context.Context, p db.Payment, seen db.Refun
 		return nil
 	}
 
-	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 		if failure == nil {
 			if failure = Record(ctx, tx, answer); !errors.Is(failure, payment.ErrMismatch) {
 				return failure
@@ -79,7 +79,7 @@ func whyAbnormal(r db.Refund) error {
 	switch {
 	case r.ReturnedAt != nil:
 		return errReturned
-	case payment.IsTurnedAway(r) && r.LastError != nil:
+	case payment.IsRejectedByWeChat(r) && r.LastError != nil:
 		return shop.ObstacleError{Kind: db.ObstacleAccountClosed, Text: *r.LastError}
 	default:
 		return errAbnormal

@@ -48,8 +48,8 @@ func (r *locked) bookOutside(ctx context.Context, tx *shop.Tx, news wechatpay.Re
 	if r.Refund, overtaken, err = payment.AddOutsideRefund(ctx, tx, &r.payment, news.OutRefundNo, news.RefundFen); err != nil {
 		return err
 	}
-	started := order.Entry{Kind: db.OrderEventKindRefundStarted, Note: &r.Reason, AmountFen: &r.AmountFen}
-	if err := order.Log(ctx, tx, r.order, started); err != nil {
+	started := order.TimelineEntry{Kind: db.OrderEventKindRefundStarted, Note: &r.Reason, AmountFen: &r.AmountFen}
+	if err := order.AddToTimeline(ctx, tx, r.order, started); err != nil {
 		return err
 	}
 	if err := r.record(ctx, tx, news); err != nil {
@@ -69,7 +69,7 @@ func (r *locked) bookOutside(ctx context.Context, tx *shop.Tx, news wechatpay.Re
 			return err
 		}
 	}
-	return points.Follow(ctx, tx, r.order)
+	return points.SyncOrder(ctx, tx, r.order)
 }
 
 // RecordOutside books a refund that staff have looked up in the merchant console, as WeChat describes it. Safe to repeat.
@@ -120,10 +120,10 @@ func (s *Service) RecordOutside(ctx context.Context, by shop.Actor, orderNo, ref
 	})
 }
 
-// RecordBilled books a refund that stands on a bill. A bill does not say how a
+// RecordFromBill books a refund that stands on a bill. A bill does not say how a
 // refund ended, so WeChat is asked; one that it cannot look up is taken as paid.
 // One that does not fit the shop's records is left to become one of the bill's differences.
-func (s *Service) RecordBilled(ctx context.Context, row wechatpay.BillRow) error {
+func (s *Service) RecordFromBill(ctx context.Context, row wechatpay.BillRow) error {
 	news, err := s.Pay.RefundByNo(ctx, row.OutRefundNo)
 	if isPassing(err) {
 		return err
@@ -134,7 +134,7 @@ func (s *Service) RecordBilled(ctx context.Context, row wechatpay.BillRow) error
 			Status: wechatpay.RefundSuccess, CreatedAt: row.At, SucceededAt: row.At,
 		}
 	}
-	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error { return recordAll(ctx, tx, news) })
+	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return recordAll(ctx, tx, news) })
 }
 
 // recordAll is [Record] for answers to the shop's own questions. One that does not fit is logged and passed over.
@@ -150,8 +150,8 @@ func recordAll(ctx context.Context, tx *shop.Tx, answers ...wechatpay.Refund) er
 	return nil
 }
 
-// Assign saves how much outside money a locked order's account has left, after counting some towards a claim or a shortfall.
-func Assign(ctx context.Context, tx *shop.Tx, account *order.Account) error {
+// SaveUnassigned saves how much outside money a locked order's account has left, after counting some towards a claim or a shortfall.
+func SaveUnassigned(ctx context.Context, tx *shop.Tx, account *order.Account) error {
 	payments, err := payment.LockOfOrder(ctx, tx, account.Order.ID)
 	if err != nil {
 		return err

@@ -78,7 +78,7 @@ func Record(ctx context.Context, tx *shop.Tx, news wechatpay.Refund) error {
 	case r.PaymentID != p.ID:
 		return fmt.Errorf("%w: it is no refund of payment %s", payment.ErrMismatch, news.OutTradeNo)
 	case isAnother(r.Refund, news):
-		if err := payment.Renumber(ctx, tx, r.payment, r.Refund); err != nil {
+		if err := payment.RenumberRefund(ctx, tx, r.payment, r.Refund); err != nil {
 			return err
 		}
 		return r.bookOutside(ctx, tx, news)

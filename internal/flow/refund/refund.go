@@ -1,7 +1,7 @@
 // Package refund gives money back. Whatever the cause, a refund is first
 // promised in a transaction ([Start]), and then driven through WeChat by the
-// worker until it has arrived ([Service.Drive]). Refunds that were made outside
-// Larder are booked as WeChat tells of them ([Record], [Service.Ask]).
+// worker until it has arrived ([Service.Process]). Refunds that were made outside
+// Larder are booked as WeChat tells of them ([Record], [Service.Verify]).
 package refund
 
 import (
@@ -32,7 +32,7 @@ type Service struct {
 
 // Start promises money back on a locked order, as one refund for each payment that has a share in it.
 // A debt of nothing starts nothing.
-func Start(ctx context.Context, tx *shop.Tx, o db.Order, debt payment.Debt) ([]db.Refund, error) {
+func Start(ctx context.Context, tx *shop.Tx, o db.Order, debt payment.OwedRefund) ([]db.Refund, error) {
 	if debt.Fen == 0 {
 		return nil, nil
 	}
@@ -51,7 +51,7 @@ func Start(ctx context.Context, tx *shop.Tx, o db.Order, debt payment.Debt) ([]d
 		}
 		share := debt
 		share.Fen = fen
-		r, err := payment.Owe(ctx, tx, &payments[i], share)
+		r, err := payment.AddRefund(ctx, tx, &payments[i], share)
 		if err != nil {
 			return nil, err
 		}
@@ -61,23 +61,23 @@ func Start(ctx context.Context, tx *shop.Tx, o db.Order, debt payment.Debt) ([]d
 }
 
 // StartOn is [Start] for money that must go back to the one locked payment by which it came.
-func StartOn(ctx context.Context, tx *shop.Tx, o db.Order, p *db.Payment, debt payment.Debt) error {
+func StartOn(ctx context.Context, tx *shop.Tx, o db.Order, p *db.Payment, debt payment.OwedRefund) error {
 	if debt.Fen == 0 {
 		return nil
 	}
-	if _, err := payment.Owe(ctx, tx, p, debt); err != nil {
+	if _, err := payment.AddRefund(ctx, tx, p, debt); err != nil {
 		return err
 	}
 	return noteStarted(ctx, tx, o, debt)
 }
 
 // noteStarted brings an order's points and timeline in line with a debt that has just been promised.
-func noteStarted(ctx context.Context, tx *shop.Tx, o db.Order, debt payment.Debt) error {
-	if err := points.Follow(ctx, tx, o); err != nil {
+func noteStarted(ctx context.Context, tx *shop.Tx, o db.Order, debt payment.OwedRefund) error {
+	if err := points.SyncOrder(ctx, tx, o); err != nil {
 		return err
 	}
-	started := order.Entry{Kind: db.OrderEventKindRefundStarted, Note: &debt.Reason, AmountFen: &debt.Fen}
-	return order.Log(ctx, tx, o, started)
+	started := order.TimelineEntry{Kind: db.OrderEventKindRefundStarted, Note: &debt.Reason, AmountFen: &debt.Fen}
+	return order.AddToTimeline(ctx, tx, o, started)
 }
 
 // A locked is a refund with its payment and order, all three locked.
@@ -119,7 +119,7 @@ func (r *locked) move(ctx context.Context, tx *shop.Tx, to db.RefundStatus, fail
 		if err := r.finishClaim(ctx, tx, r.AfterSaleID); err != nil {
 			return err
 		}
-		return points.Follow(ctx, tx, r.order)
+		return points.SyncOrder(ctx, tx, r.order)
 	}
 	if r.RefundedAt == nil {
 		return nil
@@ -127,7 +127,7 @@ func (r *locked) move(ctx context.Context, tx *shop.Tx, to db.RefundStatus, fail
 	if err := outbox.Add(ctx, tx, order.Refunded{Ref: order.Ref{OrderID: r.OrderID}, RefundNo: r.RefundNo}); err != nil {
 		return err
 	}
-	if err := order.Log(ctx, tx, r.order, order.Entry{Kind: db.OrderEventKindRefunded, AmountFen: &r.AmountFen}); err != nil {
+	if err := order.AddToTimeline(ctx, tx, r.order, order.TimelineEntry{Kind: db.OrderEventKindRefunded, AmountFen: &r.AmountFen}); err != nil {
 		return err
 	}
 	return r.finishClaim(ctx, tx, r.AfterSaleID)
@@ -151,5 +151,5 @@ func (r *locked) finishClaim(ctx context.Context, tx *shop.Tx, claimID *uuid.UUI
 	if err != nil {
 		return err
 	}
-	return order.MoveClaim(ctx, tx, r.order, &claim, db.AfterSaleStatusDone)
+	return order.MoveAfterSale(ctx, tx, r.order, &claim, db.AfterSaleStatusDone)
 }

@@ -32,9 +32,9 @@ type Goodwill struct {
 	Reason  string
 }
 
-// Grant starts a refund of any part of what the shop still holds for an order and no open claim asks for, once for each key.
+// StartGoodwill starts a refund of any part of what the shop still holds for an order and no open claim asks for, once for each key.
 // If several payments share it, the first of their refunds is returned.
-func (s *Service) Grant(ctx context.Context, by shop.Actor, key string, in Goodwill) (db.Refund, error) {
+func (s *Service) StartGoodwill(ctx context.Context, by shop.Actor, key string, in Goodwill) (db.Refund, error) {
 	var c shop.Check
 	c.Fen(in.Fen, 1, "amount")
 	c.Text(in.Reason, shop.MaxNote, "reason")
@@ -64,7 +64,7 @@ func (s *Service) askBeforeGrant(ctx context.Context, by shop.Actor, orderNo str
 	if err != nil {
 		return err
 	}
-	if err := s.Ask(ctx, o.ID); err != nil {
+	if err := s.Verify(ctx, o.ID); err != nil {
 		return err
 	}
 	after, err := payment.OfOrder(ctx, s.Env.DB, o.ID)
@@ -89,7 +89,7 @@ func grant(ctx context.Context, tx *shop.Tx, in Goodwill) (uuid.UUID, error) {
 	if err != nil {
 		return uuid.Nil, err
 	}
-	if refundable := account.AfterClaims().HeldFen; in.Fen > refundable {
+	if refundable := account.LessOpenAfterSales().RetainedFen; in.Fen > refundable {
 		return uuid.Nil, order.ErrTooMuch.With(money.Yuan(refundable)).At("amount")
 	}
 	earlier, err := tx.RefundsByOrder(ctx, []uuid.UUID{o.ID})
@@ -99,7 +99,7 @@ func grant(ctx context.Context, tx *shop.Tx, in Goodwill) (uuid.UUID, error) {
 	if mostGoodwill(earlier) >= maxGoodwill {
 		return uuid.Nil, errManyRefunds
 	}
-	refunds, err := Start(ctx, tx, o, payment.Debt{Fen: in.Fen, Cause: db.RefundCauseGoodwill, Reason: in.Reason})
+	refunds, err := Start(ctx, tx, o, payment.OwedRefund{Fen: in.Fen, Cause: db.RefundCauseGoodwill, Reason: in.Reason})
 	if err != nil {
 		return uuid.Nil, err
 	}
@@ -127,8 +127,8 @@ func mostGoodwill(refunds []db.Refund) (most int) {
 // For one that waits for a bill, it is staff's word that the order has no unrecorded refund.
 func (s *Service) Retry(ctx context.Context, by shop.Actor, id uuid.UUID) (db.Refund, error) {
 	return s.change(ctx, by, id, audit.Entry{Action: "refundRetry"}, func(tx *shop.Tx, r *locked) error {
-		if payment.IsFinished(r.Refund) || payment.IsTurnedAway(r.Refund) {
-			if err := payment.RefundLife.Move(&r.Status, db.RefundStatusPending); err != nil {
+		if payment.IsFinished(r.Refund) || payment.IsRejectedByWeChat(r.Refund) {
+			if err := payment.RefundStateMachine.Move(&r.Status, db.RefundStatusPending); err != nil {
 				return err
 			}
 		}
@@ -147,13 +147,13 @@ func (s *Service) SettleOffline(ctx context.Context, by shop.Actor, id uuid.UUID
 	if err != nil {
 		return seen, shop.IfMissing(err, errNoRefund)
 	}
-	if err := s.Ask(ctx, seen.OrderID); err != nil {
+	if err := s.Verify(ctx, seen.OrderID); err != nil {
 		return seen, err
 	}
 	return s.change(ctx, by, id, audit.Entry{Action: "refundSettleOffline", Reason: note}, func(tx *shop.Tx, r *locked) error {
 		switch {
 		case payment.IsFinished(r.Refund):
-			return payment.RefundLife.Refusal
+			return payment.RefundStateMachine.Refusal
 		case !payment.CanSettleOffline(r.Refund):
 			return errStillOpen
 		}

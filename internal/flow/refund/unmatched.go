@@ -20,16 +20,16 @@ const unmatchedReason = "订单不存在，款项退回"
 // RefundUnmatched gives back all that is left of a payment that has no order.
 // It tries at once, and leaves any failure to the worker. Safe to repeat.
 func (s *Service) RefundUnmatched(ctx context.Context, by shop.Actor, id uuid.UUID) error {
-	u, err := payment.PromiseUnmatchedRefund(ctx, s.Env, by, id)
+	u, err := payment.RequestUnmatchedRefund(ctx, s.Env, by, id)
 	if err != nil || u.Status != db.UnmatchedPaymentStatusRefunding {
 		return err
 	}
 	return s.driveUnmatched(ctx, u)
 }
 
-// DriveUnmatched takes each unfinished refund of an unmatched payment one step on.
-func (s *Service) DriveUnmatched(ctx context.Context) error {
-	unfinished, err := s.Env.DB.UnmatchedPaymentsToFollow(ctx)
+// ProcessUnmatched takes each unfinished refund of an unmatched payment one step on.
+func (s *Service) ProcessUnmatched(ctx context.Context) error {
+	unfinished, err := s.Env.DB.UnmatchedPaymentsRefunding(ctx)
 	for _, u := range unfinished {
 		err = errors.Join(err, s.driveUnmatched(ctx, u))
 	}
@@ -46,7 +46,7 @@ func (s *Service) driveUnmatched(ctx context.Context, u db.UnmatchedPayment) err
 		return nil
 	}
 	s.Env.Log.WarnContext(ctx, "refund of an unmatched payment is held up", "payment", u.PaymentNo, "error", failure)
-	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 		return payment.NoteUnmatchedFailure(ctx, tx, u.PaymentNo, failure)
 	})
 }
@@ -79,7 +79,7 @@ func (s *Service) updateUnmatched(ctx context.Context, u db.UnmatchedPayment) er
 		}
 		found = append(found, lost...)
 	}
-	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error { return recordAll(ctx, tx, found...) })
+	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return recordAll(ctx, tx, found...) })
 }
 
 // sendUnmatched asks WeChat to refund what is left, if staff want that. The
@@ -104,7 +104,7 @@ func (s *Service) sendUnmatched(ctx context.Context, id uuid.UUID) error {
 	if err != nil {
 		return err
 	}
-	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error { return Record(ctx, tx, answer) })
+	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return Record(ctx, tx, answer) })
 }
 
 func numbersOf(refunds []db.UnmatchedRefund) []string {

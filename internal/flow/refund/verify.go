@@ -21,7 +21,7 @@ import (
 // WeChat tells nobody of a refund made in its merchant console. Asked about a
 // payment, it says only whether it has any refund; the amount it gives only by
 // the refund's number, or on the next day's bill. So before money or goods move,
-// a flow calls [Service.Ask], and then, under the order's lock, [CheckVerified]
+// a flow calls [Service.Verify], and then, under the order's lock, [CheckVerified]
 // or [CheckDeliverable].
 
 const (
@@ -43,9 +43,9 @@ var (
 		"This order has been wholly refunded at WeChat, so its goods stay in the shop.")
 )
 
-// Ask brings an order's refunds up to date with WeChat. If WeChat cannot say,
+// Verify brings an order's refunds up to date with WeChat. If WeChat cannot say,
 // trade goes on, except with an order that has been restored from a backup.
-func (s *Service) Ask(ctx context.Context, orderID uuid.UUID) error {
+func (s *Service) Verify(ctx context.Context, orderID uuid.UUID) error {
 	payments, err := payment.OfOrder(ctx, s.Env.DB, orderID)
 	if err != nil {
 		return err
@@ -70,13 +70,13 @@ func (s *Service) askAbout(ctx context.Context, p db.Payment) error {
 	return nil
 }
 
-// AskByNo is [Service.Ask] for an order that the actor may see.
-func (s *Service) AskByNo(ctx context.Context, by shop.Actor, orderNo string) error {
+// VerifyByOrderNo is [Service.Verify] for an order that the actor may see.
+func (s *Service) VerifyByOrderNo(ctx context.Context, by shop.Actor, orderNo string) error {
 	o, err := order.Find(ctx, s.Env.DB, by, orderNo)
 	if err != nil {
 		return err
 	}
-	return s.Ask(ctx, o.ID)
+	return s.Verify(ctx, o.ID)
 }
 
 // VerifyRestored asks WeChat about restored payments, newest first. The payment queue has those that are unpaid.
@@ -125,7 +125,7 @@ func (s *Service) verify(ctx context.Context, p db.Payment) error {
 		return err
 	}
 
-	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 		if err := recordAll(ctx, tx, found...); err != nil {
 			return err
 		}

@@ -57,10 +57,10 @@ func write(ctx context.Context, tx *shop.Tx, in Draft) (uuid.UUID, error) {
 	if err != nil {
 		return uuid.Nil, err
 	}
-	if err := points.ThankForReview(ctx, tx, line); err != nil {
+	if err := points.AwardForReview(ctx, tx, line); err != nil {
 		return uuid.Nil, err
 	}
-	return r.ID, shop.Under(asset.Attach(ctx, tx, db.AssetPurposeReview, r.ID, in.ImageIDs), "imageIds")
+	return r.ID, shop.RefusalsAt(asset.Attach(ctx, tx, db.AssetPurposeReview, r.ID, in.ImageIDs), "imageIds")
 }
 
 // receivedLine needs no lock: nothing undoes a delivery.
@@ -113,7 +113,7 @@ func (s *Service) Screen(ctx context.Context, e review.Written) error {
 			s.Env.Log.WarnContext(ctx, "a review could not be checked", "review", e.ReviewID, "error", err)
 		}
 	}
-	return s.Env.Do(ctx, shop.System, func(tx *shop.Tx) error { return review.Screened(ctx, tx, e.ReviewID, concern(verdict)) })
+	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return review.RecordScreening(ctx, tx, e.ReviewID, concern(verdict)) })
 }
 
 func concern(verdict wechat.Verdict) *db.ReviewConcern {

@@ -37,7 +37,7 @@ func (s *Service) LogIn(ctx context.Context, code string) (auth.Session, error) 
 		return auth.Session{}, err
 	}
 	return shop.Transact(ctx, s.Env, shop.System, func(tx *shop.Tx) (auth.Session, error) {
-		session, id, isNew, err := s.Auth.EnterWithWeChat(ctx, tx, identity.OpenID, identity.UnionID)
+		session, id, isNew, err := s.Auth.LogInWithWeChat(ctx, tx, identity.OpenID, identity.UnionID)
 		if err != nil || !isNew {
 			return session, err
 		}
@@ -47,7 +47,7 @@ func (s *Service) LogIn(ctx context.Context, code string) (auth.Session, error) 
 		if isBack, err := auth.InheritUsedLimits(ctx, tx, id); err != nil || isBack {
 			return session, err
 		}
-		return session, coupon.Welcome(ctx, tx, id)
+		return session, coupon.IssueAtSignUp(ctx, tx, id)
 	})
 }
 

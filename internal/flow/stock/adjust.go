@@ -34,7 +34,7 @@ func Adjust(
 ) (db.BatchStock, error) {
 	var c shop.Check
 	c.Int(in.Delta, -shop.MaxQuantity, shop.MaxQuantity, "delta")
-	c.Change(in.Delta, "delta")
+	c.NonZero(in.Delta, "delta")
 	c.That(in.Cause != db.AdjustmentCauseCut, errNotByHand, "cause")
 	c.Text(in.Reason, shop.MaxNote, "reason")
 	idempotency.Check(&c, key)
@@ -73,8 +73,8 @@ func adjust(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, in Adjustment) 
 	return seen.ID, err
 }
 
-// PostCount moves a batch's total by what a count found to be missing or over.
-func PostCount(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, cause *db.AdjustmentCause, note *string) (db.Stocktake, error) {
+// PostStocktake moves a batch's total by what a count found to be missing or over.
+func PostStocktake(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, cause *db.AdjustmentCause, note *string) (db.Stocktake, error) {
 	var c shop.Check
 	c.That(cause == nil || *cause != db.AdjustmentCauseCut, errNotByHand, "cause")
 	c.OptionalText(note, shop.MaxNote, "note")
@@ -98,7 +98,7 @@ func PostCount(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, 
 		if err != nil {
 			return count, err
 		}
-		if count, err = inventory.MarkPosted(ctx, tx, id, cause, note); err != nil {
+		if count, err = inventory.MarkStocktakePosted(ctx, tx, id, cause, note); err != nil {
 			return count, err
 		}
 		words := *cmp.Or(note, new("盘点"))

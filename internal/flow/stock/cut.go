@@ -42,7 +42,7 @@ func Cut(ctx context.Context, env *shop.Env, by shop.Actor, storeID uuid.UUID, i
 }
 
 func cut(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, in Cutting) (uuid.UUID, error) {
-	batch, err := inventory.LockFamily(ctx, tx, in.BatchNo)
+	batch, err := inventory.LockLineage(ctx, tx, in.BatchNo)
 	if err != nil {
 		return uuid.Nil, err
 	}

@@ -21,7 +21,7 @@ func Receive(
 	in inventory.Receipt, trace *db.TraceRecord, files ...uuid.UUID,
 ) (db.BatchStock, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
-		first := func() (uuid.UUID, error) { return receive(ctx, tx, storeID, Delivery{in, trace}, files) }
+		first := func() (uuid.UUID, error) { return receive(ctx, tx, storeID, GoodsIn{in, trace}, files) }
 		if _, err := idempotency.OnceIfKeyed(ctx, tx, first); err != nil {
 			return db.BatchStock{}, err
 		}
@@ -38,7 +38,7 @@ func stockByNo(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, batchNo stri
 	return inventory.StockOf(ctx, tx.Queries, storeID, batch.ID)
 }
 
-func receive(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, d Delivery, files []uuid.UUID) (uuid.UUID, error) {
+func receive(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, d GoodsIn, files []uuid.UUID) (uuid.UUID, error) {
 	if _, err := tx.ProductGet(ctx, d.ProductID); err != nil {
 		return uuid.Nil, shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
 	}
@@ -52,7 +52,7 @@ func receive(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, d Delivery, fi
 			return uuid.Nil, err
 		}
 	}
-	if err := inventory.Reassess(ctx, tx, id); err != nil {
+	if err := inventory.UpdateOnSale(ctx, tx, id); err != nil {
 		return uuid.Nil, err
 	}
 	if err := attach(ctx, tx, id, files); err != nil {
@@ -83,7 +83,7 @@ func SetTrace(
 	batchNo string, version *int, trace db.TraceRecord, files []uuid.UUID,
 ) (db.ProductBatch, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.ProductBatch, error) {
-		batch, err := inventory.LockFamily(ctx, tx, batchNo)
+		batch, err := inventory.LockLineage(ctx, tx, batchNo)
 		if err != nil {
 			return batch, err
 		}
@@ -108,7 +108,7 @@ func SetTrace(
 		if err := catalog.SaveTrace(ctx, tx, trace); err != nil {
 			return batch, err
 		}
-		if err := inventory.ReassessFamily(ctx, tx, batch); err != nil {
+		if err := inventory.UpdateLineageOnSale(ctx, tx, batch); err != nil {
 			return batch, err
 		}
 		if err := attach(ctx, tx, trace.BatchID, files); err != nil {
@@ -125,5 +125,5 @@ func attach(ctx context.Context, tx *shop.Tx, batchID uuid.UUID, files []uuid.UU
 	if files == nil {
 		return nil
 	}
-	return shop.Under(asset.Attach(ctx, tx, db.AssetPurposeCertificate, batchID, files), "trace", "certificateIds")
+	return shop.RefusalsAt(asset.Attach(ctx, tx, db.AssetPurposeCertificate, batchID, files), "trace", "certificateIds")
 }

@@ -16,8 +16,8 @@ import (
 
 const batchesPerStatement = 2000
 
-// A Delivery is one batch of a product that exists.
-type Delivery struct {
+// A GoodsIn is one batch of a product that exists.
+type GoodsIn struct {
 	inventory.Receipt
 	// Trace is nil if nobody has said where it came from.
 	Trace *db.TraceRecord
@@ -25,7 +25,7 @@ type Delivery struct {
 
 // ReceiveAll is [Receive] for many deliveries, and audits each with the
 // reason. A refusal's field starts with its delivery's index.
-func ReceiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, reason string, deliveries []Delivery) error {
+func ReceiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, reason string, deliveries []GoodsIn) error {
 	var refusals shop.Refusals
 	for i, d := range deliveries {
 		refusals = append(refusals, d.Check(tx.Now).At(i)...)
@@ -36,7 +36,7 @@ func ReceiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, reason stri
 	if err := refusals.Err(); err != nil {
 		return err
 	}
-	if err := inventory.RefuseLostRecalls(ctx, tx, rows.Map(deliveries, func(d Delivery) inventory.Receipt { return d.Receipt })); err != nil {
+	if err := inventory.CheckJournalRecalls(ctx, tx, rows.Map(deliveries, func(d GoodsIn) inventory.Receipt { return d.Receipt })); err != nil {
 		return err
 	}
 	for some := range slices.Chunk(deliveries, batchesPerStatement) {
@@ -47,8 +47,8 @@ func ReceiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, reason stri
 	return nil
 }
 
-func receiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, reason string, deliveries []Delivery) error {
-	receipts := rows.Map(deliveries, func(d Delivery) inventory.Receipt { return d.Receipt })
+func receiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, reason string, deliveries []GoodsIn) error {
+	receipts := rows.Map(deliveries, func(d GoodsIn) inventory.Receipt { return d.Receipt })
 	ids, err := inventory.ReceiveAll(ctx, tx, storeID, receipts)
 	if err != nil {
 		return err
@@ -64,7 +64,7 @@ func receiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, reason stri
 	if err := catalog.AddTraces(ctx, tx, traces); err != nil {
 		return err
 	}
-	if err := inventory.Reassess(ctx, tx, ids...); err != nil {
+	if err := inventory.UpdateOnSale(ctx, tx, ids...); err != nil {
 		return err
 	}
 	batches, err := tx.BatchStockByID(ctx, db.BatchStockByIDParams{StoreID: storeID, IDs: ids})

@@ -41,11 +41,11 @@ func Recall(ctx context.Context, env *shop.Env, by shop.Actor, batchNo, reason s
 }
 
 func tellBuyers(ctx context.Context, tx *shop.Tx, stopped []db.BatchStock) error {
-	sold, err := tx.HoldsSoldByBatch(ctx, rows.Map(stopped, idOf))
+	sold, err := tx.ReservationsSoldByBatch(ctx, rows.Map(stopped, idOf))
 	if err != nil {
 		return err
 	}
-	return outbox.Add(ctx, tx, rows.Map(sold, func(h db.HoldsSoldByBatchRow) outbox.Event {
+	return outbox.Add(ctx, tx, rows.Map(sold, func(h db.ReservationsSoldByBatchRow) outbox.Event {
 		return order.Recalled{Ref: order.Ref{OrderID: h.OrderID}, BatchNo: h.BatchNo}
 	})...)
 }
@@ -71,11 +71,11 @@ func auditUncut(ctx context.Context, tx *shop.Tx, stopped []db.BatchStock, reaso
 
 func idOf(b db.BatchStock) uuid.UUID { return b.ID }
 
-// PutOnTimeline tells the buyer in the one place that needs no subscription.
-func PutOnTimeline(ctx context.Context, tx *shop.Tx, e order.Recalled) error {
+// AddRecallToTimeline tells the buyer in the one place that needs no subscription.
+func AddRecallToTimeline(ctx context.Context, tx *shop.Tx, e order.Recalled) error {
 	o, err := tx.OrderLock(ctx, e.OrderID)
 	if err != nil {
 		return err
 	}
-	return order.Log(ctx, tx, o, order.Entry{Kind: db.OrderEventKindRecalled, Note: &e.BatchNo})
+	return order.AddToTimeline(ctx, tx, o, order.TimelineEntry{Kind: db.OrderEventKindRecalled, Note: &e.BatchNo})
 }

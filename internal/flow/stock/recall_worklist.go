@@ -18,18 +18,18 @@ var (
 	errNotABuyer   = shop.Refuse(shop.NotFound, "该订单不涉及这个批次", "This order has had none of that batch.").At("batchNo")
 )
 
-// Reach returns a store's stock of the batches that a recall of one stops, oldest first; none for an unknown number.
-func Reach(ctx context.Context, q *db.Queries, storeID uuid.UUID, batchNo string) ([]db.BatchStock, error) {
-	ids, err := ReachIDs(ctx, q, &batchNo)
+// RecallScope returns a store's stock of the batches that a recall of one stops, oldest first; none for an unknown number.
+func RecallScope(ctx context.Context, q *db.Queries, storeID uuid.UUID, batchNo string) ([]db.BatchStock, error) {
+	ids, err := RecallScopeIDs(ctx, q, &batchNo)
 	if err != nil {
 		return nil, err
 	}
 	return q.BatchStockByID(ctx, db.BatchStockByIDParams{StoreID: storeID, IDs: ids})
 }
 
-// ReachIDs returns the ids of the batches that a recall of one stops, in whichever
+// RecallScopeIDs returns the ids of the batches that a recall of one stops, in whichever
 // store they are, or, for a nil number, those of every recalled batch.
-func ReachIDs(ctx context.Context, q *db.Queries, batchNo *string) ([]uuid.UUID, error) {
+func RecallScopeIDs(ctx context.Context, q *db.Queries, batchNo *string) ([]uuid.UUID, error) {
 	if batchNo == nil {
 		return q.RecallBatchIDs(ctx)
 	}
@@ -37,13 +37,13 @@ func ReachIDs(ctx context.Context, q *db.Queries, batchNo *string) ([]uuid.UUID,
 	if err != nil {
 		return nil, shop.IfMissing(err, nil)
 	}
-	reached, err := q.BatchesReachedByRecall(ctx, batch.ID)
+	reached, err := q.BatchesInRecall(ctx, batch.ID)
 	return rows.Map(reached, func(b db.ProductBatch) uuid.UUID { return b.ID }), err
 }
 
-// MarkTold records whether staff have told an order's buyer of a batch's recall. Safe to repeat.
-func MarkTold(ctx context.Context, env *shop.Env, by shop.Actor, batchNo, orderNo string, told bool) error {
-	return env.Do(ctx, by, func(tx *shop.Tx) error {
+// MarkBuyerTold records whether staff have told an order's buyer of a batch's recall. Safe to repeat.
+func MarkBuyerTold(ctx context.Context, env *shop.Env, by shop.Actor, batchNo, orderNo string, told bool) error {
+	return env.InTx(ctx, by, func(tx *shop.Tx) error {
 		batch, err := inventory.Find(ctx, tx.Queries, batchNo)
 		if err != nil {
 			return err
@@ -62,7 +62,7 @@ func MarkTold(ctx context.Context, env *shop.Env, by shop.Actor, batchNo, orderN
 		if !isBuyer {
 			return errNotABuyer
 		}
-		changed, err := inventory.MarkTold(ctx, tx, batch.ID, o.ID, told)
+		changed, err := inventory.MarkBuyerTold(ctx, tx, batch.ID, o.ID, told)
 		if err != nil {
 			return err
 		}

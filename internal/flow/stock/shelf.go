@@ -36,7 +36,7 @@ type shelf struct {
 	stock *inventory.Stock
 	// orders have units of the batch and are not packed. They are by status, oldest first.
 	orders map[db.OrderStatus][]db.Order
-	holds  map[uuid.UUID][]db.HoldsByOrderRow
+	holds  map[uuid.UUID][]db.ReservationsByOrderRow
 }
 
 // lockShelf locks a batch whose total is to move by delta. If that looks like
@@ -46,7 +46,7 @@ func lockShelf(ctx context.Context, tx *shop.Tx, seen db.BatchStock, delta int) 
 	s = new(shelf)
 	batchIDs := []uuid.UUID{seen.ID}
 	if -delta > seen.TotalQty-seen.ReservedQty {
-		if err := inventory.AwaitProduct(ctx, tx, seen.StoreID, seen.ProductID); err != nil {
+		if err := inventory.WaitForProductBatches(ctx, tx, seen.StoreID, seen.ProductID); err != nil {
 			return nil, err
 		}
 		if batchIDs, err = s.lockOrders(ctx, tx, seen.StoreID, seen.ID); err != nil {
@@ -76,9 +76,9 @@ func (s *shelf) lockOrders(
 		return nil, err
 	}
 	orderIDs := rows.Map(orders, func(o db.Order) uuid.UUID { return o.ID })
-	holds, err := tx.HoldsByOrder(ctx, orderIDs)
-	s.holds = rows.Group(holds, func(h db.HoldsByOrderRow) uuid.UUID { return h.InventoryLock.OrderID })
-	return append(rows.Map(holds, func(h db.HoldsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID }), batchID), err
+	holds, err := tx.ReservationsByOrder(ctx, orderIDs)
+	s.holds = rows.Group(holds, func(h db.ReservationsByOrderRow) uuid.UUID { return h.InventoryLock.OrderID })
+	return append(rows.Map(holds, func(h db.ReservationsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID }), batchID), err
 }
 
 // post moves the batch's total. Paid orders lose units only when the loss is
@@ -90,7 +90,7 @@ func (s *shelf) post(ctx context.Context, tx *shop.Tx, delta int, cause db.Adjus
 	if err := s.makeWay(ctx, tx, s.orders[db.OrderStatusPaid], func() int { return -delta - s.stock.Total(s.batch.ID) }); err != nil {
 		return err
 	}
-	if err := s.makeWay(ctx, tx, s.orders[db.OrderStatusCreated], func() int { return -delta - s.stock.Free(s.batch.ID) }); err != nil {
+	if err := s.makeWay(ctx, tx, s.orders[db.OrderStatusCreated], func() int { return -delta - s.stock.Unreserved(s.batch.ID) }); err != nil {
 		return err
 	}
 	s.stock.Adjust(s.batch.ID, delta, cause, note)
@@ -130,7 +130,7 @@ func (s *shelf) rehouse(ctx context.Context, tx *shop.Tx, o *db.Order, lacking f
 			return err
 		}
 		s.holds[o.ID][i].InventoryLock.Quantity -= found
-		if err := order.NoteSwap(ctx, tx, o, s.batch.BatchNo); err != nil {
+		if err := order.RecordBatchSwap(ctx, tx, o, s.batch.BatchNo); err != nil {
 			return err
 		}
 	}
@@ -139,7 +139,7 @@ func (s *shelf) rehouse(ctx context.Context, tx *shop.Tx, o *db.Order, lacking f
 
 // cancel cancels an order if it still has units of the batch.
 func (s *shelf) cancel(ctx context.Context, tx *shop.Tx, o db.Order) (err error) {
-	if !slices.ContainsFunc(s.holds[o.ID], func(row db.HoldsByOrderRow) bool {
+	if !slices.ContainsFunc(s.holds[o.ID], func(row db.ReservationsByOrderRow) bool {
 		return row.InventoryLock.BatchID == s.batch.ID && row.InventoryLock.ReturnedQty < row.InventoryLock.Quantity
 	}) {
 		return nil

@@ -29,14 +29,14 @@ const (
 	rowsAtOnce   = 10_000
 )
 
-// Old moves all that has come of age. What it has moved stays moved if it is interrupted.
-func Old(ctx context.Context, env *shop.Env) error {
+// MoveOldRows moves all that has come of age. What it has moved stays moved if it is interrupted.
+func MoveOldRows(ctx context.Context, env *shop.Env) error {
 	before := env.Now().Add(-Age)
 	for _, move := range []func(context.Context, *shop.Tx, time.Time, int) (int64, error){
 		inventory.ArchiveMovements, payment.ArchiveNotifications, audit.Archive,
 	} {
 		for moved := int64(rowsAtOnce); moved == rowsAtOnce; {
-			if err := env.Do(ctx, shop.System, func(tx *shop.Tx) (err error) {
+			if err := env.InTx(ctx, shop.System, func(tx *shop.Tx) (err error) {
 				moved, err = move(ctx, tx, before, rowsAtOnce)
 				return err
 			}); err != nil {
@@ -53,12 +53,12 @@ func orders(ctx context.Context, env *shop.Env, before time.Time) error {
 		if err != nil || len(old) == 0 {
 			return err
 		}
-		if err := env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+		if err := env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 			archived, err := order.Archive(ctx, tx, old, before)
 			if err != nil {
 				return err
 			}
-			return inventory.ArchiveHolds(ctx, tx, archived)
+			return inventory.ArchiveReservations(ctx, tx, archived)
 		}); err != nil {
 			return err
 		}

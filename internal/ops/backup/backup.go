@@ -46,13 +46,13 @@ func (k Kind) String() string { return k.what }
 var (
 	// Dumps hold the shop's database, as pg_dump writes it.
 	Dumps = Kind{"backup", Folder + "postgres/dumps/", ".dump"}
-	// Bases hold a whole server's files, from which its archived WAL is replayed.
-	Bases = Kind{"base backup", Folder + "postgres/base/", ".tar.gz"}
+	// BaseBackups hold a whole server's files, from which its archived WAL is replayed.
+	BaseBackups = Kind{"base backup", Folder + "postgres/base/", ".tar.gz"}
 )
 
 var (
-	// ErrNone says that storage has no such backup.
-	ErrNone = errors.New("not in storage")
+	// ErrNotFound says that storage has no such backup.
+	ErrNotFound = errors.New("not in storage")
 	// ErrDamaged says that a backup is not as it was written.
 	ErrDamaged = errors.New("damaged")
 )
@@ -120,7 +120,7 @@ func (a Archive) Manifest(ctx context.Context, k Kind, name string) (m Manifest,
 		name = names[0]
 	}
 	if !slices.Contains(names, name) {
-		return m, fmt.Errorf("%s: %w", strings.TrimSpace(k.what+" "+name), ErrNone)
+		return m, fmt.Errorf("%s: %w", strings.TrimSpace(k.what+" "+name), ErrNotFound)
 	}
 	return a.manifest(ctx, k, name)
 }

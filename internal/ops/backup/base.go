@@ -20,8 +20,8 @@ import (
 // ErrNotArchiving says that a base backup would be of no use.
 var ErrNotArchiving = errors.New(`PostgreSQL does not archive its WAL here: its archive_command must run "larder wal push"`)
 
-// Base backs up the whole server. It returns once the WAL that makes the copy consistent is archived.
-func (a Archive) Base(ctx context.Context, from *pgtool.Database) (m Manifest, err error) {
+// BaseBackup backs up the whole server. It returns once the WAL that makes the copy consistent is archived.
+func (a Archive) BaseBackup(ctx context.Context, from *pgtool.Database) (m Manifest, err error) {
 	var archiving, ours bool
 	if err := from.QueryRow(ctx, `
 		SELECT current_setting('archive_mode') <> 'off', current_setting('archive_command') LIKE '%wal push%',
@@ -35,17 +35,17 @@ func (a Archive) Base(ctx context.Context, from *pgtool.Database) (m Manifest, e
 	} else if !archiving || !ours && !stored {
 		return m, ErrNotArchiving
 	}
-	if err := a.refuseStranger(ctx, from, Bases); err != nil {
+	if err := a.refuseStranger(ctx, from, BaseBackups); err != nil {
 		return m, err
 	}
-	m, err = a.keep(ctx, Bases, m, from, "pg_basebackup", "--pgdata=-", "--format=tar", "--gzip", "--wal-method=none", "--checkpoint=fast", "--no-manifest")
+	m, err = a.keep(ctx, BaseBackups, m, from, "pg_basebackup", "--pgdata=-", "--format=tar", "--gzip", "--wal-method=none", "--checkpoint=fast", "--no-manifest")
 	if err != nil {
 		return m, err
 	}
 	if stored, err := a.hasWAL(ctx, m.Cluster, m.FirstWAL); err != nil || !stored {
-		return m, errors.Join(err, errors.New("PostgreSQL's WAL is not in this storage: give its archive_command the same one"), a.remove(ctx, Bases, m.Name))
+		return m, errors.Join(err, errors.New("PostgreSQL's WAL is not in this storage: give its archive_command the same one"), a.remove(ctx, BaseBackups, m.Name))
 	}
-	return m, Succeed(ctx, from, BaseJob, a.Now())
+	return m, MarkSucceeded(ctx, from, BaseJob, a.Now())
 }
 
 func (a Archive) hasWAL(ctx context.Context, cluster, since string) (bool, error) {
@@ -83,12 +83,12 @@ func (a Archive) Recover(ctx context.Context, r Recovery) (m Manifest, err error
 	if m, err = a.baseFor(ctx, r); err != nil {
 		return m, err
 	}
-	downloaded, err := a.download(ctx, Bases, m)
+	downloaded, err := a.download(ctx, BaseBackups, m)
 	if err != nil {
 		return m, err
 	}
 	defer downloaded.Close()
-	packed, err := a.plain(Bases, m, downloaded)
+	packed, err := a.plain(BaseBackups, m, downloaded)
 	if err != nil {
 		return m, err
 	}
@@ -112,7 +112,7 @@ func (a Archive) Recover(ctx context.Context, r Recovery) (m Manifest, err error
 }
 
 func (a Archive) baseFor(ctx context.Context, r Recovery) (m Manifest, err error) {
-	names, err := a.Names(ctx, Bases)
+	names, err := a.Names(ctx, BaseBackups)
 	if err != nil {
 		return m, err
 	}
@@ -120,7 +120,7 @@ func (a Archive) baseFor(ctx context.Context, r Recovery) (m Manifest, err error
 		if r.Base != "" && name != r.Base {
 			continue
 		}
-		if m, err = a.manifest(ctx, Bases, name); err != nil || r.Until.IsZero() || m.FinishedAt.Before(r.Until) {
+		if m, err = a.manifest(ctx, BaseBackups, name); err != nil || r.Until.IsZero() || m.FinishedAt.Before(r.Until) {
 			return m, err
 		}
 	}
@@ -128,7 +128,7 @@ func (a Archive) baseFor(ctx context.Context, r Recovery) (m Manifest, err error
 	if !r.Until.IsZero() {
 		wanted += " from before " + r.Until.Format(time.RFC3339)
 	}
-	return m, fmt.Errorf("%s: %w", wanted, ErrNone)
+	return m, fmt.Errorf("%s: %w", wanted, ErrNotFound)
 }
 
 func unpack(ctx context.Context, packed io.Reader, dir *os.Root) error {

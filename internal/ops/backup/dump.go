@@ -37,7 +37,7 @@ func (a Archive) Dump(ctx context.Context, from *pgtool.Database) (Manifest, err
 	if err != nil {
 		return m, err
 	}
-	return m, Succeed(ctx, from, DumpJob, a.Now())
+	return m, MarkSucceeded(ctx, from, DumpJob, a.Now())
 }
 
 // refuseStranger keeps a shop that was only just migrated, as on a machine that replaces a lost one, from becoming the latest backup.
@@ -97,7 +97,7 @@ func (a Archive) Restore(ctx context.Context, into *pgtool.Database, name string
 		"--single-transaction", "--no-owner", "--no-privileges", "--no-comments", "--no-tablespaces"); err != nil {
 		return m, err
 	}
-	if err := Succeed(context.WithoutCancel(ctx), into, restoreMark, a.Now()); err != nil {
+	if err := MarkSucceeded(context.WithoutCancel(ctx), into, restoreMark, a.Now()); err != nil {
 		return m, fmt.Errorf("the backup is restored, but not marked so: drop the database, and restore again: %w", err)
 	}
 	if _, err := into.Exec(ctx, "ANALYZE"); err != nil {

@@ -69,7 +69,7 @@ func (a Archive) CopyFiles(ctx context.Context, database db.DBTX) (r FileReport,
 	if err := a.expireCopies(ctx, database, copies); err != nil {
 		return r, fmt.Errorf("remove the copies of removed files: %w", err)
 	}
-	return r, Succeed(ctx, database, FilesJob, a.Now())
+	return r, MarkSucceeded(ctx, database, FilesJob, a.Now())
 }
 
 func copyName(key publicKey, fileKey string, size int) string {
@@ -103,7 +103,7 @@ func (a Archive) copyFile(ctx context.Context, u upload, key publicKey, isFirst 
 // expireCopies is given the copies of the files that the database no longer names.
 func (a Archive) expireCopies(ctx context.Context, database db.DBTX, removed map[string][]string) error {
 	now := a.Now()
-	expired, err := db.New(database).RemovedFilesNote(ctx, db.RemovedFilesNoteParams{
+	expired, err := db.New(database).RemovedFilesSync(ctx, db.RemovedFilesSyncParams{
 		Keys: slices.Collect(maps.Keys(removed)), Now: now, Cutoff: now.Add(-keepDumps),
 	})
 	if err != nil {

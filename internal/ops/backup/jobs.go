@@ -48,8 +48,8 @@ var ErrNotYet = errors.New("nothing to work on yet")
 // RunIfDue runs the job unless it is not due, or another worker has it. A failure of the job itself is logged.
 func (j Job) RunIfDue(ctx context.Context, env *shop.Env) error {
 	started := env.Now()
-	claim := db.BackupJobClaimParams{Name: j.Name, Now: started, LeaseEnd: started.Add(lease), Latest: j.latest(started)}
-	if won, err := env.DB.BackupJobClaim(ctx, claim); err != nil || won == 0 {
+	claim := db.BackupJobLeaseParams{Name: j.Name, Now: started, LeaseEnd: started.Add(lease), Latest: j.latest(started)}
+	if won, err := env.DB.BackupJobLease(ctx, claim); err != nil || won == 0 {
 		return err
 	}
 	running, done := context.WithTimeout(ctx, jobTimeout)
@@ -85,14 +85,14 @@ func (j Job) keepLease(ctx context.Context, env *shop.Env) {
 	}
 }
 
-// Succeed notes that a job's work has been done, by a worker or by hand.
-func Succeed(ctx context.Context, database db.DBTX, job string, now time.Time) error {
-	return db.New(database).BackupJobSucceed(ctx, db.BackupJobSucceedParams{Name: job, Now: now})
+// MarkSucceeded notes that a job's work has been done, by a worker or by hand.
+func MarkSucceeded(ctx context.Context, database db.DBTX, job string, now time.Time) error {
+	return db.New(database).BackupJobMarkSucceeded(ctx, db.BackupJobMarkSucceededParams{Name: job, Now: now})
 }
 
 // MarkRestored notes that the database has turned out to come from a backup.
 func MarkRestored(ctx context.Context, tx *shop.Tx) error {
-	return tx.BackupJobSucceed(ctx, db.BackupJobSucceedParams{Name: restoreMark, Now: tx.Now})
+	return tx.BackupJobMarkSucceeded(ctx, db.BackupJobMarkSucceededParams{Name: restoreMark, Now: tx.Now})
 }
 
 // FinishRestore takes a restore's mark away, and has a worker look for missing files at once.

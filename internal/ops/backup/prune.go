@@ -33,7 +33,7 @@ func (a Archive) Prune(ctx context.Context) error {
 }
 
 func (a Archive) pruneWAL(ctx context.Context, cutoff time.Time) error {
-	bases, err := a.prune(ctx, Bases, cutoff, func(m Manifest) bool { return m.FinishedAt.Before(cutoff) })
+	bases, err := a.prune(ctx, BaseBackups, cutoff, func(m Manifest) bool { return m.FinishedAt.Before(cutoff) })
 	if err != nil {
 		return err
 	}

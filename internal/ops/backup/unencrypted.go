@@ -18,7 +18,7 @@ func (a Archive) encryptOld(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(a.encryptOldBackups(ctx, Dumps, key), a.encryptOldBackups(ctx, Bases, key), a.encryptOldWAL(ctx, key))
+	return errors.Join(a.encryptOldBackups(ctx, Dumps, key), a.encryptOldBackups(ctx, BaseBackups, key), a.encryptOldWAL(ctx, key))
 }
 
 func (a Archive) encryptOldBackups(ctx context.Context, k Kind, key publicKey) error {

@@ -111,7 +111,7 @@ func (c checksum) WrapWithLabels(fileKey []byte) ([]*age.Stanza, []string, error
 }
 
 // FetchWAL writes an archived file to a path, for a recovery that follows a timeline
-// or, if that is zero, the latest. Only [ErrNone] means that the archive ends before the file.
+// or, if that is zero, the latest. Only [ErrNotFound] means that the archive ends before the file.
 func (a Archive) FetchWAL(ctx context.Context, dataDir, name, to string, timeline uint) error {
 	key, err := walKey(dataDir, name)
 	if err != nil {
@@ -130,7 +130,7 @@ func (a Archive) FetchWAL(ctx context.Context, dataDir, name, to string, timelin
 // segments that lead to the followed timeline, so later WAL there shows a gap; on an abandoned one it does not.
 func (a Archive) explainAbsence(ctx context.Context, folder, name string, followed uint) error {
 	if len(name) != segmentDigits {
-		return fmt.Errorf("%s: %w", name, ErrNone)
+		return fmt.Errorf("%s: %w", name, ErrNotFound)
 	}
 	var latest uint
 	goesOn := map[uint]bool{}
@@ -153,7 +153,7 @@ func (a Archive) explainAbsence(ctx context.Context, folder, name string, follow
 			"Push the old primary's missing WAL, or recover from a later base backup, or give up all after the gap with --timeline %d",
 			ErrDamaged, name, folder, followed, own)
 	}
-	return fmt.Errorf("%s: %w", name, ErrNone)
+	return fmt.Errorf("%s: %w", name, ErrNotFound)
 }
 
 func timelineOf(name string) uint {

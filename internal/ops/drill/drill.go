@@ -58,7 +58,7 @@ func (d Drill) Run(ctx context.Context, live *pgtool.Database, name string) (r R
 		return r, err
 	}
 	r.Total = time.Since(started)
-	return r, backup.Succeed(ctx, live, backup.DrillJob, d.Archive.Now())
+	return r, backup.MarkSucceeded(ctx, live, backup.DrillJob, d.Archive.Now())
 }
 
 func (d Drill) examine(ctx context.Context, live, scratch *pgtool.Database, r *Report) error {

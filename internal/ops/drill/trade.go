@@ -77,7 +77,7 @@ func trade(ctx context.Context, env *shop.Env) error {
 func signIn(ctx context.Context, env *shop.Env, openID string) (shop.Actor, error) {
 	sessions := auth.New(env)
 	session, err := shop.Transact(ctx, env, shop.System, func(tx *shop.Tx) (auth.Session, error) {
-		session, id, _, err := sessions.EnterWithWeChat(ctx, tx, openID, "")
+		session, id, _, err := sessions.LogInWithWeChat(ctx, tx, openID, "")
 		if err != nil {
 			return session, err
 		}

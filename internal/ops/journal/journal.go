@@ -37,18 +37,18 @@ var ErrBehind = errors.New("the database has not caught up with the journal")
 // A Position says how the database stands to the journal.
 type Position struct{ row db.JournalOwnerGetRow }
 
-// Locate needs no storage.
-func Locate(ctx context.Context, q *db.Queries) (Position, error) {
+// ReadPosition needs no storage.
+func ReadPosition(ctx context.Context, q *db.Queries) (Position, error) {
 	row, err := q.JournalOwnerGet(ctx)
 	return Position{row}, err
 }
 
-// Lock is [Locate] once no other transaction can record or adopt an entry. It comes before every other lock.
+// Lock is [ReadPosition] once no other transaction can record or adopt an entry. It comes before every other lock.
 func Lock(ctx context.Context, tx *shop.Tx) (Position, error) {
 	if err := tx.JournalLock(ctx); err != nil {
 		return Position{}, err
 	}
-	return Locate(ctx, tx.Queries)
+	return ReadPosition(ctx, tx.Queries)
 }
 
 // Restored reports whether the database has come out of a backup since it last caught up.
@@ -61,8 +61,8 @@ func (p Position) Restored() bool {
 // Behind reports whether it is restored, or has never caught up.
 func (p Position) Behind() bool { return p.row.Instance == nil || p.Restored() }
 
-// CaughtUp notes that the database has all that storage has. The caller holds the lock.
-func (p Position) CaughtUp(ctx context.Context, tx *shop.Tx) error {
+// MarkCaughtUp notes that the database has all that storage has. The caller holds the lock.
+func (p Position) MarkCaughtUp(ctx context.Context, tx *shop.Tx) error {
 	return tx.JournalOwnerSave(ctx, db.JournalOwnerSaveParams{Instance: p.row.CurrentInstance, Recovery: p.row.CurrentRecovery})
 }
 

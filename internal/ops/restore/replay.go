@@ -53,7 +53,7 @@ func (s *Service) replay(ctx context.Context, folder journal.Folder, keys []stri
 
 // markRestored keeps every process from opening until the replay is finished, wherever this one stops.
 func (s *Service) markRestored(ctx context.Context) error {
-	return s.env.Do(ctx, shop.System, func(tx *shop.Tx) error { return backup.MarkRestored(ctx, tx) })
+	return s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return backup.MarkRestored(ctx, tx) })
 }
 
 // replayEntry reports whether there was a change to repeat.

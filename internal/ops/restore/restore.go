@@ -48,7 +48,7 @@ func (s *Service) Start(ctx context.Context) error {
 	if syncErr == nil {
 		return nil
 	}
-	position, err := journal.Locate(ctx, s.env.DB)
+	position, err := journal.ReadPosition(ctx, s.env.DB)
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (s *Service) Start(ctx context.Context) error {
 func (s *Service) Watch(ctx context.Context) error {
 	for range tick.Every(ctx, watchEvery) {
 		// A database that does not answer sells nothing either.
-		if position, err := journal.Locate(ctx, s.env.Reserved().DB); err == nil && position.Restored() {
+		if position, err := journal.ReadPosition(ctx, s.env.WithReservePool().DB); err == nil && position.Restored() {
 			if err := s.mustCatchUp(ctx); err != nil && ctx.Err() == nil {
 				return err
 			}
@@ -114,7 +114,7 @@ func (s *Service) saveInTurn(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	position, err := journal.Locate(ctx, s.env.DB)
+	position, err := journal.ReadPosition(ctx, s.env.DB)
 	if err != nil {
 		return err
 	}
@@ -125,7 +125,7 @@ func (s *Service) saveInTurn(ctx context.Context) error {
 }
 
 func (s *Service) save(ctx context.Context, folder journal.Folder) error {
-	if err := s.env.Do(ctx, shop.System, func(tx *shop.Tx) error { return journal.Record(ctx, tx) }); err != nil {
+	if err := s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return journal.Record(ctx, tx) }); err != nil {
 		return fmt.Errorf("record changes in the journal: %w", err)
 	}
 	return folder.Store(ctx)
@@ -151,7 +151,7 @@ func (s *Service) Replay(ctx context.Context) (repeated int, err error) {
 }
 
 func (s *Service) compare(ctx context.Context) (journal.Folder, journal.Comparison, error) {
-	position, err := journal.Locate(ctx, s.env.DB)
+	position, err := journal.ReadPosition(ctx, s.env.DB)
 	if err != nil {
 		return journal.Folder{}, journal.Comparison{}, err
 	}
@@ -197,5 +197,5 @@ func finish(ctx context.Context, tx *shop.Tx) (restored bool, err error) {
 			return false, err
 		}
 	}
-	return position.Restored(), position.CaughtUp(ctx, tx)
+	return position.Restored(), position.MarkCaughtUp(ctx, tx)
 }

@@ -18,7 +18,7 @@ import (
 
 // hashes says how each column that finds a sealed text is made from it.
 var hashes = map[string]func(*keyring.Keyring, string) []byte{
-	"phone_hash":      func(keys *keyring.Keyring, number string) []byte { return keys.Hash(phone.Main(number)) },
+	"phone_hash":      func(keys *keyring.Keyring, number string) []byte { return keys.Hash(phone.WithoutExtension(number)) },
 	"phone_tail_hash": func(keys *keyring.Keyring, number string) []byte { return keys.Hash(phone.Tail(number)) },
 	"code_hash":       func(keys *keyring.Keyring, code string) []byte { return delivery.CodeHashes(keys, code)[0] },
 }

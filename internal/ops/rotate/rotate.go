@@ -24,7 +24,7 @@ const batchSize = 200
 // Run reseals all that is under the spare secret, and then retires that. It tells progress how many values it has done so far.
 func Run(ctx context.Context, env *shop.Env, progress func(resealed int)) (resealed int, err error) {
 	reseal := func(c Column, stale []value) error {
-		done, err := c.reseal(ctx, env.Database.Reserve, env.Keys, stale)
+		done, err := c.reseal(ctx, env.Database.ReservePool, env.Keys, stale)
 		resealed += done
 		progress(resealed)
 		return err

@@ -50,9 +50,9 @@ func Check(ctx context.Context, q *db.Queries, keys *keyring.Keyring) error {
 	return nil
 }
 
-// Enter is [Check], and then notes that the environment's secret is in use.
-func Enter(ctx context.Context, env *shop.Env) error {
-	return env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+// Register is [Check], and then notes that the environment's secret is in use.
+func Register(ctx context.Context, env *shop.Env) error {
+	return env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 		// Or two processes could each give a new database a secret of their own.
 		if err := tx.SecretsLock(ctx); err != nil {
 			return err
@@ -60,14 +60,14 @@ func Enter(ctx context.Context, env *shop.Env) error {
 		if err := Check(ctx, tx.Queries, env.Keys); err != nil {
 			return err
 		}
-		return tx.SecretUse(ctx, env.Keys.Fingerprints()[0])
+		return tx.SecretRegister(ctx, env.Keys.Fingerprints()[0])
 	})
 }
 
-// KeepEntered says that the environment's secret is in use, until ctx ends.
-func KeepEntered(ctx context.Context, env *shop.Env) {
+// KeepRegistered says that the environment's secret is in use, until ctx ends.
+func KeepRegistered(ctx context.Context, env *shop.Env) {
 	for range tick.Every(ctx, beat) {
-		_ = env.Reserved().DB.SecretUse(ctx, env.Keys.Fingerprints()[0]) // a process that cannot write seals nothing either
+		_ = env.WithReservePool().DB.SecretRegister(ctx, env.Keys.Fingerprints()[0]) // a process that cannot write seals nothing either
 	}
 }
 
@@ -86,7 +86,7 @@ func Retire(ctx context.Context, env *shop.Env, reseal func() error) error {
 	if err != nil {
 		return err
 	}
-	if err := Enter(ctx, env); err != nil {
+	if err := Register(ctx, env); err != nil {
 		return err
 	}
 	if err := reseal(); err != nil || lastUse.IsZero() {

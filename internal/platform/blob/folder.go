@@ -38,7 +38,7 @@ const (
 )
 
 // A Folder keeps files on this machine. Whoever serves its URL hands forms to
-// [Folder.Receive], and asks [Signer.Admit] about downloads.
+// [Folder.Receive], and asks [Signer.VerifyURL] about downloads.
 type Folder struct {
 	// Dir is made when the first file arrives.
 	Dir string

@@ -27,8 +27,8 @@ func (s Signer) SignedURL(key string, life time.Duration) string {
 	return s.URL + "/" + key + "?" + url.Values{"expires": {until}, "signature": {sign(s.Keys[0], "read", key, until)}}.Encode()
 }
 
-// Admit reports whether query is that of a signed URL for key that has not expired.
-func (s Signer) Admit(key string, query url.Values) bool {
+// VerifyURL reports whether query is that of a signed URL for key that has not expired.
+func (s Signer) VerifyURL(key string, query url.Values) bool {
 	until := query.Get("expires")
 	return s.holds(query.Get("signature"), until, "read", key, until)
 }

@@ -16,16 +16,16 @@ import (
 
 // The limits of one response.
 const (
-	MaxLoadedBytes = 16 << 20
-	MaxAnswerBytes = 8 << 20
-	MaxFields      = 200_000
-	MaxErrors      = 1000
+	MaxLoadedBytes   = 16 << 20
+	MaxResponseBytes = 8 << 20
+	MaxFields        = 200_000
+	MaxErrors        = 1000
 )
 
 const (
 	// fieldBytes is about the memory that a resolved field takes until the answer is written.
 	fieldBytes = 100
-	// A response that takes more memory than largeBytes needs [Share.Large] to go on.
+	// A response that takes more memory than largeBytes needs [Share.AdmitLarge] to go on.
 	largeBytes = 1 << 20
 	// bytesPerPoint is about what a server handles in the time of one simple request, which is one point.
 	bytesPerPoint = 16 << 10
@@ -38,10 +38,10 @@ var ErrExceeded = errors.New("the response is too large")
 
 // A Share is the caller's part of what all responses compete for.
 type Share interface {
-	// Connection waits until the caller may use one more database connection. It may refuse the first.
-	Connection(ctx context.Context) (release func(), err error)
-	// Large waits until a response that has grown to this many bytes may go on. It is called at most once.
-	Large(bytes int64) error
+	// AcquireConnection waits until the caller may use one more database connection. It may refuse the first.
+	AcquireConnection(ctx context.Context) (release func(), err error)
+	// AdmitLarge waits until a response that has grown to this many bytes may go on. It is called at most once.
+	AdmitLarge(bytes int64) error
 }
 
 // A Budget is the count for one response. It is safe for concurrent use.
@@ -84,8 +84,8 @@ func (b *Budget) Err() error {
 
 func (b *Budget) stop(err error) { b.stopped.CompareAndSwap(nil, &err) }
 
-// Load counts bytes that were read from the database or the cache, and returns [Budget.Err].
-func (b *Budget) Load(bytes int) error {
+// CountLoaded counts bytes that were read from the database or the cache, and returns [Budget.Err].
+func (b *Budget) CountLoaded(bytes int) error {
 	switch {
 	case b == nil:
 	case b.changing.Load():
@@ -96,8 +96,8 @@ func (b *Budget) Load(bytes int) error {
 	return b.Err()
 }
 
-// Change runs a change to the shop. What that reads is not for the answer, and is bounded by its own rules.
-func (b *Budget) Change(change func()) {
+// Unmetered runs a change to the shop. What that reads is not for the answer, and is bounded by its own rules.
+func (b *Budget) Unmetered(change func()) {
 	if b != nil {
 		b.changing.Store(true)
 		defer b.changing.Store(false)
@@ -105,15 +105,15 @@ func (b *Budget) Change(change func()) {
 	change()
 }
 
-// Write counts fields and bytes that the answer will have, and returns [Budget.Err].
-func (b *Budget) Write(fields, bytes int) error {
-	if b != nil && (b.fields.Add(int64(fields)) > MaxFields || b.written.Add(int64(bytes)) > MaxAnswerBytes+b.extraAnswer.Load()) {
+// CountWritten counts fields and bytes that the answer will have, and returns [Budget.Err].
+func (b *Budget) CountWritten(fields, bytes int) error {
+	if b != nil && (b.fields.Add(int64(fields)) > MaxFields || b.written.Add(int64(bytes)) > MaxResponseBytes+b.extraAnswer.Load()) {
 		b.stop(ErrExceeded)
 	}
 	return b.Err()
 }
 
-// AllowExtra lets the answer have this many bytes more than [MaxAnswerBytes].
+// AllowExtra lets the answer have this many bytes more than [MaxResponseBytes].
 func (b *Budget) AllowExtra(bytes int64) {
 	if b != nil {
 		b.extraAnswer.Store(bytes)
@@ -128,7 +128,7 @@ func (b *Budget) AddError() bool { return b == nil || b.Err() == nil && b.errors
 func (b *Budget) Proceed() error {
 	if b != nil && b.bytes() > largeBytes && b.Err() == nil {
 		b.large.Do(func() {
-			if err := b.share.Large(b.bytes()); err != nil {
+			if err := b.share.AdmitLarge(b.bytes()); err != nil {
 				b.stop(err)
 			}
 		})
@@ -136,8 +136,8 @@ func (b *Budget) Proceed() error {
 	return b.Err()
 }
 
-// Connection waits until the response may use a database connection, and counts one point for that.
-func (b *Budget) Connection(ctx context.Context) (release func(), err error) {
+// AcquireConnection waits until the response may use a database connection, and counts one point for that.
+func (b *Budget) AcquireConnection(ctx context.Context) (release func(), err error) {
 	if b == nil {
 		return func() {}, nil
 	}
@@ -145,7 +145,7 @@ func (b *Budget) Connection(ctx context.Context) (release func(), err error) {
 		return nil, err
 	}
 	b.Spend(1)
-	release, err = b.share.Connection(ctx)
+	release, err = b.share.AcquireConnection(ctx)
 	if err != nil && ctx.Err() == nil {
 		b.stop(err)
 	}
@@ -164,8 +164,8 @@ func (b *Budget) SpendSince(began time.Time) {
 	b.Spend(min(int64(time.Since(began)/timePerPoint), maxTimePoints))
 }
 
-// Points returns what the response has cost.
-func (b *Budget) Points() int64 {
+// Cost returns what the response has cost.
+func (b *Budget) Cost() int64 {
 	if b == nil {
 		return 0
 	}

@@ -145,8 +145,8 @@ func (c *Cache) Clear(ctx context.Context) error {
 
 // A Kind is a family of copies: how their keys are spelt and how long they live.
 type Kind[ID comparable, Value any] struct {
-	Key  func(ID) string
-	Life time.Duration
+	Key func(ID) string
+	TTL time.Duration
 }
 
 // Get returns the values of ids, asking load for those that c lacks and keeping what it returns.
@@ -166,7 +166,7 @@ func (k Kind[ID, Value]) Get(ctx context.Context, c *Cache, ids []ID, load func(
 	spent := budget.Of(ctx)
 	for i, id := range ids {
 		text, _ := copies[i].AsBytes() // one that is missing does not decode
-		if err := spent.Load(len(text)); err != nil {
+		if err := spent.CountLoaded(len(text)); err != nil {
 			return nil, err
 		}
 		var value Value
@@ -180,7 +180,7 @@ func (k Kind[ID, Value]) Get(ctx context.Context, c *Cache, ids []ID, load func(
 		return values, nil
 	}
 
-	pg.Refence(ctx)
+	pg.RequireLatest(ctx)
 	loaded, err := load(missing)
 	if err != nil {
 		return nil, err
@@ -195,7 +195,7 @@ func (k Kind[ID, Value]) Get(ctx context.Context, c *Cache, ids []ID, load func(
 	// A copy that is not kept only costs another load.
 	_, _ = c.do(ctx, func(b valkey.Builder) (commands valkey.Commands) {
 		for key, value := range encoded {
-			commands = append(commands, b.Set().Key(c.prefix+key).Value(valkey.BinaryString(value)).Px(k.Life).Build())
+			commands = append(commands, b.Set().Key(c.prefix+key).Value(valkey.BinaryString(value)).Px(k.TTL).Build())
 		}
 		return commands
 	})

@@ -15,7 +15,7 @@ import (
 	"github.com/sony/gobreaker/v2"
 )
 
-var squares = Kind[int, int]{Key: strconv.Itoa, Life: time.Hour}
+var squares = Kind[int, int]{Key: strconv.Itoa, TTL: time.Hour}
 
 // squaresOf is the source. It has nothing under a negative id.
 func squaresOf(ids []int) map[int]int {
@@ -87,7 +87,7 @@ func TestOnlyWhatIsMissingIsLoaded(t *testing.T) {
 func TestCopiesExpire(t *testing.T) {
 	t.Parallel()
 	c := open(t, startValkey(t, 0).URL, "")
-	brief := Kind[int, int]{Key: strconv.Itoa, Life: 50 * time.Millisecond}
+	brief := Kind[int, int]{Key: strconv.Itoa, TTL: 50 * time.Millisecond}
 
 	get(t, brief, c, 1)
 
@@ -97,7 +97,7 @@ func TestCopiesExpire(t *testing.T) {
 func TestCopyOfAnotherShapeIsReplaced(t *testing.T) {
 	t.Parallel()
 	c := open(t, startValkey(t, 0).URL, "")
-	words := Kind[int, string]{Key: strconv.Itoa, Life: time.Hour}
+	words := Kind[int, string]{Key: strconv.Itoa, TTL: time.Hour}
 	_, err := words.Get(t.Context(), c, []int{3}, func([]int) (map[int]string, error) { return map[int]string{3: "nine"}, nil })
 	must(t, err)
 

@@ -7,8 +7,8 @@ import (
 	"github.com/valkey-io/valkey-go"
 )
 
-// IsAway reports whether the breaker is keeping calls from Valkey. It makes one first, since only calls move the breaker.
-func (c *Cache) IsAway(ctx context.Context) bool {
+// IsUnavailable reports whether the breaker is keeping calls from Valkey. It makes one first, since only calls move the breaker.
+func (c *Cache) IsUnavailable(ctx context.Context) bool {
 	_, _ = c.do(ctx, func(b valkey.Builder) valkey.Commands { return valkey.Commands{b.Ping().Build()} }) // the breaker notes the outcome
 	return c.breaker.State() != gobreaker.StateClosed
 }

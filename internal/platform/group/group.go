@@ -55,7 +55,7 @@ func (q *Queue[Request, Value]) Do(ctx context.Context, request Request) (Value,
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
-	c := &call[Request, Value]{request: request, result: make(chan Result[Value], 1), span: telemetry.Step(ctx, q.Name, trace.SpanKindInternal)}
+	c := &call[Request, Value]{request: request, result: make(chan Result[Value], 1), span: telemetry.StartSpan(ctx, q.Name, trace.SpanKindInternal)}
 	defer c.span.End()
 
 	q.mu.Lock()

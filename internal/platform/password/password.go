@@ -30,9 +30,9 @@ var current = cost{memoryKiB: 19 * 1024, passes: 2, lanes: 1}
 // processor time that a flood of sign-ins can take from everything else.
 var turns = make(chan struct{}, 2)
 
-// Decoy is a hash that no password matches. Checking it takes as long as
+// DummyHash is a hash that no password matches. Checking it takes as long as
 // checking a real one, which hides whether an account exists.
-var Decoy = encode(make([]byte, saltBytes), make([]byte, keyBytes))
+var DummyHash = encode(make([]byte, saltBytes), make([]byte, keyBytes))
 
 // Hash returns a salted hash in the PHC string format.
 func Hash(ctx context.Context, password string) (string, error) {

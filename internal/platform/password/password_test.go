@@ -45,10 +45,10 @@ func TestHashOfAnotherCostStillMatches(t *testing.T) {
 func TestDecoyCostsAsMuchAsARealHash(t *testing.T) {
 	t.Parallel()
 	hash := hashOf(t, "")
-	if len(Decoy) != len(hash) || strings.Split(Decoy, "$")[3] != strings.Split(hash, "$")[3] {
-		t.Errorf("the decoy %q is unlike %q", Decoy, hash)
+	if len(DummyHash) != len(hash) || strings.Split(DummyHash, "$")[3] != strings.Split(hash, "$")[3] {
+		t.Errorf("the decoy %q is unlike %q", DummyHash, hash)
 	}
-	wantMatch(t, Decoy, "", false)
+	wantMatch(t, DummyHash, "", false)
 }
 
 func TestDamagedHashIsAnError(t *testing.T) {
@@ -81,7 +81,7 @@ func TestWaitingForATurnEndsWithTheContext(t *testing.T) {
 	if _, err := Hash(ctx, "password"); !errors.Is(err, context.Canceled) {
 		t.Errorf("Hash: %v, want it cancelled", err)
 	}
-	if ok, err := Matches(ctx, Decoy, "password"); ok || !errors.Is(err, context.Canceled) {
+	if ok, err := Matches(ctx, DummyHash, "password"); ok || !errors.Is(err, context.Canceled) {
 		t.Errorf("Matches = %t, %v; want it cancelled", ok, err)
 	}
 }

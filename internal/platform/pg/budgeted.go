@@ -60,7 +60,7 @@ func (p budgeted) Query(ctx context.Context, sql string, args ...any) (pgx.Rows,
 
 // startStatement waits for the caller's turn at the pool.
 func startStatement(ctx context.Context, b *budget.Budget) (done func(), err error) {
-	release, err := b.Connection(ctx)
+	release, err := b.AcquireConnection(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ type budgetedRows struct {
 
 func (r *budgetedRows) Next() bool {
 	if r.Rows.Next() {
-		if r.err = r.budget.Load(rowBytes(r.RawValues())); r.err == nil {
+		if r.err = r.budget.CountLoaded(rowBytes(r.RawValues())); r.err == nil {
 			return true
 		}
 	}

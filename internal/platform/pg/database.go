@@ -47,8 +47,8 @@ type Options struct {
 // A Database is all of one process's connections to PostgreSQL.
 type Database struct {
 	Pool *pgxpool.Pool
-	// Reserve is a few more connections to the primary, for work that must not queue behind a crowd.
-	Reserve *pgxpool.Pool
+	// ReservePool is a few more connections to the primary, for work that must not queue behind a crowd.
+	ReservePool *pgxpool.Pool
 	// Replica is nil if there is none.
 	Replica *Replica
 
@@ -89,7 +89,7 @@ func Open(ctx context.Context, urls URLs, o Options) (_ *Database, err error) {
 	}
 	config = config.Copy()
 	config.MaxConns, config.MinConns, config.MinIdleConns = max(2, config.MaxConns/4), 0, 0
-	if d.Reserve, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+	if d.ReservePool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
 		return nil, err
 	}
 	if urls.Replica != "" {
@@ -165,7 +165,7 @@ func (d *Database) Close() {
 		d.Replica.pulse.close()
 		d.Replica.pool.Close()
 	}
-	for _, pool := range []*pgxpool.Pool{d.Pool, d.Reserve} {
+	for _, pool := range []*pgxpool.Pool{d.Pool, d.ReservePool} {
 		if pool != nil {
 			pool.Close()
 		}

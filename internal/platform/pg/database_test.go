@@ -75,7 +75,7 @@ func TestAFullPoolHoldsUpNeitherPingNorReserve(t *testing.T) {
 		t.Cleanup(conn.Release)
 	}
 
-	if err := errors.Join(database.Ping(t.Context()), database.Reserve.Ping(t.Context())); err != nil {
+	if err := errors.Join(database.Ping(t.Context()), database.ReservePool.Ping(t.Context())); err != nil {
 		t.Error(err)
 	}
 }

@@ -6,16 +6,16 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// Replanned is a pool whose queries are planned for their arguments each time.
+// CustomPlanPool is a pool whose queries are planned for their arguments each time.
 // A prepared statement may settle on one plan for all, which suits some very badly.
-type Replanned struct{ Pool }
+type CustomPlanPool struct{ Pool }
 
 // Query runs sql as an unnamed statement.
-func (r Replanned) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
+func (r CustomPlanPool) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
 	return r.Pool.Query(ctx, sql, append([]any{pgx.QueryExecModeCacheDescribe}, args...)...)
 }
 
 // QueryRow runs sql as an unnamed statement.
-func (r Replanned) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
+func (r CustomPlanPool) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
 	return r.Pool.QueryRow(ctx, sql, append([]any{pgx.QueryExecModeCacheDescribe}, args...)...)
 }

@@ -17,7 +17,7 @@ func TestAReplannedQueryLeavesNoPlanToSettleOn(t *testing.T) {
 	}
 	defer conn.Release()
 
-	for kept, q := range []pg.Pool{pg.Replanned{Pool: conn}, conn} {
+	for kept, q := range []pg.Pool{pg.CustomPlanPool{Pool: conn}, conn} {
 		rows, _ := q.Query(t.Context(), "SELECT 1 AS probe") // the rows have the error too
 		if _, err := pgx.CollectRows(rows, pgx.RowTo[int]); err != nil {
 			t.Fatal(err)

@@ -146,9 +146,9 @@ func (r *Replica) Allow(ctx context.Context) context.Context {
 	return context.WithValue(ctx, readingKey{}, &reading{replica: r})
 }
 
-// Refence makes the next query under ctx see all that has been committed by
+// RequireLatest makes the next query under ctx see all that has been committed by
 // now. A cache calls it after a miss: the copy may have been dropped only just.
-func Refence(ctx context.Context) {
+func RequireLatest(ctx context.Context) {
 	if r, ok := ctx.Value(readingKey{}).(*reading); ok {
 		r.mu.Lock()
 		defer r.mu.Unlock()

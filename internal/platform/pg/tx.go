@@ -26,7 +26,7 @@ const (
 
 // InTx runs work in a transaction, and commits unless it fails.
 func InTx(ctx context.Context, pool *pgxpool.Pool, mode Mode, work func(pgx.Tx) error) error {
-	release, err := budget.Of(ctx).Connection(ctx)
+	release, err := budget.Of(ctx).AcquireConnection(ctx)
 	if err != nil {
 		return fmt.Errorf("begin: %w", err)
 	}

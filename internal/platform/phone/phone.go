@@ -83,15 +83,15 @@ func parseMain(typed string) (number string, ok bool) {
 	return number, true
 }
 
-// Main returns a number that Parse returned without its extension. That is what people search by.
-func Main(number string) string {
+// WithoutExtension returns a number that Parse returned without its extension. That is what people search by.
+func WithoutExtension(number string) string {
 	main, _, _ := strings.Cut(number, pause)
 	return main
 }
 
 // Tail returns the last four digits of a number that Parse returned, by which people name it. They are not its extension's.
 func Tail(number string) string {
-	main := Main(number)
+	main := WithoutExtension(number)
 	return main[len(main)-4:]
 }
 

@@ -18,9 +18,9 @@ func BenchmarkUntracedRequest(b *testing.B) {
 	for b.Loop() {
 		started := time.Now()
 		ctx, span := off.Begin(b.Context(), "request")
-		telemetry.Step(ctx, "step", trace.SpanKindInternal).End()
+		telemetry.StartSpan(ctx, "step", trace.SpanKindInternal).End()
 		meter.Record("request", telemetry.OK, started)
-		telemetry.Conclude(span, telemetry.OK, false)
+		telemetry.SetOutcome(span, telemetry.OK, false)
 		span.End()
 	}
 }

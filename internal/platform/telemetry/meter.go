@@ -47,7 +47,7 @@ type Call struct {
 
 // StartCall starts a call to an endpoint, which is a path without its query or any number.
 func StartCall(ctx context.Context, endpoint string) Call {
-	return Call{endpoint, time.Now(), Step(ctx, endpoint, trace.SpanKindClient)}
+	return Call{endpoint, time.Now(), StartSpan(ctx, endpoint, trace.SpanKindClient)}
 }
 
 // End is to be deferred. Any error that is not unavailable is WeChat's refusal.
@@ -62,6 +62,6 @@ func (c Call) End(err *error, unavailable error) {
 		outcome = "refused"
 	}
 	wechatCalls.Record(c.endpoint, outcome, c.started)
-	Conclude(c.span, outcome, *err != nil)
+	SetOutcome(c.span, outcome, *err != nil)
 	c.span.End()
 }

@@ -31,7 +31,7 @@ type (
 func statementSpan(ctx context.Context, sql string) trace.Span {
 	// This leaves the name that sqlc knows it by, or else its first word, such as "commit".
 	name, _, _ := strings.Cut(strings.TrimPrefix(sql, "-- name: "), " ")
-	return Step(ctx, name, trace.SpanKindClient)
+	return StartSpan(ctx, name, trace.SpanKindClient)
 }
 
 // endNext ends the first of the spans in ctx that is still open.
@@ -43,7 +43,7 @@ func endNext(ctx context.Context, err error) {
 	span := (*open)[0]
 	*open = (*open)[1:]
 	if err != nil {
-		Conclude(span, "failed", true)
+		SetOutcome(span, "failed", true)
 	}
 	span.End()
 }

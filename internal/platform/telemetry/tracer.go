@@ -88,8 +88,8 @@ func (t *Tracer) begin(ctx context.Context, name string, kind trace.SpanKind) (c
 	return t.spans.Start(ctx, name, trace.WithNewRoot(), trace.WithSpanKind(kind))
 }
 
-// Step starts a span below that of ctx. Where nothing is traced it costs nothing.
-func Step(ctx context.Context, name string, kind trace.SpanKind) trace.Span {
+// StartSpan starts a span below that of ctx. Where nothing is traced it costs nothing.
+func StartSpan(ctx context.Context, name string, kind trace.SpanKind) trace.Span {
 	parent := trace.SpanFromContext(ctx)
 	if !parent.IsRecording() {
 		return noSpan
@@ -98,8 +98,8 @@ func Step(ctx context.Context, name string, kind trace.SpanKind) trace.Span {
 	return span
 }
 
-// Conclude notes how a span's work ended, in a word from a closed list.
-func Conclude(span trace.Span, outcome string, failed bool) {
+// SetOutcome notes how a span's work ended, in a word from a closed list.
+func SetOutcome(span trace.Span, outcome string, failed bool) {
 	if !span.IsRecording() {
 		return
 	}

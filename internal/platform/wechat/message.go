@@ -60,8 +60,8 @@ var timeForm = regexp.MustCompile(`^\d{4}-\d\d-\d\d \d\d:\d\d$`)
 
 func kindOf(key string) string { return strings.TrimRight(key, "0123456789") }
 
-// Suits reports whether WeChat takes such text, if need be cut, for a template's key.
-func Suits(key, text string) bool {
+// IsValidTemplateValue reports whether WeChat takes such text, if need be cut, for a template's key.
+func IsValidTemplateValue(key, text string) bool {
 	form := forms[kindOf(key)]
 	return form != nil && kindOf(key) != key && form.MatchString(text)
 }

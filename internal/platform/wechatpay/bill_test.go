@@ -28,7 +28,7 @@ func TestTradeBill(t *testing.T) {
 	m.advance(time.Hour)
 	must(m.Refund(ctx, m.refund("r1", 523, 1990)))
 	m.advance(11*time.Hour - time.Second/2) // 23:59:59.5 in Beijing
-	wantErr(t, "stray payment", m.sim.AddStrayPayment("stray1", 12800), nil)
+	wantErr(t, "stray payment", m.sim.AddUnmatchedPayment("stray1", 12800), nil)
 	m.advance(time.Second / 2)
 	m.paid(t, "order2", 2000)
 

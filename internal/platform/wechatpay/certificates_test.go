@@ -65,7 +65,7 @@ func TestPublicKeyAndCertificateAtOnce(t *testing.T) {
 
 func TestCertificateDownloadIsVerified(t *testing.T) {
 	badlySigned := newMerchant(t, withoutPublicKey)
-	badlySigned.sim.ProbeAnswers(wechatsim.EndpointCertificates)
+	badlySigned.sim.SendProbeSignatures(wechatsim.EndpointCertificates)
 	wrongKey := newMerchant(t, withoutPublicKey, func(cfg *wechatpay.Config) { cfg.APIv3Key = strings.Repeat("x", 32) })
 
 	for _, m := range []*merchant{badlySigned, wrongKey} {

@@ -93,8 +93,8 @@ func TestFaultsLeaveTheOutcomeUnknown(t *testing.T) {
 		closed bool
 	}{
 		"outage":      {(*wechatsim.Simulator).Outage, false},
-		"lost answer": {(*wechatsim.Simulator).LoseAnswers, true},
-		"probe":       {(*wechatsim.Simulator).ProbeAnswers, true},
+		"lost answer": {(*wechatsim.Simulator).DropResponses, true},
+		"probe":       {(*wechatsim.Simulator).SendProbeSignatures, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m, ctx := newMerchant(t), t.Context()

@@ -43,7 +43,7 @@ func TestRefundWhoseAnswerIsLostPaysOnce(t *testing.T) {
 	m.paid(t, "order1", 7460)
 	request := m.refund("r1", 523, 7460)
 
-	end := m.sim.LoseAnswers()
+	end := m.sim.DropResponses()
 	_, err := m.Refund(ctx, request)
 	wantErr(t, "first attempt", err, wechatpay.ErrUnavailable)
 	end()

@@ -21,7 +21,7 @@ var (
 
 // Attach makes assetIDs, in their order, the subject's files of that purpose,
 // and lets go of any others. The caller holds the subject's lock, or has just
-// added it. A refusal's path is the index of the id at fault: see [shop.Under].
+// added it. A refusal's path is the index of the id at fault: see [shop.RefusalsAt].
 func Attach(ctx context.Context, tx *shop.Tx, purpose db.AssetPurpose, subjectID uuid.UUID, assetIDs []uuid.UUID) error {
 	r := purposes[purpose]
 	if len(assetIDs) > r.maxFiles {
@@ -43,12 +43,12 @@ func Attach(ctx context.Context, tx *shop.Tx, purpose db.AssetPurpose, subjectID
 	if len(detached) == 0 {
 		return nil
 	}
-	return tx.AssetsKeep(ctx, db.AssetsKeepParams{IDs: detached, Until: tx.Now.Add(keepLoose)})
+	return tx.AssetsSetKeptUntil(ctx, db.AssetsSetKeptUntilParams{IDs: detached, Until: tx.Now.Add(keepLoose)})
 }
 
 // checkUsable refuses the first of ids that the actor cannot attach. Files that the subject had may stay, whoever sent them.
 func checkUsable(ctx context.Context, tx *shop.Tx, purpose db.AssetPurpose, ids, had []uuid.UUID) error {
-	found, err := tx.AssetsHold(ctx, ids)
+	found, err := tx.AssetsLockShared(ctx, ids)
 	if err != nil {
 		return err
 	}

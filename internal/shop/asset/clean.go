@@ -92,15 +92,15 @@ func (s *Service) clean(ctx context.Context, a db.Asset) error {
 			return err
 		}
 	}
-	row := db.AssetCleanedParams{
+	row := db.AssetMarkCleanedParams{
 		ID: a.ID, Key: key, ContentType: contentTypes[file.format], Bytes: len(file.content),
 		Width: file.width, Height: file.height, Metadata: db.AssetMetadataNone,
 	}
 	if changed || row.Bytes != a.Bytes {
 		row.Metadata = db.AssetMetadataRemoved
 	}
-	return s.env.Do(ctx, shop.System, func(tx *shop.Tx) error {
-		if err := tx.AssetCleaned(ctx, row); err != nil {
+	return s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
+		if err := tx.AssetMarkCleaned(ctx, row); err != nil {
 			return err
 		}
 		if key == a.Key {

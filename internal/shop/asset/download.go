@@ -43,7 +43,7 @@ func (s *Service) Open(ctx context.Context, key string, query url.Values) (db.As
 	if !found {
 		return db.Asset{}, nil, blob.ErrNotFound
 	}
-	if !r.public && !s.server.Admit(key, query) {
+	if !r.public && !s.server.VerifyURL(key, query) {
 		return db.Asset{}, nil, blob.ErrDenied
 	}
 	a, err := s.findClean(ctx, key)

@@ -34,7 +34,7 @@ func (s *Service) DiscardOrphans(ctx context.Context, _ Restored) error {
 		if inUse {
 			continue
 		}
-		if err := s.env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+		if err := s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 			return outbox.Add(ctx, tx, Discard{Key: file.Key, At: tx.Now.Add(keepOrphans)})
 		}); err != nil {
 			return err

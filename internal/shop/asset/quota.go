@@ -32,7 +32,7 @@ func checkQuota(ctx context.Context, tx *shop.Tx, maxBytes int) error {
 	if err := tx.AssetUploaderLock(ctx, tx.By.ID); err != nil {
 		return err
 	}
-	loose, err := tx.AssetCountLoose(ctx, tx.By.ID)
+	loose, err := tx.AssetCountUnattached(ctx, tx.By.ID)
 	if err != nil {
 		return err
 	}

@@ -59,7 +59,7 @@ func Prune(ctx context.Context, tx *shop.Tx) error {
 	if err := tx.UploadsPrune(ctx, tx.Now); err != nil {
 		return err
 	}
-	if err := tx.AssetsSettle(ctx, tx.Now); err != nil {
+	if err := tx.AssetsClearKeptUntil(ctx, tx.Now); err != nil {
 		return err
 	}
 	keys, err := tx.AssetsPrune(ctx, tx.Now)
@@ -69,8 +69,8 @@ func Prune(ctx context.Context, tx *shop.Tx) error {
 	return discard(ctx, tx, keys)
 }
 
-// Forget removes every file that a customer has uploaded, whatever it is attached to.
-func Forget(ctx context.Context, tx *shop.Tx, customerID uuid.UUID) error {
+// EraseByUploader removes every file that a customer has uploaded, whatever it is attached to.
+func EraseByUploader(ctx context.Context, tx *shop.Tx, customerID uuid.UUID) error {
 	if err := tx.UploadsDeleteByUploader(ctx, customerID); err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func (s *Service) read(ctx context.Context, key string, limit int) ([]byte, erro
 
 // put stores a file that is removed again unless an asset has its key an hour later.
 func (s *Service) put(ctx context.Context, key string, file checkedFile) error {
-	if err := s.env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+	if err := s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 		return outbox.Add(ctx, tx, Discard{Key: key, At: tx.Now.Add(confirmWithin)})
 	}); err != nil {
 		return err

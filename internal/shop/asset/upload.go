@@ -54,7 +54,7 @@ func (s *Service) Start(ctx context.Context, by shop.Actor, purpose db.AssetPurp
 	if up.Form, err = s.store.Form(ctx, incomingKey(up.ID), up.MaxBytes, up.ExpiresAt); err != nil {
 		return up, err
 	}
-	return up, s.env.Do(ctx, by, func(tx *shop.Tx) error {
+	return up, s.env.InTx(ctx, by, func(tx *shop.Tx) error {
 		if err := checkQuota(ctx, tx, r.maxBytes); err != nil {
 			return err
 		}
@@ -103,7 +103,7 @@ func (s *Service) accept(ctx context.Context, by shop.Actor, up db.AssetUpload) 
 	}
 	file, err := r.inspect(ctx, content)
 	if err != nil {
-		return shop.Under(err, "id")
+		return shop.RefusalsAt(err, "id")
 	}
 
 	a := db.AssetAddParams{
@@ -113,7 +113,7 @@ func (s *Service) accept(ctx context.Context, by shop.Actor, up db.AssetUpload) 
 	if err := s.put(ctx, a.Key, file); err != nil {
 		return err
 	}
-	return s.env.Do(ctx, by, func(tx *shop.Tx) error {
+	return s.env.InTx(ctx, by, func(tx *shop.Tx) error {
 		if deleted, err := tx.UploadDelete(ctx, up.ID); err != nil || deleted == 0 {
 			return err // another call was faster, and this copy will be discarded
 		}

@@ -42,7 +42,7 @@ func Names(ctx context.Context, env *shop.Env, entries []References) (map[uuid.U
 		wanted.IDs = append(wanted.IDs, r.IDs...)
 		wanted.OrderNos = append(wanted.OrderNos, r.orderNo)
 	}
-	found, err := env.Replanned().AuditNames(ctx, wanted)
+	found, err := env.CustomPlanDB().AuditNames(ctx, wanted)
 	names := make(map[uuid.UUID]string, len(found))
 	for _, row := range found {
 		names[row.ID] = row.Name

@@ -108,11 +108,13 @@ func (s *Service) SetStaffStatus(ctx context.Context, by shop.Actor, id uuid.UUI
 
 // SetCustomerStatus suspends or reinstates a customer.
 func (s *Service) SetCustomerStatus(ctx context.Context, by shop.Actor, id uuid.UUID, to db.AccountStatus, reason string) error {
-	return s.env.Do(ctx, by, func(tx *shop.Tx) error { return setStatus(ctx, tx, true, id, to, reason) })
+	return s.env.InTx(ctx, by, func(tx *shop.Tx) error { return setStatus(ctx, tx, true, id, to, reason) })
 }
 
-// Close ends a customer's sessions and lets go of their WeChat identity, which is then free to register anew.
-func Close(ctx context.Context, tx *shop.Tx, id uuid.UUID) error { return tx.CredentialClose(ctx, id) }
+// CloseAccount ends a customer's sessions and lets go of their WeChat identity, which is then free to register anew.
+func CloseAccount(ctx context.Context, tx *shop.Tx, id uuid.UUID) error {
+	return tx.CredentialClose(ctx, id)
+}
 
 // setStatus also ends the sessions of whom it suspends, for good.
 func setStatus(ctx context.Context, tx *shop.Tx, customer bool, id uuid.UUID, to db.AccountStatus, reason string) error {

@@ -9,9 +9,9 @@ import (
 	"larder/internal/shop"
 )
 
-// KeepUsedLimits notes how much of each offer a locked customer has had, and of each purchase limit today, under
-// a keyed hash of their WeChat identity. It must come before [Close] erases that.
-func KeepUsedLimits(ctx context.Context, tx *shop.Tx, id uuid.UUID) error {
+// SaveUsedLimits notes how much of each offer a locked customer has had, and of each purchase limit today, under
+// a keyed hash of their WeChat identity. It must come before [CloseAccount] erases that.
+func SaveUsedLimits(ctx context.Context, tx *shop.Tx, id uuid.UUID) error {
 	if err := tx.UsedLimitsRelease(ctx, id); err != nil {
 		return err
 	}

@@ -79,7 +79,7 @@ func (s *Service) challenge(ctx context.Context, a attempt) (Session, error) {
 	}
 	seen, err := s.env.DB.CredentialByUsername(ctx, a.username)
 	if errors.Is(err, pgx.ErrNoRows) {
-		seen.PasswordHash = &password.Decoy
+		seen.PasswordHash = &password.DummyHash
 	} else if err != nil {
 		return Session{}, err
 	}

@@ -30,7 +30,7 @@ type Role = db.RoleListRow
 // changeAccess runs a change to staff or roles, one at a time, and undoes it
 // if it has removed the last administrator.
 func (s *Service) changeAccess(ctx context.Context, by shop.Actor, change func(*shop.Tx, authority) error) error {
-	return s.env.Do(ctx, by, func(tx *shop.Tx) error {
+	return s.env.InTx(ctx, by, func(tx *shop.Tx) error {
 		if err := tx.RoleLockOwner(ctx); err != nil {
 			return err
 		}
@@ -45,7 +45,7 @@ func (s *Service) changeAccess(ctx context.Context, by shop.Actor, change func(*
 		if err := change(tx, may); err != nil {
 			return err
 		}
-		if err := tx.AccountsAnnounce(ctx); err != nil {
+		if err := tx.AccountsNotify(ctx); err != nil {
 			return err
 		}
 		has, err := tx.AdministratorExists(ctx)

@@ -25,9 +25,9 @@ var (
 	errSuspended   = shop.Refuse(shop.AccountLocked, "账号已停用，请联系店铺", "This account is suspended.")
 )
 
-// EnterWithWeChat opens a session for the customer with this openid, making
+// LogInWithWeChat opens a session for the customer with this openid, making
 // credentials for them if they are new.
-func (s *Service) EnterWithWeChat(ctx context.Context, tx *shop.Tx, openID, unionID string) (session Session, id uuid.UUID, isNew bool, err error) {
+func (s *Service) LogInWithWeChat(ctx context.Context, tx *shop.Tx, openID, unionID string) (session Session, id uuid.UUID, isNew bool, err error) {
 	wanted := db.CredentialUpsertWeChatParams{ID: shop.NewID(), OpenID: openID, Now: tx.Now}
 	if unionID != "" {
 		wanted.UnionID = &unionID
@@ -90,9 +90,9 @@ func (s *Service) Refresh(ctx context.Context, refreshToken string) (Session, er
 	return session, err
 }
 
-// End ends the actor's session, or all of their sessions.
-func (s *Service) End(ctx context.Context, by shop.Actor, everywhere bool) error {
-	return s.env.Do(ctx, by, func(tx *shop.Tx) error {
+// EndSession ends the actor's session, or all of their sessions.
+func (s *Service) EndSession(ctx context.Context, by shop.Actor, everywhere bool) error {
+	return s.env.InTx(ctx, by, func(tx *shop.Tx) error {
 		if everywhere {
 			credential, err := tx.CredentialLock(ctx, by.ID)
 			if err != nil {

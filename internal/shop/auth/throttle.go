@@ -102,7 +102,7 @@ func (s *Service) forgetFailures(ctx context.Context, tx *shop.Tx, username stri
 	if err := tx.SignInAttemptsLock(ctx, s.usernameHash(username)); err != nil {
 		return err
 	}
-	return tx.SignInAttemptsForget(ctx, s.usernameHash(username))
+	return tx.SignInAttemptsReset(ctx, s.usernameHash(username))
 }
 
 func pruneAttempts(ctx context.Context, tx *shop.Tx) error {

@@ -26,7 +26,7 @@ var (
 // A Service edits and reads the catalog.
 type Service struct {
 	env      *shop.Env
-	editions group.Queue[uuid.UUID, Edition]
+	editions group.Queue[uuid.UUID, Version]
 }
 
 // New returns the service.

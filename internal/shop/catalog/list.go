@@ -38,7 +38,7 @@ type Page struct {
 // List returns a page of what a search finds.
 func (s *Service) List(ctx context.Context, search Search, p Page) ([]db.ProductListRow, error) {
 	f := search.filter()
-	return s.env.Replanned().ProductList(ctx, db.ProductListParams{
+	return s.env.CustomPlanDB().ProductList(ctx, db.ProductListParams{
 		Sort: p.Sort, BeforeRank: p.BeforeRank, Before: p.Before, MaxRows: p.MaxRows,
 		Statuses: f.Statuses, CategoryID: f.CategoryID, MinPrice: f.MinPrice, MaxPrice: f.MaxPrice,
 		Attributes: f.Attributes, Text: f.Text, NamePattern: f.NamePattern, StoreID: f.StoreID, InStockAt: f.InStockAt,

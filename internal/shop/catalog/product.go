@@ -50,13 +50,13 @@ func (s *Service) UpdateProduct(ctx context.Context, by shop.Actor, id uuid.UUID
 	})
 }
 
-// ReviseProduct locks a product and gives it a new version, for an edit of what another owner keeps of it.
-func ReviseProduct(ctx context.Context, tx *shop.Tx, id uuid.UUID, version *int) (db.Product, error) {
+// BumpProductVersion locks a product and gives it a new version, for an edit of what another owner keeps of it.
+func BumpProductVersion(ctx context.Context, tx *shop.Tx, id uuid.UUID, version *int) (db.Product, error) {
 	p, err := lockProduct(ctx, tx, id, version)
 	if err != nil {
 		return p, err
 	}
-	if p, err = tx.ProductRevise(ctx, id); err != nil {
+	if p, err = tx.ProductBumpVersion(ctx, id); err != nil {
 		return p, err
 	}
 	return p, outbox.Add(ctx, tx, Changed{ProductID: id})

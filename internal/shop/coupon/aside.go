@@ -38,8 +38,8 @@ func PutBack(ctx context.Context, tx *shop.Tx, templateID uuid.UUID, n int) erro
 	return err
 }
 
-// HandOut gives a customer n coupons that were set aside, unless they would have expired already.
-func HandOut(ctx context.Context, tx *shop.Tx, templateID, customerID uuid.UUID, n int) error {
+// IssueSetAside gives a customer n coupons that were set aside, unless they would have expired already.
+func IssueSetAside(ctx context.Context, tx *shop.Tx, templateID, customerID uuid.UUID, n int) error {
 	t, err := tx.CouponTemplateLock(ctx, templateID)
 	if err != nil {
 		return err

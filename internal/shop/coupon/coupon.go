@@ -23,8 +23,8 @@ var (
 	errSpent = shop.Refuse(shop.CouponUnusable, "优惠券已用于其他订单", "This coupon is already on another order.")
 )
 
-// Life is the state machine of a customer's coupon.
-var Life = shop.Machine[db.CouponStatus]{
+// StateMachine is the state machine of a customer's coupon.
+var StateMachine = shop.StateMachine[db.CouponStatus]{
 	Name:    "coupon",
 	Refusal: errSpent,
 	Moves: map[db.CouponStatus][]db.CouponStatus{
@@ -65,7 +65,7 @@ func Wallet(ctx context.Context, tx *shop.Tx, customerID uuid.UUID, named *uuid.
 
 // Attach gives a locked coupon to an order, in memory. [Save] writes it.
 func (c *Coupon) Attach(orderID uuid.UUID) error {
-	if err := Life.Move(&c.Status, db.CouponStatusLocked); err != nil {
+	if err := StateMachine.Move(&c.Status, db.CouponStatusLocked); err != nil {
 		return err
 	}
 	c.OrderID = &orderID
@@ -88,7 +88,7 @@ func Save(ctx context.Context, tx *shop.Tx, coupons ...*Coupon) error {
 
 // Use spends the coupon of an order that has been paid, if it has one.
 func Use(ctx context.Context, tx *shop.Tx, o db.Order) error {
-	return change(ctx, tx, o, func(c *Coupon) error { return Life.Move(&c.Status, db.CouponStatusUsed) })
+	return change(ctx, tx, o, func(c *Coupon) error { return StateMachine.Move(&c.Status, db.CouponStatusUsed) })
 }
 
 // Return gives back the coupon of a cancelled order, if it has one.
@@ -96,9 +96,9 @@ func Return(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	return change(ctx, tx, o, func(c *Coupon) error {
 		c.OrderID = nil
 		if tx.Now.Before(c.ExpiresAt) {
-			return Life.Move(&c.Status, db.CouponStatusUnused)
+			return StateMachine.Move(&c.Status, db.CouponStatusUnused)
 		}
-		return Life.Move(&c.Status, db.CouponStatusExpired)
+		return StateMachine.Move(&c.Status, db.CouponStatusExpired)
 	})
 }
 

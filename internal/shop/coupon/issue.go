@@ -40,8 +40,8 @@ func (s *Service) Grant(ctx context.Context, by shop.Actor, key string, template
 		return db.UserCoupon{}, err
 	}
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.UserCoupon, error) {
-		if err := tx.KeepOpen(ctx, customerID); err != nil {
-			return db.UserCoupon{}, shop.Under(err, "customerId")
+		if err := tx.LockOpenAccount(ctx, customerID); err != nil {
+			return db.UserCoupon{}, shop.RefusalsAt(err, "customerId")
 		}
 		id, err := idempotency.Once(ctx, tx, "couponGrant", key, []any{templateID, customerID, reason}, func() (uuid.UUID, error) {
 			if _, err := tx.UserGet(ctx, customerID); err != nil {
@@ -62,8 +62,8 @@ func (s *Service) Grant(ctx context.Context, by shop.Actor, key string, template
 	})
 }
 
-// Welcome gives a new customer one of each coupon that is offered at sign-up.
-func Welcome(ctx context.Context, tx *shop.Tx, customerID uuid.UUID) error {
+// IssueAtSignUp gives a new customer one of each coupon that is offered at sign-up.
+func IssueAtSignUp(ctx context.Context, tx *shop.Tx, customerID uuid.UUID) error {
 	templates, err := tx.CouponTemplatesOpen(ctx, db.CouponTemplatesOpenParams{Distribution: db.CouponDistributionSignUp, Now: tx.Now})
 	if err != nil {
 		return err
@@ -83,7 +83,7 @@ func issue(ctx context.Context, tx *shop.Tx, templateID, customerID uuid.UUID, w
 	if err != nil {
 		return none, shop.IfMissing(err, shop.ErrNoTemplate.At("templateId"))
 	}
-	held, err := tx.CouponsHeldCount(ctx, db.CouponsHeldCountParams{UserID: customerID, TemplateID: templateID})
+	held, err := tx.CouponsIssuedCount(ctx, db.CouponsIssuedCountParams{UserID: customerID, TemplateID: templateID})
 	if err != nil {
 		return none, err
 	}

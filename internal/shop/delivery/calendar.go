@@ -23,7 +23,7 @@ var (
 // A Calendar is some slots, booked in memory and then saved at once.
 type Calendar struct {
 	now    time.Time
-	today  db.TimetableTodayRow
+	today  db.DeliveryScheduleTodayRow
 	slots  []db.DeliverySlot // earliest first
 	booked map[uuid.UUID]int
 }
@@ -38,12 +38,12 @@ func LockCalendar(ctx context.Context, tx *shop.Tx, ids []uuid.UUID, allAhead bo
 // PeekCalendar is [LockCalendar] without the locks, for a calendar that will not be saved.
 func PeekCalendar(ctx context.Context, tx *shop.Tx, ids []uuid.UUID, allAhead bool) (*Calendar, error) {
 	return loadCalendar(ctx, tx, func() ([]db.DeliverySlot, error) {
-		return tx.SlotsAhead(ctx, db.SlotsAheadParams{IDs: ids, AllAhead: allAhead, Now: tx.Now})
+		return tx.SlotsUpcoming(ctx, db.SlotsUpcomingParams{IDs: ids, AllAhead: allAhead, Now: tx.Now})
 	})
 }
 
 func loadCalendar(ctx context.Context, tx *shop.Tx, readSlots func() ([]db.DeliverySlot, error)) (*Calendar, error) {
-	today, err := tx.TimetableToday(ctx, shop.Day(tx.Now))
+	today, err := tx.DeliveryScheduleToday(ctx, shop.Day(tx.Now))
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func loadCalendar(ctx context.Context, tx *shop.Tx, readSlots func() ([]db.Deliv
 	return newCalendar(slots, today, tx.Now), nil
 }
 
-func newCalendar(slots []db.DeliverySlot, today db.TimetableTodayRow, now time.Time) *Calendar {
+func newCalendar(slots []db.DeliverySlot, today db.DeliveryScheduleTodayRow, now time.Time) *Calendar {
 	slices.SortStableFunc(slots, func(a, b db.DeliverySlot) int { return a.StartsAt.Compare(b.StartsAt) })
 	return &Calendar{now: now, today: today, slots: slots, booked: map[uuid.UUID]int{}}
 }
@@ -67,8 +67,8 @@ func Remaining(slot db.DeliverySlot, now time.Time) int {
 	return slot.Capacity - slot.Taken
 }
 
-// Named returns the slot if it can take an order.
-func (c *Calendar) Named(id uuid.UUID) (*db.DeliverySlot, *shop.Refusal) {
+// SlotByID returns the slot if it can take an order.
+func (c *Calendar) SlotByID(id uuid.UUID) (*db.DeliverySlot, *shop.Refusal) {
 	i := slices.IndexFunc(c.slots, func(s db.DeliverySlot) bool { return s.ID == id })
 	switch {
 	case i < 0:
@@ -81,19 +81,19 @@ func (c *Calendar) Named(id uuid.UUID) (*db.DeliverySlot, *shop.Refusal) {
 	return &c.slots[i], nil
 }
 
-// Earliest returns the first slot that can take an order; nil if the order is to come as soon as possible.
-func (c *Calendar) Earliest() (*db.DeliverySlot, *shop.Refusal) {
+// EarliestSlot returns the first slot that can take an order; nil if the order is to come as soon as possible.
+func (c *Calendar) EarliestSlot() (*db.DeliverySlot, *shop.Refusal) {
 	if i := slices.IndexFunc(c.slots, func(s db.DeliverySlot) bool { return Remaining(s, c.now) > 0 }); i >= 0 {
 		return &c.slots[i], nil
 	}
 	if c.today.NeedsSlot || slices.ContainsFunc(c.slots, func(s db.DeliverySlot) bool { return !s.Withdrawn && s.EndsAt.After(c.now) }) {
 		return nil, errNoSlotOpen
 	}
-	return nil, c.WithoutSlot()
+	return nil, c.CheckWithoutSlot()
 }
 
-// WithoutSlot refuses an order for as soon as possible on a day when the shop is closed.
-func (c *Calendar) WithoutSlot() *shop.Refusal {
+// CheckWithoutSlot refuses an order for as soon as possible on a day when the shop is closed.
+func (c *Calendar) CheckWithoutSlot() *shop.Refusal {
 	if c.today.Closed {
 		return errClosedToday
 	}
@@ -111,19 +111,19 @@ func (c *Calendar) Save(ctx context.Context, tx *shop.Tx) error {
 	if len(c.booked) == 0 {
 		return nil
 	}
-	var take db.SlotsTakeParams
+	var take db.SlotsBookParams
 	for id, places := range c.booked {
 		take.IDs, take.Places = append(take.IDs, id), append(take.Places, places)
 	}
-	return tx.SlotsTake(ctx, take)
+	return tx.SlotsBook(ctx, take)
 }
 
-// FreePlace reopens the place of a cancelled order, if it had one.
-func FreePlace(ctx context.Context, tx *shop.Tx, o db.Order) error {
+// ReleaseSlot reopens the place of a cancelled order, if it had one.
+func ReleaseSlot(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	if o.SlotID == nil {
 		return nil
 	}
-	return tx.SlotFree(ctx, *o.SlotID)
+	return tx.SlotRelease(ctx, *o.SlotID)
 }
 
 // Rebook moves a locked order's place to another slot that can take it.
@@ -132,7 +132,7 @@ func Rebook(ctx context.Context, tx *shop.Tx, o db.Order, slotID uuid.UUID) (db.
 	if err != nil {
 		return db.DeliverySlot{}, err
 	}
-	slot, refusal := calendar.Named(slotID)
+	slot, refusal := calendar.SlotByID(slotID)
 	if refusal != nil {
 		return db.DeliverySlot{}, refusal
 	}
@@ -140,7 +140,7 @@ func Rebook(ctx context.Context, tx *shop.Tx, o db.Order, slotID uuid.UUID) (db.
 	if err := calendar.Save(ctx, tx); err != nil {
 		return *slot, err
 	}
-	return *slot, FreePlace(ctx, tx, o)
+	return *slot, ReleaseSlot(ctx, tx, o)
 }
 
 // Window returns a slot's time as an order keeps it.

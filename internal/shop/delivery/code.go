@@ -118,7 +118,7 @@ func CheckDeliveryCode(ctx context.Context, env *shop.Env, by shop.Actor, orderI
 // or anyone who knows one could guess on for ever.
 func guess(ctx context.Context, env *shop.Env, by shop.Actor, try func(*shop.Tx) error) error {
 	var verdict error
-	err := env.Do(ctx, by, func(tx *shop.Tx) error {
+	err := env.InTx(ctx, by, func(tx *shop.Tx) error {
 		record, err := tx.HandoverMissesLock(ctx, db.HandoverMissesLockParams{AccountID: by.ID, Since: tx.Now})
 		if err != nil {
 			return err

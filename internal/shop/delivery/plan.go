@@ -9,9 +9,9 @@ import (
 	"larder/internal/shop"
 )
 
-// KeepSlotsAhead makes the slots of the days that have come within the
+// GenerateSlots makes the slots of the days that have come within the
 // schedule's reach. It is safe to repeat, and to run in many workers at once.
-func KeepSlotsAhead(ctx context.Context, tx *shop.Tx) error {
+func GenerateSlots(ctx context.Context, tx *shop.Tx) error {
 	schedule, err := lockSchedule(ctx, tx)
 	if err != nil {
 		return err

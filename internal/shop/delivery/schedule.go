@@ -45,14 +45,14 @@ func (s Schedule) isClosed(t time.Time) bool {
 // Schedule returns the schedule.
 func (s *Service) Schedule(ctx context.Context) (schedule Schedule, err error) {
 	err = s.env.Snapshot(ctx, func(tx *shop.Tx) error {
-		schedule, err = readSchedule(ctx, tx, tx.TimetableGet)
+		schedule, err = readSchedule(ctx, tx, tx.DeliveryScheduleGet)
 		return err
 	})
 	return schedule, err
 }
 
 func lockSchedule(ctx context.Context, tx *shop.Tx) (Schedule, error) {
-	return readSchedule(ctx, tx, tx.TimetableLock)
+	return readSchedule(ctx, tx, tx.DeliveryScheduleLock)
 }
 
 func readSchedule(ctx context.Context, tx *shop.Tx, head func(context.Context) (db.DeliverySchedule, error)) (s Schedule, err error) {
@@ -66,8 +66,8 @@ func readSchedule(ctx context.Context, tx *shop.Tx, head func(context.Context) (
 	return s, err
 }
 
-// A Week is a new schedule, as staff typed it.
-type Week struct {
+// A ScheduleInput is a new schedule, as staff typed it.
+type ScheduleInput struct {
 	Slots []WeeklySlot
 	// DaysAhead counts today.
 	DaysAhead int
@@ -87,11 +87,11 @@ type WeeklySlot struct {
 	Capacity      int
 }
 
-// Clock writes minutes after midnight as a time of day.
-func Clock(minute int) string { return fmt.Sprintf("%02d:%02d", minute/60, minute%60) }
+// FormatTimeOfDay writes minutes after midnight as a time of day.
+func FormatTimeOfDay(minute int) string { return fmt.Sprintf("%02d:%02d", minute/60, minute%60) }
 
 func parseClock(text string) (minute int, ok bool) {
-	if text == Clock(minutesADay) {
+	if text == FormatTimeOfDay(minutesADay) {
 		return minutesADay, true
 	}
 	t, err := time.Parse("15:04", text)
@@ -99,7 +99,7 @@ func parseClock(text string) (minute int, ok bool) {
 }
 
 // expand returns a row for each day of each slot.
-func (w Week) expand() ([]db.DeliveryWeeklySlot, error) {
+func (w ScheduleInput) expand() ([]db.DeliveryWeeklySlot, error) {
 	var c shop.Check
 	if !c.Int(w.DaysAhead, 1, maxDaysAhead, "daysAhead") || !c.That(len(w.Slots) <= 7*maxSlotsADay, errManySlots, "slots") {
 		return nil, c.Err()
@@ -137,24 +137,24 @@ func (in WeeklySlot) parse(daysAhead int) (db.DeliveryWeeklySlot, shop.Refusals)
 	return db.DeliveryWeeklySlot{StartMinute: start, EndMinute: end, CutOffMinutes: in.CutOffMinutes, Capacity: in.Capacity}, c.Refusals
 }
 
-// An Edit is what a change to the schedule has led to.
-type Edit struct {
+// An ScheduleResult is what a change to the schedule has led to.
+type ScheduleResult struct {
 	Schedule
 	// Stranded counts the orders that have not left the shop, and whose slots are withdrawn.
 	Stranded int64
 }
 
 // SetSchedule replaces the weekly schedule, and has the slots ahead follow it.
-func (s *Service) SetSchedule(ctx context.Context, by shop.Actor, w Week) (Edit, error) {
+func (s *Service) SetSchedule(ctx context.Context, by shop.Actor, w ScheduleInput) (ScheduleResult, error) {
 	slots, err := w.expand()
 	if err != nil {
-		return Edit{}, err
+		return ScheduleResult{}, err
 	}
 	return s.edit(ctx, by, "deliveryScheduleSet", func(tx *shop.Tx, before Schedule) error {
 		if err := shop.CheckVersion(w.Version, before.Version); err != nil {
 			return err
 		}
-		if err := tx.TimetableSave(ctx, db.TimetableSaveParams{DaysAhead: w.DaysAhead, AsSoonAsPossible: w.AsSoonAsPossible}); err != nil {
+		if err := tx.DeliveryScheduleSave(ctx, db.DeliveryScheduleSaveParams{DaysAhead: w.DaysAhead, AsSoonAsPossible: w.AsSoonAsPossible}); err != nil {
 			return err
 		}
 		if err := tx.WeeklySlotsDelete(ctx); err != nil {
@@ -166,13 +166,13 @@ func (s *Service) SetSchedule(ctx context.Context, by shop.Actor, w Week) (Edit,
 }
 
 // CloseDay withdraws every slot that starts on a day. Safe to repeat.
-func (s *Service) CloseDay(ctx context.Context, by shop.Actor, day time.Time, note *string) (Edit, error) {
+func (s *Service) CloseDay(ctx context.Context, by shop.Actor, day time.Time, note *string) (ScheduleResult, error) {
 	var c shop.Check
 	today := shop.Day(s.env.Now())
 	c.That(!day.Before(today) && !day.After(today.AddDate(1, 0, 0)), errDayTooFar)
 	c.OptionalText(note, shop.MaxName, "note")
 	if err := c.Err(); err != nil {
-		return Edit{}, err
+		return ScheduleResult{}, err
 	}
 	return s.edit(ctx, by, "deliveryDayClose", func(tx *shop.Tx, _ Schedule) error {
 		return tx.ClosedDaySave(ctx, db.ClosedDaySaveParams{Day: day, Note: note})
@@ -180,16 +180,16 @@ func (s *Service) CloseDay(ctx context.Context, by shop.Actor, day time.Time, no
 }
 
 // ReopenDay undoes [Service.CloseDay]. Safe to repeat.
-func (s *Service) ReopenDay(ctx context.Context, by shop.Actor, day time.Time) (Edit, error) {
+func (s *Service) ReopenDay(ctx context.Context, by shop.Actor, day time.Time) (ScheduleResult, error) {
 	var c shop.Check
 	if !c.Time(day, "day") {
-		return Edit{}, c.Err()
+		return ScheduleResult{}, c.Err()
 	}
 	return s.edit(ctx, by, "deliveryDayReopen", func(tx *shop.Tx, _ Schedule) error { return tx.ClosedDayDelete(ctx, day) })
 }
 
-func (s *Service) edit(ctx context.Context, by shop.Actor, action string, change func(*shop.Tx, Schedule) error) (Edit, error) {
-	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (e Edit, err error) {
+func (s *Service) edit(ctx context.Context, by shop.Actor, action string, change func(*shop.Tx, Schedule) error) (ScheduleResult, error) {
+	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (e ScheduleResult, err error) {
 		before, err := lockSchedule(ctx, tx)
 		if err != nil {
 			return e, err

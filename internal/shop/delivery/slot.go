@@ -32,7 +32,7 @@ func (s *Service) CreateSlot(ctx context.Context, by shop.Actor, in Slot) (db.De
 	return idempotency.Create(ctx, s.env, by, (*db.Queries).SlotLock, func(tx *shop.Tx, id uuid.UUID) (db.DeliverySlot, error) {
 		slot := db.DeliverySlot{ID: id, StartsAt: in.StartsAt, EndsAt: in.EndsAt, CutOffAt: in.StartsAt, Capacity: in.Capacity}
 		var c shop.Check
-		c.PeriodAhead(in.StartsAt, in.EndsAt, tx.Now)
+		c.PeriodNotOver(in.StartsAt, in.EndsAt, tx.Now)
 		if in.CutOffAt != nil && c.Time(*in.CutOffAt, "cutOffAt") && c.That(!in.CutOffAt.After(in.EndsAt), errLateCutOff, "cutOffAt") {
 			slot.CutOffAt = *in.CutOffAt
 		}
@@ -80,7 +80,7 @@ func (s *Service) ResizeSlot(ctx context.Context, by shop.Actor, id uuid.UUID, v
 
 // RemoveSlot withdraws a slot that has no orders, for good: the weekly schedule does not bring it back. Safe to repeat.
 func (s *Service) RemoveSlot(ctx context.Context, by shop.Actor, id uuid.UUID) error {
-	return s.env.Do(ctx, by, func(tx *shop.Tx) error {
+	return s.env.InTx(ctx, by, func(tx *shop.Tx) error {
 		before, err := tx.SlotLock(ctx, id)
 		if err != nil {
 			return shop.IfMissing(err, errNoSlot.At("id"))

@@ -20,7 +20,7 @@ func calendarAt(now time.Time, atNoon, inTheEvening int) *Calendar {
 	return newCalendar([]db.DeliverySlot{
 		{ID: evening, CutOffAt: at(16, 0), StartsAt: at(17, 0), EndsAt: at(19, 0), Capacity: 2, Taken: inTheEvening},
 		{ID: noon, CutOffAt: at(10, 30), StartsAt: at(11, 0), EndsAt: at(13, 0), Capacity: 2, Taken: atNoon},
-	}, db.TimetableTodayRow{NeedsSlot: true}, now)
+	}, db.DeliveryScheduleTodayRow{NeedsSlot: true}, now)
 }
 
 func idOf(slot *db.DeliverySlot) uuid.UUID {
@@ -44,7 +44,7 @@ func TestNamed(t *testing.T) {
 		"reopened, too late": {calendarAt(at(10, 31), 1, 0), noon, uuid.Nil, errSlotClosed},
 		"unknown":            {calendarAt(at(10, 0), 0, 0), uuid.UUID{9}, uuid.Nil, errNoSlot},
 	} {
-		if slot, refused := tt.calendar.Named(tt.named); idOf(slot) != tt.want || refused != tt.refusal {
+		if slot, refused := tt.calendar.SlotByID(tt.named); idOf(slot) != tt.want || refused != tt.refusal {
 			t.Errorf("%s: Named = %v, %v; want %v, %v", name, idOf(slot), refused, tt.want, tt.refusal)
 		}
 	}
@@ -63,10 +63,10 @@ func TestEarliest(t *testing.T) {
 		"both are full":       {calendarAt(at(10, 0), 2, 2), uuid.Nil, errNoSlotOpen},
 		"both are closed":     {calendarAt(at(18, 0), 0, 0), uuid.Nil, errNoSlotOpen},
 		"both have ended":     {calendarAt(at(19, 0), 0, 0), uuid.Nil, errNoSlotOpen},
-		"there are none":      {newCalendar(nil, db.TimetableTodayRow{}, at(10, 0)), uuid.Nil, nil},
-		"none, and closed":    {newCalendar(nil, db.TimetableTodayRow{Closed: true}, at(10, 0)), uuid.Nil, errClosedToday},
+		"there are none":      {newCalendar(nil, db.DeliveryScheduleTodayRow{}, at(10, 0)), uuid.Nil, nil},
+		"none, and closed":    {newCalendar(nil, db.DeliveryScheduleTodayRow{Closed: true}, at(10, 0)), uuid.Nil, errClosedToday},
 	} {
-		if slot, refused := tt.calendar.Earliest(); idOf(slot) != tt.want || refused != tt.refusal {
+		if slot, refused := tt.calendar.EarliestSlot(); idOf(slot) != tt.want || refused != tt.refusal {
 			t.Errorf("%s: Earliest = %v, %v; want %v, %v", name, idOf(slot), refused, tt.want, tt.refusal)
 		}
 	}
@@ -77,14 +77,14 @@ func TestBookingsCountBeforeTheyAreSaved(t *testing.T) {
 	c := calendarAt(at(10, 0), 0, 1)
 
 	for _, want := range []uuid.UUID{noon, noon, evening} {
-		slot, refused := c.Earliest()
+		slot, refused := c.EarliestSlot()
 		if idOf(slot) != want {
 			t.Fatalf("Earliest = %v, %v; want %v", idOf(slot), refused, want)
 		}
 		c.Book(slot)
 	}
 
-	if _, refused := c.Named(noon); refused != errSlotFull || refused.Code != shop.SlotUnavailable {
+	if _, refused := c.SlotByID(noon); refused != errSlotFull || refused.Code != shop.SlotUnavailable {
 		t.Errorf("a third order at noon: %v, want the slot full", refused)
 	}
 	if want := map[uuid.UUID]int{noon: 2, evening: 1}; !maps.Equal(c.booked, want) {

@@ -25,8 +25,8 @@ var (
 	errHasParcel = shop.Refuse(shop.WrongState, "已取货，请联系店铺改派", "You have the parcel. Please ask the shop to reassign the task.")
 )
 
-// TaskLife is the state machine of a delivery task.
-var TaskLife = shop.Machine[db.TaskStatus]{
+// TaskStateMachine is the state machine of a delivery task.
+var TaskStateMachine = shop.StateMachine[db.TaskStatus]{
 	Name:    "delivery_task",
 	Refusal: shop.Refuse(shop.WrongState, "配送任务当前不能这样操作", "This cannot be done to the task in its present state."),
 	Moves: map[db.TaskStatus][]db.TaskStatus{
@@ -76,18 +76,18 @@ func maskName(name string) string {
 	return string(first) + "**"
 }
 
-// IsAnothers reports whether the task is a rider's, and out of the actor's reach.
-func IsAnothers(task db.DeliveryTask, by shop.Actor) bool {
+// BelongsToAnotherRider reports whether the task is a rider's, and out of the actor's reach.
+func BelongsToAnotherRider(task db.DeliveryTask, by shop.Actor) bool {
 	return by.Scope() != nil && task.RiderID != nil && *task.RiderID != by.ID
 }
 
-// Step moves a task on for the transaction's actor: its rider, or staff. It
+// MoveTask moves a task on for the transaction's actor: its rider, or staff. It
 // reports false, and changes nothing, if this very step has been taken.
-func Step(ctx context.Context, tx *shop.Tx, task *db.DeliveryTask, to db.TaskStatus) (moved bool, err error) {
+func MoveTask(ctx context.Context, tx *shop.Tx, task *db.DeliveryTask, to db.TaskStatus) (moved bool, err error) {
 	switch {
-	case IsAnothers(*task, tx.By) && to == db.TaskStatusClaimed:
+	case BelongsToAnotherRider(*task, tx.By) && to == db.TaskStatusClaimed:
 		return false, errClaimed
-	case IsAnothers(*task, tx.By):
+	case BelongsToAnotherRider(*task, tx.By):
 		return false, ErrNoTask
 	case task.Status == to:
 		return false, nil
@@ -114,9 +114,9 @@ func RemarkFor(viewer shop.Actor, status db.TaskStatus, o db.Order) *string {
 	return o.Remark
 }
 
-// Assign gives an unfinished task to a rider, who has then yet to pick the
+// AssignTask gives an unfinished task to a rider, who has then yet to pick the
 // parcel up. It reports false, and changes nothing, if they are already at work on it.
-func Assign(ctx context.Context, tx *shop.Tx, task *db.DeliveryTask, riderID uuid.UUID) (moved bool, err error) {
+func AssignTask(ctx context.Context, tx *shop.Tx, task *db.DeliveryTask, riderID uuid.UUID) (moved bool, err error) {
 	if active, err := tx.RiderIsActive(ctx, riderID); err != nil || !active {
 		return false, cmp.Or[error](err, errNoRider)
 	}
@@ -152,12 +152,12 @@ func RecordDelivered(ctx context.Context, tx *shop.Tx, o db.Order, at time.Time)
 		return move(ctx, tx, &task, db.TaskStatusCancelled)
 	}
 	if task.Status != db.TaskStatusPickedUp {
-		if err := TaskLife.Move(&task.Status, db.TaskStatusPickedUp); err != nil {
+		if err := TaskStateMachine.Move(&task.Status, db.TaskStatusPickedUp); err != nil {
 			return err
 		}
 		task.PickedUpAt = cmp.Or(task.PickedUpAt, &at)
 	}
-	if err := TaskLife.Move(&task.Status, db.TaskStatusDelivered); err != nil {
+	if err := TaskStateMachine.Move(&task.Status, db.TaskStatusDelivered); err != nil {
 		return err
 	}
 	task.DeliveredAt = &at
@@ -165,7 +165,7 @@ func RecordDelivered(ctx context.Context, tx *shop.Tx, o db.Order, at time.Time)
 }
 
 func move(ctx context.Context, tx *shop.Tx, t *db.DeliveryTask, to db.TaskStatus) error {
-	if err := TaskLife.Move(&t.Status, to); err != nil {
+	if err := TaskStateMachine.Move(&t.Status, to); err != nil {
 		return err
 	}
 	switch to {

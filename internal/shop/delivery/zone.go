@@ -106,7 +106,7 @@ func (s *Service) UpdateZone(ctx context.Context, by shop.Actor, id uuid.UUID, v
 
 // DeleteZone removes a zone.
 func (s *Service) DeleteZone(ctx context.Context, by shop.Actor, id uuid.UUID) error {
-	return s.env.Do(ctx, by, func(tx *shop.Tx) error {
+	return s.env.InTx(ctx, by, func(tx *shop.Tx) error {
 		before, err := tx.ZoneLock(ctx, id)
 		if err != nil {
 			return shop.IfMissing(err, errNoZone)

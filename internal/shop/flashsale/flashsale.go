@@ -116,11 +116,11 @@ func change(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, act
 func check(s db.FlashSale, ordinaryFen int64, now time.Time) error {
 	var c shop.Check
 	if c.Fen(s.PriceFen, 0, "price") {
-		c.Offer(s.PriceFen, ordinaryFen, "price")
+		c.SpecialPrice(s.PriceFen, ordinaryFen, "price")
 	}
 	c.Int(s.Quantity, max(s.Sold, 1), maxQuantity, "quantity")
 	c.Int(s.PerCustomer, 1, maxQuantity, "perCustomer")
-	c.PeriodAhead(s.StartsAt, s.EndsAt, now)
+	c.PeriodNotOver(s.StartsAt, s.EndsAt, now)
 	return c.Err()
 }
 
@@ -132,7 +132,7 @@ func save(ctx context.Context, tx *shop.Tx, s db.FlashSale, entry audit.Entry) (
 	if err != nil {
 		return s, err
 	}
-	tx.Outdate(gateKey(s.ID))
+	tx.InvalidateAfterCommit(gateKey(s.ID))
 	entry.Target, entry.After = audit.Target("flashSale", s.ID), s
 	return s, audit.Record(ctx, tx, entry)
 }

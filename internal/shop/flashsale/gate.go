@@ -62,22 +62,22 @@ func NewGate(env *shop.Env) *Gate {
 	return g
 }
 
-// A Want is all the units that an attempt asks of one sale.
-type Want struct {
+// A Demand is all the units that an attempt asks of one sale.
+type Demand struct {
 	SaleID uuid.UUID
 	Units  int
 	// Path leads to the first line that asks, for a refusal's field.
 	Path []any
 }
 
-// Look refuses an attempt that has lost, and takes nothing from one that has not.
-func (g *Gate) Look(ctx context.Context, a Attempt, wants []Want) error {
+// Check refuses an attempt that has lost, and takes nothing from one that has not.
+func (g *Gate) Check(ctx context.Context, a Attempt, wants []Demand) error {
 	_, err := g.ask(ctx, "look", a, wants)
 	return err
 }
 
-// Pass runs buy unless the attempt has lost, and holds its units at the gate meanwhile.
-func (g *Gate) Pass(ctx context.Context, a Attempt, wants []Want, buy func() error) error {
+// Admit runs buy unless the attempt has lost, and holds its units at the gate meanwhile.
+func (g *Gate) Admit(ctx context.Context, a Attempt, wants []Demand, buy func() error) error {
 	builds, err := g.ask(ctx, "enter", a, wants)
 	if err != nil {
 		return err
@@ -100,7 +100,7 @@ func (g *Gate) Pass(ctx context.Context, a Attempt, wants []Want, buy func() err
 }
 
 // ask returns the builds of the gates at which units were taken; nil if the attempt is let in without.
-func (g *Gate) ask(ctx context.Context, step string, a Attempt, wants []Want) (builds []string, refusal error) {
+func (g *Gate) ask(ctx context.Context, step string, a Attempt, wants []Demand) (builds []string, refusal error) {
 	// Each sale may need its gate built once.
 	for tries := len(wants); len(wants) > 0 && tries >= 0; tries-- {
 		answer, _ := g.run(ctx, step, a, wants)
@@ -126,7 +126,7 @@ func (g *Gate) ask(ctx context.Context, step string, a Attempt, wants []Want) (b
 	return nil, nil //nolint:nilerr // without a gate, the ledger decides
 }
 
-func (g *Gate) run(ctx context.Context, step string, a Attempt, wants []Want, more ...string) ([]string, error) {
+func (g *Gate) run(ctx context.Context, step string, a Attempt, wants []Demand, more ...string) ([]string, error) {
 	var keys []string
 	args := texts(step, g.env.Now().UnixMilli(), a.CustomerID, a.digest())
 	for _, w := range wants {

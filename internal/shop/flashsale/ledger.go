@@ -140,7 +140,7 @@ func Return(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
 	var sold db.FlashSalesAddSoldParams
 	for _, p := range purchases {
 		sold.IDs, sold.Units = append(sold.IDs, p.SaleID), append(sold.Units, -p.Units)
-		tx.Outdate(gateKey(p.SaleID))
+		tx.InvalidateAfterCommit(gateKey(p.SaleID))
 	}
 	return tx.FlashSalesAddSold(ctx, sold)
 }

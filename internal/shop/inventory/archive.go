@@ -10,9 +10,9 @@ import (
 	"larder/internal/shop"
 )
 
-// ArchiveHolds moves the holds of some locked, finished orders.
-func ArchiveHolds(ctx context.Context, tx *shop.Tx, orderIDs []uuid.UUID) error {
-	return tx.HoldsArchive(ctx, orderIDs)
+// ArchiveReservations moves the holds of some locked, finished orders.
+func ArchiveReservations(ctx context.Context, tx *shop.Tx, orderIDs []uuid.UUID) error {
+	return tx.ReservationsArchive(ctx, orderIDs)
 }
 
 // ArchiveMovements moves up to limit movements from before a time, and returns how many.

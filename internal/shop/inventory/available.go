@@ -17,7 +17,7 @@ var ErrTooFew = shop.Refuse(shop.OutOfStock, "「%s」库存不足，仅剩 %d �
 // cachedAvailable is the units that a store has available, by product.
 func cachedAvailable(storeID uuid.UUID) cache.Kind[uuid.UUID, int] {
 	return cache.Kind[uuid.UUID, int]{
-		Life: 30 * time.Second,
+		TTL: 30 * time.Second,
 		Key: func(productID uuid.UUID) string {
 			return "inventory:" + storeID.String() + ":" + productID.String() + ":stock"
 		},
@@ -68,5 +68,5 @@ func dropAvailable(tx *shop.Tx, stock *Stock) {
 }
 
 func dropAvailableOf(tx *shop.Tx, storeID, productID uuid.UUID) {
-	tx.Outdate(cachedAvailable(storeID).Key(productID))
+	tx.InvalidateAfterCommit(cachedAvailable(storeID).Key(productID))
 }

@@ -14,29 +14,31 @@ import (
 // slot and its other batches meanwhile, and so hold up orders for other goods. The functions in this file
 // let it do that waiting first, with none of those locks. They leave nothing locked.
 
-// AwaitOrder waits until no other transaction has locked any of the batches that an order holds.
-func AwaitOrder(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
-	holds, err := tx.HoldsByOrder(ctx, []uuid.UUID{orderID})
+// WaitForOrderBatches waits until no other transaction has locked any of the batches that an order holds.
+func WaitForOrderBatches(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
+	holds, err := tx.ReservationsByOrder(ctx, []uuid.UUID{orderID})
 	if err != nil {
 		return err
 	}
 	if len(holds) == 0 {
 		return nil
 	}
-	batchIDs := rows.Map(holds, func(h db.HoldsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID })
+	batchIDs := rows.Map(holds, func(h db.ReservationsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID })
 	return await(ctx, tx, holds[0].InventoryLock.StoreID, batchIDs)
 }
 
-// AwaitProduct waits until no other transaction has locked any of a store's stock of a product.
-func AwaitProduct(ctx context.Context, tx *shop.Tx, storeID, productID uuid.UUID) error {
-	stock := db.StockAwaitProductParams{StoreID: storeID, ProductID: productID}
-	return tx.AwaitLocks(ctx, func() error { return tx.StockAwaitProduct(ctx, stock) })
+// WaitForProductBatches waits until no other transaction has locked any of a store's stock of a product.
+func WaitForProductBatches(ctx context.Context, tx *shop.Tx, storeID, productID uuid.UUID) error {
+	stock := db.StockWaitForProductParams{StoreID: storeID, ProductID: productID}
+	return tx.AwaitLocks(ctx, func() error { return tx.StockWaitForProduct(ctx, stock) })
 }
 
 // await waits for one batch at a time, so that it holds none while it waits for another.
 func await(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, batchIDs []uuid.UUID) error {
 	for _, id := range batchIDs {
-		lock := func() error { return tx.StockAwaitBatch(ctx, db.StockAwaitBatchParams{StoreID: storeID, BatchID: id}) }
+		lock := func() error {
+			return tx.StockWaitForBatch(ctx, db.StockWaitForBatchParams{StoreID: storeID, BatchID: id})
+		}
 		if err := tx.AwaitLocks(ctx, lock); err != nil {
 			return err
 		}

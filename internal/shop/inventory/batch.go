@@ -57,7 +57,7 @@ func (in Receipt) Check(now time.Time) shop.Refusals {
 }
 
 // Receive adds a batch of a product that exists, and its units to a store's stock. Once its trace
-// record is there too, [Reassess] must decide whether it is on sale.
+// record is there too, [UpdateOnSale] must decide whether it is on sale.
 func Receive(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, in Receipt) (uuid.UUID, error) {
 	if err := in.Check(tx.Now).Err(); err != nil {
 		return uuid.Nil, err
@@ -84,7 +84,7 @@ func add(ctx context.Context, tx *shop.Tx, b db.BatchAddParams, in Receipt, note
 		return uuid.Nil, shop.IfDuplicate(err, errBatchNoTaken)
 	}
 	stock := newStock(b.StoreID, []db.Inventory{{BatchID: b.ID, ProductID: b.ProductID}})
-	stock.move(Draw{b.ID, in.Quantity}, db.MovementTypeInbound, nil, note)
+	stock.move(Allocation{b.ID, in.Quantity}, db.MovementTypeInbound, nil, note)
 	return b.ID, stock.Save(ctx, tx)
 }
 
@@ -138,9 +138,9 @@ func SourceID(b db.ProductBatch) uuid.UUID {
 	return b.ID
 }
 
-// LockFamily returns a batch once no other transaction can cut, recall or
+// LockLineage returns a batch once no other transaction can cut, recall or
 // certify it, its source, or anything else that was cut from that.
-func LockFamily(ctx context.Context, tx *shop.Tx, batchNo string) (db.ProductBatch, error) {
+func LockLineage(ctx context.Context, tx *shop.Tx, batchNo string) (db.ProductBatch, error) {
 	batch, err := Find(ctx, tx.Queries, batchNo)
 	if err != nil {
 		return batch, err
@@ -152,7 +152,7 @@ func LockFamily(ctx context.Context, tx *shop.Tx, batchNo string) (db.ProductBat
 }
 
 func lockSources(ctx context.Context, tx *shop.Tx, batches ...db.ProductBatch) error {
-	if err := tx.StockRulesShare(ctx); err != nil {
+	if err := tx.StockRulesLockShared(ctx); err != nil {
 		return err
 	}
 	return tx.BatchesLock(ctx, rows.Map(batches, SourceID))

@@ -40,12 +40,12 @@ func ReceiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, receipts []
 	if _, err := tx.BatchesAdd(ctx, batches); err != nil {
 		return nil, shop.IfDuplicate(err, errBatchNoRace)
 	}
-	if err := tx.StockOpen(ctx, db.StockOpenParams{StoreID: storeID, IDs: ids}); err != nil {
+	if err := tx.StockAddForBatches(ctx, db.StockAddForBatchesParams{StoreID: storeID, IDs: ids}); err != nil {
 		return nil, err
 	}
 	stock := newStock(storeID, empty)
 	for i, in := range receipts {
-		stock.move(Draw{ids[i], in.Quantity}, db.MovementTypeInbound, nil, nil)
+		stock.move(Allocation{ids[i], in.Quantity}, db.MovementTypeInbound, nil, nil)
 	}
 	return ids, stock.Save(ctx, tx)
 }

@@ -9,8 +9,8 @@ import (
 	"larder/internal/shop"
 )
 
-// MarkTold records whether an order's buyer has been told of a batch's recall, and reports whether that is a change.
-func MarkTold(ctx context.Context, tx *shop.Tx, batchID, orderID uuid.UUID, told bool) (bool, error) {
+// MarkBuyerTold records whether an order's buyer has been told of a batch's recall, and reports whether that is a change.
+func MarkBuyerTold(ctx context.Context, tx *shop.Tx, batchID, orderID uuid.UUID, told bool) (bool, error) {
 	if !told {
 		removed, err := tx.RecallContactDelete(ctx, db.RecallContactDeleteParams{BatchID: batchID, OrderID: orderID})
 		return removed > 0, err

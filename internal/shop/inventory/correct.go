@@ -58,7 +58,7 @@ func (s *Service) Correct(
 		return db.ProductBatch{}, err
 	}
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.ProductBatch, error) {
-		batch, err := LockFamily(ctx, tx, batchNo)
+		batch, err := LockLineage(ctx, tx, batchNo)
 		if err != nil {
 			return batch, err
 		}

@@ -44,7 +44,7 @@ func Cut(ctx context.Context, tx *shop.Tx, from db.BatchStock, units int, pieces
 	if err != nil {
 		return err
 	}
-	if free := stock.Free(from.ID); units > free {
+	if free := stock.Unreserved(from.ID); units > free {
 		return errNotFree.With(free).At("quantity")
 	}
 	dropAvailable(tx, stock)
@@ -69,8 +69,8 @@ func Cut(ctx context.Context, tx *shop.Tx, from db.BatchStock, units int, pieces
 			ids[i], err = add(ctx, tx, inherited, piece, new("分割自 "+from.BatchNo))
 		}
 		if err != nil {
-			return shop.Under(err, "pieces", i)
+			return shop.RefusalsAt(err, "pieces", i)
 		}
 	}
-	return Reassess(ctx, tx, ids...)
+	return UpdateOnSale(ctx, tx, ids...)
 }

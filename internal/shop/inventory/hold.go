@@ -32,7 +32,7 @@ func Release(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
 }
 
 func endHolds(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, to db.LockStatus, kind db.MovementType) error {
-	holds, err := tx.HoldsEnd(ctx, db.HoldsEndParams{OrderID: orderID, Status: to, Now: tx.Now})
+	holds, err := tx.ReservationsEnd(ctx, db.ReservationsEndParams{OrderID: orderID, Status: to, Now: tx.Now})
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func endHolds(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, to db.LockSta
 		return err
 	}
 	for _, h := range holds {
-		stock.move(Draw{h.BatchID, h.Quantity}, kind, &orderID, nil)
+		stock.move(Allocation{h.BatchID, h.Quantity}, kind, &orderID, nil)
 	}
 	return stock.Save(ctx, tx)
 }
@@ -72,7 +72,7 @@ func takeBack(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, units map[uui
 	if len(units) == 0 {
 		return nil
 	}
-	holds, err := tx.HoldsByOrder(ctx, []uuid.UUID{orderID})
+	holds, err := tx.ReservationsByOrder(ctx, []uuid.UUID{orderID})
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func takeBack(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, units map[uui
 		return nil
 	}
 	storeID := holds[0].InventoryLock.StoreID // one store fills an order
-	batchIDs := rows.Map(holds, func(h db.HoldsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID })
+	batchIDs := rows.Map(holds, func(h db.ReservationsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID })
 	stock, err := lock(ctx, tx, storeID, batchIDs...)
 	if err != nil {
 		return err
@@ -88,7 +88,7 @@ func takeBack(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, units map[uui
 
 	// Nobody knows which of a line's batches a unit is from, so assume the
 	// worst: a recalled one, or else the one that expires first.
-	byStatus := rows.Group(holds, func(h db.HoldsByOrderRow) db.BatchStatus { return h.BatchStatus })
+	byStatus := rows.Group(holds, func(h db.ReservationsByOrderRow) db.BatchStatus { return h.BatchStatus })
 	left := maps.Clone(units)
 	for _, row := range slices.Concat(byStatus[db.BatchStatusRecalled], byStatus[db.BatchStatusActive]) {
 		h := row.InventoryLock
@@ -97,11 +97,11 @@ func takeBack(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, units map[uui
 			continue
 		}
 		left[h.ItemID] -= n
-		stock.move(Draw{h.BatchID, n}, db.MovementTypeRefundRollback, &orderID, &note)
+		stock.move(Allocation{h.BatchID, n}, db.MovementTypeRefundRollback, &orderID, &note)
 		if lost {
-			stock.Lose(Draw{h.BatchID, n}, orderID, note)
+			stock.WriteOff(Allocation{h.BatchID, n}, orderID, note)
 		}
-		if err := tx.HoldReturn(ctx, db.HoldReturnParams{OrderID: orderID, ItemID: h.ItemID, BatchID: h.BatchID, Units: n, Now: tx.Now}); err != nil {
+		if err := tx.ReservationReturn(ctx, db.ReservationReturnParams{OrderID: orderID, ItemID: h.ItemID, BatchID: h.BatchID, Units: n, Now: tx.Now}); err != nil {
 			return err
 		}
 	}
@@ -109,9 +109,9 @@ func takeBack(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, units map[uui
 	return stock.Save(ctx, tx)
 }
 
-// CheckFit refuses an order that still holds units of a recalled or expired batch.
-func CheckFit(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
-	holds, err := tx.HoldsByOrder(ctx, []uuid.UUID{orderID})
+// CheckNotRecalledOrExpired refuses an order that still holds units of a recalled or expired batch.
+func CheckNotRecalledOrExpired(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
+	holds, err := tx.ReservationsByOrder(ctx, []uuid.UUID{orderID})
 	if err != nil {
 		return err
 	}
@@ -128,12 +128,12 @@ func CheckFit(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
 }
 
 // IsRecalled reports whether a hold still has units of a recalled batch.
-func IsRecalled(h db.HoldsByOrderRow) bool {
+func IsRecalled(h db.ReservationsByOrderRow) bool {
 	return h.BatchStatus == db.BatchStatusRecalled && h.InventoryLock.ReturnedQty < h.InventoryLock.Quantity
 }
 
 // FirstExpiry returns when the first of the units that an order's holds still have expires; nil if they have none.
-func FirstExpiry(holds []db.HoldsByOrderRow) *time.Time {
+func FirstExpiry(holds []db.ReservationsByOrderRow) *time.Time {
 	for _, h := range holds { // soonest expiry first
 		if h.InventoryLock.ReturnedQty < h.InventoryLock.Quantity {
 			return &h.ExpiresAt
@@ -143,14 +143,14 @@ func FirstExpiry(holds []db.HoldsByOrderRow) *time.Time {
 }
 
 // HasExpired reports whether any of an order's goods expired before it was delivered or, if it has not been, by now.
-func HasExpired(o db.Order, holds []db.HoldsByOrderRow, now time.Time) bool {
+func HasExpired(o db.Order, holds []db.ReservationsByOrderRow, now time.Time) bool {
 	expiry := FirstExpiry(holds)
 	return expiry != nil && !rows.Or(o.DeliveredAt, now).Before(*expiry)
 }
 
-// CheckLasts refuses an order that holds units which expire before a time.
-func CheckLasts(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, until time.Time) error {
-	holds, err := tx.HoldsByOrder(ctx, []uuid.UUID{orderID})
+// CheckGoodUntil refuses an order that holds units which expire before a time.
+func CheckGoodUntil(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, until time.Time) error {
+	holds, err := tx.ReservationsByOrder(ctx, []uuid.UUID{orderID})
 	for _, h := range holds {
 		if h.InventoryLock.ReturnedQty < h.InventoryLock.Quantity && h.ExpiresAt.Before(until) {
 			return errWouldExpire.With(h.BatchNo)

@@ -23,8 +23,8 @@ func refuseLostRecall(ctx context.Context, tx *shop.Tx, batchNo string) error {
 	return nil
 }
 
-// RefuseLostRecalls does the same for many receipts, before [ReceiveAll]. A refusal's field starts with its receipt's index.
-func RefuseLostRecalls(ctx context.Context, tx *shop.Tx, receipts []Receipt) error {
+// CheckJournalRecalls does the same for many receipts, before [ReceiveAll]. A refusal's field starts with its receipt's index.
+func CheckJournalRecalls(ctx context.Context, tx *shop.Tx, receipts []Receipt) error {
 	numbers := rows.Map(receipts, func(in Receipt) string { return in.BatchNo })
 	recalled, err := tx.JournalLostRecalls(ctx, numbers)
 	if err != nil {

@@ -14,31 +14,31 @@ import (
 
 // This file decides which batches may be sold.
 
-// Reassess puts batches on sale or takes them off in every store, by their status, their
+// UpdateOnSale puts batches on sale or takes them off in every store, by their status, their
 // certificates and the shop's rules.
-func Reassess(ctx context.Context, tx *shop.Tx, batchIDs ...uuid.UUID) error {
-	if err := tx.StockRulesShare(ctx); err != nil {
+func UpdateOnSale(ctx context.Context, tx *shop.Tx, batchIDs ...uuid.UUID) error {
+	if err := tx.StockRulesLockShared(ctx); err != nil {
 		return err
 	}
 	if err := lockInEveryStore(ctx, tx, batchIDs); err != nil {
 		return err
 	}
-	return tx.StockReassess(ctx, batchIDs)
+	return tx.StockUpdateOnSale(ctx, batchIDs)
 }
 
-// ReassessFamily is [Reassess] for a locked batch's source and all that was cut from it.
-func ReassessFamily(ctx context.Context, tx *shop.Tx, b db.ProductBatch) error {
+// UpdateLineageOnSale is [UpdateOnSale] for a locked batch's source and all that was cut from it.
+func UpdateLineageOnSale(ctx context.Context, tx *shop.Tx, b db.ProductBatch) error {
 	cuts, err := tx.BatchesCutFrom(ctx, []uuid.UUID{SourceID(b)})
 	if err != nil {
 		return err
 	}
-	return Reassess(ctx, tx, append(rows.Map(cuts, idOf), SourceID(b))...)
+	return UpdateOnSale(ctx, tx, append(rows.Map(cuts, idOf), SourceID(b))...)
 }
 
 // RequireCertificates sets whether a batch needs both certificates to be sold.
 // It holds at once for the stock in hand too; orders keep what they hold.
 func (s *Service) RequireCertificates(ctx context.Context, by shop.Actor, version *int, required bool) error {
-	return s.env.Do(ctx, by, func(tx *shop.Tx) error {
+	return s.env.InTx(ctx, by, func(tx *shop.Tx) error {
 		before, err := tx.StockRulesLock(ctx)
 		if err != nil {
 			return err
@@ -53,7 +53,7 @@ func (s *Service) RequireCertificates(ctx context.Context, by shop.Actor, versio
 		if err != nil {
 			return err
 		}
-		if err := Reassess(ctx, tx, inHand...); err != nil {
+		if err := UpdateOnSale(ctx, tx, inHand...); err != nil {
 			return err
 		}
 		return audit.Record(ctx, tx, audit.Entry{Action: "stockRulesUpdate", Target: "stockRules:requireCertificates", Before: before.RequireCertificates, After: required})
@@ -63,7 +63,7 @@ func (s *Service) RequireCertificates(ctx context.Context, by shop.Actor, versio
 // Recall locks a batch and takes it off sale for good, with its twins and all that was cut from any of them.
 // It returns every store's stock, as it was, of those that had not been recalled before.
 func Recall(ctx context.Context, tx *shop.Tx, b db.ProductBatch, reason string) ([]db.BatchStock, error) {
-	reached, err := tx.BatchesReachedByRecall(ctx, b.ID)
+	reached, err := tx.BatchesInRecall(ctx, b.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func Recall(ctx context.Context, tx *shop.Tx, b db.ProductBatch, reason string) 
 		return nil, err
 	}
 	// One of them may have been cut or recalled meanwhile. A new cut has no twin, so it adds no source.
-	if reached, err = tx.BatchesReachedByRecall(ctx, b.ID); err != nil {
+	if reached, err = tx.BatchesInRecall(ctx, b.ID); err != nil {
 		return nil, err
 	}
 	stopped := slices.DeleteFunc(reached, func(b db.ProductBatch) bool { return b.Status == db.BatchStatusRecalled })
@@ -83,5 +83,5 @@ func Recall(ctx context.Context, tx *shop.Tx, b db.ProductBatch, reason string) 
 	if err := tx.BatchesRecall(ctx, db.BatchesRecallParams{IDs: ids, Reason: reason}); err != nil {
 		return nil, err
 	}
-	return stockBefore, Reassess(ctx, tx, ids...)
+	return stockBefore, UpdateOnSale(ctx, tx, ids...)
 }

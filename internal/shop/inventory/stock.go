@@ -43,7 +43,7 @@ type Stock struct {
 	batches   map[uuid.UUID]*db.Inventory
 	byProduct map[uuid.UUID][]*db.Inventory // soonest expiry first
 	movements db.MovementsAddParams
-	holds     db.HoldsAddParams
+	holds     db.ReservationsAddParams
 }
 
 func newStock(storeID uuid.UUID, found []db.Inventory) *Stock {
@@ -108,8 +108,8 @@ func lockInEveryStore(ctx context.Context, tx *shop.Tx, batchIDs []uuid.UUID) er
 	return nil
 }
 
-// A Draw is some units of one batch.
-type Draw struct {
+// A Allocation is some units of one batch.
+type Allocation struct {
 	BatchID  uuid.UUID
 	Quantity int
 }
@@ -128,11 +128,11 @@ func (s *Stock) Plan(goodUntil time.Time) *Plan {
 
 // Pick fills a line, soonest expiry first, from what earlier lines have left.
 // It also returns how many units it found, which may be too few.
-func (p *Plan) Pick(productID uuid.UUID, quantity int) (draws []Draw, found int) {
+func (p *Plan) Pick(productID uuid.UUID, quantity int) (draws []Allocation, found int) {
 	for _, batch := range p.stock.byProduct[productID] {
 		take := min(quantity-found, batch.TotalQty-batch.ReservedQty-p.picked[batch.BatchID])
 		if take > 0 && !batch.ExpiresAt.Before(p.goodUntil) {
-			draws = append(draws, Draw{batch.BatchID, take})
+			draws = append(draws, Allocation{batch.BatchID, take})
 			p.picked[batch.BatchID] += take
 			found += take
 		}
@@ -141,7 +141,7 @@ func (p *Plan) Pick(productID uuid.UUID, quantity int) (draws []Draw, found int)
 }
 
 // Reserve holds for an order's line what a plan has picked.
-func (s *Stock) Reserve(line db.OrderItem, draws []Draw) {
+func (s *Stock) Reserve(line db.OrderItem, draws []Allocation) {
 	for _, draw := range draws {
 		s.move(draw, db.MovementTypeLock, &line.OrderID, nil)
 		h := &s.holds
@@ -150,7 +150,7 @@ func (s *Stock) Reserve(line db.OrderItem, draws []Draw) {
 	}
 }
 
-func (s *Stock) move(draw Draw, kind db.MovementType, orderID *uuid.UUID, note *string) {
+func (s *Stock) move(draw Allocation, kind db.MovementType, orderID *uuid.UUID, note *string) {
 	batch := s.batches[draw.BatchID]
 	batch.TotalQty += effects[kind].total * draw.Quantity
 	batch.ReservedQty += effects[kind].reserved * draw.Quantity
@@ -166,37 +166,37 @@ func (s *Stock) StoreID() uuid.UUID { return s.storeID }
 // Total returns the units of a batch that have not been paid for.
 func (s *Stock) Total(batchID uuid.UUID) int { return s.batches[batchID].TotalQty }
 
-// Free returns the units of a batch that no order holds.
-func (s *Stock) Free(batchID uuid.UUID) int {
+// Unreserved returns the units of a batch that no order holds.
+func (s *Stock) Unreserved(batchID uuid.UUID) int {
 	return s.batches[batchID].TotalQty - s.batches[batchID].ReservedQty
 }
 
-// FreeOfProduct returns the units of a product that no order holds.
-func (s *Stock) FreeOfProduct(productID uuid.UUID) (units int) {
+// UnreservedOfProduct returns the units of a product that no order holds.
+func (s *Stock) UnreservedOfProduct(productID uuid.UUID) (units int) {
 	for _, batch := range s.byProduct[productID] {
-		units += s.Free(batch.BatchID)
+		units += s.Unreserved(batch.BatchID)
 	}
 	return units
 }
 
 // FirstExpiry returns when the first of the batches that some draws take from expires; nil for no draws.
-func (s *Stock) FirstExpiry(draws []Draw) *time.Time {
+func (s *Stock) FirstExpiry(draws []Allocation) *time.Time {
 	if len(draws) == 0 {
 		return nil
 	}
-	expiries := rows.Map(draws, func(d Draw) time.Time { return s.batches[d.BatchID].ExpiresAt })
+	expiries := rows.Map(draws, func(d Allocation) time.Time { return s.batches[d.BatchID].ExpiresAt })
 	return new(slices.MinFunc(expiries, time.Time.Compare))
 }
 
 // Adjust moves a batch's total, by no more than is free.
 func (s *Stock) Adjust(batchID uuid.UUID, delta int, cause db.AdjustmentCause, note string) {
-	s.move(Draw{batchID, delta}, db.MovementTypeAdjust, nil, &note)
+	s.move(Allocation{batchID, delta}, db.MovementTypeAdjust, nil, &note)
 	s.movements.Causes[len(s.movements.Causes)-1] = new(string(cause))
 }
 
-// Lose writes off units that have just come back from an order.
-func (s *Stock) Lose(draw Draw, orderID uuid.UUID, note string) {
-	s.move(Draw{draw.BatchID, -draw.Quantity}, db.MovementTypeAdjust, &orderID, &note)
+// WriteOff writes off units that have just come back from an order.
+func (s *Stock) WriteOff(draw Allocation, orderID uuid.UUID, note string) {
+	s.move(Allocation{draw.BatchID, -draw.Quantity}, db.MovementTypeAdjust, &orderID, &note)
 }
 
 // Save writes the balances that have changed, with their movements and holds.
@@ -223,5 +223,5 @@ func (s *Stock) Save(ctx context.Context, tx *shop.Tx) error {
 	if err := tx.MovementsAdd(ctx, s.movements); err != nil || len(s.holds.BatchIDs) == 0 {
 		return err
 	}
-	return tx.HoldsAdd(ctx, s.holds)
+	return tx.ReservationsAdd(ctx, s.holds)
 }

@@ -21,7 +21,7 @@ var (
 // at returns an hour of the day that is days from today.
 func at(days, hour int) time.Time { return time.Date(2026, 1, 5+days, hour, 0, 0, 0, time.UTC) }
 
-func wantPick(t *testing.T, plan *Plan, productID uuid.UUID, quantity, wantFound int, want ...Draw) []Draw {
+func wantPick(t *testing.T, plan *Plan, productID uuid.UUID, quantity, wantFound int, want ...Allocation) []Allocation {
 	t.Helper()
 	draws, found := plan.Pick(productID, quantity)
 	if !slices.Equal(draws, want) || found != wantFound {
@@ -38,10 +38,10 @@ func TestPickTakesTheSoonestExpiryThatLasts(t *testing.T) {
 		{BatchID: y, ProductID: belly, TotalQty: 3, ExpiresAt: at(1, 22)},
 	})
 
-	wantPick(t, stock.Plan(at(0, 18)), belly, 4, 4, Draw{x, 2}, Draw{y, 2})
-	wantPick(t, stock.Plan(at(1, 10)), belly, 4, 4, Draw{y, 3}, Draw{z, 1})
-	wantPick(t, stock.Plan(at(1, 10)), belly, 14, 13, Draw{y, 3}, Draw{z, 10})
-	wantPick(t, stock.Plan(at(0, 22)), belly, 1, 1, Draw{x, 1})
+	wantPick(t, stock.Plan(at(0, 18)), belly, 4, 4, Allocation{x, 2}, Allocation{y, 2})
+	wantPick(t, stock.Plan(at(1, 10)), belly, 4, 4, Allocation{y, 3}, Allocation{z, 1})
+	wantPick(t, stock.Plan(at(1, 10)), belly, 14, 13, Allocation{y, 3}, Allocation{z, 10})
+	wantPick(t, stock.Plan(at(0, 22)), belly, 1, 1, Allocation{x, 1})
 	wantPick(t, stock.Plan(at(4, 0)), belly, 1, 0)
 	wantPick(t, stock.Plan(at(0, 18)), brisket, 1, 0)
 }
@@ -51,12 +51,12 @@ func TestLinesOfOneOrderShareTheStock(t *testing.T) {
 	stock := newStock(storeID, []db.Inventory{{BatchID: x, ProductID: belly, TotalQty: 5, ExpiresAt: at(1, 0)}})
 
 	refused := stock.Plan(at(0, 0))
-	wantPick(t, refused, belly, 3, 3, Draw{x, 3})
-	wantPick(t, refused, belly, 3, 2, Draw{x, 2})
+	wantPick(t, refused, belly, 3, 3, Allocation{x, 3})
+	wantPick(t, refused, belly, 3, 2, Allocation{x, 2})
 
 	// Only reserving takes anything from the next order.
-	stock.Reserve(db.OrderItem{}, wantPick(t, stock.Plan(at(0, 0)), belly, 4, 4, Draw{x, 4}))
-	wantPick(t, stock.Plan(at(0, 0)), belly, 4, 1, Draw{x, 1})
+	stock.Reserve(db.OrderItem{}, wantPick(t, stock.Plan(at(0, 0)), belly, 4, 4, Allocation{x, 4}))
+	wantPick(t, stock.Plan(at(0, 0)), belly, 4, 1, Allocation{x, 1})
 }
 
 func TestGoodUntil(t *testing.T) {
@@ -88,7 +88,7 @@ func TestPicksStayWithinFreeStockAndPassOverNothingSooner(t *testing.T) {
 		for range rapid.IntRange(1, 4).Draw(t, "orders") {
 			goodUntil := at(day.Draw(t, "good until"), 0)
 			plan := stock.Plan(goodUntil)
-			var picked []Draw
+			var picked []Allocation
 			for range rapid.IntRange(1, 3).Draw(t, "lines") {
 				productID, quantity := product.Draw(t, "wanted"), rapid.IntRange(1, 15).Draw(t, "quantity")
 				fits := func(b db.Inventory) bool { return b.ProductID == productID && !b.ExpiresAt.Before(goodUntil) }

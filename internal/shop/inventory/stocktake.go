@@ -33,17 +33,17 @@ var (
 	).At("expected")
 )
 
-// StocktakeLife is the state machine of a stocktake.
-var StocktakeLife = shop.Machine[db.StocktakeStatus]{
+// StocktakeStateMachine is the state machine of a stocktake.
+var StocktakeStateMachine = shop.StateMachine[db.StocktakeStatus]{
 	Name:    "stocktake",
 	Refusal: shop.Refuse(shop.WrongState, "该盘点已过账或已作废", "This count has already been posted or discarded."),
 	Moves:   map[db.StocktakeStatus][]db.StocktakeStatus{db.StocktakeStatusOpen: {db.StocktakeStatusPosted, db.StocktakeStatusDiscarded}},
 }
 
-// Count records how many units of a batch are on a store's shelf now, in place of any count that is still open.
+// RecordStocktake records how many units of a batch are on a store's shelf now, in place of any count that is still open.
 // Expected, unless it is nil, is what the books said before the counting. If units have left since,
 // nobody knows whether they were counted, so only a count that agrees with the books is taken.
-func (s *Service) Count(
+func (s *Service) RecordStocktake(
 	ctx context.Context, by shop.Actor, storeID uuid.UUID, batchNo string, units int, expected *int,
 ) (db.Stocktake, error) {
 	var c shop.Check
@@ -92,8 +92,8 @@ func (s *Service) Count(
 	})
 }
 
-// Discard drops an open count.
-func (s *Service) Discard(ctx context.Context, by shop.Actor, id uuid.UUID) (db.Stocktake, error) {
+// DiscardStocktake drops an open count.
+func (s *Service) DiscardStocktake(ctx context.Context, by shop.Actor, id uuid.UUID) (db.Stocktake, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.Stocktake, error) {
 		count, err := tx.StocktakeGet(ctx, id)
 		if err != nil {
@@ -113,8 +113,8 @@ func (s *Service) Discard(ctx context.Context, by shop.Actor, id uuid.UUID) (db.
 	})
 }
 
-// MarkPosted closes an open count of a locked batch, just before its difference is posted.
-func MarkPosted(ctx context.Context, tx *shop.Tx, id uuid.UUID, cause *db.AdjustmentCause, note *string) (db.Stocktake, error) {
+// MarkStocktakePosted closes an open count of a locked batch, just before its difference is posted.
+func MarkStocktakePosted(ctx context.Context, tx *shop.Tx, id uuid.UUID, cause *db.AdjustmentCause, note *string) (db.Stocktake, error) {
 	count, err := tx.StocktakeGet(ctx, id)
 	if err != nil {
 		return count, err
@@ -123,7 +123,7 @@ func MarkPosted(ctx context.Context, tx *shop.Tx, id uuid.UUID, cause *db.Adjust
 	if err := moveStocktake(ctx, tx, &count, db.StocktakeStatusPosted); err != nil {
 		return count, err
 	}
-	overtaken, err := tx.StocktakeIsOvertaken(ctx, db.StocktakeIsOvertakenParams{
+	overtaken, err := tx.StocktakeIsStale(ctx, db.StocktakeIsStaleParams{
 		StoreID: count.StoreID, BatchID: count.BatchID, LastMovement: count.LastMovement,
 	})
 	if overtaken {
@@ -133,7 +133,7 @@ func MarkPosted(ctx context.Context, tx *shop.Tx, id uuid.UUID, cause *db.Adjust
 }
 
 func moveStocktake(ctx context.Context, tx *shop.Tx, count *db.Stocktake, to db.StocktakeStatus) error {
-	if err := StocktakeLife.Move(&count.Status, to); err != nil {
+	if err := StocktakeStateMachine.Move(&count.Status, to); err != nil {
 		return err
 	}
 	return tx.StocktakeSave(ctx, db.StocktakeSaveParams{ID: count.ID, Status: to, Cause: count.Cause, Note: count.Note, PostedAt: count.PostedAt})

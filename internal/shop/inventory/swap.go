@@ -24,7 +24,7 @@ func NeededUntil(o db.Order, now time.Time) time.Time {
 
 // Substitutes picks up to some units to stand in for a batch, soonest expiry
 // first: from any other of its product that is on sale or, if only is set, from that one.
-func (s *Stock) Substitutes(batchID uuid.UUID, only *uuid.UUID, units int, goodUntil time.Time) (draws []Draw, found int) {
+func (s *Stock) Substitutes(batchID uuid.UUID, only *uuid.UUID, units int, goodUntil time.Time) (draws []Allocation, found int) {
 	productID, plan := s.batches[batchID].ProductID, s.Plan(goodUntil)
 	for _, b := range s.byProduct[productID] {
 		if b.BatchID == batchID || !b.OnSale || only != nil && b.BatchID != *only {
@@ -36,9 +36,9 @@ func (s *Stock) Substitutes(batchID uuid.UUID, only *uuid.UUID, units int, goodU
 
 // Swap moves units of a locked order's hold to other batches. The ledger shows
 // them going back to the one, and being taken from the others.
-func (s *Stock) Swap(ctx context.Context, tx *shop.Tx, h db.InventoryLock, draws []Draw, note string) error {
+func (s *Stock) Swap(ctx context.Context, tx *shop.Tx, h db.InventoryLock, draws []Allocation, note string) error {
 	for _, draw := range draws {
-		back := Draw{h.BatchID, draw.Quantity}
+		back := Allocation{h.BatchID, draw.Quantity}
 		s.move(draw, db.MovementTypeLock, &h.OrderID, &note)
 		if h.Status == db.LockStatusConfirmed {
 			s.move(draw, db.MovementTypeConfirm, &h.OrderID, &note)
@@ -46,10 +46,10 @@ func (s *Stock) Swap(ctx context.Context, tx *shop.Tx, h db.InventoryLock, draws
 		} else {
 			s.move(back, db.MovementTypeRelease, &h.OrderID, &note)
 		}
-		if err := tx.HoldShrink(ctx, db.HoldShrinkParams{OrderID: h.OrderID, ItemID: h.ItemID, BatchID: h.BatchID, Units: draw.Quantity, Now: tx.Now}); err != nil {
+		if err := tx.ReservationDecrease(ctx, db.ReservationDecreaseParams{OrderID: h.OrderID, ItemID: h.ItemID, BatchID: h.BatchID, Units: draw.Quantity, Now: tx.Now}); err != nil {
 			return err
 		}
-		if err := tx.HoldGrow(ctx, db.HoldGrowParams{
+		if err := tx.ReservationIncrease(ctx, db.ReservationIncreaseParams{
 			StoreID: h.StoreID, OrderID: h.OrderID, ItemID: h.ItemID, UserID: h.UserID, Status: h.Status,
 			BatchID: draw.BatchID, Quantity: draw.Quantity, ChangedAt: tx.Now,
 		}); err != nil {

@@ -80,7 +80,7 @@ func UpdateLevel(ctx context.Context, env *shop.Env, by shop.Actor, version *int
 
 // DeleteLevel removes a level, with its prices.
 func DeleteLevel(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID) error {
-	return env.Do(ctx, by, func(tx *shop.Tx) error {
+	return env.InTx(ctx, by, func(tx *shop.Tx) error {
 		before, err := tx.LevelLock(ctx, id)
 		if err != nil {
 			return shop.IfMissing(err, errNoLevel.At("id"))

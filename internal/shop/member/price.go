@@ -11,12 +11,12 @@ import (
 	"larder/internal/shop/audit"
 )
 
-// Offers are one product's member prices.
-type Offers []db.MemberPricesByProductRow
+// LevelPrices are one product's member prices.
+type LevelPrices []db.MemberPricesByProductRow
 
 // Reached returns the lowest price among the levels that spentFen reaches, so that
 // rising a level never makes anything dearer. It is nil if none of them has a price.
-func (offers Offers) Reached(spentFen int64) *int64 {
+func (offers LevelPrices) Reached(spentFen int64) *int64 {
 	var lowest *int64
 	for _, o := range offers {
 		if o.MemberLevel.MinSpendFen > spentFen {
@@ -29,8 +29,8 @@ func (offers Offers) Reached(spentFen int64) *int64 {
 	return lowest
 }
 
-// LoadOffers reads the member prices of some products.
-func LoadOffers(ctx context.Context, q *db.Queries, productIDs []uuid.UUID) (map[uuid.UUID][]db.MemberPricesByProductRow, error) {
+// LoadLevelPrices reads the member prices of some products.
+func LoadLevelPrices(ctx context.Context, q *db.Queries, productIDs []uuid.UUID) (map[uuid.UUID][]db.MemberPricesByProductRow, error) {
 	found, err := q.MemberPricesByProduct(ctx, productIDs)
 	return rows.Group(found, func(o db.MemberPricesByProductRow) uuid.UUID { return o.ProductID }), err
 }
@@ -43,7 +43,7 @@ type Prices struct {
 
 // LoadPrices reads the products' member prices and, if there are any, what the customers have spent.
 func LoadPrices(ctx context.Context, q *db.Queries, customerIDs, productIDs []uuid.UUID) (Prices, error) {
-	offers, err := LoadOffers(ctx, q, productIDs)
+	offers, err := LoadLevelPrices(ctx, q, productIDs)
 	if err != nil {
 		return Prices{}, err
 	}
@@ -67,7 +67,7 @@ func (p Prices) For(customerID, productID uuid.UUID) *int64 {
 	if !isCustomer {
 		return nil
 	}
-	return Offers(p.offers[productID]).Reached(spentFen)
+	return LevelPrices(p.offers[productID]).Reached(spentFen)
 }
 
 // SetPrice sets what a product costs from a level upwards, or with nil removes that. The version of no price is 0.
@@ -76,7 +76,7 @@ func SetPrice(ctx context.Context, env *shop.Env, by shop.Actor, levelID, produc
 	if !c.OptionalFen(fen, 1, "price") {
 		return c.Err()
 	}
-	return env.Do(ctx, by, func(tx *shop.Tx) error {
+	return env.InTx(ctx, by, func(tx *shop.Tx) error {
 		if _, err := tx.LevelLock(ctx, levelID); err != nil {
 			return shop.IfMissing(err, errNoLevel.At("levelId"))
 		}
@@ -84,7 +84,7 @@ func SetPrice(ctx context.Context, env *shop.Env, by shop.Actor, levelID, produc
 		if err != nil {
 			return shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
 		}
-		if fen != nil && !c.Offer(*fen, product.PriceFen, "price") {
+		if fen != nil && !c.SpecialPrice(*fen, product.PriceFen, "price") {
 			return c.Err()
 		}
 		offers, err := tx.MemberPricesByProduct(ctx, []uuid.UUID{productID})

@@ -28,8 +28,8 @@ const (
 
 var errNoReport = shop.Refuse(shop.NotFound, "发货记录不存在", "There is no such shipping report.").At("id")
 
-// ShippingLife is the state machine of a shipping report.
-var ShippingLife = shop.Machine[db.ShippingStatus]{
+// ShippingStateMachine is the state machine of a shipping report.
+var ShippingStateMachine = shop.StateMachine[db.ShippingStatus]{
 	Name:    "shipping_report",
 	Refusal: shop.Refuse(shop.WrongState, "发货记录当前不能这样操作", "This cannot be done to the shipping report in its present state."),
 	Moves: map[db.ShippingStatus][]db.ShippingStatus{
@@ -38,36 +38,36 @@ var ShippingLife = shop.Machine[db.ShippingStatus]{
 	},
 }
 
-func isFinished(r db.ShippingReport) bool { return len(ShippingLife.Moves[r.Status]) == 0 }
+func isFinished(r db.ShippingReport) bool { return len(ShippingStateMachine.Moves[r.Status]) == 0 }
 
-// OweShipping adds an order's report, unless it has one, for the worker to send.
-func OweShipping(ctx context.Context, tx *shop.Tx, o db.Order, shippedAt time.Time) error {
+// AddShipping adds an order's report, unless it has one, for the worker to send.
+func AddShipping(ctx context.Context, tx *shop.Tx, o db.Order, shippedAt time.Time) error {
 	if err := tx.ShippingAdd(ctx, db.ShippingAddParams{
-		ID: shop.NewID(), OrderID: o.ID, UserID: o.UserID, DueAt: &tx.Now, ShippedAt: shippedAt, RequestID: tx.RequestFor(ctx, o.ID.String()),
+		ID: shop.NewID(), OrderID: o.ID, UserID: o.UserID, DueAt: &tx.Now, ShippedAt: shippedAt, RequestID: tx.RequestIDFor(ctx, o.ID.String()),
 	}); err != nil {
 		return err
 	}
 	return outbox.Wake(ctx, tx, ShippingQueue)
 }
 
-// ClaimShipping leases up to limit reports that are due.
-func ClaimShipping(ctx context.Context, env *shop.Env, limit int) ([]db.ShippingReport, error) {
+// LeaseShipping leases up to limit reports that are due.
+func LeaseShipping(ctx context.Context, env *shop.Env, limit int) ([]db.ShippingReport, error) {
 	now := env.Now()
-	return env.DB.ShippingClaim(ctx, db.ShippingClaimParams{Now: now, LeaseEnd: now.Add(lease), MaxRows: limit})
+	return env.DB.ShippingLease(ctx, db.ShippingLeaseParams{Now: now, LeaseEnd: now.Add(lease), MaxRows: limit})
 }
 
-// BringForward makes due the reports that a clock which ran ahead has left in the future.
-func BringForward(ctx context.Context, tx *shop.Tx) error {
-	return tx.ShippingBringForward(ctx, db.ShippingBringForwardParams{Now: tx.Now, Latest: tx.Now.Add(afterRefusal + time.Minute)})
+// ResetSkewedDueTimes makes due the reports that a clock which ran ahead has left in the future.
+func ResetSkewedDueTimes(ctx context.Context, tx *shop.Tx) error {
+	return tx.ShippingResetSkewed(ctx, db.ShippingResetSkewedParams{Now: tx.Now, Latest: tx.Now.Add(afterRefusal + time.Minute)})
 }
 
 // An Attempt is what came of taking a report to WeChat.
 type Attempt struct {
-	// Reached is the final status, unless there is a failure.
-	Reached db.ShippingStatus
+	// Status is the final status, unless there is a failure.
+	Status  db.ShippingStatus
 	Failure error
-	// Passing says that the failure should end by itself.
-	Passing bool
+	// Transient says that the failure should end by itself.
+	Transient bool
 }
 
 // RecordAttempt finishes a report, or has it tried again later. It never gives one up.
@@ -80,8 +80,8 @@ func RecordAttempt(ctx context.Context, tx *shop.Tx, id uuid.UUID, a Attempt) er
 	r.HeldUntil, r.LastError, r.Obstacle = nil, errorText(a.Failure), shop.ObstacleOf(a.Failure)
 	switch {
 	case a.Failure == nil:
-		return move(ctx, tx, &r, a.Reached, 0)
-	case !a.Passing:
+		return move(ctx, tx, &r, a.Status, 0)
+	case !a.Transient:
 		return move(ctx, tx, &r, db.ShippingStatusFailing, afterRefusal)
 	case r.Attempts > patience:
 		return move(ctx, tx, &r, db.ShippingStatusFailing, afterOutage)
@@ -94,7 +94,7 @@ func RecordAttempt(ctx context.Context, tx *shop.Tx, id uuid.UUID, a Attempt) er
 func RetryShipping(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID) (db.ShippingReport, error) {
 	return change(ctx, env, by, id, audit.Entry{Action: "shippingReportRetry"}, func(tx *shop.Tx, r *db.ShippingReport) error {
 		if isFinished(*r) {
-			return ShippingLife.Refusal
+			return ShippingStateMachine.Refusal
 		}
 		if r.HeldUntil != nil && r.HeldUntil.After(tx.Now) {
 			return nil
@@ -135,7 +135,7 @@ func change(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, ent
 // move saves a locked report under a status, which may be the one that it has. Unless that is final, it is due again after wait.
 func move(ctx context.Context, tx *shop.Tx, r *db.ShippingReport, to db.ShippingStatus, wait time.Duration) error {
 	if to != r.Status {
-		if err := ShippingLife.Move(&r.Status, to); err != nil {
+		if err := ShippingStateMachine.Move(&r.Status, to); err != nil {
 			return err
 		}
 	}

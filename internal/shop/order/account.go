@@ -56,11 +56,11 @@ func refundFor(l db.OrderItem, k int) int64 {
 // An Account is the money side of a paid order: what has gone back, what is
 // being claimed, and what is left. It changes only in memory.
 type Account struct {
-	Order  db.Order
-	Lines  []db.OrderItem
-	Claims []db.AfterSale
-	// HeldFen is what the shop has received for the order and not promised back.
-	HeldFen int64
+	Order      db.Order
+	Lines      []db.OrderItem
+	AfterSales []db.AfterSale
+	// RetainedFen is what the shop has received for the order and not promised back.
+	RetainedFen int64
 	// UnassignedFen has been refunded outside Larder, and counts towards whatever is owed next.
 	UnassignedFen int64
 }
@@ -105,24 +105,24 @@ func ReadAccounts(ctx context.Context, q *db.Queries, ids []uuid.UUID) ([]*Accou
 // NewAccount returns the account of an order. It holds nothing until the order is paid:
 // a part payment goes back only when the order is cancelled.
 func NewAccount(o db.Order, lines []db.OrderItem, claims []db.AfterSale, payments ...db.Payment) *Account {
-	a := &Account{Order: o, Lines: slices.Clone(lines), Claims: claims}
+	a := &Account{Order: o, Lines: slices.Clone(lines), AfterSales: claims}
 	if o.PaidAt == nil {
 		return a
 	}
 	for _, p := range payments {
 		if p.Status == db.PaymentStatusPaid {
-			a.HeldFen += p.AmountFen - p.OwedFen
+			a.RetainedFen += p.AmountFen - p.OwedFen
 			a.UnassignedFen += p.UnassignedFen
 		}
 	}
 	return a
 }
 
-// AfterClaims returns the account as it will be if every open claim is granted.
-func (a *Account) AfterClaims() *Account {
-	after := &Account{Order: a.Order, Lines: slices.Clone(a.Lines), HeldFen: a.HeldFen, UnassignedFen: a.UnassignedFen}
-	for _, claim := range a.Claims {
-		if IsOpen(claim) {
+// LessOpenAfterSales returns the account as it will be if every open claim is granted.
+func (a *Account) LessOpenAfterSales() *Account {
+	after := &Account{Order: a.Order, Lines: slices.Clone(a.Lines), RetainedFen: a.RetainedFen, UnassignedFen: a.UnassignedFen}
+	for _, claim := range a.AfterSales {
+		if IsAfterSaleOpen(claim) {
 			_, fen, _ := after.Grant(claim)
 			after.Offset(fen)
 		}
@@ -146,7 +146,7 @@ func (a *Account) Refundable(lineID uuid.UUID) (quantity int, fen int64) {
 		return 0, 0
 	}
 	l := *a.line(lineID)
-	return l.Quantity - l.RefundedQty, min(refundFor(l, l.Quantity)-refundFor(l, l.RefundedQty), a.HeldFen)
+	return l.Quantity - l.RefundedQty, min(refundFor(l, l.Quantity)-refundFor(l, l.RefundedQty), a.RetainedFen)
 }
 
 // Refund marks units as refunded and returns what goes back for them, with the
@@ -188,16 +188,16 @@ func (a *Account) Offset(fen int64) int64 {
 // takeWithUnassigned runs work, which takes money, as if the unassigned money
 // were still held, and were taken first. [Account.Offset] must follow.
 func (a *Account) takeWithUnassigned(work func()) {
-	heldFen := a.HeldFen
-	a.HeldFen += a.UnassignedFen
+	heldFen := a.RetainedFen
+	a.RetainedFen += a.UnassignedFen
 	work()
-	a.HeldFen = min(a.HeldFen, heldFen)
+	a.RetainedFen = min(a.RetainedFen, heldFen)
 }
 
 // take returns as much of fen as is still held: an earlier refund of an amount may have used some up.
 func (a *Account) take(fen int64) int64 {
-	fen = min(fen, a.HeldFen)
-	a.HeldFen -= fen
+	fen = min(fen, a.RetainedFen)
+	a.RetainedFen -= fen
 	return fen
 }
 

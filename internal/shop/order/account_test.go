@@ -100,8 +100,8 @@ func TestRefund(t *testing.T) {
 			for i, list := range tt.refunds {
 				wantRefund(t, tt.account, list, tt.want[i])
 			}
-			if tt.account.HeldFen != 0 || tt.account.Remaining() != nil {
-				t.Errorf("%d fen and %v are left", tt.account.HeldFen, tt.account.Remaining())
+			if tt.account.RetainedFen != 0 || tt.account.Remaining() != nil {
+				t.Errorf("%d fen and %v are left", tt.account.RetainedFen, tt.account.Remaining())
 			}
 		})
 	}
@@ -121,8 +121,8 @@ func TestRefusedRefundChangesNothing(t *testing.T) {
 		if fen, refused := a.Refund(list); fen != 0 || describe(refused) != want {
 			t.Errorf("Refund = %d, %s; want %s", fen, describe(refused), want)
 		}
-		if a.HeldFen != 150 || !slices.Equal(a.Remaining(), units(0, 1, 1, 1)) {
-			t.Errorf("%s left %d fen and %v", want, a.HeldFen, a.Remaining())
+		if a.RetainedFen != 150 || !slices.Equal(a.Remaining(), units(0, 1, 1, 1)) {
+			t.Errorf("%s left %d fen and %v", want, a.RetainedFen, a.Remaining())
 		}
 	}
 }
@@ -160,9 +160,9 @@ func TestAfterClaimsCountsOnlyOpenClaims(t *testing.T) {
 		t.Run(string(status), func(t *testing.T) {
 			t.Parallel()
 			a := paid(0, line(3, 1000, 0))
-			a.Claims = []db.AfterSale{{Status: status, ItemIDs: []uuid.UUID{lineID(0)}, Quantities: []int{2}, AmountFen: 2000}}
+			a.AfterSales = []db.AfterSale{{Status: status, ItemIDs: []uuid.UUID{lineID(0)}, Quantities: []int{2}, AmountFen: 2000}}
 
-			wantRefundable(t, a.AfterClaims(), left, int64(left)*1000)
+			wantRefundable(t, a.LessOpenAfterSales(), left, int64(left)*1000)
 			wantRefundable(t, a, 3, 3000)
 		})
 	}
@@ -171,10 +171,10 @@ func TestAfterClaimsCountsOnlyOpenClaims(t *testing.T) {
 func TestAfterClaimsOnUnitsRefundedMeanwhile(t *testing.T) {
 	t.Parallel()
 	a := paid(0, line(3, 1000, 0))
-	a.Claims = []db.AfterSale{{Status: db.AfterSaleStatusApplied, ItemIDs: []uuid.UUID{lineID(0)}, Quantities: []int{2}, AmountFen: 2000}}
+	a.AfterSales = []db.AfterSale{{Status: db.AfterSaleStatusApplied, ItemIDs: []uuid.UUID{lineID(0)}, Quantities: []int{2}, AmountFen: 2000}}
 	wantRefund(t, a, units(0, 2), 2000)
 
-	wantRefundable(t, a.AfterClaims(), 0, 0)
+	wantRefundable(t, a.LessOpenAfterSales(), 0, 0)
 }
 
 func drawAccount(t *rapid.T) *order.Account {
@@ -211,8 +211,8 @@ func TestRefundsInAnyPartsFollowTheRunningTotal(t *testing.T) {
 				t.Fatalf("%d of %d units have brought back %d, %v; want %d", l.RefundedQty, l.Quantity, back[i], refused, want)
 			}
 		}
-		if a.HeldFen != 0 {
-			t.Fatalf("%d fen are still held", a.HeldFen)
+		if a.RetainedFen != 0 {
+			t.Fatalf("%d fen are still held", a.RetainedFen)
 		}
 	})
 }

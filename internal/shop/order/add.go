@@ -22,7 +22,7 @@ func Add(ctx context.Context, tx *shop.Tx, orders []db.Order, lines []db.OrderIt
 	if err := tx.OrderItemsAdd(ctx, lineColumns(lines)); err != nil {
 		return err
 	}
-	return outbox.Add(ctx, tx, rows.Map(orders, func(o db.Order) outbox.Event { return Due{Ref{o.ID}, o.PayBy} })...)
+	return outbox.Add(ctx, tx, rows.Map(orders, func(o db.Order) outbox.Event { return PaymentDue{Ref{o.ID}, o.PayBy} })...)
 }
 
 func orderColumns(orders []db.Order, now time.Time) db.OrdersAddParams {

@@ -25,7 +25,7 @@ type Allowances struct {
 	Purchases Purchases
 
 	rules     db.OrderRule
-	standings map[uuid.UUID]Standing
+	standings map[uuid.UUID]LapseStatus
 	// The rest count what waits for payment.
 	orders, units map[uuid.UUID]int
 	productUnits  map[customerProduct]int
@@ -41,7 +41,7 @@ func LoadAllowances(ctx context.Context, tx *shop.Tx, customerIDs, productIDs []
 	if err != nil {
 		return nil, err
 	}
-	standings, err := LoadStandings(ctx, tx.Queries, tx.Now, customerIDs)
+	standings, err := LoadLapseStatuses(ctx, tx.Queries, tx.Now, customerIDs)
 	if err != nil {
 		return nil, err
 	}

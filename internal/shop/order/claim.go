@@ -13,11 +13,11 @@ import (
 
 // A claim is an after-sale: a request for a refund or a return, or a complaint.
 
-// ErrNoClaim refuses a claim that does not exist, or is another customer's.
-var ErrNoClaim = shop.Refuse(shop.NotFound, "售后单不存在", "There is no such after-sale.").At("id")
+// ErrNoAfterSale refuses a claim that does not exist, or is another customer's.
+var ErrNoAfterSale = shop.Refuse(shop.NotFound, "售后单不存在", "There is no such after-sale.").At("id")
 
-// ClaimLife is the state machine of a claim. It is approved while its refund is on the way.
-var ClaimLife = shop.Machine[db.AfterSaleStatus]{
+// AfterSaleStateMachine is the state machine of a claim. It is approved while its refund is on the way.
+var AfterSaleStateMachine = shop.StateMachine[db.AfterSaleStatus]{
 	Name:    "after_sale",
 	Refusal: shop.Refuse(shop.WrongState, "售后单当前不能这样操作", "This cannot be done to the after-sale in its present state."),
 	Moves: map[db.AfterSaleStatus][]db.AfterSaleStatus{
@@ -29,13 +29,13 @@ var ClaimLife = shop.Machine[db.AfterSaleStatus]{
 	},
 }
 
-// IsOpen reports whether a claim still waits for a decision, or for the goods.
-func IsOpen(claim db.AfterSale) bool {
-	return ClaimLife.Allows(claim.Status, db.AfterSaleStatusRejected)
+// IsAfterSaleOpen reports whether a claim still waits for a decision, or for the goods.
+func IsAfterSaleOpen(claim db.AfterSale) bool {
+	return AfterSaleStateMachine.Allows(claim.Status, db.AfterSaleStatusRejected)
 }
 
-// UnitsOf returns the units that a claim is about.
-func UnitsOf(claim db.AfterSale) []Units {
+// AfterSaleUnits returns the units that a claim is about.
+func AfterSaleUnits(claim db.AfterSale) []Units {
 	units := make([]Units, len(claim.ItemIDs))
 	for i, id := range claim.ItemIDs {
 		units[i] = Units{id, claim.Quantities[i]}
@@ -48,13 +48,13 @@ func UnitsOf(claim db.AfterSale) []Units {
 // Unassigned money counts towards both amounts: see [Account.Offset].
 func (a *Account) Grant(claim db.AfterSale) (units []Units, fen, most int64) {
 	if claim.Type == db.AfterSaleTypeComplaint {
-		return nil, 0, a.HeldFen + a.UnassignedFen
+		return nil, 0, a.RetainedFen + a.UnassignedFen
 	}
 	if len(claim.ItemIDs) == 0 {
 		a.takeWithUnassigned(func() { fen = a.take(claim.AmountFen) })
 		return nil, fen, fen
 	}
-	for _, u := range UnitsOf(claim) {
+	for _, u := range AfterSaleUnits(claim) {
 		// Some may have been found missing at packing since, and refunded then.
 		if left, _ := a.Refundable(u.LineID); left > 0 {
 			units = append(units, Units{u.LineID, min(u.Quantity, left)})
@@ -70,8 +70,8 @@ func (a *Account) Grant(claim db.AfterSale) (units []Units, fen, most int64) {
 	return units, fen, fen
 }
 
-// Terms are what granting a claim comes to.
-type Terms struct {
+// GrantTerms are what granting a claim comes to.
+type GrantTerms struct {
 	Units []Units
 	// WorthFen is granted unless staff name an amount, and MostFen is the most that they may name.
 	WorthFen, MostFen int64
@@ -80,10 +80,10 @@ type Terms struct {
 }
 
 // GrantTerms is [Account.Grant], with what follows for the order.
-func (a *Account) GrantTerms(claim db.AfterSale) (t Terms) {
-	heldFen := a.HeldFen
+func (a *Account) GrantTerms(claim db.AfterSale) (t GrantTerms) {
+	heldFen := a.RetainedFen
 	t.Units, t.WorthFen, t.MostFen = a.Grant(claim)
-	t.EndsOrder = len(a.Remaining()) == 0 && Life.Allows(a.Order.Status, db.OrderStatusCancelled)
+	t.EndsOrder = len(a.Remaining()) == 0 && StateMachine.Allows(a.Order.Status, db.OrderStatusCancelled)
 	if t.EndsOrder {
 		// Cancelling gives back all that is held, so the grant must be of just that.
 		t.MostFen = heldFen + a.UnassignedFen
@@ -91,15 +91,15 @@ func (a *Account) GrantTerms(claim db.AfterSale) (t Terms) {
 	return t
 }
 
-// A Preview is what staff are shown before they grant a claim.
-type Preview struct {
+// A GrantPreview is what staff are shown before they grant a claim.
+type GrantPreview struct {
 	// Fen is the amount to grant, and OutsideFen the part of it that has been refunded outside Larder already.
 	Fen, OutsideFen int64
 	EndsOrder       bool
 }
 
 // PreviewGrant leaves the account as it is.
-func (a *Account) PreviewGrant(claim db.AfterSale) Preview {
+func (a *Account) PreviewGrant(claim db.AfterSale) GrantPreview {
 	trial := *a
 	trial.Lines = slices.Clone(a.Lines)
 	terms := trial.GrantTerms(claim)
@@ -107,11 +107,11 @@ func (a *Account) PreviewGrant(claim db.AfterSale) Preview {
 	if terms.EndsOrder {
 		fen = terms.MostFen
 	}
-	return Preview{Fen: fen, OutsideFen: min(fen, trial.UnassignedFen), EndsOrder: terms.EndsOrder}
+	return GrantPreview{Fen: fen, OutsideFen: min(fen, trial.UnassignedFen), EndsOrder: terms.EndsOrder}
 }
 
-// AddClaim opens a claim on a locked order.
-func AddClaim(ctx context.Context, tx *shop.Tx, o db.Order, kind db.AfterSaleType, units []Units, fen int64, reason string) (db.AfterSale, error) {
+// AddAfterSale opens a claim on a locked order.
+func AddAfterSale(ctx context.Context, tx *shop.Tx, o db.Order, kind db.AfterSaleType, units []Units, fen int64, reason string) (db.AfterSale, error) {
 	claim, err := tx.AfterSaleAdd(ctx, db.AfterSaleAddParams{
 		ID: shop.NewID(), OrderID: o.ID, UserID: o.UserID, Type: kind, Reason: reason, AmountFen: fen, CreatedAt: tx.Now,
 		ItemIDs:    rows.Map(units, func(u Units) uuid.UUID { return u.LineID }),
@@ -120,15 +120,15 @@ func AddClaim(ctx context.Context, tx *shop.Tx, o db.Order, kind db.AfterSaleTyp
 	if err != nil {
 		return claim, err
 	}
-	return claim, Log(ctx, tx, o, Entry{Kind: db.OrderEventKindAfterSaleApplied, Note: &reason, AmountFen: &fen})
+	return claim, AddToTimeline(ctx, tx, o, TimelineEntry{Kind: db.OrderEventKindAfterSaleApplied, Note: &reason, AmountFen: &fen})
 }
 
-// LockClaim returns a claim that the actor may see, with its order, locked.
-func LockClaim(ctx context.Context, tx *shop.Tx, id uuid.UUID) (db.AfterSale, db.Order, error) {
+// LockAfterSale returns a claim that the actor may see, with its order, locked.
+func LockAfterSale(ctx context.Context, tx *shop.Tx, id uuid.UUID) (db.AfterSale, db.Order, error) {
 	mine := db.AfterSaleGetParams{ID: id, UserID: tx.By.Scope()}
 	claim, err := tx.AfterSaleGet(ctx, mine)
 	if err != nil {
-		return claim, db.Order{}, shop.IfMissing(err, ErrNoClaim)
+		return claim, db.Order{}, shop.IfMissing(err, ErrNoAfterSale)
 	}
 	o, err := tx.OrderLock(ctx, claim.OrderID)
 	if err != nil {
@@ -145,15 +145,15 @@ var claimEntries = map[db.AfterSaleStatus]db.OrderEventKind{
 	db.AfterSaleStatusWithdrawn:      db.OrderEventKindAfterSaleWithdrawn,
 }
 
-// MoveClaim takes a claim of a locked order to its next status, and saves it.
-func MoveClaim(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, to db.AfterSaleStatus) error {
-	if err := ClaimLife.Move(&claim.Status, to); err != nil {
+// MoveAfterSale takes a claim of a locked order to its next status, and saves it.
+func MoveAfterSale(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, to db.AfterSaleStatus) error {
+	if err := AfterSaleStateMachine.Move(&claim.Status, to); err != nil {
 		return err
 	}
 	// Being done is no decision, and the refund's own entry says it.
 	if kind, ok := claimEntries[to]; ok {
 		claim.DecidedAt = &tx.Now
-		if err := Log(ctx, tx, o, Entry{Kind: kind, Note: claim.StaffRemark}); err != nil {
+		if err := AddToTimeline(ctx, tx, o, TimelineEntry{Kind: kind, Note: claim.StaffRemark}); err != nil {
 			return err
 		}
 	}
@@ -170,5 +170,5 @@ func AddReply(ctx context.Context, tx *shop.Tx, o db.Order, claim db.AfterSale, 
 	}); err != nil {
 		return err
 	}
-	return Log(ctx, tx, o, Entry{Kind: db.OrderEventKindAfterSaleReplied})
+	return AddToTimeline(ctx, tx, o, TimelineEntry{Kind: db.OrderEventKindAfterSaleReplied})
 }

@@ -16,30 +16,30 @@ const maxSearchLength = 100
 
 var orderNoOrEnding = regexp.MustCompile(`^(\d{24}|\d{6})$`)
 
-// A ClaimFilter narrows a list of after-sales.
-type ClaimFilter struct {
+// A AfterSaleFilter narrows a list of after-sales.
+type AfterSaleFilter struct {
 	Status *db.AfterSaleStatus
 	// Search is an order's number or its last six digits; or else a part of the customer's words or of a line's name.
 	Search string
 }
 
-// A ClaimPage is some of the after-sales that a filter finds, newest first.
-type ClaimPage struct {
-	Claims []db.AfterSale
+// A AfterSalePage is some of the after-sales that a filter finds, newest first.
+type AfterSalePage struct {
+	AfterSales []db.AfterSale
 	// Count returns how many there are on all pages.
 	Count func() (int64, error)
 }
 
-// ListClaims returns up to limit of the after-sales that the actor may see and the filter finds, of those whose ids come before one.
-func ListClaims(ctx context.Context, env *shop.Env, by shop.Actor, f ClaimFilter, before uuid.UUID, limit int) (ClaimPage, error) {
-	q := env.Replanned()
+// ListAfterSales returns up to limit of the after-sales that the actor may see and the filter finds, of those whose ids come before one.
+func ListAfterSales(ctx context.Context, env *shop.Env, by shop.Actor, f AfterSaleFilter, before uuid.UUID, limit int) (AfterSalePage, error) {
+	q := env.CustomPlanDB()
 	search := strings.TrimSpace(f.Search)
 	if search == "" {
 		claims, err := q.AfterSaleList(ctx, db.AfterSaleListParams{UserID: by.Scope(), Status: f.Status, Before: before, MaxRows: limit})
 		count := func() (int64, error) {
 			return q.AfterSaleCount(ctx, db.AfterSaleCountParams{UserID: by.Scope(), Status: f.Status})
 		}
-		return ClaimPage{claims, count}, err
+		return AfterSalePage{claims, count}, err
 	}
 
 	terms := db.AfterSaleSearchParams{UserID: by.Scope(), Status: f.Status, Before: before, MaxRows: limit}
@@ -50,8 +50,8 @@ func ListClaims(ctx context.Context, env *shop.Env, by shop.Actor, f ClaimFilter
 	}
 	found, err := q.AfterSaleSearch(ctx, terms)
 	if err != nil {
-		return ClaimPage{}, err
+		return AfterSalePage{}, err
 	}
 	claims, err := q.AfterSalesByID(ctx, found.IDs)
-	return ClaimPage{claims, func() (int64, error) { return found.Total, nil }}, err
+	return AfterSalePage{claims, func() (int64, error) { return found.Total, nil }}, err
 }

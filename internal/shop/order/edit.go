@@ -29,13 +29,13 @@ func SaveEdit(ctx context.Context, tx *shop.Tx, o *db.Order) error {
 	})
 }
 
-// NoteSwap records that a locked order has lost units of a batch to others. It
+// RecordBatchSwap records that a locked order has lost units of a batch to others. It
 // gets a new version, since a packer's ticket that names the old batch is wrong now.
-func NoteSwap(ctx context.Context, tx *shop.Tx, o *db.Order, fromBatchNo string) error {
+func RecordBatchSwap(ctx context.Context, tx *shop.Tx, o *db.Order, fromBatchNo string) error {
 	if err := SaveEdit(ctx, tx, o); err != nil {
 		return err
 	}
-	return Log(ctx, tx, *o, Entry{Kind: db.OrderEventKindBatchSwapped, Note: &fromBatchNo})
+	return AddToTimeline(ctx, tx, *o, TimelineEntry{Kind: db.OrderEventKindBatchSwapped, Note: &fromBatchNo})
 }
 
 // Anonymise takes the person out of a customer's locked orders and their after-sales.

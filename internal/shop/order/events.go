@@ -13,14 +13,14 @@ type Ref struct {
 
 func (r Ref) Aggregate() string { return r.OrderID.String() }
 
-// Due is the event of an order's time to pay running out.
-type Due struct {
+// PaymentDue is the event of an order's time to pay running out.
+type PaymentDue struct {
 	Ref
 	At time.Time `json:"-"`
 }
 
-func (Due) Topic() string      { return "order.due" }
-func (e Due) DueAt() time.Time { return e.At }
+func (PaymentDue) Topic() string      { return "order.due" }
+func (e PaymentDue) DueAt() time.Time { return e.At }
 
 // Paid is the event of an order being paid for.
 type Paid struct{ Ref }
@@ -45,10 +45,10 @@ type Refunded struct {
 
 func (Refunded) Topic() string { return "order.refunded" }
 
-// Reversed is the event of an order being cancelled after it was paid for.
-type Reversed struct{ Ref }
+// CancelledAfterPayment is the event of an order being cancelled after it was paid for.
+type CancelledAfterPayment struct{ Ref }
 
-func (Reversed) Topic() string { return "order.reversed" }
+func (CancelledAfterPayment) Topic() string { return "order.reversed" }
 
 // Recalled is the event of a batch being recalled of which an order has units.
 type Recalled struct {

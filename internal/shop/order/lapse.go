@@ -59,20 +59,20 @@ func addLapse(l db.OrderLapse, weight int, rules db.OrderRule, now time.Time) db
 	return l
 }
 
-// A Standing is what a customer's lapses mean for their next order. The zero value restricts nothing.
-type Standing struct {
+// A LapseStatus is what a customer's lapses mean for their next order. The zero value restricts nothing.
+type LapseStatus struct {
 	// HasLapsed is true from the first whole lapse of a day.
 	HasLapsed bool
 	// PausedUntil is nil unless they are paused now.
 	PausedUntil *time.Time
 }
 
-// LoadStandings returns the standing of some customers, with times in now's zone.
-func LoadStandings(ctx context.Context, q *db.Queries, now time.Time, customerIDs []uuid.UUID) (map[uuid.UUID]Standing, error) {
+// LoadLapseStatuses returns the standing of some customers, with times in now's zone.
+func LoadLapseStatuses(ctx context.Context, q *db.Queries, now time.Time, customerIDs []uuid.UUID) (map[uuid.UUID]LapseStatus, error) {
 	found, err := q.LapsesByUser(ctx, db.LapsesByUserParams{UserIDs: customerIDs, Now: now})
-	standings := make(map[uuid.UUID]Standing, len(found))
+	standings := make(map[uuid.UUID]LapseStatus, len(found))
 	for _, row := range found {
-		standing := Standing{HasLapsed: row.Lapses >= wholeLapse && row.CountedUntil.After(now)}
+		standing := LapseStatus{HasLapsed: row.Lapses >= wholeLapse && row.CountedUntil.After(now)}
 		if row.PausedUntil != nil && row.PausedUntil.After(now) {
 			standing.PausedUntil = new(row.PausedUntil.In(now.Location()))
 		}
@@ -83,7 +83,7 @@ func LoadStandings(ctx context.Context, q *db.Queries, now time.Time, customerID
 
 // LiftPause lets a customer order again, and forgets their lapses. Safe to repeat.
 func LiftPause(ctx context.Context, env *shop.Env, by shop.Actor, customerID uuid.UUID) error {
-	return env.Do(ctx, by, func(tx *shop.Tx) error {
+	return env.InTx(ctx, by, func(tx *shop.Tx) error {
 		customers, err := tx.UsersByID(ctx, []uuid.UUID{customerID})
 		if err != nil {
 			return err

@@ -17,21 +17,21 @@ func keepsOffSale(claim db.AfterSale) bool {
 	return granted && !claim.Restocked && !claim.WrittenOff
 }
 
-// KeptOffSale returns the units that are still to be written off, by the id of their line.
-func (a *Account) KeptOffSale() map[uuid.UUID]int {
+// AwaitingWriteOff returns the units that are still to be written off, by the id of their line.
+func (a *Account) AwaitingWriteOff() map[uuid.UUID]int {
 	var units []Units
-	for _, claim := range a.Claims {
+	for _, claim := range a.AfterSales {
 		if keepsOffSale(claim) {
-			units = append(units, UnitsOf(claim)...)
+			units = append(units, AfterSaleUnits(claim)...)
 		}
 	}
 	return ByLine(units)
 }
 
-// MarkWrittenOff records that the units of [Account.KeptOffSale] have been written off.
+// MarkWrittenOff records that the units of [Account.AwaitingWriteOff] have been written off.
 func MarkWrittenOff(ctx context.Context, tx *shop.Tx, a *Account) error {
 	var ids []uuid.UUID
-	for _, claim := range a.Claims {
+	for _, claim := range a.AfterSales {
 		if keepsOffSale(claim) {
 			ids = append(ids, claim.ID)
 		}

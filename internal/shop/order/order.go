@@ -25,8 +25,8 @@ const Channel = "order"
 // ErrNoOrder refuses an order that does not exist, or is another customer's.
 var ErrNoOrder = shop.Refuse(shop.NotFound, "订单不存在", "There is no such order.").At("orderNo")
 
-// Life is the state machine of an order.
-var Life = shop.Machine[db.OrderStatus]{
+// StateMachine is the state machine of an order.
+var StateMachine = shop.StateMachine[db.OrderStatus]{
 	Name:    "order",
 	Refusal: shop.Refuse(shop.WrongState, "订单当前不能这样操作", "This cannot be done to the order in its present state."),
 	Moves: map[db.OrderStatus][]db.OrderStatus{
@@ -69,7 +69,7 @@ func Change(ctx context.Context, env *shop.Env, by shop.Actor, orderNo string, w
 
 // Move takes a locked order to its next status, which it reached at the time given.
 func Move(ctx context.Context, tx *shop.Tx, o *db.Order, to db.OrderStatus, at time.Time) error {
-	if err := Life.Move(&o.Status, to); err != nil {
+	if err := StateMachine.Move(&o.Status, to); err != nil {
 		return err
 	}
 	*map[db.OrderStatus]**time.Time{
@@ -84,7 +84,7 @@ func Move(ctx context.Context, tx *shop.Tx, o *db.Order, to db.OrderStatus, at t
 		return err
 	}
 	// Each status has a kind of entry of the same name.
-	return Log(ctx, tx, *o, Entry{Kind: db.OrderEventKind(to), Note: o.CancelReason})
+	return AddToTimeline(ctx, tx, *o, TimelineEntry{Kind: db.OrderEventKind(to), Note: o.CancelReason})
 }
 
 // saveStatus writes a locked order's status and times, under a new version.

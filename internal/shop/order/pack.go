@@ -103,7 +103,7 @@ func Unpack(ctx context.Context, tx *shop.Tx, o *db.Order) error {
 	if o.Status != db.OrderStatusPacked {
 		return errNotPacked
 	}
-	if err := Life.Move(&o.Status, db.OrderStatusPaid); err != nil {
+	if err := StateMachine.Move(&o.Status, db.OrderStatusPaid); err != nil {
 		return err
 	}
 	o.PackedAt = nil
@@ -120,7 +120,7 @@ func Unpack(ctx context.Context, tx *shop.Tx, o *db.Order) error {
 	if err := SaveLines(ctx, tx, lines); err != nil {
 		return err
 	}
-	return Log(ctx, tx, *o, Entry{Kind: db.OrderEventKindUnpacked})
+	return AddToTimeline(ctx, tx, *o, TimelineEntry{Kind: db.OrderEventKindUnpacked})
 }
 
 func unpackLine(line *db.OrderItem) {

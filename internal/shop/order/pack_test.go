@@ -82,10 +82,10 @@ func TestEverythingPaidComesBackHoweverItWasPacked(t *testing.T) {
 		a := drawAccount(t)
 		// More than was paid, so that the cap cannot hide a fen too many.
 		const spare = 1000
-		a.HeldFen += spare
+		a.RetainedFen += spare
 
-		if got := packAndRefundAll(t, a); got != a.Order.TotalFen || a.HeldFen != spare {
-			t.Fatalf("%d came back of %d, and %d is held", got, a.Order.TotalFen, a.HeldFen-spare)
+		if got := packAndRefundAll(t, a); got != a.Order.TotalFen || a.RetainedFen != spare {
+			t.Fatalf("%d came back of %d, and %d is held", got, a.Order.TotalFen, a.RetainedFen-spare)
 		}
 	})
 }
@@ -94,11 +94,11 @@ func TestNoMoreComesBackThanIsHeld(t *testing.T) {
 	t.Parallel()
 	proptest.Check(t, func(t *rapid.T) {
 		a := drawAccount(t)
-		held := rapid.Int64Range(0, a.HeldFen).Draw(t, "held")
-		a.HeldFen = held
+		held := rapid.Int64Range(0, a.RetainedFen).Draw(t, "held")
+		a.RetainedFen = held
 
-		if got := packAndRefundAll(t, a); got != held || a.HeldFen != 0 {
-			t.Fatalf("%d came back of %d, and %d is held", got, held, a.HeldFen)
+		if got := packAndRefundAll(t, a); got != held || a.RetainedFen != 0 {
+			t.Fatalf("%d came back of %d, and %d is held", got, held, a.RetainedFen)
 		}
 	})
 }
@@ -107,8 +107,8 @@ func TestNoMoreComesBackThanIsHeld(t *testing.T) {
 // refunds the rest in any parts. It returns what came back in all.
 func packAndRefundAll(t *rapid.T, a *order.Account) (back int64) {
 	add := func(fen int64, err error) {
-		if fen < 0 || a.HeldFen < 0 || err != nil {
-			t.Fatalf("%d came back, leaving %d: %v", fen, a.HeldFen, err)
+		if fen < 0 || a.RetainedFen < 0 || err != nil {
+			t.Fatalf("%d came back, leaving %d: %v", fen, a.RetainedFen, err)
 		}
 		back += fen
 	}

@@ -70,14 +70,14 @@ func List(ctx context.Context, env *shop.Env, by shop.Actor, f Filter, before uu
 	// The everyday lists each have queries that suit them.
 	switch {
 	case f == Filter{Status: f.Status}:
-		found, err := env.Replanned().OrderList(ctx, db.OrderListParams{Status: f.Status, Before: before, MaxRows: limit})
+		found, err := env.CustomPlanDB().OrderList(ctx, db.OrderListParams{Status: f.Status, Before: before, MaxRows: limit})
 		return Page{found, func() (int64, error) { return env.DB.OrderCount(ctx, f.Status) }}, err
 	case f == Filter{Status: f.Status, CustomerID: f.CustomerID}:
 		found, err := env.DB.OrderListByUser(ctx, db.OrderListByUserParams{UserID: *f.CustomerID, Status: f.Status, Before: before, MaxRows: limit})
 		return Page{found, func() (int64, error) {
 			return env.DB.OrderCountByUser(ctx, db.OrderCountByUserParams{UserID: *f.CustomerID, Status: f.Status})
 		}}, err
-	case f == Filter{Status: f.Status, ProductID: f.ProductID} && (f.Status == nil || len(Life.Moves[*f.Status]) == 0):
+	case f == Filter{Status: f.Status, ProductID: f.ProductID} && (f.Status == nil || len(StateMachine.Moves[*f.Status]) == 0):
 		return search(ctx, env, func(q *db.Queries) (db.OrderSearchRow, error) {
 			found, err := q.OrderSearchByProduct(ctx, db.OrderSearchByProductParams{ProductID: *f.ProductID, Status: f.Status, Before: before, MaxRows: limit})
 			return db.OrderSearchRow(found), err
@@ -149,7 +149,7 @@ func (f Filter) terms(env *shop.Env) (db.OrderSearchParams, error) {
 		t.BatchNo = &batchNo
 	}
 	if number, whole := phone.Parse(f.Phone); whole {
-		t.Phone, t.PhoneTail = env.Keys.Hashes(phone.Main(number)), env.Keys.Hashes(phone.Tail(number))
+		t.Phone, t.PhoneTail = env.Keys.Hashes(phone.WithoutExtension(number)), env.Keys.Hashes(phone.Tail(number))
 	} else if tail, isTail := phone.ParseTail(f.Phone); isTail {
 		t.PhoneTail = env.Keys.Hashes(tail)
 	} else if digits(f.Phone) != "" {

@@ -9,8 +9,8 @@ import (
 	"larder/internal/shop"
 )
 
-// An Entry is a line on an order's timeline.
-type Entry struct {
+// An TimelineEntry is a line on an order's timeline.
+type TimelineEntry struct {
 	Kind      db.OrderEventKind
 	Note      *string
 	AmountFen *int64
@@ -38,8 +38,8 @@ type FieldChange struct {
 	After  string `json:"after"`
 }
 
-// Log adds an entry to a locked order's timeline in the name of the transaction's actor, and tells those who watch the order.
-func Log(ctx context.Context, tx *shop.Tx, o db.Order, e Entry) (err error) {
+// AddToTimeline adds an entry to a locked order's timeline in the name of the transaction's actor, and tells those who watch the order.
+func AddToTimeline(ctx context.Context, tx *shop.Tx, o db.Order, e TimelineEntry) (err error) {
 	row := db.OrderEventAddParams{
 		OrderID: o.ID, UserID: o.UserID, Kind: e.Kind, Note: e.Note, AmountFen: e.AmountFen, At: tx.Now, ActorID: tx.By.Operator(),
 	}
@@ -72,7 +72,7 @@ func Acknowledge(ctx context.Context, env *shop.Env, by shop.Actor, orderNo stri
 		if acknowledged || o.Status != db.OrderStatusPaid {
 			return nil
 		}
-		if err := Log(ctx, tx, *o, Entry{Kind: db.OrderEventKindAcknowledged}); err != nil {
+		if err := AddToTimeline(ctx, tx, *o, TimelineEntry{Kind: db.OrderEventKindAcknowledged}); err != nil {
 			return err
 		}
 		return Audit(ctx, tx, "orderAcknowledge", o.Status, *o, "", nil)

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// Lease is how long a claim lasts unless it is renewed. After it, the
+	// LeaseDuration is how long a claim lasts unless it is renewed. After it, the
 	// events of a worker that died come due again.
-	Lease = 15 * time.Second
+	LeaseDuration = 15 * time.Second
 	// MaxAttempts is how often an event is tried before it is parked.
 	MaxAttempts = 10
 
@@ -26,36 +26,36 @@ const (
 
 var errNotParked = shop.Refuse(shop.NotFound, "没有这个搁置的事件", "There is no such parked event.").At("number")
 
-// A Holder claims events for one worker.
-type Holder struct {
+// A LeaseHolder claims events for one worker.
+type LeaseHolder struct {
 	env *shop.Env
 	id  uuid.UUID
 }
 
-// NewHolder returns a holder that no other worker can be mistaken for.
-func NewHolder(env *shop.Env) Holder { return Holder{env, shop.NewID()} }
+// NewLeaseHolder returns a holder that no other worker can be mistaken for.
+func NewLeaseHolder(env *shop.Env) LeaseHolder { return LeaseHolder{env, shop.NewID()} }
 
-// Claim leases up to limit due events, oldest first, leaving out the busy topics.
-func (h Holder) Claim(ctx context.Context, limit int, busy []string) ([]db.OutboxEvent, error) {
+// Lease leases up to limit due events, oldest first, leaving out the busy topics.
+func (h LeaseHolder) Lease(ctx context.Context, limit int, busy []string) ([]db.OutboxEvent, error) {
 	now := h.env.Now()
-	return h.env.DB.OutboxClaim(ctx, db.OutboxClaimParams{
-		Worker: h.id, Now: now, LeaseEnd: now.Add(Lease), MaxRows: limit, BusyTypes: append([]string{}, busy...),
+	return h.env.DB.OutboxLease(ctx, db.OutboxLeaseParams{
+		Worker: h.id, Now: now, LeaseEnd: now.Add(LeaseDuration), MaxRows: limit, BusyTypes: append([]string{}, busy...),
 	})
 }
 
 // Renew extends the lease of an event that is still being handled.
-func (h Holder) Renew(ctx context.Context, event db.OutboxEvent) error {
-	return h.env.DB.OutboxRenew(ctx, db.OutboxRenewParams{ID: event.ID, Worker: h.id, LeaseEnd: h.env.Now().Add(Lease)})
+func (h LeaseHolder) Renew(ctx context.Context, event db.OutboxEvent) error {
+	return h.env.DB.OutboxRenew(ctx, db.OutboxRenewParams{ID: event.ID, Worker: h.id, LeaseEnd: h.env.Now().Add(LeaseDuration)})
 }
 
 // Release ends a claim. An event that failed comes back after 1, 2, 4…
 // seconds, and is parked when it has used up its attempts.
-func (h Holder) Release(ctx context.Context, event db.OutboxEvent, failure error) error {
+func (h LeaseHolder) Release(ctx context.Context, event db.OutboxEvent, failure error) error {
 	return h.env.DB.OutboxRelease(ctx, h.released(event, failure, h.env.Now()))
 }
 
 // released returns an event's row after an attempt, which succeeded if failure is nil.
-func (h Holder) released(event db.OutboxEvent, failure error, now time.Time) db.OutboxReleaseParams {
+func (h LeaseHolder) released(event db.OutboxEvent, failure error, now time.Time) db.OutboxReleaseParams {
 	row := db.OutboxReleaseParams{ID: event.ID, Worker: h.id, DueAt: now, Attempts: event.Attempts}
 	if failure == nil {
 		row.Status = db.OutboxStatusDone
@@ -73,12 +73,12 @@ func (h Holder) released(event db.OutboxEvent, failure error, now time.Time) db.
 
 // Postpone ends the claim of an event that found a service unavailable. That uses
 // up no attempt: it comes back after 1, 2, 4… seconds and then each minute, without end.
-func (h Holder) Postpone(ctx context.Context, event db.OutboxEvent, failure error) error {
+func (h LeaseHolder) Postpone(ctx context.Context, event db.OutboxEvent, failure error) error {
 	return h.env.DB.OutboxRelease(ctx, h.postponed(event, failure, h.env.Now()))
 }
 
 // postponed returns an event's row after an attempt that met an outage.
-func (h Holder) postponed(event db.OutboxEvent, failure error, now time.Time) db.OutboxReleaseParams {
+func (h LeaseHolder) postponed(event db.OutboxEvent, failure error, now time.Time) db.OutboxReleaseParams {
 	wait := min(time.Second<<min(event.Outages, 6), time.Minute)
 	return db.OutboxReleaseParams{
 		ID: event.ID, Worker: h.id, Status: db.OutboxStatusPending, DueAt: now.Add(wait),
@@ -86,14 +86,14 @@ func (h Holder) postponed(event db.OutboxEvent, failure error, now time.Time) db
 	}
 }
 
-// BringForward makes due the events that a clock which ran ahead has left in the future.
-func BringForward(ctx context.Context, tx *shop.Tx) error {
-	return tx.OutboxBringForward(ctx, db.OutboxBringForwardParams{Now: tx.Now, Latest: tx.Now.Add(longestWait)})
+// ResetSkewedDueTimes makes due the events that a clock which ran ahead has left in the future.
+func ResetSkewedDueTimes(ctx context.Context, tx *shop.Tx) error {
+	return tx.OutboxResetSkewed(ctx, db.OutboxResetSkewedParams{Now: tx.Now, Latest: tx.Now.Add(longestWait)})
 }
 
 // Retry gives a parked event a new set of attempts.
 func Retry(ctx context.Context, env *shop.Env, by shop.Actor, id int64) error {
-	return env.Do(ctx, by, func(tx *shop.Tx) error {
+	return env.InTx(ctx, by, func(tx *shop.Tx) error {
 		event, err := tx.OutboxRetry(ctx, db.OutboxRetryParams{ID: id, Now: tx.Now})
 		if err != nil {
 			return shop.IfMissing(err, errNotParked)
@@ -109,7 +109,7 @@ func Retry(ctx context.Context, env *shop.Env, by shop.Actor, id int64) error {
 
 // RetryAll gives every parked event a new set of attempts.
 func RetryAll(ctx context.Context, env *shop.Env, by shop.Actor) error {
-	return env.Do(ctx, by, func(tx *shop.Tx) error {
+	return env.InTx(ctx, by, func(tx *shop.Tx) error {
 		retried, err := tx.OutboxRetryAll(ctx, tx.Now)
 		if err != nil {
 			return err

@@ -49,7 +49,7 @@ func Add(ctx context.Context, tx *shop.Tx, events ...Event) error {
 		aggregate := event.Aggregate()
 		batch.Types = append(batch.Types, event.Topic())
 		batch.Aggregates = append(batch.Aggregates, aggregate)
-		batch.RequestIDs = append(batch.RequestIDs, tx.RequestFor(ctx, aggregate))
+		batch.RequestIDs = append(batch.RequestIDs, tx.RequestIDFor(ctx, aggregate))
 		batch.Payloads = append(batch.Payloads, string(payload))
 		batch.DueAts = append(batch.DueAts, due)
 	}
@@ -68,17 +68,17 @@ func Consume(ctx context.Context, tx *shop.Tx, eventID int64, consumer string, w
 	return work()
 }
 
-// A Turn is the event of a schedule coming due. Its value is the schedule's name.
-type Turn string
+// A ScheduledJob is the event of a schedule coming due. Its value is the schedule's name.
+type ScheduledJob string
 
-func (t Turn) Topic() string     { return "schedule." + string(t) }
-func (t Turn) Aggregate() string { return string(t) }
+func (t ScheduledJob) Topic() string     { return "schedule." + string(t) }
+func (t ScheduledJob) Aggregate() string { return string(t) }
 
-// Advance adds the schedule's turn if it is due, and puts the following one at
+// AddScheduledJobIfDue adds the schedule's turn if it is due, and puts the following one at
 // next. However many workers call it, each turn is added once. One that is set
 // for after latest was set by a clock that ran ahead, and is due too.
-func Advance(ctx context.Context, tx *shop.Tx, schedule Turn, next, latest time.Time) error {
-	won, err := tx.ScheduleAdvance(ctx, db.ScheduleAdvanceParams{Name: string(schedule), Now: tx.Now, Next: next, Latest: latest})
+func AddScheduledJobIfDue(ctx context.Context, tx *shop.Tx, schedule ScheduledJob, next, latest time.Time) error {
+	won, err := tx.ScheduledJobAdvance(ctx, db.ScheduledJobAdvanceParams{Name: string(schedule), Now: tx.Now, Next: next, Latest: latest})
 	if err != nil || won == 0 {
 		return err
 	}

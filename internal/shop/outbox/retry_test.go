@@ -13,7 +13,7 @@ import (
 
 var (
 	now       = time.Date(2026, time.March, 10, 9, 0, 0, 0, time.UTC)
-	holder    = Holder{id: uuid.UUID{1}}
+	holder    = LeaseHolder{id: uuid.UUID{1}}
 	errFailed = errors.New("it failed")
 )
 
@@ -64,7 +64,7 @@ func TestAnOutageUsesUpNoAttemptAndWaitsAtMostAMinute(t *testing.T) {
 // BringForward takes any longer wait for the work of a wrong clock.
 func TestNoLeaseOrBackOffReachesTheLongestWait(t *testing.T) {
 	last := holder.released(db.OutboxEvent{Attempts: MaxAttempts - 1}, errFailed, now)
-	if wait := max(last.DueAt.Sub(now), Lease); wait >= longestWait {
+	if wait := max(last.DueAt.Sub(now), LeaseDuration); wait >= longestWait {
 		t.Errorf("an event may wait %v, want less than %v", wait, longestWait)
 	}
 }

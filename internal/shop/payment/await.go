@@ -18,7 +18,7 @@ import (
 const BillHour = 10
 
 // couldBePaidTwice reports whether an unseen outside refund of a payment could have paid a debt.
-func couldBePaidTwice(p db.Payment, d Debt, earlier []db.Refund) bool {
+func couldBePaidTwice(p db.Payment, d OwedRefund, earlier []db.Refund) bool {
 	if p.Method != db.PaymentMethodWechat {
 		return false
 	}
@@ -48,9 +48,9 @@ func stopWaiting(ctx context.Context, tx *shop.Tx, refunds []db.Refund) error {
 	return nil
 }
 
-// ReleaseRefunds has the worker send the refunds whose bills have been matched. No bill before first can be had.
-func ReleaseRefunds(ctx context.Context, tx *shop.Tx, first time.Time) error {
-	released, err := tx.RefundsRelease(ctx, db.RefundsReleaseParams{FirstDay: first, Now: tx.Now})
+// ReleaseWaitingRefunds has the worker send the refunds whose bills have been matched. No bill before first can be had.
+func ReleaseWaitingRefunds(ctx context.Context, tx *shop.Tx, first time.Time) error {
+	released, err := tx.RefundsReleaseWaiting(ctx, db.RefundsReleaseWaitingParams{FirstDay: first, Now: tx.Now})
 	if err != nil || released == 0 {
 		return err
 	}

@@ -51,10 +51,10 @@ func MatchBill(ctx context.Context, tx *shop.Tx, b Bill) (db.Bill, error) {
 	day, lines := b.Day, b.Lines
 	start := shop.DayStart(day, BillZone)
 	end, named := start.AddDate(0, 0, 1), rows.Map(lines, func(l BillLine) string { return l.Reference })
-	if err := tx.RefundsDate(ctx, db.RefundsDateParams{DayStart: start, DayEnd: end, Named: named}); err != nil {
+	if err := tx.RefundsSetBillDay(ctx, db.RefundsSetBillDayParams{DayStart: start, DayEnd: end, Named: named}); err != nil {
 		return db.Bill{}, err
 	}
-	if err := tx.UnmatchedRefundsDate(ctx, db.UnmatchedRefundsDateParams{DayStart: start, DayEnd: end, Named: named}); err != nil {
+	if err := tx.UnmatchedRefundsSetBillDay(ctx, db.UnmatchedRefundsSetBillDayParams{DayStart: start, DayEnd: end, Named: named}); err != nil {
 		return db.Bill{}, err
 	}
 	entries, err := tx.BillEntries(ctx, db.BillEntriesParams{DayStart: start, DayEnd: end, Named: named})
@@ -72,7 +72,7 @@ func MatchBill(ctx context.Context, tx *shop.Tx, b Bill) (db.Bill, error) {
 	}
 	booked := rows.Map(entries, func(e db.BillEntriesRow) BillLine { return BillLine{e.Refund, e.Reference, e.AmountFen} })
 	found := differences(booked, lines)
-	unnoticed, err := tx.RefundsUnnoticed(ctx, named)
+	unnoticed, err := tx.RefundsOutsideOverlooked(ctx, named)
 	if err != nil {
 		return bill, err
 	}

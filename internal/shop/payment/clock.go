@@ -11,11 +11,11 @@ import (
 // longestWait is more than any payment or refund waits for its next look.
 const longestWait = time.Hour + time.Minute
 
-// BringForward makes due the payments and refunds that a clock which ran ahead has left in the future.
-func BringForward(ctx context.Context, tx *shop.Tx) error {
+// ResetSkewedDueTimes makes due the payments and refunds that a clock which ran ahead has left in the future.
+func ResetSkewedDueTimes(ctx context.Context, tx *shop.Tx) error {
 	latest := tx.Now.Add(longestWait)
-	if err := tx.PaymentsBringForward(ctx, db.PaymentsBringForwardParams{Now: tx.Now, Latest: latest}); err != nil {
+	if err := tx.PaymentsResetSkewed(ctx, db.PaymentsResetSkewedParams{Now: tx.Now, Latest: latest}); err != nil {
 		return err
 	}
-	return tx.RefundsBringForward(ctx, db.RefundsBringForwardParams{Now: tx.Now, Latest: latest})
+	return tx.RefundsResetSkewed(ctx, db.RefundsResetSkewedParams{Now: tx.Now, Latest: latest})
 }

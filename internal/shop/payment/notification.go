@@ -36,9 +36,9 @@ type Notification struct {
 	ID, Reference string
 }
 
-// KeepNotification stores a notification, with the reason why it was refused if
+// SaveNotification stores a notification, with the reason why it was refused if
 // it was. WeChat's repeats of one notification share a row, and a forgery takes the place of the oldest.
-func KeepNotification(ctx context.Context, tx *shop.Tx, n Notification, refusal error) error {
+func SaveNotification(ctx context.Context, tx *shop.Tx, n Notification, refusal error) error {
 	signing := map[string]string{}
 	for _, name := range signingHeaders {
 		if value := n.Header.Get(name); value != "" {

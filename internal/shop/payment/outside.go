@@ -44,7 +44,7 @@ func AddOutsideRefund(
 	}
 
 	for _, r := range overtaken {
-		if err := RefundLife.Move(&r.Status, db.RefundStatusClosed); err != nil {
+		if err := RefundStateMachine.Move(&r.Status, db.RefundStatusClosed); err != nil {
 			return added, nil, err
 		}
 		r.DueAt, r.AwaitedBill = nil, nil
@@ -66,7 +66,7 @@ func AddOutsideRefund(
 	}
 
 	last := overtaken[len(overtaken)-1]
-	rest, err := Owe(ctx, tx, p, Debt{overtakenFen - fen, last.Cause, last.Reason, last.AfterSaleID})
+	rest, err := AddRefund(ctx, tx, p, OwedRefund{overtakenFen - fen, last.Cause, last.Reason, last.AfterSaleID})
 	if err != nil {
 		return added, overtaken, err
 	}
@@ -92,12 +92,12 @@ func AddFailedOutsideRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, num
 	return r, save(ctx, tx, *p)
 }
 
-func outsideDebt(fen int64) Debt {
-	return Debt{Fen: fen, Cause: db.RefundCauseOutside, Reason: outsideReason}
+func outsideDebt(fen int64) OwedRefund {
+	return OwedRefund{Fen: fen, Cause: db.RefundCauseOutside, Reason: outsideReason}
 }
 
-// Renumber frees the number of a refund that WeChat never took on, because it has another under that number.
-func Renumber(ctx context.Context, tx *shop.Tx, p db.Payment, r db.Refund) (err error) {
+// RenumberRefund frees the number of a refund that WeChat never took on, because it has another under that number.
+func RenumberRefund(ctx context.Context, tx *shop.Tx, p db.Payment, r db.Refund) (err error) {
 	if r.RefundNo, err = freeRefundNo(ctx, tx, p); err != nil {
 		return err
 	}

@@ -31,8 +31,8 @@ var ErrMismatch = errors.New("does not match the shop's record")
 // lease keeps other workers off a payment or refund while one talks to WeChat about it.
 const lease = 30 * time.Second
 
-// Life is the state machine of a payment. Money can still land on one that was closed.
-var Life = shop.Machine[db.PaymentStatus]{
+// StateMachine is the state machine of a payment. Money can still land on one that was closed.
+var StateMachine = shop.StateMachine[db.PaymentStatus]{
 	Name:    "payment",
 	Refusal: shop.Refuse(shop.WrongState, "支付单当前不能这样操作", "This cannot be done to the payment in its present state."),
 	Moves: map[db.PaymentStatus][]db.PaymentStatus{
@@ -54,7 +54,7 @@ func Open(ctx context.Context, tx *shop.Tx, o db.Order, payments Payments) (db.P
 	return tx.PaymentAdd(ctx, db.PaymentAddParams{
 		ID: shop.NewID(), PaymentNo: paymentNo(o.OrderNo, len(payments)+1), OrderID: o.ID, UserID: o.UserID,
 		Method: method, AmountFen: dueFen, CheckAt: new(nextCheck(tx.Now, tx.Now, o)), CreatedAt: tx.Now,
-		RequestID: tx.RequestFor(ctx, o.ID.String()),
+		RequestID: tx.RequestIDFor(ctx, o.ID.String()),
 	})
 }
 
@@ -106,7 +106,7 @@ type Receipt struct {
 
 // MarkPaid records the money. Whatever passes dueFen, which is what its order lacked, is the payment's surplus.
 func MarkPaid(ctx context.Context, tx *shop.Tx, p *db.Payment, r Receipt, dueFen int64) error {
-	if err := Life.Move(&p.Status, db.PaymentStatusPaid); err != nil {
+	if err := StateMachine.Move(&p.Status, db.PaymentStatusPaid); err != nil {
 		return err
 	}
 	p.TransactionID, p.PayerFen, p.PaidAt, p.CheckAt, p.LastError = r.TransactionID, &r.PayerFen, &r.At, nil, nil
@@ -116,17 +116,17 @@ func MarkPaid(ctx context.Context, tx *shop.Tx, p *db.Payment, r Receipt, dueFen
 
 // MarkClosed records that WeChat will take no money for the payment.
 func MarkClosed(ctx context.Context, tx *shop.Tx, p *db.Payment) error {
-	if err := Life.Move(&p.Status, db.PaymentStatusClosed); err != nil {
+	if err := StateMachine.Move(&p.Status, db.PaymentStatusClosed); err != nil {
 		return err
 	}
 	p.CheckAt, p.LastError, p.Restored = nil, nil, false
 	return save(ctx, tx, *p)
 }
 
-// ClaimPayments leases up to limit payments whose check is due.
-func ClaimPayments(ctx context.Context, env *shop.Env, limit int) ([]db.Payment, error) {
+// LeasePayments leases up to limit payments whose check is due.
+func LeasePayments(ctx context.Context, env *shop.Env, limit int) ([]db.Payment, error) {
 	now := env.Now()
-	return env.DB.PaymentsClaim(ctx, db.PaymentsClaimParams{Now: now, LeaseEnd: now.Add(lease), MaxRows: limit})
+	return env.DB.PaymentsLease(ctx, db.PaymentsLeaseParams{Now: now, LeaseEnd: now.Add(lease), MaxRows: limit})
 }
 
 func save(ctx context.Context, tx *shop.Tx, p db.Payment) error {

@@ -12,13 +12,13 @@ import (
 	"larder/internal/shop/outbox"
 )
 
-// RefundLife is the state machine of a refund.
+// RefundStateMachine is the state machine of a refund.
 //
 // A pending or failing refund is sent, always under the same number, until
 // WeChat takes it on. A processing or abnormal one is asked about. WeChat's
 // answer can overtake our own record of having sent it, so each of its verdicts
 // may follow any unfinished state.
-var RefundLife = shop.Machine[db.RefundStatus]{
+var RefundStateMachine = shop.StateMachine[db.RefundStatus]{
 	Name:    "refund",
 	Refusal: shop.Refuse(shop.WrongState, "退款单当前不能这样操作", "This cannot be done to the refund in its present state."),
 	Moves: map[db.RefundStatus][]db.RefundStatus{
@@ -34,16 +34,16 @@ var RefundLife = shop.Machine[db.RefundStatus]{
 }
 
 // IsFinished reports whether nothing more can happen to a refund.
-func IsFinished(r db.Refund) bool { return len(RefundLife.Moves[r.Status]) == 0 }
+func IsFinished(r db.Refund) bool { return len(RefundStateMachine.Moves[r.Status]) == 0 }
 
-// IsTurnedAway reports whether WeChat refused a refund because the customer's account cannot take it.
-func IsTurnedAway(r db.Refund) bool {
+// IsRejectedByWeChat reports whether WeChat refused a refund because the customer's account cannot take it.
+func IsRejectedByWeChat(r db.Refund) bool {
 	return r.Status == db.RefundStatusAbnormal && r.AcceptedAt == nil
 }
 
 // CanSettleOffline reports whether staff may pay a refund another way. While WeChat has the money, it may yet pay it out.
 func CanSettleOffline(r db.Refund) bool {
-	return IsTurnedAway(r) || r.Status == db.RefundStatusAbnormal && r.ReturnedAt != nil
+	return IsRejectedByWeChat(r) || r.Status == db.RefundStatusAbnormal && r.ReturnedAt != nil
 }
 
 // Refunds reads a payment's refunds, oldest first.
@@ -51,17 +51,17 @@ func Refunds(ctx context.Context, q *db.Queries, p db.Payment) ([]db.Refund, err
 	return q.RefundsOfPayment(ctx, db.RefundsOfPaymentParams{OrderID: p.OrderID, PaymentID: p.ID})
 }
 
-// A Debt is money that the shop owes back.
-type Debt struct {
+// A OwedRefund is money that the shop owes back.
+type OwedRefund struct {
 	Fen         int64
 	Cause       db.RefundCause
 	Reason      string
 	AfterSaleID *uuid.UUID
 }
 
-// Owe adds a refund to a locked payment, for the worker to send. Its number is
+// AddRefund adds a refund to a locked payment, for the worker to send. Its number is
 // stored before WeChat ever hears it, so it cannot be paid out twice.
-func Owe(ctx context.Context, tx *shop.Tx, p *db.Payment, d Debt) (db.Refund, error) {
+func AddRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, d OwedRefund) (db.Refund, error) {
 	p.OwedFen += d.Fen
 	if err := save(ctx, tx, *p); err != nil {
 		return db.Refund{}, err
@@ -85,11 +85,11 @@ func Owe(ctx context.Context, tx *shop.Tx, p *db.Payment, d Debt) (db.Refund, er
 	return tx.RefundAdd(ctx, r)
 }
 
-func newRefund(ctx context.Context, tx *shop.Tx, p db.Payment, number string, d Debt) db.RefundAddParams {
+func newRefund(ctx context.Context, tx *shop.Tx, p db.Payment, number string, d OwedRefund) db.RefundAddParams {
 	return db.RefundAddParams{
 		ID: shop.NewID(), RefundNo: number, PaymentID: p.ID, OrderID: p.OrderID, UserID: p.UserID,
 		AfterSaleID: d.AfterSaleID, Cause: d.Cause, AmountFen: d.Fen, Reason: d.Reason, DueAt: &tx.Now, CreatedAt: tx.Now,
-		RequestID: tx.RequestFor(ctx, p.OrderID.String()),
+		RequestID: tx.RequestIDFor(ctx, p.OrderID.String()),
 	}
 }
 
@@ -98,7 +98,7 @@ func newRefund(ctx context.Context, tx *shop.Tx, p db.Payment, number string, d 
 // that grows with its attempts; one that WeChat has closed, under a new number.
 func MoveRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, r *db.Refund, to db.RefundStatus, failure error) error {
 	if to != r.Status {
-		if err := RefundLife.Move(&r.Status, to); err != nil {
+		if err := RefundStateMachine.Move(&r.Status, to); err != nil {
 			return err
 		}
 	}
@@ -143,7 +143,7 @@ func replace(ctx context.Context, tx *shop.Tx, p *db.Payment, closed db.Refund, 
 	if err := save(ctx, tx, *p); err != nil {
 		return err
 	}
-	debt := Debt{closed.AmountFen - dropped, closed.Cause, closed.Reason, closed.AfterSaleID}
+	debt := OwedRefund{closed.AmountFen - dropped, closed.Cause, closed.Reason, closed.AfterSaleID}
 	if debt.Fen == 0 {
 		return nil
 	}
@@ -194,8 +194,8 @@ func AnonymiseRefunds(ctx context.Context, tx *shop.Tx, orderIDs []uuid.UUID) er
 	return tx.RefundsAnonymise(ctx, orderIDs)
 }
 
-// ClaimRefunds leases up to limit refunds that are due.
-func ClaimRefunds(ctx context.Context, env *shop.Env, limit int) ([]db.Refund, error) {
+// LeaseRefunds leases up to limit refunds that are due.
+func LeaseRefunds(ctx context.Context, env *shop.Env, limit int) ([]db.Refund, error) {
 	now := env.Now()
-	return env.DB.RefundsClaim(ctx, db.RefundsClaimParams{Now: now, LeaseEnd: now.Add(lease), MaxRows: limit})
+	return env.DB.RefundsLease(ctx, db.RefundsLeaseParams{Now: now, LeaseEnd: now.Add(lease), MaxRows: limit})
 }

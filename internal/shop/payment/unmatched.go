@@ -18,8 +18,8 @@ import (
 
 var errNoUnmatched = shop.Refuse(shop.NotFound, "该笔无单收款不存在", "There is no such unmatched payment.").At("id")
 
-// UnmatchedLife is the state machine of an unmatched payment. A refund from the merchant console may end it at any time.
-var UnmatchedLife = shop.Machine[db.UnmatchedPaymentStatus]{
+// UnmatchedStateMachine is the state machine of an unmatched payment. A refund from the merchant console may end it at any time.
+var UnmatchedStateMachine = shop.StateMachine[db.UnmatchedPaymentStatus]{
 	Name:    "unmatched_payment",
 	Refusal: shop.Refuse(shop.WrongState, "该笔收款已处理，或正在退款", "This payment has been dealt with, or its refund is on the way."),
 	Moves: map[db.UnmatchedPaymentStatus][]db.UnmatchedPaymentStatus{
@@ -99,14 +99,14 @@ func noteFailure(u *db.UnmatchedPayment, failure error) {
 	u.LastError, u.Obstacle = errorText(failure), shop.ObstacleOf(failure)
 }
 
-// PromiseUnmatchedRefund records that staff want an unmatched payment refunded. Safe to repeat.
-func PromiseUnmatchedRefund(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID) (db.UnmatchedPayment, error) {
+// RequestUnmatchedRefund records that staff want an unmatched payment refunded. Safe to repeat.
+func RequestUnmatchedRefund(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID) (db.UnmatchedPayment, error) {
 	entry := audit.Entry{Action: "unmatchedPaymentRefund"}
 	return changeUnmatched(ctx, env, by, id, entry, func(_ *shop.Tx, u *db.UnmatchedPayment) error {
 		if u.Status == db.UnmatchedPaymentStatusRefunding || u.Status == db.UnmatchedPaymentStatusRefunded {
 			return nil
 		}
-		return UnmatchedLife.Move(&u.Status, db.UnmatchedPaymentStatusRefunding)
+		return UnmatchedStateMachine.Move(&u.Status, db.UnmatchedPaymentStatusRefunding)
 	})
 }
 
@@ -119,9 +119,9 @@ func ResolveUnmatched(ctx context.Context, env *shop.Env, by shop.Actor, id uuid
 	entry := audit.Entry{Action: "unmatchedPaymentResolve", Reason: note}
 	_, err := changeUnmatched(ctx, env, by, id, entry, func(tx *shop.Tx, u *db.UnmatchedPayment) error {
 		if u.Status == db.UnmatchedPaymentStatusRefunding && u.LastError == nil {
-			return UnmatchedLife.Refusal
+			return UnmatchedStateMachine.Refusal
 		}
-		if err := UnmatchedLife.Move(&u.Status, db.UnmatchedPaymentStatusResolved); err != nil {
+		if err := UnmatchedStateMachine.Move(&u.Status, db.UnmatchedPaymentStatusResolved); err != nil {
 			return err
 		}
 		u.Note = &note

@@ -38,7 +38,7 @@ func Reply(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, vers
 	}
 	return moderate(ctx, env, by, id, audit.Entry{Action: "reviewReply"}, func(tx *shop.Tx, r *db.Review) error {
 		if r.Status == db.ReviewStatusWithdrawn {
-			return Life.Refusal
+			return StateMachine.Refusal
 		}
 		if err := shop.CheckVersion(version, r.Version); err != nil {
 			return err

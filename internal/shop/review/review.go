@@ -30,8 +30,8 @@ var (
 	errReviewed = shop.Refuse(shop.Taken, "该商品已评价过", "This line has been reviewed already.").At("lineId")
 )
 
-// Life is the state machine of a review.
-var Life = shop.Machine[db.ReviewStatus]{
+// StateMachine is the state machine of a review.
+var StateMachine = shop.StateMachine[db.ReviewStatus]{
 	Name:    "review",
 	Refusal: shop.Refuse(shop.WrongState, "评价已被顾客撤回", "The customer has withdrawn this review."),
 	Moves: map[db.ReviewStatus][]db.ReviewStatus{
@@ -75,9 +75,9 @@ func checkReview(rating int, text *string) error {
 	return c.Err()
 }
 
-// Screened settles a review by what the check of its text found: nil if that
+// RecordScreening settles a review by what the check of its text found: nil if that
 // passed. It leaves alone one that staff or its author have got to first.
-func Screened(ctx context.Context, tx *shop.Tx, id uuid.UUID, concern *db.ReviewConcern) error {
+func RecordScreening(ctx context.Context, tx *shop.Tx, id uuid.UUID, concern *db.ReviewConcern) error {
 	r, err := tx.ReviewLock(ctx, db.ReviewLockParams{ID: id})
 	if err != nil || r.Status != db.ReviewStatusScreening {
 		return shop.IfMissing(err, nil)
@@ -111,9 +111,9 @@ func Withdraw(ctx context.Context, tx *shop.Tx, id uuid.UUID) (db.Review, error)
 	return r, save(ctx, tx, &r, db.ReviewStatusWithdrawn)
 }
 
-// Forget removes all of a customer's reviews, and takes them out of the ratings.
+// EraseByCustomer removes all of a customer's reviews, and takes them out of the ratings.
 // Their photos are among the customer's files, which the caller removes afterwards.
-func Forget(ctx context.Context, tx *shop.Tx, customerID uuid.UUID) error {
+func EraseByCustomer(ctx context.Context, tx *shop.Tx, customerID uuid.UUID) error {
 	gone, err := tx.ReviewsDeleteByUser(ctx, customerID)
 	if err != nil {
 		return err
@@ -137,7 +137,7 @@ func lock(ctx context.Context, tx *shop.Tx, id uuid.UUID) (db.Review, error) {
 // save writes a locked review, in the status that it has or in a new one.
 func save(ctx context.Context, tx *shop.Tx, r *db.Review, to db.ReviewStatus) error {
 	if before := *r; before.Status != to {
-		if err := Life.Move(&r.Status, to); err != nil {
+		if err := StateMachine.Move(&r.Status, to); err != nil {
 			return err
 		}
 		if err := tally(ctx, tx, before, to); err != nil {
@@ -154,9 +154,9 @@ func save(ctx context.Context, tx *shop.Tx, r *db.Review, to db.ReviewStatus) er
 func tally(ctx context.Context, tx *shop.Tx, r db.Review, to db.ReviewStatus) error {
 	switch db.ReviewStatusShown {
 	case to:
-		return tx.ReviewTallyRaise(ctx, db.ReviewTallyRaiseParams{ProductID: r.ProductID, Rating: r.Rating})
+		return tx.RatingCountIncrement(ctx, db.RatingCountIncrementParams{ProductID: r.ProductID, Rating: r.Rating})
 	case r.Status:
-		return tx.ReviewTallyLower(ctx, db.ReviewTallyLowerParams{ProductID: r.ProductID, Rating: r.Rating})
+		return tx.RatingCountDecrement(ctx, db.RatingCountDecrementParams{ProductID: r.ProductID, Rating: r.Rating})
 	}
 	return nil
 }

@@ -18,8 +18,8 @@ var (
 	errWrongState = shop.Refuse(shop.WrongState, "兑换当前不能这样操作", "This cannot be done to the redemption in its present state.")
 )
 
-// Life is the state machine of a redemption, as people and its deadline move it.
-var Life = shop.Machine[db.RedemptionStatus]{
+// StateMachine is the state machine of a redemption, as people and its deadline move it.
+var StateMachine = shop.StateMachine[db.RedemptionStatus]{
 	Name:    "redemption",
 	Refusal: errWrongState,
 	Moves: map[db.RedemptionStatus][]db.RedemptionStatus{
@@ -27,8 +27,8 @@ var Life = shop.Machine[db.RedemptionStatus]{
 	},
 }
 
-// LaterLife is the state machine of a confirmed redemption, which only the fate of its prize moves.
-var LaterLife = shop.Machine[db.RedemptionStatus]{
+// ConfirmedStateMachine is the state machine of a confirmed redemption, which only the fate of its prize moves.
+var ConfirmedStateMachine = shop.StateMachine[db.RedemptionStatus]{
 	Name:    "redemption",
 	Refusal: errWrongState,
 	Moves: map[db.RedemptionStatus][]db.RedemptionStatus{
@@ -36,8 +36,8 @@ var LaterLife = shop.Machine[db.RedemptionStatus]{
 	},
 }
 
-// PointsLife is the state machine of a redemption's points.
-var PointsLife = shop.Machine[db.RedemptionPointsStatus]{
+// PointsStateMachine is the state machine of a redemption's points.
+var PointsStateMachine = shop.StateMachine[db.RedemptionPointsStatus]{
 	Name:    "redemption_points",
 	Refusal: errWrongState,
 	Moves: map[db.RedemptionPointsStatus][]db.RedemptionPointsStatus{
@@ -46,8 +46,8 @@ var PointsLife = shop.Machine[db.RedemptionPointsStatus]{
 	},
 }
 
-// StockLife is the state machine of a redemption's goods or coupons.
-var StockLife = shop.Machine[db.RedemptionStockStatus]{
+// StockStateMachine is the state machine of a redemption's goods or coupons.
+var StockStateMachine = shop.StateMachine[db.RedemptionStockStatus]{
 	Name:    "redemption_stock",
 	Refusal: errWrongState,
 	Moves: map[db.RedemptionStockStatus][]db.RedemptionStockStatus{
@@ -57,7 +57,7 @@ var StockLife = shop.Machine[db.RedemptionStockStatus]{
 }
 
 // Move changes one of a redemption's statuses in memory. An illegal move raises an alert.
-func Move[State ~string](ctx context.Context, tx *shop.Tx, id uuid.UUID, m shop.Machine[State], state *State, to State) error {
+func Move[State ~string](ctx context.Context, tx *shop.Tx, id uuid.UUID, m shop.StateMachine[State], state *State, to State) error {
 	err := m.Move(state, to)
 	if err != nil {
 		tx.Log.ErrorContext(ctx, "illegal move refused", "machine", m.Name, "redemption", id, "from", *state, "to", to)
@@ -70,8 +70,8 @@ func IsGranted(r db.Redemption) bool {
 	return r.Status == db.RedemptionStatusConfirmed || r.Status == db.RedemptionStatusCompleted
 }
 
-// IsOff reports whether a redemption has ended without its reward.
-func IsOff(r db.Redemption) bool {
+// EndedWithoutReward reports whether a redemption has ended without its reward.
+func EndedWithoutReward(r db.Redemption) bool {
 	return r.Status == db.RedemptionStatusCancelled || r.Status == db.RedemptionStatusTimedOut
 }
 
@@ -103,5 +103,5 @@ func SaveRedemption(ctx context.Context, tx *shop.Tx, r db.Redemption) error {
 
 // RecordRepair keeps, for staff, that a redemption had to be put right.
 func RecordRepair(ctx context.Context, tx *shop.Tx, id uuid.UUID, kind db.RepairKind) error {
-	return tx.RepairAdd(ctx, db.RepairAddParams{ID: shop.NewID(), RedemptionID: id, Kind: kind, CreatedAt: tx.Now})
+	return tx.RedemptionRepairAdd(ctx, db.RedemptionRepairAddParams{ID: shop.NewID(), RedemptionID: id, Kind: kind, CreatedAt: tx.Now})
 }

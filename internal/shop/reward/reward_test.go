@@ -78,8 +78,8 @@ func TestWhatARedemptionsStatusMeans(t *testing.T) {
 		db.RedemptionStatusTimedOut:  {off: true},
 	} {
 		r := db.Redemption{Status: status}
-		if IsGranted(r) != want.granted || IsOff(r) != want.off {
-			t.Errorf("%s: granted %t and off %t, want %+v", status, IsGranted(r), IsOff(r), want)
+		if IsGranted(r) != want.granted || EndedWithoutReward(r) != want.off {
+			t.Errorf("%s: granted %t and off %t, want %+v", status, IsGranted(r), EndedWithoutReward(r), want)
 		}
 	}
 }

@@ -26,7 +26,7 @@ func Days(ctx context.Context, env *shop.Env, first, last time.Time) ([]db.Daily
 }
 
 // ProductSales is what stayed sold of one product: cancelled orders and refunded units do not count.
-type ProductSales = db.DaysKeptTotalsRow
+type ProductSales = db.DailyProductSalesTotalsRow
 
 // Products returns the sales in the orders that were paid from the first day to the last, in no order.
 func Products(ctx context.Context, env *shop.Env, first, last time.Time) ([]ProductSales, error) {
@@ -36,7 +36,7 @@ func Products(ctx context.Context, env *shop.Env, first, last time.Time) ([]Prod
 		if err != nil {
 			return err
 		}
-		rolledUp, err := tx.DaysKeptTotals(ctx, rows.Map(kept, dateOf))
+		rolledUp, err := tx.DailyProductSalesTotals(ctx, rows.Map(kept, dateOf))
 		if err != nil {
 			return err
 		}
@@ -53,7 +53,7 @@ func Products(ctx context.Context, env *shop.Env, first, last time.Time) ([]Prod
 
 // split parts the days from first to last into those whose roll-ups hold, and the others.
 func split(ctx context.Context, q *db.Queries, zone *time.Location, first, last time.Time) (kept, others []db.DailySale, err error) {
-	found, err := q.DaysKept(ctx, db.DaysKeptParams{ZoneName: zone.String(), FirstDay: first, LastDay: last})
+	found, err := q.DailySalesBetween(ctx, db.DailySalesBetweenParams{ZoneName: zone.String(), FirstDay: first, LastDay: last})
 	kept = rows.Map(found, func(d db.DailySalesCurrent) db.DailySale { return db.DailySale(d) })
 	return kept, missing(zone, first, last, rows.Map(kept, dateOf)), err
 }

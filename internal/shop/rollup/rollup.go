@@ -23,7 +23,7 @@ const daysAtOnce = 31
 // Refresh sums each finished day that has no roll-up, or has changed since it got one.
 func Refresh(ctx context.Context, env *shop.Env) error {
 	for more := true; more; {
-		if err := env.Do(ctx, shop.System, func(tx *shop.Tx) error {
+		if err := env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 			due, err := discard(ctx, tx, env.Zone)
 			if err != nil {
 				return err
@@ -42,15 +42,15 @@ func discard(ctx context.Context, tx *shop.Tx, zone *time.Location) ([]db.DailyS
 	if err := tx.RollupsLock(ctx); err != nil {
 		return nil, err
 	}
-	if err := tx.DaysDiscard(ctx, zone.String()); err != nil {
+	if err := tx.DailySalesDeleteStale(ctx, zone.String()); err != nil {
 		return nil, err
 	}
-	began, err := tx.DaysBegin(ctx)
+	began, err := tx.DailySalesFirstPaidAt(ctx)
 	if err != nil {
 		return nil, shop.IfMissing(err, nil)
 	}
 	first, yesterday := shop.Day(began.In(zone)), shop.Day(tx.Now).AddDate(0, 0, -1)
-	kept, err := tx.DaysKeptDates(ctx)
+	kept, err := tx.DailySalesDates(ctx)
 	return missing(zone, first, yesterday, kept), err
 }
 
@@ -66,19 +66,19 @@ func add(ctx context.Context, tx *shop.Tx, days []db.DailySale) error {
 	if err != nil {
 		return err
 	}
-	if _, err = tx.DaysAdd(ctx, rows.Map(days, func(d db.DailySale) db.DaysAddParams { return db.DaysAddParams(d) })); err != nil {
+	if _, err = tx.DailySalesAdd(ctx, rows.Map(days, func(d db.DailySale) db.DailySalesAddParams { return db.DailySalesAddParams(d) })); err != nil {
 		return err
 	}
-	_, err = tx.DaysAddByProduct(ctx, rows.Map(products, func(p db.DailyProductSale) db.DaysAddByProductParams { return db.DaysAddByProductParams(p) }))
+	_, err = tx.DailyProductSalesAdd(ctx, rows.Map(products, func(p db.DailyProductSale) db.DailyProductSalesAddParams { return db.DailyProductSalesAddParams(p) }))
 	return err
 }
 
-// Fold replaces the tallies of each list with their sums.
-func Fold(ctx context.Context, tx *shop.Tx) error {
+// CompactRowCounts replaces the tallies of each list with their sums.
+func CompactRowCounts(ctx context.Context, tx *shop.Tx) error {
 	if err := tx.RollupsLock(ctx); err != nil {
 		return err
 	}
-	return tx.TalliesFold(ctx)
+	return tx.RowCountsCompact(ctx)
 }
 
 // Reset counts every list afresh, and leaves every day for [Refresh] to sum again.
@@ -103,8 +103,8 @@ func missing(zone *time.Location, first, last time.Time, kept []time.Time) (days
 
 func dateOf(d db.DailySale) time.Time { return d.Day }
 
-func bounds(days []db.DailySale) db.DaysSumByProductParams {
-	return db.DaysSumByProductParams{
+func bounds(days []db.DailySale) db.DailyProductSalesComputeParams {
+	return db.DailyProductSalesComputeParams{
 		Days:   rows.Map(days, dateOf),
 		Starts: rows.Map(days, func(d db.DailySale) time.Time { return d.StartsAt }),
 		Ends:   rows.Map(days, func(d db.DailySale) time.Time { return d.EndsAt }),
@@ -117,11 +117,11 @@ func sum(ctx context.Context, q *db.Queries, days []db.DailySale) ([]db.DailySal
 		return nil, nil
 	}
 	b := bounds(days)
-	found, err := q.DaysSum(ctx, db.DaysSumParams{ZoneName: days[0].Zone, Days: b.Days, Starts: b.Starts, Ends: b.Ends})
-	return rows.Map(found, func(row db.DaysSumRow) db.DailySale { return db.DailySale(row) }), err
+	found, err := q.DailySalesCompute(ctx, db.DailySalesComputeParams{ZoneName: days[0].Zone, Days: b.Days, Starts: b.Starts, Ends: b.Ends})
+	return rows.Map(found, func(row db.DailySalesComputeRow) db.DailySale { return db.DailySale(row) }), err
 }
 
 func sumByProduct(ctx context.Context, q *db.Queries, days []db.DailySale) ([]db.DailyProductSale, error) {
-	found, err := q.DaysSumByProduct(ctx, bounds(days))
-	return rows.Map(found, func(row db.DaysSumByProductRow) db.DailyProductSale { return db.DailyProductSale(row) }), err
+	found, err := q.DailyProductSalesCompute(ctx, bounds(days))
+	return rows.Map(found, func(row db.DailyProductSalesComputeRow) db.DailyProductSale { return db.DailyProductSale(row) }), err
 }

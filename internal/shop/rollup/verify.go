@@ -13,15 +13,15 @@ import (
 )
 
 // A Difference is a figure that has been kept, and is not what the ledgers give.
-type Difference = db.BooksTalliesRow
+type Difference = db.BooksRowCountsRow
 
 // Verify sets every tally, and every roll-up that would be read, against the ledgers. Its transaction must be a snapshot.
 func Verify(ctx context.Context, tx *shop.Tx) ([]Difference, error) {
-	differences, err := tx.BooksTallies(ctx)
+	differences, err := tx.BooksRowCounts(ctx)
 	if err != nil {
 		return nil, err
 	}
-	current, err := tx.DaysKeptAll(ctx)
+	current, err := tx.DailySalesAll(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func Verify(ctx context.Context, tx *shop.Tx) ([]Difference, error) {
 }
 
 func verifyDays(ctx context.Context, q *db.Queries, kept []db.DailySale) (differences []Difference, err error) {
-	keptProducts, err := q.DaysKeptByProduct(ctx, rows.Map(kept, dateOf))
+	keptProducts, err := q.DailyProductSalesByDay(ctx, rows.Map(kept, dateOf))
 	if err != nil {
 		return nil, err
 	}

@@ -41,5 +41,5 @@ func (s *Service) CatchUp(ctx context.Context) error {
 	return s.Index(ctx, ids...)
 }
 
-// CopySales tells the index what sells.
-func CopySales(ctx context.Context, tx *shop.Tx) error { return tx.SearchSalesCopy(ctx) }
+// SyncSales tells the index what sells.
+func SyncSales(ctx context.Context, tx *shop.Tx) error { return tx.SearchSalesSync(ctx) }

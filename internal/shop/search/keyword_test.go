@@ -112,7 +112,7 @@ func TestPagesNeitherRepeatNorSkipWhileTheRankingShifts(t *testing.T) {
 	shop := shoptest.New(t)
 	p := stock(shop, "甲排", "乙排", "丙排", "丁排", "戊排")
 	shop.Work()
-	page := func(after any) shoptest.Answer {
+	page := func(after any) shoptest.Response {
 		return shop.Anyone.Query(`search(query: "排", first: 2, after: ?) { nodes { name } totalCount pageInfo { endCursor hasNextPage } }`, after)
 	}
 
@@ -138,12 +138,12 @@ func TestEditsShowAtOnceAndTheIndexCatchesUp(t *testing.T) {
 	shop.Work()
 
 	shop.Owner.Mutate(`categoryUpdate(id: ?, input: {name: "水鸟"})`, shelf).OK()
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	finds(shop.Anyone, "水鸟", "鹅掌")
 
 	shop.Exec("DELETE FROM search_documents")
 	finds(shop.Anyone, "鹅掌")
-	shop.Pass(time.Minute)
+	shop.AdvanceAndWork(time.Minute)
 	finds(shop.Anyone, "鹅掌", "鹅掌")
 
 	shop.Owner.Mutate(`productUpdate(id: ?, input: {status: OFF_SHELF})`, p.ID).OK()
@@ -159,7 +159,7 @@ func TestACommonWordFindsTheBestSellersAndANameItsProduct(t *testing.T) {
 	shop.Work()
 	shop.Customer().Order(p["老牌肉"].Times(5)).Pay()
 	shop.Work()
-	shop.Pass(time.Hour)
+	shop.AdvanceAndWork(time.Hour)
 
 	shop.Anyone.Query(`search(query: "肉", first: 2) { nodes { name } totalCount }`).Has("nodes.#.name", []string{"肉", "老牌肉"}, "totalCount", 200)
 	shop.Anyone.Query(`search(query: "rou", filter: {inStock: true}) { nodes { name } }`).Has("nodes.#.name", []string{"肉", "老牌肉"})

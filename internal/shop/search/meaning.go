@@ -33,7 +33,7 @@ func (s *Service) Embed(ctx context.Context) error {
 		if model == nil {
 			return nil
 		}
-		waiting, err := s.env.Replanned().SearchUnembedded(ctx, model.ID)
+		waiting, err := s.env.CustomPlanDB().SearchUnembedded(ctx, model.ID)
 		if err != nil || len(waiting) == 0 {
 			return err
 		}
@@ -80,7 +80,7 @@ func (s *Service) Similar(ctx context.Context, scope Scope, id uuid.UUID, most i
 		return nil, err
 	}
 	to := onSale[0].Product
-	kin, err := s.env.Replanned().SearchKin(ctx, db.SearchKinParams{ID: to.ID, CategoryID: to.CategoryID, Part: to.Part, MaxRows: max(most, neighbours)})
+	kin, err := s.env.CustomPlanDB().SearchRelated(ctx, db.SearchRelatedParams{ID: to.ID, CategoryID: to.CategoryID, Part: to.Part, MaxRows: max(most, neighbours)})
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ func (s *Service) nearest(ctx context.Context, scope Scope, model string, vector
 		return near, nil
 	}
 	return near, s.env.Snapshot(ctx, func(tx *shop.Tx) error {
-		if err := tx.SearchWiden(ctx); err != nil {
+		if err := tx.SearchTuneVectorIndex(ctx); err != nil {
 			return err
 		}
 		found, err := tx.SearchNearest(ctx, db.SearchNearestParams{

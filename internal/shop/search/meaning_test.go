@@ -23,7 +23,7 @@ func needPgvector(t *testing.T, shop *shoptest.Shop) {
 }
 
 func wantState(shop *shoptest.Shop, state string) {
-	shop.Until("meaning is "+state, func() bool { return shop.Owner.Query("searchStatus { meaning }").Text("meaning") == state })
+	shop.WaitUntil("meaning is "+state, func() bool { return shop.Owner.Query("searchStatus { meaning }").Text("meaning") == state })
 }
 
 func shopWithModel(t *testing.T) *shoptest.Shop {
@@ -68,7 +68,7 @@ func TestAnotherModelEmbedsEverythingAgain(t *testing.T) {
 	shop.Owner.Query("searchStatus { embedded }").Has("embedded", 0)
 
 	shop.RunWorker()
-	shop.Until("both are embedded", func() bool { return shop.Owner.Query("searchStatus { embedded }").Text("embedded") == "2" })
+	shop.WaitUntil("both are embedded", func() bool { return shop.Owner.Query("searchStatus { embedded }").Text("embedded") == "2" })
 	finds(shop.Anyone, "mutton rack", "羊排")
 }
 
@@ -101,7 +101,7 @@ func TestKeywordsAnswerUntilTheModelArrives(t *testing.T) {
 
 	close(answer)
 	wantState(shop, "FAILED")
-	shop.Until("the log says why", func() bool { return strings.Contains(shop.Log.String(), "502 Bad Gateway") })
+	shop.WaitUntil("the log says why", func() bool { return strings.Contains(shop.Log.String(), "502 Bad Gateway") })
 	if reason := shop.Owner.Query("searchStatus { reason }").Text("reason"); !strings.Contains(reason, "502") {
 		t.Errorf("reason = %q, want the hub's answer", reason)
 	}
@@ -136,12 +136,12 @@ func TestSimilarProducts(t *testing.T) {
 	shop.Product(1000, 1, object{"name": "乙", "categoryId": lamb})
 	draft := shop.Product(1000, 1, object{"name": "丙", "categoryId": lamb, "status": enum("DRAFT")})
 	stock(shop, "lamb chop", "牛尾")
-	similar := func(p shoptest.Product) shoptest.Answer {
+	similar := func(p shoptest.Product) shoptest.Response {
 		return shop.Anyone.Query("similarProducts(productId: ?) { name }", p.ID)
 	}
 
 	similar(rack).Has("#.name", []string{"甲", "乙"})
-	shop.Pass(30 * time.Second) // the first answer is kept for that long
+	shop.AdvanceAndWork(30 * time.Second) // the first answer is kept for that long
 	similar(rack).Has("#.name", []string{"甲", "乙", "lamb chop"})
 	similar(draft).Has("#", 0)
 }

@@ -119,7 +119,7 @@ func (s *Service) byKeywords(ctx context.Context, scope Scope, q *query) ([]*hit
 		return nil, err
 	}
 	defer s.desks.Release(1)
-	ids, err := s.env.DB.SearchUnindexed(ctx, s.env.Now().Add(outbox.Lease))
+	ids, err := s.env.DB.SearchUnindexed(ctx, s.env.Now().Add(outbox.LeaseDuration))
 	if err != nil {
 		return nil, err
 	}
@@ -169,7 +169,7 @@ func (s *Service) load(ctx context.Context, scope Scope, ids []uuid.UUID) (hits 
 		return nil, nil
 	}
 	f := scope.params()
-	found, err := s.env.Replanned().SearchProducts(ctx, db.SearchProductsParams{
+	found, err := s.env.CustomPlanDB().SearchProducts(ctx, db.SearchProductsParams{
 		IDs: ids, CustomerID: scope.By.ID, StoreID: scope.StoreID, GoodUntil: scope.GoodUntil,
 		CategoryID: f.CategoryID, MinPrice: f.MinPrice, MaxPrice: f.MaxPrice, Attributes: f.Attributes,
 	})

@@ -23,7 +23,7 @@ func TestASynonymHoldsFromTheNextSearchOnEveryServer(t *testing.T) {
 	finds(other, "牛尾", "牛尾")
 	shop.Owner.Query(`synonyms(text: "打皮") { nodes { id } totalCount }`).Has("nodes.#.id", []string{id}, "totalCount", 1)
 
-	update := func() shoptest.Answer {
+	update := func() shoptest.Response {
 		return shop.Owner.Mutate("synonymUpdate(id: ?, version: 1, input: ?)", id, object{"words": []string{"皮打皮", "节节香", "pig tail"}})
 	}
 	update().OK()

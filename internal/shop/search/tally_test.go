@@ -32,12 +32,12 @@ func TestStaffSeeWhatFoundNothing(t *testing.T) {
 	shop.Anyone.Query(`search(query: "牛腩", filter: {maxPrice: 1}) { totalCount }`).Has("totalCount", 0)
 	shop.Owner.Query("searchMisses { query count }").Has("#.query", []string{"驴肉", "鹿茸"}, "#.count", []int{2, 1})
 
-	shop.Pass(24 * time.Hour)
+	shop.AdvanceAndWork(24 * time.Hour)
 	stock(shop, "驴肉")
 	finds(shop.Anyone, "驴肉", "驴肉")
 	shop.Owner.Query("searchMisses { query }").Has("#.query", []string{"鹿茸"})
 
-	shop.Pass(30 * 24 * time.Hour)
+	shop.AdvanceAndWork(30 * 24 * time.Hour)
 	if n := shop.Count("SELECT count(*) FROM search_tallies"); n != 0 {
 		t.Errorf("%d tallies are kept after a month, want none", n)
 	}

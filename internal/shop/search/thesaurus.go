@@ -37,7 +37,7 @@ type expansion struct {
 
 // currentThesaurus reads the synonyms again only when they have changed.
 func (s *Service) currentThesaurus(ctx context.Context) (*thesaurus, error) {
-	stamp, err := s.env.DB.SynonymStamp(ctx)
+	stamp, err := s.env.DB.SynonymChecksum(ctx)
 	if t := s.thesaurus.Load(); err != nil || t != nil && t.stamp == stamp {
 		return t, err
 	}

@@ -90,7 +90,7 @@ func (s *Service) UpdateAddress(ctx context.Context, by shop.Actor, id uuid.UUID
 
 // DeleteAddress removes one of the actor's addresses.
 func (s *Service) DeleteAddress(ctx context.Context, by shop.Actor, id uuid.UUID) error {
-	return s.env.Do(ctx, by, func(tx *shop.Tx) error {
+	return s.env.InTx(ctx, by, func(tx *shop.Tx) error {
 		if _, err := Lock(ctx, tx, by.ID); err != nil {
 			return err
 		}
@@ -125,7 +125,7 @@ func (s *Service) saveAddress(ctx context.Context, by shop.Actor, in Address, fi
 		lat, lng := in.Location.Columns()
 		a := db.AddressSaveParams{
 			UserID: by.ID, Tag: in.Tag, Contact: in.Contact,
-			PhoneSealed: s.env.Keys.Seal(number), PhoneHash: s.env.Keys.Hash(phone.Main(number)), PhoneTailHash: s.env.Keys.Hash(phone.Tail(number)),
+			PhoneSealed: s.env.Keys.Seal(number), PhoneHash: s.env.Keys.Hash(phone.WithoutExtension(number)), PhoneTailHash: s.env.Keys.Hash(phone.Tail(number)),
 			Province: in.Province, City: in.City, District: in.District, Detail: in.Detail, Lat: lat, Lng: lng,
 			IsDefault: in.IsDefault || len(book) == 0,
 		}

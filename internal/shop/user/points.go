@@ -26,8 +26,8 @@ var effects = map[db.PointsCause]struct{ available, frozen, consumed int64 }{
 	db.PointsCauseClosure:    {available: -1},
 }
 
-// A Posting is one change to a customer's points, and what it is about.
-type Posting struct {
+// A PointsPosting is one change to a customer's points, and what it is about.
+type PointsPosting struct {
 	Cause db.PointsCause
 	// Points is negative only in an adjustment.
 	Points                        int64
@@ -35,8 +35,8 @@ type Posting struct {
 	Reason                        *string
 }
 
-// Post locks a customer, changes their balances and logs that. No points change nothing.
-func Post(ctx context.Context, tx *shop.Tx, customerID uuid.UUID, p Posting) error {
+// PostPoints locks a customer, changes their balances and logs that. No points change nothing.
+func PostPoints(ctx context.Context, tx *shop.Tx, customerID uuid.UUID, p PointsPosting) error {
 	if p.Points == 0 {
 		return nil
 	}
@@ -60,10 +60,10 @@ func LockOne(ctx context.Context, tx *shop.Tx, id uuid.UUID) (db.User, error) {
 	return found[0], nil
 }
 
-// Reckon makes a locked customer's points and spending agree with what the shop
+// SyncOrderPoints makes a locked customer's points and spending agree with what the shop
 // has kept of a completed order, so it may be called any number of times. The
 // first call fixes the rate. What the balance cannot give back is forgiven.
-func Reckon(ctx context.Context, tx *shop.Tx, u db.User, orderID uuid.UUID, keptFen int64, pointsPercent int) error {
+func SyncOrderPoints(ctx context.Context, tx *shop.Tx, u db.User, orderID uuid.UUID, keptFen int64, pointsPercent int) error {
 	e, err := tx.EarningGet(ctx, orderID)
 	if err != nil {
 		if err := shop.IfMissing(err, nil); err != nil {
@@ -73,12 +73,12 @@ func Reckon(ctx context.Context, tx *shop.Tx, u db.User, orderID uuid.UUID, kept
 	}
 	worth := func(fen int64) int64 { return fen / 100 * int64(e.PointsPercent) / 100 }
 
-	p := Posting{Cause: db.PointsCauseOrder, Points: worth(keptFen) - worth(e.SpentFen), OrderID: &orderID}
+	p := PointsPosting{Cause: db.PointsCauseOrder, Points: worth(keptFen) - worth(e.SpentFen), OrderID: &orderID}
 	if owed := -p.Points; owed > 0 {
 		p.Cause, p.Points = db.PointsCauseRefund, min(owed, u.PointsAvailable)
 		e.Forgiven += owed - p.Points
 	}
-	if err := Post(ctx, tx, u.ID, p); err != nil {
+	if err := PostPoints(ctx, tx, u.ID, p); err != nil {
 		return err
 	}
 	return tx.EarningSave(ctx, db.EarningSaveParams{
@@ -86,10 +86,10 @@ func Reckon(ctx context.Context, tx *shop.Tx, u db.User, orderID uuid.UUID, kept
 	})
 }
 
-// Reclaim takes, of the points that a redemption has just returned to a locked
+// RecoverForgivenPoints takes, of the points that a redemption has just returned to a locked
 // customer, those that refunds were forgiven while it held them. Otherwise a
 // redemption that is cancelled later would hide points from a refund.
-func Reclaim(ctx context.Context, tx *shop.Tx, r db.Redemption, returned int64) error {
+func RecoverForgivenPoints(ctx context.Context, tx *shop.Tx, r db.Redemption, returned int64) error {
 	earnings, err := tx.EarningsForgivenSince(ctx, db.EarningsForgivenSinceParams{UserID: r.UserID, Since: r.ID})
 	if err != nil {
 		return err
@@ -97,7 +97,7 @@ func Reclaim(ctx context.Context, tx *shop.Tx, r db.Redemption, returned int64) 
 	for _, e := range earnings {
 		taken := min(e.Forgiven, returned)
 		returned -= taken
-		if err := Post(ctx, tx, e.UserID, Posting{Cause: db.PointsCauseRefund, Points: taken, OrderID: &e.OrderID}); err != nil {
+		if err := PostPoints(ctx, tx, e.UserID, PointsPosting{Cause: db.PointsCauseRefund, Points: taken, OrderID: &e.OrderID}); err != nil {
 			return err
 		}
 		if err := tx.EarningSave(ctx, db.EarningSaveParams{
@@ -113,7 +113,7 @@ func Reclaim(ctx context.Context, tx *shop.Tx, r db.Redemption, returned int64) 
 func (s *Service) AdjustPoints(ctx context.Context, by shop.Actor, key string, customerID uuid.UUID, delta int, reason string) (db.User, error) {
 	var c shop.Check
 	c.Int(delta, -shop.MaxPoints, shop.MaxPoints, "delta")
-	c.Change(delta, "delta")
+	c.NonZero(delta, "delta")
 	c.Text(reason, shop.MaxNote, "reason")
 	idempotency.Check(&c, key)
 	if err := c.Err(); err != nil {
@@ -132,7 +132,7 @@ func (s *Service) AdjustPoints(ctx context.Context, by shop.Actor, key string, c
 func adjustPoints(ctx context.Context, tx *shop.Tx, customerID uuid.UUID, delta int64, reason string) error {
 	u, err := LockOne(ctx, tx, customerID)
 	if err != nil {
-		return shop.Under(err, "customerId")
+		return shop.RefusalsAt(err, "customerId")
 	}
 	credential, err := tx.CredentialGet(ctx, u.ID)
 	if err != nil {
@@ -141,8 +141,8 @@ func adjustPoints(ctx context.Context, tx *shop.Tx, customerID uuid.UUID, delta 
 	if credential.Status == db.AccountStatusClosed {
 		return shop.ErrAccountClosed.At("customerId")
 	}
-	if err := Post(ctx, tx, u.ID, Posting{Cause: db.PointsCauseAdjustment, Points: delta, Reason: &reason}); err != nil {
-		return shop.Under(err, "delta")
+	if err := PostPoints(ctx, tx, u.ID, PointsPosting{Cause: db.PointsCauseAdjustment, Points: delta, Reason: &reason}); err != nil {
+		return shop.RefusalsAt(err, "delta")
 	}
 	return audit.Record(ctx, tx, audit.Entry{
 		Action: "pointsAdjust", Target: audit.Target("customer", u.ID), Before: u.PointsAvailable, After: u.PointsAvailable + delta, Reason: reason,
@@ -155,7 +155,7 @@ func ForfeitPoints(ctx context.Context, tx *shop.Tx, id uuid.UUID) error {
 	if err != nil {
 		return err
 	}
-	if err := Post(ctx, tx, id, Posting{Cause: db.PointsCauseClosure, Points: u.PointsAvailable}); err != nil {
+	if err := PostPoints(ctx, tx, id, PointsPosting{Cause: db.PointsCauseClosure, Points: u.PointsAvailable}); err != nil {
 		return err
 	}
 	return tx.PointsAnonymise(ctx, id)

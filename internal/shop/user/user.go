@@ -34,8 +34,8 @@ func Lock(ctx context.Context, tx *shop.Tx, ids ...uuid.UUID) ([]db.User, error)
 	return tx.UsersLock(ctx, ids)
 }
 
-// Forget erases a locked customer's profile and addresses.
-func Forget(ctx context.Context, tx *shop.Tx, id uuid.UUID) error { return tx.UserForget(ctx, id) }
+// Erase erases a locked customer's profile and addresses.
+func Erase(ctx context.Context, tx *shop.Tx, id uuid.UUID) error { return tx.UserErase(ctx, id) }
 
 // SetNickname sets the actor's nickname, or with nil removes it.
 func (s *Service) SetNickname(ctx context.Context, by shop.Actor, nickname *string) (db.User, error) {
