@@ -19,6 +19,7 @@ linters:
     - gocritic
     - govet
     - ineffassign
+    - lll
     - makezero
     - misspell
     - modernize
@@ -50,6 +51,9 @@ linters:
     govet:
       enable-all: true
       disable: [fieldalignment, shadow]
+    lll:
+      line-length: 120
+      tab-width: 2
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -95,6 +99,10 @@ linters:
       - linters: [revive]
         path: '\.resolvers\.go$'
         text: 'var-naming: method parameter'
+      # gqlgen writes each resolver's signature on one line.
+      - linters: [lll]
+        path: '\.resolvers\.go$'
+        source: '^func \(r \*'
       # A scene is a subtest, not a helper.
       - linters: [thelper]
         source: '\.scene\('
@@ -103,8 +111,12 @@ linters:
         text: httptest\.NewRequest
 
 formatters:
-  enable: [gofumpt, goimports]
+  enable: [gofumpt, goimports, golines]
   settings:
+    golines:
+      max-len: 120
+      tab-len: 2
+      reformat-tags: false
     gofumpt:
       module-path: larder
     goimports:
