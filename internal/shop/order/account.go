@@ -14,7 +14,9 @@ import (
 
 var (
 	errLineTwice    = shop.Refuse(shop.Invalid, "同一行不能重复填写", "This line is listed twice.")
-	errTooManyUnits = shop.Refuse(shop.RefundTooLarge, "该商品最多还可退 %d 件", "At most %d more units of this line can be refunded.")
+	errTooManyUnits = shop.Refuse(shop.RefundTooLarge,
+		"该商品最多还可退 %d 件",
+		"At most %d more units of this line can be refunded.")
 
 	// ErrNoLine refuses an id that is none of the order's lines.
 	ErrNoLine = shop.Refuse(shop.NotFound, "订单中没有这一行", "The order has no such line.")
@@ -40,21 +42,22 @@ func ByLine(units []Units) map[uuid.UUID]int {
 // PaidFor returns what the customer paid for a line.
 func PaidFor(l db.OrderItem) int64 { return l.PriceFen*int64(l.Quantity) - l.DiscountFen }
 
-// refundFor returns what k of a line's units come to in all. Rounding down the
+// refundFor returns the total refund for count units of a line. Rounding down the
 // running total, rather than each unit, makes the parts add up to the whole.
-func refundFor(l db.OrderItem, k int) int64 {
-	paid, n := PaidFor(l), int64(l.Quantity)
-	if l.ShortFen == 0 {
-		return money.Portion(paid, int64(k), n)
+func refundFor(line db.OrderItem, count int) int64 {
+	paid := PaidFor(line)
+	ordered := int64(line.Quantity)
+	if line.ShortFen == 0 {
+		return money.Portion(paid, int64(count), ordered)
 	}
-	// The units that were weighed share what was kept for them.
-	packed := int64(*l.PackedQty)
-	unpacked := money.Portion(paid, n-packed, n)
-	return unpacked + money.Portion(paid-unpacked-l.ShortFen, int64(k)-(n-packed), packed)
+	// Short weight has been refunded already, so the packed units share what is left of their price.
+	packed := int64(*line.PackedQty)
+	unpacked := money.Portion(paid, ordered-packed, ordered)
+	return unpacked + money.Portion(paid-unpacked-line.ShortFen, int64(count)-(ordered-packed), packed)
 }
 
-// An Account is the money side of a paid order: what has gone back, what is
-// being claimed, and what is left. It changes only in memory.
+// An Account is the money side of a paid order: what has been refunded, what
+// after-sales ask for, and what is left. It changes only in memory.
 type Account struct {
 	Order      db.Order
 	Lines      []db.OrderItem
@@ -71,12 +74,15 @@ func LoadAccount(ctx context.Context, tx *shop.Tx, o db.Order) (*Account, error)
 	if err != nil {
 		return nil, err
 	}
-	claims, err := tx.AfterSalesByOrder(ctx, []uuid.UUID{o.ID})
+	afterSales, err := tx.AfterSalesByOrder(ctx, []uuid.UUID{o.ID})
 	if err != nil {
 		return nil, err
 	}
 	payments, err := tx.PaymentsOfOrder(ctx, o.ID)
-	return NewAccount(o, lines, claims, payments...), err
+	if err != nil {
+		return nil, err
+	}
+	return NewAccount(o, lines, afterSales, payments...), nil
 }
 
 // ReadAccounts reads the accounts of orders without locking them, for display.
@@ -89,41 +95,49 @@ func ReadAccounts(ctx context.Context, q *db.Queries, ids []uuid.UUID) ([]*Accou
 	if err != nil {
 		return nil, err
 	}
-	claims, err := q.AfterSalesByOrder(ctx, ids)
+	afterSales, err := q.AfterSalesByOrder(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
 	payments, err := q.PaymentsByOrder(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
 	linesOf := rows.Group(lines, func(l db.OrderItem) uuid.UUID { return l.OrderID })
-	claimsOf := rows.Group(claims, func(c db.AfterSale) uuid.UUID { return c.OrderID })
+	afterSalesOf := rows.Group(afterSales, func(s db.AfterSale) uuid.UUID { return s.OrderID })
 	paymentsOf := rows.Group(payments, func(p db.Payment) uuid.UUID { return p.OrderID })
 	return rows.Map(orders, func(o db.Order) *Account {
-		return NewAccount(o, linesOf[o.ID], claimsOf[o.ID], paymentsOf[o.ID]...)
-	}), err
+		return NewAccount(o, linesOf[o.ID], afterSalesOf[o.ID], paymentsOf[o.ID]...)
+	}), nil
 }
 
-// NewAccount returns the account of an order. It holds nothing until the order is paid:
+// NewAccount returns the account of an order. It retains nothing until the order is paid:
 // a part payment goes back only when the order is cancelled.
-func NewAccount(o db.Order, lines []db.OrderItem, claims []db.AfterSale, payments ...db.Payment) *Account {
-	a := &Account{Order: o, Lines: slices.Clone(lines), AfterSales: claims}
+func NewAccount(o db.Order, lines []db.OrderItem, afterSales []db.AfterSale, payments ...db.Payment) *Account {
+	account := &Account{Order: o, Lines: slices.Clone(lines), AfterSales: afterSales}
 	if o.PaidAt == nil {
-		return a
+		return account
 	}
 	for _, p := range payments {
 		if p.Status == db.PaymentStatusPaid {
-			a.RetainedFen += p.AmountFen - p.OwedFen
-			a.UnassignedFen += p.UnassignedFen
+			account.RetainedFen += p.AmountFen - p.OwedFen
+			account.UnassignedFen += p.UnassignedFen
 		}
 	}
-	return a
+	return account
 }
 
-// LessOpenAfterSales returns the account as it will be if every open claim is granted.
+// LessOpenAfterSales returns the account as it will be if every open after-sale is approved.
 func (a *Account) LessOpenAfterSales() *Account {
-	after := &Account{Order: a.Order, Lines: slices.Clone(a.Lines), RetainedFen: a.RetainedFen, UnassignedFen: a.UnassignedFen}
-	for _, claim := range a.AfterSales {
-		if IsAfterSaleOpen(claim) {
-			_, fen, _ := after.Grant(claim)
+	after := &Account{
+		Order:         a.Order,
+		Lines:         slices.Clone(a.Lines),
+		RetainedFen:   a.RetainedFen,
+		UnassignedFen: a.UnassignedFen,
+	}
+	for _, afterSale := range a.AfterSales {
+		if IsAfterSaleOpen(afterSale) {
+			_, fen, _ := after.Grant(afterSale)
 			after.Offset(fen)
 		}
 	}
@@ -152,18 +166,11 @@ func (a *Account) Refundable(lineID uuid.UUID) (quantity int, fen int64) {
 // Refund marks units as refunded and returns what goes back for them, with the
 // delivery fee if they were the last. Its refusals point into the list of units.
 func (a *Account) Refund(units []Units) (int64, shop.Refusals) {
-	var c shop.Check
-	for i, u := range units {
-		line := a.line(u.LineID)
-		if c.That(line != nil, ErrNoLine, i, "lineId") &&
-			c.That(!slices.ContainsFunc(units[:i], func(earlier Units) bool { return earlier.LineID == u.LineID }), errLineTwice, i, "lineId") &&
-			c.Int(u.Quantity, 1, shop.MaxQuantity, i, "quantity") {
-			left := line.Quantity - line.RefundedQty
-			c.That(u.Quantity <= left, errTooManyUnits.With(left), i, "quantity")
-		}
+	if refusals := a.checkUnits(units); len(refusals) > 0 {
+		return 0, refusals
 	}
-	if len(c.Refusals) > 0 || len(units) == 0 {
-		return 0, c.Refusals
+	if len(units) == 0 {
+		return 0, nil
 	}
 
 	var fen int64
@@ -178,6 +185,27 @@ func (a *Account) Refund(units []Units) (int64, shop.Refusals) {
 	return a.take(fen), nil
 }
 
+// checkUnits returns the reasons why units cannot be refunded.
+func (a *Account) checkUnits(units []Units) shop.Refusals {
+	var c shop.Check
+	for i, asked := range units {
+		line := a.line(asked.LineID)
+		if !c.That(line != nil, ErrNoLine, i, "lineId") {
+			continue
+		}
+		repeated := slices.ContainsFunc(units[:i], func(earlier Units) bool { return earlier.LineID == asked.LineID })
+		if !c.That(!repeated, errLineTwice, i, "lineId") {
+			continue
+		}
+		if !c.Int(asked.Quantity, 1, shop.MaxQuantity, i, "quantity") {
+			continue
+		}
+		left := line.Quantity - line.RefundedQty
+		c.That(asked.Quantity <= left, errTooManyUnits.With(left), i, "quantity")
+	}
+	return c.Refusals
+}
+
 // Offset counts unassigned money towards fen that are owed, and returns what is left to pay.
 func (a *Account) Offset(fen int64) int64 {
 	covered := min(fen, a.UnassignedFen)
@@ -186,15 +214,16 @@ func (a *Account) Offset(fen int64) int64 {
 }
 
 // takeWithUnassigned runs work, which takes money, as if the unassigned money
-// were still held, and were taken first. [Account.Offset] must follow.
+// were still retained, and were taken first. [Account.Offset] must follow.
 func (a *Account) takeWithUnassigned(work func()) {
-	heldFen := a.RetainedFen
+	retainedFen := a.RetainedFen
 	a.RetainedFen += a.UnassignedFen
 	work()
-	a.RetainedFen = min(a.RetainedFen, heldFen)
+	a.RetainedFen = min(a.RetainedFen, retainedFen)
 }
 
-// take returns as much of fen as is still held: an earlier refund of an amount may have used some up.
+// take deducts fen from what is retained, and returns how much it got. That is less than fen if an earlier
+// refund of an amount, rather than of units, has used some up.
 func (a *Account) take(fen int64) int64 {
 	fen = min(fen, a.RetainedFen)
 	a.RetainedFen -= fen

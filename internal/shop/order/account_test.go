@@ -48,16 +48,16 @@ func describe(refusals shop.Refusals) string {
 	}), ", ")
 }
 
-func wantRefund(t *testing.T, a *order.Account, list []order.Units, want int64) {
+func wantRefund(t *testing.T, account *order.Account, list []order.Units, want int64) {
 	t.Helper()
-	if got, refused := a.Refund(list); got != want || refused != nil {
+	if got, refused := account.Refund(list); got != want || refused != nil {
 		t.Errorf("Refund = %d, %v; want %d", got, refused, want)
 	}
 }
 
-func wantRefundable(t *testing.T, a *order.Account, wantQuantity int, wantFen int64) {
+func wantRefundable(t *testing.T, account *order.Account, wantQuantity int, wantFen int64) {
 	t.Helper()
-	if quantity, fen := a.Refundable(lineID(0)); quantity != wantQuantity || fen != wantFen {
+	if quantity, fen := account.Refundable(lineID(0)); quantity != wantQuantity || fen != wantFen {
 		t.Errorf("%d units of the first line are refundable for %d, want %d for %d", quantity, fen, wantQuantity, wantFen)
 	}
 }
@@ -115,14 +115,14 @@ func TestRefusedRefundChangesNothing(t *testing.T) {
 		"INVALID at 0.quantity, INVALID at 1.quantity": units(0, 0, 1, -1),
 		"REFUND_TOO_LARGE at 1.quantity":               units(1, 1, 0, 2),
 	} {
-		a := paid(0, line(2, 100, 0), line(1, 50, 0))
-		wantRefund(t, a, units(0, 1), 100)
+		account := paid(0, line(2, 100, 0), line(1, 50, 0))
+		wantRefund(t, account, units(0, 1), 100)
 
-		if fen, refused := a.Refund(list); fen != 0 || describe(refused) != want {
+		if fen, refused := account.Refund(list); fen != 0 || describe(refused) != want {
 			t.Errorf("Refund = %d, %s; want %s", fen, describe(refused), want)
 		}
-		if a.RetainedFen != 150 || !slices.Equal(a.Remaining(), units(0, 1, 1, 1)) {
-			t.Errorf("%s left %d fen and %v", want, a.RetainedFen, a.Remaining())
+		if account.RetainedFen != 150 || !slices.Equal(account.Remaining(), units(0, 1, 1, 1)) {
+			t.Errorf("%s left %d fen and %v", want, account.RetainedFen, account.Remaining())
 		}
 	}
 }
@@ -130,24 +130,28 @@ func TestRefusedRefundChangesNothing(t *testing.T) {
 func TestRefundOfAnAmountLeavesLessForTheUnits(t *testing.T) {
 	t.Parallel()
 	full := paid(500, line(2, 1000, 0))
-	a := order.NewAccount(full.Order, full.Lines, nil, db.Payment{Status: db.PaymentStatusPaid, AmountFen: 2500, OwedFen: 1200})
+	account := order.NewAccount(full.Order, full.Lines, nil, db.Payment{
+		Status:    db.PaymentStatusPaid,
+		AmountFen: 2500,
+		OwedFen:   1200,
+	})
 
-	wantRefundable(t, a, 2, 1300)
-	wantRefund(t, a, units(0, 1), 1000)
-	wantRefund(t, a, units(0, 1), 300)
+	wantRefundable(t, account, 2, 1300)
+	wantRefund(t, account, units(0, 1), 1000)
+	wantRefund(t, account, units(0, 1), 300)
 	wantRefundable(t, full, 2, 2000) // whose lines were copied
 }
 
 func TestUnpaidOrderHasNothingToRefund(t *testing.T) {
 	t.Parallel()
 	lines := paid(0, line(2, 1000, 0)).Lines
-	a := order.NewAccount(db.Order{}, lines, nil, db.Payment{Status: db.PaymentStatusPending, AmountFen: 2000})
+	account := order.NewAccount(db.Order{}, lines, nil, db.Payment{Status: db.PaymentStatusPending, AmountFen: 2000})
 
-	wantRefundable(t, a, 0, 0)
-	wantRefund(t, a, units(0, 2), 0)
+	wantRefundable(t, account, 0, 0)
+	wantRefund(t, account, units(0, 2), 0)
 }
 
-func TestAfterClaimsCountsOnlyOpenClaims(t *testing.T) {
+func TestLessOpenAfterSalesCountsOnlyOpenOnes(t *testing.T) {
 	t.Parallel()
 	for status, left := range map[db.AfterSaleStatus]int{
 		db.AfterSaleStatusApplied:        1,
@@ -159,22 +163,26 @@ func TestAfterClaimsCountsOnlyOpenClaims(t *testing.T) {
 	} {
 		t.Run(string(status), func(t *testing.T) {
 			t.Parallel()
-			a := paid(0, line(3, 1000, 0))
-			a.AfterSales = []db.AfterSale{{Status: status, ItemIDs: []uuid.UUID{lineID(0)}, Quantities: []int{2}, AmountFen: 2000}}
+			account := paid(0, line(3, 1000, 0))
+			account.AfterSales = []db.AfterSale{{
+				Status: status, ItemIDs: []uuid.UUID{lineID(0)}, Quantities: []int{2}, AmountFen: 2000,
+			}}
 
-			wantRefundable(t, a.LessOpenAfterSales(), left, int64(left)*1000)
-			wantRefundable(t, a, 3, 3000)
+			wantRefundable(t, account.LessOpenAfterSales(), left, int64(left)*1000)
+			wantRefundable(t, account, 3, 3000)
 		})
 	}
 }
 
-func TestAfterClaimsOnUnitsRefundedMeanwhile(t *testing.T) {
+func TestLessOpenAfterSalesOnUnitsRefundedMeanwhile(t *testing.T) {
 	t.Parallel()
-	a := paid(0, line(3, 1000, 0))
-	a.AfterSales = []db.AfterSale{{Status: db.AfterSaleStatusApplied, ItemIDs: []uuid.UUID{lineID(0)}, Quantities: []int{2}, AmountFen: 2000}}
-	wantRefund(t, a, units(0, 2), 2000)
+	account := paid(0, line(3, 1000, 0))
+	account.AfterSales = []db.AfterSale{{
+		Status: db.AfterSaleStatusApplied, ItemIDs: []uuid.UUID{lineID(0)}, Quantities: []int{2}, AmountFen: 2000,
+	}}
+	wantRefund(t, account, units(0, 2), 2000)
 
-	wantRefundable(t, a.LessOpenAfterSales(), 0, 0)
+	wantRefundable(t, account.LessOpenAfterSales(), 0, 0)
 }
 
 func drawAccount(t *rapid.T) *order.Account {
@@ -188,31 +196,33 @@ func drawAccount(t *rapid.T) *order.Account {
 }
 
 // drawUnits returns some of one line's remaining units, and the line's index.
-func drawUnits(t *rapid.T, a *order.Account) ([]order.Units, int) {
-	u := rapid.SampledFrom(a.Remaining()).Draw(t, "line")
+func drawUnits(t *rapid.T, account *order.Account) ([]order.Units, int) {
+	u := rapid.SampledFrom(account.Remaining()).Draw(t, "line")
 	u.Quantity = rapid.IntRange(1, u.Quantity).Draw(t, "units")
-	return []order.Units{u}, slices.IndexFunc(a.Lines, func(l db.OrderItem) bool { return l.ID == u.LineID })
+	return []order.Units{u}, slices.IndexFunc(account.Lines, func(l db.OrderItem) bool { return l.ID == u.LineID })
 }
 
 func TestRefundsInAnyPartsFollowTheRunningTotal(t *testing.T) {
 	t.Parallel()
 	proptest.Check(t, func(t *rapid.T) {
-		a := drawAccount(t)
-		back := make([]int64, len(a.Lines))
-		for len(a.Remaining()) > 0 {
-			list, i := drawUnits(t, a)
-			fen, refused := a.Refund(list)
-			back[i] += fen
-			if len(a.Remaining()) == 0 {
-				back[i] -= a.Order.DeliveryFeeFen
+		account := drawAccount(t)
+		refunded := make([]int64, len(account.Lines))
+		for len(account.Remaining()) > 0 {
+			list, i := drawUnits(t, account)
+			fen, refused := account.Refund(list)
+			refunded[i] += fen
+			if len(account.Remaining()) == 0 {
+				refunded[i] -= account.Order.DeliveryFeeFen
 			}
-			l := a.Lines[i]
-			if want := order.PaidFor(l) * int64(l.RefundedQty) / int64(l.Quantity); back[i] != want || refused != nil {
-				t.Fatalf("%d of %d units have brought back %d, %v; want %d", l.RefundedQty, l.Quantity, back[i], refused, want)
+			l := account.Lines[i]
+			want := order.PaidFor(l) * int64(l.RefundedQty) / int64(l.Quantity)
+			if refunded[i] != want || refused != nil {
+				t.Fatalf("%d of %d units have brought back %d, %v; want %d",
+					l.RefundedQty, l.Quantity, refunded[i], refused, want)
 			}
 		}
-		if a.RetainedFen != 0 {
-			t.Fatalf("%d fen are still held", a.RetainedFen)
+		if account.RetainedFen != 0 {
+			t.Fatalf("%d fen are still retained", account.RetainedFen)
 		}
 	})
 }

@@ -16,34 +16,43 @@ const maxSearchLength = 100
 
 var orderNoOrEnding = regexp.MustCompile(`^(\d{24}|\d{6})$`)
 
-// A AfterSaleFilter narrows a list of after-sales.
+// An AfterSaleFilter narrows a list of after-sales.
 type AfterSaleFilter struct {
 	Status *db.AfterSaleStatus
 	// Search is an order's number or its last six digits; or else a part of the customer's words or of a line's name.
 	Search string
 }
 
-// A AfterSalePage is some of the after-sales that a filter finds, newest first.
+// An AfterSalePage is some of the after-sales that a filter finds, newest first.
 type AfterSalePage struct {
 	AfterSales []db.AfterSale
 	// Count returns how many there are on all pages.
 	Count func() (int64, error)
 }
 
-// ListAfterSales returns up to limit of the after-sales that the actor may see and the filter finds, of those whose ids come before one.
-func ListAfterSales(ctx context.Context, env *shop.Env, by shop.Actor, f AfterSaleFilter, before uuid.UUID, limit int) (AfterSalePage, error) {
+// ListAfterSales returns up to limit of the after-sales that the actor may see and the filter finds. Only ids less
+// than before are listed.
+func ListAfterSales(
+	ctx context.Context, env *shop.Env, by shop.Actor, filter AfterSaleFilter, before uuid.UUID, limit int,
+) (AfterSalePage, error) {
 	q := env.CustomPlanDB()
-	search := strings.TrimSpace(f.Search)
+	search := strings.TrimSpace(filter.Search)
 	if search == "" {
-		claims, err := q.AfterSaleList(ctx, db.AfterSaleListParams{UserID: by.Scope(), Status: f.Status, Before: before, MaxRows: limit})
+		afterSales, err := q.AfterSaleList(ctx, db.AfterSaleListParams{
+			UserID:  by.Scope(),
+			Status:  filter.Status,
+			Before:  before,
+			MaxRows: limit,
+		})
 		count := func() (int64, error) {
-			return q.AfterSaleCount(ctx, db.AfterSaleCountParams{UserID: by.Scope(), Status: f.Status})
+			return q.AfterSaleCount(ctx, db.AfterSaleCountParams{UserID: by.Scope(), Status: filter.Status})
 		}
-		return AfterSalePage{claims, count}, err
+		return AfterSalePage{afterSales, count}, err
 	}
 
-	terms := db.AfterSaleSearchParams{UserID: by.Scope(), Status: f.Status, Before: before, MaxRows: limit}
-	if number := strings.TrimPrefix(digits(search), "#"); orderNoOrEnding.MatchString(number) {
+	terms := db.AfterSaleSearchParams{UserID: by.Scope(), Status: filter.Status, Before: before, MaxRows: limit}
+	number := strings.TrimPrefix(normalizeNumber(search), "#")
+	if orderNoOrEnding.MatchString(number) {
 		terms.Number = &number
 	} else {
 		terms.Pattern = new(hanzi.Pattern(search, maxSearchLength))
@@ -52,6 +61,6 @@ func ListAfterSales(ctx context.Context, env *shop.Env, by shop.Actor, f AfterSa
 	if err != nil {
 		return AfterSalePage{}, err
 	}
-	claims, err := q.AfterSalesByID(ctx, found.IDs)
-	return AfterSalePage{claims, func() (int64, error) { return found.Total, nil }}, err
+	afterSales, err := q.AfterSalesByID(ctx, found.IDs)
+	return AfterSalePage{afterSales, func() (int64, error) { return found.Total, nil }}, err
 }

@@ -9,7 +9,9 @@ import (
 	"larder/internal/shop"
 )
 
-var errStale = shop.Refuse(shop.StaleVersion, "订单已有变动，请刷新后重试", "This order has changed since. Reload it and try again.").At("version")
+var errStale = shop.Refuse(shop.StaleVersion,
+	"订单已有变动，请刷新后重试",
+	"This order has changed since. Reload it and try again.").At("version")
 
 // CheckVersion refuses an order that has been edited, or has moved on, since it had the version given, if one is.
 func CheckVersion(o db.Order, version *int) error {
@@ -29,8 +31,8 @@ func SaveEdit(ctx context.Context, tx *shop.Tx, o *db.Order) error {
 	})
 }
 
-// RecordBatchSwap records that a locked order has lost units of a batch to others. It
-// gets a new version, since a packer's ticket that names the old batch is wrong now.
+// RecordBatchSwap records that a locked order has had units reallocated from one batch to others. It
+// gets a new version, since a packing slip that names the old batch is wrong now.
 func RecordBatchSwap(ctx context.Context, tx *shop.Tx, o *db.Order, fromBatchNo string) error {
 	if err := SaveEdit(ctx, tx, o); err != nil {
 		return err
@@ -38,7 +40,7 @@ func RecordBatchSwap(ctx context.Context, tx *shop.Tx, o *db.Order, fromBatchNo 
 	return AddToTimeline(ctx, tx, *o, TimelineEntry{Kind: db.OrderEventKindBatchSwapped, Note: &fromBatchNo})
 }
 
-// Anonymise takes the person out of a customer's locked orders and their after-sales.
+// Anonymise erases the personal data in a customer's locked orders and their after-sales.
 func Anonymise(ctx context.Context, tx *shop.Tx, customerID uuid.UUID) error {
 	return tx.OrdersAnonymise(ctx, customerID)
 }

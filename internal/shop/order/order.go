@@ -19,7 +19,7 @@ import (
 	"larder/internal/shop/audit"
 )
 
-// Channel is where PostgreSQL announces a change to an order, with its id as the payload.
+// Channel is where PostgreSQL notifies listeners of a change to an order, with its id as the payload.
 const Channel = "order"
 
 // ErrNoOrder refuses an order that does not exist, or is another customer's.
@@ -30,9 +30,14 @@ var StateMachine = shop.StateMachine[db.OrderStatus]{
 	Name:    "order",
 	Refusal: shop.Refuse(shop.WrongState, "订单当前不能这样操作", "This cannot be done to the order in its present state."),
 	Moves: map[db.OrderStatus][]db.OrderStatus{
-		db.OrderStatusCreated:    {db.OrderStatusPaid, db.OrderStatusCancelled},
-		db.OrderStatusPaid:       {db.OrderStatusPacked, db.OrderStatusCancelled},
-		db.OrderStatusPacked:     {db.OrderStatusDelivering, db.OrderStatusDelivered, db.OrderStatusPaid, db.OrderStatusCancelled},
+		db.OrderStatusCreated: {db.OrderStatusPaid, db.OrderStatusCancelled},
+		db.OrderStatusPaid:    {db.OrderStatusPacked, db.OrderStatusCancelled},
+		db.OrderStatusPacked: {
+			db.OrderStatusDelivering,
+			db.OrderStatusDelivered,
+			db.OrderStatusPaid,
+			db.OrderStatusCancelled,
+		},
 		db.OrderStatusDelivering: {db.OrderStatusDelivered, db.OrderStatusCancelled},
 		db.OrderStatusDelivered:  {db.OrderStatusCompleted},
 	},
@@ -57,12 +62,15 @@ func Lock(ctx context.Context, tx *shop.Tx, orderNo string) (db.Order, error) {
 }
 
 // Change runs work on a locked order, in a transaction of its own, and returns the order as work left it.
-func Change(ctx context.Context, env *shop.Env, by shop.Actor, orderNo string, work func(*shop.Tx, *db.Order) error) (db.Order, error) {
+func Change(
+	ctx context.Context, env *shop.Env, by shop.Actor, orderNo string, work func(*shop.Tx, *db.Order) error,
+) (db.Order, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.Order, error) {
 		o, err := Lock(ctx, tx, orderNo)
-		if err == nil {
-			err = work(tx, &o)
+		if err != nil {
+			return o, err
 		}
+		err = work(tx, &o)
 		return o, err
 	})
 }
@@ -72,19 +80,30 @@ func Move(ctx context.Context, tx *shop.Tx, o *db.Order, to db.OrderStatus, at t
 	if err := StateMachine.Move(&o.Status, to); err != nil {
 		return err
 	}
-	*map[db.OrderStatus]**time.Time{
-		db.OrderStatusPaid:       &o.PaidAt,
-		db.OrderStatusPacked:     &o.PackedAt,
-		db.OrderStatusDelivering: &o.DispatchedAt,
-		db.OrderStatusDelivered:  &o.DeliveredAt,
-		db.OrderStatusCompleted:  &o.CompletedAt,
-		db.OrderStatusCancelled:  &o.CancelledAt,
-	}[to] = &at
+	setStatusTime(o, at)
 	if err := saveStatus(ctx, tx, o); err != nil {
 		return err
 	}
 	// Each status has a kind of entry of the same name.
 	return AddToTimeline(ctx, tx, *o, TimelineEntry{Kind: db.OrderEventKind(to), Note: o.CancelReason})
+}
+
+// setStatusTime records when an order reached the status that it has.
+func setStatusTime(o *db.Order, at time.Time) {
+	switch o.Status {
+	case db.OrderStatusPaid:
+		o.PaidAt = &at
+	case db.OrderStatusPacked:
+		o.PackedAt = &at
+	case db.OrderStatusDelivering:
+		o.DispatchedAt = &at
+	case db.OrderStatusDelivered:
+		o.DeliveredAt = &at
+	case db.OrderStatusCompleted:
+		o.CompletedAt = &at
+	case db.OrderStatusCancelled:
+		o.CancelledAt = &at
+	}
 }
 
 // saveStatus writes a locked order's status and times, under a new version.
@@ -103,14 +122,20 @@ func SetAwaitingReturn(ctx context.Context, tx *shop.Tx, o *db.Order, awaiting b
 	return tx.OrderAwaitingReturnSet(ctx, db.OrderAwaitingReturnSetParams{ID: o.ID, AwaitingReturn: awaiting})
 }
 
-// Audit records that staff took an order on from the status before. Details may be nil.
-func Audit(ctx context.Context, tx *shop.Tx, action string, before db.OrderStatus, o db.Order, reason string, details any) error {
+// Audit records what staff did to an order, with its status before and after. Details may be nil.
+func Audit(
+	ctx context.Context, tx *shop.Tx, action string, before db.OrderStatus, o db.Order, reason string, details any,
+) error {
 	type state struct {
 		Status  db.OrderStatus `json:"status"`
 		Details any            `json:"details,omitempty"`
 	}
 	return audit.Record(ctx, tx, audit.Entry{
-		Action: action, Target: audit.Target("order", o.OrderNo), Before: state{Status: before}, After: state{o.Status, details}, Reason: reason,
+		Action: action,
+		Target: audit.Target("order", o.OrderNo),
+		Before: state{Status: before},
+		After:  state{o.Status, details},
+		Reason: reason,
 	})
 }
 
@@ -121,10 +146,16 @@ func Lines(ctx context.Context, q *db.Queries, orderID uuid.UUID) ([]db.OrderIte
 
 // SaveLines writes what has been packed and refunded of a locked order's lines.
 func SaveLines(ctx context.Context, tx *shop.Tx, lines []db.OrderItem) error {
-	for _, l := range lines {
-		if err := tx.OrderItemSave(ctx, db.OrderItemSaveParams{
-			OrderID: l.OrderID, ID: l.ID, RefundedQty: l.RefundedQty, PackedQty: l.PackedQty, Grams: l.Grams, ShortFen: l.ShortFen,
-		}); err != nil {
+	for _, line := range lines {
+		row := db.OrderItemSaveParams{
+			OrderID:     line.OrderID,
+			ID:          line.ID,
+			RefundedQty: line.RefundedQty,
+			PackedQty:   line.PackedQty,
+			Grams:       line.Grams,
+			ShortFen:    line.ShortFen,
+		}
+		if err := tx.OrderItemSave(ctx, row); err != nil {
 			return err
 		}
 	}

@@ -11,15 +11,17 @@ import (
 )
 
 const (
-	// A weight further than this from the promise is more likely a slip than a cut.
-	doubtPercent = 30
-	maxGrams     = 100_000_000
+	// A weight further than this from the promise is more likely a typing error than real, so it needs confirming.
+	tolerancePercent = 30
+	maxGrams         = 100_000_000
 )
 
 var (
-	errNotPacked  = shop.Refuse(shop.WrongState, "只有已打包、未出店的订单才能拆包", "Only a packed order that has not left the shop can be unpacked.")
-	errNotWeighed = shop.Refuse(shop.Invalid, "该商品无需称重", "Nothing on this line is to be weighed.")
-	errOddWeight  = shop.Refuse(shop.NeedsConfirmation, "称重 %d 克，与应有的 %d 克相差较大，请确认",
+	errNotPacked = shop.Refuse(shop.WrongState,
+		"只有已打包、未出店的订单才能拆包",
+		"Only a packed order that has not left the shop can be unpacked.")
+	errNotWeighed     = shop.Refuse(shop.Invalid, "该商品无需称重", "Nothing on this line is to be weighed.")
+	errUnlikelyWeight = shop.Refuse(shop.NeedsConfirmation, "称重 %d 克，与应有的 %d 克相差较大，请确认",
 		"The scale reads %d g where %d g were promised. Please confirm.")
 )
 
@@ -39,45 +41,54 @@ type Packing struct {
 	Confirmed bool
 }
 
-// Pack notes on the lines what went into the parcel, and returns what goes back
+// Pack records on the lines what went into the parcel, and returns what goes back
 // for missing units and short weight. Extra weight is never charged.
-func (a *Account) Pack(p Packing) (fen int64, err error) {
-	a.takeWithUnassigned(func() { fen, err = a.pack(p) })
+func (a *Account) Pack(packing Packing) (fen int64, err error) {
+	a.takeWithUnassigned(func() { fen, err = a.pack(packing) })
 	return a.Offset(fen), err
 }
 
-func (a *Account) pack(p Packing) (int64, error) {
-	fen, refused := a.Refund(p.Missing)
+func (a *Account) pack(packing Packing) (int64, error) {
+	fen, refused := a.Refund(packing.Missing)
 	if len(refused) > 0 {
 		return 0, refused.At("missing")
 	}
-	grams, err := a.checkWeights(p)
+	grams, err := a.checkWeights(packing)
 	if err != nil {
 		return 0, err
 	}
 	for i := range a.Lines {
 		line := &a.Lines[i]
-		fen += a.take(packLine(line, grams[line.ID]))
+		shortFen := packLine(line, grams[line.ID])
+		fen += a.take(shortFen)
 	}
 	return fen, nil
 }
 
 // checkWeights returns the grams by the id of their line.
-func (a *Account) checkWeights(p Packing) (map[uuid.UUID]*int, error) {
+func (a *Account) checkWeights(packing Packing) (map[uuid.UUID]*int, error) {
 	var c shop.Check
 	grams := map[uuid.UUID]*int{}
-	for i, w := range p.Weights {
-		line := a.line(w.LineID)
-		if !c.That(line != nil, ErrNoLine, "weights", i, "lineId") ||
-			!c.That(line.UnitGrams != nil && line.RefundedQty < line.Quantity, errNotWeighed, "weights", i, "lineId") ||
-			!c.That(grams[line.ID] == nil, errLineTwice, "weights", i, "lineId") ||
-			!c.Int(w.Grams, 1, maxGrams, "weights", i, "grams") {
+	for i, weight := range packing.Weights {
+		line := a.line(weight.LineID)
+		if !c.That(line != nil, ErrNoLine, "weights", i, "lineId") {
+			continue
+		}
+		weighable := line.UnitGrams != nil && line.RefundedQty < line.Quantity
+		if !c.That(weighable, errNotWeighed, "weights", i, "lineId") {
+			continue
+		}
+		if !c.That(grams[line.ID] == nil, errLineTwice, "weights", i, "lineId") {
+			continue
+		}
+		if !c.Int(weight.Grams, 1, maxGrams, "weights", i, "grams") {
 			continue
 		}
 		promised := *line.UnitGrams * (line.Quantity - line.RefundedQty)
-		off := max(w.Grams-promised, promised-w.Grams)
-		c.That(p.Confirmed || off*100 <= promised*doubtPercent, errOddWeight.With(w.Grams, promised), "weights", i, "grams")
-		grams[line.ID] = &w.Grams
+		deviation := max(weight.Grams-promised, promised-weight.Grams)
+		accepted := packing.Confirmed || deviation*100 <= promised*tolerancePercent
+		c.That(accepted, errUnlikelyWeight.With(weight.Grams, promised), "weights", i, "grams")
+		grams[line.ID] = &weight.Grams
 	}
 	return grams, c.Err()
 }
@@ -87,15 +98,17 @@ func (a *Account) checkWeights(p Packing) (map[uuid.UUID]*int, error) {
 func packLine(line *db.OrderItem, grams *int) (shortFen int64) {
 	units := line.Quantity - line.RefundedQty
 	paid := PaidFor(*line) - money.Portion(PaidFor(*line), int64(line.RefundedQty), int64(line.Quantity))
-	held := refundFor(*line, line.Quantity) - refundFor(*line, line.RefundedQty)
+	refundable := refundFor(*line, line.Quantity) - refundFor(*line, line.RefundedQty)
 	worth := paid
 	if grams != nil {
 		promised := int64(*line.UnitGrams * units)
 		worth = money.Portion(paid, min(int64(*grams), promised), promised)
 	}
-	kept := min(held, worth)
-	line.PackedQty, line.Grams, line.ShortFen = &units, grams, paid-kept
-	return held - kept
+	retained := min(refundable, worth)
+	line.PackedQty = &units
+	line.Grams = grams
+	line.ShortFen = paid - retained
+	return refundable - retained
 }
 
 // Unpack takes a locked, packed order back to paid. Refunds stand, and the units that were missing stay so.

@@ -23,32 +23,32 @@ func weighs(i, grams int) []order.Weight { return []order.Weight{{LineID: lineID
 func TestPack(t *testing.T) {
 	t.Parallel()
 	for name, tt := range map[string]struct {
-		packing    order.Packing
-		packed     int
-		back, kept int64
+		packing        order.Packing
+		packed         int
+		back, retained int64
 	}{
 		"not weighed":              {order.Packing{}, 2, 0, 7460},
 		"exact":                    {order.Packing{Weights: weighs(0, 1000)}, 2, 0, 7460},
 		"short":                    {order.Packing{Weights: weighs(0, 930)}, 2, 523, 6937},
 		"over":                     {order.Packing{Weights: weighs(0, 1060)}, 2, 0, 7460},
-		"just short of doubt":      {order.Packing{Weights: weighs(0, 700)}, 2, 2238, 5222},
+		"at the tolerance":         {order.Packing{Weights: weighs(0, 700)}, 2, 2238, 5222},
 		"far short, and confirmed": {order.Packing{Weights: weighs(0, 93), Confirmed: true}, 2, 6767, 693},
 		"one missing":              {order.Packing{Missing: units(0, 1)}, 1, 3730, 3730},
 		"one missing, one short":   {order.Packing{Missing: units(0, 1), Weights: weighs(0, 465)}, 1, 3730 + 262, 3468},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			a := paid(0, pork())
+			account := paid(0, pork())
 
-			if got, err := a.Pack(tt.packing); got != tt.back || err != nil {
+			if got, err := account.Pack(tt.packing); got != tt.back || err != nil {
 				t.Fatalf("Pack = %d, %v; want %d", got, err, tt.back)
 			}
 
-			if got := *a.Lines[0].PackedQty; got != tt.packed {
+			if got := *account.Lines[0].PackedQty; got != tt.packed {
 				t.Errorf("%d units packed, want %d", got, tt.packed)
 			}
-			wantRefundable(t, a, tt.packed, tt.kept)
-			wantRefund(t, a, a.Remaining(), tt.kept)
+			wantRefundable(t, account, tt.packed, tt.retained)
+			wantRefund(t, account, account.Remaining(), tt.retained)
 		})
 	}
 }
@@ -79,65 +79,65 @@ func TestPackRefuses(t *testing.T) {
 func TestEverythingPaidComesBackHoweverItWasPacked(t *testing.T) {
 	t.Parallel()
 	proptest.Check(t, func(t *rapid.T) {
-		a := drawAccount(t)
+		account := drawAccount(t)
 		// More than was paid, so that the cap cannot hide a fen too many.
 		const spare = 1000
-		a.RetainedFen += spare
+		account.RetainedFen += spare
 
-		if got := packAndRefundAll(t, a); got != a.Order.TotalFen || a.RetainedFen != spare {
-			t.Fatalf("%d came back of %d, and %d is held", got, a.Order.TotalFen, a.RetainedFen-spare)
+		if got := packAndRefundAll(t, account); got != account.Order.TotalFen || account.RetainedFen != spare {
+			t.Fatalf("%d came back of %d, and %d is retained", got, account.Order.TotalFen, account.RetainedFen-spare)
 		}
 	})
 }
 
-func TestNoMoreComesBackThanIsHeld(t *testing.T) {
+func TestNoMoreComesBackThanIsRetained(t *testing.T) {
 	t.Parallel()
 	proptest.Check(t, func(t *rapid.T) {
-		a := drawAccount(t)
-		held := rapid.Int64Range(0, a.RetainedFen).Draw(t, "held")
-		a.RetainedFen = held
+		account := drawAccount(t)
+		retained := rapid.Int64Range(0, account.RetainedFen).Draw(t, "held")
+		account.RetainedFen = retained
 
-		if got := packAndRefundAll(t, a); got != held || a.RetainedFen != 0 {
-			t.Fatalf("%d came back of %d, and %d is held", got, held, a.RetainedFen)
+		if got := packAndRefundAll(t, account); got != retained || account.RetainedFen != 0 {
+			t.Fatalf("%d came back of %d, and %d is retained", got, retained, account.RetainedFen)
 		}
 	})
 }
 
 // packAndRefundAll perhaps refunds some units, packs with any shortfall, and
 // refunds the rest in any parts. It returns what came back in all.
-func packAndRefundAll(t *rapid.T, a *order.Account) (back int64) {
+func packAndRefundAll(t *rapid.T, account *order.Account) (back int64) {
 	add := func(fen int64, err error) {
-		if fen < 0 || a.RetainedFen < 0 || err != nil {
-			t.Fatalf("%d came back, leaving %d: %v", fen, a.RetainedFen, err)
+		if fen < 0 || account.RetainedFen < 0 || err != nil {
+			t.Fatalf("%d came back, leaving %d: %v", fen, account.RetainedFen, err)
 		}
 		back += fen
 	}
 	refundSome := func() {
-		list, i := drawUnits(t, a)
-		quantity, offered := a.Refundable(list[0].LineID)
-		fen, refused := a.Refund(list)
+		list, i := drawUnits(t, account)
+		quantity, offered := account.Refundable(list[0].LineID)
+		fen, refused := account.Refund(list)
 		add(fen, refused.Err())
-		if len(a.Remaining()) > 0 && (fen > offered || list[0].Quantity == quantity && fen != offered) {
+		if len(account.Remaining()) > 0 && (fen > offered || list[0].Quantity == quantity && fen != offered) {
 			t.Fatalf("line %d offered %d for %d units, and gave %d for %d", i, offered, quantity, fen, list[0].Quantity)
 		}
 	}
 
 	// An order that is unpacked is packed again.
 	for range rapid.IntRange(1, 3).Draw(t, "packings") {
-		if len(a.Remaining()) > 0 && rapid.Bool().Draw(t, "refund before packing") {
+		if len(account.Remaining()) > 0 && rapid.Bool().Draw(t, "refund before packing") {
 			refundSome()
 		}
-		add(a.Pack(drawPacking(t, a)))
+		add(account.Pack(drawPacking(t, account)))
 	}
-	for len(a.Remaining()) > 0 {
+	for len(account.Remaining()) > 0 {
 		refundSome()
 	}
 	return back
 }
 
-func drawPacking(t *rapid.T, a *order.Account) order.Packing {
+func drawPacking(t *rapid.T, account *order.Account) order.Packing {
 	packing := order.Packing{Confirmed: true}
-	for i, l := range a.Lines {
+	for i, l := range account.Lines {
 		left := l.Quantity - l.RefundedQty
 		missing := rapid.IntRange(0, left).Draw(t, "missing")
 		if missing > 0 {

@@ -15,9 +15,11 @@ const (
 	maxPauseMinutes = 24 * 60
 )
 
-// UpdateRules lets edit change what one customer may hold unpaid, and what follows their lapses.
+// UpdateRules lets edit change how much one customer may have unpaid, and the pause that follows their lapses.
 // Orders that have been placed, and pauses that have begun, stand.
-func UpdateRules(ctx context.Context, env *shop.Env, by shop.Actor, version *int, edit func(*db.OrderRule)) (db.OrderRule, error) {
+func UpdateRules(
+	ctx context.Context, env *shop.Env, by shop.Actor, version *int, edit func(*db.OrderRule),
+) (db.OrderRule, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.OrderRule, error) {
 		before, err := tx.OrderRulesLock(ctx)
 		if err != nil {
@@ -26,30 +28,35 @@ func UpdateRules(ctx context.Context, env *shop.Env, by shop.Actor, version *int
 		if err := shop.CheckVersion(version, before.Version); err != nil {
 			return before, err
 		}
-		r := before
-		edit(&r)
-		if err := checkRules(r); err != nil {
+		rules := before
+		edit(&rules)
+		if err := checkRules(rules); err != nil {
 			return before, err
 		}
 		after, err := tx.OrderRulesSave(ctx, db.OrderRulesSaveParams{
-			UnpaidOrders: r.UnpaidOrders, UnpaidUnits: r.UnpaidUnits,
-			UnpaidProductUnits: r.UnpaidProductUnits, UnpaidProductPercent: r.UnpaidProductPercent,
-			LapsesBeforePause: r.LapsesBeforePause, PauseMinutes: r.PauseMinutes,
+			UnpaidOrders: rules.UnpaidOrders, UnpaidUnits: rules.UnpaidUnits,
+			UnpaidProductUnits: rules.UnpaidProductUnits, UnpaidProductPercent: rules.UnpaidProductPercent,
+			LapsesBeforePause: rules.LapsesBeforePause, PauseMinutes: rules.PauseMinutes,
 		})
 		if err != nil {
 			return before, err
 		}
-		return after, audit.Record(ctx, tx, audit.Entry{Action: "orderRulesUpdate", Target: "orderRules:unpaid", Before: before, After: after})
+		return after, audit.Record(ctx, tx, audit.Entry{
+			Action: "orderRulesUpdate",
+			Target: "orderRules:unpaid",
+			Before: before,
+			After:  after,
+		})
 	})
 }
 
-func checkRules(r db.OrderRule) error {
+func checkRules(rules db.OrderRule) error {
 	var c shop.Check
-	c.Int(r.UnpaidOrders, 1, maxUnpaidOrders, "unpaidOrders")
-	c.Int(r.UnpaidUnits, 1, shop.MaxQuantity, "unpaidUnits")
-	c.Int(r.UnpaidProductUnits, 1, shop.MaxQuantity, "unpaidProductUnits")
-	c.Int(r.UnpaidProductPercent, 0, 100, "unpaidProductPercent")
-	c.Int(r.LapsesBeforePause, 1, maxLapses, "lapsesBeforePause")
-	c.Int(r.PauseMinutes, 0, maxPauseMinutes, "pauseMinutes")
+	c.Int(rules.UnpaidOrders, 1, maxUnpaidOrders, "unpaidOrders")
+	c.Int(rules.UnpaidUnits, 1, shop.MaxQuantity, "unpaidUnits")
+	c.Int(rules.UnpaidProductUnits, 1, shop.MaxQuantity, "unpaidProductUnits")
+	c.Int(rules.UnpaidProductPercent, 0, 100, "unpaidProductPercent")
+	c.Int(rules.LapsesBeforePause, 1, maxLapses, "lapsesBeforePause")
+	c.Int(rules.PauseMinutes, 0, maxPauseMinutes, "pauseMinutes")
 	return c.Err()
 }

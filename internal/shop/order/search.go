@@ -36,7 +36,7 @@ type Filter struct {
 	Unshipped *Unshipped
 }
 
-// Unshipped describes the orders that are still in the shop, and of whose payment the shop keeps something.
+// Unshipped describes the orders that are still in the shop, and have not been refunded in full.
 type Unshipped struct {
 	// PaidBy is the latest time of payment.
 	PaidBy time.Time
@@ -61,29 +61,57 @@ type Page struct {
 	Count func() (int64, error)
 }
 
-// List returns up to limit of the orders that the actor may see and the filter finds, of those whose ids come before one.
-func List(ctx context.Context, env *shop.Env, by shop.Actor, f Filter, before uuid.UUID, limit int) (Page, error) {
-	var err error
-	if f.CustomerID, err = by.CustomerFilter(f.CustomerID); err != nil {
+// List returns up to limit of the orders that the actor may see and the filter finds. Only ids less than before
+// are listed.
+func List(ctx context.Context, env *shop.Env, by shop.Actor, filter Filter, before uuid.UUID, limit int) (Page, error) {
+	customerID, err := by.CustomerFilter(filter.CustomerID)
+	if err != nil {
 		return Page{}, err
 	}
+	filter.CustomerID = customerID
+
 	// The everyday lists each have queries that suit them.
+	anyOrFinalStatus := filter.Status == nil || len(StateMachine.Moves[*filter.Status]) == 0
 	switch {
-	case f == Filter{Status: f.Status}:
-		found, err := env.CustomPlanDB().OrderList(ctx, db.OrderListParams{Status: f.Status, Before: before, MaxRows: limit})
-		return Page{found, func() (int64, error) { return env.DB.OrderCount(ctx, f.Status) }}, err
-	case f == Filter{Status: f.Status, CustomerID: f.CustomerID}:
-		found, err := env.DB.OrderListByUser(ctx, db.OrderListByUserParams{UserID: *f.CustomerID, Status: f.Status, Before: before, MaxRows: limit})
-		return Page{found, func() (int64, error) {
-			return env.DB.OrderCountByUser(ctx, db.OrderCountByUserParams{UserID: *f.CustomerID, Status: f.Status})
-		}}, err
-	case f == Filter{Status: f.Status, ProductID: f.ProductID} && (f.Status == nil || len(StateMachine.Moves[*f.Status]) == 0):
+	case filter == Filter{Status: filter.Status}:
+		return listByStatus(ctx, env, db.OrderListParams{Status: filter.Status, Before: before, MaxRows: limit})
+	case filter == Filter{Status: filter.Status, CustomerID: filter.CustomerID}:
+		terms := db.OrderListByUserParams{UserID: *filter.CustomerID, Status: filter.Status, Before: before, MaxRows: limit}
+		return listByCustomer(ctx, env, terms)
+	case filter == Filter{Status: filter.Status, ProductID: filter.ProductID} && anyOrFinalStatus:
+		terms := db.OrderSearchByProductParams{
+			ProductID: *filter.ProductID,
+			Status:    filter.Status,
+			Before:    before,
+			MaxRows:   limit,
+		}
 		return search(ctx, env, func(q *db.Queries) (db.OrderSearchRow, error) {
-			found, err := q.OrderSearchByProduct(ctx, db.OrderSearchByProductParams{ProductID: *f.ProductID, Status: f.Status, Before: before, MaxRows: limit})
+			found, err := q.OrderSearchByProduct(ctx, terms)
 			return db.OrderSearchRow(found), err
 		})
 	}
-	terms, err := f.terms(env)
+	return listByFilter(ctx, env, by, filter, before, limit)
+}
+
+func listByStatus(ctx context.Context, env *shop.Env, terms db.OrderListParams) (Page, error) {
+	found, err := env.CustomPlanDB().OrderList(ctx, terms)
+	count := func() (int64, error) { return env.DB.OrderCount(ctx, terms.Status) }
+	return Page{found, count}, err
+}
+
+func listByCustomer(ctx context.Context, env *shop.Env, terms db.OrderListByUserParams) (Page, error) {
+	found, err := env.DB.OrderListByUser(ctx, terms)
+	count := func() (int64, error) {
+		return env.DB.OrderCountByUser(ctx, db.OrderCountByUserParams{UserID: terms.UserID, Status: terms.Status})
+	}
+	return Page{found, count}, err
+}
+
+// listByFilter serves any filter.
+func listByFilter(
+	ctx context.Context, env *shop.Env, by shop.Actor, filter Filter, before uuid.UUID, limit int,
+) (Page, error) {
+	terms, err := filter.terms(env)
 	if err != nil {
 		return Page{}, err
 	}
@@ -92,7 +120,7 @@ func List(ctx context.Context, env *shop.Env, by shop.Actor, f Filter, before uu
 	if !terms.BoundPhones {
 		terms.Phone = nil
 	}
-	if f == (Filter{Phone: f.Phone}) && terms.PhoneTail != nil {
+	if filter == (Filter{Phone: filter.Phone}) && terms.PhoneTail != nil {
 		return search(ctx, env, func(q *db.Queries) (db.OrderSearchRow, error) {
 			found, err := q.OrderSearchByPhone(ctx, db.OrderSearchByPhoneParams{
 				Phone: terms.Phone, PhoneTail: terms.PhoneTail, BoundPhones: terms.BoundPhones, Before: before, MaxRows: limit,
@@ -100,63 +128,80 @@ func List(ctx context.Context, env *shop.Env, by shop.Actor, f Filter, before uu
 			return db.OrderSearchRow(found), err
 		})
 	}
-	terms.Before, terms.MaxRows = before, limit
+	terms.Before = before
+	terms.MaxRows = limit
 	return search(ctx, env, func(q *db.Queries) (db.OrderSearchRow, error) { return q.OrderSearch(ctx, terms) })
 }
 
-func search(ctx context.Context, env *shop.Env, find func(*db.Queries) (db.OrderSearchRow, error)) (page Page, err error) {
+// search runs a query for ids, with a custom plan, and reads those orders from the same snapshot.
+func search(
+	ctx context.Context, env *shop.Env, find func(*db.Queries) (db.OrderSearchRow, error),
+) (page Page, err error) {
 	err = env.Snapshot(ctx, func(tx *shop.Tx) error {
 		if err := tx.PlanEachTime(ctx); err != nil {
 			return err
 		}
 		found, err := find(tx.Queries)
-		page.Count = func() (int64, error) { return found.Total, nil }
-		if err == nil {
-			page.Orders, err = tx.OrdersByID(ctx, found.IDs)
+		if err != nil {
+			return err
 		}
+		page.Count = func() (int64, error) { return found.Total, nil }
+		page.Orders, err = tx.OrdersByID(ctx, found.IDs)
 		return err
 	})
 	return page, err
 }
 
 func (f Filter) terms(env *shop.Env) (db.OrderSearchParams, error) {
-	start := func(day *time.Time, later int) *time.Time {
+	start := func(day *time.Time, daysLater int) *time.Time {
 		if day == nil {
 			return nil
 		}
-		return new(shop.DayStart(day.AddDate(0, 0, later), env.Zone))
+		return new(shop.DayStart(day.AddDate(0, 0, daysLater), env.Zone))
 	}
-	t := db.OrderSearchParams{
-		UserID: f.CustomerID, ProductID: f.ProductID, SlotID: f.SlotID, Status: f.Status, AwaitingReturn: f.AwaitingReturn,
-		PlacedFrom: start(f.PlacedFrom, 0), PlacedBefore: start(f.PlacedTo, 1), PaidFrom: start(f.PaidFrom, 0), PaidBefore: start(f.PaidTo, 1),
+	params := db.OrderSearchParams{
+		UserID:         f.CustomerID,
+		ProductID:      f.ProductID,
+		SlotID:         f.SlotID,
+		Status:         f.Status,
+		AwaitingReturn: f.AwaitingReturn,
+		PlacedFrom:     start(f.PlacedFrom, 0),
+		PlacedBefore:   start(f.PlacedTo, 1),
+		PaidFrom:       start(f.PaidFrom, 0),
+		PaidBefore:     start(f.PaidTo, 1),
 	}
-	if t.PlacedFrom != nil {
-		t.LeastNo, _ = shop.NumbersAround(*t.PlacedFrom)
+	if params.PlacedFrom != nil {
+		params.LeastNo, _ = shop.NumbersAround(*params.PlacedFrom)
 	}
-	if t.PlacedBefore != nil {
-		_, t.GreatestNo = shop.NumbersAround(*t.PlacedBefore)
+	if params.PlacedBefore != nil {
+		_, params.GreatestNo = shop.NumbersAround(*params.PlacedBefore)
 	}
 	if f.Late {
-		t.LateAt = new(env.Now())
+		params.LateAt = new(env.Now())
 	}
 	if u := f.Unshipped; u != nil {
-		t.UnshippedSince, t.HoursToShip, t.Now = &u.PaidBy, int(u.Allowed.Hours()), env.Now()
+		params.UnshippedSince = &u.PaidBy
+		params.HoursToShip = int(u.Allowed.Hours())
+		params.Now = env.Now()
 	}
-	if number := digits(f.Number); number != "" {
-		t.Number = &number
+	if number := normalizeNumber(f.Number); number != "" {
+		params.Number = &number
 	}
 	if batchNo := strings.TrimSpace(f.BatchNo); batchNo != "" {
-		t.BatchNo = &batchNo
+		params.BatchNo = &batchNo
 	}
 	if number, whole := phone.Parse(f.Phone); whole {
-		t.Phone, t.PhoneTail = env.Keys.Hashes(phone.WithoutExtension(number)), env.Keys.Hashes(phone.Tail(number))
+		params.Phone = env.Keys.Hashes(phone.WithoutExtension(number))
+		params.PhoneTail = env.Keys.Hashes(phone.Tail(number))
 	} else if tail, isTail := phone.ParseTail(f.Phone); isTail {
-		t.PhoneTail = env.Keys.Hashes(tail)
-	} else if digits(f.Phone) != "" {
-		return t, errBadPhone
+		params.PhoneTail = env.Keys.Hashes(tail)
+	} else if normalizeNumber(f.Phone) != "" {
+		return params, errBadPhone
 	}
-	return t, nil
+	return params, nil
 }
 
-// digits undoes what reading a number out, or an input method, does to it.
-func digits(typed string) string { return strings.Join(strings.Fields(width.Fold.String(typed)), "") }
+// normalizeNumber removes the spaces from a typed number, and turns full-width characters into ordinary ones.
+func normalizeNumber(typed string) string {
+	return strings.Join(strings.Fields(width.Fold.String(typed)), "")
+}

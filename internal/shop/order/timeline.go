@@ -9,7 +9,7 @@ import (
 	"larder/internal/shop"
 )
 
-// An TimelineEntry is a line on an order's timeline.
+// A TimelineEntry is a line on an order's timeline.
 type TimelineEntry struct {
 	Kind      db.OrderEventKind
 	Note      *string
@@ -38,13 +38,21 @@ type FieldChange struct {
 	After  string `json:"after"`
 }
 
-// AddToTimeline adds an entry to a locked order's timeline in the name of the transaction's actor, and tells those who watch the order.
-func AddToTimeline(ctx context.Context, tx *shop.Tx, o db.Order, e TimelineEntry) (err error) {
+// AddToTimeline adds an entry to a locked order's timeline in the name of the transaction's actor, and tells those
+// who watch the order.
+func AddToTimeline(ctx context.Context, tx *shop.Tx, o db.Order, entry TimelineEntry) (err error) {
 	row := db.OrderEventAddParams{
-		OrderID: o.ID, UserID: o.UserID, Kind: e.Kind, Note: e.Note, AmountFen: e.AmountFen, At: tx.Now, ActorID: tx.By.Operator(),
+		OrderID:   o.ID,
+		UserID:    o.UserID,
+		Kind:      entry.Kind,
+		Note:      entry.Note,
+		AmountFen: entry.AmountFen,
+		At:        tx.Now,
+		ActorID:   tx.By.Operator(),
 	}
-	if len(e.Changes) > 0 {
-		if row.Changes, err = json.Marshal(e.Changes); err != nil {
+	if len(entry.Changes) > 0 {
+		row.Changes, err = json.Marshal(entry.Changes)
+		if err != nil {
 			return fmt.Errorf("encode an order's changes: %w", err)
 		}
 	}
@@ -62,7 +70,8 @@ func DecodeChanges(stored []byte) (changes []FieldChange, err error) {
 	return changes, nil
 }
 
-// Acknowledge records that somebody in the shop has seen a paid order. Safe to repeat, whatever has become of the order.
+// Acknowledge records that somebody in the shop has seen a paid order. Safe to repeat, whatever has become of the
+// order.
 func Acknowledge(ctx context.Context, env *shop.Env, by shop.Actor, orderNo string) (db.Order, error) {
 	return Change(ctx, env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
 		acknowledged, err := tx.OrderIsAcknowledged(ctx, o.ID)

@@ -11,28 +11,29 @@ import (
 )
 
 // Asked about a payment, WeChat says only whether it has any refund. Once it has one, a second that
-// was made in the merchant console cannot be seen until the bill lists it. So a refund whose place
-// such a one would take waits for that bill, unless staff say that there is none.
+// was made in the merchant console cannot be seen until the bill lists it. So a refund that such an
+// outside refund might already have paid waits for that bill, unless staff confirm that there is none.
 
 // BillHour is the hour, Beijing time, from which WeChat has the bill of the day before.
 const BillHour = 10
 
-// couldBePaidTwice reports whether an unseen outside refund of a payment could have paid a debt.
-func couldBePaidTwice(p db.Payment, d OwedRefund, earlier []db.Refund) bool {
+// couldBePaidTwice reports whether an unseen outside refund of a payment could have paid an owed refund already.
+func couldBePaidTwice(p db.Payment, owed OwedRefund, earlier []db.Refund) bool {
 	if p.Method != db.PaymentMethodWechat {
 		return false
 	}
-	if d.Cause != db.RefundCauseAfterSale && d.Cause != db.RefundCausePacking {
+	if owed.Cause != db.RefundCauseAfterSale && owed.Cause != db.RefundCausePacking {
 		return false
 	}
 	return slices.ContainsFunc(earlier, func(r db.Refund) bool { return r.AcceptedAt != nil || !IsFinished(r) })
 }
 
-// holdForBill has a new refund wait for the bill of today, and be due when that is.
-func holdForBill(r *db.RefundAddParams, now time.Time) {
+// waitForBill makes a new refund wait for today's bill. It comes due when WeChat should have that bill.
+func waitForBill(r *db.RefundAddParams, now time.Time) {
 	today := shop.Day(now.In(BillZone))
 	ready := shop.DayStart(today.AddDate(0, 0, 1), BillZone).Add(BillHour * time.Hour)
-	r.AwaitedBill, r.DueAt = &today, &ready
+	r.AwaitedBill = &today
+	r.DueAt = &ready
 }
 
 // stopWaiting has the worker send those of a locked payment's refunds that wait for a bill.
@@ -51,8 +52,11 @@ func stopWaiting(ctx context.Context, tx *shop.Tx, refunds []db.Refund) error {
 // ReleaseWaitingRefunds has the worker send the refunds whose bills have been matched. No bill before first can be had.
 func ReleaseWaitingRefunds(ctx context.Context, tx *shop.Tx, first time.Time) error {
 	released, err := tx.RefundsReleaseWaiting(ctx, db.RefundsReleaseWaitingParams{FirstDay: first, Now: tx.Now})
-	if err != nil || released == 0 {
+	if err != nil {
 		return err
+	}
+	if released == 0 {
+		return nil
 	}
 	return outbox.Wake(ctx, tx, RefundQueue)
 }

@@ -45,96 +45,132 @@ func totals(lines []BillLine) (paymentsFen, refundsFen int64) {
 	return paymentsFen, refundsFen
 }
 
-// MatchBill sets a day's bill against the shop's records, line by line, and
-// files each difference. Matching a day again files none twice, and closes those that have gone.
+// MatchBill compares a day's bill with the shop's records, line by line, and records each
+// difference. Matching a day again records none twice, and resolves those that have gone.
 func MatchBill(ctx context.Context, tx *shop.Tx, b Bill) (db.Bill, error) {
-	day, lines := b.Day, b.Lines
-	start := shop.DayStart(day, BillZone)
-	end, named := start.AddDate(0, 0, 1), rows.Map(lines, func(l BillLine) string { return l.Reference })
-	if err := tx.RefundsSetBillDay(ctx, db.RefundsSetBillDayParams{DayStart: start, DayEnd: end, Named: named}); err != nil {
-		return db.Bill{}, err
-	}
-	if err := tx.UnmatchedRefundsSetBillDay(ctx, db.UnmatchedRefundsSetBillDayParams{DayStart: start, DayEnd: end, Named: named}); err != nil {
-		return db.Bill{}, err
-	}
-	entries, err := tx.BillEntries(ctx, db.BillEntriesParams{DayStart: start, DayEnd: end, Named: named})
+	references := rows.Map(b.Lines, func(line BillLine) string { return line.Reference })
+	booked, err := bookedLines(ctx, tx, b.Day, references)
 	if err != nil {
 		return db.Bill{}, err
 	}
-	row := db.BillSaveParams{Day: day, LineCount: len(lines) + len(b.Others), MatchedAt: tx.Now}
-	row.PaymentsFen, row.RefundsFen = totals(lines)
+
+	row := db.BillSaveParams{Day: b.Day, LineCount: len(b.Lines) + len(b.Others), MatchedAt: tx.Now}
+	row.PaymentsFen, row.RefundsFen = totals(b.Lines)
 	row.OtherPaymentsFen, row.OtherRefundsFen = totals(b.Others)
 	// No bill at all, for a day on which the shop traded, is more likely late than right.
-	row.Provisional = row.LineCount == 0 && len(entries) > 0
+	row.Provisional = row.LineCount == 0 && len(booked) > 0
 	bill, err := tx.BillSave(ctx, row)
 	if err != nil {
 		return bill, err
 	}
-	booked := rows.Map(entries, func(e db.BillEntriesRow) BillLine { return BillLine{e.Refund, e.Reference, e.AmountFen} })
-	found := differences(booked, lines)
-	unnoticed, err := tx.RefundsOutsideOverlooked(ctx, named)
+
+	found := differences(booked, b.Lines)
+	unnoticed, err := tx.RefundsOutsideOverlooked(ctx, references)
 	if err != nil {
 		return bill, err
 	}
-	for _, r := range unnoticed {
-		found = append(found, db.BillDifferenceAddParams{Kind: db.BillDifferenceKindRefundUnnoticed, Reference: r.RefundNo, WechatFen: r.AmountFen})
+	for _, refund := range unnoticed {
+		found = append(found, db.BillDifferenceAddParams{
+			Kind:      db.BillDifferenceKindRefundUnnoticed,
+			Reference: refund.RefundNo,
+			WechatFen: refund.AmountFen,
+		})
 	}
-	for _, d := range found {
-		d.ID, d.Day = shop.NewID(), day
-		if err := tx.BillDifferenceAdd(ctx, d); err != nil {
-			return bill, err
+	return bill, saveDifferences(ctx, tx, b.Day, found)
+}
+
+// bookedLines returns the lines that the shop's records expect on a day's bill, given the references that the bill
+// lists. It first records which refunds belong to that bill.
+func bookedLines(ctx context.Context, tx *shop.Tx, day time.Time, references []string) ([]BillLine, error) {
+	start := shop.DayStart(day, BillZone)
+	end := start.AddDate(0, 0, 1)
+	refunds := db.RefundsSetBillDayParams{DayStart: start, DayEnd: end, Named: references}
+	if err := tx.RefundsSetBillDay(ctx, refunds); err != nil {
+		return nil, err
+	}
+	unmatched := db.UnmatchedRefundsSetBillDayParams{DayStart: start, DayEnd: end, Named: references}
+	if err := tx.UnmatchedRefundsSetBillDay(ctx, unmatched); err != nil {
+		return nil, err
+	}
+	entries, err := tx.BillEntries(ctx, db.BillEntriesParams{DayStart: start, DayEnd: end, Named: references})
+	if err != nil {
+		return nil, err
+	}
+	return rows.Map(entries, func(entry db.BillEntriesRow) BillLine {
+		return BillLine{entry.Refund, entry.Reference, entry.AmountFen}
+	}), nil
+}
+
+// saveDifferences records the differences found on a day's bill, and resolves that day's others.
+func saveDifferences(ctx context.Context, tx *shop.Tx, day time.Time, found []db.BillDifferenceAddParams) error {
+	for _, difference := range found {
+		difference.ID = shop.NewID()
+		difference.Day = day
+		if err := tx.BillDifferenceAdd(ctx, difference); err != nil {
+			return err
 		}
 	}
-	return bill, tx.BillDifferencesResolveGone(ctx, db.BillDifferencesResolveGoneParams{
+	return tx.BillDifferencesResolveGone(ctx, db.BillDifferencesResolveGoneParams{
 		Day: day, Note: "重新对账后已无差异", Now: tx.Now,
 		Remaining: rows.Map(found, func(d db.BillDifferenceAddParams) string { return d.Reference }),
 	})
 }
 
+// differences compares the shop's lines with WeChat's, and returns those whose amounts differ, the bill's first.
 func differences(booked, billed []BillLine) (found []db.BillDifferenceAddParams) {
 	type key struct {
 		refund    bool
 		reference string
 	}
-	sides := map[key]*db.BillDifferenceAddParams{}
-	var order []key
-	side := func(l BillLine) *db.BillDifferenceAddParams {
+	byKey := map[key]*db.BillDifferenceAddParams{}
+	var keys []key
+	differenceFor := func(l BillLine) *db.BillDifferenceAddParams {
 		k := key{l.Refund, l.Reference}
-		if sides[k] == nil {
-			sides[k], order = &db.BillDifferenceAddParams{Reference: l.Reference}, append(order, k)
+		if byKey[k] == nil {
+			byKey[k] = &db.BillDifferenceAddParams{Reference: l.Reference}
+			keys = append(keys, k)
 		}
-		return sides[k]
+		return byKey[k]
 	}
 	for _, line := range billed {
-		side(line).WechatFen += line.Fen // so a number that is billed twice shows
+		differenceFor(line).WechatFen += line.Fen // so a number that is billed twice shows
 	}
 	for _, line := range booked {
-		side(line).ShopFen += line.Fen
+		differenceFor(line).ShopFen += line.Fen
 	}
 
-	for _, k := range order {
-		d := *sides[k]
-		notInShop, notInBill, amount := db.BillDifferenceKindPaymentMissingInShop, db.BillDifferenceKindPaymentMissingInBill, db.BillDifferenceKindPaymentAmount
-		if k.refund {
-			notInShop, notInBill, amount = db.BillDifferenceKindRefundMissingInShop, db.BillDifferenceKindRefundMissingInBill, db.BillDifferenceKindRefundAmount
-		}
-		switch {
-		case d.ShopFen == d.WechatFen:
+	for _, k := range keys {
+		difference := *byKey[k]
+		if difference.ShopFen == difference.WechatFen {
 			continue
-		case d.ShopFen == 0:
-			d.Kind = notInShop
-		case d.WechatFen == 0:
-			d.Kind = notInBill
-		default:
-			d.Kind = amount
 		}
-		found = append(found, d)
+		difference.Kind = differenceKind(k.refund, difference)
+		found = append(found, difference)
 	}
 	return found
 }
 
+func differenceKind(isRefund bool, d db.BillDifferenceAddParams) db.BillDifferenceKind {
+	switch {
+	case isRefund && d.ShopFen == 0:
+		return db.BillDifferenceKindRefundMissingInShop
+	case isRefund && d.WechatFen == 0:
+		return db.BillDifferenceKindRefundMissingInBill
+	case isRefund:
+		return db.BillDifferenceKindRefundAmount
+	case d.ShopFen == 0:
+		return db.BillDifferenceKindPaymentMissingInShop
+	case d.WechatFen == 0:
+		return db.BillDifferenceKindPaymentMissingInBill
+	default:
+		return db.BillDifferenceKindPaymentAmount
+	}
+}
+
 // ResolveDifference closes a difference with the note that explains it.
-func ResolveDifference(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, note string) (db.BillDifference, error) {
+func ResolveDifference(
+	ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, note string,
+) (db.BillDifference, error) {
 	var c shop.Check
 	if !c.Text(note, shop.MaxNote, "note") {
 		return db.BillDifference{}, c.Err()
@@ -147,12 +183,21 @@ func ResolveDifference(ctx context.Context, env *shop.Env, by shop.Actor, id uui
 		if before.ResolvedAt != nil {
 			return before, errResolved
 		}
-		after, err := tx.BillDifferenceResolve(ctx, db.BillDifferenceResolveParams{ID: id, Note: &note, ResolvedBy: by.Operator(), ResolvedAt: &tx.Now})
+		after, err := tx.BillDifferenceResolve(ctx, db.BillDifferenceResolveParams{
+			ID:         id,
+			Note:       &note,
+			ResolvedBy: by.Operator(),
+			ResolvedAt: &tx.Now,
+		})
 		if err != nil {
 			return after, err
 		}
 		return after, audit.Record(ctx, tx, audit.Entry{
-			Action: "billDifferenceResolve", Target: audit.Target("billDifference", id), Before: before, After: after, Reason: note,
+			Action: "billDifferenceResolve",
+			Target: audit.Target("billDifference", id),
+			Before: before,
+			After:  after,
+			Reason: note,
 		})
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"larder/internal/shop"
 )
 
-// longestWait is more than any payment or refund waits for its next look.
+// longestWait is more than any payment or refund waits for its next check.
 const longestWait = time.Hour + time.Minute
 
 // ResetSkewedDueTimes makes due the payments and refunds that a clock which ran ahead has left in the future.

@@ -3,6 +3,7 @@ package payment
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -10,10 +11,10 @@ import (
 	"larder/internal/shop"
 )
 
-// Anyone can post to the callback, so what fails its signature is kept within bounds.
-// A real notification, of about 1 KiB, is kept whole even if a wrong key makes it fail.
+// Anyone can post to the callback, so what fails its signature is stored only within limits.
+// A real notification, of about 1 KiB, is stored whole even if a wrong key makes it fail.
 const (
-	keepForged      = 30 * 24 * time.Hour
+	forgedRetention = 30 * 24 * time.Hour
 	maxForged       = 200
 	maxForgedBody   = 4 << 10
 	maxHeaderLength = 1 << 10
@@ -23,7 +24,8 @@ const (
 
 // signingHeaders are those that it takes to check a signature again, or to ask WeChat about it.
 var signingHeaders = []string{
-	"Wechatpay-Timestamp", "Wechatpay-Nonce", "Wechatpay-Serial", "Wechatpay-Signature", "Wechatpay-Signature-Type", "Request-Id",
+	"Wechatpay-Timestamp", "Wechatpay-Nonce", "Wechatpay-Serial",
+	"Wechatpay-Signature", "Wechatpay-Signature-Type", "Request-Id",
 }
 
 // A Notification is one call from WeChat Pay, or from someone who claims to be it.
@@ -38,25 +40,26 @@ type Notification struct {
 
 // SaveNotification stores a notification, with the reason why it was refused if
 // it was. WeChat's repeats of one notification share a row, and a forgery takes the place of the oldest.
-func SaveNotification(ctx context.Context, tx *shop.Tx, n Notification, refusal error) error {
+func SaveNotification(ctx context.Context, tx *shop.Tx, notification Notification, refusal error) error {
 	signing := map[string]string{}
 	for _, name := range signingHeaders {
-		if value := n.Header.Get(name); value != "" {
+		if value := notification.Header.Get(name); value != "" {
 			signing[name] = value[:min(len(value), maxHeaderLength)]
 		}
 	}
 	headers, err := json.Marshal(signing)
 	if err != nil {
-		return err
+		return fmt.Errorf("encode a notification's headers: %w", err)
 	}
 	row := db.NotificationSaveParams{
-		ID: shop.NewID(), Headers: headers, Body: append([]byte{}, n.Body...),
-		Verified: n.Verified, Processed: refusal == nil, Error: errorText(refusal), ReceivedAt: tx.Now,
+		ID: shop.NewID(), Headers: headers, Body: append([]byte{}, notification.Body...),
+		Verified: notification.Verified, Processed: refusal == nil, Error: errorText(refusal), ReceivedAt: tx.Now,
 	}
-	if n.ID != "" {
-		row.WechatID, row.Reference = &n.ID, &n.Reference
+	if notification.ID != "" {
+		row.WechatID = &notification.ID
+		row.Reference = &notification.Reference
 	}
-	if n.Verified {
+	if notification.Verified {
 		return tx.NotificationSave(ctx, row)
 	}
 	row.Body = row.Body[:min(len(row.Body), maxForgedBody)]
@@ -68,7 +71,7 @@ func SaveNotification(ctx context.Context, tx *shop.Tx, n Notification, refusal 
 
 // PruneForged removes old notifications whose signature failed.
 func PruneForged(ctx context.Context, tx *shop.Tx) error {
-	return tx.NotificationPruneForged(ctx, tx.Now.Add(-keepForged))
+	return tx.NotificationPruneForged(ctx, tx.Now.Add(-forgedRetention))
 }
 
 // ArchiveNotifications moves up to limit processed notifications from before a time, and returns how many.

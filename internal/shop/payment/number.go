@@ -30,7 +30,10 @@ func UnusedRefundNos(paymentNo string, used []string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for n := 1; ; n++ {
 			number := fmt.Sprintf("2%s%02d", paymentNo, n)
-			if !slices.Contains(used, number) && !yield(number) {
+			if slices.Contains(used, number) {
+				continue
+			}
+			if !yield(number) {
 				return
 			}
 		}
@@ -48,7 +51,10 @@ func NextRefundNo(paymentNo string, used []string) (number string) {
 // freeRefundNo is [NextRefundNo] for a locked payment.
 func freeRefundNo(ctx context.Context, tx *shop.Tx, p db.Payment) (string, error) {
 	refunds, err := Refunds(ctx, tx.Queries, p)
-	return nextRefundNoAfter(p, refunds), err
+	if err != nil {
+		return "", err
+	}
+	return nextRefundNoAfter(p, refunds), nil
 }
 
 func nextRefundNoAfter(p db.Payment, refunds []db.Refund) string {

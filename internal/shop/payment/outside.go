@@ -14,91 +14,110 @@ import (
 
 const outsideReason = "已通过微信退款"
 
-// IsUnsent reports whether a refund is still owed, and WeChat is not known to have taken it on.
+// IsUnsent reports whether a refund is still owed, and WeChat is not known to have accepted it.
 func IsUnsent(r db.Refund) bool { return r.AcceptedAt == nil && !IsFinished(r) }
 
-// AddOutsideRefund adds an outside refund to a locked payment, as pending, for the caller to move on.
+// AddOutsideRefund adds an outside refund to a locked payment, as pending, for the caller to move to its status.
 //
 // Whoever refunds by hand is usually paying what the shop has promised and not
 // managed to send. So the money first takes the place of unsent refunds, which
-// are returned as overtaken; what they owed beyond it is promised anew. The
-// rest of the money is left unassigned, to count towards a later claim.
+// are returned as superseded; what they owed beyond it becomes a new refund. The
+// rest of the money is left unassigned, to count towards a later after-sale.
 //
 // It returns [ErrMismatch], having changed nothing, if the payment has too little left.
 func AddOutsideRefund(
 	ctx context.Context, tx *shop.Tx, p *db.Payment, number string, fen int64,
-) (added db.Refund, overtaken []db.Refund, err error) {
+) (added db.Refund, superseded []db.Refund, err error) {
 	refunds, err := Refunds(ctx, tx.Queries, *p)
 	if err != nil {
 		return added, nil, err
 	}
-	var overtakenFen int64
+	var supersededFen int64
 	for _, r := range refunds {
-		if IsUnsent(r) && overtakenFen < fen {
-			overtaken = append(overtaken, r)
-			overtakenFen += r.AmountFen
+		if IsUnsent(r) && supersededFen < fen {
+			superseded = append(superseded, r)
+			supersededFen += r.AmountFen
 		}
 	}
-	if left := p.AmountFen - p.OwedFen + overtakenFen; fen > left {
+	if left := p.AmountFen - p.OwedFen + supersededFen; fen > left {
 		return added, nil, fmt.Errorf("%w: a refund of %d fen, where %d are left", ErrMismatch, fen, left)
 	}
 
-	for _, r := range overtaken {
-		if err := RefundStateMachine.Move(&r.Status, db.RefundStatusClosed); err != nil {
-			return added, nil, err
-		}
-		r.DueAt, r.AwaitedBill = nil, nil
-		r.LastError = new("overtaken by refund " + number + ", which was made outside Larder")
-		r.Obstacle = new(db.ObstacleOvertaken)
-		if err := SaveRefund(ctx, tx, r); err != nil {
+	for _, r := range superseded {
+		if err := closeSuperseded(ctx, tx, r, number); err != nil {
 			return added, nil, err
 		}
 	}
-	p.OwedFen += fen - overtakenFen
-	p.UnassignedFen += max(fen-overtakenFen, 0)
+	p.OwedFen += fen - supersededFen
+	p.UnassignedFen += max(fen-supersededFen, 0)
 	p.UnbookedRefundAt = nil
 	if err := save(ctx, tx, *p); err != nil {
 		return added, nil, err
 	}
-	added, err = tx.RefundAdd(ctx, newRefund(ctx, tx, *p, number, outsideDebt(fen)))
-	if err != nil || overtakenFen <= fen {
-		return added, overtaken, err
-	}
-
-	last := overtaken[len(overtaken)-1]
-	rest, err := AddRefund(ctx, tx, p, OwedRefund{overtakenFen - fen, last.Cause, last.Reason, last.AfterSaleID})
+	added, err = tx.RefundAdd(ctx, newRefund(ctx, tx, *p, number, owedOutside(fen)))
 	if err != nil {
-		return added, overtaken, err
+		return added, superseded, err
 	}
-	rest.AwaitedBill, rest.DueAt = last.AwaitedBill, &tx.Now // it waits no longer than the refund whose rest it is
-	if last.AwaitedBill != nil {
-		rest.DueAt = last.DueAt
+	if supersededFen <= fen {
+		return added, superseded, nil
 	}
-	return added, overtaken, SaveRefund(ctx, tx, rest)
+	last := superseded[len(superseded)-1]
+	return added, superseded, addRemainder(ctx, tx, p, last, supersededFen-fen)
+}
+
+// closeSuperseded closes an unsent refund whose place the outside refund with this number has taken.
+func closeSuperseded(ctx context.Context, tx *shop.Tx, r db.Refund, number string) error {
+	if err := RefundStateMachine.Move(&r.Status, db.RefundStatusClosed); err != nil {
+		return err
+	}
+	r.DueAt = nil
+	r.AwaitedBill = nil
+	r.LastError = new("overtaken by refund " + number + ", which was made outside Larder")
+	r.Obstacle = new(db.ObstacleOvertaken)
+	return SaveRefund(ctx, tx, r)
+}
+
+// addRemainder adds a refund for the part of a superseded one that the outside refund did not cover.
+// It waits no longer than the superseded one would have.
+func addRemainder(ctx context.Context, tx *shop.Tx, p *db.Payment, superseded db.Refund, fen int64) error {
+	remainder, err := AddRefund(ctx, tx, p, OwedRefund{fen, superseded.Cause, superseded.Reason, superseded.AfterSaleID})
+	if err != nil {
+		return err
+	}
+	remainder.AwaitedBill = superseded.AwaitedBill
+	remainder.DueAt = &tx.Now
+	if superseded.AwaitedBill != nil {
+		remainder.DueAt = superseded.DueAt
+	}
+	return SaveRefund(ctx, tx, remainder)
 }
 
 // AddFailedOutsideRefund adds an outside refund that WeChat has already closed.
-// No money has moved, but it stands on a bill and explains why WeChat speaks of a refund.
-func AddFailedOutsideRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, number string, fen int64) (db.Refund, error) {
-	r, err := tx.RefundAdd(ctx, newRefund(ctx, tx, *p, number, outsideDebt(fen)))
+// No money has moved, but it is listed on a bill and explains why WeChat reports a refund.
+func AddFailedOutsideRefund(
+	ctx context.Context, tx *shop.Tx, p *db.Payment, number string, fen int64,
+) (db.Refund, error) {
+	refund, err := tx.RefundAdd(ctx, newRefund(ctx, tx, *p, number, owedOutside(fen)))
 	if err != nil {
-		return r, err
+		return refund, err
 	}
-	r.Status, r.DueAt = db.RefundStatusClosed, nil
-	if err := SaveRefund(ctx, tx, r); err != nil {
-		return r, err
+	refund.Status = db.RefundStatusClosed
+	refund.DueAt = nil
+	if err := SaveRefund(ctx, tx, refund); err != nil {
+		return refund, err
 	}
 	p.UnbookedRefundAt = nil
-	return r, save(ctx, tx, *p)
+	return refund, save(ctx, tx, *p)
 }
 
-func outsideDebt(fen int64) OwedRefund {
+func owedOutside(fen int64) OwedRefund {
 	return OwedRefund{Fen: fen, Cause: db.RefundCauseOutside, Reason: outsideReason}
 }
 
-// RenumberRefund frees the number of a refund that WeChat never took on, because it has another under that number.
+// RenumberRefund frees the number of a refund that WeChat never accepted, because it has another under that number.
 func RenumberRefund(ctx context.Context, tx *shop.Tx, p db.Payment, r db.Refund) (err error) {
-	if r.RefundNo, err = freeRefundNo(ctx, tx, p); err != nil {
+	r.RefundNo, err = freeRefundNo(ctx, tx, p)
+	if err != nil {
 		return err
 	}
 	if err := SaveRefund(ctx, tx, r); err != nil {
@@ -108,7 +127,7 @@ func RenumberRefund(ctx context.Context, tx *shop.Tx, p db.Payment, r db.Refund)
 }
 
 // LowerUnassigned records that only leftFen of some locked payments' outside refunds is left to count towards
-// later claims. The oldest payment's money is used first.
+// later after-sales. The oldest payment's money is used first.
 func LowerUnassigned(ctx context.Context, tx *shop.Tx, payments Payments, leftFen int64) error {
 	usedFen := payments.UnassignedFen() - leftFen
 	for _, p := range payments {
@@ -125,7 +144,8 @@ func LowerUnassigned(ctx context.Context, tx *shop.Tx, payments Payments, leftFe
 	return nil
 }
 
-// MarkVerified records that WeChat has been asked about a locked payment, and whether it has a refund that the shop lacks.
+// MarkVerified records that WeChat has been asked about a locked payment, and whether it has a refund that the
+// shop lacks.
 func MarkVerified(ctx context.Context, tx *shop.Tx, p *db.Payment, unbookedRefund bool) error {
 	p.Restored = false
 	switch {

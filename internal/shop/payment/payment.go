@@ -1,4 +1,4 @@
-// Package payment keeps the money that came in through WeChat Pay and went back out.
+// Package payment records the money that came in through WeChat Pay and went back out.
 //
 // It owns payments, payment_notifications, payment_notifications_archive,
 // refunds, bills, bill_differences, unmatched_payments, unmatched_refunds and restore_days.
@@ -25,11 +25,11 @@ const (
 	RefundQueue  = "refunds"
 )
 
-// ErrMismatch says that news from WeChat does not fit the shop's own record.
+// ErrMismatch says that a notification or status from WeChat does not fit the shop's own record.
 var ErrMismatch = errors.New("does not match the shop's record")
 
-// lease keeps other workers off a payment or refund while one talks to WeChat about it.
-const lease = 30 * time.Second
+// leaseDuration keeps other workers off a payment or refund while one talks to WeChat about it.
+const leaseDuration = 30 * time.Second
 
 // StateMachine is the state machine of a payment. Money can still land on one that was closed.
 var StateMachine = shop.StateMachine[db.PaymentStatus]{
@@ -47,7 +47,8 @@ func Open(ctx context.Context, tx *shop.Tx, o db.Order, payments Payments) (db.P
 	if p, found := payments.OpenAtWeChat(); found {
 		return p, nil
 	}
-	dueFen, method := payments.DueFen(o), db.PaymentMethodWechat
+	dueFen := payments.DueFen(o)
+	method := db.PaymentMethodWechat
 	if dueFen == 0 {
 		method = db.PaymentMethodNone
 	}
@@ -75,16 +76,20 @@ func nextCheck(now, openedAt time.Time, o db.Order) time.Time {
 	return now.Add(min(wait, o.PayBy.Sub(now)))
 }
 
-// SetPrepay keeps the id under which WeChat awaits the money.
+// SetPrepay stores the id under which WeChat awaits the money.
 func SetPrepay(ctx context.Context, tx *shop.Tx, p *db.Payment, prepayID string) error {
-	p.PrepayID, p.PrepaidAt = &prepayID, &tx.Now
+	p.PrepayID = &prepayID
+	p.PrepaidAt = &tx.Now
 	return save(ctx, tx, *p)
 }
 
-// Postpone sets the next check of a pending payment, and notes why the last one failed, if it did.
+// Postpone sets the next check of a pending payment, and records why the last one failed, if it did.
 func Postpone(ctx context.Context, tx *shop.Tx, p *db.Payment, o db.Order, failure error) error {
-	p.CheckAt, p.LastError = new(nextCheck(tx.Now, p.CreatedAt, o)), errorText(failure)
-	p.Restored = p.Restored && failure != nil
+	p.CheckAt = new(nextCheck(tx.Now, p.CreatedAt, o))
+	p.LastError = errorText(failure)
+	if failure == nil {
+		p.Restored = false
+	}
 	return save(ctx, tx, *p)
 }
 
@@ -97,19 +102,23 @@ func CheckNow(ctx context.Context, tx *shop.Tx, p *db.Payment) error {
 	return outbox.Wake(ctx, tx, PaymentQueue)
 }
 
-// A Receipt is WeChat's word that money has arrived. It is empty but for the time when none was due.
+// A Receipt is WeChat's confirmation that money has arrived. If no money was due, only At is set.
 type Receipt struct {
 	TransactionID *string
 	PayerFen      int64
 	At            time.Time
 }
 
-// MarkPaid records the money. Whatever passes dueFen, which is what its order lacked, is the payment's surplus.
-func MarkPaid(ctx context.Context, tx *shop.Tx, p *db.Payment, r Receipt, dueFen int64) error {
+// MarkPaid records the money. Whatever exceeds dueFen, which is what its order lacked, is the payment's surplus.
+func MarkPaid(ctx context.Context, tx *shop.Tx, p *db.Payment, receipt Receipt, dueFen int64) error {
 	if err := StateMachine.Move(&p.Status, db.PaymentStatusPaid); err != nil {
 		return err
 	}
-	p.TransactionID, p.PayerFen, p.PaidAt, p.CheckAt, p.LastError = r.TransactionID, &r.PayerFen, &r.At, nil, nil
+	p.TransactionID = receipt.TransactionID
+	p.PayerFen = &receipt.PayerFen
+	p.PaidAt = &receipt.At
+	p.CheckAt = nil
+	p.LastError = nil
 	p.SurplusFen = max(p.AmountFen-dueFen, 0)
 	return save(ctx, tx, *p)
 }
@@ -119,14 +128,16 @@ func MarkClosed(ctx context.Context, tx *shop.Tx, p *db.Payment) error {
 	if err := StateMachine.Move(&p.Status, db.PaymentStatusClosed); err != nil {
 		return err
 	}
-	p.CheckAt, p.LastError, p.Restored = nil, nil, false
+	p.CheckAt = nil
+	p.LastError = nil
+	p.Restored = false
 	return save(ctx, tx, *p)
 }
 
 // LeasePayments leases up to limit payments whose check is due.
 func LeasePayments(ctx context.Context, env *shop.Env, limit int) ([]db.Payment, error) {
 	now := env.Now()
-	return env.DB.PaymentsLease(ctx, db.PaymentsLeaseParams{Now: now, LeaseEnd: now.Add(lease), MaxRows: limit})
+	return env.DB.PaymentsLease(ctx, db.PaymentsLeaseParams{Now: now, LeaseEnd: now.Add(leaseDuration), MaxRows: limit})
 }
 
 func save(ctx context.Context, tx *shop.Tx, p db.Payment) error {

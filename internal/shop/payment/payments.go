@@ -37,8 +37,8 @@ func appliedFen(p db.Payment) int64 {
 	return p.AmountFen - p.SurplusFen
 }
 
-// heldFen returns what the shop has received on a payment and not promised back.
-func heldFen(p db.Payment) int64 {
+// retainedFen returns what the shop has received on a payment and not promised back.
+func retainedFen(p db.Payment) int64 {
 	if p.Status != db.PaymentStatusPaid {
 		return 0
 	}
@@ -49,7 +49,7 @@ func heldFen(p db.Payment) int64 {
 func (ps Payments) DueFen(o db.Order) int64 { return o.TotalFen - rows.Sum(ps, appliedFen) }
 
 // HeldFen returns what the shop has received and not promised back.
-func (ps Payments) HeldFen() int64 { return rows.Sum(ps, heldFen) }
+func (ps Payments) HeldFen() int64 { return rows.Sum(ps, retainedFen) }
 
 // RefundedFen returns what has reached the customer again.
 func (ps Payments) RefundedFen() int64 {

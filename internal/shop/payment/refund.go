@@ -15,20 +15,38 @@ import (
 // RefundStateMachine is the state machine of a refund.
 //
 // A pending or failing refund is sent, always under the same number, until
-// WeChat takes it on. A processing or abnormal one is asked about. WeChat's
-// answer can overtake our own record of having sent it, so each of its verdicts
+// WeChat accepts it. A processing or abnormal one is asked about. WeChat's
+// response can arrive before our own record of having sent it, so each of its statuses
 // may follow any unfinished state.
 var RefundStateMachine = shop.StateMachine[db.RefundStatus]{
 	Name:    "refund",
 	Refusal: shop.Refuse(shop.WrongState, "退款单当前不能这样操作", "This cannot be done to the refund in its present state."),
 	Moves: map[db.RefundStatus][]db.RefundStatus{
 		db.RefundStatusPending: {
-			db.RefundStatusFailing, db.RefundStatusProcessing, db.RefundStatusAbnormal, db.RefundStatusSucceeded, db.RefundStatusClosed,
+			db.RefundStatusFailing,
+			db.RefundStatusProcessing,
+			db.RefundStatusAbnormal,
+			db.RefundStatusSucceeded,
+			db.RefundStatusClosed,
 		},
-		db.RefundStatusFailing:    {db.RefundStatusProcessing, db.RefundStatusAbnormal, db.RefundStatusSucceeded, db.RefundStatusClosed},
-		db.RefundStatusProcessing: {db.RefundStatusPending, db.RefundStatusAbnormal, db.RefundStatusSucceeded, db.RefundStatusClosed},
+		db.RefundStatusFailing: {
+			db.RefundStatusProcessing,
+			db.RefundStatusAbnormal,
+			db.RefundStatusSucceeded,
+			db.RefundStatusClosed,
+		},
+		db.RefundStatusProcessing: {
+			db.RefundStatusPending,
+			db.RefundStatusAbnormal,
+			db.RefundStatusSucceeded,
+			db.RefundStatusClosed,
+		},
 		db.RefundStatusAbnormal: {
-			db.RefundStatusPending, db.RefundStatusProcessing, db.RefundStatusSucceeded, db.RefundStatusClosed, db.RefundStatusSettledOffline,
+			db.RefundStatusPending,
+			db.RefundStatusProcessing,
+			db.RefundStatusSucceeded,
+			db.RefundStatusClosed,
+			db.RefundStatusSettledOffline,
 		},
 	},
 }
@@ -41,7 +59,8 @@ func IsRejectedByWeChat(r db.Refund) bool {
 	return r.Status == db.RefundStatusAbnormal && r.AcceptedAt == nil
 }
 
-// CanSettleOffline reports whether staff may pay a refund another way. While WeChat has the money, it may yet pay it out.
+// CanSettleOffline reports whether staff may pay a refund another way. While WeChat has the money, it may yet pay
+// it out.
 func CanSettleOffline(r db.Refund) bool {
 	return IsRejectedByWeChat(r) || r.Status == db.RefundStatusAbnormal && r.ReturnedAt != nil
 }
@@ -51,7 +70,7 @@ func Refunds(ctx context.Context, q *db.Queries, p db.Payment) ([]db.Refund, err
 	return q.RefundsOfPayment(ctx, db.RefundsOfPaymentParams{OrderID: p.OrderID, PaymentID: p.ID})
 }
 
-// A OwedRefund is money that the shop owes back.
+// An OwedRefund is money that the shop owes back.
 type OwedRefund struct {
 	Fen         int64
 	Cause       db.RefundCause
@@ -60,9 +79,9 @@ type OwedRefund struct {
 }
 
 // AddRefund adds a refund to a locked payment, for the worker to send. Its number is
-// stored before WeChat ever hears it, so it cannot be paid out twice.
-func AddRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, d OwedRefund) (db.Refund, error) {
-	p.OwedFen += d.Fen
+// stored before WeChat ever receives it, so it cannot be paid out twice.
+func AddRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, owed OwedRefund) (db.Refund, error) {
+	p.OwedFen += owed.Fen
 	if err := save(ctx, tx, *p); err != nil {
 		return db.Refund{}, err
 	}
@@ -73,39 +92,52 @@ func AddRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, d OwedRefund) (d
 	if err != nil {
 		return db.Refund{}, err
 	}
-	r := newRefund(ctx, tx, *p, nextRefundNoAfter(*p, earlier), d)
+	row := newRefund(ctx, tx, *p, nextRefundNoAfter(*p, earlier), owed)
 	if p.OwedFen == p.AmountFen {
 		// WeChat refuses to give back more than was paid, so nothing can be paid twice any more.
 		if err := stopWaiting(ctx, tx, earlier); err != nil {
 			return db.Refund{}, err
 		}
-	} else if couldBePaidTwice(*p, d, earlier) {
-		holdForBill(&r, tx.Now)
+	} else if couldBePaidTwice(*p, owed, earlier) {
+		waitForBill(&row, tx.Now)
 	}
-	return tx.RefundAdd(ctx, r)
+	return tx.RefundAdd(ctx, row)
 }
 
-func newRefund(ctx context.Context, tx *shop.Tx, p db.Payment, number string, d OwedRefund) db.RefundAddParams {
+func newRefund(ctx context.Context, tx *shop.Tx, p db.Payment, number string, owed OwedRefund) db.RefundAddParams {
 	return db.RefundAddParams{
-		ID: shop.NewID(), RefundNo: number, PaymentID: p.ID, OrderID: p.OrderID, UserID: p.UserID,
-		AfterSaleID: d.AfterSaleID, Cause: d.Cause, AmountFen: d.Fen, Reason: d.Reason, DueAt: &tx.Now, CreatedAt: tx.Now,
-		RequestID: tx.RequestIDFor(ctx, p.OrderID.String()),
+		ID:          shop.NewID(),
+		RefundNo:    number,
+		PaymentID:   p.ID,
+		OrderID:     p.OrderID,
+		UserID:      p.UserID,
+		AfterSaleID: owed.AfterSaleID,
+		Cause:       owed.Cause,
+		AmountFen:   owed.Fen,
+		Reason:      owed.Reason,
+		DueAt:       &tx.Now,
+		CreatedAt:   tx.Now,
+		RequestID:   tx.RequestIDFor(ctx, p.OrderID.String()),
 	}
 }
 
 // MoveRefund takes a locked refund of a locked payment to a status, which may be the
-// one that it has, and saves it. The refund is looked at again after a pause
-// that grows with its attempts; one that WeChat has closed, under a new number.
-func MoveRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, r *db.Refund, to db.RefundStatus, failure error) error {
+// one that it has, and saves it. The refund is processed again after a delay
+// that grows with its attempts. One that WeChat has closed is replaced, under a new number.
+func MoveRefund(
+	ctx context.Context, tx *shop.Tx, p *db.Payment, r *db.Refund, to db.RefundStatus, failure error,
+) error {
 	if to != r.Status {
 		if err := RefundStateMachine.Move(&r.Status, to); err != nil {
 			return err
 		}
 	}
 	r.Attempts++
-	next := tx.Now.Add(pause(r.Attempts))
-	r.DueAt, r.AwaitedBill = &next, nil
-	r.LastError, r.Obstacle = errorText(failure), shop.ObstacleOf(failure)
+	next := tx.Now.Add(retryDelay(r.Attempts))
+	r.DueAt = &next
+	r.AwaitedBill = nil
+	r.LastError = errorText(failure)
+	r.Obstacle = shop.ObstacleOf(failure)
 	if IsFinished(*r) {
 		r.DueAt = nil
 	}
@@ -118,21 +150,22 @@ func MoveRefund(ctx context.Context, tx *shop.Tx, p *db.Payment, r *db.Refund, t
 		p.RefundedFen += r.AmountFen
 		return save(ctx, tx, *p)
 	case db.RefundStatusClosed:
-		return replace(ctx, tx, p, *r, next)
+		return replaceClosed(ctx, tx, p, *r, next)
 	default:
 		return nil
 	}
 }
 
-// replace promises anew what a closed refund owed, less any unassigned money that has gone back since it
-// was made. Of an outside refund, that leaves only the part on which a claim or a cancellation has counted.
-func replace(ctx context.Context, tx *shop.Tx, p *db.Payment, closed db.Refund, dueAt time.Time) error {
+// replaceClosed adds a new refund for what a closed refund owed, less any unassigned money that has gone back since it
+// was made. Of an outside refund, that leaves only the part on which an after-sale or a cancellation has counted.
+func replaceClosed(ctx context.Context, tx *shop.Tx, p *db.Payment, closed db.Refund, dueAt time.Time) error {
 	refunds, err := Refunds(ctx, tx.Queries, *p)
 	if err != nil {
 		return err
 	}
+	closedIndex := slices.IndexFunc(refunds, func(r db.Refund) bool { return r.ID == closed.ID })
 	var outsideFen int64
-	for _, r := range refunds[slices.IndexFunc(refunds, func(r db.Refund) bool { return r.ID == closed.ID }):] {
+	for _, r := range refunds[closedIndex:] {
 		if r.Cause == db.RefundCauseOutside {
 			outsideFen += r.AmountFen
 		}
@@ -143,23 +176,25 @@ func replace(ctx context.Context, tx *shop.Tx, p *db.Payment, closed db.Refund, 
 	if err := save(ctx, tx, *p); err != nil {
 		return err
 	}
-	debt := OwedRefund{closed.AmountFen - dropped, closed.Cause, closed.Reason, closed.AfterSaleID}
-	if debt.Fen == 0 {
+	owed := OwedRefund{closed.AmountFen - dropped, closed.Cause, closed.Reason, closed.AfterSaleID}
+	if owed.Fen == 0 {
 		return nil
 	}
 	number, err := freeRefundNo(ctx, tx, *p)
 	if err != nil {
 		return err
 	}
-	again := newRefund(ctx, tx, *p, number, debt)
-	again.ReplacesID, again.Attempts, again.DueAt = &closed.ID, closed.Attempts, &dueAt
-	_, err = tx.RefundAdd(ctx, again)
+	replacement := newRefund(ctx, tx, *p, number, owed)
+	replacement.ReplacesID = &closed.ID
+	replacement.Attempts = closed.Attempts
+	replacement.DueAt = &dueAt
+	_, err = tx.RefundAdd(ctx, replacement)
 	return err
 }
 
-// pause doubles from two seconds up to a minute, which is how long WeChat wants
+// retryDelay doubles from two seconds up to a minute, which is how long WeChat wants
 // between two refunds of one order. After an hour of that it is ten minutes.
-func pause(attempts int) time.Duration {
+func retryDelay(attempts int) time.Duration {
 	switch {
 	case attempts <= 5:
 		return time.Second << attempts
@@ -170,10 +205,12 @@ func pause(attempts int) time.Duration {
 	}
 }
 
-// RefundNow has the worker take up a locked, unfinished refund as soon as the transaction commits,
+// RefundNow has the worker process a locked, unfinished refund as soon as the transaction commits,
 // even one that waits for a bill.
 func RefundNow(ctx context.Context, tx *shop.Tx, r *db.Refund) error {
-	r.DueAt, r.Attempts, r.AwaitedBill = &tx.Now, 0, nil
+	r.DueAt = &tx.Now
+	r.Attempts = 0
+	r.AwaitedBill = nil
 	if err := SaveRefund(ctx, tx, *r); err != nil {
 		return err
 	}
@@ -197,5 +234,5 @@ func AnonymiseRefunds(ctx context.Context, tx *shop.Tx, orderIDs []uuid.UUID) er
 // LeaseRefunds leases up to limit refunds that are due.
 func LeaseRefunds(ctx context.Context, env *shop.Env, limit int) ([]db.Refund, error) {
 	now := env.Now()
-	return env.DB.RefundsLease(ctx, db.RefundsLeaseParams{Now: now, LeaseEnd: now.Add(lease), MaxRows: limit})
+	return env.DB.RefundsLease(ctx, db.RefundsLeaseParams{Now: now, LeaseEnd: now.Add(leaseDuration), MaxRows: limit})
 }

@@ -6,15 +6,15 @@ import (
 	"time"
 )
 
-func TestPause(t *testing.T) {
+func TestRetryDelay(t *testing.T) {
 	t.Parallel()
 	for attempts, want := range map[int]time.Duration{
 		1: 2 * time.Second, 2: 4 * time.Second, 5: 32 * time.Second,
 		6: time.Minute, 65: time.Minute,
 		66: 10 * time.Minute, math.MaxInt: 10 * time.Minute,
 	} {
-		if got := pause(attempts); got != want {
-			t.Errorf("pause(%d) = %v, want %v", attempts, got, want)
+		if got := retryDelay(attempts); got != want {
+			t.Errorf("retryDelay(%d) = %v, want %v", attempts, got, want)
 		}
 	}
 }

@@ -34,7 +34,7 @@ func TestShareRefund(t *testing.T) {
 		"a surplus has no weight": {Payments{received(3000, 0), withSurplus}, 413, []int64{150, 263}},
 		"nor an unpaid payment":   {Payments{closed, received(8260, 0), closed}, 413, []int64{0, 413, 0}},
 		"a free order":            {Payments{received(0, 0)}, 0, []int64{0}},
-		"more than is held":       {Payments{received(3000, 2900), closed}, 101, nil},
+		"more than retained":      {Payments{received(3000, 2900), closed}, 101, nil},
 		"no payment":              {nil, 1, nil},
 	} {
 		got, err := tt.payments.ShareRefund(tt.fen)
@@ -44,28 +44,28 @@ func TestShareRefund(t *testing.T) {
 	}
 }
 
-func drawPayments(t *rapid.T) (ps Payments) {
+func drawPayments(t *rapid.T) (payments Payments) {
 	for _, fen := range rapid.SliceOfN(rapid.Int64Range(1, 100_000), 1, 5).Draw(t, "amounts") {
-		ps = append(ps, received(fen, 0))
+		payments = append(payments, received(fen, 0))
 	}
-	return ps
+	return payments
 }
 
-// refundSome promises back any part of what the payments hold, and returns how much.
-func refundSome(t *rapid.T, ps Payments) int64 {
-	before := ps.HeldFen()
+// refundSome promises back any part of what the payments retain, and returns how much.
+func refundSome(t *rapid.T, payments Payments) int64 {
+	before := payments.HeldFen()
 	fen := rapid.Int64Range(0, before).Draw(t, "refund")
-	shares, err := ps.ShareRefund(fen)
+	shares, err := payments.ShareRefund(fen)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for i, share := range shares {
-		if share < 0 || share > heldFen(ps[i]) {
-			t.Fatalf("a payment that holds %d gives %d", heldFen(ps[i]), share)
+		if share < 0 || share > retainedFen(payments[i]) {
+			t.Fatalf("a payment that retains %d gives %d", retainedFen(payments[i]), share)
 		}
-		ps[i].OwedFen += share
+		payments[i].OwedFen += share
 	}
-	if given := before - ps.HeldFen(); given != fen {
+	if given := before - payments.HeldFen(); given != fen {
 		t.Fatalf("the shares of %d come to %d", fen, given)
 	}
 	return fen
@@ -74,11 +74,11 @@ func refundSome(t *rapid.T, ps Payments) int64 {
 func TestSharesAddUpWhateverWasRefundedOutside(t *testing.T) {
 	t.Parallel()
 	proptest.Check(t, func(t *rapid.T) {
-		ps := drawPayments(t)
-		for i, p := range ps {
-			ps[i].OwedFen = rapid.Int64Range(0, p.AmountFen).Draw(t, "outside")
+		payments := drawPayments(t)
+		for i, p := range payments {
+			payments[i].OwedFen = rapid.Int64Range(0, p.AmountFen).Draw(t, "outside")
 		}
-		refundSome(t, ps)
+		refundSome(t, payments)
 	})
 }
 
@@ -86,20 +86,21 @@ func TestSeveralRefundsAreSharedAsOneOfTheirSum(t *testing.T) {
 	t.Parallel()
 	proptest.Check(t, func(t *rapid.T) {
 		untouched := drawPayments(t)
-		ps := slices.Clone(untouched)
+		payments := slices.Clone(untouched)
 		var sum int64
 		for range rapid.IntRange(1, 6).Draw(t, "refunds") {
-			sum += refundSome(t, ps)
+			sum += refundSome(t, payments)
 		}
 
 		atOnce, err := untouched.ShareRefund(sum)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for i, p := range ps {
-			off := p.OwedFen - sum*p.AmountFen/untouched.HeldFen()
-			if p.OwedFen != atOnce[i] || off < 0 || off >= int64(len(ps)) {
-				t.Fatalf("payment %d gave %d, which is %d off its part; at once it gives %d", i, p.OwedFen, off, atOnce[i])
+		for i, p := range payments {
+			deviation := p.OwedFen - sum*p.AmountFen/untouched.HeldFen()
+			if p.OwedFen != atOnce[i] || deviation < 0 || deviation >= int64(len(payments)) {
+				t.Fatalf("payment %d gave %d, which is %d off its part; at once it gives %d",
+					i, p.OwedFen, deviation, atOnce[i])
 			}
 		}
 	})

@@ -18,10 +18,13 @@ import (
 
 var errNoUnmatched = shop.Refuse(shop.NotFound, "该笔无单收款不存在", "There is no such unmatched payment.").At("id")
 
-// UnmatchedStateMachine is the state machine of an unmatched payment. A refund from the merchant console may end it at any time.
+// UnmatchedStateMachine is the state machine of an unmatched payment. A refund from the merchant console may end
+// it at any time.
 var UnmatchedStateMachine = shop.StateMachine[db.UnmatchedPaymentStatus]{
-	Name:    "unmatched_payment",
-	Refusal: shop.Refuse(shop.WrongState, "该笔收款已处理，或正在退款", "This payment has been dealt with, or its refund is on the way."),
+	Name: "unmatched_payment",
+	Refusal: shop.Refuse(shop.WrongState,
+		"该笔收款已处理，或正在退款",
+		"This payment has been dealt with, or its refund is on the way."),
 	Moves: map[db.UnmatchedPaymentStatus][]db.UnmatchedPaymentStatus{
 		db.UnmatchedPaymentStatusOpen: {
 			db.UnmatchedPaymentStatusRefunding, db.UnmatchedPaymentStatusRefunded, db.UnmatchedPaymentStatusResolved,
@@ -38,9 +41,9 @@ func AddUnmatched(ctx context.Context, tx *shop.Tx, paymentNo string, fen int64,
 	})
 }
 
-// LeftToRefund returns what WeChat still holds of an unmatched payment that has these refunds.
-func LeftToRefund(u db.UnmatchedPayment, refunds []db.UnmatchedRefund) int64 {
-	left := u.AmountFen
+// LeftToRefund returns what WeChat can still refund of an unmatched payment that has these refunds.
+func LeftToRefund(unmatched db.UnmatchedPayment, refunds []db.UnmatchedRefund) int64 {
+	left := unmatched.AmountFen
 	for _, r := range refunds {
 		if r.Status != db.RefundStatusClosed {
 			left -= r.AmountFen
@@ -49,58 +52,68 @@ func LeftToRefund(u db.UnmatchedPayment, refunds []db.UnmatchedRefund) int64 {
 	return left
 }
 
-// SaveUnmatchedRefund records news of a refund of a locked unmatched payment, and what holds it up, if anything does.
-// It returns [ErrMismatch], having changed nothing, if the payment has too little left.
-func SaveUnmatchedRefund(ctx context.Context, tx *shop.Tx, u db.UnmatchedPayment, news db.UnmatchedRefund, failure error) error {
-	refunds, err := tx.UnmatchedRefundsByPayment(ctx, u.ID)
+// SaveUnmatchedRefund records WeChat's status of a refund of a locked unmatched payment, and what holds it up, if
+// anything does. It returns [ErrMismatch], having changed nothing, if the payment has too little left.
+func SaveUnmatchedRefund(
+	ctx context.Context, tx *shop.Tx, unmatched db.UnmatchedPayment, refund db.UnmatchedRefund, failure error,
+) error {
+	refunds, err := tx.UnmatchedRefundsByPayment(ctx, unmatched.ID)
 	if err != nil {
 		return err
 	}
-	isNew := !slices.ContainsFunc(refunds, func(r db.UnmatchedRefund) bool { return r.RefundNo == news.RefundNo })
-	if isNew && LeftToRefund(u, append(refunds, news)) < 0 {
-		return fmt.Errorf("%w: a refund of %d fen, where %d are left", ErrMismatch, news.AmountFen, LeftToRefund(u, refunds))
+	isNew := !slices.ContainsFunc(refunds, func(r db.UnmatchedRefund) bool { return r.RefundNo == refund.RefundNo })
+	if isNew && LeftToRefund(unmatched, append(refunds, refund)) < 0 {
+		left := LeftToRefund(unmatched, refunds)
+		return fmt.Errorf("%w: a refund of %d fen, where %d are left", ErrMismatch, refund.AmountFen, left)
 	}
-	if err := tx.UnmatchedRefundSave(ctx, db.UnmatchedRefundSaveParams(news)); err != nil {
+	if err := tx.UnmatchedRefundSave(ctx, db.UnmatchedRefundSaveParams(refund)); err != nil {
 		return err
 	}
 
-	if refunds, err = tx.UnmatchedRefundsByPayment(ctx, u.ID); err != nil {
+	refunds, err = tx.UnmatchedRefundsByPayment(ctx, unmatched.ID)
+	if err != nil {
 		return err
 	}
-	u.RefundedFen = 0
-	noteFailure(&u, failure)
+	unmatched.RefundedFen = 0
+	setFailure(&unmatched, failure)
 	for _, r := range refunds {
 		if r.Status == db.RefundStatusSucceeded {
-			u.RefundedFen += r.AmountFen
+			unmatched.RefundedFen += r.AmountFen
 		}
 	}
-	if u.RefundedFen < u.AmountFen {
-		return saveUnmatched(ctx, tx, u)
+	if unmatched.RefundedFen < unmatched.AmountFen {
+		return saveUnmatched(ctx, tx, unmatched)
 	}
-	u.Status = db.UnmatchedPaymentStatusRefunded
-	noteFailure(&u, nil)
-	if err := saveUnmatched(ctx, tx, u); err != nil {
+	unmatched.Status = db.UnmatchedPaymentStatusRefunded
+	setFailure(&unmatched, nil)
+	if err := saveUnmatched(ctx, tx, unmatched); err != nil {
 		return err
 	}
-	return resolveDifferenceOf(ctx, tx, u, "已全额退款")
+	return resolveDifferenceOf(ctx, tx, unmatched, "已全额退款")
 }
 
 // NoteUnmatchedFailure records why the refund of an unmatched payment could not be sent.
 func NoteUnmatchedFailure(ctx context.Context, tx *shop.Tx, paymentNo string, failure error) error {
-	u, err := tx.UnmatchedPaymentLock(ctx, paymentNo)
-	if err != nil || u.Status != db.UnmatchedPaymentStatusRefunding {
+	unmatched, err := tx.UnmatchedPaymentLock(ctx, paymentNo)
+	if err != nil {
 		return err
 	}
-	noteFailure(&u, failure)
-	return saveUnmatched(ctx, tx, u)
+	if unmatched.Status != db.UnmatchedPaymentStatusRefunding {
+		return nil
+	}
+	setFailure(&unmatched, failure)
+	return saveUnmatched(ctx, tx, unmatched)
 }
 
-func noteFailure(u *db.UnmatchedPayment, failure error) {
-	u.LastError, u.Obstacle = errorText(failure), shop.ObstacleOf(failure)
+func setFailure(unmatched *db.UnmatchedPayment, failure error) {
+	unmatched.LastError = errorText(failure)
+	unmatched.Obstacle = shop.ObstacleOf(failure)
 }
 
 // RequestUnmatchedRefund records that staff want an unmatched payment refunded. Safe to repeat.
-func RequestUnmatchedRefund(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID) (db.UnmatchedPayment, error) {
+func RequestUnmatchedRefund(
+	ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID,
+) (db.UnmatchedPayment, error) {
 	entry := audit.Entry{Action: "unmatchedPaymentRefund"}
 	return changeUnmatched(ctx, env, by, id, entry, func(_ *shop.Tx, u *db.UnmatchedPayment) error {
 		if u.Status == db.UnmatchedPaymentStatusRefunding || u.Status == db.UnmatchedPaymentStatusRefunded {
@@ -110,23 +123,24 @@ func RequestUnmatchedRefund(ctx context.Context, env *shop.Env, by shop.Actor, i
 	})
 }
 
-// ResolveUnmatched closes an unmatched payment with a note. One that is being refunded qualifies only if that is held up.
+// ResolveUnmatched closes an unmatched payment with a note. One that is being refunded qualifies only if that is
+// held up.
 func ResolveUnmatched(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, note string) error {
 	var c shop.Check
 	if !c.Text(note, shop.MaxNote, "note") {
 		return c.Err()
 	}
 	entry := audit.Entry{Action: "unmatchedPaymentResolve", Reason: note}
-	_, err := changeUnmatched(ctx, env, by, id, entry, func(tx *shop.Tx, u *db.UnmatchedPayment) error {
-		if u.Status == db.UnmatchedPaymentStatusRefunding && u.LastError == nil {
+	_, err := changeUnmatched(ctx, env, by, id, entry, func(tx *shop.Tx, unmatched *db.UnmatchedPayment) error {
+		if unmatched.Status == db.UnmatchedPaymentStatusRefunding && unmatched.LastError == nil {
 			return UnmatchedStateMachine.Refusal
 		}
-		if err := UnmatchedStateMachine.Move(&u.Status, db.UnmatchedPaymentStatusResolved); err != nil {
+		if err := UnmatchedStateMachine.Move(&unmatched.Status, db.UnmatchedPaymentStatusResolved); err != nil {
 			return err
 		}
-		u.Note = &note
-		noteFailure(u, nil)
-		return resolveDifferenceOf(ctx, tx, *u, note)
+		unmatched.Note = &note
+		setFailure(unmatched, nil)
+		return resolveDifferenceOf(ctx, tx, *unmatched, note)
 	})
 	return err
 }
@@ -137,34 +151,41 @@ func changeUnmatched(
 	work func(*shop.Tx, *db.UnmatchedPayment) error,
 ) (db.UnmatchedPayment, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.UnmatchedPayment, error) {
-		u, err := tx.UnmatchedPaymentGet(ctx, id)
+		unmatched, err := tx.UnmatchedPaymentGet(ctx, id)
 		if err != nil {
-			return u, shop.IfMissing(err, errNoUnmatched)
+			return unmatched, shop.IfMissing(err, errNoUnmatched)
 		}
-		if u, err = tx.UnmatchedPaymentLock(ctx, u.PaymentNo); err != nil {
-			return u, err
+		unmatched, err = tx.UnmatchedPaymentLock(ctx, unmatched.PaymentNo)
+		if err != nil {
+			return unmatched, err
 		}
-		entry.Target, entry.Before = audit.Target("unmatchedPayment", u.PaymentNo), u
-		if err := work(tx, &u); err != nil {
-			return u, err
+		entry.Target = audit.Target("unmatchedPayment", unmatched.PaymentNo)
+		entry.Before = unmatched
+		if err := work(tx, &unmatched); err != nil {
+			return unmatched, err
 		}
-		if err := saveUnmatched(ctx, tx, u); err != nil {
-			return u, err
+		if err := saveUnmatched(ctx, tx, unmatched); err != nil {
+			return unmatched, err
 		}
-		entry.After = u
-		return u, audit.Record(ctx, tx, entry)
+		entry.After = unmatched
+		return unmatched, audit.Record(ctx, tx, entry)
 	})
 }
 
 // resolveDifferenceOf closes the bill's difference that an unmatched payment has caused, if it has.
-func resolveDifferenceOf(ctx context.Context, tx *shop.Tx, u db.UnmatchedPayment, note string) error {
+func resolveDifferenceOf(ctx context.Context, tx *shop.Tx, unmatched db.UnmatchedPayment, note string) error {
 	return tx.BillDifferencesResolvePayment(ctx, db.BillDifferencesResolvePaymentParams{
-		PaymentNo: u.PaymentNo, Note: note, ResolvedBy: tx.By.Operator(), Now: tx.Now,
+		PaymentNo: unmatched.PaymentNo, Note: note, ResolvedBy: tx.By.Operator(), Now: tx.Now,
 	})
 }
 
-func saveUnmatched(ctx context.Context, tx *shop.Tx, u db.UnmatchedPayment) error {
+func saveUnmatched(ctx context.Context, tx *shop.Tx, unmatched db.UnmatchedPayment) error {
 	return tx.UnmatchedPaymentSave(ctx, db.UnmatchedPaymentSaveParams{
-		ID: u.ID, Status: u.Status, RefundedFen: u.RefundedFen, Note: u.Note, LastError: u.LastError, Obstacle: u.Obstacle,
+		ID:          unmatched.ID,
+		Status:      unmatched.Status,
+		RefundedFen: unmatched.RefundedFen,
+		Note:        unmatched.Note,
+		LastError:   unmatched.LastError,
+		Obstacle:    unmatched.Obstacle,
 	})
 }
