@@ -21,13 +21,14 @@ const (
 	system Role = "system"
 )
 
-// An Actor is whoever asks for something, and from where. The zero value is nobody, who reaches nothing.
+// An Actor is whoever asks for something, and from where. The zero value is anonymous, with no access.
 type Actor struct {
 	ID          uuid.UUID
 	Role        Role
 	Permissions []db.Permission
 	SessionID   uuid.UUID
 
+	// Address is the network address that the request came from.
 	Address string
 }
 
@@ -40,9 +41,9 @@ func (a Actor) IsSystem() bool { return a.Role == system }
 // Can reports whether the actor is staff with the permission.
 func (a Actor) Can(p db.Permission) bool { return slices.Contains(a.Permissions, p) }
 
-// Scope returns the id by which queries keep a customer or a rider to their
-// own rows. It is nil for staff and the system, who reach all rows. Nobody's
-// scope is the nil UUID, which no row has.
+// Scope returns the id by which queries limit a customer or a rider to their
+// own rows. It is nil for staff and the system, who have access to all rows. An
+// anonymous caller's scope is the nil UUID, which no row has.
 func (a Actor) Scope() *uuid.UUID {
 	if a.Role == Staff || a.IsSystem() {
 		return nil
@@ -50,9 +51,11 @@ func (a Actor) Scope() *uuid.UUID {
 	return &a.ID
 }
 
-var errCustomerFilter = Refuse(Forbidden, "按顾客筛选需要顾客权限", "Filtering by customer needs the CUSTOMERS permission.").At("customerId")
+var errCustomerFilter = Refuse(Forbidden,
+	"按顾客筛选需要顾客权限",
+	"Filtering by customer needs the CUSTOMERS permission.").At("customerId")
 
-// CustomerFilter returns the customer to whom a list is kept: the actor's [Actor.Scope], or else the one
+// CustomerFilter returns the customer to whom a list is limited: the actor's [Actor.Scope], or else the one
 // that was asked for. Staff who may not see whose a row is may not find that out by filtering.
 func (a Actor) CustomerFilter(asked *uuid.UUID) (*uuid.UUID, error) {
 	if own := a.Scope(); own != nil {

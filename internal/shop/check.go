@@ -23,15 +23,17 @@ const (
 )
 
 var (
-	errTooLong   = Refuse(Invalid, "最多 %d 个字符", "This may have at most %d characters.")
-	errRange     = Refuse(Invalid, "应在 %v 到 %v 之间", "This must be between %v and %v.")
-	errCode      = Refuse(Invalid, "首尾不能有空格，也不能含控制字符", "This must not start or end with a space, or hold control characters.")
-	errInstant   = Refuse(Invalid, "日期应在 2000 年到 2199 年之间", "This must lie between the years 2000 and 2199.")
-	errLocation  = Refuse(Invalid, "经纬度无效", "These are not valid coordinates.")
-	errOver      = Refuse(Invalid, "结束时间应晚于当前时间", "The end must lie ahead.")
-	errManyLines = Refuse(Invalid, "最多 %d 行", "This may list at most %d lines.").With(MaxLines)
-	errDearOffer = Refuse(Invalid, "不能高于原价 ¥%s", "This may not be more than the ordinary price, ¥%s.")
-	errNoChange  = Refuse(Invalid, "调整数量不能为 0", "An adjustment cannot be zero.")
+	errTooLong = Refuse(Invalid, "最多 %d 个字符", "This may have at most %d characters.")
+	errRange   = Refuse(Invalid, "应在 %v 到 %v 之间", "This must be between %v and %v.")
+	errBadCode = Refuse(Invalid,
+		"首尾不能有空格，也不能含控制字符",
+		"This must not start or end with a space, or hold control characters.")
+	errYearRange          = Refuse(Invalid, "日期应在 2000 年到 2199 年之间", "This must lie between the years 2000 and 2199.")
+	errLocation           = Refuse(Invalid, "经纬度无效", "These are not valid coordinates.")
+	errAlreadyOver        = Refuse(Invalid, "结束时间应晚于当前时间", "The end must lie ahead.")
+	errTooManyLines       = Refuse(Invalid, "最多 %d 行", "This may list at most %d lines.").With(MaxLines)
+	errAboveOrdinaryPrice = Refuse(Invalid, "不能高于原价 ¥%s", "This may not be more than the ordinary price, ¥%s.")
+	errNoChange           = Refuse(Invalid, "调整数量不能为 0", "An adjustment cannot be zero.")
 )
 
 // Refusals that several owners make.
@@ -65,7 +67,7 @@ func (l *Location) Columns() (lat, lng *float64) {
 // A Check collects what is wrong with an input. The zero value is ready for use.
 type Check struct{ Refusals }
 
-// That refuses with r, at path, unless ok.
+// That adds the refusal r, at path, unless ok. Like the other checks, it reports whether the input passed.
 func (c *Check) That(ok bool, r *Refusal, path ...any) bool {
 	if !ok {
 		c.Refusals = append(c.Refusals, r.At(path...))
@@ -73,9 +75,15 @@ func (c *Check) That(ok bool, r *Refusal, path ...any) bool {
 	return ok
 }
 
+// refuse adds a refusal at path. It returns false, for the check that failed to return.
+func (c *Check) refuse(r *Refusal, path []any) bool { return c.That(false, r, path...) }
+
 // Text requires text that is not blank, of at most limit characters.
 func (c *Check) Text(s string, limit int, path ...any) bool {
-	return c.That(strings.TrimSpace(s) != "", ErrEmpty, path...) && c.OptionalText(&s, limit, path...)
+	if strings.TrimSpace(s) == "" {
+		return c.refuse(ErrEmpty, path)
+	}
+	return c.OptionalText(&s, limit, path...)
 }
 
 // OptionalText requires at most limit characters, or nothing.
@@ -84,7 +92,7 @@ func (c *Check) OptionalText(s *string, limit int, path ...any) bool {
 		return true
 	}
 	if utf8.RuneCountInString(*s) > limit {
-		return c.That(false, errTooLong.With(limit), path...)
+		return c.refuse(errTooLong.With(limit), path)
 	}
 	return c.That(IsText(*s), ErrNotText, path...)
 }
@@ -92,13 +100,19 @@ func (c *Check) OptionalText(s *string, limit int, path ...any) bool {
 // Code requires a short identifier that survives being printed, scanned and typed.
 func (c *Check) Code(s string, path ...any) bool {
 	const limit = 64
-	return c.Text(s, limit, path...) &&
-		c.That(s == strings.TrimSpace(s) && !strings.ContainsFunc(s, unicode.IsControl), errCode, path...)
+	if !c.Text(s, limit, path...) {
+		return false
+	}
+	clean := s == strings.TrimSpace(s) && !strings.ContainsFunc(s, unicode.IsControl)
+	return c.That(clean, errBadCode, path...)
 }
 
 // Int requires least <= n <= most.
 func (c *Check) Int(n, least, most int, path ...any) bool {
-	return least <= n && n <= most || c.That(false, errRange.With(least, most), path...)
+	if n < least || n > most {
+		return c.refuse(errRange.With(least, most), path)
+	}
+	return true
 }
 
 // OptionalInt is [Check.Int] for a number that may be left out.
@@ -108,7 +122,10 @@ func (c *Check) OptionalInt(n *int, least, most int, path ...any) bool {
 
 // Fen requires an amount from least up to [MaxFen].
 func (c *Check) Fen(fen, least int64, path ...any) bool {
-	return least <= fen && fen <= MaxFen || c.That(false, errRange.With("¥"+money.Yuan(least), "¥"+money.Yuan(MaxFen)), path...)
+	if fen < least || fen > MaxFen {
+		return c.refuse(errRange.With("¥"+money.Yuan(least), "¥"+money.Yuan(MaxFen)), path)
+	}
+	return true
 }
 
 // OptionalFen is [Check.Fen] for an amount that may be left out.
@@ -118,31 +135,46 @@ func (c *Check) OptionalFen(fen *int64, least int64, path ...any) bool {
 
 // SpecialPrice requires a special price that is no higher than the ordinary one.
 func (c *Check) SpecialPrice(fen, ordinaryFen int64, path ...any) bool {
-	return c.That(fen <= ordinaryFen, errDearOffer.With(money.Yuan(ordinaryFen)), path...)
+	return c.That(fen <= ordinaryFen, errAboveOrdinaryPrice.With(money.Yuan(ordinaryFen)), path...)
 }
 
-// Time requires an instant or day that is not a slip of the keyboard.
+// Time requires an instant or day in the years 2000 to 2199. Any other is taken for a typing error.
 func (c *Check) Time(t time.Time, path ...any) bool {
-	return c.That(2000 <= t.Year() && t.Year() < 2200, errInstant, path...)
+	return c.That(2000 <= t.Year() && t.Year() < 2200, errYearRange, path...)
 }
 
-// Period requires an end that comes after its start, by as much as PostgreSQL keeps.
+// Period requires an end that comes after its start, by at least the microsecond that PostgreSQL can store.
 func (c *Check) Period(startsAt, endsAt time.Time) bool {
-	return c.Time(startsAt, "startsAt") && c.Time(endsAt, "endsAt") && c.That(endsAt.Sub(startsAt) >= time.Microsecond, ErrBackwards, "endsAt")
+	if !c.Time(startsAt, "startsAt") {
+		return false
+	}
+	if !c.Time(endsAt, "endsAt") {
+		return false
+	}
+	return c.That(endsAt.Sub(startsAt) >= time.Microsecond, ErrBackwards, "endsAt")
 }
 
 // PeriodNotOver is [Check.Period] for one that must not be over.
 func (c *Check) PeriodNotOver(startsAt, endsAt, now time.Time) bool {
-	return c.Period(startsAt, endsAt) && c.That(endsAt.After(now), errOver, "endsAt")
+	if !c.Period(startsAt, endsAt) {
+		return false
+	}
+	return c.That(endsAt.After(now), errAlreadyOver, "endsAt")
 }
 
 // Lines requires a list that is no longer than an order can be.
-func (c *Check) Lines(n int, path ...any) bool { return c.That(n <= MaxLines, errManyLines, path...) }
+func (c *Check) Lines(n int, path ...any) bool {
+	return c.That(n <= MaxLines, errTooManyLines, path...)
+}
 
 // NonZero requires an adjustment that makes a difference.
 func (c *Check) NonZero(delta int, path ...any) bool { return c.That(delta != 0, errNoChange, path...) }
 
 // Location requires a point on the globe, or nothing.
 func (c *Check) Location(l *Location, path ...any) bool {
-	return c.That(l == nil || -90 <= l.Lat && l.Lat <= 90 && -180 <= l.Lng && l.Lng <= 180, errLocation, path...)
+	if l == nil {
+		return true
+	}
+	onGlobe := -90 <= l.Lat && l.Lat <= 90 && -180 <= l.Lng && l.Lng <= 180
+	return c.That(onGlobe, errLocation, path...)
 }

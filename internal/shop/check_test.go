@@ -17,7 +17,7 @@ func TestCheck(t *testing.T) {
 	code := func(s string) check { return func(c *shop.Check) bool { return c.Code(s, "f") } }
 	count := func(n *int) check { return func(c *shop.Check) bool { return c.OptionalInt(n, 1, 9, "f") } }
 	fen := func(n *int64) check { return func(c *shop.Check) bool { return c.OptionalFen(n, 1, "f") } }
-	place := func(l *shop.Location) check { return func(c *shop.Check) bool { return c.Location(l, "f") } }
+	location := func(l *shop.Location) check { return func(c *shop.Check) bool { return c.Location(l, "f") } }
 	year := func(y int) check {
 		return func(c *shop.Check) bool { return c.Time(time.Date(y, 1, 1, 0, 0, 0, 0, time.UTC), "f") }
 	}
@@ -26,7 +26,7 @@ func TestCheck(t *testing.T) {
 		"": {
 			text("五花肉"), optional(nil), optional(new("")), code("0017"), code("A 1"),
 			count(nil), count(new(1)), count(new(9)), fen(nil), fen(new(int64(1))), fen(new(int64(shop.MaxFen))),
-			place(nil), place(&shop.Location{Lat: -90, Lng: 180}), year(2000), year(2199),
+			location(nil), location(&shop.Location{Lat: -90, Lng: 180}), year(2000), year(2199),
 		},
 		"must not be empty":               {text(""), text(" \t\u3000"), code("")},
 		"at most 3 characters":            {text("黑五花肉"), optional(new("abcd"))},
@@ -37,8 +37,8 @@ func TestCheck(t *testing.T) {
 		"between ¥0.01 and ¥100000000.00": {fen(new(int64(0))), fen(new(int64(shop.MaxFen + 1)))},
 		"years 2000 and 2199":             {year(1), year(1999), year(2200)},
 		"not valid coordinates": {
-			place(&shop.Location{Lat: 121.5, Lng: 31.2}), place(&shop.Location{Lng: -180.1}),
-			place(&shop.Location{Lat: math.NaN()}), place(&shop.Location{Lng: math.Inf(1)}),
+			location(&shop.Location{Lat: 121.5, Lng: 31.2}), location(&shop.Location{Lng: -180.1}),
+			location(&shop.Location{Lat: math.NaN()}), location(&shop.Location{Lng: math.Inf(1)}),
 		},
 	} {
 		for i, check := range checks {
@@ -55,14 +55,15 @@ func TestCheck(t *testing.T) {
 				continue
 			}
 			r := c.Refusals[0]
-			if r.Code != shop.Invalid || !strings.HasPrefix(r.Error(), "f: ") || !strings.Contains(r.English, want) || strings.Contains(r.Chinese, "%") {
+			worded := strings.Contains(r.English, want) && !strings.Contains(r.Chinese, "%")
+			if r.Code != shop.Invalid || !strings.HasPrefix(r.Error(), "f: ") || !worded {
 				t.Errorf("%q, input %d: %+v", want, i, *r)
 			}
 		}
 	}
 }
 
-func TestCheckCollectsEveryFault(t *testing.T) {
+func TestCheckCollectsEveryRefusal(t *testing.T) {
 	t.Parallel()
 	var c shop.Check
 

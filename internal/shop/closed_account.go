@@ -12,7 +12,7 @@ import (
 // Every transaction of a customer starts with it, so a request that overlaps
 // the closing either ends first, and what it wrote is erased, or writes nothing.
 func (tx *Tx) LockOpenAccount(ctx context.Context, customerID uuid.UUID) error {
-	// A statement sees only what was committed when it began, so the lock has one of its own.
+	// A statement sees only what was committed when it began, so the lock is taken in a statement of its own.
 	if err := tx.AccountLockShared(ctx, customerID); err != nil {
 		return err
 	}

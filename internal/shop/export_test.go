@@ -4,9 +4,9 @@ import "github.com/prometheus/client_golang/prometheus"
 
 // IllegalMoves returns how often a move has been refused.
 func IllegalMoves(machine, from, to string) (float64, error) {
-	one := prometheus.NewRegistry()
-	one.MustRegister(illegalMoves.WithLabelValues(machine, from, to))
-	families, err := one.Gather()
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(illegalMoves.WithLabelValues(machine, from, to))
+	families, err := registry.Gather()
 	if err != nil {
 		return 0, err
 	}

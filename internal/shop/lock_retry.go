@@ -8,8 +8,12 @@ import (
 	"larder/internal/platform/tick"
 )
 
-// The first wait outlasts the queue for a busy row. A lock that is still held then is stuck, and later waits only look.
-const firstLockWait, laterLockWait = 500 * time.Millisecond, 50 * time.Millisecond
+const (
+	// firstLockWait is long enough to get through the queue for a busy row.
+	firstLockWait = 500 * time.Millisecond
+	// laterLockWait is short: a lock that outlasted the first wait is stuck, so retries only check whether it is free.
+	laterLockWait = 50 * time.Millisecond
+)
 
 var lockBackoff = tick.Backoff{First: 100 * time.Millisecond, Longest: time.Second, GiveUp: 15 * time.Second}
 
@@ -19,12 +23,13 @@ var lockBackoff = tick.Backoff{First: 100 * time.Millisecond, Longest: time.Seco
 func (e *Env) InTxWithLockRetry(ctx context.Context, by Actor, work func(*Tx) error) error {
 	wait := firstLockWait
 	return lockBackoff.Retry(ctx, pg.IsLockTimeout, func() error {
-		defer func() { wait = laterLockWait }()
-		return e.InTx(ctx, by, func(tx *Tx) error {
+		err := e.InTx(ctx, by, func(tx *Tx) error {
 			if err := tx.LockTimeoutSet(ctx, wait.Milliseconds()); err != nil {
 				return err
 			}
 			return work(tx)
 		})
+		wait = laterLockWait
+		return err
 	})
 }

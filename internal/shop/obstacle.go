@@ -8,7 +8,8 @@ import (
 	"larder/internal/platform/wechatpay"
 )
 
-// An ObstacleError keeps a refund or a shipping report from succeeding, for a reason that the shop has worked out itself.
+// An ObstacleError keeps a refund or a shipping report from succeeding, for a reason that the shop has worked out
+// itself.
 type ObstacleError struct {
 	Kind db.Obstacle
 	Text string
@@ -16,7 +17,8 @@ type ObstacleError struct {
 
 func (e ObstacleError) Error() string { return e.Text }
 
-// ObstacleOf sorts the failure of a call to WeChat, so that staff can be told of it in their language. It is nil for nil.
+// ObstacleOf classifies the failure of a call to WeChat, so that staff can be told of it in their language. It is
+// nil for nil.
 func ObstacleOf(failure error) *db.Obstacle {
 	if failure == nil {
 		return nil

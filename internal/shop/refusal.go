@@ -43,7 +43,7 @@ const (
 type Refusal struct {
 	Code             Code
 	Chinese, English string
-	// Field is the path to the input at fault, if one is.
+	// Field is the path to the input that is wrong, if the refusal is about one.
 	Field []string
 }
 
@@ -61,7 +61,12 @@ func (r *Refusal) Error() string {
 
 // With returns a copy with args filled into its texts.
 func (r *Refusal) With(args ...any) *Refusal {
-	return &Refusal{Code: r.Code, Chinese: fmt.Sprintf(r.Chinese, args...), English: fmt.Sprintf(r.English, args...), Field: r.Field}
+	return &Refusal{
+		Code:    r.Code,
+		Chinese: fmt.Sprintf(r.Chinese, args...),
+		English: fmt.Sprintf(r.English, args...),
+		Field:   r.Field,
+	}
 }
 
 // At returns a copy whose field lies under path, a list of names and indexes.

@@ -20,8 +20,12 @@ func TestWithAndAtLeaveTheOriginalAlone(t *testing.T) {
 
 	for got, want := range map[*shop.Refusal]shop.Refusal{
 		original: {Code: shop.OutOfStock, Chinese: "仅剩 %d 件", English: "Only %d left.", Field: []string{"quantity"}},
-		first:    {Code: shop.OutOfStock, Chinese: "仅剩 3 件", English: "Only 3 left.", Field: []string{"lines", "0", "quantity"}},
-		second:   {Code: shop.OutOfStock, Chinese: "仅剩 5 件", English: "Only 5 left.", Field: []string{"lines", "1", "quantity"}},
+		first: {
+			Code: shop.OutOfStock, Chinese: "仅剩 3 件", English: "Only 3 left.", Field: []string{"lines", "0", "quantity"},
+		},
+		second: {
+			Code: shop.OutOfStock, Chinese: "仅剩 5 件", English: "Only 5 left.", Field: []string{"lines", "1", "quantity"},
+		},
 	} {
 		if !reflect.DeepEqual(*got, want) {
 			t.Errorf("refusal = %+v, want %+v", *got, want)

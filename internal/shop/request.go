@@ -8,8 +8,8 @@ import (
 	"larder/internal/platform/telemetry"
 )
 
-// SetRequestID says, in a transaction that serves many requests, which of them a thing is changed for.
-// The first to claim it keeps it: a later one is a repeat.
+// SetRequestID records, in a transaction that serves many requests, which of them a thing is changed for.
+// The first id that is set stays: a later request for the same thing is a repeat.
 func (tx *Tx) SetRequestID(thing uuid.UUID, requestID string) {
 	if tx.requests == nil {
 		tx.requests = map[string]string{}
@@ -19,9 +19,10 @@ func (tx *Tx) SetRequestID(thing uuid.UUID, requestID string) {
 	}
 }
 
-// RequestIDFor returns the id of the request for which a thing is changed, to be stored with the work that this leaves for later.
+// RequestIDFor returns the id of the request for which a thing is changed, to be stored with the work that this
+// leaves for later.
 func (tx *Tx) RequestIDFor(ctx context.Context, thing string) string {
-	if id, attributed := tx.requests[thing]; attributed {
+	if id, ok := tx.requests[thing]; ok {
 		return id
 	}
 	return telemetry.RequestID(ctx)

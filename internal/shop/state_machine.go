@@ -16,7 +16,7 @@ var illegalMoves = promauto.NewCounterVec(prometheus.CounterOpts{
 type StateMachine[State ~string] struct {
 	Name  string
 	Moves map[State][]State
-	// Refusal answers a move that is not in the table.
+	// Refusal is returned for a move that is not in the table.
 	Refusal *Refusal
 }
 

@@ -22,58 +22,62 @@ import (
 	"larder/migrations"
 )
 
-func TestOrderLife(t *testing.T) {
+func TestOrderStateMachine(t *testing.T) {
 	t.Parallel()
-	checkMachine(t, order.StateMachine, "order_status", db.OrderStatusCreated, db.OrderStatusCompleted, db.OrderStatusCancelled)
+	checkMachine(t, order.StateMachine, "order_status", db.OrderStatusCreated,
+		db.OrderStatusCompleted, db.OrderStatusCancelled)
 }
 
-func TestClaimLife(t *testing.T) {
+func TestAfterSaleStateMachine(t *testing.T) {
 	t.Parallel()
 	checkMachine(t, order.AfterSaleStateMachine, "after_sale_status", db.AfterSaleStatusApplied,
 		db.AfterSaleStatusDone, db.AfterSaleStatusRejected, db.AfterSaleStatusWithdrawn)
 }
 
-func TestPaymentLife(t *testing.T) {
+func TestPaymentStateMachine(t *testing.T) {
 	t.Parallel()
 	checkMachine(t, payment.StateMachine, "payment_status", db.PaymentStatusPending, db.PaymentStatusPaid)
 }
 
-func TestRefundLife(t *testing.T) {
+func TestRefundStateMachine(t *testing.T) {
 	t.Parallel()
 	checkMachine(t, payment.RefundStateMachine, "refund_status", db.RefundStatusPending,
 		db.RefundStatusSucceeded, db.RefundStatusClosed, db.RefundStatusSettledOffline)
 }
 
-func TestCouponLife(t *testing.T) {
+func TestCouponStateMachine(t *testing.T) {
 	t.Parallel()
 	checkMachine(t, coupon.StateMachine, "coupon_status", db.CouponStatusUnused, db.CouponStatusExpired)
 }
 
-func TestTaskLife(t *testing.T) {
+func TestTaskStateMachine(t *testing.T) {
 	t.Parallel()
-	checkMachine(t, delivery.TaskStateMachine, "task_status", db.TaskStatusPending, db.TaskStatusDelivered, db.TaskStatusCancelled)
+	checkMachine(t, delivery.TaskStateMachine, "task_status", db.TaskStatusPending,
+		db.TaskStatusDelivered, db.TaskStatusCancelled)
 }
 
-func TestReviewLife(t *testing.T) {
+func TestReviewStateMachine(t *testing.T) {
 	t.Parallel()
 	checkMachine(t, review.StateMachine, "review_status", db.ReviewStatusScreening, db.ReviewStatusWithdrawn)
 }
 
-func TestShippingLife(t *testing.T) {
+func TestShippingStateMachine(t *testing.T) {
 	t.Parallel()
 	checkMachine(t, notice.ShippingStateMachine, "shipping_status", db.ShippingStatusPending,
 		db.ShippingStatusReported, db.ShippingStatusRefunded, db.ShippingStatusDismissed)
 }
 
-// checkMachine holds m to the states of a PostgreSQL enum, and walks it at random.
-func checkMachine[State ~string](t *testing.T, m shop.StateMachine[State], enum string, start State, finals ...State) {
+// checkMachine checks that a machine has exactly the states of a PostgreSQL enum, and tries random moves on it.
+func checkMachine[State ~string](
+	t *testing.T, machine shop.StateMachine[State], enum string, start State, finals ...State,
+) {
 	t.Helper()
 	states := enumValues[State](t, enum)
-	if got := reachable(m, start); !slices.Equal(got, states) {
+	if got := reachable(machine, start); !slices.Equal(got, states) {
 		t.Errorf("reachable states = %v, want %v", got, states)
 	}
 	for _, state := range states {
-		if !slices.ContainsFunc(reachable(m, state), func(s State) bool { return slices.Contains(finals, s) }) {
+		if !slices.ContainsFunc(reachable(machine, state), func(s State) bool { return slices.Contains(finals, s) }) {
 			t.Errorf("no final state can be reached from %s", state)
 		}
 	}
@@ -83,7 +87,7 @@ func checkMachine[State ~string](t *testing.T, m shop.StateMachine[State], enum 
 		for _, to := range rapid.SliceOfN(rapid.SampledFrom(states), 1, 30).Draw(t, "moves") {
 			from := state
 			refused := func() float64 {
-				n, err := shop.IllegalMoves(m.Name, string(from), string(to))
+				n, err := shop.IllegalMoves(machine.Name, string(from), string(to))
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -91,12 +95,12 @@ func checkMachine[State ~string](t *testing.T, m shop.StateMachine[State], enum 
 			}
 			before := refused()
 
-			err := m.Move(&state, to)
+			err := machine.Move(&state, to)
 
 			counted := refused() - before
 			switch {
-			case !slices.Contains(m.Moves[from], to):
-				if state != from || counted != 1 || !errors.Is(err, m.Refusal) || m.Refusal == nil {
+			case !slices.Contains(machine.Moves[from], to):
+				if state != from || counted != 1 || !errors.Is(err, machine.Refusal) || machine.Refusal == nil {
 					t.Fatalf("illegal move from %s to %s: now %s, counted %v, error %v", from, to, state, counted, err)
 				}
 			case slices.Contains(finals, from):
@@ -108,12 +112,12 @@ func checkMachine[State ~string](t *testing.T, m shop.StateMachine[State], enum 
 	})
 }
 
-func reachable[State ~string](m shop.StateMachine[State], from State) []State {
+func reachable[State ~string](machine shop.StateMachine[State], from State) []State {
 	seen := map[State]bool{}
 	for next := []State{from}; len(next) > 0; next = next[1:] {
 		if !seen[next[0]] {
 			seen[next[0]] = true
-			next = append(next, m.Moves[next[0]]...)
+			next = append(next, machine.Moves[next[0]]...)
 		}
 	}
 	return slices.Sorted(maps.Keys(seen))

@@ -32,32 +32,39 @@ func Target(kind string, id any) string { return fmt.Sprintf("%s:%v", kind, id) 
 
 // Record adds an entry in the name of the transaction's actor. What customers
 // do to their own things is on the order's timeline, and is not recorded here.
-func Record(ctx context.Context, tx *shop.Tx, e Entry) error {
+func Record(ctx context.Context, tx *shop.Tx, entry Entry) error {
 	if tx.By.Role == shop.Customer {
 		return nil
 	}
-	row, err := e.row(ctx, tx)
+	row, err := entry.row(ctx, tx)
 	if err != nil {
 		return err
 	}
 	return tx.AuditAdd(ctx, row)
 }
 
-// RecordAtMost is [Record] for what strangers can cause. So that they cannot
+// RecordAtMost is [Record] for what anonymous callers can cause. So that they cannot
 // fill the disk, it adds nothing once the target has perHour entries in the last hour.
-func RecordAtMost(ctx context.Context, tx *shop.Tx, perHour int, e Entry) error {
-	recent, err := tx.AuditCountRecent(ctx, db.AuditCountRecentParams{Target: e.Target, Since: tx.Now.Add(-time.Hour), MaxRows: perHour})
-	if err != nil || recent >= int64(perHour) {
+func RecordAtMost(ctx context.Context, tx *shop.Tx, perHour int, entry Entry) error {
+	recent, err := tx.AuditCountRecent(ctx, db.AuditCountRecentParams{
+		Target:  entry.Target,
+		Since:   tx.Now.Add(-time.Hour),
+		MaxRows: perHour,
+	})
+	if err != nil {
 		return err
 	}
-	return Record(ctx, tx, e)
+	if recent >= int64(perHour) {
+		return nil
+	}
+	return Record(ctx, tx, entry)
 }
 
 // RecordAll adds the entries of a change that staff make to many things at once.
 func RecordAll(ctx context.Context, tx *shop.Tx, entries []Entry) error {
 	all := make([]db.AuditAddAllParams, len(entries))
-	for i, e := range entries {
-		row, err := e.row(ctx, tx)
+	for i, entry := range entries {
+		row, err := entry.row(ctx, tx)
 		if err != nil {
 			return err
 		}
@@ -79,18 +86,22 @@ func (e Entry) row(ctx context.Context, tx *shop.Tx) (row db.AuditAddParams, err
 	if e.Reason != "" {
 		row.Reason = &e.Reason
 	}
-	if row.Before, err = encode(e.Before); err != nil {
-		return row, err
+	row.Before, err = encode(e.Before)
+	if err != nil {
+		return row, fmt.Errorf("encode the state before %s: %w", e.Action, err)
 	}
 	row.After, err = encode(e.After)
-	return row, err
+	if err != nil {
+		return row, fmt.Errorf("encode the state after %s: %w", e.Action, err)
+	}
+	return row, nil
 }
 
-// RecordBookCheck keeps what a check of the books found.
+// RecordBookCheck stores what a check of the books found.
 func RecordBookCheck(ctx context.Context, tx *shop.Tx, discrepancies any) error {
 	found, err := encode(discrepancies)
 	if err != nil {
-		return err
+		return fmt.Errorf("encode the discrepancies: %w", err)
 	}
 	return tx.BookCheckAdd(ctx, db.BookCheckAddParams{RanAt: tx.Now, Discrepancies: found})
 }

@@ -23,24 +23,24 @@ type References struct {
 }
 
 // ReferencesIn reads an entry's target and the JSON of its two states.
-func ReferencesIn(target, before, after string) (r References) {
+func ReferencesIn(target, before, after string) (refs References) {
 	found := anyID.FindAllString(target+before+after, -1)
 	slices.Sort(found)
 	for _, text := range slices.Compact(found) {
-		r.IDs = append(r.IDs, uuid.MustParse(text))
+		refs.IDs = append(refs.IDs, uuid.MustParse(text))
 	}
 	if orderNo, isOrder := strings.CutPrefix(target, "order:"); isOrder {
-		r.orderNo = orderNo
+		refs.orderNo = orderNo
 	}
-	return r
+	return refs
 }
 
 // Names returns what the things that some entries name by id are called now. It lacks those that have been removed.
 func Names(ctx context.Context, env *shop.Env, entries []References) (map[uuid.UUID]string, error) {
 	wanted := db.AuditNamesParams{Zone: env.Zone.String()}
-	for _, r := range entries {
-		wanted.IDs = append(wanted.IDs, r.IDs...)
-		wanted.OrderNos = append(wanted.OrderNos, r.orderNo)
+	for _, refs := range entries {
+		wanted.IDs = append(wanted.IDs, refs.IDs...)
+		wanted.OrderNos = append(wanted.OrderNos, refs.orderNo)
 	}
 	found, err := env.CustomPlanDB().AuditNames(ctx, wanted)
 	names := make(map[uuid.UUID]string, len(found))

@@ -22,9 +22,11 @@ const (
 )
 
 var (
-	errNoLevel    = shop.Refuse(shop.NotFound, "会员等级不存在", "There is no such member level.")
-	errTaken      = shop.Refuse(shop.Taken, "已有名称或门槛相同的等级", "Another level has this name, or starts at this amount.")
-	errManyLevels = shop.Refuse(shop.LimitReached, "最多 %d 个会员等级", "A shop has at most %d member levels.").With(maxLevels)
+	errNoLevel       = shop.Refuse(shop.NotFound, "会员等级不存在", "There is no such member level.")
+	errLevelTaken    = shop.Refuse(shop.Taken, "已有名称或门槛相同的等级", "Another level has this name, or starts at this amount.")
+	errTooManyLevels = shop.Refuse(shop.LimitReached,
+		"最多 %d 个会员等级",
+		"A shop has at most %d member levels.").With(maxLevels)
 )
 
 // Levels are all of the shop's, lowest first.
@@ -50,31 +52,34 @@ func (ls Levels) PointsPercent(spentFen int64) int {
 }
 
 // CreateLevel adds a level, and gives it its id.
-func CreateLevel(ctx context.Context, env *shop.Env, by shop.Actor, l db.MemberLevel) (db.MemberLevel, error) {
-	return idempotency.Create(ctx, env, by, (*db.Queries).LevelLock, func(tx *shop.Tx, id uuid.UUID) (db.MemberLevel, error) {
+func CreateLevel(ctx context.Context, env *shop.Env, by shop.Actor, level db.MemberLevel) (db.MemberLevel, error) {
+	create := func(tx *shop.Tx, id uuid.UUID) (db.MemberLevel, error) {
 		levels, err := tx.LevelList(ctx)
 		if err != nil {
-			return l, err
+			return level, err
 		}
 		if len(levels) >= maxLevels {
-			return l, errManyLevels
+			return level, errTooManyLevels
 		}
-		l.ID = id
-		return save(ctx, tx, "memberLevelCreate", nil, l)
-	})
+		level.ID = id
+		return save(ctx, tx, "memberLevelCreate", nil, level)
+	}
+	return idempotency.Create(ctx, env, by, (*db.Queries).LevelLock, create)
 }
 
-// UpdateLevel replaces the terms of the level with l's id.
-func UpdateLevel(ctx context.Context, env *shop.Env, by shop.Actor, version *int, l db.MemberLevel) (db.MemberLevel, error) {
+// UpdateLevel replaces the terms of the level with the same id.
+func UpdateLevel(
+	ctx context.Context, env *shop.Env, by shop.Actor, version *int, level db.MemberLevel,
+) (db.MemberLevel, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.MemberLevel, error) {
-		before, err := tx.LevelLock(ctx, l.ID)
+		before, err := tx.LevelLock(ctx, level.ID)
 		if err != nil {
-			return l, shop.IfMissing(err, errNoLevel.At("id"))
+			return level, shop.IfMissing(err, errNoLevel.At("id"))
 		}
 		if err := shop.CheckVersion(version, before.Version); err != nil {
-			return l, err
+			return level, err
 		}
-		return save(ctx, tx, "memberLevelUpdate", before, l)
+		return save(ctx, tx, "memberLevelUpdate", before, level)
 	})
 }
 
@@ -88,25 +93,39 @@ func DeleteLevel(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID
 		if err := tx.LevelDelete(ctx, id); err != nil {
 			return err
 		}
-		return audit.Record(ctx, tx, audit.Entry{Action: "memberLevelDelete", Target: audit.Target("memberLevel", id), Before: before})
+		return audit.Record(ctx, tx, audit.Entry{
+			Action: "memberLevelDelete",
+			Target: audit.Target("memberLevel", id),
+			Before: before,
+		})
 	})
 }
 
-func checkLevel(l db.MemberLevel) error {
+func checkLevel(level db.MemberLevel) error {
 	var c shop.Check
-	c.Text(l.Name, shop.MaxName, "name")
-	c.Fen(l.MinSpendFen, 0, "minSpend")
-	c.Int(l.PointsPercent, 0, maxPercent, "pointsPercent")
+	c.Text(level.Name, shop.MaxName, "name")
+	c.Fen(level.MinSpendFen, 0, "minSpend")
+	c.Int(level.PointsPercent, 0, maxPercent, "pointsPercent")
 	return c.Err()
 }
 
-func save(ctx context.Context, tx *shop.Tx, action string, before any, l db.MemberLevel) (db.MemberLevel, error) {
-	if err := checkLevel(l); err != nil {
-		return l, err
+func save(ctx context.Context, tx *shop.Tx, action string, before any, level db.MemberLevel) (db.MemberLevel, error) {
+	if err := checkLevel(level); err != nil {
+		return level, err
 	}
-	l, err := tx.LevelSave(ctx, db.LevelSaveParams{ID: l.ID, Name: l.Name, MinSpendFen: l.MinSpendFen, PointsPercent: l.PointsPercent})
+	level, err := tx.LevelSave(ctx, db.LevelSaveParams{
+		ID:            level.ID,
+		Name:          level.Name,
+		MinSpendFen:   level.MinSpendFen,
+		PointsPercent: level.PointsPercent,
+	})
 	if err != nil {
-		return l, shop.IfDuplicate(err, errTaken)
+		return level, shop.IfDuplicate(err, errLevelTaken)
 	}
-	return l, audit.Record(ctx, tx, audit.Entry{Action: action, Target: audit.Target("memberLevel", l.ID), Before: before, After: l})
+	return level, audit.Record(ctx, tx, audit.Entry{
+		Action: action,
+		Target: audit.Target("memberLevel", level.ID),
+		Before: before,
+		After:  level,
+	})
 }

@@ -19,7 +19,7 @@ func TestSpendingDecidesTheLevelAndItsPoints(t *testing.T) {
 		}
 		return l.Name
 	}
-	for _, c := range []struct {
+	for _, tt := range []struct {
 		levels        Levels
 		spentFen      int64
 		reached, next string
@@ -34,19 +34,19 @@ func TestSpendingDecidesTheLevelAndItsPoints(t *testing.T) {
 		{levels, shop.MaxFen, "gold", "", 200},
 		{Levels{{Name: "everyone", MinSpendFen: 0, PointsPercent: 0}}, 0, "everyone", "", 0},
 	} {
-		reached, next := c.levels.Around(c.spentFen)
-		if name(reached) != c.reached || name(next) != c.next {
+		reached, next := tt.levels.Around(tt.spentFen)
+		if name(reached) != tt.reached || name(next) != tt.next {
 			t.Errorf("%d fen is between %q and %q, want %q and %q",
-				c.spentFen, name(reached), name(next), c.reached, c.next)
+				tt.spentFen, name(reached), name(next), tt.reached, tt.next)
 		}
-		if got := c.levels.PointsPercent(c.spentFen); got != c.percent {
-			t.Errorf("after %d fen, points are %d%%, want %d%%", c.spentFen, got, c.percent)
+		if got := tt.levels.PointsPercent(tt.spentFen); got != tt.percent {
+			t.Errorf("after %d fen, points are %d%%, want %d%%", tt.spentFen, got, tt.percent)
 		}
 	}
 }
 
 func TestTheTermsOfALevel(t *testing.T) {
-	for _, c := range []struct {
+	for _, tt := range []struct {
 		level   db.MemberLevel
 		refused string
 	}{
@@ -58,11 +58,11 @@ func TestTheTermsOfALevel(t *testing.T) {
 		{db.MemberLevel{Name: " ", MinSpendFen: -1, PointsPercent: -1}, "name minSpend pointsPercent"},
 	} {
 		var fields []string
-		for _, r := range shop.RefusalsIn(checkLevel(c.level)) {
+		for _, r := range shop.RefusalsIn(checkLevel(tt.level)) {
 			fields = append(fields, r.Field...)
 		}
-		if got := strings.Join(fields, " "); got != c.refused {
-			t.Errorf("%+v: refused %q, want %q", c.level, got, c.refused)
+		if got := strings.Join(fields, " "); got != tt.refused {
+			t.Errorf("%+v: refused %q, want %q", tt.level, got, tt.refused)
 		}
 	}
 }

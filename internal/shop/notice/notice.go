@@ -26,14 +26,25 @@ func (e Due) Aggregate() string { return e.ID.String() }
 
 // Add has a notice sent, unless the order has one of this kind on this subject.
 func Add(ctx context.Context, tx *shop.Tx, o db.Order, kind db.NoticeKind, subject string) error {
-	row := db.NoticeAddParams{ID: shop.NewID(), OrderID: o.ID, UserID: o.UserID, Kind: kind, Subject: subject, CreatedAt: tx.Now}
-	if added, err := tx.NoticeAdd(ctx, row); err != nil || added == 0 {
+	row := db.NoticeAddParams{
+		ID:        shop.NewID(),
+		OrderID:   o.ID,
+		UserID:    o.UserID,
+		Kind:      kind,
+		Subject:   subject,
+		CreatedAt: tx.Now,
+	}
+	added, err := tx.NoticeAdd(ctx, row)
+	if err != nil {
 		return err
+	}
+	if added == 0 {
+		return nil
 	}
 	return outbox.Add(ctx, tx, Due{row.ID})
 }
 
-// Record notes what came of trying to send a pending notice.
+// Record stores what came of trying to send a pending notice.
 func Record(ctx context.Context, tx *shop.Tx, id uuid.UUID, status db.NoticeStatus, failure error) error {
 	return tx.NoticeSave(ctx, db.NoticeSaveParams{ID: id, Status: status, LastError: errorText(failure)})
 }

@@ -17,34 +17,45 @@ import (
 const ShippingQueue = "shipping"
 
 const (
-	// lease keeps other workers off a report while one talks to WeChat about it.
-	lease = 30 * time.Second
-	// patience is how many attempts may meet a passing fault before staff are shown the report as failing.
-	patience = 8
+	// leaseDuration keeps other workers off a report while one talks to WeChat about it.
+	leaseDuration = 30 * time.Second
+	// maxTransientAttempts is how many attempts may meet a transient failure before staff are shown the report as
+	// failing.
+	maxTransientAttempts = 8
 
-	afterOutage  = 10 * time.Minute
-	afterRefusal = time.Hour
+	delayAfterOutage    = 10 * time.Minute
+	delayAfterRejection = time.Hour
 )
 
 var errNoReport = shop.Refuse(shop.NotFound, "发货记录不存在", "There is no such shipping report.").At("id")
 
 // ShippingStateMachine is the state machine of a shipping report.
 var ShippingStateMachine = shop.StateMachine[db.ShippingStatus]{
-	Name:    "shipping_report",
-	Refusal: shop.Refuse(shop.WrongState, "发货记录当前不能这样操作", "This cannot be done to the shipping report in its present state."),
+	Name: "shipping_report",
+	Refusal: shop.Refuse(shop.WrongState,
+		"发货记录当前不能这样操作",
+		"This cannot be done to the shipping report in its present state."),
 	Moves: map[db.ShippingStatus][]db.ShippingStatus{
 		db.ShippingStatusPending: {db.ShippingStatusFailing, db.ShippingStatusReported, db.ShippingStatusRefunded},
 		db.ShippingStatusFailing: {db.ShippingStatusReported, db.ShippingStatusRefunded, db.ShippingStatusDismissed},
 	},
 }
 
-func isFinished(r db.ShippingReport) bool { return len(ShippingStateMachine.Moves[r.Status]) == 0 }
+func isFinished(report db.ShippingReport) bool {
+	return len(ShippingStateMachine.Moves[report.Status]) == 0
+}
 
 // AddShipping adds an order's report, unless it has one, for the worker to send.
 func AddShipping(ctx context.Context, tx *shop.Tx, o db.Order, shippedAt time.Time) error {
-	if err := tx.ShippingAdd(ctx, db.ShippingAddParams{
-		ID: shop.NewID(), OrderID: o.ID, UserID: o.UserID, DueAt: &tx.Now, ShippedAt: shippedAt, RequestID: tx.RequestIDFor(ctx, o.ID.String()),
-	}); err != nil {
+	row := db.ShippingAddParams{
+		ID:        shop.NewID(),
+		OrderID:   o.ID,
+		UserID:    o.UserID,
+		DueAt:     &tx.Now,
+		ShippedAt: shippedAt,
+		RequestID: tx.RequestIDFor(ctx, o.ID.String()),
+	}
+	if err := tx.ShippingAdd(ctx, row); err != nil {
 		return err
 	}
 	return outbox.Wake(ctx, tx, ShippingQueue)
@@ -53,12 +64,15 @@ func AddShipping(ctx context.Context, tx *shop.Tx, o db.Order, shippedAt time.Ti
 // LeaseShipping leases up to limit reports that are due.
 func LeaseShipping(ctx context.Context, env *shop.Env, limit int) ([]db.ShippingReport, error) {
 	now := env.Now()
-	return env.DB.ShippingLease(ctx, db.ShippingLeaseParams{Now: now, LeaseEnd: now.Add(lease), MaxRows: limit})
+	return env.DB.ShippingLease(ctx, db.ShippingLeaseParams{Now: now, LeaseEnd: now.Add(leaseDuration), MaxRows: limit})
 }
 
 // ResetSkewedDueTimes makes due the reports that a clock which ran ahead has left in the future.
 func ResetSkewedDueTimes(ctx context.Context, tx *shop.Tx) error {
-	return tx.ShippingResetSkewed(ctx, db.ShippingResetSkewedParams{Now: tx.Now, Latest: tx.Now.Add(afterRefusal + time.Minute)})
+	return tx.ShippingResetSkewed(ctx, db.ShippingResetSkewedParams{
+		Now:    tx.Now,
+		Latest: tx.Now.Add(delayAfterRejection + time.Minute),
+	})
 }
 
 // An Attempt is what came of taking a report to WeChat.
@@ -71,79 +85,96 @@ type Attempt struct {
 }
 
 // RecordAttempt finishes a report, or has it tried again later. It never gives one up.
-func RecordAttempt(ctx context.Context, tx *shop.Tx, id uuid.UUID, a Attempt) error {
-	r, err := tx.ShippingLock(ctx, id)
-	if err != nil || isFinished(r) {
+func RecordAttempt(ctx context.Context, tx *shop.Tx, id uuid.UUID, attempt Attempt) error {
+	report, err := tx.ShippingLock(ctx, id)
+	if err != nil {
 		return err
 	}
-	r.Attempts++
-	r.HeldUntil, r.LastError, r.Obstacle = nil, errorText(a.Failure), shop.ObstacleOf(a.Failure)
+	if isFinished(report) {
+		return nil
+	}
+	report.Attempts++
+	report.HeldUntil = nil
+	report.LastError = errorText(attempt.Failure)
+	report.Obstacle = shop.ObstacleOf(attempt.Failure)
 	switch {
-	case a.Failure == nil:
-		return move(ctx, tx, &r, a.Status, 0)
-	case !a.Transient:
-		return move(ctx, tx, &r, db.ShippingStatusFailing, afterRefusal)
-	case r.Attempts > patience:
-		return move(ctx, tx, &r, db.ShippingStatusFailing, afterOutage)
+	case attempt.Failure == nil:
+		return move(ctx, tx, &report, attempt.Status, 0)
+	case !attempt.Transient:
+		return move(ctx, tx, &report, db.ShippingStatusFailing, delayAfterRejection)
+	case report.Attempts > maxTransientAttempts:
+		return move(ctx, tx, &report, db.ShippingStatusFailing, delayAfterOutage)
 	default:
-		return move(ctx, tx, &r, r.Status, time.Second<<r.Attempts)
+		return move(ctx, tx, &report, report.Status, time.Second<<report.Attempts)
 	}
 }
 
-// RetryShipping has the worker take up an unfinished report at once, unless it has it in hand.
+// RetryShipping has the worker send an unfinished report at once, unless it is leased already.
 func RetryShipping(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID) (db.ShippingReport, error) {
-	return change(ctx, env, by, id, audit.Entry{Action: "shippingReportRetry"}, func(tx *shop.Tx, r *db.ShippingReport) error {
-		if isFinished(*r) {
+	entry := audit.Entry{Action: "shippingReportRetry"}
+	return change(ctx, env, by, id, entry, func(tx *shop.Tx, report *db.ShippingReport) error {
+		if isFinished(*report) {
 			return ShippingStateMachine.Refusal
 		}
-		if r.HeldUntil != nil && r.HeldUntil.After(tx.Now) {
+		if report.HeldUntil != nil && report.HeldUntil.After(tx.Now) {
 			return nil
 		}
-		if err := move(ctx, tx, r, r.Status, 0); err != nil {
+		if err := move(ctx, tx, report, report.Status, 0); err != nil {
 			return err
 		}
 		return outbox.Wake(ctx, tx, ShippingQueue)
 	})
 }
 
-// DismissShipping ends a failing report that staff have settled with WeChat another way. Safe to repeat.
-func DismissShipping(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, reason string) (db.ShippingReport, error) {
+// DismissShipping ends a failing report that staff have resolved with WeChat another way. Safe to repeat.
+func DismissShipping(
+	ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, reason string,
+) (db.ShippingReport, error) {
 	var c shop.Check
 	if !c.Text(reason, shop.MaxNote, "reason") {
 		return db.ShippingReport{}, c.Err()
 	}
-	return change(ctx, env, by, id, audit.Entry{Action: "shippingReportDismiss", Reason: reason}, func(tx *shop.Tx, r *db.ShippingReport) error {
-		return move(ctx, tx, r, db.ShippingStatusDismissed, 0)
+	entry := audit.Entry{Action: "shippingReportDismiss", Reason: reason}
+	return change(ctx, env, by, id, entry, func(tx *shop.Tx, report *db.ShippingReport) error {
+		return move(ctx, tx, report, db.ShippingStatusDismissed, 0)
 	})
 }
 
-func change(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, entry audit.Entry, work func(*shop.Tx, *db.ShippingReport) error) (db.ShippingReport, error) {
+// change runs work on a locked report, and audits it.
+func change(
+	ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, entry audit.Entry,
+	work func(*shop.Tx, *db.ShippingReport) error,
+) (db.ShippingReport, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.ShippingReport, error) {
-		r, err := tx.ShippingLock(ctx, id)
+		report, err := tx.ShippingLock(ctx, id)
 		if err != nil {
-			return r, shop.IfMissing(err, errNoReport)
+			return report, shop.IfMissing(err, errNoReport)
 		}
-		entry.Target, entry.Before = audit.Target("shipping", id), r
-		if err := work(tx, &r); err != nil {
-			return r, err
+		entry.Target = audit.Target("shipping", id)
+		entry.Before = report
+		if err := work(tx, &report); err != nil {
+			return report, err
 		}
-		entry.After = r
-		return r, audit.Record(ctx, tx, entry)
+		entry.After = report
+		return report, audit.Record(ctx, tx, entry)
 	})
 }
 
-// move saves a locked report under a status, which may be the one that it has. Unless that is final, it is due again after wait.
-func move(ctx context.Context, tx *shop.Tx, r *db.ShippingReport, to db.ShippingStatus, wait time.Duration) error {
-	if to != r.Status {
-		if err := ShippingStateMachine.Move(&r.Status, to); err != nil {
+// move saves a locked report under a status, which may be the one that it has. Unless that is final, it is due
+// again after wait.
+func move(ctx context.Context, tx *shop.Tx, report *db.ShippingReport, to db.ShippingStatus, wait time.Duration) error {
+	if to != report.Status {
+		if err := ShippingStateMachine.Move(&report.Status, to); err != nil {
 			return err
 		}
 	}
-	if r.DueAt = new(tx.Now.Add(wait)); isFinished(*r) {
-		r.DueAt, r.FinishedAt = nil, cmp.Or(r.FinishedAt, &tx.Now)
+	report.DueAt = new(tx.Now.Add(wait))
+	if isFinished(*report) {
+		report.DueAt = nil
+		report.FinishedAt = cmp.Or(report.FinishedAt, &tx.Now)
 	}
 	return tx.ShippingSave(ctx, db.ShippingSaveParams{
-		ID: r.ID, Status: r.Status, Attempts: r.Attempts, DueAt: r.DueAt, HeldUntil: r.HeldUntil,
-		LastError: r.LastError, Obstacle: r.Obstacle, FinishedAt: r.FinishedAt,
+		ID: report.ID, Status: report.Status, Attempts: report.Attempts, DueAt: report.DueAt, HeldUntil: report.HeldUntil,
+		LastError: report.LastError, Obstacle: report.Obstacle, FinishedAt: report.FinishedAt,
 	})
 }

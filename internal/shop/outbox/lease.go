@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// LeaseDuration is how long a claim lasts unless it is renewed. After it, the
+	// LeaseDuration is how long a lease lasts unless it is renewed. After it, the
 	// events of a worker that died come due again.
 	LeaseDuration = 15 * time.Second
 	// MaxAttempts is how often an event is tried before it is parked.
@@ -21,12 +21,12 @@ const (
 	// longestWait is more than any lease or back-off.
 	longestWait = 5 * time.Minute
 
-	keepDone = 24 * time.Hour
+	doneRetention = 24 * time.Hour
 )
 
 var errNotParked = shop.Refuse(shop.NotFound, "没有这个搁置的事件", "There is no such parked event.").At("number")
 
-// A LeaseHolder claims events for one worker.
+// A LeaseHolder leases events for one worker.
 type LeaseHolder struct {
 	env *shop.Env
 	id  uuid.UUID
@@ -45,10 +45,14 @@ func (h LeaseHolder) Lease(ctx context.Context, limit int, busy []string) ([]db.
 
 // Renew extends the lease of an event that is still being handled.
 func (h LeaseHolder) Renew(ctx context.Context, event db.OutboxEvent) error {
-	return h.env.DB.OutboxRenew(ctx, db.OutboxRenewParams{ID: event.ID, Worker: h.id, LeaseEnd: h.env.Now().Add(LeaseDuration)})
+	return h.env.DB.OutboxRenew(ctx, db.OutboxRenewParams{
+		ID:       event.ID,
+		Worker:   h.id,
+		LeaseEnd: h.env.Now().Add(LeaseDuration),
+	})
 }
 
-// Release ends a claim. An event that failed comes back after 1, 2, 4…
+// Release ends a lease. An event that failed comes back after 1, 2, 4…
 // seconds, and is parked when it has used up its attempts.
 func (h LeaseHolder) Release(ctx context.Context, event db.OutboxEvent, failure error) error {
 	return h.env.DB.OutboxRelease(ctx, h.released(event, failure, h.env.Now()))
@@ -71,7 +75,7 @@ func (h LeaseHolder) released(event db.OutboxEvent, failure error, now time.Time
 	return row
 }
 
-// Postpone ends the claim of an event that found a service unavailable. That uses
+// Postpone ends the lease of an event that found a service unavailable. That uses
 // up no attempt: it comes back after 1, 2, 4… seconds and then each minute, without end.
 func (h LeaseHolder) Postpone(ctx context.Context, event db.OutboxEvent, failure error) error {
 	return h.env.DB.OutboxRelease(ctx, h.postponed(event, failure, h.env.Now()))
@@ -125,5 +129,5 @@ func RetryAll(ctx context.Context, env *shop.Env, by shop.Actor) error {
 
 // Prune removes the events that were finished more than a day ago.
 func Prune(ctx context.Context, tx *shop.Tx) error {
-	return tx.OutboxPrune(ctx, tx.Now.Add(-keepDone))
+	return tx.OutboxPrune(ctx, tx.Now.Add(-doneRetention))
 }

@@ -18,7 +18,7 @@ var (
 )
 
 func TestAFailedEventWaitsTwiceAsLongEachTimeUntilItIsParked(t *testing.T) {
-	for _, c := range []struct {
+	for _, tt := range []struct {
 		attempt int
 		failure error
 		status  db.OutboxStatus
@@ -34,14 +34,14 @@ func TestAFailedEventWaitsTwiceAsLongEachTimeUntilItIsParked(t *testing.T) {
 		{11, errFailed, db.OutboxStatusParked, 0},
 	} {
 		want := db.OutboxReleaseParams{
-			ID: 7, Worker: holder.id, Status: c.status, DueAt: now.Add(c.wait), Attempts: c.attempt,
+			ID: 7, Worker: holder.id, Status: tt.status, DueAt: now.Add(tt.wait), Attempts: tt.attempt,
 		}
-		if c.failure != nil {
+		if tt.failure != nil {
 			want.LastError = new("it failed")
 		}
-		got := holder.released(db.OutboxEvent{ID: 7, Attempts: c.attempt, Outages: 3}, c.failure, now)
+		got := holder.released(db.OutboxEvent{ID: 7, Attempts: tt.attempt, Outages: 3}, tt.failure, now)
 		if diff := cmp.Diff(want, got); diff != "" {
-			t.Errorf("attempt %d with error %v (-want +got):\n%s", c.attempt, c.failure, diff)
+			t.Errorf("attempt %d with error %v (-want +got):\n%s", tt.attempt, tt.failure, diff)
 		}
 	}
 }
@@ -61,7 +61,7 @@ func TestAnOutageUsesUpNoAttemptAndWaitsAtMostAMinute(t *testing.T) {
 	}
 }
 
-// BringForward takes any longer wait for the work of a wrong clock.
+// ResetSkewedDueTimes assumes that any longer wait was set by a wrong clock.
 func TestNoLeaseOrBackOffReachesTheLongestWait(t *testing.T) {
 	last := holder.released(db.OutboxEvent{Attempts: MaxAttempts - 1}, errFailed, now)
 	if wait := max(last.DueAt.Sub(now), LeaseDuration); wait >= longestWait {

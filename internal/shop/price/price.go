@@ -18,17 +18,17 @@ type Price struct {
 	Source Source
 }
 
-// Candidates are the prices at which one customer could buy one product. An offer that is not open to them is nil.
+// Candidates are the prices at which one customer could buy one product. A price that is not open to them is nil.
 type Candidates struct {
 	ListFen   int64
 	MemberFen *int64
 	FlashFen  *int64
 }
 
-// Lowest returns the lowest of the candidates. Offers never add up, and none can make a product dearer.
+// Lowest returns the lowest of the candidates. Special prices never add up, and none can make a product dearer.
 //
 // Of equal prices the earlier wins, in the order list, member, flash. The source is
-// thus an offer only if that offer saves something, which decides whether a coupon applies.
+// thus member or flash only if that price saves something, which decides whether a coupon applies.
 func Lowest(c Candidates) Price {
 	lowest := Price{Fen: c.ListFen, Source: List}
 	lowest = lowest.orLower(c.MemberFen, Member)
@@ -36,9 +36,9 @@ func Lowest(c Candidates) Price {
 	return lowest
 }
 
-func (p Price) orLower(offerFen *int64, source Source) Price {
-	if offerFen == nil || *offerFen >= p.Fen {
+func (p Price) orLower(candidateFen *int64, source Source) Price {
+	if candidateFen == nil || *candidateFen >= p.Fen {
 		return p
 	}
-	return Price{Fen: *offerFen, Source: source}
+	return Price{Fen: *candidateFen, Source: source}
 }

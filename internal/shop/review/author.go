@@ -6,10 +6,12 @@ import "strings"
 // character, unless that is all of it. The stars do not show its length.
 func MaskName(nickname *string) string {
 	const stars = "***"
-	if nickname != nil {
-		if name := []rune(strings.TrimSpace(*nickname)); len(name) > 1 {
-			return string(name[0]) + stars
-		}
+	if nickname == nil {
+		return stars
 	}
-	return stars
+	name := []rune(strings.TrimSpace(*nickname))
+	if len(name) <= 1 {
+		return stars
+	}
+	return string(name[0]) + stars
 }

@@ -11,13 +11,13 @@ import (
 
 // RestoreStatus hides or shows a review of a restored database, as it last was.
 func RestoreStatus(ctx context.Context, tx *shop.Tx, id uuid.UUID, status db.ReviewStatus, hiddenReason *string) error {
-	r, err := lock(ctx, tx, id)
+	review, err := lock(ctx, tx, id)
 	if err != nil {
 		return err
 	}
-	if r.Status == db.ReviewStatusWithdrawn {
+	if review.Status == db.ReviewStatusWithdrawn {
 		return nil
 	}
-	r.HiddenReason = hiddenReason
-	return save(ctx, tx, &r, status)
+	review.HiddenReason = hiddenReason
+	return save(ctx, tx, &review, status)
 }

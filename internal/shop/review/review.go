@@ -2,7 +2,7 @@
 //
 // It owns reviews and review_tallies. An order's line has at most one review,
 // even after that is withdrawn, so a hidden one cannot be posted again. A
-// product's tallies count exactly its shown reviews.
+// product's rating counts cover exactly its shown reviews.
 package review
 
 import (
@@ -35,10 +35,15 @@ var StateMachine = shop.StateMachine[db.ReviewStatus]{
 	Name:    "review",
 	Refusal: shop.Refuse(shop.WrongState, "评价已被顾客撤回", "The customer has withdrawn this review."),
 	Moves: map[db.ReviewStatus][]db.ReviewStatus{
-		db.ReviewStatusScreening: {db.ReviewStatusShown, db.ReviewStatusHeld, db.ReviewStatusHidden, db.ReviewStatusWithdrawn},
-		db.ReviewStatusHeld:      {db.ReviewStatusShown, db.ReviewStatusHidden, db.ReviewStatusWithdrawn},
-		db.ReviewStatusShown:     {db.ReviewStatusHidden, db.ReviewStatusWithdrawn},
-		db.ReviewStatusHidden:    {db.ReviewStatusShown, db.ReviewStatusWithdrawn},
+		db.ReviewStatusScreening: {
+			db.ReviewStatusShown,
+			db.ReviewStatusHeld,
+			db.ReviewStatusHidden,
+			db.ReviewStatusWithdrawn,
+		},
+		db.ReviewStatusHeld:   {db.ReviewStatusShown, db.ReviewStatusHidden, db.ReviewStatusWithdrawn},
+		db.ReviewStatusShown:  {db.ReviewStatusHidden, db.ReviewStatusWithdrawn},
+		db.ReviewStatusHidden: {db.ReviewStatusShown, db.ReviewStatusWithdrawn},
 	},
 }
 
@@ -51,21 +56,23 @@ func (Written) Topic() string       { return "review.written" }
 func (e Written) Aggregate() string { return e.ReviewID.String() }
 
 // Add writes the review of a line. Nobody else sees it until it has been screened.
-func Add(ctx context.Context, tx *shop.Tx, line db.OrderItem, rating int, text *string, hasPhotos bool) (db.Review, error) {
+func Add(
+	ctx context.Context, tx *shop.Tx, line db.OrderItem, rating int, text *string, hasPhotos bool,
+) (db.Review, error) {
 	if err := checkReview(rating, text); err != nil {
 		return db.Review{}, err
 	}
 	if text != nil && strings.TrimSpace(*text) == "" {
 		text = nil
 	}
-	r, err := tx.ReviewAdd(ctx, db.ReviewAddParams{
+	review, err := tx.ReviewAdd(ctx, db.ReviewAddParams{
 		ID: shop.NewID(), UserID: line.UserID, OrderID: line.OrderID, ItemID: line.ID, ProductID: line.ProductID,
 		Rating: rating, Text: text, HasPhotos: hasPhotos, CreatedAt: tx.Now,
 	})
 	if err != nil {
-		return r, shop.IfDuplicate(err, errReviewed)
+		return review, shop.IfDuplicate(err, errReviewed)
 	}
-	return r, outbox.Add(ctx, tx, Written{r.ID})
+	return review, outbox.Add(ctx, tx, Written{review.ID})
 }
 
 func checkReview(rating int, text *string) error {
@@ -75,16 +82,19 @@ func checkReview(rating int, text *string) error {
 	return c.Err()
 }
 
-// RecordScreening settles a review by what the check of its text found: nil if that
+// RecordScreening sets a review's status by what the check of its text found: nil if that
 // passed. It leaves alone one that staff or its author have got to first.
 func RecordScreening(ctx context.Context, tx *shop.Tx, id uuid.UUID, concern *db.ReviewConcern) error {
-	r, err := tx.ReviewLock(ctx, db.ReviewLockParams{ID: id})
-	if err != nil || r.Status != db.ReviewStatusScreening {
+	review, err := tx.ReviewLock(ctx, db.ReviewLockParams{ID: id})
+	if err != nil {
 		return shop.IfMissing(err, nil)
 	}
+	if review.Status != db.ReviewStatusScreening {
+		return nil
+	}
 	var status db.ReviewStatus
-	status, r.Concern = verdict(concern, r.HasPhotos)
-	return save(ctx, tx, &r, status)
+	status, review.Concern = verdict(concern, review.HasPhotos)
+	return save(ctx, tx, &review, status)
 }
 
 // verdict returns a screened review's status, and the concern to show to staff.
@@ -103,26 +113,31 @@ func verdict(concern *db.ReviewConcern, hasPhotos bool) (db.ReviewStatus, *db.Re
 
 // Withdraw erases what the actor wrote, and the reply to it. Safe to repeat.
 func Withdraw(ctx context.Context, tx *shop.Tx, id uuid.UUID) (db.Review, error) {
-	r, err := lock(ctx, tx, id)
+	review, err := lock(ctx, tx, id)
 	if err != nil {
-		return r, err
+		return review, err
 	}
-	r.Text, r.HasPhotos, r.HiddenReason, r.Reply, r.RepliedAt = nil, false, nil, nil, nil
-	return r, save(ctx, tx, &r, db.ReviewStatusWithdrawn)
+	review.Text = nil
+	review.HasPhotos = false
+	review.HiddenReason = nil
+	review.Reply = nil
+	review.RepliedAt = nil
+	err = save(ctx, tx, &review, db.ReviewStatusWithdrawn)
+	return review, err
 }
 
 // EraseByCustomer removes all of a customer's reviews, and takes them out of the ratings.
 // Their photos are among the customer's files, which the caller removes afterwards.
 func EraseByCustomer(ctx context.Context, tx *shop.Tx, customerID uuid.UUID) error {
-	gone, err := tx.ReviewsDeleteByUser(ctx, customerID)
+	deleted, err := tx.ReviewsDeleteByUser(ctx, customerID)
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(gone, func(a, b db.Review) int { // the tallies' lock order
+	slices.SortFunc(deleted, func(a, b db.Review) int { // the rating counts' lock order
 		return cmp.Or(bytes.Compare(a.ProductID[:], b.ProductID[:]), a.Rating-b.Rating)
 	})
-	for _, r := range gone {
-		if err := tally(ctx, tx, r, db.ReviewStatusWithdrawn); err != nil {
+	for _, review := range deleted {
+		if err := updateRatingCount(ctx, tx, review, db.ReviewStatusWithdrawn); err != nil {
 			return err
 		}
 	}
@@ -130,33 +145,39 @@ func EraseByCustomer(ctx context.Context, tx *shop.Tx, customerID uuid.UUID) err
 }
 
 func lock(ctx context.Context, tx *shop.Tx, id uuid.UUID) (db.Review, error) {
-	r, err := tx.ReviewLock(ctx, db.ReviewLockParams{ID: id, UserID: tx.By.Scope()})
-	return r, shop.IfMissing(err, errNoReview)
+	review, err := tx.ReviewLock(ctx, db.ReviewLockParams{ID: id, UserID: tx.By.Scope()})
+	return review, shop.IfMissing(err, errNoReview)
 }
 
 // save writes a locked review, in the status that it has or in a new one.
-func save(ctx context.Context, tx *shop.Tx, r *db.Review, to db.ReviewStatus) error {
-	if before := *r; before.Status != to {
-		if err := StateMachine.Move(&r.Status, to); err != nil {
+func save(ctx context.Context, tx *shop.Tx, review *db.Review, to db.ReviewStatus) error {
+	if before := *review; before.Status != to {
+		if err := StateMachine.Move(&review.Status, to); err != nil {
 			return err
 		}
-		if err := tally(ctx, tx, before, to); err != nil {
+		if err := updateRatingCount(ctx, tx, before, to); err != nil {
 			return err
 		}
 	}
 	return tx.ReviewSave(ctx, db.ReviewSaveParams{
-		ID: r.ID, Text: r.Text, HasPhotos: r.HasPhotos, Status: r.Status, Concern: r.Concern,
-		HiddenReason: r.HiddenReason, Reply: r.Reply, RepliedAt: r.RepliedAt, Version: r.Version,
+		ID: review.ID, Text: review.Text, HasPhotos: review.HasPhotos, Status: review.Status, Concern: review.Concern,
+		HiddenReason: review.HiddenReason, Reply: review.Reply, RepliedAt: review.RepliedAt, Version: review.Version,
 	})
 }
 
-// tally counts a review's move to another status.
-func tally(ctx context.Context, tx *shop.Tx, r db.Review, to db.ReviewStatus) error {
-	switch db.ReviewStatusShown {
-	case to:
-		return tx.RatingCountIncrement(ctx, db.RatingCountIncrementParams{ProductID: r.ProductID, Rating: r.Rating})
-	case r.Status:
-		return tx.RatingCountDecrement(ctx, db.RatingCountDecrementParams{ProductID: r.ProductID, Rating: r.Rating})
+// updateRatingCount updates the product's rating count for a review that moves to another status.
+func updateRatingCount(ctx context.Context, tx *shop.Tx, review db.Review, to db.ReviewStatus) error {
+	switch {
+	case to == db.ReviewStatusShown:
+		return tx.RatingCountIncrement(ctx, db.RatingCountIncrementParams{
+			ProductID: review.ProductID,
+			Rating:    review.Rating,
+		})
+	case review.Status == db.ReviewStatusShown:
+		return tx.RatingCountDecrement(ctx, db.RatingCountDecrementParams{
+			ProductID: review.ProductID,
+			Rating:    review.Rating,
+		})
 	}
 	return nil
 }

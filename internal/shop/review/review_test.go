@@ -13,7 +13,7 @@ import (
 func TestScreeningShowsOnlyWhatHasWhollyPassed(t *testing.T) {
 	risky, doubtful := new(db.ReviewConcernRisky), new(db.ReviewConcernDoubtful)
 	unchecked, photos := new(db.ReviewConcernUnchecked), new(db.ReviewConcernPhotos)
-	for name, c := range map[string]struct {
+	for name, tt := range map[string]struct {
 		found     *db.ReviewConcern
 		hasPhotos bool
 		status    db.ReviewStatus
@@ -27,18 +27,18 @@ func TestScreeningShowsOnlyWhatHasWhollyPassed(t *testing.T) {
 		"doubtful with photos": {doubtful, true, db.ReviewStatusHeld, doubtful},
 		"unchecked":            {unchecked, false, db.ReviewStatusHeld, unchecked},
 	} {
-		status, concern := verdict(c.found, c.hasPhotos)
-		if status != c.status {
-			t.Errorf("%s: status %s, want %s", name, status, c.status)
+		status, concern := verdict(tt.found, tt.hasPhotos)
+		if status != tt.status {
+			t.Errorf("%s: status %s, want %s", name, status, tt.status)
 		}
-		if diff := cmp.Diff(c.concern, concern); diff != "" {
+		if diff := cmp.Diff(tt.concern, concern); diff != "" {
 			t.Errorf("%s: concern (-want +got):\n%s", name, diff)
 		}
 	}
 }
 
 func TestWhatAReviewMayHold(t *testing.T) {
-	for name, c := range map[string]struct {
+	for name, tt := range map[string]struct {
 		rating  int
 		text    *string
 		refused string
@@ -50,11 +50,11 @@ func TestWhatAReviewMayHold(t *testing.T) {
 		"both wrong":       {6, new("a\x00"), "rating text"},
 	} {
 		var fields []string
-		for _, r := range shop.RefusalsIn(checkReview(c.rating, c.text)) {
+		for _, r := range shop.RefusalsIn(checkReview(tt.rating, tt.text)) {
 			fields = append(fields, r.Field...)
 		}
-		if got := strings.Join(fields, " "); got != c.refused {
-			t.Errorf("%s: refused %q, want %q", name, got, c.refused)
+		if got := strings.Join(fields, " "); got != tt.refused {
+			t.Errorf("%s: refused %q, want %q", name, got, tt.refused)
 		}
 	}
 }

@@ -15,7 +15,9 @@ var (
 	// ErrNoRedemption refuses a redemption that does not exist, or is another customer's.
 	ErrNoRedemption = shop.Refuse(shop.NotFound, "兑换记录不存在", "There is no such redemption.").At("id")
 
-	errWrongState = shop.Refuse(shop.WrongState, "兑换当前不能这样操作", "This cannot be done to the redemption in its present state.")
+	errWrongState = shop.Refuse(shop.WrongState,
+		"兑换当前不能这样操作",
+		"This cannot be done to the redemption in its present state.")
 )
 
 // StateMachine is the state machine of a redemption, as people and its deadline move it.
@@ -23,11 +25,16 @@ var StateMachine = shop.StateMachine[db.RedemptionStatus]{
 	Name:    "redemption",
 	Refusal: errWrongState,
 	Moves: map[db.RedemptionStatus][]db.RedemptionStatus{
-		db.RedemptionStatusPending: {db.RedemptionStatusConfirmed, db.RedemptionStatusCancelled, db.RedemptionStatusTimedOut},
+		db.RedemptionStatusPending: {
+			db.RedemptionStatusConfirmed,
+			db.RedemptionStatusCancelled,
+			db.RedemptionStatusTimedOut,
+		},
 	},
 }
 
-// ConfirmedStateMachine is the state machine of a confirmed redemption, which only the fate of its prize moves.
+// ConfirmedStateMachine is the state machine of a confirmed redemption, which moves only with what becomes of its
+// reward.
 var ConfirmedStateMachine = shop.StateMachine[db.RedemptionStatus]{
 	Name:    "redemption",
 	Refusal: errWrongState,
@@ -57,7 +64,9 @@ var StockStateMachine = shop.StateMachine[db.RedemptionStockStatus]{
 }
 
 // Move changes one of a redemption's statuses in memory. An illegal move raises an alert.
-func Move[State ~string](ctx context.Context, tx *shop.Tx, id uuid.UUID, m shop.StateMachine[State], state *State, to State) error {
+func Move[State ~string](
+	ctx context.Context, tx *shop.Tx, id uuid.UUID, m shop.StateMachine[State], state *State, to State,
+) error {
 	err := m.Move(state, to)
 	if err != nil {
 		tx.Log.ErrorContext(ctx, "illegal move refused", "machine", m.Name, "redemption", id, "from", *state, "to", to)
@@ -101,7 +110,12 @@ func SaveRedemption(ctx context.Context, tx *shop.Tx, r db.Redemption) error {
 	})
 }
 
-// RecordRepair keeps, for staff, that a redemption had to be put right.
+// RecordRepair records, for staff, that a redemption had to be put right.
 func RecordRepair(ctx context.Context, tx *shop.Tx, id uuid.UUID, kind db.RepairKind) error {
-	return tx.RedemptionRepairAdd(ctx, db.RedemptionRepairAddParams{ID: shop.NewID(), RedemptionID: id, Kind: kind, CreatedAt: tx.Now})
+	return tx.RedemptionRepairAdd(ctx, db.RedemptionRepairAddParams{
+		ID:           shop.NewID(),
+		RedemptionID: id,
+		Kind:         kind,
+		CreatedAt:    tx.Now,
+	})
 }

@@ -17,7 +17,7 @@ var (
 )
 
 func TestWhoMayTakeTwoUnitsOfAReward(t *testing.T) {
-	for name, c := range map[string]struct {
+	for name, tt := range map[string]struct {
 		reward   db.Reward
 		redeemed int
 		want     error
@@ -30,12 +30,12 @@ func TestWhoMayTakeTwoUnitsOfAReward(t *testing.T) {
 		"just before its end":    {db.Reward{Remaining: 2, EndsAt: &soon}, 0, nil},
 		"at its end":             {db.Reward{Remaining: 2, EndsAt: &now}, 0, errNotOpen},
 		"up to the limit":        {db.Reward{Remaining: 2, PerCustomer: new(3)}, 1, nil},
-		"past the limit":         {db.Reward{Remaining: 2, PerCustomer: new(3)}, 2, errHasEnough.With(3)},
-		"the limit before stock": {db.Reward{PerCustomer: new(1)}, 0, errHasEnough.With(1)},
+		"past the limit":         {db.Reward{Remaining: 2, PerCustomer: new(3)}, 2, errPerCustomerLimit.With(3)},
+		"the limit before stock": {db.Reward{PerCustomer: new(1)}, 0, errPerCustomerLimit.With(1)},
 		"the window before both": {db.Reward{PerCustomer: new(1), EndsAt: &now}, 0, errNotOpen},
 	} {
-		got := checkTake(c.reward, c.redeemed, 2, now)
-		if diff := cmp.Diff(c.want, got); diff != "" {
+		got := checkTake(tt.reward, tt.redeemed, 2, now)
+		if diff := cmp.Diff(tt.want, got); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
 		}
 	}
@@ -43,7 +43,7 @@ func TestWhoMayTakeTwoUnitsOfAReward(t *testing.T) {
 
 func TestTheTermsOfAReward(t *testing.T) {
 	longAgo := now.AddDate(-100, 0, 0)
-	for name, c := range map[string]struct {
+	for name, tt := range map[string]struct {
 		reward  db.Reward
 		taken   int
 		refused string
@@ -60,26 +60,26 @@ func TestTheTermsOfAReward(t *testing.T) {
 		"a mistyped end":       {db.Reward{Points: 1, Quantity: 1, EndsAt: &longAgo}, 0, "endsAt"},
 	} {
 		var fields []string
-		for _, r := range shop.RefusalsIn(checkTerms(c.reward, c.taken)) {
+		for _, r := range shop.RefusalsIn(checkTerms(tt.reward, tt.taken)) {
 			fields = append(fields, r.Field...)
 		}
-		if got := strings.Join(fields, " "); got != c.refused {
-			t.Errorf("%s: refused %q, want %q", name, got, c.refused)
+		if got := strings.Join(fields, " "); got != tt.refused {
+			t.Errorf("%s: refused %q, want %q", name, got, tt.refused)
 		}
 	}
 }
 
 func TestWhatARedemptionsStatusMeans(t *testing.T) {
-	for status, want := range map[db.RedemptionStatus]struct{ granted, off bool }{
+	for status, want := range map[db.RedemptionStatus]struct{ granted, ended bool }{
 		db.RedemptionStatusPending:   {},
 		db.RedemptionStatusConfirmed: {granted: true},
 		db.RedemptionStatusCompleted: {granted: true},
-		db.RedemptionStatusCancelled: {off: true},
-		db.RedemptionStatusTimedOut:  {off: true},
+		db.RedemptionStatusCancelled: {ended: true},
+		db.RedemptionStatusTimedOut:  {ended: true},
 	} {
 		r := db.Redemption{Status: status}
-		if IsGranted(r) != want.granted || EndedWithoutReward(r) != want.off {
-			t.Errorf("%s: granted %t and off %t, want %+v", status, IsGranted(r), EndedWithoutReward(r), want)
+		if IsGranted(r) != want.granted || EndedWithoutReward(r) != want.ended {
+			t.Errorf("%s: granted %t and ended %t, want %+v", status, IsGranted(r), EndedWithoutReward(r), want)
 		}
 	}
 }

@@ -12,10 +12,11 @@ import (
 	"larder/internal/shop"
 )
 
-// A Difference is a figure that has been kept, and is not what the ledgers give.
+// A Difference is a figure that has been stored, and is not what the ledgers give.
 type Difference = db.BooksRowCountsRow
 
-// Verify sets every tally, and every roll-up that would be read, against the ledgers. Its transaction must be a snapshot.
+// Verify compares every row count, and every roll-up that would be read, with the ledgers. Its transaction must be
+// a snapshot.
 func Verify(ctx context.Context, tx *shop.Tx) ([]Difference, error) {
 	differences, err := tx.BooksRowCounts(ctx)
 	if err != nil {
@@ -25,7 +26,8 @@ func Verify(ctx context.Context, tx *shop.Tx) ([]Difference, error) {
 	if err != nil {
 		return nil, err
 	}
-	for days := range slices.Chunk(rows.Map(current, func(d db.DailySalesCurrent) db.DailySale { return db.DailySale(d) }), daysAtOnce) {
+	stored := rows.Map(current, func(sales db.DailySalesCurrent) db.DailySale { return db.DailySale(sales) })
+	for days := range slices.Chunk(stored, daysAtOnce) {
 		found, err := verifyDays(ctx, tx.Queries, days)
 		if err != nil {
 			return nil, err
@@ -35,27 +37,35 @@ func Verify(ctx context.Context, tx *shop.Tx) ([]Difference, error) {
 	return differences, nil
 }
 
-func verifyDays(ctx context.Context, q *db.Queries, kept []db.DailySale) (differences []Difference, err error) {
-	keptProducts, err := q.DailyProductSalesByDay(ctx, rows.Map(kept, dateOf))
+func verifyDays(ctx context.Context, q *db.Queries, stored []db.DailySale) (differences []Difference, err error) {
+	storedProducts, err := q.DailyProductSalesByDay(ctx, rows.Map(stored, dateOf))
 	if err != nil {
 		return nil, err
 	}
-	summed, err := sum(ctx, q, kept)
+	summed, err := computeDays(ctx, q, stored)
 	if err != nil {
 		return nil, err
 	}
-	summedProducts, err := sumByProduct(ctx, q, kept)
+	summedProducts, err := computeProductSales(ctx, q, stored)
 	if err != nil {
 		return nil, err
 	}
 
-	found, expected := figures(kept, keptProducts), figures(summed, summedProducts)
-	for f := range found {
-		expected[f] += 0
+	found := figures(stored, storedProducts)
+	expected := figures(summed, summedProducts)
+	for key := range found {
+		if _, ok := expected[key]; !ok {
+			expected[key] = 0 // a stored figure that the ledgers lack must be compared too
+		}
 	}
-	for f, n := range expected {
-		if found[f] != n {
-			differences = append(differences, Difference{Subject: "roll-up of " + f.day, What: f.what + " against the ledgers", Found: found[f], Expected: n})
+	for key, value := range expected {
+		if found[key] != value {
+			differences = append(differences, Difference{
+				Subject:  "roll-up of " + key.day,
+				What:     key.what + " against the ledgers",
+				Found:    found[key],
+				Expected: value,
+			})
 		}
 	}
 	slices.SortFunc(differences, func(a, b Difference) int {
@@ -68,12 +78,18 @@ type figure struct{ day, what string }
 
 func figures(days []db.DailySale, products []db.DailyProductSale) map[figure]int64 {
 	all := map[figure]int64{}
-	for _, d := range days {
-		for what, n := range map[string]int64{
-			"orders": d.Orders, "goods": d.Goods, "discounts": d.Discounts, "delivery fees": d.DeliveryFees, "receipts": d.Receipts,
-			"refunds": d.Refunds, "refunds settled offline": d.RefundsOffline, "refunds accepted": d.RefundsAccepted,
+	for _, sales := range days {
+		for what, value := range map[string]int64{
+			"orders":                  sales.Orders,
+			"goods":                   sales.Goods,
+			"discounts":               sales.Discounts,
+			"delivery fees":           sales.DeliveryFees,
+			"receipts":                sales.Receipts,
+			"refunds":                 sales.Refunds,
+			"refunds settled offline": sales.RefundsOffline,
+			"refunds accepted":        sales.RefundsAccepted,
 		} {
-			all[figure{d.Day.Format(time.DateOnly), what}] = n
+			all[figure{sales.Day.Format(time.DateOnly), what}] = value
 		}
 	}
 	for _, p := range products {

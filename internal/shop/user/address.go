@@ -22,7 +22,9 @@ var (
 	// ErrNoAddress refuses an address that does not exist, or is another's.
 	ErrNoAddress = shop.Refuse(shop.NotFound, "地址不存在", "There is no such address.")
 
-	errTooManyAddresses = shop.Refuse(shop.LimitReached, "最多保存 %d 个地址", "You can keep at most %d addresses.").With(maxAddresses)
+	errTooManyAddresses = shop.Refuse(shop.LimitReached,
+		"最多保存 %d 个地址",
+		"You can keep at most %d addresses.").With(maxAddresses)
 )
 
 // An Address is a place and a person to deliver to, as the customer typed them.
@@ -56,19 +58,23 @@ func CheckContact(c *shop.Check, name string) { c.Text(name, maxPlaceName, "cont
 
 // CreateAddress adds an address, unless the customer has this very one. Their first is their default.
 func (s *Service) CreateAddress(ctx context.Context, by shop.Actor, in Address) (db.UserAddress, error) {
-	return s.saveAddress(ctx, by, in, func(book []db.UserAddress, a *db.AddressSaveParams) error {
-		if i := slices.IndexFunc(book, func(kept db.UserAddress) bool { return s.isSame(kept, *a) }); i >= 0 {
-			a.ID, a.IsDefault = book[i].ID, a.IsDefault || book[i].IsDefault
+	return s.saveAddress(ctx, by, in, func(book []db.UserAddress, row *db.AddressSaveParams) error {
+		i := slices.IndexFunc(book, func(saved db.UserAddress) bool { return s.isSame(saved, *row) })
+		if i >= 0 {
+			row.ID = book[i].ID
+			row.IsDefault = row.IsDefault || book[i].IsDefault
 			return nil
 		}
-		if a.ID = shop.NewID(); len(book) >= maxAddresses {
+		if len(book) >= maxAddresses {
 			return errTooManyAddresses
 		}
+		row.ID = shop.NewID()
 		return nil
 	})
 }
 
-// isSame opens the numbers, since their hashes may be of two secrets.
+// isSame reports whether two addresses are equal. It decrypts the phone numbers to compare them, since
+// their hashes may have been made with different secrets.
 func (s *Service) isSame(a db.UserAddress, b db.AddressSaveParams) bool {
 	numberA, errA := s.env.Keys.Open(a.PhoneSealed)
 	numberB, errB := s.env.Keys.Open(b.PhoneSealed)
@@ -80,10 +86,11 @@ func (s *Service) isSame(a db.UserAddress, b db.AddressSaveParams) bool {
 
 // UpdateAddress replaces an address. Orders keep the one that they were placed with.
 func (s *Service) UpdateAddress(ctx context.Context, by shop.Actor, id uuid.UUID, in Address) (db.UserAddress, error) {
-	return s.saveAddress(ctx, by, in, func(book []db.UserAddress, a *db.AddressSaveParams) error {
-		if a.ID = id; !slices.ContainsFunc(book, func(kept db.UserAddress) bool { return kept.ID == id }) {
+	return s.saveAddress(ctx, by, in, func(book []db.UserAddress, row *db.AddressSaveParams) error {
+		if !slices.ContainsFunc(book, func(saved db.UserAddress) bool { return saved.ID == id }) {
 			return ErrNoAddress.At("id")
 		}
+		row.ID = id
 		return nil
 	})
 }
@@ -95,15 +102,21 @@ func (s *Service) DeleteAddress(ctx context.Context, by shop.Actor, id uuid.UUID
 			return err
 		}
 		deleted, err := tx.AddressDelete(ctx, db.AddressDeleteParams{ID: id, UserID: by.ID})
-		if err == nil && deleted == 0 {
+		if err != nil {
+			return err
+		}
+		if deleted == 0 {
 			return ErrNoAddress.At("id")
 		}
-		return err
+		return nil
 	})
 }
 
-// saveAddress writes the address under the id that file finds for it in the customer's address book.
-func (s *Service) saveAddress(ctx context.Context, by shop.Actor, in Address, file func([]db.UserAddress, *db.AddressSaveParams) error) (db.UserAddress, error) {
+// saveAddress writes the address under the id that assignID gives it, after looking through the customer's address
+// book.
+func (s *Service) saveAddress(
+	ctx context.Context, by shop.Actor, in Address, assignID func([]db.UserAddress, *db.AddressSaveParams) error,
+) (db.UserAddress, error) {
 	var c shop.Check
 	number, ok := phone.Parse(in.Phone)
 	CheckContact(&c, in.Contact)
@@ -123,13 +136,22 @@ func (s *Service) saveAddress(ctx context.Context, by shop.Actor, in Address, fi
 			return none, err
 		}
 		lat, lng := in.Location.Columns()
-		a := db.AddressSaveParams{
-			UserID: by.ID, Tag: in.Tag, Contact: in.Contact,
-			PhoneSealed: s.env.Keys.Seal(number), PhoneHash: s.env.Keys.Hash(phone.WithoutExtension(number)), PhoneTailHash: s.env.Keys.Hash(phone.Tail(number)),
-			Province: in.Province, City: in.City, District: in.District, Detail: in.Detail, Lat: lat, Lng: lng,
-			IsDefault: in.IsDefault || len(book) == 0,
+		row := db.AddressSaveParams{
+			UserID:        by.ID,
+			Tag:           in.Tag,
+			Contact:       in.Contact,
+			PhoneSealed:   s.env.Keys.Seal(number),
+			PhoneHash:     s.env.Keys.Hash(phone.WithoutExtension(number)),
+			PhoneTailHash: s.env.Keys.Hash(phone.Tail(number)),
+			Province:      in.Province,
+			City:          in.City,
+			District:      in.District,
+			Detail:        in.Detail,
+			Lat:           lat,
+			Lng:           lng,
+			IsDefault:     in.IsDefault || len(book) == 0,
 		}
-		if err := file(book, &a); err != nil {
+		if err := assignID(book, &row); err != nil {
 			return none, err
 		}
 		if in.IsDefault {
@@ -137,6 +159,6 @@ func (s *Service) saveAddress(ctx context.Context, by shop.Actor, in Address, fi
 				return none, err
 			}
 		}
-		return tx.AddressSave(ctx, a)
+		return tx.AddressSave(ctx, row)
 	})
 }

@@ -2,8 +2,10 @@ package user
 
 import (
 	"context"
+	"errors"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
 	"larder/db"
 	"larder/internal/shop"
@@ -11,7 +13,7 @@ import (
 	"larder/internal/shop/idempotency"
 )
 
-var errFewPoints = shop.Refuse(shop.NotEnoughPoints, "积分不足", "There are not enough points.")
+var errNotEnoughPoints = shop.Refuse(shop.NotEnoughPoints, "积分不足", "There are not enough points.")
 
 // effects says what one point of each cause does to a customer's balances.
 var effects = map[db.PointsCause]struct{ available, frozen, consumed int64 }{
@@ -35,17 +37,25 @@ type PointsPosting struct {
 	Reason                        *string
 }
 
-// PostPoints locks a customer, changes their balances and logs that. No points change nothing.
-func PostPoints(ctx context.Context, tx *shop.Tx, customerID uuid.UUID, p PointsPosting) error {
-	if p.Points == 0 {
+// PostPoints locks a customer, changes their balances and logs that. A posting of zero points does nothing.
+func PostPoints(ctx context.Context, tx *shop.Tx, customerID uuid.UUID, posting PointsPosting) error {
+	if posting.Points == 0 {
 		return nil
 	}
-	e := effects[p.Cause]
+	effect := effects[posting.Cause]
 	_, err := tx.PointsPost(ctx, db.PointsPostParams{
-		UserID: customerID, Cause: p.Cause, Available: e.available * p.Points, Frozen: e.frozen * p.Points, Consumed: e.consumed * p.Points,
-		OrderID: p.OrderID, ItemID: p.ItemID, RedemptionID: p.RedemptionID, Reason: p.Reason, Now: tx.Now,
+		UserID:       customerID,
+		Cause:        posting.Cause,
+		Available:    effect.available * posting.Points,
+		Frozen:       effect.frozen * posting.Points,
+		Consumed:     effect.consumed * posting.Points,
+		OrderID:      posting.OrderID,
+		ItemID:       posting.ItemID,
+		RedemptionID: posting.RedemptionID,
+		Reason:       posting.Reason,
+		Now:          tx.Now,
 	})
-	return shop.IfMissing(err, errFewPoints)
+	return shop.IfMissing(err, errNotEnoughPoints)
 }
 
 // LockOne is [Lock] for one customer, who must exist.
@@ -61,48 +71,68 @@ func LockOne(ctx context.Context, tx *shop.Tx, id uuid.UUID) (db.User, error) {
 }
 
 // SyncOrderPoints makes a locked customer's points and spending agree with what the shop
-// has kept of a completed order, so it may be called any number of times. The
-// first call fixes the rate. What the balance cannot give back is forgiven.
-func SyncOrderPoints(ctx context.Context, tx *shop.Tx, u db.User, orderID uuid.UUID, keptFen int64, pointsPercent int) error {
-	e, err := tx.EarningGet(ctx, orderID)
-	if err != nil {
-		if err := shop.IfMissing(err, nil); err != nil {
-			return err
-		}
-		e.PointsPercent = pointsPercent
+// has retained of a completed order, so it may be called any number of times. The
+// first call fixes the rate. Points that a refund should take back and the balance lacks are forgiven.
+func SyncOrderPoints(
+	ctx context.Context, tx *shop.Tx, customer db.User, orderID uuid.UUID, retainedFen int64, pointsPercent int,
+) error {
+	earning, err := tx.EarningGet(ctx, orderID)
+	if errors.Is(err, pgx.ErrNoRows) {
+		earning.PointsPercent = pointsPercent
+	} else if err != nil {
+		return err
 	}
-	worth := func(fen int64) int64 { return fen / 100 * int64(e.PointsPercent) / 100 }
+	worth := func(fen int64) int64 { return fen / 100 * int64(earning.PointsPercent) / 100 }
 
-	p := PointsPosting{Cause: db.PointsCauseOrder, Points: worth(keptFen) - worth(e.SpentFen), OrderID: &orderID}
-	if owed := -p.Points; owed > 0 {
-		p.Cause, p.Points = db.PointsCauseRefund, min(owed, u.PointsAvailable)
-		e.Forgiven += owed - p.Points
+	posting := PointsPosting{
+		Cause:   db.PointsCauseOrder,
+		Points:  worth(retainedFen) - worth(earning.SpentFen),
+		OrderID: &orderID,
 	}
-	if err := PostPoints(ctx, tx, u.ID, p); err != nil {
+	if owed := -posting.Points; owed > 0 {
+		posting.Cause = db.PointsCauseRefund
+		posting.Points = min(owed, customer.PointsAvailable)
+		earning.Forgiven += owed - posting.Points
+	}
+	if err := PostPoints(ctx, tx, customer.ID, posting); err != nil {
 		return err
 	}
 	return tx.EarningSave(ctx, db.EarningSaveParams{
-		OrderID: orderID, UserID: u.ID, PointsPercent: e.PointsPercent, SpentFen: keptFen, MoreFen: keptFen - e.SpentFen, Forgiven: e.Forgiven,
+		OrderID:       orderID,
+		UserID:        customer.ID,
+		PointsPercent: earning.PointsPercent,
+		SpentFen:      retainedFen,
+		MoreFen:       retainedFen - earning.SpentFen,
+		Forgiven:      earning.Forgiven,
 	})
 }
 
 // RecoverForgivenPoints takes, of the points that a redemption has just returned to a locked
-// customer, those that refunds were forgiven while it held them. Otherwise a
+// customer, those that refunds were forgiven while it had them frozen or consumed. Otherwise a
 // redemption that is cancelled later would hide points from a refund.
-func RecoverForgivenPoints(ctx context.Context, tx *shop.Tx, r db.Redemption, returned int64) error {
-	earnings, err := tx.EarningsForgivenSince(ctx, db.EarningsForgivenSinceParams{UserID: r.UserID, Since: r.ID})
+func RecoverForgivenPoints(ctx context.Context, tx *shop.Tx, redemption db.Redemption, returned int64) error {
+	earnings, err := tx.EarningsForgivenSince(ctx, db.EarningsForgivenSinceParams{
+		UserID: redemption.UserID,
+		Since:  redemption.ID,
+	})
 	if err != nil {
 		return err
 	}
-	for _, e := range earnings {
-		taken := min(e.Forgiven, returned)
+	for _, earning := range earnings {
+		taken := min(earning.Forgiven, returned)
 		returned -= taken
-		if err := PostPoints(ctx, tx, e.UserID, PointsPosting{Cause: db.PointsCauseRefund, Points: taken, OrderID: &e.OrderID}); err != nil {
+		posting := PointsPosting{Cause: db.PointsCauseRefund, Points: taken, OrderID: &earning.OrderID}
+		if err := PostPoints(ctx, tx, earning.UserID, posting); err != nil {
 			return err
 		}
-		if err := tx.EarningSave(ctx, db.EarningSaveParams{
-			OrderID: e.OrderID, UserID: e.UserID, PointsPercent: e.PointsPercent, SpentFen: e.SpentFen, Forgiven: e.Forgiven - taken,
-		}); err != nil {
+		row := db.EarningSaveParams{
+			OrderID:       earning.OrderID,
+			UserID:        earning.UserID,
+			PointsPercent: earning.PointsPercent,
+			SpentFen:      earning.SpentFen,
+			Forgiven:      earning.Forgiven - taken,
+		}
+		if err := tx.EarningSave(ctx, row); err != nil {
 			return err
 		}
 	}
@@ -110,7 +140,9 @@ func RecoverForgivenPoints(ctx context.Context, tx *shop.Tx, r db.Redemption, re
 }
 
 // AdjustPoints moves a customer's available points, once for each key.
-func (s *Service) AdjustPoints(ctx context.Context, by shop.Actor, key string, customerID uuid.UUID, delta int, reason string) (db.User, error) {
+func (s *Service) AdjustPoints(
+	ctx context.Context, by shop.Actor, key string, customerID uuid.UUID, delta int, reason string,
+) (db.User, error) {
 	var c shop.Check
 	c.Int(delta, -shop.MaxPoints, shop.MaxPoints, "delta")
 	c.NonZero(delta, "delta")
@@ -120,9 +152,11 @@ func (s *Service) AdjustPoints(ctx context.Context, by shop.Actor, key string, c
 		return db.User{}, err
 	}
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.User, error) {
-		if _, err := idempotency.Once(ctx, tx, "pointsAdjust", key, []any{customerID, delta, reason}, func() (uuid.UUID, error) {
+		input := []any{customerID, delta, reason}
+		adjust := func() (uuid.UUID, error) {
 			return customerID, adjustPoints(ctx, tx, customerID, int64(delta), reason)
-		}); err != nil {
+		}
+		if _, err := idempotency.Once(ctx, tx, "pointsAdjust", key, input, adjust); err != nil {
 			return db.User{}, err
 		}
 		return tx.UserGet(ctx, customerID)
@@ -130,32 +164,38 @@ func (s *Service) AdjustPoints(ctx context.Context, by shop.Actor, key string, c
 }
 
 func adjustPoints(ctx context.Context, tx *shop.Tx, customerID uuid.UUID, delta int64, reason string) error {
-	u, err := LockOne(ctx, tx, customerID)
+	customer, err := LockOne(ctx, tx, customerID)
 	if err != nil {
 		return shop.RefusalsAt(err, "customerId")
 	}
-	credential, err := tx.CredentialGet(ctx, u.ID)
+	credential, err := tx.CredentialGet(ctx, customer.ID)
 	if err != nil {
 		return err
 	}
 	if credential.Status == db.AccountStatusClosed {
 		return shop.ErrAccountClosed.At("customerId")
 	}
-	if err := PostPoints(ctx, tx, u.ID, PointsPosting{Cause: db.PointsCauseAdjustment, Points: delta, Reason: &reason}); err != nil {
+	posting := PointsPosting{Cause: db.PointsCauseAdjustment, Points: delta, Reason: &reason}
+	if err := PostPoints(ctx, tx, customer.ID, posting); err != nil {
 		return shop.RefusalsAt(err, "delta")
 	}
 	return audit.Record(ctx, tx, audit.Entry{
-		Action: "pointsAdjust", Target: audit.Target("customer", u.ID), Before: u.PointsAvailable, After: u.PointsAvailable + delta, Reason: reason,
+		Action: "pointsAdjust",
+		Target: audit.Target("customer", customer.ID),
+		Before: customer.PointsAvailable,
+		After:  customer.PointsAvailable + delta,
+		Reason: reason,
 	})
 }
 
 // ForfeitPoints empties the balance of an account that is closing, and erases what staff wrote in its log.
 func ForfeitPoints(ctx context.Context, tx *shop.Tx, id uuid.UUID) error {
-	u, err := LockOne(ctx, tx, id)
+	customer, err := LockOne(ctx, tx, id)
 	if err != nil {
 		return err
 	}
-	if err := PostPoints(ctx, tx, id, PointsPosting{Cause: db.PointsCauseClosure, Points: u.PointsAvailable}); err != nil {
+	posting := PointsPosting{Cause: db.PointsCauseClosure, Points: customer.PointsAvailable}
+	if err := PostPoints(ctx, tx, id, posting); err != nil {
 		return err
 	}
 	return tx.PointsAnonymise(ctx, id)

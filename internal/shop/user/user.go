@@ -48,25 +48,31 @@ func (s *Service) SetNickname(ctx context.Context, by shop.Actor, nickname *stri
 	})
 }
 
-// SetPhone stores a number that WeChat has vouched for as the actor's.
-func (s *Service) SetPhone(ctx context.Context, by shop.Actor, vouched string) (db.User, error) {
-	number, ok := phone.Parse(vouched)
+// SetPhone stores a number that WeChat has verified as the actor's.
+func (s *Service) SetPhone(ctx context.Context, by shop.Actor, verified string) (db.User, error) {
+	number, ok := phone.Parse(verified)
 	if !ok {
 		return db.User{}, shop.ErrBadPhone
 	}
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.User, error) {
 		return tx.UserSetPhone(ctx, db.UserSetPhoneParams{
-			ID: by.ID, PhoneSealed: s.env.Keys.Seal(number), PhoneHash: s.env.Keys.Hash(number), PhoneTailHash: s.env.Keys.Hash(phone.Tail(number)),
+			ID:            by.ID,
+			PhoneSealed:   s.env.Keys.Seal(number),
+			PhoneHash:     s.env.Keys.Hash(number),
+			PhoneTailHash: s.env.Keys.Hash(phone.Tail(number)),
 		})
 	})
 }
 
-// PhoneFor opens a customer's stored number as viewer may see it: whole for
+// PhoneFor decrypts a customer's stored number as viewer may see it: whole for
 // the customer and for staff who look after customers, masked for anyone else.
 func (s *Service) PhoneFor(viewer shop.Actor, customerID uuid.UUID, sealed []byte) (string, error) {
 	number, err := s.env.Keys.Open(sealed)
-	if err != nil || viewer.ID == customerID || viewer.Can(db.PermissionCustomers) {
+	if err != nil {
 		return number, err
+	}
+	if viewer.ID == customerID || viewer.Can(db.PermissionCustomers) {
+		return number, nil
 	}
 	return phone.Mask(number), nil
 }
