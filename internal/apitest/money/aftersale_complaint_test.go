@@ -27,5 +27,6 @@ func TestAComplaintIsAnsweredWithOrWithoutMoney(t *testing.T) {
 	shop.ApproveAfterSale(id, object{"amount": 1001}).Refused("REFUND_TOO_LARGE")
 	shop.ApproveAfterSale(id, object{"amount": 200}).OK()
 	shop.Work()
-	order.WantRefunds("200 SUCCEEDED").Get("lines { refundableQuantity refundable }").Has("lines.0", object{"refundableQuantity": 1, "refundable": 800})
+	order.WantRefunds("200 SUCCEEDED").Get("lines { refundableQuantity refundable }").
+		Has("lines.0", object{"refundableQuantity": 1, "refundable": 800})
 }

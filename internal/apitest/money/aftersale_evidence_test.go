@@ -15,10 +15,11 @@ func TestEvidenceCanChangeUntilStaffDecide(t *testing.T) {
 	order := buyer.Order(shop.Product(2580, 5).Times(1)).Pay().Pack().Deliver(shop.Rider())
 	first, second := buyer.Upload("AFTER_SALE"), buyer.Upload("AFTER_SALE")
 
-	order.TryAfterSale(object{"imageIds": []string{first, other.Upload("AFTER_SALE")}}).Refused("NOT_FOUND", "input.imageIds.1")
-	claim := object{"imageIds": []string{first}, "idempotencyKey": "k"}
-	id := order.TryAfterSale(claim).OK().Text("afterSale.id")
-	order.TryAfterSale(claim).Has("afterSale.id", id)
+	order.TryAfterSale(object{"imageIds": []string{first, other.Upload("AFTER_SALE")}}).
+		Refused("NOT_FOUND", "input.imageIds.1")
+	afterSale := object{"imageIds": []string{first}, "idempotencyKey": "k"}
+	id := order.TryAfterSale(afterSale).OK().Text("afterSale.id")
+	order.TryAfterSale(afterSale).Has("afterSale.id", id)
 	order.Get("afterSales { images { id } }").Has("afterSales.#.images.#.id", [][]string{{first}})
 
 	const set = "afterSaleImagesSet(id: ?, imageIds: ?)"
@@ -28,7 +29,8 @@ func TestEvidenceCanChangeUntilStaffDecide(t *testing.T) {
 	buyer.Mutate(set, id, []string{}).Refused("WRONG_STATE")
 
 	shop.AdvanceAndWork(48 * time.Hour)
-	url := shop.Owner.Query("afterSale(id: ?) { images { id url } }", id).Has("images.#.id", []string{first, second}).Text("images.1.url")
+	url := shop.Owner.Query("afterSale(id: ?) { images { id url } }", id).
+		Has("images.#.id", []string{first, second}).Text("images.1.url")
 	if status := shop.Download(url).Status; status != http.StatusOK {
 		t.Errorf("the evidence gives %d", status)
 	}

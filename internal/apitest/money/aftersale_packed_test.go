@@ -6,22 +6,22 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func TestAGrantThatEndsAPackedOrderMustBeOfAllThatGoesBack(t *testing.T) {
+func TestAnApprovalThatEndsAPackedOrderMustBeOfAllThatGoesBack(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	o := shop.Customer().Order(shop.Product(5000, 5).Times(2)).Pay().Pack()
-	claim := o.OpenAfterSale()
+	afterSale := o.OpenAfterSale()
 
-	shop.ApproveAfterSale(claim, object{"amount": 2000}).Refused("INVALID", "input.amount")
-	shop.ApproveAfterSale(claim, object{"amount": 0}).Refused("INVALID", "input.amount")
+	shop.ApproveAfterSale(afterSale, object{"amount": 2000}).Refused("INVALID", "input.amount")
+	shop.ApproveAfterSale(afterSale, object{"amount": 0}).Refused("INVALID", "input.amount")
 	o.WantStatus("PACKED").WantRefunds()
 
-	shop.ApproveAfterSale(claim).Has("afterSale.amount", 10_000)
+	shop.ApproveAfterSale(afterSale).Has("afterSale.amount", 10_000)
 	shop.Work()
 	o.WantStatus("CANCELLED").WantRefunds("10000 SUCCEEDED")
 }
 
-func TestWhatAnEarlierGrantWithheldIsNotPaidUnasked(t *testing.T) {
+func TestWhatAnEarlierApprovalWithheldIsNotPaidUnasked(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	o := shop.Customer().Order(shop.Product(5000, 5).Times(2)).Pay().Pack()

@@ -6,7 +6,7 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func TestAnOpenClaimKeepsItsMoneyAndSaysWhatItIsWorthNow(t *testing.T) {
+func TestAnOpenAfterSaleKeepsItsMoneyAndSaysWhatItIsWorthNow(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(4000, 5, object{"unitGrams": 500}).Times(2)).Pay()

@@ -19,11 +19,14 @@ func TestEachLineRefundsWhatWasPaidForItAndNothingIsClawedBack(t *testing.T) {
 	order := deliver(shop, buyer.OrderWithCoupon(coupon, shop.Product(6000, 5).Times(1), shop.Product(4000, 5).Times(1)))
 	order.Get("refundable lines { refundable }").Has("refundable", 9000, "lines.#.refundable", []int{5400, 3600})
 
-	shop.ApproveAfterSale(order.OpenAfterSale(order.Units(1, 1))).Has("afterSale.amount", 3600, "afterSale.status", "APPROVED")
-	shop.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1))).Has("afterSale.amount", 5400) // while the first is on its way
+	shop.ApproveAfterSale(order.OpenAfterSale(order.Units(1, 1))).
+		Has("afterSale.amount", 3600, "afterSale.status", "APPROVED")
+	shop.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1))).
+		Has("afterSale.amount", 5400) // while the first is on its way
 	shop.Work()
 	order.Get("status refunded coupon { status } afterSales { status }").
-		Has("status", "DELIVERED", "refunded", 9000, "coupon.status", "USED", "afterSales.#.status", []string{"DONE", "DONE"})
+		Has("status", "DELIVERED", "refunded", 9000, "coupon.status", "USED",
+			"afterSales.#.status", []string{"DONE", "DONE"})
 	order.TryAfterSale().Refused("REFUND_TOO_LARGE")
 	shop.WantMoney(9000, 9000)
 }
@@ -41,7 +44,7 @@ func TestUnitsAddUpToTheirLineAndTheLastBringsTheDeliveryFee(t *testing.T) {
 	shop.WantMoney(1500, 1500)
 }
 
-func TestWhatAnOpenClaimAsksForIsHeldUntilItIsWithdrawnOrRejected(t *testing.T) {
+func TestWhatAnOpenAfterSaleAsksForIsSetAsideUntilItIsWithdrawnOrRejected(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	shop.SetDeliveryFee(500)
@@ -73,21 +76,21 @@ func TestWhatAnOpenClaimAsksForIsHeldUntilItIsWithdrawnOrRejected(t *testing.T) 
 	wantLeft(2500, 2)
 }
 
-func TestAnAmountMayBeGrantedInPartAndCountsAgainstLaterClaims(t *testing.T) {
+func TestAnAmountMayBeApprovedInPartAndCountsAgainstLaterAfterSales(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := deliver(shop, shop.Customer().Order(shop.Product(1000, 5).Times(2)))
 	order.TryAfterSale(object{"amount": 0}).Refused("INVALID")
 	order.TryAfterSale(object{"amount": 1, "lines": []object{order.Units(0, 1)}}).Refused("INVALID")
-	claim := order.TryAfterSale(object{"amount": 800}).OK().Text("afterSale.id")
-	shop.ApproveAfterSale(claim, object{"amount": 801}).Refused("REFUND_TOO_LARGE")
-	shop.ApproveAfterSale(claim, object{"amount": 300}).Has("afterSale.amount", 300)
+	afterSale := order.TryAfterSale(object{"amount": 800}).OK().Text("afterSale.id")
+	shop.ApproveAfterSale(afterSale, object{"amount": 801}).Refused("REFUND_TOO_LARGE")
+	shop.ApproveAfterSale(afterSale, object{"amount": 300}).Has("afterSale.amount", 300)
 	shop.ApproveAfterSale(order.OpenAfterSale()).Has("afterSale.amount", 1700)
 	shop.Work()
 	shop.WantMoney(2000, 2000)
 }
 
-func TestClaimsMadeAtOnceCannotShareAUnit(t *testing.T) {
+func TestAfterSalesMadeAtOnceCannotShareAUnit(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(1000, 5).Times(3)).Pay()
@@ -95,11 +98,11 @@ func TestClaimsMadeAtOnceCannotShareAUnit(t *testing.T) {
 		return order.TryAfterSale(object{"lines": []object{order.Units(0, 1)}})
 	})
 	if codes[""] != 3 || codes["REFUND_TOO_LARGE"] != 5 {
-		t.Errorf("answers = %v", codes)
+		t.Errorf("responses = %v", codes)
 	}
 }
 
-func TestClaimsAreTakenFromPaymentUntilTheTimeLimit(t *testing.T) {
+func TestAfterSalesAreTakenFromPaymentUntilTheTimeLimit(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(1000, 5).Times(2))

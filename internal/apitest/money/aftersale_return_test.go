@@ -24,17 +24,20 @@ func TestAReturnIsRefundedOnReceiptAndRestockedOrWrittenOff(t *testing.T) {
 	} {
 		id := order.TryAfterSale(oneBack).OK().Text("afterSale.id")
 		receive := func() shoptest.Response {
-			return shop.Owner.Mutate("afterSaleReceive(input: ?) { afterSale { restocked } }", object{"id": id, "restock": c.restock, "reason": "已收到"})
+			input := object{"id": id, "restock": c.restock, "reason": "已收到"}
+			return shop.Owner.Mutate("afterSaleReceive(input: ?) { afterSale { restocked } }", input)
 		}
 		receive().Refused("WRONG_STATE")
-		shop.Owner.Mutate("afterSaleAwaitReturn(id: ?, reason: ?) { afterSale { status } }", id, "请送回").Has("afterSale.status", "AWAITING_RETURN")
+		shop.Owner.Mutate("afterSaleAwaitReturn(id: ?, reason: ?) { afterSale { status } }", id, "请送回").
+			Has("afterSale.status", "AWAITING_RETURN")
 		shop.ApproveAfterSale(id).Refused("WRONG_STATE")
 		shop.Work()
 		shop.WantMoney(3000, int64(i)*1000)
 
 		receive().Has("afterSale.restocked", c.restock)
 		receive().Refused("WRONG_STATE")
-		shop.Owner.Query("batch(batchNo: ?) { movements { nodes { type quantity totalAfter } } }", ribs.BatchNo).Has("movements.nodes.0", c.newest)
+		shop.Owner.Query("batch(batchNo: ?) { movements { nodes { type quantity totalAfter } } }", ribs.BatchNo).
+			Has("movements.nodes.0", c.newest)
 	}
 	shop.Owner.Mutate("afterSaleAwaitReturn(id: ?, reason: ?)", order.OpenAfterSale(), "请送回").Refused("WRONG_STATE")
 	order.SendRefundsNow()

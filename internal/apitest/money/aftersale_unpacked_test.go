@@ -24,20 +24,20 @@ func TestUnitsThatWillNeverBePackedAreRefundedInFull(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(1000, 5).Times(3)).Pay()
-	claim := order.OpenAfterSale(order.Units(0, 1))
-	shop.ApproveAfterSale(claim, object{"amount": 999}).Refused("INVALID", "input.amount")
-	shop.ApproveAfterSale(claim, object{"amount": 1000}).OK()
+	afterSale := order.OpenAfterSale(order.Units(0, 1))
+	shop.ApproveAfterSale(afterSale, object{"amount": 999}).Refused("INVALID", "input.amount")
+	shop.ApproveAfterSale(afterSale, object{"amount": 1000}).OK()
 	order.Pack().Get("lines { packedQuantity }").Has("lines.0.packedQuantity", 2)
 	shop.ApproveAfterSale(order.OpenAfterSale(order.Units(0, 1)), object{"amount": 400}).Has("afterSale.amount", 400)
 }
 
-func TestAClaimForUnitsThatPackingHasSinceRefundedPaysNothingMore(t *testing.T) {
+func TestAnAfterSaleForUnitsThatPackingHasSinceRefundedPaysNothingMore(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(1000, 5).Times(1), shop.Product(700, 5).Times(1)).Pay()
-	claim := order.OpenAfterSale(order.Units(0, 1))
+	afterSale := order.OpenAfterSale(order.Units(0, 1))
 	shop.Owner.Mutate("orderPack(orderNo: ?, missing: [?])", order.No, order.Units(0, 1)).OK()
-	shop.ApproveAfterSale(claim).Has("afterSale.amount", 0, "afterSale.status", "DONE")
+	shop.ApproveAfterSale(afterSale).Has("afterSale.amount", 0, "afterSale.status", "DONE")
 	shop.Work()
 	shop.WantMoney(1700, 1000)
 }

@@ -11,7 +11,7 @@ import (
 	"larder/internal/shop"
 )
 
-func TestTheZeroActorIsNobody(t *testing.T) {
+func TestTheZeroActorHasNoAccess(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
 	placed := s.Customer().Order(s.Product(1000, 5).Times(1)).Pay().Pack()

@@ -18,10 +18,10 @@ func TestACancellationThatRacesThePaymentRefundsItOnce(t *testing.T) {
 		order := buyer.OrderWithCoupon(buyer.Coupon(object{"amountOff": 80}), belly.Times(1))
 		orders = append(orders, order.PayWithoutNotification(order.StartPayment()))
 	}
-	for i, news := range shop.WeChat.TakeHeld() {
+	for i, notification := range shop.WeChat.TakeHeld() {
 		buyer := orders[i].Customer
 		racing.Go(func() {
-			if err := shop.WeChat.Deliver(t.Context(), news); err != nil {
+			if err := shop.WeChat.Deliver(t.Context(), notification); err != nil {
 				t.Error(err)
 			}
 		})
@@ -52,7 +52,7 @@ func TestOfPackingAndCancellingAtOnceOnlyOneTakesEffect(t *testing.T) {
 			return buyer.Mutate("orderCancel(orderNo: ?)", order.No)
 		})
 		if codes[""] != 1 || codes["WRONG_STATE"] != 1 {
-			t.Errorf("answers = %v", codes)
+			t.Errorf("responses = %v", codes)
 		}
 	}
 }

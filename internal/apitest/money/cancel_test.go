@@ -35,7 +35,8 @@ func TestCancellingBeforePackingGivesEverythingBack(t *testing.T) {
 
 	order.Cancel().Cancel().WantRefunds("60 SUCCEEDED", "4600 SUCCEEDED")
 	order.Get("coupon { status } deliveryTask { status } afterSales { status }").
-		Has("coupon.status", "UNUSED", "deliveryTask.status", "CANCELLED", "afterSales.#.status", []string{"WITHDRAWN", "APPLIED"})
+		Has("coupon.status", "UNUSED", "deliveryTask.status", "CANCELLED",
+			"afterSales.#.status", []string{"WITHDRAWN", "APPLIED"})
 	shop.Anyone.Query("deliverySlots { remaining }").Has("0.remaining", 1)
 	shop.WantStock(belly.BatchNo, 10, 0)
 	shop.WantMoney(4660, 4660)

@@ -22,7 +22,8 @@ func TestForgedNotificationsTakeBoundedRoom(t *testing.T) {
 	shop.Exec(`INSERT INTO payment_notifications (id, headers, body, verified, processed, received_at)
 		SELECT lpad(to_hex(n), 32, '0')::uuid, '{}', '', false, false, $1 FROM generate_series(1, 600) n`, shop.Now())
 
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, shop.URL+"/wechat/notify", strings.NewReader(strings.Repeat("x", 60<<10)))
+	body := strings.NewReader(strings.Repeat("x", 60<<10))
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, shop.URL+"/wechat/notify", body)
 	shop.Must(err)
 	request.Header.Set("Wechatpay-Nonce", strings.Repeat("n", 30<<10))
 	for i := range 300 {

@@ -11,9 +11,11 @@ import (
 )
 
 const (
-	paidNews = `{"mchid":"$MCH","appid":"$APP","out_trade_no":"$UNPAID","transaction_id":"42$UNPAID","trade_state":"SUCCESS",` +
+	paidNotification = `{"mchid":"$MCH","appid":"$APP","out_trade_no":"$UNPAID",` +
+		`"transaction_id":"42$UNPAID","trade_state":"SUCCESS",` +
 		`"success_time":"2026-03-10T09:00:00+08:00","amount":{"total":2580,"payer_total":2580,"currency":"CNY"}}`
-	refundedNews = `{"mchid":"$MCH","out_trade_no":"$PAID","out_refund_no":"$REFUND","refund_id":"50$REFUND","refund_status":"SUCCESS",` +
+	refundedNotification = `{"mchid":"$MCH","out_trade_no":"$PAID","out_refund_no":"$REFUND",` +
+		`"refund_id":"50$REFUND","refund_status":"SUCCESS",` +
 		`"success_time":"2026-03-10T09:00:00+08:00","amount":{"refund":523,"total":2580}}`
 )
 
@@ -31,14 +33,15 @@ func FuzzNews(f *testing.F) {
 		shop.Advance(time.Second) // the owner makes at most 60 refunds a minute
 		unpaid, paid = customer.Order(belly.Times(1)), customer.Order(belly.Times(1)).Pay()
 		unpaid.StartPayment()
+		refundNo := paid.TryRefund(shop.Owner, 523).OK().Text("refund.refundNo")
 		numbers = strings.NewReplacer("$MCH", shop.Env["LARDER_PAY_MCH_ID"], "$APP", shop.Env["LARDER_WECHAT_APP_ID"],
-			"$UNPAID", unpaid.PaymentNo(), "$PAID", paid.PaymentNo(), "$REFUND", paid.TryRefund(shop.Owner, 523).OK().Text("refund.refundNo"))
+			"$UNPAID", unpaid.PaymentNo(), "$PAID", paid.PaymentNo(), "$REFUND", refundNo)
 	}
 	prepare()
 	model := shop.WeChat.Notifications(paid.PaymentNo())[0]
 
-	f.Add(false, paidNews)
-	f.Add(true, refundedNews)
+	f.Add(false, paidNotification)
+	f.Add(true, refundedNotification)
 	for _, change := range [][2]string{
 		{`"total":2580`, `"total":1`},
 		{`"payer_total":2580`, `"payer_total":-1`},
@@ -48,21 +51,22 @@ func FuzzNews(f *testing.F) {
 		{`_no":"$`, `_no":"\u0000$`},
 		{`_id":"`, `_id":"\u0000`},
 	} {
-		f.Add(false, strings.ReplaceAll(paidNews, change[0], change[1]))
-		f.Add(true, strings.ReplaceAll(refundedNews, change[0], change[1]))
+		f.Add(false, strings.ReplaceAll(paidNotification, change[0], change[1]))
+		f.Add(true, strings.ReplaceAll(refundedNotification, change[0], change[1]))
 	}
 	f.Fuzz(func(t *testing.T, ofRefund bool, text string) {
 		if !json.Valid([]byte(text)) {
 			return
 		}
 		shop.Use(t)
-		news := model
-		if news.ID = shop.Unique("EV"); ofRefund {
-			news.EventType = "REFUND.SUCCESS"
+		notification := model
+		notification.ID = shop.Unique("EV")
+		if ofRefund {
+			notification.EventType = "REFUND.SUCCESS"
 		}
-		status, err := shop.WeChat.ForgeText(t.Context(), news, numbers.Replace(text))
+		status, err := shop.WeChat.ForgeText(t.Context(), notification, numbers.Replace(text))
 		if err != nil || status != http.StatusNoContent && status != http.StatusBadRequest {
-			t.Fatalf("answered %d, %v", status, err)
+			t.Fatalf("responded %d, %v", status, err)
 		}
 
 		names := func(number, amount string) bool {
@@ -71,11 +75,12 @@ func FuzzNews(f *testing.F) {
 		isPaid := unpaid.Get("status paidAt").OK().Text("status") == "PAID"
 		isRefunded := paid.Get("refunded refunds { status }").OK().Get("refunded").Int() > 0
 		if isPaid && !names("$UNPAID", "2580") || isRefunded && !names("$REFUND", "523") {
-			t.Errorf("answered %d; paid: %t, refunded: %t", status, isPaid, isRefunded)
+			t.Errorf("responded %d; paid: %t, refunded: %t", status, isPaid, isRefunded)
 		}
 		if isPaid || isRefunded {
 			// WeChat Pay never uses a transaction's id twice, but the next input may.
-			shop.Exec("UPDATE payments SET transaction_id = payment_no WHERE payment_no = $1 AND paid_at IS NOT NULL", unpaid.PaymentNo())
+			shop.Exec("UPDATE payments SET transaction_id = payment_no WHERE payment_no = $1 AND paid_at IS NOT NULL",
+				unpaid.PaymentNo())
 			prepare()
 		}
 	})

@@ -13,14 +13,15 @@ func TestAPaymentThatLandsOnACancelledOrderIsRefundedOnceAndTakesNothing(t *test
 	order := buyer.OrderWithCoupon(buyer.Coupon(object{"amountOff": 500}), belly.Times(2))
 	sheet := order.StartPayment()
 	order.Cancel().PayWithoutNotification(sheet)
-	news := shop.WeChat.TakeHeld()[0]
+	notification := shop.WeChat.TakeHeld()[0]
 	shop.WeChat.SetNotificationsHeld(false)
 
 	for range 2 {
-		shop.Must(shop.WeChat.Deliver(t.Context(), news))
+		shop.Must(shop.WeChat.Deliver(t.Context(), notification))
 		shop.Work()
 	}
-	order.WantRefunds("4660 SUCCEEDED").Get("status paidAt refundable coupon { status } payment { status } refunds { cause } deliveryTask { id }").Has(
+	order.WantRefunds("4660 SUCCEEDED").
+		Get("status paidAt refundable coupon { status } payment { status } refunds { cause } deliveryTask { id }").Has(
 		"status", "CANCELLED", "paidAt", nil, "refundable", 0, "coupon.status", "UNUSED", "payment.status", "PAID",
 		"refunds.0.cause", "LATE_PAYMENT", "deliveryTask", nil)
 	shop.WantStock(belly.BatchNo, 10, 0)

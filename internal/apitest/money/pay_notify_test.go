@@ -18,26 +18,27 @@ func TestANotificationThatComesTwiceAtOnceAndAgainAfterARefundCountsOnce(t *test
 	order := shop.Customer().Order(belly.Times(2))
 	paidAt := shop.Now()
 	order.PayWithoutNotification(order.StartPayment())
-	news := shop.WeChat.TakeHeld()[0]
+	notification := shop.WeChat.TakeHeld()[0]
 	shop.Advance(20 * time.Second)
 
 	var deliveries sync.WaitGroup
 	for range 4 {
 		deliveries.Go(func() {
-			if err := shop.WeChat.Deliver(t.Context(), news); err != nil {
+			if err := shop.WeChat.Deliver(t.Context(), notification); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	deliveries.Wait()
-	order.Get("paidAt payment { paidAt } timeline { kind }").Has("paidAt", paidAt, "payment.paidAt", paidAt, "timeline.#.kind", []string{"PLACED", "PAID"})
+	order.Get("paidAt payment { paidAt } timeline { kind }").
+		Has("paidAt", paidAt, "payment.paidAt", paidAt, "timeline.#.kind", []string{"PLACED", "PAID"})
 	shop.WantStock(belly.BatchNo, 8, 0)
 	shop.Owner.Query("paymentNotifications { nodes { verified processed reference } }").
 		Has("nodes", []object{{"verified": true, "processed": true, "reference": order.PaymentNo()}})
 
 	shop.WeChat.SetNotificationsHeld(false)
 	order.Cancel()
-	shop.Must(shop.WeChat.Deliver(t.Context(), news))
+	shop.Must(shop.WeChat.Deliver(t.Context(), notification))
 	shop.Work()
 	order.WantStatus("CANCELLED").WantRefunds("5160 SUCCEEDED")
 	shop.WantStock(belly.BatchNo, 10, 0)
@@ -70,10 +71,13 @@ func TestAForgedNotificationLeavesTheOrderUntouchedAndIsShownToStaff(t *testing.
 	for i, f := range forgeries {
 		status, err := shop.WeChat.ForgePayment(t.Context(), order.PaymentNo(), f.Forgery)
 		shop.Must(err)
-		kept := shop.Owner.Query("paymentNotifications(refusedOnly: true) { totalCount nodes { verified processed error body } }").
+		const refused = "paymentNotifications(refusedOnly: true) { totalCount nodes { verified processed error body } }"
+		stored := shop.Owner.Query(refused).
 			Has("totalCount", i+1, "nodes.0.processed", false, "nodes.0.verified", f.status != http.StatusUnauthorized)
-		if status != f.status || !strings.Contains(kept.Text("nodes.0.error"), f.says) || !strings.Contains(kept.Text("nodes.0.body"), `"ciphertext"`) {
-			t.Errorf("%+v: answered %d and kept %s", f, status, kept.Get("nodes.0"))
+		explained := strings.Contains(stored.Text("nodes.0.error"), f.says)
+		hasBody := strings.Contains(stored.Text("nodes.0.body"), `"ciphertext"`)
+		if status != f.status || !explained || !hasBody {
+			t.Errorf("%+v: answered %d and kept %s", f, status, stored.Get("nodes.0"))
 		}
 		order.Get("status payment { status }").Has("status", "CREATED", "payment.status", "PENDING")
 	}
@@ -85,14 +89,17 @@ func TestARefusedNotificationIsKeptByteForByte(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	const body = "{ \"id\" :\t\"<b>\x00\xff\r\n"
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, shop.URL+"/wechat/notify", strings.NewReader(body))
+	url := shop.URL + "/wechat/notify"
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url, strings.NewReader(body))
 	shop.Must(err)
 	response, err := http.DefaultClient.Do(request)
 	shop.Must(err)
 	defer response.Body.Close()
 
-	if kept := shop.Count("SELECT count(*) FROM payment_notifications WHERE body = $1", []byte(body)); kept != 1 || response.StatusCode != http.StatusUnauthorized {
-		t.Errorf("answered %d and kept %d", response.StatusCode, kept)
+	stored := shop.Count("SELECT count(*) FROM payment_notifications WHERE body = $1", []byte(body))
+	if stored != 1 || response.StatusCode != http.StatusUnauthorized {
+		t.Errorf("responded %d and kept %d", response.StatusCode, stored)
 	}
-	shop.Owner.Query("paymentNotifications { nodes { body reference } }").Has("nodes.0.body", strings.ToValidUTF8(body, "\uFFFD"), "nodes.0.reference", nil)
+	shop.Owner.Query("paymentNotifications { nodes { body reference } }").
+		Has("nodes.0.body", strings.ToValidUTF8(body, "\uFFFD"), "nodes.0.reference", nil)
 }

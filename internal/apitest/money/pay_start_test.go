@@ -9,7 +9,7 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func TestALostPrepayAnswerIsAskedForAgainUnderTheSameNumber(t *testing.T) {
+func TestALostPrepayResponseIsAskedForAgainUnderTheSameNumber(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, buyer := shop.Product(2580, 10, object{"name": strings.Repeat("肉", 50)}), shop.Customer()
@@ -35,9 +35,11 @@ func TestManyTapsOnPayOpenOnePayment(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(2580, 10).Times(1))
-	codes := shoptest.Concurrently(6, func(int) shoptest.Response { return order.Customer.Mutate("paymentStart(orderNo: ?)", order.No) })
+	codes := shoptest.Concurrently(6, func(int) shoptest.Response {
+		return order.Customer.Mutate("paymentStart(orderNo: ?)", order.No)
+	})
 	if open := shop.WeChat.OpenPayments(); codes[""] != 6 || len(open) != 1 {
-		t.Errorf("answers %v, open payments %v", codes, open)
+		t.Errorf("responses %v, open payments %v", codes, open)
 	}
 }
 
@@ -46,12 +48,14 @@ func TestAnOrderCancelledDuringItsPrepayGetsNoPaymentSheet(t *testing.T) {
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(2580, 10).Times(1))
 	end := shop.WeChat.Hang(wechatsim.EndpointPrepay)
-	answer := make(chan shoptest.Response, 1)
-	go func() { answer <- order.Customer.Mutate("paymentStart(orderNo: ?) { request { package } }", order.No) }()
+	response := make(chan shoptest.Response, 1)
+	go func() {
+		response <- order.Customer.Mutate("paymentStart(orderNo: ?) { request { package } }", order.No)
+	}()
 	shop.Must(shop.WeChat.WaitForCalls(t.Context(), wechatsim.EndpointPrepay, 1))
 	order.Cancel()
 	end()
-	if sheet := (<-answer).Refused("WRONG_STATE").Text("request.package"); sheet != "" {
+	if sheet := (<-response).Refused("WRONG_STATE").Text("request.package"); sheet != "" {
 		t.Errorf("the customer was given %s", sheet)
 	}
 }
@@ -62,14 +66,17 @@ func TestATotalOfNothingIsPaidAndCancelledWithoutWeChat(t *testing.T) {
 	belly, buyer := shop.Product(2580, 10), shop.Customer()
 	order := buyer.OrderWithCoupon(buyer.Coupon(object{"amountOff": 3000}), belly.Times(1))
 	order.Get("status total coupon { status } payment { status transactionId }").
-		Has("status", "PAID", "total", 0, "coupon.status", "USED", "payment", object{"status": "PAID", "transactionId": nil})
+		Has("status", "PAID", "total", 0, "coupon.status", "USED",
+			"payment", object{"status": "PAID", "transactionId": nil})
 	shop.WantStock(belly.BatchNo, 9, 0)
 	buyer.Mutate("paymentStart(orderNo: ?)", order.No).Refused("WRONG_STATE")
 	shop.AdvanceAndWork(time.Hour)
 
 	order.Cancel().WantRefunds().Get("coupon { status }").Has("coupon.status", "UNUSED")
 	shop.WantStock(belly.BatchNo, 10, 0)
-	for _, endpoint := range []wechatsim.Endpoint{wechatsim.EndpointPrepay, wechatsim.EndpointQuery, wechatsim.EndpointClose, wechatsim.EndpointRefund} {
+	for _, endpoint := range []wechatsim.Endpoint{
+		wechatsim.EndpointPrepay, wechatsim.EndpointQuery, wechatsim.EndpointClose, wechatsim.EndpointRefund,
+	} {
 		shop.WantCalls(endpoint, 0)
 	}
 }

@@ -38,7 +38,7 @@ func TestAShopWithAPublicKeyAlsoTakesCertificatesDuringAMigration(t *testing.T) 
 	shop.WantCalls(wechatsim.EndpointCertificates, 1)
 }
 
-func TestAnAnswerWithAWrongSignatureIsNotBelieved(t *testing.T) {
+func TestAResponseWithAWrongSignatureIsNotBelieved(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(2580, 10).Times(1))

@@ -27,9 +27,11 @@ func TestAPaymentThatTheShopLacksIsFiledOnceAndResolvedWithANote(t *testing.T) {
 
 	shop.AdvanceAndWork(untilBill)
 	id := shop.Owner.Query(billDifferences).Has(
-		"nodes.#.kind", []string{"PAYMENT_MISSING_IN_SHOP"}, "nodes.0.reference", "stray-0001", "nodes.0.shopAmount", 0, "nodes.0.wechatAmount", 12800,
+		"nodes.#.kind", []string{"PAYMENT_MISSING_IN_SHOP"}, "nodes.0.reference", "stray-0001",
+		"nodes.0.shopAmount", 0, "nodes.0.wechatAmount", 12800,
 	).Text("nodes.0.id")
-	shop.Owner.Mutate(billMatch, firstDay).Has("bill", object{"lineCount": 3, "payments": 14790, "refunds": 523, "openDifferences": 1})
+	shop.Owner.Mutate(billMatch, firstDay).
+		Has("bill", object{"lineCount": 3, "payments": 14790, "refunds": 523, "openDifferences": 1})
 
 	const resolve = "billDifferenceResolve(id: ?, note: ?) { difference { note } }"
 	shop.Owner.Mutate(resolve, id, "").Refused("INVALID")
@@ -103,7 +105,8 @@ func TestMissedDaysAreCaughtUpAndADayWithoutTradeIsNoError(t *testing.T) {
 	buyer.Order(ribs.Times(2)).Pay()
 	shop.AdvanceAndWork(48*time.Hour + untilBill)
 
-	shop.Owner.Query(`dailyClose(from: ?, to: "2026-03-14") { bill { payments } }`, firstDay).Has("#.bill.payments", []int{1000, 0, 2000, 0, 0})
+	shop.Owner.Query(`dailyClose(from: ?, to: "2026-03-14") { bill { payments } }`, firstDay).
+		Has("#.bill.payments", []int{1000, 0, 2000, 0, 0})
 	shop.Owner.Query(billDifferences).Has("nodes.#", 0)
 	fetched := shop.WeChat.Calls(wechatsim.EndpointBill)
 	shop.AdvanceAndWork(time.Hour)
@@ -123,7 +126,8 @@ func TestALatePaymentFoundOnlyOnTheBillIsRefundedEvenIfAskingFailsAtFirst(t *tes
 	end()
 	shop.AdvanceAndWork(time.Hour)
 	shop.WantMoney(1990, 1990)
-	shop.Owner.Query("dailyClose(from: ?, to: ?) { orders latePayments receipts bill { openDifferences } }", firstDay, firstDay).
+	const figures = "dailyClose(from: ?, to: ?) { orders latePayments receipts bill { openDifferences } }"
+	shop.Owner.Query(figures, firstDay, firstDay).
 		Has("0", object{"orders": 0, "latePayments": 1990, "receipts": 1990, "bill": object{"openDifferences": 0}})
 }
 
@@ -137,11 +141,12 @@ func TestABilledPaymentThatDoesNotFitTheShopsIsFiledAndNotRefunded(t *testing.T)
 	shop.Must(shop.WeChat.AddUnmatchedPayment(order.Cancel().PaymentNo(), 1991))
 
 	shop.AdvanceAndWork(untilBill)
-	shop.Owner.Query(billDifferences).Has("nodes.#.kind", []string{"PAYMENT_MISSING_IN_SHOP"}, "nodes.0.wechatAmount", 1991)
+	shop.Owner.Query(billDifferences).
+		Has("nodes.#.kind", []string{"PAYMENT_MISSING_IN_SHOP"}, "nodes.0.wechatAmount", 1991)
 	order.WantRefunds()
 }
 
-func TestARefundAcceptedUnheardBeforeMidnightStandsOnThatDay(t *testing.T) {
+func TestARefundAcceptedWithoutANotificationBeforeMidnightStandsOnThatDay(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(1990, 10).Times(1)).Pay()
@@ -173,8 +178,11 @@ func TestOtherTillsAreTotalledApartInEitherLayout(t *testing.T) {
 	shop.Advance(untilBill)
 	for _, early := range []bool{true, false} {
 		shop.WeChat.SetBillEarlyLayout(early)
-		shop.Owner.Mutate("billMatch(day: ?) { bill { lineCount payments refunds otherPayments otherRefunds openDifferences } }", firstDay).
-			Has("bill", object{"lineCount": 5, "payments": 1990, "refunds": 523, "otherPayments": 4600, "otherRefunds": 250, "openDifferences": 0})
+		const match = "billMatch(day: ?) { bill { lineCount payments refunds otherPayments otherRefunds openDifferences } }"
+		shop.Owner.Mutate(match, firstDay).Has("bill", object{
+			"lineCount": 5, "payments": 1990, "refunds": 523, "otherPayments": 4600,
+			"otherRefunds": 250, "openDifferences": 0,
+		})
 	}
 	shop.Owner.Query("unmatchedPayments { totalCount }").Has("totalCount", 0)
 }

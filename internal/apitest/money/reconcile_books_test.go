@@ -13,7 +13,7 @@ import (
 
 const bookCheck = "bookCheck { discrepancies { subject what found expected } }"
 
-func TestEachKindOfFaultInTheBooksIsNamed(t *testing.T) {
+func TestEachKindOfDiscrepancyInTheBooksIsNamed(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	slot := shop.Slot(shop.Now().Add(3*time.Hour), 9)
@@ -33,7 +33,10 @@ func TestEachKindOfFaultInTheBooksIsNamed(t *testing.T) {
 		{"inventory_locks", "returned_qty", "quantity = 2", batch, "units sold by movements against confirmed locks"},
 		{"inventory_locks", "quantity", "status = 'active'", "order " + unpaid.No, "units locked for a line"},
 		{"inventory_locks", "quantity", "status = 'confirmed'", "order " + paid.No, "units deducted for a line"},
-		{"inventory_locks", "quantity", "returned_qty = 3", "order " + cancelled.No, "units not restocked for a line cancelled before packing"},
+		{
+			"inventory_locks", "quantity", "returned_qty = 3", "order " + cancelled.No,
+			"units not restocked for a line cancelled before packing",
+		},
 		{"coupon_templates", "remaining", "true", "coupon template welcome", "coupons issued"},
 		{"delivery_slots", "taken", "true", "slot " + slot, "places taken against orders"},
 		{"order_items", "price_fen", "quantity = 2", "order " + paid.No, "subtotal against lines"},
@@ -113,7 +116,9 @@ func TestTheNightlyCheckKeepsAndLogsWhatItFinds(t *testing.T) {
 	shop.AdvanceAndWork(18*time.Hour - time.Minute)
 	shop.Owner.Query(nightly).Has("discrepancies.#", 0)
 	shop.AdvanceAndWork(time.Minute)
-	shop.Owner.Query(nightly).Has("ranAt", shop.Now(), "discrepancies", []object{{"subject": "batch " + ribs.BatchNo, "found": "19", "expected": "20"}})
+	shop.Owner.Query(nightly).
+		Has("ranAt", shop.Now(),
+			"discrepancies", []object{{"subject": "batch " + ribs.BatchNo, "found": "19", "expected": "20"}})
 	if !strings.Contains(shop.Log.String(), "total against movements: found 19, expected 20") {
 		t.Errorf("the log does not name it:\n%s", shop.Log)
 	}

@@ -20,7 +20,9 @@ func TestMoneyCountsOnTheShopsDayOnWhichItWasPaid(t *testing.T) {
 	shop.Must(shop.WeChat.DeliverHeld(t.Context())) // the shop hears of all three on the 25th
 	shop.AdvanceAndWork(48 * time.Hour)
 
-	shop.Owner.Query(`dailyClose(from: "2026-03-24", to: "2026-03-25") { day orders receipts bill { payments openDifferences } }`).Has(
+	const closes = `dailyClose(from: "2026-03-24", to: "2026-03-25") {
+		day orders receipts bill { payments openDifferences } }`
+	shop.Owner.Query(closes).Has(
 		"#.day", []string{"2026-03-24", "2026-03-25"}, "#.orders", []int{1, 2},
 		"#.receipts", []int{1000, 5000}, "#.bill.payments", []int{1000, 5000}, "#.bill.openDifferences", []int{0, 0})
 }
@@ -32,14 +34,21 @@ func TestTheDailyCloseAddsUpAndEqualsTheBill(t *testing.T) {
 	ribs, buyer := shop.Product(2000, 20), shop.Customer()
 	buyer.OrderWithCoupon(buyer.Coupon(object{"amountOff": 300}), ribs.Times(2)).Pay().TryRefund(shop.Owner, 523).OK()
 	buyer.OrderWithCoupon(buyer.Coupon(object{"type": enum("FREE_SHIPPING")}), ribs.Times(1)).Pay().Cancel()
-	buyer.Place(object{"lines": []object{ribs.Times(1)}, "fulfilment": enum("PICKUP"), "couponId": buyer.Coupon(object{"amountOff": 2000})})
+	buyer.Place(object{
+		"lines":      []object{ribs.Times(1)},
+		"fulfilment": enum("PICKUP"),
+		"couponId":   buyer.Coupon(object{"amountOff": 2000}),
+	})
 	buyer.Order(ribs.Times(5)).StartPayment()
 	shop.AdvanceAndWork(untilBill)
 
-	const figures = "dailyClose(from: ?, to: ?) { orders goods discounts deliveryFees latePayments receipts refunds refundsAccepted net bill { payments refunds openDifferences } }"
+	const figures = `dailyClose(from: ?, to: ?) {
+		orders goods discounts deliveryFees latePayments receipts refunds refundsAccepted net
+		bill { payments refunds openDifferences } }`
 	shop.Owner.Query(figures, firstDay, firstDay).Has("0", object{
 		"orders": 3, "goods": 8000, "discounts": 2300, "deliveryFees": 500, "latePayments": 0, "receipts": 6200,
-		"refunds": 2523, "refundsAccepted": 2523, "net": 3677, "bill": object{"payments": 6200, "refunds": 2523, "openDifferences": 0},
+		"refunds": 2523, "refundsAccepted": 2523, "net": 3677,
+		"bill": object{"payments": 6200, "refunds": 2523, "openDifferences": 0},
 	})
 	shop.Owner.Query(figures, firstDay, "2026-03-09").Refused("GRAPHQL_VALIDATION_FAILED")
 }

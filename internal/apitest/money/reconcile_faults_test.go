@@ -16,34 +16,39 @@ import (
 // breakWeChat ends the present fault and may begin another. Notifications and refunds are held up besides.
 func (r *trading) breakWeChat() {
 	wechat := r.shop.WeChat
-	r.mend()
-	r.mend, r.deaf = func() {}, false
+	r.endFault()
+	r.endFault = func() {}
+	r.queriesFail = false
 	switch r.IntN(5) {
 	case 0, 1, 2:
-		broken := pick(r, wechatsim.EndpointPrepay, wechatsim.EndpointQuery, wechatsim.EndpointClose, wechatsim.EndpointRefund, wechatsim.EndpointRefundQuery)
-		r.mend, r.deaf = pick(r, wechat.Outage, wechat.DropResponses, wechat.SendProbeSignatures)(broken), broken == wechatsim.EndpointQuery
+		broken := pick(r, wechatsim.EndpointPrepay, wechatsim.EndpointQuery, wechatsim.EndpointClose,
+			wechatsim.EndpointRefund, wechatsim.EndpointRefundQuery)
+		startFault := pick(r, wechat.Outage, wechat.DropResponses, wechat.SendProbeSignatures)
+		r.endFault = startFault(broken)
+		r.queriesFail = broken == wechatsim.EndpointQuery
 	case 3:
 		set := pick(r, wechat.SetBalanceShort, wechat.SetUserAccountAbnormal)
 		set(true)
-		r.mend = func() { set(false) }
+		r.endFault = func() { set(false) }
 	}
 	wechat.SetNotificationsHeld(r.oneIn(2))
 	wechat.SetRefundsHeld(r.oneIn(3))
 }
 
-// shuffleNews loses half of the held notifications, and delivers the rest, and all of one order's again, in any order.
-func (r *trading) shuffleNews() {
-	news := r.shop.WeChat.TakeHeld()
+// shuffleNotifications loses half of the held notifications, and delivers the rest, and all of one order's again,
+// in any order.
+func (r *trading) shuffleNotifications() {
+	notifications := r.shop.WeChat.TakeHeld()
 	// The worker's calls run side by side, so their number and order must not steer the seed.
-	dice := rand.New(rand.NewPCG(r.Uint64(), 0))
-	news = slices.DeleteFunc(news, func(wechatsim.Notification) bool { return dice.IntN(2) == 0 })
+	rng := rand.New(rand.NewPCG(r.Uint64(), 0))
+	notifications = slices.DeleteFunc(notifications, func(wechatsim.Notification) bool { return rng.IntN(2) == 0 })
 	if o := pick(r, r.orders...); o != nil {
-		news = append(news, r.shop.WeChat.Notifications(o.paymentNo)...)
+		notifications = append(notifications, r.shop.WeChat.Notifications(o.paymentNo)...)
 	}
-	for _, i := range dice.Perm(len(news)) {
-		r.shop.Must(r.shop.WeChat.Deliver(r.t.Context(), news[i]))
+	for _, i := range rng.Perm(len(notifications)) {
+		r.shop.Must(r.shop.WeChat.Deliver(r.t.Context(), notifications[i]))
 	}
-	r.follow()
+	r.syncUnpaid()
 }
 
 func (r *trading) finishRefunds() {
@@ -52,12 +57,13 @@ func (r *trading) finishRefunds() {
 
 // endRefunds gives each refund that WeChat is holding one of the verdicts.
 func (r *trading) endRefunds(verdicts ...wechatsim.RefundStatus) {
-	dice := rand.New(rand.NewPCG(r.Uint64(), 0))
+	rng := rand.New(rand.NewPCG(r.Uint64(), 0))
 	for _, o := range r.orders {
-		for _, held := range r.shop.WeChat.Refunds(o.paymentNo) {
-			verdict := verdicts[dice.IntN(len(verdicts))]
-			if held.Status == wechatsim.RefundProcessing || held.Status == wechatsim.RefundAbnormal && verdict != held.Status {
-				r.shop.Must(r.shop.WeChat.FinishRefund(r.t.Context(), held.OutRefundNo, verdict))
+		for _, refund := range r.shop.WeChat.Refunds(o.paymentNo) {
+			verdict := verdicts[rng.IntN(len(verdicts))]
+			leavesAbnormal := refund.Status == wechatsim.RefundAbnormal && verdict != refund.Status
+			if refund.Status == wechatsim.RefundProcessing || leavesAbnormal {
+				r.shop.Must(r.shop.WeChat.FinishRefund(r.t.Context(), refund.OutRefundNo, verdict))
 			}
 		}
 	}
@@ -78,8 +84,12 @@ func (r *trading) killWorker() {
 			p, err := a.DB.PaymentGet(ctx, sent.PaymentID)
 			r.shop.Must(err)
 			if sent.Status == "pending" {
-				_, _ = a.Refunds.Pay.Refund(ctx, wechatpay.RefundRequest{ // nobody is left to hear the answer
-					OutTradeNo: p.PaymentNo, OutRefundNo: sent.RefundNo, RefundFen: sent.AmountFen, TotalFen: p.AmountFen, NotifyURL: a.Refunds.NotifyURL,
+				_, _ = a.Refunds.Pay.Refund(ctx, wechatpay.RefundRequest{ // nobody is left to read the response
+					OutTradeNo:  p.PaymentNo,
+					OutRefundNo: sent.RefundNo,
+					RefundFen:   sent.AmountFen,
+					TotalFen:    p.AmountFen,
+					NotifyURL:   a.Refunds.NotifyURL,
 				})
 			}
 		}
@@ -88,16 +98,17 @@ func (r *trading) killWorker() {
 	r.shop.RestartWorker()
 }
 
-// recoverAll mends WeChat, though what it held back stays lost, and lets the shop and its staff catch up.
+// recoverAll ends WeChat's fault, though what it held back stays lost, and lets the shop and its staff catch up.
 func (r *trading) recoverAll() {
-	r.mend()
-	r.deaf = false
+	r.endFault()
+	r.queriesFail = false
 	r.shop.WeChat.SetNotificationsHeld(false)
 	r.shop.WeChat.SetRefundsHeld(false)
 	r.shop.WeChat.SetRefundSpacing(false)
 	r.endRefunds(wechatsim.RefundSuccess)
 	r.pass(time.Hour)
-	for _, stuck := range r.shop.Owner.Query("refunds(statuses: [ABNORMAL], first: 100) { nodes { id amount } }").OK().Get("nodes").Array() {
+	abnormal := r.shop.Owner.Query("refunds(statuses: [ABNORMAL], first: 100) { nodes { id amount } }").OK()
+	for _, stuck := range abnormal.Get("nodes").Array() {
 		if id := stuck.Get("id").String(); r.oneIn(2) {
 			r.shop.Owner.Mutate("refundRetry(id: ?)", id).OK()
 		} else {

@@ -12,7 +12,8 @@ type flashSale struct {
 
 func (r *trading) startFlashSale() {
 	r.sale.price = 1 + r.IntN(min(500, max(r.goods[0].price-1, 1)))
-	r.sale.FlashSale = r.shop.FlashSale(r.goods[0].Product, r.sale.price, flashUnits, object{"perCustomer": flashLimit, "endsAt": r.shop.Now().AddDate(1, 0, 0)})
+	terms := object{"perCustomer": flashLimit, "endsAt": r.shop.Now().AddDate(1, 0, 0)}
+	r.sale.FlashSale = r.shop.FlashSale(r.goods[0].Product, r.sale.price, flashUnits, terms)
 }
 
 // flashSold returns the units that the model says a customer has, or with nil all of them.
@@ -25,7 +26,8 @@ func (r *trading) flashSold(buyer *shoptest.Customer) (units int) {
 	return units
 }
 
-// tryFlashSale returns some units that the buyer can have. If they want more, the shop must refuse them for the model's reason.
+// tryFlashSale returns some units that the buyer can have. If they want more, the shop must refuse them for the
+// model's reason.
 func (r *trading) tryFlashSale(buyer *shoptest.Customer) int {
 	var refusal string
 	units := r.IntN(3)

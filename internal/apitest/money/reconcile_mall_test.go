@@ -9,12 +9,12 @@ import (
 
 // This is the model of points, levels and redemptions, and the steps of a trading that move them.
 
-// Silver has the rate of 150, and the first ware at half its price; gold, 200.
+// Silver has the rate of 150, and the first product at half its price; gold, 200.
 const silverFen, goldFen = 5_000, 25_000
 
 type mall struct {
 	accounts    map[*shoptest.Customer]*modelAccount
-	prizes      []*modelPrize
+	rewards     []*modelReward
 	redemptions []*modelRedemption
 }
 
@@ -45,7 +45,7 @@ type modelEarning struct {
 
 func (e modelEarning) points() int { return e.fen / 100 * e.percent / 100 }
 
-type modelPrize struct {
+type modelReward struct {
 	id                             string
 	points, remaining, perCustomer int
 	approval, coupon               bool
@@ -53,7 +53,7 @@ type modelPrize struct {
 
 type modelRedemption struct {
 	*shoptest.Redemption
-	prize     *modelPrize
+	reward    *modelReward
 	account   *modelAccount
 	confirmBy time.Time
 	status    string
@@ -65,32 +65,35 @@ type modelRedemption struct {
 }
 
 // restore returns points, less what refunds could not find while the redemption held them.
-func (d *modelRedemption) restore(from *int, points int) {
+func (redemption *modelRedemption) restore(from *int, points int) {
 	*from -= points
-	for _, o := range d.account.orders {
-		if e := o.earning; e != nil && e.redemptions >= d.nth {
+	for _, o := range redemption.account.orders {
+		if e := o.earning; e != nil && e.redemptions >= redemption.nth {
 			taken := min(points, e.forgiven)
 			points, e.forgiven = points-taken, e.forgiven-taken
 		}
 	}
-	d.account.available += points
+	redemption.account.available += points
 }
 
-func (d *modelRedemption) confirm() {
-	points := d.units * d.prize.points
-	d.account.frozen, d.account.consumed, d.status = d.account.frozen-points, d.account.consumed+points, "CONFIRMED"
-	if d.prize.coupon {
-		d.status = "COMPLETED"
+func (redemption *modelRedemption) confirm() {
+	points := redemption.units * redemption.reward.points
+	redemption.account.frozen -= points
+	redemption.account.consumed += points
+	redemption.status = "CONFIRMED"
+	if redemption.reward.coupon {
+		redemption.status = "COMPLETED"
 	}
 }
 
-func (d *modelRedemption) end(status string) {
-	from := &d.account.consumed
-	if d.status == "PENDING" {
-		from = &d.account.frozen
+func (redemption *modelRedemption) end(status string) {
+	from := &redemption.account.consumed
+	if redemption.status == "PENDING" {
+		from = &redemption.account.frozen
 	}
-	d.restore(from, (d.units-d.missing)*d.prize.points)
-	d.prize.remaining, d.status = d.prize.remaining+d.units, status
+	redemption.restore(from, (redemption.units-redemption.missing)*redemption.reward.points)
+	redemption.reward.remaining += redemption.units
+	redemption.status = status
 }
 
 func (r *trading) openMall() {
@@ -99,23 +102,33 @@ func (r *trading) openMall() {
 		r.accounts[buyer.GivePoints(60)] = &modelAccount{balances: balances{available: 60}}
 	}
 	r.shop.Level("gold", goldFen, 200)
-	r.shop.Owner.Mutate("memberPriceSet(levelId: ?, productId: ?, price: ?)", r.shop.Level("silver", silverFen, 150), r.goods[0].ID, (r.goods[0].price+1)/2).OK()
+	silver := r.shop.Level("silver", silverFen, 150)
+	halfPrice := (r.goods[0].price + 1) / 2
+	r.shop.Owner.Mutate("memberPriceSet(levelId: ?, productId: ?, price: ?)", silver, r.goods[0].ID, halfPrice).OK()
 
 	template := r.shop.CouponTemplate(object{"amountOff": 100, "endsAt": r.shop.Now().AddDate(1, 0, 0)})
 	for i := range 4 {
-		p := &modelPrize{points: 1 + r.IntN(30), remaining: 4 + r.IntN(8), perCustomer: 2 + r.IntN(5), approval: i%2 == 0, coupon: i > 1}
-		terms := object{"points": p.points, "quantity": p.remaining, "perCustomer": p.perCustomer, "needsApproval": p.approval}
+		p := &modelReward{
+			points:      1 + r.IntN(30),
+			remaining:   4 + r.IntN(8),
+			perCustomer: 2 + r.IntN(5),
+			approval:    i%2 == 0,
+			coupon:      i > 1,
+		}
+		terms := object{
+			"points": p.points, "quantity": p.remaining, "perCustomer": p.perCustomer, "needsApproval": p.approval,
+		}
 		if p.coupon {
 			terms["couponTemplateId"] = template
 		} else {
 			terms["productId"] = r.goods[i].ID
 		}
 		p.id = r.shop.Reward(terms)
-		r.prizes = append(r.prizes, p)
+		r.rewards = append(r.rewards, p)
 	}
 }
 
-func (r *trading) priceFor(buyer *shoptest.Customer, w ware) int {
+func (r *trading) priceFor(buyer *shoptest.Customer, w modelProduct) int {
 	if w == r.goods[0] && r.accounts[buyer].spent >= silverFen {
 		return (w.price + 1) / 2
 	}
@@ -123,41 +136,46 @@ func (r *trading) priceFor(buyer *shoptest.Customer, w ware) int {
 }
 
 func (r *trading) anyRedemption(fits func(*modelRedemption) bool) *modelRedemption {
-	return pick(r, slices.DeleteFunc(slices.Clone(r.redemptions), func(d *modelRedemption) bool { return !fits(d) })...)
+	unsuitable := func(redemption *modelRedemption) bool { return !fits(redemption) }
+	return pick(r, slices.DeleteFunc(slices.Clone(r.redemptions), unsuitable)...)
 }
 
-// followPoints counts what the last step did to orders, learns what the worker
-// has completed or timed out, and sets every customer against the model.
-func (r *trading) followPoints() {
+// syncPoints counts what the last step did to orders, learns what the worker
+// has completed or timed out, and compares every customer with the model.
+func (r *trading) syncPoints() {
 	r.t.Helper()
-	news := r.shop.Owner.Send(`{
+	state := r.shop.Owner.Send(`{
 		orders(status: COMPLETED, first: 100) { nodes { orderNo } }
 		redemptions(status: TIMED_OUT, first: 100) { nodes { id } }
 		customers { nodes { id spent points { available frozen consumed } } } }`, nil).OK().Body.Get("data")
 
-	for _, d := range r.redemptions {
-		if d.status == "PENDING" && !r.shop.Now().Before(d.confirmBy) && news.Get(`redemptions.nodes.#(id=="`+d.ID+`")`).Exists() {
-			d.end("TIMED_OUT")
+	for _, redemption := range r.redemptions {
+		overdue := redemption.status == "PENDING" && !r.shop.Now().Before(redemption.confirmBy)
+		if overdue && state.Get(`redemptions.nodes.#(id=="`+redemption.ID+`")`).Exists() {
+			redemption.end("TIMED_OUT")
 		}
 	}
 	for _, o := range r.orders { // oldest first, as the worker completes them
 		a := r.accounts[o.Customer]
-		if o.earning == nil && o.status == "DELIVERED" && news.Get(`orders.nodes.#(orderNo=="`+o.No+`")`).Exists() {
+		if o.earning == nil && o.status == "DELIVERED" && state.Get(`orders.nodes.#(orderNo=="`+o.No+`")`).Exists() {
 			o.earning = &modelEarning{percent: a.percent()}
 		}
 		if e := o.earning; e != nil {
 			before := *e
-			if e.fen = o.held(); e.fen < before.fen {
+			if e.fen = o.retained(); e.fen < before.fen {
 				e.redemptions = a.redemptions
 			}
 			left := a.available + e.points() - before.points()
-			a.available, e.forgiven, a.spent = max(left, 0), e.forgiven+max(-left, 0), a.spent+e.fen-before.fen
+			a.available = max(left, 0)
+			e.forgiven += max(-left, 0)
+			a.spent += e.fen - before.fen
 		}
 	}
 	for buyer, want := range r.accounts {
-		c := news.Get(`customers.nodes.#(id=="` + buyer.ID + `")`)
+		c := state.Get(`customers.nodes.#(id=="` + buyer.ID + `")`)
 		at := func(path string) int { return int(c.Get(path).Int()) }
-		if got := (balances{at("points.available"), at("points.frozen"), at("points.consumed"), at("spent")}); got != want.balances {
+		got := balances{at("points.available"), at("points.frozen"), at("points.consumed"), at("spent")}
+		if got != want.balances {
 			r.t.Errorf("customer %s has %+v, want %+v", buyer.ID, got, want.balances)
 		}
 	}
@@ -174,15 +192,15 @@ func (r *trading) review() {
 	if o == nil || o.lines[0].left() == 0 {
 		return
 	}
-	answer := o.Customer.Mutate("reviewCreate(input: ?)", object{"orderNo": o.No, "lineId": o.LineIDs[0], "rating": 5})
+	response := o.Customer.Mutate("reviewCreate(input: ?)", object{"orderNo": o.No, "lineId": o.LineIDs[0], "rating": 5})
 	if o.reviewed {
-		answer.Refused("TAKEN")
+		response.Refused("TAKEN")
 		return
 	}
-	answer.OK()
+	response.OK()
 	o.reviewed = true
 	l := o.lines[0]
-	r.accounts[o.Customer].available += min(10, min(l.paid-l.paid*l.gone/l.quantity, o.held())/100)
+	r.accounts[o.Customer].available += min(10, min(l.paid-l.paid*l.gone/l.quantity, o.retained())/100)
 }
 
 func (r *trading) adjustPoints() {
@@ -197,68 +215,82 @@ func (r *trading) adjustPoints() {
 
 func (r *trading) redeem() {
 	buyer := pick(r, r.buyers...)
-	d := &modelRedemption{
-		prize: pick(r, r.prizes...), account: r.accounts[buyer], units: 1 + r.IntN(2), status: "PENDING", confirmBy: r.shop.Now().Add(30 * time.Minute),
+	redemption := &modelRedemption{
+		reward:    pick(r, r.rewards...),
+		account:   r.accounts[buyer],
+		units:     1 + r.IntN(2),
+		status:    "PENDING",
+		confirmBy: r.shop.Now().Add(30 * time.Minute),
 	}
-	had, points := 0, d.units*d.prize.points
+	had, points := 0, redemption.units*redemption.reward.points
 	for _, other := range r.redemptions {
-		if other.account == d.account && other.prize == d.prize && other.status != "CANCELLED" && other.status != "TIMED_OUT" {
+		ended := other.status == "CANCELLED" || other.status == "TIMED_OUT"
+		if other.account == redemption.account && other.reward == redemption.reward && !ended {
 			had += other.units
 		}
 	}
 	switch {
-	case had+d.units > d.prize.perCustomer:
-		buyer.TryRedeem(d.prize.id, d.units).Refused("LIMIT_REACHED")
-	case d.units > d.prize.remaining:
-		buyer.TryRedeem(d.prize.id, d.units).Refused("OUT_OF_STOCK")
-	case points > d.account.available:
-		buyer.TryRedeem(d.prize.id, d.units).Refused("NOT_ENOUGH_POINTS")
+	case had+redemption.units > redemption.reward.perCustomer:
+		buyer.TryRedeem(redemption.reward.id, redemption.units).Refused("LIMIT_REACHED")
+	case redemption.units > redemption.reward.remaining:
+		buyer.TryRedeem(redemption.reward.id, redemption.units).Refused("OUT_OF_STOCK")
+	case points > redemption.account.available:
+		buyer.TryRedeem(redemption.reward.id, redemption.units).Refused("NOT_ENOUGH_POINTS")
 	default:
-		d.account.redemptions++
-		d.nth = d.account.redemptions
-		d.Redemption, r.redemptions = buyer.Redeem(d.prize.id, d.units), append(r.redemptions, d)
-		d.account.available, d.account.frozen, d.prize.remaining = d.account.available-points, d.account.frozen+points, d.prize.remaining-d.units
-		if !d.prize.approval {
-			d.confirm()
+		redemption.account.redemptions++
+		redemption.nth = redemption.account.redemptions
+		redemption.Redemption = buyer.Redeem(redemption.reward.id, redemption.units)
+		r.redemptions = append(r.redemptions, redemption)
+		redemption.account.available -= points
+		redemption.account.frozen += points
+		redemption.reward.remaining -= redemption.units
+		if !redemption.reward.approval {
+			redemption.confirm()
 		}
 	}
 }
 
 func (r *trading) decideRedemption() {
-	switch d := r.anyRedemption(func(d *modelRedemption) bool { return d.status == "PENDING" && r.shop.Now().Before(d.confirmBy) }); {
-	case d == nil:
+	redemption := r.anyRedemption(func(m *modelRedemption) bool {
+		return m.status == "PENDING" && r.shop.Now().Before(m.confirmBy)
+	})
+	switch {
+	case redemption == nil:
 	case r.oneIn(3):
-		r.shop.Owner.Mutate("redemptionCancel(id: ?)", d.ID).OK()
-		d.end("CANCELLED")
+		r.shop.Owner.Mutate("redemptionCancel(id: ?)", redemption.ID).OK()
+		redemption.end("CANCELLED")
 	default:
-		r.shop.Owner.Mutate("redemptionConfirm(id: ?)", d.ID).OK()
-		d.confirm()
+		r.shop.Owner.Mutate("redemptionConfirm(id: ?)", redemption.ID).OK()
+		redemption.confirm()
 	}
 }
 
 // packRedemption packs redeemed goods a unit short, or cancels them.
 func (r *trading) packRedemption() {
-	switch d := r.anyRedemption(func(d *modelRedemption) bool { return d.status == "CONFIRMED" }); {
-	case d == nil:
-	case d.packed || r.oneIn(3):
-		r.shop.Owner.Mutate("orderCancel(orderNo: ?, restock: ?)", d.Order.No, r.oneIn(2)).OK()
-		d.end("CANCELLED")
+	redemption := r.anyRedemption(func(m *modelRedemption) bool { return m.status == "CONFIRMED" })
+	switch {
+	case redemption == nil:
+	case redemption.packed || r.oneIn(3):
+		r.shop.Owner.Mutate("orderCancel(orderNo: ?, restock: ?)", redemption.Order.No, r.oneIn(2)).OK()
+		redemption.end("CANCELLED")
 	default:
-		r.shop.Owner.Mutate("orderPack(orderNo: ?, missing: ?)", d.Order.No, []object{d.Order.Units(0, 1)}).OK()
-		d.packed, d.missing = true, 1
-		d.restore(&d.account.consumed, d.prize.points)
-		if d.units == 1 {
-			d.end("CANCELLED")
+		missing := []object{redemption.Order.Units(0, 1)}
+		r.shop.Owner.Mutate("orderPack(orderNo: ?, missing: ?)", redemption.Order.No, missing).OK()
+		redemption.packed, redemption.missing = true, 1
+		redemption.restore(&redemption.account.consumed, redemption.reward.points)
+		if redemption.units == 1 {
+			redemption.end("CANCELLED")
 		}
 	}
 }
 
 func (r *trading) auditMall() {
-	for _, d := range r.redemptions {
-		if d.status == "PENDING" {
-			r.t.Errorf("redemption %s never ended", d.ID)
+	for _, redemption := range r.redemptions {
+		if redemption.status == "PENDING" {
+			r.t.Errorf("redemption %s never ended", redemption.ID)
 		}
-		r.shop.Owner.Query("redemption(id: ?) { status reward { remaining } }", d.ID).Has("status", d.status, "reward.remaining", d.prize.remaining)
+		r.shop.Owner.Query("redemption(id: ?) { status reward { remaining } }", redemption.ID).
+			Has("status", redemption.status, "reward.remaining", redemption.reward.remaining)
 	}
 	r.shop.Owner.Query("redemptionRepairs { totalCount }").Has("totalCount", 0)
 }

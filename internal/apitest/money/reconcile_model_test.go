@@ -51,7 +51,9 @@ func newModelOrder(lines []modelLine, fee int, c modelCoupon) modelOrder {
 		o.total += l.paid
 		if l.covered {
 			share := off * l.paid / spend
-			remainders[i], unshared, l.paid = off*l.paid%spend, unshared-share, l.paid-share
+			remainders[i] = off * l.paid % spend
+			unshared -= share
+			l.paid -= share
 		}
 	}
 	for range unshared {
@@ -65,9 +67,9 @@ func newModelOrder(lines []modelLine, fee int, c modelCoupon) modelOrder {
 	return o
 }
 
-func (o *modelOrder) held() int { return o.charged - o.back }
+func (o *modelOrder) retained() int { return o.charged - o.back }
 
-func (o *modelOrder) give(fen int) { o.back += min(fen, o.held()) }
+func (o *modelOrder) give(fen int) { o.back += min(fen, o.retained()) }
 
 func (o *modelOrder) cancel() { o.status, o.back = "CANCELLED", o.charged }
 

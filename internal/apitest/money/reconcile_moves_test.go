@@ -12,8 +12,13 @@ func (r *trading) place() {
 	var lines []modelLine
 	var wanted []object
 	first, narrow := pick(r, r.goods...), r.oneIn(3)
-	for _, w := range []ware{first, pick(r, r.goods...), pick(r, r.goods...)}[:1+r.IntN(3)] {
-		l := modelLine{price: r.priceFor(buyer, w), quantity: 1 + r.IntN(4), unitGrams: w.unitGrams, covered: !narrow || w == first}
+	for _, w := range []modelProduct{first, pick(r, r.goods...), pick(r, r.goods...)}[:1+r.IntN(3)] {
+		l := modelLine{
+			price:     r.priceFor(buyer, w),
+			quantity:  1 + r.IntN(4),
+			unitGrams: w.unitGrams,
+			covered:   !narrow || w == first,
+		}
 		lines, wanted = append(lines, l), append(wanted, w.Times(l.quantity))
 	}
 	if o.flashUnits = r.tryFlashSale(buyer); o.flashUnits > 0 {
@@ -44,11 +49,14 @@ func (r *trading) place() {
 		}
 		basket["couponId"] = buyer.Coupon(terms)
 	}
-	o.Order, o.modelOrder = buyer.Place(basket), newModelOrder(lines, fee, c)
-	r.orders, r.accounts[buyer].orders = append(r.orders, o), append(r.accounts[buyer].orders, o)
+	o.Order = buyer.Place(basket)
+	o.modelOrder = newModelOrder(lines, fee, c)
+	r.orders = append(r.orders, o)
+	r.accounts[buyer].orders = append(r.accounts[buyer].orders, o)
 	r.compare("place", o)
 	if o.total > 0 && !r.oneIn(8) {
-		o.sheet = buyer.Mutate("paymentStart(orderNo: ?) { request { package } }", o.No).Text("request.package") // none, in an outage
+		o.sheet = buyer.Mutate("paymentStart(orderNo: ?) { request { package } }", o.No).
+			Text("request.package") // none, in an outage
 		o.paymentNo = o.PaymentNo()
 	}
 }
@@ -61,13 +69,14 @@ func (r *trading) pay() {
 	}
 	_, err := r.shop.WeChat.PayAnyway(r.t.Context(), o.sheet)
 	r.shop.Must(err)
-	if o.charged = o.total; o.status == "CANCELLED" {
+	o.charged = o.total
+	if o.status == "CANCELLED" {
 		o.cancel()
 	}
 	if r.oneIn(3) {
 		o.Customer.Mutate("paymentCheck(orderNo: ?)", o.No).OK()
 	}
-	r.follow()
+	r.syncUnpaid()
 }
 
 func (r *trading) cancel() {
@@ -121,24 +130,24 @@ func (r *trading) deliver() {
 	}
 }
 
-func (r *trading) claim() {
+func (r *trading) applyForAfterSale() {
 	o := r.any(func(o *trade) bool {
 		return in("PAID", "PACKED", "DELIVERED")(o) && r.shop.Now().Sub(o.payBy) < 6*24*time.Hour
 	})
 	if o == nil {
 		return
 	}
-	c := openClaim{line: r.IntN(len(o.lines))}
+	c := openAfterSale{line: r.IntN(len(o.lines))}
 	free := o.lines[c.line].left()
-	for _, other := range o.claims {
+	for _, other := range o.afterSales {
 		if other.line == c.line {
 			free -= other.units
 		}
 	}
 	var input object
 	switch {
-	case len(o.claims) == 0 && o.held() > 0 && r.oneIn(4):
-		c.fen = 1 + r.IntN(o.held())
+	case len(o.afterSales) == 0 && o.retained() > 0 && r.oneIn(4):
+		c.fen = 1 + r.IntN(o.retained())
 		input = object{"amount": c.fen}
 	case free > 0:
 		c.units = 1 + r.IntN(free)
@@ -148,17 +157,17 @@ func (r *trading) claim() {
 		return
 	}
 	c.id = o.TryAfterSale(input).OK().Text("afterSale.id")
-	o.claims = append(o.claims, c)
+	o.afterSales = append(o.afterSales, c)
 }
 
 func (r *trading) decide() {
-	o := r.any(func(o *trade) bool { return len(o.claims) > 0 })
+	o := r.any(func(o *trade) bool { return len(o.afterSales) > 0 })
 	if o == nil {
 		return
 	}
-	i := r.IntN(len(o.claims))
-	c := o.claims[i]
-	o.claims = slices.Delete(o.claims, i, i+1)
+	i := r.IntN(len(o.afterSales))
+	c := o.afterSales[i]
+	o.afterSales = slices.Delete(o.afterSales, i, i+1)
 	switch r.IntN(8) {
 	case 0:
 		o.Customer.Mutate("afterSaleWithdraw(id: ?)", c.id).OK()
@@ -172,15 +181,15 @@ func (r *trading) decide() {
 	r.compare("decide", o)
 }
 
-// refundable is what the shop would still hold if it granted every open after-sale.
+// refundable is what the shop would still retain if it approved every open after-sale.
 func (o *trade) refundable() int {
 	after := o.modelOrder
 	after.lines = slices.Clone(o.lines)
-	for _, c := range o.claims {
+	for _, c := range o.afterSales {
 		after.give(c.fen)
 		after.refund(c.line, c.units)
 	}
-	return after.held()
+	return after.retained()
 }
 
 func (r *trading) goodwill() {
@@ -189,10 +198,10 @@ func (r *trading) goodwill() {
 		return
 	}
 	fen := 1 + r.IntN(3000)
-	if answer := o.TryRefund(r.shop.Owner, fen); fen > o.refundable() {
-		answer.Refused("REFUND_TOO_LARGE")
+	if response := o.TryRefund(r.shop.Owner, fen); fen > o.refundable() {
+		response.Refused("REFUND_TOO_LARGE")
 	} else {
-		answer.OK()
+		response.OK()
 		o.give(fen)
 	}
 	r.compare("goodwill", o)

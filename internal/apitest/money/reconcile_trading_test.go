@@ -16,8 +16,8 @@ var seeds = flag.Int("seeds", 4, "how many seeds the random trading test tries")
 
 // To search further, and to repeat one seed:
 //
-//	go test ./internal/flow/reconcile -run RandomTrading -seeds 200
-//	go test ./internal/flow/reconcile -run 'RandomTrading/^137$' -seeds 137 -v
+//	go test ./internal/apitest/money -run RandomTrading -seeds 200
+//	go test ./internal/apitest/money -run 'RandomTrading/^137$' -seeds 137 -v
 func TestRandomTradingEndsWithTheMoneyThatTheModelExpects(t *testing.T) {
 	t.Parallel()
 	for seed := 1; seed <= *seeds; seed++ {
@@ -26,14 +26,15 @@ func TestRandomTradingEndsWithTheMoneyThatTheModelExpects(t *testing.T) {
 			r := newTrading(t, uint64(seed))
 			steps := slices.Concat(
 				slices.Repeat([]func(){r.place, r.pay, r.wait}, 4),
-				slices.Repeat([]func(){r.pack, r.claim, r.decide, r.deliver}, 3),
+				slices.Repeat([]func(){r.pack, r.applyForAfterSale, r.decide, r.deliver}, 3),
 				slices.Repeat([]func(){r.complete, r.redeem, r.decideRedemption}, 2),
 				[]func(){r.adjustPoints, r.review, r.packRedemption},
-				[]func(){r.cancel, r.goodwill, r.breakWeChat, r.breakWeChat, r.shuffleNews, r.finishRefunds, r.killWorker},
+				[]func(){r.cancel, r.goodwill},
+				[]func(){r.breakWeChat, r.breakWeChat, r.shuffleNotifications, r.finishRefunds, r.killWorker},
 			)
 			for i := 0; i < 320 && !t.Failed(); i++ {
 				pick(r, steps...)()
-				r.followPoints()
+				r.syncPoints()
 			}
 			r.recoverAll()
 			r.audit()
@@ -54,18 +55,18 @@ type trading struct {
 	shop   *shoptest.Shop
 	rider  *shoptest.Client
 	buyers []*shoptest.Customer
-	goods  []ware
+	goods  []modelProduct
 	orders []*trade
 	sale   flashSale
 	mall
 
-	// mend ends the fault that WeChat has now; deaf says that it keeps the shop from asking about payments.
-	mend       func()
-	deaf       bool
-	offlineFen int
+	// endFault ends the fault that WeChat has now; queriesFail says that it keeps the shop from asking about payments.
+	endFault    func()
+	queriesFail bool
+	offlineFen  int
 }
 
-type ware struct {
+type modelProduct struct {
 	shoptest.Product
 	price, unitGrams int
 }
@@ -76,14 +77,14 @@ type trade struct {
 	payBy            time.Time
 	pickup           bool
 	sheet, paymentNo string
-	claims           []openClaim
+	afterSales       []openAfterSale
 	flashUnits       int
 	earning          *modelEarning
 	reviewed         bool
 }
 
 // An openClaim asks for units of a line, or for an amount.
-type openClaim struct {
+type openAfterSale struct {
 	id               string
 	line, units, fen int
 }
@@ -94,14 +95,15 @@ func newTrading(t *testing.T, seed uint64) *trading {
 	shop.Log.Expect("bill of ")
 	shop.SetDeliveryFee(tradingFee)
 	// Three buyers stand for a crowd, and leave many orders unpaid.
-	shop.Owner.Mutate("orderRulesUpdate(input: { unpaidOrders: 100, unpaidUnits: 9999, unpaidProductUnits: 9999, pauseMinutes: 0 })").OK()
+	shop.Owner.Mutate(`orderRulesUpdate(input: {
+		unpaidOrders: 100, unpaidUnits: 9999, unpaidProductUnits: 9999, pauseMinutes: 0 })`).OK()
 	shop.WeChat.SetRefundSpacing(true)
 	r := &trading{
-		Rand: rand.New(rand.NewPCG(seed, 0)), t: t, shop: shop, mend: func() {},
+		Rand: rand.New(rand.NewPCG(seed, 0)), t: t, shop: shop, endFault: func() {},
 		rider: shop.Rider(), buyers: []*shoptest.Customer{shop.Customer(), shop.Customer(), shop.Customer()},
 	}
 	for _, grams := range []int{0, 0, 250, 500} {
-		w, fields := ware{price: 1 + r.IntN(5000), unitGrams: grams}, object{}
+		w, fields := modelProduct{price: 1 + r.IntN(5000), unitGrams: grams}, object{}
 		if grams > 0 {
 			fields["unitGrams"] = grams
 		}
@@ -132,25 +134,25 @@ func in(statuses ...string) func(*trade) bool {
 	return func(o *trade) bool { return slices.Contains(statuses, o.status) }
 }
 
-// compare sets an order against its model after a step.
+// compare checks an order against its model after a step.
 func (r *trading) compare(step string, o *trade) {
 	r.t.Helper()
 	r.t.Logf("%s %s %s: %+v", r.shop.Now().Format(time.Stamp), step, o.No, o.modelOrder)
 	if o.status == "CANCELLED" {
-		o.claims = nil
+		o.afterSales = nil
 	}
 	got := o.Get("status total refundable").Has("total", o.total)
 	if status := strings.Replace(got.Text("status"), "COMPLETED", "DELIVERED", 1); status != o.status {
 		r.t.Errorf("the order is %s, want %s", status, o.status)
 	}
-	if o.status != "CREATED" && len(o.claims) == 0 {
-		got.Has("refundable", o.held())
+	if o.status != "CREATED" && len(o.afterSales) == 0 {
+		got.Has("refundable", o.retained())
 	}
 }
 
-// follow lets the model learn the one thing that it cannot foretell, which is
+// syncUnpaid lets the model learn the one thing that it cannot foretell, which is
 // when the shop finds out about a waiting order, and checks that the outcome is a fair one.
-func (r *trading) follow() {
+func (r *trading) syncUnpaid() {
 	for _, o := range r.orders {
 		if o.status != "CREATED" {
 			continue
@@ -161,7 +163,7 @@ func (r *trading) follow() {
 			continue
 		case status == "PAID" && o.charged > 0:
 			o.status = status
-		case status == "CANCELLED" && (o.charged == 0 && overdue >= 0 || r.deaf && overdue >= grace):
+		case status == "CANCELLED" && (o.charged == 0 && overdue >= 0 || r.queriesFail && overdue >= grace):
 			o.cancel()
 		default:
 			r.t.Fatalf("order %s, charged %d, is %s at %s past its deadline", o.No, o.charged, status, overdue)
@@ -173,7 +175,7 @@ func (r *trading) follow() {
 func (r *trading) pass(d time.Duration) {
 	r.shop.AdvanceAndWork(d)
 	r.shop.Must(r.shop.WeChat.Wait(r.t.Context()))
-	r.follow()
+	r.syncUnpaid()
 }
 
 func (r *trading) wait() {
@@ -185,7 +187,7 @@ func (r *trading) wait() {
 }
 
 func (r *trading) audit() {
-	r.followPoints()
+	r.syncPoints()
 	r.auditMall()
 	charged, back := 0, 0
 	for _, o := range r.orders {
@@ -197,7 +199,9 @@ func (r *trading) audit() {
 		charged, back = charged+o.charged, back+o.back
 	}
 	r.shop.WantMoney(int64(charged), int64(back-r.offlineFen))
-	if open := r.shop.WeChat.OpenPayments(); len(open) > 0 || r.shop.Count("SELECT count(*) FROM payments WHERE status = 'pending'") > 0 {
+	open := r.shop.WeChat.OpenPayments()
+	pending := r.shop.Count("SELECT count(*) FROM payments WHERE status = 'pending'")
+	if len(open) > 0 || pending > 0 {
 		r.t.Errorf("payments are still pending; open at WeChat: %v", open)
 	}
 	owner := r.shop.Owner
@@ -206,9 +210,11 @@ func (r *trading) audit() {
 	owner.Query(billDifferences).Has("nodes", []string{})
 
 	net, lastDay := 0, r.shop.Now().AddDate(0, 0, -2).Format(time.DateOnly)
-	days := owner.Query("dailyClose(from: ?, to: ?) { day receipts refundsAccepted net bill { payments refunds } }", firstDay, lastDay).OK()
+	const dailyClose = "dailyClose(from: ?, to: ?) { day receipts refundsAccepted net bill { payments refunds } }"
+	days := owner.Query(dailyClose, firstDay, lastDay).OK()
 	for _, day := range days.Array() {
-		if day.Get("receipts").Int() != day.Get("bill.payments").Int() || day.Get("refundsAccepted").Int() != day.Get("bill.refunds").Int() {
+		if day.Get("receipts").Int() != day.Get("bill.payments").Int() ||
+			day.Get("refundsAccepted").Int() != day.Get("bill.refunds").Int() {
 			r.t.Errorf("the close is not the bill: %s", day)
 		}
 		net += int(day.Get("net").Int())

@@ -8,8 +8,8 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-// refundedBefore returns a delivered order of ¥50 of which the shop has given ¥1 back, and a claim of ¥20 on it.
-func refundedBefore(t *testing.T) (shop *shoptest.Shop, order *shoptest.Order, claimID string) {
+// refundedBefore returns a delivered order of ¥50 of which the shop has given ¥1 back, and an after-sale of ¥20 on it.
+func refundedBefore(t *testing.T) (shop *shoptest.Shop, order *shoptest.Order, afterSaleID string) {
 	t.Helper()
 	shop, order = paid(t)
 	order.Pack().Deliver(shop.Rider())
@@ -18,17 +18,17 @@ func refundedBefore(t *testing.T) (shop *shoptest.Shop, order *shoptest.Order, c
 	return shop, order, order.TryAfterSale(object{"amount": 2000}).OK().Text("afterSale.id")
 }
 
-func TestAnEarlierRefundHidesNoOutsideOneFromAClaim(t *testing.T) {
+func TestAnEarlierRefundHidesNoOutsideOneFromAnAfterSale(t *testing.T) {
 	t.Parallel()
 	for outside, want := range map[int64][]string{
 		2000: {"100 SUCCEEDED", "2000 CLOSED", "2000 SUCCEEDED"},
 		1500: {"100 SUCCEEDED", "2000 CLOSED", "1500 SUCCEEDED", "500 SUCCEEDED"},
 	} {
-		shop, order, claimID := refundedBefore(t)
+		shop, order, afterSaleID := refundedBefore(t)
 		refundInConsole(shop, order, outside)
-		shop.ApproveAfterSale(claimID).OK()
+		shop.ApproveAfterSale(afterSaleID).OK()
 		shop.AdvanceAndWork(time.Hour)
-		shop.Owner.Query("afterSale(id: ?) { refunds { status awaitedBill } }", claimID).
+		shop.Owner.Query("afterSale(id: ?) { refunds { status awaitedBill } }", afterSaleID).
 			Has("refunds", []object{{"status": "PENDING", "awaitedBill": "2026-03-10"}})
 
 		shop.AdvanceAndWork(untilBill)
@@ -38,10 +38,10 @@ func TestAnEarlierRefundHidesNoOutsideOneFromAClaim(t *testing.T) {
 	}
 }
 
-func TestARefundThatWaitsGoesWithTheBillOrOnStaffsWord(t *testing.T) {
+func TestARefundThatWaitsGoesWithTheBillOrWhenStaffConfirm(t *testing.T) {
 	t.Parallel()
-	shop, order, claimID := refundedBefore(t)
-	shop.ApproveAfterSale(claimID).OK()
+	shop, order, afterSaleID := refundedBefore(t)
+	shop.ApproveAfterSale(afterSaleID).OK()
 	endOutage := shop.WeChat.Outage(wechatsim.EndpointBill)
 	shop.Log.Expect("bill of 2026-03-10")
 	shop.AdvanceAndWork(untilBill)

@@ -36,7 +36,8 @@ func TestAnOutsideRefundIsBookedOnceFromTheBill(t *testing.T) {
 
 	shop.AdvanceAndWork(untilBill)
 	shop.Owner.Mutate(`billMatch(day: "2026-03-10")`).OK()
-	shop.Owner.Mutate(recordOutside, order.No, number).Has("refund", object{"amount": 3000, "cause": "OUTSIDE", "status": "SUCCEEDED"})
+	shop.Owner.Mutate(recordOutside, order.No, number).
+		Has("refund", object{"amount": 3000, "cause": "OUTSIDE", "status": "SUCCEEDED"})
 	order.WantRefunds("3000 SUCCEEDED").Get("refunded refundable").Has("refunded", 3000, "refundable", 2000)
 	shop.Owner.Query(`dailyClose(from: "2026-03-10", to: "2026-03-10") { refunds refundsAccepted net bill { refunds } }`).
 		Has("0", object{"refunds": 3000, "refundsAccepted": 3000, "net": 2000, "bill": object{"refunds": 3000}})
@@ -44,7 +45,7 @@ func TestAnOutsideRefundIsBookedOnceFromTheBill(t *testing.T) {
 	shop.WantMoney(5000, 3000)
 }
 
-func TestAClaimPaysOnlyWhatAnOutsideRefundHasNot(t *testing.T) {
+func TestAnAfterSalePaysOnlyWhatAnOutsideRefundHasNot(t *testing.T) {
 	t.Parallel()
 	unit := func(o *shoptest.Order) object { return object{"lines": []object{o.Units(0, 1)}} }
 	amount := func(fen int) func(*shoptest.Order) object {
@@ -55,34 +56,34 @@ func TestAClaimPaysOnlyWhatAnOutsideRefundHasNot(t *testing.T) {
 	shop := shoptest.New(t)
 	ribs, rider := shop.Product(2500, 100), shop.Rider()
 	for name, tt := range map[string]struct {
-		claim      func(*shoptest.Order) object
-		claimFirst bool
-		outside    int64
-		grant      object
-		wantInAll  int
+		afterSale    func(*shoptest.Order) object
+		appliesFirst bool
+		outside      int64
+		grant        object
+		wantInAll    int
 	}{
-		"the same amount":          {amount(3000), true, 3000, nil, 3000},
-		"the same, claimed later":  {amount(1500), false, 1500, nil, 1500},
-		"the same, typed by staff": {amount(3000), true, 3000, object{"amount": 3000}, 3000},
-		"part of the claim":        {amount(3500), true, 1500, nil, 3500},
-		"more than the claim":      {unit, true, 3000, nil, 3000},
-		"a unit, claimed later":    {unit, false, 2500, nil, 2500},
-		"half, and half is left":   {amount(2500), false, 2500, nil, 2500},
-		"everything":               {everything, true, 3000, nil, 5000},
-		"everything, granted less": {everything, true, 3000, object{"amount": 3500}, 3500},
-		"the rest":                 {everything, false, 3000, nil, 5000},
-		"the rest, typed by staff": {everything, false, 3000, object{"amount": 2000}, 5000},
-		"the rest, named as a sum": {amount(2000), false, 3000, nil, 5000},
-		"everything was refunded":  {everything, true, 5000, nil, 5000},
+		"the same amount":               {amount(3000), true, 3000, nil, 3000},
+		"the same, applied for later":   {amount(1500), false, 1500, nil, 1500},
+		"the same, typed by staff":      {amount(3000), true, 3000, object{"amount": 3000}, 3000},
+		"part of the after-sale":        {amount(3500), true, 1500, nil, 3500},
+		"more than the after-sale":      {unit, true, 3000, nil, 3000},
+		"a unit, applied for later":     {unit, false, 2500, nil, 2500},
+		"half, and half is left":        {amount(2500), false, 2500, nil, 2500},
+		"everything":                    {everything, true, 3000, nil, 5000},
+		"everything, approved for less": {everything, true, 3000, object{"amount": 3500}, 3500},
+		"the rest":                      {everything, false, 3000, nil, 5000},
+		"the rest, typed by staff":      {everything, false, 3000, object{"amount": 2000}, 5000},
+		"the rest, named as a sum":      {amount(2000), false, 3000, nil, 5000},
+		"everything was refunded":       {everything, true, 5000, nil, 5000},
 	} {
 		order := shop.Customer().Order(ribs.Times(2)).Pay().Pack().Deliver(rider)
 		var id string
-		if tt.claimFirst {
-			id = order.TryAfterSale(tt.claim(order)).OK().Text("afterSale.id")
+		if tt.appliesFirst {
+			id = order.TryAfterSale(tt.afterSale(order)).OK().Text("afterSale.id")
 		}
 		shop.Owner.Mutate(recordOutside, order.No, refundInConsole(shop, order, tt.outside)).OK()
-		if !tt.claimFirst {
-			id = order.TryAfterSale(tt.claim(order)).OK().Text("afterSale.id")
+		if !tt.appliesFirst {
+			id = order.TryAfterSale(tt.afterSale(order)).OK().Text("afterSale.id")
 		}
 		shop.ApproveAfterSale(id, tt.grant).OK()
 		order.SendRefundsNow()
@@ -94,7 +95,7 @@ func TestAClaimPaysOnlyWhatAnOutsideRefundHasNot(t *testing.T) {
 	}
 }
 
-func TestAnOutsideRefundCountsTowardsOneClaimOrShortfallOnly(t *testing.T) {
+func TestAnOutsideRefundCountsTowardsOneAfterSaleOrShortfallOnly(t *testing.T) {
 	t.Parallel()
 	shop, order := paid(t)
 	shop.Owner.Mutate(recordOutside, order.No, refundInConsole(shop, order, 2600)).OK()
@@ -112,10 +113,10 @@ func TestAnOrderWithARefundOfUnknownSizeIsOnHoldUntilThatIsRecorded(t *testing.T
 	t.Parallel()
 	shop, order := paid(t)
 	another := shop.Customer().Order(shop.Product(100, 10).Times(1)).Pay()
-	claim := order.TryAfterSale(object{"amount": 3000}).OK().Text("afterSale.id")
+	afterSale := order.TryAfterSale(object{"amount": 3000}).OK().Text("afterSale.id")
 	number := refundInConsole(shop, order, 3000)
 
-	shop.ApproveAfterSale(claim).Refused("WRONG_STATE")
+	shop.ApproveAfterSale(afterSale).Refused("WRONG_STATE")
 	order.TryRefund(shop.Owner, 100).Refused("WRONG_STATE")
 	shop.Owner.Mutate("orderPack(orderNo: ?)", order.No).Refused("WRONG_STATE")
 	shop.Owner.Query(unbooked).Has("totalCount", 1, "nodes", []object{{"orderNo": order.No, "paid": 5000}})
@@ -126,7 +127,7 @@ func TestAnOrderWithARefundOfUnknownSizeIsOnHoldUntilThatIsRecorded(t *testing.T
 	}
 	shop.Owner.Mutate(recordOutside, order.No, " `"+number+"\n").Has("refund.amount", 3000)
 	shop.Owner.Query(unbooked).Has("totalCount", 0)
-	shop.ApproveAfterSale(claim).Has("afterSale.status", "DONE")
+	shop.ApproveAfterSale(afterSale).Has("afterSale.status", "DONE")
 	order.Pack()
 	shop.Work()
 	shop.WantMoney(5100, 3050)
@@ -170,7 +171,9 @@ func TestAWhollyRefundedOrderDoesNotLeaveTheShopOrReachTheDoor(t *testing.T) {
 		return func(o *shoptest.Order) shoptest.Response { return rider.Mutate(step+"(id: ?)", o.TaskID()) }
 	}
 	pack := func(o *shoptest.Order) shoptest.Response { return shop.Owner.Mutate("orderPack(orderNo: ?)", o.No) }
-	handOver := func(o *shoptest.Order) shoptest.Response { return shop.Owner.Mutate("orderHandOver(orderNo: ?)", o.No) }
+	handOver := func(o *shoptest.Order) shoptest.Response {
+		return shop.Owner.Mutate("orderHandOver(orderNo: ?)", o.No)
+	}
 	redeem := func(o *shoptest.Order) shoptest.Response {
 		code := o.Customer.Query("order(orderNo: ?) { handoverCode }", o.No).OK().Text("handoverCode")
 		return shop.Owner.Mutate("pickupRedeem(code: ?)", code)
@@ -213,7 +216,7 @@ func TestGoodsStillMoveWhileWeChatCannotBeAsked(t *testing.T) {
 	order.Pack().Deliver(shop.Rider()).WantStatus("DELIVERED")
 }
 
-func TestAnOutsideRefundThatFailsIsOwedOnlyAsFarAsAClaimCountedOnIt(t *testing.T) {
+func TestAnOutsideRefundThatFailsIsOwedOnlyAsFarAsAnAfterSaleCountedOnIt(t *testing.T) {
 	t.Parallel()
 	shop, order := paid(t)
 	shop.WeChat.SetRefundsHeld(true)
@@ -235,7 +238,8 @@ func TestAnOutsideRefundThatHasFailedAlreadyMovesNoMoneyAndLiftsTheHold(t *testi
 	shop, order := paid(t)
 	shop.WeChat.SetRefundsHeld(true)
 	shop.Must(shop.WeChat.FinishRefund(t.Context(), refundInConsole(shop, order, 5000), wechatsim.RefundClosed))
-	shop.Owner.Mutate("paymentCheck(orderNo: ?) { order { payment { hasUnbookedRefund } } }", order.No).Has("order.payment.hasUnbookedRefund", true)
+	shop.Owner.Mutate("paymentCheck(orderNo: ?) { order { payment { hasUnbookedRefund } } }", order.No).
+		Has("order.payment.hasUnbookedRefund", true)
 
 	shop.AdvanceAndWork(untilBill)
 	order.WantRefunds("5000 CLOSED").Pack().Get("refundable").Has("refundable", 5000)
@@ -254,7 +258,8 @@ func TestARefundThatWentBackToTheMerchantIsStillOwed(t *testing.T) {
 		shop.Must(shop.WeChat.FinishRefund(t.Context(), refund.Text("refunds.0.refundNo"), wechatsim.RefundAbnormal))
 		shop.Must(shop.WeChat.ReturnRefundToMerchant(t.Context(), refund.Text("refunds.0.refundNo")))
 		shop.AdvanceAndWork(time.Minute)
-		shop.Must(shop.WeChat.Deliver(t.Context(), shop.WeChat.Notifications(order.PaymentNo())[1])) // the older news, late
+		older := shop.WeChat.Notifications(order.PaymentNo())[1]
+		shop.Must(shop.WeChat.Deliver(t.Context(), older)) // it arrives late
 
 		got := order.WantRefunds("2500 ABNORMAL").Get("refunded afterSales { status } refunds { lastError }").
 			Has("refunded", 0, "afterSales.0.status", "APPROVED")
@@ -264,13 +269,15 @@ func TestARefundThatWentBackToTheMerchantIsStillOwed(t *testing.T) {
 		shop.Owner.Mutate("refundSettleOffline(id: ?, note: ?)", refund.Text("refunds.0.id"), "现金").OK()
 		shop.Must(shop.WeChat.DeliverHeld(t.Context()))
 		shop.AdvanceAndWork(untilBill)
-		order.WantRefunds("2500 SETTLED_OFFLINE").Get("refunded afterSales { status }").Has("refunded", 2500, "afterSales.0.status", "DONE")
+		order.WantRefunds("2500 SETTLED_OFFLINE").Get("refunded afterSales { status }").
+			Has("refunded", 2500, "afterSales.0.status", "DONE")
 		shop.WantMoney(5000, 0)
 		wantNoDifferences(shop)
 	}
 }
 
-// Whatever mix of refunds from inside and outside an order meets, the shop ends up agreeing with WeChat, with nothing stuck.
+// Whatever mix of refunds from inside and outside an order meets, the shop ends up agreeing with WeChat,
+// with nothing stuck.
 func TestRandomOutsideRefundsEndInAgreementWithWeChat(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(3) {
@@ -287,14 +294,16 @@ func TestRandomOutsideRefundsEndInAgreementWithWeChat(t *testing.T) {
 				// Any of these may be refused.
 				switch random.IntN(9) {
 				case 0, 1:
-					if number, err := shop.WeChat.RefundInConsole(order.PaymentNo(), int64(fen)); err == nil && random.IntN(2) == 0 {
+					number, err := shop.WeChat.RefundInConsole(order.PaymentNo(), int64(fen))
+					if err == nil && random.IntN(2) == 0 {
 						shop.Owner.Mutate(recordOutside, order.No, number).OK()
 					}
 				case 2:
 					order.TryRefund(shop.Owner, fen)
 				case 3, 4:
-					if claim := order.TryAfterSale(object{"lines": []object{order.Units(0, 1)}}); claim.Code() == "" {
-						shop.ApproveAfterSale(claim.Text("afterSale.id"))
+					afterSale := order.TryAfterSale(object{"lines": []object{order.Units(0, 1)}})
+					if afterSale.Code() == "" {
+						shop.ApproveAfterSale(afterSale.Text("afterSale.id"))
 					}
 				case 5:
 					shop.WeChat.SetBalanceShort(random.IntN(2) == 0)
@@ -323,25 +332,27 @@ func TestRandomOutsideRefundsEndInAgreementWithWeChat(t *testing.T) {
 					t.Errorf("%d fen of a cancelled order went back", atWeChat)
 				}
 			}
-			shop.Owner.Query("refunds(statuses: [PENDING, FAILING, PROCESSING, ABNORMAL]) { totalCount }").Has("totalCount", 0)
+			shop.Owner.Query("refunds(statuses: [PENDING, FAILING, PROCESSING, ABNORMAL]) { totalCount }").
+				Has("totalCount", 0)
 			shop.Owner.Query("afterSales(status: APPROVED) { totalCount }").Has("totalCount", 0)
 			shop.Owner.Query(unbooked).Has("totalCount", 0)
-			// An outside refund that an earlier one hid from a claim is reported. The amounts must agree all the same.
-			shop.Owner.Query("billDifferences(resolved: false) { nodes { kind } }").Has(`nodes.#(kind!="REFUND_UNNOTICED")#`, []string{})
+			// An outside refund that an earlier one hid from an after-sale is reported. The amounts must agree all the same.
+			shop.Owner.Query("billDifferences(resolved: false) { nodes { kind } }").
+				Has(`nodes.#(kind!="REFUND_UNNOTICED")#`, []string{})
 		})
 	}
 }
 
 // Staff who send a refund at once may not know what a colleague has done in the merchant console.
-func TestAClaimThatWasPaidAfterAnUnseenOutsideRefundIsADifference(t *testing.T) {
+func TestAnAfterSaleThatWasPaidAfterAnUnseenOutsideRefundIsADifference(t *testing.T) {
 	t.Parallel()
 	shop, order := paid(t)
 	order.Pack().Deliver(shop.Rider())
 	start(shop, order, 100)
-	claim := order.TryAfterSale(object{"amount": 2000}).OK().Text("afterSale.id")
+	afterSale := order.TryAfterSale(object{"amount": 2000}).OK().Text("afterSale.id")
 	number := refundInConsole(shop, order, 2000)
 	shop.Advance(time.Minute)
-	shop.ApproveAfterSale(claim).OK()
+	shop.ApproveAfterSale(afterSale).OK()
 	order.SendRefundsNow()
 	shop.Work()
 

@@ -30,7 +30,8 @@ func TestARefundArrivesByNotificationOrByQuery(t *testing.T) {
 	shop.WeChat.SetRefundsHeld(true)
 	_, notified := start(shop, order, 100)
 	_, asked := start(shop, order, 200)
-	order.WantRefunds("100 PROCESSING", "200 PROCESSING").Get("refunded refundable").Has("refunded", 0, "refundable", 4700)
+	order.WantRefunds("100 PROCESSING", "200 PROCESSING").Get("refunded refundable").
+		Has("refunded", 0, "refundable", 4700)
 
 	shop.Must(shop.WeChat.FinishRefund(t.Context(), notified, wechatsim.RefundSuccess))
 	order.WantRefunds("100 SUCCEEDED", "200 PROCESSING")
@@ -45,7 +46,7 @@ func TestARefundArrivesByNotificationOrByQuery(t *testing.T) {
 	order.Get("refunded refunds { refundedAt }").Has("refunded", 300, "refunds.1.refundedAt", arrivedAt)
 }
 
-func TestARefundWhoseAnswerIsLostIsPaidOutOnce(t *testing.T) {
+func TestARefundWhoseResponseIsLostIsPaidOutOnce(t *testing.T) {
 	t.Parallel()
 	shop, order := paid(t)
 	shop.WeChat.SetNotificationsHeld(true)
@@ -59,7 +60,7 @@ func TestARefundWhoseAnswerIsLostIsPaidOutOnce(t *testing.T) {
 	shop.WantMoney(5000, 523)
 }
 
-func TestOfTwoRefundsWithinAMinuteTheOneTurnedAwayIsRetried(t *testing.T) {
+func TestOfTwoRefundsWithinAMinuteTheOneRejectedIsRetried(t *testing.T) {
 	t.Parallel()
 	shop, order := paid(t)
 	shop.WeChat.SetRefundSpacing(true)
@@ -82,7 +83,8 @@ func TestARefundThatLacksBalanceShowsAsFailingAndKeepsItsNumber(t *testing.T) {
 	for range 12 {
 		shop.AdvanceAndWork(10 * time.Minute)
 	}
-	queue := shop.Owner.Query("refunds(statuses: [FAILING, ABNORMAL]) { nodes { refundNo lastError } }").Has("nodes.#.refundNo", []string{number})
+	queue := shop.Owner.Query("refunds(statuses: [FAILING, ABNORMAL]) { nodes { refundNo lastError } }").
+		Has("nodes.#.refundNo", []string{number})
 	if !strings.Contains(queue.Text("nodes.0.lastError"), "NOT_ENOUGH") {
 		t.Errorf("staff see %s", queue.Raw)
 	}
@@ -90,7 +92,8 @@ func TestARefundThatLacksBalanceShowsAsFailingAndKeepsItsNumber(t *testing.T) {
 
 	shop.WeChat.SetBalanceShort(false)
 	shop.AdvanceAndWork(10 * time.Minute)
-	order.Get("refunds { refundNo status lastError }").Has("refunds", []object{{"refundNo": number, "status": "SUCCEEDED", "lastError": nil}})
+	order.Get("refunds { refundNo status lastError }").
+		Has("refunds", []object{{"refundNo": number, "status": "SUCCEEDED", "lastError": nil}})
 	shop.WantMoney(5000, 523)
 }
 
@@ -117,18 +120,20 @@ func TestOnlyARefundThatWeChatClosedGetsANewNumber(t *testing.T) {
 	shop.Work()
 	first := order.Get("refunds { refundNo }").Text("refunds.0.refundNo")
 	shop.Must(shop.WeChat.FinishRefund(t.Context(), first, wechatsim.RefundClosed))
-	for _, news := range shop.WeChat.Notifications(order.PaymentNo()) {
-		shop.Must(shop.WeChat.Deliver(t.Context(), news))
+	for _, notification := range shop.WeChat.Notifications(order.PaymentNo()) {
+		shop.Must(shop.WeChat.Deliver(t.Context(), notification))
 	}
-	order.WantRefunds("2500 CLOSED", "2500 PENDING").Get("refundable afterSales { status }").Has("refundable", 2500, "afterSales.0.status", "APPROVED")
+	order.WantRefunds("2500 CLOSED", "2500 PENDING").Get("refundable afterSales { status }").
+		Has("refundable", 2500, "afterSales.0.status", "APPROVED")
 
 	shop.WeChat.SetRefundsHeld(false)
 	shop.AdvanceAndWork(time.Minute)
-	order.WantRefunds("2500 CLOSED", "2500 SUCCEEDED").Get("refunded afterSales { status }").Has("refunded", 2500, "afterSales.0.status", "DONE")
+	order.WantRefunds("2500 CLOSED", "2500 SUCCEEDED").Get("refunded afterSales { status }").
+		Has("refunded", 2500, "afterSales.0.status", "DONE")
 	shop.WantMoney(5000, 2500)
 }
 
-func TestNewsOfARefundInTheWrongOrderDoesNotUndoIt(t *testing.T) {
+func TestNotificationsOfARefundInTheWrongOrderDoNotUndoIt(t *testing.T) {
 	t.Parallel()
 	shop, order := paid(t)
 	shop.WeChat.SetRefundsHeld(true)
@@ -136,20 +141,26 @@ func TestNewsOfARefundInTheWrongOrderDoesNotUndoIt(t *testing.T) {
 	shop.WeChat.SetNotificationsHeld(true)
 	shop.Must(shop.WeChat.FinishRefund(t.Context(), number, wechatsim.RefundAbnormal))
 	shop.Must(shop.WeChat.FinishRefund(t.Context(), number, wechatsim.RefundSuccess))
-	for _, news := range slices.Backward(shop.WeChat.Notifications(order.PaymentNo())) {
-		shop.Must(shop.WeChat.Deliver(t.Context(), news))
+	for _, notification := range slices.Backward(shop.WeChat.Notifications(order.PaymentNo())) {
+		shop.Must(shop.WeChat.Deliver(t.Context(), notification))
 		order.WantRefunds("523 SUCCEEDED")
 	}
 }
 
-func TestForgedNewsOfARefundChangesNothing(t *testing.T) {
+func TestAForgedNotificationOfARefundChangesNothing(t *testing.T) {
 	t.Parallel()
 	shop, order := paid(t)
 	shop.Log.Expect("refused a notification that WeChat Pay signed")
 	shop.WeChat.SetRefundsHeld(true)
 	_, number := start(shop, order, 523)
 	for i, forgery := range []wechatsim.Forgery{
-		{BadSignature: true}, {Probe: true}, {UnknownSerial: true}, {Stale: true}, {WrongAPIv3Key: true}, {AmountFen: 524}, {MchID: "1900000000"},
+		{BadSignature: true},
+		{Probe: true},
+		{UnknownSerial: true},
+		{Stale: true},
+		{WrongAPIv3Key: true},
+		{AmountFen: 524},
+		{MchID: "1900000000"},
 	} {
 		if status, err := shop.WeChat.ForgeRefund(t.Context(), number, forgery); err != nil || status/100 != 4 {
 			t.Errorf("%+v: answered %d, %v", forgery, status, err)

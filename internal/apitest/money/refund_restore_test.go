@@ -15,7 +15,8 @@ const (
 	unmatched = "unmatchedPayments { nodes { id amount refunded status lastError } }"
 )
 
-// backUp copies every table, and returns a function that puts the copies back as a restore does. WeChat forgets nothing.
+// backUp copies every table, and returns a function that puts the copies back as a restore does. WeChat forgets
+// nothing.
 func backUp(t *testing.T, s *shoptest.Shop) (restore func()) {
 	t.Helper()
 	const eachTable = `FOR t IN SELECT table_name AS name, string_agg(quote_ident(column_name), ',') AS columns
@@ -26,26 +27,28 @@ func backUp(t *testing.T, s *shoptest.Shop) (restore func()) {
 	return func() {
 		t.Helper()
 		s.Exec(`DO $$ DECLARE t record; BEGIN SET LOCAL session_replication_role = replica; ` + eachTable + `
-			EXECUTE format('DELETE FROM ONLY %I; INSERT INTO %1$I (%s) OVERRIDING SYSTEM VALUE SELECT * FROM copy.%1$I', t.name, t.columns);
+			EXECUTE format('DELETE FROM ONLY %I; INSERT INTO %1$I (%s) OVERRIDING SYSTEM VALUE SELECT * FROM copy.%1$I',
+				t.name, t.columns);
 			END LOOP; END $$`)
-		s.Must(s.App.InTx(t.Context(), shop.System, func(tx *shop.Tx) error { return payment.MarkRestored(t.Context(), tx) }))
+		markRestored := func(tx *shop.Tx) error { return payment.MarkRestored(t.Context(), tx) }
+		s.Must(s.App.InTx(t.Context(), shop.System, markRestored))
 		s.RestartWorker()
 	}
 }
 
-func TestAClaimThatWasPaidOutIsNotPaidAgainAfterARestore(t *testing.T) {
+func TestAnAfterSaleThatWasPaidOutIsNotPaidAgainAfterARestore(t *testing.T) {
 	t.Parallel()
 	s, order := paid(t)
 	order.Pack().Deliver(s.Rider())
-	start(s, order, 100) // with a refund already made, WeChat's word that there is one says nothing
-	claim := order.OpenAfterSale(order.Units(0, 1))
+	start(s, order, 100) // with a refund already made, WeChat's report that there is one says nothing
+	afterSale := order.OpenAfterSale(order.Units(0, 1))
 	restore := backUp(t, s)
-	s.ApproveAfterSale(claim).OK()
+	s.ApproveAfterSale(afterSale).OK()
 	order.SendRefundsNow()
 	s.Work()
 	restore()
 
-	s.ApproveAfterSale(claim).Has("afterSale.status", "DONE")
+	s.ApproveAfterSale(afterSale).Has("afterSale.status", "DONE")
 	s.AdvanceAndWork(untilBill)
 	order.WantRefunds("100 SUCCEEDED", "2500 SUCCEEDED")
 	s.WantMoney(5000, 2600)
@@ -77,10 +80,10 @@ func TestGoodwillThatARestoreLostIsShownBeforeItIsGivenAgain(t *testing.T) {
 	order.WantRefunds("523 SUCCEEDED").Cancel().WantRefunds("523 SUCCEEDED", "4477 SUCCEEDED")
 }
 
-func TestNothingMovesOnARestoredOrderUntilWeChatAnswers(t *testing.T) {
+func TestNothingMovesOnARestoredOrderUntilWeChatResponds(t *testing.T) {
 	t.Parallel()
 	s, order := paid(t)
-	claim := order.OpenAfterSale(order.Units(0, 1))
+	afterSale := order.OpenAfterSale(order.Units(0, 1))
 	order.TryRefund(s.Owner, 100).OK()
 	unpaid := s.Customer().Order(s.Product(700, 10).Times(1))
 	backUp(t, s)()
@@ -88,7 +91,7 @@ func TestNothingMovesOnARestoredOrderUntilWeChatAnswers(t *testing.T) {
 	end := s.WeChat.Outage(wechatsim.EndpointQuery)
 	s.Owner.Mutate("orderPack(orderNo: ?)", order.No).Refused("UNAVAILABLE")
 	s.Owner.Mutate("orderCancel(orderNo: ?)", order.No).Refused("UNAVAILABLE")
-	s.ApproveAfterSale(claim).Refused("UNAVAILABLE")
+	s.ApproveAfterSale(afterSale).Refused("UNAVAILABLE")
 	order.TryRefund(s.Owner, 100).Refused("UNAVAILABLE")
 	s.AdvanceAndWork(time.Hour)
 	unpaid.WantStatus("CREATED")
@@ -151,10 +154,14 @@ func TestMoneyForALostOrderIsUnmatchedAndCanBeRefundedOnce(t *testing.T) {
 	restore()
 
 	s.AdvanceAndWork(untilBill)
-	id := s.Owner.Query(unmatched).Has("nodes.#.amount", []int{5000}, "nodes.0.refunded", 523, "nodes.0.status", "OPEN").Text("nodes.0.id")
+	id := s.Owner.Query(unmatched).
+		Has("nodes.#.amount", []int{5000}, "nodes.0.refunded", 523, "nodes.0.status", "OPEN").Text("nodes.0.id")
 	s.Owner.Query(openItems).Has("openItems.unmatchedPayments", 1)
-	s.Owner.Query(`dailyClose(from: "2026-03-10", to: "2026-03-10") { receipts unmatchedPayments unmatchedRefunds bill { payments refunds openDifferences } }`).
-		Has("0.receipts", 0, "0.unmatchedPayments", 7500, "0.unmatchedRefunds", 3023, "0.bill", object{"payments": 7500, "refunds": 3023, "openDifferences": 1})
+	const figures = `dailyClose(from: "2026-03-10", to: "2026-03-10") {
+		receipts unmatchedPayments unmatchedRefunds bill { payments refunds openDifferences } }`
+	s.Owner.Query(figures).
+		Has("0.receipts", 0, "0.unmatchedPayments", 7500, "0.unmatchedRefunds", 3023,
+			"0.bill", object{"payments": 7500, "refunds": 3023, "openDifferences": 1})
 
 	s.WeChat.SetBalanceShort(true)
 	s.Owner.Mutate("unmatchedPaymentRefund(id: ?)", id).OK()
@@ -193,7 +200,8 @@ func TestANotificationForALostOrderIsUnmatchedAtOnceAndMayBeKept(t *testing.T) {
 	s.Owner.Mutate("unmatchedPaymentResolve(id: ?, note: ?)", id, "顾客已取货").OK()
 	s.AdvanceAndWork(untilBill)
 	wantNoDifferences(s)
-	s.Owner.Query("unmatchedPayments(settled: true) { nodes { status note } }").Has("nodes", []object{{"status": "RESOLVED", "note": "顾客已取货"}})
+	s.Owner.Query("unmatchedPayments(settled: true) { nodes { status note } }").
+		Has("nodes", []object{{"status": "RESOLVED", "note": "顾客已取货"}})
 	s.WantMoney(5000, 0)
 
 	s.Owner.Mutate("unmatchedPaymentRefund(id: ?)", id).OK()
@@ -222,7 +230,8 @@ func TestARefundThatWasClosedAndSentAgainSinceTheBackupIsPaidOnce(t *testing.T) 
 		s.Work()
 		restore := backUp(t, s)
 		s.WeChat.SetRefundsHeld(false)
-		s.Must(s.WeChat.FinishRefund(t.Context(), order.Get("refunds { refundNo }").Text("refunds.0.refundNo"), wechatsim.RefundClosed))
+		number := order.Get("refunds { refundNo }").Text("refunds.0.refundNo")
+		s.Must(s.WeChat.FinishRefund(t.Context(), number, wechatsim.RefundClosed))
 		s.AdvanceAndWork(time.Minute)
 		s.Advance(untilBill)
 		restore()

@@ -30,9 +30,9 @@ func TestTwoClerksAtOnceCannotRefundMoreThanWasPaid(t *testing.T) {
 	t.Parallel()
 	shop, order := paid(t)
 	clerks := []*shoptest.Client{shop.Owner, shop.Staff("REFUNDS").On(shop.AddServer())}
-	claim := order.TryAfterSale(object{"amount": 500}).OK().Text("afterSale.id")
+	afterSale := order.TryAfterSale(object{"amount": 500}).OK().Text("afterSale.id")
 	codes := shoptest.Concurrently(6, func(i int) shoptest.Response {
-		return clerks[i%2].Mutate("afterSaleApprove(input: ?)", object{"id": claim, "reason": "同意"})
+		return clerks[i%2].Mutate("afterSaleApprove(input: ?)", object{"id": afterSale, "reason": "同意"})
 	})
 	if codes[""] != 1 || codes["WRONG_STATE"] != 5 {
 		t.Errorf("approvals = %v", codes)

@@ -38,15 +38,16 @@ func TestBestSellersCountWhatStayedSold(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	ribs, beef, duck, buyer := shop.Product(1000, 20), shop.Product(5000, 20), shop.Product(9000, 20), shop.Customer()
-	claimed := buyer.Order(ribs.Times(4), beef.Times(1)).Pay()
-	shop.ApproveAfterSale(claimed.OpenAfterSale(claimed.Units(0, 1))).OK()
+	partlyRefunded := buyer.Order(ribs.Times(4), beef.Times(1)).Pay()
+	shop.ApproveAfterSale(partlyRefunded.OpenAfterSale(partlyRefunded.Units(0, 1))).OK()
 	buyer.Order(duck.Times(1)).Pay().Cancel()
 	buyer.Order(duck.Times(1)) // never paid
 	shop.Advance(15 * time.Hour)
 	buyer.Order(ribs.Times(3)).Pay()
 
 	const query = "bestSellers(from: ?, to: ?, first: ?) { product { id } units goods }"
-	shop.Owner.Query(query, "2026-03-10", "2026-03-10", 10).Has("#.product.id", []string{beef.ID, ribs.ID}, "#.units", []int{1, 3}, "#.goods", []int{5000, 3000})
+	shop.Owner.Query(query, "2026-03-10", "2026-03-10", 10).
+		Has("#.product.id", []string{beef.ID, ribs.ID}, "#.units", []int{1, 3}, "#.goods", []int{5000, 3000})
 	shop.Owner.Query(query, "2026-03-10", "2026-03-11", 1).Has("#.product.id", []string{ribs.ID}, "0.goods", 6000)
 	shop.Owner.Query(query, "2026-03-11", "2026-03-10", 1).Refused("GRAPHQL_VALIDATION_FAILED")
 	shop.Owner.Query(query, "2026-03-10", "2026-03-10", -1).Refused("GRAPHQL_VALIDATION_FAILED")

@@ -14,11 +14,11 @@ const (
 	sellers        = `bestSellers(from: "2026-03-10", to: "2026-03-31") { units goods }`
 )
 
-// wantKept requires how many days would be read from their roll-ups.
-func wantKept(t *testing.T, shop *shoptest.Shop, want int) {
+// wantRolledUp requires how many days would be read from their roll-ups.
+func wantRolledUp(t *testing.T, shop *shoptest.Shop, want int) {
 	t.Helper()
-	if kept := shop.Count("SELECT count(*) FROM daily_sales_current"); kept != want {
-		t.Errorf("%d days are rolled up, want %d", kept, want)
+	if rolledUp := shop.Count("SELECT count(*) FROM daily_sales_current"); rolledUp != want {
+		t.Errorf("%d days are rolled up, want %d", rolledUp, want)
 	}
 }
 
@@ -26,32 +26,33 @@ func TestAPastDayIsRightAtOnceWhenItChanges(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	ribs, buyer := shop.Product(1000, 20), shop.Customer()
-	claimed, cancelled, late := buyer.Order(ribs.Times(4)).Pay(), buyer.Order(ribs.Times(2)).Pay(), buyer.Order(ribs.Times(1))
+	partlyRefunded := buyer.Order(ribs.Times(4)).Pay()
+	cancelled := buyer.Order(ribs.Times(2)).Pay()
+	late := buyer.Order(ribs.Times(1))
 	sheet := late.StartPayment()
 	late.Cancel().PayWithoutNotification(sheet)
 	shop.AdvanceAndWork(16 * time.Hour) // before WeChat's bill could tell of that payment
 
 	for _, step := range []struct {
 		change func()
-		close  object
 		units  int
 	}{
-		{func() { shop.Must(shop.WeChat.DeliverHeld(t.Context())) }, object{"orders": 2, "receipts": 7000, "latePayments": 1000}, 6},
-		{func() { shop.ApproveAfterSale(claimed.OpenAfterSale(claimed.Units(0, 1))).OK() }, object{"orders": 2, "receipts": 7000, "latePayments": 1000}, 5},
-		{func() { buyer.Mutate("orderCancel(orderNo: ?)", cancelled.No).OK() }, object{"orders": 2, "receipts": 7000, "latePayments": 1000}, 3},
+		{func() { shop.Must(shop.WeChat.DeliverHeld(t.Context())) }, 6},
+		{func() { shop.ApproveAfterSale(partlyRefunded.OpenAfterSale(partlyRefunded.Units(0, 1))).OK() }, 5},
+		{func() { buyer.Mutate("orderCancel(orderNo: ?)", cancelled.No).OK() }, 3},
 	} {
-		wantKept(t, shop, 1)
+		wantRolledUp(t, shop, 1)
 		step.change()
-		for _, kept := range []int{0, 1} {
-			wantKept(t, shop, kept)
-			shop.Owner.Query(firstRollUpDay).Has("0", step.close)
+		for _, rolledUp := range []int{0, 1} {
+			wantRolledUp(t, shop, rolledUp)
+			shop.Owner.Query(firstRollUpDay).Has("0", object{"orders": 2, "receipts": 7000, "latePayments": 1000})
 			shop.Owner.Query(sellers).Has("#.units", []int{step.units})
 			shop.AdvanceAndWork(time.Hour)
 		}
 	}
 }
 
-func TestARefundThatIsHeardOfLateCountsOnItsOwnDay(t *testing.T) {
+func TestARefundThatIsNotifiedLateCountsOnItsOwnDay(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	o := shop.Customer().Order(shop.Product(1000, 20).Times(1)).Pay()
@@ -60,7 +61,7 @@ func TestARefundThatIsHeardOfLateCountsOnItsOwnDay(t *testing.T) {
 
 	const refunds = `dailyClose(from: "2026-03-10", to: "2026-03-12") { refunds }`
 	shop.Owner.Query(refunds).Has("#.refunds", []int{0, 0, 300})
-	shop.Exec("UPDATE refunds SET refunded_at = refunded_at - interval '1 day'") // as WeChat's word on it may
+	shop.Exec("UPDATE refunds SET refunded_at = refunded_at - interval '1 day'") // as WeChat's notification may
 	shop.Owner.Query(refunds).Has("#.refunds", []int{0, 300, 0})
 }
 
@@ -69,12 +70,13 @@ func TestDaysAreSummedAgainInAnotherZone(t *testing.T) {
 	shop := shoptest.New(t)
 	shop.Customer().Order(shop.Product(1000, 20).Times(1)).Pay()
 	shop.AdvanceAndWork(40 * day)
-	wantKept(t, shop, 40)
+	wantRolledUp(t, shop, 40)
 
 	shop.Env["LARDER_TIME_ZONE"] = "America/New_York"
 	moved := shop.AddServer()
 	for range 2 {
-		shop.Owner.On(moved).Query(`dailyClose(from: "2026-03-09", to: "2026-03-10") { receipts }`).Has("#.receipts", []int{1000, 0})
+		shop.Owner.On(moved).Query(`dailyClose(from: "2026-03-09", to: "2026-03-10") { receipts }`).
+			Has("#.receipts", []int{1000, 0})
 		shop.Must(rollup.Refresh(t.Context(), moved.App.Env))
 	}
 	if n := shop.Count("SELECT count(*) FROM daily_sales WHERE zone = 'America/New_York'"); n != 40 {
@@ -82,14 +84,16 @@ func TestDaysAreSummedAgainInAnotherZone(t *testing.T) {
 	}
 }
 
-func TestDashboardsReadRollUpsWhichTheBooksCheckAndTheNightMends(t *testing.T) {
+func TestDashboardsReadRollUpsWhichTheBooksCheckAndTheNightRepairs(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	shop.Log.Expect("the books do not balance")
 	ribs := shop.Product(1000, 20)
 	shop.Customer().Order(ribs.Times(2)).Pay()
 	shop.AdvanceAndWork(day)
-	shop.Exec("UPDATE daily_sales SET receipts = 1; UPDATE daily_product_sales SET units = 7; UPDATE list_tallies SET n = 5 WHERE list = 'users'")
+	shop.Exec(`UPDATE daily_sales SET receipts = 1;
+		UPDATE daily_product_sales SET units = 7;
+		UPDATE list_tallies SET n = 5 WHERE list = 'users'`)
 
 	shop.Owner.Query(firstRollUpDay).Has("0.receipts", 1)
 	shop.Owner.Query(sellers).Has("0.units", 7)
@@ -97,7 +101,10 @@ func TestDashboardsReadRollUpsWhichTheBooksCheckAndTheNightMends(t *testing.T) {
 	shop.Owner.Query(bookCheck).Has("discrepancies", []object{
 		{"subject": "list users", "what": "tally against rows", "found": "5", "expected": "1"},
 		{"subject": "roll-up of 2026-03-10", "what": "receipts against the ledgers", "found": "1", "expected": "2000"},
-		{"subject": "roll-up of 2026-03-10", "what": "units of product " + ribs.ID + " against the ledgers", "found": "7", "expected": "2"},
+		{
+			"subject": "roll-up of 2026-03-10", "what": "units of product " + ribs.ID + " against the ledgers",
+			"found": "7", "expected": "2",
+		},
 	})
 
 	shop.AdvanceAndWork(day)
@@ -106,7 +113,7 @@ func TestDashboardsReadRollUpsWhichTheBooksCheckAndTheNightMends(t *testing.T) {
 	shop.Owner.Query(firstRollUpDay).Has("0.receipts", 2000)
 }
 
-func TestEachListIsAsLongAsItsTally(t *testing.T) {
+func TestEachListIsAsLongAsItsRowCount(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	ribs, buyer, rider := shop.Product(1000, 20), shop.Customer(), shop.Rider()
@@ -121,9 +128,12 @@ func TestEachListIsAsLongAsItsTally(t *testing.T) {
 
 	for range 2 {
 		for _, list := range []string{
-			"orders", "orders(status: COMPLETED)", "orders(status: CANCELLED)", "orders(status: CREATED)", "customers", "batches", "afterSales",
-			"deliveryTasks", "deliveryTasks(status: PENDING)", `deliveryTasks(riderId: "` + rider.ID + `")`, "refunds(statuses: [SUCCEEDED, FAILING])",
-			"reviews", `reviews(status: SHOWN, productId: "` + ribs.ID + `")`, "shippingReports", "paymentNotifications(refusedOnly: false)",
+			"orders", "orders(status: COMPLETED)", "orders(status: CANCELLED)", "orders(status: CREATED)",
+			"customers", "batches", "afterSales",
+			"deliveryTasks", "deliveryTasks(status: PENDING)", `deliveryTasks(riderId: "` + rider.ID + `")`,
+			"refunds(statuses: [SUCCEEDED, FAILING])",
+			"reviews", `reviews(status: SHOWN, productId: "` + ribs.ID + `")`,
+			"shippingReports", "paymentNotifications(refusedOnly: false)",
 			`auditLog(action: "orderPack")`, `auditLog(operatorId: "` + shop.Owner.ID + `")`,
 		} {
 			page := shop.Owner.Query(list + " { totalCount nodes { __typename } }").OK()
@@ -134,6 +144,6 @@ func TestEachListIsAsLongAsItsTally(t *testing.T) {
 		shop.AdvanceAndWork(time.Minute)
 	}
 	if n := shop.Count("SELECT count(*) FROM list_tallies WHERE list = 'delivery_tasks'"); n != 3 {
-		t.Errorf("three tasks have %d tallies", n)
+		t.Errorf("three tasks have %d row counts", n)
 	}
 }
