@@ -158,6 +158,7 @@ models:
       afterSales: {resolver: true}
       deliveryTask: {resolver: true}
       handoverCode: {resolver: true}
+      shipBy: {resolver: true}
       collectBy: {resolver: true}
       redemption: {resolver: true}
       notices: {resolver: true}

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"larder/graph/model"
-	"larder/internal/platform/rows"
 	"larder/internal/ops/backup"
+	"larder/internal/platform/rows"
 )
 
 func (r *queryResolver) BackupStatus(ctx context.Context) (*model.BackupStatus, error) {

@@ -114,7 +114,7 @@ func (r *queryResolver) Products(ctx context.Context, categoryID *uuid.UUID, fil
 		ProductFilter: shop.ProductFilter{
 			CategoryID: categoryID, MinFen: f.MinPrice, MaxFen: f.MaxPrice, Attributes: facts, InStock: f.InStock,
 		},
-		StoreID: store.First,
+		StoreID:   store.First,
 		GoodUntil: r.app.Inventory.SellableUntil(),
 	}
 	return v.ListProducts(ctx, search, sort, first, after)

@@ -11,8 +11,8 @@ import (
 	"larder/graph/internal/exec"
 	"larder/graph/internal/view"
 	"larder/graph/model"
-	"larder/internal/flow/editorder"
 	"larder/internal/flow/cancel"
+	"larder/internal/flow/editorder"
 	"larder/internal/flow/fulfil"
 	"larder/internal/platform/rows"
 	"larder/internal/shop/order"
@@ -120,6 +120,10 @@ func (r *orderResolver) Refundable(ctx context.Context, obj *model.Order) (int64
 		return 0, err
 	}
 	return account.RetainedFen, nil
+}
+
+func (r *orderResolver) ShipBy(ctx context.Context, obj *model.Order) (*time.Time, error) {
+	return view.Of(ctx).LoadShipBy(ctx, obj.ID)
 }
 
 func (r *orderResolver) CollectBy(ctx context.Context, obj *model.Order) (*time.Time, error) {

@@ -135,7 +135,7 @@ func (r *queryResolver) Batches(ctx context.Context, productID *uuid.UUID, suppl
 	}
 	f := db.BatchCountParams{
 		StoreID: store.First, ProductID: productID, SupplierID: supplierID,
-InStock: inStock, Uncertified: onSaleWithoutCertificates, Now: r.app.Now(),
+		InStock: inStock, Uncertified: onSaleWithoutCertificates, Now: r.app.Now(),
 	}
 	found, err := r.app.CustomPlanDB().BatchList(ctx, db.BatchListParams{
 		ProductID: f.ProductID, SupplierID: f.SupplierID, InStock: f.InStock, Uncertified: f.Uncertified, Now: f.Now,

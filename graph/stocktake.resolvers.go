@@ -38,8 +38,8 @@ func (r *queryResolver) Stocktakes(ctx context.Context, status *model.StocktakeS
 	}
 	wanted := view.StoredOptionalEnum[db.StocktakeStatus](status)
 	found, err := r.app.CustomPlanDB().StocktakeList(ctx, db.StocktakeListParams{
-StoreID: store.First, Status: wanted, Before: p.Before, MaxRows: p.MaxRows,
-})
+		StoreID: store.First, Status: wanted, Before: p.Before, MaxRows: p.MaxRows,
+	})
 	return view.NewConnection(p, found, func(s db.Stocktake) uuid.UUID { return s.ID }, view.Of(ctx).Stocktake, func() (int64, error) {
 		return r.app.DB.StocktakeCount(ctx, db.StocktakeCountParams{StoreID: store.First, Status: wanted})
 	}), err

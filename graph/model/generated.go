@@ -14,9 +14,9 @@ import (
 
 // A place and a person to deliver to.
 type Address struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
-	// Whom to ask for.
+	// The name of the contact person.
 	Contact string `json:"contact"`
 	// Null if it was not given.
 	Province *string `json:"province,omitempty"`
@@ -38,7 +38,7 @@ type Address struct {
 
 // An address as the customer typed it. Each text has at most 50 characters, and `detail` 200.
 type AddressInput struct {
-	// Whom to ask for.
+	// The name of the contact person.
 	Contact string `json:"contact"`
 	// Spaces, dashes, dots, +86, full-width digits and an extension are all understood.
 	Phone string `json:"phone"`
@@ -50,7 +50,7 @@ type AddressInput struct {
 	District *string `json:"district,omitempty"`
 	// Street, building and door.
 	Detail string `json:"detail"`
-	// Needed for delivery into a zone that is a circle.
+	// Its point on the map. Needed for delivery into a zone that is a circle.
 	Location *LocationInput `json:"location,omitempty"`
 	// The customer's own name for it.
 	Tag *string `json:"tag,omitempty"`
@@ -62,13 +62,13 @@ type AddressInput struct {
 type AddressPayload struct {
 	// Null when the mutation was refused.
 	Address *Address `json:"address,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // An address as it was when an order was placed.
 type AddressSnapshot struct {
-	// Whom to ask for.
+	// The name of the contact person.
 	Contact string `json:"contact"`
 	// Null if it was not given.
 	Province *string `json:"province,omitempty"`
@@ -84,19 +84,19 @@ type AddressSnapshot struct {
 	PhoneSealed []byte    `json:"-"`
 }
 
-// A customer's claim about a paid order.
+// A customer's request for a refund or a return, or their complaint, about a paid order.
 type AfterSale struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// What is asked for.
 	Type AfterSaleType `json:"type"`
-	// How far it has come.
+	// Its current status.
 	Status AfterSaleStatus `json:"status"`
-	// The customer's words.
+	// The reason that the customer gave.
 	Reason string `json:"reason"`
-	// What is asked for, until it is granted; then what was granted.
+	// The amount asked for or, once the after-sale is approved, the amount approved.
 	Amount int64 `json:"amount"`
-	// The units claimed. Empty for a claim of an amount, and for a complaint.
+	// The units that it asks a refund for. Empty if it asks for an amount, and for a complaint.
 	Lines []*AfterSaleLine `json:"lines"`
 	// The reason for staff's latest decision; null until there is one.
 	StaffRemark *string `json:"staffRemark,omitempty"`
@@ -107,13 +107,13 @@ type AfterSale struct {
 	OrderID   uuid.UUID `json:"-"`
 }
 
-// A new after-sale. With neither `lines` nor `amount`, a refund or return claims all that is left.
+// A new after-sale. With neither `lines` nor `amount`, a refund or return asks for all that is left.
 type AfterSaleApplyInput struct {
 	// Which order.
 	OrderNo string `json:"orderNo"`
 	// What is asked for.
 	Type AfterSaleType `json:"type"`
-	// The units claimed. Not for a complaint.
+	// The units to refund. A complaint takes none.
 	Lines []*AfterSaleLineInput `json:"lines"`
 	// For a refund that names no lines: at most `Order.refundable`.
 	Amount *int64 `json:"amount,omitempty"`
@@ -125,21 +125,24 @@ type AfterSaleApplyInput struct {
 	IdempotencyKey string `json:"idempotencyKey"`
 }
 
-// A decision to grant an after-sale.
+// A decision to approve an after-sale.
 type AfterSaleApproveInput struct {
 	// Which after-sale.
 	ID uuid.UUID `json:"id"`
-	// Left out: what the customer paid for the units claimed. It may be less once the units have been packed, but never more; for a complaint, anything that is left. A grant that ends its order must be of all that is left.
+	// The amount to refund. If left out, it is what the customer paid for the after-sale's units. It may be less once the
+	// units have been packed, but never more; for a complaint, anything that is left. An approval that ends its order must
+	// be of all that is left.
 	Amount *int64 `json:"amount,omitempty"`
-	// Puts returned units back into their batch. Units that were never packed go back anyway. Refused while a rider has them, unless the grant ends the order: see `orderCancel`.
+	// Puts returned units back into their batch. Units that were never packed go back anyway. Refused while a rider has
+	// them, unless the approval ends the order: see `orderCancel`.
 	Restock bool `json:"restock"`
-	// The customer sees it.
+	// The reason, which the customer sees.
 	Reason string `json:"reason"`
 }
 
-// The units of one line that an after-sale claims.
+// The units of one line that an after-sale asks a refund for.
 type AfterSaleLine struct {
-	// How many.
+	// The number of units.
 	Quantity int       `json:"quantity"`
 	LineID   uuid.UUID `json:"-"`
 	OrderID  uuid.UUID `json:"-"`
@@ -157,7 +160,7 @@ type AfterSaleLineInput struct {
 type AfterSalePayload struct {
 	// Null when the mutation was refused.
 	AfterSale *AfterSale `json:"afterSale,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
@@ -173,13 +176,13 @@ type AfterSaleReply struct {
 
 // A file that has been checked. It never changes, and is removed once it has been attached to nothing for a day.
 type Asset struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// Where to read it. For a private file, and for a review's photo, it works for 15 minutes: ask again for a new one.
 	URL string `json:"url"`
-	// As its own bytes show, such as image/jpeg.
+	// The type detected from the file's content, such as image/jpeg.
 	ContentType string `json:"contentType"`
-	// Its size.
+	// The file's size in bytes.
 	Bytes int `json:"bytes"`
 	// In pixels. Null for a PDF.
 	Width *int `json:"width,omitempty"`
@@ -191,7 +194,7 @@ type Asset struct {
 type AssetPayload struct {
 	// Null when the mutation was refused.
 	Asset *Asset `json:"asset,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
@@ -213,7 +216,7 @@ type AttributeInput struct {
 
 // One change, written in the same transaction as the change itself.
 type AuditEntry struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID string `json:"id"`
 	// The mutation's name, such as productUpdate.
 	Action string `json:"action"`
@@ -236,7 +239,7 @@ type AuditEntry struct {
 
 // What people call a thing that an audit entry names by its id.
 type AuditName struct {
-	// As it stands in the entry.
+	// The id as it appears in the entry.
 	ID uuid.UUID `json:"id"`
 	// Its name or number, or that of the product, batch or order that it belongs to. For a slot, its times.
 	Name string `json:"name"`
@@ -266,7 +269,7 @@ type Batch struct {
 	ExpiresAt time.Time `json:"expiresAt"`
 	// Units not yet paid for, those reserved included.
 	Total int `json:"total"`
-	// Units held for unpaid orders.
+	// Units reserved for unpaid orders.
 	Reserved int `json:"reserved"`
 	// False once it is expired or recalled, and while it lacks certificates that the shop requires.
 	OnSale bool `json:"onSale"`
@@ -274,7 +277,7 @@ type Batch struct {
 	TraceURL string `json:"traceUrl"`
 	// A PNG of the QR code that leads to that page, for the label.
 	QRCodeURL string `json:"qrCodeUrl"`
-	// Rises with each correction of its expiry or cost.
+	// A number that rises with each correction of its expiry or cost.
 	Version int `json:"version"`
 	// Null unless it has been recalled.
 	RecallReason *string    `json:"recallReason,omitempty"`
@@ -292,7 +295,7 @@ type BatchAdjustInput struct {
 	Delta int `json:"delta"`
 	// The kind of loss or gain.
 	Cause AdjustmentCause `json:"cause"`
-	// Kept on the movement and in the audit log.
+	// The reason, which is recorded on the movement and in the audit log.
 	Reason string `json:"reason"`
 	// Any string unique to the caller, of at most 128 characters. For 24 hours, the same key and input take effect once.
 	IdempotencyKey string `json:"idempotencyKey"`
@@ -302,7 +305,7 @@ type BatchAdjustInput struct {
 type BatchCutInput struct {
 	// Which batch.
 	BatchNo string `json:"batchNo"`
-	// How many of its units are used up. Orders must not hold them.
+	// How many of its units are used up. They must not be reserved or paid for by orders.
 	Quantity int `json:"quantity"`
 	// What they become: from 1 to 50 new batches.
 	Pieces []*BatchPieceInput `json:"pieces"`
@@ -312,27 +315,27 @@ type BatchCutInput struct {
 type BatchPayload struct {
 	// Null when the mutation was refused.
 	Batch *Batch `json:"batch,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // A batch that is cut from another.
 type BatchPieceInput struct {
-	// What it is.
+	// The product in the batch.
 	ProductID uuid.UUID `json:"productId"`
 	// Unique, so that a cut which is sent twice without a key is refused the second time.
 	BatchNo string `json:"batchNo"`
-	// Units.
+	// The number of units.
 	Quantity int `json:"quantity"`
-	// Left out: when the other expires. It may not be later.
+	// If left out: when the other expires. It may not be later.
 	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
-	// What one unit is reckoned to have cost.
+	// What one unit is estimated to have cost.
 	Cost *int64 `json:"cost,omitempty"`
 }
 
 // A batch as it comes in.
 type BatchReceiveInput struct {
-	// What it is.
+	// The product in the batch.
 	ProductID uuid.UUID `json:"productId"`
 	// Unique, however it is spelled: QP-7 is qp-7, and 010203 is 10203. At most 64 characters.
 	BatchNo string `json:"batchNo"`
@@ -342,7 +345,7 @@ type BatchReceiveInput struct {
 	ExpiresAt time.Time `json:"expiresAt"`
 	// The day on which it was made or cut: today or earlier.
 	ProducedOn *time.Time `json:"producedOn,omitempty"`
-	// The name of who delivered it. A new name adds a supplier.
+	// The supplier's name. A new name adds a supplier.
 	Supplier *string `json:"supplier,omitempty"`
 	// What one unit cost the shop.
 	Cost *int64 `json:"cost,omitempty"`
@@ -352,13 +355,14 @@ type BatchReceiveInput struct {
 
 // A correction to a batch. What is left out stays as it is.
 type BatchUpdateInput struct {
-	// For a cut, no later than the batch that it was cut from.
+	// For a cut batch, no later than the batch that it was cut from.
 	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
 	// What one unit cost the shop. Null clears it.
 	Cost graphql.Omittable[*int64] `json:"cost,omitempty"`
-	// Kept in the audit log.
+	// The reason, which is recorded in the audit log.
 	Reason string `json:"reason"`
-	// Accepts an earlier expiry that is past, or that comes before open orders are due. Without it, the answer to one is NEEDS_CONFIRMATION.
+	// Accepts an earlier expiry that is past, or that comes before open orders are due. Without it, such an expiry is
+	// refused with NEEDS_CONFIRMATION.
 	Confirmed bool `json:"confirmed"`
 }
 
@@ -382,7 +386,7 @@ type Bill struct {
 
 // One payment or refund on which a bill and the shop disagree.
 type BillDifference struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// The bill's day.
 	Day time.Time `json:"day"`
@@ -404,7 +408,7 @@ type BillDifference struct {
 type BillDifferencePayload struct {
 	// Null when the mutation was refused.
 	Difference *BillDifference `json:"difference,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
@@ -412,13 +416,13 @@ type BillDifferencePayload struct {
 type BillPayload struct {
 	// Null when the mutation was refused.
 	Bill *Bill `json:"bill,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // The outcome of one check of the shop's own books.
 type BookCheck struct {
-	// The moment at which it saw them.
+	// The moment at which the books were read.
 	RanAt time.Time `json:"ranAt"`
 	// Empty when they balance.
 	Discrepancies []*Discrepancy `json:"discrepancies"`
@@ -434,21 +438,22 @@ type Cart struct {
 	Subtotal int64 `json:"subtotal"`
 }
 
-// Some units of a product in one cut.
+// Some units of a product with one cut option.
 type CartLine struct {
 	// For cartSet and checkout, even when `product` is null.
 	ProductID uuid.UUID `json:"productId"`
 	// Null if it has been made a draft again.
 	Product *Product `json:"product,omitempty"`
-	// Null for the product as it comes.
+	// The cut option that the customer chose; null for none.
 	Cut *string `json:"cut,omitempty"`
-	// Units.
+	// The number of units.
 	Quantity int `json:"quantity"`
 	// The customer's price, a member's if they had one, when they chose it or last accepted it.
 	SeenPrice int64 `json:"seenPrice"`
-	// Whether the customer's price is now another.
+	// Whether the customer's price has changed since `seenPrice`.
 	PriceChanged bool `json:"priceChanged"`
-	// Why it could not be ordered now: NOT_ON_SALE, OUT_OF_STOCK, or INVALID for a cut that is no longer offered. Null if it could.
+	// Why it could not be ordered now: NOT_ON_SALE, OUT_OF_STOCK, or INVALID for a cut option that is no longer offered.
+	// Null if it could.
 	Problem *UserError `json:"problem,omitempty"`
 }
 
@@ -456,23 +461,23 @@ type CartLine struct {
 type CartPayload struct {
 	// Null when the mutation was refused.
 	Cart *Cart `json:"cart,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
-// A shelf of the shop, such as 猪肉.
+// A group of products, such as 猪肉.
 type Category struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// The shop's own code for it. It never changes.
 	Code string `json:"code"`
-	// As customers see it.
+	// The name that customers see.
 	Name string `json:"name"`
-	// Lower comes first.
+	// Its position in the list: a lower number comes first.
 	SortOrder int `json:"sortOrder"`
 	// A hidden category is left out of `categories`; its products stay on sale.
 	Visible bool `json:"visible"`
-	// Rises with each edit.
+	// A number that rises with each edit.
 	Version int `json:"version"`
 }
 
@@ -482,7 +487,7 @@ type CategoryInput struct {
 	Code string `json:"code"`
 	// At most 100 characters.
 	Name string `json:"name"`
-	// Lower comes first.
+	// Its position in the list: a lower number comes first.
 	SortOrder int `json:"sortOrder"`
 }
 
@@ -490,7 +495,7 @@ type CategoryInput struct {
 type CategoryPayload struct {
 	// Null when the mutation was refused.
 	Category *Category `json:"category,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
@@ -498,7 +503,7 @@ type CategoryPayload struct {
 type CategoryUpdateInput struct {
 	// At most 100 characters.
 	Name *string `json:"name,omitempty"`
-	// Lower comes first.
+	// Its position in the list: a lower number comes first.
 	SortOrder *int `json:"sortOrder,omitempty"`
 	// Whether customers see it in `categories`.
 	Visible *bool `json:"visible,omitempty"`
@@ -506,7 +511,7 @@ type CategoryUpdateInput struct {
 
 // An order as it would be if it were placed now.
 type Checkout struct {
-	// Hand it to orderPlace, so that a second tap or a retry makes no second order.
+	// Pass it to `orderPlace`, so that a second tap or a retry makes no second order.
 	IdempotencyKey string `json:"idempotencyKey"`
 	// The lines whose products are known, at today's prices.
 	Lines []*CheckoutLine `json:"lines"`
@@ -514,7 +519,7 @@ type Checkout struct {
 	Subtotal int64 `json:"subtotal"`
 	// What the coupon takes off the goods.
 	Discount int64 `json:"discount"`
-	// After a free-delivery coupon.
+	// The delivery fee, after any free-delivery coupon.
 	DeliveryFee int64 `json:"deliveryFee"`
 	// subtotal - discount + deliveryFee.
 	Total int64 `json:"total"`
@@ -530,13 +535,14 @@ type Checkout struct {
 
 // What a customer wants, and how they want to get it.
 type CheckoutInput struct {
-	// From 1 to 100.
+	// From 1 to 100 lines.
 	Lines []*OrderLineInput `json:"lines"`
 	// Delivery or pickup.
 	Fulfilment Fulfilment `json:"fulfilment"`
 	// Needed for delivery. While the shop has no zone, there is only pickup.
 	AddressID *uuid.UUID `json:"addressId,omitempty"`
-	// Left out: the earliest slot with room or, for a pickup and while the shop has never had a slot, as soon as possible. A closed day takes no order for as soon as possible.
+	// If left out: the earliest slot with room or, for a pickup and while the shop has never had a slot, as soon as
+	// possible. A closed day takes no order for as soon as possible.
 	SlotID *uuid.UUID `json:"slotId,omitempty"`
 	// One of the customer's coupons. None is applied unless it is named.
 	CouponID *uuid.UUID `json:"couponId,omitempty"`
@@ -544,11 +550,11 @@ type CheckoutInput struct {
 
 // One line of the confirmation page.
 type CheckoutLine struct {
-	// Null for the product as it comes.
+	// The cut option that the customer chose; null for none.
 	Cut *string `json:"cut,omitempty"`
-	// For one unit.
+	// The price of one unit.
 	Price int64 `json:"price"`
-	// Units.
+	// The number of units.
 	Quantity int `json:"quantity"`
 	// This line's share of the discount.
 	Discount  int64     `json:"discount"`
@@ -557,7 +563,7 @@ type CheckoutLine struct {
 
 // A day without slots.
 type ClosedDay struct {
-	// Which.
+	// The date.
 	Day time.Time `json:"day"`
 	// For customers, such as 春节. Null if there is none.
 	Note *string `json:"note,omitempty"`
@@ -565,24 +571,24 @@ type ClosedDay struct {
 
 // A coupon that a customer holds.
 type Coupon struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// Whether it can be used.
 	Status CouponStatus `json:"status"`
 	// When it starts to be valid.
 	StartsAt time.Time `json:"startsAt"`
-	// When it stops.
+	// When it stops being valid.
 	ExpiresAt  time.Time `json:"expiresAt"`
 	TemplateID uuid.UUID `json:"-"`
 }
 
 // A coupon from staff.
 type CouponGrantInput struct {
-	// Which kind.
+	// The template of the coupon.
 	TemplateID uuid.UUID `json:"templateId"`
-	// For whom.
+	// The customer's id.
 	CustomerID uuid.UUID `json:"customerId"`
-	// Kept in the audit log.
+	// The reason, which is recorded in the audit log.
 	Reason string `json:"reason"`
 	// Any string unique to the caller, of at most 128 characters. For 24 hours, the same key and input take effect once.
 	IdempotencyKey string `json:"idempotencyKey"`
@@ -604,15 +610,15 @@ type CouponOption struct {
 type CouponPayload struct {
 	// Null when the mutation was refused.
 	Coupon *Coupon `json:"coupon,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // The terms of a kind of coupon.
 type CouponTemplate struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
-	// As customers see it.
+	// The name that customers see.
 	Name string `json:"name"`
 	// What it takes off.
 	Type CouponType `json:"type"`
@@ -638,19 +644,19 @@ type CouponTemplate struct {
 	StartsAt time.Time `json:"startsAt"`
 	// When issuing ends.
 	EndsAt time.Time `json:"endsAt"`
-	// For how many days a coupon lasts from its issue. Null if it lasts from `startsAt` to `endsAt`.
+	// For how many days a coupon is valid from its issue. Null if it is valid from `startsAt` to `endsAt`.
 	ValidDays *int `json:"validDays,omitempty"`
-	// How customers come by it.
+	// How customers get it.
 	Distribution CouponDistribution `json:"distribution"`
 	// True while staff have stopped issuing it.
 	Stopped bool `json:"stopped"`
-	// Rises with each edit, and not when a coupon is issued.
+	// A number that rises with each edit, and not when a coupon is issued.
 	Version int `json:"version"`
 }
 
 // The terms of a new kind of coupon.
 type CouponTemplateInput struct {
-	// As customers see it.
+	// The name that customers see.
 	Name string `json:"name"`
 	// What it takes off.
 	Type CouponType `json:"type"`
@@ -674,9 +680,9 @@ type CouponTemplateInput struct {
 	StartsAt time.Time `json:"startsAt"`
 	// When issuing ends.
 	EndsAt time.Time `json:"endsAt"`
-	// For how many days a coupon lasts from its issue. Left out: from `startsAt` to `endsAt`.
+	// For how many days a coupon is valid from its issue. If left out: from `startsAt` to `endsAt`.
 	ValidDays *int `json:"validDays,omitempty"`
-	// How customers come by it.
+	// How customers get it.
 	Distribution CouponDistribution `json:"distribution"`
 }
 
@@ -684,13 +690,13 @@ type CouponTemplateInput struct {
 type CouponTemplatePayload struct {
 	// Null when the mutation was refused.
 	Template *CouponTemplate `json:"template,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // Changes to a template.
 type CouponTemplateUpdateInput struct {
-	// As customers see it.
+	// The name that customers see.
 	Name *string `json:"name,omitempty"`
 	// At least as many as have been issued.
 	Quantity *int `json:"quantity,omitempty"`
@@ -704,7 +710,7 @@ type CouponTemplateUpdateInput struct {
 
 // Someone who buys through the mini-program.
 type Customer struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// Null until they set one.
 	Nickname *string `json:"nickname,omitempty"`
@@ -721,7 +727,7 @@ type Customer struct {
 type CustomerPayload struct {
 	// Null when the mutation was refused.
 	Customer *Customer `json:"customer,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
@@ -737,7 +743,7 @@ type DailyClose struct {
 	Discounts int64 `json:"discounts"`
 	// Their delivery fees, after coupons.
 	DeliveryFees int64 `json:"deliveryFees"`
-	// Money that landed on cancelled orders, and is refunded.
+	// Money that was paid for cancelled orders, and is refunded.
 	LatePayments int64 `json:"latePayments"`
 	// goods - discounts + deliveryFees + latePayments. With `unmatchedPayments`, it equals the bill's `payments`.
 	Receipts int64 `json:"receipts"`
@@ -745,11 +751,11 @@ type DailyClose struct {
 	Refunds int64 `json:"refunds"`
 	// The part of `refunds` that staff paid outside WeChat.
 	RefundsOffline int64 `json:"refundsOffline"`
-	// Refunds that WeChat took on, whenever they arrived. With `unmatchedRefunds`, it equals the bill's `refunds`.
+	// Refunds that WeChat accepted, whenever they arrived. With `unmatchedRefunds`, it equals the bill's `refunds`.
 	RefundsAccepted int64 `json:"refundsAccepted"`
 	// Money that came in with no order. It is no part of `receipts` or `net`.
 	UnmatchedPayments int64 `json:"unmatchedPayments"`
-	// Refunds of such money that WeChat took on. They are no part of `refunds` or `net`.
+	// Refunds of such money that WeChat accepted. They are no part of `refunds` or `net`.
 	UnmatchedRefunds int64 `json:"unmatchedRefunds"`
 	// receipts - refunds, before WeChat's fees.
 	Net int64 `json:"net"`
@@ -763,7 +769,7 @@ type DeliveryContactPayload struct {
 	Contact *string `json:"contact,omitempty"`
 	// Their number. Null when the mutation was refused.
 	Phone *string `json:"phone,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
@@ -773,11 +779,11 @@ type DeliverySchedule struct {
 	Slots []*WeeklySlot `json:"slots"`
 	// For how many days slots are on offer, counting today.
 	DaysAhead int `json:"daysAhead"`
-	// Whether an order without a slot is taken for as soon as possible whenever no slot lies ahead.
+	// Whether an order without a slot is taken for as soon as possible whenever there is no upcoming slot.
 	AsSoonAsPossible bool `json:"asSoonAsPossible"`
 	// From today on, earliest first.
 	ClosedDays []*ClosedDay `json:"closedDays"`
-	// Rises with each `deliveryScheduleSet`.
+	// A number that rises with each `deliveryScheduleSet`.
 	Version int `json:"version"`
 }
 
@@ -787,7 +793,8 @@ type DeliveryScheduleInput struct {
 	Slots []*WeeklySlotInput `json:"slots"`
 	// For how many days slots are on offer, counting today: from 1 to 14. Lowering it withdraws the later days.
 	DaysAhead int `json:"daysAhead"`
-	// Take an order without a slot for as soon as possible whenever no slot lies ahead, unless the day is closed. With no `slots`, this gives slots up.
+	// Take an order without a slot for as soon as possible whenever there is no upcoming slot, unless the day is closed.
+	// With no `slots`, the shop stops using slots.
 	AsSoonAsPossible bool `json:"asSoonAsPossible"`
 	// The version that was read. Any other gives STALE_VERSION.
 	Version *int `json:"version,omitempty"`
@@ -799,27 +806,27 @@ type DeliverySchedulePayload struct {
 	Schedule *DeliverySchedule `json:"schedule,omitempty"`
 	// How many `strandedOrders` there now are. Null when the mutation was refused.
 	StrandedOrders *int `json:"strandedOrders,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // A stretch of time in which some orders are delivered.
 type DeliverySlot struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// Its start.
 	StartsAt time.Time `json:"startsAt"`
-	// Its end. An order's batches must last until then.
+	// Its end. An order's batches must be good until then.
 	EndsAt time.Time `json:"endsAt"`
 	// When it stops taking orders.
 	CutOffAt time.Time `json:"cutOffAt"`
 	// How many orders it takes in all.
 	Capacity int `json:"capacity"`
-	// How many it has, unpaid ones included.
+	// How many orders are booked in it, unpaid ones included.
 	Taken int `json:"taken"`
-	// How many more it takes: 0 after its cut-off.
+	// How many more orders it takes: 0 after its cut-off.
 	Remaining int `json:"remaining"`
-	// Rises when staff or the weekly schedule change it, and not with its orders.
+	// A number that rises when staff or the weekly schedule change it, and not with its orders.
 	Version int `json:"version"`
 }
 
@@ -829,7 +836,7 @@ type DeliverySlotInput struct {
 	StartsAt time.Time `json:"startsAt"`
 	// Its end, in the future.
 	EndsAt time.Time `json:"endsAt"`
-	// When it stops taking orders. Left out: its start.
+	// When it stops taking orders. If left out: its start.
 	CutOffAt *time.Time `json:"cutOffAt,omitempty"`
 	// How many orders it takes.
 	Capacity int `json:"capacity"`
@@ -839,17 +846,17 @@ type DeliverySlotInput struct {
 type DeliverySlotPayload struct {
 	// Null when the mutation was refused.
 	Slot *DeliverySlot `json:"slot,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // The job of bringing one order to its customer.
 type DeliveryTask struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// The number on the parcel.
 	OrderNo string `json:"orderNo"`
-	// How far it has come.
+	// Its current status.
 	Status DeliveryTaskStatus `json:"status"`
 	// City, district and street address.
 	AddressSummary string `json:"addressSummary"`
@@ -861,7 +868,7 @@ type DeliveryTask struct {
 	PhoneMasked string `json:"phoneMasked"`
 	// When it is to arrive. Null for as soon as possible.
 	Window *TimeWindow `json:"window,omitempty"`
-	// Null until a rider has claimed it.
+	// Null until a rider has taken it.
 	RiderID *uuid.UUID `json:"riderId,omitempty"`
 	// How often nobody was home.
 	Misses int `json:"misses"`
@@ -875,15 +882,15 @@ type DeliveryTask struct {
 type DeliveryTaskPayload struct {
 	// Null when the mutation was refused.
 	Task *DeliveryTask `json:"task,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // An area that the shop delivers to: a circle, a polygon, some of a city or, with none of them, everywhere.
 type DeliveryZone struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
-	// For people.
+	// The name to display.
 	Name string `json:"name"`
 	// Null unless it is a circle.
 	Center *Location `json:"center,omitempty"`
@@ -893,21 +900,21 @@ type DeliveryZone struct {
 	Polygon []*Location `json:"polygon,omitempty"`
 	// Null unless it goes by the address's city and district.
 	City *string `json:"city,omitempty"`
-	// Those of `city`; empty for all of it, and for other zones.
+	// The districts of `city` that it covers. Empty for the whole city, and for other kinds of zone.
 	Districts []string `json:"districts"`
 	// The least subtotal that is delivered, before coupons.
 	Minimum int64 `json:"minimum"`
-	// For one order.
+	// The delivery fee for one order.
 	Fee int64 `json:"fee"`
 	// Delivery is free from this subtotal, before coupons. Null if it never is.
 	FreeFrom *int64 `json:"freeFrom,omitempty"`
-	// Rises with each edit.
+	// A number that rises with each edit.
 	Version int `json:"version"`
 }
 
 // A circle, a polygon, some of a city or, with none of them, everywhere; and the terms there.
 type DeliveryZoneInput struct {
-	// For people.
+	// The name to display.
 	Name string `json:"name"`
 	// The circle's centre.
 	Center *LocationInput `json:"center,omitempty"`
@@ -917,11 +924,11 @@ type DeliveryZoneInput struct {
 	Polygon []*LocationInput `json:"polygon,omitempty"`
 	// As addresses name it, such as 上海市; 市 may be left out.
 	City *string `json:"city,omitempty"`
-	// Up to 100 of that city's, such as 徐汇区. Left out: the whole city.
+	// Up to 100 of that city's, such as 徐汇区. If left out: the whole city.
 	Districts []string `json:"districts,omitempty"`
 	// The least subtotal that is delivered, before coupons. Less gives BELOW_MINIMUM.
 	Minimum int64 `json:"minimum"`
-	// For one order.
+	// The delivery fee for one order.
 	Fee int64 `json:"fee"`
 	// Delivery is free from this subtotal, before coupons.
 	FreeFrom *int64 `json:"freeFrom,omitempty"`
@@ -931,7 +938,7 @@ type DeliveryZoneInput struct {
 type DeliveryZonePayload struct {
 	// Null when the mutation was refused.
 	Zone *DeliveryZone `json:"zone,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
@@ -939,7 +946,7 @@ type DeliveryZonePayload struct {
 type Discrepancy struct {
 	// The batch, order, coupon or slot, by number or id.
 	Subject string `json:"subject"`
-	// Which figure, against what.
+	// Which figure is wrong, and what it was compared with.
 	What string `json:"what"`
 	// The figure, in units or fen.
 	Found string `json:"found"`
@@ -949,13 +956,13 @@ type Discrepancy struct {
 
 // The outcome of a mutation that has nothing to return.
 type EmptyPayload struct {
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // Some units of a product at a special price, for a while. Order them by naming the sale on a line.
 type FlashSale struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// Units in all.
 	Quantity int `json:"quantity"`
@@ -967,9 +974,9 @@ type FlashSale struct {
 	StartsAt time.Time `json:"startsAt"`
 	// When it ends.
 	EndsAt time.Time `json:"endsAt"`
-	// Where it stands now.
+	// Its current phase.
 	Phase FlashSalePhase `json:"phase"`
-	// Rises with each edit, and not with its orders.
+	// A number that rises with each edit, and not with its orders.
 	Version   int       `json:"version"`
 	ProductID uuid.UUID `json:"-"`
 	SaleFen   int64     `json:"-"`
@@ -979,7 +986,7 @@ type FlashSale struct {
 type FlashSaleInput struct {
 	// What is sold.
 	ProductID uuid.UUID `json:"productId"`
-	// For one unit; at most the product's own price.
+	// The price of one unit; at most the product's own price.
 	Price int64 `json:"price"`
 	// Units in all; at most 20,000.
 	Quantity int `json:"quantity"`
@@ -995,15 +1002,15 @@ type FlashSaleInput struct {
 type FlashSalePayload struct {
 	// Null when the mutation was refused.
 	FlashSale *FlashSale `json:"flashSale,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // Changes to a flash sale.
 type FlashSaleUpdateInput struct {
-	// For one unit; at most the product's own price.
+	// The price of one unit; at most the product's own price.
 	Price *int64 `json:"price,omitempty"`
-	// At least as many as orders have.
+	// The units in all: at least as many as have been ordered.
 	Quantity *int `json:"quantity,omitempty"`
 	// The most that one customer may have.
 	PerCustomer *int `json:"perCustomer,omitempty"`
@@ -1015,21 +1022,22 @@ type FlashSaleUpdateInput struct {
 
 // One field of a form.
 type FormField struct {
-	// Such as key.
+	// The field's name, such as key.
 	Name string `json:"name"`
-	// Opaque.
+	// The field's value, to be sent unchanged.
 	Value string `json:"value"`
 }
 
-// What granting an open after-sale would do.
+// What approving an open after-sale would do.
 type GrantPreview struct {
-	// The amount to grant. It is less than was asked for if some has gone back since, such as for short weight. 0 for a complaint.
+	// The amount to approve. It is less than was asked for if some has gone back since, such as for short weight. 0 for a
+	// complaint.
 	Amount int64 `json:"amount"`
 	// The part of `amount` that was refunded outside Larder, and is not sent again.
 	RefundedOutside int64 `json:"refundedOutside"`
 	// Whether it leaves nothing to hand over, so that the order is cancelled.
 	EndsOrder bool `json:"endsOrder"`
-	// How far the order has come, which says where its goods are.
+	// The order's status, which says where its goods are.
 	OrderStatus OrderStatus `json:"orderStatus"`
 }
 
@@ -1037,7 +1045,7 @@ type GrantPreview struct {
 type HourSales struct {
 	// The hour's start.
 	StartsAt time.Time `json:"startsAt"`
-	// How many.
+	// The number of orders.
 	Orders int `json:"orders"`
 	// The sum of their totals.
 	Total int64 `json:"total"`
@@ -1047,7 +1055,7 @@ type HourSales struct {
 type LineBatch struct {
 	// The code on the pack.
 	BatchNo string `json:"batchNo"`
-	// Units.
+	// The number of units.
 	Quantity int `json:"quantity"`
 	// True once the shop has recalled the batch: it should not be eaten.
 	Recalled bool `json:"recalled"`
@@ -1059,7 +1067,7 @@ type LineBatch struct {
 type LineUnitsInput struct {
 	// Which line.
 	LineID uuid.UUID `json:"lineId"`
-	// How many.
+	// The number of units.
 	Quantity int `json:"quantity"`
 }
 
@@ -1089,21 +1097,21 @@ type LocationInput struct {
 
 // A rank that customers reach by spending.
 type MemberLevel struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
-	// As customers see it.
+	// The name that customers see.
 	Name string `json:"name"`
 	// The `Customer.spent` at which it starts.
 	MinSpend int64 `json:"minSpend"`
 	// Points for every 100 yuan. Customers without a level get 100.
 	PointsPercent int `json:"pointsPercent"`
-	// Rises with each edit.
+	// A number that rises with each edit.
 	Version int `json:"version"`
 }
 
 // The terms of a level.
 type MemberLevelInput struct {
-	// As customers see it. Unique.
+	// The name that customers see. It must be unique.
 	Name string `json:"name"`
 	// The `Customer.spent` at which it starts. Unique.
 	MinSpend int64 `json:"minSpend"`
@@ -1115,7 +1123,7 @@ type MemberLevelInput struct {
 type MemberLevelPayload struct {
 	// Null when the mutation was refused.
 	Level *MemberLevel `json:"level,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
@@ -1123,9 +1131,9 @@ type MemberLevelPayload struct {
 type MemberPrice struct {
 	// The lowest level that gets it.
 	Level *MemberLevel `json:"level"`
-	// For one unit.
+	// The price of one unit.
 	Price int64 `json:"price"`
-	// Rises with each edit.
+	// A number that rises with each edit.
 	Version int `json:"version"`
 }
 
@@ -1133,7 +1141,7 @@ type MemberPrice struct {
 type MessageTemplate struct {
 	// What its messages are about.
 	Kind NoticeKind `json:"kind"`
-	// For tmplIds.
+	// The id to pass in tmplIds.
 	TemplateID string `json:"templateId"`
 }
 
@@ -1143,7 +1151,7 @@ type Notice struct {
 	Kind NoticeKind `json:"kind"`
 	// The refund's number, or the batch's. Null for a dispatch.
 	Subject *string `json:"subject,omitempty"`
-	// What has become of it.
+	// Its current status.
 	Status NoticeStatus `json:"status"`
 	// Why the last attempt failed; null if it did not.
 	LastError *string `json:"lastError,omitempty"`
@@ -1151,7 +1159,7 @@ type Notice struct {
 	CreatedAt time.Time `json:"createdAt"`
 }
 
-// Money that waits for word from WeChat, or for staff.
+// Money that waits for a status from WeChat, or for staff.
 type OpenItems struct {
 	// Payments from a restored backup about which WeChat has not been asked yet.
 	RestoredPayments int `json:"restoredPayments"`
@@ -1165,15 +1173,16 @@ type OpenItems struct {
 
 // A purchase. Its amounts never change once it is placed.
 type Order struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// 24 digits, for people to quote.
 	OrderNo string `json:"orderNo"`
-	// How far it has come.
+	// Its current status.
 	Status OrderStatus `json:"status"`
 	// Delivery or pickup.
 	Fulfilment Fulfilment `json:"fulfilment"`
-	// As it was when the order was placed, or as staff have edited it. Null for a pickup without one, and once the account is closed.
+	// As it was when the order was placed, or as staff have edited it. Null for a pickup without one, and once the account
+	// is closed.
 	Address *AddressSnapshot `json:"address,omitempty"`
 	// When it is to arrive. Null for as soon as possible.
 	Window *TimeWindow `json:"window,omitempty"`
@@ -1181,7 +1190,7 @@ type Order struct {
 	Subtotal int64 `json:"subtotal"`
 	// What the coupon took off the goods.
 	Discount int64 `json:"discount"`
-	// After a free-delivery coupon.
+	// The delivery fee, after any free-delivery coupon.
 	DeliveryFee int64 `json:"deliveryFee"`
 	// subtotal - discount + deliveryFee.
 	Total int64 `json:"total"`
@@ -1189,9 +1198,9 @@ type Order struct {
 	Remark *string `json:"remark,omitempty"`
 	// For staff only. Null if there is none.
 	StaffNote *string `json:"staffNote,omitempty"`
-	// Rises with each edit, each swap of batches and each change of status.
+	// A number that rises with each edit, each swap of batches and each change of status.
 	Version int `json:"version"`
-	// Null unless it was cancelled with one.
+	// Why it was cancelled. Null unless it was cancelled with a reason.
 	CancelReason *string `json:"cancelReason,omitempty"`
 	// Whether it was cancelled on its way, and its goods have yet to come back to be restocked.
 	AwaitingReturn bool `json:"awaitingReturn"`
@@ -1201,8 +1210,6 @@ type Order struct {
 	CreatedAt time.Time `json:"createdAt"`
 	// WeChat's time of payment. Null if it was not paid before it was cancelled, or is not yet.
 	PaidAt *time.Time `json:"paidAt,omitempty"`
-	// WeChat's deadline for it to leave the shop or be collected: 48 hours after payment. Null unless WeChat is waiting for that.
-	ShipBy *time.Time `json:"shipBy,omitempty"`
 	// When it stops taking after-sales, unless its goods are recalled. Null until it is delivered.
 	AfterSaleBy *time.Time `json:"afterSaleBy,omitempty"`
 	CouponID    *uuid.UUID `json:"-"`
@@ -1217,11 +1224,12 @@ type OrderBatchSwapInput struct {
 	LineID uuid.UUID `json:"lineId"`
 	// The batch whose units are replaced.
 	FromBatchNo string `json:"fromBatchNo"`
-	// Left out: the batches that expire soonest.
+	// If left out: the batches that expire soonest.
 	ToBatchNo *string `json:"toBatchNo,omitempty"`
-	// Left out: all that the line has of the batch.
+	// If left out: all that the line has of the batch.
 	Quantity *int `json:"quantity,omitempty"`
-	// Puts the units that come out of a packed order back on the shelf. Otherwise they are written off. Those of an unpacked order always go back.
+	// Puts the units that come out of a packed order back on the shelf. Otherwise they are written off. Those of an unpacked
+	// order always go back.
 	Restock bool `json:"restock"`
 }
 
@@ -1253,10 +1261,11 @@ type OrderEvent struct {
 
 // Keeps the orders that meet every condition given. A blank text counts as left out.
 type OrderFilter struct {
-	// The number of the order, its payment or one of its refunds, or WeChat's transaction number; or the last six digits of the order's.
+	// The number of the order, its payment or one of its refunds, or WeChat's transaction number; or the last six digits of
+	// the order's.
 	Number *string `json:"number,omitempty"`
-	// A whole number or its last four digits: the order's, or the one that its customer has bound.
-	// For staff without CUSTOMERS, only the last four digits of the order's number are compared.
+	// A whole number or its last four digits: the order's, or the one that its customer has bound. For staff without
+	// CUSTOMERS, only the last four digits of the order's number are compared.
 	Phone *string `json:"phone,omitempty"`
 	// A product on one of its lines.
 	ProductID *uuid.UUID `json:"productId,omitempty"`
@@ -1274,7 +1283,8 @@ type OrderFilter struct {
 	PaidTo *time.Time `json:"paidTo,omitempty"`
 	// Its slot has ended, and the shop has yet to pack or deliver it.
 	Late bool `json:"late"`
-	// Its `shipBy` is past, or under 24 hours away, and its money is frozen at WeChat. One whose slot is still to end, before `shipBy`, is left out.
+	// Its `shipBy` is past, or under 24 hours away, and its money is frozen at WeChat. One whose slot is still to end,
+	// before `shipBy`, is left out.
 	ShippingDue bool `json:"shippingDue"`
 	// It is `awaitingReturn`.
 	AwaitingReturn bool `json:"awaitingReturn"`
@@ -1282,17 +1292,17 @@ type OrderFilter struct {
 
 // Some units of one product in an order.
 type OrderLine struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// As it was when the order was placed.
 	Name string `json:"name"`
-	// For one unit, as it was when the order was placed.
+	// The price of one unit, as it was when the order was placed.
 	Price int64 `json:"price"`
 	// As it was when the order was placed.
 	Unit string `json:"unit"`
 	// The grams that one unit promised; null for goods that are not weighed.
 	UnitGrams *int `json:"unitGrams,omitempty"`
-	// How it is to be prepared. Null for as it comes.
+	// How it is to be prepared. Null if no cut option was chosen.
 	Cut *string `json:"cut,omitempty"`
 	// The flash sale that it was bought from; null for none.
 	FlashSaleID *uuid.UUID `json:"flashSaleId,omitempty"`
@@ -1312,15 +1322,16 @@ type OrderLine struct {
 	ProductID        uuid.UUID `json:"-"`
 }
 
-// A product may appear on several lines.
+// One line of an order. A product may appear on several lines.
 type OrderLineInput struct {
 	// What to buy.
 	ProductID uuid.UUID `json:"productId"`
-	// One of the product's `cutOptions`. Left out: as it comes.
+	// One of the product's `cutOptions`. Leave it out for none.
 	Cut *string `json:"cut,omitempty"`
 	// Units, from 1 to 9,999.
 	Quantity int `json:"quantity"`
-	// Buys them from this flash sale of the product, unless the customer's usual price is lower. Left out: at the usual price, even during a sale.
+	// Buys them from this flash sale of the product, unless the customer's usual price is lower. If left out: at the usual
+	// price, even during a sale.
 	FlashSaleID *uuid.UUID `json:"flashSaleId,omitempty"`
 }
 
@@ -1328,15 +1339,16 @@ type OrderLineInput struct {
 type OrderPayload struct {
 	// Null when the mutation was refused, and for staff who may not read orders.
 	Order *Order `json:"order,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // An order that the customer has confirmed.
 type OrderPlaceInput struct {
-	// What `checkout` was asked.
+	// The input that was given to `checkout`.
 	Checkout *CheckoutInput `json:"checkout"`
-	// From `checkout`, or any string unique to this customer. The same key and input give the same order back; other input gives KEY_REUSED. A refusal does not use up the key.
+	// From `checkout`, or any string unique to this customer. The same key and input give the same order back; other input
+	// gives KEY_REUSED. A refusal does not use up the key.
 	IdempotencyKey string `json:"idempotencyKey"`
 	// The total that the customer saw. Any other total gives PRICE_CHANGED.
 	ExpectedTotal *int64 `json:"expectedTotal,omitempty"`
@@ -1352,28 +1364,31 @@ type OrderRefundInput struct {
 	OrderNo string `json:"orderNo"`
 	// At most `Order.refundable`, which leaves out what open after-sales ask for.
 	Amount int64 `json:"amount"`
-	// The customer sees it.
+	// The reason, which the customer sees.
 	Reason string `json:"reason"`
 	// Any string unique to the caller, of at most 128 characters. For 24 hours, the same key and input take effect once.
 	IdempotencyKey string `json:"idempotencyKey"`
 }
 
-// Limits on what one customer holds unpaid, in all their orders together, and on orders that lapse: that are never paid.
-// An order that its customer cancels counts as the part of a lapse that had passed of its time to pay.
+// Limits on what one customer may reserve in all their unpaid orders together, and on lapses. A lapse is an order that is
+// never paid. An order that its customer cancels counts as part of a lapse, in proportion to how much of its time to pay
+// had passed.
 type OrderRules struct {
-	// Orders. 5 to begin with.
+	// The most unpaid orders that a customer may have. The default is 5.
 	UnpaidOrders int `json:"unpaidOrders"`
-	// Units of all products. 200 to begin with.
+	// The most unpaid units of all products together. The default is 200.
 	UnpaidUnits int `json:"unpaidUnits"`
-	// Units of one product. 20 to begin with.
+	// The most unpaid units of one product. The default is 20.
 	UnpaidProductUnits int `json:"unpaidProductUnits"`
-	// This share of a product's stock may be held, where it is more than `unpaidProductUnits`. 25 to begin with.
+	// The percentage of a product's stock that may be reserved, where that is more than `unpaidProductUnits`. The default is
+	// 25.
 	UnpaidProductPercent int `json:"unpaidProductPercent"`
-	// So many lapses within a day pause a customer's ordering. 3 to begin with.
+	// How many lapses within a day pause a customer's ordering. The default is 3.
 	LapsesBeforePause int `json:"lapsesBeforePause"`
-	// The length of that pause. Each further lapse within the day brings one that is longer by as much. 60 to begin with; 0 for no pauses.
+	// The length of that pause. Each further lapse within the day brings one that is longer by as much. The default is 60; 0
+	// turns pauses off.
 	PauseMinutes int `json:"pauseMinutes"`
-	// Rises with each edit.
+	// A number that rises with each edit.
 	Version int `json:"version"`
 }
 
@@ -1397,23 +1412,23 @@ type OrderRulesInput struct {
 type OrderRulesPayload struct {
 	// Null when the mutation was refused.
 	Rules *OrderRules `json:"rules,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // Changes to an order. All but the staff note must come before it is delivered.
 type OrderUpdateInput struct {
-	// Whom to ask for.
+	// The name of the contact person.
 	Contact *string `json:"contact,omitempty"`
-	// Their number.
+	// The contact's phone number.
 	Phone *string `json:"phone,omitempty"`
-	// Where to, within the shop's zones.
+	// The new address, which must be within the shop's zones.
 	Place *PlaceInput `json:"place,omitempty"`
-	// Another slot with room, which the order's batches outlast.
+	// Another slot with room. The order's batches must be good until it ends.
 	SlotID *uuid.UUID `json:"slotId,omitempty"`
-	// Until it is packed. An empty one clears it.
+	// The remark for the packer, which can change until the order is packed. An empty one clears it.
 	Remark *string `json:"remark,omitempty"`
-	// An empty one clears it.
+	// The note for staff. An empty one clears it.
 	StaffNote *string `json:"staffNote,omitempty"`
 }
 
@@ -1427,7 +1442,7 @@ type PageInfo struct {
 
 // An event of the outbox that the worker has given up on.
 type ParkedEvent struct {
-	// For parkedEventRetry.
+	// The number to pass to `parkedEventRetry`.
 	Number string `json:"number"`
 	// Its kind, such as order.paid.
 	Type string `json:"type"`
@@ -1435,7 +1450,7 @@ type ParkedEvent struct {
 	Aggregate string `json:"aggregate"`
 	// Why the last attempt failed.
 	LastError string `json:"lastError"`
-	// When it arose.
+	// When the event was created.
 	CreatedAt time.Time `json:"createdAt"`
 }
 
@@ -1443,13 +1458,13 @@ type ParkedEvent struct {
 type Payment struct {
 	// The shop's number for it: 商户订单号 on WeChat's bill.
 	PaymentNo string `json:"paymentNo"`
-	// What became of it.
+	// Its current status.
 	Status PaymentStatus `json:"status"`
 	// The order's total.
 	Amount int64 `json:"amount"`
 	// WeChat's number for it. Null until it is paid, and for a total of 0.
 	TransactionID *string `json:"transactionId,omitempty"`
-	// WeChat's time. Null until it is paid.
+	// When it was paid, according to WeChat. Null until it is paid.
 	PaidAt *time.Time `json:"paidAt,omitempty"`
 	// Why the last check at WeChat failed; null if it did not.
 	LastError *string `json:"lastError,omitempty"`
@@ -1461,17 +1476,17 @@ type Payment struct {
 
 // One call to the shop's callback.
 type PaymentNotification struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
-	// Whether it bore WeChat Pay's signature.
+	// Whether it carried WeChat Pay's signature.
 	Verified bool `json:"verified"`
 	// Whether the shop accepted it.
 	Processed bool `json:"processed"`
-	// The payment or refund number that it speaks of; null if it could not be read.
+	// The payment or refund number that it is about; null if it could not be read.
 	Reference *string `json:"reference,omitempty"`
 	// Why it was refused; null if it was not.
 	Error *string `json:"error,omitempty"`
-	// As it came; bytes that are not UTF-8 are replaced.
+	// The request's body as it arrived; bytes that are not UTF-8 are replaced.
 	Body string `json:"body"`
 	// When it first came.
 	ReceivedAt time.Time `json:"receivedAt"`
@@ -1481,7 +1496,7 @@ type PaymentNotification struct {
 type PaymentPayload struct {
 	// Null when the mutation was refused.
 	Request *PaymentRequest `json:"request,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
@@ -1489,7 +1504,7 @@ type PaymentPayload struct {
 type PaymentRequest struct {
 	// Unix seconds.
 	TimeStamp string `json:"timeStamp"`
-	// Random.
+	// A random string.
 	NonceStr string `json:"nonceStr"`
 	// prepay_id= and the id.
 	Package string `json:"package"`
@@ -1517,7 +1532,7 @@ type PlaceInput struct {
 type PointsAccount struct {
 	// Free to spend.
 	Available int `json:"available"`
-	// Held by pending redemptions.
+	// Frozen for pending redemptions.
 	Frozen int `json:"frozen"`
 	// Spent on rewards, less what was given back.
 	Consumed   int       `json:"consumed"`
@@ -1526,7 +1541,7 @@ type PointsAccount struct {
 
 // A change to a customer's available points.
 type PointsAdjustInput struct {
-	// For whom.
+	// The customer's id.
 	CustomerID uuid.UUID `json:"customerId"`
 	// At most 10,000,000 either way, and not 0.
 	Delta int `json:"delta"`
@@ -1538,7 +1553,7 @@ type PointsAdjustInput struct {
 
 // One change to a customer's points.
 type PointsEntry struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID string `json:"id"`
 	// Why it happened.
 	Cause PointsCause `json:"cause"`
@@ -1561,11 +1576,11 @@ type PointsEntry struct {
 
 // Something that the shop sells.
 type Product struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// The shop's own code for it. It never changes.
 	Code string `json:"code"`
-	// As customers see it.
+	// The name that customers see.
 	Name string `json:"name"`
 	// The cut, such as 五花. Null if none was given.
 	Part *string `json:"part,omitempty"`
@@ -1573,7 +1588,7 @@ type Product struct {
 	Description *string `json:"description,omitempty"`
 	// Free-form facts, such as 储存: 冷藏, in the order of their names.
 	Attributes []*Attribute `json:"attributes"`
-	// For one unit.
+	// The price of one unit.
 	Price int64 `json:"price"`
 	// What one unit is, such as 500g or 只.
 	Unit string `json:"unit"`
@@ -1587,7 +1602,7 @@ type Product struct {
 	Status ProductStatus `json:"status"`
 	// Units paid for and not cancelled. For display: it may be five minutes old.
 	Sales int `json:"sales"`
-	// Rises with each edit, of its pictures too.
+	// A number that rises with each edit, of its pictures too.
 	Version    int        `json:"version"`
 	CategoryID *uuid.UUID `json:"-"`
 }
@@ -1606,7 +1621,7 @@ type ProductCreateInput struct {
 	Description *string `json:"description,omitempty"`
 	// At most 30.
 	Attributes []*AttributeInput `json:"attributes,omitempty"`
-	// For one unit.
+	// The price of one unit.
 	Price int64 `json:"price"`
 	// What one unit is.
 	Unit string `json:"unit"`
@@ -1614,7 +1629,7 @@ type ProductCreateInput struct {
 	UnitGrams *int `json:"unitGrams,omitempty"`
 	// At most 20, of at most 20 characters.
 	CutOptions []string `json:"cutOptions,omitempty"`
-	// The units that one customer may order in a day. Left out: no limit.
+	// The units that one customer may order in a day. If left out: no limit.
 	PurchaseLimit *int `json:"purchaseLimit,omitempty"`
 	// Whether it can be ordered.
 	Status ProductStatus `json:"status"`
@@ -1640,13 +1655,13 @@ type ProductFilter struct {
 type ProductPayload struct {
 	// Null when the mutation was refused.
 	Product *Product `json:"product,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // What one product has sold.
 type ProductSales struct {
-	// How many.
+	// The number of units sold.
 	Units int `json:"units"`
 	// Those units at the prices of their orders, before coupons.
 	Goods     int64     `json:"goods"`
@@ -1665,7 +1680,7 @@ type ProductUpdateInput struct {
 	Description graphql.Omittable[*string] `json:"description,omitempty"`
 	// Replaces them all.
 	Attributes []*AttributeInput `json:"attributes,omitempty"`
-	// For one unit.
+	// The price of one unit.
 	Price *int64 `json:"price,omitempty"`
 	// What one unit is.
 	Unit *string `json:"unit,omitempty"`
@@ -1695,7 +1710,7 @@ type Rating struct {
 type RecallBuyer struct {
 	// Its `notices` say what became of any WeChat message.
 	Order *Order `json:"order"`
-	// The batch in the order, which may be a cut of the one that was asked about.
+	// The batch in the order, which may have been cut from the one that was asked about.
 	BatchNo string `json:"batchNo"`
 	// What that batch is.
 	ProductName string `json:"productName"`
@@ -1711,15 +1726,15 @@ type RecallBuyer struct {
 
 // Points exchanged for some units of a reward.
 type Redemption struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
-	// How far it has come.
+	// Its current status.
 	Status RedemptionStatus `json:"status"`
 	// Where its points are.
 	PointsStatus RedemptionPointsStatus `json:"pointsStatus"`
 	// Where its goods or coupons are.
 	StockStatus RedemptionStockStatus `json:"stockStatus"`
-	// Units.
+	// The number of units.
 	Quantity int `json:"quantity"`
 	// For all of its units.
 	Points int `json:"points"`
@@ -1738,13 +1753,13 @@ type Redemption struct {
 type RedemptionPayload struct {
 	// Null when the mutation was refused.
 	Redemption *Redemption `json:"redemption,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
-// A fault that the worker found and put right.
+// An inconsistency that the worker found and repaired.
 type RedemptionRepair struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// What was wrong.
 	Kind RepairKind `json:"kind"`
@@ -1755,28 +1770,29 @@ type RedemptionRepair struct {
 
 // Money on its way back to a customer.
 type Refund struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// The shop's number for it: 商户退款单号 on WeChat's bill.
 	RefundNo string `json:"refundNo"`
-	// How much.
+	// The amount refunded.
 	Amount int64 `json:"amount"`
-	// Why, for programs.
+	// Why it was made, as a code for programs.
 	Cause RefundCause `json:"cause"`
-	// Why, in words.
+	// Why it was made, in words.
 	Reason string `json:"reason"`
-	// How far it has come.
+	// Its current status.
 	Status RefundStatus `json:"status"`
-	// What holds it up; null if nothing does.
+	// Why it has not succeeded yet; null if nothing is in the way.
 	LastError *string `json:"lastError,omitempty"`
 	// The kind of `lastError`. Null if nothing holds it up.
 	Obstacle *Obstacle `json:"obstacle,omitempty"`
-	// It is sent once this day's bill has been matched, after 10:00 the next day, or when staff call `refundRetry`. Its order has an earlier refund,
-	// so only the bill can show whether the same money has gone back through the merchant console. Null if it does not wait.
+	// It is sent once this day's bill has been matched, after 10:00 the next day, or when staff call `refundRetry`. Its
+	// order has an earlier refund, so only the bill can show whether the same money has gone back through the merchant
+	// console. Null if it does not wait.
 	AwaitedBill *time.Time `json:"awaitedBill,omitempty"`
 	// Whether `refundSettleOffline` takes it.
 	CanSettleOffline *bool `json:"canSettleOffline,omitempty"`
-	// When it was promised.
+	// When the shop recorded that it owes the refund.
 	CreatedAt time.Time `json:"createdAt"`
 	// When the money arrived; null until it has.
 	RefundedAt  *time.Time `json:"refundedAt,omitempty"`
@@ -1788,21 +1804,21 @@ type Refund struct {
 type RefundPayload struct {
 	// Null when the mutation was refused.
 	Refund *Refund `json:"refund,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // What a customer says of goods that they received.
 type Review struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// From 1 to 5.
 	Rating int `json:"rating"`
 	// Plain text. Null if the customer only gave a rating or photos.
 	Text *string `json:"text,omitempty"`
-	// The shop's answer, as plain text. Null while there is none.
+	// The shop's reply, as plain text. Null while there is none.
 	Reply *string `json:"reply,omitempty"`
-	// When the shop last wrote its answer. Null while there is none.
+	// When the shop last wrote its reply. Null while there is none.
 	RepliedAt *time.Time `json:"repliedAt,omitempty"`
 	// Who can see it.
 	Status ReviewStatus `json:"status"`
@@ -1812,7 +1828,7 @@ type Review struct {
 	Concern *ReviewConcern `json:"concern,omitempty"`
 	// When it was written.
 	CreatedAt time.Time `json:"createdAt"`
-	// Rises with each change of `reply`.
+	// A number that rises with each change of `reply`.
 	Version    int       `json:"version"`
 	CustomerID uuid.UUID `json:"-"`
 	LineID     uuid.UUID `json:"-"`
@@ -1838,15 +1854,15 @@ type ReviewInput struct {
 type ReviewPayload struct {
 	// Null when the mutation was refused.
 	Review *Review `json:"review,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
-// Goods or a coupon, to be had for points.
+// Goods or a coupon, that can be redeemed for points.
 type Reward struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
-	// For one unit.
+	// The points for one unit.
 	Points int `json:"points"`
 	// How many units may be redeemed in all.
 	Quantity int `json:"quantity"`
@@ -1862,7 +1878,7 @@ type Reward struct {
 	EndsAt *time.Time `json:"endsAt,omitempty"`
 	// True while staff have stopped it.
 	Stopped bool `json:"stopped"`
-	// Rises with each edit, and not with its redemptions.
+	// A number that rises with each edit, and not with its redemptions.
 	Version    int        `json:"version"`
 	ProductID  *uuid.UUID `json:"-"`
 	TemplateID *uuid.UUID `json:"-"`
@@ -1874,17 +1890,17 @@ type RewardInput struct {
 	ProductID *uuid.UUID `json:"productId,omitempty"`
 	// For a coupon. The reward's limit per customer takes the place of the template's.
 	CouponTemplateID *uuid.UUID `json:"couponTemplateId,omitempty"`
-	// For one unit; at most 10,000,000.
+	// The points for one unit; at most 10,000,000.
 	Points int `json:"points"`
 	// How many units may be redeemed in all.
 	Quantity int `json:"quantity"`
-	// How many units one customer may have. Left out: any number.
+	// How many units one customer may have. If left out: any number.
 	PerCustomer *int `json:"perCustomer,omitempty"`
 	// Whether staff must confirm each redemption.
 	NeedsApproval bool `json:"needsApproval"`
-	// Left out: at once.
+	// If left out: at once.
 	StartsAt *time.Time `json:"startsAt,omitempty"`
-	// Left out: never.
+	// If left out: never.
 	EndsAt *time.Time `json:"endsAt,omitempty"`
 }
 
@@ -1892,7 +1908,7 @@ type RewardInput struct {
 type RewardPayload struct {
 	// Null when the mutation was refused.
 	Reward *Reward `json:"reward,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
@@ -1902,11 +1918,11 @@ type RewardRedeemInput struct {
 	RewardID uuid.UUID `json:"rewardId"`
 	// Units, from 1 to 100.
 	Quantity int `json:"quantity"`
-	// Where goods are delivered, free of charge. Left out: they are picked up.
+	// Where goods are delivered, free of charge. If left out: they are picked up.
 	AddressID *uuid.UUID `json:"addressId,omitempty"`
 	// For goods, as in `CheckoutInput`.
 	SlotID *uuid.UUID `json:"slotId,omitempty"`
-	// The points that the customer saw for all the units. Any other price is refused with `PRICE_CHANGED`. Left out: any.
+	// The points that the customer saw for all the units. Any other price is refused with `PRICE_CHANGED`. If left out: any.
 	ExpectedPoints *int `json:"expectedPoints,omitempty"`
 	// Any string unique to the caller, of at most 128 characters. For 24 hours, the same key and input take effect once.
 	IdempotencyKey string `json:"idempotencyKey"`
@@ -1914,7 +1930,7 @@ type RewardRedeemInput struct {
 
 // Changes to a reward.
 type RewardUpdateInput struct {
-	// For one unit.
+	// The points for one unit.
 	Points *int `json:"points,omitempty"`
 	// At least as many as have been redeemed.
 	Quantity *int `json:"quantity,omitempty"`
@@ -1932,9 +1948,9 @@ type RewardUpdateInput struct {
 
 // Someone who delivers orders.
 type Rider struct {
-	// That of their account.
+	// The id of the rider's account.
 	ID uuid.UUID `json:"id"`
-	// For people.
+	// The name to display.
 	Name string `json:"name"`
 	// How many unfinished tasks they have.
 	Tasks int `json:"tasks"`
@@ -1954,7 +1970,7 @@ type SearchFilter struct {
 	InStock bool `json:"inStock"`
 }
 
-// Something that customers looked for in vain.
+// A search that found nothing.
 type SearchMiss struct {
 	// In lower case, without punctuation.
 	Query string `json:"query"`
@@ -1964,11 +1980,11 @@ type SearchMiss struct {
 	LastAt time.Time `json:"lastAt"`
 }
 
-// How search is doing.
+// The state of search on this server.
 type SearchStatus struct {
 	// Whether searches use the embedding model.
 	Meaning MeaningState `json:"meaning"`
-	// Why not, in English. Null when they do.
+	// Why searches do not use the model, in English. Null when they do.
 	Reason *string `json:"reason,omitempty"`
 	// The model's name or folder. Null when it is off.
 	Model *string `json:"model,omitempty"`
@@ -1986,7 +2002,7 @@ type Session struct {
 	AccessToken string `json:"accessToken"`
 	// For sessionRefresh. It lasts 30 days.
 	RefreshToken string `json:"refreshToken"`
-	// When the access token runs out: 15 minutes after it was made.
+	// When the access token expires: 15 minutes after it was made.
 	ExpiresAt time.Time `json:"expiresAt"`
 }
 
@@ -1994,7 +2010,7 @@ type Session struct {
 type SessionPayload struct {
 	// Null when the mutation was refused.
 	Session *Session `json:"session,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
@@ -2016,7 +2032,7 @@ type SheetChange struct {
 type SheetExportPayload struct {
 	// Null when the mutation was refused.
 	Link *SheetLink `json:"link,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
@@ -2032,11 +2048,12 @@ type SheetFieldChange struct {
 
 // A sheet to import.
 type SheetImportInput struct {
-	// The bytes of a CSV or XLSX file, in base64. In a variable named `file`, or in one that holds this input, it may bring the request to 16 MiB.
+	// The bytes of a CSV or XLSX file, in base64. In a variable named `file`, or in one that holds this input, it may bring
+	// the request to 16 MiB.
 	File string `json:"file"`
 	// Reports what would change, and changes nothing.
 	DryRun bool `json:"dryRun"`
-	// From a dry run. If the import would now do anything else, the answer is STALE_VERSION.
+	// From a dry run. If the import would now do anything else, it is refused with STALE_VERSION.
 	PreviewToken *string `json:"previewToken,omitempty"`
 }
 
@@ -2044,13 +2061,15 @@ type SheetImportInput struct {
 type SheetImportPayload struct {
 	// Null when the mutation was refused.
 	Report *SheetReport `json:"report,omitempty"`
-	// Empty when the sheet is sound. Each of the first 100 faults has a field such as input, file, 5, price: its row and column.
+	// Empty when the sheet is valid. Each of the first 100 errors has a field such as input, file, 5, price: its row and
+	// column.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
-// An address from which a browser downloads an export. The file is made then, with headings in the language of the request that asked for the link.
+// An address from which a browser downloads an export. The file is made then, with headings in the language of the request
+// that asked for the link.
 type SheetLink struct {
-	// Needs no header. It works only while the session that asked for it lives and has the permission.
+	// Needs no header. It works only while the session that asked for it is active and has the permission.
 	URL string `json:"url"`
 	// Such as orders-2026-01-05.xlsx.
 	FileName string `json:"fileName"`
@@ -2074,17 +2093,18 @@ type SheetReport struct {
 	NewNames []string `json:"newNames"`
 	// Headings that name no known column. What stands below them was not read.
 	IgnoredColumns []string `json:"ignoredColumns"`
-	// Stands for every change, those that are not listed too. Send it with the import, so that it does only this.
+	// Identifies the whole set of changes, including those that are not listed. Send it with the import, so that the import
+	// makes only these changes.
 	PreviewToken string `json:"previewToken"`
 }
 
 // The shipping information that WeChat needs before it releases an order's money.
 type ShippingReport struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
-	// How far it has come.
+	// Its current status.
 	Status ShippingStatus `json:"status"`
-	// How often it has been taken to WeChat.
+	// How often it has been sent to WeChat.
 	Attempts int `json:"attempts"`
 	// Why the last attempt failed; null if it did not.
 	LastError *string `json:"lastError,omitempty"`
@@ -2101,19 +2121,19 @@ type ShippingReport struct {
 type ShippingReportPayload struct {
 	// Null when the mutation was refused.
 	Report *ShippingReport `json:"report,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // A member of staff, or a rider.
 type StaffAccount struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// In lower case; signing in ignores case.
 	Username string `json:"username"`
 	// What colleagues call them.
 	Name string `json:"name"`
-	// Rises with each `staffUpdate`.
+	// A number that rises with each `staffUpdate`.
 	Version int        `json:"version"`
 	RoleID  *uuid.UUID `json:"-"`
 }
@@ -2122,7 +2142,7 @@ type StaffAccount struct {
 type StaffAccountPayload struct {
 	// Null when the mutation was refused.
 	Account *StaffAccount `json:"account,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
@@ -2140,21 +2160,21 @@ type StaffCreateInput struct {
 
 // A named set of permissions.
 type StaffRole struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
-	// Unique.
+	// Its name, which is unique.
 	Name string `json:"name"`
 	// What those who have the role may do.
 	Permissions []Permission `json:"permissions"`
 	// True of the owner's role, which has every permission and cannot be changed.
 	BuiltIn bool `json:"builtIn"`
-	// Rises with each edit.
+	// A number that rises with each edit.
 	Version int `json:"version"`
 }
 
-// All of a role.
+// A role's name and permissions.
 type StaffRoleInput struct {
-	// Unique.
+	// Its name, which is unique.
 	Name string `json:"name"`
 	// What those who have the role may do.
 	Permissions []Permission `json:"permissions"`
@@ -2164,13 +2184,13 @@ type StaffRoleInput struct {
 type StaffRolePayload struct {
 	// Null when the mutation was refused.
 	Role *StaffRole `json:"role,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // One line of a batch's ledger.
 type StockMovement struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID string `json:"id"`
 	// What happened.
 	Type MovementType `json:"type"`
@@ -2180,7 +2200,7 @@ type StockMovement struct {
 	TotalAfter int `json:"totalAfter"`
 	// The batch's reserved units after it.
 	ReservedAfter int `json:"reservedAfter"`
-	// Null but for an adjustment that no order caused.
+	// Why the total was adjusted. Null except for an adjustment that no order caused.
 	Cause *AdjustmentCause `json:"cause,omitempty"`
 	// The reason that was given; null if none was.
 	Note *string `json:"note,omitempty"`
@@ -2192,17 +2212,17 @@ type StockMovement struct {
 
 // The shop's rules for stock.
 type StockRules struct {
-	// Keeps a batch off sale until its trace record has the numbers of both certificates. Off to begin with.
+	// Keeps a batch off sale until its trace record has the numbers of both certificates. It is off by default.
 	RequireCertificates bool `json:"requireCertificates"`
-	// Rises with each edit.
+	// A number that rises with each edit.
 	Version int `json:"version"`
 }
 
-// One count of one batch.
+// A count of one batch's units on the shelf.
 type Stocktake struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
-	// What became of it.
+	// Its current status.
 	Status StocktakeStatus `json:"status"`
 	// The units that were found.
 	Counted int `json:"counted"`
@@ -2212,11 +2232,11 @@ type Stocktake struct {
 	Difference int `json:"difference"`
 	// The units that were packed in the hour before. A gain is false if they were counted too.
 	JustPacked int `json:"justPacked"`
-	// Null unless it was posted with one.
+	// The cause of the difference. Null unless it was posted with one.
 	Cause *AdjustmentCause `json:"cause,omitempty"`
-	// Null unless it was posted with one.
+	// A note from staff. Null unless it was posted with one.
 	Note *string `json:"note,omitempty"`
-	// When they did.
+	// When it was counted.
 	CountedAt time.Time `json:"countedAt"`
 	// Null until it is posted.
 	PostedAt    *time.Time `json:"postedAt,omitempty"`
@@ -2228,32 +2248,32 @@ type Stocktake struct {
 type StocktakePayload struct {
 	// Null when the mutation was refused.
 	Stocktake *Stocktake `json:"stocktake,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
-// Whom goods come from. A supplier is never removed.
+// A business that the shop buys goods from. A supplier is never removed.
 type Supplier struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
-	// Unique.
+	// Its name, which is unique.
 	Name string `json:"name"`
 	// Null if it was not recorded.
 	Address *string `json:"address,omitempty"`
 	// Whom to ask for. Null if it was not recorded.
 	Contact *string `json:"contact,omitempty"`
-	// Rises with each edit.
+	// A number that rises with each edit.
 	Version     int    `json:"version"`
 	PhoneSealed []byte `json:"-"`
 }
 
-// All of a supplier.
+// A supplier's name and details.
 type SupplierInput struct {
 	// Unique; at most 100 characters.
 	Name string `json:"name"`
 	// Where they are.
 	Address *string `json:"address,omitempty"`
-	// Whom to ask for.
+	// The name of the contact person.
 	Contact *string `json:"contact,omitempty"`
 	// A mobile, landline, 400 or 800 number, with any extension.
 	Phone *string `json:"phone,omitempty"`
@@ -2263,23 +2283,23 @@ type SupplierInput struct {
 type SupplierPayload struct {
 	// Null when the mutation was refused.
 	Supplier *Supplier `json:"supplier,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // Other words for what the catalog says.
 type Synonym struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// Each of these finds all the others, such as 五花肉 and 三层肉.
 	Words []string `json:"words"`
 	// Each of `words` also finds these, but not the other way round: 回锅肉 finds 五花.
 	AlsoFinds []string `json:"alsoFinds"`
-	// Rises with each edit.
+	// A number that rises with each edit.
 	Version int `json:"version"`
 }
 
-// All of a synonym: at least two different words in all, each of at most 20 characters.
+// The words of a synonym: at least two different words in all, each of at most 20 characters.
 type SynonymInput struct {
 	// From 1 to 20 words, each of which finds the others.
 	Words []string `json:"words"`
@@ -2291,7 +2311,7 @@ type SynonymInput struct {
 type SynonymPayload struct {
 	// Null when the mutation was refused.
 	Synonym *Synonym `json:"synonym,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
@@ -2345,11 +2365,11 @@ type TraceRecord struct {
 	QuarantineCertificate *string `json:"quarantineCertificate,omitempty"`
 	// The number of the meat quality certificate. Null if it was not recorded.
 	QualityCertificate *string `json:"qualityCertificate,omitempty"`
-	// When the batch stops being fit to eat.
+	// When the batch expires.
 	ExpiresAt time.Time `json:"expiresAt"`
 	// True once the shop has recalled the batch: it should not be eaten.
 	Recalled bool `json:"recalled"`
-	// Rises with each correction.
+	// A number that rises with each correction.
 	Version   int       `json:"version"`
 	ProductID uuid.UUID `json:"-"`
 	SourceID  uuid.UUID `json:"-"`
@@ -2369,7 +2389,7 @@ type UnbookedRefund struct {
 
 // Money that WeChat holds for the shop, and that no order explains.
 type UnmatchedPayment struct {
-	// Opaque, and never reused.
+	// An opaque id that is never reused.
 	ID uuid.UUID `json:"id"`
 	// 商户订单号 on WeChat's bill.
 	PaymentNo string `json:"paymentNo"`
@@ -2379,21 +2399,21 @@ type UnmatchedPayment struct {
 	Amount int64 `json:"amount"`
 	// How much of it the payer has back.
 	Refunded int64 `json:"refunded"`
-	// What has become of it.
+	// Its current status.
 	Status UnmatchedPaymentStatus `json:"status"`
 	// What staff wrote on resolving it; null if they have not.
 	Note *string `json:"note,omitempty"`
-	// What holds its refund up; null if nothing does.
+	// Why its refund has not succeeded yet; null if nothing is in the way.
 	LastError *string `json:"lastError,omitempty"`
 	// The kind of `lastError`. Null if nothing is in the way.
 	Obstacle *Obstacle `json:"obstacle,omitempty"`
-	// WeChat's time.
+	// When it was paid, according to WeChat.
 	PaidAt time.Time `json:"paidAt"`
 }
 
 // A form to post as multipart/form-data, as wx.uploadFile does. Storage answers 204.
 type Upload struct {
-	// For uploadConfirm. It becomes the asset's id.
+	// The id to pass to `uploadConfirm`. It becomes the asset's id.
 	ID uuid.UUID `json:"id"`
 	// Where to post it.
 	URL string `json:"url"`
@@ -2413,13 +2433,13 @@ type Upload struct {
 type UploadPayload struct {
 	// Null when the mutation was refused.
 	Upload *Upload `json:"upload,omitempty"`
-	// Empty when it took effect.
+	// Why the mutation was refused. Empty when it took effect.
 	UserErrors []*UserError `json:"userErrors"`
 }
 
 // A refusal that the person can act on. The mutation has changed nothing.
 type UserError struct {
-	// For programs.
+	// A stable code, for programs.
 	Code UserErrorCode `json:"code"`
 	// Ready to show: Chinese, or English where Accept-Language asks for it.
 	Message string `json:"message"`
@@ -2459,9 +2479,9 @@ type WeeklySlotInput struct {
 type AccountStatus string
 
 const (
-	// They may.
+	// They may sign in.
 	AccountStatusActive AccountStatus = "ACTIVE"
-	// They may not, and their sessions have ended.
+	// They may not sign in, and their sessions have ended.
 	AccountStatusSuspended AccountStatus = "SUSPENDED"
 	// The customer has closed the account, for good.
 	AccountStatusClosed AccountStatus = "CLOSED"
@@ -2506,9 +2526,9 @@ func (e AccountStatus) MarshalGQL(w io.Writer) {
 type AdjustmentCause string
 
 const (
-	// Its time ran out.
+	// It expired.
 	AdjustmentCauseExpired AdjustmentCause = "EXPIRED"
-	// It went off before its time.
+	// It spoiled before its expiry.
 	AdjustmentCauseSpoiled AdjustmentCause = "SPOILED"
 	// It or its packaging was damaged.
 	AdjustmentCauseDamaged AdjustmentCause = "DAMAGED"
@@ -2567,7 +2587,7 @@ func (e AdjustmentCause) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// How far an after-sale has come.
+// The status of an after-sale.
 type AfterSaleStatus string
 
 const (
@@ -2575,13 +2595,13 @@ const (
 	AfterSaleStatusApplied AfterSaleStatus = "APPLIED"
 	// Waiting for the goods to come back.
 	AfterSaleStatusAwaitingReturn AfterSaleStatus = "AWAITING_RETURN"
-	// Granted; the money is on its way.
+	// Approved; the money is on its way.
 	AfterSaleStatusApproved AfterSaleStatus = "APPROVED"
-	// Turned down.
+	// Rejected by staff.
 	AfterSaleStatusRejected AfterSaleStatus = "REJECTED"
-	// Taken back, or overtaken by the order's cancellation.
+	// Withdrawn by the customer, or superseded by the order's cancellation.
 	AfterSaleStatusWithdrawn AfterSaleStatus = "WITHDRAWN"
-	// Granted, and any money has arrived.
+	// Approved, and any money has arrived.
 	AfterSaleStatusDone AfterSaleStatus = "DONE"
 )
 
@@ -2631,7 +2651,7 @@ const (
 	AfterSaleTypeRefund AfterSaleType = "REFUND"
 	// Money, for delivered goods that they send back.
 	AfterSaleTypeReturn AfterSaleType = "RETURN"
-	// An answer.
+	// A reply from the shop.
 	AfterSaleTypeComplaint AfterSaleType = "COMPLAINT"
 )
 
@@ -2726,11 +2746,11 @@ func (e AssetPurpose) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// Something about the backups that whoever runs the shop should mend.
+// Something about the backups that whoever runs the shop should fix.
 type BackupProblem string
 
 const (
-	// They lie on the shop's own machine, and would be lost with it.
+	// The backups are stored on the shop's own machine, and would be lost with it.
 	BackupProblemSameMachine BackupProblem = "SAME_MACHINE"
 	// There has been no good dump for 26 hours.
 	BackupProblemOld BackupProblem = "OLD"
@@ -2798,7 +2818,8 @@ const (
 	BillDifferenceKindRefundMissingInBill BillDifferenceKind = "REFUND_MISSING_IN_BILL"
 	// Both have the refund, with different amounts.
 	BillDifferenceKindRefundAmount BillDifferenceKind = "REFUND_AMOUNT"
-	// A refund made outside Larder, now booked, of which the shop did not know when it paid a claim or handed the goods over. The customer may have had too much.
+	// A refund made outside Larder, now booked, of which the shop did not know when it refunded an after-sale or handed the
+	// goods over. The customer may have had too much.
 	BillDifferenceKindRefundUnnoticed BillDifferenceKind = "REFUND_UNNOTICED"
 )
 
@@ -2841,11 +2862,11 @@ func (e BillDifferenceKind) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// How customers come by a coupon. Staff can grant any.
+// How customers get a coupon. Staff can grant any.
 type CouponDistribution string
 
 const (
-	// They claim it.
+	// Customers claim it.
 	CouponDistributionClaim CouponDistribution = "CLAIM"
 	// Only from staff.
 	CouponDistributionGrant CouponDistribution = "GRANT"
@@ -2892,9 +2913,9 @@ func (e CouponDistribution) MarshalGQL(w io.Writer) {
 type CouponStatus string
 
 const (
-	// It can.
+	// It has not been used, and can be.
 	CouponStatusUnused CouponStatus = "UNUSED"
-	// An unpaid order holds it.
+	// It is reserved for an unpaid order.
 	CouponStatusLocked CouponStatus = "LOCKED"
 	// A paid order has used it. Cancelling that order gives it back.
 	CouponStatusUsed CouponStatus = "USED"
@@ -2942,7 +2963,7 @@ func (e CouponStatus) MarshalGQL(w io.Writer) {
 type CouponType string
 
 const (
-	// An amount.
+	// A fixed amount.
 	CouponTypeFixed CouponType = "FIXED"
 	// A percentage, rounded half up.
 	CouponTypeDiscount CouponType = "DISCOUNT"
@@ -3029,13 +3050,13 @@ func (e DeliveryProof) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// How far a delivery has come.
+// The status of a delivery task.
 type DeliveryTaskStatus string
 
 const (
-	// Any rider may claim it.
+	// Any rider may take it.
 	DeliveryTaskStatusPending DeliveryTaskStatus = "PENDING"
-	// A rider has.
+	// A rider has taken it.
 	DeliveryTaskStatusClaimed DeliveryTaskStatus = "CLAIMED"
 	// The rider has left with the order.
 	DeliveryTaskStatusPickedUp DeliveryTaskStatus = "PICKED_UP"
@@ -3085,7 +3106,7 @@ func (e DeliveryTaskStatus) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// Where a flash sale stands, sold out or not.
+// The phase of a flash sale, whether or not it is sold out.
 type FlashSalePhase string
 
 const (
@@ -3179,17 +3200,17 @@ func (e Fulfilment) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// Whether searches use the embedding model. In every state but READY, keywords alone answer.
+// Whether searches use the embedding model. In every state but READY, only keywords are searched.
 type MeaningState string
 
 const (
-	// They do.
+	// Searches use the model.
 	MeaningStateReady MeaningState = "READY"
 	// LARDER_SEARCH_MODEL is off.
 	MeaningStateOff MeaningState = "OFF"
 	// The database lacks pgvector.
 	MeaningStateNoPgvector MeaningState = "NO_PGVECTOR"
-	// The model is on its way.
+	// The model is being downloaded.
 	MeaningStateFetching MeaningState = "FETCHING"
 	// The model could not be fetched or read. It will be tried again.
 	MeaningStateFailed MeaningState = "FAILED"
@@ -3335,19 +3356,19 @@ func (e NoticeKind) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// What has become of a subscribe message.
+// The status of a subscribe message.
 type NoticeStatus string
 
 const (
-	// It is being tried, for as long as WeChat is away. After ten other failures it waits among the parked events.
+	// It is being tried, for as long as WeChat is unavailable. After ten other failures it waits among the parked events.
 	NoticeStatusPending NoticeStatus = "PENDING"
-	// WeChat has taken it.
+	// WeChat has accepted it.
 	NoticeStatusSent NoticeStatus = "SENT"
 	// The customer has not accepted the template, or has used their acceptances up.
 	NoticeStatusDeclined NoticeStatus = "DECLINED"
 	// WeChat refuses it for good.
 	NoticeStatusFailed NoticeStatus = "FAILED"
-	// By its turn the account was closed, the template gone, or the order cancelled or long since delivered.
+	// When it was due to be sent, the account was closed, the template gone, or the order cancelled or long since delivered.
 	NoticeStatusSkipped NoticeStatus = "SKIPPED"
 )
 
@@ -3392,7 +3413,7 @@ func (e NoticeStatus) MarshalGQL(w io.Writer) {
 type Obstacle string
 
 const (
-	// WeChat gave no reliable answer. The shop tries again.
+	// WeChat gave no reliable response. The shop tries again.
 	ObstacleUnreachable Obstacle = "UNREACHABLE"
 	// WeChat wants a pause, such as a minute between two refunds of an order. The shop tries again.
 	ObstacleTooFrequent Obstacle = "TOO_FREQUENT"
@@ -3404,7 +3425,7 @@ const (
 	ObstacleCardUnusable Obstacle = "CARD_UNUSABLE"
 	// WeChat has put the money back into the merchant's account. Pay the customer another way.
 	ObstacleReturnedToShop Obstacle = "RETURNED_TO_SHOP"
-	// WeChat gave the refund up.
+	// WeChat closed the refund without paying it.
 	ObstacleClosedByWechat Obstacle = "CLOSED_BY_WECHAT"
 	// A refund that was made outside Larder took its place.
 	ObstacleOvertaken Obstacle = "OVERTAKEN"
@@ -3482,7 +3503,7 @@ const (
 	OrderEventKindPacked OrderEventKind = "PACKED"
 	// Its packing was taken back.
 	OrderEventKindUnpacked OrderEventKind = "UNPACKED"
-	// A rider claimed it, or was given it.
+	// A rider took it, or was assigned to it.
 	OrderEventKindClaimed OrderEventKind = "CLAIMED"
 	// It went back to waiting for a rider.
 	OrderEventKindUnclaimed OrderEventKind = "UNCLAIMED"
@@ -3500,19 +3521,19 @@ const (
 	OrderEventKindGoodsReturned OrderEventKind = "GOODS_RETURNED"
 	// The customer opened an after-sale.
 	OrderEventKindAfterSaleApplied OrderEventKind = "AFTER_SALE_APPLIED"
-	// Staff granted one.
+	// Staff approved an after-sale.
 	OrderEventKindAfterSaleApproved OrderEventKind = "AFTER_SALE_APPROVED"
-	// Staff turned one down.
+	// Staff rejected an after-sale.
 	OrderEventKindAfterSaleRejected OrderEventKind = "AFTER_SALE_REJECTED"
-	// One was withdrawn, or overtaken by a cancellation.
+	// An after-sale was withdrawn, or superseded by a cancellation.
 	OrderEventKindAfterSaleWithdrawn OrderEventKind = "AFTER_SALE_WITHDRAWN"
-	// Someone replied on one.
+	// Someone replied on an after-sale.
 	OrderEventKindAfterSaleReplied OrderEventKind = "AFTER_SALE_REPLIED"
 	// Staff asked for goods to be sent back.
 	OrderEventKindReturnRequested OrderEventKind = "RETURN_REQUESTED"
-	// The shop promised money back.
+	// The shop recorded a refund that it owes.
 	OrderEventKindRefundStarted OrderEventKind = "REFUND_STARTED"
-	// The money arrived.
+	// A refund reached the customer.
 	OrderEventKindRefunded OrderEventKind = "REFUNDED"
 )
 
@@ -3576,9 +3597,9 @@ func (e OrderEventKind) MarshalGQL(w io.Writer) {
 type OrderField string
 
 const (
-	// Whom to ask for.
+	// The name of the contact person.
 	OrderFieldContact OrderField = "CONTACT"
-	// Their number, masked.
+	// The contact's phone number, masked.
 	OrderFieldPhone OrderField = "PHONE"
 	// From the province to the door.
 	OrderFieldAddress OrderField = "ADDRESS"
@@ -3631,7 +3652,7 @@ func (e OrderField) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// How far an order has come. Refunds do not change it.
+// The status of an order. Refunds do not change it.
 type OrderStatus string
 
 const (
@@ -3645,9 +3666,9 @@ const (
 	OrderStatusDelivering OrderStatus = "DELIVERING"
 	// With the customer.
 	OrderStatusDelivered OrderStatus = "DELIVERED"
-	// Confirmed by the customer, or by the passing of time.
+	// The customer has confirmed receipt, or the time to do so has passed.
 	OrderStatusCompleted OrderStatus = "COMPLETED"
-	// Undone. What was paid is refunded.
+	// Cancelled. What was paid is refunded.
 	OrderStatusCancelled OrderStatus = "CANCELLED"
 )
 
@@ -3690,7 +3711,7 @@ func (e OrderStatus) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// What became of a payment.
+// The status of a payment.
 type PaymentStatus string
 
 const (
@@ -3877,7 +3898,7 @@ const (
 	ProductSortNewest ProductSort = "NEWEST"
 	// Cheapest first.
 	ProductSortPriceAsc ProductSort = "PRICE_ASC"
-	// Dearest first.
+	// Most expensive first.
 	ProductSortPriceDesc ProductSort = "PRICE_DESC"
 )
 
@@ -3921,11 +3942,11 @@ func (e ProductSort) MarshalGQL(w io.Writer) {
 type ProductStatus string
 
 const (
-	// Not yet: only staff see it.
+	// Not on sale yet: only staff see it.
 	ProductStatusDraft ProductStatus = "DRAFT"
 	// On sale.
 	ProductStatusActive ProductStatus = "ACTIVE"
-	// No longer.
+	// No longer on sale.
 	ProductStatusOffShelf ProductStatus = "OFF_SHELF"
 )
 
@@ -4015,7 +4036,7 @@ func (e RecallGoods) MarshalGQL(w io.Writer) {
 type RedemptionPointsStatus string
 
 const (
-	// Held.
+	// Frozen while the redemption is pending.
 	RedemptionPointsStatusFrozen RedemptionPointsStatus = "FROZEN"
 	// Spent.
 	RedemptionPointsStatusConsumed RedemptionPointsStatus = "CONSUMED"
@@ -4061,7 +4082,7 @@ func (e RedemptionPointsStatus) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// How far a redemption has come.
+// The status of a redemption.
 type RedemptionStatus string
 
 const (
@@ -4118,13 +4139,13 @@ func (e RedemptionStatus) MarshalGQL(w io.Writer) {
 type RedemptionStockStatus string
 
 const (
-	// Held.
+	// Reserved while the redemption is pending.
 	RedemptionStockStatusLocked RedemptionStockStatus = "LOCKED"
-	// Taken.
+	// Deducted from the stock.
 	RedemptionStockStatusDeducted RedemptionStockStatus = "DEDUCTED"
-	// Returned without having been taken.
+	// Released without having been deducted.
 	RedemptionStockStatusReleased RedemptionStockStatus = "RELEASED"
-	// Taken, and then its order was cancelled.
+	// Deducted, and then its order was cancelled.
 	RedemptionStockStatusReturned RedemptionStockStatus = "RETURNED"
 )
 
@@ -4170,13 +4191,13 @@ type RefundCause string
 const (
 	// A paid order was cancelled.
 	RefundCauseCancellation RefundCause = "CANCELLATION"
-	// Money landed on an order that had been cancelled.
+	// A payment arrived for an order that had been cancelled.
 	RefundCauseLatePayment RefundCause = "LATE_PAYMENT"
 	// Goods were missing or under weight.
 	RefundCausePacking RefundCause = "PACKING"
-	// An after-sale was granted.
+	// An after-sale was approved.
 	RefundCauseAfterSale RefundCause = "AFTER_SALE"
-	// Staff gave it back unasked.
+	// Staff refunded it without an after-sale.
 	RefundCauseGoodwill RefundCause = "GOODWILL"
 	// It was made in WeChat's merchant console or by WeChat itself, or its record was lost in a restore.
 	RefundCauseOutside RefundCause = "OUTSIDE"
@@ -4220,21 +4241,21 @@ func (e RefundCause) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// How far a refund has come.
+// The status of a refund.
 type RefundStatus string
 
 const (
-	// Promised; WeChat has not taken it on yet.
+	// The shop owes it, and WeChat has not accepted it yet.
 	RefundStatusPending RefundStatus = "PENDING"
-	// WeChat keeps turning it away, as for lack of merchant balance. It is retried under the same number.
+	// WeChat keeps rejecting it, as for lack of merchant balance. It is retried under the same number.
 	RefundStatusFailing RefundStatus = "FAILING"
-	// WeChat has taken it on.
+	// WeChat has accepted it.
 	RefundStatusProcessing RefundStatus = "PROCESSING"
 	// The customer's account cannot take it. Staff must act.
 	RefundStatusAbnormal RefundStatus = "ABNORMAL"
 	// The customer has the money.
 	RefundStatusSucceeded RefundStatus = "SUCCEEDED"
-	// WeChat gave it up, or an OUTSIDE refund overtook it. What is still owed goes under a new number.
+	// WeChat closed it, or an OUTSIDE refund superseded it. What is still owed goes under a new number.
 	RefundStatusClosed RefundStatus = "CLOSED"
 	// Staff paid the customer another way.
 	RefundStatusSettledOffline RefundStatus = "SETTLED_OFFLINE"
@@ -4285,7 +4306,7 @@ type RepairKind string
 const (
 	// It was still pending after its deadline had been lost.
 	RepairKindOverdue RepairKind = "OVERDUE"
-	// Its stock was still locked after it had been decided.
+	// Its stock was still reserved after it had been decided.
 	RepairKindStockLocked RepairKind = "STOCK_LOCKED"
 	// Its points were still frozen after it had been decided.
 	RepairKindPointsFrozen RepairKind = "POINTS_FROZEN"
@@ -4330,7 +4351,7 @@ func (e RepairKind) MarshalGQL(w io.Writer) {
 type ReviewConcern string
 
 const (
-	// WeChat judged the text unfit. The review was hidden.
+	// WeChat judged the text unacceptable. The review was hidden.
 	ReviewConcernRisky ReviewConcern = "RISKY"
 	// WeChat advised that a person read the text.
 	ReviewConcernDoubtful ReviewConcern = "DOUBTFUL"
@@ -4386,7 +4407,7 @@ const (
 	ReviewStatusHeld ReviewStatus = "HELD"
 	// Everyone can see it, and it counts in the rating.
 	ReviewStatusShown ReviewStatus = "SHOWN"
-	// Turned down, by the content check or by staff.
+	// Rejected, by the content check or by staff.
 	ReviewStatusHidden ReviewStatus = "HIDDEN"
 	// Erased by its author.
 	ReviewStatusWithdrawn ReviewStatus = "WITHDRAWN"
@@ -4564,13 +4585,13 @@ func (e SheetWording) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// How far an order's shipping information has come.
+// The status of an order's shipping report.
 type ShippingStatus string
 
 const (
 	// It is on its way.
 	ShippingStatusPending ShippingStatus = "PENDING"
-	// WeChat refuses it, or has been out of reach for some minutes. It is still tried, at least hourly.
+	// WeChat refuses it, or has been unreachable for some minutes. It is still tried, at least hourly.
 	ShippingStatusFailing ShippingStatus = "FAILING"
 	// WeChat has it.
 	ShippingStatusReported ShippingStatus = "REPORTED"
@@ -4617,11 +4638,11 @@ func (e ShippingStatus) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// What became of a count.
+// The status of a stocktake.
 type StocktakeStatus string
 
 const (
-	// Nothing yet.
+	// It has been neither posted nor discarded.
 	StocktakeStatusOpen StocktakeStatus = "OPEN"
 	// Its difference is in the ledger.
 	StocktakeStatusPosted StocktakeStatus = "POSTED"
@@ -4664,7 +4685,7 @@ func (e StocktakeStatus) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// What has become of money that has no order.
+// The status of an unmatched payment.
 type UnmatchedPaymentStatus string
 
 const (
@@ -4736,7 +4757,7 @@ const (
 	UserErrorCodeAccountLocked UserErrorCode = "ACCOUNT_LOCKED"
 	// It would grant, or take from someone, a permission that the caller does not hold.
 	UserErrorCodeForbidden UserErrorCode = "FORBIDDEN"
-	// The product is off the shelf, or the batch is expired or recalled.
+	// The product is off sale, or the batch is expired or recalled.
 	UserErrorCodeNotOnSale UserErrorCode = "NOT_ON_SALE"
 	// Too few are left.
 	UserErrorCodeOutOfStock UserErrorCode = "OUT_OF_STOCK"

@@ -34,6 +34,7 @@ type OrderResolver interface {
 	Refunded(ctx context.Context, obj *model.Order) (int64, error)
 	Refundable(ctx context.Context, obj *model.Order) (int64, error)
 
+	ShipBy(ctx context.Context, obj *model.Order) (*time.Time, error)
 	CollectBy(ctx context.Context, obj *model.Order) (*time.Time, error)
 
 	Payment(ctx context.Context, obj *model.Order) (*model.Payment, error)
@@ -984,7 +985,7 @@ func (ec *executionContext) _Order_shipBy(ctx context.Context, field graphql.Col
 			return ec.fieldContext_Order_shipBy(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.ShipBy, nil
+			return ec.Resolvers.Order().ShipBy(ctx, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
@@ -995,7 +996,7 @@ func (ec *executionContext) _Order_shipBy(ctx context.Context, field graphql.Col
 	)
 }
 func (ec *executionContext) fieldContext_Order_shipBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Order", field, false, false, "DateTime")
+	return graphql.NewScalarFieldContext("Order", field, true, true, "DateTime")
 }
 
 func (ec *executionContext) _Order_collectBy(ctx context.Context, field graphql.CollectedField, obj *model.Order) (ret graphql.Marshaler) {

@@ -233,9 +233,15 @@ func newExecutionContext(
 
 var sources = []*ast.Source{
 	{Name: "../../../schema/admin.graphqls", Input: `extend type Query {
-  "What staff and riders have done, and the wrong passwords tried (staffLoginFailed), newest first. ` + "`" + `target` + "`" + ` and ` + "`" + `action` + "`" + ` match whole."
+  """
+  What staff and riders have done, and the wrong passwords tried (staffLoginFailed), newest first. ` + "`" + `target` + "`" + ` and ` + "`" + `action` + "`" + `
+  match whole.
+  """
   auditLog(target: String, action: String, operatorId: ID, first: Int! = 20, after: String): AuditEntryConnection! @auth(roles: [STAFF], can: ADMIN)
-  "Background work that has failed ten times and waits for staff, newest first. What fails because a service is away is retried without end, and is not here."
+  """
+  Background work that has failed ten times and waits for staff, newest first. Work that fails because a service is
+  unavailable is retried without end, and is not here.
+  """
   parkedEvents(first: Int! = 20, after: String): ParkedEventConnection! @auth(roles: [STAFF], can: ADMIN)
 }
 
@@ -248,7 +254,7 @@ extend type Mutation {
 
 "One change, written in the same transaction as the change itself."
 type AuditEntry {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "Who made it. Null for the command line, and for a failed sign-in."
   operator: StaffAccount
@@ -260,7 +266,10 @@ type AuditEntry {
   before: String
   "JSON. Null for a thing that no longer exists."
   after: String
-  "What the things that ` + "`" + `target` + "`" + `, ` + "`" + `before` + "`" + ` and ` + "`" + `after` + "`" + ` name by id are called now. Customers, and what has been removed, are left out."
+  """
+  What the things that ` + "`" + `target` + "`" + `, ` + "`" + `before` + "`" + ` and ` + "`" + `after` + "`" + ` name by id are called now. Customers, and what has been removed,
+  are left out.
+  """
   names: [AuditName!]!
   "Null if none was given."
   reason: String
@@ -274,7 +283,7 @@ type AuditEntry {
 
 "What people call a thing that an audit entry names by its id."
 type AuditName {
-  "As it stands in the entry."
+  "The id as it appears in the entry."
   id: ID!
   "Its name or number, or that of the product, batch or order that it belongs to. For a slot, its times."
   name: String!
@@ -282,7 +291,7 @@ type AuditName {
 
 "An event of the outbox that the worker has given up on."
 type ParkedEvent {
-  "For parkedEventRetry."
+  "The number to pass to ` + "`" + `parkedEventRetry` + "`" + `."
   number: String!
   "Its kind, such as order.paid."
   type: String!
@@ -290,13 +299,13 @@ type ParkedEvent {
   aggregate: String!
   "Why the last attempt failed."
   lastError: String!
-  "When it arose."
+  "When the event was created."
   createdAt: DateTime!
 }
 
 "A page of audit entries."
 type AuditEntryConnection {
-  "This page's."
+  "The items on this page."
   nodes: [AuditEntry!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -306,7 +315,7 @@ type AuditEntryConnection {
 
 "A page of parked events."
 type ParkedEventConnection {
-  "This page's."
+  "The items on this page."
   nodes: [ParkedEvent!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -317,24 +326,33 @@ type ParkedEventConnection {
 	{Name: "../../../schema/aftersale.graphqls", Input: `extend type Query {
   "Null when there is no such after-sale, or it is another customer's."
   afterSale(id: ID!): AfterSale @auth(roles: [CUSTOMER, STAFF], can: REFUNDS)
-  "Newest first. ` + "`" + `search` + "`" + ` is an order's number or its last six digits; or else any part of the customer's words, or of a name among the order's goods."
+  """
+  Newest first. ` + "`" + `search` + "`" + ` is an order's number or its last six digits; or else any part of the customer's words, or of a
+  name among the order's goods.
+  """
   afterSales(status: AfterSaleStatus, search: String, first: Int! = 20, after: String): AfterSaleConnection! @auth(roles: [CUSTOMER, STAFF], can: REFUNDS)
 }
 
 extend type Mutation {
-  "Opens an after-sale on a paid order, until ` + "`" + `Order.afterSaleBy` + "`" + `, or at any time if it holds goods that have been recalled."
+  """
+  Opens an after-sale on a paid order, until ` + "`" + `Order.afterSaleBy` + "`" + `, or at any time if it holds goods that have been
+  recalled.
+  """
   afterSaleApply(input: AfterSaleApplyInput!): AfterSalePayload! @auth(roles: [CUSTOMER]) @rateLimit(scope: "refund", perMinute: 60)
-  "Takes back an after-sale that has not been granted or turned down. Safe to repeat."
+  "Takes back an after-sale that has not been approved or rejected. Safe to repeat."
   afterSaleWithdraw(id: ID!): AfterSalePayload! @auth(roles: [CUSTOMER])
   "Adds a message of at most 500 characters."
   afterSaleReply(id: ID!, text: String!, idempotencyKey: String): AfterSalePayload! @auth(roles: [CUSTOMER, STAFF], can: REFUNDS) @rateLimit(scope: "reply", perMinute: 30)
-  "Grants an after-sale and starts its refund. An undelivered order of which nothing is left is cancelled, and the grant must then be of all that the shop still holds for it."
+  """
+  Approves an after-sale and starts its refund. An undelivered order of which nothing is left is cancelled, and the
+  approved amount must then be all the money that the shop still retains for it.
+  """
   afterSaleApprove(input: AfterSaleApproveInput!): AfterSalePayload! @auth(roles: [STAFF], can: REFUNDS) @rateLimit(scope: "refund", perMinute: 60)
-  "Accepts a return in principle. The money follows with afterSaleReceive."
+  "Agrees to a return and waits for the goods. ` + "`" + `afterSaleReceive` + "`" + ` starts the refund."
   afterSaleAwaitReturn(id: ID!, reason: String!): AfterSalePayload! @auth(roles: [STAFF], can: REFUNDS)
   "Takes in the goods of an awaited return, restocks them or writes them off, and starts the refund."
   afterSaleReceive(input: AfterSaleApproveInput!): AfterSalePayload! @auth(roles: [STAFF], can: REFUNDS) @rateLimit(scope: "refund", perMinute: 60)
-  "Turns an after-sale down. The customer sees the reason."
+  "Rejects an after-sale. The customer sees the reason."
   afterSaleReject(id: ID!, reason: String!): AfterSalePayload! @auth(roles: [STAFF], can: REFUNDS)
 }
 
@@ -344,51 +362,51 @@ enum AfterSaleType {
   REFUND
   "Money, for delivered goods that they send back."
   RETURN
-  "An answer."
+  "A reply from the shop."
   COMPLAINT
 }
 
-"How far an after-sale has come."
+"The status of an after-sale."
 enum AfterSaleStatus {
   "Waiting for staff."
   APPLIED
   "Waiting for the goods to come back."
   AWAITING_RETURN
-  "Granted; the money is on its way."
+  "Approved; the money is on its way."
   APPROVED
-  "Turned down."
+  "Rejected by staff."
   REJECTED
-  "Taken back, or overtaken by the order's cancellation."
+  "Withdrawn by the customer, or superseded by the order's cancellation."
   WITHDRAWN
-  "Granted, and any money has arrived."
+  "Approved, and any money has arrived."
   DONE
 }
 
-"A customer's claim about a paid order."
+"A customer's request for a refund or a return, or their complaint, about a paid order."
 type AfterSale {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "The order that it is about."
   orderNo: String!
   "What is asked for."
   type: AfterSaleType!
-  "How far it has come."
+  "Its current status."
   status: AfterSaleStatus!
-  "The customer's words."
+  "The reason that the customer gave."
   reason: String!
   "The customer's evidence. The files are private."
   images: [Asset!]!
-  "What is asked for, until it is granted; then what was granted."
+  "The amount asked for or, once the after-sale is approved, the amount approved."
   amount: Fen!
-  "What granting it would come to now. Null once it is decided."
+  "What approving it would come to now. Null once it is decided."
   grantPreview: GrantPreview @auth(roles: [STAFF], can: REFUNDS)
-  "The units claimed. Empty for a claim of an amount, and for a complaint."
+  "The units that it asks a refund for. Empty if it asks for an amount, and for a complaint."
   lines: [AfterSaleLine!]!
   "The reason for staff's latest decision; null until there is one."
   staffRemark: String
   "Whether its units went back into their batches."
   restocked: Boolean!
-  "The money that its grant sends back, oldest first."
+  "The money that its approval sends back, oldest first."
   refunds: [Refund!]!
   "Oldest first."
   replies: [AfterSaleReply!]!
@@ -396,23 +414,26 @@ type AfterSale {
   createdAt: DateTime!
 }
 
-"What granting an open after-sale would do."
+"What approving an open after-sale would do."
 type GrantPreview {
-  "The amount to grant. It is less than was asked for if some has gone back since, such as for short weight. 0 for a complaint."
+  """
+  The amount to approve. It is less than was asked for if some has gone back since, such as for short weight. 0 for a
+  complaint.
+  """
   amount: Fen!
   "The part of ` + "`" + `amount` + "`" + ` that was refunded outside Larder, and is not sent again."
   refundedOutside: Fen!
   "Whether it leaves nothing to hand over, so that the order is cancelled."
   endsOrder: Boolean!
-  "How far the order has come, which says where its goods are."
+  "The order's status, which says where its goods are."
   orderStatus: OrderStatus!
 }
 
-"The units of one line that an after-sale claims."
+"The units of one line that an after-sale asks a refund for."
 type AfterSaleLine {
   "Which line."
   line: OrderLine!
-  "How many."
+  "The number of units."
   quantity: Int!
 }
 
@@ -434,13 +455,13 @@ input AfterSaleLineInput {
   quantity: Int!
 }
 
-"A new after-sale. With neither ` + "`" + `lines` + "`" + ` nor ` + "`" + `amount` + "`" + `, a refund or return claims all that is left."
+"A new after-sale. With neither ` + "`" + `lines` + "`" + ` nor ` + "`" + `amount` + "`" + `, a refund or return asks for all that is left."
 input AfterSaleApplyInput {
   "Which order."
   orderNo: String!
   "What is asked for."
   type: AfterSaleType!
-  "The units claimed. Not for a complaint."
+  "The units to refund. A complaint takes none."
   lines: [AfterSaleLineInput!]! = []
   "For a refund that names no lines: at most ` + "`" + `Order.refundable` + "`" + `."
   amount: Fen
@@ -452,21 +473,28 @@ input AfterSaleApplyInput {
   idempotencyKey: String!
 }
 
-"A decision to grant an after-sale."
+"A decision to approve an after-sale."
 input AfterSaleApproveInput {
   "Which after-sale."
   id: ID!
-  "Left out: what the customer paid for the units claimed. It may be less once the units have been packed, but never more; for a complaint, anything that is left. A grant that ends its order must be of all that is left."
+  """
+  The amount to refund. If left out, it is what the customer paid for the after-sale's units. It may be less once the
+  units have been packed, but never more; for a complaint, anything that is left. An approval that ends its order must
+  be of all that is left.
+  """
   amount: Fen
-  "Puts returned units back into their batch. Units that were never packed go back anyway. Refused while a rider has them, unless the grant ends the order: see ` + "`" + `orderCancel` + "`" + `."
+  """
+  Puts returned units back into their batch. Units that were never packed go back anyway. Refused while a rider has
+  them, unless the approval ends the order: see ` + "`" + `orderCancel` + "`" + `.
+  """
   restock: Boolean! = false
-  "The customer sees it."
+  "The reason, which the customer sees."
   reason: String!
 }
 
 "A page of after-sales."
 type AfterSaleConnection {
-  "This page's."
+  "The items on this page."
   nodes: [AfterSale!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -478,14 +506,17 @@ type AfterSaleConnection {
 type AfterSalePayload {
   "Null when the mutation was refused."
   afterSale: AfterSale
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/asset.graphqls", Input: `extend type Mutation {
-  "Hands out a form with which to send one file straight to storage. Follow it with uploadConfirm."
+  "Returns a signed form with which to send one file straight to storage. Follow it with uploadConfirm."
   uploadStart(purpose: AssetPurpose!): UploadPayload! @auth(roles: [CUSTOMER, RIDER, STAFF]) @rateLimit(scope: "upload", perMinute: 120)
-  "Checks the size and the real type of what was sent, within an hour of uploadStart. Removes a picture's metadata, and applies its rotation. Safe to repeat."
+  """
+  Checks the size and the real type of what was sent, within an hour of uploadStart. Removes a picture's metadata, and
+  applies its rotation. Safe to repeat.
+  """
   uploadConfirm(id: ID!): AssetPayload! @auth(roles: [CUSTOMER, RIDER, STAFF]) @rateLimit(scope: "upload", perMinute: 120)
   "Replaces a product's pictures with at most 9 files of purpose PRODUCT. ` + "`" + `version` + "`" + ` is the product's."
   productImagesSet(id: ID!, imageIds: [ID!]!, version: Int): ProductPayload! @auth(roles: [STAFF], can: CATALOG)
@@ -513,13 +544,13 @@ enum AssetPurpose {
 
 "A file that has been checked. It never changes, and is removed once it has been attached to nothing for a day."
 type Asset {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "Where to read it. For a private file, and for a review's photo, it works for 15 minutes: ask again for a new one."
   url: String!
-  "As its own bytes show, such as image/jpeg."
+  "The type detected from the file's content, such as image/jpeg."
   contentType: String!
-  "Its size."
+  "The file's size in bytes."
   bytes: Int!
   "In pixels. Null for a PDF."
   width: Int
@@ -529,7 +560,7 @@ type Asset {
 
 "A form to post as multipart/form-data, as wx.uploadFile does. Storage answers 204."
 type Upload {
-  "For uploadConfirm. It becomes the asset's id."
+  "The id to pass to ` + "`" + `uploadConfirm` + "`" + `. It becomes the asset's id."
   id: ID!
   "Where to post it."
   url: String!
@@ -547,9 +578,9 @@ type Upload {
 
 "One field of a form."
 type FormField {
-  "Such as key."
+  "The field's name, such as key."
   name: String!
-  "Opaque."
+  "The field's value, to be sent unchanged."
   value: String!
 }
 
@@ -557,7 +588,7 @@ type FormField {
 type UploadPayload {
   "Null when the mutation was refused."
   upload: Upload
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 
@@ -565,7 +596,7 @@ type UploadPayload {
 type AssetPayload {
   "Null when the mutation was refused."
   asset: Asset
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
@@ -582,9 +613,9 @@ type BackupStatus {
   problems: [BackupProblem!]!
 }
 
-"Something about the backups that whoever runs the shop should mend."
+"Something about the backups that whoever runs the shop should fix."
 enum BackupProblem {
-  "They lie on the shop's own machine, and would be lost with it."
+  "The backups are stored on the shop's own machine, and would be lost with it."
   SAME_MACHINE
   "There has been no good dump for 26 hours."
   OLD
@@ -599,16 +630,16 @@ enum BackupProblem {
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/cart.graphqls", Input: `extend type Query {
-  "The caller's cart, set against today's prices and stock."
+  "The caller's cart, checked against today's prices and stock."
   cart: Cart! @auth(roles: [CUSTOMER])
 }
 
 extend type Mutation {
-  "Adds units to the line of a product and cut. A cart has at most 100 lines, and holds no stock."
+  "Adds units to the line of a product and cut option. A cart has at most 100 lines, and reserves no stock."
   cartAdd(productId: ID!, cut: String, quantity: Int! = 1, idempotencyKey: String): CartPayload! @auth(roles: [CUSTOMER])
   "Says how many units a line has; 0 removes it. Safe to repeat."
   cartSet(productId: ID!, cut: String, quantity: Int!): CartPayload! @auth(roles: [CUSTOMER])
-  "Notes that the customer has seen today's prices, which clears ` + "`" + `priceChanged` + "`" + `."
+  "Records that the customer has seen today's prices, which clears ` + "`" + `priceChanged` + "`" + `."
   cartAcceptPrices: CartPayload! @auth(roles: [CUSTOMER])
   "Empties the cart."
   cartClear: CartPayload! @auth(roles: [CUSTOMER])
@@ -624,21 +655,24 @@ type Cart {
   subtotal: Fen!
 }
 
-"Some units of a product in one cut."
+"Some units of a product with one cut option."
 type CartLine {
   "For cartSet and checkout, even when ` + "`" + `product` + "`" + ` is null."
   productId: ID!
   "Null if it has been made a draft again."
   product: Product
-  "Null for the product as it comes."
+  "The cut option that the customer chose; null for none."
   cut: String
-  "Units."
+  "The number of units."
   quantity: Int!
   "The customer's price, a member's if they had one, when they chose it or last accepted it."
   seenPrice: Fen!
-  "Whether the customer's price is now another."
+  "Whether the customer's price has changed since ` + "`" + `seenPrice` + "`" + `."
   priceChanged: Boolean!
-  "Why it could not be ordered now: NOT_ON_SALE, OUT_OF_STOCK, or INVALID for a cut that is no longer offered. Null if it could."
+  """
+  Why it could not be ordered now: NOT_ON_SALE, OUT_OF_STOCK, or INVALID for a cut option that is no longer offered.
+  Null if it could.
+  """
   problem: UserError
 }
 
@@ -646,14 +680,14 @@ type CartLine {
 type CartPayload {
   "Null when the mutation was refused."
   cart: Cart
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/catalog.graphqls", Input: `extend type Query {
   "In the shop's order. Staff also see hidden ones."
   categories: [Category!]! @public
-  "Products on sale. Staff also see drafts and products taken off the shelf."
+  "Products on sale. Staff also see drafts and products taken off sale."
   products(categoryId: ID, filter: ProductFilter, sort: ProductSort! = POPULAR, first: Int! = 20, after: String): ProductConnection! @public
   "Null when there is no such product or, for all but staff, it is not on sale."
   product(id: ID!): Product @public
@@ -672,19 +706,19 @@ extend type Mutation {
   productUpdate(id: ID!, input: ProductUpdateInput!): ProductPayload! @auth(roles: [STAFF], can: CATALOG)
 }
 
-"A shelf of the shop, such as 猪肉."
+"A group of products, such as 猪肉."
 type Category {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "The shop's own code for it. It never changes."
   code: String!
-  "As customers see it."
+  "The name that customers see."
   name: String!
-  "Lower comes first."
+  "Its position in the list: a lower number comes first."
   sortOrder: Int!
   "A hidden category is left out of ` + "`" + `categories` + "`" + `; its products stay on sale."
   visible: Boolean!
-  "Rises with each edit."
+  "A number that rises with each edit."
   version: Int!
 }
 
@@ -694,7 +728,7 @@ input CategoryInput {
   code: String!
   "At most 100 characters."
   name: String!
-  "Lower comes first."
+  "Its position in the list: a lower number comes first."
   sortOrder: Int! = 0
 }
 
@@ -702,7 +736,7 @@ input CategoryInput {
 input CategoryUpdateInput {
   "At most 100 characters."
   name: String
-  "Lower comes first."
+  "Its position in the list: a lower number comes first."
   sortOrder: Int
   "Whether customers see it in ` + "`" + `categories` + "`" + `."
   visible: Boolean
@@ -710,11 +744,11 @@ input CategoryUpdateInput {
 
 "Whether a product can be ordered."
 enum ProductStatus {
-  "Not yet: only staff see it."
+  "Not on sale yet: only staff see it."
   DRAFT
   "On sale."
   ACTIVE
-  "No longer."
+  "No longer on sale."
   OFF_SHELF
 }
 
@@ -726,17 +760,17 @@ enum ProductSort {
   NEWEST
   "Cheapest first."
   PRICE_ASC
-  "Dearest first."
+  "Most expensive first."
   PRICE_DESC
 }
 
 "Something that the shop sells."
 type Product {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "The shop's own code for it. It never changes."
   code: String!
-  "As customers see it."
+  "The name that customers see."
   name: String!
   "Null when it is in none."
   category: Category
@@ -748,7 +782,7 @@ type Product {
   images: [Asset!]!
   "Free-form facts, such as 储存: 冷藏, in the order of their names."
   attributes: [Attribute!]!
-  "For one unit."
+  "The price of one unit."
   price: Fen!
   "What one unit is, such as 500g or 只."
   unit: String!
@@ -764,7 +798,7 @@ type Product {
   available: Int!
   "Units paid for and not cancelled. For display: it may be five minutes old."
   sales: Int!
-  "Rises with each edit, of its pictures too."
+  "A number that rises with each edit, of its pictures too."
   version: Int!
   "Newest first."
   batches(first: Int! = 20, after: String): BatchConnection @auth(roles: [STAFF], can: INVENTORY)
@@ -816,7 +850,7 @@ input ProductCreateInput {
   description: String
   "At most 30."
   attributes: [AttributeInput!]
-  "For one unit."
+  "The price of one unit."
   price: Fen!
   "What one unit is."
   unit: String! = "500g"
@@ -824,7 +858,7 @@ input ProductCreateInput {
   unitGrams: Int
   "At most 20, of at most 20 characters."
   cutOptions: [String!]
-  "The units that one customer may order in a day. Left out: no limit."
+  "The units that one customer may order in a day. If left out: no limit."
   purchaseLimit: Int
   "Whether it can be ordered."
   status: ProductStatus! = DRAFT
@@ -842,7 +876,7 @@ input ProductUpdateInput {
   description: String
   "Replaces them all."
   attributes: [AttributeInput!]
-  "For one unit."
+  "The price of one unit."
   price: Fen
   "What one unit is."
   unit: String
@@ -882,11 +916,11 @@ type TraceRecord {
   qualityCertificate: String
   "Pictures or PDFs of the certificates."
   certificates: [Asset!]!
-  "When the batch stops being fit to eat."
+  "When the batch expires."
   expiresAt: DateTime!
   "True once the shop has recalled the batch: it should not be eaten."
   recalled: Boolean!
-  "Rises with each correction."
+  "A number that rises with each correction."
   version: Int!
 }
 
@@ -914,7 +948,7 @@ input TraceInput {
 
 "A page of products."
 type ProductConnection {
-  "This page's."
+  "The items on this page."
   nodes: [Product!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -926,7 +960,7 @@ type ProductConnection {
 type CategoryPayload {
   "Null when the mutation was refused."
   category: Category
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 
@@ -934,7 +968,7 @@ type CategoryPayload {
 type ProductPayload {
   "Null when the mutation was refused."
   product: Product
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
@@ -944,7 +978,10 @@ type ProductPayload {
 }
 
 extend type Mutation {
-  "Reserves stock, coupon and slot, all or nothing, and holds them until ` + "`" + `Order.payBy` + "`" + `. An order that comes to 0 is paid at once. Past ` + "`" + `orderRules` + "`" + `, or a product's ` + "`" + `purchaseLimit` + "`" + `, it gives LIMIT_REACHED."
+  """
+  Reserves stock, coupon and slot, all or nothing, and keeps them reserved until ` + "`" + `Order.payBy` + "`" + `. An order that comes to 0
+  is paid at once. Past ` + "`" + `orderRules` + "`" + `, or a product's ` + "`" + `purchaseLimit` + "`" + `, it gives LIMIT_REACHED.
+  """
   orderPlace(input: OrderPlaceInput!): OrderPayload! @auth(roles: [CUSTOMER]) @flashGate @rateLimit(scope: "order", perMinute: 30)
 }
 
@@ -956,27 +993,33 @@ enum Fulfilment {
   PICKUP
 }
 
-"A product may appear on several lines."
+"One line of an order. A product may appear on several lines."
 input OrderLineInput {
   "What to buy."
   productId: ID!
-  "One of the product's ` + "`" + `cutOptions` + "`" + `. Left out: as it comes."
+  "One of the product's ` + "`" + `cutOptions` + "`" + `. Leave it out for none."
   cut: String
   "Units, from 1 to 9,999."
   quantity: Int!
-  "Buys them from this flash sale of the product, unless the customer's usual price is lower. Left out: at the usual price, even during a sale."
+  """
+  Buys them from this flash sale of the product, unless the customer's usual price is lower. If left out: at the usual
+  price, even during a sale.
+  """
   flashSaleId: ID
 }
 
 "What a customer wants, and how they want to get it."
 input CheckoutInput {
-  "From 1 to 100."
+  "From 1 to 100 lines."
   lines: [OrderLineInput!]!
   "Delivery or pickup."
   fulfilment: Fulfilment! = DELIVERY
   "Needed for delivery. While the shop has no zone, there is only pickup."
   addressId: ID
-  "Left out: the earliest slot with room or, for a pickup and while the shop has never had a slot, as soon as possible. A closed day takes no order for as soon as possible."
+  """
+  If left out: the earliest slot with room or, for a pickup and while the shop has never had a slot, as soon as
+  possible. A closed day takes no order for as soon as possible.
+  """
   slotId: ID
   "One of the customer's coupons. None is applied unless it is named."
   couponId: ID
@@ -984,7 +1027,7 @@ input CheckoutInput {
 
 "An order as it would be if it were placed now."
 type Checkout {
-  "Hand it to orderPlace, so that a second tap or a retry makes no second order."
+  "Pass it to ` + "`" + `orderPlace` + "`" + `, so that a second tap or a retry makes no second order."
   idempotencyKey: String!
   "The lines whose products are known, at today's prices."
   lines: [CheckoutLine!]!
@@ -992,7 +1035,7 @@ type Checkout {
   subtotal: Fen!
   "What the coupon takes off the goods."
   discount: Fen!
-  "After a free-delivery coupon."
+  "The delivery fee, after any free-delivery coupon."
   deliveryFee: Fen!
   "subtotal - discount + deliveryFee."
   total: Fen!
@@ -1010,11 +1053,11 @@ type Checkout {
 type CheckoutLine {
   "What would be bought."
   product: Product!
-  "Null for the product as it comes."
+  "The cut option that the customer chose; null for none."
   cut: String
-  "For one unit."
+  "The price of one unit."
   price: Fen!
-  "Units."
+  "The number of units."
   quantity: Int!
   "This line's share of the discount."
   discount: Fen!
@@ -1034,9 +1077,12 @@ type CouponOption {
 
 "An order that the customer has confirmed."
 input OrderPlaceInput {
-  "What ` + "`" + `checkout` + "`" + ` was asked."
+  "The input that was given to ` + "`" + `checkout` + "`" + `."
   checkout: CheckoutInput!
-  "From ` + "`" + `checkout` + "`" + `, or any string unique to this customer. The same key and input give the same order back; other input gives KEY_REUSED. A refusal does not use up the key."
+  """
+  From ` + "`" + `checkout` + "`" + `, or any string unique to this customer. The same key and input give the same order back; other input
+  gives KEY_REUSED. A refusal does not use up the key.
+  """
   idempotencyKey: String!
   "The total that the customer saw. Any other total gives PRICE_CHANGED."
   expectedTotal: Fen
@@ -1066,7 +1112,7 @@ extend type Mutation {
 
 "What a coupon takes off."
 enum CouponType {
-  "An amount."
+  "A fixed amount."
   FIXED
   "A percentage, rounded half up."
   DISCOUNT
@@ -1074,9 +1120,9 @@ enum CouponType {
   FREE_SHIPPING
 }
 
-"How customers come by a coupon. Staff can grant any."
+"How customers get a coupon. Staff can grant any."
 enum CouponDistribution {
-  "They claim it."
+  "Customers claim it."
   CLAIM
   "Only from staff."
   GRANT
@@ -1086,9 +1132,9 @@ enum CouponDistribution {
 
 "Whether a coupon can be used."
 enum CouponStatus {
-  "It can."
+  "It has not been used, and can be."
   UNUSED
-  "An unpaid order holds it."
+  "It is reserved for an unpaid order."
   LOCKED
   "A paid order has used it. Cancelling that order gives it back."
   USED
@@ -1098,9 +1144,9 @@ enum CouponStatus {
 
 "The terms of a kind of coupon."
 type CouponTemplate {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
-  "As customers see it."
+  "The name that customers see."
   name: String!
   "What it takes off."
   type: CouponType!
@@ -1126,19 +1172,19 @@ type CouponTemplate {
   startsAt: DateTime!
   "When issuing ends."
   endsAt: DateTime!
-  "For how many days a coupon lasts from its issue. Null if it lasts from ` + "`" + `startsAt` + "`" + ` to ` + "`" + `endsAt` + "`" + `."
+  "For how many days a coupon is valid from its issue. Null if it is valid from ` + "`" + `startsAt` + "`" + ` to ` + "`" + `endsAt` + "`" + `."
   validDays: Int
-  "How customers come by it."
+  "How customers get it."
   distribution: CouponDistribution!
   "True while staff have stopped issuing it."
   stopped: Boolean!
-  "Rises with each edit, and not when a coupon is issued."
+  "A number that rises with each edit, and not when a coupon is issued."
   version: Int!
 }
 
 "A coupon that a customer holds."
 type Coupon {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "Its terms."
   template: CouponTemplate!
@@ -1146,13 +1192,13 @@ type Coupon {
   status: CouponStatus!
   "When it starts to be valid."
   startsAt: DateTime!
-  "When it stops."
+  "When it stops being valid."
   expiresAt: DateTime!
 }
 
 "The terms of a new kind of coupon."
 input CouponTemplateInput {
-  "As customers see it."
+  "The name that customers see."
   name: String!
   "What it takes off."
   type: CouponType!
@@ -1176,15 +1222,15 @@ input CouponTemplateInput {
   startsAt: DateTime!
   "When issuing ends."
   endsAt: DateTime!
-  "For how many days a coupon lasts from its issue. Left out: from ` + "`" + `startsAt` + "`" + ` to ` + "`" + `endsAt` + "`" + `."
+  "For how many days a coupon is valid from its issue. If left out: from ` + "`" + `startsAt` + "`" + ` to ` + "`" + `endsAt` + "`" + `."
   validDays: Int
-  "How customers come by it."
+  "How customers get it."
   distribution: CouponDistribution! = CLAIM
 }
 
 "Changes to a template."
 input CouponTemplateUpdateInput {
-  "As customers see it."
+  "The name that customers see."
   name: String
   "At least as many as have been issued."
   quantity: Int
@@ -1198,11 +1244,11 @@ input CouponTemplateUpdateInput {
 
 "A coupon from staff."
 input CouponGrantInput {
-  "Which kind."
+  "The template of the coupon."
   templateId: ID!
-  "For whom."
+  "The customer's id."
   customerId: ID!
-  "Kept in the audit log."
+  "The reason, which is recorded in the audit log."
   reason: String!
   "Any string unique to the caller, of at most 128 characters. For 24 hours, the same key and input take effect once."
   idempotencyKey: String!
@@ -1210,7 +1256,7 @@ input CouponGrantInput {
 
 "A page of coupon templates."
 type CouponTemplateConnection {
-  "This page's."
+  "The items on this page."
   nodes: [CouponTemplate!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -1220,7 +1266,7 @@ type CouponTemplateConnection {
 
 "A page of coupons."
 type CouponConnection {
-  "This page's."
+  "The items on this page."
   nodes: [Coupon!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -1232,7 +1278,7 @@ type CouponConnection {
 type CouponTemplatePayload {
   "Null when the mutation was refused."
   template: CouponTemplate
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 
@@ -1240,18 +1286,21 @@ type CouponTemplatePayload {
 type CouponPayload {
   "Null when the mutation was refused."
   coupon: Coupon
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/customer.graphqls", Input: `extend type Query {
   "The signed-in customer; null for a request without a token, and for staff and riders."
   me: Customer @public
-  "All that the shop holds about the caller, as the text of a JSON object. Links to private files soon run out."
+  "All that the shop holds about the caller, as the text of a JSON object. Links to private files expire soon."
   myData: String! @auth(roles: [CUSTOMER]) @rateLimit(scope: "export", perMinute: 3)
   "Null when there is no such customer."
   customer(id: ID!): Customer @auth(roles: [STAFF], can: CUSTOMERS)
-  "Newest first. ` + "`" + `phone` + "`" + ` is a whole bound number, however it is typed, or its last four digits; ` + "`" + `nickname` + "`" + ` is any part of one."
+  """
+  Newest first. ` + "`" + `phone` + "`" + ` is a whole bound number, however it is typed, or its last four digits; ` + "`" + `nickname` + "`" + ` is any part of
+  one.
+  """
   customers(phone: String, nickname: String, first: Int! = 20, after: String): CustomerConnection! @auth(roles: [STAFF], can: CUSTOMERS)
 }
 
@@ -1260,15 +1309,19 @@ extend type Mutation {
   profileUpdate(nickname: String): CustomerPayload! @auth(roles: [CUSTOMER])
   "Stores the number behind a code from the mini-program's getPhoneNumber button."
   phoneBind(code: String!): CustomerPayload! @auth(roles: [CUSTOMER]) @rateLimit(scope: "phone", perMinute: 5)
-  "Adds one of at most 20 addresses. The first becomes the default. Safe to repeat: one that the customer has already is returned."
+  """
+  Adds one of at most 20 addresses. The first becomes the default. Safe to repeat: one that the customer has already is
+  returned.
+  """
   addressCreate(input: AddressInput!): AddressPayload! @auth(roles: [CUSTOMER])
   "Replaces an address. Orders keep the one that they were placed with."
   addressUpdate(id: ID!, input: AddressInput!): AddressPayload! @auth(roles: [CUSTOMER])
   "Removes an address."
   addressDelete(id: ID!): EmptyPayload! @auth(roles: [CUSTOMER])
   """
-  Closes the caller's account for good, once no order, redemption, after-sale or refund is open. Points are forfeited. Profile, addresses, cart, reviews and files are erased.
-  Orders and money stay in the books, anonymised. Signing in again makes a new account.
+  Closes the caller's account for good, once no order, redemption, after-sale or refund is open. Points are forfeited.
+  Profile, addresses, cart, reviews and files are erased. Orders and money stay in the books, anonymised. Signing in
+  again makes a new account.
   """
   accountClose: EmptyPayload! @auth(roles: [CUSTOMER])
   "Suspends or reinstates a customer."
@@ -1277,7 +1330,7 @@ extend type Mutation {
 
 "Someone who buys through the mini-program."
 type Customer {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "Null until they set one."
   nickname: String
@@ -1297,9 +1350,9 @@ type Customer {
 
 "A place and a person to deliver to."
 type Address {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
-  "Whom to ask for."
+  "The name of the contact person."
   contact: String!
   "Digits; a number outside the mainland starts with + and its country code, and an extension follows a comma."
   phone: String!
@@ -1321,7 +1374,7 @@ type Address {
 
 "An address as the customer typed it. Each text has at most 50 characters, and ` + "`" + `detail` + "`" + ` 200."
 input AddressInput {
-  "Whom to ask for."
+  "The name of the contact person."
   contact: String!
   "Spaces, dashes, dots, +86, full-width digits and an extension are all understood."
   phone: String!
@@ -1333,7 +1386,7 @@ input AddressInput {
   district: String
   "Street, building and door."
   detail: String!
-  "Needed for delivery into a zone that is a circle."
+  "Its point on the map. Needed for delivery into a zone that is a circle."
   location: LocationInput
   "The customer's own name for it."
   tag: String
@@ -1343,7 +1396,7 @@ input AddressInput {
 
 "A page of customers."
 type CustomerConnection {
-  "This page's."
+  "The items on this page."
   nodes: [Customer!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -1355,7 +1408,7 @@ type CustomerConnection {
 type CustomerPayload {
   "Null when the mutation was refused."
   customer: Customer
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 
@@ -1363,7 +1416,7 @@ type CustomerPayload {
 type AddressPayload {
   "Null when the mutation was refused."
   address: Address
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
@@ -1372,10 +1425,10 @@ type AddressPayload {
   deliveryZones: [DeliveryZone!]! @public
   "The slots that have neither ended nor been withdrawn, earliest first."
   deliverySlots: [DeliverySlot!]! @public
-  "Newest first. A rider sees unclaimed tasks and their own."
+  "Newest first. A rider sees the tasks that nobody has taken, and their own."
   deliveryTasks(status: DeliveryTaskStatus, riderId: ID, first: Int! = 20, after: String): DeliveryTaskConnection!
     @auth(roles: [RIDER, STAFF], can: DELIVERY)
-  "Those who can be given a task, newest first."
+  "The riders who can be given a task, newest first."
   riders(first: Int! = 20, after: String): RiderConnection! @auth(roles: [STAFF], can: DELIVERY)
 }
 
@@ -1388,34 +1441,50 @@ extend type Mutation {
   deliveryZoneDelete(id: ID!): EmptyPayload! @auth(roles: [STAFF], can: DELIVERY)
   "Adds one slot, beside those of the weekly schedule."
   deliverySlotCreate(input: DeliverySlotInput!, idempotencyKey: String): DeliverySlotPayload! @auth(roles: [STAFF], can: DELIVERY)
-  "Changes a slot's capacity, down to the orders that it already has. From then on the weekly schedule leaves that capacity alone."
+  """
+  Changes a slot's capacity, down to the orders that it already has. From then on the weekly schedule leaves that
+  capacity alone.
+  """
   deliverySlotResize(id: ID!, capacity: Int!, version: Int): DeliverySlotPayload! @auth(roles: [STAFF], can: DELIVERY)
   "Gives a waiting task to the first rider who asks; the others get TAKEN. Safe to repeat."
   deliveryTaskClaim(id: ID!): DeliveryTaskPayload! @auth(roles: [RIDER])
   "The order must be packed. Safe to repeat."
   deliveryTaskPickUp(id: ID!): DeliveryTaskPayload! @auth(roles: [RIDER])
   """
-  Records that the customer has the order; recalled or expired goods give NOT_ON_SALE. ` + "`" + `code` + "`" + ` is the order's ` + "`" + `handoverCode` + "`" + `; after 10 wrong ones in 15 minutes, a rider gets LIMIT_REACHED until those are over.
-  ` + "`" + `imageIds` + "`" + ` are up to 9 of the rider's DELIVERY uploads. Proof may be left out unless the shop's settings ask for it. Safe to repeat.
+  Records that the customer has the order; recalled or expired goods give NOT_ON_SALE. ` + "`" + `code` + "`" + ` is the order's
+  ` + "`" + `handoverCode` + "`" + `; after 10 wrong ones in 15 minutes, a rider gets LIMIT_REACHED until those are over. ` + "`" + `imageIds` + "`" + ` are up
+  to 9 of the rider's DELIVERY uploads. Proof may be left out unless the shop's settings ask for it. Safe to repeat.
   """
   deliveryTaskDeliver(id: ID!, code: String, imageIds: [ID!]! = []): DeliveryTaskPayload! @auth(roles: [RIDER])
-  "Gives an unfinished task to a rider, taking it from whoever has it. They have then yet to pick the parcel up. Safe to repeat."
+  """
+  Gives an unfinished task to a rider, taking it from whoever has it. They have then yet to pick the parcel up. Safe to
+  repeat.
+  """
   deliveryTaskAssign(id: ID!, riderId: ID!): DeliveryTaskPayload! @auth(roles: [STAFF], can: DELIVERY)
-  "Offers a task to all riders again. Its rider may until they pick the parcel up, staff until it is delivered. ` + "`" + `reason` + "`" + ` goes in the audit log. Safe to repeat."
+  """
+  Offers a task to all riders again. Its rider may do this until they pick the parcel up, and staff until it is
+  delivered. ` + "`" + `reason` + "`" + ` goes in the audit log. Safe to repeat.
+  """
   deliveryTaskGiveBack(id: ID!, reason: String): DeliveryTaskPayload! @auth(roles: [RIDER, STAFF], can: DELIVERY)
-  "Records that the order could not be handed over. The customer sees ` + "`" + `note` + "`" + `. It is then tried again, assigned, given back, or cancelled with ` + "`" + `orderCancel` + "`" + `. Safe to repeat."
+  """
+  Records that the order could not be handed over. The customer sees ` + "`" + `note` + "`" + `. It is then tried again, assigned, given
+  back, or cancelled with ` + "`" + `orderCancel` + "`" + `. Safe to repeat.
+  """
   deliveryTaskNobodyHome(id: ID!, note: String): DeliveryTaskPayload! @auth(roles: [RIDER])
   "Sends the same rider back to a door where nobody was home. Safe to repeat."
   deliveryTaskTryAgain(id: ID!): DeliveryTaskPayload! @auth(roles: [RIDER, STAFF], can: DELIVERY)
-  "Shows the rider the contact's whole name and number, only while the task is PICKED_UP or NOBODY_HOME. Each call is in the audit log."
+  """
+  Shows the rider the contact's whole name and number, only while the task is PICKED_UP or NOBODY_HOME. Each call is in
+  the audit log.
+  """
   deliveryTaskRevealPhone(id: ID!): DeliveryContactPayload! @auth(roles: [RIDER]) @rateLimit(scope: "phone", perMinute: 30)
 }
 
 "An area that the shop delivers to: a circle, a polygon, some of a city or, with none of them, everywhere."
 type DeliveryZone {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
-  "For people."
+  "The name to display."
   name: String!
   "Null unless it is a circle."
   center: Location
@@ -1425,21 +1494,21 @@ type DeliveryZone {
   polygon: [Location!]
   "Null unless it goes by the address's city and district."
   city: String
-  "Those of ` + "`" + `city` + "`" + `; empty for all of it, and for other zones."
+  "The districts of ` + "`" + `city` + "`" + ` that it covers. Empty for the whole city, and for other kinds of zone."
   districts: [String!]!
   "The least subtotal that is delivered, before coupons."
   minimum: Fen!
-  "For one order."
+  "The delivery fee for one order."
   fee: Fen!
   "Delivery is free from this subtotal, before coupons. Null if it never is."
   freeFrom: Fen
-  "Rises with each edit."
+  "A number that rises with each edit."
   version: Int!
 }
 
 "A circle, a polygon, some of a city or, with none of them, everywhere; and the terms there."
 input DeliveryZoneInput {
-  "For people."
+  "The name to display."
   name: String!
   "The circle's centre."
   center: LocationInput
@@ -1449,11 +1518,11 @@ input DeliveryZoneInput {
   polygon: [LocationInput!]
   "As addresses name it, such as 上海市; 市 may be left out."
   city: String
-  "Up to 100 of that city's, such as 徐汇区. Left out: the whole city."
+  "Up to 100 of that city's, such as 徐汇区. If left out: the whole city."
   districts: [String!]
   "The least subtotal that is delivered, before coupons. Less gives BELOW_MINIMUM."
   minimum: Fen! = 0
-  "For one order."
+  "The delivery fee for one order."
   fee: Fen!
   "Delivery is free from this subtotal, before coupons."
   freeFrom: Fen
@@ -1461,21 +1530,21 @@ input DeliveryZoneInput {
 
 "A stretch of time in which some orders are delivered."
 type DeliverySlot {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "Its start."
   startsAt: DateTime!
-  "Its end. An order's batches must last until then."
+  "Its end. An order's batches must be good until then."
   endsAt: DateTime!
   "When it stops taking orders."
   cutOffAt: DateTime!
   "How many orders it takes in all."
   capacity: Int!
-  "How many it has, unpaid ones included."
+  "How many orders are booked in it, unpaid ones included."
   taken: Int!
-  "How many more it takes: 0 after its cut-off."
+  "How many more orders it takes: 0 after its cut-off."
   remaining: Int!
-  "Rises when staff or the weekly schedule change it, and not with its orders."
+  "A number that rises when staff or the weekly schedule change it, and not with its orders."
   version: Int!
 }
 
@@ -1485,17 +1554,17 @@ input DeliverySlotInput {
   startsAt: DateTime!
   "Its end, in the future."
   endsAt: DateTime!
-  "When it stops taking orders. Left out: its start."
+  "When it stops taking orders. If left out: its start."
   cutOffAt: DateTime
   "How many orders it takes."
   capacity: Int!
 }
 
-"How far a delivery has come."
+"The status of a delivery task."
 enum DeliveryTaskStatus {
-  "Any rider may claim it."
+  "Any rider may take it."
   PENDING
-  "A rider has."
+  "A rider has taken it."
   CLAIMED
   "The rider has left with the order."
   PICKED_UP
@@ -1509,11 +1578,11 @@ enum DeliveryTaskStatus {
 
 "The job of bringing one order to its customer."
 type DeliveryTask {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "The number on the parcel."
   orderNo: String!
-  "How far it has come."
+  "Its current status."
   status: DeliveryTaskStatus!
   "Whether the order has been packed, and so can be picked up."
   packed: Boolean!
@@ -1533,11 +1602,14 @@ type DeliveryTask {
   phoneMasked: String!
   "When it is to arrive. Null for as soon as possible."
   window: TimeWindow
-  "Null until a rider has claimed it."
+  "Null until a rider has taken it."
   riderName: String
-  "Null until a rider has claimed it."
+  "Null until a rider has taken it."
   riderId: ID
-  "The rider who last picked the parcel up. Until it is delivered they have it, even if the task is now another's. Null if it has not left the shop."
+  """
+  The rider who last picked the parcel up. Until it is delivered they have it, even if the task is now another's. Null
+  if it has not left the shop.
+  """
   carrierName: String
   "How often nobody was home."
   misses: Int!
@@ -1557,9 +1629,9 @@ enum DeliveryProof {
 
 "Someone who delivers orders."
 type Rider {
-  "That of their account."
+  "The id of the rider's account."
   id: ID!
-  "For people."
+  "The name to display."
   name: String!
   "How many unfinished tasks they have."
   tasks: Int!
@@ -1567,7 +1639,7 @@ type Rider {
 
 "A page of riders."
 type RiderConnection {
-  "This page's."
+  "The items on this page."
   nodes: [Rider!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -1577,7 +1649,7 @@ type RiderConnection {
 
 "A page of delivery tasks."
 type DeliveryTaskConnection {
-  "This page's."
+  "The items on this page."
   nodes: [DeliveryTask!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -1589,7 +1661,7 @@ type DeliveryTaskConnection {
 type DeliveryZonePayload {
   "Null when the mutation was refused."
   zone: DeliveryZone
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 
@@ -1597,7 +1669,7 @@ type DeliveryZonePayload {
 type DeliverySlotPayload {
   "Null when the mutation was refused."
   slot: DeliverySlot
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 
@@ -1605,7 +1677,7 @@ type DeliverySlotPayload {
 type DeliveryTaskPayload {
   "Null when the mutation was refused."
   task: DeliveryTask
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 
@@ -1615,7 +1687,7 @@ type DeliveryContactPayload {
   contact: String
   "Their number. Null when the mutation was refused."
   phone: String
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
@@ -1645,9 +1717,14 @@ extend type Mutation {
   billMatch(day: Date!): BillPayload! @auth(roles: [STAFF], can: FINANCE) @rateLimit(scope: "books", perMinute: 10)
   "Closes a difference with the note that explains it. No money moves."
   billDifferenceResolve(id: ID!, note: String!): BillDifferencePayload! @auth(roles: [STAFF], can: FINANCE)
-  "Gives the payer back all that is left of an unmatched payment. The worker retries until it has arrived. Safe to repeat."
+  """
+  Gives the payer back all that is left of an unmatched payment. The worker retries until it has arrived. Safe to
+  repeat.
+  """
   unmatchedPaymentRefund(id: ID!): EmptyPayload! @auth(roles: [STAFF], can: REFUNDS) @rateLimit(scope: "refund", perMinute: 60)
-  "Closes an unmatched payment without a refund, as when the customer has had the goods. It can still be refunded later."
+  """
+  Closes an unmatched payment without a refund, as when the customer has had the goods. It can still be refunded later.
+  """
   unmatchedPaymentResolve(id: ID!, note: String!): EmptyPayload! @auth(roles: [STAFF], can: FINANCE)
 }
 
@@ -1663,7 +1740,7 @@ type DailyClose {
   discounts: Fen!
   "Their delivery fees, after coupons."
   deliveryFees: Fen!
-  "Money that landed on cancelled orders, and is refunded."
+  "Money that was paid for cancelled orders, and is refunded."
   latePayments: Fen!
   "goods - discounts + deliveryFees + latePayments. With ` + "`" + `unmatchedPayments` + "`" + `, it equals the bill's ` + "`" + `payments` + "`" + `."
   receipts: Fen!
@@ -1671,11 +1748,11 @@ type DailyClose {
   refunds: Fen!
   "The part of ` + "`" + `refunds` + "`" + ` that staff paid outside WeChat."
   refundsOffline: Fen!
-  "Refunds that WeChat took on, whenever they arrived. With ` + "`" + `unmatchedRefunds` + "`" + `, it equals the bill's ` + "`" + `refunds` + "`" + `."
+  "Refunds that WeChat accepted, whenever they arrived. With ` + "`" + `unmatchedRefunds` + "`" + `, it equals the bill's ` + "`" + `refunds` + "`" + `."
   refundsAccepted: Fen!
   "Money that came in with no order. It is no part of ` + "`" + `receipts` + "`" + ` or ` + "`" + `net` + "`" + `."
   unmatchedPayments: Fen!
-  "Refunds of such money that WeChat took on. They are no part of ` + "`" + `refunds` + "`" + ` or ` + "`" + `net` + "`" + `."
+  "Refunds of such money that WeChat accepted. They are no part of ` + "`" + `refunds` + "`" + ` or ` + "`" + `net` + "`" + `."
   unmatchedRefunds: Fen!
   "receipts - refunds, before WeChat's fees."
   net: Fen!
@@ -1717,13 +1794,16 @@ enum BillDifferenceKind {
   REFUND_MISSING_IN_BILL
   "Both have the refund, with different amounts."
   REFUND_AMOUNT
-  "A refund made outside Larder, now booked, of which the shop did not know when it paid a claim or handed the goods over. The customer may have had too much."
+  """
+  A refund made outside Larder, now booked, of which the shop did not know when it refunded an after-sale or handed the
+  goods over. The customer may have had too much.
+  """
   REFUND_UNNOTICED
 }
 
 "One payment or refund on which a bill and the shop disagree."
 type BillDifference {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "The bill's day."
   day: Date!
@@ -1743,7 +1823,7 @@ type BillDifference {
 
 "The outcome of one check of the shop's own books."
 type BookCheck {
-  "The moment at which it saw them."
+  "The moment at which the books were read."
   ranAt: DateTime!
   "Empty when they balance."
   discrepancies: [Discrepancy!]!
@@ -1751,7 +1831,7 @@ type BookCheck {
   openItems: OpenItems!
 }
 
-"Money that waits for word from WeChat, or for staff."
+"Money that waits for a status from WeChat, or for staff."
 type OpenItems {
   "Payments from a restored backup about which WeChat has not been asked yet."
   restoredPayments: Int!
@@ -1763,7 +1843,7 @@ type OpenItems {
   unmatchedPayments: Int!
 }
 
-"What has become of money that has no order."
+"The status of an unmatched payment."
 enum UnmatchedPaymentStatus {
   "It waits for staff."
   OPEN
@@ -1777,7 +1857,7 @@ enum UnmatchedPaymentStatus {
 
 "Money that WeChat holds for the shop, and that no order explains."
 type UnmatchedPayment {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "商户订单号 on WeChat's bill."
   paymentNo: String!
@@ -1787,21 +1867,21 @@ type UnmatchedPayment {
   amount: Fen!
   "How much of it the payer has back."
   refunded: Fen!
-  "What has become of it."
+  "Its current status."
   status: UnmatchedPaymentStatus!
   "What staff wrote on resolving it; null if they have not."
   note: String
-  "What holds its refund up; null if nothing does."
+  "Why its refund has not succeeded yet; null if nothing is in the way."
   lastError: String
   "The kind of ` + "`" + `lastError` + "`" + `. Null if nothing is in the way."
   obstacle: Obstacle
-  "WeChat's time."
+  "When it was paid, according to WeChat."
   paidAt: DateTime!
 }
 
 "A page of unmatched payments."
 type UnmatchedPaymentConnection {
-  "This page's."
+  "The items on this page."
   nodes: [UnmatchedPayment!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -1813,7 +1893,7 @@ type UnmatchedPaymentConnection {
 type Discrepancy {
   "The batch, order, coupon or slot, by number or id."
   subject: String!
-  "Which figure, against what."
+  "Which figure is wrong, and what it was compared with."
   what: String!
   "The figure, in units or fen."
   found: String!
@@ -1823,17 +1903,17 @@ type Discrepancy {
 
 "One call to the shop's callback."
 type PaymentNotification {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
-  "Whether it bore WeChat Pay's signature."
+  "Whether it carried WeChat Pay's signature."
   verified: Boolean!
   "Whether the shop accepted it."
   processed: Boolean!
-  "The payment or refund number that it speaks of; null if it could not be read."
+  "The payment or refund number that it is about; null if it could not be read."
   reference: String
   "Why it was refused; null if it was not."
   error: String
-  "As it came; bytes that are not UTF-8 are replaced."
+  "The request's body as it arrived; bytes that are not UTF-8 are replaced."
   body: String!
   "When it first came."
   receivedAt: DateTime!
@@ -1841,7 +1921,7 @@ type PaymentNotification {
 
 "A page of bill differences."
 type BillDifferenceConnection {
-  "This page's."
+  "The items on this page."
   nodes: [BillDifference!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -1851,7 +1931,7 @@ type BillDifferenceConnection {
 
 "A page of payment notifications."
 type PaymentNotificationConnection {
-  "This page's."
+  "The items on this page."
   nodes: [PaymentNotification!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -1863,7 +1943,7 @@ type PaymentNotificationConnection {
 type BillPayload {
   "Null when the mutation was refused."
   bill: Bill
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 
@@ -1871,7 +1951,7 @@ type BillPayload {
 type BillDifferencePayload {
   "Null when the mutation was refused."
   difference: BillDifference
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
@@ -1887,14 +1967,17 @@ extend type Mutation {
   flashSaleCreate(input: FlashSaleInput!, idempotencyKey: String): FlashSalePayload! @auth(roles: [STAFF], can: MARKETING)
   "Changes the fields given, until the sale is over. Orders keep the price that they were placed at."
   flashSaleUpdate(id: ID!, input: FlashSaleUpdateInput!, version: Int): FlashSalePayload! @auth(roles: [STAFF], can: MARKETING)
-  "Ends a sale now, for good. Orders that it has taken stand. Safe to repeat."
+  "Ends a sale now, for good. Orders already placed are not affected. Safe to repeat."
   flashSaleStop(id: ID!): FlashSalePayload! @auth(roles: [STAFF], can: MARKETING)
 }
 
-"An order that has lost a flash sale is refused on its token's signature alone, before ` + "`" + `@auth` + "`" + ` checks its session."
+"""
+A flash-sale order that cannot succeed is refused early: after its token's signature is checked, and before ` + "`" + `@auth` + "`" + `
+checks its session.
+"""
 directive @flashGate on FIELD_DEFINITION
 
-"Where a flash sale stands, sold out or not."
+"The phase of a flash sale, whether or not it is sold out."
 enum FlashSalePhase {
   "It has not started."
   COMING
@@ -1908,11 +1991,14 @@ enum FlashSalePhase {
 
 "Some units of a product at a special price, for a while. Order them by naming the sale on a line."
 type FlashSale {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "What is sold."
   product: Product!
-  "For one unit, and never more than the product's own price. A member whose price is lower pays that. A line at the sale's price takes no coupon."
+  """
+  The price of one unit, and never more than the product's own price. A member whose price is lower pays that. A line at
+  the sale's price takes no coupon.
+  """
   price: Fen!
   "Units in all."
   quantity: Int!
@@ -1924,9 +2010,9 @@ type FlashSale {
   startsAt: DateTime!
   "When it ends."
   endsAt: DateTime!
-  "Where it stands now."
+  "Its current phase."
   phase: FlashSalePhase!
-  "Rises with each edit, and not with its orders."
+  "A number that rises with each edit, and not with its orders."
   version: Int!
 }
 
@@ -1934,7 +2020,7 @@ type FlashSale {
 input FlashSaleInput {
   "What is sold."
   productId: ID!
-  "For one unit; at most the product's own price."
+  "The price of one unit; at most the product's own price."
   price: Fen!
   "Units in all; at most 20,000."
   quantity: Int!
@@ -1948,9 +2034,9 @@ input FlashSaleInput {
 
 "Changes to a flash sale."
 input FlashSaleUpdateInput {
-  "For one unit; at most the product's own price."
+  "The price of one unit; at most the product's own price."
   price: Fen
-  "At least as many as orders have."
+  "The units in all: at least as many as have been ordered."
   quantity: Int
   "The most that one customer may have."
   perCustomer: Int
@@ -1962,7 +2048,7 @@ input FlashSaleUpdateInput {
 
 "A page of flash sales."
 type FlashSaleConnection {
-  "This page's."
+  "The items on this page."
   nodes: [FlashSale!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -1974,7 +2060,7 @@ type FlashSaleConnection {
 type FlashSalePayload {
   "Null when the mutation was refused."
   flashSale: FlashSale
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
@@ -1990,16 +2076,19 @@ extend type Mutation {
   memberLevelUpdate(id: ID!, input: MemberLevelInput!, version: Int): MemberLevelPayload! @auth(roles: [STAFF], can: MARKETING)
   "Removes a level, with its prices."
   memberLevelDelete(id: ID!): EmptyPayload! @auth(roles: [STAFF], can: MARKETING)
-  "Sets what a product costs from a level upwards or, with no price, removes that. While there is no such price, its ` + "`" + `version` + "`" + ` is 0."
+  """
+  Sets what a product costs from a level upwards or, with no price, removes that. While there is no such price, its
+  ` + "`" + `version` + "`" + ` is 0.
+  """
   memberPriceSet(levelId: ID!, productId: ID!, price: Fen, version: Int): ProductPayload! @auth(roles: [STAFF], can: MARKETING)
 }
 
 extend type Customer {
   "What they have paid for completed orders, net of refunds."
   spent: Fen!
-  "The highest that ` + "`" + `spent` + "`" + ` reaches; null for none."
+  "The highest level that ` + "`" + `spent` + "`" + ` reaches; null for none."
   level: MemberLevel
-  "The lowest that ` + "`" + `spent` + "`" + ` does not reach; null for none."
+  "The lowest level that ` + "`" + `spent` + "`" + ` does not reach; null for none."
   nextLevel: MemberLevel
 }
 
@@ -2012,15 +2101,15 @@ extend type Product {
 
 "A rank that customers reach by spending."
 type MemberLevel {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
-  "As customers see it."
+  "The name that customers see."
   name: String!
   "The ` + "`" + `Customer.spent` + "`" + ` at which it starts."
   minSpend: Fen!
   "Points for every 100 yuan. Customers without a level get 100."
   pointsPercent: Int!
-  "Rises with each edit."
+  "A number that rises with each edit."
   version: Int!
 }
 
@@ -2028,15 +2117,15 @@ type MemberLevel {
 type MemberPrice {
   "The lowest level that gets it."
   level: MemberLevel!
-  "For one unit."
+  "The price of one unit."
   price: Fen!
-  "Rises with each edit."
+  "A number that rises with each edit."
   version: Int!
 }
 
 "The terms of a level."
 input MemberLevelInput {
-  "As customers see it. Unique."
+  "The name that customers see. It must be unique."
   name: String!
   "The ` + "`" + `Customer.spent` + "`" + ` at which it starts. Unique."
   minSpend: Fen!
@@ -2048,7 +2137,7 @@ input MemberLevelInput {
 type MemberLevelPayload {
   "Null when the mutation was refused."
   level: MemberLevel
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
@@ -2060,9 +2149,9 @@ type MemberLevelPayload {
 }
 
 extend type Mutation {
-  "Takes an unfinished report to WeChat now."
+  "Sends an unfinished report to WeChat now."
   shippingReportRetry(id: ID!): ShippingReportPayload! @auth(roles: [STAFF], can: FINANCE)
-  "Stops trying a FAILING report that has been settled with WeChat another way. Safe to repeat."
+  "Stops trying a FAILING report that has been resolved with WeChat another way. Safe to repeat."
   shippingReportDismiss(id: ID!, reason: String!): ShippingReportPayload! @auth(roles: [STAFF], can: FINANCE)
 }
 
@@ -2080,21 +2169,23 @@ enum NoticeKind {
 type MessageTemplate {
   "What its messages are about."
   kind: NoticeKind!
-  "For tmplIds."
+  "The id to pass in tmplIds."
   templateId: String!
 }
 
-"What has become of a subscribe message."
+"The status of a subscribe message."
 enum NoticeStatus {
-  "It is being tried, for as long as WeChat is away. After ten other failures it waits among the parked events."
+  "It is being tried, for as long as WeChat is unavailable. After ten other failures it waits among the parked events."
   PENDING
-  "WeChat has taken it."
+  "WeChat has accepted it."
   SENT
   "The customer has not accepted the template, or has used their acceptances up."
   DECLINED
   "WeChat refuses it for good."
   FAILED
-  "By its turn the account was closed, the template gone, or the order cancelled or long since delivered."
+  """
+  When it was due to be sent, the account was closed, the template gone, or the order cancelled or long since delivered.
+  """
   SKIPPED
 }
 
@@ -2104,7 +2195,7 @@ type Notice {
   kind: NoticeKind!
   "The refund's number, or the batch's. Null for a dispatch."
   subject: String
-  "What has become of it."
+  "Its current status."
   status: NoticeStatus!
   "Why the last attempt failed; null if it did not."
   lastError: String
@@ -2112,11 +2203,11 @@ type Notice {
   createdAt: DateTime!
 }
 
-"How far an order's shipping information has come."
+"The status of an order's shipping report."
 enum ShippingStatus {
   "It is on its way."
   PENDING
-  "WeChat refuses it, or has been out of reach for some minutes. It is still tried, at least hourly."
+  "WeChat refuses it, or has been unreachable for some minutes. It is still tried, at least hourly."
   FAILING
   "WeChat has it."
   REPORTED
@@ -2128,17 +2219,17 @@ enum ShippingStatus {
 
 "The shipping information that WeChat needs before it releases an order's money."
 type ShippingReport {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "The order that it is for."
   orderNo: String!
   "WeChat's number for the payment, by which its console finds it."
   transactionId: String!
-  "What was paid, less what has been promised back."
+  "What was paid, less the refunds that are made or owed."
   amount: Fen!
-  "How far it has come."
+  "Its current status."
   status: ShippingStatus!
-  "How often it has been taken to WeChat."
+  "How often it has been sent to WeChat."
   attempts: Int!
   "Why the last attempt failed; null if it did not."
   lastError: String
@@ -2152,7 +2243,7 @@ type ShippingReport {
 
 "A page of shipping reports."
 type ShippingReportConnection {
-  "This page's."
+  "The items on this page."
   nodes: [ShippingReport!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -2164,12 +2255,15 @@ type ShippingReportConnection {
 type ShippingReportPayload {
   "Null when the mutation was refused."
   report: ShippingReport
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/order.graphqls", Input: `extend type Query {
-  "By its number or its payment's, which WeChat's order pages pass. Null when there is no such order, or it is another customer's."
+  """
+  Finds an order by its number or its payment's, which WeChat's order pages pass. Null when there is no such order, or
+  it is another customer's.
+  """
   order(orderNo: String!): Order @auth(roles: [CUSTOMER, STAFF], can: ORDERS)
   "Newest first. ` + "`" + `customerId` + "`" + ` is for staff."
   orders(status: OrderStatus, customerId: ID, filter: OrderFilter, first: Int! = 20, after: String): OrderConnection!
@@ -2182,37 +2276,50 @@ type ShippingReportPayload {
 
 extend type Mutation {
   """
-  A customer may cancel until the order is packed, staff until it is delivered. What was paid is refunded. Packed goods are written off unless staff ` + "`" + `restock` + "`" + ` them.
-  If they have left the shop, restocking waits for ` + "`" + `orderGoodsReturn` + "`" + `. Safe to repeat.
+  A customer may cancel until the order is packed, staff until it is delivered. What was paid is refunded. Packed goods
+  are written off unless staff ` + "`" + `restock` + "`" + ` them. If they have left the shop, restocking waits for ` + "`" + `orderGoodsReturn` + "`" + `. Safe
+  to repeat.
   """
   orderCancel(orderNo: String!, reason: String, restock: Boolean! = false): OrderPayload!
     @auth(roles: [CUSTOMER, STAFF], can: REFUNDS)
     @rateLimit(scope: "refund", perMinute: 60)
-  "Ends the wait for the goods of an order that is ` + "`" + `awaitingReturn` + "`" + `. They go back into their batches if ` + "`" + `restock` + "`" + ` is true, and are written off if not."
+  """
+  Ends the wait for the goods of an order that is ` + "`" + `awaitingReturn` + "`" + `. They go back into their batches if ` + "`" + `restock` + "`" + ` is
+  true, and are written off if not.
+  """
   orderGoodsReturn(orderNo: String!, restock: Boolean!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
   "Records that somebody in the shop has seen a paid order, which takes it off ` + "`" + `ordersUnacknowledged` + "`" + `. Safe to repeat."
   orderAcknowledge(orderNo: String!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
   """
-  Marks a paid order ready. A weighed line that comes in under its weight is refunded the difference, and one left out of ` + "`" + `weights` + "`" + ` is taken to weigh what was promised.
-  A weight more than 30% off needs ` + "`" + `confirmed` + "`" + `. Units that are ` + "`" + `missing` + "`" + ` are refunded and written off; if that is all of them, the order is cancelled.
-  With the ` + "`" + `version` + "`" + ` on the packer's ticket, an order that has been edited or given other batches since is refused.
+  Marks a paid order ready. A weighed line that comes in under its weight is refunded the difference, and one left out
+  of ` + "`" + `weights` + "`" + ` is taken to weigh what was promised. A weight more than 30% off needs ` + "`" + `confirmed` + "`" + `. Units that are
+  ` + "`" + `missing` + "`" + ` are refunded and written off; if that is all of them, the order is cancelled. With the ` + "`" + `version` + "`" + ` on the
+  packing slip, an order that has been edited or given other batches since is refused.
   """
   orderPack(orderNo: String!, weights: [LineWeightInput!]! = [], missing: [LineUnitsInput!]! = [], confirmed: Boolean! = false, version: Int): OrderPayload!
     @auth(roles: [STAFF], can: ORDERS)
   """
-  Takes a packed order that has not left back to PAID, to be packed again. What its packing refunded stands, and is not refunded a second time.
-  With a ` + "`" + `version` + "`" + `, an order that has changed since is refused. ` + "`" + `reason` + "`" + ` goes in the audit log. Safe to repeat.
+  Takes a packed order that has not left back to PAID, to be packed again. What its packing refunded stands, and is not
+  refunded a second time. With a ` + "`" + `version` + "`" + `, an order that has changed since is refused. ` + "`" + `reason` + "`" + ` goes in the audit log.
+  Safe to repeat.
   """
   orderUnpack(orderNo: String!, reason: String!, version: Int): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
-  "Changes the fields given, unless the order has another ` + "`" + `version` + "`" + ` by now. No amount changes, the delivery fee included."
+  """
+  Changes the fields given, unless the order has another ` + "`" + `version` + "`" + ` by now. No amount changes, the delivery fee included.
+  """
   orderUpdate(orderNo: String!, version: Int!, input: OrderUpdateInput!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
-  "Fills some of a line from another batch, until the order leaves the shop: because one is recalled or expired, or the packer took from another. The order gets a new ` + "`" + `version` + "`" + `. If the line had been weighed, the order is unpacked, to be weighed again."
+  """
+  Fills some of a line from another batch, until the order leaves the shop: because a batch is recalled or expired, or
+  the packer took from another. The order gets a new ` + "`" + `version` + "`" + `. If the line had been weighed, the order is unpacked, to
+  be weighed again.
+  """
   orderBatchSwap(input: OrderBatchSwapInput!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
   "Records that the customer has collected a packed pickup order, without asking for its code as ` + "`" + `pickupRedeem` + "`" + ` does."
   orderHandOver(orderNo: String!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
   """
-  Records that a paid order reached its customer ` + "`" + `at` + "`" + ` an earlier time, and that nobody entered it then. It states a fact, so it also takes goods that have
-  been recalled or have expired. One that was not packed is taken to have held what was ordered. ` + "`" + `reason` + "`" + ` goes in the audit log. Safe to repeat.
+  Records that a paid order reached its customer ` + "`" + `at` + "`" + ` an earlier time, and that nobody entered it then. It states a
+  fact, so it also takes goods that have been recalled or have expired. One that was not packed is taken to have held
+  what was ordered. ` + "`" + `reason` + "`" + ` goes in the audit log. Safe to repeat.
   """
   orderHandOverRecord(orderNo: String!, at: DateTime!, reason: String!): OrderPayload! @auth(roles: [STAFF], can: ORDERS)
   "The customer confirms receipt; otherwise a delivered order completes by itself. Safe to repeat."
@@ -2222,11 +2329,14 @@ extend type Mutation {
 extend type Subscription {
   "The order as it stands, then again after each change. Changes that follow each other closely may come as one."
   orderChanged(orderNo: String!): Order! @auth(roles: [CUSTOMER, STAFF], can: ORDERS)
-  "The server's time: at once, and then whenever any order's timeline has grown past its placing, at most once a second. It tells a list to read again."
+  """
+  The server's time: at once, and then whenever any order's timeline has grown past its placing, at most once a second.
+  It tells a list to read again.
+  """
   ordersChanged: DateTime! @auth(roles: [STAFF], can: ORDERS)
 }
 
-"How far an order has come. Refunds do not change it."
+"The status of an order. Refunds do not change it."
 enum OrderStatus {
   "Waiting to be paid."
   CREATED
@@ -2238,19 +2348,19 @@ enum OrderStatus {
   DELIVERING
   "With the customer."
   DELIVERED
-  "Confirmed by the customer, or by the passing of time."
+  "The customer has confirmed receipt, or the time to do so has passed."
   COMPLETED
-  "Undone. What was paid is refunded."
+  "Cancelled. What was paid is refunded."
   CANCELLED
 }
 
 "A purchase. Its amounts never change once it is placed."
 type Order {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "24 digits, for people to quote."
   orderNo: String!
-  "How far it has come."
+  "Its current status."
   status: OrderStatus!
   "Delivery or pickup."
   fulfilment: Fulfilment!
@@ -2258,7 +2368,10 @@ type Order {
   customer: Customer @auth(roles: [CUSTOMER, STAFF], can: CUSTOMERS)
   "As the customer listed them."
   lines: [OrderLine!]!
-  "As it was when the order was placed, or as staff have edited it. Null for a pickup without one, and once the account is closed."
+  """
+  As it was when the order was placed, or as staff have edited it. Null for a pickup without one, and once the account
+  is closed.
+  """
   address: AddressSnapshot
   "When it is to arrive. Null for as soon as possible."
   window: TimeWindow
@@ -2268,21 +2381,24 @@ type Order {
   subtotal: Fen!
   "What the coupon took off the goods."
   discount: Fen!
-  "After a free-delivery coupon."
+  "The delivery fee, after any free-delivery coupon."
   deliveryFee: Fen!
   "subtotal - discount + deliveryFee."
   total: Fen!
   "What WeChat has confirmed as refunded so far, and what staff have paid back another way."
   refunded: Fen!
-  "What could still be claimed: paid, and neither promised back nor asked for by an open after-sale."
+  """
+  What could still be refunded: what was paid, less the refunds that are made or owed, and what open after-sales ask
+  for.
+  """
   refundable: Fen!
   "The customer's words for the packer; null if they left none."
   remark: String
   "For staff only. Null if there is none."
   staffNote: String @auth(roles: [STAFF])
-  "Rises with each edit, each swap of batches and each change of status."
+  "A number that rises with each edit, each swap of batches and each change of status."
   version: Int!
-  "Null unless it was cancelled with one."
+  "Why it was cancelled. Null unless it was cancelled with a reason."
   cancelReason: String
   "Whether it was cancelled on its way, and its goods have yet to come back to be restocked."
   awaitingReturn: Boolean!
@@ -2292,9 +2408,15 @@ type Order {
   createdAt: DateTime!
   "WeChat's time of payment. Null if it was not paid before it was cancelled, or is not yet."
   paidAt: DateTime
-  "WeChat's deadline for it to leave the shop or be collected: 48 hours after payment. Null unless WeChat is waiting for that."
+  """
+  WeChat's deadline for it to leave the shop or be collected: 48 hours after payment. Null unless WeChat is waiting for
+  that.
+  """
   shipBy: DateTime
-  "A pickup can be collected until then, when the first of its goods expires; after that, staff must swap them first. Null for a delivery, and once it is collected or cancelled."
+  """
+  A pickup can be collected until then, when the first of its goods expires; after that, staff must swap them first.
+  Null for a delivery, and once it is collected or cancelled.
+  """
   collectBy: DateTime
   "When it stops taking after-sales, unless its goods are recalled. Null until it is delivered."
   afterSaleBy: DateTime
@@ -2306,7 +2428,10 @@ type Order {
   afterSales: [AfterSale!]!
   "Made moments after payment. Null until then, and for a pickup."
   deliveryTask: DeliveryTask
-  "What the customer shows at the counter (8 digits) or tells the rider (6). Made moments after payment. Null until then, once the order is delivered or cancelled, and for everyone but its customer."
+  """
+  What the customer shows at the counter (8 digits) or tells the rider (6). Made moments after payment. Null until then,
+  once the order is delivered or cancelled, and for everyone but its customer.
+  """
   handoverCode: String
   "The subscribe messages to its customer, oldest first. Empty for all but staff."
   notices: [Notice!]!
@@ -2316,19 +2441,19 @@ type Order {
 
 "Some units of one product in an order."
 type OrderLine {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "The product as it is now. Null if it has been made a draft again, for all but staff."
   product: Product
   "As it was when the order was placed."
   name: String!
-  "For one unit, as it was when the order was placed."
+  "The price of one unit, as it was when the order was placed."
   price: Fen!
   "As it was when the order was placed."
   unit: String!
   "The grams that one unit promised; null for goods that are not weighed."
   unitGrams: Int
-  "How it is to be prepared. Null for as it comes."
+  "How it is to be prepared. Null if no cut option was chosen."
   cut: String
   "The flash sale that it was bought from; null for none."
   flashSaleId: ID
@@ -2344,7 +2469,7 @@ type OrderLine {
   shortfall: Fen!
   "Units whose money has gone back, or is on its way."
   refundedQuantity: Int!
-  "Units that could still be claimed."
+  "Units that an after-sale could still ask a refund for."
   refundableQuantity: Int!
   "What those units come to, without the delivery fee."
   refundable: Fen!
@@ -2356,7 +2481,7 @@ type OrderLine {
 type LineBatch {
   "The code on the pack."
   batchNo: String!
-  "Units."
+  "The number of units."
   quantity: Int!
   "True once the shop has recalled the batch: it should not be eaten."
   recalled: Boolean!
@@ -2368,7 +2493,7 @@ type LineBatch {
 
 "An address as it was when an order was placed."
 type AddressSnapshot {
-  "Whom to ask for."
+  "The name of the contact person."
   contact: String!
   "Masked as 138****8000 for staff without the CUSTOMERS permission."
   phone: String!
@@ -2410,7 +2535,7 @@ enum OrderEventKind {
   PACKED
   "Its packing was taken back."
   UNPACKED
-  "A rider claimed it, or was given it."
+  "A rider took it, or was assigned to it."
   CLAIMED
   "It went back to waiting for a rider."
   UNCLAIMED
@@ -2428,19 +2553,19 @@ enum OrderEventKind {
   GOODS_RETURNED
   "The customer opened an after-sale."
   AFTER_SALE_APPLIED
-  "Staff granted one."
+  "Staff approved an after-sale."
   AFTER_SALE_APPROVED
-  "Staff turned one down."
+  "Staff rejected an after-sale."
   AFTER_SALE_REJECTED
-  "One was withdrawn, or overtaken by a cancellation."
+  "An after-sale was withdrawn, or superseded by a cancellation."
   AFTER_SALE_WITHDRAWN
-  "Someone replied on one."
+  "Someone replied on an after-sale."
   AFTER_SALE_REPLIED
   "Staff asked for goods to be sent back."
   RETURN_REQUESTED
-  "The shop promised money back."
+  "The shop recorded a refund that it owes."
   REFUND_STARTED
-  "The money arrived."
+  "A refund reached the customer."
   REFUNDED
 }
 
@@ -2456,7 +2581,10 @@ type OrderEvent {
   at: DateTime!
   "Whether the order's customer did it."
   byCustomer: Boolean!
-  "The member of staff or the rider who did it. Null for the customer, for the shop acting by itself, and for what 0.1.0 recorded."
+  """
+  The member of staff or the rider who did it. Null for the customer, for the shop acting by itself, and for what 0.1.0
+  recorded.
+  """
   operatorName: String @auth(roles: [STAFF])
   "What an edit, or giving the order to a rider, changed. Empty once the account is closed."
   changes: [OrderChange!]!
@@ -2464,9 +2592,9 @@ type OrderEvent {
 
 "A part of an order that staff can change."
 enum OrderField {
-  "Whom to ask for."
+  "The name of the contact person."
   CONTACT
-  "Their number, masked."
+  "The contact's phone number, masked."
   PHONE
   "From the province to the door."
   ADDRESS
@@ -2492,11 +2620,14 @@ type OrderChange {
 
 "Keeps the orders that meet every condition given. A blank text counts as left out."
 input OrderFilter {
-  "The number of the order, its payment or one of its refunds, or WeChat's transaction number; or the last six digits of the order's."
+  """
+  The number of the order, its payment or one of its refunds, or WeChat's transaction number; or the last six digits of
+  the order's.
+  """
   number: String
   """
-  A whole number or its last four digits: the order's, or the one that its customer has bound.
-  For staff without CUSTOMERS, only the last four digits of the order's number are compared.
+  A whole number or its last four digits: the order's, or the one that its customer has bound. For staff without
+  CUSTOMERS, only the last four digits of the order's number are compared.
   """
   phone: String
   "A product on one of its lines."
@@ -2515,7 +2646,10 @@ input OrderFilter {
   paidTo: Date
   "Its slot has ended, and the shop has yet to pack or deliver it."
   late: Boolean! = false
-  "Its ` + "`" + `shipBy` + "`" + ` is past, or under 24 hours away, and its money is frozen at WeChat. One whose slot is still to end, before ` + "`" + `shipBy` + "`" + `, is left out."
+  """
+  Its ` + "`" + `shipBy` + "`" + ` is past, or under 24 hours away, and its money is frozen at WeChat. One whose slot is still to end,
+  before ` + "`" + `shipBy` + "`" + `, is left out.
+  """
   shippingDue: Boolean! = false
   "It is ` + "`" + `awaitingReturn` + "`" + `."
   awaitingReturn: Boolean! = false
@@ -2523,17 +2657,17 @@ input OrderFilter {
 
 "Changes to an order. All but the staff note must come before it is delivered."
 input OrderUpdateInput {
-  "Whom to ask for."
+  "The name of the contact person."
   contact: String
-  "Their number."
+  "The contact's phone number."
   phone: String
-  "Where to, within the shop's zones."
+  "The new address, which must be within the shop's zones."
   place: PlaceInput
-  "Another slot with room, which the order's batches outlast."
+  "Another slot with room. The order's batches must be good until it ends."
   slotId: ID
-  "Until it is packed. An empty one clears it."
+  "The remark for the packer, which can change until the order is packed. An empty one clears it."
   remark: String
-  "An empty one clears it."
+  "The note for staff. An empty one clears it."
   staffNote: String
 }
 
@@ -2559,11 +2693,14 @@ input OrderBatchSwapInput {
   lineId: ID!
   "The batch whose units are replaced."
   fromBatchNo: String!
-  "Left out: the batches that expire soonest."
+  "If left out: the batches that expire soonest."
   toBatchNo: String
-  "Left out: all that the line has of the batch."
+  "If left out: all that the line has of the batch."
   quantity: Int
-  "Puts the units that come out of a packed order back on the shelf. Otherwise they are written off. Those of an unpacked order always go back."
+  """
+  Puts the units that come out of a packed order back on the shelf. Otherwise they are written off. Those of an unpacked
+  order always go back.
+  """
   restock: Boolean! = false
 }
 
@@ -2579,13 +2716,13 @@ input LineWeightInput {
 input LineUnitsInput {
   "Which line."
   lineId: ID!
-  "How many."
+  "The number of units."
   quantity: Int!
 }
 
 "A page of orders."
 type OrderConnection {
-  "This page's."
+  "The items on this page."
   nodes: [Order!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -2597,19 +2734,19 @@ type OrderConnection {
 type OrderPayload {
   "Null when the mutation was refused, and for staff who may not read orders."
   order: Order @auth(roles: [CUSTOMER, STAFF], can: ORDERS)
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/orderrules.graphqls", Input: `extend type Query {
-  "What one customer may hold without paying for it."
+  "The limits on one customer's unpaid orders."
   orderRules: OrderRules! @auth(roles: [STAFF])
 }
 
 extend type Mutation {
   "Changes the rules given. Orders that have been placed, and pauses that have begun, stand."
   orderRulesUpdate(input: OrderRulesInput!, version: Int): OrderRulesPayload! @auth(roles: [STAFF], can: ADMIN)
-  "Lets a paused customer order again, and forgets their lapses. Safe to repeat."
+  "Lets a paused customer order again, and resets their count of lapses. Safe to repeat."
   customerPauseLift(id: ID!): EmptyPayload! @auth(roles: [STAFF], can: CUSTOMERS)
 }
 
@@ -2619,23 +2756,30 @@ extend type Customer {
 }
 
 """
-Limits on what one customer holds unpaid, in all their orders together, and on orders that lapse: that are never paid.
-An order that its customer cancels counts as the part of a lapse that had passed of its time to pay.
+Limits on what one customer may reserve in all their unpaid orders together, and on lapses. A lapse is an order that is
+never paid. An order that its customer cancels counts as part of a lapse, in proportion to how much of its time to pay
+had passed.
 """
 type OrderRules {
-  "Orders. 5 to begin with."
+  "The most unpaid orders that a customer may have. The default is 5."
   unpaidOrders: Int!
-  "Units of all products. 200 to begin with."
+  "The most unpaid units of all products together. The default is 200."
   unpaidUnits: Int!
-  "Units of one product. 20 to begin with."
+  "The most unpaid units of one product. The default is 20."
   unpaidProductUnits: Int!
-  "This share of a product's stock may be held, where it is more than ` + "`" + `unpaidProductUnits` + "`" + `. 25 to begin with."
+  """
+  The percentage of a product's stock that may be reserved, where that is more than ` + "`" + `unpaidProductUnits` + "`" + `. The default is
+  25.
+  """
   unpaidProductPercent: Int!
-  "So many lapses within a day pause a customer's ordering. 3 to begin with."
+  "How many lapses within a day pause a customer's ordering. The default is 3."
   lapsesBeforePause: Int!
-  "The length of that pause. Each further lapse within the day brings one that is longer by as much. 60 to begin with; 0 for no pauses."
+  """
+  The length of that pause. Each further lapse within the day brings one that is longer by as much. The default is 60; 0
+  turns pauses off.
+  """
   pauseMinutes: Int!
-  "Rises with each edit."
+  "A number that rises with each edit."
   version: Int!
 }
 
@@ -2659,14 +2803,17 @@ input OrderRulesInput {
 type OrderRulesPayload {
   "Null when the mutation was refused."
   rules: OrderRules
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/payment.graphqls", Input: `extend type Query {
   "Newest first. FAILING and ABNORMAL are the ones that wait for staff."
   refunds(statuses: [RefundStatus!], first: Int! = 20, after: String): RefundConnection! @auth(roles: [STAFF], can: REFUNDS)
-  "Orders that were refunded outside Larder by an amount not yet known. Each is on hold until ` + "`" + `outsideRefundRecord` + "`" + ` or the next bill."
+  """
+  Orders that were refunded outside Larder by an amount not yet known. Each is on hold until ` + "`" + `outsideRefundRecord` + "`" + ` or
+  the next bill.
+  """
   unbookedRefunds(first: Int! = 20, after: String): UnbookedRefundConnection! @auth(roles: [STAFF], can: REFUNDS)
 }
 
@@ -2677,9 +2824,15 @@ extend type Mutation {
   paymentCheck(orderNo: String!): OrderPayload! @auth(roles: [CUSTOMER, STAFF], can: ORDERS) @rateLimit(scope: "payment", perMinute: 30)
   "Gives back any part of what was paid, without an after-sale. No goods move."
   orderRefund(input: OrderRefundInput!): RefundPayload! @auth(roles: [STAFF], can: REFUNDS) @rateLimit(scope: "refund", perMinute: 60)
-  "Sends an unfinished refund again now, under the same number, or asks WeChat about it. For one with an ` + "`" + `awaitedBill` + "`" + `, it confirms that the order has no unrecorded refund in the merchant console."
+  """
+  Sends an unfinished refund again now, under the same number, or asks WeChat about it. For one with an ` + "`" + `awaitedBill` + "`" + `,
+  it confirms that the order has no unrecorded refund in the merchant console.
+  """
   refundRetry(id: ID!): RefundPayload! @auth(roles: [STAFF], can: REFUNDS) @rateLimit(scope: "refund", perMinute: 60)
-  "Records that the customer was paid another way. Only for an ABNORMAL refund that WeChat never accepted, or returned to the merchant."
+  """
+  Records that the customer was paid another way. Only for an ABNORMAL refund that WeChat never accepted, or returned to
+  the merchant.
+  """
   refundSettleOffline(id: ID!, note: String!): RefundPayload! @auth(roles: [STAFF], can: REFUNDS)
   "Books a refund made in WeChat's merchant console, by its 商户退款单号. WeChat supplies the amount. Safe to repeat."
   outsideRefundRecord(orderNo: String!, refundNo: String!): RefundPayload!
@@ -2691,7 +2844,7 @@ extend type Mutation {
 type PaymentRequest {
   "Unix seconds."
   timeStamp: String!
-  "Random."
+  "A random string."
   nonceStr: String!
   "prepay_id= and the id."
   package: String!
@@ -2701,7 +2854,7 @@ type PaymentRequest {
   paySign: String!
 }
 
-"What became of a payment."
+"The status of a payment."
 enum PaymentStatus {
   "It may yet be paid."
   PENDING
@@ -2715,13 +2868,13 @@ enum PaymentStatus {
 type Payment {
   "The shop's number for it: 商户订单号 on WeChat's bill."
   paymentNo: String!
-  "What became of it."
+  "Its current status."
   status: PaymentStatus!
   "The order's total."
   amount: Fen!
   "WeChat's number for it. Null until it is paid, and for a total of 0."
   transactionId: String
-  "WeChat's time. Null until it is paid."
+  "When it was paid, according to WeChat. Null until it is paid."
   paidAt: DateTime
   "Why the last check at WeChat failed; null if it did not."
   lastError: String @auth(roles: [STAFF])
@@ -2745,7 +2898,7 @@ type UnbookedRefund {
 
 "A page of unbooked refunds."
 type UnbookedRefundConnection {
-  "This page's."
+  "The items on this page."
   nodes: [UnbookedRefund!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -2757,31 +2910,31 @@ type UnbookedRefundConnection {
 enum RefundCause {
   "A paid order was cancelled."
   CANCELLATION
-  "Money landed on an order that had been cancelled."
+  "A payment arrived for an order that had been cancelled."
   LATE_PAYMENT
   "Goods were missing or under weight."
   PACKING
-  "An after-sale was granted."
+  "An after-sale was approved."
   AFTER_SALE
-  "Staff gave it back unasked."
+  "Staff refunded it without an after-sale."
   GOODWILL
   "It was made in WeChat's merchant console or by WeChat itself, or its record was lost in a restore."
   OUTSIDE
 }
 
-"How far a refund has come."
+"The status of a refund."
 enum RefundStatus {
-  "Promised; WeChat has not taken it on yet."
+  "The shop owes it, and WeChat has not accepted it yet."
   PENDING
-  "WeChat keeps turning it away, as for lack of merchant balance. It is retried under the same number."
+  "WeChat keeps rejecting it, as for lack of merchant balance. It is retried under the same number."
   FAILING
-  "WeChat has taken it on."
+  "WeChat has accepted it."
   PROCESSING
   "The customer's account cannot take it. Staff must act."
   ABNORMAL
   "The customer has the money."
   SUCCEEDED
-  "WeChat gave it up, or an OUTSIDE refund overtook it. What is still owed goes under a new number."
+  "WeChat closed it, or an OUTSIDE refund superseded it. What is still owed goes under a new number."
   CLOSED
   "Staff paid the customer another way."
   SETTLED_OFFLINE
@@ -2789,7 +2942,7 @@ enum RefundStatus {
 
 "Why a refund or a shipping report has not succeeded."
 enum Obstacle {
-  "WeChat gave no reliable answer. The shop tries again."
+  "WeChat gave no reliable response. The shop tries again."
   UNREACHABLE
   "WeChat wants a pause, such as a minute between two refunds of an order. The shop tries again."
   TOO_FREQUENT
@@ -2801,7 +2954,7 @@ enum Obstacle {
   CARD_UNUSABLE
   "WeChat has put the money back into the merchant's account. Pay the customer another way."
   RETURNED_TO_SHOP
-  "WeChat gave the refund up."
+  "WeChat closed the refund without paying it."
   CLOSED_BY_WECHAT
   "A refund that was made outside Larder took its place."
   OVERTAKEN
@@ -2809,7 +2962,9 @@ enum Obstacle {
   ORDER_ON_HOLD
   "WeChat does not know the payment or the refund, as may happen just after it."
   PAYMENT_UNKNOWN
-  "The customer's account is closed, and WeChat does not name the payer. Enter the shipment in the mini-program console."
+  """
+  The customer's account is closed, and WeChat does not name the payer. Enter the shipment in the mini-program console.
+  """
   PAYER_UNKNOWN
   "WeChat refuses for another reason, which ` + "`" + `lastError` + "`" + ` gives."
   REFUSED
@@ -2817,32 +2972,33 @@ enum Obstacle {
 
 "Money on its way back to a customer."
 type Refund {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "The shop's number for it: 商户退款单号 on WeChat's bill."
   refundNo: String!
   "The order that it is for."
   orderNo: String!
-  "How much."
+  "The amount refunded."
   amount: Fen!
-  "Why, for programs."
+  "Why it was made, as a code for programs."
   cause: RefundCause!
-  "Why, in words."
+  "Why it was made, in words."
   reason: String!
-  "How far it has come."
+  "Its current status."
   status: RefundStatus!
-  "What holds it up; null if nothing does."
+  "Why it has not succeeded yet; null if nothing is in the way."
   lastError: String @auth(roles: [STAFF])
   "The kind of ` + "`" + `lastError` + "`" + `. Null if nothing holds it up."
   obstacle: Obstacle @auth(roles: [STAFF])
   """
-  It is sent once this day's bill has been matched, after 10:00 the next day, or when staff call ` + "`" + `refundRetry` + "`" + `. Its order has an earlier refund,
-  so only the bill can show whether the same money has gone back through the merchant console. Null if it does not wait.
+  It is sent once this day's bill has been matched, after 10:00 the next day, or when staff call ` + "`" + `refundRetry` + "`" + `. Its
+  order has an earlier refund, so only the bill can show whether the same money has gone back through the merchant
+  console. Null if it does not wait.
   """
   awaitedBill: Date
   "Whether ` + "`" + `refundSettleOffline` + "`" + ` takes it."
   canSettleOffline: Boolean @auth(roles: [STAFF])
-  "When it was promised."
+  "When the shop recorded that it owes the refund."
   createdAt: DateTime!
   "When the money arrived; null until it has."
   refundedAt: DateTime
@@ -2854,7 +3010,7 @@ input OrderRefundInput {
   orderNo: String!
   "At most ` + "`" + `Order.refundable` + "`" + `, which leaves out what open after-sales ask for."
   amount: Fen!
-  "The customer sees it."
+  "The reason, which the customer sees."
   reason: String!
   "Any string unique to the caller, of at most 128 characters. For 24 hours, the same key and input take effect once."
   idempotencyKey: String!
@@ -2864,13 +3020,13 @@ input OrderRefundInput {
 type PaymentPayload {
   "Null when the mutation was refused."
   request: PaymentRequest
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 
 "A page of refunds."
 type RefundConnection {
-  "This page's."
+  "The items on this page."
   nodes: [Refund!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -2882,12 +3038,15 @@ type RefundConnection {
 type RefundPayload {
   "Null when the mutation was refused."
   refund: Refund
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/pickup.graphqls", Input: `extend type Query {
-  "The order that has a pickup code, spent or not; null if none has. After 10 wrong codes in 15 minutes, an account gets LIMIT_REACHED until those are over."
+  """
+  The order that has a pickup code, used or not; null if none has. After 10 wrong codes in 15 minutes, an account gets
+  LIMIT_REACHED until those are over.
+  """
   pickup(code: String!): Order @auth(roles: [STAFF], can: ORDERS)
 }
 
@@ -2910,7 +3069,7 @@ extend type Customer {
 type PointsAccount {
   "Free to spend."
   available: Int!
-  "Held by pending redemptions."
+  "Frozen for pending redemptions."
   frozen: Int!
   "Spent on rewards, less what was given back."
   consumed: Int!
@@ -2942,7 +3101,7 @@ enum PointsCause {
 
 "One change to a customer's points."
 type PointsEntry {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "Why it happened."
   cause: PointsCause!
@@ -2966,7 +3125,7 @@ type PointsEntry {
 
 "A change to a customer's available points."
 input PointsAdjustInput {
-  "For whom."
+  "The customer's id."
   customerId: ID!
   "At most 10,000,000 either way, and not 0."
   delta: Int!
@@ -2978,7 +3137,7 @@ input PointsAdjustInput {
 
 "A page of changes to points."
 type PointsEntryConnection {
-  "This page's."
+  "The items on this page."
   nodes: [PointsEntry!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -2987,9 +3146,15 @@ type PointsEntryConnection {
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/recall.graphqls", Input: `extend type Query {
-  "What a recall of a batch stops: it, other spellings of its number, and all that was cut from them, at any remove. Oldest first; empty for an unknown number."
+  """
+  The batches that a recall covers: this one, those whose numbers are other spellings of its number, and all that were
+  cut from them, directly or not. Oldest first; empty for an unknown number.
+  """
   recallBatches(batchNo: String!): [Batch!]! @auth(roles: [STAFF], can: INVENTORY)
-  "The buyers of those batches, whether or not they are recalled yet; without ` + "`" + `batchNo` + "`" + `, of every recalled batch. Newest order first."
+  """
+  The buyers of the ` + "`" + `recallBatches` + "`" + `, whether or not they are recalled yet; without ` + "`" + `batchNo` + "`" + `, of every recalled batch.
+  Newest order first.
+  """
   recallBuyers(batchNo: String, told: Boolean, first: Int! = 20, after: String): RecallBuyerConnection! @auth(roles: [STAFF], can: ORDERS)
 }
 
@@ -3012,7 +3177,7 @@ enum RecallGoods {
 type RecallBuyer {
   "Its ` + "`" + `notices` + "`" + ` say what became of any WeChat message."
   order: Order!
-  "The batch in the order, which may be a cut of the one that was asked about."
+  "The batch in the order, which may have been cut from the one that was asked about."
   batchNo: String!
   "What that batch is."
   productName: String!
@@ -3020,17 +3185,20 @@ type RecallBuyer {
   goods: RecallGoods!
   "The order's contact, or else the customer's nickname or the contact of their usual address. Null if there is none."
   contact: String
-  "The order's number, or else the one that the customer has bound or that of their usual address. Masked for staff without CUSTOMERS. Null if there is none."
+  """
+  The order's number, or else the one that the customer has bound or that of their usual address. Masked for staff
+  without CUSTOMERS. Null if there is none.
+  """
   phone: String
   "Null until staff mark that the buyer has been told."
   toldAt: DateTime
-  "The name of who marked that; null until then."
+  "The name of the member of staff who marked that; null until then."
   toldBy: String
 }
 
 "A page of a recall's buyers."
 type RecallBuyerConnection {
-  "This page's."
+  "The items on this page."
   nodes: [RecallBuyer!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -3041,7 +3209,10 @@ type RecallBuyerConnection {
 	{Name: "../../../schema/report.graphqls", Input: `extend type Query {
   "Each hour of one of the shop's days, earliest first. The hours add up to the orders of its ` + "`" + `dailyClose` + "`" + `."
   salesByHour(day: Date!): [HourSales!]! @auth(roles: [STAFF], can: FINANCE)
-  "The products that sold for the most, in orders paid on the days from ` + "`" + `from` + "`" + ` to ` + "`" + `to` + "`" + `: at most 366. Cancelled orders and refunded units do not count."
+  """
+  The products that sold for the most, in orders paid on the days from ` + "`" + `from` + "`" + ` to ` + "`" + `to` + "`" + `: at most 366. Cancelled orders and
+  refunded units do not count.
+  """
   bestSellers(from: Date!, to: Date!, first: Int! = 10): [ProductSales!]! @auth(roles: [STAFF], can: FINANCE)
 }
 
@@ -3049,7 +3220,7 @@ type RecallBuyerConnection {
 type HourSales {
   "The hour's start."
   startsAt: DateTime!
-  "How many."
+  "The number of orders."
   orders: Int!
   "The sum of their totals."
   total: Fen!
@@ -3059,7 +3230,7 @@ type HourSales {
 type ProductSales {
   "As it is now."
   product: Product!
-  "How many."
+  "The number of units sold."
   units: Int!
   "Those units at the prices of their orders, before coupons."
   goods: Fen!
@@ -3103,7 +3274,7 @@ enum ReviewStatus {
   HELD
   "Everyone can see it, and it counts in the rating."
   SHOWN
-  "Turned down, by the content check or by staff."
+  "Rejected, by the content check or by staff."
   HIDDEN
   "Erased by its author."
   WITHDRAWN
@@ -3111,7 +3282,7 @@ enum ReviewStatus {
 
 "Why screening did not show a review."
 enum ReviewConcern {
-  "WeChat judged the text unfit. The review was hidden."
+  "WeChat judged the text unacceptable. The review was hidden."
   RISKY
   "WeChat advised that a person read the text."
   DOUBTFUL
@@ -3123,7 +3294,7 @@ enum ReviewConcern {
 
 "What a customer says of goods that they received."
 type Review {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "What was bought, even if that is no longer on sale."
   product: Product!
@@ -3135,9 +3306,9 @@ type Review {
   images: [Asset!]!
   "The author's nickname, masked, such as 小***."
   authorName: String!
-  "The shop's answer, as plain text. Null while there is none."
+  "The shop's reply, as plain text. Null while there is none."
   reply: String
-  "When the shop last wrote its answer. Null while there is none."
+  "When the shop last wrote its reply. Null while there is none."
   repliedAt: DateTime
   "Who can see it."
   status: ReviewStatus!
@@ -3149,7 +3320,7 @@ type Review {
   orderNo: String @auth(roles: [CUSTOMER, STAFF], can: MARKETING)
   "When it was written."
   createdAt: DateTime!
-  "Rises with each change of ` + "`" + `reply` + "`" + `."
+  "A number that rises with each change of ` + "`" + `reply` + "`" + `."
   version: Int!
 }
 
@@ -3179,7 +3350,7 @@ input ReviewInput {
 
 "A page of reviews."
 type ReviewConnection {
-  "This page's."
+  "The items on this page."
   nodes: [Review!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -3191,7 +3362,7 @@ type ReviewConnection {
 type ReviewPayload {
   "Null when the mutation was refused."
   review: Review
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
@@ -3207,7 +3378,7 @@ type ReviewPayload {
   "Newest first. ` + "`" + `customerId` + "`" + ` is for staff."
   redemptions(status: RedemptionStatus, customerId: ID, first: Int! = 20, after: String): RedemptionConnection!
     @auth(roles: [CUSTOMER, STAFF], can: MARKETING)
-  "What the worker has had to put right, newest first. A healthy shop has none."
+  "What the worker has had to repair, newest first. A healthy shop has none."
   redemptionRepairs(first: Int! = 20, after: String): RedemptionRepairConnection! @auth(roles: [STAFF], can: MARKETING)
 }
 
@@ -3216,28 +3387,34 @@ extend type Mutation {
   rewardCreate(input: RewardInput!, idempotencyKey: String): RewardPayload! @auth(roles: [STAFF], can: MARKETING)
   "Changes the fields given. Redemptions keep the points that they were made for."
   rewardUpdate(id: ID!, input: RewardUpdateInput!, version: Int): RewardPayload! @auth(roles: [STAFF], can: MARKETING)
-  "Freezes the points and locks the stock, both or neither. A reward that needs no approval is confirmed at once."
+  "Freezes the points and reserves the stock, both or neither. A reward that needs no approval is confirmed at once."
   rewardRedeem(input: RewardRedeemInput!): RedemptionPayload! @auth(roles: [CUSTOMER]) @rateLimit(scope: "redeem", perMinute: 30)
   "Approves a pending redemption: consumes its points and deducts its stock. Safe to repeat."
   redemptionConfirm(id: ID!): RedemptionPayload! @auth(roles: [STAFF], can: MARKETING)
-  "Ends a pending redemption, and returns its points and its stock. Confirmed goods are cancelled with ` + "`" + `orderCancel` + "`" + `. Safe to repeat."
+  """
+  Ends a pending redemption, and returns its points and its stock. Confirmed goods are cancelled with ` + "`" + `orderCancel` + "`" + `.
+  Safe to repeat.
+  """
   redemptionCancel(id: ID!): RedemptionPayload! @auth(roles: [CUSTOMER, STAFF], can: MARKETING)
 }
 
 extend type Order {
-  "Null unless its goods were had for points. Such an order is CREATED while it waits for approval, and is never paid for in money."
+  """
+  Null unless its goods were redeemed for points. Such an order is CREATED while it waits for approval, and is never
+  paid for in money.
+  """
   redemption: Redemption
 }
 
-"Goods or a coupon, to be had for points."
+"Goods or a coupon, that can be redeemed for points."
 type Reward {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "Null for a coupon and, except to staff, while the product is a draft."
   product: Product
   "Null for goods."
   couponTemplate: CouponTemplate
-  "For one unit."
+  "The points for one unit."
   points: Int!
   "How many units may be redeemed in all."
   quantity: Int!
@@ -3253,7 +3430,7 @@ type Reward {
   endsAt: DateTime
   "True while staff have stopped it."
   stopped: Boolean!
-  "Rises with each edit, and not with its redemptions."
+  "A number that rises with each edit, and not with its redemptions."
   version: Int!
 }
 
@@ -3263,23 +3440,23 @@ input RewardInput {
   productId: ID
   "For a coupon. The reward's limit per customer takes the place of the template's."
   couponTemplateId: ID
-  "For one unit; at most 10,000,000."
+  "The points for one unit; at most 10,000,000."
   points: Int!
   "How many units may be redeemed in all."
   quantity: Int!
-  "How many units one customer may have. Left out: any number."
+  "How many units one customer may have. If left out: any number."
   perCustomer: Int
   "Whether staff must confirm each redemption."
   needsApproval: Boolean! = false
-  "Left out: at once."
+  "If left out: at once."
   startsAt: DateTime
-  "Left out: never."
+  "If left out: never."
   endsAt: DateTime
 }
 
 "Changes to a reward."
 input RewardUpdateInput {
-  "For one unit."
+  "The points for one unit."
   points: Int
   "At least as many as have been redeemed."
   quantity: Int
@@ -3301,17 +3478,19 @@ input RewardRedeemInput {
   rewardId: ID!
   "Units, from 1 to 100."
   quantity: Int! = 1
-  "Where goods are delivered, free of charge. Left out: they are picked up."
+  "Where goods are delivered, free of charge. If left out: they are picked up."
   addressId: ID
   "For goods, as in ` + "`" + `CheckoutInput` + "`" + `."
   slotId: ID
-  "The points that the customer saw for all the units. Any other price is refused with ` + "`" + `PRICE_CHANGED` + "`" + `. Left out: any."
+  """
+  The points that the customer saw for all the units. Any other price is refused with ` + "`" + `PRICE_CHANGED` + "`" + `. If left out: any.
+  """
   expectedPoints: Int
   "Any string unique to the caller, of at most 128 characters. For 24 hours, the same key and input take effect once."
   idempotencyKey: String!
 }
 
-"How far a redemption has come."
+"The status of a redemption."
 enum RedemptionStatus {
   "Waiting for staff."
   PENDING
@@ -3327,7 +3506,7 @@ enum RedemptionStatus {
 
 "Where a redemption's points are."
 enum RedemptionPointsStatus {
-  "Held."
+  "Frozen while the redemption is pending."
   FROZEN
   "Spent."
   CONSUMED
@@ -3339,21 +3518,21 @@ enum RedemptionPointsStatus {
 
 "Where a redemption's goods or coupons are."
 enum RedemptionStockStatus {
-  "Held."
+  "Reserved while the redemption is pending."
   LOCKED
-  "Taken."
+  "Deducted from the stock."
   DEDUCTED
-  "Returned without having been taken."
+  "Released without having been deducted."
   RELEASED
-  "Taken, and then its order was cancelled."
+  "Deducted, and then its order was cancelled."
   RETURNED
 }
 
 "Points exchanged for some units of a reward."
 type Redemption {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
-  "How far it has come."
+  "Its current status."
   status: RedemptionStatus!
   "Where its points are."
   pointsStatus: RedemptionPointsStatus!
@@ -3363,7 +3542,7 @@ type Redemption {
   reward: Reward!
   "Whose it is."
   customer: Customer @auth(roles: [CUSTOMER, STAFF], can: CUSTOMERS)
-  "Units."
+  "The number of units."
   quantity: Int!
   "For all of its units."
   points: Int!
@@ -3381,15 +3560,15 @@ type Redemption {
 enum RepairKind {
   "It was still pending after its deadline had been lost."
   OVERDUE
-  "Its stock was still locked after it had been decided."
+  "Its stock was still reserved after it had been decided."
   STOCK_LOCKED
   "Its points were still frozen after it had been decided."
   POINTS_FROZEN
 }
 
-"A fault that the worker found and put right."
+"An inconsistency that the worker found and repaired."
 type RedemptionRepair {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "What was wrong."
   kind: RepairKind!
@@ -3401,7 +3580,7 @@ type RedemptionRepair {
 
 "A page of rewards."
 type RewardConnection {
-  "This page's."
+  "The items on this page."
   nodes: [Reward!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -3411,7 +3590,7 @@ type RewardConnection {
 
 "A page of redemptions."
 type RedemptionConnection {
-  "This page's."
+  "The items on this page."
   nodes: [Redemption!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -3421,7 +3600,7 @@ type RedemptionConnection {
 
 "A page of repairs."
 type RedemptionRepairConnection {
-  "This page's."
+  "The items on this page."
   nodes: [RedemptionRepair!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -3433,7 +3612,7 @@ type RedemptionRepairConnection {
 type RewardPayload {
   "Null when the mutation was refused."
   reward: Reward
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 
@@ -3441,17 +3620,23 @@ type RewardPayload {
 type RedemptionPayload {
   "Null when the mutation was refused."
   redemption: Redemption
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/schema.graphqls", Input: `"Anyone may call this field. A root field with neither @public nor @auth stops the server at start-up."
 directive @public on FIELD_DEFINITION
 
-"The caller must hold one of ` + "`" + `roles` + "`" + `; staff must also hold ` + "`" + `can` + "`" + `. Customers and riders reach only what is theirs."
+"""
+The caller must hold one of ` + "`" + `roles` + "`" + `; staff must also hold ` + "`" + `can` + "`" + `. Customers and riders have access only to what is
+theirs.
+"""
 directive @auth(roles: [Role!]!, can: Permission) on FIELD_DEFINITION
 
-"Calls to the fields of one ` + "`" + `scope` + "`" + ` are counted together: for each person, or without a token for each address. Past ` + "`" + `perMinute` + "`" + ` the error is RATE_LIMITED."
+"""
+Calls to the fields of one ` + "`" + `scope` + "`" + ` are counted together: for each person, or without a token for each address. Past
+` + "`" + `perMinute` + "`" + ` the error is RATE_LIMITED.
+"""
 directive @rateLimit(scope: String!, perMinute: Int!) on FIELD_DEFINITION
 
 "The kind of person behind a token."
@@ -3504,9 +3689,9 @@ type Query {
 }
 
 """
-Changes. Each takes effect whole or, with ` + "`" + `userErrors` + "`" + `, not at all.
-An edit that is given the ` + "`" + `version` + "`" + ` which was read is refused with STALE_VERSION if the thing has another by now.
-With an ` + "`" + `idempotencyKey` + "`" + `, the same key and input take effect once in 24 hours, and a repeat gets the first result.
+Changes. Each takes effect whole or, with ` + "`" + `userErrors` + "`" + `, not at all. An edit that is given the ` + "`" + `version` + "`" + ` which was read
+is refused with STALE_VERSION if the thing has changed since. With an ` + "`" + `idempotencyKey` + "`" + `, the same key and input take
+effect once in 24 hours, and a repeat gets the first result.
 """
 type Mutation
 
@@ -3515,7 +3700,7 @@ type Subscription
 
 "A refusal that the person can act on. The mutation has changed nothing."
 type UserError {
-  "For programs."
+  "A stable code, for programs."
   code: UserErrorCode!
   "Ready to show: Chinese, or English where Accept-Language asks for it."
   message: String!
@@ -3543,7 +3728,7 @@ enum UserErrorCode {
   ACCOUNT_LOCKED
   "It would grant, or take from someone, a permission that the caller does not hold."
   FORBIDDEN
-  "The product is off the shelf, or the batch is expired or recalled."
+  "The product is off sale, or the batch is expired or recalled."
   NOT_ON_SALE
   "Too few are left."
   OUT_OF_STOCK
@@ -3593,13 +3778,13 @@ input LocationInput {
 
 "The outcome of a mutation that has nothing to return."
 type EmptyPayload {
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/search.graphqls", Input: `extend type Query {
   """
-  Products on sale that answer a query of at most 100 characters, the best first and at most 200 in all. It may be a
+  Products on sale that match a query of at most 100 characters, the best first and at most 200 in all. It may be a
   name, a code, any Chinese, pinyin in full or by initials, a synonym or a dish. Later pages never repeat or skip one.
   """
   search(query: String!, filter: SearchFilter, first: Int! = 20, after: String): ProductConnection! @public
@@ -3611,14 +3796,14 @@ type EmptyPayload {
   similarProducts(productId: ID!, first: Int! = 6): [Product!]! @public
   "Searches of the last 30 days that found nothing when last tried, the most frequent first."
   searchMisses(first: Int! = 50): [SearchMiss!]! @auth(roles: [STAFF], can: CATALOG)
-  "Whether this server searches by meaning, and if not, why."
+  "Whether this server uses semantic search, and if not, why."
   searchStatus: SearchStatus! @auth(roles: [STAFF], can: CATALOG)
   "Newest first. ` + "`" + `text` + "`" + ` keeps those with a word that contains it."
   synonyms(text: String, first: Int! = 20, after: String): SynonymConnection! @auth(roles: [STAFF], can: CATALOG)
 }
 
 extend type Mutation {
-  "Adds a synonym, which holds from the next search. A shop may have 1,000."
+  "Adds a synonym, which applies from the next search. A shop may have 1,000."
   synonymCreate(input: SynonymInput!, idempotencyKey: String): SynonymPayload! @auth(roles: [STAFF], can: CATALOG)
   "Replaces a synonym's words. With ` + "`" + `version` + "`" + `, it is refused if someone else has changed them since."
   synonymUpdate(id: ID!, input: SynonymInput!, version: Int): SynonymPayload! @auth(roles: [STAFF], can: CATALOG)
@@ -3640,7 +3825,7 @@ input SearchFilter {
   inStock: Boolean! = false
 }
 
-"Something that customers looked for in vain."
+"A search that found nothing."
 type SearchMiss {
   "In lower case, without punctuation."
   query: String!
@@ -3650,25 +3835,25 @@ type SearchMiss {
   lastAt: DateTime!
 }
 
-"Whether searches use the embedding model. In every state but READY, keywords alone answer."
+"Whether searches use the embedding model. In every state but READY, only keywords are searched."
 enum MeaningState {
-  "They do."
+  "Searches use the model."
   READY
   "LARDER_SEARCH_MODEL is off."
   OFF
   "The database lacks pgvector."
   NO_PGVECTOR
-  "The model is on its way."
+  "The model is being downloaded."
   FETCHING
   "The model could not be fetched or read. It will be tried again."
   FAILED
 }
 
-"How search is doing."
+"The state of search on this server."
 type SearchStatus {
   "Whether searches use the embedding model."
   meaning: MeaningState!
-  "Why not, in English. Null when they do."
+  "Why searches do not use the model, in English. Null when they do."
   reason: String
   "The model's name or folder. Null when it is off."
   model: String
@@ -3682,17 +3867,17 @@ type SearchStatus {
 
 "Other words for what the catalog says."
 type Synonym {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "Each of these finds all the others, such as 五花肉 and 三层肉."
   words: [String!]!
   "Each of ` + "`" + `words` + "`" + ` also finds these, but not the other way round: 回锅肉 finds 五花."
   alsoFinds: [String!]!
-  "Rises with each edit."
+  "A number that rises with each edit."
   version: Int!
 }
 
-"All of a synonym: at least two different words in all, each of at most 20 characters."
+"The words of a synonym: at least two different words in all, each of at most 20 characters."
 input SynonymInput {
   "From 1 to 20 words, each of which finds the others."
   words: [String!]!
@@ -3702,7 +3887,7 @@ input SynonymInput {
 
 "A page of synonyms."
 type SynonymConnection {
-  "This page's."
+  "The items on this page."
   nodes: [Synonym!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -3714,7 +3899,7 @@ type SynonymConnection {
 type SynonymPayload {
   "Null when the mutation was refused."
   synonym: Synonym
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
@@ -3722,8 +3907,9 @@ type SynonymPayload {
   "Exchanges the code from wx.login for a session. The first call registers the customer."
   customerLogin(code: String!): SessionPayload! @public @rateLimit(scope: "login", perMinute: 600)
   """
-  For staff and riders. After five wrong passwords for a username, the caller's address must wait (ACCOUNT_LOCKED) for a minute,
-  and twice as long after each further one, up to 15 minutes. Other addresses are not held up. An unknown username is answered alike.
+  For staff and riders. After five wrong passwords for a username, the caller's address must wait (ACCOUNT_LOCKED) for a
+  minute, and twice as long after each further one, up to 15 minutes. Other addresses are not held up. An unknown
+  username is answered alike.
   """
   staffLogin(username: String!, password: String!): SessionPayload! @public @rateLimit(scope: "password", perMinute: 20)
   "Exchanges a refresh token for a new pair. Each works once; using one again later ends its session."
@@ -3742,15 +3928,15 @@ type Session {
   accessToken: String!
   "For sessionRefresh. It lasts 30 days."
   refreshToken: String!
-  "When the access token runs out: 15 minutes after it was made."
+  "When the access token expires: 15 minutes after it was made."
   expiresAt: DateTime!
 }
 
 "Whether a person may sign in."
 enum AccountStatus {
-  "They may."
+  "They may sign in."
   ACTIVE
-  "They may not, and their sessions have ended."
+  "They may not sign in, and their sessions have ended."
   SUSPENDED
   "The customer has closed the account, for good."
   CLOSED
@@ -3760,19 +3946,25 @@ enum AccountStatus {
 type SessionPayload {
   "Null when the mutation was refused."
   session: Session
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/sheets.graphqls", Input: `extend type Mutation {
   "Adds the products of a sheet whose codes are new, and changes the others in the columns that it has. Safe to repeat."
   productImport(input: SheetImportInput!): SheetImportPayload! @auth(roles: [STAFF], can: CATALOG)
-  "Receives the batches of a sheet whose numbers are new. A row for any other must agree with how it came in. Safe to repeat."
+  """
+  Receives the batches of a sheet whose numbers are new. A row for any other must agree with how it came in. Safe to
+  repeat.
+  """
   batchImport(input: SheetImportInput!): SheetImportPayload! @auth(roles: [STAFF], can: INVENTORY)
   "A link to every product, as a sheet that ` + "`" + `productImport` + "`" + ` takes."
   productExport(format: SheetFormat! = XLSX, wording: SheetWording! = KEYS): SheetExportPayload!
     @auth(roles: [STAFF], can: CATALOG) @rateLimit(scope: "exports", perMinute: 20)
-  "A link to the orders placed on the days from ` + "`" + `from` + "`" + ` to ` + "`" + `to` + "`" + `, oldest first; all of them if neither is given. It holds no whole phone number."
+  """
+  A link to the orders placed on the days from ` + "`" + `from` + "`" + ` to ` + "`" + `to` + "`" + `, oldest first; all of them if neither is given. It holds
+  no whole phone number.
+  """
   orderExport(format: SheetFormat! = XLSX, from: Date, to: Date, wording: SheetWording! = KEYS): SheetExportPayload!
     @auth(roles: [STAFF], can: ORDERS) @rateLimit(scope: "exports", perMinute: 20)
   "A link to the stock movements of the days from ` + "`" + `from` + "`" + ` to ` + "`" + `to` + "`" + `, batch by batch; all of them if neither is given."
@@ -3801,11 +3993,14 @@ enum SheetWording {
 
 "A sheet to import."
 input SheetImportInput {
-  "The bytes of a CSV or XLSX file, in base64. In a variable named ` + "`" + `file` + "`" + `, or in one that holds this input, it may bring the request to 16 MiB."
+  """
+  The bytes of a CSV or XLSX file, in base64. In a variable named ` + "`" + `file` + "`" + `, or in one that holds this input, it may bring
+  the request to 16 MiB.
+  """
   file: String!
   "Reports what would change, and changes nothing."
   dryRun: Boolean! = false
-  "From a dry run. If the import would now do anything else, the answer is STALE_VERSION."
+  "From a dry run. If the import would now do anything else, it is refused with STALE_VERSION."
   previewToken: String
 }
 
@@ -3823,7 +4018,10 @@ type SheetReport {
   newNames: [String!]!
   "Headings that name no known column. What stands below them was not read."
   ignoredColumns: [String!]!
-  "Stands for every change, those that are not listed too. Send it with the import, so that it does only this."
+  """
+  Identifies the whole set of changes, including those that are not listed. Send it with the import, so that the import
+  makes only these changes.
+  """
   previewToken: String!
 }
 
@@ -3851,9 +4049,12 @@ type SheetFieldChange {
   after: String!
 }
 
-"An address from which a browser downloads an export. The file is made then, with headings in the language of the request that asked for the link."
+"""
+An address from which a browser downloads an export. The file is made then, with headings in the language of the request
+that asked for the link.
+"""
 type SheetLink {
-  "Needs no header. It works only while the session that asked for it lives and has the permission."
+  "Needs no header. It works only while the session that asked for it is active and has the permission."
   url: String!
   "Such as orders-2026-01-05.xlsx."
   fileName: String!
@@ -3867,7 +4068,10 @@ type SheetLink {
 type SheetImportPayload {
   "Null when the mutation was refused."
   report: SheetReport
-  "Empty when the sheet is sound. Each of the first 100 faults has a field such as input, file, 5, price: its row and column."
+  """
+  Empty when the sheet is valid. Each of the first 100 errors has a field such as input, file, 5, price: its row and
+  column.
+  """
   userErrors: [UserError!]!
 }
 
@@ -3875,7 +4079,7 @@ type SheetImportPayload {
 type SheetExportPayload {
   "Null when the mutation was refused."
   link: SheetLink
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
@@ -3889,17 +4093,32 @@ type SheetExportPayload {
 }
 
 extend type Mutation {
-  "Adds a member of staff or, without a role, a rider. The caller must hold every permission of the role, and for a rider DELIVERY."
+  """
+  Adds a member of staff or, without a role, a rider. The caller must hold every permission of the role, and for a rider
+  DELIVERY.
+  """
   staffCreate(input: StaffCreateInput!, idempotencyKey: String): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
-  "Changes the name or role given. A new role holds from the person's next request. The caller must hold every permission of both roles."
+  """
+  Changes the name or role given. A new role applies from the person's next request. The caller must hold every
+  permission of both roles.
+  """
   staffUpdate(id: ID!, name: String, roleId: ID, version: Int): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
-  "Suspends or reinstates a member of staff or a rider who holds no more than the caller. The last administrator cannot be suspended."
+  """
+  Suspends or reinstates a member of staff or a rider who holds no permission that the caller lacks. The last
+  administrator cannot be suspended.
+  """
   staffStatusSet(id: ID!, status: AccountStatus!, reason: String!): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
-  "Sets the password of someone who holds no more than the caller, forgets their wrong passwords and ends their sessions."
+  """
+  Sets the password of someone who holds no permission that the caller lacks, resets their count of wrong passwords and
+  ends their sessions.
+  """
   staffPasswordReset(id: ID!, password: String!): StaffAccountPayload! @auth(roles: [STAFF], can: ADMIN)
   "Adds a role, of permissions that the caller holds."
   staffRoleCreate(input: StaffRoleInput!, idempotencyKey: String): StaffRolePayload! @auth(roles: [STAFF], can: ADMIN)
-  "Replaces a role's name and permissions, for all who have it, at once. The caller must hold both the old ones and the new."
+  """
+  Replaces a role's name and permissions, for all who have it, at once. The caller must hold both the old ones and the
+  new.
+  """
   staffRoleUpdate(id: ID!, input: StaffRoleInput!, version: Int): StaffRolePayload! @auth(roles: [STAFF], can: ADMIN)
   "Removes a role that nobody has, and whose permissions the caller holds."
   staffRoleDelete(id: ID!): EmptyPayload! @auth(roles: [STAFF], can: ADMIN)
@@ -3907,7 +4126,7 @@ extend type Mutation {
 
 "A member of staff, or a rider."
 type StaffAccount {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "In lower case; signing in ignores case."
   username: String!
@@ -3919,21 +4138,21 @@ type StaffAccount {
   status: AccountStatus!
   "Null if they never have signed in."
   lastLoginAt: DateTime
-  "Rises with each ` + "`" + `staffUpdate` + "`" + `."
+  "A number that rises with each ` + "`" + `staffUpdate` + "`" + `."
   version: Int!
 }
 
 "A named set of permissions."
 type StaffRole {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
-  "Unique."
+  "Its name, which is unique."
   name: String!
   "What those who have the role may do."
   permissions: [Permission!]!
   "True of the owner's role, which has every permission and cannot be changed."
   builtIn: Boolean!
-  "Rises with each edit."
+  "A number that rises with each edit."
   version: Int!
 }
 
@@ -3949,9 +4168,9 @@ input StaffCreateInput {
   roleId: ID
 }
 
-"All of a role."
+"A role's name and permissions."
 input StaffRoleInput {
-  "Unique."
+  "Its name, which is unique."
   name: String!
   "What those who have the role may do."
   permissions: [Permission!]!
@@ -3959,7 +4178,7 @@ input StaffRoleInput {
 
 "A page of staff accounts."
 type StaffAccountConnection {
-  "This page's."
+  "The items on this page."
   nodes: [StaffAccount!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -3971,7 +4190,7 @@ type StaffAccountConnection {
 type StaffAccountPayload {
   "Null when the mutation was refused."
   account: StaffAccount
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 
@@ -3979,7 +4198,7 @@ type StaffAccountPayload {
 type StaffRolePayload {
   "Null when the mutation was refused."
   role: StaffRole
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
@@ -4004,15 +4223,30 @@ type StaffRolePayload {
 extend type Mutation {
   "Goods-in: a batch, its stock and its trace record, together."
   batchReceive(input: BatchReceiveInput!, idempotencyKey: String): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
-  "Adds or corrects the trace record and certificates that a batch shares with its source and all other cuts of that. While there is no record, its ` + "`" + `version` + "`" + ` is 0."
+  """
+  Adds or corrects the trace record and certificates that a batch shares with its source batch and all other batches cut
+  from that. While there is no record, its ` + "`" + `version` + "`" + ` is 0.
+  """
   batchTraceSet(batchNo: String!, trace: TraceInput!, version: Int): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
-  "Corrects a batch's expiry or cost. Cuts that would outlive it expire with it; a later expiry leaves its cuts as they are."
+  """
+  Corrects a batch's expiry or cost. Batches cut from it that would expire later now expire with it; a later expiry
+  leaves them as they are.
+  """
   batchUpdate(batchNo: String!, input: BatchUpdateInput!, version: Int): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
-  "Turns some of a batch's units into new batches, which have its trace and never outlive it. Returns the batch that was cut."
+  """
+  Turns some of a batch's units into new batches, which have its trace and never expire after it. Returns the batch that
+  was cut.
+  """
   batchCut(input: BatchCutInput!, idempotencyKey: String): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
-  "Corrects a batch's total, by at most its ` + "`" + `onShelf` + "`" + ` downwards. Orders whose units it takes are moved to other batches or, if there are none, cancelled, the newest first."
+  """
+  Corrects a batch's total, by at most its ` + "`" + `onShelf` + "`" + ` downwards. Orders whose units it takes are moved to other batches
+  or, if there are none, cancelled, the newest first.
+  """
   batchAdjust(input: BatchAdjustInput!): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
-  "Stops the sale of a batch and all its cuts at once, keeps orders that hold them from going out, and tells the buyers, whom ` + "`" + `recallBuyers` + "`" + ` lists. It cannot be undone."
+  """
+  Stops the sale of a batch and all batches cut from it at once, keeps orders that hold them from going out, and tells
+  the buyers, whom ` + "`" + `recallBuyers` + "`" + ` lists. It cannot be undone.
+  """
   batchRecall(batchNo: String!, reason: String!): BatchPayload! @auth(roles: [STAFF], can: INVENTORY)
   "Changes the rules, at once and for the stock in hand too."
   stockRulesUpdate(requireCertificates: Boolean!, version: Int): EmptyPayload! @auth(roles: [STAFF], can: ADMIN)
@@ -4020,9 +4254,9 @@ extend type Mutation {
 
 "The shop's rules for stock."
 type StockRules {
-  "Keeps a batch off sale until its trace record has the numbers of both certificates. Off to begin with."
+  "Keeps a batch off sale until its trace record has the numbers of both certificates. It is off by default."
   requireCertificates: Boolean!
-  "Rises with each edit."
+  "A number that rises with each edit."
   version: Int!
 }
 
@@ -4030,7 +4264,7 @@ type StockRules {
 type Batch {
   "The code on its packs."
   batchNo: String!
-  "What it is."
+  "The product in the batch."
   product: Product!
   "The name under which it came in. Null if it was not recorded."
   supplier: String
@@ -4038,7 +4272,7 @@ type Batch {
   supplierDetails: Supplier
   "What one unit cost the shop. Null if it was not recorded."
   cost: Fen
-  "Null for a batch that came in as it is."
+  "The batch that it was cut from. Null for a batch received from a supplier."
   cutFrom: Batch
   "The batches that were cut directly from it, oldest first."
   cuts: [Batch!]!
@@ -4050,9 +4284,9 @@ type Batch {
   expiresAt: DateTime!
   "Units not yet paid for, those reserved included."
   total: Int!
-  "Units held for unpaid orders."
+  "Units reserved for unpaid orders."
   reserved: Int!
-  "What a count should find: ` + "`" + `total` + "`" + `, and the units that are paid for and not yet packed."
+  "What a stocktake should find: ` + "`" + `total` + "`" + `, and the units that are paid for and not yet packed."
   onShelf: Int!
   "False once it is expired or recalled, and while it lacks certificates that the shop requires."
   onSale: Boolean!
@@ -4060,7 +4294,7 @@ type Batch {
   traceUrl: String!
   "A PNG of the QR code that leads to that page, for the label."
   qrCodeUrl: String!
-  "Rises with each correction of its expiry or cost."
+  "A number that rises with each correction of its expiry or cost."
   version: Int!
   "Null unless it has been recalled."
   recallReason: String
@@ -4068,7 +4302,7 @@ type Batch {
   trace: TraceRecord
   "Its ledger, newest first. The movements add up to ` + "`" + `total` + "`" + ` and ` + "`" + `reserved` + "`" + `."
   movements(first: Int! = 20, after: String): StockMovementConnection!
-  "The orders that hold or were given units of it or of its cuts, newest first."
+  "The orders that hold or were given units of it or of batches cut from it, newest first."
   orders(first: Int! = 20, after: String): OrderConnection @auth(roles: [STAFF], can: ORDERS)
 }
 
@@ -4090,9 +4324,9 @@ enum MovementType {
 
 "Why a batch's total was adjusted."
 enum AdjustmentCause {
-  "Its time ran out."
+  "It expired."
   EXPIRED
-  "It went off before its time."
+  "It spoiled before its expiry."
   SPOILED
   "It or its packaging was damaged."
   DAMAGED
@@ -4112,7 +4346,7 @@ enum AdjustmentCause {
 
 "One line of a batch's ledger."
 type StockMovement {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "What happened."
   type: MovementType!
@@ -4126,7 +4360,7 @@ type StockMovement {
   orderNo: String
   "The name of the member of staff who caused it; null if none did."
   operator: String
-  "Null but for an adjustment that no order caused."
+  "Why the total was adjusted. Null except for an adjustment that no order caused."
   cause: AdjustmentCause
   "The reason that was given; null if none was."
   note: String
@@ -4136,7 +4370,7 @@ type StockMovement {
 
 "A batch as it comes in."
 input BatchReceiveInput {
-  "What it is."
+  "The product in the batch."
   productId: ID!
   "Unique, however it is spelled: QP-7 is qp-7, and 010203 is 10203. At most 64 characters."
   batchNo: String!
@@ -4146,7 +4380,7 @@ input BatchReceiveInput {
   expiresAt: DateTime!
   "The day on which it was made or cut: today or earlier."
   producedOn: Date
-  "The name of who delivered it. A new name adds a supplier."
+  "The supplier's name. A new name adds a supplier."
   supplier: String
   "What one unit cost the shop."
   cost: Fen
@@ -4156,13 +4390,16 @@ input BatchReceiveInput {
 
 "A correction to a batch. What is left out stays as it is."
 input BatchUpdateInput {
-  "For a cut, no later than the batch that it was cut from."
+  "For a cut batch, no later than the batch that it was cut from."
   expiresAt: DateTime
   "What one unit cost the shop. Null clears it."
   cost: Fen
-  "Kept in the audit log."
+  "The reason, which is recorded in the audit log."
   reason: String!
-  "Accepts an earlier expiry that is past, or that comes before open orders are due. Without it, the answer to one is NEEDS_CONFIRMATION."
+  """
+  Accepts an earlier expiry that is past, or that comes before open orders are due. Without it, such an expiry is
+  refused with NEEDS_CONFIRMATION.
+  """
   confirmed: Boolean! = false
 }
 
@@ -4170,7 +4407,7 @@ input BatchUpdateInput {
 input BatchCutInput {
   "Which batch."
   batchNo: String!
-  "How many of its units are used up. Orders must not hold them."
+  "How many of its units are used up. They must not be reserved or paid for by orders."
   quantity: Int!
   "What they become: from 1 to 50 new batches."
   pieces: [BatchPieceInput!]!
@@ -4178,15 +4415,15 @@ input BatchCutInput {
 
 "A batch that is cut from another."
 input BatchPieceInput {
-  "What it is."
+  "The product in the batch."
   productId: ID!
   "Unique, so that a cut which is sent twice without a key is refused the second time."
   batchNo: String!
-  "Units."
+  "The number of units."
   quantity: Int!
-  "Left out: when the other expires. It may not be later."
+  "If left out: when the other expires. It may not be later."
   expiresAt: DateTime
-  "What one unit is reckoned to have cost."
+  "What one unit is estimated to have cost."
   cost: Fen
 }
 
@@ -4198,7 +4435,7 @@ input BatchAdjustInput {
   delta: Int!
   "The kind of loss or gain."
   cause: AdjustmentCause! = OTHER
-  "Kept on the movement and in the audit log."
+  "The reason, which is recorded on the movement and in the audit log."
   reason: String!
   "Any string unique to the caller, of at most 128 characters. For 24 hours, the same key and input take effect once."
   idempotencyKey: String!
@@ -4206,7 +4443,7 @@ input BatchAdjustInput {
 
 "A page of batches."
 type BatchConnection {
-  "This page's."
+  "The items on this page."
   nodes: [Batch!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -4216,7 +4453,7 @@ type BatchConnection {
 
 "A page of stock movements."
 type StockMovementConnection {
-  "This page's."
+  "The items on this page."
   nodes: [StockMovement!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -4228,7 +4465,7 @@ type StockMovementConnection {
 type BatchPayload {
   "Null when the mutation was refused."
   batch: Batch
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
@@ -4239,22 +4476,24 @@ type BatchPayload {
 
 extend type Mutation {
   """
-  Records how many units of a batch are on the shelf at this moment, in place of any count that is still open. Nothing moves until it is posted.
-  ` + "`" + `expected` + "`" + ` is the batch's ` + "`" + `onShelf` + "`" + ` from before the counting. If that has changed since, and the count does not agree with it, the answer is STALE_VERSION.
+  Records how many units of a batch are on the shelf at this moment, in place of any stocktake that is still open.
+  Nothing moves until it is posted. ` + "`" + `expected` + "`" + ` is the batch's ` + "`" + `onShelf` + "`" + ` from before the counting. If that has changed
+  since, and the count does not agree with it, it is refused with STALE_VERSION.
   """
   stocktakeCount(batchNo: String!, counted: Int!, expected: Int): StocktakePayload! @auth(roles: [STAFF], can: INVENTORY)
   """
-  Moves the batch's total by the count's ` + "`" + `difference` + "`" + `, whatever has been sold since. A shortage needs a ` + "`" + `cause` + "`" + `, and treats orders as batchAdjust does.
-  If the batch has been adjusted since the count, the answer is STALE_VERSION: count it again.
+  Moves the batch's total by the stocktake's ` + "`" + `difference` + "`" + `, whatever has been sold since. A shortage needs a ` + "`" + `cause` + "`" + `, and
+  treats orders as batchAdjust does. If the batch has been adjusted since the stocktake, it is refused with
+  STALE_VERSION: count it again.
   """
   stocktakePost(id: ID!, cause: AdjustmentCause, note: String): StocktakePayload! @auth(roles: [STAFF], can: INVENTORY)
-  "Drops an open count."
+  "Discards an open stocktake."
   stocktakeDiscard(id: ID!): StocktakePayload! @auth(roles: [STAFF], can: INVENTORY)
 }
 
-"What became of a count."
+"The status of a stocktake."
 enum StocktakeStatus {
-  "Nothing yet."
+  "It has been neither posted nor discarded."
   OPEN
   "Its difference is in the ledger."
   POSTED
@@ -4262,13 +4501,13 @@ enum StocktakeStatus {
   DISCARDED
 }
 
-"One count of one batch."
+"A count of one batch's units on the shelf."
 type Stocktake {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
   "What was counted."
   batch: Batch!
-  "What became of it."
+  "Its current status."
   status: StocktakeStatus!
   "The units that were found."
   counted: Int!
@@ -4278,13 +4517,13 @@ type Stocktake {
   difference: Int!
   "The units that were packed in the hour before. A gain is false if they were counted too."
   justPacked: Int!
-  "Null unless it was posted with one."
+  "The cause of the difference. Null unless it was posted with one."
   cause: AdjustmentCause
-  "Null unless it was posted with one."
+  "A note from staff. Null unless it was posted with one."
   note: String
-  "The name of who counted; null if that is not known."
+  "The name of the member of staff who counted; null if that is not known."
   countedBy: String
-  "When they did."
+  "When it was counted."
   countedAt: DateTime!
   "Null until it is posted."
   postedAt: DateTime
@@ -4292,7 +4531,7 @@ type Stocktake {
 
 "A page of stocktakes."
 type StocktakeConnection {
-  "This page's."
+  "The items on this page."
   nodes: [Stocktake!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -4304,7 +4543,7 @@ type StocktakeConnection {
 type StocktakePayload {
   "Null when the mutation was refused."
   stocktake: Stocktake
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
@@ -4320,11 +4559,11 @@ extend type Mutation {
   supplierUpdate(id: ID!, input: SupplierInput!, version: Int): SupplierPayload! @auth(roles: [STAFF], can: INVENTORY)
 }
 
-"Whom goods come from. A supplier is never removed."
+"A business that the shop buys goods from. A supplier is never removed."
 type Supplier {
-  "Opaque, and never reused."
+  "An opaque id that is never reused."
   id: ID!
-  "Unique."
+  "Its name, which is unique."
   name: String!
   "Null if it was not recorded."
   address: String
@@ -4332,17 +4571,17 @@ type Supplier {
   contact: String
   "Null if it was not recorded."
   phone: String
-  "Rises with each edit."
+  "A number that rises with each edit."
   version: Int!
 }
 
-"All of a supplier."
+"A supplier's name and details."
 input SupplierInput {
   "Unique; at most 100 characters."
   name: String!
   "Where they are."
   address: String
-  "Whom to ask for."
+  "The name of the contact person."
   contact: String
   "A mobile, landline, 400 or 800 number, with any extension."
   phone: String
@@ -4350,7 +4589,7 @@ input SupplierInput {
 
 "A page of suppliers."
 type SupplierConnection {
-  "This page's."
+  "The items on this page."
   nodes: [Supplier!]!
   "Where the next page starts."
   pageInfo: PageInfo!
@@ -4362,25 +4601,32 @@ type SupplierConnection {
 type SupplierPayload {
   "Null when the mutation was refused."
   supplier: Supplier
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/timetable.graphqls", Input: `extend type Query {
   "The weekly schedule from which slots are made, and the days on which the shop is closed."
   deliverySchedule: DeliverySchedule! @public
-  "Newest first: the orders that have not left the shop, and whose slots have been withdrawn. Staff fulfil or cancel them."
+  """
+  Newest first: the orders that have not left the shop, and whose slots have been withdrawn. Staff fulfil or cancel
+  them.
+  """
   strandedOrders(first: Int! = 20, after: String): OrderConnection! @auth(roles: [STAFF], can: ORDERS)
 }
 
 extend type Mutation {
   """
-  Replaces the weekly schedule, and has the slots that have not ended follow it at once. No order is moved or cancelled.
-  A slot whose times are still in the schedule takes its new cut-off and capacity; if it has more orders than that, it keeps them and is full.
-  One whose times are gone is withdrawn: it takes no more orders, and those that it has are ` + "`" + `strandedOrders` + "`" + `.
+  Replaces the weekly schedule, and updates the upcoming slots to match it at once. No order is moved or cancelled. A
+  slot whose times are still in the schedule takes its new cut-off and capacity; if it has more orders than that, it
+  keeps them and is full. One whose times are gone is withdrawn: it takes no more orders, and those that it has are
+  ` + "`" + `strandedOrders` + "`" + `.
   """
   deliveryScheduleSet(input: DeliveryScheduleInput!): DeliverySchedulePayload! @auth(roles: [STAFF], can: DELIVERY)
-  "Withdraws every slot that starts on a day within the next year. On that day, no order is taken for as soon as possible. Safe to repeat."
+  """
+  Withdraws every slot that starts on a day within the next year. On that day, no order is taken for as soon as
+  possible. Safe to repeat.
+  """
   deliveryDayClose(day: Date!, note: String): DeliverySchedulePayload! @auth(roles: [STAFF], can: DELIVERY)
   "Brings a closed day's slots back, with the orders that they had. Safe to repeat."
   deliveryDayReopen(day: Date!): DeliverySchedulePayload! @auth(roles: [STAFF], can: DELIVERY)
@@ -4412,11 +4658,11 @@ type DeliverySchedule {
   slots: [WeeklySlot!]!
   "For how many days slots are on offer, counting today."
   daysAhead: Int!
-  "Whether an order without a slot is taken for as soon as possible whenever no slot lies ahead."
+  "Whether an order without a slot is taken for as soon as possible whenever there is no upcoming slot."
   asSoonAsPossible: Boolean!
   "From today on, earliest first."
   closedDays: [ClosedDay!]!
-  "Rises with each ` + "`" + `deliveryScheduleSet` + "`" + `."
+  "A number that rises with each ` + "`" + `deliveryScheduleSet` + "`" + `."
   version: Int!
 }
 
@@ -4436,7 +4682,7 @@ type WeeklySlot {
 
 "A day without slots."
 type ClosedDay {
-  "Which."
+  "The date."
   day: Date!
   "For customers, such as 春节. Null if there is none."
   note: String
@@ -4448,7 +4694,10 @@ input DeliveryScheduleInput {
   slots: [WeeklySlotInput!]!
   "For how many days slots are on offer, counting today: from 1 to 14. Lowering it withdraws the later days."
   daysAhead: Int! = 7
-  "Take an order without a slot for as soon as possible whenever no slot lies ahead, unless the day is closed. With no ` + "`" + `slots` + "`" + `, this gives slots up."
+  """
+  Take an order without a slot for as soon as possible whenever there is no upcoming slot, unless the day is closed.
+  With no ` + "`" + `slots` + "`" + `, the shop stops using slots.
+  """
   asSoonAsPossible: Boolean! = false
   "The version that was read. Any other gives STALE_VERSION."
   version: Int
@@ -4474,7 +4723,7 @@ type DeliverySchedulePayload {
   schedule: DeliverySchedule
   "How many ` + "`" + `strandedOrders` + "`" + ` there now are. Null when the mutation was refused."
   strandedOrders: Int
-  "Empty when it took effect."
+  "Why the mutation was refused. Empty when it took effect."
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},

@@ -59,7 +59,7 @@ func (v *View) Order(o db.Order) *model.Order {
 		Subtotal: o.SubtotalFen, Discount: o.DiscountFen, DeliveryFee: o.DeliveryFeeFen, Total: o.TotalFen,
 		Remark: o.Remark, StaffNote: o.StaffNote, Version: o.Version, CancelReason: o.CancelReason,
 		CreatedAt: o.CreatedAt, PayBy: o.PayBy, PaidAt: o.PaidAt, AfterSaleBy: v.app.AfterSales.Deadline(o),
-		ShipBy: v.app.Notify.ShipBy(o), AwaitingReturn: o.AwaitingReturn,
+		AwaitingReturn: o.AwaitingReturn,
 	}
 	if o.Contact != nil {
 		order.Address = &model.AddressSnapshot{
@@ -76,6 +76,19 @@ func (v *View) LoadOrderRow(ctx context.Context, id uuid.UUID) (db.Order, error)
 		found, err := v.app.DB.OrdersByID(ctx, ids)
 		return rows.Index(found, func(o db.Order) uuid.UUID { return o.ID }), err
 	})
+}
+
+// LoadShipBy returns WeChat's deadline for an order to leave the shop; nil unless WeChat is waiting for that.
+func (v *View) LoadShipBy(ctx context.Context, orderID uuid.UUID) (*time.Time, error) {
+	row, err := v.LoadOrderRow(ctx, orderID)
+	if err != nil {
+		return nil, err
+	}
+	payments, err := v.LoadPayments(ctx, orderID)
+	if err != nil {
+		return nil, err
+	}
+	return v.app.Notify.ShipBy(row, payments), nil
 }
 
 // LoadOptionalOrderNo returns nil for no id.

@@ -9,33 +9,37 @@ import (
 	"larder/db"
 	"larder/internal/shop"
 	"larder/internal/shop/order"
+	"larder/internal/shop/payment"
 )
 
 const (
 	// shipWithin is how long after a payment WeChat expects its shipping information, for a pickup too.
 	shipWithin = 48 * time.Hour
-	// warnWithin is a whole day, so that the shop is open at some time between the warning and the deadline.
+	// warnWithin is how long before that deadline staff are warned. It is a whole day, so that the shop is open at
+	// some time in between.
 	warnWithin = 24 * time.Hour
 )
 
-// ShipBy returns WeChat's deadline for an order to leave the shop; nil unless WeChat is waiting for that.
-func (s *Service) ShipBy(o db.Order) *time.Time {
+// ShipBy returns WeChat's deadline for an order to leave the shop. It returns nil unless WeChat is waiting for that,
+// which it does only for an order that was paid through it.
+func (s *Service) ShipBy(o db.Order, payments payment.Payments) *time.Time {
 	inShop := o.Status == db.OrderStatusPaid || o.Status == db.OrderStatusPacked
-	if !s.Shipping || !inShop || o.TotalFen == 0 {
+	_, paidByWeChat := payments.PaidByWeChat()
+	if !s.Shipping || !inShop || !paidByWeChat {
 		return nil
 	}
 	return new(o.PaidAt.Add(shipWithin))
 }
 
-// ShippingDue describes the orders that are near that deadline, or past it.
+// ShippingDue returns the filter for the orders that are near WeChat's shipping deadline, or past it.
 func (s *Service) ShippingDue() *order.Unshipped {
 	if !s.Shipping {
-		return &order.Unshipped{} // nothing was paid by the zero time
+		return &order.Unshipped{} // matches no order, since none was paid by the zero time
 	}
 	return &order.Unshipped{PaidBy: s.Env.Now().Add(warnWithin - shipWithin), Allowed: shipWithin}
 }
 
-// CountShippingDue returns how many orders [Service.ShippingDue] describes.
+// CountShippingDue returns how many orders [Service.ShippingDue] matches.
 func (s *Service) CountShippingDue(ctx context.Context) (int64, error) {
 	page, err := order.List(ctx, s.Env, shop.System, order.Filter{Unshipped: s.ShippingDue()}, uuid.Max, 0)
 	if err != nil {
