@@ -28,8 +28,12 @@ func CheckAccess(schema *ast.Schema) (err error) {
 			continue
 		}
 		for _, field := range root.Fields {
-			isPublic, isGuarded := field.Directives.ForName("public") != nil, field.Directives.ForName("auth") != nil
-			if isPublic == isGuarded && !strings.HasPrefix(field.Name, "__") {
+			if strings.HasPrefix(field.Name, "__") {
+				continue
+			}
+			isPublic := field.Directives.ForName("public") != nil
+			isGuarded := field.Directives.ForName("auth") != nil
+			if isPublic == isGuarded {
 				err = errors.Join(err, fmt.Errorf("%s.%s must have either @public or @auth", root.Name, field.Name))
 			}
 		}
@@ -37,54 +41,72 @@ func CheckAccess(schema *ast.Schema) (err error) {
 	return err
 }
 
+// public implements @public.
 func public(ctx context.Context, _ any, next graphql.Resolver) (any, error) {
 	return resolve(ctx, next)
 }
 
-func authorise(ctx context.Context, parent any, next graphql.Resolver, roles []model.Role, can *model.Permission) (any, error) {
+// authorise implements @auth.
+func authorise(
+	ctx context.Context, parent any, next graphql.Resolver, roles []model.Role, can *model.Permission,
+) (any, error) {
 	if isRefusal(parent) {
-		return next(ctx) // it holds nothing to guard, and a flash sale's losers are spared a look at their session
+		// A refused mutation's payload holds nothing to guard. This spares refused flash-sale orders a session check.
+		return next(ctx)
 	}
-	if err := admit(ctx, roles, can); err != nil {
+	if err := checkCaller(ctx, roles, can); err != nil {
 		return nil, err
 	}
 	return resolve(ctx, withJournal(ctx, next))
 }
 
-func admit(ctx context.Context, roles []model.Role, can *model.Permission) error {
+// checkCaller returns an error unless the caller has a live session, one of the roles and, if staff, the permission.
+func checkCaller(ctx context.Context, roles []model.Role, can *model.Permission) error {
 	actor, err := view.Of(ctx).Actor(ctx)
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(roles, func(role model.Role) bool { return view.StoredEnum[shop.Role](role) == actor.Role }) ||
-		actor.Role == shop.Staff && can != nil && !actor.Can(view.StoredEnum[db.Permission](*can)) {
+	isActorsRole := func(role model.Role) bool { return view.StoredEnum[shop.Role](role) == actor.Role }
+	if !slices.ContainsFunc(roles, isActorsRole) {
+		return errForbidden
+	}
+	needsPermission := actor.Role == shop.Staff && can != nil
+	if needsPermission && !actor.Can(view.StoredEnum[db.Permission](*can)) {
 		return errForbidden
 	}
 	return nil
 }
 
-// rateLimit counts a public field by address even if a token came with it, or
-// each new token would buy more guesses at a password.
-func (r *Resolver) rateLimit(ctx context.Context, _ any, next graphql.Resolver, scope string, perMinute int) (any, error) {
+// rateLimit implements @rateLimit. It counts calls to a public field by address even if a token came with them.
+// Otherwise each new token would buy more guesses at a password.
+func (r *Resolver) rateLimit(
+	ctx context.Context, _ any, next graphql.Resolver, scope string, perMinute int,
+) (any, error) {
 	v := view.Of(ctx)
 	who := v.Network()
-	if v.Token.Role != "" && graphql.GetFieldContext(ctx).Field.Definition.Directives.ForName("auth") != nil {
+	isGuarded := graphql.GetFieldContext(ctx).Field.Definition.Directives.ForName("auth") != nil
+	if v.Token.Role != "" && isGuarded {
 		who = v.Token.UserID.String()
 	}
-	if !r.app.Allow(ctx, scope+":"+who, int64(perMinute)) {
+	allowed := r.app.Allow(ctx, scope+":"+who, int64(perMinute))
+	if !allowed {
 		return nil, errRateLimited
 	}
 	return next(ctx)
 }
 
-// flashGate runs before authorise, which would cost each of a sale's many losers
-// a look at their session. It can only refuse, and only say what is public or the caller's own.
+// flashGate implements @flashGate: it refuses a flash-sale order that cannot succeed. It runs before authorise, which
+// would cost a session check for each of a sale's many refused orders. That is safe because it can only refuse, and
+// its refusals reveal only what is public or the caller's own.
 func (r *Resolver) flashGate(ctx context.Context, _ any, next graphql.Resolver) (any, error) {
-	token, input := view.Of(ctx).Token, graphql.GetFieldContext(ctx).Args["input"].(model.OrderPlaceInput)
-	if token.Role == shop.Customer && r.app.Now().Before(token.ExpiresAt) {
-		if lost := r.app.Checkout.CheckFlashSales(ctx, token.UserID, input.IdempotencyKey, basket(input.Checkout)); lost != nil {
-			return resolve(ctx, func(context.Context) (any, error) { return nil, lost })
-		}
+	token := view.Of(ctx).Token
+	if token.Role != shop.Customer || !r.app.Now().Before(token.ExpiresAt) {
+		return next(ctx)
+	}
+	input := graphql.GetFieldContext(ctx).Args["input"].(model.OrderPlaceInput)
+	refusal := r.app.Checkout.CheckFlashSales(ctx, token.UserID, input.IdempotencyKey, basket(input.Checkout))
+	if refusal != nil {
+		return resolve(ctx, func(context.Context) (any, error) { return nil, refusal })
 	}
 	return next(ctx)
 }

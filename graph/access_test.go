@@ -18,13 +18,14 @@ import (
 // staff, or staff with a permission. It repeats the schema on purpose, so that
 // opening a field takes two decisions.
 var access = map[string]string{
-	"anyone": `now timeZone me categories products product trace couponOffers flashSales deliveryZones deliverySlots deliverySchedule messageTemplates
-		search searchSuggestions popularSearches similarProducts rewards reward memberLevels customerLogin staffLogin sessionRefresh`,
+	"anyone": `now timeZone me categories products product trace couponOffers flashSales deliveryZones
+		deliverySlots deliverySchedule messageTemplates search searchSuggestions popularSearches similarProducts rewards
+		reward memberLevels customerLogin staffLogin sessionRefresh`,
 	"customer": `checkout orderPlace orderComplete paymentStart couponClaim afterSaleApply afterSaleWithdraw
-		profileUpdate phoneBind addressCreate addressUpdate addressDelete
-		cart cartAdd cartSet cartAcceptPrices cartClear orderAgain myData accountClose
-		rewardRedeem avatarSet afterSaleImagesSet reviewCreate reviewWithdraw`,
-	"rider":                "deliveryTaskClaim deliveryTaskPickUp deliveryTaskDeliver deliveryTaskNobodyHome deliveryTaskRevealPhone",
+		profileUpdate phoneBind addressCreate addressUpdate addressDelete cart cartAdd cartSet cartAcceptPrices
+		cartClear orderAgain myData accountClose rewardRedeem avatarSet afterSaleImagesSet reviewCreate reviewWithdraw`,
+	"rider": `deliveryTaskClaim deliveryTaskPickUp deliveryTaskDeliver deliveryTaskNobodyHome
+		deliveryTaskRevealPhone`,
 	"staff":                "orderRules",
 	"rider staff":          "myAccount passwordChange",
 	"customer rider staff": "sessionEnd uploadStart uploadConfirm",
@@ -33,25 +34,29 @@ var access = map[string]string{
 	"customer MARKETING":   "reviews redemption redemptions redemptionCancel",
 	"rider DELIVERY":       "deliveryTasks deliveryTaskGiveBack deliveryTaskTryAgain",
 
-	"CATALOG": `categoryCreate categoryUpdate productCreate productUpdate productExport productImport productImagesSet
-		searchMisses searchStatus synonyms synonymCreate synonymUpdate synonymDelete`,
-	"INVENTORY": `batch batches batchesExpiring productsLow stockRules batchReceive batchImport batchTraceSet batchCut batchAdjust movementExport batchRecall
-		suppliers supplierCreate supplierUpdate stocktakes stocktakeCount stocktakePost stocktakeDiscard batchUpdate recallBatches`,
-	"ORDERS": `orderUpdate orderPack orderUnpack orderBatchSwap recallBuyers recallBuyerMark orderHandOver orderHandOverRecord orderExport
-		pickup pickupRedeem strandedOrders ordersToPack ordersChanged ordersUnacknowledged orderAcknowledge orderGoodsReturn`,
-	"REFUNDS": `refunds orderRefund refundRetry refundSettleOffline unbookedRefunds outsideRefundRecord unmatchedPaymentRefund
-		afterSaleApprove afterSaleAwaitReturn afterSaleReceive afterSaleReject`,
-	"DELIVERY": `deliveryZoneCreate deliveryZoneUpdate deliveryZoneDelete deliverySlotCreate deliverySlotResize deliverySlotRemove
-		deliveryScheduleSet deliveryDayClose deliveryDayReopen riders deliveryTaskAssign`,
-	"MARKETING": `couponTemplates couponTemplateCreate couponTemplateUpdate couponGrant flashSaleHistory flashSaleCreate flashSaleUpdate flashSaleStop
-		reviewShow reviewHide reviewReply
-		allRewards rewardCreate rewardUpdate redemptionConfirm redemptionRepairs
-		memberLevelCreate memberLevelUpdate memberLevelDelete memberPriceSet`,
+	"CATALOG": `categoryCreate categoryUpdate productCreate productUpdate productExport productImport
+		productImagesSet searchMisses searchStatus synonyms synonymCreate synonymUpdate synonymDelete`,
+	"INVENTORY": `batch batches batchesExpiring productsLow stockRules batchReceive batchImport batchTraceSet
+		batchCut batchAdjust movementExport batchRecall suppliers supplierCreate supplierUpdate stocktakes
+		stocktakeCount stocktakePost stocktakeDiscard batchUpdate recallBatches`,
+	"ORDERS": `orderUpdate orderPack orderUnpack orderBatchSwap recallBuyers recallBuyerMark orderHandOver
+		orderHandOverRecord orderExport pickup pickupRedeem strandedOrders ordersToPack ordersChanged
+		ordersUnacknowledged orderAcknowledge orderGoodsReturn`,
+	"REFUNDS": `refunds orderRefund refundRetry refundSettleOffline unbookedRefunds outsideRefundRecord
+		unmatchedPaymentRefund afterSaleApprove afterSaleAwaitReturn afterSaleReceive afterSaleReject`,
+	"DELIVERY": `deliveryZoneCreate deliveryZoneUpdate deliveryZoneDelete deliverySlotCreate deliverySlotResize
+		deliverySlotRemove deliveryScheduleSet deliveryDayClose deliveryDayReopen riders deliveryTaskAssign`,
+	"MARKETING": `couponTemplates couponTemplateCreate couponTemplateUpdate couponGrant flashSaleHistory
+		flashSaleCreate flashSaleUpdate flashSaleStop reviewShow reviewHide reviewReply allRewards rewardCreate
+		rewardUpdate redemptionConfirm redemptionRepairs memberLevelCreate memberLevelUpdate memberLevelDelete
+		memberPriceSet`,
 	"CUSTOMERS": "customer customers customerStatusSet pointsAdjust customerPauseLift",
-	"FINANCE": `dailyClose dailyCloseExport bookCheck nightlyBookCheck billDifferences paymentNotifications billMatch billDifferenceResolve
-		unmatchedPayments unmatchedPaymentResolve shippingReports shippingReportRetry shippingReportDismiss salesByHour bestSellers`,
-	"ADMIN": `auditLog backupStatus parkedEvents parkedEventRetry parkedEventRetryAll staffAccounts staffRoles staffCreate staffUpdate staffStatusSet
-		staffPasswordReset staffRoleCreate staffRoleUpdate staffRoleDelete stockRulesUpdate orderRulesUpdate`,
+	"FINANCE": `dailyClose dailyCloseExport bookCheck nightlyBookCheck billDifferences paymentNotifications
+		billMatch billDifferenceResolve unmatchedPayments unmatchedPaymentResolve shippingReports shippingReportRetry
+		shippingReportDismiss salesByHour bestSellers`,
+	"ADMIN": `auditLog backupStatus parkedEvents parkedEventRetry parkedEventRetryAll staffAccounts staffRoles
+		staffCreate staffUpdate staffStatusSet staffPasswordReset staffRoleCreate staffRoleUpdate staffRoleDelete
+		stockRulesUpdate orderRulesUpdate`,
 }
 
 func admitted(field string) []string {
@@ -80,7 +85,8 @@ func everyKindOfCaller(shop *shoptest.Shop) []caller {
 	shop.Must(err)
 	unsigned, err := jwt.NewWithClaims(jwt.SigningMethodNone, owners).SignedString(jwt.UnsafeAllowNoneSignatureType)
 	shop.Must(err)
-	refresh := shop.Anyone.Mutate(`staffLogin(username: "owner", password: ?) { session { refreshToken } }`, shoptest.Password).OK()
+	const login = `staffLogin(username: "owner", password: ?) { session { refreshToken } }`
+	refresh := shop.Anyone.Mutate(login, shoptest.Password).OK()
 
 	callers := []caller{
 		{"nobody", shop.Anyone, nil},
@@ -94,10 +100,12 @@ func everyKindOfCaller(shop *shoptest.Shop) []caller {
 	}
 	permissions := schema.Types["Permission"].EnumValues
 	for _, one := range permissions {
-		others, is := []enum{}, []string{"staff"}
+		others := []enum{}
+		is := []string{"staff"}
 		for _, other := range permissions {
 			if other != one {
-				others, is = append(others, enum(other.Name)), append(is, other.Name)
+				others = append(others, enum(other.Name))
+				is = append(is, other.Name)
 			}
 		}
 		callers = append(callers,
@@ -119,11 +127,12 @@ func TestEveryRootFieldAdmitsExactlyWhomItShould(t *testing.T) {
 			return
 		}
 		for _, c := range callers {
+			isCaller := func(word string) bool { return slices.Contains(c.is, word) }
 			want := "FORBIDDEN"
 			switch {
 			case field.Name == "me" && c.is == nil && c.name != "nobody":
 				want = "UNAUTHENTICATED" // so that the client knows to refresh
-			case who[0] == "anyone" || slices.ContainsFunc(who, func(word string) bool { return slices.Contains(c.is, word) }):
+			case who[0] == "anyone" || slices.ContainsFunc(who, isCaller):
 				want = "let in"
 			case c.is == nil:
 				want = "UNAUTHENTICATED"
@@ -131,13 +140,13 @@ func TestEveryRootFieldAdmitsExactlyWhomItShould(t *testing.T) {
 			if field.Name == "accountClose" && want == "let in" {
 				c.client = shop.Customer().Client // the usual one is still needed
 			}
-			answer := field.call(c.client, required(field.inputs()))
-			got := answer.Code()
-			if slices.Contains([]string{"", "NOT_FOUND"}, got) || answer.Get("userErrors.0").Exists() {
+			response := field.call(c.client, required(field.inputs()))
+			got := response.Code()
+			if slices.Contains([]string{"", "NOT_FOUND"}, got) || response.Get("userErrors.0").Exists() {
 				got = "let in"
 			}
-			if got != want || want != "let in" && answer.Value() != nil {
-				t.Errorf("%s, for %s: want %s, got %s", field.Name, c.name, want, answer.Body)
+			if got != want || want != "let in" && response.Value() != nil {
+				t.Errorf("%s, for %s: want %s, got %s", field.Name, c.name, want, response.Body)
 			}
 		}
 	}
@@ -155,9 +164,11 @@ func TestEveryRootFieldAdmitsExactlyWhomItShould(t *testing.T) {
 func TestAGuardedFieldInsideAnOpenOneIsWithheld(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	belly, buyer := shop.Product(2580, 5), shop.Customer()
+	belly := shop.Product(2580, 5)
+	buyer := shop.Customer()
 	order := buyer.Order(belly.Times(1)).Pay().Cancel()
-	packer, storeman := shop.Staff("ORDERS"), shop.Staff("INVENTORY")
+	packer := shop.Staff("ORDERS")
+	storeman := shop.Staff("INVENTORY")
 
 	for _, c := range []struct {
 		caller           *shoptest.Client
@@ -172,8 +183,8 @@ func TestAGuardedFieldInsideAnOpenOneIsWithheld(t *testing.T) {
 		{buyer.Client, "order(orderNo: ?) { payment { lastError } }", order.No, "payment.lastError", "FORBIDDEN"},
 		{buyer.Client, "order(orderNo: ?) { refunds { lastError } }", order.No, "refunds.0.lastError", "FORBIDDEN"},
 	} {
-		if answer := c.caller.Query(c.query, c.arg).Refused(c.want); answer.Get(c.path).Raw != "null" {
-			t.Errorf("%s gave %s, want null at %s alone", c.query, answer.Body, c.path)
+		if response := c.caller.Query(c.query, c.arg).Refused(c.want); response.Get(c.path).Raw != "null" {
+			t.Errorf("%s gave %s, want null at %s alone", c.query, response.Body, c.path)
 		}
 		shop.Owner.Query(c.query, c.arg).OK()
 	}

@@ -22,34 +22,48 @@ func (r *auditEntryResolver) Names(ctx context.Context, obj *model.AuditEntry) (
 }
 
 func (r *mutationResolver) ParkedEventRetry(ctx context.Context, number string) (*model.EmptyPayload, error) {
-	id, _ := strconv.ParseInt(number, 10, 64) // what is no number is no event
-	return &model.EmptyPayload{}, outbox.Retry(ctx, r.app.Env, view.Of(ctx).By(), id)
+	id, _ := strconv.ParseInt(number, 10, 64) // a bad number matches no event
+	err := outbox.Retry(ctx, r.app.Env, view.Of(ctx).By(), id)
+	return &model.EmptyPayload{}, err
 }
 
 func (r *mutationResolver) ParkedEventRetryAll(ctx context.Context) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, outbox.RetryAll(ctx, r.app.Env, view.Of(ctx).By())
+	err := outbox.RetryAll(ctx, r.app.Env, view.Of(ctx).By())
+	return &model.EmptyPayload{}, err
 }
 
 func (r *queryResolver) AuditLog(ctx context.Context, target *string, action *string, operatorID *uuid.UUID, first int, after *string) (*model.Connection[model.AuditEntry], error) {
-	p, err := view.PageOfNumbers(first, after)
+	page, err := view.PageOfNumbers(first, after)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.CustomPlanDB().AuditList(ctx, db.AuditListParams{Target: target, Action: action, OperatorID: operatorID, Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(l db.AuditLog) int64 { return l.ID }, view.Of(ctx).AuditEntry, func() (int64, error) {
-		return r.app.CustomPlanDB().AuditCount(ctx, db.AuditCountParams{Target: target, Action: action, OperatorID: operatorID})
-	}), err
+	found, err := r.app.CustomPlanDB().AuditList(ctx, db.AuditListParams{
+		Target:     target,
+		Action:     action,
+		OperatorID: operatorID,
+		Before:     page.Before,
+		MaxRows:    page.MaxRows,
+	})
+	key := func(l db.AuditLog) int64 { return l.ID }
+	count := func() (int64, error) {
+		return r.app.CustomPlanDB().AuditCount(ctx, db.AuditCountParams{
+			Target:     target,
+			Action:     action,
+			OperatorID: operatorID,
+		})
+	}
+	return view.NewConnection(page, found, key, view.Of(ctx).AuditEntry, count), err
 }
 
 func (r *queryResolver) ParkedEvents(ctx context.Context, first int, after *string) (*model.Connection[model.ParkedEvent], error) {
-	p, err := view.PageOfNumbers(first, after)
+	page, err := view.PageOfNumbers(first, after)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.OutboxParkedList(ctx, db.OutboxParkedListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(e db.OutboxEvent) int64 { return e.ID }, view.ParkedEvent, func() (int64, error) {
-		return r.app.DB.OutboxParkedCount(ctx)
-	}), err
+	found, err := r.app.DB.OutboxParkedList(ctx, db.OutboxParkedListParams{Before: page.Before, MaxRows: page.MaxRows})
+	key := func(e db.OutboxEvent) int64 { return e.ID }
+	count := func() (int64, error) { return r.app.DB.OutboxParkedCount(ctx) }
+	return view.NewConnection(page, found, key, view.ParkedEvent, count), err
 }
 
 func (r *Resolver) AuditEntry() exec.AuditEntryResolver { return &auditEntryResolver{r} }

@@ -17,8 +17,8 @@ import (
 )
 
 func (r *afterSaleResolver) OrderNo(ctx context.Context, obj *model.AfterSale) (string, error) {
-	o, err := view.Of(ctx).LoadOrderRow(ctx, obj.OrderID)
-	return o.OrderNo, err
+	row, err := view.Of(ctx).LoadOrderRow(ctx, obj.OrderID)
+	return row.OrderNo, err
 }
 
 func (r *afterSaleResolver) Images(ctx context.Context, obj *model.AfterSale) ([]*model.Asset, error) {
@@ -42,53 +42,58 @@ func (r *afterSaleLineResolver) Line(ctx context.Context, obj *model.AfterSaleLi
 	if err != nil {
 		return nil, err
 	}
-	return lines[slices.IndexFunc(lines, func(l *model.OrderLine) bool { return l.ID == obj.LineID })], nil
+	i := slices.IndexFunc(lines, func(line *model.OrderLine) bool { return line.ID == obj.LineID })
+	return lines[i], nil
 }
 
 func (r *mutationResolver) AfterSaleApply(ctx context.Context, input model.AfterSaleApplyInput) (*model.AfterSalePayload, error) {
 	v := view.Of(ctx)
-	claim, err := r.app.AfterSales.Apply(ctx, v.By(), input.IdempotencyKey, aftersale.Request{
-		OrderNo: input.OrderNo, Type: view.StoredEnum[db.AfterSaleType](input.Type), Fen: input.Amount, Reason: input.Reason, ImageIDs: input.ImageIds,
-		Units: rows.Map(input.Lines, func(l *model.AfterSaleLineInput) order.Units { return order.Units(*l) }),
+	afterSale, err := r.app.AfterSales.Apply(ctx, v.By(), input.IdempotencyKey, aftersale.Request{
+		OrderNo:  input.OrderNo,
+		Type:     view.StoredEnum[db.AfterSaleType](input.Type),
+		Fen:      input.Amount,
+		Reason:   input.Reason,
+		ImageIDs: input.ImageIds,
+		Units:    rows.Map(input.Lines, func(l *model.AfterSaleLineInput) order.Units { return order.Units(*l) }),
 	})
-	return &model.AfterSalePayload{AfterSale: v.AfterSale(claim)}, err
+	return &model.AfterSalePayload{AfterSale: v.AfterSale(afterSale)}, err
 }
 
 func (r *mutationResolver) AfterSaleWithdraw(ctx context.Context, id uuid.UUID) (*model.AfterSalePayload, error) {
 	v := view.Of(ctx)
-	claim, err := r.app.AfterSales.Withdraw(ctx, v.By(), id)
-	return &model.AfterSalePayload{AfterSale: v.AfterSale(claim)}, err
+	afterSale, err := r.app.AfterSales.Withdraw(ctx, v.By(), id)
+	return &model.AfterSalePayload{AfterSale: v.AfterSale(afterSale)}, err
 }
 
 func (r *mutationResolver) AfterSaleReply(ctx context.Context, id uuid.UUID, text string, idempotencyKey *string) (*model.AfterSalePayload, error) {
 	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
-	claim, err := r.app.AfterSales.Reply(ctx, v.By(), id, text)
-	return &model.AfterSalePayload{AfterSale: v.AfterSale(claim)}, err
+	afterSale, err := r.app.AfterSales.Reply(ctx, v.By(), id, text)
+	return &model.AfterSalePayload{AfterSale: v.AfterSale(afterSale)}, err
 }
 
 func (r *mutationResolver) AfterSaleApprove(ctx context.Context, input model.AfterSaleApproveInput) (*model.AfterSalePayload, error) {
 	v := view.Of(ctx)
-	claim, err := r.app.AfterSales.Approve(ctx, v.By(), input.ID, decision(input))
-	return &model.AfterSalePayload{AfterSale: v.AfterSale(claim)}, err
+	afterSale, err := r.app.AfterSales.Approve(ctx, v.By(), input.ID, decision(input))
+	return &model.AfterSalePayload{AfterSale: v.AfterSale(afterSale)}, err
 }
 
 func (r *mutationResolver) AfterSaleAwaitReturn(ctx context.Context, id uuid.UUID, reason string) (*model.AfterSalePayload, error) {
 	v := view.Of(ctx)
-	claim, err := r.app.AfterSales.AwaitReturn(ctx, v.By(), id, reason)
-	return &model.AfterSalePayload{AfterSale: v.AfterSale(claim)}, err
+	afterSale, err := r.app.AfterSales.AwaitReturn(ctx, v.By(), id, reason)
+	return &model.AfterSalePayload{AfterSale: v.AfterSale(afterSale)}, err
 }
 
 func (r *mutationResolver) AfterSaleReceive(ctx context.Context, input model.AfterSaleApproveInput) (*model.AfterSalePayload, error) {
 	v := view.Of(ctx)
-	claim, err := r.app.AfterSales.Receive(ctx, v.By(), input.ID, decision(input))
-	return &model.AfterSalePayload{AfterSale: v.AfterSale(claim)}, err
+	afterSale, err := r.app.AfterSales.Receive(ctx, v.By(), input.ID, decision(input))
+	return &model.AfterSalePayload{AfterSale: v.AfterSale(afterSale)}, err
 }
 
 func (r *mutationResolver) AfterSaleReject(ctx context.Context, id uuid.UUID, reason string) (*model.AfterSalePayload, error) {
 	v := view.Of(ctx)
-	claim, err := r.app.AfterSales.Reject(ctx, v.By(), id, reason)
-	return &model.AfterSalePayload{AfterSale: v.AfterSale(claim)}, err
+	afterSale, err := r.app.AfterSales.Reject(ctx, v.By(), id, reason)
+	return &model.AfterSalePayload{AfterSale: v.AfterSale(afterSale)}, err
 }
 
 func (r *queryResolver) AfterSale(ctx context.Context, id uuid.UUID) (*model.AfterSale, error) {
@@ -101,14 +106,15 @@ func (r *queryResolver) AfterSale(ctx context.Context, id uuid.UUID) (*model.Aft
 }
 
 func (r *queryResolver) AfterSales(ctx context.Context, status *model.AfterSaleStatus, search *string, first int, after *string) (*model.Connection[model.AfterSale], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
 	v := view.Of(ctx)
 	filter := order.AfterSaleFilter{Status: view.StoredOptionalEnum[db.AfterSaleStatus](status), Search: orZero(search)}
-	page, err := order.ListAfterSales(ctx, r.app.Env, v.By(), filter, p.Before, p.MaxRows)
-	return view.NewConnection(p, page.AfterSales, func(s db.AfterSale) uuid.UUID { return s.ID }, v.AfterSale, page.Count), err
+	list, err := order.ListAfterSales(ctx, r.app.Env, v.By(), filter, page.Before, page.MaxRows)
+	key := func(s db.AfterSale) uuid.UUID { return s.ID }
+	return view.NewConnection(page, list.AfterSales, key, v.AfterSale, list.Count), err
 }
 
 func (r *Resolver) AfterSale() exec.AfterSaleResolver { return &afterSaleResolver{r} }

@@ -42,6 +42,6 @@ func (r *mutationResolver) AvatarSet(ctx context.Context, imageID *uuid.UUID) (*
 
 func (r *mutationResolver) AfterSaleImagesSet(ctx context.Context, id uuid.UUID, imageIds []uuid.UUID) (*model.AfterSalePayload, error) {
 	v := view.Of(ctx)
-	claim, err := r.app.AfterSales.SetEvidence(ctx, v.By(), id, imageIds)
-	return &model.AfterSalePayload{AfterSale: v.AfterSale(claim)}, err
+	afterSale, err := r.app.AfterSales.SetEvidence(ctx, v.By(), id, imageIds)
+	return &model.AfterSalePayload{AfterSale: v.AfterSale(afterSale)}, err
 }

@@ -26,7 +26,8 @@ func TestEveryMutationByStaffOrARiderIsAudited(t *testing.T) {
 		}
 		e := known[field.Name]()
 		count := func() int64 {
-			return shop.Owner.Query("auditLog(action: ?, operatorId: ?) { totalCount }", field.Name, e.by.ID).OK().Get("totalCount").Int()
+			return shop.Owner.Query("auditLog(action: ?, operatorId: ?) { totalCount }", field.Name, e.by.ID).
+				OK().Get("totalCount").Int()
 		}
 		before := count()
 		field.call(e.by, e.arguments).OK()
@@ -34,13 +35,15 @@ func TestEveryMutationByStaffOrARiderIsAudited(t *testing.T) {
 			t.Errorf("%s wrote %d audit rows, want 1", field.Name, added)
 		}
 	}
-	if n := shop.Count(`SELECT count(*) FROM audit_logs l WHERE l::text ~ 'argon2|a-test-password|another password'`); n != 0 {
+	n := shop.Count(`SELECT count(*) FROM audit_logs l WHERE l::text ~ 'argon2|a-test-password|another password'`)
+	if n != 0 {
 		t.Errorf("%d audit rows hold a password or its hash", n)
 	}
 	wantWordsForTheLog(t, shop)
 }
 
-// wantWordsForTheLog requires that the console can put each action, kind of target and field of a shop's log into words.
+// wantWordsForTheLog requires that the console can put each action, kind of target and field of a shop's log
+// into words.
 func wantWordsForTheLog(t *testing.T, shop *shoptest.Shop) {
 	t.Helper()
 	var words []byte
@@ -75,18 +78,26 @@ func TestTheAuditLogNamesWhatItsEntriesReferTo(t *testing.T) {
 
 	const names = "auditLog(action: ?) { nodes { names { id name } } }"
 	shop.Owner.Query(names, "orderPack").Has("nodes.0.names", []object{{"id": line, "name": "五花肉"}})
-	shop.Owner.Query(names, "deliverySlotCreate").Has("nodes.0.names", []object{{"id": slot, "name": "2099-01-02 09:00–11:00"}})
+	shop.Owner.Query(names, "deliverySlotCreate").
+		Has("nodes.0.names", []object{{"id": slot, "name": "2099-01-02 09:00–11:00"}})
 	shop.Owner.Query(names, "pointsAdjust").Has("nodes.0.names.#", 0)
 }
 
 func TestTheAuditLogKeepsBeforeAndAfterButNoRefusal(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	belly, editor := shop.Product(2580, 0), shop.Staff("CATALOG")
+	belly := shop.Product(2580, 0)
+	editor := shop.Staff("CATALOG")
 	editor.Mutate("productUpdate(id: ?, input: {price: 2980})", belly.ID).OK()
 	editor.Mutate("productUpdate(id: ?, input: {price: -1})", belly.ID).Refused("INVALID")
 
-	shop.Owner.Query("auditLog(target: ?) { nodes { action before after address operator { id } } }", "product:"+belly.ID).Has(
-		"nodes.#.action", []string{"productUpdate", "productCreate"}, "nodes.0.operator.id", editor.ID, "nodes.0.address", editor.Address,
-		"nodes.0.before.@fromstr.priceFen", 2580, "nodes.0.after.@fromstr.priceFen", 2980, "nodes.1.before", nil)
+	const entries = "auditLog(target: ?) { nodes { action before after address operator { id } } }"
+	shop.Owner.Query(entries, "product:"+belly.ID).Has(
+		"nodes.#.action", []string{"productUpdate", "productCreate"},
+		"nodes.0.operator.id", editor.ID,
+		"nodes.0.address", editor.Address,
+		"nodes.0.before.@fromstr.priceFen", 2580,
+		"nodes.0.after.@fromstr.priceFen", 2980,
+		"nodes.1.before", nil,
+	)
 }

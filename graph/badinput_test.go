@@ -27,10 +27,10 @@ type probe struct {
 func cursor(text string) string { return base64.RawURLEncoding.EncodeToString([]byte(text)) }
 
 var (
-	invalid  = []string{"INVALID"}
-	notFound = []string{"NOT_FOUND"}
-	tooMuch  = []string{"INVALID", "STALE_VERSION", "PRICE_CHANGED", "REFUND_TOO_LARGE", "GRAPHQL_VALIDATION_FAILED"}
-	unread   = []string{"GRAPHQL_VALIDATION_FAILED"}
+	invalid    = []string{"INVALID"}
+	notFound   = []string{"NOT_FOUND"}
+	tooMuch    = []string{"INVALID", "STALE_VERSION", "PRICE_CHANGED", "REFUND_TOO_LARGE", "GRAPHQL_VALIDATION_FAILED"}
+	unreadable = []string{"GRAPHQL_VALIDATION_FAILED"}
 
 	probes = map[string][]probe{
 		"String": {
@@ -39,17 +39,44 @@ var (
 			{"", nil},
 			{`🥩𠮷'"\%_`, nil},
 		},
-		"ID":       {{unknownID, notFound}, {"not an id", notFound}, {"", notFound}, {"a\x00b", invalid}},
-		"Int":      {{math.MaxInt32, tooMuch}, {math.MinInt32, tooMuch}, {1 << 53, tooMuch}, {1.5, unread}, {0, nil}, {-1, nil}},
-		"Fen":      {{-1, tooMuch}, {1 << 53, tooMuch}, {math.MaxInt64, tooMuch}, {1e30, unread}, {1.5, unread}, {0, nil}, {math.MaxInt32, nil}},
-		"Float":    {{1e300, invalid}, {-181, invalid}, {"NaN", slices.Concat(invalid, unread)}},
-		"Date":     {{"0001-01-01", invalid}, {"0000-01-01", invalid}, {"9999-12-31", invalid}, {"2026-02-30", unread}, {7, unread}},
-		"DateTime": {{"0001-01-01T00:00:00Z", invalid}, {"9999-12-31T23:59:59-12:00", invalid}, {"tomorrow", unread}},
+		"ID": {{unknownID, notFound}, {"not an id", notFound}, {"", notFound}, {"a\x00b", invalid}},
+		"Int": {
+			{math.MaxInt32, tooMuch},
+			{math.MinInt32, tooMuch},
+			{1 << 53, tooMuch},
+			{1.5, unreadable},
+			{0, nil},
+			{-1, nil},
+		},
+		"Fen": {
+			{-1, tooMuch},
+			{1 << 53, tooMuch},
+			{math.MaxInt64, tooMuch},
+			{1e30, unreadable},
+			{1.5, unreadable},
+			{0, nil},
+			{math.MaxInt32, nil},
+		},
+		"Float": {{1e300, invalid}, {-181, invalid}, {"NaN", slices.Concat(invalid, unreadable)}},
+		"Date": {
+			{"0001-01-01", invalid},
+			{"0000-01-01", invalid},
+			{"9999-12-31", invalid},
+			{"2026-02-30", unreadable},
+			{7, unreadable},
+		},
+		"DateTime": {{"0001-01-01T00:00:00Z", invalid}, {"9999-12-31T23:59:59-12:00", invalid}, {"tomorrow", unreadable}},
 	}
-	cursors = []probe{{cursor("null"), nil}, {cursor("-1"), nil}, {cursor("1e99"), nil}, {cursor(`"x"`), nil}, {cursor(`{"s":"POPULAR","r":-1}`), nil}}
+	cursors = []probe{
+		{cursor("null"), nil},
+		{cursor("-1"), nil},
+		{cursor("1e99"), nil},
+		{cursor(`"x"`), nil},
+		{cursor(`{"s":"POPULAR","r":-1}`), nil},
+	}
 )
 
-// A leaf is the place of one scalar in a field's arguments. It goes through the first element of each list.
+// A leaf is the position of one scalar in a field's arguments. It goes through the first element of each list.
 type leaf struct {
 	path  []string
 	types []*ast.Type
@@ -92,7 +119,10 @@ func (l leaf) set(arguments object, value any) object {
 
 func asJSON(value any) (plain any) {
 	text, err := json.Marshal(value)
-	if err != nil || json.Unmarshal(text, &plain) != nil {
+	if err != nil {
+		panic(value)
+	}
+	if err := json.Unmarshal(text, &plain); err != nil {
 		panic(value)
 	}
 	return plain
@@ -104,12 +134,12 @@ func TestBadInputIsRefusedInTheShopsOwnWords(t *testing.T) {
 	shop := shoptest.New(t)
 	known := examples(shop)
 	call := func(field rootField, by *shoptest.Client, arguments object) shoptest.Response {
-		answer := field.call(by, arguments)
-		if answer.Code() == "RATE_LIMITED" {
+		response := field.call(by, arguments)
+		if response.Code() == "RATE_LIMITED" {
 			shop.Advance(time.Minute)
-			answer = field.call(by, arguments)
+			response = field.call(by, arguments)
 		}
-		return answer
+		return response
 	}
 
 	for _, field := range rootFields() {
@@ -124,17 +154,18 @@ func TestBadInputIsRefusedInTheShopsOwnWords(t *testing.T) {
 		shop.Advance(time.Minute) // setting an example up is rate-limited too
 		good := fresh()
 		for _, input := range field.inputs() {
-			for _, l := range leaves(leaf{}, input.Name, input.Type) {
-				awkward := probes[l.types[len(l.types)-1].Name()]
+			for _, target := range leaves(leaf{}, input.Name, input.Type) {
+				awkward := probes[target.types[len(target.types)-1].Name()]
 				if input.Name == "after" {
 					awkward = slices.Concat(awkward, cursors)
 				}
 				for _, p := range awkward {
-					answer := call(field, good.by, l.set(good.arguments, p.value))
-					if problem := judge(field, l, p, answer); problem != "" {
-						t.Errorf("%s with %s = %.30q: %s: %.400s", field.Name, strings.Join(l.path, "."), fmt.Sprint(p.value), problem, answer.Body)
+					response := call(field, good.by, target.set(good.arguments, p.value))
+					if problem := checkResponse(field, target, p, response); problem != "" {
+						t.Errorf("%s with %s = %.30q: %s: %.400s",
+							field.Name, strings.Join(target.path, "."), fmt.Sprint(p.value), problem, response.Body)
 					}
-					if answer.Code() == "" && field.operation == ast.Mutation {
+					if response.Code() == "" && field.operation == ast.Mutation {
 						good = fresh()
 					}
 				}
@@ -146,12 +177,14 @@ func TestBadInputIsRefusedInTheShopsOwnWords(t *testing.T) {
 	}
 }
 
-func judge(field rootField, l leaf, p probe, answer shoptest.Response) (problem string) {
-	code, path := answer.Code(), strings.Join(l.path, ".")
-	if failed := answer.Body.Get("errors").Exists(); failed && !slices.Contains([]string{"GRAPHQL_VALIDATION_FAILED", "NOT_FOUND", "TOO_COMPLEX"}, code) {
+func checkResponse(field rootField, target leaf, p probe, response shoptest.Response) (problem string) {
+	code := response.Code()
+	path := strings.Join(target.path, ".")
+	callersErrors := []string{"GRAPHQL_VALIDATION_FAILED", "NOT_FOUND", "TOO_COMPLEX"}
+	if response.Body.Get("errors").Exists() && !slices.Contains(callersErrors, code) {
 		return "want a refusal, not a failure"
 	}
-	if strings.Contains(answer.Body.Raw, "SQLSTATE") {
+	if strings.Contains(response.Body.Raw, "SQLSTATE") {
 		return "the database's words got out"
 	}
 	if field.operation != ast.Mutation {
@@ -163,10 +196,10 @@ func judge(field rootField, l leaf, p probe, answer shoptest.Response) (problem 
 	if p.want != nil && !slices.Contains(p.want, code) {
 		return fmt.Sprint("want ", p.want)
 	}
-	if !answer.Get("userErrors.0").Exists() || code != "INVALID" && code != "NOT_FOUND" {
+	if !response.Get("userErrors.0").Exists() || code != "INVALID" && code != "NOT_FOUND" {
 		return ""
 	}
-	for _, refusal := range answer.Get("userErrors").Array() {
+	for _, refusal := range response.Get("userErrors").Array() {
 		at := strings.Join(rows.Map(refusal.Get("field").Array(), gjson.Result.String), ".")
 		if at != "input" && strings.HasPrefix(path+".", at+".") {
 			return ""
@@ -188,27 +221,37 @@ func TestALiteralThatCannotBeReadIsTheCallersError(t *testing.T) {
 		"{ dailyClose(from: 99999999999999999999, to: []) { day } }",
 		"query($n: Fen = 99999999999999999999) { products(filter: {minPrice: $n}) { totalCount } }",
 		`mutation { deliveryZoneCreate(input: {name: "x", fee: 99999999999999999999}) { zone { id } } }`,
-		`mutation { deliveryZoneCreate(input: {name: "x", fee: 1, radiusMeters: 1, center: {lat: 1e999, lng: 0}}) { zone { id } } }`,
+		`mutation { deliveryZoneCreate(input: {name: "x", fee: 1, radiusMeters: 1, center: {lat: 1e999, lng: 0}}) {
+			zone { id }
+		} }`,
 	} {
 		shop.Owner.Send(document, nil).Refused("GRAPHQL_VALIDATION_FAILED")
 	}
-	shop.Owner.Send("query($s: [RefundStatus!]) { refunds(statuses: $s) { totalCount } }", object{"s": []any{nil}}).Refused("GRAPHQL_VALIDATION_FAILED")
+	shop.Owner.Send("query($s: [RefundStatus!]) { refunds(statuses: $s) { totalCount } }", object{"s": []any{nil}}).
+		Refused("GRAPHQL_VALIDATION_FAILED")
 }
 
 func TestEmojiAndRareCharactersComeBackUnchanged(t *testing.T) {
 	t.Parallel()
 	const text = "🥩👨‍👩‍👧𠮷龘 é e\u0301 <b>'\"\\%=\u2028"
 	shop := shoptest.New(t)
-	buyer, facts := shop.Customer(), []object{{"name": text, "value": text}}
+	buyer := shop.Customer()
+	facts := []object{{"name": text, "value": text}}
 	product := shop.Product(100, 1, object{"name": text, "description": text, "attributes": facts})
-	buyer.Mutate("addressUpdate(id: ?, input: ?)", buyer.AddressID, object{"contact": text, "phone": shoptest.Phone, "detail": text}).OK()
+	buyer.Mutate("addressUpdate(id: ?, input: ?)", buyer.AddressID, object{
+		"contact": text,
+		"phone":   shoptest.Phone,
+		"detail":  text,
+	}).OK()
 	buyer.Mutate("profileUpdate(nickname: ?)", text).OK()
 	longest := strings.Repeat("🥩", 500)
 	orderNo := buyer.TryPlace(buyer.Basket(product.Times(1)), object{"remark": longest}).OK().Text("order.orderNo")
 
 	for range 2 { // the second time from the cache
-		shop.Anyone.Query("product(id: ?) { name description attributes { name value } }", product.ID).Has("name", text, "description", text, "attributes", facts)
+		shop.Anyone.Query("product(id: ?) { name description attributes { name value } }", product.ID).
+			Has("name", text, "description", text, "attributes", facts)
 	}
-	buyer.Query("order(orderNo: ?) { remark lines { name } address { contact detail } customer { nickname } }", orderNo).Has(
-		"remark", longest, "lines.0.name", text, "address.contact", text, "address.detail", text, "customer.nickname", text)
+	buyer.Query("order(orderNo: ?) { remark lines { name } address { contact detail } customer { nickname } }", orderNo).
+		Has("remark", longest, "lines.0.name", text,
+			"address.contact", text, "address.detail", text, "customer.nickname", text)
 }

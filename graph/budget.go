@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// valueBytes stands for the length of a value that is not a text, such as a number, an id or a time.
+	// valueBytes is the assumed length of a value that is not a text, such as a number, an id or a time.
 	valueBytes = 20
 	// importReportBytes has room for 1,000 rows, each with the longest description before and after.
 	importReportBytes = 32 << 20
@@ -22,31 +22,38 @@ const (
 // countField counts each field against the response's budget. It counts an object's fields
 // before they are resolved, and a text before it is copied, so a response stops in time.
 func countField(ctx context.Context, next graphql.Resolver) (result any, err error) {
-	b := budget.Of(ctx)
-	if b == nil { // the start of a subscription
+	responseBudget := budget.Of(ctx)
+	if responseBudget == nil { // the start of a subscription
 		return next(ctx)
 	}
-	// The executor takes a marshaler as it is, and adds no error of its own for this null.
-	if b.Proceed() != nil {
+	// The executor passes a marshaler on as it is, and so adds no error of its own for the nulls below.
+	if stopped := responseBudget.Proceed(); stopped != nil {
 		return graphql.Null, nil // withinBudget reports it, once
 	}
 	field := graphql.GetFieldContext(ctx)
 	if field.Object == "Mutation" {
 		if field.Field.Definition.Type.Name() == "SheetImportPayload" {
-			b.AllowExtra(importReportBytes)
+			responseBudget.AllowExtra(importReportBytes)
 		}
-		b.Unmetered(func() { result, err = next(ctx) })
+		responseBudget.Unmetered(func() { result, err = next(ctx) })
 	} else {
 		result, err = next(ctx)
 	}
-	// Customers have a right to all of their data, whatever its size. Its rate limit bounds that.
-	if err == nil && field.Field.Name != "myData" && b.CountWritten(measure(field.Field, result)) != nil {
-		return graphql.Null, nil // as above
+	if err != nil {
+		return result, err
 	}
-	return result, err
+	if field.Field.Name == "myData" {
+		// Customers have a right to all of their data, whatever its size. The field's rate limit bounds the cost.
+		return result, nil
+	}
+	fields, bytes := measure(field.Field, result)
+	if stopped := responseBudget.CountWritten(fields, bytes); stopped != nil {
+		return graphql.Null, nil // withinBudget reports it, once
+	}
+	return result, nil
 }
 
-// measure returns the fields and bytes that a result adds to the answer, without the values of its own fields.
+// measure returns the fields and bytes that a result adds to the response, without the values of its own fields.
 func measure(field graphql.CollectedField, result any) (fields, bytes int) {
 	switch result := result.(type) {
 	case string:
@@ -93,12 +100,13 @@ func measureSelections(selections ast.SelectionSet) (fields, bytes int) {
 				moreBytes += valueBytes
 			}
 		}
-		fields, bytes = fields+moreFields, bytes+moreBytes
+		fields += moreFields
+		bytes += moreBytes
 	}
 	return fields, bytes
 }
 
-// jsonLength returns the most that a text takes in an answer, where a control character takes six bytes.
+// jsonLength returns the most bytes that a text takes in JSON, where a control character takes six bytes.
 func jsonLength(text string) int {
 	length := len(text) + len(`""`)
 	for i := range len(text) {
@@ -112,7 +120,7 @@ func jsonLength(text string) int {
 	return length
 }
 
-// withinBudget replaces the remains of a response that its budget has stopped with the reason.
+// withinBudget replaces a response that its budget has cut short with one error that says why.
 func withinBudget(next graphql.ResponseHandler) graphql.ResponseHandler {
 	return func(ctx context.Context) *graphql.Response {
 		response := next(ctx)
@@ -123,9 +131,11 @@ func withinBudget(next graphql.ResponseHandler) graphql.ResponseHandler {
 		if refusal, ok := errors.AsType[*gqlerror.Error](stopped); ok {
 			return &graphql.Response{Errors: gqlerror.List{refusal}}
 		}
-		reason := tooComplex("an answer may have %d fields and %d MiB, and load %d MiB; ask for smaller pages or fewer fields",
-			budget.MaxFields, budget.MaxResponseBytes>>20, budget.MaxLoadedBytes>>20)
-		if is(ctx, ast.Mutation) {
+		reason := tooComplex(
+			"an answer may have %d fields and %d MiB, and load %d MiB; ask for smaller pages or fewer fields",
+			budget.MaxFields, budget.MaxResponseBytes>>20, budget.MaxLoadedBytes>>20,
+		)
+		if isOperation(ctx, ast.Mutation) {
 			reason.Message += ". The changes up to the field that passed this limit have been made"
 		}
 		return &graphql.Response{Errors: gqlerror.List{reason}}

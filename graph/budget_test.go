@@ -62,30 +62,48 @@ func whatIsLoadedAndWrittenIsBounded(t *testing.T, shop largeShop) {
 		by       func() *shoptest.Client
 		document string
 	}{
-		"texts of a page":    {visitor, "{ products(first: 100) { nodes { " + aliases(980, "description") + "} } }"},
-		"texts of one":       {visitor, shoptest.Fill("{ product(id: ?) { ", shop.product.ID) + aliases(980, "description") + "} }"},
-		"similar products":   {visitor, shoptest.Fill("{ similarProducts(productId: ?, first: 100) { ", shop.product.ID) + aliases(900, "description") + "} }"},
-		"introspection":      {visitor, "{ __schema { types { fields { " + aliases(980, "description") + "} } } }"},
-		"names alone":        {visitor, "{ __schema { types { fields { " + aliases(980, "__typename") + "} } } }"},
-		"long aliases":       {owner, "{ products(first: 100) { nodes { " + strings.ReplaceAll(aliases(900, "id"), "a", strings.Repeat("a", 200)) + "} } }"},
-		"one longer alias":   {visitor, "{ products(first: 100) { nodes { " + strings.Repeat("a", 5000) + ": id } } }"},
-		"pages never shown":  {visitor, "{ products(first: 100) { nodes { " + aliases(200, "reviews { __typename }") + "} } }"},
-		"rows never shown":   {visitor, "{ " + aliases(20, "products(first: 100) { __typename }") + "}"},
-		"a long argument":    {visitor, `{ products { nodes { reviews(after: "` + strings.Repeat("A", 2000) + `") { totalCount } } } }`},
+		"texts of a page": {visitor, "{ products(first: 100) { nodes { " + aliases(980, "description") + "} } }"},
+		"texts of one": {
+			visitor,
+			shoptest.Fill("{ product(id: ?) { ", shop.product.ID) + aliases(980, "description") + "} }",
+		},
+		"similar products": {
+			visitor,
+			shoptest.Fill("{ similarProducts(productId: ?, first: 100) { ", shop.product.ID) +
+				aliases(900, "description") + "} }",
+		},
+		"introspection": {visitor, "{ __schema { types { fields { " + aliases(980, "description") + "} } } }"},
+		"names alone":   {visitor, "{ __schema { types { fields { " + aliases(980, "__typename") + "} } } }"},
+		"long aliases": {
+			owner,
+			"{ products(first: 100) { nodes { " +
+				strings.ReplaceAll(aliases(900, "id"), "a", strings.Repeat("a", 200)) + "} } }",
+		},
+		"one longer alias": {visitor, "{ products(first: 100) { nodes { " + strings.Repeat("a", 5000) + ": id } } }"},
+		"pages never shown": {
+			visitor,
+			"{ products(first: 100) { nodes { " + aliases(200, "reviews { __typename }") + "} } }",
+		},
+		"rows never shown": {visitor, "{ " + aliases(20, "products(first: 100) { __typename }") + "}"},
+		"a long argument": {
+			visitor,
+			`{ products { nodes { reviews(after: "` + strings.Repeat("A", 2000) + `") { totalCount } } } }`,
+		},
 		"lines":              {owner, "{ orders { nodes { lines { " + aliases(150, "quantity") + "} } } }"},
 		"the lines' product": {owner, "{ orders { nodes { lines { product { description } } } } }"},
 	} {
-		for transport, answer := range map[string]shoptest.Response{
+		for transport, response := range map[string]shoptest.Response{
 			"HTTP": c.by().Send(c.document, nil), "a socket": c.by().Socket().Start(c.document).Next(),
 		} {
-			if answer.Code() != "TOO_COMPLEX" || len(answer.Body.Raw) > 1000 {
-				t.Errorf("%s over %s: %.300s", name, transport, answer.Body.Raw)
+			if response.Code() != "TOO_COMPLEX" || len(response.Body.Raw) > 1000 {
+				t.Errorf("%s over %s: %.300s", name, transport, response.Body.Raw)
 			}
 		}
 	}
 
 	large := "lines { product { " + aliases(10, "description") + "} }"
-	shop.buyer.Socket().Start("subscription { orderChanged(orderNo: ?) { "+large+" } }", shop.order.No).Next().Refused("TOO_COMPLEX")
+	shop.buyer.Socket().Start("subscription { orderChanged(orderNo: ?) { "+large+" } }", shop.order.No).Next().
+		Refused("TOO_COMPLEX")
 	packed := shop.Owner.Mutate("orderPack(orderNo: ?) { order { "+large+" } }", shop.order.No).Refused("TOO_COMPLEX")
 	if !strings.Contains(packed.Body.Raw, "have been made") {
 		t.Errorf("a mutation does not say that it took effect: %s", packed.Body)
@@ -94,7 +112,8 @@ func whatIsLoadedAndWrittenIsBounded(t *testing.T, shop largeShop) {
 
 	// What is within the limits comes whole, the second time too.
 	for range 2 {
-		visitor().Query("products(first: 100) { nodes { "+aliases(5, "description")+"} }").Has("nodes.#", 100, "nodes.99.a4", strings.Repeat("肉", 5000))
+		visitor().Query("products(first: 100) { nodes { "+aliases(5, "description")+"} }").
+			Has("nodes.#", 100, "nodes.99.a4", strings.Repeat("肉", 5000))
 	}
 }
 
@@ -115,13 +134,19 @@ func ordinaryOperationsPass(t *testing.T, shop largeShop) {
 			}
 		}
 		for _, e := range by.Send(op.Document, variables).Body.Get("errors").Array() {
-			if code := e.Get("extensions.code").String(); code == "TOO_COMPLEX" || code == "RATE_LIMITED" || e.Get("path.0").String() == "variable" {
+			code := e.Get("extensions.code").String()
+			if code == "TOO_COMPLEX" || code == "RATE_LIMITED" || e.Get("path.0").String() == "variable" {
 				t.Errorf("%s: %s", op.Name, e)
 			}
 		}
 	}
 	rider := shop.Rider()
-	for page, by := range map[string]*shoptest.Client{"admin": shop.Owner, "common": shop.Owner, "rider": rider, "client": shop.buyer.Client} {
+	for page, by := range map[string]*shoptest.Client{
+		"admin":  shop.Owner,
+		"common": shop.Owner,
+		"rider":  rider,
+		"client": shop.buyer.Client,
+	} {
 		operations, err := webtest.Operations(os.DirFS("../web"), page)
 		if err != nil || len(operations) == 0 {
 			t.Errorf("%s has %d operations: %v", page, len(operations), err)
@@ -163,7 +188,14 @@ func sampleOf(name string, of *ast.Type, known object) any {
 		return known[name]
 	}
 	return object{
-		"Int": 100, "Fen": 100, "Float": 1, "Boolean": true, "String": "x", "ID": unknownID, "Date": "2026-03-10", "DateTime": "2026-03-10T09:00:00+08:00",
+		"Int":      100,
+		"Fen":      100,
+		"Float":    1,
+		"Boolean":  true,
+		"String":   "x",
+		"ID":       unknownID,
+		"Date":     "2026-03-10",
+		"DateTime": "2026-03-10T09:00:00+08:00",
 	}[of.NamedType]
 }
 

@@ -13,27 +13,44 @@ import (
 func (r *mutationResolver) CartAdd(ctx context.Context, productID uuid.UUID, cut *string, quantity int, idempotencyKey *string) (*model.CartPayload, error) {
 	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
-	return v.CartAfter(ctx, r.app.Cart.Add(ctx, v.By(), cart.Key{ProductID: productID, Cut: orZero(cut)}, quantity))
+	line := cart.Key{ProductID: productID, Cut: orZero(cut)}
+	if err := r.app.Cart.Add(ctx, v.By(), line, quantity); err != nil {
+		return nil, err
+	}
+	return v.CartPayload(ctx)
 }
 
 func (r *mutationResolver) CartSet(ctx context.Context, productID uuid.UUID, cut *string, quantity int) (*model.CartPayload, error) {
 	v := view.Of(ctx)
-	return v.CartAfter(ctx, r.app.Cart.Set(ctx, v.By(), cart.Key{ProductID: productID, Cut: orZero(cut)}, quantity))
+	line := cart.Key{ProductID: productID, Cut: orZero(cut)}
+	if err := r.app.Cart.Set(ctx, v.By(), line, quantity); err != nil {
+		return nil, err
+	}
+	return v.CartPayload(ctx)
 }
 
 func (r *mutationResolver) CartAcceptPrices(ctx context.Context) (*model.CartPayload, error) {
 	v := view.Of(ctx)
-	return v.CartAfter(ctx, r.app.Cart.AcceptPrices(ctx, v.By()))
+	if err := r.app.Cart.AcceptPrices(ctx, v.By()); err != nil {
+		return nil, err
+	}
+	return v.CartPayload(ctx)
 }
 
 func (r *mutationResolver) CartClear(ctx context.Context) (*model.CartPayload, error) {
 	v := view.Of(ctx)
-	return v.CartAfter(ctx, r.app.Cart.Clear(ctx, v.By()))
+	if err := r.app.Cart.Clear(ctx, v.By()); err != nil {
+		return nil, err
+	}
+	return v.CartPayload(ctx)
 }
 
 func (r *mutationResolver) OrderAgain(ctx context.Context, orderNo string) (*model.CartPayload, error) {
 	v := view.Of(ctx)
-	return v.CartAfter(ctx, r.app.Cart.OrderAgain(ctx, v.By(), orderNo))
+	if err := r.app.Cart.OrderAgain(ctx, v.By(), orderNo); err != nil {
+		return nil, err
+	}
+	return v.CartPayload(ctx)
 }
 
 func (r *queryResolver) Cart(ctx context.Context) (*model.Cart, error) {

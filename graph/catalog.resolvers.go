@@ -34,13 +34,22 @@ func (r *mutationResolver) CategoryUpdate(ctx context.Context, id uuid.UUID, inp
 func (r *mutationResolver) ProductCreate(ctx context.Context, input model.ProductCreateInput, idempotencyKey *string) (*model.ProductPayload, error) {
 	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
-	facts, err := attributes(input.Attributes)
+	attributeValues, err := attributes(input.Attributes)
 	if err != nil {
 		return nil, err
 	}
 	product, err := r.app.Catalog.CreateProduct(ctx, v.By(), db.Product{
-		Code: input.Code, Name: input.Name, CategoryID: input.CategoryID, Part: input.Part, Description: input.Description, Attributes: facts,
-		CutOptions: input.CutOptions, PriceFen: input.Price, Unit: input.Unit, UnitGrams: input.UnitGrams, Status: view.StoredEnum[db.ProductStatus](input.Status),
+		Code:          input.Code,
+		Name:          input.Name,
+		CategoryID:    input.CategoryID,
+		Part:          input.Part,
+		Description:   input.Description,
+		Attributes:    attributeValues,
+		CutOptions:    input.CutOptions,
+		PriceFen:      input.Price,
+		Unit:          input.Unit,
+		UnitGrams:     input.UnitGrams,
+		Status:        view.StoredEnum[db.ProductStatus](input.Status),
 		PurchaseLimit: input.PurchaseLimit,
 	})
 	return &model.ProductPayload{Product: v.Product(product)}, err
@@ -48,7 +57,7 @@ func (r *mutationResolver) ProductCreate(ctx context.Context, input model.Produc
 
 func (r *mutationResolver) ProductUpdate(ctx context.Context, id uuid.UUID, input model.ProductUpdateInput) (*model.ProductPayload, error) {
 	v := view.Of(ctx)
-	facts, err := attributes(input.Attributes)
+	attributeValues, err := attributes(input.Attributes)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +75,7 @@ func (r *mutationResolver) ProductUpdate(ctx context.Context, id uuid.UUID, inpu
 			p.CutOptions = input.CutOptions
 		}
 		if input.Attributes != nil {
-			p.Attributes = facts
+			p.Attributes = attributeValues
 		}
 	})
 	return &model.ProductPayload{Product: v.Product(product)}, err
@@ -85,11 +94,11 @@ func (r *productResolver) Available(ctx context.Context, obj *model.Product) (in
 }
 
 func (r *productResolver) Batches(ctx context.Context, obj *model.Product, first int, after *string) (*model.Connection[model.Batch], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	return view.Of(ctx).LoadBatches(ctx, obj.ID, p)
+	return view.Of(ctx).LoadBatches(ctx, obj.ID, page)
 }
 
 func (r *queryResolver) Categories(ctx context.Context) ([]*model.Category, error) {
@@ -102,17 +111,21 @@ func (r *queryResolver) Categories(ctx context.Context) ([]*model.Category, erro
 
 func (r *queryResolver) Products(ctx context.Context, categoryID *uuid.UUID, filter *model.ProductFilter, sort model.ProductSort, first int, after *string) (*model.Connection[model.Product], error) {
 	v := view.Of(ctx)
-	f := orZero(filter)
-	facts, err := attributes(f.Attributes)
+	given := orZero(filter)
+	attributeValues, err := attributes(given.Attributes)
 	if err != nil {
 		return nil, err
 	}
 	search := catalog.Search{
 		Staff:  v.IsStaff(ctx),
-		Status: view.StoredOptionalEnum[db.ProductStatus](f.Status),
-		Text:   orZero(f.Text),
+		Status: view.StoredOptionalEnum[db.ProductStatus](given.Status),
+		Text:   orZero(given.Text),
 		ProductFilter: shop.ProductFilter{
-			CategoryID: categoryID, MinFen: f.MinPrice, MaxFen: f.MaxPrice, Attributes: facts, InStock: f.InStock,
+			CategoryID: categoryID,
+			MinFen:     given.MinPrice,
+			MaxFen:     given.MaxPrice,
+			Attributes: attributeValues,
+			InStock:    given.InStock,
 		},
 		StoreID:   store.First,
 		GoodUntil: r.app.Inventory.SellableUntil(),

@@ -15,10 +15,10 @@ func (r *checkoutLineResolver) Product(ctx context.Context, obj *model.CheckoutL
 
 func (r *mutationResolver) OrderPlace(ctx context.Context, input model.OrderPlaceInput) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := r.app.Checkout.Place(ctx, v.By(), input.IdempotencyKey, checkout.Request{
+	row, err := r.app.Checkout.Place(ctx, v.By(), input.IdempotencyKey, checkout.Request{
 		Basket: basket(input.Checkout), ExpectedFen: input.ExpectedTotal, Remark: input.Remark, FromCart: input.FromCart,
 	})
-	return &model.OrderPayload{Order: v.Order(o)}, err
+	return &model.OrderPayload{Order: v.Order(row)}, err
 }
 
 func (r *queryResolver) Checkout(ctx context.Context, input model.CheckoutInput) (*model.Checkout, error) {

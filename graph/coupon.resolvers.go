@@ -19,10 +19,19 @@ func (r *couponResolver) Template(ctx context.Context, obj *model.Coupon) (*mode
 func (r *mutationResolver) CouponTemplateCreate(ctx context.Context, input model.CouponTemplateInput, idempotencyKey *string) (*model.CouponTemplatePayload, error) {
 	ctx = r.withKey(ctx, idempotencyKey)
 	template, err := r.app.Coupons.CreateTemplate(ctx, view.Of(ctx).By(), db.CouponTemplateAddParams{
-		Name: input.Name, Type: view.StoredEnum[db.CouponType](input.Type),
-		AmountOffFen: input.AmountOff, PercentOff: input.PercentOff, MaxOffFen: input.MaxOff, MinSpendFen: input.MinSpend,
-		CategoryIDs: input.CategoryIds, ProductIDs: input.ProductIds, Quantity: input.Quantity, PerCustomer: input.PerCustomer,
-		StartsAt: input.StartsAt, EndsAt: input.EndsAt, ValidDays: input.ValidDays,
+		Name:         input.Name,
+		Type:         view.StoredEnum[db.CouponType](input.Type),
+		AmountOffFen: input.AmountOff,
+		PercentOff:   input.PercentOff,
+		MaxOffFen:    input.MaxOff,
+		MinSpendFen:  input.MinSpend,
+		CategoryIDs:  input.CategoryIds,
+		ProductIDs:   input.ProductIds,
+		Quantity:     input.Quantity,
+		PerCustomer:  input.PerCustomer,
+		StartsAt:     input.StartsAt,
+		EndsAt:       input.EndsAt,
+		ValidDays:    input.ValidDays,
 		Distribution: view.StoredEnum[db.CouponDistribution](input.Distribution),
 	})
 	return &model.CouponTemplatePayload{Template: view.CouponTemplate(template)}, err
@@ -48,24 +57,32 @@ func (r *mutationResolver) CouponClaim(ctx context.Context, templateID uuid.UUID
 
 func (r *mutationResolver) CouponGrant(ctx context.Context, input model.CouponGrantInput) (*model.CouponPayload, error) {
 	v := view.Of(ctx)
-	granted, err := r.app.Coupons.Grant(ctx, v.By(), input.IdempotencyKey, input.TemplateID, input.CustomerID, input.Reason)
+	granted, err := r.app.Coupons.Grant(
+		ctx, v.By(), input.IdempotencyKey, input.TemplateID, input.CustomerID, input.Reason,
+	)
 	return &model.CouponPayload{Coupon: v.Coupon(granted)}, err
 }
 
 func (r *queryResolver) CouponOffers(ctx context.Context) ([]*model.CouponTemplate, error) {
-	found, err := r.app.DB.CouponTemplatesOpen(ctx, db.CouponTemplatesOpenParams{Distribution: db.CouponDistributionClaim, Now: r.app.Now()})
+	found, err := r.app.DB.CouponTemplatesOpen(ctx, db.CouponTemplatesOpenParams{
+		Distribution: db.CouponDistributionClaim,
+		Now:          r.app.Now(),
+	})
 	return rows.Map(found, view.CouponTemplate), err
 }
 
 func (r *queryResolver) CouponTemplates(ctx context.Context, first int, after *string) (*model.Connection[model.CouponTemplate], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.CouponTemplateList(ctx, db.CouponTemplateListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(t db.CouponTemplate) uuid.UUID { return t.ID }, view.CouponTemplate, func() (int64, error) {
-		return r.app.DB.CouponTemplateCount(ctx)
-	}), err
+	found, err := r.app.DB.CouponTemplateList(ctx, db.CouponTemplateListParams{
+		Before:  page.Before,
+		MaxRows: page.MaxRows,
+	})
+	key := func(t db.CouponTemplate) uuid.UUID { return t.ID }
+	count := func() (int64, error) { return r.app.DB.CouponTemplateCount(ctx) }
+	return view.NewConnection(page, found, key, view.CouponTemplate, count), err
 }
 
 func (r *Resolver) Coupon() exec.CouponResolver { return &couponResolver{r} }

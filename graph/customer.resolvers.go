@@ -41,11 +41,11 @@ func (r *customerResolver) Addresses(ctx context.Context, obj *model.Customer) (
 }
 
 func (r *customerResolver) Coupons(ctx context.Context, obj *model.Customer, status *model.CouponStatus, first int, after *string) (*model.Connection[model.Coupon], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	return view.Of(ctx).LoadCoupons(ctx, obj.ID, view.StoredOptionalEnum[db.CouponStatus](status), p)
+	return view.Of(ctx).LoadCoupons(ctx, obj.ID, view.StoredOptionalEnum[db.CouponStatus](status), page)
 }
 
 func (r *mutationResolver) ProfileUpdate(ctx context.Context, nickname *string) (*model.CustomerPayload, error) {
@@ -71,16 +71,19 @@ func (r *mutationResolver) AddressUpdate(ctx context.Context, id uuid.UUID, inpu
 }
 
 func (r *mutationResolver) AddressDelete(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, r.app.Users.DeleteAddress(ctx, view.Of(ctx).By(), id)
+	err := r.app.Users.DeleteAddress(ctx, view.Of(ctx).By(), id)
+	return &model.EmptyPayload{}, err
 }
 
 func (r *mutationResolver) AccountClose(ctx context.Context) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, privacy.CloseAccount(ctx, r.app.Env, view.Of(ctx).By())
+	err := privacy.CloseAccount(ctx, r.app.Env, view.Of(ctx).By())
+	return &model.EmptyPayload{}, err
 }
 
 func (r *mutationResolver) CustomerStatusSet(ctx context.Context, id uuid.UUID, status model.AccountStatus, reason string) (*model.CustomerPayload, error) {
 	v := view.Of(ctx)
-	if err := r.app.Auth.SetCustomerStatus(ctx, v.By(), id, view.StoredEnum[db.AccountStatus](status), reason); err != nil {
+	stored := view.StoredEnum[db.AccountStatus](status)
+	if err := r.app.Auth.SetCustomerStatus(ctx, v.By(), id, stored, reason); err != nil {
 		return nil, err
 	}
 	customer, err := v.LoadCustomer(ctx, id)
@@ -108,7 +111,7 @@ func (r *queryResolver) Customer(ctx context.Context, id uuid.UUID) (*model.Cust
 }
 
 func (r *queryResolver) Customers(ctx context.Context, phone *string, nickname *string, first int, after *string) (*model.Connection[model.Customer], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
@@ -117,13 +120,17 @@ func (r *queryResolver) Customers(ctx context.Context, phone *string, nickname *
 		return nil, err
 	}
 	found, err := r.app.CustomPlanDB().UserList(ctx, db.UserListParams{
-		PhoneHashes: filter.PhoneHashes, TailHashes: filter.TailHashes,
-		Nickname: filter.Nickname, AllOf: filter.AllOf, OneOf: filter.OneOf,
-		Before: p.Before, MaxRows: p.MaxRows,
+		PhoneHashes: filter.PhoneHashes,
+		TailHashes:  filter.TailHashes,
+		Nickname:    filter.Nickname,
+		AllOf:       filter.AllOf,
+		OneOf:       filter.OneOf,
+		Before:      page.Before,
+		MaxRows:     page.MaxRows,
 	})
-	return view.NewConnection(p, found, func(u db.User) uuid.UUID { return u.ID }, view.Of(ctx).Customer, func() (int64, error) {
-		return r.app.CustomPlanDB().UserCount(ctx, filter)
-	}), err
+	key := func(u db.User) uuid.UUID { return u.ID }
+	count := func() (int64, error) { return r.app.CustomPlanDB().UserCount(ctx, filter) }
+	return view.NewConnection(page, found, key, view.Of(ctx).Customer, count), err
 }
 
 func (r *Resolver) Address() exec.AddressResolver { return &addressResolver{r} }

@@ -16,8 +16,8 @@ import (
 )
 
 func (r *deliveryTaskResolver) Packed(ctx context.Context, obj *model.DeliveryTask) (bool, error) {
-	o, err := view.Of(ctx).LoadOrderRow(ctx, obj.OrderID)
-	return o.PackedAt != nil, err
+	row, err := view.Of(ctx).LoadOrderRow(ctx, obj.OrderID)
+	return row.PackedAt != nil, err
 }
 
 func (r *deliveryTaskResolver) Recalled(ctx context.Context, obj *model.DeliveryTask) (bool, error) {
@@ -60,7 +60,8 @@ func (r *mutationResolver) DeliveryZoneUpdate(ctx context.Context, id uuid.UUID,
 }
 
 func (r *mutationResolver) DeliveryZoneDelete(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, r.app.Delivery.DeleteZone(ctx, view.Of(ctx).By(), id)
+	err := r.app.Delivery.DeleteZone(ctx, view.Of(ctx).By(), id)
+	return &model.EmptyPayload{}, err
 }
 
 func (r *mutationResolver) DeliverySlotCreate(ctx context.Context, input model.DeliverySlotInput, idempotencyKey *string) (*model.DeliverySlotPayload, error) {
@@ -134,29 +135,33 @@ func (r *queryResolver) DeliverySlots(ctx context.Context) ([]*model.DeliverySlo
 }
 
 func (r *queryResolver) DeliveryTasks(ctx context.Context, status *model.DeliveryTaskStatus, riderID *uuid.UUID, first int, after *string) (*model.Connection[model.DeliveryTask], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
 	v := view.Of(ctx)
-	filter := db.TaskCountParams{RiderID: v.By().Scope(), HeldBy: riderID, Status: view.StoredOptionalEnum[db.TaskStatus](status)}
+	filter := db.TaskCountParams{
+		RiderID: v.By().Scope(),
+		HeldBy:  riderID,
+		Status:  view.StoredOptionalEnum[db.TaskStatus](status),
+	}
 	found, err := r.app.CustomPlanDB().TaskList(ctx, db.TaskListParams{
-		RiderID: filter.RiderID, HeldBy: filter.HeldBy, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows,
+		RiderID: filter.RiderID, HeldBy: filter.HeldBy, Status: filter.Status, Before: page.Before, MaxRows: page.MaxRows,
 	})
-	return view.NewConnection(p, found, func(t db.DeliveryTask) uuid.UUID { return t.ID }, v.Task, func() (int64, error) {
-		return r.app.DB.TaskCount(ctx, filter)
-	}), err
+	key := func(t db.DeliveryTask) uuid.UUID { return t.ID }
+	count := func() (int64, error) { return r.app.DB.TaskCount(ctx, filter) }
+	return view.NewConnection(page, found, key, v.Task, count), err
 }
 
 func (r *queryResolver) Riders(ctx context.Context, first int, after *string) (*model.Connection[model.Rider], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.RiderList(ctx, db.RiderListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(row db.RiderListRow) uuid.UUID { return row.ID }, view.Rider, func() (int64, error) {
-		return r.app.DB.RiderCount(ctx)
-	}), err
+	found, err := r.app.DB.RiderList(ctx, db.RiderListParams{Before: page.Before, MaxRows: page.MaxRows})
+	key := func(row db.RiderListRow) uuid.UUID { return row.ID }
+	count := func() (int64, error) { return r.app.DB.RiderCount(ctx) }
+	return view.NewConnection(page, found, key, view.Rider, count), err
 }
 
 func (r *Resolver) DeliveryTask() exec.DeliveryTaskResolver { return &deliveryTaskResolver{r} }

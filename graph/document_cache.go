@@ -13,61 +13,62 @@ import (
 )
 
 const (
-	keptDocuments   = 500
-	maxKeptDocument = 4096
-	// A parsed document takes up to a hundred times the memory of its text.
-	maxParsedText  = 384 << 10
-	parsedOverhead = 128
+	maxPersistedDocuments  = 500
+	maxCachedDocumentBytes = 4096
+	// maxParsedTextBytes is low because a parsed document takes up to a hundred times the memory of its text.
+	maxParsedTextBytes = 384 << 10
+	parsedOverhead     = 128
 )
 
-// keepDocuments spares the API from parsing a document twice, and clients from sending it twice.
-func keepDocuments(api *handler.Server) {
+// cacheDocuments spares the API from parsing a document twice, and clients from sending it twice.
+func cacheDocuments(api *handler.Server) {
 	parsed := otter.Must(&otter.Options[string, *ast.QueryDocument]{
-		MaximumWeight: maxParsedText,
+		MaximumWeight: maxParsedTextBytes,
 		Weigher:       func(text string, _ *ast.QueryDocument) uint32 { return uint32(parsedOverhead + len(text)) },
 	})
 	api.SetQueryCache(parsedDocuments{parsed})
 
-	texts := otter.Must(&otter.Options[string, string]{MaximumSize: keptDocuments})
-	api.Use(persisted{extension.AutomaticPersistedQuery{Cache: shortDocuments{texts}}})
+	texts := otter.Must(&otter.Options[string, string]{MaximumSize: maxPersistedDocuments})
+	api.Use(persistedQueries{extension.AutomaticPersistedQuery{Cache: persistedDocuments{texts}}})
 }
 
-// parsedDocuments holds short documents by their text.
+// parsedDocuments caches short documents by their text.
 type parsedDocuments struct {
-	kept *otter.Cache[string, *ast.QueryDocument]
+	cache *otter.Cache[string, *ast.QueryDocument]
 }
 
 func (c parsedDocuments) Get(_ context.Context, text string) (*ast.QueryDocument, bool) {
-	return c.kept.GetIfPresent(text)
+	return c.cache.GetIfPresent(text)
 }
 
 func (c parsedDocuments) Add(_ context.Context, text string, document *ast.QueryDocument) {
-	if len(text) <= maxKeptDocument {
-		c.kept.Set(text, document)
+	if len(text) <= maxCachedDocumentBytes {
+		c.cache.Set(text, document)
 	}
 }
 
-// shortDocuments holds texts by their hash. They are short, so that its bound on entries bounds its bytes too.
-type shortDocuments struct {
+// persistedDocuments caches texts by their hash. It takes only short ones, so its limit on entries bounds its bytes.
+type persistedDocuments struct {
 	texts *otter.Cache[string, string]
 }
 
-func (c shortDocuments) Get(_ context.Context, hash string) (string, bool) {
+func (c persistedDocuments) Get(_ context.Context, hash string) (string, bool) {
 	return c.texts.GetIfPresent(hash)
 }
 
-func (c shortDocuments) Add(_ context.Context, hash, text string) {
-	if len(text) <= maxKeptDocument {
+func (c persistedDocuments) Add(_ context.Context, hash, text string) {
+	if len(text) <= maxCachedDocumentBytes {
 		c.texts.Set(hash, text)
 	}
 }
 
-// persisted gives a code to the client's mistakes, which would otherwise pass for the server's.
-type persisted struct {
+// persistedQueries is gqlgen's extension, with a code on each of the client's errors. Without a code they would be
+// reported as the server's failures.
+type persistedQueries struct {
 	extension.AutomaticPersistedQuery
 }
 
-func (p persisted) MutateOperationParameters(ctx context.Context, request *graphql.RawParams) *gqlerror.Error {
+func (p persistedQueries) MutateOperationParameters(ctx context.Context, request *graphql.RawParams) *gqlerror.Error {
 	err := p.AutomaticPersistedQuery.MutateOperationParameters(ctx, request)
 	if err != nil && err.Extensions["code"] == nil {
 		errcode.Set(err, errcode.ParseFailed)

@@ -18,28 +18,49 @@ import (
 	"larder/internal/shop/auth"
 )
 
-// A fault is an error that is no refusal, as the caller is told of it.
-type fault struct{ code, chinese, english string }
+// An errorMessage is the code and the texts of an entry in a response's errors.
+type errorMessage struct{ code, chinese, english string }
 
 var (
-	unauthenticated = fault{"UNAUTHENTICATED", "请先登录", "Please sign in: the access token is missing, expired or revoked."}
-	forbidden       = fault{"FORBIDDEN", "没有权限", "You are not allowed to do this."}
-	rateLimited     = fault{"RATE_LIMITED", "操作太频繁，请稍后再试", "Too many requests. Try again in a minute."}
-	unavailable     = fault{"UNAVAILABLE", "服务暂时不可用，请稍后再试", "The shop cannot answer at the moment. Please try again."}
-	internal        = fault{"INTERNAL", "系统出错了", "Something went wrong on our side."}
+	unauthenticated = errorMessage{
+		code:    "UNAUTHENTICATED",
+		chinese: "请先登录",
+		english: "Please sign in: the access token is missing, expired or revoked.",
+	}
+	forbidden = errorMessage{
+		code:    "FORBIDDEN",
+		chinese: "没有权限",
+		english: "You are not allowed to do this.",
+	}
+	rateLimited = errorMessage{
+		code:    "RATE_LIMITED",
+		chinese: "操作太频繁，请稍后再试",
+		english: "Too many requests. Try again in a minute.",
+	}
+	unavailable = errorMessage{
+		code:    "UNAVAILABLE",
+		chinese: "服务暂时不可用，请稍后再试",
+		english: "The shop cannot answer at the moment. Please try again.",
+	}
+	internal = errorMessage{
+		code:    "INTERNAL",
+		chinese: "系统出错了",
+		english: "Something went wrong on our side.",
+	}
 )
 
-// maxMessage bounds the message of an error, which may repeat the caller's input.
-const maxMessage = 1000
+// maxMessageBytes bounds the message of an error, which may repeat the caller's input.
+const maxMessageBytes = 1000
 
-// presentWithinBudget leaves out the errors that an answer has no room for, and shortens the others.
+// presentWithinBudget leaves out the errors that a response has no room for, and shortens the others.
 func (r *Resolver) presentWithinBudget(ctx context.Context, err error) *gqlerror.Error {
-	if !budget.Of(ctx).AddError() {
+	hasRoom := budget.Of(ctx).AddError()
+	if !hasRoom {
 		return nil
 	}
 	shown := r.present(ctx, err)
-	if len(shown.Message) > maxMessage {
-		shown.Message = strings.ToValidUTF8(shown.Message[:maxMessage], "") + "…"
+	if len(shown.Message) > maxMessageBytes {
+		shown.Message = strings.ToValidUTF8(shown.Message[:maxMessageBytes], "") + "…"
 	}
 	return shown
 }
@@ -52,50 +73,52 @@ func (r *Resolver) present(ctx context.Context, err error) *gqlerror.Error {
 	}
 	caller := CallerOf(ctx)
 	shown := &gqlerror.Error{Path: original.Path, Locations: original.Locations}
-	say := func(f fault) *gqlerror.Error {
-		if shown.Message = f.chinese; caller.English {
-			shown.Message = f.english
+	show := func(message errorMessage) *gqlerror.Error {
+		shown.Message = message.chinese
+		if caller.English {
+			shown.Message = message.english
 		}
-		errcode.Set(shown, f.code)
+		errcode.Set(shown, message.code)
 		return shown
 	}
 
 	if refusals := shop.RefusalsIn(err); refusals != nil {
-		return say(faultOf(refusals[0]))
+		return show(refusalMessage(refusals[0]))
 	}
 	switch {
 	case isBadArgument(ctx):
-		return say(fault{errcode.ValidationFailed, original.Message, original.Message})
+		return show(errorMessage{errcode.ValidationFailed, original.Message, original.Message})
 	case errors.Is(err, auth.ErrBadToken):
-		return say(unauthenticated)
+		return show(unauthenticated)
 	case errors.Is(err, errForbidden):
-		return say(forbidden)
+		return show(forbidden)
 	case errors.Is(err, errRateLimited):
-		return say(rateLimited)
+		return show(rateLimited)
 	case errors.Is(err, context.Canceled):
-		return say(unavailable) // the caller has gone
+		return show(unavailable) // the caller has gone
 	}
 
 	shown.Extensions = map[string]any{"requestId": telemetry.RequestID(ctx)}
 	if app.IsUnavailable(err) {
 		r.app.Log.WarnContext(ctx, "request could not be served", "error", err)
-		return say(unavailable)
+		return show(unavailable)
 	}
 	r.app.Log.ErrorContext(ctx, "request failed", "error", err)
-	return say(internal)
+	return show(internal)
 }
 
-// faultOf words a refusal for a query or subscription, which has no userErrors.
-func faultOf(r *shop.Refusal) fault {
-	f := fault{errcode.ValidationFailed, r.Chinese, r.English}
-	if r.Code == shop.NotFound || r.Code == shop.Forbidden || r.Code == shop.LimitReached {
-		f.code = string(r.Code)
+// refusalMessage words a refusal for a query or subscription, which has no userErrors.
+func refusalMessage(refusal *shop.Refusal) errorMessage {
+	message := errorMessage{errcode.ValidationFailed, refusal.Chinese, refusal.English}
+	if refusal.Code == shop.NotFound || refusal.Code == shop.Forbidden || refusal.Code == shop.LimitReached {
+		message.code = string(refusal.Code)
 	}
-	if len(r.Field) > 0 {
-		field := strings.Join(r.Field, ".") + ": "
-		f.chinese, f.english = field+f.chinese, field+f.english
+	if len(refusal.Field) > 0 {
+		field := strings.Join(refusal.Field, ".") + ": "
+		message.chinese = field + message.chinese
+		message.english = field + message.english
 	}
-	return f
+	return message
 }
 
 // isBadArgument reports whether the error arose while gqlgen was reading a field's arguments.

@@ -18,7 +18,10 @@ type example struct {
 // examples returns, for each mutation and for the queries that need one, a
 // function that sets up afresh whatever an example of it uses up.
 func examples(shop *shoptest.Shop) map[string]func() example {
-	owner, rider, buyer, belly := shop.Owner, shop.Rider(), shop.Customer(), shop.Product(2580, 100_000, object{"unitGrams": 500})
+	owner := shop.Owner
+	rider := shop.Rider()
+	buyer := shop.Customer()
+	belly := shop.Product(2580, 100_000, object{"unitGrams": 500})
 	byOwner := func(arguments object) example { return example{owner, arguments} }
 	input := func(fields object) object { return object{"input": fields} }
 	sheet := func(text string) object {
@@ -67,7 +70,8 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		return unpaid().Pay().Cancel().Get("refunds { id }").OK().Text("refunds.0.id")
 	}
 	counted := func() string {
-		return owner.Mutate("stocktakeCount(batchNo: ?, counted: 1) { stocktake { id } }", shop.Product(100, 2).BatchNo).OK().Text("stocktake.id")
+		return owner.Mutate("stocktakeCount(batchNo: ?, counted: 1) { stocktake { id } }", shop.Product(100, 2).BatchNo).
+			OK().Text("stocktake.id")
 	}
 	synonym := object{"words": []string{"猪尾", "皮打皮"}}
 	supplier := func() object { return object{"name": shop.Unique("肉联厂")} }
@@ -103,8 +107,10 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		"staffCreate": func() example {
 			return byOwner(input(object{"username": shop.Unique("new"), "name": "李", "password": shoptest.Password}))
 		},
-		"staffUpdate":        func() example { return byOwner(object{"id": clerk.ID, "name": "张"}) },
-		"staffStatusSet":     func() example { return byOwner(object{"id": clerk.ID, "status": "SUSPENDED", "reason": "离职"}) },
+		"staffUpdate": func() example { return byOwner(object{"id": clerk.ID, "name": "张"}) },
+		"staffStatusSet": func() example {
+			return byOwner(object{"id": clerk.ID, "status": "SUSPENDED", "reason": "离职"})
+		},
 		"staffPasswordReset": func() example { return byOwner(object{"id": clerk.ID, "password": "another password"}) },
 		"staffRoleCreate":    func() example { return byOwner(input(role())) },
 		"staffRoleUpdate": func() example {
@@ -151,8 +157,10 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 			return byOwner(object{"id": shop.Customer().ID, "status": "SUSPENDED", "reason": "刷单"})
 		},
 
-		"productImagesSet": func() example { return byOwner(object{"id": belly.ID, "imageIds": []string{owner.Upload("PRODUCT")}}) },
-		"avatarSet":        func() example { return example{buyer.Client, object{"imageId": buyer.Upload("AVATAR")}} },
+		"productImagesSet": func() example {
+			return byOwner(object{"id": belly.ID, "imageIds": []string{owner.Upload("PRODUCT")}})
+		},
+		"avatarSet": func() example { return example{buyer.Client, object{"imageId": buyer.Upload("AVATAR")}} },
 		"afterSaleImagesSet": func() example {
 			return example{buyer.Client, object{"id": returning(), "imageIds": []string{buyer.Upload("AFTER_SALE")}}}
 		},
@@ -188,7 +196,12 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		"movementExport":   func() example { return byOwner(object{}) },
 		"dailyCloseExport": func() example { return byOwner(object{}) },
 		"batchReceive": func() example {
-			return byOwner(input(object{"productId": belly.ID, "batchNo": shop.Unique("B"), "quantity": 1, "expiresAt": shop.Now().AddDate(0, 2, 0)}))
+			return byOwner(input(object{
+				"productId": belly.ID,
+				"batchNo":   shop.Unique("B"),
+				"quantity":  1,
+				"expiresAt": shop.Now().AddDate(0, 2, 0),
+			}))
 		},
 		"batchAdjust": func() example {
 			return byOwner(input(object{"batchNo": belly.BatchNo, "delta": 1, "reason": "盘点", "idempotencyKey": key()}))
@@ -222,7 +235,10 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		"stockRulesUpdate": func() example { return byOwner(object{"requireCertificates": false}) },
 		"synonymCreate":    func() example { return byOwner(input(synonym)) },
 		"synonymUpdate": func() example {
-			return byOwner(object{"id": create("synonymCreate", "synonym", synonym), "input": object{"words": []string{"猪尾", "节节香"}}})
+			return byOwner(object{
+				"id":    create("synonymCreate", "synonym", synonym),
+				"input": object{"words": []string{"猪尾", "节节香"}},
+			})
 		},
 		"synonymDelete":  func() example { return byOwner(object{"id": create("synonymCreate", "synonym", synonym)}) },
 		"supplierCreate": func() example { return byOwner(input(supplier())) },
@@ -232,7 +248,9 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		"stocktakeCount":   func() example { return byOwner(object{"batchNo": belly.BatchNo, "counted": 1}) },
 		"stocktakePost":    func() example { return byOwner(object{"id": counted(), "cause": "LOST"}) },
 		"stocktakeDiscard": func() example { return byOwner(object{"id": counted()}) },
-		"batchRecall":      func() example { return byOwner(object{"batchNo": shop.Product(100, 1).BatchNo, "reason": "抽检"}) },
+		"batchRecall": func() example {
+			return byOwner(object{"batchNo": shop.Product(100, 1).BatchNo, "reason": "抽检"})
+		},
 
 		"deliveryZoneCreate": func() example { return byOwner(input(zone)) },
 		"deliveryZoneUpdate": func() example {
@@ -240,7 +258,11 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		},
 		"deliveryZoneDelete": func() example { return byOwner(object{"id": create("deliveryZoneCreate", "zone", zone)}) },
 		"deliverySlotCreate": func() example {
-			return byOwner(input(object{"startsAt": shop.Now().Add(time.Hour), "endsAt": shop.Now().Add(2 * time.Hour), "capacity": 1000}))
+			return byOwner(input(object{
+				"startsAt": shop.Now().Add(time.Hour),
+				"endsAt":   shop.Now().Add(2 * time.Hour),
+				"capacity": 1000,
+			}))
 		},
 		"deliverySlotRemove": func() example {
 			return byOwner(object{"id": shop.Slot(shop.Now().Add(time.Hour), 1)})
@@ -253,38 +275,66 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		"deliveryTaskDeliver":     func() example { return task("deliveryTaskClaim", "deliveryTaskPickUp") },
 		"deliveryTaskNobodyHome":  func() example { return task("deliveryTaskClaim", "deliveryTaskPickUp") },
 		"deliveryTaskRevealPhone": func() example { return task("deliveryTaskClaim", "deliveryTaskPickUp") },
-		"deliveryTaskTryAgain":    func() example { return task("deliveryTaskClaim", "deliveryTaskPickUp", "deliveryTaskNobodyHome") },
-		"deliveryTaskGiveBack":    func() example { return task("deliveryTaskClaim") },
-		"deliveryTaskAssign":      func() example { return byOwner(task().arguments.With(object{"riderId": rider.ID})) },
+		"deliveryTaskTryAgain": func() example {
+			return task("deliveryTaskClaim", "deliveryTaskPickUp", "deliveryTaskNobodyHome")
+		},
+		"deliveryTaskGiveBack": func() example { return task("deliveryTaskClaim") },
+		"deliveryTaskAssign":   func() example { return byOwner(task().arguments.With(object{"riderId": rider.ID})) },
 		"deliveryScheduleSet": func() example {
-			return byOwner(input(object{"slots": []object{{"weekdays": []string{"SUNDAY"}, "from": "10:00", "to": "12:00", "capacity": 1000}}}))
+			return byOwner(input(object{
+				"slots": []object{{"weekdays": []string{"SUNDAY"}, "from": "10:00", "to": "12:00", "capacity": 1000}},
+			}))
 		},
 		"deliveryDayClose":  func() example { return byOwner(object{"day": "2026-10-01"}) },
 		"deliveryDayReopen": func() example { return byOwner(object{"day": "2026-10-01"}) },
 
 		"couponTemplateCreate": func() example {
-			return byOwner(input(object{"name": "券", "type": "FIXED", "amountOff": 100, "quantity": 5, "startsAt": shop.Now(), "endsAt": shop.Now().Add(time.Hour)}))
+			return byOwner(input(object{
+				"name":      "券",
+				"type":      "FIXED",
+				"amountOff": 100,
+				"quantity":  5,
+				"startsAt":  shop.Now(),
+				"endsAt":    shop.Now().Add(time.Hour),
+			}))
 		},
 		"couponTemplateUpdate": func() example { return byOwner(object{"id": template(), "input": object{"name": "券"}}) },
 		"couponClaim":          func() example { return example{buyer.Client, object{"templateId": template()}} },
 		"flashSaleCreate": func() example {
-			return byOwner(input(object{"productId": belly.ID, "price": 100, "quantity": 5, "startsAt": shop.Now(), "endsAt": shop.Now().Add(time.Hour)}))
+			return byOwner(input(object{
+				"productId": belly.ID,
+				"price":     100,
+				"quantity":  5,
+				"startsAt":  shop.Now(),
+				"endsAt":    shop.Now().Add(time.Hour),
+			}))
 		},
 		"flashSaleUpdate": func() example {
 			return byOwner(object{"id": shop.FlashSale(belly, 100, 5).ID, "input": object{"price": 200}})
 		},
 		"flashSaleStop": func() example { return byOwner(object{"id": shop.FlashSale(belly, 100, 5).ID}) },
 		"couponGrant": func() example {
-			return byOwner(input(object{"templateId": template(), "customerId": buyer.ID, "reason": "补偿", "idempotencyKey": key()}))
+			return byOwner(input(object{
+				"templateId":     template(),
+				"customerId":     buyer.ID,
+				"reason":         "补偿",
+				"idempotencyKey": key(),
+			}))
 		},
 
 		"pointsAdjust": func() example {
 			return byOwner(input(object{"customerId": buyer.ID, "delta": 5, "reason": "补偿", "idempotencyKey": key()}))
 		},
-		"rewardCreate": func() example { return byOwner(input(object{"productId": belly.ID, "points": 100, "quantity": 5})) },
+		"rewardCreate": func() example {
+			return byOwner(input(object{"productId": belly.ID, "points": 100, "quantity": 5}))
+		},
 		"rewardUpdate": func() example { return byOwner(object{"id": reward(), "input": object{"points": 50}}) },
 		"rewardRedeem": func() example {
-			return example{buyer.GivePoints(100).Client, input(object{"rewardId": reward(), "addressId": buyer.AddressID, "idempotencyKey": key()})}
+			return example{buyer.GivePoints(100).Client, input(object{
+				"rewardId":       reward(),
+				"addressId":      buyer.AddressID,
+				"idempotencyKey": key(),
+			})}
 		},
 		"redemptionConfirm": func() example { return byOwner(object{"id": pending()}) },
 		"redemptionCancel":  func() example { return byOwner(object{"id": pending()}) },
@@ -294,7 +344,11 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		},
 		"memberLevelDelete": func() example { return byOwner(object{"id": create("memberLevelCreate", "level", level())}) },
 		"memberPriceSet": func() example {
-			return byOwner(object{"levelId": create("memberLevelCreate", "level", level()), "productId": belly.ID, "price": 2000})
+			return byOwner(object{
+				"levelId":   create("memberLevelCreate", "level", level()),
+				"productId": belly.ID,
+				"price":     2000,
+			})
 		},
 
 		"cartAdd":          func() example { return example{buyer.Client, object{"productId": belly.ID}} },
@@ -312,10 +366,16 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		"paymentCheck": func() example { return example{buyer.Client, object{"orderNo": unpaid().No}} },
 		"orderPack": func() example {
 			o := buyer.Order(belly.Times(2), belly.Times(2)).Pay()
-			return byOwner(object{"orderNo": o.No, "weights": []object{{"lineId": o.LineIDs[0], "grams": 990}}, "missing": []object{o.Units(1, 1)}})
+			return byOwner(object{
+				"orderNo": o.No,
+				"weights": []object{{"lineId": o.LineIDs[0], "grams": 990}},
+				"missing": []object{o.Units(1, 1)},
+			})
 		},
 		"orderHandOver": func() example {
-			return byOwner(object{"orderNo": buyer.Place(object{"lines": []object{belly.Times(1)}, "fulfilment": enum("PICKUP")}).Pay().Pack().No})
+			return byOwner(object{
+				"orderNo": buyer.Place(object{"lines": []object{belly.Times(1)}, "fulfilment": enum("PICKUP")}).Pay().Pack().No,
+			})
 		},
 		"shippingReportRetry":   func() example { return byOwner(object{"id": failingReport()}) },
 		"shippingReportDismiss": func() example { return byOwner(object{"id": failingReport(), "reason": "已手动录入"}) },
@@ -327,11 +387,19 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 
 		"afterSaleApply": func() example {
 			o := delivered()
-			return example{buyer.Client, input(object{"orderNo": o.No, "type": "REFUND", "lines": []object{o.Units(0, 1)}, "reason": "不新鲜", "idempotencyKey": key()})}
+			return example{buyer.Client, input(object{
+				"orderNo":        o.No,
+				"type":           "REFUND",
+				"lines":          []object{o.Units(0, 1)},
+				"reason":         "不新鲜",
+				"idempotencyKey": key(),
+			})}
 		},
-		"afterSaleWithdraw":    func() example { return example{buyer.Client, object{"id": returning()}} },
-		"afterSaleReply":       func() example { return byOwner(object{"id": returning(), "text": "请拍照"}) },
-		"afterSaleApprove":     func() example { return byOwner(input(object{"id": delivered().OpenAfterSale(), "reason": "同意"})) },
+		"afterSaleWithdraw": func() example { return example{buyer.Client, object{"id": returning()}} },
+		"afterSaleReply":    func() example { return byOwner(object{"id": returning(), "text": "请拍照"}) },
+		"afterSaleApprove": func() example {
+			return byOwner(input(object{"id": delivered().OpenAfterSale(), "reason": "同意"}))
+		},
 		"afterSaleAwaitReturn": func() example { return byOwner(object{"id": returning(), "reason": "请退回"}) },
 		"afterSaleReject":      func() example { return byOwner(object{"id": returning(), "reason": "不符"}) },
 		"afterSaleReceive": func() example {
@@ -340,7 +408,12 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 			return byOwner(input(object{"id": id, "reason": "已收到"}))
 		},
 		"orderRefund": func() example {
-			return byOwner(input(object{"orderNo": unpaid().Pay().No, "amount": 100, "reason": "补偿", "idempotencyKey": key()}))
+			return byOwner(input(object{
+				"orderNo":        unpaid().Pay().No,
+				"amount":         100,
+				"reason":         "补偿",
+				"idempotencyKey": key(),
+			}))
 		},
 		"refundRetry": func() example {
 			defer shop.WeChat.Outage(wechatsim.EndpointRefund)()
@@ -359,7 +432,10 @@ func examples(shop *shoptest.Shop) map[string]func() example {
 		"billDifferenceResolve": func() example {
 			shop.Must(shop.WeChat.AddUnmatchedPayment(shop.Unique("stray-payment"), 100))
 			owner.Mutate("billMatch(day: ?)", today).OK()
-			return byOwner(object{"id": owner.Query("billDifferences(resolved: false) { nodes { id } }").OK().Text("nodes.0.id"), "note": "已核实"})
+			return byOwner(object{
+				"id":   owner.Query("billDifferences(resolved: false) { nodes { id } }").OK().Text("nodes.0.id"),
+				"note": "已核实",
+			})
 		},
 	}
 	// Each has a buyer of its own, since one customer may neither hold nor place many orders at a time.

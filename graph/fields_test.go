@@ -27,7 +27,12 @@ type rootField struct {
 }
 
 func rootFields() (fields []rootField) {
-	for operation, root := range map[ast.Operation]*ast.Definition{ast.Query: schema.Query, ast.Mutation: schema.Mutation, ast.Subscription: schema.Subscription} {
+	roots := map[ast.Operation]*ast.Definition{
+		ast.Query:        schema.Query,
+		ast.Mutation:     schema.Mutation,
+		ast.Subscription: schema.Subscription,
+	}
+	for operation, root := range roots {
 		for _, field := range root.Fields {
 			if !strings.HasPrefix(field.Name, "__") {
 				fields = append(fields, rootField{field, operation})
@@ -57,7 +62,8 @@ func (f rootField) call(caller *shoptest.Client, arguments object) shoptest.Resp
 		declared = append(declared, fmt.Sprintf("$%s: %s", name, f.Arguments.ForName(name).Type))
 		passed = append(passed, fmt.Sprintf("%s: $%[1]s", name))
 	}
-	document := fmt.Sprintf("%s %s { %s %s %s }", f.operation, bracketed(declared), f.Name, bracketed(passed), f.selection())
+	document := fmt.Sprintf("%s %s { %s %s %s }",
+		f.operation, bracketed(declared), f.Name, bracketed(passed), f.selection())
 	if f.operation == ast.Subscription {
 		return caller.Socket().Start(document).Next()
 	}

@@ -31,11 +31,13 @@ func (r *mutationResolver) BillDifferenceResolve(ctx context.Context, id uuid.UU
 }
 
 func (r *mutationResolver) UnmatchedPaymentRefund(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, r.app.Refunds.RefundUnmatched(ctx, view.Of(ctx).By(), id)
+	err := r.app.Refunds.RefundUnmatched(ctx, view.Of(ctx).By(), id)
+	return &model.EmptyPayload{}, err
 }
 
 func (r *mutationResolver) UnmatchedPaymentResolve(ctx context.Context, id uuid.UUID, note string) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, payment.ResolveUnmatched(ctx, r.app.Env, view.Of(ctx).By(), id, note)
+	err := payment.ResolveUnmatched(ctx, r.app.Env, view.Of(ctx).By(), id, note)
+	return &model.EmptyPayload{}, err
 }
 
 func (r *queryResolver) DailyClose(ctx context.Context, from time.Time, to time.Time) ([]*model.DailyClose, error) {
@@ -57,36 +59,51 @@ func (r *queryResolver) NightlyBookCheck(ctx context.Context) (*model.BookCheck,
 }
 
 func (r *queryResolver) BillDifferences(ctx context.Context, day *time.Time, resolved *bool, first int, after *string) (*model.Connection[model.BillDifference], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.CustomPlanDB().BillDifferenceList(ctx, db.BillDifferenceListParams{Day: day, Resolved: resolved, Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(d db.BillDifference) uuid.UUID { return d.ID }, view.BillDifference, func() (int64, error) {
+	found, err := r.app.CustomPlanDB().BillDifferenceList(ctx, db.BillDifferenceListParams{
+		Day:      day,
+		Resolved: resolved,
+		Before:   page.Before,
+		MaxRows:  page.MaxRows,
+	})
+	key := func(d db.BillDifference) uuid.UUID { return d.ID }
+	count := func() (int64, error) {
 		return r.app.DB.BillDifferenceCount(ctx, db.BillDifferenceCountParams{Day: day, Resolved: resolved})
-	}), err
+	}
+	return view.NewConnection(page, found, key, view.BillDifference, count), err
 }
 
 func (r *queryResolver) UnmatchedPayments(ctx context.Context, settled bool, first int, after *string) (*model.Connection[model.UnmatchedPayment], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.UnmatchedPaymentList(ctx, db.UnmatchedPaymentListParams{Settled: settled, Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(u db.UnmatchedPayment) uuid.UUID { return u.ID }, view.UnmatchedPayment, func() (int64, error) {
-		return r.app.DB.UnmatchedPaymentCount(ctx, settled)
-	}), err
+	found, err := r.app.DB.UnmatchedPaymentList(ctx, db.UnmatchedPaymentListParams{
+		Settled: settled,
+		Before:  page.Before,
+		MaxRows: page.MaxRows,
+	})
+	key := func(u db.UnmatchedPayment) uuid.UUID { return u.ID }
+	count := func() (int64, error) { return r.app.DB.UnmatchedPaymentCount(ctx, settled) }
+	return view.NewConnection(page, found, key, view.UnmatchedPayment, count), err
 }
 
 func (r *queryResolver) PaymentNotifications(ctx context.Context, refusedOnly bool, first int, after *string) (*model.Connection[model.PaymentNotification], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.CustomPlanDB().NotificationList(ctx, db.NotificationListParams{RefusedOnly: refusedOnly, Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(n db.PaymentNotification) uuid.UUID { return n.ID }, view.Notification, func() (int64, error) {
-		return r.app.DB.NotificationCount(ctx, refusedOnly)
-	}), err
+	found, err := r.app.CustomPlanDB().NotificationList(ctx, db.NotificationListParams{
+		RefusedOnly: refusedOnly,
+		Before:      page.Before,
+		MaxRows:     page.MaxRows,
+	})
+	key := func(n db.PaymentNotification) uuid.UUID { return n.ID }
+	count := func() (int64, error) { return r.app.DB.NotificationCount(ctx, refusedOnly) }
+	return view.NewConnection(page, found, key, view.Notification, count), err
 }
 
 func (r *Resolver) Bill() exec.BillResolver { return &billResolver{r} }

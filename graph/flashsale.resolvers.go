@@ -30,7 +30,12 @@ func (r *mutationResolver) FlashSaleCreate(ctx context.Context, input model.Flas
 	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
 	sale, err := flashsale.Create(ctx, r.app.Env, v.By(), db.FlashSale{
-		ProductID: input.ProductID, PriceFen: input.Price, Quantity: input.Quantity, PerCustomer: input.PerCustomer, StartsAt: input.StartsAt, EndsAt: input.EndsAt,
+		ProductID:   input.ProductID,
+		PriceFen:    input.Price,
+		Quantity:    input.Quantity,
+		PerCustomer: input.PerCustomer,
+		StartsAt:    input.StartsAt,
+		EndsAt:      input.EndsAt,
 	})
 	return &model.FlashSalePayload{FlashSale: v.FlashSale(sale)}, err
 }
@@ -55,19 +60,20 @@ func (r *mutationResolver) FlashSaleStop(ctx context.Context, id uuid.UUID) (*mo
 
 func (r *queryResolver) FlashSales(ctx context.Context) ([]*model.FlashSale, error) {
 	now := r.app.Now()
-	found, err := r.app.DB.FlashSalesOnOffer(ctx, db.FlashSalesOnOfferParams{Now: now, StartingBy: now.AddDate(200, 0, 0)})
+	farFuture := now.AddDate(200, 0, 0)
+	found, err := r.app.DB.FlashSalesOnOffer(ctx, db.FlashSalesOnOfferParams{Now: now, StartingBy: farFuture})
 	return rows.Map(found, view.Of(ctx).FlashSale), err
 }
 
 func (r *queryResolver) FlashSaleHistory(ctx context.Context, first int, after *string) (*model.Connection[model.FlashSale], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.FlashSaleList(ctx, db.FlashSaleListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(s db.FlashSale) uuid.UUID { return s.ID }, view.Of(ctx).FlashSale, func() (int64, error) {
-		return r.app.DB.FlashSaleCount(ctx)
-	}), err
+	found, err := r.app.DB.FlashSaleList(ctx, db.FlashSaleListParams{Before: page.Before, MaxRows: page.MaxRows})
+	key := func(s db.FlashSale) uuid.UUID { return s.ID }
+	count := func() (int64, error) { return r.app.DB.FlashSaleCount(ctx) }
+	return view.NewConnection(page, found, key, view.Of(ctx).FlashSale, count), err
 }
 
 func (r *Resolver) FlashSale() exec.FlashSaleResolver { return &flashSaleResolver{r} }

@@ -12,7 +12,7 @@ import (
 	"larder/internal/platform/rows"
 )
 
-// Any cursor is refused, or leads to the rest of its list from some place on.
+// Any cursor is refused, or leads to the rest of its list from some position on.
 func FuzzCursor(f *testing.F) {
 	shop := shoptest.NewFuzzed(f)
 	for i := range 4 {
@@ -36,17 +36,18 @@ func FuzzCursor(f *testing.F) {
 		{field: `search(query: "五花肉", `, id: "id"},
 	}
 	page := func(list, first int, after any) ([]string, shoptest.Response) {
-		answer := shop.Owner.Query(lists[list].field+"first: ?, after: ?) { nodes { id: "+lists[list].id+" } pageInfo { endCursor } }", first, after)
-		return rows.Map(answer.Get("nodes.#.id").Array(), gjson.Result.String), answer
+		query := lists[list].field + "first: ?, after: ?) { nodes { id: " + lists[list].id + " } pageInfo { endCursor } }"
+		response := shop.Owner.Query(query, first, after)
+		return rows.Map(response.Get("nodes.#.id").Array(), gjson.Result.String), response
 	}
 	for i := range lists {
 		lists[i].whole, _ = page(i, 100, nil)
-		head, answer := page(i, 1, nil)
-		tail, _ := page(i, 100, answer.Text("pageInfo.endCursor"))
+		head, response := page(i, 1, nil)
+		tail, _ := page(i, 100, response.Text("pageInfo.endCursor"))
 		if len(tail) == 0 || !slices.Equal(slices.Concat(head, tail), lists[i].whole) {
 			f.Fatalf("%s gave %q and then %q of %q", lists[i].field, head, tail, lists[i].whole)
 		}
-		key, err := base64.RawURLEncoding.DecodeString(answer.Text("pageInfo.endCursor"))
+		key, err := base64.RawURLEncoding.DecodeString(response.Text("pageInfo.endCursor"))
 		shop.Must(err)
 		f.Add(uint8(i), string(key))
 		f.Add(uint8(i), `{"s":"PRICE_ASC","r":-9223372036854775808,"n":9223372036854775807,"m":"\u0000"}`)
@@ -56,9 +57,9 @@ func FuzzCursor(f *testing.F) {
 	f.Fuzz(func(t *testing.T, which uint8, key string) {
 		shop.Use(t)
 		i := int(which) % len(lists)
-		got, answer := page(i, 100, cursor(key))
-		if answer.Code() != "" {
-			answer.Refused("GRAPHQL_VALIDATION_FAILED")
+		got, response := page(i, 100, cursor(key))
+		if response.Code() != "" {
+			response.Refused("GRAPHQL_VALIDATION_FAILED")
 			return
 		}
 		want := lists[i].whole[max(0, len(lists[i].whole)-len(got)):]

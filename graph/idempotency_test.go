@@ -30,7 +30,8 @@ func (f rootField) takesKey() bool {
 func TestEveryMutationThatCreatesTakesAKey(t *testing.T) {
 	t.Parallel()
 	for _, field := range rootFields() {
-		needsKey := field.operation == ast.Mutation && creates.MatchString(field.Name) && repeatableWithoutKey[field.Name] == ""
+		isCreating := field.operation == ast.Mutation && creates.MatchString(field.Name)
+		needsKey := isCreating && repeatableWithoutKey[field.Name] == ""
 		if needsKey && !field.takesKey() {
 			t.Errorf("%s needs an idempotencyKey, or a reason in repeatableWithoutKey", field.Name)
 		}
@@ -43,7 +44,10 @@ func TestARepeatWithTheSameKeyWritesNothing(t *testing.T) {
 	known := examples(shop)
 	// A row gets a new ctid whenever it is written.
 	contents := func() int {
-		return shop.Count(`SELECT sum(hashtext(query_to_xml(format('SELECT ctid FROM %I ORDER BY 1', tablename), false, false, '')::text))::bigint
+		return shop.Count(`
+			SELECT sum(hashtext(
+				query_to_xml(format('SELECT ctid FROM %I ORDER BY 1', tablename), false, false, '')::text
+			))::bigint
 			FROM pg_tables WHERE schemaname = current_schema()`)
 	}
 
@@ -73,7 +77,8 @@ func TestAKeyStandsForOneInputAndItsResult(t *testing.T) {
 	}
 
 	create(shop.Owner, "").Refused("INVALID") // which does not use the key up
-	if codes := shoptest.Concurrently(4, func(int) shoptest.Response { return create(shop.Owner, "Gold") }); codes[""] != 4 {
+	codes := shoptest.Concurrently(4, func(int) shoptest.Response { return create(shop.Owner, "Gold") })
+	if codes[""] != 4 {
 		t.Errorf("four calls at once gave %v, want all to succeed", codes)
 	}
 	id := create(shop.Owner, "Gold").OK().Text("level.id")

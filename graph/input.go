@@ -32,6 +32,7 @@ func setOrClear[T any](field *T, given graphql.Omittable[T]) {
 	}
 }
 
+// orZero returns the value given, or the zero value if it was left out.
 func orZero[T any](given *T) (value T) {
 	set(&value, given)
 	return value
@@ -39,7 +40,10 @@ func orZero[T any](given *T) (value T) {
 
 func basket(in *model.CheckoutInput) checkout.Basket {
 	return checkout.Basket{
-		Fulfilment: view.StoredEnum[db.Fulfilment](in.Fulfilment), AddressID: in.AddressID, SlotID: in.SlotID, CouponID: in.CouponID,
+		Fulfilment: view.StoredEnum[db.Fulfilment](in.Fulfilment),
+		AddressID:  in.AddressID,
+		SlotID:     in.SlotID,
+		CouponID:   in.CouponID,
 		Lines: rows.Map(in.Lines, func(l *model.OrderLineInput) checkout.Line {
 			return checkout.Line{ProductID: l.ProductID, Cut: orZero(l.Cut), Quantity: l.Quantity, FlashSaleID: l.FlashSaleID}
 		}),
@@ -48,8 +52,17 @@ func basket(in *model.CheckoutInput) checkout.Basket {
 
 func address(in model.AddressInput) user.Address {
 	return user.Address{
-		Contact: in.Contact, Phone: in.Phone, Tag: in.Tag, IsDefault: in.IsDefault,
-		Place: user.Place{Province: in.Province, City: in.City, District: in.District, Detail: in.Detail, Location: point(in.Location)},
+		Contact:   in.Contact,
+		Phone:     in.Phone,
+		Tag:       in.Tag,
+		IsDefault: in.IsDefault,
+		Place: user.Place{
+			Province: in.Province,
+			City:     in.City,
+			District: in.District,
+			Detail:   in.Detail,
+			Location: point(in.Location),
+		},
 	}
 }
 
@@ -73,8 +86,14 @@ func traceRecord(in *model.TraceInput) *db.TraceRecord {
 		return nil
 	}
 	return &db.TraceRecord{
-		Origin: in.Origin, FarmName: in.FarmName, FarmAddress: in.FarmAddress, Breed: in.Breed, Feed: in.Feed, SlaughteredOn: in.SlaughteredOn,
-		QuarantineCertificate: in.QuarantineCertificate, QualityCertificate: in.QualityCertificate,
+		Origin:                in.Origin,
+		FarmName:              in.FarmName,
+		FarmAddress:           in.FarmAddress,
+		Breed:                 in.Breed,
+		Feed:                  in.Feed,
+		SlaughteredOn:         in.SlaughteredOn,
+		QuarantineCertificate: in.QuarantineCertificate,
+		QualityCertificate:    in.QualityCertificate,
 	}
 }
 
@@ -88,11 +107,11 @@ func permissions(in []model.Permission) []db.Permission {
 
 func attributes(in []*model.AttributeInput) (map[string]string, error) {
 	values := make(map[string]string, len(in))
-	for i, a := range in {
-		if _, twice := values[a.Name]; twice {
+	for i, attribute := range in {
+		if _, twice := values[attribute.Name]; twice {
 			return nil, errAttributeTwice.At("attributes", i, "name")
 		}
-		values[a.Name] = a.Value
+		values[attribute.Name] = attribute.Value
 	}
 	return values, nil
 }

@@ -8,8 +8,8 @@ import (
 	"larder/graph/internal/view"
 )
 
-// journalled are the mutations whose changes outlive a restore. A worker puts any such change
-// in the journal within a minute; these do not answer before they have tried to themselves.
+// journalled lists the mutations whose changes must survive a restore from a backup. A worker saves any such change
+// to the journal within a minute. These mutations also try to save it themselves, before they respond.
 var journalled = map[string]bool{
 	"batchRecall": true, "accountClose": true, "customerStatusSet": true,
 	"staffCreate": true, "staffUpdate": true, "staffStatusSet": true, "staffPasswordReset": true, "passwordChange": true,
@@ -17,7 +17,7 @@ var journalled = map[string]bool{
 	"reviewWithdraw": true, "reviewHide": true, "reviewShow": true,
 }
 
-// withJournal returns next, followed for those mutations by saving the journal.
+// withJournal wraps the resolver of a journalled mutation so that it saves the journal once it has succeeded.
 func withJournal(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 	if !journalled[graphql.GetFieldContext(ctx).Field.Name] {
 		return next

@@ -28,8 +28,8 @@ const (
 	maxInnerArguments = 1 << 10
 )
 
-// limits refuses an operation that is too large by what it names, before any of it runs.
-// What it then really loads and writes is for [countField].
+// limits refuses an operation whose document asks for too much, before any of it runs.
+// [countField] then bounds what it really loads and writes.
 type limits struct{ introspection bool }
 
 func (limits) ExtensionName() string                   { return "Limits" }
@@ -42,8 +42,8 @@ func (limits) MutateOperationParameters(_ context.Context, request *graphql.RawP
 	}
 	tokens := lexer.New(&ast.Source{Input: request.Query})
 	for range maxTokens {
-		// A bad token is for the parser to explain.
-		switch token, _ := tokens.ReadToken(); {
+		token, _ := tokens.ReadToken() // the parser reports a bad token
+		switch {
 		case token.Kind == lexer.EOF || token.Kind == lexer.Invalid:
 			return nil
 		case token.Kind == lexer.Name && len(token.Value) > maxName:
@@ -58,7 +58,7 @@ func (l limits) MutateOperationContext(_ context.Context, op *graphql.OperationC
 	return m.walk(op.Operation.SelectionSet, level{depth: 1, times: 1, rows: listRows})
 }
 
-// A meter adds up one operation. It stops at the first limit that is passed, so
+// A meter adds up the size of one operation. It stops at the first limit that is passed, so
 // fragments that spread each other cannot make the counting itself expensive.
 type meter struct {
 	limits
@@ -77,7 +77,8 @@ type level struct {
 
 func (m *meter) walk(selections ast.SelectionSet, at level) (err *gqlerror.Error) {
 	for _, selection := range selections {
-		if m.selections++; m.selections > maxSelections {
+		m.selections++
+		if m.selections > maxSelections {
 			return tooComplex("an operation may select at most %d fields and fragments", maxSelections)
 		}
 		switch s := selection.(type) {
@@ -97,23 +98,21 @@ func (m *meter) walk(selections ast.SelectionSet, at level) (err *gqlerror.Error
 
 func (m *meter) fragment(selections ast.SelectionSet, directives ast.DirectiveList, at level) *gqlerror.Error {
 	if directives.ForName("defer") != nil {
-		err := gqlerror.Errorf("@defer is not supported: each answer comes whole")
-		errcode.Set(err, errcode.ValidationFailed)
-		return err
+		return codedError(errcode.ValidationFailed, "@defer is not supported: each answer comes whole")
 	}
 	return m.walk(selections, at)
 }
 
-func (m *meter) field(f *ast.Field, at level) *gqlerror.Error {
+func (m *meter) field(field *ast.Field, at level) *gqlerror.Error {
 	if at.introspecting {
-		return m.walk(f.SelectionSet, at)
+		return m.walk(field.SelectionSet, at)
 	}
 	if at.depth == 1 {
 		m.rootFields++
 	}
 	m.cost += at.times
 	switch {
-	case at.depth > 1 && len(f.Arguments) > 0 && textLength(f.ArgumentMap(m.variables)) > maxInnerArguments:
+	case at.depth > 1 && len(field.Arguments) > 0 && textLength(field.ArgumentMap(m.variables)) > maxInnerArguments:
 		return tooComplex("the arguments of an inner field may have at most %d bytes", maxInnerArguments)
 	case m.rootFields > maxRootFields:
 		return tooComplex("an operation may have at most %d root fields", maxRootFields)
@@ -121,17 +120,20 @@ func (m *meter) field(f *ast.Field, at level) *gqlerror.Error {
 		return tooComplex("fields may be nested at most %d deep", maxDepth)
 	}
 
-	inner := level{depth: at.depth + 1, times: at.times, rows: listRows, introspecting: strings.HasPrefix(f.Name, "__")}
-	if inner.introspecting && f.Name != "__typename" && !m.introspection {
-		err := gqlerror.Errorf("introspection is turned off")
-		errcode.Set(err, forbidden.code)
-		return err
+	inner := level{
+		depth:         at.depth + 1,
+		times:         at.times,
+		rows:          listRows,
+		introspecting: strings.HasPrefix(field.Name, "__"),
 	}
-	first, err := m.pageSize(f)
+	if inner.introspecting && field.Name != "__typename" && !m.introspection {
+		return codedError(forbidden.code, "introspection is turned off")
+	}
+	first, err := m.pageSize(field)
 	if err != nil {
 		return err
 	}
-	switch isList := f.Definition.Type.Elem != nil; {
+	switch isList := field.Definition.Type.Elem != nil; {
 	case isList:
 		inner.times *= cmp.Or(first, at.rows)
 	case first > 0:
@@ -141,19 +143,17 @@ func (m *meter) field(f *ast.Field, at level) *gqlerror.Error {
 	if m.cost > maxCost {
 		return tooComplex("this operation could resolve more than %d fields; ask for smaller pages", maxCost)
 	}
-	return m.walk(f.SelectionSet, inner)
+	return m.walk(field.SelectionSet, inner)
 }
 
 // pageSize returns how many rows a field's "first" asks for, at least one; or 0 if it takes no "first".
-func (m *meter) pageSize(f *ast.Field) (int, *gqlerror.Error) {
-	if f.Definition.Arguments.ForName("first") == nil {
+func (m *meter) pageSize(field *ast.Field) (int, *gqlerror.Error) {
+	if field.Definition.Arguments.ForName("first") == nil {
 		return 0, nil
 	}
-	given := f.ArgumentMap(m.variables)["first"]
+	given := field.ArgumentMap(m.variables)["first"]
 	if given == nil { // a nullable variable gets past validation, because the argument has a default
-		err := gqlerror.Errorf("first must not be null")
-		errcode.Set(err, errcode.ValidationFailed)
-		return 0, err
+		return 0, codedError(errcode.ValidationFailed, "first must not be null")
 	}
 	first, _ := graphql.UnmarshalInt(given) // a bad one is reported when the field runs
 	if first > maxPage {
@@ -182,7 +182,11 @@ func textLength(value any) (length int) {
 }
 
 func tooComplex(format string, limits ...any) *gqlerror.Error {
-	err := gqlerror.Errorf(format, limits...)
-	errcode.Set(err, "TOO_COMPLEX")
+	return codedError("TOO_COMPLEX", format, limits...)
+}
+
+func codedError(code, format string, args ...any) *gqlerror.Error {
+	err := gqlerror.Errorf(format, args...)
+	errcode.Set(err, code)
 	return err
 }

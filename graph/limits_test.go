@@ -34,9 +34,19 @@ func TestAnOperationThatIsTooLargeNeverReachesTheDatabase(t *testing.T) {
 		{"1 MiB", "{ now } #" + strings.Repeat("x", 1<<20)},
 		{"tokens", "{" + strings.Repeat(" now", 3000) + "}"},
 		{"root fields", "{" + aliases.String() + "}"},
-		{"fields and fragments", "{ products { ...A ...A ...A } } fragment A on ProductConnection {" + inner.String() + "}"},
-		{"deep", `{ batch(batchNo: "x") {` + strings.Repeat("product { batches(first: 1) { nodes {", 4) + "batchNo" + strings.Repeat("}", 14)},
-		{"smaller pages", "{ products(first: 100) { nodes { batches(first: 100) { nodes { movements(first: 100) { nodes { id } } } } } } }"},
+		{
+			"fields and fragments",
+			"{ products { ...A ...A ...A } } fragment A on ProductConnection {" + inner.String() + "}",
+		},
+		{
+			"deep",
+			`{ batch(batchNo: "x") {` + strings.Repeat("product { batches(first: 1) { nodes {", 4) +
+				"batchNo" + strings.Repeat("}", 14),
+		},
+		{
+			"smaller pages",
+			"{ products(first: 100) { nodes { batches(first: 100) { nodes { movements(first: 100) { nodes { id } } } } } } }",
+		},
 		{"100 rows", "{ products(first: 101) { totalCount } }"},
 		{"100 rows", "query($n: Int! = 101) { products(first: $n) { totalCount } }"},
 		{"fields and fragments", "{ products { ...F0 } }" + doubling("ProductConnection", "totalCount")},
@@ -44,9 +54,9 @@ func TestAnOperationThatIsTooLargeNeverReachesTheDatabase(t *testing.T) {
 		{"fields and fragments", `subscription { orderChanged(orderNo: "x") { ...F0 } }` + doubling("Order", "id")},
 	} {
 		statements := shop.Statements(func() {
-			answer := shop.Owner.Send(c.document, nil)
-			if answer.Code() != "TOO_COMPLEX" || !strings.Contains(answer.Body.Raw, c.limit) {
-				t.Errorf("%.80s gave %.300s, want TOO_COMPLEX about %q", c.document, answer.Body, c.limit)
+			response := shop.Owner.Send(c.document, nil)
+			if response.Code() != "TOO_COMPLEX" || !strings.Contains(response.Body.Raw, c.limit) {
+				t.Errorf("%.80s gave %.300s, want TOO_COMPLEX about %q", c.document, response.Body, c.limit)
 			}
 		})
 		if statements != 0 {
@@ -54,7 +64,9 @@ func TestAnOperationThatIsTooLargeNeverReachesTheDatabase(t *testing.T) {
 		}
 	}
 	shop.Owner.Send("query($n: Int!) { products(first: $n) { totalCount } }", object{"n": 101}).Refused("TOO_COMPLEX")
-	shop.Owner.Query("orders(first: 100) { nodes { orderNo lines { name product { name } batches { trace { farmName } } } } }").OK()
+	shop.Owner.Query(`orders(first: 100) { nodes {
+		orderNo lines { name product { name } batches { trace { farmName } } }
+	} }`).OK()
 }
 
 func TestIntrospectionWorksUnlessItIsTurnedOff(t *testing.T) {
@@ -71,5 +83,6 @@ func TestIntrospectionWorksUnlessItIsTurnedOff(t *testing.T) {
 
 func TestAPageSizeOfNullIsRefused(t *testing.T) {
 	t.Parallel()
-	shoptest.New(t).Anyone.Send("query($n: Int) { products(first: $n) { totalCount } }", object{"n": nil}).Refused("GRAPHQL_VALIDATION_FAILED")
+	shoptest.New(t).Anyone.Send("query($n: Int) { products(first: $n) { totalCount } }", object{"n": nil}).
+		Refused("GRAPHQL_VALIDATION_FAILED")
 }

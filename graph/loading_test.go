@@ -12,8 +12,10 @@ func TestALargerPageCostsNoMoreStatements(t *testing.T) {
 	shop := shoptest.New(t, shoptest.Settings{"LARDER_VALKEY_URL": ""})
 	rider := shop.Rider()
 	for range many {
-		category := shop.Owner.Mutate(`categoryCreate(input: {code: ?, name: "肉"}) { category { id } }`, shop.Unique("C")).OK().Text("category.id")
-		product, buyer := shop.Product(1000, 5, object{"categoryId": category}), shop.Customer()
+		category := shop.Owner.Mutate(`categoryCreate(input: {code: ?, name: "肉"}) { category { id } }`, shop.Unique("C")).
+			OK().Text("category.id")
+		product := shop.Product(1000, 5, object{"categoryId": category})
+		buyer := shop.Customer()
 		buyer.GivePoints(100).Redeem(shop.Reward(object{"productId": product.ID}), 1)
 		basket := buyer.Basket(product.Times(2)).With(object{"couponId": buyer.Coupon(object{"amountOff": 100})})
 		order := buyer.Place(basket).Pay().Pack().Deliver(rider)
@@ -24,7 +26,7 @@ func TestALargerPageCostsNoMoreStatements(t *testing.T) {
 
 	for _, query := range []string{
 		`orders(first: ?) { totalCount nodes {
-			refunded refundable address { phone } payment { status } refunds { orderNo } timeline { kind }
+			shipBy refunded refundable address { phone } payment { status } refunds { orderNo } timeline { kind }
 			customer { status addresses { phone } coupons(first: 2) { totalCount nodes { template { name } } } }
 			coupon { template { name } } deliveryTask { packed riderName }
 			afterSales { orderNo replies { text } lines { line { name } } }
@@ -34,14 +36,18 @@ func TestALargerPageCostsNoMoreStatements(t *testing.T) {
 			orders(first: 2) { totalCount nodes { lines { name } customer { nickname } } } } } } }`,
 		"batches(first: ?) { nodes { product { available } trace { product { category { name } } } } }",
 		"customers(first: ?) { nodes { status addresses { phone } coupons { totalCount nodes { template { name } } } } }",
-		"afterSales(first: ?) { nodes { orderNo replies { text } lines { line { refundableQuantity product { name } } } } }",
+		`afterSales(first: ?) { nodes {
+			orderNo replies { text } lines { line { refundableQuantity product { name } } } } }`,
 		"deliveryTasks(first: ?) { nodes { packed riderName images { url } } }",
-		"products(first: ?) { nodes { images { url } rating { count } reviews { totalCount nodes { authorName orderNo images { url } } } } }",
+		`products(first: ?) { nodes {
+			images { url } rating { count } reviews { totalCount nodes { authorName orderNo images { url } } } } }`,
 		"reviews(first: ?) { nodes { authorName orderNo images { url } product { images { url } } } }",
-		"orders(first: ?) { nodes { customer { avatar { url } } afterSales { images { url } } lines { review { images { url } } } } }",
+		`orders(first: ?) { nodes {
+			customer { avatar { url } } afterSales { images { url } } lines { review { images { url } } } } }`,
 		"shippingReports(first: ?) { nodes { orderNo transactionId amount } }",
 		"orders(first: ?) { nodes { notices { kind } } }",
-		"redemptions(first: ?) { nodes { orderNo reward { product { memberPrices { price } } } customer { level { name } } } }",
+		`redemptions(first: ?) { nodes {
+			orderNo reward { product { memberPrices { price } } } customer { level { name } } } }`,
 		"customers(first: ?) { nodes { nextLevel { name } points { history { totalCount nodes { orderNo } } } } }",
 		"orders(first: ?) { nodes { redemption { reward { points } } } }",
 		"refunds(first: ?) { nodes { orderNo } }",
@@ -62,12 +68,15 @@ func TestEachMutationFieldSeesTheOneBefore(t *testing.T) {
 	shop := shoptest.New(t)
 	belly := shop.Product(2580, 5)
 	adjust := func(key string) string {
-		return key + shoptest.Fill(`: batchAdjust(input: {batchNo: ?, delta: 1, reason: "盘点", idempotencyKey: ?}) { batch { product { available } } }`, belly.BatchNo, key)
+		return key + shoptest.Fill(`: batchAdjust(input: {batchNo: ?, delta: 1, reason: "盘点", idempotencyKey: ?}) {
+			batch { product { available } }
+		}`, belly.BatchNo, key)
 	}
-	answer := shop.Owner.Send("mutation {"+adjust("a")+adjust("b")+"}", nil).OK()
-	if got := answer.Body.Get("data.@values.#.batch.product.available").Raw; got != "[6,7]" {
+	response := shop.Owner.Send("mutation {"+adjust("a")+adjust("b")+"}", nil).OK()
+	if got := response.Body.Get("data.@values.#.batch.product.available").Raw; got != "[6,7]" {
 		t.Errorf("available = %s, want 6 and then 7", got)
 	}
 
-	shop.Customer().Send(`mutation { sessionEnd { __typename } profileUpdate(nickname: "gone") { __typename } }`, nil).Refused("UNAUTHENTICATED")
+	shop.Customer().Send(`mutation { sessionEnd { __typename } profileUpdate(nickname: "gone") { __typename } }`, nil).
+		Refused("UNAUTHENTICATED")
 }

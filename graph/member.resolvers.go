@@ -24,7 +24,11 @@ func (r *customerResolver) NextLevel(ctx context.Context, obj *model.Customer) (
 
 func (r *mutationResolver) MemberLevelCreate(ctx context.Context, input model.MemberLevelInput, idempotencyKey *string) (*model.MemberLevelPayload, error) {
 	ctx = r.withKey(ctx, idempotencyKey)
-	level, err := member.CreateLevel(ctx, r.app.Env, view.Of(ctx).By(), db.MemberLevel{Name: input.Name, MinSpendFen: input.MinSpend, PointsPercent: input.PointsPercent})
+	level, err := member.CreateLevel(ctx, r.app.Env, view.Of(ctx).By(), db.MemberLevel{
+		Name:          input.Name,
+		MinSpendFen:   input.MinSpend,
+		PointsPercent: input.PointsPercent,
+	})
 	return &model.MemberLevelPayload{Level: view.Level(level)}, err
 }
 
@@ -35,7 +39,8 @@ func (r *mutationResolver) MemberLevelUpdate(ctx context.Context, id uuid.UUID, 
 }
 
 func (r *mutationResolver) MemberLevelDelete(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, member.DeleteLevel(ctx, r.app.Env, view.Of(ctx).By(), id)
+	err := member.DeleteLevel(ctx, r.app.Env, view.Of(ctx).By(), id)
+	return &model.EmptyPayload{}, err
 }
 
 func (r *mutationResolver) MemberPriceSet(ctx context.Context, levelID uuid.UUID, productID uuid.UUID, price *int64, version *int) (*model.ProductPayload, error) {
@@ -52,8 +57,8 @@ func (r *productResolver) MemberPrice(ctx context.Context, obj *model.Product) (
 }
 
 func (r *productResolver) MemberPrices(ctx context.Context, obj *model.Product) ([]*model.MemberPrice, error) {
-	offers, err := view.Of(ctx).LoadLevelPrices(ctx, obj.ID)
-	return rows.Map(offers, func(o db.MemberPricesByProductRow) *model.MemberPrice {
+	memberPrices, err := view.Of(ctx).LoadLevelPrices(ctx, obj.ID)
+	return rows.Map(memberPrices, func(o db.MemberPricesByProductRow) *model.MemberPrice {
 		return &model.MemberPrice{Level: view.Level(o.MemberLevel), Price: o.PriceFen, Version: o.Version}
 	}), err
 }

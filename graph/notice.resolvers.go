@@ -30,20 +30,24 @@ func (r *queryResolver) MessageTemplates(ctx context.Context) ([]*model.MessageT
 }
 
 func (r *queryResolver) ShippingReports(ctx context.Context, statuses []model.ShippingStatus, first int, after *string) (*model.Connection[model.ShippingReport], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
 	wanted := rows.Map(statuses, view.StoredEnum[string, model.ShippingStatus])
-	found, err := r.app.CustomPlanDB().ShippingList(ctx, db.ShippingListParams{Statuses: wanted, Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(row db.ShippingReport) uuid.UUID { return row.ID }, view.Of(ctx).ShippingReport, func() (int64, error) {
-		return r.app.DB.ShippingCount(ctx, wanted)
-	}), err
+	found, err := r.app.CustomPlanDB().ShippingList(ctx, db.ShippingListParams{
+		Statuses: wanted,
+		Before:   page.Before,
+		MaxRows:  page.MaxRows,
+	})
+	key := func(row db.ShippingReport) uuid.UUID { return row.ID }
+	count := func() (int64, error) { return r.app.DB.ShippingCount(ctx, wanted) }
+	return view.NewConnection(page, found, key, view.Of(ctx).ShippingReport, count), err
 }
 
 func (r *shippingReportResolver) OrderNo(ctx context.Context, obj *model.ShippingReport) (string, error) {
-	o, err := view.Of(ctx).LoadOrderRow(ctx, obj.OrderID)
-	return o.OrderNo, err
+	row, err := view.Of(ctx).LoadOrderRow(ctx, obj.OrderID)
+	return row.OrderNo, err
 }
 
 func (r *shippingReportResolver) TransactionID(ctx context.Context, obj *model.ShippingReport) (string, error) {

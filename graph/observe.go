@@ -14,15 +14,16 @@ import (
 
 var operationMeter = telemetry.NewMeter("operation", "field", "Queries and mutations, by their first root field.")
 
-// An observer records each operation that is answered once: a query, a mutation, or one that is not valid.
+// An observer records each operation that has a single response: a query, a mutation, or one that is not valid.
 type observer struct{ log *slog.Logger }
 
 func (observer) ExtensionName() string                   { return "Observer" }
 func (observer) Validate(graphql.ExecutableSchema) error { return nil }
 
 func (o observer) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
-	response, operation := next(ctx), graphql.GetOperationContext(ctx)
-	if response == nil || operation.Operation != nil && operation.Operation.Operation == ast.Subscription {
+	response := next(ctx)
+	operation := graphql.GetOperationContext(ctx)
+	if response == nil || isOperation(ctx, ast.Subscription) {
 		return response
 	}
 	outcome := telemetry.OK
@@ -38,15 +39,21 @@ func (o observer) record(ctx context.Context, field, outcome string, started tim
 	span := trace.SpanFromContext(ctx)
 	span.SetName(field)
 	telemetry.SetOutcome(span, outcome, outcome == internal.code || outcome == unavailable.code)
-	o.log.LogAttrs(ctx, slog.LevelDebug, "answered", slog.String("field", field), slog.String("outcome", outcome), slog.Duration("took", time.Since(started)))
+	o.log.LogAttrs(ctx, slog.LevelDebug, "answered",
+		slog.String("field", field),
+		slog.String("outcome", outcome),
+		slog.Duration("took", time.Since(started)),
+	)
 }
 
-// rootField names an operation by a word of the schema. Its own name and its aliases are whatever the caller likes.
+// rootField returns the schema's name for an operation's first field. The operation's own name and its aliases would
+// not do as a label, because the caller chooses them.
 func rootField(operation *ast.OperationDefinition) string {
 	if operation == nil { // it did not pass validation
 		return "(invalid)"
 	}
-	for selections := operation.SelectionSet; ; {
+	selections := operation.SelectionSet
+	for {
 		switch first := selections[0].(type) {
 		case *ast.Field:
 			return first.Name

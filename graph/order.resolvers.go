@@ -29,72 +29,88 @@ func (r *lineBatchResolver) Trace(ctx context.Context, obj *model.LineBatch) (*m
 
 func (r *mutationResolver) OrderCancel(ctx context.Context, orderNo string, reason *string, restock bool) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := r.app.Cancel.Request(ctx, v.By(), orderNo, orZero(reason), restock)
-	return &model.OrderPayload{Order: v.Order(o)}, err
+	row, err := r.app.Cancel.Request(ctx, v.By(), orderNo, orZero(reason), restock)
+	return &model.OrderPayload{Order: v.Order(row)}, err
 }
 
 func (r *mutationResolver) OrderGoodsReturn(ctx context.Context, orderNo string, restock bool) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := cancel.ReceiveGoods(ctx, r.app.Env, v.By(), orderNo, restock)
-	return &model.OrderPayload{Order: v.Order(o)}, err
+	row, err := cancel.ReceiveGoods(ctx, r.app.Env, v.By(), orderNo, restock)
+	return &model.OrderPayload{Order: v.Order(row)}, err
 }
 
 func (r *mutationResolver) OrderAcknowledge(ctx context.Context, orderNo string) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := order.Acknowledge(ctx, r.app.Env, v.By(), orderNo)
-	return &model.OrderPayload{Order: v.Order(o)}, err
+	row, err := order.Acknowledge(ctx, r.app.Env, v.By(), orderNo)
+	return &model.OrderPayload{Order: v.Order(row)}, err
 }
 
 func (r *mutationResolver) OrderPack(ctx context.Context, orderNo string, weights []*model.LineWeightInput, missing []*model.LineUnitsInput, confirmed bool, version *int) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := r.app.Fulfil.Pack(ctx, v.By(), orderNo, version, order.Packing{
+	row, err := r.app.Fulfil.Pack(ctx, v.By(), orderNo, version, order.Packing{
 		Weights:   rows.Map(weights, func(w *model.LineWeightInput) order.Weight { return order.Weight(*w) }),
 		Missing:   rows.Map(missing, func(u *model.LineUnitsInput) order.Units { return order.Units(*u) }),
 		Confirmed: confirmed,
 	})
-	return &model.OrderPayload{Order: v.Order(o)}, err
+	return &model.OrderPayload{Order: v.Order(row)}, err
 }
 
 func (r *mutationResolver) OrderUnpack(ctx context.Context, orderNo string, reason string, version *int) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := r.app.Fulfil.Unpack(ctx, v.By(), orderNo, version, reason)
-	return &model.OrderPayload{Order: v.Order(o)}, err
+	row, err := r.app.Fulfil.Unpack(ctx, v.By(), orderNo, version, reason)
+	return &model.OrderPayload{Order: v.Order(row)}, err
 }
 
 func (r *mutationResolver) OrderUpdate(ctx context.Context, orderNo string, version int, input model.OrderUpdateInput) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	edit := editorder.Edit{Contact: input.Contact, Phone: input.Phone, SlotID: input.SlotID, Remark: input.Remark, StaffNote: input.StaffNote}
-	if p := input.Place; p != nil {
-		edit.Place = &user.Place{Province: p.Province, City: p.City, District: p.District, Detail: p.Detail, Location: point(p.Location)}
+	edit := editorder.Edit{
+		Contact:   input.Contact,
+		Phone:     input.Phone,
+		SlotID:    input.SlotID,
+		Remark:    input.Remark,
+		StaffNote: input.StaffNote,
 	}
-	o, err := editorder.Order(ctx, r.app.Env, v.By(), orderNo, version, edit)
-	return &model.OrderPayload{Order: v.Order(o)}, err
+	if place := input.Place; place != nil {
+		edit.Place = &user.Place{
+			Province: place.Province,
+			City:     place.City,
+			District: place.District,
+			Detail:   place.Detail,
+			Location: point(place.Location),
+		}
+	}
+	row, err := editorder.Order(ctx, r.app.Env, v.By(), orderNo, version, edit)
+	return &model.OrderPayload{Order: v.Order(row)}, err
 }
 
 func (r *mutationResolver) OrderBatchSwap(ctx context.Context, input model.OrderBatchSwapInput) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := r.app.Fulfil.SwapBatch(ctx, v.By(), input.OrderNo, fulfil.Swap{
-		LineID: input.LineID, FromBatchNo: input.FromBatchNo, ToBatchNo: input.ToBatchNo, Quantity: input.Quantity, Restock: input.Restock,
+	row, err := r.app.Fulfil.SwapBatch(ctx, v.By(), input.OrderNo, fulfil.Swap{
+		LineID:      input.LineID,
+		FromBatchNo: input.FromBatchNo,
+		ToBatchNo:   input.ToBatchNo,
+		Quantity:    input.Quantity,
+		Restock:     input.Restock,
 	})
-	return &model.OrderPayload{Order: v.Order(o)}, err
+	return &model.OrderPayload{Order: v.Order(row)}, err
 }
 
 func (r *mutationResolver) OrderHandOver(ctx context.Context, orderNo string) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := r.app.Fulfil.HandOver(ctx, v.By(), orderNo)
-	return &model.OrderPayload{Order: v.Order(o)}, err
+	row, err := r.app.Fulfil.HandOver(ctx, v.By(), orderNo)
+	return &model.OrderPayload{Order: v.Order(row)}, err
 }
 
 func (r *mutationResolver) OrderHandOverRecord(ctx context.Context, orderNo string, at time.Time, reason string) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := r.app.Fulfil.RecordHandOver(ctx, v.By(), orderNo, at, reason)
-	return &model.OrderPayload{Order: v.Order(o)}, err
+	row, err := r.app.Fulfil.RecordHandOver(ctx, v.By(), orderNo, at, reason)
+	return &model.OrderPayload{Order: v.Order(row)}, err
 }
 
 func (r *mutationResolver) OrderComplete(ctx context.Context, orderNo string) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := r.app.Fulfil.Complete(ctx, v.By(), orderNo)
-	return &model.OrderPayload{Order: v.Order(o)}, err
+	row, err := r.app.Fulfil.Complete(ctx, v.By(), orderNo)
+	return &model.OrderPayload{Order: v.Order(row)}, err
 }
 
 func (r *orderResolver) Customer(ctx context.Context, obj *model.Order) (*model.Customer, error) {
@@ -202,31 +218,42 @@ func (r *orderLineResolver) Batches(ctx context.Context, obj *model.OrderLine) (
 
 func (r *queryResolver) Order(ctx context.Context, orderNo string) (*model.Order, error) {
 	v := view.Of(ctx)
-	o, err := order.FindByNumber(ctx, r.app.DB, v.By(), orderNo)
+	row, err := order.FindByNumber(ctx, r.app.DB, v.By(), orderNo)
 	if errors.Is(err, order.ErrNoOrder) {
 		return nil, nil
 	}
-	return v.Order(o), err
+	return v.Order(row), err
 }
 
 func (r *queryResolver) Orders(ctx context.Context, status *model.OrderStatus, customerID *uuid.UUID, filter *model.OrderFilter, first int, after *string) (*model.Connection[model.Order], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
 	v := view.Of(ctx)
-	f := orZero(filter)
+	given := orZero(filter)
 	var unshipped *order.Unshipped
-	if f.ShippingDue {
+	if given.ShippingDue {
 		unshipped = r.app.Notify.ShippingDue()
 	}
-	page, err := order.List(ctx, r.app.Env, v.By(), order.Filter{
-		CustomerID: customerID, Status: view.StoredOptionalEnum[db.OrderStatus](status), ProductID: f.ProductID, SlotID: f.SlotID,
-		Number: orZero(f.Number), Phone: orZero(f.Phone), BatchNo: orZero(f.BatchNo),
-		PlacedFrom: f.PlacedFrom, PlacedTo: f.PlacedTo, PaidFrom: f.PaidFrom, PaidTo: f.PaidTo,
-		Late: f.Late, Unshipped: unshipped, AwaitingReturn: f.AwaitingReturn,
-	}, p.Before, p.MaxRows)
-	return view.NewConnection(p, page.Orders, func(o db.Order) uuid.UUID { return o.ID }, v.Order, page.Count), err
+	list, err := order.List(ctx, r.app.Env, v.By(), order.Filter{
+		CustomerID:     customerID,
+		Status:         view.StoredOptionalEnum[db.OrderStatus](status),
+		ProductID:      given.ProductID,
+		SlotID:         given.SlotID,
+		Number:         orZero(given.Number),
+		Phone:          orZero(given.Phone),
+		BatchNo:        orZero(given.BatchNo),
+		PlacedFrom:     given.PlacedFrom,
+		PlacedTo:       given.PlacedTo,
+		PaidFrom:       given.PaidFrom,
+		PaidTo:         given.PaidTo,
+		Late:           given.Late,
+		Unshipped:      unshipped,
+		AwaitingReturn: given.AwaitingReturn,
+	}, page.Before, page.MaxRows)
+	key := func(o db.Order) uuid.UUID { return o.ID }
+	return view.NewConnection(page, list.Orders, key, v.Order, list.Count), err
 }
 
 func (r *queryResolver) OrdersToPack(ctx context.Context, first int, after *string) (*model.Connection[model.Order], error) {
@@ -234,7 +261,7 @@ func (r *queryResolver) OrdersToPack(ctx context.Context, first int, after *stri
 }
 
 func (r *queryResolver) OrdersUnacknowledged(ctx context.Context, first int) ([]*model.Order, error) {
-	if _, err := view.PageOfIDs(first, nil); err != nil {
+	if err := view.CheckFirst(first); err != nil {
 		return nil, err
 	}
 	found, err := r.app.DB.OrdersUnacknowledged(ctx, first)

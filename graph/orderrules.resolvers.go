@@ -29,7 +29,8 @@ func (r *mutationResolver) OrderRulesUpdate(ctx context.Context, input model.Ord
 }
 
 func (r *mutationResolver) CustomerPauseLift(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, order.LiftPause(ctx, r.app.Env, view.Of(ctx).By(), id)
+	err := order.LiftPause(ctx, r.app.Env, view.Of(ctx).By(), id)
+	return &model.EmptyPayload{}, err
 }
 
 func (r *queryResolver) OrderRules(ctx context.Context) (*model.OrderRules, error) {

@@ -23,7 +23,9 @@ func admits(field *ast.FieldDefinition, role, permission string) bool {
 	if auth == nil {
 		return true
 	}
-	roles := rows.Map(auth.Arguments.ForName("roles").Value.Children, func(c *ast.ChildValue) string { return c.Value.Raw })
+	roles := rows.Map(auth.Arguments.ForName("roles").Value.Children, func(c *ast.ChildValue) string {
+		return c.Value.Raw
+	})
 	can := auth.Arguments.ForName("can")
 	return slices.Contains(roles, role) && (role != "STAFF" || can == nil || can.Value.Raw == permission)
 }
@@ -53,7 +55,8 @@ func TestNoMutationShowsWhatItsCallerMayNotRead(t *testing.T) {
 		callers = append(callers, [2]string{"STAFF", permission.Name})
 	}
 	for _, c := range callers {
-		readable, shown := reachable(schema.Query, c[0], c[1]), reachable(schema.Mutation, c[0], c[1])
+		readable := reachable(schema.Query, c[0], c[1])
+		shown := reachable(schema.Mutation, c[0], c[1])
 		for _, name := range slices.Sorted(maps.Keys(shown)) {
 			if readable[name] == "" && !strings.HasSuffix(name, "Payload") && !slices.Contains(ownResults, name) {
 				t.Errorf("%v cannot query %s, but gets it at %s", c, name, shown[name])
@@ -65,13 +68,14 @@ func TestNoMutationShowsWhatItsCallerMayNotRead(t *testing.T) {
 func TestCancellingAnOrderDoesNotShowIt(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	order, cashier := shop.Customer().Order(shop.Product(2580, 5).Times(1)).Pay(), shop.Staff("REFUNDS")
+	order := shop.Customer().Order(shop.Product(2580, 5).Times(1)).Pay()
+	cashier := shop.Staff("REFUNDS")
 	const cancel = "orderCancel(orderNo: ?) { order { address { detail } } }"
 
 	cashier.Mutate(`orderCancel(orderNo: ?, reason: "缺货")`, order.No).OK()
 	order.WantStatus("CANCELLED")
-	if answer := cashier.Mutate(cancel, order.No).Refused("FORBIDDEN"); answer.Get("order").Raw != "null" {
-		t.Errorf("a repeat gave %s", answer.Body)
+	if response := cashier.Mutate(cancel, order.No).Refused("FORBIDDEN"); response.Get("order").Raw != "null" {
+		t.Errorf("a repeat gave %s", response.Body)
 	}
 	shop.Staff("REFUNDS", "ORDERS").Mutate(cancel, order.No).Has("order.address.detail", "示例路 1 号")
 	order.Customer.Mutate(cancel, order.No).Has("order.address.detail", "示例路 1 号")

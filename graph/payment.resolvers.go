@@ -20,13 +20,17 @@ func (r *mutationResolver) PaymentStart(ctx context.Context, orderNo string) (*m
 
 func (r *mutationResolver) PaymentCheck(ctx context.Context, orderNo string) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := r.app.Pay.Refresh(ctx, v.By(), orderNo)
-	return &model.OrderPayload{Order: v.Order(o)}, err
+	row, err := r.app.Pay.Refresh(ctx, v.By(), orderNo)
+	return &model.OrderPayload{Order: v.Order(row)}, err
 }
 
 func (r *mutationResolver) OrderRefund(ctx context.Context, input model.OrderRefundInput) (*model.RefundPayload, error) {
 	v := view.Of(ctx)
-	row, err := r.app.Refunds.StartGoodwill(ctx, v.By(), input.IdempotencyKey, refund.Goodwill{OrderNo: input.OrderNo, Fen: input.Amount, Reason: input.Reason})
+	row, err := r.app.Refunds.StartGoodwill(ctx, v.By(), input.IdempotencyKey, refund.Goodwill{
+		OrderNo: input.OrderNo,
+		Fen:     input.Amount,
+		Reason:  input.Reason,
+	})
 	return &model.RefundPayload{Refund: v.Refund(row)}, err
 }
 
@@ -49,31 +53,38 @@ func (r *mutationResolver) OutsideRefundRecord(ctx context.Context, orderNo stri
 }
 
 func (r *queryResolver) Refunds(ctx context.Context, statuses []model.RefundStatus, first int, after *string) (*model.Connection[model.Refund], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
 	wanted := rows.Map(statuses, view.StoredEnum[string, model.RefundStatus])
-	found, err := r.app.CustomPlanDB().RefundList(ctx, db.RefundListParams{Statuses: wanted, Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(row db.Refund) uuid.UUID { return row.ID }, view.Of(ctx).Refund, func() (int64, error) {
-		return r.app.DB.RefundCount(ctx, wanted)
-	}), err
+	found, err := r.app.CustomPlanDB().RefundList(ctx, db.RefundListParams{
+		Statuses: wanted,
+		Before:   page.Before,
+		MaxRows:  page.MaxRows,
+	})
+	key := func(row db.Refund) uuid.UUID { return row.ID }
+	count := func() (int64, error) { return r.app.DB.RefundCount(ctx, wanted) }
+	return view.NewConnection(page, found, key, view.Of(ctx).Refund, count), err
 }
 
 func (r *queryResolver) UnbookedRefunds(ctx context.Context, first int, after *string) (*model.Connection[model.UnbookedRefund], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.UnbookedRefundList(ctx, db.UnbookedRefundListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(row db.UnbookedRefundListRow) uuid.UUID { return row.Payment.ID }, view.UnbookedRefund, func() (int64, error) {
-		return r.app.DB.UnbookedRefundCount(ctx)
-	}), err
+	found, err := r.app.DB.UnbookedRefundList(ctx, db.UnbookedRefundListParams{
+		Before:  page.Before,
+		MaxRows: page.MaxRows,
+	})
+	key := func(row db.UnbookedRefundListRow) uuid.UUID { return row.Payment.ID }
+	count := func() (int64, error) { return r.app.DB.UnbookedRefundCount(ctx) }
+	return view.NewConnection(page, found, key, view.UnbookedRefund, count), err
 }
 
 func (r *refundResolver) OrderNo(ctx context.Context, obj *model.Refund) (string, error) {
-	o, err := view.Of(ctx).LoadOrderRow(ctx, obj.OrderID)
-	return o.OrderNo, err
+	row, err := view.Of(ctx).LoadOrderRow(ctx, obj.OrderID)
+	return row.OrderNo, err
 }
 
 func (r *Resolver) Refund() exec.RefundResolver { return &refundResolver{r} }

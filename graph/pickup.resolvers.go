@@ -11,15 +11,15 @@ import (
 
 func (r *mutationResolver) PickupRedeem(ctx context.Context, code string) (*model.OrderPayload, error) {
 	v := view.Of(ctx)
-	o, err := r.app.Fulfil.RedeemPickupCode(ctx, v.By(), code)
-	return &model.OrderPayload{Order: v.Order(o)}, err
+	row, err := r.app.Fulfil.RedeemPickupCode(ctx, v.By(), code)
+	return &model.OrderPayload{Order: v.Order(row)}, err
 }
 
 func (r *queryResolver) Pickup(ctx context.Context, code string) (*model.Order, error) {
 	v := view.Of(ctx)
-	o, err := r.app.Fulfil.FindPickup(ctx, v.By(), code)
+	row, err := r.app.Fulfil.FindPickup(ctx, v.By(), code)
 	if errors.Is(err, delivery.ErrUnknownCode) {
 		return nil, nil
 	}
-	return v.Order(o), err
+	return v.Order(row), err
 }

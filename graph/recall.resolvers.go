@@ -12,12 +12,13 @@ import (
 )
 
 func (r *mutationResolver) RecallBuyerMark(ctx context.Context, batchNo string, orderNo string, told bool) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, stock.MarkBuyerTold(ctx, r.app.Env, view.Of(ctx).By(), batchNo, orderNo, told)
+	err := stock.MarkBuyerTold(ctx, r.app.Env, view.Of(ctx).By(), batchNo, orderNo, told)
+	return &model.EmptyPayload{}, err
 }
 
 func (r *queryResolver) RecallBatches(ctx context.Context, batchNo string) ([]*model.Batch, error) {
-	reached, err := stock.RecallScope(ctx, r.app.DB, store.First, batchNo)
-	return rows.Map(reached, view.Of(ctx).Batch), err
+	batches, err := stock.RecallScope(ctx, r.app.DB, store.First, batchNo)
+	return rows.Map(batches, view.Of(ctx).Batch), err
 }
 
 func (r *queryResolver) RecallBuyers(ctx context.Context, batchNo *string, told *bool, first int, after *string) (*model.Connection[model.RecallBuyer], error) {

@@ -23,30 +23,36 @@ var payloads = func() map[string]reflect.Type {
 	return types
 }()
 
-// resolve runs a field that the caller has been let into. If a mutation is
-// refused, whatever its resolver returned gives way to a payload that holds
-// nothing but userErrors.
+// resolve runs a field that the caller may use. If a mutation is refused, it returns a payload that holds nothing
+// but userErrors, in place of whatever the resolver returned.
 func resolve(ctx context.Context, next graphql.Resolver) (result any, err error) {
 	field := graphql.GetFieldContext(ctx)
-	if err = checkText(field.Field.ArgumentMap(graphql.GetOperationContext(ctx).Variables)).Err(); err == nil {
+	values := field.Field.ArgumentMap(graphql.GetOperationContext(ctx).Variables)
+	err = checkText(values).Err()
+	if err == nil {
 		result, err = next(ctx)
 	}
 	refusals := shop.RefusalsIn(err)
 	if refusals == nil || field.Object != "Mutation" {
 		return result, err
 	}
+	return refusedPayload(ctx, field.Field, refusals), nil
+}
 
-	// The shop names a field within the input that it was given.
-	arguments := field.Field.Definition.Arguments
+// refusedPayload returns a mutation's payload with nothing in it but the refusals.
+func refusedPayload(ctx context.Context, mutation graphql.CollectedField, refusals shop.Refusals) any {
+	arguments := mutation.Definition.Arguments
 	userErrors := rows.Map(refusals, view.Of(ctx).UserError)
-	for _, e := range userErrors {
-		if len(e.Field) > 0 && arguments.ForName(e.Field[0]) == nil && arguments.ForName("input") != nil {
-			e.Field = slices.Concat([]string{"input"}, e.Field)
+	for _, userError := range userErrors {
+		// The shop's paths start inside the input that it was given, and the API's start at the arguments.
+		path := userError.Field
+		if len(path) > 0 && arguments.ForName(path[0]) == nil && arguments.ForName("input") != nil {
+			userError.Field = slices.Concat([]string{"input"}, path)
 		}
 	}
-	payload := reflect.New(payloads[strings.ToLower(field.Field.Name)])
+	payload := reflect.New(payloads[strings.ToLower(mutation.Name)])
 	payload.Elem().FieldByName("UserErrors").Set(reflect.ValueOf(userErrors))
-	return payload.Interface(), nil
+	return payload.Interface()
 }
 
 // isRefusal reports whether an object is the payload of a mutation that was refused.

@@ -24,7 +24,7 @@ func useReplica(api *handler.Server, replica *pg.Replica) {
 		return
 	}
 	api.AroundRootFields(func(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
-		if is(ctx, ast.Query) && replicaFields[graphql.GetRootFieldContext(ctx).Field.Name] {
+		if isOperation(ctx, ast.Query) && replicaFields[graphql.GetRootFieldContext(ctx).Field.Name] {
 			ctx = replica.Allow(ctx)
 		}
 		return next(ctx)

@@ -1,6 +1,6 @@
-// Package graph answers the GraphQL API. Resolvers translate and delegate: a
-// read goes through a view to sqlc, a write to an owner or a flow. What holds
-// for every field (access, refusals, limits, errors) is in the other files here.
+// Package graph serves the GraphQL API. Resolvers translate and delegate: a
+// read goes through a view to sqlc, a write to an owning package or a flow. What applies
+// to every field (access, refusals, limits, errors) is in the other files here.
 package graph
 
 import (
@@ -24,9 +24,9 @@ const operationTimeout = 30 * time.Second
 // A Resolver is what every resolver works with.
 type Resolver struct {
 	app *app.App
-	// orders announces each change to an order, from any server.
+	// orders is notified of each change to an order, from any server.
 	orders *pg.Listener
-	// access announces each person who may have lost a session or a permission.
+	// access is notified of each person who may have lost a session or a permission.
 	access *pg.Listener
 }
 
@@ -61,7 +61,7 @@ func New(a *app.App, orders, access *pg.Listener) (*handler.Server, error) {
 	}
 
 	api := handler.New(schema)
-	keepDocuments(api)
+	cacheDocuments(api)
 	api.SetValidationRulesFn(validationRules)
 	api.SetErrorPresenter(r.presentWithinBudget)
 	// A WebSocket sends this error as it is.
@@ -72,39 +72,50 @@ func New(a *app.App, orders, access *pg.Listener) (*handler.Server, error) {
 	api.AroundFields(countField)
 	api.AroundOperations(r.requireClock)
 	useReplica(api, a.Database.Replica)
+	api.AroundOperations(r.startOperation)
+	api.AroundResponses(r.respondWith(newResponseCache(a)))
+	api.AroundRootFields(r.startRootField)
+	return api, nil
+}
 
-	// Whatever may have changed the shop, or waited for it to change, is followed by a new view.
-	api.AroundOperations(func(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
-		ctx = model.WithZone(ctx, a.Zone)
-		if is(ctx, ast.Subscription) {
-			return next(r.withView(ctx))
-		}
-		return once(next(ctx))
-	})
-	shared := newAnswers(a)
-	api.AroundResponses(func(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
-		if !is(ctx, ast.Subscription) {
+// A view remembers what it has loaded, so the three functions below start a new one wherever the shop may have
+// changed: for each subscription, each response, and each field of a mutation.
+
+// startOperation sets the time zone in which an operation's instants are written.
+func (r *Resolver) startOperation(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+	ctx = model.WithZone(ctx, r.app.Zone)
+	if isOperation(ctx, ast.Subscription) {
+		return next(r.withView(ctx))
+	}
+	return once(next(ctx))
+}
+
+// respondWith returns the middleware that makes each response, within its time and budget, or takes it from the cache.
+func (r *Resolver) respondWith(cache *responseCache) graphql.ResponseMiddleware {
+	return func(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
+		if !isOperation(ctx, ast.Subscription) {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithTimeout(ctx, operationTimeout)
 			defer cancel()
 		}
 		next = withinBudget(next)
-		if response := shared.respond(ctx, next); response != nil {
+		if response := cache.respond(ctx, next); response != nil {
 			return response
 		}
 		return next(r.withView(ctx))
-	})
-	api.AroundRootFields(func(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
-		if is(ctx, ast.Mutation) {
-			ctx = r.withView(ctx)
-		}
-		return next(ctx)
-	})
-	return api, nil
+	}
+}
+
+// startRootField lets each field of a mutation see what the one before it changed.
+func (r *Resolver) startRootField(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
+	if isOperation(ctx, ast.Mutation) {
+		ctx = r.withView(ctx)
+	}
+	return next(ctx)
 }
 
 // once ends an operation after its first response. A WebSocket asks until it
-// gets none, and an answer that has been kept would be given for ever.
+// gets none, and a cached response would be sent for ever.
 func once(respond graphql.ResponseHandler) graphql.ResponseHandler {
 	done := false
 	return func(ctx context.Context) *graphql.Response {
@@ -120,7 +131,8 @@ func (r *Resolver) withView(ctx context.Context) context.Context {
 	return view.With(ctx, r.app, CallerOf(ctx))
 }
 
-func is(ctx context.Context, kind ast.Operation) bool {
+// isOperation reports whether the context is that of a query, a mutation or a subscription, as kind says.
+func isOperation(ctx context.Context, kind ast.Operation) bool {
 	if !graphql.HasOperationContext(ctx) {
 		return false
 	}

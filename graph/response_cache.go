@@ -20,129 +20,160 @@ import (
 )
 
 const (
-	// answerLife is how far stock and sales may lag. Any edit shows at once.
-	answerLife     = 30 * time.Second
-	maxAnswerBytes = 4 << 20
-	// No one entry may push out most of the others.
-	maxEntryBytes = maxAnswerBytes / 4
+	// responseTTL is how far stock and sales may lag in a cached response. Any edit shows at once.
+	responseTTL   = 30 * time.Second
+	maxCacheBytes = 4 << 20
+	// maxEntryBytes keeps one entry from pushing out most of the others.
+	maxEntryBytes = maxCacheBytes / 4
 	entryOverhead = 256
 )
 
-// catalogFields are the queries whose answers depend on nothing but an edition of the catalog.
-var catalogFields = map[string]bool{"categories": true, "products": true, "product": true, "similarProducts": true, "__typename": true}
-
-// answers keeps what shoppers have been told of the catalog, to tell the next
-// who asks the same. An answer is made for an edition and with no caller, so
-// nothing of one person's can get into it.
-type answers struct {
-	app    *app.App
-	kept   *otter.Cache[question, answer]
-	making singleflight.Group
+// catalogFields are the queries whose responses depend on nothing but the catalog version.
+var catalogFields = map[string]bool{
+	"categories": true, "products": true, "product": true, "similarProducts": true, "__typename": true,
 }
 
-type question struct {
+// A responseCache shares the responses to public catalog queries among shoppers. A response is made for a catalog
+// version and with no caller, so nothing personal can get into it.
+type responseCache struct {
+	app      *app.App
+	entries  *otter.Cache[cacheKey, cachedResponse]
+	inFlight singleflight.Group
+}
+
+type cacheKey struct {
 	document, operation, variables string
-	levelFen                       int64
+	// levelFen is the spending at which the caller's member level starts.
+	levelFen int64
 }
 
-type answer struct {
-	data    json.RawMessage
-	edition int64
-	staleAt time.Time
+type cachedResponse struct {
+	data           json.RawMessage
+	catalogVersion int64
+	staleAt        time.Time
 }
 
-func newAnswers(a *app.App) *answers {
-	return &answers{app: a, kept: otter.Must(&otter.Options[question, answer]{
-		MaximumWeight: maxAnswerBytes,
-		Weigher:       func(q question, a answer) uint32 { return uint32(entryBytes(q, a.data)) },
-	})}
+func newResponseCache(a *app.App) *responseCache {
+	entries := otter.Must(&otter.Options[cacheKey, cachedResponse]{
+		MaximumWeight: maxCacheBytes,
+		Weigher:       func(key cacheKey, cached cachedResponse) uint32 { return uint32(entryBytes(key, cached.data)) },
+	})
+	return &responseCache{app: a, entries: entries}
 }
 
-func entryBytes(q question, data json.RawMessage) int {
-	return entryOverhead + len(q.document) + len(q.operation) + len(q.variables) + len(data)
+func entryBytes(key cacheKey, data json.RawMessage) int {
+	return entryOverhead + len(key.document) + len(key.operation) + len(key.variables) + len(data)
 }
 
-// respond returns nil if the operation is not one whose answer can be shared.
-func (as *answers) respond(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
-	if !is(ctx, ast.Query) || len(graphql.GetErrors(ctx)) > 0 { // an operation that was refused passes here too
+// respond returns the cached response to an operation, making it first if need be.
+// It returns nil if there is none to share, and the caller must then run the operation itself.
+func (c *responseCache) respond(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
+	if !isOperation(ctx, ast.Query) || len(graphql.GetErrors(ctx)) > 0 { // an operation that was refused passes here too
 		return nil
 	}
-	op, token := graphql.GetOperationContext(ctx), CallerOf(ctx).Token
-	reads := survey(op.Operation)
-	if reads.more || token.Role == shop.Staff {
+	op := graphql.GetOperationContext(ctx)
+	token := CallerOf(ctx).Token
+	selected := summarise(op.Operation)
+	if selected.beyondCatalog || token.Role == shop.Staff {
 		return nil
 	}
-	now, session := as.app.Now(), uuid.Nil
-	if reads.memberPrice && now.Before(token.ExpiresAt) {
-		session = token.SessionID
+	now := c.app.Now()
+	sessionID := uuid.Nil
+	if selected.memberPrice && now.Before(token.ExpiresAt) {
+		sessionID = token.SessionID
 	}
 	variables, err := json.Marshal(op.Variables)
 	if err != nil {
 		return nil
 	}
-	edition, err := as.app.Catalog.Version(ctx, session)
+	version, err := c.app.Catalog.Version(ctx, sessionID)
 	if err != nil {
 		graphql.AddError(ctx, err)
 		return &graphql.Response{Errors: graphql.GetErrors(ctx)}
 	}
-	q := question{op.RawQuery, op.OperationName, string(variables), edition.LevelFen}
-	if kept, ok := as.kept.GetIfPresent(q); ok && kept.edition == edition.Number && now.Before(kept.staleAt) {
-		return reuse(ctx, kept.data)
+	key := cacheKey{
+		document:  op.RawQuery,
+		operation: op.OperationName,
+		variables: string(variables),
+		levelFen:  version.LevelFen,
+	}
+	cached, ok := c.entries.GetIfPresent(key)
+	if ok && cached.catalogVersion == version.Number && now.Before(cached.staleAt) {
+		return reuse(ctx, cached.data)
 	}
 
-	// Of all who miss at once, one makes the answer. If that fails, its errors are its own, and the others try for themselves.
+	// Of all the requests that miss at once, one makes the response.
+	// If that fails, only it gets the errors, and the others run the operation themselves.
 	var own *graphql.Response
-	shared, err, _ := as.making.Do(fmt.Sprintf("%d %#v", edition.Number, q), func() (any, error) {
-		if own = next(view.WithCatalogVersion(ctx, as.app, edition)); len(own.Errors) > 0 {
+	shared, err, _ := c.inFlight.Do(fmt.Sprintf("%d %#v", version.Number, key), func() (any, error) {
+		own = next(view.WithCatalogVersion(ctx, c.app, version))
+		if len(own.Errors) > 0 {
 			return nil, own.Errors
 		}
-		if entryBytes(q, own.Data) <= maxEntryBytes {
-			as.kept.Set(q, answer{bytes.Clone(own.Data), edition.Number, now.Add(answerLife)})
+		if entryBytes(key, own.Data) <= maxEntryBytes {
+			c.entries.Set(key, cachedResponse{
+				data:           bytes.Clone(own.Data),
+				catalogVersion: version.Number,
+				staleAt:        now.Add(responseTTL),
+			})
 		}
 		return own.Data, nil
 	})
-	if own != nil || err != nil {
+	if own != nil {
 		return own
+	}
+	if err != nil {
+		return nil
 	}
 	return reuse(ctx, shared.(json.RawMessage))
 }
 
-// reuse responds with data that was made for another request. It costs the caller only its sending.
+// reuse responds with data that was made for another request. Only its bytes count against the caller's budget.
 func reuse(ctx context.Context, data json.RawMessage) *graphql.Response {
-	_ = budget.Of(ctx).CountWritten(0, len(data)) // it kept to the limit when it was made
+	_ = budget.Of(ctx).CountWritten(0, len(data)) // it was within the limit when it was made
 	return &graphql.Response{Data: data}
 }
 
 // ReadsOnlyCatalog reports whether an operation is a query of the catalog's public fields and no others.
-func ReadsOnlyCatalog(op *ast.OperationDefinition) bool { return !survey(op).more }
+func ReadsOnlyCatalog(op *ast.OperationDefinition) bool { return !summarise(op).beyondCatalog }
 
-// A reading says what an operation selects, whatever its directives would skip.
-type reading struct {
-	// more is anything but the catalog's public fields.
-	more, memberPrice bool
+// A selectionSummary says what an operation selects, including what its directives would skip.
+type selectionSummary struct {
+	// beyondCatalog is true if it selects anything but the catalog's public fields.
+	beyondCatalog bool
+	memberPrice   bool
 }
 
-func survey(op *ast.OperationDefinition) (r reading) {
-	if r.more = op.Operation != ast.Query; !r.more {
-		r.walk(op.SelectionSet, true)
+func summarise(op *ast.OperationDefinition) selectionSummary {
+	if op.Operation != ast.Query {
+		return selectionSummary{beyondCatalog: true}
 	}
-	return r
+	var summary selectionSummary
+	summary.walk(op.SelectionSet, true)
+	return summary
 }
 
-// walk comes after [limits], which bounds what it can meet.
-func (r *reading) walk(selections ast.SelectionSet, atRoot bool) {
+// walk adds selections to the summary. It runs after [limits], which bounds how many it can meet.
+func (s *selectionSummary) walk(selections ast.SelectionSet, atRoot bool) {
 	for _, selection := range selections {
-		switch s := selection.(type) {
+		switch selection := selection.(type) {
 		case *ast.InlineFragment:
-			r.walk(s.SelectionSet, atRoot)
+			s.walk(selection.SelectionSet, atRoot)
 		case *ast.FragmentSpread:
-			r.walk(s.Definition.SelectionSet, atRoot)
+			s.walk(selection.Definition.SelectionSet, atRoot)
 		case *ast.Field:
-			if r.more = r.more || atRoot && !catalogFields[s.Name] || s.Definition.Directives.ForName("auth") != nil; r.more {
+			if s.beyondCatalog {
 				return
 			}
-			r.memberPrice = r.memberPrice || s.Name == "memberPrice"
-			r.walk(s.SelectionSet, false)
+			isOtherQuery := atRoot && !catalogFields[selection.Name]
+			if isOtherQuery || selection.Definition.Directives.ForName("auth") != nil {
+				s.beyondCatalog = true
+				return
+			}
+			if selection.Name == "memberPrice" {
+				s.memberPrice = true
+			}
+			s.walk(selection.SelectionSet, false)
 		}
 	}
 }

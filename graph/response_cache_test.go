@@ -8,30 +8,37 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-const shelf = `products { nodes { name price memberPrice available category { name } images { url } rating { count } } }`
+const productList = `products { nodes {
+	name price memberPrice available category { name } images { url } rating { count }
+} }`
 
-func TestAnAnswerServesEveryShopperUntilItsStockIsOld(t *testing.T) {
+func TestACachedResponseServesEveryShopperUntilItsStockIsOld(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	belly, buyer := shop.Product(2580, 5), shop.Customer()
-	shop.Anyone.Query(shelf).Has("nodes.0.available", 5)
+	belly := shop.Product(2580, 5)
+	buyer := shop.Customer()
+	shop.Anyone.Query(productList).Has("nodes.0.available", 5)
 	buyer.Order(belly.Times(2))
 
-	if n := shop.Statements(func() { buyer.Query(shelf).Has("nodes.0.available", 5) }); n != 1 {
-		t.Errorf("%d statements for an answer that was kept, want the one that asks for the edition", n)
+	if n := shop.Statements(func() { buyer.Query(productList).Has("nodes.0.available", 5) }); n != 1 {
+		t.Errorf("%d statements for a cached response, want the one that reads the catalog version", n)
 	}
-	shop.Owner.Query(shelf).Has("nodes.0.available", 3)
+	shop.Owner.Query(productList).Has("nodes.0.available", 3)
 	shop.Advance(30 * time.Second)
-	buyer.Query(shelf).Has("nodes.0.available", 3)
+	buyer.Query(productList).Has("nodes.0.available", 3)
 }
 
 func TestEachEditShowsAtOnceOnEveryServer(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t, shoptest.Settings{"LARDER_VALKEY_URL": ""})
-	category := shop.Owner.Mutate(`categoryCreate(input: {code: "PORK", name: "猪肉"}) { category { id } }`).OK().Text("category.id")
-	belly, buyer := shop.Product(2580, 5, object{"categoryId": category}), shop.Customer()
+	category := shop.Owner.Mutate(`categoryCreate(input: {code: "PORK", name: "猪肉"}) { category { id } }`).
+		OK().Text("category.id")
+	belly := shop.Product(2580, 5, object{"categoryId": category})
+	buyer := shop.Customer()
 	order := buyer.Order(belly.Times(1)).Pay().Pack().Deliver(shop.Rider())
-	level := shop.Owner.Mutate(`memberLevelCreate(input: {name: "会员", minSpend: 0, pointsPercent: 100}) { level { id } }`).OK().Text("level.id")
+	level := shop.Owner.Mutate(`memberLevelCreate(input: {name: "会员", minSpend: 0, pointsPercent: 100}) {
+		level { id }
+	}`).OK().Text("level.id")
 	visitor := buyer.On(shop.AddServer())
 	edit := func(mutation string, args ...any) func() { return func() { shop.Owner.Mutate(mutation, args...).OK() } }
 
@@ -54,46 +61,50 @@ func TestEachEditShowsAtOnceOnEveryServer(t *testing.T) {
 		}, "0.rating.count", 1},
 		{edit("productUpdate(id: ?, input: {status: OFF_SHELF})", belly.ID), "#", 0},
 	} {
-		visitor.Query(shelf).OK()
+		visitor.Query(productList).OK()
 		step.edit()
-		visitor.Query(shelf).Has("nodes."+step.field, step.want)
+		visitor.Query(productList).Has("nodes."+step.field, step.want)
 	}
 }
 
 func TestAMembersPriceReachesNobodyElse(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	belly, member, newcomer := shop.Product(2580, 5), shop.Customer(), shop.Customer()
+	belly := shop.Product(2580, 5)
+	member := shop.Customer()
+	newcomer := shop.Customer()
 	shop.Product(100, 0, object{"status": shoptest.Enum("DRAFT")})
-	level := shop.Owner.Mutate(`memberLevelCreate(input: {name: "金卡", minSpend: 2000, pointsPercent: 100}) { level { id } }`).OK().Text("level.id")
+	level := shop.Owner.Mutate(`memberLevelCreate(input: {name: "金卡", minSpend: 2000, pointsPercent: 100}) {
+		level { id }
+	}`).OK().Text("level.id")
 	shop.Owner.Mutate("memberPriceSet(levelId: ?, productId: ?, price: 2280)", level, belly.ID).OK()
 	order := member.Order(belly.Times(1)).Pay().Pack().Deliver(shop.Rider())
-	member.Query(shelf).Has("nodes.0.memberPrice", nil)
+	member.Query(productList).Has("nodes.0.memberPrice", nil)
 	member.Mutate("orderComplete(orderNo: ?)", order.No).OK()
 
-	var crowd sync.WaitGroup
+	var shoppers sync.WaitGroup
 	for range 10 {
-		crowd.Go(func() { member.Query(shelf).Has("nodes.#", 1, "nodes.0.memberPrice", 2280) })
-		crowd.Go(func() { newcomer.Query(shelf).Has("nodes.#", 1, "nodes.0.memberPrice", nil) })
-		crowd.Go(func() { shop.Anyone.Query(shelf).Has("nodes.#", 1, "nodes.0.memberPrice", nil) })
-		crowd.Go(func() { shop.Owner.Query(shelf).Has("nodes.#", 2) })
+		shoppers.Go(func() { member.Query(productList).Has("nodes.#", 1, "nodes.0.memberPrice", 2280) })
+		shoppers.Go(func() { newcomer.Query(productList).Has("nodes.#", 1, "nodes.0.memberPrice", nil) })
+		shoppers.Go(func() { shop.Anyone.Query(productList).Has("nodes.#", 1, "nodes.0.memberPrice", nil) })
+		shoppers.Go(func() { shop.Owner.Query(productList).Has("nodes.#", 2) })
 	}
-	crowd.Wait()
+	shoppers.Wait()
 
 	member.Mutate("sessionEnd").OK()
-	member.Query(shelf).Has("nodes.0.memberPrice", nil)
+	member.Query(productList).Has("nodes.0.memberPrice", nil)
 }
 
-func TestAKeptAnswerComesOnceOverASocket(t *testing.T) {
+func TestACachedResponseComesOnceOverASocket(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	shop.Product(2580, 5)
 	socket := shop.Customer().Socket()
 	for range 2 {
-		asked := socket.Start("{ " + shelf + " }")
+		asked := socket.Start("{ " + productList + " }")
 		asked.Next().Has("nodes.0.price", 2580)
 		if after := asked.Next().Body; after.Exists() {
-			t.Fatalf("after the answer came %s", after)
+			t.Fatalf("after the response came %s", after)
 		}
 	}
 	shop.Anyone.Query("products { ... @defer { totalCount } }").Refused("GRAPHQL_VALIDATION_FAILED")

@@ -55,24 +55,35 @@ func (r *productResolver) Rating(ctx context.Context, obj *model.Product) (*mode
 }
 
 func (r *productResolver) Reviews(ctx context.Context, obj *model.Product, minRating int, maxRating int, withImages bool, first int, after *string) (*model.Connection[model.Review], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	return view.Of(ctx).LoadReviews(ctx, obj.ID, view.ReviewFilter{MinRating: minRating, MaxRating: maxRating, PhotosOnly: withImages}, p)
+	filter := view.ReviewFilter{MinRating: minRating, MaxRating: maxRating, PhotosOnly: withImages}
+	return view.Of(ctx).LoadReviews(ctx, obj.ID, filter, page)
 }
 
 func (r *queryResolver) Reviews(ctx context.Context, status *model.ReviewStatus, productID *uuid.UUID, first int, after *string) (*model.Connection[model.Review], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
 	v := view.Of(ctx)
-	filter := db.ReviewCountParams{UserID: v.By().Scope(), ProductID: productID, Status: view.StoredOptionalEnum[db.ReviewStatus](status)}
-	found, err := r.app.CustomPlanDB().ReviewList(ctx, db.ReviewListParams{UserID: filter.UserID, ProductID: productID, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(row db.Review) uuid.UUID { return row.ID }, v.Review, func() (int64, error) {
-		return r.app.CustomPlanDB().ReviewCount(ctx, filter)
-	}), err
+	filter := db.ReviewCountParams{
+		UserID:    v.By().Scope(),
+		ProductID: productID,
+		Status:    view.StoredOptionalEnum[db.ReviewStatus](status),
+	}
+	found, err := r.app.CustomPlanDB().ReviewList(ctx, db.ReviewListParams{
+		UserID:    filter.UserID,
+		ProductID: productID,
+		Status:    filter.Status,
+		Before:    page.Before,
+		MaxRows:   page.MaxRows,
+	})
+	key := func(row db.Review) uuid.UUID { return row.ID }
+	count := func() (int64, error) { return r.app.CustomPlanDB().ReviewCount(ctx, filter) }
+	return view.NewConnection(page, found, key, v.Review, count), err
 }
 
 func (r *reviewResolver) Product(ctx context.Context, obj *model.Review) (*model.Product, error) {
@@ -96,8 +107,8 @@ func (r *reviewResolver) OrderNo(ctx context.Context, obj *model.Review) (*strin
 	if own := v.By().Scope(); own != nil && *own != obj.CustomerID {
 		return nil, nil
 	}
-	o, err := v.LoadOrderRow(ctx, obj.OrderID)
-	return &o.OrderNo, err
+	row, err := v.LoadOrderRow(ctx, obj.OrderID)
+	return &row.OrderNo, err
 }
 
 func (r *Resolver) Review() exec.ReviewResolver { return &reviewResolver{r} }

@@ -17,31 +17,41 @@ import (
 func (r *mutationResolver) RewardCreate(ctx context.Context, input model.RewardInput, idempotencyKey *string) (*model.RewardPayload, error) {
 	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
-	w, err := reward.Create(ctx, r.app.Env, v.By(), db.Reward{
-		ProductID: input.ProductID, TemplateID: input.CouponTemplateID, Points: input.Points, Quantity: input.Quantity,
-		PerCustomer: input.PerCustomer, NeedsApproval: input.NeedsApproval, StartsAt: input.StartsAt, EndsAt: input.EndsAt,
+	row, err := reward.Create(ctx, r.app.Env, v.By(), db.Reward{
+		ProductID:     input.ProductID,
+		TemplateID:    input.CouponTemplateID,
+		Points:        input.Points,
+		Quantity:      input.Quantity,
+		PerCustomer:   input.PerCustomer,
+		NeedsApproval: input.NeedsApproval,
+		StartsAt:      input.StartsAt,
+		EndsAt:        input.EndsAt,
 	})
-	return &model.RewardPayload{Reward: v.Reward(w)}, err
+	return &model.RewardPayload{Reward: v.Reward(row)}, err
 }
 
 func (r *mutationResolver) RewardUpdate(ctx context.Context, id uuid.UUID, input model.RewardUpdateInput, version *int) (*model.RewardPayload, error) {
 	v := view.Of(ctx)
-	w, err := reward.Update(ctx, r.app.Env, v.By(), id, version, func(w *db.Reward) {
-		set(&w.Points, input.Points)
-		set(&w.Quantity, input.Quantity)
-		set(&w.NeedsApproval, input.NeedsApproval)
-		set(&w.Stopped, input.Stopped)
-		setOrClear(&w.PerCustomer, input.PerCustomer)
-		setOrClear(&w.StartsAt, input.StartsAt)
-		setOrClear(&w.EndsAt, input.EndsAt)
+	row, err := reward.Update(ctx, r.app.Env, v.By(), id, version, func(row *db.Reward) {
+		set(&row.Points, input.Points)
+		set(&row.Quantity, input.Quantity)
+		set(&row.NeedsApproval, input.NeedsApproval)
+		set(&row.Stopped, input.Stopped)
+		setOrClear(&row.PerCustomer, input.PerCustomer)
+		setOrClear(&row.StartsAt, input.StartsAt)
+		setOrClear(&row.EndsAt, input.EndsAt)
 	})
-	return &model.RewardPayload{Reward: v.Reward(w)}, err
+	return &model.RewardPayload{Reward: v.Reward(row)}, err
 }
 
 func (r *mutationResolver) RewardRedeem(ctx context.Context, input model.RewardRedeemInput) (*model.RedemptionPayload, error) {
 	v := view.Of(ctx)
 	made, err := r.app.Redeem.Redeem(ctx, v.By(), input.IdempotencyKey, redeem.Request{
-		RewardID: input.RewardID, Quantity: input.Quantity, AddressID: input.AddressID, SlotID: input.SlotID, ExpectedPoints: input.ExpectedPoints,
+		RewardID:       input.RewardID,
+		Quantity:       input.Quantity,
+		AddressID:      input.AddressID,
+		SlotID:         input.SlotID,
+		ExpectedPoints: input.ExpectedPoints,
 	})
 	return &model.RedemptionPayload{Redemption: v.Redemption(made)}, err
 }
@@ -84,30 +94,39 @@ func (r *queryResolver) Redemption(ctx context.Context, id uuid.UUID) (*model.Re
 }
 
 func (r *queryResolver) Redemptions(ctx context.Context, status *model.RedemptionStatus, customerID *uuid.UUID, first int, after *string) (*model.Connection[model.Redemption], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
 	v := view.Of(ctx)
-	if customerID, err = v.By().CustomerFilter(customerID); err != nil {
-		return nil, err
-	}
-	filter := db.RedemptionCountParams{UserID: customerID, Status: view.StoredOptionalEnum[db.RedemptionStatus](status)}
-	found, err := r.app.CustomPlanDB().RedemptionList(ctx, db.RedemptionListParams{UserID: filter.UserID, Status: filter.Status, Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(row db.Redemption) uuid.UUID { return row.ID }, v.Redemption, func() (int64, error) {
-		return r.app.CustomPlanDB().RedemptionCount(ctx, filter)
-	}), err
-}
-
-func (r *queryResolver) RedemptionRepairs(ctx context.Context, first int, after *string) (*model.Connection[model.RedemptionRepair], error) {
-	p, err := view.PageOfIDs(first, after)
+	customerID, err = v.By().CustomerFilter(customerID)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.RedemptionRepairList(ctx, db.RedemptionRepairListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(row db.RedemptionRepair) uuid.UUID { return row.ID }, view.Of(ctx).Repair, func() (int64, error) {
-		return r.app.DB.RedemptionRepairCount(ctx)
-	}), err
+	filter := db.RedemptionCountParams{UserID: customerID, Status: view.StoredOptionalEnum[db.RedemptionStatus](status)}
+	found, err := r.app.CustomPlanDB().RedemptionList(ctx, db.RedemptionListParams{
+		UserID:  filter.UserID,
+		Status:  filter.Status,
+		Before:  page.Before,
+		MaxRows: page.MaxRows,
+	})
+	key := func(row db.Redemption) uuid.UUID { return row.ID }
+	count := func() (int64, error) { return r.app.CustomPlanDB().RedemptionCount(ctx, filter) }
+	return view.NewConnection(page, found, key, v.Redemption, count), err
+}
+
+func (r *queryResolver) RedemptionRepairs(ctx context.Context, first int, after *string) (*model.Connection[model.RedemptionRepair], error) {
+	page, err := view.PageOfIDs(first, after)
+	if err != nil {
+		return nil, err
+	}
+	found, err := r.app.DB.RedemptionRepairList(ctx, db.RedemptionRepairListParams{
+		Before:  page.Before,
+		MaxRows: page.MaxRows,
+	})
+	key := func(row db.RedemptionRepair) uuid.UUID { return row.ID }
+	count := func() (int64, error) { return r.app.DB.RedemptionRepairCount(ctx) }
+	return view.NewConnection(page, found, key, view.Of(ctx).Repair, count), err
 }
 
 func (r *redemptionResolver) Reward(ctx context.Context, obj *model.Redemption) (*model.Reward, error) {

@@ -33,7 +33,9 @@ func TestEverythingInTheSchemaIsDescribed(t *testing.T) {
 func TestEveryCodeAndStoredValueIsInItsEnum(t *testing.T) {
 	t.Parallel()
 	renamed := map[string]string{"Code": "UserErrorCode", "TaskStatus": "DeliveryTaskStatus"}
-	neverShown := []string{"AssetMetadata", "BatchStatus", "CredentialKind", "LockStatus", "OutboxStatus", "PaymentMethod", "SearchOutcome"}
+	neverShown := []string{
+		"AssetMetadata", "BatchStatus", "CredentialKind", "LockStatus", "OutboxStatus", "PaymentMethod", "SearchOutcome",
+	}
 
 	for _, file := range []string{"../db/models.go", "../internal/shop/refusal.go"} {
 		source, err := os.ReadFile(file)
@@ -42,8 +44,12 @@ func TestEveryCodeAndStoredValueIsInItsEnum(t *testing.T) {
 			t.Fatalf("no constants in %s: %v", file, err)
 		}
 		for _, constant := range constants {
-			name, value := cmp.Or(renamed[constant[1]], constant[1]), strings.ToUpper(constant[2])
-			if enum := schema.Types[name]; !slices.Contains(neverShown, name) && (enum == nil || enum.EnumValues.ForName(value) == nil) {
+			name := cmp.Or(renamed[constant[1]], constant[1])
+			value := strings.ToUpper(constant[2])
+			if slices.Contains(neverShown, name) {
+				continue
+			}
+			if enum := schema.Types[name]; enum == nil || enum.EnumValues.ForName(value) == nil {
 				t.Errorf("the schema lacks %s.%s, which %s has", name, value, file)
 			}
 		}

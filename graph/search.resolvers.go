@@ -32,13 +32,18 @@ func (r *mutationResolver) SynonymDelete(ctx context.Context, id uuid.UUID) (*mo
 }
 
 func (r *queryResolver) Search(ctx context.Context, query string, filter *model.SearchFilter, first int, after *string) (*model.Connection[model.Product], error) {
-	v, f := view.Of(ctx), orZero(filter)
-	facts, err := attributes(f.Attributes)
+	v := view.Of(ctx)
+	given := orZero(filter)
+	attributeValues, err := attributes(given.Attributes)
 	if err != nil {
 		return nil, err
 	}
 	scope := v.SearchScope(ctx, shop.ProductFilter{
-		CategoryID: f.CategoryID, MinFen: f.MinPrice, MaxFen: f.MaxPrice, Attributes: facts, InStock: f.InStock,
+		CategoryID: given.CategoryID,
+		MinFen:     given.MinPrice,
+		MaxFen:     given.MaxPrice,
+		Attributes: attributeValues,
+		InStock:    given.InStock,
 	})
 	return v.Search(ctx, scope, query, first, after)
 }
@@ -81,13 +86,17 @@ func (r *queryResolver) SearchStatus(ctx context.Context) (*model.SearchStatus, 
 }
 
 func (r *queryResolver) Synonyms(ctx context.Context, text *string, first int, after *string) (*model.Connection[model.Synonym], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
 	pattern := hanzi.Pattern(orZero(text), shop.MaxName)
-	found, err := r.app.DB.SynonymList(ctx, db.SynonymListParams{Pattern: pattern, Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(s db.SearchSynonym) uuid.UUID { return s.ID }, view.Synonym, func() (int64, error) {
-		return r.app.DB.SynonymCount(ctx, pattern)
-	}), err
+	found, err := r.app.DB.SynonymList(ctx, db.SynonymListParams{
+		Pattern: pattern,
+		Before:  page.Before,
+		MaxRows: page.MaxRows,
+	})
+	key := func(s db.SearchSynonym) uuid.UUID { return s.ID }
+	count := func() (int64, error) { return r.app.DB.SynonymCount(ctx, pattern) }
+	return view.NewConnection(page, found, key, view.Synonym, count), err
 }

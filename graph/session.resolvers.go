@@ -25,7 +25,8 @@ func (r *mutationResolver) SessionRefresh(ctx context.Context, refreshToken stri
 }
 
 func (r *mutationResolver) SessionEnd(ctx context.Context, everywhere bool) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, r.app.Auth.EndSession(ctx, view.Of(ctx).By(), everywhere)
+	err := r.app.Auth.EndSession(ctx, view.Of(ctx).By(), everywhere)
+	return &model.EmptyPayload{}, err
 }
 
 func (r *mutationResolver) PasswordChange(ctx context.Context, currentPassword string, newPassword string) (*model.SessionPayload, error) {

@@ -15,7 +15,9 @@ import (
 
 var errBase64 = shop.Refuse(shop.Invalid, "文件内容应为 base64 编码", "The file must be in base64.").At("file")
 
-func (r *Resolver) importSheet(ctx context.Context, input model.SheetImportInput, run sheets.Importer) (*model.SheetImportPayload, error) {
+func (r *Resolver) importSheet(
+	ctx context.Context, input model.SheetImportInput, run sheets.Importer,
+) (*model.SheetImportPayload, error) {
 	file, err := base64.StdEncoding.DecodeString(input.File)
 	if err != nil {
 		return nil, errBase64
@@ -27,12 +29,19 @@ func (r *Resolver) importSheet(ctx context.Context, input model.SheetImportInput
 }
 
 func (r *Resolver) exportSheet(
-	ctx context.Context, subject sheets.Subject, format model.SheetFormat, from, to *time.Time, wording model.SheetWording,
+	ctx context.Context, subject sheets.Subject, format model.SheetFormat,
+	from, to *time.Time, wording model.SheetWording,
 ) (*model.SheetExportPayload, error) {
 	v := view.Of(ctx)
 	link, err := r.app.Exports.Sign(ctx, v.By(), sheets.Request{
-		Subject: subject, Format: view.StoredEnum[sheet.Format](format), From: from, To: to,
-		English: v.English, Words: wording == model.SheetWordingWords,
+		Subject: subject,
+		Format:  view.StoredEnum[sheet.Format](format),
+		From:    from,
+		To:      to,
+		English: v.English,
+		Words:   wording == model.SheetWordingWords,
 	})
-	return &model.SheetExportPayload{Link: &model.SheetLink{URL: link.URL, FileName: link.FileName, Rows: link.Rows, ExpiresAt: link.ExpiresAt}}, err
+	return &model.SheetExportPayload{
+		Link: &model.SheetLink{URL: link.URL, FileName: link.FileName, Rows: link.Rows, ExpiresAt: link.ExpiresAt},
+	}, err
 }

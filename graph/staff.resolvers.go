@@ -54,7 +54,8 @@ func (r *mutationResolver) StaffRoleUpdate(ctx context.Context, id uuid.UUID, in
 }
 
 func (r *mutationResolver) StaffRoleDelete(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, r.app.Auth.DeleteRole(ctx, view.Of(ctx).By(), id)
+	err := r.app.Auth.DeleteRole(ctx, view.Of(ctx).By(), id)
+	return &model.EmptyPayload{}, err
 }
 
 func (r *queryResolver) MyAccount(ctx context.Context) (*model.StaffAccount, error) {
@@ -63,14 +64,18 @@ func (r *queryResolver) MyAccount(ctx context.Context) (*model.StaffAccount, err
 }
 
 func (r *queryResolver) StaffAccounts(ctx context.Context, riders *bool, first int, after *string) (*model.Connection[model.StaffAccount], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.AccountList(ctx, db.AccountListParams{Riders: riders, Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(a db.AdminAccount) uuid.UUID { return a.ID }, view.Of(ctx).Account, func() (int64, error) {
-		return r.app.DB.AccountCount(ctx, riders)
-	}), err
+	found, err := r.app.DB.AccountList(ctx, db.AccountListParams{
+		Riders:  riders,
+		Before:  page.Before,
+		MaxRows: page.MaxRows,
+	})
+	key := func(a db.AdminAccount) uuid.UUID { return a.ID }
+	count := func() (int64, error) { return r.app.DB.AccountCount(ctx, riders) }
+	return view.NewConnection(page, found, key, view.Of(ctx).Account, count), err
 }
 
 func (r *queryResolver) StaffRoles(ctx context.Context) ([]*model.StaffRole, error) {

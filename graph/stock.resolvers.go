@@ -41,27 +41,32 @@ func (r *batchResolver) Trace(ctx context.Context, obj *model.Batch) (*model.Tra
 }
 
 func (r *batchResolver) Movements(ctx context.Context, obj *model.Batch, first int, after *string) (*model.Connection[model.StockMovement], error) {
-	p, err := view.PageOfNumbers(first, after)
+	page, err := view.PageOfNumbers(first, after)
 	if err != nil {
 		return nil, err
 	}
-	return view.Of(ctx).LoadMovements(ctx, obj.ID, p)
+	return view.Of(ctx).LoadMovements(ctx, obj.ID, page)
 }
 
 func (r *batchResolver) Orders(ctx context.Context, obj *model.Batch, first int, after *string) (*model.Connection[model.Order], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	return view.Of(ctx).LoadBatchOrders(ctx, obj.ID, p)
+	return view.Of(ctx).LoadBatchOrders(ctx, obj.ID, page)
 }
 
 func (r *mutationResolver) BatchReceive(ctx context.Context, input model.BatchReceiveInput, idempotencyKey *string) (*model.BatchPayload, error) {
 	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
 	batch, err := stock.Receive(ctx, r.app.Env, v.By(), store.First, inventory.Receipt{
-		ProductID: input.ProductID, BatchNo: input.BatchNo, Quantity: input.Quantity,
-		ExpiresAt: input.ExpiresAt, ProducedOn: input.ProducedOn, Supplier: input.Supplier, CostFen: input.Cost,
+		ProductID:  input.ProductID,
+		BatchNo:    input.BatchNo,
+		Quantity:   input.Quantity,
+		ExpiresAt:  input.ExpiresAt,
+		ProducedOn: input.ProducedOn,
+		Supplier:   input.Supplier,
+		CostFen:    input.Cost,
 	}, traceRecord(input.Trace), orZero(input.Trace).CertificateIds...)
 	return &model.BatchPayload{Batch: v.Batch(batch)}, err
 }
@@ -78,8 +83,11 @@ func (r *mutationResolver) BatchTraceSet(ctx context.Context, batchNo string, tr
 func (r *mutationResolver) BatchUpdate(ctx context.Context, batchNo string, input model.BatchUpdateInput, version *int) (*model.BatchPayload, error) {
 	v := view.Of(ctx)
 	batch, err := r.app.Inventory.Correct(ctx, v.By(), batchNo, version, inventory.Correction{
-		ExpiresAt: input.ExpiresAt, CostFen: input.Cost.Value(), SetCost: input.Cost.IsSet(),
-		Reason: input.Reason, Confirmed: input.Confirmed,
+		ExpiresAt: input.ExpiresAt,
+		CostFen:   input.Cost.Value(),
+		SetCost:   input.Cost.IsSet(),
+		Reason:    input.Reason,
+		Confirmed: input.Confirmed,
 	})
 	if err != nil {
 		return &model.BatchPayload{}, err
@@ -91,7 +99,13 @@ func (r *mutationResolver) BatchCut(ctx context.Context, input model.BatchCutInp
 	ctx = r.withKey(ctx, idempotencyKey)
 	v := view.Of(ctx)
 	pieces := rows.Map(input.Pieces, func(p *model.BatchPieceInput) inventory.Piece {
-		return inventory.Piece{ProductID: p.ProductID, BatchNo: p.BatchNo, Quantity: p.Quantity, ExpiresAt: p.ExpiresAt, CostFen: p.Cost}
+		return inventory.Piece{
+			ProductID: p.ProductID,
+			BatchNo:   p.BatchNo,
+			Quantity:  p.Quantity,
+			ExpiresAt: p.ExpiresAt,
+			CostFen:   p.Cost,
+		}
 	})
 	cutting := stock.Cutting{BatchNo: input.BatchNo, Units: input.Quantity, Pieces: pieces}
 	batch, err := stock.Cut(ctx, r.app.Env, v.By(), store.First, cutting)
@@ -101,7 +115,10 @@ func (r *mutationResolver) BatchCut(ctx context.Context, input model.BatchCutInp
 func (r *mutationResolver) BatchAdjust(ctx context.Context, input model.BatchAdjustInput) (*model.BatchPayload, error) {
 	v := view.Of(ctx)
 	batch, err := stock.Adjust(ctx, r.app.Env, v.By(), store.First, input.IdempotencyKey, stock.Adjustment{
-		BatchNo: input.BatchNo, Delta: input.Delta, Cause: view.StoredEnum[db.AdjustmentCause](input.Cause), Reason: input.Reason,
+		BatchNo: input.BatchNo,
+		Delta:   input.Delta,
+		Cause:   view.StoredEnum[db.AdjustmentCause](input.Cause),
+		Reason:  input.Reason,
 	})
 	return &model.BatchPayload{Batch: v.Batch(batch)}, err
 }
@@ -116,7 +133,8 @@ func (r *mutationResolver) BatchRecall(ctx context.Context, batchNo string, reas
 }
 
 func (r *mutationResolver) StockRulesUpdate(ctx context.Context, requireCertificates bool, version *int) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, r.app.Inventory.RequireCertificates(ctx, view.Of(ctx).By(), version, requireCertificates)
+	err := r.app.Inventory.RequireCertificates(ctx, view.Of(ctx).By(), version, requireCertificates)
+	return &model.EmptyPayload{}, err
 }
 
 func (r *queryResolver) Batch(ctx context.Context, batchNo string) (*model.Batch, error) {
@@ -129,21 +147,31 @@ func (r *queryResolver) Batch(ctx context.Context, batchNo string) (*model.Batch
 }
 
 func (r *queryResolver) Batches(ctx context.Context, productID *uuid.UUID, supplierID *uuid.UUID, inStock bool, onSaleWithoutCertificates bool, first int, after *string) (*model.Connection[model.Batch], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	f := db.BatchCountParams{
-		StoreID: store.First, ProductID: productID, SupplierID: supplierID,
-		InStock: inStock, Uncertified: onSaleWithoutCertificates, Now: r.app.Now(),
+	filter := db.BatchCountParams{
+		StoreID:     store.First,
+		ProductID:   productID,
+		SupplierID:  supplierID,
+		InStock:     inStock,
+		Uncertified: onSaleWithoutCertificates,
+		Now:         r.app.Now(),
 	}
 	found, err := r.app.CustomPlanDB().BatchList(ctx, db.BatchListParams{
-		ProductID: f.ProductID, SupplierID: f.SupplierID, InStock: f.InStock, Uncertified: f.Uncertified, Now: f.Now,
-		StoreID: f.StoreID, Before: p.Before, MaxRows: p.MaxRows,
+		ProductID:   filter.ProductID,
+		SupplierID:  filter.SupplierID,
+		InStock:     filter.InStock,
+		Uncertified: filter.Uncertified,
+		Now:         filter.Now,
+		StoreID:     filter.StoreID,
+		Before:      page.Before,
+		MaxRows:     page.MaxRows,
 	})
-	return view.NewConnection(p, found, func(s db.BatchStock) uuid.UUID { return s.ID }, view.Of(ctx).Batch, func() (int64, error) {
-		return r.app.CustomPlanDB().BatchCount(ctx, f)
-	}), err
+	key := func(s db.BatchStock) uuid.UUID { return s.ID }
+	count := func() (int64, error) { return r.app.CustomPlanDB().BatchCount(ctx, filter) }
+	return view.NewConnection(page, found, key, view.Of(ctx).Batch, count), err
 }
 
 func (r *queryResolver) BatchesExpiring(ctx context.Context, withinHours int, first int, after *string) (*model.Connection[model.Batch], error) {

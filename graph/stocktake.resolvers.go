@@ -15,34 +15,37 @@ import (
 
 func (r *mutationResolver) StocktakeCount(ctx context.Context, batchNo string, counted int, expected *int) (*model.StocktakePayload, error) {
 	v := view.Of(ctx)
-	count, err := r.app.Inventory.RecordStocktake(ctx, v.By(), store.First, batchNo, counted, expected)
-	return &model.StocktakePayload{Stocktake: v.Stocktake(count)}, err
+	stocktake, err := r.app.Inventory.RecordStocktake(ctx, v.By(), store.First, batchNo, counted, expected)
+	return &model.StocktakePayload{Stocktake: v.Stocktake(stocktake)}, err
 }
 
 func (r *mutationResolver) StocktakePost(ctx context.Context, id uuid.UUID, cause *model.AdjustmentCause, note *string) (*model.StocktakePayload, error) {
 	v := view.Of(ctx)
-	count, err := stock.PostStocktake(ctx, r.app.Env, v.By(), id, view.StoredOptionalEnum[db.AdjustmentCause](cause), note)
-	return &model.StocktakePayload{Stocktake: v.Stocktake(count)}, err
+	storedCause := view.StoredOptionalEnum[db.AdjustmentCause](cause)
+	stocktake, err := stock.PostStocktake(ctx, r.app.Env, v.By(), id, storedCause, note)
+	return &model.StocktakePayload{Stocktake: v.Stocktake(stocktake)}, err
 }
 
 func (r *mutationResolver) StocktakeDiscard(ctx context.Context, id uuid.UUID) (*model.StocktakePayload, error) {
 	v := view.Of(ctx)
-	count, err := r.app.Inventory.DiscardStocktake(ctx, v.By(), id)
-	return &model.StocktakePayload{Stocktake: v.Stocktake(count)}, err
+	stocktake, err := r.app.Inventory.DiscardStocktake(ctx, v.By(), id)
+	return &model.StocktakePayload{Stocktake: v.Stocktake(stocktake)}, err
 }
 
 func (r *queryResolver) Stocktakes(ctx context.Context, status *model.StocktakeStatus, first int, after *string) (*model.Connection[model.Stocktake], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
 	wanted := view.StoredOptionalEnum[db.StocktakeStatus](status)
 	found, err := r.app.CustomPlanDB().StocktakeList(ctx, db.StocktakeListParams{
-		StoreID: store.First, Status: wanted, Before: p.Before, MaxRows: p.MaxRows,
+		StoreID: store.First, Status: wanted, Before: page.Before, MaxRows: page.MaxRows,
 	})
-	return view.NewConnection(p, found, func(s db.Stocktake) uuid.UUID { return s.ID }, view.Of(ctx).Stocktake, func() (int64, error) {
+	key := func(s db.Stocktake) uuid.UUID { return s.ID }
+	count := func() (int64, error) {
 		return r.app.DB.StocktakeCount(ctx, db.StocktakeCountParams{StoreID: store.First, Status: wanted})
-	}), err
+	}
+	return view.NewConnection(page, found, key, view.Of(ctx).Stocktake, count), err
 }
 
 func (r *stocktakeResolver) Batch(ctx context.Context, obj *model.Stocktake) (*model.Batch, error) {

@@ -12,36 +12,45 @@ import (
 	"larder/internal/shop/order"
 )
 
-// ordersPause keeps a rush of orders from having every open console read its lists without a break.
+// ordersPause is the least time between two events of ordersChanged. Without it, a burst of orders would have every
+// open console reload its lists without a break.
 const ordersPause = time.Second
 
 // watchOrder sends an order now, and again after each change.
 func (r *Resolver) watchOrder(ctx context.Context, orderNo string) (<-chan *model.Order, error) {
-	o, err := order.FindByNumber(ctx, r.app.DB, view.Of(ctx).By(), orderNo)
+	watched, err := order.FindByNumber(ctx, r.app.DB, view.Of(ctx).By(), orderNo)
 	if err != nil {
 		return nil, err
 	}
-	return watch(ctx, r, o.ID.String(), 0, func(ctx context.Context) (*model.Order, error) {
+	return watch(ctx, r, watched.ID.String(), 0, func(ctx context.Context) (*model.Order, error) {
 		v := view.Of(ctx)
-		current, err := order.Find(ctx, r.app.DB, v.By(), o.OrderNo)
+		current, err := order.Find(ctx, r.app.DB, v.By(), watched.OrderNo)
 		return v.Order(current), err
 	}), nil
 }
 
 // watchOrders sends the time now, and again after any order has changed.
 func (r *Resolver) watchOrders(ctx context.Context) <-chan *time.Time {
-	return watch(ctx, r, pg.AnyKey, ordersPause, func(context.Context) (*time.Time, error) { return new(r.app.Now()), nil })
+	now := func(context.Context) (*time.Time, error) { return new(r.app.Now()), nil }
+	return watch(ctx, r, pg.AnyKey, ordersPause, now)
 }
 
 // watch sends what read returns, now and after each change under key, for as long as the caller may see orders.
-func watch[Event any](ctx context.Context, r *Resolver, key string, pause time.Duration, read func(context.Context) (*Event, error)) <-chan *Event {
-	// Watching starts before the first reading, so no change falls between them.
-	changes, doubts := r.orders.Watch(ctx, key), r.access.Watch(ctx, CallerOf(ctx).Token.UserID.String())
+func watch[Event any](
+	ctx context.Context, r *Resolver, key string, pause time.Duration, read func(context.Context) (*Event, error),
+) <-chan *Event {
+	// Watching starts before the first read, so that no change falls between them.
+	changes := r.orders.Watch(ctx, key)
+	accessChanges := r.access.Watch(ctx, CallerOf(ctx).Token.UserID.String())
 	events := make(chan *Event)
 	step := func(ctx context.Context, changed bool) error {
 		// The session or the permission may have gone since the last event.
-		if err := admit(ctx, []model.Role{model.RoleCustomer, model.RoleStaff}, new(model.PermissionOrders)); err != nil || !changed {
+		roles := []model.Role{model.RoleCustomer, model.RoleStaff}
+		if err := checkCaller(ctx, roles, new(model.PermissionOrders)); err != nil {
 			return err
+		}
+		if !changed {
+			return nil // only the caller's access needed checking
 		}
 		event, err := read(ctx)
 		if err != nil {
@@ -56,7 +65,8 @@ func watch[Event any](ctx context.Context, r *Resolver, key string, pause time.D
 	}
 	go func() {
 		defer close(events)
-		for changed := true; ; {
+		changed := true
+		for {
 			if err := step(r.withView(ctx), changed); err != nil {
 				transport.AddSubscriptionError(ctx, r.present(ctx, err))
 				return
@@ -64,7 +74,7 @@ func watch[Event any](ctx context.Context, r *Resolver, key string, pause time.D
 			select {
 			case <-changes:
 				changed = true
-			case <-doubts:
+			case <-accessChanges:
 				changed = false
 			case <-ctx.Done():
 				return

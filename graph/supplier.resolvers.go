@@ -24,14 +24,14 @@ func (r *mutationResolver) SupplierUpdate(ctx context.Context, id uuid.UUID, inp
 }
 
 func (r *queryResolver) Suppliers(ctx context.Context, first int, after *string) (*model.Connection[model.Supplier], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.SupplierList(ctx, db.SupplierListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(s db.Supplier) uuid.UUID { return s.ID }, view.Supplier, func() (int64, error) {
-		return r.app.DB.SupplierCount(ctx)
-	}), err
+	found, err := r.app.DB.SupplierList(ctx, db.SupplierListParams{Before: page.Before, MaxRows: page.MaxRows})
+	key := func(s db.Supplier) uuid.UUID { return s.ID }
+	count := func() (int64, error) { return r.app.DB.SupplierCount(ctx) }
+	return view.NewConnection(page, found, key, view.Supplier, count), err
 }
 
 func (r *supplierResolver) Phone(ctx context.Context, obj *model.Supplier) (*string, error) {

@@ -15,10 +15,16 @@ import (
 
 func (r *mutationResolver) DeliveryScheduleSet(ctx context.Context, input model.DeliveryScheduleInput) (*model.DeliverySchedulePayload, error) {
 	edit, err := r.app.Delivery.SetSchedule(ctx, view.Of(ctx).By(), delivery.ScheduleInput{
-		DaysAhead: input.DaysAhead, AsSoonAsPossible: input.AsSoonAsPossible, Version: input.Version,
+		DaysAhead:        input.DaysAhead,
+		AsSoonAsPossible: input.AsSoonAsPossible,
+		Version:          input.Version,
 		Slots: rows.Map(input.Slots, func(s *model.WeeklySlotInput) delivery.WeeklySlot {
 			return delivery.WeeklySlot{
-				Weekdays: rows.Map(s.Weekdays, view.Weekday), From: s.From, To: s.To, CutOffMinutes: s.CutOffMinutes, Capacity: s.Capacity,
+				Weekdays:      rows.Map(s.Weekdays, view.Weekday),
+				From:          s.From,
+				To:            s.To,
+				CutOffMinutes: s.CutOffMinutes,
+				Capacity:      s.Capacity,
 			}
 		}),
 	})
@@ -36,7 +42,8 @@ func (r *mutationResolver) DeliveryDayReopen(ctx context.Context, day time.Time)
 }
 
 func (r *mutationResolver) DeliverySlotRemove(ctx context.Context, id uuid.UUID) (*model.EmptyPayload, error) {
-	return &model.EmptyPayload{}, r.app.Delivery.RemoveSlot(ctx, view.Of(ctx).By(), id)
+	err := r.app.Delivery.RemoveSlot(ctx, view.Of(ctx).By(), id)
+	return &model.EmptyPayload{}, err
 }
 
 func (r *queryResolver) DeliverySchedule(ctx context.Context) (*model.DeliverySchedule, error) {
@@ -45,12 +52,12 @@ func (r *queryResolver) DeliverySchedule(ctx context.Context) (*model.DeliverySc
 }
 
 func (r *queryResolver) StrandedOrders(ctx context.Context, first int, after *string) (*model.Connection[model.Order], error) {
-	p, err := view.PageOfIDs(first, after)
+	page, err := view.PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.app.DB.StrandedOrderList(ctx, db.StrandedOrderListParams{Before: p.Before, MaxRows: p.MaxRows})
-	return view.NewConnection(p, found, func(o db.Order) uuid.UUID { return o.ID }, view.Of(ctx).Order, func() (int64, error) {
-		return r.app.DB.StrandedOrderCount(ctx)
-	}), err
+	found, err := r.app.DB.StrandedOrderList(ctx, db.StrandedOrderListParams{Before: page.Before, MaxRows: page.MaxRows})
+	key := func(o db.Order) uuid.UUID { return o.ID }
+	count := func() (int64, error) { return r.app.DB.StrandedOrderCount(ctx) }
+	return view.NewConnection(page, found, key, view.Of(ctx).Order, count), err
 }

@@ -12,17 +12,19 @@ const (
 )
 
 // validationRules returns the standard rules for one document, made to stop after a few errors.
-// A fragment is checked again wherever it is spread, so a short document could have a million.
+// A fragment is checked again wherever it is spread, so a short document could have a million errors.
 func validationRules() *rules.Rules {
 	all := rules.NewDefaultRules()
-	overlap := rules.NewOverlappingFieldsCanBeMergedRule(rules.OverlappingFieldsCanBeMergedLimits{MaxComparisons: maxComparisons})
+	bounds := rules.OverlappingFieldsCanBeMergedLimits{MaxComparisons: maxComparisons}
+	overlap := rules.NewOverlappingFieldsCanBeMergedRule(bounds)
 	all.ReplaceRule(overlap.Name, overlap.RuleFunc)
 
 	found := 0
 	for name, rule := range all.GetInner() {
 		all.ReplaceRule(name, func(observers *core.Events, addError core.AddErrFunc) {
 			rule(observers, func(options ...core.ErrorOption) {
-				if found++; found <= maxValidationErrors {
+				found++
+				if found <= maxValidationErrors {
 					addError(options...)
 				} else {
 					*observers = core.Events{} // the walk goes on, with nothing to check

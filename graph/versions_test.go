@@ -17,12 +17,15 @@ type edit struct {
 	args []any
 	// read asks for the version.
 	read string
-	// trade is what goes on meanwhile, and is no edit.
-	trade func()
+	// meanwhile is other activity on the thing, which must not change its version.
+	meanwhile func()
 }
 
 func edits(shop *shoptest.Shop) map[string]func() edit {
-	owner, buyer, rider, belly := shop.Owner, shop.Customer(), shop.Rider(), shop.Product(2580, 100)
+	owner := shop.Owner
+	buyer := shop.Customer()
+	rider := shop.Rider()
+	belly := shop.Product(2580, 100)
 	fill := shoptest.Fill
 	create := func(mutation, thing string, fields object) string {
 		return owner.Mutate(mutation+"(input: ?) { "+thing+" { id } }", fields).OK().Text(thing + ".id")
@@ -32,7 +35,12 @@ func edits(shop *shoptest.Shop) map[string]func() edit {
 	return map[string]func() edit{
 		"categoryUpdate": func() edit {
 			id := create("categoryCreate", "category", object{"code": "pork", "name": "猪肉"})
-			return edit{`(id: ?, input: {name: "黑猪"}, version: ?) { category { version } }`, []any{id}, "categories { version }", nil}
+			return edit{
+				`(id: ?, input: {name: "黑猪"}, version: ?) { category { version } }`,
+				[]any{id},
+				"categories { version }",
+				nil,
+			}
 		},
 		"productUpdate": func() edit {
 			return edit{
@@ -43,15 +51,31 @@ func edits(shop *shoptest.Shop) map[string]func() edit {
 			}
 		},
 		"productImagesSet": func() edit {
-			return edit{"(id: ?, imageIds: ?, version: ?) { product { version } }", []any{belly.ID, []string{owner.Upload("PRODUCT")}}, fill("product(id: ?) { version }", belly.ID), nil}
+			return edit{
+				"(id: ?, imageIds: ?, version: ?) { product { version } }",
+				[]any{belly.ID, []string{owner.Upload("PRODUCT")}},
+				fill("product(id: ?) { version }", belly.ID),
+				nil,
+			}
 		},
 		"synonymUpdate": func() edit {
 			id := create("synonymCreate", "synonym", object{"words": []string{"猪尾", "皮打皮"}})
-			return edit{`(id: ?, input: {words: ["猪尾", "节节香"]}, version: ?) { synonym { version } }`, []any{id}, "synonyms(first: 1) { nodes { version } }", nil}
+			return edit{
+				`(id: ?, input: {words: ["猪尾", "节节香"]}, version: ?) { synonym { version } }`,
+				[]any{id},
+				"synonyms(first: 1) { nodes { version } }",
+				nil,
+			}
 		},
 		"supplierUpdate": func() edit {
 			id := create("supplierCreate", "supplier", object{"name": "肉联厂"})
-			receipt := object{"productId": belly.ID, "batchNo": "S1", "quantity": 1, "expiresAt": shop.Now().AddDate(0, 2, 0), "supplier": "肉联厂"}
+			receipt := object{
+				"productId": belly.ID,
+				"batchNo":   "S1",
+				"quantity":  1,
+				"expiresAt": shop.Now().AddDate(0, 2, 0),
+				"supplier":  "肉联厂",
+			}
 			return edit{
 				`(id: ?, input: {name: "肉联厂", contact: "王"}, version: ?) { supplier { version } }`,
 				[]any{id},
@@ -69,9 +93,19 @@ func edits(shop *shoptest.Shop) map[string]func() edit {
 			}
 		},
 		"batchTraceSet": func() edit {
-			owner.Mutate("batchReceive(input: ?)", object{"productId": belly.ID, "batchNo": "T1", "quantity": 1, "expiresAt": shop.Now().AddDate(0, 2, 0)}).OK()
+			owner.Mutate("batchReceive(input: ?)", object{
+				"productId": belly.ID,
+				"batchNo":   "T1",
+				"quantity":  1,
+				"expiresAt": shop.Now().AddDate(0, 2, 0),
+			}).OK()
 			trace := object{"farmName": "牧场", "slaughteredOn": shop.Now().Format(time.DateOnly)}
-			return edit{`(batchNo: "T1", trace: ?, version: ?) { batch { trace { version } } }`, []any{trace}, `trace(batchNo: "T1") { version }`, nil}
+			return edit{
+				`(batchNo: "T1", trace: ?, version: ?) { batch { trace { version } } }`,
+				[]any{trace},
+				`trace(batchNo: "T1") { version }`,
+				nil,
+			}
 		},
 		"stockRulesUpdate": func() edit {
 			return edit{"(requireCertificates: false, version: ?)", nil, "stockRules { version }", nil}
@@ -81,10 +115,20 @@ func edits(shop *shoptest.Shop) map[string]func() edit {
 		},
 		"deliveryZoneUpdate": func() edit {
 			zone := object{"name": "全城", "fee": 0}
-			return edit{"(id: ?, input: ?, version: ?) { zone { version } }", []any{create("deliveryZoneCreate", "zone", zone), zone}, "deliveryZones { version }", nil}
+			return edit{
+				"(id: ?, input: ?, version: ?) { zone { version } }",
+				[]any{create("deliveryZoneCreate", "zone", zone), zone},
+				"deliveryZones { version }",
+				nil,
+			}
 		},
 		"deliveryScheduleSet": func() edit {
-			return edit{"(input: {slots: [], asSoonAsPossible: true, version: ?}) { schedule { version } }", nil, "deliverySchedule { version }", nil}
+			return edit{
+				"(input: {slots: [], asSoonAsPossible: true, version: ?}) { schedule { version } }",
+				nil,
+				"deliverySchedule { version }",
+				nil,
+			}
 		},
 		"deliverySlotResize": func() edit {
 			id := shop.Slot(shop.Now().Add(time.Hour), 5)
@@ -97,11 +141,20 @@ func edits(shop *shoptest.Shop) map[string]func() edit {
 		},
 		"orderUpdate": func() edit {
 			o := buyer.Order(belly.Times(1))
-			return edit{`(orderNo: ?, input: {staffNote: "常客"}, version: ?) { order { version } }`, []any{o.No}, fill("order(orderNo: ?) { version }", o.No), nil}
+			return edit{
+				`(orderNo: ?, input: {staffNote: "常客"}, version: ?) { order { version } }`,
+				[]any{o.No},
+				fill("order(orderNo: ?) { version }", o.No),
+				nil,
+			}
 		},
 		"reviewReply": func() edit {
 			o := buyer.Order(belly.Times(1)).Pay().Pack().Deliver(rider)
-			id := buyer.Mutate("reviewCreate(input: ?) { review { id } }", object{"orderNo": o.No, "lineId": o.LineIDs[0], "rating": 5}).OK().Text("review.id")
+			id := buyer.Mutate("reviewCreate(input: ?) { review { id } }", object{
+				"orderNo": o.No,
+				"lineId":  o.LineIDs[0],
+				"rating":  5,
+			}).OK().Text("review.id")
 			return edit{
 				`(id: ?, text: "谢谢", version: ?) { review { version } }`,
 				[]any{id},
@@ -137,7 +190,12 @@ func edits(shop *shoptest.Shop) map[string]func() edit {
 			}
 		},
 		"memberLevelUpdate": func() edit {
-			return edit{`(id: ?, input: {name: "金卡", minSpend: 100}, version: ?) { level { version } }`, []any{shop.Level("银卡", 100, 100)}, "memberLevels { version }", nil}
+			return edit{
+				`(id: ?, input: {name: "金卡", minSpend: 100}, version: ?) { level { version } }`,
+				[]any{shop.Level("银卡", 100, 100)},
+				"memberLevels { version }",
+				nil,
+			}
 		},
 		"memberPriceSet": func() edit {
 			level := shop.Level("钻石", 900_000, 100)
@@ -152,7 +210,12 @@ func edits(shop *shoptest.Shop) map[string]func() edit {
 		},
 		"staffRoleUpdate": func() edit {
 			role := object{"name": "打包", "permissions": []enum{"ORDERS"}}
-			return edit{"(id: ?, input: ?, version: ?) { role { version } }", []any{create("staffRoleCreate", "role", role), role}, "staffRoles { version }", nil}
+			return edit{
+				"(id: ?, input: ?, version: ?) { role { version } }",
+				[]any{create("staffRoleCreate", "role", role), role},
+				"staffRoles { version }",
+				nil,
+			}
 		},
 		"staffUpdate": func() edit {
 			clerk := shop.Staff()
@@ -166,9 +229,9 @@ func edits(shop *shoptest.Shop) map[string]func() edit {
 	}
 }
 
-// versionIn returns the last version in an answer, or 0 if it has none.
-func versionIn(a shoptest.Response) int64 {
-	return a.OK().Get("@dig:version|@reverse|0").Int()
+// versionIn returns the last version in a response, or 0 if it has none.
+func versionIn(response shoptest.Response) int64 {
+	return response.OK().Get("@dig:version|@reverse|0").Int()
 }
 
 func TestOfEditsFromOneVersionOnlyOneTakesEffect(t *testing.T) {
@@ -183,11 +246,12 @@ func TestOfEditsFromOneVersionOnlyOneTakesEffect(t *testing.T) {
 		read := func() int64 { return versionIn(shop.Owner.Query(e.read)) }
 
 		opened := read()
-		if e.trade != nil {
-			e.trade()
+		if e.meanwhile != nil {
+			e.meanwhile()
 			shop.Work()
 		}
-		if got := shoptest.Concurrently(3, func(int) shoptest.Response { return try(opened) }); got[""] != 1 || got["STALE_VERSION"] != 2 {
+		got := shoptest.Concurrently(3, func(int) shoptest.Response { return try(opened) })
+		if got[""] != 1 || got["STALE_VERSION"] != 2 {
 			t.Errorf("%s: three edits at once gave %v, want one to win and two to be stale", name, got)
 		}
 		// Whoever lost reads it again, and gets through.
@@ -206,7 +270,8 @@ func TestEveryEditByStaffTakesAVersion(t *testing.T) {
 	exempt := []string{"staffStatusSet", "customerStatusSet"}
 	for _, field := range rootFields() {
 		isEdit := strings.HasSuffix(field.Name, "Update") || strings.HasSuffix(field.Name, "Set")
-		if isEdit && !slices.Equal(admitted(field.Name), []string{"customer"}) && !slices.Contains(exempt, field.Name) && known[field.Name] == nil {
+		forCustomers := slices.Equal(admitted(field.Name), []string{"customer"})
+		if isEdit && !forCustomers && !slices.Contains(exempt, field.Name) && known[field.Name] == nil {
 			t.Errorf("%s has no entry in edits", field.Name)
 		}
 	}
@@ -215,9 +280,12 @@ func TestEveryEditByStaffTakesAVersion(t *testing.T) {
 func TestAMemberPriceThatWasRemovedAndSetAgainHasAnotherVersion(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	level, belly := shop.Level("银卡", 100, 100), shop.Product(2580, 0)
+	level := shop.Level("银卡", 100, 100)
+	belly := shop.Product(2580, 0)
 	set := func(price any, version int64) shoptest.Response {
-		return shop.Owner.Mutate("memberPriceSet(levelId: ?, productId: ?, price: ?, version: ?) { product { memberPrices { version } } }", level, belly.ID, price, version)
+		return shop.Owner.Mutate(`memberPriceSet(levelId: ?, productId: ?, price: ?, version: ?) {
+			product { memberPrices { version } }
+		}`, level, belly.ID, price, version)
 	}
 	first := versionIn(set(2000, 0))
 	set(nil, first).OK()

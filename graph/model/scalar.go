@@ -19,15 +19,18 @@ func MarshalID(id uuid.UUID) graphql.Marshaler { return graphql.MarshalString(id
 // error: it becomes the nil UUID, which nothing has.
 func UnmarshalID(value any) (uuid.UUID, error) {
 	text, err := graphql.UnmarshalID(value)
-	if id, malformed := uuid.Parse(text); malformed == nil {
+	if err != nil {
+		return uuid.Nil, err
+	}
+	if id, parseErr := uuid.Parse(text); parseErr == nil {
 		return id, nil
 	}
-	return uuid.Nil, err
+	return uuid.Nil, nil
 }
 
 type zoneKey struct{}
 
-// WithZone has instants written in zone.
+// WithZone returns a context in which instants are written in zone.
 func WithZone(ctx context.Context, zone *time.Location) context.Context {
 	return context.WithValue(ctx, zoneKey{}, zone)
 }
@@ -35,7 +38,8 @@ func WithZone(ctx context.Context, zone *time.Location) context.Context {
 // MarshalDateTime writes an instant, in the zone that [WithZone] set.
 func MarshalDateTime(t time.Time) graphql.ContextMarshaler {
 	return graphql.ContextWriterFunc(func(ctx context.Context, w io.Writer) error {
-		graphql.MarshalString(t.In(ctx.Value(zoneKey{}).(*time.Location)).Format(time.RFC3339Nano)).MarshalGQL(w)
+		zone := ctx.Value(zoneKey{}).(*time.Location)
+		graphql.MarshalString(t.In(zone).Format(time.RFC3339Nano)).MarshalGQL(w)
 		return nil
 	})
 }

@@ -14,26 +14,39 @@ import (
 	"larder/internal/shop/asset"
 )
 
-func Upload(u asset.Upload) *model.Upload {
+func Upload(upload asset.Upload) *model.Upload {
 	return &model.Upload{
-		ID: u.ID, URL: u.URL, FileField: blob.FileField, ExpiresAt: u.ExpiresAt, MaxBytes: u.MaxBytes, ContentTypes: u.ContentTypes,
-		Fields: rows.Map(slices.Sorted(maps.Keys(u.Fields)), func(name string) *model.FormField {
-			return &model.FormField{Name: name, Value: u.Fields[name]}
+		ID:           upload.ID,
+		URL:          upload.URL,
+		FileField:    blob.FileField,
+		ExpiresAt:    upload.ExpiresAt,
+		MaxBytes:     upload.MaxBytes,
+		ContentTypes: upload.ContentTypes,
+		Fields: rows.Map(slices.Sorted(maps.Keys(upload.Fields)), func(name string) *model.FormField {
+			return &model.FormField{Name: name, Value: upload.Fields[name]}
 		}),
 	}
 }
 
 func (v *View) Asset(a db.Asset) *model.Asset {
-	return &model.Asset{ID: a.ID, URL: v.app.Assets.URL(a), ContentType: a.ContentType, Bytes: a.Bytes, Width: a.Width, Height: a.Height}
+	return &model.Asset{
+		ID:          a.ID,
+		URL:         v.app.Assets.URL(a),
+		ContentType: a.ContentType,
+		Bytes:       a.Bytes,
+		Width:       a.Width,
+		Height:      a.Height,
+	}
 }
 
-// LoadAssets loads a subject's files of one purpose, in their order. Whoever
-// gets them can read them, private or not: the field decides who that is.
+// LoadAssets loads a subject's files of one purpose, in their order. Their URLs let anyone read them, even private
+// ones, so the field that calls this must decide who may see them.
 func (v *View) LoadAssets(ctx context.Context, purpose db.AssetPurpose, subjectID uuid.UUID) ([]*model.Asset, error) {
-	found, err := load(v, purpose, v.subjects(purpose), subjectID, func(ids []uuid.UUID) (map[uuid.UUID][]db.Asset, error) {
+	fetch := func(ids []uuid.UUID) (map[uuid.UUID][]db.Asset, error) {
 		found, err := v.app.DB.AssetsBySubject(ctx, db.AssetsBySubjectParams{Purpose: purpose, SubjectIDs: ids})
 		return group(found, func(row db.AssetsBySubjectRow) (uuid.UUID, db.Asset) { return row.SubjectID, row.Asset }), err
-	})
+	}
+	found, err := load(v, purpose, v.subjects(purpose), subjectID, fetch)
 	return rows.Map(found, v.Asset), err
 }
 
@@ -44,7 +57,7 @@ func (v *View) subjects(purpose db.AssetPurpose) *keys[uuid.UUID] {
 		db.AssetPurposeCertificate: &v.batches,
 		db.AssetPurposeAvatar:      &v.people,
 		db.AssetPurposeReview:      &v.reviews,
-		db.AssetPurposeAfterSale:   &v.claims,
+		db.AssetPurposeAfterSale:   &v.afterSales,
 		db.AssetPurposeDelivery:    &v.orders,
 	}[purpose]
 }

@@ -10,14 +10,21 @@ import (
 	"larder/internal/shop/audit"
 )
 
-func (v *View) AuditEntry(e db.AuditLog) *model.AuditEntry {
-	v.people.noteOptional(e.OperatorID)
+func (v *View) AuditEntry(row db.AuditLog) *model.AuditEntry {
+	v.people.registerOptional(row.OperatorID)
 	entry := &model.AuditEntry{
-		ID: strconv.FormatInt(e.ID, 10), OperatorID: e.OperatorID, Action: e.Action, Target: e.Target,
-		Before: optionalText(e.Before), After: optionalText(e.After), Reason: e.Reason,
-		Address: e.Address, RequestID: e.RequestID, CreatedAt: e.CreatedAt,
+		ID:         strconv.FormatInt(row.ID, 10),
+		OperatorID: row.OperatorID,
+		Action:     row.Action,
+		Target:     row.Target,
+		Before:     optionalText(row.Before),
+		After:      optionalText(row.After),
+		Reason:     row.Reason,
+		Address:    row.Address,
+		RequestID:  row.RequestID,
+		CreatedAt:  row.CreatedAt,
 	}
-	v.auditEntries.note(entry)
+	v.auditEntries.register(entry)
 	return entry
 }
 

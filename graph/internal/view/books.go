@@ -12,66 +12,114 @@ import (
 	"larder/internal/platform/rows"
 )
 
-func (v *View) DailyClose(c reconcile.DayTotals) *model.DailyClose {
+func (v *View) DailyClose(totals reconcile.DayTotals) *model.DailyClose {
 	day := &model.DailyClose{
-		Day: c.Day, Orders: int(c.Orders), Goods: c.Goods, Discounts: c.Discounts, DeliveryFees: c.DeliveryFees,
-		LatePayments: c.LatePayments(), Receipts: c.Receipts,
-		Refunds: c.Refunds, RefundsOffline: c.RefundsOffline, RefundsAccepted: c.RefundsAccepted, Net: c.Net(),
-		UnmatchedPayments: c.UnmatchedPayments, UnmatchedRefunds: c.UnmatchedRefunds,
+		Day:               totals.Day,
+		Orders:            int(totals.Orders),
+		Goods:             totals.Goods,
+		Discounts:         totals.Discounts,
+		DeliveryFees:      totals.DeliveryFees,
+		LatePayments:      totals.LatePayments(),
+		Receipts:          totals.Receipts,
+		Refunds:           totals.Refunds,
+		RefundsOffline:    totals.RefundsOffline,
+		RefundsAccepted:   totals.RefundsAccepted,
+		Net:               totals.Net(),
+		UnmatchedPayments: totals.UnmatchedPayments,
+		UnmatchedRefunds:  totals.UnmatchedRefunds,
 	}
-	if c.Bill != nil {
-		day.Bill = v.Bill(*c.Bill)
+	if totals.Bill != nil {
+		day.Bill = v.Bill(*totals.Bill)
 	}
 	return day
 }
 
-func (v *View) Bill(b db.Bill) *model.Bill {
-	v.days.note(b.Day)
+func (v *View) Bill(row db.Bill) *model.Bill {
+	v.days.register(row.Day)
 	return &model.Bill{
-		Day: b.Day, LineCount: b.LineCount, Payments: b.PaymentsFen, Refunds: b.RefundsFen,
-		OtherPayments: b.OtherPaymentsFen, OtherRefunds: b.OtherRefundsFen, MatchedAt: b.MatchedAt,
+		Day:           row.Day,
+		LineCount:     row.LineCount,
+		Payments:      row.PaymentsFen,
+		Refunds:       row.RefundsFen,
+		OtherPayments: row.OtherPaymentsFen,
+		OtherRefunds:  row.OtherRefundsFen,
+		MatchedAt:     row.MatchedAt,
 	}
 }
 
 func (v *View) LoadOpenDifferences(ctx context.Context, day time.Time) (int, error) {
 	return load(v, "open differences", &v.days, day, func(days []time.Time) (map[time.Time]int, error) {
 		found, err := v.app.DB.BillDifferencesOpenByDay(ctx, days)
-		return index(found, func(row db.BillDifferencesOpenByDayRow) (time.Time, int) { return row.Day, int(row.Count) }), err
+		return index(found, func(row db.BillDifferencesOpenByDayRow) (time.Time, int) {
+			return row.Day, int(row.Count)
+		}), err
 	})
 }
 
-func BillDifference(d db.BillDifference) *model.BillDifference {
+func BillDifference(row db.BillDifference) *model.BillDifference {
 	return &model.BillDifference{
-		ID: d.ID, Day: d.Day, Kind: upper[model.BillDifferenceKind](d.Kind), Reference: d.Reference,
-		ShopAmount: d.ShopFen, WechatAmount: d.WechatFen, Note: d.Note, ResolvedAt: d.ResolvedAt,
+		ID:           row.ID,
+		Day:          row.Day,
+		Kind:         apiEnum[model.BillDifferenceKind](row.Kind),
+		Reference:    row.Reference,
+		ShopAmount:   row.ShopFen,
+		WechatAmount: row.WechatFen,
+		Note:         row.Note,
+		ResolvedAt:   row.ResolvedAt,
 	}
 }
 
-func UnmatchedPayment(u db.UnmatchedPayment) *model.UnmatchedPayment {
+func UnmatchedPayment(row db.UnmatchedPayment) *model.UnmatchedPayment {
 	return &model.UnmatchedPayment{
-		ID: u.ID, PaymentNo: u.PaymentNo, TransactionID: u.TransactionID, Amount: u.AmountFen, Refunded: u.RefundedFen,
-		Status: upper[model.UnmatchedPaymentStatus](u.Status), Note: u.Note, LastError: u.LastError, Obstacle: obstacle(u.Obstacle), PaidAt: u.PaidAt,
+		ID:            row.ID,
+		PaymentNo:     row.PaymentNo,
+		TransactionID: row.TransactionID,
+		Amount:        row.AmountFen,
+		Refunded:      row.RefundedFen,
+		Status:        apiEnum[model.UnmatchedPaymentStatus](row.Status),
+		Note:          row.Note,
+		LastError:     row.LastError,
+		Obstacle:      obstacle(row.Obstacle),
+		PaidAt:        row.PaidAt,
 	}
 }
 
-func BookCheck(r reconcile.Report) *model.BookCheck {
+func BookCheck(report reconcile.Report) *model.BookCheck {
 	open := &model.OpenItems{
-		RestoredPayments: int(r.Open.RestoredPayments), UnbookedRefunds: int(r.Open.UnbookedRefunds),
-		UnmatchedPayments: int(r.Open.UnmatchedPayments),
-		AwaitedBills:      rows.Map(r.Open.AwaitedBills, func(day time.Time) *time.Time { return &day }),
+		RestoredPayments:  int(report.Open.RestoredPayments),
+		UnbookedRefunds:   int(report.Open.UnbookedRefunds),
+		UnmatchedPayments: int(report.Open.UnmatchedPayments),
+		AwaitedBills:      rows.Map(report.Open.AwaitedBills, func(day time.Time) *time.Time { return &day }),
 	}
-	return &model.BookCheck{RanAt: r.RanAt, OpenItems: open, Discrepancies: rows.Map(r.Discrepancies, func(d reconcile.Discrepancy) *model.Discrepancy {
-		return &model.Discrepancy{Subject: d.Subject, What: d.What, Found: strconv.FormatInt(d.Found, 10), Expected: strconv.FormatInt(d.Expected, 10)}
-	})}
+	discrepancies := rows.Map(report.Discrepancies, func(d reconcile.Discrepancy) *model.Discrepancy {
+		return &model.Discrepancy{
+			Subject:  d.Subject,
+			What:     d.What,
+			Found:    strconv.FormatInt(d.Found, 10),
+			Expected: strconv.FormatInt(d.Expected, 10),
+		}
+	})
+	return &model.BookCheck{RanAt: report.RanAt, OpenItems: open, Discrepancies: discrepancies}
 }
 
-func Notification(n db.PaymentNotification) *model.PaymentNotification {
+func Notification(row db.PaymentNotification) *model.PaymentNotification {
 	return &model.PaymentNotification{
-		ID: n.ID, Verified: n.Verified, Processed: n.Processed, Reference: n.Reference, Error: n.Error,
-		Body: strings.ToValidUTF8(string(n.Body), "\uFFFD"), ReceivedAt: n.ReceivedAt,
+		ID:         row.ID,
+		Verified:   row.Verified,
+		Processed:  row.Processed,
+		Reference:  row.Reference,
+		Error:      row.Error,
+		Body:       strings.ToValidUTF8(string(row.Body), "\uFFFD"),
+		ReceivedAt: row.ReceivedAt,
 	}
 }
 
 func ParkedEvent(e db.OutboxEvent) *model.ParkedEvent {
-	return &model.ParkedEvent{Number: strconv.FormatInt(e.ID, 10), Type: e.Type, Aggregate: e.Aggregate, LastError: *e.LastError, CreatedAt: e.CreatedAt}
+	return &model.ParkedEvent{
+		Number:    strconv.FormatInt(e.ID, 10),
+		Type:      e.Type,
+		Aggregate: e.Aggregate,
+		LastError: *e.LastError,
+		CreatedAt: e.CreatedAt,
+	}
 }

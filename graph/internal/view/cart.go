@@ -12,26 +12,30 @@ import (
 // Cart reads the caller's cart.
 func (v *View) Cart(ctx context.Context) (*model.Cart, error) {
 	lines, err := v.app.Cart.Cart(ctx, v.By())
-	return &model.Cart{Subtotal: cart.Subtotal(lines), Lines: rows.Map(lines, func(l cart.Line) *model.CartLine {
-		line := &model.CartLine{ProductID: l.ProductID, Quantity: l.Quantity, SeenPrice: l.SeenFen, PriceChanged: l.PriceChanged()}
-		if l.Product.Status != db.ProductStatusDraft {
-			line.Product = v.Product(l.Product)
-		}
-		if l.Cut != "" {
-			line.Cut = &l.Cut
-		}
-		if l.Problem != nil {
-			line.Problem = v.UserError(l.Problem)
-		}
-		return line
-	})}, err
+	return &model.Cart{Subtotal: cart.Subtotal(lines), Lines: rows.Map(lines, v.cartLine)}, err
 }
 
-// CartAfter answers a change to the cart.
-func (v *View) CartAfter(ctx context.Context, change error) (*model.CartPayload, error) {
-	if change != nil {
-		return nil, change
+func (v *View) cartLine(item cart.Line) *model.CartLine {
+	line := &model.CartLine{
+		ProductID:    item.ProductID,
+		Quantity:     item.Quantity,
+		SeenPrice:    item.SeenFen,
+		PriceChanged: item.PriceChanged(),
 	}
+	if item.Product.Status != db.ProductStatusDraft {
+		line.Product = v.Product(item.Product)
+	}
+	if item.Cut != "" {
+		line.Cut = &item.Cut
+	}
+	if item.Problem != nil {
+		line.Problem = v.UserError(item.Problem)
+	}
+	return line
+}
+
+// CartPayload returns the payload of a mutation that has changed the cart.
+func (v *View) CartPayload(ctx context.Context) (*model.CartPayload, error) {
 	cart, err := v.Cart(ctx)
 	return &model.CartPayload{Cart: cart}, err
 }

@@ -17,7 +17,14 @@ import (
 )
 
 func Category(c db.Category) *model.Category {
-	return &model.Category{ID: c.ID, Code: c.Code, Name: c.Name, SortOrder: c.SortOrder, Visible: c.Visible, Version: c.Version}
+	return &model.Category{
+		ID:        c.ID,
+		Code:      c.Code,
+		Name:      c.Name,
+		SortOrder: c.SortOrder,
+		Visible:   c.Visible,
+		Version:   c.Version,
+	}
 }
 
 // LoadCategory returns nil for no id.
@@ -32,34 +39,45 @@ func (v *View) LoadCategory(ctx context.Context, id *uuid.UUID) (*model.Category
 	return categories[*id], err
 }
 
-func (v *View) Product(p db.Product) *model.Product {
-	v.products.note(p.ID)
+func (v *View) Product(row db.Product) *model.Product {
+	v.products.register(row.ID)
 	return &model.Product{
-		ID: p.ID, Code: p.Code, Name: p.Name, CategoryID: p.CategoryID, Part: p.Part, Description: p.Description,
-		Price: p.PriceFen, Unit: p.Unit, UnitGrams: p.UnitGrams, Status: upper[model.ProductStatus](p.Status),
-		Sales: int(max(p.Sales, 0)), Version: p.Version, CutOptions: p.CutOptions, PurchaseLimit: p.PurchaseLimit,
-		Attributes: rows.Map(slices.Sorted(maps.Keys(p.Attributes)), func(name string) *model.Attribute {
-			return &model.Attribute{Name: name, Value: p.Attributes[name]}
+		ID:            row.ID,
+		Code:          row.Code,
+		Name:          row.Name,
+		CategoryID:    row.CategoryID,
+		Part:          row.Part,
+		Description:   row.Description,
+		Price:         row.PriceFen,
+		Unit:          row.Unit,
+		UnitGrams:     row.UnitGrams,
+		Status:        apiEnum[model.ProductStatus](row.Status),
+		Sales:         int(max(row.Sales, 0)),
+		Version:       row.Version,
+		CutOptions:    row.CutOptions,
+		PurchaseLimit: row.PurchaseLimit,
+		Attributes: rows.Map(slices.Sorted(maps.Keys(row.Attributes)), func(name string) *model.Attribute {
+			return &model.Attribute{Name: name, Value: row.Attributes[name]}
 		}),
 	}
 }
 
 // LoadProduct loads a product whatever its status.
 func (v *View) LoadProduct(ctx context.Context, id uuid.UUID) (*model.Product, error) {
-	p, err := v.loadProductRow(ctx, id)
-	if p.ID == uuid.Nil {
+	row, err := v.loadProductRow(ctx, id)
+	if row.ID == uuid.Nil {
 		return nil, err
 	}
-	return v.Product(p), err
+	return v.Product(row), err
 }
 
-// LoadShownProduct is [View.LoadProduct], but a draft is there only for staff.
+// LoadShownProduct is [View.LoadProduct], but it returns a draft only to staff.
 func (v *View) LoadShownProduct(ctx context.Context, id uuid.UUID) (*model.Product, error) {
-	p, err := v.LoadProduct(ctx, id)
-	if p != nil && p.Status == model.ProductStatusDraft && !v.IsStaff(ctx) {
+	product, err := v.LoadProduct(ctx, id)
+	if product != nil && product.Status == model.ProductStatusDraft && !v.IsStaff(ctx) {
 		return nil, err
 	}
-	return p, err
+	return product, err
 }
 
 func (v *View) loadProductRow(ctx context.Context, id uuid.UUID) (db.Product, error) {
@@ -74,7 +92,7 @@ func (v *View) LoadAvailable(ctx context.Context, productID uuid.UUID) (int, err
 	})
 }
 
-// A productKey is a product's place in one sort.
+// A productKey is a product's position in one sort order.
 type productKey struct {
 	Sort model.ProductSort `json:"s"`
 	Rank int64             `json:"r"`
@@ -82,19 +100,26 @@ type productKey struct {
 }
 
 // ListProducts returns a page of the products that a search finds.
-func (v *View) ListProducts(ctx context.Context, search catalog.Search, sort model.ProductSort, first int, after *string) (*model.ProductConnection, error) {
-	p, err := readPage(first, after, productKey{sort, math.MaxInt64, uuid.Max})
+func (v *View) ListProducts(
+	ctx context.Context, search catalog.Search, sort model.ProductSort, first int, after *string,
+) (*model.ProductConnection, error) {
+	page, err := readPage(first, after, productKey{sort, math.MaxInt64, uuid.Max})
 	if err != nil {
 		return nil, err
 	}
-	if p.Before.Sort != sort {
+	if page.Before.Sort != sort {
 		return nil, errCursor
 	}
-	found, err := v.app.Catalog.List(ctx, search, catalog.Page{Sort: StoredEnum[string](sort), BeforeRank: p.Before.Rank, Before: p.Before.ID, MaxRows: p.MaxRows})
-	return NewConnection(p, found,
-		func(row db.ProductListRow) productKey { return productKey{sort, row.Rank, row.Product.ID} },
-		func(row db.ProductListRow) *model.Product { return v.Product(row.Product) },
-		func() (int64, error) { return v.app.Catalog.Count(ctx, search) }), err
+	found, err := v.app.Catalog.List(ctx, search, catalog.Page{
+		Sort:       StoredEnum[string](sort),
+		BeforeRank: page.Before.Rank,
+		Before:     page.Before.ID,
+		MaxRows:    page.MaxRows,
+	})
+	key := func(row db.ProductListRow) productKey { return productKey{sort, row.Rank, row.Product.ID} }
+	node := func(row db.ProductListRow) *model.Product { return v.Product(row.Product) }
+	count := func() (int64, error) { return v.app.Catalog.Count(ctx, search) }
+	return NewConnection(page, found, key, node, count), err
 }
 
 // LookUpTrace is [View.LoadTrace] for a caller who has nothing but the batch's number.
@@ -108,8 +133,11 @@ func (v *View) LookUpTrace(ctx context.Context, batchNo string) (*model.TraceRec
 		return trace, err
 	}
 	product, err := v.loadProductRow(ctx, trace.ProductID)
-	if err != nil || !catalog.TraceIsPublic(product, trace.Recalled) {
+	if err != nil {
 		return nil, err
+	}
+	if !catalog.TraceIsPublic(product, trace.Recalled) {
+		return nil, nil
 	}
 	return trace, nil
 }
@@ -118,13 +146,25 @@ func (v *View) LoadTrace(ctx context.Context, batchNo string) (*model.TraceRecor
 	return load(v, "trace", &v.batchNos, batchNo, func(batchNos []string) (map[string]*model.TraceRecord, error) {
 		found, err := v.app.DB.TracesByBatchNo(ctx, batchNos)
 		return index(found, func(row db.TracesByBatchNoRow) (string, *model.TraceRecord) {
-			t, b := row.TraceRecord, row.ProductBatch
-			v.products.note(b.ProductID)
-			v.batches.note(t.BatchID)
-			return b.BatchNo, &model.TraceRecord{
-				BatchNo: b.BatchNo, SourceID: t.BatchID, ProductID: b.ProductID, ExpiresAt: b.ExpiresAt, Recalled: b.Status == db.BatchStatusRecalled,
-				Origin: t.Origin, FarmName: t.FarmName, FarmAddress: t.FarmAddress, Breed: t.Breed, Feed: t.Feed,
-				SlaughteredOn: t.SlaughteredOn, QuarantineCertificate: t.QuarantineCertificate, QualityCertificate: t.QualityCertificate, Version: t.Version,
+			trace := row.TraceRecord
+			batch := row.ProductBatch
+			v.products.register(batch.ProductID)
+			v.batches.register(trace.BatchID)
+			return batch.BatchNo, &model.TraceRecord{
+				BatchNo:               batch.BatchNo,
+				SourceID:              trace.BatchID,
+				ProductID:             batch.ProductID,
+				ExpiresAt:             batch.ExpiresAt,
+				Recalled:              batch.Status == db.BatchStatusRecalled,
+				Origin:                trace.Origin,
+				FarmName:              trace.FarmName,
+				FarmAddress:           trace.FarmAddress,
+				Breed:                 trace.Breed,
+				Feed:                  trace.Feed,
+				SlaughteredOn:         trace.SlaughteredOn,
+				QuarantineCertificate: trace.QuarantineCertificate,
+				QualityCertificate:    trace.QualityCertificate,
+				Version:               trace.Version,
 			}
 		}), err
 	})

@@ -10,28 +10,47 @@ import (
 	"larder/internal/shop/coupon"
 )
 
-func CouponTemplate(t db.CouponTemplate) *model.CouponTemplate {
+func CouponTemplate(row db.CouponTemplate) *model.CouponTemplate {
 	return &model.CouponTemplate{
-		ID: t.ID, Name: t.Name, Type: upper[model.CouponType](t.Type),
-		AmountOff: t.AmountOffFen, PercentOff: t.PercentOff, MaxOff: t.MaxOffFen, MinSpend: t.MinSpendFen,
-		CategoryIds: t.CategoryIDs, ProductIds: t.ProductIDs,
-		Quantity: t.Quantity, Remaining: t.Remaining, PerCustomer: t.PerCustomer,
-		StartsAt: t.StartsAt, EndsAt: t.EndsAt, ValidDays: t.ValidDays,
-		Distribution: upper[model.CouponDistribution](t.Distribution), Stopped: t.Stopped, Version: t.Version,
+		ID:           row.ID,
+		Name:         row.Name,
+		Type:         apiEnum[model.CouponType](row.Type),
+		AmountOff:    row.AmountOffFen,
+		PercentOff:   row.PercentOff,
+		MaxOff:       row.MaxOffFen,
+		MinSpend:     row.MinSpendFen,
+		CategoryIds:  row.CategoryIDs,
+		ProductIds:   row.ProductIDs,
+		Quantity:     row.Quantity,
+		Remaining:    row.Remaining,
+		PerCustomer:  row.PerCustomer,
+		StartsAt:     row.StartsAt,
+		EndsAt:       row.EndsAt,
+		ValidDays:    row.ValidDays,
+		Distribution: apiEnum[model.CouponDistribution](row.Distribution),
+		Stopped:      row.Stopped,
+		Version:      row.Version,
 	}
 }
 
 func (v *View) LoadCouponTemplate(ctx context.Context, id uuid.UUID) (*model.CouponTemplate, error) {
-	return load(v, "coupon template", &v.templates, id, func(ids []uuid.UUID) (map[uuid.UUID]*model.CouponTemplate, error) {
+	fetch := func(ids []uuid.UUID) (map[uuid.UUID]*model.CouponTemplate, error) {
 		found, err := v.app.DB.CouponTemplatesByID(ctx, ids)
-		return index(found, func(t db.CouponTemplate) (uuid.UUID, *model.CouponTemplate) { return t.ID, CouponTemplate(t) }), err
-	})
+		return index(found, func(t db.CouponTemplate) (uuid.UUID, *model.CouponTemplate) {
+			return t.ID, CouponTemplate(t)
+		}), err
+	}
+	return load(v, "coupon template", &v.templates, id, fetch)
 }
 
-func (v *View) Coupon(c db.UserCoupon) *model.Coupon {
-	v.templates.note(c.TemplateID)
+func (v *View) Coupon(row db.UserCoupon) *model.Coupon {
+	v.templates.register(row.TemplateID)
 	return &model.Coupon{
-		ID: c.ID, TemplateID: c.TemplateID, Status: upper[model.CouponStatus](coupon.StatusAt(c, v.app.Now())), StartsAt: c.StartsAt, ExpiresAt: c.ExpiresAt,
+		ID:         row.ID,
+		TemplateID: row.TemplateID,
+		Status:     apiEnum[model.CouponStatus](coupon.StatusAt(row, v.app.Now())),
+		StartsAt:   row.StartsAt,
+		ExpiresAt:  row.ExpiresAt,
 	}
 }
 
@@ -46,19 +65,35 @@ func (v *View) LoadCoupon(ctx context.Context, id *uuid.UUID) (*model.Coupon, er
 	})
 }
 
-func (v *View) LoadCoupons(ctx context.Context, customerID uuid.UUID, status *db.CouponStatus, p Page[uuid.UUID]) (*model.CouponConnection, error) {
-	list, now := "coupons", v.app.Now()
+func (v *View) LoadCoupons(
+	ctx context.Context, customerID uuid.UUID, status *db.CouponStatus, page Page[uuid.UUID],
+) (*model.CouponConnection, error) {
+	now := v.app.Now()
+	list := "coupons"
 	if status != nil {
 		list += " " + string(*status)
 	}
 	count := func(customerID uuid.UUID) (int64, error) {
 		return load(v, list+" count", &v.people, customerID, func(ids []uuid.UUID) (map[uuid.UUID]int64, error) {
-			found, err := v.app.DB.CouponCountsByUser(ctx, db.CouponCountsByUserParams{UserIDs: ids, Status: status, Now: now})
+			found, err := v.app.DB.CouponCountsByUser(ctx, db.CouponCountsByUserParams{
+				UserIDs: ids,
+				Status:  status,
+				Now:     now,
+			})
 			return index(found, func(row db.CouponCountsByUserRow) (uuid.UUID, int64) { return row.UserID, row.Count }), err
 		})
 	}
-	return load(v, pageName[uuid.UUID]{list, p}, &v.people, customerID, func(ids []uuid.UUID) (map[uuid.UUID]*model.CouponConnection, error) {
-		found, err := v.app.DB.CouponPagesByUser(ctx, db.CouponPagesByUserParams{UserIDs: ids, Status: status, Now: now, Before: p.Before, MaxRows: p.MaxRows})
-		return connectEach(p, ids, found, func(c db.UserCoupon) (_, _ uuid.UUID) { return c.UserID, c.ID }, v.Coupon, count), err
-	})
+	name := pageLoaderName[uuid.UUID]{list, page}
+	fetch := func(ids []uuid.UUID) (map[uuid.UUID]*model.CouponConnection, error) {
+		found, err := v.app.DB.CouponPagesByUser(ctx, db.CouponPagesByUserParams{
+			UserIDs: ids,
+			Status:  status,
+			Now:     now,
+			Before:  page.Before,
+			MaxRows: page.MaxRows,
+		})
+		keysOf := func(c db.UserCoupon) (_, _ uuid.UUID) { return c.UserID, c.ID }
+		return connectionsByParent(page, ids, found, keysOf, v.Coupon, count), err
+	}
+	return load(v, name, &v.people, customerID, fetch)
 }

@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -13,13 +14,21 @@ import (
 	"larder/internal/shop/delivery"
 )
 
-func Zone(z db.DeliveryZone) *model.DeliveryZone {
+func Zone(row db.DeliveryZone) *model.DeliveryZone {
 	zone := &model.DeliveryZone{
-		ID: z.ID, Name: z.Name, Center: location(z.Lat, z.Lng), RadiusMeters: z.RadiusMeters, City: z.City, Districts: z.Districts,
-		Fee: z.FeeFen, FreeFrom: z.FreeFromFen, Minimum: z.MinimumFen, Version: z.Version,
+		ID:           row.ID,
+		Name:         row.Name,
+		Center:       location(row.Lat, row.Lng),
+		RadiusMeters: row.RadiusMeters,
+		City:         row.City,
+		Districts:    row.Districts,
+		Fee:          row.FeeFen,
+		FreeFrom:     row.FreeFromFen,
+		Minimum:      row.MinimumFen,
+		Version:      row.Version,
 	}
-	for i, lat := range z.CornerLats {
-		zone.Polygon = append(zone.Polygon, &model.Location{Lat: lat, Lng: z.CornerLngs[i]})
+	for i, lat := range row.CornerLats {
+		zone.Polygon = append(zone.Polygon, &model.Location{Lat: lat, Lng: row.CornerLngs[i]})
 	}
 	return zone
 }
@@ -29,16 +38,23 @@ func Weekday(day model.Weekday) time.Weekday {
 	return time.Weekday(slices.Index(model.AllWeekday, day)+1) % 7
 }
 
-func Schedule(s delivery.Schedule) *model.DeliverySchedule {
+func Schedule(schedule delivery.Schedule) *model.DeliverySchedule {
 	return &model.DeliverySchedule{
-		DaysAhead: s.DaysAhead, AsSoonAsPossible: s.AsSoonAsPossible, Version: s.Version,
-		Slots: rows.Map(s.Slots, func(w db.DeliveryWeeklySlot) *model.WeeklySlot {
+		DaysAhead:        schedule.DaysAhead,
+		AsSoonAsPossible: schedule.AsSoonAsPossible,
+		Version:          schedule.Version,
+		Slots: rows.Map(schedule.Slots, func(w db.DeliveryWeeklySlot) *model.WeeklySlot {
 			return &model.WeeklySlot{
-				Weekday: upper[model.Weekday](time.Weekday(w.Weekday).String()),
-				From:    delivery.FormatTimeOfDay(w.StartMinute), To: delivery.FormatTimeOfDay(w.EndMinute), CutOffMinutes: w.CutOffMinutes, Capacity: w.Capacity,
+				Weekday:       apiEnum[model.Weekday](time.Weekday(w.Weekday).String()),
+				From:          delivery.FormatTimeOfDay(w.StartMinute),
+				To:            delivery.FormatTimeOfDay(w.EndMinute),
+				CutOffMinutes: w.CutOffMinutes,
+				Capacity:      w.Capacity,
 			}
 		}),
-		ClosedDays: rows.Map(s.ClosedDays, func(d db.DeliveryClosedDay) *model.ClosedDay { return &model.ClosedDay{Day: d.Day, Note: d.Note} }),
+		ClosedDays: rows.Map(schedule.ClosedDays, func(d db.DeliveryClosedDay) *model.ClosedDay {
+			return &model.ClosedDay{Day: d.Day, Note: d.Note}
+		}),
 	}
 }
 
@@ -50,24 +66,39 @@ func Rider(r db.RiderListRow) *model.Rider {
 	return &model.Rider{ID: r.ID, Name: r.Name, Tasks: int(r.Tasks)}
 }
 
-func (v *View) Slot(s db.DeliverySlot) *model.DeliverySlot {
+func (v *View) Slot(row db.DeliverySlot) *model.DeliverySlot {
 	return &model.DeliverySlot{
-		ID: s.ID, StartsAt: s.StartsAt, EndsAt: s.EndsAt, CutOffAt: s.CutOffAt,
-		Capacity: s.Capacity, Taken: s.Taken, Remaining: delivery.Remaining(s, v.app.Now()), Version: s.Version,
+		ID:        row.ID,
+		StartsAt:  row.StartsAt,
+		EndsAt:    row.EndsAt,
+		CutOffAt:  row.CutOffAt,
+		Capacity:  row.Capacity,
+		Taken:     row.Taken,
+		Remaining: delivery.Remaining(row, v.app.Now()),
+		Version:   row.Version,
 	}
 }
 
-func (v *View) Task(t db.DeliveryTask) *model.DeliveryTask {
-	v.orders.note(t.OrderID)
-	v.people.noteOptional(t.RiderID)
-	v.people.noteOptional(t.CarrierID)
+func (v *View) Task(row db.DeliveryTask) *model.DeliveryTask {
+	v.orders.register(row.OrderID)
+	v.people.registerOptional(row.RiderID)
+	v.people.registerOptional(row.CarrierID)
 	task := &model.DeliveryTask{
-		ID: t.ID, OrderID: t.OrderID, OrderNo: t.OrderNo, RiderID: t.RiderID, Status: upper[model.DeliveryTaskStatus](t.Status),
-		AddressSummary: t.AddressSummary, Location: location(t.Lat, t.Lng), ContactMasked: t.ContactMasked, PhoneMasked: t.PhoneMasked,
-		Window: window(t.DeliveryWindow), Misses: t.Misses, CarrierID: t.CarrierID,
+		ID:             row.ID,
+		OrderID:        row.OrderID,
+		OrderNo:        row.OrderNo,
+		RiderID:        row.RiderID,
+		Status:         apiEnum[model.DeliveryTaskStatus](row.Status),
+		AddressSummary: row.AddressSummary,
+		Location:       location(row.Lat, row.Lng),
+		ContactMasked:  row.ContactMasked,
+		PhoneMasked:    row.PhoneMasked,
+		Window:         window(row.DeliveryWindow),
+		Misses:         row.Misses,
+		CarrierID:      row.CarrierID,
 	}
-	if t.Proof != nil {
-		task.Proof = new(upper[model.DeliveryProof](*t.Proof))
+	if row.Proof != nil {
+		task.Proof = new(apiEnum[model.DeliveryProof](*row.Proof))
 	}
 	return task
 }
@@ -84,24 +115,35 @@ func (v *View) LoadTaskRemark(ctx context.Context, task *model.DeliveryTask) (*s
 	if err != nil {
 		return nil, err
 	}
-	o, err := v.LoadOrderRow(ctx, task.OrderID)
-	return delivery.RemarkFor(viewer, StoredEnum[db.TaskStatus](task.Status), o), err
+	row, err := v.LoadOrderRow(ctx, task.OrderID)
+	return delivery.RemarkFor(viewer, StoredEnum[db.TaskStatus](task.Status), row), err
 }
 
-// LoadHandoverCode shows an order's code to its customer alone, for as long as it gets them the order.
+// LoadHandoverCode shows an order's code to its customer alone, and only while they wait for the order.
 func (v *View) LoadHandoverCode(ctx context.Context, o *model.Order) (*string, error) {
 	viewer, err := v.Actor(ctx)
-	awaited := o.Status == model.OrderStatusPaid || o.Status == model.OrderStatusPacked || o.Status == model.OrderStatusDelivering
-	if err != nil || viewer.ID != o.CustomerID || !awaited {
+	if err != nil {
 		return nil, err
+	}
+	awaited := o.Status == model.OrderStatusPaid ||
+		o.Status == model.OrderStatusPacked ||
+		o.Status == model.OrderStatusDelivering
+	if viewer.ID != o.CustomerID || !awaited {
+		return nil, nil
 	}
 	sealed, err := load(v, "handoverCode", &v.orders, o.ID, func(ids []uuid.UUID) (map[uuid.UUID][]byte, error) {
 		found, err := v.app.DB.HandoverCodesByOrder(ctx, ids)
 		return index(found, func(c db.HandoverCode) (uuid.UUID, []byte) { return c.OrderID, c.CodeSealed }), err
 	})
-	if err != nil || sealed == nil {
+	if err != nil {
 		return nil, err
 	}
+	if sealed == nil {
+		return nil, nil
+	}
 	code, err := v.app.Keys.Open(sealed)
-	return &code, err
+	if err != nil {
+		return nil, fmt.Errorf("decrypt the hand-over code: %w", err)
+	}
+	return &code, nil
 }

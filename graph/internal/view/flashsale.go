@@ -6,10 +6,18 @@ import (
 	"larder/internal/shop/flashsale"
 )
 
-func (v *View) FlashSale(s db.FlashSale) *model.FlashSale {
-	v.products.note(s.ProductID)
+func (v *View) FlashSale(row db.FlashSale) *model.FlashSale {
+	v.products.register(row.ProductID)
 	return &model.FlashSale{
-		ID: s.ID, ProductID: s.ProductID, SaleFen: s.PriceFen, Quantity: s.Quantity, Remaining: s.Quantity - s.Sold, PerCustomer: s.PerCustomer,
-		StartsAt: s.StartsAt, EndsAt: s.EndsAt, Phase: upper[model.FlashSalePhase](flashsale.PhaseAt(s, v.app.Now())), Version: s.TermsVersion,
+		ID:          row.ID,
+		ProductID:   row.ProductID,
+		SaleFen:     row.PriceFen,
+		Quantity:    row.Quantity,
+		Remaining:   row.Quantity - row.Sold,
+		PerCustomer: row.PerCustomer,
+		StartsAt:    row.StartsAt,
+		EndsAt:      row.EndsAt,
+		Phase:       apiEnum[model.FlashSalePhase](flashsale.PhaseAt(row, v.app.Now())),
+		Version:     row.TermsVersion,
 	}
 }

@@ -7,59 +7,63 @@ import (
 )
 
 const (
-	// maxKeys bounds one fetch, whose rows are on their way before the budget can refuse them.
+	// maxKeys bounds one fetch, because its rows are sent before the budget can refuse them.
 	maxKeys = 500
 	// keyBytes is about what a loader keeps for a key that has no rows, such as an empty page.
 	keyBytes = 128
 )
 
-// keys are those of one kind that a view has met, in order.
+// keys holds the keys of one kind, such as order ids, that a view has registered, in that order.
 type keys[Key comparable] struct {
-	mu     sync.Mutex
-	list   []Key
-	places map[Key]int
+	mu        sync.Mutex
+	list      []Key
+	positions map[Key]int
 }
 
-// note adds a key, and returns its place.
-func (k *keys[Key]) note(key Key) int {
+// register adds a key to those that the next batched load fetches, and returns its position.
+func (k *keys[Key]) register(key Key) int {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	place, ok := k.places[key]
-	if !ok {
-		if k.places == nil {
-			k.places = map[Key]int{}
-		}
-		place, k.places[key], k.list = len(k.list), len(k.list), append(k.list, key)
+	if position, ok := k.positions[key]; ok {
+		return position
 	}
-	return place
+	if k.positions == nil {
+		k.positions = map[Key]int{}
+	}
+	position := len(k.list)
+	k.positions[key] = position
+	k.list = append(k.list, key)
+	return position
 }
 
-func (k *keys[Key]) noteOptional(key *Key) {
+func (k *keys[Key]) registerOptional(key *Key) {
 	if key != nil {
-		k.note(*key)
+		k.register(*key)
 	}
 }
 
-// since returns up to maxKeys keys from a place on.
-func (k *keys[Key]) since(place int) []Key {
+// since returns up to maxKeys keys from a position on.
+func (k *keys[Key]) since(position int) []Key {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	end := min(len(k.list), place+maxKeys)
-	return k.list[place:end:end]
+	end := min(len(k.list), position+maxKeys)
+	return k.list[position:end:end]
 }
 
+// A loader holds what has been fetched under one name. After an error it fetches no more.
 type loader[Key comparable, Value any] struct {
 	mu      sync.Mutex
-	fetched int // how many of the keys
+	fetched int // how many of the registered keys have been fetched
 	values  map[Key]Value
 	err     error
 }
 
-// load returns the value of key, or the zero value if it has none. If it must
-// fetch, it does so for the noted keys that the loader of this name has not
-// fetched yet. A name is any comparable value, and includes the arguments that
-// fetch depends on.
-func load[Key comparable, Value any](v *View, name any, noted *keys[Key], key Key, fetch func([]Key) (map[Key]Value, error)) (Value, error) {
+// load returns the value of key, or the zero value if it has none. If it must fetch, it does so for all the registered
+// keys that the loader of this name has not fetched yet. A name is any comparable value, and must include the
+// arguments that fetch depends on.
+func load[Key comparable, Value any](
+	v *View, name any, registered *keys[Key], key Key, fetch func([]Key) (map[Key]Value, error),
+) (Value, error) {
 	stored, ok := v.loaders.Load(name)
 	if !ok {
 		stored, _ = v.loaders.LoadOrStore(name, &loader[Key, Value]{values: map[Key]Value{}})
@@ -67,9 +71,13 @@ func load[Key comparable, Value any](v *View, name any, noted *keys[Key], key Ke
 	l := stored.(*loader[Key, Value])
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for place := noted.note(key); place >= l.fetched && l.err == nil; {
-		wanted := noted.since(l.fetched)
-		if l.err = cmp.Or(v.budget.CountLoaded(len(wanted)*keyBytes), v.budget.Proceed()); l.err != nil {
+	position := registered.register(key)
+	for position >= l.fetched && l.err == nil {
+		wanted := registered.since(l.fetched)
+		countErr := v.budget.CountLoaded(len(wanted) * keyBytes)
+		proceedErr := v.budget.Proceed()
+		l.err = cmp.Or(countErr, proceedErr)
+		if l.err != nil {
 			break
 		}
 		var values map[Key]Value
@@ -86,7 +94,7 @@ func loadAll[Value any](v *View, name string, fetch func() (Value, error)) (Valu
 	return once.(func() (Value, error))()
 }
 
-// index returns what entry makes of each row, by its key.
+// index builds a map from the key and the value that entry returns for each row.
 func index[Row any, Key comparable, Value any](found []Row, entry func(Row) (Key, Value)) map[Key]Value {
 	values := make(map[Key]Value, len(found))
 	for _, row := range found {

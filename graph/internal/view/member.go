@@ -14,13 +14,19 @@ import (
 )
 
 func Level(l db.MemberLevel) *model.MemberLevel {
-	return &model.MemberLevel{ID: l.ID, Name: l.Name, MinSpend: l.MinSpendFen, PointsPercent: l.PointsPercent, Version: l.Version}
+	return &model.MemberLevel{
+		ID:            l.ID,
+		Name:          l.Name,
+		MinSpend:      l.MinSpendFen,
+		PointsPercent: l.PointsPercent,
+		Version:       l.Version,
+	}
 }
 
 // LoadLevels returns the level that a customer has reached, and the next. Either may be nil.
-func (v *View) LoadLevels(ctx context.Context, c *model.Customer) (reached, next *model.MemberLevel, err error) {
+func (v *View) LoadLevels(ctx context.Context, customer *model.Customer) (reached, next *model.MemberLevel, err error) {
 	levels, err := loadAll(v, "levels", func() (member.Levels, error) { return v.app.DB.LevelList(ctx) })
-	below, above := levels.Around(c.Spent)
+	below, above := levels.Around(customer.Spent)
 	if below != nil {
 		reached = Level(*below)
 	}
@@ -31,36 +37,42 @@ func (v *View) LoadLevels(ctx context.Context, c *model.Customer) (reached, next
 }
 
 func (v *View) LoadLevelPrices(ctx context.Context, productID uuid.UUID) (member.LevelPrices, error) {
-	return load(v, "member prices", &v.products, productID, func(ids []uuid.UUID) (map[uuid.UUID][]db.MemberPricesByProductRow, error) {
+	fetch := func(ids []uuid.UUID) (map[uuid.UUID][]db.MemberPricesByProductRow, error) {
 		return member.LoadLevelPrices(ctx, v.app.DB, ids)
-	})
+	}
+	return load(v, "member prices", &v.products, productID, fetch)
 }
 
 // LoadMemberPrice returns nil unless the caller is a customer who pays less than others.
-func (v *View) LoadMemberPrice(ctx context.Context, p *model.Product) (*int64, error) {
+func (v *View) LoadMemberPrice(ctx context.Context, product *model.Product) (*int64, error) {
 	levelFen, err := v.levelFen(ctx)
-	if err != nil || levelFen == catalog.NoLevel {
-		return nil, err
-	}
-	offers, err := v.LoadLevelPrices(ctx, p.ID)
 	if err != nil {
 		return nil, err
 	}
-	lowest := price.Lowest(price.Candidates{ListFen: p.Price, MemberFen: offers.Reached(levelFen)})
+	if levelFen == catalog.NoLevel {
+		return nil, nil
+	}
+	memberPrices, err := v.LoadLevelPrices(ctx, product.ID)
+	if err != nil {
+		return nil, err
+	}
+	lowest := price.Lowest(price.Candidates{ListFen: product.Price, MemberFen: memberPrices.Reached(levelFen)})
 	if lowest.Source != price.Member {
 		return nil, nil
 	}
 	return &lowest.Fen, nil
 }
 
-// levelFen returns the spending at which the caller's level starts. A token that fails counts as none.
+// levelFen returns the spending at which the caller's level starts. An invalid token counts as no token.
 func (v *View) levelFen(ctx context.Context) (int64, error) {
 	switch {
-	case v.edition != nil:
-		return v.edition.LevelFen, nil
+	case v.catalogVersion != nil:
+		return v.catalogVersion.LevelFen, nil
 	case v.Token.Role != shop.Customer || !v.app.Now().Before(v.Token.ExpiresAt):
 		return catalog.NoLevel, nil
 	}
-	edition, err := loadAll(v, "edition", func() (catalog.Version, error) { return v.app.Catalog.Version(ctx, v.Token.SessionID) })
-	return edition.LevelFen, err
+	version, err := loadAll(v, "catalog version", func() (catalog.Version, error) {
+		return v.app.Catalog.Version(ctx, v.Token.SessionID)
+	})
+	return version.LevelFen, err
 }

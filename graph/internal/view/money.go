@@ -34,25 +34,44 @@ func (v *View) LoadPayment(ctx context.Context, orderID uuid.UUID) (*model.Payme
 		return nil, err
 	}
 	return &model.Payment{
-		PaymentNo: p.PaymentNo, Status: upper[model.PaymentStatus](p.Status), Amount: p.AmountFen,
-		TransactionID: p.TransactionID, PaidAt: p.PaidAt, LastError: p.LastError,
-		HasUnbookedRefund: p.UnbookedRefundAt != nil, UnassignedRefunds: p.UnassignedFen,
+		PaymentNo:         p.PaymentNo,
+		Status:            apiEnum[model.PaymentStatus](p.Status),
+		Amount:            p.AmountFen,
+		TransactionID:     p.TransactionID,
+		PaidAt:            p.PaidAt,
+		LastError:         p.LastError,
+		HasUnbookedRefund: p.UnbookedRefundAt != nil,
+		UnassignedRefunds: p.UnassignedFen,
 	}, err
 }
 
 func UnbookedRefund(row db.UnbookedRefundListRow) *model.UnbookedRefund {
 	p := row.Payment
-	return &model.UnbookedRefund{OrderNo: row.OrderNo, PaymentNo: p.PaymentNo, Paid: p.AmountFen, NoticedAt: *p.UnbookedRefundAt}
+	return &model.UnbookedRefund{
+		OrderNo:   row.OrderNo,
+		PaymentNo: p.PaymentNo,
+		Paid:      p.AmountFen,
+		NoticedAt: *p.UnbookedRefundAt,
+	}
 }
 
-func (v *View) Refund(r db.Refund) *model.Refund {
-	v.orders.note(r.OrderID)
+func (v *View) Refund(row db.Refund) *model.Refund {
+	v.orders.register(row.OrderID)
 	return &model.Refund{
-		AfterSaleID: r.AfterSaleID, AwaitedBill: r.AwaitedBill, Obstacle: obstacle(r.Obstacle),
-		CanSettleOffline: new(payment.CanSettleOffline(r)),
-		ID:               r.ID, RefundNo: r.RefundNo, OrderID: r.OrderID, Amount: r.AmountFen, Reason: r.Reason,
-		Cause: upper[model.RefundCause](r.Cause), Status: upper[model.RefundStatus](r.Status),
-		LastError: r.LastError, CreatedAt: r.CreatedAt, RefundedAt: r.RefundedAt,
+		AfterSaleID:      row.AfterSaleID,
+		AwaitedBill:      row.AwaitedBill,
+		Obstacle:         obstacle(row.Obstacle),
+		CanSettleOffline: new(payment.CanSettleOffline(row)),
+		ID:               row.ID,
+		RefundNo:         row.RefundNo,
+		OrderID:          row.OrderID,
+		Amount:           row.AmountFen,
+		Reason:           row.Reason,
+		Cause:            apiEnum[model.RefundCause](row.Cause),
+		Status:           apiEnum[model.RefundStatus](row.Status),
+		LastError:        row.LastError,
+		CreatedAt:        row.CreatedAt,
+		RefundedAt:       row.RefundedAt,
 	}
 }
 
@@ -67,13 +86,13 @@ func obstacle(stored *db.Obstacle) *model.Obstacle {
 	if stored == nil {
 		return nil
 	}
-	return new(upper[model.Obstacle](*stored))
+	return new(apiEnum[model.Obstacle](*stored))
 }
 
-func (v *View) LoadAfterSaleRefunds(ctx context.Context, a *model.AfterSale) ([]*model.Refund, error) {
-	ofOrder, err := v.LoadRefunds(ctx, a.OrderID)
-	isAnothers := func(r *model.Refund) bool { return r.AfterSaleID == nil || *r.AfterSaleID != a.ID }
-	return slices.DeleteFunc(slices.Clone(ofOrder), isAnothers), err
+func (v *View) LoadAfterSaleRefunds(ctx context.Context, afterSale *model.AfterSale) ([]*model.Refund, error) {
+	ofOrder, err := v.LoadRefunds(ctx, afterSale.OrderID)
+	isUnrelated := func(r *model.Refund) bool { return r.AfterSaleID == nil || *r.AfterSaleID != afterSale.ID }
+	return slices.DeleteFunc(slices.Clone(ofOrder), isUnrelated), err
 }
 
 func (v *View) loadAccount(ctx context.Context, orderID uuid.UUID) (*order.Account, error) {
@@ -83,48 +102,59 @@ func (v *View) loadAccount(ctx context.Context, orderID uuid.UUID) (*order.Accou
 	})
 }
 
-// LoadRefundableAccount returns an order's account with what its open claims ask for already taken off.
+// LoadRefundableAccount returns an order's account with what its open after-sales ask for already taken off.
 func (v *View) LoadRefundableAccount(ctx context.Context, orderID uuid.UUID) (*order.Account, error) {
-	return load(v, "claimable", &v.orders, orderID, func(ids []uuid.UUID) (map[uuid.UUID]*order.Account, error) {
-		claimable := map[uuid.UUID]*order.Account{}
+	return load(v, "refundable", &v.orders, orderID, func(ids []uuid.UUID) (map[uuid.UUID]*order.Account, error) {
+		refundable := map[uuid.UUID]*order.Account{}
 		for _, id := range ids {
 			account, err := v.loadAccount(ctx, id)
 			if err != nil {
 				return nil, err
 			}
 			if account != nil {
-				claimable[id] = account.LessOpenAfterSales()
+				refundable[id] = account.LessOpenAfterSales()
 			}
 		}
-		return claimable, nil
+		return refundable, nil
 	})
 }
 
 // LoadGrantPreview returns nil for an after-sale that is no longer open.
-func (v *View) LoadGrantPreview(ctx context.Context, a *model.AfterSale) (*model.GrantPreview, error) {
-	account, err := v.loadAccount(ctx, a.OrderID)
+func (v *View) LoadGrantPreview(ctx context.Context, afterSale *model.AfterSale) (*model.GrantPreview, error) {
+	account, err := v.loadAccount(ctx, afterSale.OrderID)
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(account.AfterSales, func(c db.AfterSale) bool { return c.ID == a.ID && order.IsAfterSaleOpen(c) })
+	i := slices.IndexFunc(account.AfterSales, func(c db.AfterSale) bool {
+		return c.ID == afterSale.ID && order.IsAfterSaleOpen(c)
+	})
 	if i < 0 {
 		return nil, nil
 	}
 	preview := account.PreviewGrant(account.AfterSales[i])
 	return &model.GrantPreview{
-		Amount: preview.Fen, RefundedOutside: preview.OutsideFen, EndsOrder: preview.EndsOrder,
-		OrderStatus: upper[model.OrderStatus](account.Order.Status),
+		Amount:          preview.Fen,
+		RefundedOutside: preview.OutsideFen,
+		EndsOrder:       preview.EndsOrder,
+		OrderStatus:     apiEnum[model.OrderStatus](account.Order.Status),
 	}, nil
 }
 
-func (v *View) AfterSale(c db.AfterSale) *model.AfterSale {
-	v.orders.note(c.OrderID)
-	v.claims.note(c.ID)
+func (v *View) AfterSale(row db.AfterSale) *model.AfterSale {
+	v.orders.register(row.OrderID)
+	v.afterSales.register(row.ID)
 	return &model.AfterSale{
-		ID: c.ID, OrderID: c.OrderID, Type: upper[model.AfterSaleType](c.Type), Status: upper[model.AfterSaleStatus](c.Status),
-		Reason: c.Reason, Amount: c.AmountFen, StaffRemark: c.StaffRemark, Restocked: c.Restocked, CreatedAt: c.CreatedAt,
-		Lines: rows.Map(order.AfterSaleUnits(c), func(u order.Units) *model.AfterSaleLine {
-			return &model.AfterSaleLine{OrderID: c.OrderID, LineID: u.LineID, Quantity: u.Quantity}
+		ID:          row.ID,
+		OrderID:     row.OrderID,
+		Type:        apiEnum[model.AfterSaleType](row.Type),
+		Status:      apiEnum[model.AfterSaleStatus](row.Status),
+		Reason:      row.Reason,
+		Amount:      row.AmountFen,
+		StaffRemark: row.StaffRemark,
+		Restocked:   row.Restocked,
+		CreatedAt:   row.CreatedAt,
+		Lines: rows.Map(order.AfterSaleUnits(row), func(u order.Units) *model.AfterSaleLine {
+			return &model.AfterSaleLine{OrderID: row.OrderID, LineID: u.LineID, Quantity: u.Quantity}
 		}),
 	}
 }
@@ -137,10 +167,11 @@ func (v *View) LoadAfterSales(ctx context.Context, orderID uuid.UUID) ([]*model.
 }
 
 func (v *View) LoadReplies(ctx context.Context, afterSaleID uuid.UUID) ([]*model.AfterSaleReply, error) {
-	return load(v, "replies", &v.claims, afterSaleID, func(ids []uuid.UUID) (map[uuid.UUID][]*model.AfterSaleReply, error) {
+	fetch := func(ids []uuid.UUID) (map[uuid.UUID][]*model.AfterSaleReply, error) {
 		found, err := v.app.DB.AfterSaleRepliesByAfterSale(ctx, ids)
 		return group(found, func(r db.AfterSaleReply) (uuid.UUID, *model.AfterSaleReply) {
 			return r.AfterSaleID, &model.AfterSaleReply{FromStaff: r.FromStaff, Text: r.Text, CreatedAt: r.CreatedAt}
 		}), err
-	})
+	}
+	return load(v, "replies", &v.afterSales, afterSaleID, fetch)
 }

@@ -13,17 +13,23 @@ import (
 func (v *View) MessageTemplates() (templates []*model.MessageTemplate) {
 	for _, kind := range notify.Kinds {
 		if t := v.app.Notify.Template(kind); t != nil {
-			templates = append(templates, &model.MessageTemplate{Kind: upper[model.NoticeKind](kind), TemplateID: t.ID})
+			templates = append(templates, &model.MessageTemplate{Kind: apiEnum[model.NoticeKind](kind), TemplateID: t.ID})
 		}
 	}
 	return templates
 }
 
-func (v *View) ShippingReport(r db.ShippingReport) *model.ShippingReport {
-	v.orders.note(r.OrderID)
+func (v *View) ShippingReport(row db.ShippingReport) *model.ShippingReport {
+	v.orders.register(row.OrderID)
 	return &model.ShippingReport{
-		ID: r.ID, OrderID: r.OrderID, Status: upper[model.ShippingStatus](r.Status),
-		Attempts: r.Attempts, LastError: r.LastError, Obstacle: obstacle(r.Obstacle), ShippedAt: r.ShippedAt, DueAt: r.DueAt,
+		ID:        row.ID,
+		OrderID:   row.OrderID,
+		Status:    apiEnum[model.ShippingStatus](row.Status),
+		Attempts:  row.Attempts,
+		LastError: row.LastError,
+		Obstacle:  obstacle(row.Obstacle),
+		ShippedAt: row.ShippedAt,
+		DueAt:     row.DueAt,
 	}
 }
 
@@ -32,7 +38,10 @@ func (v *View) LoadNotices(ctx context.Context, orderID uuid.UUID) ([]*model.Not
 		found, err := v.app.DB.NoticesByOrder(ctx, ids)
 		return group(found, func(n db.Notice) (uuid.UUID, *model.Notice) {
 			notice := &model.Notice{
-				Kind: upper[model.NoticeKind](n.Kind), Status: upper[model.NoticeStatus](n.Status), LastError: n.LastError, CreatedAt: n.CreatedAt,
+				Kind:      apiEnum[model.NoticeKind](n.Kind),
+				Status:    apiEnum[model.NoticeStatus](n.Status),
+				LastError: n.LastError,
+				CreatedAt: n.CreatedAt,
 			}
 			if n.Subject != "" {
 				notice.Subject = &n.Subject

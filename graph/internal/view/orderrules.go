@@ -11,18 +11,23 @@ import (
 	"larder/internal/shop/order"
 )
 
-func OrderRules(r db.OrderRule) *model.OrderRules {
+func OrderRules(row db.OrderRule) *model.OrderRules {
 	return &model.OrderRules{
-		UnpaidOrders: r.UnpaidOrders, UnpaidUnits: r.UnpaidUnits,
-		UnpaidProductUnits: r.UnpaidProductUnits, UnpaidProductPercent: r.UnpaidProductPercent,
-		LapsesBeforePause: r.LapsesBeforePause, PauseMinutes: r.PauseMinutes, Version: r.Version,
+		UnpaidOrders:         row.UnpaidOrders,
+		UnpaidUnits:          row.UnpaidUnits,
+		UnpaidProductUnits:   row.UnpaidProductUnits,
+		UnpaidProductPercent: row.UnpaidProductPercent,
+		LapsesBeforePause:    row.LapsesBeforePause,
+		PauseMinutes:         row.PauseMinutes,
+		Version:              row.Version,
 	}
 }
 
 // LoadPausedUntil returns nil for a customer who may order.
 func (v *View) LoadPausedUntil(ctx context.Context, customerID uuid.UUID) (*time.Time, error) {
-	standing, err := load(v, "standing", &v.people, customerID, func(ids []uuid.UUID) (map[uuid.UUID]order.LapseStatus, error) {
+	fetch := func(ids []uuid.UUID) (map[uuid.UUID]order.LapseStatus, error) {
 		return order.LoadLapseStatuses(ctx, v.app.DB, v.app.Now(), ids)
-	})
-	return standing.PausedUntil, err
+	}
+	lapses, err := load(v, "lapse status", &v.people, customerID, fetch)
+	return lapses.PausedUntil, err
 }

@@ -15,11 +15,20 @@ func Session(s auth.Session) *model.Session {
 	return &model.Session{AccessToken: s.AccessToken, RefreshToken: s.RefreshToken, ExpiresAt: s.ExpiresAt}
 }
 
-func (v *View) Customer(u db.User) *model.Customer {
-	v.people.note(u.ID)
+func (v *View) Customer(row db.User) *model.Customer {
+	v.people.register(row.ID)
 	return &model.Customer{
-		ID: u.ID, Nickname: u.Nickname, PhoneSealed: u.PhoneSealed, CreatedAt: u.CreatedAt, Spent: u.SpentFen,
-		Points: &model.PointsAccount{CustomerID: u.ID, Available: int(u.PointsAvailable), Frozen: int(u.PointsFrozen), Consumed: int(u.PointsConsumed)},
+		ID:          row.ID,
+		Nickname:    row.Nickname,
+		PhoneSealed: row.PhoneSealed,
+		CreatedAt:   row.CreatedAt,
+		Spent:       row.SpentFen,
+		Points: &model.PointsAccount{
+			CustomerID: row.ID,
+			Available:  int(row.PointsAvailable),
+			Frozen:     int(row.PointsFrozen),
+			Consumed:   int(row.PointsConsumed),
+		},
 	}
 }
 
@@ -30,7 +39,7 @@ func (v *View) LoadCustomer(ctx context.Context, id uuid.UUID) (*model.Customer,
 	})
 }
 
-// Phone opens a customer's number, masked unless the caller may see it whole.
+// Phone decrypts a customer's number, masked unless the caller may see it whole.
 func (v *View) Phone(ctx context.Context, customerID uuid.UUID, sealed []byte) (string, error) {
 	viewer, err := v.Actor(ctx)
 	if err != nil {
@@ -39,10 +48,19 @@ func (v *View) Phone(ctx context.Context, customerID uuid.UUID, sealed []byte) (
 	return v.app.Users.PhoneFor(viewer, customerID, sealed)
 }
 
-func Address(a db.UserAddress) *model.Address {
+func Address(row db.UserAddress) *model.Address {
 	return &model.Address{
-		ID: a.ID, CustomerID: a.UserID, Contact: a.Contact, PhoneSealed: a.PhoneSealed, Tag: a.Tag, IsDefault: a.IsDefault,
-		Province: a.Province, City: a.City, District: a.District, Detail: a.Detail, Location: location(a.Lat, a.Lng),
+		ID:          row.ID,
+		CustomerID:  row.UserID,
+		Contact:     row.Contact,
+		PhoneSealed: row.PhoneSealed,
+		Tag:         row.Tag,
+		IsDefault:   row.IsDefault,
+		Province:    row.Province,
+		City:        row.City,
+		District:    row.District,
+		Detail:      row.Detail,
+		Location:    location(row.Lat, row.Lng),
 	}
 }
 
@@ -63,12 +81,18 @@ func (v *View) LoadCredential(ctx context.Context, id uuid.UUID) (db.UserCredent
 
 func (v *View) LoadStatus(ctx context.Context, id uuid.UUID) (model.AccountStatus, error) {
 	c, err := v.LoadCredential(ctx, id)
-	return upper[model.AccountStatus](c.Status), err
+	return apiEnum[model.AccountStatus](c.Status), err
 }
 
-func (v *View) Account(a db.AdminAccount) *model.StaffAccount {
-	v.people.note(a.ID)
-	return &model.StaffAccount{ID: a.ID, Username: a.Username, Name: a.Name, RoleID: a.RoleID, Version: a.Version}
+func (v *View) Account(row db.AdminAccount) *model.StaffAccount {
+	v.people.register(row.ID)
+	return &model.StaffAccount{
+		ID:       row.ID,
+		Username: row.Username,
+		Name:     row.Name,
+		RoleID:   row.RoleID,
+		Version:  row.Version,
+	}
 }
 
 // LoadAccount returns nil for no id.
@@ -92,7 +116,13 @@ func (v *View) LoadAccountName(ctx context.Context, id *uuid.UUID) (*string, err
 }
 
 func Role(r auth.Role) *model.StaffRole {
-	return &model.StaffRole{ID: r.ID, Name: r.Name, BuiltIn: r.BuiltIn, Version: r.Version, Permissions: rows.Map(r.Permissions, upper[model.Permission, string])}
+	return &model.StaffRole{
+		ID:          r.ID,
+		Name:        r.Name,
+		BuiltIn:     r.BuiltIn,
+		Version:     r.Version,
+		Permissions: rows.Map(r.Permissions, apiEnum[model.Permission, string]),
+	}
 }
 
 // LoadRole returns nil for no id.

@@ -10,15 +10,17 @@ import (
 	"larder/internal/flow/stock"
 )
 
-// A buyerKey is a row's place in the list of a recall's buyers.
+// A buyerKey is a row's position in the list of a recall's buyers.
 type buyerKey struct {
 	OrderID uuid.UUID `json:"o"`
 	BatchID uuid.UUID `json:"b"`
 }
 
-// ListRecallBuyers returns a page of the buyers whom a batch's recall reaches or, for a nil number, every recall.
-func (v *View) ListRecallBuyers(ctx context.Context, batchNo *string, told *bool, first int, after *string) (*model.RecallBuyerConnection, error) {
-	p, err := readPage(first, after, buyerKey{uuid.Max, uuid.Max})
+// ListRecallBuyers returns a page of the buyers affected by a batch's recall or, for a nil number, by any recall.
+func (v *View) ListRecallBuyers(
+	ctx context.Context, batchNo *string, told *bool, first int, after *string,
+) (*model.RecallBuyerConnection, error) {
+	page, err := readPage(first, after, buyerKey{uuid.Max, uuid.Max})
 	if err != nil {
 		return nil, err
 	}
@@ -27,20 +29,29 @@ func (v *View) ListRecallBuyers(ctx context.Context, batchNo *string, told *bool
 		return nil, err
 	}
 	found, err := v.app.CustomPlanDB().RecallBuyerList(ctx, db.RecallBuyerListParams{
-		BatchIDs: batchIDs, Told: told, BeforeOrder: p.Before.OrderID, BeforeBatch: p.Before.BatchID, MaxRows: p.MaxRows,
+		BatchIDs:    batchIDs,
+		Told:        told,
+		BeforeOrder: page.Before.OrderID,
+		BeforeBatch: page.Before.BatchID,
+		MaxRows:     page.MaxRows,
 	})
 	key := func(row db.RecallBuyerListRow) buyerKey { return buyerKey{row.Order.ID, row.BatchID} }
 	count := func() (int64, error) {
 		return v.app.CustomPlanDB().RecallBuyerCount(ctx, db.RecallBuyerCountParams{BatchIDs: batchIDs, Told: told})
 	}
-	return NewConnection(p, found, key, v.recallBuyer, count), err
+	return NewConnection(page, found, key, v.recallBuyer, count), err
 }
 
 func (v *View) recallBuyer(row db.RecallBuyerListRow) *model.RecallBuyer {
-	v.people.noteOptional(row.ToldBy)
+	v.people.registerOptional(row.ToldBy)
 	buyer := &model.RecallBuyer{
-		Order: v.Order(row.Order), BatchNo: row.BatchNo, ProductName: row.ProductName, Goods: model.RecallGoodsHeld,
-		PhoneSealed: row.PhoneSealed, ToldAt: row.ToldAt, ToldByID: row.ToldBy,
+		Order:       v.Order(row.Order),
+		BatchNo:     row.BatchNo,
+		ProductName: row.ProductName,
+		Goods:       model.RecallGoodsHeld,
+		PhoneSealed: row.PhoneSealed,
+		ToldAt:      row.ToldAt,
+		ToldByID:    row.ToldBy,
 	}
 	if row.Contact != "" {
 		buyer.Contact = &row.Contact

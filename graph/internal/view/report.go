@@ -10,7 +10,7 @@ func HourSales(h db.SalesByHourRow) *model.HourSales {
 	return &model.HourSales{StartsAt: h.StartsAt, Orders: int(h.Orders), Total: h.Total}
 }
 
-func (v *View) ProductSales(s rollup.ProductSales) *model.ProductSales {
-	v.products.note(s.ProductID)
-	return &model.ProductSales{ProductID: s.ProductID, Units: int(s.Units), Goods: s.Goods}
+func (v *View) ProductSales(sales rollup.ProductSales) *model.ProductSales {
+	v.products.register(sales.ProductID)
+	return &model.ProductSales{ProductID: sales.ProductID, Units: int(sales.Units), Goods: sales.Goods}
 }

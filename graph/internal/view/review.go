@@ -13,27 +13,39 @@ import (
 	"larder/internal/shop/review"
 )
 
-func (v *View) Review(r db.Review) *model.Review {
-	v.reviews.note(r.ID)
-	v.people.note(r.UserID)
-	v.orders.note(r.OrderID)
-	v.products.note(r.ProductID)
+func (v *View) Review(row db.Review) *model.Review {
+	v.reviews.register(row.ID)
+	v.people.register(row.UserID)
+	v.orders.register(row.OrderID)
+	v.products.register(row.ProductID)
 	converted := &model.Review{
-		ID: r.ID, CustomerID: r.UserID, OrderID: r.OrderID, LineID: r.ItemID, ProductID: r.ProductID, Rating: r.Rating, Text: r.Text,
-		Reply: r.Reply, RepliedAt: r.RepliedAt, Status: upper[model.ReviewStatus](r.Status), HiddenReason: r.HiddenReason, Version: r.Version, CreatedAt: r.CreatedAt,
+		ID:           row.ID,
+		CustomerID:   row.UserID,
+		OrderID:      row.OrderID,
+		LineID:       row.ItemID,
+		ProductID:    row.ProductID,
+		Rating:       row.Rating,
+		Text:         row.Text,
+		Reply:        row.Reply,
+		RepliedAt:    row.RepliedAt,
+		Status:       apiEnum[model.ReviewStatus](row.Status),
+		HiddenReason: row.HiddenReason,
+		Version:      row.Version,
+		CreatedAt:    row.CreatedAt,
 	}
-	if r.Concern != nil {
-		converted.Concern = new(upper[model.ReviewConcern](*r.Concern))
+	if row.Concern != nil {
+		converted.Concern = new(apiEnum[model.ReviewConcern](*row.Concern))
 	}
 	return converted
 }
 
 // LoadLineReview returns nil for a line that has none.
 func (v *View) LoadLineReview(ctx context.Context, orderID, lineID uuid.UUID) (*model.Review, error) {
-	ofOrder, err := load(v, "order reviews", &v.orders, orderID, func(ids []uuid.UUID) (map[uuid.UUID][]*model.Review, error) {
+	fetch := func(ids []uuid.UUID) (map[uuid.UUID][]*model.Review, error) {
 		found, err := v.app.DB.ReviewsByOrder(ctx, ids)
 		return group(found, func(r db.Review) (uuid.UUID, *model.Review) { return r.OrderID, v.Review(r) }), err
-	})
+	}
+	ofOrder, err := load(v, "order reviews", &v.orders, orderID, fetch)
 	if i := slices.IndexFunc(ofOrder, func(r *model.Review) bool { return r.LineID == lineID }); i >= 0 {
 		return ofOrder[i], err
 	}
@@ -46,40 +58,57 @@ type ReviewFilter struct {
 	PhotosOnly           bool
 }
 
-func (v *View) LoadReviews(ctx context.Context, productID uuid.UUID, f ReviewFilter, p Page[uuid.UUID]) (*model.ReviewConnection, error) {
-	var c shop.Check
-	if !c.Int(f.MinRating, review.MinRating, review.MaxRating, "minRating") || !c.Int(f.MaxRating, f.MinRating, review.MaxRating, "maxRating") {
-		return nil, c.Err()
+func (v *View) LoadReviews(
+	ctx context.Context, productID uuid.UUID, filter ReviewFilter, page Page[uuid.UUID],
+) (*model.ReviewConnection, error) {
+	var check shop.Check
+	if !check.Int(filter.MinRating, review.MinRating, review.MaxRating, "minRating") {
+		return nil, check.Err()
+	}
+	if !check.Int(filter.MaxRating, filter.MinRating, review.MaxRating, "maxRating") {
+		return nil, check.Err()
 	}
 	count := func(productID uuid.UUID) (int64, error) {
-		return load(v, f, &v.products, productID, func(ids []uuid.UUID) (map[uuid.UUID]int64, error) {
+		return load(v, filter, &v.products, productID, func(ids []uuid.UUID) (map[uuid.UUID]int64, error) {
 			found, err := v.app.DB.ReviewCountsByProduct(ctx, db.ReviewCountsByProductParams{
-				ProductIDs: ids, MinRating: f.MinRating, MaxRating: f.MaxRating, PhotosOnly: f.PhotosOnly,
+				ProductIDs: ids, MinRating: filter.MinRating, MaxRating: filter.MaxRating, PhotosOnly: filter.PhotosOnly,
 			})
-			return index(found, func(row db.ReviewCountsByProductRow) (uuid.UUID, int64) { return row.ProductID, row.Count }), err
+			return index(found, func(row db.ReviewCountsByProductRow) (uuid.UUID, int64) {
+				return row.ProductID, row.Count
+			}), err
 		})
 	}
-	return load(v, pageName[uuid.UUID]{fmt.Sprint("reviews", f), p}, &v.products, productID, func(ids []uuid.UUID) (map[uuid.UUID]*model.ReviewConnection, error) {
+	name := pageLoaderName[uuid.UUID]{fmt.Sprint("reviews", filter), page}
+	fetch := func(ids []uuid.UUID) (map[uuid.UUID]*model.ReviewConnection, error) {
 		found, err := v.app.DB.ReviewPagesByProduct(ctx, db.ReviewPagesByProductParams{
-			ProductIDs: ids, MinRating: f.MinRating, MaxRating: f.MaxRating, PhotosOnly: f.PhotosOnly, Before: p.Before, MaxRows: p.MaxRows,
+			ProductIDs: ids,
+			MinRating:  filter.MinRating,
+			MaxRating:  filter.MaxRating,
+			PhotosOnly: filter.PhotosOnly,
+			Before:     page.Before,
+			MaxRows:    page.MaxRows,
 		})
-		return connectEach(p, ids, found, func(r db.Review) (_, _ uuid.UUID) { return r.ProductID, r.ID }, v.Review, count), err
-	})
+		keysOf := func(r db.Review) (_, _ uuid.UUID) { return r.ProductID, r.ID }
+		return connectionsByParent(page, ids, found, keysOf, v.Review, count), err
+	}
+	return load(v, name, &v.products, productID, fetch)
 }
 
 func (v *View) LoadRating(ctx context.Context, productID uuid.UUID) (*model.Rating, error) {
-	tallies, err := load(v, "rating", &v.products, productID, func(ids []uuid.UUID) (map[uuid.UUID][]db.ReviewTally, error) {
+	fetch := func(ids []uuid.UUID) (map[uuid.UUID][]db.ReviewTally, error) {
 		found, err := v.app.DB.RatingCountsByProduct(ctx, ids)
 		return group(found, func(t db.ReviewTally) (uuid.UUID, db.ReviewTally) { return t.ProductID, t }), err
-	})
-	rating, sum := &model.Rating{Counts: make([]int, review.MaxRating)}, 0
-	for _, t := range tallies {
+	}
+	ratingCounts, err := load(v, "rating", &v.products, productID, fetch)
+	rating := &model.Rating{Counts: make([]int, review.MaxRating)}
+	sum := 0
+	for _, t := range ratingCounts {
 		rating.Counts[t.Rating-1] = t.Reviews
 		rating.Count += t.Reviews
 		sum += t.Rating * t.Reviews
 	}
 	if rating.Count > 0 {
-		tenths := (20*sum + rating.Count) / (2 * rating.Count)
+		tenths := (20*sum + rating.Count) / (2 * rating.Count) // the average in tenths, rounded half up
 		rating.Average = new(float64(tenths) / 10)
 	}
 	return rating, err

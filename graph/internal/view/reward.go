@@ -10,12 +10,22 @@ import (
 	"larder/graph/model"
 )
 
-func (v *View) Reward(w db.Reward) *model.Reward {
-	v.products.noteOptional(w.ProductID)
-	v.templates.noteOptional(w.TemplateID)
+func (v *View) Reward(row db.Reward) *model.Reward {
+	v.products.registerOptional(row.ProductID)
+	v.templates.registerOptional(row.TemplateID)
 	return &model.Reward{
-		ID: w.ID, ProductID: w.ProductID, TemplateID: w.TemplateID, Points: w.Points, Quantity: w.Quantity, Remaining: w.Remaining,
-		PerCustomer: w.PerCustomer, NeedsApproval: w.NeedsApproval, StartsAt: w.StartsAt, EndsAt: w.EndsAt, Stopped: w.Stopped, Version: w.Version,
+		ID:            row.ID,
+		ProductID:     row.ProductID,
+		TemplateID:    row.TemplateID,
+		Points:        row.Points,
+		Quantity:      row.Quantity,
+		Remaining:     row.Remaining,
+		PerCustomer:   row.PerCustomer,
+		NeedsApproval: row.NeedsApproval,
+		StartsAt:      row.StartsAt,
+		EndsAt:        row.EndsAt,
+		Stopped:       row.Stopped,
+		Version:       row.Version,
 	}
 }
 
@@ -26,27 +36,43 @@ func (v *View) LoadReward(ctx context.Context, id uuid.UUID) (*model.Reward, err
 	})
 }
 
-// ListRewards returns a page of the rewards that the mall shows at a time or, with none, of all.
-func (v *View) ListRewards(ctx context.Context, shownAt *time.Time, first int, after *string) (*model.RewardConnection, error) {
-	p, err := PageOfIDs(first, after)
+// ListRewards returns a page of the rewards that the points mall shows at a time or, for a nil time, of all rewards.
+func (v *View) ListRewards(
+	ctx context.Context, shownAt *time.Time, first int, after *string,
+) (*model.RewardConnection, error) {
+	page, err := PageOfIDs(first, after)
 	if err != nil {
 		return nil, err
 	}
-	found, err := v.app.DB.RewardList(ctx, db.RewardListParams{ShownAt: shownAt, Before: p.Before, MaxRows: p.MaxRows})
-	return NewConnection(p, found, func(w db.Reward) uuid.UUID { return w.ID }, v.Reward, func() (int64, error) {
+	found, err := v.app.DB.RewardList(ctx, db.RewardListParams{
+		ShownAt: shownAt,
+		Before:  page.Before,
+		MaxRows: page.MaxRows,
+	})
+	key := func(w db.Reward) uuid.UUID { return w.ID }
+	count := func() (int64, error) {
 		return v.app.DB.RewardCount(ctx, shownAt)
-	}), err
+	}
+	return NewConnection(page, found, key, v.Reward, count), err
 }
 
-func (v *View) Redemption(r db.Redemption) *model.Redemption {
-	v.rewards.note(r.RewardID)
-	v.people.note(r.UserID)
-	v.orders.noteOptional(r.OrderID)
+func (v *View) Redemption(row db.Redemption) *model.Redemption {
+	v.rewards.register(row.RewardID)
+	v.people.register(row.UserID)
+	v.orders.registerOptional(row.OrderID)
 	return &model.Redemption{
-		ID: r.ID, RewardID: r.RewardID, CustomerID: r.UserID, OrderID: r.OrderID, Status: upper[model.RedemptionStatus](r.Status),
-		PointsStatus: upper[model.RedemptionPointsStatus](r.PointsStatus), StockStatus: upper[model.RedemptionStockStatus](r.StockStatus),
-		Quantity: r.Quantity, Points: r.UnitPoints * r.Quantity, PointsGivenBack: r.UnitPoints * r.RefundedQty,
-		ConfirmBy: r.ConfirmBy, CreatedAt: r.CreatedAt,
+		ID:              row.ID,
+		RewardID:        row.RewardID,
+		CustomerID:      row.UserID,
+		OrderID:         row.OrderID,
+		Status:          apiEnum[model.RedemptionStatus](row.Status),
+		PointsStatus:    apiEnum[model.RedemptionPointsStatus](row.PointsStatus),
+		StockStatus:     apiEnum[model.RedemptionStockStatus](row.StockStatus),
+		Quantity:        row.Quantity,
+		Points:          row.UnitPoints * row.Quantity,
+		PointsGivenBack: row.UnitPoints * row.RefundedQty,
+		ConfirmBy:       row.ConfirmBy,
+		CreatedAt:       row.CreatedAt,
 	}
 }
 
@@ -58,13 +84,21 @@ func (v *View) LoadRedemption(ctx context.Context, id uuid.UUID) (*model.Redempt
 }
 
 func (v *View) LoadRedemptionOfOrder(ctx context.Context, orderID uuid.UUID) (*model.Redemption, error) {
-	return load(v, "redemption of order", &v.orders, orderID, func(ids []uuid.UUID) (map[uuid.UUID]*model.Redemption, error) {
+	fetch := func(ids []uuid.UUID) (map[uuid.UUID]*model.Redemption, error) {
 		found, err := v.app.DB.RedemptionsByOrder(ctx, ids)
-		return index(found, func(r db.Redemption) (uuid.UUID, *model.Redemption) { return *r.OrderID, v.Redemption(r) }), err
-	})
+		return index(found, func(r db.Redemption) (uuid.UUID, *model.Redemption) {
+			return *r.OrderID, v.Redemption(r)
+		}), err
+	}
+	return load(v, "redemption of order", &v.orders, orderID, fetch)
 }
 
-func (v *View) Repair(r db.RedemptionRepair) *model.RedemptionRepair {
-	v.redemptions.note(r.RedemptionID)
-	return &model.RedemptionRepair{ID: r.ID, RedemptionID: r.RedemptionID, Kind: upper[model.RepairKind](r.Kind), CreatedAt: r.CreatedAt}
+func (v *View) Repair(row db.RedemptionRepair) *model.RedemptionRepair {
+	v.redemptions.register(row.RedemptionID)
+	return &model.RedemptionRepair{
+		ID:           row.ID,
+		RedemptionID: row.RedemptionID,
+		Kind:         apiEnum[model.RepairKind](row.Kind),
+		CreatedAt:    row.CreatedAt,
+	}
 }

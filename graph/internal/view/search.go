@@ -13,37 +13,40 @@ import (
 	"larder/internal/shop/store"
 )
 
-// A shownKey holds a mark of each result so far. A ranking shifts with every
-// sale, so a place in it would repeat some products and skip others.
+// A shownKey is the cursor of a search. It holds a mark for each result shown so far. The ranking shifts with every
+// sale, so a position in it would repeat some products and skip others.
 type shownKey struct {
 	Marks string `json:"m"`
 }
 
-// mark is the random end of a product's id.
+// mark returns the random last bytes of a product's id, which identify it in a cursor.
 func mark(p db.Product) string { return base64.RawURLEncoding.EncodeToString(p.ID[12:]) }
 
 // Search returns the best results that earlier pages have not shown.
-func (v *View) Search(ctx context.Context, scope search.Scope, query string, first int, after *string) (*model.ProductConnection, error) {
-	p, err := readPage(first, after, shownKey{})
+func (v *View) Search(
+	ctx context.Context, scope search.Scope, query string, first int, after *string,
+) (*model.ProductConnection, error) {
+	page, err := readPage(first, after, shownKey{})
 	if err != nil {
 		return nil, err
 	}
-	shown := strings.Fields(p.Before.Marks)
+	shown := strings.Fields(page.Before.Marks)
 	if after != nil && (len(shown) == 0 || len(shown) > search.MaxResults) {
 		return nil, errCursor
 	}
 	found, err := v.app.Search.Find(ctx, scope, query, after == nil)
 	total := len(found)
 	found = slices.DeleteFunc(found, func(product db.Product) bool { return slices.Contains(shown, mark(product)) })
-	found = found[:min(len(found), p.MaxRows, search.MaxResults-len(shown))]
+	found = found[:min(len(found), page.MaxRows, search.MaxResults-len(shown))]
 	for _, product := range found[:min(len(found), first)] {
 		shown = append(shown, mark(product))
 	}
-	return NewConnection(p, found, func(db.Product) shownKey { return shownKey{strings.Join(shown, " ")} }, v.Product,
-		func() (int64, error) { return int64(total), nil }), err
+	key := func(db.Product) shownKey { return shownKey{strings.Join(shown, " ")} }
+	count := func() (int64, error) { return int64(total), nil }
+	return NewConnection(page, found, key, v.Product, count), err
 }
 
-// SearchScope returns the caller's. A token that fails counts as none.
+// SearchScope returns the scope of the caller's searches. An invalid token counts as no token.
 func (v *View) SearchScope(ctx context.Context, filter shop.ProductFilter) search.Scope {
 	by, err := v.Actor(ctx)
 	if err != nil {
@@ -52,13 +55,18 @@ func (v *View) SearchScope(ctx context.Context, filter shop.ProductFilter) searc
 	return search.Scope{By: by, StoreID: store.First, GoodUntil: v.app.Inventory.SellableUntil(), ProductFilter: filter}
 }
 
-func SearchStatus(s search.Status) *model.SearchStatus {
-	status := &model.SearchStatus{Meaning: upper[model.MeaningState](s.State), ModelLoaded: s.Loaded, Products: s.Products, Embedded: s.Embedded}
-	if s.State != search.Ready {
-		status.Reason = &s.Reason
+func SearchStatus(current search.Status) *model.SearchStatus {
+	status := &model.SearchStatus{
+		Meaning:     apiEnum[model.MeaningState](current.State),
+		ModelLoaded: current.Loaded,
+		Products:    current.Products,
+		Embedded:    current.Embedded,
 	}
-	if s.State != search.Off {
-		status.Model = &s.Model
+	if current.State != search.Ready {
+		status.Reason = &current.Reason
+	}
+	if current.State != search.Off {
+		status.Model = &current.Model
 	}
 	return status
 }

@@ -7,16 +7,27 @@ import (
 )
 
 // SheetReport converts the report of an import.
-func SheetReport(r sheets.Report) *model.SheetReport {
+func SheetReport(report sheets.Report) *model.SheetReport {
 	return &model.SheetReport{
-		Added: r.Added, Updated: r.Updated, Unchanged: r.Unchanged, NewNames: r.NewNames, IgnoredColumns: r.Ignored,
-		Changes: rows.Map(r.Changes, sheetChange), PreviewToken: r.PreviewToken,
+		Added:          report.Added,
+		Updated:        report.Updated,
+		Unchanged:      report.Unchanged,
+		NewNames:       report.NewNames,
+		IgnoredColumns: report.Ignored,
+		Changes:        rows.Map(report.Changes, sheetChange),
+		PreviewToken:   report.PreviewToken,
 	}
 }
 
-func sheetChange(c sheets.Change) *model.SheetChange {
-	fields := rows.Map(c.Fields, func(f sheets.FieldChange) *model.SheetFieldChange {
+func sheetChange(change sheets.Change) *model.SheetChange {
+	fields := rows.Map(change.Fields, func(f sheets.FieldChange) *model.SheetFieldChange {
 		return &model.SheetFieldChange{Field: f.Field, Before: f.Before, After: f.After}
 	})
-	return &model.SheetChange{Row: c.Row, Key: c.Key, ProductName: c.ProductName, IsNew: c.IsNew, Fields: fields}
+	return &model.SheetChange{
+		Row:         change.Row,
+		Key:         change.Key,
+		ProductName: change.ProductName,
+		IsNew:       change.IsNew,
+		Fields:      fields,
+	}
 }

@@ -12,20 +12,32 @@ import (
 	"larder/internal/shop/store"
 )
 
-func (v *View) Batch(b db.BatchStock) *model.Batch {
-	v.batches.note(b.ID)
-	v.batchNos.note(b.BatchNo)
-	v.products.note(b.ProductID)
-	v.suppliers.noteOptional(b.SupplierID)
+func (v *View) Batch(row db.BatchStock) *model.Batch {
+	v.batches.register(row.ID)
+	v.batchNos.register(row.BatchNo)
+	v.products.register(row.ProductID)
+	v.suppliers.registerOptional(row.SupplierID)
 	batch := &model.Batch{
-		ID: b.ID, BatchNo: b.BatchNo, ProductID: b.ProductID, Supplier: b.Supplier, SupplierID: b.SupplierID, Cost: b.CostFen,
-		ProducedOn: b.ProducedOn, ReceivedAt: b.ReceivedAt, ExpiresAt: b.ExpiresAt, Total: b.TotalQty, Reserved: b.ReservedQty,
-		OnSale: b.OnSale && v.app.Now().Before(b.ExpiresAt), RecallReason: b.RecallReason, Version: b.Version,
-		TraceURL: v.app.TraceURL(b.BatchNo), QRCodeURL: v.app.TraceURL(b.BatchNo) + "/qr.png",
+		ID:           row.ID,
+		BatchNo:      row.BatchNo,
+		ProductID:    row.ProductID,
+		Supplier:     row.Supplier,
+		SupplierID:   row.SupplierID,
+		Cost:         row.CostFen,
+		ProducedOn:   row.ProducedOn,
+		ReceivedAt:   row.ReceivedAt,
+		ExpiresAt:    row.ExpiresAt,
+		Total:        row.TotalQty,
+		Reserved:     row.ReservedQty,
+		OnSale:       row.OnSale && v.app.Now().Before(row.ExpiresAt),
+		RecallReason: row.RecallReason,
+		Version:      row.Version,
+		TraceURL:     v.app.TraceURL(row.BatchNo),
+		QRCodeURL:    v.app.TraceURL(row.BatchNo) + "/qr.png",
 	}
-	if n := len(b.Ancestors); n > 0 {
-		batch.CutFromID = &b.Ancestors[n-1]
-		v.batches.note(*batch.CutFromID)
+	if n := len(row.Ancestors); n > 0 {
+		batch.CutFromID = &row.Ancestors[n-1]
+		v.batches.register(*batch.CutFromID)
 	}
 	return batch
 }
@@ -39,67 +51,96 @@ func (v *View) BatchInStore(ctx context.Context, storeID, batchID uuid.UUID) (*m
 	return v.Batch(found), nil
 }
 
-// BatchPayload answers a mutation that changed a batch in every store, with one store's stock of it.
+// BatchPayload is the payload of a mutation that changed a batch in every store. It has one store's stock of it.
 func (v *View) BatchPayload(ctx context.Context, storeID, batchID uuid.UUID) (*model.BatchPayload, error) {
 	batch, err := v.BatchInStore(ctx, storeID, batchID)
 	return &model.BatchPayload{Batch: batch}, err
 }
 
-func (v *View) LoadBatches(ctx context.Context, productID uuid.UUID, p Page[uuid.UUID]) (*model.BatchConnection, error) {
+func (v *View) LoadBatches(
+	ctx context.Context, productID uuid.UUID, page Page[uuid.UUID],
+) (*model.BatchConnection, error) {
 	count := func(productID uuid.UUID) (int64, error) {
 		return load(v, "batch count", &v.products, productID, func(ids []uuid.UUID) (map[uuid.UUID]int64, error) {
 			found, err := v.app.DB.BatchCountsByProduct(ctx, db.BatchCountsByProductParams{
 				StoreID: store.First, ProductIDs: ids,
 			})
-			return index(found, func(row db.BatchCountsByProductRow) (uuid.UUID, int64) { return row.ProductID, row.Count }), err
+			return index(found, func(row db.BatchCountsByProductRow) (uuid.UUID, int64) {
+				return row.ProductID, row.Count
+			}), err
 		})
 	}
-	return load(v, pageName[uuid.UUID]{"batches", p}, &v.products, productID, func(ids []uuid.UUID) (map[uuid.UUID]*model.BatchConnection, error) {
+	name := pageLoaderName[uuid.UUID]{"batches", page}
+	fetch := func(ids []uuid.UUID) (map[uuid.UUID]*model.BatchConnection, error) {
 		found, err := v.app.DB.BatchPagesByProduct(ctx, db.BatchPagesByProductParams{
-			StoreID: store.First, ProductIDs: ids, Before: p.Before, MaxRows: p.MaxRows,
+			StoreID: store.First, ProductIDs: ids, Before: page.Before, MaxRows: page.MaxRows,
 		})
-		return connectEach(p, ids, found, func(b db.BatchStock) (_, _ uuid.UUID) { return b.ProductID, b.ID }, v.Batch, count), err
-	})
+		keysOf := func(b db.BatchStock) (_, _ uuid.UUID) { return b.ProductID, b.ID }
+		return connectionsByParent(page, ids, found, keysOf, v.Batch, count), err
+	}
+	return load(v, name, &v.products, productID, fetch)
 }
 
-func (v *View) movement(m db.InventoryMovement) *model.StockMovement {
-	v.orders.noteOptional(m.OrderID)
-	v.people.noteOptional(m.OperatorID)
+func (v *View) movement(row db.InventoryMovement) *model.StockMovement {
+	v.orders.registerOptional(row.OrderID)
+	v.people.registerOptional(row.OperatorID)
 	return &model.StockMovement{
-		ID: strconv.FormatInt(m.ID, 10), Type: upper[model.MovementType](m.Type), Quantity: m.Quantity,
-		TotalAfter: m.TotalAfter, ReservedAfter: m.ReservedAfter, OrderID: m.OrderID, OperatorID: m.OperatorID,
-		Cause: cause(m.Cause), Note: m.Note, CreatedAt: m.CreatedAt,
+		ID:            strconv.FormatInt(row.ID, 10),
+		Type:          apiEnum[model.MovementType](row.Type),
+		Quantity:      row.Quantity,
+		TotalAfter:    row.TotalAfter,
+		ReservedAfter: row.ReservedAfter,
+		OrderID:       row.OrderID,
+		OperatorID:    row.OperatorID,
+		Cause:         cause(row.Cause),
+		Note:          row.Note,
+		CreatedAt:     row.CreatedAt,
 	}
 }
 
-func (v *View) LoadMovements(ctx context.Context, batchID uuid.UUID, p Page[int64]) (*model.StockMovementConnection, error) {
+func (v *View) LoadMovements(
+	ctx context.Context, batchID uuid.UUID, page Page[int64],
+) (*model.StockMovementConnection, error) {
 	count := func(batchID uuid.UUID) (int64, error) {
 		return load(v, "movement count", &v.batches, batchID, func(ids []uuid.UUID) (map[uuid.UUID]int64, error) {
 			found, err := v.app.DB.MovementCountsByBatch(ctx, db.MovementCountsByBatchParams{
 				StoreID: store.First, BatchIDs: ids,
 			})
-			return index(found, func(row db.MovementCountsByBatchRow) (uuid.UUID, int64) { return row.BatchID, row.Count }), err
+			return index(found, func(row db.MovementCountsByBatchRow) (uuid.UUID, int64) {
+				return row.BatchID, row.Count
+			}), err
 		})
 	}
-	return load(v, pageName[int64]{"movements", p}, &v.batches, batchID, func(ids []uuid.UUID) (map[uuid.UUID]*model.StockMovementConnection, error) {
+	name := pageLoaderName[int64]{"movements", page}
+	fetch := func(ids []uuid.UUID) (map[uuid.UUID]*model.StockMovementConnection, error) {
 		found, err := v.app.DB.MovementPagesByBatch(ctx, db.MovementPagesByBatchParams{
-			StoreID: store.First, BatchIDs: ids, Before: p.Before, MaxRows: p.MaxRows,
+			StoreID: store.First, BatchIDs: ids, Before: page.Before, MaxRows: page.MaxRows,
 		})
-		return connectEach(p, ids, found, func(m db.InventoryMovement) (uuid.UUID, int64) { return m.BatchID, m.ID }, v.movement, count), err
-	})
+		keysOf := func(m db.InventoryMovement) (uuid.UUID, int64) { return m.BatchID, m.ID }
+		return connectionsByParent(page, ids, found, keysOf, v.movement, count), err
+	}
+	return load(v, name, &v.batches, batchID, fetch)
 }
 
-func (v *View) LoadBatchOrders(ctx context.Context, batchID uuid.UUID, p Page[uuid.UUID]) (*model.OrderConnection, error) {
+func (v *View) LoadBatchOrders(
+	ctx context.Context, batchID uuid.UUID, page Page[uuid.UUID],
+) (*model.OrderConnection, error) {
 	count := func(batchID uuid.UUID) (int64, error) {
 		return load(v, "batch order count", &v.batches, batchID, func(ids []uuid.UUID) (map[uuid.UUID]int64, error) {
 			found, err := v.app.DB.OrderCountsByBatch(ctx, ids)
 			return index(found, func(row db.OrderCountsByBatchRow) (uuid.UUID, int64) { return row.BatchID, row.Count }), err
 		})
 	}
-	return load(v, pageName[uuid.UUID]{"batch orders", p}, &v.batches, batchID, func(ids []uuid.UUID) (map[uuid.UUID]*model.OrderConnection, error) {
-		found, err := v.app.DB.OrderPagesByBatch(ctx, db.OrderPagesByBatchParams{BatchIDs: ids, Before: p.Before, MaxRows: p.MaxRows})
-		return connectEach(p, ids, found,
-			func(row db.OrderPagesByBatchRow) (_, _ uuid.UUID) { return row.BatchID, row.Order.ID },
-			func(row db.OrderPagesByBatchRow) *model.Order { return v.Order(row.Order) }, count), err
-	})
+	name := pageLoaderName[uuid.UUID]{"batch orders", page}
+	fetch := func(ids []uuid.UUID) (map[uuid.UUID]*model.OrderConnection, error) {
+		found, err := v.app.DB.OrderPagesByBatch(ctx, db.OrderPagesByBatchParams{
+			BatchIDs: ids,
+			Before:   page.Before,
+			MaxRows:  page.MaxRows,
+		})
+		keysOf := func(row db.OrderPagesByBatchRow) (_, _ uuid.UUID) { return row.BatchID, row.Order.ID }
+		node := func(row db.OrderPagesByBatchRow) *model.Order { return v.Order(row.Order) }
+		return connectionsByParent(page, ids, found, keysOf, node, count), err
+	}
+	return load(v, name, &v.batches, batchID, fetch)
 }

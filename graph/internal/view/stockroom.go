@@ -14,7 +14,14 @@ import (
 )
 
 func Supplier(s db.Supplier) *model.Supplier {
-	return &model.Supplier{ID: s.ID, Name: s.Name, Address: s.Address, Contact: s.Contact, PhoneSealed: s.PhoneSealed, Version: s.Version}
+	return &model.Supplier{
+		ID:          s.ID,
+		Name:        s.Name,
+		Address:     s.Address,
+		Contact:     s.Contact,
+		PhoneSealed: s.PhoneSealed,
+		Version:     s.Version,
+	}
 }
 
 // LoadSupplier returns nil for no id.
@@ -53,13 +60,22 @@ func (v *View) LoadOnShelf(ctx context.Context, batchID uuid.UUID) (int, error) 
 	})
 }
 
-func (v *View) Stocktake(s db.Stocktake) *model.Stocktake {
-	v.batches.note(s.BatchID)
-	v.people.noteOptional(s.CountedBy)
+func (v *View) Stocktake(row db.Stocktake) *model.Stocktake {
+	v.batches.register(row.BatchID)
+	v.people.registerOptional(row.CountedBy)
 	return &model.Stocktake{
-		ID: s.ID, BatchID: s.BatchID, Status: upper[model.StocktakeStatus](s.Status),
-		Counted: s.CountedQty, Expected: s.ExpectedQty, Difference: s.CountedQty - s.ExpectedQty, JustPacked: s.JustPackedQty,
-		Cause: cause(s.Cause), Note: s.Note, CountedByID: s.CountedBy, CountedAt: s.CountedAt, PostedAt: s.PostedAt,
+		ID:          row.ID,
+		BatchID:     row.BatchID,
+		Status:      apiEnum[model.StocktakeStatus](row.Status),
+		Counted:     row.CountedQty,
+		Expected:    row.ExpectedQty,
+		Difference:  row.CountedQty - row.ExpectedQty,
+		JustPacked:  row.JustPackedQty,
+		Cause:       cause(row.Cause),
+		Note:        row.Note,
+		CountedByID: row.CountedBy,
+		CountedAt:   row.CountedAt,
+		PostedAt:    row.PostedAt,
 	}
 }
 
@@ -67,32 +83,33 @@ func cause(c *db.AdjustmentCause) *model.AdjustmentCause {
 	if c == nil {
 		return nil
 	}
-	return new(upper[model.AdjustmentCause](*c))
+	return new(apiEnum[model.AdjustmentCause](*c))
 }
 
 // ListExpiring returns a page of the batches that have units and expire within some hours.
 func (v *View) ListExpiring(ctx context.Context, hours, first int, after *string) (*model.BatchConnection, error) {
 	const maxHours = 24 * 366
-	var c shop.Check
-	if !c.Int(hours, 0, maxHours, "withinHours") {
-		return nil, c.Err()
+	var check shop.Check
+	if !check.Int(hours, 0, maxHours, "withinHours") {
+		return nil, check.Err()
 	}
-	p, from, err := pageOfTimes(first, after)
+	page, from, err := pageOfTimes(first, after)
 	if err != nil {
 		return nil, err
 	}
 	until := v.app.Now().Add(time.Duration(hours) * time.Hour)
 	expiring := db.BatchesExpiringCountParams{StoreID: store.First, Until: until}
 	found, err := v.app.DB.BatchesExpiring(ctx, db.BatchesExpiringParams{
-		StoreID: expiring.StoreID, Until: until, AfterExpiry: from, After: p.Before.ID, MaxRows: p.MaxRows,
+		StoreID: expiring.StoreID, Until: until, AfterExpiry: from, After: page.Before.ID, MaxRows: page.MaxRows,
 	})
-	return NewConnection(p, found, func(b db.BatchStock) rising { return rising{b.ExpiresAt.UnixMicro(), b.ID} }, v.Batch,
-		func() (int64, error) { return v.app.DB.BatchesExpiringCount(ctx, expiring) }), err
+	key := func(b db.BatchStock) ascendingCursor { return ascendingCursor{b.ExpiresAt.UnixMicro(), b.ID} }
+	count := func() (int64, error) { return v.app.DB.BatchesExpiringCount(ctx, expiring) }
+	return NewConnection(page, found, key, v.Batch, count), err
 }
 
 // ListLow returns a page of the products on sale of which fewer than some units can be ordered.
 func (v *View) ListLow(ctx context.Context, below, first int, after *string) (*model.ProductConnection, error) {
-	p, err := readPage(first, after, rising{})
+	page, err := readPage(first, after, ascendingCursor{})
 	if err != nil {
 		return nil, err
 	}
@@ -100,11 +117,15 @@ func (v *View) ListLow(ctx context.Context, below, first int, after *string) (*m
 		StoreID: store.First, Below: int64(below), GoodUntil: v.app.Inventory.SellableUntil(),
 	}
 	found, err := v.app.DB.ProductsLow(ctx, db.ProductsLowParams{
-		StoreID: low.StoreID, Below: low.Below, GoodUntil: low.GoodUntil,
-		AfterUnits: p.Before.Number, After: p.Before.ID, MaxRows: p.MaxRows,
+		StoreID:    low.StoreID,
+		Below:      low.Below,
+		GoodUntil:  low.GoodUntil,
+		AfterUnits: page.Before.Number,
+		After:      page.Before.ID,
+		MaxRows:    page.MaxRows,
 	})
-	return NewConnection(p, found,
-		func(row db.ProductsLowRow) rising { return rising{int64(row.Units), row.Product.ID} },
-		func(row db.ProductsLowRow) *model.Product { return v.Product(row.Product) },
-		func() (int64, error) { return v.app.DB.ProductsLowCount(ctx, low) }), err
+	key := func(row db.ProductsLowRow) ascendingCursor { return ascendingCursor{int64(row.Units), row.Product.ID} }
+	node := func(row db.ProductsLowRow) *model.Product { return v.Product(row.Product) }
+	count := func() (int64, error) { return v.app.DB.ProductsLowCount(ctx, low) }
+	return NewConnection(page, found, key, node, count), err
 }

@@ -11,7 +11,7 @@ import (
 	"larder/internal/shop/order"
 )
 
-// LoadTimeline starts with the placing of the order, which needs no row of its own.
+// LoadTimeline loads an order's events, oldest first. The first is its placing, which has no row of its own.
 func (v *View) LoadTimeline(ctx context.Context, o *model.Order) ([]*model.OrderEvent, error) {
 	later, err := load(v, "timeline", &v.orders, o.ID, func(ids []uuid.UUID) (map[uuid.UUID][]*model.OrderEvent, error) {
 		found, err := v.app.DB.OrderEventsByOrder(ctx, ids)
@@ -21,22 +21,26 @@ func (v *View) LoadTimeline(ctx context.Context, o *model.Order) ([]*model.Order
 	return append([]*model.OrderEvent{placed}, later...), err
 }
 
-func (v *View) orderEvent(e db.OrderEvent) *model.OrderEvent {
+func (v *View) orderEvent(row db.OrderEvent) *model.OrderEvent {
 	event := &model.OrderEvent{
-		Kind: upper[model.OrderEventKind](e.Kind), Note: e.Note, Amount: e.AmountFen, At: e.At, StoredChanges: e.Changes,
-		ByCustomer: e.ActorID != nil && *e.ActorID == e.UserID,
+		Kind:          apiEnum[model.OrderEventKind](row.Kind),
+		Note:          row.Note,
+		Amount:        row.AmountFen,
+		At:            row.At,
+		StoredChanges: row.Changes,
+		ByCustomer:    row.ActorID != nil && *row.ActorID == row.UserID,
 	}
 	if !event.ByCustomer {
-		event.OperatorID = e.ActorID
-		v.people.noteOptional(e.ActorID)
+		event.OperatorID = row.ActorID
+		v.people.registerOptional(row.ActorID)
 	}
 	return event
 }
 
 // OrderChanges returns what an entry of a timeline changed.
-func OrderChanges(e *model.OrderEvent) ([]*model.OrderChange, error) {
-	changes, err := order.DecodeChanges(e.StoredChanges)
+func OrderChanges(event *model.OrderEvent) ([]*model.OrderChange, error) {
+	changes, err := order.DecodeChanges(event.StoredChanges)
 	return rows.Map(changes, func(c order.FieldChange) *model.OrderChange {
-		return &model.OrderChange{Field: upper[model.OrderField](c.Field), Before: c.Before, After: c.After}
+		return &model.OrderChange{Field: apiEnum[model.OrderField](c.Field), Before: c.Before, After: c.After}
 	}), err
 }

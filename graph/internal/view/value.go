@@ -9,13 +9,12 @@ import (
 	"larder/internal/shop"
 )
 
-// The API and the database spell an enum's values alike, but for their case.
-
-func upper[API, Stored ~string](value Stored) API { return API(strings.ToUpper(string(value))) }
+// apiEnum returns an enum's value as the API spells it, which differs from the database only in its case.
+func apiEnum[API, Stored ~string](value Stored) API { return API(strings.ToUpper(string(value))) }
 
 // StoredEnum returns an enum's value as the database spells it.
-func StoredEnum[StoredEnum, API ~string](value API) StoredEnum {
-	return StoredEnum(strings.ToLower(string(value)))
+func StoredEnum[Stored, API ~string](value API) Stored {
+	return Stored(strings.ToLower(string(value)))
 }
 
 // StoredOptionalEnum is [StoredEnum] for a value that may be left out.

@@ -2,8 +2,8 @@
 // see them, and loads what those types refer to.
 //
 // A [View] lasts for one response, one subscription event or one mutation
-// field. Converting a row notes its keys; the first field that needs something
-// for one key loads it for all that have been noted. So a page costs the same
+// field. Converting a row registers its keys; the first field that needs something
+// for one key loads it for all that have been registered. So a page costs the same
 // number of statements whatever its size, and nothing waits on a timer.
 package view
 
@@ -34,7 +34,8 @@ type Caller struct {
 	English bool
 }
 
-// Network returns what limits by address count against. Whoever has one IPv6 address has its whole /64.
+// Network returns the address that rate limits count against. For IPv6 it is the /64, since whoever has one address
+// in that has them all.
 func (c Caller) Network() string {
 	if address, _ := netip.ParseAddr(c.Address); address.Is6() {
 		return netip.PrefixFrom(address, 64).Masked().String()
@@ -47,8 +48,8 @@ type View struct {
 	Caller
 	app    *app.App
 	budget *budget.Budget
-	// edition, if not nil, stands in for the caller: the response is for all who have it.
-	edition *catalog.Version
+	// catalogVersion is set, in place of a caller, for a response that goes into the response cache.
+	catalogVersion *catalog.Version
 
 	authenticate sync.Once
 	actor        shop.Actor
@@ -56,15 +57,20 @@ type View struct {
 
 	loaders sync.Map
 
-	orders, claims, products, batches, people, coupons, templates keys[uuid.UUID]
-
-	rewards, redemptions keys[uuid.UUID]
-
-	reviews   keys[uuid.UUID]
-	batchNos  keys[string]
-	days      keys[time.Time]
-	suppliers keys[uuid.UUID]
-
+	// The keys that have been registered for batched loading.
+	orders       keys[uuid.UUID]
+	afterSales   keys[uuid.UUID]
+	products     keys[uuid.UUID]
+	batches      keys[uuid.UUID]
+	people       keys[uuid.UUID]
+	coupons      keys[uuid.UUID]
+	templates    keys[uuid.UUID]
+	rewards      keys[uuid.UUID]
+	redemptions  keys[uuid.UUID]
+	reviews      keys[uuid.UUID]
+	suppliers    keys[uuid.UUID]
+	batchNos     keys[string]
+	days         keys[time.Time]
 	auditEntries keys[*model.AuditEntry]
 }
 
@@ -75,9 +81,9 @@ func With(ctx context.Context, a *app.App, c Caller) context.Context {
 	return context.WithValue(ctx, contextKey{}, &View{Caller: c, app: a, budget: budget.Of(ctx)})
 }
 
-// WithCatalogVersion returns a context with a new view for nobody in particular.
-func WithCatalogVersion(ctx context.Context, a *app.App, e catalog.Version) context.Context {
-	return context.WithValue(ctx, contextKey{}, &View{app: a, budget: budget.Of(ctx), edition: &e})
+// WithCatalogVersion returns a context with a new view that has no caller, for a response that will be cached.
+func WithCatalogVersion(ctx context.Context, a *app.App, version catalog.Version) context.Context {
+	return context.WithValue(ctx, contextKey{}, &View{app: a, budget: budget.Of(ctx), catalogVersion: &version})
 }
 
 // Of returns the view of a resolver's context.
@@ -96,7 +102,7 @@ func (v *View) Actor(ctx context.Context) (shop.Actor, error) {
 func (v *View) By() shop.Actor { return v.actor }
 
 // IsStaff reports whether a public field may show what only staff see. A
-// customer's token costs no look-up, and one that fails counts as none.
+// customer's token costs no look-up, and an invalid one counts as no token.
 func (v *View) IsStaff(ctx context.Context) bool {
 	if v.Token.Role != shop.Staff {
 		return false
@@ -105,5 +111,5 @@ func (v *View) IsStaff(ctx context.Context) bool {
 	return err == nil
 }
 
-// needsFresh reports whether a copy from the cache will not do: for staff, and for a response that will itself be kept.
-func (v *View) needsFresh(ctx context.Context) bool { return v.edition != nil || v.IsStaff(ctx) }
+// needsFresh reports whether cached values must be bypassed: for staff, and for a response that will itself be cached.
+func (v *View) needsFresh(ctx context.Context) bool { return v.catalogVersion != nil || v.IsStaff(ctx) }
