@@ -3,6 +3,7 @@ package pay
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -26,36 +27,37 @@ func (s *Service) Refresh(ctx context.Context, by shop.Actor, orderNo string) (d
 	}
 	payments, err := payment.OfOrder(ctx, s.Env.DB, o.ID)
 	if err != nil {
-		return o, err
+		return o, fmt.Errorf("load the payments: %w", err)
 	}
 	if p, found := payments.OpenAtWeChat(); found {
 		if err := s.Check(ctx, p); err != nil {
-			return o, err
+			return o, fmt.Errorf("check the payment: %w", err)
 		}
 	}
 	if by.Role == shop.Staff && slices.ContainsFunc(payments, payment.IsPaidByWeChat) {
 		if err := s.Refunds.Verify(ctx, o.ID); err != nil {
-			return o, err
+			return o, fmt.Errorf("verify the refunds: %w", err)
 		}
 	}
 	return s.Env.DB.OrderGet(ctx, o.ID)
 }
 
-// Check asks WeChat about a payment and acts on the answer. One that may no
+// Check asks WeChat about a payment and acts on the response. One that may no
 // longer be paid is closed, and only then is its order's stock released. A
-// failure at WeChat is noted on the payment, which is checked again later.
+// failure at WeChat is recorded on the payment, which is checked again later.
 func (s *Service) Check(ctx context.Context, seen db.Payment) error {
 	o, err := s.Env.DB.OrderGet(ctx, seen.OrderID)
 	if err != nil {
 		return err
 	}
 	giveUp := o.Status != db.OrderStatusCreated || !s.Env.Now().Before(o.PayBy)
-	t, closed, unanswered := s.ask(ctx, seen.PaymentNo, giveUp)
+	transaction, closed, askErr := s.queryOrClose(ctx, seen.PaymentNo, giveUp)
 
 	return s.Env.InTxWithLockRetry(ctx, shop.System, func(tx *shop.Tx) error {
-		failure := unanswered
-		if failure == nil && t.Paid() {
-			if failure = s.record(ctx, tx, t); !errors.Is(failure, payment.ErrMismatch) {
+		failure := askErr
+		if failure == nil && transaction.Paid() {
+			failure = s.record(ctx, tx, transaction)
+			if !errors.Is(failure, payment.ErrMismatch) {
 				return failure
 			}
 		}
@@ -64,8 +66,11 @@ func (s *Service) Check(ctx context.Context, seen db.Payment) error {
 			return err
 		}
 		p, err := tx.PaymentLock(ctx, seen.ID)
-		if err != nil || p.Status != db.PaymentStatusPending {
+		if err != nil {
 			return err
+		}
+		if p.Status != db.PaymentStatusPending {
+			return nil
 		}
 		if failure != nil {
 			s.Env.Log.WarnContext(ctx, "payment could not be checked", "payment", p.PaymentNo, "error", failure)
@@ -76,7 +81,7 @@ func (s *Service) Check(ctx context.Context, seen db.Payment) error {
 			err = payment.Postpone(ctx, tx, &p, o, failure)
 		}
 		if err != nil {
-			return err
+			return fmt.Errorf("save the check's outcome: %w", err)
 		}
 		return s.expire(ctx, tx, o, &p)
 	})
@@ -86,31 +91,44 @@ func (s *Service) Check(ctx context.Context, seen db.Payment) error {
 // Unlike [Service.Check] it fails when WeChat cannot say, because nothing else
 // would ask about a closed or unknown payment again.
 func (s *Service) Recover(ctx context.Context, paymentNo string) error {
-	t, _, err := s.ask(ctx, paymentNo, false)
-	if err != nil || !t.Paid() {
+	transaction, _, err := s.queryOrClose(ctx, paymentNo, false)
+	if err != nil {
 		return err
 	}
-	err = s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return s.record(ctx, tx, t) })
+	if !transaction.Paid() {
+		return nil
+	}
+	err = s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return s.record(ctx, tx, transaction) })
 	if errors.Is(err, payment.ErrMismatch) {
 		return nil // it stays unpaid, and so becomes one of the bill's differences
 	}
 	return err
 }
 
-// ask finds out whether a payment was made and, if not and giveUp is set, sees to it that it never is.
-func (s *Service) ask(ctx context.Context, paymentNo string, giveUp bool) (t wechatpay.Transaction, closed bool, err error) {
-	t, err = s.Pay.Transaction(ctx, paymentNo)
+// queryOrClose asks WeChat whether a payment was made. If it was not and giveUp is set, it closes the
+// payment there, so that it never can be.
+func (s *Service) queryOrClose(
+	ctx context.Context, paymentNo string, giveUp bool,
+) (transaction wechatpay.Transaction, closed bool, err error) {
+	transaction, err = s.Pay.Transaction(ctx, paymentNo)
 	if errors.Is(err, wechatpay.ErrNotFound) {
 		err = nil // the prepay never arrived, or is still on its way
 	}
-	if err != nil || t.Paid() || t.Closed() || !giveUp {
-		return t, err == nil && t.Closed(), err
+	if err != nil {
+		return transaction, false, err
 	}
-	if err = s.Pay.Close(ctx, paymentNo); errors.Is(err, wechatpay.ErrOrderPaid) {
-		t, err = s.Pay.Transaction(ctx, paymentNo)
-		return t, false, err
+	if transaction.Paid() || transaction.Closed() || !giveUp {
+		return transaction, transaction.Closed(), nil
 	}
-	return t, err == nil, err
+	err = s.Pay.Close(ctx, paymentNo)
+	if errors.Is(err, wechatpay.ErrOrderPaid) {
+		transaction, err = s.Pay.Transaction(ctx, paymentNo)
+		return transaction, false, err
+	}
+	if err != nil {
+		return transaction, false, err
+	}
+	return transaction, true, nil
 }
 
 // Expire cancels an order if it is unpaid and overdue. One with an open payment
@@ -118,12 +136,15 @@ func (s *Service) ask(ctx context.Context, paymentNo string, giveUp bool) (t wec
 func (s *Service) Expire(ctx context.Context, orderID uuid.UUID) error {
 	return s.Env.InTxWithLockRetry(ctx, shop.System, func(tx *shop.Tx) error {
 		o, err := tx.OrderLock(ctx, orderID)
-		if err != nil || o.Status != db.OrderStatusCreated {
+		if err != nil {
 			return err
+		}
+		if o.Status != db.OrderStatusCreated {
+			return nil
 		}
 		payments, err := payment.LockOfOrder(ctx, tx, orderID)
 		if err != nil {
-			return err
+			return fmt.Errorf("lock the payments: %w", err)
 		}
 		if _, open := payments.OpenAtWeChat(); open {
 			return nil
@@ -135,8 +156,12 @@ func (s *Service) Expire(ctx context.Context, orderID uuid.UUID) error {
 // ExpireOverdue is [Service.Expire] for every overdue order, in case its own event was parked or lost.
 func (s *Service) ExpireOverdue(ctx context.Context) error {
 	overdue, err := s.Env.DB.OrdersOverdue(ctx, s.Env.Now())
+	if err != nil {
+		return fmt.Errorf("find overdue orders: %w", err)
+	}
 	for _, id := range overdue {
-		err = errors.Join(err, s.Expire(ctx, id))
+		failure := s.Expire(ctx, id)
+		err = errors.Join(err, failure)
 	}
 	return err
 }
@@ -149,12 +174,15 @@ func (s *Service) expire(ctx context.Context, tx *shop.Tx, o db.Order, p *db.Pay
 	case p.Status == db.PaymentStatusClosed:
 		deadline = tx.Now // there is no way left to pay
 	case p.Restored:
-		return nil // it may have been paid long ago, so only WeChat's word will do
+		return nil // it may have been paid long ago, so wait until WeChat says
 	default:
 		deadline = deadline.Add(s.Grace)
 	}
 	if o.Status != db.OrderStatusCreated || tx.Now.Before(deadline) {
 		return nil
 	}
-	return cancel.Order(ctx, tx, &o, timedOut, true)
+	if err := cancel.Order(ctx, tx, &o, timedOut, true); err != nil {
+		return fmt.Errorf("cancel the overdue order: %w", err)
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package pay
 
 import (
 	"context"
+	"fmt"
 
 	"larder/db"
 	"larder/internal/flow/refund"
@@ -26,11 +27,11 @@ func Accept(ctx context.Context, tx *shop.Tx, o *db.Order, receipt payment.Recei
 	}
 	payments, err := payment.LockOfOrder(ctx, tx, o.ID)
 	if err != nil {
-		return err
+		return fmt.Errorf("lock the payments: %w", err)
 	}
 	p, err := payment.Open(ctx, tx, *o, payments)
 	if err != nil {
-		return err
+		return fmt.Errorf("open a payment: %w", err)
 	}
 	return receive(ctx, tx, o, payments, p, receipt)
 }
@@ -42,22 +43,25 @@ func receive(
 	ctx context.Context, tx *shop.Tx, o *db.Order, payments payment.Payments, p db.Payment, receipt payment.Receipt,
 ) error {
 	if p.Status == db.PaymentStatusPaid {
-		return nil // the same news again
+		return nil // it has been recorded already
 	}
 	dueFen := payments.DueFen(*o)
 	if err := payment.MarkPaid(ctx, tx, &p, receipt, dueFen); err != nil {
-		return err
+		return fmt.Errorf("mark the payment paid: %w", err)
 	}
 	if o.Status == db.OrderStatusCancelled {
 		late := payment.OwedRefund{Fen: p.AmountFen, Cause: db.RefundCauseLatePayment, Reason: paidTooLate}
-		return refund.StartOn(ctx, tx, *o, &p, late)
+		if err := refund.StartOn(ctx, tx, *o, &p, late); err != nil {
+			return fmt.Errorf("refund the late payment: %w", err)
+		}
+		return nil
 	}
 
 	if o.Status == db.OrderStatusCreated && p.AmountFen >= dueFen {
 		// The worker closes a payment that is no longer needed.
 		if other, found := payments.OpenAtWeChat(); found && other.ID != p.ID {
 			if err := payment.CheckNow(ctx, tx, &other); err != nil {
-				return err
+				return fmt.Errorf("schedule the other payment's closing: %w", err)
 			}
 		}
 		if err := markOrderPaid(ctx, tx, o, receipt); err != nil {
@@ -65,19 +69,25 @@ func receive(
 		}
 	}
 	surplus := payment.OwedRefund{Fen: p.SurplusFen, Cause: db.RefundCauseLatePayment, Reason: paidTooMuch}
-	return refund.StartOn(ctx, tx, *o, &p, surplus)
+	if err := refund.StartOn(ctx, tx, *o, &p, surplus); err != nil {
+		return fmt.Errorf("refund the surplus: %w", err)
+	}
+	return nil
 }
 
 // markOrderPaid uses the coupon and deducts the stock of a locked order, as of the receipt that covered its total.
 func markOrderPaid(ctx context.Context, tx *shop.Tx, o *db.Order, last payment.Receipt) error {
 	if err := order.Move(ctx, tx, o, db.OrderStatusPaid, last.At); err != nil {
-		return err
+		return fmt.Errorf("mark the order paid: %w", err)
 	}
 	if err := outbox.Add(ctx, tx, order.Paid{Ref: order.Ref{OrderID: o.ID}}); err != nil {
-		return err
+		return fmt.Errorf("publish the payment: %w", err)
 	}
 	if err := coupon.Use(ctx, tx, *o); err != nil {
-		return err
+		return fmt.Errorf("use the coupon: %w", err)
 	}
-	return inventory.Confirm(ctx, tx, o.ID)
+	if err := inventory.Confirm(ctx, tx, o.ID); err != nil {
+		return fmt.Errorf("deduct the stock: %w", err)
+	}
+	return nil
 }

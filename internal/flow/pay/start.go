@@ -13,13 +13,17 @@ import (
 	"larder/internal/shop/payment"
 )
 
-// prepayLife is WeChat's two hours, less the time that a customer needs to pay.
-const prepayLife = 110 * time.Minute
+// prepayLifetime is WeChat's two hours, less the time that a customer needs to pay.
+const prepayLifetime = 110 * time.Minute
 
 var (
-	errPaid    = shop.Refuse(shop.WrongState, "订单已支付", "This order has already been paid.")
-	errFree    = shop.Refuse(shop.WrongState, "该订单无需支付，正在等待店铺确认", "This order costs nothing. It is waiting for the shop to confirm it.")
-	errTooLate = shop.Refuse(shop.WrongState, "订单已取消或已过支付时间", "This order has been cancelled, or its time to pay has passed.")
+	errPaid = shop.Refuse(shop.WrongState, "订单已支付", "This order has already been paid.")
+	errFree = shop.Refuse(shop.WrongState,
+		"该订单无需支付，正在等待店铺确认",
+		"This order costs nothing. It is waiting for the shop to confirm it.")
+	errTooLate = shop.Refuse(shop.WrongState,
+		"订单已取消或已过支付时间",
+		"This order has been cancelled, or its time to pay has passed.")
 )
 
 // Start returns what the mini-program needs to show the payment sheet. However
@@ -35,7 +39,7 @@ func (s *Service) Start(ctx context.Context, by shop.Actor, orderNo string) (non
 	if err != nil {
 		return none, err
 	}
-	if p.PrepayID != nil && s.Env.Now().Sub(*p.PrepaidAt) < prepayLife {
+	if p.PrepayID != nil && s.Env.Now().Sub(*p.PrepaidAt) < prepayLifetime {
 		return s.Pay.PaymentRequest(*p.PrepayID)
 	}
 
@@ -50,22 +54,27 @@ func (s *Service) Start(ctx context.Context, by shop.Actor, orderNo string) (non
 	}
 	// If the order was cancelled meanwhile, its closing may have reached WeChat
 	// first. The id is then withheld, and without it nobody can pay.
-	if _, err := s.withPayable(ctx, by, orderNo, func(tx *shop.Tx, open *db.Payment) error {
+	_, err = s.withPayable(ctx, by, orderNo, func(tx *shop.Tx, open *db.Payment) error {
 		if open.ID != p.ID {
 			return errTooLate // it has been paid or closed meanwhile
 		}
 		return payment.SetPrepay(ctx, tx, open, prepayID)
-	}); err != nil {
+	})
+	if err != nil {
 		return none, err
 	}
 	return s.Pay.PaymentRequest(prepayID)
 }
 
 // withPayable runs work on the open payment of an order that can be paid now.
-func (s *Service) withPayable(ctx context.Context, by shop.Actor, orderNo string, work func(*shop.Tx, *db.Payment) error) (db.Order, error) {
+func (s *Service) withPayable(
+	ctx context.Context, by shop.Actor, orderNo string, work func(*shop.Tx, *db.Payment) error,
+) (db.Order, error) {
 	return order.Change(ctx, s.Env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
 		switch {
-		case o.Status == db.OrderStatusCancelled, o.Status == db.OrderStatusCreated && !tx.Now.Before(o.PayBy):
+		case o.Status == db.OrderStatusCancelled:
+			return errTooLate
+		case o.Status == db.OrderStatusCreated && !tx.Now.Before(o.PayBy):
 			return errTooLate
 		case o.Status != db.OrderStatusCreated:
 			return errPaid
@@ -74,17 +83,18 @@ func (s *Service) withPayable(ctx context.Context, by shop.Actor, orderNo string
 		}
 		payments, err := payment.LockOfOrder(ctx, tx, o.ID)
 		if err != nil {
-			return err
+			return fmt.Errorf("lock the payments: %w", err)
 		}
 		p, err := payment.Open(ctx, tx, *o, payments)
 		if err != nil {
-			return err
+			return fmt.Errorf("open a payment: %w", err)
 		}
 		return work(tx, &p)
 	})
 }
 
-// prepay is built only from what never changes, because WeChat refuses a repeat that differs.
+// prepay registers a payment with WeChat and returns its prepay id. The request is built only from
+// what never changes, because WeChat refuses a repeat that differs.
 func (s *Service) prepay(ctx context.Context, o db.Order, p db.Payment) (string, error) {
 	payer, err := s.Env.DB.CredentialGet(ctx, o.UserID)
 	if err != nil {
@@ -92,7 +102,7 @@ func (s *Service) prepay(ctx context.Context, o db.Order, p db.Payment) (string,
 	}
 	lines, err := order.Lines(ctx, s.Env.DB, o.ID)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("load the order's lines: %w", err)
 	}
 	description := lines[0].Name
 	if len(lines) > 1 {

@@ -21,8 +21,12 @@ import (
 const billDays = 88
 
 var (
-	errNotReady = shop.Refuse(shop.WrongState, "微信账单尚未生成，一般次日 10 点后可用", "WeChat has not made this bill yet; it usually has by ten the next morning.").At("day")
-	errNoBill   = shop.Refuse(shop.Invalid, "只能核对最近 %d 天的账单", "Only the bills of the last %d days can be matched.").With(billDays).At("day")
+	errNotReady = shop.Refuse(shop.WrongState,
+		"微信账单尚未生成，一般次日 10 点后可用",
+		"WeChat has not made this bill yet; it usually has by ten the next morning.").At("day")
+	errNoBill = shop.Refuse(shop.Invalid,
+		"只能核对最近 %d 天的账单",
+		"Only the bills of the last %d days can be matched.").With(billDays).At("day")
 )
 
 // A Service sets the shop's records against WeChat's.
@@ -33,7 +37,8 @@ type Service struct {
 	Refunds  *refund.Service
 }
 
-// MatchBill fetches a day's bill, books the money on it that the shop has missed, and files its differences. Safe to repeat.
+// MatchBill fetches a day's bill, books the money on it that the shop has missed, and records its differences.
+// Safe to repeat.
 func (s *Service) MatchBill(ctx context.Context, by shop.Actor, day time.Time) (db.Bill, error) {
 	now := s.Env.Now().In(payment.BillZone)
 	if today := shop.Day(now); day.After(today) || day.Before(today.AddDate(0, 0, -billDays)) {
@@ -41,14 +46,16 @@ func (s *Service) MatchBill(ctx context.Context, by shop.Actor, day time.Time) (
 	}
 	billed, err := s.Pay.TradeBill(ctx, day)
 	// Until the bill is due, WeChat's "no such bill" means "not yet".
-	if errors.Is(err, wechatpay.ErrBillNotReady) || err == nil && len(billed) == 0 && day.After(lastDueBill(now)) {
+	notYet := err == nil && len(billed) == 0 && day.After(lastDueBill(now))
+	if notYet || errors.Is(err, wechatpay.ErrBillNotReady) {
 		return db.Bill{}, errNotReady
 	}
 	if err != nil {
 		return db.Bill{}, err
 	}
 
-	known, err := s.Env.DB.PaymentsByNo(ctx, rows.Map(billed, func(row wechatpay.BillRow) string { return row.OutTradeNo }))
+	paymentNos := rows.Map(billed, func(row wechatpay.BillRow) string { return row.OutTradeNo })
+	known, err := s.Env.DB.PaymentsByNo(ctx, paymentNos)
 	if err != nil {
 		return db.Bill{}, err
 	}
@@ -66,11 +73,22 @@ func (s *Service) MatchBill(ctx context.Context, by shop.Actor, day time.Time) (
 	}
 
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.Bill, error) {
-		bill, err := payment.MatchBill(ctx, tx, payment.Bill{Day: day, Lines: rows.Map(own, lineOf), Others: rows.Map(others, lineOf)})
-		if err != nil || by.Role != shop.Staff {
+		bill, err := payment.MatchBill(ctx, tx, payment.Bill{
+			Day:    day,
+			Lines:  rows.Map(own, lineOf),
+			Others: rows.Map(others, lineOf),
+		})
+		if err != nil {
 			return bill, err
 		}
-		return bill, audit.Record(ctx, tx, audit.Entry{Action: "billMatch", Target: audit.Target("bill", day.Format(time.DateOnly)), After: bill})
+		if by.Role != shop.Staff {
+			return bill, nil
+		}
+		return bill, audit.Record(ctx, tx, audit.Entry{
+			Action: "billMatch",
+			Target: audit.Target("bill", day.Format(time.DateOnly)),
+			After:  bill,
+		})
 	})
 }
 
@@ -93,7 +111,8 @@ func (s *Service) bookMissed(ctx context.Context, own []wechatpay.BillRow, payme
 		}
 	}
 
-	accepted, err := s.Env.DB.RefundsAcceptedByNo(ctx, rows.Map(own, func(row wechatpay.BillRow) string { return row.OutRefundNo }))
+	refundNos := rows.Map(own, func(row wechatpay.BillRow) string { return row.OutRefundNo })
+	accepted, err := s.Env.DB.RefundsAcceptedByNo(ctx, refundNos)
 	if err != nil {
 		return err
 	}
@@ -128,8 +147,9 @@ func (s *Service) MatchDueBills(ctx context.Context) error {
 	}
 	complete := true
 	for day := first; !day.After(last); day = day.AddDate(0, 0, 1) {
-		over := shop.DayStart(day.AddDate(0, 0, 1), payment.BillZone)
-		if slices.ContainsFunc(matched, func(b db.Bill) bool { return b.Day.Equal(day) && b.MatchedAt.After(over) && !b.Provisional }) {
+		dayEnd := shop.DayStart(day.AddDate(0, 0, 1), payment.BillZone)
+		isFinal := func(b db.Bill) bool { return b.Day.Equal(day) && b.MatchedAt.After(dayEnd) && !b.Provisional }
+		if slices.ContainsFunc(matched, isFinal) {
 			continue
 		}
 		_, failure := s.MatchBill(ctx, shop.System, day)
@@ -138,10 +158,15 @@ func (s *Service) MatchDueBills(ctx context.Context) error {
 			err = errors.Join(err, fmt.Errorf("bill of %s: %w", day.Format(time.DateOnly), failure))
 		}
 	}
-	release := func(tx *shop.Tx) error { return payment.ReleaseWaitingRefunds(ctx, tx, first) }
-	err = errors.Join(err, s.Env.InTx(ctx, shop.System, release))
-	if !complete || err != nil {
+	releaseErr := s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
+		return payment.ReleaseWaitingRefunds(ctx, tx, first)
+	})
+	err = errors.Join(err, releaseErr)
+	if err != nil {
 		return err
+	}
+	if !complete {
+		return nil
 	}
 	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return payment.MarkBillsMatched(ctx, tx, last) })
 }
@@ -150,15 +175,19 @@ func (s *Service) MatchDueBills(ctx context.Context) error {
 // It is never a day whose bill WeChat no longer keeps.
 func (s *Service) firstBill(ctx context.Context, last time.Time) (time.Time, error) {
 	var days []time.Time
-	if p, err := s.Env.DB.PaymentFirst(ctx); err == nil {
-		days = append(days, shop.Day(p.CreatedAt.In(payment.BillZone)))
-	} else if err := shop.IfMissing(err, nil); err != nil {
+	firstPayment, err := s.Env.DB.PaymentFirst(ctx)
+	if shop.IfMissing(err, nil) != nil {
 		return last, err
 	}
-	if b, err := s.Env.DB.BillFirst(ctx); err == nil {
-		days = append(days, b.Day)
-	} else if err := shop.IfMissing(err, nil); err != nil {
+	if err == nil {
+		days = append(days, shop.Day(firstPayment.CreatedAt.In(payment.BillZone)))
+	}
+	bill, err := s.Env.DB.BillFirst(ctx)
+	if shop.IfMissing(err, nil) != nil {
 		return last, err
+	}
+	if err == nil {
+		days = append(days, bill.Day)
 	}
 	if len(days) == 0 {
 		return last, nil

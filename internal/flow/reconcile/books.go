@@ -1,4 +1,4 @@
-// Package reconcile proves the books: against themselves, and against WeChat's bill.
+// Package reconcile checks the books: against themselves, and against WeChat's bill.
 package reconcile
 
 import (
@@ -32,10 +32,12 @@ type OpenItems db.BooksOpenItemsRow
 // Lines describes each kind of open item that there is.
 func (o OpenItems) Lines() (lines []string) {
 	if o.RestoredPayments > 0 {
-		lines = append(lines, fmt.Sprintf("restored payments not yet verified with WeChat: %d; the worker asks about each", o.RestoredPayments))
+		const format = "restored payments not yet verified with WeChat: %d; the worker asks about each"
+		lines = append(lines, fmt.Sprintf(format, o.RestoredPayments))
 	}
 	for _, day := range o.AwaitedBills {
-		lines = append(lines, fmt.Sprintf("restored on %s: payments for lost orders may be missing until that day's bill is matched", day.Format(time.DateOnly)))
+		const format = "restored on %s: payments for lost orders may be missing until that day's bill is matched"
+		lines = append(lines, fmt.Sprintf(format, day.Format(time.DateOnly)))
 	}
 	if o.UnbookedRefunds > 0 {
 		lines = append(lines, fmt.Sprintf("orders on hold for a refund made outside Larder: %d", o.UnbookedRefunds))
@@ -55,34 +57,46 @@ type Report struct {
 	rollupsDiffer bool
 }
 
-// CheckBooks sets stock against movements, holds against orders, coupons and
+// CheckBooks sets stock against movements, reservations against orders, coupons and
 // slots against orders, payments and refunds against totals, points against
 // their log, redemptions and stock, and roll-ups against what they sum. It reads one
 // snapshot, so orders that are flowing meanwhile raise no false alarm.
-func CheckBooks(ctx context.Context, env *shop.Env) (r Report, err error) {
+func CheckBooks(ctx context.Context, env *shop.Env) (report Report, err error) {
 	err = env.Snapshot(ctx, func(tx *shop.Tx) error {
-		r = Report{RanAt: tx.Now, Discrepancies: []Discrepancy{}}
+		report = Report{RanAt: tx.Now, Discrepancies: []Discrepancy{}}
 		for _, check := range []func(context.Context) ([]Discrepancy, error){
-			asCheck(tx.BooksStock), asCheck(tx.BooksReservations), asCheck(tx.BooksCoupons), asCheck(tx.BooksSlots), asCheck(tx.BooksMoney),
-			asCheck(tx.BooksFlashSales), asCheck(tx.BooksPoints), asCheck(tx.BooksRedemptions), asCheck(tx.BooksOutsideMoney),
+			asCheck(tx.BooksStock),
+			asCheck(tx.BooksReservations),
+			asCheck(tx.BooksCoupons),
+			asCheck(tx.BooksSlots),
+			asCheck(tx.BooksMoney),
+			asCheck(tx.BooksFlashSales),
+			asCheck(tx.BooksPoints),
+			asCheck(tx.BooksRedemptions),
+			asCheck(tx.BooksOutsideMoney),
 		} {
 			found, err := check(ctx)
 			if err != nil {
 				return err
 			}
-			r.Discrepancies = append(r.Discrepancies, found...)
+			report.Discrepancies = append(report.Discrepancies, found...)
 		}
 		open, err := tx.BooksOpenItems(ctx)
 		if err != nil {
 			return err
 		}
-		r.Open = OpenItems(open)
+		report.Open = OpenItems(open)
 		found, err := rollup.Verify(ctx, tx)
-		r.Discrepancies = append(r.Discrepancies, rows.Map(found, func(d rollup.Difference) Discrepancy { return Discrepancy(d) })...)
-		r.rollupsDiffer = len(found) > 0
-		return err
+		if err != nil {
+			return fmt.Errorf("verify the roll-ups: %w", err)
+		}
+		for _, difference := range found {
+			report.Discrepancies = append(report.Discrepancies, Discrepancy(difference))
+		}
+		report.rollupsDiffer = len(found) > 0
+		return nil
 	})
-	return r, err
+	return report, err
 }
 
 func asCheck[Row db.BooksStockRow | db.BooksReservationsRow | db.BooksCouponsRow | db.BooksSlotsRow | db.BooksMoneyRow |
@@ -98,24 +112,25 @@ func asCheck[Row db.BooksStockRow | db.BooksReservationsRow | db.BooksCouponsRow
 // CheckNightly checks the books, logs each discrepancy, and keeps the report for staff.
 // Roll-ups that differ are thrown away, to be made again from the ledgers.
 func CheckNightly(ctx context.Context, env *shop.Env) error {
-	r, err := CheckBooks(ctx, env)
+	report, err := CheckBooks(ctx, env)
 	if err != nil {
-		return err
+		return fmt.Errorf("check the books: %w", err)
 	}
-	for _, d := range r.Discrepancies {
+	for _, d := range report.Discrepancies {
 		env.Log.ErrorContext(ctx, "the books do not balance", "discrepancy", d.String())
 	}
 	return env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
-		if r.rollupsDiffer {
+		if report.rollupsDiffer {
 			if err := rollup.Reset(ctx, tx); err != nil {
-				return err
+				return fmt.Errorf("reset the roll-ups: %w", err)
 			}
 		}
-		return audit.RecordBookCheck(ctx, tx, r.Discrepancies)
+		return audit.RecordBookCheck(ctx, tx, report.Discrepancies)
 	})
 }
 
-// LastNightly returns the latest report that [CheckNightly] kept, with the open items as they are now; nil if there is none.
+// LastNightly returns the latest report that [CheckNightly] kept, with the open items as they are now; nil if
+// there is none.
 func LastNightly(ctx context.Context, env *shop.Env) (*Report, error) {
 	row, err := env.DB.BookCheckLatest(ctx)
 	if err != nil {
@@ -125,6 +140,9 @@ func LastNightly(ctx context.Context, env *shop.Env) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{RanAt: row.RanAt, Open: OpenItems(open)}
-	return r, json.Unmarshal(row.Discrepancies, &r.Discrepancies)
+	report := &Report{RanAt: row.RanAt, Open: OpenItems(open)}
+	if err := json.Unmarshal(row.Discrepancies, &report.Discrepancies); err != nil {
+		return nil, fmt.Errorf("decode the discrepancies: %w", err)
+	}
+	return report, nil
 }

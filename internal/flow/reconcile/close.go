@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -14,7 +15,8 @@ import (
 // A DayTotals is one of the shop's days in figures.
 type DayTotals struct {
 	db.DailySale
-	// UnmatchedPayments is the money that came in with no order, and UnmatchedRefunds what WeChat took on to give back of such money.
+	// UnmatchedPayments is the money that came in with no order, and UnmatchedRefunds what WeChat agreed to give
+	// back of such money.
 	UnmatchedPayments, UnmatchedRefunds int64
 	// Bill is nil until WeChat's bill of that date has been matched.
 	Bill *db.Bill
@@ -33,7 +35,7 @@ func DailyClose(ctx context.Context, env *shop.Env, first, last time.Time) ([]Da
 	}
 	days, err := rollup.Days(ctx, env, first, last)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read the days' totals: %w", err)
 	}
 	unmatched, err := env.DB.UnmatchedMoneyBetween(ctx, db.UnmatchedMoneyBetweenParams{
 		StartsAt: shop.DayStart(first, env.Zone), EndsAt: shop.DayStart(last.AddDate(0, 0, 1), env.Zone),
@@ -41,20 +43,25 @@ func DailyClose(ctx context.Context, env *shop.Env, first, last time.Time) ([]Da
 	if err != nil {
 		return nil, err
 	}
-	unmatchedOn := rows.Group(unmatched, func(m db.UnmatchedMoneyBetweenRow) string { return m.At.In(env.Zone).Format(time.DateOnly) })
+	unmatchedOn := rows.Group(unmatched, func(m db.UnmatchedMoneyBetweenRow) string {
+		return m.At.In(env.Zone).Format(time.DateOnly)
+	})
 	bills, err := env.DB.BillsBetween(ctx, db.BillsBetweenParams{FirstDay: first, LastDay: last})
+	if err != nil {
+		return nil, err
+	}
 	return rows.Map(days, func(d db.DailySale) DayTotals {
-		c := DayTotals{DailySale: d}
+		totals := DayTotals{DailySale: d}
 		for _, m := range unmatchedOn[d.Day.Format(time.DateOnly)] {
 			if m.Refund {
-				c.UnmatchedRefunds += m.AmountFen
+				totals.UnmatchedRefunds += m.AmountFen
 			} else {
-				c.UnmatchedPayments += m.AmountFen
+				totals.UnmatchedPayments += m.AmountFen
 			}
 		}
 		if at := slices.IndexFunc(bills, func(b db.Bill) bool { return b.Day.Equal(d.Day) }); at >= 0 {
-			c.Bill = &bills[at]
+			totals.Bill = &bills[at]
 		}
-		return c
-	}), err
+		return totals
+	}), nil
 }

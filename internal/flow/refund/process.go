@@ -13,8 +13,8 @@ import (
 	"larder/internal/shop/payment"
 )
 
-// patience is how many attempts may meet a passing fault before staff are shown the refund as failing.
-const patience = 8
+// maxAttempts is how many attempts may meet a transient failure before staff are shown the refund as failing.
+const maxAttempts = 8
 
 // reasons are what WeChat shows the customer. What staff typed stays in the shop.
 var reasons = map[db.RefundCause]string{
@@ -34,21 +34,21 @@ func (s *Service) Process(ctx context.Context, seen db.Refund) error {
 	}
 	switch p.Method {
 	case db.PaymentMethodWechat:
-		return s.driveAtWeChat(ctx, p, seen)
+		return s.processAtWeChat(ctx, p, seen)
 	default:
 		return fmt.Errorf("refund %s: the method %q cannot give money back", seen.RefundNo, p.Method)
 	}
 }
 
-// driveAtWeChat sends a refund that WeChat has not taken on, and asks about one that it has.
-// A failure at WeChat is noted on the refund.
-func (s *Service) driveAtWeChat(ctx context.Context, p db.Payment, seen db.Refund) error {
-	var answer wechatpay.Refund
+// processAtWeChat sends a refund that WeChat has not accepted, and asks about one that it has.
+// A failure at WeChat is recorded on the refund.
+func (s *Service) processAtWeChat(ctx context.Context, p db.Payment, seen db.Refund) error {
+	var response wechatpay.Refund
 	var failure error
 	if isToSend(seen) {
-		answer, failure = s.send(ctx, p, seen.ID)
+		response, failure = s.send(ctx, p, seen.ID)
 	} else {
-		answer, failure = s.Pay.RefundByNo(ctx, seen.RefundNo)
+		response, failure = s.Pay.RefundByNo(ctx, seen.RefundNo)
 	}
 	if errors.Is(failure, errNoNeed) {
 		return nil
@@ -56,7 +56,8 @@ func (s *Service) driveAtWeChat(ctx context.Context, p db.Payment, seen db.Refun
 
 	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 		if failure == nil {
-			if failure = Record(ctx, tx, answer); !errors.Is(failure, payment.ErrMismatch) {
+			failure = Record(ctx, tx, response)
+			if !errors.Is(failure, payment.ErrMismatch) {
 				return failure
 			}
 		}
@@ -65,7 +66,7 @@ func (s *Service) driveAtWeChat(ctx context.Context, p db.Payment, seen db.Refun
 			return err
 		}
 		if r.Status != seen.Status {
-			return nil // newer news has arrived meanwhile
+			return nil // a newer status has been recorded meanwhile
 		}
 		if r.Status == db.RefundStatusAbnormal {
 			failure = whyAbnormal(r.Refund) // why it is stuck matters more than why asking failed
@@ -86,10 +87,11 @@ func whyAbnormal(r db.Refund) error {
 	}
 }
 
-// errNoNeed says that a refund turned out to have been sent already, or to have been overtaken.
+// errNoNeed says that a refund turned out to have been sent already, or to have been superseded.
 var errNoNeed = errors.New("the refund need not be sent")
 
 // send asks WeChat for a refund, having first made sure that the money has not gone back some other way.
+// Its error is stored on the refund for staff to read, so it is not wrapped.
 func (s *Service) send(ctx context.Context, p db.Payment, id uuid.UUID) (none wechatpay.Refund, err error) {
 	if err := s.verify(ctx, p); err != nil {
 		return none, err
@@ -104,7 +106,7 @@ func (s *Service) send(ctx context.Context, p db.Payment, id uuid.UUID) (none we
 	if !isToSend(r) {
 		return none, errNoNeed
 	}
-	if err := doubtAbout(p); err != nil {
+	if err := checkRefundsKnown(p); err != nil {
 		return none, err
 	}
 	return s.Pay.Refund(ctx, wechatpay.RefundRequest{
@@ -113,8 +115,8 @@ func (s *Service) send(ctx context.Context, p db.Payment, id uuid.UUID) (none we
 	})
 }
 
-// isPassing reports whether WeChat may answer the same call differently in a moment.
-func isPassing(failure error) bool {
+// isTransient reports whether WeChat may answer the same call differently in a moment.
+func isTransient(failure error) bool {
 	return errors.Is(failure, wechatpay.ErrUnavailable) || errors.Is(failure, wechatpay.ErrTooFrequent)
 }
 
@@ -127,7 +129,7 @@ func afterFailure(r db.Refund, failure error) db.RefundStatus {
 	switch {
 	case r.Status == db.RefundStatusProcessing && errors.Is(failure, wechatpay.ErrNotFound):
 		return db.RefundStatusPending
-	case !isToSend(r), isPassing(failure) && r.Attempts < patience:
+	case !isToSend(r), isTransient(failure) && r.Attempts < maxAttempts:
 		return r.Status
 	case errors.Is(failure, wechatpay.ErrUserAccountAbnormal):
 		return db.RefundStatusAbnormal

@@ -11,7 +11,7 @@ import (
 	"larder/internal/shop/payment"
 )
 
-var verdicts = map[wechatpay.RefundStatus]db.RefundStatus{
+var statuses = map[wechatpay.RefundStatus]db.RefundStatus{
 	wechatpay.RefundProcessing: db.RefundStatusProcessing,
 	wechatpay.RefundSuccess:    db.RefundStatusSucceeded,
 	wechatpay.RefundClosed:     db.RefundStatusClosed,
@@ -34,10 +34,11 @@ var (
 	}
 )
 
-// verdict returns the status that some news stands for, and what holds the refund up, if anything does.
-func verdict(news wechatpay.Refund) (to db.RefundStatus, holdUp error) {
-	switch to = verdicts[news.Status]; {
-	case news.WentToMerchant():
+// statusOf returns the shop's status for a refund as WeChat reports it, and its obstacle, if it has one.
+func statusOf(reported wechatpay.Refund) (to db.RefundStatus, obstacle error) {
+	to = statuses[reported.Status]
+	switch {
+	case reported.WentToMerchant():
 		return db.RefundStatusAbnormal, errReturned
 	case to == db.RefundStatusAbnormal:
 		return to, errAbnormal
@@ -48,77 +49,77 @@ func verdict(news wechatpay.Refund) (to db.RefundStatus, holdUp error) {
 	}
 }
 
-// Record takes in WeChat's word on a refund, whoever made it. It may come any number of times.
-// It returns [payment.ErrMismatch], having moved no money, if the news does not fit the shop's own record.
-func Record(ctx context.Context, tx *shop.Tx, news wechatpay.Refund) error {
-	if _, known := verdicts[news.Status]; !known {
-		return fmt.Errorf("%w: unknown status %q", payment.ErrMismatch, news.Status)
+// Record applies WeChat's status of a refund, whoever made it. Safe to repeat.
+// It returns [payment.ErrMismatch], having moved no money, if that does not fit the shop's own record.
+func Record(ctx context.Context, tx *shop.Tx, reported wechatpay.Refund) error {
+	if _, known := statuses[reported.Status]; !known {
+		return fmt.Errorf("%w: unknown status %q", payment.ErrMismatch, reported.Status)
 	}
-	if news.RefundFen <= 0 {
-		return fmt.Errorf("%w: an amount of %d fen", payment.ErrMismatch, news.RefundFen)
+	if reported.RefundFen <= 0 {
+		return fmt.Errorf("%w: an amount of %d fen", payment.ErrMismatch, reported.RefundFen)
 	}
-	p, err := tx.PaymentByNo(ctx, news.OutTradeNo)
+	p, err := tx.PaymentByNo(ctx, reported.OutTradeNo)
 	if shop.IfMissing(err, nil) != nil {
 		return err
 	}
-	if err != nil {
-		return recordUnmatched(ctx, tx, news)
+	if err != nil { // no order has this payment
+		return recordUnmatched(ctx, tx, reported)
 	}
 	r, err := lockPayment(ctx, tx, p.OrderID, p.ID)
 	if err != nil {
 		return err
 	}
 
-	r.Refund, err = tx.RefundByNo(ctx, news.OutRefundNo) // its order's lock keeps it still
+	r.Refund, err = tx.RefundByNo(ctx, reported.OutRefundNo) // its order's lock keeps it still
 	switch {
 	case shop.IfMissing(err, nil) != nil:
 		return err
-	case err != nil:
-		return r.bookOutside(ctx, tx, news)
+	case err != nil: // the shop has no refund of this number
+		return r.bookOutside(ctx, tx, reported)
 	case r.PaymentID != p.ID:
-		return fmt.Errorf("%w: it is no refund of payment %s", payment.ErrMismatch, news.OutTradeNo)
-	case isAnother(r.Refund, news):
+		return fmt.Errorf("%w: it is no refund of payment %s", payment.ErrMismatch, reported.OutTradeNo)
+	case isAnother(r.Refund, reported):
 		if err := payment.RenumberRefund(ctx, tx, r.payment, r.Refund); err != nil {
 			return err
 		}
-		return r.bookOutside(ctx, tx, news)
+		return r.bookOutside(ctx, tx, reported)
 	default:
-		return r.record(ctx, tx, news)
+		return r.record(ctx, tx, reported)
 	}
 }
 
 // isAnother reports whether the refund that WeChat has under r's number is not
 // r as the shop holds it. A restored shop may use the number of a refund that it
-// has lost, and a refund may reach WeChat just as an outside one overtakes it.
-func isAnother(r db.Refund, news wechatpay.Refund) bool {
-	overtaken := r.Status == db.RefundStatusClosed && r.AcceptedAt == nil
-	return overtaken || payment.IsUnsent(r) && r.AmountFen != news.RefundFen
+// has lost, and a refund may reach WeChat just as an outside one supersedes it.
+func isAnother(r db.Refund, reported wechatpay.Refund) bool {
+	superseded := r.Status == db.RefundStatusClosed && r.AcceptedAt == nil
+	return superseded || payment.IsUnsent(r) && r.AmountFen != reported.RefundFen
 }
 
-func (r *locked) record(ctx context.Context, tx *shop.Tx, news wechatpay.Refund) error {
-	to, holdUp := verdict(news)
+func (r *lockedRefund) record(ctx context.Context, tx *shop.Tx, reported wechatpay.Refund) error {
+	to, obstacle := statusOf(reported)
 	switch {
-	case news.RefundFen != r.AmountFen:
-		return fmt.Errorf("%w: an amount of %d fen, not %d", payment.ErrMismatch, news.RefundFen, r.AmountFen)
+	case reported.RefundFen != r.AmountFen:
+		return fmt.Errorf("%w: an amount of %d fen, not %d", payment.ErrMismatch, reported.RefundFen, r.AmountFen)
 	case to == db.RefundStatusSucceeded && payment.IsFinished(r.Refund) && r.Status != to:
 		return fmt.Errorf("%w: it has succeeded, but the shop holds it as %s", payment.ErrMismatch, r.Status)
 	}
 
-	// A notification does not say when the refund was accepted, so its guess gives way to any answer that does.
-	r.WechatRefundID = &news.RefundID
-	if r.AcceptedAt == nil || !news.CreatedAt.IsZero() {
-		r.AcceptedAt = new(cmp.Or(news.CreatedAt, news.SucceededAt, tx.Now))
+	// A notification does not say when the refund was accepted, so its guess gives way to any response that does.
+	r.WechatRefundID = &reported.RefundID
+	if r.AcceptedAt == nil || !reported.CreatedAt.IsZero() {
+		r.AcceptedAt = new(cmp.Or(reported.CreatedAt, reported.SucceededAt, tx.Now))
 	}
 	switch {
 	case payment.IsFinished(r.Refund):
 		return payment.SaveRefund(ctx, tx, r.Refund)
 	case r.ReturnedAt != nil:
-		// That was WeChat's last word: any other news is older.
+		// That status is final at WeChat, so any other is older.
 		return r.move(ctx, tx, db.RefundStatusAbnormal, errReturned)
-	case news.WentToMerchant():
-		r.ReturnedAt = new(cmp.Or(news.SucceededAt, tx.Now))
+	case reported.WentToMerchant():
+		r.ReturnedAt = new(cmp.Or(reported.SucceededAt, tx.Now))
 	case to == db.RefundStatusSucceeded:
-		r.RefundedAt = new(cmp.Or(news.SucceededAt, tx.Now))
+		r.RefundedAt = new(cmp.Or(reported.SucceededAt, tx.Now))
 	}
-	return r.move(ctx, tx, to, holdUp)
+	return r.move(ctx, tx, to, obstacle)
 }

@@ -1,7 +1,7 @@
 // Package refund gives money back. Whatever the cause, a refund is first
-// promised in a transaction ([Start]), and then driven through WeChat by the
+// added in a transaction ([Start]), and then sent to WeChat and followed by the
 // worker until it has arrived ([Service.Process]). Refunds that were made outside
-// Larder are booked as WeChat tells of them ([Record], [Service.Verify]).
+// Larder are booked as WeChat reports them ([Record], [Service.Verify]).
 package refund
 
 import (
@@ -30,17 +30,17 @@ type Service struct {
 	Shipments *wechat.Client
 }
 
-// Start promises money back on a locked order, as one refund for each payment that has a share in it.
-// A debt of nothing starts nothing.
-func Start(ctx context.Context, tx *shop.Tx, o db.Order, debt payment.OwedRefund) ([]db.Refund, error) {
-	if debt.Fen == 0 {
+// Start adds an owed refund to a locked order, as one refund for each payment that has a share in it.
+// An amount of zero adds nothing.
+func Start(ctx context.Context, tx *shop.Tx, o db.Order, owed payment.OwedRefund) ([]db.Refund, error) {
+	if owed.Fen == 0 {
 		return nil, nil
 	}
 	payments, err := payment.LockOfOrder(ctx, tx, o.ID)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("lock the payments: %w", err)
 	}
-	shares, err := payments.ShareRefund(debt.Fen)
+	shares, err := payments.ShareRefund(owed.Fen)
 	if err != nil {
 		return nil, fmt.Errorf("refund order %s: %w", o.OrderNo, err)
 	}
@@ -49,47 +49,47 @@ func Start(ctx context.Context, tx *shop.Tx, o db.Order, debt payment.OwedRefund
 		if fen == 0 {
 			continue
 		}
-		share := debt
+		share := owed
 		share.Fen = fen
 		r, err := payment.AddRefund(ctx, tx, &payments[i], share)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("add the refund: %w", err)
 		}
 		refunds = append(refunds, r)
 	}
-	return refunds, noteStarted(ctx, tx, o, debt)
+	return refunds, recordStarted(ctx, tx, o, owed)
 }
 
 // StartOn is [Start] for money that must go back to the one locked payment by which it came.
-func StartOn(ctx context.Context, tx *shop.Tx, o db.Order, p *db.Payment, debt payment.OwedRefund) error {
-	if debt.Fen == 0 {
+func StartOn(ctx context.Context, tx *shop.Tx, o db.Order, p *db.Payment, owed payment.OwedRefund) error {
+	if owed.Fen == 0 {
 		return nil
 	}
-	if _, err := payment.AddRefund(ctx, tx, p, debt); err != nil {
-		return err
+	if _, err := payment.AddRefund(ctx, tx, p, owed); err != nil {
+		return fmt.Errorf("add the refund: %w", err)
 	}
-	return noteStarted(ctx, tx, o, debt)
+	return recordStarted(ctx, tx, o, owed)
 }
 
-// noteStarted brings an order's points and timeline in line with a debt that has just been promised.
-func noteStarted(ctx context.Context, tx *shop.Tx, o db.Order, debt payment.OwedRefund) error {
+// recordStarted syncs an order's points and timeline with a refund that has just been added.
+func recordStarted(ctx context.Context, tx *shop.Tx, o db.Order, owed payment.OwedRefund) error {
 	if err := points.SyncOrder(ctx, tx, o); err != nil {
-		return err
+		return fmt.Errorf("sync the order's points: %w", err)
 	}
-	started := order.TimelineEntry{Kind: db.OrderEventKindRefundStarted, Note: &debt.Reason, AmountFen: &debt.Fen}
+	started := order.TimelineEntry{Kind: db.OrderEventKindRefundStarted, Note: &owed.Reason, AmountFen: &owed.Fen}
 	return order.AddToTimeline(ctx, tx, o, started)
 }
 
-// A locked is a refund with its payment and order, all three locked.
-type locked struct {
+// A lockedRefund is a refund with its payment and order, all three locked.
+type lockedRefund struct {
 	db.Refund
 	payment db.Payment
 	order   db.Order
 }
 
 // lockPayment locks an order and one of its payments, and leaves the refund to the caller.
-func lockPayment(ctx context.Context, tx *shop.Tx, orderID, paymentID uuid.UUID) (r *locked, err error) {
-	r = new(locked)
+func lockPayment(ctx context.Context, tx *shop.Tx, orderID, paymentID uuid.UUID) (r *lockedRefund, err error) {
+	r = new(lockedRefund)
 	if r.order, err = tx.OrderLock(ctx, orderID); err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func lockPayment(ctx context.Context, tx *shop.Tx, orderID, paymentID uuid.UUID)
 	return r, err
 }
 
-func lock(ctx context.Context, tx *shop.Tx, seen db.Refund) (*locked, error) {
+func lock(ctx context.Context, tx *shop.Tx, seen db.Refund) (*lockedRefund, error) {
 	r, err := lockPayment(ctx, tx, seen.OrderID, seen.PaymentID)
 	if err != nil {
 		return nil, err
@@ -106,8 +106,8 @@ func lock(ctx context.Context, tx *shop.Tx, seen db.Refund) (*locked, error) {
 	return r, err
 }
 
-// move saves the refund under a status and, if the money has arrived, tells its order and its claim.
-func (r *locked) move(ctx context.Context, tx *shop.Tx, to db.RefundStatus, failure error) error {
+// move saves the refund under a status and, if the money has arrived, tells its order and its after-sale.
+func (r *lockedRefund) move(ctx context.Context, tx *shop.Tx, to db.RefundStatus, failure error) error {
 	if to == db.RefundStatusClosed && r.order.Status == db.OrderStatusCancelled {
 		r.payment.UnassignedFen = 0 // the cancellation has counted on all of it
 	}
@@ -116,7 +116,7 @@ func (r *locked) move(ctx context.Context, tx *shop.Tx, to db.RefundStatus, fail
 	}
 	if to == db.RefundStatusClosed {
 		// An outside refund may have covered it, and then less is owed.
-		if err := r.finishClaim(ctx, tx, r.AfterSaleID); err != nil {
+		if err := r.finishAfterSale(ctx, tx, r.AfterSaleID); err != nil {
 			return err
 		}
 		return points.SyncOrder(ctx, tx, r.order)
@@ -124,32 +124,35 @@ func (r *locked) move(ctx context.Context, tx *shop.Tx, to db.RefundStatus, fail
 	if r.RefundedAt == nil {
 		return nil
 	}
-	if err := outbox.Add(ctx, tx, order.Refunded{Ref: order.Ref{OrderID: r.OrderID}, RefundNo: r.RefundNo}); err != nil {
-		return err
+	event := order.Refunded{Ref: order.Ref{OrderID: r.OrderID}, RefundNo: r.RefundNo}
+	if err := outbox.Add(ctx, tx, event); err != nil {
+		return fmt.Errorf("publish the refund: %w", err)
 	}
-	if err := order.AddToTimeline(ctx, tx, r.order, order.TimelineEntry{Kind: db.OrderEventKindRefunded, AmountFen: &r.AmountFen}); err != nil {
-		return err
+	refunded := order.TimelineEntry{Kind: db.OrderEventKindRefunded, AmountFen: &r.AmountFen}
+	if err := order.AddToTimeline(ctx, tx, r.order, refunded); err != nil {
+		return fmt.Errorf("add to the timeline: %w", err)
 	}
-	return r.finishClaim(ctx, tx, r.AfterSaleID)
+	return r.finishAfterSale(ctx, tx, r.AfterSaleID)
 }
 
-// finishClaim marks one of the order's claims as done, unless a refund is still on its way for it.
-func (r *locked) finishClaim(ctx context.Context, tx *shop.Tx, claimID *uuid.UUID) error {
-	if claimID == nil {
+// finishAfterSale marks one of the order's after-sales as done, unless a refund is still on its way for it.
+func (r *lockedRefund) finishAfterSale(ctx context.Context, tx *shop.Tx, afterSaleID *uuid.UUID) error {
+	if afterSaleID == nil {
 		return nil
 	}
 	refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{r.order.ID})
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(refunds, func(other db.Refund) bool {
-		return other.AfterSaleID != nil && *other.AfterSaleID == *claimID && !payment.IsFinished(other)
-	}) {
+	isOnItsWay := func(other db.Refund) bool {
+		return other.AfterSaleID != nil && *other.AfterSaleID == *afterSaleID && !payment.IsFinished(other)
+	}
+	if slices.ContainsFunc(refunds, isOnItsWay) {
 		return nil
 	}
-	claim, err := tx.AfterSaleGet(ctx, db.AfterSaleGetParams{ID: *claimID})
+	afterSale, err := tx.AfterSaleGet(ctx, db.AfterSaleGetParams{ID: *afterSaleID})
 	if err != nil {
 		return err
 	}
-	return order.MoveAfterSale(ctx, tx, r.order, &claim, db.AfterSaleStatusDone)
+	return order.MoveAfterSale(ctx, tx, r.order, &afterSale, db.AfterSaleStatusDone)
 }

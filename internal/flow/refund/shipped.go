@@ -3,6 +3,7 @@ package refund
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"larder/db"
 	"larder/internal/flow/editorder"
@@ -21,8 +22,11 @@ func (s *Service) wasShipped(ctx context.Context, p db.Payment) (bool, error) {
 		return false, nil
 	}
 	o, err := s.Env.DB.OrderGet(ctx, p.OrderID)
-	if err != nil || !order.InTheShop(o.Status) {
+	if err != nil {
 		return false, err
+	}
+	if !order.InTheShop(o.Status) {
+		return false, nil
 	}
 	known, err := s.Shipments.Order(ctx, *p.TransactionID)
 	if errors.Is(err, wechat.ErrUnavailable) {
@@ -34,18 +38,20 @@ func (s *Service) wasShipped(ctx context.Context, p db.Payment) (bool, error) {
 	return known.State.IsShipped(), nil
 }
 
-// recordShipped takes a locked order that WeChat knows as shipped for delivered, unless it has moved on or was called off.
-func (r *locked) recordShipped(ctx context.Context, tx *shop.Tx) error {
+// recordShipped marks a locked order delivered because WeChat knows it as shipped, unless it has left the shop
+// or been wholly refunded.
+func (r *lockedRefund) recordShipped(ctx context.Context, tx *shop.Tx) error {
 	payments, err := payment.OfOrder(ctx, tx.Queries, r.order.ID)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the payments: %w", err)
 	}
-	before, calledOff := r.order.Status, payments.HeldFen() == 0
-	if !order.InTheShop(before) || calledOff {
+	before := r.order.Status
+	whollyRefunded := payments.HeldFen() == 0
+	if !order.InTheShop(before) || whollyRefunded {
 		return nil
 	}
 	if err := editorder.RecordHandOver(ctx, tx, &r.order, tx.Now); err != nil {
-		return err
+		return fmt.Errorf("record the hand-over: %w", err)
 	}
 	return order.Audit(ctx, tx, "orderHandOverRecord", before, r.order, shippedSinceBackup, nil)
 }

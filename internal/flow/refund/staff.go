@@ -2,6 +2,7 @@ package refund
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -18,22 +19,26 @@ import (
 const maxGoodwill = 15
 
 var (
-	errManyRefunds = shop.Refuse(shop.LimitReached, "一个订单最多主动退款 %d 次", "An order takes at most %d such refunds.").With(maxGoodwill)
-	errNoRefund    = shop.Refuse(shop.NotFound, "退款单不存在", "There is no such refund.").At("id")
-	errJustBooked  = shop.Refuse(shop.StaleVersion, "刚从微信得知该订单已退款 ¥%s，请核对后再试",
+	errManyRefunds = shop.Refuse(shop.LimitReached,
+		"一个订单最多主动退款 %d 次",
+		"An order takes at most %d such refunds.").With(maxGoodwill)
+	errNoRefund   = shop.Refuse(shop.NotFound, "退款单不存在", "There is no such refund.").At("id")
+	errJustBooked = shop.Refuse(shop.StaleVersion, "刚从微信得知该订单已退款 ¥%s，请核对后再试",
 		"WeChat has just told of ¥%s already refunded for this order. Please look at it again.")
-	errStillOpen = shop.Refuse(shop.WrongState, "该退款仍可能经微信到账，不能线下结清", "WeChat may still pay this refund out, so it cannot be settled another way.")
+	errStillOpen = shop.Refuse(shop.WrongState,
+		"该退款仍可能经微信到账，不能线下结清",
+		"WeChat may still pay this refund out, so it cannot be settled another way.")
 )
 
-// Goodwill is money that staff give back without a claim.
+// Goodwill is money that staff give back without an after-sale.
 type Goodwill struct {
 	OrderNo string
 	Fen     int64
 	Reason  string
 }
 
-// StartGoodwill starts a refund of any part of what the shop still holds for an order and no open claim asks for, once for each key.
-// If several payments share it, the first of their refunds is returned.
+// StartGoodwill starts a refund of any part of what the shop has retained for an order and no open after-sale
+// asks for, once for each key. If several payments share it, the first of their refunds is returned.
 func (s *Service) StartGoodwill(ctx context.Context, by shop.Actor, key string, in Goodwill) (db.Refund, error) {
 	var c shop.Check
 	c.Fen(in.Fen, 1, "amount")
@@ -42,11 +47,13 @@ func (s *Service) StartGoodwill(ctx context.Context, by shop.Actor, key string, 
 	if err := c.Err(); err != nil {
 		return db.Refund{}, err
 	}
-	if err := s.askBeforeGrant(ctx, by, in.OrderNo); err != nil {
+	if err := s.verifyBeforeGoodwill(ctx, by, in.OrderNo); err != nil {
 		return db.Refund{}, err
 	}
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.Refund, error) {
-		id, err := idempotency.Once(ctx, tx, "orderRefund", key, in, func() (uuid.UUID, error) { return grant(ctx, tx, in) })
+		id, err := idempotency.Once(ctx, tx, "orderRefund", key, in, func() (uuid.UUID, error) {
+			return addGoodwill(ctx, tx, in)
+		})
 		if err != nil {
 			return db.Refund{}, err
 		}
@@ -54,22 +61,23 @@ func (s *Service) StartGoodwill(ctx context.Context, by shop.Actor, key string, 
 	})
 }
 
-// askBeforeGrant refuses once if WeChat tells of a refund that staff cannot have seen: it may be the one that they mean.
-func (s *Service) askBeforeGrant(ctx context.Context, by shop.Actor, orderNo string) error {
+// verifyBeforeGoodwill refuses once if WeChat tells of a refund that staff cannot have seen: it may be the one
+// that they mean.
+func (s *Service) verifyBeforeGoodwill(ctx context.Context, by shop.Actor, orderNo string) error {
 	o, err := order.Find(ctx, s.Env.DB, by, orderNo)
 	if err != nil {
 		return err
 	}
 	before, err := payment.OfOrder(ctx, s.Env.DB, o.ID)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the payments: %w", err)
 	}
 	if err := s.Verify(ctx, o.ID); err != nil {
 		return err
 	}
 	after, err := payment.OfOrder(ctx, s.Env.DB, o.ID)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the payments: %w", err)
 	}
 	if found := after.UnassignedFen() - before.UnassignedFen(); found > 0 {
 		return errJustBooked.With(money.Yuan(found))
@@ -77,7 +85,7 @@ func (s *Service) askBeforeGrant(ctx context.Context, by shop.Actor, orderNo str
 	return nil
 }
 
-func grant(ctx context.Context, tx *shop.Tx, in Goodwill) (uuid.UUID, error) {
+func addGoodwill(ctx context.Context, tx *shop.Tx, in Goodwill) (uuid.UUID, error) {
 	o, err := order.Lock(ctx, tx, in.OrderNo)
 	if err != nil {
 		return uuid.Nil, err
@@ -87,7 +95,7 @@ func grant(ctx context.Context, tx *shop.Tx, in Goodwill) (uuid.UUID, error) {
 	}
 	account, err := order.LoadAccount(ctx, tx, o)
 	if err != nil {
-		return uuid.Nil, err
+		return uuid.Nil, fmt.Errorf("load the order's account: %w", err)
 	}
 	if refundable := account.LessOpenAfterSales().RetainedFen; in.Fen > refundable {
 		return uuid.Nil, order.ErrTooMuch.With(money.Yuan(refundable)).At("amount")
@@ -101,11 +109,11 @@ func grant(ctx context.Context, tx *shop.Tx, in Goodwill) (uuid.UUID, error) {
 	}
 	refunds, err := Start(ctx, tx, o, payment.OwedRefund{Fen: in.Fen, Cause: db.RefundCauseGoodwill, Reason: in.Reason})
 	if err != nil {
-		return uuid.Nil, err
+		return uuid.Nil, fmt.Errorf("start the refund: %w", err)
 	}
 	for _, r := range refunds {
 		if err := order.Audit(ctx, tx, "orderRefund", o.Status, o, in.Reason, audited(r)); err != nil {
-			return uuid.Nil, err
+			return uuid.Nil, fmt.Errorf("audit the refund: %w", err)
 		}
 	}
 	return refunds[0].ID, nil
@@ -124,9 +132,10 @@ func mostGoodwill(refunds []db.Refund) (most int) {
 }
 
 // Retry has the worker take up an unfinished refund at once, under the same number.
-// For one that waits for a bill, it is staff's word that the order has no unrecorded refund.
+// For one that waits for a bill, staff thereby confirm that the order has no unbooked refund.
 func (s *Service) Retry(ctx context.Context, by shop.Actor, id uuid.UUID) (db.Refund, error) {
-	return s.change(ctx, by, id, audit.Entry{Action: "refundRetry"}, func(tx *shop.Tx, r *locked) error {
+	entry := audit.Entry{Action: "refundRetry"}
+	return s.change(ctx, by, id, entry, func(tx *shop.Tx, r *lockedRefund) error {
 		if payment.IsFinished(r.Refund) || payment.IsRejectedByWeChat(r.Refund) {
 			if err := payment.RefundStateMachine.Move(&r.Status, db.RefundStatusPending); err != nil {
 				return err
@@ -137,7 +146,7 @@ func (s *Service) Retry(ctx context.Context, by shop.Actor, id uuid.UUID) (db.Re
 }
 
 // SettleOffline records that staff have paid the customer another way. Only a refund that
-// WeChat has turned away or returned to the merchant qualifies, or it could be paid twice.
+// WeChat has rejected or returned to the merchant qualifies, or it could be paid twice.
 func (s *Service) SettleOffline(ctx context.Context, by shop.Actor, id uuid.UUID, note string) (db.Refund, error) {
 	var c shop.Check
 	if !c.Text(note, shop.MaxNote, "note") {
@@ -148,16 +157,17 @@ func (s *Service) SettleOffline(ctx context.Context, by shop.Actor, id uuid.UUID
 		return seen, shop.IfMissing(err, errNoRefund)
 	}
 	if err := s.Verify(ctx, seen.OrderID); err != nil {
-		return seen, err
+		return seen, fmt.Errorf("verify the refunds: %w", err)
 	}
-	return s.change(ctx, by, id, audit.Entry{Action: "refundSettleOffline", Reason: note}, func(tx *shop.Tx, r *locked) error {
+	entry := audit.Entry{Action: "refundSettleOffline", Reason: note}
+	return s.change(ctx, by, id, entry, func(tx *shop.Tx, r *lockedRefund) error {
 		switch {
 		case payment.IsFinished(r.Refund):
 			return payment.RefundStateMachine.Refusal
 		case !payment.CanSettleOffline(r.Refund):
 			return errStillOpen
 		}
-		if err := doubtAbout(r.payment); err != nil {
+		if err := checkRefundsKnown(r.payment); err != nil {
 			return err
 		}
 		r.RefundedAt = &tx.Now
@@ -165,7 +175,10 @@ func (s *Service) SettleOffline(ctx context.Context, by shop.Actor, id uuid.UUID
 	})
 }
 
-func (s *Service) change(ctx context.Context, by shop.Actor, id uuid.UUID, entry audit.Entry, work func(*shop.Tx, *locked) error) (db.Refund, error) {
+// change runs work on a locked refund in a transaction of its own, and audits it.
+func (s *Service) change(
+	ctx context.Context, by shop.Actor, id uuid.UUID, entry audit.Entry, work func(*shop.Tx, *lockedRefund) error,
+) (db.Refund, error) {
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.Refund, error) {
 		seen, err := tx.RefundGet(ctx, id)
 		if err != nil {
@@ -175,7 +188,8 @@ func (s *Service) change(ctx context.Context, by shop.Actor, id uuid.UUID, entry
 		if err != nil {
 			return seen, err
 		}
-		entry.Target, entry.Before = audit.Target("refund", r.RefundNo), audited(r.Refund)
+		entry.Target = audit.Target("refund", r.RefundNo)
+		entry.Before = audited(r.Refund)
 		if err := work(tx, r); err != nil {
 			return seen, err
 		}

@@ -17,47 +17,59 @@ import (
 
 const unmatchedReason = "订单不存在，款项退回"
 
-// RefundUnmatched gives back all that is left of a payment that has no order.
+// RefundUnmatched gives back all that is left of an unmatched payment: one that has no order.
 // It tries at once, and leaves any failure to the worker. Safe to repeat.
 func (s *Service) RefundUnmatched(ctx context.Context, by shop.Actor, id uuid.UUID) error {
-	u, err := payment.RequestUnmatchedRefund(ctx, s.Env, by, id)
-	if err != nil || u.Status != db.UnmatchedPaymentStatusRefunding {
+	unmatched, err := payment.RequestUnmatchedRefund(ctx, s.Env, by, id)
+	if err != nil {
 		return err
 	}
-	return s.driveUnmatched(ctx, u)
+	if unmatched.Status != db.UnmatchedPaymentStatusRefunding {
+		return nil
+	}
+	return s.processUnmatched(ctx, unmatched)
 }
 
 // ProcessUnmatched takes each unfinished refund of an unmatched payment one step on.
 func (s *Service) ProcessUnmatched(ctx context.Context) error {
 	unfinished, err := s.Env.DB.UnmatchedPaymentsRefunding(ctx)
-	for _, u := range unfinished {
-		err = errors.Join(err, s.driveUnmatched(ctx, u))
+	if err != nil {
+		return fmt.Errorf("find the unfinished refunds: %w", err)
+	}
+	for _, unmatched := range unfinished {
+		failure := s.processUnmatched(ctx, unmatched)
+		err = errors.Join(err, failure)
 	}
 	return err
 }
 
-// driveUnmatched notes a failure on the payment, where staff see it.
-func (s *Service) driveUnmatched(ctx context.Context, u db.UnmatchedPayment) error {
-	failure := s.updateUnmatched(ctx, u)
+// processUnmatched takes one unmatched payment's refund one step on. A failure is stored on the payment,
+// where staff read it, so the steps do not wrap their errors.
+func (s *Service) processUnmatched(ctx context.Context, unmatched db.UnmatchedPayment) error {
+	failure := s.updateUnmatched(ctx, unmatched)
 	if failure == nil {
-		failure = s.sendUnmatched(ctx, u.ID)
+		failure = s.sendUnmatched(ctx, unmatched.ID)
 	}
 	if failure == nil {
 		return nil
 	}
-	s.Env.Log.WarnContext(ctx, "refund of an unmatched payment is held up", "payment", u.PaymentNo, "error", failure)
+	s.Env.Log.WarnContext(ctx, "refund of an unmatched payment is held up",
+		"payment", unmatched.PaymentNo, "error", failure)
 	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
-		return payment.NoteUnmatchedFailure(ctx, tx, u.PaymentNo, failure)
+		return payment.NoteUnmatchedFailure(ctx, tx, unmatched.PaymentNo, failure)
 	})
 }
 
 // updateUnmatched books what has become of a payment's unfinished refunds, and any that were made for its lost order.
-func (s *Service) updateUnmatched(ctx context.Context, u db.UnmatchedPayment) error {
-	t, err := s.Pay.Transaction(ctx, u.PaymentNo)
-	if err != nil || !t.HasRefund() {
+func (s *Service) updateUnmatched(ctx context.Context, unmatched db.UnmatchedPayment) error {
+	transaction, err := s.Pay.Transaction(ctx, unmatched.PaymentNo)
+	if err != nil {
 		return err
 	}
-	known, err := s.Env.DB.UnmatchedRefundsByPayment(ctx, u.ID)
+	if !transaction.HasRefund() {
+		return nil
+	}
+	known, err := s.Env.DB.UnmatchedRefundsByPayment(ctx, unmatched.ID)
 	if err != nil {
 		return err
 	}
@@ -66,14 +78,14 @@ func (s *Service) updateUnmatched(ctx context.Context, u db.UnmatchedPayment) er
 		if r.Status == db.RefundStatusSucceeded || r.Status == db.RefundStatusClosed {
 			continue
 		}
-		news, err := s.Pay.RefundByNo(ctx, r.RefundNo)
+		reported, err := s.Pay.RefundByNo(ctx, r.RefundNo)
 		if err != nil {
 			return err
 		}
-		found = append(found, news)
+		found = append(found, reported)
 	}
-	if payment.LeftToRefund(u, known) > 0 {
-		lost, err := s.findLost(ctx, u.PaymentNo, numbersOf(known))
+	if payment.LeftToRefund(unmatched, known) > 0 {
+		lost, err := s.findLost(ctx, unmatched.PaymentNo, numbersOf(known))
 		if err != nil {
 			return err
 		}
@@ -85,26 +97,29 @@ func (s *Service) updateUnmatched(ctx context.Context, u db.UnmatchedPayment) er
 // sendUnmatched asks WeChat to refund what is left, if staff want that. The
 // number follows from the refunds that are known, so a repeat is the same request.
 func (s *Service) sendUnmatched(ctx context.Context, id uuid.UUID) error {
-	u, err := s.Env.DB.UnmatchedPaymentGet(ctx, id)
-	if err != nil || u.Status != db.UnmatchedPaymentStatusRefunding {
+	unmatched, err := s.Env.DB.UnmatchedPaymentGet(ctx, id)
+	if err != nil {
 		return err
+	}
+	if unmatched.Status != db.UnmatchedPaymentStatusRefunding {
+		return nil
 	}
 	known, err := s.Env.DB.UnmatchedRefundsByPayment(ctx, id)
 	if err != nil {
 		return err
 	}
-	left := payment.LeftToRefund(u, known)
+	left := payment.LeftToRefund(unmatched, known)
 	if left == 0 {
 		return nil
 	}
-	answer, err := s.Pay.Refund(ctx, wechatpay.RefundRequest{
-		OutTradeNo: u.PaymentNo, OutRefundNo: payment.NextRefundNo(u.PaymentNo, numbersOf(known)),
-		RefundFen: left, TotalFen: u.AmountFen, Reason: unmatchedReason, NotifyURL: s.NotifyURL,
+	response, err := s.Pay.Refund(ctx, wechatpay.RefundRequest{
+		OutTradeNo: unmatched.PaymentNo, OutRefundNo: payment.NextRefundNo(unmatched.PaymentNo, numbersOf(known)),
+		RefundFen: left, TotalFen: unmatched.AmountFen, Reason: unmatchedReason, NotifyURL: s.NotifyURL,
 	})
 	if err != nil {
 		return err
 	}
-	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return Record(ctx, tx, answer) })
+	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return Record(ctx, tx, response) })
 }
 
 func numbersOf(refunds []db.UnmatchedRefund) []string {
@@ -112,14 +127,14 @@ func numbersOf(refunds []db.UnmatchedRefund) []string {
 }
 
 // recordUnmatched is [Record] for a payment that no order has.
-func recordUnmatched(ctx context.Context, tx *shop.Tx, news wechatpay.Refund) error {
-	u, err := tx.UnmatchedPaymentLock(ctx, news.OutTradeNo)
+func recordUnmatched(ctx context.Context, tx *shop.Tx, reported wechatpay.Refund) error {
+	unmatched, err := tx.UnmatchedPaymentLock(ctx, reported.OutTradeNo)
 	if err != nil {
 		return shop.IfMissing(err, fmt.Errorf("%w: there is no such payment", payment.ErrMismatch))
 	}
-	to, holdUp := verdict(news)
-	return payment.SaveUnmatchedRefund(ctx, tx, u, db.UnmatchedRefund{
-		RefundNo: news.OutRefundNo, PaymentID: u.ID, AmountFen: news.RefundFen, Status: to,
-		AcceptedAt: cmp.Or(news.CreatedAt, news.SucceededAt, tx.Now),
-	}, holdUp)
+	to, obstacle := statusOf(reported)
+	return payment.SaveUnmatchedRefund(ctx, tx, unmatched, db.UnmatchedRefund{
+		RefundNo: reported.OutRefundNo, PaymentID: unmatched.ID, AmountFen: reported.RefundFen, Status: to,
+		AcceptedAt: cmp.Or(reported.CreatedAt, reported.SucceededAt, tx.Now),
+	}, obstacle)
 }

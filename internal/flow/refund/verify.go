@@ -25,10 +25,10 @@ import (
 // or [CheckDeliverable].
 
 const (
-	// askTimeout is how long staff wait for WeChat when they can do without its answer.
-	askTimeout = 3 * time.Second
+	// verifyTimeout is how long staff wait for WeChat when they can do without its response.
+	verifyTimeout = 3 * time.Second
 	// maxGap is how many numbers in a row WeChat must lack before a search for lost
-	// refunds ends. Refunds that were promised and never sent leave gaps.
+	// refunds ends. Refunds that were added and never sent leave gaps.
 	maxGap = 5
 	// restoredPerRun is how many restored payments the worker asks about in one run.
 	restoredPerRun = 1000
@@ -38,7 +38,8 @@ var (
 	errUnverified = shop.Refuse(shop.WrongState, "该订单恢复自备份，尚未向微信核实，请稍后重试",
 		"This order was restored from a backup, and WeChat has not confirmed it yet. Please try again.")
 	errUnbooked = shop.Refuse(shop.WrongState, "微信显示该订单有一笔店外退款，金额未知。请在“退款”页登记，或等次日账单",
-		"WeChat shows a refund of this order that was made outside Larder. Record it on the Refunds screen, or wait for tomorrow's bill.")
+		"WeChat shows a refund of this order that was made outside Larder. "+
+			"Record it on the Refunds screen, or wait for tomorrow's bill.")
 	errWhollyRefunded = shop.Refuse(shop.WrongState, "该订单已在微信全额退款，不能发货",
 		"This order has been wholly refunded at WeChat, so its goods stay in the shop.")
 )
@@ -48,21 +49,22 @@ var (
 func (s *Service) Verify(ctx context.Context, orderID uuid.UUID) error {
 	payments, err := payment.OfOrder(ctx, s.Env.DB, orderID)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the payments: %w", err)
 	}
 	for _, p := range payments {
-		if err := s.askAbout(ctx, p); err != nil {
+		if err := s.verifyPayment(ctx, p); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Service) askAbout(ctx context.Context, p db.Payment) error {
+// verifyPayment verifies one payment. Unless it was restored from a backup, a failure is only logged.
+func (s *Service) verifyPayment(ctx context.Context, p db.Payment) error {
 	if p.Restored {
 		return s.verify(ctx, p)
 	}
-	ctx, cancel := context.WithTimeout(ctx, askTimeout)
+	ctx, cancel := context.WithTimeout(ctx, verifyTimeout)
 	defer cancel()
 	if err := s.verify(ctx, p); err != nil {
 		s.Env.Log.WarnContext(ctx, "payment could not be checked for outside refunds", "payment", p.PaymentNo, "error", err)
@@ -82,19 +84,23 @@ func (s *Service) VerifyByOrderNo(ctx context.Context, by shop.Actor, orderNo st
 // VerifyRestored asks WeChat about restored payments, newest first. The payment queue has those that are unpaid.
 func (s *Service) VerifyRestored(ctx context.Context) error {
 	restored, err := s.Env.DB.PaymentsRestored(ctx, restoredPerRun)
+	if err != nil {
+		return fmt.Errorf("find the restored payments: %w", err)
+	}
 	for _, p := range restored {
 		failure := s.verify(ctx, p)
 		if failure != nil {
 			s.Env.Log.WarnContext(ctx, "restored payment could not be checked", "payment", p.PaymentNo, "error", failure)
 		}
-		if isPassing(failure) || errors.Is(failure, wechat.ErrUnavailable) {
+		if isTransient(failure) || errors.Is(failure, wechat.ErrUnavailable) {
 			break // the next run goes on from here
 		}
 	}
-	return err
+	return nil
 }
 
-// verify books the refunds of a payment that can be found at WeChat, and puts its order on hold if there is one that cannot.
+// verify books the refunds of a payment that can be found at WeChat, and puts its order on hold if there is one
+// that cannot. Its error may be stored on a refund for staff to read, so it is not wrapped.
 func (s *Service) verify(ctx context.Context, p db.Payment) error {
 	if !payment.IsPaidByWeChat(p) {
 		return nil
@@ -103,19 +109,19 @@ func (s *Service) verify(ctx context.Context, p db.Payment) error {
 	if err != nil {
 		return err
 	}
-	inDoubt := p.Restored || p.UnbookedRefundAt != nil
-	if !inDoubt && anyAccepted(known) && !slices.ContainsFunc(known, wasTried) {
+	mayHaveUnbooked := p.Restored || p.UnbookedRefundAt != nil
+	if !mayHaveUnbooked && anyAccepted(known) && !slices.ContainsFunc(known, wasTried) {
 		return nil // WeChat would only say that there is a refund
 	}
-	t, err := s.Pay.Transaction(ctx, p.PaymentNo)
+	transaction, err := s.Pay.Transaction(ctx, p.PaymentNo)
 	if err != nil && !errors.Is(err, wechatpay.ErrNotFound) {
 		return err
 	}
-	if !t.HasRefund() && !inDoubt {
+	if !transaction.HasRefund() && !mayHaveUnbooked {
 		return nil
 	}
 	var found []wechatpay.Refund
-	if t.HasRefund() {
+	if transaction.HasRefund() {
 		if found, err = s.findRefunds(ctx, p, known); err != nil {
 			return err
 		}
@@ -142,26 +148,31 @@ func (s *Service) verify(ctx context.Context, p db.Payment) error {
 		if err != nil {
 			return err
 		}
-		// Another caller may have had a later answer than this one.
+		// Another caller may have had a later response than this one.
 		noticedMeanwhile := p.UnbookedRefundAt == nil && r.payment.UnbookedRefundAt != nil
-		return payment.MarkVerified(ctx, tx, &r.payment, (t.HasRefund() || noticedMeanwhile) && !anyAccepted(refunds))
+		hasUnbooked := (transaction.HasRefund() || noticedMeanwhile) && !anyAccepted(refunds)
+		return payment.MarkVerified(ctx, tx, &r.payment, hasUnbooked)
 	})
 }
 
 // findRefunds asks about the refunds that WeChat may have without the shop's knowing: those
-// whose answers were lost and, if rows may have been lost, those whose numbers come next.
-func (s *Service) findRefunds(ctx context.Context, p db.Payment, known []db.Refund) (found []wechatpay.Refund, err error) {
+// whose responses were lost and, if rows may have been lost, those whose numbers come next.
+func (s *Service) findRefunds(
+	ctx context.Context, p db.Payment, known []db.Refund,
+) (found []wechatpay.Refund, err error) {
 	for _, r := range known {
 		// A restored refund may have been closed since. Knowing that first tells its successor from a new refund.
 		if payment.IsFinished(r) || r.AcceptedAt != nil && !p.Restored {
 			continue
 		}
-		news, err := s.Pay.RefundByNo(ctx, r.RefundNo)
-		if err == nil {
-			found = append(found, news)
-		} else if !errors.Is(err, wechatpay.ErrNotFound) {
+		reported, err := s.Pay.RefundByNo(ctx, r.RefundNo)
+		if errors.Is(err, wechatpay.ErrNotFound) {
+			continue
+		}
+		if err != nil {
 			return nil, err
 		}
+		found = append(found, reported)
 	}
 	newlyUnexplained := p.UnbookedRefundAt == nil && len(found) == 0 && !anyAccepted(known)
 	if !p.Restored && !newlyUnexplained {
@@ -175,10 +186,11 @@ func (s *Service) findRefunds(ctx context.Context, p db.Payment, known []db.Refu
 func (s *Service) findLost(ctx context.Context, paymentNo string, used []string) (found []wechatpay.Refund, err error) {
 	gap := 0
 	for number := range payment.UnusedRefundNos(paymentNo, used) {
-		news, err := s.Pay.RefundByNo(ctx, number)
+		reported, err := s.Pay.RefundByNo(ctx, number)
 		switch {
 		case err == nil:
-			found, gap = append(found, news), 0
+			found = append(found, reported)
+			gap = 0
 		case errors.Is(err, wechatpay.ErrNotFound):
 			gap++
 		default:
@@ -195,14 +207,14 @@ func anyAccepted(refunds []db.Refund) bool {
 	return slices.ContainsFunc(refunds, func(r db.Refund) bool { return r.AcceptedAt != nil })
 }
 
-// wasTried reports whether a refund has been sent without being taken on, as far as the shop knows.
+// wasTried reports whether a refund has been sent without being accepted, as far as the shop knows.
 func wasTried(r db.Refund) bool { return payment.IsUnsent(r) && r.Attempts > 0 }
 
 // CheckNotRestored refuses a locked order, paid or not, about which WeChat has not been asked since a restore.
 func CheckNotRestored(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	payments, err := payment.OfOrder(ctx, tx.Queries, o.ID)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the payments: %w", err)
 	}
 	if slices.ContainsFunc(payments, func(p db.Payment) bool { return p.Restored }) {
 		return errUnverified
@@ -214,9 +226,9 @@ func CheckNotRestored(ctx context.Context, tx *shop.Tx, o db.Order) error {
 func CheckVerified(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	payments, err := payment.OfOrder(ctx, tx.Queries, o.ID)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the payments: %w", err)
 	}
-	return doubtAbout(payments...)
+	return checkRefundsKnown(payments...)
 }
 
 // CheckDeliverable is [CheckVerified] for goods. It also refuses an order that outside
@@ -224,25 +236,26 @@ func CheckVerified(ctx context.Context, tx *shop.Tx, o db.Order) error {
 func CheckDeliverable(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	payments, err := payment.OfOrder(ctx, tx.Queries, o.ID)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the payments: %w", err)
 	}
 	if payments.HeldFen() > 0 {
-		return doubtAbout(payments...)
+		return checkRefundsKnown(payments...)
 	}
 	refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{o.ID})
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(refunds, func(r db.Refund) bool {
+	isOutside := func(r db.Refund) bool {
 		return r.Cause == db.RefundCauseOutside && r.Status != db.RefundStatusClosed
-	}) {
+	}
+	if slices.ContainsFunc(refunds, isOutside) {
 		return errWhollyRefunded
 	}
-	return doubtAbout(payments...)
+	return checkRefundsKnown(payments...)
 }
 
-// doubtAbout refuses payments of which WeChat may have refunded more than the shop knows.
-func doubtAbout(payments ...db.Payment) error {
+// checkRefundsKnown refuses payments of which WeChat may have refunded more than the shop knows.
+func checkRefundsKnown(payments ...db.Payment) error {
 	for _, p := range payments {
 		switch {
 		case !payment.IsPaidByWeChat(p):

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -32,8 +33,11 @@ func BestSellers(ctx context.Context, env *shop.Env, first, last time.Time, limi
 		return nil, c.Err()
 	}
 	sold, err := rollup.Products(ctx, env, first, last)
+	if err != nil {
+		return nil, fmt.Errorf("read the products' sales: %w", err)
+	}
 	slices.SortFunc(sold, func(a, b rollup.ProductSales) int {
 		return cmp.Or(cmp.Compare(b.Goods, a.Goods), bytes.Compare(a.ProductID[:], b.ProductID[:]))
 	})
-	return sold[:min(limit, len(sold))], err
+	return sold[:min(limit, len(sold))], nil
 }
