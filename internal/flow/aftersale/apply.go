@@ -1,9 +1,10 @@
-// Package aftersale handles what customers claim after they have paid: a
+// Package aftersale handles after-sales: a customer's request, after paying, for a
 // refund, a return, or an answer to a complaint.
 package aftersale
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -21,26 +22,36 @@ import (
 
 const (
 	// WeChat makes at most 50 refunds of one payment, and packing or cancelling may need some.
-	maxClaims  = 30
-	maxReplies = 100
+	maxAfterSales = 30
+	maxReplies    = 100
 )
 
 var (
 	errUnpaid       = shop.Refuse(shop.WrongState, "订单未支付，不能申请售后", "An order that was never paid has no after-sales.")
-	errNotDelivered = shop.Refuse(shop.WrongState, "订单送达后才能申请退货", "Goods can be returned once they have been delivered.")
-	errTooLate      = shop.Refuse(shop.WrongState, "已超过售后期限", "The time for after-sales has passed.")
-	errNothingLeft  = shop.Refuse(shop.RefundTooLarge, "该订单已没有可退的款项", "Nothing is left to refund on this order.")
-	errManyClaims   = shop.Refuse(shop.LimitReached, "一个订单最多 %d 个售后单", "An order has at most %d after-sales.").With(maxClaims)
-	errManyReplies  = shop.Refuse(shop.LimitReached, "一个售后单最多 %d 条留言", "An after-sale has at most %d replies.").With(maxReplies)
-	errOnlyRefund   = shop.Refuse(shop.Invalid, "只有不选商品的退款才能填写金额", "Only a refund that names no lines can name an amount.")
-	errWholeOrder   = shop.Refuse(shop.Invalid, "投诉针对整个订单，无需选择商品", "A complaint is about the whole order, and names no lines.")
+	errNotDelivered = shop.Refuse(shop.WrongState,
+		"订单送达后才能申请退货",
+		"Goods can be returned once they have been delivered.")
+	errTooLate        = shop.Refuse(shop.WrongState, "已超过售后期限", "The time for after-sales has passed.")
+	errNothingLeft    = shop.Refuse(shop.RefundTooLarge, "该订单已没有可退的款项", "Nothing is left to refund on this order.")
+	errManyAfterSales = shop.Refuse(shop.LimitReached,
+		"一个订单最多 %d 个售后单",
+		"An order has at most %d after-sales.").With(maxAfterSales)
+	errManyReplies = shop.Refuse(shop.LimitReached,
+		"一个售后单最多 %d 条留言",
+		"An after-sale has at most %d replies.").With(maxReplies)
+	errOnlyRefund = shop.Refuse(shop.Invalid,
+		"只有不选商品的退款才能填写金额",
+		"Only a refund that names no lines can name an amount.")
+	errWholeOrder = shop.Refuse(shop.Invalid,
+		"投诉针对整个订单，无需选择商品",
+		"A complaint is about the whole order, and names no lines.")
 )
 
-// A Service opens and decides claims.
+// A Service opens and decides after-sales.
 type Service struct {
 	Env     *shop.Env
 	Refunds *refund.Service
-	// Window is how long after delivery a claim may be opened.
+	// Window is how long after delivery an after-sale may be opened.
 	Window time.Duration
 }
 
@@ -55,7 +66,7 @@ type Request struct {
 	ImageIDs []uuid.UUID `json:",omitempty"`
 }
 
-// Deadline returns when an order stops taking claims; nil until it is delivered.
+// Deadline returns when an order stops taking after-sales; nil until it is delivered.
 func (s *Service) Deadline(o db.Order) *time.Time {
 	if o.DeliveredAt == nil {
 		return nil
@@ -63,13 +74,15 @@ func (s *Service) Deadline(o db.Order) *time.Time {
 	return new(o.DeliveredAt.Add(s.Window))
 }
 
-// Apply opens a claim, once for each key. What other open claims ask for cannot be claimed again.
+// Apply opens an after-sale, once for each key. It cannot ask for what other open after-sales already ask for.
 func (s *Service) Apply(ctx context.Context, by shop.Actor, key string, in Request) (db.AfterSale, error) {
 	var c shop.Check
 	c.Text(in.Reason, shop.MaxNote, "reason")
 	c.Lines(len(in.Units), "lines")
 	c.That(in.Type != db.AfterSaleTypeComplaint || len(in.Units) == 0, errWholeOrder, "lines")
-	if c.That(in.Fen == nil || in.Type == db.AfterSaleTypeRefund && len(in.Units) == 0, errOnlyRefund, "amount") {
+	mayNameAmount := in.Type == db.AfterSaleTypeRefund && len(in.Units) == 0
+	amountAllowed := c.That(in.Fen == nil || mayNameAmount, errOnlyRefund, "amount")
+	if amountAllowed {
 		c.OptionalFen(in.Fen, 1, "amount")
 	}
 	idempotency.Check(&c, key)
@@ -77,7 +90,9 @@ func (s *Service) Apply(ctx context.Context, by shop.Actor, key string, in Reque
 		return db.AfterSale{}, err
 	}
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.AfterSale, error) {
-		id, err := idempotency.Once(ctx, tx, "afterSaleApply", key, in, func() (uuid.UUID, error) { return s.open(ctx, tx, in) })
+		id, err := idempotency.Once(ctx, tx, "afterSaleApply", key, in, func() (uuid.UUID, error) {
+			return s.open(ctx, tx, in)
+		})
 		if err != nil {
 			return db.AfterSale{}, err
 		}
@@ -92,9 +107,9 @@ func (s *Service) open(ctx context.Context, tx *shop.Tx, in Request) (uuid.UUID,
 	}
 	account, err := order.LoadAccount(ctx, tx, o)
 	if err != nil {
-		return uuid.Nil, err
+		return uuid.Nil, fmt.Errorf("load the order's account: %w", err)
 	}
-	holds, err := tx.ReservationsByOrder(ctx, []uuid.UUID{o.ID})
+	reservations, err := tx.ReservationsByOrder(ctx, []uuid.UUID{o.ID})
 	if err != nil {
 		return uuid.Nil, err
 	}
@@ -105,24 +120,27 @@ func (s *Service) open(ctx context.Context, tx *shop.Tx, in Request) (uuid.UUID,
 		return uuid.Nil, order.StateMachine.Refusal
 	case deadline == nil && in.Type == db.AfterSaleTypeReturn:
 		return uuid.Nil, errNotDelivered
-	case deadline != nil && !tx.Now.Before(*deadline) && !slices.ContainsFunc(holds, inventory.IsRecalled):
+	case deadline != nil && !tx.Now.Before(*deadline) && !slices.ContainsFunc(reservations, inventory.IsRecalled):
 		return uuid.Nil, errTooLate
-	case len(account.AfterSales) >= maxClaims:
-		return uuid.Nil, errManyClaims
+	case len(account.AfterSales) >= maxAfterSales:
+		return uuid.Nil, errManyAfterSales
 	}
-	units, fen, err := worth(account.LessOpenAfterSales(), in)
+	units, fen, err := unitsAndAmount(account.LessOpenAfterSales(), in)
 	if err != nil {
 		return uuid.Nil, err
 	}
-	claim, err := order.AddAfterSale(ctx, tx, o, in.Type, units, fen, in.Reason)
+	afterSale, err := order.AddAfterSale(ctx, tx, o, in.Type, units, fen, in.Reason)
 	if err != nil {
-		return uuid.Nil, err
+		return uuid.Nil, fmt.Errorf("add the after-sale: %w", err)
 	}
-	return claim.ID, attachEvidence(ctx, tx, claim.ID, in.ImageIDs)
+	if err := attachEvidence(ctx, tx, afterSale.ID, in.ImageIDs); err != nil {
+		return afterSale.ID, fmt.Errorf("attach the evidence: %w", err)
+	}
+	return afterSale.ID, nil
 }
 
-// worth returns the units that a new claim is about, and what it asks for.
-func worth(left *order.Account, in Request) ([]order.Units, int64, error) {
+// unitsAndAmount returns the units that a new after-sale is about, and the fen that it asks for.
+func unitsAndAmount(left *order.Account, in Request) ([]order.Units, int64, error) {
 	units := in.Units
 	switch {
 	case in.Type == db.AfterSaleTypeComplaint:
@@ -132,7 +150,8 @@ func worth(left *order.Account, in Request) ([]order.Units, int64, error) {
 	case in.Fen != nil && !asksForTheRest(left, *in.Fen):
 		return nil, *in.Fen, nil
 	case len(units) == 0:
-		if units = left.Remaining(); len(units) == 0 {
+		units = left.Remaining()
+		if len(units) == 0 {
 			return nil, 0, errNothingLeft
 		}
 	}
@@ -140,19 +159,20 @@ func worth(left *order.Account, in Request) ([]order.Units, int64, error) {
 	return units, fen, refused.At("lines").Err()
 }
 
-// asksForTheRest reports whether an amount is all that an outside refund has left. Taken as
-// an amount, it would have that refund counted towards it, so it is taken as a claim for everything.
+// asksForTheRest reports whether an amount is all that an outside refund has left of the order. As a plain
+// amount, it would have that refund counted towards it, so it is treated as a request for everything.
 func asksForTheRest(left *order.Account, fen int64) bool {
 	return left.UnassignedFen > 0 && fen == left.RetainedFen && fen != left.UnassignedFen && len(left.Remaining()) > 0
 }
 
-// Withdraw takes back a claim that is still open. Safe to repeat.
+// Withdraw takes back an after-sale that is still open. Safe to repeat.
 func (s *Service) Withdraw(ctx context.Context, by shop.Actor, id uuid.UUID) (db.AfterSale, error) {
-	return s.change(ctx, by, id, audit.Entry{Action: "afterSaleWithdraw"}, func(tx *shop.Tx, o db.Order, claim *db.AfterSale) error {
-		if claim.Status == db.AfterSaleStatusWithdrawn {
+	entry := audit.Entry{Action: "afterSaleWithdraw"}
+	return s.change(ctx, by, id, entry, func(tx *shop.Tx, o db.Order, afterSale *db.AfterSale) error {
+		if afterSale.Status == db.AfterSaleStatusWithdrawn {
 			return nil
 		}
-		return order.MoveAfterSale(ctx, tx, o, claim, db.AfterSaleStatusWithdrawn)
+		return order.MoveAfterSale(ctx, tx, o, afterSale, db.AfterSaleStatusWithdrawn)
 	})
 }
 
@@ -162,7 +182,8 @@ func (s *Service) Reply(ctx context.Context, by shop.Actor, id uuid.UUID, text s
 	if !c.Text(text, shop.MaxNote, "text") {
 		return db.AfterSale{}, c.Err()
 	}
-	return s.change(ctx, by, id, audit.Entry{Action: "afterSaleReply", Reason: text}, func(tx *shop.Tx, o db.Order, claim *db.AfterSale) error {
+	entry := audit.Entry{Action: "afterSaleReply", Reason: text}
+	return s.change(ctx, by, id, entry, func(tx *shop.Tx, o db.Order, afterSale *db.AfterSale) error {
 		replies, err := tx.AfterSaleRepliesByAfterSale(ctx, []uuid.UUID{id})
 		if err != nil {
 			return err
@@ -170,24 +191,31 @@ func (s *Service) Reply(ctx context.Context, by shop.Actor, id uuid.UUID, text s
 		if len(replies) >= maxReplies {
 			return errManyReplies
 		}
-		return order.AddReply(ctx, tx, o, *claim, text)
+		return order.AddReply(ctx, tx, o, *afterSale, text)
 	})
 }
 
-// change runs work on a claim under its order's lock, and records it if staff did it.
-func (s *Service) change(ctx context.Context, by shop.Actor, id uuid.UUID, entry audit.Entry, work func(*shop.Tx, db.Order, *db.AfterSale) error) (db.AfterSale, error) {
+// change runs work on an after-sale under its order's lock, and records it if staff did it.
+func (s *Service) change(
+	ctx context.Context, by shop.Actor, id uuid.UUID, entry audit.Entry,
+	work func(*shop.Tx, db.Order, *db.AfterSale) error,
+) (db.AfterSale, error) {
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.AfterSale, error) {
 		_, err := idempotency.OnceIfKeyed(ctx, tx, func() (uuid.UUID, error) {
-			claim, o, err := order.LockAfterSale(ctx, tx, id)
+			afterSale, o, err := order.LockAfterSale(ctx, tx, id)
 			if err != nil {
 				return id, err
 			}
-			entry.Target, entry.Before = audit.Target("afterSale", id), audited(claim)
-			if err := work(tx, o, &claim); err != nil {
-				return id, err
+			entry.Target = audit.Target("afterSale", id)
+			entry.Before = audited(afterSale)
+			if err := work(tx, o, &afterSale); err != nil {
+				return id, fmt.Errorf("change the after-sale: %w", err)
 			}
-			entry.After = audited(claim)
-			return id, audit.Record(ctx, tx, entry)
+			entry.After = audited(afterSale)
+			if err := audit.Record(ctx, tx, entry); err != nil {
+				return id, fmt.Errorf("audit the change: %w", err)
+			}
+			return id, nil
 		})
 		if err != nil {
 			return db.AfterSale{}, err
@@ -197,7 +225,7 @@ func (s *Service) change(ctx context.Context, by shop.Actor, id uuid.UUID, entry
 }
 
 // audited leaves out the customer's words: the audit log outlives an account.
-func audited(claim db.AfterSale) db.AfterSale {
-	claim.Reason = ""
-	return claim
+func audited(afterSale db.AfterSale) db.AfterSale {
+	afterSale.Reason = ""
+	return afterSale
 }

@@ -2,6 +2,7 @@ package aftersale
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -21,93 +22,117 @@ import (
 var (
 	errNotReturn    = shop.Refuse(shop.WrongState, "只有退货申请才需要等待退货", "Only a return has goods to wait for.")
 	errNotAwaited   = shop.Refuse(shop.WrongState, "该售后单不在等待退货", "This after-sale is not waiting for goods.")
-	errStillAwaited = shop.Refuse(shop.WrongState, "该售后单正在等待退货，请在收货时处理", "This after-sale is waiting for its goods. Decide it when they arrive.")
-	errNeverPacked  = shop.Refuse(shop.Invalid, "这些商品将不再发货，应全额退款 ¥%s", "These units will not be packed, so all of their ¥%s must be refunded.")
-	errGoodsAway    = shop.Refuse(shop.WrongState, "商品还在骑手手上，不能放回库存", "A rider has these goods, so they cannot be restocked.").At("restock")
-	errEndsOrder    = shop.Refuse(shop.Invalid, "同意后将没有商品可交付，订单会取消并退回全部 ¥%s。请填写该金额；如只退一部分并照常交付，请拒绝此申请，再在订单里退款",
+	errStillAwaited = shop.Refuse(shop.WrongState,
+		"该售后单正在等待退货，请在收货时处理",
+		"This after-sale is waiting for its goods. Decide it when they arrive.")
+	errNeverPacked = shop.Refuse(shop.Invalid,
+		"这些商品将不再发货，应全额退款 ¥%s",
+		"These units will not be packed, so all of their ¥%s must be refunded.")
+	errGoodsAway = shop.Refuse(shop.WrongState,
+		"商品还在骑手手上，不能放回库存",
+		"A rider has these goods, so they cannot be restocked.").At("restock")
+	errEndsOrder = shop.Refuse(shop.Invalid,
+		"同意后将没有商品可交付，订单会取消并退回全部 ¥%s。请填写该金额；如只退一部分并照常交付，请拒绝此申请，再在订单里退款",
 		"Granting this leaves nothing to hand over, so the order is cancelled and all of its ¥%s goes back. "+
 			"Grant that amount. To give less back and still deliver, turn the claim down and refund the order.")
 )
 
-// A Decision grants a claim.
+// A Decision is the terms on which staff approve an after-sale.
 type Decision struct {
-	// Fen is nil for what the claim is worth; it may not be more.
+	// Fen is nil for what the after-sale is worth; it may not be more.
 	Fen *int64
 	// Restock puts the units back into their batches. Those never packed go back anyway.
 	Restock bool
 	Reason  string
 }
 
-// Approve grants a claim and starts its refund.
-func (s *Service) Approve(ctx context.Context, by shop.Actor, id uuid.UUID, d Decision) (db.AfterSale, error) {
-	if err := s.askWeChat(ctx, by, id); err != nil {
+// Approve approves an after-sale and starts its refund.
+func (s *Service) Approve(ctx context.Context, by shop.Actor, id uuid.UUID, decision Decision) (db.AfterSale, error) {
+	if err := s.verifyRefunds(ctx, by, id); err != nil {
 		return db.AfterSale{}, err
 	}
-	return s.decide(ctx, by, id, "afterSaleApprove", d.Reason, func(tx *shop.Tx, o db.Order, claim *db.AfterSale) error {
-		if claim.Status == db.AfterSaleStatusAwaitingReturn {
+	work := func(tx *shop.Tx, o db.Order, afterSale *db.AfterSale) error {
+		if afterSale.Status == db.AfterSaleStatusAwaitingReturn {
 			return errStillAwaited
 		}
-		return grant(ctx, tx, o, claim, d)
-	})
+		return approve(ctx, tx, o, afterSale, decision)
+	}
+	return s.decide(ctx, by, id, "afterSaleApprove", decision.Reason, work)
 }
 
 // AwaitReturn accepts a return in principle: the money follows when the goods are back.
 func (s *Service) AwaitReturn(ctx context.Context, by shop.Actor, id uuid.UUID, reason string) (db.AfterSale, error) {
-	return s.decide(ctx, by, id, "afterSaleAwaitReturn", reason, func(tx *shop.Tx, o db.Order, claim *db.AfterSale) error {
-		if claim.Type != db.AfterSaleTypeReturn {
+	work := func(tx *shop.Tx, o db.Order, afterSale *db.AfterSale) error {
+		if afterSale.Type != db.AfterSaleTypeReturn {
 			return errNotReturn
 		}
-		return order.MoveAfterSale(ctx, tx, o, claim, db.AfterSaleStatusAwaitingReturn)
-	})
+		return order.MoveAfterSale(ctx, tx, o, afterSale, db.AfterSaleStatusAwaitingReturn)
+	}
+	return s.decide(ctx, by, id, "afterSaleAwaitReturn", reason, work)
 }
 
 // Receive takes in awaited goods, restocks them or writes them off, and starts the refund.
-func (s *Service) Receive(ctx context.Context, by shop.Actor, id uuid.UUID, d Decision) (db.AfterSale, error) {
-	if err := s.askWeChat(ctx, by, id); err != nil {
+func (s *Service) Receive(ctx context.Context, by shop.Actor, id uuid.UUID, decision Decision) (db.AfterSale, error) {
+	if err := s.verifyRefunds(ctx, by, id); err != nil {
 		return db.AfterSale{}, err
 	}
-	return s.decide(ctx, by, id, "afterSaleReceive", d.Reason, func(tx *shop.Tx, o db.Order, claim *db.AfterSale) error {
-		if claim.Status != db.AfterSaleStatusAwaitingReturn {
+	work := func(tx *shop.Tx, o db.Order, afterSale *db.AfterSale) error {
+		if afterSale.Status != db.AfterSaleStatusAwaitingReturn {
 			return errNotAwaited
 		}
-		if err := grant(ctx, tx, o, claim, d); err != nil || d.Restock {
+		if err := approve(ctx, tx, o, afterSale, decision); err != nil {
 			return err
 		}
-		return inventory.WriteOff(ctx, tx, o.ID, order.ByLine(order.AfterSaleUnits(*claim)), d.Reason)
-	})
+		if decision.Restock {
+			return nil
+		}
+		returned := order.ByLine(order.AfterSaleUnits(*afterSale))
+		if err := inventory.WriteOff(ctx, tx, o.ID, returned, decision.Reason); err != nil {
+			return fmt.Errorf("write off the returned goods: %w", err)
+		}
+		return nil
+	}
+	return s.decide(ctx, by, id, "afterSaleReceive", decision.Reason, work)
 }
 
-// Reject turns an open claim down.
+// Reject turns an open after-sale down.
 func (s *Service) Reject(ctx context.Context, by shop.Actor, id uuid.UUID, reason string) (db.AfterSale, error) {
-	return s.decide(ctx, by, id, "afterSaleReject", reason, func(tx *shop.Tx, o db.Order, claim *db.AfterSale) error {
-		return order.MoveAfterSale(ctx, tx, o, claim, db.AfterSaleStatusRejected)
-	})
+	work := func(tx *shop.Tx, o db.Order, afterSale *db.AfterSale) error {
+		return order.MoveAfterSale(ctx, tx, o, afterSale, db.AfterSaleStatusRejected)
+	}
+	return s.decide(ctx, by, id, "afterSaleReject", reason, work)
 }
 
 // decide is [Service.change] for a decision, whose reason the customer gets to read.
-func (s *Service) decide(ctx context.Context, by shop.Actor, id uuid.UUID, action, reason string, work func(*shop.Tx, db.Order, *db.AfterSale) error) (db.AfterSale, error) {
+func (s *Service) decide(
+	ctx context.Context, by shop.Actor, id uuid.UUID, action, reason string,
+	work func(*shop.Tx, db.Order, *db.AfterSale) error,
+) (db.AfterSale, error) {
 	var c shop.Check
 	if !c.Text(reason, shop.MaxNote, "reason") {
 		return db.AfterSale{}, c.Err()
 	}
-	return s.change(ctx, by, id, audit.Entry{Action: action, Reason: reason}, func(tx *shop.Tx, o db.Order, claim *db.AfterSale) error {
-		claim.StaffRemark = &reason
-		return work(tx, o, claim)
+	entry := audit.Entry{Action: action, Reason: reason}
+	return s.change(ctx, by, id, entry, func(tx *shop.Tx, o db.Order, afterSale *db.AfterSale) error {
+		afterSale.StaffRemark = &reason
+		return work(tx, o, afterSale)
 	})
 }
 
-// askWeChat finds out what has been refunded of a claim's order already, before more is.
-func (s *Service) askWeChat(ctx context.Context, by shop.Actor, id uuid.UUID) error {
-	claim, err := s.Env.DB.AfterSaleGet(ctx, db.AfterSaleGetParams{ID: id, UserID: by.Scope()})
+// verifyRefunds asks WeChat what has been refunded of an after-sale's order already, before more is.
+func (s *Service) verifyRefunds(ctx context.Context, by shop.Actor, id uuid.UUID) error {
+	afterSale, err := s.Env.DB.AfterSaleGet(ctx, db.AfterSaleGetParams{ID: id, UserID: by.Scope()})
 	if err != nil {
 		return shop.IfMissing(err, order.ErrNoAfterSale)
 	}
-	return s.Refunds.Verify(ctx, claim.OrderID)
+	return s.Refunds.Verify(ctx, afterSale.OrderID)
 }
 
-func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d Decision) error {
+// approve approves an after-sale of a locked order: it starts the refund, and restocks the goods if they are
+// to go back. If that leaves nothing to hand over, it cancels the order.
+func approve(ctx context.Context, tx *shop.Tx, o db.Order, afterSale *db.AfterSale, decision Decision) error {
 	var c shop.Check
-	if !c.OptionalFen(d.Fen, 0, "amount") {
+	if !c.OptionalFen(decision.Fen, 0, "amount") {
 		return c.Err()
 	}
 	if err := refund.CheckVerified(ctx, tx, o); err != nil {
@@ -115,15 +140,17 @@ func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d 
 	}
 	account, err := order.LoadAccount(ctx, tx, o)
 	if err != nil {
+		return fmt.Errorf("load the order's account: %w", err)
+	}
+	terms := account.GrantTerms(*afterSale)
+	units, most, endsOrder := terms.Units, terms.MostFen, terms.EndsOrder
+	fen := rows.Or(decision.Fen, terms.WorthFen)
+	afterSale.AmountFen = fen
+	afterSale.Restocked = len(units) > 0 && (decision.Restock || o.PackedAt == nil)
+	if err := order.MoveAfterSale(ctx, tx, o, afterSale, db.AfterSaleStatusApproved); err != nil {
 		return err
 	}
-	terms := account.GrantTerms(*claim)
-	units, fen, most, endsOrder := terms.Units, rows.Or(d.Fen, terms.WorthFen), terms.MostFen, terms.EndsOrder
-	claim.AmountFen, claim.Restocked = fen, len(units) > 0 && (d.Restock || o.PackedAt == nil)
-	if err := order.MoveAfterSale(ctx, tx, o, claim, db.AfterSaleStatusApproved); err != nil {
-		return err
-	}
-	if claim.Restocked && o.Status == db.OrderStatusDelivering && !endsOrder {
+	if afterSale.Restocked && o.Status == db.OrderStatusDelivering && !endsOrder {
 		return errGoodsAway
 	}
 	if fen > most {
@@ -137,28 +164,42 @@ func grant(ctx context.Context, tx *shop.Tx, o db.Order, claim *db.AfterSale, d 
 	}
 
 	if err := order.SaveLines(ctx, tx, account.Lines); err != nil {
-		return err
+		return fmt.Errorf("save the refunded lines: %w", err)
 	}
 	fen = account.Offset(fen) // what has been refunded outside Larder is not paid again
 	if err := refund.SaveUnassigned(ctx, tx, account); err != nil {
-		return err
+		return fmt.Errorf("save the unassigned money: %w", err)
 	}
-	if fen == 0 {
-		if err := points.SyncOrder(ctx, tx, o); err != nil { // the goods may have been had for points
-			return err
-		}
-		err = order.MoveAfterSale(ctx, tx, o, claim, db.AfterSaleStatusDone)
-	} else {
-		_, err = refund.Start(ctx, tx, o, payment.OwedRefund{Fen: fen, Cause: db.RefundCauseAfterSale, Reason: d.Reason, AfterSaleID: &claim.ID})
+	if err := startRefund(ctx, tx, o, afterSale, fen, decision.Reason); err != nil {
+		return err
 	}
 	switch {
-	case err != nil:
-		return err
 	case endsOrder:
-		return cancel.Order(ctx, tx, &o, d.Reason, claim.Restocked)
-	case claim.Restocked:
-		return inventory.Restock(ctx, tx, o.ID, order.ByLine(units), d.Reason)
-	default:
-		return nil
+		if err := cancel.Order(ctx, tx, &o, decision.Reason, afterSale.Restocked); err != nil {
+			return fmt.Errorf("cancel the order: %w", err)
+		}
+	case afterSale.Restocked:
+		if err := inventory.Restock(ctx, tx, o.ID, order.ByLine(units), decision.Reason); err != nil {
+			return fmt.Errorf("restock the goods: %w", err)
+		}
 	}
+	return nil
+}
+
+// startRefund starts the refund of an approved after-sale. With no money to send, the after-sale is done at once.
+func startRefund(
+	ctx context.Context, tx *shop.Tx, o db.Order, afterSale *db.AfterSale, fen int64, reason string,
+) error {
+	if fen == 0 {
+		// The goods may have been had for points.
+		if err := points.SyncOrder(ctx, tx, o); err != nil {
+			return fmt.Errorf("sync the order's points: %w", err)
+		}
+		return order.MoveAfterSale(ctx, tx, o, afterSale, db.AfterSaleStatusDone)
+	}
+	owed := payment.OwedRefund{Fen: fen, Cause: db.RefundCauseAfterSale, Reason: reason, AfterSaleID: &afterSale.ID}
+	if _, err := refund.Start(ctx, tx, o, owed); err != nil {
+		return fmt.Errorf("start the refund: %w", err)
+	}
+	return nil
 }

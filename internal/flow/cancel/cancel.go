@@ -5,6 +5,7 @@ package cancel
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"larder/db"
 	"larder/internal/flow/points"
@@ -19,15 +20,19 @@ import (
 	"larder/internal/shop/payment"
 )
 
-// cancelled is all that the stock ledger says: it outlives an account, so it keeps no customer's words.
+// cancelled is the only reason that stock movements give. They outlive an account, so they keep no customer's words.
 const cancelled = "订单取消"
 
-var errPacked = shop.Refuse(shop.WrongState, "订单已打包，请联系店铺或申请售后", "This order has been packed. Please contact the shop, or apply for an after-sale.")
+var errPacked = shop.Refuse(shop.WrongState,
+	"订单已打包，请联系店铺或申请售后",
+	"This order has been packed. Please contact the shop, or apply for an after-sale.")
 
 // Request cancels an order for a customer, until it is packed, or for staff,
 // until it is delivered. Packed goods are written off unless restock is set.
 // Safe to repeat.
-func Request(ctx context.Context, env *shop.Env, by shop.Actor, orderNo, reason string, restock bool) (db.Order, error) {
+func Request(
+	ctx context.Context, env *shop.Env, by shop.Actor, orderNo, reason string, restock bool,
+) (db.Order, error) {
 	var c shop.Check
 	if !c.OptionalText(&reason, shop.MaxNote, "reason") {
 		return db.Order{}, c.Err()
@@ -37,7 +42,8 @@ func Request(ctx context.Context, env *shop.Env, by shop.Actor, orderNo, reason 
 		if o, err = order.Lock(ctx, tx, orderNo); err != nil {
 			return err
 		}
-		before, packed := o.Status, o.PackedAt != nil
+		before := o.Status
+		packed := o.PackedAt != nil
 		switch {
 		case before == db.OrderStatusCancelled:
 			return nil
@@ -68,13 +74,13 @@ func Order(ctx context.Context, tx *shop.Tx, o *db.Order, reason string, restock
 		o.CancelReason = &reason
 	}
 	if err := order.Move(ctx, tx, o, db.OrderStatusCancelled, tx.Now); err != nil {
-		return err
+		return fmt.Errorf("mark the order cancelled: %w", err)
 	}
 	if err := inventory.WaitForOrderBatches(ctx, tx, o.ID); err != nil {
-		return err
+		return fmt.Errorf("wait for the order's batches: %w", err)
 	}
 	if err := points.SyncOrder(ctx, tx, *o); err != nil {
-		return err
+		return fmt.Errorf("sync the order's points: %w", err)
 	}
 	if o.PaidAt == nil {
 		return undoUnpaid(ctx, tx, *o, cmp.Or(reason, cancelled))
@@ -82,40 +88,44 @@ func Order(ctx context.Context, tx *shop.Tx, o *db.Order, reason string, restock
 	return undoPaid(ctx, tx, o, cmp.Or(reason, cancelled), restock)
 }
 
+// undoUnpaid gives back all that an unpaid order has reserved, and any part of its total that was paid.
 func undoUnpaid(ctx context.Context, tx *shop.Tx, o db.Order, reason string) error {
 	payments, err := payment.LockOfOrder(ctx, tx, o.ID)
 	if err != nil {
-		return err
+		return fmt.Errorf("lock the payments: %w", err)
 	}
 	// The worker closes it at WeChat, outside these locks, or finds it paid and refunds it.
 	p, stillOpen := payments.OpenAtWeChat()
 	if stillOpen {
 		if err := payment.CheckNow(ctx, tx, &p); err != nil {
-			return err
+			return fmt.Errorf("schedule the payment's closing: %w", err)
 		}
 	}
 	partPaid := payment.OwedRefund{Fen: payments.HeldFen(), Cause: db.RefundCauseCancellation, Reason: reason}
 	if _, err := refund.Start(ctx, tx, o, partPaid); err != nil {
-		return err
+		return fmt.Errorf("refund what was paid: %w", err)
 	}
 	if err := freeAllowances(ctx, tx, o); err != nil {
 		return err
 	}
 	if err := inventory.Release(ctx, tx, o.ID); err != nil {
-		return err
+		return fmt.Errorf("release the stock: %w", err)
 	}
 	// A payment that is open past the deadline means that WeChat was out of reach, which is not the customer's doing.
 	timedOut := !tx.Now.Before(o.PayBy) && !stillOpen
 	if o.TotalFen > 0 && (timedOut || tx.By.Role == shop.Customer) {
-		return order.CountLapse(ctx, tx, o)
+		if err := order.CountLapse(ctx, tx, o); err != nil {
+			return fmt.Errorf("count the lapse: %w", err)
+		}
 	}
 	return nil
 }
 
+// undoPaid refunds a paid order and takes its goods back, or waits for them if they have left the shop.
 func undoPaid(ctx context.Context, tx *shop.Tx, o *db.Order, reason string, restock bool) error {
 	account, err := order.LoadAccount(ctx, tx, *o)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the order's account: %w", err)
 	}
 	if err := reverseSale(ctx, tx, account, reason); err != nil {
 		return err
@@ -129,11 +139,11 @@ func undoPaid(ctx context.Context, tx *shop.Tx, o *db.Order, reason string, rest
 // reverseSale undoes all of a paid order but its stock.
 func reverseSale(ctx context.Context, tx *shop.Tx, account *order.Account, reason string) error {
 	o := account.Order
-	for _, claim := range account.AfterSales {
+	for _, afterSale := range account.AfterSales {
 		// A complaint deserves its answer all the same.
-		if order.IsAfterSaleOpen(claim) && claim.Type != db.AfterSaleTypeComplaint {
-			if err := order.MoveAfterSale(ctx, tx, o, &claim, db.AfterSaleStatusWithdrawn); err != nil {
-				return err
+		if order.IsAfterSaleOpen(afterSale) && afterSale.Type != db.AfterSaleTypeComplaint {
+			if err := order.MoveAfterSale(ctx, tx, o, &afterSale, db.AfterSaleStatusWithdrawn); err != nil {
+				return fmt.Errorf("withdraw an after-sale: %w", err)
 			}
 		}
 	}
@@ -141,27 +151,31 @@ func reverseSale(ctx context.Context, tx *shop.Tx, account *order.Account, reaso
 		account.Lines[i].RefundedQty = line.Quantity
 	}
 	if err := order.SaveLines(ctx, tx, account.Lines); err != nil {
-		return err
+		return fmt.Errorf("save the refunded lines: %w", err)
 	}
-	if _, err := refund.Start(ctx, tx, o, payment.OwedRefund{Fen: account.RetainedFen, Cause: db.RefundCauseCancellation, Reason: reason}); err != nil {
-		return err
+	owed := payment.OwedRefund{Fen: account.RetainedFen, Cause: db.RefundCauseCancellation, Reason: reason}
+	if _, err := refund.Start(ctx, tx, o, owed); err != nil {
+		return fmt.Errorf("start the refund: %w", err)
 	}
 	if err := delivery.CancelTask(ctx, tx, o); err != nil {
-		return err
+		return fmt.Errorf("cancel the delivery task: %w", err)
 	}
 	if err := outbox.Add(ctx, tx, order.CancelledAfterPayment{Ref: order.Ref{OrderID: o.ID}}); err != nil {
-		return err
+		return fmt.Errorf("publish the cancellation: %w", err)
 	}
 	return freeAllowances(ctx, tx, o)
 }
 
-// freeAllowances gives back the order's coupon, its place in a slot, and its units of flash sales.
+// freeAllowances gives back the order's coupon, its booking of a slot, and its units of flash sales.
 func freeAllowances(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	if err := coupon.Return(ctx, tx, o); err != nil {
-		return err
+		return fmt.Errorf("return the coupon: %w", err)
 	}
 	if err := delivery.ReleaseSlot(ctx, tx, o); err != nil {
-		return err
+		return fmt.Errorf("release the slot: %w", err)
 	}
-	return flashsale.Return(ctx, tx, o.ID)
+	if err := flashsale.Return(ctx, tx, o.ID); err != nil {
+		return fmt.Errorf("return the flash-sale units: %w", err)
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package cancel
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -22,20 +23,20 @@ func ReceiveGoods(ctx context.Context, env *shop.Env, by shop.Actor, orderNo str
 			return errNotAwaited
 		}
 		if err := inventory.WaitForOrderBatches(ctx, tx, o.ID); err != nil {
-			return err
+			return fmt.Errorf("wait for the order's batches: %w", err)
 		}
 		account, err := order.LoadAccount(ctx, tx, *o)
 		if err != nil {
-			return err
+			return fmt.Errorf("load the order's account: %w", err)
 		}
 		if err := takeGoodsBack(ctx, tx, account, restock); err != nil {
 			return err
 		}
 		if err := order.SetAwaitingReturn(ctx, tx, o, false); err != nil {
-			return err
+			return fmt.Errorf("end the wait for the goods: %w", err)
 		}
 		if err := order.AddToTimeline(ctx, tx, *o, order.TimelineEntry{Kind: db.OrderEventKindGoodsReturned}); err != nil {
-			return err
+			return fmt.Errorf("add to the timeline: %w", err)
 		}
 		return order.Audit(ctx, tx, "orderGoodsReturn", o.Status, *o, "", map[string]bool{"restocked": restock})
 	})
@@ -49,10 +50,16 @@ func takeGoodsBack(ctx context.Context, tx *shop.Tx, account *order.Account, res
 		everything[line.ID] = line.Quantity
 	}
 	if !restock {
-		return inventory.WriteOff(ctx, tx, orderID, everything, cancelled)
+		if err := inventory.WriteOff(ctx, tx, orderID, everything, cancelled); err != nil {
+			return fmt.Errorf("write off the goods: %w", err)
+		}
+		return nil
 	}
 	if err := inventory.WriteOff(ctx, tx, orderID, account.AwaitingWriteOff(), cancelled); err != nil {
-		return err
+		return fmt.Errorf("write off the refunded goods: %w", err)
 	}
-	return inventory.Restock(ctx, tx, orderID, everything, cancelled)
+	if err := inventory.Restock(ctx, tx, orderID, everything, cancelled); err != nil {
+		return fmt.Errorf("restock the goods: %w", err)
+	}
+	return nil
 }

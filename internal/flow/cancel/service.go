@@ -2,6 +2,7 @@ package cancel
 
 import (
 	"context"
+	"fmt"
 
 	"larder/db"
 	"larder/internal/flow/refund"
@@ -26,22 +27,30 @@ func (s *Service) Request(ctx context.Context, by shop.Actor, orderNo, reason st
 	return Request(ctx, s.Env, by, orderNo, reason, restock)
 }
 
-// RefundedOutside cancels an order whose money has all gone back, unless it has been delivered.
-// As on any cancellation, goods that were packed are written off, unless a rider has them: those are awaited. Safe to repeat.
+// RefundedOutside cancels an order whose money has all gone back, unless it has been delivered. As on any
+// cancellation, goods that were packed are written off, unless a rider has them: those are awaited. Safe to
+// repeat.
 func (s *Service) RefundedOutside(ctx context.Context, e refund.RefundedOutside) error {
 	// On a restored order, a refund that seems to be on its way may have failed long ago.
 	if err := s.Refunds.Verify(ctx, e.OrderID); err != nil {
-		return err
+		return fmt.Errorf("verify the refunds: %w", err)
 	}
 	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 		o, err := tx.OrderLock(ctx, e.OrderID)
-		if err != nil || !order.StateMachine.Allows(o.Status, db.OrderStatusCancelled) {
+		if err != nil {
 			return err
+		}
+		if !order.StateMachine.Allows(o.Status, db.OrderStatusCancelled) {
+			return nil
 		}
 		payments, err := payment.OfOrder(ctx, tx.Queries, o.ID)
-		if err != nil || payments.HeldFen() > 0 {
+		if err != nil {
 			return err
 		}
-		return Order(ctx, tx, &o, refundedOutside, o.PackedAt == nil || o.DispatchedAt != nil)
+		if payments.HeldFen() > 0 {
+			return nil
+		}
+		restock := o.PackedAt == nil || o.DispatchedAt != nil
+		return Order(ctx, tx, &o, refundedOutside, restock)
 	})
 }

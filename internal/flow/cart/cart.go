@@ -1,8 +1,9 @@
-// Package cart sets a customer's cart against the catalog and the stock.
+// Package cart reads and changes a customer's cart, and checks it against the catalog and the stock.
 package cart
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -34,45 +35,53 @@ type Line struct {
 	Problem *shop.Refusal
 }
 
-// PriceChanged reports whether the customer last saw another price than theirs. A draft's is not for them to see.
+// PriceChanged reports whether the price differs from the one that the customer last saw. It is false for a
+// draft product, whose price customers may not see.
 func (l Line) PriceChanged() bool {
 	return l.Product.Status != db.ProductStatusDraft && l.UnitFen != l.SeenFen
 }
 
-// Cart returns the actor's lines, oldest first. It asks no cache, because its job is to be right about changes.
+// Cart returns the actor's lines, oldest first. It uses no cache, because it must show every change.
 func (s *Service) Cart(ctx context.Context, by shop.Actor) ([]Line, error) {
-	c, err := cart.Load(ctx, s.Env.DB, by.ID)
-	if err != nil || len(c.Lines) == 0 {
-		return nil, err
+	mine, err := cart.Load(ctx, s.Env.DB, by.ID)
+	if err != nil {
+		return nil, fmt.Errorf("load the cart: %w", err)
 	}
-	lines, err := priceLines(ctx, s.Env.DB, by, c.Lines)
+	if len(mine.Lines) == 0 {
+		return nil, nil
+	}
+	lines, err := priceLines(ctx, s.Env.DB, by, mine.Lines)
 	if err != nil {
 		return nil, err
 	}
-	available, err := s.Inventory.Available(ctx, store.First, productIDs(c.Lines), true)
+	available, err := s.Inventory.Available(ctx, store.First, productIDs(mine.Lines), true)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read the available stock: %w", err)
 	}
-	purchases, err := order.LoadPurchases(ctx, s.Env.DB, s.Env.Now(), []uuid.UUID{by.ID}, productIDs(c.Lines))
+	purchases, err := order.LoadPurchases(ctx, s.Env.DB, s.Env.Now(), []uuid.UUID{by.ID}, productIDs(mine.Lines))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("load earlier purchases: %w", err)
 	}
 
 	taken := map[uuid.UUID]int{} // all cuts of a product share its stock and its limit
-	return rows.Map(lines, func(l Line) Line {
-		left := available[l.ProductID] - taken[l.ProductID]
-		l.Problem = catalog.CheckOffered(catalog.ListingOf(l.Product), l.Cut)
-		if l.Problem == nil && l.Quantity > left {
-			l.Problem = inventory.ErrTooFew.With(l.Product.Name, left)
+	return rows.Map(lines, func(line Line) Line {
+		left := available[line.ProductID] - taken[line.ProductID]
+		line.Problem = catalog.CheckOffered(catalog.ListingOf(line.Product), line.Cut)
+		if line.Problem == nil && line.Quantity > left {
+			line.Problem = inventory.ErrTooFew.With(line.Product.Name, left)
 		}
-		if l.Problem == nil {
-			goods := order.Goods{ProductID: l.ProductID, Name: l.Product.Name, Units: taken[l.ProductID] + l.Quantity}
-			l.Problem = purchases.Check(by.ID, goods, l.Product.PurchaseLimit)
+		if line.Problem == nil {
+			goods := order.Goods{
+				ProductID: line.ProductID,
+				Name:      line.Product.Name,
+				Units:     taken[line.ProductID] + line.Quantity,
+			}
+			line.Problem = purchases.Check(by.ID, goods, line.Product.PurchaseLimit)
 		}
-		if l.Problem == nil {
-			taken[l.ProductID] += l.Quantity
+		if line.Problem == nil {
+			taken[line.ProductID] += line.Quantity
 		}
-		return l
+		return line
 	}), nil
 }
 
@@ -85,7 +94,7 @@ func priceLines(ctx context.Context, q *db.Queries, by shop.Actor, items []db.Ca
 	products := rows.Index(found, func(p db.Product) uuid.UUID { return p.ID })
 	memberPrices, err := member.LoadPrices(ctx, q, []uuid.UUID{by.ID}, productIDs(items))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("load member prices: %w", err)
 	}
 	return rows.Map(items, func(item db.CartItem) Line {
 		p := products[item.ProductID]

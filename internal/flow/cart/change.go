@@ -3,6 +3,7 @@ package cart
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -16,7 +17,7 @@ import (
 )
 
 // Add puts more units in the cart.
-func (s *Service) Add(ctx context.Context, by shop.Actor, k cart.Key, units int) error {
+func (s *Service) Add(ctx context.Context, by shop.Actor, key cart.Key, units int) error {
 	var c shop.Check
 	if !c.Int(units, 1, shop.MaxLineQuantity, "quantity") {
 		return c.Err()
@@ -27,55 +28,58 @@ func (s *Service) Add(ctx context.Context, by shop.Actor, k cart.Key, units int)
 			if err != nil {
 				return uuid.Nil, err
 			}
-			return k.ProductID, set(ctx, tx, mine, k, mine.Line(k).Quantity+units)
+			return key.ProductID, set(ctx, tx, mine, key, mine.Line(key).Quantity+units)
 		})
 		return err
 	})
 }
 
 // Set says how many units a line has; none removes it.
-func (s *Service) Set(ctx context.Context, by shop.Actor, k cart.Key, units int) error {
-	return s.change(ctx, by, func(tx *shop.Tx, mine *cart.Cart) error { return set(ctx, tx, mine, k, units) })
+func (s *Service) Set(ctx context.Context, by shop.Actor, key cart.Key, units int) error {
+	return s.change(ctx, by, func(tx *shop.Tx, mine *cart.Cart) error { return set(ctx, tx, mine, key, units) })
 }
 
-// set leaves stock to be flagged, not refused: it may be there by the time of ordering.
-func set(ctx context.Context, tx *shop.Tx, mine *cart.Cart, k cart.Key, units int) error {
+// set saves a line's quantity. A lack of stock is not refused, only flagged when the cart is read:
+// the stock may be there by the time of ordering.
+func set(ctx context.Context, tx *shop.Tx, mine *cart.Cart, key cart.Key, units int) error {
 	var c shop.Check
 	if !c.Int(units, 0, shop.MaxLineQuantity, "quantity") {
 		return c.Err()
 	}
-	p, err := tx.ProductGet(ctx, k.ProductID)
+	product, err := tx.ProductGet(ctx, key.ProductID)
 	if err != nil {
 		return shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
 	}
-	line := mine.Line(k)
-	if refusal := catalog.CheckOffered(catalog.ListingOf(p), k.Cut); refusal != nil && units > line.Quantity {
+	line := mine.Line(key)
+	refusal := catalog.CheckOffered(catalog.ListingOf(product), key.Cut)
+	if refusal != nil && units > line.Quantity {
 		return refusal
 	}
 	if line.Quantity == 0 {
-		memberPrices, err := member.LoadPrices(ctx, tx.Queries, []uuid.UUID{tx.By.ID}, []uuid.UUID{p.ID})
+		memberPrices, err := member.LoadPrices(ctx, tx.Queries, []uuid.UUID{tx.By.ID}, []uuid.UUID{product.ID})
 		if err != nil {
-			return err
+			return fmt.Errorf("load member prices: %w", err)
 		}
-		line.SeenFen = unitFen(memberPrices, tx.By.ID, p)
+		line.SeenFen = unitFen(memberPrices, tx.By.ID, product)
 	}
 	line.Quantity = units
 	return mine.Save(ctx, tx, line)
 }
 
-// AcceptPrices notes that the customer has seen today's prices.
+// AcceptPrices records that the customer has seen today's prices.
 func (s *Service) AcceptPrices(ctx context.Context, by shop.Actor) error {
 	return s.change(ctx, by, func(tx *shop.Tx, mine *cart.Cart) error {
 		lines, err := priceLines(ctx, tx.Queries, by, mine.Lines)
 		if err != nil {
 			return err
 		}
-		for _, l := range lines {
-			if l.PriceChanged() {
-				l.SeenFen = l.UnitFen
-				if err := mine.Save(ctx, tx, l.CartItem); err != nil {
-					return err
-				}
+		for _, line := range lines {
+			if !line.PriceChanged() {
+				continue
+			}
+			line.SeenFen = line.UnitFen
+			if err := mine.Save(ctx, tx, line.CartItem); err != nil {
+				return err
 			}
 		}
 		return nil
@@ -98,17 +102,17 @@ func (s *Service) OrderAgain(ctx context.Context, by shop.Actor, orderNo string)
 		}
 		bought, err := order.Lines(ctx, tx.Queries, o.ID)
 		if err != nil {
-			return err
+			return fmt.Errorf("load the order's lines: %w", err)
 		}
 		wanted := map[cart.Key]int{}
-		for _, l := range bought {
-			k := cart.Key{ProductID: l.ProductID, Cut: *cmp.Or(l.Cut, new(""))}
-			wanted[k] = min(wanted[k]+l.Quantity, shop.MaxLineQuantity)
-			line := mine.Line(k)
+		for _, item := range bought {
+			key := cart.Key{ProductID: item.ProductID, Cut: *cmp.Or(item.Cut, new(""))}
+			wanted[key] = min(wanted[key]+item.Quantity, shop.MaxLineQuantity)
+			line := mine.Line(key)
 			if line.Quantity == 0 {
-				line.SeenFen = l.PriceFen
+				line.SeenFen = item.PriceFen
 			}
-			line.Quantity = max(line.Quantity, wanted[k])
+			line.Quantity = max(line.Quantity, wanted[key])
 			if err := mine.Save(ctx, tx, line); err != nil {
 				return err
 			}
@@ -117,6 +121,7 @@ func (s *Service) OrderAgain(ctx context.Context, by shop.Actor, orderNo string)
 	})
 }
 
+// change runs work on the actor's locked cart, in a transaction of its own.
 func (s *Service) change(ctx context.Context, by shop.Actor, work func(*shop.Tx, *cart.Cart) error) error {
 	return s.Env.InTx(ctx, by, func(tx *shop.Tx) error {
 		mine, err := lockCart(ctx, tx)
@@ -130,7 +135,7 @@ func (s *Service) change(ctx context.Context, by shop.Actor, work func(*shop.Tx,
 // lockCart returns the actor's cart, under their lock.
 func lockCart(ctx context.Context, tx *shop.Tx) (*cart.Cart, error) {
 	if _, err := user.Lock(ctx, tx, tx.By.ID); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("lock the customer: %w", err)
 	}
 	return cart.Load(ctx, tx.Queries, tx.By.ID)
 }

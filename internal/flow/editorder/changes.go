@@ -36,7 +36,8 @@ func changesBetween(env *shop.Env, before, after db.Order) ([]order.FieldChange,
 		return nil, fmt.Errorf("open the new phone number: %w", err)
 	}
 	if was != is {
-		changes = append(changes, order.FieldChange{Field: order.FieldPhone, Before: phone.Mask(was), After: phone.Mask(is)})
+		change := order.FieldChange{Field: order.FieldPhone, Before: phone.Mask(was), After: phone.Mask(is)}
+		changes = append(changes, change)
 	}
 	return changes, nil
 }

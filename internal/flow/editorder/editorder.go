@@ -4,6 +4,7 @@ package editorder
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/google/uuid"
@@ -19,8 +20,12 @@ import (
 )
 
 var (
-	errOver      = shop.Refuse(shop.WrongState, "订单已送达或已取消，只能修改内部备注", "This order has been delivered or cancelled. Only its staff note can be changed.")
-	errPacked    = shop.Refuse(shop.WrongState, "订单已打包，不能再修改备注", "This order has been packed, so its remark would reach nobody.").At("remark")
+	errFinished = shop.Refuse(shop.WrongState,
+		"订单已送达或已取消，只能修改内部备注",
+		"This order has been delivered or cancelled. Only its staff note can be changed.")
+	errPacked = shop.Refuse(shop.WrongState,
+		"订单已打包，不能再修改备注",
+		"This order has been packed, so its remark would reach nobody.").At("remark")
 	errNoAddress = shop.Refuse(shop.WrongState, "该自提订单没有地址", "This pickup order has no address to change.")
 )
 
@@ -33,20 +38,22 @@ type Edit struct {
 }
 
 // Order applies an edit to an order that still has the version that staff saw.
-func Order(ctx context.Context, env *shop.Env, by shop.Actor, orderNo string, version int, e Edit) (db.Order, error) {
+func Order(
+	ctx context.Context, env *shop.Env, by shop.Actor, orderNo string, version int, edit Edit,
+) (db.Order, error) {
 	var c shop.Check
-	c.OptionalText(e.Remark, shop.MaxNote, "remark")
-	c.OptionalText(e.StaffNote, shop.MaxNote, "staffNote")
-	if e.Contact != nil {
-		user.CheckContact(&c, *e.Contact)
+	c.OptionalText(edit.Remark, shop.MaxNote, "remark")
+	c.OptionalText(edit.StaffNote, shop.MaxNote, "staffNote")
+	if edit.Contact != nil {
+		user.CheckContact(&c, *edit.Contact)
 	}
-	if e.Phone != nil {
-		number, ok := phone.Parse(*e.Phone)
+	if edit.Phone != nil {
+		number, ok := phone.Parse(*edit.Phone)
 		c.That(ok, shop.ErrBadPhone, "phone")
-		e.Phone = &number
+		edit.Phone = &number
 	}
-	if e.Place != nil {
-		c.Refusals = append(c.Refusals, e.Place.Check().At("place")...)
+	if edit.Place != nil {
+		c.Refusals = append(c.Refusals, edit.Place.Check().At("place")...)
 	}
 	if err := c.Err(); err != nil {
 		return db.Order{}, err
@@ -57,13 +64,13 @@ func Order(ctx context.Context, env *shop.Env, by shop.Actor, orderNo string, ve
 			return err
 		}
 		before := *o
-		if err := e.apply(ctx, env, tx, o); err != nil {
+		if err := edit.apply(ctx, env, tx, o); err != nil {
 			return err
 		}
 		if err := order.SaveEdit(ctx, tx, o); err != nil {
-			return err
+			return fmt.Errorf("save the edit: %w", err)
 		}
-		if err := e.announce(ctx, env, tx, before, *o); err != nil {
+		if err := edit.tellCustomerAndRider(ctx, env, tx, before, *o); err != nil {
 			return err
 		}
 		// The audit log outlives an account, so it says which of a person's details changed, but not to what.
@@ -73,19 +80,29 @@ func Order(ctx context.Context, env *shop.Env, by shop.Actor, orderNo string, ve
 			Changed []string   `json:"changed,omitempty"`
 		}
 		return audit.Record(ctx, tx, audit.Entry{
-			Action: "orderUpdate", Target: audit.Target("order", o.OrderNo),
-			Before: state{before.Version, before.SlotID, nil}, After: state{o.Version, o.SlotID, e.fields()},
+			Action: "orderUpdate",
+			Target: audit.Target("order", o.OrderNo),
+			Before: state{Version: before.Version, SlotID: before.SlotID},
+			After:  state{Version: o.Version, SlotID: o.SlotID, Changed: edit.fields()},
 		})
 	})
 }
 
-func (e Edit) readdresses() bool { return e.Contact != nil || e.Phone != nil || e.Place != nil }
+func (edit Edit) changesRecipient() bool {
+	return edit.Contact != nil || edit.Phone != nil || edit.Place != nil
+}
 
 // showsToCustomer is false of an edit that changes only the staff note.
-func (e Edit) showsToCustomer() bool { return e.readdresses() || e.SlotID != nil || e.Remark != nil }
+func (edit Edit) showsToCustomer() bool {
+	return edit.changesRecipient() || edit.SlotID != nil || edit.Remark != nil
+}
 
-func (e Edit) fields() (names []string) {
-	given := []bool{e.Contact != nil, e.Phone != nil, e.Place != nil, e.SlotID != nil, e.Remark != nil, e.StaffNote != nil}
+// fields returns the API's names of the fields that the edit gives.
+func (edit Edit) fields() (names []string) {
+	given := []bool{
+		edit.Contact != nil, edit.Phone != nil, edit.Place != nil,
+		edit.SlotID != nil, edit.Remark != nil, edit.StaffNote != nil,
+	}
 	for i, name := range []string{"contact", "phone", "place", "slotId", "remark", "staffNote"} {
 		if given[i] {
 			names = append(names, name)
@@ -94,49 +111,61 @@ func (e Edit) fields() (names []string) {
 	return names
 }
 
-func (e Edit) apply(ctx context.Context, env *shop.Env, tx *shop.Tx, o *db.Order) error {
+func (edit Edit) apply(ctx context.Context, env *shop.Env, tx *shop.Tx, o *db.Order) error {
 	switch {
-	case e.showsToCustomer() && !order.StateMachine.Allows(o.Status, db.OrderStatusCancelled):
-		return errOver
-	case e.Remark != nil && o.PackedAt != nil:
+	case edit.showsToCustomer() && !order.StateMachine.Allows(o.Status, db.OrderStatusCancelled):
+		return errFinished
+	case edit.Remark != nil && o.PackedAt != nil:
 		return errPacked
-	case e.readdresses() && o.Contact == nil:
+	case edit.changesRecipient() && o.Contact == nil:
 		return errNoAddress
 	}
-	setText(&o.Remark, e.Remark)
-	setText(&o.StaffNote, e.StaffNote)
-	setText(&o.Contact, e.Contact)
-	if e.Phone != nil {
-		o.PhoneSealed = env.Keys.Seal(*e.Phone)
-		o.PhoneHash, o.PhoneTailHash = env.Keys.Hash(phone.WithoutExtension(*e.Phone)), env.Keys.Hash(phone.Tail(*e.Phone))
+	setText(&o.Remark, edit.Remark)
+	setText(&o.StaffNote, edit.StaffNote)
+	setText(&o.Contact, edit.Contact)
+	if edit.Phone != nil {
+		o.PhoneSealed = env.Keys.Seal(*edit.Phone)
+		o.PhoneHash = env.Keys.Hash(phone.WithoutExtension(*edit.Phone))
+		o.PhoneTailHash = env.Keys.Hash(phone.Tail(*edit.Phone))
 	}
-	if e.Place != nil {
-		if err := move(ctx, tx, o, *e.Place); err != nil {
+	if edit.Place != nil {
+		if err := setPlace(ctx, tx, o, *edit.Place); err != nil {
 			return err
 		}
 	}
-	if e.SlotID == nil || o.SlotID != nil && *o.SlotID == *e.SlotID {
+	if edit.SlotID == nil || o.SlotID != nil && *o.SlotID == *edit.SlotID {
 		return nil
 	}
-	slot, err := delivery.Rebook(ctx, tx, *o, *e.SlotID)
-	if err == nil {
-		o.SlotID, o.DeliveryWindow = &slot.ID, delivery.Window(slot)
-		err = inventory.CheckGoodUntil(ctx, tx, o.ID, slot.EndsAt)
+	if err := rebook(ctx, tx, o, *edit.SlotID); err != nil {
+		return shop.RefusalsAt(err, "slotId")
 	}
-	return shop.RefusalsAt(err, "slotId")
+	return nil
+}
+
+// rebook moves an order to another slot, if its goods are good until that slot ends.
+func rebook(ctx context.Context, tx *shop.Tx, o *db.Order, slotID uuid.UUID) error {
+	slot, err := delivery.Rebook(ctx, tx, *o, slotID)
+	if err != nil {
+		return fmt.Errorf("book the slot: %w", err)
+	}
+	o.SlotID = &slot.ID
+	o.DeliveryWindow = delivery.Window(slot)
+	return inventory.CheckGoodUntil(ctx, tx, o.ID, slot.EndsAt)
 }
 
 func setText(field **string, given *string) {
 	if given == nil {
 		return
 	}
-	if *field = given; strings.TrimSpace(*given) == "" {
+	*field = given
+	if strings.TrimSpace(*given) == "" {
 		*field = nil
 	}
 }
 
-// move keeps the fee that the customer agreed to, but only within the shop's zones.
-func move(ctx context.Context, tx *shop.Tx, o *db.Order, to user.Place) error {
+// setPlace changes an order's address, which for a delivery must lie in one of the shop's zones.
+// The fee stays the one that the customer agreed to.
+func setPlace(ctx context.Context, tx *shop.Tx, o *db.Order, to user.Place) error {
 	o.Province, o.City, o.District, o.Detail = to.Province, to.City, to.District, &to.Detail
 	o.Lat, o.Lng = to.Location.Columns()
 	if o.Fulfilment != db.FulfilmentDelivery {
@@ -146,31 +175,43 @@ func move(ctx context.Context, tx *shop.Tx, o *db.Order, to user.Place) error {
 	if err != nil {
 		return err
 	}
-	address := db.UserAddress{Province: o.Province, City: o.City, District: o.District, Detail: to.Detail, Lat: o.Lat, Lng: o.Lng}
-	if _, refusal := delivery.Fee(zones, address, o.SubtotalFen); refusal != nil && refusal.Code == shop.OutOfZone {
+	address := db.UserAddress{
+		Province: o.Province,
+		City:     o.City,
+		District: o.District,
+		Detail:   to.Detail,
+		Lat:      o.Lat,
+		Lng:      o.Lng,
+	}
+	_, refusal := delivery.Fee(zones, address, o.SubtotalFen)
+	if refusal != nil && refusal.Code == shop.OutOfZone {
 		return refusal.At("place")
 	}
 	return nil
 }
 
-// announce tells the customer and the rider.
-func (e Edit) announce(ctx context.Context, env *shop.Env, tx *shop.Tx, before, o db.Order) error {
-	if !e.showsToCustomer() {
+// tellCustomerAndRider adds the edit to the order's timeline, and updates its delivery task.
+func (edit Edit) tellCustomerAndRider(ctx context.Context, env *shop.Env, tx *shop.Tx, before, o db.Order) error {
+	if !edit.showsToCustomer() {
 		return nil
 	}
 	changes, err := changesBetween(env, before, o)
 	if err != nil {
 		return err
 	}
-	if err := order.AddToTimeline(ctx, tx, o, order.TimelineEntry{Kind: db.OrderEventKindEdited, Changes: changes}); err != nil {
-		return err
+	edited := order.TimelineEntry{Kind: db.OrderEventKindEdited, Changes: changes}
+	if err := order.AddToTimeline(ctx, tx, o, edited); err != nil {
+		return fmt.Errorf("add to the timeline: %w", err)
 	}
 	if o.Fulfilment != db.FulfilmentDelivery {
 		return nil
 	}
 	number, err := env.Keys.Open(o.PhoneSealed)
 	if err != nil {
-		return err
+		return fmt.Errorf("open the phone number: %w", err)
 	}
-	return delivery.RefreshTask(ctx, tx, o, number)
+	if err := delivery.RefreshTask(ctx, tx, o, number); err != nil {
+		return fmt.Errorf("update the delivery task: %w", err)
+	}
+	return nil
 }

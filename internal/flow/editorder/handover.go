@@ -2,6 +2,7 @@ package editorder
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"larder/db"
@@ -11,20 +12,20 @@ import (
 	"larder/internal/shop/outbox"
 )
 
-// RecordHandOver takes a locked order that has been paid for to delivered, at a time that may be past.
-// It states a fact, so it takes goods that have been recalled or have expired too.
-// An order that was not packed is taken to have held what was ordered.
+// RecordHandOver marks a locked, paid order delivered, at a time that may be past. It records what has already
+// happened, so it does not refuse goods that are recalled or expired. An order that was not packed is assumed
+// to have held what was ordered.
 func RecordHandOver(ctx context.Context, tx *shop.Tx, o *db.Order, at time.Time) error {
 	if o.Status == db.OrderStatusPaid {
 		if err := packAsOrdered(ctx, tx, o, at); err != nil {
-			return err
+			return fmt.Errorf("pack as ordered: %w", err)
 		}
 	}
 	if err := order.Move(ctx, tx, o, db.OrderStatusDelivered, at); err != nil {
-		return err
+		return fmt.Errorf("mark the order delivered: %w", err)
 	}
 	if err := delivery.RecordDelivered(ctx, tx, *o, at); err != nil {
-		return err
+		return fmt.Errorf("finish the delivery task: %w", err)
 	}
 	if o.DispatchedAt != nil {
 		return nil // WeChat was told when the rider left
@@ -35,13 +36,13 @@ func RecordHandOver(ctx context.Context, tx *shop.Tx, o *db.Order, at time.Time)
 func packAsOrdered(ctx context.Context, tx *shop.Tx, o *db.Order, at time.Time) error {
 	account, err := order.LoadAccount(ctx, tx, *o)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the order's account: %w", err)
 	}
 	if _, err := account.Pack(order.Packing{}); err != nil { // with nothing missing or weighed, nothing goes back
 		return err
 	}
 	if err := order.SaveLines(ctx, tx, account.Lines); err != nil {
-		return err
+		return fmt.Errorf("save the packed lines: %w", err)
 	}
 	return order.Move(ctx, tx, o, db.OrderStatusPacked, at)
 }

@@ -2,6 +2,7 @@ package fulfil
 
 import (
 	"context"
+	"fmt"
 
 	"larder/db"
 	"larder/internal/shop"
@@ -22,7 +23,7 @@ func (s *Service) OfferToRiders(ctx context.Context, tx *shop.Tx, e order.Paid) 
 	}
 	number, err := s.Env.Keys.Open(o.PhoneSealed)
 	if err != nil {
-		return err
+		return fmt.Errorf("open the phone number: %w", err)
 	}
 	return delivery.AddTask(ctx, tx, o, number)
 }
@@ -38,18 +39,18 @@ func (s *Service) IssueCode(ctx context.Context, tx *shop.Tx, e order.Paid) erro
 
 // CountSales adds a paid order to its products' sales.
 func CountSales(ctx context.Context, tx *shop.Tx, e order.Paid) error {
-	return count(ctx, tx, e.Ref, +1)
+	return addToSales(ctx, tx, e.Ref, +1)
 }
 
 // UncountSales takes a cancelled order off its products' sales.
 func UncountSales(ctx context.Context, tx *shop.Tx, e order.CancelledAfterPayment) error {
-	return count(ctx, tx, e.Ref, -1)
+	return addToSales(ctx, tx, e.Ref, -1)
 }
 
-func count(ctx context.Context, tx *shop.Tx, ref order.Ref, sign int) error {
+func addToSales(ctx context.Context, tx *shop.Tx, ref order.Ref, sign int) error {
 	lines, err := order.Lines(ctx, tx.Queries, ref.OrderID)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the order's lines: %w", err)
 	}
 	return catalog.CountSales(ctx, tx, lines, sign)
 }

@@ -5,6 +5,7 @@ package fulfil
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"larder/db"
@@ -36,10 +37,12 @@ type Service struct {
 
 // Pack marks a paid order ready, and refunds what is missing or under weight.
 // An order of which nothing could be packed is cancelled.
-func (s *Service) Pack(ctx context.Context, by shop.Actor, orderNo string, version *int, p order.Packing) (db.Order, error) {
+func (s *Service) Pack(
+	ctx context.Context, by shop.Actor, orderNo string, version *int, packing order.Packing,
+) (db.Order, error) {
 	var c shop.Check
-	c.Lines(len(p.Weights), "weights")
-	c.Lines(len(p.Missing), "missing")
+	c.Lines(len(packing.Weights), "weights")
+	c.Lines(len(packing.Missing), "missing")
 	if err := c.Err(); err != nil {
 		return db.Order{}, err
 	}
@@ -48,7 +51,9 @@ func (s *Service) Pack(ctx context.Context, by shop.Actor, orderNo string, versi
 	}
 	return order.Change(ctx, s.Env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
 		before := o.Status
-		if err := order.StateMachine.Move(new(o.Status), db.OrderStatusPacked); err != nil {
+		// Only a copy is moved here, so that a wrong status is refused before a stale version.
+		status := o.Status
+		if err := order.StateMachine.Move(&status, db.OrderStatusPacked); err != nil {
 			return err
 		}
 		if err := order.CheckVersion(*o, version); err != nil {
@@ -57,53 +62,59 @@ func (s *Service) Pack(ctx context.Context, by shop.Actor, orderNo string, versi
 		if err := refund.CheckDeliverable(ctx, tx, *o); err != nil {
 			return err
 		}
-		if err := pack(ctx, tx, o, p); err != nil {
+		if err := pack(ctx, tx, o, packing); err != nil {
 			return err
 		}
-		return order.Audit(ctx, tx, "orderPack", before, *o, "", p)
+		return order.Audit(ctx, tx, "orderPack", before, *o, "", packing)
 	})
 }
 
-func pack(ctx context.Context, tx *shop.Tx, o *db.Order, p order.Packing) error {
+func pack(ctx context.Context, tx *shop.Tx, o *db.Order, packing order.Packing) error {
 	account, err := order.LoadAccount(ctx, tx, *o)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the order's account: %w", err)
 	}
-	fen, err := account.Pack(p)
+	fen, err := account.Pack(packing)
 	if err != nil {
 		return err
 	}
 	if len(account.Remaining()) == 0 {
-		return cancel.Order(ctx, tx, o, notInStock, false)
+		if err := cancel.Order(ctx, tx, o, notInStock, false); err != nil {
+			return fmt.Errorf("cancel the order: %w", err)
+		}
+		return nil
 	}
 	if err := order.Move(ctx, tx, o, db.OrderStatusPacked, tx.Now); err != nil {
-		return err
+		return fmt.Errorf("mark the order packed: %w", err)
 	}
 	if o.Fulfilment == db.FulfilmentPickup {
 		if err := outbox.Add(ctx, tx, order.Dispatched{Ref: order.Ref{OrderID: o.ID}}); err != nil {
-			return err
+			return fmt.Errorf("publish that the order is ready: %w", err)
 		}
 	}
 	if err := order.SaveLines(ctx, tx, account.Lines); err != nil {
-		return err
+		return fmt.Errorf("save the packed lines: %w", err)
 	}
 	if err := refund.SaveUnassigned(ctx, tx, account); err != nil {
-		return err
+		return fmt.Errorf("save the unassigned money: %w", err)
 	}
-	if _, err := refund.Start(ctx, tx, *o, payment.OwedRefund{Fen: fen, Cause: db.RefundCausePacking, Reason: shortfall}); err != nil {
-		return err
+	owed := payment.OwedRefund{Fen: fen, Cause: db.RefundCausePacking, Reason: shortfall}
+	if _, err := refund.Start(ctx, tx, *o, owed); err != nil {
+		return fmt.Errorf("refund the shortfall: %w", err)
 	}
 	if err := points.SyncOrder(ctx, tx, *o); err != nil {
-		return err
+		return fmt.Errorf("sync the order's points: %w", err)
 	}
-	if err := inventory.WriteOff(ctx, tx, o.ID, order.ByLine(p.Missing), notInStock); err != nil {
-		return err
+	if err := inventory.WriteOff(ctx, tx, o.ID, order.ByLine(packing.Missing), notInStock); err != nil {
+		return fmt.Errorf("write off the missing goods: %w", err)
 	}
 	return inventory.CheckNotRecalledOrExpired(ctx, tx, o.ID)
 }
 
 // Unpack takes back the packing of an order that has not left, so that it is packed again. Safe to repeat.
-func (s *Service) Unpack(ctx context.Context, by shop.Actor, orderNo string, version *int, reason string) (db.Order, error) {
+func (s *Service) Unpack(
+	ctx context.Context, by shop.Actor, orderNo string, version *int, reason string,
+) (db.Order, error) {
 	var c shop.Check
 	if !c.Text(reason, shop.MaxNote, "reason") {
 		return db.Order{}, c.Err()
@@ -122,19 +133,23 @@ func (s *Service) Unpack(ctx context.Context, by shop.Actor, orderNo string, ver
 	})
 }
 
-// unpack also writes off what was refunded while it was packed, which would otherwise count as being on the shelf again.
+// unpack takes a locked order back to paid. It writes off what was refunded while the order was packed,
+// which would otherwise count as being on the shelf again.
 func unpack(ctx context.Context, tx *shop.Tx, o *db.Order) error {
 	if err := order.Unpack(ctx, tx, o); err != nil {
 		return err
 	}
 	account, err := order.LoadAccount(ctx, tx, *o)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the order's account: %w", err)
 	}
 	if err := order.MarkWrittenOff(ctx, tx, account); err != nil {
-		return err
+		return fmt.Errorf("mark the refunded units written off: %w", err)
 	}
-	return inventory.WriteOff(ctx, tx, o.ID, account.AwaitingWriteOff(), unpacked)
+	if err := inventory.WriteOff(ctx, tx, o.ID, account.AwaitingWriteOff(), unpacked); err != nil {
+		return fmt.Errorf("write off the refunded units: %w", err)
+	}
+	return nil
 }
 
 // Complete ends a delivered order. Safe to repeat.
@@ -144,15 +159,21 @@ func (s *Service) Complete(ctx context.Context, by shop.Actor, orderNo string) (
 			return nil
 		}
 		if err := order.Move(ctx, tx, o, db.OrderStatusCompleted, tx.Now); err != nil {
-			return err
+			return fmt.Errorf("mark the order completed: %w", err)
 		}
-		return points.SyncOrder(ctx, tx, *o)
+		if err := points.SyncOrder(ctx, tx, *o); err != nil {
+			return fmt.Errorf("sync the order's points: %w", err)
+		}
+		return nil
 	})
 }
 
 // CompleteOverdue completes the orders whose customers have not confirmed them in time.
 func (s *Service) CompleteOverdue(ctx context.Context) error {
 	overdue, err := s.Env.DB.OrdersDeliveredBefore(ctx, s.Env.Now().Add(-s.AutoComplete))
+	if err != nil {
+		return fmt.Errorf("find overdue orders: %w", err)
+	}
 	for _, orderNo := range overdue {
 		_, failure := s.Complete(ctx, shop.System, orderNo)
 		err = errors.Join(err, failure)

@@ -3,6 +3,7 @@ package fulfil
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"larder/db"
@@ -14,8 +15,11 @@ import (
 var errHandOverTime = shop.Refuse(shop.Invalid, "交付时间应在 %s 之后、当前时间之前",
 	"The hand-over must lie between %s and now.").At("at")
 
-// RecordHandOver records that a paid order reached its customer at an earlier time, and that nobody entered it then. Safe to repeat.
-func (s *Service) RecordHandOver(ctx context.Context, by shop.Actor, orderNo string, at time.Time, reason string) (db.Order, error) {
+// RecordHandOver records that a paid order reached its customer at an earlier time, and that nobody entered it
+// then. Safe to repeat.
+func (s *Service) RecordHandOver(
+	ctx context.Context, by shop.Actor, orderNo string, at time.Time, reason string,
+) (db.Order, error) {
 	var c shop.Check
 	if !c.Text(reason, shop.MaxNote, "reason") {
 		return db.Order{}, c.Err()
@@ -37,7 +41,7 @@ func (s *Service) RecordHandOver(ctx context.Context, by shop.Actor, orderNo str
 			at = earliest
 		}
 		if err := editorder.RecordHandOver(ctx, tx, o, at); err != nil {
-			return err
+			return fmt.Errorf("record the hand-over: %w", err)
 		}
 		return order.Audit(ctx, tx, "orderHandOverRecord", before, *o, reason, map[string]time.Time{"at": at})
 	})

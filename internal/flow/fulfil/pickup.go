@@ -2,6 +2,7 @@ package fulfil
 
 import (
 	"context"
+	"fmt"
 
 	"larder/db"
 	"larder/internal/flow/refund"
@@ -65,11 +66,11 @@ func (s *Service) HandOver(ctx context.Context, by shop.Actor, orderNo string) (
 
 func handOver(ctx context.Context, tx *shop.Tx, o *db.Order, action string) error {
 	if err := outbox.Add(ctx, tx, order.Shipped{Ref: order.Ref{OrderID: o.ID}}); err != nil {
-		return err
+		return fmt.Errorf("publish the shipment: %w", err)
 	}
 	before := o.Status
 	if err := order.Move(ctx, tx, o, db.OrderStatusDelivered, tx.Now); err != nil {
-		return err
+		return fmt.Errorf("mark the order delivered: %w", err)
 	}
 	if err := refund.CheckDeliverable(ctx, tx, *o); err != nil {
 		return err

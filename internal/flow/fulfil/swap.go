@@ -2,6 +2,7 @@ package fulfil
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -14,9 +15,10 @@ import (
 )
 
 var (
-	errNotHeld      = shop.Refuse(shop.NotFound, "这一行没有该批次的商品", "This line has no units of that batch.").At("fromBatchNo")
+	errNotReserved  = shop.Refuse(shop.NotFound, "这一行没有该批次的商品", "This line has no units of that batch.").At("fromBatchNo")
 	errNoSubstitute = shop.Refuse(shop.OutOfStock, "可用于替换的只有 %d 件：须为同一商品、在售、且在送达前不过期的其他批次",
-		"Only %d units can stand in. They must be of another batch of the same product that is on sale and outlasts the delivery.")
+		"Only %d units can stand in. They must be of another batch of the same product "+
+			"that is on sale and outlasts the delivery.")
 )
 
 const swapNote = "更换批次"
@@ -49,7 +51,7 @@ func (s *Service) SwapBatch(ctx context.Context, by shop.Actor, orderNo string, 
 			return err
 		}
 		if err := order.RecordBatchSwap(ctx, tx, o, from.BatchNo); err != nil {
-			return err
+			return fmt.Errorf("record the swap: %w", err)
 		}
 		if err := unpackToWeigh(ctx, tx, o, in.LineID); err != nil {
 			return err
@@ -58,11 +60,11 @@ func (s *Service) SwapBatch(ctx context.Context, by shop.Actor, orderNo string, 
 	})
 }
 
-// unpackToWeigh sends an order back to the bench if a line that now holds other meat had been weighed.
+// unpackToWeigh unpacks an order if the swapped line had been weighed, so that its new meat is weighed too.
 func unpackToWeigh(ctx context.Context, tx *shop.Tx, o *db.Order, lineID uuid.UUID) error {
 	lines, err := order.Lines(ctx, tx.Queries, o.ID)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the order's lines: %w", err)
 	}
 	if !slices.ContainsFunc(lines, func(l db.OrderItem) bool { return l.ID == lineID && l.Grams != nil }) {
 		return nil
@@ -70,25 +72,28 @@ func unpackToWeigh(ctx context.Context, tx *shop.Tx, o *db.Order, lineID uuid.UU
 	return unpack(ctx, tx, o)
 }
 
+// swap moves some of a line's reserved units from one batch to others, in a locked order.
 func swap(ctx context.Context, tx *shop.Tx, o db.Order, from db.ProductBatch, in Swap) error {
-	holds, err := tx.ReservationsByOrder(ctx, []uuid.UUID{o.ID})
+	reservations, err := tx.ReservationsByOrder(ctx, []uuid.UUID{o.ID})
 	if err != nil {
 		return err
 	}
 	// Unpacking may change any batch of the order, and stock is locked in one go.
-	batchIDs := rows.Map(holds, func(h db.ReservationsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID })
-	holds = slices.DeleteFunc(holds, func(h db.ReservationsByOrderRow) bool { return h.InventoryLock.ItemID != in.LineID })
-	if len(holds) == 0 {
+	batchIDs := rows.Map(reservations, func(h db.ReservationsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID })
+	reservations = slices.DeleteFunc(reservations, func(h db.ReservationsByOrderRow) bool {
+		return h.InventoryLock.ItemID != in.LineID
+	})
+	if len(reservations) == 0 {
 		return order.ErrNoLine.At("lineId")
 	}
-	i := slices.IndexFunc(holds, func(h db.ReservationsByOrderRow) bool {
+	i := slices.IndexFunc(reservations, func(h db.ReservationsByOrderRow) bool {
 		return h.InventoryLock.BatchID == from.ID && h.InventoryLock.ReturnedQty < h.InventoryLock.Quantity
 	})
 	if i < 0 {
-		return errNotHeld
+		return errNotReserved
 	}
-	hold := holds[i].InventoryLock
-	units := hold.Quantity - hold.ReturnedQty
+	reservation := reservations[i].InventoryLock
+	units := reservation.Quantity - reservation.ReturnedQty
 	if in.Quantity != nil {
 		var c shop.Check
 		if !c.Int(*in.Quantity, 1, units, "quantity") {
@@ -107,17 +112,20 @@ func swap(ctx context.Context, tx *shop.Tx, o db.Order, from db.ProductBatch, in
 
 	stock, err := inventory.LockForStaff(ctx, tx, o.StoreID, from.ProductID, batchIDs...)
 	if err != nil {
-		return err
+		return fmt.Errorf("lock the stock: %w", err)
 	}
-	draws, found := stock.Substitutes(from.ID, only, units, inventory.NeededUntil(o, tx.Now))
+	allocations, found := stock.Substitutes(from.ID, only, units, inventory.NeededUntil(o, tx.Now))
 	if found < units {
 		return errNoSubstitute.With(found).At("toBatchNo")
 	}
-	if err := stock.Swap(ctx, tx, hold, draws, swapNote); err != nil {
-		return err
+	if err := stock.Swap(ctx, tx, reservation, allocations, swapNote); err != nil {
+		return fmt.Errorf("reallocate the units: %w", err)
 	}
 	if o.PackedAt != nil && !in.Restock {
 		stock.WriteOff(inventory.Allocation{BatchID: from.ID, Quantity: units}, o.ID, swapNote)
 	}
-	return stock.Save(ctx, tx)
+	if err := stock.Save(ctx, tx); err != nil {
+		return fmt.Errorf("save the stock: %w", err)
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package fulfil
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -17,39 +18,50 @@ import (
 	"larder/internal/shop/outbox"
 )
 
-// Every step in this file is safe to repeat.
+// Every move of a task in this file is safe to repeat.
 
 var (
 	errNotPacked   = shop.Refuse(shop.WrongState, "订单还未打包", "This order has not been packed yet.")
-	errNotCarrying = shop.Refuse(shop.WrongState, "取货之后、送达之前才能查看电话", "The number is shown only while you have the parcel.")
-	errNeedsProof  = shop.Refuse(shop.Invalid, "请输入收货码或上传照片", "Please enter the customer's code, or add a photo.").At("code")
+	errNotCarrying = shop.Refuse(shop.WrongState,
+		"取货之后、送达之前才能查看电话",
+		"The number is shown only while you have the parcel.")
+	errNeedsProof = shop.Refuse(shop.Invalid,
+		"请输入收货码或上传照片",
+		"Please enter the customer's code, or add a photo.").At("code")
 )
 
-// A ride is a delivery task with its locked order.
-type ride struct {
+// A lockedTask is a delivery task with its locked order, whose lock guards the task too.
+type lockedTask struct {
 	task  db.DeliveryTask
 	order db.Order
 }
 
 // TakeTask gives a waiting task to the first rider who asks.
 func (s *Service) TakeTask(ctx context.Context, by shop.Actor, taskID uuid.UUID) (db.DeliveryTask, error) {
-	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskClaim"}, func(tx *shop.Tx, r *ride) (bool, error) {
-		return r.step(ctx, tx, db.TaskStatusClaimed, order.TimelineEntry{Kind: db.OrderEventKindClaimed})
+	entry := audit.Entry{Action: "deliveryTaskClaim"}
+	return s.changeTask(ctx, by, taskID, entry, func(tx *shop.Tx, locked *lockedTask) (bool, error) {
+		return locked.move(ctx, tx, db.TaskStatusClaimed, order.TimelineEntry{Kind: db.OrderEventKindClaimed})
 	})
 }
 
 // AssignTask gives a task to a rider, taking it from whoever has it.
 func (s *Service) AssignTask(ctx context.Context, by shop.Actor, taskID, riderID uuid.UUID) (db.DeliveryTask, error) {
-	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskAssign"}, func(tx *shop.Tx, r *ride) (bool, error) {
-		earlierID := r.task.RiderID
-		if moved, err := delivery.AssignTask(ctx, tx, &r.task, riderID); err != nil || !moved {
+	entry := audit.Entry{Action: "deliveryTaskAssign"}
+	return s.changeTask(ctx, by, taskID, entry, func(tx *shop.Tx, locked *lockedTask) (bool, error) {
+		earlierID := locked.task.RiderID
+		moved, err := delivery.AssignTask(ctx, tx, &locked.task, riderID)
+		if err != nil {
 			return false, err
+		}
+		if !moved {
+			return false, nil
 		}
 		change, err := riderChange(ctx, tx, earlierID, riderID)
 		if err != nil {
 			return false, err
 		}
-		return true, order.AddToTimeline(ctx, tx, r.order, order.TimelineEntry{Kind: db.OrderEventKindClaimed, Changes: []order.FieldChange{change}})
+		assigned := order.TimelineEntry{Kind: db.OrderEventKindClaimed, Changes: []order.FieldChange{change}}
+		return true, order.AddToTimeline(ctx, tx, locked.order, assigned)
 	})
 }
 
@@ -57,52 +69,64 @@ func (s *Service) AssignTask(ctx context.Context, by shop.Actor, taskID, riderID
 func riderChange(ctx context.Context, tx *shop.Tx, from *uuid.UUID, to uuid.UUID) (order.FieldChange, error) {
 	fromID := rows.Or(from, uuid.Nil)
 	found, err := tx.AccountsByID(ctx, []uuid.UUID{fromID, to})
+	if err != nil {
+		return order.FieldChange{}, err
+	}
 	riders := rows.Index(found, func(a db.AdminAccount) uuid.UUID { return a.ID })
-	return order.FieldChange{Field: order.FieldRider, Before: riders[fromID].Name, After: riders[to].Name}, err
+	return order.FieldChange{Field: order.FieldRider, Before: riders[fromID].Name, After: riders[to].Name}, nil
 }
 
 // GiveBackTask offers a task to all riders again. The reason is for the shop, not the customer.
-func (s *Service) GiveBackTask(ctx context.Context, by shop.Actor, taskID uuid.UUID, reason string) (db.DeliveryTask, error) {
+func (s *Service) GiveBackTask(
+	ctx context.Context, by shop.Actor, taskID uuid.UUID, reason string,
+) (db.DeliveryTask, error) {
 	var c shop.Check
 	if !c.OptionalText(&reason, shop.MaxNote, "reason") {
 		return db.DeliveryTask{}, c.Err()
 	}
-	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskGiveBack", Reason: reason}, func(tx *shop.Tx, r *ride) (bool, error) {
-		return r.step(ctx, tx, db.TaskStatusPending, order.TimelineEntry{Kind: db.OrderEventKindUnclaimed})
+	entry := audit.Entry{Action: "deliveryTaskGiveBack", Reason: reason}
+	return s.changeTask(ctx, by, taskID, entry, func(tx *shop.Tx, locked *lockedTask) (bool, error) {
+		return locked.move(ctx, tx, db.TaskStatusPending, order.TimelineEntry{Kind: db.OrderEventKindUnclaimed})
 	})
 }
 
 // PickUp records that the rider has left with a packed order.
 func (s *Service) PickUp(ctx context.Context, by shop.Actor, taskID uuid.UUID) (db.DeliveryTask, error) {
-	if err := s.askWeChat(ctx, by, taskID); err != nil {
+	if err := s.verifyRefunds(ctx, by, taskID); err != nil {
 		return db.DeliveryTask{}, err
 	}
-	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskPickUp"}, func(tx *shop.Tx, r *ride) (bool, error) {
-		return r.leave(ctx, tx)
+	entry := audit.Entry{Action: "deliveryTaskPickUp"}
+	return s.changeTask(ctx, by, taskID, entry, func(tx *shop.Tx, locked *lockedTask) (bool, error) {
+		return locked.dispatch(ctx, tx)
 	})
 }
 
 // ReportNobodyHome records that the rider could not hand the order over. The customer sees the note.
-func (s *Service) ReportNobodyHome(ctx context.Context, by shop.Actor, taskID uuid.UUID, note *string) (db.DeliveryTask, error) {
+func (s *Service) ReportNobodyHome(
+	ctx context.Context, by shop.Actor, taskID uuid.UUID, note *string,
+) (db.DeliveryTask, error) {
 	var c shop.Check
 	if !c.OptionalText(note, shop.MaxNote, "note") {
 		return db.DeliveryTask{}, c.Err()
 	}
-	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskNobodyHome"}, func(tx *shop.Tx, r *ride) (bool, error) {
-		return r.step(ctx, tx, db.TaskStatusNobodyHome, order.TimelineEntry{Kind: db.OrderEventKindNobodyHome, Note: note})
+	entry := audit.Entry{Action: "deliveryTaskNobodyHome"}
+	return s.changeTask(ctx, by, taskID, entry, func(tx *shop.Tx, locked *lockedTask) (bool, error) {
+		nobodyHome := order.TimelineEntry{Kind: db.OrderEventKindNobodyHome, Note: note}
+		return locked.move(ctx, tx, db.TaskStatusNobodyHome, nobodyHome)
 	})
 }
 
 // TryAgain sends the same rider back to a door where nobody was home.
 func (s *Service) TryAgain(ctx context.Context, by shop.Actor, taskID uuid.UUID) (db.DeliveryTask, error) {
-	if err := s.askWeChat(ctx, by, taskID); err != nil {
+	if err := s.verifyRefunds(ctx, by, taskID); err != nil {
 		return db.DeliveryTask{}, err
 	}
-	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskTryAgain"}, func(tx *shop.Tx, r *ride) (bool, error) {
-		if r.task.Status == db.TaskStatusClaimed && !delivery.BelongsToAnotherRider(r.task, by) {
+	entry := audit.Entry{Action: "deliveryTaskTryAgain"}
+	return s.changeTask(ctx, by, taskID, entry, func(tx *shop.Tx, locked *lockedTask) (bool, error) {
+		if locked.task.Status == db.TaskStatusClaimed && !delivery.BelongsToAnotherRider(locked.task, by) {
 			return false, delivery.TaskStateMachine.Refusal // only the rider can say that they have the parcel
 		}
-		return r.leave(ctx, tx)
+		return locked.dispatch(ctx, tx)
 	})
 }
 
@@ -125,37 +149,49 @@ func (s *Service) Deliver(ctx context.Context, by shop.Actor, taskID uuid.UUID, 
 		}
 		kind = new(db.DeliveryProofCode)
 	}
-	if err := s.askWeChat(ctx, by, taskID); err != nil {
+	if err := s.verifyRefunds(ctx, by, taskID); err != nil {
 		return db.DeliveryTask{}, err
 	}
-	return s.changeTask(ctx, by, taskID, audit.Entry{Action: "deliveryTaskDeliver"}, func(tx *shop.Tx, r *ride) (bool, error) {
-		if r.task.Status == db.TaskStatusPickedUp {
-			r.task.Proof = kind
+	entry := audit.Entry{Action: "deliveryTaskDeliver"}
+	return s.changeTask(ctx, by, taskID, entry, func(tx *shop.Tx, locked *lockedTask) (bool, error) {
+		if locked.task.Status == db.TaskStatusPickedUp {
+			locked.task.Proof = kind
 		}
-		if moved, err := delivery.MoveTask(ctx, tx, &r.task, db.TaskStatusDelivered); err != nil || !moved {
+		moved, err := delivery.MoveTask(ctx, tx, &locked.task, db.TaskStatusDelivered)
+		if err != nil {
 			return false, err
 		}
-		if err := refund.CheckDeliverable(ctx, tx, r.order); err != nil {
+		if !moved {
+			return false, nil
+		}
+		if err := refund.CheckDeliverable(ctx, tx, locked.order); err != nil {
 			return false, err
 		}
-		if err := inventory.CheckNotRecalledOrExpired(ctx, tx, r.order.ID); err != nil {
+		if err := inventory.CheckNotRecalledOrExpired(ctx, tx, locked.order.ID); err != nil {
 			return false, err
 		}
 		if kind == nil && s.NeedsProof {
 			return false, errNeedsProof
 		}
-		if err := asset.Attach(ctx, tx, db.AssetPurposeDelivery, r.order.ID, proof.ImageIDs); err != nil {
+		if err := asset.Attach(ctx, tx, db.AssetPurposeDelivery, locked.order.ID, proof.ImageIDs); err != nil {
 			return false, shop.RefusalsAt(err, "imageIds")
 		}
-		return true, order.Move(ctx, tx, &r.order, db.OrderStatusDelivered, tx.Now)
+		if err := order.Move(ctx, tx, &locked.order, db.OrderStatusDelivered, tx.Now); err != nil {
+			return true, fmt.Errorf("mark the order delivered: %w", err)
+		}
+		return true, nil
 	})
 }
 
-// askWeChat finds out whether a task's order has been refunded, before its goods move on.
-func (s *Service) askWeChat(ctx context.Context, by shop.Actor, taskID uuid.UUID) error {
+// verifyRefunds asks WeChat whether a task's order has been refunded, before its goods move on.
+// A missing task, or another rider's, is left for the move itself to refuse.
+func (s *Service) verifyRefunds(ctx context.Context, by shop.Actor, taskID uuid.UUID) error {
 	task, err := s.Env.DB.TaskGet(ctx, taskID)
-	if err != nil || delivery.BelongsToAnotherRider(task, by) {
-		return shop.IfMissing(err, nil) // the step itself refuses both
+	if err != nil {
+		return shop.IfMissing(err, nil)
+	}
+	if delivery.BelongsToAnotherRider(task, by) {
+		return nil
 	}
 	return s.Refunds.Verify(ctx, task.OrderID)
 }
@@ -180,95 +216,121 @@ type Contact struct{ Name, Phone string }
 // RevealContact shows the rider who is carrying an order its contact in full, and audits each look.
 func (s *Service) RevealContact(ctx context.Context, by shop.Actor, taskID uuid.UUID) (Contact, error) {
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (none Contact, err error) {
-		r, err := lockRide(ctx, tx, taskID)
+		locked, err := lockTask(ctx, tx, taskID)
 		switch {
 		case err != nil:
 			return none, err
-		case delivery.BelongsToAnotherRider(r.task, by):
+		case delivery.BelongsToAnotherRider(locked.task, by):
 			return none, delivery.ErrNoTask
-		case !delivery.HasParcel(r.task):
+		case !delivery.HasParcel(locked.task):
 			return none, errNotCarrying
 		}
-		number, err := s.Env.Keys.Open(r.order.PhoneSealed)
+		number, err := s.Env.Keys.Open(locked.order.PhoneSealed)
 		if err != nil {
-			return none, err
+			return none, fmt.Errorf("open the phone number: %w", err)
 		}
-		return Contact{*r.order.Contact, number}, audit.Record(ctx, tx, audit.Entry{
-			Action: "deliveryTaskRevealPhone", Target: audit.Target("task", taskID), After: r.state(),
+		return Contact{*locked.order.Contact, number}, audit.Record(ctx, tx, audit.Entry{
+			Action: "deliveryTaskRevealPhone", Target: audit.Target("task", taskID), After: locked.state(),
 		})
 	})
 }
 
-// step moves the task, and tells its order's timeline.
-func (r *ride) step(ctx context.Context, tx *shop.Tx, to db.TaskStatus, entry order.TimelineEntry) (moved bool, err error) {
-	if moved, err := delivery.MoveTask(ctx, tx, &r.task, to); err != nil || !moved {
+// move changes the task's status and, if it did change, adds entry to the order's timeline.
+func (locked *lockedTask) move(
+	ctx context.Context, tx *shop.Tx, to db.TaskStatus, entry order.TimelineEntry,
+) (bool, error) {
+	moved, err := delivery.MoveTask(ctx, tx, &locked.task, to)
+	if err != nil {
 		return false, err
 	}
-	return true, order.AddToTimeline(ctx, tx, r.order, entry)
+	if !moved {
+		return false, nil
+	}
+	return true, order.AddToTimeline(ctx, tx, locked.order, entry)
 }
 
-// leave sets the rider on their way, unless the goods have become unfit or their money has gone back.
-func (r *ride) leave(ctx context.Context, tx *shop.Tx) (moved bool, err error) {
-	if moved, err = r.setOut(ctx, tx); err != nil || !moved {
+// dispatch sets the rider on their way, unless the goods are recalled or expired, or their money has gone back.
+func (locked *lockedTask) dispatch(ctx context.Context, tx *shop.Tx) (moved bool, err error) {
+	moved, err = locked.moveToPickedUp(ctx, tx)
+	if err != nil {
 		return false, err
 	}
-	if err := refund.CheckDeliverable(ctx, tx, r.order); err != nil {
+	if !moved {
+		return false, nil
+	}
+	if err := refund.CheckDeliverable(ctx, tx, locked.order); err != nil {
 		return false, err
 	}
-	return true, inventory.CheckNotRecalledOrExpired(ctx, tx, r.order.ID)
+	return true, inventory.CheckNotRecalledOrExpired(ctx, tx, locked.order.ID)
 }
 
-// setOut moves task and order. An order leaves the shop once, however many rides it then takes.
-func (r *ride) setOut(ctx context.Context, tx *shop.Tx) (moved bool, err error) {
-	if r.order.Status == db.OrderStatusDelivering {
-		return r.step(ctx, tx, db.TaskStatusPickedUp, order.TimelineEntry{Kind: db.OrderEventKindDelivering})
+// moveToPickedUp moves the task and, the first time, its order: that leaves the shop once, however many
+// trips it then takes. It reports whether the task moved.
+func (locked *lockedTask) moveToPickedUp(ctx context.Context, tx *shop.Tx) (bool, error) {
+	if locked.order.Status == db.OrderStatusDelivering {
+		return locked.move(ctx, tx, db.TaskStatusPickedUp, order.TimelineEntry{Kind: db.OrderEventKindDelivering})
 	}
-	if moved, err := delivery.MoveTask(ctx, tx, &r.task, db.TaskStatusPickedUp); err != nil || !moved {
+	moved, err := delivery.MoveTask(ctx, tx, &locked.task, db.TaskStatusPickedUp)
+	if err != nil {
 		return false, err
 	}
-	if r.order.PackedAt == nil {
+	if !moved {
+		return false, nil
+	}
+	if locked.order.PackedAt == nil {
 		return false, errNotPacked
 	}
-	ref := order.Ref{OrderID: r.order.ID}
+	ref := order.Ref{OrderID: locked.order.ID}
 	if err := outbox.Add(ctx, tx, order.Dispatched{Ref: ref}, order.Shipped{Ref: ref}); err != nil {
-		return false, err
+		return false, fmt.Errorf("publish the dispatch: %w", err)
 	}
-	return true, order.Move(ctx, tx, &r.order, db.OrderStatusDelivering, tx.Now)
+	if err := order.Move(ctx, tx, &locked.order, db.OrderStatusDelivering, tx.Now); err != nil {
+		return true, fmt.Errorf("mark the order on its way: %w", err)
+	}
+	return true, nil
 }
 
 // state is what the audit log keeps of a task.
-func (r *ride) state() any {
+func (locked *lockedTask) state() any {
 	return struct {
 		OrderNo string            `json:"orderNo"`
 		Status  db.TaskStatus     `json:"status"`
 		RiderID *uuid.UUID        `json:"riderId"`
 		Proof   *db.DeliveryProof `json:"proof,omitempty"`
-	}{r.task.OrderNo, r.task.Status, r.task.RiderID, r.task.Proof}
+	}{locked.task.OrderNo, locked.task.Status, locked.task.RiderID, locked.task.Proof}
 }
 
-func lockRide(ctx context.Context, tx *shop.Tx, taskID uuid.UUID) (r ride, err error) {
-	if r.task, err = tx.TaskGet(ctx, taskID); err != nil {
-		return r, shop.IfMissing(err, delivery.ErrNoTask)
+func lockTask(ctx context.Context, tx *shop.Tx, taskID uuid.UUID) (locked lockedTask, err error) {
+	if locked.task, err = tx.TaskGet(ctx, taskID); err != nil {
+		return locked, shop.IfMissing(err, delivery.ErrNoTask)
 	}
-	if r.order, err = tx.OrderLock(ctx, r.task.OrderID); err != nil {
-		return r, err
+	if locked.order, err = tx.OrderLock(ctx, locked.task.OrderID); err != nil {
+		return locked, err
 	}
-	r.task, err = tx.TaskGet(ctx, taskID) // as it is now that it cannot change
-	return r, err
+	locked.task, err = tx.TaskGet(ctx, taskID) // as it is now that it cannot change
+	return locked, err
 }
 
-// changeTask runs work on a ride in a transaction of its own, and audits it if it has moved the task.
-func (s *Service) changeTask(ctx context.Context, by shop.Actor, taskID uuid.UUID, entry audit.Entry, work func(*shop.Tx, *ride) (moved bool, err error)) (db.DeliveryTask, error) {
+// changeTask runs work on a locked task in a transaction of its own, and audits it if it has moved the task.
+func (s *Service) changeTask(
+	ctx context.Context, by shop.Actor, taskID uuid.UUID, entry audit.Entry,
+	work func(*shop.Tx, *lockedTask) (moved bool, err error),
+) (db.DeliveryTask, error) {
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.DeliveryTask, error) {
-		r, err := lockRide(ctx, tx, taskID)
+		locked, err := lockTask(ctx, tx, taskID)
 		if err != nil {
-			return r.task, err
+			return locked.task, err
 		}
-		entry.Target, entry.Before = audit.Target("task", taskID), r.state()
-		if moved, err := work(tx, &r); err != nil || !moved {
-			return r.task, err
+		entry.Target = audit.Target("task", taskID)
+		entry.Before = locked.state()
+		moved, err := work(tx, &locked)
+		if err != nil {
+			return locked.task, err
 		}
-		entry.After = r.state()
-		return r.task, audit.Record(ctx, tx, entry)
+		if !moved {
+			return locked.task, nil
+		}
+		entry.After = locked.state()
+		return locked.task, audit.Record(ctx, tx, entry)
 	})
 }

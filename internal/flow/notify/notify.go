@@ -33,8 +33,11 @@ type Service struct {
 // openID is empty for a customer whose account has been closed.
 func (s *Service) openID(ctx context.Context, customerID uuid.UUID) (string, error) {
 	found, err := s.Env.DB.CredentialsByID(ctx, []uuid.UUID{customerID})
-	if err != nil || len(found) == 0 || found[0].OpenID == nil {
+	if err != nil {
 		return "", err
+	}
+	if len(found) == 0 || found[0].OpenID == nil {
+		return "", nil
 	}
 	return *found[0].OpenID, nil
 }

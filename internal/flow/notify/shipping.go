@@ -16,10 +16,14 @@ import (
 
 var errNoPayer = shop.ObstacleError{
 	Kind: db.ObstaclePayerUnknown,
-	Text: "the customer's account is closed, and WeChat does not name the payer: enter the shipment in the mini-program console",
+	Text: "the customer's account is closed, and WeChat does not name the payer: " +
+		"enter the shipment in the mini-program console",
 }
 
-var logistics = map[db.Fulfilment]wechat.Logistics{db.FulfilmentDelivery: wechat.SameCity, db.FulfilmentPickup: wechat.SelfPickup}
+var logistics = map[db.Fulfilment]wechat.Logistics{
+	db.FulfilmentDelivery: wechat.SameCity,
+	db.FulfilmentPickup:   wechat.SelfPickup,
+}
 
 // QueueShippingReport starts the report of an order that has left the shop, if it was paid through WeChat.
 func (s *Service) QueueShippingReport(ctx context.Context, tx *shop.Tx, e order.Shipped) error {
@@ -28,7 +32,7 @@ func (s *Service) QueueShippingReport(ctx context.Context, tx *shop.Tx, e order.
 	}
 	payments, err := payment.OfOrder(ctx, tx.Queries, e.OrderID)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the payments: %w", err)
 	}
 	if _, found := payments.PaidByWeChat(); !found {
 		return nil
@@ -40,18 +44,22 @@ func (s *Service) QueueShippingReport(ctx context.Context, tx *shop.Tx, e order.
 	return notice.AddShipping(ctx, tx, o, *cmp.Or(o.DispatchedAt, o.DeliveredAt))
 }
 
-// ReportShipping takes a report to WeChat. A failure there is noted on the report.
-func (s *Service) ReportShipping(ctx context.Context, r db.ShippingReport) error {
-	shipment, p, err := s.shipment(ctx, r)
+// ReportShipping takes a report to WeChat. A failure there is recorded on the report.
+func (s *Service) ReportShipping(ctx context.Context, report db.ShippingReport) error {
+	shipment, paid, err := s.shipment(ctx, report)
 	if err != nil {
-		return err
+		return fmt.Errorf("describe the shipment: %w", err)
 	}
-	var a notice.Attempt
-	if a.Status, a.Failure = s.upload(ctx, shipment, p); a.Failure != nil {
-		a.Transient = errors.Is(a.Failure, wechat.ErrUnavailable) || errors.Is(a.Failure, wechat.ErrNoPayment)
-		s.Env.Log.WarnContext(ctx, "shipping information is held up", "payment", p.PaymentNo, "error", a.Failure)
+	var attempt notice.Attempt
+	attempt.Status, attempt.Failure = s.upload(ctx, shipment, paid)
+	if attempt.Failure != nil {
+		attempt.Transient = errors.Is(attempt.Failure, wechat.ErrUnavailable) ||
+			errors.Is(attempt.Failure, wechat.ErrNoPayment)
+		s.Env.Log.WarnContext(ctx, "shipping information is held up", "payment", paid.PaymentNo, "error", attempt.Failure)
 	}
-	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return notice.RecordAttempt(ctx, tx, r.ID, a) })
+	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
+		return notice.RecordAttempt(ctx, tx, report.ID, attempt)
+	})
 }
 
 // shipment is the same at each attempt, so that WeChat can tell a repeat from a correction.
@@ -73,12 +81,19 @@ func (s *Service) shipment(ctx context.Context, r db.ShippingReport) (none wecha
 		return none, p, err
 	}
 	openID, err := s.openID(ctx, o.UserID)
+	if err != nil {
+		return none, p, err
+	}
 	return wechat.Shipment{
-		TransactionID: *p.TransactionID, OpenID: openID, Logistics: logistics[o.Fulfilment], Goods: describe(lines), At: r.ShippedAt.In(s.Env.Zone),
-	}, p, err
+		TransactionID: *p.TransactionID,
+		OpenID:        openID,
+		Logistics:     logistics[o.Fulfilment],
+		Goods:         describe(lines),
+		At:            r.ShippedAt.In(s.Env.Zone),
+	}, p, nil
 }
 
-// upload asks before it tells, every time: an earlier answer may have been
+// upload sends a shipment unless WeChat has it already. It asks every time: an earlier response may have been
 // lost, a worker may have died, or staff may have entered the shipment by hand.
 func (s *Service) upload(ctx context.Context, shipment wechat.Shipment, p db.Payment) (db.ShippingStatus, error) {
 	known, err := s.WeChat.Order(ctx, shipment.TransactionID)
@@ -90,7 +105,8 @@ func (s *Service) upload(ctx context.Context, shipment wechat.Shipment, p db.Pay
 	case known.State == wechat.OrderRefunded && p.OwedFen == p.AmountFen:
 		return db.ShippingStatusRefunded, nil // while the shop keeps any of the money, some is frozen
 	}
-	if shipment.OpenID = cmp.Or(shipment.OpenID, known.OpenID); shipment.OpenID == "" {
+	shipment.OpenID = cmp.Or(shipment.OpenID, known.OpenID)
+	if shipment.OpenID == "" {
 		return "", errNoPayer
 	}
 	return db.ShippingStatusReported, s.WeChat.UploadShipping(ctx, shipment)
