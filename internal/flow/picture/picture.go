@@ -3,6 +3,7 @@ package picture
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -15,20 +16,27 @@ import (
 )
 
 // SetProductImages replaces a product's pictures.
-func SetProductImages(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, version *int, imageIDs []uuid.UUID) (db.Product, error) {
+func SetProductImages(
+	ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, version *int, imageIDs []uuid.UUID,
+) (db.Product, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.Product, error) {
-		p, err := catalog.BumpProductVersion(ctx, tx, id, version)
+		product, err := catalog.BumpProductVersion(ctx, tx, id, version)
 		if err != nil {
-			return p, err
+			return product, err
 		}
 		before, err := asset.Attached(ctx, tx, db.AssetPurposeProduct, id)
 		if err != nil {
-			return p, err
+			return product, fmt.Errorf("load the product's images: %w", err)
 		}
 		if err := asset.Attach(ctx, tx, db.AssetPurposeProduct, id, imageIDs); err != nil {
-			return p, shop.RefusalsAt(err, "imageIds")
+			return product, shop.RefusalsAt(err, "imageIds")
 		}
-		return p, audit.Record(ctx, tx, audit.Entry{Action: "productImagesSet", Target: audit.Target("product", id), Before: before, After: imageIDs})
+		return product, audit.Record(ctx, tx, audit.Entry{
+			Action: "productImagesSet",
+			Target: audit.Target("product", id),
+			Before: before,
+			After:  imageIDs,
+		})
 	})
 }
 
@@ -40,7 +48,7 @@ func SetAvatar(ctx context.Context, env *shop.Env, by shop.Actor, imageID *uuid.
 	}
 	return env.InTx(ctx, by, func(tx *shop.Tx) error {
 		if _, err := user.Lock(ctx, tx, by.ID); err != nil {
-			return err
+			return fmt.Errorf("lock the customer: %w", err)
 		}
 		err := asset.Attach(ctx, tx, db.AssetPurposeAvatar, by.ID, ids)
 		if refusals := shop.RefusalsIn(err); refusals != nil {

@@ -7,6 +7,7 @@ package points
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -26,7 +27,7 @@ const reviewPoints = 10
 func SyncOrder(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	switch {
 	case isFree(o):
-		return followGoods(ctx, tx, o)
+		return syncRedemptionWithOrder(ctx, tx, o)
 	case o.Status == db.OrderStatusCompleted:
 		return earn(ctx, tx, o)
 	default:
@@ -34,46 +35,52 @@ func SyncOrder(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	}
 }
 
-// isFree is true of every redemption's order, and spares the others a look-up.
+// isFree is true of every redemption's order, so other orders need no look-up of a redemption.
 func isFree(o db.Order) bool { return o.SubtotalFen == 0 && o.TotalFen == 0 }
 
+// earn syncs a completed order's points and spending with the money that the shop has retained for it.
 func earn(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	payments, err := payment.OfOrder(ctx, tx.Queries, o.ID)
 	if err != nil {
-		return err
+		return fmt.Errorf("load the payments: %w", err)
 	}
-	u, err := user.LockOne(ctx, tx, o.UserID)
+	customer, err := user.LockOne(ctx, tx, o.UserID)
 	if err != nil {
-		return err
+		return fmt.Errorf("lock the customer: %w", err)
 	}
 	levels, err := tx.LevelList(ctx)
 	if err != nil {
 		return err
 	}
-	return user.SyncOrderPoints(ctx, tx, u, o.ID, payments.HeldFen(), member.Levels(levels).PointsPercent(u.SpentFen))
+	percent := member.Levels(levels).PointsPercent(customer.SpentFen)
+	return user.SyncOrderPoints(ctx, tx, customer, o.ID, payments.HeldFen(), percent)
 }
 
 // AwardForReview gives the points for a line's one review, whatever it says.
-// They are at most the yuan that the shop has kept for the line, or cheap and refunded lines would mint them.
+// They are at most the yuan that the shop has retained for the line, or cheap and refunded lines would mint them.
 func AwardForReview(ctx context.Context, tx *shop.Tx, line db.OrderItem) error {
 	accounts, err := order.ReadAccounts(ctx, tx.Queries, []uuid.UUID{line.OrderID})
 	if err != nil {
-		return err
+		return fmt.Errorf("load the order's account: %w", err)
 	}
-	_, keptFen := accounts[0].Refundable(line.ID)
+	_, retainedFen := accounts[0].Refundable(line.ID)
 	return user.PostPoints(ctx, tx, line.UserID, user.PointsPosting{
-		Cause: db.PointsCauseReview, Points: min(reviewPoints, keptFen/100), OrderID: &line.OrderID, ItemID: &line.ID,
+		Cause: db.PointsCauseReview, Points: min(reviewPoints, retainedFen/100), OrderID: &line.OrderID, ItemID: &line.ID,
 	})
 }
 
 // LockForCancel takes the locks that [SyncOrder] would need to cancel any of some locked orders.
 func LockForCancel(ctx context.Context, tx *shop.Tx, orders []db.Order) error {
 	found, err := tx.RedemptionsByOrder(ctx, rows.Map(orders, func(o db.Order) uuid.UUID { return o.ID }))
-	if err != nil || len(found) == 0 {
+	if err != nil {
 		return err
 	}
-	if _, err := user.Lock(ctx, tx, rows.Map(found, func(r db.Redemption) uuid.UUID { return r.UserID })...); err != nil {
-		return err
+	if len(found) == 0 {
+		return nil
+	}
+	customerIDs := rows.Map(found, func(r db.Redemption) uuid.UUID { return r.UserID })
+	if _, err := user.Lock(ctx, tx, customerIDs...); err != nil {
+		return fmt.Errorf("lock the customers: %w", err)
 	}
 	return tx.RewardsLock(ctx, rows.Map(found, func(r db.Redemption) uuid.UUID { return r.RewardID }))
 }

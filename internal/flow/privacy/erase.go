@@ -10,7 +10,7 @@ import (
 
 // Erase closes an account whatever business is open, for a restored database that lacks how that business ended.
 func Erase(ctx context.Context, tx *shop.Tx, id uuid.UUID) error {
-	orders, err := lock(ctx, tx, id)
+	orders, err := lockCustomer(ctx, tx, id)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ package privacy
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -29,7 +30,7 @@ func Export(ctx context.Context, env *shop.Env, assets *asset.Service, by shop.A
 	var records json.RawMessage
 	var sealed [][]byte
 	var files []db.Asset
-	if err := env.Snapshot(ctx, func(tx *shop.Tx) (err error) {
+	err := env.Snapshot(ctx, func(tx *shop.Tx) (err error) {
 		if records, err = tx.CustomerRecords(ctx, by.ID); err != nil {
 			return err
 		}
@@ -38,19 +39,19 @@ func Export(ctx context.Context, env *shop.Env, assets *asset.Service, by shop.A
 		}
 		files, err = tx.CustomerFiles(ctx, by.ID)
 		return err
-	}); err != nil {
-		return "", err
+	})
+	if err != nil {
+		return "", fmt.Errorf("read the customer's data: %w", err)
 	}
 
 	var parts map[string]json.RawMessage
 	if err := json.Unmarshal(records, &parts); err != nil {
-		return "", err
+		return "", fmt.Errorf("decode the customer's records: %w", err)
 	}
 	numbers := make([]string, len(sealed))
 	for i := range sealed {
-		var err error
 		if numbers[i], err = env.Keys.Open(sealed[i]); err != nil {
-			return "", err
+			return "", fmt.Errorf("open a phone number: %w", err)
 		}
 	}
 	slices.Sort(numbers)
@@ -59,7 +60,10 @@ func Export(ctx context.Context, env *shop.Env, assets *asset.Service, by shop.A
 		all[name] = part
 	}
 	text, err := json.MarshalIndent(all, "", "  ")
-	return string(text), err
+	if err != nil {
+		return "", fmt.Errorf("encode the export: %w", err)
+	}
+	return string(text), nil
 }
 
 // CloseAccount ends the actor's account for good. Their orders, payments and refunds
@@ -67,7 +71,7 @@ func Export(ctx context.Context, env *shop.Env, assets *asset.Service, by shop.A
 func CloseAccount(ctx context.Context, env *shop.Env, by shop.Actor) error {
 	// As the customer it would start with the shared lock, and two calls at once would each wait for the other's.
 	return env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
-		orders, err := lock(ctx, tx, by.ID)
+		orders, err := lockCustomer(ctx, tx, by.ID)
 		if err != nil {
 			return err
 		}
@@ -78,8 +82,9 @@ func CloseAccount(ctx context.Context, env *shop.Env, by shop.Actor) error {
 	})
 }
 
-// lock waits for the customer's requests in hand, keeps out later ones (see [shop.Tx.LockOpenAccount]), and returns their orders.
-func lock(ctx context.Context, tx *shop.Tx, id uuid.UUID) ([]db.Order, error) {
+// lockCustomer waits for the customer's requests in flight, keeps out later ones (see
+// [shop.Tx.LockOpenAccount]), and returns their orders.
+func lockCustomer(ctx context.Context, tx *shop.Tx, id uuid.UUID) ([]db.Order, error) {
 	if err := tx.AccountLockExclusive(ctx, id); err != nil {
 		return nil, err
 	}
@@ -110,23 +115,35 @@ func checkFinished(ctx context.Context, tx *shop.Tx, id uuid.UUID, locked []db.O
 // erase removes all that leads to a locked customer. Safe to repeat.
 func erase(ctx context.Context, tx *shop.Tx, id uuid.UUID, orders []db.Order) error {
 	orderIDs := rows.Map(orders, func(o db.Order) uuid.UUID { return o.ID })
-	for _, forget := range []func(context.Context, *shop.Tx, []uuid.UUID) error{delivery.AnonymiseTasks, payment.AnonymiseRefunds} {
-		if err := forget(ctx, tx, orderIDs); err != nil {
-			return err
-		}
+	if err := delivery.AnonymiseTasks(ctx, tx, orderIDs); err != nil {
+		return fmt.Errorf("anonymise the delivery tasks: %w", err)
 	}
-	for _, forget := range []func(context.Context, *shop.Tx, uuid.UUID) error{
-		auth.SaveUsedLimits, auth.CloseAccount, user.Erase, user.ForfeitPoints, cart.Clear, order.Anonymise, review.EraseByCustomer, asset.EraseByUploader,
-	} {
-		if err := forget(ctx, tx, id); err != nil {
-			return err
+	if err := payment.AnonymiseRefunds(ctx, tx, orderIDs); err != nil {
+		return fmt.Errorf("anonymise the refunds: %w", err)
+	}
+	steps := []struct {
+		name string
+		run  func(context.Context, *shop.Tx, uuid.UUID) error
+	}{
+		{"save the used limits", auth.SaveUsedLimits},
+		{"close the account", auth.CloseAccount},
+		{"erase the profile", user.Erase},
+		{"forfeit the points", user.ForfeitPoints},
+		{"clear the cart", cart.Clear},
+		{"anonymise the orders", order.Anonymise},
+		{"erase the reviews", review.EraseByCustomer},
+		{"erase the uploads", asset.EraseByUploader},
+	}
+	for _, step := range steps {
+		if err := step.run(ctx, tx, id); err != nil {
+			return fmt.Errorf("%s: %w", step.name, err)
 		}
 	}
 	// A rider's photo shows the customer's door.
 	for _, o := range orders {
 		if o.DispatchedAt != nil {
 			if err := asset.Attach(ctx, tx, db.AssetPurposeDelivery, o.ID, nil); err != nil {
-				return err
+				return fmt.Errorf("remove the delivery photos: %w", err)
 			}
 		}
 	}

@@ -1,6 +1,6 @@
 // Package redeem exchanges points for rewards.
 //
-// Goods are held by an order that costs nothing, from the moment they are
+// Goods are reserved by an order that costs nothing, from the moment they are
 // asked for. It waits, unpaid, while the redemption is pending, and is accepted
 // when that is confirmed. So whatever can happen to an order's stock (a
 // write-off, a recall, a swap) happens to a redemption's by the same code.
@@ -8,6 +8,7 @@ package redeem
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -28,13 +29,15 @@ import (
 )
 
 const (
-	maxUnits  = 100
-	calledOff = "积分兑换已取消"
+	maxUnits     = 100
+	cancelReason = "积分兑换已取消"
 )
 
 var (
 	errTooLate      = shop.Refuse(shop.WrongState, "该兑换已超时", "The time to confirm this redemption has passed.")
-	errPriceChanged = shop.Refuse(shop.PriceChanged, "所需积分有变动，现在合计 %d 积分，请确认", "This now takes %d points. Please check it.").At("expectedPoints")
+	errPriceChanged = shop.Refuse(shop.PriceChanged,
+		"所需积分有变动，现在合计 %d 积分，请确认",
+		"This now takes %d points. Please check it.").At("expectedPoints")
 )
 
 // A Service makes, decides and repairs redemptions.
@@ -54,16 +57,18 @@ type Request struct {
 	ExpectedPoints *int
 }
 
-// Redeem freezes the actor's points and locks the stock, both or neither, once for each key.
-func (s *Service) Redeem(ctx context.Context, by shop.Actor, key string, r Request) (db.Redemption, error) {
+// Redeem freezes the actor's points and reserves the stock, both or neither, once for each key.
+func (s *Service) Redeem(ctx context.Context, by shop.Actor, key string, request Request) (db.Redemption, error) {
 	var c shop.Check
-	c.Int(r.Quantity, 1, maxUnits, "quantity")
+	c.Int(request.Quantity, 1, maxUnits, "quantity")
 	idempotency.Check(&c, key)
 	if err := c.Err(); err != nil {
 		return db.Redemption{}, err
 	}
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.Redemption, error) {
-		id, err := idempotency.Once(ctx, tx, "rewardRedeem", key, r, func() (uuid.UUID, error) { return s.open(ctx, tx, r) })
+		id, err := idempotency.Once(ctx, tx, "rewardRedeem", key, request, func() (uuid.UUID, error) {
+			return s.open(ctx, tx, request)
+		})
 		if err != nil {
 			return db.Redemption{}, err
 		}
@@ -71,128 +76,147 @@ func (s *Service) Redeem(ctx context.Context, by shop.Actor, key string, r Reque
 	})
 }
 
-func (s *Service) open(ctx context.Context, tx *shop.Tx, r Request) (id uuid.UUID, err error) {
+func (s *Service) open(ctx context.Context, tx *shop.Tx, request Request) (id uuid.UUID, err error) {
 	if _, err := user.Lock(ctx, tx, tx.By.ID); err != nil {
-		return id, err
+		return id, fmt.Errorf("lock the customer: %w", err)
 	}
-	prize, err := reward.Take(ctx, tx, r.RewardID, tx.By.ID, r.Quantity)
+	taken, err := reward.Take(ctx, tx, request.RewardID, tx.By.ID, request.Quantity)
 	if err != nil {
 		return id, err
 	}
-	if points := prize.Points * r.Quantity; r.ExpectedPoints != nil && *r.ExpectedPoints != points {
-		return id, errPriceChanged.With(points)
+	totalPoints := taken.Points * request.Quantity
+	if request.ExpectedPoints != nil && *request.ExpectedPoints != totalPoints {
+		return id, errPriceChanged.With(totalPoints)
 	}
-	var l locked
+	var redemption lockedRedemption
 	added := db.RedemptionAddParams{
-		ID: shop.NewID(), UserID: tx.By.ID, RewardID: prize.ID, Quantity: r.Quantity, UnitPoints: prize.Points,
+		ID: shop.NewID(), UserID: tx.By.ID, RewardID: taken.ID, Quantity: request.Quantity, UnitPoints: taken.Points,
 		ConfirmBy: tx.Now.Add(s.Timeout), CreatedAt: tx.Now,
 	}
-	if prize.ProductID != nil {
-		l.order, err = s.Checkout.ReserveReward(ctx, tx, checkout.RewardGoods{
-			ProductID: *prize.ProductID,
-			Quantity:  r.Quantity,
-			AddressID: r.AddressID,
-			SlotID:    r.SlotID,
+	if taken.ProductID != nil {
+		redemption.order, err = s.Checkout.ReserveReward(ctx, tx, checkout.RewardGoods{
+			ProductID: *taken.ProductID,
+			Quantity:  request.Quantity,
+			AddressID: request.AddressID,
+			SlotID:    request.SlotID,
 		})
-		added.OrderID = &l.order.ID
+		added.OrderID = &redemption.order.ID
 	} else {
-		err = coupon.SetAside(ctx, tx, *prize.TemplateID, r.Quantity)
+		err = coupon.SetAside(ctx, tx, *taken.TemplateID, request.Quantity)
 	}
 	if err != nil {
-		return id, err
+		return id, fmt.Errorf("reserve the reward: %w", err)
 	}
-	if l.Redemption, err = reward.AddRedemption(ctx, tx, added); err != nil {
-		return id, err
+	if redemption.Redemption, err = reward.AddRedemption(ctx, tx, added); err != nil {
+		return id, fmt.Errorf("add the redemption: %w", err)
 	}
-	if err := points.PostRedemption(ctx, tx, l.Redemption, db.PointsCauseFreeze, l.Quantity); err != nil || prize.NeedsApproval {
-		return l.ID, err
+	err = points.PostRedemption(ctx, tx, redemption.Redemption, db.PointsCauseFreeze, redemption.Quantity)
+	if err != nil {
+		return redemption.ID, fmt.Errorf("freeze the points: %w", err)
 	}
-	return l.ID, l.decide(ctx, tx, db.RedemptionStatusConfirmed)
+	if taken.NeedsApproval {
+		return redemption.ID, nil
+	}
+	return redemption.ID, redemption.decide(ctx, tx, db.RedemptionStatusConfirmed)
 }
 
 // Confirm approves a pending redemption. Safe to repeat.
 func (s *Service) Confirm(ctx context.Context, by shop.Actor, id uuid.UUID) (db.Redemption, error) {
-	return s.change(ctx, by, id, func(tx *shop.Tx, l *locked) error {
+	return s.change(ctx, by, id, func(tx *shop.Tx, redemption *lockedRedemption) error {
 		switch {
-		case reward.IsGranted(l.Redemption):
+		case reward.IsGranted(redemption.Redemption):
 			return nil
-		case l.isOverdue(tx.Now):
+		case redemption.isOverdue(tx.Now):
 			return errTooLate
 		}
-		return l.decideAudited(ctx, tx, "redemptionConfirm", db.RedemptionStatusConfirmed)
+		return redemption.decideAudited(ctx, tx, "redemptionConfirm", db.RedemptionStatusConfirmed)
 	})
 }
 
 // Cancel ends a pending redemption. Safe to repeat.
 func (s *Service) Cancel(ctx context.Context, by shop.Actor, id uuid.UUID) (db.Redemption, error) {
-	return s.change(ctx, by, id, func(tx *shop.Tx, l *locked) error {
-		if reward.EndedWithoutReward(l.Redemption) {
+	return s.change(ctx, by, id, func(tx *shop.Tx, redemption *lockedRedemption) error {
+		if reward.EndedWithoutReward(redemption.Redemption) {
 			return nil
 		}
-		return l.decideAudited(ctx, tx, "redemptionCancel", db.RedemptionStatusCancelled)
+		return redemption.decideAudited(ctx, tx, "redemptionCancel", db.RedemptionStatusCancelled)
 	})
 }
 
 // Expire times a redemption out if it is still pending at its deadline.
 func (s *Service) Expire(ctx context.Context, e reward.Due) error {
-	_, err := s.change(ctx, shop.System, e.RedemptionID, func(tx *shop.Tx, l *locked) error {
-		if !l.isOverdue(tx.Now) {
+	_, err := s.change(ctx, shop.System, e.RedemptionID, func(tx *shop.Tx, redemption *lockedRedemption) error {
+		if !redemption.isOverdue(tx.Now) {
 			return nil
 		}
-		return l.decide(ctx, tx, db.RedemptionStatusTimedOut)
+		return redemption.decide(ctx, tx, db.RedemptionStatusTimedOut)
 	})
 	return err
 }
 
-// A locked is a redemption with its order, if it has one, both locked.
-type locked struct {
+// A lockedRedemption is a redemption with its order, if it has one, both locked.
+type lockedRedemption struct {
 	db.Redemption
 	order db.Order
 }
 
 // change runs work on a redemption that the actor may see, in a transaction of its own.
-func (s *Service) change(ctx context.Context, by shop.Actor, id uuid.UUID, work func(*shop.Tx, *locked) error) (db.Redemption, error) {
+func (s *Service) change(
+	ctx context.Context, by shop.Actor, id uuid.UUID, work func(*shop.Tx, *lockedRedemption) error,
+) (db.Redemption, error) {
 	return shop.Transact(ctx, s.Env, by, func(tx *shop.Tx) (db.Redemption, error) {
 		seen, err := tx.RedemptionGet(ctx, db.RedemptionGetParams{ID: id, UserID: by.Scope()})
 		if err != nil {
 			return seen, shop.IfMissing(err, reward.ErrNoRedemption)
 		}
-		var l locked
+		var redemption lockedRedemption
 		if seen.OrderID != nil {
-			if l.order, err = tx.OrderLock(ctx, *seen.OrderID); err != nil {
+			if redemption.order, err = tx.OrderLock(ctx, *seen.OrderID); err != nil {
 				return seen, err
 			}
 		}
-		if l.Redemption, err = tx.RedemptionLock(ctx, id); err == nil {
-			err = work(tx, &l)
+		redemption.Redemption, err = tx.RedemptionLock(ctx, id)
+		if err != nil {
+			return seen, err
 		}
-		return l.Redemption, err
+		err = work(tx, &redemption)
+		return redemption.Redemption, err
 	})
 }
 
-func (l *locked) isOverdue(now time.Time) bool {
+func (l *lockedRedemption) isOverdue(now time.Time) bool {
 	return l.Status == db.RedemptionStatusPending && !now.Before(l.ConfirmBy)
 }
 
-func (l *locked) decideAudited(ctx context.Context, tx *shop.Tx, action string, to db.RedemptionStatus) error {
+func (l *lockedRedemption) decideAudited(
+	ctx context.Context, tx *shop.Tx, action string, to db.RedemptionStatus,
+) error {
 	before := l.Redemption
 	if err := l.decide(ctx, tx, to); err != nil {
 		return err
 	}
-	return audit.Record(ctx, tx, audit.Entry{Action: action, Target: audit.Target("redemption", l.ID), Before: before, After: l.Redemption})
+	return audit.Record(ctx, tx, audit.Entry{
+		Action: action,
+		Target: audit.Target("redemption", l.ID),
+		Before: before,
+		After:  l.Redemption,
+	})
 }
 
-func (l *locked) decide(ctx context.Context, tx *shop.Tx, to db.RedemptionStatus) error {
+func (l *lockedRedemption) decide(ctx context.Context, tx *shop.Tx, to db.RedemptionStatus) error {
 	if err := reward.Move(ctx, tx, l.ID, reward.StateMachine, &l.Status, to); err != nil {
 		return err
 	}
-	return l.align(ctx, tx)
+	return l.sync(ctx, tx)
 }
 
-// align takes the points, the stock and the order of a redemption that has been decided to where they belong.
-func (l *locked) align(ctx context.Context, tx *shop.Tx) error {
-	if err := points.SyncRedemption(ctx, tx, &l.Redemption); err != nil || l.OrderID == nil {
-		return err
+// sync brings the points, the stock and the order of a decided redemption in line with its status.
+func (l *lockedRedemption) sync(ctx context.Context, tx *shop.Tx) error {
+	if err := points.SyncRedemption(ctx, tx, &l.Redemption); err != nil {
+		return fmt.Errorf("sync the redemption: %w", err)
+	}
+	if l.OrderID == nil {
+		return nil
 	}
 	switch granted := reward.IsGranted(l.Redemption); {
 	case granted && l.order.Status == db.OrderStatusCreated:
@@ -200,7 +224,7 @@ func (l *locked) align(ctx context.Context, tx *shop.Tx) error {
 	case granted:
 		return inventory.Confirm(ctx, tx, l.order.ID)
 	case l.order.Status == db.OrderStatusCreated:
-		return cancel.Order(ctx, tx, &l.order, calledOff, true)
+		return cancel.Order(ctx, tx, &l.order, cancelReason, true)
 	default:
 		return inventory.Release(ctx, tx, l.order.ID)
 	}

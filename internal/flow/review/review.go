@@ -3,6 +3,7 @@ package review
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -19,7 +20,9 @@ import (
 
 var (
 	errNotDelivered = shop.Refuse(shop.WrongState, "订单送达后才能评价", "Goods can be reviewed once they have been delivered.")
-	errNotReceived  = shop.Refuse(shop.WrongState, "该商品未发货，不能评价", "This line was never sent, so it cannot be reviewed.").At("lineId")
+	errNotReceived  = shop.Refuse(shop.WrongState,
+		"该商品未发货，不能评价",
+		"This line was never sent, so it cannot be reviewed.").At("lineId")
 )
 
 // A Service writes, screens and withdraws reviews.
@@ -55,15 +58,18 @@ func write(ctx context.Context, tx *shop.Tx, in Draft) (uuid.UUID, error) {
 	}
 	r, err := review.Add(ctx, tx, line, in.Rating, in.Text, len(in.ImageIDs) > 0)
 	if err != nil {
-		return uuid.Nil, err
+		return uuid.Nil, fmt.Errorf("add the review: %w", err)
 	}
 	if err := points.AwardForReview(ctx, tx, line); err != nil {
-		return uuid.Nil, err
+		return uuid.Nil, fmt.Errorf("award the points: %w", err)
 	}
-	return r.ID, shop.RefusalsAt(asset.Attach(ctx, tx, db.AssetPurposeReview, r.ID, in.ImageIDs), "imageIds")
+	if err := asset.Attach(ctx, tx, db.AssetPurposeReview, r.ID, in.ImageIDs); err != nil {
+		return uuid.Nil, shop.RefusalsAt(err, "imageIds")
+	}
+	return r.ID, nil
 }
 
-// receivedLine needs no lock: nothing undoes a delivery.
+// receivedLine returns a line of the actor's that was delivered. It needs no lock: nothing undoes a delivery.
 func receivedLine(ctx context.Context, tx *shop.Tx, orderNo string, lineID uuid.UUID) (db.OrderItem, error) {
 	o, err := order.Find(ctx, tx.Queries, tx.By, orderNo)
 	if err != nil {
@@ -71,7 +77,7 @@ func receivedLine(ctx context.Context, tx *shop.Tx, orderNo string, lineID uuid.
 	}
 	lines, err := order.Lines(ctx, tx.Queries, o.ID)
 	if err != nil {
-		return db.OrderItem{}, err
+		return db.OrderItem{}, fmt.Errorf("load the order's lines: %w", err)
 	}
 	i := slices.IndexFunc(lines, func(l db.OrderItem) bool { return l.ID == lineID })
 	switch {
@@ -92,7 +98,10 @@ func (s *Service) Withdraw(ctx context.Context, by shop.Actor, id uuid.UUID) (db
 		if err != nil {
 			return r, err
 		}
-		return r, asset.Attach(ctx, tx, db.AssetPurposeReview, id, nil)
+		if err := asset.Attach(ctx, tx, db.AssetPurposeReview, id, nil); err != nil {
+			return r, fmt.Errorf("remove the photos: %w", err)
+		}
+		return r, nil
 	})
 }
 
@@ -113,7 +122,9 @@ func (s *Service) Screen(ctx context.Context, e review.Written) error {
 			s.Env.Log.WarnContext(ctx, "a review could not be checked", "review", e.ReviewID, "error", err)
 		}
 	}
-	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return review.RecordScreening(ctx, tx, e.ReviewID, concern(verdict)) })
+	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
+		return review.RecordScreening(ctx, tx, e.ReviewID, concern(verdict))
+	})
 }
 
 func concern(verdict wechat.Verdict) *db.ReviewConcern {

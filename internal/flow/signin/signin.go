@@ -1,9 +1,10 @@
-// Package signin lets customers in on WeChat's word.
+// Package signin logs customers in with the codes that WeChat gives the mini-program.
 package signin
 
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"larder/db"
 	"larder/internal/platform/wechat"
@@ -16,7 +17,9 @@ import (
 const maxCode = 256
 
 var (
-	errBadCode = shop.Refuse(shop.BadCredentials, "微信凭证已失效，请重试", "WeChat does not accept this code. Please try again.").At("code")
+	errBadCode = shop.Refuse(shop.BadCredentials,
+		"微信凭证已失效，请重试",
+		"WeChat does not accept this code. Please try again.").At("code")
 	errBlocked = shop.Refuse(shop.AccountLocked, "该微信账号暂时无法登录", "WeChat does not let this account sign in.")
 )
 
@@ -38,16 +41,26 @@ func (s *Service) LogIn(ctx context.Context, code string) (auth.Session, error) 
 	}
 	return shop.Transact(ctx, s.Env, shop.System, func(tx *shop.Tx) (auth.Session, error) {
 		session, id, isNew, err := s.Auth.LogInWithWeChat(ctx, tx, identity.OpenID, identity.UnionID)
-		if err != nil || !isNew {
+		if err != nil {
 			return session, err
+		}
+		if !isNew {
+			return session, nil
 		}
 		if err := user.Register(ctx, tx, id); err != nil {
-			return session, err
+			return session, fmt.Errorf("register the customer: %w", err)
 		}
-		if isBack, err := auth.InheritUsedLimits(ctx, tx, id); err != nil || isBack {
-			return session, err
+		isBack, err := auth.InheritUsedLimits(ctx, tx, id)
+		if err != nil {
+			return session, fmt.Errorf("inherit an earlier account's limits: %w", err)
 		}
-		return session, coupon.IssueAtSignUp(ctx, tx, id)
+		if isBack {
+			return session, nil
+		}
+		if err := coupon.IssueAtSignUp(ctx, tx, id); err != nil {
+			return session, fmt.Errorf("issue the sign-up coupons: %w", err)
+		}
+		return session, nil
 	})
 }
 
@@ -60,17 +73,21 @@ func (s *Service) BindPhone(ctx context.Context, by shop.Actor, code string) (db
 	return s.Users.SetPhone(ctx, by, number)
 }
 
-func exchange[T any](ctx context.Context, code string, ask func(context.Context, string) (T, error)) (answer T, err error) {
+// exchange asks WeChat what a code stands for, and turns its rejections into refusals.
+func exchange[T any](
+	ctx context.Context, code string, ask func(context.Context, string) (T, error),
+) (result T, err error) {
 	var c shop.Check
 	if !c.Text(code, maxCode, "code") {
-		return answer, c.Err()
+		return result, c.Err()
 	}
-	switch answer, err = ask(ctx, code); {
+	result, err = ask(ctx, code)
+	switch {
 	case errors.Is(err, wechat.ErrBadCode):
-		return answer, errBadCode
+		return result, errBadCode
 	case errors.Is(err, wechat.ErrBlocked):
-		return answer, errBlocked
+		return result, errBlocked
 	default:
-		return answer, err
+		return result, err
 	}
 }

@@ -42,8 +42,8 @@ func Adjust(
 		return db.BatchStock{}, err
 	}
 	return transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
-		first := func() (uuid.UUID, error) { return adjust(ctx, tx, storeID, in) }
-		if _, err := idempotency.Once(ctx, tx, "batchAdjust", key, in, first); err != nil {
+		once := func() (uuid.UUID, error) { return adjust(ctx, tx, storeID, in) }
+		if _, err := idempotency.Once(ctx, tx, "batchAdjust", key, in, once); err != nil {
 			return db.BatchStock{}, err
 		}
 		return stockByNo(ctx, tx, storeID, in.BatchNo)
@@ -55,9 +55,9 @@ func adjust(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, in Adjustment) 
 	if err != nil {
 		return uuid.Nil, err
 	}
-	s, err := lockShelf(ctx, tx, seen, in.Delta)
+	locked, err := lockBatch(ctx, tx, seen, in.Delta)
 	if err != nil {
-		return uuid.Nil, err
+		return uuid.Nil, fmt.Errorf("lock the batch: %w", err)
 	}
 	onShelf, err := tx.BatchesOnShelf(ctx, db.BatchesOnShelfParams{StoreID: storeID, BatchIDs: []uuid.UUID{seen.ID}})
 	if err != nil {
@@ -66,15 +66,17 @@ func adjust(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, in Adjustment) 
 	if -in.Delta > onShelf[0].Units {
 		return uuid.Nil, errTooFew.With(onShelf[0].Units)
 	}
-	if err := s.post(ctx, tx, in.Delta, in.Cause, in.Reason); err != nil {
-		return uuid.Nil, err
+	if err := locked.post(ctx, tx, in.Delta, in.Cause, in.Reason); err != nil {
+		return uuid.Nil, fmt.Errorf("post the adjustment: %w", err)
 	}
-	_, err = inventory.Audit(ctx, tx, "batchAdjust", s.batch, in.Reason)
+	_, err = inventory.Audit(ctx, tx, "batchAdjust", locked.batch, in.Reason)
 	return seen.ID, err
 }
 
-// PostStocktake moves a batch's total by what a count found to be missing or over.
-func PostStocktake(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, cause *db.AdjustmentCause, note *string) (db.Stocktake, error) {
+// PostStocktake moves a batch's total by what a stocktake found to be missing or over.
+func PostStocktake(
+	ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, cause *db.AdjustmentCause, note *string,
+) (db.Stocktake, error) {
 	var c shop.Check
 	c.That(cause == nil || *cause != db.AdjustmentCauseCut, errNotByHand, "cause")
 	c.OptionalText(note, shop.MaxNote, "note")
@@ -82,31 +84,32 @@ func PostStocktake(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UU
 		return db.Stocktake{}, err
 	}
 	return transact(ctx, env, by, func(tx *shop.Tx) (db.Stocktake, error) {
-		count, err := tx.StocktakeGet(ctx, id)
+		stocktake, err := tx.StocktakeGet(ctx, id)
 		if err != nil {
-			return count, shop.IfMissing(err, inventory.ErrNoStocktake)
+			return stocktake, shop.IfMissing(err, inventory.ErrNoStocktake)
 		}
-		delta := count.CountedQty - count.ExpectedQty
+		delta := stocktake.CountedQty - stocktake.ExpectedQty
 		if delta < 0 && cause == nil {
-			return count, errNeedCause
+			return stocktake, errNeedCause
 		}
-		seen, err := inventory.StockOf(ctx, tx.Queries, count.StoreID, count.BatchID)
+		seen, err := inventory.StockOf(ctx, tx.Queries, stocktake.StoreID, stocktake.BatchID)
 		if err != nil {
-			return count, err
+			return stocktake, err
 		}
-		s, err := lockShelf(ctx, tx, seen, delta)
+		locked, err := lockBatch(ctx, tx, seen, delta)
 		if err != nil {
-			return count, err
+			return stocktake, fmt.Errorf("lock the batch: %w", err)
 		}
-		if count, err = inventory.MarkStocktakePosted(ctx, tx, id, cause, note); err != nil {
-			return count, err
+		if stocktake, err = inventory.MarkStocktakePosted(ctx, tx, id, cause, note); err != nil {
+			return stocktake, err
 		}
-		words := *cmp.Or(note, new("盘点"))
-		if err := s.post(ctx, tx, delta, *cmp.Or(cause, new(db.AdjustmentCauseMiscounted)), words); err != nil {
-			return count, err
+		reason := *cmp.Or(note, new("盘点"))
+		postedCause := *cmp.Or(cause, new(db.AdjustmentCauseMiscounted))
+		if err := locked.post(ctx, tx, delta, postedCause, reason); err != nil {
+			return stocktake, fmt.Errorf("post the difference: %w", err)
 		}
-		_, err = inventory.Audit(ctx, tx, "stocktakePost", s.batch, words)
-		return count, err
+		_, err = inventory.Audit(ctx, tx, "stocktakePost", locked.batch, reason)
+		return stocktake, err
 	})
 }
 
@@ -114,23 +117,31 @@ func PostStocktake(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UU
 // very moment; this is for the books.
 func WriteOffExpired(ctx context.Context, env *shop.Env) error {
 	expired, err := env.DB.BatchesExpired(ctx, env.Now())
+	if err != nil {
+		return fmt.Errorf("find the expired batches: %w", err)
+	}
 	for _, row := range expired {
-		if _, failure := transact(ctx, env, shop.System, func(tx *shop.Tx) (*shelf, error) {
-			seen, err := inventory.StockOf(ctx, tx.Queries, row.StoreID, row.BatchID)
-			if err != nil {
-				return nil, err
-			}
-			s, err := lockShelf(ctx, tx, seen, -seen.TotalQty)
-			if err != nil {
-				return nil, err
-			}
-			if tx.Now.Before(s.batch.ExpiresAt) {
-				return s, nil // its expiry has just been corrected
-			}
-			return s, s.post(ctx, tx, -s.batch.TotalQty, db.AdjustmentCauseExpired, "过期报损")
-		}); failure != nil {
+		_, failure := transact(ctx, env, shop.System, func(tx *shop.Tx) (struct{}, error) {
+			return struct{}{}, writeOffIfExpired(ctx, tx, row.StoreID, row.BatchID)
+		})
+		if failure != nil {
 			err = errors.Join(err, fmt.Errorf("batch %s: %w", row.BatchNo, failure))
 		}
 	}
 	return err
+}
+
+func writeOffIfExpired(ctx context.Context, tx *shop.Tx, storeID, batchID uuid.UUID) error {
+	seen, err := inventory.StockOf(ctx, tx.Queries, storeID, batchID)
+	if err != nil {
+		return err
+	}
+	locked, err := lockBatch(ctx, tx, seen, -seen.TotalQty)
+	if err != nil {
+		return fmt.Errorf("lock the batch: %w", err)
+	}
+	if tx.Now.Before(locked.batch.ExpiresAt) {
+		return nil // its expiry has just been corrected
+	}
+	return locked.post(ctx, tx, -locked.batch.TotalQty, db.AdjustmentCauseExpired, "过期报损")
 }

@@ -2,6 +2,7 @@ package stock
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -33,8 +34,8 @@ func Cut(ctx context.Context, env *shop.Env, by shop.Actor, storeID uuid.UUID, i
 		return db.BatchStock{}, err
 	}
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
-		first := func() (uuid.UUID, error) { return cut(ctx, tx, storeID, in) }
-		if _, err := idempotency.OnceIfKeyed(ctx, tx, first); err != nil {
+		once := func() (uuid.UUID, error) { return cut(ctx, tx, storeID, in) }
+		if _, err := idempotency.OnceIfKeyed(ctx, tx, once); err != nil {
 			return db.BatchStock{}, err
 		}
 		return stockByNo(ctx, tx, storeID, in.BatchNo)
@@ -64,7 +65,7 @@ func cut(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, in Cutting) (uuid.
 		return uuid.Nil, err
 	}
 	if err := inventory.Cut(ctx, tx, from, in.Units, in.Pieces); err != nil {
-		return uuid.Nil, err
+		return uuid.Nil, fmt.Errorf("cut the batch: %w", err)
 	}
 	_, err = inventory.Audit(ctx, tx, "batchCut", from, "")
 	return from.ID, err

@@ -2,6 +2,7 @@ package stock
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -21,8 +22,8 @@ func Receive(
 	in inventory.Receipt, trace *db.TraceRecord, files ...uuid.UUID,
 ) (db.BatchStock, error) {
 	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (db.BatchStock, error) {
-		first := func() (uuid.UUID, error) { return receive(ctx, tx, storeID, GoodsIn{in, trace}, files) }
-		if _, err := idempotency.OnceIfKeyed(ctx, tx, first); err != nil {
+		once := func() (uuid.UUID, error) { return receive(ctx, tx, storeID, GoodsIn{in, trace}, files) }
+		if _, err := idempotency.OnceIfKeyed(ctx, tx, once); err != nil {
 			return db.BatchStock{}, err
 		}
 		return stockByNo(ctx, tx, storeID, in.BatchNo)
@@ -38,34 +39,36 @@ func stockByNo(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, batchNo stri
 	return inventory.StockOf(ctx, tx.Queries, storeID, batch.ID)
 }
 
-func receive(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, d GoodsIn, files []uuid.UUID) (uuid.UUID, error) {
-	if _, err := tx.ProductGet(ctx, d.ProductID); err != nil {
+func receive(
+	ctx context.Context, tx *shop.Tx, storeID uuid.UUID, goodsIn GoodsIn, files []uuid.UUID,
+) (uuid.UUID, error) {
+	if _, err := tx.ProductGet(ctx, goodsIn.ProductID); err != nil {
 		return uuid.Nil, shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
 	}
-	id, err := inventory.Receive(ctx, tx, storeID, d.Receipt)
+	id, err := inventory.Receive(ctx, tx, storeID, goodsIn.Receipt)
 	if err != nil {
 		return uuid.Nil, err
 	}
-	if d.Trace != nil {
-		d.Trace.BatchID, d.Trace.ProductID = id, d.ProductID
-		if err := catalog.SaveTrace(ctx, tx, *d.Trace); err != nil {
-			return uuid.Nil, err
+	if goodsIn.Trace != nil {
+		goodsIn.Trace.BatchID, goodsIn.Trace.ProductID = id, goodsIn.ProductID
+		if err := catalog.SaveTrace(ctx, tx, *goodsIn.Trace); err != nil {
+			return uuid.Nil, fmt.Errorf("save the trace: %w", err)
 		}
 	}
 	if err := inventory.UpdateOnSale(ctx, tx, id); err != nil {
-		return uuid.Nil, err
+		return uuid.Nil, fmt.Errorf("update whether it is on sale: %w", err)
 	}
-	if err := attach(ctx, tx, id, files); err != nil {
-		return uuid.Nil, err
+	if err := attachCertificates(ctx, tx, id, files); err != nil {
+		return uuid.Nil, fmt.Errorf("attach the certificates: %w", err)
 	}
 	batch, err := inventory.StockOf(ctx, tx.Queries, storeID, id)
 	if err != nil {
 		return uuid.Nil, err
 	}
-	return id, audit.Record(ctx, tx, received(batch, d.Trace, ""))
+	return id, audit.Record(ctx, tx, receivedEntry(batch, goodsIn.Trace, ""))
 }
 
-func received(batch db.BatchStock, trace *db.TraceRecord, reason string) audit.Entry {
+func receivedEntry(batch db.BatchStock, trace *db.TraceRecord, reason string) audit.Entry {
 	return audit.Entry{
 		Action: "batchReceive", Target: audit.Target("batch", batch.BatchNo), Reason: reason,
 		After: struct {
@@ -104,26 +107,28 @@ func SetTrace(
 		if err := shop.CheckVersion(version, was.Version); err != nil {
 			return batch, err
 		}
-		trace.BatchID, trace.ProductID, trace.Version = sources[0].ID, sources[0].ProductID, was.Version+1
+		trace.BatchID, trace.ProductID = sources[0].ID, sources[0].ProductID
+		trace.Version = was.Version + 1
 		if err := catalog.SaveTrace(ctx, tx, trace); err != nil {
-			return batch, err
+			return batch, fmt.Errorf("save the trace: %w", err)
 		}
 		if err := inventory.UpdateLineageOnSale(ctx, tx, batch); err != nil {
-			return batch, err
+			return batch, fmt.Errorf("update whether its lineage is on sale: %w", err)
 		}
-		if err := attach(ctx, tx, trace.BatchID, files); err != nil {
-			return batch, err
+		if err := attachCertificates(ctx, tx, trace.BatchID, files); err != nil {
+			return batch, fmt.Errorf("attach the certificates: %w", err)
 		}
 		if err := audit.Record(ctx, tx, entry); err != nil {
-			return batch, err
+			return batch, fmt.Errorf("audit the trace: %w", err)
 		}
 		return tx.BatchByNo(ctx, batchNo)
 	})
 }
 
-func attach(ctx context.Context, tx *shop.Tx, batchID uuid.UUID, files []uuid.UUID) error {
+func attachCertificates(ctx context.Context, tx *shop.Tx, batchID uuid.UUID, files []uuid.UUID) error {
 	if files == nil {
 		return nil
 	}
-	return shop.RefusalsAt(asset.Attach(ctx, tx, db.AssetPurposeCertificate, batchID, files), "trace", "certificateIds")
+	err := asset.Attach(ctx, tx, db.AssetPurposeCertificate, batchID, files)
+	return shop.RefusalsAt(err, "trace", "certificateIds")
 }

@@ -2,6 +2,7 @@ package stock
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -23,23 +24,24 @@ type GoodsIn struct {
 	Trace *db.TraceRecord
 }
 
-// ReceiveAll is [Receive] for many deliveries, and audits each with the
-// reason. A refusal's field starts with its delivery's index.
-func ReceiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, reason string, deliveries []GoodsIn) error {
+// ReceiveAll is [Receive] for many batches, and audits each with the
+// reason. A refusal's field starts with its batch's index.
+func ReceiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, reason string, incoming []GoodsIn) error {
 	var refusals shop.Refusals
-	for i, d := range deliveries {
-		refusals = append(refusals, d.Check(tx.Now).At(i)...)
-		if d.Trace != nil {
-			refusals = append(refusals, catalog.CheckTrace(*d.Trace, tx.Now).At(i)...)
+	for i, goodsIn := range incoming {
+		refusals = append(refusals, goodsIn.Check(tx.Now).At(i)...)
+		if goodsIn.Trace != nil {
+			refusals = append(refusals, catalog.CheckTrace(*goodsIn.Trace, tx.Now).At(i)...)
 		}
 	}
 	if err := refusals.Err(); err != nil {
 		return err
 	}
-	if err := inventory.CheckJournalRecalls(ctx, tx, rows.Map(deliveries, func(d GoodsIn) inventory.Receipt { return d.Receipt })); err != nil {
+	receipts := rows.Map(incoming, func(goodsIn GoodsIn) inventory.Receipt { return goodsIn.Receipt })
+	if err := inventory.CheckJournalRecalls(ctx, tx, receipts); err != nil {
 		return err
 	}
-	for some := range slices.Chunk(deliveries, batchesPerStatement) {
+	for some := range slices.Chunk(incoming, batchesPerStatement) {
 		if err := receiveAll(ctx, tx, storeID, reason, some); err != nil {
 			return err
 		}
@@ -47,29 +49,31 @@ func ReceiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, reason stri
 	return nil
 }
 
-func receiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, reason string, deliveries []GoodsIn) error {
-	receipts := rows.Map(deliveries, func(d GoodsIn) inventory.Receipt { return d.Receipt })
+func receiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, reason string, incoming []GoodsIn) error {
+	receipts := rows.Map(incoming, func(goodsIn GoodsIn) inventory.Receipt { return goodsIn.Receipt })
 	ids, err := inventory.ReceiveAll(ctx, tx, storeID, receipts)
 	if err != nil {
 		return err
 	}
 	var traces []db.TraceRecord
 	traceOf := map[uuid.UUID]*db.TraceRecord{}
-	for i, d := range deliveries {
-		if d.Trace != nil {
-			d.Trace.BatchID, d.Trace.ProductID = ids[i], d.ProductID
-			traces, traceOf[ids[i]] = append(traces, *d.Trace), d.Trace
+	for i, goodsIn := range incoming {
+		if goodsIn.Trace != nil {
+			goodsIn.Trace.BatchID, goodsIn.Trace.ProductID = ids[i], goodsIn.ProductID
+			traces = append(traces, *goodsIn.Trace)
+			traceOf[ids[i]] = goodsIn.Trace
 		}
 	}
 	if err := catalog.AddTraces(ctx, tx, traces); err != nil {
-		return err
+		return fmt.Errorf("add the traces: %w", err)
 	}
 	if err := inventory.UpdateOnSale(ctx, tx, ids...); err != nil {
-		return err
+		return fmt.Errorf("update whether they are on sale: %w", err)
 	}
 	batches, err := tx.BatchStockByID(ctx, db.BatchStockByIDParams{StoreID: storeID, IDs: ids})
 	if err != nil {
 		return err
 	}
-	return audit.RecordAll(ctx, tx, rows.Map(batches, func(b db.BatchStock) audit.Entry { return received(b, traceOf[b.ID], reason) }))
+	entries := rows.Map(batches, func(b db.BatchStock) audit.Entry { return receivedEntry(b, traceOf[b.ID], reason) })
+	return audit.RecordAll(ctx, tx, entries)
 }

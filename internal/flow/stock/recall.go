@@ -2,6 +2,7 @@ package stock
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -14,8 +15,8 @@ import (
 	"larder/internal/shop/outbox"
 )
 
-// Recall takes a batch, its twins and all that was cut from them off sale for good in every store, and
-// raises an event for each order that has some, paid or not, or has returned some. Safe to repeat.
+// Recall takes a batch, its duplicates by spelling and all that was cut from them off sale for good in every
+// store, and raises an event for each order that has some, paid or not, or has returned some. Safe to repeat.
 func Recall(ctx context.Context, env *shop.Env, by shop.Actor, batchNo, reason string) (db.ProductBatch, error) {
 	var c shop.Check
 	if !c.Text(reason, shop.MaxNote, "reason") {
@@ -28,13 +29,13 @@ func Recall(ctx context.Context, env *shop.Env, by shop.Actor, batchNo, reason s
 		}
 		stopped, err := inventory.Recall(ctx, tx, batch, reason)
 		if err != nil {
-			return batch, err
+			return batch, fmt.Errorf("recall the batches: %w", err)
 		}
 		if err := tellBuyers(ctx, tx, stopped); err != nil {
-			return batch, err
+			return batch, fmt.Errorf("tell the buyers: %w", err)
 		}
 		if err := auditUncut(ctx, tx, stopped, reason); err != nil {
-			return batch, err
+			return batch, fmt.Errorf("audit the recall: %w", err)
 		}
 		return tx.BatchByNo(ctx, batch.BatchNo)
 	})
@@ -50,7 +51,7 @@ func tellBuyers(ctx context.Context, tx *shop.Tx, stopped []db.BatchStock) error
 	})...)
 }
 
-// auditUncut records the recall of each batch that was not cut from another of them: the one named, and twins.
+// auditUncut records the recall of each batch that was not cut from another of them: the one named, and its duplicates.
 // Each store that has had the batch gets an entry, which shows its stock.
 func auditUncut(ctx context.Context, tx *shop.Tx, stopped []db.BatchStock, reason string) error {
 	byID := rows.Index(stopped, idOf)
@@ -71,7 +72,7 @@ func auditUncut(ctx context.Context, tx *shop.Tx, stopped []db.BatchStock, reaso
 
 func idOf(b db.BatchStock) uuid.UUID { return b.ID }
 
-// AddRecallToTimeline tells the buyer in the one place that needs no subscription.
+// AddRecallToTimeline tells the buyer of a recall on their order's timeline, which needs no subscription.
 func AddRecallToTimeline(ctx context.Context, tx *shop.Tx, e order.Recalled) error {
 	o, err := tx.OrderLock(ctx, e.OrderID)
 	if err != nil {

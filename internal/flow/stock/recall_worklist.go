@@ -18,7 +18,8 @@ var (
 	errNotABuyer   = shop.Refuse(shop.NotFound, "该订单不涉及这个批次", "This order has had none of that batch.").At("batchNo")
 )
 
-// RecallScope returns a store's stock of the batches that a recall of one stops, oldest first; none for an unknown number.
+// RecallScope returns a store's stock of the batches that a recall of one stops, oldest first; none for an
+// unknown number.
 func RecallScope(ctx context.Context, q *db.Queries, storeID uuid.UUID, batchNo string) ([]db.BatchStock, error) {
 	ids, err := RecallScopeIDs(ctx, q, &batchNo)
 	if err != nil {
@@ -37,8 +38,8 @@ func RecallScopeIDs(ctx context.Context, q *db.Queries, batchNo *string) ([]uuid
 	if err != nil {
 		return nil, shop.IfMissing(err, nil)
 	}
-	reached, err := q.BatchesInRecall(ctx, batch.ID)
-	return rows.Map(reached, func(b db.ProductBatch) uuid.UUID { return b.ID }), err
+	batches, err := q.BatchesInRecall(ctx, batch.ID)
+	return rows.Map(batches, func(b db.ProductBatch) uuid.UUID { return b.ID }), err
 }
 
 // MarkBuyerTold records whether staff have told an order's buyer of a batch's recall. Safe to repeat.

@@ -3,6 +3,7 @@ package stock
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -15,53 +16,60 @@ import (
 	"larder/internal/shop/order"
 )
 
-const attempts = 5
+const maxAttempts = 5
 
-// errOutrun says that orders took more of a batch between the locking of its orders and that of its stock.
-var errOutrun = shop.Refuse(shop.StaleVersion, "该批次的库存已变动，请核对后重试", "This batch's stock has changed meanwhile. Please check it and try again.")
+// errStockChanged says that orders took more of a batch between the locking of its orders and that of its stock.
+var errStockChanged = shop.Refuse(shop.StaleVersion,
+	"该批次的库存已变动，请核对后重试",
+	"This batch's stock has changed meanwhile. Please check it and try again.")
 
-// transact is [shop.Transact], begun again when it is outrun.
-func transact[T any](ctx context.Context, env *shop.Env, by shop.Actor, work func(*shop.Tx) (T, error)) (result T, err error) {
-	for range attempts {
-		if result, err = shop.Transact(ctx, env, by, work); !errors.Is(err, errOutrun) {
+// transact is [shop.Transact], begun again when the stock has changed meanwhile.
+func transact[T any](
+	ctx context.Context, env *shop.Env, by shop.Actor, work func(*shop.Tx) (T, error),
+) (result T, err error) {
+	for range maxAttempts {
+		result, err = shop.Transact(ctx, env, by, work)
+		if !errors.Is(err, errStockChanged) {
 			break
 		}
 	}
 	return result, err
 }
 
-// A shelf is one store's locked stock of a batch, with the orders that may have to make way for a loss.
-type shelf struct {
+// A lockedBatch is one store's locked stock of a batch, with the orders that may be reallocated or
+// cancelled to cover a loss.
+type lockedBatch struct {
 	batch db.BatchStock
 	stock *inventory.Stock
 	// orders have units of the batch and are not packed. They are by status, oldest first.
-	orders map[db.OrderStatus][]db.Order
-	holds  map[uuid.UUID][]db.ReservationsByOrderRow
+	orders       map[db.OrderStatus][]db.Order
+	reservations map[uuid.UUID][]db.ReservationsByOrderRow
 }
 
-// lockShelf locks a batch whose total is to move by delta. If that looks like
-// cutting into what orders hold, it first takes, in the lock order, every lock
-// that moving or cancelling them could need.
-func lockShelf(ctx context.Context, tx *shop.Tx, seen db.BatchStock, delta int) (s *shelf, err error) {
-	s = new(shelf)
+// lockBatch locks a batch whose total is to move by delta. If the loss seems to be more than the
+// unreserved units, it first takes, in the lock order, every lock that reallocating or cancelling
+// the batch's orders could need.
+func lockBatch(ctx context.Context, tx *shop.Tx, seen db.BatchStock, delta int) (locked *lockedBatch, err error) {
+	locked = new(lockedBatch)
 	batchIDs := []uuid.UUID{seen.ID}
 	if -delta > seen.TotalQty-seen.ReservedQty {
 		if err := inventory.WaitForProductBatches(ctx, tx, seen.StoreID, seen.ProductID); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("wait for the product's batches: %w", err)
 		}
-		if batchIDs, err = s.lockOrders(ctx, tx, seen.StoreID, seen.ID); err != nil {
-			return nil, err
+		if batchIDs, err = locked.lockOrders(ctx, tx, seen.StoreID, seen.ID); err != nil {
+			return nil, fmt.Errorf("lock the batch's orders: %w", err)
 		}
 	}
-	if s.stock, err = inventory.LockForStaff(ctx, tx, seen.StoreID, seen.ProductID, batchIDs...); err != nil {
-		return nil, err
+	if locked.stock, err = inventory.LockForStaff(ctx, tx, seen.StoreID, seen.ProductID, batchIDs...); err != nil {
+		return nil, fmt.Errorf("lock the stock: %w", err)
 	}
-	s.batch, err = inventory.StockOf(ctx, tx.Queries, seen.StoreID, seen.ID)
-	return s, err
+	locked.batch, err = inventory.StockOf(ctx, tx.Queries, seen.StoreID, seen.ID)
+	return locked, err
 }
 
-// lockOrders returns the batch's id, and those of all others that its orders hold.
-func (s *shelf) lockOrders(
+// lockOrders locks the unpacked orders that have units of a batch. It returns that batch's id, and those of
+// all other batches that they have reserved.
+func (b *lockedBatch) lockOrders(
 	ctx context.Context, tx *shop.Tx, storeID, batchID uuid.UUID,
 ) (batchIDs []uuid.UUID, err error) {
 	orders, err := tx.OrdersLockUnpackedByBatch(ctx, db.OrdersLockUnpackedByBatchParams{
@@ -70,87 +78,101 @@ func (s *shelf) lockOrders(
 	if err != nil {
 		return nil, err
 	}
-	s.orders = rows.Group(orders, func(o db.Order) db.OrderStatus { return o.Status })
+	b.orders = rows.Group(orders, func(o db.Order) db.OrderStatus { return o.Status })
 
 	if err := cancel.LockAhead(ctx, tx, orders); err != nil {
 		return nil, err
 	}
 	orderIDs := rows.Map(orders, func(o db.Order) uuid.UUID { return o.ID })
-	holds, err := tx.ReservationsByOrder(ctx, orderIDs)
-	s.holds = rows.Group(holds, func(h db.ReservationsByOrderRow) uuid.UUID { return h.InventoryLock.OrderID })
-	return append(rows.Map(holds, func(h db.ReservationsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID }), batchID), err
+	reservations, err := tx.ReservationsByOrder(ctx, orderIDs)
+	if err != nil {
+		return nil, err
+	}
+	b.reservations = rows.Group(reservations, func(reserved db.ReservationsByOrderRow) uuid.UUID {
+		return reserved.InventoryLock.OrderID
+	})
+	batchIDs = rows.Map(reservations, func(reserved db.ReservationsByOrderRow) uuid.UUID {
+		return reserved.InventoryLock.BatchID
+	})
+	return append(batchIDs, batchID), nil
 }
 
 // post moves the batch's total. Paid orders lose units only when the loss is
-// more than the total; they get the first pick of others.
-func (s *shelf) post(ctx context.Context, tx *shop.Tx, delta int, cause db.AdjustmentCause, note string) error {
+// more than the total. They are reallocated first, so they have the first pick of other batches.
+func (b *lockedBatch) post(ctx context.Context, tx *shop.Tx, delta int, cause db.AdjustmentCause, note string) error {
 	if delta == 0 {
 		return nil
 	}
-	if err := s.makeWay(ctx, tx, s.orders[db.OrderStatusPaid], func() int { return -delta - s.stock.Total(s.batch.ID) }); err != nil {
-		return err
+	beyondTotal := func() int { return -delta - b.stock.Total(b.batch.ID) }
+	if err := b.coverShortage(ctx, tx, b.orders[db.OrderStatusPaid], beyondTotal); err != nil {
+		return fmt.Errorf("take units from paid orders: %w", err)
 	}
-	if err := s.makeWay(ctx, tx, s.orders[db.OrderStatusCreated], func() int { return -delta - s.stock.Unreserved(s.batch.ID) }); err != nil {
-		return err
+	beyondUnreserved := func() int { return -delta - b.stock.Unreserved(b.batch.ID) }
+	if err := b.coverShortage(ctx, tx, b.orders[db.OrderStatusCreated], beyondUnreserved); err != nil {
+		return fmt.Errorf("take units from unpaid orders: %w", err)
 	}
-	s.stock.Adjust(s.batch.ID, delta, cause, note)
-	return s.stock.Save(ctx, tx)
+	b.stock.Adjust(b.batch.ID, delta, cause, note)
+	return b.stock.Save(ctx, tx)
 }
 
-// makeWay takes units from orders until none are lacking: by giving the oldest
-// others instead and, when there are no others, by cancelling the newest.
-func (s *shelf) makeWay(ctx context.Context, tx *shop.Tx, orders []db.Order, lacking func() int) error {
+// coverShortage takes units from orders until none are lacking. It reallocates the oldest orders
+// to other batches and, when those run out, cancels the newest.
+func (b *lockedBatch) coverShortage(ctx context.Context, tx *shop.Tx, orders []db.Order, lacking func() int) error {
 	for i := range orders {
-		if err := s.rehouse(ctx, tx, &orders[i], lacking); err != nil {
+		if err := b.reallocate(ctx, tx, &orders[i], lacking); err != nil {
 			return err
 		}
 	}
 	for i := len(orders) - 1; lacking() > 0; i-- {
 		if i < 0 {
-			return errOutrun
+			return errStockChanged
 		}
-		if err := s.cancel(ctx, tx, orders[i]); err != nil {
+		if err := b.cancel(ctx, tx, orders[i]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *shelf) rehouse(ctx context.Context, tx *shop.Tx, o *db.Order, lacking func() int) error {
-	for i, row := range s.holds[o.ID] {
-		h := row.InventoryLock
-		if h.BatchID != s.batch.ID || lacking() <= 0 {
+// reallocate moves an order's reservations of the batch to other batches, as far as units are lacking.
+func (b *lockedBatch) reallocate(ctx context.Context, tx *shop.Tx, o *db.Order, lacking func() int) error {
+	for i, row := range b.reservations[o.ID] {
+		reserved := row.InventoryLock
+		if reserved.BatchID != b.batch.ID || lacking() <= 0 {
 			continue
 		}
-		draws, found := s.stock.Substitutes(h.BatchID, nil, min(lacking(), h.Quantity-h.ReturnedQty), inventory.NeededUntil(*o, tx.Now))
+		units := min(lacking(), reserved.Quantity-reserved.ReturnedQty)
+		allocations, found := b.stock.Substitutes(reserved.BatchID, nil, units, inventory.NeededUntil(*o, tx.Now))
 		if found == 0 {
 			continue
 		}
-		if err := s.stock.Swap(ctx, tx, h, draws, "原批次短缺"); err != nil {
-			return err
+		if err := b.stock.Swap(ctx, tx, reserved, allocations, "原批次短缺"); err != nil {
+			return fmt.Errorf("reallocate the units: %w", err)
 		}
-		s.holds[o.ID][i].InventoryLock.Quantity -= found
-		if err := order.RecordBatchSwap(ctx, tx, o, s.batch.BatchNo); err != nil {
-			return err
+		b.reservations[o.ID][i].InventoryLock.Quantity -= found
+		if err := order.RecordBatchSwap(ctx, tx, o, b.batch.BatchNo); err != nil {
+			return fmt.Errorf("record the swap: %w", err)
 		}
 	}
 	return nil
 }
 
 // cancel cancels an order if it still has units of the batch.
-func (s *shelf) cancel(ctx context.Context, tx *shop.Tx, o db.Order) (err error) {
-	if !slices.ContainsFunc(s.holds[o.ID], func(row db.ReservationsByOrderRow) bool {
-		return row.InventoryLock.BatchID == s.batch.ID && row.InventoryLock.ReturnedQty < row.InventoryLock.Quantity
-	}) {
+func (b *lockedBatch) cancel(ctx context.Context, tx *shop.Tx, o db.Order) (err error) {
+	hasUnits := func(row db.ReservationsByOrderRow) bool {
+		reserved := row.InventoryLock
+		return reserved.BatchID == b.batch.ID && reserved.ReturnedQty < reserved.Quantity
+	}
+	if !slices.ContainsFunc(b.reservations[o.ID], hasUnits) {
 		return nil
 	}
 	// Cancelling reads and writes the stock for itself.
-	if err := s.stock.Save(ctx, tx); err != nil {
-		return err
+	if err := b.stock.Save(ctx, tx); err != nil {
+		return fmt.Errorf("save the stock: %w", err)
 	}
 	if err := cancel.Order(ctx, tx, &o, "库存不足", true); err != nil {
-		return err
+		return fmt.Errorf("cancel an order: %w", err)
 	}
-	s.stock, err = inventory.LockForStaff(ctx, tx, s.batch.StoreID, s.batch.ProductID, s.batch.ID)
+	b.stock, err = inventory.LockForStaff(ctx, tx, b.batch.StoreID, b.batch.ProductID, b.batch.ID)
 	return err
 }
