@@ -20,11 +20,17 @@ var root = os.DirFS("..")
 // mayImport lists, for each layer of the product, what it may import besides
 // the platform. A name covers the packages below it; an owner is a layer of its own.
 var mayImport = map[string][]string{
-	"server":            {"graph", "web", "internal/app", "internal/ops", "internal/sheets", "internal/flow", "internal/shop", "internal/config", "db"},
-	"graph":             {"graph", "internal/app", "internal/ops", "internal/sheets", "internal/flow", "internal/shop", "db"},
+	"server": {
+		"graph", "web", "internal/app", "internal/ops", "internal/sheets", "internal/flow", "internal/shop",
+		"internal/config", "db",
+	},
+	"graph": {"graph", "internal/app", "internal/ops", "internal/sheets", "internal/flow", "internal/shop", "db"},
+	"internal/app": {
+		"internal/ops", "internal/sheets", "internal/flow", "internal/shop", "internal/config", "db", "migrations",
+	},
+
 	"graph/model":       {},
 	"worker":            {"internal/app", "internal/ops", "internal/flow", "internal/shop", "db"},
-	"internal/app":      {"internal/ops", "internal/sheets", "internal/flow", "internal/shop", "internal/config", "db", "migrations"},
 	"internal/ops":      {"internal/ops", "internal/flow", "internal/shop", "db"},
 	"internal/sheets":   {"internal/flow", "internal/shop", "db"},
 	"internal/flow":     {"internal/flow", "internal/shop", "internal/config", "db"},
@@ -39,6 +45,7 @@ var mayImport = map[string][]string{
 // aboveTheProduct may import anything, and no layer imports them.
 var aboveTheProduct = []string{"cmd", "tools", "e2e", "bench", "internal/demo", "internal/dev"}
 
+// sharedOwners are the only owners that other owners may import.
 var sharedOwners = []string{"internal/shop/outbox", "internal/shop/idempotency", "internal/shop/audit"}
 
 func under(dir string, parents ...string) bool {
@@ -55,7 +62,8 @@ var sources = sync.OnceValue(func() map[string]*ast.File {
 		case entry.IsDir() && (entry.Name() == "node_modules" || name != "." && name[0] == '.'):
 			return fs.SkipDir
 		case strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go"):
-			files[name], err = parser.ParseFile(token.NewFileSet(), name, read(name), parser.ParseComments|parser.SkipObjectResolution)
+			const mode = parser.ParseComments | parser.SkipObjectResolution
+			files[name], err = parser.ParseFile(token.NewFileSet(), name, read(name), mode)
 		}
 		return err
 	}))
@@ -89,43 +97,46 @@ func TestImportsPointOneWay(t *testing.T) {
 		isOwner := layer == "internal/shop" && dir != layer
 		for _, spec := range file.Imports {
 			imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "larder/")
-			if ours && !under(imported, "internal/platform") && !under(imported, mayImport[layer]...) &&
-				(!isOwner || imported != "internal/shop" && !under(imported, sharedOwners...)) {
-				t.Errorf("%s must not import %s", name, imported)
+			if !ours || under(imported, "internal/platform") || under(imported, mayImport[layer]...) {
+				continue
 			}
+			if isOwner && (imported == "internal/shop" || under(imported, sharedOwners...)) {
+				continue
+			}
+			t.Errorf("%s must not import %s", name, imported)
 		}
 	}
 }
 
 // owners returns, for each table, the packages whose comment says "It owns" of it.
 func owners() map[string][]string {
-	claims := map[string][]string{}
+	ownersOf := map[string][]string{}
 	for name, file := range sources() {
-		claim := regexp.MustCompile(`It\s+owns\s+([^.]+)\.`).FindStringSubmatch(file.Doc.Text())
-		if claim == nil || !under(name, "internal/shop", "internal/ops") {
+		sentence := regexp.MustCompile(`It\s+owns\s+([^.]+)\.`).FindStringSubmatch(file.Doc.Text())
+		if sentence == nil || !under(name, "internal/shop", "internal/ops") {
 			continue
 		}
-		for _, table := range regexp.MustCompile(`\w+`).FindAllString(claim[1], -1) {
+		for _, table := range regexp.MustCompile(`\w+`).FindAllString(sentence[1], -1) {
 			if table != "and" {
-				claims[table] = append(claims[table], file.Name.Name)
+				ownersOf[table] = append(ownersOf[table], file.Name.Name)
 			}
 		}
 	}
-	return claims
+	return ownersOf
 }
 
 func TestEveryTableHasExactlyOneOwner(t *testing.T) {
 	t.Parallel()
-	claims := owners()
+	ownersOf := owners()
 	for _, migration := range must(fs.Glob(root, "migrations/*.sql")) {
 		for _, table := range regexp.MustCompile(`CREATE TABLE (\w+)`).FindAllStringSubmatch(read(migration), -1) {
-			if len(claims[table[1]]) != 1 {
-				t.Errorf("%s is owned by %v, want one package whose comment says so", table[1], claims[table[1]])
+			if len(ownersOf[table[1]]) != 1 {
+				t.Errorf("%s is owned by %v, want one package whose comment says so", table[1], ownersOf[table[1]])
 			}
-			delete(claims, table[1])
+			delete(ownersOf, table[1])
 		}
 	}
-	for table, by := range claims {
+	for table, by := range ownersOf {
 		t.Errorf("%v owns %s, which no migration creates", by, table)
 	}
 }
@@ -137,7 +148,9 @@ type query struct {
 
 var (
 	notWriting = regexp.MustCompile(`--.*|(?i:\b(FOR|KEY|DO)\s+UPDATE)`)
-	writing    = regexp.MustCompile(`(?i)\b(?:INSERT\s+INTO|MERGE\s+INTO|UPDATE|DELETE\s+FROM|TRUNCATE)\s+(?:ONLY\s+)?(\w+)`)
+	writing    = regexp.MustCompile(
+		`(?i)\b(?:INSERT\s+INTO|MERGE\s+INTO|UPDATE|DELETE\s+FROM|TRUNCATE)\s+(?:ONLY\s+)?(\w+)`,
+	)
 )
 
 func queries() (all []query) {
@@ -153,8 +166,8 @@ func queries() (all []query) {
 	return all
 }
 
-// users returns, for each name of a method or field, the files that use it.
-func users() map[string][]string {
+// usesByName returns, for each name of a method or field, the files that use it.
+func usesByName() map[string][]string {
 	found := map[string][]string{}
 	for name, file := range sources() {
 		// A resolver has the name of its mutation, as a query may.
@@ -173,17 +186,21 @@ func users() map[string][]string {
 
 func TestOnlyItsOwnerWritesATable(t *testing.T) {
 	t.Parallel()
-	claims, callers, written := owners(), users(), map[string]bool{}
+	ownersOf := owners()
+	callers := usesByName()
+	written := map[string]bool{}
 	written["stores"] = true       // a migration makes the first store
 	written["identity_key"] = true // a migration makes its one row, which must never change
 	for _, q := range queries() {
 		for _, table := range q.writes {
-			if written[table] = true; !slices.Contains(claims[table], q.owner) {
-				t.Errorf("%s, in %s.sql, writes %s, which belongs to %v", q.name, q.owner, table, claims[table])
+			written[table] = true
+			if !slices.Contains(ownersOf[table], q.owner) {
+				t.Errorf("%s, in %s.sql, writes %s, which belongs to %v", q.name, q.owner, table, ownersOf[table])
 			}
 		}
 		for _, file := range callers[q.name] {
-			if len(q.writes) > 0 && !under(file, "internal/dev/shoptest", "internal/shop/"+q.owner, "internal/ops/"+q.owner) {
+			mayCall := under(file, "internal/dev/shoptest", "internal/shop/"+q.owner, "internal/ops/"+q.owner)
+			if len(q.writes) > 0 && !mayCall {
 				t.Errorf("%s calls %s, which only %s may", file, q.name, q.owner)
 			}
 		}
@@ -195,7 +212,7 @@ func TestOnlyItsOwnerWritesATable(t *testing.T) {
 			}
 		}
 	}
-	for table := range claims {
+	for table := range ownersOf {
 		if !written[table] {
 			t.Errorf("no query or trigger writes %s", table)
 		}
@@ -204,7 +221,7 @@ func TestOnlyItsOwnerWritesATable(t *testing.T) {
 
 func TestEveryQueryIsUsed(t *testing.T) {
 	t.Parallel()
-	callers := users()
+	callers := usesByName()
 	for _, q := range queries() {
 		if len(callers[q.name]) == 0 {
 			t.Errorf("nothing uses %s, in %s.sql", q.name, q.owner)

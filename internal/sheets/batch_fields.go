@@ -10,7 +10,7 @@ import (
 	"larder/internal/shop/inventory"
 )
 
-// A batch is one as a sheet has it: with its product by code.
+// A batch is a batch as a sheet has it: with its product named by code.
 type batch struct {
 	inventory.Receipt
 	code string
@@ -32,7 +32,10 @@ func batchFields(zone *time.Location) []field[batch] {
 		}
 		return t, err
 	}
-	traced := func(column sheet.Column, read func(sheet.Cell) (string, error), of func(*db.TraceRecord) **string) field[batch] {
+	// traced makes an optional column of the trace record.
+	traced := func(
+		column sheet.Column, read func(sheet.Cell) (string, error), of func(*db.TraceRecord) **string,
+	) field[batch] {
 		return field[batch]{
 			Column: column,
 			get:    func(b batch) any { return optional(*of(&b.trace)) },
@@ -41,14 +44,27 @@ func batchFields(zone *time.Location) []field[batch] {
 	}
 	return []field[batch]{
 		{
-			Column: sheet.Column{Key: "batchNo", Chinese: "批次号", English: "batch_no", Others: []string{"批次", "批号", "batch", "batch number"}, Required: true},
-			get:    func(b batch) any { return b.BatchNo },
+			Column: sheet.Column{
+				Key:      "batchNo",
+				Chinese:  "批次号",
+				English:  "batch_no",
+				Others:   []string{"批次", "批号", "batch", "batch number"},
+				Required: true,
+			},
+			get: func(b batch) any { return b.BatchNo },
 		},
 		{Column: codeColumn, get: func(b batch) any { return b.code }},
 		{
-			Column: sheet.Column{Key: "quantity", Chinese: "数量", English: "quantity", Others: []string{"入库数量", "qty"}, Units: []string{"份", "件", "units"}, Required: true},
-			get:    func(b batch) any { return b.Quantity },
-			set:    func(b *batch, c sheet.Cell) error { return setRequired(&b.Quantity, c, sheet.Cell.Int) },
+			Column: sheet.Column{
+				Key:      "quantity",
+				Chinese:  "数量",
+				English:  "quantity",
+				Others:   []string{"入库数量", "qty"},
+				Units:    []string{"份", "件", "units"},
+				Required: true,
+			},
+			get: func(b batch) any { return b.Quantity },
+			set: func(b *batch, c sheet.Cell) error { return setRequired(&b.Quantity, c, sheet.Cell.Int) },
 		},
 		{
 			Column: sheet.Column{
@@ -59,9 +75,14 @@ func batchFields(zone *time.Location) []field[batch] {
 			set: func(b *batch, c sheet.Cell) error { return setRequired(&b.ExpiresAt, c, expiry) },
 		},
 		{
-			Column: sheet.Column{Key: "producedOn", Chinese: "生产日期", English: "produced_on", Others: []string{"production date"}},
-			get:    func(b batch) any { return optionalDay(orZero(b.ProducedOn)) },
-			set:    func(b *batch, c sheet.Cell) error { return setOptional(&b.ProducedOn, c, day) },
+			Column: sheet.Column{
+				Key:     "producedOn",
+				Chinese: "生产日期",
+				English: "produced_on",
+				Others:  []string{"production date"},
+			},
+			get: func(b batch) any { return optionalDay(orZero(b.ProducedOn)) },
+			set: func(b *batch, c sheet.Cell) error { return setOptional(&b.ProducedOn, c, day) },
 		},
 		{
 			Column: sheet.Column{Key: "supplier", Chinese: "供应商", English: "supplier", Others: []string{"供货商", "供应商名称"}},
@@ -69,19 +90,35 @@ func batchFields(zone *time.Location) []field[batch] {
 			set:    func(b *batch, c sheet.Cell) error { return setOptional(&b.Supplier, c, sheet.Cell.Line) },
 		},
 		{
-			Column: sheet.Column{Key: "cost", Chinese: "进价", English: "cost", Others: []string{"成本", "成本价", "进货价", "unit cost"}, Units: yuan},
-			get:    func(b batch) any { return optional((*sheet.Fen)(b.CostFen)) },
-			set:    func(b *batch, c sheet.Cell) error { return setOptional(&b.CostFen, c, sheet.Cell.Fen) },
+			Column: sheet.Column{
+				Key:     "cost",
+				Chinese: "进价",
+				English: "cost",
+				Others:  []string{"成本", "成本价", "进货价", "unit cost"},
+				Units:   yuan,
+			},
+			get: func(b batch) any { return optional((*sheet.Fen)(b.CostFen)) },
+			set: func(b *batch, c sheet.Cell) error { return setOptional(&b.CostFen, c, sheet.Cell.Fen) },
 		},
 		{
-			Column: sheet.Column{Key: "farmName", Chinese: "养殖场", English: "farm", Others: []string{"养殖场名称", "农场", "牧场", "farm name"}},
-			get:    func(b batch) any { return b.trace.FarmName },
-			set:    func(b *batch, c sheet.Cell) error { return setOrZero(&b.trace.FarmName, c, sheet.Cell.Line) },
+			Column: sheet.Column{
+				Key:     "farmName",
+				Chinese: "养殖场",
+				English: "farm",
+				Others:  []string{"养殖场名称", "农场", "牧场", "farm name"},
+			},
+			get: func(b batch) any { return b.trace.FarmName },
+			set: func(b *batch, c sheet.Cell) error { return setOrZero(&b.trace.FarmName, c, sheet.Cell.Line) },
 		},
 		{
-			Column: sheet.Column{Key: "slaughteredOn", Chinese: "屠宰日期", English: "slaughtered_on", Others: []string{"slaughter date"}},
-			get:    func(b batch) any { return optionalDay(b.trace.SlaughteredOn) },
-			set:    func(b *batch, c sheet.Cell) error { return setOrZero(&b.trace.SlaughteredOn, c, day) },
+			Column: sheet.Column{
+				Key:     "slaughteredOn",
+				Chinese: "屠宰日期",
+				English: "slaughtered_on",
+				Others:  []string{"slaughter date"},
+			},
+			get: func(b batch) any { return optionalDay(b.trace.SlaughteredOn) },
+			set: func(b *batch, c sheet.Cell) error { return setOrZero(&b.trace.SlaughteredOn, c, day) },
 		},
 		traced(sheet.Column{Key: "origin", Chinese: "产地", English: "origin", Others: []string{"原产地"}},
 			sheet.Cell.Line, func(t *db.TraceRecord) **string { return &t.Origin }),
@@ -92,10 +129,12 @@ func batchFields(zone *time.Location) []field[batch] {
 		traced(sheet.Column{Key: "feed", Chinese: "饲料", English: "feed"},
 			sheet.Cell.Text, func(t *db.TraceRecord) **string { return &t.Feed }),
 		traced(sheet.Column{
-			Key: "quarantineCertificate", Chinese: "检疫证号", English: "quarantine_certificate", Others: []string{"检疫证", "检疫合格证", "动物检疫合格证明"},
+			Key: "quarantineCertificate", Chinese: "检疫证号", English: "quarantine_certificate",
+			Others: []string{"检疫证", "检疫合格证", "动物检疫合格证明"},
 		}, readCertificate, func(t *db.TraceRecord) **string { return &t.QuarantineCertificate }),
 		traced(sheet.Column{
-			Key: "qualityCertificate", Chinese: "肉品检验证号", English: "quality_certificate", Others: []string{"肉品检验证", "品质检验证号", "肉品品质检验合格证"},
+			Key: "qualityCertificate", Chinese: "肉品检验证号", English: "quality_certificate",
+			Others: []string{"肉品检验证", "品质检验证号", "肉品品质检验合格证"},
 		}, readCertificate, func(t *db.TraceRecord) **string { return &t.QualityCertificate }),
 	}
 }

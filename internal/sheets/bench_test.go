@@ -35,8 +35,8 @@ func perRow(b *testing.B, rows int) {
 
 func emptyShop(b *testing.B) *shop.Env {
 	b.Helper()
-	env, err := app.OpenEnv(b.Context(), config.Settings{DatabaseURL: pgtest.NewFrom(b, migrations.FS), Zone: time.UTC},
-		app.Options{Log: slog.New(slog.DiscardHandler)})
+	settings := config.Settings{DatabaseURL: pgtest.NewFrom(b, migrations.FS), Zone: time.UTC}
+	env, err := app.OpenEnv(b.Context(), settings, app.Options{Log: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -62,14 +62,17 @@ func fileOf(b *testing.B, format sheet.Format, headings []string, rows int, row 
 func productFile(b *testing.B, format sheet.Format, rows int) []byte {
 	b.Helper()
 	return fileOf(b, format, []string{"商品编码", "名称", "单价", "单位", "分类"}, rows, func(i int) []any {
-		return []any{fmt.Sprintf("P%06d", i), fmt.Sprint("黑猪五花肉 ", i), sheet.Fen(1000 + i), "500g", fmt.Sprint("分类 ", i%20)}
+		return []any{
+			fmt.Sprintf("P%06d", i), fmt.Sprint("黑猪五花肉 ", i), sheet.Fen(1000 + i), "500g", fmt.Sprint("分类 ", i%20),
+		}
 	})
 }
 
 func batchFile(b *testing.B, format sheet.Format, rows int) []byte {
 	b.Helper()
 	today := time.Now().UTC()
-	return fileOf(b, format, []string{"批次号", "商品编码", "数量", "到期时间", "供应商", "进价", "养殖场", "屠宰日期"}, rows, func(i int) []any {
+	headings := []string{"批次号", "商品编码", "数量", "到期时间", "供应商", "进价", "养殖场", "屠宰日期"}
+	return fileOf(b, format, headings, rows, func(i int) []any {
 		return []any{
 			fmt.Sprintf("B%06d", i), fmt.Sprintf("P%06d", i%stocked), 40, sheet.Day(today.AddDate(0, 0, 3)),
 			fmt.Sprint("肉联厂 ", i%20), sheet.Fen(2150), "示例牧场", sheet.Day(today),
@@ -91,7 +94,10 @@ func BenchmarkImportBatches(b *testing.B) {
 	})
 }
 
-func benchmarkImport(b *testing.B, run sheets.Importer, write func(*testing.B, sheet.Format, int) []byte, prepare func(*testing.B, *shop.Env)) {
+func benchmarkImport(
+	b *testing.B, run sheets.Importer,
+	write func(*testing.B, sheet.Format, int) []byte, prepare func(*testing.B, *shop.Env),
+) {
 	b.Helper()
 	for _, format := range []sheet.Format{sheet.CSV, sheet.XLSX} {
 		for _, rows := range sizes(50_000) {
@@ -112,25 +118,30 @@ func benchmarkImport(b *testing.B, run sheets.Importer, write func(*testing.B, s
 
 func mustAdd(b *testing.B, env *shop.Env, run sheets.Importer, file []byte, rows int) {
 	b.Helper()
-	if report, err := run(b.Context(), env, sheets.Upload{File: bytes.NewReader(file)}); err != nil || report.Added != rows {
+	report, err := run(b.Context(), env, sheets.Upload{File: bytes.NewReader(file)})
+	if err != nil || report.Added != rows {
 		b.Fatalf("added %d, %v", report.Added, err)
 	}
 }
 
 // plantOrders adds the orders numbered from $1 up to $2, far faster than customers could.
 const plantOrders = `
-WITH buyer AS (INSERT INTO user_credentials (id, kind, created_at) VALUES (gen_random_uuid(), 'wechat', now()) RETURNING id),
+WITH buyer AS (
+    INSERT INTO user_credentials (id, kind, created_at) VALUES (gen_random_uuid(), 'wechat', now()) RETURNING id
+),
 customer AS (INSERT INTO users (id, created_at) SELECT id, now() FROM buyer RETURNING id),
 placed AS (
     INSERT INTO orders (store_id, id, order_no, user_id, fulfilment, contact, city, detail, remark,
                         subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, pay_by, created_at)
     SELECT (SELECT id FROM stores),
-           lpad(to_hex(i + 1), 32, '0')::uuid, '26' || lpad(i::text, 22, '0'), customer.id, 'delivery', '示例顾客', '上海市', '示例路 ' || i || ' 号', '请切片',
+           lpad(to_hex(i + 1), 32, '0')::uuid, '26' || lpad(i::text, 22, '0'), customer.id, 'delivery',
+           '示例顾客', '上海市', '示例路 ' || i || ' 号', '请切片',
            2580, 0, 0, 2580, 0, now(), now()
     FROM customer, generate_series($1::int, $2::int - 1) i
     RETURNING id, order_no, user_id
 ), paid AS (
-    INSERT INTO payments (id, payment_no, order_id, user_id, channel, status, amount_fen, transaction_id, created_at, paid_at)
+    INSERT INTO payments (id, payment_no, order_id, user_id, channel, status, amount_fen, transaction_id,
+                          created_at, paid_at)
     SELECT id, order_no, id, user_id, 'wechat', 'paid', 2580, '4200' || order_no, now(), now() FROM placed
 )
 INSERT INTO order_items (order_id, id, user_id, product_id, name, unit, price_fen, quantity, discount_fen)
@@ -138,7 +149,8 @@ SELECT placed.id, placed.id, placed.user_id, p.id, p.name, p.unit, 2580, 1, 0 FR
 
 // BenchmarkExport also reports the most memory that Go's heap held, garbage included.
 func BenchmarkExport(b *testing.B) {
-	env, planted := emptyShop(b), 0
+	env := emptyShop(b)
+	planted := 0
 	mustAdd(b, env, sheets.ImportProducts, productFile(b, sheet.CSV, 1), 1)
 	for _, rows := range sizes(500_000) {
 		for _, format := range []sheet.Format{sheet.CSV, sheet.XLSX} {
@@ -163,11 +175,13 @@ func BenchmarkExport(b *testing.B) {
 						b.Fatal(err)
 					}
 					written := 0
-					if err := export.Write(b.Context(), writerFunc(measure), func() {
-						if written++; written%100 == 0 {
+					err = export.Write(b.Context(), writerFunc(measure), func() {
+						written++
+						if written%100 == 0 {
 							measure()
 						}
-					}); err != nil || written != rows {
+					})
+					if err != nil || written != rows {
 						b.Fatalf("wrote %d, %v", written, err)
 					}
 				}

@@ -2,6 +2,7 @@ package sheets
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -14,7 +15,9 @@ import (
 	"larder/internal/shop/catalog"
 )
 
-var errWhichCategory = shop.Refuse(shop.Invalid, "有多个分类叫“%s”，请改写分类编码", "Several categories are called %q. Write the code of one.")
+var errWhichCategory = shop.Refuse(shop.Invalid,
+	"有多个分类叫“%s”，请改写分类编码",
+	"Several categories are called %q. Write the code of one.")
 
 // categories holds the shop's categories by their ids.
 type categories map[uuid.UUID]db.Category
@@ -24,6 +27,7 @@ func loadCategories(ctx context.Context, q *db.Queries) (categories, error) {
 	return rows.Index(all, func(c db.Category) uuid.UUID { return c.ID }), err
 }
 
+// name returns a product with the name of its category.
 func (cs categories) name(p db.Product) product {
 	if c, ok := cs[orZero(p.CategoryID)]; ok {
 		return product{p, &c.Name}
@@ -34,7 +38,7 @@ func (cs categories) name(p db.Product) product {
 // A categoryFinder finds a category by its name or, failing that, its code.
 type categoryFinder struct {
 	keys keys
-	// Both go by keys.
+	// byName and byCode hold the categories by the keys of their names and codes.
 	byName, byCode map[string][]db.Category
 }
 
@@ -87,14 +91,17 @@ func (f categoryFinder) assign(ctx context.Context, l *line, before product, aft
 	case len(found) == 0:
 		added, err := catalog.AddCategory(ctx, l.tx, auditReason, typed, typed)
 		// Input is refused before any statement. Anything else has ended the transaction.
-		if r := refusalOf(err); r != nil && r.Code == shop.Invalid {
-			l.check("category", r)
+		refusal := refusalOf(err)
+		if refusal != nil && refusal.Code == shop.Invalid {
+			l.check("category", refusal)
 			return nil
-		} else if err != nil {
-			return err
+		}
+		if err != nil {
+			return fmt.Errorf("add a category: %w", err)
 		}
 		found = []db.Category{added}
-		f.byName[f.keys[typed]], l.report.NewNames = found, append(l.report.NewNames, typed)
+		f.byName[f.keys[typed]] = found
+		l.report.NewNames = append(l.report.NewNames, typed)
 	}
 	after.CategoryID, after.category = &found[0].ID, &found[0].Name
 	return nil

@@ -18,7 +18,7 @@ import (
 // keysPerQuery bounds the memory that one look-up takes.
 const keysPerQuery = 5000
 
-var errWhichTwin = shop.Refuse(shop.Invalid,
+var errWhichDuplicate = shop.Refuse(shop.Invalid,
 	"%s 可能是 %q 中的任何一个。请照其中一个原样填写，并把这一列设为“文本”，以免丢失首尾的 0",
 	"%s could be any of %q. Write one of them exactly, and format the column as text, so that it keeps its zeros.")
 
@@ -30,7 +30,8 @@ func loadKeys[Row db.SheetIdentifierKeysRow | db.SheetNameKeysRow](
 	ctx context.Context, query func(context.Context, []string) ([]Row, error), texts []string,
 ) (keys, error) {
 	k := keys{}
-	for some := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(texts))), keysPerQuery) {
+	distinct := slices.Compact(slices.Sorted(slices.Values(texts)))
+	for some := range slices.Chunk(distinct, keysPerQuery) {
 		found, err := query(ctx, some)
 		if err != nil {
 			return nil, fmt.Errorf("compare the sheet's spellings: %w", err)
@@ -61,7 +62,7 @@ func typedIn(lines []*line, column string, read func(sheet.Cell) (string, error)
 // spellings finds how the shop spells the identifiers in one column of a sheet.
 type spellings struct {
 	keys keys
-	// byKey has one spelling for each key, unless the shop has twins.
+	// byKey has one spelling for each key, unless the shop has duplicates by spelling.
 	byKey map[string][]string
 }
 
@@ -92,7 +93,7 @@ func (s spellings) read(l *line, column string) (identifier string, ok bool) {
 		if i := slices.IndexFunc(known, l.cell(column).Is); i >= 0 {
 			return known[i], true
 		}
-		return "", l.check(column, errWhichTwin.With(typed, known))
+		return "", l.check(column, errWhichDuplicate.With(typed, known))
 	}
 }
 
@@ -124,8 +125,10 @@ func loadCodes(ctx context.Context, tx *shop.Tx, lines []*line) (codes, error) {
 // narrow replaces the full-width letters and digits that a Chinese keyboard types.
 func narrow(code string) string {
 	return strings.Map(func(r rune) rune {
-		if p := width.LookupRune(r); p.Kind() == width.EastAsianFullwidth && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '－' || r == '．') {
-			return p.Narrow()
+		properties := width.LookupRune(r)
+		isInCodes := unicode.IsLetter(r) || unicode.IsDigit(r) || r == '－' || r == '．'
+		if isInCodes && properties.Kind() == width.EastAsianFullwidth {
+			return properties.Narrow()
 		}
 		return r
 	}, code)

@@ -2,6 +2,7 @@ package sheets
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"iter"
 	"time"
@@ -16,8 +17,9 @@ import (
 
 const pageRows = 500
 
-// exportTurns bounds the memory of a process's exports: a workbook takes some 70 MB while it is written. Others wait.
-var exportTurns = semaphore.NewWeighted(2)
+// exportSlots bounds how many exports a process writes at once, and so their memory: a workbook takes
+// some 70 MB while it is written. Others wait.
+var exportSlots = semaphore.NewWeighted(2)
 
 var (
 	errBackwards = shop.Refuse(shop.Invalid, "结束日期不能早于开始日期", "The last day may not come before the first.").At("to")
@@ -62,7 +64,8 @@ type Request struct {
 
 // span returns the instants that bound the request's days.
 func (r Request) span(zone *time.Location) (startsAt, endsAt time.Time) {
-	startsAt, endsAt = time.Unix(0, 0), time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC)
+	startsAt = time.Unix(0, 0)
+	endsAt = time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC)
 	if r.From != nil {
 		startsAt = shop.DayStart(*r.From, zone)
 	}
@@ -114,15 +117,15 @@ func Open(ctx context.Context, env *shop.Env, r Request) (*Export, error) {
 	if r.Format == sheet.XLSX && t.Rows > sheet.MaxXLSXRows {
 		return nil, errTooLong.With(t.Rows, sheet.MaxXLSXRows)
 	}
-	return &Export{r, t, env.Zone}, nil
+	return &Export{Request: r, table: t, zone: env.Zone}, nil
 }
 
-// Write waits for its turn, writes the file, and calls progress after each row.
+// Write waits for a free slot, writes the file, and calls progress after each row.
 func (e *Export) Write(ctx context.Context, w io.Writer, progress func()) error {
-	if err := exportTurns.Acquire(ctx, 1); err != nil {
-		return err
+	if err := exportSlots.Acquire(ctx, 1); err != nil {
+		return fmt.Errorf("wait for a free export slot: %w", err)
 	}
-	defer exportTurns.Release(1)
+	defer exportSlots.Release(1)
 	return sheet.Write(w, e.Format, rows.Map(e.headings, e.spellHeading), func(yield func([]any, error) bool) {
 		for row, err := range e.values {
 			for i, value := range row {
@@ -141,7 +144,8 @@ func (e *Export) Write(ctx context.Context, w io.Writer, progress func()) error 
 	})
 }
 
-// paged returns a table whose rows come from page, which is given the last row of the page before: at first, the zero value.
+// paged returns a table whose rows come from page, which is given the last row of the page before: at first,
+// the zero value.
 func paged[Row any](count int64, columns []column[Row], page func(after Row) ([]Row, error)) table {
 	return table{
 		Rows:     int(count),

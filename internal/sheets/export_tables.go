@@ -19,7 +19,12 @@ const closeDays = 31
 
 func openProducts(ctx context.Context, env *shop.Env, _ Request) (table, error) {
 	count, err := env.DB.SheetProductCount(ctx)
-	columns := rows.Map(productFields, func(c field[product]) column[product] { return column[product]{c.Chinese, c.English, c.get} })
+	if err != nil {
+		return table{}, err
+	}
+	columns := rows.Map(productFields, func(c field[product]) column[product] {
+		return column[product]{c.Chinese, c.English, c.get}
+	})
 	return paged(count, columns, func(after product) ([]product, error) {
 		found, err := env.DB.SheetProducts(ctx, db.SheetProductsParams{After: after.Code, MaxRows: pageRows})
 		if err != nil {
@@ -27,7 +32,7 @@ func openProducts(ctx context.Context, env *shop.Env, _ Request) (table, error) 
 		}
 		categories, err := loadCategories(ctx, env.DB)
 		return rows.Map(found, categories.name), err
-	}), err
+	}), nil
 }
 
 func openOrders(ctx context.Context, env *shop.Env, r Request) (table, error) {
@@ -35,7 +40,15 @@ func openOrders(ctx context.Context, env *shop.Env, r Request) (table, error) {
 	startsAt, endsAt := r.span(env.Zone)
 	leastNo, _ := shop.NumbersAround(startsAt)
 	_, greatestNo := shop.NumbersAround(endsAt)
-	span, err := env.DB.SheetOrderSpan(ctx, db.SheetOrderSpanParams{StartsAt: startsAt, EndsAt: endsAt, LeastNo: leastNo, GreatestNo: greatestNo})
+	span, err := env.DB.SheetOrderSpan(ctx, db.SheetOrderSpanParams{
+		StartsAt:   startsAt,
+		EndsAt:     endsAt,
+		LeastNo:    leastNo,
+		GreatestNo: greatestNo,
+	})
+	if err != nil {
+		return table{}, err
+	}
 	return paged(span.Count, []column[row]{
 		{"订单号", "order_no", func(r row) any { return r.Order.OrderNo }},
 		{"状态", "status", func(r row) any { return term(r.Order.Status) }},
@@ -52,14 +65,21 @@ func openOrders(ctx context.Context, env *shop.Env, r Request) (table, error) {
 		{"支付单号", "payment_no", func(r row) any { return joined(r.PaymentNos) }},
 		{"微信交易号", "transaction_id", func(r row) any { return joined(r.TransactionIDs) }},
 		{"联系人", "contact", func(r row) any { return typed(r.Order.Contact) }},
-		{"地址", "address", func(r row) any { return typed(r.Order.Province, r.Order.City, r.Order.District, r.Order.Detail) }},
+		{"地址", "address", func(r row) any {
+			return typed(r.Order.Province, r.Order.City, r.Order.District, r.Order.Detail)
+		}},
 		{"备注", "remark", func(r row) any { return typed(r.Order.Remark) }},
 		{"取消原因", "cancel_reason", func(r row) any { return typed(r.Order.CancelReason) }},
 	}, func(after row) ([]row, error) {
 		return env.DB.SheetOrders(ctx, db.SheetOrdersParams{
-			After: after.Order.ID, FirstID: span.FirstID, LastID: span.LastID, StartsAt: startsAt, EndsAt: endsAt, MaxRows: pageRows,
+			After:    after.Order.ID,
+			FirstID:  span.FirstID,
+			LastID:   span.LastID,
+			StartsAt: startsAt,
+			EndsAt:   endsAt,
+			MaxRows:  pageRows,
 		})
-	}), err
+	}), nil
 }
 
 // joined puts several numbers in one cell, which stays empty if there are none.
@@ -76,6 +96,9 @@ func openMovements(ctx context.Context, env *shop.Env, r Request) (table, error)
 	span, err := env.DB.SheetMovementSpan(ctx, db.SheetMovementSpanParams{
 		StoreID: store.First, StartsAt: startsAt, EndsAt: endsAt,
 	})
+	if err != nil {
+		return table{}, err
+	}
 	return paged(span.Count, []column[row]{
 		{"时间", "at", func(m row) any { return m.CreatedAt }},
 		{"批次号", "batch_no", func(m row) any { return m.BatchNo }},
@@ -94,7 +117,7 @@ func openMovements(ctx context.Context, env *shop.Env, r Request) (table, error)
 			AfterBatch: cmp.Or(after.BatchID, span.FirstBatch), After: after.ID, LastBatch: span.LastBatch,
 			StoreID: store.First, StartsAt: startsAt, EndsAt: endsAt, MaxRows: pageRows,
 		})
-	}), err
+	}), nil
 }
 
 func openDailyClose(ctx context.Context, env *shop.Env, r Request) (table, error) {
@@ -102,6 +125,9 @@ func openDailyClose(ctx context.Context, env *shop.Env, r Request) (table, error
 	last := *cmp.Or(r.To, new(shop.Day(env.Now())))
 	first := *cmp.Or(r.From, new(last.AddDate(0, 0, 1-closeDays)))
 	days, err := reconcile.DailyClose(ctx, env, first, last)
+	if err != nil {
+		return table{}, err
+	}
 	billed := func(fen func(*db.Bill) int64) func(row) any {
 		return func(c row) any {
 			if c.Bill == nil {
@@ -128,7 +154,7 @@ func openDailyClose(ctx context.Context, env *shop.Env, r Request) (table, error
 		{"无单收款的退款", "unmatched_refunds", func(c row) any { return sheet.Fen(c.UnmatchedRefunds) }},
 		{"其他渠道收款", "other_payments", billed(func(b *db.Bill) int64 { return b.OtherPaymentsFen })},
 		{"其他渠道退款", "other_refunds", billed(func(b *db.Bill) int64 { return b.OtherRefundsFen })},
-	}, func(row) ([]row, error) { return days, nil }), err // a year is less than a page
+	}, func(row) ([]row, error) { return days, nil }), nil // a year is less than a page
 }
 
 // typed joins what people have typed, and masks any phone number that they put in it.

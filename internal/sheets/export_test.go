@@ -12,9 +12,13 @@ import (
 func TestExportedProductsAreImportedUnchanged(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
-	category := s.Owner.Mutate(`categoryCreate(input: {code: "pork", name: "猪肉"}) { category { id } }`).OK().Text("category.id")
+	created := s.Owner.Mutate(`categoryCreate(input: {code: "pork", name: "猪肉"}) { category { id } }`).OK()
+	category := created.Text("category.id")
 	portable := []object{
-		{"code": "0017", "name": "=1+1", "categoryId": category, "description": "<b>鲜</b>\n\"好\", 吃", "status": shoptest.Enum("DRAFT")},
+		{
+			"code": "0017", "name": "=1+1", "categoryId": category,
+			"description": "<b>鲜</b>\n\"好\", 吃", "status": shoptest.Enum("DRAFT"),
+		},
 		{"code": "18", "name": "'@x", "unit": "1/2", "unitGrams": 250, "status": shoptest.Enum("OFF_SHELF")},
 		{"code": "90.750", "cutOptions": []string{"切片, 薄", "绞馅"}, "attributes": []object{{"name": "a:b", "value": "c; d"}}},
 		{"code": "4200001234202612241234567890", "attributes": []object{{"name": "储存", "value": "0–4 ℃: 冷藏"}}},
@@ -25,7 +29,8 @@ func TestExportedProductsAreImportedUnchanged(t *testing.T) {
 	const all = "products(sort: NEWEST) { nodes { code " + everyField + " } }"
 	for _, format := range []string{"CSV", "XLSX"} {
 		empty := shoptest.New(t)
-		importProducts(empty, download(t, link(s.Owner, "productExport(format: "+format+")"), http.StatusOK)).Has(counts(4, 0, 0)...)
+		file := download(t, link(s.Owner, "productExport(format: "+format+")"), http.StatusOK)
+		importProducts(empty, file).Has(counts(4, 0, 0)...)
 		for _, p := range s.Owner.Query(all).OK().Get("nodes").Array() {
 			product(empty, p.Get("code").String(), everyField).Has("@this", p.Value())
 		}
@@ -34,9 +39,11 @@ func TestExportedProductsAreImportedUnchanged(t *testing.T) {
 	// A sheet cannot carry these into another shop, but it must not change them in this one.
 	s.Product(1, 0, object{"code": "Ｐ１", "name": " #N/A ", "part": "-", "description": "a\r\nb\x07"})
 	s.Product(1, 0, object{"code": "e\u0301", "description": " "})
-	s.Exec("UPDATE products SET code = '17', twin_no = 1 WHERE code = '18'") // a twin of 0017, as 0.1.0 allowed
+	// 17 is a duplicate by spelling of 0017, as 0.1.0 allowed.
+	s.Exec("UPDATE products SET code = '17', twin_no = 1 WHERE code = '18'")
 	for _, format := range []string{"CSV", "XLSX"} {
-		importProducts(s, download(t, link(s.Owner, "productExport(format: "+format+")"), http.StatusOK)).Has(counts(0, 0, 6)...)
+		file := download(t, link(s.Owner, "productExport(format: "+format+")"), http.StatusOK)
+		importProducts(s, file).Has(counts(0, 0, 6)...)
 	}
 }
 
@@ -51,7 +58,10 @@ func TestExportsCountTheShopsDays(t *testing.T) {
 	}
 	export := func(mutation string) string { return download(t, link(s.Owner, mutation), http.StatusOK) }
 
-	wantColumns(t, export(`orderExport(format: CSV, to: "2026-03-24")`), map[string][]string{"placed_at": {"2026-03-24 23:59:59"}, "total": {"10.00"}})
+	wantColumns(t, export(`orderExport(format: CSV, to: "2026-03-24")`), map[string][]string{
+		"placed_at": {"2026-03-24 23:59:59"},
+		"total":     {"10.00"},
+	})
 	wantColumns(t, export(`orderExport(format: CSV, from: "2026-03-25")`), map[string][]string{
 		"paid_at": {"2026-03-25 00:00:00", "2026-03-25 05:30:00"}, "total": {"20.00", "30.00"},
 	})
@@ -61,7 +71,8 @@ func TestExportsCountTheShopsDays(t *testing.T) {
 	wantColumns(t, export(`movementExport(format: CSV, to: "2026-03-24")`), map[string][]string{
 		"type": {"inbound", "lock", "confirm"}, "total_after": {"10", "10", "9"}, "operator": {"Owner", "", ""},
 	})
-	s.Owner.Mutate("dailyCloseExport { link { rows fileName } }").Has("link.rows", 31, "link.fileName", "daily-close-2026-03-25.xlsx")
+	s.Owner.Mutate("dailyCloseExport { link { rows fileName } }").
+		Has("link.rows", 31, "link.fileName", "daily-close-2026-03-25.xlsx")
 	s.Owner.Mutate(`orderExport(from: "2026-03-25", to: "2026-03-24")`).Refused("INVALID", "to")
 	s.Owner.Mutate(`dailyCloseExport(from: "2020-01-01")`).Refused("INVALID", "to")
 }
@@ -70,7 +81,8 @@ func TestAnExportedOrderKeepsItsNumbersAndHidesThePhone(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
 	ribs, buyer := s.Product(1000, 10, object{"name": "排骨"}), s.Customer()
-	no := buyer.TryPlace(buyer.Basket(ribs.Times(2)), object{"remark": "=到了打" + shoptest.Phone}).OK().Text("order.orderNo")
+	placed := buyer.TryPlace(buyer.Basket(ribs.Times(2)), object{"remark": "=到了打" + shoptest.Phone}).OK()
+	no := placed.Text("order.orderNo")
 	paid := buyer.Order(ribs.Times(1)).Pay()
 	transaction := paid.Get("payment { transactionId }").OK().Text("payment.transactionId")
 

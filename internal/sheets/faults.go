@@ -9,53 +9,56 @@ import (
 	"larder/internal/shop"
 )
 
-// maxFaults is how many faults of one sheet are named.
-const maxFaults = 100
+// maxRowErrors is how many errors of one sheet are listed.
+const maxRowErrors = 100
 
 var errMore = shop.Refuse(shop.Invalid, "另有 %d 处错误未列出", "%d more faults are not listed.").At("file")
 
-type fault struct {
+// A rowError is a refusal of one row, or of one of its cells if column is not empty.
+type rowError struct {
 	row    int
 	column string
 	*shop.Refusal
 }
 
-// faults keeps those that stand highest in a sheet, and counts the others. Every cell may have one.
-type faults struct {
-	kept    []fault
+// rowErrors keeps the errors nearest the top of a sheet, and only counts the others: every cell may have one.
+type rowErrors struct {
+	kept    []rowError
 	dropped int
 }
 
-func (fs *faults) add(f fault) {
-	fs.kept = append(fs.kept, f)
-	if len(fs.kept) == 2*maxFaults {
-		fs.trim()
+func (errs *rowErrors) add(rowErr rowError) {
+	errs.kept = append(errs.kept, rowErr)
+	if len(errs.kept) == 2*maxRowErrors {
+		errs.trim()
 	}
 }
 
-func (fs *faults) trim() {
-	slices.SortStableFunc(fs.kept, func(a, b fault) int { return cmp.Compare(a.row, b.row) })
-	if over := len(fs.kept) - maxFaults; over > 0 {
-		fs.kept = fs.kept[:maxFaults]
-		fs.dropped += over
+func (errs *rowErrors) trim() {
+	slices.SortStableFunc(errs.kept, func(a, b rowError) int { return cmp.Compare(a.row, b.row) })
+	if over := len(errs.kept) - maxRowErrors; over > 0 {
+		errs.kept = errs.kept[:maxRowErrors]
+		errs.dropped += over
 	}
 }
 
-// refusals words the faults, from the top of the sheet down.
-func (fs *faults) refusals(table *sheet.Table) (refusals shop.Refusals) {
-	fs.trim()
-	for _, f := range fs.kept {
-		r := shop.Refuse(f.Code, fmt.Sprintf("第 %d 行：%s", f.row, f.Chinese), fmt.Sprintf("Row %d: %s", f.row, f.English)).At("file", f.row)
-		if f.column != "" {
-			name := table.Name(f.column)
-			r.Chinese = fmt.Sprintf("第 %d 行，列 %s：%s", f.row, name, f.Chinese)
-			r.English = fmt.Sprintf("Row %d, column %s: %s", f.row, name, f.English)
-			r.Field = append(r.Field, f.column)
+// refusals returns the errors as refusals that name their rows and columns, from the top of the sheet down.
+func (errs *rowErrors) refusals(table *sheet.Table) (refusals shop.Refusals) {
+	errs.trim()
+	for _, rowErr := range errs.kept {
+		chinese := fmt.Sprintf("第 %d 行：%s", rowErr.row, rowErr.Chinese)
+		english := fmt.Sprintf("Row %d: %s", rowErr.row, rowErr.English)
+		refusal := shop.Refuse(rowErr.Code, chinese, english).At("file", rowErr.row)
+		if rowErr.column != "" {
+			name := table.Name(rowErr.column)
+			refusal.Chinese = fmt.Sprintf("第 %d 行，列 %s：%s", rowErr.row, name, rowErr.Chinese)
+			refusal.English = fmt.Sprintf("Row %d, column %s: %s", rowErr.row, name, rowErr.English)
+			refusal.Field = append(refusal.Field, rowErr.column)
 		}
-		refusals = append(refusals, r)
+		refusals = append(refusals, refusal)
 	}
-	if fs.dropped > 0 {
-		refusals = append(refusals, errMore.With(fs.dropped))
+	if errs.dropped > 0 {
+		refusals = append(refusals, errMore.With(errs.dropped))
 	}
 	return refusals
 }

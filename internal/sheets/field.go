@@ -74,7 +74,8 @@ func setRequired[T any](value *T, c sheet.Cell, read func(sheet.Cell) (T, error)
 }
 
 func setOptional[T any](value **T, c sheet.Cell, read func(sheet.Cell) (T, error)) error {
-	if *value = nil; isNone(c) {
+	*value = nil
+	if isNone(c) {
 		return nil
 	}
 	*value = new(T)

@@ -32,12 +32,13 @@ func counts(added, updated, unchanged int) []any {
 	return []any{"report.added", added, "report.updated", updated, "report.unchanged", unchanged}
 }
 
-// wantFaults requires exactly these faults: each a row and a column such as "3.price", a space, and part of the message.
-func wantFaults(t *testing.T, a shoptest.Response, faults ...string) {
+// wantFaults requires exactly these faults: each a row and a column such as "3.price", a space, and part of the
+// message.
+func wantFaults(t *testing.T, response shoptest.Response, faults ...string) {
 	t.Helper()
-	got := a.Get("userErrors").Array()
+	got := response.Get("userErrors").Array()
 	if len(got) != len(faults) {
-		t.Fatalf("got %s, want %q", a.Body, faults)
+		t.Fatalf("got %s, want %q", response.Body, faults)
 	}
 	for i, want := range faults {
 		at, text, _ := strings.Cut(want, " ")
@@ -52,9 +53,9 @@ func wantFaults(t *testing.T, a shoptest.Response, faults ...string) {
 }
 
 func product(s *shoptest.Shop, code, selection string) shoptest.Response {
-	a := s.Owner.Query("products(filter: {text: ?}) { nodes { code "+selection+" } }", code).OK()
-	a.Result = a.Get(`nodes.#(code=="` + code + `")`)
-	return a
+	response := s.Owner.Query("products(filter: {text: ?}) { nodes { code "+selection+" } }", code).OK()
+	response.Result = response.Get(`nodes.#(code=="` + code + `")`)
+	return response
 }
 
 func template(t *testing.T, name string) string {

@@ -3,8 +3,8 @@
 //
 // An import is one transaction, which any bad row undoes. A preview is the same
 // transaction, rolled back at its end, so it cannot promise what the import
-// would refuse, and its token holds the import to what it showed. An export reads page by page,
-// and holds no connection while it writes.
+// would refuse, and its token holds the import to what it showed. An export reads
+// page by page, and holds no connection while it writes.
 package sheets
 
 import (
@@ -38,12 +38,16 @@ const (
 var (
 	errPreview = errors.New("only a preview")
 
-	errEmptyCell = shop.Refuse(shop.Invalid, "此项不能为空。如果这一行只是说明、单位或小计，请删去", "This must not be empty. If the row is only a note, units or a subtotal, delete it.")
+	errEmptyCell = shop.Refuse(shop.Invalid,
+		"此项不能为空。如果这一行只是说明、单位或小计，请删去",
+		"This must not be empty. If the row is only a note, units or a subtotal, delete it.")
 	errRepeated  = shop.Refuse(shop.Invalid, "%s 已在第 %d 行出现过", "%s is already in row %d.")
-	errManyNames = shop.Refuse(shop.Invalid, "这一列一次最多新增 %d 个名称", "One sheet may add at most %d names in this column.").With(maxNewNames)
+	errManyNames = shop.Refuse(shop.Invalid,
+		"这一列一次最多新增 %d 个名称",
+		"One sheet may add at most %d names in this column.").With(maxNewNames)
 
-	// importTurn lets a process hold one sheet in memory at a time. Their transactions would wait for each other anyway.
-	importTurn = semaphore.NewWeighted(1)
+	// importSlot lets a process hold one sheet in memory at a time. Their transactions would wait for each other anyway.
+	importSlot = semaphore.NewWeighted(1)
 )
 
 // An Upload is a sheet to import.
@@ -89,41 +93,44 @@ type Change struct {
 // A FieldChange is one value before and after, as a sheet shows it; empty for none.
 type FieldChange struct{ Field, Before, After string }
 
-// An importing is one import under way.
-type importing struct {
+// An importRun is one import under way.
+type importRun struct {
 	tx     *shop.Tx
 	table  *sheet.Table
 	report Report
 	// listAll is the upload's.
-	listAll bool
-	faults  faults
+	listAll   bool
+	rowErrors rowErrors
 	// unsaved holds the numbers of the rows that the next step saves, in their order.
 	unsaved []int
 	// firstRows holds the row in which each key was seen.
 	firstRows map[string]int
-	// changes digests each change that is noted.
+	// changes is a digest of each change that is recorded.
 	changes hash.Hash
 }
 
-// run has apply take in a sheet's rows, and commits if none of them is at fault.
-func (u Upload) run(ctx context.Context, env *shop.Env, action string, columns []sheet.Column, apply func(*importing) error) (Report, error) {
+// run reads the sheet, calls apply on it in a transaction, and commits if no row has an error.
+func (u Upload) run(
+	ctx context.Context, env *shop.Env, action string, columns []sheet.Column, apply func(*importRun) error,
+) (Report, error) {
 	var c shop.Check
 	if !c.OptionalText(u.PreviewToken, shop.MaxNote, "previewToken") {
 		return Report{}, c.Err()
 	}
-	if err := importTurn.Acquire(ctx, 1); err != nil {
-		return Report{}, err
+	if err := importSlot.Acquire(ctx, 1); err != nil {
+		return Report{}, fmt.Errorf("wait for other imports: %w", err)
 	}
-	defer importTurn.Release(1)
+	defer importSlot.Release(1)
 	digest := sha256.New()
 	table, err := sheet.Read(io.TeeReader(u.File, digest), columns)
 	if refusal := refusalOf(err); refusal != nil {
 		return Report{}, refusal.At("file")
-	} else if err != nil {
+	}
+	if err != nil {
 		return Report{}, err
 	}
 
-	im := &importing{
+	im := &importRun{
 		table: table, report: Report{Ignored: table.Ignored}, listAll: u.ListAll,
 		firstRows: map[string]int{}, changes: sha256.New(),
 	}
@@ -135,14 +142,14 @@ func (u Upload) run(ctx context.Context, env *shop.Env, action string, columns [
 		if err := apply(im); err != nil {
 			return err
 		}
-		faults := im.faults.refusals(table).Err()
+		refused := im.rowErrors.refusals(table).Err()
 		im.report.PreviewToken = im.previewToken(action)
-		// A preview with faults has no token, so a fault is a change since the preview too.
-		if u.PreviewToken != nil && (faults != nil || *u.PreviewToken != im.report.PreviewToken) {
+		// A preview with errors has no token, so an error is a change since the preview too.
+		if u.PreviewToken != nil && (refused != nil || *u.PreviewToken != im.report.PreviewToken) {
 			return errNotAsPreviewed
 		}
-		if faults != nil {
-			return faults
+		if refused != nil {
+			return refused
 		}
 		if u.DryRun {
 			return errPreview
@@ -169,8 +176,8 @@ func refusalOf(err error) *shop.Refusal {
 	return nil
 }
 
-// note counts a row that is not at fault.
-func (im *importing) note(c Change) {
+// record counts a row that has no error, and lists its change.
+func (im *importRun) record(c Change) {
 	switch {
 	case c.IsNew:
 		im.report.Added++
@@ -187,9 +194,10 @@ func (im *importing) note(c Change) {
 	}
 }
 
-// endStep is given the outcome of saving the rows that were noted since the last step. It files an owner's
-// refusals, whose fields are an index into those rows and then a column's key. It returns any other error.
-func (im *importing) endStep(err error) error {
+// endStep is given the outcome of saving the rows that were recorded since the last step. It turns an owner's
+// refusals, whose fields are an index into those rows and then a column's key, into errors of those rows.
+// It returns any other error.
+func (im *importRun) endStep(err error) error {
 	saved := im.unsaved
 	im.unsaved = nil
 	refusals := shop.RefusalsIn(err)
@@ -204,60 +212,7 @@ func (im *importing) endStep(err error) error {
 		if notIndex != nil {
 			return err
 		}
-		im.faults.add(fault{saved[i], r.Field[1], r})
+		im.rowErrors.add(rowError{saved[i], r.Field[1], r})
 	}
 	return nil
-}
-
-// A line is a row that is being read.
-type line struct {
-	*importing
-	sheet.Row
-	bad bool
-}
-
-// lines returns the rows whose cells line up with the headings.
-func (im *importing) lines() (lines []*line) {
-	for _, row := range im.table.Rows {
-		if l := (&line{importing: im, Row: row}); row.Fault != nil {
-			l.check("", row.Fault)
-		} else {
-			lines = append(lines, l)
-		}
-	}
-	return lines
-}
-
-func (l *line) cell(column string) sheet.Cell { return l.table.Cell(l.Row, column) }
-
-// check files err, a refusal or a sheet's fault, against a column. It reports whether there was none.
-func (l *line) check(column string, err error) bool {
-	if err != nil {
-		l.bad = true
-		l.faults.add(fault{l.Number, column, refusalOf(err)})
-	}
-	return err == nil
-}
-
-// code reads an identifier that the row must have.
-func (l *line) code(column string) (code string, ok bool) {
-	code, err := l.cell(column).Code()
-	if !l.cell(column).Filled() {
-		err = errEmptyCell
-	}
-	return code, l.check(column, err)
-}
-
-// claim reports whether this is the first row with a key, and files a fault if it is not.
-func (l *line) claim(column, key string) bool {
-	if first, seen := l.firstRows[key]; seen {
-		return l.check(column, errRepeated.With(key, first))
-	}
-	l.firstRows[key] = l.Number
-	return true
-}
-
-// mayAddName reports whether the sheet may add one more category or supplier, and files a fault if not.
-func (l *line) mayAddName(column string) bool {
-	return len(l.report.NewNames) < maxNewNames || l.check(column, errManyNames)
 }

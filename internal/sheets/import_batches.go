@@ -14,9 +14,13 @@ import (
 )
 
 var (
-	errNoProduct = shop.Refuse(shop.NotFound, "没有编码为 %s 的商品，请先添加或导入商品", "No product has the code %s. Add or import the product first.")
-	errForTrace  = shop.Refuse(shop.Invalid, "填写产地、证号等溯源信息时，此项不能为空", "A row that says where the meat came from, or gives a certificate, needs this too.")
-	errReceived  = shop.Refuse(shop.Taken,
+	errNoProduct = shop.Refuse(shop.NotFound,
+		"没有编码为 %s 的商品，请先添加或导入商品",
+		"No product has the code %s. Add or import the product first.")
+	errForTrace = shop.Refuse(shop.Invalid,
+		"填写产地、证号等溯源信息时，此项不能为空",
+		"A row that says where the meat came from, or gives a certificate, needs this too.")
+	errReceived = shop.Refuse(shop.Taken,
 		"批次 %s 已经入库，当时此项为 %q。导入不会修改已入库的批次",
 		"The batch %s has already come in, with %q here. An import does not change a batch.")
 )
@@ -24,7 +28,7 @@ var (
 // ImportBatches receives the batches whose numbers are new. A row for any other must agree with how that came in.
 func ImportBatches(ctx context.Context, env *shop.Env, u Upload) (Report, error) {
 	fields := batchFields(env.Zone)
-	return u.run(ctx, env, "batchImport", columnsOf(fields), func(im *importing) error {
+	return u.run(ctx, env, "batchImport", columnsOf(fields), func(im *importRun) error {
 		for lines := range slices.Chunk(im.lines(), rowsPerStep) {
 			if err := receiveBatches(ctx, im, fields, lines); err != nil {
 				return err
@@ -35,7 +39,7 @@ func ImportBatches(ctx context.Context, env *shop.Env, u Upload) (Report, error)
 }
 
 // receiveBatches is one step of an import. It finds the batches and suppliers of earlier steps in the database.
-func receiveBatches(ctx context.Context, im *importing, fields []field[batch], lines []*line) error {
+func receiveBatches(ctx context.Context, im *importRun, fields []field[batch], lines []*line) error {
 	products, err := loadCodes(ctx, im.tx, lines)
 	if err != nil {
 		return err
@@ -53,17 +57,21 @@ func receiveBatches(ctx context.Context, im *importing, fields []field[batch], l
 		return err
 	}
 
-	var deliveries []stock.GoodsIn
+	var incoming []stock.GoodsIn
 	for _, l := range lines {
 		number, ok := numbers.read(l, "batchNo")
-		if !ok || !l.claim("batchNo", number) {
+		if !ok {
+			continue
+		}
+		if !l.markUsed("batchNo", number) {
 			continue
 		}
 		before, isOld := received[number]
 		after := before
 		after.BatchNo = number
 		products.assign(l, &after)
-		if after = read(l, fields, after); l.bad {
+		after = read(l, fields, after)
+		if l.bad {
 			continue
 		}
 		if isOld {
@@ -73,15 +81,22 @@ func receiveBatches(ctx context.Context, im *importing, fields []field[batch], l
 			l.requireSame(fields, before, after)
 			continue
 		}
-		if suppliers.assign(l, &after); l.requireWholeTrace(after.trace) {
-			im.note(Change{
-				Row: l.Number, Key: number, ProductID: after.ProductID, ProductName: products.products[after.code].Name,
-				IsNew: true, Fields: differences(fields, nil, after),
-			})
-			deliveries = append(deliveries, after.delivery())
+		suppliers.assign(l, &after)
+		if !l.requireWholeTrace(after.trace) {
+			continue
 		}
+		im.record(Change{
+			Row:         l.Number,
+			Key:         number,
+			ProductID:   after.ProductID,
+			ProductName: products.products[after.code].Name,
+			IsNew:       true,
+			Fields:      differences(fields, nil, after),
+		})
+		incoming = append(incoming, after.goodsIn())
 	}
-	return im.endStep(stock.ReceiveAll(ctx, im.tx, store.First, auditReason, deliveries))
+	err = stock.ReceiveAll(ctx, im.tx, store.First, auditReason, incoming)
+	return im.endStep(err)
 }
 
 // loadReceived returns, as they came in, those of the sheet's batches that the shop has, and adds them to numbers.
@@ -90,7 +105,11 @@ func loadReceived(ctx context.Context, tx *shop.Tx, numbers spellings) (map[stri
 	if err != nil {
 		return nil, err
 	}
-	traces, err := tx.TracesByBatchNo(ctx, rows.Map(found, func(r db.SheetBatchesRow) string { return r.ProductBatch.BatchNo }))
+	numbersFound := rows.Map(found, func(r db.SheetBatchesRow) string { return r.ProductBatch.BatchNo })
+	traces, err := tx.TracesByBatchNo(ctx, numbersFound)
+	if err != nil {
+		return nil, err
+	}
 	traceOf := rows.Index(traces, func(r db.TracesByBatchNoRow) string { return r.ProductBatch.BatchNo })
 	batches := map[string]batch{}
 	for _, r := range found {
@@ -101,7 +120,7 @@ func loadReceived(ctx context.Context, tx *shop.Tx, numbers spellings) (map[stri
 			ProducedOn: b.ProducedOn, Supplier: b.Supplier, CostFen: b.CostFen,
 		}, r.Code, traceOf[b.BatchNo].TraceRecord}
 	}
-	return batches, err
+	return batches, nil
 }
 
 // assign gives b the product that the row names.
@@ -114,16 +133,18 @@ func (c codes) assign(l *line, b *batch) {
 	}
 }
 
+// requireSame records an error for each column in which a row differs from the batch that has already come in.
 func (l *line) requireSame(fields []field[batch], before, after batch) {
 	for _, f := range differences(fields, &before, after) {
 		l.check(f.Field, errReceived.With(before.BatchNo, f.Before))
 	}
 	if !l.bad {
-		l.note(Change{})
+		l.record(Change{})
 	}
 }
 
-// requireWholeTrace reports whether the row is sound, with the two things that every trace record has or with no record.
+// requireWholeTrace reports whether the row has no error. A row with any trace must name the farm and the day
+// of slaughter.
 func (l *line) requireWholeTrace(t db.TraceRecord) bool {
 	if t != (db.TraceRecord{}) {
 		if t.FarmName == "" {
@@ -136,7 +157,7 @@ func (l *line) requireWholeTrace(t db.TraceRecord) bool {
 	return !l.bad
 }
 
-func (b batch) delivery() stock.GoodsIn {
+func (b batch) goodsIn() stock.GoodsIn {
 	if b.trace == (db.TraceRecord{}) {
 		return stock.GoodsIn{Receipt: b.Receipt}
 	}
@@ -146,7 +167,7 @@ func (b batch) delivery() stock.GoodsIn {
 // suppliers finds the shop's suppliers by what a sheet calls them.
 type suppliers struct {
 	keys keys
-	// byKey has the oldest of any twins first.
+	// byKey has the oldest of any duplicates by spelling first.
 	byKey map[string][]string
 }
 
@@ -161,15 +182,18 @@ func loadSuppliers(ctx context.Context, tx *shop.Tx, lines []*line, received map
 	}
 	s := suppliers{keys: k, byKey: map[string][]string{}}
 	found, err := tx.SheetSupplierNames(ctx)
+	if err != nil {
+		return suppliers{}, err
+	}
 	for _, supplier := range found {
 		s.byKey[supplier.Key] = append(s.byKey[supplier.Key], supplier.Name)
 	}
-	return s, err
+	return s, nil
 }
 
 func (s suppliers) isSame(a, b *string) bool { return a != nil && b != nil && s.keys[*a] == s.keys[*b] }
 
-// assign spells b's supplier as the shop does, or notes that it is new.
+// assign spells b's supplier as the shop does, or reports it as new.
 func (s suppliers) assign(l *line, b *batch) {
 	if b.Supplier == nil {
 		return

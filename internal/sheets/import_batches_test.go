@@ -25,21 +25,29 @@ func TestTheGoodsInTemplateIsReceivedOnce(t *testing.T) {
 	belly := shoptest.Product{ID: product(s, "P001", "id").Text("id")}
 	available := func(units int) { s.Anyone.Query("product(id: ?) { available }", belly.ID).Has("available", units) }
 
-	preview := send(s.Owner, "batchImport", file, true).Has(counts(2, 0, 0)...).Has("report.newNames", []string{"示例肉联厂"}, "report.ignoredColumns", []string{})
+	preview := send(s.Owner, "batchImport", file, true).Has(counts(2, 0, 0)...).
+		Has("report.newNames", []string{"示例肉联厂"}, "report.ignoredColumns", []string{})
 	available(0)
 	importBatches(s, file).Has("report", preview.Get("report").Value())
 	available(40)
 
-	s.Owner.Query(`batch(batchNo: "B260310-01") { expiresAt producedOn supplier cost movements { nodes { type quantity operator } }
+	s.Owner.Query(`batch(batchNo: "B260310-01") {
+		expiresAt producedOn supplier cost movements { nodes { type quantity operator } }
 		trace { farmName slaughteredOn origin quarantineCertificate qualityCertificate } }`).Has("@this", object{
 		"expiresAt": "2026-03-13T23:59:59+08:00", "producedOn": "2026-03-10", "supplier": "示例肉联厂", "cost": 2150,
 		"movements": object{"nodes": []object{{"type": "INBOUND", "quantity": 40, "operator": "Owner"}}},
 		"trace": object{
-			"farmName": "示例牧场", "slaughteredOn": "2026-03-09", "origin": "浙江金华", "quarantineCertificate": "A3300000001", "qualityCertificate": "B3300000001",
+			"farmName":              "示例牧场",
+			"slaughteredOn":         "2026-03-09",
+			"origin":                "浙江金华",
+			"quarantineCertificate": "A3300000001",
+			"qualityCertificate":    "B3300000001",
 		},
 	})
-	s.Owner.Query(`batch(batchNo: "B260310-02") { expiresAt trace { farmName } }`).Has("expiresAt", "2026-03-12T18:00:00+08:00", "trace", nil)
-	s.Owner.Query(`auditLog(target: "batch:B260310-01") { nodes { action reason } }`).Has("nodes", []object{{"action": "batchReceive", "reason": "import"}})
+	s.Owner.Query(`batch(batchNo: "B260310-02") { expiresAt trace { farmName } }`).
+		Has("expiresAt", "2026-03-12T18:00:00+08:00", "trace", nil)
+	s.Owner.Query(`auditLog(target: "batch:B260310-01") { nodes { action reason } }`).
+		Has("nodes", []object{{"action": "batchReceive", "reason": "import"}})
 
 	// Nor does it matter that the goods have since been sold, and have expired.
 	s.Customer().Order(belly.Times(3)).Pay()
@@ -68,12 +76,14 @@ func TestEachBadGoodsInRowIsNamedAndNoneIsReceived(t *testing.T) {
 	}, "\n")),
 		"3.batchNo already in row 2", `4.code with "P001" here`, `4.quantity with "5" here`, "5.code No product",
 		"6.quantity whole number", "6.expiresAt which is the month", "7.quantity between", "7.expiresAt already expired",
-		"8.farmName needs this too", "8.slaughteredOn needs this too", "9.slaughteredOn future", "10.quantity empty", "10.quarantineCertificate not a certificate")
+		"8.farmName needs this too", "8.slaughteredOn needs this too", "9.slaughteredOn future",
+		"10.quantity empty", "10.quarantineCertificate not a certificate")
 
 	if n := s.Count("SELECT (SELECT count(*) FROM product_batches) + (SELECT count(*) FROM suppliers)"); n != 1 {
 		t.Errorf("%d batches and suppliers, want the one batch", n)
 	}
-	wantFaults(t, importBatches(s, "batch,code,qty,expiry,origin,farm\nB1,P001,5,2026-04-01,浙江,牧场\n"), "2.slaughteredOn column slaughtered_on (屠宰日期)")
+	wantFaults(t, importBatches(s, "batch,code,qty,expiry,origin,farm\nB1,P001,5,2026-04-01,浙江,牧场\n"),
+		"2.slaughteredOn column slaughtered_on (屠宰日期)")
 	importBatches(s, "batch_no,code,quantity\nB1,P001,5\n").Refused("INVALID", "input.file")
 }
 
@@ -92,7 +102,8 @@ func TestASupplierSpeltAnotherWayIsTheSameOne(t *testing.T) {
 	t.Parallel()
 	s := withProducts(t)
 	s.Owner.Mutate(`supplierCreate(input: {name: "示例（上海）肉联厂"})`).OK()
-	const file = "batch,code,qty,expiry,supplier\nB1,P001,5,2026-04-01,示例(上海) 肉联厂\nB2,P001,5,2026-04-01,Acme\nB3,P001,5,2026-04-01,ACME\n"
+	const file = "batch,code,qty,expiry,supplier\n" +
+		"B1,P001,5,2026-04-01,示例(上海) 肉联厂\nB2,P001,5,2026-04-01,Acme\nB3,P001,5,2026-04-01,ACME\n"
 
 	if got := shoptest.Concurrently(3, func(int) shoptest.Response { return importBatches(s, file) }); got[""] != 3 {
 		t.Errorf("got %v", got)
@@ -106,8 +117,12 @@ func TestABatchSpeltAnotherWayComesInOnce(t *testing.T) {
 	const headings = "batch,code,qty,expiry\n"
 	importBatches(s, headings+"LN-90,P001,5,2026-04-01\n010203,P001,5,2026-04-01\n").Has(counts(2, 0, 0)...)
 
-	for _, rows := range [][2]string{{"ln-90", "10203"}, {"ＬＮ－９０", "0010203"}, {"LN – 90", "10203.0"}, {"L\u200bN-90", "01 02 03"}} {
-		importBatches(s, headings+rows[0]+",p001,5,2026-04-01\n"+rows[1]+",P001,5,2026-04-01\n").Has(counts(0, 0, 2)...)
+	spellings := [][2]string{
+		{"ln-90", "10203"}, {"ＬＮ－９０", "0010203"}, {"LN – 90", "10203.0"}, {"L\u200bN-90", "01 02 03"},
+	}
+	for _, rows := range spellings {
+		file := headings + rows[0] + ",p001,5,2026-04-01\n" + rows[1] + ",P001,5,2026-04-01\n"
+		importBatches(s, file).Has(counts(0, 0, 2)...)
 	}
 	wantFaults(t, importBatches(s, headings+"ln-90,P001,6,2026-04-01\n"), "2.quantity LN-90 has already come in")
 	wantFaults(t, importBatches(s, headings+"007,P001,5,2026-04-01\n7,P001,5,2026-04-01\n"), "3.batchNo already in row 2")

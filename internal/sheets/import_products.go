@@ -14,17 +14,22 @@ import (
 )
 
 var (
-	errOnlyCodes = shop.Refuse(shop.Invalid, "除商品编码外，还需要“单价”或“名称”等列", "Besides the code, the sheet needs a column such as price (单价) or name (名称).").At("file")
+	errOnlyCodes = shop.Refuse(shop.Invalid,
+		"除商品编码外，还需要“单价”或“名称”等列",
+		"Besides the code, the sheet needs a column such as price (单价) or name (名称).").At("file")
 	errRespelled = shop.Refuse(shop.Taken,
 		"%s 与 %s（%s）是同一个编码。要改名，请照原样填写编码；要新增商品，请换一个编码",
-		"%s is the same code as %s, which is %s. To rename that, write its code exactly; to add a product, give it another code.")
-	errCannotAdd = shop.Refuse(shop.NotFound, "没有编码为 %s 的商品。要新增商品，表格须有“名称”和“单价”两列", "No product has the code %s. To add one, the sheet needs the columns name (名称) and price (单价).")
+		"%s is the same code as %s, which is %s. "+
+			"To rename that, write its code exactly; to add a product, give it another code.")
+	errCannotAdd = shop.Refuse(shop.NotFound,
+		"没有编码为 %s 的商品。要新增商品，表格须有“名称”和“单价”两列",
+		"No product has the code %s. To add one, the sheet needs the columns name (名称) and price (单价).")
 )
 
 // ImportProducts adds the products whose codes are new, and changes the others
 // in the columns that the sheet has.
 func ImportProducts(ctx context.Context, env *shop.Env, u Upload) (Report, error) {
-	return u.run(ctx, env, "productImport", columnsOf(productFields), func(im *importing) error {
+	return u.run(ctx, env, "productImport", columnsOf(productFields), func(im *importRun) error {
 		if im.table.Width() < 2 {
 			return errOnlyCodes
 		}
@@ -56,7 +61,9 @@ func ImportProducts(ctx context.Context, env *shop.Env, u Upload) (Report, error
 }
 
 // saveProducts is one step of an import.
-func saveProducts(ctx context.Context, im *importing, lines []productLine, categories categories, finder categoryFinder) error {
+func saveProducts(
+	ctx context.Context, im *importRun, lines []productLine, categories categories, finder categoryFinder,
+) error {
 	locked, err := im.tx.ProductsByID(ctx, idsOf(lines))
 	if err != nil {
 		return err
@@ -82,12 +89,13 @@ func saveProducts(ctx context.Context, im *importing, lines []productLine, categ
 			Row: l.Number, Key: l.code, ProductID: before.ID, ProductName: cmp.Or(before.Name, after.Name),
 			IsNew: l.found == nil, Fields: l.differences(before, after),
 		}
-		im.note(change)
+		im.record(change)
 		if len(change.Fields) > 0 {
 			edits = append(edits, catalog.Edit{Before: l.found, After: after.Product})
 		}
 	}
-	return im.endStep(catalog.SaveProducts(ctx, im.tx, auditReason, edits))
+	err = catalog.SaveProducts(ctx, im.tx, auditReason, edits)
+	return im.endStep(err)
 }
 
 type productLine struct {
@@ -98,12 +106,16 @@ type productLine struct {
 	found *db.Product
 }
 
-// matchProducts locks the products that the sheet names, all at once to keep the lock order, and returns the rows that have a code.
+// matchProducts locks the products that the sheet names, all at once to keep the lock order, and returns the
+// rows that have a code.
 func matchProducts(ctx context.Context, tx *shop.Tx, all []*line, known codes) ([]productLine, error) {
 	var lines []productLine
 	for _, l := range all {
 		code, ok := known.read(l, "code")
-		if !ok || !l.claim("code", code) {
+		if !ok {
+			continue
+		}
+		if !l.markUsed("code", code) {
 			continue
 		}
 		matched := productLine{line: l, code: code}
@@ -153,8 +165,10 @@ func (l productLine) differences(before, after product) []FieldChange {
 		return differences(productFields, nil, after)
 	}
 	changes := differences(productFields, &before, after)
-	if name := orZero(after.category); name == orZero(before.category) && orZero(before.CategoryID) != orZero(after.CategoryID) {
-		changes = append(changes, FieldChange{Field: "category", Before: name, After: name}) // two categories may share a name
+	// Two categories may share a name, so a move between them shows no difference above.
+	name := orZero(after.category)
+	if name == orZero(before.category) && orZero(before.CategoryID) != orZero(after.CategoryID) {
+		changes = append(changes, FieldChange{Field: "category", Before: name, After: name})
 	}
 	return changes
 }

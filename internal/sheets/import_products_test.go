@@ -10,7 +10,8 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-const everyField = "name price unit category { name } part unitGrams cutOptions status description attributes { name value }"
+const everyField = "name price unit category { name } part unitGrams cutOptions status description " +
+	"attributes { name value }"
 
 func TestTheTemplatesAddAndThenReprice(t *testing.T) {
 	t.Parallel()
@@ -18,8 +19,17 @@ func TestTheTemplatesAddAndThenReprice(t *testing.T) {
 	importProducts(s, template(t, "products.csv")).Has(counts(3, 0, 0)...).
 		Has("report.newNames", []string{"猪肉", "牛肉", "禽类"}, "report.ignoredColumns", []string{})
 	belly := object{
-		"code": "P001", "name": "黑猪五花肉", "price": 3280, "unit": "500g", "category": object{"name": "猪肉"}, "part": "五花", "unitGrams": 500, "cutOptions": []string{"切片", "切块"},
-		"status": "ACTIVE", "description": "肥瘦相间，适合红烧", "attributes": []object{{"name": "产地", "value": "浙江"}, {"name": "储存", "value": "冷藏"}},
+		"code":        "P001",
+		"name":        "黑猪五花肉",
+		"price":       3280,
+		"unit":        "500g",
+		"category":    object{"name": "猪肉"},
+		"part":        "五花",
+		"unitGrams":   500,
+		"cutOptions":  []string{"切片", "切块"},
+		"status":      "ACTIVE",
+		"description": "肥瘦相间，适合红烧",
+		"attributes":  []object{{"name": "产地", "value": "浙江"}, {"name": "储存", "value": "冷藏"}},
 	}
 	product(s, "P001", everyField).Has("@this", belly)
 
@@ -32,7 +42,8 @@ func TestTheTemplatesAddAndThenReprice(t *testing.T) {
 func TestASheetSavedAnotherWayDuplicatesNothing(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
-	gbk, err := simplifiedchinese.GBK.NewEncoder().String("一月价目表\r\n\r\n商品编码,名称,单价\r\nP1,黑猪五花肉,￥25.80\r\n\r\nP2,牛腩,19.9\r\n")
+	const file = "一月价目表\r\n\r\n商品编码,名称,单价\r\nP1,黑猪五花肉,￥25.80\r\n\r\nP2,牛腩,19.9\r\n"
+	gbk, err := simplifiedchinese.GBK.NewEncoder().String(file)
 	s.Must(err)
 	importProducts(s, gbk).Has(counts(2, 0, 0)...)
 
@@ -46,12 +57,18 @@ func TestAPreviewReportsWhatTheImportThenDoes(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
 	s.Product(2580, 0, object{"code": "P1", "name": "五花肉"})
-	const file, traces = "code,name,price,category,colour\nP1,五花肉,29.80,,red\nP2,牛腩,40,牛肉,\n",
-		"SELECT (SELECT count(*) FROM audit_logs) + (SELECT count(*) FROM outbox_events) + (SELECT count(*) FROM categories) + (SELECT sum(version) FROM products)"
+	const file = "code,name,price,category,colour\nP1,五花肉,29.80,,red\nP2,牛腩,40,牛肉,\n"
+	const traces = `SELECT (SELECT count(*) FROM audit_logs) + (SELECT count(*) FROM outbox_events)
+		+ (SELECT count(*) FROM categories) + (SELECT sum(version) FROM products)`
 	before := s.Count(traces)
 
 	preview := send(s.Owner, "productImport", file, true).Has(counts(1, 1, 0)...).Has(
-		"report.changes.0", object{"row": 2, "key": "P1", "isNew": false, "fields": []object{{"field": "price", "before": "25.80", "after": "29.80"}}},
+		"report.changes.0", object{
+			"row":    2,
+			"key":    "P1",
+			"isNew":  false,
+			"fields": []object{{"field": "price", "before": "25.80", "after": "29.80"}},
+		},
 		"report.newNames", []string{"牛肉"}, "report.ignoredColumns", []string{"colour"})
 
 	if s.Count(traces) != before {
@@ -78,8 +95,9 @@ func TestEachBadCellIsNamedAndNothingIsImported(t *testing.T) {
 	}, "\n")
 	for _, dryRun := range []bool{true, false} {
 		wantFaults(t, send(s.Owner, "productImport", file, dryRun),
-			"3.price Row 3, column C (单价): 19.999 yuan", "4.code lost digits", "5.code already in row 2", "6.name empty", "6.status not a status",
-			"7.price between", "7.unitGrams between", "8.code empty", "9 has 8 cells", "10.price empty", "10.attributes Write attributes", "11.name XLSX",
+			"3.price Row 3, column C (单价): 19.999 yuan", "4.code lost digits", "5.code already in row 2",
+			"6.name empty", "6.status not a status", "7.price between", "7.unitGrams between", "8.code empty",
+			"9 has 8 cells", "10.price empty", "10.attributes Write attributes", "11.name XLSX",
 			"12.category at most 64")
 	}
 	if n := s.Count("SELECT (SELECT count(*) FROM products) + (SELECT count(*) FROM categories)"); n != 0 {
@@ -109,7 +127,7 @@ func TestACodeThatHasLostItsZerosMakesNoSecondProduct(t *testing.T) {
 	importProducts(s, "code,name\n0017,猪蹄\n").Has(counts(0, 1, 0)...)
 }
 
-func TestStoredTwinsAreImportedOnlyByTheirExactCodes(t *testing.T) {
+func TestStoredDuplicatesBySpellingAreImportedOnlyByTheirExactCodes(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
 	importProducts(s, "code,name,price\n0017,五花肉,1\nX,牛腩,1\n").OK()
@@ -126,9 +144,12 @@ func TestAnEmptyCellKeepsAndADashClears(t *testing.T) {
 	s := shoptest.New(t)
 	importProducts(s, template(t, "products.csv")).OK()
 
-	importProducts(s, "code,unit,category,part,description,attributes,status\nP001,,-,,-,-,Off-Shelf\n").Has(counts(0, 1, 0)...)
+	importProducts(s, "code,unit,category,part,description,attributes,status\nP001,,-,,-,-,Off-Shelf\n").
+		Has(counts(0, 1, 0)...)
 
-	product(s, "P001", everyField).Has("unit", "500g", "part", "五花", "category", nil, "description", nil, "attributes", []object{}, "status", "OFF_SHELF")
+	product(s, "P001", everyField).Has(
+		"unit", "500g", "part", "五花", "category", nil, "description", nil,
+		"attributes", []object{}, "status", "OFF_SHELF")
 }
 
 func TestACategoryIsFoundByNameOrCode(t *testing.T) {
@@ -137,7 +158,8 @@ func TestACategoryIsFoundByNameOrCode(t *testing.T) {
 	for code, name := range map[string]string{"pork": "猪肉", "a": "Offal", "b": "Offal"} {
 		s.Owner.Mutate("categoryCreate(input: ?)", object{"code": code, "name": name}).OK()
 	}
-	importProducts(s, "code,name,price,category\nP1,x,1,猪肉\nP2,x,1,pork\nP3,x,1,a\nP4,x,1,Beef\nP5,x,1,beef\n").Has("report.newNames", []string{"Beef"})
+	importProducts(s, "code,name,price,category\nP1,x,1,猪肉\nP2,x,1,pork\nP3,x,1,a\nP4,x,1,Beef\nP5,x,1,beef\n").
+		Has("report.newNames", []string{"Beef"})
 	product(s, "P2", "category { code }").Has("category.code", "pork")
 	importProducts(s, "code,category\nP2,ＰＯＲＫ\n").Has(counts(0, 0, 1)...)
 
@@ -160,8 +182,11 @@ func TestARepricingIsAuditedAndSeenAtOnce(t *testing.T) {
 
 	wantPrice(2980)
 	const change = "SELECT count(*) FROM audit_logs WHERE operator_id = $1 AND "
-	if s.Count(change+"reason = 'import' AND target = $2 AND before->>'priceFen' = '2580' AND after->>'priceFen' = '2980'", s.Owner.ID, "product:"+belly.ID) != 1 ||
-		s.Count(change+"target LIKE 'sheet:%' AND after->>'updated' = '1'", s.Owner.ID) != 1 {
+	const repriced = "reason = 'import' AND target = $2 " +
+		"AND before->>'priceFen' = '2580' AND after->>'priceFen' = '2980'"
+	productEntries := s.Count(change+repriced, s.Owner.ID, "product:"+belly.ID)
+	sheetEntries := s.Count(change+"target LIKE 'sheet:%' AND after->>'updated' = '1'", s.Owner.ID)
+	if productEntries != 1 || sheetEntries != 1 {
 		t.Error("the audit log lacks the product's change, or the sheet")
 	}
 }

@@ -40,7 +40,8 @@ func TestAWorkbookThatDoesNotSayWhatItMeansIsRefused(t *testing.T) {
 		s.Must(setFormat(f, "D3", `0"斤"`))
 		return f.SetCellFormula("Sheet1", "E2", `"草稿"`)
 	})
-	wantFaults(t, importProducts(s, file), "2.status not saved", `3.price shows "25.80" but holds "2580"`, `3.unitGrams shows "2斤"`)
+	wantFaults(t, importProducts(s, file),
+		"2.status not saved", `3.price shows "25.80" but holds "2580"`, `3.unitGrams shows "2斤"`)
 }
 
 func TestAnExpiryThatShowsMidnightIsMidnight(t *testing.T) {
@@ -73,11 +74,16 @@ func TestALongSheetIsOneImport(t *testing.T) {
 	wantFaults(t, importProducts(s, products.String()+"P1100,肉,-1\np7,肉,1\n"), "1102.price ", "1103.code row 9")
 	importProducts(s, products.String()).Has(counts(1100, 0, 0)...).Has("report.changes.#", 1000)
 	wantFaults(t, send(s.Owner, "batchImport", batches.String()+"b-3,P1,5,2026-03-12,\n", false), "512.batchNo row 5")
-	send(s.Owner, "batchImport", batches.String(), false).Has(counts(510, 0, 0)...).Has("report.newNames", []string{"肉联厂"})
+	send(s.Owner, "batchImport", batches.String(), false).Has(counts(510, 0, 0)...).
+		Has("report.newNames", []string{"肉联厂"})
 
-	// The repeated code is found before the faults above it.
-	got := importProducts(s, strings.ReplaceAll(products.String(), ",1\n", ",x\n")+"P1,肉,1\n").Get("userErrors.#.message").Array()
-	if len(got) != 101 || !strings.HasPrefix(got[0].Str, "Row 2,") || !strings.HasPrefix(got[99].Str, "Row 101,") || !strings.HasPrefix(got[100].Str, "1001 more") {
+	// The repeated code is found before the errors above it.
+	file := strings.ReplaceAll(products.String(), ",1\n", ",x\n") + "P1,肉,1\n"
+	got := importProducts(s, file).Get("userErrors.#.message").Array()
+	if len(got) != 101 ||
+		!strings.HasPrefix(got[0].Str, "Row 2,") ||
+		!strings.HasPrefix(got[99].Str, "Row 101,") ||
+		!strings.HasPrefix(got[100].Str, "1001 more") {
 		t.Errorf("the faults are %v", got)
 	}
 }

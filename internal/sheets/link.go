@@ -18,14 +18,14 @@ import (
 const LinkPath = "/exports/"
 
 const (
-	linkLife     = 5 * time.Minute
+	linkTTL      = 5 * time.Minute
 	linkAudience = "larder/export"
 )
 
 // ErrBadLink says that a link is forged or has run out, or that whoever asked for it may no longer have it.
 var ErrBadLink = errors.New("the link is not valid")
 
-// Links hands out exports as addresses that a browser can download without a header.
+// Links issues exports as addresses that a browser can download without a header.
 type Links struct {
 	Env       *shop.Env
 	Auth      *auth.Service
@@ -52,13 +52,17 @@ func (l *Links) Sign(ctx context.Context, by shop.Actor, r Request) (Link, error
 		return Link{}, err
 	}
 	now := l.Env.Now()
-	link := Link{FileName: r.FileName(now), Rows: export.Rows, ExpiresAt: now.Add(linkLife).Truncate(time.Second)}
+	link := Link{FileName: r.FileName(now), Rows: export.Rows, ExpiresAt: now.Add(linkTTL).Truncate(time.Second)}
 	token, err := l.Env.Keys.Sign(linkClaims{
-		RegisteredClaims: jwt.RegisteredClaims{Audience: jwt.ClaimStrings{linkAudience}, ExpiresAt: jwt.NewNumericDate(link.ExpiresAt)},
-		SessionID:        by.SessionID, Export: r,
+		RegisteredClaims: jwt.RegisteredClaims{
+			Audience:  jwt.ClaimStrings{linkAudience},
+			ExpiresAt: jwt.NewNumericDate(link.ExpiresAt),
+		},
+		SessionID: by.SessionID,
+		Export:    r,
 	})
 	if err != nil {
-		return Link{}, err
+		return Link{}, fmt.Errorf("sign the link: %w", err)
 	}
 	link.URL = l.PublicURL + LinkPath + link.FileName + "?token=" + token
 	return link, export.Record(ctx, l.Env, by)
@@ -66,18 +70,22 @@ func (l *Links) Sign(ctx context.Context, by shop.Actor, r Request) (Link, error
 
 // Follow opens the export of a link's token, if its session still lives and still has the permission.
 func (l *Links) Follow(ctx context.Context, token string) (*Export, error) {
-	var c linkClaims
-	if l.Env.Keys.Verify(token, linkAudience, l.Env.Now, &c) != nil {
+	var claims linkClaims
+	if err := l.Env.Keys.Verify(token, linkAudience, l.Env.Now, &claims); err != nil {
 		return nil, ErrBadLink
 	}
-	actor, err := l.Auth.Authenticate(ctx, auth.Token{SessionID: c.SessionID, Role: shop.Staff, ExpiresAt: c.ExpiresAt.Time})
-	if errors.Is(err, auth.ErrBadToken) || err == nil && !actor.Can(subjects[c.Export.Subject].needs) {
+	session := auth.Token{SessionID: claims.SessionID, Role: shop.Staff, ExpiresAt: claims.ExpiresAt.Time}
+	actor, err := l.Auth.Authenticate(ctx, session)
+	if errors.Is(err, auth.ErrBadToken) {
 		return nil, ErrBadLink
 	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("check the link's session: %w", err)
 	}
-	return Open(ctx, l.Env, c.Export)
+	if !actor.Can(subjects[claims.Export.Subject].needs) {
+		return nil, ErrBadLink
+	}
+	return Open(ctx, l.Env, claims.Export)
 }
 
 // FileName returns a name for the file as it is on a day.
@@ -88,6 +96,10 @@ func (r Request) FileName(day time.Time) string {
 // Record writes into the audit log that someone has asked for the export.
 func (e *Export) Record(ctx context.Context, env *shop.Env, by shop.Actor) error {
 	return env.InTx(ctx, by, func(tx *shop.Tx) error {
-		return audit.Record(ctx, tx, audit.Entry{Action: subjects[e.Subject].action, Target: audit.Target("export", e.Subject), After: e.Request})
+		return audit.Record(ctx, tx, audit.Entry{
+			Action: subjects[e.Subject].action,
+			Target: audit.Target("export", e.Subject),
+			After:  e.Request,
+		})
 	})
 }

@@ -11,16 +11,19 @@ import (
 	"larder/internal/shop"
 )
 
-// Several values in one cell are parted by semicolons. Those that would not be
-// read back so are written as JSON, which is read too.
+// Several values in one cell are separated by semicolons. Values that would not be read back
+// unchanged that way are written as JSON, which an import reads too.
 
-// maxListed is more than the catalog takes. A parsed list is many times larger than its text, so a longer one is not kept.
+// maxListed is more than the catalog takes. A parsed list is many times larger than its text, so a longer one
+// is not kept.
 const maxListed = 100
 
 var errLongList = shop.Refuse(shop.Invalid, "这一格列出的项目太多", "This cell lists too many values.")
 
 // parsed returns a reader of cells that refuses what parse cannot read.
-func parsed[T []string | map[string]string](parse func(string) (T, bool), refusal *shop.Refusal) func(sheet.Cell) (T, error) {
+func parsed[T []string | map[string]string](
+	parse func(string) (T, bool), refusal *shop.Refusal,
+) func(sheet.Cell) (T, error) {
 	return func(c sheet.Cell) (value T, err error) {
 		text, err := c.Text()
 		if err != nil {
@@ -85,7 +88,10 @@ func writeAttributes(attributes map[string]string) any {
 	if len(attributes) == 0 {
 		return nil
 	}
-	plain := strings.Join(rows.Map(slices.Sorted(maps.Keys(attributes)), func(name string) string { return name + ": " + attributes[name] }), "; ")
+	pairs := rows.Map(slices.Sorted(maps.Keys(attributes)), func(name string) string {
+		return name + ": " + attributes[name]
+	})
+	plain := strings.Join(pairs, "; ")
 	if back, _ := readAttributes(plain); maps.Equal(back, attributes) {
 		return plain
 	}

@@ -14,12 +14,12 @@ var errNotAsPreviewed = shop.Refuse(shop.StaleVersion,
 
 // digest adds a change to the preview's token. It takes the values before as well as after, so that
 // a sheet cannot undo an edit which the preview did not show. The product's name is only a label.
-func (im *importing) digest(c Change) {
+func (im *importRun) digest(c Change) {
 	fmt.Fprintf(im.changes, "%d %q %s %t %q\n", c.Row, c.Key, c.ProductID, c.IsNew, c.Fields)
 }
 
 // previewToken returns a text that is the same for two runs only if they make the same changes.
-func (im *importing) previewToken(action string) string {
+func (im *importRun) previewToken(action string) string {
 	summary := fmt.Appendf(nil, "%s %x %q", action, im.changes.Sum(nil), im.report.NewNames)
 	return fmt.Sprintf("%x", sha256.Sum256(summary))
 }

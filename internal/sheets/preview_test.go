@@ -16,14 +16,18 @@ func preview(s *shoptest.Shop, mutation, file string) shoptest.Response {
 }
 
 func confirm(s *shoptest.Shop, mutation, file string, previewed shoptest.Response) shoptest.Response {
-	input := object{"file": base64.StdEncoding.EncodeToString([]byte(file)), "previewToken": previewed.Text("report.previewToken")}
+	input := object{
+		"file":         base64.StdEncoding.EncodeToString([]byte(file)),
+		"previewToken": previewed.Text("report.previewToken"),
+	}
 	return s.Owner.Mutate(mutation+"(input: ?) { report { added updated unchanged } }", input)
 }
 
 func TestAnImportDoesOnlyWhatWasPreviewed(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
-	ribs, belly := s.Product(1000, 5, object{"code": "R", "name": "排骨"}), s.Product(2000, 0, object{"code": "B", "name": "五花肉"})
+	ribs := s.Product(1000, 5, object{"code": "R", "name": "排骨"})
+	belly := s.Product(2000, 0, object{"code": "B", "name": "五花肉"})
 	const file = "code,name,price,category\nR,肋排,11,猪肉\nB,五花肉,20,\nN,牛腩,30,牛肉\n"
 	reprice := func(p shoptest.Product, fen int) {
 		s.Owner.Mutate("productUpdate(id: ?, input: {price: ?})", p.ID, fen).OK()
@@ -66,10 +70,16 @@ func TestGoodsInIsHeldToItsPreview(t *testing.T) {
 	s := shoptest.New(t)
 	ribs := s.Product(1000, 0, object{"code": "R", "name": "排骨"})
 	const headings = "Batch number,Code,Quantity,Expires at,Supplier\n"
-	const first, both = headings + "A1,R,5,2027-01-01,肉联厂\n", headings + "A1,R,5,2027-01-01,肉联厂\nA2,R,5,2027-01-01,\n"
+	const first = headings + "A1,R,5,2027-01-01,肉联厂\n"
+	const both = first + "A2,R,5,2027-01-01,\n"
 
 	shown := preview(s, "batchImport", both).Has("report.changes.#.productName", []string{"排骨", "排骨"})
-	s.Owner.Mutate("batchReceive(input: ?)", object{"productId": ribs.ID, "batchNo": "A2", "quantity": 1, "expiresAt": s.Now().AddDate(0, 1, 0)}).OK()
+	s.Owner.Mutate("batchReceive(input: ?)", object{
+		"productId": ribs.ID,
+		"batchNo":   "A2",
+		"quantity":  1,
+		"expiresAt": s.Now().AddDate(0, 1, 0),
+	}).OK()
 	confirm(s, "batchImport", both, shown).Refused("STALE_VERSION")
 	confirm(s, "batchImport", first, preview(s, "batchImport", first)).Has(counts(1, 0, 0)...)
 }
@@ -85,9 +95,19 @@ func TestAnExportInWordsReadsWellAndImportsAgain(t *testing.T) {
 		return download(t, link(s.Owner, mutation+"(format: CSV, wording: WORDS)"), http.StatusOK)
 	}
 
-	wantColumns(t, export("orderExport"), map[string][]string{"Order number": {o.No}, "Status": {"Unpaid"}, "Delivery fee": {"0.00"}})
-	wantColumns(t, export("movementExport"), map[string][]string{"Type": {"Came in", "Reserved"}, "Unsold after": {"5", "5"}})
+	wantColumns(t, export("orderExport"), map[string][]string{
+		"Order number": {o.No},
+		"Status":       {"Unpaid"},
+		"Delivery fee": {"0.00"},
+	})
+	wantColumns(t, export("movementExport"), map[string][]string{
+		"Type":         {"Came in", "Reserved"},
+		"Unsold after": {"5", "5"},
+	})
 	products := export("productExport")
-	wantColumns(t, products, map[string][]string{"Status": {"On sale", "Off shelf", "Draft"}, "Unit grams": {"500", "", ""}})
+	wantColumns(t, products, map[string][]string{
+		"Status":     {"On sale", "Off shelf", "Draft"},
+		"Unit grams": {"500", "", ""},
+	})
 	importProducts(s, products).Has(counts(0, 0, 3)...).Has("report.ignoredColumns.#", 0)
 }

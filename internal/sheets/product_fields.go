@@ -9,9 +9,13 @@ import (
 )
 
 var (
-	errStatus     = shop.Refuse(shop.Invalid, "%q 不是商品状态。请写“上架”“下架”或“草稿”", "%q is not a status. Write active, off_shelf or draft.")
+	errStatus = shop.Refuse(shop.Invalid,
+		"%q 不是商品状态。请写“上架”“下架”或“草稿”",
+		"%q is not a status. Write active, off_shelf or draft.")
 	errList       = shop.Refuse(shop.Invalid, "请写成“切片; 切丝”", `Write a list like "sliced; minced".`)
-	errAttributes = shop.Refuse(shop.Invalid, "属性请写成“储存: 冷藏; 产地: 浙江”，名称不能重复", `Write attributes like "storage: chilled; origin: Zhejiang", each name once.`)
+	errAttributes = shop.Refuse(shop.Invalid,
+		"属性请写成“储存: 冷藏; 产地: 浙江”，名称不能重复",
+		`Write attributes like "storage: chilled; origin: Zhejiang", each name once.`)
 
 	yuan = []string{"元", "¥", "yuan", "rmb", "cny", "人民币"}
 
@@ -21,13 +25,16 @@ var (
 	}
 
 	statusesByWord = map[string]db.ProductStatus{
-		"上架": db.ProductStatusActive, "在售": db.ProductStatusActive, "active": db.ProductStatusActive, "onsale": db.ProductStatusActive,
-		"下架": db.ProductStatusOffShelf, "停售": db.ProductStatusOffShelf, "offshelf": db.ProductStatusOffShelf,
+		"上架":     db.ProductStatusActive,
+		"在售":     db.ProductStatusActive,
+		"active": db.ProductStatusActive,
+		"onsale": db.ProductStatusActive,
+		"下架":     db.ProductStatusOffShelf, "停售": db.ProductStatusOffShelf, "offshelf": db.ProductStatusOffShelf,
 		"草稿": db.ProductStatusDraft, "draft": db.ProductStatusDraft,
 	}
 )
 
-// A product is one as a sheet has it: with its category by name.
+// A product is a product as a sheet has it: with its category by name.
 type product struct {
 	db.Product
 	category *string
@@ -40,13 +47,24 @@ var productFields = []field[product]{
 		get:    func(p product) any { return p.Code },
 	},
 	{
-		Column: sheet.Column{Key: "name", Chinese: "名称", English: "name", Others: []string{"商品名称", "品名", "商品名", "product name"}},
+		Column: sheet.Column{
+			Key:     "name",
+			Chinese: "名称",
+			English: "name",
+			Others:  []string{"商品名称", "品名", "商品名", "product name"},
+		},
 		needed: true,
 		get:    func(p product) any { return p.Name },
 		set:    func(p *product, c sheet.Cell) error { return setRequired(&p.Name, c, sheet.Cell.Line) },
 	},
 	{
-		Column: sheet.Column{Key: "price", Chinese: "单价", English: "price", Others: []string{"价格", "售价", "零售价", "销售价", "unit price"}, Units: yuan},
+		Column: sheet.Column{
+			Key:     "price",
+			Chinese: "单价",
+			English: "price",
+			Others:  []string{"价格", "售价", "零售价", "销售价", "unit price"},
+			Units:   yuan,
+		},
 		needed: true,
 		get:    func(p product) any { return sheet.Fen(p.PriceFen) },
 		set:    func(p *product, c sheet.Cell) error { return setRequired(&p.PriceFen, c, sheet.Cell.Fen) },
@@ -67,9 +85,15 @@ var productFields = []field[product]{
 		set:    func(p *product, c sheet.Cell) error { return setOptional(&p.Part, c, sheet.Cell.Line) },
 	},
 	{
-		Column: sheet.Column{Key: "unitGrams", Chinese: "每份克数", English: "unit_grams", Others: []string{"克数", "克重", "grams"}, Units: []string{"克", "g"}},
-		get:    func(p product) any { return optional(p.UnitGrams) },
-		set:    func(p *product, c sheet.Cell) error { return setOptional(&p.UnitGrams, c, sheet.Cell.Int) },
+		Column: sheet.Column{
+			Key:     "unitGrams",
+			Chinese: "每份克数",
+			English: "unit_grams",
+			Others:  []string{"克数", "克重", "grams"},
+			Units:   []string{"克", "g"},
+		},
+		get: func(p product) any { return optional(p.UnitGrams) },
+		set: func(p *product, c sheet.Cell) error { return setOptional(&p.UnitGrams, c, sheet.Cell.Int) },
 	},
 	{
 		Column: sheet.Column{Key: "cutOptions", Chinese: "切法", English: "cut_options", Others: []string{"加工方式"}},
@@ -82,9 +106,14 @@ var productFields = []field[product]{
 		set:    func(p *product, c sheet.Cell) error { return setRequired(&p.Status, c, readStatus) },
 	},
 	{
-		Column: sheet.Column{Key: "description", Chinese: "描述", English: "description", Others: []string{"商品描述", "简介", "介绍"}},
-		get:    func(p product) any { return optional(p.Description) },
-		set:    func(p *product, c sheet.Cell) error { return setOptional(&p.Description, c, sheet.Cell.Text) },
+		Column: sheet.Column{
+			Key:     "description",
+			Chinese: "描述",
+			English: "description",
+			Others:  []string{"商品描述", "简介", "介绍"},
+		},
+		get: func(p product) any { return optional(p.Description) },
+		set: func(p *product, c sheet.Cell) error { return setOptional(&p.Description, c, sheet.Cell.Text) },
 	},
 	{
 		Column: sheet.Column{Key: "attributes", Chinese: "属性", English: "attributes"},
