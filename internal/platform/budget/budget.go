@@ -23,20 +23,20 @@ const (
 )
 
 const (
-	// fieldBytes is about the memory that a resolved field takes until the answer is written.
+	// fieldBytes is about the memory that a resolved field takes until the response is written.
 	fieldBytes = 100
 	// A response that takes more memory than largeBytes needs [Share.AdmitLarge] to go on.
 	largeBytes = 1 << 20
-	// bytesPerPoint is about what a server handles in the time of one simple request, which is one point.
-	bytesPerPoint = 16 << 10
-	timePerPoint  = 2 * time.Millisecond
-	maxTimePoints = 100
+	// A cost unit is the work of one simple request: about bytesPerUnit handled, or timePerUnit spent.
+	bytesPerUnit = 16 << 10
+	timePerUnit  = 2 * time.Millisecond
+	maxTimeUnits = 100
 )
 
 // ErrExceeded says that a response has passed one of its limits.
 var ErrExceeded = errors.New("the response is too large")
 
-// A Share is the caller's part of what all responses compete for.
+// A Share applies the per-caller limits on what all responses compete for: database connections and memory.
 type Share interface {
 	// AcquireConnection waits until the caller may use one more database connection. It may refuse the first.
 	AcquireConnection(ctx context.Context) (release func(), err error)
@@ -48,10 +48,11 @@ type Share interface {
 type Budget struct {
 	share Share
 
-	loaded, written, fields, errors, points atomic.Int64
-	// extraAnswer raises the limit on written.
-	extraAnswer atomic.Int64
-	changing    atomic.Bool
+	loaded, written, fields, errors, units atomic.Int64
+	// extraBytes raises the limit on written.
+	extraBytes atomic.Int64
+	// unmetered is set while [Budget.Unmetered] runs.
+	unmetered atomic.Bool
 
 	large   sync.Once
 	stopped atomic.Pointer[error]
@@ -86,44 +87,66 @@ func (b *Budget) stop(err error) { b.stopped.CompareAndSwap(nil, &err) }
 
 // CountLoaded counts bytes that were read from the database or the cache, and returns [Budget.Err].
 func (b *Budget) CountLoaded(bytes int) error {
-	switch {
-	case b == nil:
-	case b.changing.Load():
-		b.Spend(int64(bytes) / bytesPerPoint)
-	case b.loaded.Add(int64(bytes)) > MaxLoadedBytes:
+	if b == nil {
+		return nil
+	}
+	if b.unmetered.Load() {
+		b.Spend(int64(bytes) / bytesPerUnit)
+		return b.Err()
+	}
+	loaded := b.loaded.Add(int64(bytes))
+	if loaded > MaxLoadedBytes {
 		b.stop(ErrExceeded)
 	}
 	return b.Err()
 }
 
-// Unmetered runs a change to the shop. What that reads is not for the answer, and is bounded by its own rules.
+// Unmetered runs a change to the shop. What that reads adds to the cost but not towards [MaxLoadedBytes]:
+// it is not for the response, and is bounded by its own rules.
 func (b *Budget) Unmetered(change func()) {
 	if b != nil {
-		b.changing.Store(true)
-		defer b.changing.Store(false)
+		b.unmetered.Store(true)
+		defer b.unmetered.Store(false)
 	}
 	change()
 }
 
-// CountWritten counts fields and bytes that the answer will have, and returns [Budget.Err].
+// CountWritten counts fields and bytes that the response will have, and returns [Budget.Err].
 func (b *Budget) CountWritten(fields, bytes int) error {
-	if b != nil && (b.fields.Add(int64(fields)) > MaxFields || b.written.Add(int64(bytes)) > MaxResponseBytes+b.extraAnswer.Load()) {
+	if b == nil {
+		return nil
+	}
+	allFields := b.fields.Add(int64(fields))
+	if allFields > MaxFields {
+		b.stop(ErrExceeded)
+		return b.Err()
+	}
+	written := b.written.Add(int64(bytes))
+	if written > MaxResponseBytes+b.extraBytes.Load() {
 		b.stop(ErrExceeded)
 	}
 	return b.Err()
 }
 
-// AllowExtra lets the answer have this many bytes more than [MaxResponseBytes].
+// AllowExtra lets the response have this many bytes more than [MaxResponseBytes].
 func (b *Budget) AllowExtra(bytes int64) {
 	if b != nil {
-		b.extraAnswer.Store(bytes)
+		b.extraBytes.Store(bytes)
 	}
 }
 
-// AddError counts an error, and reports whether the answer has room for it.
-func (b *Budget) AddError() bool { return b == nil || b.Err() == nil && b.errors.Add(1) <= MaxErrors }
+// AddError counts an error, and reports whether the response has room for it.
+func (b *Budget) AddError() bool {
+	if b == nil {
+		return true
+	}
+	if b.Err() != nil {
+		return false
+	}
+	return b.errors.Add(1) <= MaxErrors
+}
 
-// Proceed returns [Budget.Err], after waiting for its share if the response has become
+// Proceed returns [Budget.Err], after waiting for [Share.AdmitLarge] if the response has become
 // large. Call it only while holding nothing for which another response may wait.
 func (b *Budget) Proceed() error {
 	if b != nil && b.bytes() > largeBytes && b.Err() == nil {
@@ -136,7 +159,7 @@ func (b *Budget) Proceed() error {
 	return b.Err()
 }
 
-// AcquireConnection waits until the response may use a database connection, and counts one point for that.
+// AcquireConnection waits until the response may use a database connection, and counts one cost unit for that.
 func (b *Budget) AcquireConnection(ctx context.Context) (release func(), err error) {
 	if b == nil {
 		return func() {}, nil
@@ -152,24 +175,24 @@ func (b *Budget) AcquireConnection(ctx context.Context) (release func(), err err
 	return release, err
 }
 
-// Spend counts work that takes no memory.
-func (b *Budget) Spend(points int64) {
+// Spend counts work that takes no memory, in cost units.
+func (b *Budget) Spend(units int64) {
 	if b != nil {
-		b.points.Add(points)
+		b.units.Add(units)
 	}
 }
 
 // SpendSince counts the time since some work began. Much of a long time may have been waiting, so it is capped.
 func (b *Budget) SpendSince(began time.Time) {
-	b.Spend(min(int64(time.Since(began)/timePerPoint), maxTimePoints))
+	b.Spend(min(int64(time.Since(began)/timePerUnit), maxTimeUnits))
 }
 
-// Cost returns what the response has cost.
+// Cost returns what the response has cost, in cost units.
 func (b *Budget) Cost() int64 {
 	if b == nil {
 		return 0
 	}
-	return b.points.Load() + b.bytes()/bytesPerPoint
+	return b.units.Load() + b.bytes()/bytesPerUnit
 }
 
 func (b *Budget) bytes() int64 {

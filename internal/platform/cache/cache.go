@@ -1,4 +1,4 @@
-// Package cache keeps copies and counters in Valkey. Nothing here is a fact:
+// Package cache keeps cached values and counters in Valkey. The shop depends on none of them:
 // while Valkey is slow, down or not configured, reads go to the source and
 // counts are kept in the process.
 package cache
@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"time"
@@ -20,11 +21,11 @@ import (
 )
 
 const (
-	// An import outdates more copies than one call could drop before its timeout.
+	// An import invalidates more values than one call could drop before its timeout.
 	dropsPerCall = 1000
-	// After this many failures in a row, Valkey is left alone for breakerRest.
+	// After this many failures in a row, Valkey is left alone for breakerPause.
 	breakerFailures = 3
-	breakerRest     = 2 * time.Second
+	breakerPause    = 2 * time.Second
 )
 
 var errAbsent = errors.New("no Valkey is configured")
@@ -61,7 +62,7 @@ func Open(url, prefix string, timeout time.Duration, log *slog.Logger) (*Cache, 
 		prefix:  prefix,
 		timeout: timeout,
 		breaker: gobreaker.NewCircuitBreaker[[]valkey.ValkeyResult](gobreaker.Settings{
-			Timeout:     breakerRest,
+			Timeout:     breakerPause,
 			ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= breakerFailures },
 			OnStateChange: func(_ string, from, to gobreaker.State) {
 				if from == gobreaker.StateClosed {
@@ -83,11 +84,16 @@ func (c *Cache) Close() {
 
 // do sends the commands that build returns, in one round trip.
 func (c *Cache) do(ctx context.Context, build func(valkey.Builder) valkey.Commands) ([]valkey.ValkeyResult, error) {
-	return c.call(ctx, func(ctx context.Context) []valkey.ValkeyResult { return c.client.DoMulti(ctx, build(c.client.B())...) })
+	return c.call(ctx, func(ctx context.Context) []valkey.ValkeyResult {
+		commands := build(c.client.B())
+		return c.client.DoMulti(ctx, commands...)
+	})
 }
 
 // call runs send behind the breaker, within the time allowed.
-func (c *Cache) call(ctx context.Context, send func(context.Context) []valkey.ValkeyResult) ([]valkey.ValkeyResult, error) {
+func (c *Cache) call(
+	ctx context.Context, send func(context.Context) []valkey.ValkeyResult,
+) ([]valkey.ValkeyResult, error) {
 	if c == nil {
 		return nil, errAbsent
 	}
@@ -105,18 +111,19 @@ func (c *Cache) call(ctx context.Context, send func(context.Context) []valkey.Va
 	})
 }
 
-// Drop removes copies. It fails if Valkey may still hold them.
+// Drop removes cached values. It fails if Valkey may still hold them.
 func (c *Cache) Drop(ctx context.Context, keys ...string) error {
 	if c == nil {
 		return nil
 	}
-	for some := range slices.Chunk(keys, dropsPerCall) {
-		if _, err := c.do(ctx, func(b valkey.Builder) (commands valkey.Commands) {
-			for _, key := range some {
+	for chunk := range slices.Chunk(keys, dropsPerCall) {
+		_, err := c.do(ctx, func(b valkey.Builder) (commands valkey.Commands) {
+			for _, key := range chunk {
 				commands = append(commands, b.Del().Key(c.prefix+key).Build())
 			}
 			return commands
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -125,7 +132,11 @@ func (c *Cache) Drop(ctx context.Context, keys ...string) error {
 
 // Clear removes all that is under the cache's prefix. It fails if Valkey may still hold some of it.
 func (c *Cache) Clear(ctx context.Context) error {
-	for cursor := uint64(0); c != nil; {
+	if c == nil {
+		return nil
+	}
+	var cursor uint64
+	for {
 		results, err := c.do(ctx, func(b valkey.Builder) valkey.Commands {
 			return valkey.Commands{b.Scan().Cursor(cursor).Match(c.prefix + "*").Count(dropsPerCall).Build()}
 		})
@@ -133,25 +144,31 @@ func (c *Cache) Clear(ctx context.Context) error {
 			return err
 		}
 		page, err := results[0].AsScanEntry()
-		if err == nil {
-			err = c.Drop(ctx, rows.Map(page.Elements, func(key string) string { return key[len(c.prefix):] })...)
+		if err != nil {
+			return fmt.Errorf("read a page of keys: %w", err)
 		}
-		if cursor = page.Cursor; err != nil || cursor == 0 {
+		keys := rows.Map(page.Elements, func(key string) string { return key[len(c.prefix):] })
+		if err := c.Drop(ctx, keys...); err != nil {
 			return err
 		}
+		if page.Cursor == 0 {
+			return nil
+		}
+		cursor = page.Cursor
 	}
-	return nil
 }
 
-// A Kind is a family of copies: how their keys are spelt and how long they live.
+// A Kind is one type of cached value: how its keys are spelt, and how long they last.
 type Kind[ID comparable, Value any] struct {
 	Key func(ID) string
 	TTL time.Duration
 }
 
-// Get returns the values of ids, asking load for those that c lacks and keeping what it returns.
-func (k Kind[ID, Value]) Get(ctx context.Context, c *Cache, ids []ID, load func([]ID) (map[ID]Value, error)) (map[ID]Value, error) {
-	copies, err := c.do(ctx, func(b valkey.Builder) (commands valkey.Commands) {
+// Get returns the values of ids. It asks load for those that c lacks, and caches what that returns.
+func (k Kind[ID, Value]) Get(
+	ctx context.Context, c *Cache, ids []ID, load func([]ID) (map[ID]Value, error),
+) (map[ID]Value, error) {
+	cached, err := c.do(ctx, func(b valkey.Builder) (commands valkey.Commands) {
 		for _, id := range ids {
 			commands = append(commands, b.Get().Key(c.prefix+k.Key(id)).Build())
 		}
@@ -165,16 +182,16 @@ func (k Kind[ID, Value]) Get(ctx context.Context, c *Cache, ids []ID, load func(
 	var missing []ID
 	spent := budget.Of(ctx)
 	for i, id := range ids {
-		text, _ := copies[i].AsBytes() // one that is missing does not decode
+		text, _ := cached[i].AsBytes() // one that is missing does not decode
 		if err := spent.CountLoaded(len(text)); err != nil {
 			return nil, err
 		}
 		var value Value
-		if json.Unmarshal(text, &value) == nil {
-			values[id] = value
-		} else {
+		if err := json.Unmarshal(text, &value); err != nil {
 			missing = append(missing, id)
+			continue
 		}
+		values[id] = value
 	}
 	if len(missing) == 0 {
 		return values, nil
@@ -188,11 +205,13 @@ func (k Kind[ID, Value]) Get(ctx context.Context, c *Cache, ids []ID, load func(
 	encoded := make(map[string][]byte, len(loaded))
 	for id, value := range loaded {
 		values[id] = value
-		if encoded[k.Key(id)], err = json.Marshal(value); err != nil {
-			return nil, err
+		text, err := json.Marshal(value)
+		if err != nil {
+			return nil, fmt.Errorf("encode a value for the cache: %w", err)
 		}
+		encoded[k.Key(id)] = text
 	}
-	// A copy that is not kept only costs another load.
+	// A value that fails to be cached only costs another load.
 	_, _ = c.do(ctx, func(b valkey.Builder) (commands valkey.Commands) {
 		for key, value := range encoded {
 			commands = append(commands, b.Set().Key(c.prefix+key).Value(valkey.BinaryString(value)).Px(k.TTL).Build())

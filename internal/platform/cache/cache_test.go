@@ -48,9 +48,9 @@ func wantLoaded(t *testing.T, got []int, want ...int) {
 	}
 }
 
-func awaitCopies(t *testing.T, c *Cache) {
+func awaitCaching(t *testing.T, c *Cache) {
 	t.Helper()
-	eventually(t, "copies are used", func() bool { return get(t, squares, c, 100) == nil })
+	eventually(t, "cached values are used", func() bool { return get(t, squares, c, 100) == nil })
 }
 
 // wantOutage checks that c works without its Valkey, and soon stops asking it.
@@ -65,7 +65,7 @@ func wantOutage(t *testing.T, c *Cache) {
 		t.Error("every read still waits for Valkey")
 	}
 	if c.Drop(t.Context(), "100") == nil {
-		t.Error("Drop claims that the copy is gone")
+		t.Error("Drop says that the cached value is gone")
 	}
 }
 
@@ -84,21 +84,22 @@ func TestOnlyWhatIsMissingIsLoaded(t *testing.T) {
 	wantLoaded(t, get(t, squares, c, 0, 1, 2), 0, 2)
 }
 
-func TestCopiesExpire(t *testing.T) {
+func TestCachedValuesExpire(t *testing.T) {
 	t.Parallel()
 	c := open(t, startValkey(t, 0).URL, "")
 	brief := Kind[int, int]{Key: strconv.Itoa, TTL: 50 * time.Millisecond}
 
 	get(t, brief, c, 1)
 
-	eventually(t, "the copy expires", func() bool { return get(t, brief, c, 1) != nil })
+	eventually(t, "the cached value expires", func() bool { return get(t, brief, c, 1) != nil })
 }
 
-func TestCopyOfAnotherShapeIsReplaced(t *testing.T) {
+func TestCachedValueOfAnotherShapeIsReplaced(t *testing.T) {
 	t.Parallel()
 	c := open(t, startValkey(t, 0).URL, "")
 	words := Kind[int, string]{Key: strconv.Itoa, TTL: time.Hour}
-	_, err := words.Get(t.Context(), c, []int{3}, func([]int) (map[int]string, error) { return map[int]string{3: "nine"}, nil })
+	loadWord := func([]int) (map[int]string, error) { return map[int]string{3: "nine"}, nil }
+	_, err := words.Get(t.Context(), c, []int{3}, loadWord)
 	must(t, err)
 
 	wantLoaded(t, get(t, squares, c, 3), 3)
@@ -145,7 +146,7 @@ func TestValkeyIsTakenAwayAndBroughtBack(t *testing.T) {
 	t.Parallel()
 	server := startValkey(t, 0)
 	before := openAsIs(t, server.URL, "")
-	awaitCopies(t, before)
+	awaitCaching(t, before)
 
 	must(t, server.Stop())
 	during := openAsIs(t, server.URL, "")
@@ -153,15 +154,15 @@ func TestValkeyIsTakenAwayAndBroughtBack(t *testing.T) {
 	wantOutage(t, during)
 
 	startValkey(t, server.Port)
-	awaitCopies(t, before)
-	awaitCopies(t, during)
+	awaitCaching(t, before)
+	awaitCaching(t, during)
 }
 
 func TestValkeyHangsAndResumes(t *testing.T) {
 	t.Parallel()
 	relay := startRelay(t, startValkey(t, 0))
 	before := openAsIs(t, relay.url, "")
-	awaitCopies(t, before)
+	awaitCaching(t, before)
 
 	resume := relay.hang(t)
 	during := openAsIs(t, relay.url, "")
@@ -170,8 +171,8 @@ func TestValkeyHangsAndResumes(t *testing.T) {
 
 	resume()
 	before.timeout = time.Minute
-	awaitCopies(t, before)
-	awaitCopies(t, during)
-	// A late answer must not be taken for that of a newer question.
+	awaitCaching(t, before)
+	awaitCaching(t, during)
+	// A late response must not be taken for that of a newer command.
 	wantLoaded(t, get(t, squares, before, 7, 100), 7)
 }

@@ -63,7 +63,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-// A relay stands before a Valkey, and can hold back its answers without
+// A relay stands before a Valkey, and can hold back its responses without
 // closing any connection.
 type relay struct {
 	url  string

@@ -7,8 +7,10 @@ import (
 	"github.com/valkey-io/valkey-go"
 )
 
-// IsUnavailable reports whether the breaker is keeping calls from Valkey. It makes one first, since only calls move the breaker.
+// IsUnavailable reports whether the breaker is keeping calls from Valkey.
+// It makes one first, since only calls move the breaker.
 func (c *Cache) IsUnavailable(ctx context.Context) bool {
-	_, _ = c.do(ctx, func(b valkey.Builder) valkey.Commands { return valkey.Commands{b.Ping().Build()} }) // the breaker notes the outcome
+	// The breaker records the outcome.
+	_, _ = c.do(ctx, func(b valkey.Builder) valkey.Commands { return valkey.Commands{b.Ping().Build()} })
 	return c.breaker.State() != gobreaker.StateClosed
 }

@@ -9,7 +9,8 @@ import (
 
 const limiterWindow = time.Minute
 
-// countScript counts a call at a time, in a window of some length that opens at its first call. Both are in milliseconds.
+// countScript counts one call and returns the count of its window, which opens at its first call.
+// Its arguments are the time of the call and the length of a window, both in milliseconds.
 var countScript = NewScript(`
 local now, window = tonumber(ARGV[1]), tonumber(ARGV[2])
 local ends = redis.call('HGET', KEYS[1], 'ends')
@@ -20,7 +21,7 @@ end
 return { tostring(redis.call('HINCRBY', KEYS[1], 'calls', 1)) }`)
 
 // A Limiter counts calls per key and minute: across servers in Valkey, and in
-// this process alone while Valkey is away.
+// this process alone while Valkey is unavailable.
 type Limiter struct {
 	cache *Cache
 	now   func() time.Time
@@ -37,7 +38,7 @@ func NewLimiter(c *Cache, now func() time.Time) *Limiter { return &Limiter{cache
 func (l *Limiter) Allow(ctx context.Context, key string, perMinute int64) bool {
 	count, err := l.countInValkey(ctx, key)
 	if err != nil {
-		count = l.countHere(key)
+		count = l.countInProcess(key)
 	}
 	return count <= perMinute
 }
@@ -45,18 +46,19 @@ func (l *Limiter) Allow(ctx context.Context, key string, perMinute int64) bool {
 func (l *Limiter) countInValkey(ctx context.Context, key string) (int64, error) {
 	now := strconv.FormatInt(l.now().UnixMilli(), 10)
 	window := strconv.FormatInt(limiterWindow.Milliseconds(), 10)
-	answer, err := countScript.Run(ctx, l.cache, []string{"calls:" + key}, []string{now, window})
+	response, err := countScript.Run(ctx, l.cache, []string{"calls:" + key}, []string{now, window})
 	if err != nil {
 		return 0, err
 	}
-	return strconv.ParseInt(answer[0], 10, 64)
+	return strconv.ParseInt(response[0], 10, 64)
 }
 
-func (l *Limiter) countHere(key string) int64 {
+func (l *Limiter) countInProcess(key string) int64 {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if now := l.now(); !now.Before(l.windowEnd) {
-		l.counts, l.windowEnd = map[string]int64{}, now.Add(limiterWindow)
+		l.counts = map[string]int64{}
+		l.windowEnd = now.Add(limiterWindow)
 	}
 	l.counts[key]++
 	return l.counts[key]

@@ -59,7 +59,7 @@ func TestWindowInValkeyEndsAMinuteAfterItsFirstCall(t *testing.T) {
 	wantAllowed(t, "ann", 10, perMinute, l)
 }
 
-func TestLimiterCountsAloneWhileValkeyIsAway(t *testing.T) {
+func TestLimiterCountsAloneWhileValkeyIsUnavailable(t *testing.T) {
 	t.Parallel()
 	server := startValkey(t, 0)
 	l := NewLimiter(open(t, server.URL, ""), time.Now)

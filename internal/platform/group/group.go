@@ -21,7 +21,7 @@ import (
 // ErrFull is returned, at once, when too many requests are waiting.
 var ErrFull = errors.New("too many requests are waiting")
 
-// A Result answers one request.
+// A Result is the outcome of one request.
 type Result[T any] struct {
 	Value T
 	Err   error
@@ -31,7 +31,7 @@ type Result[T any] struct {
 type Queue[Request, Value any] struct {
 	// Name is that of the span in which a request waits and is served.
 	Name string
-	// Serve answers each request, in order, or fails them all. It works for
+	// Serve returns a result for each request, in order, or fails them all. It works for
 	// many callers, so it gets none of their contexts and must limit its own time.
 	Serve func([]Request) ([]Result[Value], error)
 	// MaxGroup and MaxWaiting bound a group and the queue behind it.
@@ -48,39 +48,50 @@ type call[Request, Value any] struct {
 	span    trace.Span
 }
 
-// Do waits for the request's answer. If ctx ends first, a request that is
+// Do waits for the request's result. If ctx ends first, a request that is
 // still waiting is dropped, and one that is being served runs to its end.
 func (q *Queue[Request, Value]) Do(ctx context.Context, request Request) (Value, error) {
 	var none Value
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
-	c := &call[Request, Value]{request: request, result: make(chan Result[Value], 1), span: telemetry.StartSpan(ctx, q.Name, trace.SpanKindInternal)}
-	defer c.span.End()
+	own := &call[Request, Value]{
+		request: request,
+		result:  make(chan Result[Value], 1),
+		span:    telemetry.StartSpan(ctx, q.Name, trace.SpanKindInternal),
+	}
+	defer own.span.End()
 
+	if err := q.enqueue(own); err != nil {
+		return none, err
+	}
+	select {
+	case result := <-own.result:
+		return result.Value, result.Err
+	case <-ctx.Done():
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.waiting = slices.DeleteFunc(q.waiting, func(other *call[Request, Value]) bool { return other == own })
+		return none, ctx.Err()
+	}
+}
+
+// enqueue adds a call to the queue, and starts serving unless that is under way.
+func (q *Queue[Request, Value]) enqueue(c *call[Request, Value]) error {
 	q.mu.Lock()
+	defer q.mu.Unlock()
 	if len(q.waiting) >= q.MaxWaiting {
-		q.mu.Unlock()
-		return none, ErrFull
+		return ErrFull
 	}
 	q.waiting = append(q.waiting, c)
 	if !q.serving {
 		q.serving = true
 		go q.drain()
 	}
-	q.mu.Unlock()
-
-	select {
-	case result := <-c.result:
-		return result.Value, result.Err
-	case <-ctx.Done():
-		q.mu.Lock()
-		defer q.mu.Unlock()
-		q.waiting = slices.DeleteFunc(q.waiting, func(other *call[Request, Value]) bool { return other == c })
-		return none, ctx.Err()
-	}
+	return nil
 }
 
+// drain serves one group after another until nobody is waiting.
 func (q *Queue[Request, Value]) drain() {
 	for calls := q.next(); len(calls) > 0; calls = q.next() {
 		requests := make([]Request, len(calls))

@@ -21,52 +21,52 @@ func double(requests []int) ([]result, error) {
 	return results, nil
 }
 
-// A counter is a queue that serves nothing until open is called.
-type counter struct {
+// A gatedQueue is a queue that serves nothing until open is called.
+type gatedQueue struct {
 	group.Queue[int, int]
 	opened chan struct{}
 	groups [][]int
 }
 
-func newCounter(maxGroup, maxWaiting int, serve func([]int) ([]result, error)) *counter {
-	c := &counter{opened: make(chan struct{})}
-	c.MaxGroup, c.MaxWaiting = maxGroup, maxWaiting
-	c.Serve = func(requests []int) ([]result, error) {
-		<-c.opened
-		c.groups = append(c.groups, requests)
+func newGatedQueue(maxGroup, maxWaiting int, serve func([]int) ([]result, error)) *gatedQueue {
+	q := &gatedQueue{opened: make(chan struct{})}
+	q.MaxGroup, q.MaxWaiting = maxGroup, maxWaiting
+	q.Serve = func(requests []int) ([]result, error) {
+		<-q.opened
+		q.groups = append(q.groups, requests)
 		return serve(requests)
 	}
-	return c
+	return q
 }
 
 // ask returns once the request has been answered, is being served or is waiting.
-func (c *counter) ask(ctx context.Context, request int) <-chan result {
-	answer := make(chan result, 1)
+func (q *gatedQueue) ask(ctx context.Context, request int) <-chan result {
+	pending := make(chan result, 1)
 	go func() {
-		value, err := c.Do(ctx, request)
-		answer <- result{Value: value, Err: err}
+		value, err := q.Do(ctx, request)
+		pending <- result{Value: value, Err: err}
 	}()
 	synctest.Wait()
-	return answer
+	return pending
 }
 
-func (c *counter) open() {
-	close(c.opened)
+func (q *gatedQueue) open() {
+	close(q.opened)
 	synctest.Wait()
 }
 
-func (c *counter) wantGroups(t *testing.T, want string) {
+func (q *gatedQueue) wantGroups(t *testing.T, want string) {
 	t.Helper()
-	if got := fmt.Sprint(c.groups); got != want {
+	if got := fmt.Sprint(q.groups); got != want {
 		t.Errorf("groups = %s, want %s", got, want)
 	}
 }
 
-func wantAnswer(t *testing.T, answer <-chan result, value int, err error) {
+func wantResult(t *testing.T, pending <-chan result, value int, err error) {
 	t.Helper()
 	// Not waiting keeps the bubble's clock still, so no timer can have helped.
 	select {
-	case got := <-answer:
+	case got := <-pending:
 		if got.Value != value || !errors.Is(got.Err, err) {
 			t.Errorf("answer = %d, %v; want %d, %v", got.Value, got.Err, value, err)
 		}
@@ -78,29 +78,29 @@ func wantAnswer(t *testing.T, answer <-chan result, value int, err error) {
 func TestLoneRequestsWaitForNothing(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		c := newCounter(10, 10, double)
-		c.open()
+		q := newGatedQueue(10, 10, double)
+		q.open()
 
-		wantAnswer(t, c.ask(t.Context(), 1), 2, nil)
-		wantAnswer(t, c.ask(t.Context(), 2), 4, nil)
-		c.wantGroups(t, "[[1] [2]]")
+		wantResult(t, q.ask(t.Context(), 1), 2, nil)
+		wantResult(t, q.ask(t.Context(), 2), 4, nil)
+		q.wantGroups(t, "[[1] [2]]")
 	})
 }
 
 func TestArrivalsFormBoundedGroupsInOrder(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		c := newCounter(3, 10, double)
-		var answers []<-chan result
+		q := newGatedQueue(3, 10, double)
+		var results []<-chan result
 		for n := range 6 {
-			answers = append(answers, c.ask(t.Context(), n))
+			results = append(results, q.ask(t.Context(), n))
 		}
 
-		c.open()
+		q.open()
 
-		c.wantGroups(t, "[[0] [1 2 3] [4 5]]")
-		for n, answer := range answers {
-			wantAnswer(t, answer, 2*n, nil)
+		q.wantGroups(t, "[[0] [1 2 3] [4 5]]")
+		for n, pending := range results {
+			wantResult(t, pending, 2*n, nil)
 		}
 	})
 }
@@ -108,52 +108,52 @@ func TestArrivalsFormBoundedGroupsInOrder(t *testing.T) {
 func TestFullQueueRefusesAtOnceUntilThereIsRoom(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		c := newCounter(10, 2, double)
+		q := newGatedQueue(10, 2, double)
 		for n := range 3 {
-			c.ask(t.Context(), n)
+			q.ask(t.Context(), n)
 		}
 
-		wantAnswer(t, c.ask(t.Context(), 3), 0, group.ErrFull)
+		wantResult(t, q.ask(t.Context(), 3), 0, group.ErrFull)
 
-		c.open()
-		wantAnswer(t, c.ask(t.Context(), 4), 8, nil)
-		c.wantGroups(t, "[[0] [1 2] [4]]")
+		q.open()
+		wantResult(t, q.ask(t.Context(), 4), 8, nil)
+		q.wantGroups(t, "[[0] [1 2] [4]]")
 	})
 }
 
 func TestCancellingDropsOnlyWhatStillWaits(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		c := newCounter(10, 2, double)
+		q := newGatedQueue(10, 2, double)
 		ctx, cancel := context.WithCancel(t.Context())
-		served, waiting, bystander := c.ask(ctx, 1), c.ask(ctx, 2), c.ask(t.Context(), 3)
+		served, waiting, bystander := q.ask(ctx, 1), q.ask(ctx, 2), q.ask(t.Context(), 3)
 
 		cancel()
 		synctest.Wait()
 
-		wantAnswer(t, served, 0, context.Canceled)
-		wantAnswer(t, waiting, 0, context.Canceled)
-		successor := c.ask(t.Context(), 4)
-		c.open()
-		wantAnswer(t, bystander, 6, nil)
-		wantAnswer(t, successor, 8, nil)
-		c.wantGroups(t, "[[1] [3 4]]")
+		wantResult(t, served, 0, context.Canceled)
+		wantResult(t, waiting, 0, context.Canceled)
+		successor := q.ask(t.Context(), 4)
+		q.open()
+		wantResult(t, bystander, 6, nil)
+		wantResult(t, successor, 8, nil)
+		q.wantGroups(t, "[[1] [3 4]]")
 	})
 }
 
 func TestRequestThatIsAlreadyCancelledIsNeverQueued(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		c := newCounter(10, 1, double)
-		c.ask(t.Context(), 1)
-		c.ask(t.Context(), 2)
+		q := newGatedQueue(10, 1, double)
+		q.ask(t.Context(), 1)
+		q.ask(t.Context(), 2)
 		ctx, cancel := context.WithCancel(t.Context())
 		cancel()
 
-		wantAnswer(t, c.ask(ctx, 3), 0, context.Canceled)
-		c.open()
-		wantAnswer(t, c.ask(ctx, 4), 0, context.Canceled)
-		c.wantGroups(t, "[[1] [2]]")
+		wantResult(t, q.ask(ctx, 3), 0, context.Canceled)
+		q.open()
+		wantResult(t, q.ask(ctx, 4), 0, context.Canceled)
+		q.wantGroups(t, "[[1] [2]]")
 	})
 }
 
@@ -161,18 +161,18 @@ func TestOneRequestCanFailAlone(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		errRefused := errors.New("refused")
-		c := newCounter(10, 10, func(requests []int) ([]result, error) {
+		q := newGatedQueue(10, 10, func(requests []int) ([]result, error) {
 			results, err := double(requests)
 			results[0] = result{Err: errRefused}
 			return results, err
 		})
-		c.ask(t.Context(), 0)
-		first, second := c.ask(t.Context(), 1), c.ask(t.Context(), 2)
+		q.ask(t.Context(), 0)
+		first, second := q.ask(t.Context(), 1), q.ask(t.Context(), 2)
 
-		c.open()
+		q.open()
 
-		wantAnswer(t, first, 0, errRefused)
-		wantAnswer(t, second, 4, nil)
+		wantResult(t, first, 0, errRefused)
+		wantResult(t, second, 4, nil)
 	})
 }
 
@@ -186,24 +186,24 @@ func TestBrokenGroupFailsWholeAndTheNextIsServed(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
 			synctest.Test(t, func(t *testing.T) {
-				c := newCounter(2, 10, func(requests []int) ([]result, error) {
+				q := newGatedQueue(2, 10, func(requests []int) ([]result, error) {
 					if len(requests) == 2 {
 						return broken()
 					}
 					return double(requests)
 				})
-				c.ask(t.Context(), 0)
-				failed := []<-chan result{c.ask(t.Context(), 1), c.ask(t.Context(), 2)}
-				next := c.ask(t.Context(), 3)
+				q.ask(t.Context(), 0)
+				failed := []<-chan result{q.ask(t.Context(), 1), q.ask(t.Context(), 2)}
+				next := q.ask(t.Context(), 3)
 
-				c.open()
+				q.open()
 
-				for _, answer := range failed {
-					if err := (<-answer).Err; err == nil || !strings.Contains(err.Error(), want) {
+				for _, pending := range failed {
+					if err := (<-pending).Err; err == nil || !strings.Contains(err.Error(), want) {
 						t.Errorf("error = %v, want %q", err, want)
 					}
 				}
-				wantAnswer(t, next, 6, nil)
+				wantResult(t, next, 6, nil)
 			})
 		})
 	}

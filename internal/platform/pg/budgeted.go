@@ -58,7 +58,7 @@ func (p budgeted) Query(ctx context.Context, sql string, args ...any) (pgx.Rows,
 	return &budgetedRows{Rows: found, budget: b, done: done}, nil
 }
 
-// startStatement waits for the caller's turn at the pool.
+// startStatement waits until the budget allows one more connection. Calling done frees it, and counts the time.
 func startStatement(ctx context.Context, b *budget.Budget) (done func(), err error) {
 	release, err := b.AcquireConnection(ctx)
 	if err != nil {
@@ -81,13 +81,16 @@ type budgetedRows struct {
 }
 
 func (r *budgetedRows) Next() bool {
-	if r.Rows.Next() {
-		if r.err = r.budget.CountLoaded(rowBytes(r.RawValues())); r.err == nil {
-			return true
-		}
+	if !r.Rows.Next() {
+		r.Close()
+		return false
 	}
-	r.Close()
-	return false
+	r.err = r.budget.CountLoaded(rowBytes(r.RawValues()))
+	if r.err != nil {
+		r.Close()
+		return false
+	}
+	return true
 }
 
 func (r *budgetedRows) Err() error { return cmp.Or(r.err, r.Rows.Err()) }

@@ -47,8 +47,8 @@ func checkSkew(ahead time.Duration) error {
 	return nil
 }
 
-// A clock is the machine's, held against PostgreSQL's. Between two comparisons it
-// is held against the monotonic clock, which nobody can set, so a jump shows at once.
+// A clock is the machine's, checked against PostgreSQL's. Between two comparisons it
+// is checked against the monotonic clock, which nobody can set, so a jump shows at once.
 type clock struct {
 	wall func() time.Time
 	log  *slog.Logger
@@ -68,12 +68,15 @@ func newClock(wall func() time.Time, log *slog.Logger) *clock {
 	return c
 }
 
-// compare notes the time that PostgreSQL has just given. Only one goroutine calls it at a time.
+// compare records the time that PostgreSQL has just given. Only one goroutine calls it at a time.
 func (c *clock) compare(theirs time.Time) {
-	ours, next := c.wall().Round(0), *c.last.Load()
+	ours := c.wall().Round(0) // without its monotonic reading
+	next := *c.last.Load()
 	wasRight := next.err == nil
-	if next.err = checkSkew(ours.Sub(theirs)); next.err == nil {
-		next.agreed, next.agreedAt = ours, time.Now()
+	next.err = checkSkew(ours.Sub(theirs))
+	if next.err == nil {
+		next.agreed = ours
+		next.agreedAt = time.Now()
 	}
 	c.last.Store(&next)
 	switch {
@@ -85,9 +88,10 @@ func (c *clock) compare(theirs time.Time) {
 }
 
 // read returns the time. After a jump that PostgreSQL has not confirmed, it
-// counts on from the last agreement, so that work in hand writes no wrong time.
+// counts on from the last agreement, so that work in progress writes no wrong time.
 func (c *clock) read() (time.Time, error) {
-	last, ours := c.last.Load(), c.wall()
+	last := c.last.Load()
+	ours := c.wall()
 	expected := last.agreed.Add(time.Since(last.agreedAt))
 	if err := checkSkew(ours.Sub(expected)); err != nil {
 		return expected, err
@@ -95,22 +99,23 @@ func (c *clock) read() (time.Time, error) {
 	return ours, last.err
 }
 
-// Now is [time.Now], but for a jump of the machine's clock that PostgreSQL's has not made too. It needs [Options.CheckClock].
+// Now is [time.Now], except that it ignores a jump of the machine's clock that PostgreSQL's has not made too.
+// It needs [Options.CheckClock].
 func (d *Database) Now() time.Time {
-	now, _ := d.pulse.clock.read() // CheckClock reports it
+	now, _ := d.heartbeat.clock.read() // CheckClock reports it
 	return now
 }
 
-// CheckClock fails with [ErrClock] while the two clocks differ. It asks PostgreSQL only if it has
-// reason to doubt: [Database.Watch] and [Database.Ping] keep it informed. Without [Options.CheckClock] it passes.
+// CheckClock fails with [ErrClock] while the two clocks differ. It asks PostgreSQL only if they last seemed to:
+// [Database.Watch] and [Database.Ping] keep comparing them. Without [Options.CheckClock] it passes.
 func (d *Database) CheckClock(ctx context.Context) error {
-	if d == nil || d.pulse == nil || d.pulse.clock == nil {
+	if d == nil || d.heartbeat == nil || d.heartbeat.clock == nil {
 		return nil
 	}
-	if _, err := d.pulse.clock.read(); err == nil {
+	if _, err := d.heartbeat.clock.read(); err == nil {
 		return nil
 	}
-	_ = d.Ping(ctx) // without an answer, the doubt stands
-	_, err := d.pulse.clock.read()
+	_ = d.Ping(ctx) // if it fails, the last comparison stands
+	_, err := d.heartbeat.clock.read()
 	return err
 }

@@ -9,7 +9,7 @@ import (
 	"larder/internal/platform/pg"
 )
 
-func TestAReplannedQueryLeavesNoPlanToSettleOn(t *testing.T) {
+func TestACustomPlanQueryLeavesNoPreparedStatement(t *testing.T) {
 	t.Parallel()
 	conn, err := connect(t, pgtest.New(t)).Acquire(t.Context())
 	if err != nil {
@@ -23,7 +23,8 @@ func TestAReplannedQueryLeavesNoPlanToSettleOn(t *testing.T) {
 			t.Fatal(err)
 		}
 		number(t, q, "SELECT 2 AS probe")
-		if got := number(t, conn, "SELECT count(*) FROM pg_prepared_statements WHERE statement LIKE '% AS probe'"); got != 2*kept {
+		got := number(t, conn, "SELECT count(*) FROM pg_prepared_statements WHERE statement LIKE '% AS probe'")
+		if got != 2*kept {
 			t.Errorf("%T left %d prepared statements, want %d", q, got, 2*kept)
 		}
 	}

@@ -47,72 +47,84 @@ type Options struct {
 // A Database is all of one process's connections to PostgreSQL.
 type Database struct {
 	Pool *pgxpool.Pool
-	// ReservePool is a few more connections to the primary, for work that must not queue behind a crowd.
+	// ReservePool is a few more connections to the primary, for urgent work that must not queue behind a burst.
 	ReservePool *pgxpool.Pool
 	// Replica is nil if there is none.
 	Replica *Replica
 
-	direct *pgx.ConnConfig
-	pulse  *pulse
-	writes *writeHealth
-	log    *slog.Logger
+	direct    *pgx.ConnConfig
+	heartbeat *heartbeat
+	writes    *writeHealth
+	log       *slog.Logger
 	// borrowed connections are closed by their lender.
 	borrowed bool
 }
 
 // Open checks that the primary answers. The replica need not.
-func Open(ctx context.Context, urls URLs, o Options) (_ *Database, err error) {
+func Open(ctx context.Context, urls URLs, options Options) (_ *Database, err error) {
 	direct, err := parse(urls.Session(), nil)
 	if err != nil {
 		return nil, err
 	}
-	config, err := o.configure(urls.Primary, urls.Direct != "")
+	config, err := options.configure(urls.Primary, urls.Direct != "")
 	if err != nil {
 		return nil, err
 	}
-	d := &Database{direct: direct.ConnConfig, writes: new(writeHealth), log: o.Log}
+	d := &Database{direct: direct.ConnConfig, writes: new(writeHealth), log: options.Log}
 	d.writes.watch(config.ConnConfig)
-	d.pulse = newPulse("primary", config, o.Log)
+	d.heartbeat = newHeartbeat("primary", config, options.Log)
 	defer func() {
 		if err != nil {
 			d.Close()
 		}
 	}()
-	if d.Pool, err = connect(ctx, config); err != nil {
+	d.Pool, err = connect(ctx, config)
+	if err != nil {
 		return nil, err
 	}
-	if o.CheckClock {
-		if err = CompareClock(ctx, d.Pool); err != nil {
+	if options.CheckClock {
+		if err := CompareClock(ctx, d.Pool); err != nil {
 			return nil, err
 		}
-		d.pulse.clock = newClock(time.Now, o.Log)
+		d.heartbeat.clock = newClock(time.Now, options.Log)
 	}
-	config = config.Copy()
-	config.MaxConns, config.MinConns, config.MinIdleConns = max(2, config.MaxConns/4), 0, 0
-	if d.ReservePool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+	d.ReservePool, err = newReservePool(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("open the reserve pool: %w", err)
+	}
+	if urls.Replica == "" {
+		return d, nil
+	}
+	replicaConfig, err := options.configure(urls.Replica, urls.Direct != "")
+	if err != nil {
 		return nil, err
 	}
-	if urls.Replica != "" {
-		if config, err = o.configure(urls.Replica, urls.Direct != ""); err != nil {
-			return nil, err
-		}
-		d.Replica, err = newReplica(ctx, d.Pool, config, o.Log)
-	}
+	d.Replica, err = newReplica(ctx, d.Pool, replicaConfig, options.Log)
 	return d, err
 }
 
-// configure leaves alone whatever the URL sets itself.
+// newReservePool returns a pool of a quarter of the main one's size, which connects only when it is used.
+func newReservePool(ctx context.Context, main *pgxpool.Config) (*pgxpool.Pool, error) {
+	config := main.Copy()
+	config.MaxConns = max(2, main.MaxConns/4)
+	config.MinConns = 0
+	config.MinIdleConns = 0
+	return pgxpool.NewWithConfig(ctx, config)
+}
+
+// configure returns a pool's settings, leaving alone whatever the URL sets itself.
+// Pooled says that the URL leads to a pooler.
 func (o Options) configure(url string, pooled bool) (*pgxpool.Config, error) {
 	config, err := parse(url, o.Tracer)
 	if err != nil {
 		return nil, err
 	}
-	c := config.ConnConfig
 	if pooled && !strings.Contains(url, "default_query_exec_mode") {
-		c.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe // a named statement would stay behind on a connection that was only lent
+		// A named statement would stay behind on a connection that was only lent.
+		config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
 	if !pooled && o.StatementTimeout > 0 && !strings.Contains(url, "statement_timeout") {
-		c.RuntimeParams["statement_timeout"] = strconv.FormatInt(o.StatementTimeout.Milliseconds(), 10)
+		config.ConnConfig.RuntimeParams["statement_timeout"] = strconv.FormatInt(o.StatementTimeout.Milliseconds(), 10)
 	}
 	if !pooled && !strings.Contains(url, "tcp_keepalives") {
 		config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
@@ -134,18 +146,18 @@ func (d *Database) Reader() Pool {
 	return budgeted{router{d.Pool}}
 }
 
-// Ping asks the primary for a sign of life, on a connection for which no request competes.
-func (d *Database) Ping(ctx context.Context) error { return d.pulse.take(ctx) }
+// Ping checks that the primary responds, on a connection for which no request competes.
+func (d *Database) Ping(ctx context.Context) error { return d.heartbeat.check(ctx) }
 
 // Watch looks after the connections until ctx ends: it cuts those to a server
 // that has stopped answering, and lets reads go to the replica while it keeps up.
 func (d *Database) Watch(ctx context.Context) {
 	var watching sync.WaitGroup
 	if d.Replica != nil {
-		watching.Go(func() { d.Replica.pulse.watch(ctx) })
+		watching.Go(func() { d.Replica.heartbeat.watch(ctx) })
 		watching.Go(func() { d.Replica.watch(ctx) })
 	}
-	d.pulse.watch(ctx)
+	d.heartbeat.watch(ctx)
 	watching.Wait()
 }
 
@@ -162,7 +174,7 @@ func (d *Database) Close() {
 		return
 	}
 	if d.Replica != nil {
-		d.Replica.pulse.close()
+		d.Replica.heartbeat.close()
 		d.Replica.pool.Close()
 	}
 	for _, pool := range []*pgxpool.Pool{d.Pool, d.ReservePool} {
@@ -170,5 +182,5 @@ func (d *Database) Close() {
 			pool.Close()
 		}
 	}
-	d.pulse.close()
+	d.heartbeat.close()
 }

@@ -16,7 +16,8 @@ import (
 
 func open(t *testing.T, urls pg.URLs, statementTimeout time.Duration) *pg.Database {
 	t.Helper()
-	database, err := pg.Open(t.Context(), urls, pg.Options{Log: slog.New(slog.NewTextHandler(t.Output(), nil)), StatementTimeout: statementTimeout})
+	log := slog.New(slog.NewTextHandler(t.Output(), nil))
+	database, err := pg.Open(t.Context(), urls, pg.Options{Log: log, StatementTimeout: statementTimeout})
 	if err != nil {
 		t.Fatal(err)
 	}

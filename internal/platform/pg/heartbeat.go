@@ -15,114 +15,122 @@ import (
 	"larder/internal/platform/tick"
 )
 
-// A pulse notices a server that has gone without a word, as one does whose
+// A heartbeat pings a server to notice when it has gone silent, as one does whose
 // machine loses power. TCP would take a quarter of an hour to say so, and the
 // pools would be full of dead connections all that time.
-type pulse struct {
+type heartbeat struct {
 	server string
 	config *pgx.ConnConfig
 	log    *slog.Logger
 	// clock, if not nil, is told the server's time at each ping.
 	clock *clock
 
-	era    atomic.Pointer[era]
-	taking singleflight.Group
-	// conn is used only under taking.
+	generation atomic.Pointer[generation]
+	pings      singleflight.Group
+	// conn is used only under pings.
 	conn *pgx.Conn
 }
 
-// An era lasts for as long as the server answers. The connections made in it end with it.
-type era struct {
+// A generation is the connections that were made while the server kept responding. Ending it closes them all.
+type generation struct {
 	context.Context
 	end context.CancelFunc
 }
 
-// newPulse ties to itself the connections of any pool that is made from config.
-func newPulse(server string, config *pgxpool.Config, log *slog.Logger) *pulse {
-	p := &pulse{server: server, config: config.ConnConfig.Copy(), log: log}
-	p.era.Store(newEra())
-	config.BeforeConnect = func(_ context.Context, c *pgx.ConnConfig) error {
-		p.era.Load().tie(c)
+// newHeartbeat changes config so that each connection of a pool made from it joins the current generation.
+func newHeartbeat(server string, config *pgxpool.Config, log *slog.Logger) *heartbeat {
+	h := &heartbeat{server: server, config: config.ConnConfig.Copy(), log: log}
+	h.generation.Store(newGeneration())
+	config.BeforeConnect = func(_ context.Context, connConfig *pgx.ConnConfig) error {
+		h.generation.Load().track(connConfig)
 		return nil
 	}
-	return p
+	return h
 }
 
-func newEra() *era {
-	e := new(era)
-	e.Context, e.end = context.WithCancel(context.Background())
-	return e
+func newGeneration() *generation {
+	g := new(generation)
+	g.Context, g.end = context.WithCancel(context.Background())
+	return g
 }
 
-func (e *era) tie(c *pgx.ConnConfig) {
-	dial := c.DialFunc
-	c.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+// track has the connections that are dialled with config closed when the generation ends.
+func (g *generation) track(config *pgx.ConnConfig) {
+	dial := config.DialFunc
+	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
 		// pgx dials again to cancel a broken connection's statement, and keeps its place in the pool meanwhile.
-		if e.Err() != nil {
+		if g.Err() != nil {
 			return nil, net.ErrClosed
 		}
 		conn, err := dial(ctx, network, address)
 		if err != nil {
 			return nil, err
 		}
-		return tiedConn{conn, context.AfterFunc(e, func() { _ = conn.Close() })}, nil // whoever uses it gets the error
+		untrack := context.AfterFunc(g, func() { _ = conn.Close() }) // whoever uses it gets the error
+		return trackedConn{Conn: conn, untrack: untrack}, nil
 	}
 }
 
-type tiedConn struct {
+// A trackedConn leaves its generation when it is closed.
+type trackedConn struct {
 	net.Conn
-	untie func() bool
+	untrack func() bool
 }
 
-func (c tiedConn) Close() error {
-	c.untie()
+func (c trackedConn) Close() error {
+	c.untrack()
 	return c.Conn.Close()
 }
 
-func (p *pulse) watch(ctx context.Context) {
+// watch checks the server every second until ctx ends.
+func (h *heartbeat) watch(ctx context.Context) {
 	for range tick.NowAndEvery(ctx, time.Second) {
-		_ = p.take(ctx) // a server that refuses is reported by those who need it
+		_ = h.check(ctx) // a server that refuses is reported by those who need it
 	}
 }
 
-// take pings the server. Callers at the same time share one ping.
-func (p *pulse) take(ctx context.Context) error {
+// check pings the server. Callers at the same time share one ping.
+func (h *heartbeat) check(ctx context.Context) error {
+	shared := h.pings.DoChan("", func() (any, error) { return nil, h.ping() })
 	select {
-	case result := <-p.taking.DoChan("", func() (any, error) { return nil, p.ping() }):
+	case result := <-shared:
 		return result.Err
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-func (p *pulse) ping() (err error) {
-	now := p.era.Load()
-	if p.conn == nil || p.conn.IsClosed() {
-		config := p.config.Copy()
-		now.tie(config)
-		p.conn, err = pgx.ConnectConfig(now, config)
+// ping connects if need be, and makes one round trip. If either times out, it ends the generation and starts another.
+func (h *heartbeat) ping() (err error) {
+	current := h.generation.Load()
+	if h.conn == nil || h.conn.IsClosed() {
+		config := h.config.Copy()
+		current.track(config)
+		h.conn, err = pgx.ConnectConfig(current, config)
 	}
 	if err == nil {
-		err = p.ask(now)
+		err = h.roundTrip(current)
 	}
-	if pgconn.Timeout(err) && now.Err() == nil {
-		p.log.Warn("PostgreSQL does not answer; cutting the connections to it", "server", p.server)
-		p.era.Swap(newEra()).end()
+	if pgconn.Timeout(err) && current.Err() == nil {
+		h.log.Warn("PostgreSQL does not answer; cutting the connections to it", "server", h.server)
+		previous := h.generation.Swap(newGeneration())
+		previous.end()
 	}
 	return err
 }
 
-func (p *pulse) ask(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, p.config.ConnectTimeout)
+func (h *heartbeat) roundTrip(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, h.config.ConnectTimeout)
 	defer cancel()
-	if p.clock == nil {
-		return p.conn.Ping(ctx)
+	if h.clock == nil {
+		return h.conn.Ping(ctx)
 	}
-	theirs, err := readClock(ctx, p.conn)
-	if err == nil {
-		p.clock.compare(theirs)
+	theirs, err := readClock(ctx, h.conn)
+	if err != nil {
+		return err
 	}
-	return err
+	h.clock.compare(theirs)
+	return nil
 }
 
-func (p *pulse) close() { p.era.Load().end() }
+func (h *heartbeat) close() { h.generation.Load().end() }

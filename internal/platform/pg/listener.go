@@ -28,7 +28,7 @@ type Listener struct {
 	watchers map[string]map[chan struct{}]bool
 }
 
-// Listener returns a listener that is deaf until Run.
+// Listener returns a listener for a channel. It receives nothing until Run.
 func (d *Database) Listener(channel string) *Listener {
 	return &Listener{config: d.direct, channel: channel, log: d.log, watchers: map[string]map[chan struct{}]bool{}}
 }
@@ -103,8 +103,8 @@ func (l *Listener) subscribe(ctx context.Context, conn *pgx.Conn) error {
 	return conn.PgConn().Exec(ctx, "LISTEN "+pgx.Identifier{l.channel}.Sanitize()).Close()
 }
 
-// next waits for a notification. A lost machine is as silent as a quiet
-// shop, so after a while it subscribes again, which must be answered.
+// next waits for a notification. Silence may also mean that the server's machine is lost,
+// so after a while it subscribes again, which a live server must acknowledge.
 func (l *Listener) next(ctx context.Context, conn *pgx.Conn) (*pgconn.Notification, error) {
 	for {
 		quiet, cancel := context.WithTimeout(ctx, l.config.ConnectTimeout)

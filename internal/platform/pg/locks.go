@@ -2,11 +2,9 @@ package pg
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // AwaitLocks waits until lock has taken its row locks, and then frees them again. It rolls back to a savepoint,
@@ -26,6 +24,5 @@ func AwaitLocks(ctx context.Context, tx pgx.Tx, lock func() error) error {
 
 // IsLockTimeout reports whether err says that a statement gave up waiting for a lock.
 func IsLockTimeout(err error) bool {
-	pgErr, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && pgErr.Code == "55P03"
+	return hasCode(err, lockNotAvailable)
 }

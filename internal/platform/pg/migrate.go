@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -19,11 +18,12 @@ func Migrate(ctx context.Context, pool *pgxpool.Pool, migrations fs.FS) (int, er
 	const retrySeconds, retries = 1, 3600
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(retrySeconds, retries))
 	if err != nil {
-		return 0, err
+		return 0, fmt.Errorf("set up the migration lock: %w", err)
 	}
-	provider, err := goose.NewProvider(goose.DialectPostgres, stdlib.OpenDBFromPool(pool), migrations, goose.WithSessionLocker(locker))
+	database := stdlib.OpenDBFromPool(pool)
+	provider, err := goose.NewProvider(goose.DialectPostgres, database, migrations, goose.WithSessionLocker(locker))
 	if err != nil {
-		return 0, err
+		return 0, fmt.Errorf("load the migrations: %w", err)
 	}
 	applied, err := provider.Up(ctx)
 	return len(applied), errors.Join(err, provider.Close())
@@ -34,15 +34,15 @@ func Migrate(ctx context.Context, pool *pgxpool.Pool, migrations fs.FS) (int, er
 func IsMigrated(ctx context.Context, pool *pgxpool.Pool, migrations fs.FS) (bool, error) {
 	files, err := fs.Glob(migrations, "*.sql")
 	if err != nil {
-		return false, err
+		return false, fmt.Errorf("list the migrations: %w", err)
 	}
 	wanted, err := goose.NumericComponent(files[len(files)-1])
 	if err != nil {
-		return false, err
+		return false, fmt.Errorf("read the last migration's number: %w", err)
 	}
 	var version int64
 	err = pool.QueryRow(ctx, "SELECT max(version_id) FROM "+goose.DefaultTablename).Scan(&version)
-	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok && pgErr.Code == "42P01" { // no such table
+	if hasCode(err, undefinedTable) {
 		return false, nil
 	}
 	if err != nil {

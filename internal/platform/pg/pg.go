@@ -4,9 +4,6 @@ package pg
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io"
-	"net"
 	"slices"
 	"strings"
 	"time"
@@ -46,10 +43,11 @@ func parse(url string, tracer pgx.QueryTracer) (*pgxpool.Config, error) {
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = defaultConnections
 	}
-	c := config.ConnConfig
-	c.ConnectTimeout, c.Tracer = cmp.Or(c.ConnectTimeout, connectTimeout), tracer
-	if c.ValidateConnect == nil && NamesSeveralHosts(config) {
-		c.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	conn := config.ConnConfig
+	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
+	conn.Tracer = tracer
+	if conn.ValidateConnect == nil && NamesSeveralHosts(config) {
+		conn.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	}
 	config.AfterConnect = useUUIDCodec
 	return config, nil
@@ -57,8 +55,10 @@ func parse(url string, tracer pgx.QueryTracer) (*pgxpool.Config, error) {
 
 // NamesSeveralHosts reports whether a URL leaves a choice of servers.
 func NamesSeveralHosts(config *pgxpool.Config) bool {
-	c := config.ConnConfig
-	return slices.ContainsFunc(c.Fallbacks, func(f *pgconn.FallbackConfig) bool { return f.Host != c.Host || f.Port != c.Port })
+	first := config.ConnConfig
+	return slices.ContainsFunc(first.Fallbacks, func(other *pgconn.FallbackConfig) bool {
+		return other.Host != first.Host || other.Port != first.Port
+	})
 }
 
 func connect(ctx context.Context, config *pgxpool.Config) (*pgxpool.Pool, error) {
@@ -71,25 +71,4 @@ func connect(ctx context.Context, config *pgxpool.Config) (*pgxpool.Pool, error)
 		return nil, err
 	}
 	return pool, nil
-}
-
-// IsDuplicate reports whether err is the violation of a unique constraint.
-func IsDuplicate(err error) bool {
-	pgErr, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && pgErr.Code == "23505"
-}
-
-// IsUnavailable reports whether err says that the database is away, read-only or
-// overloaded, so that the same request may work later.
-func IsUnavailable(err error) bool {
-	if _, refused := errors.AsType[*pgconn.ConnectError](err); refused {
-		return true
-	}
-	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
-		class := pgErr.Code[:2]
-		return class == "08" || class == "53" || class == "57" || // connection, resources, shutdown or time
-			pgErr.Code == "25P03" || pgErr.Code == readOnly || IsLockTimeout(err) // the first: left idle
-	}
-	_, network := errors.AsType[net.Error](err)
-	return network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) || pgconn.SafeToRetry(err)
 }

@@ -18,168 +18,200 @@ import (
 )
 
 const (
-	// maxLag is how long a read waits for the replica to catch up, and fenceTimeout for an answer at all.
-	maxLag       = 50 * time.Millisecond
-	fenceTimeout = time.Second
-	lagPoll      = time.Millisecond
-	maxFenced    = 1 << 16
+	// maxLag is how long a read waits for the replica to catch up, and replayTimeout for any response at all.
+	maxLag          = 50 * time.Millisecond
+	replayTimeout   = time.Second
+	lagPoll         = time.Millisecond
+	maxWaitingReads = 1 << 16
 )
 
-// primaryPosition is past every commit that has been acknowledged.
+// primaryPosition returns a WAL position that is past every commit that has been acknowledged.
 const primaryPosition = `SELECT (CASE current_setting('synchronous_commit')
 	WHEN 'off' THEN pg_current_wal_insert_lsn() ELSE pg_current_wal_flush_lsn() END - '0/0')::bigint`
 
-const replicaPosition = `SELECT CASE WHEN pg_is_in_recovery() THEN (pg_last_wal_replay_lsn() - '0/0')::bigint ELSE -1 END`
+// replicaPosition returns how far the WAL has been replayed, or -1 on a server that is not a standby.
+const replicaPosition = `SELECT CASE WHEN pg_is_in_recovery() ` +
+	`THEN (pg_last_wal_replay_lsn() - '0/0')::bigint ELSE -1 END`
 
-// lineage tells whether positions can be compared: they mean nothing in another cluster, or in one that has branched off.
-const lineage = `SELECT system_identifier, EXISTS (SELECT FROM pg_stat_wal_receiver) FROM pg_control_system()`
+// clusterIdentity tells whether positions can be compared: they mean nothing in another cluster, or in one that
+// has branched off.
+const clusterIdentity = `SELECT system_identifier, EXISTS (SELECT FROM pg_stat_wal_receiver) FROM pg_control_system()`
 
 var (
-	errLagging  = errors.New("it lags")
-	errStranger = errors.New("it does not stream from the primary")
+	errLagging      = errors.New("it lags")
+	errNotStreaming = errors.New("it does not stream from the primary")
 
 	replicaReads = promauto.NewCounterVec(prometheus.CounterOpts{
-		Name: "larder_replica_reads_total", Help: "Reads that the replica may answer, by the server that did.",
+		Name: "larder_replica_reads_total",
+		Help: "Reads that the replica may answer, by the server that did.",
 	}, []string{"server"})
-	readOnReplica, readOnPrimary = replicaReads.WithLabelValues("replica"), replicaReads.WithLabelValues("primary")
+	readOnReplica = replicaReads.WithLabelValues("replica")
+	readOnPrimary = replicaReads.WithLabelValues("primary")
 )
 
-// A Replica is a streaming standby whose answers are never stale. A read first
-// passes a fence: it asks how far the primary has written, and waits until the
-// replica has replayed that far. So everyone sees all that was committed before
-// they asked, whichever server took the write, and no client has a token to
-// carry. Concurrent reads share one fence.
+// A Replica is a streaming standby whose results are never stale. A read first
+// asks how far the primary has written, and waits until the replica has replayed
+// that far. So everyone sees all that was committed before they asked, whichever
+// server took the write, and no client has a token to carry. Concurrent reads
+// share one wait.
 type Replica struct {
 	pool, primary *pgxpool.Pool
-	pulse         *pulse
+	heartbeat     *heartbeat
 	log           *slog.Logger
 
-	fence group.Queue[struct{}, struct{}]
-	// well is cleared by a fence that fails, so that others need not wait for theirs, and set again by watch.
-	well atomic.Bool
+	// waits groups the reads that are waiting for the replica to catch up.
+	waits group.Queue[struct{}, struct{}]
+	// healthy is cleared by a wait that fails, so that other reads go straight to the primary, and set again by watch.
+	healthy atomic.Bool
 }
 
-func newReplica(ctx context.Context, primary *pgxpool.Pool, config *pgxpool.Config, log *slog.Logger) (_ *Replica, err error) {
-	r := &Replica{primary: primary, pulse: newPulse("replica", config, log), log: log}
-	r.fence.Name, r.fence.Serve, r.fence.MaxGroup, r.fence.MaxWaiting = "replica", r.pass, maxFenced, maxFenced
-	if r.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
-		return nil, err
+func newReplica(
+	ctx context.Context, primary *pgxpool.Pool, config *pgxpool.Config, log *slog.Logger,
+) (*Replica, error) {
+	heartbeat := newHeartbeat("replica", config, log)
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("open the replica's pool: %w", err)
+	}
+	r := &Replica{pool: pool, primary: primary, heartbeat: heartbeat, log: log}
+	r.waits = group.Queue[struct{}, struct{}]{
+		Name:       "replica",
+		Serve:      r.waitForGroup,
+		MaxGroup:   maxWaitingReads,
+		MaxWaiting: maxWaitingReads,
 	}
 	return r, nil
 }
 
-func (r *Replica) pass(waiting []struct{}) ([]group.Result[struct{}], error) {
-	if !r.well.Load() || r.catchUp(context.Background()) != nil {
-		r.well.Store(false)
+// waitForGroup waits once for the replica to catch up, on behalf of all the waiting reads.
+func (r *Replica) waitForGroup(waiting []struct{}) ([]group.Result[struct{}], error) {
+	if !r.healthy.Load() {
+		return nil, errLagging
+	}
+	if err := r.waitForReplay(context.Background()); err != nil {
+		r.healthy.Store(false)
 		return nil, errLagging
 	}
 	return make([]group.Result[struct{}], len(waiting)), nil
 }
 
-// catchUp returns once the replica has all that the primary had at the call.
-func (r *Replica) catchUp(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, fenceTimeout)
+// waitForReplay returns once the replica has all that the primary had at the call.
+func (r *Replica) waitForReplay(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, replayTimeout)
 	defer cancel()
 	var written, replayed int64
 	if err := r.primary.QueryRow(ctx, primaryPosition).Scan(&written); err != nil {
 		return fmt.Errorf("read the primary's WAL position: %w", err)
 	}
-	for giveUp := time.Now().Add(maxLag); ; time.Sleep(lagPoll) {
+	deadline := time.Now().Add(maxLag)
+	for {
 		if err := r.pool.QueryRow(ctx, replicaPosition).Scan(&replayed); err != nil {
 			return fmt.Errorf("read the replica's WAL position: %w", err)
 		}
 		if replayed >= written {
 			return nil
 		}
-		if time.Now().After(giveUp) {
+		if time.Now().After(deadline) {
 			return errLagging
 		}
+		time.Sleep(lagPoll)
 	}
 }
 
+// watch decides every second whether reads may go to the replica, and logs each change.
 func (r *Replica) watch(ctx context.Context) {
-	was := true
+	wasHealthy := true
 	for range tick.NowAndEvery(ctx, time.Second) {
-		err := r.examine(ctx)
-		well := err == nil
-		r.well.Store(well)
+		err := r.checkHealth(ctx)
+		healthy := err == nil
+		r.healthy.Store(healthy)
 		switch {
-		case ctx.Err() != nil || well == was:
-		case well:
+		case ctx.Err() != nil || healthy == wasHealthy:
+		case healthy:
 			r.log.InfoContext(ctx, "reading from the replica again")
 		default:
 			r.log.WarnContext(ctx, "not reading from the replica", "error", err)
 		}
-		was = well
+		wasHealthy = healthy
 	}
 }
 
-func (r *Replica) examine(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, fenceTimeout)
+// checkHealth fails unless the replica streams from the primary's cluster, and keeps up with it.
+func (r *Replica) checkHealth(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, replayTimeout)
 	defer cancel()
-	var ours, theirs int64
+	var primaryID, replicaID int64
 	var streaming bool
-	if err := r.primary.QueryRow(ctx, lineage).Scan(&ours, nil); err != nil {
+	if err := r.primary.QueryRow(ctx, clusterIdentity).Scan(&primaryID, nil); err != nil {
 		return fmt.Errorf("identify the primary: %w", err)
 	}
-	if err := r.pool.QueryRow(ctx, lineage).Scan(&theirs, &streaming); err != nil {
+	if err := r.pool.QueryRow(ctx, clusterIdentity).Scan(&replicaID, &streaming); err != nil {
 		return fmt.Errorf("identify the replica: %w", err)
 	}
-	if ours != theirs || !streaming {
-		return errStranger
+	if primaryID != replicaID || !streaming {
+		return errNotStreaming
 	}
-	return r.catchUp(ctx)
+	return r.waitForReplay(ctx)
 }
 
-// A reading is the queries under one call of [Replica.Allow]. The first passes the fence for all.
-type reading struct {
+// A readSession is the queries under one call of [Replica.Allow]. Only the first waits for the replica to catch up.
+type readSession struct {
 	replica *Replica
 
-	mu             sync.Mutex
-	fenced, passed bool
+	mu               sync.Mutex
+	waited, caughtUp bool
 }
 
-type readingKey struct{}
+type readSessionKey struct{}
 
 // Allow returns a context whose queries may go to the replica. Under it, [Database.Reader] must write only by Exec.
 func (r *Replica) Allow(ctx context.Context) context.Context {
-	return context.WithValue(ctx, readingKey{}, &reading{replica: r})
+	return context.WithValue(ctx, readSessionKey{}, &readSession{replica: r})
 }
 
 // RequireLatest makes the next query under ctx see all that has been committed by
-// now. A cache calls it after a miss: the copy may have been dropped only just.
+// now. A cache calls it after a miss: the value may have been invalidated only just.
 func RequireLatest(ctx context.Context) {
-	if r, ok := ctx.Value(readingKey{}).(*reading); ok {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.fenced = false
+	if session, ok := ctx.Value(readSessionKey{}).(*readSession); ok {
+		session.mu.Lock()
+		defer session.mu.Unlock()
+		session.waited = false
 	}
 }
 
-func (r *reading) isFresh(ctx context.Context) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !r.replica.well.Load() {
+// awaitReplica waits for the replica unless the session already has, and reports whether it may be read.
+func (s *readSession) awaitReplica(ctx context.Context) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.replica.healthy.Load() {
 		return false
 	}
-	if !r.fenced {
-		_, err := r.replica.fence.Do(ctx, struct{}{})
-		r.fenced, r.passed = true, err == nil
+	if !s.waited {
+		_, err := s.replica.waits.Do(ctx, struct{}{})
+		s.waited = true
+		s.caughtUp = err == nil
 	}
-	return r.passed
+	return s.caughtUp
 }
 
-// TryReplica runs read on the replica if ctx allows it and the replica is
-// fresh. It reports whether that succeeded; if not, the caller asks the primary.
+// TryReplica runs read on the replica if ctx allows it and the replica has caught
+// up. It reports whether that succeeded; if not, the caller asks the primary.
 func TryReplica(ctx context.Context, read func(context.Context, *pgxpool.Pool) error) bool {
-	r, allowed := ctx.Value(readingKey{}).(*reading)
+	session, allowed := ctx.Value(readSessionKey{}).(*readSession)
 	if !allowed {
 		return false
 	}
+	// The read is given up as soon as the heartbeat finds the replica dead.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(r.replica.pulse.era.Load(), cancel)()
-	if !r.isFresh(ctx) || read(ctx, r.replica.pool) != nil {
+	stop := context.AfterFunc(session.replica.heartbeat.generation.Load(), cancel)
+	defer stop()
+
+	if !session.awaitReplica(ctx) {
+		readOnPrimary.Inc()
+		return false
+	}
+	if err := read(ctx, session.replica.pool); err != nil {
 		readOnPrimary.Inc()
 		return false
 	}

@@ -15,7 +15,8 @@ import (
 func useUUIDCodec(_ context.Context, conn *pgx.Conn) error {
 	element := &pgtype.Type{Name: "uuid", OID: pgtype.UUIDOID, Codec: uuidCodec{}}
 	conn.TypeMap().RegisterType(element)
-	conn.TypeMap().RegisterType(&pgtype.Type{Name: "_uuid", OID: pgtype.UUIDArrayOID, Codec: uuidsCodec{&pgtype.ArrayCodec{ElementType: element}}})
+	arrayCodec := uuidsCodec{&pgtype.ArrayCodec{ElementType: element}}
+	conn.TypeMap().RegisterType(&pgtype.Type{Name: "_uuid", OID: pgtype.UUIDArrayOID, Codec: arrayCodec})
 	return nil
 }
 
@@ -52,13 +53,14 @@ func (uuidPlan) Encode(value any, buf []byte) ([]byte, error) {
 // Scan reads NULL as the nil id, as the type itself does.
 func (uuidPlan) Scan(src []byte, target any) error {
 	id := target.(*uuid.UUID)
-	if *id = uuid.Nil; src == nil {
+	*id = uuid.Nil
+	if src == nil {
 		return nil
 	}
 	return id.UnmarshalBinary(src)
 }
 
-// A uuidsCodec spares each id in an array its trip through reflection.
+// A uuidsCodec encodes an array of ids without the reflection that pgx would use for each.
 type uuidsCodec struct{ *pgtype.ArrayCodec }
 
 func (c uuidsCodec) PlanEncode(m *pgtype.Map, oid uint32, format int16, value any) pgtype.EncodePlan {
@@ -73,11 +75,13 @@ type uuidsPlan struct{}
 func (uuidsPlan) Encode(value any, buf []byte) ([]byte, error) {
 	ids := value.([]uuid.UUID)
 	buf = slices.Grow(buf, 20+20*len(ids))
-	for _, word := range []uint32{1, 0, pgtype.UUIDOID, uint32(len(ids)), 1} { // dimensions, nulls, type, length, first index
+	// An array's header: its dimensions, whether it has nulls, its elements' type, its length and its first index.
+	for _, word := range []uint32{1, 0, pgtype.UUIDOID, uint32(len(ids)), 1} {
 		buf = binary.BigEndian.AppendUint32(buf, word)
 	}
 	for _, id := range ids {
-		buf = append(binary.BigEndian.AppendUint32(buf, 16), id[:]...)
+		buf = binary.BigEndian.AppendUint32(buf, 16)
+		buf = append(buf, id[:]...)
 	}
 	return buf, nil
 }

@@ -11,7 +11,8 @@ import (
 
 func TestAnArrayOfIDsArrivesAsItIs(t *testing.T) {
 	t.Parallel()
-	pool, id := connect(t, pgtest.New(t)), uuid.New()
+	pool := connect(t, pgtest.New(t))
+	id := uuid.New()
 	for want, ids := range map[string][]uuid.UUID{
 		"null": nil,
 		"{}":   {},

@@ -13,16 +13,14 @@ import (
 )
 
 const (
-	diskFull = "53100"
-	readOnly = "25006"
-
-	// verdictLife is how long a trial write, or a refused write, stands for the state of the database.
-	verdictLife  = 5 * time.Second
+	// verdictTTL is how long a trial write, or a refused write, stands for the state of the database.
+	verdictTTL   = 5 * time.Second
 	trialTimeout = time.Second
 
 	// trialWrite makes a file grow. Changing a row would prove nothing: on a full
 	// disk that works for as long as its page has room.
-	trialWrite = `BEGIN; CREATE TEMPORARY TABLE trial_write AS SELECT repeat('x', 1000) FROM generate_series(1, 256); ROLLBACK`
+	trialWrite = `BEGIN; ` +
+		`CREATE TEMPORARY TABLE trial_write AS SELECT repeat('x', 1000) FROM generate_series(1, 256); ROLLBACK`
 )
 
 // ErrNotWritable says that the primary answers, but is read-only or out of disk space.
@@ -54,7 +52,7 @@ func (h *writeHealth) watch(config *pgx.ConnConfig) {
 }
 
 func (h *writeHealth) verdict() error {
-	if last := h.refused.Load(); last != nil && time.Since(last.at) < verdictLife {
+	if last := h.refused.Load(); last != nil && time.Since(last.at) < verdictTTL {
 		return fmt.Errorf("%w: %w", ErrNotWritable, last.cause)
 	}
 	return nil
@@ -66,18 +64,18 @@ func (d *Database) Writable(ctx context.Context) error {
 	if err := d.Ping(ctx); err != nil {
 		return err
 	}
-	h := d.writes
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if err := h.verdict(); err != nil {
+	writes := d.writes
+	writes.mu.Lock()
+	defer writes.mu.Unlock()
+	if err := writes.verdict(); err != nil {
 		return err
 	}
-	if time.Since(h.triedAt) < verdictLife {
+	if time.Since(writes.triedAt) < verdictTTL {
 		return nil
 	}
-	h.triedAt = time.Now()
-	tryWrite(context.WithoutCancel(ctx), d.pulse.config)
-	return h.verdict()
+	writes.triedAt = time.Now()
+	tryWrite(context.WithoutCancel(ctx), d.heartbeat.config)
+	return writes.verdict()
 }
 
 // tryWrite makes a connection of its own, which has the database's present settings and reports a refusal itself.
@@ -89,6 +87,6 @@ func tryWrite(ctx context.Context, config *pgx.ConnConfig) {
 	if err != nil {
 		return
 	}
-	defer func() { _ = conn.Close(ctx) }() // the trial has had its answer
+	defer func() { _ = conn.Close(ctx) }() // the trial is over either way
 	_, _ = conn.Exec(ctx, trialWrite)
 }
