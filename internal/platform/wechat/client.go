@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	callTimeout    = 8 * time.Second
-	maxAnswerBytes = 1 << 20
+	callTimeout      = 8 * time.Second
+	maxResponseBytes = 1 << 20
 )
 
 // Config identifies the mini-program. Every field is required.
@@ -42,13 +42,13 @@ type Client struct {
 // New returns a client. It makes no call until one is asked of it.
 func New(cfg Config) *Client {
 	cfg.APIURL = strings.TrimRight(cfg.APIURL, "/")
-	c := &Client{cfg: cfg, http: &http.Client{
+	client := &Client{cfg: cfg, http: &http.Client{
 		Timeout: callTimeout,
 		// A redirect would hand the secret in the URL to another host.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
-	c.tokens = &tokenCache{fetch: c.fetchToken}
-	return c
+	client.tokens = &tokenCache{fetch: client.fetchToken}
+	return client
 }
 
 // post makes a call that needs an access token. If WeChat turns the token
@@ -68,18 +68,21 @@ func (c *Client) post(ctx context.Context, path string, in, out any) error {
 		}
 		return err
 	}
-	if err := attempt(); !errors.Is(err, errBadToken) {
-		return err
+	err := attempt()
+	if errors.Is(err, errBadToken) {
+		return attempt()
 	}
-	return attempt()
+	return err
 }
 
-// call sends in as JSON, unless it is nil, and decodes the answer into out.
+// call sends in as JSON, unless it is nil, and decodes the response into out.
 func (c *Client) call(ctx context.Context, method, path string, query url.Values, in, out any) (err error) {
-	defer telemetry.StartCall(ctx, path).End(&err, ErrUnavailable)
+	measured := telemetry.StartCall(ctx, path)
+	defer measured.End(&err, ErrUnavailable)
 	var body []byte
 	if in != nil {
-		if body, err = json.Marshal(in); err != nil {
+		body, err = json.Marshal(in)
+		if err != nil {
 			return fmt.Errorf("encode request: %w", err)
 		}
 	}
@@ -98,23 +101,24 @@ func (c *Client) call(ctx context.Context, method, path string, query url.Values
 		// WeChat refuses with a 200, so this comes from something in its way.
 		return fmt.Errorf("%w: HTTP %d", ErrUnavailable, resp.StatusCode)
 	}
-	answer, err := io.ReadAll(io.LimitReader(resp.Body, maxAnswerBytes))
+	response, err := io.ReadAll(io.LimitReader(resp.Body, maxResponseBytes))
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 
-	// The JSON decoder's own errors are dropped, since they can quote the answer.
+	// The JSON decoder's own errors are dropped, since they can quote the response.
 	var status struct {
 		Code    int    `json:"errcode"`
 		Message string `json:"errmsg"`
 	}
-	if json.Unmarshal(answer, &status) != nil {
+	if err := json.Unmarshal(response, &status); err != nil {
 		return errMalformed
 	}
 	if status.Code != 0 {
-		return newError(status.Code, status.Message, append(valuesSent(query, body), c.cfg.AppSecret))
+		private := append(valuesSent(query, body), c.cfg.AppSecret)
+		return newError(status.Code, status.Message, private)
 	}
-	if json.Unmarshal(answer, out) != nil {
+	if err := json.Unmarshal(response, out); err != nil {
 		return errMalformed
 	}
 	return nil

@@ -32,11 +32,11 @@ func simulated(t *testing.T) (*wechat.Client, *wechatsim.Simulator) {
 	return wechat.New(wechat.Config{AppID: keys.AppID, AppSecret: keys.AppSecret, APIURL: server.URL + "/"}), sim
 }
 
-// scripted returns a client that gets a token, and answer to any other call.
-func scripted(t *testing.T, answer http.HandlerFunc) *wechat.Client {
+// scripted returns a client whose server gives it a token, and answers any other call with the handler.
+func scripted(t *testing.T, response http.HandlerFunc) *wechat.Client {
 	t.Helper()
 	mux := http.NewServeMux()
-	mux.Handle("/", answer)
+	mux.Handle("/", response)
 	mux.Handle("/cgi-bin/stable_token", says(`{"access_token":"private-token","expires_in":7200}`))
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
@@ -157,8 +157,10 @@ func TestBadTokenIsRetriedOnlyOnce(t *testing.T) {
 }
 
 func TestFailuresAreClassifiedAndQuoteNothingPrivate(t *testing.T) {
+	badGateway := func(w http.ResponseWriter, r *http.Request) { http.Error(w, r.RequestURI, http.StatusBadGateway) }
+	redirect := func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.RequestURI, http.StatusFound) }
 	for name, tt := range map[string]struct {
-		answer      http.HandlerFunc
+		response    http.HandlerFunc
 		unavailable bool
 	}{
 		"busy":         {says(`{"errcode":-1}`), true},
@@ -167,17 +169,18 @@ func TestFailuresAreClassifiedAndQuoteNothingPrivate(t *testing.T) {
 		"empty":        {says(`{}`), true},
 		"not JSON":     {says(`<p>private-code`), true},
 		"wrong types":  {says(`{"openid":1,"phone_info":{"countryCode":"private-number"}}`), true},
-		"bad gateway":  {func(w http.ResponseWriter, r *http.Request) { http.Error(w, r.RequestURI, http.StatusBadGateway) }, true},
-		"redirect":     {func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.RequestURI, http.StatusFound) }, true},
+		"bad gateway":  {badGateway, true},
+		"redirect":     {redirect, true},
 		"hang-up":      {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, true},
 		"echo":         {says(`{"errcode":40125,"errmsg":"invalid appsecret private-secret"}`), false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			client := scripted(t, tt.answer)
+			client := scripted(t, tt.response)
 			_, loginErr := client.Login(t.Context(), "private-code")
 			_, phoneErr := client.PhoneNumber(t.Context(), "private-code")
 			for _, err := range []error{loginErr, phoneErr} {
-				if err == nil || errors.Is(err, wechat.ErrUnavailable) != tt.unavailable || strings.Contains(err.Error(), "private") {
+				unavailable := errors.Is(err, wechat.ErrUnavailable)
+				if err == nil || unavailable != tt.unavailable || strings.Contains(err.Error(), "private") {
 					t.Errorf("got %v; want unavailable = %t, and nothing private", err, tt.unavailable)
 				}
 			}
@@ -196,9 +199,10 @@ func TestRefusalKeepsItsRequestID(t *testing.T) {
 func TestRefusalKeepsItsMessageButNothingPrivate(t *testing.T) {
 	const field = "argument invalid! data.character_string12.value invalid"
 	echoes := []string{"private-secret", "private-code", wechatsim.OpenID("someone"), "138 0013 8000"}
-	answer := fmt.Sprintf(`{"errcode":47003,"errmsg":"%s: %s\u0000"}`, field, strings.Join(echoes, ", "))
-	_, err := scripted(t, says(answer)).Login(t.Context(), "private-code")
-	if err == nil || !strings.Contains(err.Error(), field+": ***, ***, ***, ***") || strings.Contains(err.Error(), "\x00") {
+	response := fmt.Sprintf(`{"errcode":47003,"errmsg":"%s: %s\u0000"}`, field, strings.Join(echoes, ", "))
+	_, err := scripted(t, says(response)).Login(t.Context(), "private-code")
+	if err == nil || !strings.Contains(err.Error(), field+": ***, ***, ***, ***") ||
+		strings.Contains(err.Error(), "\x00") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -24,7 +24,8 @@ func (c *Client) CheckComment(ctx context.Context, openID, text string) (Verdict
 			Suggest Verdict `json:"suggest"`
 		} `json:"result"`
 	}
-	err := c.post(ctx, "/wxa/msg_sec_check", map[string]any{"version": version, "scene": commentScene, "openid": openID, "content": text}, &out)
+	in := map[string]any{"version": version, "scene": commentScene, "openid": openID, "content": text}
+	err := c.post(ctx, "/wxa/msg_sec_check", in, &out)
 	// Risky text is no error to WeChat, so the lack of an error says nothing.
 	verdict := out.Result.Suggest
 	if err == nil && verdict != Pass && verdict != Doubtful && verdict != Risky {

@@ -17,17 +17,22 @@ func TestCheckComment(t *testing.T) {
 		"好吃，" + wechatsim.DoubtfulWords:                wechat.Doubtful,
 		wechatsim.DoubtfulWords + wechatsim.RiskyWords: wechat.Risky,
 	} {
-		if got, err := client.CheckComment(t.Context(), wechatsim.OpenID("buyer"), text); got != want || (err != nil) != (want == "") {
+		got, err := client.CheckComment(t.Context(), wechatsim.OpenID("buyer"), text)
+		if got != want || (err != nil) != (want == "") {
 			t.Errorf("CheckComment(%.20q) = %q, %v; want %q", text, got, err, want)
 		}
 	}
 }
 
-func TestAnAnswerWithoutAVerdictIsNoPass(t *testing.T) {
+func TestAResponseWithoutAVerdictIsNoPass(t *testing.T) {
 	t.Parallel()
-	for _, answer := range []string{`{"errcode":0,"errmsg":"ok"}`, `{"result":{"suggest":"maybe"}}`, `{"errcode":44991,"result":{"suggest":"pass"}}`} {
-		if got, err := scripted(t, says(answer)).CheckComment(t.Context(), "o1", "好"); got != "" || err == nil {
-			t.Errorf("%s gave %q, %v", answer, got, err)
+	for _, response := range []string{
+		`{"errcode":0,"errmsg":"ok"}`,
+		`{"result":{"suggest":"maybe"}}`,
+		`{"errcode":44991,"result":{"suggest":"pass"}}`,
+	} {
+		if got, err := scripted(t, says(response)).CheckComment(t.Context(), "o1", "好"); got != "" || err == nil {
+			t.Errorf("%s gave %q, %v", response, got, err)
 		}
 	}
 }

@@ -33,7 +33,14 @@ func (c *Client) SendMessage(ctx context.Context, m Message) error {
 		Edition  string           `json:"miniprogram_state"`
 		Language string           `json:"lang"`
 		Data     map[string]value `json:"data"`
-	}{m.OpenID, m.TemplateID, m.Page, m.Edition, "zh_CN", map[string]value{}}
+	}{
+		To:       m.OpenID,
+		Template: m.TemplateID,
+		Page:     m.Page,
+		Edition:  m.Edition,
+		Language: "zh_CN",
+		Data:     map[string]value{},
+	}
 	for key, text := range m.Values {
 		in.Data[key] = value{fit(key, text)}
 	}
@@ -66,7 +73,7 @@ func IsValidTemplateValue(key, text string) bool {
 	return form != nil && kindOf(key) != key && form.MatchString(text)
 }
 
-// fit bends text to its key, since one value too long or empty fails the whole message.
+// fit shortens or fills in text to suit its key, since one value too long or empty fails the whole message.
 func fit(key, text string) string {
 	switch kindOf(key) {
 	case "thing":
@@ -79,19 +86,21 @@ func fit(key, text string) string {
 		}
 		return cut(text, 10)
 	case "character_string":
-		return cmp.Or(cut(strings.Map(func(r rune) rune {
+		printable := strings.Map(func(r rune) rune {
 			if r < '!' || r > '~' {
 				return '*'
 			}
 			return r
-		}, text), 32), "-")
+		}, text)
+		return cmp.Or(cut(printable, 32), "-")
 	}
 	return text
 }
 
 // shorten puts text on one line of at most limit characters, and shows where it was cut.
 func shorten(text string, limit int) string {
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	text = strings.Join(words, " ")
 	if utf8.RuneCountInString(text) > limit {
 		return cut(text, limit-1) + "…"
 	}

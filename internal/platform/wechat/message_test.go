@@ -30,7 +30,9 @@ func TestValuesAreCutToTheirKeys(t *testing.T) {
 	} {
 		sim.AddTemplate("T", tt.key)
 		sim.Subscribe(buyer, "T")
-		if err := client.SendMessage(t.Context(), wechat.Message{OpenID: buyer, TemplateID: "T", Edition: "trial", Values: map[string]string{tt.key: tt.text}}); err != nil {
+		values := map[string]string{tt.key: tt.text}
+		message := wechat.Message{OpenID: buyer, TemplateID: "T", Edition: "trial", Values: values}
+		if err := client.SendMessage(t.Context(), message); err != nil {
 			t.Fatalf("%s = %q: %v", tt.key, tt.text, err)
 		}
 		if got := sim.Messages(buyer)[i].Data[tt.key]; got != tt.want {
@@ -47,7 +49,10 @@ func TestNoTextSpoilsAMessage(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		text := rapid.StringN(0, 60, -1).Draw(t, "text")
 		err := client.SendMessage(t.Context(), wechat.Message{
-			OpenID: wechatsim.OpenID("buyer"), TemplateID: "T", Edition: "formal", Values: map[string]string{"thing1": text, "character_string2": text},
+			OpenID:     wechatsim.OpenID("buyer"),
+			TemplateID: "T",
+			Edition:    "formal",
+			Values:     map[string]string{"thing1": text, "character_string2": text},
 		})
 		if !errors.Is(err, wechat.ErrNotSubscribed) {
 			t.Fatalf("error %v, want only the subscription to be lacking", err)

@@ -31,7 +31,8 @@ func (c *Client) fetchToken(ctx context.Context) (accessToken, error) {
 	if out.Token == "" {
 		return accessToken{}, errMalformed
 	}
-	return accessToken{out.Token, time.Now().Add(time.Duration(out.ExpiresIn)*time.Second - tokenMargin)}, nil
+	lifetime := time.Duration(out.ExpiresIn) * time.Second
+	return accessToken{value: out.Token, retireAt: time.Now().Add(lifetime - tokenMargin)}, nil
 }
 
 // tokenCache holds the access token. Callers that find none share one fetch.
@@ -61,27 +62,28 @@ func (t *tokenCache) get(ctx context.Context) (string, error) {
 		// The fetch serves every waiter, so it outlives the one that began it.
 		go t.run(context.WithoutCancel(ctx), t.pending)
 	}
-	f := t.pending
+	fetch := t.pending
 	t.mu.Unlock()
 
 	select {
 	case <-ctx.Done():
 		return "", fmt.Errorf("get access token: %w: %w", ErrUnavailable, ctx.Err())
-	case <-f.done:
+	case <-fetch.done:
 	}
-	if f.err != nil {
-		return "", fmt.Errorf("get access token: %w", f.err)
+	if fetch.err != nil {
+		return "", fmt.Errorf("get access token: %w", fetch.err)
 	}
-	return f.token.value, nil
+	return fetch.token.value, nil
 }
 
-func (t *tokenCache) run(ctx context.Context, f *tokenFetch) {
-	defer close(f.done)
-	f.token, f.err = t.fetch(ctx)
+func (t *tokenCache) run(ctx context.Context, fetch *tokenFetch) {
+	defer close(fetch.done)
+	fetch.token, fetch.err = t.fetch(ctx)
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.token, t.pending = f.token, nil
+	t.token = fetch.token
+	t.pending = nil
 }
 
 // drop forgets a token that WeChat turned down, unless it is already replaced.

@@ -59,25 +59,26 @@ func (c *Client) TradeBill(ctx context.Context, day time.Time) ([]BillRow, error
 	return rows, nil
 }
 
-// downloadBill returns the bill's text. The file is unsigned; the hash in the
-// signed answer that leads to it is what vouches for it.
+// downloadBill returns the bill's text. The file is unsigned, so it is verified
+// by the hash in the signed response that links to it.
 func (c *Client) downloadBill(ctx context.Context, date string) ([]byte, error) {
 	var link struct {
 		Hash string `json:"hash_value"`
 		URL  string `json:"download_url"`
 	}
-	if err := c.call(ctx, http.MethodGet, "/v3/bill/tradebill?bill_date="+date+"&bill_type=ALL&tar_type=GZIP", nil, &link); err != nil {
+	path := "/v3/bill/tradebill?bill_date=" + date + "&bill_type=ALL&tar_type=GZIP"
+	if err := c.call(ctx, http.MethodGet, path, nil, &link); err != nil {
 		return nil, err
 	}
-	u, err := url.Parse(link.URL)
-	if err != nil || !strings.HasPrefix(u.Path, "/") {
+	location, err := url.Parse(link.URL)
+	if err != nil || !strings.HasPrefix(location.Path, "/") {
 		return nil, fmt.Errorf("%w: the answer has no usable download_url", ErrUnavailable)
 	}
 
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
 	// Only the path is taken: signed requests go to the configured host alone.
-	_, packed, err := c.send(ctx, http.MethodGet, u.RequestURI(), nil, maxBillBytes)
+	_, packed, err := c.send(ctx, http.MethodGet, location.RequestURI(), nil, maxBillBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -26,11 +26,14 @@ var (
 // parseBill reads a bill: a header, the rows, then a second header and a
 // summary row, which the rows must add up to.
 func parseBill(text string) ([]BillRow, error) {
-	lines := strings.FieldsFunc(strings.TrimPrefix(text, "\ufeff"), func(r rune) bool { return r == '\n' || r == '\r' })
+	text = strings.TrimPrefix(text, "\ufeff")
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
 	if len(lines) < 3 {
 		return nil, errors.New("no header and summary")
 	}
-	header, details, summary := strings.Split(lines[0], ","), lines[1:len(lines)-2], lines[len(lines)-2:]
+	header := strings.Split(lines[0], ",")
+	details := lines[1 : len(lines)-2]
+	summary := lines[len(lines)-2:]
 
 	columns := usualLayout
 	if !slices.Contains(header, usualLayout.paid) && slices.Contains(header, earlyLayout.paid) {
@@ -52,11 +55,12 @@ func parseBill(text string) ([]BillRow, error) {
 		rows[i] = row
 	}
 
-	s := newRecord(strings.Split(summary[0], ","), summary[1])
-	count := strings.TrimSuffix(s.text("总交易单数"), ".0") // some bills write 45.0
-	paid, refunded := s.fen(columns.allPaid), s.fen(columns.allRefunded)
-	if s.err != nil {
-		return nil, fmt.Errorf("summary: %w", s.err)
+	totals := newRecord(strings.Split(summary[0], ","), summary[1])
+	count := strings.TrimSuffix(totals.text("总交易单数"), ".0") // some bills write 45.0
+	paid := totals.fen(columns.allPaid)
+	refunded := totals.fen(columns.allRefunded)
+	if totals.err != nil {
+		return nil, fmt.Errorf("summary: %w", totals.err)
 	}
 	if count != strconv.Itoa(len(rows)) || paid != paidFen || refunded != refundedFen {
 		return nil, fmt.Errorf("the summary has %s rows, %d fen paid and %d refunded, but the rows come to %d, %d and %d",
@@ -67,15 +71,20 @@ func parseBill(text string) ([]BillRow, error) {
 
 func parseBillRow(r *record, columns layout) (BillRow, error) {
 	row := BillRow{
-		At: r.time("交易时间"), AppID: r.text("公众账号ID"), TradeType: r.text("交易类型"),
-		OutTradeNo: r.text("商户订单号"), TransactionID: r.text("微信订单号"),
+		At:            r.time("交易时间"),
+		AppID:         r.text("公众账号ID"),
+		TradeType:     r.text("交易类型"),
+		OutTradeNo:    r.text("商户订单号"),
+		TransactionID: r.text("微信订单号"),
 	}
 	switch state := r.text("交易状态"); state {
 	case "SUCCESS":
 		row.AmountFen = r.fen(columns.paid)
 	case "REFUND", "REVOKED": // the latter undoes a barcode payment at the same merchant's till
-		row.Refund, row.AmountFen = true, r.fen(columns.refunded)
-		row.OutRefundNo, row.RefundID = r.text("商户退款单号"), r.text("微信退款单号")
+		row.Refund = true
+		row.AmountFen = r.fen(columns.refunded)
+		row.OutRefundNo = r.text("商户退款单号")
+		row.RefundID = r.text("微信退款单号")
 	default:
 		r.check("交易状态", fmt.Errorf("unknown state %q", state))
 	}

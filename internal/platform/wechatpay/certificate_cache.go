@@ -11,7 +11,7 @@ import (
 const (
 	// refreshAfter is how long a withdrawn certificate may still be trusted.
 	refreshAfter = 24 * time.Hour
-	// downloadGap spaces the downloads that strangers can cause. It is under the
+	// downloadGap spaces the downloads that anonymous callers can cause. It is under the
 	// 15 seconds that WeChat Pay waits to resend, so even in a flood of forgeries
 	// a notification under a new certificate is accepted at its second attempt.
 	downloadGap = 10 * time.Second
@@ -30,9 +30,9 @@ type certificateCache struct {
 	pending   chan struct{} // closed when the download under way ends; nil if none is
 }
 
-// forAnswer finds the key for an answer to one of our own calls. Strangers
-// cannot send those, so an unknown serial is always worth a download.
-func (cc *certificateCache) forAnswer(ctx context.Context, serial string) (*rsa.PublicKey, error) {
+// forResponse finds the key for a response to one of our own calls. Nobody else
+// can send those, so an unknown serial is always worth a download.
+func (cc *certificateCache) forResponse(ctx context.Context, serial string) (*rsa.PublicKey, error) {
 	return cc.find(ctx, serial, func() bool { return true })
 }
 
@@ -53,10 +53,18 @@ func (cc *certificateCache) find(ctx context.Context, serial string, mayDownload
 	cc.mu.Lock()
 	key, err := cc.set.key(ctx, serial)
 	known := err == nil
-	if cc.pending == nil && (known && time.Now().After(cc.staleAt) || !known && mayDownload()) {
-		cc.pending = make(chan struct{})
-		// The download serves every waiter, so it outlives the one that began it.
-		go cc.refresh(context.WithoutCancel(ctx))
+	if cc.pending == nil {
+		var download bool
+		if known {
+			download = time.Now().After(cc.staleAt)
+		} else {
+			download = mayDownload()
+		}
+		if download {
+			cc.pending = make(chan struct{})
+			// The download serves every waiter, so it outlives the one that began it.
+			go cc.refresh(context.WithoutCancel(ctx))
+		}
 	}
 	pending := cc.pending
 	cc.mu.Unlock()
@@ -85,9 +93,12 @@ func (cc *certificateCache) refresh(ctx context.Context) {
 
 	cc.mu.Lock()
 	defer cc.mu.Unlock()
-	cc.err, cc.staleAt = err, time.Now().Add(downloadGap)
+	cc.err = err
 	if err == nil {
-		cc.set, cc.staleAt = set, time.Now().Add(refreshAfter)
+		cc.set = set
+		cc.staleAt = time.Now().Add(refreshAfter)
+	} else {
+		cc.staleAt = time.Now().Add(downloadGap)
 	}
 	close(cc.pending)
 	cc.pending = nil

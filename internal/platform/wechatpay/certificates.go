@@ -32,14 +32,14 @@ func (s certificateSet) key(_ context.Context, serial string) (*rsa.PublicKey, e
 	return key, nil
 }
 
-// downloadCertificates fetches the certificates now in force. The answer is
+// downloadCertificates fetches the certificates now in force. The response is
 // signed by one of the keys that it carries; what keeps that from being
 // circular is that they are sealed with the APIv3 key, which a forger lacks.
 func (c *Client) downloadCertificates(ctx context.Context) (certificateSet, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 
-	header, answer, err := c.send(ctx, http.MethodGet, "/v3/certificates", nil, maxAnswerBytes)
+	header, response, err := c.send(ctx, http.MethodGet, "/v3/certificates", nil, maxResponseBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (c *Client) downloadCertificates(ctx context.Context) (certificateSet, erro
 			Certificate sealed `json:"encrypt_certificate"`
 		} `json:"data"`
 	}
-	if err := json.Unmarshal(answer, &list); err != nil {
+	if err := json.Unmarshal(response, &list); err != nil {
 		return nil, fmt.Errorf("decode answer: %w", err)
 	}
 	set := certificateSet{}
@@ -60,7 +60,7 @@ func (c *Client) downloadCertificates(ctx context.Context) (certificateSet, erro
 		}
 		set[strings.ToUpper(item.Serial)] = cert
 	}
-	if err := c.verify(ctx, header, answer, set.key); err != nil {
+	if err := c.verify(ctx, header, response, set.key); err != nil {
 		return nil, err
 	}
 	return set, nil

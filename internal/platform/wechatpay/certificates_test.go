@@ -9,58 +9,60 @@ import (
 	"larder/internal/platform/wechatpay"
 )
 
-func wantDownloads(t *testing.T, m *merchant, want int) {
+func wantDownloads(t *testing.T, shop *merchant, want int) {
 	t.Helper()
-	if got := m.sim.Calls(wechatsim.EndpointCertificates); got != want {
+	if got := shop.sim.Calls(wechatsim.EndpointCertificates); got != want {
 		t.Fatalf("%d certificate downloads, want %d", got, want)
 	}
 }
 
 func TestCertificateRotation(t *testing.T) {
-	m, ctx := newMerchant(t, withoutPublicKey), t.Context()
-	wantErr(t, "first certificate", m.sim.RotateCertificate(), nil)
+	shop := newMerchant(t, withoutPublicKey)
+	ctx := t.Context()
+	wantErr(t, "first certificate", shop.sim.RotateCertificate(), nil)
 	var wg sync.WaitGroup
 	for range 10 {
 		wg.Go(func() {
-			if _, err := m.Prepay(ctx, m.order("order1", 1990)); err != nil {
+			if _, err := shop.Prepay(ctx, shop.order("order1", 1990)); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	wg.Wait()
-	wantDownloads(t, m, 1)
+	wantDownloads(t, shop, 1)
 
-	wantErr(t, "second certificate", m.sim.RotateCertificate(), nil)
-	must(m.sim.Pay(ctx, m.sim.OpenPayments()[0].Package))
-	_, err := m.notified()
+	wantErr(t, "second certificate", shop.sim.RotateCertificate(), nil)
+	must(shop.sim.Pay(ctx, shop.sim.OpenPayments()[0].Package))
+	_, err := shop.notified()
 	wantErr(t, "notification under it", err, nil)
-	wantDownloads(t, m, 2)
+	wantDownloads(t, shop, 2)
 }
 
 func TestForgedSerialsCauseOneDownloadAndDoNotHideARotation(t *testing.T) {
-	m, ctx := newMerchant(t, withoutPublicKey), t.Context()
-	wantErr(t, "first certificate", m.sim.RotateCertificate(), nil)
-	m.open(t, "order1", 1990)
+	shop := newMerchant(t, withoutPublicKey)
+	ctx := t.Context()
+	wantErr(t, "first certificate", shop.sim.RotateCertificate(), nil)
+	shop.open(t, "order1", 1990)
 	for range 20 {
-		must(m.sim.ForgePayment(ctx, "order1", wechatsim.Forgery{UnknownSerial: true}))
+		must(shop.sim.ForgePayment(ctx, "order1", wechatsim.Forgery{UnknownSerial: true}))
 	}
-	wantDownloads(t, m, 2)
+	wantDownloads(t, shop, 2)
 
-	wantErr(t, "second certificate", m.sim.RotateCertificate(), nil)
-	_, err := m.Transaction(ctx, "order1")
+	wantErr(t, "second certificate", shop.sim.RotateCertificate(), nil)
+	_, err := shop.Transaction(ctx, "order1")
 	wantErr(t, "answer under it", err, nil)
 }
 
 func TestPublicKeyAndCertificateAtOnce(t *testing.T) {
-	m := newMerchant(t)
-	wantErr(t, "certificate", m.sim.RotateCertificate(), nil)
-	id := m.open(t, "order1", 1990)
-	wantDownloads(t, m, 0)
+	shop := newMerchant(t)
+	wantErr(t, "certificate", shop.sim.RotateCertificate(), nil)
+	id := shop.open(t, "order1", 1990)
+	wantDownloads(t, shop, 0)
 
-	must(m.sim.Pay(t.Context(), id))
-	_, err := m.notified()
+	must(shop.sim.Pay(t.Context(), id))
+	_, err := shop.notified()
 	wantErr(t, "notification", err, nil)
-	wantDownloads(t, m, 1)
+	wantDownloads(t, shop, 1)
 }
 
 func TestCertificateDownloadIsVerified(t *testing.T) {
@@ -68,9 +70,9 @@ func TestCertificateDownloadIsVerified(t *testing.T) {
 	badlySigned.sim.SendProbeSignatures(wechatsim.EndpointCertificates)
 	wrongKey := newMerchant(t, withoutPublicKey, func(cfg *wechatpay.Config) { cfg.APIv3Key = strings.Repeat("x", 32) })
 
-	for _, m := range []*merchant{badlySigned, wrongKey} {
-		wantErr(t, "certificate", m.sim.RotateCertificate(), nil)
-		_, err := m.Prepay(t.Context(), m.order("order1", 1990))
+	for _, shop := range []*merchant{badlySigned, wrongKey} {
+		wantErr(t, "certificate", shop.sim.RotateCertificate(), nil)
+		_, err := shop.Prepay(t.Context(), shop.order("order1", 1990))
 		wantErr(t, "prepay", err, wechatpay.ErrUnavailable)
 	}
 }

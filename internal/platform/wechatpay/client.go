@@ -1,7 +1,7 @@
 // Package wechatpay is a client for WeChat Pay API v3, as a mini-program's
 // merchant uses it: payments, refunds, notifications and the trade bill.
 //
-// Every request is signed, and no successful answer or notification is believed
+// Every request is signed, and no successful response or notification is believed
 // until its signature is verified. A call therefore ends in one of three ways:
 // it worked; WeChat refused it, with an [*Error]; or nobody knows, which is
 // [ErrUnavailable]. Every call is safe to repeat with the same arguments. The
@@ -25,9 +25,9 @@ import (
 
 const (
 	// callTimeout is for each domain that is tried.
-	callTimeout    = 8 * time.Second
-	maxAnswerBytes = 1 << 20
-	currency       = "CNY"
+	callTimeout      = 8 * time.Second
+	maxResponseBytes = 1 << 20
+	currency         = "CNY"
 )
 
 // beijing is the zone of every time that WeChat Pay writes without one.
@@ -78,7 +78,7 @@ func (c *Client) AppID() string { return c.cfg.AppID }
 // MchID returns the merchant that payments are made to.
 func (c *Client) MchID() string { return c.cfg.MchID }
 
-// call sends in as JSON, verifies the answer and decodes it into out. Either
+// call sends in as JSON, verifies the response and decodes it into out. Either
 // may be nil.
 func (c *Client) call(ctx context.Context, method, path string, in, out any) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout*time.Duration(len(c.domains())))
@@ -87,29 +87,32 @@ func (c *Client) call(ctx context.Context, method, path string, in, out any) err
 	var body []byte
 	if in != nil {
 		var err error
-		if body, err = json.Marshal(in); err != nil {
+		body, err = json.Marshal(in)
+		if err != nil {
 			return fmt.Errorf("encode request: %w", err)
 		}
 	}
-	header, answer, err := c.send(ctx, method, path, body, maxAnswerBytes)
+	header, response, err := c.send(ctx, method, path, body, maxResponseBytes)
 	if err != nil {
 		return err
 	}
-	if err := c.verify(ctx, header, answer, c.certificates.forAnswer); err != nil {
+	if err := c.verify(ctx, header, response, c.certificates.forResponse); err != nil {
 		return fmt.Errorf("%w: request %q: %w", ErrUnavailable, header.Get("Request-ID"), err)
 	}
 	if out == nil {
 		return nil
 	}
-	if err := json.Unmarshal(answer, out); err != nil {
+	if err := json.Unmarshal(response, out); err != nil {
 		return fmt.Errorf("%w: decode answer: %w", ErrUnavailable, err)
 	}
 	return nil
 }
 
-// sendTo makes a signed request to one domain and returns a 2xx answer, not yet verified. Other
-// answers become an *Error unverified, since WeChat does not sign them all.
-func (c *Client) sendTo(ctx context.Context, domain, method, path string, body []byte, maxBytes int64) (http.Header, []byte, error) {
+// sendTo makes a signed request to one domain and returns a 2xx response, not yet verified. Other
+// responses become an *Error unverified, since WeChat does not sign them all.
+func (c *Client) sendTo(
+	ctx context.Context, domain, method, path string, body []byte, maxBytes int64,
+) (http.Header, []byte, error) {
 	req, err := http.NewRequestWithContext(ctx, method, domain+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, nil, fmt.Errorf("build request: %w", err)
@@ -123,7 +126,7 @@ func (c *Client) sendTo(ctx context.Context, domain, method, path string, body [
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("User-Agent", "Larder")
 	if c.cfg.PublicKey != nil {
-		// Asks for the answer to be signed with this key, not a certificate's.
+		// Asks for the response to be signed with this key, not a certificate's.
 		req.Header.Set("Wechatpay-Serial", c.cfg.PublicKeyID)
 	}
 
@@ -132,14 +135,14 @@ func (c *Client) sendTo(ctx context.Context, domain, method, path string, body [
 		return nil, nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	defer resp.Body.Close()
-	answer, err := readAtMost(resp.Body, maxBytes)
+	response, err := readAtMost(resp.Body, maxBytes)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w: read answer: %w", ErrUnavailable, err)
 	}
 	if resp.StatusCode/100 != 2 {
-		return nil, nil, newError(resp, answer)
+		return nil, nil, newError(resp, response)
 	}
-	return resp.Header, answer, nil
+	return resp.Header, response, nil
 }
 
 var numbered = regexp.MustCompile(`/(out-trade-no|refunds)/[^/]+`)

@@ -32,7 +32,8 @@ func TestRefusalsMatchExactlyOneSentinel(t *testing.T) {
 		{404, "", wechatpay.ErrUnavailable},
 		{401, "SIGN_ERROR", nil},
 	} {
-		_, err := scripted(t, unsigned(tt.status, `{"code":"`+tt.code+`","message":"why"}`)).Transaction(t.Context(), "order1")
+		client := scripted(t, unsigned(tt.status, `{"code":"`+tt.code+`","message":"why"}`))
+		_, err := client.Transaction(t.Context(), "order1")
 
 		want := wechatpay.Error{Status: tt.status, Code: tt.code, Message: "why", RequestID: "R1"}
 		if got, ok := errors.AsType[*wechatpay.Error](err); !ok || *got != want {
@@ -46,23 +47,29 @@ func TestRefusalsMatchExactlyOneSentinel(t *testing.T) {
 	}
 }
 
-func TestDoubtfulAnswersAreNotBelieved(t *testing.T) {
-	const paid = `{"out_trade_no":"order1","trade_state":"SUCCESS","out_refund_no":"r1","status":"SUCCESS","prepay_id":"wx1"}`
-	for name, answer := range map[string]http.HandlerFunc{
+func TestUnverifiedResponsesAreNotBelieved(t *testing.T) {
+	const (
+		paid = `{"out_trade_no":"order1","trade_state":"SUCCESS","out_refund_no":"r1","status":"SUCCESS",` +
+			`"prepay_id":"wx1"}`
+		anotherOrder = `{"out_trade_no":"order2","trade_state":"SUCCESS","out_refund_no":"r2","status":"SUCCESS"}`
+	)
+	for name, response := range map[string]http.HandlerFunc{
 		"unsigned":      unsigned(http.StatusOK, paid),
 		"not JSON":      signed(`<html>`),
 		"empty":         signed(`{}`),
-		"another's":     signed(`{"out_trade_no":"order2","trade_state":"SUCCESS","out_refund_no":"r2","status":"SUCCESS"}`),
+		"another's":     signed(anotherOrder),
 		"oversized":     signed(paid + string(make([]byte, 2<<20))),
 		"a proxy's 404": unsigned(http.StatusNotFound, `<html>`),
-		"redirect":      func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/elsewhere", http.StatusFound) },
+		"redirect": func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, "/elsewhere", http.StatusFound)
+		},
 		"altered": func(w http.ResponseWriter, _ *http.Request) {
 			sign(w.Header(), `{}`, time.Now())
 			w.Write([]byte(paid))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			client := scripted(t, answer)
+			client := scripted(t, response)
 			_, err := client.Transaction(t.Context(), "order1")
 			wantErr(t, "query", err, wechatpay.ErrUnavailable)
 			_, err = client.RefundByNo(t.Context(), "r1")
@@ -74,14 +81,17 @@ func TestDoubtfulAnswersAreNotBelieved(t *testing.T) {
 }
 
 func TestVoucherAndBlankTime(t *testing.T) {
-	client := scripted(t, signed(`{"out_trade_no":"order1","trade_state":"NOTPAY","success_time":"","amount":{"total":1990,"payer_total":1490}}`))
-	if tx := must(client.Transaction(t.Context(), "order1")); tx.TotalFen != 1990 || tx.PayerTotalFen != 1490 || !tx.PaidAt.IsZero() {
+	client := scripted(t, signed(`{"out_trade_no":"order1","trade_state":"NOTPAY","success_time":"",`+
+		`"amount":{"total":1990,"payer_total":1490}}`))
+	tx := must(client.Transaction(t.Context(), "order1"))
+	if tx.TotalFen != 1990 || tx.PayerTotalFen != 1490 || !tx.PaidAt.IsZero() {
 		t.Errorf("got %+v", tx)
 	}
 }
 
 func TestCloseOfAClosedOrderSucceeds(t *testing.T) {
-	wantErr(t, "close", scripted(t, unsigned(http.StatusBadRequest, `{"code":"ORDER_CLOSED"}`)).Close(t.Context(), "order1"), nil)
+	client := scripted(t, unsigned(http.StatusBadRequest, `{"code":"ORDER_CLOSED"}`))
+	wantErr(t, "close", client.Close(t.Context(), "order1"), nil)
 }
 
 // The download's "not found" is about certificates. Taken to be about the

@@ -47,22 +47,22 @@ var meanings = map[string]error{
 	"USERACCOUNTABNORMAL": ErrUserAccountAbnormal,
 }
 
-// Error is an answer other than 2xx. Match it with errors.Is against this
+// Error is a response other than 2xx. Match it with errors.Is against this
 // package's sentinels.
 type Error struct {
 	Status    int
-	Code      string // as WeChat Pay spelled it; empty if the answer had none
+	Code      string // as WeChat Pay spelled it; empty if the response had none
 	Message   string
 	RequestID string // by which WeChat Pay's support finds the call
 }
 
-func newError(resp *http.Response, answer []byte) *Error {
+func newError(resp *http.Response, response []byte) *Error {
 	e := &Error{Status: resp.StatusCode, RequestID: resp.Header.Get("Request-ID")}
 	var body struct {
 		Code    string `json:"code"`
 		Message string `json:"message"`
 	}
-	if json.Unmarshal(answer, &body) == nil {
+	if err := json.Unmarshal(response, &body); err == nil {
 		e.Code, e.Message = body.Code, body.Message
 	}
 	return e
@@ -79,7 +79,7 @@ func (e *Error) Error() string {
 	return text
 }
 
-// Unwrap returns the sentinel for this answer, if it has one.
+// Unwrap returns the sentinel for this response, if it has one.
 func (e *Error) Unwrap() error {
 	switch {
 	case e.Status == http.StatusTooManyRequests:

@@ -29,30 +29,34 @@ func (c *Client) domains() []string {
 	return []string{c.cfg.APIURL, c.cfg.BackupURL}
 }
 
-// send is [Client.sendTo] for the first domain that gives a reliable answer. Each gets half of the time that ctx has left.
-func (c *Client) send(ctx context.Context, method, path string, body []byte, maxBytes int64) (_ http.Header, _ []byte, err error) {
-	defer telemetry.StartCall(ctx, endpoint(path)).End(&err, ErrUnavailable)
+// send is [Client.sendTo] for the first domain that gives a reliable response.
+// Each gets half of the time that ctx has left.
+func (c *Client) send(
+	ctx context.Context, method, path string, body []byte, maxBytes int64,
+) (_ http.Header, _ []byte, err error) {
+	measured := telemetry.StartCall(ctx, endpoint(path))
+	defer measured.End(&err, ErrUnavailable)
 	domains := c.domains()
 	if len(domains) == 1 {
 		return c.sendTo(ctx, domains[0], method, path, body, maxBytes)
 	}
 
-	patience := callTimeout
+	timeout := callTimeout
 	if deadline, ok := ctx.Deadline(); ok {
-		patience = time.Until(deadline) / 2
+		timeout = time.Until(deadline) / 2
 	}
-	first, cancel := context.WithTimeout(ctx, patience)
+	first, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	header, answer, err := c.sendTo(first, domains[0], method, path, body, maxBytes)
+	header, response, err := c.sendTo(first, domains[0], method, path, body, maxBytes)
 	if !errors.Is(err, ErrUnavailable) || ctx.Err() != nil {
-		return header, answer, err
+		return header, response, err
 	}
 
-	header, answer, err = c.sendTo(ctx, domains[1], method, path, body, maxBytes)
+	header, response, err = c.sendTo(ctx, domains[1], method, path, body, maxBytes)
 	if !errors.Is(err, ErrUnavailable) {
 		c.prefer(domains[1])
 	}
-	return header, answer, err
+	return header, response, err
 }
 
 func (c *Client) prefer(domain string) {

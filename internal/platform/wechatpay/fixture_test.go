@@ -69,30 +69,33 @@ type merchant struct {
 
 func newMerchant(t *testing.T, changes ...func(*wechatpay.Config)) *merchant {
 	t.Helper()
-	m := new(merchant)
-	m.sim = must(wechatsim.New(wechatsim.Options{
+	shop := new(merchant)
+	shop.sim = must(wechatsim.New(wechatsim.Options{
 		Keys: keys,
-		Now:  func() time.Time { return start.Add(time.Duration(m.elapsed.Load())) },
+		Now:  func() time.Time { return start.Add(time.Duration(shop.elapsed.Load())) },
 	}))
 	// Under a prefix, as behind a proxy: signatures must leave it out.
-	api, inbox := httptest.NewServer(http.StripPrefix("/wechat", m.sim)), httptest.NewServer(m)
+	api := httptest.NewServer(http.StripPrefix("/wechat", shop.sim))
+	inbox := httptest.NewServer(shop)
 	t.Cleanup(api.Close)
 	t.Cleanup(inbox.Close)
-	t.Cleanup(m.sim.Close)
+	t.Cleanup(shop.sim.Close)
 
 	cfg := config(api.URL + "/wechat")
 	for _, change := range changes {
 		change(&cfg)
 	}
-	m.Client, m.notifyURL = wechatpay.New(cfg), inbox.URL
-	return m
+	shop.Client = wechatpay.New(cfg)
+	shop.notifyURL = inbox.URL
+	return shop
 }
 
 func (m *merchant) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	n, err := m.ParseNotification(r.Context(), r.Header, must(io.ReadAll(r.Body)))
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.last, m.lastErr = n, err; err != nil {
+	m.last, m.lastErr = n, err
+	if err != nil {
 		w.WriteHeader(http.StatusUnauthorized)
 	}
 }
@@ -107,7 +110,13 @@ func (m *merchant) notified() (wechatpay.Notification, error) {
 func (m *merchant) advance(d time.Duration) { m.elapsed.Add(int64(d)) }
 
 func (m *merchant) order(no string, fen int64) wechatpay.Prepay {
-	return wechatpay.Prepay{OutTradeNo: no, Description: "黑猪五花肉, `500 g`", OpenID: "o1", NotifyURL: m.notifyURL, TotalFen: fen}
+	return wechatpay.Prepay{
+		OutTradeNo:  no,
+		Description: "黑猪五花肉, `500 g`",
+		OpenID:      "o1",
+		NotifyURL:   m.notifyURL,
+		TotalFen:    fen,
+	}
 }
 
 func (m *merchant) open(t *testing.T, no string, fen int64) (prepayID string) {
@@ -125,13 +134,19 @@ func (m *merchant) paid(t *testing.T, no string, fen int64) {
 
 // refund describes a refund of "order1".
 func (m *merchant) refund(refundNo string, fen, total int64) wechatpay.RefundRequest {
-	return wechatpay.RefundRequest{OutTradeNo: "order1", OutRefundNo: refundNo, NotifyURL: m.notifyURL, RefundFen: fen, TotalFen: total}
+	return wechatpay.RefundRequest{
+		OutTradeNo:  "order1",
+		OutRefundNo: refundNo,
+		NotifyURL:   m.notifyURL,
+		RefundFen:   fen,
+		TotalFen:    total,
+	}
 }
 
 // scripted returns a client of a server that answers as the simulator never would.
-func scripted(t *testing.T, answer http.HandlerFunc) *wechatpay.Client {
+func scripted(t *testing.T, response http.HandlerFunc) *wechatpay.Client {
 	t.Helper()
-	server := httptest.NewServer(answer)
+	server := httptest.NewServer(response)
 	t.Cleanup(server.Close)
 	return wechatpay.New(config(server.URL))
 }
@@ -143,7 +158,8 @@ func sign(h http.Header, body string, at time.Time) http.Header {
 	h.Set("Wechatpay-Timestamp", strconv.FormatInt(at.Unix(), 10))
 	h.Set("Wechatpay-Nonce", "nonce")
 	h.Set("Wechatpay-Serial", keys.PublicKeyID)
-	h.Set("Wechatpay-Signature", base64.StdEncoding.EncodeToString(must(rsa.SignPKCS1v15(nil, key, crypto.SHA256, sum[:]))))
+	signature := must(rsa.SignPKCS1v15(nil, key, crypto.SHA256, sum[:]))
+	h.Set("Wechatpay-Signature", base64.StdEncoding.EncodeToString(signature))
 	return h
 }
 

@@ -36,10 +36,14 @@ func writeBill(rows []wechatpay.BillRow, goods string) string {
 
 func FuzzBill(f *testing.F) {
 	f.Add(oddBill)
-	f.Add(writeBill([]wechatpay.BillRow{{At: start, AmountFen: 1990}, {At: start, Refund: true, OutRefundNo: "r1", AmountFen: 523}}, "五花肉"))
+	f.Add(writeBill([]wechatpay.BillRow{
+		{At: start, AmountFen: 1990},
+		{At: start, Refund: true, OutRefundNo: "r1", AmountFen: 523},
+	}, "五花肉"))
 	f.Add(writeBill([]wechatpay.BillRow{{At: start, AmountFen: -1}}, ""))
 	huge := wechatpay.BillRow{At: start, AmountFen: math.MaxInt64}
-	f.Add(strings.Replace(writeBill([]wechatpay.BillRow{huge, huge, {At: start, AmountFen: 2}}, ""), "184467440737095516.16", "0.00", 1))
+	overflowing := writeBill([]wechatpay.BillRow{huge, huge, {At: start, AmountFen: 2}}, "")
+	f.Add(strings.Replace(overflowing, "184467440737095516.16", "0.00", 1))
 	f.Fuzz(func(t *testing.T, text string) {
 		rows, err := wechatpay.ParseBill(text)
 		if err != nil {
@@ -91,7 +95,8 @@ func FuzzForgedNotification(f *testing.F) {
 		if body == "" {
 			body = genuine
 		}
-		if n, err := client.ParseNotification(t.Context(), header, []byte(body)); !errors.Is(err, wechatpay.ErrBadSignature) {
+		n, err := client.ParseNotification(t.Context(), header, []byte(body))
+		if !errors.Is(err, wechatpay.ErrBadSignature) {
 			t.Errorf("got %+v, %v", n, err)
 		}
 	})
@@ -101,8 +106,10 @@ func FuzzForgedNotification(f *testing.F) {
 func FuzzSignedNotification(f *testing.F) {
 	client := wechatpay.New(config(""))
 	f.Add("", envelope("COMPLAINT.CREATE", "{}"))
-	f.Add("TRANSACTION.SUCCESS", `{"out_trade_no":"o1","trade_state":"SUCCESS","success_time":"2026-03-24T12:00:00+08:00","amount":{"total":1990}}`)
-	f.Add("REFUND.CLOSED", `{"out_refund_no":"r1","refund_status":"CLOSED","success_time":"","amount":{"refund":5,"total":1990}}`)
+	f.Add("TRANSACTION.SUCCESS",
+		`{"out_trade_no":"o1","trade_state":"SUCCESS","success_time":"2026-03-24T12:00:00+08:00","amount":{"total":1990}}`)
+	f.Add("REFUND.CLOSED",
+		`{"out_refund_no":"r1","refund_status":"CLOSED","success_time":"","amount":{"refund":5,"total":1990}}`)
 	f.Fuzz(func(t *testing.T, event, text string) {
 		body := text
 		if event != "" {
@@ -117,7 +124,8 @@ func FuzzSignedNotification(f *testing.F) {
 			t.Errorf("got the payment %+v", payment)
 		case refund != nil && (refund.OutRefundNo == "" || refund.Status == ""):
 			t.Errorf("got the refund %+v", refund)
-		case payment != nil && payment.TotalFen != 0 && !strings.Contains(text, strconv.FormatInt(payment.TotalFen, 10)) && event != "":
+		case payment != nil && payment.TotalFen != 0 && event != "" &&
+			!strings.Contains(text, strconv.FormatInt(payment.TotalFen, 10)):
 			t.Errorf("the amount %d is not in the text", payment.TotalFen)
 		}
 	})

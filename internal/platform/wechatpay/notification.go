@@ -13,7 +13,7 @@ import (
 // maxIDBytes is well above the length of WeChat Pay's ids and of the shop's numbers.
 const maxIDBytes = 256
 
-// Notification is news that WeChat Pay has posted to a notify URL. An event
+// Notification is an event that WeChat Pay has posted to a notify URL. An event
 // about neither a payment nor a refund has both pointers nil.
 type Notification struct {
 	ID          string
@@ -52,32 +52,35 @@ func (c *Client) readNotification(body []byte) (Notification, error) {
 		return Notification{}, err
 	}
 
-	n := Notification{ID: envelope.ID, EventType: envelope.EventType}
-	ids := []string{n.ID}
-	switch subject, _, _ := strings.Cut(n.EventType, "."); subject {
+	notification := Notification{ID: envelope.ID, EventType: envelope.EventType}
+	ids := []string{notification.ID}
+	subject, _, _ := strings.Cut(notification.EventType, ".")
+	switch subject {
 	case "TRANSACTION":
-		var w wireTransaction
-		if err := json.Unmarshal(plain, &w); err != nil {
+		var payment wireTransaction
+		if err := json.Unmarshal(plain, &payment); err != nil {
 			return Notification{}, err
 		}
-		if w.OutTradeNo == "" || w.State == "" {
+		if payment.OutTradeNo == "" || payment.State == "" {
 			return Notification{}, errors.New("no out_trade_no or trade_state")
 		}
-		n.Transaction, ids = new(w.transaction()), append(ids, w.OutTradeNo, w.TransactionID)
+		notification.Transaction = new(payment.transaction())
+		ids = append(ids, payment.OutTradeNo, payment.TransactionID)
 	case "REFUND":
-		var w wireRefund
-		if err := json.Unmarshal(plain, &w); err != nil {
+		var refund wireRefund
+		if err := json.Unmarshal(plain, &refund); err != nil {
 			return Notification{}, err
 		}
-		if w.OutRefundNo == "" || w.NotifiedStatus == "" {
+		if refund.OutRefundNo == "" || refund.NotifiedStatus == "" {
 			return Notification{}, errors.New("no out_refund_no or refund_status")
 		}
-		n.Refund, ids = new(w.refund()), append(ids, w.OutTradeNo, w.OutRefundNo, w.RefundID)
+		notification.Refund = new(refund.refund())
+		ids = append(ids, refund.OutTradeNo, refund.OutRefundNo, refund.RefundID)
 	}
 	for _, id := range ids {
 		if len(id) > maxIDBytes || strings.ContainsFunc(id, unicode.IsControl) {
 			return Notification{}, fmt.Errorf("%.64q is no id", id)
 		}
 	}
-	return n, nil
+	return notification, nil
 }

@@ -14,8 +14,8 @@ import (
 )
 
 func TestForgedNotifications(t *testing.T) {
-	m := newMerchant(t)
-	m.open(t, "order1", 1990)
+	shop := newMerchant(t)
+	shop.open(t, "order1", 1990)
 	for forgery, want := range map[wechatsim.Forgery]error{
 		{BadSignature: true}:  wechatpay.ErrBadSignature,
 		{Probe: true}:         wechatpay.ErrBadSignature,
@@ -23,28 +23,30 @@ func TestForgedNotifications(t *testing.T) {
 		{Stale: true}:         wechatpay.ErrBadSignature,
 		{WrongAPIv3Key: true}: wechatpay.ErrUnreadable,
 	} {
-		must(m.sim.ForgePayment(t.Context(), "order1", forgery))
-		_, err := m.notified()
+		must(shop.sim.ForgePayment(t.Context(), "order1", forgery))
+		_, err := shop.notified()
 		wantErr(t, fmt.Sprintf("%+v", forgery), err, want)
 	}
 }
 
 func TestSignedMismatchesReachTheCaller(t *testing.T) {
-	m, ctx := newMerchant(t), t.Context()
-	m.paid(t, "order1", 1990)
-	m.sim.SetRefundsHeld(true)
-	must(m.Refund(ctx, m.refund("r1", 500, 1990)))
+	shop := newMerchant(t)
+	ctx := t.Context()
+	shop.paid(t, "order1", 1990)
+	shop.sim.SetRefundsHeld(true)
+	must(shop.Refund(ctx, shop.refund("r1", 500, 1990)))
 	forgery := wechatsim.Forgery{AmountFen: 1, MchID: "other", AppID: "wxother"}
 
-	must(m.sim.ForgePayment(ctx, "order1", forgery))
-	if tx := must(m.notified()).Transaction; !tx.Paid() || tx.TotalFen != 1 || tx.MchID != "other" || tx.AppID != "wxother" {
+	must(shop.sim.ForgePayment(ctx, "order1", forgery))
+	tx := must(shop.notified()).Transaction
+	if !tx.Paid() || tx.TotalFen != 1 || tx.MchID != "other" || tx.AppID != "wxother" {
 		t.Errorf("payment: %+v", tx)
 	}
-	must(m.sim.ForgeRefund(ctx, "r1", forgery))
-	if r := must(m.notified()).Refund; r.Status != wechatpay.RefundSuccess || r.RefundFen != 1 || r.MchID != "other" {
+	must(shop.sim.ForgeRefund(ctx, "r1", forgery))
+	if r := must(shop.notified()).Refund; r.Status != wechatpay.RefundSuccess || r.RefundFen != 1 || r.MchID != "other" {
 		t.Errorf("refund: %+v", r)
 	}
-	if in, out := m.sim.ReceivedFen(), m.sim.RefundedFen(); in != 1990 || out != 0 {
+	if in, out := shop.sim.ReceivedFen(), shop.sim.RefundedFen(); in != 1990 || out != 0 {
 		t.Errorf("forging changed the books: received %d, refunded %d", in, out)
 	}
 }
@@ -52,8 +54,10 @@ func TestSignedMismatchesReachTheCaller(t *testing.T) {
 func envelope(event, plain string) string {
 	const nonce = "0123456789ab"
 	gcm := must(cipher.NewGCM(must(aes.NewCipher([]byte(keys.APIv3Key)))))
-	return fmt.Sprintf(`{"id":"EV1","event_type":%q,"resource":{"algorithm":"AEAD_AES_256_GCM","nonce":%q,"ciphertext":%q}}`,
-		event, nonce, base64.StdEncoding.EncodeToString(gcm.Seal(nil, []byte(nonce), []byte(plain), nil)))
+	ciphertext := base64.StdEncoding.EncodeToString(gcm.Seal(nil, []byte(nonce), []byte(plain), nil))
+	return fmt.Sprintf(
+		`{"id":"EV1","event_type":%q,"resource":{"algorithm":"AEAD_AES_256_GCM","nonce":%q,"ciphertext":%q}}`,
+		event, nonce, ciphertext)
 }
 
 func TestNotificationHeaders(t *testing.T) {

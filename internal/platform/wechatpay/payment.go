@@ -99,7 +99,7 @@ func (c *Client) Transaction(ctx context.Context, outTradeNo string) (Transactio
 	var out wireTransaction
 	err := c.call(ctx, http.MethodGet, transactionPath(outTradeNo)+"?mchid="+url.QueryEscape(c.cfg.MchID), nil, &out)
 	if err == nil && (out.OutTradeNo != outTradeNo || out.State == "") {
-		// The signature covers the answer but not the question.
+		// The signature covers the response but not the request.
 		err = fmt.Errorf("%w: the answer is not this payment's state", ErrUnavailable)
 	}
 	if err != nil {
@@ -111,7 +111,8 @@ func (c *Client) Transaction(ctx context.Context, outTradeNo string) (Transactio
 // Close makes a payment unpayable. It succeeds if the payment is closed already
 // or unknown to WeChat, and returns ErrOrderPaid if the customer was faster.
 func (c *Client) Close(ctx context.Context, outTradeNo string) error {
-	err := c.call(ctx, http.MethodPost, transactionPath(outTradeNo)+"/close", map[string]string{"mchid": c.cfg.MchID}, nil)
+	in := map[string]string{"mchid": c.cfg.MchID}
+	err := c.call(ctx, http.MethodPost, transactionPath(outTradeNo)+"/close", in, nil)
 	if err == nil || errors.Is(err, ErrOrderClosed) || errors.Is(err, ErrNotFound) {
 		return nil
 	}

@@ -11,62 +11,65 @@ import (
 )
 
 func TestPayment(t *testing.T) {
-	m, ctx := newMerchant(t), t.Context()
-	request := must(m.PaymentRequest(m.open(t, "order1", 1990)))
-	if tx := must(m.Transaction(ctx, "order1")); tx.Paid() || tx.Closed() || !tx.PaidAt.IsZero() {
+	shop := newMerchant(t)
+	ctx := t.Context()
+	request := must(shop.PaymentRequest(shop.open(t, "order1", 1990)))
+	if tx := must(shop.Transaction(ctx, "order1")); tx.Paid() || tx.Closed() || !tx.PaidAt.IsZero() {
 		t.Errorf("before paying: %+v", tx)
 	}
 
-	must(m.sim.Pay(ctx, request.Package))
+	must(shop.sim.Pay(ctx, request.Package))
 
-	theirs, _ := m.sim.Payment("order1")
+	theirs, _ := shop.sim.Payment("order1")
 	want := wechatpay.Transaction{
-		AppID: m.AppID(), MchID: m.MchID(), OutTradeNo: "order1", TransactionID: theirs.TransactionID,
+		AppID: shop.AppID(), MchID: shop.MchID(), OutTradeNo: "order1", TransactionID: theirs.TransactionID,
 		State: "SUCCESS", TotalFen: 1990, PayerTotalFen: 1990, Currency: "CNY", PaidAt: start,
 	}
 	for source, got := range map[string]wechatpay.Transaction{
-		"query":        must(m.Transaction(ctx, "order1")),
-		"notification": *must(m.notified()).Transaction,
+		"query":        must(shop.Transaction(ctx, "order1")),
+		"notification": *must(shop.notified()).Transaction,
 	} {
-		if got.PaidAt = got.PaidAt.UTC(); got != want || !got.Paid() {
+		got.PaidAt = got.PaidAt.UTC()
+		if got != want || !got.Paid() {
 			t.Errorf("%s:\n got %+v\nwant %+v", source, got, want)
 		}
 	}
-	_, err := m.Prepay(ctx, m.order("order1", 1990))
+	_, err := shop.Prepay(ctx, shop.order("order1", 1990))
 	wantErr(t, "prepay again", err, wechatpay.ErrOrderPaid)
-	wantErr(t, "close", m.Close(ctx, "order1"), wechatpay.ErrOrderPaid)
-	if n := m.sim.Calls(wechatsim.EndpointCertificates); n != 0 {
+	wantErr(t, "close", shop.Close(ctx, "order1"), wechatpay.ErrOrderPaid)
+	if n := shop.sim.Calls(wechatsim.EndpointCertificates); n != 0 {
 		t.Errorf("%d certificate downloads in public-key mode", n)
 	}
 }
 
 func TestClose(t *testing.T) {
-	m, ctx := newMerchant(t), t.Context()
-	_, err := m.Transaction(ctx, "order1")
+	shop := newMerchant(t)
+	ctx := t.Context()
+	_, err := shop.Transaction(ctx, "order1")
 	wantErr(t, "query before prepay", err, wechatpay.ErrNotFound)
-	wantErr(t, "close before prepay", m.Close(ctx, "order1"), nil)
+	wantErr(t, "close before prepay", shop.Close(ctx, "order1"), nil)
 
-	m.open(t, "order1", 1990)
-	wantErr(t, "close", m.Close(ctx, "order1"), nil)
-	wantErr(t, "close again", m.Close(ctx, "order1"), nil)
+	shop.open(t, "order1", 1990)
+	wantErr(t, "close", shop.Close(ctx, "order1"), nil)
+	wantErr(t, "close again", shop.Close(ctx, "order1"), nil)
 
-	if tx := must(m.Transaction(ctx, "order1")); !tx.Closed() || tx.Paid() {
+	if tx := must(shop.Transaction(ctx, "order1")); !tx.Closed() || tx.Paid() {
 		t.Errorf("after closing: %+v", tx)
 	}
-	_, err = m.Prepay(ctx, m.order("order1", 1990))
+	_, err = shop.Prepay(ctx, shop.order("order1", 1990))
 	wantErr(t, "prepay again", err, wechatpay.ErrOrderClosed)
 }
 
 func TestPrepayRepeatsIdenticallyFromAnyZone(t *testing.T) {
-	m := newMerchant(t)
-	p := m.order("order1", 1990)
+	shop := newMerchant(t)
+	p := shop.order("order1", 1990)
 	deadline := start.Add(30 * time.Minute)
 	for _, zone := range []*time.Location{time.UTC, time.FixedZone("", -5*60*60)} {
 		p.ExpiresAt = deadline.Add(time.Millisecond).In(zone)
-		_, err := m.Prepay(t.Context(), p)
+		_, err := shop.Prepay(t.Context(), p)
 		wantErr(t, "prepay", err, nil)
 	}
-	if got, _ := m.sim.Payment("order1"); !got.ExpiresAt.Equal(deadline) {
+	if got, _ := shop.sim.Payment("order1"); !got.ExpiresAt.Equal(deadline) {
 		t.Errorf("expires at %v, want %v", got.ExpiresAt, deadline)
 	}
 }
@@ -77,11 +80,11 @@ func TestDescriptionIsMadeToFit(t *testing.T) {
 		"Ribs 🍖\n500 g":         "Ribs 500 g",
 		"🍖":                     "order1",
 	} {
-		m := newMerchant(t)
-		p := m.order("order1", 1990)
+		shop := newMerchant(t)
+		p := shop.order("order1", 1990)
 		p.Description = description
-		must(m.Prepay(t.Context(), p))
-		if got, _ := m.sim.Payment("order1"); got.Description != want {
+		must(shop.Prepay(t.Context(), p))
+		if got, _ := shop.sim.Payment("order1"); got.Description != want {
 			t.Errorf("%q became %q, want %q", description, got.Description, want)
 		}
 	}
@@ -97,29 +100,30 @@ func TestFaultsLeaveTheOutcomeUnknown(t *testing.T) {
 		"probe":       {(*wechatsim.Simulator).SendProbeSignatures, true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			m, ctx := newMerchant(t), t.Context()
-			m.open(t, "order1", 1990)
+			shop := newMerchant(t)
+			ctx := t.Context()
+			shop.open(t, "order1", 1990)
 
-			end := tt.inject(m.sim, wechatsim.EndpointClose)
-			wantErr(t, "close", m.Close(ctx, "order1"), wechatpay.ErrUnavailable)
-			if got := must(m.Transaction(ctx, "order1")).Closed(); got != tt.closed {
+			end := tt.inject(shop.sim, wechatsim.EndpointClose)
+			wantErr(t, "close", shop.Close(ctx, "order1"), wechatpay.ErrUnavailable)
+			if got := must(shop.Transaction(ctx, "order1")).Closed(); got != tt.closed {
 				t.Errorf("closed = %t, want %t", got, tt.closed)
 			}
 			end()
-			wantErr(t, "close afterwards", m.Close(ctx, "order1"), nil)
+			wantErr(t, "close afterwards", shop.Close(ctx, "order1"), nil)
 		})
 	}
 }
 
 func TestHangingCallEndsWithItsContext(t *testing.T) {
-	m := newMerchant(t)
-	m.sim.Hang()
+	shop := newMerchant(t)
+	shop.sim.Hang()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	result := make(chan error)
-	go func() { result <- m.Close(ctx, "order1") }()
+	go func() { result <- shop.Close(ctx, "order1") }()
 
-	wantErr(t, "wait", m.sim.WaitForCalls(ctx, wechatsim.EndpointClose, 1), nil)
+	wantErr(t, "wait", shop.sim.WaitForCalls(ctx, wechatsim.EndpointClose, 1), nil)
 	cancel()
 	wantErr(t, "close", <-result, wechatpay.ErrUnavailable)
 }

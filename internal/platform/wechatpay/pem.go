@@ -19,7 +19,10 @@ func ParsePublicKey(text []byte) (*rsa.PublicKey, error) {
 	return parseKey(text, "PUBLIC KEY", x509.ParsePKIXPublicKey, x509.ParsePKCS1PublicKey)
 }
 
-func parseKey[K any](text []byte, label string, generic func([]byte) (any, error), pkcs1 func([]byte) (*K, error)) (*K, error) {
+// parseKey reads an RSA key from PEM: with pkcs1 if its label starts with "RSA", and otherwise with generic.
+func parseKey[K any](
+	text []byte, label string, generic func([]byte) (any, error), pkcs1 func([]byte) (*K, error),
+) (*K, error) {
 	block, _ := pem.Decode(text)
 	switch {
 	case block == nil:

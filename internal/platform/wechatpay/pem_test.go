@@ -15,10 +15,12 @@ func encodePEM(label string, der []byte) []byte {
 
 func TestParseKeys(t *testing.T) {
 	key := config("").PrivateKey
-	if got, err := wechatpay.ParsePrivateKey(encodePEM("RSA PRIVATE KEY", x509.MarshalPKCS1PrivateKey(key))); err != nil || !got.Equal(key) {
+	private, err := wechatpay.ParsePrivateKey(encodePEM("RSA PRIVATE KEY", x509.MarshalPKCS1PrivateKey(key)))
+	if err != nil || !private.Equal(key) {
 		t.Errorf("PKCS #1 private key: %v", err)
 	}
-	if got, err := wechatpay.ParsePublicKey(encodePEM("RSA PUBLIC KEY", x509.MarshalPKCS1PublicKey(&key.PublicKey))); err != nil || !got.Equal(key.Public()) {
+	public, err := wechatpay.ParsePublicKey(encodePEM("RSA PUBLIC KEY", x509.MarshalPKCS1PublicKey(&key.PublicKey)))
+	if err != nil || !public.Equal(key.Public()) {
 		t.Errorf("PKCS #1 public key: %v", err)
 	}
 

@@ -89,7 +89,7 @@ func (c *Client) callRefund(ctx context.Context, outRefundNo, method, path strin
 	var out wireRefund
 	err := c.call(ctx, method, path, in, &out)
 	if err == nil && (out.OutRefundNo != outRefundNo || out.Status == "") {
-		// The signature covers the answer but not the question.
+		// The signature covers the response but not the request.
 		err = fmt.Errorf("%w: the answer is not this refund's status", ErrUnavailable)
 	}
 	if err != nil {

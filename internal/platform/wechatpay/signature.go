@@ -56,7 +56,7 @@ type keyFinder func(ctx context.Context, serial string) (*rsa.PublicKey, error)
 // verify checks that WeChat Pay signed body just now. The cheap checks come
 // first, because finding a key may cost a download. Every error wraps
 // ErrBadSignature and nothing else: a failed download's own meaning, such as
-// ErrNotFound, must not pass for news of an order.
+// ErrNotFound, must not be taken for the status of an order.
 func (c *Client) verify(ctx context.Context, header http.Header, body []byte, findKey keyFinder) error {
 	var (
 		timestamp = header.Get("Wechatpay-Timestamp")
@@ -83,11 +83,12 @@ func (c *Client) verify(ctx context.Context, header http.Header, body []byte, fi
 	case strings.HasPrefix(serial, publicKeyPrefix):
 		return fmt.Errorf("%w: public key %.64q is not the configured one", ErrBadSignature, serial)
 	default:
-		if key, err = findKey(ctx, serial); err != nil {
+		key, err = findKey(ctx, serial)
+		if err != nil {
 			return fmt.Errorf("%w: certificate %.64q: %s", ErrBadSignature, serial, err.Error())
 		}
 	}
-	if rsa.VerifyPKCS1v15(key, crypto.SHA256, digest(timestamp, nonce, string(body)), signature) != nil {
+	if err := rsa.VerifyPKCS1v15(key, crypto.SHA256, digest(timestamp, nonce, string(body)), signature); err != nil {
 		return fmt.Errorf("%w: not made by key %.64q over this body", ErrBadSignature, serial)
 	}
 	return nil

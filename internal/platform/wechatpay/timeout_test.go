@@ -40,12 +40,13 @@ func TestCallsTimeOut(t *testing.T) {
 type oneSilentDomain struct{ asked []string }
 
 func (n *oneSilentDomain) RoundTrip(r *http.Request) (*http.Response, error) {
-	if n.asked = append(n.asked, r.URL.Host); r.URL.Host == "main" {
+	n.asked = append(n.asked, r.URL.Host)
+	if r.URL.Host == "main" {
 		return silence{}.RoundTrip(r)
 	}
-	answer := httptest.NewRecorder()
-	http.Error(answer, `{"code":"ORDERPAID"}`, http.StatusBadRequest)
-	return answer.Result(), nil
+	response := httptest.NewRecorder()
+	http.Error(response, `{"code":"ORDERPAID"}`, http.StatusBadRequest)
+	return response.Result(), nil
 }
 
 func TestASilentDomainIsPassedOverForAWhile(t *testing.T) {
@@ -54,7 +55,8 @@ func TestASilentDomainIsPassedOverForAWhile(t *testing.T) {
 		t.Fatal(err)
 	}
 	synctest.Test(t, func(t *testing.T) {
-		client, network := New(Config{PrivateKey: key, APIURL: "http://main", BackupURL: "http://backup"}), new(oneSilentDomain)
+		client := New(Config{PrivateKey: key, APIURL: "http://main", BackupURL: "http://backup"})
+		network := new(oneSilentDomain)
 		client.http.Transport = network
 		for _, pause := range []time.Duration{0, stayOnBackup - time.Second, time.Second} {
 			time.Sleep(pause) // on synctest's clock
