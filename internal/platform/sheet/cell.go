@@ -58,7 +58,7 @@ type Cell struct {
 	stored   string
 	kind     kind
 	from1904 bool
-	// Where semicolons part the cells, a comma may be the decimal mark.
+	// decimalComma is set where semicolons separate the cells: there, a comma may be the decimal mark.
 	decimalComma bool
 	// units are those of the cell's column.
 	units []string
@@ -104,7 +104,8 @@ func Tidy(text string) string {
 
 // isBlank includes the marks of no width that come along with copied text.
 func isBlank(r rune) bool {
-	return unicode.IsSpace(r) || r == 0 || r == '\uFEFF' || '\u200B' <= r && r <= '\u200F' || '\u202A' <= r && r <= '\u202E'
+	return unicode.IsSpace(r) || r == 0 || r == '\uFEFF' ||
+		'\u200B' <= r && r <= '\u200F' || '\u202A' <= r && r <= '\u202E'
 }
 
 // Filled reports whether the cell holds anything.
@@ -171,7 +172,8 @@ func (c Cell) Code() (string, error) {
 		return "", errRounded.with(excerpt(text))
 	}
 	// A format may add zeros or letters, as for 0017. One that rounds or scales shows another code.
-	if shown, err := strconv.ParseFloat(text, 64); err == nil && shown != stored && !strings.Contains(text, c.stored) {
+	shown, err := strconv.ParseFloat(text, 64)
+	if err == nil && shown != stored && !strings.Contains(text, c.stored) {
 		return "", c.errShownOtherwise()
 	}
 	return text, nil
@@ -182,9 +184,10 @@ func (c Cell) Excerpt() string { return excerpt(c.String()) }
 
 func excerpt(text string) string {
 	const most = 40
-	n := 0
+	characters := 0
 	for i := range text {
-		if n++; n > most {
+		characters++
+		if characters > most {
 			text = text[:i] + "…"
 			break
 		}

@@ -41,7 +41,9 @@ func decode(data []byte) (string, error) {
 }
 
 func hasByteOrderMark(data []byte) bool {
-	return bytes.HasPrefix(data, []byte("\uFEFF")) || bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF"))
+	return bytes.HasPrefix(data, []byte("\uFEFF")) ||
+		bytes.HasPrefix(data, []byte("\xFF\xFE")) ||
+		bytes.HasPrefix(data, []byte("\xFE\xFF"))
 }
 
 // isGarbled reports whether text is what a wrong encoding makes of a file's data.
@@ -52,7 +54,8 @@ func isGarbled(text string, data []byte) bool {
 	case hasByteOrderMark(data):
 		return false
 	case utf8.Valid(data):
-		return !strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) }) && gbkAsUTF8.MatchString(text)
+		isChinese := func(r rune) bool { return unicode.Is(unicode.Han, r) }
+		return !strings.ContainsFunc(text, isChinese) && gbkAsUTF8.MatchString(text)
 	}
 	isPrivate := func(r rune) bool { return unicode.Is(unicode.Co, r) }
 	return strings.ContainsFunc(text, isPrivate) || !chineseWord.MatchString(text) && westernAsGBK.MatchString(text)

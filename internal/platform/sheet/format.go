@@ -14,9 +14,10 @@ const (
 )
 
 var (
-	formatToken = regexp.MustCompile(`(?is)"[^"]*"?|[\\_*].|\[[^\]]*\]|General|G/通用格式|AM/PM|A/P|上午/下午|E[-+]0+|y+|m+|d+|h+|s+|.`)
-	condition   = regexp.MustCompile(`^\[(<=|>=|<>|<|>|=) *(-?[\d.]+)\]$`)
-	elapsed     = regexp.MustCompile(`^\[(h+|m+|s+)\]$`)
+	formatToken = regexp.MustCompile(
+		`(?is)"[^"]*"?|[\\_*].|\[[^\]]*\]|General|G/通用格式|AM/PM|A/P|上午/下午|E[-+]0+|y+|m+|d+|h+|s+|.`)
+	condition = regexp.MustCompile(`^\[(<=|>=|<>|<|>|=) *(-?[\d.]+)\]$`)
+	elapsed   = regexp.MustCompile(`^\[(h+|m+|s+)\]$`)
 )
 
 // builtInFormats are those that a workbook names by number alone. Currencies and dates
@@ -82,11 +83,12 @@ func parseFormat(code string) *numberFormat {
 			sections[len(sections)-1].add(token)
 		}
 	}
-	f := &numberFormat{numbers: sections}
+	format := &numberFormat{numbers: sections}
 	if last := len(sections) - 1; last >= 3 || sections[last].has("@") {
-		f.numbers, f.text = sections[:last], &sections[last]
+		format.numbers = sections[:last]
+		format.text = &sections[last]
 	}
-	return f
+	return format
 }
 
 func (s *section) add(token string) {
@@ -120,12 +122,15 @@ func (s *section) addLiteral(text string) { s.parts = append(s.parts, formatPart
 
 // addBracket passes over colours, languages and styles of numerals, which leave the meaning as it is.
 func (s *section) addBracket(token string) {
-	if m := condition.FindStringSubmatch(token); m != nil {
-		bound, err := strconv.ParseFloat(m[2], 64)
-		s.operator, s.bound, s.unknown = m[1], bound, s.unknown || err != nil
+	if match := condition.FindStringSubmatch(token); match != nil {
+		bound, err := strconv.ParseFloat(match[2], 64)
+		s.operator = match[1]
+		s.bound = bound
+		s.unknown = s.unknown || err != nil
 	}
 	if elapsed.MatchString(strings.ToLower(token)) {
-		s.isDate, s.date.clock = true, true
+		s.isDate = true
+		s.date.clock = true
 	}
 	if currency, isCurrency := strings.CutPrefix(strings.TrimSuffix(token, "]"), "[$"); isCurrency {
 		sign, _, _ := strings.Cut(currency, "-")

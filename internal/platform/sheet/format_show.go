@@ -38,14 +38,14 @@ func (f *numberFormat) textCell(text string) Cell {
 		return Cell{shown: text}
 	}
 	var shown strings.Builder
-	for _, p := range f.text.parts {
-		if p.isOneOf("@G") && len(text) > maxFormatBytes {
+	for _, part := range f.text.parts {
+		if part.isOneOf("@G") && len(text) > maxFormatBytes {
 			return Cell{shown: text} // prose, to which a few more words add nothing
 		}
-		if p.isOneOf("@G") {
+		if part.isOneOf("@G") {
 			shown.WriteString(text)
 		}
-		shown.WriteString(p.literal)
+		shown.WriteString(part.literal)
 		if shown.Len() > 2*maxFormatBytes {
 			return Cell{shown: text, kind: unknownFormat}
 		}
@@ -58,80 +58,84 @@ func (f *numberFormat) textCell(text string) Cell {
 
 // hasLiteralDigits finds a date format that spells out a day or a time, such as yyyy-mm-dd "23:59".
 func (s *section) hasLiteralDigits() bool {
-	return slices.ContainsFunc(s.parts, func(p formatPart) bool { return strings.ContainsAny(p.literal, "0123456789") })
+	return slices.ContainsFunc(s.parts, func(part formatPart) bool {
+		return strings.ContainsAny(part.literal, "0123456789")
+	})
 }
 
 // A digitLayout says where a section puts the digits of a number.
 type digitLayout struct {
-	// places and decimals count the symbols before and after the decimal point.
-	places, decimals int
-	grouped          bool
-	scale            float64
+	// wholeDigits and decimals count the symbols before and after the decimal point.
+	wholeDigits, decimals int
+	grouped               bool
+	scale                 float64
 }
 
 func (s *section) layout() digitLayout {
-	l := digitLayout{scale: 1}
+	layout := digitLayout{scale: 1}
 	afterPoint := false
-	for i, p := range s.parts {
+	for i, part := range s.parts {
 		switch {
-		case p.isOneOf(digitSymbols) && afterPoint:
-			l.decimals++
-		case p.isOneOf(digitSymbols):
-			l.places++
-		case p.symbol == '.':
+		case part.isOneOf(digitSymbols) && afterPoint:
+			layout.decimals++
+		case part.isOneOf(digitSymbols):
+			layout.wholeDigits++
+		case part.symbol == '.':
 			afterPoint = true
-		case p.symbol == '%':
-			l.scale *= 100
-		case p.symbol == ',' && i+1 < len(s.parts) && s.parts[i+1].isOneOf(digitSymbols):
-			l.grouped = true
-		case p.symbol == ',': // after the digits, it counts in thousands
-			l.scale /= 1000
+		case part.symbol == '%':
+			layout.scale *= 100
+		case part.symbol == ',' && i+1 < len(s.parts) && s.parts[i+1].isOneOf(digitSymbols):
+			layout.grouped = true
+		case part.symbol == ',': // after the digits, it counts in thousands
+			layout.scale /= 1000
 		}
 	}
-	return l
+	return layout
 }
 
 // showNumber writes a number that is not negative.
 func (s *section) showNumber(n float64) string {
-	l := s.layout()
+	layout := s.layout()
 	if s.has("E") {
-		return strconv.FormatFloat(n, 'E', l.decimals, 64)
+		return strconv.FormatFloat(n, 'E', layout.decimals, 64)
 	}
-	n *= l.scale
-	whole, fraction, _ := strings.Cut(strconv.FormatFloat(n, 'f', l.decimals, 64), ".")
-	whole, fraction = strings.TrimLeft(whole, "0"), strings.TrimRight(fraction, "0")
+	n *= layout.scale
+	whole, fraction, _ := strings.Cut(strconv.FormatFloat(n, 'f', layout.decimals, 64), ".")
+	whole = strings.TrimLeft(whole, "0")
+	fraction = strings.TrimRight(fraction, "0")
 
 	var shown strings.Builder
 	// A place counts from 1 for the units. The first symbol also takes the digits that have none of their own.
-	place, nextDigit := l.places, len(whole)
+	place := layout.wholeDigits
+	nextDigit := len(whole)
 	writeWhole := func(downTo int, symbol byte) {
 		if downTo > nextDigit && symbol == '0' {
 			shown.WriteByte('0')
 		}
 		for ; nextDigit >= downTo; nextDigit-- {
 			shown.WriteByte(whole[len(whole)-nextDigit])
-			if l.grouped && nextDigit > 1 && nextDigit%3 == 1 {
+			if layout.grouped && nextDigit > 1 && nextDigit%3 == 1 {
 				shown.WriteByte(',')
 			}
 		}
 	}
-	for _, p := range s.parts {
+	for _, part := range s.parts {
 		switch {
-		case p.isOneOf(digitSymbols) && place > 0:
-			writeWhole(place, p.symbol)
+		case part.isOneOf(digitSymbols) && place > 0:
+			writeWhole(place, part.symbol)
 			place--
-		case p.isOneOf(digitSymbols) && fraction != "":
+		case part.isOneOf(digitSymbols) && fraction != "":
 			shown.WriteByte(fraction[0])
 			fraction = fraction[1:]
-		case p.symbol == '.':
+		case part.symbol == '.':
 			writeWhole(1, '#')
 			shown.WriteByte('.')
-		case p.isOneOf("0%"):
-			shown.WriteByte(p.symbol)
-		case p.symbol == 'G':
+		case part.isOneOf("0%"):
+			shown.WriteByte(part.symbol)
+		case part.symbol == 'G':
 			shown.WriteString(general(n))
 		default:
-			shown.WriteString(p.literal)
+			shown.WriteString(part.literal)
 		}
 	}
 	return shown.String()

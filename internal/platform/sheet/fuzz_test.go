@@ -22,10 +22,14 @@ var (
 // accepted requires any error to be worded for whoever made the file.
 func accepted(t *testing.T, err error) bool {
 	t.Helper()
-	if fault, ok := errors.AsType[*sheet.Fault](err); err != nil && (!ok || fault.Chinese == "" || strings.Contains(fault.English, "(MISSING)")) {
+	if err == nil {
+		return true
+	}
+	fault, ok := errors.AsType[*sheet.Fault](err)
+	if !ok || fault.Chinese == "" || strings.Contains(fault.English, "(MISSING)") {
 		t.Fatalf("%#v is no fault", err)
 	}
-	return err == nil
+	return false
 }
 
 // checkCell reads a cell in every way. What it gives must survive being written and read again.
@@ -57,7 +61,10 @@ func checkCell(t *testing.T, c sheet.Cell) {
 }
 
 func FuzzCell(f *testing.F) {
-	for _, typed := range []string{"25.8", "¥1,299.00", "1.299,50", "２５．８０元", "1.2E+11", "2026年1月5日 下午6点", "13/1/2026", "5 Jan 2026 6:00 PM", "2026-01-05T18:00:00+08:00", "#N/A", "牛\n腩"} {
+	for _, typed := range []string{
+		"25.8", "¥1,299.00", "1.299,50", "２５．８０元", "1.2E+11", "2026年1月5日 下午6点", "13/1/2026",
+		"5 Jan 2026 6:00 PM", "2026-01-05T18:00:00+08:00", "#N/A", "牛\n腩",
+	} {
 		f.Add(typed, "", false)
 		f.Add(typed, "", true)
 	}
@@ -100,7 +107,8 @@ func checkFile(t *testing.T, file string) {
 
 func FuzzCSV(f *testing.F) {
 	f.Add(clean)
-	f.Add("\ufeffPrices\r\n\r\ncode;name;unit price (元)\r\n=\"0017\";\"a;\"\"b\"\"\";1.299,50\r\nP2;12\" pizza;3\r\n合计;;4")
+	f.Add("\ufeffPrices\r\n\r\ncode;name;unit price (元)\r\n" +
+		"=\"0017\";\"a;\"\"b\"\"\";1.299,50\r\nP2;12\" pizza;3\r\n合计;;4")
 	f.Add("\xff\xfec\x00o\x00d\x00e\x00\n\x001\x00")
 	f.Add("code\tname\n1\t\xba\xda\xd6\xed\xce\xe5\xbb\xa8\xc8\xe2\n")
 	f.Fuzz(checkFile)
@@ -109,16 +117,23 @@ func FuzzCSV(f *testing.F) {
 // The parts are fuzzed before they are packed, since hardly any change to an archive gets past its checksums.
 func FuzzXLSX(f *testing.F) {
 	const (
-		book    = `<workbookPr date1904="1"/><sheets><sheet name="a" sheetId="1" r:id="r1"/></sheets>`
-		texts   = `<si><t>code</t></si><si><t>price</t></si><si><r><t>五花</t></r></si>`
-		styles  = `<numFmts><numFmt numFmtId="164" formatCode="yyyy-mm-dd"/></numFmts><cellXfs><xf numFmtId="2"/><xf numFmtId="164"/></cellXfs>`
+		book   = `<workbookPr date1904="1"/><sheets><sheet name="a" sheetId="1" r:id="r1"/></sheets>`
+		texts  = `<si><t>code</t></si><si><t>price</t></si><si><r><t>五花</t></r></si>`
+		styles = `<numFmts><numFmt numFmtId="164" formatCode="yyyy-mm-dd"/></numFmts>` +
+			`<cellXfs><xf numFmtId="2"/><xf numFmtId="164"/></cellXfs>`
 		heading = `<row r="1"><c r="A1" t="s"><v>0</v></c><c r="B1" t="s"><v>1</v></c></row>`
-		cells   = `<sheetData>` + heading + `<row r="2"><c r="A2" t="s"><v>2</v></c><c r="B2" s="1"><v>46027.5</v></c></row>` +
+		cells   = `<sheetData>` + heading +
+			`<row r="2"><c r="A2" t="s"><v>2</v></c><c r="B2" s="1"><v>46027.5</v></c></row>` +
 			`<row r="3"><c r="B3" s="0"><v>19.9</v></c></row></sheetData><mergeCells><mergeCell ref="A2:A3"/></mergeCells>`
 	)
 	f.Add(book, texts, styles, cells)
 	for _, change := range [][2]string{
-		{"<v>2</v>", "<v>-1</v>"}, {`s="1"`, `s="-1"`}, {"46027.5", "1e99"}, {`r="3"`, `r="1048576"`}, {"A2:A3", "XFD2:A1"}, {`r="B3"`, `r="XFD3"`},
+		{"<v>2</v>", "<v>-1</v>"},
+		{`s="1"`, `s="-1"`},
+		{"46027.5", "1e99"},
+		{`r="3"`, `r="1048576"`},
+		{"A2:A3", "XFD2:A1"},
+		{`r="B3"`, `r="XFD3"`},
 	} {
 		f.Add(book, texts, styles, strings.Replace(cells, change[0], change[1], 1))
 	}
@@ -135,7 +150,11 @@ func FuzzExportIsReadBack(f *testing.F) {
 		if !utf8.ValidString(name) || strings.ContainsAny(name, "\x00\uFFFD") || len(name) > 2000 {
 			return
 		}
-		format, fen := map[bool]sheet.Format{false: sheet.CSV, true: sheet.XLSX}[xlsx], fen%1e13
+		format := sheet.CSV
+		if xlsx {
+			format = sheet.XLSX
+		}
+		fen %= 1e13
 		table := read(t, write(t, format, []string{"商品编码", "名称", "单价"}, []any{"P1", name, sheet.Fen(fen)}))
 		row := table.Rows[0]
 		if got := table.Cell(row, "name"); len(table.Rows) != 1 || row.Fault != nil || !got.Is(name) {

@@ -18,13 +18,21 @@ const (
 var (
 	errNoHeadings = &Fault{
 		"找不到表头：前 %[1]d 行里应有一行写着“%[2]s”等列名。如果确实有，请把文件另存为 XLSX",
-		"No headings were found: one of the first %[1]d rows must name the columns, such as %[3]s (%[2]s). If one does, save the file as XLSX.",
+		"No headings were found: one of the first %[1]d rows must name the columns, such as %[3]s (%[2]s). " +
+			"If one does, save the file as XLSX.",
 	}
-	errNoColumn = &Fault{"第 %[1]d 行的表头缺少“%[2]s”列", "The headings in row %[1]d lack the column %[3]s (%[2]s)."}
-	errTwice    = &Fault{"第 %d 行：%s 列（%s）和 %s 列（%s）含义相同，请只留一列", "Row %d: the columns %s (%s) and %s (%s) mean the same. Keep one."}
-	errRemark   = &Fault{
+	errNoColumn = &Fault{
+		"第 %[1]d 行的表头缺少“%[2]s”列",
+		"The headings in row %[1]d lack the column %[3]s (%[2]s).",
+	}
+	errTwice = &Fault{
+		"第 %d 行：%s 列（%s）和 %s 列（%s）含义相同，请只留一列",
+		"Row %d: the columns %s (%s) and %s (%s) mean the same. Keep one.",
+	}
+	errRemark = &Fault{
 		"第 %[1]d 行 %[2]s 列：表头“%[3]s”括号里的内容可能改变数值的含义。如果这就是“%[4]s”，请去掉括号",
-		"Row %[1]d, column %[2]s: the brackets in the heading %[3]q may change what its values mean. If it is the column %[5]s (%[4]s), remove them.",
+		"Row %[1]d, column %[2]s: the brackets in the heading %[3]q may change what its values mean. " +
+			"If it is the column %[5]s (%[4]s), remove them.",
 	}
 	errUnsavedHeading = &Fault{"第 %d 行 %s 列：" + errUnsaved.Chinese, "Row %d, column %s: " + errUnsaved.English}
 
@@ -70,22 +78,27 @@ func newHeadings(columns []Column) headings {
 	return h
 }
 
-// column returns the column that a cell names, if any. It is not sure if a
-// remark follows the name that it does not know, as in "price (per kg)".
-func (h headings) column(cell Cell) (c *Column, sure bool) {
+// column returns the column that a cell names, if any. Sure is false if the name is
+// followed by an unknown remark, as in "price (per kg)".
+func (h headings) column(cell Cell) (column *Column, sure bool) {
 	if len(cell.shown) > maxHeadingBytes {
 		return nil, false
 	}
 	name := strings.TrimSuffix(Fold(cell.shown), ":")
-	if c = h.byName[name]; c != nil {
-		return c, true
+	if exact := h.byName[name]; exact != nil {
+		return exact, true
 	}
-	m := bracketed.FindStringSubmatch(name)
-	if m == nil || h.byName[m[1]] == nil {
+	match := bracketed.FindStringSubmatch(name)
+	if match == nil {
 		return nil, false
 	}
-	c = h.byName[m[1]]
-	return c, slices.Contains(harmless, m[2]) || slices.Contains(c.Units, m[2]) || h.byName[m[2]] == c
+	column = h.byName[match[1]]
+	if column == nil {
+		return nil, false
+	}
+	remark := match[2]
+	sure = slices.Contains(harmless, remark) || slices.Contains(column.Units, remark) || h.byName[remark] == column
+	return column, sure
 }
 
 // find returns the index of the row that names the most columns, and how many it names.
@@ -98,7 +111,8 @@ func (h headings) find(rows []record) (at, named int) {
 			}
 		}
 		if len(found) > named {
-			at, named = i, len(found)
+			at = i
+			named = len(found)
 		}
 	}
 	return at, named
@@ -108,35 +122,41 @@ func (h headings) notFound() *Fault {
 	return errNoHeadings.with(headingRows, h.columns[0].Chinese, h.columns[0].English)
 }
 
-// place tells t where its columns stand.
-func (h headings) place(t *Table, row record) error {
-	t.places = map[string]place{}
-	doubts := map[*Column]*Fault{}
+// locate records in table where each column stands in the row of headings. It fails if a column is
+// there twice, is there only with an unknown remark, or is required and missing.
+func (h headings) locate(table *Table, row record) error {
+	table.positions = map[string]position{}
+	unsure := map[*Column]*Fault{}
 	for i, cell := range row.cells {
-		c, sure := h.column(cell)
+		column, sure := h.column(cell)
 		heading := excerpt(cell.shown)
 		switch {
 		case cell.kind == unsavedFormula:
 			return errUnsavedHeading.with(row.number, letters(i))
-		case sure && t.Has(c.Key):
-			first := t.places[c.Key]
+		case sure && table.Has(column.Key):
+			first := table.positions[column.Key]
 			return errTwice.with(row.number, letters(first.index), first.heading, letters(i), heading)
 		case sure:
-			t.places[c.Key] = place{index: i, slot: len(t.places), heading: heading, units: c.Units}
+			table.positions[column.Key] = position{
+				index:   i,
+				slot:    len(table.positions),
+				heading: heading,
+				units:   column.Units,
+			}
 		case cell.Filled():
-			t.Ignored = append(t.Ignored, heading)
-			if c != nil {
-				doubts[c] = errRemark.with(row.number, letters(i), heading, c.Chinese, c.English)
+			table.Ignored = append(table.Ignored, heading)
+			if column != nil {
+				unsure[column] = errRemark.with(row.number, letters(i), heading, column.Chinese, column.English)
 			}
 		}
 	}
-	for i, c := range h.columns {
-		switch doubt := doubts[&h.columns[i]]; {
-		case t.Has(c.Key):
-		case doubt != nil:
-			return doubt
-		case c.Required:
-			return errNoColumn.with(row.number, c.Chinese, c.English)
+	for i, column := range h.columns {
+		switch fault := unsure[&h.columns[i]]; {
+		case table.Has(column.Key):
+		case fault != nil:
+			return fault
+		case column.Required:
+			return errNoColumn.with(row.number, column.Chinese, column.English)
 		}
 	}
 	return nil

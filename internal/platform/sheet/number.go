@@ -18,7 +18,10 @@ var (
 		"看不出 %q 里的符号是小数点还是千位分隔符。请写成 1234.50 的形式",
 		"In %q it is not clear which mark is the decimal one. Write numbers like 1234.50.",
 	}
-	errFen   = &Fault{"%s 元不是整分：最多两位小数", "%s yuan is not a whole number of fen: an amount has at most two decimal places."}
+	errFen = &Fault{
+		"%s 元不是整分：最多两位小数",
+		"%s yuan is not a whole number of fen: an amount has at most two decimal places.",
+	}
 	errWhole = &Fault{"%s 不是整数", "%s is not a whole number."}
 	errHuge  = &Fault{"%q 太大了", "%q is too large."}
 

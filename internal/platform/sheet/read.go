@@ -26,13 +26,22 @@ const (
 )
 
 var (
-	errLarge    = (&Fault{"文件最大 %d MiB，请拆成几个文件", "A file may have at most %d MiB. Split it."}).with(MaxFileBytes >> 20)
-	errMuchText = (&Fault{"表格里的文字合计最多 %d MiB，请拆成几个文件", "A sheet may hold at most %d MiB of text. Split it."}).with(MaxTextBytes >> 20)
-	errLong     = (&Fault{"一个表格最多 %d 行，请拆成几个文件", "A sheet may have at most %d rows. Split it."}).with(MaxRows)
-	errWide     = &Fault{"第 %d 行超过了 %d 列", "Row %d has more than %d columns."}
-	errEmpty    = &Fault{"文件是空的", "The file is empty."}
-	errBare     = &Fault{"表头下面没有数据", "There are no rows below the headings."}
-	errXLS      = &Fault{
+	errLarge = (&Fault{
+		"文件最大 %d MiB，请拆成几个文件",
+		"A file may have at most %d MiB. Split it.",
+	}).with(MaxFileBytes >> 20)
+	errMuchText = (&Fault{
+		"表格里的文字合计最多 %d MiB，请拆成几个文件",
+		"A sheet may hold at most %d MiB of text. Split it.",
+	}).with(MaxTextBytes >> 20)
+	errLong = (&Fault{
+		"一个表格最多 %d 行，请拆成几个文件",
+		"A sheet may have at most %d rows. Split it.",
+	}).with(MaxRows)
+	errWide   = &Fault{"第 %d 行超过了 %d 列", "Row %d has more than %d columns."}
+	errEmpty  = &Fault{"文件是空的", "The file is empty."}
+	errNoRows = &Fault{"表头下面没有数据", "There are no rows below the headings."}
+	errXLS    = &Fault{
 		"无法读取 .xls 文件或设有密码的工作簿，请另存为不带密码的 XLSX",
 		"This is an .xls file, or a workbook with a password. Save it as XLSX, without a password.",
 	}
@@ -95,47 +104,50 @@ func top(all records) (first []record, err error) {
 
 // table returns what stands below the row of headings.
 func (h headings) table(heading record, all records) (*Table, error) {
-	t := &Table{columns: h.columns}
-	if err := h.place(t, heading); err != nil {
+	table := &Table{columns: h.columns}
+	if err := h.locate(table, heading); err != nil {
 		return nil, err
 	}
 	var last record
-	for r, err := range all {
+	for row, err := range all {
 		if err != nil {
 			return nil, err
 		}
-		if r.number <= heading.number {
+		if row.number <= heading.number {
 			continue
 		}
-		if len(t.Rows) > MaxRows { // one more may be of totals
+		if len(table.Rows) > MaxRows { // one more may be of totals
 			return nil, errLong
 		}
-		if err := t.add(r); err != nil {
+		if err := table.add(row); err != nil {
 			return nil, err
 		}
-		last.cells = append(last.cells[:0], r.cells...)
+		last.cells = append(last.cells[:0], row.cells...)
 	}
-	if len(t.Rows) > 1 && last.isTotal() {
-		t.Rows = t.Rows[:len(t.Rows)-1]
+	if len(table.Rows) > 1 && last.isTotal() {
+		table.Rows = table.Rows[:len(table.Rows)-1]
 	}
 	switch {
-	case len(t.Rows) == 0:
-		return nil, errBare
-	case len(t.Rows) > MaxRows:
+	case len(table.Rows) == 0:
+		return nil, errNoRows
+	case len(table.Rows) > MaxRows:
 		return nil, errLong
 	}
-	return t, nil
+	return table, nil
 }
 
-func (t *Table) add(r record) (err error) {
-	row := Row{Number: r.number, cells: make([]cellID, len(t.places))}
-	for _, p := range t.places {
-		if p.index >= len(r.cells) {
+// add appends a row of the file, keeping only the cells of known columns.
+func (t *Table) add(source record) error {
+	row := Row{Number: source.number, cells: make([]cellID, len(t.positions))}
+	for _, column := range t.positions {
+		if column.index >= len(source.cells) {
 			continue
 		}
-		if row.cells[p.slot], err = t.cells.add(r.cells[p.index]); err != nil {
+		id, err := t.cells.add(source.cells[column.index])
+		if err != nil {
 			return err
 		}
+		row.cells[column.slot] = id
 	}
 	t.Rows = append(t.Rows, row)
 	return nil

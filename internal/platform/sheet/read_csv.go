@@ -27,32 +27,20 @@ func readCSV(data []byte, h headings) (*Table, error) {
 		return nil, err
 	}
 	file := csvFile{text: strings.TrimRight(lineEnds.Replace(text), "\n")}
-
-	// The separator is the one that parts the headings.
-	var heading record
-	var problem error = h.notFound()
-	named := 0
-	for _, separator := range ",;\t|，" {
-		first, err := top(csvFile{file.text, separator}.records) // most faults count only with the right one
-		if errors.Is(err, errLongPiece) {
-			problem = err
-		}
-		if at, n := h.find(first); n > named {
-			file.separator, heading, named = separator, first[at], n
-		}
+	separator, heading, err := findSeparator(file.text, h)
+	if err != nil {
+		return nil, err
 	}
-	if named == 0 {
-		return nil, problem
-	}
+	file.separator = separator
 
 	var widths []rowWidth
-	t, err := h.table(heading, func(yield func(record, error) bool) {
-		for r, err := range file.records {
-			if r.number > heading.number {
-				beyond := r.cells[min(len(r.cells), len(heading.cells)):]
-				widths = append(widths, rowWidth{cells: len(r.cells), overflows: slices.ContainsFunc(beyond, Cell.Filled)})
+	table, err := h.table(heading, func(yield func(record, error) bool) {
+		for row, err := range file.records {
+			if row.number > heading.number {
+				beyond := row.cells[min(len(row.cells), len(heading.cells)):]
+				widths = append(widths, rowWidth{cells: len(row.cells), overflows: slices.ContainsFunc(beyond, Cell.Filled)})
 			}
-			if !yield(r, err) {
+			if !yield(row, err) {
 				return
 			}
 		}
@@ -60,8 +48,30 @@ func readCSV(data []byte, h headings) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	file.markShifted(t.Rows, widths[:len(t.Rows)], len(heading.cells))
-	return t, nil
+	file.markShifted(table.Rows, widths[:len(table.Rows)], len(heading.cells))
+	return table, nil
+}
+
+// findSeparator returns the separator with which a row names the most columns, and that row.
+func findSeparator(text string, h headings) (separator rune, heading record, err error) {
+	var problem error = h.notFound()
+	mostNamed := 0
+	for _, candidate := range ",;\t|，" {
+		first, err := top(csvFile{text, candidate}.records) // most faults count only with the right one
+		if errors.Is(err, errLongPiece) {
+			problem = err
+		}
+		at, named := h.find(first)
+		if named > mostNamed {
+			separator = candidate
+			heading = first[at]
+			mostNamed = named
+		}
+	}
+	if mostNamed == 0 {
+		return 0, record{}, problem
+	}
+	return separator, heading, nil
 }
 
 type csvFile struct {
@@ -75,7 +85,8 @@ type rowWidth struct {
 	overflows bool
 }
 
-// markShifted finds the rows in which a separator inside a value, as in 1,299.50, has pushed the later cells to the right.
+// markShifted finds the rows in which a separator inside a value, as in 1,299.50, has pushed the
+// later cells to the right.
 func (f csvFile) markShifted(rows []Row, widths []rowWidth, headings int) {
 	narrowest := slices.MinFunc(widths, func(a, b rowWidth) int { return a.cells - b.cells }).cells
 	for i, w := range widths {
@@ -86,10 +97,13 @@ func (f csvFile) markShifted(rows []Row, widths []rowWidth, headings int) {
 }
 
 func (f csvFile) reader(source io.Reader, lazy bool) *csv.Reader {
-	r := csv.NewReader(source)
-	r.Comma, r.LazyQuotes, r.TrimLeadingSpace = f.separator, lazy, f.separator != '\t'
-	r.FieldsPerRecord, r.ReuseRecord = -1, true
-	return r
+	reader := csv.NewReader(source)
+	reader.Comma = f.separator
+	reader.LazyQuotes = lazy
+	reader.TrimLeadingSpace = f.separator != '\t'
+	reader.FieldsPerRecord = -1
+	reader.ReuseRecord = true
+	return reader
 }
 
 func (f csvFile) records(yield func(record, error) bool) {
@@ -123,7 +137,10 @@ func (f csvFile) records(yield func(record, error) bool) {
 			yield(record{}, err)
 			return
 		}
-		if !r.isEmpty() && !yield(r, nil) {
+		if r.isEmpty() {
+			continue
+		}
+		if !yield(r, nil) {
 			return
 		}
 	}

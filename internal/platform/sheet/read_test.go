@@ -91,11 +91,12 @@ func read(t *testing.T, file string) *sheet.Table {
 func TestOneSheetHoweverItWasSaved(t *testing.T) {
 	t.Parallel()
 	cells := [][]any{{"商品编码", "名称", "单价"}, {"0017", "黑猪五花肉", 25.8}, {"P2", "牛腩", 1299.5}}
+	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
 	for name, file := range map[string]string{
 		"UTF-8":            clean,
 		"with a mark":      "\uFEFF" + clean,
 		"GBK":              encode(t, simplifiedchinese.GBK, clean),
-		"Unicode text":     encode(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), strings.ReplaceAll(clean, ",", "\t")),
+		"Unicode text":     encode(t, utf16, strings.ReplaceAll(clean, ",", "\t")),
 		"CRLF":             strings.ReplaceAll(clean, "\n", "\r\n"),
 		"CR":               strings.ReplaceAll(clean, "\n", "\r"),
 		"Chinese commas":   strings.ReplaceAll(clean, ",", "，"),
@@ -107,7 +108,12 @@ func TestOneSheetHoweverItWasSaved(t *testing.T) {
 		"guarded":          "code,name,price\n=\"0017\",黑猪五花肉,25.80,\n\"P2\t\", \"牛腩\",1299.50,\n",
 		"XLSX":             workbook(t, cells),
 		"XLSX formats": workbook(t, [][]any{
-			{"价目表"}, {}, cells[0], {formatted{17, "0000"}, "黑猪五花肉", formatted{25.8, "¥0.0"}}, {}, {"P2", "牛腩", formatted{1299.5, "#,##0.00"}},
+			{"价目表"},
+			{},
+			cells[0],
+			{formatted{17, "0000"}, "黑猪五花肉", formatted{25.8, "¥0.0"}},
+			{},
+			{"P2", "牛腩", formatted{1299.5, "#,##0.00"}},
 		}, func(f *excelize.File) error { return f.MergeCell("Sheet1", "A1", "C1") }),
 		"XLSX behind notes": workbook(t, [][]any{{"说明"}, {"商品编码", "不能重复"}, {"单价", "以元计"}}, secondSheet(true, cells...)),
 		"XLSX hidden sheet": workbook(t, cells, secondSheet(false, cells[:2]...)),
@@ -185,8 +191,10 @@ func TestRowsAreNumberedAsASpreadsheetShowsThem(t *testing.T) {
 	for _, row := range table.Rows {
 		got = append(got, fmt.Sprintf("%d %s %t", row.Number, table.Cell(row, "name"), row.Fault != nil))
 	}
-	got = append(append(got, table.Name("price")), table.Ignored...)
-	if diff := cmp.Diff([]string{"4 two\nlines false", `6 12" 披萨 false`, "7 肉 true", "C (price)", "note"}, got); diff != "" {
+	got = append(got, table.Name("price"))
+	got = append(got, table.Ignored...)
+	want := []string{"4 two\nlines false", `6 12" 披萨 false`, "7 肉 true", "C (price)", "note"}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -228,7 +236,11 @@ func wantCells[T any](t *testing.T, read func(sheet.Cell) (T, error), cases map[
 	for value, want := range cases {
 		got, err := read(cell(t, value))
 		reason, refused := strings.CutPrefix(want, "!")
-		if refused != (err != nil) || refused && !strings.Contains(err.Error(), reason) || !refused && fmt.Sprint(got) != want {
+		asWanted := err == nil && fmt.Sprint(got) == want
+		if refused {
+			asWanted = err != nil && strings.Contains(err.Error(), reason)
+		}
+		if !asWanted {
 			t.Errorf("%v gave %v, %v; want %s", value, got, err, want)
 		}
 	}
@@ -237,22 +249,27 @@ func wantCells[T any](t *testing.T, read func(sheet.Cell) (T, error), cases map[
 func TestAmounts(t *testing.T) {
 	t.Parallel()
 	wantCells(t, sheet.Cell.Fen, map[any]string{
-		"19.90": "1990", "0.29": "29", "19.999": "!two decimal places", 19.899999999999999: "1990", 19.900000000000002: "1990",
-		"19.899999999999999": "1990", formatted{19.999, "0.00"}: "!two decimal places", ".5": "50", "-3": "-300", "2.58E+01": "2580",
-		"¥25.80": "2580", "￥ ２５．８０": "2580", "25。8元": "2580", "RMB 25": "2500", "1,234.50": "123450", "1,234": "123400", "1 234.5": "123450",
-		"12,5": "!decimal one", semicolons("12,5"): "1250", semicolons("1\u00A0234,5"): "123450", semicolons("1.200"): "!decimal one",
-		"$25": "!not a number", "25元/斤": "!not a number", "NaN": "!not a number", "0x10": "!not a number", "#N/A": "!formula error",
-		"1e20": "!too large", formatted{46027, "m月d日"}: "!not a number", formatted{25.8, `"RMB "0.00`}: "2580", true: "!not a number",
+		"19.90": "1990", "0.29": "29", ".5": "50", "-3": "-300", "2.58E+01": "2580",
+		19.899999999999999: "1990", 19.900000000000002: "1990", "19.899999999999999": "1990",
+		"19.999": "!two decimal places", formatted{19.999, "0.00"}: "!two decimal places",
+		"¥25.80": "2580", "￥ ２５．８０": "2580", "25。8元": "2580", "RMB 25": "2500", formatted{25.8, `"RMB "0.00`}: "2580",
+		"1,234.50": "123450", "1,234": "123400", "1 234.5": "123450", "12,5": "!decimal one",
+		semicolons("12,5"): "1250", semicolons("1\u00A0234,5"): "123450", semicolons("1.200"): "!decimal one",
+		"$25": "!not a number", "25元/斤": "!not a number", "NaN": "!not a number", "0x10": "!not a number",
+		formatted{46027, "m月d日"}: "!not a number", true: "!not a number",
+		"#N/A": "!formula error", "1e20": "!too large",
 	})
-	wantCells(t, sheet.Cell.Int, map[any]string{"12": "12", "12.0": "12", "１,２００": "1200", 12.0: "12", "12.5": "!whole number"})
+	wantCells(t, sheet.Cell.Int, map[any]string{
+		"12": "12", "12.0": "12", "１,２００": "1200", 12.0: "12", "12.5": "!whole number",
+	})
 }
 
 func TestText(t *testing.T) {
 	t.Parallel()
 	wantCells(t, sheet.Cell.Code, map[any]string{
 		"0017": "0017", "90.750": "90.750", "\u200B17\u3000": "17", "12E3": "12E3", "6.90123E+12": "!lost digits",
-		6901234567890: "6901234567890", formatted{6901234567890, "0.00E+00"}: "6901234567890", formatted{90.75, "0.000"}: "90.750",
-		formatted{46024, "m月d日"}: "!for a date",
+		6901234567890: "6901234567890", formatted{6901234567890, "0.00E+00"}: "6901234567890",
+		formatted{90.75, "0.000"}: "90.750", formatted{46024, "m月d日"}: "!for a date",
 	})
 	long := cell(t, 0, func(f *excelize.File) error { return f.SetCellDefault("Sheet1", "B2", "1.23456789012345E+17") })
 	if code, err := long.Code(); err == nil {
@@ -261,7 +278,8 @@ func TestText(t *testing.T) {
 	wantCells(t, sheet.Cell.Line, map[any]string{"黑猪 \n五花肉\t切片": "黑猪 五花肉 切片"})
 	wantCells(t, sheet.Cell.Text, map[any]string{
 		"<b>肉</b>": "<b>肉</b>", "Pa\u0302té": "Pâté", "'=1+1": "=1+1", "'tis": "'tis", "好吃??": "好吃??",
-		"???": "!garbled", "锟斤拷": "!garbled", "ç‰›è…©": "!garbled", "\x1b[1m肉": "!control character", "#REF!": "!formula error",
+		"???": "!garbled", "锟斤拷": "!garbled", "ç‰›è…©": "!garbled",
+		"\x1b[1m肉": "!control character", "#REF!": "!formula error",
 	})
 }
 
@@ -277,13 +295,16 @@ func TestDates(t *testing.T) {
 	t.Parallel()
 	const day, evening = "2026-01-05", "2026-01-05 18:30:00"
 	wantCells(t, readTime, map[any]string{
-		"2026-01-05": day, "2026/1/5": day, "2026年1月5日": day, "２０２６.１.５": day, "20260105": day, 20260105: day, "5 Jan 2026": day,
+		"2026-01-05": day, "2026/1/5": day, "2026年1月5日": day, "２０２６.１.５": day,
+		"20260105": day, 20260105: day, "5 Jan 2026": day,
 		"2026/1/5 18:30": evening, "2026年1月5日18时30分": evening, "2026-01-05 下午6:30": evening, "Jan 5, 2026 6:30 pm": evening,
 		"2026-01-05T10:30:00Z": evening, "2026-01-05T18:30:00.000+08:00": evening,
-		formatted{46027, "yyyy年m月d日"}: day, formatted{46027, "m/d"}: day, formatted{46027, "d-mmm"}: day, formatted{46027, "yyyymmdd"}: day,
+		formatted{46027, "yyyy年m月d日"}: day, formatted{46027, "m/d"}: day,
+		formatted{46027, "d-mmm"}: day, formatted{46027, "yyyymmdd"}: day,
 		formatted{46027.7708333333, "yyyy-mm-dd"}: evening, time.Date(2026, 1, 5, 18, 30, 0, 0, time.UTC): evening,
 		"31/01/2026": "2026-01-31", "1/31/2026": "2026-01-31", "05/01/2026": "!which is the month",
-		"2026-02-30": "!not a date", "26/1/5": "!not a date", "1月5日": "!not a date", "46027": "!lost its format", 46027: day, 3: "!not a date",
+		"2026-02-30": "!not a date", "26/1/5": "!not a date", "1月5日": "!not a date",
+		"46027": "!lost its format", 46027: day, 3: "!not a date",
 	})
 
 	from1904 := func(f *excelize.File) error {

@@ -40,17 +40,19 @@ func (w *workbook) choose(h headings) (chosen *worksheet, heading record, err er
 		if named == 0 {
 			continue
 		}
-		err := h.place(&Table{}, first[at])
+		err := h.locate(&Table{}, first[at])
 		if err == nil && at == len(first)-1 {
-			err = errBare
+			err = errNoRows
 		}
 		switch {
 		case err == nil && named > 1 && chosen != nil:
 			return nil, heading, errSheets.with(chosen.name, candidate.name)
 		case err == nil && named > 1:
-			chosen, heading = &w.visible[i], first[at]
+			chosen = &w.visible[i]
+			heading = first[at]
 		case err != nil && named > most:
-			nearest, most = err, named
+			nearest = err
+			most = named
 		}
 	}
 	if chosen == nil {
@@ -62,19 +64,22 @@ func (w *workbook) choose(h headings) (chosen *worksheet, heading record, err er
 // fillDown gives the value of a cell that is merged downwards to each row that it spans.
 func (t *Table) fillDown(merges []merge) error {
 	slots := map[int32]int{}
-	for _, p := range t.places {
-		slots[int32(p.index+1)] = p.slot
+	for _, column := range t.positions {
+		slots[int32(column.index+1)] = column.slot
 	}
 	left := len(t.Rows) * t.Width()
-	for _, m := range merges {
-		slot, kept := slots[m.column]
-		first, found := slices.BinarySearchFunc(t.Rows, int(m.top), func(r Row, number int) int { return r.Number - number })
+	for _, merged := range merges {
+		slot, kept := slots[merged.column]
+		first, found := slices.BinarySearchFunc(t.Rows, int(merged.top), func(row Row, number int) int {
+			return row.Number - number
+		})
 		if !kept || !found {
 			continue
 		}
 		id := t.Rows[first].cells[slot]
-		for i := first + 1; i < len(t.Rows) && t.Rows[i].Number <= int(m.bottom); i++ {
-			if left--; left < 0 {
+		for i := first + 1; i < len(t.Rows) && t.Rows[i].Number <= int(merged.bottom); i++ {
+			left--
+			if left < 0 {
 				return errWorkbook // its ranges overlap
 			}
 			if err := t.cells.count(t.cells.get(id)); err != nil {

@@ -12,13 +12,13 @@ type Table struct {
 	// Ignored holds the headings that name no column. The cells below them are not kept.
 	Ignored []string
 
-	columns []Column
-	places  map[string]place
-	cells   cellStore
+	columns   []Column
+	positions map[string]position
+	cells     cellStore
 }
 
-// A place is where a column stands, and how this file heads it.
-type place struct {
+// A position is where a column stands, and what this file calls it.
+type position struct {
 	// index counts the file's columns, and slot only those that are kept.
 	index, slot int
 	heading     string
@@ -38,16 +38,16 @@ type Row struct {
 
 // Has reports whether the sheet has a column.
 func (t *Table) Has(key string) bool {
-	_, ok := t.places[key]
+	_, ok := t.positions[key]
 	return ok
 }
 
 // Width returns how many of the columns the sheet has.
-func (t *Table) Width() int { return len(t.places) }
+func (t *Table) Width() int { return len(t.positions) }
 
 // Cell returns a row's cell in a column. It is empty if the sheet lacks the column.
 func (t *Table) Cell(row Row, key string) Cell {
-	p, ok := t.places[key]
+	p, ok := t.positions[key]
 	if !ok {
 		return Cell{}
 	}
@@ -58,7 +58,7 @@ func (t *Table) Cell(row Row, key string) Cell {
 
 // Name returns a column's letter and heading, as in "C (单价)"; if the sheet lacks it, the headings that it could have.
 func (t *Table) Name(key string) string {
-	if p, ok := t.places[key]; ok {
+	if p, ok := t.positions[key]; ok {
 		return letters(p.index) + " (" + p.heading + ")"
 	}
 	for _, c := range t.columns {
@@ -69,7 +69,8 @@ func (t *Table) Name(key string) string {
 	return key
 }
 
-// A cellStore packs cells end to end. As structs, those of the largest sheet would take 100 MB before any of their text.
+// A cellStore packs cells end to end. As structs, those of the largest sheet would take 100 MB
+// before any of their text.
 type cellStore struct {
 	packed strings.Builder
 	// textBytes counts the text of a cell once for each row that has it.
@@ -123,7 +124,10 @@ func (s *cellStore) get(id cellID) Cell {
 	header, texts := []byte(packed[:packedHeaderBytes]), packed[packedHeaderBytes:]
 	shown, stored := binary.BigEndian.Uint32(header[2:]), binary.BigEndian.Uint32(header[6:])
 	return Cell{
-		shown: texts[:shown], stored: texts[shown : shown+stored],
-		kind: kind(header[0]), from1904: header[1]&1 != 0, decimalComma: header[1]&2 != 0,
+		shown:        texts[:shown],
+		stored:       texts[shown : shown+stored],
+		kind:         kind(header[0]),
+		from1904:     header[1]&1 != 0,
+		decimalComma: header[1]&2 != 0,
 	}
 }

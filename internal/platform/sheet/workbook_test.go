@@ -29,12 +29,13 @@ func rawWorkbook(t *testing.T, p rawParts) string {
 		return `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">` +
 			`<Relationship Id="r1" Type="` + relations + "/" + kind + `" Target="` + target + `"/></Relationships>`
 	}
+	book := cmp.Or(p.book, oneWorksheet)
 	var file strings.Builder
 	archive := zip.NewWriter(&file)
 	for name, content := range map[string]string{
 		"_rels/.rels":                related("officeDocument", "xl/workbook.xml"),
 		"xl/_rels/workbook.xml.rels": related("worksheet", "worksheets/sheet1.xml"),
-		"xl/workbook.xml":            "<workbook" + main + ` xmlns:r="` + relations + `">` + cmp.Or(p.book, oneWorksheet) + "</workbook>",
+		"xl/workbook.xml":            "<workbook" + main + ` xmlns:r="` + relations + `">` + book + "</workbook>",
 		"xl/sharedStrings.xml":       "<sst" + main + ">" + p.texts + "</sst>",
 		"xl/styles.xml":              "<styleSheet" + main + ">" + p.styles + "</styleSheet>",
 		"xl/worksheets/sheet1.xml":   "<worksheet" + main + ">" + p.cells + "</worksheet>",
@@ -52,7 +53,8 @@ func inline(text string) string { return `<c t="inlineStr"><is><t>` + text + `</
 
 // rawRows returns the headings code and name, and then the rows.
 func rawRows(rows ...string) string {
-	return "<sheetData><row>" + inline("code") + inline("name") + "</row><row>" + strings.Join(rows, "</row><row>") + "</row></sheetData>"
+	headings := "<row>" + inline("code") + inline("name") + "</row>"
+	return "<sheetData>" + headings + "<row>" + strings.Join(rows, "</row><row>") + "</row></sheetData>"
 }
 
 func rawCell(t *testing.T, p rawParts, xml string) sheet.Cell {
@@ -91,7 +93,8 @@ func TestAFormulaNeedsItsSavedResult(t *testing.T) {
 	}
 
 	const unsaved = `<c><f>SUM(B2)</f></c>`
-	if table := read(t, rawWorkbook(t, rawParts{cells: rawRows(inline("P1")+inline("肉")+unsaved, inline("合计")+unsaved)})); len(table.Rows) != 1 {
+	withTotals := rawRows(inline("P1")+inline("肉")+unsaved, inline("合计")+unsaved)
+	if table := read(t, rawWorkbook(t, rawParts{cells: withTotals})); len(table.Rows) != 1 {
 		t.Errorf("the row of totals was kept: %d rows", len(table.Rows))
 	}
 	inHeadings := strings.Replace(rawRows(inline("P1")), "</row>", unsaved+"</row>", 1)
@@ -100,13 +103,15 @@ func TestAFormulaNeedsItsSavedResult(t *testing.T) {
 
 func TestAWorksheetThatBreaksOffIsRefused(t *testing.T) {
 	t.Parallel()
-	wantFault(t, rawWorkbook(t, rawParts{cells: strings.TrimSuffix(rawRows(inline("P1"), inline("P2")), "</row></sheetData>")}), "damaged")
+	cutOff := strings.TrimSuffix(rawRows(inline("P1"), inline("P2")), "</row></sheetData>")
+	wantFault(t, rawWorkbook(t, rawParts{cells: cutOff}), "damaged")
 }
 
 func wantFault(t *testing.T, file, want string) {
 	t.Helper()
 	_, err := sheet.Read(strings.NewReader(file), columns)
-	if f, ok := errors.AsType[*sheet.Fault](err); !ok || !strings.Contains(f.English, want) || strings.Contains(f.Chinese, "%!") {
+	fault, ok := errors.AsType[*sheet.Fault](err)
+	if !ok || !strings.Contains(fault.English, want) || strings.Contains(fault.Chinese, "%!") {
 		t.Errorf("got %#v, want %q", err, want)
 	}
 }
@@ -115,8 +120,9 @@ func TestANumberMustShowWhatItHolds(t *testing.T) {
 	t.Parallel()
 	const accounting = `_ "¥"* #,##0.00_ ;_ "¥"* \-#,##0.00_ ;_ "¥"* "-"??_ ;_ @_ `
 	wantCells(t, sheet.Cell.Fen, map[any]string{
-		formatted{25.8, `0.00"元"`}: "2580", formatted{1299.5, `[$¥-804]#,##0.00`}: "129950", formatted{25.8, `0.00_);[Red]\(0.00\)`}: "2580",
-		formatted{25.8, accounting}: "2580", formatted{0, accounting}: "0", formatted{25.8, "000.00"}: "2580", formatted{25.8, "@"}: "2580",
+		formatted{25.8, `0.00"元"`}: "2580", formatted{1299.5, `[$¥-804]#,##0.00`}: "129950",
+		formatted{25.8, `0.00_);[Red]\(0.00\)`}: "2580", formatted{25.8, accounting}: "2580",
+		formatted{0, accounting}: "0", formatted{25.8, "000.00"}: "2580", formatted{25.8, "@"}: "2580",
 		formatted{0.5, "#.##"}: "50", formatted{25.8, "0.00E+00"}: "2580", formatted{25.8, `General"元"`}: "2580",
 		formatted{25.8, `[>=10000]0.0,"千";0.00`}: "2580", formatted{25.8, `[Red][<10]0.00;0.00`}: "2580",
 
@@ -145,7 +151,8 @@ func TestTextIsReadAsItsFormatShowsIt(t *testing.T) {
 	t.Parallel()
 	wantCells(t, sheet.Cell.Code, map[any]string{
 		formatted{17, `"P"0000`}: "P0017", formatted{12034, "000-000"}: "012-034", formatted{"17", `"P-"@`}: "P-17",
-		formatted{17.6, "0"}: `!shows "18"`, formatted{17000, "0,"}: `!shows "17"`, formatted{123456789012345000, "0"}: "!lost digits",
+		formatted{17.6, "0"}: `!shows "18"`, formatted{17000, "0,"}: `!shows "17"`,
+		formatted{123456789012345000, "0"}: "!lost digits",
 	})
 	wantCells(t, sheet.Cell.Text, map[any]string{
 		formatted{500, `General"g"`}: "500g", formatted{0, `[=1]"上架";[=0]"草稿"`}: "草稿", formatted{0, `"上架";;"下架"`}: "下架",
@@ -161,10 +168,15 @@ func TestADateCellHasATimeIfItShowsOne(t *testing.T) {
 	t.Parallel()
 	const day, midnight = "2026-01-05", "2026-01-05 00:00:00"
 	wantCells(t, readTime, map[any]string{
-		formatted{46027, "yyyy-mm-dd hh:mm"}: midnight, formatted{46027, `yyyy/m/d\ h:mm AM/PM;@`}: midnight, "2026-01-05 00:00": midnight,
-		formatted{46027, `[$-F800]dddd\,\ mmmm\ dd\,\ yyyy`}: day, formatted{20260105, "0000-00-00"}: day,
-		formatted{46027, `yyyy"年"m"月"`}: "!not a date", formatted{46027.75, "h:mm"}: "!not a date", formatted{46027, `0"元"`}: "!not a date",
-		formatted{46027, `yyyy-mm-dd "18:00"`}: "!may show something else",
+		formatted{46027, "yyyy-mm-dd hh:mm"}:                 midnight,
+		formatted{46027, `yyyy/m/d\ h:mm AM/PM;@`}:           midnight,
+		"2026-01-05 00:00":                                   midnight,
+		formatted{46027, `[$-F800]dddd\,\ mmmm\ dd\,\ yyyy`}: day,
+		formatted{20260105, "0000-00-00"}:                    day,
+		formatted{46027, `yyyy"年"m"月"`}:                      "!not a date",
+		formatted{46027.75, "h:mm"}:                          "!not a date",
+		formatted{46027, `0"元"`}:                             "!not a date",
+		formatted{46027, `yyyy-mm-dd "18:00"`}:               "!may show something else",
 	})
 	styles := `<cellXfs><xf numFmtId="14"/><xf numFmtId="22"/><xf numFmtId="31"/></cellXfs>`
 	for xml, want := range map[string]string{
@@ -179,7 +191,8 @@ func TestADateCellHasATimeIfItShowsOne(t *testing.T) {
 
 func TestFilesThatWouldFillTheMemoryAreRefused(t *testing.T) {
 	t.Parallel()
-	repeat, row := strings.Repeat, rawRows(inline("P1"))
+	repeat := strings.Repeat
+	row := rawRows(inline("P1"))
 	long := "<si><t>" + repeat("x", 30_000) + "</t></si>"
 	const shared = `<c t="s"><v>0</v></c>`
 	var manyParts strings.Builder
@@ -194,23 +207,38 @@ func TestFilesThatWouldFillTheMemoryAreRefused(t *testing.T) {
 		parts      rawParts
 		file, want string
 	}{
-		"empty texts":     {parts: rawParts{texts: repeat("<si/>", 3_000_001), cells: row}, want: "at most 3000000 different texts"},
-		"styles":          {parts: rawParts{styles: "<cellXfs>" + repeat("<xf/>", 100_001), cells: row}, want: "cell styles"},
-		"formats":         {parts: rawParts{styles: "<numFmts>" + repeat("<numFmt/>", 1001), cells: row}, want: "number formats"},
-		"worksheets":      {parts: rawParts{book: repeat(oneWorksheet, 1001), cells: row}, want: "worksheets"},
-		"a huge cell":     {parts: rawParts{cells: rawRows(inline(repeat("x", 300_000)))}, want: "256 KiB"},
-		"many runs":       {parts: rawParts{texts: "<si>" + repeat("<r><t>xxx</t></r>", 100_000), cells: row}, want: "256 KiB"},
-		"many attributes": {parts: rawParts{cells: rawRows("<c" + repeat(` a=""`, 100_000) + "/>")}, want: "256 KiB"},
-		"one text often":  {parts: rawParts{texts: long, cells: rawRows(repeat(shared+"</row><row>", 1200))}, want: "32 MiB of text"},
-		"a far column":    {parts: rawParts{cells: rawRows(`<c r="XFD2"><v>1</v></c>`)}, want: "more than 100 columns"},
-		"a merged text": {
-			parts: rawParts{texts: long, cells: rawRows(shared, repeat(`<c r="B3"><v>1</v></c></row><row>`, 1200)) + `<mergeCell ref="A2:A9999"/>`},
+		"empty texts": {
+			parts: rawParts{texts: repeat("<si/>", 3_000_001), cells: row},
+			want:  "at most 3000000 different texts",
+		},
+		"styles": {parts: rawParts{styles: "<cellXfs>" + repeat("<xf/>", 100_001), cells: row}, want: "cell styles"},
+		"formats": {
+			parts: rawParts{styles: "<numFmts>" + repeat("<numFmt/>", 1001), cells: row},
+			want:  "number formats",
+		},
+		"worksheets":  {parts: rawParts{book: repeat(oneWorksheet, 1001), cells: row}, want: "worksheets"},
+		"a huge cell": {parts: rawParts{cells: rawRows(inline(repeat("x", 300_000)))}, want: "256 KiB"},
+		"many runs":   {parts: rawParts{texts: "<si>" + repeat("<r><t>xxx</t></r>", 100_000), cells: row}, want: "256 KiB"},
+		"one text often": {
+			parts: rawParts{texts: long, cells: rawRows(repeat(shared+"</row><row>", 1200))},
 			want:  "32 MiB of text",
 		},
-		"overlapping merges": {parts: rawParts{cells: rawRows(inline("P1"), inline("P2")) + repeat(`<mergeCell ref="A2:A3"/>`, 9)}, want: "damaged"},
-		"parts":              {file: manyParts.String(), want: "parts, such as pictures"},
-		"a row of commas":    {file: "code,name\nP1" + repeat(",", 300_000), want: "256 KiB"},
-		"empty rows":         {file: "code,name\n" + repeat(",\n", 1<<20), want: "at most 100000 rows"},
+		"many attributes": {parts: rawParts{cells: rawRows("<c" + repeat(` a=""`, 100_000) + "/>")}, want: "256 KiB"},
+		"a far column":    {parts: rawParts{cells: rawRows(`<c r="XFD2"><v>1</v></c>`)}, want: "more than 100 columns"},
+		"a merged text": {
+			parts: rawParts{
+				texts: long,
+				cells: rawRows(shared, repeat(`<c r="B3"><v>1</v></c></row><row>`, 1200)) + `<mergeCell ref="A2:A9999"/>`,
+			},
+			want: "32 MiB of text",
+		},
+		"overlapping merges": {
+			parts: rawParts{cells: rawRows(inline("P1"), inline("P2")) + repeat(`<mergeCell ref="A2:A3"/>`, 9)},
+			want:  "damaged",
+		},
+		"parts":           {file: manyParts.String(), want: "parts, such as pictures"},
+		"a row of commas": {file: "code,name\nP1" + repeat(",", 300_000), want: "256 KiB"},
+		"empty rows":      {file: "code,name\n" + repeat(",\n", 1<<20), want: "at most 100000 rows"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -222,9 +250,10 @@ func TestFilesThatWouldFillTheMemoryAreRefused(t *testing.T) {
 // The test is not parallel, since it measures the whole heap.
 func TestColumnsThatAreNotReadAreNotKept(t *testing.T) {
 	const rows = 2000
+	wideRow := strings.Repeat("<c><v>1</v></c>", 100) + `<c r="XFD2" s="1"/></row><row>`
 	files := []string{
 		"code,name" + strings.Repeat(",note", 98) + strings.Repeat("\nP1"+strings.Repeat(",some text", 99), rows),
-		rawWorkbook(t, rawParts{cells: rawRows(strings.Repeat(strings.Repeat("<c><v>1</v></c>", 100)+`<c r="XFD2" s="1"/></row><row>`, rows))}),
+		rawWorkbook(t, rawParts{cells: rawRows(strings.Repeat(wideRow, rows))}),
 	}
 	live := func() int64 {
 		var stats runtime.MemStats

@@ -114,7 +114,8 @@ func writeXLSX(w io.Writer, headings []string, rows iter.Seq2[[]any, error]) err
 	if err != nil {
 		return err
 	}
-	cells, number := make([]any, len(headings)), 1
+	cells := make([]any, len(headings))
+	number := 1
 	for row, err := range rows {
 		if err != nil {
 			return err
@@ -148,18 +149,21 @@ func newStream(file *excelize.File, headings []string) (s *stream, err error) {
 		&s.day:     {CustomNumFmt: new("yyyy-mm-dd")},
 		&s.instant: {CustomNumFmt: new("yyyy-mm-dd hh:mm:ss")},
 	} {
-		if *id, err = file.NewStyle(style); err != nil {
-			return nil, err
+		*id, err = file.NewStyle(style)
+		if err != nil {
+			return nil, fmt.Errorf("add a cell style: %w", err)
 		}
 	}
-	if s.StreamWriter, err = file.NewStreamWriter(file.GetSheetName(0)); err != nil {
-		return nil, err
+	s.StreamWriter, err = file.NewStreamWriter(file.GetSheetName(0))
+	if err != nil {
+		return nil, fmt.Errorf("start the worksheet: %w", err)
 	}
 	// A time that does not fit is shown as ####.
 	if err := s.SetColWidth(1, len(headings), 20); err != nil {
 		return nil, err
 	}
-	if err := s.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}); err != nil {
+	frozenHeadings := &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
+	if err := s.SetPanes(frozenHeadings); err != nil {
 		return nil, err
 	}
 	cells := make([]any, len(headings))

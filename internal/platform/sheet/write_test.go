@@ -30,7 +30,9 @@ func write(t *testing.T, format sheet.Format, headings []string, rows ...[]any) 
 
 var (
 	lastMoment = time.Date(2026, 12, 24, 23, 59, 59, 5e8, time.FixedZone("", 8*60*60))
-	values     = []any{"=1+1", "0017", "17", "4200001234202612241234567890", sheet.Fen(-1990), 3, nil, lastMoment, sheet.Day(lastMoment)}
+	values     = []any{
+		"=1+1", "0017", "17", "4200001234202612241234567890", sheet.Fen(-1990), 3, nil, lastMoment, sheet.Day(lastMoment),
+	}
 )
 
 func TestCSVKeepsTextFromBeingRunOrRewritten(t *testing.T) {
@@ -47,7 +49,9 @@ func TestXLSXHoldsTextAsTextAndNumbersAsNumbers(t *testing.T) {
 	must(t, err)
 	rows, err := f.GetRows("Sheet1")
 	must(t, err)
-	want := []string{"=1+1", "0017", "17", "4200001234202612241234567890", "-19.90", "3", "", "2026-12-24 23:59:59", "2026-12-24"}
+	want := []string{
+		"=1+1", "0017", "17", "4200001234202612241234567890", "-19.90", "3", "", "2026-12-24 23:59:59", "2026-12-24",
+	}
 	if diff := cmp.Diff(want, rows[1]); diff != "" {
 		t.Error(diff)
 	}
@@ -61,7 +65,8 @@ func TestXLSXHoldsTextAsTextAndNumbersAsNumbers(t *testing.T) {
 func TestAnyTextIsReadBack(t *testing.T) {
 	t.Parallel()
 	pieces := rapid.SampledFrom([]string{
-		"=", "'", `"`, "+", "-", "@", " ", "\t", "\n", "\r", ",", ";", "0", "17", ".", "E+1", "肉", "<b>", "&", "_x0041_", "\x07", "e\u0301", "🥩",
+		"=", "'", `"`, "+", "-", "@", " ", "\t", "\n", "\r", ",", ";", "0", "17", ".", "E+1",
+		"肉", "<b>", "&", "_x0041_", "\x07", "e\u0301", "🥩",
 	})
 	proptest.Check(t, func(r *rapid.T) {
 		format := rapid.SampledFrom([]sheet.Format{sheet.CSV, sheet.XLSX}).Draw(r, "format")
@@ -81,8 +86,9 @@ func TestAnyTextIsReadBack(t *testing.T) {
 func TestWriteStopsAtAFailedRow(t *testing.T) {
 	t.Parallel()
 	failure := errors.New("the database has gone")
+	failingRows := func(yield func([]any, error) bool) { yield(nil, failure) }
 	for _, format := range []sheet.Format{sheet.CSV, sheet.XLSX} {
-		if err := sheet.Write(io.Discard, format, []string{"code"}, func(yield func([]any, error) bool) { yield(nil, failure) }); !errors.Is(err, failure) {
+		if err := sheet.Write(io.Discard, format, []string{"code"}, failingRows); !errors.Is(err, failure) {
 			t.Errorf("%s: got %v", format, err)
 		}
 	}

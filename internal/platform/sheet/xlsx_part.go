@@ -16,8 +16,14 @@ import (
 const maxParts = 20_000
 
 var (
-	errWorkbook = &Fault{"文件已损坏，或不是 XLSX 工作簿。请重新另存为 XLSX", "The file is damaged, or is not an XLSX workbook. Save it as XLSX again."}
-	errUnpacked = (&Fault{"工作簿解压后最大 %d MiB，请拆分或删去图片", "A workbook may unpack to at most %d MiB. Split it, or remove its pictures."}).with(MaxUnpackedBytes >> 20)
+	errWorkbook = &Fault{
+		"文件已损坏，或不是 XLSX 工作簿。请重新另存为 XLSX",
+		"The file is damaged, or is not an XLSX workbook. Save it as XLSX again.",
+	}
+	errUnpacked = (&Fault{
+		"工作簿解压后最大 %d MiB，请拆分或删去图片",
+		"A workbook may unpack to at most %d MiB. Split it, or remove its pictures.",
+	}).with(MaxUnpackedBytes >> 20)
 
 	// errStop ends the reading of a part early.
 	errStop = errors.New("enough has been read")
@@ -63,7 +69,8 @@ func openArchive(data []byte) (*archive, error) {
 }
 
 func partName(name string) string {
-	return strings.ToLower(strings.TrimPrefix(path.Clean(strings.ReplaceAll(name, `\`, "/")), "/"))
+	cleaned := path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	return strings.ToLower(strings.TrimPrefix(cleaned, "/"))
 }
 
 // read calls visit with each token of a part, until that returns an error. A part that is missing has none.
@@ -79,7 +86,8 @@ func (a *archive) read(name string, visit func(xml.Token) error) error {
 	defer content.Close()
 	pieces := &pieceReader{Reader: content}
 	decoder := xml.NewDecoder(pieces)
-	for open := 0; ; {
+	open := 0 // elements
+	for {
 		a.readBytes += int64(pieces.given)
 		pieces.renew()
 		// Token would also keep a stack of the open elements, however deep.
@@ -119,20 +127,20 @@ func (a *archive) readElements(name string, visit func(xml.StartElement) error) 
 // related calls visit with the id, the kind and the name of each part that a part refers to.
 func (a *archive) related(name string, visit func(id, kind, target string)) error {
 	folder, file := path.Split(name)
-	return a.readElements(folder+"_rels/"+file+".rels", func(e xml.StartElement) error {
-		target := attribute(e, "Target")
+	return a.readElements(folder+"_rels/"+file+".rels", func(element xml.StartElement) error {
+		target := attribute(element, "Target")
 		if !strings.HasPrefix(target, "/") {
 			target = folder + target
 		}
 		if part := a.parts[partName(target)]; part != nil {
-			visit(attribute(e, "Id"), path.Base(attribute(e, "Type")), part.Name)
+			visit(attribute(element, "Id"), path.Base(attribute(element, "Type")), part.Name)
 		}
 		return nil
 	})
 }
 
-func attribute(e xml.StartElement, name string) string {
-	for _, a := range e.Attr {
+func attribute(element xml.StartElement, name string) string {
+	for _, a := range element.Attr {
 		if a.Name.Local == name {
 			return a.Value
 		}

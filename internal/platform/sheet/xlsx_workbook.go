@@ -37,11 +37,12 @@ func openWorkbook(data []byte) (*workbook, error) {
 		return nil, err
 	}
 	main := "xl/workbook.xml"
-	if err := a.related("", func(_, kind, target string) {
+	err = a.related("", func(_, kind, target string) {
 		if kind == "officeDocument" {
 			main = partName(target)
 		}
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 
@@ -51,7 +52,7 @@ func openWorkbook(data []byte) (*workbook, error) {
 		return nil, err
 	}
 	texts, styles := "xl/sharedStrings.xml", "xl/styles.xml"
-	if err := a.related(main, func(id, kind, target string) {
+	err = a.related(main, func(id, kind, target string) {
 		switch i, isVisible := indexes[id]; {
 		case isVisible:
 			w.visible[i].part = target
@@ -60,7 +61,8 @@ func openWorkbook(data []byte) (*workbook, error) {
 		case kind == "styles":
 			styles = target
 		}
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 	if err := w.loadStyles(styles); err != nil {
@@ -72,24 +74,26 @@ func openWorkbook(data []byte) (*workbook, error) {
 // loadWorksheets returns the index of each visible worksheet, by the id with which the workbook refers to its part.
 func (w *workbook) loadWorksheets(part string) (map[string]int, error) {
 	const maxIDBytes = 1 << 10
-	indexes, count := map[string]int{}, 0
-	err := w.readElements(part, func(e xml.StartElement) error {
-		switch e.Name.Local {
+	indexes := map[string]int{}
+	count := 0
+	err := w.readElements(part, func(element xml.StartElement) error {
+		switch element.Name.Local {
 		case "workbookPr":
-			w.from1904 = w.from1904 || isTrue(attribute(e, "date1904"))
+			w.from1904 = w.from1904 || isTrue(attribute(element, "date1904"))
 		case "calcPr":
-			w.uncalculated = isTrue(attribute(e, "fullCalcOnLoad"))
+			w.uncalculated = isTrue(attribute(element, "fullCalcOnLoad"))
 		case "sheet":
-			if count++; count > maxWorksheets {
+			count++
+			if count > maxWorksheets {
 				return errTooMany(maxWorksheets, "工作表", "worksheets")
 			}
-			id, state := attribute(e, "id"), attribute(e, "state")
+			id, state := attribute(element, "id"), attribute(element, "state")
 			if len(id) > maxIDBytes {
 				return errWorkbook
 			}
 			if state == "" || state == "visible" {
 				indexes[id] = len(w.visible)
-				w.visible = append(w.visible, worksheet{name: excerpt(attribute(e, "name"))})
+				w.visible = append(w.visible, worksheet{name: excerpt(attribute(element, "name"))})
 			}
 		}
 		return nil
@@ -105,18 +109,20 @@ func (w *workbook) loadStyles(part string) error {
 	for id, code := range builtInFormats {
 		formats[id] = parseFormat(code)
 	}
-	// Other lists have elements with the same names.
-	list, own := "", 0
-	return w.readElements(part, func(e xml.StartElement) error {
-		id, _ := strconv.Atoi(attribute(e, "numFmtId")) // without one, it is General
-		switch name := e.Name.Local; {
+	// list is the one being read: other lists have elements with the same names.
+	list := ""
+	ownFormats := 0
+	return w.readElements(part, func(element xml.StartElement) error {
+		id, _ := strconv.Atoi(attribute(element, "numFmtId")) // without one, it is General
+		switch name := element.Name.Local; {
 		case name == "numFmts" || name == "cellXfs" || name == "cellStyleXfs" || name == "dxfs":
 			list = name
 		case name == "numFmt" && list == "numFmts":
-			if own++; own > maxFormats {
+			ownFormats++
+			if ownFormats > maxFormats {
 				return errTooMany(maxFormats, "数字格式", "number formats")
 			}
-			formats[id] = parseFormat(attribute(e, "formatCode"))
+			formats[id] = parseFormat(attribute(element, "formatCode"))
 		case name == "xf" && list == "cellXfs":
 			if len(w.styles) == maxStyles {
 				return errTooMany(maxStyles, "单元格样式", "cell styles")

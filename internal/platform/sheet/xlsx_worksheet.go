@@ -71,18 +71,18 @@ func (r *worksheetReader) records(yield func(record, error) bool) {
 	}
 }
 
-func (r *worksheetReader) start(e xml.StartElement) error {
-	switch e.Name.Local {
+func (r *worksheetReader) start(element xml.StartElement) error {
+	switch element.Name.Local {
 	case "row":
-		return r.startRow(attribute(e, "r"))
+		return r.startRow(attribute(element, "r"))
 	case "c":
-		return r.startCell(e)
+		return r.startCell(element)
 	case "f":
 		r.cell.hasFormula = true
 	case "v", "is":
 		r.cell.hasValue = true
 	case "mergeCell":
-		return r.addMerge(attribute(e, "ref"))
+		return r.addMerge(attribute(element, "ref"))
 	}
 	return nil
 }
@@ -95,20 +95,27 @@ func (r *worksheetReader) startRow(stated string) (err error) {
 	if err != nil || number <= r.row.number || number > maxRowNumber {
 		return errWorkbook
 	}
-	r.row.number, r.row.cells, r.cell.column = number, r.row.cells[:0], 0
+	r.row.number = number
+	r.row.cells = r.row.cells[:0]
+	r.cell.column = 0
 	return nil
 }
 
-func (r *worksheetReader) startCell(e xml.StartElement) (err error) {
+func (r *worksheetReader) startCell(element xml.StartElement) (err error) {
 	column := r.cell.column + 1
-	if name := attribute(e, "r"); name != "" {
+	if name := attribute(element, "r"); name != "" {
 		column, err = excelize.ColumnNameToNumber(strings.TrimRight(name, "0123456789"))
 	}
 	if err != nil || column <= r.cell.column || r.row.number == 0 {
 		return errWorkbook
 	}
-	r.cell = xmlCell{column: column, dataType: attribute(e, "t"), value: r.cell.value[:0], inline: richText{text: r.cell.inline.text[:0]}}
-	if style := attribute(e, "s"); style != "" {
+	r.cell = xmlCell{
+		column:   column,
+		dataType: attribute(element, "t"),
+		value:    r.cell.value[:0],
+		inline:   richText{text: r.cell.inline.text[:0]},
+	}
+	if style := attribute(element, "s"); style != "" {
 		r.cell.style, _ = strconv.Atoi(style) // else it is the first style
 	}
 	return nil
@@ -118,7 +125,8 @@ func (r *worksheetReader) addValue(text []byte) error {
 	if r.element != "v" {
 		return nil
 	}
-	if r.cell.value = append(r.cell.value, text...); len(r.cell.value) > maxPieceBytes {
+	r.cell.value = append(r.cell.value, text...)
+	if len(r.cell.value) > maxPieceBytes {
 		return errLongPiece
 	}
 	return nil
@@ -130,8 +138,11 @@ func (r *worksheetReader) endCell() error {
 		return errWorkbook // it was never opened
 	}
 	cell, err := r.interpret(&r.cell)
-	if err != nil || !cell.Filled() {
+	if err != nil {
 		return err
+	}
+	if !cell.Filled() {
+		return nil
 	}
 	if r.cell.column > MaxColumns {
 		return errWide.with(r.row.number, MaxColumns)
@@ -158,7 +169,8 @@ func (r *worksheetReader) addMerge(ref string) error {
 
 // interpret returns a cell as a spreadsheet shows it.
 func (w *workbook) interpret(c *xmlCell) (Cell, error) {
-	value, format := strings.TrimSpace(string(c.value)), w.format(c.style)
+	value := strings.TrimSpace(string(c.value))
+	format := w.format(c.style)
 	switch {
 	case c.hasFormula && !w.hasResult(c, value):
 		return Cell{shown: "=…", kind: unsavedFormula}, nil
@@ -194,11 +206,14 @@ func (w *workbook) hasResult(c *xmlCell, value string) bool {
 	return value != "" || isText && c.hasValue
 }
 
-// isoDateCell reads a date that is stored as text, such as 2026-01-05T00:00:00. Its format says whether the midnight is meant.
+// isoDateCell reads a date that is stored as text, such as 2026-01-05T00:00:00.
+// Its format says whether the midnight is meant.
 func isoDateCell(value string, format *numberFormat) Cell {
 	day, clock, _ := strings.Cut(value, "T")
-	s, _ := format.sectionFor(1)
-	if _, err := time.Parse(time.DateOnly, day); err == nil && !s.date.clock && strings.Trim(clock, "0:.Z") == "" {
+	section, _ := format.sectionFor(1)
+	_, err := time.Parse(time.DateOnly, day)
+	isMidnight := strings.Trim(clock, "0:.Z") == ""
+	if err == nil && isMidnight && !section.date.clock {
 		return Cell{shown: day, kind: storedDate}
 	}
 	// A spreadsheet knows no zones, and shows the time as it is written.
