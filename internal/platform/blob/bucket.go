@@ -16,8 +16,8 @@ import (
 	"github.com/minio/minio-go/v7/pkg/signer"
 )
 
-// attempts is low because a person, or the outbox with its own retries, is waiting.
-const attempts = 3
+// maxAttempts is low because a person, or the outbox with its own retries, is waiting.
+const maxAttempts = 3
 
 // partBytes is how much of a stream is in memory. S3 takes 10,000 parts, so a file may have 320 GiB.
 const partBytes = 32 << 20
@@ -30,23 +30,30 @@ type Bucket struct {
 	root url.URL
 }
 
-// NewBucket makes no call: the shop starts while its storage is away.
-func NewBucket(c Config) (*Bucket, error) {
-	root, lookup := c.Endpoint, minio.BucketLookupPath
-	root.Path = "/" + c.Bucket + "/"
-	if c.VirtualHost {
-		root.Host, root.Path, lookup = c.Bucket+"."+root.Host, "/", minio.BucketLookupDNS
+// NewBucket returns a bucket without calling it, so that the shop can start while its storage is unavailable.
+func NewBucket(config Config) (*Bucket, error) {
+	root := config.Endpoint
+	root.Path = "/" + config.Bucket + "/"
+	lookup := minio.BucketLookupPath
+	if config.VirtualHost {
+		root.Host = config.Bucket + "." + root.Host
+		root.Path = "/"
+		lookup = minio.BucketLookupDNS
 	}
-	secure := c.Endpoint.Scheme == "https"
-	transport, err := newTransport(secure, c.Timeout)
+	secure := config.Endpoint.Scheme == "https"
+	transport, err := newTransport(secure, config.Timeout)
 	if err != nil {
 		return nil, err
 	}
-	client, err := minio.New(c.Endpoint.Host, &minio.Options{
-		Creds: credentials.NewStaticV4(c.AccessKey, c.SecretKey, ""), Secure: secure, Transport: transport,
-		Region: c.Region, BucketLookup: lookup, MaxRetries: attempts,
+	client, err := minio.New(config.Endpoint.Host, &minio.Options{
+		Creds:        credentials.NewStaticV4(config.AccessKey, config.SecretKey, ""),
+		Secure:       secure,
+		Transport:    transport,
+		Region:       config.Region,
+		BucketLookup: lookup,
+		MaxRetries:   maxAttempts,
 	})
-	return &Bucket{config: c, client: client, root: root}, err
+	return &Bucket{config: config, client: client, root: root}, err
 }
 
 // URL is the address to which forms are posted, and below which signed addresses lie.
@@ -58,18 +65,24 @@ func (b *Bucket) Form(ctx context.Context, key string, maxBytes int, expires tim
 		return Form{URL: b.URL(), Fields: fields}, err
 	}
 	policy := minio.NewPostPolicy()
-	if err := errors.Join(
-		policy.SetBucket(b.config.Bucket), policy.SetKey(key), policy.SetExpires(expires), policy.SetContentLengthRange(1, int64(maxBytes)),
-	); err != nil {
-		return Form{}, err
+	err := errors.Join(
+		policy.SetBucket(b.config.Bucket),
+		policy.SetKey(key),
+		policy.SetExpires(expires),
+		policy.SetContentLengthRange(1, int64(maxBytes)),
+	)
+	if err != nil {
+		return Form{}, fmt.Errorf("build the upload policy: %w", err)
 	}
 	_, fields, err := b.client.PresignedPostPolicy(ctx, policy)
 	return Form{URL: b.URL(), Fields: fields}, err
 }
 
-func (b *Bucket) SignedURL(key string, life time.Duration) string {
+func (b *Bucket) SignedURL(key string, lifetime time.Duration) string {
 	get := http.Request{Method: http.MethodGet, URL: b.root.JoinPath(key)}
-	return signer.PreSignV4(get, b.config.AccessKey, b.config.SecretKey, "", b.config.Region, int64(life.Seconds())).URL.String()
+	seconds := int64(lifetime.Seconds())
+	signed := signer.PreSignV4(get, b.config.AccessKey, b.config.SecretKey, "", b.config.Region, seconds)
+	return signed.URL.String()
 }
 
 func (b *Bucket) Open(ctx context.Context, key string) (io.ReadSeekCloser, error) {
@@ -96,21 +109,27 @@ func (d download) Read(p []byte) (int, error) {
 
 func (b *Bucket) Put(ctx context.Context, key, contentType string, content []byte) error {
 	// One plain request with an MD5 is what every S3-compatible service takes.
-	_, err := b.client.PutObject(ctx, b.config.Bucket, key, bytes.NewReader(content), int64(len(content)), minio.PutObjectOptions{
-		ContentType: contentType, DisableMultipart: true, SendContentMd5: true,
-	})
+	options := minio.PutObjectOptions{ContentType: contentType, DisableMultipart: true, SendContentMd5: true}
+	_, err := b.client.PutObject(ctx, b.config.Bucket, key, bytes.NewReader(content), int64(len(content)), options)
 	return classify(err)
 }
 
 func (b *Bucket) Write(ctx context.Context, key string, content io.Reader) error {
-	_, err := b.client.PutObject(ctx, b.config.Bucket, key, content, -1, minio.PutObjectOptions{PartSize: partBytes, SendContentMd5: true})
+	const unknownSize = -1
+	options := minio.PutObjectOptions{PartSize: partBytes, SendContentMd5: true}
+	_, err := b.client.PutObject(ctx, b.config.Bucket, key, content, unknownSize, options)
 	return classify(err)
 }
 
 func (b *Bucket) List(ctx context.Context, folder string) iter.Seq2[File, error] {
 	return func(yield func(File, error) bool) {
-		for object := range b.client.ListObjectsIter(ctx, b.config.Bucket, minio.ListObjectsOptions{Prefix: folder, Recursive: true}) {
-			if !yield(File{object.Key, object.Size, object.LastModified}, classify(object.Err)) || object.Err != nil {
+		options := minio.ListObjectsOptions{Prefix: folder, Recursive: true}
+		for object := range b.client.ListObjectsIter(ctx, b.config.Bucket, options) {
+			file := File{Key: object.Key, Bytes: object.Size, Modified: object.LastModified}
+			if !yield(file, classify(object.Err)) {
+				return
+			}
+			if object.Err != nil {
 				return
 			}
 		}
@@ -121,20 +140,23 @@ func (b *Bucket) List(ctx context.Context, folder string) iter.Seq2[File, error]
 }
 
 func (b *Bucket) Delete(ctx context.Context, key string) error {
-	if err := classify(b.client.RemoveObject(ctx, b.config.Bucket, key, minio.RemoveObjectOptions{})); !errors.Is(err, ErrNotFound) {
-		return err
+	err := classify(b.client.RemoveObject(ctx, b.config.Bucket, key, minio.RemoveObjectOptions{}))
+	if errors.Is(err, ErrNotFound) {
+		return nil
 	}
-	return nil
+	return err
 }
 
-// RemoveParts aborts the multipart uploads that began over a day ago. A bucket bills for them, and does not list them as files.
+// RemoveParts aborts the multipart uploads that began over a day ago.
+// A bucket bills for them, and does not list them as files.
 func (b *Bucket) RemoveParts(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	core := minio.Core{Client: b.client}
 	for upload := range b.client.ListIncompleteUploads(ctx, b.config.Bucket, "", true) {
-		if status := minio.ToErrorResponse(upload.Err).StatusCode; status == http.StatusForbidden || status == http.StatusNotImplemented {
-			return nil // nothing else needs this right, so a key may lack it
+		status := minio.ToErrorResponse(upload.Err).StatusCode
+		if status == http.StatusForbidden || status == http.StatusNotImplemented {
+			return nil // nothing else needs this permission, so a key may lack it
 		}
 		if upload.Err != nil {
 			return classify(upload.Err)
@@ -149,14 +171,19 @@ func (b *Bucket) RemoveParts(ctx context.Context) error {
 	return nil
 }
 
+// classify marks an error of the S3 client as [ErrNotFound] or [ErrUnavailable] where it is one. It passes nil on.
 func classify(err error) error {
-	switch answer := minio.ToErrorResponse(err); {
-	case err == nil:
+	if err == nil {
 		return nil
-	case answer.Code == minio.NoSuchKey:
+	}
+	response := minio.ToErrorResponse(err)
+	switch {
+	case response.Code == minio.NoSuchKey:
 		return ErrNotFound
-	case answer.StatusCode == 0 || answer.StatusCode >= http.StatusInternalServerError || answer.StatusCode == http.StatusTooManyRequests,
-		answer.Code == minio.PreconditionFailed: // the file was replaced while it was being read
+	case response.StatusCode == 0, // there was no response
+		response.StatusCode >= http.StatusInternalServerError,
+		response.StatusCode == http.StatusTooManyRequests,
+		response.Code == minio.PreconditionFailed: // the file was replaced while it was being read
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	return fmt.Errorf("storage: %w", err)

@@ -37,40 +37,66 @@ var (
 // options region, style (path or virtual) and timeout. A bucket is reached over HTTPS,
 // unless it is on loopback. Tencent COS is known by its host, and needs no option.
 func ParseURL(text string) (Config, error) {
-	u, err := url.Parse(text)
+	location, err := url.Parse(text)
 	switch {
-	case err != nil || u.Fragment != "":
+	case err != nil || location.Fragment != "":
 		return Config{}, errURL // url's own error repeats the secret
-	case u.Scheme == "file" && u.Host == "" && u.RawQuery == "" && filepath.IsAbs(u.Path):
-		return Config{Dir: filepath.Clean(u.Path)}, nil
-	case u.Scheme == "s3":
-		return parseBucket(u)
+	case location.Scheme == "file" && location.Host == "" && location.RawQuery == "" && filepath.IsAbs(location.Path):
+		return Config{Dir: filepath.Clean(location.Path)}, nil
+	case location.Scheme == "s3":
+		return parseBucket(location)
 	}
 	return Config{}, errURL
 }
 
-func parseBucket(u *url.URL) (Config, error) {
-	options, err := url.ParseQuery(u.RawQuery)
-	style := options.Get("style")
-	c := Config{
-		Endpoint: url.URL{Scheme: "https", Host: strings.ToLower(u.Host)}, Bucket: strings.Trim(u.Path, "/"),
-		Region: cmp.Or(options.Get("region"), "us-east-1"), AccessKey: u.User.Username(), VirtualHost: style == "virtual",
+func parseBucket(location *url.URL) (Config, error) {
+	config := Config{
+		Endpoint:  url.URL{Scheme: "https", Host: strings.ToLower(location.Host)},
+		Bucket:    strings.Trim(location.Path, "/"),
+		AccessKey: location.User.Username(),
 	}
-	c.SecretKey, _ = u.User.Password()
-	var timeoutErr error
-	c.Timeout, timeoutErr = time.ParseDuration(cmp.Or(options.Get("timeout"), "15s"))
-	options.Del("timeout")
-	options.Del("region")
-	options.Del("style")
-	if err != nil || timeoutErr != nil || c.Timeout <= 0 || len(options) > 0 || style != "" && style != "path" && style != "virtual" ||
-		u.Hostname() == "" || c.AccessKey == "" || c.SecretKey == "" || !bucketName.MatchString(c.Bucket) {
+	config.SecretKey, _ = location.User.Password()
+	host := location.Hostname()
+	if host == "" || config.AccessKey == "" || config.SecretKey == "" || !bucketName.MatchString(config.Bucket) {
 		return Config{}, errURL
 	}
-	if u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback() {
-		c.Endpoint.Scheme = "http"
+	if err := config.setOptions(location.RawQuery); err != nil {
+		return Config{}, err
 	}
-	if cos := cosHost.FindStringSubmatch(c.Endpoint.Host); cos != nil {
-		c.COS, c.VirtualHost, c.Region = true, true, cos[1]
+	if isLoopback(host) {
+		config.Endpoint.Scheme = "http"
 	}
-	return c, nil
+	if match := cosHost.FindStringSubmatch(config.Endpoint.Host); match != nil {
+		config.COS = true
+		config.VirtualHost = true
+		config.Region = match[1]
+	}
+	return config, nil
 }
+
+// setOptions applies the query of a bucket's URL, and refuses any option that it does not know.
+func (c *Config) setOptions(query string) error {
+	options, err := url.ParseQuery(query)
+	if err != nil {
+		return errURL
+	}
+	for name := range options {
+		if name != "region" && name != "style" && name != "timeout" {
+			return errURL
+		}
+	}
+	style := cmp.Or(options.Get("style"), "path")
+	if style != "path" && style != "virtual" {
+		return errURL
+	}
+	timeout, err := time.ParseDuration(cmp.Or(options.Get("timeout"), "15s"))
+	if err != nil || timeout <= 0 {
+		return errURL
+	}
+	c.Region = cmp.Or(options.Get("region"), "us-east-1")
+	c.VirtualHost = style == "virtual"
+	c.Timeout = timeout
+	return nil
+}
+
+func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }

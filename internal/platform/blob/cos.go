@@ -29,13 +29,17 @@ func cosFields(c Config, key string, maxBytes int, now, expires time.Time) (map[
 		},
 	})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("encode the upload policy: %w", err)
 	}
 	digest := sha1.Sum(policy)
+	signingKey := cosMAC(c.SecretKey, keyTime)
 	return map[string]string{
-		"key": key, "policy": base64.StdEncoding.EncodeToString(policy),
-		"q-sign-algorithm": "sha1", "q-ak": c.AccessKey, "q-key-time": keyTime,
-		"q-signature": cosMAC(cosMAC(c.SecretKey, keyTime), hex.EncodeToString(digest[:])),
+		"key":              key,
+		"policy":           base64.StdEncoding.EncodeToString(policy),
+		"q-sign-algorithm": "sha1",
+		"q-ak":             c.AccessKey,
+		"q-key-time":       keyTime,
+		"q-signature":      cosMAC(signingKey, hex.EncodeToString(digest[:])),
 	}, nil
 }
 

@@ -33,8 +33,8 @@ var (
 const (
 	// partPrefix starts the name of a file that is still being written.
 	partPrefix = ".part-"
-	// partLife is how long such a file may go without a byte before it counts as abandoned.
-	partLife = time.Hour
+	// partTimeout is how long such a file may go without a byte before it counts as abandoned.
+	partTimeout = time.Hour
 )
 
 // A Folder keeps files on this machine. Whoever serves its URL hands forms to
@@ -49,9 +49,13 @@ type Folder struct {
 }
 
 func (f *Folder) Form(_ context.Context, key string, maxBytes int, expires time.Time) (Form, error) {
-	limit, until := strconv.Itoa(maxBytes), strconv.FormatInt(expires.Unix(), 10)
+	limit := strconv.Itoa(maxBytes)
+	until := strconv.FormatInt(expires.Unix(), 10)
 	return Form{URL: f.URL, Fields: map[string]string{
-		"key": key, "maxBytes": limit, "expires": until, "signature": sign(f.Keys[0], "write", key, limit, until),
+		"key":       key,
+		"maxBytes":  limit,
+		"expires":   until,
+		"signature": sign(f.Keys[0], "write", key, limit, until),
 	}}, nil
 }
 
@@ -60,7 +64,10 @@ func (f *Folder) Form(_ context.Context, key string, maxBytes int, expires time.
 func (f *Folder) Receive(fields map[string]string, file io.Reader) error {
 	key, limit, until := fields["key"], fields["maxBytes"], fields["expires"]
 	maxBytes, err := strconv.ParseInt(limit, 10, 64)
-	if err != nil || !f.holds(fields["signature"], until, "write", key, limit, until) {
+	if err != nil {
+		return ErrDenied
+	}
+	if !f.isValid(fields["signature"], until, "write", key, limit, until) {
 		return ErrDenied
 	}
 	if _, busy := f.receiving.LoadOrStore(key, nil); busy {
@@ -78,7 +85,8 @@ func (f *Folder) Open(_ context.Context, key string) (io.ReadSeekCloser, error) 
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNotFound
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, markOutage(err)
 	}
 	return file, nil
@@ -95,7 +103,7 @@ func (f *Folder) Write(_ context.Context, key string, content io.Reader) error {
 // List also yields the parts that a killed process has left.
 func (f *Folder) List(ctx context.Context, folder string) iter.Seq2[File, error] {
 	return func(yield func(File, error) bool) {
-		if err := fs.WalkDir(os.DirFS(f.Dir), path.Clean(folder), func(key string, entry fs.DirEntry, err error) error {
+		visit := func(key string, entry fs.DirEntry, err error) error {
 			var info fs.FileInfo
 			if err == nil {
 				info, err = entry.Info()
@@ -106,11 +114,14 @@ func (f *Folder) List(ctx context.Context, folder string) iter.Seq2[File, error]
 				return err
 			case key == "lost+found": // of a disk that is mounted here
 				return fs.SkipDir
-			case !info.IsDir() && !yield(File{key, info.Size(), info.ModTime()}, nil):
-				return fs.SkipAll
+			case !info.IsDir():
+				if !yield(File{Key: key, Bytes: info.Size(), Modified: info.ModTime()}, nil) {
+					return fs.SkipAll
+				}
 			}
 			return ctx.Err()
-		}); err != nil {
+		}
+		if err := fs.WalkDir(os.DirFS(f.Dir), path.Clean(folder), visit); err != nil {
 			yield(File{}, markOutage(err))
 		}
 	}
@@ -118,16 +129,17 @@ func (f *Folder) List(ctx context.Context, folder string) iter.Seq2[File, error]
 
 func (f *Folder) Delete(_ context.Context, key string) error {
 	path, err := f.path(key)
-	if err == nil {
-		err = os.Remove(path)
+	if err != nil {
+		return err
 	}
+	err = os.Remove(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return f.checkMounted()
 	}
 	return markOutage(err)
 }
 
-// checkMounted tells a file that is gone from a disk that is. A folder that has ever had a file
+// checkMounted fails if a file may be missing only because its disk is. A folder that has ever had a file
 // keeps its subfolders, so one that is missing or empty may be a disk that is not mounted.
 func (f *Folder) checkMounted() error {
 	entries, err := os.ReadDir(f.Dir)
@@ -140,13 +152,13 @@ func (f *Folder) checkMounted() error {
 	return nil
 }
 
-// RemoveParts goes by the machine's clock, as the times of files do.
+// RemoveParts deletes abandoned part files. It goes by the machine's clock, as the times of files do.
 func (f *Folder) RemoveParts(ctx context.Context) error {
 	for file, err := range f.List(ctx, "") {
 		if err != nil {
 			return err
 		}
-		if !strings.HasPrefix(path.Base(file.Key), partPrefix) || time.Since(file.Modified) < partLife {
+		if !strings.HasPrefix(path.Base(file.Key), partPrefix) || time.Since(file.Modified) < partTimeout {
 			continue
 		}
 		if err := f.Delete(ctx, file.Key); err != nil {
@@ -156,7 +168,7 @@ func (f *Folder) RemoveParts(ctx context.Context) error {
 	return nil
 }
 
-// outages are the errors of a disk or a mount that is away, full or read-only. They say nothing against one file.
+// outages are the errors of a disk or a mount that is unreachable, full or read-only. They are not about one file.
 var outages = []syscall.Errno{
 	syscall.EIO, syscall.ESTALE, syscall.ENOTCONN, syscall.EHOSTDOWN, syscall.ETIMEDOUT, syscall.ENODEV,
 	syscall.EROFS, syscall.ENOSPC, syscall.EDQUOT, syscall.EMFILE, syscall.ENFILE,
@@ -178,7 +190,7 @@ func (f *Folder) path(key string) (string, error) {
 	return filepath.Join(f.Dir, local), nil
 }
 
-// write lets nobody see part of a file, and returns once all of it is on disk.
+// write fills a part file and then renames it, so that nobody sees half a file. It returns once all is on disk.
 func (f *Folder) write(key string, content io.Reader, maxBytes int64) error {
 	path, err := f.path(key)
 	if err != nil {
@@ -193,20 +205,26 @@ func (f *Folder) write(key string, content io.Reader, maxBytes int64) error {
 	if err != nil {
 		return err
 	}
-	n, err := io.Copy(part, io.LimitReader(content, maxBytes+1))
-	if n > maxBytes {
+	written, err := io.Copy(part, io.LimitReader(content, maxBytes+1))
+	if written > maxBytes {
 		err = ErrTooLarge
 	}
-	if err = errors.Join(err, part.Sync(), part.Close()); err == nil {
+	err = errors.Join(err, part.Sync(), part.Close())
+	if err == nil {
 		err = os.Rename(part.Name(), path)
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(part.Name()))
 	}
-	names, err := os.Open(dir)
+	return syncDir(dir)
+}
+
+// syncDir writes a directory's entries to disk, so that a rename in it survives a crash.
+func syncDir(path string) error {
+	dir, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	defer names.Close()
-	return names.Sync()
+	defer dir.Close()
+	return dir.Sync()
 }

@@ -1,7 +1,6 @@
 package blob
 
 import (
-	"net"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -17,10 +16,10 @@ func (c Config) SharesMachine(otherHost string) bool {
 		return !onNetworkMount(c.Dir)
 	}
 	host := c.Endpoint.Hostname()
-	return host == "localhost" || net.ParseIP(host).IsLoopback() || strings.EqualFold(host, otherHost)
+	return isLoopback(host) || strings.EqualFold(host, otherHost)
 }
 
-// onNetworkMount can tell only on Linux.
+// onNetworkMount reports whether dir is on a network file system. It can tell only on Linux.
 func onNetworkMount(dir string) bool {
 	mounts, err := procfs.GetMounts()
 	if err != nil {

@@ -22,27 +22,29 @@ func newTransport(secure bool, timeout time.Duration) (*http.Transport, error) {
 		if err != nil {
 			return nil, err
 		}
-		return impatientConn{conn, timeout}, nil
+		return idleTimeoutConn{conn, timeout}, nil
 	}
-	// An idle connection is being read too, and must not run out just as it is taken.
-	transport.ResponseHeaderTimeout, transport.IdleConnTimeout = 0, timeout/2
+	transport.ResponseHeaderTimeout = 0
+	// A pooled connection is being read too, so it is closed well before it could time out just as it is reused.
+	transport.IdleConnTimeout = timeout / 2
 	return transport, nil
 }
 
-// An impatientConn moves both deadlines at each read or write, since HTTP waits for the answer while it still sends.
-type impatientConn struct {
+// An idleTimeoutConn fails when no byte has moved for its timeout. Each read or write extends both deadlines,
+// since HTTP waits for the response while it still sends.
+type idleTimeoutConn struct {
 	net.Conn
 	timeout time.Duration
 }
 
-func (c impatientConn) Read(p []byte) (int, error) {
+func (c idleTimeoutConn) Read(p []byte) (int, error) {
 	if err := c.SetDeadline(time.Now().Add(c.timeout)); err != nil {
 		return 0, err
 	}
 	return c.Conn.Read(p)
 }
 
-func (c impatientConn) Write(p []byte) (int, error) {
+func (c idleTimeoutConn) Write(p []byte) (int, error) {
 	if err := c.SetDeadline(time.Now().Add(c.timeout)); err != nil {
 		return 0, err
 	}

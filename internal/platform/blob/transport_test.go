@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-func TestABucketThatHangsIsGivenUp(t *testing.T) {
+func TestCallsToAHangingBucketTimeOut(t *testing.T) {
 	t.Parallel()
 	// It takes no upload, and sends only the start of a file.
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -68,13 +68,14 @@ func TestABucketThatHangsIsGivenUp(t *testing.T) {
 	}
 }
 
-func TestASlowUploadIsNoHang(t *testing.T) {
+func TestASlowUploadDoesNotTimeOut(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		const timeout, pieces = time.Second, 10
 		near, far := net.Pipe()
 		defer near.Close()
-		conn, started := impatientConn{near, timeout}, time.Now()
+		conn := idleTimeoutConn{near, timeout}
+		started := time.Now()
 		go func() {
 			for range pieces {
 				<-time.After(timeout / 2)

@@ -2,20 +2,22 @@ package embedding
 
 import "path/filepath"
 
-// TakeAllSeats makes the model as busy as it can be.
-func (m *Model) TakeAllSeats() {
-	for range cap(m.seats) {
-		m.seats <- struct{}{}
+// TakeAllSlots makes the model as busy as it can be.
+func (m *Model) TakeAllSlots() {
+	for range cap(m.modelSlots) {
+		m.modelSlots <- struct{}{}
 	}
 }
 
 // PinFolder pins a revision to the files that a folder has now. It must be called before any parallel test starts.
-func PinFolder(revision, dir string) (err error) {
+func PinFolder(revision, dir string) error {
 	pinned[revision] = map[string]string{}
 	for _, name := range []string{configFile, poolingFile, sentencePieceFile, weightsFile} {
-		if pinned[revision][name], err = checksumOf(filepath.Join(dir, name)); err != nil {
+		checksum, err := checksumOf(filepath.Join(dir, name))
+		if err != nil {
 			return err
 		}
+		pinned[revision][name] = checksum
 	}
 	return nil
 }

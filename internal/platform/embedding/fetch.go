@@ -19,14 +19,15 @@ import (
 // fetchTimeout is for all of a model, of up to half a gigabyte, over a slow line.
 const fetchTimeout = 2 * time.Hour
 
-// A Source says where a model is: in Dir already or, if it has a URL, there until it has been fetched into Dir.
+// A Source says where a model is: in Dir or, until it has been fetched into Dir, at URL.
 type Source struct {
 	// Name is what the operator calls it.
 	Name string
 	Dir  string
 	// URL is that of its repository on a hub, such as Hugging Face.
 	URL string
-	// Revision is the commit to fetch. If it is empty, all files come from the commit that is the latest when the fetch starts.
+	// Revision is the commit to fetch. If it is empty, all files come from the commit that is the
+	// latest when the fetch starts.
 	Revision string
 }
 
@@ -40,11 +41,11 @@ func (s Source) Fetch(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	if err := os.MkdirAll(filepath.Join(s.Dir, filepath.Dir(poolingFile)), 0o750); err != nil {
-		return err
+		return fmt.Errorf("make the model's folder: %w", err)
 	}
 	lock := flock.New(filepath.Join(s.Dir, "fetch.lock"))
 	if _, err := lock.TryLockContext(ctx, time.Second); err != nil {
-		return err
+		return fmt.Errorf("lock the model's folder: %w", err)
 	}
 	defer lock.Close()
 	if s.isWhole() {
@@ -60,7 +61,8 @@ func (s Source) Fetch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err = s.download(ctx, sentencePieceFile); errors.Is(err, fs.ErrNotExist) && pinned[s.Revision] == nil {
+	err = s.download(ctx, sentencePieceFile)
+	if errors.Is(err, fs.ErrNotExist) && pinned[s.Revision] == nil {
 		err = s.download(ctx, layout.vocabulary)
 	}
 	if err != nil {
@@ -82,15 +84,19 @@ func (s Source) isWhole() bool {
 // hasPinned reports whether a file is pinned, and is in the folder with the right content.
 func (s Source) hasPinned(name string) bool {
 	checksum := pinned[s.Revision][name]
-	return checksum != "" && check(name, filepath.Join(s.Dir, name), checksum) == nil
+	if checksum == "" {
+		return false
+	}
+	return verifyFile(name, filepath.Join(s.Dir, name), checksum) == nil
 }
 
-// download fetches one file. If s names no revision, it takes on the one that the hub has served.
+// download fetches one file. If s names no revision, it sets it to the one that the hub has served.
 func (s *Source) download(ctx context.Context, name string) error {
 	if s.hasPinned(name) {
 		return nil
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.URL+"/resolve/"+cmp.Or(s.Revision, "main")+"/"+name, nil)
+	address := s.URL + "/resolve/" + cmp.Or(s.Revision, "main") + "/" + name
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return err
 	}
@@ -110,42 +116,54 @@ func (s *Source) download(ctx context.Context, name string) error {
 	commit, checksum := announced(response)
 	s.Revision = cmp.Or(s.Revision, commit)
 	checksum = cmp.Or(pinned[s.Revision][name], checksum)
+	return s.save(name, response.Body, checksum)
+}
 
+// save writes a file under a temporary name, and gives it its own once it has been verified.
+func (s Source) save(name string, content io.Reader, checksum string) error {
 	path := filepath.Join(s.Dir, name)
 	file, err := os.Create(path + ".part")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.Remove(file.Name()) }() // a whole file has been renamed by then
-	_, err = io.Copy(file, response.Body)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+	_, err = io.Copy(file, content)
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err != nil {
 		return fmt.Errorf("fetch %s: %w", name, err)
 	}
-	if err := check(name, file.Name(), checksum); err != nil {
+	if err := verifyFile(name, file.Name(), checksum); err != nil {
 		return fmt.Errorf("fetch %s: %w", name, err)
 	}
 	return os.Rename(file.Name(), path)
 }
 
-// check compares a file with its checksum. Without one, it still keeps a proxy's own page from being stored as a part of the model.
-func check(name, path, checksum string) error {
+// verifyFile compares a file with its checksum. Without one it checks the file's format, so that a proxy's
+// error page is not stored as a part of the model.
+func verifyFile(name, path, checksum string) error {
 	if checksum != "" {
 		got, err := checksumOf(path)
-		if err == nil && got != checksum {
+		if err != nil {
+			return err
+		}
+		if got != checksum {
 			return fmt.Errorf("its SHA-256 is %s, but must be %s", got, checksum)
 		}
-		return err
+		return nil
 	}
 	switch name {
 	case configFile, poolingFile:
 		content, err := os.ReadFile(path)
-		return cmp.Or(err, json.Unmarshal(content, new(any)))
-	case weightsFile:
-		w, err := openWeights(path)
 		if err != nil {
 			return err
 		}
-		return w.file.Close()
+		return json.Unmarshal(content, new(any))
+	case weightsFile:
+		weights, err := openWeights(path)
+		if err != nil {
+			return err
+		}
+		return weights.file.Close()
 	}
 	return nil
 }

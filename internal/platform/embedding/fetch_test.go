@@ -15,7 +15,7 @@ import (
 	"larder/internal/platform/embedding"
 )
 
-func TestAFetchThatIsCutOffIsMadeGood(t *testing.T) {
+func TestAFetchThatIsCutOffCanBeRepeated(t *testing.T) {
 	t.Parallel()
 	original := tiny(t)
 	files := http.StripPrefix("/resolve/main", http.FileServer(http.Dir(original)))
@@ -43,7 +43,8 @@ func TestAFetchThatIsCutOffIsMadeGood(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got, want := must(embedding.Open(source.Dir)).ID, must(embedding.Open(original)).ID; got != want || asked.Load() != 3 {
+	got, want := must(embedding.Open(source.Dir)).ID, must(embedding.Open(original)).ID
+	if got != want || asked.Load() != 3 {
 		t.Errorf("model %s after %d requests for its weights, want %s after 3", got, asked.Load(), want)
 	}
 }
@@ -86,7 +87,8 @@ func TestOnlyThePinnedBytesAreTaken(t *testing.T) {
 
 func TestAnotherModelComesFromOneCommitAndMatchesItsHubsChecksum(t *testing.T) {
 	t.Parallel()
-	commit, original := strings.Repeat("b", 40), tiny(t)
+	commit := strings.Repeat("b", 40)
+	original := tiny(t)
 	checksum := fmt.Sprintf("%x", sha256.Sum256(must(os.ReadFile(filepath.Join(original, "model.safetensors")))))
 	for served, wantOK := range map[string]bool{original: true, embeddingtest.Write(t, 99, "羊"): false} {
 		hub := http.NewServeMux()

@@ -41,19 +41,26 @@ func readLayout(dir string) (layout, error) {
 	if err := errors.Join(l.read(configFile, &l.config), l.read(poolingFile, &l.pooling)); err != nil {
 		return l, err
 	}
-	c := &l.config
-	c.EmbeddingsSize = c.HiddenSize
+	l.config.EmbeddingsSize = l.config.HiddenSize
+	return l, l.checkSupported()
+}
+
+// checkSupported fails unless this package can run the model, and the shop can store its vectors.
+func (l layout) checkSupported() error {
+	config := l.config
+	smallestSize := min(config.HiddenSize, config.IntermediateSize, config.NumHiddenLayers, config.NumAttentionHeads,
+		config.MaxPositionEmbeddings-2)
 	switch {
-	case c.ModelType != "bert" || c.HiddenAct != "gelu":
-		return l, fmt.Errorf("the model is %q with %q, but only bert with gelu can be run", c.ModelType, c.HiddenAct)
-	case c.HiddenSize > Dimensions:
-		return l, fmt.Errorf("the model has %d dimensions, but at most %d can be stored", c.HiddenSize, Dimensions)
-	case min(c.HiddenSize, c.IntermediateSize, c.NumHiddenLayers, c.NumAttentionHeads, c.MaxPositionEmbeddings-2) < 1 || c.HiddenSize%c.NumAttentionHeads != 0:
-		return l, fmt.Errorf("the sizes in %s describe no network", configFile)
+	case config.ModelType != "bert" || config.HiddenAct != "gelu":
+		return fmt.Errorf("the model is %q with %q, but only bert with gelu can be run", config.ModelType, config.HiddenAct)
+	case config.HiddenSize > Dimensions:
+		return fmt.Errorf("the model has %d dimensions, but at most %d can be stored", config.HiddenSize, Dimensions)
+	case smallestSize < 1 || config.HiddenSize%config.NumAttentionHeads != 0:
+		return fmt.Errorf("the sizes in %s describe no network", configFile)
 	case l.pooling.Mean == l.pooling.First:
-		return l, errors.New("the model must pool either by the mean or by the first token")
+		return errors.New("the model must pool either by the mean or by the first token")
 	}
-	return l, nil
+	return nil
 }
 
 func (l layout) path(name string) string { return filepath.Join(l.dir, name) }
@@ -81,10 +88,15 @@ func (l layout) fingerprint() (string, error) {
 		}
 		defer file.Close()
 		size, err := file.Seek(0, io.SeekEnd)
-		for i := int64(0); i < stretches && err == nil; i++ {
-			_, err = io.Copy(hash, io.NewSectionReader(file, i*size/stretches, length))
+		if err != nil {
+			return err
 		}
-		return err
+		for i := range int64(stretches) {
+			if _, err := io.Copy(hash, io.NewSectionReader(file, i*size/stretches, length)); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	err := errors.Join(sample(configFile), sample(poolingFile), sample(l.vocabulary), sample(weightsFile))
 	return hex.EncodeToString(hash.Sum(nil)[:8]), err

@@ -1,6 +1,6 @@
 // Package embedding turns text into vectors, in this process, with a BERT model
 // in the layout of sentence-transformers. The network is cybertron's; this
-// package fetches its files, fills in its weights and rations its use.
+// package fetches its files, fills in its weights and limits how many texts it works on at once.
 package embedding
 
 import (
@@ -15,8 +15,8 @@ import (
 // zeros, which changes no distance, so that one index serves any model.
 const Dimensions = 512
 
-// idleLife is how long a model that nobody uses stays in memory.
-const idleLife = 30 * time.Minute
+// idleTimeout is how long a model that nobody uses stays in memory.
+const idleTimeout = 30 * time.Minute
 
 // A Model is loaded when it is first used, and released when it has been idle.
 type Model struct {
@@ -24,8 +24,8 @@ type Model struct {
 	ID string
 
 	files layout
-	// seats keeps half of the processors for everything else.
-	seats chan struct{}
+	// modelSlots limits the concurrent calls, so that half of the processors are left for everything else.
+	modelSlots chan struct{}
 
 	mu      sync.Mutex
 	network *network
@@ -43,33 +43,37 @@ func Open(dir string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Model{ID: id, files: files, seats: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))}, nil
+	concurrency := max(1, runtime.GOMAXPROCS(0)/2)
+	return &Model{ID: id, files: files, modelSlots: make(chan struct{}, concurrency)}, nil
 }
 
-// Embed returns a vector of length 1. It waits for its turn until ctx ends, and then runs to the end.
+// Embed returns a unit vector. It waits for a free slot until ctx ends; once it has one, it runs to the end.
 func (m *Model) Embed(ctx context.Context, text string) ([]float32, error) {
 	select {
-	case m.seats <- struct{}{}:
-		defer func() { <-m.seats }()
+	case m.modelSlots <- struct{}{}:
+		defer func() { <-m.modelSlots }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	n, err := m.borrow()
+	loaded, err := m.borrow()
 	if err != nil {
 		return nil, err
 	}
 	defer m.giveBack()
-	return n.embed(text)
+	return loaded.embed(text)
 }
 
-func (m *Model) borrow() (n *network, err error) {
+// borrow returns the network, loading it if need be. It stays in memory at least until giveBack.
+func (m *Model) borrow() (*network, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.network == nil {
-		if m.network, err = loadNetwork(m.files); err != nil {
+		loaded, err := loadNetwork(m.files)
+		if err != nil {
 			return nil, err
 		}
-		m.idle = time.AfterFunc(idleLife, m.Release)
+		m.network = loaded
+		m.idle = time.AfterFunc(idleTimeout, m.Release)
 	}
 	m.users++
 	return m.network, nil
@@ -79,7 +83,7 @@ func (m *Model) giveBack() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.users--
-	m.idle.Reset(idleLife)
+	m.idle.Reset(idleTimeout)
 }
 
 // Loaded reports whether the model is in memory.

@@ -43,7 +43,9 @@ func TestVectorsAgreeWithTheReference(t *testing.T) {
 		"cls_token":   {-0.01185, 0.09806, -0.08853, -0.05507, -0.05786, 0.07085},
 	} {
 		dir := tiny(t)
-		rewrite(t, dir, "1_Pooling/config.json", func(s string) string { return strings.Replace(s, "mean_tokens", pooling, 1) })
+		rewrite(t, dir, "1_Pooling/config.json", func(config string) string {
+			return strings.Replace(config, "mean_tokens", pooling, 1)
+		})
 		got := must(must(embedding.Open(dir)).Embed(t.Context(), "Lamb排骨汤"))
 		for i := range want {
 			if math.Abs(float64(got[i])-want[i]) > 1e-4 || len(got) != embedding.Dimensions {
@@ -55,7 +57,8 @@ func TestVectorsAgreeWithTheReference(t *testing.T) {
 
 func TestALongTextIsCutShort(t *testing.T) {
 	t.Parallel()
-	model, long := must(embedding.Open(tiny(t))), strings.Repeat("羊排", 100)
+	model := must(embedding.Open(tiny(t)))
+	long := strings.Repeat("羊排", 100)
 	if a, b := must(model.Embed(t.Context(), long)), must(model.Embed(t.Context(), long+"汤")); a[0] != b[0] {
 		t.Errorf("the end of a long text counts: %v and %v", a[0], b[0])
 	}
@@ -85,12 +88,12 @@ func TestTheModelIsLoadedOnUseAndReleasedWhenIdle(t *testing.T) {
 	})
 }
 
-func TestWhoeverFindsNoSeatGivesUp(t *testing.T) {
+func TestWaitingForAFreeSlotEndsWithTheContext(t *testing.T) {
 	t.Parallel()
 	dir := tiny(t)
 	synctest.Test(t, func(t *testing.T) {
 		model := must(embedding.Open(dir))
-		model.TakeAllSeats()
+		model.TakeAllSlots()
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		if _, err := model.Embed(ctx, "羊"); !errors.Is(err, context.DeadlineExceeded) {

@@ -18,7 +18,7 @@ import (
 // maxTokens bounds the work on one text, whose rest is left out.
 const maxTokens = 128
 
-// Otherwise one text would spread over every processor, whatever seats there are.
+// Otherwise one text would spread over every processor, whatever the model's concurrency limit.
 func init() { ag.SetForceSyncExecution(true) }
 
 // A network is a model in memory. Any number of texts may pass through it at once.
@@ -31,30 +31,39 @@ type network struct {
 	encoder *bert.Encoder
 }
 
-func loadNetwork(l layout) (*network, error) {
-	tokenize, err := loadTokenizer(l)
+func loadNetwork(files layout) (*network, error) {
+	tokenize, err := loadTokenizer(files)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", l.vocabulary, err)
+		return nil, fmt.Errorf("%s: %w", files.vocabulary, err)
 	}
-	w, err := openWeights(l.path(weightsFile))
+	weights, err := openWeights(files.path(weightsFile))
 	if err != nil {
 		return nil, err
 	}
-	l.config.VocabSize, l.config.TypeVocabSize, l.config.MaxPositionEmbeddings = 0, 1, min(l.config.MaxPositionEmbeddings, maxTokens)
-	n := &network{layout: l, weights: w, tokenize: tokenize, input: *bert.NewEmbeddings[float32](l.config), encoder: bert.NewEncoder[float32](l.config)}
-	if err := n.fill(); err != nil {
-		_ = w.file.Close()
+	files.config.VocabSize = 0 // tokens are read from the file for each text
+	files.config.TypeVocabSize = 1
+	files.config.MaxPositionEmbeddings = min(files.config.MaxPositionEmbeddings, maxTokens)
+	loaded := &network{
+		layout:   files,
+		weights:  weights,
+		tokenize: tokenize,
+		input:    *bert.NewEmbeddings[float32](files.config),
+		encoder:  bert.NewEncoder[float32](files.config),
+	}
+	if err := loaded.fill(); err != nil {
+		_ = weights.file.Close()
 		return nil, err
 	}
-	return n, nil
+	return loaded, nil
 }
 
 // fill gives each parameter its weights. Cybertron's own converter reads only PyTorch's pickles.
 func (n *network) fill() (failure error) {
-	set := func(p **nn.Param, name string, block int) {
-		shape := (*p).Shape()
+	set := func(param **nn.Param, name string, block int) {
+		shape := (*param).Shape()
 		read, err := n.weights.read(name, block, shape[0], shape[1])
-		*p, failure = read, cmp.Or(failure, err)
+		*param = read
+		failure = cmp.Or(failure, err)
 	}
 	dense := func(m *linear.Model, name string, block int) {
 		set(&m.W, name+".weight", block)
@@ -93,23 +102,27 @@ func (n *network) embed(text string) ([]float32, error) {
 		ids = append(ids[:most-1], ids[len(ids)-1])
 	}
 
-	// The text gets a vocabulary of its own, with a row for each of its places.
-	places, rows := make([]string, len(ids)), make([]*nn.Param, len(ids))
+	// The text gets a vocabulary of its own, with a row for each of its positions.
+	positions := make([]string, len(ids))
+	rows := make([]*nn.Param, len(ids))
 	for i, id := range ids {
 		row, err := n.weights.read("embeddings.word_embeddings.weight", id, n.config.HiddenSize, 1)
 		if err != nil {
 			return nil, err
 		}
-		places[i], rows[i] = strconv.Itoa(i), row
+		positions[i] = strconv.Itoa(i)
+		rows[i] = row
 	}
 	input := n.input
-	input.Vocab, input.Tokens = vocabulary.New(places), &table.Model{Size: len(rows), Dim: n.config.HiddenSize, Weights: rows}
+	input.Vocab = vocabulary.New(positions)
+	input.Tokens = &table.Model{Size: len(rows), Dim: n.config.HiddenSize, Weights: rows}
 
-	states := n.encoder.Encode(input.EncodeTokens(places))
+	states := n.encoder.Encode(input.EncodeTokens(positions))
 	if n.pooling.First {
 		states = states[:1]
 	}
+	mean := ag.Mean(states).Value().(mat.Matrix)
 	vector := make([]float32, Dimensions)
-	copy(vector, ag.Mean(states).Value().(mat.Matrix).Normalize2().Data().F32())
+	copy(vector, mean.Normalize2().Data().F32())
 	return vector, nil
 }

@@ -36,10 +36,12 @@ var (
 // announced returns the commit and the SHA-256 that a hub gives for a file. Either may be empty.
 func announced(response *http.Response) (commit, checksum string) {
 	for response.Request.Response != nil {
-		response = response.Request.Response // the hub's own answer, before it redirected to its storage
+		response = response.Request.Response // the hub's own response, before it redirected to its storage
 	}
 	etag := cmp.Or(response.Header.Get("X-Linked-Etag"), response.Header.Get("Etag"))
-	return commitPattern.FindString(response.Header.Get("X-Repo-Commit")), sha256Pattern.FindString(strings.Trim(etag, `"`))
+	commit = commitPattern.FindString(response.Header.Get("X-Repo-Commit"))
+	checksum = sha256Pattern.FindString(strings.Trim(etag, `"`))
+	return commit, checksum
 }
 
 func checksumOf(path string) (string, error) {

@@ -29,7 +29,7 @@ func loadSentencePiece(path string) (tokenizer, error) {
 	if err != nil {
 		return nil, err
 	}
-	kept, places, err := keepChineseAndEnglish(whole)
+	kept, positions, err := keepChineseAndEnglish(whole)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func loadSentencePiece(path string) (tokenizer, error) {
 	return func(text string) []int {
 		ids := []int{start}
 		for _, piece := range pieces.Tokenize(text) {
-			ids = append(ids, max(places[piece]+1, unknown))
+			ids = append(ids, max(positions[piece]+1, unknown))
 		}
 		return append(ids, end)
 	}, err
@@ -56,11 +56,11 @@ func loadSentencePiece(path string) (tokenizer, error) {
 var foreign = regexp.MustCompile(`[^\p{Han}\p{Common}a-zA-Z]`)
 
 // keepChineseAndEnglish drops the pieces in other scripts from a SentencePiece file, since each
-// costs the library a kilobyte of memory. It returns the place that each kept one had.
-func keepChineseAndEnglish(model []byte) (kept []byte, places map[string]int, _ error) {
+// costs the library a kilobyte of memory. It returns the position that each kept one had.
+func keepChineseAndEnglish(model []byte) (kept []byte, positions map[string]int, _ error) {
 	const piecesField = 1 // and the first field of a piece is its text
-	places = map[string]int{}
-	for place := 0; len(model) > 0; place++ {
+	positions = map[string]int{}
+	for position := 0; len(model) > 0; position++ {
 		number, _, length := protowire.ConsumeField(model)
 		if length < 0 {
 			return nil, nil, protowire.ParseError(length)
@@ -69,12 +69,14 @@ func keepChineseAndEnglish(model []byte) (kept []byte, places map[string]int, _ 
 			break // the rest is about training
 		}
 		piece, _ := protowire.ConsumeBytes(model[1:])
-		if text, _ := protowire.ConsumeString(piece[min(1, len(piece)):]); !foreign.MatchString(text) {
-			kept, places[text] = append(kept, model[:length]...), place
+		text, _ := protowire.ConsumeString(piece[min(1, len(piece)):])
+		if !foreign.MatchString(text) {
+			kept = append(kept, model[:length]...)
+			positions[text] = position
 		}
 		model = model[length:]
 	}
-	return kept, places, nil
+	return kept, positions, nil
 }
 
 var character = regexp.MustCompile(`\p{Han}`)

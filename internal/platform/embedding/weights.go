@@ -14,7 +14,7 @@ import (
 )
 
 // weights are a safetensors file, read a piece at a time. Four fifths of a
-// multilingual model is its table of tokens, which so never has to be in memory.
+// multilingual model is its table of tokens, and this way that never has to be in memory.
 type weights struct {
 	file    *os.File
 	start   int64
@@ -28,7 +28,8 @@ func openWeights(path string) (*weights, error) {
 	}
 	var length int64
 	var header safetensors.Metadata
-	if err = binary.Read(file, binary.LittleEndian, &length); err == nil {
+	err = binary.Read(file, binary.LittleEndian, &length)
+	if err == nil {
 		err = json.NewDecoder(io.LimitReader(file, length)).Decode(&header)
 	}
 	if err != nil {
@@ -46,8 +47,10 @@ func (w *weights) read(name string, index, rows, columns int) (*nn.Param, error)
 	}
 	numbers := make([]float32, rows*columns)
 	size := int64(4 * len(numbers))
-	from, to := int64(tensor.DataOffsets[0])+int64(index)*size, int64(tensor.DataOffsets[1])
-	if err := binary.Read(io.NewSectionReader(w.file, w.start+from, max(to-from, 0)), binary.LittleEndian, numbers); err != nil {
+	from := int64(tensor.DataOffsets[0]) + int64(index)*size
+	to := int64(tensor.DataOffsets[1])
+	block := io.NewSectionReader(w.file, w.start+from, max(to-from, 0))
+	if err := binary.Read(block, binary.LittleEndian, numbers); err != nil {
 		return nil, fmt.Errorf("read %s from %s: %w", name, weightsFile, err)
 	}
 	return &nn.Param{Matrix: mat.NewDense[float32](mat.WithShape(rows, columns), mat.WithBacking(numbers))}, nil

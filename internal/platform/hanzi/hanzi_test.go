@@ -22,7 +22,9 @@ func TestFold(t *testing.T) {
 
 func TestReadingsAreAButchers(t *testing.T) {
 	t.Parallel()
-	for r, want := range map[rune]string{'肉': "rou", '驴': "lv", '长': "chang zhang", '肋': "lei le", '雞': "ji", '嗯': "", 'a': ""} {
+	for r, want := range map[rune]string{
+		'肉': "rou", '驴': "lv", '长': "chang zhang", '肋': "lei le", '雞': "ji", '嗯': "", 'a': "",
+	} {
 		if got := strings.Join(hanzi.Readings(r), " "); got != want {
 			t.Errorf("Readings(%c) = %q, want %q", r, got, want)
 		}

@@ -11,7 +11,8 @@ import (
 )
 
 // Pattern returns a regular expression, for PostgreSQL or Go, that finds text in any letter case and width, and
-// in simplified or traditional characters. What is searched has at most limit characters, so a longer text finds nothing.
+// in simplified or traditional characters.
+// What is searched has at most limit characters, so a longer text finds nothing.
 func Pattern(text string, limit int) string {
 	if utf8.RuneCountInString(text) > limit {
 		return "$."

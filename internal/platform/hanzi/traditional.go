@@ -6,7 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// traditional has a line for each simplified character: that, and then its other forms. scripts/traditional.sh makes it.
+// traditional has a line for each simplified character: that, and then its other forms.
+// scripts/traditional.sh makes it.
 //
 //go:embed traditional.txt
 var traditional string
@@ -36,7 +37,8 @@ func forms(r rune) string {
 	return line
 }
 
-// simplify returns 鸡 for 雞. It goes by the character and not the word, so that any part of a text folds as the whole does.
+// simplify returns 鸡 for 雞. It goes by the character and not the word, so that any part of a text
+// folds as the whole does.
 func simplify(r rune) rune {
 	if start, ok := lineOf[r]; ok {
 		r, _ = utf8.DecodeRuneInString(traditional[start:])

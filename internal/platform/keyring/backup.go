@@ -17,7 +17,7 @@ type BackupKey struct {
 	Identity    *age.HybridIdentity
 }
 
-// BackupKeys returns that of the secret, and then that of any spare.
+// BackupKeys returns the secret's backup key, and then that of any spare.
 func (k *Keyring) BackupKeys() []BackupKey {
 	keys := make([]BackupKey, len(k.secrets))
 	for i, fingerprint := range k.Fingerprints() {
@@ -30,15 +30,15 @@ func (k *Keyring) BackupKeys() []BackupKey {
 func deriveIdentity(secret string) (*age.HybridIdentity, error) {
 	seed, err := hkdf.Key(sha256.New, []byte(secret), nil, "larder backups", 32)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("derive the backup key: %w", err)
 	}
 	digits, err := bech32.ConvertBits(seed, 8, 5, true)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("regroup the backup key's bits: %w", err)
 	}
 	text, err := bech32.Encode("age-secret-key-pq-", digits)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("encode the backup key: %w", err)
 	}
 	return age.ParseHybridIdentity(strings.ToUpper(text))
 }

@@ -56,15 +56,15 @@ func derive(secret string) (keys, error) {
 	const size = 32
 	derived, err := hkdf.Key(sha256.New, []byte(secret), nil, "larder keyring", 3*size)
 	if err != nil {
-		return keys{}, err
+		return keys{}, fmt.Errorf("derive keys from the secret: %w", err)
 	}
 	block, err := aes.NewCipher(derived[:size])
 	if err != nil {
-		return keys{}, err
+		return keys{}, fmt.Errorf("set up AES: %w", err)
 	}
 	aead, err := cipher.NewGCMWithRandomNonce(block)
 	if err != nil {
-		return keys{}, err
+		return keys{}, fmt.Errorf("set up GCM: %w", err)
 	}
 	backup, err := deriveIdentity(secret)
 	return keys{aead: aead, hash: derived[size : 2*size], token: derived[2*size:], backup: backup}, err
@@ -101,14 +101,15 @@ func (k *Keyring) Open(sealed []byte) (string, error) {
 	return text, err
 }
 
-// Examine is Open, and also reports whether it took the spare.
+// Examine is Open, and also reports whether it was the spare secret that opened the value.
 func (k *Keyring) Examine(sealed []byte) (text string, spare bool, err error) {
 	if len(sealed) == 0 || sealed[0] != sealFormat {
 		return "", false, errors.New("open sealed text: unknown format")
 	}
 	for i, secret := range k.secrets {
 		var plain []byte
-		if plain, err = secret.aead.Open(nil, nil, sealed[1:], nil); err == nil {
+		plain, err = secret.aead.Open(nil, nil, sealed[1:], nil)
+		if err == nil {
 			return string(plain), i > 0, nil
 		}
 	}

@@ -68,10 +68,14 @@ func TestHashAndTokenKeyDependOnTheSecret(t *testing.T) {
 func TestDerivationNeverChanges(t *testing.T) {
 	t.Parallel()
 	keys := newKeyring(t, "secret")
-	if got := hex.EncodeToString(keys.Hash(number)); got != "9197ab2c7164ab6b546eade1881f91c9473b971f6437ecc0a6db97e25b13fa1e" {
+	const (
+		wantHash     = "9197ab2c7164ab6b546eade1881f91c9473b971f6437ecc0a6db97e25b13fa1e"
+		wantTokenKey = "a0a0570a4310231d3ad8db737ed49d47601fdc63b0ae1fbaf63a8c7fbc0d8668"
+	)
+	if got := hex.EncodeToString(keys.Hash(number)); got != wantHash {
 		t.Errorf("Hash = %s", got)
 	}
-	if got := hex.EncodeToString(keys.TokenKey()); got != "a0a0570a4310231d3ad8db737ed49d47601fdc63b0ae1fbaf63a8c7fbc0d8668" {
+	if got := hex.EncodeToString(keys.TokenKey()); got != wantTokenKey {
 		t.Errorf("TokenKey = %s", got)
 	}
 }

@@ -9,7 +9,9 @@ import (
 )
 
 func FuzzYuan(f *testing.F) {
-	for _, text := range []string{"19.90", "-0.290", "007", "0.001", "1e2", "92233720368547758.07", "-92233720368547758.08"} {
+	for _, text := range []string{
+		"19.90", "-0.290", "007", "0.001", "1e2", "92233720368547758.07", "-92233720368547758.08",
+	} {
 		f.Add(text, int64(len(text)))
 	}
 	f.Fuzz(func(t *testing.T, text string, written int64) {

@@ -25,7 +25,8 @@ func Share(amount int64, weights []int64) []int64 {
 	for i, w := range weights {
 		share := product(amount, w)
 		share.DivMod(share, total, &remainders[i])
-		shares[i], order[i] = share.Int64(), i
+		shares[i] = share.Int64()
+		order[i] = i
 		left -= shares[i]
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return remainders[b].Cmp(&remainders[a]) })

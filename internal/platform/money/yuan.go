@@ -31,9 +31,11 @@ func ParseYuan(s string) (int64, error) {
 
 // Yuan writes fen as yuan with two decimal places: 1990 is "19.90".
 func Yuan(fen int64) string {
-	sign, yuan, rest := "", fen/100, fen%100
+	sign := ""
+	yuan, rest := fen/100, fen%100
 	if fen < 0 {
-		sign, yuan, rest = "-", -yuan, -rest
+		sign = "-"
+		yuan, rest = -yuan, -rest
 	}
 	return fmt.Sprintf("%s%d.%02d", sign, yuan, rest)
 }

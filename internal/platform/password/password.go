@@ -26,9 +26,9 @@ type cost struct {
 
 var current = cost{memoryKiB: 19 * 1024, passes: 2, lanes: 1}
 
-// turns bounds how many hashes run at once, and so the memory and the
+// hashSlots bounds how many hashes run at once, and so the memory and the
 // processor time that a flood of sign-ins can take from everything else.
-var turns = make(chan struct{}, 2)
+var hashSlots = make(chan struct{}, 2)
 
 // DummyHash is a hash that no password matches. Checking it takes as long as
 // checking a real one, which hides whether an account exists.
@@ -51,24 +51,27 @@ func Matches(ctx context.Context, hash, password string) (bool, error) {
 	if len(parts) != 6 || parts[1] != "argon2id" {
 		return false, errors.New("read password hash: not argon2id")
 	}
-	var c cost
-	_, costErr := fmt.Sscanf(parts[3], costFormat, &c.memoryKiB, &c.passes, &c.lanes)
+	var stored cost
+	_, costErr := fmt.Sscanf(parts[3], costFormat, &stored.memoryKiB, &stored.passes, &stored.lanes)
 	salt, saltErr := base64.RawStdEncoding.DecodeString(parts[4])
 	want, keyErr := base64.RawStdEncoding.DecodeString(parts[5])
 	if err := errors.Join(costErr, saltErr, keyErr); err != nil {
 		return false, fmt.Errorf("read password hash: %w", err)
 	}
-	if c.passes == 0 || c.lanes == 0 { // argon2 would panic
+	if stored.passes == 0 || stored.lanes == 0 { // argon2 would panic
 		return false, errors.New("read password hash: a cost is zero")
 	}
-	got, err := derive(ctx, password, salt, c)
-	return err == nil && subtle.ConstantTimeCompare(got, want) == 1, err
+	got, err := derive(ctx, password, salt, stored)
+	if err != nil {
+		return false, err
+	}
+	return subtle.ConstantTimeCompare(got, want) == 1, nil
 }
 
 func derive(ctx context.Context, password string, salt []byte, c cost) ([]byte, error) {
 	select {
-	case turns <- struct{}{}:
-		defer func() { <-turns }()
+	case hashSlots <- struct{}{}:
+		defer func() { <-hashSlots }()
 		return argon2.IDKey([]byte(password), salt, c.passes, c.memoryKiB, c.lanes, keyBytes), nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
@@ -76,6 +79,7 @@ func derive(ctx context.Context, password string, salt []byte, c cost) ([]byte, 
 }
 
 func encode(salt, key []byte) string {
-	return fmt.Sprintf("$argon2id$v=%d$"+costFormat+"$%s$%s", argon2.Version, current.memoryKiB, current.passes, current.lanes,
+	costs := fmt.Sprintf(costFormat, current.memoryKiB, current.passes, current.lanes)
+	return fmt.Sprintf("$argon2id$v=%d$%s$%s$%s", argon2.Version, costs,
 		base64.RawStdEncoding.EncodeToString(salt), base64.RawStdEncoding.EncodeToString(key))
 }

@@ -42,11 +42,11 @@ func TestHashOfAnotherCostStillMatches(t *testing.T) {
 	wantMatch(t, "$argon2id$v=19$m=256,t=2,p=1$c29tZXNhbHQ$nf65EOgLrQMR/uIPnA4rEsF5h7TKyQwu9U1bMCHGi/4", "password", true)
 }
 
-func TestDecoyCostsAsMuchAsARealHash(t *testing.T) {
+func TestDummyHashCostsAsMuchAsARealOne(t *testing.T) {
 	t.Parallel()
 	hash := hashOf(t, "")
 	if len(DummyHash) != len(hash) || strings.Split(DummyHash, "$")[3] != strings.Split(hash, "$")[3] {
-		t.Errorf("the decoy %q is unlike %q", DummyHash, hash)
+		t.Errorf("the dummy hash %q is unlike %q", DummyHash, hash)
 	}
 	wantMatch(t, DummyHash, "", false)
 }
@@ -69,11 +69,11 @@ func TestDamagedHashIsAnError(t *testing.T) {
 	}
 }
 
-// Not parallel: it takes every turn.
-func TestWaitingForATurnEndsWithTheContext(t *testing.T) {
-	for range cap(turns) {
-		turns <- struct{}{}
-		t.Cleanup(func() { <-turns })
+// Not parallel: it takes every slot.
+func TestWaitingForAFreeSlotEndsWithTheContext(t *testing.T) {
+	for range cap(hashSlots) {
+		hashSlots <- struct{}{}
+		t.Cleanup(func() { <-hashSlots })
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

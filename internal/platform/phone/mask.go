@@ -7,10 +7,10 @@ const gap = `[\p{Zs}\p{Pd}.．。·]`
 
 var (
 	digitRun = regexp.MustCompile(`[+＋]?\p{Nd}(?:(?:` + gap + `|[()（）]){0,2}\p{Nd}){9,}`)
-	// among finds what may be a mobile or a landline in a longer run, with any digits that go on from it.
-	among = regexp.MustCompile(`[1１][3-9３-９]\p{Nd}(?:` + gap + `?\p{Nd}{4}){2}\p{Nd}*` +
+	// numberInRun finds what may be a mobile or a landline in a longer run, with any digits that go on from it.
+	numberInRun = regexp.MustCompile(`[1１][3-9３-９]\p{Nd}(?:` + gap + `?\p{Nd}{4}){2}\p{Nd}*` +
 		`|\b0\d{2,3}(?:` + gap + `|[)）]){0,2}\d{3,4}` + gap + `?\d{4,}`)
-	// Such a number, with an extension that runs on from it, cannot be dialled, but is somebody's all the same.
+	// runOn is a landline with its extension run on from it. It cannot be dialled, but is somebody's all the same.
 	runOn = regexp.MustCompile(`^0[12]\d{8,10}$`)
 )
 
@@ -21,7 +21,7 @@ func MaskWithin(text string) string {
 			return Mask(number)
 		}
 		// A number may stand beside others, as in "1203 13800138000", or before its extension.
-		return among.ReplaceAllStringFunc(run, func(typed string) string {
+		return numberInRun.ReplaceAllStringFunc(run, func(typed string) string {
 			if number, ok := parseMain(plain(typed)); ok {
 				return Mask(number)
 			}

@@ -20,8 +20,9 @@ var (
 	abroad   = regexp.MustCompile(`^\+[1-9]\d{7,14}$`)
 
 	// An extension follows a word that says so or, after a mainland number that is already whole, a dash or a space.
-	namedExtension = regexp.MustCompile(`(?i)^(.+?)[ (,;-]*(?:[转轉]?分[机機][号號]?|[转轉]|ext\.?|[x#,])[ :=]*(\d{1,6})\)?$`)
-	lastGroup      = regexp.MustCompile(`^(.*\d) *([ -]) *(\d{1,6})$`)
+	namedExtension = regexp.MustCompile(
+		`(?i)^(.+?)[ (,;-]*(?:[转轉]?分[机機][号號]?|[转轉]|ext\.?|[x#,])[ :=]*(\d{1,6})\)?$`)
+	lastGroup = regexp.MustCompile(`^(.*\d) *([ -]) *(\d{1,6})$`)
 
 	separators = strings.NewReplacer(" ", "", "-", "", ".", "", "。", "", "·", "", "(", "", ")", "")
 )
@@ -31,7 +32,8 @@ var (
 func Parse(typed string) (number string, ok bool) {
 	typed = plain(typed)
 	if match := namedExtension.FindStringSubmatch(typed); match != nil {
-		if number, ok = parseMain(match[1]); !ok {
+		number, ok = parseMain(match[1])
+		if !ok {
 			return "", false
 		}
 		return number + pause + match[2], true
@@ -54,7 +56,7 @@ func plain(typed string) string {
 			return ' '
 		case unicode.Is(unicode.Dash, r):
 			return '-'
-		case unicode.Is(unicode.Cf, r): // the direction marks that come along with a number copied from a phone's contacts
+		case unicode.Is(unicode.Cf, r): // direction marks come along with a number copied from a phone's contacts
 			return -1
 		}
 		return r
@@ -89,7 +91,8 @@ func WithoutExtension(number string) string {
 	return main
 }
 
-// Tail returns the last four digits of a number that Parse returned, by which people name it. They are not its extension's.
+// Tail returns the last four digits of a number that Parse returned, by which people name it.
+// They are not its extension's.
 func Tail(number string) string {
 	main := WithoutExtension(number)
 	return main[len(main)-4:]

@@ -20,7 +20,7 @@ type orientation uint16
 
 const upright orientation = 1
 
-// reduceEXIF notes the orientation in a file's first EXIF data, and returns EXIF data that holds nothing else.
+// reduceEXIF records the orientation in a file's first EXIF data, and returns EXIF data that holds nothing else.
 // It returns nil if there is nothing to keep.
 func (p *Picture) reduceEXIF(exif []byte) []byte {
 	if p.orientation != 0 {

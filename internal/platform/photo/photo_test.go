@@ -46,7 +46,8 @@ func marked() image.Image {
 
 // exif returns little-endian EXIF data with an orientation, followed by the secret.
 func exif(orientation byte) string {
-	return "II*\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00" + string(orientation) + "\x00\x00\x00\x00\x00\x00\x00" + secret
+	return "II*\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00" +
+		string(orientation) + "\x00\x00\x00\x00\x00\x00\x00" + secret
 }
 
 func segment(marker byte, data string) []byte {
@@ -73,30 +74,51 @@ type sample struct{ saved, bare []byte }
 
 func samples(t testing.TB, orientation byte) map[string]sample {
 	t.Helper()
-	var j, p bytes.Buffer
-	must(t, errors.Join(jpeg.Encode(&j, marked(), nil), png.Encode(&p, marked())))
-	const jfif, afterHeader = "JFIF\x00\x01\x01\x00\x00\x01\x00\x01", 33
-	jpegEnd, pngEnd := j.Len()-2, p.Len()-12
+	var jpegBuffer, pngBuffer bytes.Buffer
+	must(t, jpeg.Encode(&jpegBuffer, marked(), nil))
+	must(t, png.Encode(&pngBuffer, marked()))
+	jpegFile, pngFile := jpegBuffer.Bytes(), pngBuffer.Bytes()
+	const jfif = "JFIF\x00\x01\x01\x00\x00\x01\x00\x01"
+	const afterHeader = 33
+	jpegEnd, pngEnd := len(jpegFile)-2, len(pngFile)-12
 	all := map[string]sample{
 		"jpeg": {
-			saved: slices.Concat(j.Bytes()[:2],
-				segment(0xE0, jfif+"\x06\x01"+secret), segment(0xE0, "JFXX\x00"+secret), segment(0xE1, "Exif\x00\x00"+exif(orientation)),
-				segment(0xE1, "http://ns.adobe.com/xap/1.0/\x00"+secret), segment(0xE2, "ICC_PROFILE\x00"+secret), []byte(secret),
-				segment(0xED, "Photoshop 3.0\x00"+secret), segment(0xE1, "Exif\x00\x00"+exif(3)),
-				j.Bytes()[2:jpegEnd], segment(0xFE, secret), j.Bytes()[jpegEnd:], j.Bytes(), []byte(secret)),
-			bare: slices.Concat(j.Bytes()[:2], segment(0xE0, jfif+"\x00\x00"), j.Bytes()[2:]),
+			saved: slices.Concat(
+				jpegFile[:2],
+				segment(0xE0, jfif+"\x06\x01"+secret),
+				segment(0xE0, "JFXX\x00"+secret),
+				segment(0xE1, "Exif\x00\x00"+exif(orientation)),
+				segment(0xE1, "http://ns.adobe.com/xap/1.0/\x00"+secret),
+				segment(0xE2, "ICC_PROFILE\x00"+secret),
+				[]byte(secret),
+				segment(0xED, "Photoshop 3.0\x00"+secret),
+				segment(0xE1, "Exif\x00\x00"+exif(3)),
+				jpegFile[2:jpegEnd],
+				segment(0xFE, secret),
+				jpegFile[jpegEnd:],
+				jpegFile,
+				[]byte(secret),
+			),
+			bare: slices.Concat(jpegFile[:2], segment(0xE0, jfif+"\x00\x00"), jpegFile[2:]),
 		},
 		"png": {
-			saved: slices.Concat(p.Bytes()[:afterHeader], pngChunk("tEXt", secret), pngChunk("eXIf", exif(orientation)), pngChunk("iCCP", secret),
-				p.Bytes()[afterHeader:pngEnd], pngChunk("iTXt", secret), pngChunk("zTXt", secret), pngChunk("tIME", "1234567"),
-				pngChunk("prVt", secret), pngChunk("pHYs", secret), p.Bytes()[pngEnd:], []byte(secret)),
-			bare: p.Bytes(),
+			saved: slices.Concat(
+				pngFile[:afterHeader],
+				pngChunk("tEXt", secret), pngChunk("eXIf", exif(orientation)), pngChunk("iCCP", secret),
+				pngFile[afterHeader:pngEnd],
+				pngChunk("iTXt", secret), pngChunk("zTXt", secret), pngChunk("tIME", "1234567"),
+				pngChunk("prVt", secret), pngChunk("pHYs", secret),
+				pngFile[pngEnd:],
+				[]byte(secret),
+			),
+			bare: pngFile,
 		},
 	}
 	for name, encoded := range map[string]string{"lossless webp": losslessWebP, "lossy webp": lossyWebP} {
 		pixels, err := base64.StdEncoding.DecodeString(encoded)
 		must(t, err)
-		saved := webp(0x2C, webpChunk("ICCP", secret), pixels, webpChunk("EXIF", exif(orientation)), webpChunk("XMP ", secret+"!"), webpChunk("PSAI", secret))
+		saved := webp(0x2C, webpChunk("ICCP", secret), pixels,
+			webpChunk("EXIF", exif(orientation)), webpChunk("XMP ", secret+"!"), webpChunk("PSAI", secret))
 		all[name] = sample{saved: append(saved, secret...), bare: webp(0, pixels)}
 	}
 	return all
@@ -116,7 +138,8 @@ func TestMetadataGoesAndThePixelsStayByteForByte(t *testing.T) {
 	pixels, err := base64.StdEncoding.DecodeString(losslessWebP)
 	must(t, err)
 	animation := func(extra []byte) []byte {
-		return webp(0x02, webpChunk("ANIM", "123456"), webpChunk("ANMF", string(slices.Concat(make([]byte, 16), pixels, extra))))
+		frame := slices.Concat(make([]byte, 16), pixels, extra)
+		return webp(0x02, webpChunk("ANIM", "123456"), webpChunk("ANMF", string(frame)))
 	}
 	all["animated webp"] = sample{saved: animation(webpChunk("EXIF", secret)), bare: animation(nil)}
 
@@ -143,7 +166,8 @@ func TestEachOrientationIsApplied(t *testing.T) {
 				must(t, err)
 				picture, format, err := image.Decode(bytes.NewReader(got.Content))
 				must(t, err)
-				if size := picture.Bounds().Size(); size != want.size || size != image.Pt(got.Width, got.Height) || format != got.Format {
+				size := picture.Bounds().Size()
+				if size != want.size || size != image.Pt(got.Width, got.Height) || format != got.Format {
 					t.Fatalf("a %s of %v, said to be a %s of %d by %d", format, size, got.Format, got.Width, got.Height)
 				}
 				white := uint8(250)
@@ -169,6 +193,7 @@ func TestWhatCannotBeRotated(t *testing.T) {
 	copy(progressive[frame:], "\xFF\xC2\x00\x11\x08\x1F\x40\x1F\x40") // 8000 by 8000
 	deep := samples(t, 6)["png"].saved
 	copy(deep[8:], pngChunk("IHDR", "\x00\x00\x1F\x40\x00\x00\x1F\x40\x10\x06\x00\x00\x00"))
+	manyScans := slices.Concat(file[:scan], bytes.Repeat(file[scan:scan+20], 100))
 
 	for name, c := range map[string]struct {
 		file     []byte
@@ -177,7 +202,7 @@ func TestWhatCannotBeRotated(t *testing.T) {
 	}{
 		"a huge progressive JPEG": {progressive, tenMB, photo.ErrTooLarge},
 		"a huge PNG of 16 bits":   {deep, tenMB, photo.ErrTooLarge},
-		"too many scans":          {slices.Concat(file[:scan], bytes.Repeat(file[scan:scan+20], 100)), tenMB, photo.ErrTooLarge},
+		"too many scans":          {manyScans, tenMB, photo.ErrTooLarge},
 		"too large a result":      {file, 100, photo.ErrTooLarge},
 		"cut short":               {file[:scan+16], tenMB, photo.ErrDamaged},
 	} {
@@ -220,7 +245,8 @@ func FuzzStrip(f *testing.F) {
 			t.Errorf("stripped again, %q is %q, %v", once.Content, twice.Content, err)
 		}
 		if once.Width < 500 && once.Height < 500 {
-			if _, err := once.Upright(t.Context(), tenMB); err != nil && !errors.Is(err, photo.ErrDamaged) && !errors.Is(err, photo.ErrTooLarge) {
+			_, err := once.Upright(t.Context(), tenMB)
+			if err != nil && !errors.Is(err, photo.ErrDamaged) && !errors.Is(err, photo.ErrTooLarge) {
 				t.Error(err)
 			}
 		}

@@ -19,7 +19,8 @@ func (p *Picture) copyPNG(file []byte) {
 	const headerBytes, checksumBytes = 8, 4
 	p.Content = append(p.Content, pngSignature...)
 	for rest := file[len(pngSignature):]; len(rest) >= headerBytes; {
-		length, name := int(binary.BigEndian.Uint32(rest)), string(rest[4:headerBytes])
+		length := int(binary.BigEndian.Uint32(rest))
+		name := string(rest[4:headerBytes])
 		var chunk []byte
 		chunk, rest = cut(rest, headerBytes+length+checksumBytes)
 		data, _ := cut(chunk[headerBytes:], length)

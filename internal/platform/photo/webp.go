@@ -18,7 +18,11 @@ const (
 const lossyChunk = "VP8 "
 
 // webpBytesPerPixel is, for each chunk of pixels, the memory that it takes to decode and to rotate.
-var webpBytesPerPixel = map[string]float64{lossyChunk: 2, "VP8L": 6 + copyBytesPerPixel, "ALPH": 7 + copyBytesPerPixel}
+var webpBytesPerPixel = map[string]float64{
+	lossyChunk: 2,
+	"VP8L":     6 + copyBytesPerPixel,
+	"ALPH":     7 + copyBytesPerPixel,
+}
 
 func isWebP(file []byte) bool {
 	return len(file) >= webpHeaderBytes && string(file[:4]) == "RIFF" && string(file[8:webpHeaderBytes]) == "WEBP"
@@ -68,7 +72,8 @@ func stripFrame(frame []byte) []byte {
 func webpChunks(body []byte) iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
 		for len(body) >= 8 {
-			name, length := string(body[:4]), int(binary.LittleEndian.Uint32(body[4:]))
+			name := string(body[:4])
+			length := int(binary.LittleEndian.Uint32(body[4:]))
 			data, rest := cut(body[8:], length)
 			if !yield(name, data) {
 				return
@@ -101,7 +106,8 @@ func expandRange(decoded image.Image) {
 	expand := func(samples []byte, from, to, factor float64) {
 		var expanded [256]byte
 		for sample := range expanded {
-			expanded[sample] = byte(min(max(math.Round((float64(sample)-from)*factor+to), 0), 255))
+			scaled := math.Round((float64(sample)-from)*factor + to)
+			expanded[sample] = byte(min(max(scaled, 0), 255))
 		}
 		for i, sample := range samples {
 			samples[i] = expanded[sample]

@@ -1,4 +1,4 @@
-// Package rows reshapes slices: the few ways in which query results get turned around.
+// Package rows reshapes slices of query results: it maps, indexes, groups and sums them.
 package rows
 
 // Map returns what f makes of each row. The result is never nil, which pgx would send as NULL.

@@ -9,7 +9,7 @@ import (
 	"larder/internal/platform/telemetry"
 )
 
-var meter = telemetry.NewMeter("benchmark", "name", "Turns of the benchmark.")
+var meter = telemetry.NewMeter("benchmark", "name", "Runs of the benchmark.")
 
 // BenchmarkUntracedRequest is what a request pays here while tracing is off.
 func BenchmarkUntracedRequest(b *testing.B) {

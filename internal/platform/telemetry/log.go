@@ -17,8 +17,10 @@ var loggedErrors = promauto.NewCounter(prometheus.CounterOpts{
 
 // Logger returns a log whose lines carry the ids of their context. The
 // message of a warning or an error, without its details, also goes on the span.
-// One place in the code writes only so many of those in a minute, since strangers can cause some at will.
-func Logger(log *slog.Logger) *slog.Logger { return slog.New(logHandler{log.Handler(), new(throttle)}) }
+// One place in the code writes only so many of those in a minute, since anonymous callers can cause some at will.
+func Logger(log *slog.Logger) *slog.Logger {
+	return slog.New(logHandler{Handler: log.Handler(), throttle: new(throttle)})
+}
 
 type logHandler struct {
 	slog.Handler
@@ -41,8 +43,11 @@ func (h logHandler) Handle(ctx context.Context, r slog.Record) error {
 		span.SetStatus(codes.Error, r.Message)
 		loggedErrors.Inc()
 	}
-	if r.Level >= slog.LevelWarn && !h.throttle.allow(&r) {
-		return nil
+	if r.Level >= slog.LevelWarn {
+		allowed := h.throttle.allow(&r)
+		if !allowed {
+			return nil
+		}
 	}
 	return h.Handler.Handle(ctx, r)
 }

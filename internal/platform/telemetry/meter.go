@@ -24,9 +24,11 @@ type Meter struct {
 
 // NewMeter registers larder_<subject>s_total and larder_<subject>_seconds, with names under label.
 func NewMeter(subject, label, help string) Meter {
+	count := prometheus.CounterOpts{Name: "larder_" + subject + "s_total", Help: help}
+	seconds := prometheus.HistogramOpts{Name: "larder_" + subject + "_seconds", Help: help, Buckets: buckets}
 	return Meter{
-		promauto.NewCounterVec(prometheus.CounterOpts{Name: "larder_" + subject + "s_total", Help: help}, []string{label, "outcome"}),
-		promauto.NewHistogramVec(prometheus.HistogramOpts{Name: "larder_" + subject + "_seconds", Help: help, Buckets: buckets}, []string{label}),
+		count:   promauto.NewCounterVec(count, []string{label, "outcome"}),
+		seconds: promauto.NewHistogramVec(seconds, []string{label}),
 	}
 }
 
@@ -38,7 +40,7 @@ func (m Meter) Record(name, outcome string, started time.Time) {
 
 var wechatCalls = NewMeter("wechat_call", "endpoint", "Calls to WeChat and WeChat Pay.")
 
-// A Call is one to WeChat.
+// A Call measures and traces one call to WeChat.
 type Call struct {
 	endpoint string
 	started  time.Time
@@ -50,7 +52,7 @@ func StartCall(ctx context.Context, endpoint string) Call {
 	return Call{endpoint, time.Now(), StartSpan(ctx, endpoint, trace.SpanKindClient)}
 }
 
-// End is to be deferred. Any error that is not unavailable is WeChat's refusal.
+// End records the call's outcome, and is to be deferred. Any error but unavailable or a cancellation is a refusal.
 func (c Call) End(err *error, unavailable error) {
 	outcome := OK
 	switch {

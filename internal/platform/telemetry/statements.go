@@ -11,7 +11,7 @@ import (
 	"larder/internal/platform/rows"
 )
 
-// Statements returns what gives each SQL statement a span, as well as showing it to other, which may be nil.
+// Statements returns a query tracer that gives each SQL statement a span, and also calls other, which may be nil.
 func (t *Tracer) Statements(other pgx.QueryTracer) pgx.QueryTracer {
 	switch {
 	case t == nil:
@@ -56,9 +56,11 @@ func (statements) TraceQueryEnd(ctx context.Context, _ *pgx.Conn, result pgx.Tra
 	endNext(ctx, result.Err)
 }
 
-// TraceBatchStart starts the spans of all statements that are sent together. Each ends with its answer.
+// TraceBatchStart starts the spans of all statements that are sent together. Each ends with its result.
 func (statements) TraceBatchStart(ctx context.Context, _ *pgx.Conn, sent pgx.TraceBatchStartData) context.Context {
-	spans := rows.Map(sent.Batch.QueuedQueries, func(query *pgx.QueuedQuery) trace.Span { return statementSpan(ctx, query.SQL) })
+	spans := rows.Map(sent.Batch.QueuedQueries, func(query *pgx.QueuedQuery) trace.Span {
+		return statementSpan(ctx, query.SQL)
+	})
 	return context.WithValue(ctx, spansKey{}, &spans)
 }
 

@@ -10,11 +10,11 @@ const linesPerMinute = 60
 
 // A throttle bounds the lines that each place in the code logs.
 type throttle struct {
-	mu     sync.Mutex
-	places map[uintptr]*logPlace
+	mu    sync.Mutex
+	sites map[uintptr]*callSite
 }
 
-type logPlace struct {
+type callSite struct {
 	minuteEnds       time.Time
 	written, dropped int
 }
@@ -23,16 +23,16 @@ type logPlace struct {
 func (t *throttle) allow(r *slog.Record) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.places == nil {
-		t.places = map[uintptr]*logPlace{}
+	if t.sites == nil {
+		t.sites = map[uintptr]*callSite{}
 	}
-	place := t.places[r.PC]
+	place := t.sites[r.PC]
 	if place == nil || r.Time.After(place.minuteEnds) {
 		if place != nil && place.dropped > 0 {
 			r.AddAttrs(slog.Int("dropped_lines", place.dropped))
 		}
-		place = &logPlace{minuteEnds: r.Time.Add(time.Minute)}
-		t.places[r.PC] = place
+		place = &callSite{minuteEnds: r.Time.Add(time.Minute)}
+		t.sites[r.PC] = place
 	}
 	if place.written == linesPerMinute {
 		place.dropped++

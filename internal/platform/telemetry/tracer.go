@@ -3,6 +3,7 @@ package telemetry
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -43,12 +44,20 @@ func Open(ctx context.Context, c Config, log *slog.Logger) (*Tracer, error) {
 		return nil, nil
 	}
 	exporter, exporterErr := otlptrace.New(ctx, &collector{url: c.URL + "/v1/traces", log: log})
-	process, processErr := resource.New(ctx, resource.WithAttributes(attribute.String("service.name", scope)), resource.WithHost(), resource.WithProcessPID())
+	process, processErr := resource.New(ctx,
+		resource.WithAttributes(attribute.String("service.name", scope)),
+		resource.WithHost(),
+		resource.WithProcessPID(),
+	)
 	if err := errors.Join(exporterErr, processErr); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("set up tracing: %w", err)
 	}
 	provider := sdk.NewTracerProvider(
-		sdk.WithBatcher(exporter), sdk.WithResource(process), sdk.WithIDGenerator(spanIDs{}), sdk.WithSampler(sdk.TraceIDRatioBased(c.Share)))
+		sdk.WithBatcher(exporter),
+		sdk.WithResource(process),
+		sdk.WithIDGenerator(spanIDs{}),
+		sdk.WithSampler(sdk.TraceIDRatioBased(c.Share)),
+	)
 	return &Tracer{provider, provider.Tracer(scope)}, nil
 }
 
@@ -66,7 +75,8 @@ func (t *Tracer) Begin(ctx context.Context, name string) (context.Context, trace
 	return t.begin(ctx, name, trace.SpanKindServer)
 }
 
-// Resume starts work that an earlier request left behind, under that one's id. Without an id it is a request of its own.
+// Resume starts work that an earlier request left behind, under that one's id.
+// Without an id it is a request of its own.
 func (t *Tracer) Resume(ctx context.Context, requestID, name string) (context.Context, trace.Span) {
 	id, err := trace.TraceIDFromHex(requestID)
 	if err != nil {
@@ -77,7 +87,8 @@ func (t *Tracer) Resume(ctx context.Context, requestID, name string) (context.Co
 		return ctx, noSpan
 	}
 	parent := trace.NewSpanContext(trace.SpanContextConfig{TraceID: id, SpanID: firstSpanID(id)})
-	return t.spans.Start(trace.ContextWithRemoteSpanContext(ctx, parent), name, trace.WithSpanKind(trace.SpanKindConsumer))
+	ctx = trace.ContextWithRemoteSpanContext(ctx, parent)
+	return t.spans.Start(ctx, name, trace.WithSpanKind(trace.SpanKindConsumer))
 }
 
 func (t *Tracer) begin(ctx context.Context, name string, kind trace.SpanKind) (context.Context, trace.Span) {
@@ -98,7 +109,7 @@ func StartSpan(ctx context.Context, name string, kind trace.SpanKind) trace.Span
 	return span
 }
 
-// SetOutcome notes how a span's work ended, in a word from a closed list.
+// SetOutcome records how a span's work ended, in a word from a closed list.
 func SetOutcome(span trace.Span, outcome string, failed bool) {
 	if !span.IsRecording() {
 		return

@@ -15,7 +15,10 @@ func Every(ctx context.Context, period time.Duration) func(yield func() bool) {
 			case <-ctx.Done():
 			case <-ticks:
 			}
-			if ctx.Err() != nil || !yield() {
+			if ctx.Err() != nil {
+				return
+			}
+			if !yield() {
 				return
 			}
 		}
@@ -25,9 +28,13 @@ func Every(ctx context.Context, period time.Duration) func(yield func() bool) {
 // NowAndEvery is [Every], with a first round at once.
 func NowAndEvery(ctx context.Context, period time.Duration) func(yield func() bool) {
 	return func(yield func() bool) {
-		if ctx.Err() == nil && yield() {
-			Every(ctx, period)(yield)
+		if ctx.Err() != nil {
+			return
 		}
+		if !yield() {
+			return
+		}
+		Every(ctx, period)(yield)
 	}
 }
 
