@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -25,9 +26,10 @@ type Edit struct {
 	After  db.Product
 }
 
-// AddCategory adds a visible category, for a reason that the audit log keeps.
+// AddCategory adds a visible category, and records the reason in the audit log.
 func AddCategory(ctx context.Context, tx *shop.Tx, reason, code, name string) (db.Category, error) {
-	return saveCategory(ctx, tx, db.Category{ID: shop.NewID(), Code: code, Name: name, Visible: true}, audit.Entry{Action: "categoryCreate", Reason: reason})
+	category := db.Category{ID: shop.NewID(), Code: code, Name: name, Visible: true}
+	return saveCategory(ctx, tx, category, audit.Entry{Action: "categoryCreate", Reason: reason})
 }
 
 // SaveProducts adds and changes many products, whose categories exist, and
@@ -40,8 +42,8 @@ func SaveProducts(ctx context.Context, tx *shop.Tx, reason string, edits []Edit)
 	if err := refusals.Err(); err != nil {
 		return err
 	}
-	for some := range slices.Chunk(edits, productsPerStatement) {
-		if err := saveProducts(ctx, tx, reason, some); err != nil {
+	for chunk := range slices.Chunk(edits, productsPerStatement) {
+		if err := saveProducts(ctx, tx, reason, chunk); err != nil {
 			return err
 		}
 	}
@@ -50,20 +52,24 @@ func SaveProducts(ctx context.Context, tx *shop.Tx, reason string, edits []Edit)
 
 func saveProducts(ctx context.Context, tx *shop.Tx, reason string, edits []Edit) error {
 	before := map[uuid.UUID]*db.Product{}
-	products, err := json.Marshal(rows.Map(edits, func(e Edit) db.Product {
-		if e.Before == nil {
-			e.After.ID = shop.NewID()
+	after := make([]db.Product, len(edits))
+	for i, edit := range edits {
+		product := edit.After
+		if edit.Before == nil {
+			product.ID = shop.NewID()
 		} else {
-			before[e.After.ID] = e.Before
+			before[product.ID] = edit.Before
 		}
-		if e.After.Attributes == nil {
-			e.After.Attributes = map[string]string{}
+		// Neither of these may be encoded as null.
+		if product.Attributes == nil {
+			product.Attributes = map[string]string{}
 		}
-		e.After.CutOptions = append([]string{}, e.After.CutOptions...)
-		return e.After
-	}))
+		product.CutOptions = append([]string{}, product.CutOptions...)
+		after[i] = product
+	}
+	products, err := json.Marshal(after)
 	if err != nil {
-		return err
+		return fmt.Errorf("encode the products: %w", err)
 	}
 	saved, err := tx.ProductsSave(ctx, db.ProductsSaveParams{Products: products, Now: tx.Now})
 	if err != nil {
@@ -74,17 +80,21 @@ func saveProducts(ctx context.Context, tx *shop.Tx, reason string, edits []Edit)
 	if err := outbox.Add(ctx, tx, events...); err != nil {
 		return err
 	}
-	return audit.RecordAll(ctx, tx, rows.Map(saved, func(p db.Product) audit.Entry {
+	entries := rows.Map(saved, func(p db.Product) audit.Entry {
 		entry := audit.Entry{Action: "productCreate", Target: audit.Target("product", p.ID), After: p, Reason: reason}
 		if old, ok := before[p.ID]; ok {
 			entry.Action, entry.Before = "productUpdate", old
 		}
 		return entry
-	}))
+	})
+	return audit.RecordAll(ctx, tx, entries)
 }
 
 // AddTraces records where new batches came from. Each record has passed [CheckTrace].
 func AddTraces(ctx context.Context, tx *shop.Tx, traces []db.TraceRecord) error {
-	_, err := tx.TracesAdd(ctx, rows.Map(traces, func(t db.TraceRecord) db.TracesAddParams { return db.TracesAddParams(traceColumns(t)) }))
+	params := rows.Map(traces, func(trace db.TraceRecord) db.TracesAddParams {
+		return db.TracesAddParams(traceColumns(trace))
+	})
+	_, err := tx.TracesAdd(ctx, params)
 	return err
 }

@@ -26,26 +26,34 @@ var (
 // A Service edits and reads the catalog.
 type Service struct {
 	env      *shop.Env
-	editions group.Queue[uuid.UUID, Version]
+	versions group.Queue[uuid.UUID, Version]
 }
 
 // New returns the service.
 func New(env *shop.Env) *Service {
 	s := &Service{env: env}
-	s.editions.Name, s.editions.Serve, s.editions.MaxGroup, s.editions.MaxWaiting = "edition", s.lookUp, 256, 8192
+	s.versions.Name = "edition"
+	s.versions.Serve = s.readVersions
+	s.versions.MaxGroup = 256
+	s.versions.MaxWaiting = 8192
 	return s
 }
 
 // CreateCategory adds a category.
-func (s *Service) CreateCategory(ctx context.Context, by shop.Actor, code, name string, sortOrder int) (db.Category, error) {
-	return idempotency.Create(ctx, s.env, by, (*db.Queries).CategoryGet, func(tx *shop.Tx, id uuid.UUID) (db.Category, error) {
+func (s *Service) CreateCategory(
+	ctx context.Context, by shop.Actor, code, name string, sortOrder int,
+) (db.Category, error) {
+	create := func(tx *shop.Tx, id uuid.UUID) (db.Category, error) {
 		category := db.Category{ID: id, Code: code, Name: name, SortOrder: sortOrder, Visible: true}
 		return saveCategory(ctx, tx, category, audit.Entry{Action: "categoryCreate"})
-	})
+	}
+	return idempotency.Create(ctx, s.env, by, (*db.Queries).CategoryGet, create)
 }
 
-// UpdateCategory lets edit change a category's name, place and visibility.
-func (s *Service) UpdateCategory(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, edit func(*db.Category)) (db.Category, error) {
+// UpdateCategory lets edit change a category's name, sort order and visibility.
+func (s *Service) UpdateCategory(
+	ctx context.Context, by shop.Actor, id uuid.UUID, version *int, edit func(*db.Category),
+) (db.Category, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.Category, error) {
 		before, err := tx.CategoryLock(ctx, id)
 		if err != nil {

@@ -23,11 +23,11 @@ type Search struct {
 	shop.ProductFilter
 	// StoreID is the store whose stock counts.
 	StoreID uuid.UUID
-	// GoodUntil is how long a unit must last to count as in stock.
+	// GoodUntil is the time until which a unit must be good to count as in stock.
 	GoodUntil time.Time
 }
 
-// A Page is a stretch of a sorted list: the products that come after a rank and an id.
+// A Page is a part of a sorted list: the products that come after a rank and an id.
 type Page struct {
 	Sort       string
 	BeforeRank int64
@@ -36,12 +36,13 @@ type Page struct {
 }
 
 // List returns a page of what a search finds.
-func (s *Service) List(ctx context.Context, search Search, p Page) ([]db.ProductListRow, error) {
-	f := search.filter()
+func (s *Service) List(ctx context.Context, search Search, page Page) ([]db.ProductListRow, error) {
+	filter := search.filter()
 	return s.env.CustomPlanDB().ProductList(ctx, db.ProductListParams{
-		Sort: p.Sort, BeforeRank: p.BeforeRank, Before: p.Before, MaxRows: p.MaxRows,
-		Statuses: f.Statuses, CategoryID: f.CategoryID, MinPrice: f.MinPrice, MaxPrice: f.MaxPrice,
-		Attributes: f.Attributes, Text: f.Text, NamePattern: f.NamePattern, StoreID: f.StoreID, InStockAt: f.InStockAt,
+		Sort: page.Sort, BeforeRank: page.BeforeRank, Before: page.Before, MaxRows: page.MaxRows,
+		Statuses: filter.Statuses, CategoryID: filter.CategoryID, MinPrice: filter.MinPrice, MaxPrice: filter.MaxPrice,
+		Attributes: filter.Attributes, Text: filter.Text, NamePattern: filter.NamePattern,
+		StoreID: filter.StoreID, InStockAt: filter.InStockAt,
 	})
 }
 
@@ -51,18 +52,24 @@ func (s *Service) Count(ctx context.Context, search Search) (int64, error) {
 }
 
 func (s Search) filter() db.ProductCountParams {
-	f := db.ProductCountParams{CategoryID: s.CategoryID, Attributes: s.AttributesJSON(), Text: strings.TrimSpace(s.Text)}
-	f.MinPrice, f.MaxPrice = s.PriceRange()
-	if s.InStock {
-		f.StoreID, f.InStockAt = s.StoreID, &s.GoodUntil
+	filter := db.ProductCountParams{
+		CategoryID: s.CategoryID,
+		Attributes: s.AttributesJSON(),
+		Text:       strings.TrimSpace(s.Text),
 	}
-	f.NamePattern = hanzi.Pattern(f.Text, shop.MaxName)
+	filter.MinPrice, filter.MaxPrice = s.PriceRange()
+	if s.InStock {
+		filter.StoreID, filter.InStockAt = s.StoreID, &s.GoodUntil
+	}
+	filter.NamePattern = hanzi.Pattern(filter.Text, shop.MaxName)
 	var statuses []db.ProductStatus
 	for _, status := range []db.ProductStatus{db.ProductStatusActive, db.ProductStatusDraft, db.ProductStatusOffShelf} {
-		if (s.Staff || status == db.ProductStatusActive) && (s.Status == nil || *s.Status == status) {
+		visible := s.Staff || status == db.ProductStatusActive
+		wanted := s.Status == nil || *s.Status == status
+		if visible && wanted {
 			statuses = append(statuses, status)
 		}
 	}
-	f.Statuses = rows.Map(statuses, func(status db.ProductStatus) string { return string(status) })
-	return f
+	filter.Statuses = rows.Map(statuses, func(status db.ProductStatus) string { return string(status) })
+	return filter
 }

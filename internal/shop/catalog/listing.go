@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	maxCutOptions = 20
-	maxCutOption  = 20
+	maxCutOptions      = 20
+	maxCutOptionLength = 20
 )
 
 var (
@@ -20,7 +20,7 @@ var (
 	errCutTwice = shop.Refuse(shop.Invalid, "切法不能重复", "This cut is listed twice.")
 )
 
-// A Listing is as much of a product as selling it takes.
+// A Listing is the part of a product that is needed to sell it.
 type Listing = db.ListingsByIDRow
 
 // ListingOf returns a product's listing.
@@ -31,7 +31,7 @@ func ListingOf(p db.Product) Listing {
 	}
 }
 
-// CheckOffered says why a product cannot be had in a cut, or as it comes if the cut is empty.
+// CheckOffered refuses a product that is off sale, or that lacks a cut option. An empty cut asks for no option.
 func CheckOffered(p Listing, cut string) *shop.Refusal {
 	switch {
 	case p.Status == db.ProductStatusDraft:
@@ -49,7 +49,7 @@ func checkCutOptions(c *shop.Check, cuts []string) {
 		return
 	}
 	for i, cut := range cuts {
-		if c.Text(cut, maxCutOption, "cutOptions", i) {
+		if c.Text(cut, maxCutOptionLength, "cutOptions", i) {
 			c.That(!slices.Contains(cuts[:i], cut), errCutTwice, "cutOptions", i)
 		}
 	}

@@ -18,7 +18,10 @@ const (
 	maxAttributes  = 30
 )
 
-var errManyAttributes = shop.Refuse(shop.Invalid, "最多 %d 个属性", "A product has at most %d attributes.").With(maxAttributes)
+var errManyAttributes = shop.Refuse(shop.Invalid,
+	"最多 %d 个属性",
+	"A product has at most %d attributes.",
+).With(maxAttributes)
 
 // Changed is the event of a product being added or edited, after which search indexes it again.
 type Changed struct {
@@ -30,15 +33,18 @@ func (e Changed) Aggregate() string { return e.ProductID.String() }
 
 // CreateProduct adds the product that draft describes.
 func (s *Service) CreateProduct(ctx context.Context, by shop.Actor, draft db.Product) (db.Product, error) {
-	return idempotency.Create(ctx, s.env, by, (*db.Queries).ProductGet, func(tx *shop.Tx, id uuid.UUID) (db.Product, error) {
+	create := func(tx *shop.Tx, id uuid.UUID) (db.Product, error) {
 		draft.ID, draft.CreatedAt = id, tx.Now
 		return saveProduct(ctx, tx, draft, audit.Entry{Action: "productCreate"})
-	})
+	}
+	return idempotency.Create(ctx, s.env, by, (*db.Queries).ProductGet, create)
 }
 
 // UpdateProduct lets edit change a product. With a version, it refuses if the
 // product has been edited since.
-func (s *Service) UpdateProduct(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, edit func(*db.Product)) (db.Product, error) {
+func (s *Service) UpdateProduct(
+	ctx context.Context, by shop.Actor, id uuid.UUID, version *int, edit func(*db.Product),
+) (db.Product, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.Product, error) {
 		before, err := lockProduct(ctx, tx, id, version)
 		if err != nil {
@@ -50,67 +56,83 @@ func (s *Service) UpdateProduct(ctx context.Context, by shop.Actor, id uuid.UUID
 	})
 }
 
-// BumpProductVersion locks a product and gives it a new version, for an edit of what another owner keeps of it.
+// BumpProductVersion locks a product and gives it a new version, when another package edits its own
+// data about the product.
 func BumpProductVersion(ctx context.Context, tx *shop.Tx, id uuid.UUID, version *int) (db.Product, error) {
-	p, err := lockProduct(ctx, tx, id, version)
+	product, err := lockProduct(ctx, tx, id, version)
 	if err != nil {
-		return p, err
+		return product, err
 	}
-	if p, err = tx.ProductBumpVersion(ctx, id); err != nil {
-		return p, err
+	product, err = tx.ProductBumpVersion(ctx, id)
+	if err != nil {
+		return product, err
 	}
-	return p, outbox.Add(ctx, tx, Changed{ProductID: id})
+	return product, outbox.Add(ctx, tx, Changed{ProductID: id})
 }
 
 func lockProduct(ctx context.Context, tx *shop.Tx, id uuid.UUID, version *int) (db.Product, error) {
-	p, err := tx.ProductLock(ctx, id)
+	product, err := tx.ProductLock(ctx, id)
 	if err != nil {
-		return p, shop.IfMissing(err, shop.ErrNoProduct.At("id"))
+		return product, shop.IfMissing(err, shop.ErrNoProduct.At("id"))
 	}
-	return p, shop.CheckVersion(version, p.Version)
+	return product, shop.CheckVersion(version, product.Version)
 }
 
-func saveProduct(ctx context.Context, tx *shop.Tx, p db.Product, entry audit.Entry) (db.Product, error) {
-	if err := checkProduct(p); err != nil {
-		return p, err
+func saveProduct(ctx context.Context, tx *shop.Tx, product db.Product, entry audit.Entry) (db.Product, error) {
+	if err := checkProduct(product); err != nil {
+		return product, err
 	}
-	if p.CategoryID != nil {
-		if _, err := tx.CategoryGet(ctx, *p.CategoryID); err != nil {
-			return p, shop.IfMissing(err, ErrNoCategory.At("categoryId"))
+	if product.CategoryID != nil {
+		if _, err := tx.CategoryGet(ctx, *product.CategoryID); err != nil {
+			return product, shop.IfMissing(err, ErrNoCategory.At("categoryId"))
 		}
 	}
-	if p.Attributes == nil {
-		p.Attributes = map[string]string{}
+	if product.Attributes == nil {
+		product.Attributes = map[string]string{}
 	}
-	p, err := tx.ProductSave(ctx, db.ProductSaveParams{
-		ID: p.ID, Code: p.Code, Name: p.Name, CategoryID: p.CategoryID, Part: p.Part, Description: p.Description,
-		PriceFen: p.PriceFen, Unit: p.Unit, UnitGrams: p.UnitGrams, Attributes: p.Attributes, Status: p.Status, CreatedAt: p.CreatedAt,
-		CutOptions: append([]string{}, p.CutOptions...), PurchaseLimit: p.PurchaseLimit,
+	product, err := tx.ProductSave(ctx, db.ProductSaveParams{
+		ID:            product.ID,
+		Code:          product.Code,
+		Name:          product.Name,
+		CategoryID:    product.CategoryID,
+		Part:          product.Part,
+		Description:   product.Description,
+		PriceFen:      product.PriceFen,
+		Unit:          product.Unit,
+		UnitGrams:     product.UnitGrams,
+		Attributes:    product.Attributes,
+		Status:        product.Status,
+		CreatedAt:     product.CreatedAt,
+		CutOptions:    append([]string{}, product.CutOptions...),
+		PurchaseLimit: product.PurchaseLimit,
 	})
 	if err != nil {
-		return p, shop.IfDuplicate(err, errCodeTaken)
+		return product, shop.IfDuplicate(err, errCodeTaken)
 	}
-	if err := outbox.Add(ctx, tx, Changed{ProductID: p.ID}); err != nil {
-		return p, err
+	if err := outbox.Add(ctx, tx, Changed{ProductID: product.ID}); err != nil {
+		return product, err
 	}
-	entry.Target, entry.After = audit.Target("product", p.ID), p
-	return p, audit.Record(ctx, tx, entry)
+	entry.Target, entry.After = audit.Target("product", product.ID), product
+	return product, audit.Record(ctx, tx, entry)
 }
 
-func checkProduct(p db.Product) error {
+func checkProduct(product db.Product) error {
 	var c shop.Check
-	c.Code(p.Code, "code")
-	c.Text(p.Name, shop.MaxName, "name")
-	c.OptionalText(p.Part, shop.MaxName, "part")
-	c.OptionalText(p.Description, maxDescription, "description")
-	c.Fen(p.PriceFen, 0, "price")
-	c.Text(p.Unit, maxUnit, "unit")
-	c.OptionalInt(p.UnitGrams, 1, shop.MaxQuantity, "unitGrams")
-	c.OptionalInt(p.PurchaseLimit, 1, shop.MaxQuantity, "purchaseLimit")
-	checkCutOptions(&c, p.CutOptions)
-	c.That(len(p.Attributes) <= maxAttributes, errManyAttributes, "attributes")
-	for name, value := range p.Attributes {
-		if !c.Text(name, shop.MaxName, "attributes") || !c.Text(value, shop.MaxNote, "attributes") {
+	c.Code(product.Code, "code")
+	c.Text(product.Name, shop.MaxName, "name")
+	c.OptionalText(product.Part, shop.MaxName, "part")
+	c.OptionalText(product.Description, maxDescription, "description")
+	c.Fen(product.PriceFen, 0, "price")
+	c.Text(product.Unit, maxUnit, "unit")
+	c.OptionalInt(product.UnitGrams, 1, shop.MaxQuantity, "unitGrams")
+	c.OptionalInt(product.PurchaseLimit, 1, shop.MaxQuantity, "purchaseLimit")
+	checkCutOptions(&c, product.CutOptions)
+	c.That(len(product.Attributes) <= maxAttributes, errManyAttributes, "attributes")
+	for name, value := range product.Attributes {
+		if !c.Text(name, shop.MaxName, "attributes") {
+			break
+		}
+		if !c.Text(value, shop.MaxNote, "attributes") {
 			break
 		}
 	}

@@ -10,12 +10,12 @@ import (
 	"larder/internal/shop"
 )
 
-// ArchiveReservations moves the holds of some locked, finished orders.
+// ArchiveReservations moves the reservations of some locked, finished orders to the archive.
 func ArchiveReservations(ctx context.Context, tx *shop.Tx, orderIDs []uuid.UUID) error {
 	return tx.ReservationsArchive(ctx, orderIDs)
 }
 
-// ArchiveMovements moves up to limit movements from before a time, and returns how many.
+// ArchiveMovements moves up to limit movements from before a time to the archive, and returns how many.
 func ArchiveMovements(ctx context.Context, tx *shop.Tx, before time.Time, limit int) (int64, error) {
 	return tx.MovementsArchive(ctx, db.MovementsArchiveParams{Before: before, MaxRows: limit})
 }

@@ -14,7 +14,7 @@ import (
 // ErrTooFew refuses a line, given its product's name and the units that are left.
 var ErrTooFew = shop.Refuse(shop.OutOfStock, "「%s」库存不足，仅剩 %d 件", "There is not enough of “%s”: %d left.").At("quantity")
 
-// cachedAvailable is the units that a store has available, by product.
+// cachedAvailable describes the cached values that say how many units of each product a store has available.
 func cachedAvailable(storeID uuid.UUID) cache.Kind[uuid.UUID, int] {
 	return cache.Kind[uuid.UUID, int]{
 		TTL: 30 * time.Second,
@@ -31,9 +31,11 @@ type Service struct {
 }
 
 // New returns the service for a shop whose orders must be paid within orderTimeout.
-func New(env *shop.Env, orderTimeout time.Duration) *Service { return &Service{env, orderTimeout} }
+func New(env *shop.Env, orderTimeout time.Duration) *Service {
+	return &Service{env: env, orderTimeout: orderTimeout}
+}
 
-// SellableUntil returns the time that a batch must reach to count as available now.
+// SellableUntil returns the time until which a batch must be good to count as available now.
 func (s *Service) SellableUntil() time.Time { return GoodUntil(s.env.Now().Add(s.orderTimeout), nil) }
 
 // Available returns the units of each product that can be ordered from a store. Unless fresh
@@ -47,7 +49,7 @@ func (s *Service) Available(
 		})
 		units := make(map[uuid.UUID]int, len(ids))
 		for _, id := range ids {
-			units[id] = 0 // being sold out is worth a copy too
+			units[id] = 0 // so that being sold out is cached too
 		}
 		for _, row := range found {
 			units[row.ProductID] = row.Units
@@ -60,7 +62,8 @@ func (s *Service) Available(
 	return cachedAvailable(storeID).Get(ctx, s.env.Cache, productIDs, load)
 }
 
-// dropAvailable lets shoppers see at once what staff have done to stock.
+// dropAvailable invalidates the cached availability of the stock's products once the transaction commits,
+// so that shoppers see at once what staff have done.
 func dropAvailable(tx *shop.Tx, stock *Stock) {
 	for productID := range stock.byProduct {
 		dropAvailableOf(tx, stock.storeID, productID)

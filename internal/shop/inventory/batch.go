@@ -21,18 +21,21 @@ var (
 	errBatchNoTaken = shop.Refuse(shop.Taken, "批次号已被使用", "This batch number is taken.").At("batchNo")
 	errExpired      = shop.Refuse(shop.Invalid, "到期时间已过", "This batch has already expired.")
 	errNotProduced  = shop.Refuse(shop.Invalid, "生产日期不能晚于今天", "The production date cannot be in the future.")
-	errWhichBatch   = shop.Refuse(shop.Invalid, "有多个批次是这个号：%q。请照其中一个原样输入", "Several batches have this number: %q. Type one of them exactly.")
-	errDots         = shop.Refuse(shop.Invalid, "批次号不能是 . 或 ..", "A batch number cannot be “.” or “..”.")
+	errWhichBatch   = shop.Refuse(shop.Invalid,
+		"有多个批次是这个号：%q。请照其中一个原样输入",
+		"Several batches have this number: %q. Type one of them exactly.",
+	)
+	errDots = shop.Refuse(shop.Invalid, "批次号不能是 . 或 ..", "A batch number cannot be “.” or “..”.")
 )
 
-// A Receipt is a batch as it comes in.
+// A Receipt describes a batch at goods-in.
 type Receipt struct {
 	ProductID  uuid.UUID
 	BatchNo    string
 	Quantity   int
 	ExpiresAt  time.Time
 	ProducedOn *time.Time
-	// Supplier is a name. One that is new makes a supplier.
+	// Supplier is a name. If no supplier has it, one is created.
 	Supplier *string
 	// CostFen is for one unit.
 	CostFen *int64
@@ -42,7 +45,8 @@ type Receipt struct {
 func (in Receipt) Check(now time.Time) shop.Refusals {
 	var c shop.Check
 	if c.Code(in.BatchNo, "batchNo") {
-		c.That(in.BatchNo != "." && in.BatchNo != "..", errDots, "batchNo") // a browser would drop it from the label's address
+		// A browser would drop these from the address on the batch's label.
+		c.That(in.BatchNo != "." && in.BatchNo != "..", errDots, "batchNo")
 	}
 	c.Int(in.Quantity, 1, shop.MaxQuantity, "quantity")
 	if c.Time(in.ExpiresAt, "expiresAt") {
@@ -63,33 +67,41 @@ func Receive(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, in Receipt) (u
 		return uuid.Nil, err
 	}
 	batch := db.BatchAddParams{StoreID: storeID, Ancestors: []uuid.UUID{}}
-	if in.Supplier != nil && strings.TrimSpace(*in.Supplier) != "" {
-		supplier, err := supplierNamed(ctx, tx, strings.TrimSpace(*in.Supplier))
+	if name := in.supplierName(); name != "" {
+		supplier, err := ensureSupplier(ctx, tx, name)
 		if err != nil {
 			return uuid.Nil, err
 		}
 		batch.Supplier, batch.SupplierID = &supplier.Name, &supplier.ID
 	}
-	return add(ctx, tx, batch, in, nil)
+	return addBatch(ctx, tx, batch, in, nil)
 }
 
-// add completes a batch from a receipt that has been checked, and writes it.
-func add(ctx context.Context, tx *shop.Tx, b db.BatchAddParams, in Receipt, note *string) (uuid.UUID, error) {
-	if err := refuseLostRecall(ctx, tx, in.BatchNo); err != nil {
+// supplierName returns the supplier's name without spaces around it; empty if the receipt names none.
+func (in Receipt) supplierName() string { return strings.TrimSpace(rows.Or(in.Supplier, "")) }
+
+// addBatch fills in the rest of a batch from a receipt that has been checked, and writes it with its first stock.
+func addBatch(ctx context.Context, tx *shop.Tx, batch db.BatchAddParams, in Receipt, note *string) (uuid.UUID, error) {
+	if err := checkJournalRecall(ctx, tx, in.BatchNo); err != nil {
 		return uuid.Nil, err
 	}
-	b.ID, b.ProductID, b.BatchNo, b.CostFen = shop.NewID(), in.ProductID, in.BatchNo, in.CostFen
-	b.ProducedOn, b.ExpiresAt, b.ReceivedAt = in.ProducedOn, in.ExpiresAt, tx.Now
-	if err := tx.BatchAdd(ctx, b); err != nil {
+	batch.ID = shop.NewID()
+	batch.ProductID = in.ProductID
+	batch.BatchNo = in.BatchNo
+	batch.CostFen = in.CostFen
+	batch.ProducedOn = in.ProducedOn
+	batch.ExpiresAt = in.ExpiresAt
+	batch.ReceivedAt = tx.Now
+	if err := tx.BatchAdd(ctx, batch); err != nil {
 		return uuid.Nil, shop.IfDuplicate(err, errBatchNoTaken)
 	}
-	stock := newStock(b.StoreID, []db.Inventory{{BatchID: b.ID, ProductID: b.ProductID}})
-	stock.move(Allocation{b.ID, in.Quantity}, db.MovementTypeInbound, nil, note)
-	return b.ID, stock.Save(ctx, tx)
+	stock := newStock(batch.StoreID, []db.Inventory{{BatchID: batch.ID, ProductID: batch.ProductID}})
+	stock.move(Allocation{batch.ID, in.Quantity}, db.MovementTypeInbound, nil, note)
+	return batch.ID, stock.Save(ctx, tx)
 }
 
-// Find returns a batch without locking it, however its number is spelled. It
-// is for changing a batch, so it does not guess which of several twins is meant.
+// Find returns a batch without locking it, however its number is spelled. It is for changing a batch, so it
+// does not guess: if several numbers differ only in case, width or spacing, the one given must match exactly.
 func Find(ctx context.Context, q *db.Queries, batchNo string) (db.ProductBatch, error) {
 	return FindAt(ctx, q, batchNo, "batchNo")
 }
@@ -101,7 +113,8 @@ func FindAt(ctx context.Context, q *db.Queries, batchNo, field string) (db.Produ
 		return db.ProductBatch{}, err
 	}
 	numbers := rows.Map(found, func(b db.ProductBatch) string { return b.BatchNo })
-	switch exact := slices.Index(numbers, batchNo); {
+	exact := slices.Index(numbers, batchNo)
+	switch {
 	case exact >= 0:
 		return found[exact], nil
 	case len(found) == 1:
@@ -130,16 +143,16 @@ func FindStock(ctx context.Context, q *db.Queries, storeID uuid.UUID, batchNo st
 
 func idOf(b db.ProductBatch) uuid.UUID { return b.ID }
 
-// SourceID returns the id of the batch that came in: this one, or the one that it was first cut from.
-func SourceID(b db.ProductBatch) uuid.UUID {
-	if len(b.Ancestors) > 0 {
-		return b.Ancestors[0]
+// SourceID returns the id of the source batch, which the supplier sent: this one, or the one it was first cut from.
+func SourceID(batch db.ProductBatch) uuid.UUID {
+	if len(batch.Ancestors) > 0 {
+		return batch.Ancestors[0]
 	}
-	return b.ID
+	return batch.ID
 }
 
-// LockLineage returns a batch once no other transaction can cut, recall or
-// certify it, its source, or anything else that was cut from that.
+// LockLineage returns a batch once no other transaction can cut, recall or certify anything
+// in its lineage: its source batch and all that was cut from that.
 func LockLineage(ctx context.Context, tx *shop.Tx, batchNo string) (db.ProductBatch, error) {
 	batch, err := Find(ctx, tx.Queries, batchNo)
 	if err != nil {
@@ -151,6 +164,7 @@ func LockLineage(ctx context.Context, tx *shop.Tx, batchNo string) (db.ProductBa
 	return tx.BatchByNo(ctx, batch.BatchNo)
 }
 
+// lockSources locks the source batch of each batch. That one lock stands for the whole lineage.
 func lockSources(ctx context.Context, tx *shop.Tx, batches ...db.ProductBatch) error {
 	if err := tx.StockRulesLockShared(ctx); err != nil {
 		return err
@@ -159,7 +173,9 @@ func lockSources(ctx context.Context, tx *shop.Tx, batches ...db.ProductBatch) e
 }
 
 // Audit records what staff did to a batch in one store, and returns it as it is now.
-func Audit(ctx context.Context, tx *shop.Tx, action string, before db.BatchStock, reason string) (db.BatchStock, error) {
+func Audit(
+	ctx context.Context, tx *shop.Tx, action string, before db.BatchStock, reason string,
+) (db.BatchStock, error) {
 	after, err := StockOf(ctx, tx.Queries, before.StoreID, before.ID)
 	if err != nil {
 		return after, err

@@ -2,7 +2,6 @@ package inventory
 
 import (
 	"context"
-	"strings"
 
 	"github.com/google/uuid"
 
@@ -10,27 +9,33 @@ import (
 	"larder/internal/shop"
 )
 
-var errBatchNoRace = shop.Refuse(shop.Taken, "有人刚刚用了其中一个批次号，请重试", "Someone has just taken one of these batch numbers. Try again.")
+var errBatchNoRace = shop.Refuse(shop.Taken,
+	"有人刚刚用了其中一个批次号，请重试",
+	"Someone has just taken one of these batch numbers. Try again.",
+)
 
 // ReceiveAll is [Receive] for many receipts, each of which has passed [Receipt.Check]. The ids are in their order.
 func ReceiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, receipts []Receipt) ([]uuid.UUID, error) {
 	ids := make([]uuid.UUID, len(receipts))
-	batches, empty := make([]db.BatchesAddParams, len(receipts)), make([]db.Inventory, len(receipts))
+	batches := make([]db.BatchesAddParams, len(receipts))
+	emptyStock := make([]db.Inventory, len(receipts))
 	suppliers := map[string]db.Supplier{}
 	for i, in := range receipts {
 		ids[i] = shop.NewID()
-		empty[i] = db.Inventory{BatchID: ids[i], ProductID: in.ProductID}
+		emptyStock[i] = db.Inventory{BatchID: ids[i], ProductID: in.ProductID}
 		batches[i] = db.BatchesAddParams{
 			ID: ids[i], ProductID: in.ProductID, BatchNo: in.BatchNo, CostFen: in.CostFen,
 			ProducedOn: in.ProducedOn, ExpiresAt: in.ExpiresAt, ReceivedAt: tx.Now,
 		}
-		if in.Supplier == nil || strings.TrimSpace(*in.Supplier) == "" {
+		name := in.supplierName()
+		if name == "" {
 			continue
 		}
 		supplier, known := suppliers[*in.Supplier]
 		if !known {
 			var err error
-			if supplier, err = supplierNamed(ctx, tx, strings.TrimSpace(*in.Supplier)); err != nil {
+			supplier, err = ensureSupplier(ctx, tx, name)
+			if err != nil {
 				return nil, err
 			}
 			suppliers[*in.Supplier] = supplier
@@ -43,7 +48,7 @@ func ReceiveAll(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, receipts []
 	if err := tx.StockAddForBatches(ctx, db.StockAddForBatchesParams{StoreID: storeID, IDs: ids}); err != nil {
 		return nil, err
 	}
-	stock := newStock(storeID, empty)
+	stock := newStock(storeID, emptyStock)
 	for i, in := range receipts {
 		stock.move(Allocation{ids[i], in.Quantity}, db.MovementTypeInbound, nil, nil)
 	}

@@ -19,7 +19,8 @@ const maxOrdersNamed = 10
 var (
 	errExpiresAtOnce = shop.Refuse(shop.NeedsConfirmation,
 		"这个时间已过：该批次及其分割品会立即停售并报损，含有它们的订单须更换批次才能发出",
-		"That time is past. The batch and its cuts would leave sale and be written off, and orders that hold them could not go out without a swap.",
+		"That time is past. The batch and its cuts would leave sale and be written off, "+
+			"and orders that hold them could not go out without a swap.",
 	).At("expiresAt")
 	errExpiresInOrders = shop.Refuse(shop.NeedsConfirmation,
 		"有 %d 个订单的货会在送达前过期，须更换批次或取消：%s",
@@ -35,7 +36,7 @@ type Correction struct {
 	CostFen *int64
 	SetCost bool
 	Reason  string
-	// Confirmed accepts an earlier expiry that is past, or that open orders would outlast.
+	// Confirmed accepts an earlier expiry even if it is past, or comes before an open order is due.
 	Confirmed bool
 }
 
@@ -49,8 +50,9 @@ func (in Correction) check() error {
 	return c.Err()
 }
 
-// Correct changes a batch's expiry or cost, in every store. Cuts that would outlive it expire with it. A later
-// expiry is not passed on, since only a person can say that a cut keeps longer. Orders keep what they hold.
+// Correct changes a batch's expiry or cost, in every store. Cut batches that would outlive it expire with it.
+// A later expiry is not passed on to them, since only a person can say that a cut keeps longer.
+// Orders keep their reservations.
 func (s *Service) Correct(
 	ctx context.Context, by shop.Actor, batchNo string, version *int, in Correction,
 ) (db.ProductBatch, error) {
@@ -65,14 +67,15 @@ func (s *Service) Correct(
 		if err := shop.CheckVersion(version, batch.Version); err != nil {
 			return batch, err
 		}
-		if err := correct(ctx, tx, batch, in); err != nil {
+		if err := applyCorrection(ctx, tx, batch, in); err != nil {
 			return batch, err
 		}
 		return tx.BatchByNo(ctx, batch.BatchNo)
 	})
 }
 
-func correct(ctx context.Context, tx *shop.Tx, batch db.ProductBatch, in Correction) error {
+// applyCorrection corrects a batch whose lineage is locked, and the cut batches that would outlive it.
+func applyCorrection(ctx context.Context, tx *shop.Tx, batch db.ProductBatch, in Correction) error {
 	expiresAt := rows.Or(in.ExpiresAt, batch.ExpiresAt)
 	if err := checkWithinSource(ctx, tx, batch, expiresAt); err != nil {
 		return err
@@ -85,12 +88,12 @@ func correct(ctx context.Context, tx *shop.Tx, batch db.ProductBatch, in Correct
 	changing := append([]db.ProductBatch{batch}, outliving...)
 	ids := rows.Map(changing, idOf)
 
-	// From here on no order can take or give back their units.
+	// From here on no order can reserve or release their units.
 	if err := lockInEveryStore(ctx, tx, ids); err != nil {
 		return err
 	}
 	if expiresAt.Before(batch.ExpiresAt) && !in.Confirmed {
-		if err := checkHarmless(ctx, tx, ids, expiresAt); err != nil {
+		if err := checkEarlierExpiry(ctx, tx, ids, expiresAt); err != nil {
 			return err
 		}
 	}
@@ -99,9 +102,9 @@ func correct(ctx context.Context, tx *shop.Tx, batch db.ProductBatch, in Correct
 	if err != nil {
 		return err
 	}
-	for _, b := range changing {
-		after := db.BatchCorrectParams{ID: b.ID, ExpiresAt: expiresAt, CostFen: b.CostFen}
-		if in.SetCost && b.ID == batch.ID {
+	for _, changed := range changing {
+		after := db.BatchCorrectParams{ID: changed.ID, ExpiresAt: expiresAt, CostFen: changed.CostFen}
+		if in.SetCost && changed.ID == batch.ID {
 			after.CostFen = in.CostFen
 		}
 		if err := tx.BatchCorrect(ctx, after); err != nil {
@@ -128,11 +131,11 @@ func checkWithinSource(ctx context.Context, tx *shop.Tx, batch db.ProductBatch, 
 	return nil
 }
 
-// checkHarmless asks for confirmation of an expiry that ends the batches at once, or before their orders are due.
-func checkHarmless(ctx context.Context, tx *shop.Tx, batchIDs []uuid.UUID, expiresAt time.Time) error {
-	var doubts shop.Refusals
+// checkEarlierExpiry asks for confirmation of an expiry that ends the batches at once, or before their orders are due.
+func checkEarlierExpiry(ctx context.Context, tx *shop.Tx, batchIDs []uuid.UUID, expiresAt time.Time) error {
+	var warnings shop.Refusals
 	if !expiresAt.After(tx.Now) {
-		doubts = append(doubts, errExpiresAtOnce)
+		warnings = append(warnings, errExpiresAtOnce)
 	}
 	open, err := tx.OrdersUndeliveredByBatch(ctx, batchIDs)
 	if err != nil {
@@ -141,7 +144,7 @@ func checkHarmless(ctx context.Context, tx *shop.Tx, batchIDs []uuid.UUID, expir
 	late := slices.DeleteFunc(open, func(o db.Order) bool { return !expiresAt.Before(NeededUntil(o, tx.Now)) })
 	if len(late) > 0 {
 		numbers := rows.Map(late[:min(len(late), maxOrdersNamed)], func(o db.Order) string { return o.OrderNo })
-		doubts = append(doubts, errExpiresInOrders.With(len(late), strings.Join(numbers, ", ")))
+		warnings = append(warnings, errExpiresInOrders.With(len(late), strings.Join(numbers, ", ")))
 	}
-	return doubts.Err()
+	return warnings.Err()
 }

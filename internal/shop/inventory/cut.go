@@ -1,7 +1,6 @@
 package inventory
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -9,16 +8,30 @@ import (
 	"github.com/google/uuid"
 
 	"larder/db"
+	"larder/internal/platform/rows"
 	"larder/internal/shop"
 )
 
+// maxGenerations is how many times over a source batch can be cut: a cut of a cut is the second generation.
 const maxGenerations = 10
 
 var (
-	errUnfit    = shop.Refuse(shop.NotOnSale, "已召回或已过期的批次不能分割", "A recalled or expired batch cannot be cut.").At("batchNo")
-	errNotFree  = shop.Refuse(shop.OutOfStock, "该批次只有 %d 件未被订单占用", "Only %d units of this batch are not held for orders.")
-	errOutlives = shop.Refuse(shop.Invalid, "不能晚于原批次的到期时间", "A cut cannot expire after the batch that it is cut from.")
-	errTooFine  = shop.Refuse(shop.LimitReached, "最多分割 %d 层", "A batch can be cut at most %d times over.").With(maxGenerations).At("batchNo")
+	errRecalledOrExpired = shop.Refuse(shop.NotOnSale,
+		"已召回或已过期的批次不能分割",
+		"A recalled or expired batch cannot be cut.",
+	).At("batchNo")
+	errTooFewUnreserved = shop.Refuse(shop.OutOfStock,
+		"该批次只有 %d 件未被订单占用",
+		"Only %d units of this batch are not held for orders.",
+	)
+	errOutlives = shop.Refuse(shop.Invalid,
+		"不能晚于原批次的到期时间",
+		"A cut cannot expire after the batch that it is cut from.",
+	)
+	errTooManyGenerations = shop.Refuse(shop.LimitReached,
+		"最多分割 %d 层",
+		"A batch can be cut at most %d times over.",
+	).With(maxGenerations).At("batchNo")
 )
 
 // A Piece is a batch that is cut from another.
@@ -26,7 +39,7 @@ type Piece struct {
 	ProductID uuid.UUID
 	BatchNo   string
 	Quantity  int
-	// ExpiresAt is nil for when the other expires.
+	// ExpiresAt is nil to expire with the batch that it is cut from.
 	ExpiresAt *time.Time
 	CostFen   *int64
 }
@@ -36,16 +49,16 @@ type Piece struct {
 func Cut(ctx context.Context, tx *shop.Tx, from db.BatchStock, units int, pieces []Piece) error {
 	switch {
 	case from.Status == db.BatchStatusRecalled || !tx.Now.Before(from.ExpiresAt):
-		return errUnfit
+		return errRecalledOrExpired
 	case len(from.Ancestors) >= maxGenerations:
-		return errTooFine
+		return errTooManyGenerations
 	}
 	stock, err := lock(ctx, tx, from.StoreID, from.ID)
 	if err != nil {
 		return err
 	}
-	if free := stock.Unreserved(from.ID); units > free {
-		return errNotFree.With(free).At("quantity")
+	if unreserved := stock.Unreserved(from.ID); units > unreserved {
+		return errTooFewUnreserved.With(unreserved).At("quantity")
 	}
 	dropAvailable(tx, stock)
 	stock.Adjust(from.ID, -units, db.AdjustmentCauseCut, "分割")
@@ -58,19 +71,31 @@ func Cut(ctx context.Context, tx *shop.Tx, from db.BatchStock, units int, pieces
 		Ancestors: append(slices.Clone(from.Ancestors), from.ID),
 	}
 	ids := make([]uuid.UUID, len(pieces))
-	for i, p := range pieces {
-		piece := Receipt{
-			ProductID: p.ProductID, BatchNo: p.BatchNo, Quantity: p.Quantity, CostFen: p.CostFen,
-			ProducedOn: new(shop.Day(tx.Now)), ExpiresAt: *cmp.Or(p.ExpiresAt, &from.ExpiresAt),
-		}
-		c := shop.Check{Refusals: piece.Check(tx.Now)}
-		c.That(!piece.ExpiresAt.After(from.ExpiresAt), errOutlives, "expiresAt")
-		if err = c.Err(); err == nil {
-			ids[i], err = add(ctx, tx, inherited, piece, new("分割自 "+from.BatchNo))
-		}
+	for i, piece := range pieces {
+		ids[i], err = addPiece(ctx, tx, from, inherited, piece)
 		if err != nil {
 			return shop.RefusalsAt(err, "pieces", i)
 		}
 	}
 	return UpdateOnSale(ctx, tx, ids...)
+}
+
+// addPiece checks a piece, and adds it as a batch that was produced today.
+func addPiece(
+	ctx context.Context, tx *shop.Tx, from db.BatchStock, inherited db.BatchAddParams, piece Piece,
+) (uuid.UUID, error) {
+	receipt := Receipt{
+		ProductID:  piece.ProductID,
+		BatchNo:    piece.BatchNo,
+		Quantity:   piece.Quantity,
+		CostFen:    piece.CostFen,
+		ProducedOn: new(shop.Day(tx.Now)),
+		ExpiresAt:  rows.Or(piece.ExpiresAt, from.ExpiresAt),
+	}
+	c := shop.Check{Refusals: receipt.Check(tx.Now)}
+	c.That(!receipt.ExpiresAt.After(from.ExpiresAt), errOutlives, "expiresAt")
+	if err := c.Err(); err != nil {
+		return uuid.Nil, err
+	}
+	return addBatch(ctx, tx, inherited, receipt, new("分割自 "+from.BatchNo))
 }

@@ -9,7 +9,8 @@ import (
 	"larder/internal/shop"
 )
 
-// MarkBuyerTold records whether an order's buyer has been told of a batch's recall, and reports whether that is a change.
+// MarkBuyerTold records whether an order's buyer has been told of a batch's recall, and reports
+// whether that is a change.
 func MarkBuyerTold(ctx context.Context, tx *shop.Tx, batchID, orderID uuid.UUID, told bool) (bool, error) {
 	if !told {
 		removed, err := tx.RecallContactDelete(ctx, db.RecallContactDeleteParams{BatchID: batchID, OrderID: orderID})

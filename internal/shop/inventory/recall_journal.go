@@ -11,8 +11,9 @@ import (
 var errRecalledBefore = shop.Refuse(shop.Taken, "该批次在数据库恢复之前已被召回，不能再入库",
 	"This batch was recalled before the database was restored, and cannot be received again.").At("batchNo")
 
-// refuseLostRecall keeps out a recalled batch that a restore has lost, when staff enter the lost deliveries again.
-func refuseLostRecall(ctx context.Context, tx *shop.Tx, batchNo string) error {
+// checkJournalRecall refuses a batch whose recall only the journal knows of. That happens when a restore
+// has lost a recalled batch, and staff then enter the lost goods-in again.
+func checkJournalRecall(ctx context.Context, tx *shop.Tx, batchNo string) error {
 	recalled, err := tx.JournalLostRecalls(ctx, []string{batchNo})
 	if err != nil {
 		return err
@@ -23,7 +24,9 @@ func refuseLostRecall(ctx context.Context, tx *shop.Tx, batchNo string) error {
 	return nil
 }
 
-// CheckJournalRecalls does the same for many receipts, before [ReceiveAll]. A refusal's field starts with its receipt's index.
+// CheckJournalRecalls refuses the receipts whose recall only the journal knows of.
+// Call it before [ReceiveAll].
+// A refusal's field starts with its receipt's index.
 func CheckJournalRecalls(ctx context.Context, tx *shop.Tx, receipts []Receipt) error {
 	numbers := rows.Map(receipts, func(in Receipt) string { return in.BatchNo })
 	recalled, err := tx.JournalLostRecalls(ctx, numbers)
@@ -32,7 +35,8 @@ func CheckJournalRecalls(ctx context.Context, tx *shop.Tx, receipts []Receipt) e
 	}
 	var refusals shop.Refusals
 	for _, number := range recalled {
-		refusals = append(refusals, shop.Refusals{errRecalledBefore}.At(slices.Index(numbers, number))...)
+		index := slices.Index(numbers, number)
+		refusals = append(refusals, errRecalledBefore.At(index))
 	}
 	return refusals.Err()
 }

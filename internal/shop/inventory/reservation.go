@@ -13,36 +13,42 @@ import (
 	"larder/internal/shop"
 )
 
-// The functions in this file work on one order's holds. The caller has locked the order.
+// The functions in this file work on one order's reservations. The caller has locked the order.
 
 var (
-	errHeldRecalled = shop.Refuse(shop.NotOnSale, "批次 %s 已召回，不能出库", "Batch %s has been recalled and must not go out.")
-	errWouldExpire  = shop.Refuse(shop.SlotUnavailable, "批次 %s 会在该时段结束前过期，请先更换批次", "Batch %s would expire before this slot ends. Swap it first.")
-	errHeldExpired  = shop.Refuse(shop.NotOnSale, "批次 %s 已过期，不能出库", "Batch %s has expired and must not go out.")
+	errReservedRecalled = shop.Refuse(shop.NotOnSale, "批次 %s 已召回，不能出库", "Batch %s has been recalled and must not go out.")
+	errWouldExpire      = shop.Refuse(shop.SlotUnavailable,
+		"批次 %s 会在该时段结束前过期，请先更换批次",
+		"Batch %s would expire before this slot ends. Swap it first.",
+	)
+	errReservedExpired = shop.Refuse(shop.NotOnSale, "批次 %s 已过期，不能出库", "Batch %s has expired and must not go out.")
 )
 
-// Confirm deducts what an order holds: it has been paid for.
+// Confirm takes an order's reserved units out of stock, because the order has been paid for.
 func Confirm(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
-	return endHolds(ctx, tx, orderID, db.LockStatusConfirmed, db.MovementTypeConfirm)
+	return endReservations(ctx, tx, orderID, db.LockStatusConfirmed, db.MovementTypeConfirm)
 }
 
-// Release puts what an unpaid order holds back on sale.
+// Release puts an unpaid order's reserved units back on sale.
 func Release(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
-	return endHolds(ctx, tx, orderID, db.LockStatusReleased, db.MovementTypeRelease)
+	return endReservations(ctx, tx, orderID, db.LockStatusReleased, db.MovementTypeRelease)
 }
 
-func endHolds(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, to db.LockStatus, kind db.MovementType) error {
-	holds, err := tx.ReservationsEnd(ctx, db.ReservationsEndParams{OrderID: orderID, Status: to, Now: tx.Now})
+// endReservations gives an order's open reservations their final status, and records a movement for each.
+func endReservations(
+	ctx context.Context, tx *shop.Tx, orderID uuid.UUID, to db.LockStatus, kind db.MovementType,
+) error {
+	reservations, err := tx.ReservationsEnd(ctx, db.ReservationsEndParams{OrderID: orderID, Status: to, Now: tx.Now})
 	if err != nil {
 		return err
 	}
-	if len(holds) == 0 {
+	if len(reservations) == 0 {
 		return nil
 	}
-	storeID := holds[0].StoreID // one store fills an order
-	batchIDs := rows.Map(holds, func(h db.InventoryLock) uuid.UUID { return h.BatchID })
+	storeID := reservations[0].StoreID // one store fills an order
+	batchIDs := rows.Map(reservations, func(r db.InventoryLock) uuid.UUID { return r.BatchID })
 	if len(batchIDs) > 1 {
-		if err := await(ctx, tx, storeID, batchIDs); err != nil {
+		if err := waitForEachBatch(ctx, tx, storeID, batchIDs); err != nil {
 			return err
 		}
 	}
@@ -50,8 +56,8 @@ func endHolds(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, to db.LockSta
 	if err != nil {
 		return err
 	}
-	for _, h := range holds {
-		stock.move(Allocation{h.BatchID, h.Quantity}, kind, &orderID, nil)
+	for _, reservation := range reservations {
+		stock.move(Allocation{reservation.BatchID, reservation.Quantity}, kind, &orderID, nil)
 	}
 	return stock.Save(ctx, tx)
 }
@@ -68,40 +74,45 @@ func WriteOff(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, units map[uui
 	return takeBack(ctx, tx, orderID, units, note, true)
 }
 
-func takeBack(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, units map[uuid.UUID]int, note string, lost bool) error {
+// takeBack returns paid units, counted by order line, to their batches. With lost, it then writes them off.
+func takeBack(
+	ctx context.Context, tx *shop.Tx, orderID uuid.UUID, units map[uuid.UUID]int, note string, lost bool,
+) error {
 	if len(units) == 0 {
 		return nil
 	}
-	holds, err := tx.ReservationsByOrder(ctx, []uuid.UUID{orderID})
+	reservations, err := tx.ReservationsByOrder(ctx, []uuid.UUID{orderID})
 	if err != nil {
 		return err
 	}
-	if len(holds) == 0 {
+	if len(reservations) == 0 {
 		return nil
 	}
-	storeID := holds[0].InventoryLock.StoreID // one store fills an order
-	batchIDs := rows.Map(holds, func(h db.ReservationsByOrderRow) uuid.UUID { return h.InventoryLock.BatchID })
-	stock, err := lock(ctx, tx, storeID, batchIDs...)
+	storeID := reservations[0].InventoryLock.StoreID // one store fills an order
+	stock, err := lock(ctx, tx, storeID, rows.Map(reservations, reservedBatchID)...)
 	if err != nil {
 		return err
 	}
 
 	// Nobody knows which of a line's batches a unit is from, so assume the
 	// worst: a recalled one, or else the one that expires first.
-	byStatus := rows.Group(holds, func(h db.ReservationsByOrderRow) db.BatchStatus { return h.BatchStatus })
+	byStatus := rows.Group(reservations, func(r db.ReservationsByOrderRow) db.BatchStatus { return r.BatchStatus })
 	left := maps.Clone(units)
 	for _, row := range slices.Concat(byStatus[db.BatchStatusRecalled], byStatus[db.BatchStatusActive]) {
-		h := row.InventoryLock
-		n := min(left[h.ItemID], h.Quantity-h.ReturnedQty)
-		if n == 0 {
+		reservation := row.InventoryLock
+		returned := min(left[reservation.ItemID], reservation.Quantity-reservation.ReturnedQty)
+		if returned == 0 {
 			continue
 		}
-		left[h.ItemID] -= n
-		stock.move(Allocation{h.BatchID, n}, db.MovementTypeRefundRollback, &orderID, &note)
+		left[reservation.ItemID] -= returned
+		stock.move(Allocation{reservation.BatchID, returned}, db.MovementTypeRefundRollback, &orderID, &note)
 		if lost {
-			stock.WriteOff(Allocation{h.BatchID, n}, orderID, note)
+			stock.WriteOff(Allocation{reservation.BatchID, returned}, orderID, note)
 		}
-		if err := tx.ReservationReturn(ctx, db.ReservationReturnParams{OrderID: orderID, ItemID: h.ItemID, BatchID: h.BatchID, Units: n, Now: tx.Now}); err != nil {
+		err := tx.ReservationReturn(ctx, db.ReservationReturnParams{
+			OrderID: orderID, ItemID: reservation.ItemID, BatchID: reservation.BatchID, Units: returned, Now: tx.Now,
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -109,51 +120,60 @@ func takeBack(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, units map[uui
 	return stock.Save(ctx, tx)
 }
 
-// CheckNotRecalledOrExpired refuses an order that still holds units of a recalled or expired batch.
+func reservedBatchID(row db.ReservationsByOrderRow) uuid.UUID { return row.InventoryLock.BatchID }
+
+// hasUnitsLeft reports whether some of a reservation's units have not been returned to stock.
+func hasUnitsLeft(row db.ReservationsByOrderRow) bool {
+	return row.InventoryLock.ReturnedQty < row.InventoryLock.Quantity
+}
+
+// CheckNotRecalledOrExpired refuses an order that still has units of a recalled or expired batch.
 func CheckNotRecalledOrExpired(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
-	holds, err := tx.ReservationsByOrder(ctx, []uuid.UUID{orderID})
+	reservations, err := tx.ReservationsByOrder(ctx, []uuid.UUID{orderID})
 	if err != nil {
 		return err
 	}
-	for _, h := range holds {
+	for _, reservation := range reservations {
 		switch {
-		case h.InventoryLock.ReturnedQty == h.InventoryLock.Quantity:
-		case h.BatchStatus == db.BatchStatusRecalled:
-			return errHeldRecalled.With(h.BatchNo)
-		case !tx.Now.Before(h.ExpiresAt):
-			return errHeldExpired.With(h.BatchNo)
+		case !hasUnitsLeft(reservation):
+			continue
+		case reservation.BatchStatus == db.BatchStatusRecalled:
+			return errReservedRecalled.With(reservation.BatchNo)
+		case !tx.Now.Before(reservation.ExpiresAt):
+			return errReservedExpired.With(reservation.BatchNo)
 		}
 	}
 	return nil
 }
 
-// IsRecalled reports whether a hold still has units of a recalled batch.
-func IsRecalled(h db.ReservationsByOrderRow) bool {
-	return h.BatchStatus == db.BatchStatusRecalled && h.InventoryLock.ReturnedQty < h.InventoryLock.Quantity
+// IsRecalled reports whether a reservation still has units of a recalled batch.
+func IsRecalled(reservation db.ReservationsByOrderRow) bool {
+	return reservation.BatchStatus == db.BatchStatusRecalled && hasUnitsLeft(reservation)
 }
 
-// FirstExpiry returns when the first of the units that an order's holds still have expires; nil if they have none.
-func FirstExpiry(holds []db.ReservationsByOrderRow) *time.Time {
-	for _, h := range holds { // soonest expiry first
-		if h.InventoryLock.ReturnedQty < h.InventoryLock.Quantity {
-			return &h.ExpiresAt
+// FirstExpiry returns when the first of the units that an order's reservations still have expires; nil
+// if they have none.
+func FirstExpiry(reservations []db.ReservationsByOrderRow) *time.Time {
+	for _, reservation := range reservations { // soonest expiry first
+		if hasUnitsLeft(reservation) {
+			return &reservation.ExpiresAt
 		}
 	}
 	return nil
 }
 
 // HasExpired reports whether any of an order's goods expired before it was delivered or, if it has not been, by now.
-func HasExpired(o db.Order, holds []db.ReservationsByOrderRow, now time.Time) bool {
-	expiry := FirstExpiry(holds)
+func HasExpired(o db.Order, reservations []db.ReservationsByOrderRow, now time.Time) bool {
+	expiry := FirstExpiry(reservations)
 	return expiry != nil && !rows.Or(o.DeliveredAt, now).Before(*expiry)
 }
 
-// CheckGoodUntil refuses an order that holds units which expire before a time.
+// CheckGoodUntil refuses an order that has units which expire before a time.
 func CheckGoodUntil(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, until time.Time) error {
-	holds, err := tx.ReservationsByOrder(ctx, []uuid.UUID{orderID})
-	for _, h := range holds {
-		if h.InventoryLock.ReturnedQty < h.InventoryLock.Quantity && h.ExpiresAt.Before(until) {
-			return errWouldExpire.With(h.BatchNo)
+	reservations, err := tx.ReservationsByOrder(ctx, []uuid.UUID{orderID})
+	for _, reservation := range reservations {
+		if hasUnitsLeft(reservation) && reservation.ExpiresAt.Before(until) {
+			return errWouldExpire.With(reservation.BatchNo)
 		}
 	}
 	return err
@@ -162,7 +182,7 @@ func CheckGoodUntil(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, until t
 // freshMargin is how long goods that go out as soon as possible must outlast the payment deadline.
 const freshMargin = 2 * time.Hour
 
-// GoodUntil returns the time that a batch must reach to fill an order: the end
+// GoodUntil returns the time until which a batch must be good to fill an order: the end
 // of its slot or, without one, two hours after its payment deadline.
 func GoodUntil(payBy time.Time, slot *db.DeliverySlot) time.Time {
 	if slot != nil {

@@ -27,16 +27,16 @@ func UpdateOnSale(ctx context.Context, tx *shop.Tx, batchIDs ...uuid.UUID) error
 }
 
 // UpdateLineageOnSale is [UpdateOnSale] for a locked batch's source and all that was cut from it.
-func UpdateLineageOnSale(ctx context.Context, tx *shop.Tx, b db.ProductBatch) error {
-	cuts, err := tx.BatchesCutFrom(ctx, []uuid.UUID{SourceID(b)})
+func UpdateLineageOnSale(ctx context.Context, tx *shop.Tx, batch db.ProductBatch) error {
+	cuts, err := tx.BatchesCutFrom(ctx, []uuid.UUID{SourceID(batch)})
 	if err != nil {
 		return err
 	}
-	return UpdateOnSale(ctx, tx, append(rows.Map(cuts, idOf), SourceID(b))...)
+	return UpdateOnSale(ctx, tx, append(rows.Map(cuts, idOf), SourceID(batch))...)
 }
 
 // RequireCertificates sets whether a batch needs both certificates to be sold.
-// It holds at once for the stock in hand too; orders keep what they hold.
+// The rule applies at once to the stock on the shelf too; orders keep their reservations.
 func (s *Service) RequireCertificates(ctx context.Context, by shop.Actor, version *int, required bool) error {
 	return s.env.InTx(ctx, by, func(tx *shop.Tx) error {
 		before, err := tx.StockRulesLock(ctx)
@@ -49,32 +49,40 @@ func (s *Service) RequireCertificates(ctx context.Context, by shop.Actor, versio
 		if err := tx.StockRulesSave(ctx, required); err != nil {
 			return err
 		}
-		inHand, err := tx.StockUnexpired(ctx, tx.Now)
+		unexpired, err := tx.StockUnexpired(ctx, tx.Now)
 		if err != nil {
 			return err
 		}
-		if err := UpdateOnSale(ctx, tx, inHand...); err != nil {
+		if err := UpdateOnSale(ctx, tx, unexpired...); err != nil {
 			return err
 		}
-		return audit.Record(ctx, tx, audit.Entry{Action: "stockRulesUpdate", Target: "stockRules:requireCertificates", Before: before.RequireCertificates, After: required})
+		return audit.Record(ctx, tx, audit.Entry{
+			Action: "stockRulesUpdate",
+			Target: "stockRules:requireCertificates",
+			Before: before.RequireCertificates,
+			After:  required,
+		})
 	})
 }
 
-// Recall locks a batch and takes it off sale for good, with its twins and all that was cut from any of them.
-// It returns every store's stock, as it was, of those that had not been recalled before.
-func Recall(ctx context.Context, tx *shop.Tx, b db.ProductBatch, reason string) ([]db.BatchStock, error) {
-	reached, err := tx.BatchesInRecall(ctx, b.ID)
+// Recall locks a batch and takes it off sale for good. The recall also covers the batches whose numbers differ
+// from its own only by spelling, and all that was cut from any of them. For those that had not been recalled
+// before, it returns every store's stock as it was.
+func Recall(ctx context.Context, tx *shop.Tx, batch db.ProductBatch, reason string) ([]db.BatchStock, error) {
+	inScope, err := tx.BatchesInRecall(ctx, batch.ID)
 	if err != nil {
 		return nil, err
 	}
-	if err := lockSources(ctx, tx, reached...); err != nil {
+	if err := lockSources(ctx, tx, inScope...); err != nil {
 		return nil, err
 	}
-	// One of them may have been cut or recalled meanwhile. A new cut has no twin, so it adds no source.
-	if reached, err = tx.BatchesInRecall(ctx, b.ID); err != nil {
+	// One of them may have been cut or recalled meanwhile. A new cut's number is no duplicate
+	// by spelling, so it brings in no other source to lock.
+	inScope, err = tx.BatchesInRecall(ctx, batch.ID)
+	if err != nil {
 		return nil, err
 	}
-	stopped := slices.DeleteFunc(reached, func(b db.ProductBatch) bool { return b.Status == db.BatchStatusRecalled })
+	stopped := slices.DeleteFunc(inScope, func(b db.ProductBatch) bool { return b.Status == db.BatchStatusRecalled })
 	ids := rows.Map(stopped, idOf)
 	stockBefore, err := tx.BatchStockInEveryStore(ctx, ids)
 	if err != nil {

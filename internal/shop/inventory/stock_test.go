@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	storeID        = uuid.UUID{'s'}
-	belly, brisket = uuid.UUID{1}, uuid.UUID{2}
-	x, y, z        = uuid.UUID{'x'}, uuid.UUID{'y'}, uuid.UUID{'z'}
+	storeID                = uuid.UUID{'s'}
+	belly, brisket         = uuid.UUID{1}, uuid.UUID{2}
+	batchX, batchY, batchZ = uuid.UUID{'x'}, uuid.UUID{'y'}, uuid.UUID{'z'}
 )
 
 // at returns an hour of the day that is days from today.
@@ -23,40 +23,41 @@ func at(days, hour int) time.Time { return time.Date(2026, 1, 5+days, hour, 0, 0
 
 func wantPick(t *testing.T, plan *Plan, productID uuid.UUID, quantity, wantFound int, want ...Allocation) []Allocation {
 	t.Helper()
-	draws, found := plan.Pick(productID, quantity)
-	if !slices.Equal(draws, want) || found != wantFound {
-		t.Errorf("Pick(%d) = %v, %d; want %v, %d", quantity, draws, found, want, wantFound)
+	allocations, found := plan.Pick(productID, quantity)
+	if !slices.Equal(allocations, want) || found != wantFound {
+		t.Errorf("Pick(%d) = %v, %d; want %v, %d", quantity, allocations, found, want, wantFound)
 	}
-	return draws
+	return allocations
 }
 
-func TestPickTakesTheSoonestExpiryThatLasts(t *testing.T) {
+func TestPickTakesTheSoonestExpiryThatIsLateEnough(t *testing.T) {
 	t.Parallel()
 	stock := newStock(storeID, []db.Inventory{
-		{BatchID: z, ProductID: belly, TotalQty: 10, ExpiresAt: at(3, 22)},
-		{BatchID: x, ProductID: belly, TotalQty: 2, ExpiresAt: at(0, 22)},
-		{BatchID: y, ProductID: belly, TotalQty: 3, ExpiresAt: at(1, 22)},
+		{BatchID: batchZ, ProductID: belly, TotalQty: 10, ExpiresAt: at(3, 22)},
+		{BatchID: batchX, ProductID: belly, TotalQty: 2, ExpiresAt: at(0, 22)},
+		{BatchID: batchY, ProductID: belly, TotalQty: 3, ExpiresAt: at(1, 22)},
 	})
 
-	wantPick(t, stock.Plan(at(0, 18)), belly, 4, 4, Allocation{x, 2}, Allocation{y, 2})
-	wantPick(t, stock.Plan(at(1, 10)), belly, 4, 4, Allocation{y, 3}, Allocation{z, 1})
-	wantPick(t, stock.Plan(at(1, 10)), belly, 14, 13, Allocation{y, 3}, Allocation{z, 10})
-	wantPick(t, stock.Plan(at(0, 22)), belly, 1, 1, Allocation{x, 1})
+	wantPick(t, stock.Plan(at(0, 18)), belly, 4, 4, Allocation{batchX, 2}, Allocation{batchY, 2})
+	wantPick(t, stock.Plan(at(1, 10)), belly, 4, 4, Allocation{batchY, 3}, Allocation{batchZ, 1})
+	wantPick(t, stock.Plan(at(1, 10)), belly, 14, 13, Allocation{batchY, 3}, Allocation{batchZ, 10})
+	wantPick(t, stock.Plan(at(0, 22)), belly, 1, 1, Allocation{batchX, 1})
 	wantPick(t, stock.Plan(at(4, 0)), belly, 1, 0)
 	wantPick(t, stock.Plan(at(0, 18)), brisket, 1, 0)
 }
 
 func TestLinesOfOneOrderShareTheStock(t *testing.T) {
 	t.Parallel()
-	stock := newStock(storeID, []db.Inventory{{BatchID: x, ProductID: belly, TotalQty: 5, ExpiresAt: at(1, 0)}})
+	stock := newStock(storeID, []db.Inventory{{BatchID: batchX, ProductID: belly, TotalQty: 5, ExpiresAt: at(1, 0)}})
 
 	refused := stock.Plan(at(0, 0))
-	wantPick(t, refused, belly, 3, 3, Allocation{x, 3})
-	wantPick(t, refused, belly, 3, 2, Allocation{x, 2})
+	wantPick(t, refused, belly, 3, 3, Allocation{batchX, 3})
+	wantPick(t, refused, belly, 3, 2, Allocation{batchX, 2})
 
 	// Only reserving takes anything from the next order.
-	stock.Reserve(db.OrderItem{}, wantPick(t, stock.Plan(at(0, 0)), belly, 4, 4, Allocation{x, 4}))
-	wantPick(t, stock.Plan(at(0, 0)), belly, 4, 1, Allocation{x, 1})
+	picked := wantPick(t, stock.Plan(at(0, 0)), belly, 4, 4, Allocation{batchX, 4})
+	stock.Reserve(db.OrderItem{}, picked)
+	wantPick(t, stock.Plan(at(0, 0)), belly, 4, 1, Allocation{batchX, 1})
 }
 
 func TestGoodUntil(t *testing.T) {
@@ -69,18 +70,18 @@ func TestGoodUntil(t *testing.T) {
 	}
 }
 
-func TestPicksStayWithinFreeStockAndPassOverNothingSooner(t *testing.T) {
+func TestPicksStayWithinUnreservedStockAndPassOverNothingSooner(t *testing.T) {
 	t.Parallel()
 	proptest.Check(t, func(t *rapid.T) {
 		product, day := rapid.SampledFrom([]uuid.UUID{belly, brisket}), rapid.IntRange(0, 4)
 		batches := make([]db.Inventory, rapid.IntRange(0, 8).Draw(t, "batches"))
-		free := make([]int, len(batches))
+		unreserved := make([]int, len(batches))
 		for i := range batches {
-			free[i] = rapid.IntRange(0, 10).Draw(t, "free")
+			unreserved[i] = rapid.IntRange(0, 10).Draw(t, "unreserved")
 			reserved := rapid.IntRange(0, 10).Draw(t, "reserved")
 			batches[i] = db.Inventory{
 				BatchID: uuid.UUID{byte(i)}, ProductID: product.Draw(t, "product"), ExpiresAt: at(day.Draw(t, "expiry"), 0),
-				TotalQty: free[i] + reserved, ReservedQty: reserved,
+				TotalQty: unreserved[i] + reserved, ReservedQty: reserved,
 			}
 		}
 		stock := newStock(storeID, slices.Clone(batches))
@@ -93,27 +94,29 @@ func TestPicksStayWithinFreeStockAndPassOverNothingSooner(t *testing.T) {
 				productID, quantity := product.Draw(t, "wanted"), rapid.IntRange(1, 15).Draw(t, "quantity")
 				fits := func(b db.Inventory) bool { return b.ProductID == productID && !b.ExpiresAt.Before(goodUntil) }
 
-				draws, found := plan.Pick(productID, quantity)
+				allocations, found := plan.Pick(productID, quantity)
 
-				var drawn int
+				var allocated int
 				var latest time.Time
-				for _, draw := range draws {
-					i := draw.BatchID[0]
-					if draw.Quantity < 1 || draw.Quantity > free[i] || !fits(batches[i]) || batches[i].ExpiresAt.Before(latest) {
-						t.Fatalf("drew %d from %+v, which has %d free", draw.Quantity, batches[i], free[i])
+				for _, allocation := range allocations {
+					i := allocation.BatchID[0]
+					inRange := 1 <= allocation.Quantity && allocation.Quantity <= unreserved[i]
+					if !inRange || !fits(batches[i]) || batches[i].ExpiresAt.Before(latest) {
+						t.Fatalf("allocated %d from %+v, which has %d unreserved", allocation.Quantity, batches[i], unreserved[i])
 					}
-					free[i] -= draw.Quantity
-					drawn, latest = drawn+draw.Quantity, batches[i].ExpiresAt
+					unreserved[i] -= allocation.Quantity
+					allocated += allocation.Quantity
+					latest = batches[i].ExpiresAt
 				}
-				if found != drawn || found > quantity {
-					t.Fatalf("drew %d and reported %d, of %d", drawn, found, quantity)
+				if found != allocated || found > quantity {
+					t.Fatalf("allocated %d and reported %d, of %d", allocated, found, quantity)
 				}
 				for i, b := range batches {
-					if fits(b) && free[i] > 0 && (found < quantity || b.ExpiresAt.Before(latest)) {
-						t.Fatalf("passed over %d units of %+v", free[i], b)
+					if fits(b) && unreserved[i] > 0 && (found < quantity || b.ExpiresAt.Before(latest)) {
+						t.Fatalf("passed over %d units of %+v", unreserved[i], b)
 					}
 				}
-				picked = append(picked, draws...)
+				picked = append(picked, allocations...)
 			}
 			stock.Reserve(db.OrderItem{}, picked)
 		}

@@ -11,11 +11,11 @@ import (
 	"larder/internal/shop/audit"
 )
 
-// A stocktake is one count of one batch in one store. It keeps what the books said at the
-// moment of counting, so that posting it later moves the total by the difference
-// alone, whatever has been sold meanwhile. Its batch's stock lock covers it.
+// A stocktake is one count of one batch in one store. It stores what the books said at the moment
+// of counting, so that posting it later moves the total by the difference alone, whatever has been
+// sold meanwhile. To change a stocktake, first lock its batch's stock.
 
-// countingTime is how long before it is entered a count may have been made.
+// countingTime is how long the counting may have taken, before the stocktake is entered.
 const countingTime = time.Hour
 
 // maxExpected is above the limit of one count, since adjustments can add up to more.
@@ -25,7 +25,10 @@ var (
 	// ErrNoStocktake refuses an id that is no stocktake's.
 	ErrNoStocktake = shop.Refuse(shop.NotFound, "盘点记录不存在", "There is no such count.").At("id")
 
-	errOvertaken = shop.Refuse(shop.StaleVersion, "盘点后该批次已被调整过，请重新盘点", "This batch has been adjusted since it was counted. Please count it again.")
+	errStocktakeStale = shop.Refuse(shop.StaleVersion,
+		"盘点后该批次已被调整过，请重新盘点",
+		"This batch has been adjusted since it was counted. Please count it again.",
+	)
 
 	errShelfChanged = shop.Refuse(shop.StaleVersion,
 		"点数期间，在架数量从 %d 变成了 %d（例如有订单打包）。请重新点数",
@@ -37,12 +40,14 @@ var (
 var StocktakeStateMachine = shop.StateMachine[db.StocktakeStatus]{
 	Name:    "stocktake",
 	Refusal: shop.Refuse(shop.WrongState, "该盘点已过账或已作废", "This count has already been posted or discarded."),
-	Moves:   map[db.StocktakeStatus][]db.StocktakeStatus{db.StocktakeStatusOpen: {db.StocktakeStatusPosted, db.StocktakeStatusDiscarded}},
+	Moves: map[db.StocktakeStatus][]db.StocktakeStatus{
+		db.StocktakeStatusOpen: {db.StocktakeStatusPosted, db.StocktakeStatusDiscarded},
+	},
 }
 
-// RecordStocktake records how many units of a batch are on a store's shelf now, in place of any count that is still open.
+// RecordStocktake records how many units of a batch are on a store's shelf now, in place of any open stocktake.
 // Expected, unless it is nil, is what the books said before the counting. If units have left since,
-// nobody knows whether they were counted, so only a count that agrees with the books is taken.
+// nobody knows whether they were counted, so only a number that agrees with the books is accepted.
 func (s *Service) RecordStocktake(
 	ctx context.Context, by shop.Actor, storeID uuid.UUID, batchNo string, units int, expected *int,
 ) (db.Stocktake, error) {
@@ -52,89 +57,116 @@ func (s *Service) RecordStocktake(
 	if err := c.Err(); err != nil {
 		return db.Stocktake{}, err
 	}
-	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (count db.Stocktake, err error) {
+	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (stocktake db.Stocktake, err error) {
 		batch, err := FindStock(ctx, tx.Queries, storeID, batchNo)
 		if err != nil {
-			return count, err
+			return stocktake, err
 		}
 		if _, err := lock(ctx, tx, storeID, batch.ID); err != nil {
-			return count, err
+			return stocktake, err
 		}
-		earlier, err := tx.StocktakeOpenByBatch(ctx, db.StocktakeOpenByBatchParams{StoreID: storeID, BatchID: batch.ID})
-		if err == nil {
-			err = moveStocktake(ctx, tx, &earlier, db.StocktakeStatusDiscarded)
-		}
-		if err := shop.IfMissing(err, nil); err != nil {
-			return count, err
+		if err := discardOpenStocktake(ctx, tx, storeID, batch.ID); err != nil {
+			return stocktake, err
 		}
 		shelf, err := tx.BatchesOnShelf(ctx, db.BatchesOnShelfParams{StoreID: storeID, BatchIDs: []uuid.UUID{batch.ID}})
 		if err != nil {
-			return count, err
+			return stocktake, err
 		}
 		onShelf := shelf[0].Units
 		if expected != nil && *expected != onShelf && units != onShelf {
-			return count, errShelfChanged.With(*expected, onShelf)
+			return stocktake, errShelfChanged.With(*expected, onShelf)
 		}
 		packed, err := tx.BatchPackedSince(ctx, db.BatchPackedSinceParams{
 			StoreID: storeID, BatchID: batch.ID, Since: tx.Now.Add(-countingTime),
 		})
 		if err != nil {
-			return count, err
+			return stocktake, err
 		}
-		if count, err = tx.StocktakeAdd(ctx, db.StocktakeAddParams{
+		stocktake, err = tx.StocktakeAdd(ctx, db.StocktakeAddParams{
 			ID: shop.NewID(), StoreID: storeID, BatchID: batch.ID,
 			CountedQty: units, ExpectedQty: onShelf, JustPackedQty: packed,
 			CountedBy: by.Operator(), CountedAt: tx.Now,
-		}); err != nil {
-			return count, err
+		})
+		if err != nil {
+			return stocktake, err
 		}
-		return count, audit.Record(ctx, tx, audit.Entry{Action: "stocktakeCount", Target: audit.Target("batch", batch.BatchNo), After: count})
+		return stocktake, audit.Record(ctx, tx, audit.Entry{
+			Action: "stocktakeCount",
+			Target: audit.Target("batch", batch.BatchNo),
+			After:  stocktake,
+		})
 	})
 }
 
-// DiscardStocktake drops an open count.
+// discardOpenStocktake discards the open stocktake of a locked batch, if it has one.
+func discardOpenStocktake(ctx context.Context, tx *shop.Tx, storeID, batchID uuid.UUID) error {
+	open, err := tx.StocktakeOpenByBatch(ctx, db.StocktakeOpenByBatchParams{StoreID: storeID, BatchID: batchID})
+	if err != nil {
+		return shop.IfMissing(err, nil)
+	}
+	return moveStocktake(ctx, tx, &open, db.StocktakeStatusDiscarded)
+}
+
+// DiscardStocktake drops an open stocktake.
 func (s *Service) DiscardStocktake(ctx context.Context, by shop.Actor, id uuid.UUID) (db.Stocktake, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.Stocktake, error) {
-		count, err := tx.StocktakeGet(ctx, id)
+		stocktake, err := tx.StocktakeGet(ctx, id)
 		if err != nil {
-			return count, shop.IfMissing(err, ErrNoStocktake)
+			return stocktake, shop.IfMissing(err, ErrNoStocktake)
 		}
-		if _, err := lock(ctx, tx, count.StoreID, count.BatchID); err != nil {
-			return count, err
+		if _, err := lock(ctx, tx, stocktake.StoreID, stocktake.BatchID); err != nil {
+			return stocktake, err
 		}
-		if count, err = tx.StocktakeGet(ctx, id); err != nil { // as it is now that it cannot change
-			return count, err
+		// Read it again: it may have changed before the lock was taken.
+		stocktake, err = tx.StocktakeGet(ctx, id)
+		if err != nil {
+			return stocktake, err
 		}
-		before := count
-		if err := moveStocktake(ctx, tx, &count, db.StocktakeStatusDiscarded); err != nil {
-			return count, err
+		before := stocktake
+		if err := moveStocktake(ctx, tx, &stocktake, db.StocktakeStatusDiscarded); err != nil {
+			return stocktake, err
 		}
-		return count, audit.Record(ctx, tx, audit.Entry{Action: "stocktakeDiscard", Target: audit.Target("stocktake", id), Before: before, After: count})
+		return stocktake, audit.Record(ctx, tx, audit.Entry{
+			Action: "stocktakeDiscard",
+			Target: audit.Target("stocktake", id),
+			Before: before,
+			After:  stocktake,
+		})
 	})
 }
 
-// MarkStocktakePosted closes an open count of a locked batch, just before its difference is posted.
-func MarkStocktakePosted(ctx context.Context, tx *shop.Tx, id uuid.UUID, cause *db.AdjustmentCause, note *string) (db.Stocktake, error) {
-	count, err := tx.StocktakeGet(ctx, id)
+// MarkStocktakePosted closes an open stocktake of a locked batch, just before its difference is posted.
+// It refuses if the batch has been adjusted since it was counted.
+func MarkStocktakePosted(
+	ctx context.Context, tx *shop.Tx, id uuid.UUID, cause *db.AdjustmentCause, note *string,
+) (db.Stocktake, error) {
+	stocktake, err := tx.StocktakeGet(ctx, id)
 	if err != nil {
-		return count, err
+		return stocktake, err
 	}
-	count.Cause, count.Note, count.PostedAt = cause, note, &tx.Now
-	if err := moveStocktake(ctx, tx, &count, db.StocktakeStatusPosted); err != nil {
-		return count, err
+	stocktake.Cause, stocktake.Note = cause, note
+	stocktake.PostedAt = &tx.Now
+	if err := moveStocktake(ctx, tx, &stocktake, db.StocktakeStatusPosted); err != nil {
+		return stocktake, err
 	}
-	overtaken, err := tx.StocktakeIsStale(ctx, db.StocktakeIsStaleParams{
-		StoreID: count.StoreID, BatchID: count.BatchID, LastMovement: count.LastMovement,
+	stale, err := tx.StocktakeIsStale(ctx, db.StocktakeIsStaleParams{
+		StoreID: stocktake.StoreID, BatchID: stocktake.BatchID, LastMovement: stocktake.LastMovement,
 	})
-	if overtaken {
-		return count, errOvertaken
+	if stale {
+		return stocktake, errStocktakeStale
 	}
-	return count, err
+	return stocktake, err
 }
 
-func moveStocktake(ctx context.Context, tx *shop.Tx, count *db.Stocktake, to db.StocktakeStatus) error {
-	if err := StocktakeStateMachine.Move(&count.Status, to); err != nil {
+func moveStocktake(ctx context.Context, tx *shop.Tx, stocktake *db.Stocktake, to db.StocktakeStatus) error {
+	if err := StocktakeStateMachine.Move(&stocktake.Status, to); err != nil {
 		return err
 	}
-	return tx.StocktakeSave(ctx, db.StocktakeSaveParams{ID: count.ID, Status: to, Cause: count.Cause, Note: count.Note, PostedAt: count.PostedAt})
+	return tx.StocktakeSave(ctx, db.StocktakeSaveParams{
+		ID:       stocktake.ID,
+		Status:   to,
+		Cause:    stocktake.Cause,
+		Note:     stocktake.Note,
+		PostedAt: stocktake.PostedAt,
+	})
 }
