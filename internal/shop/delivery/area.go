@@ -16,21 +16,30 @@ const (
 	maxCorners      = 200
 	maxDistricts    = 100
 
-	// leastArea is about a square metre, in square degrees.
-	leastArea = 1e-10
+	// minArea is about a square metre, in square degrees.
+	minArea = 1e-10
 )
 
 var (
-	errHalfCircle    = shop.Refuse(shop.Invalid, "中心和半径须同时填写", "A circle needs both a centre and a radius.")
-	errTwoShapes     = shop.Refuse(shop.Invalid, "圆形、多边形和区县只能选一种", "A zone is a circle, a polygon or districts: only one of them.")
-	errCorners       = shop.Refuse(shop.Invalid, "多边形应有 3 到 %d 个顶点", "A polygon has from 3 to %d corners.").With(maxCorners)
-	errTangled       = shop.Refuse(shop.Invalid, "多边形须围出一块区域，且边不能交叉", "A polygon must enclose an area, and its sides must not cross.")
+	errHalfCircle = shop.Refuse(shop.Invalid, "中心和半径须同时填写", "A circle needs both a centre and a radius.")
+	errTwoShapes  = shop.Refuse(shop.Invalid,
+		"圆形、多边形和区县只能选一种",
+		"A zone is a circle, a polygon or districts: only one of them.",
+	)
+	errCorners = shop.Refuse(shop.Invalid,
+		"多边形应有 3 到 %d 个顶点",
+		"A polygon has from 3 to %d corners.",
+	).With(maxCorners)
+	errBadOutline = shop.Refuse(shop.Invalid,
+		"多边形须围出一块区域，且边不能交叉",
+		"A polygon must enclose an area, and its sides must not cross.",
+	)
 	errNoCity        = shop.Refuse(shop.Invalid, "请填写区县所在的城市", "Districts need their city.")
 	errWhichCity     = shop.Refuse(shop.Invalid, "“%s”不是城市名，请填写如“上海市”", "%q is no city's name. Write one such as 上海市.")
 	errManyDistricts = shop.Refuse(shop.Invalid, "最多 %d 个区县", "A zone has at most %d districts.").With(maxDistricts)
 )
 
-// An Area is a circle, a polygon or some of a city. With none of them it is everywhere.
+// An Area is a circle, a polygon, or all or part of a city. With none of them it is everywhere.
 type Area struct {
 	Center       *shop.Location
 	RadiusMeters *int
@@ -43,7 +52,8 @@ type Area struct {
 }
 
 func (a Area) check(c *shop.Check) {
-	isCircle, isPolygon := a.Center != nil || a.RadiusMeters != nil, a.Polygon != nil
+	isCircle := a.Center != nil || a.RadiusMeters != nil
+	isPolygon := a.Polygon != nil
 	c.Location(a.Center, "center")
 	c.That((a.Center == nil) == (a.RadiusMeters == nil), errHalfCircle, "radiusMeters")
 	c.OptionalInt(a.RadiusMeters, 1, maxRadiusMeters, "radiusMeters")
@@ -58,7 +68,7 @@ func (a Area) check(c *shop.Check) {
 	}
 	c.That(!isCircle && !isPolygon, errTwoShapes, "city")
 	if c.Text(*a.City, shop.MaxName, "city") {
-		c.That(len(a.Districts) > 0 || !isNoCity(hanzi.Fold(*a.City)), errWhichCity.With(*a.City), "city")
+		c.That(len(a.Districts) > 0 || !isCityPlaceholder(hanzi.Fold(*a.City)), errWhichCity.With(*a.City), "city")
 	}
 	if c.That(len(a.Districts) <= maxDistricts, errManyDistricts, "districts") {
 		for i, district := range a.Districts {
@@ -78,7 +88,7 @@ func checkPolygon(c *shop.Check, corners []shop.Location) {
 	}
 	ring := orb.Ring(rows.Map(corners, func(l shop.Location) orb.Point { return orb.Point{l.Lng, l.Lat} }))
 	ring = append(ring, ring[0])
-	c.That(planar.Area(orb.Polygon{ring}) >= leastArea && !crossesItself(ring), errTangled, "polygon")
+	c.That(planar.Area(orb.Polygon{ring}) >= minArea && !crossesItself(ring), errBadOutline, "polygon")
 }
 
 // crossesItself reports whether two sides of a closed ring pass through each other. Touching is not crossing.
@@ -98,7 +108,8 @@ func crossesItself(ring orb.Ring) bool {
 	return false
 }
 
-// covers reports whether a zone holds an address, or what the address would need for anyone to tell.
+// covers reports whether an address lies in a zone. If the address lacks what it takes to tell,
+// such as a location, unknown is a refusal that asks for it.
 func covers(zone db.DeliveryZone, to db.UserAddress) (covered bool, unknown *shop.Refusal) {
 	switch {
 	case zone.City != nil:
@@ -108,13 +119,13 @@ func covers(zone db.DeliveryZone, to db.UserAddress) (covered bool, unknown *sho
 	case to.Lat == nil:
 		return false, errNoLocation
 	}
-	door := orb.Point{*to.Lng, *to.Lat}
+	point := orb.Point{*to.Lng, *to.Lat}
 	if zone.RadiusMeters != nil {
-		return geo.DistanceHaversine(orb.Point{*zone.Lng, *zone.Lat}, door) <= float64(*zone.RadiusMeters), nil
+		return geo.DistanceHaversine(orb.Point{*zone.Lng, *zone.Lat}, point) <= float64(*zone.RadiusMeters), nil
 	}
 	ring := make(orb.Ring, len(zone.CornerLats))
 	for i := range ring {
 		ring[i] = orb.Point{zone.CornerLngs[i], zone.CornerLats[i]}
 	}
-	return planar.RingContains(ring, door), nil
+	return planar.RingContains(ring, point), nil
 }

@@ -36,32 +36,47 @@ var (
 
 	errWrongCode  = shop.Refuse(shop.BadCredentials, "收货码不正确", "This is not the order's code.").At("code")
 	errNotACode   = shop.Refuse(shop.Invalid, "收货码是 %d 位数字", "The code has %d digits.").With(deliveryDigits).At("code")
-	errManyMisses = shop.Refuse(shop.LimitReached, "输错次数过多，请 %d 分钟后再试", "Too many wrong codes. Try again in %d minutes.").At("code")
+	errManyMisses = shop.Refuse(shop.LimitReached,
+		"输错次数过多，请 %d 分钟后再试",
+		"Too many wrong codes. Try again in %d minutes.",
+	).At("code")
 )
 
-// IssueCode gives a locked order its code.
+// IssueCode gives a locked order its hand-over code. It tries random codes until it finds one that is not taken.
 func IssueCode(ctx context.Context, tx *shop.Tx, keys *keyring.Keyring, o db.Order) error {
 	for {
-		row := db.HandoverCodeAddParams{OrderID: o.ID, UserID: o.UserID}
-		code := newCode(deliveryDigits)
-		if o.Fulfilment == db.FulfilmentPickup {
-			code = newCode(pickupDigits)
-			hashes := CodeHashes(keys, code)
-			row.CodeHash = hashes[0]
-			// The unique index cannot see that a code is taken under the spare secret.
-			if spare := hashes[1:]; len(spare) > 0 {
-				if _, err := tx.HandoverCodeByHash(ctx, spare); err == nil {
-					continue
-				} else if !errors.Is(err, pgx.ErrNoRows) {
-					return err
-				}
-			}
-		}
-		row.CodeSealed = keys.Seal(code)
-		if added, err := tx.HandoverCodeAdd(ctx, row); err != nil || added == 1 {
+		issued, err := tryIssueCode(ctx, tx, keys, o)
+		if err != nil {
 			return err
 		}
+		if issued {
+			return nil
+		}
 	}
+}
+
+// tryIssueCode stores one random code for an order. It reports false if that code is taken.
+func tryIssueCode(ctx context.Context, tx *shop.Tx, keys *keyring.Keyring, o db.Order) (bool, error) {
+	row := db.HandoverCodeAddParams{OrderID: o.ID, UserID: o.UserID}
+	code := newCode(deliveryDigits)
+	if o.Fulfilment == db.FulfilmentPickup {
+		code = newCode(pickupDigits)
+		hashes := CodeHashes(keys, code)
+		row.CodeHash = hashes[0]
+		// The unique index cannot see that a code is taken under the spare secret.
+		if spare := hashes[1:]; len(spare) > 0 {
+			_, err := tx.HandoverCodeByHash(ctx, spare)
+			if err == nil {
+				return false, nil
+			}
+			if !errors.Is(err, pgx.ErrNoRows) {
+				return false, err
+			}
+		}
+	}
+	row.CodeSealed = keys.Seal(code)
+	added, err := tx.HandoverCodeAdd(ctx, row)
+	return added == 1, err
 }
 
 func newCode(digits int) string {
@@ -69,22 +84,24 @@ func newCode(digits int) string {
 	return fmt.Sprintf("%0*d", digits, n)
 }
 
-// CodeHashes returns what a pickup code is found by; the first is what is stored.
+// CodeHashes returns the hashes by which a pickup code is looked up, one for each secret.
+// The first is the one to store.
 func CodeHashes(keys *keyring.Keyring, code string) [][]byte { return keys.Hashes("pickup:" + code) }
 
-// readCode forgives spaces and full-width digits. What cannot be a code is no guess, and is not counted as one.
+// readCode returns a typed code without spaces, and with full-width digits made plain. It reports false
+// for text that cannot be a code, which is then not counted as a wrong guess.
 func readCode(typed string, digits int) (code string, ok bool) {
 	code = strings.Join(strings.Fields(width.Fold.String(typed)), "")
 	return code, len(code) == digits && strings.Trim(code, "0123456789") == ""
 }
 
-// FindPickup returns the id of the order that has a pickup code, spent or not.
+// FindPickup returns the id of the order that has a pickup code, used or not.
 func FindPickup(ctx context.Context, env *shop.Env, by shop.Actor, typed string) (orderID uuid.UUID, err error) {
 	code, ok := readCode(typed, pickupDigits)
 	if !ok {
 		return orderID, ErrUnknownCode
 	}
-	err = guess(ctx, env, by, func(tx *shop.Tx) error {
+	err = limitGuesses(ctx, env, by, func(tx *shop.Tx) error {
 		found, err := tx.HandoverCodeByHash(ctx, CodeHashes(env.Keys, code))
 		orderID = found.OrderID
 		return shop.IfMissing(err, ErrUnknownCode)
@@ -98,25 +115,28 @@ func CheckDeliveryCode(ctx context.Context, env *shop.Env, by shop.Actor, orderI
 	if !ok {
 		return errNotACode
 	}
-	return guess(ctx, env, by, func(tx *shop.Tx) error {
+	return limitGuesses(ctx, env, by, func(tx *shop.Tx) error {
 		found, err := tx.HandoverCodesByOrder(ctx, []uuid.UUID{orderID})
 		if err != nil {
 			return err
 		}
 		for _, row := range found {
-			if right, err := env.Keys.Open(row.CodeSealed); err != nil || subtle.ConstantTimeCompare([]byte(code), []byte(right)) == 1 {
-				return err
+			right, err := env.Keys.Open(row.CodeSealed)
+			if err != nil {
+				return fmt.Errorf("open the order's code: %w", err)
+			}
+			if subtle.ConstantTimeCompare([]byte(code), []byte(right)) == 1 {
+				return nil
 			}
 		}
 		return errWrongCode
 	})
 }
 
-// guess has try judge a code, unless the actor has been wrong too often. It has
-// a transaction of its own, since a miss must be kept although it is refused,
-// and takes one guess of an account at a time. A right code forgives nothing,
-// or anyone who knows one could guess on for ever.
-func guess(ctx context.Context, env *shop.Env, by shop.Actor, try func(*shop.Tx) error) error {
+// limitGuesses calls try to check a code, unless the actor has entered too many wrong ones. It has a transaction
+// of its own, because a miss must be stored although the request is refused. One account's guesses run one at
+// a time. A right code does not reset the misses, or anyone who knows one could go on guessing for ever.
+func limitGuesses(ctx context.Context, env *shop.Env, by shop.Actor, try func(*shop.Tx) error) error {
 	var verdict error
 	err := env.InTx(ctx, by, func(tx *shop.Tx) error {
 		record, err := tx.HandoverMissesLock(ctx, db.HandoverMissesLockParams{AccountID: by.ID, Since: tx.Now})
@@ -130,7 +150,9 @@ func guess(ctx context.Context, env *shop.Env, by shop.Actor, try func(*shop.Tx)
 		if record.Misses >= maxMisses {
 			return errManyMisses.With(int(math.Ceil(wait.Minutes())))
 		}
-		if verdict = try(tx); !errors.Is(verdict, ErrUnknownCode) && !errors.Is(verdict, errWrongCode) {
+		verdict = try(tx)
+		missed := errors.Is(verdict, ErrUnknownCode) || errors.Is(verdict, errWrongCode)
+		if !missed {
 			return verdict
 		}
 		record.Misses++

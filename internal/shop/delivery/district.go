@@ -14,37 +14,42 @@ var (
 	// municipalities are provinces that are one city.
 	municipalities = []string{"北京", "天津", "上海", "重庆", "香港", "澳门"}
 
-	// noCities stand in an address picker's column of cities where there is no such level.
-	noCities = []string{"", "市辖区", "市辖县", "县", "区", "城区", "郊县", "直辖市", "直辖区", "直辖县", "直辖县级", "省直辖", "省直辖县"}
+	// cityPlaceholders stand in an address picker's column of cities where there is no such level.
+	cityPlaceholders = []string{
+		"", "市辖区", "市辖县", "县", "区", "城区", "郊县", "直辖市", "直辖区", "直辖县", "直辖县级", "省直辖", "省直辖县",
+	}
 
-	// ranks end the names of places, and people often leave them out.
-	ranks = []string{"", "市", "区", "新区", "县", "林区", "地区", "自治州", "自治县", "盟", "旗", "特别行政区"}
+	// placeSuffixes end the names of places, and people often leave them out.
+	placeSuffixes = []string{"", "市", "区", "新区", "县", "林区", "地区", "自治州", "自治县", "盟", "旗", "特别行政区"}
 )
 
 // A locality is a city and a district of it, both folded. Either may be empty.
 type locality struct{ city, district string }
 
+// coversDistrict is [covers] for a zone that is a city, or some of its districts.
 func coversDistrict(zone db.DeliveryZone, to db.UserAddress) (covered bool, unknown *shop.Refusal) {
-	city, districts := hanzi.Fold(*zone.City), rows.Map(zone.Districts, hanzi.Fold)
+	city := hanzi.Fold(*zone.City)
+	districts := rows.Map(zone.Districts, hanzi.Fold)
 	readings := localities(to)
-	for _, l := range readings {
+	for _, reading := range readings {
 		switch {
-		case !isSamePlace(city, l.city):
+		case !isSamePlace(city, reading.city):
+			continue
 		case len(districts) == 0:
 			return true, nil
-		case l.district == "":
+		case reading.district == "":
 			unknown = errNoDistrict
-		case slices.ContainsFunc(districts, func(district string) bool { return isSamePlace(district, l.district) }):
+		case slices.ContainsFunc(districts, func(district string) bool { return isSamePlace(district, reading.district) }):
 			return true, nil
 		}
 	}
-	if !slices.ContainsFunc(readings, func(l locality) bool { return !isNoCity(l.city) }) {
+	if !slices.ContainsFunc(readings, func(l locality) bool { return !isCityPlaceholder(l.city) }) {
 		return false, errNoDistrict
 	}
 	return false, unknown
 }
 
-// localities returns the ways to read an address. Pickers have three columns, which not every place fits:
+// localities returns the ways to read an address. Address pickers have three columns, which not every place fits:
 //
 //	上海市 / 市辖区 / 徐汇区, 上海市 / 上海城区 / 徐汇区, 重庆市 / 县 / 奉节县, 上海市 / - / 徐汇区, 上海市 / 徐汇区 / -
 //	湖北省 / 省直辖县级行政区划 / 仙桃市, 江苏省 / 苏州市 / 昆山市
@@ -55,14 +60,15 @@ func localities(a db.UserAddress) []locality {
 
 	isMunicipality := slices.ContainsFunc(municipalities, func(name string) bool { return isSamePlace(name, province) })
 	switch {
-	case isMunicipality && (isSamePlace(city, province) || isNoCity(withoutProvince(city, province))):
+	case isMunicipality && (isSamePlace(city, province) || isCityPlaceholder(withoutProvince(city, province))):
 		return append(readings, locality{province, district})
 	case isMunicipality && !strings.HasSuffix(city, "市"):
 		return append(readings, locality{province, city})
 	case strings.HasSuffix(district, "市"):
 		return append(readings, locality{city: district})
-	case isNoCity(city) && city != "" && city != "市辖区":
-		// A county that its province governs directly. With no word of that, 朝阳区 would pass for the city of 朝阳.
+	case isCityPlaceholder(city) && city != "" && city != "市辖区":
+		// A county that its province governs directly. The city column must say so:
+		// otherwise the district 朝阳区 would pass for the city of 朝阳.
 		return append(readings, locality{city: district})
 	}
 	return readings
@@ -74,8 +80,8 @@ func withoutProvince(city, province string) string {
 	return strings.TrimPrefix(city, strings.TrimSuffix(province, "市"))
 }
 
-func isNoCity(folded string) bool {
-	return slices.Contains(noCities, folded) || strings.Contains(folded, "直辖县级行政")
+func isCityPlaceholder(folded string) bool {
+	return slices.Contains(cityPlaceholders, folded) || strings.Contains(folded, "直辖县级行政")
 }
 
 // isSamePlace takes 上海 for 上海市 and 浦东 for 浦东新区, but not 长治县 for 长治区. Both are folded.
@@ -83,5 +89,5 @@ func isSamePlace(a, b string) bool {
 	if a == "" || b == "" {
 		return false
 	}
-	return slices.ContainsFunc(ranks, func(rank string) bool { return a+rank == b || a == b+rank })
+	return slices.ContainsFunc(placeSuffixes, func(suffix string) bool { return a+suffix == b || a == b+suffix })
 }

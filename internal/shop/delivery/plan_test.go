@@ -15,7 +15,8 @@ import (
 func drawSchedule(t *rapid.T, now time.Time) (s Schedule) {
 	s.DaysAhead = rapid.IntRange(1, 4).Draw(t, "days ahead")
 	for weekday := range 7 {
-		for _, start := range rapid.SliceOfNDistinct(rapid.SampledFrom([]int{60, 120, 180, 600, 1380}), 0, 3, rapid.ID).Draw(t, "starts") {
+		starts := rapid.SliceOfNDistinct(rapid.SampledFrom([]int{60, 120, 180, 600, 1380}), 0, 3, rapid.ID)
+		for _, start := range starts.Draw(t, "starts") {
 			s.Slots = append(s.Slots, db.DeliveryWeeklySlot{
 				Weekday: weekday, StartMinute: start, EndMinute: start + 60,
 				CutOffMinutes: rapid.IntRange(-60, 60).Draw(t, "cut-off"), Capacity: rapid.IntRange(1, 3).Draw(t, "capacity"),

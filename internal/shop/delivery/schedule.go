@@ -20,12 +20,18 @@ const (
 )
 
 var (
-	errClock       = shop.Refuse(shop.Invalid, "时间应写作 09:30", "A time of day is written like 09:30.")
-	errWeekdays    = shop.Refuse(shop.Invalid, "请选择 1 到 7 天", "This takes from 1 to 7 days of the week.")
-	errSlotTwice   = shop.Refuse(shop.Invalid, "同一天的这个时段重复了", "This day already has a slot with these times.")
-	errManySlots   = shop.Refuse(shop.Invalid, "每天最多 %d 个时段", "A day has at most %d slots.").With(maxSlotsADay)
-	errDayTooFar   = shop.Refuse(shop.Invalid, "日期应在今天到一年后之间", "This must lie between today and a year from now.").At("day")
-	errNeverOnSale = shop.Refuse(shop.Invalid, "截单太早：时段开放预约前就已截单", "With this cut-off the slot would close before it is offered.")
+	errTimeOfDay = shop.Refuse(shop.Invalid, "时间应写作 09:30", "A time of day is written like 09:30.")
+	errWeekdays  = shop.Refuse(shop.Invalid, "请选择 1 到 7 天", "This takes from 1 to 7 days of the week.")
+	errSlotTwice = shop.Refuse(shop.Invalid, "同一天的这个时段重复了", "This day already has a slot with these times.")
+	errManySlots = shop.Refuse(shop.Invalid, "每天最多 %d 个时段", "A day has at most %d slots.").With(maxSlotsADay)
+	errDayTooFar = shop.Refuse(shop.Invalid,
+		"日期应在今天到一年后之间",
+		"This must lie between today and a year from now.",
+	).At("day")
+	errNeverOnSale = shop.Refuse(shop.Invalid,
+		"截单太早：时段开放预约前就已截单",
+		"With this cut-off the slot would close before it is offered.",
+	)
 )
 
 // A Schedule says which slots the shop has, week after week.
@@ -39,7 +45,8 @@ type Schedule struct {
 
 // isClosed reports whether the day of t, in t's zone, is a closed one.
 func (s Schedule) isClosed(t time.Time) bool {
-	return slices.ContainsFunc(s.ClosedDays, func(closed db.DeliveryClosedDay) bool { return closed.Day.Equal(shop.Day(t)) })
+	day := shop.Day(t)
+	return slices.ContainsFunc(s.ClosedDays, func(closed db.DeliveryClosedDay) bool { return closed.Day.Equal(day) })
 }
 
 // Schedule returns the schedule.
@@ -55,15 +62,20 @@ func lockSchedule(ctx context.Context, tx *shop.Tx) (Schedule, error) {
 	return readSchedule(ctx, tx, tx.DeliveryScheduleLock)
 }
 
-func readSchedule(ctx context.Context, tx *shop.Tx, head func(context.Context) (db.DeliverySchedule, error)) (s Schedule, err error) {
-	if s.DeliverySchedule, err = head(ctx); err != nil {
-		return s, err
+// readSchedule reads the whole schedule. readRow reads its one row of settings, with or without a lock.
+func readSchedule(
+	ctx context.Context, tx *shop.Tx, readRow func(context.Context) (db.DeliverySchedule, error),
+) (schedule Schedule, err error) {
+	schedule.DeliverySchedule, err = readRow(ctx)
+	if err != nil {
+		return schedule, err
 	}
-	if s.Slots, err = tx.WeeklySlotList(ctx); err != nil {
-		return s, err
+	schedule.Slots, err = tx.WeeklySlotList(ctx)
+	if err != nil {
+		return schedule, err
 	}
-	s.ClosedDays, err = tx.ClosedDaysFrom(ctx, shop.Day(tx.Now))
-	return s, err
+	schedule.ClosedDays, err = tx.ClosedDaysFrom(ctx, shop.Day(tx.Now))
+	return schedule, err
 }
 
 // A ScheduleInput is a new schedule, as staff typed it.
@@ -71,7 +83,7 @@ type ScheduleInput struct {
 	Slots []WeeklySlot
 	// DaysAhead counts today.
 	DaysAhead int
-	// AsSoonAsPossible takes orders without a slot whenever none lies ahead.
+	// AsSoonAsPossible takes orders without a slot whenever there is no upcoming slot.
 	AsSoonAsPossible bool
 	// Version is that of the schedule which staff saw; nil replaces any.
 	Version *int
@@ -90,7 +102,7 @@ type WeeklySlot struct {
 // FormatTimeOfDay writes minutes after midnight as a time of day.
 func FormatTimeOfDay(minute int) string { return fmt.Sprintf("%02d:%02d", minute/60, minute%60) }
 
-func parseClock(text string) (minute int, ok bool) {
+func parseTimeOfDay(text string) (minute int, ok bool) {
 	if text == FormatTimeOfDay(minutesADay) {
 		return minutesADay, true
 	}
@@ -98,23 +110,30 @@ func parseClock(text string) (minute int, ok bool) {
 	return t.Hour()*60 + t.Minute(), err == nil
 }
 
-// expand returns a row for each day of each slot.
-func (w ScheduleInput) expand() ([]db.DeliveryWeeklySlot, error) {
+// expand checks the input, and returns a row for each weekday of each slot.
+func (in ScheduleInput) expand() ([]db.DeliveryWeeklySlot, error) {
 	var c shop.Check
-	if !c.Int(w.DaysAhead, 1, maxDaysAhead, "daysAhead") || !c.That(len(w.Slots) <= 7*maxSlotsADay, errManySlots, "slots") {
+	if !c.Int(in.DaysAhead, 1, maxDaysAhead, "daysAhead") {
+		return nil, c.Err()
+	}
+	if !c.That(len(in.Slots) <= 7*maxSlotsADay, errManySlots, "slots") {
 		return nil, c.Err()
 	}
 	var days [7][]db.DeliveryWeeklySlot
-	for i, in := range w.Slots {
-		slot, refusals := in.parse(w.DaysAhead)
-		if c.Refusals = append(c.Refusals, refusals.At("slots", i)...); refusals != nil {
+	for i, weekly := range in.Slots {
+		slot, refusals := weekly.parse(in.DaysAhead)
+		if refusals != nil {
+			c.Refusals = append(c.Refusals, refusals.At("slots", i)...)
 			continue
 		}
-		for _, day := range in.Weekdays {
+		for _, day := range weekly.Weekdays {
 			twice := slices.ContainsFunc(days[day], func(other db.DeliveryWeeklySlot) bool {
 				return other.StartMinute == slot.StartMinute && other.EndMinute == slot.EndMinute
 			})
-			if !c.That(!twice, errSlotTwice, "slots", i, "weekdays") || !c.That(len(days[day]) < maxSlotsADay, errManySlots, "slots", i, "weekdays") {
+			if !c.That(!twice, errSlotTwice, "slots", i, "weekdays") {
+				break
+			}
+			if !c.That(len(days[day]) < maxSlotsADay, errManySlots, "slots", i, "weekdays") {
 				break
 			}
 			slot.Weekday = int(day)
@@ -124,43 +143,68 @@ func (w ScheduleInput) expand() ([]db.DeliveryWeeklySlot, error) {
 	return slices.Concat(days[:]...), c.Err()
 }
 
+// parse checks a weekly slot, and returns it as a row that has no weekday yet.
 func (in WeeklySlot) parse(daysAhead int) (db.DeliveryWeeklySlot, shop.Refusals) {
 	var c shop.Check
-	start, hasStart := parseClock(in.From)
-	end, hasEnd := parseClock(in.To)
 	c.That(1 <= len(in.Weekdays) && len(in.Weekdays) <= 7, errWeekdays, "weekdays")
-	if c.That(hasStart, errClock, "from") && c.That(hasEnd, errClock, "to") && c.That(start < end, shop.ErrBackwards, "to") &&
-		c.Int(in.CutOffMinutes, start-end, maxCutOffMinutes, "cutOffMinutes") {
-		c.That(in.CutOffMinutes < (daysAhead-1)*minutesADay+start, errNeverOnSale, "cutOffMinutes")
-	}
+	start, end := in.parseTimes(&c, daysAhead)
 	c.Int(in.Capacity, 1, shop.MaxQuantity, "capacity")
-	return db.DeliveryWeeklySlot{StartMinute: start, EndMinute: end, CutOffMinutes: in.CutOffMinutes, Capacity: in.Capacity}, c.Refusals
+	slot := db.DeliveryWeeklySlot{
+		StartMinute: start, EndMinute: end, CutOffMinutes: in.CutOffMinutes, Capacity: in.Capacity,
+	}
+	return slot, c.Refusals
 }
 
-// An ScheduleResult is what a change to the schedule has led to.
+// parseTimes returns the slot's start and end in minutes after midnight.
+// It adds to c the first thing that is wrong with them or with the cut-off.
+func (in WeeklySlot) parseTimes(c *shop.Check, daysAhead int) (start, end int) {
+	start, hasStart := parseTimeOfDay(in.From)
+	end, hasEnd := parseTimeOfDay(in.To)
+	if !c.That(hasStart, errTimeOfDay, "from") {
+		return start, end
+	}
+	if !c.That(hasEnd, errTimeOfDay, "to") {
+		return start, end
+	}
+	if !c.That(start < end, shop.ErrBackwards, "to") {
+		return start, end
+	}
+	if !c.Int(in.CutOffMinutes, start-end, maxCutOffMinutes, "cutOffMinutes") {
+		return start, end
+	}
+	minutesOnOffer := (daysAhead-1)*minutesADay + start
+	c.That(in.CutOffMinutes < minutesOnOffer, errNeverOnSale, "cutOffMinutes")
+	return start, end
+}
+
+// A ScheduleResult is what a change to the schedule has led to.
 type ScheduleResult struct {
 	Schedule
 	// Stranded counts the orders that have not left the shop, and whose slots are withdrawn.
 	Stranded int64
 }
 
-// SetSchedule replaces the weekly schedule, and has the slots ahead follow it.
-func (s *Service) SetSchedule(ctx context.Context, by shop.Actor, w ScheduleInput) (ScheduleResult, error) {
-	slots, err := w.expand()
+// SetSchedule replaces the weekly schedule, and updates the upcoming slots to match.
+func (s *Service) SetSchedule(ctx context.Context, by shop.Actor, in ScheduleInput) (ScheduleResult, error) {
+	slots, err := in.expand()
 	if err != nil {
 		return ScheduleResult{}, err
 	}
-	return s.edit(ctx, by, "deliveryScheduleSet", func(tx *shop.Tx, before Schedule) error {
-		if err := shop.CheckVersion(w.Version, before.Version); err != nil {
+	return s.editSchedule(ctx, by, "deliveryScheduleSet", func(tx *shop.Tx, before Schedule) error {
+		if err := shop.CheckVersion(in.Version, before.Version); err != nil {
 			return err
 		}
-		if err := tx.DeliveryScheduleSave(ctx, db.DeliveryScheduleSaveParams{DaysAhead: w.DaysAhead, AsSoonAsPossible: w.AsSoonAsPossible}); err != nil {
+		settings := db.DeliveryScheduleSaveParams{DaysAhead: in.DaysAhead, AsSoonAsPossible: in.AsSoonAsPossible}
+		if err := tx.DeliveryScheduleSave(ctx, settings); err != nil {
 			return err
 		}
 		if err := tx.WeeklySlotsDelete(ctx); err != nil {
 			return err
 		}
-		_, err := tx.WeeklySlotsAdd(ctx, rows.Map(slots, func(slot db.DeliveryWeeklySlot) db.WeeklySlotsAddParams { return db.WeeklySlotsAddParams(slot) }))
+		params := rows.Map(slots, func(slot db.DeliveryWeeklySlot) db.WeeklySlotsAddParams {
+			return db.WeeklySlotsAddParams(slot)
+		})
+		_, err := tx.WeeklySlotsAdd(ctx, params)
 		return err
 	})
 }
@@ -174,7 +218,7 @@ func (s *Service) CloseDay(ctx context.Context, by shop.Actor, day time.Time, no
 	if err := c.Err(); err != nil {
 		return ScheduleResult{}, err
 	}
-	return s.edit(ctx, by, "deliveryDayClose", func(tx *shop.Tx, _ Schedule) error {
+	return s.editSchedule(ctx, by, "deliveryDayClose", func(tx *shop.Tx, _ Schedule) error {
 		return tx.ClosedDaySave(ctx, db.ClosedDaySaveParams{Day: day, Note: note})
 	})
 }
@@ -185,27 +229,39 @@ func (s *Service) ReopenDay(ctx context.Context, by shop.Actor, day time.Time) (
 	if !c.Time(day, "day") {
 		return ScheduleResult{}, c.Err()
 	}
-	return s.edit(ctx, by, "deliveryDayReopen", func(tx *shop.Tx, _ Schedule) error { return tx.ClosedDayDelete(ctx, day) })
+	return s.editSchedule(ctx, by, "deliveryDayReopen", func(tx *shop.Tx, _ Schedule) error {
+		return tx.ClosedDayDelete(ctx, day)
+	})
 }
 
-func (s *Service) edit(ctx context.Context, by shop.Actor, action string, change func(*shop.Tx, Schedule) error) (ScheduleResult, error) {
-	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (e ScheduleResult, err error) {
+// editSchedule runs change on the locked schedule, updates the upcoming slots to match, and audits the action.
+func (s *Service) editSchedule(
+	ctx context.Context, by shop.Actor, action string, change func(*shop.Tx, Schedule) error,
+) (ScheduleResult, error) {
+	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (result ScheduleResult, err error) {
 		before, err := lockSchedule(ctx, tx)
 		if err != nil {
-			return e, err
+			return result, err
 		}
 		if err := change(tx, before); err != nil {
-			return e, err
+			return result, err
 		}
-		if e.Schedule, err = lockSchedule(ctx, tx); err != nil {
-			return e, err
+		result.Schedule, err = lockSchedule(ctx, tx)
+		if err != nil {
+			return result, err
 		}
-		if err := e.apply(ctx, tx); err != nil {
-			return e, err
+		if err := result.apply(ctx, tx); err != nil {
+			return result, err
 		}
-		if e.Stranded, err = tx.StrandedOrderCount(ctx); err != nil {
-			return e, err
+		result.Stranded, err = tx.StrandedOrderCount(ctx)
+		if err != nil {
+			return result, err
 		}
-		return e, audit.Record(ctx, tx, audit.Entry{Action: action, Target: audit.Target("schedule", "delivery"), Before: before, After: e.Schedule})
+		return result, audit.Record(ctx, tx, audit.Entry{
+			Action: action,
+			Target: audit.Target("schedule", "delivery"),
+			Before: before,
+			After:  result.Schedule,
+		})
 	})
 }

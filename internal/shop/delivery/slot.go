@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"larder/db"
+	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/audit"
 	"larder/internal/shop/idempotency"
@@ -15,8 +16,11 @@ import (
 var (
 	errNoSlot      = shop.Refuse(shop.NotFound, "配送时段不存在", "There is no such slot.")
 	errOnClosedDay = shop.Refuse(shop.Invalid, "这一天是休息日", "The shop is closed on this day.")
-	errSlotInUse   = shop.Refuse(shop.WrongState, "该时段已有订单，请先改期或取消", "This slot has orders. Move or cancel them first.").At("id")
-	errLateCutOff  = shop.Refuse(shop.Invalid, "截单时间不能晚于结束时间", "The cut-off cannot come after the end.")
+	errSlotInUse   = shop.Refuse(shop.WrongState,
+		"该时段已有订单，请先改期或取消",
+		"This slot has orders. Move or cancel them first.",
+	).At("id")
+	errLateCutOff = shop.Refuse(shop.Invalid, "截单时间不能晚于结束时间", "The cut-off cannot come after the end.")
 )
 
 // A Slot is a stretch of time in which some orders are delivered.
@@ -27,18 +31,28 @@ type Slot struct {
 	Capacity int
 }
 
+func (in Slot) check(now time.Time) error {
+	var c shop.Check
+	c.PeriodNotOver(in.StartsAt, in.EndsAt, now)
+	if in.CutOffAt != nil && c.Time(*in.CutOffAt, "cutOffAt") {
+		c.That(!in.CutOffAt.After(in.EndsAt), errLateCutOff, "cutOffAt")
+	}
+	c.Int(in.Capacity, 1, shop.MaxQuantity, "capacity")
+	return c.Err()
+}
+
 // CreateSlot adds one slot, beside those of the weekly schedule.
 func (s *Service) CreateSlot(ctx context.Context, by shop.Actor, in Slot) (db.DeliverySlot, error) {
-	return idempotency.Create(ctx, s.env, by, (*db.Queries).SlotLock, func(tx *shop.Tx, id uuid.UUID) (db.DeliverySlot, error) {
-		slot := db.DeliverySlot{ID: id, StartsAt: in.StartsAt, EndsAt: in.EndsAt, CutOffAt: in.StartsAt, Capacity: in.Capacity}
-		var c shop.Check
-		c.PeriodNotOver(in.StartsAt, in.EndsAt, tx.Now)
-		if in.CutOffAt != nil && c.Time(*in.CutOffAt, "cutOffAt") && c.That(!in.CutOffAt.After(in.EndsAt), errLateCutOff, "cutOffAt") {
-			slot.CutOffAt = *in.CutOffAt
-		}
-		c.Int(in.Capacity, 1, shop.MaxQuantity, "capacity")
-		if err := c.Err(); err != nil {
+	create := func(tx *shop.Tx, id uuid.UUID) (db.DeliverySlot, error) {
+		if err := in.check(tx.Now); err != nil {
 			return db.DeliverySlot{}, err
+		}
+		slot := db.DeliverySlot{
+			ID:       id,
+			StartsAt: in.StartsAt,
+			EndsAt:   in.EndsAt,
+			CutOffAt: rows.Or(in.CutOffAt, in.StartsAt),
+			Capacity: in.Capacity,
 		}
 		schedule, err := lockSchedule(ctx, tx)
 		if err != nil {
@@ -47,16 +61,24 @@ func (s *Service) CreateSlot(ctx context.Context, by shop.Actor, in Slot) (db.De
 		if schedule.isClosed(slot.StartsAt.In(s.env.Zone)) {
 			return slot, errOnClosedDay.At("startsAt")
 		}
-		if slot, err = saveSlot(ctx, tx, slot); err != nil {
+		slot, err = saveSlot(ctx, tx, slot)
+		if err != nil {
 			return slot, err
 		}
-		return slot, audit.Record(ctx, tx, audit.Entry{Action: "deliverySlotCreate", Target: audit.Target("slot", slot.ID), After: slot})
-	})
+		return slot, audit.Record(ctx, tx, audit.Entry{
+			Action: "deliverySlotCreate",
+			Target: audit.Target("slot", slot.ID),
+			After:  slot,
+		})
+	}
+	return idempotency.Create(ctx, s.env, by, (*db.Queries).SlotLock, create)
 }
 
 // ResizeSlot changes a slot's capacity, down to the orders that it already has.
 // From then on the weekly schedule leaves that capacity alone.
-func (s *Service) ResizeSlot(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, capacity int) (db.DeliverySlot, error) {
+func (s *Service) ResizeSlot(
+	ctx context.Context, by shop.Actor, id uuid.UUID, version *int, capacity int,
+) (db.DeliverySlot, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.DeliverySlot, error) {
 		before, err := tx.SlotLock(ctx, id)
 		if err != nil {
@@ -70,11 +92,18 @@ func (s *Service) ResizeSlot(ctx context.Context, by shop.Actor, id uuid.UUID, v
 			return before, c.Err()
 		}
 		after := before
-		after.Capacity, after.PlannedCapacity = capacity, nil
-		if after, err = saveSlot(ctx, tx, after); err != nil {
+		after.Capacity = capacity
+		after.PlannedCapacity = nil
+		after, err = saveSlot(ctx, tx, after)
+		if err != nil {
 			return after, err
 		}
-		return after, audit.Record(ctx, tx, audit.Entry{Action: "deliverySlotResize", Target: audit.Target("slot", id), Before: before, After: after})
+		return after, audit.Record(ctx, tx, audit.Entry{
+			Action: "deliverySlotResize",
+			Target: audit.Target("slot", id),
+			Before: before,
+			After:  after,
+		})
 	})
 }
 
@@ -96,7 +125,11 @@ func (s *Service) RemoveSlot(ctx context.Context, by shop.Actor, id uuid.UUID) e
 		if _, err := saveSlot(ctx, tx, after); err != nil {
 			return err
 		}
-		return audit.Record(ctx, tx, audit.Entry{Action: "deliverySlotRemove", Target: audit.Target("slot", id), Before: before})
+		return audit.Record(ctx, tx, audit.Entry{
+			Action: "deliverySlotRemove",
+			Target: audit.Target("slot", id),
+			Before: before,
+		})
 	})
 }
 

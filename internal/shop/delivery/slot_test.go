@@ -15,7 +15,7 @@ var noon, evening = uuid.UUID{1}, uuid.UUID{2}
 
 func at(hour, minute int) time.Time { return time.Date(2026, 1, 5, hour, minute, 0, 0, time.UTC) }
 
-// calendarAt has two slots for two orders each, of which so many places are taken.
+// calendarAt has two slots for two orders each, with the given numbers of bookings.
 func calendarAt(now time.Time, atNoon, inTheEvening int) *Calendar {
 	return newCalendar([]db.DeliverySlot{
 		{ID: evening, CutOffAt: at(16, 0), StartsAt: at(17, 0), EndsAt: at(19, 0), Capacity: 2, Taken: inTheEvening},
@@ -30,27 +30,28 @@ func idOf(slot *db.DeliverySlot) uuid.UUID {
 	return slot.ID
 }
 
-func TestNamed(t *testing.T) {
+func TestSlotByID(t *testing.T) {
 	t.Parallel()
 	for name, tt := range map[string]struct {
 		calendar    *Calendar
 		named, want uuid.UUID
 		refusal     *shop.Refusal
 	}{
-		"the last place":     {calendarAt(at(10, 29), 1, 0), noon, noon, nil},
+		"the last booking":   {calendarAt(at(10, 29), 1, 0), noon, noon, nil},
 		"a later slot":       {calendarAt(at(10, 0), 0, 0), evening, evening, nil},
 		"full":               {calendarAt(at(10, 0), 2, 0), noon, uuid.Nil, errSlotFull},
 		"at the cut-off":     {calendarAt(at(10, 30), 0, 0), noon, uuid.Nil, errSlotClosed},
 		"reopened, too late": {calendarAt(at(10, 31), 1, 0), noon, uuid.Nil, errSlotClosed},
 		"unknown":            {calendarAt(at(10, 0), 0, 0), uuid.UUID{9}, uuid.Nil, errNoSlot},
 	} {
-		if slot, refused := tt.calendar.SlotByID(tt.named); idOf(slot) != tt.want || refused != tt.refusal {
-			t.Errorf("%s: Named = %v, %v; want %v, %v", name, idOf(slot), refused, tt.want, tt.refusal)
+		slot, refused := tt.calendar.SlotByID(tt.named)
+		if idOf(slot) != tt.want || refused != tt.refusal {
+			t.Errorf("%s: SlotByID = %v, %v; want %v, %v", name, idOf(slot), refused, tt.want, tt.refusal)
 		}
 	}
 }
 
-func TestEarliest(t *testing.T) {
+func TestEarliestSlot(t *testing.T) {
 	t.Parallel()
 	for name, tt := range map[string]struct {
 		calendar *Calendar
@@ -64,10 +65,13 @@ func TestEarliest(t *testing.T) {
 		"both are closed":     {calendarAt(at(18, 0), 0, 0), uuid.Nil, errNoSlotOpen},
 		"both have ended":     {calendarAt(at(19, 0), 0, 0), uuid.Nil, errNoSlotOpen},
 		"there are none":      {newCalendar(nil, db.DeliveryScheduleTodayRow{}, at(10, 0)), uuid.Nil, nil},
-		"none, and closed":    {newCalendar(nil, db.DeliveryScheduleTodayRow{Closed: true}, at(10, 0)), uuid.Nil, errClosedToday},
+		"none, and closed": {
+			newCalendar(nil, db.DeliveryScheduleTodayRow{Closed: true}, at(10, 0)), uuid.Nil, errClosedToday,
+		},
 	} {
-		if slot, refused := tt.calendar.EarliestSlot(); idOf(slot) != tt.want || refused != tt.refusal {
-			t.Errorf("%s: Earliest = %v, %v; want %v, %v", name, idOf(slot), refused, tt.want, tt.refusal)
+		slot, refused := tt.calendar.EarliestSlot()
+		if idOf(slot) != tt.want || refused != tt.refusal {
+			t.Errorf("%s: EarliestSlot = %v, %v; want %v, %v", name, idOf(slot), refused, tt.want, tt.refusal)
 		}
 	}
 }
@@ -79,7 +83,7 @@ func TestBookingsCountBeforeTheyAreSaved(t *testing.T) {
 	for _, want := range []uuid.UUID{noon, noon, evening} {
 		slot, refused := c.EarliestSlot()
 		if idOf(slot) != want {
-			t.Fatalf("Earliest = %v, %v; want %v", idOf(slot), refused, want)
+			t.Fatalf("EarliestSlot = %v, %v; want %v", idOf(slot), refused, want)
 		}
 		c.Book(slot)
 	}

@@ -20,9 +20,12 @@ var (
 	// ErrNoTask refuses a task that does not exist, or is another rider's.
 	ErrNoTask = shop.Refuse(shop.NotFound, "配送任务不存在", "There is no such delivery task.").At("id")
 
-	errClaimed   = shop.Refuse(shop.Taken, "该任务已被其他骑手接单", "Another rider has claimed this task.")
+	errTaskTaken = shop.Refuse(shop.Taken, "该任务已被其他骑手接单", "Another rider has claimed this task.")
 	errNoRider   = shop.Refuse(shop.NotFound, "骑手不存在或已停用", "There is no such rider, or they are suspended.").At("riderId")
-	errHasParcel = shop.Refuse(shop.WrongState, "已取货，请联系店铺改派", "You have the parcel. Please ask the shop to reassign the task.")
+	errHasParcel = shop.Refuse(shop.WrongState,
+		"已取货，请联系店铺改派",
+		"You have the parcel. Please ask the shop to reassign the task.",
+	)
 )
 
 // TaskStateMachine is the state machine of a delivery task.
@@ -30,37 +33,40 @@ var TaskStateMachine = shop.StateMachine[db.TaskStatus]{
 	Name:    "delivery_task",
 	Refusal: shop.Refuse(shop.WrongState, "配送任务当前不能这样操作", "This cannot be done to the task in its present state."),
 	Moves: map[db.TaskStatus][]db.TaskStatus{
-		db.TaskStatusPending:    {db.TaskStatusClaimed, db.TaskStatusCancelled},
-		db.TaskStatusClaimed:    {db.TaskStatusPickedUp, db.TaskStatusPending, db.TaskStatusCancelled},
-		db.TaskStatusPickedUp:   {db.TaskStatusDelivered, db.TaskStatusNobodyHome, db.TaskStatusPending, db.TaskStatusCancelled},
+		db.TaskStatusPending: {db.TaskStatusClaimed, db.TaskStatusCancelled},
+		db.TaskStatusClaimed: {db.TaskStatusPickedUp, db.TaskStatusPending, db.TaskStatusCancelled},
+		db.TaskStatusPickedUp: {
+			db.TaskStatusDelivered, db.TaskStatusNobodyHome, db.TaskStatusPending, db.TaskStatusCancelled,
+		},
 		db.TaskStatusNobodyHome: {db.TaskStatusPickedUp, db.TaskStatusPending, db.TaskStatusCancelled},
 	},
 }
 
 // AddTask offers an order to the riders, unless it already has a task. The task
-// holds the contact's name and number only masked.
+// stores the contact's name and number only masked.
 func AddTask(ctx context.Context, tx *shop.Tx, o db.Order, number string) error {
 	return tx.TaskAdd(ctx, db.TaskAddParams{
 		ID: shop.NewID(), OrderID: o.ID, OrderNo: o.OrderNo, UserID: o.UserID, DeliveryWindow: o.DeliveryWindow,
-		AddressSummary: summary(o), ContactMasked: maskName(*o.Contact), PhoneMasked: phone.Mask(number),
+		AddressSummary: addressSummary(o), ContactMasked: maskName(*o.Contact), PhoneMasked: phone.Mask(number),
 		Lat: o.Lat, Lng: o.Lng, CreatedAt: tx.Now,
 	})
 }
 
-// RefreshTask has an order's task, if it has one yet, follow an edit.
+// RefreshTask updates an order's task, if it has one yet, after the order was edited.
 func RefreshTask(ctx context.Context, tx *shop.Tx, o db.Order, number string) error {
 	return tx.TaskRefresh(ctx, db.TaskRefreshParams{
 		OrderID: o.ID, DeliveryWindow: o.DeliveryWindow,
-		AddressSummary: summary(o), ContactMasked: maskName(*o.Contact), PhoneMasked: phone.Mask(number), Lat: o.Lat, Lng: o.Lng,
+		AddressSummary: addressSummary(o), ContactMasked: maskName(*o.Contact), PhoneMasked: phone.Mask(number),
+		Lat: o.Lat, Lng: o.Lng,
 	})
 }
 
-// AnonymiseTasks takes the person out of the tasks of some locked orders.
+// AnonymiseTasks erases the personal data in the tasks of some locked orders.
 func AnonymiseTasks(ctx context.Context, tx *shop.Tx, orderIDs []uuid.UUID) error {
 	return tx.TasksAnonymise(ctx, orderIDs)
 }
 
-func summary(o db.Order) string {
+func addressSummary(o db.Order) string {
 	var address strings.Builder
 	for _, part := range []*string{o.City, o.District, o.Detail} {
 		if part != nil {
@@ -76,17 +82,17 @@ func maskName(name string) string {
 	return string(first) + "**"
 }
 
-// BelongsToAnotherRider reports whether the task is a rider's, and out of the actor's reach.
+// BelongsToAnotherRider reports whether the task has a rider other than the actor, who may only see their own tasks.
 func BelongsToAnotherRider(task db.DeliveryTask, by shop.Actor) bool {
 	return by.Scope() != nil && task.RiderID != nil && *task.RiderID != by.ID
 }
 
 // MoveTask moves a task on for the transaction's actor: its rider, or staff. It
-// reports false, and changes nothing, if this very step has been taken.
+// reports false, and changes nothing, if the task already has that status.
 func MoveTask(ctx context.Context, tx *shop.Tx, task *db.DeliveryTask, to db.TaskStatus) (moved bool, err error) {
 	switch {
 	case BelongsToAnotherRider(*task, tx.By) && to == db.TaskStatusClaimed:
-		return false, errClaimed
+		return false, errTaskTaken
 	case BelongsToAnotherRider(*task, tx.By):
 		return false, ErrNoTask
 	case task.Status == to:
@@ -96,7 +102,7 @@ func MoveTask(ctx context.Context, tx *shop.Tx, task *db.DeliveryTask, to db.Tas
 	case to == db.TaskStatusClaimed:
 		task.RiderID = &tx.By.ID
 	}
-	return true, move(ctx, tx, task, to)
+	return true, moveAndSave(ctx, tx, task, to)
 }
 
 // HasParcel reports whether a task's rider has picked its order up, and not handed it over.
@@ -105,10 +111,10 @@ func HasParcel(task db.DeliveryTask) bool {
 }
 
 // RemarkFor returns an order's remark as the viewer of its task may see it. It is a customer's
-// own words, so a rider reads it only from claiming the task until it ends.
+// own words, so a rider reads it only from taking the task until it ends.
 func RemarkFor(viewer shop.Actor, status db.TaskStatus, o db.Order) *string {
-	inHand := status == db.TaskStatusClaimed || HasParcel(db.DeliveryTask{Status: status})
-	if viewer.Role == shop.Rider && !inHand {
+	inProgress := status == db.TaskStatusClaimed || HasParcel(db.DeliveryTask{Status: status})
+	if viewer.Role == shop.Rider && !inProgress {
 		return nil
 	}
 	return o.Remark
@@ -117,19 +123,24 @@ func RemarkFor(viewer shop.Actor, status db.TaskStatus, o db.Order) *string {
 // AssignTask gives an unfinished task to a rider, who has then yet to pick the
 // parcel up. It reports false, and changes nothing, if they are already at work on it.
 func AssignTask(ctx context.Context, tx *shop.Tx, task *db.DeliveryTask, riderID uuid.UUID) (moved bool, err error) {
-	if active, err := tx.RiderIsActive(ctx, riderID); err != nil || !active {
-		return false, cmp.Or[error](err, errNoRider)
+	active, err := tx.RiderIsActive(ctx, riderID)
+	if err != nil {
+		return false, err
 	}
-	if (task.Status == db.TaskStatusClaimed || task.Status == db.TaskStatusPickedUp) && *task.RiderID == riderID {
+	if !active {
+		return false, errNoRider
+	}
+	atWork := task.Status == db.TaskStatusClaimed || task.Status == db.TaskStatusPickedUp
+	if atWork && *task.RiderID == riderID {
 		return false, nil
 	}
 	if task.Status != db.TaskStatusPending {
-		if err := move(ctx, tx, task, db.TaskStatusPending); err != nil {
+		if err := moveAndSave(ctx, tx, task, db.TaskStatusPending); err != nil {
 			return false, err
 		}
 	}
 	task.RiderID = &riderID
-	return true, move(ctx, tx, task, db.TaskStatusClaimed)
+	return true, moveAndSave(ctx, tx, task, db.TaskStatusClaimed)
 }
 
 // CancelTask withdraws the task of a cancelled order, if it has one yet.
@@ -138,7 +149,7 @@ func CancelTask(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	if err != nil {
 		return shop.IfMissing(err, nil)
 	}
-	return move(ctx, tx, &task, db.TaskStatusCancelled)
+	return moveAndSave(ctx, tx, &task, db.TaskStatusCancelled)
 }
 
 // RecordDelivered ends an order's task with a hand-over at an earlier time, whatever steps its rider left out.
@@ -149,7 +160,7 @@ func RecordDelivered(ctx context.Context, tx *shop.Tx, o db.Order, at time.Time)
 		return shop.IfMissing(err, nil)
 	}
 	if task.RiderID == nil {
-		return move(ctx, tx, &task, db.TaskStatusCancelled)
+		return moveAndSave(ctx, tx, &task, db.TaskStatusCancelled)
 	}
 	if task.Status != db.TaskStatusPickedUp {
 		if err := TaskStateMachine.Move(&task.Status, db.TaskStatusPickedUp); err != nil {
@@ -164,30 +175,40 @@ func RecordDelivered(ctx context.Context, tx *shop.Tx, o db.Order, at time.Time)
 	return saveTask(ctx, tx, task)
 }
 
-func move(ctx context.Context, tx *shop.Tx, t *db.DeliveryTask, to db.TaskStatus) error {
-	if err := TaskStateMachine.Move(&t.Status, to); err != nil {
+// moveAndSave changes a task's status, sets the fields that go with the new one, and writes the task.
+func moveAndSave(ctx context.Context, tx *shop.Tx, task *db.DeliveryTask, to db.TaskStatus) error {
+	if err := TaskStateMachine.Move(&task.Status, to); err != nil {
 		return err
 	}
 	switch to {
 	case db.TaskStatusClaimed:
-		t.ClaimedAt = &tx.Now
+		task.ClaimedAt = &tx.Now
 	case db.TaskStatusPickedUp:
-		t.PickedUpAt, t.CarrierID = &tx.Now, t.RiderID
+		task.PickedUpAt = &tx.Now
+		task.CarrierID = task.RiderID
 	case db.TaskStatusDelivered:
-		t.DeliveredAt = &tx.Now
+		task.DeliveredAt = &tx.Now
 	case db.TaskStatusCancelled:
-		t.CancelledAt = &tx.Now
+		task.CancelledAt = &tx.Now
 	case db.TaskStatusNobodyHome:
-		t.Misses++
+		task.Misses++
 	case db.TaskStatusPending:
-		t.RiderID, t.ClaimedAt, t.PickedUpAt = nil, nil, nil
+		task.RiderID, task.ClaimedAt, task.PickedUpAt = nil, nil, nil
 	}
-	return saveTask(ctx, tx, *t)
+	return saveTask(ctx, tx, *task)
 }
 
-func saveTask(ctx context.Context, tx *shop.Tx, t db.DeliveryTask) error {
+func saveTask(ctx context.Context, tx *shop.Tx, task db.DeliveryTask) error {
 	return tx.TaskSave(ctx, db.TaskSaveParams{
-		ID: t.ID, Status: t.Status, RiderID: t.RiderID, Misses: t.Misses, Proof: t.Proof, CarrierID: t.CarrierID,
-		ClaimedAt: t.ClaimedAt, PickedUpAt: t.PickedUpAt, DeliveredAt: t.DeliveredAt, CancelledAt: t.CancelledAt,
+		ID:          task.ID,
+		Status:      task.Status,
+		RiderID:     task.RiderID,
+		Misses:      task.Misses,
+		Proof:       task.Proof,
+		CarrierID:   task.CarrierID,
+		ClaimedAt:   task.ClaimedAt,
+		PickedUpAt:  task.PickedUpAt,
+		DeliveredAt: task.DeliveredAt,
+		CancelledAt: task.CancelledAt,
 	})
 }

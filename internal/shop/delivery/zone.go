@@ -21,24 +21,30 @@ var (
 	errPickupOnly   = shop.Refuse(shop.OutOfZone, "本店暂不配送，请选择到店自提", "We do not deliver at present. Please choose pickup.")
 	errNoLocation   = shop.Refuse(shop.OutOfZone, "请在地图上标出该地址的位置", "Please mark this address on the map.")
 	errNoDistrict   = shop.Refuse(shop.OutOfZone, "请填写该地址的城市和区县", "Please give this address's city and district.")
-	errBelowMinimum = shop.Refuse(shop.BelowMinimum, "该地址 ¥%s 起送，还差 ¥%s", "We deliver to this address from ¥%s. Please add ¥%s.")
+	errBelowMinimum = shop.Refuse(shop.BelowMinimum,
+		"该地址 ¥%s 起送，还差 ¥%s",
+		"We deliver to this address from ¥%s. Please add ¥%s.",
+	)
 )
 
-// ProvisionalZoneID names the zone, everywhere and free, that an upgrade gives a shop which had delivered without one.
-// It makes way for the first zone that staff add, since no fee could ever undercut it. An edit makes it an ordinary zone.
+// ProvisionalZoneID names the free zone, covering everywhere, that an upgrade gives a shop which had delivered
+// without zones. It is deleted when staff add their first zone, since the cheapest zone wins and no other
+// fee would ever apply. An edit makes it an ordinary zone.
 var ProvisionalZoneID = uuid.MustParse("00000000-0000-7000-8000-000000000001")
 
 // Fee returns what delivering goods worth subtotalFen to an address costs: the
-// least that any zone asks which covers it and whose minimum is met. A shop
+// lowest fee among the zones that cover it and whose minimum is met. A shop
 // without zones does not deliver.
 func Fee(zones []db.DeliveryZone, to db.UserAddress, subtotalFen int64) (int64, *shop.Refusal) {
 	var fees, minimums []int64
 	refusal := errOutOfZone
 	for _, zone := range zones {
-		switch covered, unknown := covers(zone, to); {
+		covered, unknown := covers(zone, to)
+		switch {
 		case unknown != nil:
 			refusal = unknown
 		case !covered:
+			continue
 		case subtotalFen < zone.MinimumFen:
 			minimums = append(minimums, zone.MinimumFen)
 		case zone.FreeFromFen != nil && subtotalFen >= *zone.FreeFromFen:
@@ -71,14 +77,16 @@ type Zone struct {
 
 // CreateZone adds a zone.
 func (s *Service) CreateZone(ctx context.Context, by shop.Actor, in Zone) (db.DeliveryZone, error) {
-	return idempotency.Create(ctx, s.env, by, (*db.Queries).ZoneLock, func(tx *shop.Tx, id uuid.UUID) (db.DeliveryZone, error) {
+	create := func(tx *shop.Tx, id uuid.UUID) (db.DeliveryZone, error) {
 		if err := deleteProvisionalZone(ctx, tx); err != nil {
 			return db.DeliveryZone{}, err
 		}
 		return saveZone(ctx, tx, id, in, audit.Entry{Action: "deliveryZoneCreate"})
-	})
+	}
+	return idempotency.Create(ctx, s.env, by, (*db.Queries).ZoneLock, create)
 }
 
+// deleteProvisionalZone deletes the provisional zone, if there is one and staff have not edited it.
 func deleteProvisionalZone(ctx context.Context, tx *shop.Tx) error {
 	zone, err := tx.ZoneLock(ctx, ProvisionalZoneID)
 	if err != nil {
@@ -91,7 +99,9 @@ func deleteProvisionalZone(ctx context.Context, tx *shop.Tx) error {
 }
 
 // UpdateZone replaces a zone. Orders keep the fee that they were placed with.
-func (s *Service) UpdateZone(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, in Zone) (db.DeliveryZone, error) {
+func (s *Service) UpdateZone(
+	ctx context.Context, by shop.Actor, id uuid.UUID, version *int, in Zone,
+) (db.DeliveryZone, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.DeliveryZone, error) {
 		before, err := tx.ZoneLock(ctx, id)
 		if err != nil {
@@ -119,7 +129,11 @@ func deleteZone(ctx context.Context, tx *shop.Tx, zone db.DeliveryZone) error {
 	if err := tx.ZoneDelete(ctx, zone.ID); err != nil {
 		return err
 	}
-	return audit.Record(ctx, tx, audit.Entry{Action: "deliveryZoneDelete", Target: audit.Target("zone", zone.ID), Before: zone})
+	return audit.Record(ctx, tx, audit.Entry{
+		Action: "deliveryZoneDelete",
+		Target: audit.Target("zone", zone.ID),
+		Before: zone,
+	})
 }
 
 func saveZone(ctx context.Context, tx *shop.Tx, id uuid.UUID, in Zone, entry audit.Entry) (db.DeliveryZone, error) {

@@ -12,7 +12,13 @@ func TestFee(t *testing.T) {
 	type zones = []db.DeliveryZone
 	const lat, lng = 31.23, 121.47
 	near := db.DeliveryZone{Lat: new(lat), Lng: new(lng), RadiusMeters: new(3000), FeeFen: 300}
-	far := db.DeliveryZone{Lat: new(lat), Lng: new(lng), RadiusMeters: new(10_000), FeeFen: 800, FreeFromFen: new(int64(9900))}
+	far := db.DeliveryZone{
+		Lat:          new(lat),
+		Lng:          new(lng),
+		RadiusMeters: new(10_000),
+		FeeFen:       800,
+		FreeFromFen:  new(int64(9900)),
+	}
 	everywhere := db.DeliveryZone{FeeFen: 1500}
 	// An L: the square from 0 to 0.02 each way, without its north-east quarter.
 	corner := db.DeliveryZone{
@@ -62,8 +68,10 @@ func TestFee(t *testing.T) {
 		"a county of the same name": {zones{districts}, in("北京市", "朝阳县"), 100, 0, "do not deliver"},
 		"no district given":         {zones{districts}, db.UserAddress{City: new("北京市")}, 100, 0, "city and district"},
 
-		"just the minimum":       {zones{from(near, 3000)}, away(0, 0), 3000, 300, ""},
-		"a fen short of it":      {zones{from(near, 3000), from(far, 5000)}, away(0, 0), 2999, 0, "from ¥30.00. Please add ¥0.01"},
+		"just the minimum": {zones{from(near, 3000)}, away(0, 0), 3000, 300, ""},
+		"a fen short of it": {
+			zones{from(near, 3000), from(far, 5000)}, away(0, 0), 2999, 0, "from ¥30.00. Please add ¥0.01",
+		},
 		"a dearer zone has none": {zones{from(near, 3000), far}, away(0, 0), 2999, 800, ""},
 		"free, but below it":     {zones{from(far, 12_000)}, away(0, 0), 9900, 0, "from ¥120.00"},
 	} {
@@ -73,7 +81,8 @@ func TestFee(t *testing.T) {
 			if got != tt.want {
 				t.Errorf("fee = %d, want %d", got, tt.want)
 			}
-			if (refused != nil) != (tt.refusal != "") || refused != nil && !strings.Contains(refused.English, tt.refusal) {
+			wrongText := refused != nil && !strings.Contains(refused.English, tt.refusal)
+			if (refused != nil) != (tt.refusal != "") || wrongText {
 				t.Errorf("refusal = %v, want %q", refused, tt.refusal)
 			}
 		})
