@@ -20,7 +20,10 @@ import (
 // realShop has the catalog of testdata and the default model, which the first run fetches.
 func realShop(b *testing.B) *shoptest.Shop {
 	b.Helper()
-	shop := shoptest.New(b, shoptest.Settings{"LARDER_SEARCH_MODEL": config.DefaultSearchModel, "HOME": os.Getenv("HOME")})
+	shop := shoptest.New(b, shoptest.Settings{
+		"LARDER_SEARCH_MODEL": config.DefaultSearchModel,
+		"HOME":                os.Getenv("HOME"),
+	})
 	shop.App.Search.Prepare(b.Context())
 	shop.Owner.Query("searchStatus { reason }").Has("reason", nil)
 	stockCatalog(b, shop)
@@ -45,17 +48,22 @@ func BenchmarkQuality(b *testing.B) {
 	fmt.Fprintln(table, "\nhalf\tkind\tqueries\tsubstring\tkeywords\tvectors\tfusion")
 	for _, half := range []string{"tuning", "held-out"} {
 		for _, kind := range []string{"exact", "pinyin", "homophone", "regional", "meaning", "nothing"} {
-			queries := slices.DeleteFunc(labelledQueries(b), func(l labelled) bool { return l.half != half || l.kind != kind })
+			queries := slices.DeleteFunc(labelledQueries(b), func(l labelled) bool {
+				return l.half != half || l.kind != kind
+			})
 			fmt.Fprintf(table, "%s\t%s\t%d", half, kind, len(queries))
 			for _, method := range methods {
 				var first, topThree, recall float64
 				for _, l := range queries {
-					if found := method(l.query); len(l.answers) > 0 {
+					found := method(l.query)
+					if len(l.answers) > 0 {
 						first += float64(l.within(1, found))
 						topThree += float64(min(l.within(3, found), 1))
 						recall += float64(l.within(3, found)) / float64(min(len(l.answers), 3))
 					} else if len(found) == 0 {
-						first, topThree, recall = first+1, topThree+1, recall+1
+						first++
+						topThree++
+						recall++
 					}
 				}
 				percent := 100 / float64(len(queries))
@@ -89,27 +97,38 @@ func BenchmarkSearch(b *testing.B) {
 
 func grow(b *testing.B, shop *shoptest.Shop, size int) {
 	b.Helper()
-	shop.Exec(`INSERT INTO products (id, code, name, category_id, part, description, price_fen, unit, attributes, status, sales, created_at)
+	shop.Exec(`
+		INSERT INTO products (
+			id, code, name, category_id, part, description, price_fen, unit, attributes, status, sales, created_at)
 		SELECT gen_random_uuid(), p.code || '/' || n,
-		       (string_to_array('云岭 金华 沂蒙 草原 山黑 湘村 科尔沁 崇明 清远 苏北 天山 贡品 农家 优选 冷鲜 家庭装 精修', ' '))[1 + n % 17] || p.name || ' ' || n || '号',
-		       category_id, part, description, 500 + random() * 9000, unit, attributes, status, 1000 * random() ^ 4, created_at
+			(string_to_array('云岭 金华 沂蒙 草原 山黑 湘村 科尔沁 崇明 清远 苏北 天山 贡品 农家 优选 冷鲜 家庭装 精修', ' '))[1 + n % 17]
+				|| p.name || ' ' || n || '号',
+			category_id, part, description, 500 + random() * 9000, unit, attributes, status, 1000 * random() ^ 4, created_at
 		FROM generate_series(1, $1::int) n, products p ORDER BY n LIMIT $1 - (SELECT count(*) FROM products)`, size)
 	shop.Must(shop.App.Search.CatchUp(b.Context()))
 
 	var index string
-	shop.Must(shop.App.Pool.QueryRow(b.Context(), "SELECT pg_get_indexdef('search_vectors_nearest'::regclass)").Scan(&index))
+	const definition = "SELECT pg_get_indexdef('search_vectors_nearest'::regclass)"
+	shop.Must(shop.App.Pool.QueryRow(b.Context(), definition).Scan(&index))
 	shop.Exec("DROP INDEX search_vectors_nearest")
 	shop.Exec(`UPDATE search_vectors v SET model = o.model, embedding = l2_normalize(array(
-			SELECT x + sign(abs(x)) * (random() - 0.5) * 0.08 FROM unnest(o.embedding) x WHERE v.product_id IS NOT NULL)::vector)::real[]
-		FROM products p JOIN products original ON original.code = split_part(p.code, '/', 1) JOIN search_vectors o ON o.product_id = original.id
+			SELECT x + sign(abs(x)) * (random() - 0.5) * 0.08
+			FROM unnest(o.embedding) x WHERE v.product_id IS NOT NULL)::vector)::real[]
+		FROM products p
+		JOIN products original ON original.code = split_part(p.code, '/', 1)
+		JOIN search_vectors o ON o.product_id = original.id
 		WHERE v.product_id = p.id AND v.model = ''`)
 	shop.Exec("SET maintenance_work_mem = '1GB'; " + index)
 	shop.Exec("VACUUM ANALYZE")
 }
 
-// BenchmarkModel times the loading of the model and the embedding of each labelled query, and on Linux reports the memory.
+// BenchmarkModel times the loading of the model and the embedding of each labelled query, and on Linux
+// reports the memory.
 func BenchmarkModel(b *testing.B) {
-	shop := shoptest.New(b, shoptest.Settings{"LARDER_SEARCH_MODEL": config.DefaultSearchModel, "HOME": os.Getenv("HOME")})
+	shop := shoptest.New(b, shoptest.Settings{
+		"LARDER_SEARCH_MODEL": config.DefaultSearchModel,
+		"HOME":                os.Getenv("HOME"),
+	})
 	source := shop.App.Settings.SearchModel
 	shop.Must(source.Fetch(b.Context()))
 	model, err := embedding.Open(source.Dir)

@@ -39,7 +39,7 @@ func TestStaffSeeWhatFoundNothing(t *testing.T) {
 
 	shop.AdvanceAndWork(30 * 24 * time.Hour)
 	if n := shop.Count("SELECT count(*) FROM search_tallies"); n != 0 {
-		t.Errorf("%d tallies are kept after a month, want none", n)
+		t.Errorf("%d search counts are kept after a month, want none", n)
 	}
 }
 
@@ -64,5 +64,6 @@ func TestNonsenseTakesBoundedRoomAndHidesNoRealSearch(t *testing.T) {
 		t.Errorf("%d characters of a query are kept, want 40", n)
 	}
 	shop.Anyone.Query("popularSearches").Has("@this", []string{"牛腩"})
-	shop.Owner.Query("searchMisses(first: 2) { query count }").Has("#.query", []string{"鹿茸", "驴肉"}, "#.count", []int{3, 2})
+	shop.Owner.Query("searchMisses(first: 2) { query count }").
+		Has("#.query", []string{"鹿茸", "驴肉"}, "#.count", []int{3, 2})
 }

@@ -29,7 +29,9 @@ func finds(client *shoptest.Client, query string, names ...string) {
 }
 
 func category(shop *shoptest.Shop, name string) string {
-	return shop.Owner.Mutate("categoryCreate(input: ?) { category { id } }", object{"code": name, "name": name}).OK().Text("category.id")
+	return shop.Owner.Mutate(
+		"categoryCreate(input: ?) { category { id } }", object{"code": name, "name": name},
+	).OK().Text("category.id")
 }
 
 func records(t testing.TB, name string) [][]string {
@@ -45,7 +47,7 @@ func records(t testing.TB, name string) [][]string {
 	return all[1:]
 }
 
-// stockCatalog puts the whole counter of testdata on sale.
+// stockCatalog puts the whole catalog of testdata on sale.
 func stockCatalog(t testing.TB, shop *shoptest.Shop) {
 	t.Helper()
 	categories := map[string]string{}

@@ -8,52 +8,64 @@ import (
 	"larder/internal/platform/rows"
 )
 
-// probes returns tsqueries for the terms of all that could match, the narrowest first.
-func (q *query) probes() []string {
-	var named, anywhere, scattered, parts []string
+// indexQueries returns tsqueries for the products that could match, the narrowest first:
+// the exact name or code; every word in the name or cut; every word anywhere; every character; any part of a word.
+func (q *query) indexQueries() []string {
+	var inNames, anywhere, scattered, parts []string
 	for _, w := range q.words {
-		written := []string{stem(string(w.text))}
-		parts = append(parts, written[0])
-		for _, s := range w.synonyms {
-			others := rows.Map(s.finds, func(other alternative) string { return stem(string(other.text)) })
+		asWritten := []string{stem(string(w.text))}
+		parts = append(parts, asWritten[0])
+		for _, synonym := range w.synonyms {
+			others := rows.Map(synonym.finds, func(other alternative) string { return stem(string(other.text)) })
 			parts = append(parts, others...)
-			if s.from == 0 && s.to == len(w.text) {
-				written = append(written, others...)
+			if synonym.from == 0 && synonym.to == len(w.text) {
+				asWritten = append(asWritten, others...)
 			}
 		}
 		splits := split(w.text)
-		typed := slices.Concat(written, sounds(splits))
+		anySpelling := slices.Concat(asWritten, sounds(splits))
 		if slices.ContainsFunc(w.text, isLatin) {
-			written = typed
+			asWritten = anySpelling
 		}
-		named = append(named, anyOf(written, nameMark))
-		anywhere = append(anywhere, anyOf(typed, nameMark, otherMark))
+		inNames = append(inNames, anyOf(asWritten, nameMark))
+		anywhere = append(anywhere, anyOf(anySpelling, nameMark, otherMark))
 
-		// The characters of a word may stand apart in a product: 猪五花 in 猪带皮五花肉.
-		syllables, characters := splits[0], splits[0]
-		if len(syllables) == len(w.text) {
-			characters = strings.Split(string(w.text), "")
+		characters, pairs := w.charactersAndPairs(splits[0])
+		for _, character := range characters {
+			scattered = append(scattered, anyOf([]string{character}, nameMark, otherMark))
 		}
-		if !slices.ContainsFunc(w.text, hanzi.Is) && slices.ContainsFunc(syllables[:len(syllables)-1], isNoSyllable) {
-			continue
-		}
-		for i, syllable := range syllables {
-			if isNoSyllable(syllable) {
-				continue
-			}
-			scattered = append(scattered, anyOf(characters[i:i+1], nameMark, otherMark))
-			if i > 0 && !isNoSyllable(syllables[i-1]) {
-				parts = append(parts, characters[i-1]+characters[i], syllables[i-1]+syllable)
-			}
-		}
+		parts = append(parts, pairs...)
 	}
-	return slices.DeleteFunc(slices.Compact([]string{
+	queries := slices.Compact([]string{
 		"'" + exactMark + q.squeezed + "' | '" + exactMark + unpadded(q.squeezed) + "'",
-		strings.Join(named, "&"),
+		strings.Join(inNames, "&"),
 		strings.Join(anywhere, "&"),
 		strings.Join(scattered, "&"),
 		anyOf(parts, nameMark, otherMark),
-	}), func(probe string) bool { return probe == "" })
+	})
+	return slices.DeleteFunc(queries, func(tsquery string) bool { return tsquery == "" })
+}
+
+// charactersAndPairs returns a word's characters, and each pair of neighbours both as typed and in pinyin.
+// They find a product in which the characters stand apart: 猪五花 in 猪带皮五花肉.
+func (w word) charactersAndPairs(syllables spelling) (singles, pairs []string) {
+	if !slices.ContainsFunc(w.text, hanzi.Is) && slices.ContainsFunc(syllables[:len(syllables)-1], isNoSyllable) {
+		return nil, nil
+	}
+	characters := syllables
+	if len(syllables) == len(w.text) {
+		characters = strings.Split(string(w.text), "")
+	}
+	for i, syllable := range syllables {
+		if isNoSyllable(syllable) {
+			continue
+		}
+		singles = append(singles, characters[i])
+		if i > 0 && !isNoSyllable(syllables[i-1]) {
+			pairs = append(pairs, characters[i-1]+characters[i], syllables[i-1]+syllable)
+		}
+	}
+	return singles, pairs
 }
 
 // sounds returns the starts of the terms, in pinyin or in initials, that the splits of a word may stand for.
@@ -72,9 +84,10 @@ func isNoSyllable(letters string) bool {
 	return !whole
 }
 
-// split returns the likeliest ways to take a word of a query for characters,
+// split returns the likeliest ways to divide a word of a query into one syllable for each character,
 // those with the fewest first: xian is 鲜, or xi and an, or four initials.
 func split(word []rune) []spelling {
+	// from[i] has the ways to split word[i:].
 	from := make([][]spelling, len(word)+1)
 	from[len(word)] = []spelling{nil}
 	for i, char := range slices.Backward(word) {
@@ -88,7 +101,9 @@ func split(word []rune) []spelling {
 		}
 		for n := min(len("zhuang"), len(word)-i); n > 1; n-- {
 			letters := string(word[i : i+n])
-			if starts, whole := hanzi.Syllable(letters); whole || starts && (endsRun(word, i+n) || n == 2 && letters[1] == 'h') {
+			starts, whole := hanzi.Syllable(letters)
+			mayBeCutShort := endsRun(word, i+n) || n == 2 && letters[1] == 'h' // zh, ch and sh are initials
+			if whole || starts && mayBeCutShort {
 				take(letters, n)
 			}
 		}
@@ -96,18 +111,18 @@ func split(word []rune) []spelling {
 			take(string(word[i]), 1)
 		}
 		slices.SortStableFunc(from[i], func(a, b spelling) int { return len(a) - len(b) })
-		from[i] = from[i][:min(len(from[i]), mostSpellings)]
+		from[i] = from[i][:min(len(from[i]), maxSpellings)]
 	}
 	return from[0]
 }
 
-// anyOf asks for a term that starts with one of the marks and one of the
-// stretches. Those are folded, and so hold nothing that a tsquery would read.
-func anyOf(stretches []string, marks ...string) string {
+// anyOf returns a tsquery for a term that starts with one of the marks and then one of the prefixes.
+// Those are folded, and so contain nothing that a tsquery would take for syntax.
+func anyOf(prefixes []string, marks ...string) string {
 	var each []string
-	for _, stretch := range slices.Compact(slices.Sorted(slices.Values(stretches))) {
+	for _, prefix := range slices.Compact(slices.Sorted(slices.Values(prefixes))) {
 		for _, mark := range marks {
-			each = append(each, "'"+mark+stem(stretch)+"':*")
+			each = append(each, "'"+mark+stem(prefix)+"':*")
 		}
 	}
 	return "(" + strings.Join(each, "|") + ")"

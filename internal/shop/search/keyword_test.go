@@ -16,13 +16,17 @@ func TestACutIsFoundHoweverItIsTyped(t *testing.T) {
 
 	// Before the worker has indexed them, and after.
 	for range 2 {
-		for _, query := range []string{"五花", "花", "wuhua", "WuHua", "ｗｕｈｕａ", "wu hua", "wu'hua", "whr", "wuhr", "zhwh", "wuhuar", "五花rou", "无花肉", "三层肉", "sancengrou", "猪 五花", "我想买点五花肉", "黑五花"} {
+		for _, query := range []string{
+			"五花", "花", "wuhua", "WuHua", "ｗｕｈｕａ", "wu hua", "wu'hua", "whr", "wuhr", "zhwh", "wuhuar",
+			"五花rou", "无花肉", "三层肉", "sancengrou", "猪 五花", "我想买点五花肉", "黑五花",
+		} {
 			finds(shop.Anyone, query, pork)
 		}
 		for _, query := range []string{"腩", "niunan", "nn", "牛南", " 牛腩！", "有机牛腩"} {
 			finds(shop.Anyone, query, beef)
 		}
-		for _, query := range []string{"%", "_", "", " ", "牛奶", "南", `' & ! | :* \`, "uhua", "😀", strings.Repeat("a", 100)} {
+		misses := []string{"%", "_", "", " ", "牛奶", "南", `' & ! | :* \`, "uhua", "😀", strings.Repeat("a", 100)}
+		for _, query := range misses {
 			finds(shop.Anyone, query)
 		}
 		shop.Work()
@@ -99,11 +103,13 @@ func TestFilters(t *testing.T) {
 	shop.Product(1000, 0, object{"name": "鸡排", "status": enum("DRAFT")})
 	shop.Work()
 
-	for want, filter := range map[string]object{"猪排": {"categoryId": pork}, "牛排": {"attributes": frozen}, "羊排": {"minPrice": 2001}} {
+	filters := map[string]object{"猪排": {"categoryId": pork}, "牛排": {"attributes": frozen}, "羊排": {"minPrice": 2001}}
+	for want, filter := range filters {
 		shop.Anyone.Query(`search(query: "排", filter: ?) { nodes { name } }`, filter).Has("nodes.#.name", []string{want})
 	}
 	shop.Anyone.Query(`search(query: "排", filter: {maxPrice: 2000}) { totalCount }`).Has("totalCount", 2)
-	shop.Anyone.Query(`search(query: "排", filter: {inStock: true}) { nodes { name } }`).Has("nodes.#.name", []string{"猪排"})
+	shop.Anyone.Query(`search(query: "排", filter: {inStock: true}) { nodes { name } }`).
+		Has("nodes.#.name", []string{"猪排"})
 	shop.Owner.Query(`search(query: "排") { totalCount }`).Has("totalCount", 3)
 }
 
@@ -113,23 +119,27 @@ func TestPagesNeitherRepeatNorSkipWhileTheRankingShifts(t *testing.T) {
 	p := stock(shop, "甲排", "乙排", "丙排", "丁排", "戊排")
 	shop.Work()
 	page := func(after any) shoptest.Response {
-		return shop.Anyone.Query(`search(query: "排", first: 2, after: ?) { nodes { name } totalCount pageInfo { endCursor hasNextPage } }`, after)
+		return shop.Anyone.Query(`search(query: "排", first: 2, after: ?) {
+			nodes { name } totalCount pageInfo { endCursor hasNextPage }
+		}`, after)
 	}
 
 	first := page(nil).Has("nodes.#.name", []string{"戊排", "丁排"}, "totalCount", 5, "pageInfo.hasNextPage", true)
 	shop.Customer().Order(p["甲排"].Times(1), p["戊排"].Times(10)).Pay()
 	shop.Work()
-	second := page(first.Text("pageInfo.endCursor")).Has("nodes.#.name", []string{"甲排", "丙排"}, "pageInfo.hasNextPage", true)
+	second := page(first.Text("pageInfo.endCursor")).
+		Has("nodes.#.name", []string{"甲排", "丙排"}, "pageInfo.hasNextPage", true)
 	page(second.Text("pageInfo.endCursor")).Has("nodes.#.name", []string{"乙排"}, "pageInfo.hasNextPage", false)
 
-	page(shop.Anyone.Query("products(first: 1) { pageInfo { endCursor } }").Text("pageInfo.endCursor")).Refused("GRAPHQL_VALIDATION_FAILED")
+	page(shop.Anyone.Query("products(first: 1) { pageInfo { endCursor } }").Text("pageInfo.endCursor")).
+		Refused("GRAPHQL_VALIDATION_FAILED")
 }
 
 func TestEditsShowAtOnceAndTheIndexCatchesUp(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	shelf := category(shop, "家禽")
-	p := shop.Product(1000, 1, object{"name": "鸭腿", "categoryId": shelf})
+	poultry := category(shop, "家禽")
+	p := shop.Product(1000, 1, object{"name": "鸭腿", "categoryId": poultry})
 	shop.Work()
 
 	shop.Owner.Mutate(`productUpdate(id: ?, input: {name: "鹅掌"})`, p.ID).OK()
@@ -137,7 +147,7 @@ func TestEditsShowAtOnceAndTheIndexCatchesUp(t *testing.T) {
 	finds(shop.Anyone, "鹅掌", "鹅掌")
 	shop.Work()
 
-	shop.Owner.Mutate(`categoryUpdate(id: ?, input: {name: "水鸟"})`, shelf).OK()
+	shop.Owner.Mutate(`categoryUpdate(id: ?, input: {name: "水鸟"})`, poultry).OK()
 	shop.AdvanceAndWork(time.Minute)
 	finds(shop.Anyone, "水鸟", "鹅掌")
 
@@ -161,8 +171,10 @@ func TestACommonWordFindsTheBestSellersAndANameItsProduct(t *testing.T) {
 	shop.Work()
 	shop.AdvanceAndWork(time.Hour)
 
-	shop.Anyone.Query(`search(query: "肉", first: 2) { nodes { name } totalCount }`).Has("nodes.#.name", []string{"肉", "老牌肉"}, "totalCount", 200)
-	shop.Anyone.Query(`search(query: "rou", filter: {inStock: true}) { nodes { name } }`).Has("nodes.#.name", []string{"肉", "老牌肉"})
+	shop.Anyone.Query(`search(query: "肉", first: 2) { nodes { name } totalCount }`).
+		Has("nodes.#.name", []string{"肉", "老牌肉"}, "totalCount", 200)
+	shop.Anyone.Query(`search(query: "rou", filter: {inStock: true}) { nodes { name } }`).
+		Has("nodes.#.name", []string{"肉", "老牌肉"})
 }
 
 func TestSuggestions(t *testing.T) {

@@ -8,12 +8,13 @@ import (
 	"larder/internal/platform/hanzi"
 )
 
-// A standing puts a product ahead of all of a lower one, whatever else speaks for those.
-type standing int
+// A matchTier is the first key of the ranking: a product comes before all of a lower tier, whatever their scores.
+type matchTier int
 
 const (
-	// doubtful: the description has a part of the query, which counts only if meaning agrees.
-	doubtful standing = iota - 1
+	// doubtful: the description has a part of the query, which counts only if semantic search agrees.
+	doubtful matchTier = iota - 1
+	// related: the product matches, but not well enough for a higher tier.
 	related
 	// named: the product's name, cut and category hold all of the query, or synonyms of it.
 	named
@@ -26,173 +27,221 @@ const (
 )
 
 const (
-	// eachPiece is what is left of a match's worth each time that it goes on somewhere else.
-	eachPiece = 0.9
+	// splitFactor multiplies a match's score for each fragment after the first.
+	splitFactor = 0.9
 	// loneCharacter is what one character of a longer word is worth: T骨牛排 is a poor 排骨.
 	loneCharacter = 0.8
-	// leastShare is how much of a query must match, if not all of it does.
-	leastShare = 0.5
+	// minShare is how much of a query must match, if not all of it does.
+	minShare = 0.5
 )
 
 // A match is how well a product answers a query's words. The zero value is not at all.
 type match struct {
-	score    float64
-	standing standing
+	score float64
+	tier  matchTier
 	// complete says that nothing of the query was left over.
 	complete bool
-	// likeness is that of the least like piece.
-	likeness likeness
-	pieces   int
+	// kind is that of the weakest fragment.
+	kind      matchKind
+	fragments int
 }
 
-// A piece is a stretch of a word that a product has.
-type piece struct {
+// A fragment is a part of a query's word that was found in a product.
+type fragment struct {
 	alignment
-	place place
-	worth float64
+	weight fieldWeight
+	worth  float64
 }
 
-// A cover is a choice of pieces, which do not overlap, for the start of a query.
-type cover struct {
+// A coverage is a choice of fragments, which do not overlap, for the start of a query.
+type coverage struct {
+	// size is how much of the query the fragments cover, and worth is that size weighted by how well each matches.
 	worth, size float64
-	pieces      int
-	// place and likeness are the least of any piece.
-	place    place
-	likeness likeness
-	// wordPlace is the best place of a piece that is more than a character.
-	wordPlace place
+	fragments   int
+	// weight and kind are the lowest of any fragment.
+	weight fieldWeight
+	kind   matchKind
+	// wordWeight is the highest field weight of a fragment that is more than one character.
+	wordWeight fieldWeight
 }
 
-func (c cover) score() float64 {
+// with returns the coverage with one more fragment, which covers so much more of the query.
+func (c coverage) with(added fragment, addedSize float64) coverage {
+	c.worth += addedSize * added.worth
+	c.size += addedSize
+	c.fragments++
+	c.weight = min(c.weight, added.weight)
+	c.kind = min(c.kind, added.kind)
+	if added.end-added.start > 1 {
+		c.wordWeight = max(c.wordWeight, added.weight)
+	}
+	return c
+}
+
+// beats reports whether c covers more of the query than other, or as much with a higher score.
+func (c coverage) beats(other coverage) bool {
+	return c.size > other.size || c.size == other.size && c.score() > other.score()
+}
+
+func (c coverage) score() float64 {
 	score := c.worth
-	for range c.pieces - 1 {
-		score *= eachPiece
+	for range c.fragments - 1 {
+		score *= splitFactor
 	}
 	return score
 }
 
+// match judges how well a product answers the query.
 func (q *query) match(p db.Product, category string) match {
 	switch {
 	case q.typed == p.Name || q.typed == p.Code:
-		return match{1, verbatim, true, written, 1}
+		return match{score: 1, tier: verbatim, complete: true, kind: written, fragments: 1}
 	case unpadded(q.squeezed) == unpadded(squeeze(p.Code)) || q.squeezed == squeeze(p.Name):
-		return match{1, exact, true, written, 1}
+		return match{score: 1, tier: exact, complete: true, kind: written, fragments: 1}
 	}
-	d := newDocument(p, category)
-	m := q.judge(d)
-	if m.standing < named {
+	doc := newDocument(p, category)
+	m := q.matchDocument(doc)
+	if m.tier < named {
 		return m
 	}
 	// Of two products of one cut, that which also says so in its name comes first.
-	m.score += q.judge(d[:1]).score / 10
-	if name, _, _ := strings.Cut(string(d[0].text), " "); name != "" && len(q.words) == 1 {
-		typed, name := q.words[0].text, []rune(name)
-		align(typed, 0, name, 0, true, func(a alignment) {
-			if a.to == len(typed) && a.end == len(name) && a.likeness >= m.likeness {
-				m.standing = spelledOut
+	m.score += q.matchDocument(doc[:1]).score / 10
+	if q.spellsOut(doc[0].text, m.kind) {
+		m.tier = spelledOut
+	}
+	return m
+}
+
+// spellsOut reports whether the query is one word that stands for all of a name up to its first space,
+// by a match that is no weaker than minKind.
+func (q *query) spellsOut(fullName []rune, minKind matchKind) (found bool) {
+	firstWord, _, _ := strings.Cut(string(fullName), " ")
+	if firstWord == "" || len(q.words) != 1 {
+		return false
+	}
+	typed, name := q.words[0].text, []rune(firstWord)
+	align(typed, 0, name, 0, true, func(a alignment) {
+		if a.to == len(typed) && a.end == len(name) && a.kind >= minKind {
+			found = true
+		}
+	})
+	return found
+}
+
+// matchDocument finds the best coverage of the query by fragments of a document, and judges it.
+func (q *query) matchDocument(doc document) match {
+	best := coverage{weight: inName, kind: written}
+	whole := 0.0
+	for _, w := range q.words {
+		whole += size(w.text)
+		best = w.extendCoverage(best, doc)
+	}
+
+	m := match{score: best.score() / whole, complete: best.size == whole, kind: best.kind, fragments: best.fragments}
+	switch {
+	case m.complete && best.weight >= inCategory:
+		m.tier = named
+	case !m.complete && (best.wordWeight == 0 || best.size < minShare*whole || best.kind < spelled):
+		return match{}
+	case !m.complete && best.wordWeight == inDescription:
+		m.tier = doubtful
+	}
+	return m
+}
+
+// extendCoverage returns the best coverage up to the end of the word, given that of the words before it.
+func (w word) extendCoverage(before coverage, doc document) coverage {
+	// upTo[i] is the best coverage of w.text[:i]. Its weight is 0 until one has been found.
+	upTo := make([]coverage, len(w.text)+1)
+	upTo[0] = before
+	consider := func(to int, c coverage) {
+		if upTo[to].weight == 0 || c.beats(upTo[to]) {
+			upTo[to] = c
+		}
+	}
+	for from := range w.text {
+		consider(from+1, upTo[from]) // with this character left unmatched
+		for _, f := range doc {
+			found := func(next fragment) {
+				consider(next.to, upTo[from].with(next, size(w.text[from:next.to])))
+			}
+			w.directFragments(from, f, found)
+			w.synonymFragments(from, f, found)
+		}
+	}
+	return upTo[len(w.text)]
+}
+
+// directFragments calls found with each fragment that starts at w.text[from], and that a field has in some spelling.
+func (w word) directFragments(from int, in field, found func(fragment)) {
+	bySound := in.weight > inDescription
+	for start := range in.text {
+		align(w.text, from, in.text, start, bySound, func(a alignment) {
+			worth := float64(in.weight) * float64(a.kind)
+			oneCharacter := a.end-a.start == 1
+			wholeWord := a.to-a.from == len(w.text)
+			switch {
+			case oneCharacter && (a.kind == homophone || !wholeWord && in.weight == inDescription):
+				// That is chance: 鸡蛋 is not 鸡 with 蛋白质.
+			case oneCharacter && !wholeWord:
+				found(fragment{a, in.weight, worth * loneCharacter})
+			default:
+				found(fragment{a, in.weight, worth})
 			}
 		})
 	}
-	return m
 }
 
-// judge finds the best cover of the query by pieces of a document.
-func (q *query) judge(d document) match {
-	best, whole := cover{place: inName, likeness: written}, 0.0
-	for _, w := range q.words {
-		whole += size(w.text)
-		upTo := make([]cover, len(w.text)+1)
-		upTo[0] = best
-		offer := func(to int, c cover) {
-			if old := upTo[to]; old.place == 0 || c.size > old.size || c.size == old.size && c.score() > old.score() {
-				upTo[to] = c
-			}
+// synonymFragments calls found with each fragment that starts at w.text[from], and of which a field has a synonym.
+func (w word) synonymFragments(from int, in field, found func(fragment)) {
+	for _, synonym := range w.synonyms {
+		if synonym.from != from {
+			continue
 		}
-		for from := range w.text {
-			offer(from+1, upTo[from])
-			w.pieces(from, d, func(p piece) {
-				c, n := upTo[from], size(w.text[from:p.to])
-				c.worth, c.size, c.pieces = c.worth+n*p.worth, c.size+n, c.pieces+1
-				c.place, c.likeness = min(c.place, p.place), min(c.likeness, p.likeness)
-				if p.end-p.start > 1 {
-					c.wordPlace = max(c.wordPlace, p.place)
-				}
-				offer(p.to, c)
-			})
-		}
-		best = upTo[len(w.text)]
-	}
-
-	m := match{score: best.score() / whole, complete: best.size == whole, likeness: best.likeness, pieces: best.pieces}
-	switch {
-	case m.complete && best.place >= inCategory:
-		m.standing = named
-	case !m.complete && (best.wordPlace == 0 || best.size < leastShare*whole || best.likeness < spelled):
-		return match{}
-	case !m.complete && best.wordPlace == inDescription:
-		m.standing = doubtful
-	}
-	return m
-}
-
-// pieces calls found with each piece of a document that starts at a place in the word.
-func (w word) pieces(from int, d document, found func(piece)) {
-	for _, f := range d {
-		for start := range f.text {
-			align(w.text, from, f.text, start, f.place > inDescription, func(a alignment) {
-				worth := float64(f.place) * float64(a.likeness)
-				single, all := a.end-a.start == 1, a.to-a.from == len(w.text)
-				switch {
-				case single && (a.likeness == homophone || !all && f.place == inDescription):
-					// That is chance: 鸡蛋 is not 鸡 with 蛋白质.
-				case single && !all:
-					found(piece{a, f.place, worth * loneCharacter})
-				default:
-					found(piece{a, f.place, worth})
-				}
-			})
-		}
-		for _, s := range w.synonyms {
-			if s.from != from {
-				continue
-			}
-			for _, other := range s.finds {
-				if contains(f.text, other.text) && (len(other.text) > 1 || f.place > inDescription) {
-					found(piece{s.alignment, min(f.place, other.place), float64(f.place) * float64(s.likeness) * other.worth})
-				}
+		for _, other := range synonym.finds {
+			if contains(in.text, other.text) && (len(other.text) > 1 || in.weight > inDescription) {
+				worth := float64(in.weight) * float64(synonym.kind) * other.worth
+				found(fragment{synonym.alignment, min(in.weight, other.weight), worth})
 			}
 		}
 	}
 }
 
-func contains(text, stretch []rune) bool {
-	for i := range len(text) - len(stretch) + 1 {
-		if slices.Equal(text[i:i+len(stretch)], stretch) {
+func contains(text, part []rune) bool {
+	for i := range len(text) - len(part) + 1 {
+		if slices.Equal(text[i:i+len(part)], part) {
 			return true
 		}
 	}
 	return false
 }
 
-// size counts a character as the three letters that its pinyin has, more or less.
+// size returns a text's length in letters. A Chinese character counts as three, about the length of its pinyin.
 func size(text []rune) (letters float64) {
 	for _, r := range text {
-		if letters++; hanzi.Is(r) {
+		letters++
+		if hanzi.Is(r) {
 			letters += 2
 		}
 	}
 	return letters
 }
 
-// keepBest drops guesses where there is no need to guess: a part of the query when
-// all of it names a product, and what only sounds like it when it was found as typed.
+// keepBest drops weak hits when there are better ones. Partial matches go if the whole query names a product.
+// Homophones and initials go if the query was found as it was typed.
 func (q *query) keepBest(hits []*hit) []*hit {
 	var isNamed, asTyped bool
 	for _, h := range hits {
-		isNamed = isNamed || h.match.standing >= named
-		asTyped = asTyped || h.match.complete && h.match.likeness >= spelled && (h.match.standing >= named || h.match.pieces <= len(q.words))
+		m := h.match
+		if m.tier >= named {
+			isNamed = true
+		}
+		if m.complete && m.kind >= spelled && (m.tier >= named || m.fragments <= len(q.words)) {
+			asTyped = true
+		}
 	}
 	return slices.DeleteFunc(hits, func(h *hit) bool {
-		return isNamed && !h.match.complete || asTyped && (h.match.likeness == homophone || h.match.likeness == abridged)
+		guessed := h.match.kind == homophone || h.match.kind == abridged
+		return isNamed && !h.match.complete || asTyped && guessed
 	})
 }

@@ -35,7 +35,7 @@ const retryAfter = time.Minute
 // cachedVectors is how many queries' vectors a process remembers.
 const cachedVectors = 2000
 
-// addIndex is no migration, because pgvector is optional and may be installed at any time.
+// addIndex is not a migration, because pgvector is optional and may be installed at any time.
 const addIndex = `DO $$ BEGIN
 	IF to_regclass('search_vectors_nearest') IS NULL THEN
 		PERFORM pg_advisory_xact_lock(hashtext('search_vectors_nearest'));
@@ -53,24 +53,24 @@ type readiness struct {
 	since  time.Time
 }
 
-// meaning keeps the model of one process.
-type meaning struct {
+// An embedder keeps one process's model for semantic search.
+type embedder struct {
 	env       *shop.Env
 	source    embedding.Source
-	now       atomic.Pointer[readiness]
+	current   atomic.Pointer[readiness]
 	preparing sync.Mutex
-	// recent holds the vectors of queries. Most of what people type, others have typed before.
+	// recent caches the vectors of queries, by model id and text. Most of what people type, others have typed before.
 	recent *otter.Cache[[2]string, []float32]
 }
 
-func newMeaning(env *shop.Env, source embedding.Source) *meaning {
-	m := &meaning{env: env, source: source}
-	m.recent = otter.Must(&otter.Options[[2]string, []float32]{MaximumSize: cachedVectors})
-	m.now.Store(&readiness{state: Fetching, reason: "the model is being fetched"})
+func newEmbedder(env *shop.Env, source embedding.Source) *embedder {
+	e := &embedder{env: env, source: source}
+	e.recent = otter.Must(&otter.Options[[2]string, []float32]{MaximumSize: cachedVectors})
+	e.current.Store(&readiness{state: Fetching, reason: "the model is being fetched"})
 	if source == (embedding.Source{}) {
-		m.now.Store(&readiness{state: Off, reason: "LARDER_SEARCH_MODEL is off"})
+		e.current.Store(&readiness{state: Off, reason: "LARDER_SEARCH_MODEL is off"})
 	}
-	return m
+	return e
 }
 
 // KeepReady calls [Service.Prepare] until ctx ends.
@@ -80,47 +80,55 @@ func (s *Service) KeepReady(ctx context.Context) {
 	}
 }
 
-// Prepare gets pgvector and the model ready, unless they are or it has just tried. The log and [Service.Status] say how that went.
+// Prepare gets pgvector and the model ready, unless they are or it has just tried.
+// The log and [Service.Status] say how that went.
 func (s *Service) Prepare(ctx context.Context) {
-	m := s.meaning
-	m.preparing.Lock()
-	defer m.preparing.Unlock()
-	was := m.now.Load()
-	if was.state == Ready || was.state == Off || m.env.Now().Sub(was.since) < retryAfter {
+	e := s.embedder
+	e.preparing.Lock()
+	defer e.preparing.Unlock()
+	was := e.current.Load()
+	if was.state == Ready || was.state == Off || e.env.Now().Sub(was.since) < retryAfter {
 		return
 	}
-	if _, err := m.env.Pool.Exec(ctx, addIndex); err != nil {
-		state, err := Failed, fmt.Errorf("add the index of vectors: %w", err)
-		if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-			state, err = NoPgvector, fmt.Errorf(`install pgvector 0.5 or later, and have a superuser run "CREATE EXTENSION vector": %s`, refusal.Message)
-		}
-		m.fail(ctx, state, err)
+	if _, err := e.env.Pool.Exec(ctx, addIndex); err != nil {
+		state, cause := explainIndexError(err)
+		e.fail(ctx, state, cause)
 		return
 	}
-	if was.state == Fetching && m.source.URL != "" {
-		m.env.Log.InfoContext(ctx, "keywords answer searches until the model is here", "model", m.source.Name, "folder", m.source.Dir)
+	if was.state == Fetching && e.source.URL != "" {
+		e.env.Log.InfoContext(ctx, "keywords answer searches until the model is here",
+			"model", e.source.Name, "folder", e.source.Dir)
 	}
-	if err := m.source.Fetch(ctx); err != nil {
-		m.fail(ctx, Failed, err)
+	if err := e.source.Fetch(ctx); err != nil {
+		e.fail(ctx, Failed, err)
 		return
 	}
-	model, err := embedding.Open(m.source.Dir)
+	model, err := embedding.Open(e.source.Dir)
 	if err != nil {
-		m.fail(ctx, Failed, err)
+		e.fail(ctx, Failed, err)
 		return
 	}
-	m.now.Store(&readiness{state: Ready, model: model})
-	m.env.Log.InfoContext(ctx, "searching by meaning", "model", m.source.Name)
+	e.current.Store(&readiness{state: Ready, model: model})
+	e.env.Log.InfoContext(ctx, "searching by meaning", "model", e.source.Name)
 }
 
-// fail leaves searches to keywords for a while, and says why once.
-func (m *meaning) fail(ctx context.Context, state State, cause error) {
+// explainIndexError returns the state that a failure of addIndex leads to, and the reason to show to staff.
+func explainIndexError(err error) (State, error) {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return NoPgvector, fmt.Errorf(
+			`install pgvector 0.5 or later, and have a superuser run "CREATE EXTENSION vector": %s`, refusal.Message)
+	}
+	return Failed, fmt.Errorf("add the index of vectors: %w", err)
+}
+
+// fail turns semantic search off until the next try. It logs the cause only if the state changes.
+func (e *embedder) fail(ctx context.Context, state State, cause error) {
 	if ctx.Err() != nil {
 		return
 	}
-	was := m.now.Swap(&readiness{state: state, reason: cause.Error(), since: m.env.Now()})
+	was := e.current.Swap(&readiness{state: state, reason: cause.Error(), since: e.env.Now()})
 	if was.state != state {
-		m.env.Log.WarnContext(ctx, "searching by keywords only", "model", m.source.Name, "reason", cause)
+		e.env.Log.WarnContext(ctx, "searching by keywords only", "model", e.source.Name, "reason", cause)
 	}
 	if was.model != nil {
 		was.model.Release()
@@ -128,11 +136,11 @@ func (m *meaning) fail(ctx context.Context, state State, cause error) {
 }
 
 // embed returns nil if the model is busy until ctx ends, or proves to be broken.
-func (m *meaning) embed(ctx context.Context, model *embedding.Model, text string) []float32 {
+func (e *embedder) embed(ctx context.Context, model *embedding.Model, text string) []float32 {
 	defer budget.Of(ctx).SpendSince(time.Now())
 	vector, err := model.Embed(ctx, text)
 	if err != nil && !errors.Is(err, ctx.Err()) {
-		m.fail(context.WithoutCancel(ctx), Failed, err)
+		e.fail(context.WithoutCancel(ctx), Failed, err)
 	}
 	return vector
 }
@@ -147,10 +155,11 @@ type Status struct {
 
 // Status returns how search is doing.
 func (s *Service) Status(ctx context.Context) (Status, error) {
-	now, id := s.meaning.now.Load(), "none"
-	status := Status{State: now.state, Reason: now.reason, Model: s.meaning.source.Name}
-	if now.model != nil {
-		id, status.Loaded = now.model.ID, now.model.Loaded()
+	current := s.embedder.current.Load()
+	id := "none"
+	status := Status{State: current.state, Reason: current.reason, Model: s.embedder.source.Name}
+	if current.model != nil {
+		id, status.Loaded = current.model.ID, current.model.Loaded()
 	}
 	count, err := s.env.DB.SearchVectorCount(ctx, id)
 	status.Products, status.Embedded = count.Products, count.Embedded

@@ -9,13 +9,15 @@ import (
 	"larder/internal/shop"
 )
 
-// readRunes is how much of a query is matched by its words. An exact name may be longer.
-const readRunes = 40
+// maxQueryRunes is how much of a query is matched by its words. An exact name may be longer.
+const maxQueryRunes = 40
 
-// fillers are the words around a wish, which say nothing about what is wished for.
+// fillers are the words around a search intent, such as "I want", which say nothing about the product.
 var fillers = func() *strings.Replacer {
+	const words = "有没有 我想要 我想吃 我想 我要 想要 想吃 适合 用来 可以 吃什么 用什么 什么 怎么 " +
+		"哪种 哪个 哪块 推荐 来点 一点 新鲜 好吃 吃的 用的 买 做 给 的 吗 呢"
 	var pairs []string
-	for word := range strings.FieldsSeq("有没有 我想要 我想吃 我想 我要 想要 想吃 适合 用来 可以 吃什么 用什么 什么 怎么 哪种 哪个 哪块 推荐 来点 一点 新鲜 好吃 吃的 用的 买 做 给 的 吗 呢") {
+	for word := range strings.FieldsSeq(words) {
 		pairs = append(pairs, word, " ")
 	}
 	return strings.NewReplacer(pairs...)
@@ -40,27 +42,31 @@ func (s *Service) parse(ctx context.Context, typed string) (*query, error) {
 	if !c.OptionalText(&typed, shop.MaxName, "query") {
 		return nil, c.Err()
 	}
-	t, err := s.currentThesaurus(ctx)
+	synonyms, err := s.currentThesaurus(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return newQuery(typed, t), nil
+	return newQuery(typed, synonyms), nil
 }
 
-func newQuery(typed string, t *thesaurus) *query {
-	q := &query{typed: strings.TrimSpace(typed), text: cut(hanzi.Fold(typed), shop.MaxName), squeezed: squeeze(typed)}
-	words := strings.Fields(fillers.Replace(cut(q.text, readRunes)))
+func newQuery(typed string, synonyms *thesaurus) *query {
+	q := &query{
+		typed:    strings.TrimSpace(typed),
+		text:     firstRunes(hanzi.Fold(typed), shop.MaxName),
+		squeezed: squeeze(typed),
+	}
+	words := strings.Fields(fillers.Replace(firstRunes(q.text, maxQueryRunes)))
 	if len(words) == 0 {
-		words = strings.Fields(cut(q.text, readRunes))
+		words = strings.Fields(firstRunes(q.text, maxQueryRunes))
 	}
 	if len(words) > 1 && allSyllables(words) { // wu hua rou
 		words = []string{strings.Join(words, "")}
 	}
-	if slices.ContainsFunc(t.entries, func(e entry) bool { return string(e.text) == q.squeezed }) { // rib eye, 做馅
+	if slices.ContainsFunc(synonyms.entries, func(e entry) bool { return string(e.text) == q.squeezed }) { // rib eye, 做馅
 		words = []string{q.squeezed}
 	}
 	for _, w := range words {
-		q.words = append(q.words, word{[]rune(w), t.expand([]rune(w))})
+		q.words = append(q.words, word{[]rune(w), synonyms.expand([]rune(w))})
 	}
 	return q
 }

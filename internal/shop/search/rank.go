@@ -8,7 +8,7 @@ import (
 	"larder/db"
 )
 
-// A hit is a product that a search has found, and all that speaks for it.
+// A hit is a product that a search has found, with the signals that rank it.
 type hit struct {
 	db.SearchProductsRow
 	match match
@@ -38,30 +38,35 @@ var signals = []struct {
 	{0.02, func(h *hit) float64 { return float64(h.Product.Sales) }},
 }
 
-// rank sorts hits by their standing, and then by the fusion of all signals. Equals in a signal share a rank.
+// rank sorts hits by their match tier, and then by the fusion of all signals.
+// Hits that are equal in a signal share a rank.
 func rank(hits []*hit) []*hit {
 	for _, h := range hits {
-		if h.match.standing == doubtful && h.similarity >= leastAgreeing {
-			h.match.standing = related
+		if h.match.tier == doubtful && h.similarity >= minAgreement {
+			h.match.tier = related
 		}
 	}
-	hits = slices.DeleteFunc(hits, func(h *hit) bool { return h.match.standing == doubtful })
+	hits = slices.DeleteFunc(hits, func(h *hit) bool { return h.match.tier == doubtful })
 	for _, signal := range signals {
 		slices.SortFunc(hits, func(a, b *hit) int { return cmp.Compare(signal.of(b), signal.of(a)) })
-		place := 0.0
+		position := 0.0
 		for i, h := range hits {
 			if signal.of(h) <= 0 {
 				break
 			}
 			if i == 0 || signal.of(h) < signal.of(hits[i-1]) {
-				place++
+				position++
 			}
-			h.fused += signal.weight / (damping + place)
+			h.fused += signal.weight / (damping + position)
 		}
 	}
 	slices.SortFunc(hits, func(a, b *hit) int {
-		return cmp.Or(cmp.Compare(b.match.standing, a.match.standing), cmp.Compare(b.fused, a.fused),
-			cmp.Compare(len(a.Product.Name), len(b.Product.Name)), bytes.Compare(b.Product.ID[:], a.Product.ID[:]))
+		return cmp.Or(
+			cmp.Compare(b.match.tier, a.match.tier),
+			cmp.Compare(b.fused, a.fused),
+			cmp.Compare(len(a.Product.Name), len(b.Product.Name)),
+			bytes.Compare(b.Product.ID[:], a.Product.ID[:]),
+		)
 	})
 	return hits
 }

@@ -1,10 +1,9 @@
 // Package search finds products by what people type, and by what they mean.
 //
 // It owns search_documents, search_vectors, search_synonyms and search_tallies.
-// The first two are copies, which the worker can make again from the catalog.
-// They only propose candidates: each is read afresh and judged in this package,
-// so a copy that is behind never shows a product that is off sale or has lost
-// the words.
+// The first two are the search index, which the worker can rebuild from the catalog.
+// The index only proposes candidates: each is read afresh and judged in this package,
+// so an index that is behind never shows a product that is off sale or no longer matches.
 package search
 
 import (
@@ -33,19 +32,22 @@ const MaxResults = 200
 // A Service searches one shop.
 type Service struct {
 	env       *shop.Env
-	meaning   *meaning
+	embedder  *embedder
 	thesaurus atomic.Pointer[thesaurus]
-	// seats keeps matching to half of the processors, however many search.
-	seats chan struct{}
-	// desks bounds the searches that have their candidates in memory.
-	desks *semaphore.Weighted
+	// matchSlots keeps matching to half of the processors, however many search.
+	matchSlots chan struct{}
+	// searchSlots bounds the searches that have their candidates in memory.
+	searchSlots *semaphore.Weighted
 }
 
-// New returns the service. With the zero source, only keywords answer; with another, until [Service.Prepare] has the model.
+// New returns the service. Keywords alone answer searches until [Service.Prepare] has the model,
+// and for good if the source is the zero value.
 func New(env *shop.Env, model embedding.Source) *Service {
 	return &Service{
-		env: env, meaning: newMeaning(env, model),
-		seats: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)), desks: semaphore.NewWeighted(int64(2 * runtime.GOMAXPROCS(0))),
+		env:         env,
+		embedder:    newEmbedder(env, model),
+		matchSlots:  make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)),
+		searchSlots: semaphore.NewWeighted(int64(2 * runtime.GOMAXPROCS(0))),
 	}
 }
 
@@ -54,7 +56,7 @@ type Scope struct {
 	By shop.Actor
 	// StoreID is the store whose stock counts.
 	StoreID uuid.UUID
-	// GoodUntil is how long a unit must last to count as in stock.
+	// GoodUntil is the time until which a unit must be good to count as in stock.
 	GoodUntil time.Time
 	shop.ProductFilter
 }
@@ -68,65 +70,84 @@ func (s Scope) params() db.SearchCandidatesParams {
 	return p
 }
 
-// Find returns the products that answer a query, the best first. Set tally for a new search, but not for its later pages.
-func (s *Service) Find(ctx context.Context, scope Scope, text string, tally bool) ([]db.Product, error) {
+// Find returns the products that answer a query, the best first.
+// Set count to count a new search, but not for its later pages.
+func (s *Service) Find(ctx context.Context, scope Scope, text string, count bool) ([]db.Product, error) {
 	q, err := s.parse(ctx, text)
-	if err != nil || len(q.words) == 0 {
+	if err != nil {
 		return nil, err
+	}
+	if len(q.words) == 0 {
+		return nil, nil
 	}
 	hits, err := s.byKeywords(ctx, scope, q)
 	if err != nil {
 		return nil, err
 	}
 	// Whoever names a product wants that one, and not all that is like it.
-	if !slices.ContainsFunc(hits, func(h *hit) bool { return h.match.standing >= named }) {
-		if hits, err = s.addByMeaning(ctx, scope, q, hits); err != nil {
+	if !slices.ContainsFunc(hits, func(h *hit) bool { return h.match.tier >= named }) {
+		hits, err = s.addByMeaning(ctx, scope, q, hits)
+		if err != nil {
 			return nil, err
 		}
 	}
 	hits = rank(hits)
-	if tally && scope.IsZero() {
-		s.tally(ctx, scope.By, q, hits)
+	if count && scope.IsZero() {
+		s.countSearch(ctx, scope.By, q, hits)
 	}
 	return products(hits, MaxResults), nil
 }
 
 // Suggest returns cuts and names that complete a query.
-func (s *Service) Suggest(ctx context.Context, scope Scope, text string, most int) ([]string, error) {
+func (s *Service) Suggest(ctx context.Context, scope Scope, text string, limit int) ([]string, error) {
 	q, err := s.parse(ctx, text)
-	if err != nil || len(q.words) == 0 {
+	if err != nil {
 		return nil, err
+	}
+	if len(q.words) == 0 {
+		return nil, nil
 	}
 	hits, err := s.byKeywords(ctx, scope, q)
 	var suggestions []string
 	for _, h := range rank(hits) {
-		offers := []string{h.Product.Name}
-		if part := h.Product.Part; part != nil && hanzi.Fold(*part) != q.text && q.judge(document{newField(*part, inPart)}).complete {
-			offers = []string{*part, h.Product.Name}
-		}
-		for _, offer := range offers {
-			if len(suggestions) < most && !slices.Contains(suggestions, offer) {
-				suggestions = append(suggestions, offer)
+		for _, completion := range q.completions(h.Product) {
+			if len(suggestions) < limit && !slices.Contains(suggestions, completion) {
+				suggestions = append(suggestions, completion)
 			}
 		}
 	}
 	return suggestions, err
 }
 
-// byKeywords widens its net until it holds enough, and keeps what matches.
+// completions returns a product's name, preceded by its cut if the query matches the cut but is not yet the same text.
+func (q *query) completions(product db.Product) []string {
+	part := product.Part
+	if part == nil || hanzi.Fold(*part) == q.text {
+		return []string{product.Name}
+	}
+	if !q.matchDocument(document{newField(*part, inPart)}).complete {
+		return []string{product.Name}
+	}
+	return []string{*part, product.Name}
+}
+
+// byKeywords returns the products that match a query. It tries ever wider index queries until it has enough.
+// Products that still wait to be indexed are candidates too.
 func (s *Service) byKeywords(ctx context.Context, scope Scope, q *query) ([]*hit, error) {
-	if err := s.desks.Acquire(ctx, 1); err != nil {
+	if err := s.searchSlots.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer s.desks.Release(1)
+	defer s.searchSlots.Release(1)
 	ids, err := s.env.DB.SearchUnindexed(ctx, s.env.Now().Add(outbox.LeaseDuration))
 	if err != nil {
 		return nil, err
 	}
 	var hits []*hit
-	seen, params := map[uuid.UUID]bool{}, scope.params()
-	for _, terms := range q.probes() {
-		params.Terms, params.MaxRows = terms, MaxResults
+	seen := map[uuid.UUID]bool{}
+	params := scope.params()
+	params.MaxRows = MaxResults
+	for _, terms := range q.indexQueries() {
+		params.Terms = terms
 		found, err := s.env.DB.SearchCandidates(ctx, params)
 		if err != nil {
 			return nil, err
@@ -152,8 +173,8 @@ func (s *Service) byKeywords(ctx context.Context, scope Scope, q *query) ([]*hit
 // match returns the candidates that match.
 func (s *Service) match(ctx context.Context, q *query, candidates []*hit) ([]*hit, error) {
 	select {
-	case s.seats <- struct{}{}:
-		defer func() { <-s.seats }()
+	case s.matchSlots <- struct{}{}:
+		defer func() { <-s.matchSlots }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
@@ -164,14 +185,15 @@ func (s *Service) match(ctx context.Context, q *query, candidates []*hit) ([]*hi
 	}), nil
 }
 
+// load reads those of the products that are on sale and within the scope.
 func (s *Service) load(ctx context.Context, scope Scope, ids []uuid.UUID) (hits []*hit, _ error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	f := scope.params()
+	filter := scope.params()
 	found, err := s.env.CustomPlanDB().SearchProducts(ctx, db.SearchProductsParams{
 		IDs: ids, CustomerID: scope.By.ID, StoreID: scope.StoreID, GoodUntil: scope.GoodUntil,
-		CategoryID: f.CategoryID, MinPrice: f.MinPrice, MaxPrice: f.MaxPrice, Attributes: f.Attributes,
+		CategoryID: filter.CategoryID, MinPrice: filter.MinPrice, MaxPrice: filter.MaxPrice, Attributes: filter.Attributes,
 	})
 	for _, row := range found {
 		if row.InStock || !scope.InStock {
@@ -189,6 +211,6 @@ func setOf(ids []uuid.UUID) map[uuid.UUID]bool {
 	return set
 }
 
-func products(hits []*hit, most int) []db.Product {
-	return rows.Map(hits[:min(len(hits), max(most, 0))], func(h *hit) db.Product { return h.Product })
+func products(hits []*hit, limit int) []db.Product {
+	return rows.Map(hits[:min(len(hits), max(limit, 0))], func(h *hit) db.Product { return h.Product })
 }

@@ -16,86 +16,108 @@ import (
 )
 
 const (
-	// patience is how long a search waits for its turn at the model, before keywords answer alone.
-	patience = 500 * time.Millisecond
-	// neighbours is how many products meaning ranks.
+	// modelTimeout is how long a search waits for the model, before keywords answer alone.
+	modelTimeout = 500 * time.Millisecond
+	// neighbours is how many products semantic search ranks.
 	neighbours = 50
-	// leastSimilar is the cosine from which meaning finds a product that no keyword did,
-	// if it is also within margin of the nearest. From leastAgreeing it confirms
-	// a doubtful match. All three were tuned for the default model.
-	leastSimilar, margin, leastAgreeing = 0.55, 0.08, 0.35
+
+	// The three cosines below were tuned for the default model.
+
+	// minSimilarity is the cosine from which semantic search adds a product that no keyword found,
+	// if it is also within margin of the nearest.
+	minSimilarity = 0.55
+	margin        = 0.08
+	// minAgreement is the cosine from which semantic search confirms a doubtful match.
+	minAgreement = 0.35
 )
 
 // Embed gives a vector to each product that lacks one by the present model.
 func (s *Service) Embed(ctx context.Context) error {
 	for {
-		model := s.meaning.now.Load().model
+		model := s.embedder.current.Load().model
 		if model == nil {
 			return nil
 		}
 		waiting, err := s.env.CustomPlanDB().SearchUnembedded(ctx, model.ID)
-		if err != nil || len(waiting) == 0 {
+		if err != nil {
 			return err
 		}
-		for _, w := range waiting {
-			vector := s.meaning.embed(ctx, model, w.Gist)
+		if len(waiting) == 0 {
+			return nil
+		}
+		for _, row := range waiting {
+			vector := s.embedder.embed(ctx, model, row.Gist)
 			if vector == nil {
 				return ctx.Err()
 			}
-			if err := s.env.DB.SearchVectorSave(ctx, db.SearchVectorSaveParams{ProductID: w.ProductID, Gist: w.Gist, Model: model.ID, Embedding: vector}); err != nil {
+			err := s.env.DB.SearchVectorSave(ctx, db.SearchVectorSaveParams{
+				ProductID: row.ProductID, Gist: row.Gist, Model: model.ID, Embedding: vector,
+			})
+			if err != nil {
 				return err
 			}
 		}
 	}
 }
 
-// addByMeaning notes how near in meaning the hits are, and adds other products that are very near.
+// addByMeaning records how near in meaning the hits are, and adds other products that are very near.
 func (s *Service) addByMeaning(ctx context.Context, scope Scope, q *query, hits []*hit) ([]*hit, error) {
-	model := s.meaning.now.Load().model
+	model := s.embedder.current.Load().model
 	if model == nil {
 		return hits, nil
 	}
 	key := [2]string{model.ID, q.text}
-	vector, ok := s.meaning.recent.GetIfPresent(key)
+	vector, ok := s.embedder.recent.GetIfPresent(key)
 	if !ok {
-		waiting, stop := context.WithTimeout(ctx, patience)
+		waiting, stop := context.WithTimeout(ctx, modelTimeout)
 		defer stop()
-		if vector = s.meaning.embed(waiting, model, q.text); vector == nil {
+		vector = s.embedder.embed(waiting, model, q.text)
+		if vector == nil {
 			return hits, nil
 		}
-		s.meaning.recent.Set(key, vector)
+		s.embedder.recent.Set(key, vector)
 	}
 	near, err := s.nearest(ctx, scope, model.ID, vector)
-	if err != nil || len(near) == 0 {
+	if err != nil {
 		return hits, err
 	}
-	least := max(leastSimilar, slices.Max(slices.Collect(maps.Values(near)))-margin)
+	if len(near) == 0 {
+		return hits, nil
+	}
+	best := slices.Max(slices.Collect(maps.Values(near)))
+	least := max(minSimilarity, best-margin)
 	return s.merge(ctx, scope, hits, near, least)
 }
 
 // Similar returns other products on sale that are like one: of its cut or category, or near it in meaning.
-func (s *Service) Similar(ctx context.Context, scope Scope, id uuid.UUID, most int) ([]db.Product, error) {
+func (s *Service) Similar(ctx context.Context, scope Scope, id uuid.UUID, limit int) ([]db.Product, error) {
 	onSale, err := s.load(ctx, scope, []uuid.UUID{id})
 	if len(onSale) == 0 {
 		return nil, err
 	}
-	to := onSale[0].Product
-	kin, err := s.env.CustomPlanDB().SearchRelated(ctx, db.SearchRelatedParams{ID: to.ID, CategoryID: to.CategoryID, Part: to.Part, MaxRows: max(most, neighbours)})
+	product := onSale[0].Product
+	relatedIDs, err := s.env.CustomPlanDB().SearchRelated(ctx, db.SearchRelatedParams{
+		ID:         product.ID,
+		CategoryID: product.CategoryID,
+		Part:       product.Part,
+		MaxRows:    max(limit, neighbours),
+	})
 	if err != nil {
 		return nil, err
 	}
-	hits, err := s.load(ctx, scope, kin)
+	hits, err := s.load(ctx, scope, relatedIDs)
 	if err != nil {
 		return nil, err
 	}
 	for _, h := range hits {
-		if h.match.score = 1; to.Part != nil && h.Product.Part != nil && *to.Part == *h.Product.Part {
-			h.match.standing = named
+		h.match.score = 1
+		if product.Part != nil && h.Product.Part != nil && *product.Part == *h.Product.Part {
+			h.match.tier = named
 		}
 	}
 
-	if model := s.meaning.now.Load().model; model != nil {
-		vector, err := s.env.DB.SearchVectorGet(ctx, db.SearchVectorGetParams{ProductID: to.ID, Model: model.ID})
+	if model := s.embedder.current.Load().model; model != nil {
+		vector, err := s.env.DB.SearchVectorGet(ctx, db.SearchVectorGetParams{ProductID: product.ID, Model: model.ID})
 		if err != nil && !errors.Is(err, pgx.ErrNoRows) {
 			return nil, err
 		}
@@ -103,40 +125,54 @@ func (s *Service) Similar(ctx context.Context, scope Scope, id uuid.UUID, most i
 		if err != nil {
 			return nil, err
 		}
-		delete(near, to.ID)
-		if hits, err = s.merge(ctx, scope, hits, near, leastSimilar); err != nil {
+		delete(near, product.ID)
+		hits, err = s.merge(ctx, scope, hits, near, minSimilarity)
+		if err != nil {
 			return nil, err
 		}
 	}
-	return products(rank(hits), most), nil
+	return products(rank(hits), limit), nil
 }
 
 // nearest returns the similarity of each of the products that are nearest to a vector, if there is one.
-func (s *Service) nearest(ctx context.Context, scope Scope, model string, vector []float32) (map[uuid.UUID]float64, error) {
-	near, f := map[uuid.UUID]float64{}, scope.params()
+func (s *Service) nearest(
+	ctx context.Context, scope Scope, model string, vector []float32,
+) (map[uuid.UUID]float64, error) {
+	near := map[uuid.UUID]float64{}
 	if vector == nil {
 		return near, nil
 	}
-	return near, s.env.Snapshot(ctx, func(tx *shop.Tx) error {
+	filter := scope.params()
+	err := s.env.Snapshot(ctx, func(tx *shop.Tx) error {
 		if err := tx.SearchTuneVectorIndex(ctx); err != nil {
 			return err
 		}
 		found, err := tx.SearchNearest(ctx, db.SearchNearestParams{
 			Embedding: vector, Model: model, MaxRows: neighbours,
-			CategoryID: f.CategoryID, MinPrice: f.MinPrice, MaxPrice: f.MaxPrice, Attributes: f.Attributes,
-			StoreID: f.StoreID, InStockAt: f.InStockAt,
+			CategoryID: filter.CategoryID, MinPrice: filter.MinPrice, MaxPrice: filter.MaxPrice,
+			Attributes: filter.Attributes, StoreID: filter.StoreID, InStockAt: filter.InStockAt,
 		})
 		for _, row := range found {
 			near[row.ProductID] = row.Similarity
 		}
 		return err
 	})
+	return near, err
 }
 
-// merge gives hits their similarity, and adds the products that have at least some.
-func (s *Service) merge(ctx context.Context, scope Scope, hits []*hit, near map[uuid.UUID]float64, least float64) ([]*hit, error) {
+// merge gives the hits their similarity, and adds the other near products whose similarity is least or more.
+func (s *Service) merge(
+	ctx context.Context, scope Scope, hits []*hit, near map[uuid.UUID]float64, least float64,
+) ([]*hit, error) {
 	have := setOf(rows.Map(hits, func(h *hit) uuid.UUID { return h.Product.ID }))
-	others, err := s.load(ctx, scope, slices.DeleteFunc(slices.Collect(maps.Keys(near)), func(id uuid.UUID) bool { return have[id] || near[id] < least }))
+	var missing []uuid.UUID
+	for id, similarity := range near {
+		if have[id] || similarity < least {
+			continue
+		}
+		missing = append(missing, id)
+	}
+	others, err := s.load(ctx, scope, missing)
 	hits = append(hits, others...)
 	for _, h := range hits {
 		h.similarity = near[h.Product.ID]

@@ -23,7 +23,9 @@ func needPgvector(t *testing.T, shop *shoptest.Shop) {
 }
 
 func wantState(shop *shoptest.Shop, state string) {
-	shop.WaitUntil("meaning is "+state, func() bool { return shop.Owner.Query("searchStatus { meaning }").Text("meaning") == state })
+	shop.WaitUntil("meaning is "+state, func() bool {
+		return shop.Owner.Query("searchStatus { meaning }").Text("meaning") == state
+	})
 }
 
 func shopWithModel(t *testing.T) *shoptest.Shop {
@@ -38,7 +40,8 @@ func TestMeaningFindsWhatNoKeywordDoes(t *testing.T) {
 	t.Parallel()
 	shop := shopWithModel(t)
 	p := stock(shop, "羊排", "牛尾")
-	shop.Owner.Query("searchStatus { modelLoaded embedded products reason }").Has("modelLoaded", false, "embedded", 0, "products", 2, "reason", nil)
+	shop.Owner.Query("searchStatus { modelLoaded embedded products reason }").
+		Has("modelLoaded", false, "embedded", 0, "products", 2, "reason", nil)
 	shop.Work()
 	shop.Owner.Query("searchStatus { modelLoaded embedded }").Has("modelLoaded", true, "embedded", 2)
 
@@ -68,7 +71,9 @@ func TestAnotherModelEmbedsEverythingAgain(t *testing.T) {
 	shop.Owner.Query("searchStatus { embedded }").Has("embedded", 0)
 
 	shop.RunWorker()
-	shop.WaitUntil("both are embedded", func() bool { return shop.Owner.Query("searchStatus { embedded }").Text("embedded") == "2" })
+	shop.WaitUntil("both are embedded", func() bool {
+		return shop.Owner.Query("searchStatus { embedded }").Text("embedded") == "2"
+	})
 	finds(shop.Anyone, "mutton rack", "羊排")
 }
 
@@ -76,11 +81,11 @@ func TestKeywordsAnswerUntilTheModelArrives(t *testing.T) {
 	t.Parallel()
 	var down atomic.Bool
 	down.Store(true)
-	answer := make(chan struct{})
+	respond := make(chan struct{})
 	files := http.StripPrefix("/shop/tiny/resolve/main", http.FileServer(http.Dir(embeddingtest.Write(t, 1, english...))))
 	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		select {
-		case <-answer:
+		case <-respond:
 		case <-r.Context().Done():
 		}
 		if down.Load() {
@@ -90,7 +95,11 @@ func TestKeywordsAnswerUntilTheModelArrives(t *testing.T) {
 		files.ServeHTTP(w, r)
 	}))
 	t.Cleanup(hub.Close)
-	shop := shoptest.New(t, shoptest.Settings{"LARDER_SEARCH_MODEL": "shop/tiny", "LARDER_MODEL_HUB": hub.URL, "XDG_CACHE_HOME": t.TempDir()})
+	shop := shoptest.New(t, shoptest.Settings{
+		"LARDER_SEARCH_MODEL": "shop/tiny",
+		"LARDER_MODEL_HUB":    hub.URL,
+		"XDG_CACHE_HOME":      t.TempDir(),
+	})
 	needPgvector(t, shop)
 	stock(shop, "羊排")
 	shop.Work()
@@ -99,11 +108,11 @@ func TestKeywordsAnswerUntilTheModelArrives(t *testing.T) {
 	finds(shop.Anyone, "yangpai", "羊排")
 	finds(shop.Anyone, "lamb chop")
 
-	close(answer)
+	close(respond)
 	wantState(shop, "FAILED")
 	shop.WaitUntil("the log says why", func() bool { return strings.Contains(shop.Log.String(), "502 Bad Gateway") })
 	if reason := shop.Owner.Query("searchStatus { reason }").Text("reason"); !strings.Contains(reason, "502") {
-		t.Errorf("reason = %q, want the hub's answer", reason)
+		t.Errorf("reason = %q, want the hub's response", reason)
 	}
 
 	down.Store(false)
@@ -141,7 +150,7 @@ func TestSimilarProducts(t *testing.T) {
 	}
 
 	similar(rack).Has("#.name", []string{"甲", "乙"})
-	shop.AdvanceAndWork(30 * time.Second) // the first answer is kept for that long
+	shop.AdvanceAndWork(30 * time.Second) // the first response is cached for that long
 	similar(rack).Has("#.name", []string{"甲", "乙", "lamb chop"})
 	similar(draft).Has("#", 0)
 }

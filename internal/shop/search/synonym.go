@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -13,7 +12,11 @@ import (
 	"larder/internal/shop/idempotency"
 )
 
-const maxSynonyms, maxWords, maxWordLength = 1000, 20, 20
+const (
+	maxSynonyms   = 1000
+	maxWords      = 20
+	maxWordLength = 20
+)
 
 var (
 	errNoSynonym = shop.Refuse(shop.NotFound, "同义词不存在", "There is no such synonym.").At("id")
@@ -24,12 +27,13 @@ var (
 	errRepeated  = shop.Refuse(shop.Invalid, "这个词重复了", "This word is repeated.")
 )
 
-// A Synonym has words that each find the others, and more that they find but are not found by.
+// A Synonym widens searches: a search for any of its Words finds the other Words, and AlsoFinds too.
+// A search for one of AlsoFinds is not widened.
 type Synonym struct{ Words, AlsoFinds []string }
 
 // CreateSynonym adds a synonym.
 func (s *Service) CreateSynonym(ctx context.Context, by shop.Actor, synonym Synonym) (db.SearchSynonym, error) {
-	return idempotency.Create(ctx, s.env, by, (*db.Queries).SynonymLock, func(tx *shop.Tx, id uuid.UUID) (db.SearchSynonym, error) {
+	create := func(tx *shop.Tx, id uuid.UUID) (db.SearchSynonym, error) {
 		count, err := tx.SynonymCount(ctx, "")
 		if err != nil {
 			return db.SearchSynonym{}, err
@@ -38,11 +42,14 @@ func (s *Service) CreateSynonym(ctx context.Context, by shop.Actor, synonym Syno
 			return db.SearchSynonym{}, errTooMany
 		}
 		return saveSynonym(ctx, tx, id, synonym, audit.Entry{Action: "synonymCreate"})
-	})
+	}
+	return idempotency.Create(ctx, s.env, by, (*db.Queries).SynonymLock, create)
 }
 
 // UpdateSynonym replaces a synonym's words, unless a version is given and is no longer the latest.
-func (s *Service) UpdateSynonym(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, synonym Synonym) (db.SearchSynonym, error) {
+func (s *Service) UpdateSynonym(
+	ctx context.Context, by shop.Actor, id uuid.UUID, version *int, synonym Synonym,
+) (db.SearchSynonym, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.SearchSynonym, error) {
 		before, err := tx.SynonymLock(ctx, id)
 		if err != nil {
@@ -62,24 +69,45 @@ func (s *Service) DeleteSynonym(ctx context.Context, by shop.Actor, id uuid.UUID
 		if err != nil {
 			return before, shop.IfMissing(err, errNoSynonym)
 		}
-		return before, audit.Record(ctx, tx, audit.Entry{Action: "synonymDelete", Target: audit.Target("synonym", id), Before: before})
+		return before, audit.Record(ctx, tx, audit.Entry{
+			Action: "synonymDelete",
+			Target: audit.Target("synonym", id),
+			Before: before,
+		})
 	})
 }
 
-func saveSynonym(ctx context.Context, tx *shop.Tx, id uuid.UUID, synonym Synonym, entry audit.Entry) (db.SearchSynonym, error) {
-	var c shop.Check
-	var seen []string
-	check := func(words []string, field string) (trimmed []string) {
-		if !c.That(len(words) <= maxWords, errWordCount, field) {
-			return nil
-		}
-		for i, w := range words {
-			_ = c.Text(w, maxWordLength, field, i) && c.That(squeeze(w) != "", errNoWord, field, i) && c.That(!slices.Contains(seen, squeeze(w)), errRepeated, field, i)
-			seen, trimmed = append(seen, squeeze(w)), append(trimmed, strings.TrimSpace(w))
-		}
-		return append([]string{}, trimmed...)
+// checkWords checks one list of a synonym's words, and returns them trimmed.
+// It refuses the words that are in seen, and adds each word to it.
+func checkWords(c *shop.Check, words []string, field string, seen map[string]bool) []string {
+	if !c.That(len(words) <= maxWords, errWordCount, field) {
+		return nil
 	}
-	params := db.SynonymSaveParams{ID: id, Words: check(synonym.Words, "words"), AlsoFinds: check(synonym.AlsoFinds, "alsoFinds")}
+	trimmed := make([]string, len(words))
+	for i, text := range words {
+		trimmed[i] = strings.TrimSpace(text)
+		squeezed := squeeze(text)
+		repeated := seen[squeezed]
+		seen[squeezed] = true
+		if !c.Text(text, maxWordLength, field, i) {
+			continue
+		}
+		if !c.That(squeezed != "", errNoWord, field, i) {
+			continue
+		}
+		c.That(!repeated, errRepeated, field, i)
+	}
+	return trimmed
+}
+
+func saveSynonym(
+	ctx context.Context, tx *shop.Tx, id uuid.UUID, synonym Synonym, entry audit.Entry,
+) (db.SearchSynonym, error) {
+	var c shop.Check
+	seen := map[string]bool{}
+	params := db.SynonymSaveParams{ID: id}
+	params.Words = checkWords(&c, synonym.Words, "words", seen)
+	params.AlsoFinds = checkWords(&c, synonym.AlsoFinds, "alsoFinds", seen)
 	c.That(len(synonym.Words) > 0 && len(synonym.Words)+len(synonym.AlsoFinds) > 1, errAlone, "words")
 	if err := c.Err(); err != nil {
 		return db.SearchSynonym{}, err

@@ -16,15 +16,19 @@ func TestASynonymHoldsFromTheNextSearchOnEveryServer(t *testing.T) {
 	other := shop.Anyone.On(shop.AddServer())
 	finds(other, "皮打皮")
 
-	id := shop.Owner.Mutate("synonymCreate(input: ?) { synonym { id words } }", object{"words": []string{" 皮打皮 ", "猪尾"}, "alsoFinds": []string{"牛尾"}}).
-		Has("synonym.words", []string{"皮打皮", "猪尾"}).Text("synonym.id")
+	id := shop.Owner.Mutate(
+		"synonymCreate(input: ?) { synonym { id words } }",
+		object{"words": []string{" 皮打皮 ", "猪尾"}, "alsoFinds": []string{"牛尾"}},
+	).Has("synonym.words", []string{"皮打皮", "猪尾"}).Text("synonym.id")
 	finds(other, "皮打皮", "猪尾", "牛尾")
 	finds(other, "pidapi", "猪尾", "牛尾")
 	finds(other, "牛尾", "牛尾")
 	shop.Owner.Query(`synonyms(text: "打皮") { nodes { id } totalCount }`).Has("nodes.#.id", []string{id}, "totalCount", 1)
 
 	update := func() shoptest.Response {
-		return shop.Owner.Mutate("synonymUpdate(id: ?, version: 1, input: ?)", id, object{"words": []string{"皮打皮", "节节香", "pig tail"}})
+		return shop.Owner.Mutate("synonymUpdate(id: ?, version: 1, input: ?)", id, object{
+			"words": []string{"皮打皮", "节节香", "pig tail"},
+		})
 	}
 	update().OK()
 	update().Refused("STALE_VERSION", "version")
@@ -53,6 +57,7 @@ func TestABadSynonymIsRefusedAtItsWord(t *testing.T) {
 		shop.Owner.Mutate("synonymCreate(input: ?)", object{"words": c.words}).Refused("INVALID", c.field)
 	}
 
-	shop.Exec(`INSERT INTO search_synonyms SELECT gen_random_uuid(), '{a,b}', '{}' FROM generate_series(1, 1000 - (SELECT count(*) FROM search_synonyms))`)
+	shop.Exec(`INSERT INTO search_synonyms
+		SELECT gen_random_uuid(), '{a,b}', '{}' FROM generate_series(1, 1000 - (SELECT count(*) FROM search_synonyms))`)
 	shop.Owner.Mutate("synonymCreate(input: ?)", object{"words": []string{"猪尾", "节节香"}}).Refused("INVALID")
 }

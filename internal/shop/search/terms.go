@@ -12,20 +12,22 @@ import (
 
 // PostgreSQL cannot split Chinese into words, and no dictionary knows every cut.
 // So a product's terms are all the tails of its text, cut short: 五花肉, 花肉
-// and 肉; wuhuarou, huarou and rou; whr, hr and r. Any stretch of the text is
+// and 肉; wuhuarou, huarou and rou; whr, hr and r. Any part of the text is
 // then the start of a term, which a GIN index finds with one prefix search.
 
 const (
-	// edition rises when terms or gists are made differently, and so has them all made again.
-	edition = 2
+	// indexFormatVersion rises when terms or embedding texts are made differently, so that the index is rebuilt.
+	indexFormatVersion = 2
 
 	// termBytes is four characters, or twelve letters.
 	termBytes = 12
-	// mostSpellings bounds how many ways to read one text are followed.
-	mostSpellings = 4
+	// maxSpellings bounds how many ways to read one text are followed.
+	maxSpellings = 4
 
-	// A term starts with a mark of what it is.
-	exactMark, nameMark, otherMark = "=", "n", "o"
+	// A term starts with a mark that says where it is from.
+	exactMark = "=" // the whole name or code
+	nameMark  = "n" // the name or the cut
+	otherMark = "o" // any other field
 )
 
 // terms returns a product's terms, with spaces between them.
@@ -33,14 +35,14 @@ func terms(p db.Product, category string) string {
 	all := []string{exactMark + squeeze(p.Name), exactMark + unpadded(squeeze(p.Code))}
 	for _, f := range newDocument(p, category) {
 		mark := otherMark
-		if f.place >= inPart {
+		if f.weight >= inPart {
 			mark = nameMark
 		}
 		for word := range strings.FieldsSeq(string(f.text)) {
 			for i := range word {
 				all = append(all, mark+stem(word[i:]))
-				if f.place > inDescription {
-					for _, s := range spell(cut(word[i:], termBytes)) {
+				if f.weight > inDescription {
+					for _, s := range spell(firstRunes(word[i:], termBytes)) {
 						all = append(all, mark+s.letters(), mark+s.initials())
 					}
 				}
@@ -54,7 +56,7 @@ func terms(p db.Product, category string) string {
 func stem(s string) string { return strings.ToValidUTF8(s[:min(len(s), termBytes)], "") }
 
 // squeeze leaves only the folded letters, digits and characters, as many as a name may have.
-func squeeze(s string) string { return cut(strings.ReplaceAll(hanzi.Fold(s), " ", ""), 100) }
+func squeeze(s string) string { return firstRunes(strings.ReplaceAll(hanzi.Fold(s), " ", ""), 100) }
 
 // unpadded drops the zeros before a code of digits, as a spreadsheet does.
 func unpadded(code string) string {
@@ -70,7 +72,7 @@ type spelling []string
 func (s spelling) letters() string { return stem(strings.Join(s, "")) }
 
 func (s spelling) initials() string {
-	return stem(strings.Join(rows.Map(s, func(syllable string) string { return cut(syllable, 1) }), ""))
+	return stem(strings.Join(rows.Map(s, func(syllable string) string { return firstRunes(syllable, 1) }), ""))
 }
 
 // spell returns the ways to read a text. What is not Chinese stands for itself.
@@ -87,7 +89,7 @@ func spell(text string) []spelling {
 				longer = append(longer, append(slices.Clip(s), reading))
 			}
 		}
-		spellings = longer[:min(len(longer), mostSpellings)]
+		spellings = longer[:min(len(longer), maxSpellings)]
 	}
 	return spellings
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // The index and the matcher read a query separately, and must agree.
-func TestAnyStretchOfANameIsProposedAndMatched(t *testing.T) {
+func TestAnyPartOfANameIsProposedAndMatched(t *testing.T) {
 	t.Parallel()
 	asked := regexp.MustCompile(`'([^']+)':\*`)
 	rapid.Check(t, func(t *rapid.T) {
@@ -27,14 +27,16 @@ func TestAnyStretchOfANameIsProposedAndMatched(t *testing.T) {
 		}
 
 		p, q := db.Product{Name: string(name), Code: "1"}, newQuery(typed, new(thesaurus))
-		if m := q.match(p, ""); m.standing < named {
+		if m := q.match(p, ""); m.tier < named {
 			t.Fatalf("%s matches %s as %+v", typed, p.Name, m)
 		}
 		stored := strings.Fields(terms(p, ""))
-		if !slices.ContainsFunc(asked.FindAllStringSubmatch(q.probes()[1], -1), func(prefix []string) bool {
+		indexQuery := q.indexQueries()[1]
+		proposed := slices.ContainsFunc(asked.FindAllStringSubmatch(indexQuery, -1), func(prefix []string) bool {
 			return slices.ContainsFunc(stored, func(term string) bool { return strings.HasPrefix(term, prefix[1]) })
-		}) {
-			t.Fatalf("%s asks for %s, but %s has %s", typed, q.probes()[1], p.Name, stored)
+		})
+		if !proposed {
+			t.Fatalf("%s asks for %s, but %s has %s", typed, indexQuery, p.Name, stored)
 		}
 	})
 }

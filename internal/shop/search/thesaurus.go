@@ -12,8 +12,8 @@ import (
 
 // A thesaurus is all the synonyms as they were at one time.
 type thesaurus struct {
-	stamp   string
-	entries []entry
+	checksum string
+	entries  []entry
 }
 
 // An entry is a word that finds others.
@@ -22,14 +22,15 @@ type entry struct {
 	finds []alternative
 }
 
+// An alternative is a word that an entry finds.
 type alternative struct {
 	text  []rune
 	worth float64
-	// place is the best that finding it counts as: a dish does not name a cut.
-	place place
+	// weight is the highest field weight that finding it counts as: a dish does not name a cut.
+	weight fieldWeight
 }
 
-// An expansion is a stretch of a query that stands for an entry.
+// An expansion is a part of a query that stands for an entry.
 type expansion struct {
 	alignment
 	finds []alternative
@@ -37,15 +38,24 @@ type expansion struct {
 
 // currentThesaurus reads the synonyms again only when they have changed.
 func (s *Service) currentThesaurus(ctx context.Context) (*thesaurus, error) {
-	stamp, err := s.env.DB.SynonymChecksum(ctx)
-	if t := s.thesaurus.Load(); err != nil || t != nil && t.stamp == stamp {
-		return t, err
+	checksum, err := s.env.DB.SynonymChecksum(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if cached := s.thesaurus.Load(); cached != nil && cached.checksum == checksum {
+		return cached, nil
 	}
 	synonyms, err := s.env.DB.SynonymList(ctx, db.SynonymListParams{Before: uuid.Max, MaxRows: math.MaxInt32})
 	if err != nil {
 		return nil, err
 	}
-	t := &thesaurus{stamp: stamp}
+	t := newThesaurus(checksum, synonyms)
+	s.thesaurus.Store(t)
+	return t, nil
+}
+
+func newThesaurus(checksum string, synonyms []db.SearchSynonym) *thesaurus {
+	t := &thesaurus{checksum: checksum}
 	for _, synonym := range synonyms {
 		var finds []alternative
 		for _, w := range synonym.Words {
@@ -58,8 +68,7 @@ func (s *Service) currentThesaurus(ctx context.Context) (*thesaurus, error) {
 			t.entries = append(t.entries, entry{finds[i].text, slices.Concat(finds[:i], finds[i+1:])})
 		}
 	}
-	s.thesaurus.Store(t)
-	return t, nil
+	return t
 }
 
 // expand finds the entries in a word: written or spelled anywhere in it, or as all of it in any other way.
@@ -67,8 +76,8 @@ func (t *thesaurus) expand(word []rune) (found []expansion) {
 	for _, e := range t.entries {
 		for from := range word {
 			align(word, from, e.text, 0, true, func(a alignment) {
-				all := a.to-a.from == len(word) && len(e.text) > 1
-				if a.end == len(e.text) && (a.likeness >= spelled || all) {
+				wholeWord := a.to-a.from == len(word) && len(e.text) > 1
+				if a.end == len(e.text) && (a.kind >= spelled || wholeWord) {
 					found = append(found, expansion{a, e.finds})
 				}
 			})

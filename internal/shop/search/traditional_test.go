@@ -16,7 +16,8 @@ func TestSimplifiedAndTraditionalCharactersFindEachOther(t *testing.T) {
 
 	for typed, code := range map[string]string{"雞": "A", "三黃鷄": "A", "猪": "B", "卤猪脚(500G)": "B", "17": "0017"} {
 		shop.Anyone.Query("search(query: ?) { nodes { code } }", typed).Has("nodes.#.code", []string{code})
-		shop.Anyone.Query("products(filter: {text: ?}) { totalCount nodes { code } }", typed).Has("totalCount", 1, "nodes.0.code", code)
+		shop.Anyone.Query("products(filter: {text: ?}) { totalCount nodes { code } }", typed).
+			Has("totalCount", 1, "nodes.0.code", code)
 	}
 	shop.Anyone.Query(`search(query: "三層肉") { nodes { code } }`).Has("nodes.0.code", "C")
 	shop.Anyone.Query(`searchSuggestions(query: "雞")`).Has("0", "三黄鸡")
@@ -29,6 +30,7 @@ func TestSimplifiedAndTraditionalCharactersFindEachOther(t *testing.T) {
 		shop.Customer().Mutate("profileUpdate(nickname: ?)", nickname).OK()
 	}
 	for typed, found := range map[string]int{"爱": 2, "愛吃": 2, "吃鸡的tOM": 1, "魚": 1, "ｔｏｍ": 1, "鸭": 0} {
-		shop.Owner.Query("customers(nickname: ?) { totalCount nodes { id } }", typed).Has("totalCount", found, "nodes.#", found)
+		shop.Owner.Query("customers(nickname: ?) { totalCount nodes { id } }", typed).
+			Has("totalCount", found, "nodes.#", found)
 	}
 }
