@@ -82,7 +82,9 @@ func TestWithNoZoneThereIsOnlyPickup(t *testing.T) {
 	buyer.TryPlace(basket).Refused("OUT_OF_ZONE", "input.checkout.addressId")
 	buyer.TryPlace(basket.With(object{"fulfilment": enum("PICKUP")})).OK()
 
-	id := shop.Owner.Mutate(`deliveryZoneCreate(input: {name: "市区", city: "上海", fee: 600}) { zone { id } }`).OK().Text("zone.id")
+	id := shop.Owner.Mutate(
+		`deliveryZoneCreate(input: {name: "市区", city: "上海", fee: 600}) { zone { id } }`,
+	).OK().Text("zone.id")
 	buyer.TryPlace(basket).Has("order.deliveryFee", 600)
 	shop.Owner.Mutate("deliveryZoneDelete(id: ?)", id).OK()
 	buyer.TryPlace(basket).Refused("OUT_OF_ZONE")
@@ -107,9 +109,13 @@ func TestAnAddressInAMunicipalityIsServed(t *testing.T) {
 	belly, buyer := shop.Product(1000, 10), shop.Customer()
 
 	for _, city := range []object{{"city": "市辖区"}, {"city": ""}, {}} {
-		input := city.With(object{"contact": "示例顾客", "phone": "021-55550123-8", "province": "上海市", "district": "徐汇区", "detail": "示例路 1 号"})
-		address := buyer.Mutate("addressCreate(input: ?) { address { id phone } }", input).Has("address.phone", "02155550123,8")
-		buyer.TryPlace(buyer.Basket(belly.Times(1)).With(object{"addressId": address.Text("address.id")})).Has("order.deliveryFee", 600)
+		input := city.With(object{
+			"contact": "示例顾客", "phone": "021-55550123-8", "province": "上海市", "district": "徐汇区", "detail": "示例路 1 号",
+		})
+		address := buyer.Mutate("addressCreate(input: ?) { address { id phone } }", input).
+			Has("address.phone", "02155550123,8")
+		buyer.TryPlace(buyer.Basket(belly.Times(1)).With(object{"addressId": address.Text("address.id")})).
+			Has("order.deliveryFee", 600)
 	}
 	for _, typed := range []string{"021.5555.0123", "021-55550123转8", "0123"} {
 		shop.Owner.Query("orders(filter: {phone: ?}) { totalCount }", typed).Has("totalCount", 3)

@@ -13,7 +13,8 @@ func TestASlotMustHaveALengthAndKeepItsOrders(t *testing.T) {
 	start := shop.Now().Add(time.Hour)
 	// PostgreSQL would store a nanosecond later as the same instant.
 	for _, end := range []time.Time{start.Add(-time.Minute), start, start.Add(time.Nanosecond)} {
-		shop.Owner.Mutate("deliverySlotCreate(input: {startsAt: ?, endsAt: ?, capacity: 1})", start, end).Refused("INVALID", "input.endsAt")
+		shop.Owner.Mutate("deliverySlotCreate(input: {startsAt: ?, endsAt: ?, capacity: 1})", start, end).
+			Refused("INVALID", "input.endsAt")
 	}
 
 	slot := shop.Slot(start, 3)

@@ -1,4 +1,5 @@
-// Package delivery_test tests, through the API, packing, slots and zones, riders, pickup, and what customers and WeChat are told.
+// Package delivery_test tests, through the API, packing, slots and zones, riders, pickup, and what
+// customers and WeChat are told.
 package delivery_test
 
 import "larder/internal/dev/shoptest"

@@ -9,18 +9,21 @@ import (
 
 func update(shop *shoptest.Shop, o *shoptest.Order, version int, input object) shoptest.Response {
 	return shop.Owner.Mutate(`orderUpdate(orderNo: ?, version: ?, input: ?) {
-		order { version total remark staffNote window { startsAt } address { contact phone detail } deliveryTask { addressSummary phoneMasked window { startsAt } } } }`,
-		o.No, version, input)
+		order {
+			version total remark staffNote window { startsAt } address { contact phone detail }
+			deliveryTask { addressSummary phoneMasked window { startsAt } }
+		}
+	}`, o.No, version, input)
 }
 
-func TestOfTwoEditsToOneVersionOnlyOneHolds(t *testing.T) {
+func TestOfTwoEditsToOneVersionOnlyOneSucceeds(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	o := shop.Customer().Order(shop.Product(2580, 5).Times(1)).Pay()
 
 	codes := shoptest.Concurrently(6, func(int) shoptest.Response { return update(shop, o, 2, object{"remark": "切厚一点"}) })
 	if codes[""] != 1 || codes["STALE_VERSION"] != 5 {
-		t.Errorf("answers: %v, want one to work", codes)
+		t.Errorf("responses: %v, want one to work", codes)
 	}
 	shop.Owner.Mutate("orderPack(orderNo: ?, version: 2)", o.No).Refused("STALE_VERSION", "version")
 	shop.Owner.Mutate("orderPack(orderNo: ?, version: 3)", o.No).OK()
@@ -37,11 +40,15 @@ func TestANewAddressReachesTheRiderAndLeavesTheFee(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	for fee, radius := range map[int]int{300: 1000, 900: 20_000} {
-		shop.Owner.Mutate("deliveryZoneCreate(input: ?)", object{"name": "zone", "fee": fee, "radiusMeters": radius, "center": object{"lat": 31.2304, "lng": 121.4737}}).OK()
+		shop.Owner.Mutate("deliveryZoneCreate(input: ?)", object{
+			"name": "zone", "fee": fee, "radiusMeters": radius, "center": object{"lat": 31.2304, "lng": 121.4737},
+		}).OK()
 	}
 	o := shop.Customer().Order(shop.Product(2580, 5).Times(1)).Pay()
 	at := func(lat float64) object {
-		return object{"phone": "139 0013 9000", "place": object{"detail": "新址路 2 号", "location": object{"lat": lat, "lng": 121.4737}}}
+		return object{
+			"phone": "139 0013 9000", "place": object{"detail": "新址路 2 号", "location": object{"lat": lat, "lng": 121.4737}},
+		}
 	}
 
 	update(shop, o, 2, at(39.9)).Refused("OUT_OF_ZONE", "input.place")
@@ -64,7 +71,8 @@ func TestAnOrderMovesToASlotWithRoomThatItsGoodsOutlast(t *testing.T) {
 
 	update(shop, o, 2, object{"slotId": full}).Refused("SLOT_UNAVAILABLE", "input.slotId")
 	update(shop, o, 2, object{"slotId": tomorrow}).Refused("SLOT_UNAVAILABLE", "input.slotId")
-	update(shop, o, 2, object{"slotId": evening}).Has("order.window.startsAt", in(8), "order.deliveryTask.window.startsAt", in(8))
+	update(shop, o, 2, object{"slotId": evening}).
+		Has("order.window.startsAt", in(8), "order.deliveryTask.window.startsAt", in(8))
 	shop.Anyone.Query("deliverySlots { remaining }").Has("#.remaining", []int{1, 0, 0, 1})
 }
 
@@ -75,7 +83,9 @@ func TestTheTimelineSaysWhoChangedWhat(t *testing.T) {
 	o := buyer.Order(shop.Product(2580, 5).Times(1)).Pay()
 	slot := shop.Slot(shop.Now().Add(3*time.Hour), 5)
 	was := o.Get("address { contact }").Text("address.contact")
-	update(shop, o, 2, object{"contact": was, "phone": "13712345678", "slotId": slot, "remark": "切厚一点", "staffNote": "常客"}).OK()
+	update(shop, o, 2, object{
+		"contact": was, "phone": "13712345678", "slotId": slot, "remark": "切厚一点", "staffNote": "常客",
+	}).OK()
 	shop.Owner.Mutate("deliveryTaskAssign(id: ?, riderId: ?)", o.TaskID(), rider.ID).OK()
 	o.Cancel()
 

@@ -18,7 +18,8 @@ func TestADeliveredOrderCompletesWhenTheCustomerSaysSoOrByItself(t *testing.T) {
 		buyer.Mutate("orderComplete(orderNo: ?) { order { status } }", collected.No).Has("order.status", "COMPLETED")
 	}
 
-	forgotten, waiting := buyer.Order(ribs.Times(1)).Pay().Pack().Deliver(rider), buyer.Order(ribs.Times(1)).Pay().Pack()
+	forgotten := buyer.Order(ribs.Times(1)).Pay().Pack().Deliver(rider)
+	waiting := buyer.Order(ribs.Times(1)).Pay().Pack()
 	shop.AdvanceAndWork(48*time.Hour - time.Minute)
 	forgotten.WantStatus("DELIVERED")
 	shop.AdvanceAndWork(time.Minute)

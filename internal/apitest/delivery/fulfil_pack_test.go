@@ -11,7 +11,9 @@ var halfKilo = object{"unitGrams": 500}
 
 func weigh(shop *shoptest.Shop, order *shoptest.Order, grams int, confirmed bool, missing ...object) shoptest.Response {
 	weight := object{"lineId": order.LineIDs[0], "grams": grams}
-	return shop.Owner.Mutate("orderPack(orderNo: ?, weights: [?], missing: ?, confirmed: ?)", order.No, weight, missing, confirmed)
+	return shop.Owner.Mutate(
+		"orderPack(orderNo: ?, weights: [?], missing: ?, confirmed: ?)", order.No, weight, missing, confirmed,
+	)
 }
 
 func packWithout(shop *shoptest.Shop, order *shoptest.Order, missing ...object) shoptest.Response {
@@ -93,15 +95,15 @@ func TestAnExpiredOrRecalledBatchIsNotPacked(t *testing.T) {
 		func(string) { shop.Advance(3 * time.Hour) },
 	} {
 		ribs := shop.Product(1000, 5)
-		unfit := shop.Batch(ribs, 1, shop.Now().Add(3*time.Hour))
+		spoiled := shop.Batch(ribs, 1, shop.Now().Add(3*time.Hour))
 		order := buyer.Order(ribs.Times(3)).Pay()
-		spoil(unfit)
+		spoil(spoiled)
 
 		packWithout(shop, order).Refused("NOT_ON_SALE")
 		order.WantStatus("PAID").WantRefunds()
 		packWithout(shop, order, order.Units(0, 1)).Has("order.status", "PACKED")
 		order.WantRefunds("1000 PENDING")
-		shop.WantStock(unfit, 0, 0)
+		shop.WantStock(spoiled, 0, 0)
 		shop.WantStock(ribs.BatchNo, 3, 0)
 	}
 }

@@ -33,7 +33,8 @@ func TestAPickupCodeWorksOnce(t *testing.T) {
 	code := codeOf(order.Pay())
 
 	order.Get("handoverCode").Has("handoverCode", nil)
-	lookUp(counter, " "+code[:4]+" "+width.Widen.String(code[4:])).Has("orderNo", order.No, "status", "PAID", "handoverCode", nil)
+	lookUp(counter, " "+code[:4]+" "+width.Widen.String(code[4:])).
+		Has("orderNo", order.No, "status", "PAID", "handoverCode", nil)
 	redeem(counter, code).Refused("WRONG_STATE")
 	order.Pack()
 
@@ -46,7 +47,9 @@ func TestAPickupCodeWorksOnce(t *testing.T) {
 	if late := codeOf(order); late != "" {
 		t.Errorf("the spent code %s is still shown", late)
 	}
-	if n := shop.Count(`SELECT count(*) FROM audit_logs WHERE action = 'pickupRedeem' AND strpos(concat(before, after, reason), $1) = 0`, code); n != 1 {
+	const withoutCode = `SELECT count(*) FROM audit_logs
+		WHERE action = 'pickupRedeem' AND strpos(concat(before, after, reason), $1) = 0`
+	if n := shop.Count(withoutCode, code); n != 1 {
 		t.Errorf("%d audit rows without the code, want 1", n)
 	}
 }
@@ -71,8 +74,8 @@ func TestGuessingIsBounded(t *testing.T) {
 	order, counter := newPickup(shop).Pay().Pack(), shop.Staff("ORDERS")
 	code := codeOf(order)
 
-	for _, slip := range []string{"", "1234567", "123456789", "1234a678"} {
-		redeem(counter, slip).Refused("NOT_FOUND", "code")
+	for _, typo := range []string{"", "1234567", "123456789", "1234a678"} {
+		redeem(counter, typo).Refused("NOT_FOUND", "code")
 	}
 	for range 3 {
 		lookUp(counter, wrong(code)).Has("@this", nil)

@@ -11,7 +11,8 @@ func TestOrdersArePackedSoonestDueFirst(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	ribs, buyer := shop.Product(1000, 20), shop.Customer()
-	noon, evening := shop.Slot(shop.Now().Add(3*time.Hour), 5), shop.Slot(shop.Now().Add(8*time.Hour), 5)
+	noon := shop.Slot(shop.Now().Add(3*time.Hour), 5)
+	evening := shop.Slot(shop.Now().Add(8*time.Hour), 5)
 	in := func(slot string) *shoptest.Order {
 		return buyer.Place(buyer.Basket(ribs.Times(1)).With(object{"slotId": slot}))
 	}
@@ -61,14 +62,14 @@ func TestStaffHearOfAnyOrderWhileTheyMay(t *testing.T) {
 
 	packer.Mutate("sessionEnd").OK()
 	order.Pack()
-	answer := changes.Next()
-	for answer.Code() == "" {
-		answer = changes.Next()
+	response := changes.Next()
+	for response.Code() == "" {
+		response = changes.Next()
 	}
-	answer.Refused("UNAUTHENTICATED")
+	response.Refused("UNAUTHENTICATED")
 }
 
-func TestAnOrderIsFoundByTheDigitsOnItsTicket(t *testing.T) {
+func TestAnOrderIsFoundByTheDigitsOnItsPackingSlip(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := shop.Customer().Order(shop.Product(1000, 20).Times(1))

@@ -7,7 +7,7 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-// onTheRoad returns an order of a batch that lasts five hours, and the rider who has it.
+// onTheRoad returns an order of a batch that is good for five hours, and the rider who has it.
 func onTheRoad(shop *shoptest.Shop) (o *shoptest.Order, rider *shoptest.Client, batchNo string) {
 	belly, rider := shop.Product(2580, 0), shop.Rider()
 	batchNo = shop.Batch(belly, 5, shop.Now().Add(5*time.Hour))
@@ -18,7 +18,9 @@ func onTheRoad(shop *shoptest.Shop) (o *shoptest.Order, rider *shoptest.Client, 
 }
 
 func recordHandOver(shop *shoptest.Shop, o *shoptest.Order, at time.Time) shoptest.Response {
-	return shop.Owner.Mutate(`orderHandOverRecord(orderNo: ?, at: ?, reason: "当时没有信号") { order { status afterSaleBy } }`, o.No, at)
+	return shop.Owner.Mutate(
+		`orderHandOverRecord(orderNo: ?, at: ?, reason: "当时没有信号") { order { status afterSaleBy } }`, o.No, at,
+	)
 }
 
 func TestARiderCannotDeliverRecalledOrExpiredGoods(t *testing.T) {
@@ -44,7 +46,8 @@ func TestARidersRetryStillSucceedsAfterARecall(t *testing.T) {
 	shop.Owner.Mutate(`batchRecall(batchNo: ?, reason: "检出问题")`, batchNo).OK()
 	shop.Advance(6 * time.Hour)
 
-	rider.Mutate("deliveryTaskDeliver(id: ?) { task { status expired } }", o.TaskID()).Has("task.status", "DELIVERED", "task.expired", false)
+	rider.Mutate("deliveryTaskDeliver(id: ?) { task { status expired } }", o.TaskID()).
+		Has("task.status", "DELIVERED", "task.expired", false)
 }
 
 func TestStaffRecordAHandOverThatHadAlreadyHappened(t *testing.T) {
@@ -62,7 +65,8 @@ func TestStaffRecordAHandOverThatHadAlreadyHappened(t *testing.T) {
 	}
 
 	o.Get("deliveryTask { status }").Has("deliveryTask.status", "DELIVERED")
-	if n := shop.Count("SELECT count(*) FROM audit_logs WHERE action = 'orderHandOverRecord' AND reason = '当时没有信号'"); n != 1 {
+	const audited = "SELECT count(*) FROM audit_logs WHERE action = 'orderHandOverRecord' AND reason = '当时没有信号'"
+	if n := shop.Count(audited); n != 1 {
 		t.Errorf("%d audit entries, want 1", n)
 	}
 	shop.ApproveAfterSale(o.OpenAfterSale()).Has("afterSale.amount", 5160)
@@ -73,13 +77,15 @@ func TestAHandOverIsRecordedWhateverStepsWereLeftOut(t *testing.T) {
 	shop := shoptest.New(t)
 	belly, buyer, rider := shop.Product(2580, 9), shop.Customer(), shop.Rider()
 	pickup := buyer.Place(object{"lines": []object{belly.Times(1)}, "fulfilment": enum("PICKUP")}).Pay()
-	delivery, cancelled := buyer.Order(belly.Times(1)).Pay().Pack(), buyer.Order(belly.Times(1)).Cancel()
+	delivery := buyer.Order(belly.Times(1)).Pay().Pack()
+	cancelled := buyer.Order(belly.Times(1)).Cancel()
 
-	unclaimed := buyer.Order(belly.Times(1))
-	recordHandOver(shop, unclaimed, shop.Now()).Refused("WRONG_STATE")
+	untaken := buyer.Order(belly.Times(1))
+	recordHandOver(shop, untaken, shop.Now()).Refused("WRONG_STATE")
 	recordHandOver(shop, cancelled, shop.Now()).Refused("WRONG_STATE")
-	recordHandOver(shop, unclaimed.Pay(), shop.Now()).Has("order.status", "DELIVERED")
-	unclaimed.Get("lines { packedQuantity } deliveryTask { status }").Has("lines.0.packedQuantity", 1, "deliveryTask.status", "CANCELLED")
+	recordHandOver(shop, untaken.Pay(), shop.Now()).Has("order.status", "DELIVERED")
+	untaken.Get("lines { packedQuantity } deliveryTask { status }").
+		Has("lines.0.packedQuantity", 1, "deliveryTask.status", "CANCELLED")
 	rider.Mutate("deliveryTaskClaim(id: ?)", delivery.TaskID()).OK()
 	recordHandOver(shop, delivery, shop.Now()).Has("order.status", "DELIVERED")
 	recordHandOver(shop, pickup.Pack(), shop.Now()).Has("order.status", "DELIVERED")

@@ -16,7 +16,8 @@ func TestGoodsThatARiderHasAreRestockedOnlyWhenTheyAreBack(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	ribs, buyer, rider := shop.Product(4000, 10), shop.Customer(), shop.Rider()
-	sound, spoiled := buyer.Order(ribs.Times(2)).Pay().Pack().Dispatch(rider), buyer.Order(ribs.Times(3)).Pay().Pack().Dispatch(rider)
+	sound := buyer.Order(ribs.Times(2)).Pay().Pack().Dispatch(rider)
+	spoiled := buyer.Order(ribs.Times(3)).Pay().Pack().Dispatch(rider)
 	shop.Owner.Mutate(returnGoods, sound.No, true).Refused("WRONG_STATE")
 
 	for _, order := range []*shoptest.Order{sound, spoiled} {
@@ -28,7 +29,9 @@ func TestGoodsThatARiderHasAreRestockedOnlyWhenTheyAreBack(t *testing.T) {
 	shop.Owner.Query(awaitingReturn).Has("nodes.#.orderNo", []string{spoiled.No, sound.No})
 	shop.CheckBooks().Has("discrepancies.#", 0)
 
-	codes := shoptest.Concurrently(3, func(int) shoptest.Response { return shop.Owner.Mutate(returnGoods, sound.No, true) })
+	codes := shoptest.Concurrently(3, func(int) shoptest.Response {
+		return shop.Owner.Mutate(returnGoods, sound.No, true)
+	})
 	if codes[""] != 1 || codes["WRONG_STATE"] != 2 {
 		t.Errorf("three returns at once gave %v, want one to take effect", codes)
 	}
@@ -37,7 +40,7 @@ func TestGoodsThatARiderHasAreRestockedOnlyWhenTheyAreBack(t *testing.T) {
 	shop.Owner.Query(awaitingReturn).Has("nodes.#", 0)
 }
 
-func TestAClaimRestocksNothingThatARiderHas(t *testing.T) {
+func TestAnAfterSaleRestocksNothingThatARiderHas(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	ribs, restock := shop.Product(4000, 10), object{"restock": true}
@@ -78,7 +81,8 @@ func TestGoodsThatAreToComeBackNameTheirRiderAndStayOnARecallsList(t *testing.T)
 	order := shop.Customer().Order(ribs.Times(2)).Pay().Pack().Dispatch(rider)
 	shop.Owner.Mutate("deliveryTaskAssign(id: ?, riderId: ?)", order.TaskID(), shop.Rider().ID).OK()
 	shop.Owner.Mutate(cancelAndRestock, order.No).OK()
-	order.Get("deliveryTask { carrierName }").Has("deliveryTask.carrierName", rider.Query("myAccount { name }").Text("name"))
+	order.Get("deliveryTask { carrierName }").
+		Has("deliveryTask.carrierName", rider.Query("myAccount { name }").Text("name"))
 
 	shop.Owner.Mutate(`batchRecall(batchNo: ?, reason: "抽检不合格")`, ribs.BatchNo).OK()
 	const buyers = "recallBuyers(batchNo: ?) { nodes { order { orderNo } } }"

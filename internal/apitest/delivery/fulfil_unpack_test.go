@@ -8,7 +8,9 @@ import (
 )
 
 func unpack(shop *shoptest.Shop, order *shoptest.Order) shoptest.Response {
-	return shop.Owner.Mutate(`orderUnpack(orderNo: ?, reason: "称错了") { order { status lines { packedQuantity grams } } }`, order.No)
+	return shop.Owner.Mutate(
+		`orderUnpack(orderNo: ?, reason: "称错了") { order { status lines { packedQuantity grams } } }`, order.No,
+	)
 }
 
 func TestAnOrderThatHasNotLeftCanBeUnpackedAndPackedAgain(t *testing.T) {
@@ -58,7 +60,9 @@ func TestAPaidOrderIsNewUntilSomebodyAcknowledgesOrPacksIt(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	ribs, buyer, packer := shop.Product(4000, 10), shop.Customer(), shop.Staff("ORDERS")
-	seen, packed, unpaid := buyer.Order(ribs.Times(1)).Pay(), buyer.Order(ribs.Times(1)).Pay(), buyer.Order(ribs.Times(1))
+	seen := buyer.Order(ribs.Times(1)).Pay()
+	packed := buyer.Order(ribs.Times(1)).Pay()
+	unpaid := buyer.Order(ribs.Times(1))
 	const fresh = "ordersUnacknowledged { orderNo }"
 	packer.Query(fresh).Has("#.orderNo", []string{seen.No, packed.No})
 

@@ -13,7 +13,8 @@ func wantShippingDue(shop *shoptest.Shop, orders ...*shoptest.Order) {
 	for _, o := range orders {
 		numbers = append(numbers, o.No)
 	}
-	shop.Owner.Query("orders(filter: {shippingDue: true}) { totalCount nodes { orderNo } }").Has("nodes.#.orderNo", numbers, "totalCount", len(numbers))
+	shop.Owner.Query("orders(filter: {shippingDue: true}) { totalCount nodes { orderNo } }").
+		Has("nodes.#.orderNo", numbers, "totalCount", len(numbers))
 }
 
 func TestOrdersNearWeChatsDeadlineAreListed(t *testing.T) {
@@ -23,7 +24,8 @@ func TestOrdersNearWeChatsDeadlineAreListed(t *testing.T) {
 	inSlot := func(ahead time.Duration) *shoptest.Order {
 		return buyer.Place(buyer.Basket(belly.Times(1)).With(object{"slotId": shop.Slot(shop.Now().Add(ahead), 5)})).Pay()
 	}
-	uncollected, tomorrow, tooLate := pickup(buyer, belly.Times(1)).Pay().Pack(), inSlot(30*time.Hour), inSlot(72*time.Hour)
+	uncollected := pickup(buyer, belly.Times(1)).Pay().Pack()
+	tomorrow, tooLate := inSlot(30*time.Hour), inSlot(72*time.Hour)
 	handOver(shop, pickup(buyer, belly.Times(1)).Pay().Pack())
 	pickup(buyer, belly.Times(1)).Pay().Cancel()
 	uncollected.Get("shipBy").Has("shipBy", shop.Now().Add(48*time.Hour))

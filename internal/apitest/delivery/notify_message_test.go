@@ -10,16 +10,17 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-const send = wechatsim.EndpointMessage
+const messageEndpoint = wechatsim.EndpointMessage
 
-// withTemplates opens a shop that has all three.
+// withTemplates opens a shop that has all three message templates.
 func withTemplates(t *testing.T) *shoptest.Shop {
 	t.Helper()
 	shop := shoptest.New(t, shoptest.Settings{
-		"LARDER_WECHAT_DISPATCH_TEMPLATE": "T-dispatch;character_string1={orderNo};thing2={goods};phrase3={status};thing4=示例路 1 号",
-		"LARDER_WECHAT_REFUND_TEMPLATE":   "T-refund; amount1={amount}; time2={time}",
-		"LARDER_WECHAT_RECALL_TEMPLATE":   "T-recall;thing1={goods};character_string2={batchNo};thing3={note}",
-		"LARDER_WECHAT_ORDER_PAGE":        "/pages/order/detail",
+		"LARDER_WECHAT_DISPATCH_TEMPLATE": "T-dispatch;character_string1={orderNo};thing2={goods};" +
+			"phrase3={status};thing4=示例路 1 号",
+		"LARDER_WECHAT_REFUND_TEMPLATE": "T-refund; amount1={amount}; time2={time}",
+		"LARDER_WECHAT_RECALL_TEMPLATE": "T-recall;thing1={goods};character_string2={batchNo};thing3={note}",
+		"LARDER_WECHAT_ORDER_PAGE":      "/pages/order/detail",
 	})
 	shop.WeChat.AddTemplate("T-dispatch", "character_string1", "thing2", "phrase3", "thing4")
 	shop.WeChat.AddTemplate("T-refund", "amount1", "time2")
@@ -58,8 +59,10 @@ func wantNotices(o *shoptest.Order, statuses ...string) {
 func TestDispatchAndRefundMessages(t *testing.T) {
 	t.Parallel()
 	shop := withTemplates(t)
-	shop.Anyone.Query("messageTemplates { kind templateId }").Has("#.kind", []string{"DISPATCH", "REFUND", "RECALL"}, "1.templateId", "T-refund")
-	buyer, belly := subscriber(shop), shop.Product(2580, 5, object{"name": "黑猪\n" + strings.Repeat("五花肉", 10)})
+	shop.Anyone.Query("messageTemplates { kind templateId }").
+		Has("#.kind", []string{"DISPATCH", "REFUND", "RECALL"}, "1.templateId", "T-refund")
+	buyer := subscriber(shop)
+	belly := shop.Product(2580, 5, object{"name": "黑猪\n" + strings.Repeat("五花肉", 10)})
 	order := buyer.Order(belly.Times(2)).Pay().Pack()
 	shop.Work()
 	wantMessages(t, shop, buyer)
@@ -80,8 +83,9 @@ func TestDispatchAndRefundMessages(t *testing.T) {
 	wantMessages(t, shop, buyer,
 		data{"character_string1": order.No, "thing2": "黑猪 五花肉五花肉五花肉五花肉五花肉五…", "phrase3": "配送中", "thing4": "示例路 1 号"},
 		data{"amount1": "¥1.00", "time2": "2026-03-10 09:00"})
-	if m := shop.WeChat.Messages(wechatsim.OpenID(buyer.Code))[0]; m.Page != "pages/order/detail?orderNo="+order.No || m.State != "formal" {
-		t.Errorf("the message opens %s in %s", m.Page, m.State)
+	first := shop.WeChat.Messages(wechatsim.OpenID(buyer.Code))[0]
+	if first.Page != "pages/order/detail?orderNo="+order.No || first.State != "formal" {
+		t.Errorf("the message opens %s in %s", first.Page, first.State)
 	}
 	buyer.Query("order(orderNo: ?) { notices { kind } }", order.No).Has("notices.#", 0)
 }
@@ -100,7 +104,12 @@ func TestAPickupIsAnnouncedWhenItIsReady(t *testing.T) {
 	handOver(shop, ready)
 	shop.Work()
 
-	wantMessages(t, shop, buyer, data{"character_string1": ready.No, "thing2": "五花肉×1", "phrase3": "待取货", "thing4": "示例路 1 号"})
+	wantMessages(t, shop, buyer, data{
+		"character_string1": ready.No,
+		"thing2":            "五花肉×1",
+		"phrase3":           "待取货",
+		"thing4":            "示例路 1 号",
+	})
 	wantNotices(cancelled, "SKIPPED")
 }
 
@@ -109,7 +118,8 @@ func TestARecallReachesTheBuyersWhoCanBeReached(t *testing.T) {
 	shop := withTemplates(t)
 	belly, ribs := shop.Product(2580, 5, object{"name": "五花肉"}), shop.Product(3980, 5)
 	reached := subscriber(shop).Order(ribs.Times(1), belly.Times(2)).Pay()
-	deaf, gone := shop.Customer().Order(belly.Times(1)).Pay(), pickup(subscriber(shop), belly.Times(1)).Pay()
+	unsubscribed := shop.Customer().Order(belly.Times(1)).Pay()
+	gone := pickup(subscriber(shop), belly.Times(1)).Pay()
 	spared := subscriber(shop).Order(ribs.Times(1)).Pay()
 	closeAccount(handOver(shop, gone.Pack()))
 
@@ -117,12 +127,17 @@ func TestARecallReachesTheBuyersWhoCanBeReached(t *testing.T) {
 	shop.Work()
 	shop.AdvanceAndWork(time.Hour)
 
-	wantMessages(t, shop, reached.Customer, data{"thing1": "五花肉×2", "character_string2": belly.BatchNo, "thing3": "该批次已召回，请勿食用，联系商家退换"})
-	reached.Get("notices { kind subject status }").Has("notices", []object{{"kind": "RECALL", "subject": belly.BatchNo, "status": "SENT"}})
-	wantNotices(deaf, "DECLINED")
+	wantMessages(t, shop, reached.Customer, data{
+		"thing1":            "五花肉×2",
+		"character_string2": belly.BatchNo,
+		"thing3":            "该批次已召回，请勿食用，联系商家退换",
+	})
+	reached.Get("notices { kind subject status }").
+		Has("notices", []object{{"kind": "RECALL", "subject": belly.BatchNo, "status": "SENT"}})
+	wantNotices(unsubscribed, "DECLINED")
 	wantNotices(gone, "SKIPPED", "SKIPPED") // that it was ready, and the recall
 	wantNotices(spared)
-	shop.WantCalls(send, 2)
+	shop.WantCalls(messageEndpoint, 2)
 }
 
 func TestWithoutTemplatesNothingIsSent(t *testing.T) {
@@ -134,20 +149,22 @@ func TestWithoutTemplatesNothingIsSent(t *testing.T) {
 
 	shop.Anyone.Query("messageTemplates { kind }").Has("#", 0)
 	wantNotices(order)
-	shop.WantCalls(send, 0)
+	shop.WantCalls(messageEndpoint, 0)
 }
 
-func TestOnlyAPassingFaultIsTriedAgain(t *testing.T) {
+func TestOnlyATransientFailureIsTriedAgain(t *testing.T) {
 	t.Parallel()
 	shop := withTemplates(t)
 	shop.Log.Expect("WeChat refuses a subscribe message")
 	shop.Log.Expect("type=notice.due")
 	buyer, belly := subscriber(shop), shop.Product(2580, 100)
 	for code, want := range map[int]string{
-		-1: "SENT", 43108: "SENT", 43101: "DECLINED", 47003: "FAILED", 40037: "FAILED", 40003: "FAILED", 43107: "FAILED", 45168: "FAILED",
+		-1: "SENT", 43108: "SENT",
+		43101: "DECLINED",
+		47003: "FAILED", 40037: "FAILED", 40003: "FAILED", 43107: "FAILED", 45168: "FAILED",
 	} {
 		order := pickup(buyer, belly.Times(1)).Pay().Pack()
-		end := shop.WeChat.Refuse(send, code)
+		end := shop.WeChat.Refuse(messageEndpoint, code)
 		shop.Work()
 		end()
 		shop.AdvanceAndWork(time.Minute)
@@ -157,5 +174,5 @@ func TestOnlyAPassingFaultIsTriedAgain(t *testing.T) {
 			t.Errorf("after errcode %d: %s, want %s", code, got, want)
 		}
 	}
-	shop.WantCalls(send, 8+2)
+	shop.WantCalls(messageEndpoint, 8+2)
 }

@@ -28,8 +28,9 @@ func TestARecallMessageOutlastsAnOutage(t *testing.T) {
 
 	end()
 	shop.AdvanceAndWork(time.Minute)
-	// That the order is ready to collect is no longer news.
-	order.Get("notices { kind status }").Has(`notices.#(kind=="RECALL").status`, "SENT", `notices.#(kind=="DISPATCH").status`, "SKIPPED")
+	// The message that the order is ready to collect is stale by now.
+	order.Get("notices { kind status }").
+		Has(`notices.#(kind=="RECALL").status`, "SENT", `notices.#(kind=="DISPATCH").status`, "SKIPPED")
 }
 
 func TestStaffSeeWhichFieldWeChatRefuses(t *testing.T) {
@@ -39,7 +40,8 @@ func TestStaffSeeWhichFieldWeChatRefuses(t *testing.T) {
 	shop.WeChat.AddTemplate("T-dispatch", "thing9")
 	order := pickup(subscriber(shop), shop.Product(2580, 5).Times(1)).Pay().Pack()
 	shop.Work()
-	if got := order.Get("notices { lastError }").OK().Text("notices.0.lastError"); !strings.Contains(got, "data.thing9.value") {
+	got := order.Get("notices { lastError }").OK().Text("notices.0.lastError")
+	if !strings.Contains(got, "data.thing9.value") {
 		t.Errorf("the error is %q", got)
 	}
 }

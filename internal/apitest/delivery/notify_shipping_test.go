@@ -13,15 +13,15 @@ import (
 )
 
 const (
-	upload = wechatsim.EndpointShipping
-	ask    = wechatsim.EndpointShippingQuery
+	uploadEndpoint = wechatsim.EndpointShipping
+	queryEndpoint  = wechatsim.EndpointShippingQuery
 )
 
 func pickup(buyer *shoptest.Customer, lines ...object) *shoptest.Order {
 	return buyer.Place(object{"lines": lines, "fulfilment": enum("PICKUP")})
 }
 
-// handOver leaves the worker to the caller.
+// handOver hands a pickup order over. It does not run the worker.
 func handOver(shop *shoptest.Shop, o *shoptest.Order) *shoptest.Order {
 	shop.Owner.Mutate("orderHandOver(orderNo: ?)", o.No).OK()
 	return o
@@ -37,7 +37,9 @@ func closeAccount(last *shoptest.Order) {
 }
 
 func newestReport(shop *shoptest.Shop) shoptest.Response {
-	return shop.Owner.Query("shippingReports(first: 1) { nodes { id orderNo transactionId amount status attempts lastError dueAt } }")
+	return shop.Owner.Query(
+		"shippingReports(first: 1) { nodes { id orderNo transactionId amount status attempts lastError dueAt } }",
+	)
 }
 
 func wantShipments(t rapid.TB, shop *shoptest.Shop, o *shoptest.Order, want int) []wechatsim.Shipment {
@@ -52,27 +54,30 @@ func wantShipments(t rapid.TB, shop *shoptest.Shop, o *shoptest.Order, want int)
 func TestADeliveryIsReportedOnceWhenItFirstLeaves(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	belly, ribs := shop.Product(2580, 5, object{"name": "五花肉"}), shop.Product(3980, 5, object{"name": "肋排"})
+	belly := shop.Product(2580, 5, object{"name": "五花肉"})
+	ribs := shop.Product(3980, 5, object{"name": "肋排"})
 	order, rider := shop.Customer().Order(belly.Times(3), ribs.Times(1)).Pay(), shop.Rider()
 	shop.Owner.Mutate("orderPack(orderNo: ?, missing: ?)", order.No, []object{order.Units(0, 1), order.Units(1, 1)}).OK()
-	ride := func(steps ...string) {
+	riderDoes := func(steps ...string) {
 		for _, step := range steps {
 			rider.Mutate("deliveryTask"+step+"(id: ?)", order.TaskID()).OK()
 			shop.AdvanceAndWork(time.Minute)
 		}
 	}
 
-	ride("Claim")
+	riderDoes("Claim")
 	wantShipments(t, shop, order, 0)
 	left := shop.Now()
-	ride("PickUp", "NobodyHome", "TryAgain", "Deliver")
+	riderDoes("PickUp", "NobodyHome", "TryAgain", "Deliver")
 
-	if got := wantShipments(t, shop, order, 1)[0]; got.LogisticsType != 2 || got.ItemDesc != "五花肉×2" || !got.UploadTime.Equal(left) {
+	got := wantShipments(t, shop, order, 1)[0]
+	if got.LogisticsType != 2 || got.ItemDesc != "五花肉×2" || !got.UploadTime.Equal(left) {
 		t.Errorf("WeChat has %+v, want what was packed, same-city, at %v", got, left)
 	}
-	shop.WantCalls(upload, 1)
+	shop.WantCalls(uploadEndpoint, 1)
 	paid, _ := shop.WeChat.Payment(order.PaymentNo())
-	newestReport(shop).Has("nodes.0.status", "REPORTED", "nodes.0.orderNo", order.No, "nodes.0.transactionId", paid.TransactionID,
+	newestReport(shop).Has(
+		"nodes.0.status", "REPORTED", "nodes.0.orderNo", order.No, "nodes.0.transactionId", paid.TransactionID,
 		"nodes.0.amount", 5160, "nodes.0.dueAt", nil)
 }
 
@@ -94,25 +99,28 @@ func TestAPickupIsReportedWhenItIsCollected(t *testing.T) {
 
 func TestWhatWeChatDoesNotManageIsNotReported(t *testing.T) {
 	t.Parallel()
-	free, unmanaged := shoptest.New(t), shoptest.New(t, shoptest.Settings{"LARDER_WECHAT_SHIPPING": "false"})
+	free := shoptest.New(t)
+	unmanaged := shoptest.New(t, shoptest.Settings{"LARDER_WECHAT_SHIPPING": "false"})
 	buyer := free.Customer()
 	handOver(free, buyer.Place(object{
-		"lines": []object{free.Product(500, 5).Times(1)}, "fulfilment": enum("PICKUP"), "couponId": buyer.Coupon(object{"amountOff": 500}),
+		"lines":      []object{free.Product(500, 5).Times(1)},
+		"fulfilment": enum("PICKUP"),
+		"couponId":   buyer.Coupon(object{"amountOff": 500}),
 	}).Pack())
 	collected(unmanaged)
 
 	for _, shop := range []*shoptest.Shop{free, unmanaged} {
 		shop.Work()
 		newestReport(shop).Has("nodes.#", 0)
-		shop.WantCalls(ask, 0)
+		shop.WantCalls(queryEndpoint, 0)
 	}
 }
 
-func TestALostAnswerIsAskedAboutNotRepeated(t *testing.T) {
+func TestALostResponseLeadsToAQueryNotASecondUpload(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := collected(shop)
-	defer shop.WeChat.DropResponses(upload)()
+	defer shop.WeChat.DropResponses(uploadEndpoint)()
 
 	shop.Work()
 	newestReport(shop).Has("nodes.0.status", "PENDING")
@@ -121,7 +129,7 @@ func TestALostAnswerIsAskedAboutNotRepeated(t *testing.T) {
 
 	newestReport(shop).Has("nodes.0.status", "REPORTED", "nodes.0.lastError", nil)
 	wantShipments(t, shop, order, 1)
-	shop.WantCalls(upload, 1)
+	shop.WantCalls(uploadEndpoint, 1)
 }
 
 func TestEachErrcode(t *testing.T) {
@@ -135,7 +143,7 @@ func TestEachErrcode(t *testing.T) {
 	} {
 		for _, code := range codes {
 			handOver(shop, pickup(buyer, belly.Times(1)).Pay().Pack())
-			end := shop.WeChat.Refuse(upload, code)
+			end := shop.WeChat.Refuse(uploadEndpoint, code)
 			shop.Work()
 			end()
 			if got := newestReport(shop).OK().Text("nodes.0.status"); got != status {
@@ -152,7 +160,7 @@ func TestAReportOutlastsAnyOutage(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := collected(shop)
-	end := shop.WeChat.Outage(ask, upload)
+	end := shop.WeChat.Outage(queryEndpoint, uploadEndpoint)
 	for range 8 {
 		shop.AdvanceAndWork(10 * time.Minute)
 	}
@@ -178,24 +186,24 @@ func TestStaffCannotStartASecondUploadBesideTheFirst(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order := collected(shop)
-	end := shop.WeChat.Hang(upload)
+	end := shop.WeChat.Hang(uploadEndpoint)
 	defer end()
 	shop.RunWorker()
-	shop.Must(shop.WeChat.WaitForCalls(t.Context(), upload, 1))
+	shop.Must(shop.WeChat.WaitForCalls(t.Context(), uploadEndpoint, 1))
 
 	shop.Owner.Mutate("shippingReportRetry(id: ?)", newestReport(shop).Text("nodes.0.id")).OK()
 	shop.Work()
 	end()
 
 	shop.WaitUntil("it is reported", func() bool { return newestReport(shop).Text("nodes.0.status") == "REPORTED" })
-	shop.WantCalls(upload, 1)
+	shop.WantCalls(uploadEndpoint, 1)
 	wantShipments(t, shop, order, 1)
 }
 
 func TestAReportEndsWithTheMoneyOrByStaff(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	defer shop.WeChat.Refuse(upload, 10060004)()
+	defer shop.WeChat.Refuse(uploadEndpoint, 10060004)()
 	order := collected(shop)
 	shop.Work()
 
@@ -211,12 +219,13 @@ func TestAReportEndsWithTheMoneyOrByStaff(t *testing.T) {
 	collected(shop)
 	shop.Work()
 	for range 2 {
-		shop.Owner.Mutate(`shippingReportDismiss(id: ?, reason: "已联系微信") { report { status dueAt } }`, newestReport(shop).Text("nodes.0.id")).
+		id := newestReport(shop).Text("nodes.0.id")
+		shop.Owner.Mutate(`shippingReportDismiss(id: ?, reason: "已联系微信") { report { status dueAt } }`, id).
 			Has("report.status", "DISMISSED", "report.dueAt", nil)
 	}
-	calls := shop.WeChat.Calls(ask)
+	calls := shop.WeChat.Calls(queryEndpoint)
 	shop.AdvanceAndWork(2 * time.Hour)
-	shop.WantCalls(ask, calls)
+	shop.WantCalls(queryEndpoint, calls)
 }
 
 func TestAClosedAccountsMoneyIsStillReleased(t *testing.T) {
@@ -235,22 +244,24 @@ func TestAnyRunOfFaultsEndsInOneShipment(t *testing.T) {
 	shop := shoptest.New(t)
 	belly := shop.Product(2580, 100_000)
 	faults := map[string]func(...wechatsim.Endpoint) func(){
-		"outage":      shop.WeChat.Outage,
-		"lost answer": shop.WeChat.DropResponses,
-		"busy":        func(at ...wechatsim.Endpoint) func() { return shop.WeChat.Refuse(at[0], -1) },
-		"refusal":     func(at ...wechatsim.Endpoint) func() { return shop.WeChat.Refuse(at[0], 10060014) },
+		"outage":        shop.WeChat.Outage,
+		"lost response": shop.WeChat.DropResponses,
+		"busy":          func(at ...wechatsim.Endpoint) func() { return shop.WeChat.Refuse(at[0], -1) },
+		"refusal":       func(at ...wechatsim.Endpoint) func() { return shop.WeChat.Refuse(at[0], 10060014) },
 	}
 	proptest.Check(t, func(t *rapid.T) {
 		order := handOver(shop, pickup(shop.Customer(), belly.Times(1)).Pay().Pack())
-		before, reached := shop.WeChat.Calls(upload), false
-		for _, name := range rapid.SliceOfN(rapid.SampledFrom([]string{"outage", "lost answer", "busy", "refusal"}), 1, 3).Draw(t, "faults") {
-			end := faults[name](rapid.SampledFrom([]wechatsim.Endpoint{upload, ask}).Draw(t, "at"))
+		before, reached := shop.WeChat.Calls(uploadEndpoint), false
+		fault := rapid.SampledFrom([]string{"outage", "lost response", "busy", "refusal"})
+		for _, name := range rapid.SliceOfN(fault, 1, 3).Draw(t, "faults") {
+			end := faults[name](rapid.SampledFrom([]wechatsim.Endpoint{uploadEndpoint, queryEndpoint}).Draw(t, "at"))
 			shop.Work()
 			end()
-			if reached && shop.WeChat.Calls(upload) > before {
+			if reached && shop.WeChat.Calls(uploadEndpoint) > before {
 				t.Fatal("it was uploaded again, though WeChat had it")
 			}
-			before, reached = shop.WeChat.Calls(upload), len(shop.WeChat.Shipments(order.PaymentNo())) > 0
+			before = shop.WeChat.Calls(uploadEndpoint)
+			reached = len(shop.WeChat.Shipments(order.PaymentNo())) > 0
 			if report := newestReport(shop); report.Text("nodes.0.status") != "REPORTED" {
 				shop.Owner.Mutate("shippingReportRetry(id: ?)", report.Text("nodes.0.id")).OK()
 			}

@@ -18,7 +18,9 @@ func daily(from, to string, capacity int) object {
 }
 
 func setSchedule(shop *shoptest.Shop, daysAhead int, slots ...object) shoptest.Response {
-	return shop.Owner.Mutate("deliveryScheduleSet(input: ?) { schedule { version } strandedOrders }", object{"slots": slots, "daysAhead": daysAhead})
+	return shop.Owner.Mutate("deliveryScheduleSet(input: ?) { schedule { version } strandedOrders }", object{
+		"slots": slots, "daysAhead": daysAhead,
+	})
 }
 
 func slots(shop *shoptest.Shop) shoptest.Response {
@@ -36,7 +38,8 @@ func TestSlotsFollowTheWeek(t *testing.T) {
 	).OK()
 
 	shop.Anyone.Query("deliverySchedule { slots { weekday from to } daysAhead }").Has("daysAhead", 6,
-		"slots.#.weekday", []string{"MONDAY", "TUESDAY", "TUESDAY", "SUNDAY"}, "slots.0.from", "06:30", "slots.3.to", "24:00")
+		"slots.#.weekday", []string{"MONDAY", "TUESDAY", "TUESDAY", "SUNDAY"},
+		"slots.0.from", "06:30", "slots.3.to", "24:00")
 	slots(shop).Has("#.startsAt", []string{march(10, "22:00"), march(15, "22:00")},
 		"0.endsAt", march(11, "00:00"), "0.cutOffAt", march(10, "20:30"), "0.remaining", 5)
 
@@ -68,7 +71,7 @@ func TestManyWorkersAndEditsMakeEachSlotOnce(t *testing.T) {
 	})
 
 	if codes[""] != 24 {
-		t.Errorf("answers = %v, want all to take effect", codes)
+		t.Errorf("responses = %v, want all to take effect", codes)
 	}
 	slots(shop).Has("#", 16, "0.remaining", 34)
 }
@@ -142,16 +145,17 @@ func TestAClosedDayTakesNoOrders(t *testing.T) {
 	pickup := basket.With(object{"fulfilment": enum("PICKUP")})
 	early := buyer.Place(basket).Pay()
 
-	shop.Owner.Mutate(`deliveryDayClose(day: "2026-03-10", note: "盘点") { schedule { closedDays { day note } } strandedOrders }`).
-		Has("strandedOrders", 1, "schedule.closedDays", []object{{"day": "2026-03-10", "note": "盘点"}})
+	shop.Owner.Mutate(
+		`deliveryDayClose(day: "2026-03-10", note: "盘点") { schedule { closedDays { day note } } strandedOrders }`,
+	).Has("strandedOrders", 1, "schedule.closedDays", []object{{"day": "2026-03-10", "note": "盘点"}})
 	shop.Owner.Mutate(`deliveryDayClose(day: "2026-03-12")`).OK()
 
 	early.WantStatus("PAID")
 	buyer.Place(basket).Get("window { startsAt }").Has("window.startsAt", march(11, "11:00"))
 	buyer.TryPlace(pickup).Refused("SLOT_UNAVAILABLE", "input.checkout.slotId")
 	buyer.TryPlace(pickup.With(object{"slotId": slots(shop).Text("0.id")})).OK()
-	shop.Owner.Mutate("deliverySlotCreate(input: ?)", object{"startsAt": "2026-03-11T23:00:00Z", "endsAt": "2026-03-12T01:00:00Z", "capacity": 1}).
-		Refused("INVALID", "input.startsAt")
+	onClosedDay := object{"startsAt": "2026-03-11T23:00:00Z", "endsAt": "2026-03-12T01:00:00Z", "capacity": 1}
+	shop.Owner.Mutate("deliverySlotCreate(input: ?)", onClosedDay).Refused("INVALID", "input.startsAt")
 
 	shop.Owner.Mutate(`deliveryDayReopen(day: "2026-03-10") { strandedOrders }`).Has("strandedOrders", 0)
 	slots(shop).Has("#.remaining", []int{4, 3, 3})

@@ -7,18 +7,21 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func TestOneRiderWinsTheClaim(t *testing.T) {
+func TestOnlyOneRiderTakesATask(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	order, second := shop.Customer().Order(shop.Product(2580, 5).Times(1)).Pay(), shop.AddServer()
-	id, riders := order.TaskID(), []*shoptest.Client{shop.Rider(), shop.Rider().On(second), shop.Rider(), shop.Rider().On(second)}
+	id := order.TaskID()
+	riders := []*shoptest.Client{shop.Rider(), shop.Rider().On(second), shop.Rider(), shop.Rider().On(second)}
 	riders[0].Query("deliveryTasks { nodes { status packed contactMasked phoneMasked } }").Has(
 		"nodes", []object{{"status": "PENDING", "packed": false, "contactMasked": "示**", "phoneMasked": "138****8000"}})
 
 	for range 2 { // the winner may ask again
-		codes := shoptest.Concurrently(len(riders), func(i int) shoptest.Response { return riders[i].Mutate("deliveryTaskClaim(id: ?)", id) })
+		codes := shoptest.Concurrently(len(riders), func(i int) shoptest.Response {
+			return riders[i].Mutate("deliveryTaskClaim(id: ?)", id)
+		})
 		if want := map[string]int{"": 1, "TAKEN": 3}; !maps.Equal(codes, want) {
-			t.Errorf("answers = %v, want %v", codes, want)
+			t.Errorf("responses = %v, want %v", codes, want)
 		}
 	}
 	order.Get("timeline { kind }").Has("timeline.#.kind", []string{"PLACED", "PAID", "CLAIMED"})
@@ -53,7 +56,8 @@ func TestADeliveryTakesItsStepsInOrder(t *testing.T) {
 func TestACancelledOrdersTaskIsWithdrawn(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	id, rider := shop.Customer().Order(shop.Product(2580, 5).Times(1)).Pay().Cancel().TaskID(), shop.Rider()
+	id := shop.Customer().Order(shop.Product(2580, 5).Times(1)).Pay().Cancel().TaskID()
+	rider := shop.Rider()
 	rider.Query("deliveryTasks { totalCount }").Has("totalCount", 0)
 	rider.Mutate("deliveryTaskClaim(id: ?)", id).Refused("WRONG_STATE")
 }

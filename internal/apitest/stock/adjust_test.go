@@ -13,33 +13,39 @@ func adjust(shop *shoptest.Shop, batchNo string, delta int) shoptest.Response {
 	})
 }
 
-func count(shop *shoptest.Shop, batchNo string, units int) shoptest.Response {
-	return shop.Owner.Mutate("stocktakeCount(batchNo: ?, counted: ?) { stocktake { id expected difference } }", batchNo, units).OK()
+func recordStocktake(shop *shoptest.Shop, batchNo string, units int) shoptest.Response {
+	return shop.Owner.Mutate(
+		"stocktakeCount(batchNo: ?, counted: ?) { stocktake { id expected difference } }", batchNo, units,
+	).OK()
 }
 
-func post(shop *shoptest.Shop, count shoptest.Response) shoptest.Response {
-	return shop.Owner.Mutate("stocktakePost(id: ?, cause: LOST) { stocktake { status } }", count.Text("stocktake.id"))
+func postStocktake(shop *shoptest.Shop, stocktake shoptest.Response) shoptest.Response {
+	return shop.Owner.Mutate("stocktakePost(id: ?, cause: LOST) { stocktake { status } }", stocktake.Text("stocktake.id"))
 }
 
 func wantBatches(o *shoptest.Order, status string, batches ...object) {
 	o.Get("status lines { batches { batchNo quantity } }").Has("status", status, "lines.0.batches", batches)
 }
 
-func of(batchNo string, units int) object { return object{"batchNo": batchNo, "quantity": units} }
+func fromBatch(batchNo string, units int) object {
+	return object{"batchNo": batchNo, "quantity": units}
+}
 
-func TestACountPostsItsDifferenceWhateverLeavesMeanwhile(t *testing.T) {
+func TestAStocktakePostsItsDifferenceWhateverLeavesMeanwhile(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, buyer := shop.Product(2580, 95), shop.Customer()
 
-	found := count(shop, belly.BatchNo, 93).Has("stocktake.expected", 95, "stocktake.difference", -2)
+	found := recordStocktake(shop, belly.BatchNo, 93).Has("stocktake.expected", 95, "stocktake.difference", -2)
 	buyer.Order(belly.Times(2)).Pay().Pack()
 	shop.Owner.Mutate("stocktakePost(id: ?)", found.Text("stocktake.id")).Refused("INVALID", "cause")
-	codes := shoptest.Concurrently(4, func(int) shoptest.Response { return post(shop, found) })
+	codes := shoptest.Concurrently(4, func(int) shoptest.Response { return postStocktake(shop, found) })
 	if codes[""] != 1 || codes["WRONG_STATE"] != 3 {
 		t.Errorf("posting four times at once gave %v, want it to work once", codes)
 	}
-	shop.Owner.Query("batch(batchNo: ?) { total movements(first: 1) { nodes { quantity cause operator } } }", belly.BatchNo).Has(
+	shop.Owner.Query(
+		"batch(batchNo: ?) { total movements(first: 1) { nodes { quantity cause operator } } }", belly.BatchNo,
+	).Has(
 		"total", 91, "movements.nodes.0", object{"quantity": -2, "cause": "LOST", "operator": "Owner"})
 }
 
@@ -52,13 +58,14 @@ func TestUnitsPaidForAndNotPackedAreOnTheShelf(t *testing.T) {
 	buyer.Order(belly.Times(4)).Pay().Pack()
 
 	shop.Owner.Query("batch(batchNo: ?) { total onShelf }", belly.BatchNo).Has("total", 4, "onShelf", 6)
-	post(shop, count(shop, belly.BatchNo, 6).Has("stocktake.difference", 0)).Has("stocktake.status", "POSTED")
+	postStocktake(shop, recordStocktake(shop, belly.BatchNo, 6).Has("stocktake.difference", 0)).
+		Has("stocktake.status", "POSTED")
 	shop.WantStock(belly.BatchNo, 4, 1)
-	post(shop, count(shop, belly.BatchNo, 7)).OK()
+	postStocktake(shop, recordStocktake(shop, belly.BatchNo, 7)).OK()
 	shop.WantStock(belly.BatchNo, 5, 1)
 }
 
-func TestACountFromBeforeAPackingIsNoGain(t *testing.T) {
+func TestAStocktakeFromBeforeAPackingIsNoGain(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly := shop.Product(2580, 10)
@@ -82,11 +89,13 @@ func TestABatchThatIsAllPaidForIsInStockAndCanBeWrittenOff(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly := shop.Product(2580, 4)
-	first, second := shop.Customer().Order(belly.Times(2)).Pay(), shop.Customer().Order(belly.Times(2)).Pay()
+	first := shop.Customer().Order(belly.Times(2)).Pay()
+	second := shop.Customer().Order(belly.Times(2)).Pay()
 	wantListed := func(batchNo string) {
 		t.Helper()
 		for _, list := range []string{"batches(inStock: true)", "batchesExpiring(withinHours: 2000)"} {
-			shop.Owner.Query(list+" { totalCount nodes { batchNo } }").Has("totalCount", 1, "nodes.#.batchNo", []string{batchNo})
+			shop.Owner.Query(list+" { totalCount nodes { batchNo } }").
+				Has("totalCount", 1, "nodes.#.batchNo", []string{batchNo})
 		}
 	}
 	wantListed(belly.BatchNo)
@@ -96,7 +105,7 @@ func TestABatchThatIsAllPaidForIsInStockAndCanBeWrittenOff(t *testing.T) {
 	adjust(shop, belly.BatchNo, -4).OK()
 	shop.Work()
 
-	wantBatches(first, "PAID", of(spare, 2))
+	wantBatches(first, "PAID", fromBatch(spare, 2))
 	second.Get("status refunded").Has("status", "CANCELLED", "refunded", 5160)
 	wantListed(spare)
 	first.Pack()
@@ -108,16 +117,17 @@ func TestALossIsNotPostedTwice(t *testing.T) {
 	shop := shoptest.New(t)
 	belly := shop.Product(2580, 10)
 
-	first := count(shop, belly.BatchNo, 8)
-	second := count(shop, belly.BatchNo, 8)
-	post(shop, first).Refused("WRONG_STATE")
+	first := recordStocktake(shop, belly.BatchNo, 8)
+	second := recordStocktake(shop, belly.BatchNo, 8)
+	postStocktake(shop, first).Refused("WRONG_STATE")
 	adjust(shop, belly.BatchNo, -2).OK()
-	post(shop, second).Refused("STALE_VERSION")
+	postStocktake(shop, second).Refused("STALE_VERSION")
 	shop.Owner.Mutate("stocktakeDiscard(id: ?)", second.Text("stocktake.id")).OK()
 
 	shop.WantStock(belly.BatchNo, 8, 0)
 	shop.Owner.Query("stocktakes { nodes { status countedBy batch { batchNo } } }").Has(
-		"nodes.#.status", []string{"DISCARDED", "DISCARDED"}, "nodes.0.countedBy", "Owner", "nodes.0.batch.batchNo", belly.BatchNo)
+		"nodes.#.status", []string{"DISCARDED", "DISCARDED"},
+		"nodes.0.countedBy", "Owner", "nodes.0.batch.batchNo", belly.BatchNo)
 }
 
 func TestAWriteOffMovesReservationsAndCancelsTheNewestThatCannotMove(t *testing.T) {
@@ -130,33 +140,34 @@ func TestAWriteOffMovesReservationsAndCancelsTheNewestThatCannotMove(t *testing.
 	coupon := last.Coupon(object{"amountOff": 100})
 	newest := last.Place(last.Basket(belly.Times(2)).With(object{"couponId": coupon}))
 	spare := shop.Batch(belly, 1, shop.Now().AddDate(0, 2, 0))
-	shop.Batch(belly, 50, shop.Now().Add(time.Hour)) // would not last
+	shop.Batch(belly, 50, shop.Now().Add(time.Hour)) // would expire too soon
 
 	adjust(shop, belly.BatchNo, -8).Refused("OUT_OF_STOCK", "input.delta")
 	adjust(shop, belly.BatchNo, -3).OK()
 
-	wantBatches(paid, "PAID", of(belly.BatchNo, 1))
-	wantBatches(oldest, "CREATED", of(belly.BatchNo, 1), of(spare, 1))
-	wantBatches(middle, "CREATED", of(belly.BatchNo, 2))
+	wantBatches(paid, "PAID", fromBatch(belly.BatchNo, 1))
+	wantBatches(oldest, "CREATED", fromBatch(belly.BatchNo, 1), fromBatch(spare, 1))
+	wantBatches(middle, "CREATED", fromBatch(belly.BatchNo, 2))
 	newest.WantStatus("CANCELLED")
 	last.Query("me { coupons { nodes { status } } }").Has("coupons.nodes.0.status", "UNUSED")
 	shop.WantStock(belly.BatchNo, 3, 3)
 	oldest.Pay().Pack()
 }
 
-func TestACountThatFindsPaidUnitsGoneReplacesOrRefundsThem(t *testing.T) {
+func TestAStocktakeThatFindsPaidUnitsGoneReplacesOrRefundsThem(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly := shop.Product(2580, 4)
-	first, second := shop.Customer().Order(belly.Times(2)).Pay(), shop.Customer().Order(belly.Times(2)).Pay()
+	first := shop.Customer().Order(belly.Times(2)).Pay()
+	second := shop.Customer().Order(belly.Times(2)).Pay()
 	spare := shop.Batch(belly, 2, shop.Now().AddDate(0, 2, 0))
-	ticket := first.Get("version").Get("version").Int()
+	printedVersion := first.Get("version").Get("version").Int()
 
-	post(shop, count(shop, belly.BatchNo, 1)).OK()
+	postStocktake(shop, recordStocktake(shop, belly.BatchNo, 1)).OK()
 	shop.Work()
-	shop.Owner.Mutate("orderPack(orderNo: ?, version: ?)", first.No, ticket).Refused("STALE_VERSION")
+	shop.Owner.Mutate("orderPack(orderNo: ?, version: ?)", first.No, printedVersion).Refused("STALE_VERSION")
 
-	wantBatches(first, "PAID", of(spare, 2))
+	wantBatches(first, "PAID", fromBatch(spare, 2))
 	second.Get("status refunded").Has("status", "CANCELLED", "refunded", 5160)
 	shop.Owner.Query("batch(batchNo: ?) { onShelf }", belly.BatchNo).Has("onShelf", 1)
 }
@@ -184,7 +195,7 @@ func TestWritingOffWhileOrdersArePlacedPaidAndCancelled(t *testing.T) {
 		}
 	})
 	if codes[""]+codes["OUT_OF_STOCK"]+codes["STALE_VERSION"] != 60 {
-		t.Errorf("answers: %v", codes)
+		t.Errorf("responses: %v", codes)
 	}
 	shop.Owner.Query("batch(batchNo: ?) { total }", belly.BatchNo).Has("total", 10+2*codes["STALE_VERSION"])
 }
@@ -199,7 +210,8 @@ func TestExpiredStockLeavesSaleAndIsWrittenOff(t *testing.T) {
 	shop.Advance(3 * time.Hour)
 	buyer.TryPlace(buyer.Basket(belly.Times(1))).Refused("OUT_OF_STOCK")
 	shop.Work()
-	shop.Owner.Query("batch(batchNo: ?) { total onSale movements(first: 1) { nodes { type cause quantity } } }", batchNo).Has(
+	const query = "batch(batchNo: ?) { total onSale movements(first: 1) { nodes { type cause quantity } } }"
+	shop.Owner.Query(query, batchNo).Has(
 		"total", 0, "onSale", false, "movements.nodes.0", object{"type": "ADJUST", "cause": "EXPIRED", "quantity": -7})
 
 	forgotten.WantStatus("PAID").Cancel()
@@ -212,12 +224,15 @@ func TestListsOfWhatExpiresSoonAndWhatRunsLow(t *testing.T) {
 	shop := shoptest.New(t)
 	plenty, few, none := shop.Product(100, 50), shop.Product(100, 0), shop.Product(100, 0)
 	shop.Product(100, 0, object{"status": enum("DRAFT")})
-	tomorrow, tonight := shop.Batch(few, 4, shop.Now().Add(24*time.Hour)), shop.Batch(plenty, 1, shop.Now().Add(12*time.Hour))
+	tomorrow := shop.Batch(few, 4, shop.Now().Add(24*time.Hour))
+	tonight := shop.Batch(plenty, 1, shop.Now().Add(12*time.Hour))
 	adjust(shop, shop.Batch(plenty, 1, shop.Now().Add(time.Hour)), -1).OK()
 
 	const page = "{ totalCount pageInfo { endCursor hasNextPage } nodes { "
-	first := shop.Owner.Query("batchesExpiring(first: 1)"+page+"batchNo } }").Has("totalCount", 2, "nodes.#.batchNo", []string{tonight})
-	shop.Owner.Query("batchesExpiring(after: ?)"+page+"batchNo } }", first.Text("pageInfo.endCursor")).Has("nodes.#.batchNo", []string{tomorrow})
+	first := shop.Owner.Query("batchesExpiring(first: 1)"+page+"batchNo } }").
+		Has("totalCount", 2, "nodes.#.batchNo", []string{tonight})
+	shop.Owner.Query("batchesExpiring(after: ?)"+page+"batchNo } }", first.Text("pageInfo.endCursor")).
+		Has("nodes.#.batchNo", []string{tomorrow})
 
 	first = shop.Owner.Query("productsLow(first: 1)"+page+"id } }").Has("totalCount", 2, "nodes.#.id", []string{none.ID})
 	shop.Owner.Query("productsLow(after: ?)"+page+"id available } }", first.Text("pageInfo.endCursor")).Has(

@@ -12,7 +12,9 @@ import (
 )
 
 func correct(shop *shoptest.Shop, batchNo string, fields object) shoptest.Response {
-	return shop.Owner.Mutate("batchUpdate(batchNo: ?, input: ?) { batch { cost onSale } }", batchNo, object{"reason": "录错了"}.With(fields))
+	return shop.Owner.Mutate(
+		"batchUpdate(batchNo: ?, input: ?) { batch { cost onSale } }", batchNo, object{"reason": "录错了"}.With(fields),
+	)
 }
 
 func cutInto(shop *shoptest.Shop, from string, into shoptest.Product, batchNo string, fields ...object) {
@@ -43,7 +45,8 @@ func TestACorrectedExpiryKeepsCutsWithinTheirSource(t *testing.T) {
 
 	correct(shop, side.BatchNo, object{"expiresAt": day(3), "cost": 50000}).Has("batch.cost", 50000)
 	wantDays(map[string]int{side.BatchNo: 3, "BELLY": 3, "SLICES": 3, "MINCE": 1})
-	shop.Owner.Query(`auditLog(action: "batchUpdate") { totalCount nodes { reason } }`).Has("totalCount", 3, "nodes.0.reason", "录错了")
+	shop.Owner.Query(`auditLog(action: "batchUpdate") { totalCount nodes { reason } }`).
+		Has("totalCount", 3, "nodes.0.reason", "录错了")
 
 	correct(shop, "BELLY", object{"expiresAt": day(4)}).Refused("INVALID", "input.expiresAt")
 	correct(shop, side.BatchNo, object{"expiresAt": day(9)}).Has("batch.cost", 50000)
@@ -62,7 +65,8 @@ func TestAnEarlierExpiryAsksBeforeItHarmsOrdersOrStock(t *testing.T) {
 	late := buyer.Place(buyer.Basket(belly.Times(1)).With(object{"slotId": slot})).Pay()
 
 	tonight := object{"expiresAt": shop.Now().Add(8 * time.Hour)}
-	asked := correct(shop, side.BatchNo, tonight).Refused("NEEDS_CONFIRMATION", "input.expiresAt").Text("userErrors.0.message")
+	asked := correct(shop, side.BatchNo, tonight).
+		Refused("NEEDS_CONFIRMATION", "input.expiresAt").Text("userErrors.0.message")
 	if !strings.Contains(asked, late.No) || strings.Contains(asked, soon.No) {
 		t.Errorf("asked %q, want it to name only %s", asked, late.No)
 	}
@@ -95,11 +99,11 @@ func TestCutsAndCorrectionsAtOnceLeaveNoCutOutlivingItsSource(t *testing.T) {
 		return shop.Owner.Mutate("batchCut(input: ?)", object{"batchNo": batchNo, "quantity": 1, "pieces": []object{piece}})
 	})
 	if codes[""] <= 15 || codes[""]+codes["INVALID"] != 30 {
-		t.Errorf("answers: %v", codes)
+		t.Errorf("responses: %v", codes)
 	}
 }
 
-func TestTheBookCheckFindsAnExpiryThatWasChangedByHalves(t *testing.T) {
+func TestTheBookCheckFindsAnExpiryThatWasOnlyPartlyChanged(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	shop.Unbalanced = true
@@ -114,12 +118,14 @@ func TestTheBookCheckFindsAnExpiryThatWasChangedByHalves(t *testing.T) {
 	}
 }
 
-func TestGoodsInAndACutRecogniseTheirFirstTry(t *testing.T) {
+func TestGoodsInAndACutRecogniseARetry(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	side := shop.Product(90000, 0)
 	receipt := object{"productId": side.ID, "batchNo": "SIDE", "quantity": 1, "expiresAt": shop.Now().AddDate(0, 1, 0)}
-	cutting := object{"batchNo": "SIDE", "quantity": 1, "pieces": []object{{"productId": side.ID, "batchNo": "HALF", "quantity": 2}}}
+	cutting := object{
+		"batchNo": "SIDE", "quantity": 1, "pieces": []object{{"productId": side.ID, "batchNo": "HALF", "quantity": 2}},
+	}
 
 	for range 2 {
 		shop.Owner.Mutate(`batchReceive(input: ?, idempotencyKey: "k") { batch { total } }`, receipt).Has("batch.total", 1)
@@ -139,7 +145,8 @@ func TestBatchesOnSaleWithoutCertificatesAreListed(t *testing.T) {
 	shop.Owner.Mutate(`batchRecall(batchNo: ?, reason: "抽检")`, recalled.BatchNo).OK()
 	shop.Batch(side, 1, shop.Now().Add(time.Second))
 	shop.Advance(time.Second)
-	shop.Owner.Mutate("batchReceive(input: ?)", object{"productId": side.ID, "batchNo": "BARE", "quantity": 1, "expiresAt": shop.Now().AddDate(0, 1, 0)}).OK()
+	bare := object{"productId": side.ID, "batchNo": "BARE", "quantity": 1, "expiresAt": shop.Now().AddDate(0, 1, 0)}
+	shop.Owner.Mutate("batchReceive(input: ?)", bare).OK()
 	want := func(numbers ...string) {
 		t.Helper()
 		shop.Owner.Query("batches(onSaleWithoutCertificates: true) { totalCount nodes { batchNo } }").

@@ -8,36 +8,40 @@ import (
 	"larder/internal/flow/reconcile"
 )
 
-// respell gives a batch a number that another has too, as 0.1.0 allowed.
+// respell gives a batch a number that differs from another's only by spelling, as 0.1.0 allowed.
 func respell(shop *shoptest.Shop, batchNo, to string, twinNo int) {
 	shop.Exec("UPDATE product_batches SET batch_no = $2, twin_no = $3 WHERE batch_no = $1", batchNo, to, twinNo)
 }
 
-func TestARecallStopsTheTwinsOfEveryBatchThatItStops(t *testing.T) {
+func TestARecallStopsTheDuplicatesOfEveryBatchThatItStops(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	first, second, third, other := shop.Product(100, 5), shop.Product(100, 5), shop.Product(100, 5), shop.Product(100, 5)
+	first := shop.Product(100, 5)
+	second := shop.Product(100, 5)
+	third := shop.Product(100, 5)
+	other := shop.Product(100, 5)
 	mince := shop.Product(100, 0)
 	respell(shop, first.BatchNo, "QP-7", 0)
 	respell(shop, second.BatchNo, "qp-7", 1)
 	cutFrom(shop, "qp-7", mince, "MINCE").OK()
 	respell(shop, third.BatchNo, "mince", 1)
 	buyer := shop.Customer()
-	ofTwin, ofCut := buyer.Order(second.Times(1)).Pay(), buyer.Order(mince.Times(1)).Pay()
+	ofDuplicate, ofCut := buyer.Order(second.Times(1)).Pay(), buyer.Order(mince.Times(1)).Pay()
 
 	shop.WantStock("QP-7", 5, 0)
 	shop.WantStock("qp-7", 3, 0)
 	shop.Owner.Query(`batch(batchNo: "QP-7") { orders { totalCount } }`).Has("orders.totalCount", 0)
 	cutFrom(shop, "Qp-7", mince, "WHICH").Refused("INVALID", "input.batchNo")
 
-	recall(shop, "Qp-7").Has("batch.orders.totalCount", 2, "batch.orders.nodes.#.orderNo", []string{ofCut.No, ofTwin.No})
+	recall(shop, "Qp-7").
+		Has("batch.orders.totalCount", 2, "batch.orders.nodes.#.orderNo", []string{ofCut.No, ofDuplicate.No})
 	shop.Work()
 
 	for _, p := range []shoptest.Product{first, second, third, mince} {
 		buyer.TryPlace(buyer.Basket(p.Times(1))).Refused("OUT_OF_STOCK")
 	}
 	buyer.Order(other.Times(1))
-	for _, o := range []*shoptest.Order{ofTwin, ofCut} {
+	for _, o := range []*shoptest.Order{ofDuplicate, ofCut} {
 		o.Get("timeline { kind }").Has(`timeline.#(kind=="RECALLED")#|#`, 1)
 	}
 	shop.Owner.Query(`auditLog(action: "batchRecall") { nodes { target } }`).
@@ -56,12 +60,13 @@ func TestASwapAndTheOrderFilterTakeAnySpelling(t *testing.T) {
 	shop.Owner.Query(`orders(filter: {batchNo: "ｑｐ–7"}) { totalCount }`).Has("totalCount", 1)
 
 	swap(shop, o, "qp-7", object{"toBatchNo": "0010203"}).Refused("INVALID", "input.toBatchNo")
-	swap(shop, o, "qp-7", object{"toBatchNo": "10203"}).Has("order.lines.0.batches", []object{{"batchNo": "10203", "quantity": 2}})
+	swap(shop, o, "qp-7", object{"toBatchNo": "10203"}).
+		Has("order.lines.0.batches", []object{{"batchNo": "10203", "quantity": 2}})
 
 	o.Get("timeline { kind note }").Has(`timeline.#(kind=="BATCH_SWAPPED").note`, "QP-7")
 }
 
-func TestTwinsCanBeRecalledAndCutAtOnce(t *testing.T) {
+func TestDuplicatesCanBeRecalledAndCutAtOnce(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	first, second, mince := shop.Product(100, 50), shop.Product(100, 50), shop.Product(100, 0)
@@ -77,14 +82,14 @@ func TestTwinsCanBeRecalledAndCutAtOnce(t *testing.T) {
 	})
 
 	if codes[""]+codes["NOT_ON_SALE"] != 16 {
-		t.Errorf("answers = %v", codes)
+		t.Errorf("responses = %v", codes)
 	}
 	if n := shop.Count("SELECT count(*) FROM batch_stock WHERE on_sale OR status = 'active'"); n != 0 {
 		t.Errorf("%d batches escaped the recall", n)
 	}
 }
 
-func TestTheBookCheckFindsATwinThatEscapedARecall(t *testing.T) {
+func TestTheBookCheckFindsADuplicateThatEscapedARecall(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	shop.Unbalanced = true

@@ -8,17 +8,22 @@ import (
 )
 
 func adjustBatch(shop *shoptest.Shop, batchNo string, delta int, key string) shoptest.Response {
-	return shop.Owner.Mutate(`batchAdjust(input: {batchNo: ?, delta: ?, reason: "盘点", idempotencyKey: ?})`, batchNo, delta, key)
+	return shop.Owner.Mutate(
+		`batchAdjust(input: {batchNo: ?, delta: ?, reason: "盘点", idempotencyKey: ?})`, batchNo, delta, key,
+	)
 }
 
-func TestAnAdjustmentIsPostedOnceAndNeverGoesBelowNothing(t *testing.T) {
+func TestAnAdjustmentIsPostedOnceAndNeverGoesBelowZero(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly := shop.Product(2580, 10)
 	shop.Customer().Order(belly.Times(4))
 
-	if codes := shoptest.Concurrently(5, func(int) shoptest.Response { return adjustBatch(shop, belly.BatchNo, -2, "count") }); codes[""] != 5 {
-		t.Errorf("answers = %v, want 5 alike", codes)
+	codes := shoptest.Concurrently(5, func(int) shoptest.Response {
+		return adjustBatch(shop, belly.BatchNo, -2, "count")
+	})
+	if codes[""] != 5 {
+		t.Errorf("responses = %v, want 5 alike", codes)
 	}
 	adjustBatch(shop, belly.BatchNo, -3, "count").Refused("KEY_REUSED", "input.idempotencyKey")
 	adjustBatch(shop, belly.BatchNo, -9, "loss").Refused("OUT_OF_STOCK", "input.delta")
@@ -37,13 +42,17 @@ func TestTheLedgerShowsEveryMovementWithItsBalances(t *testing.T) {
 	adjustBatch(shop, belly.BatchNo, -1, "loss").OK()
 
 	const ledger = `batch(batchNo: ?) { movements(first: 4, after: ?) {
-		totalCount pageInfo { endCursor hasNextPage } nodes { type quantity totalAfter reservedAfter orderNo operator note } } }`
+		totalCount pageInfo { endCursor hasNextPage }
+		nodes { type quantity totalAfter reservedAfter orderNo operator note }
+	} }`
 	const rows = "movements.nodes.#.[type,quantity,totalAfter,reservedAfter]"
 	newest := shop.Owner.Query(ledger, belly.BatchNo, nil).Has(
 		rows, [][]any{{"ADJUST", -1, 9, 0}, {"REFUND_ROLLBACK", 2, 10, 0}, {"CONFIRM", 2, 8, 0}, {"LOCK", 2, 10, 2}},
-		"movements.totalCount", 7, "movements.nodes.0.operator", "Owner", "movements.nodes.0.note", "盘点", "movements.nodes.1.orderNo", paid.No)
+		"movements.totalCount", 7,
+		"movements.nodes.0.operator", "Owner", "movements.nodes.0.note", "盘点", "movements.nodes.1.orderNo", paid.No)
 	shop.Owner.Query(ledger, belly.BatchNo, newest.Text("movements.pageInfo.endCursor")).Has(
-		rows, [][]any{{"RELEASE", 3, 10, 0}, {"LOCK", 3, 10, 3}, {"INBOUND", 10, 10, 0}}, "movements.pageInfo.hasNextPage", false)
+		rows, [][]any{{"RELEASE", 3, 10, 0}, {"LOCK", 3, 10, 3}, {"INBOUND", 10, 10, 0}},
+		"movements.pageInfo.hasNextPage", false)
 }
 
 func TestARecalledBatchIsNeitherSoldNorPackedAndNamesItsBuyers(t *testing.T) {
@@ -54,14 +63,16 @@ func TestARecalledBatchIsNeitherSoldNorPackedAndNamesItsBuyers(t *testing.T) {
 	paid := buyer.Order(belly.Times(2)).Pay()
 
 	for _, reason := range []string{"抽检不合格", "again"} {
-		shop.Owner.Mutate("batchRecall(batchNo: ?, reason: ?) { batch { recallReason orders { nodes { orderNo } } } }", belly.BatchNo, reason).Has(
+		const call = "batchRecall(batchNo: ?, reason: ?) { batch { recallReason orders { nodes { orderNo } } } }"
+		shop.Owner.Mutate(call, belly.BatchNo, reason).Has(
 			"batch.recallReason", "抽检不合格", "batch.orders.nodes.#.orderNo", []string{paid.No})
 	}
 	shop.Owner.Mutate("orderPack(orderNo: ?)", paid.No).Refused("NOT_ON_SALE")
 	paid.Cancel()
 	shop.WantStock(belly.BatchNo, 10, 0)
 	buyer.TryPlace(buyer.Basket(belly.Times(1))).Refused("OUT_OF_STOCK")
-	shop.Anyone.Query("trace(batchNo: ?) { recalled product { available } }", belly.BatchNo).Has("recalled", true, "product.available", 0)
+	shop.Anyone.Query("trace(batchNo: ?) { recalled product { available } }", belly.BatchNo).
+		Has("recalled", true, "product.available", 0)
 }
 
 func TestAnExpiredBatchIsNotPacked(t *testing.T) {

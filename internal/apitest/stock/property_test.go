@@ -9,14 +9,15 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-// However orders, swaps, write-offs and counts are mixed, the shelves hold what was last
+// However orders, swaps, write-offs and stocktakes are mixed, the shelves hold what was last
 // counted less what was packed since, and the books balance (which shoptest checks).
 func TestTheBooksFollowTheShelf(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			random, shop := rand.New(rand.NewPCG(seed, 0)), shoptest.New(t)
+			random := rand.New(rand.NewPCG(seed, 0))
+			shop := shoptest.New(t)
 			belly, buyer := shop.Product(100, 0), shop.Customer()
 			var batches []string
 			shelf := map[string]int{}
@@ -28,9 +29,11 @@ func TestTheBooksFollowTheShelf(t *testing.T) {
 			var open []*shoptest.Order
 			for range 60 {
 				batchNo := batches[random.IntN(len(batches))]
-				if step := random.IntN(6); step < 2 || len(open) == 0 {
+				step := random.IntN(6)
+				if step < 2 || len(open) == 0 {
 					units := 1 + random.IntN(3)
-					if buyer.Query("checkout(input: ?) { problems { code } }", buyer.Basket(belly.Times(units))).OK().Get("problems.#").Int() == 0 {
+					quote := buyer.Query("checkout(input: ?) { problems { code } }", buyer.Basket(belly.Times(units))).OK()
+					if quote.Get("problems.#").Int() == 0 {
 						open = append(open, buyer.Order(belly.Times(units)))
 						continue
 					}
@@ -42,7 +45,9 @@ func TestTheBooksFollowTheShelf(t *testing.T) {
 					case status == "CANCELLED":
 						open = slices.Delete(open, i, i+1)
 					case step == 3:
-						shop.Owner.Mutate("orderBatchSwap(input: ?)", object{"orderNo": o.No, "lineId": o.LineIDs[0], "fromBatchNo": batchNo})
+						shop.Owner.Mutate("orderBatchSwap(input: ?)", object{
+							"orderNo": o.No, "lineId": o.LineIDs[0], "fromBatchNo": batchNo,
+						})
 					case status == "CREATED":
 						o.Pay()
 					default:
@@ -58,7 +63,7 @@ func TestTheBooksFollowTheShelf(t *testing.T) {
 				if found < shelf[batchNo] && found%2 == 0 {
 					adjust(shop, batchNo, found-shelf[batchNo]).OK()
 				} else {
-					post(shop, count(shop, batchNo, found).Has("stocktake.expected", shelf[batchNo])).OK()
+					postStocktake(shop, recordStocktake(shop, batchNo, found).Has("stocktake.expected", shelf[batchNo])).OK()
 				}
 				shelf[batchNo] = found
 			}

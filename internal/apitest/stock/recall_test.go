@@ -15,7 +15,9 @@ func cutFrom(shop *shoptest.Shop, from string, into shoptest.Product, batchNo st
 }
 
 func recall(shop *shoptest.Shop, batchNo string) shoptest.Response {
-	return shop.Owner.Mutate(`batchRecall(batchNo: ?, reason: "抽检不合格") { batch { orders { totalCount nodes { orderNo } } } }`, batchNo)
+	return shop.Owner.Mutate(
+		`batchRecall(batchNo: ?, reason: "抽检不合格") { batch { orders { totalCount nodes { orderNo } } } }`, batchNo,
+	)
 }
 
 func swap(shop *shoptest.Shop, o *shoptest.Order, from string, fields object) shoptest.Response {
@@ -26,7 +28,10 @@ func swap(shop *shoptest.Shop, o *shoptest.Order, from string, fields object) sh
 func TestOneRecallStopsEveryCutAndTellsEachBuyerOnce(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	side, belly, mince, other := shop.Product(90000, 2), shop.Product(2580, 0), shop.Product(1980, 0), shop.Product(3980, 5)
+	side := shop.Product(90000, 2)
+	belly := shop.Product(2580, 0)
+	mince := shop.Product(1980, 0)
+	other := shop.Product(3980, 5)
 	cutFrom(shop, side.BatchNo, belly, "BELLY").OK()
 	cutFrom(shop, "BELLY", mince, "MINCE").OK()
 	buyer := shop.Customer()
@@ -37,7 +42,8 @@ func TestOneRecallStopsEveryCutAndTellsEachBuyerOnce(t *testing.T) {
 	unpaid := buyer.Order(belly.Times(1))
 	dropped := buyer.Order(belly.Times(1)).Cancel()
 
-	recall(shop, side.BatchNo).Has("batch.orders.totalCount", 3, "batch.orders.nodes.#.orderNo", []string{unpaid.No, waiting.No, eaten.No})
+	recall(shop, side.BatchNo).
+		Has("batch.orders.totalCount", 3, "batch.orders.nodes.#.orderNo", []string{unpaid.No, waiting.No, eaten.No})
 	recall(shop, side.BatchNo).OK()
 	recall(shop, "MINCE").OK()
 	unpaid.Pay()
@@ -48,7 +54,10 @@ func TestOneRecallStopsEveryCutAndTellsEachBuyerOnce(t *testing.T) {
 	}
 	shop.Anyone.Query(`trace(batchNo: "MINCE") { recalled }`).Has("recalled", true)
 	cutFrom(shop, "BELLY", mince, "MORE").Refused("NOT_ON_SALE")
-	for o, told := range map[*shoptest.Order][]string{eaten: {"MINCE"}, waiting: {"BELLY"}, unpaid: {"BELLY"}, gone: {}, dropped: {}, safe: {}} {
+	notes := map[*shoptest.Order][]string{
+		eaten: {"MINCE"}, waiting: {"BELLY"}, unpaid: {"BELLY"}, gone: {}, dropped: {}, safe: {},
+	}
+	for o, told := range notes {
 		o.Get("timeline { kind note }").Has(`timeline.#(kind=="RECALLED")#.note`, told)
 	}
 	eaten.Get("lines { batches { recalled } }").Has("lines.0.batches.0.recalled", true)
@@ -60,7 +69,8 @@ func TestRecallingACutLeavesItsSourceOnSale(t *testing.T) {
 	side, belly := shop.Product(90000, 2), shop.Product(2580, 0)
 	cutFrom(shop, side.BatchNo, belly, "BELLY").OK()
 	recall(shop, "BELLY").OK()
-	shop.Owner.Query("batch(batchNo: ?) { onSale cuts { onSale } }", side.BatchNo).Has("onSale", true, "cuts.0.onSale", false)
+	shop.Owner.Query("batch(batchNo: ?) { onSale cuts { onSale } }", side.BatchNo).
+		Has("onSale", true, "cuts.0.onSale", false)
 }
 
 func TestNoCutEscapesARecallThatRacesIt(t *testing.T) {
@@ -86,10 +96,12 @@ func TestARecalledOrderIsPackedOnlyAfterASwapOrARefund(t *testing.T) {
 	recall(shop, belly.BatchNo).OK()
 	shop.Owner.Mutate("orderPack(orderNo: ?)", swapped.No).Refused("NOT_ON_SALE")
 
-	soon, later := shop.Batch(belly, 2, shop.Now().AddDate(0, 0, 1)), shop.Batch(belly, 2, shop.Now().AddDate(0, 0, 2))
+	soon := shop.Batch(belly, 2, shop.Now().AddDate(0, 0, 1))
+	later := shop.Batch(belly, 2, shop.Now().AddDate(0, 0, 2))
 	swap(shop, swapped, belly.BatchNo, object{"toBatchNo": later}).Refused("OUT_OF_STOCK", "input.toBatchNo")
 	swap(shop, swapped, belly.BatchNo, object{"toBatchNo": ribs.BatchNo}).Refused("OUT_OF_STOCK", "input.toBatchNo")
-	swap(shop, swapped, belly.BatchNo, object{}).Has("order.lines.0.batches", []object{{"batchNo": soon, "quantity": 2}, {"batchNo": later, "quantity": 1}})
+	swap(shop, swapped, belly.BatchNo, object{}).
+		Has("order.lines.0.batches", []object{{"batchNo": soon, "quantity": 2}, {"batchNo": later, "quantity": 1}})
 	swap(shop, swapped, soon, object{"toBatchNo": belly.BatchNo}).Refused("OUT_OF_STOCK")
 	swapped.Pack().Deliver(shop.Rider())
 	swap(shop, swapped, soon, object{"quantity": 1}).Refused("WRONG_STATE")
@@ -116,25 +128,28 @@ func TestAPackedOrderThatIsRecalledDoesNotLeave(t *testing.T) {
 	pickup.WantStatus("PACKED")
 }
 
-func TestATicketThatNamesASwappedBatchIsNotPacked(t *testing.T) {
+func TestAPackingSlipThatNamesASwappedBatchIsNotPacked(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly := shop.Product(2580, 5)
 	o := shop.Customer().Order(belly.Times(2)).Pay()
-	ticket := o.Get("version").Get("version").Int()
+	printedVersion := o.Get("version").Get("version").Int()
 	shop.Batch(belly, 5, shop.Now().AddDate(0, 0, 2))
 
 	recall(shop, belly.BatchNo).OK()
 	swap(shop, o, belly.BatchNo, object{}).OK()
 
-	shop.Owner.Mutate("orderPack(orderNo: ?, version: ?)", o.No, ticket).Refused("STALE_VERSION")
-	shop.Owner.Mutate("orderPack(orderNo: ?, version: ?)", o.No, ticket+1).OK()
+	shop.Owner.Mutate("orderPack(orderNo: ?, version: ?)", o.No, printedVersion).Refused("STALE_VERSION")
+	shop.Owner.Mutate("orderPack(orderNo: ?, version: ?)", o.No, printedVersion+1).OK()
 }
 
 func TestARecallReopensAfterSales(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	belly, ribs, buyer, rider := shop.Product(2580, 5), shop.Product(3980, 5), shop.Customer(), shop.Rider()
+	belly := shop.Product(2580, 5)
+	ribs := shop.Product(3980, 5)
+	buyer := shop.Customer()
+	rider := shop.Rider()
 	recalled := buyer.Order(belly.Times(1)).Pay().Pack().Deliver(rider)
 	sound := buyer.Order(ribs.Times(1)).Pay().Pack().Deliver(rider)
 	shop.AdvanceAndWork(8 * 24 * time.Hour)
@@ -151,7 +166,10 @@ func TestARecallReopensAfterSales(t *testing.T) {
 func TestARiderSeesThatWhatTheyCarryIsRecalled(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	belly, ribs, buyer, rider := shop.Product(2580, 5), shop.Product(3980, 5), shop.Customer(), shop.Rider()
+	belly := shop.Product(2580, 5)
+	ribs := shop.Product(3980, 5)
+	buyer := shop.Customer()
+	rider := shop.Rider()
 	carried := buyer.Order(belly.Times(1)).Pay().Pack()
 	rider.Mutate("deliveryTaskClaim(id: ?)", carried.TaskID()).OK()
 	rider.Mutate("deliveryTaskPickUp(id: ?) { task { recalled } }", carried.TaskID()).Has("task.recalled", false)

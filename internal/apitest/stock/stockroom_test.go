@@ -8,18 +8,24 @@ import (
 )
 
 var (
-	farm   = object{"farmName": "示例牧场", "origin": "浙江金华", "slaughteredOn": "2026-03-09"}
-	papers = farm.With(object{"quarantineCertificate": "Q-1", "qualityCertificate": "M-1"})
+	farm      = object{"farmName": "示例牧场", "origin": "浙江金华", "slaughteredOn": "2026-03-09"}
+	certified = farm.With(object{"quarantineCertificate": "Q-1", "qualityCertificate": "M-1"})
 )
 
 func receive(shop *shoptest.Shop, p shoptest.Product, batchNo string, fields object) shoptest.Response {
-	input := object{"productId": p.ID, "batchNo": batchNo, "quantity": 10, "expiresAt": shop.Now().Add(72 * time.Hour)}.With(fields)
-	return shop.Owner.Mutate("batchReceive(input: ?) { batch { onSale cost supplier supplierDetails { id name address phone } } }", input)
+	input := object{
+		"productId": p.ID, "batchNo": batchNo, "quantity": 10, "expiresAt": shop.Now().Add(72 * time.Hour),
+	}.With(fields)
+	return shop.Owner.Mutate(
+		"batchReceive(input: ?) { batch { onSale cost supplier supplierDetails { id name address phone } } }", input,
+	)
 }
 
 func cut(shop *shoptest.Shop, batchNo string, units int, pieces ...object) shoptest.Response {
-	return shop.Owner.Mutate("batchCut(input: ?) { batch { total cuts { batchNo total expiresAt onSale supplier cutFrom { batchNo } } } }",
-		object{"batchNo": batchNo, "quantity": units, "pieces": pieces})
+	const call = `batchCut(input: ?) {
+		batch { total cuts { batchNo total expiresAt onSale supplier cutFrom { batchNo } } }
+	}`
+	return shop.Owner.Mutate(call, object{"batchNo": batchNo, "quantity": units, "pieces": pieces})
 }
 
 func piece(p shoptest.Product, batchNo string, units int) object {
@@ -65,11 +71,14 @@ func TestRequiringCertificatesKeepsABatchAndItsCutsOffSaleUntilItHasBoth(t *test
 	wantAvailable(side, 0)
 	buyer.TryPlace(buyer.Basket(side.Times(1))).Refused("OUT_OF_STOCK")
 
-	receive(shop, side, "HALF", object{"trace": farm.With(object{"quarantineCertificate": "Q-1"})}).Has("batch.onSale", false)
-	receive(shop, side, "BLANK", object{"trace": papers.With(object{"qualityCertificate": " "})}).Refused("INVALID", "input.trace.qualityCertificate")
+	receive(shop, side, "HALF", object{"trace": farm.With(object{"quarantineCertificate": "Q-1"})}).
+		Has("batch.onSale", false)
+	receive(shop, side, "BLANK", object{"trace": certified.With(object{"qualityCertificate": " "})}).
+		Refused("INVALID", "input.trace.qualityCertificate")
 	cut(shop, "HALF", 1, piece(belly, "HALF-1", 8)).Has("batch.cuts.0.onSale", false)
 
-	shop.Owner.Mutate("batchTraceSet(batchNo: ?, trace: ?) { batch { onSale } }", "HALF-1", papers).Has("batch.onSale", true)
+	shop.Owner.Mutate("batchTraceSet(batchNo: ?, trace: ?) { batch { onSale } }", "HALF-1", certified).
+		Has("batch.onSale", true)
 	wantAvailable(side, 9)
 	buyer.Order(belly.Times(8))
 
@@ -82,12 +91,12 @@ func TestACutInheritsItsTraceAndNeverOutlivesItsSource(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	side, belly, mince := shop.Product(90000, 0), shop.Product(2580, 0), shop.Product(1980, 0)
-	receive(shop, side, "S", object{"trace": papers, "supplier": "示例肉联厂"}).OK()
+	receive(shop, side, "S", object{"trace": certified, "supplier": "示例肉联厂"}).OK()
 	shop.Customer().Order(side.Times(7))
 
 	cut(shop, "S", 4, piece(belly, "S-1", 20)).Refused("OUT_OF_STOCK", "input.quantity")
-	cut(shop, "S", 1, piece(belly, "S-1", 20), piece(mince, "S-2", 5).With(object{"expiresAt": shop.Now().Add(73 * time.Hour)})).
-		Refused("INVALID", "input.pieces.1.expiresAt")
+	outliving := piece(mince, "S-2", 5).With(object{"expiresAt": shop.Now().Add(73 * time.Hour)})
+	cut(shop, "S", 1, piece(belly, "S-1", 20), outliving).Refused("INVALID", "input.pieces.1.expiresAt")
 	cut(shop, "S", 1, piece(belly, "S-1", 20), piece(mince, "S-1", 5)).Refused("TAKEN", "input.pieces.1.batchNo")
 	shop.WantStock("S", 10, 7)
 
@@ -96,10 +105,11 @@ func TestACutInheritsItsTraceAndNeverOutlivesItsSource(t *testing.T) {
 		"batch.cuts.0.expiresAt", shop.Now().Add(72*time.Hour))
 	cut(shop, "S", 1, piece(belly, "S-1", 20)).Refused("TAKEN")
 	cut(shop, "S-1", 3, piece(mince, "S-1-1", 3).With(object{"expiresAt": shop.Now().Add(24 * time.Hour)})).OK()
-	shop.Owner.Query(`batch(batchNo: "S") { cuts { batchNo } movements(first: 1) { nodes { type cause quantity } } }`).Has(
-		"cuts.#.batchNo", []string{"S-1"}, "movements.nodes.0", object{"type": "ADJUST", "cause": "CUT", "quantity": -2})
+	shop.Owner.Query(`batch(batchNo: "S") { cuts { batchNo } movements(first: 1) { nodes { type cause quantity } } }`).
+		Has(
+			"cuts.#.batchNo", []string{"S-1"}, "movements.nodes.0", object{"type": "ADJUST", "cause": "CUT", "quantity": -2})
 
-	shop.Owner.Mutate(`batchTraceSet(batchNo: "S", trace: ?)`, papers.With(object{"farmName": "更正后的牧场"})).OK()
+	shop.Owner.Mutate(`batchTraceSet(batchNo: "S", trace: ?)`, certified.With(object{"farmName": "更正后的牧场"})).OK()
 	shop.Anyone.Query(`trace(batchNo: "S-1-1") { batchNo farmName origin qualityCertificate product { id } }`).Has(
 		"batchNo", "S-1-1", "farmName", "更正后的牧场", "origin", "浙江金华", "qualityCertificate", "M-1", "product.id", mince.ID)
 

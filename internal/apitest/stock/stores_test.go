@@ -72,7 +72,7 @@ func TestAnOrderTakesOnlyItsOwnStoresStock(t *testing.T) {
 		Has("totalCount", 1, "nodes.#.available", []int{0})
 }
 
-func TestACountAndALossStayInTheirStore(t *testing.T) {
+func TestAStocktakeAndALossStayInTheirStore(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly := shop.Product(100, 5)
@@ -90,7 +90,7 @@ func TestACountAndALossStayInTheirStore(t *testing.T) {
 	paid.WantStatus("PAID")
 	shop.Owner.Query("stocktakes { totalCount nodes { status expected } }").
 		Has("totalCount", 1, "nodes", []object{{"status": "OPEN", "expected": 5}})
-	// The other store's loss has not overtaken this count.
+	// The other store's loss has not made this stocktake stale.
 	_, err = stock.PostStocktake(t.Context(), shop.App.Env, actors.System, here.ID, nil, nil)
 	shop.Must(err)
 	shop.WantStock(belly.BatchNo, 4, 0)
@@ -118,7 +118,7 @@ func TestARecallStopsABatchAndItsCutsInEveryStore(t *testing.T) {
 	wantAvailableIn(t, shop, secondStore, mince, 0)
 }
 
-func TestACorrectedExpiryHoldsInEveryStore(t *testing.T) {
+func TestACorrectedExpiryAppliesInEveryStore(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly := shop.Product(100, 5)
