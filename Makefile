@@ -6,14 +6,14 @@ TESTFLAGS ?=
 FUZZTIME  ?= 45s
 TARGETS   ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
-# The product has no cgo. With one setting throughout, its large executor is compiled once.
+# The product has no cgo. Using one setting for every target means that the large executor is compiled once.
 export CGO_ENABLED := $(if $(findstring -race,$(TESTFLAGS)),1,0)
 
-# Likewise, what is released is compiled as what is tested: without this machine's paths.
+# For the same reason, tests and releases are both compiled without this machine's paths.
 export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 
-# The linter's cached findings name their files in full. Those of another checkout
-# would be judged by files that have since changed, or gone.
+# The linter's cached findings hold absolute paths, so each checkout has its own cache. A shared one
+# would refer to another checkout's files, which may have changed or gone.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/tools/lint-cache
 
 WITHNODE  := go run ./internal/dev/withnode
@@ -21,7 +21,7 @@ WITHSTACK := go run ./internal/dev/withstack
 COMPILE   := go build -o bin/larder ./cmd/larder
 TOOLFLAGS := -gcflags='github.com/...=-dwarf=false -l' -ldflags=-w
 
-# What "npm ci" leaves behind; see the rule below.
+# These files mark that "npm ci" has finished. See the rule below.
 WEB_MODULES := web/node_modules/go.mod
 E2E_MODULES := e2e/conformance/node_modules/go.mod
 
@@ -60,7 +60,7 @@ bench-search: ## Measure search's quality and speed with the real model (ARGS='-
 bench-sheets: ## Time imports and exports at three sizes (ARGS=-scale=0.1 shrinks them)
 	$(WITHSTACK) go test ./internal/sheets -run '^$$' -bench . -benchtime 1x -timeout 30m $(ARGS)
 
-bench-files: ## Measure a server's memory under ten of the dearest imports, exports and pictures
+bench-files: ## Measure a server's memory under ten of the most expensive imports, exports and pictures
 	$(WITHSTACK) go test -tags full ./e2e -run DearestFiles -v -count 1 -timeout 30m -file-memory
 
 build: pages ## Write bin/larder, with the pages embedded
@@ -92,11 +92,11 @@ bench-scale: ## Time every screen at 100,000 orders and at 1,000,000 (ARGS='-onl
 	$(COMPILE)
 	go run ./bench/scale $(ARGS)
 
-bench-limits: ## Measure memory under the dearest requests, and checkout beside greedy callers (ARGS='-only checkout')
+bench-limits: ## Measure memory under the most expensive requests, and checkout beside greedy callers (ARGS='-only checkout')
 	$(COMPILE)
 	go run ./bench/limits $(ARGS)
 
-bench-flash: ## Replay a rush on a flash sale, with faults (ARGS='-rate 1000' changes it)
+bench-flash: ## Replay a burst of orders for a flash sale, with faults (ARGS='-rate 1000' changes it)
 	$(COMPILE)
 	go run ./bench/flash $(ARGS)
 
@@ -127,7 +127,7 @@ lint-js: client $(E2E_MODULES)
 pages: $(PAGES)
 	@:
 
-# The types of the pages' operations.
+# Generates the TypeScript types of the pages' operations.
 web/common/generated/.made: $(WEB_MODULES) web/codegen.ts $(wildcard schema/*.graphqls) $(call sources,web/common $(dir $(wildcard web/*/index.html)))
 	$(WITHNODE) npm --prefix web run --silent generate
 	@touch $@
@@ -148,13 +148,13 @@ bin/larder-client.tgz: $(WEB_MODULES) $(filter-out %/generated.ts,$(wildcard sch
 	$(WITHNODE) npm --prefix $* ci --no-audit --no-fund --loglevel=error
 	@echo 'module node_modules' > $@
 
-# The linter takes minutes to compile, so it comes ready-made. It reads no
-# newer Go than built it: raise the pin together with go.mod's version.
+# The linter takes minutes to compile, so a built one is installed. It cannot read a newer
+# Go than the one that built it, so raise this pin together with go.mod's version.
 tool-lint:
 	@mkdir -p bin/tools
 	bin=$$(go run ./internal/dev/install golangci-lint=2.12.2) && ln -sf "$$bin/golangci-lint" bin/tools/
 
-# Each generator is pinned by a module of its own, so that its dependencies are
-# neither the product's nor the other's. Go knows when one is up to date.
+# Each generator is pinned by a module of its own, which keeps its dependencies apart from
+# the product's and the other generator's. Go rebuilds one only when it is out of date.
 tool-sqlc tool-gqlgen: tool-%:
 	go build -C tools/$* $(TOOLFLAGS) -o ../../bin/tools/ tool

@@ -56,7 +56,7 @@ type LapsesByUserRow struct {
 	PausedUntil  *time.Time `json:"pausedUntil"`
 }
 
-// Those that still count, or whose pause has not ended.
+// The customer's lapses that still count, or whose pause has not ended.
 func (q *Queries) LapsesByUser(ctx context.Context, arg LapsesByUserParams) ([]LapsesByUserRow, error) {
 	rows, err := q.db.Query(ctx, lapsesByUser, arg.UserIDs, arg.Now)
 	if err != nil {
@@ -85,8 +85,10 @@ func (q *Queries) LapsesByUser(ctx context.Context, arg LapsesByUserParams) ([]L
 const limitedPurchasesByUser = `-- name: LimitedPurchasesByUser :many
 SELECT o.user_id, line.product_id, line.units::int AS units
 FROM orders o, LATERAL (
-    SELECT i.product_id, i.quantity - i.refunded_qty AS units FROM ONLY order_items i WHERE i.order_id = o.id OFFSET 0) line
-WHERE EXISTS (SELECT FROM products p WHERE p.id = ANY((SELECT $1::uuid[])::uuid[]) AND p.purchase_limit IS NOT NULL)
+    SELECT i.product_id, i.quantity - i.refunded_qty AS units FROM ONLY order_items i
+    WHERE i.order_id = o.id OFFSET 0) line
+WHERE EXISTS (SELECT FROM products p WHERE p.id = ANY((SELECT $1::uuid[])::uuid[])
+                AND p.purchase_limit IS NOT NULL)
   AND o.user_id = ANY((SELECT $2::uuid[])::uuid[]) AND o.status <> 'cancelled' AND o.created_at >= $3
   AND NOT EXISTS (SELECT FROM redemptions d WHERE d.order_id = o.id)
 UNION ALL
@@ -107,7 +109,7 @@ type LimitedPurchasesByUserRow struct {
 	Units     int       `json:"units"`
 }
 
-// It reads no order unless one of the products has a limit. Goods that were had for points are no purchase.
+// Reads no order unless one of the products has a limit. Goods bought with points do not count as purchases.
 func (q *Queries) LimitedPurchasesByUser(ctx context.Context, arg LimitedPurchasesByUserParams) ([]LimitedPurchasesByUserRow, error) {
 	rows, err := q.db.Query(ctx, limitedPurchasesByUser,
 		arg.ProductIDs,
@@ -148,7 +150,7 @@ type UnpaidLinesByUserRow struct {
 }
 
 // Read-only queries about what customers have ordered, for their limits.
-// OFFSET keeps this a look-up by order, even if it was planned while the tables were small.
+// OFFSET keeps this a look-up by order, even if the statement was planned while the tables were small.
 func (q *Queries) UnpaidLinesByUser(ctx context.Context, userIds []uuid.UUID) ([]UnpaidLinesByUserRow, error) {
 	rows, err := q.db.Query(ctx, unpaidLinesByUser, userIds)
 	if err != nil {

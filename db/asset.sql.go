@@ -83,7 +83,7 @@ JOIN asset_links AS l ON l.subject_id = sibling.id AND l.purpose = 'after_sale'
 WHERE claim.id = $1
 `
 
-// The photos of a claim, and of all other claims of its order.
+// Counts the photos of an after-sale and of all other after-sales of its order.
 func (q *Queries) AssetCountOrderEvidence(ctx context.Context, claimID uuid.UUID) (int64, error) {
 	row := q.db.QueryRow(ctx, assetCountOrderEvidence, claimID)
 	var count int64
@@ -114,7 +114,7 @@ SELECT ((SELECT count(*) FROM asset_uploads AS u WHERE u.uploader_id = $1)
        AND NOT EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)))::int
 `
 
-// How many of a person's forms and files are attached to nothing.
+// Counts a person's upload forms and files that are attached to nothing.
 func (q *Queries) AssetCountUnattached(ctx context.Context, uploaderID uuid.UUID) (int, error) {
 	row := q.db.QueryRow(ctx, assetCountUnattached, uploaderID)
 	var column_1 int
@@ -219,7 +219,8 @@ func (q *Queries) AssetLinksDelete(ctx context.Context, arg AssetLinksDeletePara
 }
 
 const assetMarkCleaned = `-- name: AssetMarkCleaned :exec
-UPDATE assets SET key = $1, content_type = $2, bytes = $3, width = $4, height = $5, metadata = $6
+UPDATE assets SET key = $1, content_type = $2, bytes = $3, width = $4, height = $5,
+    metadata = $6
 WHERE id = $7 AND metadata = 'unchecked'
 `
 
@@ -253,7 +254,7 @@ const assetUploaderLock = `-- name: AssetUploaderLock :exec
 SELECT pg_advisory_xact_lock(hashtext('larder uploads'), hashtext(($1::uuid)::text))
 `
 
-// One person's calls take turns, because a form that does not exist yet has no row to lock.
+// Makes one person's calls run one at a time. It is an advisory lock because a new form has no row to lock yet.
 func (q *Queries) AssetUploaderLock(ctx context.Context, uploaderID uuid.UUID) error {
 	_, err := q.db.Exec(ctx, assetUploaderLock, uploaderID)
 	if err != nil {
@@ -263,11 +264,13 @@ func (q *Queries) AssetUploaderLock(ctx context.Context, uploaderID uuid.UUID) e
 }
 
 const assetUsage = `-- name: AssetUsage :many
-SELECT purpose, count(*) FILTER (WHERE is_form) AS forms, coalesce(sum(bytes) FILTER (WHERE NOT is_form), 0)::bigint AS bytes
+SELECT purpose, count(*) FILTER (WHERE is_form) AS forms,
+       coalesce(sum(bytes) FILTER (WHERE NOT is_form), 0)::bigint AS bytes
 FROM (
     SELECT u.purpose, true AS is_form, 0 AS bytes FROM asset_uploads AS u WHERE u.uploader_id = $1
     UNION ALL
-    SELECT a.purpose, a.created_at > $2::timestamptz, a.bytes FROM assets AS a WHERE a.uploader_id = $1
+    SELECT a.purpose, a.created_at > $2::timestamptz, a.bytes FROM assets AS a
+    WHERE a.uploader_id = $1
 ) AS held
 GROUP BY purpose
 `
@@ -283,7 +286,8 @@ type AssetUsageRow struct {
 	Bytes   int64        `json:"bytes"`
 }
 
-// For each purpose: a person's forms that can still be posted or confirmed, and the bytes of their other files.
+// For each purpose, counts a person's upload forms that can still be posted or confirmed, and the bytes of their other
+// files.
 func (q *Queries) AssetUsage(ctx context.Context, arg AssetUsageParams) ([]AssetUsageRow, error) {
 	rows, err := q.db.Query(ctx, assetUsage, arg.UploaderID, arg.FormsEndedBefore)
 	if err != nil {
@@ -361,7 +365,7 @@ UPDATE assets SET kept_until = NULL WHERE id IN (
 )
 `
 
-// AssetsPrune need not look at these again until AssetsSetKeptUntil says so.
+// AssetsPrune skips these files until AssetsSetKeptUntil gives them a new date.
 func (q *Queries) AssetsClearKeptUntil(ctx context.Context, now time.Time) error {
 	_, err := q.db.Exec(ctx, assetsClearKeptUntil, now)
 	if err != nil {
@@ -447,7 +451,7 @@ const assetsLockShared = `-- name: AssetsLockShared :many
 SELECT id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until, metadata FROM assets WHERE id = ANY($1::uuid[]) ORDER BY id FOR KEY SHARE
 `
 
-// The lock keeps AssetsPrune away, and nobody else.
+// The shared lock blocks only AssetsPrune.
 func (q *Queries) AssetsLockShared(ctx context.Context, ids []uuid.UUID) ([]Asset, error) {
 	rows, err := q.db.Query(ctx, assetsLockShared, ids)
 	if err != nil {
@@ -531,7 +535,7 @@ const assetsUnchecked = `-- name: AssetsUnchecked :many
 SELECT key FROM assets WHERE metadata = 'unchecked' ORDER BY random() LIMIT $1::int
 `
 
-// The order is random so that files which storage has lost cannot keep the others waiting.
+// The order is random, so that files that storage has lost cannot keep the others waiting.
 func (q *Queries) AssetsUnchecked(ctx context.Context, maxRows int) ([]string, error) {
 	rows, err := q.db.Query(ctx, assetsUnchecked, maxRows)
 	if err != nil {

@@ -63,7 +63,8 @@ type AuditAddAllParams struct {
 
 const auditArchive = `-- name: AuditArchive :execrows
 WITH moved AS (
-    DELETE FROM ONLY audit_logs WHERE id = ANY(array(SELECT l.id FROM ONLY audit_logs l WHERE l.created_at < $1 LIMIT $2::int))
+    DELETE FROM ONLY audit_logs
+    WHERE id = ANY(array(SELECT l.id FROM ONLY audit_logs l WHERE l.created_at < $1 LIMIT $2::int))
     RETURNING id, operator_id, action, target, before, after, reason, address, request_id, created_at
 )
 INSERT INTO audit_logs_archive SELECT id, operator_id, action, target, before, after, reason, address, request_id, created_at FROM moved
@@ -110,7 +111,8 @@ func (q *Queries) AuditCount(ctx context.Context, arg AuditCountParams) (int64, 
 }
 
 const auditCountRecent = `-- name: AuditCountRecent :one
-SELECT count(*) FROM (SELECT l.created_at FROM ONLY audit_logs l WHERE l.target = $1 ORDER BY l.id DESC LIMIT $2::int) latest
+SELECT count(*) FROM (SELECT l.created_at FROM ONLY audit_logs l WHERE l.target = $1
+                      ORDER BY l.id DESC LIMIT $2::int) latest
 WHERE latest.created_at > $3::timestamptz
 `
 
@@ -120,7 +122,7 @@ type AuditCountRecentParams struct {
 	Since   time.Time `json:"since"`
 }
 
-// Of a target's latest entries, how many are from after a time.
+// Counts how many of a target's latest entries were made after the given time.
 func (q *Queries) AuditCountRecent(ctx context.Context, arg AuditCountRecentParams) (int64, error) {
 	row := q.db.QueryRow(ctx, auditCountRecent, arg.Target, arg.MaxRows, arg.Since)
 	var count int64
@@ -198,7 +200,8 @@ UNION ALL SELECT x.id, x.order_no FROM orders x WHERE x.id = ANY($1::uuid[])
 UNION ALL SELECT x.id, x.order_no FROM delivery_tasks x WHERE x.id = ANY($1::uuid[])
 UNION ALL SELECT x.id, x.reference FROM bill_differences x WHERE x.id = ANY($1::uuid[])
 UNION ALL
-SELECT x.id, to_char(x.starts_at AT TIME ZONE $2::text, 'YYYY-MM-DD HH24:MI–') || to_char(x.ends_at AT TIME ZONE $2::text, 'HH24:MI')
+SELECT x.id, to_char(x.starts_at AT TIME ZONE $2::text, 'YYYY-MM-DD HH24:MI–')
+    || to_char(x.ends_at AT TIME ZONE $2::text, 'HH24:MI')
 FROM delivery_slots x WHERE x.id = ANY($1::uuid[])
 UNION ALL
 SELECT x.id, o.order_no FROM after_sales x JOIN orders o ON o.id = x.order_id WHERE x.id = ANY($1::uuid[])
@@ -214,7 +217,8 @@ UNION ALL
 SELECT x.id, coalesce(p.name, t.name) FROM (
     SELECT w.id, w.product_id, w.template_id FROM rewards w WHERE w.id = ANY($1::uuid[])
     UNION ALL
-    SELECT d.id, w.product_id, w.template_id FROM redemptions d JOIN rewards w ON w.id = d.reward_id WHERE d.id = ANY($1::uuid[])
+    SELECT d.id, w.product_id, w.template_id FROM redemptions d JOIN rewards w ON w.id = d.reward_id
+    WHERE d.id = ANY($1::uuid[])
 ) x LEFT JOIN products p ON p.id = x.product_id LEFT JOIN coupon_templates t ON t.id = x.template_id
 UNION ALL
 SELECT x.id, x.name FROM order_items x
@@ -233,8 +237,9 @@ type AuditNamesRow struct {
 	Name string    `json:"name"`
 }
 
-// What people call the things that entries name by id. Customers are left out: reading the log is no leave to see them.
-// Lines are indexed by their order.
+// The display names of the things that entries refer to by id. Customers are left out, because permission to read the
+// log is not permission to see them.
+// Order lines are indexed by their order's id.
 func (q *Queries) AuditNames(ctx context.Context, arg AuditNamesParams) ([]AuditNamesRow, error) {
 	rows, err := q.db.Query(ctx, auditNames, arg.IDs, arg.Zone, arg.OrderNos)
 	if err != nil {

@@ -136,7 +136,7 @@ const accountLockShared = `-- name: AccountLockShared :exec
 SELECT pg_advisory_xact_lock_shared(hashtextextended('account ' || $1::uuid, 0))
 `
 
-// An advisory lock, since a foreign key's check would take a row's lock out of order.
+// This is an advisory lock, because a foreign key's check would take a row lock out of order.
 func (q *Queries) AccountLockShared(ctx context.Context, id uuid.UUID) error {
 	_, err := q.db.Exec(ctx, accountLockShared, id)
 	if err != nil {
@@ -477,7 +477,8 @@ func (q *Queries) RoleDelete(ctx context.Context, id uuid.UUID) (int64, error) {
 }
 
 const roleList = `-- name: RoleList :many
-SELECT r.id, r.name, r.built_in, r.version, r.twin_no, array(SELECT p.permission::text FROM admin_permissions p WHERE p.role_id = r.id ORDER BY p.permission)::text[] AS permissions
+SELECT r.id, r.name, r.built_in, r.version, r.twin_no, array(SELECT p.permission::text FROM admin_permissions p WHERE p.role_id = r.id
+                  ORDER BY p.permission)::text[] AS permissions
 FROM admin_roles r ORDER BY r.id
 `
 
@@ -521,8 +522,8 @@ const roleLockOwner = `-- name: RoleLockOwner :exec
 SELECT FROM admin_roles WHERE built_in FOR NO KEY UPDATE
 `
 
-// Every change to who may do what takes this lock first, so that two of them
-// cannot each remove the last administrator but one.
+// Every change to permissions takes this lock first. Otherwise two concurrent changes could each remove one of the last
+// two administrators.
 func (q *Queries) RoleLockOwner(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, roleLockOwner)
 	if err != nil {
@@ -535,7 +536,8 @@ const roleSave = `-- name: RoleSave :one
 INSERT INTO admin_roles (id, name) VALUES ($1, $2)
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name,
-    twin_no = CASE WHEN identifier_key(excluded.name) = identifier_key(admin_roles.name) THEN admin_roles.twin_no ELSE 0 END,
+    twin_no = CASE WHEN identifier_key(excluded.name) = identifier_key(admin_roles.name) THEN admin_roles.twin_no
+        ELSE 0 END,
     version = admin_roles.version + 1
 RETURNING version
 `
@@ -744,7 +746,8 @@ const sessionsTrim = `-- name: SessionsTrim :exec
 DELETE FROM user_sessions WHERE id = ANY(array(
     SELECT idle.id FROM user_sessions idle
     WHERE idle.id = ANY(array(
-        SELECT s.id FROM user_sessions s WHERE s.user_id = $1 ORDER BY s.refreshed_at DESC, s.id DESC OFFSET $2::int
+        SELECT s.id FROM user_sessions s WHERE s.user_id = $1
+        ORDER BY s.refreshed_at DESC, s.id DESC OFFSET $2::int
     ))
     FOR UPDATE SKIP LOCKED
 ))
@@ -755,7 +758,7 @@ type SessionsTrimParams struct {
 	Keep   int       `json:"keep"`
 }
 
-// One that is being refreshed is in use, and is left.
+// Skips a session that is being refreshed, because it is in use.
 func (q *Queries) SessionsTrim(ctx context.Context, arg SessionsTrimParams) error {
 	_, err := q.db.Exec(ctx, sessionsTrim, arg.UserID, arg.Keep)
 	if err != nil {
@@ -804,7 +807,7 @@ INSERT INTO sign_in_attempts (username_hash, network) VALUES ($1, '')
 ON CONFLICT (username_hash, network) DO UPDATE SET network = excluded.network
 `
 
-// The row of all networks is the lock for a username.
+// The row that counts attempts from all networks serves as the lock for a username.
 func (q *Queries) SignInAttemptsLock(ctx context.Context, usernameHash []byte) error {
 	_, err := q.db.Exec(ctx, signInAttemptsLock, usernameHash)
 	if err != nil {
@@ -894,7 +897,8 @@ SELECT hash_identity($1::uuid), offer_id, day, sum(units) FROM (
 WHERE hash_identity($1) IS NOT NULL -- unless a second call has closed the account meanwhile
 GROUP BY offer_id, day
 ON CONFLICT (identity_hash, offer_id) DO UPDATE
-SET day = excluded.day, units = excluded.units + CASE WHEN used_limits.day < excluded.day THEN 0 ELSE used_limits.units END
+SET day = excluded.day, units = excluded.units +
+    CASE WHEN used_limits.day < excluded.day THEN 0 ELSE used_limits.units END
 `
 
 type UsedLimitsAddParams struct {

@@ -30,8 +30,9 @@ type BackupFileListRow struct {
 	MayChange   bool   `json:"mayChange"`
 }
 
-// Customers' and riders' files count only while they are attached: anyone can upload more each day, and copies stay long.
-// A picture that has not been cleaned of its metadata may have another size in a later copy.
+// Customers' and riders' files are listed only while they are attached, because anyone can upload more each day and
+// backups are retained for a long time. A picture whose metadata has not been stripped may have another size in a later
+// backup.
 func (q *Queries) BackupFileList(ctx context.Context, arg BackupFileListParams) ([]BackupFileListRow, error) {
 	rows, err := q.db.Query(ctx, backupFileList, arg.After, arg.MaxRows)
 	if err != nil {
@@ -82,7 +83,7 @@ type BackupJobLeaseParams struct {
 	Latest   time.Time `json:"latest"`
 }
 
-// Changes a row only when the job is new, due or later than it can rightly be, so one worker wins it.
+// Changes a row only when the job is new, is due, or is due impossibly far ahead. So only one worker leases it.
 func (q *Queries) BackupJobLease(ctx context.Context, arg BackupJobLeaseParams) (int64, error) {
 	result, err := q.db.Exec(ctx, backupJobLease,
 		arg.Name,
@@ -198,7 +199,8 @@ WITH forgotten AS (
 ), added AS (
     INSERT INTO removed_files (key, noticed_at) SELECT unnest($2::text[]), $3::timestamptz ON CONFLICT DO NOTHING
 )
-SELECT r.key FROM removed_files r WHERE r.noticed_at <= $1::timestamptz AND r.key IN (SELECT unnest($2::text[]))
+SELECT r.key FROM removed_files r WHERE r.noticed_at <= $1::timestamptz
+    AND r.key IN (SELECT unnest($2::text[]))
 `
 
 type RemovedFilesSyncParams struct {
@@ -207,7 +209,7 @@ type RemovedFilesSyncParams struct {
 	Now    time.Time `json:"now"`
 }
 
-// Makes keys the removed files, and returns those that have been so since before the cutoff.
+// Replaces the list of removed files with keys, and returns those that were removed before the cutoff.
 func (q *Queries) RemovedFilesSync(ctx context.Context, arg RemovedFilesSyncParams) ([]string, error) {
 	rows, err := q.db.Query(ctx, removedFilesSync, arg.Cutoff, arg.Keys, arg.Now)
 	if err != nil {

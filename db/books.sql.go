@@ -12,17 +12,19 @@ import (
 )
 
 const booksCoupons = `-- name: BooksCoupons :many
-SELECT ('coupon ' || uc.id)::text AS subject, c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
+SELECT ('coupon ' || uc.id)::text AS subject, c.what::text AS what, c.found::bigint AS found,
+       c.expected::bigint AS expected
 FROM user_coupons uc
 LEFT JOIN (
-    SELECT coupon_id, count(*) FILTER (WHERE status = 'created') AS unpaid, count(*) FILTER (WHERE status <> 'created') AS paid,
-           array_agg(id) AS order_ids
+    SELECT coupon_id, count(*) FILTER (WHERE status = 'created') AS unpaid,
+           count(*) FILTER (WHERE status <> 'created') AS paid, array_agg(id) AS order_ids
     FROM orders WHERE coupon_id IS NOT NULL AND status <> 'cancelled' GROUP BY coupon_id
 ) carried ON carried.coupon_id = uc.id,
 LATERAL (VALUES
     ('unpaid orders that carry it', coalesce(carried.unpaid, 0), (uc.status = 'locked')::int),
     ('paid orders that carry it', coalesce(carried.paid, 0), (uc.status = 'used')::int),
-    ('orders that it names and that carry it', coalesce(uc.order_id = ANY(carried.order_ids), false)::int, (uc.order_id IS NOT NULL)::int)
+    ('orders that it names and that carry it', coalesce(uc.order_id = ANY(carried.order_ids), false)::int,
+     (uc.order_id IS NOT NULL)::int)
 ) AS c (what, found, expected)
 WHERE c.found <> c.expected
 UNION ALL
@@ -43,7 +45,7 @@ type BooksCouponsRow struct {
 	Expected int64  `json:"expected"`
 }
 
-// Each coupon against the orders that carry it, and each template against its coupons.
+// Checks each coupon against the orders that carry it, and each template against its coupons.
 func (q *Queries) BooksCoupons(ctx context.Context) ([]BooksCouponsRow, error) {
 	rows, err := q.db.Query(ctx, booksCoupons)
 	if err != nil {
@@ -70,9 +72,11 @@ func (q *Queries) BooksCoupons(ctx context.Context) ([]BooksCouponsRow, error) {
 }
 
 const booksFlashSales = `-- name: BooksFlashSales :many
-SELECT ('flash sale ' || s.id)::text AS subject, c.what::text AS what, s.sold::bigint AS found, c.expected::bigint AS expected
+SELECT ('flash sale ' || s.id)::text AS subject, c.what::text AS what, s.sold::bigint AS found,
+       c.expected::bigint AS expected
 FROM flash_sales s
-LEFT JOIN (SELECT sale_id, sum(units) AS units FROM flash_purchases WHERE NOT returned GROUP BY sale_id) bought ON bought.sale_id = s.id
+LEFT JOIN (SELECT sale_id, sum(units) AS units FROM flash_purchases WHERE NOT returned GROUP BY sale_id) bought
+    ON bought.sale_id = s.id
 LEFT JOIN (
     SELECT i.flash_sale_id, sum(i.quantity) AS units FROM order_items i JOIN orders o ON o.id = i.order_id
     WHERE i.flash_sale_id IS NOT NULL AND o.status <> 'cancelled' GROUP BY i.flash_sale_id
@@ -92,7 +96,7 @@ type BooksFlashSalesRow struct {
 	Expected int64  `json:"expected"`
 }
 
-// Each sale's count against its purchases, and against the lines of its orders.
+// Checks each flash sale's count against its purchases, and against the lines of its orders.
 func (q *Queries) BooksFlashSales(ctx context.Context) ([]BooksFlashSalesRow, error) {
 	rows, err := q.db.Query(ctx, booksFlashSales)
 	if err != nil {
@@ -120,20 +124,23 @@ func (q *Queries) BooksFlashSales(ctx context.Context) ([]BooksFlashSalesRow, er
 
 const booksMoney = `-- name: BooksMoney :many
 WITH lines AS (
-    SELECT order_id, sum(price_fen * quantity) AS subtotal, sum(discount_fen) AS discount FROM order_items GROUP BY order_id
+    SELECT order_id, sum(price_fen * quantity) AS subtotal, sum(discount_fen) AS discount FROM order_items
+    GROUP BY order_id
 ), back AS (
     SELECT order_id, payment_id,
            sum(amount_fen) FILTER (WHERE status <> 'closed') AS owed,
            sum(amount_fen) FILTER (WHERE status IN ('succeeded', 'settled_offline')) AS refunded
     FROM refunds GROUP BY order_id, payment_id
 ), paid AS (
-    SELECT p.order_id, sum(p.amount_fen) AS asked, max(p.amount_fen) AS largest, bool_and(p.status = 'paid') AS all_paid,
+    SELECT p.order_id, sum(p.amount_fen) AS asked, max(p.amount_fen) AS largest,
+           bool_and(p.status = 'paid') AS all_paid,
            sum(p.amount_fen - p.surplus_fen) FILTER (WHERE p.status = 'paid') AS received,
            sum(p.amount_fen - coalesce(back.owed, 0)) FILTER (WHERE p.status = 'paid') AS kept
     FROM payments p LEFT JOIN back ON back.payment_id = p.id AND back.order_id = p.order_id
     GROUP BY p.order_id
 )
-SELECT ('order ' || o.order_no)::text AS subject, c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
+SELECT ('order ' || o.order_no)::text AS subject, c.what::text AS what, c.found::bigint AS found,
+       c.expected::bigint AS expected
 FROM orders o
 LEFT JOIN lines ON lines.order_id = o.id
 LEFT JOIN paid ON paid.order_id = o.id,
@@ -153,7 +160,8 @@ LATERAL (VALUES
 ) AS c (what, found, expected)
 WHERE c.found <> c.expected
 UNION ALL
-SELECT 'order ' || (SELECT o.order_no FROM orders o WHERE o.id = p.order_id), c.what::text, c.found::bigint, c.expected::bigint
+SELECT 'order ' || (SELECT o.order_no FROM orders o WHERE o.id = p.order_id), c.what::text, c.found::bigint,
+       c.expected::bigint
 FROM payments p LEFT JOIN back ON back.payment_id = p.id AND back.order_id = p.order_id,
 LATERAL (VALUES
     ('money owed back against refunds', p.owed_fen, coalesce(back.owed, 0)),
@@ -171,7 +179,7 @@ type BooksMoneyRow struct {
 	Expected int64  `json:"expected"`
 }
 
-// Each order against its lines and its payments, and each payment against its refunds.
+// Checks each order against its lines and its payments, and each payment against its refunds.
 func (q *Queries) BooksMoney(ctx context.Context) ([]BooksMoneyRow, error) {
 	rows, err := q.db.Query(ctx, booksMoney)
 	if err != nil {
@@ -211,7 +219,7 @@ type BooksOpenItemsRow struct {
 	AwaitedBills      []time.Time `json:"awaitedBills"`
 }
 
-// What the shop's own books cannot prove.
+// Open items, which the shop's own books cannot prove right or wrong.
 func (q *Queries) BooksOpenItems(ctx context.Context) (BooksOpenItemsRow, error) {
 	row := q.db.QueryRow(ctx, booksOpenItems)
 	var i BooksOpenItemsRow
@@ -234,13 +242,15 @@ WITH back AS (
            sum(amount_fen) FILTER (WHERE status = 'succeeded') AS refunded
     FROM unmatched_refunds GROUP BY payment_id
 )
-SELECT ('unmatched payment ' || u.payment_no)::text AS subject, c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
+SELECT ('unmatched payment ' || u.payment_no)::text AS subject, c.what::text AS what, c.found::bigint AS found,
+       c.expected::bigint AS expected
 FROM unmatched_payments u LEFT JOIN back ON back.payment_id = u.id,
 LATERAL (VALUES
     ('money refunded against refunds', u.refunded_fen, coalesce(back.refunded, 0)),
     ('refunds beyond the payment', greatest(coalesce(back.owed, 0) - u.amount_fen, 0), 0),
     ('money kept though refunded', CASE WHEN u.status = 'refunded' THEN u.amount_fen - u.refunded_fen ELSE 0 END, 0),
-    ('orders that have its number', (SELECT count(*) FROM payments p WHERE p.payment_no = u.payment_no AND p.status = 'paid'), 0)
+    ('orders that have its number', (SELECT count(*) FROM payments p WHERE p.payment_no = u.payment_no
+                                       AND p.status = 'paid'), 0)
 ) AS c (what, found, expected)
 WHERE c.found <> c.expected
 UNION ALL
@@ -257,7 +267,7 @@ type BooksOutsideMoneyRow struct {
 	Expected int64  `json:"expected"`
 }
 
-// Each unmatched payment against its refunds, and each payment's unassigned money against its outside refunds.
+// Checks each unmatched payment against its refunds, and each payment's unassigned money against its outside refunds.
 func (q *Queries) BooksOutsideMoney(ctx context.Context) ([]BooksOutsideMoneyRow, error) {
 	rows, err := q.db.Query(ctx, booksOutsideMoney)
 	if err != nil {
@@ -285,7 +295,8 @@ func (q *Queries) BooksOutsideMoney(ctx context.Context) ([]BooksOutsideMoneyRow
 
 const booksPoints = `-- name: BooksPoints :many
 WITH logged AS (
-    SELECT user_id, sum(available) AS available, sum(frozen) AS frozen, sum(consumed) AS consumed FROM points_logs GROUP BY user_id
+    SELECT user_id, sum(available) AS available, sum(frozen) AS frozen, sum(consumed) AS consumed FROM points_logs
+    GROUP BY user_id
 ), redeemed AS (
     SELECT user_id, sum(unit_points::bigint * quantity) FILTER (WHERE points_status = 'frozen') AS frozen,
            sum(unit_points::bigint * (quantity - refunded_qty)) FILTER (WHERE points_status = 'consumed') AS consumed
@@ -295,10 +306,13 @@ WITH logged AS (
 ), earned AS (
     SELECT order_id, sum(available) AS points FROM points_logs WHERE cause IN ('order', 'refund') GROUP BY order_id
 ), kept AS (
-    SELECT order_id, coalesce(sum(amount_fen - owed_fen) FILTER (WHERE status = 'paid'), 0) AS fen FROM payments GROUP BY order_id
+    SELECT order_id, coalesce(sum(amount_fen - owed_fen) FILTER (WHERE status = 'paid'), 0) AS fen FROM payments
+    GROUP BY order_id
 )
-SELECT ('customer ' || u.id)::text AS subject, c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
-FROM users u LEFT JOIN logged ON logged.user_id = u.id LEFT JOIN redeemed ON redeemed.user_id = u.id LEFT JOIN spent ON spent.user_id = u.id,
+SELECT ('customer ' || u.id)::text AS subject, c.what::text AS what, c.found::bigint AS found,
+       c.expected::bigint AS expected
+FROM users u LEFT JOIN logged ON logged.user_id = u.id LEFT JOIN redeemed ON redeemed.user_id = u.id
+LEFT JOIN spent ON spent.user_id = u.id,
 LATERAL (VALUES
     ('available points against the log', u.points_available, coalesce(logged.available, 0)),
     ('frozen points against the log', u.points_frozen, coalesce(logged.frozen, 0)),
@@ -313,8 +327,10 @@ SELECT 'order ' || o.order_no, c.what::text, c.found::bigint, c.expected::bigint
 FROM orders o JOIN kept ON kept.order_id = o.id
 LEFT JOIN order_earnings e ON e.order_id = o.id LEFT JOIN earned ON earned.order_id = o.id,
 LATERAL (VALUES
-    ('spending against money kept', coalesce(e.spent_fen, 0), CASE WHEN o.status = 'completed' THEN kept.fen ELSE 0 END),
-    ('points earned against spending', coalesce(earned.points, 0), coalesce(e.spent_fen / 100 * e.points_percent / 100 + e.forgiven, 0))
+    ('spending against money kept', coalesce(e.spent_fen, 0),
+     CASE WHEN o.status = 'completed' THEN kept.fen ELSE 0 END),
+    ('points earned against spending', coalesce(earned.points, 0),
+     coalesce(e.spent_fen / 100 * e.points_percent / 100 + e.forgiven, 0))
 ) AS c (what, found, expected)
 WHERE c.found <> c.expected
 ORDER BY 1, 2
@@ -327,7 +343,7 @@ type BooksPointsRow struct {
 	Expected int64  `json:"expected"`
 }
 
-// Each customer's balances against their log and their redemptions, and each order's earnings against its money.
+// Checks each customer's balances against their log and their redemptions, and each order's earnings against its money.
 func (q *Queries) BooksPoints(ctx context.Context) ([]BooksPointsRow, error) {
 	rows, err := q.db.Query(ctx, booksPoints)
 	if err != nil {
@@ -355,10 +371,12 @@ func (q *Queries) BooksPoints(ctx context.Context) ([]BooksPointsRow, error) {
 
 const booksRedemptions = `-- name: BooksRedemptions :many
 WITH held AS (
-    SELECT order_id, sum(quantity) FILTER (WHERE status = 'active') AS locked, sum(quantity) FILTER (WHERE status = 'confirmed') AS deducted
+    SELECT order_id, sum(quantity) FILTER (WHERE status = 'active') AS locked,
+           sum(quantity) FILTER (WHERE status = 'confirmed') AS deducted
     FROM inventory_locks WHERE order_id IN (SELECT order_id FROM redemptions) GROUP BY order_id
 )
-SELECT ('redemption ' || r.id)::text AS subject, c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
+SELECT ('redemption ' || r.id)::text AS subject, c.what::text AS what, c.found::bigint AS found,
+       c.expected::bigint AS expected
 FROM redemptions r LEFT JOIN orders o ON o.id = r.order_id LEFT JOIN order_items i ON i.order_id = r.order_id
 LEFT JOIN held ON held.order_id = r.order_id,
 LATERAL (SELECT CASE WHEN r.status = 'pending' THEN r.quantity ELSE 0 END AS waiting,
@@ -371,7 +389,8 @@ LATERAL (VALUES
     ('units with stock deducted', CASE WHEN r.stock_status = 'deducted' THEN r.quantity ELSE 0 END, due.granted),
     ('units locked in batches', CASE WHEN o.id IS NULL THEN due.waiting ELSE coalesce(held.locked, 0) END, due.waiting),
     ('units deducted from batches',
-     CASE WHEN o.id IS NULL THEN due.granted WHEN o.status = 'cancelled' THEN 0 ELSE coalesce(held.deducted, 0) END, due.granted),
+     CASE WHEN o.id IS NULL THEN due.granted WHEN o.status = 'cancelled' THEN 0 ELSE coalesce(held.deducted, 0) END,
+         due.granted),
     ('money charged', coalesce(o.total_fen, 0), 0)
 ) AS c (what, found, expected)
 WHERE c.found <> c.expected
@@ -389,7 +408,7 @@ type BooksRedemptionsRow struct {
 	Expected int64  `json:"expected"`
 }
 
-// Each redemption's status against its points, its stock and its order, and each reward against its redemptions.
+// Checks each redemption's status against its points, its stock and its order, and each reward against its redemptions.
 func (q *Queries) BooksRedemptions(ctx context.Context) ([]BooksRedemptionsRow, error) {
 	rows, err := q.db.Query(ctx, booksRedemptions)
 	if err != nil {
@@ -423,12 +442,14 @@ WITH held AS (
            sum(quantity - returned_qty) FILTER (WHERE status = 'confirmed') AS kept
     FROM inventory_locks GROUP BY store_id, order_id, item_id
 )
-SELECT ('order ' || coalesce(o.order_no, held.order_id::text))::text AS subject, c.what::text AS what, c.found::bigint AS found, c.expected::bigint AS expected
+SELECT ('order ' || coalesce(o.order_no, held.order_id::text))::text AS subject, c.what::text AS what,
+       c.found::bigint AS found, c.expected::bigint AS expected
 FROM order_items i JOIN orders o ON o.id = i.order_id
 FULL JOIN held ON held.store_id = o.store_id AND held.order_id = i.order_id AND held.item_id = i.id,
 LATERAL (VALUES
     ('units locked for a line', coalesce(held.active, 0), CASE WHEN o.status = 'created' THEN i.quantity ELSE 0 END),
-    ('units deducted for a line', coalesce(held.confirmed, 0), CASE WHEN o.paid_at IS NOT NULL THEN i.quantity ELSE 0 END),
+    ('units deducted for a line', coalesce(held.confirmed, 0),
+     CASE WHEN o.paid_at IS NOT NULL THEN i.quantity ELSE 0 END),
     ('units not restocked for a line cancelled before packing',
      CASE WHEN o.status = 'cancelled' AND o.packed_at IS NULL THEN coalesce(held.kept, 0) ELSE 0 END, 0),
     ('goods awaited back for an order that is not cancelled', (o.awaiting_return AND o.status <> 'cancelled')::int, 0)
@@ -444,7 +465,8 @@ type BooksReservationsRow struct {
 	Expected int64  `json:"expected"`
 }
 
-// Each order line against the stock that is reserved or sold for it. What another store reserved matches no line.
+// Checks each order line against the stock that is reserved or sold for it. A reservation in another store matches no
+// line.
 func (q *Queries) BooksReservations(ctx context.Context) ([]BooksReservationsRow, error) {
 	rows, err := q.db.Query(ctx, booksReservations)
 	if err != nil {
@@ -512,7 +534,8 @@ func (q *Queries) BooksRowCounts(ctx context.Context) ([]BooksRowCountsRow, erro
 }
 
 const booksSlots = `-- name: BooksSlots :many
-SELECT ('slot ' || s.id)::text AS subject, 'places taken against orders'::text AS what, s.taken::bigint AS found, count(o.id) AS expected
+SELECT ('slot ' || s.id)::text AS subject, 'places taken against orders'::text AS what, s.taken::bigint AS found,
+       count(o.id) AS expected
 FROM delivery_slots s LEFT JOIN orders o ON o.slot_id = s.id AND o.status <> 'cancelled'
 GROUP BY s.id HAVING s.taken <> count(o.id)
 ORDER BY 1
@@ -554,8 +577,10 @@ const booksStock = `-- name: BooksStock :many
 
 WITH moved AS (
     SELECT store_id, batch_id,
-           sum(CASE type WHEN 'confirm' THEN -quantity WHEN 'lock' THEN 0 WHEN 'release' THEN 0 ELSE quantity END) AS total,
-           sum(CASE type WHEN 'lock' THEN quantity WHEN 'confirm' THEN -quantity WHEN 'release' THEN -quantity ELSE 0 END) AS reserved,
+           sum(CASE type WHEN 'confirm' THEN -quantity WHEN 'lock' THEN 0 WHEN 'release' THEN 0
+               ELSE quantity END) AS total,
+           sum(CASE type WHEN 'lock' THEN quantity WHEN 'confirm' THEN -quantity WHEN 'release' THEN -quantity
+               ELSE 0 END) AS reserved,
            sum(CASE type WHEN 'confirm' THEN quantity WHEN 'refund_rollback' THEN -quantity ELSE 0 END) AS sold
     FROM inventory_movements GROUP BY store_id, batch_id
 ), held AS (
@@ -580,7 +605,8 @@ LATERAL (VALUES
     ('expiry differs from that of its stock', (b.expires_at <> stock.expires_at)::int, 0),
     ('outlives the batch that it was cut from', coalesce(b.expires_at > parent.expires_at, false)::int, 0),
     ('recalled against its twins', (b.status = 'recalled')::int,
-     (identifier_key(b.batch_no) IN (SELECT identifier_key(r.batch_no) FROM product_batches r WHERE r.status = 'recalled'))::int)
+     (identifier_key(b.batch_no) IN (SELECT identifier_key(r.batch_no) FROM product_batches r
+                                     WHERE r.status = 'recalled'))::int)
 ) AS c (what, found, expected)
 WHERE c.found <> c.expected
 ORDER BY 1, 2
@@ -593,8 +619,8 @@ type BooksStockRow struct {
 	Expected int64  `json:"expected"`
 }
 
-// Read-only queries across owners: the checks of the books.
-// Each store's balances of each batch against its movements, and against the reservations of its orders.
+// Read-only queries across owning packages, for the book check.
+// Checks each store's balances of each batch against its movements, and against the reservations of its orders.
 func (q *Queries) BooksStock(ctx context.Context) ([]BooksStockRow, error) {
 	rows, err := q.db.Query(ctx, booksStock)
 	if err != nil {

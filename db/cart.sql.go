@@ -84,7 +84,8 @@ func (q *Queries) CartItemSave(ctx context.Context, arg CartItemSaveParams) erro
 
 const cartItemsDelete = `-- name: CartItemsDelete :exec
 DELETE FROM cart_items c
-USING (SELECT unnest($1::uuid[]) AS user_id, unnest($2::uuid[]) AS product_id, unnest($3::text[]) AS cut) gone
+USING (SELECT unnest($1::uuid[]) AS user_id, unnest($2::uuid[]) AS product_id,
+              unnest($3::text[]) AS cut) gone
 WHERE (c.user_id, c.product_id, c.cut) = (gone.user_id, gone.product_id, gone.cut)
 `
 

@@ -17,7 +17,8 @@ import (
 const catalogVersions = `-- name: CatalogVersions :one
 SELECT edition, array(
     SELECT coalesce((
-        SELECT max(l.min_spend_fen) FROM live_sessions s JOIN users u ON u.id = s.user_id JOIN member_levels l ON l.min_spend_fen <= u.spent_fen
+        SELECT max(l.min_spend_fen) FROM live_sessions s JOIN users u ON u.id = s.user_id
+        JOIN member_levels l ON l.min_spend_fen <= u.spent_fen
         WHERE s.id = asked), -1)
     FROM unnest((SELECT $1::uuid[])) AS asked)::bigint[] AS level_fens
 FROM catalog_edition
@@ -28,7 +29,7 @@ type CatalogVersionsRow struct {
 	LevelFens []int64 `json:"levelFens"`
 }
 
-// Behind a subquery the array's length is unknown, so that one plan serves for all.
+// The subquery hides the array's length from the planner, so that one plan serves every call.
 func (q *Queries) CatalogVersions(ctx context.Context, sessionIds []uuid.UUID) (CatalogVersionsRow, error) {
 	row := q.db.QueryRow(ctx, catalogVersions, sessionIds)
 	var i CatalogVersionsRow
@@ -117,7 +118,8 @@ func (q *Queries) CategoryLock(ctx context.Context, id uuid.UUID) (Category, err
 
 const categorySave = `-- name: CategorySave :one
 INSERT INTO categories (id, code, name, sort_order, visible) VALUES ($1, $2, $3, $4, $5)
-ON CONFLICT (id) DO UPDATE SET name = excluded.name, sort_order = excluded.sort_order, visible = excluded.visible, version = categories.version + 1
+ON CONFLICT (id) DO UPDATE SET name = excluded.name, sort_order = excluded.sort_order, visible = excluded.visible,
+    version = categories.version + 1
 RETURNING id, code, name, sort_order, visible, version, twin_no
 `
 
@@ -154,7 +156,8 @@ func (q *Queries) CategorySave(ctx context.Context, arg CategorySaveParams) (Cat
 }
 
 const listingsByID = `-- name: ListingsByID :many
-SELECT id, category_id, name, unit, unit_grams, price_fen, status, cut_options, purchase_limit FROM products WHERE id = ANY($1::uuid[])
+SELECT id, category_id, name, unit, unit_grams, price_fen, status, cut_options, purchase_limit FROM products
+WHERE id = ANY($1::uuid[])
 `
 
 type ListingsByIDRow struct {
@@ -348,7 +351,7 @@ type ProductListRow struct {
 	Rank    int64   `json:"rank"`
 }
 
-// Every sort runs down one number and then down the id, so one cursor serves them all.
+// Every sort order descends by one number and then by id, so one kind of cursor serves them all.
 func (q *Queries) ProductList(ctx context.Context, arg ProductListParams) ([]ProductListRow, error) {
 	rows, err := q.db.Query(ctx, productList,
 		arg.Sort,
@@ -435,8 +438,8 @@ func (q *Queries) ProductLock(ctx context.Context, id uuid.UUID) (Product, error
 }
 
 const productSave = `-- name: ProductSave :one
-INSERT INTO products (id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, created_at, cut_options,
-                      purchase_limit)
+INSERT INTO products (id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status,
+                      created_at, cut_options, purchase_limit)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, category_id = excluded.category_id, part = excluded.part, description = excluded.description,
@@ -520,8 +523,8 @@ type ProductsAddSalesParams struct {
 	Units []int       `json:"units"`
 }
 
-// The caller holds these row locks. Taken in this statement, they would leave
-// the update on its older snapshot, queueing behind those who wait for it.
+// The caller must already hold these row locks. If this statement took them, the update would keep its older snapshot
+// and queue behind the transactions that are waiting for it.
 func (q *Queries) ProductsAddSales(ctx context.Context, arg ProductsAddSalesParams) error {
 	_, err := q.db.Exec(ctx, productsAddSales, arg.IDs, arg.Units)
 	if err != nil {
@@ -585,15 +588,17 @@ func (q *Queries) ProductsLock(ctx context.Context, ids []uuid.UUID) error {
 }
 
 const productsSave = `-- name: ProductsSave :many
-INSERT INTO products (id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, created_at, cut_options)
-SELECT (p->>'id')::uuid, p->>'code', p->>'name', (p->>'categoryId')::uuid, p->>'part', p->>'description', (p->>'priceFen')::bigint,
-       p->>'unit', (p->>'unitGrams')::int, p->'attributes', (p->>'status')::product_status, $1::timestamptz,
-       array(SELECT jsonb_array_elements_text(p->'cutOptions'))
+INSERT INTO products (id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status,
+                      created_at, cut_options)
+SELECT (p->>'id')::uuid, p->>'code', p->>'name', (p->>'categoryId')::uuid, p->>'part', p->>'description',
+       (p->>'priceFen')::bigint, p->>'unit', (p->>'unitGrams')::int, p->'attributes', (p->>'status')::product_status,
+       $1::timestamptz, array(SELECT jsonb_array_elements_text(p->'cutOptions'))
 FROM jsonb_array_elements($2::jsonb) AS p
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, category_id = excluded.category_id, part = excluded.part, description = excluded.description,
     price_fen = excluded.price_fen, unit = excluded.unit, unit_grams = excluded.unit_grams,
-    attributes = excluded.attributes, cut_options = excluded.cut_options, status = excluded.status, version = products.version + 1
+    attributes = excluded.attributes, cut_options = excluded.cut_options, status = excluded.status,
+    version = products.version + 1
 RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, purchase_limit, twin_no
 `
 
@@ -602,7 +607,7 @@ type ProductsSaveParams struct {
 	Products json.RawMessage `json:"products"`
 }
 
-// ProductSave for a JSON array of products: parallel arrays could not carry their nulls.
+// Does what ProductSave does, for many products. They come as JSON because parallel arrays could not carry nulls.
 func (q *Queries) ProductsSave(ctx context.Context, arg ProductsSaveParams) ([]Product, error) {
 	rows, err := q.db.Query(ctx, productsSave, arg.Now, arg.Products)
 	if err != nil {
@@ -642,8 +647,8 @@ func (q *Queries) ProductsSave(ctx context.Context, arg ProductsSaveParams) ([]P
 }
 
 const traceSave = `-- name: TraceSave :exec
-INSERT INTO trace_records (batch_id, product_id, farm_name, farm_address, breed, feed, slaughtered_on, quarantine_certificate,
-                           origin, quality_certificate)
+INSERT INTO trace_records (batch_id, product_id, farm_name, farm_address, breed, feed, slaughtered_on,
+                           quarantine_certificate, origin, quality_certificate)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 ON CONFLICT (batch_id) DO UPDATE
 SET farm_name = excluded.farm_name, farm_address = excluded.farm_address, breed = excluded.breed, feed = excluded.feed,
@@ -708,7 +713,7 @@ type TracesByBatchNoRow struct {
 	ProductBatch ProductBatch `json:"productBatch"`
 }
 
-// A cut has the record of the batch that came in.
+// A cut batch has the trace record of its source batch.
 func (q *Queries) TracesByBatchNo(ctx context.Context, batchNos []string) ([]TracesByBatchNoRow, error) {
 	rows, err := q.db.Query(ctx, tracesByBatchNo, batchNos)
 	if err != nil {

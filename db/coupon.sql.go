@@ -116,7 +116,8 @@ JOIN user_coupons c ON c.id = ANY(array(
     SELECT page.id FROM user_coupons page
     WHERE page.user_id = parent AND page.id < $2::uuid
       AND ($3::coupon_status IS NULL OR $3::coupon_status =
-           CASE WHEN page.status = 'unused' AND page.expires_at <= $4::timestamptz THEN 'expired' ELSE page.status END)
+           CASE WHEN page.status = 'unused'
+               AND page.expires_at <= $4::timestamptz THEN 'expired' ELSE page.status END)
     ORDER BY page.id DESC LIMIT $5::int))
 ORDER BY c.id DESC
 `
@@ -165,8 +166,9 @@ func (q *Queries) CouponPagesByUser(ctx context.Context, arg CouponPagesByUserPa
 }
 
 const couponTemplateAdd = `-- name: CouponTemplateAdd :one
-INSERT INTO coupon_templates (id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids,
-                              quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution)
+INSERT INTO coupon_templates (id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids,
+                              product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days,
+                              distribution)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $10, $11, $12, $13, $14, $15)
 RETURNING id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped, version
 `
@@ -330,7 +332,8 @@ func (q *Queries) CouponTemplateLock(ctx context.Context, id uuid.UUID) (CouponT
 }
 
 const couponTemplateSave = `-- name: CouponTemplateSave :one
-UPDATE coupon_templates SET name = $2, quantity = $3, remaining = $4, stopped = $5, starts_at = $6, ends_at = $7, version = $8
+UPDATE coupon_templates SET name = $2, quantity = $3, remaining = $4, stopped = $5, starts_at = $6, ends_at = $7,
+    version = $8
 WHERE id = $1 RETURNING id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution, stopped, version
 `
 
@@ -510,10 +513,11 @@ func (q *Queries) CouponsByID(ctx context.Context, ids []uuid.UUID) ([]UserCoupo
 
 const couponsExpire = `-- name: CouponsExpire :exec
 UPDATE user_coupons SET status = 'expired'
-WHERE id IN (SELECT c.id FROM user_coupons c WHERE c.status = 'unused' AND c.expires_at <= $1 FOR NO KEY UPDATE SKIP LOCKED)
+WHERE id IN (SELECT c.id FROM user_coupons c WHERE c.status = 'unused' AND c.expires_at <= $1
+             FOR NO KEY UPDATE SKIP LOCKED)
 `
 
-// A coupon that checkout holds at this moment waits for the next turn.
+// Skips a coupon that checkout has locked. The next run expires it.
 func (q *Queries) CouponsExpire(ctx context.Context, now time.Time) error {
 	_, err := q.db.Exec(ctx, couponsExpire, now)
 	if err != nil {
@@ -540,7 +544,7 @@ type CouponsInWalletRow struct {
 	CouponTemplate CouponTemplate `json:"couponTemplate"`
 }
 
-// What a confirmation page offers, and the one that the customer named whatever its state.
+// The coupons that a confirmation page offers, plus the one that the customer named, whatever its status.
 func (q *Queries) CouponsInWallet(ctx context.Context, arg CouponsInWalletParams) ([]CouponsInWalletRow, error) {
 	rows, err := q.db.Query(ctx, couponsInWallet, arg.UserID, arg.Now, arg.Named)
 	if err != nil {
@@ -588,7 +592,8 @@ func (q *Queries) CouponsInWallet(ctx context.Context, arg CouponsInWalletParams
 }
 
 const couponsIssuedCount = `-- name: CouponsIssuedCount :one
-SELECT (count(*) + coalesce((SELECT l.units FROM used_limits l WHERE l.user_id = $1::uuid AND l.offer_id = $2::uuid), 0))::bigint
+SELECT (count(*) + coalesce((SELECT l.units FROM used_limits l
+                             WHERE l.user_id = $1::uuid AND l.offer_id = $2::uuid), 0))::bigint
 FROM user_coupons k WHERE k.user_id = $1 AND k.template_id = $2
 `
 
@@ -668,7 +673,8 @@ func (q *Queries) CouponsLock(ctx context.Context, ids []uuid.UUID) ([]CouponsLo
 const couponsSave = `-- name: CouponsSave :exec
 UPDATE user_coupons
 SET status = saved.status::coupon_status, order_id = nullif(saved.order_id, '00000000-0000-0000-0000-000000000000')
-FROM (SELECT unnest($1::uuid[]) AS id, unnest($2::text[]) AS status, unnest($3::uuid[]) AS order_id) saved
+FROM (SELECT unnest($1::uuid[]) AS id, unnest($2::text[]) AS status,
+             unnest($3::uuid[]) AS order_id) saved
 WHERE user_coupons.id = saved.id
 `
 

@@ -125,7 +125,8 @@ func (q *Queries) DeliveryScheduleSave(ctx context.Context, arg DeliverySchedule
 const deliveryScheduleToday = `-- name: DeliveryScheduleToday :one
 SELECT EXISTS (SELECT FROM delivery_closed_days WHERE day = $1) AS closed,
        (NOT as_soon_as_possible
-        AND (EXISTS (SELECT FROM delivery_weekly_slots) OR EXISTS (SELECT FROM delivery_slots WHERE NOT removed)))::boolean AS needs_slot
+        AND (EXISTS (SELECT FROM delivery_weekly_slots)
+             OR EXISTS (SELECT FROM delivery_slots WHERE NOT removed)))::boolean AS needs_slot
 FROM delivery_schedule
 `
 
@@ -134,7 +135,7 @@ type DeliveryScheduleTodayRow struct {
 	NeedsSlot bool `json:"needsSlot"`
 }
 
-// What decides about an order that has no slot.
+// Reports whether the shop is closed today, and whether an order needs a slot.
 func (q *Queries) DeliveryScheduleToday(ctx context.Context, today time.Time) (DeliveryScheduleTodayRow, error) {
 	row := q.db.QueryRow(ctx, deliveryScheduleToday, today)
 	var i DeliveryScheduleTodayRow
@@ -146,7 +147,8 @@ func (q *Queries) DeliveryScheduleToday(ctx context.Context, today time.Time) (D
 }
 
 const handoverCodeAdd = `-- name: HandoverCodeAdd :execrows
-INSERT INTO handover_codes (order_id, user_id, code_sealed, code_hash) VALUES ($1, $2, $3, $4) ON CONFLICT (code_hash) DO NOTHING
+INSERT INTO handover_codes (order_id, user_id, code_sealed, code_hash) VALUES ($1, $2, $3, $4)
+    ON CONFLICT (code_hash) DO NOTHING
 `
 
 type HandoverCodeAddParams struct {
@@ -228,7 +230,7 @@ type HandoverMissesLockParams struct {
 	Since     time.Time `json:"since"`
 }
 
-// The update changes nothing: it takes the lock of a row that was there.
+// The update changes nothing. It is there to lock the row if one already exists.
 func (q *Queries) HandoverMissesLock(ctx context.Context, arg HandoverMissesLockParams) (HandoverMiss, error) {
 	row := q.db.QueryRow(ctx, handoverMissesLock, arg.AccountID, arg.Since)
 	var i HandoverMiss
@@ -258,7 +260,8 @@ func (q *Queries) HandoverMissesSave(ctx context.Context, arg HandoverMissesSave
 }
 
 const riderCount = `-- name: RiderCount :one
-SELECT count(*) FROM admin_accounts a JOIN user_credentials c ON c.id = a.id WHERE c.kind = 'driver' AND c.status = 'active'
+SELECT count(*) FROM admin_accounts a JOIN user_credentials c ON c.id = a.id
+WHERE c.kind = 'driver' AND c.status = 'active'
 `
 
 func (q *Queries) RiderCount(ctx context.Context) (int64, error) {
@@ -287,7 +290,8 @@ func (q *Queries) RiderIsActive(ctx context.Context, id uuid.UUID) (bool, error)
 
 const riderList = `-- name: RiderList :many
 SELECT a.id, a.name,
-       (SELECT count(*) FROM delivery_tasks t WHERE t.rider_id = a.id AND t.status IN ('claimed', 'picked_up', 'nobody_home')) AS tasks
+       (SELECT count(*) FROM delivery_tasks t
+        WHERE t.rider_id = a.id AND t.status IN ('claimed', 'picked_up', 'nobody_home')) AS tasks
 FROM admin_accounts a JOIN user_credentials c ON c.id = a.id
 WHERE c.kind = 'driver' AND c.status = 'active' AND a.id < $1
 ORDER BY a.id DESC LIMIT $2::int
@@ -351,10 +355,11 @@ func (q *Queries) SlotLock(ctx context.Context, id uuid.UUID) (DeliverySlot, err
 }
 
 const slotRelease = `-- name: SlotRelease :exec
-UPDATE delivery_slots SET taken = taken - 1, capacity = greatest(coalesce(planned_capacity, capacity), taken - 1) WHERE id = $1
+UPDATE delivery_slots SET taken = taken - 1, capacity = greatest(coalesce(planned_capacity, capacity), taken - 1)
+WHERE id = $1
 `
 
-// A place that the slot had only for this order's sake goes with it.
+// Frees one booking. If the slot's capacity was raised only for this order, it is lowered again.
 func (q *Queries) SlotRelease(ctx context.Context, id uuid.UUID) error {
 	_, err := q.db.Exec(ctx, slotRelease, id)
 	if err != nil {
@@ -525,7 +530,7 @@ type SlotsUpcomingParams struct {
 	Now      time.Time   `json:"now"`
 }
 
-// The slots named and, when asked, every slot that has neither ended nor been withdrawn.
+// The named slots and, if asked for, every slot that has neither ended nor been withdrawn.
 func (q *Queries) SlotsUpcoming(ctx context.Context, arg SlotsUpcomingParams) ([]DeliverySlot, error) {
 	rows, err := q.db.Query(ctx, slotsUpcoming, arg.IDs, arg.AllAhead, arg.Now)
 	if err != nil {
@@ -643,8 +648,8 @@ func (q *Queries) StrandedOrderList(ctx context.Context, arg StrandedOrderListPa
 }
 
 const taskAdd = `-- name: TaskAdd :exec
-INSERT INTO delivery_tasks (id, order_id, order_no, user_id, delivery_window, address_summary, contact_masked, phone_masked,
-                            lat, lng, created_at)
+INSERT INTO delivery_tasks (id, order_id, order_no, user_id, delivery_window, address_summary, contact_masked,
+                            phone_masked, lat, lng, created_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
 ON CONFLICT (order_id) DO NOTHING
 `
@@ -842,7 +847,8 @@ func (q *Queries) TaskList(ctx context.Context, arg TaskListParams) ([]DeliveryT
 }
 
 const taskRefresh = `-- name: TaskRefresh :exec
-UPDATE delivery_tasks SET delivery_window = $2, address_summary = $3, contact_masked = $4, phone_masked = $5, lat = $6, lng = $7
+UPDATE delivery_tasks SET delivery_window = $2, address_summary = $3, contact_masked = $4, phone_masked = $5, lat = $6,
+    lng = $7
 WHERE order_id = $1
 `
 
@@ -874,8 +880,8 @@ func (q *Queries) TaskRefresh(ctx context.Context, arg TaskRefreshParams) error 
 
 const taskSave = `-- name: TaskSave :exec
 UPDATE delivery_tasks
-SET status = $2, rider_id = $3, claimed_at = $4, picked_up_at = $5, delivered_at = $6, cancelled_at = $7, misses = $8, proof = $9,
-    carrier_id = $10
+SET status = $2, rider_id = $3, claimed_at = $4, picked_up_at = $5, delivered_at = $6, cancelled_at = $7, misses = $8,
+    proof = $9, carrier_id = $10
 WHERE id = $1
 `
 
@@ -1103,8 +1109,9 @@ INSERT INTO delivery_zones (id, name, lat, lng, radius_meters, corner_lats, corn
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, lat = excluded.lat, lng = excluded.lng, radius_meters = excluded.radius_meters,
-    corner_lats = excluded.corner_lats, corner_lngs = excluded.corner_lngs, city = excluded.city, districts = excluded.districts,
-    fee_fen = excluded.fee_fen, free_from_fen = excluded.free_from_fen, minimum_fen = excluded.minimum_fen, version = delivery_zones.version + 1
+    corner_lats = excluded.corner_lats, corner_lngs = excluded.corner_lngs, city = excluded.city,
+    districts = excluded.districts, fee_fen = excluded.fee_fen, free_from_fen = excluded.free_from_fen,
+    minimum_fen = excluded.minimum_fen, version = delivery_zones.version + 1
 RETURNING id, name, lat, lng, radius_meters, fee_fen, free_from_fen, corner_lats, corner_lngs, city, districts, minimum_fen, version
 `
 

@@ -14,7 +14,8 @@ import (
 )
 
 const flashAttemptsWon = `-- name: FlashAttemptsWon :many
-SELECT p.attempt FROM (SELECT unnest((SELECT $1::uuid[])) AS sale_id, unnest((SELECT $2::uuid[])) AS user_id) asked
+SELECT p.attempt FROM (SELECT unnest((SELECT $1::uuid[])) AS sale_id,
+                              unnest((SELECT $2::uuid[])) AS user_id) asked
 JOIN flash_purchases p USING (sale_id, user_id)
 `
 
@@ -45,7 +46,8 @@ func (q *Queries) FlashAttemptsWon(ctx context.Context, arg FlashAttemptsWonPara
 
 const flashLedger = `-- name: FlashLedger :one
 SELECT s.id, s.product_id, s.price_fen, s.quantity, s.sold, s.per_customer, s.starts_at, s.ends_at, s.stopped, s.version, s.terms_version,
-       array(SELECT p.user_id || ' ' || sum(p.units) FROM flash_purchases p WHERE p.sale_id = s.id AND NOT p.returned GROUP BY p.user_id)::text[] AS buyers,
+       array(SELECT p.user_id || ' ' || sum(p.units) FROM flash_purchases p WHERE p.sale_id = s.id AND NOT p.returned
+             GROUP BY p.user_id)::text[] AS buyers,
        array(SELECT p.attempt FROM flash_purchases p WHERE p.sale_id = s.id)::text[] AS attempts
 FROM flash_sales s WHERE s.id = $1
 `
@@ -56,7 +58,7 @@ type FlashLedgerRow struct {
 	Attempts  []string  `json:"attempts"`
 }
 
-// One statement, so that the sale and its purchases are of one moment.
+// Reads the ledger, which is a sale and its purchases. It is one statement so that both come from one snapshot.
 func (q *Queries) FlashLedger(ctx context.Context, id uuid.UUID) (FlashLedgerRow, error) {
 	row := q.db.QueryRow(ctx, flashLedger, id)
 	var i FlashLedgerRow
@@ -83,7 +85,8 @@ func (q *Queries) FlashLedger(ctx context.Context, id uuid.UUID) (FlashLedgerRow
 
 const flashPurchasesAdd = `-- name: FlashPurchasesAdd :exec
 INSERT INTO flash_purchases (order_id, sale_id, user_id, units, attempt)
-SELECT unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::int[]), unnest($5::text[])
+SELECT unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::int[]),
+       unnest($5::text[])
 `
 
 type FlashPurchasesAddParams struct {
@@ -112,7 +115,8 @@ const flashPurchasesByUser = `-- name: FlashPurchasesByUser :many
 SELECT p.sale_id, p.user_id, p.units FROM flash_purchases p
 WHERE p.sale_id = ANY($1::uuid[]) AND p.user_id = ANY($2::uuid[]) AND NOT p.returned
 UNION ALL
-SELECT l.offer_id, l.user_id, l.units FROM used_limits l WHERE l.offer_id = ANY($1::uuid[]) AND l.user_id = ANY($2::uuid[])
+SELECT l.offer_id, l.user_id, l.units FROM used_limits l WHERE l.offer_id = ANY($1::uuid[])
+    AND l.user_id = ANY($2::uuid[])
 `
 
 type FlashPurchasesByUserParams struct {
@@ -310,7 +314,8 @@ func (q *Queries) FlashSaleSave(ctx context.Context, arg FlashSaleSaveParams) (F
 
 const flashSalesAddSold = `-- name: FlashSalesAddSold :exec
 UPDATE flash_sales SET sold = sold + change.units, version = version + 1
-FROM (SELECT id, sum(units)::int AS units FROM (SELECT unnest($1::uuid[]) AS id, unnest($2::int[]) AS units) line GROUP BY id) change
+FROM (SELECT id, sum(units)::int AS units FROM (SELECT unnest($1::uuid[]) AS id, unnest($2::int[]) AS units) line
+      GROUP BY id) change
 WHERE flash_sales.id = change.id
 `
 

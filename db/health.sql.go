@@ -26,7 +26,7 @@ type QueueLagsRow struct {
 	Seconds float64 `json:"seconds"`
 }
 
-// A job that a worker holds is not due, and nor is one that waits to be tried again.
+// A job does not count as due while a worker has leased it, or while it waits for a retry.
 func (q *Queries) QueueLags(ctx context.Context, now time.Time) ([]QueueLagsRow, error) {
 	rows, err := q.db.Query(ctx, queueLags, now)
 	if err != nil {

@@ -15,7 +15,8 @@ import (
 
 const idempotencyFind = `-- name: IdempotencyFind :many
 SELECT k.owner_id, k.scope, k.key, k.input_hash, k.result_id, k.created_at FROM idempotency_keys k
-JOIN (SELECT unnest((SELECT $1::uuid[])) AS owner_id, unnest((SELECT $2::text[])) AS key) wanted USING (owner_id, key)
+JOIN (SELECT unnest((SELECT $1::uuid[])) AS owner_id, unnest((SELECT $2::text[])) AS key) wanted
+    USING (owner_id, key)
 WHERE k.scope = $3
 `
 
@@ -25,7 +26,7 @@ type IdempotencyFindParams struct {
 	Scope    string      `json:"scope"`
 }
 
-// Behind subqueries the arrays' length is unknown, so that one plan serves for all.
+// The subqueries hide the arrays' length from the planner, so that one plan serves every call.
 func (q *Queries) IdempotencyFind(ctx context.Context, arg IdempotencyFindParams) ([]IdempotencyKey, error) {
 	rows, err := q.db.Query(ctx, idempotencyFind, arg.OwnerIDs, arg.Keys, arg.Scope)
 	if err != nil {
@@ -57,7 +58,7 @@ const idempotencyLock = `-- name: IdempotencyLock :exec
 SELECT pg_advisory_xact_lock(number) FROM unnest($1::bigint[]) AS number
 `
 
-// A key that has no row yet cannot be locked by row. The caller sorts the numbers.
+// This is an advisory lock, because a new key has no row to lock. The caller sorts the lock numbers.
 func (q *Queries) IdempotencyLock(ctx context.Context, numbers []int64) error {
 	_, err := q.db.Exec(ctx, idempotencyLock, numbers)
 	if err != nil {

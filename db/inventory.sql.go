@@ -64,7 +64,7 @@ SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, reca
 ORDER BY batch_no <> $1::text, id LIMIT 1
 `
 
-// However it is spelled. Of twins, the one that is spelled so, or else the oldest.
+// Ignores case, width and spacing. Among duplicates by spelling, it prefers the exact match and then the oldest.
 func (q *Queries) BatchByNo(ctx context.Context, batchNo string) (ProductBatch, error) {
 	row := q.db.QueryRow(ctx, batchByNo, batchNo)
 	var i ProductBatch
@@ -117,7 +117,8 @@ const batchCount = `-- name: BatchCount :one
 SELECT CASE WHEN $1::uuid IS NULL AND NOT $2::boolean AND NOT $3::boolean
                  AND NOT EXISTS (SELECT FROM stores other WHERE other.id <> $4::uuid)
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
-          WHERE list = 'product_batches' AND (owner_id = $5::uuid OR $5::uuid IS NULL))
+          WHERE list = 'product_batches'
+            AND (owner_id = $5::uuid OR $5::uuid IS NULL))
     ELSE (SELECT count(*) FROM batch_stock b
           WHERE b.store_id = $4::uuid
             AND (b.product_id = $1 OR $1 IS NULL)
@@ -139,7 +140,7 @@ type BatchCountParams struct {
 	Now         time.Time  `json:"now"`
 }
 
-// The stored row counts are of the whole shop, so they serve only while it has no other store.
+// The stored row counts cover the whole shop, so they are used only while it has no other store.
 func (q *Queries) BatchCount(ctx context.Context, arg BatchCountParams) (int64, error) {
 	row := q.db.QueryRow(ctx, batchCount,
 		arg.ProductID,
@@ -408,7 +409,7 @@ type BatchStockCutFromParams struct {
 	IDs     []uuid.UUID `json:"ids"`
 }
 
-// At any remove.
+// Includes batches that were cut from cut batches, at any depth.
 func (q *Queries) BatchStockCutFrom(ctx context.Context, arg BatchStockCutFromParams) ([]BatchStock, error) {
 	rows, err := q.db.Query(ctx, batchStockCutFrom, arg.StoreID, arg.IDs)
 	if err != nil {
@@ -587,7 +588,7 @@ const batchesByNo = `-- name: BatchesByNo :many
 SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version FROM product_batches WHERE identifier_key(batch_no) = identifier_key($1::text) ORDER BY id
 `
 
-// Only twins make it more than one.
+// A number matches several batches only if they are duplicates by spelling.
 func (q *Queries) BatchesByNo(ctx context.Context, batchNo string) ([]ProductBatch, error) {
 	rows, err := q.db.Query(ctx, batchesByNo, batchNo)
 	if err != nil {
@@ -627,7 +628,7 @@ const batchesCutFrom = `-- name: BatchesCutFrom :many
 SELECT id, product_id, batch_no, supplier, produced_on, expires_at, status, recall_reason, received_at, supplier_id, cost_fen, ancestors, twin_no, version FROM product_batches WHERE ancestors && $1::uuid[] ORDER BY id
 `
 
-// At any remove.
+// Includes batches that were cut from cut batches, at any depth.
 func (q *Queries) BatchesCutFrom(ctx context.Context, ids []uuid.UUID) ([]ProductBatch, error) {
 	rows, err := q.db.Query(ctx, batchesCutFrom, ids)
 	if err != nil {
@@ -674,7 +675,7 @@ type BatchesExpiredRow struct {
 	BatchNo string    `json:"batchNo"`
 }
 
-// In every store.
+// Covers every store.
 func (q *Queries) BatchesExpired(ctx context.Context, now time.Time) ([]BatchesExpiredRow, error) {
 	rows, err := q.db.Query(ctx, batchesExpired, now)
 	if err != nil {
@@ -788,7 +789,8 @@ WITH RECURSIVE reached AS (
 SELECT s.id, s.product_id, s.batch_no, s.supplier, s.produced_on, s.expires_at, s.status, s.recall_reason, s.received_at, s.supplier_id, s.cost_fen, s.ancestors, s.twin_no, s.version FROM product_batches s WHERE s.id = ANY(array(SELECT reached.id FROM reached)) ORDER BY s.id
 `
 
-// The batch, its twins and what was cut from it, and the same again for each of those.
+// The scope of a recall: the batch, its duplicates by spelling and the batches cut from it, and so on for each of
+// those.
 func (q *Queries) BatchesInRecall(ctx context.Context, batchID uuid.UUID) ([]ProductBatch, error) {
 	rows, err := q.db.Query(ctx, batchesInRecall, batchID)
 	if err != nil {
@@ -855,7 +857,7 @@ type BatchesOnShelfRow struct {
 	Units   int       `json:"units"`
 }
 
-// Units that are paid for and not yet packed have left the total, but not the shelf.
+// Units that are paid for but not yet packed have left the total, but are still on the shelf.
 func (q *Queries) BatchesOnShelf(ctx context.Context, arg BatchesOnShelfParams) ([]BatchesOnShelfRow, error) {
 	rows, err := q.db.Query(ctx, batchesOnShelf, arg.StoreID, arg.BatchIDs)
 	if err != nil {
@@ -1030,7 +1032,8 @@ func (q *Queries) MovementsAdd(ctx context.Context, arg MovementsAddParams) erro
 const movementsArchive = `-- name: MovementsArchive :execrows
 WITH moved AS (
     DELETE FROM ONLY inventory_movements
-    WHERE (batch_id, id) IN (SELECT m.batch_id, m.id FROM ONLY inventory_movements m WHERE m.created_at < $1 LIMIT $2::int)
+    WHERE (batch_id, id) IN (SELECT m.batch_id, m.id FROM ONLY inventory_movements m
+                             WHERE m.created_at < $1 LIMIT $2::int)
     RETURNING id, batch_id, type, quantity, total_after, reserved_after, order_id, operator_id, note, created_at, cause, store_id
 )
 INSERT INTO inventory_movements_archive SELECT id, batch_id, type, quantity, total_after, reserved_after, order_id, operator_id, note, created_at, cause, store_id FROM moved
@@ -1053,7 +1056,8 @@ const orderCountsByBatch = `-- name: OrderCountsByBatch :many
 SELECT parent::uuid AS batch_id, count(DISTINCT l.order_id) FROM unnest($1::uuid[]) AS parent
 JOIN product_batches named ON named.id = parent
 JOIN product_batches twin
-    ON identifier_key(twin.batch_no) = identifier_key(named.batch_no) AND (twin.id = parent OR named.status = 'recalled')
+    ON identifier_key(twin.batch_no) = identifier_key(named.batch_no)
+        AND (twin.id = parent OR named.status = 'recalled')
 JOIN product_batches b ON b.id = twin.id OR b.ancestors @> ARRAY[twin.id]
 JOIN batch_sales l ON l.batch_id = b.id
 GROUP BY parent
@@ -1111,8 +1115,8 @@ type OrderPagesByBatchRow struct {
 	Order   Order     `json:"order"`
 }
 
-// Of every store. The orders of a recalled batch include those of its twins, whose buyers must be told too.
-// OFFSET keeps the planner from walking back through every order's holds in search of an old batch's.
+// Covers every store. For a recalled batch it includes the orders of its duplicates by spelling, whose buyers must be
+// told too. OFFSET keeps the planner from scanning every order's reservations backwards to find an old batch's.
 func (q *Queries) OrderPagesByBatch(ctx context.Context, arg OrderPagesByBatchParams) ([]OrderPagesByBatchRow, error) {
 	rows, err := q.db.Query(ctx, orderPagesByBatch, arg.BatchIDs, arg.Before, arg.MaxRows)
 	if err != nil {
@@ -1247,11 +1251,12 @@ func (q *Queries) OrdersLockUnpackedByBatch(ctx context.Context, arg OrdersLockU
 const ordersUndeliveredByBatch = `-- name: OrdersUndeliveredByBatch :many
 SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders
 WHERE status IN ('created', 'paid', 'packed', 'delivering')
-  AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = ANY($1::uuid[]) AND l.returned_qty < l.quantity)
+  AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = ANY($1::uuid[])
+               AND l.returned_qty < l.quantity)
 ORDER BY id
 `
 
-// Of every store.
+// Covers every store.
 func (q *Queries) OrdersUndeliveredByBatch(ctx context.Context, batchIds []uuid.UUID) ([]Order, error) {
 	rows, err := q.db.Query(ctx, ordersUndeliveredByBatch, batchIds)
 	if err != nil {
@@ -1315,7 +1320,8 @@ SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, 
 FROM products p,
      LATERAL (SELECT coalesce(sum(total_qty - reserved_qty), 0) AS units FROM inventory i
               WHERE i.product_id = p.id AND is_sellable(i, $1::uuid, $2::timestamptz)) stock
-WHERE p.status = 'active' AND stock.units < $3::bigint AND (stock.units, p.id) > ($4::bigint, $5::uuid)
+WHERE p.status = 'active' AND stock.units < $3::bigint
+  AND (stock.units, p.id) > ($4::bigint, $5::uuid)
 ORDER BY stock.units, p.id LIMIT $6::int
 `
 
@@ -1595,7 +1601,7 @@ type ReservationsByOrderRow struct {
 	BatchStatus   BatchStatus   `json:"batchStatus"`
 }
 
-// The subquery is as in OrderItemsByOrder.
+// The subquery hides the array's length from the planner, as in OrderItemsByOrder.
 func (q *Queries) ReservationsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]ReservationsByOrderRow, error) {
 	rows, err := q.db.Query(ctx, reservationsByOrder, orderIds)
 	if err != nil {
@@ -1682,7 +1688,7 @@ type ReservationsSoldByBatchRow struct {
 	BatchNo string    `json:"batchNo"`
 }
 
-// Of every store. Unpaid orders too: they may yet be paid.
+// Covers every store. It includes unpaid orders, because they may still be paid.
 func (q *Queries) ReservationsSoldByBatch(ctx context.Context, batchIds []uuid.UUID) ([]ReservationsSoldByBatchRow, error) {
 	rows, err := q.db.Query(ctx, reservationsSoldByBatch, batchIds)
 	if err != nil {
@@ -1713,7 +1719,7 @@ type StockAddForBatchesParams struct {
 	IDs     []uuid.UUID `json:"ids"`
 }
 
-// Does for BatchesAdd what BatchAdd does by itself.
+// Adds the stock rows after BatchesAdd. BatchAdd adds its own.
 func (q *Queries) StockAddForBatches(ctx context.Context, arg StockAddForBatchesParams) error {
 	_, err := q.db.Exec(ctx, stockAddForBatches, arg.StoreID, arg.IDs)
 	if err != nil {
@@ -1812,7 +1818,7 @@ type StockLockInEveryStoreRow struct {
 	ProductID uuid.UUID `json:"productId"`
 }
 
-// Returns, once each, the products whose stock it has locked.
+// Returns each product whose stock it has locked, once.
 func (q *Queries) StockLockInEveryStore(ctx context.Context, batchIds []uuid.UUID) ([]StockLockInEveryStoreRow, error) {
 	rows, err := q.db.Query(ctx, stockLockInEveryStore, batchIds)
 	if err != nil {
@@ -1891,8 +1897,8 @@ type StockLockWithParams struct {
 	Now       time.Time   `json:"now"`
 }
 
-// Some batches, and every other of a product that is on sale. Unlike is_sellable, that includes those with no
-// free units: they may gain some before the caller locks again, and must not be locked out of order then.
+// Locks the given batches, and the product's other batches that are on sale. Unlike is_sellable, it includes those with
+// no unreserved units. They may gain some before the caller locks again, and would then be locked out of order.
 func (q *Queries) StockLockWith(ctx context.Context, arg StockLockWithParams) ([]Inventory, error) {
 	rows, err := q.db.Query(ctx, stockLockWith,
 		arg.StoreID,
@@ -2036,7 +2042,7 @@ type StockSaveParams struct {
 	Reserveds []int       `json:"reserveds"`
 }
 
-// The caller holds these row locks, so it may write the balances that it worked out.
+// The caller holds these row locks, so it can safely write the balances that it computed.
 func (q *Queries) StockSave(ctx context.Context, arg StockSaveParams) error {
 	_, err := q.db.Exec(ctx, stockSave,
 		arg.StoreID,
@@ -2054,7 +2060,7 @@ const stockUnexpired = `-- name: StockUnexpired :many
 SELECT DISTINCT batch_id FROM inventory WHERE expires_at > $1
 `
 
-// In any store.
+// Covers every store.
 func (q *Queries) StockUnexpired(ctx context.Context, now time.Time) ([]uuid.UUID, error) {
 	rows, err := q.db.Query(ctx, stockUnexpired, now)
 	if err != nil {
@@ -2080,12 +2086,14 @@ UPDATE inventory
 SET on_sale = b.status = 'active' AND (
     NOT (SELECT require_certificates FROM stock_rules) OR EXISTS (
         SELECT FROM trace_records t
-        WHERE t.batch_id = coalesce(b.ancestors[1], b.id) AND t.quarantine_certificate IS NOT NULL AND t.quality_certificate IS NOT NULL))
+        WHERE t.batch_id = coalesce(b.ancestors[1], b.id) AND t.quarantine_certificate IS NOT NULL
+          AND t.quality_certificate IS NOT NULL))
 FROM product_batches b
 WHERE b.id = inventory.batch_id AND inventory.batch_id = ANY($1::uuid[])
 `
 
-// The one place that sets on_sale, which is the same in every store. A cut has its source's certificates.
+// This is the only statement that sets on_sale, which is the same in every store. A cut batch has the certificates of
+// its source batch.
 func (q *Queries) StockUpdateOnSale(ctx context.Context, batchIds []uuid.UUID) error {
 	_, err := q.db.Exec(ctx, stockUpdateOnSale, batchIds)
 	if err != nil {
@@ -2161,7 +2169,7 @@ type StocktakeCountParams struct {
 	Status  *StocktakeStatus `json:"status"`
 }
 
-// The stored row counts are of the whole shop, so they serve only while it has no other store.
+// The stored row counts cover the whole shop, so they are used only while it has no other store.
 func (q *Queries) StocktakeCount(ctx context.Context, arg StocktakeCountParams) (int64, error) {
 	row := q.db.QueryRow(ctx, stocktakeCount, arg.StoreID, arg.Status)
 	var column_1 int64
@@ -2213,7 +2221,8 @@ type StocktakeIsStaleParams struct {
 	LastMovement int64     `json:"lastMovement"`
 }
 
-// Cutting takes units that were there. Any other adjustment may be the very loss that the count found.
+// Cutting does not make a stocktake stale, because it uses units that were really there. Any other adjustment may
+// record the same loss that the stocktake found.
 func (q *Queries) StocktakeIsStale(ctx context.Context, arg StocktakeIsStaleParams) (bool, error) {
 	row := q.db.QueryRow(ctx, stocktakeIsStale, arg.StoreID, arg.BatchID, arg.LastMovement)
 	var exists bool
@@ -2339,7 +2348,7 @@ const supplierByName = `-- name: SupplierByName :one
 SELECT id, name, address, contact, phone_sealed, version, twin_no FROM suppliers WHERE name_key(name) = name_key($1::text) ORDER BY name <> $1::text, id LIMIT 1
 `
 
-// However it is spelled. Of twins, the one that is spelled so, or else the oldest.
+// Ignores case, width and spacing. Among duplicates by spelling, it prefers the exact match and then the oldest.
 func (q *Queries) SupplierByName(ctx context.Context, name string) (Supplier, error) {
 	row := q.db.QueryRow(ctx, supplierByName, name)
 	var i Supplier

@@ -66,7 +66,7 @@ WHERE identifier_key(n) IN (
     WHERE j.kind = 'recall' AND NOT EXISTS (SELECT FROM product_batches b WHERE b.id = j.subject_id))
 `
 
-// Those of the numbers that are a recalled batch's which the database lacks.
+// Returns those of the batch numbers that the journal has as recalled and that the database lacks.
 func (q *Queries) JournalLostRecalls(ctx context.Context, batchNos []string) ([]string, error) {
 	rows, err := q.db.Query(ctx, journalLostRecalls, batchNos)
 	if err != nil {
@@ -180,7 +180,8 @@ WITH facts (kind, subject_id, state) AS (
         UNION SELECT j.subject_id FROM journal_entries j WHERE j.kind = 'customer')
     UNION ALL
     SELECT 'staff', a.id, jsonb_build_object(
-        'username', a.username, 'name', a.name, 'roleId', a.role_id, 'status', c.status, 'passwordHash', c.password_hash)
+        'username', a.username, 'name', a.name, 'roleId', a.role_id, 'status', c.status,
+        'passwordHash', c.password_hash)
     FROM admin_accounts a JOIN user_credentials c ON c.id = a.id
     UNION ALL
     SELECT 'role', r.id, jsonb_build_object('name', r.name, 'permissions', array(
@@ -202,13 +203,15 @@ WITH facts (kind, subject_id, state) AS (
 INSERT INTO journal_entries (id, kind, subject_id, version, state, recorded_at)
 SELECT md5(f.kind || f.subject_id::text)::uuid, f.kind, f.subject_id, 1, f.state, $1::timestamptz
 FROM facts f
-WHERE NOT EXISTS (SELECT FROM journal_entries j WHERE j.kind = f.kind AND j.subject_id = f.subject_id AND j.state = f.state)
+WHERE NOT EXISTS (SELECT FROM journal_entries j WHERE j.kind = f.kind AND j.subject_id = f.subject_id
+                    AND j.state = f.state)
 ON CONFLICT (id) DO UPDATE
-SET version = journal_entries.version + 1, state = excluded.state, recorded_at = excluded.recorded_at, stored_under = NULL
+SET version = journal_entries.version + 1, state = excluded.state, recorded_at = excluded.recorded_at,
+    stored_under = NULL
 `
 
-// Gives each subject whose state has changed a new version. Customers and reviews have an entry only from their
-// first unusual state on.
+// Gives a new version to each subject whose state has changed. A customer or a review has no entry until it first
+// leaves its usual state.
 func (q *Queries) JournalRecord(ctx context.Context, now time.Time) error {
 	_, err := q.db.Exec(ctx, journalRecord, now)
 	if err != nil {
@@ -227,7 +230,7 @@ type JournalRoleNameTakenParams struct {
 	Name string    `json:"name"`
 }
 
-// Whether a role that is being restored cannot have this name.
+// Reports whether this name is unavailable to a role that is being restored.
 func (q *Queries) JournalRoleNameTaken(ctx context.Context, arg JournalRoleNameTakenParams) (bool, error) {
 	row := q.db.QueryRow(ctx, journalRoleNameTaken, arg.ID, arg.Name)
 	var column_1 bool
@@ -248,7 +251,7 @@ type JournalUnstoredParams struct {
 	MaxRows     int    `json:"maxRows"`
 }
 
-// The newest first, so that no backlog delays them.
+// Returns the newest entries first, so that a backlog does not delay them.
 func (q *Queries) JournalUnstored(ctx context.Context, arg JournalUnstoredParams) ([]JournalEntry, error) {
 	rows, err := q.db.Query(ctx, journalUnstored, arg.Fingerprint, arg.MaxRows)
 	if err != nil {

@@ -16,7 +16,8 @@ import (
 const checkoutRowsLocked = `-- name: CheckoutRowsLocked :many
 WITH customers AS (SELECT u.id FROM users u WHERE u.id = ANY($1::uuid[])),
      coupons AS (SELECT k.id FROM user_coupons k WHERE k.id = ANY($1::uuid[])),
-     slots AS (SELECT s.id FROM delivery_slots s WHERE s.id = ANY($1::uuid[]) OR s.ends_at > $2 AND NOT s.withdrawn),
+     slots AS (SELECT s.id FROM delivery_slots s WHERE s.id = ANY($1::uuid[]) OR s.ends_at > $2
+                 AND NOT s.withdrawn),
      sales AS (SELECT f.id FROM flash_sales f WHERE f.id = ANY($1::uuid[])),
      stock AS (SELECT i.store_id, i.batch_id, i.product_id FROM inventory i
                WHERE i.product_id = ANY($1::uuid[]) AND is_sellable(i, $3::uuid, $2::timestamptz))
@@ -44,8 +45,8 @@ type CheckoutRowsLockedRow struct {
 	IsSlot bool      `json:"isSlot"`
 }
 
-// Of the rows that placing orders would lock, those that another transaction has: each kind, less what can be locked at once.
-// Stock is named by its product.
+// Finds which of the rows that checkout needs are locked by another transaction. For each kind of row, it takes all of
+// them and subtracts those that it can lock at once. Stock is identified by its product.
 func (q *Queries) CheckoutRowsLocked(ctx context.Context, arg CheckoutRowsLockedParams) ([]CheckoutRowsLockedRow, error) {
 	rows, err := q.db.Query(ctx, checkoutRowsLocked, arg.IDs, arg.Now, arg.StoreID)
 	if err != nil {
@@ -71,8 +72,8 @@ const lockTimeoutSet = `-- name: LockTimeoutSet :exec
 SELECT set_config('lock_timeout', ($1::bigint)::text, true)
 `
 
-// Waiting for locks, and finding out who holds things up. None of these changes a row.
-// For the rest of the transaction.
+// Queries that wait for locks, or find out what is blocking others. None of them changes a row.
+// The setting lasts for the rest of the transaction.
 func (q *Queries) LockTimeoutSet(ctx context.Context, milliseconds int64) error {
 	_, err := q.db.Exec(ctx, lockTimeoutSet, milliseconds)
 	if err != nil {

@@ -80,7 +80,8 @@ const levelSave = `-- name: LevelSave :one
 INSERT INTO member_levels (id, name, min_spend_fen, points_percent) VALUES ($1, $2, $3, $4)
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, min_spend_fen = excluded.min_spend_fen, points_percent = excluded.points_percent,
-    twin_no = CASE WHEN identifier_key(excluded.name) = identifier_key(member_levels.name) THEN member_levels.twin_no ELSE 0 END,
+    twin_no = CASE WHEN identifier_key(excluded.name) = identifier_key(member_levels.name) THEN member_levels.twin_no
+        ELSE 0 END,
     version = member_levels.version + 1
 RETURNING id, name, min_spend_fen, points_percent, version, twin_no
 `
@@ -151,7 +152,8 @@ func (q *Queries) MemberPriceSave(ctx context.Context, arg MemberPriceSaveParams
 }
 
 const memberPricesByProduct = `-- name: MemberPricesByProduct :many
-SELECT p.product_id, p.price_fen, p.version, l.id, l.name, l.min_spend_fen, l.points_percent, l.version, l.twin_no FROM member_prices p JOIN member_levels l ON l.id = p.level_id
+SELECT p.product_id, p.price_fen, p.version, l.id, l.name, l.min_spend_fen, l.points_percent, l.version, l.twin_no FROM member_prices p
+JOIN member_levels l ON l.id = p.level_id
 WHERE p.product_id = ANY($1::uuid[])
 ORDER BY l.min_spend_fen
 `

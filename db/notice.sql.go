@@ -211,7 +211,8 @@ func (q *Queries) ShippingLease(ctx context.Context, arg ShippingLeaseParams) ([
 
 const shippingList = `-- name: ShippingList :many
 SELECT id, order_id, user_id, status, attempts, due_at, held_until, last_error, shipped_at, finished_at, request_id, obstacle FROM shipping_reports
-WHERE id < $1 AND (status = ANY($2::text[]::text::shipping_status[]) OR cardinality($2::text[]) = 0)
+WHERE id < $1 AND (status = ANY($2::text[]::text::shipping_status[])
+                        OR cardinality($2::text[]) = 0)
 ORDER BY id DESC LIMIT $3::int
 `
 
@@ -221,7 +222,7 @@ type ShippingListParams struct {
 	MaxRows  int       `json:"maxRows"`
 }
 
-// The planner sees through a cast by way of text, but not through one from array to array.
+// The cast goes through text because the planner can evaluate that, but not a cast from one array type to another.
 func (q *Queries) ShippingList(ctx context.Context, arg ShippingListParams) ([]ShippingReport, error) {
 	rows, err := q.db.Query(ctx, shippingList, arg.Before, arg.Statuses, arg.MaxRows)
 	if err != nil {
@@ -300,7 +301,8 @@ func (q *Queries) ShippingResetSkewed(ctx context.Context, arg ShippingResetSkew
 }
 
 const shippingSave = `-- name: ShippingSave :exec
-UPDATE shipping_reports SET status = $2, attempts = $3, due_at = $4, held_until = $5, last_error = $6, finished_at = $7, obstacle = $8
+UPDATE shipping_reports SET status = $2, attempts = $3, due_at = $4, held_until = $5, last_error = $6, finished_at = $7,
+    obstacle = $8
 WHERE id = $1
 `
 

@@ -71,8 +71,10 @@ func (q *Queries) AfterSaleAdd(ctx context.Context, arg AfterSaleAddParams) (Aft
 const afterSaleCount = `-- name: AfterSaleCount :one
 SELECT CASE WHEN $1::uuid IS NULL
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
-          WHERE list = 'after_sales' AND (kind = $2::after_sale_status::text OR $2::after_sale_status IS NULL))
-    ELSE (SELECT count(*) FROM after_sales WHERE user_id = $1 AND (status = $2 OR $2 IS NULL))
+          WHERE list = 'after_sales' AND (kind = $2::after_sale_status::text
+              OR $2::after_sale_status IS NULL))
+    ELSE (SELECT count(*) FROM after_sales WHERE user_id = $1
+            AND (status = $2 OR $2 IS NULL))
 END::bigint
 `
 
@@ -272,7 +274,8 @@ WITH found AS MATERIALIZED (
       AND (a.status = $4::after_sale_status OR $4::after_sale_status IS NULL)
       AND ($5::text IS NULL OR a.order_id = ANY(array(
           SELECT o.id FROM orders o
-          WHERE o.status <> 'created' AND (o.order_no = $5 OR right(o.order_no, 6) = $5))))
+          WHERE o.status <> 'created'
+            AND (o.order_no = $5 OR right(o.order_no, 6) = $5))))
       AND ($6::text IS NULL OR a.reason ~ $6 OR EXISTS (
           SELECT FROM order_items i WHERE i.order_id = a.order_id AND i.name ~ $6))
 )
@@ -294,7 +297,7 @@ type AfterSaleSearchRow struct {
 	IDs   []uuid.UUID `json:"ids"`
 }
 
-// pattern is a regular expression, for the customer's words and the names of the order's goods.
+// pattern is a regular expression. It is matched against the customer's words and the names of the order's goods.
 func (q *Queries) AfterSaleSearch(ctx context.Context, arg AfterSaleSearchParams) (AfterSaleSearchRow, error) {
 	row := q.db.QueryRow(ctx, afterSaleSearch,
 		arg.Before,
@@ -612,9 +615,11 @@ func (q *Queries) OrderByPaymentNo(ctx context.Context, arg OrderByPaymentNoPara
 
 const orderCount = `-- name: OrderCount :one
 SELECT ((SELECT coalesce(sum(n), 0) FROM list_tallies
-         WHERE list = 'orders' AND (kind = $1::order_status::text OR $1::order_status IS NULL))
+         WHERE list = 'orders'
+           AND (kind = $1::order_status::text OR $1::order_status IS NULL))
       + (SELECT count(*) FROM orders
-         WHERE status IN ('created', 'paid', 'packed', 'delivering', 'delivered') AND (status = $1 OR $1 IS NULL)))::bigint
+         WHERE status IN ('created', 'paid', 'packed', 'delivering', 'delivered')
+           AND (status = $1 OR $1 IS NULL)))::bigint
 `
 
 func (q *Queries) OrderCount(ctx context.Context, status *OrderStatus) (int64, error) {
@@ -648,8 +653,9 @@ func (q *Queries) OrderCountByUser(ctx context.Context, arg OrderCountByUserPara
 
 const orderEdit = `-- name: OrderEdit :exec
 UPDATE orders
-SET contact = $2, phone_sealed = $3, phone_hash = $4, phone_tail_hash = $5, province = $6, city = $7, district = $8, detail = $9,
-    lat = $10, lng = $11, slot_id = $12, delivery_window = $13, remark = $14, staff_note = $15, version = $16
+SET contact = $2, phone_sealed = $3, phone_hash = $4, phone_tail_hash = $5, province = $6, city = $7, district = $8,
+    detail = $9, lat = $10, lng = $11, slot_id = $12, delivery_window = $13, remark = $14, staff_note = $15,
+    version = $16
 WHERE id = $1
 `
 
@@ -717,7 +723,7 @@ type OrderEventAddParams struct {
 	Changes   json.RawMessage `json:"changes"`
 }
 
-// Tells every server's subscribers, at commit.
+// Also notifies every server's subscribers when the transaction commits.
 func (q *Queries) OrderEventAdd(ctx context.Context, arg OrderEventAddParams) error {
 	_, err := q.db.Exec(ctx, orderEventAdd,
 		arg.OrderID,
@@ -864,7 +870,8 @@ func (q *Queries) OrderItemSave(ctx context.Context, arg OrderItemSaveParams) er
 }
 
 const orderItemsAdd = `-- name: OrderItemsAdd :exec
-INSERT INTO order_items (order_id, id, user_id, product_id, name, unit, unit_grams, price_fen, quantity, discount_fen, cut, flash_sale_id)
+INSERT INTO order_items (order_id, id, user_id, product_id, name, unit, unit_grams, price_fen, quantity, discount_fen,
+                         cut, flash_sale_id)
 SELECT unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::uuid[]),
        unnest($5::text[]), unnest($6::text[]), nullif(unnest($7::int[]), 0),
        unnest($8::bigint[]), unnest($9::int[]), unnest($10::bigint[]),
@@ -886,7 +893,7 @@ type OrderItemsAddParams struct {
 	SaleIDs    []uuid.UUID `json:"saleIds"`
 }
 
-// No grams and the nil UUID stand for null.
+// Zero grams and the nil UUID stand for null.
 func (q *Queries) OrderItemsAdd(ctx context.Context, arg OrderItemsAddParams) error {
 	_, err := q.db.Exec(ctx, orderItemsAdd,
 		arg.OrderIDs,
@@ -912,7 +919,7 @@ const orderItemsByOrder = `-- name: OrderItemsByOrder :many
 SELECT order_id, id, user_id, product_id, name, unit, unit_grams, price_fen, quantity, discount_fen, refunded_qty, packed_qty, grams, short_fen, cut, flash_sale_id FROM order_items WHERE order_id = ANY((SELECT $1::uuid[])::uuid[]) ORDER BY order_id, id
 `
 
-// A subquery hides how short the array is, or PostgreSQL would plan this anew at each call.
+// The subquery hides the array's length. Otherwise PostgreSQL would plan the statement again for each call.
 func (q *Queries) OrderItemsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]OrderItem, error) {
 	rows, err := q.db.Query(ctx, orderItemsByOrder, orderIds)
 	if err != nil {
@@ -1023,7 +1030,8 @@ func (q *Queries) OrderList(ctx context.Context, arg OrderListParams) ([]Order, 
 const orderListByUser = `-- name: OrderListByUser :many
 SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE id = ANY(array(
     SELECT page.id FROM unnest(enum_range(NULL::order_status)) AS wanted, LATERAL (
-        SELECT o.id FROM orders o WHERE o.user_id = $1 AND o.status = wanted AND o.id < $2 ORDER BY o.id DESC LIMIT $3::int) page
+        SELECT o.id FROM orders o WHERE o.user_id = $1 AND o.status = wanted AND o.id < $2
+        ORDER BY o.id DESC LIMIT $3::int) page
     WHERE wanted = $4::order_status OR $4::order_status IS NULL
     ORDER BY page.id DESC LIMIT $3::int))
 ORDER BY id DESC
@@ -1036,7 +1044,7 @@ type OrderListByUserParams struct {
 	Status  *OrderStatus `json:"status"`
 }
 
-// The index keeps each status apart, so this takes a page of each and then the newest of those.
+// The index is ordered by status first, so this reads a page for each status and returns the newest of those.
 func (q *Queries) OrderListByUser(ctx context.Context, arg OrderListByUserParams) ([]Order, error) {
 	rows, err := q.db.Query(ctx, orderListByUser,
 		arg.UserID,
@@ -1339,28 +1347,34 @@ func (q *Queries) OrderSave(ctx context.Context, arg OrderSaveParams) error {
 
 const orderSearch = `-- name: OrderSearch :one
 WITH found AS MATERIALIZED (
-    SELECT o.id FROM (SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE status <> 'created' UNION ALL SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE status = 'created') o
+    SELECT o.id FROM (SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE status <> 'created' UNION ALL SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders
+                      WHERE status = 'created') o
     WHERE (o.user_id = $3::uuid OR $3::uuid IS NULL)
       AND (o.status = $4::order_status OR $4::order_status IS NULL)
       AND (o.slot_id = $5::uuid OR $5::uuid IS NULL)
-      AND ($6::timestamptz IS NULL OR o.created_at >= $6 AND o.order_no >= $7::text)
-      AND ($8::timestamptz IS NULL OR o.created_at < $8 AND o.order_no <= $9::text)
+      AND ($6::timestamptz IS NULL OR o.created_at >= $6
+           AND o.order_no >= $7::text)
+      AND ($8::timestamptz IS NULL OR o.created_at < $8
+           AND o.order_no <= $9::text)
       AND (o.paid_at >= $10::timestamptz OR $10::timestamptz IS NULL)
       AND (o.paid_at < $11::timestamptz OR $11::timestamptz IS NULL)
       AND ($12::timestamptz IS NULL OR upper(o.delivery_window) <= $12
           AND (o.status = 'paid' OR o.status IN ('packed', 'delivering') AND o.fulfilment = 'delivery'))
       AND (NOT $13::boolean OR o.awaiting_return)
-      AND ($14::timestamptz IS NULL OR o.status IN ('paid', 'packed') AND o.paid_at <= $14
+      AND ($14::timestamptz IS NULL OR o.status IN ('paid', 'packed')
+           AND o.paid_at <= $14
           AND (upper(o.delivery_window) BETWEEN $15::timestamptz AND o.paid_at + make_interval(hours => $16::int)) IS NOT TRUE
           AND EXISTS (
               SELECT FROM payments p
               WHERE p.order_id = o.id AND p.channel = 'wechat' AND p.status = 'paid' AND p.owed_fen < p.amount_fen))
       AND ($17::text IS NULL OR right(o.order_no, 6) = $17 OR o.id = ANY(array(
           SELECT n.id FROM orders n WHERE n.order_no = $17
-          UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = $17 OR p.transaction_id = $17
+          UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = $17
+              OR p.transaction_id = $17
           UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = $17)))
       AND ($18::bytea[] IS NULL
-          OR o.phone_tail_hash = ANY($18) AND ($19::bytea[] IS NULL OR o.phone_hash = ANY($19))
+          OR o.phone_tail_hash = ANY($18)
+              AND ($19::bytea[] IS NULL OR o.phone_hash = ANY($19))
           OR o.user_id = ANY(array(
               SELECT u.id FROM users u
               WHERE $20::boolean AND u.phone_tail_hash = ANY($18)
@@ -1407,8 +1421,8 @@ type OrderSearchRow struct {
 	IDs   []uuid.UUID `json:"ids"`
 }
 
-// It finds every match and then cuts the page, since a walk back from the newest order may have years to go.
-// Unpaid orders are read apart, because the indexes for searching leave them out.
+// Finds every match before it takes the page, because a scan back from the newest order might cover years. Unpaid
+// orders are read separately, because the search indexes leave them out.
 func (q *Queries) OrderSearch(ctx context.Context, arg OrderSearchParams) (OrderSearchRow, error) {
 	row := q.db.QueryRow(ctx, orderSearch,
 		arg.Before,
@@ -1444,8 +1458,10 @@ func (q *Queries) OrderSearch(ctx context.Context, arg OrderSearchParams) (Order
 
 const orderSearchByPhone = `-- name: OrderSearchByPhone :one
 WITH found AS (
-    SELECT o.id FROM (SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE status <> 'created' UNION ALL SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE status = 'created') o
-    WHERE o.phone_tail_hash = ANY($3::bytea[]) AND ($4::bytea[] IS NULL OR o.phone_hash = ANY($4))
+    SELECT o.id FROM (SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders WHERE status <> 'created' UNION ALL SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id FROM orders
+                      WHERE status = 'created') o
+    WHERE o.phone_tail_hash = ANY($3::bytea[])
+      AND ($4::bytea[] IS NULL OR o.phone_hash = ANY($4))
     UNION
     SELECT o.id FROM users u JOIN orders o ON o.user_id = u.id
     WHERE $5::boolean AND u.phone_tail_hash = ANY($3::bytea[])
@@ -1468,7 +1484,8 @@ type OrderSearchByPhoneRow struct {
 	IDs   []uuid.UUID `json:"ids"`
 }
 
-// OrderSearch for a phone alone, from the indexes: a regular's orders lie on as many pages.
+// OrderSearch for a phone number alone. It works from the indexes, because each of a frequent customer's orders is on a
+// different page of the table.
 func (q *Queries) OrderSearchByPhone(ctx context.Context, arg OrderSearchByPhoneParams) (OrderSearchByPhoneRow, error) {
 	row := q.db.QueryRow(ctx, orderSearchByPhone,
 		arg.Before,
@@ -1489,17 +1506,21 @@ const orderSearchByProduct = `-- name: OrderSearchByProduct :one
 WITH lines AS (
     SELECT i.order_id FROM order_items i
     WHERE i.product_id = $1::uuid
-      AND ($2::order_status IS NULL OR $2 = (SELECT o.status FROM orders o WHERE o.id = i.order_id))
+      AND ($2::order_status IS NULL OR $2 = (SELECT o.status FROM orders o
+          WHERE o.id = i.order_id))
 ), unarchived AS (
     SELECT DISTINCT i.order_id FROM ONLY order_items i
     WHERE i.product_id = $1::uuid
-      AND ($2::order_status IS NULL OR $2 = (SELECT o.status FROM orders o WHERE o.id = i.order_id))
+      AND ($2::order_status IS NULL OR $2 = (SELECT o.status FROM orders o
+          WHERE o.id = i.order_id))
 )
 SELECT ((SELECT count(*) FROM unarchived) + (
            SELECT coalesce(sum(n), 0) FROM list_tallies
            WHERE list = 'orders_by_product' AND owner_id = $1::uuid
-             AND ($2::order_status IS NULL OR kind = $2::order_status::text)))::bigint AS total,
-       array(SELECT DISTINCT order_id FROM lines WHERE order_id < $3::uuid ORDER BY order_id DESC LIMIT $4::int)::uuid[] AS ids
+             AND ($2::order_status IS NULL
+                  OR kind = $2::order_status::text)))::bigint AS total,
+       array(SELECT DISTINCT order_id FROM lines WHERE order_id < $3::uuid
+             ORDER BY order_id DESC LIMIT $4::int)::uuid[] AS ids
 `
 
 type OrderSearchByProductParams struct {
@@ -1514,7 +1535,7 @@ type OrderSearchByProductRow struct {
 	IDs   []uuid.UUID `json:"ids"`
 }
 
-// OrderSearch for a product, which may be in too many orders to find them all. The status, if any, is a final one.
+// OrderSearch for a product, which may be in too many orders to find them all. A status, if given, must be final.
 func (q *Queries) OrderSearchByProduct(ctx context.Context, arg OrderSearchByProductParams) (OrderSearchByProductRow, error) {
 	row := q.db.QueryRow(ctx, orderSearchByProduct,
 		arg.ProductID,
@@ -1536,12 +1557,14 @@ INSERT INTO orders (store_id, id, order_no, user_id, fulfilment, contact, phone_
                     subtotal_fen, discount_fen, delivery_fee_fen, fee_waived_fen, total_fen,
                     coupon_id, slot_id, delivery_window, remark, pay_by, created_at)
 SELECT unnest($1::uuid[]),
-       unnest($2::uuid[]), unnest($3::text[]), unnest($4::uuid[]), unnest($5::text[])::fulfilment,
-       unnest($6::varchar[]), unnest($7::bytea[]), unnest($8::bytea[]), unnest($9::bytea[]),
-       unnest($10::varchar[]), unnest($11::varchar[]), unnest($12::varchar[]), unnest($13::varchar[]),
+       unnest($2::uuid[]), unnest($3::text[]), unnest($4::uuid[]),
+       unnest($5::text[])::fulfilment, unnest($6::varchar[]), unnest($7::bytea[]),
+       unnest($8::bytea[]), unnest($9::bytea[]), unnest($10::varchar[]),
+       unnest($11::varchar[]), unnest($12::varchar[]), unnest($13::varchar[]),
        nullif(unnest($14::float8[]), 'NaN'), nullif(unnest($15::float8[]), 'NaN'),
-       unnest($16::bigint[]), unnest($17::bigint[]), unnest($18::bigint[]), unnest($19::bigint[]), unnest($20::bigint[]),
-       nullif(unnest($21::uuid[]), '00000000-0000-0000-0000-000000000000'), nullif(unnest($22::uuid[]), '00000000-0000-0000-0000-000000000000'),
+       unnest($16::bigint[]), unnest($17::bigint[]), unnest($18::bigint[]), unnest($19::bigint[]),
+       unnest($20::bigint[]), nullif(unnest($21::uuid[]), '00000000-0000-0000-0000-000000000000'),
+       nullif(unnest($22::uuid[]), '00000000-0000-0000-0000-000000000000'),
        unnest($23::tstzrange[]), unnest($24::varchar[]), unnest($25::timestamptz[]), $26
 `
 
@@ -1626,7 +1649,7 @@ WITH theirs AS (
 DELETE FROM after_sale_replies WHERE after_sale_id IN (SELECT id FROM claims)
 `
 
-// All that a person typed, or that staff typed about them, goes. Goods, amounts and times stay.
+// Erases all that the customer typed, and all that staff typed about them. Goods, amounts and times stay.
 func (q *Queries) OrdersAnonymise(ctx context.Context, userID uuid.UUID) error {
 	_, err := q.db.Exec(ctx, ordersAnonymise, userID)
 	if err != nil {
@@ -1809,7 +1832,7 @@ type OrdersLockToArchiveParams struct {
 	IDs    []uuid.UUID `json:"ids"`
 }
 
-// One that is being worked on waits for the next night.
+// Skips an order that is locked. The next night's run archives it.
 func (q *Queries) OrdersLockToArchive(ctx context.Context, arg OrdersLockToArchiveParams) ([]uuid.UUID, error) {
 	rows, err := q.db.Query(ctx, ordersLockToArchive, arg.Before, arg.IDs)
 	if err != nil {
@@ -1834,7 +1857,7 @@ const ordersOverdue = `-- name: OrdersOverdue :many
 SELECT id FROM orders WHERE status = 'created' AND total_fen > 0 AND pay_by <= $1 ORDER BY id
 `
 
-// One with nothing to pay waits for a redemption, which has a sweep of its own.
+// Leaves out orders with nothing to pay. Each waits for a redemption, and overdue redemptions are ended separately.
 func (q *Queries) OrdersOverdue(ctx context.Context, now time.Time) ([]uuid.UUID, error) {
 	rows, err := q.db.Query(ctx, ordersOverdue, now)
 	if err != nil {
@@ -1857,7 +1880,8 @@ func (q *Queries) OrdersOverdue(ctx context.Context, now time.Time) ([]uuid.UUID
 
 const ordersToPack = `-- name: OrdersToPack :many
 SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return, o.store_id, coalesce(upper(o.delivery_window), o.created_at)::timestamptz AS due_at FROM orders o
-WHERE o.status = 'paid' AND (coalesce(upper(o.delivery_window), o.created_at), o.id) > ($1::timestamptz, $2::uuid)
+WHERE o.status = 'paid' AND (coalesce(upper(o.delivery_window), o.created_at), o.id) > ($1::timestamptz,
+    $2::uuid)
 ORDER BY due_at, o.id LIMIT $3::int
 `
 
@@ -1998,7 +2022,8 @@ func (q *Queries) OrdersUnacknowledged(ctx context.Context, maxRows int) ([]Orde
 }
 
 const ordersUnarchived = `-- name: OrdersUnarchived :many
-SELECT DISTINCT order_id FROM ONLY order_events WHERE at < $1 AND order_id > $2 ORDER BY order_id LIMIT $3::int
+SELECT DISTINCT order_id FROM ONLY order_events WHERE at < $1 AND order_id > $2
+ORDER BY order_id LIMIT $3::int
 `
 
 type OrdersUnarchivedParams struct {
@@ -2032,7 +2057,7 @@ const planEachTime = `-- name: PlanEachTime :exec
 SELECT set_config('plan_cache_mode', 'force_custom_plan', true)
 `
 
-// For the rest of the transaction. No one plan suits a query with many optional filters.
+// Forces custom plans for the rest of the transaction. No single plan suits a query with many optional filters.
 func (q *Queries) PlanEachTime(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, planEachTime)
 	if err != nil {

@@ -32,7 +32,7 @@ type OutboxAddParams struct {
 	RequestIDs []string    `json:"requestIds"`
 }
 
-// Wakes the workers, at commit, if an event is due at once.
+// If an event is due at once, this also wakes the workers when the transaction commits.
 func (q *Queries) OutboxAdd(ctx context.Context, arg OutboxAddParams) error {
 	_, err := q.db.Exec(ctx, outboxAdd,
 		arg.Now,
@@ -223,8 +223,8 @@ func (q *Queries) OutboxPrune(ctx context.Context, before time.Time) error {
 }
 
 const outboxRelease = `-- name: OutboxRelease :exec
-UPDATE outbox_events SET status = $1, due_at = $2, last_error = $3, attempts = $4, outages = $5,
-    held_by = NULL
+UPDATE outbox_events SET status = $1, due_at = $2, last_error = $3, attempts = $4,
+    outages = $5, held_by = NULL
 WHERE id = $6 AND held_by = $7::uuid
 `
 
@@ -274,7 +274,8 @@ func (q *Queries) OutboxRenew(ctx context.Context, arg OutboxRenewParams) error 
 
 const outboxResetSkewed = `-- name: OutboxResetSkewed :exec
 UPDATE outbox_events SET due_at = $1
-WHERE status = 'pending' AND due_at > $2 AND (attempts > 0 OR outages > 0 OR held_by IS NOT NULL OR due_at <= created_at)
+WHERE status = 'pending' AND due_at > $2 AND (attempts > 0 OR outages > 0 OR held_by IS NOT NULL
+    OR due_at <= created_at)
 `
 
 type OutboxResetSkewedParams struct {
@@ -282,7 +283,8 @@ type OutboxResetSkewedParams struct {
 	Latest time.Time `json:"latest"`
 }
 
-// Only a deadline that has never been tried can rightly lie so far ahead.
+// Resets due times left by a clock that ran fast. Only a deadline that has never been tried can validly be so far
+// ahead.
 func (q *Queries) OutboxResetSkewed(ctx context.Context, arg OutboxResetSkewedParams) error {
 	_, err := q.db.Exec(ctx, outboxResetSkewed, arg.Now, arg.Latest)
 	if err != nil {
@@ -362,7 +364,7 @@ type ScheduledJobAdvanceParams struct {
 	Latest time.Time `json:"latest"`
 }
 
-// Changes a row only when the schedule is new, due or later than it can rightly be, so one worker wins each turn.
+// Changes a row only when the job is new, is due, or is due impossibly far ahead. So only one worker starts each run.
 func (q *Queries) ScheduledJobAdvance(ctx context.Context, arg ScheduledJobAdvanceParams) (int64, error) {
 	result, err := q.db.Exec(ctx, scheduledJobAdvance,
 		arg.Name,

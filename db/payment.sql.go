@@ -215,7 +215,7 @@ type BillDifferencesResolveGoneParams struct {
 	Remaining []string  `json:"remaining"`
 }
 
-// Closes a day's differences that a later match no longer finds.
+// Resolves those of a day's differences that a later match no longer finds.
 func (q *Queries) BillDifferencesResolveGone(ctx context.Context, arg BillDifferencesResolveGoneParams) error {
 	_, err := q.db.Exec(ctx, billDifferencesResolveGone,
 		arg.Note,
@@ -282,7 +282,7 @@ type BillEntriesRow struct {
 	AmountFen int64  `json:"amountFen"`
 }
 
-// What the shop expects on a day's bill, and whatever else of its own the bill names.
+// The payments and refunds that the shop expects on a day's bill, and any others of its own that the bill names.
 // An unmatched payment stays a difference until staff have dealt with it.
 func (q *Queries) BillEntries(ctx context.Context, arg BillEntriesParams) ([]BillEntriesRow, error) {
 	rows, err := q.db.Query(ctx, billEntries, arg.DayStart, arg.DayEnd, arg.Named)
@@ -328,7 +328,8 @@ func (q *Queries) BillFirst(ctx context.Context) (Bill, error) {
 }
 
 const billSave = `-- name: BillSave :one
-INSERT INTO bills (day, line_count, payments_fen, refunds_fen, other_payments_fen, other_refunds_fen, provisional, matched_at)
+INSERT INTO bills (day, line_count, payments_fen, refunds_fen, other_payments_fen, other_refunds_fen, provisional,
+                   matched_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (day) DO UPDATE
 SET line_count = excluded.line_count, payments_fen = excluded.payments_fen, refunds_fen = excluded.refunds_fen,
@@ -541,7 +542,7 @@ type NotificationTrimForgedParams struct {
 	MaxRows int `json:"maxRows"`
 }
 
-// Rows that another transaction is removing are left to it, so that two cannot deadlock.
+// Skips rows that another transaction is removing, so that the two cannot deadlock.
 func (q *Queries) NotificationTrimForged(ctx context.Context, arg NotificationTrimForgedParams) error {
 	_, err := q.db.Exec(ctx, notificationTrimForged, arg.Keep, arg.MaxRows)
 	if err != nil {
@@ -553,7 +554,8 @@ func (q *Queries) NotificationTrimForged(ctx context.Context, arg NotificationTr
 const notificationsArchive = `-- name: NotificationsArchive :execrows
 WITH moved AS (
     DELETE FROM ONLY payment_notifications
-    WHERE id = ANY(array(SELECT n.id FROM ONLY payment_notifications n WHERE n.processed AND n.received_at < $1 LIMIT $2::int))
+    WHERE id = ANY(array(SELECT n.id FROM ONLY payment_notifications n WHERE n.processed AND n.received_at < $1
+                         LIMIT $2::int))
     RETURNING id, wechat_id, headers, body, verified, processed, reference, error, received_at
 )
 INSERT INTO payment_notifications_archive SELECT id, wechat_id, headers, body, verified, processed, reference, error, received_at FROM moved
@@ -1231,8 +1233,8 @@ func (q *Queries) PaymentsRestored(ctx context.Context, maxRows int) ([]Payment,
 }
 
 const refundAdd = `-- name: RefundAdd :one
-INSERT INTO refunds (id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, replaces_id,
-                     attempts, due_at, created_at, request_id, awaited_bill)
+INSERT INTO refunds (id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason,
+                     replaces_id, attempts, due_at, created_at, request_id, awaited_bill)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
 RETURNING id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at, obstacle, awaited_bill
 `
@@ -1395,7 +1397,8 @@ func (q *Queries) RefundGet(ctx context.Context, id uuid.UUID) (Refund, error) {
 
 const refundList = `-- name: RefundList :many
 SELECT id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, status, wechat_refund_id, replaces_id, attempts, due_at, last_error, created_at, accepted_at, refunded_at, request_id, returned_at, obstacle, awaited_bill FROM refunds
-WHERE id < $1 AND (status = ANY($2::text[]::text::refund_status[]) OR cardinality($2::text[]) = 0)
+WHERE id < $1 AND (status = ANY($2::text[]::text::refund_status[])
+                        OR cardinality($2::text[]) = 0)
 ORDER BY id DESC LIMIT $3::int
 `
 
@@ -1405,7 +1408,7 @@ type RefundListParams struct {
 	MaxRows  int       `json:"maxRows"`
 }
 
-// The planner sees through a cast by way of text, but not through one from array to array.
+// The cast goes through text because the planner can evaluate that, but not a cast from one array type to another.
 func (q *Queries) RefundList(ctx context.Context, arg RefundListParams) ([]Refund, error) {
 	rows, err := q.db.Query(ctx, refundList, arg.Before, arg.Statuses, arg.MaxRows)
 	if err != nil {
@@ -1614,7 +1617,8 @@ func (q *Queries) RefundsByOrder(ctx context.Context, orderIds []uuid.UUID) ([]R
 
 const refundsLease = `-- name: RefundsLease :many
 WITH due AS MATERIALIZED (
-    SELECT id FROM refunds WHERE due_at <= $2::timestamptz AND awaited_bill IS NULL ORDER BY due_at LIMIT $3::int
+    SELECT id FROM refunds WHERE due_at <= $2::timestamptz AND awaited_bill IS NULL
+    ORDER BY due_at LIMIT $3::int
     FOR NO KEY UPDATE SKIP LOCKED
 )
 UPDATE refunds SET due_at = $1::timestamptz FROM due WHERE refunds.id = due.id
@@ -1679,7 +1683,7 @@ type RefundsOfPaymentParams struct {
 	PaymentID uuid.UUID `json:"paymentId"`
 }
 
-// The order's id is there for its index.
+// The order's id is given so that its index can be used.
 func (q *Queries) RefundsOfPayment(ctx context.Context, arg RefundsOfPaymentParams) ([]Refund, error) {
 	rows, err := q.db.Query(ctx, refundsOfPayment, arg.OrderID, arg.PaymentID)
 	if err != nil {
@@ -1731,7 +1735,8 @@ WHERE r.refund_no = ANY($1::text[]) AND r.cause = 'outside' AND r.status <> 'clo
       SELECT FROM payments held WHERE held.order_id = o.id AND held.status = 'paid' AND held.owed_fen < held.amount_fen
   ) OR EXISTS (
       SELECT FROM refunds own
-      WHERE own.order_id = r.order_id AND own.cause = 'after_sale' AND own.status <> 'closed' AND own.accepted_at > r.accepted_at))
+      WHERE own.order_id = r.order_id AND own.cause = 'after_sale' AND own.status <> 'closed'
+        AND own.accepted_at > r.accepted_at))
 `
 
 type RefundsOutsideOverlookedRow struct {
@@ -1739,8 +1744,8 @@ type RefundsOutsideOverlookedRow struct {
 	AmountFen int64  `json:"amountFen"`
 }
 
-// Outside refunds that count towards nothing, though the shop paid a claim on the order after them,
-// or handed it over when it was left unpaid. Had the shop known of them, it would not have.
+// Outside refunds that are assigned to nothing, although the shop later refunded an after-sale of the order, or handed
+// the order over when they had left it unpaid. The shop would not have done so if it had known of them.
 func (q *Queries) RefundsOutsideOverlooked(ctx context.Context, named []string) ([]RefundsOutsideOverlookedRow, error) {
 	rows, err := q.db.Query(ctx, refundsOutsideOverlooked, named)
 	if err != nil {
@@ -1778,8 +1783,8 @@ type RefundsReleaseWaitingParams struct {
 	FirstDay time.Time `json:"firstDay"`
 }
 
-// Lets go each waiting refund that has a final bill for every day from its payment to the awaited one, as far back
-// as first_day. One that is being worked on is left for the next run.
+// Releases each waiting refund once there is a final bill for every day from its payment to the awaited day, going back
+// no further than first_day. A refund that is locked is left for the next run.
 func (q *Queries) RefundsReleaseWaiting(ctx context.Context, arg RefundsReleaseWaitingParams) (int64, error) {
 	result, err := q.db.Exec(ctx, refundsReleaseWaiting, arg.Now, arg.FirstDay)
 	if err != nil {
@@ -1820,8 +1825,8 @@ type RefundsSetBillDayParams struct {
 	DayEnd   time.Time `json:"dayEnd"`
 }
 
-// Moves refunds to the day whose bill lists them. The shop only guesses that day
-// when WeChat's answer was lost. One that is being worked on is about to be told.
+// Moves refunds to the day whose bill lists them. The shop has to guess that day when WeChat's response was lost. A
+// refund that is locked is skipped, because it is about to get WeChat's status.
 func (q *Queries) RefundsSetBillDay(ctx context.Context, arg RefundsSetBillDayParams) error {
 	_, err := q.db.Exec(ctx, refundsSetBillDay, arg.DayStart, arg.Named, arg.DayEnd)
 	if err != nil {
@@ -2136,7 +2141,7 @@ WHERE status = 'refunding' OR id IN (SELECT r.payment_id FROM unmatched_refunds 
 ORDER BY id
 `
 
-// Those that are being refunded, by staff's wish or in WeChat's merchant console.
+// The unmatched payments that are being refunded, at staff's request or from WeChat's merchant console.
 func (q *Queries) UnmatchedPaymentsRefunding(ctx context.Context) ([]UnmatchedPayment, error) {
 	rows, err := q.db.Query(ctx, unmatchedPaymentsRefunding)
 	if err != nil {
@@ -2182,7 +2187,7 @@ type UnmatchedRefundSaveParams struct {
 	AcceptedAt time.Time    `json:"acceptedAt"`
 }
 
-// A refund that has ended stays as it is, however late older news arrives.
+// A finished refund is never changed, even if an older notification arrives late.
 func (q *Queries) UnmatchedRefundSave(ctx context.Context, arg UnmatchedRefundSaveParams) error {
 	_, err := q.db.Exec(ctx, unmatchedRefundSave,
 		arg.RefundNo,
@@ -2229,7 +2234,8 @@ func (q *Queries) UnmatchedRefundsByPayment(ctx context.Context, paymentID uuid.
 
 const unmatchedRefundsSetBillDay = `-- name: UnmatchedRefundsSetBillDay :exec
 UPDATE unmatched_refunds SET accepted_at = $1::timestamptz
-WHERE refund_no = ANY($2::text[]) AND (accepted_at < $1::timestamptz OR accepted_at >= $3::timestamptz)
+WHERE refund_no = ANY($2::text[])
+  AND (accepted_at < $1::timestamptz OR accepted_at >= $3::timestamptz)
 `
 
 type UnmatchedRefundsSetBillDayParams struct {

@@ -18,7 +18,7 @@ const recallBatchIDs = `-- name: RecallBatchIDs :many
 SELECT id FROM product_batches WHERE status = 'recalled'
 `
 
-// Read-only queries across owners: the worklist of a recall.
+// Read-only queries across owning packages, for the worklist of a recall.
 func (q *Queries) RecallBatchIDs(ctx context.Context) ([]uuid.UUID, error) {
 	rows, err := q.db.Query(ctx, recallBatchIDs)
 	if err != nil {
@@ -120,7 +120,7 @@ type RecallBuyerListRow struct {
 	PhoneSealed []byte     `json:"phoneSealed"`
 }
 
-// An order without an address, as most pickups are, falls back on its customer's own number and then on their address book.
+// Most pickup orders have no address. For those it uses the customer's own phone number, or else their address book.
 func (q *Queries) RecallBuyerList(ctx context.Context, arg RecallBuyerListParams) ([]RecallBuyerListRow, error) {
 	rows, err := q.db.Query(ctx, recallBuyerList,
 		arg.BatchIDs,

@@ -12,10 +12,14 @@ import (
 )
 
 const salesByHour = `-- name: SalesByHour :many
-SELECT h.starts_at::timestamptz AS starts_at, coalesce(sold.orders, 0)::bigint AS orders, coalesce(sold.total, 0)::bigint AS total
-FROM generate_series($1::timestamptz, $2::timestamptz - interval '1 second', interval '1 hour') AS h (starts_at)
-LEFT JOIN (SELECT date_bin('1 hour', paid_at, $1::timestamptz) AS starts_at, count(*) AS orders, sum(total_fen) AS total
-           FROM orders WHERE paid_at >= $1::timestamptz AND paid_at < $2::timestamptz GROUP BY 1) sold ON sold.starts_at = h.starts_at
+SELECT h.starts_at::timestamptz AS starts_at, coalesce(sold.orders, 0)::bigint AS orders,
+       coalesce(sold.total, 0)::bigint AS total
+FROM generate_series($1::timestamptz, $2::timestamptz - interval '1 second',
+                     interval '1 hour') AS h (starts_at)
+LEFT JOIN (SELECT date_bin('1 hour', paid_at, $1::timestamptz) AS starts_at, count(*) AS orders,
+                  sum(total_fen) AS total
+           FROM orders WHERE paid_at >= $1::timestamptz AND paid_at < $2::timestamptz GROUP BY 1) sold
+               ON sold.starts_at = h.starts_at
 ORDER BY h.starts_at
 `
 

@@ -129,9 +129,11 @@ const reviewCount = `-- name: ReviewCount :one
 SELECT CASE WHEN $1::uuid IS NULL
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
           WHERE list = 'reviews' AND ($2::uuid IS NULL OR owner_id = $2)
-            AND ($3::review_status IS NULL AND kind <> 'withdrawn' OR kind = $3::review_status::text))
+            AND ($3::review_status IS NULL AND kind <> 'withdrawn'
+                 OR kind = $3::review_status::text))
     ELSE (SELECT count(*) FROM reviews
-          WHERE user_id = $1 AND ($2::uuid IS NULL OR product_id = $2)
+          WHERE user_id = $1
+            AND ($2::uuid IS NULL OR product_id = $2)
             AND ($3::review_status IS NULL AND status <> 'withdrawn' OR status = $3))
 END::bigint
 `
@@ -256,7 +258,8 @@ func (q *Queries) ReviewList(ctx context.Context, arg ReviewListParams) ([]Revie
 }
 
 const reviewLock = `-- name: ReviewLock :one
-SELECT id, user_id, order_id, item_id, product_id, rating, text, has_photos, status, concern, hidden_reason, reply, replied_at, created_at, version FROM reviews WHERE id = $1 AND ($2::uuid IS NULL OR user_id = $2) FOR NO KEY UPDATE
+SELECT id, user_id, order_id, item_id, product_id, rating, text, has_photos, status, concern, hidden_reason, reply, replied_at, created_at, version FROM reviews WHERE id = $1 AND ($2::uuid IS NULL OR user_id = $2)
+FOR NO KEY UPDATE
 `
 
 type ReviewLockParams struct {
@@ -353,7 +356,8 @@ func (q *Queries) ReviewPagesByProduct(ctx context.Context, arg ReviewPagesByPro
 }
 
 const reviewSave = `-- name: ReviewSave :exec
-UPDATE reviews SET text = $2, has_photos = $3, status = $4, concern = $5, hidden_reason = $6, reply = $7, replied_at = $8, version = $9
+UPDATE reviews SET text = $2, has_photos = $3, status = $4, concern = $5, hidden_reason = $6, reply = $7,
+    replied_at = $8, version = $9
 WHERE id = $1
 `
 

@@ -14,8 +14,10 @@ import (
 )
 
 const redeemedUnits = `-- name: RedeemedUnits :one
-SELECT (coalesce(sum(d.quantity), 0) + coalesce((SELECT l.units FROM used_limits l WHERE l.user_id = $1::uuid AND l.offer_id = $2::uuid), 0))::int
-FROM redemptions d WHERE d.user_id = $1 AND d.reward_id = $2 AND d.status NOT IN ('cancelled', 'timed_out')
+SELECT (coalesce(sum(d.quantity), 0) + coalesce((SELECT l.units FROM used_limits l
+    WHERE l.user_id = $1::uuid AND l.offer_id = $2::uuid), 0))::int
+FROM redemptions d WHERE d.user_id = $1 AND d.reward_id = $2
+    AND d.status NOT IN ('cancelled', 'timed_out')
 `
 
 type RedeemedUnitsParams struct {
@@ -85,8 +87,10 @@ func (q *Queries) RedemptionAdd(ctx context.Context, arg RedemptionAddParams) (R
 const redemptionCount = `-- name: RedemptionCount :one
 SELECT CASE WHEN $1::uuid IS NULL
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
-          WHERE list = 'redemptions' AND (kind = $2::redemption_status::text OR $2::redemption_status IS NULL))
-    ELSE (SELECT count(*) FROM redemptions WHERE user_id = $1 AND (status = $2 OR $2 IS NULL))
+          WHERE list = 'redemptions' AND (kind = $2::redemption_status::text
+              OR $2::redemption_status IS NULL))
+    ELSE (SELECT count(*) FROM redemptions WHERE user_id = $1
+            AND (status = $2 OR $2 IS NULL))
 END::bigint
 `
 
@@ -400,7 +404,7 @@ type RedemptionsOverdueParams struct {
 	Topic string    `json:"topic"`
 }
 
-// One whose own deadline is still in the queue is not at fault: the worker is about to get to it.
+// Leaves out a redemption whose deadline event is still queued, because the worker is about to handle it.
 func (q *Queries) RedemptionsOverdue(ctx context.Context, arg RedemptionsOverdueParams) ([]uuid.UUID, error) {
 	rows, err := q.db.Query(ctx, redemptionsOverdue, arg.Now, arg.Topic)
 	if err != nil {
@@ -470,7 +474,8 @@ func (q *Queries) RedemptionsWithStockLocked(ctx context.Context) ([]uuid.UUID, 
 }
 
 const rewardCount = `-- name: RewardCount :one
-SELECT count(*) FROM rewards r LEFT JOIN products p ON p.id = r.product_id LEFT JOIN coupon_templates t ON t.id = r.template_id
+SELECT count(*) FROM rewards r LEFT JOIN products p ON p.id = r.product_id LEFT JOIN coupon_templates t
+    ON t.id = r.template_id
 WHERE $1::timestamptz IS NULL
    OR NOT r.stopped AND coalesce(r.ends_at, 'infinity') > $1
       AND (p.status = 'active' OR NOT t.stopped AND t.ends_at > $1)
@@ -487,7 +492,8 @@ func (q *Queries) RewardCount(ctx context.Context, shownAt *time.Time) (int64, e
 }
 
 const rewardList = `-- name: RewardList :many
-SELECT r.id, r.product_id, r.template_id, r.points, r.quantity, r.remaining, r.per_customer, r.needs_approval, r.starts_at, r.ends_at, r.stopped, r.version FROM rewards r LEFT JOIN products p ON p.id = r.product_id LEFT JOIN coupon_templates t ON t.id = r.template_id
+SELECT r.id, r.product_id, r.template_id, r.points, r.quantity, r.remaining, r.per_customer, r.needs_approval, r.starts_at, r.ends_at, r.stopped, r.version FROM rewards r LEFT JOIN products p ON p.id = r.product_id LEFT JOIN coupon_templates t
+    ON t.id = r.template_id
 WHERE r.id < $1 AND ($2::timestamptz IS NULL
    OR NOT r.stopped AND coalesce(r.ends_at, 'infinity') > $2
       AND (p.status = 'active' OR NOT t.stopped AND t.ends_at > $2))
@@ -500,7 +506,7 @@ type RewardListParams struct {
 	MaxRows int        `json:"maxRows"`
 }
 
-// Given a time, only those that the mall shows then.
+// If a time is given, lists only the rewards that the points mall shows at that time.
 func (q *Queries) RewardList(ctx context.Context, arg RewardListParams) ([]Reward, error) {
 	rows, err := q.db.Query(ctx, rewardList, arg.Before, arg.ShownAt, arg.MaxRows)
 	if err != nil {
@@ -562,12 +568,13 @@ func (q *Queries) RewardLock(ctx context.Context, id uuid.UUID) (Reward, error) 
 }
 
 const rewardSave = `-- name: RewardSave :exec
-INSERT INTO rewards (id, product_id, template_id, points, quantity, remaining, per_customer, needs_approval, starts_at, ends_at, stopped, version)
+INSERT INTO rewards (id, product_id, template_id, points, quantity, remaining, per_customer, needs_approval, starts_at,
+                     ends_at, stopped, version)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 ON CONFLICT (id) DO UPDATE
-SET points = excluded.points, quantity = excluded.quantity, remaining = excluded.remaining, per_customer = excluded.per_customer,
-    needs_approval = excluded.needs_approval, starts_at = excluded.starts_at, ends_at = excluded.ends_at, stopped = excluded.stopped,
-    version = excluded.version
+SET points = excluded.points, quantity = excluded.quantity, remaining = excluded.remaining,
+    per_customer = excluded.per_customer, needs_approval = excluded.needs_approval, starts_at = excluded.starts_at,
+    ends_at = excluded.ends_at, stopped = excluded.stopped, version = excluded.version
 `
 
 type RewardSaveParams struct {

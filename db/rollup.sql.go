@@ -51,7 +51,8 @@ func (q *Queries) DailyProductSalesByDay(ctx context.Context, days []time.Time) 
 
 const dailyProductSalesCompute = `-- name: DailyProductSalesCompute :many
 SELECT d.day::date AS day, sold.product_id, sold.units::bigint AS units, sold.goods::bigint AS goods
-FROM (SELECT unnest($1::date[]) AS day, unnest($2::timestamptz[]) AS starts_at, unnest($3::timestamptz[]) AS ends_at) d,
+FROM (SELECT unnest($1::date[]) AS day, unnest($2::timestamptz[]) AS starts_at,
+             unnest($3::timestamptz[]) AS ends_at) d,
 LATERAL (SELECT product_id, sum(quantity - refunded_qty) AS units, sum((quantity - refunded_qty) * price_fen) AS goods
          FROM order_items
          WHERE refunded_qty < quantity AND order_id = ANY(array(
@@ -73,7 +74,8 @@ type DailyProductSalesComputeRow struct {
 	Goods     int64     `json:"goods"`
 }
 
-// What stayed sold of the orders that were paid on each day, from the ledgers. Stored in this order, it is read back page by page.
+// Computes, from the ledgers, the net sales of the orders that were paid on each day. The rows are stored in this order
+// so that they can be read back from consecutive pages.
 func (q *Queries) DailyProductSalesCompute(ctx context.Context, arg DailyProductSalesComputeParams) ([]DailyProductSalesComputeRow, error) {
 	rows, err := q.db.Query(ctx, dailyProductSalesCompute, arg.Days, arg.Starts, arg.Ends)
 	if err != nil {
@@ -226,17 +228,19 @@ func (q *Queries) DailySalesBetween(ctx context.Context, arg DailySalesBetweenPa
 }
 
 const dailySalesCompute = `-- name: DailySalesCompute :many
-SELECT d.day::date AS day, $1::text AS zone, d.starts_at::timestamptz AS starts_at, d.ends_at::timestamptz AS ends_at,
-       sold.orders, sold.goods::bigint AS goods, sold.discounts::bigint AS discounts, sold.delivery_fees::bigint AS delivery_fees,
-       received.fen::bigint AS receipts, back.fen::bigint AS refunds, back.offline::bigint AS refunds_offline,
-       accepted.fen::bigint AS refunds_accepted
-FROM (SELECT unnest($2::date[]) AS day, unnest($3::timestamptz[]) AS starts_at, unnest($4::timestamptz[]) AS ends_at) d,
-LATERAL (SELECT count(*) AS orders, coalesce(sum(subtotal_fen), 0) AS goods, coalesce(sum(discount_fen), 0) AS discounts,
-                coalesce(sum(delivery_fee_fen), 0) AS delivery_fees
+SELECT d.day::date AS day, $1::text AS zone, d.starts_at::timestamptz AS starts_at,
+       d.ends_at::timestamptz AS ends_at, sold.orders, sold.goods::bigint AS goods, sold.discounts::bigint AS discounts,
+       sold.delivery_fees::bigint AS delivery_fees, received.fen::bigint AS receipts, back.fen::bigint AS refunds,
+       back.offline::bigint AS refunds_offline, accepted.fen::bigint AS refunds_accepted
+FROM (SELECT unnest($2::date[]) AS day, unnest($3::timestamptz[]) AS starts_at,
+             unnest($4::timestamptz[]) AS ends_at) d,
+LATERAL (SELECT count(*) AS orders, coalesce(sum(subtotal_fen), 0) AS goods,
+                coalesce(sum(discount_fen), 0) AS discounts, coalesce(sum(delivery_fee_fen), 0) AS delivery_fees
          FROM orders WHERE paid_at >= d.starts_at AND paid_at < d.ends_at) sold,
 LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen
          FROM payments WHERE channel = 'wechat' AND paid_at >= d.starts_at AND paid_at < d.ends_at) received,
-LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen, coalesce(sum(amount_fen) FILTER (WHERE status = 'settled_offline'), 0) AS offline
+LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen, coalesce(sum(amount_fen) FILTER (WHERE status = 'settled_offline'),
+    0) AS offline
          FROM refunds WHERE refunded_at >= d.starts_at AND refunded_at < d.ends_at) back,
 LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen
          FROM refunds WHERE accepted_at >= d.starts_at AND accepted_at < d.ends_at) accepted
@@ -265,7 +269,7 @@ type DailySalesComputeRow struct {
 	RefundsAccepted int64     `json:"refundsAccepted"`
 }
 
-// One row for each of the shop's days, from the ledgers. The caller has worked out their bounds.
+// Computes one row for each of the shop's days from the ledgers. The caller gives each day's start and end.
 func (q *Queries) DailySalesCompute(ctx context.Context, arg DailySalesComputeParams) ([]DailySalesComputeRow, error) {
 	rows, err := q.db.Query(ctx, dailySalesCompute,
 		arg.ZoneName,
@@ -333,7 +337,7 @@ WITH cleared AS (DELETE FROM daily_changes)
 DELETE FROM daily_sales WHERE day NOT IN (SELECT c.day FROM daily_sales_current c WHERE c.zone = $1)
 `
 
-// One statement, so that it clears just the notes on which it has acted.
+// It is one statement, so that it clears only the stale marks that it has acted on.
 func (q *Queries) DailySalesDeleteStale(ctx context.Context, zoneName string) error {
 	_, err := q.db.Exec(ctx, dailySalesDeleteStale, zoneName)
 	if err != nil {
@@ -360,7 +364,8 @@ const rollupsLock = `-- name: RollupsLock :exec
 SELECT pg_advisory_xact_lock(hashtext('larder roll-ups'))
 `
 
-// Or one worker could clear the note of a change, while another saves a day that it summed before that change.
+// Without this lock, one worker could clear a day's stale mark while another saves totals that it computed before the
+// change.
 func (q *Queries) RollupsLock(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, rollupsLock)
 	if err != nil {
@@ -374,7 +379,7 @@ WITH days AS (DELETE FROM daily_sales), tallies AS (DELETE FROM list_tallies)
 INSERT INTO list_tallies (list, kind, owner_id, n) SELECT list, kind, owner_id, n FROM list_lengths
 `
 
-// One statement, so that a change is either in the new count or keeps its own tally.
+// It is one statement, so that a concurrent change is either in the new count or keeps its own row.
 func (q *Queries) RollupsReset(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, rollupsReset)
 	if err != nil {
@@ -385,7 +390,8 @@ func (q *Queries) RollupsReset(ctx context.Context) error {
 
 const rowCountsCompact = `-- name: RowCountsCompact :exec
 WITH folded AS (
-    DELETE FROM list_tallies WHERE list IN (SELECT t.list FROM list_tallies t GROUP BY t.list, t.kind, t.owner_id HAVING count(*) > 1)
+    DELETE FROM list_tallies
+    WHERE list IN (SELECT t.list FROM list_tallies t GROUP BY t.list, t.kind, t.owner_id HAVING count(*) > 1)
     RETURNING list, kind, owner_id, n
 )
 INSERT INTO list_tallies (list, kind, owner_id, n)

@@ -47,9 +47,9 @@ type SearchCandidatesParams struct {
 	StoreID    uuid.UUID       `json:"storeId"`
 }
 
-// The best sellers among the products that have these terms. If over 400 have them, it looks only at the shop's
-// 2,000 best sellers and at as many others as make 400. The planner thinks that every prefix is common, and
-// would read the whole table for one that nothing has, so the subselects leave it no choice.
+// The best sellers among the products that have these terms. If over 400 have them, it looks only at the shop's 2,000
+// best sellers and at enough others to make 400. The planner assumes that every prefix is common, and would scan the
+// whole table for one that matches nothing. The subqueries force it to use the index.
 func (q *Queries) SearchCandidates(ctx context.Context, arg SearchCandidatesParams) ([]uuid.UUID, error) {
 	rows, err := q.db.Query(ctx, searchCandidates,
 		arg.MaxRows,
@@ -95,7 +95,8 @@ WITH pushed_out AS (
 )
 INSERT INTO search_tallies AS t (day, query, searches, outcome, last_at)
 SELECT $1, $2, 1, $3, $4 FROM set_config('synchronous_commit', 'off', true)
-ON CONFLICT (day, query) DO UPDATE SET searches = t.searches + 1, outcome = excluded.outcome, last_at = excluded.last_at
+ON CONFLICT (day, query) DO UPDATE SET searches = t.searches + 1, outcome = excluded.outcome,
+    last_at = excluded.last_at
 `
 
 type SearchCountIncrementParams struct {
@@ -106,8 +107,8 @@ type SearchCountIncrementParams struct {
 	Others  int           `json:"others"`
 }
 
-// A count is not worth waiting for the disk. A query that is new today pushes out the
-// rarest of its outcome, unless another statement is doing so, and leaves "others" beside it.
+// The commit does not wait for the disk, because losing a count does little harm. A query that is new today evicts the
+// rarest query with the same outcome, unless another statement is doing so. That leaves "others" rows beside it.
 func (q *Queries) SearchCountIncrement(ctx context.Context, arg SearchCountIncrementParams) error {
 	_, err := q.db.Exec(ctx, searchCountIncrement,
 		arg.Day,
@@ -183,7 +184,8 @@ WITH given AS (
     INSERT INTO search_documents AS d (product_id, version, category, edition, sales, terms)
     SELECT id, version, category, $7::int, sales, array_to_tsvector(string_to_array(terms, ' ')) FROM given
     ON CONFLICT (product_id) DO UPDATE
-    SET version = excluded.version, category = excluded.category, edition = excluded.edition, sales = excluded.sales, terms = excluded.terms
+    SET version = excluded.version, category = excluded.category, edition = excluded.edition, sales = excluded.sales,
+        terms = excluded.terms
     WHERE d.version <= excluded.version
     RETURNING product_id
 )
@@ -202,7 +204,7 @@ type SearchDocumentsSaveParams struct {
 	Edition    int         `json:"edition"`
 }
 
-// Of two workers, the one that read the older version changes nothing.
+// If two workers index one product, the one that read the older version changes nothing.
 func (q *Queries) SearchDocumentsSave(ctx context.Context, arg SearchDocumentsSaveParams) error {
 	_, err := q.db.Exec(ctx, searchDocumentsSave,
 		arg.IDs,
@@ -283,7 +285,8 @@ func (q *Queries) SearchNearest(ctx context.Context, arg SearchNearestParams) ([
 }
 
 const searchOutdated = `-- name: SearchOutdated :many
-SELECT p.id FROM products p LEFT JOIN categories c ON c.id = p.category_id LEFT JOIN search_documents d ON d.product_id = p.id
+SELECT p.id FROM products p LEFT JOIN categories c ON c.id = p.category_id LEFT JOIN search_documents d
+    ON d.product_id = p.id
 WHERE d.product_id IS NULL OR d.version < p.version OR d.edition < $1::int OR d.category <> coalesce(c.name, '')
 ORDER BY p.id
 `
@@ -314,7 +317,8 @@ WITH latest AS (
         SELECT o.id FROM orders o WHERE o.user_id = $8 AND o.status = wanted ORDER BY o.id DESC LIMIT 50) page
     ORDER BY page.id DESC LIMIT 50
 ), bought AS (
-    SELECT item.product_id, count(*) AS times FROM latest JOIN order_items item ON item.order_id = latest.id GROUP BY item.product_id
+    SELECT item.product_id, count(*) AS times FROM latest JOIN order_items item ON item.order_id = latest.id
+    GROUP BY item.product_id
 )
 SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.purchase_limit, p.twin_no, coalesce(c.name, '')::text AS category, coalesce(bought.times, 0)::int AS bought,
        EXISTS (SELECT FROM inventory i
@@ -345,7 +349,7 @@ type SearchProductsRow struct {
 	InStock  bool    `json:"inStock"`
 }
 
-// Those of the products that are on sale and pass the filter, with what the ranking asks about them.
+// Those of the given products that are on sale and pass the filter, with the facts that ranking needs.
 func (q *Queries) SearchProducts(ctx context.Context, arg SearchProductsParams) ([]SearchProductsRow, error) {
 	rows, err := q.db.Query(ctx, searchProducts,
 		arg.StoreID,
@@ -443,7 +447,7 @@ FROM (SELECT p.id, p.sales FROM products p JOIN search_documents s ON s.product_
 WHERE d.product_id = behind.id
 `
 
-// A row that is being indexed gets its figure that way.
+// Skips a row that is being indexed, because indexing updates its sales too.
 func (q *Queries) SearchSalesSync(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, searchSalesSync)
 	if err != nil {
@@ -507,7 +511,7 @@ const searchTuneVectorIndex = `-- name: SearchTuneVectorIndex :exec
 SELECT set_config('hnsw.ef_search', '100', true), set_config('plan_cache_mode', 'force_custom_plan', true)
 `
 
-// Until the transaction ends, the index keeps 100 neighbours in view, and a narrow filter may be planned without it.
+// Until the transaction ends, the index considers 100 neighbours, and a narrow filter may be planned without the index.
 func (q *Queries) SearchTuneVectorIndex(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, searchTuneVectorIndex)
 	if err != nil {
@@ -527,7 +531,7 @@ type SearchUnembeddedRow struct {
 	Gist      string    `json:"gist"`
 }
 
-// At random, so that several workers seldom do the same ones. Unlike <>, the two comparisons can use the index.
+// The order is random, so that workers seldom pick the same products. Unlike <>, the two comparisons can use the index.
 func (q *Queries) SearchUnembedded(ctx context.Context, model string) ([]SearchUnembeddedRow, error) {
 	rows, err := q.db.Query(ctx, searchUnembedded, model)
 	if err != nil {
@@ -550,11 +554,12 @@ func (q *Queries) SearchUnembedded(ctx context.Context, model string) ([]SearchU
 
 const searchUnindexed = `-- name: SearchUnindexed :many
 SELECT latest.aggregate::uuid
-FROM (SELECT type, aggregate FROM outbox_events WHERE status = 'pending' AND due_at <= $1 ORDER BY due_at DESC LIMIT 200) latest
+FROM (SELECT type, aggregate FROM outbox_events WHERE status = 'pending' AND due_at <= $1
+      ORDER BY due_at DESC LIMIT 200) latest
 WHERE latest.type = 'product.changed'
 `
 
-// Products that have just been saved, and that the worker has yet to reach.
+// Products that have just been saved, and that the worker has not indexed yet.
 func (q *Queries) SearchUnindexed(ctx context.Context, dueBy time.Time) ([]uuid.UUID, error) {
 	rows, err := q.db.Query(ctx, searchUnindexed, dueBy)
 	if err != nil {
@@ -576,7 +581,8 @@ func (q *Queries) SearchUnindexed(ctx context.Context, dueBy time.Time) ([]uuid.
 }
 
 const searchVectorCount = `-- name: SearchVectorCount :one
-SELECT (SELECT count(*) FROM products)::int AS products, (SELECT count(*) FROM search_vectors WHERE model = $1)::int AS embedded
+SELECT (SELECT count(*) FROM products)::int AS products, (SELECT count(*) FROM search_vectors
+    WHERE model = $1)::int AS embedded
 `
 
 type SearchVectorCountRow struct {
@@ -641,7 +647,7 @@ const synonymChecksum = `-- name: SynonymChecksum :one
 SELECT coalesce(sum(hashtextextended(id::text, version)), 0)::text FROM search_synonyms
 `
 
-// It differs after every change.
+// The checksum differs after every change to the synonyms.
 func (q *Queries) SynonymChecksum(ctx context.Context) (string, error) {
 	row := q.db.QueryRow(ctx, synonymChecksum)
 	var column_1 string

@@ -35,7 +35,7 @@ const secretList = `-- name: SecretList :many
 SELECT fingerprint FROM secrets ORDER BY fingerprint
 `
 
-// Times are the database's own, since processes on several machines compare them.
+// Times come from the database's clock, because processes on several machines compare them.
 func (q *Queries) SecretList(ctx context.Context) ([]string, error) {
 	rows, err := q.db.Query(ctx, secretList)
 	if err != nil {

@@ -28,7 +28,7 @@ type SheetBatchesRow struct {
 	Quantity     int          `json:"quantity"`
 }
 
-// A batch's first movement, in whichever store, is the one that brought it in.
+// A batch's first movement, in any store, is the one that brought it in.
 func (q *Queries) SheetBatches(ctx context.Context, keys []string) ([]SheetBatchesRow, error) {
 	rows, err := q.db.Query(ctx, sheetBatches, keys)
 	if err != nil {
@@ -101,8 +101,8 @@ const sheetImportLock = `-- name: SheetImportLock :exec
 SELECT pg_advisory_xact_lock(hashtext('larder sheet import'))
 `
 
-// Read-only queries across owners: what imports match on, and the pages of exports.
-// Imports take turns, because a code that does not exist yet has no row to lock.
+// Read-only queries across owning packages: what imports match on, and the pages of exports.
+// Makes imports run one at a time. It is an advisory lock because a new code has no row to lock yet.
 func (q *Queries) SheetImportLock(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, sheetImportLock)
 	if err != nil {
@@ -112,7 +112,8 @@ func (q *Queries) SheetImportLock(ctx context.Context) error {
 }
 
 const sheetMovementSpan = `-- name: SheetMovementSpan :one
-SELECT count(*), coalesce(min(batch_id::text), repeat('0', 32))::uuid AS first_batch, coalesce(max(batch_id::text), repeat('0', 32))::uuid AS last_batch
+SELECT count(*), coalesce(min(batch_id::text), repeat('0', 32))::uuid AS first_batch,
+       coalesce(max(batch_id::text), repeat('0', 32))::uuid AS last_batch
 FROM inventory_movements WHERE store_id = $1 AND created_at >= $2 AND created_at < $3
 `
 
@@ -252,8 +253,10 @@ func (q *Queries) SheetNameKeys(ctx context.Context, texts []string) ([]SheetNam
 }
 
 const sheetOrderSpan = `-- name: SheetOrderSpan :one
-SELECT count(*), coalesce(min(id::text), repeat('0', 32))::uuid AS first_id, coalesce(max(id::text), repeat('0', 32))::uuid AS last_id
-FROM orders WHERE created_at >= $1 AND created_at < $2 AND order_no BETWEEN $3::text AND $4::text
+SELECT count(*), coalesce(min(id::text), repeat('0', 32))::uuid AS first_id,
+       coalesce(max(id::text), repeat('0', 32))::uuid AS last_id
+FROM orders WHERE created_at >= $1 AND created_at < $2
+    AND order_no BETWEEN $3::text AND $4::text
 `
 
 type SheetOrderSpanParams struct {
@@ -269,7 +272,7 @@ type SheetOrderSpanRow struct {
 	LastID  uuid.UUID `json:"lastId"`
 }
 
-// The ids spare SheetOrders a walk through the orders before and after.
+// The range of ids saves SheetOrders from scanning earlier and later orders.
 func (q *Queries) SheetOrderSpan(ctx context.Context, arg SheetOrderSpanParams) (SheetOrderSpanRow, error) {
 	row := q.db.QueryRow(ctx, sheetOrderSpan,
 		arg.StartsAt,
@@ -288,7 +291,8 @@ func (q *Queries) SheetOrderSpan(ctx context.Context, arg SheetOrderSpanParams) 
 const sheetOrders = `-- name: SheetOrders :many
 SELECT o.id, o.order_no, o.user_id, o.status, o.fulfilment, o.contact, o.phone_sealed, o.phone_hash, o.province, o.city, o.district, o.detail, o.lat, o.lng, o.subtotal_fen, o.discount_fen, o.delivery_fee_fen, o.total_fen, o.fee_waived_fen, o.coupon_id, o.slot_id, o.delivery_window, o.remark, o.cancel_reason, o.version, o.pay_by, o.created_at, o.paid_at, o.packed_at, o.dispatched_at, o.delivered_at, o.completed_at, o.cancelled_at, o.phone_tail_hash, o.staff_note, o.awaiting_return, o.store_id, paid.payment_nos::text[] AS payment_nos, paid.transaction_ids::text[] AS transaction_ids,
        paid.refunded_fen::bigint AS refunded_fen,
-       (SELECT string_agg(i.name || coalesce(' (' || i.cut || ')', '') || ' ×' || i.quantity, '; ' ORDER BY i.id) FROM order_items i WHERE i.order_id = o.id)::text AS goods
+       (SELECT string_agg(i.name || coalesce(' (' || i.cut || ')', '') || ' ×' || i.quantity, '; ' ORDER BY i.id)
+        FROM order_items i WHERE i.order_id = o.id)::text AS goods
 FROM orders o,
 LATERAL (SELECT array_agg(p.payment_no ORDER BY p.id) AS payment_nos,
                 array_remove(array_agg(p.transaction_id ORDER BY p.id), NULL) AS transaction_ids,
@@ -296,7 +300,8 @@ LATERAL (SELECT array_agg(p.payment_no ORDER BY p.id) AS payment_nos,
          FROM payments p WHERE p.order_id = o.id) paid
 WHERE o.id = ANY(array(
     SELECT page.id FROM orders page
-    WHERE page.id > $1 AND page.id BETWEEN $2::uuid AND $3::uuid AND page.created_at >= $4 AND page.created_at < $5
+    WHERE page.id > $1 AND page.id BETWEEN $2::uuid AND $3::uuid AND page.created_at >= $4
+      AND page.created_at < $5
     ORDER BY page.id LIMIT $6::int))
 ORDER BY o.id
 `
@@ -318,7 +323,7 @@ type SheetOrdersRow struct {
 	Goods          string   `json:"goods"`
 }
 
-// The page is cut first, so that no plan can join more than its rows.
+// The page is taken before the joins, so that no plan can join more rows than the page has.
 func (q *Queries) SheetOrders(ctx context.Context, arg SheetOrdersParams) ([]SheetOrdersRow, error) {
 	rows, err := q.db.Query(ctx, sheetOrders,
 		arg.After,
@@ -389,7 +394,8 @@ func (q *Queries) SheetOrders(ctx context.Context, arg SheetOrdersParams) ([]She
 }
 
 const sheetProductCodes = `-- name: SheetProductCodes :many
-SELECT id, code, name, identifier_key(code)::text AS key FROM products WHERE identifier_key(code) = ANY($1::text[]) ORDER BY id
+SELECT id, code, name, identifier_key(code)::text AS key FROM products WHERE identifier_key(code) = ANY($1::text[])
+ORDER BY id
 `
 
 type SheetProductCodesRow struct {

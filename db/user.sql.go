@@ -43,13 +43,14 @@ func (q *Queries) AddressDelete(ctx context.Context, arg AddressDeleteParams) (i
 }
 
 const addressSave = `-- name: AddressSave :one
-INSERT INTO user_addresses (id, user_id, tag, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, is_default,
-                            phone_tail_hash)
+INSERT INTO user_addresses (id, user_id, tag, contact, phone_sealed, phone_hash, province, city, district, detail, lat,
+                            lng, is_default, phone_tail_hash)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
 ON CONFLICT (id) DO UPDATE
-SET tag = excluded.tag, contact = excluded.contact, phone_sealed = excluded.phone_sealed, phone_hash = excluded.phone_hash,
-    province = excluded.province, city = excluded.city, district = excluded.district, detail = excluded.detail,
-    lat = excluded.lat, lng = excluded.lng, is_default = excluded.is_default, phone_tail_hash = excluded.phone_tail_hash
+SET tag = excluded.tag, contact = excluded.contact, phone_sealed = excluded.phone_sealed,
+    phone_hash = excluded.phone_hash, province = excluded.province, city = excluded.city, district = excluded.district,
+    detail = excluded.detail, lat = excluded.lat, lng = excluded.lng, is_default = excluded.is_default,
+    phone_tail_hash = excluded.phone_tail_hash
 RETURNING id, user_id, tag, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, is_default, phone_tail_hash
 `
 
@@ -241,7 +242,8 @@ func (q *Queries) EarningSave(ctx context.Context, arg EarningSaveParams) error 
 
 const earningsForgivenSince = `-- name: EarningsForgivenSince :many
 SELECT e.order_id, e.user_id, e.points_percent, e.spent_fen, e.forgiven FROM orders o JOIN order_earnings e ON e.order_id = o.id
-WHERE o.user_id = $1 AND e.forgiven > 0 AND EXISTS (SELECT FROM refunds r WHERE r.order_id = o.id AND r.id > $2)
+WHERE o.user_id = $1 AND e.forgiven > 0 AND EXISTS (SELECT FROM refunds r
+    WHERE r.order_id = o.id AND r.id > $2)
 ORDER BY o.id
 `
 
@@ -250,7 +252,8 @@ type EarningsForgivenSinceParams struct {
 	Since  uuid.UUID `json:"since"`
 }
 
-// Of a customer's orders that have had a refund since an id was made.
+// Forgiven points are those that a refund should have taken back but the balance lacked. This covers the customer's
+// orders that have had a refund since the given id was generated.
 func (q *Queries) EarningsForgivenSince(ctx context.Context, arg EarningsForgivenSinceParams) ([]OrderEarning, error) {
 	rows, err := q.db.Query(ctx, earningsForgivenSince, arg.UserID, arg.Since)
 	if err != nil {
@@ -373,9 +376,11 @@ WITH changed AS (
     WHERE users.id = $10 AND points_available + $2::bigint >= 0
     RETURNING users.id, points_available
 )
-INSERT INTO points_logs (user_id, cause, available, frozen, consumed, available_after, order_id, item_id, redemption_id, reason, created_at)
-SELECT changed.id, $1::points_cause, $2::bigint, $3::bigint, $4::bigint, changed.points_available,
-       $5::uuid, $6::uuid, $7::uuid, $8::text, $9::timestamptz
+INSERT INTO points_logs (user_id, cause, available, frozen, consumed, available_after, order_id, item_id, redemption_id,
+                         reason, created_at)
+SELECT changed.id, $1::points_cause, $2::bigint, $3::bigint, $4::bigint,
+       changed.points_available, $5::uuid, $6::uuid, $7::uuid,
+       $8::text, $9::timestamptz
 FROM changed
 RETURNING available_after
 `
@@ -393,7 +398,8 @@ type PointsPostParams struct {
 	UserID       uuid.UUID   `json:"userId"`
 }
 
-// The one statement that changes a balance, and it writes the log row too. It finds no row if too few points are available.
+// This is the only statement that changes a balance, and it writes the log row too. It returns no row if too few points
+// are available.
 func (q *Queries) PointsPost(ctx context.Context, arg PointsPostParams) (int64, error) {
 	row := q.db.QueryRow(ctx, pointsPost,
 		arg.Cause,
@@ -528,7 +534,8 @@ type UserListParams struct {
 	MaxRows     int       `json:"maxRows"`
 }
 
-// nickname is a regular expression. The index of nicknames first finds those that have all of some characters, and one of some more.
+// nickname is a regular expression. The nickname index first narrows the search to those that have all of one set of
+// characters and at least one of another.
 func (q *Queries) UserList(ctx context.Context, arg UserListParams) ([]User, error) {
 	rows, err := q.db.Query(ctx, userList,
 		arg.Before,

@@ -17,8 +17,9 @@ SELECT coalesce(
     identifier_key($1::text))::text
 `
 
-// However it is typed. Of twins, the one that is spelled so, or else the oldest. The spellings of an unknown
-// username also give one answer, so that the count of wrong passwords does not show which usernames exist.
+// Ignores case, width and spacing. Among duplicates by spelling, it prefers the exact match and then the oldest. All
+// spellings of an unknown username also give one result, so that the count of wrong passwords does not reveal which
+// usernames exist.
 func (q *Queries) UsernameAsStored(ctx context.Context, typed string) (string, error) {
 	row := q.db.QueryRow(ctx, usernameAsStored, typed)
 	var column_1 string

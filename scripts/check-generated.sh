@@ -1,6 +1,6 @@
 #!/bin/sh
 # Fails if "make generate" would change anything. It generates in a copy, so it
-# neither minds uncommitted work nor touches it. Run it as "make lint-generated".
+# works with uncommitted changes and leaves them alone. Run it as "make lint-generated".
 set -eu
 
 root=$PWD
@@ -11,7 +11,7 @@ trap 'exit 130' INT TERM
 tar -cf - --exclude=./.git --exclude=./bin --exclude=node_modules . | tar -xf - -C "$copy"
 cd "$copy"
 
-# The generators never delete, so a file whose source has gone would pass.
+# The generators never delete files. Without this, a file whose source has gone would pass.
 grep -rl '^// Code generated .* DO NOT EDIT\.$' db graph/internal/exec | xargs rm -f
 
 "$root/bin/tools/sqlc" generate

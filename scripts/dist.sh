@@ -10,7 +10,7 @@ trap 'exit 130' INT TERM
 rm -rf "$out"
 mkdir -p "$out"
 
-# The licences of all that the binary holds: Go, its modules, and the pages' packages.
+# Prints the licences of all that the binary contains: Go, its modules, and the pages' packages.
 notices() {
 	{
 		echo "Go $(go env GOROOT)"
@@ -30,7 +30,7 @@ for target; do
 	mkdir "$stage/$name"
 	go build -ldflags='-s -w' -o "$stage/$name/larder" ./cmd/larder
 	notices >"$stage/$name/THIRD-PARTY.md"
-	# Only what Git tracks, so that nobody's own settings or keys go along.
+	# Only files that Git tracks are packed, so that nobody's own settings or keys are released.
 	git ls-files README.md CHANGELOG.md LICENSE docs schema deploy | tar -cf - -T - | tar -xf - -C "$stage/$name"
 	chmod -R a+rX,go-w "$stage/$name"
 	COPYFILE_DISABLE=1 tar -czf "$out/$name.tar.gz" --owner=0 --group=0 -C "$stage" "$name"

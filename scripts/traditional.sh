@@ -1,6 +1,7 @@
 #!/bin/sh
 # Makes internal/platform/hanzi/traditional.txt from OpenCC's dictionaries. The Go port that carries them is
-# not linked in: it needs a trie under the GPL, and whole phrases, where search needs one character at a time.
+# not linked in: it depends on a trie under the GPL, and it converts whole phrases, while search needs
+# one character at a time.
 set -eu
 
 module=github.com/longbridgeapp/opencc@v0.3.13

@@ -14,22 +14,25 @@ DELETE FROM asset_uploads WHERE uploader_id = @uploader_id;
 DELETE FROM asset_uploads WHERE confirm_by <= @now;
 
 -- name: AssetCountUnattached :one
--- How many of a person's forms and files are attached to nothing.
+-- Counts a person's upload forms and files that are attached to nothing.
 SELECT ((SELECT count(*) FROM asset_uploads AS u WHERE u.uploader_id = @uploader_id)
     + (SELECT count(*) FROM assets AS a WHERE a.uploader_id = @uploader_id AND a.kept_until IS NOT NULL
        AND NOT EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)))::int;
 
 -- name: AssetUploaderLock :exec
--- One person's calls take turns, because a form that does not exist yet has no row to lock.
+-- Makes one person's calls run one at a time. It is an advisory lock because a new form has no row to lock yet.
 SELECT pg_advisory_xact_lock(hashtext('larder uploads'), hashtext((@uploader_id::uuid)::text));
 
 -- name: AssetUsage :many
--- For each purpose: a person's forms that can still be posted or confirmed, and the bytes of their other files.
-SELECT purpose, count(*) FILTER (WHERE is_form) AS forms, coalesce(sum(bytes) FILTER (WHERE NOT is_form), 0)::bigint AS bytes
+-- For each purpose, counts a person's upload forms that can still be posted or confirmed, and the bytes of their other
+-- files.
+SELECT purpose, count(*) FILTER (WHERE is_form) AS forms,
+       coalesce(sum(bytes) FILTER (WHERE NOT is_form), 0)::bigint AS bytes
 FROM (
     SELECT u.purpose, true AS is_form, 0 AS bytes FROM asset_uploads AS u WHERE u.uploader_id = @uploader_id
     UNION ALL
-    SELECT a.purpose, a.created_at > @forms_ended_before::timestamptz, a.bytes FROM assets AS a WHERE a.uploader_id = @uploader_id
+    SELECT a.purpose, a.created_at > @forms_ended_before::timestamptz, a.bytes FROM assets AS a
+    WHERE a.uploader_id = @uploader_id
 ) AS held
 GROUP BY purpose;
 
@@ -37,7 +40,7 @@ GROUP BY purpose;
 SELECT count(*) FROM orders WHERE user_id = @user_id AND delivered_at IS NOT NULL;
 
 -- name: AssetCountOrderEvidence :one
--- The photos of a claim, and of all other claims of its order.
+-- Counts the photos of an after-sale and of all other after-sales of its order.
 SELECT count(*) FROM after_sales AS claim
 JOIN after_sales AS sibling ON sibling.order_id = claim.order_id
 JOIN asset_links AS l ON l.subject_id = sibling.id AND l.purpose = 'after_sale'
@@ -54,18 +57,19 @@ SELECT * FROM assets WHERE id = @id AND uploader_id = @uploader_id;
 SELECT * FROM assets WHERE key = ANY(@keys::text[]);
 
 -- name: AssetsUnchecked :many
--- The order is random so that files which storage has lost cannot keep the others waiting.
+-- The order is random, so that files that storage has lost cannot keep the others waiting.
 SELECT key FROM assets WHERE metadata = 'unchecked' ORDER BY random() LIMIT @max_rows::int;
 
 -- name: AssetMarkCleaned :exec
-UPDATE assets SET key = @key, content_type = @content_type, bytes = @bytes, width = @width, height = @height, metadata = @metadata
+UPDATE assets SET key = @key, content_type = @content_type, bytes = @bytes, width = @width, height = @height,
+    metadata = @metadata
 WHERE id = @id AND metadata = 'unchecked';
 
 -- name: AssetKeyExists :one
 SELECT EXISTS (SELECT FROM assets WHERE key = @key);
 
 -- name: AssetsLockShared :many
--- The lock keeps AssetsPrune away, and nobody else.
+-- The shared lock blocks only AssetsPrune.
 SELECT * FROM assets WHERE id = ANY(@ids::uuid[]) ORDER BY id FOR KEY SHARE;
 
 -- name: AssetsBySubject :many
@@ -86,7 +90,7 @@ DELETE FROM assets WHERE id IN (
 RETURNING key;
 
 -- name: AssetsClearKeptUntil :exec
--- AssetsPrune need not look at these again until AssetsSetKeptUntil says so.
+-- AssetsPrune skips these files until AssetsSetKeptUntil gives them a new date.
 UPDATE assets SET kept_until = NULL WHERE id IN (
     SELECT a.id FROM assets AS a
     WHERE a.kept_until <= @now::timestamptz AND EXISTS (SELECT FROM asset_links WHERE asset_id = a.id)

@@ -25,8 +25,9 @@ SELECT CASE WHEN sqlc.narg(target)::text IS NULL
 END::bigint;
 
 -- name: AuditCountRecent :one
--- Of a target's latest entries, how many are from after a time.
-SELECT count(*) FROM (SELECT l.created_at FROM ONLY audit_logs l WHERE l.target = @target ORDER BY l.id DESC LIMIT @max_rows::int) latest
+-- Counts how many of a target's latest entries were made after the given time.
+SELECT count(*) FROM (SELECT l.created_at FROM ONLY audit_logs l WHERE l.target = @target
+                      ORDER BY l.id DESC LIMIT @max_rows::int) latest
 WHERE latest.created_at > @since::timestamptz;
 
 -- name: BookCheckAdd :exec
@@ -37,13 +38,15 @@ SELECT * FROM book_checks ORDER BY ran_at DESC LIMIT 1;
 
 -- name: AuditArchive :execrows
 WITH moved AS (
-    DELETE FROM ONLY audit_logs WHERE id = ANY(array(SELECT l.id FROM ONLY audit_logs l WHERE l.created_at < @before LIMIT @max_rows::int))
+    DELETE FROM ONLY audit_logs
+    WHERE id = ANY(array(SELECT l.id FROM ONLY audit_logs l WHERE l.created_at < @before LIMIT @max_rows::int))
     RETURNING *
 )
 INSERT INTO audit_logs_archive SELECT * FROM moved;
 
 -- name: AuditNames :many
--- What people call the things that entries name by id. Customers are left out: reading the log is no leave to see them.
+-- The display names of the things that entries refer to by id. Customers are left out, because permission to read the
+-- log is not permission to see them.
 SELECT x.id, x.name FROM products x WHERE x.id = ANY(@ids::uuid[])
 UNION ALL SELECT x.id, x.name FROM categories x WHERE x.id = ANY(@ids::uuid[])
 UNION ALL SELECT x.id, x.name FROM suppliers x WHERE x.id = ANY(@ids::uuid[])
@@ -56,7 +59,8 @@ UNION ALL SELECT x.id, x.order_no FROM orders x WHERE x.id = ANY(@ids::uuid[])
 UNION ALL SELECT x.id, x.order_no FROM delivery_tasks x WHERE x.id = ANY(@ids::uuid[])
 UNION ALL SELECT x.id, x.reference FROM bill_differences x WHERE x.id = ANY(@ids::uuid[])
 UNION ALL
-SELECT x.id, to_char(x.starts_at AT TIME ZONE @zone::text, 'YYYY-MM-DD HH24:MI–') || to_char(x.ends_at AT TIME ZONE @zone::text, 'HH24:MI')
+SELECT x.id, to_char(x.starts_at AT TIME ZONE @zone::text, 'YYYY-MM-DD HH24:MI–')
+    || to_char(x.ends_at AT TIME ZONE @zone::text, 'HH24:MI')
 FROM delivery_slots x WHERE x.id = ANY(@ids::uuid[])
 UNION ALL
 SELECT x.id, o.order_no FROM after_sales x JOIN orders o ON o.id = x.order_id WHERE x.id = ANY(@ids::uuid[])
@@ -72,10 +76,11 @@ UNION ALL
 SELECT x.id, coalesce(p.name, t.name) FROM (
     SELECT w.id, w.product_id, w.template_id FROM rewards w WHERE w.id = ANY(@ids::uuid[])
     UNION ALL
-    SELECT d.id, w.product_id, w.template_id FROM redemptions d JOIN rewards w ON w.id = d.reward_id WHERE d.id = ANY(@ids::uuid[])
+    SELECT d.id, w.product_id, w.template_id FROM redemptions d JOIN rewards w ON w.id = d.reward_id
+    WHERE d.id = ANY(@ids::uuid[])
 ) x LEFT JOIN products p ON p.id = x.product_id LEFT JOIN coupon_templates t ON t.id = x.template_id
 UNION ALL
--- Lines are indexed by their order.
+-- Order lines are indexed by their order's id.
 SELECT x.id, x.name FROM order_items x
 WHERE x.id = ANY(@ids::uuid[]) AND x.order_id = ANY(array(
     SELECT o.id FROM orders o WHERE o.order_no = ANY(@order_nos::text[]) OR o.id = ANY(@ids::uuid[])));

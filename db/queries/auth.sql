@@ -54,7 +54,8 @@ SELECT hash_identity(@user_id::uuid), offer_id, day, sum(units) FROM (
 WHERE hash_identity(@user_id) IS NOT NULL -- unless a second call has closed the account meanwhile
 GROUP BY offer_id, day
 ON CONFLICT (identity_hash, offer_id) DO UPDATE
-SET day = excluded.day, units = excluded.units + CASE WHEN used_limits.day < excluded.day THEN 0 ELSE used_limits.units END;
+SET day = excluded.day, units = excluded.units +
+    CASE WHEN used_limits.day < excluded.day THEN 0 ELSE used_limits.units END;
 
 -- name: UsedLimitsPrune :exec
 DELETE FROM used_limits WHERE day < @today::date;
@@ -126,19 +127,21 @@ SELECT EXISTS (
 );
 
 -- name: RoleLockOwner :exec
--- Every change to who may do what takes this lock first, so that two of them
--- cannot each remove the last administrator but one.
+-- Every change to permissions takes this lock first. Otherwise two concurrent changes could each remove one of the last
+-- two administrators.
 SELECT FROM admin_roles WHERE built_in FOR NO KEY UPDATE;
 
 -- name: RoleList :many
-SELECT r.*, array(SELECT p.permission::text FROM admin_permissions p WHERE p.role_id = r.id ORDER BY p.permission)::text[] AS permissions
+SELECT r.*, array(SELECT p.permission::text FROM admin_permissions p WHERE p.role_id = r.id
+                  ORDER BY p.permission)::text[] AS permissions
 FROM admin_roles r ORDER BY r.id;
 
 -- name: RoleSave :one
 INSERT INTO admin_roles (id, name) VALUES ($1, $2)
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name,
-    twin_no = CASE WHEN identifier_key(excluded.name) = identifier_key(admin_roles.name) THEN admin_roles.twin_no ELSE 0 END,
+    twin_no = CASE WHEN identifier_key(excluded.name) = identifier_key(admin_roles.name) THEN admin_roles.twin_no
+        ELSE 0 END,
     version = admin_roles.version + 1
 RETURNING version;
 
@@ -157,14 +160,14 @@ DELETE FROM admin_roles r WHERE r.id = $1 AND NOT EXISTS (SELECT FROM admin_acco
 SELECT EXISTS (SELECT FROM user_credentials WHERE id = $1 AND status = 'closed');
 
 -- name: AccountLockShared :exec
--- An advisory lock, since a foreign key's check would take a row's lock out of order.
+-- This is an advisory lock, because a foreign key's check would take a row lock out of order.
 SELECT pg_advisory_xact_lock_shared(hashtextextended('account ' || sqlc.arg(id)::uuid, 0));
 
 -- name: AccountLockExclusive :exec
 SELECT pg_advisory_xact_lock(hashtextextended('account ' || sqlc.arg(id)::uuid, 0));
 
 -- name: SignInAttemptsLock :exec
--- The row of all networks is the lock for a username.
+-- The row that counts attempts from all networks serves as the lock for a username.
 INSERT INTO sign_in_attempts (username_hash, network) VALUES ($1, '')
 ON CONFLICT (username_hash, network) DO UPDATE SET network = excluded.network;
 
@@ -188,11 +191,12 @@ DELETE FROM sign_in_attempts WHERE (username_hash, network) IN (
 );
 
 -- name: SessionsTrim :exec
--- One that is being refreshed is in use, and is left.
+-- Skips a session that is being refreshed, because it is in use.
 DELETE FROM user_sessions WHERE id = ANY(array(
     SELECT idle.id FROM user_sessions idle
     WHERE idle.id = ANY(array(
-        SELECT s.id FROM user_sessions s WHERE s.user_id = @user_id ORDER BY s.refreshed_at DESC, s.id DESC OFFSET @keep::int
+        SELECT s.id FROM user_sessions s WHERE s.user_id = @user_id
+        ORDER BY s.refreshed_at DESC, s.id DESC OFFSET @keep::int
     ))
     FOR UPDATE SKIP LOCKED
 ));

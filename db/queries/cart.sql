@@ -7,7 +7,8 @@ ON CONFLICT (user_id, product_id, cut) DO UPDATE SET quantity = excluded.quantit
 
 -- name: CartItemsDelete :exec
 DELETE FROM cart_items c
-USING (SELECT unnest(@user_ids::uuid[]) AS user_id, unnest(@product_ids::uuid[]) AS product_id, unnest(@cuts::text[]) AS cut) gone
+USING (SELECT unnest(@user_ids::uuid[]) AS user_id, unnest(@product_ids::uuid[]) AS product_id,
+              unnest(@cuts::text[]) AS cut) gone
 WHERE (c.user_id, c.product_id, c.cut) = (gone.user_id, gone.product_id, gone.cut);
 
 -- name: CartClear :exec

@@ -9,14 +9,16 @@ SELECT * FROM categories WHERE id = $1 FOR NO KEY UPDATE;
 
 -- name: CategorySave :one
 INSERT INTO categories (id, code, name, sort_order, visible) VALUES ($1, $2, $3, $4, $5)
-ON CONFLICT (id) DO UPDATE SET name = excluded.name, sort_order = excluded.sort_order, visible = excluded.visible, version = categories.version + 1
+ON CONFLICT (id) DO UPDATE SET name = excluded.name, sort_order = excluded.sort_order, visible = excluded.visible,
+    version = categories.version + 1
 RETURNING *;
 
 -- name: ProductsByID :many
 SELECT * FROM products WHERE id = ANY(@ids::uuid[]);
 
 -- name: ListingsByID :many
-SELECT id, category_id, name, unit, unit_grams, price_fen, status, cut_options, purchase_limit FROM products WHERE id = ANY(@ids::uuid[]);
+SELECT id, category_id, name, unit, unit_grams, price_fen, status, cut_options, purchase_limit FROM products
+WHERE id = ANY(@ids::uuid[]);
 
 -- name: ProductGet :one
 SELECT * FROM products WHERE id = $1;
@@ -28,8 +30,8 @@ SELECT * FROM products WHERE id = $1 FOR NO KEY UPDATE;
 UPDATE products SET version = version + 1 WHERE id = $1 RETURNING *;
 
 -- name: ProductSave :one
-INSERT INTO products (id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, created_at, cut_options,
-                      purchase_limit)
+INSERT INTO products (id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status,
+                      created_at, cut_options, purchase_limit)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, category_id = excluded.category_id, part = excluded.part, description = excluded.description,
@@ -42,21 +44,23 @@ RETURNING *;
 SELECT FROM products WHERE id = ANY(@ids::uuid[]) ORDER BY id FOR NO KEY UPDATE;
 
 -- name: ProductsSave :many
--- ProductSave for a JSON array of products: parallel arrays could not carry their nulls.
-INSERT INTO products (id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, created_at, cut_options)
-SELECT (p->>'id')::uuid, p->>'code', p->>'name', (p->>'categoryId')::uuid, p->>'part', p->>'description', (p->>'priceFen')::bigint,
-       p->>'unit', (p->>'unitGrams')::int, p->'attributes', (p->>'status')::product_status, @now::timestamptz,
-       array(SELECT jsonb_array_elements_text(p->'cutOptions'))
+-- Does what ProductSave does, for many products. They come as JSON because parallel arrays could not carry nulls.
+INSERT INTO products (id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status,
+                      created_at, cut_options)
+SELECT (p->>'id')::uuid, p->>'code', p->>'name', (p->>'categoryId')::uuid, p->>'part', p->>'description',
+       (p->>'priceFen')::bigint, p->>'unit', (p->>'unitGrams')::int, p->'attributes', (p->>'status')::product_status,
+       @now::timestamptz, array(SELECT jsonb_array_elements_text(p->'cutOptions'))
 FROM jsonb_array_elements(@products::jsonb) AS p
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, category_id = excluded.category_id, part = excluded.part, description = excluded.description,
     price_fen = excluded.price_fen, unit = excluded.unit, unit_grams = excluded.unit_grams,
-    attributes = excluded.attributes, cut_options = excluded.cut_options, status = excluded.status, version = products.version + 1
+    attributes = excluded.attributes, cut_options = excluded.cut_options, status = excluded.status,
+    version = products.version + 1
 RETURNING *;
 
 -- name: ProductsAddSales :exec
--- The caller holds these row locks. Taken in this statement, they would leave
--- the update on its older snapshot, queueing behind those who wait for it.
+-- The caller must already hold these row locks. If this statement took them, the update would keep its older snapshot
+-- and queue behind the transactions that are waiting for it.
 WITH sold AS (
     SELECT line.id, sum(line.units) AS units
     FROM (SELECT unnest(@ids::uuid[]) AS id, unnest(@units::int[]) AS units) line
@@ -65,7 +69,7 @@ WITH sold AS (
 UPDATE products SET sales = sales + sold.units FROM sold WHERE products.id = sold.id;
 
 -- name: ProductList :many
--- Every sort runs down one number and then down the id, so one cursor serves them all.
+-- Every sort order descends by one number and then by id, so one kind of cursor serves them all.
 SELECT sqlc.embed(p), sorted.rank::bigint AS rank
 FROM products p,
      LATERAL (SELECT CASE @sort::text WHEN 'popular' THEN p.sales WHEN 'price_desc' THEN p.price_fen
@@ -96,8 +100,8 @@ WHERE p.status::text = ANY(@statuses::text[])
       WHERE i.product_id = p.id AND is_sellable(i, @store_id::uuid, sqlc.narg(in_stock_at))));
 
 -- name: TraceSave :exec
-INSERT INTO trace_records (batch_id, product_id, farm_name, farm_address, breed, feed, slaughtered_on, quarantine_certificate,
-                           origin, quality_certificate)
+INSERT INTO trace_records (batch_id, product_id, farm_name, farm_address, breed, feed, slaughtered_on,
+                           quarantine_certificate, origin, quality_certificate)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 ON CONFLICT (batch_id) DO UPDATE
 SET farm_name = excluded.farm_name, farm_address = excluded.farm_address, breed = excluded.breed, feed = excluded.feed,
@@ -106,21 +110,22 @@ SET farm_name = excluded.farm_name, farm_address = excluded.farm_address, breed 
     version = trace_records.version + 1;
 
 -- name: TracesAdd :copyfrom
-INSERT INTO trace_records (batch_id, product_id, farm_name, farm_address, breed, feed, slaughtered_on, quarantine_certificate,
-                           origin, quality_certificate)
+INSERT INTO trace_records (batch_id, product_id, farm_name, farm_address, breed, feed, slaughtered_on,
+                           quarantine_certificate, origin, quality_certificate)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
 
 -- name: TracesByBatchNo :many
--- A cut has the record of the batch that came in.
+-- A cut batch has the trace record of its source batch.
 SELECT sqlc.embed(t), sqlc.embed(b)
 FROM product_batches b JOIN trace_records t ON t.batch_id = coalesce(b.ancestors[1], b.id)
 WHERE b.batch_no = ANY(@batch_nos::text[]);
 
 -- name: CatalogVersions :one
--- Behind a subquery the array's length is unknown, so that one plan serves for all.
+-- The subquery hides the array's length from the planner, so that one plan serves every call.
 SELECT edition, array(
     SELECT coalesce((
-        SELECT max(l.min_spend_fen) FROM live_sessions s JOIN users u ON u.id = s.user_id JOIN member_levels l ON l.min_spend_fen <= u.spent_fen
+        SELECT max(l.min_spend_fen) FROM live_sessions s JOIN users u ON u.id = s.user_id
+        JOIN member_levels l ON l.min_spend_fen <= u.spent_fen
         WHERE s.id = asked), -1)
     FROM unnest((SELECT @session_ids::uuid[])) AS asked)::bigint[] AS level_fens
 FROM catalog_edition;

@@ -1,6 +1,7 @@
 -- name: CouponTemplateAdd :one
-INSERT INTO coupon_templates (id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids, product_ids,
-                              quantity, remaining, per_customer, starts_at, ends_at, valid_days, distribution)
+INSERT INTO coupon_templates (id, name, type, amount_off_fen, percent_off, max_off_fen, min_spend_fen, category_ids,
+                              product_ids, quantity, remaining, per_customer, starts_at, ends_at, valid_days,
+                              distribution)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $10, $11, $12, $13, $14, $15)
 RETURNING *;
 
@@ -8,7 +9,8 @@ RETURNING *;
 SELECT * FROM coupon_templates WHERE id = $1 FOR NO KEY UPDATE;
 
 -- name: CouponTemplateSave :one
-UPDATE coupon_templates SET name = $2, quantity = $3, remaining = $4, stopped = $5, starts_at = $6, ends_at = $7, version = $8
+UPDATE coupon_templates SET name = $2, quantity = $3, remaining = $4, stopped = $5, starts_at = $6, ends_at = $7,
+    version = $8
 WHERE id = $1 RETURNING *;
 
 -- name: CouponTemplatesByID :many
@@ -29,7 +31,8 @@ SELECT count(*) FROM coupon_templates;
 INSERT INTO user_coupons (id, user_id, template_id, starts_at, expires_at) VALUES ($1, $2, $3, $4, $5) RETURNING *;
 
 -- name: CouponsIssuedCount :one
-SELECT (count(*) + coalesce((SELECT l.units FROM used_limits l WHERE l.user_id = @user_id::uuid AND l.offer_id = @template_id::uuid), 0))::bigint
+SELECT (count(*) + coalesce((SELECT l.units FROM used_limits l
+                             WHERE l.user_id = @user_id::uuid AND l.offer_id = @template_id::uuid), 0))::bigint
 FROM user_coupons k WHERE k.user_id = @user_id AND k.template_id = @template_id;
 
 -- name: CouponGet :one
@@ -45,7 +48,7 @@ ORDER BY c.id
 FOR NO KEY UPDATE OF c;
 
 -- name: CouponsInWallet :many
--- What a confirmation page offers, and the one that the customer named whatever its state.
+-- The coupons that a confirmation page offers, plus the one that the customer named, whatever its status.
 SELECT sqlc.embed(c), sqlc.embed(t) FROM user_coupons c JOIN coupon_templates t ON t.id = c.template_id
 WHERE c.user_id = @user_id AND (c.status IN ('unused', 'locked') AND c.expires_at > @now OR c.id = sqlc.narg(named))
 ORDER BY c.id = sqlc.narg(named) DESC, c.expires_at, c.id
@@ -55,13 +58,15 @@ LIMIT 100;
 -- The nil UUID stands for no order.
 UPDATE user_coupons
 SET status = saved.status::coupon_status, order_id = nullif(saved.order_id, '00000000-0000-0000-0000-000000000000')
-FROM (SELECT unnest(@ids::uuid[]) AS id, unnest(@statuses::text[]) AS status, unnest(@order_ids::uuid[]) AS order_id) saved
+FROM (SELECT unnest(@ids::uuid[]) AS id, unnest(@statuses::text[]) AS status,
+             unnest(@order_ids::uuid[]) AS order_id) saved
 WHERE user_coupons.id = saved.id;
 
 -- name: CouponsExpire :exec
--- A coupon that checkout holds at this moment waits for the next turn.
+-- Skips a coupon that checkout has locked. The next run expires it.
 UPDATE user_coupons SET status = 'expired'
-WHERE id IN (SELECT c.id FROM user_coupons c WHERE c.status = 'unused' AND c.expires_at <= @now FOR NO KEY UPDATE SKIP LOCKED);
+WHERE id IN (SELECT c.id FROM user_coupons c WHERE c.status = 'unused' AND c.expires_at <= @now
+             FOR NO KEY UPDATE SKIP LOCKED);
 
 -- name: CouponPagesByUser :many
 -- An unused coupon past its date is listed as expired before the worker has marked it so.
@@ -70,7 +75,8 @@ JOIN user_coupons c ON c.id = ANY(array(
     SELECT page.id FROM user_coupons page
     WHERE page.user_id = parent AND page.id < @before::uuid
       AND (sqlc.narg(status)::coupon_status IS NULL OR sqlc.narg(status)::coupon_status =
-           CASE WHEN page.status = 'unused' AND page.expires_at <= @now::timestamptz THEN 'expired' ELSE page.status END)
+           CASE WHEN page.status = 'unused'
+               AND page.expires_at <= @now::timestamptz THEN 'expired' ELSE page.status END)
     ORDER BY page.id DESC LIMIT @max_rows::int))
 ORDER BY c.id DESC;
 

@@ -10,8 +10,9 @@ INSERT INTO delivery_zones (id, name, lat, lng, radius_meters, corner_lats, corn
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, lat = excluded.lat, lng = excluded.lng, radius_meters = excluded.radius_meters,
-    corner_lats = excluded.corner_lats, corner_lngs = excluded.corner_lngs, city = excluded.city, districts = excluded.districts,
-    fee_fen = excluded.fee_fen, free_from_fen = excluded.free_from_fen, minimum_fen = excluded.minimum_fen, version = delivery_zones.version + 1
+    corner_lats = excluded.corner_lats, corner_lngs = excluded.corner_lngs, city = excluded.city,
+    districts = excluded.districts, fee_fen = excluded.fee_fen, free_from_fen = excluded.free_from_fen,
+    minimum_fen = excluded.minimum_fen, version = delivery_zones.version + 1
 RETURNING *;
 
 -- name: ZoneDelete :exec
@@ -27,10 +28,11 @@ SELECT * FROM delivery_schedule FOR NO KEY UPDATE;
 UPDATE delivery_schedule SET days_ahead = $1, as_soon_as_possible = $2, version = version + 1;
 
 -- name: DeliveryScheduleToday :one
--- What decides about an order that has no slot.
+-- Reports whether the shop is closed today, and whether an order needs a slot.
 SELECT EXISTS (SELECT FROM delivery_closed_days WHERE day = @today) AS closed,
        (NOT as_soon_as_possible
-        AND (EXISTS (SELECT FROM delivery_weekly_slots) OR EXISTS (SELECT FROM delivery_slots WHERE NOT removed)))::boolean AS needs_slot
+        AND (EXISTS (SELECT FROM delivery_weekly_slots)
+             OR EXISTS (SELECT FROM delivery_slots WHERE NOT removed)))::boolean AS needs_slot
 FROM delivery_schedule;
 
 -- name: WeeklySlotList :many
@@ -40,7 +42,8 @@ SELECT * FROM delivery_weekly_slots ORDER BY (weekday + 6) % 7, start_minute, en
 DELETE FROM delivery_weekly_slots;
 
 -- name: WeeklySlotsAdd :copyfrom
-INSERT INTO delivery_weekly_slots (weekday, start_minute, end_minute, cut_off_minutes, capacity) VALUES ($1, $2, $3, $4, $5);
+INSERT INTO delivery_weekly_slots (weekday, start_minute, end_minute, cut_off_minutes, capacity)
+VALUES ($1, $2, $3, $4, $5);
 
 -- name: ClosedDaysFrom :many
 SELECT * FROM delivery_closed_days WHERE day >= $1 ORDER BY day;
@@ -60,7 +63,7 @@ SET cut_off_at = excluded.cut_off_at, capacity = excluded.capacity, planned_capa
 RETURNING *;
 
 -- name: SlotsUpcoming :many
--- The slots named and, when asked, every slot that has neither ended nor been withdrawn.
+-- The named slots and, if asked for, every slot that has neither ended nor been withdrawn.
 SELECT * FROM delivery_slots WHERE id = ANY(@ids::uuid[]) OR @all_ahead::boolean AND ends_at > @now AND NOT withdrawn
 ORDER BY starts_at, id;
 
@@ -75,8 +78,9 @@ SELECT * FROM delivery_slots WHERE ends_at > @now ORDER BY id FOR NO KEY UPDATE;
 SELECT * FROM delivery_slots WHERE id = $1 FOR NO KEY UPDATE;
 
 -- name: SlotRelease :exec
--- A place that the slot had only for this order's sake goes with it.
-UPDATE delivery_slots SET taken = taken - 1, capacity = greatest(coalesce(planned_capacity, capacity), taken - 1) WHERE id = $1;
+-- Frees one booking. If the slot's capacity was raised only for this order, it is lowered again.
+UPDATE delivery_slots SET taken = taken - 1, capacity = greatest(coalesce(planned_capacity, capacity), taken - 1)
+WHERE id = $1;
 
 -- name: SlotsBook :exec
 UPDATE delivery_slots SET taken = taken + wanted.places
@@ -93,13 +97,14 @@ SELECT count(*) FROM orders JOIN delivery_slots ON delivery_slots.id = orders.sl
 WHERE orders.status IN ('created', 'paid', 'packed') AND withdrawn;
 
 -- name: TaskAdd :exec
-INSERT INTO delivery_tasks (id, order_id, order_no, user_id, delivery_window, address_summary, contact_masked, phone_masked,
-                            lat, lng, created_at)
+INSERT INTO delivery_tasks (id, order_id, order_no, user_id, delivery_window, address_summary, contact_masked,
+                            phone_masked, lat, lng, created_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
 ON CONFLICT (order_id) DO NOTHING;
 
 -- name: TaskRefresh :exec
-UPDATE delivery_tasks SET delivery_window = $2, address_summary = $3, contact_masked = $4, phone_masked = $5, lat = $6, lng = $7
+UPDATE delivery_tasks SET delivery_window = $2, address_summary = $3, contact_masked = $4, phone_masked = $5, lat = $6,
+    lng = $7
 WHERE order_id = $1;
 
 -- name: TasksAnonymise :exec
@@ -117,8 +122,8 @@ SELECT * FROM delivery_tasks WHERE order_id = ANY(@order_ids::uuid[]);
 
 -- name: TaskSave :exec
 UPDATE delivery_tasks
-SET status = $2, rider_id = $3, claimed_at = $4, picked_up_at = $5, delivered_at = $6, cancelled_at = $7, misses = $8, proof = $9,
-    carrier_id = $10
+SET status = $2, rider_id = $3, claimed_at = $4, picked_up_at = $5, delivered_at = $6, cancelled_at = $7, misses = $8,
+    proof = $9, carrier_id = $10
 WHERE id = $1;
 
 -- name: TaskList :many
@@ -141,16 +146,19 @@ SELECT EXISTS (SELECT FROM user_credentials WHERE id = $1 AND kind = 'driver' AN
 
 -- name: RiderList :many
 SELECT a.id, a.name,
-       (SELECT count(*) FROM delivery_tasks t WHERE t.rider_id = a.id AND t.status IN ('claimed', 'picked_up', 'nobody_home')) AS tasks
+       (SELECT count(*) FROM delivery_tasks t
+        WHERE t.rider_id = a.id AND t.status IN ('claimed', 'picked_up', 'nobody_home')) AS tasks
 FROM admin_accounts a JOIN user_credentials c ON c.id = a.id
 WHERE c.kind = 'driver' AND c.status = 'active' AND a.id < @before
 ORDER BY a.id DESC LIMIT @max_rows::int;
 
 -- name: RiderCount :one
-SELECT count(*) FROM admin_accounts a JOIN user_credentials c ON c.id = a.id WHERE c.kind = 'driver' AND c.status = 'active';
+SELECT count(*) FROM admin_accounts a JOIN user_credentials c ON c.id = a.id
+WHERE c.kind = 'driver' AND c.status = 'active';
 
 -- name: HandoverCodeAdd :execrows
-INSERT INTO handover_codes (order_id, user_id, code_sealed, code_hash) VALUES ($1, $2, $3, $4) ON CONFLICT (code_hash) DO NOTHING;
+INSERT INTO handover_codes (order_id, user_id, code_sealed, code_hash) VALUES ($1, $2, $3, $4)
+    ON CONFLICT (code_hash) DO NOTHING;
 
 -- name: HandoverCodesByOrder :many
 SELECT * FROM handover_codes WHERE order_id = ANY(@order_ids::uuid[]);
@@ -159,7 +167,7 @@ SELECT * FROM handover_codes WHERE order_id = ANY(@order_ids::uuid[]);
 SELECT * FROM handover_codes WHERE code_hash = ANY(@hashes::bytea[]);
 
 -- name: HandoverMissesLock :one
--- The update changes nothing: it takes the lock of a row that was there.
+-- The update changes nothing. It is there to lock the row if one already exists.
 INSERT INTO handover_misses (account_id, misses, since) VALUES ($1, 0, $2)
 ON CONFLICT (account_id) DO UPDATE SET misses = handover_misses.misses
 RETURNING *;

@@ -18,7 +18,8 @@ SELECT * FROM flash_sales WHERE id = ANY(@ids::uuid[]) ORDER BY id FOR NO KEY UP
 
 -- name: FlashSalesAddSold :exec
 UPDATE flash_sales SET sold = sold + change.units, version = version + 1
-FROM (SELECT id, sum(units)::int AS units FROM (SELECT unnest(@ids::uuid[]) AS id, unnest(@units::int[]) AS units) line GROUP BY id) change
+FROM (SELECT id, sum(units)::int AS units FROM (SELECT unnest(@ids::uuid[]) AS id, unnest(@units::int[]) AS units) line
+      GROUP BY id) change
 WHERE flash_sales.id = change.id;
 
 -- name: FlashSalesOnOffer :many
@@ -33,21 +34,24 @@ SELECT * FROM flash_sales WHERE id < @before ORDER BY id DESC LIMIT @max_rows::i
 SELECT count(*) FROM flash_sales;
 
 -- name: FlashLedger :one
--- One statement, so that the sale and its purchases are of one moment.
+-- Reads the ledger, which is a sale and its purchases. It is one statement so that both come from one snapshot.
 SELECT sqlc.embed(s),
-       array(SELECT p.user_id || ' ' || sum(p.units) FROM flash_purchases p WHERE p.sale_id = s.id AND NOT p.returned GROUP BY p.user_id)::text[] AS buyers,
+       array(SELECT p.user_id || ' ' || sum(p.units) FROM flash_purchases p WHERE p.sale_id = s.id AND NOT p.returned
+             GROUP BY p.user_id)::text[] AS buyers,
        array(SELECT p.attempt FROM flash_purchases p WHERE p.sale_id = s.id)::text[] AS attempts
 FROM flash_sales s WHERE s.id = $1;
 
 -- name: FlashPurchasesAdd :exec
 INSERT INTO flash_purchases (order_id, sale_id, user_id, units, attempt)
-SELECT unnest(@order_ids::uuid[]), unnest(@sale_ids::uuid[]), unnest(@user_ids::uuid[]), unnest(@units::int[]), unnest(@attempts::text[]);
+SELECT unnest(@order_ids::uuid[]), unnest(@sale_ids::uuid[]), unnest(@user_ids::uuid[]), unnest(@units::int[]),
+       unnest(@attempts::text[]);
 
 -- name: FlashPurchasesByUser :many
 SELECT p.sale_id, p.user_id, p.units FROM flash_purchases p
 WHERE p.sale_id = ANY(@sale_ids::uuid[]) AND p.user_id = ANY(@user_ids::uuid[]) AND NOT p.returned
 UNION ALL
-SELECT l.offer_id, l.user_id, l.units FROM used_limits l WHERE l.offer_id = ANY(@sale_ids::uuid[]) AND l.user_id = ANY(@user_ids::uuid[]);
+SELECT l.offer_id, l.user_id, l.units FROM used_limits l WHERE l.offer_id = ANY(@sale_ids::uuid[])
+    AND l.user_id = ANY(@user_ids::uuid[]);
 
 -- name: FlashPurchasesReturn :many
 UPDATE flash_purchases SET returned = true WHERE order_id = $1 AND NOT returned RETURNING sale_id, units;
@@ -57,5 +61,6 @@ SELECT FROM flash_sales WHERE id IN (SELECT sale_id FROM flash_purchases WHERE o
 ORDER BY id FOR NO KEY UPDATE;
 
 -- name: FlashAttemptsWon :many
-SELECT p.attempt FROM (SELECT unnest((SELECT @sale_ids::uuid[])) AS sale_id, unnest((SELECT @user_ids::uuid[])) AS user_id) asked
+SELECT p.attempt FROM (SELECT unnest((SELECT @sale_ids::uuid[])) AS sale_id,
+                              unnest((SELECT @user_ids::uuid[])) AS user_id) asked
 JOIN flash_purchases p USING (sale_id, user_id);

@@ -1,5 +1,5 @@
 -- name: QueueLags :many
--- A job that a worker holds is not due, and nor is one that waits to be tried again.
+-- A job does not count as due while a worker has leased it, or while it waits for a retry.
 SELECT queue::text, greatest(0, extract(epoch FROM sqlc.arg(now)::timestamptz - due_at))::float8 AS seconds
 FROM (
     SELECT 'outbox' AS queue, min(due_at) AS due_at FROM outbox_events WHERE status = 'pending'

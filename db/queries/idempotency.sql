@@ -1,11 +1,12 @@
 -- name: IdempotencyLock :exec
--- A key that has no row yet cannot be locked by row. The caller sorts the numbers.
+-- This is an advisory lock, because a new key has no row to lock. The caller sorts the lock numbers.
 SELECT pg_advisory_xact_lock(number) FROM unnest(@numbers::bigint[]) AS number;
 
 -- name: IdempotencyFind :many
--- Behind subqueries the arrays' length is unknown, so that one plan serves for all.
+-- The subqueries hide the arrays' length from the planner, so that one plan serves every call.
 SELECT k.* FROM idempotency_keys k
-JOIN (SELECT unnest((SELECT @owner_ids::uuid[])) AS owner_id, unnest((SELECT @keys::text[])) AS key) wanted USING (owner_id, key)
+JOIN (SELECT unnest((SELECT @owner_ids::uuid[])) AS owner_id, unnest((SELECT @keys::text[])) AS key) wanted
+    USING (owner_id, key)
 WHERE k.scope = @scope;
 
 -- name: IdempotencySave :exec

@@ -10,11 +10,12 @@ INSERT INTO inventory (store_id, batch_id, product_id, expires_at)
 SELECT @store_id::uuid, id, product_id, expires_at FROM batch;
 
 -- name: BatchesAdd :copyfrom
-INSERT INTO product_batches (id, product_id, batch_no, supplier, supplier_id, cost_fen, produced_on, expires_at, received_at)
+INSERT INTO product_batches (id, product_id, batch_no, supplier, supplier_id, cost_fen, produced_on, expires_at,
+                             received_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9);
 
 -- name: StockAddForBatches :exec
--- Does for BatchesAdd what BatchAdd does by itself.
+-- Adds the stock rows after BatchesAdd. BatchAdd adds its own.
 INSERT INTO inventory (store_id, batch_id, product_id, expires_at)
 SELECT @store_id::uuid, id, product_id, expires_at FROM product_batches WHERE id = ANY(@ids::uuid[]);
 
@@ -22,7 +23,8 @@ SELECT @store_id::uuid, id, product_id, expires_at FROM product_batches WHERE id
 SELECT FROM product_batches WHERE id = ANY(@ids::uuid[]) ORDER BY id FOR NO KEY UPDATE;
 
 -- name: BatchesInRecall :many
--- The batch, its twins and what was cut from it, and the same again for each of those.
+-- The scope of a recall: the batch, its duplicates by spelling and the batches cut from it, and so on for each of
+-- those.
 WITH RECURSIVE reached AS (
     SELECT named.id, named.batch_no FROM product_batches named WHERE named.id = @batch_id::uuid
     UNION
@@ -61,11 +63,11 @@ SELECT * FROM batch_stock WHERE store_id = @store_id AND id = ANY(@ids::uuid[]) 
 SELECT * FROM batch_stock WHERE id = ANY(@ids::uuid[]) ORDER BY id, store_id;
 
 -- name: BatchStockCutFrom :many
--- At any remove.
+-- Includes batches that were cut from cut batches, at any depth.
 SELECT * FROM batch_stock WHERE store_id = @store_id AND ancestors && @ids::uuid[] ORDER BY id;
 
 -- name: BatchesCutFrom :many
--- At any remove.
+-- Includes batches that were cut from cut batches, at any depth.
 SELECT * FROM product_batches WHERE ancestors && @ids::uuid[] ORDER BY id;
 
 -- name: BatchesExpiring :many
@@ -81,12 +83,12 @@ WHERE i.store_id = @store_id AND i.expires_at <= @until
   AND i.batch_id = ANY(array(SELECT s.batch_id FROM shelved_batches s WHERE s.store_id = @store_id));
 
 -- name: BatchesExpired :many
--- In every store.
+-- Covers every store.
 SELECT i.store_id, i.batch_id, b.batch_no FROM inventory i JOIN product_batches b ON b.id = i.batch_id
 WHERE i.in_stock AND i.expires_at <= @now;
 
 -- name: BatchesOnShelf :many
--- Units that are paid for and not yet packed have left the total, but not the shelf.
+-- Units that are paid for but not yet packed have left the total, but are still on the shelf.
 SELECT i.batch_id,
        (i.total_qty + coalesce((
            SELECT sum(l.quantity - l.returned_qty) FROM ONLY inventory_locks l JOIN orders o ON o.id = l.order_id
@@ -100,12 +102,12 @@ FROM ONLY inventory_locks l JOIN orders o ON o.id = l.order_id
 WHERE l.store_id = @store_id AND l.batch_id = @batch_id AND o.packed_at >= @since::timestamptz;
 
 -- name: BatchByNo :one
--- However it is spelled. Of twins, the one that is spelled so, or else the oldest.
+-- Ignores case, width and spacing. Among duplicates by spelling, it prefers the exact match and then the oldest.
 SELECT * FROM product_batches WHERE identifier_key(batch_no) = identifier_key(@batch_no::text)
 ORDER BY batch_no <> @batch_no::text, id LIMIT 1;
 
 -- name: BatchesByNo :many
--- Only twins make it more than one.
+-- A number matches several batches only if they are duplicates by spelling.
 SELECT * FROM product_batches WHERE identifier_key(batch_no) = identifier_key(@batch_no::text) ORDER BY id;
 
 -- name: BatchList :many
@@ -120,11 +122,12 @@ WHERE b.store_id = @store_id AND b.id < @before
 ORDER BY b.id DESC LIMIT @max_rows::int;
 
 -- name: BatchCount :one
--- The stored row counts are of the whole shop, so they serve only while it has no other store.
+-- The stored row counts cover the whole shop, so they are used only while it has no other store.
 SELECT CASE WHEN sqlc.narg(product_id)::uuid IS NULL AND NOT @in_stock::boolean AND NOT @uncertified::boolean
                  AND NOT EXISTS (SELECT FROM stores other WHERE other.id <> @store_id::uuid)
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
-          WHERE list = 'product_batches' AND (owner_id = sqlc.narg(supplier_id)::uuid OR sqlc.narg(supplier_id)::uuid IS NULL))
+          WHERE list = 'product_batches'
+            AND (owner_id = sqlc.narg(supplier_id)::uuid OR sqlc.narg(supplier_id)::uuid IS NULL))
     ELSE (SELECT count(*) FROM batch_stock b
           WHERE b.store_id = @store_id::uuid
             AND (b.product_id = sqlc.narg(product_id) OR sqlc.narg(product_id) IS NULL)
@@ -172,15 +175,15 @@ ORDER BY batch_id
 FOR NO KEY UPDATE;
 
 -- name: StockLockInEveryStore :many
--- Returns, once each, the products whose stock it has locked.
+-- Returns each product whose stock it has locked, once.
 SELECT DISTINCT locked.store_id, locked.product_id FROM (
     SELECT i.store_id, i.product_id FROM inventory i WHERE i.batch_id = ANY(@batch_ids::uuid[])
     ORDER BY i.batch_id, i.store_id
     FOR NO KEY UPDATE) locked;
 
 -- name: StockLockWith :many
--- Some batches, and every other of a product that is on sale. Unlike is_sellable, that includes those with no
--- free units: they may gain some before the caller locks again, and must not be locked out of order then.
+-- Locks the given batches, and the product's other batches that are on sale. Unlike is_sellable, it includes those with
+-- no unreserved units. They may gain some before the caller locks again, and would then be locked out of order.
 SELECT * FROM inventory
 WHERE store_id = @store_id
   AND (batch_id = ANY(@batch_ids::uuid[]) OR product_id = @product_id AND on_sale AND expires_at > @now)
@@ -188,16 +191,18 @@ ORDER BY batch_id
 FOR NO KEY UPDATE;
 
 -- name: StockUnexpired :many
--- In any store.
+-- Covers every store.
 SELECT DISTINCT batch_id FROM inventory WHERE expires_at > @now;
 
 -- name: StockUpdateOnSale :exec
--- The one place that sets on_sale, which is the same in every store. A cut has its source's certificates.
+-- This is the only statement that sets on_sale, which is the same in every store. A cut batch has the certificates of
+-- its source batch.
 UPDATE inventory
 SET on_sale = b.status = 'active' AND (
     NOT (SELECT require_certificates FROM stock_rules) OR EXISTS (
         SELECT FROM trace_records t
-        WHERE t.batch_id = coalesce(b.ancestors[1], b.id) AND t.quarantine_certificate IS NOT NULL AND t.quality_certificate IS NOT NULL))
+        WHERE t.batch_id = coalesce(b.ancestors[1], b.id) AND t.quarantine_certificate IS NOT NULL
+          AND t.quality_certificate IS NOT NULL))
 FROM product_batches b
 WHERE b.id = inventory.batch_id AND inventory.batch_id = ANY(@batch_ids::uuid[]);
 
@@ -218,7 +223,8 @@ SELECT sqlc.embed(p), stock.units::int AS units
 FROM products p,
      LATERAL (SELECT coalesce(sum(total_qty - reserved_qty), 0) AS units FROM inventory i
               WHERE i.product_id = p.id AND is_sellable(i, @store_id::uuid, @good_until::timestamptz)) stock
-WHERE p.status = 'active' AND stock.units < @below::bigint AND (stock.units, p.id) > (@after_units::bigint, @after::uuid)
+WHERE p.status = 'active' AND stock.units < @below::bigint
+  AND (stock.units, p.id) > (@after_units::bigint, @after::uuid)
 ORDER BY stock.units, p.id LIMIT @max_rows::int;
 
 -- name: ProductsLowCount :one
@@ -228,7 +234,7 @@ WHERE p.status = 'active' AND @below::bigint > (
     WHERE i.product_id = p.id AND is_sellable(i, @store_id::uuid, @good_until::timestamptz));
 
 -- name: StockSave :exec
--- The caller holds these row locks, so it may write the balances that it worked out.
+-- The caller holds these row locks, so it can safely write the balances that it computed.
 UPDATE inventory
 SET total_qty = saved.total_qty, reserved_qty = saved.reserved_qty, version = version + 1
 FROM (SELECT unnest(@batch_ids::uuid[]) AS batch_id, unnest(@totals::int[]) AS total_qty,
@@ -294,28 +300,29 @@ ORDER BY id
 FOR NO KEY UPDATE;
 
 -- name: OrdersUndeliveredByBatch :many
--- Of every store.
+-- Covers every store.
 SELECT * FROM orders
 WHERE status IN ('created', 'paid', 'packed', 'delivering')
-  AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = ANY(@batch_ids::uuid[]) AND l.returned_qty < l.quantity)
+  AND id IN (SELECT l.order_id FROM ONLY inventory_locks l WHERE l.batch_id = ANY(@batch_ids::uuid[])
+               AND l.returned_qty < l.quantity)
 ORDER BY id;
 
 -- name: ReservationsSoldByBatch :many
--- Of every store. Unpaid orders too: they may yet be paid.
+-- Covers every store. It includes unpaid orders, because they may still be paid.
 SELECT DISTINCT s.order_id, b.batch_no
 FROM batch_sales s JOIN product_batches b ON b.id = s.batch_id JOIN orders o ON o.id = s.order_id
 WHERE s.batch_id = ANY(@batch_ids::uuid[]) AND o.status <> 'cancelled';
 
 -- name: ReservationsByOrder :many
--- The subquery is as in OrderItemsByOrder.
+-- The subquery hides the array's length from the planner, as in OrderItemsByOrder.
 SELECT sqlc.embed(l), b.batch_no, b.expires_at, b.status AS batch_status
 FROM inventory_locks l JOIN product_batches b ON b.id = l.batch_id
 WHERE l.order_id = ANY((SELECT @order_ids::uuid[])::uuid[])
 ORDER BY b.expires_at, b.id;
 
 -- name: OrderPagesByBatch :many
--- Of every store. The orders of a recalled batch include those of its twins, whose buyers must be told too.
--- OFFSET keeps the planner from walking back through every order's holds in search of an old batch's.
+-- Covers every store. For a recalled batch it includes the orders of its duplicates by spelling, whose buyers must be
+-- told too. OFFSET keeps the planner from scanning every order's reservations backwards to find an old batch's.
 SELECT parent::uuid AS batch_id, sqlc.embed(o) FROM unnest(@batch_ids::uuid[]) AS parent
 JOIN orders o ON o.id = ANY(array(
     SELECT DISTINCT held.order_id FROM (
@@ -334,7 +341,8 @@ ORDER BY o.id DESC;
 SELECT parent::uuid AS batch_id, count(DISTINCT l.order_id) FROM unnest(@batch_ids::uuid[]) AS parent
 JOIN product_batches named ON named.id = parent
 JOIN product_batches twin
-    ON identifier_key(twin.batch_no) = identifier_key(named.batch_no) AND (twin.id = parent OR named.status = 'recalled')
+    ON identifier_key(twin.batch_no) = identifier_key(named.batch_no)
+        AND (twin.id = parent OR named.status = 'recalled')
 JOIN product_batches b ON b.id = twin.id OR b.ancestors @> ARRAY[twin.id]
 JOIN batch_sales l ON l.batch_id = b.id
 GROUP BY parent;
@@ -345,7 +353,7 @@ SELECT @id::uuid, @name::text WHERE NOT EXISTS (SELECT FROM suppliers s WHERE na
 ON CONFLICT DO NOTHING;
 
 -- name: SupplierByName :one
--- However it is spelled. Of twins, the one that is spelled so, or else the oldest.
+-- Ignores case, width and spacing. Among duplicates by spelling, it prefers the exact match and then the oldest.
 SELECT * FROM suppliers WHERE name_key(name) = name_key(@name::text) ORDER BY name <> @name::text, id LIMIT 1;
 
 -- name: SupplierLock :one
@@ -385,7 +393,8 @@ SELECT * FROM stocktakes WHERE id = $1;
 UPDATE stocktakes SET status = $2, cause = $3, note = $4, posted_at = $5 WHERE id = $1;
 
 -- name: StocktakeIsStale :one
--- Cutting takes units that were there. Any other adjustment may be the very loss that the count found.
+-- Cutting does not make a stocktake stale, because it uses units that were really there. Any other adjustment may
+-- record the same loss that the stocktake found.
 SELECT EXISTS (
     SELECT FROM inventory_movements
     WHERE store_id = @store_id AND batch_id = @batch_id AND id > @last_movement
@@ -397,7 +406,7 @@ WHERE store_id = @store_id AND id < @before AND (status = sqlc.narg(status) OR s
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: StocktakeCount :one
--- The stored row counts are of the whole shop, so they serve only while it has no other store.
+-- The stored row counts cover the whole shop, so they are used only while it has no other store.
 SELECT CASE WHEN NOT EXISTS (SELECT FROM stores other WHERE other.id <> @store_id::uuid)
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
           WHERE list = 'stocktakes'
@@ -413,7 +422,8 @@ INSERT INTO inventory_locks_archive SELECT * FROM moved;
 -- name: MovementsArchive :execrows
 WITH moved AS (
     DELETE FROM ONLY inventory_movements
-    WHERE (batch_id, id) IN (SELECT m.batch_id, m.id FROM ONLY inventory_movements m WHERE m.created_at < @before LIMIT @max_rows::int)
+    WHERE (batch_id, id) IN (SELECT m.batch_id, m.id FROM ONLY inventory_movements m
+                             WHERE m.created_at < @before LIMIT @max_rows::int)
     RETURNING *
 )
 INSERT INTO inventory_movements_archive SELECT * FROM moved;

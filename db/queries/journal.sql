@@ -12,8 +12,8 @@ FROM journal_owner o;
 UPDATE journal_owner SET instance = @instance::text, recovery = @recovery;
 
 -- name: JournalRecord :exec
--- Gives each subject whose state has changed a new version. Customers and reviews have an entry only from their
--- first unusual state on.
+-- Gives a new version to each subject whose state has changed. A customer or a review has no entry until it first
+-- leaves its usual state.
 WITH facts (kind, subject_id, state) AS (
     SELECT 'recall', b.id, jsonb_build_object('batchNo', b.batch_no, 'reason', b.recall_reason)
     FROM product_batches b WHERE b.status = 'recalled'
@@ -25,7 +25,8 @@ WITH facts (kind, subject_id, state) AS (
         UNION SELECT j.subject_id FROM journal_entries j WHERE j.kind = 'customer')
     UNION ALL
     SELECT 'staff', a.id, jsonb_build_object(
-        'username', a.username, 'name', a.name, 'roleId', a.role_id, 'status', c.status, 'passwordHash', c.password_hash)
+        'username', a.username, 'name', a.name, 'roleId', a.role_id, 'status', c.status,
+        'passwordHash', c.password_hash)
     FROM admin_accounts a JOIN user_credentials c ON c.id = a.id
     UNION ALL
     SELECT 'role', r.id, jsonb_build_object('name', r.name, 'permissions', array(
@@ -47,12 +48,14 @@ WITH facts (kind, subject_id, state) AS (
 INSERT INTO journal_entries (id, kind, subject_id, version, state, recorded_at)
 SELECT md5(f.kind || f.subject_id::text)::uuid, f.kind, f.subject_id, 1, f.state, @now::timestamptz
 FROM facts f
-WHERE NOT EXISTS (SELECT FROM journal_entries j WHERE j.kind = f.kind AND j.subject_id = f.subject_id AND j.state = f.state)
+WHERE NOT EXISTS (SELECT FROM journal_entries j WHERE j.kind = f.kind AND j.subject_id = f.subject_id
+                    AND j.state = f.state)
 ON CONFLICT (id) DO UPDATE
-SET version = journal_entries.version + 1, state = excluded.state, recorded_at = excluded.recorded_at, stored_under = NULL;
+SET version = journal_entries.version + 1, state = excluded.state, recorded_at = excluded.recorded_at,
+    stored_under = NULL;
 
 -- name: JournalUnstored :many
--- The newest first, so that no backlog delays them.
+-- Returns the newest entries first, so that a backlog does not delay them.
 SELECT * FROM journal_entries WHERE stored_under IS DISTINCT FROM @fingerprint::text
 ORDER BY recorded_at DESC, id LIMIT @max_rows::int;
 
@@ -74,7 +77,7 @@ SET version = excluded.version, state = excluded.state, recorded_at = excluded.r
 WHERE journal_entries.version < excluded.version;
 
 -- name: JournalLostRecalls :many
--- Those of the numbers that are a recalled batch's which the database lacks.
+-- Returns those of the batch numbers that the journal has as recalled and that the database lacks.
 SELECT n::text FROM unnest(@batch_nos::text[]) AS n
 WHERE identifier_key(n) IN (
     SELECT identifier_key(j.state->>'batchNo') FROM journal_entries j
@@ -84,6 +87,6 @@ WHERE identifier_key(n) IN (
 SELECT EXISTS (SELECT FROM admin_accounts WHERE identifier_key(username) = identifier_key(@username::text));
 
 -- name: JournalRoleNameTaken :one
--- Whether a role that is being restored cannot have this name.
+-- Reports whether this name is unavailable to a role that is being restored.
 SELECT (EXISTS (SELECT FROM admin_roles o WHERE o.id <> @id AND identifier_key(o.name) = identifier_key(@name::text))
     AND NOT EXISTS (SELECT FROM admin_roles r WHERE r.id = @id AND r.name = @name::text))::boolean;

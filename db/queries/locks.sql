@@ -1,7 +1,7 @@
--- Waiting for locks, and finding out who holds things up. None of these changes a row.
+-- Queries that wait for locks, or find out what is blocking others. None of them changes a row.
 
 -- name: LockTimeoutSet :exec
--- For the rest of the transaction.
+-- The setting lasts for the rest of the transaction.
 SELECT set_config('lock_timeout', (@milliseconds::bigint)::text, true);
 
 -- name: StockWaitForBatch :exec
@@ -13,11 +13,12 @@ ORDER BY batch_id
 FOR NO KEY UPDATE;
 
 -- name: CheckoutRowsLocked :many
--- Of the rows that placing orders would lock, those that another transaction has: each kind, less what can be locked at once.
--- Stock is named by its product.
+-- Finds which of the rows that checkout needs are locked by another transaction. For each kind of row, it takes all of
+-- them and subtracts those that it can lock at once. Stock is identified by its product.
 WITH customers AS (SELECT u.id FROM users u WHERE u.id = ANY(@ids::uuid[])),
      coupons AS (SELECT k.id FROM user_coupons k WHERE k.id = ANY(@ids::uuid[])),
-     slots AS (SELECT s.id FROM delivery_slots s WHERE s.id = ANY(@ids::uuid[]) OR s.ends_at > @now AND NOT s.withdrawn),
+     slots AS (SELECT s.id FROM delivery_slots s WHERE s.id = ANY(@ids::uuid[]) OR s.ends_at > @now
+                 AND NOT s.withdrawn),
      sales AS (SELECT f.id FROM flash_sales f WHERE f.id = ANY(@ids::uuid[])),
      stock AS (SELECT i.store_id, i.batch_id, i.product_id FROM inventory i
                WHERE i.product_id = ANY(@ids::uuid[]) AND is_sellable(i, @store_id::uuid, @now::timestamptz))

@@ -8,7 +8,8 @@ SELECT * FROM member_levels WHERE id = $1 FOR NO KEY UPDATE;
 INSERT INTO member_levels (id, name, min_spend_fen, points_percent) VALUES ($1, $2, $3, $4)
 ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, min_spend_fen = excluded.min_spend_fen, points_percent = excluded.points_percent,
-    twin_no = CASE WHEN identifier_key(excluded.name) = identifier_key(member_levels.name) THEN member_levels.twin_no ELSE 0 END,
+    twin_no = CASE WHEN identifier_key(excluded.name) = identifier_key(member_levels.name) THEN member_levels.twin_no
+        ELSE 0 END,
     version = member_levels.version + 1
 RETURNING *;
 
@@ -16,7 +17,8 @@ RETURNING *;
 DELETE FROM member_levels WHERE id = $1;
 
 -- name: MemberPricesByProduct :many
-SELECT p.product_id, p.price_fen, p.version, sqlc.embed(l) FROM member_prices p JOIN member_levels l ON l.id = p.level_id
+SELECT p.product_id, p.price_fen, p.version, sqlc.embed(l) FROM member_prices p
+JOIN member_levels l ON l.id = p.level_id
 WHERE p.product_id = ANY(@product_ids::uuid[])
 ORDER BY l.min_spend_fen;
 

@@ -6,7 +6,8 @@ ON CONFLICT (order_id) DO NOTHING;
 SELECT * FROM shipping_reports WHERE id = $1 FOR NO KEY UPDATE;
 
 -- name: ShippingSave :exec
-UPDATE shipping_reports SET status = $2, attempts = $3, due_at = $4, held_until = $5, last_error = $6, finished_at = $7, obstacle = $8
+UPDATE shipping_reports SET status = $2, attempts = $3, due_at = $4, held_until = $5, last_error = $6, finished_at = $7,
+    obstacle = $8
 WHERE id = $1;
 
 -- name: ShippingLease :many
@@ -22,9 +23,10 @@ RETURNING shipping_reports.*;
 UPDATE shipping_reports SET due_at = @now::timestamptz, held_until = NULL WHERE due_at > @latest::timestamptz;
 
 -- name: ShippingList :many
--- The planner sees through a cast by way of text, but not through one from array to array.
+-- The cast goes through text because the planner can evaluate that, but not a cast from one array type to another.
 SELECT * FROM shipping_reports
-WHERE id < @before AND (status = ANY(sqlc.arg(statuses)::text[]::text::shipping_status[]) OR cardinality(@statuses::text[]) = 0)
+WHERE id < @before AND (status = ANY(sqlc.arg(statuses)::text[]::text::shipping_status[])
+                        OR cardinality(@statuses::text[]) = 0)
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: ShippingCount :one

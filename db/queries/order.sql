@@ -5,17 +5,20 @@ INSERT INTO orders (store_id, id, order_no, user_id, fulfilment, contact, phone_
                     subtotal_fen, discount_fen, delivery_fee_fen, fee_waived_fen, total_fen,
                     coupon_id, slot_id, delivery_window, remark, pay_by, created_at)
 SELECT unnest(@store_ids::uuid[]),
-       unnest(@ids::uuid[]), unnest(@numbers::text[]), unnest(@user_ids::uuid[]), unnest(@fulfilments::text[])::fulfilment,
-       unnest(@contacts::varchar[]), unnest(@sealed_phones::bytea[]), unnest(@phone_hashes::bytea[]), unnest(@tail_hashes::bytea[]),
-       unnest(@provinces::varchar[]), unnest(@cities::varchar[]), unnest(@districts::varchar[]), unnest(@details::varchar[]),
+       unnest(@ids::uuid[]), unnest(@numbers::text[]), unnest(@user_ids::uuid[]),
+       unnest(@fulfilments::text[])::fulfilment, unnest(@contacts::varchar[]), unnest(@sealed_phones::bytea[]),
+       unnest(@phone_hashes::bytea[]), unnest(@tail_hashes::bytea[]), unnest(@provinces::varchar[]),
+       unnest(@cities::varchar[]), unnest(@districts::varchar[]), unnest(@details::varchar[]),
        nullif(unnest(@lats::float8[]), 'NaN'), nullif(unnest(@lngs::float8[]), 'NaN'),
-       unnest(@subtotals::bigint[]), unnest(@discounts::bigint[]), unnest(@fees::bigint[]), unnest(@waivers::bigint[]), unnest(@totals::bigint[]),
-       nullif(unnest(@coupon_ids::uuid[]), '00000000-0000-0000-0000-000000000000'), nullif(unnest(@slot_ids::uuid[]), '00000000-0000-0000-0000-000000000000'),
+       unnest(@subtotals::bigint[]), unnest(@discounts::bigint[]), unnest(@fees::bigint[]), unnest(@waivers::bigint[]),
+       unnest(@totals::bigint[]), nullif(unnest(@coupon_ids::uuid[]), '00000000-0000-0000-0000-000000000000'),
+       nullif(unnest(@slot_ids::uuid[]), '00000000-0000-0000-0000-000000000000'),
        unnest(@windows::tstzrange[]), unnest(@remarks::varchar[]), unnest(@deadlines::timestamptz[]), @now;
 
 -- name: OrderItemsAdd :exec
--- No grams and the nil UUID stand for null.
-INSERT INTO order_items (order_id, id, user_id, product_id, name, unit, unit_grams, price_fen, quantity, discount_fen, cut, flash_sale_id)
+-- Zero grams and the nil UUID stand for null.
+INSERT INTO order_items (order_id, id, user_id, product_id, name, unit, unit_grams, price_fen, quantity, discount_fen,
+                         cut, flash_sale_id)
 SELECT unnest(@order_ids::uuid[]), unnest(@ids::uuid[]), unnest(@user_ids::uuid[]), unnest(@product_ids::uuid[]),
        unnest(@names::text[]), unnest(@units::text[]), nullif(unnest(@grams::int[]), 0),
        unnest(@prices::bigint[]), unnest(@quantities::int[]), unnest(@discounts::bigint[]),
@@ -48,10 +51,11 @@ SET status = $2, cancel_reason = $3, paid_at = $4, packed_at = $5, dispatched_at
 WHERE id = $1;
 
 -- name: OrderListByUser :many
--- The index keeps each status apart, so this takes a page of each and then the newest of those.
+-- The index is ordered by status first, so this reads a page for each status and returns the newest of those.
 SELECT * FROM orders WHERE id = ANY(array(
     SELECT page.id FROM unnest(enum_range(NULL::order_status)) AS wanted, LATERAL (
-        SELECT o.id FROM orders o WHERE o.user_id = @user_id AND o.status = wanted AND o.id < @before ORDER BY o.id DESC LIMIT @max_rows::int) page
+        SELECT o.id FROM orders o WHERE o.user_id = @user_id AND o.status = wanted AND o.id < @before
+        ORDER BY o.id DESC LIMIT @max_rows::int) page
     WHERE wanted = sqlc.narg(status)::order_status OR sqlc.narg(status)::order_status IS NULL
     ORDER BY page.id DESC LIMIT @max_rows::int))
 ORDER BY id DESC;
@@ -63,7 +67,8 @@ ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: OrdersToPack :many
 SELECT sqlc.embed(o), coalesce(upper(o.delivery_window), o.created_at)::timestamptz AS due_at FROM orders o
-WHERE o.status = 'paid' AND (coalesce(upper(o.delivery_window), o.created_at), o.id) > (@after_due::timestamptz, @after::uuid)
+WHERE o.status = 'paid' AND (coalesce(upper(o.delivery_window), o.created_at), o.id) > (@after_due::timestamptz,
+    @after::uuid)
 ORDER BY due_at, o.id LIMIT @max_rows::int;
 
 -- name: OrderCountByUser :one
@@ -71,19 +76,21 @@ SELECT count(*) FROM orders WHERE user_id = @user_id AND (status = sqlc.narg(sta
 
 -- name: OrderCount :one
 SELECT ((SELECT coalesce(sum(n), 0) FROM list_tallies
-         WHERE list = 'orders' AND (kind = sqlc.narg(status)::order_status::text OR sqlc.narg(status)::order_status IS NULL))
+         WHERE list = 'orders'
+           AND (kind = sqlc.narg(status)::order_status::text OR sqlc.narg(status)::order_status IS NULL))
       + (SELECT count(*) FROM orders
-         WHERE status IN ('created', 'paid', 'packed', 'delivering', 'delivered') AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL)))::bigint;
+         WHERE status IN ('created', 'paid', 'packed', 'delivering', 'delivered')
+           AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL)))::bigint;
 
 -- name: OrdersOverdue :many
--- One with nothing to pay waits for a redemption, which has a sweep of its own.
+-- Leaves out orders with nothing to pay. Each waits for a redemption, and overdue redemptions are ended separately.
 SELECT id FROM orders WHERE status = 'created' AND total_fen > 0 AND pay_by <= @now ORDER BY id;
 
 -- name: OrdersDeliveredBefore :many
 SELECT order_no FROM orders WHERE status = 'delivered' AND delivered_at <= @before::timestamptz ORDER BY id;
 
 -- name: OrderItemsByOrder :many
--- A subquery hides how short the array is, or PostgreSQL would plan this anew at each call.
+-- The subquery hides the array's length. Otherwise PostgreSQL would plan the statement again for each call.
 SELECT * FROM order_items WHERE order_id = ANY((SELECT @order_ids::uuid[])::uuid[]) ORDER BY order_id, id;
 
 -- name: OrdersUnacknowledged :many
@@ -103,7 +110,7 @@ UPDATE orders SET awaiting_return = $2 WHERE id = $1;
 UPDATE order_items SET refunded_qty = $3, packed_qty = $4, grams = $5, short_fen = $6 WHERE order_id = $1 AND id = $2;
 
 -- name: OrderEventAdd :exec
--- Tells every server's subscribers, at commit.
+-- Also notifies every server's subscribers when the transaction commits.
 WITH added AS (
     INSERT INTO order_events (order_id, user_id, kind, note, amount_fen, at, actor_id, changes)
     VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
@@ -136,14 +143,15 @@ WHERE id < @before
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: AfterSaleSearch :one
--- pattern is a regular expression, for the customer's words and the names of the order's goods.
+-- pattern is a regular expression. It is matched against the customer's words and the names of the order's goods.
 WITH found AS MATERIALIZED (
     SELECT a.id FROM after_sales a
     WHERE (a.user_id = sqlc.narg(user_id)::uuid OR sqlc.narg(user_id)::uuid IS NULL)
       AND (a.status = sqlc.narg(status)::after_sale_status OR sqlc.narg(status)::after_sale_status IS NULL)
       AND (sqlc.narg(number)::text IS NULL OR a.order_id = ANY(array(
           SELECT o.id FROM orders o
-          WHERE o.status <> 'created' AND (o.order_no = sqlc.narg(number) OR right(o.order_no, 6) = sqlc.narg(number)))))
+          WHERE o.status <> 'created'
+            AND (o.order_no = sqlc.narg(number) OR right(o.order_no, 6) = sqlc.narg(number)))))
       AND (sqlc.narg(pattern)::text IS NULL OR a.reason ~ sqlc.narg(pattern) OR EXISTS (
           SELECT FROM order_items i WHERE i.order_id = a.order_id AND i.name ~ sqlc.narg(pattern)))
 )
@@ -159,8 +167,10 @@ SELECT * FROM after_sales WHERE id = ANY(@ids::uuid[]) ORDER BY id DESC;
 -- name: AfterSaleCount :one
 SELECT CASE WHEN sqlc.narg(user_id)::uuid IS NULL
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
-          WHERE list = 'after_sales' AND (kind = sqlc.narg(status)::after_sale_status::text OR sqlc.narg(status)::after_sale_status IS NULL))
-    ELSE (SELECT count(*) FROM after_sales WHERE user_id = sqlc.narg(user_id) AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL))
+          WHERE list = 'after_sales' AND (kind = sqlc.narg(status)::after_sale_status::text
+              OR sqlc.narg(status)::after_sale_status IS NULL))
+    ELSE (SELECT count(*) FROM after_sales WHERE user_id = sqlc.narg(user_id)
+            AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL))
 END::bigint;
 
 -- name: AfterSaleReplyAdd :exec
@@ -170,35 +180,41 @@ INSERT INTO after_sale_replies (after_sale_id, user_id, from_staff, text, create
 SELECT * FROM after_sale_replies WHERE after_sale_id = ANY(@ids::uuid[]) ORDER BY id;
 
 -- name: PlanEachTime :exec
--- For the rest of the transaction. No one plan suits a query with many optional filters.
+-- Forces custom plans for the rest of the transaction. No single plan suits a query with many optional filters.
 SELECT set_config('plan_cache_mode', 'force_custom_plan', true);
 
 -- name: OrderSearch :one
--- It finds every match and then cuts the page, since a walk back from the newest order may have years to go.
--- Unpaid orders are read apart, because the indexes for searching leave them out.
+-- Finds every match before it takes the page, because a scan back from the newest order might cover years. Unpaid
+-- orders are read separately, because the search indexes leave them out.
 WITH found AS MATERIALIZED (
-    SELECT o.id FROM (SELECT * FROM orders WHERE status <> 'created' UNION ALL SELECT * FROM orders WHERE status = 'created') o
+    SELECT o.id FROM (SELECT * FROM orders WHERE status <> 'created' UNION ALL SELECT * FROM orders
+                      WHERE status = 'created') o
     WHERE (o.user_id = sqlc.narg(user_id)::uuid OR sqlc.narg(user_id)::uuid IS NULL)
       AND (o.status = sqlc.narg(status)::order_status OR sqlc.narg(status)::order_status IS NULL)
       AND (o.slot_id = sqlc.narg(slot_id)::uuid OR sqlc.narg(slot_id)::uuid IS NULL)
-      AND (sqlc.narg(placed_from)::timestamptz IS NULL OR o.created_at >= sqlc.narg(placed_from) AND o.order_no >= @least_no::text)
-      AND (sqlc.narg(placed_before)::timestamptz IS NULL OR o.created_at < sqlc.narg(placed_before) AND o.order_no <= @greatest_no::text)
+      AND (sqlc.narg(placed_from)::timestamptz IS NULL OR o.created_at >= sqlc.narg(placed_from)
+           AND o.order_no >= @least_no::text)
+      AND (sqlc.narg(placed_before)::timestamptz IS NULL OR o.created_at < sqlc.narg(placed_before)
+           AND o.order_no <= @greatest_no::text)
       AND (o.paid_at >= sqlc.narg(paid_from)::timestamptz OR sqlc.narg(paid_from)::timestamptz IS NULL)
       AND (o.paid_at < sqlc.narg(paid_before)::timestamptz OR sqlc.narg(paid_before)::timestamptz IS NULL)
       AND (sqlc.narg(late_at)::timestamptz IS NULL OR upper(o.delivery_window) <= sqlc.narg(late_at)
           AND (o.status = 'paid' OR o.status IN ('packed', 'delivering') AND o.fulfilment = 'delivery'))
       AND (NOT @awaiting_return::boolean OR o.awaiting_return)
-      AND (sqlc.narg(unshipped_since)::timestamptz IS NULL OR o.status IN ('paid', 'packed') AND o.paid_at <= sqlc.narg(unshipped_since)
+      AND (sqlc.narg(unshipped_since)::timestamptz IS NULL OR o.status IN ('paid', 'packed')
+           AND o.paid_at <= sqlc.narg(unshipped_since)
           AND (upper(o.delivery_window) BETWEEN @now::timestamptz AND o.paid_at + make_interval(hours => @hours_to_ship::int)) IS NOT TRUE
           AND EXISTS (
               SELECT FROM payments p
               WHERE p.order_id = o.id AND p.channel = 'wechat' AND p.status = 'paid' AND p.owed_fen < p.amount_fen))
       AND (sqlc.narg(number)::text IS NULL OR right(o.order_no, 6) = sqlc.narg(number) OR o.id = ANY(array(
           SELECT n.id FROM orders n WHERE n.order_no = sqlc.narg(number)
-          UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = sqlc.narg(number) OR p.transaction_id = sqlc.narg(number)
+          UNION ALL SELECT p.order_id FROM payments p WHERE p.payment_no = sqlc.narg(number)
+              OR p.transaction_id = sqlc.narg(number)
           UNION ALL SELECT r.order_id FROM refunds r WHERE r.refund_no = sqlc.narg(number))))
       AND (sqlc.narg(phone_tail)::bytea[] IS NULL
-          OR o.phone_tail_hash = ANY(sqlc.narg(phone_tail)) AND (sqlc.narg(phone)::bytea[] IS NULL OR o.phone_hash = ANY(sqlc.narg(phone)))
+          OR o.phone_tail_hash = ANY(sqlc.narg(phone_tail))
+              AND (sqlc.narg(phone)::bytea[] IS NULL OR o.phone_hash = ANY(sqlc.narg(phone)))
           OR o.user_id = ANY(array(
               SELECT u.id FROM users u
               WHERE @bound_phones::boolean AND u.phone_tail_hash = ANY(sqlc.narg(phone_tail))
@@ -215,10 +231,13 @@ SELECT (SELECT count(*) FROM found) AS total,
        array(SELECT id FROM found WHERE id < @before::uuid ORDER BY id DESC LIMIT @max_rows::int)::uuid[] AS ids;
 
 -- name: OrderSearchByPhone :one
--- OrderSearch for a phone alone, from the indexes: a regular's orders lie on as many pages.
+-- OrderSearch for a phone number alone. It works from the indexes, because each of a frequent customer's orders is on a
+-- different page of the table.
 WITH found AS (
-    SELECT o.id FROM (SELECT * FROM orders WHERE status <> 'created' UNION ALL SELECT * FROM orders WHERE status = 'created') o
-    WHERE o.phone_tail_hash = ANY(@phone_tail::bytea[]) AND (sqlc.narg(phone)::bytea[] IS NULL OR o.phone_hash = ANY(sqlc.narg(phone)))
+    SELECT o.id FROM (SELECT * FROM orders WHERE status <> 'created' UNION ALL SELECT * FROM orders
+                      WHERE status = 'created') o
+    WHERE o.phone_tail_hash = ANY(@phone_tail::bytea[])
+      AND (sqlc.narg(phone)::bytea[] IS NULL OR o.phone_hash = ANY(sqlc.narg(phone)))
     UNION
     SELECT o.id FROM users u JOIN orders o ON o.user_id = u.id
     WHERE @bound_phones::boolean AND u.phone_tail_hash = ANY(@phone_tail::bytea[])
@@ -228,33 +247,38 @@ SELECT (SELECT count(*) FROM found) AS total,
        array(SELECT id FROM found WHERE id < @before::uuid ORDER BY id DESC LIMIT @max_rows::int)::uuid[] AS ids;
 
 -- name: OrderSearchByProduct :one
--- OrderSearch for a product, which may be in too many orders to find them all. The status, if any, is a final one.
+-- OrderSearch for a product, which may be in too many orders to find them all. A status, if given, must be final.
 WITH lines AS (
     SELECT i.order_id FROM order_items i
     WHERE i.product_id = @product_id::uuid
-      AND (sqlc.narg(status)::order_status IS NULL OR sqlc.narg(status) = (SELECT o.status FROM orders o WHERE o.id = i.order_id))
+      AND (sqlc.narg(status)::order_status IS NULL OR sqlc.narg(status) = (SELECT o.status FROM orders o
+          WHERE o.id = i.order_id))
 ), unarchived AS (
     SELECT DISTINCT i.order_id FROM ONLY order_items i
     WHERE i.product_id = @product_id::uuid
-      AND (sqlc.narg(status)::order_status IS NULL OR sqlc.narg(status) = (SELECT o.status FROM orders o WHERE o.id = i.order_id))
+      AND (sqlc.narg(status)::order_status IS NULL OR sqlc.narg(status) = (SELECT o.status FROM orders o
+          WHERE o.id = i.order_id))
 )
 SELECT ((SELECT count(*) FROM unarchived) + (
            SELECT coalesce(sum(n), 0) FROM list_tallies
            WHERE list = 'orders_by_product' AND owner_id = @product_id::uuid
-             AND (sqlc.narg(status)::order_status IS NULL OR kind = sqlc.narg(status)::order_status::text)))::bigint AS total,
-       array(SELECT DISTINCT order_id FROM lines WHERE order_id < @before::uuid ORDER BY order_id DESC LIMIT @max_rows::int)::uuid[] AS ids;
+             AND (sqlc.narg(status)::order_status IS NULL
+                  OR kind = sqlc.narg(status)::order_status::text)))::bigint AS total,
+       array(SELECT DISTINCT order_id FROM lines WHERE order_id < @before::uuid
+             ORDER BY order_id DESC LIMIT @max_rows::int)::uuid[] AS ids;
 
 -- name: OrderEdit :exec
 UPDATE orders
-SET contact = $2, phone_sealed = $3, phone_hash = $4, phone_tail_hash = $5, province = $6, city = $7, district = $8, detail = $9,
-    lat = $10, lng = $11, slot_id = $12, delivery_window = $13, remark = $14, staff_note = $15, version = $16
+SET contact = $2, phone_sealed = $3, phone_hash = $4, phone_tail_hash = $5, province = $6, city = $7, district = $8,
+    detail = $9, lat = $10, lng = $11, slot_id = $12, delivery_window = $13, remark = $14, staff_note = $15,
+    version = $16
 WHERE id = $1;
 
 -- name: OrdersLockByUser :many
 SELECT * FROM orders WHERE user_id = $1 ORDER BY id FOR NO KEY UPDATE;
 
 -- name: OrdersAnonymise :exec
--- All that a person typed, or that staff typed about them, goes. Goods, amounts and times stay.
+-- Erases all that the customer typed, and all that staff typed about them. Goods, amounts and times stay.
 WITH theirs AS (
     UPDATE orders
     SET contact = NULL, phone_sealed = NULL, phone_hash = NULL, phone_tail_hash = NULL, province = NULL, city = NULL,
@@ -270,14 +294,15 @@ WITH theirs AS (
 DELETE FROM after_sale_replies WHERE after_sale_id IN (SELECT id FROM claims);
 
 -- name: OrdersLockToArchive :many
--- One that is being worked on waits for the next night.
+-- Skips an order that is locked. The next night's run archives it.
 SELECT id FROM orders
 WHERE coalesce(completed_at, cancelled_at) < @before::timestamptz AND id = ANY(@ids::uuid[])
 FOR NO KEY UPDATE SKIP LOCKED;
 
 -- name: OrdersUnarchived :many
 -- Every finished order has a timeline, so one that gains an entry after it has been archived is found again.
-SELECT DISTINCT order_id FROM ONLY order_events WHERE at < @before AND order_id > @after ORDER BY order_id LIMIT @max_rows::int;
+SELECT DISTINCT order_id FROM ONLY order_events WHERE at < @before AND order_id > @after
+ORDER BY order_id LIMIT @max_rows::int;
 
 -- name: OrdersArchive :exec
 WITH lines AS (DELETE FROM ONLY order_items i WHERE i.order_id = ANY(@ids::uuid[]) RETURNING i.*),

@@ -1,5 +1,5 @@
 -- name: OutboxAdd :exec
--- Wakes the workers, at commit, if an event is due at once.
+-- If an event is due at once, this also wakes the workers when the transaction commits.
 WITH added AS (
     INSERT INTO outbox_events (type, aggregate, payload, due_at, request_id, created_at)
     SELECT unnest(@types::text[]), unnest(@aggregates::text[]), unnest(@payloads::text[])::jsonb,
@@ -28,8 +28,8 @@ RETURNING outbox_events.*;
 UPDATE outbox_events SET due_at = @lease_end WHERE id = @id AND held_by = @worker::uuid;
 
 -- name: OutboxRelease :exec
-UPDATE outbox_events SET status = @status, due_at = @due_at, last_error = @last_error, attempts = @attempts, outages = @outages,
-    held_by = NULL
+UPDATE outbox_events SET status = @status, due_at = @due_at, last_error = @last_error, attempts = @attempts,
+    outages = @outages, held_by = NULL
 WHERE id = @id AND held_by = @worker::uuid;
 
 -- name: OutboxConsume :execrows
@@ -56,15 +56,17 @@ SELECT count(*) FROM outbox_events WHERE status = 'pending' AND outages > 0;
 SELECT EXISTS (SELECT FROM outbox_events WHERE status = 'pending' AND outages > 0 AND type = $1);
 
 -- name: OutboxResetSkewed :exec
--- Only a deadline that has never been tried can rightly lie so far ahead.
+-- Resets due times left by a clock that ran fast. Only a deadline that has never been tried can validly be so far
+-- ahead.
 UPDATE outbox_events SET due_at = @now
-WHERE status = 'pending' AND due_at > @latest AND (attempts > 0 OR outages > 0 OR held_by IS NOT NULL OR due_at <= created_at);
+WHERE status = 'pending' AND due_at > @latest AND (attempts > 0 OR outages > 0 OR held_by IS NOT NULL
+    OR due_at <= created_at);
 
 -- name: OutboxPrune :exec
 DELETE FROM outbox_events WHERE status = 'done' AND due_at < @before;
 
 -- name: ScheduledJobAdvance :execrows
--- Changes a row only when the schedule is new, due or later than it can rightly be, so one worker wins each turn.
+-- Changes a row only when the job is new, is due, or is due impossibly far ahead. So only one worker starts each run.
 INSERT INTO outbox_schedules (name, due_at) VALUES (@name, @next)
 ON CONFLICT (name) DO UPDATE SET due_at = excluded.due_at
 WHERE outbox_schedules.due_at <= @now::timestamptz OR outbox_schedules.due_at > @latest::timestamptz;

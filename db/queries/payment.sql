@@ -84,8 +84,8 @@ END::bigint;
 DELETE FROM payment_notifications WHERE NOT processed AND NOT verified AND received_at < @before;
 
 -- name: RefundAdd :one
-INSERT INTO refunds (id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason, replaces_id,
-                     attempts, due_at, created_at, request_id, awaited_bill)
+INSERT INTO refunds (id, refund_no, payment_id, order_id, user_id, after_sale_id, cause, amount_fen, reason,
+                     replaces_id, attempts, due_at, created_at, request_id, awaited_bill)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
 RETURNING *;
 
@@ -109,15 +109,16 @@ UPDATE refunds SET reason = '' WHERE order_id = ANY(@order_ids::uuid[]);
 
 -- name: RefundsLease :many
 WITH due AS MATERIALIZED (
-    SELECT id FROM refunds WHERE due_at <= @now::timestamptz AND awaited_bill IS NULL ORDER BY due_at LIMIT @max_rows::int
+    SELECT id FROM refunds WHERE due_at <= @now::timestamptz AND awaited_bill IS NULL
+    ORDER BY due_at LIMIT @max_rows::int
     FOR NO KEY UPDATE SKIP LOCKED
 )
 UPDATE refunds SET due_at = @lease_end::timestamptz FROM due WHERE refunds.id = due.id
 RETURNING refunds.*;
 
 -- name: RefundsReleaseWaiting :execrows
--- Lets go each waiting refund that has a final bill for every day from its payment to the awaited one, as far back
--- as first_day. One that is being worked on is left for the next run.
+-- Releases each waiting refund once there is a final bill for every day from its payment to the awaited day, going back
+-- no further than first_day. A refund that is locked is left for the next run.
 UPDATE refunds SET awaited_bill = NULL, due_at = @now::timestamptz
 WHERE id IN (
     SELECT r.id FROM refunds r JOIN payments p ON p.id = r.payment_id,
@@ -132,16 +133,17 @@ WHERE id IN (
 SELECT * FROM refunds WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY id;
 
 -- name: RefundsOfPayment :many
--- The order's id is there for its index.
+-- The order's id is given so that its index can be used.
 SELECT * FROM refunds WHERE order_id = @order_id AND payment_id = @payment_id ORDER BY id;
 
 -- name: RefundsAcceptedByNo :many
 SELECT refund_no FROM refunds WHERE refund_no = ANY(@refund_nos::text[]) AND accepted_at IS NOT NULL;
 
 -- name: RefundList :many
--- The planner sees through a cast by way of text, but not through one from array to array.
+-- The cast goes through text because the planner can evaluate that, but not a cast from one array type to another.
 SELECT * FROM refunds
-WHERE id < @before AND (status = ANY(sqlc.arg(statuses)::text[]::text::refund_status[]) OR cardinality(@statuses::text[]) = 0)
+WHERE id < @before AND (status = ANY(sqlc.arg(statuses)::text[]::text::refund_status[])
+                        OR cardinality(@statuses::text[]) = 0)
 ORDER BY id DESC LIMIT @max_rows::int;
 
 -- name: RefundCount :one
@@ -149,7 +151,7 @@ SELECT coalesce(sum(n), 0)::bigint FROM list_tallies
 WHERE list = 'refunds' AND (kind = ANY(@statuses::text[]) OR cardinality(@statuses::text[]) = 0);
 
 -- name: BillEntries :many
--- What the shop expects on a day's bill, and whatever else of its own the bill names.
+-- The payments and refunds that the shop expects on a day's bill, and any others of its own that the bill names.
 SELECT false AS refund, payment_no AS reference, amount_fen
 FROM payments
 WHERE channel = 'wechat' AND status = 'paid'
@@ -166,8 +168,8 @@ UNION ALL
 SELECT true, refund_no, amount_fen FROM unmatched_refunds WHERE refund_no = ANY(@named::text[]);
 
 -- name: RefundsOutsideOverlooked :many
--- Outside refunds that count towards nothing, though the shop paid a claim on the order after them,
--- or handed it over when it was left unpaid. Had the shop known of them, it would not have.
+-- Outside refunds that are assigned to nothing, although the shop later refunded an after-sale of the order, or handed
+-- the order over when they had left it unpaid. The shop would not have done so if it had known of them.
 SELECT r.refund_no, r.amount_fen
 FROM refunds r JOIN payments p ON p.id = r.payment_id JOIN orders o ON o.id = r.order_id
 WHERE r.refund_no = ANY(@named::text[]) AND r.cause = 'outside' AND r.status <> 'closed' AND p.unassigned_fen > 0
@@ -175,11 +177,12 @@ WHERE r.refund_no = ANY(@named::text[]) AND r.cause = 'outside' AND r.status <> 
       SELECT FROM payments held WHERE held.order_id = o.id AND held.status = 'paid' AND held.owed_fen < held.amount_fen
   ) OR EXISTS (
       SELECT FROM refunds own
-      WHERE own.order_id = r.order_id AND own.cause = 'after_sale' AND own.status <> 'closed' AND own.accepted_at > r.accepted_at));
+      WHERE own.order_id = r.order_id AND own.cause = 'after_sale' AND own.status <> 'closed'
+        AND own.accepted_at > r.accepted_at));
 
 -- name: RefundsSetBillDay :exec
--- Moves refunds to the day whose bill lists them. The shop only guesses that day
--- when WeChat's answer was lost. One that is being worked on is about to be told.
+-- Moves refunds to the day whose bill lists them. The shop has to guess that day when WeChat's response was lost. A
+-- refund that is locked is skipped, because it is about to get WeChat's status.
 UPDATE refunds SET accepted_at = greatest(created_at, @day_start::timestamptz)
 WHERE id IN (
     SELECT r.id FROM refunds r
@@ -191,7 +194,8 @@ WHERE id IN (
 SELECT * FROM payments WHERE payment_no = ANY(@payment_nos::text[]);
 
 -- name: BillSave :one
-INSERT INTO bills (day, line_count, payments_fen, refunds_fen, other_payments_fen, other_refunds_fen, provisional, matched_at)
+INSERT INTO bills (day, line_count, payments_fen, refunds_fen, other_payments_fen, other_refunds_fen, provisional,
+                   matched_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (day) DO UPDATE
 SET line_count = excluded.line_count, payments_fen = excluded.payments_fen, refunds_fen = excluded.refunds_fen,
@@ -219,7 +223,7 @@ SELECT * FROM bill_differences WHERE id = $1 FOR NO KEY UPDATE;
 UPDATE bill_differences SET note = $2, resolved_by = $3, resolved_at = $4 WHERE id = $1 RETURNING *;
 
 -- name: BillDifferencesResolveGone :exec
--- Closes a day's differences that a later match no longer finds.
+-- Resolves those of a day's differences that a later match no longer finds.
 UPDATE bill_differences SET note = @note::text, resolved_at = @now::timestamptz
 WHERE day = @day AND resolved_at IS NULL AND reference <> ALL(@remaining::text[]);
 
@@ -245,7 +249,8 @@ SELECT day, count(*) FROM bill_differences WHERE day = ANY(@days::date[]) AND re
 -- name: NotificationsArchive :execrows
 WITH moved AS (
     DELETE FROM ONLY payment_notifications
-    WHERE id = ANY(array(SELECT n.id FROM ONLY payment_notifications n WHERE n.processed AND n.received_at < @before LIMIT @max_rows::int))
+    WHERE id = ANY(array(SELECT n.id FROM ONLY payment_notifications n WHERE n.processed AND n.received_at < @before
+                         LIMIT @max_rows::int))
     RETURNING *
 )
 INSERT INTO payment_notifications_archive SELECT * FROM moved;
@@ -257,7 +262,7 @@ UPDATE payments SET check_at = @now::timestamptz WHERE check_at > @latest::times
 UPDATE refunds SET due_at = @now::timestamptz WHERE due_at > @latest::timestamptz AND awaited_bill IS NULL;
 
 -- name: NotificationTrimForged :exec
--- Rows that another transaction is removing are left to it, so that two cannot deadlock.
+-- Skips rows that another transaction is removing, so that the two cannot deadlock.
 DELETE FROM ONLY payment_notifications
 WHERE id = ANY(array(
     SELECT old.id FROM ONLY payment_notifications old
@@ -284,7 +289,7 @@ SELECT * FROM unmatched_payments WHERE payment_no = $1 FOR NO KEY UPDATE;
 UPDATE unmatched_payments SET status = $2, refunded_fen = $3, note = $4, last_error = $5, obstacle = $6 WHERE id = $1;
 
 -- name: UnmatchedPaymentsRefunding :many
--- Those that are being refunded, by staff's wish or in WeChat's merchant console.
+-- The unmatched payments that are being refunded, at staff's request or from WeChat's merchant console.
 SELECT * FROM unmatched_payments
 WHERE status = 'refunding' OR id IN (SELECT r.payment_id FROM unmatched_refunds r WHERE r.status = 'processing')
 ORDER BY id;
@@ -298,7 +303,7 @@ ORDER BY id DESC LIMIT @max_rows::int;
 SELECT count(*) FROM unmatched_payments WHERE (status IN ('refunded', 'resolved')) = @settled::boolean;
 
 -- name: UnmatchedRefundSave :exec
--- A refund that has ended stays as it is, however late older news arrives.
+-- A finished refund is never changed, even if an older notification arrives late.
 INSERT INTO unmatched_refunds (refund_no, payment_id, amount_fen, status, accepted_at) VALUES ($1, $2, $3, $4, $5)
 ON CONFLICT (refund_no) DO UPDATE SET status = excluded.status
 WHERE unmatched_refunds.status NOT IN ('succeeded', 'closed');
@@ -309,7 +314,8 @@ SELECT * FROM unmatched_refunds WHERE payment_id = $1 ORDER BY refund_no;
 -- name: UnmatchedRefundsSetBillDay :exec
 -- Moves refunds to the day whose bill lists them, as RefundsSetBillDay does.
 UPDATE unmatched_refunds SET accepted_at = @day_start::timestamptz
-WHERE refund_no = ANY(@named::text[]) AND (accepted_at < @day_start::timestamptz OR accepted_at >= @day_end::timestamptz);
+WHERE refund_no = ANY(@named::text[])
+  AND (accepted_at < @day_start::timestamptz OR accepted_at >= @day_end::timestamptz);
 
 -- name: UnmatchedMoneyBetween :many
 SELECT false AS refund, paid_at AS at, amount_fen

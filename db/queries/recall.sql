@@ -1,10 +1,10 @@
--- Read-only queries across owners: the worklist of a recall.
+-- Read-only queries across owning packages, for the worklist of a recall.
 
 -- name: RecallBatchIDs :many
 SELECT id FROM product_batches WHERE status = 'recalled';
 
 -- name: RecallBuyerList :many
--- An order without an address, as most pickups are, falls back on its customer's own number and then on their address book.
+-- Most pickup orders have no address. For those it uses the customer's own phone number, or else their address book.
 SELECT sqlc.embed(o), r.batch_id, b.batch_no, p.name AS product_name,
        r.returned, r.swapped, c.told_at, c.told_by,
        coalesce(o.contact, u.nickname, usual.contact, '')::text AS contact,

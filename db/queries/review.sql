@@ -7,10 +7,12 @@ SELECT r.text, c.openid FROM reviews AS r JOIN user_credentials AS c ON c.id = r
 WHERE r.id = @id AND r.status = 'screening';
 
 -- name: ReviewLock :one
-SELECT * FROM reviews WHERE id = @id AND (sqlc.narg(user_id)::uuid IS NULL OR user_id = sqlc.narg(user_id)) FOR NO KEY UPDATE;
+SELECT * FROM reviews WHERE id = @id AND (sqlc.narg(user_id)::uuid IS NULL OR user_id = sqlc.narg(user_id))
+FOR NO KEY UPDATE;
 
 -- name: ReviewSave :exec
-UPDATE reviews SET text = $2, has_photos = $3, status = $4, concern = $5, hidden_reason = $6, reply = $7, replied_at = $8, version = $9
+UPDATE reviews SET text = $2, has_photos = $3, status = $4, concern = $5, hidden_reason = $6, reply = $7,
+    replied_at = $8, version = $9
 WHERE id = $1;
 
 -- name: ReviewsDeleteByUser :many
@@ -31,9 +33,11 @@ ORDER BY id DESC LIMIT @max_rows::int;
 SELECT CASE WHEN sqlc.narg(user_id)::uuid IS NULL
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
           WHERE list = 'reviews' AND (sqlc.narg(product_id)::uuid IS NULL OR owner_id = sqlc.narg(product_id))
-            AND (sqlc.narg(status)::review_status IS NULL AND kind <> 'withdrawn' OR kind = sqlc.narg(status)::review_status::text))
+            AND (sqlc.narg(status)::review_status IS NULL AND kind <> 'withdrawn'
+                 OR kind = sqlc.narg(status)::review_status::text))
     ELSE (SELECT count(*) FROM reviews
-          WHERE user_id = sqlc.narg(user_id) AND (sqlc.narg(product_id)::uuid IS NULL OR product_id = sqlc.narg(product_id))
+          WHERE user_id = sqlc.narg(user_id)
+            AND (sqlc.narg(product_id)::uuid IS NULL OR product_id = sqlc.narg(product_id))
             AND (sqlc.narg(status)::review_status IS NULL AND status <> 'withdrawn' OR status = sqlc.narg(status)))
 END::bigint;
 

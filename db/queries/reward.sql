@@ -1,10 +1,11 @@
 -- name: RewardSave :exec
-INSERT INTO rewards (id, product_id, template_id, points, quantity, remaining, per_customer, needs_approval, starts_at, ends_at, stopped, version)
+INSERT INTO rewards (id, product_id, template_id, points, quantity, remaining, per_customer, needs_approval, starts_at,
+                     ends_at, stopped, version)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 ON CONFLICT (id) DO UPDATE
-SET points = excluded.points, quantity = excluded.quantity, remaining = excluded.remaining, per_customer = excluded.per_customer,
-    needs_approval = excluded.needs_approval, starts_at = excluded.starts_at, ends_at = excluded.ends_at, stopped = excluded.stopped,
-    version = excluded.version;
+SET points = excluded.points, quantity = excluded.quantity, remaining = excluded.remaining,
+    per_customer = excluded.per_customer, needs_approval = excluded.needs_approval, starts_at = excluded.starts_at,
+    ends_at = excluded.ends_at, stopped = excluded.stopped, version = excluded.version;
 
 -- name: RewardLock :one
 SELECT * FROM rewards WHERE id = $1 FOR NO KEY UPDATE;
@@ -16,15 +17,17 @@ SELECT FROM rewards WHERE id = ANY(@ids::uuid[]) ORDER BY id FOR NO KEY UPDATE;
 SELECT * FROM rewards WHERE id = ANY(@ids::uuid[]);
 
 -- name: RewardList :many
--- Given a time, only those that the mall shows then.
-SELECT r.* FROM rewards r LEFT JOIN products p ON p.id = r.product_id LEFT JOIN coupon_templates t ON t.id = r.template_id
+-- If a time is given, lists only the rewards that the points mall shows at that time.
+SELECT r.* FROM rewards r LEFT JOIN products p ON p.id = r.product_id LEFT JOIN coupon_templates t
+    ON t.id = r.template_id
 WHERE r.id < @before AND (sqlc.narg(shown_at)::timestamptz IS NULL
    OR NOT r.stopped AND coalesce(r.ends_at, 'infinity') > sqlc.narg(shown_at)
       AND (p.status = 'active' OR NOT t.stopped AND t.ends_at > sqlc.narg(shown_at)))
 ORDER BY r.id DESC LIMIT @max_rows::int;
 
 -- name: RewardCount :one
-SELECT count(*) FROM rewards r LEFT JOIN products p ON p.id = r.product_id LEFT JOIN coupon_templates t ON t.id = r.template_id
+SELECT count(*) FROM rewards r LEFT JOIN products p ON p.id = r.product_id LEFT JOIN coupon_templates t
+    ON t.id = r.template_id
 WHERE sqlc.narg(shown_at)::timestamptz IS NULL
    OR NOT r.stopped AND coalesce(r.ends_at, 'infinity') > sqlc.narg(shown_at)
       AND (p.status = 'active' OR NOT t.stopped AND t.ends_at > sqlc.narg(shown_at));
@@ -50,8 +53,10 @@ SELECT * FROM redemptions WHERE id = ANY(@ids::uuid[]);
 SELECT * FROM redemptions WHERE order_id = ANY(@order_ids::uuid[]);
 
 -- name: RedeemedUnits :one
-SELECT (coalesce(sum(d.quantity), 0) + coalesce((SELECT l.units FROM used_limits l WHERE l.user_id = @user_id::uuid AND l.offer_id = @reward_id::uuid), 0))::int
-FROM redemptions d WHERE d.user_id = @user_id AND d.reward_id = @reward_id AND d.status NOT IN ('cancelled', 'timed_out');
+SELECT (coalesce(sum(d.quantity), 0) + coalesce((SELECT l.units FROM used_limits l
+    WHERE l.user_id = @user_id::uuid AND l.offer_id = @reward_id::uuid), 0))::int
+FROM redemptions d WHERE d.user_id = @user_id AND d.reward_id = @reward_id
+    AND d.status NOT IN ('cancelled', 'timed_out');
 
 -- name: RedemptionList :many
 SELECT * FROM redemptions
@@ -62,12 +67,14 @@ ORDER BY id DESC LIMIT @max_rows::int;
 -- name: RedemptionCount :one
 SELECT CASE WHEN sqlc.narg(user_id)::uuid IS NULL
     THEN (SELECT coalesce(sum(n), 0) FROM list_tallies
-          WHERE list = 'redemptions' AND (kind = sqlc.narg(status)::redemption_status::text OR sqlc.narg(status)::redemption_status IS NULL))
-    ELSE (SELECT count(*) FROM redemptions WHERE user_id = sqlc.narg(user_id) AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL))
+          WHERE list = 'redemptions' AND (kind = sqlc.narg(status)::redemption_status::text
+              OR sqlc.narg(status)::redemption_status IS NULL))
+    ELSE (SELECT count(*) FROM redemptions WHERE user_id = sqlc.narg(user_id)
+            AND (status = sqlc.narg(status) OR sqlc.narg(status) IS NULL))
 END::bigint;
 
 -- name: RedemptionsOverdue :many
--- One whose own deadline is still in the queue is not at fault: the worker is about to get to it.
+-- Leaves out a redemption whose deadline event is still queued, because the worker is about to handle it.
 SELECT r.id FROM redemptions r
 WHERE r.status = 'pending' AND r.confirm_by <= @now AND NOT EXISTS (
     SELECT FROM outbox_events e WHERE e.status = 'pending' AND e.type = @topic AND e.aggregate = r.id::text)

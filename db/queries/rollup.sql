@@ -1,25 +1,29 @@
 -- name: DailySalesCompute :many
--- One row for each of the shop's days, from the ledgers. The caller has worked out their bounds.
-SELECT d.day::date AS day, @zone_name::text AS zone, d.starts_at::timestamptz AS starts_at, d.ends_at::timestamptz AS ends_at,
-       sold.orders, sold.goods::bigint AS goods, sold.discounts::bigint AS discounts, sold.delivery_fees::bigint AS delivery_fees,
-       received.fen::bigint AS receipts, back.fen::bigint AS refunds, back.offline::bigint AS refunds_offline,
-       accepted.fen::bigint AS refunds_accepted
-FROM (SELECT unnest(@days::date[]) AS day, unnest(@starts::timestamptz[]) AS starts_at, unnest(@ends::timestamptz[]) AS ends_at) d,
-LATERAL (SELECT count(*) AS orders, coalesce(sum(subtotal_fen), 0) AS goods, coalesce(sum(discount_fen), 0) AS discounts,
-                coalesce(sum(delivery_fee_fen), 0) AS delivery_fees
+-- Computes one row for each of the shop's days from the ledgers. The caller gives each day's start and end.
+SELECT d.day::date AS day, @zone_name::text AS zone, d.starts_at::timestamptz AS starts_at,
+       d.ends_at::timestamptz AS ends_at, sold.orders, sold.goods::bigint AS goods, sold.discounts::bigint AS discounts,
+       sold.delivery_fees::bigint AS delivery_fees, received.fen::bigint AS receipts, back.fen::bigint AS refunds,
+       back.offline::bigint AS refunds_offline, accepted.fen::bigint AS refunds_accepted
+FROM (SELECT unnest(@days::date[]) AS day, unnest(@starts::timestamptz[]) AS starts_at,
+             unnest(@ends::timestamptz[]) AS ends_at) d,
+LATERAL (SELECT count(*) AS orders, coalesce(sum(subtotal_fen), 0) AS goods,
+                coalesce(sum(discount_fen), 0) AS discounts, coalesce(sum(delivery_fee_fen), 0) AS delivery_fees
          FROM orders WHERE paid_at >= d.starts_at AND paid_at < d.ends_at) sold,
 LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen
          FROM payments WHERE channel = 'wechat' AND paid_at >= d.starts_at AND paid_at < d.ends_at) received,
-LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen, coalesce(sum(amount_fen) FILTER (WHERE status = 'settled_offline'), 0) AS offline
+LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen, coalesce(sum(amount_fen) FILTER (WHERE status = 'settled_offline'),
+    0) AS offline
          FROM refunds WHERE refunded_at >= d.starts_at AND refunded_at < d.ends_at) back,
 LATERAL (SELECT coalesce(sum(amount_fen), 0) AS fen
          FROM refunds WHERE accepted_at >= d.starts_at AND accepted_at < d.ends_at) accepted
 ORDER BY d.day;
 
 -- name: DailyProductSalesCompute :many
--- What stayed sold of the orders that were paid on each day, from the ledgers. Stored in this order, it is read back page by page.
+-- Computes, from the ledgers, the net sales of the orders that were paid on each day. The rows are stored in this order
+-- so that they can be read back from consecutive pages.
 SELECT d.day::date AS day, sold.product_id, sold.units::bigint AS units, sold.goods::bigint AS goods
-FROM (SELECT unnest(@days::date[]) AS day, unnest(@starts::timestamptz[]) AS starts_at, unnest(@ends::timestamptz[]) AS ends_at) d,
+FROM (SELECT unnest(@days::date[]) AS day, unnest(@starts::timestamptz[]) AS starts_at,
+             unnest(@ends::timestamptz[]) AS ends_at) d,
 LATERAL (SELECT product_id, sum(quantity - refunded_qty) AS units, sum((quantity - refunded_qty) * price_fen) AS goods
          FROM order_items
          WHERE refunded_qty < quantity AND order_id = ANY(array(
@@ -47,16 +51,18 @@ WHERE day = ANY(@days::date[]) GROUP BY product_id;
 SELECT paid_at FROM payments WHERE paid_at IS NOT NULL ORDER BY paid_at LIMIT 1;
 
 -- name: RollupsLock :exec
--- Or one worker could clear the note of a change, while another saves a day that it summed before that change.
+-- Without this lock, one worker could clear a day's stale mark while another saves totals that it computed before the
+-- change.
 SELECT pg_advisory_xact_lock(hashtext('larder roll-ups'));
 
 -- name: DailySalesDeleteStale :exec
--- One statement, so that it clears just the notes on which it has acted.
+-- It is one statement, so that it clears only the stale marks that it has acted on.
 WITH cleared AS (DELETE FROM daily_changes)
 DELETE FROM daily_sales WHERE day NOT IN (SELECT c.day FROM daily_sales_current c WHERE c.zone = @zone_name);
 
 -- name: DailySalesAdd :copyfrom
-INSERT INTO daily_sales (day, zone, starts_at, ends_at, orders, goods, discounts, delivery_fees, receipts, refunds, refunds_offline, refunds_accepted)
+INSERT INTO daily_sales (day, zone, starts_at, ends_at, orders, goods, discounts, delivery_fees, receipts, refunds,
+                         refunds_offline, refunds_accepted)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
 
 -- name: DailyProductSalesAdd :copyfrom
@@ -64,13 +70,14 @@ INSERT INTO daily_product_sales (day, product_id, units, goods) VALUES ($1, $2, 
 
 -- name: RowCountsCompact :exec
 WITH folded AS (
-    DELETE FROM list_tallies WHERE list IN (SELECT t.list FROM list_tallies t GROUP BY t.list, t.kind, t.owner_id HAVING count(*) > 1)
+    DELETE FROM list_tallies
+    WHERE list IN (SELECT t.list FROM list_tallies t GROUP BY t.list, t.kind, t.owner_id HAVING count(*) > 1)
     RETURNING list, kind, owner_id, n
 )
 INSERT INTO list_tallies (list, kind, owner_id, n)
 SELECT list, kind, owner_id, sum(n) FROM folded GROUP BY list, kind, owner_id HAVING sum(n) <> 0;
 
 -- name: RollupsReset :exec
--- One statement, so that a change is either in the new count or keeps its own tally.
+-- It is one statement, so that a concurrent change is either in the new count or keeps its own row.
 WITH days AS (DELETE FROM daily_sales), tallies AS (DELETE FROM list_tallies)
 INSERT INTO list_tallies (list, kind, owner_id, n) SELECT * FROM list_lengths;

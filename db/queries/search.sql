@@ -1,7 +1,7 @@
 -- name: SearchCandidates :many
--- The best sellers among the products that have these terms. If over 400 have them, it looks only at the shop's
--- 2,000 best sellers and at as many others as make 400. The planner thinks that every prefix is common, and
--- would read the whole table for one that nothing has, so the subselects leave it no choice.
+-- The best sellers among the products that have these terms. If over 400 have them, it looks only at the shop's 2,000
+-- best sellers and at enough others to make 400. The planner assumes that every prefix is common, and would scan the
+-- whole table for one that matches nothing. The subqueries force it to use the index.
 WITH found AS MATERIALIZED (
     SELECT product_id, sales FROM search_documents WHERE terms @@ (SELECT @terms::tsquery)
 ), popular AS (
@@ -23,19 +23,21 @@ WITH found AS MATERIALIZED (
 SELECT product_id FROM kept GROUP BY sales, product_id ORDER BY sales DESC, product_id DESC LIMIT @max_rows::int;
 
 -- name: SearchUnindexed :many
--- Products that have just been saved, and that the worker has yet to reach.
+-- Products that have just been saved, and that the worker has not indexed yet.
 SELECT latest.aggregate::uuid
-FROM (SELECT type, aggregate FROM outbox_events WHERE status = 'pending' AND due_at <= @due_by ORDER BY due_at DESC LIMIT 200) latest
+FROM (SELECT type, aggregate FROM outbox_events WHERE status = 'pending' AND due_at <= @due_by
+      ORDER BY due_at DESC LIMIT 200) latest
 WHERE latest.type = 'product.changed';
 
 -- name: SearchProducts :many
--- Those of the products that are on sale and pass the filter, with what the ranking asks about them.
+-- Those of the given products that are on sale and pass the filter, with the facts that ranking needs.
 WITH latest AS (
     SELECT page.id FROM unnest('{paid,packed,delivering,delivered,completed}'::order_status[]) AS wanted, LATERAL (
         SELECT o.id FROM orders o WHERE o.user_id = @customer_id AND o.status = wanted ORDER BY o.id DESC LIMIT 50) page
     ORDER BY page.id DESC LIMIT 50
 ), bought AS (
-    SELECT item.product_id, count(*) AS times FROM latest JOIN order_items item ON item.order_id = latest.id GROUP BY item.product_id
+    SELECT item.product_id, count(*) AS times FROM latest JOIN order_items item ON item.order_id = latest.id
+    GROUP BY item.product_id
 )
 SELECT sqlc.embed(p), coalesce(c.name, '')::text AS category, coalesce(bought.times, 0)::int AS bought,
        EXISTS (SELECT FROM inventory i
@@ -61,12 +63,13 @@ WHERE p.id = ANY(@ids::uuid[])
 ORDER BY p.id;
 
 -- name: SearchOutdated :many
-SELECT p.id FROM products p LEFT JOIN categories c ON c.id = p.category_id LEFT JOIN search_documents d ON d.product_id = p.id
+SELECT p.id FROM products p LEFT JOIN categories c ON c.id = p.category_id LEFT JOIN search_documents d
+    ON d.product_id = p.id
 WHERE d.product_id IS NULL OR d.version < p.version OR d.edition < @edition::int OR d.category <> coalesce(c.name, '')
 ORDER BY p.id;
 
 -- name: SearchDocumentsSave :exec
--- Of two workers, the one that read the older version changes nothing.
+-- If two workers index one product, the one that read the older version changes nothing.
 WITH given AS (
     SELECT unnest(@ids::uuid[]) AS id, unnest(@versions::int[]) AS version, unnest(@categories::text[]) AS category,
            unnest(@sales::bigint[]) AS sales, unnest(@terms::text[]) AS terms, unnest(@gists::text[]) AS gist
@@ -74,7 +77,8 @@ WITH given AS (
     INSERT INTO search_documents AS d (product_id, version, category, edition, sales, terms)
     SELECT id, version, category, @edition::int, sales, array_to_tsvector(string_to_array(terms, ' ')) FROM given
     ON CONFLICT (product_id) DO UPDATE
-    SET version = excluded.version, category = excluded.category, edition = excluded.edition, sales = excluded.sales, terms = excluded.terms
+    SET version = excluded.version, category = excluded.category, edition = excluded.edition, sales = excluded.sales,
+        terms = excluded.terms
     WHERE d.version <= excluded.version
     RETURNING product_id
 )
@@ -83,14 +87,14 @@ SELECT given.id, given.gist FROM given JOIN saved ON saved.product_id = given.id
 ON CONFLICT (product_id) DO UPDATE SET gist = excluded.gist, model = '', embedding = NULL WHERE v.gist <> excluded.gist;
 
 -- name: SearchSalesSync :exec
--- A row that is being indexed gets its figure that way.
+-- Skips a row that is being indexed, because indexing updates its sales too.
 UPDATE search_documents d SET sales = behind.sales
 FROM (SELECT p.id, p.sales FROM products p JOIN search_documents s ON s.product_id = p.id
       WHERE s.sales <> p.sales FOR NO KEY UPDATE OF s SKIP LOCKED) behind
 WHERE d.product_id = behind.id;
 
 -- name: SearchUnembedded :many
--- At random, so that several workers seldom do the same ones. Unlike <>, the two comparisons can use the index.
+-- The order is random, so that workers seldom pick the same products. Unlike <>, the two comparisons can use the index.
 SELECT waiting.product_id, waiting.gist
 FROM (SELECT product_id, gist FROM search_vectors WHERE model < @model OR model > @model LIMIT 500) waiting
 ORDER BY random() LIMIT 10;
@@ -102,10 +106,11 @@ UPDATE search_vectors SET model = @model, embedding = @embedding WHERE product_i
 SELECT embedding FROM search_vectors WHERE product_id = @product_id AND model = @model;
 
 -- name: SearchVectorCount :one
-SELECT (SELECT count(*) FROM products)::int AS products, (SELECT count(*) FROM search_vectors WHERE model = @model)::int AS embedded;
+SELECT (SELECT count(*) FROM products)::int AS products, (SELECT count(*) FROM search_vectors
+    WHERE model = @model)::int AS embedded;
 
 -- name: SearchTuneVectorIndex :exec
--- Until the transaction ends, the index keeps 100 neighbours in view, and a narrow filter may be planned without it.
+-- Until the transaction ends, the index considers 100 neighbours, and a narrow filter may be planned without the index.
 SELECT set_config('hnsw.ef_search', '100', true), set_config('plan_cache_mode', 'force_custom_plan', true);
 
 -- name: SearchNearest :many
@@ -124,8 +129,8 @@ ORDER BY v.embedding::vector(512) <#> (@embedding::real[])::vector(512)
 LIMIT @max_rows::int;
 
 -- name: SearchCountIncrement :exec
--- A count is not worth waiting for the disk. A query that is new today pushes out the
--- rarest of its outcome, unless another statement is doing so, and leaves "others" beside it.
+-- The commit does not wait for the disk, because losing a count does little harm. A query that is new today evicts the
+-- rarest query with the same outcome, unless another statement is doing so. That leaves "others" rows beside it.
 WITH pushed_out AS (
     DELETE FROM search_tallies gone
     WHERE NOT EXISTS (SELECT FROM search_tallies known WHERE known.day = @day AND known.query = @query)
@@ -141,7 +146,8 @@ WITH pushed_out AS (
 )
 INSERT INTO search_tallies AS t (day, query, searches, outcome, last_at)
 SELECT @day, @query, 1, @outcome, @now FROM set_config('synchronous_commit', 'off', true)
-ON CONFLICT (day, query) DO UPDATE SET searches = t.searches + 1, outcome = excluded.outcome, last_at = excluded.last_at;
+ON CONFLICT (day, query) DO UPDATE SET searches = t.searches + 1, outcome = excluded.outcome,
+    last_at = excluded.last_at;
 
 -- name: SearchCounts :many
 SELECT query, sum(searches)::int AS searches, max(last_at)::timestamptz AS last_at
@@ -163,7 +169,7 @@ ORDER BY id DESC LIMIT @max_rows::int;
 SELECT count(*) FROM search_synonyms WHERE array_to_string(words || also_finds, E'\n') ~ @pattern::text;
 
 -- name: SynonymChecksum :one
--- It differs after every change.
+-- The checksum differs after every change to the synonyms.
 SELECT coalesce(sum(hashtextextended(id::text, version)), 0)::text FROM search_synonyms;
 
 -- name: SynonymLock :one

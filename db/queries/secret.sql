@@ -1,4 +1,4 @@
--- Times are the database's own, since processes on several machines compare them.
+-- Times come from the database's clock, because processes on several machines compare them.
 
 -- name: SecretList :many
 SELECT fingerprint FROM secrets ORDER BY fingerprint;

@@ -1,7 +1,7 @@
--- Read-only queries across owners: what imports match on, and the pages of exports.
+-- Read-only queries across owning packages: what imports match on, and the pages of exports.
 
 -- name: SheetImportLock :exec
--- Imports take turns, because a code that does not exist yet has no row to lock.
+-- Makes imports run one at a time. It is an advisory lock because a new code has no row to lock yet.
 SELECT pg_advisory_xact_lock(hashtext('larder sheet import'));
 
 -- name: SheetIdentifierKeys :many
@@ -11,13 +11,14 @@ SELECT typed::text, identifier_key(typed)::text AS key FROM unnest(@texts::text[
 SELECT typed::text, name_key(typed)::text AS key FROM unnest(@texts::text[]) AS typed;
 
 -- name: SheetProductCodes :many
-SELECT id, code, name, identifier_key(code)::text AS key FROM products WHERE identifier_key(code) = ANY(@keys::text[]) ORDER BY id;
+SELECT id, code, name, identifier_key(code)::text AS key FROM products WHERE identifier_key(code) = ANY(@keys::text[])
+ORDER BY id;
 
 -- name: SheetSupplierNames :many
 SELECT name, name_key(name)::text AS key FROM suppliers ORDER BY id;
 
 -- name: SheetBatches :many
--- A batch's first movement, in whichever store, is the one that brought it in.
+-- A batch's first movement, in any store, is the one that brought it in.
 SELECT sqlc.embed(b), p.code, identifier_key(b.batch_no)::text AS key,
        (SELECT m.quantity FROM inventory_movements m WHERE m.batch_id = b.id ORDER BY m.id LIMIT 1)::int AS quantity
 FROM product_batches b JOIN products p ON p.id = b.product_id
@@ -31,15 +32,18 @@ SELECT count(*) FROM products;
 SELECT * FROM products WHERE code > @after ORDER BY code LIMIT @max_rows::int;
 
 -- name: SheetOrderSpan :one
--- The ids spare SheetOrders a walk through the orders before and after.
-SELECT count(*), coalesce(min(id::text), repeat('0', 32))::uuid AS first_id, coalesce(max(id::text), repeat('0', 32))::uuid AS last_id
-FROM orders WHERE created_at >= @starts_at AND created_at < @ends_at AND order_no BETWEEN @least_no::text AND @greatest_no::text;
+-- The range of ids saves SheetOrders from scanning earlier and later orders.
+SELECT count(*), coalesce(min(id::text), repeat('0', 32))::uuid AS first_id,
+       coalesce(max(id::text), repeat('0', 32))::uuid AS last_id
+FROM orders WHERE created_at >= @starts_at AND created_at < @ends_at
+    AND order_no BETWEEN @least_no::text AND @greatest_no::text;
 
 -- name: SheetOrders :many
--- The page is cut first, so that no plan can join more than its rows.
+-- The page is taken before the joins, so that no plan can join more rows than the page has.
 SELECT sqlc.embed(o), paid.payment_nos::text[] AS payment_nos, paid.transaction_ids::text[] AS transaction_ids,
        paid.refunded_fen::bigint AS refunded_fen,
-       (SELECT string_agg(i.name || coalesce(' (' || i.cut || ')', '') || ' ×' || i.quantity, '; ' ORDER BY i.id) FROM order_items i WHERE i.order_id = o.id)::text AS goods
+       (SELECT string_agg(i.name || coalesce(' (' || i.cut || ')', '') || ' ×' || i.quantity, '; ' ORDER BY i.id)
+        FROM order_items i WHERE i.order_id = o.id)::text AS goods
 FROM orders o,
 LATERAL (SELECT array_agg(p.payment_no ORDER BY p.id) AS payment_nos,
                 array_remove(array_agg(p.transaction_id ORDER BY p.id), NULL) AS transaction_ids,
@@ -47,12 +51,14 @@ LATERAL (SELECT array_agg(p.payment_no ORDER BY p.id) AS payment_nos,
          FROM payments p WHERE p.order_id = o.id) paid
 WHERE o.id = ANY(array(
     SELECT page.id FROM orders page
-    WHERE page.id > @after AND page.id BETWEEN @first_id::uuid AND @last_id::uuid AND page.created_at >= @starts_at AND page.created_at < @ends_at
+    WHERE page.id > @after AND page.id BETWEEN @first_id::uuid AND @last_id::uuid AND page.created_at >= @starts_at
+      AND page.created_at < @ends_at
     ORDER BY page.id LIMIT @max_rows::int))
 ORDER BY o.id;
 
 -- name: SheetMovementSpan :one
-SELECT count(*), coalesce(min(batch_id::text), repeat('0', 32))::uuid AS first_batch, coalesce(max(batch_id::text), repeat('0', 32))::uuid AS last_batch
+SELECT count(*), coalesce(min(batch_id::text), repeat('0', 32))::uuid AS first_batch,
+       coalesce(max(batch_id::text), repeat('0', 32))::uuid AS last_batch
 FROM inventory_movements WHERE store_id = @store_id AND created_at >= @starts_at AND created_at < @ends_at;
 
 -- name: SheetMovements :many

@@ -17,7 +17,8 @@ UPDATE users SET nickname = $2 WHERE id = $1 RETURNING *;
 UPDATE users SET phone_sealed = $2, phone_hash = $3, phone_tail_hash = $4 WHERE id = $1 RETURNING *;
 
 -- name: UserList :many
--- nickname is a regular expression. The index of nicknames first finds those that have all of some characters, and one of some more.
+-- nickname is a regular expression. The nickname index first narrows the search to those that have all of one set of
+-- characters and at least one of another.
 SELECT * FROM users
 WHERE id < @before
   AND (phone_hash = ANY(sqlc.narg(phone_hashes)::bytea[]) OR sqlc.narg(phone_hashes) IS NULL)
@@ -46,13 +47,14 @@ SELECT * FROM user_addresses WHERE user_id = ANY(@user_ids::uuid[]) ORDER BY is_
 SELECT * FROM user_addresses WHERE id = ANY(@ids::uuid[]);
 
 -- name: AddressSave :one
-INSERT INTO user_addresses (id, user_id, tag, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, is_default,
-                            phone_tail_hash)
+INSERT INTO user_addresses (id, user_id, tag, contact, phone_sealed, phone_hash, province, city, district, detail, lat,
+                            lng, is_default, phone_tail_hash)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
 ON CONFLICT (id) DO UPDATE
-SET tag = excluded.tag, contact = excluded.contact, phone_sealed = excluded.phone_sealed, phone_hash = excluded.phone_hash,
-    province = excluded.province, city = excluded.city, district = excluded.district, detail = excluded.detail,
-    lat = excluded.lat, lng = excluded.lng, is_default = excluded.is_default, phone_tail_hash = excluded.phone_tail_hash
+SET tag = excluded.tag, contact = excluded.contact, phone_sealed = excluded.phone_sealed,
+    phone_hash = excluded.phone_hash, province = excluded.province, city = excluded.city, district = excluded.district,
+    detail = excluded.detail, lat = excluded.lat, lng = excluded.lng, is_default = excluded.is_default,
+    phone_tail_hash = excluded.phone_tail_hash
 RETURNING *;
 
 -- name: AddressClearDefault :exec
@@ -66,7 +68,8 @@ WITH addresses AS (DELETE FROM user_addresses WHERE user_id = @id)
 UPDATE users SET nickname = NULL, phone_sealed = NULL, phone_hash = NULL, phone_tail_hash = NULL WHERE users.id = @id;
 
 -- name: PointsPost :one
--- The one statement that changes a balance, and it writes the log row too. It finds no row if too few points are available.
+-- This is the only statement that changes a balance, and it writes the log row too. It returns no row if too few points
+-- are available.
 WITH changed AS (
     UPDATE users
     SET points_available = points_available + @available::bigint, points_frozen = points_frozen + @frozen::bigint,
@@ -74,9 +77,11 @@ WITH changed AS (
     WHERE users.id = @user_id AND points_available + @available::bigint >= 0
     RETURNING users.id, points_available
 )
-INSERT INTO points_logs (user_id, cause, available, frozen, consumed, available_after, order_id, item_id, redemption_id, reason, created_at)
-SELECT changed.id, @cause::points_cause, @available::bigint, @frozen::bigint, @consumed::bigint, changed.points_available,
-       sqlc.narg(order_id)::uuid, sqlc.narg(item_id)::uuid, sqlc.narg(redemption_id)::uuid, sqlc.narg(reason)::text, @now::timestamptz
+INSERT INTO points_logs (user_id, cause, available, frozen, consumed, available_after, order_id, item_id, redemption_id,
+                         reason, created_at)
+SELECT changed.id, @cause::points_cause, @available::bigint, @frozen::bigint, @consumed::bigint,
+       changed.points_available, sqlc.narg(order_id)::uuid, sqlc.narg(item_id)::uuid, sqlc.narg(redemption_id)::uuid,
+       sqlc.narg(reason)::text, @now::timestamptz
 FROM changed
 RETURNING available_after;
 
@@ -97,9 +102,11 @@ SELECT user_id, count(*) FROM points_logs WHERE user_id = ANY(@user_ids::uuid[])
 SELECT * FROM order_earnings WHERE order_id = $1;
 
 -- name: EarningsForgivenSince :many
--- Of a customer's orders that have had a refund since an id was made.
+-- Forgiven points are those that a refund should have taken back but the balance lacked. This covers the customer's
+-- orders that have had a refund since the given id was generated.
 SELECT e.* FROM orders o JOIN order_earnings e ON e.order_id = o.id
-WHERE o.user_id = @user_id AND e.forgiven > 0 AND EXISTS (SELECT FROM refunds r WHERE r.order_id = o.id AND r.id > @since)
+WHERE o.user_id = @user_id AND e.forgiven > 0 AND EXISTS (SELECT FROM refunds r
+    WHERE r.order_id = o.id AND r.id > @since)
 ORDER BY o.id;
 
 -- name: EarningSave :exec
