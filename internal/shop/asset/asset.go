@@ -5,8 +5,8 @@
 // a picture's metadata, and stores the result under a new key, which no form can write.
 // So a file never changes, except that one which was stored with its metadata is cleaned once.
 //
-// Each key is entered in the outbox for removal before anything can be written
-// to it, and is spared only if an asset has it by then. No crash strands a file.
+// The removal of each key is scheduled in the outbox before anything can be written
+// to it, and is skipped only if an asset has the key by then. So no crash leaves a file behind.
 package asset
 
 import (
@@ -20,10 +20,10 @@ import (
 )
 
 const (
-	// linkLife is how long the address of a private file works.
-	linkLife = 15 * time.Minute
-	// keepLoose is how long a file outlives being attached to nothing.
-	keepLoose = 24 * time.Hour
+	// signedURLTTL is how long the address of a private file works.
+	signedURLTTL = 15 * time.Minute
+	// unattachedRetention is how long a file is kept once it is attached to nothing.
+	unattachedRetention = 24 * time.Hour
 
 	// MaxBytes is the size of the largest file of any purpose.
 	MaxBytes = 10 << 20
@@ -50,16 +50,38 @@ type rules struct {
 }
 
 var purposes = map[db.AssetPurpose]rules{
-	db.AssetPurposeProduct:     {folder: "products", public: true, can: db.PermissionCatalog, shared: true, maxBytes: 5 << 20, maxFiles: 9},
-	db.AssetPurposeCertificate: {folder: "quarantine", public: true, can: db.PermissionInventory, shared: true, pdf: true, maxBytes: MaxBytes, maxFiles: 9},
-	db.AssetPurposeAvatar:      {folder: avatarFolder, role: shop.Customer, maxBytes: 2 << 20, maxFiles: 1},
-	db.AssetPurposeReview:      {folder: "reviews", role: shop.Customer, maxBytes: MaxBytes, maxFiles: 9},
-	db.AssetPurposeAfterSale:   {folder: "after-sales", role: shop.Customer, maxBytes: MaxBytes, maxFiles: 9},
-	db.AssetPurposeDelivery:    {folder: "delivery", role: shop.Rider, can: db.PermissionDelivery, once: true, maxBytes: MaxBytes, maxFiles: 9},
+	db.AssetPurposeProduct: {
+		folder:   "products",
+		public:   true,
+		can:      db.PermissionCatalog,
+		shared:   true,
+		maxBytes: 5 << 20,
+		maxFiles: 9,
+	},
+	db.AssetPurposeCertificate: {
+		folder:   "quarantine",
+		public:   true,
+		can:      db.PermissionInventory,
+		shared:   true,
+		pdf:      true,
+		maxBytes: MaxBytes,
+		maxFiles: 9,
+	},
+	db.AssetPurposeAvatar:    {folder: avatarFolder, role: shop.Customer, maxBytes: 2 << 20, maxFiles: 1},
+	db.AssetPurposeReview:    {folder: "reviews", role: shop.Customer, maxBytes: MaxBytes, maxFiles: 9},
+	db.AssetPurposeAfterSale: {folder: "after-sales", role: shop.Customer, maxBytes: MaxBytes, maxFiles: 9},
+	db.AssetPurposeDelivery: {
+		folder:   "delivery",
+		role:     shop.Rider,
+		can:      db.PermissionDelivery,
+		once:     true,
+		maxBytes: MaxBytes,
+		maxFiles: 9,
+	},
 }
 
-// admits reports whether the actor may upload such a file.
-func (r rules) admits(by shop.Actor) bool {
+// allowsUploader reports whether the actor may upload such a file.
+func (r rules) allowsUploader(by shop.Actor) bool {
 	return by.IsSystem() || r.role != "" && by.Role == r.role || by.Can(r.can)
 }
 
@@ -73,15 +95,22 @@ type Service struct {
 
 	// inMemory bounds how many files are being checked at once.
 	inMemory *semaphore.Weighted
-	// turns are shared out among uploaders. Each confirms one file at a time, so nobody can take all of inMemory.
-	turns [64]*semaphore.Weighted
+	// uploaderSlots let each uploader confirm one file at a time, so that nobody can take all of inMemory.
+	// An uploader's slot is chosen by a hash of their id.
+	uploaderSlots [64]*semaphore.Weighted
 }
 
 // New returns the service. The keys of public files are read below publicURL.
 func New(env *shop.Env, store blob.Store, server blob.Signer, publicURL string) *Service {
-	s := &Service{env: env, store: store, server: server, publicURL: publicURL, inMemory: semaphore.NewWeighted(maxInMemory)}
-	for i := range s.turns {
-		s.turns[i] = semaphore.NewWeighted(1)
+	s := &Service{
+		env:       env,
+		store:     store,
+		server:    server,
+		publicURL: publicURL,
+		inMemory:  semaphore.NewWeighted(maxInMemory),
+	}
+	for i := range s.uploaderSlots {
+		s.uploaderSlots[i] = semaphore.NewWeighted(1)
 	}
 	return s
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
+
 	"larder/db"
 	"larder/internal/platform/blob"
 	"larder/internal/platform/photo"
@@ -18,7 +20,7 @@ const (
 	avatarFolder       = "private-avatars"
 	publicAvatarFolder = "avatars"
 
-	cleanedPerTurn = 1000
+	cleanedPerRun = 1000
 )
 
 // CurrentKey returns the key that a file has once it has been cleaned.
@@ -32,13 +34,16 @@ func CurrentKey(key string) string {
 // CleanStored cleans some of the files that were stored with their metadata. Any that storage lacks stay unchecked,
 // in case they come back from a backup.
 func (s *Service) CleanStored(ctx context.Context) error {
-	keys, err := s.env.DB.AssetsUnchecked(ctx, cleanedPerTurn)
+	keys, err := s.env.DB.AssetsUnchecked(ctx, cleanedPerRun)
 	if err != nil {
 		return err
 	}
 	for _, key := range keys {
 		_, err := s.findClean(ctx, key)
-		if shop.IfMissing(err, nil) != nil && !errors.Is(err, blob.ErrNotFound) {
+		if errors.Is(err, pgx.ErrNoRows) || errors.Is(err, blob.ErrNotFound) {
+			continue
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -48,65 +53,77 @@ func (s *Service) CleanStored(ctx context.Context) error {
 // findClean returns the asset that has or had a key, and first cleans its file if that is unchecked.
 func (s *Service) findClean(ctx context.Context, key string) (db.Asset, error) {
 	keys := []string{key, CurrentKey(key)}
-	a, err := s.env.DB.AssetByKey(ctx, keys)
-	if err != nil || a.Metadata != db.AssetMetadataUnchecked {
-		return a, err
-	}
-	done, err := s.waitForTurn(ctx, a.UploaderID)
+	found, err := s.env.DB.AssetByKey(ctx, keys)
 	if err != nil {
-		return a, err
+		return found, err
 	}
-	defer done()
-	// Whoever had the turn before may have cleaned it.
-	a, err = s.env.DB.AssetByKey(ctx, keys)
-	if err != nil || a.Metadata != db.AssetMetadataUnchecked {
-		return a, err
+	if found.Metadata != db.AssetMetadataUnchecked {
+		return found, nil
 	}
-	if err := s.clean(ctx, a); err != nil {
-		return a, fmt.Errorf("clean %s: %w", a.Key, err)
+	release, err := s.acquireFileSlot(ctx, found.UploaderID)
+	if err != nil {
+		return found, err
+	}
+	defer release()
+	// Another request may have cleaned it while this one waited.
+	found, err = s.env.DB.AssetByKey(ctx, keys)
+	if err != nil {
+		return found, err
+	}
+	if found.Metadata != db.AssetMetadataUnchecked {
+		return found, nil
+	}
+	if err := s.clean(ctx, found); err != nil {
+		return found, fmt.Errorf("clean %s: %w", found.Key, err)
 	}
 	return s.env.DB.AssetByKey(ctx, keys)
 }
 
-// clean rewrites a file under its own key, so that its addresses, and the backups that name it, stay valid.
-// It is safe to repeat, and to run on several machines at once: they write the same bytes.
-func (s *Service) clean(ctx context.Context, a db.Asset) error {
-	key := CurrentKey(a.Key)
-	stored, err := s.read(ctx, a.Key, MaxBytes)
-	if errors.Is(err, blob.ErrNotFound) && key != a.Key {
+// clean strips a file's metadata. It rewrites the file under its own key, so that its addresses, and the backups
+// that name it, stay valid. It is safe to repeat, and to run on several machines at once: they write the same bytes.
+func (s *Service) clean(ctx context.Context, original db.Asset) error {
+	key := CurrentKey(original.Key)
+	stored, err := s.read(ctx, original.Key, MaxBytes)
+	if errors.Is(err, blob.ErrNotFound) && key != original.Key {
 		stored, err = s.read(ctx, key, MaxBytes) // it has moved, and then the database was restored
 	}
 	if err != nil {
 		return err
 	}
 	file := checkedFile{format: "pdf", content: stored}
-	if a.ContentType != contentTypes["pdf"] {
-		if file, err = cleanPicture(ctx, stored); err != nil {
+	if original.ContentType != contentTypes["pdf"] {
+		file, err = cleanPicture(ctx, stored)
+		if err != nil {
 			return err
 		}
 	}
 
 	changed := !bytes.Equal(file.content, stored)
-	if changed || key != a.Key {
+	if changed || key != original.Key {
 		if err := s.put(ctx, key, file); err != nil {
 			return err
 		}
 	}
 	row := db.AssetMarkCleanedParams{
-		ID: a.ID, Key: key, ContentType: contentTypes[file.format], Bytes: len(file.content),
-		Width: file.width, Height: file.height, Metadata: db.AssetMetadataNone,
+		ID:          original.ID,
+		Key:         key,
+		ContentType: contentTypes[file.format],
+		Bytes:       len(file.content),
+		Width:       file.width,
+		Height:      file.height,
+		Metadata:    db.AssetMetadataNone,
 	}
-	if changed || row.Bytes != a.Bytes {
+	if changed || row.Bytes != original.Bytes {
 		row.Metadata = db.AssetMetadataRemoved
 	}
 	return s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 		if err := tx.AssetMarkCleaned(ctx, row); err != nil {
 			return err
 		}
-		if key == a.Key {
+		if key == original.Key {
 			return nil
 		}
-		return discard(ctx, tx, []string{a.Key})
+		return discard(ctx, tx, []string{original.Key})
 	})
 }
 
@@ -117,11 +134,13 @@ func Cleaned(ctx context.Context, stored []byte) ([]byte, error) {
 	return file.content, err
 }
 
-// cleanPicture cannot refuse as an upload can. A picture that cannot be rotated keeps the one tag with which viewers do that.
+// cleanPicture strips a stored picture's metadata and turns it upright. It is too late to refuse the picture,
+// so one that cannot be rotated keeps its orientation tag, with which viewers rotate it.
 func cleanPicture(ctx context.Context, stored []byte) (checkedFile, error) {
 	stripped, err := photo.Strip(stored)
 	if err != nil {
-		return checkedFile{}, fmt.Errorf("%w: %w", blob.ErrNotFound, err) // what lies there is not the file that was confirmed
+		// What is stored there is not the file that was confirmed.
+		return checkedFile{}, fmt.Errorf("%w: %w", blob.ErrNotFound, err)
 	}
 	upright, err := stripped.Upright(ctx, MaxBytes)
 	if errors.Is(err, photo.ErrTooLarge) || errors.Is(err, photo.ErrDamaged) {

@@ -22,9 +22,9 @@ func (s *Service) URL(a db.Asset) string {
 	case unchecked && public:
 		return s.server.URL + "/" + a.Key
 	case unchecked:
-		return s.server.SignedURL(a.Key, linkLife)
+		return s.server.SignedURL(a.Key, signedURLTTL)
 	case !public:
-		return s.store.SignedURL(a.Key, linkLife)
+		return s.store.SignedURL(a.Key, signedURLTTL)
 	case a.Metadata == db.AssetMetadataRemoved:
 		return s.publicURL + "/" + a.Key + "?cleaned" // caches may hold the old file under the bare address
 	}
@@ -39,11 +39,11 @@ var keyPattern = regexp.MustCompile(`^([a-z-]+)/[a-z0-9]+\.[a-z]+$`)
 // Open returns the file at an address on the shop's own server, given as its key and its query.
 // The error is [blob.ErrNotFound] if there is none, and [blob.ErrDenied] if a private one is not signed for.
 func (s *Service) Open(ctx context.Context, key string, query url.Values) (db.Asset, io.ReadSeekCloser, error) {
-	r, found := rulesOf(key)
+	rule, found := rulesOf(key)
 	if !found {
 		return db.Asset{}, nil, blob.ErrNotFound
 	}
-	if !r.public && !s.server.VerifyURL(key, query) {
+	if !rule.public && !s.server.VerifyURL(key, query) {
 		return db.Asset{}, nil, blob.ErrDenied
 	}
 	a, err := s.findClean(ctx, key)

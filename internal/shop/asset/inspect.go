@@ -13,13 +13,24 @@ import (
 const maxPixels = 64_000_000
 
 // contentTypes are by format, which is also the extension of a new key.
-var contentTypes = map[string]string{"jpeg": "image/jpeg", "png": "image/png", "webp": "image/webp", "pdf": "application/pdf"}
+var contentTypes = map[string]string{
+	"jpeg": "image/jpeg",
+	"png":  "image/png",
+	"webp": "image/webp",
+	"pdf":  "application/pdf",
+}
 
 var (
-	errTooLarge     = shop.Refuse(shop.Invalid, "文件不能超过 %d MB", "The file may be at most %d MB.")
-	errNotPicture   = shop.Refuse(shop.Invalid, "文件不是 JPEG、PNG 或 WebP 图片", "The file is not a JPEG, PNG or WebP picture.")
-	errNotDocument  = shop.Refuse(shop.Invalid, "文件不是 JPEG、PNG、WebP 图片或 PDF", "The file is not a JPEG, PNG or WebP picture, nor a PDF.")
-	errManyPixels   = shop.Refuse(shop.Invalid, "图片不能超过 %d 像素", "The picture may have at most %d pixels.").With(maxPixels)
+	errTooLarge   = shop.Refuse(shop.Invalid, "文件不能超过 %d MB", "The file may be at most %d MB.")
+	errNotPicture = shop.Refuse(shop.Invalid,
+		"文件不是 JPEG、PNG 或 WebP 图片",
+		"The file is not a JPEG, PNG or WebP picture.")
+	errNotDocument = shop.Refuse(shop.Invalid,
+		"文件不是 JPEG、PNG、WebP 图片或 PDF",
+		"The file is not a JPEG, PNG or WebP picture, nor a PDF.")
+	errManyPixels = shop.Refuse(shop.Invalid,
+		"图片不能超过 %d 像素",
+		"The picture may have at most %d pixels.").With(maxPixels)
 	errCannotRotate = shop.Refuse(shop.Invalid,
 		"这张图片需要旋转，但它太大了。请缩小后重新上传",
 		"The picture must be rotated, and is too large for that. Send a smaller copy.")
@@ -48,7 +59,8 @@ func (r rules) contentTypes() []string {
 	return types
 }
 
-// inspect believes neither a file's name nor the type that it was sent with. It returns a picture upright and without metadata.
+// inspect checks a file by its bytes, never by its name or the type that it was sent with.
+// It returns a picture upright and without metadata.
 func (r rules) inspect(ctx context.Context, content []byte) (checkedFile, error) {
 	if len(content) > r.maxBytes {
 		return checkedFile{}, errTooLarge.With(r.maxBytes >> 20)

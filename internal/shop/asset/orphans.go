@@ -9,8 +9,8 @@ import (
 	"larder/internal/shop/outbox"
 )
 
-// keepOrphans is as long as dumps are kept, since a later one that names the file may still be restored.
-const keepOrphans = 30 * 24 * time.Hour
+// orphanRetention is as long as dumps are kept, since a later one that names the file may still be restored.
+const orphanRetention = 30 * 24 * time.Hour
 
 // Restored is the event of the database having come out of a backup, which knows nothing of the files uploaded since.
 type Restored struct{}
@@ -18,7 +18,8 @@ type Restored struct{}
 func (Restored) Topic() string     { return "file.restored" }
 func (Restored) Aggregate() string { return "files" }
 
-// DiscardOrphans enters for removal the files that no asset has. Not even the closing of their uploader's account would reach them.
+// DiscardOrphans schedules the removal of the files that no asset has. Not even the
+// closing of their uploader's account would reach them.
 func (s *Service) DiscardOrphans(ctx context.Context, _ Restored) error {
 	for file, err := range s.store.List(ctx, "") {
 		if err != nil {
@@ -34,10 +35,11 @@ func (s *Service) DiscardOrphans(ctx context.Context, _ Restored) error {
 		if inUse {
 			continue
 		}
-		if err := s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
-			return outbox.Add(ctx, tx, Discard{Key: file.Key, At: tx.Now.Add(keepOrphans)})
-		}); err != nil {
-			return err
+		err = s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
+			return outbox.Add(ctx, tx, Discard{Key: file.Key, At: tx.Now.Add(orphanRetention)})
+		})
+		if err != nil {
+			return fmt.Errorf("schedule the removal of %s: %w", file.Key, err)
 		}
 	}
 	return nil

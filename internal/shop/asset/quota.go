@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// maxLoose is how many unused forms and files a customer or a rider may have.
-	maxLoose = 100
+	// maxUnattached is how many unused forms and files a customer or a rider may have.
+	maxUnattached = 100
 	// Anyone can open an account, and an order that is cancelled costs nothing.
 	// So a customer has a fixed amount of storage, and earns more only by receiving orders.
 	freeBytes     = 200 << 20
@@ -18,7 +18,9 @@ const (
 )
 
 var (
-	errManyLoose = shop.Refuse(shop.LimitReached, "未使用的文件太多，请明天再试", "You have too many files that were never used. Try again tomorrow.")
+	errManyUnattached = shop.Refuse(shop.LimitReached,
+		"未使用的文件太多，请明天再试",
+		"You have too many files that were never used. Try again tomorrow.")
 	errManyBytes = shop.Refuse(shop.LimitReached,
 		"你上传的文件已达 %d MB 的上限。请稍后再试，或联系商家",
 		"Your files have reached their limit of %d MB. Try again later, or ask the shop.")
@@ -32,12 +34,12 @@ func checkQuota(ctx context.Context, tx *shop.Tx, maxBytes int) error {
 	if err := tx.AssetUploaderLock(ctx, tx.By.ID); err != nil {
 		return err
 	}
-	loose, err := tx.AssetCountUnattached(ctx, tx.By.ID)
+	unattached, err := tx.AssetCountUnattached(ctx, tx.By.ID)
 	if err != nil {
 		return err
 	}
-	if loose >= maxLoose {
-		return errManyLoose
+	if unattached >= maxUnattached {
+		return errManyUnattached
 	}
 	if tx.By.Role != shop.Customer {
 		return nil
@@ -51,7 +53,8 @@ func checkQuota(ctx context.Context, tx *shop.Tx, maxBytes int) error {
 	if err != nil {
 		return err
 	}
-	if allowed := freeBytes + received*bytesPerOrder; used+int64(maxBytes) > allowed {
+	allowed := freeBytes + received*bytesPerOrder
+	if used+int64(maxBytes) > allowed {
 		return errManyBytes.With(allowed >> 20)
 	}
 	return nil
@@ -60,10 +63,14 @@ func checkQuota(ctx context.Context, tx *shop.Tx, maxBytes int) error {
 // usedBytes counts a form as the largest file that it takes. That holds for a
 // confirmed form too until it has expired, since it can be posted again.
 func usedBytes(ctx context.Context, tx *shop.Tx) (int64, error) {
-	usage, err := tx.AssetUsage(ctx, db.AssetUsageParams{UploaderID: tx.By.ID, FormsEndedBefore: tx.Now.Add(-lastPostWithin)})
-	var used int64
-	for _, u := range usage {
-		used += u.Bytes + u.Forms*int64(purposes[u.Purpose].maxBytes)
+	endedBefore := tx.Now.Add(-lastPostWithin)
+	usage, err := tx.AssetUsage(ctx, db.AssetUsageParams{UploaderID: tx.By.ID, FormsEndedBefore: endedBefore})
+	if err != nil {
+		return 0, err
 	}
-	return used, err
+	var used int64
+	for _, row := range usage {
+		used += row.Bytes + row.Forms*int64(purposes[row.Purpose].maxBytes)
+	}
+	return used, nil
 }

@@ -27,10 +27,14 @@ func (e Discard) DueAt() time.Time  { return e.At }
 
 // Discard removes a file from storage, unless it is an asset's.
 func (s *Service) Discard(ctx context.Context, e Discard) error {
-	if inUse, err := s.env.DB.AssetKeyExists(ctx, e.Key); err != nil || inUse {
+	inUse, err := s.env.DB.AssetKeyExists(ctx, e.Key)
+	if err != nil {
 		return err
 	}
-	err := s.store.Delete(ctx, e.Key)
+	if inUse {
+		return nil
+	}
+	err = s.store.Delete(ctx, e.Key)
 	if errors.Is(err, blob.ErrUnavailable) && strings.HasPrefix(e.Key, incomingFolder) {
 		return nil // the form may never have been posted, and Sweep finds a file that was
 	}
@@ -89,5 +93,6 @@ func discard(ctx context.Context, tx *shop.Tx, keys []string) error {
 	if len(keys) == 0 {
 		return nil
 	}
-	return outbox.Add(ctx, tx, rows.Map(keys, func(key string) outbox.Event { return Discard{Key: key, At: tx.Now} })...)
+	events := rows.Map(keys, func(key string) outbox.Event { return Discard{Key: key, At: tx.Now} })
+	return outbox.Add(ctx, tx, events...)
 }

@@ -12,19 +12,19 @@ import (
 	"larder/internal/shop/outbox"
 )
 
-// waitForTurn returns when one more of an uploader's files may be read into memory. The caller then calls done.
-func (s *Service) waitForTurn(ctx context.Context, uploaderID uuid.UUID) (done func(), err error) {
-	turn := s.turns[int(crc32.ChecksumIEEE(uploaderID[:]))%len(s.turns)]
-	if err := turn.Acquire(ctx, 1); err != nil {
+// acquireFileSlot returns when one more of an uploader's files may be read into memory. The caller then calls release.
+func (s *Service) acquireFileSlot(ctx context.Context, uploaderID uuid.UUID) (release func(), err error) {
+	slot := s.uploaderSlots[int(crc32.ChecksumIEEE(uploaderID[:]))%len(s.uploaderSlots)]
+	if err := slot.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	if err := s.inMemory.Acquire(ctx, 1); err != nil {
-		turn.Release(1)
+		slot.Release(1)
 		return nil, err
 	}
 	return func() {
 		s.inMemory.Release(1)
-		turn.Release(1)
+		slot.Release(1)
 	}, nil
 }
 
@@ -40,10 +40,11 @@ func (s *Service) read(ctx context.Context, key string, limit int) ([]byte, erro
 
 // put stores a file that is removed again unless an asset has its key an hour later.
 func (s *Service) put(ctx context.Context, key string, file checkedFile) error {
-	if err := s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
+	err := s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 		return outbox.Add(ctx, tx, Discard{Key: key, At: tx.Now.Add(confirmWithin)})
-	}); err != nil {
-		return err
+	})
+	if err != nil {
+		return fmt.Errorf("schedule the removal of %s: %w", key, err)
 	}
 	if err := s.store.Put(ctx, key, contentTypes[file.format], file.content); err != nil {
 		return fmt.Errorf("store %s: %w", key, err)

@@ -1,9 +1,9 @@
-// Package auth knows who is who, and what staff may do.
+// Package auth signs people in, and decides what staff may do.
 //
 // It owns user_credentials, user_sessions, sign_in_attempts, used_limits, identity_key,
-// admin_accounts, admin_roles and admin_permissions. A token is believed only
-// while PostgreSQL says that its session lives, so a revocation needs no cache
-// to agree. The shop always keeps one active account with the admin permission,
+// admin_accounts, admin_roles and admin_permissions. A token is accepted only
+// while PostgreSQL says that its session is live, so a revocation depends on
+// no cache. The shop always keeps one active account with the admin permission,
 // and nobody grants a permission that they do not hold.
 package auth
 
@@ -21,7 +21,7 @@ import (
 	"larder/internal/shop"
 )
 
-// Channel is where PostgreSQL announces the id of anyone who may have lost a session or a permission.
+// Channel is where PostgreSQL notifies listeners of the id of anyone who may have lost a session or a permission.
 const Channel = "access"
 
 // ErrBadToken says that an access token is forged, expired or revoked.
@@ -37,8 +37,13 @@ type Service struct {
 // New returns the service.
 func New(env *shop.Env) *Service {
 	s := &Service{env: env}
-	s.verified = otter.Must(&otter.Options[string, Token]{MaximumSize: keptTokens})
-	s.sessions = &group.Queue[uuid.UUID, []db.Permission]{Name: "session", Serve: s.lookUp, MaxGroup: 256, MaxWaiting: 8192}
+	s.verified = otter.Must(&otter.Options[string, Token]{MaximumSize: maxCachedTokens})
+	s.sessions = &group.Queue[uuid.UUID, []db.Permission]{
+		Name:       "session",
+		Serve:      s.lookUpSessions,
+		MaxGroup:   256,
+		MaxWaiting: 8192,
+	}
 	return s
 }
 
@@ -55,9 +60,9 @@ func (s *Service) Authenticate(ctx context.Context, token Token) (shop.Actor, er
 	return shop.Actor{ID: token.UserID, Role: token.Role, SessionID: token.SessionID, Permissions: permissions}, nil
 }
 
-// lookUp checks the sessions of all waiting requests with one statement. The
+// lookUpSessions checks the sessions of all waiting requests with one statement. The
 // statement starts after each of them arrived, so it misses no revocation.
-func (s *Service) lookUp(ids []uuid.UUID) ([]group.Result[[]db.Permission], error) {
+func (s *Service) lookUpSessions(ids []uuid.UUID) ([]group.Result[[]db.Permission], error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
 	found, err := s.env.DB.SessionsLive(ctx, ids)
@@ -67,7 +72,8 @@ func (s *Service) lookUp(ids []uuid.UUID) ([]group.Result[[]db.Permission], erro
 		if !ok {
 			return group.Result[[]db.Permission]{Err: ErrBadToken}
 		}
-		return group.Result[[]db.Permission]{Value: rows.Map(session.Permissions, func(p string) db.Permission { return db.Permission(p) })}
+		permissions := rows.Map(session.Permissions, func(p string) db.Permission { return db.Permission(p) })
+		return group.Result[[]db.Permission]{Value: permissions}
 	}), err
 }
 
@@ -77,8 +83,12 @@ var roleOfKind = map[db.CredentialKind]shop.Role{
 	db.CredentialKindDriver:   shop.Rider,
 }
 
-func saveCredential(ctx context.Context, tx *shop.Tx, c db.UserCredential) error {
+func saveCredential(ctx context.Context, tx *shop.Tx, credential db.UserCredential) error {
 	return tx.CredentialSave(ctx, db.CredentialSaveParams{
-		ID: c.ID, PasswordHash: c.PasswordHash, TokenVersion: c.TokenVersion, Status: c.Status, LastLoginAt: c.LastLoginAt,
+		ID:           credential.ID,
+		PasswordHash: credential.PasswordHash,
+		TokenVersion: credential.TokenVersion,
+		Status:       credential.Status,
+		LastLoginAt:  credential.LastLoginAt,
 	})
 }

@@ -9,8 +9,9 @@ import (
 	"larder/internal/shop"
 )
 
-// SaveUsedLimits notes how much of each offer a locked customer has had, and of each purchase limit today, under
-// a keyed hash of their WeChat identity. It must come before [CloseAccount] erases that.
+// SaveUsedLimits records how much of each per-customer limit a locked customer has used: of flash sales, coupons and
+// rewards, and of today's purchase limits. It is stored under a keyed hash of their WeChat identity, so it must be
+// called before [CloseAccount] erases that.
 func SaveUsedLimits(ctx context.Context, tx *shop.Tx, id uuid.UUID) error {
 	if err := tx.UsedLimitsRelease(ctx, id); err != nil {
 		return err
@@ -20,9 +21,9 @@ func SaveUsedLimits(ctx context.Context, tx *shop.Tx, id uuid.UUID) error {
 	})
 }
 
-// InheritUsedLimits counts against a new account all that its closed forerunners
-// had, and reports whether they had anything.
+// InheritUsedLimits counts against a new account all that was used by earlier accounts
+// with the same WeChat identity, and reports whether they had used anything.
 func InheritUsedLimits(ctx context.Context, tx *shop.Tx, id uuid.UUID) (bool, error) {
-	offers, err := tx.UsedLimitsInherit(ctx, id)
-	return offers > 0, err
+	inherited, err := tx.UsedLimitsInherit(ctx, id)
+	return inherited > 0, err
 }

@@ -3,6 +3,7 @@ package auth
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -16,14 +17,18 @@ import (
 )
 
 const (
-	minPassword, maxPassword = 8, 128
-	// failuresRecorded is how many wrong passwords an hour the audit log takes for one account, or for all unknown usernames.
-	failuresRecorded = 120
+	minPassword = 8
+	maxPassword = 128
+	// maxAuditedFailures is how many wrong passwords an hour the audit log takes
+	// for one account, or for all unknown usernames.
+	maxAuditedFailures = 120
 )
 
 var (
 	errBadLogin     = shop.Refuse(shop.BadCredentials, "用户名或密码不正确", "The username or password is wrong.")
-	errWeakPassword = shop.Refuse(shop.Invalid, "密码应为 %d 到 %d 个字符", "A password has %d to %d characters.").With(minPassword, maxPassword)
+	errWeakPassword = shop.Refuse(shop.Invalid,
+		"密码应为 %d 到 %d 个字符",
+		"A password has %d to %d characters.").With(minPassword, maxPassword)
 )
 
 // An Origin is where a password comes from.
@@ -48,13 +53,13 @@ func (s *Service) LogIn(ctx context.Context, from Origin, username, typed string
 	if err != nil {
 		return Session{}, err
 	}
-	nobody := shop.Actor{Address: from.Address}
-	return s.challenge(ctx, attempt{by: nobody, network: from.Network, username: username, password: typed})
+	anonymous := shop.Actor{Address: from.Address}
+	return s.logInWithPassword(ctx, attempt{by: anonymous, network: from.Network, username: username, password: typed})
 }
 
 // ChangePassword ends all of the actor's sessions, and opens one under the new password.
 func (s *Service) ChangePassword(ctx context.Context, by shop.Actor, network, current, next string) (Session, error) {
-	hash, err := hashNew(ctx, next, "newPassword")
+	hash, err := hashNewPassword(ctx, next, "newPassword")
 	if err != nil {
 		return Session{}, err
 	}
@@ -62,121 +67,133 @@ func (s *Service) ChangePassword(ctx context.Context, by shop.Actor, network, cu
 	if err != nil {
 		return Session{}, err
 	}
-	change := func(tx *shop.Tx, c *db.UserCredential) error {
-		c.PasswordHash = &hash
-		c.TokenVersion++
+	change := func(tx *shop.Tx, credential *db.UserCredential) error {
+		credential.PasswordHash = &hash
+		credential.TokenVersion++
 		return audit.Record(ctx, tx, audit.Entry{Action: "passwordChange", Target: audit.Target("staff", by.ID)})
 	}
-	return s.challenge(ctx, attempt{by: by, network: network, username: account.Username, password: current, onSuccess: change})
+	return s.logInWithPassword(ctx, attempt{
+		by:        by,
+		network:   network,
+		username:  account.Username,
+		password:  current,
+		onSuccess: change,
+	})
 }
 
-// challenge checks a password, and opens a session if it is right. An unknown
+// logInWithPassword checks a password, and opens a session if it is right. An unknown
 // username takes the same steps as a wrong password, and so the same time.
-func (s *Service) challenge(ctx context.Context, a attempt) (Session, error) {
-	// This first look spares the hash for one who must wait, so that guessers cannot keep it busy.
-	if _, err := s.admit(ctx, s.env.DB, a); err != nil {
+func (s *Service) logInWithPassword(ctx context.Context, try attempt) (Session, error) {
+	// Check the throttle before hashing, so that guessers who must wait cannot keep the processor busy.
+	if _, err := s.checkThrottle(ctx, s.env.DB, try); err != nil {
 		return Session{}, err
 	}
-	seen, err := s.env.DB.CredentialByUsername(ctx, a.username)
+	checked, err := s.env.DB.CredentialByUsername(ctx, try.username)
 	if errors.Is(err, pgx.ErrNoRows) {
-		seen.PasswordHash = &password.DummyHash
+		checked.PasswordHash = &password.DummyHash
 	} else if err != nil {
 		return Session{}, err
 	}
 	// Hashing is slow, so it happens before any lock is taken.
-	right, err := password.Matches(ctx, *seen.PasswordHash, a.password)
+	matches, err := password.Matches(ctx, *checked.PasswordHash, try.password)
 	if err != nil {
-		return Session{}, err
+		return Session{}, fmt.Errorf("check the password: %w", err)
 	}
 
-	// Hanging up must not save a guess from being counted.
+	// A guess must be counted even if the client disconnects.
 	ctx = context.WithoutCancel(ctx)
-	session, err := shop.Transact(ctx, s.env, a.by, func(tx *shop.Tx) (Session, error) {
-		if err := tx.SignInAttemptsLock(ctx, s.usernameHash(a.username)); err != nil {
+	session, err := shop.Transact(ctx, s.env, try.by, func(tx *shop.Tx) (Session, error) {
+		if err := tx.SignInAttemptsLock(ctx, s.usernameHash(try.username)); err != nil {
 			return Session{}, err
 		}
-		t, err := s.admit(ctx, tx.Queries, a)
+		guesses, err := s.checkThrottle(ctx, tx.Queries, try)
 		if err != nil {
 			return Session{}, err
 		}
-		if !right {
-			return Session{}, recordFailure(ctx, tx, t, seen.ID)
+		if !matches {
+			return Session{}, recordFailure(ctx, tx, guesses, checked.ID)
 		}
-		if err := t.countSuccess(ctx, tx); err != nil {
+		if err := guesses.countSuccess(ctx, tx); err != nil {
 			return Session{}, err
 		}
-		return s.enter(ctx, tx, seen, a)
+		return s.completeLogin(ctx, tx, checked, try)
 	})
-	if err == nil && !right {
+	if err == nil && !matches {
 		return Session{}, errBadLogin
 	}
 	return session, err
 }
 
-// admit refuses an attempt that comes too soon after wrong ones.
-func (s *Service) admit(ctx context.Context, q *db.Queries, a attempt) (throttle, error) {
+// checkThrottle refuses an attempt that comes too soon after wrong ones.
+func (s *Service) checkThrottle(ctx context.Context, q *db.Queries, try attempt) (throttle, error) {
 	now := s.env.Now()
-	t, err := loadThrottle(ctx, q, s.usernameHash(a.username), a.network, now)
+	guesses, err := loadThrottle(ctx, q, s.usernameHash(try.username), try.network, now)
 	if err != nil {
-		return t, err
+		return guesses, err
 	}
-	return t, t.check(now)
+	return guesses, guesses.check(now)
 }
 
-// recordFailure never stores an unknown username, which may be someone's password.
-func recordFailure(ctx context.Context, tx *shop.Tx, t throttle, accountID uuid.UUID) error {
-	if err := t.countFailure(ctx, tx); err != nil {
+// recordFailure counts a wrong password and audits it. It never stores an unknown username,
+// which may be someone's password.
+func recordFailure(ctx context.Context, tx *shop.Tx, guesses throttle, accountID uuid.UUID) error {
+	if err := guesses.countFailure(ctx, tx); err != nil {
 		return err
 	}
 	entry := audit.Entry{Action: "staffLoginFailed", Target: audit.Target("staff", accountID)}
 	if accountID == uuid.Nil {
 		entry.Target = audit.Target("staff", "unknown")
 	}
-	entry.After = map[string]int{"failures": t.everywhere.Failures + 1}
-	return audit.RecordAtMost(ctx, tx, failuresRecorded, entry)
+	entry.After = map[string]int{"failures": guesses.everywhere.Failures + 1}
+	return audit.RecordAtMost(ctx, tx, maxAuditedFailures, entry)
 }
 
-// enter opens a session, unless the password has been changed since it was checked.
-func (s *Service) enter(ctx context.Context, tx *shop.Tx, seen db.UserCredential, a attempt) (Session, error) {
-	c, err := tx.CredentialLock(ctx, seen.ID)
+// completeLogin opens a session, unless the password has been changed since it was checked.
+func (s *Service) completeLogin(
+	ctx context.Context, tx *shop.Tx, checked db.UserCredential, try attempt,
+) (Session, error) {
+	credential, err := tx.CredentialLock(ctx, checked.ID)
 	if err != nil {
 		return Session{}, err
 	}
-	if *c.PasswordHash != *seen.PasswordHash {
+	if *credential.PasswordHash != *checked.PasswordHash {
 		return Session{}, errBadLogin
 	}
-	c.LastLoginAt = &tx.Now
-	if a.onSuccess != nil {
-		if err := a.onSuccess(tx, &c); err != nil {
+	credential.LastLoginAt = &tx.Now
+	if try.onSuccess != nil {
+		if err := try.onSuccess(tx, &credential); err != nil {
 			return Session{}, err
 		}
 	}
-	if err := saveCredential(ctx, tx, c); err != nil {
+	if err := saveCredential(ctx, tx, credential); err != nil {
 		return Session{}, err
 	}
-	return s.open(ctx, tx, c)
+	return s.openSession(ctx, tx, credential)
 }
 
-// ResetPassword sets another's password, forgets their wrong ones and ends their sessions.
-func (s *Service) ResetPassword(ctx context.Context, by shop.Actor, id uuid.UUID, next string) (account db.AdminAccount, err error) {
-	hash, err := hashNew(ctx, next, "password")
+// ResetPassword sets another's password, resets their count of wrong ones and ends their sessions.
+func (s *Service) ResetPassword(
+	ctx context.Context, by shop.Actor, id uuid.UUID, next string,
+) (account db.AdminAccount, err error) {
+	hash, err := hashNewPassword(ctx, next, "password")
 	if err != nil {
 		return account, err
 	}
-	err = s.changeAccess(ctx, by, func(tx *shop.Tx, may authority) error {
-		if account, err = may.manage(ctx, tx, id); err != nil {
-			return err
-		}
-		if err := s.forgetFailures(ctx, tx, account.Username); err != nil {
-			return err
-		}
-		c, err := tx.CredentialLock(ctx, id)
+	err = s.changeAccess(ctx, by, func(tx *shop.Tx, grantor grantable) error {
+		account, err = grantor.editableAccount(ctx, tx, id)
 		if err != nil {
 			return err
 		}
-		c.PasswordHash = &hash
-		c.TokenVersion++
-		if err := saveCredential(ctx, tx, c); err != nil {
+		if err := s.resetFailures(ctx, tx, account.Username); err != nil {
+			return err
+		}
+		credential, err := tx.CredentialLock(ctx, id)
+		if err != nil {
+			return err
+		}
+		credential.PasswordHash = &hash
+		credential.TokenVersion++
+		if err := saveCredential(ctx, tx, credential); err != nil {
 			return err
 		}
 		return audit.Record(ctx, tx, audit.Entry{Action: "staffPasswordReset", Target: audit.Target("staff", id)})
@@ -184,8 +201,10 @@ func (s *Service) ResetPassword(ctx context.Context, by shop.Actor, id uuid.UUID
 	return account, err
 }
 
-func hashNew(ctx context.Context, typed, field string) (string, error) {
-	if n := utf8.RuneCountInString(typed); n < minPassword || n > maxPassword {
+// hashNewPassword refuses, at field, a password that is too short or too long.
+func hashNewPassword(ctx context.Context, typed, field string) (string, error) {
+	length := utf8.RuneCountInString(typed)
+	if length < minPassword || length > maxPassword {
 		return "", errWeakPassword.At(field)
 	}
 	return password.Hash(ctx, typed)

@@ -3,6 +3,7 @@ package auth
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -12,7 +13,7 @@ import (
 	"larder/internal/shop"
 )
 
-// This file repeats, on a restored database, changes that were checked when they were first made.
+// This file replays, on a restored database, changes that were checked when they were first made.
 
 // EndAllSessions signs everybody out.
 func EndAllSessions(ctx context.Context, tx *shop.Tx) error { return tx.SessionsDeleteAll(ctx) }
@@ -30,7 +31,7 @@ type StaffState struct {
 func RestoreStaff(ctx context.Context, tx *shop.Tx, id uuid.UUID, state StaffState) error {
 	if state.RoleID != nil {
 		if err := ensureRole(ctx, tx, *state.RoleID); err != nil {
-			return err
+			return fmt.Errorf("add the account's role: %w", err)
 		}
 	}
 	_, err := tx.AccountSave(ctx, db.AccountSaveParams{ID: id, Name: state.Name, RoleID: state.RoleID})
@@ -44,12 +45,18 @@ func RestoreStaff(ctx context.Context, tx *shop.Tx, id uuid.UUID, state StaffSta
 	if err != nil {
 		return err
 	}
-	credential.Status, credential.PasswordHash = state.Status, &state.PasswordHash
+	credential.Status = state.Status
+	credential.PasswordHash = &state.PasswordHash
 	return saveCredential(ctx, tx, credential)
 }
 
 func addStaff(ctx context.Context, tx *shop.Tx, id uuid.UUID, state StaffState) error {
-	credential := db.CredentialAddParams{ID: id, Kind: db.CredentialKindPassword, PasswordHash: &state.PasswordHash, CreatedAt: tx.Now}
+	credential := db.CredentialAddParams{
+		ID:           id,
+		Kind:         db.CredentialKindPassword,
+		PasswordHash: &state.PasswordHash,
+		CreatedAt:    tx.Now,
+	}
 	if state.RoleID == nil {
 		credential.Kind = db.CredentialKindDriver
 	}
@@ -62,9 +69,10 @@ func addStaff(ctx context.Context, tx *shop.Tx, id uuid.UUID, state StaffState) 
 		return err
 	}
 	if taken {
-		state.Username = distinguish(state.Username, id)
+		state.Username = uniqueName(state.Username, id)
 	}
-	_, err = tx.AccountAdd(ctx, db.AccountAddParams{ID: id, Username: state.Username, Name: state.Name, RoleID: state.RoleID})
+	account := db.AccountAddParams{ID: id, Username: state.Username, Name: state.Name, RoleID: state.RoleID}
+	_, err = tx.AccountAdd(ctx, account)
 	return err
 }
 
@@ -90,7 +98,8 @@ type RoleState struct {
 // RestoreRole puts a role in a state. A deleted one that somebody still has stays, and allows nothing.
 func RestoreRole(ctx context.Context, tx *shop.Tx, id uuid.UUID, state RoleState) error {
 	if state.Deleted {
-		if err := tx.RoleSetPermissions(ctx, db.RoleSetPermissionsParams{RoleID: id, Permissions: []string{}}); err != nil {
+		none := db.RoleSetPermissionsParams{RoleID: id, Permissions: []string{}}
+		if err := tx.RoleSetPermissions(ctx, none); err != nil {
 			return err
 		}
 		_, err := tx.RoleDelete(ctx, id)
@@ -101,7 +110,7 @@ func RestoreRole(ctx context.Context, tx *shop.Tx, id uuid.UUID, state RoleState
 		return err
 	}
 	if taken {
-		state.Name = distinguish(state.Name, id)
+		state.Name = uniqueName(state.Name, id)
 	}
 	if _, err := tx.RoleSave(ctx, db.RoleSaveParams{ID: id, Name: state.Name}); err != nil {
 		return err
@@ -109,8 +118,8 @@ func RestoreRole(ctx context.Context, tx *shop.Tx, id uuid.UUID, state RoleState
 	return tx.RoleSetPermissions(ctx, db.RoleSetPermissionsParams{RoleID: id, Permissions: state.Permissions})
 }
 
-// distinguish makes a name that is taken unique, with the random end of its subject's id.
-func distinguish(name string, id uuid.UUID) string { return name + "-" + id.String()[30:] }
+// uniqueName makes a name that is taken unique, with the random end of its subject's id.
+func uniqueName(name string, id uuid.UUID) string { return name + "-" + id.String()[30:] }
 
 // RestoreCustomerStatus suspends or reinstates a customer, if the database has them and their account is not closed.
 func RestoreCustomerStatus(ctx context.Context, tx *shop.Tx, id uuid.UUID, status db.AccountStatus) error {

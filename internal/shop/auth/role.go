@@ -21,7 +21,9 @@ var (
 	errRoleNameTaken = shop.Refuse(shop.Taken, "角色名已被使用", "This role name is taken.").At("name")
 	errBuiltIn       = shop.Refuse(shop.WrongState, "内置角色不能修改", "The built-in role cannot be changed.").At("id")
 	errRoleInUse     = shop.Refuse(shop.WrongState, "仍有员工使用该角色", "Some staff still have this role.").At("id")
-	errLastAdmin     = shop.Refuse(shop.WrongState, "至少要保留一位管理员", "This would leave the shop without an administrator.")
+	errLastAdmin     = shop.Refuse(shop.WrongState,
+		"至少要保留一位管理员",
+		"This would leave the shop without an administrator.")
 )
 
 // A Role is a named set of permissions.
@@ -29,39 +31,44 @@ type Role = db.RoleListRow
 
 // changeAccess runs a change to staff or roles, one at a time, and undoes it
 // if it has removed the last administrator.
-func (s *Service) changeAccess(ctx context.Context, by shop.Actor, change func(*shop.Tx, authority) error) error {
+func (s *Service) changeAccess(ctx context.Context, by shop.Actor, change func(*shop.Tx, grantable) error) error {
 	return s.env.InTx(ctx, by, func(tx *shop.Tx) error {
 		if err := tx.RoleLockOwner(ctx); err != nil {
 			return err
 		}
-		may, err := loadAuthority(ctx, tx)
+		grantor, err := loadGrantable(ctx, tx)
 		if err != nil {
 			return err
 		}
-		had, err := tx.AdministratorExists(ctx)
+		hadAdmin, err := tx.AdministratorExists(ctx)
 		if err != nil {
 			return err
 		}
-		if err := change(tx, may); err != nil {
+		if err := change(tx, grantor); err != nil {
 			return err
 		}
 		if err := tx.AccountsNotify(ctx); err != nil {
 			return err
 		}
-		has, err := tx.AdministratorExists(ctx)
-		if err == nil && had && !has {
+		hasAdmin, err := tx.AdministratorExists(ctx)
+		if err != nil {
+			return err
+		}
+		if hadAdmin && !hasAdmin {
 			return errLastAdmin
 		}
-		return err
+		return nil
 	})
 }
 
 // CreateRole adds a role.
-func (s *Service) CreateRole(ctx context.Context, by shop.Actor, name string, permissions []db.Permission) (Role, error) {
+func (s *Service) CreateRole(
+	ctx context.Context, by shop.Actor, name string, permissions []db.Permission,
+) (Role, error) {
 	role := newRole(shop.NewID(), name, permissions)
-	err := s.changeAccess(ctx, by, func(tx *shop.Tx, may authority) error {
+	err := s.changeAccess(ctx, by, func(tx *shop.Tx, grantor grantable) error {
 		id, err := idempotency.OnceIfKeyed(ctx, tx, func() (uuid.UUID, error) {
-			return role.ID, saveRole(ctx, tx, may, &role, audit.Entry{Action: "staffRoleCreate"})
+			return role.ID, saveRole(ctx, tx, grantor, &role, audit.Entry{Action: "staffRoleCreate"})
 		})
 		if err != nil {
 			return err
@@ -69,7 +76,8 @@ func (s *Service) CreateRole(ctx context.Context, by shop.Actor, name string, pe
 		if id == role.ID {
 			return nil
 		}
-		earlier, exists := may.roles[id]
+		// This is a retry: return the role that the first request made.
+		earlier, exists := grantor.roles[id]
 		if !exists {
 			return errNoRole
 		}
@@ -80,25 +88,27 @@ func (s *Service) CreateRole(ctx context.Context, by shop.Actor, name string, pe
 }
 
 // UpdateRole replaces a role's name and permissions, for all who have it, at once.
-func (s *Service) UpdateRole(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, name string, permissions []db.Permission) (Role, error) {
+func (s *Service) UpdateRole(
+	ctx context.Context, by shop.Actor, id uuid.UUID, version *int, name string, permissions []db.Permission,
+) (Role, error) {
 	role := newRole(id, name, permissions)
-	err := s.changeAccess(ctx, by, func(tx *shop.Tx, may authority) error {
-		before, err := may.editRole(id)
+	err := s.changeAccess(ctx, by, func(tx *shop.Tx, grantor grantable) error {
+		before, err := grantor.editableRole(id)
 		if err != nil {
 			return err
 		}
 		if err := shop.CheckVersion(version, before.Version); err != nil {
 			return err
 		}
-		return saveRole(ctx, tx, may, &role, audit.Entry{Action: "staffRoleUpdate", Before: before})
+		return saveRole(ctx, tx, grantor, &role, audit.Entry{Action: "staffRoleUpdate", Before: before})
 	})
 	return role, err
 }
 
 // DeleteRole removes a role that nobody has.
 func (s *Service) DeleteRole(ctx context.Context, by shop.Actor, id uuid.UUID) error {
-	return s.changeAccess(ctx, by, func(tx *shop.Tx, may authority) error {
-		before, err := may.editRole(id)
+	return s.changeAccess(ctx, by, func(tx *shop.Tx, grantor grantable) error {
+		before, err := grantor.editableRole(id)
 		if err != nil {
 			return err
 		}
@@ -109,7 +119,8 @@ func (s *Service) DeleteRole(ctx context.Context, by shop.Actor, id uuid.UUID) e
 		if deleted == 0 {
 			return errRoleInUse
 		}
-		return audit.Record(ctx, tx, audit.Entry{Action: "staffRoleDelete", Target: audit.Target("role", id), Before: before})
+		entry := audit.Entry{Action: "staffRoleDelete", Target: audit.Target("role", id), Before: before}
+		return audit.Record(ctx, tx, entry)
 	})
 }
 
@@ -119,20 +130,24 @@ func newRole(id uuid.UUID, name string, permissions []db.Permission) Role {
 	return Role{ID: id, Name: name, Permissions: slices.Compact(names)}
 }
 
-func saveRole(ctx context.Context, tx *shop.Tx, may authority, role *Role, entry audit.Entry) (err error) {
+func saveRole(ctx context.Context, tx *shop.Tx, grantor grantable, role *Role, entry audit.Entry) (err error) {
 	var c shop.Check
-	if !c.Text(role.Name, shop.MaxName, "name") {
-		return c.Err()
-	}
-	if err := may.cover(role.Permissions, "permissions"); err != nil {
+	c.Text(role.Name, shop.MaxName, "name")
+	if err := c.Err(); err != nil {
 		return err
 	}
-	if role.Version, err = tx.RoleSave(ctx, db.RoleSaveParams{ID: role.ID, Name: role.Name}); err != nil {
+	if err := grantor.checkHeld(role.Permissions, "permissions"); err != nil {
+		return err
+	}
+	role.Version, err = tx.RoleSave(ctx, db.RoleSaveParams{ID: role.ID, Name: role.Name})
+	if err != nil {
 		return shop.IfDuplicate(err, errRoleNameTaken)
 	}
-	if err := tx.RoleSetPermissions(ctx, db.RoleSetPermissionsParams{RoleID: role.ID, Permissions: role.Permissions}); err != nil {
+	permissions := db.RoleSetPermissionsParams{RoleID: role.ID, Permissions: role.Permissions}
+	if err := tx.RoleSetPermissions(ctx, permissions); err != nil {
 		return err
 	}
-	entry.Target, entry.After = audit.Target("role", role.ID), role
+	entry.Target = audit.Target("role", role.ID)
+	entry.After = role
 	return audit.Record(ctx, tx, entry)
 }

@@ -13,21 +13,25 @@ import (
 
 const (
 	// A session ends when it has not been refreshed for this long.
-	sessionLife = 30 * 24 * time.Hour
-	// Two tabs may refresh at once. For this long, the loser is only refused.
-	refreshRace = 10 * time.Second
+	sessionTTL = 30 * 24 * time.Hour
+	// Two tabs may refresh at once. For this long, the token of the slower one is refused without ending the session.
+	refreshGrace = 10 * time.Second
 	// Signing in is free, so a customer's next session takes the place of the one least recently refreshed.
 	maxCustomerSessions = 50
 )
 
 var (
-	errSessionOver = shop.Refuse(shop.BadCredentials, "登录已失效，请重新登录", "This session has ended. Please sign in again.").At("refreshToken")
-	errSuspended   = shop.Refuse(shop.AccountLocked, "账号已停用，请联系店铺", "This account is suspended.")
+	errSessionOver = shop.Refuse(shop.BadCredentials,
+		"登录已失效，请重新登录",
+		"This session has ended. Please sign in again.").At("refreshToken")
+	errSuspended = shop.Refuse(shop.AccountLocked, "账号已停用，请联系店铺", "This account is suspended.")
 )
 
 // LogInWithWeChat opens a session for the customer with this openid, making
 // credentials for them if they are new.
-func (s *Service) LogInWithWeChat(ctx context.Context, tx *shop.Tx, openID, unionID string) (session Session, id uuid.UUID, isNew bool, err error) {
+func (s *Service) LogInWithWeChat(
+	ctx context.Context, tx *shop.Tx, openID, unionID string,
+) (session Session, id uuid.UUID, isNew bool, err error) {
 	wanted := db.CredentialUpsertWeChatParams{ID: shop.NewID(), OpenID: openID, Now: tx.Now}
 	if unionID != "" {
 		wanted.UnionID = &unionID
@@ -36,55 +40,64 @@ func (s *Service) LogInWithWeChat(ctx context.Context, tx *shop.Tx, openID, unio
 	if err != nil {
 		return Session{}, uuid.Nil, false, err
 	}
-	if credential.ID != wanted.ID {
-		if err := tx.SessionsTrim(ctx, db.SessionsTrimParams{UserID: credential.ID, Keep: maxCustomerSessions - 1}); err != nil {
+	isNew = credential.ID == wanted.ID
+	if !isNew {
+		trim := db.SessionsTrimParams{UserID: credential.ID, Keep: maxCustomerSessions - 1}
+		if err := tx.SessionsTrim(ctx, trim); err != nil {
 			return Session{}, uuid.Nil, false, err
 		}
 	}
-	session, err = s.open(ctx, tx, credential)
-	return session, credential.ID, credential.ID == wanted.ID, err
+	session, err = s.openSession(ctx, tx, credential)
+	return session, credential.ID, isNew, err
 }
 
-func (s *Service) open(ctx context.Context, tx *shop.Tx, c db.UserCredential) (Session, error) {
-	if c.Status != db.AccountStatusActive {
+func (s *Service) openSession(ctx context.Context, tx *shop.Tx, credential db.UserCredential) (Session, error) {
+	if credential.Status != db.AccountStatusActive {
 		return Session{}, errSuspended
 	}
 	row, err := tx.SessionAdd(ctx, db.SessionAddParams{
-		ID: shop.NewID(), UserID: c.ID, TokenVersion: c.TokenVersion, RefreshedAt: tx.Now, ExpiresAt: tx.Now.Add(sessionLife),
+		ID:           shop.NewID(),
+		UserID:       credential.ID,
+		TokenVersion: credential.TokenVersion,
+		RefreshedAt:  tx.Now,
+		ExpiresAt:    tx.Now.Add(sessionTTL),
 	})
 	if err != nil {
 		return Session{}, err
 	}
-	return s.issue(row, roleOfKind[c.Kind])
+	return s.issueTokens(row, roleOfKind[credential.Kind])
 }
 
 // Refresh exchanges a refresh token for a new pair. Each works once. One that
-// turns up again has been copied, so its session is ended for both holders.
+// is used again has been copied, so its session is ended for both holders.
 func (s *Service) Refresh(ctx context.Context, refreshToken string) (Session, error) {
-	token, ok := s.parse(refreshToken, refreshAudience)
+	token, ok := s.parseToken(refreshToken, refreshAudience)
 	if !ok {
 		return Session{}, errSessionOver
 	}
-	copied := false
+	reused := false
 	session, err := shop.Transact(ctx, s.env, shop.System, func(tx *shop.Tx) (Session, error) {
 		live, err := tx.SessionLock(ctx, token.SessionID)
 		if err != nil {
 			return Session{}, shop.IfMissing(err, errSessionOver)
 		}
 		row := live.UserSession
-		if token.Generation == row.Generation-1 && tx.Now.Sub(row.RefreshedAt) < refreshRace {
+		if token.Generation == row.Generation-1 && tx.Now.Sub(row.RefreshedAt) < refreshGrace {
 			return Session{}, errSessionOver
 		}
-		if copied = token.Generation != row.Generation; copied {
+		reused = token.Generation != row.Generation
+		if reused {
+			// The refusal comes after the commit, or it would undo the deletion.
 			return Session{}, tx.SessionDelete(ctx, row.ID)
 		}
-		row, err = tx.SessionRotate(ctx, db.SessionRotateParams{ID: row.ID, RefreshedAt: tx.Now, ExpiresAt: tx.Now.Add(sessionLife)})
+		rotation := db.SessionRotateParams{ID: row.ID, RefreshedAt: tx.Now, ExpiresAt: tx.Now.Add(sessionTTL)}
+		row, err = tx.SessionRotate(ctx, rotation)
 		if err != nil {
 			return Session{}, err
 		}
-		return s.issue(row, roleOfKind[live.Kind])
+		return s.issueTokens(row, roleOfKind[live.Kind])
 	})
-	if err == nil && copied {
+	if err == nil && reused {
 		return Session{}, errSessionOver
 	}
 	return session, err

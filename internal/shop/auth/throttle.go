@@ -11,28 +11,31 @@ import (
 )
 
 const (
-	// One network may make freeGuesses at a username. It then waits for firstWait, and twice as long after each further one.
+	// One network may make freeGuesses at a username. It then waits for
+	// firstWait, and twice as long after each further one.
 	freeGuesses = 5
 	firstWait   = time.Minute
 	longestWait = 15 * time.Minute
 
-	// Once all networks together have made crowdGuesses, those from which the account
-	// has not signed in share one guess in each crowdWait. A guesser can take every such
-	// turn, so a network's firstGuesses need none: they may be the owner's, at a new address.
-	crowdGuesses = 100
-	crowdWait    = 10 * time.Second
-	firstGuesses = 3
+	// Once all networks together have made sharedLimitAfter wrong guesses, those from which the account has not
+	// signed in share one guess in each sharedWait. A guesser can take every such guess, so the first exemptGuesses
+	// of each network are not held to this limit: they may be the owner's, at a new address.
+	sharedLimitAfter = 100
+	sharedWait       = 10 * time.Second
+	exemptGuesses    = 3
 
 	// siteBits is the IPv6 prefix that counts as one network, since one subscriber may have all of it.
 	siteBits = 48
 
-	// forgetFailures is how long after the last wrong password a count starts again.
-	forgetFailures = 24 * time.Hour
-	// keepNetworks is how long a network is remembered as one from which the account has signed in.
-	keepNetworks = 90 * 24 * time.Hour
+	// failureRetention is how long after the last wrong password a count starts again.
+	failureRetention = 24 * time.Hour
+	// networkRetention is how long a network is remembered as one from which the account has signed in.
+	networkRetention = 90 * 24 * time.Hour
 )
 
-var errMustWait = shop.Refuse(shop.AccountLocked, "密码错误次数过多，请 %d 秒后再试", "Too many wrong passwords. Try again in %d seconds.")
+var errMustWait = shop.Refuse(shop.AccountLocked,
+	"密码错误次数过多，请 %d 秒后再试",
+	"Too many wrong passwords. Try again in %d seconds.")
 
 // A throttle slows down whoever guesses at one username from one network. It
 // knows nothing of accounts, so it cannot show which usernames exist.
@@ -42,8 +45,11 @@ func (s *Service) usernameHash(username string) []byte {
 	return s.env.Keys.Hash("username " + username)
 }
 
-func loadThrottle(ctx context.Context, q *db.Queries, usernameHash []byte, network string, now time.Time) (throttle, error) {
-	if prefix, err := netip.ParsePrefix(network); err == nil && prefix.Addr().Is6() {
+func loadThrottle(
+	ctx context.Context, q *db.Queries, usernameHash []byte, network string, now time.Time,
+) (throttle, error) {
+	prefix, err := netip.ParsePrefix(network)
+	if err == nil && prefix.Addr().Is6() {
 		network = netip.PrefixFrom(prefix.Addr(), siteBits).Masked().String()
 	}
 	t := throttle{
@@ -53,7 +59,7 @@ func loadThrottle(ctx context.Context, q *db.Queries, usernameHash []byte, netwo
 	found, err := q.SignInAttemptsGet(ctx, db.SignInAttemptsGetParams{UsernameHash: usernameHash, Network: network})
 	for _, row := range found {
 		// A failure far in the future is from a clock that has been put right since.
-		if row.FailedAt != nil && (now.Sub(*row.FailedAt) >= forgetFailures || row.FailedAt.Sub(now) > longestWait) {
+		if row.FailedAt != nil && (now.Sub(*row.FailedAt) >= failureRetention || row.FailedAt.Sub(now) > longestWait) {
 			row.Failures = 0
 		}
 		if row.Network == "" {
@@ -72,8 +78,8 @@ func (t throttle) check(now time.Time) error {
 		doubled := firstWait << min(extra, 10) // a larger shift would overflow in the end
 		wait = t.here.FailedAt.Add(min(doubled, longestWait)).Sub(now)
 	}
-	if t.everywhere.Failures >= crowdGuesses && t.here.SucceededAt == nil && t.here.Failures >= firstGuesses {
-		wait = max(wait, t.everywhere.FailedAt.Add(crowdWait).Sub(now))
+	if t.everywhere.Failures >= sharedLimitAfter && t.here.SucceededAt == nil && t.here.Failures >= exemptGuesses {
+		wait = max(wait, t.everywhere.FailedAt.Add(sharedWait).Sub(now))
 	}
 	if wait > 0 {
 		return errMustWait.With(int(math.Ceil(wait.Seconds())))
@@ -83,7 +89,8 @@ func (t throttle) check(now time.Time) error {
 
 func (t throttle) countFailure(ctx context.Context, tx *shop.Tx) error {
 	for _, row := range []db.SignInAttempt{t.everywhere, t.here} {
-		row.Failures, row.FailedAt = row.Failures+1, &tx.Now
+		row.Failures++
+		row.FailedAt = &tx.Now
 		if err := tx.SignInAttemptsSave(ctx, db.SignInAttemptsSaveParams(row)); err != nil {
 			return err
 		}
@@ -91,14 +98,14 @@ func (t throttle) countFailure(ctx context.Context, tx *shop.Tx) error {
 	return nil
 }
 
-// countSuccess clears only this network's count: the owner's signing in must buy a guesser nothing.
+// countSuccess clears only this network's count: the owner's signing in must not help a guesser.
 func (t throttle) countSuccess(ctx context.Context, tx *shop.Tx) error {
 	return tx.SignInAttemptsSave(ctx, db.SignInAttemptsSaveParams{
 		UsernameHash: t.here.UsernameHash, Network: t.here.Network, SucceededAt: &tx.Now,
 	})
 }
 
-func (s *Service) forgetFailures(ctx context.Context, tx *shop.Tx, username string) error {
+func (s *Service) resetFailures(ctx context.Context, tx *shop.Tx, username string) error {
 	if err := tx.SignInAttemptsLock(ctx, s.usernameHash(username)); err != nil {
 		return err
 	}
@@ -107,6 +114,6 @@ func (s *Service) forgetFailures(ctx context.Context, tx *shop.Tx, username stri
 
 func pruneAttempts(ctx context.Context, tx *shop.Tx) error {
 	return tx.SignInAttemptsPrune(ctx, db.SignInAttemptsPruneParams{
-		FailedBefore: tx.Now.Add(-forgetFailures), SucceededBefore: tx.Now.Add(-keepNetworks),
+		FailedBefore: tx.Now.Add(-failureRetention), SucceededBefore: tx.Now.Add(-networkRetention),
 	})
 }

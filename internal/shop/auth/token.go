@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -12,9 +13,9 @@ import (
 )
 
 const (
-	accessLife = 15 * time.Minute
-	// keptTokens is how many genuine tokens are remembered, which spares decoding them at each request.
-	keptTokens = 4096
+	accessTokenTTL = 15 * time.Minute
+	// maxCachedTokens is how many genuine tokens are cached, which spares decoding them at each request.
+	maxCachedTokens = 4096
 
 	accessAudience  = "larder"
 	refreshAudience = "larder/refresh"
@@ -43,25 +44,29 @@ type claims struct {
 
 // Verify reads an access token without asking the database.
 func (s *Service) Verify(text string) (Token, error) {
-	if token, ok := s.verified.GetIfPresent(text); ok && s.env.Now().Before(token.ExpiresAt) {
-		return token, nil
+	cached, ok := s.verified.GetIfPresent(text)
+	if ok && s.env.Now().Before(cached.ExpiresAt) {
+		return cached, nil
 	}
-	c, ok := s.parse(text, accessAudience)
-	userID, err := uuid.Parse(c.Subject)
-	if !ok || err != nil {
+	parsed, ok := s.parseToken(text, accessAudience)
+	if !ok {
 		return Token{}, ErrBadToken
 	}
-	token := Token{UserID: userID, SessionID: c.SessionID, Role: c.Role, ExpiresAt: c.ExpiresAt.Time}
+	userID, err := uuid.Parse(parsed.Subject)
+	if err != nil {
+		return Token{}, ErrBadToken
+	}
+	token := Token{UserID: userID, SessionID: parsed.SessionID, Role: parsed.Role, ExpiresAt: parsed.ExpiresAt.Time}
 	s.verified.Set(strings.Clone(text), token) // the text may be part of a much longer header
 	return token, nil
 }
 
-func (s *Service) parse(text, audience string) (c claims, ok bool) {
+func (s *Service) parseToken(text, audience string) (c claims, ok bool) {
 	err := s.env.Keys.Verify(text, audience, s.env.Now, &c)
 	return c, err == nil
 }
 
-func (s *Service) issue(row db.UserSession, role shop.Role) (session Session, err error) {
+func (s *Service) issueTokens(row db.UserSession, role shop.Role) (session Session, err error) {
 	sign := func(audience string, expiresAt time.Time) (string, error) {
 		return s.env.Keys.Sign(claims{
 			RegisteredClaims: jwt.RegisteredClaims{
@@ -70,13 +75,19 @@ func (s *Service) issue(row db.UserSession, role shop.Role) (session Session, er
 				IssuedAt:  jwt.NewNumericDate(row.RefreshedAt),
 				ExpiresAt: jwt.NewNumericDate(expiresAt),
 			},
-			SessionID: row.ID, Role: role, Generation: row.Generation,
+			SessionID:  row.ID,
+			Role:       role,
+			Generation: row.Generation,
 		})
 	}
-	session.ExpiresAt = row.RefreshedAt.Add(accessLife).Truncate(time.Second)
-	if session.AccessToken, err = sign(accessAudience, session.ExpiresAt); err != nil {
-		return Session{}, err
+	session.ExpiresAt = row.RefreshedAt.Add(accessTokenTTL).Truncate(time.Second)
+	session.AccessToken, err = sign(accessAudience, session.ExpiresAt)
+	if err != nil {
+		return Session{}, fmt.Errorf("sign the access token: %w", err)
 	}
 	session.RefreshToken, err = sign(refreshAudience, row.ExpiresAt)
-	return session, err
+	if err != nil {
+		return Session{}, fmt.Errorf("sign the refresh token: %w", err)
+	}
+	return session, nil
 }
