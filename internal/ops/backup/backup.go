@@ -75,11 +75,12 @@ type Manifest struct {
 // Encrypted reports whether the backup's file is an age file.
 func (m Manifest) Encrypted() bool { return m.Secret != "" }
 
-func (k Kind) key(m Manifest) string {
-	if m.Encrypted() {
-		return k.folder + m.Name + k.suffix + encryptedSuffix
+// key returns where a backup's file is stored.
+func (k Kind) key(manifest Manifest) string {
+	if manifest.Encrypted() {
+		return k.folder + manifest.Name + k.suffix + encryptedSuffix
 	}
-	return k.folder + m.Name + k.suffix
+	return k.folder + manifest.Name + k.suffix
 }
 
 // An Archive is the backups in one storage.
@@ -97,8 +98,8 @@ type Archive struct {
 }
 
 // Names returns the backups of a kind, newest first.
-func (a Archive) Names(ctx context.Context, k Kind) (names []string, err error) {
-	for file, err := range a.Store.List(ctx, k.folder) {
+func (a Archive) Names(ctx context.Context, kind Kind) (names []string, err error) {
+	for file, err := range a.Store.List(ctx, kind.folder) {
 		if err != nil {
 			return nil, err
 		}
@@ -110,73 +111,82 @@ func (a Archive) Names(ctx context.Context, k Kind) (names []string, err error) 
 	return names, nil
 }
 
-// Manifest returns that of the named backup or, if name is empty, of the latest.
-func (a Archive) Manifest(ctx context.Context, k Kind, name string) (m Manifest, err error) {
-	names, err := a.Names(ctx, k)
+// Manifest returns the manifest of the named backup or, if name is empty, of the latest.
+func (a Archive) Manifest(ctx context.Context, kind Kind, name string) (manifest Manifest, err error) {
+	names, err := a.Names(ctx, kind)
 	if err != nil {
-		return m, err
+		return manifest, err
 	}
 	if name == "" && len(names) > 0 {
 		name = names[0]
 	}
 	if !slices.Contains(names, name) {
-		return m, fmt.Errorf("%s: %w", strings.TrimSpace(k.what+" "+name), ErrNotFound)
+		return manifest, fmt.Errorf("%s: %w", strings.TrimSpace(kind.what+" "+name), ErrNotFound)
 	}
-	return a.manifest(ctx, k, name)
+	return a.readManifest(ctx, kind, name)
 }
 
-func (a Archive) manifest(ctx context.Context, k Kind, name string) (m Manifest, err error) {
-	file, err := a.Store.Open(ctx, k.folder+name+manifestSuffix)
+func (a Archive) readManifest(ctx context.Context, kind Kind, name string) (manifest Manifest, err error) {
+	file, err := a.Store.Open(ctx, kind.folder+name+manifestSuffix)
 	if err != nil {
-		return m, err
+		return manifest, err
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, 1<<16))
-	if err == nil && (json.Unmarshal(text, &m) != nil || m.Name != name) {
-		err = fmt.Errorf("%s %s is %w: its manifest cannot be read", k.what, name, ErrDamaged)
+	if err != nil {
+		return manifest, err
 	}
-	return m, err
+	err = json.Unmarshal(text, &manifest)
+	if err != nil || manifest.Name != name {
+		return manifest, fmt.Errorf("%s %s is %w: its manifest cannot be read", kind.what, name, ErrDamaged)
+	}
+	return manifest, nil
 }
 
-// keep stores what a program writes, and only then adds the manifest.
-func (a Archive) keep(ctx context.Context, k Kind, m Manifest, from *pgtool.Database, program string, args ...string) (Manifest, error) {
+// create stores a program's output as a backup, and only then adds the manifest.
+func (a Archive) create(
+	ctx context.Context, kind Kind, manifest Manifest, from *pgtool.Database, program string, args ...string,
+) (Manifest, error) {
 	key, err := a.publicKey(ctx)
 	if err != nil {
-		return m, err
+		return manifest, err
 	}
-	m.StartedAt = a.Now()
-	m.Name = m.StartedAt.UTC().Format(nameLayout) + "-" + strings.ToLower(rand.Text()[:4])
-	m, err = a.store(ctx, k, m, key, func(ctx context.Context, w io.Writer) error {
+	manifest.StartedAt = a.Now()
+	manifest.Name = manifest.StartedAt.UTC().Format(nameLayout) + "-" + strings.ToLower(rand.Text()[:4])
+	manifest, err = a.writeFile(ctx, kind, manifest, key, func(ctx context.Context, w io.Writer) error {
 		return from.Run(ctx, nil, w, program, args...)
 	})
 	if err != nil {
-		return m, err
+		return manifest, err
 	}
-	m.FinishedAt = a.Now()
-	return m, a.putManifest(ctx, k, m)
+	manifest.FinishedAt = a.Now()
+	return manifest, a.putManifest(ctx, kind, manifest)
 }
 
-// store encrypts what write writes into a backup's file, reads that back, and returns m with the file's particulars.
-func (a Archive) store(ctx context.Context, k Kind, m Manifest, key publicKey, write func(context.Context, io.Writer) error) (Manifest, error) {
-	m.Secret = key.Secret
+// writeFile encrypts the output of write into a backup's file, reads that back to check it,
+// and returns the manifest with the file's checksum and size.
+func (a Archive) writeFile(
+	ctx context.Context, kind Kind, manifest Manifest, key publicKey, write func(context.Context, io.Writer) error,
+) (Manifest, error) {
+	manifest.Secret = key.Secret
 	sum := sha256.New()
-	err := a.stream(ctx, k.key(m), func(ctx context.Context, w io.Writer) error {
+	err := a.stream(ctx, kind.key(manifest), func(ctx context.Context, w io.Writer) error {
 		return key.encrypt(io.MultiWriter(sum, w), func(plain io.Writer) error { return write(ctx, plain) })
 	})
 	if err != nil {
-		return m, err
+		return manifest, err
 	}
-	m.SHA256 = hex.EncodeToString(sum.Sum(nil))
-	m.Bytes, err = a.copy(ctx, k, m, io.Discard)
-	return m, err
+	manifest.SHA256 = hex.EncodeToString(sum.Sum(nil))
+	manifest.Bytes, err = a.readVerified(ctx, kind, manifest, io.Discard)
+	return manifest, err
 }
 
-func (a Archive) putManifest(ctx context.Context, k Kind, m Manifest) error {
-	text, err := json.MarshalIndent(m, "", "  ")
+func (a Archive) putManifest(ctx context.Context, kind Kind, manifest Manifest) error {
+	text, err := json.MarshalIndent(manifest, "", "  ")
 	if err != nil {
-		return err
+		return fmt.Errorf("encode the manifest: %w", err)
 	}
-	return a.Store.Put(ctx, k.folder+m.Name+manifestSuffix, "application/json", text)
+	return a.Store.Put(ctx, kind.folder+manifest.Name+manifestSuffix, "application/json", text)
 }
 
 // stream stores what write writes, or nothing if it fails.
@@ -189,7 +199,8 @@ func (a Archive) stream(ctx context.Context, key string, write func(context.Cont
 		err := write(writing, sink)
 		written <- err
 		if err != nil {
-			err = errors.New("the source failed") // not its own error, which a store might take for the end of the file
+			// Not the source's own error, which a store might take for the end of the file.
+			err = errors.New("the source failed")
 		}
 		sink.CloseWithError(err)
 	}()
@@ -205,43 +216,49 @@ func (a Archive) stream(ctx context.Context, key string, write func(context.Cont
 	}
 }
 
-// copy reads a backup into w. It fails with [ErrDamaged], at the end, unless that is what the manifest describes.
-func (a Archive) copy(ctx context.Context, k Kind, m Manifest, w io.Writer) (int64, error) {
-	file, err := a.Store.Open(ctx, k.key(m))
+// readVerified reads a backup into w. It fails with [ErrDamaged], at the end,
+// unless that is what the manifest describes.
+func (a Archive) readVerified(ctx context.Context, kind Kind, manifest Manifest, w io.Writer) (int64, error) {
+	file, err := a.Store.Open(ctx, kind.key(manifest))
 	if errors.Is(err, blob.ErrNotFound) {
-		return 0, fmt.Errorf("%s %s is %w: its file is gone", k.what, m.Name, ErrDamaged)
-	} else if err != nil {
+		return 0, fmt.Errorf("%s %s is %w: its file is gone", kind.what, manifest.Name, ErrDamaged)
+	}
+	if err != nil {
 		return 0, err
 	}
 	defer file.Close()
 	sum := sha256.New()
-	n, err := io.Copy(io.MultiWriter(sum, w), file)
-	if err == nil && hex.EncodeToString(sum.Sum(nil)) != m.SHA256 {
-		err = fmt.Errorf("%s %s is %w: the %d bytes in storage do not match its checksum", k.what, m.Name, ErrDamaged, n)
+	size, err := io.Copy(io.MultiWriter(sum, w), file)
+	if err != nil {
+		return size, err
 	}
-	return n, err
+	if hex.EncodeToString(sum.Sum(nil)) != manifest.SHA256 {
+		return size, fmt.Errorf("%s %s is %w: the %d bytes in storage do not match its checksum",
+			kind.what, manifest.Name, ErrDamaged, size)
+	}
+	return size, nil
 }
 
 // download returns a checked copy of a backup. The copy has no name, so not even a killed process leaves it behind.
-func (a Archive) download(ctx context.Context, k Kind, m Manifest) (*os.File, error) {
+func (a Archive) download(ctx context.Context, kind Kind, manifest Manifest) (*os.File, error) {
 	file, err := os.CreateTemp("", "larder-backup-")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("create a temporary file: %w", err)
 	}
-	if err = os.Remove(file.Name()); err == nil {
-		_, err = a.copy(ctx, k, m, file)
+	if err := os.Remove(file.Name()); err != nil {
+		return nil, errors.Join(err, file.Close())
 	}
-	if err != nil {
+	if _, err := a.readVerified(ctx, kind, manifest, file); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return file, nil
 }
 
-// plain reads a downloaded backup from its start. It decrypts as it goes, so nothing readable is written to TMPDIR.
-func (a Archive) plain(k Kind, m Manifest, downloaded *os.File) (io.Reader, error) {
+// openPlain reads a downloaded backup from its start. It decrypts as it goes, so nothing readable is written to TMPDIR.
+func (a Archive) openPlain(kind Kind, manifest Manifest, downloaded *os.File) (io.Reader, error) {
 	content := io.NewSectionReader(downloaded, 0, math.MaxInt64)
-	if !m.Encrypted() {
+	if !manifest.Encrypted() {
 		return content, nil
 	}
-	return a.decrypt(content, fmt.Sprintf("%s %s, made with the secret %s,", k.what, m.Name, m.Secret))
+	return a.decrypt(content, fmt.Sprintf("%s %s, made with the secret %s,", kind.what, manifest.Name, manifest.Secret))
 }

@@ -18,40 +18,56 @@ import (
 )
 
 // ErrNotArchiving says that a base backup would be of no use.
-var ErrNotArchiving = errors.New(`PostgreSQL does not archive its WAL here: its archive_command must run "larder wal push"`)
+var ErrNotArchiving = errors.New(
+	`PostgreSQL does not archive its WAL here: its archive_command must run "larder wal push"`)
+
+var errWALElsewhere = errors.New("PostgreSQL's WAL is not in this storage: give its archive_command the same one")
 
 // BaseBackup backs up the whole server. It returns once the WAL that makes the copy consistent is archived.
-func (a Archive) BaseBackup(ctx context.Context, from *pgtool.Database) (m Manifest, err error) {
-	var archiving, ours bool
-	if err := from.QueryRow(ctx, `
+func (a Archive) BaseBackup(ctx context.Context, from *pgtool.Database) (manifest Manifest, err error) {
+	const settings = `
 		SELECT current_setting('archive_mode') <> 'off', current_setting('archive_command') LIKE '%wal push%',
 		       system_identifier::text, pg_walfile_name(pg_current_wal_lsn())
-		FROM pg_control_system()`).Scan(&archiving, &ours, &m.Cluster, &m.FirstWAL); err != nil {
-		return m, fmt.Errorf("read the cluster's archive settings: %w", err)
-	}
-	// A command that hides behind a script is known by what it has stored.
-	if stored, err := a.hasWAL(ctx, m.Cluster, ""); err != nil {
-		return m, err
-	} else if !archiving || !ours && !stored {
-		return m, ErrNotArchiving
-	}
-	if err := a.refuseStranger(ctx, from, BaseBackups); err != nil {
-		return m, err
-	}
-	m, err = a.keep(ctx, BaseBackups, m, from, "pg_basebackup", "--pgdata=-", "--format=tar", "--gzip", "--wal-method=none", "--checkpoint=fast", "--no-manifest")
+		FROM pg_control_system()`
+	var archiving, runsWALPush bool
+	err = from.QueryRow(ctx, settings).Scan(&archiving, &runsWALPush, &manifest.Cluster, &manifest.FirstWAL)
 	if err != nil {
-		return m, err
+		return manifest, fmt.Errorf("read the cluster's archive settings: %w", err)
 	}
-	if stored, err := a.hasWAL(ctx, m.Cluster, m.FirstWAL); err != nil || !stored {
-		return m, errors.Join(err, errors.New("PostgreSQL's WAL is not in this storage: give its archive_command the same one"), a.remove(ctx, BaseBackups, m.Name))
+	// An archive_command that runs "wal push" from a script is recognised by the WAL that it has stored.
+	stored, err := a.hasWAL(ctx, manifest.Cluster, "")
+	if err != nil {
+		return manifest, err
 	}
-	return m, MarkSucceeded(ctx, from, BaseJob, a.Now())
+	archivesHere := archiving && (runsWALPush || stored)
+	if !archivesHere {
+		return manifest, ErrNotArchiving
+	}
+	if err := a.refuseEmptyShop(ctx, from, BaseBackups); err != nil {
+		return manifest, err
+	}
+	manifest, err = a.create(ctx, BaseBackups, manifest, from, "pg_basebackup",
+		"--pgdata=-", "--format=tar", "--gzip", "--wal-method=none", "--checkpoint=fast", "--no-manifest")
+	if err != nil {
+		return manifest, err
+	}
+	stored, err = a.hasWAL(ctx, manifest.Cluster, manifest.FirstWAL)
+	if err != nil || !stored {
+		// Without its WAL the backup cannot be recovered.
+		removeErr := a.remove(ctx, BaseBackups, manifest.Name)
+		return manifest, errors.Join(err, errWALElsewhere, removeErr)
+	}
+	return manifest, MarkSucceeded(ctx, from, BaseJob, a.Now())
 }
 
+// hasWAL reports whether storage has a WAL file of the cluster whose name is since, or a later one.
 func (a Archive) hasWAL(ctx context.Context, cluster, since string) (bool, error) {
 	for file, err := range a.Store.List(ctx, walFolder+cluster+"/") {
-		if err != nil || path.Base(file.Key) >= since {
-			return err == nil, err
+		if err != nil {
+			return false, err
+		}
+		if path.Base(file.Key) >= since {
+			return true, nil
 		}
 	}
 	return false, nil
@@ -74,80 +90,105 @@ type Recovery struct {
 
 // Recover unpacks a base backup into a new or empty folder, set up so that
 // PostgreSQL, when it is started there, replays the archive and then opens.
-func (a Archive) Recover(ctx context.Context, r Recovery) (m Manifest, err error) {
-	if entries, err := os.ReadDir(r.Dir); len(entries) > 0 {
-		return m, fmt.Errorf("%s is not empty", r.Dir)
-	} else if err != nil && !errors.Is(err, os.ErrNotExist) {
-		return m, err
+func (a Archive) Recover(ctx context.Context, r Recovery) (manifest Manifest, err error) {
+	entries, err := os.ReadDir(r.Dir)
+	if len(entries) > 0 {
+		return manifest, fmt.Errorf("%s is not empty", r.Dir)
 	}
-	if m, err = a.baseFor(ctx, r); err != nil {
-		return m, err
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return manifest, err
 	}
-	downloaded, err := a.download(ctx, BaseBackups, m)
+	manifest, err = a.baseFor(ctx, r)
 	if err != nil {
-		return m, err
+		return manifest, err
+	}
+	downloaded, err := a.download(ctx, BaseBackups, manifest)
+	if err != nil {
+		return manifest, err
 	}
 	defer downloaded.Close()
-	packed, err := a.plain(BaseBackups, m, downloaded)
+	packed, err := a.openPlain(BaseBackups, manifest, downloaded)
 	if err != nil {
-		return m, err
+		return manifest, err
 	}
 
-	if err := errors.Join(os.MkdirAll(r.Dir, 0o700), os.Chmod(r.Dir, 0o700)); err != nil {
-		return m, err
+	if err := os.MkdirAll(r.Dir, 0o700); err != nil {
+		return manifest, err
+	}
+	if err := os.Chmod(r.Dir, 0o700); err != nil {
+		return manifest, err
 	}
 	dir, err := os.OpenRoot(r.Dir)
 	if err != nil {
-		return m, err
+		return manifest, err
 	}
 	defer dir.Close()
 	// The base has no WAL of its own, so PostgreSQL will not start from a folder that is unfinished.
-	if err = unpack(ctx, packed, dir); err == nil {
+	err = unpack(ctx, packed, dir)
+	if err == nil {
 		err = r.configure(dir, a.Keys)
 	}
 	if err != nil {
-		return m, fmt.Errorf("empty %s before trying again: %w", r.Dir, err)
+		return manifest, fmt.Errorf("empty %s before trying again: %w", r.Dir, err)
 	}
-	return m, nil
+	return manifest, nil
 }
 
-func (a Archive) baseFor(ctx context.Context, r Recovery) (m Manifest, err error) {
+// baseFor returns the newest base backup that suits a recovery.
+func (a Archive) baseFor(ctx context.Context, r Recovery) (manifest Manifest, err error) {
 	names, err := a.Names(ctx, BaseBackups)
 	if err != nil {
-		return m, err
+		return manifest, err
 	}
 	for _, name := range names {
 		if r.Base != "" && name != r.Base {
 			continue
 		}
-		if m, err = a.manifest(ctx, BaseBackups, name); err != nil || r.Until.IsZero() || m.FinishedAt.Before(r.Until) {
-			return m, err
+		manifest, err = a.readManifest(ctx, BaseBackups, name)
+		if err != nil {
+			return manifest, err
+		}
+		if r.Until.IsZero() || manifest.FinishedAt.Before(r.Until) {
+			return manifest, nil
 		}
 	}
 	wanted := strings.TrimSpace("base backup " + r.Base)
 	if !r.Until.IsZero() {
 		wanted += " from before " + r.Until.Format(time.RFC3339)
 	}
-	return m, fmt.Errorf("%s: %w", wanted, ErrNotFound)
+	return manifest, fmt.Errorf("%s: %w", wanted, ErrNotFound)
 }
 
+// unpack writes the files and folders of a gzipped tar archive into dir.
 func unpack(ctx context.Context, packed io.Reader, dir *os.Root) error {
 	unpacked, err := gzip.NewReader(packed)
-	for files := tar.NewReader(unpacked); err == nil && ctx.Err() == nil; {
-		var header *tar.Header
-		switch header, err = files.Next(); {
-		case errors.Is(err, io.EOF):
+	if err != nil {
+		return errors.Join(err, ctx.Err())
+	}
+	files := tar.NewReader(unpacked)
+	for ctx.Err() == nil {
+		header, err := files.Next()
+		if errors.Is(err, io.EOF) {
 			return nil
-		case err != nil:
-		case header.Typeflag == tar.TypeDir:
-			err = dir.MkdirAll(path.Clean(header.Name), 0o700)
-		case header.Typeflag == tar.TypeReg:
-			err = appendTo(dir, header.Name, files)
-		default:
-			err = fmt.Errorf("%s is neither a file nor a folder", header.Name)
+		}
+		if err != nil {
+			return errors.Join(err, ctx.Err())
+		}
+		if err := unpackEntry(dir, header, files); err != nil {
+			return errors.Join(err, ctx.Err())
 		}
 	}
-	return errors.Join(err, ctx.Err())
+	return ctx.Err()
+}
+
+func unpackEntry(dir *os.Root, header *tar.Header, content io.Reader) error {
+	switch header.Typeflag {
+	case tar.TypeDir:
+		return dir.MkdirAll(path.Clean(header.Name), 0o700)
+	case tar.TypeReg:
+		return appendTo(dir, header.Name, content)
+	}
+	return fmt.Errorf("%s is neither a file nor a folder", header.Name)
 }
 
 func appendTo(dir *os.Root, name string, content io.Reader) error {
@@ -163,7 +204,11 @@ func appendTo(dir *os.Root, name string, content io.Reader) error {
 // at its end: a target left behind would also stop any replica made later, and a key
 // left behind would lie beside the database.
 func (r Recovery) configure(dir *os.Root, keys []keyring.BackupKey) error {
-	const settingsFile, storageFile, keyFile = "larder-recovery.conf", "larder-recovery.url", "larder-recovery.key"
+	const (
+		settingsFile = "larder-recovery.conf"
+		storageFile  = "larder-recovery.url"
+		keyFile      = "larder-recovery.key"
+	)
 	program := strings.NewReplacer("'", `'\''`, "%", "%%").Replace(r.Program)
 	fetch := fmt.Sprintf("'%s' wal fetch --storage-file %s --timeline %d %%f %%p", program, storageFile, r.Timeline)
 	if len(keys) > 0 {
@@ -172,22 +217,23 @@ func (r Recovery) configure(dir *os.Root, keys []keyring.BackupKey) error {
 	settings := fmt.Sprintf("restore_command = '%s'\nrecovery_end_command = 'rm %s %s %s'\n",
 		strings.NewReplacer("'", "''", `\`, `\\`).Replace(fetch), settingsFile, storageFile, keyFile)
 	if !r.Until.IsZero() {
-		settings += fmt.Sprintf("recovery_target_time = '%s'\nrecovery_target_action = promote\n", r.Until.UTC().Format("2006-01-02 15:04:05.999999+00"))
+		until := r.Until.UTC().Format("2006-01-02 15:04:05.999999+00")
+		settings += fmt.Sprintf("recovery_target_time = '%s'\nrecovery_target_action = promote\n", until)
 	}
 	if r.Timeline > 0 {
 		settings += fmt.Sprintf("recovery_target_timeline = %d\n", r.Timeline)
 	}
-	lasting := "\ninclude_if_exists '" + settingsFile + "'\n"
-	// By this the shop knows that it has been taken back in time.
-	lasting += "larder.recovery = '" + rand.Text() + "'\n"
+	permanent := "\ninclude_if_exists '" + settingsFile + "'\n"
+	// A new value here tells the shop that its database has been recovered.
+	permanent += "larder.recovery = '" + rand.Text() + "'\n"
 	if r.Copy {
-		lasting += "archive_mode = off\n"
+		permanent += "archive_mode = off\n"
 	}
 	return errors.Join(
 		dir.WriteFile(storageFile, []byte(r.StorageURL), 0o600),
 		dir.WriteFile(keyFile, []byte(keyring.FormatBackupKeys(keys)), 0o600),
 		dir.WriteFile(settingsFile, []byte(settings), 0o600),
-		appendTo(dir, "postgresql.auto.conf", strings.NewReader(lasting)),
+		appendTo(dir, "postgresql.auto.conf", strings.NewReader(permanent)),
 		dir.WriteFile("recovery.signal", nil, 0o600),
 	)
 }

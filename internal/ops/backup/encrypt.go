@@ -27,7 +27,8 @@ var (
 	// ErrWrongSecret says that none of the given secrets decrypts a backup.
 	ErrWrongSecret = errors.New("sealed under another secret")
 	// ErrNoPublicKey refuses to write a backup that could not be encrypted.
-	ErrNoPublicKey = errors.New("storage has no key to encrypt backups with yet: a server or worker puts it there when it starts")
+	ErrNoPublicKey = errors.New(
+		"storage has no key to encrypt backups with yet: a server or worker puts it there when it starts")
 )
 
 // A publicKey is what backups are encrypted to.
@@ -37,7 +38,7 @@ type publicKey struct {
 	Recipient string `json:"recipient"`
 }
 
-// publicKey returns that of the archive's own secret or, if it has none, the published one.
+// publicKey returns the public key of the archive's own secret or, if it has none, the published one.
 func (a Archive) publicKey(ctx context.Context) (key publicKey, err error) {
 	if len(a.Keys) > 0 {
 		return publicKey{Secret: a.Keys[0].Fingerprint, Recipient: a.Keys[0].Identity.Recipient().String()}, nil
@@ -63,7 +64,7 @@ func (a Archive) PublishKey(ctx context.Context) error {
 	}
 	text, err := json.MarshalIndent(key, "", "  ")
 	if err != nil {
-		return err
+		return fmt.Errorf("encode the public key: %w", err)
 	}
 	published, err := a.readAll(ctx, publicKeyFile)
 	if err != nil && !errors.Is(err, blob.ErrNotFound) {
@@ -84,7 +85,8 @@ func (a Archive) PublishFirstKey(ctx context.Context) error {
 	return err
 }
 
-// putShared stores a file that gives nothing away, so that in a folder PostgreSQL's account can read it too.
+// putShared stores a file that reveals nothing. In a folder it is readable by
+// all, so that PostgreSQL's account can read it too.
 func (a Archive) putShared(ctx context.Context, key string, content []byte) error {
 	if err := a.Store.Put(ctx, key, "application/octet-stream", content); err != nil {
 		return err
@@ -111,13 +113,14 @@ func (k publicKey) encrypt(w io.Writer, write func(io.Writer) error, notes ...ag
 	return plain.Close()
 }
 
-// decrypt opens an age file, which its errors call what.
+// decrypt opens an age file. what names the file in errors.
 func (a Archive) decrypt(encrypted io.Reader, what string) (io.Reader, error) {
 	wrongSecret := fmt.Errorf("%s is %w: give that one as LARDER_SECRET or LARDER_SPARE_SECRET", what, ErrWrongSecret)
 	if len(a.Keys) == 0 {
 		return nil, wrongSecret
 	}
-	plain, err := age.Decrypt(encrypted, rows.Map(a.Keys, func(k keyring.BackupKey) age.Identity { return k.Identity })...)
+	identities := rows.Map(a.Keys, func(key keyring.BackupKey) age.Identity { return key.Identity })
+	plain, err := age.Decrypt(encrypted, identities...)
 	if _, noMatch := errors.AsType[*age.NoIdentityMatchError](err); noMatch {
 		return nil, wrongSecret
 	}

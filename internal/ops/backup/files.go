@@ -33,43 +33,44 @@ type FileReport struct {
 
 // CopyFiles copies the uploaded files that have no copy under the present secret, and removes a copy
 // 30 days after the shop has removed its file, when the dumps that name the file have expired.
-func (a Archive) CopyFiles(ctx context.Context, database db.DBTX) (r FileReport, err error) {
+func (a Archive) CopyFiles(ctx context.Context, database db.DBTX) (report FileReport, err error) {
 	key, err := a.publicKey(ctx)
 	if err != nil {
-		return r, err
+		return report, err
 	}
 	copies, err := a.fileCopies(ctx)
 	if err != nil {
-		return r, err
+		return report, err
 	}
-	for u, err := range uploads(ctx, database) {
+	for file, err := range uploads(ctx, database) {
 		if err != nil {
-			return r, err
+			return report, err
 		}
-		r.All++
-		current := a.CurrentKey(u.Key)
-		existing, wanted := copies[current], copyName(key, current, u.Bytes)
+		report.All++
+		current := a.CurrentKey(file.Key)
+		existing := copies[current]
+		wanted := copyName(key, current, file.Bytes)
 		delete(copies, current)
 		if !slices.Contains(existing, wanted) {
-			err := a.copyFile(ctx, u, key, len(existing) == 0)
+			err := a.copyFile(ctx, file, key, len(existing) == 0)
 			if errors.Is(err, ErrDamaged) {
-				r.Lost = append(r.Lost, u.Key)
+				report.Lost = append(report.Lost, file.Key)
 				continue // any earlier copy stays
 			}
 			if err != nil {
-				return r, fmt.Errorf("copy %s: %w", u.Key, err)
+				return report, fmt.Errorf("copy %s: %w", file.Key, err)
 			}
-			r.Done++
+			report.Done++
 		}
 		replaced := slices.DeleteFunc(existing, func(name string) bool { return name == wanted })
 		if err := a.deleteAll(ctx, replaced); err != nil {
-			return r, err
+			return report, err
 		}
 	}
 	if err := a.expireCopies(ctx, database, copies); err != nil {
-		return r, fmt.Errorf("remove the copies of removed files: %w", err)
+		return report, fmt.Errorf("remove the copies of removed files: %w", err)
 	}
-	return r, MarkSucceeded(ctx, database, FilesJob, a.Now())
+	return report, MarkSucceeded(ctx, database, FilesJob, a.Now())
 }
 
 func copyName(key publicKey, fileKey string, size int) string {
@@ -77,34 +78,39 @@ func copyName(key publicKey, fileKey string, size int) string {
 }
 
 // copyFile refuses a file of the wrong size, except for the first copy of one that may just have been cleaned.
-func (a Archive) copyFile(ctx context.Context, u upload, key publicKey, isFirst bool) error {
-	current := a.CurrentKey(u.Key)
-	content, err := readAll(ctx, a.Uploads, u.Key)
-	if errors.Is(err, blob.ErrNotFound) && current != u.Key {
+func (a Archive) copyFile(ctx context.Context, file upload, key publicKey, isFirst bool) error {
+	current := a.CurrentKey(file.Key)
+	content, err := readAll(ctx, a.Uploads, file.Key)
+	if errors.Is(err, blob.ErrNotFound) && current != file.Key {
 		content, err = readAll(ctx, a.Uploads, current)
 	}
-	fits := len(content) == u.Bytes || u.MayChange && isFirst
-	if errors.Is(err, blob.ErrNotFound) || err == nil && !fits {
+	if errors.Is(err, blob.ErrNotFound) {
 		return ErrDamaged
 	}
 	if err != nil {
 		return err
 	}
+	sizeFits := len(content) == file.Bytes || file.MayChange && isFirst
+	if !sizeFits {
+		return ErrDamaged
+	}
 	var encrypted bytes.Buffer
-	if err := key.encrypt(&encrypted, func(w io.Writer) error {
+	err = key.encrypt(&encrypted, func(w io.Writer) error {
 		_, err := w.Write(content)
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	return a.Store.Put(ctx, copyName(key, current, len(content)), "application/octet-stream", encrypted.Bytes())
 }
 
-// expireCopies is given the copies of the files that the database no longer names.
+// expireCopies is given the copies of the files that the database no longer names,
+// and deletes those whose file has been gone for as long as dumps are kept.
 func (a Archive) expireCopies(ctx context.Context, database db.DBTX, removed map[string][]string) error {
 	now := a.Now()
 	expired, err := db.New(database).RemovedFilesSync(ctx, db.RemovedFilesSyncParams{
-		Keys: slices.Collect(maps.Keys(removed)), Now: now, Cutoff: now.Add(-keepDumps),
+		Keys: slices.Collect(maps.Keys(removed)), Now: now, Cutoff: now.Add(-dumpRetention),
 	})
 	if err != nil {
 		return err
@@ -119,71 +125,72 @@ func (a Archive) expireCopies(ctx context.Context, database db.DBTX, removed map
 
 // RestoreFiles puts back, from their copies, the files that a database names and that storage lacks.
 // A restored database must have caught up with the journal first, or a closed account's files would return.
-func (a Archive) RestoreFiles(ctx context.Context, database db.DBTX) (r FileReport, err error) {
+func (a Archive) RestoreFiles(ctx context.Context, database db.DBTX) (report FileReport, err error) {
 	copies, err := a.fileCopies(ctx)
 	if err != nil {
-		return r, err
+		return report, err
 	}
 	// Listed before the database is read, so that a file which the shop removes meanwhile is not taken for lost.
 	present := map[string]bool{}
 	for file, err := range a.Uploads.List(ctx, "") {
 		if err != nil {
-			return r, err
+			return report, err
 		}
 		if !strings.HasPrefix(file.Key, Folder) {
 			present[file.Key] = true
 		}
 	}
-	for u, err := range uploads(ctx, database) {
+	for file, err := range uploads(ctx, database) {
 		if err != nil {
-			return r, err
+			return report, err
 		}
-		r.All++
-		current := a.CurrentKey(u.Key)
-		if present[u.Key] || present[current] {
+		report.All++
+		current := a.CurrentKey(file.Key)
+		if present[file.Key] || present[current] {
 			continue
 		}
-		content, err := a.readCopy(ctx, u, copies[current])
+		content, err := a.readCopy(ctx, file, copies[current])
 		if errors.Is(err, ErrDamaged) {
-			r.Lost = append(r.Lost, u.Key)
+			report.Lost = append(report.Lost, file.Key)
 			continue
 		}
 		if err != nil {
-			return r, err
+			return report, err
 		}
-		if err := a.Uploads.Put(ctx, current, u.ContentType, content); err != nil {
-			return r, fmt.Errorf("put %s back: %w", u.Key, err)
+		if err := a.Uploads.Put(ctx, current, file.ContentType, content); err != nil {
+			return report, fmt.Errorf("put %s back: %w", file.Key, err)
 		}
-		r.Done++
+		report.Done++
 	}
-	return r, nil
+	return report, nil
 }
 
 // CheckFiles decrypts the copy of each file that a database names. It changes nothing.
-func (a Archive) CheckFiles(ctx context.Context, database db.DBTX) (r FileReport, err error) {
+func (a Archive) CheckFiles(ctx context.Context, database db.DBTX) (report FileReport, err error) {
 	copies, err := a.fileCopies(ctx)
 	if err != nil {
-		return r, err
+		return report, err
 	}
-	for u, err := range uploads(ctx, database) {
+	for file, err := range uploads(ctx, database) {
 		if err != nil {
-			return r, err
+			return report, err
 		}
-		r.All++
-		switch _, err := a.readCopy(ctx, u, copies[a.CurrentKey(u.Key)]); {
+		report.All++
+		_, err := a.readCopy(ctx, file, copies[a.CurrentKey(file.Key)])
+		switch {
 		case errors.Is(err, ErrDamaged):
-			r.Lost = append(r.Lost, u.Key)
+			report.Lost = append(report.Lost, file.Key)
 		case err != nil:
-			return r, err
+			return report, err
 		default:
-			r.Done++
+			report.Done++
 		}
 	}
-	return r, nil
+	return report, nil
 }
 
 // readCopy returns the first of a file's copies that decrypts whole. If none does, it fails with [ErrDamaged].
-func (a Archive) readCopy(ctx context.Context, u upload, copies []string) ([]byte, error) {
+func (a Archive) readCopy(ctx context.Context, file upload, copies []string) ([]byte, error) {
 	for _, name := range copies {
 		content, err := a.readDecrypted(ctx, name)
 		if errors.Is(err, ErrDamaged) || errors.Is(err, ErrWrongSecret) || errors.Is(err, blob.ErrNotFound) {
@@ -192,15 +199,15 @@ func (a Archive) readCopy(ctx context.Context, u upload, copies []string) ([]byt
 		if err != nil {
 			return nil, err
 		}
-		if len(content) == u.Bytes || u.MayChange {
+		if len(content) == file.Bytes || file.MayChange {
 			return content, nil
 		}
 		// The copy may be from before the picture was cleaned.
 		cleaned, err := a.Cleaned(ctx, content)
 		if err != nil && !errors.Is(err, blob.ErrNotFound) {
-			return nil, fmt.Errorf("clean the copy of %s: %w", u.Key, err)
+			return nil, fmt.Errorf("clean the copy of %s: %w", file.Key, err)
 		}
-		if err == nil && len(cleaned) == u.Bytes {
+		if err == nil && len(cleaned) == file.Bytes {
 			return cleaned, nil
 		}
 	}
@@ -235,14 +242,15 @@ func (a Archive) deleteAll(ctx context.Context, keys []string) error {
 func uploads(ctx context.Context, database db.DBTX) iter.Seq2[upload, error] {
 	const pageSize = 1000
 	return func(yield func(upload, error) bool) {
-		for after := ""; ; {
+		after := ""
+		for {
 			page, err := db.New(database).BackupFileList(ctx, db.BackupFileListParams{After: after, MaxRows: pageSize})
 			if err != nil {
 				yield(upload{}, err)
 				return
 			}
-			for _, u := range page {
-				if !yield(u, nil) {
+			for _, file := range page {
+				if !yield(file, nil) {
 					return
 				}
 			}

@@ -22,12 +22,12 @@ const (
 	DrillJob = "drill"
 )
 
-// restoreMark is a row of backup_jobs, which the dumps of every release have. It stands from a
+// restoreMark is a row of backup_jobs, which the dumps of every release have. It exists from a
 // restore until the database has caught up with the journal.
 const restoreMark = "restore"
 
 const (
-	lease = 2 * time.Minute
+	leaseTTL = 2 * time.Minute
 	// jobTimeout ends a job that hangs.
 	jobTimeout = 4 * time.Hour
 )
@@ -48,15 +48,23 @@ var ErrNotYet = errors.New("nothing to work on yet")
 // RunIfDue runs the job unless it is not due, or another worker has it. A failure of the job itself is logged.
 func (j Job) RunIfDue(ctx context.Context, env *shop.Env) error {
 	started := env.Now()
-	claim := db.BackupJobLeaseParams{Name: j.Name, Now: started, LeaseEnd: started.Add(lease), Latest: j.latest(started)}
-	if won, err := env.DB.BackupJobLease(ctx, claim); err != nil || won == 0 {
+	leased, err := env.DB.BackupJobLease(ctx, db.BackupJobLeaseParams{
+		Name:     j.Name,
+		Now:      started,
+		LeaseEnd: started.Add(leaseTTL),
+		Latest:   j.latestDueTime(started),
+	})
+	if err != nil {
 		return err
 	}
-	running, done := context.WithTimeout(ctx, jobTimeout)
+	if leased == 0 {
+		return nil
+	}
+	running, cancel := context.WithTimeout(ctx, jobTimeout)
 	var renewing sync.WaitGroup
-	renewing.Go(func() { j.keepLease(running, env) })
+	renewing.Go(func() { j.renewLease(running, env) })
 	failure := j.Run(running)
-	done()
+	cancel()
 	renewing.Wait()
 
 	now := env.Now()
@@ -70,27 +78,30 @@ func (j Job) RunIfDue(ctx context.Context, env *shop.Env) error {
 		env.Log.ErrorContext(ctx, "backup job failed", "job", j.Name, "error", failure)
 		next = now.Add(j.Retry)
 	}
-	return env.DB.BackupJobPostpone(ctx, db.BackupJobPostponeParams{Name: j.Name, DueAt: next, Failing: new(failure != nil)})
+	outcome := db.BackupJobPostponeParams{Name: j.Name, DueAt: next, Failing: new(failure != nil)}
+	return env.DB.BackupJobPostpone(ctx, outcome)
 }
 
-// latest returns the latest time for which a worker can have set the job. A later one is from a clock that ran ahead.
-func (j Job) latest(now time.Time) time.Time {
+// latestDueTime returns the latest time for which a worker can have set the
+// job. A later one is from a clock that ran ahead.
+func (j Job) latestDueTime(now time.Time) time.Time {
 	now = now.Add(2 * pg.MaxSkew)
-	return slices.MaxFunc([]time.Time{j.Next(now), now.Add(j.Retry), now.Add(lease)}, time.Time.Compare)
+	return slices.MaxFunc([]time.Time{j.Next(now), now.Add(j.Retry), now.Add(leaseTTL)}, time.Time.Compare)
 }
 
-func (j Job) keepLease(ctx context.Context, env *shop.Env) {
-	for range tick.Every(ctx, lease/4) {
-		_ = env.DB.BackupJobPostpone(ctx, db.BackupJobPostponeParams{Name: j.Name, DueAt: env.Now().Add(lease)}) // at worst it runs twice
+func (j Job) renewLease(ctx context.Context, env *shop.Env) {
+	for range tick.Every(ctx, leaseTTL/4) {
+		renewal := db.BackupJobPostponeParams{Name: j.Name, DueAt: env.Now().Add(leaseTTL)}
+		_ = env.DB.BackupJobPostpone(ctx, renewal) // at worst the job runs twice
 	}
 }
 
-// MarkSucceeded notes that a job's work has been done, by a worker or by hand.
+// MarkSucceeded records that a job's work has been done, by a worker or by hand.
 func MarkSucceeded(ctx context.Context, database db.DBTX, job string, now time.Time) error {
 	return db.New(database).BackupJobMarkSucceeded(ctx, db.BackupJobMarkSucceededParams{Name: job, Now: now})
 }
 
-// MarkRestored notes that the database has turned out to come from a backup.
+// MarkRestored records that the database has turned out to come from a backup.
 func MarkRestored(ctx context.Context, tx *shop.Tx) error {
 	return tx.BackupJobMarkSucceeded(ctx, db.BackupJobMarkSucceededParams{Name: restoreMark, Now: tx.Now})
 }

@@ -36,12 +36,13 @@ type Status struct {
 	Problems            []Problem
 }
 
-// archiverState also takes silence for failure: PostgreSQL counts none for a
-// command that hangs or is not found, and a running shop writes all the time.
+// archiverState asks whether WAL is archived, and whether that is failing. A long silence counts as failure too:
+// PostgreSQL records none for a command that hangs or is not found, and a running shop writes all the time.
 const archiverState = `
 	SELECT current_setting('archive_mode') <> 'off',
 	    coalesce(last_failed_time > coalesce(last_archived_time, '-infinity'), false)
-	    OR period > '0' AND greatest(last_archived_time, stats_reset, pg_postmaster_start_time()) < now() - period - interval '5 minutes'
+	    OR period > '0'
+	    AND greatest(last_archived_time, stats_reset, pg_postmaster_start_time()) < now() - period - interval '5 minutes'
 	FROM pg_stat_archiver, CAST(current_setting('archive_timeout') AS interval) AS period`
 
 // ReadStatus asks only the database. Its caller knows whether the backups lie on the shop's own machine.
@@ -60,17 +61,17 @@ func ReadStatus(ctx context.Context, env *shop.Env, sameMachine bool) (Status, e
 	}
 
 	jobs := rows.Index(list, func(j db.BackupJob) string { return j.Name })
-	s := Status{LastDump: jobs[DumpJob].SucceededAt, LastDrill: jobs[DrillJob].SucceededAt}
+	status := Status{LastDump: jobs[DumpJob].SucceededAt, LastDrill: jobs[DrillJob].SucceededAt}
 	report := func(problem Problem, found bool) {
 		if found {
-			s.Problems = append(s.Problems, problem)
+			status.Problems = append(status.Problems, problem)
 		}
 	}
 	report(SameMachine, sameMachine)
-	report(Old, s.LastDump == nil || env.Now().Sub(*s.LastDump) > oldAfter)
+	report(Old, status.LastDump == nil || env.Now().Sub(*status.LastDump) > oldAfter)
 	report(Failing, jobs[DumpJob].Failing || jobs[FilesJob].Failing || jobs[PruneJob].Failing || journalLate)
 	report(WALNotArchived, !archiving)
 	report(WALFailing, archiving && stuck || jobs[BaseJob].Failing)
 	report(DrillFailing, jobs[DrillJob].Failing)
-	return s, nil
+	return status, nil
 }

@@ -9,26 +9,30 @@ import (
 	"strings"
 )
 
-// keepForGoingBack is how long the last dump of release 0.1.0 stays as that release can restore it.
-const keepForGoingBack = 7 * day
+// downgradeWindow is how long the last dump of release 0.1.0 stays unencrypted, so that 0.1.0 can restore it.
+const downgradeWindow = 7 * day
 
-// encryptOld encrypts the dumps, base backups and WAL that release 0.1.0 left readable. What is damaged is left to expire.
+// encryptOld encrypts the dumps, base backups and WAL that release 0.1.0 left
+// readable. What is damaged is left to expire.
 func (a Archive) encryptOld(ctx context.Context) error {
 	key, err := a.publicKey(ctx)
 	if err != nil {
 		return err
 	}
-	return errors.Join(a.encryptOldBackups(ctx, Dumps, key), a.encryptOldBackups(ctx, BaseBackups, key), a.encryptOldWAL(ctx, key))
+	dumpsErr := a.encryptOldBackups(ctx, Dumps, key)
+	basesErr := a.encryptOldBackups(ctx, BaseBackups, key)
+	walErr := a.encryptOldWAL(ctx, key)
+	return errors.Join(dumpsErr, basesErr, walErr)
 }
 
-func (a Archive) encryptOldBackups(ctx context.Context, k Kind, key publicKey) error {
-	names, err := a.Names(ctx, k)
+func (a Archive) encryptOldBackups(ctx context.Context, kind Kind, key publicKey) error {
+	names, err := a.Names(ctx, kind)
 	if err != nil {
 		return err
 	}
 	newest := true
 	for _, name := range names {
-		old, err := a.manifest(ctx, k, name)
+		old, err := a.readManifest(ctx, kind, name)
 		if errors.Is(err, ErrDamaged) {
 			continue
 		}
@@ -36,21 +40,21 @@ func (a Archive) encryptOldBackups(ctx context.Context, k Kind, key publicKey) e
 			return err
 		}
 		if !old.Encrypted() {
-			goingBack := k == Dumps && newest && a.Now().Sub(old.FinishedAt) < keepForGoingBack
+			neededToDowngrade := kind == Dumps && newest && a.Now().Sub(old.FinishedAt) < downgradeWindow
 			newest = false
-			if goingBack {
+			if neededToDowngrade {
 				continue
 			}
-			err := a.encryptOldBackup(ctx, k, old, key)
+			err := a.encryptOldBackup(ctx, kind, old, key)
 			if errors.Is(err, ErrDamaged) {
 				continue
 			}
 			if err != nil {
-				return fmt.Errorf("encrypt %s %s: %w", k, name, err)
+				return fmt.Errorf("encrypt %s %s: %w", kind, name, err)
 			}
 		}
-		// Also beside an encrypted one, where a crash may have left it.
-		if err := a.Store.Delete(ctx, k.folder+name+k.suffix); err != nil {
+		// Delete the unencrypted file even if the backup was encrypted earlier: a crash may have left it.
+		if err := a.Store.Delete(ctx, kind.folder+name+kind.suffix); err != nil {
 			return err
 		}
 	}
@@ -58,15 +62,15 @@ func (a Archive) encryptOldBackups(ctx context.Context, k Kind, key publicKey) e
 }
 
 // encryptOldBackup replaces the manifest last, so that the backup can be restored at every moment.
-func (a Archive) encryptOldBackup(ctx context.Context, k Kind, old Manifest, key publicKey) error {
-	m, err := a.store(ctx, k, old, key, func(ctx context.Context, w io.Writer) error {
-		_, err := a.copy(ctx, k, old, w)
+func (a Archive) encryptOldBackup(ctx context.Context, kind Kind, old Manifest, key publicKey) error {
+	manifest, err := a.writeFile(ctx, kind, old, key, func(ctx context.Context, w io.Writer) error {
+		_, err := a.readVerified(ctx, kind, old, w)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return a.putManifest(ctx, k, m)
+	return a.putManifest(ctx, kind, manifest)
 }
 
 func (a Archive) encryptOldWAL(ctx context.Context, key publicKey) error {
@@ -74,7 +78,8 @@ func (a Archive) encryptOldWAL(ctx context.Context, key publicKey) error {
 		if err != nil {
 			return err
 		}
-		if name, ok := strings.CutSuffix(path.Base(file.Key), walSuffix); !ok || !walName.MatchString(name) {
+		name, ok := strings.CutSuffix(path.Base(file.Key), walSuffix)
+		if !ok || !walName.MatchString(name) {
 			continue
 		}
 		content, err := a.readWAL(ctx, file.Key)

@@ -29,11 +29,15 @@ const (
 )
 
 // A segment's name is its timeline, and then its position.
-const timelineDigits, segmentDigits = 8, 24
+const (
+	timelineDigits = 8
+	segmentDigits  = 24
+)
 
 var walName = regexp.MustCompile(`^[0-9A-F]{8}(\.history|[0-9A-F]{16}(\.partial|\.[0-9A-F]{8}\.backup)?)$`)
 
-// PushWAL archives one file of the server whose data is in dataDir. It is safe to repeat, but never replaces a file with another.
+// PushWAL archives one file of the server whose data is in dataDir. It is safe to
+// repeat, but never replaces a file with another.
 func (a Archive) PushWAL(ctx context.Context, dataDir, file string) error {
 	key, err := walKey(dataDir, filepath.Base(file))
 	if err != nil {
@@ -45,7 +49,7 @@ func (a Archive) PushWAL(ctx context.Context, dataDir, file string) error {
 	}
 	same, err := a.hasSameWAL(ctx, key, content)
 	switch {
-	case errors.Is(err, blob.ErrNotFound):
+	case errors.Is(err, blob.ErrNotFound): // not archived yet
 	case err != nil:
 		return err
 	case same:
@@ -64,8 +68,8 @@ func (a Archive) PushWAL(ctx context.Context, dataDir, file string) error {
 func (a Archive) hasSameWAL(ctx context.Context, key string, content []byte) (bool, error) {
 	encrypted, err := a.readAll(ctx, key+encryptedSuffix)
 	if errors.Is(err, blob.ErrNotFound) {
-		kept, err := a.readWAL(ctx, key)
-		return bytes.Equal(kept, content), err
+		unencrypted, err := a.readWAL(ctx, key)
+		return bytes.Equal(unencrypted, content), err
 	}
 	if err != nil {
 		return false, err
@@ -120,7 +124,8 @@ func (a Archive) FetchWAL(ctx context.Context, dataDir, name, to string, timelin
 	content, err := a.readWAL(ctx, key)
 	if errors.Is(err, blob.ErrNotFound) {
 		return a.explainAbsence(ctx, path.Dir(key)+"/", name, timeline)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	return os.WriteFile(to, content, 0o600)
@@ -133,24 +138,29 @@ func (a Archive) explainAbsence(ctx context.Context, folder, name string, follow
 		return fmt.Errorf("%s: %w", name, ErrNotFound)
 	}
 	var latest uint
-	goesOn := map[uint]bool{}
+	hasLaterWAL := map[uint]bool{}
 	for file, err := range a.Store.List(ctx, folder) {
 		if err != nil {
 			return err
 		}
-		if other := walNameOf(file.Key); len(other) == segmentDigits && walName.MatchString(other) {
-			latest = max(latest, timelineOf(other))
-			if other[timelineDigits:] > name[timelineDigits:] {
-				goesOn[timelineOf(other)] = true
-			}
+		other := walNameOf(file.Key)
+		if len(other) != segmentDigits || !walName.MatchString(other) {
+			continue
+		}
+		latest = max(latest, timelineOf(other))
+		if other[timelineDigits:] > name[timelineDigits:] {
+			hasLaterWAL[timelineOf(other)] = true
 		}
 	}
-	switch own, followed := timelineOf(name), cmp.Or(followed, latest); {
-	case goesOn[own]:
+	own := timelineOf(name)
+	followed = cmp.Or(followed, latest)
+	switch {
+	case hasLaterWAL[own]:
 		return fmt.Errorf("the archive is %w: it lacks %s in %s, but has later WAL", ErrDamaged, name, folder)
-	case followed > own && goesOn[followed]:
+	case followed > own && hasLaterWAL[followed]:
 		return fmt.Errorf("the archive is %w: it lacks %s in %s, but goes on in timeline %d, as after a failover. "+
-			"Push the old primary's missing WAL, or recover from a later base backup, or give up all after the gap with --timeline %d",
+			"Push the old primary's missing WAL, or recover from a later base backup, "+
+			"or give up all after the gap with --timeline %d",
 			ErrDamaged, name, folder, followed, own)
 	}
 	return fmt.Errorf("%s: %w", name, ErrNotFound)
@@ -176,17 +186,22 @@ func (a Archive) readWAL(ctx context.Context, key string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var content []byte
-	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
-	if err == nil {
-		content, err = io.ReadAll(unpacker)
-	}
+	content, err := gunzip(packed)
 	if err != nil {
 		return nil, fmt.Errorf("%s is %w: %w", key, ErrDamaged, err)
 	}
 	return content, nil
 }
 
+func gunzip(packed []byte) ([]byte, error) {
+	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(unpacker)
+}
+
+// walKey returns where a WAL file of the server in dataDir is stored, without the suffix of encryption.
 func walKey(dataDir, name string) (string, error) {
 	if !walName.MatchString(name) {
 		return "", fmt.Errorf("%q is not the name of a WAL file", name)
@@ -196,7 +211,9 @@ func walKey(dataDir, name string) (string, error) {
 		return "", fmt.Errorf("this is for PostgreSQL to run, in its data folder: %w", err)
 	}
 	defer control.Close()
-	var cluster int64 // the system identifier opens the file, in every version
-	err = binary.Read(control, binary.NativeEndian, &cluster)
-	return walFolder + strconv.FormatInt(cluster, 10) + "/" + name + walSuffix, err
+	var cluster int64 // the system identifier is at the start of the file, in every version
+	if err := binary.Read(control, binary.NativeEndian, &cluster); err != nil {
+		return "", fmt.Errorf("read the server's system identifier: %w", err)
+	}
+	return walFolder + strconv.FormatInt(cluster, 10) + "/" + name + walSuffix, nil
 }

@@ -42,95 +42,99 @@ type Report struct {
 }
 
 // Run drills with the named backup or, if name is empty, with the latest.
-func (d Drill) Run(ctx context.Context, live *pgtool.Database, name string) (r Report, err error) {
+func (d Drill) Run(ctx context.Context, live *pgtool.Database, name string) (report Report, err error) {
 	started := time.Now()
 	err = withScratch(ctx, live, func(scratch *pgtool.Database) (err error) {
-		if r.Backup, err = d.Archive.Restore(ctx, scratch, name); err != nil {
+		report.Backup, err = d.Archive.Restore(ctx, scratch, name)
+		if err != nil {
 			return err
 		}
-		r.Restored = time.Since(started)
-		if err := d.examine(ctx, live, scratch, &r); err != nil {
-			return fmt.Errorf("backup %s was restored, but: %w", r.Backup.Name, err)
+		report.Restored = time.Since(started)
+		if err := d.examine(ctx, live, scratch, &report); err != nil {
+			return fmt.Errorf("backup %s was restored, but: %w", report.Backup.Name, err)
 		}
 		return nil
 	})
 	if err != nil {
-		return r, err
+		return report, err
 	}
-	r.Total = time.Since(started)
-	return r, backup.MarkSucceeded(ctx, live, backup.DrillJob, d.Archive.Now())
+	report.Total = time.Since(started)
+	return report, backup.MarkSucceeded(ctx, live, backup.DrillJob, d.Archive.Now())
 }
 
-func (d Drill) examine(ctx context.Context, live, scratch *pgtool.Database, r *Report) error {
+// examine runs every check on the restored database, and returns all that fail.
+func (d Drill) examine(ctx context.Context, live, scratch *pgtool.Database, report *Report) error {
 	if _, err := pg.Migrate(ctx, scratch.Pool, d.Migrations); err != nil {
-		return err
+		return fmt.Errorf("migrate: %w", err)
 	}
-	// It has no cache: the shop's Valkey must not hear of it.
+	// It has no cache: the shop's Valkey must get nothing from a drill.
 	env := &shop.Env{
-		Database: &pg.Database{Pool: scratch.Pool}, Pool: scratch.Pool, DB: db.New(scratch),
-		Keys: d.Keys, Log: slog.New(slog.DiscardHandler), Zone: d.Zone, Clock: d.Archive.Now,
+		Database: &pg.Database{Pool: scratch.Pool},
+		Pool:     scratch.Pool,
+		DB:       db.New(scratch),
+		Keys:     d.Keys,
+		Log:      slog.New(slog.DiscardHandler),
+		Zone:     d.Zone,
+		Clock:    d.Archive.Now,
 	}
 	if err := secret.Check(ctx, env.DB, d.Keys); err != nil {
 		return err
 	}
 	_, replayErr := restore.New(env, d.Archive).Replay(ctx)
-	countErr := scratch.QueryRow(ctx, "SELECT count(*) FROM orders").Scan(&r.Orders)
+	countErr := scratch.QueryRow(ctx, "SELECT count(*) FROM orders").Scan(&report.Orders)
 	if countErr != nil {
 		countErr = fmt.Errorf("count the restored orders: %w", countErr)
 	}
 	sealed, sealedErr := rotate.Verify(ctx, env)
 	files, filesErr := compareFiles(ctx, d.Archive.Uploads, live, scratch)
 	copiesErr := checkCopies(ctx, d.Archive, live, scratch)
-	r.Sealed, r.Files = sealed.All, files
-	return errors.Join(replayErr, countErr, sealedErr, filesErr, copiesErr, trade(ctx, env), checkBooks(ctx, env))
+	smokeErr := smokeTest(ctx, env)
+	booksErr := checkBooks(ctx, env)
+	report.Sealed = sealed.All
+	report.Files = files
+	return errors.Join(replayErr, countErr, sealedErr, filesErr, copiesErr, smokeErr, booksErr)
 }
 
 func checkBooks(ctx context.Context, env *shop.Env) error {
 	report, err := reconcile.CheckBooks(ctx, env)
-	if found := report.Discrepancies; err == nil && len(found) > 0 {
+	if err != nil {
+		return fmt.Errorf("check the books: %w", err)
+	}
+	if found := report.Discrepancies; len(found) > 0 {
 		return fmt.Errorf("the books do not balance; discrepancies: %d, the first being %s", len(found), found[0])
 	}
-	return err
+	return nil
 }
 
 // withScratch gives work an empty database, and drops it whatever happens. Each shop
 // has one name for it, under a lock, so the next drill drops what a killed one left.
 func withScratch(ctx context.Context, live *pgtool.Database, work func(*pgtool.Database) error) (err error) {
-	holder, err := pgx.ConnectConfig(ctx, live.Config().ConnConfig)
+	lockConn, err := pgx.ConnectConfig(ctx, live.Config().ConnConfig)
 	if err != nil {
-		return err
+		return fmt.Errorf("connect for the drill's lock: %w", err)
 	}
-	defer func() { _ = holder.Close(ctx) }() // however it closes, the lock is freed
+	defer func() { _ = lockConn.Close(ctx) }() // however it closes, the lock is freed
+	const nameAndLock = `
+		SELECT 'larder_drill_' || oid, pg_try_advisory_lock(hashtext('larder drill'))
+		FROM pg_database WHERE datname = current_database()`
 	var name string
 	var locked bool
-	if err := holder.QueryRow(ctx, `
-		SELECT 'larder_drill_' || oid, pg_try_advisory_lock(hashtext('larder drill')) FROM pg_database WHERE datname = current_database()`,
-	).Scan(&name, &locked); err != nil {
+	if err := lockConn.QueryRow(ctx, nameAndLock).Scan(&name, &locked); err != nil {
 		return fmt.Errorf("take the drill's lock: %w", err)
 	}
 	if !locked {
 		return errors.New("another drill is running")
 	}
 
-	drop := func() error {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTimeout)
-		defer cancel()
-		// Only a superuser may force autovacuum out, but a plain drop sends it away by itself.
-		_, err := live.Exec(ctx, "DROP DATABASE IF EXISTS "+name)
-		if err != nil {
-			_, err = live.Exec(ctx, "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")
-		}
-		if err != nil {
-			return fmt.Errorf("drop the scratch database: %w", err)
-		}
-		return nil
-	}
-	if err := drop(); err != nil {
+	if err := dropScratch(ctx, live, name); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, drop()) }()
+	defer func() {
+		dropErr := dropScratch(ctx, live, name)
+		err = errors.Join(err, dropErr)
+	}()
 	// Not cancelled, or it might finish after the drop.
-	if _, err := holder.Exec(context.WithoutCancel(ctx), "CREATE DATABASE "+name+" TEMPLATE template0"); err != nil {
+	if _, err := lockConn.Exec(context.WithoutCancel(ctx), "CREATE DATABASE "+name+" TEMPLATE template0"); err != nil {
 		return fmt.Errorf("create a scratch database, for which the role needs CREATEDB: %w", err)
 	}
 	scratch, err := live.Sibling(ctx, name)
@@ -139,4 +143,19 @@ func withScratch(ctx context.Context, live *pgtool.Database, work func(*pgtool.D
 	}
 	defer scratch.Close()
 	return work(scratch)
+}
+
+// dropScratch drops the scratch database if it exists, even once ctx has ended.
+func dropScratch(ctx context.Context, live *pgtool.Database, name string) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTimeout)
+	defer cancel()
+	// Try a plain drop first: it stops autovacuum by itself, which FORCE may do only for a superuser.
+	_, err := live.Exec(ctx, "DROP DATABASE IF EXISTS "+name)
+	if err != nil {
+		_, err = live.Exec(ctx, "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")
+	}
+	if err != nil {
+		return fmt.Errorf("drop the scratch database: %w", err)
+	}
+	return nil
 }

@@ -21,13 +21,17 @@ func compareFiles(ctx context.Context, store blob.Store, live, scratch *pgtool.D
 	}
 	next, stop := iter.Pull2(store.List(ctx, ""))
 	defer stop()
-	if _, err := scratch.CopyFrom(ctx, pgx.Identifier{"stored_files"}, []string{"key", "bytes"}, pgx.CopyFromFunc(func() ([]any, error) {
+	listing := pgx.CopyFromFunc(func() ([]any, error) {
 		file, err, more := next()
-		if err != nil || !more {
+		if err != nil {
 			return nil, err
 		}
+		if !more {
+			return nil, nil
+		}
 		return []any{file.Key, file.Bytes}, nil
-	})); err != nil {
+	})
+	if _, err := scratch.CopyFrom(ctx, pgx.Identifier{"stored_files"}, []string{"key", "bytes"}, listing); err != nil {
 		return 0, fmt.Errorf("list the files: %w", err)
 	}
 
@@ -63,7 +67,8 @@ func checkCopies(ctx context.Context, archive backup.Archive, live, scratch *pgt
 	}
 	var lost int
 	var example string
-	err = live.QueryRow(ctx, "SELECT count(*), coalesce(min(key), '') FROM assets WHERE key = ANY($1)", checked.Lost).Scan(&lost, &example)
+	const stillInUse = "SELECT count(*), coalesce(min(key), '') FROM assets WHERE key = ANY($1)"
+	err = live.QueryRow(ctx, stillInUse, checked.Lost).Scan(&lost, &example)
 	if err != nil {
 		return fmt.Errorf("look up the assets whose copies are lost: %w", err)
 	}

@@ -23,7 +23,7 @@ const (
 	Staff    = "staff"
 	Role     = "role"
 	Review   = "review"
-	// Checkpoint names the latest order. It has nothing to repeat, and is there so that a
+	// Checkpoint names the latest order. It has nothing to replay, and is there so that a
 	// database that was taken back by other means than Larder's, such as a disk's snapshot, is found out.
 	Checkpoint = "checkpoint"
 )
@@ -34,10 +34,10 @@ type Entry = db.JournalEntry
 // ErrBehind refuses to record anything from a database that has not caught up, since its states may be old ones.
 var ErrBehind = errors.New("the database has not caught up with the journal")
 
-// A Position says how the database stands to the journal.
+// A Position says whether the database has caught up with the journal.
 type Position struct{ row db.JournalOwnerGetRow }
 
-// ReadPosition needs no storage.
+// ReadPosition reads the position from the database alone, without storage.
 func ReadPosition(ctx context.Context, q *db.Queries) (Position, error) {
 	row, err := q.JournalOwnerGet(ctx)
 	return Position{row}, err
@@ -61,9 +61,10 @@ func (p Position) Restored() bool {
 // Behind reports whether it is restored, or has never caught up.
 func (p Position) Behind() bool { return p.row.Instance == nil || p.Restored() }
 
-// MarkCaughtUp notes that the database has all that storage has. The caller holds the lock.
+// MarkCaughtUp records that the database has all that storage has. The caller holds the lock.
 func (p Position) MarkCaughtUp(ctx context.Context, tx *shop.Tx) error {
-	return tx.JournalOwnerSave(ctx, db.JournalOwnerSaveParams{Instance: p.row.CurrentInstance, Recovery: p.row.CurrentRecovery})
+	owner := db.JournalOwnerSaveParams{Instance: p.row.CurrentInstance, Recovery: p.row.CurrentRecovery}
+	return tx.JournalOwnerSave(ctx, owner)
 }
 
 // Record brings the entries up to date with the shop's tables.
@@ -78,8 +79,8 @@ func Record(ctx context.Context, tx *shop.Tx) error {
 	return tx.JournalRecord(ctx, tx.Now)
 }
 
-// Adopt takes an entry from storage into the database, and reports whether it was news.
-// If so, the caller must repeat its change in the same transaction.
+// Adopt takes an entry from storage into the database, and reports whether it is later than the database's own.
+// If so, the caller must replay its change in the same transaction.
 func Adopt(ctx context.Context, tx *shop.Tx, e Entry) (bool, error) {
 	if err := tx.JournalLock(ctx); err != nil {
 		return false, err

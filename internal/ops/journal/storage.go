@@ -47,21 +47,14 @@ func (f Folder) key(id uuid.UUID, version int) string {
 // Store writes the entries that storage lacks, or has under another secret than the present one.
 func (f Folder) Store(ctx context.Context) error {
 	fingerprint := f.env.Keys.Fingerprints()[0]
+	unstored := db.JournalUnstoredParams{Fingerprint: fingerprint, MaxRows: storeBatch}
 	for {
-		entries, err := f.env.DB.JournalUnstored(ctx, db.JournalUnstoredParams{Fingerprint: fingerprint, MaxRows: storeBatch})
+		entries, err := f.env.DB.JournalUnstored(ctx, unstored)
 		if err != nil {
 			return err
 		}
-		for _, e := range entries {
-			text, err := json.Marshal(e)
-			if err != nil {
-				return err
-			}
-			if err := f.store.Put(ctx, f.key(e.ID, e.Version), "application/octet-stream", f.env.Keys.Seal(string(text))); err != nil {
-				return fmt.Errorf("store an entry of the journal: %w", err)
-			}
-			stored := db.JournalMarkStoredParams{ID: e.ID, Version: e.Version, Fingerprint: fingerprint}
-			if err := f.env.DB.JournalMarkStored(ctx, stored); err != nil {
+		for _, entry := range entries {
+			if err := f.storeEntry(ctx, entry, fingerprint); err != nil {
 				return err
 			}
 		}
@@ -69,6 +62,19 @@ func (f Folder) Store(ctx context.Context) error {
 			return nil
 		}
 	}
+}
+
+func (f Folder) storeEntry(ctx context.Context, entry Entry, fingerprint string) error {
+	text, err := json.Marshal(entry)
+	if err != nil {
+		return fmt.Errorf("encode an entry of the journal: %w", err)
+	}
+	sealed := f.env.Keys.Seal(string(text))
+	if err := f.store.Put(ctx, f.key(entry.ID, entry.Version), "application/octet-stream", sealed); err != nil {
+		return fmt.Errorf("store an entry of the journal: %w", err)
+	}
+	stored := db.JournalMarkStoredParams{ID: entry.ID, Version: entry.Version, Fingerprint: fingerprint}
+	return f.env.DB.JournalMarkStored(ctx, stored)
 }
 
 // A Comparison is how storage differs from the database.
@@ -81,39 +87,40 @@ type Comparison struct {
 	missing []uuid.UUID
 }
 
-// Compare opens no file. It lists storage before it reads the database, so that an entry made meanwhile is never taken for ahead.
-func (f Folder) Compare(ctx context.Context) (c Comparison, err error) {
+// Compare finds how storage differs from the database, by the files' names alone. It lists storage before it
+// reads the database, so that an entry made meanwhile is never taken for ahead.
+func (f Folder) Compare(ctx context.Context) (compared Comparison, err error) {
 	latest := map[uuid.UUID]int{}
 	for file, err := range f.store.List(ctx, f.prefix) {
 		if err != nil {
-			return c, fmt.Errorf("list the journal: %w", err)
+			return compared, fmt.Errorf("list the journal: %w", err)
 		}
 		id, version, ok := parseKey(file.Key)
 		if !ok {
 			continue // such as a file that is being written
 		}
 		if other, seen := latest[id]; seen {
-			c.outdated = append(c.outdated, f.key(id, min(version, other)))
+			compared.outdated = append(compared.outdated, f.key(id, min(version, other)))
 		}
 		latest[id] = max(version, latest[id])
 	}
 
 	known, err := f.env.DB.JournalVersions(ctx)
 	if err != nil {
-		return c, err
+		return compared, err
 	}
-	for _, e := range known {
-		if e.Stored && latest[e.ID] < e.Version {
-			c.missing = append(c.missing, e.ID)
+	for _, entry := range known {
+		if entry.Stored && latest[entry.ID] < entry.Version {
+			compared.missing = append(compared.missing, entry.ID)
 		}
-		if latest[e.ID] <= e.Version {
-			delete(latest, e.ID)
+		if latest[entry.ID] <= entry.Version {
+			delete(latest, entry.ID)
 		}
 	}
 	for id, version := range latest {
-		c.Ahead = append(c.Ahead, f.key(id, version))
+		compared.Ahead = append(compared.Ahead, f.key(id, version))
 	}
-	return c, nil
+	return compared, nil
 }
 
 func parseKey(key string) (id uuid.UUID, version int, ok bool) {
@@ -123,55 +130,56 @@ func parseKey(key string) (id uuid.UUID, version int, ok bool) {
 	return id, version, idErr == nil && versionErr == nil
 }
 
-// Tidy removes the outdated files, and has [Folder.Store] write the missing ones again, as after a move to other storage.
-func (f Folder) Tidy(ctx context.Context, c Comparison) error {
-	for _, key := range c.outdated {
+// Tidy removes the outdated files, and has [Folder.Store] write the missing
+// ones again, as after a move to other storage.
+func (f Folder) Tidy(ctx context.Context, compared Comparison) error {
+	for _, key := range compared.outdated {
 		if err := f.store.Delete(ctx, key); err != nil {
-			return err
+			return fmt.Errorf("remove an outdated entry of the journal: %w", err)
 		}
 	}
-	if len(c.missing) == 0 {
+	if len(compared.missing) == 0 {
 		return nil
 	}
-	return f.env.DB.JournalMarkUnstored(ctx, c.missing)
+	return f.env.DB.JournalMarkUnstored(ctx, compared.missing)
 }
 
 // Read opens the entries with these keys. It passes over one that a later version has just replaced.
 func (f Folder) Read(ctx context.Context, keys []string) ([]Entry, error) {
 	var entries []Entry
 	for _, key := range keys {
-		e, err := f.read(ctx, key)
+		entry, err := f.read(ctx, key)
 		if errors.Is(err, blob.ErrNotFound) {
 			continue
 		}
 		if err != nil {
 			return nil, fmt.Errorf("read %s: %w", key, err)
 		}
-		entries = append(entries, e)
+		entries = append(entries, entry)
 	}
 	return entries, nil
 }
 
-func (f Folder) read(ctx context.Context, key string) (e Entry, err error) {
+func (f Folder) read(ctx context.Context, key string) (entry Entry, err error) {
 	file, err := f.store.Open(ctx, key)
 	if err != nil {
-		return e, err
+		return entry, err
 	}
 	defer file.Close()
 	sealed, err := io.ReadAll(io.LimitReader(file, maxEntryBytes))
 	if err != nil {
-		return e, err
+		return entry, err
 	}
 	text, err := f.env.Keys.Open(sealed)
 	if err != nil {
-		return e, errors.New("it is damaged, or sealed under another secret: " +
+		return entry, errors.New("it is damaged, or sealed under another secret: " +
 			"set the shop's latest as LARDER_SECRET, and the backup's as LARDER_SPARE_SECRET")
 	}
-	if err := json.Unmarshal([]byte(text), &e); err != nil {
-		return e, err
+	if err := json.Unmarshal([]byte(text), &entry); err != nil {
+		return entry, fmt.Errorf("decode the entry: %w", err)
 	}
-	if f.key(e.ID, e.Version) != key {
-		return e, errors.New("it holds another entry than its name says")
+	if f.key(entry.ID, entry.Version) != key {
+		return entry, errors.New("it holds another entry than its name says")
 	}
-	return e, nil
+	return entry, nil
 }

@@ -22,10 +22,17 @@ import (
 	"larder/internal/platform/pg"
 )
 
-// variables has libpq's name for each option of a URL that says how to connect. Others are for the pool, or for sessions.
-var variables = map[string]string{
-	"sslmode": "PGSSLMODE", "sslrootcert": "PGSSLROOTCERT", "sslcert": "PGSSLCERT", "sslkey": "PGSSLKEY", "sslsni": "PGSSLSNI",
-	"channel_binding": "PGCHANNELBINDING", "require_auth": "PGREQUIREAUTH", "krbsrvname": "PGKRBSRVNAME",
+// libpqVariables has libpq's name for each option of a URL that says how to
+// connect. Others are for the pool, or for sessions.
+var libpqVariables = map[string]string{
+	"sslmode":              "PGSSLMODE",
+	"sslrootcert":          "PGSSLROOTCERT",
+	"sslcert":              "PGSSLCERT",
+	"sslkey":               "PGSSLKEY",
+	"sslsni":               "PGSSLSNI",
+	"channel_binding":      "PGCHANNELBINDING",
+	"require_auth":         "PGREQUIREAUTH",
+	"krbsrvname":           "PGKRBSRVNAME",
 	"target_session_attrs": "PGTARGETSESSIONATTRS",
 }
 
@@ -40,7 +47,8 @@ type Database struct {
 	dir string
 }
 
-// Connect returns the database at a URL, which must not be a pooler's. The programs are in dir or, if that is empty, on the PATH.
+// Connect returns the database at a URL, which must not be a pooler's. The
+// programs are in dir or, if that is empty, on the PATH.
 func Connect(ctx context.Context, databaseURL, dir string) (*Database, error) {
 	if !strings.HasPrefix(databaseURL, "postgres://") && !strings.HasPrefix(databaseURL, "postgresql://") {
 		return nil, errors.New("backups need the database as a URL, such as postgres://larder@127.0.0.1/larder")
@@ -56,12 +64,16 @@ func Connect(ctx context.Context, databaseURL, dir string) (*Database, error) {
 func (d *Database) Sibling(ctx context.Context, name string) (*Database, error) {
 	address, options := splitURL(d.URL)
 	options = slices.DeleteFunc(options, func(option string) bool { return strings.HasPrefix(option, "dbname=") })
-	sibling, err := Connect(ctx, address+"?"+strings.Join(append(options, "dbname="+url.PathEscape(name)), "&"), d.dir)
-	if err == nil && sibling.Config().ConnConfig.Database != name {
+	options = append(options, "dbname="+url.PathEscape(name))
+	sibling, err := Connect(ctx, address+"?"+strings.Join(options, "&"), d.dir)
+	if err != nil {
+		return nil, err
+	}
+	if sibling.Config().ConnConfig.Database != name {
 		sibling.Close()
 		return nil, fmt.Errorf("the database's URL cannot be pointed at %s", name)
 	}
-	return sibling, err
+	return sibling, nil
 }
 
 // splitURL does without net/url, which knows neither a list of hosts nor that a plus sign is no space here.
@@ -73,25 +85,41 @@ func splitURL(text string) (address string, options []string) {
 // Run runs a program of the server's own major version: an older one cannot dump
 // it, and what a newer one writes it cannot restore. Either stream may be nil.
 func (d *Database) Run(ctx context.Context, stdin io.Reader, stdout io.Writer, program string, args ...string) error {
+	path := filepath.Join(d.dir, program)
+	if err := d.checkVersion(ctx, program, path); err != nil {
+		return err
+	}
+
+	var stderr strings.Builder
+	cmd := exec.CommandContext(ctx, path, append([]string{"--no-password"}, args...)...)
+	cmd.Stdin = stdin
+	cmd.Stdout = stdout
+	cmd.Stderr = &stderr
+	cmd.Env = d.environment()
+	cmd.WaitDelay = time.Minute
+	if err := cmd.Run(); err != nil {
+		cause := errors.Join(context.Cause(ctx), err)
+		return fmt.Errorf("%s failed (%w): %.2000s", program, cause, strings.TrimSpace(stderr.String()))
+	}
+	return nil
+}
+
+// checkVersion fails unless the program at path runs, and has the server's major version.
+func (d *Database) checkVersion(ctx context.Context, program, path string) error {
 	var wanted int
 	if err := d.QueryRow(ctx, "SELECT current_setting('server_version_num')::int / 10000").Scan(&wanted); err != nil {
 		return fmt.Errorf("read PostgreSQL's version: %w", err)
 	}
-	advice := fmt.Sprintf("install PostgreSQL %[1]d's client programs (postgresql-client-%[1]d), and put their folder on the PATH or in LARDER_POSTGRES_BIN", wanted)
-	path := filepath.Join(d.dir, program)
-	version, err := exec.CommandContext(ctx, path, "--version").Output()
+	advice := fmt.Sprintf("install PostgreSQL %[1]d's client programs (postgresql-client-%[1]d), "+
+		"and put their folder on the PATH or in LARDER_POSTGRES_BIN", wanted)
+	output, err := exec.CommandContext(ctx, path, "--version").Output()
 	if err != nil {
 		return fmt.Errorf("cannot run %s (%w): %s", program, err, advice)
 	}
-	if found := majorVersion.FindSubmatch(version); found == nil || string(found[1]) != strconv.Itoa(wanted) {
-		return fmt.Errorf("found %q, but the server is PostgreSQL %d: %s", strings.TrimSpace(string(version)), wanted, advice)
-	}
-
-	var complaints strings.Builder
-	cmd := exec.CommandContext(ctx, path, append([]string{"--no-password"}, args...)...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env, cmd.WaitDelay = stdin, stdout, &complaints, d.environment(), time.Minute
-	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("%s failed (%w): %.2000s", program, errors.Join(context.Cause(ctx), err), strings.TrimSpace(complaints.String()))
+	version := strings.TrimSpace(string(output))
+	found := majorVersion.FindStringSubmatch(version)
+	if found == nil || found[1] != strconv.Itoa(wanted) {
+		return fmt.Errorf("found %q, but the server is PostgreSQL %d: %s", version, wanted, advice)
 	}
 	return nil
 }
@@ -99,24 +127,40 @@ func (d *Database) Run(ctx context.Context, stdin io.Reader, stdout io.Writer, p
 // environment says where the database is. Unlike a command line, it is hidden from other accounts.
 func (d *Database) environment() []string {
 	config := d.Config()
-	c := config.ConnConfig
-	var hosts, ports []string
-	for _, server := range slices.CompactFunc(append([]*pgconn.FallbackConfig{{Host: c.Host, Port: c.Port}}, c.Fallbacks...),
-		func(a, b *pgconn.FallbackConfig) bool { return a.Host == b.Host && a.Port == b.Port }) {
-		hosts, ports = append(hosts, server.Host), append(ports, strconv.Itoa(int(server.Port)))
-	}
-	env := append(slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "LARDER_") }),
-		"PGHOST="+strings.Join(hosts, ","), "PGPORT="+strings.Join(ports, ","), "PGDATABASE="+c.Database,
-		"PGUSER="+c.User, "PGPASSWORD="+c.Password, fmt.Sprintf("PGCONNECT_TIMEOUT=%.0f", c.ConnectTimeout.Seconds()))
+	conn := config.ConnConfig
+	hosts, ports := hostsAndPorts(conn.Config)
+	env := slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "LARDER_") })
+	env = append(env,
+		"PGHOST="+strings.Join(hosts, ","),
+		"PGPORT="+strings.Join(ports, ","),
+		"PGDATABASE="+conn.Database,
+		"PGUSER="+conn.User,
+		"PGPASSWORD="+conn.Password,
+		fmt.Sprintf("PGCONNECT_TIMEOUT=%.0f", conn.ConnectTimeout.Seconds()),
+	)
 	if pg.NamesSeveralHosts(config) {
 		env = append(env, "PGTARGETSESSIONATTRS=read-write")
 	}
 	_, options := splitURL(d.URL)
 	for _, option := range options {
 		name, escaped, _ := strings.Cut(option, "=")
-		if value, err := url.PathUnescape(escaped); err == nil && variables[name] != "" {
-			env = append(env, variables[name]+"="+value)
+		value, err := url.PathUnescape(escaped)
+		if err == nil && libpqVariables[name] != "" {
+			env = append(env, libpqVariables[name]+"="+value)
 		}
 	}
 	return env
+}
+
+// hostsAndPorts lists each server once. pgx may list one twice in a row, to try it with TLS and without.
+func hostsAndPorts(config pgconn.Config) (hosts, ports []string) {
+	servers := append([]*pgconn.FallbackConfig{{Host: config.Host, Port: config.Port}}, config.Fallbacks...)
+	servers = slices.CompactFunc(servers, func(a, b *pgconn.FallbackConfig) bool {
+		return a.Host == b.Host && a.Port == b.Port
+	})
+	for _, server := range servers {
+		hosts = append(hosts, server.Host)
+		ports = append(ports, strconv.Itoa(int(server.Port)))
+	}
+	return hosts, ports
 }

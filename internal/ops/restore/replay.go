@@ -22,10 +22,12 @@ import (
 )
 
 // replayOrder has staff before roles, since a role is deleted only once nobody has it.
-var replayOrder = []string{journal.Recall, journal.Customer, journal.Staff, journal.Role, journal.Review, journal.Checkpoint}
+var replayOrder = []string{
+	journal.Recall, journal.Customer, journal.Staff, journal.Role, journal.Review, journal.Checkpoint,
+}
 
-// replay repeats the changes of the entries with these keys.
-func (s *Service) replay(ctx context.Context, folder journal.Folder, keys []string) (repeated int, err error) {
+// replay applies the changes of the entries with these keys.
+func (s *Service) replay(ctx context.Context, folder journal.Folder, keys []string) (replayed int, err error) {
 	if len(keys) == 0 {
 		return 0, nil
 	}
@@ -37,18 +39,19 @@ func (s *Service) replay(ctx context.Context, folder journal.Folder, keys []stri
 		return 0, err
 	}
 	slices.SortFunc(entries, func(a, b journal.Entry) int {
-		return cmp.Or(slices.Index(replayOrder, a.Kind)-slices.Index(replayOrder, b.Kind), a.RecordedAt.Compare(b.RecordedAt))
+		byKind := slices.Index(replayOrder, a.Kind) - slices.Index(replayOrder, b.Kind)
+		return cmp.Or(byKind, a.RecordedAt.Compare(b.RecordedAt))
 	})
-	for _, e := range entries {
-		changed, err := s.replayEntry(ctx, e)
+	for _, entry := range entries {
+		changed, err := s.replayEntry(ctx, entry)
 		if err != nil {
-			return repeated, fmt.Errorf("repeat the change of %s %s: %w", e.Kind, e.SubjectID, err)
+			return replayed, fmt.Errorf("repeat the change of %s %s: %w", entry.Kind, entry.SubjectID, err)
 		}
 		if changed {
-			repeated++
+			replayed++
 		}
 	}
-	return repeated, nil
+	return replayed, nil
 }
 
 // markRestored keeps every process from opening until the replay is finished, wherever this one stops.
@@ -56,69 +59,75 @@ func (s *Service) markRestored(ctx context.Context) error {
 	return s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return backup.MarkRestored(ctx, tx) })
 }
 
-// replayEntry reports whether there was a change to repeat.
-func (s *Service) replayEntry(ctx context.Context, e journal.Entry) (bool, error) {
-	// Nothing undoes a recall, so it can have a transaction of its own, however many processes repeat it.
-	if e.Kind == journal.Recall {
-		if err := s.repeatRecall(ctx, e); err != nil && !isAbsent(err) {
+// replayEntry reports whether there was a change to replay.
+func (s *Service) replayEntry(ctx context.Context, entry journal.Entry) (bool, error) {
+	// Nothing undoes a recall, so it can have a transaction of its own, however many processes replay it.
+	if entry.Kind == journal.Recall {
+		err := s.replayRecall(ctx, entry)
+		if err != nil && !isSubjectMissing(err) {
 			return false, err
 		}
 	}
-	return shop.Transact(ctx, s.env, shop.System, func(tx *shop.Tx) (bool, error) { return adopt(ctx, tx, e) })
+	return shop.Transact(ctx, s.env, shop.System, func(tx *shop.Tx) (bool, error) { return adopt(ctx, tx, entry) })
 }
 
-func adopt(ctx context.Context, tx *shop.Tx, e journal.Entry) (bool, error) {
-	isNews, err := journal.Adopt(ctx, tx, e)
-	if err != nil || !isNews {
+// adopt takes an entry into the database and applies its change, unless another process already has.
+func adopt(ctx context.Context, tx *shop.Tx, entry journal.Entry) (bool, error) {
+	isLater, err := journal.Adopt(ctx, tx, entry)
+	if err != nil {
 		return false, err
 	}
-	if e.Kind == journal.Checkpoint {
+	if !isLater || entry.Kind == journal.Checkpoint {
 		return false, nil
 	}
-	if err := repeat(ctx, tx, e); err != nil && !isAbsent(err) {
+	err = applyEntry(ctx, tx, entry)
+	if err != nil && !isSubjectMissing(err) {
 		return false, err
 	}
-	return true, audit.Record(ctx, tx, audit.Entry{Action: "restoreReplay", Target: audit.Target(e.Kind, e.SubjectID)})
+	target := audit.Target(entry.Kind, entry.SubjectID)
+	return true, audit.Record(ctx, tx, audit.Entry{Action: "restoreReplay", Target: target})
 }
 
-// isAbsent reports whether a change was refused because its subject is younger than the backup.
-func isAbsent(err error) bool {
+// isSubjectMissing reports whether a change was refused because its subject is younger than the backup.
+func isSubjectMissing(err error) bool {
 	refusals := shop.RefusalsIn(err)
 	return len(refusals) == 1 && refusals[0].Code == shop.NotFound
 }
 
-func repeat(ctx context.Context, tx *shop.Tx, e journal.Entry) error {
-	switch e.Kind {
+func applyEntry(ctx context.Context, tx *shop.Tx, entry journal.Entry) error {
+	switch entry.Kind {
 	case journal.Recall:
 		return nil // see replayEntry
 	case journal.Customer:
-		return withState(ctx, tx, e, repeatCustomer)
+		return withState(ctx, tx, entry, replayCustomer)
 	case journal.Staff:
-		return withState(ctx, tx, e, auth.RestoreStaff)
+		return withState(ctx, tx, entry, auth.RestoreStaff)
 	case journal.Role:
-		return withState(ctx, tx, e, auth.RestoreRole)
+		return withState(ctx, tx, entry, auth.RestoreRole)
 	case journal.Review:
-		return withState(ctx, tx, e, repeatReview)
+		return withState(ctx, tx, entry, replayReview)
 	}
-	return fmt.Errorf("a later release has written the entry, of the kind %q", e.Kind)
+	return fmt.Errorf("a later release has written the entry, of the kind %q", entry.Kind)
 }
 
-// withState decodes an entry's state, which the query JournalRecord has spelled.
-func withState[State any](ctx context.Context, tx *shop.Tx, e journal.Entry, apply func(context.Context, *shop.Tx, uuid.UUID, State) error) error {
+// withState decodes an entry's state, which the query JournalRecord has built.
+func withState[State any](
+	ctx context.Context, tx *shop.Tx, entry journal.Entry, apply func(context.Context, *shop.Tx, uuid.UUID, State) error,
+) error {
 	var state State
-	if err := json.Unmarshal(e.State, &state); err != nil {
+	if err := json.Unmarshal(entry.State, &state); err != nil {
 		return err
 	}
-	return apply(ctx, tx, e.SubjectID, state)
+	return apply(ctx, tx, entry.SubjectID, state)
 }
 
-// repeatRecall goes by number, since a batch that the backup lacks may have been imported again under another id.
-func (s *Service) repeatRecall(ctx context.Context, e journal.Entry) error {
+// replayRecall goes by number, since a batch that the backup lacks may have been imported again under another id.
+func (s *Service) replayRecall(ctx context.Context, entry journal.Entry) error {
 	var state struct {
 		BatchNo string `json:"batchNo"`
 		Reason  string `json:"reason"`
 	}
-	if err := json.Unmarshal(e.State, &state); err != nil {
+	if err := json.Unmarshal(entry.State, &state); err != nil {
 		return err
 	}
 	_, err := stock.Recall(ctx, s.env, shop.System, state.BatchNo, state.Reason)
@@ -129,8 +138,8 @@ type customerState struct {
 	Status db.AccountStatus `json:"status"`
 }
 
-// repeatCustomer closes an account even if the backup shows open orders: they were finished before it was closed.
-func repeatCustomer(ctx context.Context, tx *shop.Tx, id uuid.UUID, state customerState) error {
+// replayCustomer closes an account even if the backup shows open orders: they were finished before it was closed.
+func replayCustomer(ctx context.Context, tx *shop.Tx, id uuid.UUID, state customerState) error {
 	if state.Status != db.AccountStatusClosed {
 		return auth.RestoreCustomerStatus(ctx, tx, id, state.Status)
 	}
@@ -149,12 +158,12 @@ type reviewState struct {
 	Reason *string         `json:"reason"`
 }
 
-func repeatReview(ctx context.Context, tx *shop.Tx, id uuid.UUID, state reviewState) error {
+func replayReview(ctx context.Context, tx *shop.Tx, id uuid.UUID, state reviewState) error {
 	if state.Status != db.ReviewStatusWithdrawn {
 		return review.RestoreStatus(ctx, tx, id, state.Status, state.Reason)
 	}
 	if _, err := review.Withdraw(ctx, tx, id); err != nil {
-		return err
+		return fmt.Errorf("withdraw the review: %w", err)
 	}
 	return asset.Attach(ctx, tx, db.AssetPurposeReview, id, nil)
 }

@@ -1,7 +1,7 @@
 // Package restore keeps a restore from taking back what must last.
 //
 // While the shop runs, it copies such changes to the journal in storage. On a database
-// that has come out of a backup it repeats them, ends every session, and has the payments
+// that has come out of a backup it replays them, ends every session, and has the payments
 // verified with WeChat. No server or worker starts on such a database before that is done.
 package restore
 
@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	// patience is how long a start or a request waits for storage, when the worker can do the same work later.
-	patience = 3 * time.Second
+	// storageTimeout is how long a start or a request waits for storage, when the worker can do the same work later.
+	storageTimeout = 3 * time.Second
 	// watchEvery is how often a running process asks whether its database has been restored under it.
 	watchEvery = 2 * time.Second
 )
@@ -40,9 +40,10 @@ func New(env *shop.Env, archive backup.Archive) *Service {
 	return &Service{env: env, archive: archive, saving: make(chan struct{}, 1)}
 }
 
-// Start must succeed before a process serves or works. Unless the database is restored, it does without storage that is away.
+// Start must succeed before a process serves or works. Unless the database is
+// restored, it does without storage that is unavailable.
 func (s *Service) Start(ctx context.Context) error {
-	brief, cancel := context.WithTimeout(ctx, patience)
+	brief, cancel := context.WithTimeout(ctx, storageTimeout)
 	defer cancel()
 	syncErr := s.Sync(brief)
 	if syncErr == nil {
@@ -62,11 +63,16 @@ func (s *Service) Start(ctx context.Context) error {
 // Watch is for a process that was left running through a restore. It returns an error if that process must not go on.
 func (s *Service) Watch(ctx context.Context) error {
 	for range tick.Every(ctx, watchEvery) {
-		// A database that does not answer sells nothing either.
-		if position, err := journal.ReadPosition(ctx, s.env.WithReservePool().DB); err == nil && position.Restored() {
-			if err := s.mustCatchUp(ctx); err != nil && ctx.Err() == nil {
-				return err
-			}
+		position, err := journal.ReadPosition(ctx, s.env.WithReservePool().DB)
+		if err != nil {
+			continue // a database that does not answer sells nothing either
+		}
+		if !position.Restored() {
+			continue
+		}
+		err = s.mustCatchUp(ctx)
+		if err != nil && ctx.Err() == nil {
+			return err
 		}
 	}
 	return nil
@@ -74,7 +80,8 @@ func (s *Service) Watch(ctx context.Context) error {
 
 func (s *Service) mustCatchUp(ctx context.Context) error {
 	if _, err := s.CatchUp(ctx); err != nil {
-		return fmt.Errorf("the database comes from a backup, and cannot open until later recalls and closures are repeated: %w", err)
+		return fmt.Errorf("the database comes from a backup, "+
+			"and cannot open until later recalls and closures are repeated: %w", err)
 	}
 	return nil
 }
@@ -100,14 +107,14 @@ func (s *Service) Sync(ctx context.Context) error {
 // Save puts a change that has just been committed in the journal, before its caller is answered.
 // The change stands even if that fails: a worker tries again each minute.
 func (s *Service) Save(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storageTimeout)
 	defer cancel()
-	if err := s.saveInTurn(ctx); err != nil {
+	if err := s.saveOneAtATime(ctx); err != nil {
 		s.env.Log.WarnContext(ctx, "a change is not in the journal in storage yet; a worker will see to it", "error", err)
 	}
 }
 
-func (s *Service) saveInTurn(ctx context.Context) error {
+func (s *Service) saveOneAtATime(ctx context.Context) error {
 	select {
 	case s.saving <- struct{}{}:
 		defer func() { <-s.saving }()
@@ -131,9 +138,9 @@ func (s *Service) save(ctx context.Context, folder journal.Folder) error {
 	return folder.Store(ctx)
 }
 
-// CatchUp makes a restored database fit to open, and returns how many changes it has repeated. It writes
+// CatchUp makes a restored database fit to open, and returns how many changes it has replayed. It writes
 // nothing to storage. Any number of processes may run it at once, and one that is cut short is simply run again.
-func (s *Service) CatchUp(ctx context.Context) (repeated int, err error) {
+func (s *Service) CatchUp(ctx context.Context) (replayed int, err error) {
 	folder, compared, err := s.compare(ctx)
 	if err != nil {
 		return 0, err
@@ -141,8 +148,8 @@ func (s *Service) CatchUp(ctx context.Context) (repeated int, err error) {
 	return s.catchUp(ctx, folder, compared)
 }
 
-// Replay is the part of [Service.CatchUp] that repeats the changes, for a drill.
-func (s *Service) Replay(ctx context.Context) (repeated int, err error) {
+// Replay is the part of [Service.CatchUp] that replays the changes, for a drill.
+func (s *Service) Replay(ctx context.Context) (replayed int, err error) {
 	folder, compared, err := s.compare(ctx)
 	if err != nil {
 		return 0, err
@@ -160,25 +167,30 @@ func (s *Service) compare(ctx context.Context) (journal.Folder, journal.Comparis
 	return folder, compared, err
 }
 
-func (s *Service) catchUp(ctx context.Context, folder journal.Folder, compared journal.Comparison) (repeated int, err error) {
-	if repeated, err = s.replay(ctx, folder, compared.Ahead); err != nil {
-		return repeated, err
+func (s *Service) catchUp(
+	ctx context.Context, folder journal.Folder, compared journal.Comparison,
+) (replayed int, err error) {
+	replayed, err = s.replay(ctx, folder, compared.Ahead)
+	if err != nil {
+		return replayed, err
 	}
 	restored, err := shop.Transact(ctx, s.env, shop.System, func(tx *shop.Tx) (bool, error) { return finish(ctx, tx) })
 	if err != nil {
-		return repeated, err
+		return replayed, err
 	}
 	if restored {
-		s.env.Log.WarnContext(ctx, "the database comes from a backup: later changes are repeated, and all sessions ended", "changes", repeated)
-		// The restored database may have the lost one's prefix.
+		s.env.Log.WarnContext(ctx,
+			"the database comes from a backup: later changes are repeated, and all sessions ended",
+			"changes", replayed)
+		// The restored database may have the same cache prefix as the lost one.
 		if err := s.env.Cache.Clear(ctx); err != nil {
 			s.env.Log.WarnContext(ctx, "for five minutes Valkey may hold copies from after the backup", "error", err)
 		}
 	}
-	return repeated, nil
+	return replayed, nil
 }
 
-// finish reports whether the database was restored.
+// finish marks the database as caught up, and reports whether it was restored.
 func finish(ctx context.Context, tx *shop.Tx) (restored bool, err error) {
 	position, err := journal.Lock(ctx, tx)
 	if err != nil {
@@ -188,14 +200,23 @@ func finish(ctx context.Context, tx *shop.Tx) (restored bool, err error) {
 		return false, nil
 	}
 	if position.Restored() {
-		for _, step := range []func(context.Context, *shop.Tx) error{payment.MarkRestored, auth.EndAllSessions, backup.FinishRestore} {
-			if err := step(ctx, tx); err != nil {
-				return false, err
-			}
-		}
-		if err := outbox.Add(ctx, tx, asset.Restored{}); err != nil {
+		if err := resetAfterRestore(ctx, tx); err != nil {
 			return false, err
 		}
 	}
 	return position.Restored(), position.MarkCaughtUp(ctx, tx)
+}
+
+// resetAfterRestore deals with what a backup cannot know: later payments, revoked sessions and uploaded files.
+func resetAfterRestore(ctx context.Context, tx *shop.Tx) error {
+	if err := payment.MarkRestored(ctx, tx); err != nil {
+		return fmt.Errorf("mark the payments for verification: %w", err)
+	}
+	if err := auth.EndAllSessions(ctx, tx); err != nil {
+		return fmt.Errorf("end all sessions: %w", err)
+	}
+	if err := backup.FinishRestore(ctx, tx); err != nil {
+		return fmt.Errorf("remove the restore's mark: %w", err)
+	}
+	return outbox.Add(ctx, tx, asset.Restored{})
 }

@@ -16,11 +16,17 @@ import (
 	"larder/internal/shop/delivery"
 )
 
-// hashes says how each column that finds a sealed text is made from it.
+// hashes says how to compute each hash column, by which a sealed text is looked up.
 var hashes = map[string]func(*keyring.Keyring, string) []byte{
-	"phone_hash":      func(keys *keyring.Keyring, number string) []byte { return keys.Hash(phone.WithoutExtension(number)) },
-	"phone_tail_hash": func(keys *keyring.Keyring, number string) []byte { return keys.Hash(phone.Tail(number)) },
-	"code_hash":       func(keys *keyring.Keyring, code string) []byte { return delivery.CodeHashes(keys, code)[0] },
+	"phone_hash": func(keys *keyring.Keyring, number string) []byte {
+		return keys.Hash(phone.WithoutExtension(number))
+	},
+	"phone_tail_hash": func(keys *keyring.Keyring, number string) []byte {
+		return keys.Hash(phone.Tail(number))
+	},
+	"code_hash": func(keys *keyring.Keyring, code string) []byte {
+		return delivery.CodeHashes(keys, code)[0]
+	},
 }
 
 // A Column holds sealed text.
@@ -30,7 +36,8 @@ type Column struct {
 	Hashes []string
 }
 
-// Columns asks the database, so that a new table, an archive or a partition is never left out.
+// Columns lists the sealed columns. It asks the database, so that a new table,
+// an archive or a partition is never left out.
 func Columns(ctx context.Context, database pg.Pool) ([]Column, error) {
 	found, err := database.Query(ctx, `
 		SELECT c.oid::regclass::text, a.attname::text,
@@ -54,18 +61,19 @@ func Columns(ctx context.Context, database pg.Pool) ([]Column, error) {
 	return columns, nil
 }
 
-type value struct {
-	// place is the row's ctid, which serves for any table whatever its key.
-	place  string
+type sealedValue struct {
+	// ctid is the row's physical address, which serves for any table whatever its key.
+	ctid   string
 	sealed []byte
 	// text is empty until the value is opened.
 	text string
 }
 
-// read hands on all of the column's values, a batch at a time.
-func (c Column) read(ctx context.Context, tx pgx.Tx, handle func([]value) error) error {
-	if _, err := tx.Exec(ctx, fmt.Sprintf("DECLARE sealed CURSOR FOR SELECT ctid::text, %[2]s FROM ONLY %[1]s WHERE %[2]s IS NOT NULL",
-		c.Table, pgx.Identifier{c.Name}.Sanitize())); err != nil {
+// read calls handle with all of the column's values, a batch at a time.
+func (c Column) read(ctx context.Context, tx pgx.Tx, handle func([]sealedValue) error) error {
+	declare := fmt.Sprintf("DECLARE sealed CURSOR FOR SELECT ctid::text, %[2]s FROM ONLY %[1]s WHERE %[2]s IS NOT NULL",
+		c.Table, pgx.Identifier{c.Name}.Sanitize())
+	if _, err := tx.Exec(ctx, declare); err != nil {
 		return fmt.Errorf("open a cursor on %s.%s: %w", c.Table, c.Name, err)
 	}
 	for {
@@ -73,9 +81,9 @@ func (c Column) read(ctx context.Context, tx pgx.Tx, handle func([]value) error)
 		if err != nil {
 			return fmt.Errorf("fetch from %s.%s: %w", c.Table, c.Name, err)
 		}
-		batch, err := pgx.CollectRows(fetched, func(row pgx.CollectableRow) (v value, err error) {
-			err = row.Scan(&v.place, &v.sealed)
-			return v, err
+		batch, err := pgx.CollectRows(fetched, func(row pgx.CollectableRow) (value sealedValue, err error) {
+			err = row.Scan(&value.ctid, &value.sealed)
+			return value, err
 		})
 		if err != nil {
 			return fmt.Errorf("fetch from %s.%s: %w", c.Table, c.Name, err)
@@ -93,8 +101,10 @@ func (c Column) read(ctx context.Context, tx pgx.Tx, handle func([]value) error)
 }
 
 // reseal replaces the values that are still as they were read, and returns how many
-// those were. It passes over rows that are locked, and so can deadlock with nobody.
-func (c Column) reseal(ctx context.Context, pool *pgxpool.Pool, keys *keyring.Keyring, values []value) (done int, err error) {
+// those were. It skips rows that are locked, and so can deadlock with nobody.
+func (c Column) reseal(
+	ctx context.Context, pool *pgxpool.Pool, keys *keyring.Keyring, values []sealedValue,
+) (done int, err error) {
 	var set strings.Builder
 	for i, hash := range c.Hashes {
 		fmt.Fprintf(&set, ", %[1]s = CASE WHEN %[1]s IS NOT NULL THEN $%[2]d::bytea END", hash, 4+i)
@@ -105,10 +115,10 @@ func (c Column) reseal(ctx context.Context, pool *pgxpool.Pool, keys *keyring.Ke
 		c.Table, pgx.Identifier{c.Name}.Sanitize(), set.String())
 
 	var batch pgx.Batch
-	for _, v := range values {
-		args := []any{v.place, v.sealed, keys.Seal(v.text)}
+	for _, value := range values {
+		args := []any{value.ctid, value.sealed, keys.Seal(value.text)}
 		for _, hash := range c.Hashes {
-			args = append(args, hashes[hash](keys, v.text))
+			args = append(args, hashes[hash](keys, value.text))
 		}
 		batch.Queue(update, args...).Exec(func(tag pgconn.CommandTag) error {
 			done += int(tag.RowsAffected())

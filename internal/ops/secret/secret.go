@@ -1,7 +1,7 @@
 // Package secret keeps a process from working on data that it cannot open.
 //
 // It owns secrets. Whatever is sealed in the database is sealed under a secret
-// whose fingerprint is there: a process enters its own before it seals anything
+// whose fingerprint is there: a process registers its own before it seals anything
 // and every few seconds from then on, and only a finished rotation takes one out.
 package secret
 
@@ -20,16 +20,17 @@ import (
 )
 
 const (
-	beat = 5 * time.Second
-	// A secret that has not been entered for this long is no running process's.
-	silence = 3 * beat
+	registerEvery = 5 * time.Second
+	// A secret that has not been registered for this long belongs to no running process.
+	unusedAfter = 3 * registerEvery
 )
 
 var (
 	// ErrMissing says that the data is sealed under a secret that was not given.
 	ErrMissing = errors.New("the data is sealed under another secret")
 	// ErrInUse says that a process has not been given the new secret yet.
-	ErrInUse = errors.New("a server or worker still seals with the spare secret: restart it with the new one as LARDER_SECRET, and run this again")
+	ErrInUse = errors.New("a server or worker still seals with the spare secret: " +
+		"restart it with the new one as LARDER_SECRET, and run this again")
 )
 
 // Check fails with [ErrMissing] unless keys, which may be nil, open all that the database holds.
@@ -50,10 +51,10 @@ func Check(ctx context.Context, q *db.Queries, keys *keyring.Keyring) error {
 	return nil
 }
 
-// Register is [Check], and then notes that the environment's secret is in use.
+// Register is [Check], and then records that the environment's secret is in use.
 func Register(ctx context.Context, env *shop.Env) error {
 	return env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
-		// Or two processes could each give a new database a secret of their own.
+		// Without the lock, two processes could each give a new database a secret of their own.
 		if err := tx.SecretsLock(ctx); err != nil {
 			return err
 		}
@@ -64,15 +65,16 @@ func Register(ctx context.Context, env *shop.Env) error {
 	})
 }
 
-// KeepRegistered says that the environment's secret is in use, until ctx ends.
+// KeepRegistered keeps recording that the environment's secret is in use, until ctx ends.
 func KeepRegistered(ctx context.Context, env *shop.Env) {
-	for range tick.Every(ctx, beat) {
-		_ = env.WithReservePool().DB.SecretRegister(ctx, env.Keys.Fingerprints()[0]) // a process that cannot write seals nothing either
+	for range tick.Every(ctx, registerEvery) {
+		// The error does not matter: a process that cannot write seals nothing either.
+		_ = env.WithReservePool().DB.SecretRegister(ctx, env.Keys.Fingerprints()[0])
 	}
 }
 
 // Retire waits until no process uses the spare secret, has reseal free the data
-// of it, and then forgets it. If a process has used it meanwhile, it stays.
+// of it, and then removes its fingerprint. If a process has used it meanwhile, it stays.
 func Retire(ctx context.Context, env *shop.Env, reseal func() error) error {
 	if err := Check(ctx, env.DB, env.Keys); err != nil {
 		return err
@@ -82,37 +84,49 @@ func Retire(ctx context.Context, env *shop.Env, reseal func() error) error {
 		return errors.New("set the new secret as LARDER_SECRET, and the old one as LARDER_SPARE_SECRET")
 	}
 	spare := fingerprints[1]
-	lastUse, err := awaitSilence(ctx, env.DB, spare)
+	lastUse, err := waitUntilUnused(ctx, env.DB, spare)
 	if err != nil {
 		return err
 	}
 	if err := Register(ctx, env); err != nil {
 		return err
 	}
-	if err := reseal(); err != nil || lastUse.IsZero() {
+	if err := reseal(); err != nil {
 		return err
 	}
+	if lastUse.IsZero() {
+		return nil // it is retired already
+	}
 	retired, err := env.DB.SecretRetire(ctx, db.SecretRetireParams{Fingerprint: spare, UsedAt: lastUse})
-	if err == nil && retired == 0 {
+	if err != nil {
+		return err
+	}
+	if retired == 0 {
 		return ErrInUse
 	}
-	return err
+	return nil
 }
 
-// awaitSilence returns when a secret was last used: the zero time if it is retired already.
-func awaitSilence(ctx context.Context, q *db.Queries, fingerprint string) (time.Time, error) {
+// waitUntilUnused waits until no running process can have a secret, and returns when it was last used: the zero
+// time if it is retired already. It fails with [ErrInUse] if the secret is registered again meanwhile.
+func waitUntilUnused(ctx context.Context, q *db.Queries, fingerprint string) (time.Time, error) {
 	first, err := q.SecretLastUse(ctx, fingerprint)
-	for last := first; err == nil; last, err = q.SecretLastUse(ctx, fingerprint) {
+	if err != nil {
+		return time.Time{}, shop.IfMissing(err, nil)
+	}
+	last := first
+	for last.Now.Sub(last.UsedAt) <= unusedAfter {
+		select {
+		case <-ctx.Done(): // the next query fails
+		case <-time.After(time.Second / 4):
+		}
+		last, err = q.SecretLastUse(ctx, fingerprint)
+		if err != nil {
+			return time.Time{}, shop.IfMissing(err, nil)
+		}
 		if !last.UsedAt.Equal(first.UsedAt) {
 			return time.Time{}, ErrInUse
 		}
-		if last.Now.Sub(last.UsedAt) > silence {
-			return last.UsedAt, nil
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(time.Second / 4):
-		}
 	}
-	return time.Time{}, shop.IfMissing(err, nil)
+	return last.UsedAt, nil
 }
