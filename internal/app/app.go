@@ -51,7 +51,7 @@ import (
 	"larder/migrations"
 )
 
-// NotifyPath is where WeChat Pay posts news of payments and refunds.
+// NotifyPath is where WeChat Pay posts its notifications of payments and refunds.
 const NotifyPath = "/wechat/notify"
 
 // ErrNotMigrated says that the database is older than this program.
@@ -89,7 +89,7 @@ type App struct {
 	Notify     *notify.Service
 	Exports    *sheets.Links
 
-	// PayNotifications is Settle on connections of its own, so that WeChat is heard however many shoppers wait.
+	// PayNotifications is Pay on the reserve pool, so that WeChat's notifications get through however many shoppers wait.
 	PayNotifications *pay.Service
 
 	limiter *cache.Limiter
@@ -108,7 +108,8 @@ type Options struct {
 	Database *pg.Database
 }
 
-// OpenEnv connects to a migrated database, and to its cache if there is one: enough for a command that needs no secret and no outside service.
+// OpenEnv connects to a migrated database, and to its cache if there is one: enough for
+// a command that needs no secret and no outside service.
 func OpenEnv(ctx context.Context, s config.Settings, o Options) (*shop.Env, error) {
 	o.Log = telemetry.Logger(o.Log)
 	database, err := connect(ctx, s, o)
@@ -116,18 +117,27 @@ func OpenEnv(ctx context.Context, s config.Settings, o Options) (*shop.Env, erro
 		return nil, connectError(err)
 	}
 	migrated, err := pg.IsMigrated(ctx, database.Pool, migrations.FS)
-	if err == nil && !migrated {
-		err = ErrNotMigrated
-	}
 	if err != nil {
 		database.Close()
 		return nil, err
 	}
+	if !migrated {
+		database.Close()
+		return nil, ErrNotMigrated
+	}
 	if o.Clock == nil {
 		o.Clock = database.Now
 	}
-	env := &shop.Env{Database: database, Pool: database.Pool, DB: db.New(database.Reader()), Log: o.Log, Zone: s.Zone, Clock: o.Clock}
-	if env.Cache, err = openCache(ctx, env, s); err != nil {
+	env := &shop.Env{
+		Database: database,
+		Pool:     database.Pool,
+		DB:       db.New(database.Reader()),
+		Log:      o.Log,
+		Zone:     s.Zone,
+		Clock:    o.Clock,
+	}
+	env.Cache, err = openCache(ctx, env, s)
+	if err != nil {
 		database.Close()
 		return nil, err
 	}
@@ -170,13 +180,15 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 		tracer.Close()
 		return nil, err
 	}
-	env.Keys, env.Tracer = keys, tracer
+	env.Keys = keys
+	env.Tracer = tracer
 	if err := secret.Register(ctx, env); err != nil {
 		env.Close()
 		return nil, err
 	}
 
-	payClient, notifyURL := wechatpay.New(s.Pay), s.PublicURL+NotifyPath
+	payClient := wechatpay.New(s.Pay)
+	notifyURL := s.PublicURL + NotifyPath
 	miniProgram := wechat.New(s.WeChat)
 	refunds := &refund.Service{Env: env, Pay: payClient, NotifyURL: notifyURL}
 	if s.Shipping {
@@ -226,13 +238,14 @@ func Open(ctx context.Context, s config.Settings, o Options) (*App, error) {
 	return a, nil
 }
 
-// openCache keeps each database's copies apart, so that shops can share a Valkey.
+// openCache keeps each database's cached values apart, so that shops can share a Valkey.
 func openCache(ctx context.Context, env *shop.Env, s config.Settings) (*cache.Cache, error) {
 	if s.ValkeyURL == "" {
 		return nil, nil
 	}
+	const query = "SELECT oid FROM pg_database WHERE datname = current_database()"
 	var database uint32
-	if err := env.Pool.QueryRow(ctx, "SELECT oid FROM pg_database WHERE datname = current_database()").Scan(&database); err != nil {
+	if err := env.Pool.QueryRow(ctx, query).Scan(&database); err != nil {
 		return nil, fmt.Errorf("read the database's oid: %w", err)
 	}
 	return cache.Open(s.ValkeyURL, fmt.Sprintf("larder:%d:", database), s.ValkeyTimeout, env.Log)

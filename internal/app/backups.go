@@ -32,7 +32,7 @@ type Backups struct {
 	keyring *keyring.Keyring
 }
 
-// OpenBackups makes no connection.
+// OpenBackups returns the backups that the settings name. It makes no connection.
 func OpenBackups(s config.Settings, o Options) (b Backups, err error) {
 	archive := backup.Archive{CurrentKey: asset.CurrentKey, Cleaned: asset.Cleaned, Now: o.Clock}
 	b = Backups{Archive: archive, settings: s, options: o}
@@ -73,11 +73,14 @@ func (b Backups) BaseBackup(ctx context.Context) (backup.Manifest, error) {
 }
 
 // backUp refuses a secret that is not the shop's, such as a mistyped one: nobody could decrypt the result.
-func (b Backups) backUp(ctx context.Context, run func(context.Context, *pgtool.Database) (backup.Manifest, error)) (backup.Manifest, error) {
-	return connected(ctx, b, func(live *pgtool.Database) (backup.Manifest, error) {
+func (b Backups) backUp(
+	ctx context.Context, run func(context.Context, *pgtool.Database) (backup.Manifest, error),
+) (backup.Manifest, error) {
+	return withDatabase(ctx, b, func(live *pgtool.Database) (backup.Manifest, error) {
 		if b.keyring != nil {
 			// What else may be wrong, such as an empty database, the backup itself says better.
-			if err := secret.Check(ctx, db.New(live), b.keyring); errors.Is(err, secret.ErrMissing) {
+			err := secret.Check(ctx, db.New(live), b.keyring)
+			if errors.Is(err, secret.ErrMissing) {
 				return backup.Manifest{}, err
 			}
 			// A base backup waits for its WAL, which PostgreSQL cannot archive without a key.
@@ -91,7 +94,9 @@ func (b Backups) backUp(ctx context.Context, run func(context.Context, *pgtool.D
 
 // CopyFiles backs up the uploaded files that are new.
 func (b Backups) CopyFiles(ctx context.Context) (backup.FileReport, error) {
-	return connected(ctx, b, func(live *pgtool.Database) (backup.FileReport, error) { return b.Archive.CopyFiles(ctx, live) })
+	return withDatabase(ctx, b, func(live *pgtool.Database) (backup.FileReport, error) {
+		return b.Archive.CopyFiles(ctx, live)
+	})
 }
 
 // Prune also expires and encrypts the backups that lie in the shop's storage from before they had a place of their own.
@@ -108,7 +113,7 @@ func (b Backups) Prune(ctx context.Context) error {
 // Drill tries the named backup or, if name is empty, the latest.
 func (b Backups) Drill(ctx context.Context, name string) (drill.Report, error) {
 	d := drill.Drill{Archive: b.Archive, Keys: b.keyring, Zone: b.settings.Zone, Migrations: migrations.FS}
-	return connected(ctx, b, func(live *pgtool.Database) (drill.Report, error) { return d.Run(ctx, live, name) })
+	return withDatabase(ctx, b, func(live *pgtool.Database) (drill.Report, error) { return d.Run(ctx, live, name) })
 }
 
 // RestoreResult is the outcome of a restore that has filled the database.
@@ -124,22 +129,27 @@ type RestoreResult struct {
 // Restore fills the empty database from the named backup or, if name is empty, from the latest.
 // It then migrates it, has it catch up with the journal, and puts back the files that storage lacks.
 func (b Backups) Restore(ctx context.Context, name string) (RestoreResult, error) {
-	return connected(ctx, b, func(into *pgtool.Database) (r RestoreResult, err error) {
-		if r.Manifest, err = b.Archive.Restore(ctx, into, name); err != nil {
-			return r, err
+	return withDatabase(ctx, b, func(into *pgtool.Database) (result RestoreResult, err error) {
+		if result.Manifest, err = b.Archive.Restore(ctx, into, name); err != nil {
+			return result, err
 		}
-		r.Unfinished = b.finishRestore(ctx, into, &r)
-		return r, nil
+		result.Unfinished = b.finishRestore(ctx, into, &result)
+		return result, nil
 	})
 }
 
-func (b Backups) finishRestore(ctx context.Context, into *pgtool.Database, r *RestoreResult) (err error) {
+func (b Backups) finishRestore(ctx context.Context, into *pgtool.Database, result *RestoreResult) (err error) {
 	if _, err := pg.Migrate(ctx, into.Pool, migrations.FS); err != nil {
 		return fmt.Errorf("migrate: %w", err)
 	}
 	env := &shop.Env{
-		Database: &pg.Database{Pool: into.Pool}, Pool: into.Pool, DB: db.New(into),
-		Keys: b.keyring, Log: telemetry.Logger(b.options.Log), Zone: b.settings.Zone, Clock: b.Now,
+		Database: &pg.Database{Pool: into.Pool},
+		Pool:     into.Pool,
+		DB:       db.New(into),
+		Keys:     b.keyring,
+		Log:      telemetry.Logger(b.options.Log),
+		Zone:     b.settings.Zone,
+		Clock:    b.Now,
 	}
 	if err := secret.Check(ctx, env.DB, b.keyring); err != nil {
 		return err
@@ -152,17 +162,17 @@ func (b Backups) finishRestore(ctx context.Context, into *pgtool.Database, r *Re
 	}
 	defer env.Cache.Close()
 
-	if r.Replayed, err = restore.New(env, b.Archive).CatchUp(ctx); err != nil {
+	if result.Replayed, err = restore.New(env, b.Archive).CatchUp(ctx); err != nil {
 		return fmt.Errorf("repeat later recalls and closures: %w", err)
 	}
-	if r.Files, err = b.RestoreFiles(ctx, into); err != nil {
+	if result.Files, err = b.RestoreFiles(ctx, into); err != nil {
 		return fmt.Errorf("put the files back: %w", err)
 	}
 	return nil
 }
 
-// connected goes past any pooler, and has no limit on a statement's time.
-func connected[T any](ctx context.Context, b Backups, work func(*pgtool.Database) (T, error)) (none T, err error) {
+// withDatabase runs work on a connection that bypasses any pooler, and has no limit on a statement's time.
+func withDatabase[T any](ctx context.Context, b Backups, work func(*pgtool.Database) (T, error)) (none T, err error) {
 	database, err := pgtool.Connect(ctx, b.settings.Database().Session(), b.settings.PostgresBin)
 	if err != nil {
 		return none, err

@@ -14,7 +14,11 @@ func (a *App) openStorage(o Options) (err error) {
 	if a.Backups, err = OpenBackups(a.Settings, o); err != nil {
 		return err
 	}
-	server := blob.Signer{URL: a.Settings.PublicURL + FilesPath, Keys: a.Keys.Hashes("the key that signs for files"), Now: a.Clock}
+	server := blob.Signer{
+		URL:  a.Settings.PublicURL + FilesPath,
+		Keys: a.Keys.Hashes("the key that signs for files"),
+		Now:  a.Clock,
+	}
 	a.Files = a.Backups.Uploads
 	if folder, ok := a.Files.(*blob.Folder); ok {
 		folder.Signer = server

@@ -12,12 +12,15 @@ import (
 	"larder/internal/platform/wechatpay"
 )
 
-var unavailable = []error{
+var transientErrors = []error{
 	context.DeadlineExceeded, group.ErrFull, pg.ErrClock, blob.ErrUnavailable,
 	wechat.ErrUnavailable, wechatpay.ErrUnavailable, wechatpay.ErrTooFrequent,
 }
 
-// IsUnavailable reports whether err says only that something is away or busy, so that the same work may succeed later.
+// IsUnavailable reports whether err says only that something is down or busy, so that the same work may succeed later.
 func IsUnavailable(err error) bool {
-	return pg.IsUnavailable(err) || slices.ContainsFunc(unavailable, func(target error) bool { return errors.Is(err, target) })
+	if pg.IsUnavailable(err) {
+		return true
+	}
+	return slices.ContainsFunc(transientErrors, func(target error) bool { return errors.Is(err, target) })
 }

@@ -60,7 +60,7 @@ type Settings struct {
 	DeliveryProof   bool
 }
 
-// Database returns the ways to PostgreSQL.
+// Database returns the URLs of PostgreSQL.
 func (s Settings) Database() pg.URLs {
 	return pg.URLs{Primary: s.DatabaseURL, Direct: s.DirectURL, Replica: s.ReplicaURL}
 }
@@ -81,7 +81,8 @@ func Load(getenv func(string) string) (Settings, error) {
 	s.Listen = read(&r, "LARDER_LISTEN", DefaultListen, "host:port", hostPort)
 	s.MetricsListen = read(&r, "LARDER_METRICS_LISTEN", optional, "host:port", hostPort)
 	s.PublicURL = read(&r, "LARDER_PUBLIC_URL", required, expectURL, baseURL)
-	s.TrustedProxies = read(&r, "LARDER_TRUSTED_PROXIES", loopback, "addresses or networks, such as 127.0.0.1,10.0.0.0/8", networks)
+	s.TrustedProxies = read(&r, "LARDER_TRUSTED_PROXIES", loopback,
+		"addresses or networks, such as 127.0.0.1,10.0.0.0/8", networks)
 	s.RateLimits = read(&r, "LARDER_RATE_LIMITS", "true", "true or false", strconv.ParseBool)
 	s.MaxRequests = read(&r, "LARDER_MAX_REQUESTS", "2000", "a positive whole number", positive)
 	s.Introspection = read(&r, "LARDER_INTROSPECTION", "true", "true or false", strconv.ParseBool)
@@ -100,24 +101,7 @@ func Load(getenv func(string) string) (Settings, error) {
 	}
 	s.Shipping = read(&r, "LARDER_WECHAT_SHIPPING", "true", "true or false", strconv.ParseBool)
 	s.Messages = r.messages()
-	s.Pay = wechatpay.Config{
-		AppID:      s.WeChat.AppID,
-		MchID:      read(&r, "LARDER_PAY_MCH_ID", required, "the merchant number", length(1, 32)),
-		Serial:     read(&r, "LARDER_PAY_SERIAL", required, "the serial number of the merchant's certificate", length(1, 64)),
-		PrivateKey: read(&r, "LARDER_PAY_PRIVATE_KEY_FILE", required, "a readable PEM file with the merchant's RSA private key", keyFile(wechatpay.ParsePrivateKey)),
-		APIv3Key:   read(&r, "LARDER_PAY_APIV3_KEY", required, "exactly 32 characters", length(32, 32)),
-		APIURL:     read(&r, "LARDER_PAY_API_URL", wechatpay.MainURL, expectURL, baseURL),
-	}
-	// A shop that is pointed at a simulator or a gateway must never fall back on the real host.
-	backupURL := optional
-	if s.Pay.APIURL == wechatpay.MainURL {
-		backupURL = wechatpay.BackupURL
-	}
-	s.Pay.BackupURL = read(&r, "LARDER_PAY_BACKUP_API_URL", backupURL, expectURL, baseURL)
-	if getenv("LARDER_PAY_PUBLIC_KEY_ID") != "" || getenv("LARDER_PAY_PUBLIC_KEY_FILE") != "" {
-		s.Pay.PublicKeyID = read(&r, "LARDER_PAY_PUBLIC_KEY_ID", required, "the id of WeChat Pay's public key", length(1, 64))
-		s.Pay.PublicKey = read(&r, "LARDER_PAY_PUBLIC_KEY_FILE", required, "a readable PEM file with WeChat Pay's RSA public key", keyFile(wechatpay.ParsePublicKey))
-	}
+	s.Pay = r.pay(s.WeChat.AppID)
 
 	s.OrderTimeout = read(&r, "LARDER_ORDER_TIMEOUT", "30m", expectDuration, duration)
 	s.PaymentGrace = read(&r, "LARDER_PAYMENT_GRACE", "3m", expectDuration, duration)
@@ -127,11 +111,43 @@ func Load(getenv func(string) string) (Settings, error) {
 	return s, errors.Join(r.problems...)
 }
 
+// pay reads the settings of WeChat Pay.
+func (r *reader) pay(appID string) wechatpay.Config {
+	const (
+		expectSerial     = "the serial number of the merchant's certificate"
+		expectPrivateKey = "a readable PEM file with the merchant's RSA private key"
+		expectPublicKey  = "a readable PEM file with WeChat Pay's RSA public key"
+	)
+	pay := wechatpay.Config{
+		AppID:      appID,
+		MchID:      read(r, "LARDER_PAY_MCH_ID", required, "the merchant number", length(1, 32)),
+		Serial:     read(r, "LARDER_PAY_SERIAL", required, expectSerial, length(1, 64)),
+		PrivateKey: read(r, "LARDER_PAY_PRIVATE_KEY_FILE", required, expectPrivateKey, keyFile(wechatpay.ParsePrivateKey)),
+		APIv3Key:   read(r, "LARDER_PAY_APIV3_KEY", required, "exactly 32 characters", length(32, 32)),
+		APIURL:     read(r, "LARDER_PAY_API_URL", wechatpay.MainURL, expectURL, baseURL),
+	}
+	// A shop that is pointed at a simulator or a gateway must never fall back on the real host.
+	backupURL := optional
+	if pay.APIURL == wechatpay.MainURL {
+		backupURL = wechatpay.BackupURL
+	}
+	pay.BackupURL = read(r, "LARDER_PAY_BACKUP_API_URL", backupURL, expectURL, baseURL)
+	if r.getenv("LARDER_PAY_PUBLIC_KEY_ID") != "" || r.getenv("LARDER_PAY_PUBLIC_KEY_FILE") != "" {
+		pay.PublicKeyID = read(r, "LARDER_PAY_PUBLIC_KEY_ID", required, "the id of WeChat Pay's public key", length(1, 64))
+		pay.PublicKey = read(r, "LARDER_PAY_PUBLIC_KEY_FILE", required, expectPublicKey, keyFile(wechatpay.ParsePublicKey))
+	}
+	return pay
+}
+
 func (r *reader) database() Settings {
+	const (
+		expectDatabase = "a URL such as postgres://larder@127.0.0.1/larder"
+		expectReplica  = "a URL with one host, such as postgres://larder@10.0.0.2/larder"
+	)
 	return Settings{
-		DatabaseURL:   read(r, "LARDER_DATABASE_URL", required, "a URL such as postgres://larder@127.0.0.1/larder", databaseURL),
-		DirectURL:     read(r, "LARDER_DIRECT_URL", optional, "a URL such as postgres://larder@127.0.0.1/larder", databaseURL),
-		ReplicaURL:    read(r, "LARDER_REPLICA_URL", optional, "a URL with one host, such as postgres://larder@10.0.0.2/larder", replicaURL),
+		DatabaseURL:   read(r, "LARDER_DATABASE_URL", required, expectDatabase, databaseURL),
+		DirectURL:     read(r, "LARDER_DIRECT_URL", optional, expectDatabase, databaseURL),
+		ReplicaURL:    read(r, "LARDER_REPLICA_URL", optional, expectReplica, replicaURL),
 		ValkeyURL:     read(r, "LARDER_VALKEY_URL", optional, "a URL such as redis://127.0.0.1:6379", valkeyURL),
 		ValkeyTimeout: read(r, "LARDER_VALKEY_TIMEOUT", "250ms", expectDuration, duration),
 		Zone:          read(r, "LARDER_TIME_ZONE", "Asia/Shanghai", "a zone such as Asia/Shanghai", time.LoadLocation),

@@ -93,7 +93,8 @@ func TestDefaults(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	got := fmt.Sprintln(s.Zone, s.LogLevel, s.Listen, s.RateLimits, s.Introspection, s.OrderTimeout, s.PaymentGrace, s.AutoComplete, s.AfterSaleWindow)
+	got := fmt.Sprintln(s.Zone, s.LogLevel, s.Listen, s.RateLimits, s.Introspection,
+		s.OrderTimeout, s.PaymentGrace, s.AutoComplete, s.AfterSaleWindow)
 	if want := "Asia/Shanghai INFO 127.0.0.1:8080 true true 30m0s 3m0s 48h0m0s 168h0m0s\n"; got != want {
 		t.Errorf("defaults = %q, want %q", got, want)
 	}
@@ -142,8 +143,10 @@ func TestGivenValuesAreRead(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	got := fmt.Sprintln(s.Zone, s.LogLevel, s.Listen, s.ValkeyURL, s.PublicURL, s.WeChat.APIURL, s.Pay.APIURL, s.TrustedProxies, s.RateLimits, s.OrderTimeout)
-	want := "Asia/Urumqi DEBUG :80 valkeys://cache.example https://shop.example/meat http://localhost:9000 http://[::1]:9000 " +
+	got := fmt.Sprintln(s.Zone, s.LogLevel, s.Listen, s.ValkeyURL, s.PublicURL,
+		s.WeChat.APIURL, s.Pay.APIURL, s.TrustedProxies, s.RateLimits, s.OrderTimeout)
+	want := "Asia/Urumqi DEBUG :80 valkeys://cache.example https://shop.example/meat " +
+		"http://localhost:9000 http://[::1]:9000 " +
 		"[127.0.0.1/32 10.0.0.0/8 ::1/128] false 45s\n"
 	if got != want {
 		t.Errorf("settings = %q, want %q", got, want)
@@ -156,7 +159,11 @@ func TestGivenValuesAreRead(t *testing.T) {
 func TestOnlyTheRealPayDomainFallsBackOnTheRealBackup(t *testing.T) {
 	t.Parallel()
 	required, _ := settings(t)
-	for main, want := range map[string]string{"": "https://api2.mch.weixin.qq.com", "http://127.0.0.1:9000": "", "https://gateway.example": ""} {
+	for main, want := range map[string]string{
+		"":                        "https://api2.mch.weixin.qq.com",
+		"http://127.0.0.1:9000":   "",
+		"https://gateway.example": "",
+	} {
 		s, err := config.Load(required.with(env{"LARDER_PAY_API_URL": main}).get)
 		if err != nil || s.Pay.BackupURL != want {
 			t.Errorf("the backup of %q is %q, error %v; want %q", main, s.Pay.BackupURL, err, want)
@@ -191,6 +198,17 @@ func TestBadSettingsAreNamedAndNeverRepeated(t *testing.T) {
 		"https://shop.example?", "https://shop.example#", "https://shop.example/%" + secret,
 	}
 	badDurations := []string{secret, "1234", "0s", "-5m"}
+	badCollectors := []string{secret, "grpc://collector.example:4317", "http://collector.example?key=" + secret}
+	badStorage := []string{
+		"/" + secret, "file://" + secret,
+		"s3://key:" + secret + "@s3.example", "s3://key:" + secret + "/@s3.example/bucket",
+	}
+	badTemplates := []string{
+		secret, ";thing1={goods}", "T;thing1", "T;thing={goods}", "T;colour1=red", "T;thing1={good}", "T;thing1=a;thing1=b",
+	}
+	unsuitedFacts := []string{
+		"T;amount1={goods}", "T;phrase1={note}", "T;time1={orderNo}", "T;character_string1={batchNo}",
+	}
 	bad := map[string][]string{
 		"LARDER_DATABASE_URL":             {"postgres://larder:" + secret + "@db.example:port/larder", secret},
 		"LARDER_DIRECT_URL":               {secret},
@@ -203,14 +221,14 @@ func TestBadSettingsAreNamedAndNeverRepeated(t *testing.T) {
 		"LARDER_SPARE_SECRET":             {secret},
 		"LARDER_LISTEN":                   {secret, "8080", ":65536"},
 		"LARDER_METRICS_LISTEN":           {"localhost:" + secret},
-		"LARDER_OTLP_URL":                 {secret, "grpc://collector.example:4317", "http://collector.example?key=" + secret},
+		"LARDER_OTLP_URL":                 badCollectors,
 		"LARDER_TRACE_SHARE":              {secret, "-0.1", "1.5", "NaN"},
 		"LARDER_PUBLIC_URL":               badURLs,
 		"LARDER_TRUSTED_PROXIES":          {"10.0.0.1," + secret, "10.0.0.0/33"},
 		"LARDER_RATE_LIMITS":              {secret},
 		"LARDER_INTROSPECTION":            {secret},
 		"LARDER_BACKUP_URL":               {"/" + secret, "s3://key:" + secret + "@s3.example"},
-		"LARDER_STORAGE_URL":              {"/" + secret, "file://" + secret, "s3://key:" + secret + "@s3.example", "s3://key:" + secret + "/@s3.example/bucket"},
+		"LARDER_STORAGE_URL":              badStorage,
 		"LARDER_BACKUPS":                  {secret},
 		"LARDER_POSTGRES_BIN":             {secret, "/no/such/folder"},
 		"LARDER_MODEL_HUB":                badURLs,
@@ -230,8 +248,8 @@ func TestBadSettingsAreNamedAndNeverRepeated(t *testing.T) {
 		"LARDER_WECHAT_SHIPPING":          {secret},
 		"LARDER_WECHAT_EDITION":           {secret},
 		"LARDER_WECHAT_ORDER_PAGE":        {"pages/order?no=" + secret},
-		"LARDER_WECHAT_DISPATCH_TEMPLATE": {secret, ";thing1={goods}", "T;thing1", "T;thing={goods}", "T;colour1=red", "T;thing1={good}", "T;thing1=a;thing1=b"},
-		"LARDER_WECHAT_REFUND_TEMPLATE":   {"T;amount1={goods}", "T;phrase1={note}", "T;time1={orderNo}", "T;character_string1={batchNo}"},
+		"LARDER_WECHAT_DISPATCH_TEMPLATE": badTemplates,
+		"LARDER_WECHAT_REFUND_TEMPLATE":   unsuitedFacts,
 		"LARDER_WECHAT_RECALL_TEMPLATE":   {"T;character_string1={goods}", "T;number1={batchNo}"},
 		"LARDER_DELIVERY_PROOF":           {secret},
 		"LARDER_ORDER_TIMEOUT":            badDurations,
@@ -269,7 +287,8 @@ func TestTheDatabasePartNeedsNothingElse(t *testing.T) {
 	wantProblems(t, err, "set", "LARDER_DATABASE_URL")
 
 	const url = "postgres://larder@127.0.0.1/larder"
-	if s, err := config.LoadParts(env{"LARDER_DATABASE_URL": url, "LARDER_SECRET": "short"}.get, config.Database); s.DatabaseURL != url || err != nil {
+	s, err := config.LoadParts(env{"LARDER_DATABASE_URL": url, "LARDER_SECRET": "short"}.get, config.Database)
+	if s.DatabaseURL != url || err != nil {
 		t.Errorf("LoadParts = %q, %v", s.DatabaseURL, err)
 	}
 }

@@ -39,21 +39,32 @@ func (t *Template) Fill(f Facts) map[string]string {
 	return values
 }
 
-const expectTemplate = "a template's id, then for each of its fields ;key=text that suits the key, such as Ab3x;character_string1={orderNo};thing2={goods}"
+const expectTemplate = "a template's id, then for each of its fields ;key=text that suits the key, " +
+	"such as Ab3x;character_string1={orderNo};thing2={goods}"
 
 func (r *reader) messages() Messages {
-	sample := Facts{OrderNo: "260102150405000123456789", Goods: "五花肉×2", Amount: "¥51.60", Time: "2026-01-02 15:04", Status: "配送中", Note: "已取货，请稍候"}
+	const expectPage = "a page without a query, such as pages/order/detail"
+	sample := Facts{
+		OrderNo: "260102150405000123456789",
+		Goods:   "五花肉×2",
+		Amount:  "¥51.60",
+		Time:    "2026-01-02 15:04",
+		Status:  "配送中",
+		Note:    "已取货，请稍候",
+	}
 	recall := sample
 	recall.BatchNo = "B-0102"
 	return Messages{
 		Dispatch:  read(r, "LARDER_WECHAT_DISPATCH_TEMPLATE", optional, expectTemplate, template(sample)),
 		Refund:    read(r, "LARDER_WECHAT_REFUND_TEMPLATE", optional, expectTemplate, template(sample)),
 		Recall:    read(r, "LARDER_WECHAT_RECALL_TEMPLATE", optional, expectTemplate, template(recall)),
-		OrderPage: read(r, "LARDER_WECHAT_ORDER_PAGE", optional, "a page without a query, such as pages/order/detail", page),
-		Edition: read(r, "LARDER_WECHAT_EDITION", "formal", "formal, trial or developer", func(text string) (string, error) {
-			return check(text, slices.Contains([]string{"formal", "trial", "developer"}, text))
-		}),
+		OrderPage: read(r, "LARDER_WECHAT_ORDER_PAGE", optional, expectPage, page),
+		Edition:   read(r, "LARDER_WECHAT_EDITION", "formal", "formal, trial or developer", edition),
 	}
+}
+
+func edition(text string) (string, error) {
+	return check(text, slices.Contains([]string{"formal", "trial", "developer"}, text))
 }
 
 var (
@@ -77,7 +88,7 @@ func template(sample Facts) func(string) (*Template, error) {
 		}
 		for key, value := range t.Fill(sample) {
 			if strings.ContainsAny(value, "{}") || !wechat.IsValidTemplateValue(key, value) {
-				return nil, errBad
+				return nil, errBadValue
 			}
 		}
 		return check(t, templateID.MatchString(t.ID) && len(t.Fields) > 0 && len(t.Fields) == len(parts)-1)

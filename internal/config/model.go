@@ -17,7 +17,8 @@ var modelName = regexp.MustCompile(`^\w[\w.-]*/\w[\w.-]*(@[0-9a-f]{40})?$`)
 
 func (r *reader) searchModel() embedding.Source {
 	hub := read(r, "LARDER_MODEL_HUB", "https://huggingface.co", expectURL, baseURL)
-	cache := filepath.Join(cmp.Or(r.getenv("XDG_CACHE_HOME"), filepath.Join(r.getenv("HOME"), ".cache")), "larder", "models")
+	userCache := cmp.Or(r.getenv("XDG_CACHE_HOME"), filepath.Join(r.getenv("HOME"), ".cache"))
+	cache := filepath.Join(userCache, "larder", "models")
 
 	const expected = "off, a folder, or a model's name such as BAAI/bge-small-zh-v1.5, perhaps with @ and a whole commit"
 	return read(r, "LARDER_SEARCH_MODEL", DefaultSearchModel, expected, func(name string) (embedding.Source, error) {
@@ -31,7 +32,12 @@ func (r *reader) searchModel() embedding.Source {
 		if name == DefaultSearchModel {
 			revision = embedding.DefaultRevision
 		}
-		source := embedding.Source{Name: name, Dir: filepath.Join(cache, name), URL: hub + "/" + repository, Revision: revision}
+		source := embedding.Source{
+			Name:     name,
+			Dir:      filepath.Join(cache, name),
+			URL:      hub + "/" + repository,
+			Revision: revision,
+		}
 		return check(source, modelName.MatchString(name))
 	})
 }

@@ -35,13 +35,19 @@ func (r *reader) secrets(s *Settings, fallback string) {
 }
 
 func (r *reader) storage(s *Settings, fallback string) {
-	s.Storage = read(r, "LARDER_STORAGE_URL", fallback, "file:///folder or s3://key:secret@host/bucket", blob.ParseURL)
+	const (
+		expectStorage  = "file:///folder or s3://key:secret@host/bucket"
+		expectPrograms = "the full path of the folder that holds pg_dump"
+	)
+	s.Storage = read(r, "LARDER_STORAGE_URL", fallback, expectStorage, blob.ParseURL)
 	s.BackupStorage = s.Storage
 	if r.getenv("LARDER_BACKUP_URL") != "" {
-		s.BackupStorage = read(r, "LARDER_BACKUP_URL", required, "file:///folder or s3://key:secret@host/bucket", blob.ParseURL)
+		s.BackupStorage = read(r, "LARDER_BACKUP_URL", required, expectStorage, blob.ParseURL)
 	}
-	s.PostgresBin = read(r, "LARDER_POSTGRES_BIN", optional, "the full path of the folder that holds pg_dump", func(dir string) (string, error) {
-		info, err := os.Stat(dir)
-		return check(dir, err == nil && info.IsDir() && filepath.IsAbs(dir))
-	})
+	s.PostgresBin = read(r, "LARDER_POSTGRES_BIN", optional, expectPrograms, absoluteFolder)
+}
+
+func absoluteFolder(dir string) (string, error) {
+	info, err := os.Stat(dir)
+	return check(dir, err == nil && info.IsDir() && filepath.IsAbs(dir))
 }

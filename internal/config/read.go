@@ -26,11 +26,14 @@ const (
 	optional = ""
 )
 
+// A reader collects the problems of all settings, so that one error can name them all.
 type reader struct {
 	getenv   func(string) string
 	problems []error
 }
 
+// read parses one setting, or its fallback if it is not set. It records a problem without the value or the
+// parser's error, since either may hold a secret.
 func read[T any](r *reader, name, fallback, expected string, parse func(string) (T, error)) (value T) {
 	text := r.getenv(name)
 	if text == "" {
@@ -38,9 +41,10 @@ func read[T any](r *reader, name, fallback, expected string, parse func(string) 
 			r.problems = append(r.problems, fmt.Errorf("%s is not set: expected %s", name, expected))
 			return value
 		}
-		if text = fallback; text == optional {
+		if fallback == optional {
 			return value
 		}
+		text = fallback
 	}
 	value, err := parse(text)
 	if err != nil {
@@ -54,11 +58,12 @@ const (
 	expectDuration = "a positive duration such as 30m or 45s"
 )
 
-var errBad = errors.New("bad value")
+var errBadValue = errors.New("bad value")
 
+// check is how a parser ends: it returns value, with an error unless ok.
 func check[T any](value T, ok bool) (T, error) {
 	if !ok {
-		return value, errBad
+		return value, errBadValue
 	}
 	return value, nil
 }
@@ -101,7 +106,11 @@ func replicaURL(text string) (string, error) {
 
 func valkeyURL(text string) (string, error) {
 	u, err := url.Parse(text)
-	return check(text, err == nil && u.Host != "" && (u.Scheme == "redis" || u.Scheme == "rediss" || u.Scheme == "valkey" || u.Scheme == "valkeys"))
+	if err != nil {
+		return text, err
+	}
+	knownScheme := u.Scheme == "redis" || u.Scheme == "rediss" || u.Scheme == "valkey" || u.Scheme == "valkeys"
+	return check(text, knownScheme && u.Host != "")
 }
 
 func baseURL(text string) (string, error) {
@@ -116,7 +125,8 @@ func baseURL(text string) (string, error) {
 
 // defaultStorage is a folder among the user's data, where a server and a worker both find it.
 func defaultStorage(getenv func(string) string) string {
-	dir, err := filepath.Abs(filepath.Join(cmp.Or(getenv("XDG_DATA_HOME"), filepath.Join(getenv("HOME"), ".local", "share")), "larder-files"))
+	userData := cmp.Or(getenv("XDG_DATA_HOME"), filepath.Join(getenv("HOME"), ".local", "share"))
+	dir, err := filepath.Abs(filepath.Join(userData, "larder-files"))
 	if err != nil {
 		return required
 	}

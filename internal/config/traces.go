@@ -18,7 +18,10 @@ func (r *reader) traces() telemetry.Config {
 // collectorURL allows plain http anywhere, since spans hold nothing secret.
 func collectorURL(text string) (string, error) {
 	u, err := url.Parse(text)
-	usable := err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && !strings.ContainsAny(text, "?#")
+	if err != nil {
+		return strings.TrimSuffix(text, "/"), err
+	}
+	usable := (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && !strings.ContainsAny(text, "?#")
 	return check(strings.TrimSuffix(text, "/"), usable)
 }
 
