@@ -61,7 +61,7 @@ func TestOnARealS3Server(t *testing.T) {
 		}
 	})
 
-	t.Run("a form holds only as it was signed", func(t *testing.T) {
+	t.Run("a form works only as it was signed", func(t *testing.T) {
 		s, customer := open(t)
 		form := customer.Form("AVATAR")
 		elsewhere := form
@@ -91,7 +91,8 @@ func TestOnARealS3Server(t *testing.T) {
 		bare, _, _ := strings.Cut(url, "?")
 		_, key, _ := strings.Cut(url, "/larder/")
 		wantStatus(t, "unsigned", s.Download(bare).Status, http.StatusForbidden)
-		wantStatus(t, "a longer life", s.Download(strings.Replace(url, "Expires=900", "Expires=9000", 1)).Status, http.StatusForbidden)
+		extended := strings.Replace(url, "Expires=900", "Expires=9000", 1)
+		wantStatus(t, "a longer lifetime", s.Download(extended).Status, http.StatusForbidden)
 		wantStatus(t, "through the shop", s.Download(s.URL+"/files/"+key).Status, http.StatusForbidden)
 	})
 
@@ -135,7 +136,8 @@ func TestOnARealS3Server(t *testing.T) {
 		}
 
 		const key, size = "backups/postgres/large", 33 << 20 // more than one part
-		if s.App.Files.Write(t.Context(), key, io.MultiReader(bytes.NewReader(make([]byte, size)), iotest.ErrReader(errors.New("killed")))) == nil {
+		broken := io.MultiReader(bytes.NewReader(make([]byte, size)), iotest.ErrReader(errors.New("killed")))
+		if err := s.App.Files.Write(t.Context(), key, broken); err == nil {
 			t.Error("stored a stream that broke off")
 		}
 		if _, err := s.App.Files.Open(t.Context(), key); !errors.Is(err, blob.ErrNotFound) {

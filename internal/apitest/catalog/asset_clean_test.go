@@ -19,13 +19,14 @@ import (
 	"larder/internal/shop"
 )
 
-const position = "31.2304N 121.4737E"
+const gpsPosition = "31.2304N 121.4737E"
 
-// phonePhoto returns a JPEG of 32 by 16 pixels whose EXIF data has a position, and asks for a quarter turn.
+// phonePhoto returns a JPEG of 32 by 16 pixels whose EXIF data has a GPS position, and asks for a quarter turn.
 func phonePhoto(s *shoptest.Shop) []byte {
 	var plain bytes.Buffer
 	s.Must(jpeg.Encode(&plain, image.NewGray(image.Rect(0, 0, 32, 16)), nil))
-	exif := "Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00" + position
+	const orientation = "\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00"
+	exif := "Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01" + orientation + "\x00\x00\x00\x00" + gpsPosition
 	header := binary.BigEndian.AppendUint16([]byte("\xFF\xD8\xFF\xE1"), uint16(len(exif)+2))
 	return slices.Concat(header, []byte(exif), plain.Bytes()[2:])
 }
@@ -33,13 +34,16 @@ func phonePhoto(s *shoptest.Shop) []byte {
 func wantClean(t *testing.T, what string, file []byte) {
 	t.Helper()
 	size, err := jpeg.DecodeConfig(bytes.NewReader(file))
-	if err != nil || size.Width != 16 || size.Height != 32 || bytes.Contains(file, []byte(position)) || bytes.Contains(file, []byte("Exif")) {
+	hasMetadata := bytes.Contains(file, []byte(gpsPosition)) || bytes.Contains(file, []byte("Exif"))
+	if err != nil || size.Width != 16 || size.Height != 32 || hasMetadata {
 		t.Errorf("%s is %d by %d, %v: %.80q", what, size.Width, size.Height, err, file)
 	}
 }
 
 // storeUnchecked stores a file as it came, and its row without the column metadata, as earlier releases did.
-func storeUnchecked(t *testing.T, s *shoptest.Shop, by *shoptest.Client, purpose, key string, content []byte) (id string) {
+func storeUnchecked(
+	t *testing.T, s *shoptest.Shop, by *shoptest.Client, purpose, key string, content []byte,
+) (id string) {
 	t.Helper()
 	id = shop.NewID().String()
 	s.Must(s.App.Files.Put(t.Context(), key, "image/jpeg", content))
@@ -68,7 +72,8 @@ func TestAPhotoIsStoredUprightAndWithoutItsPosition(t *testing.T) {
 	s := shoptest.New(t)
 	customer, photo := s.Customer().Client, phonePhoto(s)
 	for purpose, by := range map[enum]*shoptest.Client{
-		"PRODUCT": s.Owner, "CERTIFICATE": s.Owner, "DELIVERY": s.Owner, "AVATAR": customer, "REVIEW": customer, "AFTER_SALE": customer,
+		"PRODUCT": s.Owner, "CERTIFICATE": s.Owner, "DELIVERY": s.Owner,
+		"AVATAR": customer, "REVIEW": customer, "AFTER_SALE": customer,
 	} {
 		confirmed := by.TryUpload(purpose, photo)
 		served := s.Download(confirmed.Text("asset.url")).Content
@@ -95,7 +100,8 @@ func TestAStoredPhotoIsCleanedBeforeItIsServed(t *testing.T) {
 	for _, file := range served {
 		wantClean(t, "the download", file)
 	}
-	describe(s.Owner, id).Has("asset.url", "https://cdn.example/products/old.jpeg?cleaned", "asset.width", 16, "asset.bytes", len(served[0]))
+	describe(s.Owner, id).Has("asset.url", "https://cdn.example/products/old.jpeg?cleaned",
+		"asset.width", 16, "asset.bytes", len(served[0]))
 }
 
 func TestTheWorkerCleansStoredFiles(t *testing.T) {
@@ -113,8 +119,9 @@ func TestTheWorkerCleansStoredFiles(t *testing.T) {
 	if got := readStored(t, s, "reviews/plain.png"); !bytes.Equal(got, plain) {
 		t.Errorf("a picture without metadata became %q", got)
 	}
-	if got := readStored(t, s, "reviews/damaged.jpeg"); bytes.Contains(got, []byte(position)) || !bytes.HasSuffix(got, photo[100:len(photo)-4]) {
-		t.Errorf("the damaged photo became %q", got)
+	damaged := readStored(t, s, "reviews/damaged.jpeg")
+	if bytes.Contains(damaged, []byte(gpsPosition)) || !bytes.HasSuffix(damaged, photo[100:len(photo)-4]) {
+		t.Errorf("the damaged photo became %q", damaged)
 	}
 
 	s.Must(s.App.Files.Put(t.Context(), "reviews/lost.jpeg", "image/jpeg", photo))

@@ -76,8 +76,12 @@ func TestWhatACrashLeavesIsRemoved(t *testing.T) {
 		age  time.Duration
 		kept bool
 	}{
-		"incoming/.part-A": {2 * time.Hour, false}, "reviews/.part-B": {2 * time.Hour, false}, "backups/x/.part-C": {2 * time.Hour, false},
-		"incoming/late": {2 * time.Hour, false}, "incoming/.part-D": {time.Minute, true}, "backups/x/dump": {2 * time.Hour, true},
+		"incoming/.part-A":  {2 * time.Hour, false},
+		"reviews/.part-B":   {2 * time.Hour, false},
+		"backups/x/.part-C": {2 * time.Hour, false},
+		"incoming/late":     {2 * time.Hour, false},
+		"incoming/.part-D":  {time.Minute, true},
+		"backups/x/dump":    {2 * time.Hour, true},
 	} {
 		s.Must(s.App.Files.Put(t.Context(), key, "", []byte("x")))
 		path := filepath.Join(s.App.Settings.Storage.Dir, key)

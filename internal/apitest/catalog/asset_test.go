@@ -29,23 +29,26 @@ const day = 24 * time.Hour
 
 var pdf = []byte("%PDF-1.4\n1 0 obj<</Type/Catalog>>endobj\ntrailer<</Root 1 0 R>>\n%%EOF\n")
 
-// stored returns how many files the shop's folder holds, besides its backups.
-func stored(s *shoptest.Shop) (n int) {
+// countStored returns how many files the shop's folder holds, besides its backups.
+func countStored(s *shoptest.Shop) (n int) {
 	s.Must(filepath.WalkDir(s.App.Settings.Storage.Dir, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Name() == "backups" {
+		if err != nil {
+			return err
+		}
+		if entry.Name() == "backups" {
 			return fs.SkipDir
 		}
-		if err == nil && !entry.IsDir() {
+		if !entry.IsDir() {
 			n++
 		}
-		return err
+		return nil
 	}))
 	return n
 }
 
 func wantStored(t *testing.T, s *shoptest.Shop, want int) {
 	t.Helper()
-	if got := stored(s); got != want {
+	if got := countStored(s); got != want {
 		t.Errorf("storage holds %d files, want %d", got, want)
 	}
 }
@@ -73,12 +76,19 @@ func TestAConfirmedFileIsServedAndCannotBeReplaced(t *testing.T) {
 	form.Confirm().Refused("WRONG_STATE", "id")
 
 	wantStatus(t, "upload", form.Post(picture), http.StatusNoContent)
-	url := form.Confirm().Has("asset.id", form.ID, "asset.contentType", "image/png", "asset.bytes", len(picture), "asset.width", 16, "asset.height", 12).Text("asset.url")
+	url := form.Confirm().Has(
+		"asset.id", form.ID,
+		"asset.contentType", "image/png",
+		"asset.bytes", len(picture),
+		"asset.width", 16,
+		"asset.height", 12,
+	).Text("asset.url")
 	wantStatus(t, "second upload", form.Post([]byte("<script>alert(1)</script>")), http.StatusNoContent)
 	form.Confirm().Has("asset.url", url)
 
 	got := s.Download(url)
-	if !bytes.Equal(got.Content, picture) || got.Header.Get("Content-Type") != "image/png" || got.Header.Get("X-Content-Type-Options") != "nosniff" {
+	isPNG := got.Header.Get("Content-Type") == "image/png" && got.Header.Get("X-Content-Type-Options") == "nosniff"
+	if !bytes.Equal(got.Content, picture) || !isPNG {
 		t.Errorf("served %q with %v", got.Content, got.Header)
 	}
 	wantStatus(t, "the unchecked upload", s.Download(s.URL+"/files/"+form.Fields["key"]).Status, http.StatusNotFound)
@@ -117,12 +127,17 @@ func TestConfirmGoesByTheBytes(t *testing.T) {
 	form.Confirm().OK()
 }
 
-func TestAFormHoldsOnlyAsItWasSigned(t *testing.T) {
+func TestAFormWorksOnlyAsItWasSigned(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
 	customer := s.Customer()
 	form, other := customer.Form("AVATAR"), customer.Form("AVATAR")
-	for name, value := range map[string]string{"key": other.Fields["key"], "maxBytes": "9999999", "expires": "9999999999", "signature": ""} {
+	for name, value := range map[string]string{
+		"key":       other.Fields["key"],
+		"maxBytes":  "9999999",
+		"expires":   "9999999999",
+		"signature": "",
+	} {
 		altered := form
 		altered.Fields = maps.Clone(form.Fields)
 		altered.Fields[name] = value
@@ -146,14 +161,22 @@ func TestEachPurposeHasItsUploadersAndReaders(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
 	people := map[string]*shoptest.Client{
-		"customer": s.Customer().Client, "rider": s.Rider(), "editor": s.Staff("CATALOG"), "storeman": s.Staff("INVENTORY"), "dispatcher": s.Staff("DELIVERY"),
+		"customer":   s.Customer().Client,
+		"rider":      s.Rider(),
+		"editor":     s.Staff("CATALOG"),
+		"storeman":   s.Staff("INVENTORY"),
+		"dispatcher": s.Staff("DELIVERY"),
 	}
 	for purpose, want := range map[enum]struct {
 		uploaders string
 		public    bool
 	}{
-		"PRODUCT": {"editor", true}, "CERTIFICATE": {"storeman", true}, "AVATAR": {"customer", false},
-		"REVIEW": {"customer", false}, "AFTER_SALE": {"customer", false}, "DELIVERY": {"rider dispatcher", false},
+		"PRODUCT":     {"editor", true},
+		"CERTIFICATE": {"storeman", true},
+		"AVATAR":      {"customer", false},
+		"REVIEW":      {"customer", false},
+		"AFTER_SALE":  {"customer", false},
+		"DELIVERY":    {"rider dispatcher", false},
 	} {
 		for name, person := range people {
 			if !strings.Contains(want.uploaders, name) {
@@ -162,7 +185,9 @@ func TestEachPurposeHasItsUploadersAndReaders(t *testing.T) {
 			}
 			url := person.TryUpload(purpose, s.Picture()).OK().Text("asset.url")
 			wantStatus(t, url, s.Download(url).Status, http.StatusOK)
-			if bare, _, _ := strings.Cut(url, "?"); (s.Download(bare).Status == http.StatusOK) != want.public {
+			bare, _, _ := strings.Cut(url, "?")
+			isPublic := s.Download(bare).Status == http.StatusOK
+			if isPublic != want.public {
 				t.Errorf("%s: want public %v", bare, want.public)
 			}
 		}
@@ -173,18 +198,22 @@ func TestAPrivateAddressOpensOneFileForAShortTime(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t, shoptest.Settings{"LARDER_CDN_URL": "https://cdn.example"})
 	customer := s.Customer()
-	if url := s.Owner.TryUpload("PRODUCT", s.Picture()).Text("asset.url"); !strings.HasPrefix(url, "https://cdn.example/products/") {
-		t.Errorf("a public file is at %s", url)
+	publicURL := s.Owner.TryUpload("PRODUCT", s.Picture()).Text("asset.url")
+	if !strings.HasPrefix(publicURL, "https://cdn.example/products/") {
+		t.Errorf("a public file is at %s", publicURL)
 	}
 	url := customer.TryUpload("AFTER_SALE", s.Picture()).Text("asset.url")
 	path, signature, _ := strings.Cut(url, "?")
 	other, _, _ := strings.Cut(customer.TryUpload("AFTER_SALE", s.Picture()).Text("asset.url"), "?")
 
 	wantStatus(t, "another file", s.Download(other+"?"+signature).Status, http.StatusForbidden)
-	wantStatus(t, "a later expiry", s.Download(strings.Replace(url, "expires=", "expires=9", 1)).Status, http.StatusForbidden)
-	wantStatus(t, "through a public folder", s.Download(strings.Replace(path, "/files/", "/files/products/%2e%2e%2f", 1)).Status, http.StatusNotFound)
+	extended := strings.Replace(url, "expires=", "expires=9", 1)
+	wantStatus(t, "a later expiry", s.Download(extended).Status, http.StatusForbidden)
+	throughPublic := strings.Replace(path, "/files/", "/files/products/%2e%2e%2f", 1)
+	wantStatus(t, "through a public folder", s.Download(throughPublic).Status, http.StatusNotFound)
 	s.Advance(15 * time.Minute)
-	if got := s.Download(url); got.Status != http.StatusOK || !strings.HasPrefix(got.Header.Get("Cache-Control"), "private") {
+	got := s.Download(url)
+	if got.Status != http.StatusOK || !strings.HasPrefix(got.Header.Get("Cache-Control"), "private") {
 		t.Errorf("after 15 minutes: %d, %v", got.Status, got.Header)
 	}
 	s.Advance(5 * time.Minute)
@@ -205,7 +234,8 @@ func TestConfirmingAtOnceMakesOneAsset(t *testing.T) {
 	})
 
 	s.AdvanceAndWork(time.Hour)
-	if urls = slices.Compact(urls); len(urls) != 1 || s.Download(urls[0]).Status != http.StatusOK {
+	urls = slices.Compact(urls)
+	if len(urls) != 1 || s.Download(urls[0]).Status != http.StatusOK {
 		t.Errorf("the asset is at %q", urls)
 	}
 	wantStored(t, s, 1)
@@ -229,7 +259,9 @@ func actor(c *shoptest.Client, role shop.Role, can ...db.Permission) shop.Actor 
 	return shop.Actor{ID: uuid.MustParse(c.ID), Role: role, Permissions: can}
 }
 
-func attach(t *testing.T, s *shoptest.Shop, by shop.Actor, purpose db.AssetPurpose, subject uuid.UUID, ids ...string) error {
+func attach(
+	t *testing.T, s *shoptest.Shop, by shop.Actor, purpose db.AssetPurpose, subject uuid.UUID, ids ...string,
+) error {
 	t.Helper()
 	return s.App.InTx(t.Context(), by, func(tx *shop.Tx) error {
 		return shop.RefusalsAt(asset.Attach(t.Context(), tx, purpose, subject, rows.Map(ids, uuid.MustParse)), "ids")
@@ -247,21 +279,25 @@ func TestAttachNamesTheIDAtFault(t *testing.T) {
 	s.Must(attach(t, s, carrier, db.AssetPurposeDelivery, delivered, proof))
 	s.Must(attach(t, s, actor(s.Owner, shop.Staff), db.AssetPurposeDelivery, delivered, proof))
 	for range 2 {
-		s.Must(attach(t, s, actor(storeman, shop.Staff, db.PermissionInventory), db.AssetPurposeCertificate, shop.NewID(), certificate))
+		permitted := actor(storeman, shop.Staff, db.PermissionInventory)
+		s.Must(attach(t, s, permitted, db.AssetPurposeCertificate, shop.NewID(), certificate))
 	}
 
+	unconfirmed := customer.Form("REVIEW").ID
+	anothers := s.Customer().Upload("REVIEW")
+	unpermitted := actor(storeman, shop.Staff)
 	for name, c := range map[string]struct {
 		by      shop.Actor
 		purpose db.AssetPurpose
 		ids     []string
 		want    string
 	}{
-		"unconfirmed":           {buyer, db.AssetPurposeReview, []string{photo, customer.Form("REVIEW").ID}, "NOT_FOUND ids.1"},
-		"another's":             {buyer, db.AssetPurposeReview, []string{s.Customer().Upload("REVIEW")}, "NOT_FOUND ids.0"},
+		"unconfirmed":           {buyer, db.AssetPurposeReview, []string{photo, unconfirmed}, "NOT_FOUND ids.1"},
+		"another's":             {buyer, db.AssetPurposeReview, []string{anothers}, "NOT_FOUND ids.0"},
 		"another purpose":       {buyer, db.AssetPurposeAvatar, []string{photo}, "INVALID ids.0"},
 		"twice":                 {buyer, db.AssetPurposeReview, []string{photo, photo}, "INVALID ids.1"},
 		"too many":              {buyer, db.AssetPurposeReview, slices.Repeat([]string{photo}, 10), "INVALID ids"},
-		"without permission":    {actor(storeman, shop.Staff), db.AssetPurposeCertificate, []string{certificate}, "NOT_FOUND ids.0"},
+		"without permission":    {unpermitted, db.AssetPurposeCertificate, []string{certificate}, "NOT_FOUND ids.0"},
 		"another order's proof": {carrier, db.AssetPurposeDelivery, []string{proof}, "TAKEN ids.0"},
 	} {
 		err := attach(t, s, c.by, c.purpose, shop.NewID(), c.ids...)
@@ -299,7 +335,7 @@ func TestFilesThatNothingUsesAreRemoved(t *testing.T) {
 	}
 }
 
-func TestForgetRemovesAllOfOneCustomersFiles(t *testing.T) {
+func TestErasingACustomerRemovesAllTheirFiles(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
 	leaver := s.Customer()

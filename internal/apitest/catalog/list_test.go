@@ -11,9 +11,15 @@ import (
 func TestFiltersFindWhatIsOnSale(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	category := shop.Owner.Mutate(`categoryCreate(input: {code: "pork", name: "猪肉"}) { category { id } }`).OK().Text("category.id")
+	category := shop.Owner.Mutate(`categoryCreate(input: {code: "pork", name: "猪肉"}) { category { id } }`).
+		OK().Text("category.id")
 	black, chilled := object{"name": "品种", "value": "黑猪"}, object{"name": "储存", "value": "冷鲜"}
-	pork := shop.Product(2580, 5, object{"name": "黑猪五花肉", "code": "PORK-1", "categoryId": category, "attributes": []object{black, chilled}})
+	pork := shop.Product(2580, 5, object{
+		"name":       "黑猪五花肉",
+		"code":       "PORK-1",
+		"categoryId": category,
+		"attributes": []object{black, chilled},
+	})
 	beef := shop.Product(4980, 0, object{"name": "牛腩", "attributes": []object{chilled}})
 	shop.Batch(beef, 5, shop.Now().Add(time.Hour)) // too soon to be sold
 	draft := shop.Product(2580, 5, object{"name": "五花新品", "status": enum("DRAFT")})
@@ -65,11 +71,12 @@ func TestPagesOfEverySortHaveNoGapsOrRepeats(t *testing.T) {
 		var got []int
 		var after any
 		for more := true; more && len(got) <= len(all); {
-			answer := shop.Anyone.Query(page, sort, after).OK()
-			for _, id := range answer.Get("nodes.#.id").Array() {
+			response := shop.Anyone.Query(page, sort, after).OK()
+			for _, id := range response.Get("nodes.#.id").Array() {
 				got = append(got, slices.IndexFunc(all, func(p shoptest.Product) bool { return p.ID == id.String() }))
 			}
-			more, after = answer.Get("pageInfo.hasNextPage").Bool(), answer.Text("pageInfo.endCursor")
+			more = response.Get("pageInfo.hasNextPage").Bool()
+			after = response.Text("pageInfo.endCursor")
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s gave %v, want %v", sort, got, want)

@@ -28,7 +28,9 @@ func TestAProductsPicturesKeepTheirOrder(t *testing.T) {
 	shop.Owner.Query(`auditLog(action: "productImagesSet") { nodes { before after } }`).Has(
 		"nodes.0.before.@fromstr", []string{second, first}, "nodes.0.after.@fromstr", []string{first})
 	shop.AdvanceAndWork(25 * time.Hour)
-	if dropped, kept := shop.Download(urls[0].Str).Status, shop.Download(urls[1].Str).Status; dropped != http.StatusNotFound || kept != http.StatusOK {
+	dropped := shop.Download(urls[0].Str).Status
+	kept := shop.Download(urls[1].Str).Status
+	if dropped != http.StatusNotFound || kept != http.StatusOK {
 		t.Errorf("the dropped picture gives %d, and the kept one %d", dropped, kept)
 	}
 }
@@ -42,7 +44,8 @@ func TestAnAvatarIsSetReplacedAndRemoved(t *testing.T) {
 	}
 
 	uploads := []string{customer.Upload("AVATAR"), customer.Upload("AVATAR"), customer.Upload("AVATAR")}
-	if codes := shoptest.Concurrently(len(uploads), func(i int) shoptest.Response { return set(uploads[i]) }); codes[""] != len(uploads) {
+	codes := shoptest.Concurrently(len(uploads), func(i int) shoptest.Response { return set(uploads[i]) })
+	if codes[""] != len(uploads) {
 		t.Errorf("set at once: %v", codes)
 	}
 	set(uploads[0]).Has("customer.avatar.id", uploads[0])

@@ -10,12 +10,27 @@ import (
 func TestAnUpdateChangesOnlyWhatItNames(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	want := object{"name": "五花肉", "description": "肥瘦相间", "part": "腹部", "price": 2580, "unitGrams": 500, "attributes": []object{{"name": "品种", "value": "黑猪"}}}
+	want := object{
+		"name":        "五花肉",
+		"description": "肥瘦相间",
+		"part":        "腹部",
+		"price":       2580,
+		"unitGrams":   500,
+		"attributes":  []object{{"name": "品种", "value": "黑猪"}},
+	}
 	belly := shop.Product(2580, 0, want)
 
-	for _, change := range []object{{"name": "精品五花肉"}, {"description": nil}, {"unitGrams": nil, "price": 0}, {"attributes": []object{}}} {
+	const update = `productUpdate(id: ?, input: ?) {
+		product { name description part price unitGrams attributes { name value } }
+	}`
+	for _, change := range []object{
+		{"name": "精品五花肉"},
+		{"description": nil},
+		{"unitGrams": nil, "price": 0},
+		{"attributes": []object{}},
+	} {
 		want = want.With(change)
-		shop.Owner.Mutate("productUpdate(id: ?, input: ?) { product { name description part price unitGrams attributes { name value } } }", belly.ID, change).Has("product", want)
+		shop.Owner.Mutate(update, belly.ID, change).Has("product", want)
 	}
 }
 
@@ -29,7 +44,7 @@ func TestOneOfTwoEditsOfAVersionIsStale(t *testing.T) {
 		return shop.Owner.Mutate("productUpdate(id: ?, input: {price: ?, version: 1})", belly.ID, 3000+i)
 	})
 	if want := map[string]int{"": 1, "STALE_VERSION": 1}; !maps.Equal(codes, want) {
-		t.Errorf("answers = %v, want %v", codes, want)
+		t.Errorf("responses = %v, want %v", codes, want)
 	}
 	shop.Owner.Query("product(id: ?) { version sales }", belly.ID).Has("version", 2, "sales", 2)
 	shop.Owner.Mutate(`productCreate(input: {code: "PORK", name: "x", price: 1})`).Refused("TAKEN", "input.code")

@@ -12,7 +12,11 @@ func TestAChangeToAProductOrItsStockShowsOnEveryServer(t *testing.T) {
 	shop := shoptest.New(t)
 	belly, second := shop.Product(2580, 5), shop.AddServer()
 	visitor := shop.Anyone.On(second)
-	const one, front = "product(id: ?) { price available } now", "products { nodes { price } } now" // with "now", no answer is kept whole
+	// With "now" in them, the responses are not cached.
+	const (
+		one   = "product(id: ?) { price available } now"
+		front = "products { nodes { price } } now"
+	)
 
 	shop.WaitUntil("the stock is cached, and only the product is read", func() bool {
 		return second.Statements(func() { visitor.Query(one, belly.ID).Has("price", 2580, "available", 5) }) == 1
@@ -38,5 +42,6 @@ func TestTheShopStillSellsWhileValkeyIsDown(t *testing.T) {
 	shop.Owner.Mutate("productUpdate(id: ?, input: {price: 2980})", belly.ID).OK()
 	buyer := shop.Customer().On(shop.AddServer())
 	buyer.Query("products { nodes { price available } }").Has("nodes", []object{{"price": 2980, "available": 5}})
-	buyer.Order(belly.Times(2)).Pay().Pack().Deliver(shop.Rider()).Get("status total").Has("status", "DELIVERED", "total", 5960)
+	delivered := buyer.Order(belly.Times(2)).Pay().Pack().Deliver(shop.Rider())
+	delivered.Get("status total").Has("status", "DELIVERED", "total", 5960)
 }

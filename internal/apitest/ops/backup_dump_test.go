@@ -40,7 +40,7 @@ func dump(t *testing.T, s *shoptest.Shop) backup.Manifest {
 	return m
 }
 
-func names(t *testing.T, s *shoptest.Shop) []string {
+func dumpNames(t *testing.T, s *shoptest.Shop) []string {
 	t.Helper()
 	found, err := s.App.Backups.Names(t.Context(), backup.Dumps)
 	s.Must(err)
@@ -104,8 +104,8 @@ func (d target) wantEmpty(t *testing.T) {
 	}
 }
 
-// wrapped returns the setting for a pg_dump that is a script, in which $real is the true one.
-func wrapped(t *testing.T, s *shoptest.Shop, script string) settings {
+// fakePgDump returns the setting for a pg_dump that is a script, in which $real is the true one.
+func fakePgDump(t *testing.T, s *shoptest.Shop, script string) settings {
 	t.Helper()
 	dir := t.TempDir()
 	text := fmt.Sprintf("#!/bin/sh\nreal='%s/pg_dump'\n%s\n", s.Env["LARDER_POSTGRES_BIN"], script)
@@ -130,10 +130,12 @@ func TestAShopComesBackFromItsBackup(t *testing.T) {
 	if _, err := named.Restore(t.Context(), "../"+older.Name); !errors.Is(err, backup.ErrNotFound) {
 		t.Errorf("an unknown name: %v", err)
 	}
-	if r, err := named.Restore(t.Context(), older.Name); err != nil || r.Unfinished != nil || named.count(t, "orders") != 1 {
+	r, err := named.Restore(t.Context(), older.Name)
+	if err != nil || r.Unfinished != nil || named.count(t, "orders") != 1 {
 		t.Fatalf("the named one: %+v, %v", r, err)
 	}
-	if r, err := unnamed.Restore(t.Context(), ""); err != nil || r.Name != latest.Name || unnamed.count(t, "orders") != 2 {
+	r, err = unnamed.Restore(t.Context(), "")
+	if err != nil || r.Name != latest.Name || unnamed.count(t, "orders") != 2 {
 		t.Fatalf("the latest: %+v, %v", r, err)
 	}
 	if _, err := named.Restore(t.Context(), ""); !errors.Is(err, backup.ErrNotEmpty) || named.count(t, "orders") != 1 {
@@ -145,7 +147,8 @@ func TestAShopComesBackFromItsBackup(t *testing.T) {
 	defer func() { s.Server = lost }()
 	s.Server = s.AddServer()
 	restored := s.CustomerWithCode("buyer")
-	restored.Query("order(orderNo: ?) { status address { phone } }", paid.No).Has("status", "PAID", "address.phone", shoptest.Phone)
+	restored.Query("order(orderNo: ?) { status address { phone } }", paid.No).
+		Has("status", "PAID", "address.phone", shoptest.Phone)
 	restored.Order(belly.Times(4))
 }
 
@@ -154,7 +157,8 @@ func TestAnEmptyShopDoesNotBuryTheBackupsOfALostOne(t *testing.T) {
 	lost := newShop(t)
 	dump(t, lost)
 	replacement := newShop(t, settings{"LARDER_STORAGE_URL": lost.Env["LARDER_STORAGE_URL"]})
-	if _, err := replacement.App.Backups.Dump(t.Context()); err == nil || !strings.Contains(err.Error(), "restore one of those") {
+	_, err := replacement.App.Backups.Dump(t.Context())
+	if err == nil || !strings.Contains(err.Error(), "restore one of those") {
 		t.Errorf("the dump of the empty shop: %v, want a refusal", err)
 	}
 }
@@ -192,7 +196,8 @@ func TestARestoreThatFailsLeavesNothing(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	// Rows come after all tables are made, and this one holds only in the database that it is in.
-	s.Exec(fmt.Sprintf("CREATE TABLE zz (n int CHECK (current_database() = '%s')); INSERT INTO zz VALUES (1)", s.App.Pool.Config().ConnConfig.Database))
+	const table = "CREATE TABLE zz (n int CHECK (current_database() = '%s')); INSERT INTO zz VALUES (1)"
+	s.Exec(fmt.Sprintf(table, s.App.Pool.Config().ConnConfig.Database))
 	dump(t, s)
 	into := newTarget(t, s, nil)
 	if _, err := into.Restore(t.Context(), ""); err == nil || !strings.Contains(err.Error(), "zz_check") {
@@ -209,11 +214,11 @@ func TestADumpThatFailsIsNoBackup(t *testing.T) {
 	s := newShop(t)
 	const version = `[ "$1" = --version ] && exec "$real" --version; `
 	for want, with := range map[string]settings{
-		"signal: killed":                        wrapped(t, s, version+`"$real" "$@" | head -c 50000; kill -9 $$`),
-		`found "pg_dump (PostgreSQL) 9.6.24"`:   wrapped(t, s, `echo "pg_dump (PostgreSQL) 9.6.24"`),
+		"signal: killed":                        fakePgDump(t, s, version+`"$real" "$@" | head -c 50000; kill -9 $$`),
+		`found "pg_dump (PostgreSQL) 9.6.24"`:   fakePgDump(t, s, `echo "pg_dump (PostgreSQL) 9.6.24"`),
 		"cannot run pg_dump":                    {"LARDER_POSTGRES_BIN": t.TempDir()},
 		"not a directory":                       {"LARDER_STORAGE_URL": "file://" + s.Env["LARDER_PAY_PRIVATE_KEY_FILE"]},
-		"pg_dump failed (exit status 1): no go": wrapped(t, s, version+`echo no go >&2; exit 1`),
+		"pg_dump failed (exit status 1): no go": fakePgDump(t, s, version+`echo no go >&2; exit 1`),
 	} {
 		if _, err := s.Backups(with).Dump(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %s", err, want)
@@ -232,11 +237,12 @@ func TestPgDumpIsGivenNoSecretButByItsEnvironment(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	seen := filepath.Join(t.TempDir(), "arguments")
-	with := wrapped(t, s, `echo "$@" "$PGSSLMODE" >> `+seen+`; exec "$real" "$@"`)
+	with := fakePgDump(t, s, `echo "$@" "$PGSSLMODE" >> `+seen+`; exec "$real" "$@"`)
 	// Nothing listens on the socket in an empty folder, and libpq knows no pool.
 	address, err := url.Parse(s.Env["LARDER_DATABASE_URL"])
 	s.Must(err)
-	with["LARDER_DATABASE_URL"] = fmt.Sprintf("postgres://%s@%s,%s%s?sslmode=disable&pool_max_conns=3", address.User, url.PathEscape(t.TempDir()), address.Host, address.Path)
+	with["LARDER_DATABASE_URL"] = fmt.Sprintf("postgres://%s@%s,%s%s?sslmode=disable&pool_max_conns=3",
+		address.User, url.PathEscape(t.TempDir()), address.Host, address.Path)
 	_, err = s.Backups(with).Dump(t.Context())
 	s.Must(err)
 
@@ -260,7 +266,8 @@ func TestRestoreNeedsNoPgvector(t *testing.T) {
 	dump(t, s)
 
 	into := newTarget(t, s, nil)
-	if _, err := into.Restore(t.Context(), ""); err != nil || into.count(t, "pg_extension WHERE extname = 'vector'") != 0 {
+	_, err := into.Restore(t.Context(), "")
+	if err != nil || into.count(t, "pg_extension WHERE extname = 'vector'") != 0 {
 		t.Errorf("restore: %v, or it installed pgvector", err)
 	}
 }
@@ -288,7 +295,9 @@ func TestBackupsAreNeverServed(t *testing.T) {
 	s := newShop(t)
 	key := "backups/postgres/dumps/" + dump(t, s).Name + ".dump.age"
 	for _, address := range []string{
-		s.URL + "/files/" + key, s.URL + "/files/products/..%2F" + strings.ReplaceAll(key, "/", "%2F"), s.App.Files.SignedURL(key, time.Hour),
+		s.URL + "/files/" + key,
+		s.URL + "/files/products/..%2F" + strings.ReplaceAll(key, "/", "%2F"),
+		s.App.Files.SignedURL(key, time.Hour),
 	} {
 		if got := s.Download(address); got.Status != http.StatusNotFound {
 			t.Errorf("%s: status %d", address, got.Status)
@@ -302,7 +311,10 @@ func TestTheWorkerBacksUpEachNightAndDrillsEachMonth(t *testing.T) {
 	wantLast := func(backups int, backedUp, drilled time.Time) {
 		t.Helper()
 		m := s.Metrics()
-		got := fmt.Sprint(len(names(t, s)), m["larder_backup_last_success_timestamp_seconds"], m["larder_drill_last_success_timestamp_seconds"], m["larder_wal_archive_failing"])
+		got := fmt.Sprint(len(dumpNames(t, s)),
+			m["larder_backup_last_success_timestamp_seconds"],
+			m["larder_drill_last_success_timestamp_seconds"],
+			m["larder_wal_archive_failing"])
 		if want := fmt.Sprint(backups, float64(backedUp.Unix()), float64(drilled.Unix()), 0); got != want {
 			t.Errorf("at %s, backups and metrics are %s, want %s", s.Now(), got, want)
 		}

@@ -37,7 +37,7 @@ func TestNothingInTheBackupsCanBeReadWithoutTheSecret(t *testing.T) {
 	var decrypted []string
 	for file, err := range s.App.Files.List(t.Context(), backup.Folder) {
 		s.Must(err)
-		content, err := os.ReadFile(stored(s, file.Key))
+		content, err := os.ReadFile(storagePath(s, file.Key))
 		s.Must(err)
 		for _, private := range []string{"PGDMP", "%PDF", "argon2", "瘦肉精", leaver.ID, "AGE-SECRET-KEY"} {
 			if strings.Contains(file.Key+string(content), private) {
@@ -61,7 +61,8 @@ func TestNothingInTheBackupsCanBeReadWithoutTheSecret(t *testing.T) {
 func TestASecretAlwaysGivesTheSameKey(t *testing.T) {
 	t.Parallel()
 	const want = "c565d55619a9e3719e8ccaef8baf7d18764ba0f17e63aaca1ed91de146b11128"
-	if got := fmt.Sprintf("%x", sha256.Sum256([]byte(newShelf(t).Keys[0].Identity.String()))); got != want {
+	identity := newFakeArchive(t).Keys[0].Identity.String()
+	if got := fmt.Sprintf("%x", sha256.Sum256([]byte(identity))); got != want {
 		t.Errorf("the key's checksum is %s, want %s", got, want)
 	}
 }
@@ -82,7 +83,7 @@ func TestABackupNeedsNoSecretButRefusesAWrongOne(t *testing.T) {
 		t.Errorf("restore: %v", err)
 	}
 
-	s.Must(os.Remove(stored(s, "backups/public-key.json")))
+	s.Must(os.Remove(storagePath(s, "backups/public-key.json")))
 	if _, err := secretless.Dump(t.Context(), connect(t, s)); !errors.Is(err, backup.ErrNoPublicKey) {
 		t.Errorf("with no key at all: %v", err)
 	}
@@ -94,7 +95,7 @@ func TestAfterAChangeOfTheSecretTheNewOneIsEnough(t *testing.T) {
 	key := keyOf(t, s, s.Owner.TryUpload("CERTIFICATE", certificate).OK().Text("asset.id"))
 	unsafe := s.Product(2580, 5)
 	before := backUp(t, s)
-	older := names(t, s)[0]
+	older := dumpNames(t, s)[0]
 	recall(s, unsafe)
 
 	old := s.Env["LARDER_SECRET"]
@@ -108,9 +109,10 @@ func TestAfterAChangeOfTheSecretTheNewOneIsEnough(t *testing.T) {
 		t.Errorf("copied %+v, and the copies are %v; want one, made anew", after, copiesOf(s, key))
 	}
 
-	s.Must(os.Remove(stored(s, key)))
+	s.Must(os.Remove(storagePath(s, key)))
 	newAlone := settings{"LARDER_SPARE_SECRET": ""}
-	if r, err := newTarget(t, s, newAlone).Restore(t.Context(), ""); err != nil || r.Unfinished != nil || r.Files.Done != 1 {
+	r, err := newTarget(t, s, newAlone).Restore(t.Context(), "")
+	if err != nil || r.Unfinished != nil || r.Files.Done != 1 {
 		t.Errorf("the latest, with the new secret: %+v, %v", r, err)
 	}
 	refused := newTarget(t, s, newAlone)
@@ -119,7 +121,8 @@ func TestAfterAChangeOfTheSecretTheNewOneIsEnough(t *testing.T) {
 	}
 	refused.wantEmpty(t)
 	both := newTarget(t, s, nil)
-	if r, err := both.Restore(t.Context(), older); err != nil || r.Unfinished != nil || both.count(t, "product_batches WHERE status = 'recalled'") != 1 {
+	r, err = both.Restore(t.Context(), older)
+	if err != nil || r.Unfinished != nil || both.count(t, "product_batches WHERE status = 'recalled'") != 1 {
 		t.Errorf("the older one, with both: %+v, %v", r, err)
 	}
 	// The journal has moved on to the new secret, and is not passed over for that.
@@ -131,7 +134,7 @@ func TestAfterAChangeOfTheSecretTheNewOneIsEnough(t *testing.T) {
 
 func TestWALIsEncryptedWithoutTheSecret(t *testing.T) {
 	t.Parallel()
-	s := newShelf(t)
+	s := newFakeArchive(t)
 	ours := s.server(1)
 	keys := s.Keys
 	s.Keys = nil
@@ -157,7 +160,7 @@ func TestWALIsEncryptedWithoutTheSecret(t *testing.T) {
 
 func TestWhatTheFirstReleaseLeftReadableIsEncrypted(t *testing.T) {
 	t.Parallel()
-	s := newShelf(t)
+	s := newFakeArchive(t)
 	ours := s.server(1)
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)
@@ -204,19 +207,23 @@ func TestWhatTheFirstReleaseLeftReadableIsEncrypted(t *testing.T) {
 	s.must(err)
 	plain, err := age.Decrypt(bytes.NewReader(encrypted), s.Keys[0].Identity)
 	s.must(err)
-	if content, err := io.ReadAll(plain); string(content) != "whole" || err != nil || m.SHA256 != fmt.Sprintf("%x", sha256.Sum256(encrypted)) {
+	content, err := io.ReadAll(plain)
+	if string(content) != "whole" || err != nil || m.SHA256 != fmt.Sprintf("%x", sha256.Sum256(encrypted)) {
 		t.Errorf("the dump holds %q, %v; its manifest is %+v", content, err, m)
 	}
 }
 
 func TestBackupsThatStayInTheEarlierPlaceAreEncryptedAndExpire(t *testing.T) {
 	t.Parallel()
-	s, earlier := newShop(t), newShelf(t)
+	s, earlier := newShop(t), newFakeArchive(t)
 	earlier.Now = s.Now
 	earlier.add("dumps", ".dump", 10, "whole", backup.Manifest{})
 	earlier.add("dumps", ".dump", 40, "whole", backup.Manifest{})
 
-	moved := s.Backups(settings{"LARDER_STORAGE_URL": "file://" + earlier.dir, "LARDER_BACKUP_URL": "file://" + t.TempDir()})
+	moved := s.Backups(settings{
+		"LARDER_STORAGE_URL": "file://" + earlier.dir,
+		"LARDER_BACKUP_URL":  "file://" + t.TempDir(),
+	})
 	s.Must(moved.Prune(t.Context()))
 	left, err := filepath.Glob(filepath.Join(earlier.dir, "backups/postgres/dumps/*.dump*"))
 	if err != nil || len(left) != 1 || !strings.HasSuffix(left[0], ".age") {

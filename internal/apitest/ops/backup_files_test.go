@@ -20,8 +20,8 @@ import (
 
 var certificate = []byte("%PDF-1.4\n% quarantine certificate 3101234567\n%%EOF\n")
 
-// stored returns the path of a key in the shop's storage.
-func stored(s *shoptest.Shop, key string) string {
+// storagePath returns the path of a key in the shop's storage.
+func storagePath(s *shoptest.Shop, key string) string {
 	return filepath.Join(s.App.Settings.Storage.Dir, key)
 }
 
@@ -50,7 +50,7 @@ func copiesOf(s *shoptest.Shop, key string) []string {
 func TestUploadedFilesOutliveTheLossOfTheirStorage(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, settings{"LARDER_BACKUP_URL": "file://" + t.TempDir()})
-	paper := s.Owner.TryUpload("CERTIFICATE", certificate).OK().Text("asset.url")
+	certificateURL := s.Owner.TryUpload("CERTIFICATE", certificate).OK().Text("asset.url")
 	if files := backUp(t, s); files.All != 1 || files.Done != 1 {
 		t.Errorf("the first backup: %+v", files)
 	}
@@ -60,15 +60,15 @@ func TestUploadedFilesOutliveTheLossOfTheirStorage(t *testing.T) {
 	if files := backUp(t, s); files.All != 2 || files.Done != 1 {
 		t.Errorf("the second backup: %+v, want only the new file copied", files)
 	}
-	if _, err := os.Stat(stored(s, "backups")); !errors.Is(err, os.ErrNotExist) {
+	if _, err := os.Stat(storagePath(s, "backups")); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("backups beside the uploaded files: %v, want none", err)
 	}
 
-	s.Must(os.RemoveAll(stored(s, "")))
+	s.Must(os.RemoveAll(storagePath(s, "")))
 	if files := restore(t, s).Files; files.Done != 2 || len(files.Lost) > 0 {
 		t.Errorf("the restore: %+v", files)
 	}
-	for url, want := range map[string][]byte{paper: certificate, picture: served} {
+	for url, want := range map[string][]byte{certificateURL: certificate, picture: served} {
 		if got := s.Download(url); got.Status != http.StatusOK || !bytes.Equal(got.Content, want) {
 			t.Errorf("%s: status %d, %d bytes; want the %d that were stored", url, got.Status, len(got.Content), len(want))
 		}
@@ -81,7 +81,7 @@ func TestTheWorkerPutsBackAFileThatStorageHasLost(t *testing.T) {
 	picture := s.Owner.Upload("PRODUCT")
 	s.Owner.Mutate("productImagesSet(id: ?, imageIds: ?)", s.Product(2580, 0).ID, []string{picture}).OK()
 	s.Work()
-	path := stored(s, keyOf(t, s, picture))
+	path := storagePath(s, keyOf(t, s, picture))
 	s.Must(os.Remove(path))
 	s.AdvanceAndWork(day)
 	if _, err := os.Stat(path); err != nil {
@@ -115,18 +115,23 @@ func TestAFileThatARestoreHasForgottenIsRemoved(t *testing.T) {
 	known := customer.Upload("AVATAR")
 	customer.Mutate("avatarSet(imageId: ?)", known).OK()
 	backUp(t, s)
-	knownPath, forgottenPath := stored(s, keyOf(t, s, known)), stored(s, keyOf(t, s, customer.Upload("REVIEW")))
+	forgotten := customer.Upload("REVIEW")
+	knownPath := storagePath(s, keyOf(t, s, known))
+	forgottenPath := storagePath(s, keyOf(t, s, forgotten))
 	exists := func(path string) bool {
 		_, err := os.Stat(path)
 		return err == nil
 	}
 
 	restore(t, s)
-	if s.Work(); !exists(forgottenPath) {
+	s.Work()
+	if !exists(forgottenPath) {
 		t.Error("it is gone while a later backup may still need it")
 	}
-	if s.AdvanceAndWork(30 * day); exists(forgottenPath) || !exists(knownPath) {
-		t.Errorf("after 30 days, the forgotten file is there: %t, and the known one: %t", exists(forgottenPath), exists(knownPath))
+	s.AdvanceAndWork(30 * day)
+	if exists(forgottenPath) || !exists(knownPath) {
+		t.Errorf("after 30 days, the forgotten file is there: %t, and the known one: %t",
+			exists(forgottenPath), exists(knownPath))
 	}
 }
 
@@ -135,10 +140,13 @@ func TestAFileThatIsCutOffDoesNotReplaceItsCopy(t *testing.T) {
 	s := newShop(t)
 	key := keyOf(t, s, s.Owner.TryUpload("CERTIFICATE", certificate).OK().Text("asset.id"))
 	backUp(t, s)
-	s.Must(os.Truncate(stored(s, key), 10))
+	s.Must(os.Truncate(storagePath(s, key), 10))
 
 	// A new secret has every file copied again.
-	changed := s.Backups(settings{"LARDER_SECRET": strings.Repeat("later", 8), "LARDER_SPARE_SECRET": s.Env["LARDER_SECRET"]})
+	changed := s.Backups(settings{
+		"LARDER_SECRET":       strings.Repeat("later", 8),
+		"LARDER_SPARE_SECRET": s.Env["LARDER_SECRET"],
+	})
 	if files, err := changed.CopyFiles(t.Context()); err != nil || len(files.Lost) != 1 || len(copiesOf(s, key)) != 1 {
 		t.Errorf("copied %+v, %v; the copies are %v", files, err, copiesOf(s, key))
 	}
@@ -173,18 +181,19 @@ func storeOldAvatar(t *testing.T, s *shoptest.Shop) int {
 	s.Must(s.App.Files.Put(t.Context(), oldAvatar, "image/jpeg", photo))
 	s.Exec(`INSERT INTO assets (id, purpose, uploader_id, key, content_type, bytes, width, height, created_at)
 		VALUES ($1, 'avatar', $2, $3, 'image/jpeg', $4, 8, 8, $5)`, id, customer.ID, oldAvatar, len(photo), s.Now())
-	s.Exec("INSERT INTO asset_links (purpose, subject_id, position, asset_id) VALUES ('avatar', $1, 1, $2)", customer.ID, id)
+	s.Exec(`INSERT INTO asset_links (purpose, subject_id, position, asset_id)
+		VALUES ('avatar', $1, 1, $2)`, customer.ID, id)
 	return len(photo)
 }
 
 // wantPutBack loses the avatar, and requires that it comes back as it was, in the private folder.
 func wantPutBack(t *testing.T, s *shoptest.Shop) {
 	t.Helper()
-	cleaned, err := os.ReadFile(stored(s, movedAvatar))
-	s.Must(errors.Join(err, os.Remove(stored(s, movedAvatar))))
+	cleaned, err := os.ReadFile(storagePath(s, movedAvatar))
+	s.Must(errors.Join(err, os.Remove(storagePath(s, movedAvatar))))
 	files, err := s.App.Backups.RestoreFiles(t.Context(), s.App.Pool)
 	s.Must(err)
-	got, err := os.ReadFile(stored(s, movedAvatar))
+	got, err := os.ReadFile(storagePath(s, movedAvatar))
 	if err != nil || !bytes.Equal(got, cleaned) || bytes.Contains(got, []byte("31.2304N")) {
 		t.Errorf("put back %+v: %.40q, %v", files, got, err)
 	}

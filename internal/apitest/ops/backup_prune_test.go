@@ -19,33 +19,37 @@ import (
 	"larder/internal/platform/keyring"
 )
 
-// A shelf is an archive whose files are made up. It names each by its folder and age, or for WAL by its name.
-type shelf struct {
+// A fakeArchive is an archive whose files are made up. It names each by its folder and age, or for WAL by its name.
+type fakeArchive struct {
 	backup.Archive
 	t      *testing.T
 	dir    string
 	labels map[string]string
 }
 
-func newShelf(t *testing.T) *shelf {
+func newFakeArchive(t *testing.T) *fakeArchive {
 	t.Helper()
 	dir, now := t.TempDir(), time.Now()
 	keys, err := keyring.New("a secret that only the tests ever use", "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	archive := backup.Archive{Store: &blob.Folder{Dir: dir}, Keys: keys.BackupKeys(), Now: func() time.Time { return now }}
-	return &shelf{archive, t, dir, map[string]string{}}
+	archive := backup.Archive{
+		Store: &blob.Folder{Dir: dir},
+		Keys:  keys.BackupKeys(),
+		Now:   func() time.Time { return now },
+	}
+	return &fakeArchive{Archive: archive, t: t, dir: dir, labels: map[string]string{}}
 }
 
-func (s *shelf) must(err error) {
+func (s *fakeArchive) must(err error) {
 	s.t.Helper()
 	if err != nil {
 		s.t.Fatal(err)
 	}
 }
 
-func (s *shelf) put(label, key string, age time.Duration, content []byte) {
+func (s *fakeArchive) put(label, key string, age time.Duration, content []byte) {
 	s.t.Helper()
 	key = backup.Folder + key
 	s.labels[key] = label
@@ -53,12 +57,13 @@ func (s *shelf) put(label, key string, age time.Duration, content []byte) {
 	s.must(os.Chtimes(filepath.Join(s.dir, key), time.Time{}, s.Now().Add(-age)))
 }
 
-// add puts a backup on the shelf, whose file is whole if content is "whole".
-func (s *shelf) add(folder, suffix string, days int, content string, m backup.Manifest) {
+// add puts a backup in the archive, whose file is whole if content is "whole".
+func (s *fakeArchive) add(folder, suffix string, days int, content string, m backup.Manifest) {
 	s.t.Helper()
 	age := time.Duration(days)*day + time.Hour
 	m.FinishedAt = s.Now().Add(-age)
-	m.Name, m.SHA256 = m.FinishedAt.UTC().Format("20060102-150405-abcd"), fmt.Sprintf("%x", sha256.Sum256([]byte("whole")))
+	m.Name = m.FinishedAt.UTC().Format("20060102-150405-abcd")
+	m.SHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte("whole")))
 	manifest, err := json.Marshal(m)
 	s.must(err)
 	label, key := fmt.Sprint(folder, " ", days), "postgres/"+folder+"/"+m.Name
@@ -66,7 +71,7 @@ func (s *shelf) add(folder, suffix string, days int, content string, m backup.Ma
 	s.put(label+" manifest", key+".json", age, manifest)
 }
 
-func (s *shelf) wantPruned(want ...string) {
+func (s *fakeArchive) wantPruned(want ...string) {
 	s.t.Helper()
 	s.must(s.Prune(s.t.Context()))
 	for file, err := range s.Store.List(s.t.Context(), "") {
@@ -80,7 +85,7 @@ func (s *shelf) wantPruned(want ...string) {
 
 func TestDumpsAreKeptThirtyDays(t *testing.T) {
 	t.Parallel()
-	s := newShelf(t)
+	s := newFakeArchive(t)
 	for _, days := range []int{0, 29, 30} {
 		s.add("dumps", ".dump", days, "whole", backup.Manifest{})
 	}
@@ -94,7 +99,7 @@ func TestDumpsAreKeptThirtyDays(t *testing.T) {
 
 func TestTheLastGoodDumpIsKeptHoweverOld(t *testing.T) {
 	t.Parallel()
-	s := newShelf(t)
+	s := newFakeArchive(t)
 	for days, content := range map[int]string{1: "whol", 40: "whale", 50: "whole", 60: "whole"} {
 		s.add("dumps", ".dump", days, content, backup.Manifest{})
 	}
@@ -103,7 +108,7 @@ func TestTheLastGoodDumpIsKeptHoweverOld(t *testing.T) {
 
 func TestAnyMomentOfTheLastSevenDaysStaysInReach(t *testing.T) {
 	t.Parallel()
-	s := newShelf(t)
+	s := newFakeArchive(t)
 	segment := func(timeline, n int) string { return fmt.Sprintf("%08X%016X", timeline, n) }
 	// The segment of a day is 100 less its age. The newest base from before the week is damaged.
 	for days, content := range map[int]string{0: "whole", 6: "whole", 8: "whale", 9: "whole", 10: "whole"} {

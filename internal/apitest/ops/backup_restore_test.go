@@ -14,8 +14,8 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-// load empties the shop's database, and fills it from the latest dump with none of the steps that follow that.
-func load(t *testing.T, s *shoptest.Shop) {
+// loadDump empties the shop's database, and fills it from the latest dump with none of the steps that follow that.
+func loadDump(t *testing.T, s *shoptest.Shop) {
 	t.Helper()
 	s.Exec("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
 	r, err := s.App.Backups.Archive.Restore(t.Context(), connect(t, s), "")
@@ -39,8 +39,8 @@ func restore(t *testing.T, s *shoptest.Shop) app.RestoreResult {
 	return r
 }
 
-// start returns why a process would not start with these settings.
-func start(t *testing.T, s *shoptest.Shop) error {
+// tryStart opens and closes the shop as a new process would, and returns any error.
+func tryStart(t *testing.T, s *shoptest.Shop) error {
 	t.Helper()
 	a, err := app.Open(t.Context(), s.App.Settings, app.Options{Log: slog.New(slog.DiscardHandler), Clock: s.Now})
 	if err == nil {
@@ -51,7 +51,7 @@ func start(t *testing.T, s *shoptest.Shop) error {
 
 // breakJournal makes storage fail for the journal alone, until mend is called.
 func breakJournal(s *shoptest.Shop) (mend func()) {
-	folder := stored(s, "backups/journal")
+	folder := storagePath(s, "backups/journal")
 	s.Must(os.MkdirAll(folder, 0o700))
 	s.Must(errors.Join(os.Rename(folder, folder+"-away"), os.WriteFile(folder, nil, 0o600)))
 	return func() { s.Must(errors.Join(os.Remove(folder), os.Rename(folder+"-away", folder))) }
@@ -76,18 +76,18 @@ func TestARestoreTakesBackNoRecallClosureOrPayment(t *testing.T) {
 	unsafe, ribs, rider := s.Product(2580, 5), s.Product(2500, 20), s.Rider()
 	buyer, leaver := s.Customer(), s.CustomerWithCode("leaver")
 	warned := buyer.Order(unsafe.Times(1)).Pay()
-	claimed := buyer.Order(ribs.Times(2)).Pay().Pack().Deliver(rider)
-	claim := claimed.OpenAfterSale(claimed.Units(0, 1))
+	disputed := buyer.Order(ribs.Times(2)).Pay().Pack().Deliver(rider)
+	afterSale := disputed.OpenAfterSale(disputed.Units(0, 1))
 	refunded := buyer.Order(ribs.Times(1)).Pay()
 	// The backup knows this order as still open, which would keep its account from being closed.
 	last := leaver.Order(ribs.Times(1)).Pay()
 	avatar := leaver.Upload("AVATAR")
 	leaver.Mutate("avatarSet(imageId: ?)", avatar).OK()
-	avatarPath := stored(s, keyOf(t, s, avatar))
+	avatarPath := storagePath(s, keyOf(t, s, avatar))
 	oldTokens := []string{buyer.Token(), leaver.Token(), rider.Token(), s.Owner.Token()}
 	backUp(t, s)
 
-	s.ApproveAfterSale(claim).OK()
+	s.ApproveAfterSale(afterSale).OK()
 	refunded.Cancel()
 	last.Cancel()
 	buyer.Order(ribs.Times(3)).Pay()
@@ -98,7 +98,7 @@ func TestARestoreTakesBackNoRecallClosureOrPayment(t *testing.T) {
 	s.Must(os.Remove(avatarPath)) // as the worker would
 
 	if r := restore(t, s); r.Replayed != 2 || r.Files.Done != 0 {
-		t.Errorf("repeated %d changes and put back %d files, want 2 and 0", r.Replayed, r.Files.Done)
+		t.Errorf("replayed %d changes and put back %d files, want 2 and 0", r.Replayed, r.Files.Done)
 	}
 	for _, token := range oldTokens {
 		s.WithToken(token).Mutate("sessionEnd").Refused("UNAUTHENTICATED")
@@ -112,10 +112,11 @@ func TestARestoreTakesBackNoRecallClosureOrPayment(t *testing.T) {
 	}
 
 	s.Owner.Mutate("orderPack(orderNo: ?)", refunded.No).Refused("WRONG_STATE")
-	s.ApproveAfterSale(claim).OK()
+	s.ApproveAfterSale(afterSale).OK()
 	s.AdvanceAndWork(26 * time.Hour) // until WeChat has the day's bill
 	s.Owner.Query("order(orderNo: ?) { status }", last.No).Has("status", "CANCELLED")
-	if timeline := s.Owner.Query("order(orderNo: ?) { timeline { kind } }", warned.No).OK().Raw; !strings.Contains(timeline, "RECALLED") {
+	timeline := s.Owner.Query("order(orderNo: ?) { timeline { kind } }", warned.No).OK().Raw
+	if !strings.Contains(timeline, "RECALLED") {
 		t.Errorf("the buyer of the recalled meat sees %s", timeline)
 	}
 	s.WantMoney(20080, 7500)
@@ -151,7 +152,10 @@ func TestAClosedAccountsOrderThatTheBackupShowsAsOpenCanBeFinished(t *testing.T)
 func TestARestoreGivesNobodyBackTheirAccess(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	dismissed, demoted, narrowed, careful := s.Staff("ORDERS"), s.Staff("FINANCE"), s.Staff("FINANCE", "ORDERS"), s.Rider()
+	dismissed := s.Staff("ORDERS")
+	demoted := s.Staff("FINANCE")
+	narrowed := s.Staff("FINANCE", "ORDERS")
+	careful := s.Rider()
 	account := func(c *shoptest.Client) (username, roleID string) {
 		a := s.Owner.Query("staffAccounts { nodes { id username role { id } } }").OK().Get(`nodes.#(id=="` + c.ID + `")`)
 		return a.Get("username").String(), a.Get("role.id").String()
@@ -166,14 +170,16 @@ func TestARestoreGivesNobodyBackTheirAccess(t *testing.T) {
 	setStatus("staffStatusSet", dismissed.ID, "SUSPENDED")
 	setStatus("customerStatusSet", banned.ID, "SUSPENDED")
 	setStatus("customerStatusSet", pardoned.ID, "ACTIVE")
-	careful.Mutate("passwordChange(currentPassword: ?, newPassword: ?)", shoptest.Password, "one that has not leaked").OK()
+	careful.Mutate("passwordChange(currentPassword: ?, newPassword: ?)",
+		shoptest.Password, "one that has not leaked").OK()
 	hired := s.Staff("CATALOG")
 	hiredName, hiredRole := account(hired)
 	demotedName, deletedRole := account(demoted)
 	narrowedName, narrowedRole := account(narrowed)
 	s.Owner.Mutate("staffUpdate(id: ?, roleId: ?)", demoted.ID, hiredRole).OK()
 	s.Owner.Mutate("staffRoleDelete(id: ?)", deletedRole).OK()
-	s.Owner.Mutate("staffRoleUpdate(id: ?, input: ?)", narrowedRole, object{"name": "打包", "permissions": []enum{"ORDERS"}}).OK()
+	packersOnly := object{"name": "打包", "permissions": []enum{"ORDERS"}}
+	s.Owner.Mutate("staffRoleUpdate(id: ?, input: ?)", narrowedRole, packersOnly).OK()
 	roles := s.Owner.Query("staffRoles { id name permissions }").OK().Raw
 
 	restore(t, s)
@@ -182,7 +188,8 @@ func TestARestoreGivesNobodyBackTheirAccess(t *testing.T) {
 	logIn(s, dismissedName, shoptest.Password).Refused("ACCOUNT_LOCKED")
 	logIn(s, carefulName, shoptest.Password).Refused("BAD_CREDENTIALS")
 	logIn(s, carefulName, "one that has not leaked").OK()
-	for username, permission := range map[string]string{demotedName: "CATALOG", hiredName: "CATALOG", narrowedName: "ORDERS"} {
+	wantPermission := map[string]string{demotedName: "CATALOG", hiredName: "CATALOG", narrowedName: "ORDERS"}
+	for username, permission := range wantPermission {
 		s.StaffLogin(username).Query("myAccount { role { permissions } }").Has("role.permissions", []string{permission})
 	}
 	if got := s.Owner.Query("staffRoles { id name permissions }").OK().Raw; got != roles {
@@ -198,14 +205,20 @@ func TestARestoreShowsNoWithdrawnOrHiddenReview(t *testing.T) {
 	belly, buyer, rider := s.Product(2580, 5), s.Customer(), s.Rider()
 	review := func(imageIDs ...string) string {
 		o := buyer.Order(belly.Times(1)).Pay().Pack().Deliver(rider)
-		input := object{"orderNo": o.No, "lineId": o.LineIDs[0], "rating": 1, "text": "不好吃", "imageIds": append([]string{}, imageIDs...)}
+		input := object{
+			"orderNo":  o.No,
+			"lineId":   o.LineIDs[0],
+			"rating":   1,
+			"text":     "不好吃",
+			"imageIds": append([]string{}, imageIDs...),
+		}
 		id := buyer.Mutate("reviewCreate(input: ?) { review { id } }", input).OK().Text("review.id")
 		s.Owner.Mutate("reviewShow(id: ?)", id).OK()
 		return id
 	}
 	photo := buyer.Upload("REVIEW")
 	withdrawn, hidden, kept := review(photo), review(), review()
-	photoPath := stored(s, keyOf(t, s, photo))
+	photoPath := storagePath(s, keyOf(t, s, photo))
 	backUp(t, s)
 	buyer.Mutate("reviewWithdraw(id: ?)", withdrawn).OK()
 	s.Owner.Mutate("reviewHide(id: ?, reason: ?)", hidden, "辱骂").OK()
@@ -227,7 +240,12 @@ func TestARecalledBatchThatTheBackupLacksCannotBeReceivedAgain(t *testing.T) {
 	recall(s, belly)
 
 	restore(t, s)
-	input := object{"productId": belly.ID, "batchNo": strings.ToLower(belly.BatchNo), "quantity": 5, "expiresAt": s.Now().Add(3 * day)}
+	input := object{
+		"productId": belly.ID,
+		"batchNo":   strings.ToLower(belly.BatchNo),
+		"quantity":  5,
+		"expiresAt": s.Now().Add(3 * day),
+	}
 	s.Owner.Mutate("batchReceive(input: ?)", input).Refused("TAKEN", "input.batchNo")
 }
 
@@ -244,21 +262,21 @@ func TestNothingStartsOnARestoredDatabaseBeforeItHasCaughtUp(t *testing.T) {
 			backUp(t, s)
 			recall(s, unsafe)
 			mend := breakJournal(s)
-			s.Must(start(t, s)) // a database that is not restored does without the journal
+			s.Must(tryStart(t, s)) // a database that is not restored does without the journal
 
-			load(t, s)
+			loadDump(t, s)
 			s.Exec(disguise)
-			if err := start(t, s); err == nil || !strings.Contains(err.Error(), "cannot open until later recalls") {
+			if err := tryStart(t, s); err == nil || !strings.Contains(err.Error(), "cannot open until later recalls") {
 				t.Errorf("a start without the journal: %v", err)
 			}
 			mend()
-			s.Must(start(t, s))
+			s.Must(tryStart(t, s))
 			s.WithToken(token).Mutate("sessionEnd").Refused("UNAUTHENTICATED")
 			wantRecalled(s, unsafe)
 
 			// A later start is an ordinary one.
 			s.Owner = s.StaffLogin("owner")
-			s.Must(start(t, s))
+			s.Must(tryStart(t, s))
 			s.Owner.Query("myAccount { id }").OK()
 		})
 	}
@@ -274,9 +292,9 @@ func TestADatabaseThatWasTakenBackUnseenIsFoundOut(t *testing.T) {
 	s.AdvanceAndWork(time.Minute)
 
 	// As with a snapshot of the disk, nothing in the database says so.
-	load(t, s)
+	loadDump(t, s)
 	s.Exec("DELETE FROM backup_jobs WHERE name = 'restore'; UPDATE journal_owner SET instance = database_instance()")
-	s.Must(start(t, s))
+	s.Must(tryStart(t, s))
 	s.WithToken(token).Mutate("sessionEnd").Refused("UNAUTHENTICATED")
 }
 
@@ -287,7 +305,7 @@ func TestAProcessThatIsLeftRunningThroughARestoreCatchesUp(t *testing.T) {
 	backUp(t, s)
 	recall(s, unsafe)
 	mend := breakJournal(s)
-	load(t, s)
+	loadDump(t, s)
 	if err := s.App.Journal.Watch(t.Context()); err == nil {
 		t.Error("it goes on without the journal")
 	}
@@ -313,14 +331,14 @@ func TestARecallDuringAnOutageOfStorageReachesTheJournalAfterIt(t *testing.T) {
 	wantRecalled(s, unsafe)
 }
 
-func TestAnEntryThatIsNotGenuineIsNeverRepeated(t *testing.T) {
+func TestAnEntryThatIsNotGenuineIsNeverReplayed(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	clerk := s.Staff("ORDERS")
-	s.Work() // which enters the clerk in the journal
+	s.Work() // which records the clerk in the journal
 	backUp(t, s)
 	s.Owner.Mutate("staffStatusSet(id: ?, status: SUSPENDED, reason: ?)", clerk.ID, "离职").OK()
-	later, err := filepath.Glob(stored(s, "backups/journal/*/*.2"))
+	later, err := filepath.Glob(storagePath(s, "backups/journal/*/*.2"))
 	if err != nil || len(later) != 1 {
 		t.Fatalf("the entries of version 2: %v, %v", later, err)
 	}
@@ -357,7 +375,8 @@ func TestTheConsoleIsToldWhatIsWrongWithTheBackups(t *testing.T) {
 	wantProblem(t, s, "OLD", true)
 
 	// No call goes to the bucket: the status comes from the settings and the database.
-	s.App.Settings.BackupStorage.Dir, s.App.Settings.BackupStorage.Endpoint.Host = "", "bucket.example"
+	s.App.Settings.BackupStorage.Dir = ""
+	s.App.Settings.BackupStorage.Endpoint.Host = "bucket.example"
 	wantProblem(t, s, "SAME_MACHINE", false)
 }
 

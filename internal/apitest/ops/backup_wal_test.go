@@ -20,11 +20,11 @@ const (
 
 // A server is as much of a data folder as archiving looks at.
 type server struct {
-	*shelf
+	*fakeArchive
 	dir string
 }
 
-func (s *shelf) server(identifier byte) server {
+func (s *fakeArchive) server(identifier byte) server {
 	s.t.Helper()
 	dir := s.t.TempDir()
 	s.must(os.Mkdir(filepath.Join(dir, "global"), 0o700))
@@ -48,7 +48,7 @@ func (s server) fetch(name string) (string, error) {
 
 func TestArchivedWALIsNeverReplaced(t *testing.T) {
 	t.Parallel()
-	s := newShelf(t)
+	s := newFakeArchive(t)
 	ours, another := s.server(1), s.server(2)
 	s.must(errors.Join(ours.push(first, "ours"), ours.push(first, "ours"), another.push(first, "theirs")))
 	if ours.push(first, "a copy's") == nil || ours.push("postgresql.conf", "") == nil {
@@ -61,11 +61,14 @@ func TestArchivedWALIsNeverReplaced(t *testing.T) {
 
 func TestOnlyTheEndOfTheArchivePassesForItsEnd(t *testing.T) {
 	t.Parallel()
-	s := newShelf(t)
+	s := newFakeArchive(t)
 	ours := s.server(1)
 	s.must(errors.Join(ours.push(first, strings.Repeat("a record ", 100)), ours.push(third, "more")))
 	for name, want := range map[string]error{
-		second: backup.ErrDamaged, "000000010000000000000004": backup.ErrNotFound, "000000020000000000000002": backup.ErrNotFound, "00000002.history": backup.ErrNotFound,
+		second:                     backup.ErrDamaged,
+		"000000010000000000000004": backup.ErrNotFound,
+		"000000020000000000000002": backup.ErrNotFound,
+		"00000002.history":         backup.ErrNotFound,
 	} {
 		if _, err := ours.fetch(name); !errors.Is(err, want) {
 			t.Errorf("%s: %v, want %v", name, err, want)
@@ -101,15 +104,18 @@ func TestAGapBeforeALaterTimelineIsNoEnd(t *testing.T) {
 		"before the timeline that's named": {[]segment{{1, 1}, {2, 3}, {3, 2}}, segment{1, 2}, 2, backup.ErrDamaged},
 		"a timeline's first segment":       {[]segment{{1, 1}, {1, 2}, {2, 3}}, segment{2, 2}, 0, backup.ErrDamaged},
 		"the old timeline is named":        {[]segment{{1, 1}, {2, 3}}, segment{1, 2}, 1, backup.ErrNotFound},
-		"the new timeline's end":           {[]segment{{1, 1}, {1, 2}, {1, 3}, {1, 4}, {2, 2}}, segment{2, 3}, 0, backup.ErrNotFound},
-		"the old one is asked for it too":  {[]segment{{1, 1}, {2, 2}}, segment{1, 3}, 0, backup.ErrNotFound},
-		"an abandoned timeline goes on":    {[]segment{{1, 1}, {2, 9}, {3, 2}}, segment{1, 3}, 0, backup.ErrNotFound},
+		"the new timeline's end": {
+			[]segment{{1, 1}, {1, 2}, {1, 3}, {1, 4}, {2, 2}}, segment{2, 3}, 0, backup.ErrNotFound,
+		},
+		"the old one is asked for it too": {[]segment{{1, 1}, {2, 2}}, segment{1, 3}, 0, backup.ErrNotFound},
+		"an abandoned timeline goes on":   {[]segment{{1, 1}, {2, 9}, {3, 2}}, segment{1, 3}, 0, backup.ErrNotFound},
 	} {
-		s := newShelf(t).server(1)
+		s := newFakeArchive(t).server(1)
 		for _, archived := range c.archived {
 			s.must(s.push(name(archived), "records"))
 		}
-		if err := s.FetchWAL(t.Context(), s.dir, name(c.asked), filepath.Join(s.dir, "fetched"), c.followed); !errors.Is(err, c.want) {
+		err := s.FetchWAL(t.Context(), s.dir, name(c.asked), filepath.Join(s.dir, "fetched"), c.followed)
+		if !errors.Is(err, c.want) {
 			t.Errorf("%s: %v, want %v", what, err, c.want)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 
 const scratch = "(SELECT 'larder_drill_' || oid FROM pg_database WHERE datname = current_database())"
 
-// newShop has a paid order.
+// newDrillShop returns a shop that has a paid order.
 func newDrillShop(t *testing.T) *shoptest.Shop {
 	t.Helper()
 	s := shoptest.New(t, shoptest.PostgresBin(t))
@@ -24,7 +24,7 @@ func newDrillShop(t *testing.T) *shoptest.Shop {
 	return s
 }
 
-func scratches(s *shoptest.Shop) int {
+func countScratchDatabases(s *shoptest.Shop) int {
 	return s.Count("SELECT count(*) FROM pg_database WHERE datname = " + scratch)
 }
 
@@ -57,8 +57,8 @@ func TestADrillPassesAndLeavesTheShopAsItWas(t *testing.T) {
 	if err != nil || r.Orders != 1 || r.Sealed != 3 || r.Files != 1 || r.Restored <= 0 || r.Total < r.Restored {
 		t.Errorf("report %+v, %v", r, err)
 	}
-	if orders := s.Count("SELECT count(*) FROM orders"); orders != 1 || scratches(s) != 0 {
-		t.Errorf("afterwards, orders: %d, scratch databases: %d", orders, scratches(s))
+	if orders := s.Count("SELECT count(*) FROM orders"); orders != 1 || countScratchDatabases(s) != 0 {
+		t.Errorf("afterwards, orders: %d, scratch databases: %d", orders, countScratchDatabases(s))
 	}
 }
 
@@ -73,13 +73,15 @@ func TestADrillNamesAllThatIsWrong(t *testing.T) {
 	backUpForDrill(t, s)
 
 	_, err := s.App.Backups.Drill(t.Context(), "")
-	for _, want := range []string{"another size: 2", "the books do not balance", "1 in orders.phone_sealed", "could not place an order"} {
+	for _, want := range []string{
+		"another size: 2", "the books do not balance", "1 in orders.phone_sealed", "could not place an order",
+	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %q", err, want)
 		}
 	}
-	if at := s.Metrics()["larder_drill_last_success_timestamp_seconds"]; at != 0 || scratches(s) != 0 {
-		t.Errorf("afterwards, the last success: %v, scratch databases: %d", at, scratches(s))
+	if at := s.Metrics()["larder_drill_last_success_timestamp_seconds"]; at != 0 || countScratchDatabases(s) != 0 {
+		t.Errorf("afterwards, the last success: %v, scratch databases: %d", at, countScratchDatabases(s))
 	}
 }
 
@@ -107,7 +109,8 @@ func TestADrillThatCannotGoOnCleansUp(t *testing.T) {
 		t.Errorf("with no backup: %v", err)
 	}
 	backUpForDrill(t, s)
-	if _, err := s.Backups(shoptest.Settings{"LARDER_SECRET": strings.Repeat("later", 8)}).Drill(t.Context(), ""); !errors.Is(err, backup.ErrWrongSecret) {
+	withOtherSecret := s.Backups(shoptest.Settings{"LARDER_SECRET": strings.Repeat("later", 8)})
+	if _, err := withOtherSecret.Drill(t.Context(), ""); !errors.Is(err, backup.ErrWrongSecret) {
 		t.Errorf("with another secret: %v", err)
 	}
 
@@ -118,9 +121,9 @@ func TestADrillThatCannotGoOnCleansUp(t *testing.T) {
 		_, err := s.App.Backups.Drill(ctx, "")
 		ended <- err
 	}()
-	s.WaitUntil("the drill has its database", func() bool { return scratches(s) == 1 || len(ended) > 0 })
+	s.WaitUntil("the drill has its database", func() bool { return countScratchDatabases(s) == 1 || len(ended) > 0 })
 	interrupt()
-	if err := <-ended; scratches(s) != 0 {
+	if err := <-ended; countScratchDatabases(s) != 0 {
 		t.Errorf("the scratch database is left after: %v", err)
 	}
 }

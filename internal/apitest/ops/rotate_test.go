@@ -34,8 +34,8 @@ func restart(s *shoptest.Shop, current, spare string) *shoptest.Server {
 	return s.AddServer()
 }
 
-// run rotates as if the last process with the old secret had stopped a minute ago.
-func run(ctx context.Context, s *shoptest.Shop, on *shoptest.Server, progress func(int)) (int, error) {
+// rotateSecret rotates as if the last process with the old secret had stopped a minute ago.
+func rotateSecret(ctx context.Context, s *shoptest.Shop, on *shoptest.Server, progress func(int)) (int, error) {
 	s.Exec("UPDATE secrets SET used_at = now() - interval '1 minute'")
 	return rotate.Run(ctx, on.App.Env, progress)
 }
@@ -56,8 +56,11 @@ func wantRefused(t *testing.T, s *shoptest.Shop, only string) {
 func TestNoSealedOrHashedColumnIsForgotten(t *testing.T) {
 	t.Parallel()
 	s := newShopToRotate(t)
-	// These owe nothing to the secret.
-	known := []string{"input_hash", "password_hash", "body", "used_limits.identity_hash", "order_lapses.identity_hash", "identity_key.key"}
+	// These do not depend on the secret.
+	known := []string{
+		"input_hash", "password_hash", "body",
+		"used_limits.identity_hash", "order_lapses.identity_hash", "identity_key.key",
+	}
 	known = append(known, "sign_in_attempts.username_hash") // under a new secret, the counts simply start again
 	columns, err := rotate.Columns(t.Context(), s.App.Pool)
 	s.Must(err)
@@ -68,14 +71,17 @@ func TestNoSealedOrHashedColumnIsForgotten(t *testing.T) {
 	}
 
 	found, err := s.App.Pool.Query(t.Context(), `
-		SELECT table_name || '.' || column_name FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)
-		WHERE table_schema = 'public' AND table_type = 'BASE TABLE' AND (udt_name ~ 'bytea' OR column_name ~ 'seal|hash') AND column_name <> ALL($1)`, known)
+		SELECT table_name || '.' || column_name
+		FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)
+		WHERE table_schema = 'public' AND table_type = 'BASE TABLE'
+		  AND (udt_name ~ 'bytea' OR column_name ~ 'seal|hash') AND column_name <> ALL($1)`, known)
 	s.Must(err)
 	suspects, err := pgx.CollectRows(found, pgx.RowTo[string])
 	s.Must(err)
 	for _, column := range suspects {
 		if !slices.Contains(known, column) {
-			t.Errorf(`a new secret would miss %s: end its name in "_sealed", add it to rotate's hashes, or list it here`, column)
+			t.Errorf("a new secret would miss %s: "+
+				`end its name in "_sealed", add it to rotate's hashes, or list it here`, column)
 		}
 	}
 }
@@ -96,7 +102,8 @@ func TestNothingIsLostOrOutOfReachAtAnyStep(t *testing.T) {
 
 	wantAll := func(owner, customer *shoptest.Client) {
 		t.Helper()
-		customer.Query("me { phone addresses { phone } }").Has("phone", "13900139001", "addresses.#", 1, "addresses.0.phone", shoptest.Phone)
+		customer.Query("me { phone addresses { phone } }").
+			Has("phone", "13900139001", "addresses.#", 1, "addresses.0.phone", shoptest.Phone)
 		customer.Query("order(orderNo: ?) { address { phone } }", delivered.No).Has("address.phone", shoptest.Phone)
 		customer.Query("order(orderNo: ?) { handoverCode }", pickup.No).Has("handoverCode", code)
 		owner.Query("pickup(code: ?) { orderNo }", code).Has("orderNo", pickup.No)
@@ -111,7 +118,11 @@ func TestNothingIsLostOrOutOfReachAtAnyStep(t *testing.T) {
 	// While servers are restarted, there are both kinds. One of them seals a number under the new secret.
 	behind, ahead := restart(s, oldSecret, newSecret), restart(s, newSecret, oldSecret)
 	buyer.On(ahead).Mutate("addressCreate(input: ?) { address { id } }", object{
-		"contact": "示例顾客", "phone": shoptest.Phone, "city": "上海市", "detail": "示例路 1 号", "location": object{"lat": 31.2304, "lng": 121.4737},
+		"contact":  "示例顾客",
+		"phone":    shoptest.Phone,
+		"city":     "上海市",
+		"detail":   "示例路 1 号",
+		"location": object{"lat": 31.2304, "lng": 121.4737},
 	}).Has("address.id", buyer.AddressID)
 	for _, server := range []*shoptest.Server{behind, ahead} {
 		wantAll(s.Owner.On(server), buyer.Client.On(server))
@@ -124,7 +135,7 @@ func TestNothingIsLostOrOutOfReachAtAnyStep(t *testing.T) {
 	// It is cut short after its first batch.
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	some, err := run(ctx, s, ahead, func(int) { interrupt() })
+	some, err := rotateSecret(ctx, s, ahead, func(int) { interrupt() })
 	if some == 0 || err == nil {
 		t.Fatalf("cut short, it resealed %d: %v", some, err)
 	}
@@ -132,10 +143,10 @@ func TestNothingIsLostOrOutOfReachAtAnyStep(t *testing.T) {
 	wantRefused(t, s, newSecret)
 
 	// The customer, the supplier, one order and its copy, and two codes.
-	if rest, err := run(t.Context(), s, ahead, func(int) {}); some+rest != 6 || err != nil {
+	if rest, err := rotateSecret(t.Context(), s, ahead, func(int) {}); some+rest != 6 || err != nil {
 		t.Errorf("resealed %d and then %d: %v", some, rest, err)
 	}
-	if again, err := run(t.Context(), s, ahead, func(int) {}); again != 0 || err != nil {
+	if again, err := rotateSecret(t.Context(), s, ahead, func(int) {}); again != 0 || err != nil {
 		t.Errorf("once more, it resealed %d: %v", again, err)
 	}
 	wantRefused(t, s, oldSecret)
@@ -145,9 +156,12 @@ func TestNothingIsLostOrOutOfReachAtAnyStep(t *testing.T) {
 		t.Errorf("a token of the old secret: %q", got)
 	}
 	signIn := func(mutation string, args ...any) *shoptest.Client {
-		return s.WithToken(s.Anyone.On(done).Mutate(mutation+" { session { accessToken } }", args...).OK().Text("session.accessToken")).On(done)
+		opened := s.Anyone.On(done).Mutate(mutation+" { session { accessToken } }", args...).OK()
+		return s.WithToken(opened.Text("session.accessToken")).On(done)
 	}
-	wantAll(signIn("staffLogin(username: ?, password: ?)", "owner", shoptest.Password), signIn("customerLogin(code: ?)", buyer.Code))
+	owner := signIn("staffLogin(username: ?, password: ?)", "owner", shoptest.Password)
+	customer := signIn("customerLogin(code: ?)", buyer.Code)
+	wantAll(owner, customer)
 	if n := s.Count("SELECT count(*) FROM orders_of_old JOIN orders USING (phone_hash)"); n != 1 {
 		t.Errorf("%d copies have their order's hash, want 1", n)
 	}
@@ -203,7 +217,9 @@ func TestTheOldSecretStaysWhileAProcessUsesIt(t *testing.T) {
 
 	ended := make(chan error, 1)
 	go func() {
-		_, err := rotate.Run(t.Context(), ahead.App.Env, func(int) { t.Error("it resealed what a running server could not open") })
+		_, err := rotate.Run(t.Context(), ahead.App.Env, func(int) {
+			t.Error("it resealed what a running server could not open")
+		})
 		ended <- err
 	}()
 	s.WaitUntil("the rotation notices the old server", func() bool {
@@ -214,7 +230,8 @@ func TestTheOldSecretStaysWhileAProcessUsesIt(t *testing.T) {
 		t.Errorf("beside an old server: %v", err)
 	}
 
-	if _, err := run(t.Context(), s, ahead, func(int) { s.Exec("UPDATE secrets SET used_at = now()") }); !errors.Is(err, secret.ErrInUse) {
+	useOldSecret := func(int) { s.Exec("UPDATE secrets SET used_at = now()") }
+	if _, err := rotateSecret(t.Context(), s, ahead, useOldSecret); !errors.Is(err, secret.ErrInUse) {
 		t.Errorf("when an old server came back meanwhile: %v", err)
 	}
 	wantRefused(t, s, newSecret)
@@ -227,7 +244,7 @@ func TestADamagedValueIsNamedAndLeftAlone(t *testing.T) {
 	s.Customer()
 	s.Exec(`UPDATE user_addresses SET phone_sealed = '\x0102' WHERE id = $1`, damaged.AddressID)
 
-	resealed, err := run(t.Context(), s, restart(s, newSecret, oldSecret), func(int) {})
+	resealed, err := rotateSecret(t.Context(), s, restart(s, newSecret, oldSecret), func(int) {})
 	if resealed != 1 || err == nil || !strings.Contains(err.Error(), "1 in user_addresses.phone_sealed") {
 		t.Errorf("resealed %d: %v", resealed, err)
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 func logIn(shop *shoptest.Shop, username, password string) shoptest.Response {
-	return shop.Anyone.Mutate("staffLogin(username: ?, password: ?) { session { accessToken refreshToken expiresAt } }", username, password)
+	const login = "staffLogin(username: ?, password: ?) { session { accessToken refreshToken expiresAt } }"
+	return shop.Anyone.Mutate(login, username, password)
 }
 
 func TestAWrongPasswordAndAnUnknownNameLookAlike(t *testing.T) {
@@ -21,8 +22,10 @@ func TestAWrongPasswordAndAnUnknownNameLookAlike(t *testing.T) {
 		t.Errorf("an unknown name gave %s, a wrong password %s", unknown.Body, wrong.Body)
 	}
 	logIn(shop, " Owner ", shoptest.Password).Has("session.expiresAt", shop.Now().Add(15*time.Minute))
-	shop.Owner.Mutate("staffCreate(input: ?)", object{"username": "rider", "name": "Rider", "password": shoptest.Password}).OK()
-	if n := shop.Count(`SELECT count(*) FROM user_credentials WHERE password_hash LIKE '$argon2id$v=19$m=19456,t=2,%'`); n != 1 {
+	rider := object{"username": "rider", "name": "Rider", "password": shoptest.Password}
+	shop.Owner.Mutate("staffCreate(input: ?)", rider).OK()
+	const hashed = `SELECT count(*) FROM user_credentials WHERE password_hash LIKE '$argon2id$v=19$m=19456,t=2,%'`
+	if n := shop.Count(hashed); n != 1 {
 		t.Errorf("%d passwords are stored as argon2id at 19 MiB and two passes, want 1", n)
 	}
 }
@@ -31,7 +34,7 @@ func guess(from *shoptest.Client, username string) shoptest.Response {
 	return from.Mutate(`staffLogin(username: ?, password: "a guess")`, username)
 }
 
-func enter(from *shoptest.Client) shoptest.Response {
+func logInAsOwner(from *shoptest.Client) shoptest.Response {
 	return from.Mutate(`staffLogin(username: "owner", password: ?)`, shoptest.Password)
 }
 
@@ -56,16 +59,16 @@ func TestAGuesserWaitsEverLongerAndTheOwnerDoesNot(t *testing.T) {
 	for range 4 {
 		guess(guesser, "owner").Refused("BAD_CREDENTIALS")
 	}
-	enter(guesser).OK() // and the count starts again
+	logInAsOwner(guesser).OK() // and the count starts again
 
 	codes := shoptest.Concurrently(8, func(int) shoptest.Response { return guess(guesser, "Owner") })
 	if want := map[string]int{"BAD_CREDENTIALS": 5, "ACCOUNT_LOCKED": 3}; !maps.Equal(codes, want) {
 		t.Errorf("guesses at once = %v, want %v", codes, want)
 	}
 	for _, minutes := range []int{1, 2, 4, 8, 15, 15} {
-		enter(shop.Visitor()).OK()
+		logInAsOwner(shop.Visitor()).OK()
 		shop.Advance(time.Duration(minutes)*time.Minute - time.Second)
-		enter(guesser).Refused("ACCOUNT_LOCKED") // or the answer would say when a guess is right
+		logInAsOwner(guesser).Refused("ACCOUNT_LOCKED") // or the response would say when a guess is right
 		shop.Advance(time.Second)
 		guess(guesser, "owner").Refused("BAD_CREDENTIALS")
 	}
@@ -88,20 +91,27 @@ func TestGuessesAtAnUnknownNameAreAnsweredAlikeAndAllAreRecorded(t *testing.T) {
 		forKnown := shop.Statements(func() { known = guess(guesser, "owner") })
 		forUnknown := shop.Statements(func() { unknown = guess(guesser, "my-real-password") })
 		if known.Body.Raw != unknown.Body.Raw || forKnown != forUnknown {
-			t.Errorf("guess %d: %s after %d statements, but for an unknown name %s after %d", i, known.Body, forKnown, unknown.Body, forUnknown)
+			t.Errorf("guess %d: %s after %d statements, but for an unknown name %s after %d",
+				i, known.Body, forKnown, unknown.Body, forUnknown)
 		}
 	}
 
+	const failures = `auditLog(action: "staffLoginFailed", target: ?) {
+		totalCount nodes { address operator { id } after }
+	}`
 	for _, target := range []string{"staff:" + shop.Owner.ID, "staff:unknown"} {
-		shop.Owner.Query(`auditLog(action: "staffLoginFailed", target: ?) { totalCount nodes { address operator { id } after } }`, target).Has(
-			"totalCount", 5, "nodes.0.address", guesser.Address, "nodes.0.operator", nil, "nodes.0.after.@fromstr.failures", 5)
+		shop.Owner.Query(failures, target).Has(
+			"totalCount", 5,
+			"nodes.0.address", guesser.Address,
+			"nodes.0.operator", nil,
+			"nodes.0.after.@fromstr.failures", 5)
 	}
 	if n := shop.Count(`SELECT count(*) FROM audit_logs l WHERE l::text ~ 'real-password|a guess'`); n != 0 {
 		t.Errorf("%d audit rows hold what was typed", n)
 	}
 }
 
-func TestACrowdOfGuessersSharesOneTurnAndLeavesTheOwnerTheirs(t *testing.T) {
+func TestManyGuessersShareOneLimitThatSparesTheOwner(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	guess(shop.Visitor(), "owner").Refused("BAD_CREDENTIALS")
@@ -119,8 +129,8 @@ func TestACrowdOfGuessersSharesOneTurnAndLeavesTheOwnerTheirs(t *testing.T) {
 		shop.Advance(10 * time.Second)
 		guess(first, "owner").Refused("BAD_CREDENTIALS")
 		guess(second, "owner").Refused("ACCOUNT_LOCKED")
-		enter(usual).OK()
-		enter(shop.Visitor()).OK() // at a new address, though the turn is taken
+		logInAsOwner(usual).OK()
+		logInAsOwner(shop.Visitor()).OK() // at a new address, though the shared guess is taken
 	}
 }
 
@@ -131,10 +141,10 @@ func TestOneIPv6SiteIsOneGuesser(t *testing.T) {
 		guess(shop.Anyone.From(fmt.Sprintf("2001:db8:1:%d00::1", i+1)), "owner").Refused("BAD_CREDENTIALS")
 	}
 	guess(shop.Anyone.From("2001:db8:1:ffff::1"), "owner").Refused("ACCOUNT_LOCKED")
-	enter(shop.Anyone.From("2001:db8:2::1")).OK()
+	logInAsOwner(shop.Anyone.From("2001:db8:2::1")).OK()
 }
 
-func TestStrangersCannotFillTheAuditLog(t *testing.T) {
+func TestAnonymousCallersCannotFillTheAuditLog(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	shop.Exec(`INSERT INTO audit_logs (action, target, address, request_id, created_at)

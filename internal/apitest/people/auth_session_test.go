@@ -9,28 +9,29 @@ import (
 )
 
 func refresh(shop *shoptest.Shop, opened shoptest.Response) shoptest.Response {
-	return shop.Anyone.Mutate("sessionRefresh(refreshToken: ?) { session { accessToken refreshToken } }", opened.Text("session.refreshToken"))
+	token := opened.Text("session.refreshToken")
+	return shop.Anyone.Mutate("sessionRefresh(refreshToken: ?) { session { accessToken refreshToken } }", token)
 }
 
-func holder(shop *shoptest.Shop, opened shoptest.Response) *shoptest.Client {
+func clientOf(shop *shoptest.Shop, opened shoptest.Response) *shoptest.Client {
 	return shop.WithToken(opened.OK().Text("session.accessToken"))
 }
 
-func TestARefreshTokenThatTurnsUpAgainEndsItsSession(t *testing.T) {
+func TestAReusedRefreshTokenEndsItsSession(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	first := logIn(shop, "owner", shoptest.Password)
 	shop.Advance(15 * time.Minute)
-	holder(shop, first).Query("myAccount { id }").Refused("UNAUTHENTICATED")
+	clientOf(shop, first).Query("myAccount { id }").Refused("UNAUTHENTICATED")
 	second := refresh(shop, first)
 	shop.Anyone.Mutate("sessionRefresh(refreshToken: ?)", second.Text("session.accessToken")).Refused("BAD_CREDENTIALS")
 
 	refresh(shop, first).Refused("BAD_CREDENTIALS") // so soon, it is only another tab
-	holder(shop, second).Query("myAccount { id }").OK()
+	clientOf(shop, second).Query("myAccount { id }").OK()
 
 	shop.Advance(time.Minute)
 	refresh(shop, first).Refused("BAD_CREDENTIALS")
-	holder(shop, second).Query("myAccount { id }").Refused("UNAUTHENTICATED")
+	clientOf(shop, second).Query("myAccount { id }").Refused("UNAUTHENTICATED")
 	refresh(shop, second).Refused("BAD_CREDENTIALS")
 }
 
@@ -40,7 +41,7 @@ func TestOneOfManyRefreshesAtOnceWins(t *testing.T) {
 	opened := logIn(shop, "owner", shoptest.Password)
 	codes := shoptest.Concurrently(6, func(int) shoptest.Response { return refresh(shop, opened) })
 	if want := map[string]int{"": 1, "BAD_CREDENTIALS": 5}; !maps.Equal(codes, want) {
-		t.Errorf("answers = %v, want %v", codes, want)
+		t.Errorf("responses = %v, want %v", codes, want)
 	}
 }
 
@@ -59,24 +60,28 @@ func TestARevocationHoldsAtOnceOnEveryServerAndWithoutValkey(t *testing.T) {
 	t.Parallel()
 	shop, loseValkey := shoptest.NewWithValkey(t)
 	second := shop.AddServer()
-	packer := func() string {
-		return shop.Owner.Mutate("staffRoleCreate(input: {name: ?, permissions: [ORDERS]}) { role { id } }", shop.Unique("role")).OK().Text("role.id")
+	newRole := func(name string, permissions []enum) (id string) {
+		const create = "staffRoleCreate(input: {name: ?, permissions: ?}) { role { id } }"
+		return shop.Owner.Mutate(create, name, permissions).OK().Text("role.id")
 	}
-	idle := shop.Owner.Mutate(`staffRoleCreate(input: {name: "idle", permissions: []}) { role { id } }`).OK().Text("role.id")
+	idle := newRole("idle", []enum{})
 
 	type clerk struct {
 		*shoptest.Client
 		name, roleID string
 	}
 	var checks []func()
-	for _, c := range []struct {
+	for _, revocation := range []struct {
 		want   string
 		revoke func(clerk) shoptest.Response
 	}{
 		{"UNAUTHENTICATED", func(c clerk) shoptest.Response { return c.Mutate("sessionEnd") }},
-		{"UNAUTHENTICATED", func(c clerk) shoptest.Response { return shop.StaffLogin(c.name).Mutate("sessionEnd(everywhere: true)") }},
 		{"UNAUTHENTICATED", func(c clerk) shoptest.Response {
-			return shop.StaffLogin(c.name).Mutate(`passwordChange(currentPassword: ?, newPassword: "another password")`, shoptest.Password)
+			return shop.StaffLogin(c.name).Mutate("sessionEnd(everywhere: true)")
+		}},
+		{"UNAUTHENTICATED", func(c clerk) shoptest.Response {
+			const change = `passwordChange(currentPassword: ?, newPassword: "another password")`
+			return shop.StaffLogin(c.name).Mutate(change, shoptest.Password)
 		}},
 		{"UNAUTHENTICATED", func(c clerk) shoptest.Response {
 			return shop.Owner.Mutate(`staffPasswordReset(id: ?, password: "another password")`, c.ID)
@@ -84,22 +89,25 @@ func TestARevocationHoldsAtOnceOnEveryServerAndWithoutValkey(t *testing.T) {
 		{"UNAUTHENTICATED", func(c clerk) shoptest.Response {
 			return shop.Owner.Mutate(`staffStatusSet(id: ?, status: SUSPENDED, reason: "离职")`, c.ID)
 		}},
-		{"FORBIDDEN", func(c clerk) shoptest.Response { return shop.Owner.Mutate("staffUpdate(id: ?, roleId: ?)", c.ID, idle) }},
+		{"FORBIDDEN", func(c clerk) shoptest.Response {
+			return shop.Owner.Mutate("staffUpdate(id: ?, roleId: ?)", c.ID, idle)
+		}},
 		{"FORBIDDEN", func(c clerk) shoptest.Response {
 			return shop.Owner.Mutate("staffRoleUpdate(id: ?, input: {name: ?, permissions: [CATALOG]})", c.roleID, c.name)
 		}},
 	} {
-		who := clerk{name: shop.Unique("clerk"), roleID: packer()}
-		account := shop.Owner.Mutate(`staffCreate(input: {username: ?, name: "李", password: ?, roleId: ?}) { account { id } }`, who.name, shoptest.Password, who.roleID)
+		who := clerk{name: shop.Unique("clerk"), roleID: newRole(shop.Unique("role"), []enum{"ORDERS"})}
+		const create = `staffCreate(input: {username: ?, name: "李", password: ?, roleId: ?}) { account { id } }`
+		account := shop.Owner.Mutate(create, who.name, shoptest.Password, who.roleID)
 		opened := logIn(shop, who.name, shoptest.Password)
-		who.Client = holder(shop, opened)
+		who.Client = clientOf(shop, opened)
 		who.ID = account.Text("account.id")
 		who.On(second).Query("orders { totalCount }").OK()
 
-		c.revoke(who).OK()
+		revocation.revoke(who).OK()
 		check := func() {
-			who.On(second).Query("orders { totalCount }").Refused(c.want)
-			if c.want == "UNAUTHENTICATED" {
+			who.On(second).Query("orders { totalCount }").Refused(revocation.want)
+			if revocation.want == "UNAUTHENTICATED" {
 				refresh(shop, opened).Refused("BAD_CREDENTIALS")
 			}
 		}

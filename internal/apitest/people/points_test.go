@@ -48,7 +48,8 @@ func TestPointsParkedInARedemptionDoNotEscapeARefund(t *testing.T) {
 	shop := shoptest.New(t)
 	belly, rider := shop.Product(10000, 20), shop.Rider()
 	for _, needsApproval := range []bool{true, false} { // frozen, and then consumed
-		buyer, reward := shop.Customer(), shop.Reward(object{"productId": belly.ID, "points": 40, "needsApproval": needsApproval})
+		buyer := shop.Customer()
+		reward := shop.Reward(object{"productId": belly.ID, "points": 40, "needsApproval": needsApproval})
 		o := buyer.Order(belly.Times(1)).Pay().Pack().Deliver(rider).Complete()
 		first, second := buyer.Redeem(reward, 1), buyer.Redeem(reward, 1)
 		o.TryRefund(shop.Owner, 7000).OK() // finds 20 of its 70
@@ -81,7 +82,8 @@ func TestALineEarnsForOneReviewAndNoMoreThanItCost(t *testing.T) {
 	buyer := shop.Customer()
 	o := buyer.Order(shop.Product(2580, 1).Times(1), shop.Product(250, 1).Times(1)).Pay().Pack().Deliver(shop.Rider())
 	review := func(line int) shoptest.Response {
-		return buyer.Mutate("reviewCreate(input: ?) { review { id } }", object{"orderNo": o.No, "lineId": o.LineIDs[line], "rating": 1})
+		input := object{"orderNo": o.No, "lineId": o.LineIDs[line], "rating": 1}
+		return buyer.Mutate("reviewCreate(input: ?) { review { id } }", input)
 	}
 	buyer.Mutate("reviewWithdraw(id: ?)", review(0).OK().Text("review.id")).OK()
 	review(0).Refused("TAKEN")
@@ -98,7 +100,8 @@ func TestAnAdjustmentTakesEffectOnceAndNeverOverdraws(t *testing.T) {
 	buyer.TryAdjustPoints(51, once).Refused("KEY_REUSED")
 	buyer.TryAdjustPoints(0).Refused("INVALID", "input.delta")
 	buyer.TryAdjustPoints(-51).Refused("NOT_ENOUGH_POINTS", "input.delta")
-	if codes := shoptest.Concurrently(6, func(int) shoptest.Response { return buyer.TryAdjustPoints(-20) }); codes[""] != 2 || codes["NOT_ENOUGH_POINTS"] != 4 {
+	codes := shoptest.Concurrently(6, func(int) shoptest.Response { return buyer.TryAdjustPoints(-20) })
+	if codes[""] != 2 || codes["NOT_ENOUGH_POINTS"] != 4 {
 		t.Errorf("got %v, want two taken and four refused", codes)
 	}
 	buyer.WantPoints(10, 0, 0)
@@ -127,14 +130,16 @@ func TestALevelBringsItsRateAndPricesAndGoesWithARefund(t *testing.T) {
 	wantCharged(10000)
 
 	first := buyer.Order(belly.Times(1)).Pay().Pack().Deliver(rider).Complete()
-	buyer.Query("me { level { name } nextLevel { name } points { available } }").Has("level.name", "silver", "nextLevel.name", "gold", "points.available", 100)
+	buyer.Query("me { level { name } nextLevel { name } points { available } }").
+		Has("level.name", "silver", "nextLevel.name", "gold", "points.available", 100)
 	wantPrice(buyer.Client, 9000)
 	wantPrice(shop.Anyone, nil)
 	wantPrice(shop.Customer().Client, nil)
 	buyer.Mutate("cartAdd(productId: ?) { cart { subtotal } }", belly.ID).Has("cart.subtotal", 9000)
 
 	second := buyer.Order(belly.Times(1)).Pay().Pack().Deliver(rider).Complete()
-	second.Get("total customer { level { name } points { available } }").Has("total", 9000, "customer.level.name", "gold", "customer.points.available", 235)
+	second.Get("total customer { level { name } points { available } }").
+		Has("total", 9000, "customer.level.name", "gold", "customer.points.available", 235)
 	wantPrice(buyer.Client, 9000) // rising never makes it dearer
 	wantCharged(9000)
 	setPrice(silver, nil)
@@ -146,7 +151,8 @@ func TestALevelBringsItsRateAndPricesAndGoesWithARefund(t *testing.T) {
 
 	second.TryRefund(shop.Owner, 9000).OK()
 	first.TryRefund(shop.Owner, 100).OK()
-	buyer.Query("me { level { name } points { available } }").Has("level", nil, "points.available", 99) // each at its own rate
+	// Each refund takes points back at the rate at which its order earned them.
+	buyer.Query("me { level { name } points { available } }").Has("level", nil, "points.available", 99)
 	buyer.TryPlace(buyer.Basket(belly.Times(1)), object{"expectedTotal": 9500}).Refused("PRICE_CHANGED")
 	shop.Owner.Mutate("memberLevelDelete(id: ?)", gold).OK()
 	shop.Anyone.Query("product(id: ?) { memberPrices { price } }", belly.ID).Has("memberPrices.#", 0)

@@ -9,8 +9,8 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-// comeBack closes an account, and signs up again with the same WeChat identity.
-func comeBack(shop *shoptest.Shop, c *shoptest.Customer) *shoptest.Customer {
+// signUpAgain closes an account, and signs up again with the same WeChat identity.
+func signUpAgain(shop *shoptest.Shop, c *shoptest.Customer) *shoptest.Customer {
 	shop.Work()
 	c.Mutate("accountClose").OK()
 	return shop.CustomerWithCode(c.Code)
@@ -32,15 +32,16 @@ func TestSigningUpAgainResetsNoLimit(t *testing.T) {
 	first := shop.Customer()
 	first.Order(sale.Times(2)).Cancel() // what was given back does not count
 	useOneOfEach(first)
-	second := comeBack(shop, first)
+	second := signUpAgain(shop, first)
 	useOneOfEach(second)
-	third := comeBack(shop, second)
+	third := signUpAgain(shop, second)
 
 	third.Mutate("couponClaim(templateId: ?)", claimable).Refused("LIMIT_REACHED")
 	third.GivePoints(100).TryRedeem(reward, 1).Refused("LIMIT_REACHED")
 	third.TryPlace(third.Basket(sale.Times(2))).Refused("LIMIT_REACHED")
 	third.Order(sale.Times(1))
-	if used := gjson.Get(third.Query("myData").OK().String(), `usedByClosedAccounts.#(offerId=="`+sale.ID+`").units`).Int(); used != 2 {
+	data := third.Query("myData").OK().String()
+	if used := gjson.Get(data, `usedByClosedAccounts.#(offerId=="`+sale.ID+`").units`).Int(); used != 2 {
 		t.Errorf("their data says that they had %d units of the sale, want 2", used)
 	}
 	if n := shop.Count("SELECT count(*) FROM used_limits WHERE user_id IN ($1, $2)", first.ID, second.ID); n != 0 {
@@ -49,7 +50,7 @@ func TestSigningUpAgainResetsNoLimit(t *testing.T) {
 	useOneOfEach(shop.Customer())
 }
 
-func TestSigningUpAgainBringsNoSecondWelcome(t *testing.T) {
+func TestSigningUpAgainBringsNoMoreSignUpCoupons(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	shop.CouponTemplate(object{"amountOff": 500, "perCustomer": 5, "distribution": enum("SIGN_UP")})
@@ -57,7 +58,7 @@ func TestSigningUpAgainBringsNoSecondWelcome(t *testing.T) {
 
 	c := shop.Customer()
 	c.Query(coupons).Has("coupons.totalCount", 1)
-	comeBack(shop, c).Query(coupons).Has("coupons.totalCount", 0)
+	signUpAgain(shop, c).Query(coupons).Has("coupons.totalCount", 0)
 	shop.Customer().Query(coupons).Has("coupons.totalCount", 1)
 }
 
@@ -68,7 +69,7 @@ func TestSigningUpAgainResetsNoPurchaseLimitThatDay(t *testing.T) {
 	c := shop.Customer()
 	for range 2 {
 		c.Order(belly.Times(1)).Pay().Pack().Deliver(rider).Complete()
-		c = comeBack(shop, c)
+		c = signUpAgain(shop, c)
 	}
 	c.TryPlace(c.Basket(belly.Times(2))).Refused("LIMIT_REACHED")
 

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-func (m mall) wantNamed(t *testing.T, what string) {
+func (m mall) wantDiscrepancy(t *testing.T, what string) {
 	t.Helper()
 	found := m.CheckBooks().OK().Get("discrepancies.#.what")
 	if !slices.ContainsFunc(found.Array(), func(r gjson.Result) bool { return r.String() == what }) {
@@ -20,7 +20,7 @@ func (m mall) wantNamed(t *testing.T, what string) {
 
 func TestEachPlantedFaultIsRepairedOnceWithAnAlert(t *testing.T) {
 	t.Parallel()
-	for _, c := range []struct {
+	for _, test := range []struct {
 		name, fault, named, kind string
 		want                     [3]string
 		available, consumed      int
@@ -32,12 +32,14 @@ func TestEachPlantedFaultIsRepairedOnceWithAnAlert(t *testing.T) {
 			1000, 0, 5,
 		},
 		{
-			"confirmed with its stock locked", "UPDATE redemptions SET status = 'confirmed'", "units locked in batches", "STOCK_LOCKED",
+			"confirmed with its stock locked", "UPDATE redemptions SET status = 'confirmed'",
+			"units locked in batches", "STOCK_LOCKED",
 			[3]string{"CONFIRMED", "CONSUMED", "DEDUCTED"},
 			800, 200, 3,
 		},
 		{
-			"cancelled with its stock locked", "UPDATE redemptions SET status = 'cancelled'", "units with stock locked", "STOCK_LOCKED",
+			"cancelled with its stock locked", "UPDATE redemptions SET status = 'cancelled'",
+			"units with stock locked", "STOCK_LOCKED",
 			[3]string{"CANCELLED", "UNFROZEN", "RELEASED"},
 			1000, 0, 5,
 		},
@@ -49,23 +51,24 @@ func TestEachPlantedFaultIsRepairedOnceWithAnAlert(t *testing.T) {
 			1000, 0, 5,
 		},
 	} {
-		t.Run(c.name, func(t *testing.T) {
+		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()
-			m := newMall(t, approved)
+			m := newMall(t, needsApproval)
 			m.Log.Expect("was repaired")
-			r := m.buyer.Redeem(m.reward, 2)
+			redemption := m.buyer.Redeem(m.reward, 2)
 			m.Work() // a new shop checks its books at once
-			m.Exec(c.fault)
-			if c.named != "" {
-				m.wantNamed(t, c.named)
+			m.Exec(test.fault)
+			if test.named != "" {
+				m.wantDiscrepancy(t, test.named)
 			}
 			for range 3 {
 				m.AdvanceAndWork(15 * time.Minute)
 			}
-			r.Want(c.want[0], c.want[1], c.want[2])
-			m.buyer.WantPoints(c.available, 0, c.consumed)
-			m.WantStock(m.ribs.BatchNo, c.total, 0)
-			m.Owner.Query("redemptionRepairs { totalCount nodes { kind redemption { id } } }").Has("totalCount", 1, "nodes.0.kind", c.kind, "nodes.0.redemption.id", r.ID)
+			redemption.Want(test.want[0], test.want[1], test.want[2])
+			m.buyer.WantPoints(test.available, 0, test.consumed)
+			m.WantStock(m.ribs.BatchNo, test.total, 0)
+			m.Owner.Query("redemptionRepairs { totalCount nodes { kind redemption { id } } }").
+				Has("totalCount", 1, "nodes.0.kind", test.kind, "nodes.0.redemption.id", redemption.ID)
 			if alerts := strings.Count(m.Log.String(), `level=ERROR msg="a redemption was repaired"`); alerts != 1 {
 				t.Errorf("%d alerts, want 1", alerts)
 			}
@@ -75,7 +78,7 @@ func TestEachPlantedFaultIsRepairedOnceWithAnAlert(t *testing.T) {
 
 func TestEachKindOfDriftInPointsIsNamed(t *testing.T) {
 	t.Parallel()
-	m := newMall(t, approved)
+	m := newMall(t, needsApproval)
 	m.buyer.Order(m.ribs.Times(1)).Pay().Pack().Deliver(m.Rider()).Complete()
 	m.buyer.Redeem(m.reward, 1)
 	m.Owner.Mutate("redemptionConfirm(id: ?)", m.buyer.Redeem(m.reward, 2).ID).OK()
@@ -95,7 +98,7 @@ func TestEachKindOfDriftInPointsIsNamed(t *testing.T) {
 	} {
 		change := fmt.Sprintf("UPDATE %s SET %s = %[2]s + $1 WHERE %s", f.table, f.column, f.where)
 		m.Exec(change, 1)
-		m.wantNamed(t, f.what)
+		m.wantDiscrepancy(t, f.what)
 		m.Exec(change, -1)
 	}
 }
@@ -106,12 +109,12 @@ func TestACompletedOrderThatNeverEarnedIsNamed(t *testing.T) {
 	m.Unbalanced = true
 	m.buyer.Order(m.ribs.Times(1)).Pay().Pack().Deliver(m.Rider())
 	m.Exec("UPDATE orders SET status = 'completed', completed_at = delivered_at")
-	m.wantNamed(t, "spending against money kept")
+	m.wantDiscrepancy(t, "spending against money kept")
 }
 
 // The counters are the whole process's, so this test runs beside no other.
 func TestRepairsAndIllegalMovesAreCounted(t *testing.T) {
-	m := newMall(t, approved)
+	m := newMall(t, needsApproval)
 	m.Log.Expect("was repaired")
 	m.Log.Expect("illegal move")
 	const (
@@ -125,11 +128,11 @@ func TestRepairsAndIllegalMovesAreCounted(t *testing.T) {
 		t.Error("the counter is absent until the first repair, which an alert on its increase would miss")
 	}
 
-	r := m.buyer.Redeem(m.reward, 1)
+	redemption := m.buyer.Redeem(m.reward, 1)
 	m.Exec("DELETE FROM outbox_events")
 	m.AdvanceAndWork(time.Hour)
 	m.AdvanceAndWork(time.Hour)
-	m.Owner.Mutate("redemptionConfirm(id: ?)", r.ID).Refused("WRONG_STATE")
+	m.Owner.Mutate("redemptionConfirm(id: ?)", redemption.ID).Refused("WRONG_STATE")
 
 	after := m.Metrics()
 	for series, want := range map[string]float64{overdue: 1, frozen: 0, illegal: 1} {

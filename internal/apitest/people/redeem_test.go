@@ -8,7 +8,7 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-// A mall has five units of one product, a reward of them at 100 points, and a customer with 1000.
+// A mall is a points mall with five units of one product, a reward of them at 100 points, and a customer with 1000.
 type mall struct {
 	*shoptest.Shop
 	ribs   shoptest.Product
@@ -16,13 +16,14 @@ type mall struct {
 	buyer  *shoptest.Customer
 }
 
-var approved = object{"needsApproval": true}
+var needsApproval = object{"needsApproval": true}
 
 func newMall(t *testing.T, terms ...object) mall {
 	t.Helper()
 	shop := shoptest.New(t)
 	ribs := shop.Product(4580, 5)
-	return mall{shop, ribs, shop.Reward(object{"productId": ribs.ID}.With(terms...)), shop.Customer().GivePoints(1000)}
+	reward := shop.Reward(object{"productId": ribs.ID}.With(terms...))
+	return mall{Shop: shop, ribs: ribs, reward: reward, buyer: shop.Customer().GivePoints(1000)}
 }
 
 func (m mall) wantUntouched() {
@@ -33,7 +34,7 @@ func (m mall) wantUntouched() {
 
 func TestGoodsGoOutAsAnOrderThatCostsNothing(t *testing.T) {
 	t.Parallel()
-	m := newMall(t, approved)
+	m := newMall(t, needsApproval)
 	m.Owner.Mutate("deliveryZoneCreate(input: ?)", object{"name": "all", "fee": 500, "minimum": 3000}).OK()
 	r := m.buyer.Redeem(m.reward, 2).Want("PENDING", "FROZEN", "LOCKED")
 	m.buyer.WantPoints(800, 200, 0)
@@ -47,7 +48,8 @@ func TestGoodsGoOutAsAnOrderThatCostsNothing(t *testing.T) {
 	m.AdvanceAndWork(time.Hour)
 	r.Want("CONFIRMED", "CONSUMED", "DEDUCTED")
 	m.WantStock(m.ribs.BatchNo, 3, 0)
-	r.Order.Pack().Deliver(m.Rider()).Complete().Get("total redemption { id } lines { batches { trace { batchNo } } }").Has(
+	r.Order.Pack().Deliver(m.Rider()).Complete()
+	r.Order.Get("total redemption { id } lines { batches { trace { batchNo } } }").Has(
 		"total", 0, "redemption.id", r.ID, "lines.0.batches.0.trace.batchNo", m.ribs.BatchNo)
 	r.Want("COMPLETED", "CONSUMED", "DEDUCTED")
 	m.buyer.WantPoints(800, 0, 200)
@@ -61,12 +63,13 @@ func TestWithoutAnAddressGoodsArePickedUp(t *testing.T) {
 	m.wantUntouched()
 
 	r := m.buyer.Redeem(m.reward, 1, object{"addressId": nil}).Want("CONFIRMED", "CONSUMED", "DEDUCTED")
-	m.Owner.Mutate("orderHandOver(orderNo: ?) { order { fulfilment } }", r.Order.Pack().No).Has("order.fulfilment", "PICKUP")
+	m.Owner.Mutate("orderHandOver(orderNo: ?) { order { fulfilment } }", r.Order.Pack().No).
+		Has("order.fulfilment", "PICKUP")
 }
 
 func TestEveryEndOfAPendingRedemptionReturnsAll(t *testing.T) {
 	t.Parallel()
-	m := newMall(t, approved)
+	m := newMall(t, needsApproval)
 	for _, c := range []struct {
 		end  func(*shoptest.Redemption)
 		want string
@@ -89,9 +92,13 @@ func TestEveryEndOfAPendingRedemptionReturnsAll(t *testing.T) {
 	m.Owner.Query("redemptionRepairs { totalCount }").Has("totalCount", 0)
 }
 
-func TestARefusalHoldsNothing(t *testing.T) {
+func TestARefusedRedemptionReservesNothing(t *testing.T) {
 	t.Parallel()
-	m := newMall(t, object{"perCustomer": 6, "startsAt": shoptest.StartTime.Add(time.Minute), "endsAt": shoptest.StartTime.Add(time.Hour)})
+	m := newMall(t, object{
+		"perCustomer": 6,
+		"startsAt":    shoptest.StartTime.Add(time.Minute),
+		"endsAt":      shoptest.StartTime.Add(time.Hour),
+	})
 	m.buyer.TryRedeem(m.reward, 1).Refused("NOT_ON_SALE")
 	m.Advance(time.Minute)
 	m.buyer.TryRedeem(m.reward, 7).Refused("LIMIT_REACHED")
@@ -99,11 +106,15 @@ func TestARefusalHoldsNothing(t *testing.T) {
 	poor := m.Customer().GivePoints(99)
 	poor.TryRedeem(m.reward, 1).Refused("NOT_ENOUGH_POINTS")
 	m.buyer.TryRedeem(m.reward, 1, object{"addressId": poor.AddressID}).Refused("NOT_FOUND", "input.addressId")
-	for _, stopped := range []bool{true, false} {
-		m.Owner.Mutate("rewardUpdate(id: ?, input: {stopped: ?})", m.reward, stopped).OK()
-		m.Anyone.Query("rewards { totalCount }").Has("totalCount", map[bool]int{false: 1}[stopped])
-		m.buyer.TryRedeem(m.reward, 7).Refused(map[bool]string{true: "NOT_ON_SALE", false: "LIMIT_REACHED"}[stopped])
-	}
+
+	const setStopped = "rewardUpdate(id: ?, input: {stopped: ?})"
+	m.Owner.Mutate(setStopped, m.reward, true).OK()
+	m.Anyone.Query("rewards { totalCount }").Has("totalCount", 0)
+	m.buyer.TryRedeem(m.reward, 7).Refused("NOT_ON_SALE")
+	m.Owner.Mutate(setStopped, m.reward, false).OK()
+	m.Anyone.Query("rewards { totalCount }").Has("totalCount", 1)
+	m.buyer.TryRedeem(m.reward, 7).Refused("LIMIT_REACHED")
+
 	m.Advance(time.Hour)
 	m.buyer.TryRedeem(m.reward, 1).Refused("NOT_ON_SALE")
 	m.wantUntouched()
@@ -122,20 +133,22 @@ func TestARewardThatHasBecomeDearerTakesNoPoints(t *testing.T) {
 func TestAWindowTooShortToStoreIsRefused(t *testing.T) {
 	t.Parallel()
 	m := newMall(t, object{"startsAt": shoptest.StartTime})
-	m.Owner.Mutate("rewardUpdate(id: ?, input: {endsAt: ?})", m.reward, shoptest.StartTime.Add(time.Nanosecond)).Refused("INVALID", "input.endsAt")
+	m.Owner.Mutate("rewardUpdate(id: ?, input: {endsAt: ?})", m.reward, shoptest.StartTime.Add(time.Nanosecond)).
+		Refused("INVALID", "input.endsAt")
 }
 
 func TestNobodyReachesAnothersRedemption(t *testing.T) {
 	t.Parallel()
-	m := newMall(t, approved)
+	m := newMall(t, needsApproval)
 	r, other := m.buyer.Redeem(m.reward, 1), m.Customer()
 	other.Query("redemption(id: ?) { id }", r.ID).Has("@this", nil)
 	other.Query("redemptions(customerId: ?) { totalCount nodes { id } }", m.buyer.ID).Has("totalCount", 0, "nodes.#", 0)
 	other.Mutate("redemptionCancel(id: ?)", r.ID).Refused("NOT_FOUND")
-	m.Owner.Query("redemptions(customerId: ?, status: PENDING) { nodes { id } }", m.buyer.ID).Has("nodes.#.id", []string{r.ID})
+	m.Owner.Query("redemptions(customerId: ?, status: PENDING) { nodes { id } }", m.buyer.ID).
+		Has("nodes.#.id", []string{r.ID})
 }
 
-func TestARushOnTwoServersStaysWithinEveryLimit(t *testing.T) {
+func TestConcurrentRedemptionsOnTwoServersStayWithinEveryLimit(t *testing.T) {
 	t.Parallel()
 	m := newMall(t, object{"quantity": 4, "perCustomer": 1})
 	servers := []*shoptest.Server{m.Server, m.AddServer()}
@@ -143,8 +156,11 @@ func TestARushOnTwoServersStaysWithinEveryLimit(t *testing.T) {
 	for range 10 {
 		buyers = append(buyers, m.Customer().GivePoints(300))
 	}
-	codes := shoptest.Concurrently(30, func(i int) shoptest.Response { return buyers[i/3].On(servers[i%2]).TryRedeem(m.reward, 1) })
-	if winners := m.Count("SELECT count(DISTINCT user_id) FROM redemptions"); codes[""] != 4 || codes["LIMIT_REACHED"] != 8 || winners != 4 {
+	codes := shoptest.Concurrently(30, func(i int) shoptest.Response {
+		return buyers[i/3].On(servers[i%2]).TryRedeem(m.reward, 1)
+	})
+	winners := m.Count("SELECT count(DISTINCT user_id) FROM redemptions")
+	if codes[""] != 4 || codes["LIMIT_REACHED"] != 8 || winners != 4 {
 		t.Errorf("got %v from %d winners, want 4 with one each", codes, winners)
 	}
 	m.WantStock(m.ribs.BatchNo, 1, 0)
@@ -163,7 +179,7 @@ func TestARushOnTwoServersStaysWithinEveryLimit(t *testing.T) {
 
 func TestConfirmingAgainstCancellingHasOneWinnerAndAnAlert(t *testing.T) {
 	t.Parallel()
-	m := newMall(t, approved)
+	m := newMall(t, needsApproval)
 	m.Log.Expect("illegal move")
 	for range 5 {
 		r := m.buyer.Redeem(m.reward, 1)
@@ -194,9 +210,9 @@ func TestGoodsThatNeverArriveComeBackAsPointsAndNeverAsMoney(t *testing.T) {
 	m.buyer.WantPoints(800, 0, 200)
 	o.Deliver(m.Rider()).Complete()
 	o.TryRefund(m.Owner, 1).Refused("REFUND_TOO_LARGE")
-	claim := o.OpenAfterSale(o.Units(0, 1))
-	m.ApproveAfterSale(claim, object{"amount": 1}).Refused("REFUND_TOO_LARGE")
-	m.ApproveAfterSale(claim).OK()
+	afterSale := o.OpenAfterSale(o.Units(0, 1))
+	m.ApproveAfterSale(afterSale, object{"amount": 1}).Refused("REFUND_TOO_LARGE")
+	m.ApproveAfterSale(afterSale).OK()
 	m.buyer.WantPoints(900, 0, 100)
 	m.ApproveAfterSale(o.OpenAfterSale()).OK()
 	m.buyer.WantPoints(1000, 0, 0)
@@ -205,10 +221,11 @@ func TestGoodsThatNeverArriveComeBackAsPointsAndNeverAsMoney(t *testing.T) {
 
 func TestAWriteOffMovesARedemptionOrCancelsIt(t *testing.T) {
 	t.Parallel()
-	m := newMall(t, approved)
+	m := newMall(t, needsApproval)
 	older, newer := m.buyer.Redeem(m.reward, 2), m.buyer.Redeem(m.reward, 3)
 	spare := m.Batch(m.ribs, 2, m.Now().AddDate(0, 2, 0))
-	m.Owner.Mutate("batchAdjust(input: ?)", object{"batchNo": m.ribs.BatchNo, "delta": -5, "reason": "变质", "idempotencyKey": "k"}).OK()
+	writeOff := object{"batchNo": m.ribs.BatchNo, "delta": -5, "reason": "变质", "idempotencyKey": "k"}
+	m.Owner.Mutate("batchAdjust(input: ?)", writeOff).OK()
 	older.Want("PENDING", "FROZEN", "LOCKED")
 	newer.Want("CANCELLED", "UNFROZEN", "RELEASED")
 	m.WantStock(spare, 2, 2)
@@ -219,7 +236,7 @@ func TestCouponsAreSetAsideAndThenIssued(t *testing.T) {
 	t.Parallel()
 	m := newMall(t)
 	template := m.CouponTemplate(object{"amountOff": 500, "quantity": 3, "distribution": enum("GRANT")})
-	reward := m.Reward(object{"couponTemplateId": template}.With(approved))
+	reward := m.Reward(object{"couponTemplateId": template}.With(needsApproval))
 	first := m.buyer.Redeem(reward, 2)
 	m.Owner.Query("bookCheck { discrepancies { what } }").Has("discrepancies.#", 0)
 	m.buyer.TryRedeem(reward, 2).Refused("OUT_OF_STOCK")
@@ -236,8 +253,13 @@ func TestCouponsAreSetAsideAndThenIssued(t *testing.T) {
 func TestAnAccountClosesOnceNoRedemptionIsOpen(t *testing.T) {
 	t.Parallel()
 	m := newMall(t)
-	r := m.buyer.Redeem(m.Reward(object{"couponTemplateId": m.CouponTemplate(object{"amountOff": 500})}.With(approved)), 1)
-	m.buyer.Query("myData").Has("@fromstr.points.frozen", 100, "@fromstr.points.history.0.reason", "活动", "@fromstr.redemptions.0.status", "pending")
+	template := m.CouponTemplate(object{"amountOff": 500})
+	reward := m.Reward(object{"couponTemplateId": template}.With(needsApproval))
+	r := m.buyer.Redeem(reward, 1)
+	m.buyer.Query("myData").Has(
+		"@fromstr.points.frozen", 100,
+		"@fromstr.points.history.0.reason", "活动",
+		"@fromstr.redemptions.0.status", "pending")
 	m.buyer.Mutate("accountClose").Refused("WRONG_STATE")
 	m.buyer.Mutate("redemptionCancel(id: ?)", r.ID).OK()
 	m.buyer.Mutate("accountClose").OK()

@@ -27,19 +27,22 @@ type buyer struct {
 
 func newBuyer(s *shoptest.Shop, p shoptest.Product, lines int) *buyer {
 	c := s.Customer()
-	return &buyer{Customer: c, order: c.Order(slices.Repeat([]object{p.Times(1)}, lines)...).Pay().Pack().Deliver(s.Rider())}
+	basket := slices.Repeat([]object{p.Times(1)}, lines)
+	return &buyer{Customer: c, order: c.Order(basket...).Pay().Pack().Deliver(s.Rider())}
 }
 
 func tryReview(o *shoptest.Order, line int, fields object) shoptest.Response {
-	return o.Customer.Mutate("reviewCreate(input: ?) { review { id status } }", object{"orderNo": o.No, "lineId": o.LineIDs[line], "rating": 5}.With(fields))
+	input := object{"orderNo": o.No, "lineId": o.LineIDs[line], "rating": 5}.With(fields)
+	return o.Customer.Mutate("reviewCreate(input: ?) { review { id status } }", input)
 }
 
 func (b *buyer) write(fields object) (id string) {
+	line := b.next
 	b.next++
-	return tryReview(b.order, b.next-1, fields).Has("review.status", "SCREENING").Text("review.id")
+	return tryReview(b.order, line, fields).Has("review.status", "SCREENING").Text("review.id")
 }
 
-func public(s *shoptest.Shop, p shoptest.Product, selection string) shoptest.Response {
+func queryProduct(s *shoptest.Shop, p shoptest.Product, selection string) shoptest.Response {
 	return s.Anyone.Query("product(id: ?) { "+selection+" }", p.ID)
 }
 
@@ -52,16 +55,20 @@ func TestAReviewIsShownOnceScreened(t *testing.T) {
 	const text = "很新鲜 <b>=1</b>"
 
 	id := b.write(object{"rating": 4, "text": text})
-	public(s, belly, "rating { average count } reviews { totalCount }").Has("rating", object{"average": nil, "count": 0}, "reviews.totalCount", 0)
+	queryProduct(s, belly, "rating { average count } reviews { totalCount }").
+		Has("rating", object{"average": nil, "count": 0}, "reviews.totalCount", 0)
 	s.Work()
 	s.Staff("MARKETING").Mutate(`reviewReply(id: ?, text: "谢谢")`, id).OK()
 
-	public(s, belly, "rating { average counts } reviews { nodes { rating text authorName reply repliedAt } }").Has(
+	queryProduct(s, belly, "rating { average counts } reviews { nodes { rating text authorName reply repliedAt } }").Has(
 		"rating", object{"average": 4, "counts": []int{0, 0, 0, 1, 0}},
 		"reviews.nodes", []object{{"rating": 4, "text": text, "authorName": "𠮷***", "reply": "谢谢", "repliedAt": s.Now()}})
-	b.Query("order(orderNo: ?) { lines { review { id } } }", b.order.No).Has("lines.0.review.id", id, "lines.1.review", nil)
-	b.Query("reviews { nodes { orderNo product { id } } }").Has("nodes", []object{{"orderNo": b.order.No, "product": object{"id": belly.ID}}})
-	s.Owner.Mutate("reviewReply(id: ?) { review { reply repliedAt } }", id).Has("review", object{"reply": nil, "repliedAt": nil})
+	b.Query("order(orderNo: ?) { lines { review { id } } }", b.order.No).
+		Has("lines.0.review.id", id, "lines.1.review", nil)
+	b.Query("reviews { nodes { orderNo product { id } } }").
+		Has("nodes", []object{{"orderNo": b.order.No, "product": object{"id": belly.ID}}})
+	s.Owner.Mutate("reviewReply(id: ?) { review { reply repliedAt } }", id).
+		Has("review", object{"reply": nil, "repliedAt": nil})
 
 	other := s.Customer()
 	other.Query("reviews { totalCount nodes { id } }").Has("totalCount", 0, "nodes.#", 0)
@@ -69,7 +76,7 @@ func TestAReviewIsShownOnceScreened(t *testing.T) {
 	other.Mutate("reviewWithdraw(id: ?)", id).Refused("NOT_FOUND", "id")
 	for _, nickname := range []any{"王", nil} {
 		b.Mutate("profileUpdate(nickname: ?)", nickname).OK()
-		public(s, belly, "reviews { nodes { authorName } }").Has("reviews.nodes.0.authorName", "***")
+		queryProduct(s, belly, "reviews { nodes { authorName } }").Has("reviews.nodes.0.authorName", "***")
 	}
 }
 
@@ -88,7 +95,8 @@ func TestOnlyWhatWasReceivedIsReviewedAndOnlyOnce(t *testing.T) {
 	tryReview(o, 0, object{"text": strings.Repeat("鲜", 501)}).Refused("INVALID", "input.text")
 	tryReview(o, 0, object{"imageIds": []string{c.Upload("AFTER_SALE")}}).Refused("INVALID", "input.imageIds.0")
 	tryReview(o, 0, object{"lineId": c.Order(belly.Times(1)).LineIDs[0]}).Refused("NOT_FOUND", "input.lineId")
-	s.Customer().Mutate("reviewCreate(input: ?)", object{"orderNo": o.No, "lineId": o.LineIDs[0], "rating": 1}).Refused("NOT_FOUND", "input.orderNo")
+	s.Customer().Mutate("reviewCreate(input: ?)", object{"orderNo": o.No, "lineId": o.LineIDs[0], "rating": 1}).
+		Refused("NOT_FOUND", "input.orderNo")
 
 	s.ApproveAfterSale(o.OpenAfterSale()).OK() // a refund buys no silence
 	codes := shoptest.Concurrently(5, func(int) shoptest.Response { return tryReview(o, 0, object{"rating": 1}) })
@@ -97,7 +105,7 @@ func TestOnlyWhatWasReceivedIsReviewedAndOnlyOnce(t *testing.T) {
 	}
 }
 
-func TestWhatScreeningCannotVouchForIsNotShown(t *testing.T) {
+func TestWhatScreeningCannotVerifyIsNotShown(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
 	belly := s.Product(2580, 10)
@@ -107,7 +115,8 @@ func TestWhatScreeningCannotVouchForIsNotShown(t *testing.T) {
 		t.Helper()
 		id := b.write(fields)
 		s.Work()
-		s.Owner.Query("reviews(status: ?) { nodes { id concern } }", enum(status)).Has("nodes.0", object{"id": id, "concern": concern})
+		s.Owner.Query("reviews(status: ?) { nodes { id concern } }", enum(status)).
+			Has("nodes.0", object{"id": id, "concern": concern})
 	}
 
 	want(object{"text": " \n"}, "SHOWN", nil)
@@ -127,7 +136,8 @@ func TestWhatScreeningCannotVouchForIsNotShown(t *testing.T) {
 	s.WeChat.SetCustomersInactive(true)
 	want(object{"text": "好吃"}, "HELD", "UNCHECKED")
 
-	public(s, belly, "rating { count } reviews { totalCount nodes { id } }").Has("rating.count", 2, "reviews.totalCount", 2, "reviews.nodes.#", 2)
+	queryProduct(s, belly, "rating { count } reviews { totalCount nodes { id } }").
+		Has("rating.count", 2, "reviews.totalCount", 2, "reviews.nodes.#", 2)
 	b.Query("reviews { totalCount }").Has("totalCount", 8)
 	b.Query("reviews { nodes { concern } }").Refused("FORBIDDEN")
 }
@@ -148,7 +158,8 @@ func TestStaffWhoDecideDuringTheCheckAreNotOverruled(t *testing.T) {
 	s.WaitUntil("the check is done", func() bool {
 		return s.Count("SELECT count(*) FROM outbox_events WHERE type = 'review.written' AND status = 'done'") == 1
 	})
-	b.Query("reviews { nodes { status hiddenReason } }").Has("nodes", []object{{"status": "HIDDEN", "hiddenReason": "与商品无关"}})
+	b.Query("reviews { nodes { status hiddenReason } }").
+		Has("nodes", []object{{"status": "HIDDEN", "hiddenReason": "与商品无关"}})
 }
 
 func TestPhotosAreOpenOnlyWhileTheReviewIsShown(t *testing.T) {
@@ -158,7 +169,7 @@ func TestPhotosAreOpenOnlyWhileTheReviewIsShown(t *testing.T) {
 	b := newBuyer(s, belly, 1)
 	id := b.write(object{"text": "如图", "imageIds": []string{b.Upload("REVIEW")}})
 	s.Work()
-	photos := func() shoptest.Response { return public(s, belly, "reviews { nodes { images { url } } }") }
+	photos := func() shoptest.Response { return queryProduct(s, belly, "reviews { nodes { images { url } } }") }
 	wantStatus := func(url string, want int) {
 		t.Helper()
 		if got := s.Download(url).Status; got != want {
@@ -178,13 +189,15 @@ func TestPhotosAreOpenOnlyWhileTheReviewIsShown(t *testing.T) {
 	wantStatus(b.Query("reviews { nodes { images { url } } }").OK().Text("nodes.0.images.0.url"), http.StatusOK)
 
 	for range 2 {
-		b.Mutate("reviewWithdraw(id: ?) { review { status text images { id } } }", id).Has("review", object{"status": "WITHDRAWN", "text": nil, "images": []any{}})
+		b.Mutate("reviewWithdraw(id: ?) { review { status text images { id } } }", id).
+			Has("review", object{"status": "WITHDRAWN", "text": nil, "images": []any{}})
 	}
 	tryReview(b.order, 0, nil).Refused("TAKEN", "input.lineId")
 	s.Owner.Mutate(`reviewReply(id: ?, text: "抱歉")`, id).Refused("WRONG_STATE")
 	b.Query("reviews { totalCount }").Has("totalCount", 0)
 	s.AdvanceAndWork(25 * time.Hour)
-	if n := s.Count("SELECT (SELECT count(*) FROM assets) + (SELECT count(*) FROM audit_logs l WHERE l::text LIKE '%如图%')"); n != 0 {
+	const left = "SELECT (SELECT count(*) FROM assets) + (SELECT count(*) FROM audit_logs l WHERE l::text LIKE '%如图%')"
+	if n := s.Count(left); n != 0 {
 		t.Errorf("%d rows still hold what was withdrawn", n)
 	}
 }
@@ -194,23 +207,28 @@ func TestAProductsReviewsArePagedAndFiltered(t *testing.T) {
 	s := shoptest.New(t)
 	belly, ribs := s.Product(2580, 5), s.Product(4580, 5)
 	b := newBuyer(s, belly, 4)
-	ids := []string{b.write(nil), b.write(object{"rating": 2}), b.write(object{"imageIds": []string{b.Upload("REVIEW")}}), b.write(nil)}
+	ids := []string{
+		b.write(nil),
+		b.write(object{"rating": 2}),
+		b.write(object{"imageIds": []string{b.Upload("REVIEW")}}),
+		b.write(nil),
+	}
 	s.Owner.Mutate("reviewShow(id: ?)", ids[2]).OK()
 	newBuyer(s, ribs, 1).write(object{"rating": 1})
 	s.Work()
 
 	const page = " { totalCount nodes { id } pageInfo { hasNextPage endCursor } }"
-	first := public(s, belly, "rating { average } reviews(first: 3)"+page+" good: reviews(minRating: 4)"+page+
+	first := queryProduct(s, belly, "rating { average } reviews(first: 3)"+page+" good: reviews(minRating: 4)"+page+
 		" bad: reviews(maxRating: 2)"+page+" seen: reviews(withImages: true)"+page).Has(
 		"rating.average", 4.3, "reviews.nodes.#.id", []string{ids[3], ids[2], ids[1]}, "reviews.totalCount", 4,
 		"good.totalCount", 3, "bad.nodes.#.id", ids[1:2], "seen.nodes.#.id", ids[2:3], "seen.totalCount", 1)
-	public(s, belly, shoptest.Fill("reviews(after: ?)", first.Text("reviews.pageInfo.endCursor"))+page).Has(
+	queryProduct(s, belly, shoptest.Fill("reviews(after: ?)", first.Text("reviews.pageInfo.endCursor"))+page).Has(
 		"reviews.nodes.#.id", ids[:1], "reviews.pageInfo.hasNextPage", false)
-	public(s, belly, "reviews(minRating: 4, maxRating: 3) { totalCount }").Refused("GRAPHQL_VALIDATION_FAILED")
+	queryProduct(s, belly, "reviews(minRating: 4, maxRating: 3) { totalCount }").Refused("GRAPHQL_VALIDATION_FAILED")
 	s.Owner.Query("reviews(productId: ?) { totalCount }", ribs.ID).Has("totalCount", 1)
 }
 
-func TestForgetTakesACustomerOutOfTheRatings(t *testing.T) {
+func TestErasingACustomerTakesThemOutOfTheRatings(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
 	belly := s.Product(2580, 5)
@@ -221,10 +239,12 @@ func TestForgetTakesACustomerOutOfTheRatings(t *testing.T) {
 	s.Work()
 	leaver.write(object{"text": "好吃"})
 
-	s.Must(s.App.InTx(t.Context(), shop.System, func(tx *shop.Tx) error { return review.EraseByCustomer(t.Context(), tx, uuid.MustParse(leaver.ID)) }))
+	s.Must(s.App.InTx(t.Context(), shop.System, func(tx *shop.Tx) error {
+		return review.EraseByCustomer(t.Context(), tx, uuid.MustParse(leaver.ID))
+	}))
 	s.Work()
 
-	public(s, belly, "rating { counts }").Has("rating.counts", []int{0, 0, 1, 0, 0})
+	queryProduct(s, belly, "rating { counts }").Has("rating.counts", []int{0, 0, 1, 0, 0})
 	s.Owner.Query("reviews { totalCount }").Has("totalCount", 1)
 }
 
@@ -252,10 +272,11 @@ func TestTheRatingCountsExactlyTheShownReviews(t *testing.T) {
 			return s.Owner.Mutate(`reviewHide(id: ?, reason: "广告")`, targets[i])
 		})
 		if codes[""]+codes["WRONG_STATE"] != len(moves) {
-			t.Fatalf("answers: %v", codes)
+			t.Fatalf("responses: %v", codes)
 		}
 
-		seen, counts := public(s, belly, "rating { counts } reviews { nodes { rating } }").OK(), make([]int, 5)
+		seen := queryProduct(s, belly, "rating { counts } reviews { nodes { rating } }").OK()
+		counts := make([]int, 5)
 		for _, rating := range seen.Get("reviews.nodes.#.rating").Array() {
 			counts[rating.Int()-1]++
 		}

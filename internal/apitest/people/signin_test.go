@@ -17,7 +17,7 @@ func TestSigningInManyTimesAtOnceRegistersOneCustomer(t *testing.T) {
 	shop := shoptest.New(t)
 	codes := shoptest.Concurrently(8, func(int) shoptest.Response { return logInWithCode(shop, shop.Unique("wang#")) })
 	if !maps.Equal(codes, map[string]int{"": 8}) {
-		t.Errorf("answers = %v, want 8 sessions", codes)
+		t.Errorf("responses = %v, want 8 sessions", codes)
 	}
 	registered := shop.Owner.Query("customers { nodes { id } }").Has("nodes.#", 1)
 	wang := shop.WithToken(logInWithCode(shop, "wang").OK().Text("session.accessToken"))

@@ -14,7 +14,8 @@ func TestACustomerHasOneDefaultAddress(t *testing.T) {
 	t.Parallel()
 	buyer := shoptest.New(t).Customer()
 	const book = "me { addresses { id isDefault } }"
-	added := buyer.Mutate("addressCreate(input: ?) { address { id phone isDefault } }", office).Has("address.phone", "13900139000", "address.isDefault", false)
+	added := buyer.Mutate("addressCreate(input: ?) { address { id phone isDefault } }", office).
+		Has("address.phone", "13900139000", "address.isDefault", false)
 	id := added.Text("address.id")
 	buyer.Query(book).Has("addresses.#.id", []string{buyer.AddressID, id}, "addresses.#.isDefault", []bool{true, false})
 
@@ -26,14 +27,15 @@ func TestACustomerHasOneDefaultAddress(t *testing.T) {
 	buyer.Query(book).Has("addresses.#.id", []string{id})
 }
 
-func TestARushStopsAtTwentyAddresses(t *testing.T) {
+func TestConcurrentRequestsStopAtTwentyAddresses(t *testing.T) {
 	t.Parallel()
 	buyer := shoptest.New(t).Customer()
 	codes := shoptest.Concurrently(25, func(i int) shoptest.Response {
-		return buyer.Mutate("addressCreate(input: ?)", office.With(object{"isDefault": true, "detail": fmt.Sprint(i, " 楼")}))
+		address := office.With(object{"isDefault": true, "detail": fmt.Sprint(i, " 楼")})
+		return buyer.Mutate("addressCreate(input: ?)", address)
 	})
 	if want := map[string]int{"": 19, "LIMIT_REACHED": 6}; !maps.Equal(codes, want) {
-		t.Errorf("answers = %v, want %v", codes, want)
+		t.Errorf("responses = %v, want %v", codes, want)
 	}
 	buyer.Query("me { addresses { isDefault } }").Has("addresses.#(isDefault==true)#|#", 1)
 }
@@ -41,11 +43,17 @@ func TestARushStopsAtTwentyAddresses(t *testing.T) {
 func TestAnAddressThatIsSentAgainIsKeptOnce(t *testing.T) {
 	t.Parallel()
 	buyer := shoptest.New(t).Customer()
-	id := buyer.Mutate("addressCreate(input: ?) { address { id } }", office.With(object{"isDefault": true})).OK().Text("address.id")
+	id := buyer.Mutate("addressCreate(input: ?) { address { id } }", office.With(object{"isDefault": true})).
+		OK().Text("address.id")
 	for range 21 {
-		buyer.Mutate("addressCreate(input: ?) { address { id isDefault } }", office).Has("address.id", id, "address.isDefault", true)
+		buyer.Mutate("addressCreate(input: ?) { address { id isDefault } }", office).
+			Has("address.id", id, "address.isDefault", true)
 	}
-	for _, other := range []object{{"phone": "13900139001"}, {"contact": "李"}, {"location": object{"lat": 31.2, "lng": 121.4}}} {
+	for _, other := range []object{
+		{"phone": "13900139001"},
+		{"contact": "李"},
+		{"location": object{"lat": 31.2, "lng": 121.4}},
+	} {
 		buyer.Mutate("addressCreate(input: ?)", office.With(other)).OK()
 	}
 	buyer.Query("me { addresses { id } }").Has("addresses.#", 5)

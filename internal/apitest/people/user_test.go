@@ -32,7 +32,8 @@ func TestNoTableHoldsAPhoneNumberInTheClear(t *testing.T) {
 		return names
 	}
 	number := []byte(shoptest.Phone)
-	if names := holding(shoptest.Phone + "|" + hex.EncodeToString(number) + "|" + base64.StdEncoding.EncodeToString(number[:9])); names != nil {
+	spellings := shoptest.Phone + "|" + hex.EncodeToString(number) + "|" + base64.StdEncoding.EncodeToString(number[:9])
+	if names := holding(spellings); names != nil {
 		t.Errorf("the number is readable in %v", names)
 	}
 	if holding(`138\*{4}8000`) == nil {
@@ -53,7 +54,8 @@ func TestStaffFindACustomerByPhoneInAnySpelling(t *testing.T) {
 	shop.Customer().Mutate(`phoneBind(code: "13900139000")`).OK()
 
 	for _, typed := range []string{"13800138000", "138 0013 8000", "+86 13800138000", "１３８００１３８０００"} {
-		shop.Owner.Query("customers(phone: ?) { totalCount nodes { id } }", typed).Has("totalCount", 1, "nodes.#.id", []string{buyer.ID})
+		shop.Owner.Query("customers(phone: ?) { totalCount nodes { id } }", typed).
+			Has("totalCount", 1, "nodes.#.id", []string{buyer.ID})
 	}
 	shop.Owner.Query(`customers(phone: "13700137000") { totalCount }`).Has("totalCount", 0)
 	shop.Owner.Query(`customers(phone: "138") { totalCount }`).Refused("GRAPHQL_VALIDATION_FAILED")
