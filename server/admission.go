@@ -21,25 +21,26 @@ const (
 	maxLargeBodies           = 16
 	maxLargeBodiesPerAddress = 4
 
-	// pagePoints is what a page that is made for each request costs, besides its reading.
-	pagePoints = 10
+	// pageCost is the cost units that a page rendered for each request takes, besides its database reads.
+	pageCost = 10
 )
 
-// largeBodies are counted apart for each kind of sender, so that none can keep out another.
-type largeBodies struct{ shoppers, staff, notifications *stock }
+// largeBodies limits the large bodies in flight. Each kind of sender has its own pool, so none can keep out another.
+type largeBodies struct{ shoppers, staff, notifications *resourcePool }
 
-func newLargeBodies(s *shares) largeBodies {
+func newLargeBodies(c *capacity) largeBodies {
 	return largeBodies{
-		shoppers:      s.newStock(maxLargeBodies, maxLargeBodiesPerAddress),
-		staff:         s.newStock(maxLargeBodies, 2*maxLargeBodies), // a shop's staff share one address
-		notifications: s.newStock(maxLargeBodies, maxLargeBodiesPerAddress),
+		shoppers:      c.newResourcePool(maxLargeBodies, maxLargeBodiesPerAddress),
+		staff:         c.newResourcePool(maxLargeBodies, 2*maxLargeBodies), // a shop's staff share one address
+		notifications: c.newResourcePool(maxLargeBodies, maxLargeBodiesPerAddress),
 	}
 }
 
-// ServeHTTP lets a request in as far as its route, if its caller and the server have room for it.
-// An operation of the API takes its seat later, when it is known what it asks for.
+// ServeHTTP passes a request to its route, unless its caller is over a limit or the server is full.
+// A GraphQL operation acquires its request slot later, once it is parsed and its class is known.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	caller, conn := s.identify(r), connectionOf(r.Context())
+	caller := s.identify(r)
+	conn := connectionOf(r.Context())
 	r = r.WithContext(graph.WithCaller(r.Context(), caller))
 	if r.ContentLength != 0 {
 		conn.waitFor(s.clientNetwork(caller))
@@ -64,7 +65,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// isLarge waits for the whole of a small body, so that a client who stalls holds no seat that shoppers need.
+// isLarge reports whether the body is over smallBody. It buffers the whole of a small body first,
+// so that a client who stalls while sending it holds no request slot.
 func isLarge(r *http.Request) bool {
 	if r.ContentLength == 0 || r.ContentLength > smallBody {
 		return r.ContentLength > 0
@@ -79,71 +81,76 @@ func isLarge(r *http.Request) bool {
 	return err == nil
 }
 
-func (s *Server) admitLarge(w http.ResponseWriter, r *http.Request, bodies *stock) {
+// admitLarge serves a request with a large body, if the pool has room for one more.
+func (s *Server) admitLarge(w http.ResponseWriter, r *http.Request, bodies *resourcePool) {
 	address := graph.CallerOf(r.Context()).Network()
-	if err := bodies.take(address, 1); err != nil {
-		s.turnAway(w, r, err)
+	if err := bodies.acquire(address, 1); err != nil {
+		s.reject(w, r, err)
 		return
 	}
-	defer bodies.give(address, 1)
+	defer bodies.release(address, 1)
 	s.ServeMux.ServeHTTP(w, r)
 }
 
 // admitPage counts a public page that reads the database as browsing.
 func (s *Server) admitPage(w http.ResponseWriter, r *http.Request) {
-	t, err := s.shares.enter(r.Context(), browsing)
+	admitted, err := s.capacity.admit(r.Context(), browsing)
 	if err != nil {
-		s.turnAway(w, r, err)
+		s.reject(w, r, err)
 		return
 	}
-	ctx, spent := budget.With(r.Context(), t)
+	ctx, spent := budget.With(r.Context(), admitted)
 	defer func() {
-		t.leave(pagePoints + spent.Cost())
-		t.endTurn()
-		t.handOver()()
+		admitted.leave(pageCost + spent.Cost())
+		admitted.releaseLargeSlot()
+		admitted.releaseMemory()
 	}()
 	s.ServeMux.ServeHTTP(w, r.WithContext(ctx))
 }
 
+// admitTransfer serves a static page, a file or an export, and tracks its progress: see [transfers].
 func (s *Server) admitTransfer(w http.ResponseWriter, r *http.Request) {
-	t, err := s.shares.enter(r.Context(), transferring)
+	admitted, err := s.capacity.admit(r.Context(), transferring)
 	if err != nil {
-		s.turnAway(w, r, err)
+		s.reject(w, r, err)
 		return
 	}
-	defer t.leave(0)
+	defer admitted.leave(0)
 	// An export is staff's, and may rightly go long without a byte.
 	if conn := connectionOf(r.Context()); conn != nil && !strings.HasPrefix(r.URL.Path, sheets.LinkPath) {
 		progress, done := s.transfers.add(conn)
 		defer done()
-		w, r.Body = progressWriter{w, progress}, progressReader{r.Body, progress}
+		w = progressWriter{w, progress}
+		r.Body = progressReader{r.Body, progress}
 	}
 	s.ServeMux.ServeHTTP(w, r)
 }
 
-// admitNotification gives WeChat seats of its own, which no crowd of shoppers can fill.
-// It has no rate, since one of WeChat's addresses may bring all the payments of a rush.
+// admitNotification gives WeChat Pay a concurrency limit of its own, which shoppers cannot fill.
+// There is no rate limit, since one of WeChat's addresses may bring all the payments of a burst.
 func (s *Server) admitNotification(w http.ResponseWriter, r *http.Request, large bool) {
-	room, caller := s.notifications, graph.CallerOf(r.Context())
+	caller := graph.CallerOf(r.Context())
+	pool := s.notifications
 	if large {
-		room = s.largeBodies.notifications
+		pool = s.largeBodies.notifications
 	}
-	if err := room.take(caller.Network(), 1); err != nil {
-		s.shares.slowDown(r.Context(), caller)
+	if err := pool.acquire(caller.Network(), 1); err != nil {
+		s.capacity.slowDown(r.Context(), caller)
 		w.Header().Set("Connection", "close")
 		refuseNotification(w, http.StatusServiceUnavailable, refusalFor(caller, err).Message)
 		return
 	}
-	answer := &statusWriter{ResponseWriter: w}
+	response := &statusWriter{ResponseWriter: w}
 	defer func() {
-		room.give(caller.Network(), 1)
-		if answer.status == http.StatusUnauthorized { // a forger waits without a seat
-			s.shares.slowDown(r.Context(), caller)
+		pool.release(caller.Network(), 1)
+		if response.status == http.StatusUnauthorized { // a forger is delayed only after the release
+			s.capacity.slowDown(r.Context(), caller)
 		}
 	}()
-	s.ServeMux.ServeHTTP(answer, r)
+	s.ServeMux.ServeHTTP(response, r)
 }
 
+// A statusWriter records the status of its response.
 type statusWriter struct {
 	http.ResponseWriter
 	status int
@@ -154,10 +161,10 @@ func (w *statusWriter) WriteHeader(status int) {
 	w.ResponseWriter.WriteHeader(status)
 }
 
-// turnAway answers a request that has not been read with errOverShare or errBusy.
-func (s *Server) turnAway(w http.ResponseWriter, r *http.Request, err error) {
+// reject responds with errRateLimited or errBusy to a request whose body has not been read.
+func (s *Server) reject(w http.ResponseWriter, r *http.Request, err error) {
 	caller := graph.CallerOf(r.Context())
-	s.shares.slowDown(r.Context(), caller)
+	s.capacity.slowDown(r.Context(), caller)
 	w.Header().Set("Content-Type", plainJSON+"; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
 	if r.ContentLength != 0 {

@@ -14,17 +14,18 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-func TestAFullServerTurnsShoppersAwayAndStillTakesOrdersAndHearsWeChat(t *testing.T) {
+func TestAFullServerShedsShoppersAndStillTakesOrdersAndNotifications(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t, shoptest.Settings{"LARDER_MAX_REQUESTS": "3"})
 	order := shop.Customer().Order(shop.Product(1000, 1).Times(1))
 	sheet := order.StartPayment()
 	buyer, ribs := shop.Customer(), shop.Product(1000, 1)
 
-	letGo, earlier := shop.WeChat.Hang(wechatsim.EndpointLogin), shop.WeChat.Calls(wechatsim.EndpointLogin)
-	var inHand sync.WaitGroup
+	release := shop.WeChat.Hang(wechatsim.EndpointLogin)
+	earlier := shop.WeChat.Calls(wechatsim.EndpointLogin)
+	var inFlight sync.WaitGroup
 	for range 3 {
-		inHand.Go(func() { shop.Anyone.Mutate("customerLogin(code: ?)", shop.Unique("slow")).Refused("") })
+		inFlight.Go(func() { shop.Anyone.Mutate("customerLogin(code: ?)", shop.Unique("slow")).Refused("") })
 	}
 	shop.Must(shop.WeChat.WaitForCalls(t.Context(), wechatsim.EndpointLogin, earlier+3))
 
@@ -37,19 +38,20 @@ func TestAFullServerTurnsShoppersAwayAndStillTakesOrdersAndHearsWeChat(t *testin
 	_, err := shop.WeChat.Pay(t.Context(), sheet)
 	shop.Must(err)
 
-	letGo()
-	inHand.Wait()
+	release()
+	inFlight.Wait()
 	order.WantStatus("PAID")
 }
 
-func TestAClientThatStallsHoldsNoSeat(t *testing.T) {
+func TestAClientThatStallsHoldsNoRequestSlot(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t, shoptest.Settings{"LARDER_MAX_REQUESTS": "2"})
 	for range 2 {
 		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(shop.URL, "http://"))
 		shop.Must(err)
 		t.Cleanup(func() { shop.Must(conn.Close()) })
-		_, err = io.WriteString(conn, "POST /graphql HTTP/1.1\r\nHost: shop\r\nContent-Type: application/json\r\nContent-Length: 100\r\nExpect: 100-continue\r\n\r\n")
+		_, err = io.WriteString(conn, "POST /graphql HTTP/1.1\r\nHost: shop\r\n"+
+			"Content-Type: application/json\r\nContent-Length: 100\r\nExpect: 100-continue\r\n\r\n")
 		shop.Must(err)
 		_, err = conn.Read(make([]byte, 100)) // "100 Continue": the server is waiting for the body
 		shop.Must(err)
@@ -57,7 +59,7 @@ func TestAClientThatStallsHoldsNoSeat(t *testing.T) {
 	shop.Anyone.Query("now").OK()
 }
 
-func TestLargeBodiesTakeNoSeatFromSmallOnes(t *testing.T) {
+func TestLargeBodiesTakeNoRequestSlotFromSmallOnes(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	const small = `{"query": "{ now }"}`
@@ -74,11 +76,11 @@ func TestLargeBodiesTakeNoSeatFromSmallOnes(t *testing.T) {
 			return err.Error()
 		}
 		defer response.Body.Close()
-		answer, _ := io.ReadAll(response.Body) // what is missing fails the test
-		return gjson.GetBytes(answer, "errors.0.extensions.code").String()
+		result, _ := io.ReadAll(response.Body) // what is missing fails the test
+		return gjson.GetBytes(result, "errors.0.extensions.code").String()
 	}
 
-	// One more than there are seats for. None states its length, and none ends.
+	// One more than the limit of large bodies. None states its length, and none ends.
 	codes := make(chan string, 17)
 	var unfinished []io.Closer
 	for range cap(codes) {
@@ -96,14 +98,14 @@ func TestLargeBodiesTakeNoSeatFromSmallOnes(t *testing.T) {
 		t.Errorf("a small body that does not: %q", code)
 	}
 
-	shop.Owner.Send("{ now }"+padding, nil).OK() // staff have seats of their own
+	shop.Owner.Send("{ now }"+padding, nil).OK() // staff have a limit of their own
 
 	for _, end := range unfinished {
 		shop.Must(end.Close())
 	}
 	for range cap(codes) - 1 {
 		if code := <-codes; code != "" {
-			t.Errorf("one that had a seat: %q", code)
+			t.Errorf("one that was admitted: %q", code)
 		}
 	}
 }

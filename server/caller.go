@@ -22,7 +22,7 @@ func (s *Server) identify(r *http.Request) graph.Caller {
 	return caller
 }
 
-// readToken leaves a token that is not genuine to be refused by the first field that needs one.
+// readToken parses an Authorization header. An invalid token is no error here: the first field that needs one refuses.
 func (s *Server) readToken(authorization string) (bearer string, token auth.Token) {
 	words := strings.Fields(authorization)
 	if len(words) == 0 {
@@ -42,12 +42,13 @@ func prefersEnglish(header string) bool {
 	return i == 2 && confidence >= language.High
 }
 
-// address returns the nearest hop that is not one of the operator's own proxies.
-// Anything further back in X-Forwarded-For is only that hop's word.
+// address returns the client's address: the nearest hop that is not one of the operator's own proxies.
+// Anything further back in X-Forwarded-For was written by that hop, and cannot be trusted.
 func (s *Server) address(r *http.Request) string {
 	peer, _ := netip.ParseAddrPort(r.RemoteAddr) // net/http wrote it
 	address := peer.Addr().Unmap()
-	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
+	hops := strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")
+	for _, hop := range slices.Backward(hops) {
 		earlier, err := netip.ParseAddr(strings.TrimSpace(hop))
 		if err != nil || !s.isProxy(address) {
 			break
@@ -63,7 +64,8 @@ func (s *Server) isProxy(address netip.Addr) bool {
 
 // clientNetwork returns the caller's network, or nothing if that is a proxy's, whose connections carry everyone.
 func (s *Server) clientNetwork(c graph.Caller) string {
-	if address, err := netip.ParseAddr(c.Address); err != nil || s.isProxy(address) {
+	address, err := netip.ParseAddr(c.Address)
+	if err != nil || s.isProxy(address) {
 		return ""
 	}
 	return c.Network()

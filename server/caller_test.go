@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -17,7 +18,7 @@ func postWith(t *testing.T, shop *shoptest.Shop, header, value, document string)
 	t.Helper()
 	body, err := json.Marshal(shoptest.Object{"query": document})
 	shop.Must(err)
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, shop.URL+"/graphql", strings.NewReader(string(body)))
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, shop.URL+"/graphql", bytes.NewReader(body))
 	shop.Must(err)
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set(header, value)
@@ -37,10 +38,11 @@ func TestMessagesAreChineseUnlessEnglishIsAskedFor(t *testing.T) {
 		"": chinese, "zh-CN,zh;q=0.9,en;q=0.8": chinese, "zh-TW": chinese, "fr": chinese, "*": chinese, ";;;": chinese,
 		"en": english, "en-GB": english, "zh;q=0.5,en-US": english,
 	} {
-		fault := postWith(t, shop, "Accept-Language", header, "{ myAccount { id } }").Get("errors.0.message").String()
-		refusal := postWith(t, shop, "Accept-Language", header, `mutation { customerLogin(code: "") { userErrors { message } } }`).Get("data.*.userErrors.0.message").String()
-		if !strings.HasPrefix(fault, want[0]) || refusal != want[1] {
-			t.Errorf("Accept-Language %q gave %q and %q, want %q", header, fault, refusal, want)
+		failure := postWith(t, shop, "Accept-Language", header, "{ myAccount { id } }").Get("errors.0.message").String()
+		const login = `mutation { customerLogin(code: "") { userErrors { message } } }`
+		refusal := postWith(t, shop, "Accept-Language", header, login).Get("data.*.userErrors.0.message").String()
+		if !strings.HasPrefix(failure, want[0]) || refusal != want[1] {
+			t.Errorf("Accept-Language %q gave %q and %q, want %q", header, failure, refusal, want)
 		}
 	}
 }
@@ -55,12 +57,15 @@ func TestOnlyATrustedProxyMaySayWhoIsCalling(t *testing.T) {
 		{"", "192.0.2.1", map[string]bool{"192.0.2.2": false, "192.0.2.2, 192.0.2.1": true}},
 		{"10.0.0.0/8", "192.0.2.1", map[string]bool{"192.0.2.2": true, "192.0.2.2, 10.0.0.7": true}},
 		{"127.0.0.1", "2001:db8::1", map[string]bool{"2001:db8::2": true, "2001:db8:0:1::1": false}},
-		{"127.0.0.1,10.0.0.0/8", "192.0.2.1", map[string]bool{"192.0.2.2": false, "192.0.2.1": true, "192.0.2.3, 192.0.2.1": true, "192.0.2.1, 10.0.0.7": true}},
+		{"127.0.0.1,10.0.0.0/8", "192.0.2.1", map[string]bool{
+			"192.0.2.2": false, "192.0.2.1": true, "192.0.2.3, 192.0.2.1": true, "192.0.2.1, 10.0.0.7": true,
+		}},
 	} {
 		shop := shoptest.New(t, shoptest.Settings{"LARDER_TRUSTED_PROXIES": c.proxies, "LARDER_VALKEY_URL": ""})
 		limited := func(forwardedFor string) bool {
-			answer := postWith(t, shop, "X-Forwarded-For", forwardedFor, `mutation { customerLogin(code: "") { __typename } }`)
-			return answer.Get("errors.0.extensions.code").String() == "RATE_LIMITED"
+			const login = `mutation { customerLogin(code: "") { __typename } }`
+			result := postWith(t, shop, "X-Forwarded-For", forwardedFor, login)
+			return result.Get("errors.0.extensions.code").String() == "RATE_LIMITED"
 		}
 		for i := range 600 {
 			if limited(c.spender) {

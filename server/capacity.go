@@ -13,12 +13,12 @@ import (
 	"larder/internal/shop"
 )
 
-// A lane is a kind of work. A caller has separate accounts in each, so that
-// whoever has used up their share of browsing can still sign in, order and pay.
-type lane int
+// A requestClass is a kind of request with limits of its own. A caller has separate rate-limit buckets
+// in each, so that whoever is over their limit for browsing can still sign in, order and pay.
+type requestClass int
 
 const (
-	browsing lane = iota
+	browsing requestClass = iota
 	signingIn
 	ordering
 	// working is all that staff and riders do.
@@ -27,20 +27,20 @@ const (
 	transferring
 	// parsing is charged for documents and messages, before it is known what they ask for.
 	parsing
-	// refused is charged a point for each refusal.
+	// refused is charged one cost unit for each refusal.
 	refused
 )
 
 var (
 	// A mobile carrier puts many people behind one address. Customers are therefore counted
-	// one by one, and their address has a larger allowance that many free accounts cannot pass.
-	perCustomer    = &allowance{inHand: 100, perSecond: 50, burst: 3000}
-	perCustomersAt = &allowance{inHand: 500, perSecond: 1000, burst: 20_000}
-	perVisitorsAt  = &allowance{inHand: 200, perSecond: 100, burst: 4000}
-	perSignInsAt   = &allowance{inHand: 300, perSecond: 200, burst: 10_000}
-	perTransfersAt = &allowance{inHand: 300, perSecond: 500, burst: 10_000}
-	perEmployee    = &allowance{inHand: 500, perSecond: 2000, burst: 200_000}
-	perRefusalsAt  = &allowance{perSecond: 10, burst: 100}
+	// one by one, and their address has a larger limit, which creating many accounts does not get around.
+	perCustomer         = &rateLimit{inFlight: 100, perSecond: 50, burst: 3000}
+	perCustomerAddress  = &rateLimit{inFlight: 500, perSecond: 1000, burst: 20_000}
+	perAnonymousAddress = &rateLimit{inFlight: 200, perSecond: 100, burst: 4000}
+	perSignInAddress    = &rateLimit{inFlight: 300, perSecond: 200, burst: 10_000}
+	perTransferAddress  = &rateLimit{inFlight: 300, perSecond: 500, burst: 10_000}
+	perEmployee         = &rateLimit{inFlight: 500, perSecond: 2000, burst: 200_000}
+	perRefusedAddress   = &rateLimit{perSecond: 10, burst: 100}
 )
 
 const (
@@ -48,19 +48,20 @@ const (
 	largeBytes           = 96 << 20
 	largeBytesPerAddress = 48 << 20
 
-	// refusalDelay holds back the refusals of an address that gets many, or it would ask again at once.
+	// refusalDelay delays the refusals of an address that gets many, or it would retry at once.
 	refusalDelay = time.Second
-	maxDelayed   = 5000
+	// maxDelayed is how many refusals may be delayed at once. Any more are sent without delay.
+	maxDelayed = 5000
 )
 
-// shares divides a server among its callers.
-type shares struct {
-	app      *app.App
-	accounts accounts
+// capacity divides a server's request slots, database connections and memory among its callers.
+type capacity struct {
+	app     *app.App
+	limiter rateLimiter
 
-	// Each of these has LARDER_MAX_REQUESTS seats. Those inside already
-	// queue for the database, so there is no queue at the door.
-	seats map[lane]*seats
+	// Each of these allows LARDER_MAX_REQUESTS requests at once. Admitted requests
+	// already queue for the database, so any more are shed rather than queued.
+	slots map[requestClass]*requestSlots
 
 	// connections is the part of the pool that all but orders and payments may use.
 	connections           *semaphore.Weighted
@@ -69,102 +70,117 @@ type shares struct {
 	// Staff's large responses do not wait behind shoppers'.
 	shoppers, employees largeResponses
 
-	delayed seats
+	delayed requestSlots
 }
 
-type seats struct {
+// requestSlots is a concurrency limit that never waits.
+type requestSlots struct {
 	limit int64
 	taken atomic.Int64
 }
 
-func (s *seats) take() bool {
-	if s.taken.Add(1) > s.limit {
-		s.give()
+func (c *requestSlots) acquire() bool {
+	if c.taken.Add(1) > c.limit {
+		c.release()
 		return false
 	}
 	return true
 }
 
-func (s *seats) give() { s.taken.Add(-1) }
+func (c *requestSlots) release() { c.taken.Add(-1) }
 
-// largeResponses lets only a few be made at once, which leaves processors for everyone else.
+// largeResponses lets only a few large responses be built at once, which leaves processors for everyone else.
 type largeResponses struct {
-	turns  chan struct{}
-	memory *stock
+	// slots holds one element for each that is being built.
+	slots  chan struct{}
+	memory *resourcePool
 }
 
-func newShares(a *app.App) *shares {
-	newSeats := func() *seats { return &seats{limit: int64(a.Settings.MaxRequests)} }
-	general, pool := newSeats(), int64(a.Pool.Config().MaxConns)
-	shared := max(1, pool-max(1, pool/4))
-	s := &shares{
-		app:      a,
-		accounts: accounts{byKey: map[accountKey]*account{}},
-		seats: map[lane]*seats{
-			browsing: general, signingIn: general, ordering: newSeats(), working: newSeats(), transferring: newSeats(),
+func newCapacity(a *app.App) *capacity {
+	newSlots := func() *requestSlots { return &requestSlots{limit: int64(a.Settings.MaxRequests)} }
+	general := newSlots()
+	poolSize := int64(a.Pool.Config().MaxConns)
+	shared := max(1, poolSize-max(1, poolSize/4))
+	c := &capacity{
+		app:     a,
+		limiter: rateLimiter{byKey: map[bucketKey]*bucket{}},
+		slots: map[requestClass]*requestSlots{
+			browsing:     general,
+			signingIn:    general,
+			ordering:     newSlots(),
+			working:      newSlots(),
+			transferring: newSlots(),
 		},
 		connections:           semaphore.NewWeighted(shared),
 		connectionsPerAddress: max(1, shared/2),
-		delayed:               seats{limit: maxDelayed},
+		delayed:               requestSlots{limit: maxDelayed},
 	}
-	shoppersTurns := min(max(1, runtime.GOMAXPROCS(0)/4), 2)
-	s.shoppers = largeResponses{make(chan struct{}, shoppersTurns), s.newStock(largeBytes, largeBytesPerAddress)}
-	s.employees = largeResponses{make(chan struct{}, 2), s.newStock(largeBytes, largeBytes)}
-	return s
+	shopperSlots := min(max(1, runtime.GOMAXPROCS(0)/4), 2)
+	c.shoppers = largeResponses{
+		slots:  make(chan struct{}, shopperSlots),
+		memory: c.newResourcePool(largeBytes, largeBytesPerAddress),
+	}
+	c.employees = largeResponses{
+		slots:  make(chan struct{}, 2),
+		memory: c.newResourcePool(largeBytes, largeBytes),
+	}
+	return c
 }
 
-// newStock lifts the limit of an address along with the rate limits.
-func (s *shares) newStock(total, perAddress int) *stock {
-	if !s.app.Settings.RateLimits {
+// newResourcePool returns an unused pool. If rate limits are off, so is its limit for each address.
+func (c *capacity) newResourcePool(total, perAddress int) *resourcePool {
+	if !c.app.Settings.RateLimits {
 		perAddress = 2 * total
 	}
-	return &stock{total: total, perAddress: perAddress}
+	return &resourcePool{total: total, perAddress: perAddress}
 }
 
 // roleOf returns the role of a token that is genuine and has not run out. It does not look up the session.
-func (s *shares) roleOf(c graph.Caller) shop.Role {
-	if c.Token.Role == "" || !s.app.Now().Before(c.Token.ExpiresAt) {
+func (c *capacity) roleOf(caller graph.Caller) shop.Role {
+	if caller.Token.Role == "" || !c.app.Now().Before(caller.Token.ExpiresAt) {
 		return ""
 	}
-	return c.Token.Role
+	return caller.Token.Role
 }
 
 func isEmployee(role shop.Role) bool { return role == shop.Staff || role == shop.Rider }
 
-// accountsOf returns the accounts that a caller's work in a lane counts against. An address's comes last.
-func (s *shares) accountsOf(c graph.Caller, in lane) []accountKey {
-	if !s.app.Settings.RateLimits {
+// bucketsOf returns the buckets that a caller's requests of a class are charged to. An address's bucket comes last.
+func (c *capacity) bucketsOf(caller graph.Caller, class requestClass) []bucketKey {
+	if !c.app.Settings.RateLimits {
 		return nil
 	}
-	person := func(limit *allowance) accountKey {
-		return accountKey{lane: in, allowance: limit, person: c.Token.UserID}
+	person := func(limit *rateLimit) bucketKey {
+		return bucketKey{class: class, limit: limit, person: caller.Token.UserID}
 	}
-	address := func(limit *allowance) accountKey { return accountKey{lane: in, allowance: limit, address: c.Network()} }
-	switch role := s.roleOf(c); {
-	case in == refused:
-		return []accountKey{address(perRefusalsAt)}
-	case in == transferring:
-		return []accountKey{address(perTransfersAt)}
-	case in == signingIn:
-		return []accountKey{address(perSignInsAt)}
+	address := func(limit *rateLimit) bucketKey {
+		return bucketKey{class: class, limit: limit, address: caller.Network()}
+	}
+	switch role := c.roleOf(caller); {
+	case class == refused:
+		return []bucketKey{address(perRefusedAddress)}
+	case class == transferring:
+		return []bucketKey{address(perTransferAddress)}
+	case class == signingIn:
+		return []bucketKey{address(perSignInAddress)}
 	case isEmployee(role):
-		return []accountKey{person(perEmployee)}
+		return []bucketKey{person(perEmployee)}
 	case role == shop.Customer:
-		return []accountKey{person(perCustomer), address(perCustomersAt)}
+		return []bucketKey{person(perCustomer), address(perCustomerAddress)}
 	default:
-		return []accountKey{address(perVisitorsAt)}
+		return []bucketKey{address(perAnonymousAddress)}
 	}
 }
 
 // slowDown counts a refusal, and waits before it is sent if the caller's address has had many.
-func (s *shares) slowDown(ctx context.Context, c graph.Caller) {
-	keys := s.accountsOf(c, refused)
-	if !s.accounts.inDebt(keys) {
-		s.accounts.charge(keys, 1)
+func (c *capacity) slowDown(ctx context.Context, caller graph.Caller) {
+	keys := c.bucketsOf(caller, refused)
+	if !c.limiter.isOverLimit(keys) {
+		c.limiter.charge(keys, 1)
 		return
 	}
-	if s.delayed.take() {
-		defer s.delayed.give()
+	if c.delayed.acquire() {
+		defer c.delayed.release()
 		select {
 		case <-time.After(refusalDelay):
 		case <-ctx.Done():

@@ -17,8 +17,8 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-// useUp sends heavy queries until the client's share is gone, and returns how many that took.
-func useUp(t *testing.T, client *shoptest.Client) (answered int) {
+// exhaustRateLimit sends heavy queries until the client is rate-limited, and returns how many were answered.
+func exhaustRateLimit(t *testing.T, client *shoptest.Client) (answered int) {
 	t.Helper()
 	var aliases strings.Builder
 	for i := range 100 {
@@ -26,9 +26,11 @@ func useUp(t *testing.T, client *shoptest.Client) (answered int) {
 	}
 	heavy := "{ __schema { types { fields { " + aliases.String() + "} } } }"
 	for ; answered < 100; answered++ {
-		if code := client.Send(heavy, nil).Code(); code == "RATE_LIMITED" {
+		code := client.Send(heavy, nil).Code()
+		if code == "RATE_LIMITED" {
 			return answered
-		} else if code != "" {
+		}
+		if code != "" {
 			t.Fatalf("a heavy query got %s", code)
 		}
 	}
@@ -40,22 +42,22 @@ func TestHeavyQueriesUseUpOnlyTheirCallersShareOfBrowsing(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, visitor := shop.Product(2580, 50), shop.Visitor()
-	glutton, neighbour := shop.Customer(), shop.Customer()
-	glutton.Client, neighbour.Client = glutton.From(visitor.Address), neighbour.From(visitor.Address)
+	heavyUser, neighbour := shop.Customer(), shop.Customer()
+	heavyUser.Client, neighbour.Client = heavyUser.From(visitor.Address), neighbour.From(visitor.Address)
 
-	if useUp(t, visitor) < 2 {
+	if exhaustRateLimit(t, visitor) < 2 {
 		t.Error("a visitor may not even ask twice")
 	}
 	visitor.Mutate("customerLogin(code: ?)", neighbour.Code).OK()
 	shop.Visitor().Send(introspection.Query, nil).OK()
 
-	useUp(t, glutton.Client)
-	glutton.TryPlace(glutton.Basket(belly.Times(1))).OK()
+	exhaustRateLimit(t, heavyUser.Client)
+	heavyUser.TryPlace(heavyUser.Basket(belly.Times(1))).OK()
 	neighbour.Query("products { totalCount }").OK()
-	shop.WaitUntil("the visitor's share is back", func() bool { return visitor.Query("now").Code() == "" })
+	shop.WaitUntil("the visitor's bucket has refilled", func() bool { return visitor.Query("now").Code() == "" })
 }
 
-func TestACrowdBehindOneAddressHasRoom(t *testing.T) {
+func TestManyCustomersBehindOneAddressAreNotRateLimited(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	shop.Product(2580, 50)
@@ -76,11 +78,11 @@ func TestACrowdBehindOneAddressHasRoom(t *testing.T) {
 	}
 }
 
-// A stall holds the queries of traces in the database, and with them whatever they have taken.
+// A stall locks the table of traces, so that queries of it wait, and keep whatever they have acquired.
 type stall struct {
 	shop    *shoptest.Shop
 	batchNo string
-	letGo   func()
+	release func()
 	sending sync.WaitGroup
 	limited atomic.Int64
 }
@@ -92,7 +94,7 @@ func newStall(t *testing.T, shop *shoptest.Shop, batchNo string) *stall {
 	_, err = tx.Exec(t.Context(), "LOCK trace_records")
 	shop.Must(err)
 	s := &stall{shop: shop, batchNo: batchNo}
-	s.letGo = func() {
+	s.release = func() {
 		_ = tx.Rollback(context.WithoutCancel(t.Context())) // a second time, it has nothing to do
 		s.sending.Wait()
 	}
@@ -111,12 +113,16 @@ func (s *stall) send(client *shoptest.Client, n int) {
 
 func (s *stall) until(limited int64, connections int) {
 	s.shop.WaitUntil(fmt.Sprintf("%d are refused and %d wait in the database", limited, connections), func() bool {
-		return s.limited.Load() == limited && connections == s.shop.Count(
-			"SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")
+		if s.limited.Load() != limited {
+			return false
+		}
+		const waiting = `SELECT count(*) FROM pg_stat_activity
+			WHERE datname = current_database() AND wait_event_type = 'Lock'`
+		return s.shop.Count(waiting) == connections
 	})
 }
 
-func TestOneAddressHoldsOnlyPartOfTheSeatsAndConnectionsAndOrdersKeepTheirOwn(t *testing.T) {
+func TestOneAddressHoldsOnlyPartOfTheRequestSlotsAndConnectionsAndOrdersKeepTheirOwn(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, buyer := shop.Product(2580, 50), shop.Customer()
@@ -127,7 +133,7 @@ func TestOneAddressHoldsOnlyPartOfTheSeatsAndConnectionsAndOrdersKeepTheirOwn(t 
 	pool := int(shop.App.Pool.Config().MaxConns)
 	shared := pool - pool/4
 	stall := newStall(t, shop, belly.BatchNo)
-	defer stall.letGo()
+	defer stall.release()
 
 	stall.send(shop.Anyone.From(buyer.Address), 210)
 	stall.until(10, shared/2)
@@ -192,8 +198,8 @@ func TestAnAddressKeepsOnlySoManyIdleConnections(t *testing.T) {
 		conns = append(conns, conn)
 	}
 	wantClosed(t, conns[0])
-	if answer := postWith(t, shop, "Connection", "close", "{ now }"); !answer.Get("data.now").Exists() {
-		t.Errorf("a new connection got %s", answer)
+	if result := postWith(t, shop, "Connection", "close", "{ now }"); !result.Get("data.now").Exists() {
+		t.Errorf("a new connection got %s", result)
 	}
 }
 

@@ -24,14 +24,18 @@ type collector struct {
 	received strings.Builder
 }
 
-// tracedShop opens a shop that sends its traces to a new collector. They have all arrived once the shop's tracer is closed.
+// tracedShop opens a shop that sends its traces to a new collector.
+// They have all arrived once the shop's tracer is closed.
 func tracedShop(t *testing.T, settings ...shoptest.Settings) (*shoptest.Shop, *collector) {
 	t.Helper()
 	c := new(collector)
 	endpoint := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		var batch otlp.TracesData
 		body, err := io.ReadAll(r.Body)
-		if err != nil || proto.Unmarshal(body, &batch) != nil || r.URL.Path != "/v1/traces" || r.Header.Get("Content-Type") != "application/x-protobuf" {
+		if err == nil {
+			err = proto.Unmarshal(body, &batch)
+		}
+		if err != nil || r.URL.Path != "/v1/traces" || r.Header.Get("Content-Type") != "application/x-protobuf" {
 			t.Errorf("%s %s is not OTLP: %v", r.Method, r.URL, err)
 		}
 		c.mu.Lock()

@@ -17,7 +17,7 @@ const (
 // are idle, or slow to send a request or to read its answer. Past a limit the one that has waited
 // longest is closed. Refusing the newest would let one caller lock out all who share their address.
 type waitingConnections struct {
-	// limitsAddresses is off along with the rate limits.
+	// limitsAddresses is false if rate limits are off.
 	limitsAddresses bool
 
 	mu        sync.Mutex
@@ -63,7 +63,7 @@ func (ws *waitingConnections) watch(server *http.Server, peerOf func(net.Conn) s
 		ws.mu.Lock()
 		defer ws.mu.Unlock()
 		if c := ws.known[conn]; c != nil {
-			ws.forget(c)
+			ws.drop(c)
 		}
 	}
 }
@@ -94,7 +94,7 @@ func (c *connection) busy() {
 	}
 }
 
-// add returns the connection that must make room, if one must.
+// add puts c at the back of the waiting connections. If that passes a limit, it returns the one to close.
 func (ws *waitingConnections) add(c *connection, address string) (oldest *connection) {
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
@@ -111,11 +111,11 @@ func (ws *waitingConnections) add(c *connection, address string) (oldest *connec
 		}
 		c.address, c.inAddress = address, same.PushBack(c)
 		if same.Len() > maxWaitingConnectionsPerAddress {
-			return ws.forget(same.Front().Value.(*connection))
+			return ws.drop(same.Front().Value.(*connection))
 		}
 	}
 	if ws.all.Len() > maxWaitingConnections {
-		return ws.forget(ws.all.Front().Value.(*connection))
+		return ws.drop(ws.all.Front().Value.(*connection))
 	}
 	return nil
 }
@@ -134,7 +134,8 @@ func (ws *waitingConnections) remove(c *connection) {
 	c.inAll, c.inAddress = nil, nil
 }
 
-func (ws *waitingConnections) forget(c *connection) *connection {
+// drop stops counting c for good, and returns it.
+func (ws *waitingConnections) drop(c *connection) *connection {
 	ws.remove(c)
 	delete(ws.known, c.Conn)
 	c.gone = true

@@ -29,10 +29,11 @@ func (d disks) Collect(metrics chan<- prometheus.Metric) {
 	s := scrape(metrics)
 	for name, folder := range d {
 		var disk syscall.Statfs_t
-		if syscall.Statfs(folder, &disk) != nil {
+		if err := syscall.Statfs(folder, &disk); err != nil {
 			continue
 		}
-		block, labels := float64(disk.Bsize), prometheus.Labels{"disk": name}
+		block := float64(disk.Bsize)
+		labels := prometheus.Labels{"disk": name}
 		s.gauge("larder_disk_free_bytes", "Room that is left on the disk.", block*float64(disk.Bavail), labels)
 		s.gauge("larder_disk_size_bytes", "The size of the disk.", block*float64(disk.Blocks), labels)
 	}

@@ -11,8 +11,8 @@ import (
 	"larder/internal/shop"
 )
 
-// exportPatience is how long a download may make no progress. As a whole it may take any time.
-const exportPatience = time.Minute
+// exportIdleTimeout is how long a download may make no progress. As a whole it may take any time.
+const exportIdleTimeout = time.Minute
 
 // export streams the file that a signed link stands for.
 func (s *Server) export(w http.ResponseWriter, r *http.Request) {
@@ -22,23 +22,26 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) {
 	export, err := s.app.Exports.Follow(ctx, r.URL.Query().Get("token"))
 	switch refusals := shop.RefusalsIn(err); {
 	case errors.Is(err, sheets.ErrBadLink):
-		http.Error(w, "链接已失效，请重新导出。\nThis link is no longer valid. Ask for the export again.", http.StatusForbidden)
+		const message = "链接已失效，请重新导出。\nThis link is no longer valid. Ask for the export again."
+		http.Error(w, message, http.StatusForbidden)
 		return
 	case refusals != nil:
 		http.Error(w, refusals[0].Chinese+"\n"+refusals[0].English, http.StatusConflict)
 		return
 	case err != nil:
 		s.app.Log.WarnContext(ctx, "could not open an export", "error", err)
-		http.Error(w, "暂时无法导出，请稍后再试。\nThe export cannot be made at the moment.", http.StatusServiceUnavailable)
+		const message = "暂时无法导出，请稍后再试。\nThe export cannot be made at the moment."
+		http.Error(w, message, http.StatusServiceUnavailable)
 		return
 	}
 
 	w.Header().Set("Content-Type", export.Format.MediaType())
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": export.FileName(s.app.Now())}))
+	disposition := mime.FormatMediaType("attachment", map[string]string{"filename": export.FileName(s.app.Now())})
+	w.Header().Set("Content-Disposition", disposition)
 	if r.Method == http.MethodHead {
 		return
 	}
-	out := &patientWriter{Writer: w, control: http.NewResponseController(w)}
+	out := &idleTimeoutWriter{Writer: w, control: http.NewResponseController(w)}
 	if err := export.Write(ctx, out, out.extend); err != nil {
 		if ctx.Err() == nil {
 			s.app.Log.WarnContext(ctx, "an export was cut off", "subject", export.Subject, "error", err)
@@ -47,21 +50,21 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// A patientWriter puts off the response's deadline while there is progress.
-type patientWriter struct {
+// An idleTimeoutWriter extends the response's deadline while there is progress.
+type idleTimeoutWriter struct {
 	io.Writer
 	control  *http.ResponseController
 	extended time.Time
 }
 
-func (w *patientWriter) Write(p []byte) (int, error) {
+func (w *idleTimeoutWriter) Write(p []byte) (int, error) {
 	w.extend()
 	return w.Writer.Write(p)
 }
 
-func (w *patientWriter) extend() {
+func (w *idleTimeoutWriter) extend() {
 	if now := time.Now(); now.Sub(w.extended) > time.Second {
 		w.extended = now
-		_ = w.control.SetWriteDeadline(now.Add(exportPatience)) // failing that, the server's own applies
+		_ = w.control.SetWriteDeadline(now.Add(exportIdleTimeout)) // failing that, the server's own applies
 	}
 }

@@ -27,7 +27,8 @@ const (
 func (s *Server) routeFiles() {
 	s.HandleFunc("GET "+app.FilesPath+"/{key...}", s.observed(s.download))
 	if folder, ok := s.app.Files.(*blob.Folder); ok {
-		s.HandleFunc("POST "+app.FilesPath, s.observed(func(w http.ResponseWriter, r *http.Request) { s.upload(w, r, folder) }))
+		upload := func(w http.ResponseWriter, r *http.Request) { s.upload(w, r, folder) }
+		s.HandleFunc("POST "+app.FilesPath, s.observed(upload))
 	}
 }
 
@@ -100,8 +101,11 @@ func readForm(r *http.Request) (fields map[string]string, file *multipart.Part, 
 	fields = map[string]string{}
 	for range maxFormFields {
 		part, err := parts.NextPart()
-		if err != nil || part.FormName() == blob.FileField {
-			return fields, part, err
+		if err != nil {
+			return nil, nil, err
+		}
+		if part.FormName() == blob.FileField {
+			return fields, part, nil
 		}
 		value, err := io.ReadAll(io.LimitReader(part, maxFieldBytes))
 		if err != nil {
@@ -112,7 +116,9 @@ func readForm(r *http.Request) (fields map[string]string, file *multipart.Part, 
 	return nil, nil, multipart.ErrMessageTooLarge
 }
 
+// allowTransfer extends the request's deadlines to transferTimeout.
 func allowTransfer(w http.ResponseWriter) {
-	control, deadline := http.NewResponseController(w), time.Now().Add(transferTimeout)
+	control := http.NewResponseController(w)
+	deadline := time.Now().Add(transferTimeout)
 	_ = errors.Join(control.SetReadDeadline(deadline), control.SetWriteDeadline(deadline)) // else the usual ones hold
 }

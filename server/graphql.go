@@ -28,16 +28,17 @@ const (
 	graphQLJSON = "application/graphql-response+json"
 )
 
-// overHTTP is GraphQL over HTTP, as its specification has it. gqlgen's own
+// httpTransport is GraphQL over HTTP, as its specification has it. gqlgen's own
 // transports answer with other statuses, and repeat a malformed body, passwords
 // and all, in their errors.
-type overHTTP struct{ server *Server }
+type httpTransport struct{ server *Server }
 
-func (overHTTP) Supports(*http.Request) bool { return true }
+func (httpTransport) Supports(*http.Request) bool { return true }
 
-func (t overHTTP) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor) {
-	arrived, caller := time.Now(), graph.CallerOf(r.Context())
-	exec = sharedExecutor{GraphExecutor: exec, server: t.server, copies: 1}
+func (t httpTransport) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor) {
+	arrived := time.Now()
+	caller := graph.CallerOf(r.Context())
+	exec = limitedExecutor{GraphExecutor: exec, server: t.server, copies: 1}
 	mediaType, invalid := plainJSON, http.StatusOK
 	if strings.Contains(r.Header.Get("Accept"), graphQLJSON) {
 		mediaType, invalid = graphQLJSON, http.StatusBadRequest
@@ -48,15 +49,18 @@ func (t overHTTP) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphE
 
 	params, bad := readParams(w, r)
 	if bad != nil {
-		t.server.shares.slowDown(r.Context(), caller)
+		t.server.capacity.slowDown(r.Context(), caller)
 		bad.write(w)
 		return
 	}
 	operation, errs := exec.CreateOperationContext(r.Context(), params)
+	if writeRefusal(w, errs) {
+		return
+	}
 	switch {
-	case writeRefusal(w, errs):
 	case errs != nil:
-		writeErrors(w, invalid, exec.DispatchError(graphql.WithOperationContext(r.Context(), operation), errs).Errors)
+		response := exec.DispatchError(graphql.WithOperationContext(r.Context(), operation), errs)
+		writeErrors(w, invalid, response.Errors)
 	case operation.Operation.Operation == ast.Subscription:
 		badRequest{invalid, errcode.ValidationFailed, "a subscription needs a WebSocket"}.write(w)
 	case operation.Operation.Operation == ast.Mutation && r.Method == http.MethodGet:
@@ -68,15 +72,20 @@ func (t overHTTP) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphE
 		if response == nil { // the client has gone
 			return
 		}
-		w.Header().Set("Server-Timing", "graphql;dur="+strconv.FormatFloat(time.Since(arrived).Seconds()*1000, 'f', 3, 64))
+		milliseconds := time.Since(arrived).Seconds() * 1000
+		w.Header().Set("Server-Timing", "graphql;dur="+strconv.FormatFloat(milliseconds, 'f', 3, 64))
 		connectionOf(ctx).waitFor(t.server.clientNetwork(caller))
-		if !writeRefusal(w, response.Errors) {
-			writeResponse(w, r, operation.Operation, response)
+		if writeRefusal(w, response.Errors) {
+			return
 		}
+		writeResponse(w, r, operation.Operation, response)
 	}
 }
 
-func writeResponse(w http.ResponseWriter, r *http.Request, operation *ast.OperationDefinition, response *graphql.Response) {
+// writeResponse sends a response. That to a GET which reads only the catalog has an ETag.
+func writeResponse(
+	w http.ResponseWriter, r *http.Request, operation *ast.OperationDefinition, response *graphql.Response,
+) {
 	if len(response.Errors) > 0 {
 		_ = json.NewEncoder(w).Encode(response) // it fails only if the client has gone
 		return
@@ -92,7 +101,7 @@ func writeResponse(w http.ResponseWriter, r *http.Request, operation *ast.Operat
 		return
 	}
 	body := slices.Concat([]byte(before), response.Data, []byte(after))
-	// A cache may hold it, but asks each time whether it still stands.
+	// A cache may store it, but must revalidate it each time.
 	audience := "public"
 	if r.Header.Get("Authorization") != "" {
 		audience = "private"
@@ -111,7 +120,8 @@ func readParams(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, *ba
 	case http.MethodGet:
 		values := r.URL.Query()
 		// Caches keep these, and must not keep the whole URL with them.
-		params.Query, params.OperationName = strings.Clone(values.Get("query")), strings.Clone(values.Get("operationName"))
+		params.Query = strings.Clone(values.Get("query"))
+		params.OperationName = strings.Clone(values.Get("operationName"))
 		for name, into := range map[string]any{"variables": &params.Variables, "extensions": &params.Extensions} {
 			if text := values.Get(name); text != "" {
 				err = errors.Join(err, decode([]byte(text), into))
@@ -128,13 +138,16 @@ func readParams(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, *ba
 	}
 
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, &badRequest{http.StatusRequestEntityTooLarge, "TOO_COMPLEX", "the body may have at most 1 MiB, or 16 MiB if the rest is a sheet in the variable $file"}
+		const message = "the body may have at most 1 MiB, or 16 MiB if the rest is a sheet in the variable $file"
+		return nil, &badRequest{http.StatusRequestEntityTooLarge, "TOO_COMPLEX", message}
 	}
 	if errors.Is(err, errTooManyValues) {
-		return nil, &badRequest{http.StatusRequestEntityTooLarge, "TOO_COMPLEX", fmt.Sprintf("a request may have at most %d JSON values", maxValues)}
+		message := fmt.Sprintf("a request may have at most %d JSON values", maxValues)
+		return nil, &badRequest{http.StatusRequestEntityTooLarge, "TOO_COMPLEX", message}
 	}
 	if err != nil || params.Query == "" && params.Extensions["persistedQuery"] == nil {
-		return nil, &badRequest{http.StatusBadRequest, errcode.ParseFailed, `expected the string "query" and, if any, the JSON object "variables"`}
+		const message = `expected the string "query" and, if any, the JSON object "variables"`
+		return nil, &badRequest{http.StatusBadRequest, errcode.ParseFailed, message}
 	}
 	params.Headers = r.Header
 	return &params, nil
@@ -150,11 +163,13 @@ func decodeBody(w http.ResponseWriter, r *http.Request, params *graphql.RawParam
 	if err != nil {
 		return err
 	}
-	err = decode(body, params)
-	if err == nil && len(body)-fileLength(params.Variables) > maxBody {
+	if err := decode(body, params); err != nil {
+		return err
+	}
+	if len(body)-fileLength(params.Variables) > maxBody {
 		return &http.MaxBytesError{Limit: maxBody}
 	}
-	return err
+	return nil
 }
 
 // fileLength returns the length of "file", among the variables or in an input object.

@@ -34,14 +34,15 @@ func TestACDNMayHoldOnlyThePublicCatalog(t *testing.T) {
 	shop := shoptest.New(t)
 	belly, bearer := shop.Product(2580, 5), "Bearer "+shop.Customer().Token()
 	catalog := url.Values{"query": {"{ products { nodes { price memberPrice } } }"}}
+	personal := url.Values{"query": {"{ me { id } products { nodes { price } } }"}}
 
-	for want, answer := range map[string]shoptest.Download{
+	for want, response := range map[string]shoptest.Download{
 		"public, no-cache":  get(t, shop, catalog),
 		"private, no-cache": get(t, shop, catalog, "Authorization", bearer),
-		"no-store":          get(t, shop, url.Values{"query": {"{ me { id } products { nodes { price } } }"}}, "Authorization", bearer),
+		"no-store":          get(t, shop, personal, "Authorization", bearer),
 	} {
-		if got := answer.Header.Get("Cache-Control"); got != want || answer.Status != http.StatusOK {
-			t.Errorf("%d with Cache-Control %q, want %q, for %s", answer.Status, got, want, answer.Content)
+		if got := response.Header.Get("Cache-Control"); got != want || response.Status != http.StatusOK {
+			t.Errorf("%d with Cache-Control %q, want %q, for %s", response.Status, got, want, response.Content)
 		}
 	}
 
@@ -50,7 +51,8 @@ func TestACDNMayHoldOnlyThePublicCatalog(t *testing.T) {
 		t.Errorf("unchanged: %d, want 304", again.Status)
 	}
 	shop.Owner.Mutate("productUpdate(id: ?, input: {price: 2980})", belly.ID).OK()
-	if changed := get(t, shop, catalog, "If-None-Match", tag); gjson.GetBytes(changed.Content, "data.products.nodes.0.price").Int() != 2980 {
+	changed := get(t, shop, catalog, "If-None-Match", tag)
+	if gjson.GetBytes(changed.Content, "data.products.nodes.0.price").Int() != 2980 {
 		t.Errorf("changed: %d %s", changed.Status, changed.Content)
 	}
 }
@@ -59,7 +61,8 @@ func TestADocumentThatWasSentOnceIsKnownByItsHash(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	const document = "{ __typename }"
-	hash := []string{fmt.Sprintf(`{"persistedQuery": {"version": 1, "sha256Hash": "%x"}}`, sha256.Sum256([]byte(document)))}
+	sum := sha256.Sum256([]byte(document))
+	hash := []string{fmt.Sprintf(`{"persistedQuery": {"version": 1, "sha256Hash": "%x"}}`, sum)}
 
 	for _, step := range []struct{ query, path, want string }{
 		{"", "errors.0.extensions.code", "PERSISTED_QUERY_NOT_FOUND"},
@@ -67,9 +70,9 @@ func TestADocumentThatWasSentOnceIsKnownByItsHash(t *testing.T) {
 		{document, "data.__typename", "Query"},
 		{"", "data.__typename", "Query"},
 	} {
-		answer := get(t, shop, url.Values{"query": {step.query}, "extensions": hash})
-		if gjson.GetBytes(answer.Content, step.path).String() != step.want {
-			t.Errorf("%q: %s, want %s", step.query, answer.Content, step.want)
+		response := get(t, shop, url.Values{"query": {step.query}, "extensions": hash})
+		if gjson.GetBytes(response.Content, step.path).String() != step.want {
+			t.Errorf("%q: %s, want %s", step.query, response.Content, step.want)
 		}
 	}
 }

@@ -19,7 +19,8 @@ func ServeMetrics(ctx context.Context, a *app.App, listener net.Listener) error 
 	registry.MustRegister(gauges{a.Env, a.Notify}, disksOf(a.Settings), backup.Collector(a.Env))
 
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(prometheus.Gatherers{prometheus.DefaultGatherer, registry}, promhttp.HandlerOpts{}))
+	gatherers := prometheus.Gatherers{prometheus.DefaultGatherer, registry}
+	mux.Handle("GET /metrics", promhttp.HandlerFor(gatherers, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
 	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
 	return serve(ctx, listener, newHTTPServer(mux, a.Log), a.Log)

@@ -51,7 +51,8 @@ func TestEveryMetricThatAnAlertNamesIsExported(t *testing.T) {
 func TestLabelsComeFromTheSchemaAndNeverFromTheCaller(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	shop.Anyone.Send("query Invented { ...Invented } fragment Invented on Query { ... { invented: categories { id } } }", nil).OK()
+	const invented = "query Invented { ...Invented } fragment Invented on Query { ... { invented: categories { id } } }"
+	shop.Anyone.Send(invented, nil).OK()
 	shop.Anyone.Send("{ invented }", nil).Refused("GRAPHQL_VALIDATION_FAILED")
 	shop.Anyone.Query("invented: parkedEvents { totalCount }").Refused("UNAUTHENTICATED")
 	shop.Owner.Socket().Start("{ invented: staffRoles { id } }").Next().OK()
@@ -90,8 +91,13 @@ func TestGaugesShowWhatWaits(t *testing.T) {
 	shop.Advance(90 * time.Second)
 	const outbox, refunds = `larder_queue_lag_seconds{queue="outbox"}`, `larder_queue_lag_seconds{queue="refunds"}`
 	wantMetrics(t, shop, map[string]float64{
-		outbox: 90, refunds: 90, `larder_queue_lag_seconds{queue="payments"}`: 0, "larder_failing_refunds": 0, "larder_book_discrepancies": 0,
-		"larder_database_up": 1, `larder_pool_max_connections{pool="primary"}`: float64(shop.App.Pool.Config().MaxConns),
+		outbox:  90,
+		refunds: 90,
+		`larder_queue_lag_seconds{queue="payments"}`:  0,
+		"larder_failing_refunds":                      0,
+		"larder_book_discrepancies":                   0,
+		"larder_database_up":                          1,
+		`larder_pool_max_connections{pool="primary"}`: float64(shop.App.Pool.Config().MaxConns),
 	})
 
 	shop.Unbalanced = true
@@ -99,7 +105,11 @@ func TestGaugesShowWhatWaits(t *testing.T) {
 	shop.Exec("UPDATE inventory SET total_qty = total_qty + 1")
 	shop.AdvanceAndWork(24 * time.Hour)
 	wantMetrics(t, shop, map[string]float64{
-		outbox: 0, refunds: 0, "larder_failing_refunds": 1, "larder_book_discrepancies": 1, "larder_book_check_timestamp_seconds": float64(shop.Now().Unix()),
+		outbox:                                0,
+		refunds:                               0,
+		"larder_failing_refunds":              1,
+		"larder_book_discrepancies":           1,
+		"larder_book_check_timestamp_seconds": float64(shop.Now().Unix()),
 	})
 }
 

@@ -13,19 +13,21 @@ import (
 const (
 	// A real notification is about 1 KiB.
 	maxNotification = 64 << 10
-	// forgedPerMinute is how many notifications that fail their signature are kept.
+	// forgedPerMinute is how many notifications with a bad signature are stored each minute.
 	forgedPerMinute = 20
 )
 
-// notified answers WeChat Pay. Anything but success has it send the notification again.
-func (s *Server) notified(w http.ResponseWriter, r *http.Request) {
+// handleNotification responds to WeChat Pay. After anything but success, WeChat sends the notification again.
+func (s *Server) handleNotification(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxNotification))
 	if err != nil {
 		refuseNotification(w, http.StatusRequestEntityTooLarge, "the body is too large, or was cut off")
 		return
 	}
 	ctx := r.Context()
-	switch err := s.app.PayNotifications.HandleNotification(ctx, r.Header, body, func() bool { return s.app.Allow(ctx, "forged", forgedPerMinute) }); {
+	mayStoreForged := func() bool { return s.app.Allow(ctx, "forged", forgedPerMinute) }
+	err = s.app.PayNotifications.HandleNotification(ctx, r.Header, body, mayStoreForged)
+	switch {
 	case err == nil:
 		w.WriteHeader(http.StatusNoContent)
 	case errors.Is(err, wechatpay.ErrBadSignature):
@@ -45,5 +47,6 @@ func (s *Server) notified(w http.ResponseWriter, r *http.Request) {
 func refuseNotification(w http.ResponseWriter, status int, message string) {
 	w.Header().Set("Content-Type", plainJSON)
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(map[string]string{"code": "FAIL", "message": message}) // it fails only if WeChat has gone
+	body := map[string]string{"code": "FAIL", "message": message}
+	_ = json.NewEncoder(w).Encode(body) // it fails only if WeChat has gone
 }

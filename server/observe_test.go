@@ -51,7 +51,8 @@ func TestATraceLeadsFromTheRequestThroughTheWorkerToWeChat(t *testing.T) {
 	shop.Owner.Query(`auditLog(action: "orderPack") { nodes { requestId } }`).Has("nodes.#.requestId", []string{packing})
 
 	for _, private := range []string{
-		shoptest.Phone, "13800138000", shoptest.Password, token, delivered.No, paymentNo, "access_token", "mchid=", shop.Env["LARDER_WECHAT_APP_SECRET"],
+		shoptest.Phone, "13800138000", shoptest.Password, token, delivered.No, paymentNo,
+		"access_token", "mchid=", shop.Env["LARDER_WECHAT_APP_SECRET"],
 	} {
 		if strings.Contains(traces.received.String(), private) {
 			t.Errorf("%q was sent to the collector", private)
@@ -65,7 +66,9 @@ func orderAtOnce(shop *shoptest.Shop, product shoptest.Product, n int) {
 	for i := range buyers {
 		buyers[i] = shop.Customer()
 	}
-	shoptest.Concurrently(n, func(i int) shoptest.Response { return buyers[i].TryPlace(buyers[i].Basket(product.Times(1))).OK() })
+	shoptest.Concurrently(n, func(i int) shoptest.Response {
+		return buyers[i].TryPlace(buyers[i].Basket(product.Times(1))).OK()
+	})
 }
 
 func TestOrdersThatShareACommitKeepTheirOwnRequests(t *testing.T) {
@@ -86,7 +89,8 @@ func TestOrdersThatShareACommitKeepTheirOwnRequests(t *testing.T) {
 			requests = append(requests, traceID(span))
 		}
 	}
-	if n := shop.Count("SELECT count(DISTINCT request_id) FROM outbox_events WHERE type = 'order.due' AND request_id = ANY($1)", requests); n != placed {
+	const named = "SELECT count(DISTINCT request_id) FROM outbox_events WHERE type = 'order.due' AND request_id = ANY($1)"
+	if n := shop.Count(named, requests); n != placed {
 		t.Errorf("the events of %d orders name %d of their requests", placed, n)
 	}
 }
@@ -96,11 +100,13 @@ func TestAFailureIsFoundInTheLogAndTheTraceByOneID(t *testing.T) {
 	shop, traces := tracedShop(t)
 	shop.Log.Expect("planted")
 	shop.Exec("ALTER TABLE categories ADD CONSTRAINT planted CHECK (false) NOT VALID")
-	id := shop.Owner.Mutate(`categoryCreate(input: {code: "a", name: "猪肉"})`).Refused("INTERNAL").Body.Get("errors.0.extensions.requestId").String()
+	failed := shop.Owner.Mutate(`categoryCreate(input: {code: "a", name: "猪肉"})`).Refused("INTERNAL")
+	id := failed.Body.Get("errors.0.extensions.requestId").String()
 	shop.App.Tracer.Close()
 
 	span := traces.want(t, "categoryCreate")
-	if traceID(span) != id || span.Status.GetCode() != otlp.Status_STATUS_CODE_ERROR || strings.Contains(traces.received.String(), "planted") {
+	leaksCause := strings.Contains(traces.received.String(), "planted")
+	if traceID(span) != id || span.Status.GetCode() != otlp.Status_STATUS_CODE_ERROR || leaksCause {
 		t.Errorf("request %s has the span %v, want a failure without its cause", id, span)
 	}
 	wantLogged(t, shop, "planted.* request_id="+id+" trace_id="+id+" span_id="+hex.EncodeToString(span.SpanId))
@@ -135,7 +141,8 @@ func TestACallersTraceIsLinkedToAndNotJoined(t *testing.T) {
 	postWith(t, shop, "Traceparent", "00-"+theirs+"-0123456789abcdef-01", "{ now }")
 	shop.App.Tracer.Close()
 
-	if span := traces.want(t, "now"); traceID(span) == theirs || len(span.Links) != 1 || hex.EncodeToString(span.Links[0].TraceId) != theirs {
+	span := traces.want(t, "now")
+	if traceID(span) == theirs || len(span.Links) != 1 || hex.EncodeToString(span.Links[0].TraceId) != theirs {
 		t.Errorf("got %v, want a trace of its own with a link", span)
 	}
 }
@@ -152,7 +159,8 @@ func TestARequestIsTracedWholeOrNotAtAll(t *testing.T) {
 	for _, span := range traces.spans {
 		paths[traces.path(span)]++
 	}
-	if n := paths["orderPlace"]; n == 0 || n == orders || paths["orderPlace > order.due"] != n || paths["(lost) > order.due"] != 0 {
+	traced := paths["orderPlace"]
+	if traced == 0 || traced == orders || paths["orderPlace > order.due"] != traced || paths["(lost) > order.due"] != 0 {
 		t.Errorf("of %d orders, want some traced, each with its event; got %v", orders, paths)
 	}
 }

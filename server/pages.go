@@ -23,7 +23,8 @@ func (s *Server) routePages() {
 	s.Handle("GET /{$}", http.RedirectHandler(home, http.StatusFound))
 }
 
-// fileOrigins names the public address too, since staff may reach the server by another.
+// fileOrigins returns the origins from which pages may load files.
+// It includes the public address, since staff may reach the server by another.
 func fileOrigins(a *app.App) web.FileOrigins {
 	addresses := []string{a.Settings.PublicURL, a.Settings.CDNURL}
 	if bucket, ok := a.Files.(*blob.Bucket); ok {

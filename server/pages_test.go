@@ -15,10 +15,12 @@ func TestFileOriginsNameTheBucketAndTheCDN(t *testing.T) {
 		t.Fatal(err)
 	}
 	var a app.App
-	if a.Files, err = blob.NewBucket(storage); err != nil {
+	a.Files, err = blob.NewBucket(storage)
+	if err != nil {
 		t.Fatal(err)
 	}
-	a.Settings.PublicURL, a.Settings.CDNURL = "https://shop.example.com", "https://cdn.example.com:8443/files"
+	a.Settings.PublicURL = "https://shop.example.com"
+	a.Settings.CDNURL = "https://cdn.example.com:8443/files"
 
 	want := web.FileOrigins{"https://shop.example.com", "https://cdn.example.com:8443", "https://meat.s3.example.com"}
 	if got := fileOrigins(&a); !slices.Equal(got, want) {

@@ -67,9 +67,13 @@ func (p pipes) dial(t *testing.T) net.Conn {
 // socket opens a WebSocket and says nothing on it. If the server refuses, it returns only the status.
 func (p pipes) socket(t *testing.T) (*websocket.Conn, int) {
 	t.Helper()
-	transport := &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) { return p.dial(t), nil }}
-	options := &websocket.DialOptions{HTTPClient: &http.Client{Transport: transport}, Subprotocols: []string{"graphql-transport-ws"}}
-	conn, response, err := websocket.Dial(t.Context(), "ws://127.0.0.1/graphql", options) //nolint:bodyclose // the library closes it
+	dial := func(context.Context, string, string) (net.Conn, error) { return p.dial(t), nil }
+	options := &websocket.DialOptions{
+		HTTPClient:   &http.Client{Transport: &http.Transport{DialContext: dial}},
+		Subprotocols: []string{"graphql-transport-ws"},
+	}
+	//nolint:bodyclose // the library closes it
+	conn, response, err := websocket.Dial(t.Context(), "ws://127.0.0.1/graphql", options)
 	if response == nil {
 		t.Fatal(err)
 	}

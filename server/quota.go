@@ -9,12 +9,12 @@ type quota struct {
 }
 
 // take counts one more, unless the holder is at the limit.
-func (q *quota) take(holder string, limit int) bool { return q.takeMany(holder, 1, limit) }
+func (q *quota) acquire(holder string, limit int) bool { return q.acquireN(holder, 1, limit) }
 
-func (q *quota) give(holder string) { q.giveMany(holder, 1) }
+func (q *quota) release(holder string) { q.releaseN(holder, 1) }
 
-// takeMany counts n more, unless that would put the holder past the limit.
-func (q *quota) takeMany(holder string, n, limit int) bool {
+// acquireN counts n more, unless that would put the holder past the limit.
+func (q *quota) acquireN(holder string, n, limit int) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.held[holder]+n > limit {
@@ -27,7 +27,7 @@ func (q *quota) takeMany(holder string, n, limit int) bool {
 	return true
 }
 
-func (q *quota) giveMany(holder string, n int) {
+func (q *quota) releaseN(holder string, n int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.held[holder] == n {
@@ -37,25 +37,25 @@ func (q *quota) giveMany(holder string, n int) {
 	}
 }
 
-// A stock is something of which the server has only so much, and one address may hold only a part.
-type stock struct {
+// A resourcePool is a limited resource of the server, such as memory, of which one address may use only a part.
+type resourcePool struct {
 	total, perAddress int
 	all, byAddress    quota
 }
 
-// take returns errOverShare or errBusy, or else the caller must give the same back.
-func (s *stock) take(address string, n int) error {
-	if !s.byAddress.takeMany(address, n, s.perAddress) {
-		return errOverShare
+// acquire takes n units, which the caller must release. The error is errRateLimited or errBusy.
+func (s *resourcePool) acquire(address string, n int) error {
+	if !s.byAddress.acquireN(address, n, s.perAddress) {
+		return errRateLimited
 	}
-	if !s.all.takeMany("", n, s.total) {
-		s.byAddress.giveMany(address, n)
+	if !s.all.acquireN("", n, s.total) {
+		s.byAddress.releaseN(address, n)
 		return errBusy
 	}
 	return nil
 }
 
-func (s *stock) give(address string, n int) {
-	s.all.giveMany("", n)
-	s.byAddress.giveMany(address, n)
+func (s *resourcePool) release(address string, n int) {
+	s.all.releaseN("", n)
+	s.byAddress.releaseN(address, n)
 }

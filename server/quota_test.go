@@ -12,16 +12,19 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-// greeted says hello on a new socket, and returns the code with which the server closes it instead of answering.
-func (p pipes) greeted(t *testing.T, token string) (*websocket.Conn, websocket.StatusCode) {
+// initSocket sends connection_init on a new socket. If the server closes the socket
+// instead of acknowledging, it returns only the close code.
+func (p pipes) initSocket(t *testing.T, token string) (*websocket.Conn, websocket.StatusCode) {
 	t.Helper()
 	conn, status := p.socket(t)
 	if conn == nil {
 		t.Fatalf("the socket was refused with %d", status)
 	}
-	err := conn.Write(t.Context(), websocket.MessageText, fmt.Appendf(nil, `{"type": "connection_init", "payload": {"Authorization": %q}}`, token))
-	for answer := []byte(nil); err == nil && string(answer) != `{"type":"connection_ack"}`; {
-		_, answer, err = conn.Read(t.Context())
+	const initMessage = `{"type": "connection_init", "payload": {"Authorization": %q}}`
+	err := conn.Write(t.Context(), websocket.MessageText, fmt.Appendf(nil, initMessage, token))
+	var result []byte
+	for err == nil && string(result) != `{"type":"connection_ack"}` {
+		_, result, err = conn.Read(t.Context())
 	}
 	if err != nil {
 		return nil, websocket.CloseStatus(err)
@@ -36,7 +39,7 @@ func TestACallerMayOpenOnlySoManySockets(t *testing.T) {
 	overPipes(t, shop, func(t *testing.T, p pipes) {
 		t.Helper()
 		open := func(token string, want websocket.StatusCode) *websocket.Conn {
-			conn, code := p.greeted(t, token)
+			conn, code := p.initSocket(t, token)
 			if code != want {
 				t.Fatalf("closed with %d, want %d", code, want)
 			}
@@ -52,7 +55,7 @@ func TestACallerMayOpenOnlySoManySockets(t *testing.T) {
 		synctest.Wait()
 		open(token, 0)
 
-		// None of those counts against the address. These do, whether or not they say hello.
+		// None of those counts against the address. These do, whether or not they send connection_init.
 		for range 50 {
 			open("not genuine", 0)
 			p.socket(t)

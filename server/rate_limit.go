@@ -9,121 +9,129 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// sweepInterval is how often the accounts that hold nothing and owe nothing are forgotten.
+// sweepInterval is how often the buckets that are full and have no request in flight are deleted.
 const sweepInterval = 5 * time.Second
 
-// An allowance is what one account may use. Its rate is in points, of which a simple request costs one.
-type allowance struct {
-	inHand           int
+// A rateLimit is what one bucket allows. Its rate and burst are in cost units: a simple request costs one.
+type rateLimit struct {
+	inFlight         int
 	perSecond, burst int64
 }
 
-// An accountKey names what is counted together: one person's use of a lane, or one address's.
-type accountKey struct {
-	lane      lane
-	allowance *allowance
-	person    uuid.UUID
-	address   string
+// A bucketKey names what is counted together: one person's requests of a class, or one address's.
+type bucketKey struct {
+	class   requestClass
+	limit   *rateLimit
+	person  uuid.UUID
+	address string
 }
 
-// An account is a token bucket that can go into debt, since a request's cost is known only afterwards.
-type account struct {
-	inHand int
+// A bucket is a token bucket that can go below zero, since a request's cost is known only afterwards.
+// It is then over its limit, and admits nothing until it has refilled to zero.
+type bucket struct {
+	inFlight int
 	// fullAt is when the bucket will have refilled.
 	fullAt time.Time
-	// connections is made at first need.
+	// connections limits the caller's database connections. It is made at first need.
 	connections *semaphore.Weighted
 }
 
-func (a *account) inDebt(limit *allowance, now time.Time) bool {
-	return a.fullAt.Sub(now) > limit.refillTime(limit.burst)
+func (b *bucket) isOverLimit(limit *rateLimit, now time.Time) bool {
+	return b.fullAt.Sub(now) > limit.refillTime(limit.burst)
 }
 
-func (a *account) charge(limit *allowance, now time.Time, points int64) {
-	if a.fullAt.Before(now) {
-		a.fullAt = now
+func (b *bucket) charge(limit *rateLimit, now time.Time, cost int64) {
+	if b.fullAt.Before(now) {
+		b.fullAt = now
 	}
-	a.fullAt = a.fullAt.Add(limit.refillTime(points))
+	b.fullAt = b.fullAt.Add(limit.refillTime(cost))
 }
 
-func (l *allowance) refillTime(points int64) time.Duration {
-	return time.Duration(points) * time.Second / time.Duration(l.perSecond)
+func (l *rateLimit) refillTime(cost int64) time.Duration {
+	return time.Duration(cost) * time.Second / time.Duration(l.perSecond)
 }
 
-// accounts holds what each caller is using of this server. It is the server's own
-// capacity that is shared out, so nothing is counted in Valkey, or by the shop's clock.
-type accounts struct {
+// A rateLimiter tracks what each caller is using of this server. It protects this process's
+// own capacity, so nothing is counted in Valkey, or by the shop's clock.
+type rateLimiter struct {
 	mu      sync.Mutex
-	byKey   map[accountKey]*account
+	byKey   map[bucketKey]*bucket
 	sweptAt time.Time
 }
 
-// enter counts a request in hand, and its first point, unless one of the accounts is full or in debt.
-func (as *accounts) enter(keys []accountKey) bool {
-	as.mu.Lock()
-	defer as.mu.Unlock()
+// enter counts a request as in flight and charges one cost unit. It returns false
+// instead if one of the buckets has too many in flight or is over its limit.
+func (r *rateLimiter) enter(keys []bucketKey) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	now := time.Now()
 	for _, key := range keys {
-		if a := as.byKey[key]; a != nil && (a.inHand >= key.allowance.inHand || a.inDebt(key.allowance, now)) {
+		b := r.byKey[key]
+		if b == nil {
+			continue
+		}
+		if b.inFlight >= key.limit.inFlight || b.isOverLimit(key.limit, now) {
 			return false
 		}
 	}
-	as.update(keys, now, +1, 1)
+	r.update(keys, now, +1, 1)
 	return true
 }
 
 // leave ends a request that has entered, and charges the rest of its cost.
-func (as *accounts) leave(keys []accountKey, points int64) {
-	as.mu.Lock()
-	defer as.mu.Unlock()
-	as.update(keys, time.Now(), -1, points)
+func (r *rateLimiter) leave(keys []bucketKey, cost int64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.update(keys, time.Now(), -1, cost)
 }
 
-func (as *accounts) charge(keys []accountKey, points int64) {
-	as.mu.Lock()
-	defer as.mu.Unlock()
-	as.update(keys, time.Now(), 0, points)
+func (r *rateLimiter) charge(keys []bucketKey, cost int64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.update(keys, time.Now(), 0, cost)
 }
 
-func (as *accounts) inDebt(keys []accountKey) bool {
-	as.mu.Lock()
-	defer as.mu.Unlock()
+func (r *rateLimiter) isOverLimit(keys []bucketKey) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	for _, key := range keys {
-		if a := as.byKey[key]; a != nil && a.inDebt(key.allowance, time.Now()) {
+		if b := r.byKey[key]; b != nil && b.isOverLimit(key.limit, time.Now()) {
 			return true
 		}
 	}
 	return false
 }
 
-// connections returns the semaphore for an account's database connections.
-func (as *accounts) connections(key accountKey, limit int64) *semaphore.Weighted {
-	as.mu.Lock()
-	defer as.mu.Unlock()
-	a := as.open(key)
-	if a.connections == nil {
-		a.connections = semaphore.NewWeighted(limit)
+// connections returns the semaphore for a bucket's database connections.
+func (r *rateLimiter) connections(key bucketKey, limit int64) *semaphore.Weighted {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	b := r.open(key)
+	if b.connections == nil {
+		b.connections = semaphore.NewWeighted(limit)
 	}
-	return a.connections
+	return b.connections
 }
 
-func (as *accounts) update(keys []accountKey, now time.Time, inHand int, points int64) {
+// update adds to each bucket's requests in flight and charges it. The caller holds r.mu.
+func (r *rateLimiter) update(keys []bucketKey, now time.Time, inFlight int, cost int64) {
 	for _, key := range keys {
-		a := as.open(key)
-		a.inHand += inHand
-		a.charge(key.allowance, now, points)
+		b := r.open(key)
+		b.inFlight += inFlight
+		b.charge(key.limit, now, cost)
 	}
-	if now.Sub(as.sweptAt) > sweepInterval {
-		as.sweptAt = now
-		maps.DeleteFunc(as.byKey, func(_ accountKey, a *account) bool { return a.inHand == 0 && a.fullAt.Before(now) })
+	if now.Sub(r.sweptAt) > sweepInterval {
+		r.sweptAt = now
+		maps.DeleteFunc(r.byKey, func(_ bucketKey, b *bucket) bool { return b.inFlight == 0 && b.fullAt.Before(now) })
 	}
 }
 
-func (as *accounts) open(key accountKey) *account {
-	a := as.byKey[key]
-	if a == nil {
-		a = new(account)
-		as.byKey[key] = a
+// open returns a key's bucket, which it creates if need be. The caller holds r.mu.
+func (r *rateLimiter) open(key bucketKey) *bucket {
+	b := r.byKey[key]
+	if b == nil {
+		b = new(bucket)
+		r.byKey[key] = b
 	}
-	return a
+	return b
 }

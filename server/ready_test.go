@@ -13,7 +13,8 @@ func wantNotWritable(t *testing.T, shop *shoptest.Shop) {
 		t.Errorf("/readyz answers %d", status)
 	}
 	metrics := shop.Metrics()
-	if writable, exported := metrics["larder_database_writable"]; !exported || writable != 0 || metrics["larder_database_up"] != 1 {
+	writable, exported := metrics["larder_database_writable"]
+	if !exported || writable != 0 || metrics["larder_database_up"] != 1 {
 		t.Errorf("writable: %v (exported: %v); up: %v", writable, exported, metrics["larder_database_up"])
 	}
 }
@@ -44,7 +45,8 @@ func TestAServerFindsOutByItselfThatTheDatabaseIsReadOnlyAndWhenThatEnds(t *test
 	shop.Must(err)
 	defer operator.Release()
 	setReadOnly := func(value string) {
-		_, err := operator.Exec(t.Context(), "ALTER DATABASE "+operator.Conn().Config().Database+" SET default_transaction_read_only = "+value)
+		database := operator.Conn().Config().Database
+		_, err := operator.Exec(t.Context(), "ALTER DATABASE "+database+" SET default_transaction_read_only = "+value)
 		shop.Must(err)
 	}
 
@@ -63,7 +65,9 @@ func TestAServerFindsOutByItselfThatTheDatabaseIsReadOnlyAndWhenThatEnds(t *test
 func TestFreeSpaceIsReportedForTheStorageFolder(t *testing.T) {
 	t.Parallel()
 	metrics := shoptest.New(t).Metrics()
-	if free, size := metrics[`larder_disk_free_bytes{disk="storage"}`], metrics[`larder_disk_size_bytes{disk="storage"}`]; free <= 0 || free > size {
+	free := metrics[`larder_disk_free_bytes{disk="storage"}`]
+	size := metrics[`larder_disk_size_bytes{disk="storage"}`]
+	if free <= 0 || free > size {
 		t.Errorf("%v of %v bytes are free", free, size)
 	}
 }

@@ -20,7 +20,7 @@ var (
 	})
 )
 
-// A refusal is a reason to turn a request away that may pass in a moment.
+// A refusal is a transient reason to reject a request: the server is full, or the caller is over a limit.
 type refusal struct {
 	status                 int
 	code, chinese, english string
@@ -31,16 +31,22 @@ func (r *refusal) Error() string { return r.english }
 
 var (
 	errBusy = &refusal{
-		http.StatusServiceUnavailable, "UNAVAILABLE",
-		"现在人太多，请稍后再试", "The shop is too busy at the moment. Please try again.", shedRequests,
+		status:  http.StatusServiceUnavailable,
+		code:    "UNAVAILABLE",
+		chinese: "现在人太多，请稍后再试",
+		english: "The shop is too busy at the moment. Please try again.",
+		count:   shedRequests,
 	}
-	errOverShare = &refusal{
-		http.StatusTooManyRequests, "RATE_LIMITED",
-		"操作太频繁，请稍后再试", "Too many requests. Try again in a moment.", limitedRequests,
+	errRateLimited = &refusal{
+		status:  http.StatusTooManyRequests,
+		code:    "RATE_LIMITED",
+		chinese: "操作太频繁，请稍后再试",
+		english: "Too many requests. Try again in a moment.",
+		count:   limitedRequests,
 	}
 )
 
-// refusalFor counts errBusy or errOverShare, and words it for the caller.
+// refusalFor counts errBusy or errRateLimited, and words it for the caller.
 func refusalFor(c graph.Caller, err error) *gqlerror.Error {
 	r, _ := errors.AsType[*refusal](err)
 	r.count.Inc()

@@ -41,9 +41,9 @@ type Server struct {
 
 	fileOrigins web.FileOrigins
 
-	shares                       *shares
+	capacity                     *capacity
 	largeBodies                  largeBodies
-	notifications, subscriptions *stock
+	notifications, subscriptions *resourcePool
 	transfers                    *transfers
 
 	// stopping ends when the server starts to drain. WebSockets, which never drain by themselves, end with it.
@@ -53,12 +53,17 @@ type Server struct {
 
 // New returns a server with all of its routes.
 func New(a *app.App) (*Server, error) {
-	s := &Server{ServeMux: http.NewServeMux(), app: a, orders: a.Database.Listener(order.Channel), access: a.Database.Listener(auth.Channel)}
+	s := &Server{
+		ServeMux: http.NewServeMux(),
+		app:      a,
+		orders:   a.Database.Listener(order.Channel),
+		access:   a.Database.Listener(auth.Channel),
+	}
 	s.fileOrigins = fileOrigins(a)
-	s.shares = newShares(a)
-	s.largeBodies = newLargeBodies(s.shares)
-	s.notifications = s.shares.newStock(a.Settings.MaxRequests, max(1, a.Settings.MaxRequests/4))
-	s.subscriptions = s.shares.newStock(subscriptionsBytes, subscriptionsBytesPerAddress)
+	s.capacity = newCapacity(a)
+	s.largeBodies = newLargeBodies(s.capacity)
+	s.notifications = s.capacity.newResourcePool(a.Settings.MaxRequests, max(1, a.Settings.MaxRequests/4))
+	s.subscriptions = s.capacity.newResourcePool(subscriptionsBytes, subscriptionsBytesPerAddress)
 	s.transfers = newTransfers(a.Settings.MaxRequests)
 	s.stopping, s.stop = context.WithCancel(context.Background())
 
@@ -66,16 +71,16 @@ func New(a *app.App) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	overSockets := &sockets{server: s}
-	api.AddTransport(overSockets)
-	api.AddTransport(overHTTP{s})
-	api.Use(overSockets)
+	websockets := &sockets{server: s}
+	api.AddTransport(websockets)
+	api.AddTransport(httpTransport{s})
+	api.Use(websockets)
 
 	s.HandleFunc(apiPath, s.observed(oneSheetAtATime(api.ServeHTTP)))
-	s.HandleFunc("POST "+app.NotifyPath, s.observed(s.notified))
+	s.HandleFunc("POST "+app.NotifyPath, s.observed(s.handleNotification))
 	s.routeFiles()
 	s.HandleFunc("GET /trace/{batchNo}", s.observed(s.tracePage))
-	s.HandleFunc("GET /trace/{batchNo}/qr.png", s.observed(s.traceCode))
+	s.HandleFunc("GET /trace/{batchNo}/qr.png", s.observed(s.traceQRCode))
 	s.HandleFunc("GET "+sheets.LinkPath+"{name}", s.observed(s.export))
 	s.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { w.Write([]byte("ok\n")) })
 	s.HandleFunc("GET /readyz", s.ready)
@@ -88,7 +93,9 @@ func New(a *app.App) (*Server, error) {
 func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 	defer cancel()
-	switch err := cmp.Or(s.app.Database.Writable(ctx), s.app.Database.CheckClock(ctx)); {
+	writeErr := s.app.Database.Writable(ctx)
+	clockErr := s.app.Database.CheckClock(ctx)
+	switch err := cmp.Or(writeErr, clockErr); {
 	case errors.Is(err, pg.ErrClock):
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 	case errors.Is(err, pg.ErrNotWritable):
@@ -100,7 +107,7 @@ func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// Serve answers on listener until ctx ends, and then lets the requests in hand finish.
+// Serve answers on listener until ctx ends, and then lets the requests in flight finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	var listening sync.WaitGroup
 	defer listening.Wait()

@@ -11,7 +11,7 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-// wantHangUp requires that the server closes its connection when it should, give or take a farewell.
+// wantHangUp requires that the server closes its connection when it should, or up to a second later.
 func (p pipes) wantHangUp(t *testing.T, after time.Duration) {
 	t.Helper()
 	start := time.Now()
@@ -36,13 +36,21 @@ func TestASlowClientIsHungUpOn(t *testing.T) {
 		deaf  bool
 		after time.Duration
 	}{
-		"says nothing":          {after: 10 * time.Second},
-		"drips its headers":     {sends: post + "X-Slow: ", drips: strings.Repeat("x", 100), after: 10 * time.Second},
-		"has too many headers":  {sends: post + "X-Long: " + strings.Repeat("x", 72<<10)},
-		"drips its body":        {sends: post + "Content-Length: 1000\r\n\r\n", drips: strings.Repeat(" ", 100), after: 30 * time.Second},
-		"drips a chunked body":  {sends: post + "Transfer-Encoding: chunked\r\n\r\nffff\r\n", drips: strings.Repeat(" ", 100), after: 30 * time.Second},
-		"never reads an answer": {sends: whole, deaf: true, after: time.Minute},
-		"stays idle":            {sends: whole, after: 2 * time.Minute},
+		"says nothing":         {after: 10 * time.Second},
+		"drips its headers":    {sends: post + "X-Slow: ", drips: strings.Repeat("x", 100), after: 10 * time.Second},
+		"has too many headers": {sends: post + "X-Long: " + strings.Repeat("x", 72<<10)},
+		"drips its body": {
+			sends: post + "Content-Length: 1000\r\n\r\n",
+			drips: strings.Repeat(" ", 100),
+			after: 30 * time.Second,
+		},
+		"drips a chunked body": {
+			sends: post + "Transfer-Encoding: chunked\r\n\r\nffff\r\n",
+			drips: strings.Repeat(" ", 100),
+			after: 30 * time.Second,
+		},
+		"never reads a response": {sends: whole, deaf: true, after: time.Minute},
+		"stays idle":             {sends: whole, after: 2 * time.Minute},
 	} {
 		t.Run(name, func(t *testing.T) {
 			overPipes(t, shop, func(t *testing.T, p pipes) {
@@ -70,25 +78,28 @@ func TestASlowSocketIsHungUpOn(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	const forEver, pingTime, sendTime = 1000, 25 * time.Second, 10 * time.Second
+	const subscribe = `{"type": "subscribe", "id": "1", "payload": {"query": "{ now }"}}`
 	for name, c := range map[string]struct {
 		sends []string
 		// It reads this many messages, and answers this many pings.
 		reads, pongs int
 		after        time.Duration
 	}{
-		"never says hello":      {reads: forEver, after: 10 * time.Second},
-		"garbles its hello":     {sends: []string{`{"type": "connection_init", "payload": 7}`}, reads: forEver},
-		"sends too much":        {sends: []string{hello, `{"type": "pong"}` + strings.Repeat(" ", 1<<20)}, reads: forEver},
-		"never reads an answer": {sends: []string{hello, `{"type": "subscribe", "id": "1", "payload": {"query": "{ now }"}}`}, reads: 1, after: sendTime},
-		"stops reading":         {sends: []string{hello}, reads: 2, pongs: 1, after: 2*pingTime + sendTime},
-		"answers no ping":       {sends: []string{hello}, reads: forEver, after: 2 * pingTime},
-		"only answers pings":    {sends: []string{hello}, reads: forEver, pongs: forEver, after: 15 * time.Minute},
+		"never says hello":       {reads: forEver, after: 10 * time.Second},
+		"garbles its hello":      {sends: []string{`{"type": "connection_init", "payload": 7}`}, reads: forEver},
+		"sends too much":         {sends: []string{hello, `{"type": "pong"}` + strings.Repeat(" ", 1<<20)}, reads: forEver},
+		"never reads a response": {sends: []string{hello, subscribe}, reads: 1, after: sendTime},
+		"stops reading":          {sends: []string{hello}, reads: 2, pongs: 1, after: 2*pingTime + sendTime},
+		"answers no ping":        {sends: []string{hello}, reads: forEver, after: 2 * pingTime},
+		"only answers pings":     {sends: []string{hello}, reads: forEver, pongs: forEver, after: 15 * time.Minute},
 	} {
 		t.Run(name, func(t *testing.T) {
 			overPipes(t, shop, func(t *testing.T, p pipes) {
 				t.Helper()
 				conn, _ := p.socket(t)
-				say := func(message string) { _ = conn.Write(t.Context(), websocket.MessageText, []byte(message)) } // the server may have hung up
+				say := func(message string) {
+					_ = conn.Write(t.Context(), websocket.MessageText, []byte(message)) // the server may have hung up
+				}
 				go func() {
 					for _, message := range c.sends {
 						say(message)
@@ -96,7 +107,8 @@ func TestASlowSocketIsHungUpOn(t *testing.T) {
 				}()
 				go func() {
 					for range c.reads {
-						if _, message, _ := conn.Read(t.Context()); strings.Contains(string(message), `"ping"`) && c.pongs > 0 {
+						_, message, _ := conn.Read(t.Context())
+						if strings.Contains(string(message), `"ping"`) && c.pongs > 0 {
 							c.pongs--
 							say(`{"type": "pong"}`)
 						}

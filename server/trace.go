@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -19,7 +20,7 @@ import (
 // modulePixels makes each square of a QR code the same whole number of pixels, which label printers need.
 const modulePixels = 8
 
-// tracePage answers the code on a pack.
+// tracePage serves the public page that the QR code on a pack links to.
 func (s *Server) tracePage(w http.ResponseWriter, r *http.Request) {
 	page := web.Trace{BatchNo: r.PathValue("batchNo"), English: prefersEnglish(r.Header.Get("Accept-Language"))}
 	batch, found, err := s.findBatch(r)
@@ -34,8 +35,8 @@ func (s *Server) tracePage(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// traceCode draws that code.
-func (s *Server) traceCode(w http.ResponseWriter, r *http.Request) {
+// traceQRCode serves the QR code that links to a batch's page.
+func (s *Server) traceQRCode(w http.ResponseWriter, r *http.Request) {
 	var png []byte
 	batch, found, err := s.findBatch(r)
 	if found {
@@ -59,44 +60,77 @@ func (s *Server) findBatch(r *http.Request) (batch db.ProductBatch, found bool, 
 		return batch, false, nil
 	}
 	batch, err = s.app.DB.BatchByNo(r.Context(), batchNo)
-	return batch, err == nil, shop.IfMissing(err, nil)
+	if err != nil {
+		return batch, false, shop.IfMissing(err, nil)
+	}
+	return batch, true, nil
 }
 
-// describe leaves out what is the shop's own business: supplier, cost, stock, and the reason for a recall.
-func (s *Server) describe(ctx context.Context, b db.ProductBatch, page *web.Trace) error {
-	product, err := s.app.DB.ProductGet(ctx, b.ProductID)
-	if err != nil || !catalog.TraceIsPublic(product, b.Status == db.BatchStatusRecalled) {
+// describe fills in a batch's page, if its trace is public. It leaves out what is
+// the shop's own business: supplier, cost, stock, and the reason for a recall.
+func (s *Server) describe(ctx context.Context, batch db.ProductBatch, page *web.Trace) error {
+	product, err := s.app.DB.ProductGet(ctx, batch.ProductID)
+	if err != nil {
 		return err
 	}
-	minute := func(t time.Time) string { return t.In(s.app.Zone).Format("2006-01-02 15:04") }
-	page.BatchNo = b.BatchNo
-	page.Product, page.Storage = product.Name, cmp.Or(product.Attributes["储存"], product.Attributes["storage"])
-	page.Recalled, page.Expired = b.Status == db.BatchStatusRecalled, !s.app.Now().Before(b.ExpiresAt)
-	page.ReceivedAt, page.ExpiresAt, page.QRCodeURL = minute(b.ReceivedAt), minute(b.ExpiresAt), s.app.TraceURL(b.BatchNo)+"/qr.png"
-	if b.ProducedOn != nil {
-		page.ProducedOn = b.ProducedOn.Format(time.DateOnly)
+	recalled := batch.Status == db.BatchStatusRecalled
+	if !catalog.TraceIsPublic(product, recalled) {
+		return nil
 	}
-	if len(b.Ancestors) > 0 {
-		sources, err := s.app.DB.BatchesByID(ctx, []uuid.UUID{inventory.SourceID(b)})
+	minute := func(t time.Time) string { return t.In(s.app.Zone).Format("2006-01-02 15:04") }
+	page.BatchNo = batch.BatchNo
+	page.Product = product.Name
+	page.Storage = cmp.Or(product.Attributes["储存"], product.Attributes["storage"])
+	page.Recalled = recalled
+	page.Expired = !s.app.Now().Before(batch.ExpiresAt)
+	page.ReceivedAt = minute(batch.ReceivedAt)
+	page.ExpiresAt = minute(batch.ExpiresAt)
+	page.QRCodeURL = s.app.TraceURL(batch.BatchNo) + "/qr.png"
+	if batch.ProducedOn != nil {
+		page.ProducedOn = batch.ProducedOn.Format(time.DateOnly)
+	}
+	if len(batch.Ancestors) > 0 {
+		sources, err := s.app.DB.BatchesByID(ctx, []uuid.UUID{inventory.SourceID(batch)})
 		if err != nil {
-			return err
+			return fmt.Errorf("find the source batch: %w", err)
 		}
 		page.CutFrom = sources[0].BatchNo
 	}
+	return s.describeOrigin(ctx, batch.BatchNo, page)
+}
 
-	records, err := s.app.DB.TracesByBatchNo(ctx, []string{b.BatchNo})
-	if len(records) == 0 {
+// describeOrigin adds the batch's trace record and certificates to its page, if it has a record.
+func (s *Server) describeOrigin(ctx context.Context, batchNo string, page *web.Trace) error {
+	records, err := s.app.DB.TracesByBatchNo(ctx, []string{batchNo})
+	if err != nil {
 		return err
 	}
-	t, text := records[0].TraceRecord, func(optional *string) string { return *cmp.Or(optional, new("")) }
-	page.Origin, page.Farm, page.FarmAddress, page.Breed, page.Feed = text(t.Origin), t.FarmName, text(t.FarmAddress), text(t.Breed), text(t.Feed)
-	page.SlaughteredOn = t.SlaughteredOn.Format(time.DateOnly)
-	page.QuarantineCertificate, page.QualityCertificate = text(t.QuarantineCertificate), text(t.QualityCertificate)
-	files, err := s.app.DB.AssetsBySubject(ctx, db.AssetsBySubjectParams{Purpose: db.AssetPurposeCertificate, SubjectIDs: []uuid.UUID{t.BatchID}})
-	for _, f := range files {
-		page.Certificates = append(page.Certificates, web.Certificate{URL: s.app.Assets.URL(f.Asset), Picture: f.Asset.Width != nil})
+	if len(records) == 0 {
+		return nil
 	}
-	return err
+	record := records[0].TraceRecord
+	text := func(optional *string) string { return *cmp.Or(optional, new("")) }
+	page.Origin = text(record.Origin)
+	page.Farm = record.FarmName
+	page.FarmAddress = text(record.FarmAddress)
+	page.Breed = text(record.Breed)
+	page.Feed = text(record.Feed)
+	page.SlaughteredOn = record.SlaughteredOn.Format(time.DateOnly)
+	page.QuarantineCertificate = text(record.QuarantineCertificate)
+	page.QualityCertificate = text(record.QualityCertificate)
+
+	files, err := s.app.DB.AssetsBySubject(ctx, db.AssetsBySubjectParams{
+		Purpose:    db.AssetPurposeCertificate,
+		SubjectIDs: []uuid.UUID{record.BatchID},
+	})
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		certificate := web.Certificate{URL: s.app.Assets.URL(file.Asset), Picture: file.Asset.Width != nil}
+		page.Certificates = append(page.Certificates, certificate)
+	}
+	return nil
 }
 
 func (s *Server) failPage(w http.ResponseWriter, r *http.Request, err error) {

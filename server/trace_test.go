@@ -15,9 +15,14 @@ import (
 func TestTheTracePage(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	belly := shop.Product(2580, 0, shoptest.Object{"name": "黑猪五花肉", "attributes": []shoptest.Object{{"name": "储存", "value": "0–4℃ 冷藏"}}})
-	urls := shop.Owner.Mutate("batchReceive(input: ?) { batch { traceUrl qrCodeUrl trace { certificates { url } } } }", shoptest.Object{
-		"productId": belly.ID, "batchNo": "沪/03 #1", "quantity": 5, "expiresAt": shop.Now().Add(37 * time.Hour), "supplier": "保密供应商",
+	belly := shop.Product(2580, 0, shoptest.Object{
+		"name":       "黑猪五花肉",
+		"attributes": []shoptest.Object{{"name": "储存", "value": "0–4℃ 冷藏"}},
+	})
+	const receive = "batchReceive(input: ?) { batch { traceUrl qrCodeUrl trace { certificates { url } } } }"
+	urls := shop.Owner.Mutate(receive, shoptest.Object{
+		"productId": belly.ID, "batchNo": "沪/03 #1", "quantity": 5,
+		"expiresAt": shop.Now().Add(37 * time.Hour), "supplier": "保密供应商",
 		"trace": shoptest.Object{
 			"farmName": "<b>示例牧场</b>", "origin": "浙江金华", "slaughteredOn": "2026-03-09", "qualityCertificate": "M-77",
 			"certificateIds": []string{shop.Owner.Upload("CERTIFICATE")},
@@ -49,7 +54,9 @@ func TestTheTracePage(t *testing.T) {
 		}
 	}
 
-	wantPage("zh-CN", []string{"黑猪五花肉", "&lt;b&gt;示例牧场", "浙江金华", "2026-03-09", "2026-03-11 22:00", "M-77", "0–4℃ 冷藏"}, []string{"保密供应商", "召回", "<b>示例"})
+	wantPage("zh-CN",
+		[]string{"黑猪五花肉", "&lt;b&gt;示例牧场", "浙江金华", "2026-03-09", "2026-03-11 22:00", "M-77", "0–4℃ 冷藏"},
+		[]string{"保密供应商", "召回", "<b>示例"})
 	wantPage("", []string{`<img src="` + urls.Text("batch.trace.certificates.0.url") + `"`}, nil)
 	fetch(urls.Text("batch.trace.certificates.0.url"), "", http.StatusOK)
 	if _, err := png.Decode(bytes.NewReader(fetch(urls.Text("batch.qrCodeUrl"), "", http.StatusOK))); err != nil {
@@ -76,13 +83,15 @@ func TestADraftIsTracedOnlyOnceSomebodyMayHoldIt(t *testing.T) {
 		const trace = "trace(batchNo: ?) { product { id } }"
 		shop.Owner.Query(trace, p.BatchNo).Has("product.id", p.ID)
 		inAPI := shop.Anyone.Query(trace, p.BatchNo).OK().Text("product.id") == p.ID
-		if page := shop.Download(shop.URL + "/trace/" + p.BatchNo); inAPI != public || (page.Status == http.StatusOK) != public {
+		page := shop.Download(shop.URL + "/trace/" + p.BatchNo)
+		if inAPI != public || (page.Status == http.StatusOK) != public {
 			t.Errorf("in the API: %t, the page: %d; want public: %t", inAPI, page.Status, public)
 		}
 	}
 	traced := func() shoptest.Product {
 		p := shop.Product(2580, 5)
-		shop.Owner.Mutate(`batchTraceSet(batchNo: ?, trace: { farmName: "示例牧场", slaughteredOn: "2026-03-09" })`, p.BatchNo).OK()
+		const setTrace = `batchTraceSet(batchNo: ?, trace: { farmName: "示例牧场", slaughteredOn: "2026-03-09" })`
+		shop.Owner.Mutate(setTrace, p.BatchNo).OK()
 		return p
 	}
 	setStatus := func(p shoptest.Product, status shoptest.Enum) {

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// transfers keeps clients that are slow to send or read a file or a page from holding every seat of their lane.
+// transfers keeps clients that are slow to send or read a file or a page from holding all their class's request slots.
 // Past a limit, the one that has gone longest without progress is hung up on.
 type transfers struct {
 	limit int
@@ -17,16 +17,16 @@ type transfers struct {
 	byProgress list.List
 }
 
-// newTransfers leaves a quarter of the seats for exports, and for newcomers while those that make room are ending.
-func newTransfers(seats int) *transfers {
-	return &transfers{limit: seats - seats/4}
+// newTransfers leaves a quarter of the request slots for exports, and for new transfers while stalled ones are closing.
+func newTransfers(slots int) *transfers {
+	return &transfers{limit: slots - slots/4}
 }
 
 // add counts a transfer until done is called.
 func (ts *transfers) add(conn io.Closer) (progress, done func()) {
 	var stalled io.Closer
 	ts.mu.Lock()
-	place := ts.byProgress.PushBack(conn)
+	element := ts.byProgress.PushBack(conn)
 	if ts.byProgress.Len() > ts.limit {
 		stalled = ts.byProgress.Remove(ts.byProgress.Front()).(io.Closer)
 	}
@@ -38,12 +38,12 @@ func (ts *transfers) add(conn io.Closer) (progress, done func()) {
 	progress = func() {
 		ts.mu.Lock()
 		defer ts.mu.Unlock()
-		ts.byProgress.MoveToBack(place)
+		ts.byProgress.MoveToBack(element)
 	}
 	done = func() {
 		ts.mu.Lock()
 		defer ts.mu.Unlock()
-		ts.byProgress.Remove(place)
+		ts.byProgress.Remove(element)
 	}
 	return progress, done
 }

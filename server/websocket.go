@@ -23,17 +23,17 @@ const (
 	initTimeout  = 10 * time.Second
 	sendTimeout  = 10 * time.Second
 	pingInterval = 25 * time.Second
-	// socketLife bounds a socket without a token. One with a token ends with it.
-	socketLife = 15 * time.Minute
+	// anonymousSocketLifetime bounds a socket without a token. One with a token ends with it.
+	anonymousSocketLifetime = 15 * time.Minute
 
 	maxSockets       = 5000
 	maxPersonSockets = 20
 	// Many people may share an address, and each socket is its address's until it shows a token.
 	maxAddressSockets = 100
-	// All the customers at one address together may have maxCrowdSockets.
-	maxCrowdSockets     = 1000
-	maxSocketOperations = 50
-	maxCallerOperations = 200
+	// This is for all the signed-in customers at one address together.
+	maxCustomerSocketsPerAddress = 1000
+	maxSocketOperations          = 50
+	maxCallerOperations          = 200
 
 	// maxMessage is for all but staff, whose forms can be longer.
 	maxMessage = 64 << 10
@@ -47,7 +47,7 @@ var openSockets = promauto.NewGauge(prometheus.GaugeOpts{Name: "larder_sockets",
 type sockets struct {
 	server *Server
 
-	all, byCaller, byCrowd, operations quota
+	all, byCaller, customersByAddress, operations quota
 }
 
 func (*sockets) Supports(r *http.Request) bool { return transport.Websocket{}.Supports(r) }
@@ -56,24 +56,24 @@ func (t *sockets) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphE
 	trace.SpanFromContext(r.Context()).End() // each operation will have a trace of its own
 	caller := graph.CallerOf(r.Context())
 	refuse := func(status int, code string) {
-		t.server.shares.slowDown(r.Context(), caller)
+		t.server.capacity.slowDown(r.Context(), caller)
 		w.Header().Set("Content-Type", plainJSON)
 		badRequest{status, code, errTooManySockets.Error()}.write(w)
 	}
-	if !t.all.take("", maxSockets) {
+	if !t.all.acquire("", maxSockets) {
 		refuse(http.StatusServiceUnavailable, "UNAVAILABLE")
 		return
 	}
-	defer t.all.give("")
+	defer t.all.release("")
 	s := &socket{sockets: t, holder: caller.Network()}
 	s.caller.Store(&caller)
-	if !t.byCaller.take(s.holder, t.perCaller(maxAddressSockets)) {
+	if !t.byCaller.acquire(s.holder, t.perCaller(maxAddressSockets)) {
 		refuse(http.StatusTooManyRequests, "RATE_LIMITED")
 		return
 	}
 	defer s.leave()
-	if s.accept(w, r) != nil {
-		t.server.shares.slowDown(r.Context(), caller)
+	if err := s.accept(w, r); err != nil {
+		t.server.capacity.slowDown(r.Context(), caller)
 		return
 	}
 	openSockets.Inc()
@@ -81,15 +81,15 @@ func (t *sockets) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphE
 
 	transport.Websocket{
 		Implementation:        s,
-		InitFunc:              s.greet,
+		InitFunc:              s.initialize,
 		InitTimeout:           initTimeout,
 		PingPongInterval:      pingInterval,
 		KeepAlivePingInterval: pingInterval,
 		PayloadReadLimit:      new(int64(maxMessage)),
-	}.Do(w, r, sharedExecutor{GraphExecutor: exec, server: t.server, copies: 3})
+	}.Do(w, r, limitedExecutor{GraphExecutor: exec, server: t.server, copies: 3})
 }
 
-// perCaller lifts a caller's limit along with the rate limits, for load tests.
+// perCaller returns limit, or in effect none if rate limits are off, as in load tests.
 func (t *sockets) perCaller(limit int) int {
 	if t.server.app.Settings.RateLimits {
 		return limit
@@ -102,12 +102,12 @@ type socket struct {
 	sockets *sockets
 	// holder is the address or the person against whom it counts.
 	holder string
-	// crowd is the address of a customer's socket.
-	crowd      string
-	caller     atomic.Pointer[graph.Caller]
-	conn       boundedConn
-	greeted    bool
-	operations quota
+	// customerAddress is the address of a customer's socket, and empty for any other.
+	customerAddress string
+	caller          atomic.Pointer[graph.Caller]
+	conn            boundedConn
+	initialized     bool
+	operations      quota
 }
 
 type socketKey struct{}
@@ -116,7 +116,8 @@ type socketKey struct{}
 func (s *socket) accept(w http.ResponseWriter, r *http.Request) error {
 	// No cookie is ever believed, so another origin gains nothing by connecting.
 	upgrader := transport.CoderWebsocketImplementation{AcceptOptions: websocket.AcceptOptions{InsecureSkipVerify: true}}
-	conn, err := upgrader.Accept(w, r, transport.WebsocketAcceptOptions{Subprotocols: []string{"graphql-ws", "graphql-transport-ws"}})
+	options := transport.WebsocketAcceptOptions{Subprotocols: []string{"graphql-ws", "graphql-transport-ws"}}
+	conn, err := upgrader.Accept(w, r, options)
 	if err != nil {
 		return err
 	}
@@ -125,54 +126,63 @@ func (s *socket) accept(w http.ResponseWriter, r *http.Request) error {
 }
 
 // Accept hands gqlgen the connection that accept has made.
-func (s *socket) Accept(http.ResponseWriter, *http.Request, transport.WebsocketAcceptOptions) (transport.WebsocketConn, error) {
+func (s *socket) Accept(
+	http.ResponseWriter, *http.Request, transport.WebsocketAcceptOptions,
+) (transport.WebsocketConn, error) {
 	return s.conn, nil
 }
 
-// greet reads the token of a connection_init. Each operation still checks
+// initialize reads the token of a connection_init. Each operation still checks
 // its session and its limits, just as it would over HTTP.
-func (s *socket) greet(ctx context.Context, init transport.InitPayload) (context.Context, *transport.InitPayload, error) {
-	t, server := s.sockets, s.sockets.server
-	caller, life := graph.CallerOf(ctx), socketLife
+func (s *socket) initialize(
+	ctx context.Context, init transport.InitPayload,
+) (context.Context, *transport.InitPayload, error) {
+	t := s.sockets
+	server := t.server
+	caller := graph.CallerOf(ctx)
+	lifetime := anonymousSocketLifetime
 	if authorization := init.Authorization(); authorization != "" {
 		caller.Bearer, caller.Token = server.readToken(authorization)
 	}
 	if caller.Token.Role != "" {
 		person := caller.Token.UserID.String()
-		if !t.byCaller.take(person, t.perCaller(maxPersonSockets)) {
+		if !t.byCaller.acquire(person, t.perCaller(maxPersonSockets)) {
 			return transport.WithWebsocketCloseCode(ctx, int(websocket.StatusTryAgainLater)), nil, errTooManySockets
 		}
-		t.byCaller.give(s.holder)
-		s.holder, life = person, caller.Token.ExpiresAt.Sub(server.app.Now())
+		t.byCaller.release(s.holder)
+		s.holder = person
+		lifetime = caller.Token.ExpiresAt.Sub(server.app.Now())
 	}
 	switch caller.Token.Role {
 	case shop.Customer:
-		if !t.byCrowd.take(caller.Network(), t.perCaller(maxCrowdSockets)) {
+		if !t.customersByAddress.acquire(caller.Network(), t.perCaller(maxCustomerSocketsPerAddress)) {
 			return transport.WithWebsocketCloseCode(ctx, int(websocket.StatusTryAgainLater)), nil, errTooManySockets
 		}
-		s.crowd = caller.Network()
+		s.customerAddress = caller.Network()
 	case shop.Staff:
 		s.conn.SetReadLimit(maxBody)
 	default:
 	}
-	s.greeted = true
+	s.initialized = true
 	s.caller.Store(&caller)
 	clear(init) // the socket would keep it for life
 
 	// The request's context, and with it this one, ends when the socket does.
-	ctx, cancel := context.WithTimeout(context.WithValue(graph.WithCaller(ctx, caller), socketKey{}, s), life)
-	forget := context.AfterFunc(server.stopping, cancel)
-	context.AfterFunc(ctx, func() { forget() })
+	ctx = context.WithValue(graph.WithCaller(ctx, caller), socketKey{}, s)
+	ctx, cancel := context.WithTimeout(ctx, lifetime)
+	unregister := context.AfterFunc(server.stopping, cancel)
+	context.AfterFunc(ctx, func() { unregister() })
 	return ctx, nil, nil
 }
 
+// leave releases the socket's quotas when it ends.
 func (s *socket) leave() {
-	s.sockets.byCaller.give(s.holder)
-	if s.crowd != "" {
-		s.sockets.byCrowd.give(s.crowd)
+	s.sockets.byCaller.release(s.holder)
+	if s.customerAddress != "" {
+		s.sockets.customersByAddress.release(s.customerAddress)
 	}
-	if s.conn != nil && !s.greeted {
-		// gqlgen walks away from a connection_init whose payload is no object.
+	if s.conn != nil && !s.initialized {
+		// gqlgen does not close a socket whose connection_init has a payload that is not an object.
 		_ = s.conn.WriteClose(transport.WebsocketCloseProtocolError, "bad connection_init") // it may be closed already
 	}
 }
@@ -186,21 +196,22 @@ func (t *sockets) InterceptOperation(ctx context.Context, next graphql.Operation
 	if !onSocket {
 		return next(ctx)
 	}
-	if !s.operations.take("", maxSocketOperations) {
+	if !s.operations.acquire("", maxSocketOperations) {
 		return refuseOperation("too many operations are open on this socket")
 	}
-	context.AfterFunc(ctx, func() { s.operations.give("") })
-	if !t.operations.take(s.holder, t.perCaller(maxCallerOperations)) {
+	context.AfterFunc(ctx, func() { s.operations.release("") })
+	if !t.operations.acquire(s.holder, t.perCaller(maxCallerOperations)) {
 		return refuseOperation("too many operations are open on your sockets")
 	}
 	ctx, span := t.server.app.Tracer.Begin(ctx, "subscription") // any other is renamed when it is answered
 	context.AfterFunc(ctx, func() {
 		span.End()
-		t.operations.give(s.holder)
+		t.operations.release(s.holder)
 	})
 	return next(ctx)
 }
 
 func refuseOperation(message string) graphql.ResponseHandler {
-	return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{{Message: message, Extensions: map[string]any{"code": "TOO_COMPLEX"}}}})
+	refused := &gqlerror.Error{Message: message, Extensions: map[string]any{"code": "TOO_COMPLEX"}}
+	return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{refused}})
 }

@@ -42,10 +42,17 @@ func TestAWatchEndsWithTheRightToIt(t *testing.T) {
 	buyer.Send(shoptest.Fill(watch, order.No), nil).Refused("GRAPHQL_VALIDATION_FAILED")
 
 	// No order changes, and the watches are on another server.
-	elsewhere, shopper, clerk, leaver := shop.AddServer(), shop.Customer(), shop.Staff("ORDERS"), shop.Customer()
-	shoppers, leavers := shopper.Order(shop.Product(2580, 5).Times(1)), leaver.Order(shop.Product(2580, 5).Times(1)).Cancel()
+	elsewhere := shop.AddServer()
+	shopper := shop.Customer()
+	clerk := shop.Staff("ORDERS")
+	leaver := shop.Customer()
+	shoppers := shopper.Order(shop.Product(2580, 5).Times(1))
+	leavers := leaver.Order(shop.Product(2580, 5).Times(1)).Cancel()
 	role := packer.Query("myAccount { role { id } }").Text("role.id")
 	bystander := shop.Owner.On(elsewhere).Socket().Start(watch, order.No)
+	suspendShopper := shoptest.Fill(`customerStatusSet(id: ?, status: SUSPENDED, reason: "刷单")`, shopper.ID)
+	suspendClerk := shoptest.Fill(`staffStatusSet(id: ?, status: SUSPENDED, reason: "离职")`, clerk.ID)
+	emptyRole := shoptest.Fill(`staffRoleUpdate(id: ?, input: {name: "idle", permissions: []})`, role)
 	for _, c := range []struct {
 		who          *shoptest.Client
 		order        *shoptest.Order
@@ -54,18 +61,18 @@ func TestAWatchEndsWithTheRightToIt(t *testing.T) {
 	}{
 		{buyer.Client, order, buyer.Client, "sessionEnd", "UNAUTHENTICATED"},
 		{leaver.Client, leavers, leaver.Client, "accountClose", "UNAUTHENTICATED"},
-		{shopper.Client, shoppers, shop.Owner, shoptest.Fill(`customerStatusSet(id: ?, status: SUSPENDED, reason: "刷单")`, shopper.ID), "UNAUTHENTICATED"},
-		{clerk, order, shop.Owner, shoptest.Fill(`staffStatusSet(id: ?, status: SUSPENDED, reason: "离职")`, clerk.ID), "UNAUTHENTICATED"},
-		{packer, order, shop.Owner, shoptest.Fill(`staffRoleUpdate(id: ?, input: {name: "idle", permissions: []})`, role), "FORBIDDEN"},
+		{shopper.Client, shoppers, shop.Owner, suspendShopper, "UNAUTHENTICATED"},
+		{clerk, order, shop.Owner, suspendClerk, "UNAUTHENTICATED"},
+		{packer, order, shop.Owner, emptyRole, "FORBIDDEN"},
 	} {
 		changes := c.who.On(elsewhere).Socket().Start(watch, c.order.No)
 		changes.Next().OK()
 		c.by.Mutate(c.change).OK()
-		answer := changes.Next()
-		if answer.Text("status") != "" { // a server that has just begun to listen repeats itself once
-			answer = changes.Next()
+		response := changes.Next()
+		if response.Text("status") != "" { // a server that has just begun to listen repeats itself once
+			response = changes.Next()
 		}
-		answer.Refused(c.want)
+		response.Refused(c.want)
 	}
 	shop.Owner.Mutate("orderCancel(orderNo: ?)", order.No).OK()
 	await(bystander, "status", "CANCELLED")

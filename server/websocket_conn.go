@@ -9,8 +9,8 @@ import (
 	"github.com/coder/websocket"
 )
 
-// messageBytesPerPoint is about what takes as long to decode as a simple request takes in all.
-const messageBytesPerPoint = 4 << 10
+// messageBytesPerCostUnit is about what takes as long to decode as a simple request takes in all.
+const messageBytesPerCostUnit = 4 << 10
 
 type boundedConn interface {
 	transport.WebsocketConn
@@ -24,7 +24,7 @@ type guardedConn struct {
 	socket *socket
 }
 
-// NextReader charges for each message, pings too, and reads slowly from a client who is in debt.
+// NextReader charges for each message, pings too, and reads slowly from a client who is over their limit.
 func (c guardedConn) NextReader() (int, io.Reader, error) {
 	kind, reader, err := c.boundedConn.NextReader()
 	if err != nil {
@@ -38,12 +38,12 @@ func (c guardedConn) NextReader() (int, io.Reader, error) {
 		_ = c.WriteClose(int(websocket.StatusMessageTooBig), errTooManyValues.Error()) // it may be closed already
 		return kind, nil, errTooManyValues
 	}
-	s := c.socket.sockets.server.shares
-	keys := s.accountsOf(*c.socket.caller.Load(), parsing)
-	if s.accounts.inDebt(keys) {
+	capacity := c.socket.sockets.server.capacity
+	keys := capacity.bucketsOf(*c.socket.caller.Load(), parsing)
+	if capacity.limiter.isOverLimit(keys) {
 		time.Sleep(refusalDelay)
 	}
-	s.accounts.charge(keys, 1+int64(len(message))/messageBytesPerPoint)
+	capacity.limiter.charge(keys, 1+int64(len(message))/messageBytesPerCostUnit)
 	return kind, bytes.NewReader(message), nil
 }
 
