@@ -20,7 +20,8 @@ import (
 	"larder/worker"
 )
 
-// skewed returns a way to open the shop on the real clock, as production does, and to set the clock that PostgreSQL shows it.
+// skewed returns a way to open the shop on the real clock, as production does,
+// and a way to set the clock that PostgreSQL shows it.
 func skewed(t *testing.T, shop *shoptest.Shop) (open func() (*app.App, error), setSkew func(time.Duration)) {
 	t.Helper()
 	shop.Exec(`CREATE SCHEMA skewed; CREATE TABLE skewed.skew AS SELECT interval '0' AS ahead;
@@ -43,7 +44,11 @@ func skewed(t *testing.T, shop *shoptest.Shop) (open func() (*app.App, error), s
 func TestAProcessWithAWrongClockDoesNotStart(t *testing.T) {
 	t.Parallel()
 	open, setSkew := skewed(t, shoptest.New(t))
-	for skew, want := range map[time.Duration]error{-8 * time.Hour: pg.ErrClock, 2 * time.Minute: pg.ErrClock, 5 * time.Second: nil} {
+	for skew, want := range map[time.Duration]error{
+		-8 * time.Hour:  pg.ErrClock,
+		2 * time.Minute: pg.ErrClock,
+		5 * time.Second: nil,
+	} {
 		setSkew(skew)
 		a, err := open()
 		if !errors.Is(err, want) {
@@ -69,10 +74,12 @@ func TestAProcessDoesNothingWhileItsClockIsWrong(t *testing.T) {
 	shop.Must(err)
 	want := func(method, path, body string, status int, text string) {
 		t.Helper()
-		request, answer := httptest.NewRequestWithContext(t.Context(), method, path, strings.NewReader(body)), httptest.NewRecorder()
+		request := httptest.NewRequestWithContext(t.Context(), method, path, strings.NewReader(body))
+		response := httptest.NewRecorder()
 		request.Header.Set("Content-Type", "application/json")
-		if handler.ServeHTTP(answer, request); answer.Code != status || !strings.Contains(answer.Body.String(), text) {
-			t.Errorf("%s gave %d %s, want %d with %s", path, answer.Code, answer.Body, status, text)
+		handler.ServeHTTP(response, request)
+		if response.Code != status || !strings.Contains(response.Body.String(), text) {
+			t.Errorf("%s gave %d %s, want %d with %s", path, response.Code, response.Body, status, text)
 		}
 	}
 
@@ -83,7 +90,7 @@ func TestAProcessDoesNothingWhileItsClockIsWrong(t *testing.T) {
 		t.Errorf("the worker gave %v", err)
 	}
 	if err := a.Pay.ExpireOverdue(t.Context()); !errors.Is(err, pg.ErrClock) {
-		t.Errorf("a job in hand gave %v", err)
+		t.Errorf("a job in flight gave %v", err)
 	}
 	order.WantStatus("CREATED")
 
@@ -116,25 +123,31 @@ func TestWorkThatAWrongClockPutOffComesBack(t *testing.T) {
 		t.Error("the event still waits")
 	}
 	refunded.Get("refunds { status }").Has("refunds.0.status", "SUCCEEDED")
-	if n := shop.Count("SELECT count(*) FROM outbox_schedules WHERE name = 'overdue-orders' AND due_at = $1", shop.Now().Add(time.Minute)); n != 1 {
+	const dueAt = "SELECT count(*) FROM outbox_schedules WHERE name = 'overdue-orders' AND due_at = $1"
+	if n := shop.Count(dueAt, shop.Now().Add(time.Minute)); n != 1 {
 		t.Error("the schedule is not due in a minute")
 	}
 }
 
 func TestABackupThatAWrongClockPutOffComesBack(t *testing.T) {
 	t.Parallel()
-	shop, runs := shoptest.New(t), 0
+	shop := shoptest.New(t)
+	runs := 0
 	job := backup.Job{
 		Name: backup.DumpJob,
 		Next: func(now time.Time) time.Time { return now.Add(24 * time.Hour) },
-		Run:  func(context.Context) error { runs++; return nil },
+		Run: func(context.Context) error {
+			runs++
+			return nil
+		},
 	}
 	for _, step := range []struct {
 		ahead time.Duration
 		runs  int
 	}{{30 * 24 * time.Hour, 1}, {0, 2}, {time.Hour, 2}} {
 		shop.SetTime(shoptest.StartTime.Add(step.ahead))
-		if shop.Must(job.RunIfDue(t.Context(), shop.App.Env)); runs != step.runs {
+		shop.Must(job.RunIfDue(t.Context(), shop.App.Env))
+		if runs != step.runs {
 			t.Errorf("%s after the opening it has run %d times, want %d", step.ahead, runs, step.runs)
 		}
 	}

@@ -19,7 +19,8 @@ func (j *journal) advance(ctx context.Context) error {
 		return nil
 	}
 	j.due = j.app.Now().Add(time.Minute)
-	if err := j.app.Journal.Sync(ctx); err != nil && ctx.Err() == nil {
+	err := j.app.Journal.Sync(ctx)
+	if err != nil && ctx.Err() == nil {
 		j.app.Log.WarnContext(ctx, "the journal in storage is not up to date", "error", err)
 	}
 	return nil

@@ -14,8 +14,9 @@ var jobMeter = telemetry.NewMeter("job", "kind", "Attempts at events, payments, 
 func observe(ctx context.Context, env *shop.Env, kind, requestID string, work func(context.Context) error) {
 	ctx, span := env.Tracer.Resume(ctx, requestID, kind)
 	defer span.End()
-	started, outcome := time.Now(), telemetry.OK
-	if work(ctx) != nil {
+	started := time.Now()
+	outcome := telemetry.OK
+	if err := work(ctx); err != nil {
 		outcome = "failed"
 	}
 	jobMeter.Record(kind, outcome, started)

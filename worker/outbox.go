@@ -20,26 +20,30 @@ import (
 )
 
 const (
-	outboxWidth  = 50
-	eventTimeout = 10 * time.Minute
+	outboxConcurrency = 50
+	eventTimeout      = 10 * time.Minute
 )
 
-// A dispatcher hands each event to all who handle its topic.
+// An eventHandler reacts to one event of the outbox.
+type eventHandler func(context.Context, db.OutboxEvent) error
+
+// A dispatcher passes each event to all the handlers of its topic.
 type dispatcher struct {
 	env      *shop.Env
 	holder   outbox.LeaseHolder
-	handlers map[string][]func(context.Context, db.OutboxEvent) error
+	handlers map[string][]eventHandler
 }
 
+// newOutbox returns the queue of outbox events, with every handler registered.
 func newOutbox(a *app.App, schedules *schedules) *queue {
-	d := &dispatcher{env: a.Env, holder: outbox.NewLeaseHolder(a.Env), handlers: map[string][]func(context.Context, db.OutboxEvent) error{}}
+	d := &dispatcher{env: a.Env, holder: outbox.NewLeaseHolder(a.Env), handlers: map[string][]eventHandler{}}
 
 	handle(d, a.Assets.Discard)
 	handle(d, a.Assets.DiscardOrphans)
-	handle(d, func(ctx context.Context, e catalog.Changed) error { return a.Search.Index(ctx, e.ProductID) })
+	handle(d, func(ctx context.Context, event catalog.Changed) error { return a.Search.Index(ctx, event.ProductID) })
 	handle(d, a.Reviews.Screen)
 	handle(d, a.Redeem.Expire)
-	handle(d, func(ctx context.Context, e order.PaymentDue) error { return a.Pay.Expire(ctx, e.OrderID) })
+	handle(d, func(ctx context.Context, event order.PaymentDue) error { return a.Pay.Expire(ctx, event.OrderID) })
 	consume(d, "delivery", a.Fulfil.OfferToRiders)
 	consume(d, "code", a.Fulfil.IssueCode)
 	consume(d, "shipping", a.Notify.QueueShippingReport)
@@ -52,79 +56,91 @@ func newOutbox(a *app.App, schedules *schedules) *queue {
 	handle(d, a.Cancel.RefundedOutside)
 	consume(d, "timeline", stock.AddRecallToTimeline)
 	for _, s := range schedules.all {
-		d.add(s.turn.Topic(), func(ctx context.Context, _ db.OutboxEvent) error { return s.run(ctx) })
+		d.add(s.job.Topic(), func(ctx context.Context, _ db.OutboxEvent) error { return s.run(ctx) })
 	}
 
-	return newQueue(a.Env, outbox.Queue, outboxWidth, func(ctx context.Context, limit int, busy []string) ([]job, error) {
-		events, err := d.holder.Lease(ctx, limit, busy)
-		return rows.Map(events, func(e db.OutboxEvent) job {
-			return job{e.Type, e.RequestID, func(ctx context.Context) error { return d.dispatch(ctx, e) }}
-		}), err
-	})
+	return newQueue(a.Env, outbox.Queue, outboxConcurrency, d.lease)
 }
 
-func (d *dispatcher) add(topic string, handler func(context.Context, db.OutboxEvent) error) {
+// lease is the outbox's [leaseFunc].
+func (d *dispatcher) lease(ctx context.Context, limit int, busy []string) ([]job, error) {
+	events, err := d.holder.Lease(ctx, limit, busy)
+	jobs := rows.Map(events, func(event db.OutboxEvent) job {
+		run := func(ctx context.Context) error { return d.dispatch(ctx, event) }
+		return job{kind: event.Type, requestID: event.RequestID, run: run}
+	})
+	return jobs, err
+}
+
+func (d *dispatcher) add(topic string, handler eventHandler) {
 	d.handlers[topic] = append(d.handlers[topic], handler)
 }
 
 // handle adds a handler that is safe to repeat.
 func handle[Event outbox.Event](d *dispatcher, handler func(context.Context, Event) error) {
-	addTyped(d, func(ctx context.Context, _ db.OutboxEvent, e Event) error { return handler(ctx, e) })
+	addTyped(d, func(ctx context.Context, _ db.OutboxEvent, event Event) error { return handler(ctx, event) })
 }
 
 // consume adds a handler that takes effect exactly once. Its name is stored, so it never changes.
 func consume[Event outbox.Event](d *dispatcher, name string, handler func(context.Context, *shop.Tx, Event) error) {
-	addTyped(d, func(ctx context.Context, row db.OutboxEvent, e Event) error {
+	addTyped(d, func(ctx context.Context, row db.OutboxEvent, event Event) error {
 		return d.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
-			return outbox.Consume(ctx, tx, row.ID, name, func() error { return handler(ctx, tx, e) })
+			return outbox.Consume(ctx, tx, row.ID, name, func() error { return handler(ctx, tx, event) })
 		})
 	})
 }
 
+// addTyped adds a handler for Event's topic, which gets the payload decoded.
 func addTyped[Event outbox.Event](d *dispatcher, handler func(context.Context, db.OutboxEvent, Event) error) {
 	var kind Event
 	d.add(kind.Topic(), func(ctx context.Context, row db.OutboxEvent) error {
-		var e Event
-		if err := json.Unmarshal(row.Payload, &e); err != nil {
+		var event Event
+		if err := json.Unmarshal(row.Payload, &event); err != nil {
 			return err
 		}
-		return handler(ctx, row, e)
+		return handler(ctx, row, event)
 	})
 }
 
-func (d *dispatcher) dispatch(ctx context.Context, e db.OutboxEvent) error {
-	log, failure := d.env.Log, d.handle(ctx, e)
+// dispatch handles an event, ends its lease, and returns the handlers' failure.
+// An event that failed because a service is unavailable is postponed.
+func (d *dispatcher) dispatch(ctx context.Context, event db.OutboxEvent) error {
+	log := d.env.Log
+	failure := d.handle(ctx, event)
 	if failure != nil {
-		log.WarnContext(ctx, "event failed", "event", e.ID, "type", e.Type, "attempt", e.Attempts, "error", failure)
+		log.WarnContext(ctx, "event failed",
+			"event", event.ID, "type", event.Type, "attempt", event.Attempts, "error", failure)
 	}
 	release := d.holder.Release
 	if failure != nil && app.IsUnavailable(failure) {
 		release = d.holder.Postpone
 	}
-	if err := release(ctx, e, failure); err != nil {
-		log.WarnContext(ctx, "event will come back when its lease ends", "event", e.ID, "error", err)
+	if err := release(ctx, event, failure); err != nil {
+		log.WarnContext(ctx, "event will come back when its lease ends", "event", event.ID, "error", err)
 	}
 	return failure
 }
 
-func (d *dispatcher) handle(ctx context.Context, e db.OutboxEvent) (failure error) {
+// handle runs all of an event's handlers, even after one has failed, and renews the lease meanwhile.
+func (d *dispatcher) handle(ctx context.Context, event db.OutboxEvent) (failure error) {
 	switch {
-	case e.Attempts > outbox.MaxAttempts:
+	case event.Attempts > outbox.MaxAttempts:
 		return errors.New("its last attempt never ended: it may be what stops the workers")
-	case len(d.handlers[e.Type]) == 0:
-		return fmt.Errorf("nothing here handles %q", e.Type) // a newer release's workers may
+	case len(d.handlers[event.Type]) == 0:
+		return fmt.Errorf("nothing here handles %q", event.Type) // a newer release's workers may
 	}
 	handling, done := context.WithCancel(ctx)
 	defer done()
-	go d.keepLease(handling, e)
-	for _, handler := range d.handlers[e.Type] {
-		failure = errors.Join(failure, attempt(ctx, eventTimeout, func(ctx context.Context) error { return handler(ctx, e) }))
+	go d.keepLease(handling, event)
+	for _, handler := range d.handlers[event.Type] {
+		err := runGuarded(ctx, eventTimeout, func(ctx context.Context) error { return handler(ctx, event) })
+		failure = errors.Join(failure, err)
 	}
 	return failure
 }
 
-func (d *dispatcher) keepLease(ctx context.Context, e db.OutboxEvent) {
+func (d *dispatcher) keepLease(ctx context.Context, event db.OutboxEvent) {
 	for range tick.Every(ctx, outbox.LeaseDuration/3) {
-		_ = d.holder.Renew(ctx, e) // at worst the event is handled twice, which handlers allow for
+		_ = d.holder.Renew(ctx, event) // at worst the event is handled twice, which handlers allow for
 	}
 }

@@ -41,7 +41,8 @@ func TestAFailingEventBacksOffIsParkedAndCanBeRetried(t *testing.T) {
 	}
 	shop.AdvanceAndWork(time.Hour)
 	wantAttempts(10)
-	number := shop.Owner.Query("parkedEvents { nodes { number type } }").Has("nodes.#.type", []string{"order.paid"}).Text("nodes.0.number")
+	parked := shop.Owner.Query("parkedEvents { nodes { number type } }").Has("nodes.#.type", []string{"order.paid"})
+	number := parked.Text("nodes.0.number")
 
 	shop.Exec("ALTER TABLE delivery_tasks DROP CONSTRAINT planted")
 	shop.Owner.Mutate("parkedEventRetry(number: ?)", number).OK()
@@ -57,8 +58,10 @@ func TestAllParkedEventsAreRetriedAtOnce(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, buyer := shop.Product(2580, 5), shop.Customer()
-	first, second := pay(t, shop, buyer.Order(belly.Times(1))), pay(t, shop, buyer.Order(belly.Times(1)))
-	shop.Exec("UPDATE outbox_events SET status = 'parked', attempts = 10, last_error = 'planted' WHERE type = 'order.paid'")
+	first := pay(t, shop, buyer.Order(belly.Times(1)))
+	second := pay(t, shop, buyer.Order(belly.Times(1)))
+	shop.Exec(`UPDATE outbox_events SET status = 'parked', attempts = 10, last_error = 'planted'
+		WHERE type = 'order.paid'`)
 
 	for range 2 {
 		shop.Owner.Mutate("parkedEventRetryAll").OK()
@@ -68,10 +71,11 @@ func TestAllParkedEventsAreRetriedAtOnce(t *testing.T) {
 		t.Error("a parked event made no task")
 	}
 	wantSales(shop, belly, 2)
-	shop.Owner.Query(`auditLog(action: "parkedEventRetryAll") { nodes { after } }`).Has("nodes.#.after.@fromstr.quantity", []int{0, 2})
+	shop.Owner.Query(`auditLog(action: "parkedEventRetryAll") { nodes { after } }`).
+		Has("nodes.#.after.@fromstr.quantity", []int{0, 2})
 }
 
-func TestAScheduleWaitsOutAnOutageWithOneTurn(t *testing.T) {
+func TestAScheduledJobWaitsOutAnOutageWithOneRun(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	shop.Log.Expect("schedule.bills")
@@ -83,10 +87,11 @@ func TestAScheduleWaitsOutAnOutageWithOneTurn(t *testing.T) {
 	}
 	const unfinished = "SELECT count(*) FROM outbox_events WHERE type = 'schedule.bills' AND status <> 'done'"
 	if n := shop.Count(unfinished); n != 1 {
-		t.Errorf("%d turns wait, want 1", n)
+		t.Errorf("%d runs wait, want 1", n)
 	}
 	end()
-	if shop.AdvanceAndWork(time.Minute); shop.Count(unfinished) != 0 || shop.Count("SELECT count(*) FROM bills") == 0 {
+	shop.AdvanceAndWork(time.Minute)
+	if shop.Count(unfinished) != 0 || shop.Count("SELECT count(*) FROM bills") == 0 {
 		t.Error("the bill was not matched after the outage")
 	}
 }
@@ -108,13 +113,16 @@ func TestAFileIsErasedOnceStorageIsBack(t *testing.T) {
 	}
 
 	// Even root cannot remove a file from below something that is no folder.
-	shop.Must(errors.Join(os.Rename(folder, folder+".away"), os.WriteFile(folder, nil, 0o600)))
+	shop.Must(os.Rename(folder, folder+".away"))
+	shop.Must(os.WriteFile(folder, nil, 0o600))
 	customer.Mutate("accountClose").OK()
 	for range outbox.MaxAttempts + 2 {
 		shop.AdvanceAndWork(5 * time.Minute)
 	}
-	shop.Must(errors.Join(os.Remove(folder), os.Rename(folder+".away", folder)))
-	if shop.AdvanceAndWork(time.Minute); len(photos()) != 0 {
+	shop.Must(os.Remove(folder))
+	shop.Must(os.Rename(folder+".away", folder))
+	shop.AdvanceAndWork(time.Minute)
+	if len(photos()) != 0 {
 		t.Errorf("storage still holds %v", photos())
 	}
 }
@@ -124,20 +132,23 @@ func TestADeadWorkersEventsComeBackWhenItsLeaseEnds(t *testing.T) {
 	shop := shoptest.New(t)
 	order := pay(t, shop, shop.Customer().Order(shop.Product(2580, 5).Times(1)))
 	dead := outbox.NewLeaseHolder(shop.App.Env)
-	held, err := dead.Lease(t.Context(), 50, nil)
+	leased, err := dead.Lease(t.Context(), 50, nil)
 	shop.Must(err)
 
-	if shop.AdvanceAndWork(outbox.LeaseDuration - time.Second); hasTask(order) {
+	shop.AdvanceAndWork(outbox.LeaseDuration - time.Second)
+	if hasTask(order) {
 		t.Error("an event was taken from a worker whose lease still ran")
 	}
-	if shop.AdvanceAndWork(time.Second); !hasTask(order) {
+	shop.AdvanceAndWork(time.Second)
+	if !hasTask(order) {
 		t.Error("the event did not come back")
 	}
-	for _, event := range held {
+	for _, event := range leased {
 		shop.Must(dead.Release(t.Context(), event, errors.New("too late")))
 		shop.Must(dead.Renew(t.Context(), event))
 	}
-	if n := shop.Count("SELECT count(*) FROM outbox_events WHERE due_at > $1 AND type <> 'order.due'", shop.Now()); n != 0 {
+	const postponed = "SELECT count(*) FROM outbox_events WHERE due_at > $1 AND type <> 'order.due'"
+	if n := shop.Count(postponed, shop.Now()); n != 0 {
 		t.Errorf("the old holder changed %d events that were no longer its own", n)
 	}
 }

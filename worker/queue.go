@@ -12,7 +12,7 @@ import (
 	"larder/internal/shop"
 )
 
-// A job is one claimed piece of work. Jobs of one kind tend to be slow or to fail together.
+// A job is one leased piece of work. Jobs of one kind tend to be slow or to fail together.
 type job struct {
 	kind string
 	// requestID is that of the request that caused it, if one did.
@@ -21,30 +21,41 @@ type job struct {
 	run func(context.Context) error
 }
 
-// A queue runs each job that it claims in a goroutine of its own. It claims no
-// more of a kind that has width jobs in hand, so one slow kind holds up no other.
-type queue struct {
-	env   *shop.Env
-	name  string
-	width int
-	claim func(ctx context.Context, limit int, busy []string) ([]job, error)
+// A leaseFunc leases up to limit jobs that are due, none of them of a busy kind.
+type leaseFunc func(ctx context.Context, limit int, busy []string) ([]job, error)
 
-	// room signals that a kind which was busy no longer is.
-	room    chan struct{}
+// A queue runs each job that it leases in a goroutine of its own. A kind with concurrency or more
+// jobs in flight is busy: the queue leases no more of it, so one slow kind holds up no other.
+type queue struct {
+	env         *shop.Env
+	name        string
+	concurrency int
+	lease       leaseFunc
+
+	// freed signals that a kind which was busy no longer is.
+	freed   chan struct{}
 	running sync.WaitGroup
 
-	mu     sync.Mutex
-	inHand map[string]int
+	mu       sync.Mutex
+	inFlight map[string]int
 }
 
-func newQueue(env *shop.Env, name string, width int, claim func(context.Context, int, []string) ([]job, error)) *queue {
-	return &queue{env: env, name: name, width: width, claim: claim, room: make(chan struct{}, 1), inHand: map[string]int{}}
+func newQueue(env *shop.Env, name string, concurrency int, lease leaseFunc) *queue {
+	return &queue{
+		env:         env,
+		name:        name,
+		concurrency: concurrency,
+		lease:       lease,
+		freed:       make(chan struct{}, 1),
+		inFlight:    map[string]int{},
+	}
 }
 
-// fill claims until nothing more is due or there is no room, and returns how many jobs it started under jobCtx.
+// fill leases jobs and starts them under jobCtx, until all that are still due are of busy kinds.
+// It returns how many it started.
 func (q *queue) fill(ctx, jobCtx context.Context) (started int, err error) {
 	for {
-		jobs, err := q.claim(ctx, q.width, q.busy())
+		jobs, err := q.lease(ctx, q.concurrency, q.busyKinds())
 		for _, j := range jobs {
 			q.count(j.kind, +1)
 			q.running.Go(func() {
@@ -52,64 +63,76 @@ func (q *queue) fill(ctx, jobCtx context.Context) (started int, err error) {
 				observe(jobCtx, q.env, j.kind, j.requestID, j.run)
 			})
 		}
-		if started += len(jobs); err != nil || len(jobs) < q.width {
+		started += len(jobs)
+		if err != nil {
 			return started, err
+		}
+		if len(jobs) < q.concurrency {
+			return started, nil
 		}
 	}
 }
 
-func (q *queue) busy() (kinds []string) {
+func (q *queue) busyKinds() (kinds []string) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for kind, n := range q.inHand {
-		if n >= q.width {
+	for kind, n := range q.inFlight {
+		if n >= q.concurrency {
 			kinds = append(kinds, kind)
 		}
 	}
 	return kinds
 }
 
+// count changes a kind's number of jobs in flight, and signals if the kind has stopped being busy.
 func (q *queue) count(kind string, change int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.inHand[kind] += change; change < 0 && q.inHand[kind] == q.width-1 {
+	q.inFlight[kind] += change
+	if change < 0 && q.inFlight[kind] == q.concurrency-1 {
 		select {
-		case q.room <- struct{}{}:
+		case q.freed <- struct{}{}:
 		default:
 		}
 	}
 }
 
 const (
-	rowWidth = 16
+	rowConcurrency = 16
 	// rowTimeout is within the lease of a payment, refund or shipping report.
 	rowTimeout = 25 * time.Second
 )
 
-// newRowQueue returns a queue of rows that say themselves when they are next
-// due. One that fails comes back when its lease ends, and is never given up.
+// newRowQueue returns a queue of rows that store their own due time, such as payments to check.
+// A row that fails comes back when its lease ends, and is never given up.
 func newRowQueue[Row any](
-	a *app.App, name string, claim func(context.Context, *shop.Env, int) ([]Row, error), do func(context.Context, Row) error, requestID func(Row) string,
+	a *app.App,
+	name string,
+	lease func(context.Context, *shop.Env, int) ([]Row, error),
+	process func(context.Context, Row) error,
+	requestID func(Row) string,
 ) *queue {
-	return newQueue(a.Env, name, rowWidth, func(ctx context.Context, limit int, busy []string) ([]job, error) {
-		if len(busy) > 0 {
+	jobFor := func(row Row) job {
+		run := func(ctx context.Context) error {
+			err := runGuarded(ctx, rowTimeout, func(ctx context.Context) error { return process(ctx, row) })
+			if err != nil {
+				a.Log.ErrorContext(ctx, "job failed", "queue", name, "error", err)
+			}
+			return err
+		}
+		return job{kind: name, requestID: requestID(row), run: run}
+	}
+	return newQueue(a.Env, name, rowConcurrency, func(ctx context.Context, limit int, busy []string) ([]job, error) {
+		if len(busy) > 0 { // the queue has only one kind
 			return nil, nil
 		}
-		claimed, err := claim(ctx, a.Env, limit)
-		return rows.Map(claimed, func(row Row) job {
-			return job{name, requestID(row), func(ctx context.Context) error {
-				err := attempt(ctx, rowTimeout, func(ctx context.Context) error { return do(ctx, row) })
-				if err != nil {
-					a.Log.ErrorContext(ctx, "job failed", "queue", name, "error", err)
-				}
-				return err
-			}}
-		}), err
+		leased, err := lease(ctx, a.Env, limit)
+		return rows.Map(leased, jobFor), err
 	})
 }
 
-// attempt bounds work's time, and turns a panic into the failure of this one job.
-func attempt(ctx context.Context, timeout time.Duration, work func(context.Context) error) (err error) {
+// runGuarded runs work with a timeout, and turns a panic into the failure of this one job.
+func runGuarded(ctx context.Context, timeout time.Duration, work func(context.Context) error) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	defer func() {

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"larder/internal/app"
@@ -24,18 +25,18 @@ import (
 	"larder/internal/shop/search"
 )
 
-// A schedule's turns go through the outbox, so each runs once however many
-// workers there are, and is retried if it fails. Turns that were missed run as one.
+// A schedule says when a periodic job runs. Each run goes through the outbox, so it happens once
+// however many workers there are, and is retried if it fails. Runs that were missed happen as one.
 type schedule struct {
-	turn outbox.ScheduledJob
+	job  outbox.ScheduledJob
 	next func(now time.Time) time.Time
 	run  func(context.Context) error
 
-	// due spares the database a question whose answer is known.
+	// due is when the next run is expected. Until then the database is not asked.
 	due time.Time
 }
 
-// latest returns the latest time for which any worker with a right clock can have set the next turn.
+// latest returns the latest time for which a worker with a right clock can have set the next run.
 func (s *schedule) latest(now time.Time) time.Time { return s.next(now.Add(2 * pg.MaxSkew)) }
 
 type schedules struct {
@@ -44,43 +45,52 @@ type schedules struct {
 }
 
 func newSchedules(a *app.App) *schedules {
-	// each runs every step in a transaction of its own.
-	each := func(steps ...func(context.Context, *shop.Tx) error) func(context.Context) error {
-		return func(ctx context.Context) (err error) {
+	// inTxs returns a job that runs each step in a transaction of its own, even after one has failed.
+	inTxs := func(steps ...func(context.Context, *shop.Tx) error) func(context.Context) error {
+		return func(ctx context.Context) (failures error) {
 			for _, step := range steps {
-				err = errors.Join(err, a.InTx(ctx, shop.System, func(tx *shop.Tx) error { return step(ctx, tx) }))
+				err := a.InTx(ctx, shop.System, func(tx *shop.Tx) error { return step(ctx, tx) })
+				failures = errors.Join(failures, err)
 			}
-			return err
+			return failures
 		}
 	}
+	withEnv := func(run func(context.Context, *shop.Env) error) func(context.Context) error {
+		return func(ctx context.Context) error { return run(ctx, a.Env) }
+	}
+	prune := inTxs(outbox.Prune, idempotency.Prune, order.PruneLapses, auth.Prune, payment.PruneForged)
+	resetSkewedDueTimes := inTxs(outbox.ResetSkewedDueTimes, payment.ResetSkewedDueTimes, notice.ResetSkewedDueTimes)
+
 	return &schedules{env: a.Env, all: []*schedule{
-		{turn: "overdue-orders", next: every(time.Minute), run: a.Pay.ExpireOverdue},
-		{turn: "delivered-orders", next: every(time.Minute), run: a.Fulfil.CompleteOverdue},
-		{turn: "restored-payments", next: every(time.Minute), run: a.Refunds.VerifyRestored},
-		{turn: "unmatched-refunds", next: every(time.Minute), run: a.Refunds.ProcessUnmatched},
-		{turn: "coupons", next: every(time.Minute), run: each(coupon.Expire)},
-		{turn: "redemptions", next: every(time.Minute), run: a.Redeem.Repair},
-		{turn: "search-index", next: every(time.Minute), run: a.Search.CatchUp},
-		{turn: "search-counts", next: every(time.Hour), run: each(search.SyncSales, search.Prune)},
-		{turn: "files", next: every(time.Hour), run: each(asset.Prune)},
-		{turn: "file-leftovers", next: every(time.Hour), run: a.Assets.Sweep},
-		{turn: "file-metadata", next: every(time.Minute), run: a.Assets.CleanStored},
-		{turn: "slots", next: every(time.Hour), run: each(delivery.GenerateSlots)},
-		{turn: "expired-stock", next: every(time.Minute), run: func(ctx context.Context) error { return stock.WriteOffExpired(ctx, a.Env) }},
-		{turn: "bills", next: every(time.Hour), run: a.Reconcile.MatchDueBills},
-		{turn: "prune", next: every(time.Hour), run: each(outbox.Prune, idempotency.Prune, order.PruneLapses, auth.Prune, payment.PruneForged)},
-		{turn: "wrong-clock", next: every(time.Minute), run: each(outbox.ResetSkewedDueTimes, payment.ResetSkewedDueTimes, notice.ResetSkewedDueTimes)},
-		{turn: "tallies", next: every(time.Minute), run: each(rollup.CompactRowCounts)},
-		{turn: "roll-ups", next: every(time.Hour), run: func(ctx context.Context) error { return rollup.Refresh(ctx, a.Env) }},
-		{turn: "archive", next: dailyAt(4), run: func(ctx context.Context) error { return archive.MoveOldRows(ctx, a.Env) }},
-		{turn: "books", next: dailyAt(3), run: func(ctx context.Context) error { return reconcile.CheckNightly(ctx, a.Env) }},
+		{job: "overdue-orders", next: every(time.Minute), run: a.Pay.ExpireOverdue},
+		{job: "delivered-orders", next: every(time.Minute), run: a.Fulfil.CompleteOverdue},
+		{job: "restored-payments", next: every(time.Minute), run: a.Refunds.VerifyRestored},
+		{job: "unmatched-refunds", next: every(time.Minute), run: a.Refunds.ProcessUnmatched},
+		{job: "coupons", next: every(time.Minute), run: inTxs(coupon.Expire)},
+		{job: "redemptions", next: every(time.Minute), run: a.Redeem.Repair},
+		{job: "search-index", next: every(time.Minute), run: a.Search.CatchUp},
+		{job: "search-counts", next: every(time.Hour), run: inTxs(search.SyncSales, search.Prune)},
+		{job: "files", next: every(time.Hour), run: inTxs(asset.Prune)},
+		{job: "file-leftovers", next: every(time.Hour), run: a.Assets.Sweep},
+		{job: "file-metadata", next: every(time.Minute), run: a.Assets.CleanStored},
+		{job: "slots", next: every(time.Hour), run: inTxs(delivery.GenerateSlots)},
+		{job: "expired-stock", next: every(time.Minute), run: withEnv(stock.WriteOffExpired)},
+		{job: "bills", next: every(time.Hour), run: a.Reconcile.MatchDueBills},
+		{job: "prune", next: every(time.Hour), run: prune},
+		{job: "wrong-clock", next: every(time.Minute), run: resetSkewedDueTimes},
+		{job: "tallies", next: every(time.Minute), run: inTxs(rollup.CompactRowCounts)},
+		{job: "roll-ups", next: every(time.Hour), run: withEnv(rollup.Refresh)},
+		{job: "archive", next: dailyAt(4), run: withEnv(archive.MoveOldRows)},
+		{job: "books", next: dailyAt(3), run: withEnv(reconcile.CheckNightly)},
 	}}
 }
 
+// every schedules a job for the start of each period.
 func every(period time.Duration) func(time.Time) time.Time {
 	return func(now time.Time) time.Time { return now.Truncate(period).Add(period) }
 }
 
+// dailyAt schedules a job for an hour of each day.
 func dailyAt(hour int) func(time.Time) time.Time {
 	return func(now time.Time) time.Time {
 		next := time.Date(now.Year(), now.Month(), now.Day(), hour, 0, 0, 0, now.Location())
@@ -91,20 +101,24 @@ func dailyAt(hour int) func(time.Time) time.Time {
 	}
 }
 
-// advance adds the turn of each schedule that is due.
+// advance enqueues each scheduled job that is due.
 func (s *schedules) advance(ctx context.Context) error {
-	for _, each := range s.all {
-		if now := s.env.Now(); now.Before(each.due) && !each.due.After(each.latest(now)) {
+	for _, scheduled := range s.all {
+		now := s.env.Now()
+		skewed := scheduled.due.After(scheduled.latest(now)) // set while the clock ran fast
+		if now.Before(scheduled.due) && !skewed {
 			continue
 		}
 		var next time.Time
-		if err := s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
-			next = each.next(tx.Now) // from an earlier instant it might be past already, and the turn would run twice
-			return outbox.AddScheduledJobIfDue(ctx, tx, each.turn, next, each.latest(tx.Now))
-		}); err != nil {
-			return err
+		err := s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
+			// Computed from an earlier instant, next might be past already, and the job would run twice.
+			next = scheduled.next(tx.Now)
+			return outbox.AddScheduledJobIfDue(ctx, tx, scheduled.job, next, scheduled.latest(tx.Now))
+		})
+		if err != nil {
+			return fmt.Errorf("schedule the job %s: %w", scheduled.job, err)
 		}
-		each.due = next
+		scheduled.due = next
 	}
 	return nil
 }

@@ -1,7 +1,7 @@
-// Package worker does what must happen without anyone asking. It drains four
-// queues (the outbox, payments to check, refunds to drive, shipments to report)
-// and keeps the schedules. Any number may run: PostgreSQL hands each job to one
-// of them, and hands it on if that one dies.
+// Package worker does the shop's background work. It drains four queues (the outbox,
+// payments to check, refunds to process, shipments to report) and enqueues the scheduled
+// jobs. Any number may run: PostgreSQL leases each job to one of them, and to another
+// if that one dies.
 package worker
 
 import (
@@ -18,13 +18,13 @@ import (
 )
 
 const (
-	// lookEvery is how often the queues are looked at for jobs whose time has come. New work wakes them at once.
-	lookEvery = time.Second
-	// stopTimeout is how long the jobs in hand get to finish when the worker stops.
+	// pollInterval is how often the queues are checked for jobs whose time has come. New work wakes them at once.
+	pollInterval = time.Second
+	// stopTimeout is how long the jobs in flight get to finish when the worker stops.
 	stopTimeout = 10 * time.Second
 )
 
-// A Worker works for one app.
+// A Worker runs one app's background jobs.
 type Worker struct {
 	app       *app.App
 	queues    []*queue
@@ -37,15 +37,26 @@ type Worker struct {
 // New returns a worker that does nothing until Run or Drain.
 func New(a *app.App) *Worker {
 	schedules := newSchedules(a)
-	return &Worker{app: a, schedules: schedules, backups: newBackups(a), journal: &journal{app: a}, tick: lookEvery, queues: []*queue{
+	queues := []*queue{
 		newOutbox(a, schedules),
-		newRowQueue(a, payment.PaymentQueue, payment.LeasePayments, a.Pay.Check, func(p db.Payment) string { return p.RequestID }),
-		newRowQueue(a, payment.RefundQueue, payment.LeaseRefunds, a.Refunds.Process, func(r db.Refund) string { return r.RequestID }),
-		newRowQueue(a, notice.ShippingQueue, notice.LeaseShipping, a.Notify.ReportShipping, func(r db.ShippingReport) string { return r.RequestID }),
-	}}
+		newRowQueue(a, payment.PaymentQueue, payment.LeasePayments, a.Pay.Check,
+			func(row db.Payment) string { return row.RequestID }),
+		newRowQueue(a, payment.RefundQueue, payment.LeaseRefunds, a.Refunds.Process,
+			func(row db.Refund) string { return row.RequestID }),
+		newRowQueue(a, notice.ShippingQueue, notice.LeaseShipping, a.Notify.ReportShipping,
+			func(row db.ShippingReport) string { return row.RequestID }),
+	}
+	return &Worker{
+		app:       a,
+		queues:    queues,
+		schedules: schedules,
+		backups:   newBackups(a),
+		journal:   &journal{app: a},
+		tick:      pollInterval,
+	}
 }
 
-// Run works until ctx ends. A failure, even of the database, is logged and outlived.
+// Run works until ctx ends. After a failure, even of the database, it logs and carries on.
 func (w *Worker) Run(ctx context.Context) {
 	jobs, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
@@ -54,30 +65,37 @@ func (w *Worker) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	listener := w.app.Database.Listener(outbox.Channel)
 	for _, q := range w.queues {
-		announced := listener.Watch(ctx, q.name)
+		notified := listener.Watch(ctx, q.name)
 		running.Go(func() {
-			w.repeat(ctx, q.name, announced, q.room, func() error {
+			w.repeat(ctx, q.name, notified, q.freed, func() error {
 				_, err := q.fill(ctx, jobs)
 				return err
 			})
 			q.running.Wait()
 		})
 	}
-	running.Go(func() { w.repeat(ctx, "schedules", nil, nil, func() error { return w.schedules.advance(ctx) }) })
-	running.Go(func() { w.repeat(ctx, "flash sales", nil, nil, func() error { return w.app.FlashGate.Warm(ctx) }) })
-	running.Go(func() { w.repeat(ctx, "backups", nil, nil, func() error { return w.backups.advance(ctx) }) })
-	running.Go(func() { w.repeat(ctx, "journal", nil, nil, func() error { return w.journal.advance(ctx) }) })
+	poll := func(name string, step func(context.Context) error) {
+		running.Go(func() {
+			w.repeat(ctx, name, nil, nil, func() error { return step(ctx) })
+		})
+	}
+	poll("schedules", w.schedules.advance)
+	poll("flash sales", w.app.FlashGate.Warm)
+	poll("backups", w.backups.advance)
+	poll("journal", w.journal.advance)
 	running.Go(func() { w.app.Search.KeepReady(ctx) })
-	running.Go(func() { w.repeat(ctx, "embeddings", nil, nil, func() error { return w.app.Search.Embed(ctx) }) })
+	poll("embeddings", w.app.Search.Embed)
 	listener.Run(ctx)
 	running.Wait()
 }
 
-// repeat runs step now, at each tick and whenever it is woken, until ctx ends. It does nothing while the clock is wrong.
-func (w *Worker) repeat(ctx context.Context, name string, announced, room <-chan struct{}, step func() error) {
+// repeat runs step now, at each tick and whenever it is woken, until ctx ends. It does
+// nothing while the clock is wrong. Of several failures in a row, it logs only the first.
+func (w *Worker) repeat(ctx context.Context, name string, notified, freed <-chan struct{}, step func() error) {
 	ticker := time.NewTicker(w.tick)
 	defer ticker.Stop()
-	for failing := false; ctx.Err() == nil; {
+	failing := false
+	for ctx.Err() == nil {
 		err := w.app.Database.CheckClock(ctx)
 		if err == nil {
 			err = step()
@@ -89,25 +107,45 @@ func (w *Worker) repeat(ctx context.Context, name string, announced, room <-chan
 		select {
 		case <-ctx.Done():
 		case <-ticker.C:
-		case <-announced:
-		case <-room:
+		case <-notified:
+		case <-freed:
 		}
 	}
 }
 
-// Drain does all that is due, and all that this makes due, and then returns. It is instead of Run, not beside it.
+// Drain does all that is due, and all that this makes due, and then returns. Never call it while Run is running.
 func (w *Worker) Drain(ctx context.Context) error {
 	if err := w.app.Database.CheckClock(ctx); err != nil {
 		return err
 	}
-	err := w.schedules.advance(ctx)
-	for started := 1; started > 0 && err == nil; {
-		started = 0
+	failures := w.schedules.advance(ctx)
+	if failures == nil {
+		failures = w.drainQueues(ctx)
+	}
+	steps := []func(context.Context) error{w.app.FlashGate.Warm, w.app.Search.Embed, w.journal.advance, w.backups.advance}
+	for _, step := range steps {
+		err := step(ctx)
+		failures = errors.Join(failures, err)
+	}
+	return failures
+}
+
+// drainQueues goes through the queues until a round starts no job, or fails.
+func (w *Worker) drainQueues(ctx context.Context) error {
+	for {
+		started := 0
+		var failures error
 		for _, q := range w.queues {
-			n, failure := q.fill(ctx, ctx)
+			n, err := q.fill(ctx, ctx)
 			q.running.Wait()
-			started, err = started+n, errors.Join(err, failure)
+			started += n
+			failures = errors.Join(failures, err)
+		}
+		if failures != nil {
+			return failures
+		}
+		if started == 0 {
+			return nil
 		}
 	}
-	return errors.Join(err, w.app.FlashGate.Warm(ctx), w.app.Search.Embed(ctx), w.journal.advance(ctx), w.backups.advance(ctx))
 }

@@ -10,7 +10,7 @@ import (
 	"larder/worker"
 )
 
-// pay has WeChat tell the shop of a payment, and leaves the worker out of it.
+// pay has WeChat notify the shop of a payment, without running the worker.
 func pay(t *testing.T, shop *shoptest.Shop, o *shoptest.Order) *shoptest.Order {
 	t.Helper()
 	_, err := shop.WeChat.Pay(t.Context(), o.StartPayment())
@@ -40,7 +40,9 @@ func TestNewWorkWakesTheWorkerWithoutATick(t *testing.T) {
 		order := pay(t, shop, buyer.Order(belly.Times(1)))
 		shop.WaitUntil("the order has a task", func() bool { return hasTask(order) })
 		buyer.Mutate("orderCancel(orderNo: ?)", order.No).OK()
-		shop.WaitUntil("it is refunded", func() bool { return order.Get("refunds { status }").Text("refunds.0.status") == "SUCCEEDED" })
+		shop.WaitUntil("it is refunded", func() bool {
+			return order.Get("refunds { status }").Text("refunds.0.status") == "SUCCEEDED"
+		})
 	}
 }
 
@@ -53,13 +55,13 @@ func TestARunningWorkerNoticesADeadline(t *testing.T) {
 	shop.WaitUntil("the order is cancelled", func() bool { return order.Get("status").Text("status") == "CANCELLED" })
 }
 
-func TestTwoWorkersRunEachTurnOfAScheduleOnce(t *testing.T) {
+func TestTwoWorkersRunAScheduledJobOnceEachTime(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	workers := []*worker.Worker{worker.New(shop.App), worker.New(shop.AddServer().App)}
 	for _, step := range []struct {
 		after time.Duration
-		turns int
+		runs  int
 	}{{0, 1}, {59 * time.Second, 1}, {time.Second, 2}, {10 * time.Minute, 3}} {
 		shop.Advance(step.after)
 		var running sync.WaitGroup
@@ -71,8 +73,9 @@ func TestTwoWorkersRunEachTurnOfAScheduleOnce(t *testing.T) {
 			})
 		}
 		running.Wait()
-		if got := shop.Count("SELECT sum(attempts) FROM outbox_events WHERE type = 'schedule.overdue-orders'"); got != step.turns {
-			t.Errorf("at %s it has run %d times, want %d", shop.Now(), got, step.turns)
+		const attempts = "SELECT sum(attempts) FROM outbox_events WHERE type = 'schedule.overdue-orders'"
+		if got := shop.Count(attempts); got != step.runs {
+			t.Errorf("at %s it has run %d times, want %d", shop.Now(), got, step.runs)
 		}
 	}
 }
