@@ -19,40 +19,41 @@ func (c backupCommand) Run(ctx context.Context) error {
 	if c.List {
 		return listBackups(ctx)
 	}
-	b, err := openBackups(os.Getenv, config.Database, config.Storage, config.MaybeSecret)
+	backups, err := openBackups(os.Getenv, config.Database, config.Storage, config.MaybeSecret)
 	if err != nil {
 		return err
 	}
-	m, err := b.Dump(ctx)
+	manifest, err := backups.Dump(ctx)
 	if err != nil {
 		return err
 	}
-	fmt.Printf("Made the backup %s.\n", label(m))
-	files, err := b.CopyFiles(ctx)
+	fmt.Printf("Made the backup %s.\n", describeBackup(manifest))
+	files, err := backups.CopyFiles(ctx)
 	if err != nil {
 		return fmt.Errorf("copy the uploaded files: %w", err)
 	}
 	fmt.Printf("Uploaded files: %d. Copied now: %d.\n", files.All, files.Done)
-	warnOfLost(files)
-	return b.Prune(ctx)
+	warnOfLostFiles(files)
+	return backups.Prune(ctx)
 }
 
 func listBackups(ctx context.Context) error {
-	b, err := openBackups(os.Getenv, config.Storage)
+	backups, err := openBackups(os.Getenv, config.Storage)
 	if err != nil {
 		return err
 	}
 	for _, kind := range []backup.Kind{backup.Dumps, backup.BaseBackups} {
-		names, err := b.Names(ctx, kind)
+		names, err := backups.Names(ctx, kind)
 		if err != nil {
 			return err
 		}
 		for _, name := range names {
-			if m, err := b.Manifest(ctx, kind, name); err != nil {
+			manifest, err := backups.Manifest(ctx, kind, name)
+			if err != nil {
 				fmt.Println(err)
-			} else {
-				fmt.Println(kind, label(m))
+				continue
 			}
+			fmt.Println(kind, describeBackup(manifest))
 		}
 	}
 	return nil
@@ -63,47 +64,52 @@ type restoreCommand struct {
 }
 
 func (c restoreCommand) Run(ctx context.Context) error {
-	b, err := openBackups(os.Getenv, config.Database, config.Storage, config.MaybeSecret)
+	backups, err := openBackups(os.Getenv, config.Database, config.Storage, config.MaybeSecret)
 	if err != nil {
 		return err
 	}
-	restored, err := b.Restore(ctx, c.Name)
+	restored, err := backups.Restore(ctx, c.Name)
 	if err != nil {
 		return err
 	}
-	fmt.Printf("Restored the backup %s.\n", label(restored.Manifest))
+	fmt.Printf("Restored the backup %s.\n", describeBackup(restored.Manifest))
 	if restored.Unfinished != nil {
 		fmt.Fprintln(os.Stderr, "Warning:", restored.Unfinished)
-		fmt.Println(`Run "larder migrate" and "larder check". The shop repeats later recalls and closures before it opens, and a worker puts files back.`)
+		fmt.Println(`Run "larder migrate" and "larder check". ` +
+			"The shop repeats later recalls and closures before it opens, and a worker puts files back.")
 		return nil //nolint:nilerr // the database is restored, and the shop does the rest before it opens
 	}
-	fmt.Printf("Later recalls, closures and changes of access repeated: %d. Files put back: %d. All sessions have ended.\n",
+	fmt.Printf("Later recalls, closures and changes of access repeated: %d. "+
+		"Files put back: %d. All sessions have ended.\n",
 		restored.Replayed, restored.Files.Done)
-	warnOfLost(restored.Files)
+	warnOfLostFiles(restored.Files)
 	fmt.Println(`Run "larder check" before the shop starts.`)
 	return nil
 }
 
-func warnOfLost(files backup.FileReport) {
+func warnOfLostFiles(files backup.FileReport) {
 	if len(files.Lost) > 0 {
-		fmt.Fprintf(os.Stderr, "Warning: files that are in neither storage nor the backups: %d, such as %s\n", len(files.Lost), files.Lost[0])
+		fmt.Fprintf(os.Stderr, "Warning: files that are in neither storage nor the backups: %d, such as %s\n",
+			len(files.Lost), files.Lost[0])
 	}
 }
 
 type drillCommand restoreCommand
 
 func (c drillCommand) Run(ctx context.Context) error {
-	b, err := openBackups(os.Getenv, config.Database, config.Storage, config.Secret)
+	backups, err := openBackups(os.Getenv, config.Database, config.Storage, config.Secret)
 	if err != nil {
 		return err
 	}
-	r, err := b.Drill(ctx, c.Name)
+	report, err := backups.Drill(ctx, c.Name)
 	if err != nil {
 		return err
 	}
-	fmt.Printf("Restored the backup %s in %.1f s.\n", label(r.Backup), r.Restored.Seconds())
-	fmt.Printf("Orders: %d. Sealed values opened: %d. Files compared, and their copies decrypted: %d. A new order was placed, and the books balance.\n", r.Orders, r.Sealed, r.Files)
-	fmt.Printf("The drill passed in %.1f s.\n", r.Total.Seconds())
+	fmt.Printf("Restored the backup %s in %.1f s.\n", describeBackup(report.Backup), report.Restored.Seconds())
+	fmt.Printf("Orders: %d. Sealed values opened: %d. Files compared, and their copies decrypted: %d. "+
+		"A new order was placed, and the books balance.\n",
+		report.Orders, report.Sealed, report.Files)
+	fmt.Printf("The drill passed in %.1f s.\n", report.Total.Seconds())
 	return nil
 }
 
@@ -112,9 +118,10 @@ func openBackups(getenv func(string) string, parts ...config.Part) (app.Backups,
 	if err != nil {
 		return app.Backups{}, err
 	}
-	return app.OpenBackups(settings, options(settings))
+	return app.OpenBackups(settings, appOptions(settings))
 }
 
-func label(m backup.Manifest) string {
-	return fmt.Sprintf("%s (%s, %.1f MB)", m.Name, m.StartedAt.Local().Format(time.RFC3339), float64(m.Bytes)/1e6)
+func describeBackup(manifest backup.Manifest) string {
+	startedAt := manifest.StartedAt.Local().Format(time.RFC3339)
+	return fmt.Sprintf("%s (%s, %.1f MB)", manifest.Name, startedAt, float64(manifest.Bytes)/1e6)
 }

@@ -9,7 +9,7 @@ import (
 
 type demoCommand struct {
 	Reset   bool `help:"Throw away the demo's data, and start afresh."`
-	History bool `default:"true" negatable:"" help:"Give a new shop a month of trading. Without it, the first start is quicker."`
+	History bool `default:"true" negatable:"" help:"${history_help}"`
 	Busy    bool `help:"Have a sample customer order and pay every ten seconds."`
 }
 

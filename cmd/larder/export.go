@@ -17,9 +17,9 @@ import (
 )
 
 type exportCommand struct {
-	What    sheets.Subject `arg:"" enum:"products,orders,movements,daily-close" help:"products, orders, movements or daily-close."`
+	What    sheets.Subject `arg:"" enum:"products,orders,movements,daily-close" help:"${export_what_help}"`
 	Output  string         `required:"" short:"o" placeholder:"FILE" help:"Ends in .csv or .xlsx."`
-	From    time.Time      `format:"2006-01-02" placeholder:"YYYY-MM-DD" help:"The first day. Without it: all, or for daily-close 31 days."`
+	From    time.Time      `format:"2006-01-02" placeholder:"YYYY-MM-DD" help:"${from_help}"`
 	To      time.Time      `format:"2006-01-02" placeholder:"YYYY-MM-DD" help:"The last day."`
 	English bool           `help:"Write the headings and states in English."`
 }
@@ -33,13 +33,17 @@ func (c exportCommand) Run(ctx context.Context) error {
 		return errors.New("--from and --to do not apply to products")
 	}
 	return withDatabase(ctx, func(env *shop.Env) error {
-		export, err := sheets.Open(ctx, env, sheets.Request{Subject: c.What, Format: format, From: given(c.From), To: given(c.To), English: c.English})
+		export, err := sheets.Open(ctx, env, sheets.Request{
+			Subject: c.What,
+			Format:  format,
+			From:    nilIfZero(c.From),
+			To:      nilIfZero(c.To),
+			English: c.English,
+		})
 		if err != nil {
 			return err
 		}
-		bar := progressbar.NewOptions(max(export.Rows, 1),
-			progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))), progressbar.OptionSetWriter(os.Stderr),
-			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+		bar := newProgressBar(export.Rows)
 		written := 0
 		err = replaceFile(c.Output, func(file *os.File) error {
 			if err := export.Record(ctx, env, shop.System); err != nil {
@@ -59,24 +63,39 @@ func (c exportCommand) Run(ctx context.Context) error {
 	})
 }
 
-func given(day time.Time) *time.Time {
+// newProgressBar draws on standard error, and only if that is a terminal.
+func newProgressBar(rows int) *progressbar.ProgressBar {
+	return progressbar.NewOptions(max(rows, 1),
+		progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))),
+		progressbar.OptionSetWriter(os.Stderr),
+		progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionClearOnFinish())
+}
+
+func nilIfZero(day time.Time) *time.Time {
 	if day.IsZero() {
 		return nil
 	}
 	return &day
 }
 
-// replaceFile leaves either all that write writes, or what was there before. Only its owner may read the new file.
+// replaceFile writes a file atomically: if write fails, what was there before stays.
+// Only its owner may read the new file.
 func replaceFile(name string, write func(*os.File) error) error {
 	file, err := os.CreateTemp(filepath.Dir(name), ".larder-*")
 	if err != nil {
 		return fmt.Errorf("write %s: %w", name, errors.Unwrap(err))
 	}
-	if err = errors.Join(write(file), file.Close()); err == nil {
+	writeErr := write(file)
+	closeErr := file.Close()
+	err = errors.Join(writeErr, closeErr)
+	if err == nil {
 		err = os.Rename(file.Name(), name)
 	}
 	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
+		removeErr := os.Remove(file.Name())
+		return errors.Join(err, removeErr)
 	}
 	return nil
 }

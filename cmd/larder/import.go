@@ -27,50 +27,54 @@ func (c importCommand) Run(ctx context.Context) error {
 	}
 	defer file.Close()
 	return withDatabase(ctx, func(env *shop.Env) error {
-		run, names := sheets.ImportProducts, "categories"
+		// namesOf is what the import creates when a row names one that does not exist.
+		run, namesOf := sheets.ImportProducts, "categories"
 		if c.What == "batches" {
-			run, names = sheets.ImportBatches, "suppliers"
+			run, namesOf = sheets.ImportBatches, "suppliers"
 		}
 		report, err := run(ctx, env, sheets.Upload{By: shop.System, File: file, DryRun: c.DryRun, ListAll: c.DryRun})
 		if refusals := shop.RefusalsIn(err); refusals != nil {
-			return errors.New("nothing was imported\n" + strings.Join(rows.Map(refusals, func(r *shop.Refusal) string { return r.English }), "\n"))
-		} else if err != nil {
+			reasons := rows.Map(refusals, func(r *shop.Refusal) string { return r.English })
+			return errors.New("nothing was imported\n" + strings.Join(reasons, "\n"))
+		}
+		if err != nil {
 			return err
 		}
 		out := bufio.NewWriter(os.Stdout)
-		c.print(out, report, names)
+		c.print(out, report, namesOf)
 		return out.Flush()
 	})
 }
 
-func (c importCommand) print(out io.Writer, r sheets.Report, names string) {
+func (c importCommand) print(out io.Writer, report sheets.Report, namesOf string) {
 	if c.DryRun {
-		for _, change := range r.Changes {
-			fmt.Fprintln(out, describe(change))
+		for _, change := range report.Changes {
+			fmt.Fprintln(out, describeChange(change))
 		}
 	}
-	if len(r.NewNames) > 0 {
-		fmt.Fprintf(out, "New %s: %s.\n", names, strings.Join(r.NewNames, ", "))
+	if len(report.NewNames) > 0 {
+		fmt.Fprintf(out, "New %s: %s.\n", namesOf, strings.Join(report.NewNames, ", "))
 	}
-	if len(r.Ignored) > 0 {
-		fmt.Fprintf(out, "Ignored columns: %s.\n", strings.Join(r.Ignored, ", "))
+	if len(report.Ignored) > 0 {
+		fmt.Fprintf(out, "Ignored columns: %s.\n", strings.Join(report.Ignored, ", "))
 	}
 	summary := "Added %d, updated %d, left %d unchanged.\n"
 	if c.DryRun {
 		summary = "Would add %d, update %d and leave %d unchanged. Nothing was imported.\n"
 	}
-	fmt.Fprintf(out, summary, r.Added, r.Updated, r.Unchanged)
+	fmt.Fprintf(out, summary, report.Added, report.Updated, report.Unchanged)
 }
 
-func describe(c sheets.Change) string {
+func describeChange(change sheets.Change) string {
 	verb := "update"
-	if c.IsNew {
+	if change.IsNew {
 		verb = "add"
 	}
-	return fmt.Sprintf("Row %d: %s %s: %s", c.Row, verb, c.Key, strings.Join(rows.Map(c.Fields, func(f sheets.FieldChange) string {
-		if c.IsNew {
+	fields := rows.Map(change.Fields, func(f sheets.FieldChange) string {
+		if change.IsNew {
 			return fmt.Sprintf("%s %q", f.Field, f.After)
 		}
 		return fmt.Sprintf("%s %q → %q", f.Field, f.Before, f.After)
-	}), ", "))
+	})
+	return fmt.Sprintf("Row %d: %s %s: %s", change.Row, verb, change.Key, strings.Join(fields, ", "))
 }

@@ -17,12 +17,12 @@ import (
 )
 
 type commands struct {
-	Demo    demoCommand    `cmd:"" help:"Run a sample shop on this machine, with its own database and a simulated WeChat."`
+	Demo    demoCommand    `cmd:"" help:"${demo_help}"`
 	Serve   serveCommand   `cmd:"" help:"Answer the API. Run any number."`
 	Worker  workerCommand  `cmd:"" help:"Do the background work. Run any number."`
 	Migrate migrateCommand `cmd:"" help:"Bring the database up to date. Safe to run twice, or at once."`
 	Staff   struct {
-		Create staffCreateCommand `cmd:"" help:"Add an owner or a rider. The password comes from a prompt, or from standard input."`
+		Create staffCreateCommand `cmd:"" help:"${staff_create_help}"`
 	} `cmd:"" help:"Manage staff."`
 	Check checkCommand `cmd:"" help:"Check the books. Exits 1 and names each discrepancy, if there are any."`
 
@@ -43,9 +43,11 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	command := kong.Parse(&commands{},
 		kong.Name("larder"),
-		kong.Description("The backend of a fresh-meat shop. Settings come from LARDER_ environment variables: see docs/settings.md."),
+		kong.Description("The backend of a fresh-meat shop. "+
+			"Settings come from LARDER_ environment variables: see docs/settings.md."),
 		kong.UsageOnError(),
 		kong.Vars{"version": version()},
+		longHelp,
 		kong.BindTo(ctx, (*context.Context)(nil)))
 	err := command.Run()
 	stop()
@@ -55,8 +57,10 @@ func main() {
 	}
 }
 
-func options(s config.Settings) app.Options {
-	return app.Options{Log: slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: s.LogLevel}))}
+// appOptions returns the options that all commands share: a JSON log on standard error.
+func appOptions(settings config.Settings) app.Options {
+	handler := slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: settings.LogLevel})
+	return app.Options{Log: slog.New(handler)}
 }
 
 // withDatabase runs a command that needs no setting but the database.
@@ -65,7 +69,7 @@ func withDatabase(ctx context.Context, run func(*shop.Env) error) error {
 	if err != nil {
 		return err
 	}
-	env, err := app.OpenEnv(ctx, settings, options(settings))
+	env, err := app.OpenEnv(ctx, settings, appOptions(settings))
 	if err != nil {
 		return err
 	}

@@ -13,9 +13,9 @@ import (
 )
 
 type secretCommands struct {
-	Rotate secretRotateCommand `cmd:"" help:"Seal anew under LARDER_SECRET all that is under LARDER_SPARE_SECRET. Safe while the shop is open, and to repeat."`
+	Rotate secretRotateCommand `cmd:"" help:"${rotate_help}"`
 
-	BackupKey secretBackupKeyCommand `cmd:"" help:"Print the key with which the age tool decrypts backups. Guard it like the secret."`
+	BackupKey secretBackupKeyCommand `cmd:"" help:"${backup_key_help}"`
 }
 
 type secretBackupKeyCommand struct{}
@@ -40,12 +40,13 @@ func (secretRotateCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	env, err := app.OpenEnv(ctx, settings, options(settings))
+	env, err := app.OpenEnv(ctx, settings, appOptions(settings))
 	if err != nil {
 		return err
 	}
 	defer env.Close()
-	if env.Keys, err = keyring.New(settings.Secret, settings.SpareSecret); err != nil {
+	env.Keys, err = keyring.New(settings.Secret, settings.SpareSecret)
+	if err != nil {
 		return err
 	}
 
@@ -60,6 +61,7 @@ func (secretRotateCommand) Run(ctx context.Context) error {
 		return err
 	}
 	fingerprints := env.Keys.Fingerprints()
-	fmt.Printf("Values sealed anew: %d. The database now needs only the secret %s; backups from before now need %s.\n", resealed, fingerprints[0], fingerprints[1])
+	fmt.Printf("Values sealed anew: %d. The database now needs only the secret %s; backups from before now need %s.\n",
+		resealed, fingerprints[0], fingerprints[1])
 	return nil
 }

@@ -55,9 +55,9 @@ func withApp(ctx context.Context, statementTimeout time.Duration, run func(conte
 	if err != nil {
 		return err
 	}
-	o := options(settings)
-	o.StatementTimeout = statementTimeout
-	a, err := app.Open(ctx, settings, o)
+	options := appOptions(settings)
+	options.StatementTimeout = statementTimeout
+	a, err := app.Open(ctx, settings, options)
 	if err != nil {
 		return err
 	}
@@ -72,8 +72,14 @@ func withApp(ctx context.Context, statementTimeout time.Duration, run func(conte
 		a.Log.InfoContext(ctx, "serving metrics", "address", listener.Addr().String())
 		running.Go(func() error { return server.ServeMetrics(ctx, a, listener) })
 	}
-	running.Go(func() error { a.Database.Watch(ctx); return nil })
-	running.Go(func() error { secret.KeepRegistered(ctx, a.Env); return nil })
+	running.Go(func() error {
+		a.Database.Watch(ctx)
+		return nil
+	})
+	running.Go(func() error {
+		secret.KeepRegistered(ctx, a.Env)
+		return nil
+	})
 	running.Go(func() error { return a.Journal.Watch(ctx) })
 	running.Go(func() error { return run(ctx, a) })
 	return running.Wait()

@@ -39,9 +39,11 @@ func (c staffCreateCommand) Run(ctx context.Context) error {
 	})
 }
 
-// readPassword gives up when ctx ends, and leaves a terminal as it found it.
+// readPassword prompts on a terminal, and otherwise reads a line of standard input.
+// It gives up when ctx ends, and leaves a terminal as it found it.
 func readPassword(ctx context.Context) (string, error) {
-	read, stdin := firstLine, int(os.Stdin.Fd())
+	read := firstLine
+	stdin := int(os.Stdin.Fd())
 	if state, err := term.GetState(stdin); err == nil {
 		defer func() { _ = term.Restore(stdin, state) }() // there is nothing else to try
 		read = func() (string, error) { return promptTwice(stdin) }
