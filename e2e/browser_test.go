@@ -29,10 +29,13 @@ func TestInABrowser(t *testing.T) {
 			t.Logf("Playwright's failures:\n  1) %s", failures)
 		}
 	})
-	shop := startDemo(t, demoEnv(t, pgtest.New(t)).with(env{"LARDER_TIME_ZONE": zoneAt(10)}))
+	settings := demoEnv(t, pgtest.New(t)).with(env{"LARDER_TIME_ZONE": zoneAt(10)})
+	shop := startDemo(t, settings)
 
 	cmd := exec.CommandContext(t.Context(), "../node_modules/.bin/playwright", strings.Fields(*playwright)...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = "../web/browser", io.MultiWriter(os.Stdout, &report), os.Stderr
+	cmd.Dir = "../web/browser"
+	cmd.Stdout = io.MultiWriter(os.Stdout, &report)
+	cmd.Stderr = os.Stderr
 	cmd.Env = append(os.Environ(), "LARDER_TEST_DEMO_URL="+shop.url)
 	must(t, cmd.Run())
 	shop.interrupt()

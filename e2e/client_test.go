@@ -24,16 +24,18 @@ type client struct {
 // ask returns the first root field of a document in which each ? stands for one of args.
 func (c client) ask(document string, args ...any) gjson.Result {
 	c.t.Helper()
-	answer, err := storytest.Request{Query: shoptest.Fill(document, args...), Token: c.token}.Post(c.t.Context(), c.url)
-	if err != nil || answer.Get("errors").Exists() || answer.Get("data.*.userErrors.0").Exists() {
-		c.t.Fatalf("%s\ngave %s, error %v", document, answer, err)
+	request := storytest.Request{Query: shoptest.Fill(document, args...), Token: c.token}
+	response, err := request.Post(c.t.Context(), c.url)
+	if err != nil || response.Get("errors").Exists() || response.Get("data.*.userErrors.0").Exists() {
+		c.t.Fatalf("%s\ngave %s, error %v", document, response, err)
 	}
-	return answer.Get("data.*")
+	return response.Get("data.*")
 }
 
 func (c client) signIn(field string, args ...any) client {
 	c.t.Helper()
-	c.token = c.ask("mutation { "+field+" { session { accessToken } userErrors { code } } }", args...).Get("session.accessToken").String()
+	payload := c.ask("mutation { "+field+" { session { accessToken } userErrors { code } } }", args...)
+	c.token = payload.Get("session.accessToken").String()
 	return c
 }
 
@@ -44,7 +46,8 @@ func (c client) want(status int, path string, body ...string) string {
 	if len(body) > 0 {
 		method = http.MethodPost
 	}
-	request, err := http.NewRequestWithContext(c.t.Context(), method, c.url+path, strings.NewReader(strings.Join(body, "")))
+	content := strings.NewReader(strings.Join(body, ""))
+	request, err := http.NewRequestWithContext(c.t.Context(), method, c.url+path, content)
 	must(c.t, err)
 	request.Header.Set("Content-Type", "application/json")
 	response, err := http.DefaultClient.Do(request)
@@ -58,7 +61,7 @@ func (c client) want(status int, path string, body ...string) string {
 	return string(text)
 }
 
-// sql runs statements behind the binary's back, and returns the first value of the last, if it has one.
+// sql runs statements directly in the database, and returns the first value of the last, if it has one.
 func sql(t *testing.T, url, statements string) string {
 	t.Helper()
 	pool, err := pg.Connect(t.Context(), url, nil)
@@ -75,4 +78,5 @@ func sql(t *testing.T, url, statements string) string {
 	return ""
 }
 
-const listTables = `SELECT string_agg(schemaname || '.' || tablename, ' ') FROM pg_tables WHERE schemaname NOT IN ('pg_catalog', 'information_schema')`
+const listTables = `SELECT string_agg(schemaname || '.' || tablename, ' ') FROM pg_tables
+	WHERE schemaname NOT IN ('pg_catalog', 'information_schema')`

@@ -63,7 +63,11 @@ func TestMissingAndBadSettingsAreNamed(t *testing.T) {
 	for _, command := range []string{"migrate", "check"} {
 		run(t, nil, command).wantExit(1, "LARDER_DATABASE_URL is not set")
 	}
-	settings := env{"LARDER_DATABASE_URL": pgtest.NewFrom(t, migrations.FS), "LARDER_SECRET": "hunter2", "LARDER_ORDER_TIMEOUT": "soon"}
+	settings := env{
+		"LARDER_DATABASE_URL":  pgtest.NewFrom(t, migrations.FS),
+		"LARDER_SECRET":        "hunter2",
+		"LARDER_ORDER_TIMEOUT": "soon",
+	}
 	for _, command := range []string{"serve", "worker"} {
 		p := run(t, settings, command).wantExit(1,
 			"LARDER_SECRET is not usable: expected 32 characters", "LARDER_ORDER_TIMEOUT is not usable",

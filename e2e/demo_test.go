@@ -33,10 +33,15 @@ func demoEnv(t *testing.T, database string) env {
 		must(t, os.Chmod(dir, 0o755)) // whatever the umask
 	}
 	must(t, os.Symlink(programs, filepath.Join(home, "larder", "programs")))
-	return env{"XDG_DATA_HOME": home, "LARDER_DEV_DATABASE_URL": database, "LARDER_LISTEN": "127.0.0.1:0", "LARDER_SEARCH_MODEL": "off"}
+	return env{
+		"XDG_DATA_HOME":           home,
+		"LARDER_DEV_DATABASE_URL": database,
+		"LARDER_LISTEN":           "127.0.0.1:0",
+		"LARDER_SEARCH_MODEL":     "off",
+	}
 }
 
-// A demo has printed its addresses.
+// A demo is a running "larder demo" that has printed its addresses.
 type demo struct {
 	*process
 	client
@@ -98,9 +103,10 @@ func TestDemoKeepsItsDataUntilReset(t *testing.T) {
 	// WeChat can refund only a payment that it remembers.
 	paid := second.as("owner").ask("{ orders(status: PAID) { nodes { orderNo total } } }").Get("nodes.0")
 	clerk := second.as("clerk")
-	clerk.ask(`mutation { orderCancel(orderNo: ?, reason: "顾客来电取消") { userErrors { code } } }`, paid.Get("orderNo").String())
+	orderNo := paid.Get("orderNo").String()
+	clerk.ask(`mutation { orderCancel(orderNo: ?, reason: "顾客来电取消") { userErrors { code } } }`, orderNo)
 	until(t, "an order from before the restart is refunded", func() bool {
-		return clerk.ask("{ order(orderNo: ?) { refunded } }", paid.Get("orderNo").String()).Get("refunded").Int() == paid.Get("total").Int()
+		return clerk.ask("{ order(orderNo: ?) { refunded } }", orderNo).Get("refunded").Int() == paid.Get("total").Int()
 	})
 	second.story()
 	if got := second.orderCount(); got != seeded+2 {
@@ -123,7 +129,9 @@ func TestABusyDemoTakesOrdersByItself(t *testing.T) {
 	t.Parallel()
 	d := startDemo(t, demoEnv(t, pgtest.New(t)), "--busy")
 	owner := d.as("owner")
-	until(t, "a second order is paid", func() bool { return owner.ask("{ orders(status: PAID) { totalCount } }").Get("totalCount").Int() > 1 })
+	until(t, "a second order is paid", func() bool {
+		return owner.ask("{ orders(status: PAID) { totalCount } }").Get("totalCount").Int() > 1
+	})
 	d.interrupt()
 }
 
@@ -198,7 +206,9 @@ func TestDemoInterruptedWhileStockingStartsOver(t *testing.T) {
 	d.story()
 	d.interrupt()
 
-	if uneven := sql(t, database, "SELECT count(*) FROM products p WHERE (SELECT count(*) FROM product_batches WHERE product_id = p.id) <> 2"); uneven != "0" {
+	const countUneven = `SELECT count(*) FROM products p
+		WHERE (SELECT count(*) FROM product_batches WHERE product_id = p.id) <> 2`
+	if uneven := sql(t, database, countUneven); uneven != "0" {
 		t.Errorf("%s products do not have two batches", uneven)
 	}
 }

@@ -34,7 +34,8 @@ func version(t *testing.T) string {
 func tool(t *testing.T, dir, program string, args ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Dir, cmd.Stderr = dir, t.Output()
+	cmd.Dir = dir
+	cmd.Stderr = t.Output()
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", program, err, out)
@@ -54,13 +55,15 @@ func TestTheArchiveRunsElsewhere(t *testing.T) {
 		t.Skip("`make test-dist` runs this")
 	}
 	t.Parallel()
-	name, elsewhere := strings.Join([]string{"larder", version(t), runtime.GOOS, runtime.GOARCH}, "-"), t.TempDir()
+	name := strings.Join([]string{"larder", version(t), runtime.GOOS, runtime.GOARCH}, "-")
+	elsewhere := t.TempDir()
 	tool(t, *dist, "sha256sum", "--check", "SHA256SUMS")
 	tool(t, elsewhere, "tar", "-xzf", filepath.Join(*dist, name+".tar.gz"))
 	root := filepath.Join(elsewhere, name)
 	program := filepath.Join(root, "larder")
 
-	for _, link := range regexp.MustCompile(`(?:\]\(|src=")([\w./-]+)[)"#]`).FindAllStringSubmatch(readText(t, root, "README.md"), -1) {
+	links := regexp.MustCompile(`(?:\]\(|src=")([\w./-]+)[)"#]`)
+	for _, link := range links.FindAllStringSubmatch(readText(t, root, "README.md"), -1) {
 		if _, err := os.Stat(filepath.Join(root, link[1])); err != nil {
 			t.Errorf("the README leads to %s, which the archive lacks", link[1])
 		}

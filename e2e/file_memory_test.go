@@ -31,7 +31,8 @@ import (
 	"larder/internal/dev/pgtest"
 )
 
-var fileMemory = flag.Bool("file-memory", false, "measure a server's memory under the dearest imports, exports and pictures (Linux; takes minutes)")
+var fileMemory = flag.Bool("file-memory", false,
+	"measure a server's memory under the dearest imports, exports and pictures (Linux; takes minutes)")
 
 const (
 	atOnce           = 10
@@ -55,19 +56,23 @@ func TestTenOfTheDearestFilesAtOnceFitInMemory(t *testing.T) {
 			'id', gen_random_uuid(), 'code', 'LONG' || i, 'description', repeat('肉', 5000))) AS copy`)
 
 	for name, prepare := range map[string]func(servedShop) request{
-		"empty shared strings": importing("productImport", func() []byte { return workbookOf(t, strings.Repeat("<si/>", 20_000_000), "") }),
+		"empty shared strings": importing("productImport", func() []byte {
+			return workbookOf(t, strings.Repeat("<si/>", 20_000_000), "")
+		}),
 		"wide workbook": importing("productImport", func() []byte {
 			return workbookOf(t, "", numbered("<row><c><v>%d</v></c>"+strings.Repeat("<c><v>1</v></c>", 80)+"</row>"))
 		}),
 		"long codes": importing("productImport", func() []byte {
-			return workbookOf(t, "", numbered(`<row><c t="str"><v>%d`+strings.Repeat("x", 320)+"</v></c><c><v>1</v></c><c><v>1</v></c></row>"))
+			row := `<row><c t="str"><v>%d` + strings.Repeat("x", 320) + "</v></c><c><v>1</v></c><c><v>1</v></c></row>"
+			return workbookOf(t, "", numbered(row))
 		}),
 		"wide CSV": importing("productImport", func() []byte {
 			return []byte("code,name,price" + strings.Repeat(",note", 97) + numbered("\nP%d,a,1"+strings.Repeat(",", 97)+"x"))
 		}),
 		"a fault in every cell": importing("batchImport", func() []byte {
-			return []byte("batch_no,code,quantity,expires_at,produced_on,supplier,cost,farm,slaughtered_on,origin,farm_address,breed,feed" +
-				numbered("\nB%d"+strings.Repeat(",#DIV/0!", 12)))
+			const headings = "batch_no,code,quantity,expires_at,produced_on,supplier,cost," +
+				"farm,slaughtered_on,origin,farm_address,breed,feed"
+			return []byte(headings + numbered("\nB%d"+strings.Repeat(",#DIV/0!", 12)))
 		}),
 		"exports":  exporting,
 		"pictures": confirming(largestPhoto(t)),
@@ -130,36 +135,42 @@ func workbookOf(t *testing.T, sharedStrings, rows string) []byte {
 	return file.Bytes()
 }
 
-// transfer returns the first megabyte of an answer, or why there is none.
+// transfer returns the first megabyte of a response, or why there is none.
 func (c client) transfer(method, path, contentType string, body []byte) string {
 	r, err := http.NewRequestWithContext(c.t.Context(), method, c.url+path, bytes.NewReader(body))
 	if err != nil {
 		return err.Error()
 	}
-	r.Header = http.Header{"Content-Type": {contentType}, "Authorization": {"Bearer " + c.token}, "Accept-Language": {"en"}}
+	r.Header.Set("Content-Type", contentType)
+	r.Header.Set("Authorization", "Bearer "+c.token)
+	r.Header.Set("Accept-Language", "en")
 	response, err := http.DefaultClient.Do(r)
 	if err != nil {
 		return "no answer"
 	}
 	defer response.Body.Close()
 	start, startErr := io.ReadAll(io.LimitReader(response.Body, 1<<20))
-	if _, err := io.Copy(io.Discard, response.Body); errors.Join(startErr, err) != nil {
+	_, restErr := io.Copy(io.Discard, response.Body)
+	if startErr != nil || restErr != nil {
 		return "cut off"
 	}
 	return string(start)
 }
 
-func outcomeOf(answer string) string {
-	if !gjson.Valid(answer) {
-		return fmt.Sprintf("%.50s", answer)
+func outcomeOf(response string) string {
+	if !gjson.Valid(response) {
+		return fmt.Sprintf("%.50s", response)
 	}
-	return fmt.Sprintf("%.70s", cmp.Or(gjson.Get(answer, "errors.0.message").Str, gjson.Get(answer, "data.*.userErrors.0.message").Str, "done"))
+	failure := gjson.Get(response, "errors.0.message").Str
+	refusal := gjson.Get(response, "data.*.userErrors.0.message").Str
+	return fmt.Sprintf("%.70s", cmp.Or(failure, refusal, "done"))
 }
 
 func importing(mutation string, file func() []byte) func(servedShop) request {
 	body := sync.OnceValues(func() ([]byte, error) {
+		field := mutation + "(input: {file: $file, dryRun: true}) { userErrors { message } }"
 		return json.Marshal(map[string]any{
-			"query":     "mutation($file: String!) { " + mutation + "(input: {file: $file, dryRun: true}) { userErrors { message } } }",
+			"query":     "mutation($file: String!) { " + field + " }",
 			"variables": map[string]string{"file": base64.StdEncoding.EncodeToString(file())},
 		})
 	})
@@ -176,11 +187,11 @@ func exporting(s servedShop) request {
 	link, err := url.Parse(s.owner.ask("mutation { productExport(format: XLSX) { link { url } } }").Get("link.url").Str)
 	must(s.t, err)
 	return func() string {
-		answer := s.owner.transfer(http.MethodGet, link.RequestURI(), "", nil)
-		if strings.HasPrefix(answer, "PK") {
+		response := s.owner.transfer(http.MethodGet, link.RequestURI(), "", nil)
+		if strings.HasPrefix(response, "PK") {
 			return "done"
 		}
-		return outcomeOf(answer)
+		return outcomeOf(response)
 	}
 }
 
@@ -192,7 +203,8 @@ func largestPhoto(t *testing.T) []byte {
 	must(t, err)
 	var plain bytes.Buffer
 	must(t, jpeg.Encode(&plain, picture, nil))
-	const exif = "Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
+	const exif = "Exif\x00\x00MM\x00*\x00\x00\x00\x08" +
+		"\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
 	header := byteorder.BigEndian.AppendUint16([]byte("\xFF\xD8\xFF\xE1"), uint16(len(exif)+2))
 	return slices.Concat(header, []byte(exif), plain.Bytes()[2:])
 }
@@ -203,7 +215,8 @@ func confirming(photo []byte) func(servedShop) request {
 	return func(s servedShop) request {
 		customers++
 		customer := s.customer.signIn("customerLogin(code: ?)", fmt.Sprint("photographer", customers))
-		upload := customer.ask("mutation { uploadStart(purpose: REVIEW) { upload { id fields { name value } } } }").Get("upload")
+		const startUpload = "mutation { uploadStart(purpose: REVIEW) { upload { id fields { name value } } } }"
+		upload := customer.ask(startUpload).Get("upload")
 		var body bytes.Buffer
 		form := multipart.NewWriter(&body)
 		for _, field := range upload.Get("fields").Array() {
@@ -213,10 +226,12 @@ func confirming(photo []byte) func(servedShop) request {
 		must(s.t, err)
 		_, err = file.Write(photo)
 		must(s.t, errors.Join(err, form.Close()))
-		if answer := customer.transfer(http.MethodPost, app.FilesPath, form.FormDataContentType(), body.Bytes()); answer != "" {
-			s.t.Fatalf("the upload gave %s", answer)
+		response := customer.transfer(http.MethodPost, app.FilesPath, form.FormDataContentType(), body.Bytes())
+		if response != "" {
+			s.t.Fatalf("the upload gave %s", response)
 		}
-		confirm := fmt.Appendf(nil, `{"query": "mutation { uploadConfirm(id: \"%s\") { userErrors { message } } }"}`, upload.Get("id").Str)
+		const confirmUpload = `{"query": "mutation { uploadConfirm(id: \"%s\") { userErrors { message } } }"}`
+		confirm := fmt.Appendf(nil, confirmUpload, upload.Get("id").Str)
 		return func() string {
 			return outcomeOf(customer.transfer(http.MethodPost, "/graphql", "application/json", confirm))
 		}

@@ -17,7 +17,7 @@ import (
 	"larder/internal/platform/tick"
 )
 
-const patience = time.Minute
+const waitTimeout = time.Minute
 
 // An env is added to the test's own environment, from which every LARDER_ setting is gone.
 type env map[string]string
@@ -55,12 +55,15 @@ func startProgram(t *testing.T, program string, settings env, stdin string, args
 	must(t, err)
 	defer log.Close()
 	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = t.TempDir(), strings.NewReader(stdin), log, log
+	cmd.Dir = t.TempDir()
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout, cmd.Stderr = log, log
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "LARDER_") })
 	for name, value := range settings {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, patience
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = waitTimeout
 	must(t, cmd.Start())
 
 	p := &process{t: t, cmd: cmd, log: log.Name(), exited: make(chan struct{})}
@@ -112,7 +115,7 @@ func (p *process) wantExit(code int, texts ...string) *process {
 	p.t.Helper()
 	select {
 	case <-p.exited:
-	case <-time.After(patience):
+	case <-time.After(waitTimeout):
 		p.t.Fatal("it does not exit")
 	}
 	if got := p.cmd.ProcessState.ExitCode(); got != code {
@@ -135,7 +138,7 @@ func (p *process) interrupt() {
 
 func until(t *testing.T, what string, done func() bool) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), waitTimeout)
 	defer cancel()
 	for range tick.NowAndEvery(ctx, 10*time.Millisecond) {
 		if done() {

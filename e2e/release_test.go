@@ -59,11 +59,14 @@ func TestWhatBreaksASchema(t *testing.T) {
 	const directives = `directive @auth(roles: [String!]!, can: String) on FIELD_DEFINITION
 		directive @rateLimit(perMinute: Int!) on FIELD_DEFINITION `
 	got := schemaBreaks(t, directives+`type Query {
-		gone: Int, sure: Int!, asked: Int, closed: Int, opened: Int @auth(roles: ["A"]), moved: Int @auth(roles: ["A"], can: "X")
+		gone: Int, sure: Int!, asked: Int, closed: Int
+		opened: Int @auth(roles: ["A"]), moved: Int @auth(roles: ["A"], can: "X")
 		slowed: Int @rateLimit(perMinute: 9), kept: Int @auth(roles: ["A", "B"]) @rateLimit(perMinute: 9)
 	}`, directives+`type Query {
-		sure: Int, asked(x: Int!): Int, closed: Int @auth(roles: ["A"]), opened: Int, moved: Int @auth(roles: ["A"], can: "Y")
-		slowed: Int @rateLimit(perMinute: 8), kept(x: Int): Int! @auth(roles: ["B", "A"]) @rateLimit(perMinute: 10), added: Int
+		sure: Int, asked(x: Int!): Int, closed: Int @auth(roles: ["A"])
+		opened: Int, moved: Int @auth(roles: ["A"], can: "Y")
+		slowed: Int @rateLimit(perMinute: 8), kept(x: Int): Int! @auth(roles: ["B", "A"]) @rateLimit(perMinute: 10)
+		added: Int
 	}`)
 	if diff := cmp.Diff([]string{
 		"Query.gone was removed.",
@@ -83,7 +86,8 @@ func TestWhatBreaksASurface(t *testing.T) {
 	got := surfaceBreaks(
 		[]string{"migration 1.sql aa", "setting A", "required A", "setting B", "command demo --busy"},
 		[]string{"migration 1.sql bb", "setting A", "setting B", "required B", "setting C", "command new"})
-	if diff := cmp.Diff([]string{"Gone or changed: migration 1.sql aa", "Gone or changed: command demo --busy", "Newly required B"}, got); diff != "" {
+	want := []string{"Gone or changed: migration 1.sql aa", "Gone or changed: command demo --busy", "Newly required B"}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -14,7 +14,8 @@ import (
 	"larder/internal/dev/pgtest"
 )
 
-// dumpAsTheFirstRelease writes an unencrypted dump and its manifest into storage, as release 0.1.0 did, and returns its path.
+// dumpAsTheFirstRelease writes an unencrypted dump and its manifest into storage,
+// as release 0.1.0 did, and returns the dump's path.
 func dumpAsTheFirstRelease(t *testing.T, database, postgresBin, storage string, at time.Time) string {
 	t.Helper()
 	name := at.UTC().Format("20060102-150405") + "-abcd"
@@ -22,8 +23,9 @@ func dumpAsTheFirstRelease(t *testing.T, database, postgresBin, storage string, 
 	must(t, os.MkdirAll(filepath.Dir(stem), 0o700))
 	tool(t, ".", filepath.Join(postgresBin, "pg_dump"), "--format=custom", "--file="+stem+".dump", database)
 	dump := readText(t, stem+".dump")
-	writeText(t, stem+".json", fmt.Sprintf(`{"name": %q, "startedAt": %[2]q, "finishedAt": %[2]q, "bytes": %d, "sha256": "%x"}`,
-		name, at.Format(time.RFC3339), len(dump), sha256.Sum256([]byte(dump))))
+	const manifest = `{"name": %q, "startedAt": %[2]q, "finishedAt": %[2]q, "bytes": %d, "sha256": "%x"}`
+	sum := sha256.Sum256([]byte(dump))
+	writeText(t, stem+".json", fmt.Sprintf(manifest, name, at.Format(time.RFC3339), len(dump), sum))
 	return stem + ".dump"
 }
 
@@ -38,10 +40,15 @@ func TestABackupOfTheFirstReleaseIsRestoredWithLaterRecallsAndClosures(t *testin
 	// After the backup, and before the upgrade.
 	batchNo := sql(t, database, "SELECT min(batch_no) FROM batch_stock WHERE status = 'active' AND total_qty > 0")
 	leaver := sql(t, database, "SELECT min(user_id::text) FROM orders WHERE detail IS NOT NULL")
-	sql(t, database, "UPDATE product_batches SET status = 'recalled', recall_reason = '变质' WHERE batch_no = '"+batchNo+"'")
+	sql(t, database,
+		"UPDATE product_batches SET status = 'recalled', recall_reason = '变质' WHERE batch_no = '"+batchNo+"'")
 	sql(t, database, "UPDATE user_credentials SET status = 'closed', openid = NULL WHERE id = '"+leaver+"'")
 
-	settings := env{"LARDER_DATABASE_URL": database, "LARDER_STORAGE_URL": "file://" + files, "LARDER_POSTGRES_BIN": postgresBin}
+	settings := env{
+		"LARDER_DATABASE_URL": database,
+		"LARDER_STORAGE_URL":  "file://" + files,
+		"LARDER_POSTGRES_BIN": postgresBin,
+	}
 	run(t, settings, "migrate").wantExit(0)
 	serveShop(t, database, old.Secret, files).interrupt()
 
@@ -57,14 +64,16 @@ func TestABackupOfTheFirstReleaseIsRestoredWithLaterRecallsAndClosures(t *testin
 				t.Errorf("%s: %s, want %s", query, got, want)
 			}
 		}
-		run(t, env{"LARDER_DATABASE_URL": restored}, "check").wantExit(0, "The books balance", "not yet verified with WeChat")
+		run(t, env{"LARDER_DATABASE_URL": restored}, "check").
+			wantExit(0, "The books balance", "not yet verified with WeChat")
 	}
 
 	// It takes no secret to restore that dump. Then the server catches up, before it opens.
 	restored := pgtest.New(t)
 	run(t, settings.with(env{"LARDER_DATABASE_URL": restored}), "restore").wantExit(0, "Restored the backup", "Warning:")
 	run(t, env{"LARDER_DATABASE_URL": restored}, "migrate").wantExit(0)
-	server := run(t, productionEnv(t, restored).with(env{"LARDER_SECRET": old.Secret, "LARDER_STORAGE_URL": "file://" + files}), "serve")
+	oldShop := env{"LARDER_SECRET": old.Secret, "LARDER_STORAGE_URL": "file://" + files}
+	server := run(t, productionEnv(t, restored).with(oldShop), "serve")
 	server.listening("serving").want(http.StatusOK, "/readyz")
 	wantCaughtUp(restored)
 	server.interrupt()
@@ -74,7 +83,8 @@ func TestABackupOfTheFirstReleaseIsRestoredWithLaterRecallsAndClosures(t *testin
 	if _, err := os.Stat(dump); err == nil {
 		t.Error("the old dump can still be read")
 	}
-	name, again := filepath.Base(dump[:len(dump)-len(".dump")]), settings.with(env{"LARDER_DATABASE_URL": pgtest.New(t)})
+	name := filepath.Base(dump[:len(dump)-len(".dump")])
+	again := settings.with(env{"LARDER_DATABASE_URL": pgtest.New(t)})
 	run(t, again, "restore", name).wantExit(1, "LARDER_SECRET")
 	run(t, again.with(env{"LARDER_SECRET": old.Secret}), "restore", name).wantExit(0, "All sessions have ended")
 	wantCaughtUp(again["LARDER_DATABASE_URL"])

@@ -103,15 +103,23 @@ func TestAWorkerExpiresAServersUnpaidOrder(t *testing.T) {
 	anyone := server.listening("serving")
 	owner := anyone.signIn(`staffLogin(username: "owner", password: ?)`, shoptest.Password)
 	customer := anyone.signIn(`customerLogin(code: "newcomer")`)
-	id := owner.ask(`mutation { productCreate(input: {code: "BELLY", name: "五花肉", price: 3280, status: ACTIVE}) { product { id } userErrors { code } } }`).
-		Get("product.id").String()
-	owner.ask(`mutation { batchReceive(input: {productId: ?, batchNo: "B1", quantity: 5, expiresAt: ?}) { userErrors { code } } }`, id, time.Now().AddDate(0, 0, 7))
+	id := owner.ask(`mutation {
+		productCreate(input: {code: "BELLY", name: "五花肉", price: 3280, status: ACTIVE}) {
+			product { id } userErrors { code }
+		}
+	}`).Get("product.id").String()
+	owner.ask(`mutation {
+		batchReceive(input: {productId: ?, batchNo: "B1", quantity: 5, expiresAt: ?}) { userErrors { code } }
+	}`, id, time.Now().AddDate(0, 0, 7))
 	reserved := func() int64 { return owner.ask(`{ batch(batchNo: "B1") { reserved } }`).Get("reserved").Int() }
 
-	orderNo := customer.ask(`mutation { orderPlace(input: {idempotencyKey: "k", checkout: {fulfilment: PICKUP, lines: [{productId: ?, quantity: 2}]}}) {
-		order { orderNo } userErrors { code } } }`, id).Get("order.orderNo").String()
+	orderNo := customer.ask(`mutation {
+		orderPlace(input: {idempotencyKey: "k", checkout: {fulfilment: PICKUP, lines: [{productId: ?, quantity: 2}]}}) {
+			order { orderNo } userErrors { code }
+		}
+	}`, id).Get("order.orderNo").String()
 	if n := reserved(); n != 2 {
-		t.Fatalf("%d units are held, want 2", n)
+		t.Fatalf("%d units are reserved, want 2", n)
 	}
 	worker := run(t, settings, "worker")
 
@@ -119,7 +127,7 @@ func TestAWorkerExpiresAServersUnpaidOrder(t *testing.T) {
 		return customer.ask("{ order(orderNo: ?) { status } }", orderNo).Get("status").String() == "CANCELLED"
 	})
 	if n := reserved(); n != 0 {
-		t.Errorf("%d units are still held", n)
+		t.Errorf("%d units are still reserved", n)
 	}
 	worker.interrupt()
 	server.interrupt()

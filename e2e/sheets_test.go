@@ -17,7 +17,8 @@ func TestImportAndExportNeedOnlyTheDatabase(t *testing.T) {
 	settings := env{"LARDER_DATABASE_URL": s.Env["LARDER_DATABASE_URL"]}
 	products, folder := templatePath(t, "products.csv"), t.TempDir()
 
-	run(t, settings, "import", "products", products, "--dry-run").wantExit(0, `Row 2: add P001: name "黑猪五花肉", price "32.80"`, "Would add 3")
+	run(t, settings, "import", "products", products, "--dry-run").
+		wantExit(0, `Row 2: add P001: name "黑猪五花肉", price "32.80"`, "Would add 3")
 	run(t, settings, "import", "products", products).wantExit(0, "New categories: 猪肉", "Added 3")
 	for _, name := range []string{"products.XLSX", "products.csv"} {
 		file := filepath.Join(folder, name)
@@ -42,7 +43,8 @@ func TestImportAndExportNeedOnlyTheDatabase(t *testing.T) {
 		}
 	}
 	run(t, settings, "export", "orders", "--output", filepath.Join(folder, "orders.pdf")).wantExit(1, ".csv or .xlsx")
-	run(t, settings, "export", "orders", "--output", filepath.Join(folder, "missing", "orders.csv")).wantExit(1, "orders.csv: no such file")
+	inMissingFolder := filepath.Join(folder, "missing", "orders.csv")
+	run(t, settings, "export", "orders", "--output", inMissingFolder).wantExit(1, "orders.csv: no such file")
 }
 
 func TestAnImportShowsAtOnceOnARunningServer(t *testing.T) {

@@ -5,7 +5,6 @@ package e2e
 import (
 	"compress/gzip"
 	"encoding/json"
-	"errors"
 	"net/http"
 	"net/url"
 	"os"
@@ -35,31 +34,34 @@ type recordedShop struct {
 		ProductID, Key string
 		Content        []byte
 	}
-	Answers []answer
+	Answers []recordedQuery
 }
 
-// An answer is what the release itself said of that shop. In the query of a list, ? stands for the cursor.
-type answer struct {
+// A recordedQuery is a query and the rows that the release itself returned for it.
+// In the query of a list, ? stands for the cursor.
+type recordedQuery struct {
 	AsOwner bool
 	Query   string
 	Rows    []any
 }
 
-// questions have answers that the passing of time does not change.
-func questions() []answer {
+// stableQueries returns queries whose results the passing of time does not change.
+func stableQueries() []recordedQuery {
 	list := func(field, nodes string) string {
 		return "{ " + field + "first: 50, after: ?) { nodes { " + nodes + " } pageInfo { hasNextPage endCursor } } }"
 	}
 	day := func(ago int) string { return time.Now().AddDate(0, 0, -ago).Format(time.DateOnly) }
-	return []answer{
+	dailyClose := shoptest.Fill("{ dailyClose(from: ?, to: ?) { day orders receipts refunds net } }", day(30), day(1))
+	return []recordedQuery{
 		{Query: "{ me { id nickname phone spent points { available frozen consumed } addresses { phone detail } } }"},
 		{Query: list("orders(", "orderNo address { phone }")},
-		{AsOwner: true, Query: list("orders(", `orderNo status paidAt discount deliveryFee total refunded address { phone } payment { status }
+		{AsOwner: true, Query: list("orders(", `orderNo status paidAt discount deliveryFee total refunded
+			address { phone } payment { status }
 			lines { name price quantity grams } refunds { amount status } timeline { kind }`)},
 		{AsOwner: true, Query: list(`orders(filter: { phone: "8008" }, `, "orderNo")},
 		{AsOwner: true, Query: list("products(", "code name price status sales")},
 		{AsOwner: true, Query: list("batches(", "batchNo total reserved movements { totalCount } trace { farmName }")},
-		{AsOwner: true, Query: shoptest.Fill("{ dailyClose(from: ?, to: ?) { day orders receipts refunds net } }", day(30), day(1))},
+		{AsOwner: true, Query: dailyClose},
 	}
 }
 
@@ -76,19 +78,23 @@ func TestAShopOfTheLastReleaseIsUpgraded(t *testing.T) {
 	run(t, settings, "check").wantExit(0, "The books balance.")
 
 	s := serveShop(t, database, old.Secret, files)
-	for _, a := range old.Answers {
-		if diff := cmp.Diff(a.Rows, s.rows(a)); diff != "" {
-			t.Errorf("%s (-before +after the upgrade):\n%.3000s", a.Query, diff)
+	for _, recorded := range old.Answers {
+		if diff := cmp.Diff(recorded.Rows, s.rows(recorded)); diff != "" {
+			t.Errorf("%s (-before +after the upgrade):\n%.3000s", recorded.Query, diff)
 		}
 	}
 	if got := s.customer.want(http.StatusOK, s.picturePath(old.Picture.ProductID)); got != string(old.Picture.Content) {
 		t.Error("the picture has changed")
 	}
 
-	s.owner.ask(`mutation { batchReceive(input: {productId: ?, batchNo: "UPGRADED", quantity: 50, expiresAt: ?}) { userErrors { code } } }`,
-		old.Picture.ProductID, time.Now().AddDate(0, 0, 7))
-	s.customer.ask(`mutation { orderPlace(input: {idempotencyKey: "upgraded", checkout: {fulfilment: PICKUP, lines: [{productId: ?, quantity: 2}]}}) {
-		userErrors { code } } }`, old.Picture.ProductID)
+	s.owner.ask(`mutation {
+		batchReceive(input: {productId: ?, batchNo: "UPGRADED", quantity: 50, expiresAt: ?}) { userErrors { code } }
+	}`, old.Picture.ProductID, time.Now().AddDate(0, 0, 7))
+	s.customer.ask(`mutation {
+		orderPlace(input: {
+			idempotencyKey: "upgraded", checkout: {fulfilment: PICKUP, lines: [{productId: ?, quantity: 2}]}
+		}) { userErrors { code } }
+	}`, old.Picture.ProductID)
 	s.interrupt()
 	run(t, settings, "check").wantExit(0, "The books balance.")
 }
@@ -101,26 +107,29 @@ type servedShop struct {
 
 func serveShop(t *testing.T, database, secret, files string) servedShop {
 	t.Helper()
-	server := run(t, productionEnv(t, database).with(env{"LARDER_SECRET": secret, "LARDER_STORAGE_URL": "file://" + files}), "serve")
+	settings := productionEnv(t, database).with(env{"LARDER_SECRET": secret, "LARDER_STORAGE_URL": "file://" + files})
+	server := run(t, settings, "serve")
 	anyone := server.listening("serving")
 	return servedShop{server, demo{server, anyone}.as("owner"), anyone.signIn(`customerLogin(code: "customer8")`)}
 }
 
-// rows asks an answer's query, through all of its pages.
-func (s servedShop) rows(a answer) (all []any) {
+// rows sends a recorded query, and returns the rows of all its pages.
+func (s servedShop) rows(recorded recordedQuery) (all []any) {
 	s.t.Helper()
 	caller := s.customer
-	if a.AsOwner {
+	if recorded.AsOwner {
 		caller = s.owner
 	}
 	var found []gjson.Result
-	if !strings.Contains(a.Query, "?") {
-		found = caller.ask(a.Query).Array()
+	if !strings.Contains(recorded.Query, "?") {
+		found = caller.ask(recorded.Query).Array()
 	}
-	for more, after := found == nil, any(nil); more; {
-		page := caller.ask(a.Query, after)
+	var after any
+	for more := found == nil; more; {
+		page := caller.ask(recorded.Query, after)
 		found = append(found, page.Get("nodes").Array()...)
-		more, after = page.Get("pageInfo.hasNextPage").Bool(), page.Get("pageInfo.endCursor").String()
+		more = page.Get("pageInfo.hasNextPage").Bool()
+		after = page.Get("pageInfo.endCursor").String()
 	}
 	for _, row := range found {
 		all = append(all, row.Value())
@@ -130,7 +139,8 @@ func (s servedShop) rows(a answer) (all []any) {
 
 func (s servedShop) picturePath(productID string) string {
 	s.t.Helper()
-	address, err := url.Parse(s.customer.ask("{ product(id: ?) { images { url } } }", productID).Get("images.0.url").String())
+	product := s.customer.ask("{ product(id: ?) { images { url } } }", productID)
+	address, err := url.Parse(product.Get("images.0.url").String())
 	must(s.t, err)
 	return address.Path
 }
@@ -139,18 +149,22 @@ func recordShop(t *testing.T) {
 	t.Helper()
 	database := pgtest.New(t)
 	d := run(t, demoEnv(t, database), "demo").opened()
-	files := filepath.Join(d.await(`Data +(.+)`), "wechat-"+sql(t, database, "SELECT id FROM larder_demo.marker"), "files")
+	dataDir := d.await(`Data +(.+)`)
+	demoID := sql(t, database, "SELECT id FROM larder_demo.marker")
+	files := filepath.Join(dataDir, "wechat-"+demoID, "files")
 	d.interrupt()
 	// Being encrypted, these would be two fifths of the packed dump.
-	sql(t, database, "DELETE FROM payment_notifications WHERE id NOT IN (SELECT id FROM payment_notifications ORDER BY id DESC LIMIT 5)")
+	sql(t, database,
+		"DELETE FROM payment_notifications WHERE id NOT IN (SELECT id FROM payment_notifications ORDER BY id DESC LIMIT 5)")
 	sql(t, database, "DELETE FROM list_tallies WHERE list = 'payment_notifications'")
 	sql(t, database, "INSERT INTO list_tallies SELECT * FROM list_lengths WHERE list = 'payment_notifications'")
 
-	shop := recordedShop{Secret: sql(t, database, "SELECT secret FROM larder_demo.marker"), Answers: questions()}
+	shop := recordedShop{Secret: sql(t, database, "SELECT secret FROM larder_demo.marker"), Answers: stableQueries()}
 	s := serveShop(t, database, shop.Secret, files)
-	for i, a := range shop.Answers {
-		if shop.Answers[i].Rows = s.rows(a); len(shop.Answers[i].Rows) == 0 {
-			t.Fatalf("%s finds nothing, so it would prove nothing", a.Query)
+	for i, recorded := range shop.Answers {
+		shop.Answers[i].Rows = s.rows(recorded)
+		if len(shop.Answers[i].Rows) == 0 {
+			t.Fatalf("%s finds nothing, so it would prove nothing", recorded.Query)
 		}
 	}
 	shop.Picture.ProductID = s.customer.ask("{ products(first: 1) { nodes { id } } }").Get("nodes.0.id").String()
@@ -159,14 +173,17 @@ func recordShop(t *testing.T) {
 	s.interrupt()
 
 	pgDump := filepath.Join(sql(t, database, "SELECT setting FROM pg_config WHERE name = 'BINDIR'"), "pg_dump")
-	dump := tool(t, ".", pgDump, "--no-owner", "--no-privileges", "--exclude-schema=larder_demo", "--rows-per-insert=1000", database)
+	dump := tool(t, ".", pgDump,
+		"--no-owner", "--no-privileges", "--exclude-schema=larder_demo", "--rows-per-insert=1000", database)
 	shop.SQL = regexp.MustCompile(`(?m)^\\(un)?restrict .*`).ReplaceAllString(dump, "") // these are for psql
 
 	file, err := os.Create(shopFile)
 	must(t, err)
 	packer, err := gzip.NewWriterLevel(file, gzip.BestCompression)
 	must(t, err)
-	must(t, errors.Join(json.NewEncoder(packer).Encode(shop), packer.Close(), file.Close()))
+	must(t, json.NewEncoder(packer).Encode(shop))
+	must(t, packer.Close())
+	must(t, file.Close())
 }
 
 func readShop(t *testing.T) (shop recordedShop) {

@@ -43,9 +43,11 @@ func unbuilt(w http.ResponseWriter, _ *http.Request) {
 
 func (p *page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
-	file, caching := strings.TrimPrefix(r.URL.Path, "/"+p.name+"/"), "public, max-age=31536000, immutable"
+	file := strings.TrimPrefix(r.URL.Path, "/"+p.name+"/")
+	caching := "public, max-age=31536000, immutable"
 	if folder, _, _ := strings.Cut(file, "/"); folder != assets {
-		file, caching = index, "no-cache" // the page's own router reads the path
+		file = index // the page's own router reads the path
+		caching = "no-cache"
 	}
 	// Not path.Join, which would resolve "..": an fs.FS refuses it.
 	body, err := fs.ReadFile(p.files, "dist/"+p.name+"/"+file)
@@ -69,7 +71,7 @@ func (p *page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Write(body)
 }
 
-// compress does each file once: the editor is several megabytes of script.
+// compress gzips each file only once, and caches the result: the editor is several megabytes of script.
 func (p *page) compress(file string, body []byte) ([]byte, error) {
 	once, _ := p.gzipped.LoadOrStore(file, sync.OnceValues(func() ([]byte, error) {
 		var small bytes.Buffer
@@ -83,10 +85,12 @@ func (p *page) compress(file string, body []byte) ([]byte, error) {
 
 func acceptsGzip(r *http.Request) bool {
 	for offer := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
-		if coding, params, err := mime.ParseMediaType(offer); err == nil && coding == "gzip" {
-			weight, err := strconv.ParseFloat(cmp.Or(params["q"], "1"), 64)
-			return err == nil && weight > 0
+		coding, params, err := mime.ParseMediaType(offer)
+		if err != nil || coding != "gzip" {
+			continue
 		}
+		weight, err := strconv.ParseFloat(cmp.Or(params["q"], "1"), 64)
+		return err == nil && weight > 0
 	}
 	return false
 }

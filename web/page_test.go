@@ -20,7 +20,8 @@ var built = fstest.MapFS{
 }
 
 func get(h http.Handler, path, acceptEncoding string) *httptest.ResponseRecorder {
-	r, w := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
+	r := httptest.NewRequest(http.MethodGet, path, nil)
+	w := httptest.NewRecorder()
 	r.Header.Set("Accept-Encoding", acceptEncoding)
 	h.ServeHTTP(w, r)
 	return w
@@ -53,7 +54,9 @@ func TestPageServesItsFiles(t *testing.T) {
 
 func TestPageServesNothingElse(t *testing.T) {
 	page := newPage(built, "shop", nil)
-	for _, path := range []string{"/shop/assets", "/shop/assets/", "/shop/assets/gone.js", "/shop/assets/../../other/index.html"} {
+	for _, path := range []string{
+		"/shop/assets", "/shop/assets/", "/shop/assets/gone.js", "/shop/assets/../../other/index.html",
+	} {
 		if w := get(page, path, ""); w.Code != http.StatusNotFound || w.Header().Get("Cache-Control") != "" {
 			t.Errorf("%s: status %d, headers %v; want an uncached 404", path, w.Code, w.Header())
 		}
@@ -87,7 +90,8 @@ func TestBundlesAreWhole(t *testing.T) {
 	for _, file := range indexes {
 		name := path.Base(path.Dir(file))
 		page := Page(name, nil)
-		links := regexp.MustCompile(`(?:src|href)="(/[^"]*|http[^"]*)"`).FindAllStringSubmatch(get(page, "/"+name+"/", "").Body.String(), -1)
+		html := get(page, "/"+name+"/", "").Body.String()
+		links := regexp.MustCompile(`(?:src|href)="(/[^"]*|http[^"]*)"`).FindAllStringSubmatch(html, -1)
 		if len(links) == 0 {
 			t.Errorf("%s loads nothing", file)
 		}

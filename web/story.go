@@ -20,12 +20,12 @@ var storyFiles embed.FS
 // whose first line is its title and whose comments say how to run it.
 //
 //	# @as customer                    who sends it: customer, staff, rider or nobody
-//	# @remember orderNo = a.b.0.c     keep this value of the answer, under this name
+//	# @remember orderNo = a.b.0.c     keep this value of the response, under this name
 //	# @until order.status = PAID      the worker may lag: repeat the query until this
 //	                                  holds and every value to remember is there
 //	# @confirm a.b.package            the customer now confirms this payment in WeChat
 //
-// A path starts inside the answer's "data", with numbers for places in lists.
+// A path starts inside the response's "data", with numbers for positions in lists.
 // Each variable takes the value remembered under its name, and a caller's
 // token is the one remembered as customerToken, staffToken or riderToken.
 // playground/story.ts reads the same convention for the page.
@@ -80,7 +80,12 @@ func parseStep(name, query string) (Step, error) {
 		return Step{}, errors.New("want one @as")
 	}
 	for line := range strings.Lines(query) {
-		if annotation, ok := strings.CutPrefix(line, "# @"); ok && !step.annotate(strings.Fields(annotation)) {
+		annotation, ok := strings.CutPrefix(line, "# @")
+		if !ok {
+			continue
+		}
+		understood := step.annotate(strings.Fields(annotation))
+		if !understood {
 			return Step{}, fmt.Errorf("cannot read %q", strings.TrimSpace(line))
 		}
 	}
@@ -89,7 +94,8 @@ func parseStep(name, query string) (Step, error) {
 
 // annotate applies one annotation, and reports whether it made sense.
 func (s *Step) annotate(words []string) bool {
-	single, pair := len(words) == 2, len(words) == 4 && words[2] == "="
+	single := len(words) == 2
+	pair := len(words) == 4 && words[2] == "="
 	switch {
 	case single && words[0] == "as":
 		switch words[1] {

@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	_ "embed"
+	"fmt"
 	"html/template"
 	"net/http"
 )
@@ -56,11 +57,11 @@ func (t Trace) Fact(chinese, english, text string) [2]string {
 // Style returns the page's own style sheet.
 func (Trace) Style() template.CSS { return template.CSS(traceCSS) }
 
-// Write sends the page. It is never cached unchecked, so that a recall shows at once.
+// Write sends the page. Caches must revalidate it each time, so that a recall shows at once.
 func (t Trace) Write(w http.ResponseWriter, origins FileOrigins) error {
 	var page bytes.Buffer
 	if err := tracePage.Execute(&page, t); err != nil {
-		return err
+		return fmt.Errorf("render the trace page: %w", err)
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", origins.tracePolicy())

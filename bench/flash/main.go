@@ -28,7 +28,8 @@ var (
 func main() { cluster.Main(run) }
 
 func run(ctx context.Context) (err error) {
-	c, err := cluster.Start(ctx, cluster.Options{Binary: *binary, Stack: localstack.Options{Durable: true, Log: os.Stderr}})
+	stack := localstack.Options{Durable: true, Log: os.Stderr}
+	c, err := cluster.Start(ctx, cluster.Options{Binary: *binary, Stack: stack})
 	if err != nil {
 		return err
 	}

@@ -20,14 +20,13 @@ func (r *rush) report(ctx context.Context) error {
 	var won, retried int
 	refusals := map[string]int{}
 	for _, o := range r.outcomes {
-		switch {
-		case o.orderNo == "":
+		if o.orderNo == "" {
 			refusals[o.code]++
-		case !o.cancelled:
-			kept = append(kept, o.orderNo)
-			fallthrough
-		default:
+		} else {
 			won++
+			if !o.cancelled {
+				kept = append(kept, o.orderNo)
+			}
 		}
 		if o.retried {
 			retried++
@@ -35,10 +34,10 @@ func (r *rush) report(ctx context.Context) error {
 	}
 
 	var sold, known, buyers int
-	if err := r.App.Pool.QueryRow(ctx, `
-		SELECT count(*), count(*) FILTER (WHERE order_no = ANY($1)), count(DISTINCT user_id) FROM orders WHERE status <> 'cancelled'`,
-		kept).Scan(&sold, &known, &buyers); err != nil {
-		return err
+	const countSold = `SELECT count(*), count(*) FILTER (WHERE order_no = ANY($1)), count(DISTINCT user_id)
+		FROM orders WHERE status <> 'cancelled'`
+	if err := r.App.Pool.QueryRow(ctx, countSold, kept).Scan(&sold, &known, &buyers); err != nil {
+		return fmt.Errorf("count the orders: %w", err)
 	}
 	batch, err := inventory.FindStock(ctx, r.App.DB, store.First, batchNo)
 	if err != nil {
@@ -49,7 +48,8 @@ func (r *rush) report(ctx context.Context) error {
 		return err
 	}
 
-	fmt.Printf("%d attempts by %d customers for %d units, at %d a second, in %s\n", *attempts, *customers, *units, *rate, r.took.Round(time.Millisecond))
+	fmt.Printf("%d attempts by %d customers for %d units, at %d a second, in %s\n",
+		*attempts, *customers, *units, *rate, r.took.Round(time.Millisecond))
 	fmt.Printf("%d won, of whom %d cancelled; refused: %v; %d sent again\n\n", won, won-len(kept), refusals, retried)
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "units sold\t%d\n", sold)
@@ -78,17 +78,21 @@ func (r *rush) report(ctx context.Context) error {
 			r.latencies(table, "  outside faults", func(o outcome) bool { return is(o) && !o.inFault })
 		}
 	}
-	if err := table.Flush(); err != nil || !wrong {
+	if err := table.Flush(); err != nil {
 		return err
 	}
-	return errors.New("the sale did not add up")
+	if wrong {
+		return errors.New("the sale did not add up")
+	}
+	return nil
 }
 
 func (r *rush) latencies(table *tabwriter.Writer, name string, counts func(outcome) bool) {
 	var served, waited []time.Duration
 	for _, o := range r.outcomes {
 		if counts(o) {
-			served, waited = append(served, o.served), append(waited, o.waited)
+			served = append(served, o.served)
+			waited = append(waited, o.waited)
 		}
 	}
 	if len(served) == 0 {

@@ -28,13 +28,18 @@ const (
 	// One in this many winners cancels a few seconds later.
 	cancelEvery = 2
 
-	place  = `mutation($in: OrderPlaceInput!) { answer: orderPlace(input: $in) { order { orderNo } userErrors { code } } }`
+	place = `mutation($in: OrderPlaceInput!) {
+		answer: orderPlace(input: $in) { order { orderNo } userErrors { code } }
+	}`
 	cancel = `mutation($no: String!) { answer: orderCancel(orderNo: $no) { userErrors { code } } }`
 )
 
-var client = &http.Client{Timeout: time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: 1024, MaxConnsPerHost: 1024}}
+var client = &http.Client{
+	Timeout:   time.Minute,
+	Transport: &http.Transport{MaxIdleConnsPerHost: 1024, MaxConnsPerHost: 1024},
+}
 
-// An outcome is the answer to one attempt.
+// An outcome is the result of one attempt.
 type outcome struct {
 	orderNo, code string
 	cancelled     bool
@@ -64,7 +69,10 @@ func (r *rush) run(ctx context.Context) error {
 
 	// The first of each fault strikes while the units are first being sold, and the second halfway.
 	strikes := map[int]func(context.Context) error{
-		*units / 3: r.killServer, *units * 2 / 3: r.loseValkey, *attempts / 2: r.killServer, *attempts/2 + *rate/10: r.loseValkey,
+		*units / 3:             r.killServer,
+		*units * 2 / 3:         r.loseValkey,
+		*attempts / 2:          r.killServer,
+		*attempts/2 + *rate/10: r.loseValkey,
 	}
 	for i := 0; i < *attempts && ctx.Err() == nil; i++ {
 		due := r.StartsAt.Add(length * time.Duration(i) / time.Duration(*attempts))
@@ -115,46 +123,60 @@ func (r *rush) attempt(ctx context.Context, i int, due, lastCancel time.Time) er
 	o := &r.outcomes[i]
 	o.inFault = r.broken.Load() > 0
 	line := map[string]any{"productId": r.ProductID, "flashSaleId": r.ID, "quantity": 1}
-	input := map[string]any{"idempotencyKey": strconv.Itoa(i), "checkout": map[string]any{"fulfilment": "PICKUP", "lines": []any{line}}}
-	answer, served, retried, err := r.insist(ctx, i, place, map[string]any{"in": input})
-	o.orderNo, o.code = answer.Get("order.orderNo").String(), answer.Get("userErrors.0.code").String()
-	o.served, o.waited, o.retried = served, time.Since(due), retried
-	if err != nil || o.orderNo == "" {
+	checkout := map[string]any{"fulfilment": "PICKUP", "lines": []any{line}}
+	input := map[string]any{"idempotencyKey": strconv.Itoa(i), "checkout": checkout}
+	result, served, retried, err := r.retry(ctx, i, place, map[string]any{"in": input})
+	o.orderNo = result.Get("order.orderNo").String()
+	o.code = result.Get("userErrors.0.code").String()
+	o.served = served
+	o.waited = time.Since(due)
+	o.retried = retried
+	if err != nil {
 		return err
+	}
+	if o.orderNo == "" {
+		return nil
 	}
 
 	nth := r.wins.Add(1)
 	regret := time.Duration(nth*7919%20_000) * time.Millisecond
-	if o.cancelled = nth%cancelEvery == 0 && time.Now().Add(regret).Before(lastCancel); !o.cancelled {
+	o.cancelled = nth%cancelEvery == 0 && time.Now().Add(regret).Before(lastCancel)
+	if !o.cancelled {
 		return nil
 	}
 	if err := cluster.Pause(ctx, regret); err != nil {
 		return err
 	}
-	_, _, _, err = r.insist(ctx, i, cancel, map[string]any{"no": o.orderNo})
+	_, _, _, err = r.retry(ctx, i, cancel, map[string]any{"no": o.orderNo})
 	return err
 }
 
-// insist sends the same request to the other server for as long as it gets no answer, as a client behind a balancer would.
-func (r *rush) insist(ctx context.Context, i int, query string, variables map[string]any) (answer gjson.Result, served time.Duration, retried bool, err error) {
+// retry sends the same request to the other server for as long as it fails, as a client behind a balancer would.
+func (r *rush) retry(
+	ctx context.Context, i int, query string, variables map[string]any,
+) (result gjson.Result, served time.Duration, retried bool, err error) {
 	for try := range 20 {
 		var body gjson.Result
-		if body, served, err = r.post(ctx, i, i+try, query, variables); err == nil && body.Get("errors").Exists() {
+		body, served, err = r.post(ctx, i, i+try, query, variables)
+		if err == nil && body.Get("errors").Exists() {
 			err = fmt.Errorf("attempt %d: %s", i, body.Get("errors"))
 		}
 		if err == nil {
 			return body.Get("data.answer"), served, try > 0, nil
 		}
 	}
-	return answer, 0, true, err
+	return result, 0, true, err
 }
 
-func (r *rush) post(ctx context.Context, customer, server int, query string, variables map[string]any) (gjson.Result, time.Duration, error) {
+func (r *rush) post(
+	ctx context.Context, customer, server int, query string, variables map[string]any,
+) (gjson.Result, time.Duration, error) {
 	body, err := json.Marshal(map[string]any{"query": query, "variables": variables})
 	if err != nil {
 		return gjson.Result{}, 0, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.servers[server%2].URL+"/graphql", bytes.NewReader(body))
+	url := r.servers[server%2].URL + "/graphql"
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
 	if err != nil {
 		return gjson.Result{}, 0, err
 	}

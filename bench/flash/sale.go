@@ -33,7 +33,12 @@ func prepare(ctx context.Context, c *cluster.Cluster) (s sale, err error) {
 	}
 	now := c.App.Now()
 	s.FlashSale, err = flashsale.Create(ctx, c.App.Env, shop.System, db.FlashSale{
-		ProductID: p.ID, PriceFen: 990, Quantity: *units, PerCustomer: 1, StartsAt: now.Add(lead), EndsAt: now.Add(time.Hour),
+		ProductID:   p.ID,
+		PriceFen:    990,
+		Quantity:    *units,
+		PerCustomer: 1,
+		StartsAt:    now.Add(lead),
+		EndsAt:      now.Add(time.Hour),
 	})
 	return s, err
 }

@@ -35,17 +35,17 @@ type neighbour struct {
 
 func (s *store) neighbours() []neighbour {
 	var serial atomic.Int64
-	// asking makes each request new, so that no kept answer serves it.
+	// asking makes each request new, so that no cached response serves it.
 	asking := func(as func(connection int) request, selection string) func(context.Context, int) string {
 		return func(ctx context.Context, connection int) string {
 			r := as(connection)
 			r.document = "query($max: Fen) { products(first: 100, filter: {maxPrice: $max}) { nodes { " + selection + "} } }"
 			r.variables = map[string]any{"max": 1000 + serial.Add(1)}
-			answer, err := s.ask(ctx, r)
+			response, err := s.ask(ctx, r)
 			if err != nil {
 				return "no answer"
 			}
-			return outcomeOf(answer)
+			return outcomeOf(response)
 		}
 	}
 	oneVisitor := func(int) request { return request{address: greedyAddress} }
@@ -70,7 +70,8 @@ func (s *store) stall(ctx context.Context, _ int) string {
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })() // which ends the reading
-	fmt.Fprintf(conn, "POST /graphql HTTP/1.1\r\nHost: shop\r\nX-Forwarded-For: %s\r\nContent-Length: 100\r\n\r\n{", greedyAddress)
+	fmt.Fprintf(conn, "POST /graphql HTTP/1.1\r\nHost: shop\r\nX-Forwarded-For: %s\r\nContent-Length: 100\r\n\r\n{",
+		greedyAddress)
 	_, _ = io.Copy(io.Discard, conn)    // however it ends
 	_ = cluster.Pause(ctx, time.Second) // the caller looks at ctx
 	return "hung up on"
@@ -79,7 +80,7 @@ func (s *store) stall(ctx context.Context, _ int) string {
 func (s *store) measureCheckout(ctx context.Context, wanted *regexp.Regexp) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "checkout beside\torders\tp50 ms\tp90 ms\tp99 ms\tpeak MB\twhat they got")
-	turn := 0
+	ordered := 0
 	for _, n := range s.neighbours() {
 		if !wanted.MatchString("checkout: " + n.name) {
 			continue
@@ -88,7 +89,7 @@ func (s *store) measureCheckout(ctx context.Context, wanted *regexp.Regexp) erro
 			return err
 		}
 		stop := n.start(ctx)
-		waits, err := s.timeOrders(ctx, &turn)
+		waits, err := s.timeOrders(ctx, &ordered)
 		outcomes := stop()
 		if err != nil {
 			return errors.Join(fmt.Errorf("beside %s: %w", n.name, err), table.Flush())
@@ -98,7 +99,8 @@ func (s *store) measureCheckout(ctx context.Context, wanted *regexp.Regexp) erro
 			return err
 		}
 		percentile := func(p int) float64 { return waits[len(waits)*p/100].Seconds() * 1000 }
-		fmt.Fprintf(table, "%s\t%d\t%.1f\t%.1f\t%.1f\t%d\t%v\n", n.name, len(waits), percentile(50), percentile(90), percentile(99), peak/1e6, outcomes)
+		fmt.Fprintf(table, "%s\t%d\t%.1f\t%.1f\t%.1f\t%d\t%v\n",
+			n.name, len(waits), percentile(50), percentile(90), percentile(99), peak/1e6, outcomes)
 	}
 	return table.Flush()
 }
@@ -126,12 +128,13 @@ func (n neighbour) start(ctx context.Context) (stop func() map[string]int) {
 }
 
 // timeOrders places one order after another, each by the next customer, and returns their times in order of size.
-func (s *store) timeOrders(ctx context.Context, turn *int) (waits []time.Duration, _ error) {
+func (s *store) timeOrders(ctx context.Context, ordered *int) (waits []time.Duration, _ error) {
 	buyers := s.customers[page:]
-	for end := time.Now().Add(*length); time.Now().Before(end); *turn++ {
-		by, began := buyers[*turn%len(buyers)], time.Now()
-		address := []string{cluster.AddressOf(by.Token), greedyAddress}[*turn%2]
-		if err := s.order(ctx, by, address, s.products[*turn%page]); err != nil {
+	for end := time.Now().Add(*length); time.Now().Before(end); *ordered++ {
+		by := buyers[*ordered%len(buyers)]
+		began := time.Now()
+		address := []string{cluster.AddressOf(by.Token), greedyAddress}[*ordered%2]
+		if err := s.order(ctx, by, address, s.products[*ordered%page]); err != nil {
 			return nil, err
 		}
 		waits = append(waits, time.Since(began))

@@ -40,5 +40,7 @@ func run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.measureMemory(ctx, wanted), s.measureCheckout(ctx, wanted))
+	memoryErr := s.measureMemory(ctx, wanted)
+	checkoutErr := s.measureCheckout(ctx, wanted)
+	return errors.Join(memoryErr, checkoutErr)
 }

@@ -28,7 +28,7 @@ const (
 	readAfter = 2 * time.Second
 )
 
-// A shape is a dear request.
+// A shape is an expensive request.
 type shape struct {
 	name string
 	// The ten take turns through these.
@@ -42,14 +42,17 @@ func (s *store) shapes() []shape {
 	inLines := func(selection string) request {
 		return request{token: s.owner, document: "{ orders(first: 100) { nodes { lines { " + selection + "} } } }"}
 	}
-	similar := fmt.Sprintf("{ similarProducts(productId: %q, first: 100) { %s} }", s.products[0], aliases(980, "description"))
-	reviews := inProducts("reviews(first: 70) { nodes { id authorName createdAt rating images { url } } } " + aliases(4, "description"))
+	descriptions := aliases(980, "description")
+	similar := fmt.Sprintf("{ similarProducts(productId: %q, first: 100) { %s} }", s.products[0], descriptions)
+	introspection := "{ __schema { types { fields { " + descriptions + "} } } }"
+	reviews := inProducts("reviews(first: 70) { nodes { id authorName createdAt rating images { url } } } " +
+		aliases(4, "description"))
 	variables := map[string]any{"x": slices.Repeat([]any{map[string]int{"": 0}}, 9990)}
 	of := func(name string, requests ...request) shape { return shape{name, requests} }
 	return []shape{
-		of("980 descriptions of a page", inProducts(aliases(980, "description"))),
+		of("980 descriptions of a page", inProducts(descriptions)),
 		of("980 descriptions of similar products", request{document: similar}),
-		of("980 descriptions in introspection", request{document: "{ __schema { types { fields { " + aliases(980, "description") + "} } } }"}),
+		of("980 descriptions in introspection", request{document: introspection}),
 		of("190 names of 10,000 lines", inLines(aliases(190, "name"))),
 		of("descriptions of 10,000 lines", inLines("product { "+aliases(190, "description")+"}")),
 		of("200 pages of reviews", inProducts(aliases(200, "reviews { __typename }"))),
@@ -88,7 +91,9 @@ func (s *store) measureMemory(ctx context.Context, wanted *regexp.Regexp) (tooMu
 }
 
 // peakUnder sends requests from ten addresses at once, to a new server.
-func (s *store) peakUnder(ctx context.Context, requests []request, send func(context.Context, request) ([]byte, error)) (uint64, map[string]int, error) {
+func (s *store) peakUnder(
+	ctx context.Context, requests []request, send func(context.Context, request) ([]byte, error),
+) (uint64, map[string]int, error) {
 	if err := s.restart(ctx); err != nil {
 		return 0, nil, err
 	}
@@ -98,12 +103,12 @@ func (s *store) peakUnder(ctx context.Context, requests []request, send func(con
 	for i := range atOnce {
 		own := requests[i%len(requests)]
 		own.address = cluster.Address(i)
-		own.document += fmt.Sprint(" #", i) // or one answer could serve all
+		own.document += fmt.Sprint(" #", i) // or one cached response could serve all
 		sending.Go(func() error {
-			answer, err := send(ctx, own)
+			response, err := send(ctx, own)
 			mu.Lock()
 			defer mu.Unlock()
-			outcomes[outcomeOf(answer)]++
+			outcomes[outcomeOf(response)]++
 			return err
 		})
 	}
@@ -138,8 +143,12 @@ func (s *store) askSlowly(ctx context.Context, r request) ([]byte, error) {
 }
 
 func (s *store) askOnSocket(ctx context.Context, r request) ([]byte, error) {
-	options := &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}, HTTPHeader: http.Header{"X-Forwarded-For": {r.address}}}
-	conn, _, err := websocket.Dial(ctx, s.server.URL+"/graphql", options) //nolint:bodyclose // the connection takes the body over
+	options := &websocket.DialOptions{
+		Subprotocols: []string{"graphql-transport-ws"},
+		HTTPHeader:   http.Header{"X-Forwarded-For": {r.address}},
+	}
+	//nolint:bodyclose // the connection takes the body over
+	conn, _, err := websocket.Dial(ctx, s.server.URL+"/graphql", options)
 	if err != nil {
 		return nil, err
 	}
@@ -164,9 +173,11 @@ func (s *store) askOnSocket(ctx context.Context, r request) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if payload := gjson.GetBytes(message, "payload"); payload.IsArray() {
+		payload := gjson.GetBytes(message, "payload")
+		if payload.IsArray() {
 			return []byte(`{"errors": ` + payload.Raw + "}"), nil
-		} else if payload.Exists() {
+		}
+		if payload.Exists() {
 			return []byte(payload.Raw), nil
 		}
 	}

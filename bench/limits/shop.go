@@ -48,8 +48,12 @@ func open(ctx context.Context, c *cluster.Cluster) (s *store, err error) {
 	s = &store{Cluster: c}
 	for i := range page {
 		p, err := c.Stock(ctx, db.Product{
-			Code: fmt.Sprint("P", i), Name: fmt.Sprint("五花肉 ", i), Part: new("五花肉"), Description: new(strings.Repeat("肉", 5000)),
-			Unit: "份", PriceFen: 100,
+			Code:        fmt.Sprint("P", i),
+			Name:        fmt.Sprint("五花肉 ", i),
+			Part:        new("五花肉"),
+			Description: new(strings.Repeat("肉", 5000)),
+			Unit:        "份",
+			PriceFen:    100,
 		}, shop.MaxQuantity)
 		if err != nil {
 			return nil, err
@@ -66,11 +70,12 @@ func open(ctx context.Context, c *cluster.Cluster) (s *store, err error) {
 	if _, err := c.App.Auth.CreateAccount(ctx, shop.System, owner); err != nil {
 		return nil, err
 	}
-	answer, err := s.ask(ctx, request{document: fmt.Sprintf(`mutation { staffLogin(username: "owner", password: %q) { session { accessToken } } }`, password)})
+	const logIn = `mutation { staffLogin(username: "owner", password: %q) { session { accessToken } } }`
+	response, err := s.ask(ctx, request{document: fmt.Sprintf(logIn, password)})
 	if err != nil {
 		return nil, err
 	}
-	s.owner = gjson.GetBytes(answer, "data.staffLogin.session.accessToken").String()
+	s.owner = gjson.GetBytes(response, "data.staffLogin.session.accessToken").String()
 	for _, customer := range s.customers[:page] {
 		if err := s.order(ctx, customer, cluster.AddressOf(customer.Token), s.products...); err != nil {
 			return nil, err
@@ -85,15 +90,15 @@ func (s *store) order(ctx context.Context, by cluster.Customer, address string, 
 	for _, id := range products {
 		lines = append(lines, map[string]any{"productId": id, "quantity": 1})
 	}
-	answer, err := s.ask(ctx, request{
+	response, err := s.ask(ctx, request{
 		token: by.Token, address: address,
 		document: `mutation($in: OrderPlaceInput!) { orderPlace(input: $in) { order { orderNo } userErrors { code } } }`,
 		variables: map[string]any{"in": map[string]any{
 			"idempotencyKey": uuid.NewString(), "checkout": map[string]any{"fulfilment": "PICKUP", "lines": lines},
 		}},
 	})
-	if err == nil && !bytes.Contains(answer, []byte(`"orderNo"`)) {
-		return fmt.Errorf("an order failed: %s", answer)
+	if err == nil && !bytes.Contains(response, []byte(`"orderNo"`)) {
+		return fmt.Errorf("an order failed: %s", response)
 	}
 	return err
 }
@@ -114,7 +119,9 @@ func (s *store) post(ctx context.Context, r request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	post.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + r.token}, "X-Forwarded-For": {r.address}}
+	post.Header.Set("Content-Type", "application/json")
+	post.Header.Set("Authorization", "Bearer "+r.token)
+	post.Header.Set("X-Forwarded-For", r.address)
 	return client.Do(post)
 }
 
@@ -127,7 +134,7 @@ func (s *store) ask(ctx context.Context, r request) ([]byte, error) {
 	return io.ReadAll(response.Body)
 }
 
-// restart gives a server that has no history of memory, and to which nobody owes anything.
+// restart gives a server with no peak of memory yet, and with full rate-limit buckets.
 func (s *store) restart(ctx context.Context) error {
 	client.CloseIdleConnections()
 	s.server.Kill()
@@ -135,8 +142,8 @@ func (s *store) restart(ctx context.Context) error {
 }
 
 // outcomeOf returns the code of an answer's first error, or "answered".
-func outcomeOf(answer []byte) string {
-	start := answer[:min(len(answer), 2000)] // errors come first
+func outcomeOf(response []byte) string {
+	start := response[:min(len(response), 2000)] // errors come first
 	return cmp.Or(gjson.GetBytes(start, "errors.0.extensions.code").String(), "answered")
 }
 

@@ -15,12 +15,12 @@ import (
 )
 
 // A client is one connection. It shares two cores with what it measures, so it
-// writes its requests by hand and decodes no more of an answer than it must.
+// writes its requests by hand and decodes no more of a response than it must.
 type client struct {
 	conn          net.Conn
 	reader        *bufio.Reader
 	request, body []byte
-	answer        bytes.Buffer
+	response      bytes.Buffer
 }
 
 func dial(ctx context.Context, url string) (*client, error) {
@@ -28,7 +28,8 @@ func dial(ctx context.Context, url string) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &client{conn: conn, reader: bufio.NewReaderSize(conn, 16<<10)}, conn.SetDeadline(time.Now().Add(*length + 2*time.Minute))
+	c := &client{conn: conn, reader: bufio.NewReaderSize(conn, 16<<10)}
+	return c, conn.SetDeadline(time.Now().Add(*length + 2*time.Minute))
 }
 
 // An operation is a request's body, with a verb for each variable.
@@ -39,7 +40,7 @@ func newOperation(document, variables string) operation {
 	return operation(`{"query":` + string(query) + `,"variables":` + variables + `}`)
 }
 
-// ask returns an answer that has no errors. It is valid until the next call.
+// ask returns the body of a response that has no errors. It is valid until the next call.
 func (c *client) ask(token string, op operation, variables ...any) ([]byte, error) {
 	c.body = fmt.Appendf(c.body[:0], string(op), variables...)
 	c.request = fmt.Appendf(c.request[:0],
@@ -54,23 +55,24 @@ func (c *client) ask(token string, op operation, variables ...any) ([]byte, erro
 		return nil, err
 	}
 	defer response.Body.Close()
-	c.answer.Reset()
-	if _, err := c.answer.ReadFrom(response.Body); err != nil {
+	c.response.Reset()
+	if _, err := c.response.ReadFrom(response.Body); err != nil {
 		return nil, err
 	}
-	if answer := c.answer.Bytes(); bytes.HasPrefix(answer, []byte(`{"data":`)) && !bytes.Contains(answer, []byte(`"errors":`)) {
-		return answer, nil
+	body := c.response.Bytes()
+	if bytes.HasPrefix(body, []byte(`{"data":`)) && !bytes.Contains(body, []byte(`"errors":`)) {
+		return body, nil
 	}
-	return nil, fmt.Errorf("%s: %s", response.Status, &c.answer)
+	return nil, fmt.Errorf("%s: %s", response.Status, &c.response)
 }
 
-// want is ask for an answer that must hold a text.
+// want is ask for a response that must contain a text.
 func (c *client) want(text, token string, op operation, variables ...any) ([]byte, error) {
-	answer, err := c.ask(token, op, variables...)
-	if err == nil && !bytes.Contains(answer, []byte(text)) {
-		return nil, fmt.Errorf("no %s in %s", text, answer)
+	response, err := c.ask(token, op, variables...)
+	if err == nil && !bytes.Contains(response, []byte(text)) {
+		return nil, fmt.Errorf("no %s in %s", text, response)
 	}
-	return answer, err
+	return response, err
 }
 
 // change is ask for a mutation that must not be refused.

@@ -46,13 +46,14 @@ func (s *store) under(p pace, v visit) func(context.Context, string) ([]result, 
 func (s *store) load(p pace, length time.Duration, v visit) func(context.Context) (outcome, error) {
 	return func(ctx context.Context) (outcome, error) {
 		running, ctx := errgroup.WithContext(ctx)
-		began, waits := time.Now(), make([][]time.Duration, p.clients)
-		var turns atomic.Int64
+		began := time.Now()
+		waits := make([][]time.Duration, p.clients)
+		var visits atomic.Int64
 		next := func() time.Time {
 			if p.rate == 0 {
 				return time.Now()
 			}
-			due := began.Add(time.Duration(turns.Add(1)) * time.Second / time.Duration(p.rate))
+			due := began.Add(time.Duration(visits.Add(1)) * time.Second / time.Duration(p.rate))
 			if due.Sub(began) < length {
 				_ = cluster.Pause(ctx, time.Until(due)) // the loop looks at ctx
 			}

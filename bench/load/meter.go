@@ -50,8 +50,10 @@ type statement struct {
 	Planning, Running float64
 }
 
-// measure runs work, and notes what it cost.
-func (s *store) measure(ctx context.Context, name string, work func(context.Context) (outcome, error)) (r result, err error) {
+// measure runs work, and records what it cost.
+func (s *store) measure(
+	ctx context.Context, name string, work func(context.Context) (outcome, error),
+) (r result, err error) {
 	r.name = name
 	if _, err := s.App.Pool.Exec(ctx, "/* bench */ SELECT pg_stat_statements_reset()"); err != nil {
 		return r, err
@@ -98,12 +100,19 @@ func (s *store) seconds() (seconds [processes]float64, err error) {
 		return seconds, err
 	}
 	postmaster := s.Stack.PostgresPID()
-	roles := map[int]int{s.server.PID(): server, s.worker.PID(): worker, postmaster: postgres, s.Valkey.PID(): valkey, os.Getpid(): generator}
+	roles := map[int]int{
+		s.server.PID(): server,
+		s.worker.PID(): worker,
+		postmaster:     postgres,
+		s.Valkey.PID(): valkey,
+		os.Getpid():    generator,
+	}
 	for _, proc := range all {
 		stat, err := proc.Stat()
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ESRCH) {
 			continue // it has just ended
-		} else if err != nil {
+		}
+		if err != nil {
 			return seconds, err
 		}
 		role, known := roles[stat.PID]
@@ -118,7 +127,8 @@ func (s *store) seconds() (seconds [processes]float64, err error) {
 }
 
 func (s *store) profile(ctx context.Context, name string) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, fmt.Sprintf("%s/debug/pprof/profile?seconds=%d", s.metricsURL, int(length.Seconds())), nil)
+	url := fmt.Sprintf("%s/debug/pprof/profile?seconds=%d", s.metricsURL, int(length.Seconds()))
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return err
 	}
@@ -131,5 +141,6 @@ func (s *store) profile(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(*profiles, strings.NewReplacer(",", "", " ", "-").Replace(name)+".pprof"), profile, 0o644)
+	file := strings.NewReplacer(",", "", " ", "-").Replace(name) + ".pprof"
+	return os.WriteFile(filepath.Join(*profiles, file), profile, 0o644)
 }

@@ -7,7 +7,8 @@ import (
 	"text/tabwriter"
 )
 
-const dearest = 15
+// statementsShown is how many of each scenario's most expensive statements are listed.
+const statementsShown = 15
 
 type report []line
 
@@ -34,18 +35,22 @@ func (r result) percentile(p int) string {
 
 func (r report) print() error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\tper s\tp50 ms\tp99 ms\tserver\tworker\tPostgreSQL\tValkey\tCPU ms\tunit ms\tunits\tSQL\tpeak MB\t(generator)")
+	fmt.Fprintln(table, "\tper s\tp50 ms\tp99 ms\tserver\tworker\tPostgreSQL\tValkey"+
+		"\tCPU ms\tunit ms\tunits\tSQL\tpeak MB\t(generator)")
 	for _, line := range r {
-		operations, calls := float64(line.operations), 0
+		operations := float64(line.operations)
+		calls := 0
 		for _, s := range line.statements {
 			calls += s.Calls
 		}
-		fmt.Fprintf(table, "%s\t%.0f\t%s\t%s", line.name, operations/line.took.Seconds(), line.percentile(50), line.percentile(99))
+		fmt.Fprintf(table, "%s\t%.0f\t%s\t%s",
+			line.name, operations/line.took.Seconds(), line.percentile(50), line.percentile(99))
 		for process := range generator {
 			fmt.Fprintf(table, "\t%.3f", line.milliseconds(process))
 		}
 		cost := line.milliseconds(server, worker, postgres, valkey)
-		fmt.Fprintf(table, "\t%.3f\t%s\t%.2f\t%d\t%.3f\n", cost, line.inUnits(cost), float64(calls)/operations, line.peakBytes/1e6, line.milliseconds(generator))
+		fmt.Fprintf(table, "\t%.3f\t%s\t%.2f\t%d\t%.3f\n",
+			cost, line.inUnits(cost), float64(calls)/operations, line.peakBytes/1e6, line.milliseconds(generator))
 	}
 	if *queries {
 		r.printStatements(table)
@@ -64,9 +69,11 @@ func (l line) inUnits(milliseconds float64) string {
 func (r report) printStatements(table *tabwriter.Writer) {
 	for _, line := range r {
 		fmt.Fprintf(table, "\n%s\nplan ms\trun ms\tcalls\n", line.name)
-		for _, s := range line.statements[:min(dearest, len(line.statements))] {
+		for _, s := range line.statements[:min(statementsShown, len(line.statements))] {
 			operations := float64(line.operations)
-			fmt.Fprintf(table, "%.3f\t%.3f\t%.3f\t%.60s\n", s.Planning/operations, s.Running/operations, float64(s.Calls)/operations, strings.Join(strings.Fields(s.Query), " "))
+			query := strings.Join(strings.Fields(s.Query), " ")
+			fmt.Fprintf(table, "%.3f\t%.3f\t%.3f\t%.60s\n",
+				s.Planning/operations, s.Running/operations, float64(s.Calls)/operations, query)
 		}
 	}
 }

@@ -28,7 +28,9 @@ type scenario struct {
 var serial atomic.Int64
 
 func (s *store) scenarios() []scenario {
-	crowd, alone, steady := pace{clients: *clients}, pace{clients: 1}, pace{clients: 256, rate: *arrivals}
+	crowd := pace{clients: *clients}
+	alone := pace{clients: 1}
+	steady := pace{clients: 256, rate: *arrivals}
 	return []scenario{
 		{"catalog page", s.under(crowd, s.browse)},
 		{"catalog page, never seen before", s.under(crowd, s.browseRarely)},
@@ -52,7 +54,8 @@ func pick[T any](from []T) T { return from[rand.IntN(len(from))] }
 func (s *store) anyProduct() uuid.UUID { return pick(s.products) }
 
 func (s *store) browse(_ context.Context, c *client) error {
-	_, err := c.want(`"hasNextPage":true`, pick(s.customers).Token, page, pick(s.categories), pick([]string{"POPULAR", "NEWEST", "PRICE_ASC", "PRICE_DESC"}))
+	sort := pick([]string{"POPULAR", "NEWEST", "PRICE_ASC", "PRICE_DESC"})
+	_, err := c.want(`"hasNextPage":true`, pick(s.customers).Token, page, pick(s.categories), sort)
 	return err
 }
 
@@ -67,7 +70,8 @@ func (s *store) inspect(_ context.Context, c *client) error {
 }
 
 func (s *store) search(_ context.Context, c *client) error {
-	_, err := c.want(`"name":`, pick(s.customers).Token, search, pick([]string{pick(cuts), pick(animals) + pick(cuts), "paigu", "whr"}))
+	query := pick([]string{pick(cuts), pick(animals) + pick(cuts), "paigu", "whr"})
+	_, err := c.want(`"name":`, pick(s.customers).Token, search, query)
 	return err
 }
 
@@ -79,7 +83,7 @@ func (s *store) listOrders(_ context.Context, c *client) error {
 // buy orders three lines, the first of them of the product that first names.
 func (s *store) buy(first func() uuid.UUID) visit {
 	return func(_ context.Context, c *client) error {
-		_, err := s.order(c, s.customers[s.turn.Add(1)%customers], first())
+		_, err := s.order(c, s.customers[s.ordered.Add(1)%customers], first())
 		return err
 	}
 }
@@ -90,15 +94,15 @@ func (s *store) order(c *client, by customer, first uuid.UUID) ([]byte, error) {
 
 // pay returns once the shop has taken in WeChat's notification.
 func (s *store) pay(ctx context.Context, c *client, by customer) (orderNo string, err error) {
-	answer, err := s.order(c, by, s.anyProduct())
+	response, err := s.order(c, by, s.anyProduct())
 	if err != nil {
 		return "", err
 	}
-	orderNo = gjson.GetBytes(answer, "data.answer.order.orderNo").String()
-	if answer, err = c.change(by.Token, startPayment, orderNo); err != nil {
+	orderNo = gjson.GetBytes(response, "data.answer.order.orderNo").String()
+	if response, err = c.change(by.Token, startPayment, orderNo); err != nil {
 		return "", err
 	}
-	_, err = s.WeChat.Pay(ctx, gjson.GetBytes(answer, "data.answer.request.package").String())
+	_, err = s.WeChat.Pay(ctx, gjson.GetBytes(response, "data.answer.request.package").String())
 	return orderNo, err
 }
 
@@ -126,23 +130,30 @@ func (s *store) live(ctx context.Context, c *client) error {
 }
 
 func (s *store) awaitTask(ctx context.Context, c *client, orderNo string) (id string, err error) {
-	for err == nil {
-		var answer []byte
-		if answer, err = c.ask(s.packer, watch, orderNo); err == nil {
-			if id := gjson.GetBytes(answer, "data.order.deliveryTask.id"); id.Exists() {
-				return id.String(), nil
-			}
-			err = cluster.Pause(ctx, 100*time.Millisecond)
+	for {
+		response, err := c.ask(s.packer, watch, orderNo)
+		if err != nil {
+			return "", err
+		}
+		if task := gjson.GetBytes(response, "data.order.deliveryTask.id"); task.Exists() {
+			return task.String(), nil
+		}
+		if err := cluster.Pause(ctx, 100*time.Millisecond); err != nil {
+			return "", err
 		}
 	}
-	return "", err
 }
 
 // flashSale measures a sale from its first moment, so there is no warming up.
 func (s *store) flashSale(ctx context.Context, name string) ([]result, error) {
 	starts := s.App.Now().Add(2 * time.Second)
 	sale, err := flashsale.Create(ctx, s.App.Env, shop.System, db.FlashSale{
-		ProductID: s.products[1], PriceFen: 990, Quantity: flashUnits, PerCustomer: 1, StartsAt: starts, EndsAt: starts.Add(time.Hour),
+		ProductID:   s.products[1],
+		PriceFen:    990,
+		Quantity:    flashUnits,
+		PerCustomer: 1,
+		StartsAt:    starts,
+		EndsAt:      starts.Add(time.Hour),
 	})
 	if err != nil {
 		return nil, err
@@ -152,12 +163,12 @@ func (s *store) flashSale(ctx context.Context, name string) ([]result, error) {
 	}
 	var won atomic.Int64
 	r, err := s.measure(ctx, name, s.load(pace{clients: *clients}, *length, func(_ context.Context, c *client) error {
-		by := s.customers[s.turn.Add(1)%customers]
-		answer, err := c.ask(by.Token, placeFlash, serial.Add(1), by.address, s.slot, sale.ProductID, sale.ID)
-		if bytes.Contains(answer, []byte(`"orderNo"`)) {
+		by := s.customers[s.ordered.Add(1)%customers]
+		response, err := c.ask(by.Token, placeFlash, serial.Add(1), by.address, s.slot, sale.ProductID, sale.ID)
+		if bytes.Contains(response, []byte(`"orderNo"`)) {
 			won.Add(1)
 		}
-		if err != nil && bytes.Contains(c.answer.Bytes(), []byte("RATE_LIMITED")) {
+		if err != nil && bytes.Contains(c.response.Bytes(), []byte("RATE_LIMITED")) {
 			return nil // a fast machine gets to a customer's 31st attempt
 		}
 		return err
@@ -173,14 +184,16 @@ func (s *store) flashSale(ctx context.Context, name string) ([]result, error) {
 func (s *store) payThenDrain(ctx context.Context, name string) ([]result, error) {
 	s.worker.Kill()
 	began := s.App.Now()
-	paid, err := s.measure(ctx, name, s.load(pace{clients: *clients}, *length, func(ctx context.Context, c *client) error {
+	payOne := func(ctx context.Context, c *client) error {
 		_, err := s.pay(ctx, c, pick(s.customers))
 		return err
-	}))
+	}
+	paid, err := s.measure(ctx, name, s.load(pace{clients: *clients}, *length, payOne))
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.App.Pool.Exec(ctx, "UPDATE outbox_events SET due_at = now() WHERE status = 'pending' AND created_at >= $1", began); err != nil {
+	const makeDue = "UPDATE outbox_events SET due_at = now() WHERE status = 'pending' AND created_at >= $1"
+	if _, err := s.App.Pool.Exec(ctx, makeDue, began); err != nil {
 		return nil, err
 	}
 	drained, err := s.measure(ctx, "outbox, per paid order", func(ctx context.Context) (outcome, error) {

@@ -28,11 +28,14 @@ var (
 	cuts    = []string{"五花肉", "里脊", "排骨", "前腿肉", "后腿肉", "肉馅", "腱子", "筒骨", "肉片", "肉丁"}
 )
 
-// furnishings gives each product a picture, and each tenth a price for members, whom all customers are.
+// setUpSQL gives each product a picture, and each tenth a price for members, whom all customers are.
 // Most scenarios never pay, so it also lets a customer hold many unpaid orders.
-const furnishings = `
-	INSERT INTO assets (id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until, metadata)
-	SELECT id, 'product', id, 'products/' || id || '.jpg', 'image/jpeg', 80000, 800, 800, now(), now(), 'none' FROM products;
+const setUpSQL = `
+	INSERT INTO assets (
+		id, purpose, uploader_id, key, content_type, bytes, width, height, created_at, kept_until, metadata
+	)
+	SELECT id, 'product', id, 'products/' || id || '.jpg', 'image/jpeg', 80000, 800, 800, now(), now(), 'none'
+	FROM products;
 	INSERT INTO asset_links (purpose, subject_id, position, asset_id) SELECT 'product', id, 0, id FROM products;
 	INSERT INTO member_levels (id, name, min_spend_fen, points_percent) VALUES (gen_random_uuid(), '会员', 0, 100);
 	INSERT INTO member_prices (product_id, level_id, price_fen)
@@ -50,8 +53,8 @@ type store struct {
 	customers            []customer
 	slot                 uuid.UUID
 	packer, rider        string // their tokens
-	// turn spreads orders evenly over the customers.
-	turn atomic.Int64
+	// ordered counts orders, to spread them evenly over the customers.
+	ordered atomic.Int64
 }
 
 type customer struct {
@@ -80,9 +83,14 @@ func (s *store) stock(ctx context.Context) error {
 	for i := range products {
 		animal, cut := i/10%len(animals), i/100%len(cuts)
 		p, err := s.Stock(ctx, db.Product{
-			Code: fmt.Sprint("P", i), Name: fmt.Sprintf("%s%s %d克", animals[animal], cuts[cut], 100*(1+i%10)), CategoryID: &s.categories[animal],
-			Description: new("当日屠宰，全程冷链，零到四度保存三天。"), Attributes: map[string]string{"产地": "安徽"},
-			CutOptions: []string{"切片", "切块"}, Unit: "份", PriceFen: int64(1000 + i*7),
+			Code:        fmt.Sprint("P", i),
+			Name:        fmt.Sprintf("%s%s %d克", animals[animal], cuts[cut], 100*(1+i%10)),
+			CategoryID:  &s.categories[animal],
+			Description: new("当日屠宰，全程冷链，零到四度保存三天。"),
+			Attributes:  map[string]string{"产地": "安徽"},
+			CutOptions:  []string{"切片", "切块"},
+			Unit:        "份",
+			PriceFen:    int64(1000 + i*7),
 		}, shop.MaxQuantity)
 		if err != nil {
 			return err
@@ -90,11 +98,17 @@ func (s *store) stock(ctx context.Context) error {
 		s.products = append(s.products, p.ID)
 	}
 	tomorrow := s.App.Now().AddDate(0, 0, 1)
-	slot, err := s.App.Delivery.CreateSlot(ctx, shop.System, delivery.Slot{StartsAt: tomorrow, EndsAt: tomorrow.Add(2 * time.Hour), Capacity: shop.MaxQuantity})
-	if s.slot = slot.ID; err != nil {
+	slot, err := s.App.Delivery.CreateSlot(ctx, shop.System, delivery.Slot{
+		StartsAt: tomorrow,
+		EndsAt:   tomorrow.Add(2 * time.Hour),
+		Capacity: shop.MaxQuantity,
+	})
+	if err != nil {
 		return err
 	}
-	_, err = s.App.Delivery.CreateZone(ctx, shop.System, delivery.Zone{Name: "市区", Area: delivery.Area{City: new("上海市")}, FeeFen: 600})
+	s.slot = slot.ID
+	zone := delivery.Zone{Name: "市区", Area: delivery.Area{City: new("上海市")}, FeeFen: 600}
+	_, err = s.App.Delivery.CreateZone(ctx, shop.System, zone)
 	return err
 }
 
@@ -106,7 +120,12 @@ func (s *store) signUp(ctx context.Context) error {
 	for i, c := range signedUp {
 		address, err := s.App.Users.CreateAddress(ctx, shop.Actor{ID: c.ID, Role: shop.Customer}, user.Address{
 			Contact: "顾客", Phone: fmt.Sprintf("138%08d", i),
-			Place: user.Place{Province: new("上海市"), City: new("上海市"), District: new("黄浦区"), Detail: fmt.Sprintf("示例路 %d 号", i)},
+			Place: user.Place{
+				Province: new("上海市"),
+				City:     new("上海市"),
+				District: new("黄浦区"),
+				Detail:   fmt.Sprintf("示例路 %d 号", i),
+			},
 		})
 		if err != nil {
 			return err
@@ -124,11 +143,12 @@ func (s *store) hire(ctx context.Context) error {
 	}
 	defer c.conn.Close()
 	signIn := func(name string, role *uuid.UUID) (string, error) {
-		if _, err := s.App.Auth.CreateAccount(ctx, shop.System, auth.NewAccount{Username: name, Name: name, Password: password, RoleID: role}); err != nil {
+		account := auth.NewAccount{Username: name, Name: name, Password: password, RoleID: role}
+		if _, err := s.App.Auth.CreateAccount(ctx, shop.System, account); err != nil {
 			return "", err
 		}
-		answer, err := c.change("", logIn, name, password)
-		return gjson.GetBytes(answer, "data.staffLogin.session.accessToken").String(), err
+		response, err := c.change("", logIn, name, password)
+		return gjson.GetBytes(response, "data.staffLogin.session.accessToken").String(), err
 	}
 	if s.packer, err = signIn("packer", &auth.OwnerRoleID); err != nil {
 		return err
@@ -138,7 +158,7 @@ func (s *store) hire(ctx context.Context) error {
 }
 
 func (s *store) start(ctx context.Context) error {
-	if _, err := s.App.Pool.Exec(ctx, furnishings); err != nil {
+	if _, err := s.App.Pool.Exec(ctx, setUpSQL); err != nil {
 		return err
 	}
 	metrics, err := cluster.FreeAddress(ctx)
@@ -159,14 +179,18 @@ func (s *store) start(ctx context.Context) error {
 	return err
 }
 
-// awaitOutbox returns once no event is due or in a worker's hands.
+// awaitOutbox returns once no event is due or leased to a worker.
 func (s *store) awaitOutbox(ctx context.Context) error {
 	for {
 		var busy bool
 		// A lease ends within seconds, and the deadline of a new order in half an hour.
-		err := s.App.Pool.QueryRow(ctx, `/* bench */ SELECT coalesce(min(due_at) < now() + '1 minute', false) FROM outbox_events WHERE status = 'pending'`).Scan(&busy)
-		if err != nil || !busy {
+		const isBusy = `/* bench */ SELECT coalesce(min(due_at) < now() + '1 minute', false)
+			FROM outbox_events WHERE status = 'pending'`
+		if err := s.App.Pool.QueryRow(ctx, isBusy).Scan(&busy); err != nil {
 			return err
+		}
+		if !busy {
+			return nil
 		}
 		if err := cluster.Pause(ctx, 25*time.Millisecond); err != nil {
 			return err

@@ -45,7 +45,8 @@ func (s *store) prepareUnit(ctx context.Context) error {
 	}
 	defer func() { _ = conn.Close(ctx) }() // its work is done by then
 
-	for _, sql := range []string{"UPDATE pgbench_accounts SET abalance = 0 WHERE aid % 30 = 0", "VACUUM ANALYZE"} { // a page holds 61 accounts
+	const touchPages = "UPDATE pgbench_accounts SET abalance = 0 WHERE aid % 30 = 0" // a page holds 61 accounts
+	for _, sql := range []string{touchPages, "VACUUM ANALYZE"} {
 		if _, err := conn.Exec(ctx, sql); err != nil {
 			return err
 		}
@@ -53,7 +54,8 @@ func (s *store) prepareUnit(ctx context.Context) error {
 	return s.transact(ctx, unitRun)
 }
 
-// measureUnit returns the milliseconds that one warm pgbench transaction costs PostgreSQL just now, or 0 if units are off.
+// measureUnit returns the milliseconds that one warm pgbench transaction
+// costs PostgreSQL just now, or 0 if units are off.
 func (s *store) measureUnit(ctx context.Context) (float64, error) {
 	if !*unit {
 		return 0, nil
@@ -64,11 +66,15 @@ func (s *store) measureUnit(ctx context.Context) (float64, error) {
 	var running errgroup.Group
 	running.Go(func() error { return s.transact(ctx, unitRun) })
 	_ = cluster.Pause(ctx, unitWarmUp) // measure looks at ctx
-	r, err := s.measure(ctx, unitName, func(ctx context.Context) (outcome, error) { return outcome{}, cluster.Pause(ctx, unitMeasured) })
+	r, err := s.measure(ctx, unitName, func(ctx context.Context) (outcome, error) {
+		return outcome{}, cluster.Pause(ctx, unitMeasured)
+	})
 	if err := errors.Join(err, running.Wait()); err != nil {
 		return 0, err
 	}
-	last := slices.IndexFunc(r.statements, func(s statement) bool { return strings.HasPrefix(s.Query, "INSERT INTO pgbench_history") })
+	last := slices.IndexFunc(r.statements, func(s statement) bool {
+		return strings.HasPrefix(s.Query, "INSERT INTO pgbench_history")
+	})
 	if last < 0 {
 		return 0, errors.New("pgbench finished no transaction")
 	}
@@ -77,13 +83,20 @@ func (s *store) measureUnit(ctx context.Context) (float64, error) {
 }
 
 func (s *store) transact(ctx context.Context, length time.Duration) error {
-	return s.pgbench(ctx, "--protocol=prepared", "--client=32", "--jobs=2", "--no-vacuum", fmt.Sprint("--time=", int(length.Seconds())))
+	timeFlag := fmt.Sprint("--time=", int(length.Seconds()))
+	return s.pgbench(ctx, "--protocol=prepared", "--client=32", "--jobs=2", "--no-vacuum", timeFlag)
 }
 
 func (s *store) pgbench(ctx context.Context, args ...string) error {
 	config := s.App.Pool.Config().ConnConfig
 	cmd := exec.CommandContext(ctx, s.Stack.PostgresTool("pgbench"), args...)
-	cmd.Env = []string{"PGHOST=" + config.Host, fmt.Sprint("PGPORT=", config.Port), "PGUSER=" + config.User, "PGPASSWORD=" + config.Password, "PGDATABASE=pgbench"}
+	cmd.Env = []string{
+		"PGHOST=" + config.Host,
+		fmt.Sprint("PGPORT=", config.Port),
+		"PGUSER=" + config.User,
+		"PGPASSWORD=" + config.Password,
+		"PGDATABASE=pgbench",
+	}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("pgbench: %w\n%s", err, out)
 	}

@@ -9,21 +9,26 @@ const wholeBooks = "admin BookCheckNow"
 const samples = `
 WITH regular AS (SELECT id FROM user_credentials WHERE openid = 'regular'),
      best AS (SELECT id FROM products WHERE code = 'P0'),
-     recent AS (SELECT order_no FROM orders WHERE user_id = (TABLE regular) AND status = 'completed' ORDER BY id DESC LIMIT 1),
-     old AS (SELECT *, (created_at AT TIME ZONE 'Asia/Shanghai')::date AS day FROM orders WHERE status = 'completed' ORDER BY id OFFSET 2000 LIMIT 1),
+     recent AS (SELECT order_no FROM orders
+                WHERE user_id = (TABLE regular) AND status = 'completed' ORDER BY id DESC LIMIT 1),
+     old AS (SELECT *, (created_at AT TIME ZONE 'Asia/Shanghai')::date AS day FROM orders
+             WHERE status = 'completed' ORDER BY id OFFSET 2000 LIMIT 1),
      today AS (SELECT (created_at AT TIME ZONE 'Asia/Shanghai')::date AS day FROM orders ORDER BY id DESC LIMIT 1)
 SELECT jsonb_build_object(
-    'customerId', (TABLE regular), 'id', (TABLE best), 'productId', (TABLE best), 'orderNo', (TABLE recent), 'batchNo', 'B1-0',
+    'customerId', (TABLE regular), 'id', (TABLE best), 'productId', (TABLE best),
+    'orderNo', (TABLE recent), 'batchNo', 'B1-0',
     'afterSaleId', (SELECT id FROM after_sales ORDER BY id DESC LIMIT 1),
     'riderId', (SELECT id FROM admin_accounts WHERE username = 'rider'),
     'operatorId', (SELECT id FROM admin_accounts WHERE username = 'owner'),
     'supplierId', (SELECT id FROM suppliers ORDER BY id LIMIT 1),
     'nickname', (SELECT nickname FROM users WHERE id = (TABLE regular)),
-    'oldOrderNo', old.order_no, 'oldSix', right(old.order_no, 6), 'oldTarget', 'order:' || old.order_no, 'oldDay', old.day, 'oldSlotId', old.slot_id,
+    'oldOrderNo', old.order_no, 'oldSix', right(old.order_no, 6), 'oldTarget', 'order:' || old.order_no,
+    'oldDay', old.day, 'oldSlotId', old.slot_id,
     'oldBatchNo', (SELECT batch_no FROM product_batches WHERE product_id = (TABLE best) ORDER BY id OFFSET 1 LIMIT 1),
     'today', today.day, 'to', today.day, 'from', today.day - 29, 'weekAgo', today.day - 6, 'quarterAgo', today.day - 89
 ) || '{
-    "query": "五花肉", "code": "` + pickupCode + `", "phone": "` + regularPhone + `", "sort": "POPULAR", "first": 10, "withinHours": 48, "below": 10,
+    "query": "五花肉", "code": "` + pickupCode + `", "phone": "` + regularPhone + `",
+    "sort": "POPULAR", "first": 10, "withinHours": 48, "below": 10,
     "refusedOnly": true, "riders": false, "inStock": true,
     "orders": true, "delivery": true, "stock": true, "refunds": true, "finance": true, "admin": true
 }' FROM old, today`
@@ -33,16 +38,28 @@ var choices = map[string]map[string]string{
 	"client Checkout": {"": `{"input": {"lines": [{"productId": $productId, "quantity": 1}], "fulfilment": "PICKUP"}}`},
 	"client Orders":   {"delivered": `{"status": "DELIVERED"}`},
 
-	"admin AfterSaleById":        {"": `{"id": $afterSaleId}`},
-	"admin AfterSaleList":        {"waiting": `{"status": "APPLIED"}`, "done": `{"status": "DONE"}`},
-	"admin AuditLog":             {"by target": `{"target": $oldTarget}`, "by action": `{"action": "orderUpdate"}`, "by operator": `{"operatorId": $operatorId}`},
-	"admin BatchMovements":       {"oldest": `{"batchNo": $oldBatchNo}`},
-	"admin BatchPage":            {"all": `{"inStock": false}`, "by product": `{"inStock": false, "productId": $productId}`, "by supplier": `{"inStock": false, "supplierId": $supplierId}`},
-	"admin BestSellers":          {"": `{"from": $weekAgo}`, "90 days": `{"from": $quarterAgo}`},
-	"admin CustomerById":         {"": `{"id": $customerId}`},
-	"admin CustomerList":         {"by phone": `{"phone": $phone}`, "by nickname": `{"nickname": $nickname}`},
-	"admin DailyClose":           {"90 days": `{"from": $quarterAgo}`},
-	"admin DispatchTasks":        {"waiting": `{"status": "PENDING"}`, "delivered": `{"status": "DELIVERED"}`, "by rider": `{"riderId": $riderId}`},
+	"admin AfterSaleById": {"": `{"id": $afterSaleId}`},
+	"admin AfterSaleList": {"waiting": `{"status": "APPLIED"}`, "done": `{"status": "DONE"}`},
+	"admin AuditLog": {
+		"by target":   `{"target": $oldTarget}`,
+		"by action":   `{"action": "orderUpdate"}`,
+		"by operator": `{"operatorId": $operatorId}`,
+	},
+	"admin BatchMovements": {"oldest": `{"batchNo": $oldBatchNo}`},
+	"admin BatchPage": {
+		"all":         `{"inStock": false}`,
+		"by product":  `{"inStock": false, "productId": $productId}`,
+		"by supplier": `{"inStock": false, "supplierId": $supplierId}`,
+	},
+	"admin BestSellers":  {"": `{"from": $weekAgo}`, "90 days": `{"from": $quarterAgo}`},
+	"admin CustomerById": {"": `{"id": $customerId}`},
+	"admin CustomerList": {"by phone": `{"phone": $phone}`, "by nickname": `{"nickname": $nickname}`},
+	"admin DailyClose":   {"90 days": `{"from": $quarterAgo}`},
+	"admin DispatchTasks": {
+		"waiting":   `{"status": "PENDING"}`,
+		"delivered": `{"status": "DELIVERED"}`,
+		"by rider":  `{"riderId": $riderId}`,
+	},
 	"admin OrderByNo":            {"oldest": `{"orderNo": $oldOrderNo}`},
 	"admin PaymentNotifications": {"all": `{"refusedOnly": false}`},
 	"admin RecallOrders":         {"oldest": `{"batchNo": $oldBatchNo}`},

@@ -23,7 +23,7 @@ const (
 	target = 1.3
 )
 
-// A result has a screen's median time and the size of its answer, in each shop.
+// A result has a screen's median time and the size of its response, in each shop.
 type result struct {
 	name   string
 	median [2]time.Duration
@@ -43,19 +43,22 @@ func measure(ctx context.Context, s screen, stores *[2]store) (r result, err err
 	}
 	var times [2][]time.Duration
 	for round := -warmUp; round < *rounds; round++ {
-		for _, i := range []int{round & 1, 1 - round&1} {
-			// Or the server would answer for the catalog from memory.
+		for _, i := range []int{round & 1, 1 - round&1} { // each shop goes first every other round
+			// A new catalog version keeps the server from using its response cache.
 			if _, err := stores[i].App.Pool.Exec(ctx, "UPDATE catalog_edition SET edition = edition + 1"); err != nil {
 				return r, err
 			}
-			answer, took, err := stores[i].time(ctx, s.page, bodies[i])
+			response, took, err := stores[i].time(ctx, s.page, bodies[i])
 			if round >= 0 {
 				times[i] = append(times[i], took)
 			}
-			if err != nil || !bytes.HasPrefix(answer, []byte(`{"data":`)) || bytes.Contains(answer, []byte(`"errors":`)) {
-				return r, cmp.Or(err, fmt.Errorf("answered %.500s", answer))
+			if err != nil {
+				return r, err
 			}
-			r.bytes[i] = len(answer)
+			if !bytes.HasPrefix(response, []byte(`{"data":`)) || bytes.Contains(response, []byte(`"errors":`)) {
+				return r, fmt.Errorf("answered %.500s", response)
+			}
+			r.bytes[i] = len(response)
 		}
 	}
 	for i := range times {
@@ -66,7 +69,8 @@ func measure(ctx context.Context, s screen, stores *[2]store) (r result, err err
 
 func (s *store) request(of screen) ([]byte, error) {
 	var variables map[string]any
-	if err := json.Unmarshal([]byte(os.Expand(of.variables, func(name string) string { return fmt.Sprintf("%q", s.samples[name]) })), &variables); err != nil {
+	text := os.Expand(of.variables, func(name string) string { return fmt.Sprintf("%q", s.samples[name]) })
+	if err := json.Unmarshal([]byte(text), &variables); err != nil {
 		return nil, err
 	}
 	for _, name := range of.required {
@@ -77,13 +81,18 @@ func (s *store) request(of screen) ([]byte, error) {
 	return json.Marshal(map[string]any{"query": of.document, "variables": variables})
 }
 
-// time sends a request. One person asks far more here than their share, so it waits for that as often as it must.
+// time sends a request and times it. One person asks far more here than
+// their rate limit allows, so it waits and retries as often as it must.
 func (s *store) time(ctx context.Context, page string, body []byte) ([]byte, time.Duration, error) {
 	for {
 		began := time.Now()
-		answer, err := s.post(ctx, page, body)
-		if took := time.Since(began); err != nil || !bytes.Contains(answer, []byte(`"code":"RATE_LIMITED"`)) {
-			return answer, took, err
+		response, err := s.post(ctx, page, body)
+		took := time.Since(began)
+		if err != nil {
+			return nil, took, err
+		}
+		if !bytes.Contains(response, []byte(`"code":"RATE_LIMITED"`)) {
+			return response, took, nil
 		}
 		if err := cluster.Pause(ctx, time.Second); err != nil {
 			return nil, 0, err
@@ -113,14 +122,17 @@ func report(results []result) error {
 		return fmt.Errorf("no screen matches %q", *only)
 	}
 	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.ratio(), b.ratio()) })
-	table, missed := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0), 0
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	missed := 0
 	fmt.Fprintf(table, "screen\tms at %d\tms at %d\tratio\tbytes\n", *small, *large)
 	for _, r := range results {
-		fmt.Fprintf(table, "%s\t%.2f\t%.2f\t%.2f\t%d, %d\n", r.name, r.median[0].Seconds()*1000, r.median[1].Seconds()*1000, r.ratio(), r.bytes[0], r.bytes[1])
+		fmt.Fprintf(table, "%s\t%.2f\t%.2f\t%.2f\t%d, %d\n",
+			r.name, r.median[0].Seconds()*1000, r.median[1].Seconds()*1000, r.ratio(), r.bytes[0], r.bytes[1])
 		if r.ratio() > target {
 			missed++
 		}
 	}
-	fmt.Fprintf(table, "\n%d screens, median ratio %.2f; %d over %.1f\n", len(results), results[len(results)/2].ratio(), missed, target)
+	fmt.Fprintf(table, "\n%d screens, median ratio %.2f; %d over %.1f\n",
+		len(results), results[len(results)/2].ratio(), missed, target)
 	return table.Flush()
 }

@@ -45,7 +45,8 @@ type store struct {
 
 func (s *store) start(ctx context.Context, orders int) (err error) {
 	stack := localstack.Options{Log: os.Stderr, Parameters: []string{
-		"shared_buffers=1GB", "random_page_cost=1.1", "jit=off", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=8GB",
+		"shared_buffers=1GB", "random_page_cost=1.1", "jit=off",
+		"wal_level=minimal", "max_wal_senders=0", "max_wal_size=8GB",
 	}}
 	if *keep != "" {
 		stack.Dir = filepath.Join(*keep, strconv.Itoa(orders))
@@ -63,7 +64,8 @@ func (s *store) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.url, s.tokens = server.URL+"/graphql", map[string]string{}
+	s.url = server.URL + "/graphql"
+	s.tokens = map[string]string{}
 	for page, username := range map[string]string{"admin": "owner", "rider": "rider"} {
 		session, err := s.App.Auth.LogIn(ctx, auth.Origin{Address: "127.0.0.1", Network: "127.0.0.1"}, username, password)
 		if err != nil {
@@ -84,8 +86,12 @@ func (s *store) open(ctx context.Context) error {
 // fill gives the shop its history, unless it was kept from an earlier run.
 func (s *store) fill(ctx context.Context) error {
 	a := s.App
-	if n, err := a.DB.OrderCount(ctx, nil); err != nil || n > 0 {
+	orders, err := a.DB.OrderCount(ctx, nil)
+	if err != nil {
 		return err
+	}
+	if orders > 0 {
+		return nil
 	}
 	for _, step := range []struct {
 		name string
@@ -110,12 +116,17 @@ func (s *store) fill(ctx context.Context) error {
 func (s *store) write(ctx context.Context) error {
 	keys := s.App.Keys
 	given := map[string]any{
-		"Orders": s.orders, "Now": opened,
-		"PhoneSealed": keys.Seal(regularPhone), "PhoneHash": keys.Hash(regularPhone), "TailHash": keys.Hash(phone.Tail(regularPhone)),
-		"CodeSealed": keys.Seal(pickupCode), "CodeHash": keys.Hash("pickup:" + pickupCode),
+		"Orders":      s.orders,
+		"Now":         opened,
+		"PhoneSealed": keys.Seal(regularPhone),
+		"PhoneHash":   keys.Hash(regularPhone),
+		"TailHash":    keys.Hash(phone.Tail(regularPhone)),
+		"CodeSealed":  keys.Seal(pickupCode),
+		"CodeHash":    keys.Hash("pickup:" + pickupCode),
 	}
 	for name, role := range map[string]*uuid.UUID{"Owner": &auth.OwnerRoleID, "Rider": nil} {
-		account, err := s.App.Auth.CreateAccount(ctx, shop.System, auth.NewAccount{Username: strings.ToLower(name), Name: name, Password: password, RoleID: role})
+		wanted := auth.NewAccount{Username: strings.ToLower(name), Name: name, Password: password, RoleID: role}
+		account, err := s.App.Auth.CreateAccount(ctx, shop.System, wanted)
 		if err != nil {
 			return err
 		}

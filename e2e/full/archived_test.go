@@ -3,7 +3,6 @@
 package full
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -37,14 +36,19 @@ type archivedShop struct {
 // newArchivedShop has a superuser add the extensions before the shop is migrated.
 func newArchivedShop(t *testing.T, extensions ...string) *archivedShop {
 	t.Helper()
-	dir, err := os.MkdirTemp(filepath.Dir(binary), "backups-") //nolint:usetesting // PostgreSQL, run as nobody, cannot enter a test's own folder
+	//nolint:usetesting // PostgreSQL, run as nobody, cannot enter a test's own folder
+	dir, err := os.MkdirTemp(filepath.Dir(binary), "backups-")
 	must(t, err)
 	s := &archivedShop{t: t, dir: dir}
-	for _, folder := range []string{"", "files", "files/backups", "files/backups/postgres", "files/backups/postgres/wal"} {
-		must(t, errors.Join(os.MkdirAll(s.path(folder), 0o700), os.Chmod(s.path(folder), 0o777)))
+	for _, folder := range []string{
+		"", "files", "files/backups", "files/backups/postgres", "files/backups/postgres/wal",
+	} {
+		must(t, os.MkdirAll(s.path(folder), 0o700))
+		must(t, os.Chmod(s.path(folder), 0o777))
 	}
 	storage := "file://" + s.path("files")
-	must(t, errors.Join(os.WriteFile(s.path("storage-url"), []byte(storage+"\n"), 0o600), os.Chmod(s.path("storage-url"), 0o644)))
+	must(t, os.WriteFile(s.path("storage-url"), []byte(storage+"\n"), 0o600))
+	must(t, os.Chmod(s.path("storage-url"), 0o644))
 
 	stack, err := localstack.Start(t.Context(), localstack.Options{Dir: s.path("live")})
 	must(t, err)
@@ -52,12 +56,17 @@ func newArchivedShop(t *testing.T, extensions ...string) *archivedShop {
 		execute(t, connect(t, stack.DatabaseURL), "CREATE EXTENSION "+name)
 	}
 	must(t, stack.Stop())
-	must(t, os.WriteFile(s.path("live/postgres/postgresql.auto.conf"),
-		fmt.Appendf(nil, "archive_mode = on\narchive_command = '%s wal push --storage-file %s %%p'\n", binary, s.path("storage-url")), 0o600))
+	const archiving = "archive_mode = on\narchive_command = '%s wal push --storage-file %s %%p'\n"
+	conf := fmt.Appendf(nil, archiving, binary, s.path("storage-url"))
+	must(t, os.WriteFile(s.path("live/postgres/postgresql.auto.conf"), conf, 0o600))
 
 	s.Cluster = newCluster(t, cluster.Options{
-		Stack:    localstack.Options{Dir: s.path("live")},
-		Settings: cluster.Settings{"LARDER_STORAGE_URL": storage, "LARDER_SEARCH_MODEL": embeddingtest.Write(t, 1, "肉 meat"), "LARDER_LOG_LEVEL": "warn"},
+		Stack: localstack.Options{Dir: s.path("live")},
+		Settings: cluster.Settings{
+			"LARDER_STORAGE_URL":  storage,
+			"LARDER_SEARCH_MODEL": embeddingtest.Write(t, 1, "肉 meat"),
+			"LARDER_LOG_LEVEL":    "warn",
+		},
 		KeepLogs: true,
 	})
 	s.db = connect(t, s.Stack.DatabaseURL)
@@ -68,7 +77,10 @@ func newArchivedShop(t *testing.T, extensions ...string) *archivedShop {
 	must(t, err)
 	belly, err := s.Stock(t.Context(), db.Product{Code: "belly", Name: "五花肉", PriceFen: 2580, Unit: "份"}, 10)
 	must(t, err)
-	s.basket = checkout.Basket{Lines: []checkout.Line{{ProductID: belly.ID, Quantity: 1}}, Fulfilment: db.FulfilmentPickup}
+	s.basket = checkout.Basket{
+		Lines:      []checkout.Line{{ProductID: belly.ID, Quantity: 1}},
+		Fulfilment: db.FulfilmentPickup,
+	}
 	return s
 }
 
@@ -82,7 +94,8 @@ func (s *archivedShop) holds(condition string) (holds bool) {
 
 func (s *archivedShop) order() (orderNo string) {
 	s.t.Helper()
-	placed, err := s.App.Checkout.Place(s.t.Context(), s.customer, shop.NewID().String(), checkout.Request{Basket: s.basket})
+	request := checkout.Request{Basket: s.basket}
+	placed, err := s.App.Checkout.Place(s.t.Context(), s.customer, shop.NewID().String(), request)
 	must(s.t, err)
 	return placed.OrderNo
 }
@@ -106,7 +119,8 @@ func (s *archivedShop) larder(settings string, args ...string) (output string, e
 func (s *archivedShop) want(text, settings string, args ...string) {
 	s.t.Helper()
 	out, err := s.larder(settings, args...)
-	if s.t.Logf("larder %s\n%s", strings.Join(args, " "), out); err != nil || !strings.Contains(out, text) {
+	s.t.Logf("larder %s\n%s", strings.Join(args, " "), out)
+	if err != nil || !strings.Contains(out, text) {
 		s.t.Fatalf("error %v, want %q", err, text)
 	}
 }

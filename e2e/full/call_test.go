@@ -20,7 +20,7 @@ import (
 
 var shopClient = &http.Client{Timeout: 40 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
 
-// send returns the status 0 unless a whole answer came.
+// send returns the status 0 unless a whole response came.
 func send(ctx context.Context, method, url string, header http.Header, body io.Reader) (int, []byte) {
 	request, err := http.NewRequestWithContext(ctx, method, url, body)
 	if err != nil {
@@ -40,7 +40,7 @@ func send(ctx context.Context, method, url string, header http.Header, body io.R
 }
 
 const (
-	noAnswer    = "no answer"
+	noResponse  = "no answer"
 	unavailable = "UNAVAILABLE"
 	rateLimited = "RATE_LIMITED"
 )
@@ -49,17 +49,22 @@ const (
 var visitors atomic.Int64
 
 // call returns the first root field, and the code of the first error or refusal.
-func call(ctx context.Context, server, token, document string) (answer gjson.Result, code string) {
+func call(ctx context.Context, server, token, document string) (result gjson.Result, code string) {
 	body, _ := json.Marshal(map[string]string{"query": document}) // strings always marshal
 	address := cluster.AddressOf(token)
 	if token == "" {
 		address = cluster.Address(int(visitors.Add(1)))
 	}
-	header := http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + token}, "X-Forwarded-For": {address}}
+	header := http.Header{
+		"Content-Type":    {"application/json"},
+		"Authorization":   {"Bearer " + token},
+		"X-Forwarded-For": {address},
+	}
 	status, content := send(ctx, http.MethodPost, server+"/graphql", header, bytes.NewReader(body))
 	if status == 0 {
-		return answer, noAnswer
+		return result, noResponse
 	}
-	answer = gjson.GetBytes(content, "data.*")
-	return answer, cmp.Or(gjson.GetBytes(content, "errors.0.extensions.code").String(), answer.Get("userErrors.0.code").String())
+	result = gjson.GetBytes(content, "data.*")
+	errorCode := gjson.GetBytes(content, "errors.0.extensions.code").String()
+	return result, cmp.Or(errorCode, result.Get("userErrors.0.code").String())
 }

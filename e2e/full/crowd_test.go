@@ -23,7 +23,7 @@ const (
 	shoppers       = 4
 	crowdCustomers = 50 * shoppers
 	// Several sites trade at once, and must leave each other some processor.
-	shopperRest = 500 * time.Millisecond
+	shopperPause = 500 * time.Millisecond
 )
 
 // A crowd browses, orders and pays. Like the mini-program behind a balancer, it sends
@@ -35,7 +35,7 @@ type crowd struct {
 	productID string
 	customers []cluster.Customer
 
-	// found counts the orders that an attempt placed without hearing of it, and that its retry found.
+	// found counts the orders whose response was lost, and that a retry then found.
 	unserved, paid, found atomic.Int64
 	// audited is how many of the sales have been retried.
 	audited int
@@ -65,7 +65,7 @@ func newCrowd(s *site) *crowd {
 	s.t.Cleanup(shopping.Wait)
 	for shopper := range shoppers {
 		shopping.Go(func() {
-			for trip := 0; cluster.Pause(c.t.Context(), shopperRest) == nil; trip++ {
+			for trip := 0; cluster.Pause(c.t.Context(), shopperPause) == nil; trip++ {
 				c.shop(c.t.Context(), (trip*shoppers+shopper)%crowdCustomers, fmt.Sprint(shopper, "-", trip))
 			}
 		})
@@ -74,10 +74,11 @@ func newCrowd(s *site) *crowd {
 }
 
 func (c *crowd) shop(ctx context.Context, shopper int, key string) {
-	// The key is in the query so that no server remembers its answer.
-	c.insist(ctx, shopper, "{ product(id: ?) { name available } trace(batchNo: ?) { batchNo } }", c.productID, key)
+	// The key is in the query so that no server has a cached response.
+	c.retry(ctx, shopper, "{ product(id: ?) { name available } trace(batchNo: ?) { batchNo } }", c.productID, key)
 	placed, server, sentAt := c.place(ctx, shopper, key)
-	bought := sale{shopper: shopper, key: key, orderNo: placed.Get("order.orderNo").String(), server: server, sentAt: sentAt}
+	orderNo := placed.Get("order.orderNo").String()
+	bought := sale{shopper: shopper, key: key, orderNo: orderNo, server: server, sentAt: sentAt}
 	if bought.orderNo == "" {
 		return
 	}
@@ -85,11 +86,12 @@ func (c *crowd) shop(ctx context.Context, shopper int, key string) {
 		c.found.Add(1)
 	}
 	c.mu.Lock()
-	place := len(c.sold)
+	index := len(c.sold)
 	c.sold = append(c.sold, bought)
 	c.mu.Unlock()
 
-	started, _, _ := c.insist(ctx, shopper, "mutation { paymentStart(orderNo: ?) { request { package } userErrors { code } } }", bought.orderNo)
+	const startPayment = "mutation { paymentStart(orderNo: ?) { request { package } userErrors { code } } }"
+	started, _, _ := c.retry(ctx, shopper, startPayment, bought.orderNo)
 	if _, err := c.wechat.Pay(ctx, started.Get("request.package").String()); err != nil {
 		if ctx.Err() == nil {
 			c.t.Errorf("pay for %s: %v", bought.orderNo, err)
@@ -98,32 +100,42 @@ func (c *crowd) shop(ctx context.Context, shopper int, key string) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.sold[place].paid = true
+	c.sold[index].paid = true
 	c.paid.Add(1)
 }
 
-const placeOrder = `mutation { orderPlace(input: {idempotencyKey: ?, remark: ?, checkout: {fulfilment: PICKUP, lines: [{productId: ?, quantity: 1}]}}) {
-	order { orderNo createdAt } userErrors { code } } }`
+const placeOrder = `mutation {
+	orderPlace(input: {
+		idempotencyKey: ?, remark: ?, checkout: {fulfilment: PICKUP, lines: [{productId: ?, quantity: 1}]}
+	}) { order { orderNo createdAt } userErrors { code } }
+}`
 
-func (c *crowd) place(ctx context.Context, shopper int, key string) (answer gjson.Result, server string, sentAt time.Time) {
-	return c.insist(ctx, shopper, placeOrder, key, key, c.productID)
+func (c *crowd) place(
+	ctx context.Context, shopper int, key string,
+) (result gjson.Result, server string, sentAt time.Time) {
+	return c.retry(ctx, shopper, placeOrder, key, key, c.productID)
 }
 
-// insist returns the answer, who gave it, and when the attempt that got it was sent.
-func (c *crowd) insist(ctx context.Context, shopper int, document string, args ...any) (answer gjson.Result, server string, sentAt time.Time) {
-	for turn := shopper; ; turn++ {
+// retry sends a request to each server in turn until one serves it. It returns
+// the result, that server, and when the last attempt was sent.
+func (c *crowd) retry(
+	ctx context.Context, shopper int, document string, args ...any,
+) (result gjson.Result, server string, sentAt time.Time) {
+	for attempt := shopper; ; attempt++ {
 		var code string
-		server, sentAt = c.servers[turn%len(c.servers)], time.Now()
-		if answer, code = call(ctx, server, c.customers[shopper].Token, shoptest.Fill(document, args...)); code == "" {
-			return answer, server, sentAt
+		server = c.servers[attempt%len(c.servers)]
+		sentAt = time.Now()
+		result, code = call(ctx, server, c.customers[shopper].Token, shoptest.Fill(document, args...))
+		if code == "" {
+			return result, server, sentAt
 		}
-		if code != noAnswer && code != unavailable && code != rateLimited {
+		if code != noResponse && code != unavailable && code != rateLimited {
 			c.t.Errorf("%s with %v: %s", document, args, code)
-			return answer, server, sentAt
+			return result, server, sentAt
 		}
 		c.unserved.Add(1)
-		if cluster.Pause(ctx, shopperRest) != nil {
-			return answer, server, sentAt
+		if cluster.Pause(ctx, shopperPause) != nil {
+			return result, server, sentAt
 		}
 	}
 }
@@ -135,5 +147,7 @@ func (c *crowd) sales() []sale {
 }
 
 func (c *crowd) hasBought(server string, since time.Time) bool {
-	return slices.ContainsFunc(c.sales(), func(s sale) bool { return s.server == server && s.paid && s.sentAt.After(since) })
+	return slices.ContainsFunc(c.sales(), func(s sale) bool {
+		return s.server == server && s.paid && s.sentAt.After(since)
+	})
 }

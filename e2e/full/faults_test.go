@@ -42,57 +42,61 @@ func processFaults(s *site) {
 	s.open(nil)
 
 	s.scene("the server that WeChat notifies is killed", func(t *testing.T) {
-		letGo := s.hold(lockStock)
+		release := s.hold(lockStock)
 		s.untilBlocked("server0")
 		s.processes["server0"].Kill()
-		letGo()
+		release()
 		s.untilSold()
 		must(t, s.processes["server0"].Start(t.Context()))
 	})
 
 	s.scene("a server drains", func(t *testing.T) {
-		server, logins := s.processes["server1"], s.WeChat.Calls(wechatsim.EndpointLogin)
-		letGo, inHand := s.WeChat.Hang(wechatsim.EndpointLogin), make(chan string, 1)
+		server := s.processes["server1"]
+		logins := s.WeChat.Calls(wechatsim.EndpointLogin)
+		release := s.WeChat.Hang(wechatsim.EndpointLogin)
+		inFlight := make(chan string, 1)
 		go func() {
 			_, code := call(t.Context(), server.URL, "", `mutation { customerLogin(code: "late") { userErrors { code } } }`)
-			inHand <- code
+			inFlight <- code
 		}()
 		must(t, s.WeChat.WaitForCalls(t.Context(), wechatsim.EndpointLogin, logins+1))
 		must(t, server.Signal(syscall.SIGTERM))
 		until(t, "it takes no more", func() bool { return s.status(server.URL+"/healthz") != http.StatusOK })
-		letGo()
-		if code := <-inHand; code != "" {
-			t.Errorf("the request in hand: %s", code)
+		release()
+		if code := <-inFlight; code != "" {
+			t.Errorf("the request in flight: %s", code)
 		}
 		must(t, server.Wait())
 		must(t, server.Start(t.Context()))
 	})
 
 	s.scene("a worker drains", func(t *testing.T) {
-		worker, letGo := s.processes["worker"], s.hold(lockEvents)
+		worker := s.processes["worker"]
+		release := s.hold(lockEvents)
 		s.untilBlocked("worker")
-		held, _ := s.db.Query(t.Context(), "SELECT id FROM outbox_events WHERE held_by IS NOT NULL") // the rows have the error too
-		inHand, err := pgx.CollectRows(held, pgx.RowTo[any])
+		leased, _ := s.db.Query(t.Context(), "SELECT id FROM outbox_events WHERE held_by IS NOT NULL")
+		inFlight, err := pgx.CollectRows(leased, pgx.RowTo[any]) // it returns the query's error too
 		must(t, err)
 		must(t, worker.Signal(syscall.SIGTERM))
 		until(t, "it stops listening", func() bool {
 			return s.count(`SELECT FROM pg_stat_activity WHERE application_name = 'worker' AND query LIKE 'LISTEN%'`) == 0
 		})
-		letGo()
+		release()
 		must(t, worker.Wait())
-		if done := s.count("SELECT FROM outbox_events WHERE id = ANY($1) AND status = 'done'", inHand); done == 0 || done < len(inHand) {
-			t.Errorf("it finished %d of the %d events in hand", done, len(inHand))
+		done := s.count("SELECT FROM outbox_events WHERE id = ANY($1) AND status = 'done'", inFlight)
+		if done == 0 || done < len(inFlight) {
+			t.Errorf("it finished %d of the %d events in flight", done, len(inFlight))
 		}
 		must(t, worker.Start(t.Context()))
 	})
 
 	s.scene("a worker is killed", func(*testing.T) {
-		letGo := s.hold(lockEvents)
+		release := s.hold(lockEvents)
 		s.untilBlocked("worker")
 		s.add("heir", s.AddWorker)
 		s.processes["worker"].Kill()
 		delete(s.processes, "worker")
-		letGo()
+		release()
 	})
 }
 
@@ -100,10 +104,10 @@ func frozenServer(s *site) {
 	s.open(nil)
 
 	s.scene("a server freezes with the stock locked", func(t *testing.T) {
-		letGo := s.hold(lockStock)
+		release := s.hold(lockStock)
 		s.untilBlocked("server1")
 		must(t, s.processes["server1"].Signal(syscall.SIGSTOP))
-		letGo()
+		release()
 		s.untilSold()
 		must(t, s.processes["server1"].Signal(syscall.SIGCONT))
 	})
@@ -117,7 +121,8 @@ func databaseFaults(s *site) {
 		must(t, s.Stack.Postgres.Kill(t.Context()))
 		s.untilRefused(10)
 		for _, name := range serverNames {
-			if url := s.processes[name].URL; s.status(url+"/healthz") != http.StatusOK || s.status(url+"/readyz") != http.StatusServiceUnavailable {
+			url := s.processes[name].URL
+			if s.status(url+"/healthz") != http.StatusOK || s.status(url+"/readyz") != http.StatusServiceUnavailable {
 				t.Errorf("%s should live, and not be ready", name)
 			}
 		}
@@ -161,10 +166,12 @@ func serviceFaults(s *site) {
 
 	s.scene("WeChat hangs", func(t *testing.T) {
 		unserved := s.crowd.unserved.Load()
-		letGo := s.WeChat.Hang(wechatsim.EndpointLogin, wechatsim.EndpointPrepay, wechatsim.EndpointQuery, wechatsim.EndpointClose)
-		defer letGo()
+		release := s.WeChat.Hang(
+			wechatsim.EndpointLogin, wechatsim.EndpointPrepay, wechatsim.EndpointQuery, wechatsim.EndpointClose)
+		defer release()
 		s.ask("server0", s.crowd.customers[0].Token, placeOrder, "meanwhile", "meanwhile", s.product.ID)
-		if _, code := s.try("server0", "", `mutation { customerLogin(code: "new") { userErrors { code } } }`); code != unavailable {
+		_, code := s.try("server0", "", `mutation { customerLogin(code: "new") { userErrors { code } } }`)
+		if code != unavailable {
 			t.Errorf("signing in gave %q, want %s", code, unavailable)
 		}
 		until(t, "a payment is given up", func() bool { return s.crowd.unserved.Load() > unserved })

@@ -14,7 +14,7 @@ import (
 	"larder/internal/platform/tick"
 )
 
-const patience = 2 * time.Minute
+const waitTimeout = 2 * time.Minute
 
 var binary string
 
@@ -52,7 +52,7 @@ func execute(t *testing.T, db *pgxpool.Pool, statement string) {
 
 func until(t *testing.T, what string, done func() bool) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), waitTimeout)
 	defer cancel()
 	for range tick.NowAndEvery(ctx, 20*time.Millisecond) {
 		if done() {

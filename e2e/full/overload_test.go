@@ -14,24 +14,27 @@ import (
 // Nothing is let go until the end, so whatever is answered has waited for none of them.
 func overload(s *site) {
 	const (
-		seats     = 2000
-		surplus   = 50
-		turnAway  = 10_000
-		maxMemory = 512 << 20
+		requestSlots = 2000
+		surplus      = 50
+		wantShed     = 10_000
+		maxMemory    = 512 << 20
 	)
-	t, server, token := s.t, s.processes["server0"].URL, s.crowd.customers[0].Token
+	t := s.t
+	server := s.processes["server0"].URL
+	token := s.crowd.customers[0].Token
 	orderNo := s.ask("server0", token, placeOrder, "rush", "rush", s.product.ID).Get("order.orderNo").String()
-	sheet := s.ask("server0", token, "mutation { paymentStart(orderNo: ?) { request { package } } }", orderNo).Get("request.package").String()
+	started := s.ask("server0", token, "mutation { paymentStart(orderNo: ?) { request { package } } }", orderNo)
+	sheet := started.Get("request.package").String()
 
-	letGo := s.hold("LOCK trace_records")
+	release := s.hold("LOCK trace_records")
 	ctx, leave := context.WithCancel(t.Context())
 	var flood sync.WaitGroup
 	defer flood.Wait()
 	defer leave()
 	var refused atomic.Int64
-	for range seats + surplus {
+	for range requestSlots + surplus {
 		flood.Go(func() {
-			for ctx.Err() == nil && refused.Load() < turnAway {
+			for ctx.Err() == nil && refused.Load() < wantShed {
 				switch _, code := call(ctx, server, "", fmt.Sprintf("{ trace(batchNo: %q) { batchNo } }", s.product.Code)); {
 				case code == unavailable:
 					refused.Add(1)
@@ -42,13 +45,14 @@ func overload(s *site) {
 			}
 		})
 	}
-	until(t, "the surplus is turned away", func() bool { return refused.Load() >= turnAway })
+	until(t, "the surplus is shed", func() bool { return refused.Load() >= wantShed })
 
-	if shed := s.metric("server0", "larder_shed_requests_total"); shed < turnAway/2 {
-		t.Errorf("only %v were turned away at the door", shed)
+	if shed := s.metric("server0", "larder_shed_requests_total"); shed < wantShed/2 {
+		t.Errorf("only %v were shed at admission", shed)
 	}
 	memory := s.metric("server0", "process_resident_memory_bytes")
-	if t.Logf("a full server takes %.0f MiB", memory/(1<<20)); memory > maxMemory {
+	t.Logf("a full server takes %.0f MiB", memory/(1<<20))
+	if memory > maxMemory {
 		t.Error("that is too much")
 	}
 	if s.status(server+"/healthz") != http.StatusOK || s.status(server+"/readyz") != http.StatusOK {
@@ -60,6 +64,6 @@ func overload(s *site) {
 		t.Error("a full server did not take WeChat's notification")
 	}
 
-	letGo()
+	release()
 	flood.Wait()
 }

@@ -24,7 +24,9 @@ func behindPgBouncer(s *site) {
 	s.scene("staff search and read reports", func(*testing.T) {
 		s.wantOwnWrites()
 		for _, query := range replicaQueries {
-			until(s.t, query+" finds the product", func() bool { return strings.Contains(s.ask("server1", s.owner, query).Raw, "五花肉") })
+			until(s.t, query+" finds the product", func() bool {
+				return strings.Contains(s.ask("server1", s.owner, query).Raw, "五花肉")
+			})
 		}
 	})
 
@@ -39,16 +41,18 @@ func behindPgBouncer(s *site) {
 		execute(t, s.App.Pool, "CREATE DATABASE other")
 		pooled, direct := parseURL(t, bouncer.URL), parseURL(t, s.DatabaseURL)
 		pooled.Path, direct.Path = "/other", "/other"
+		settings := cluster.Settings{"LARDER_DATABASE_URL": pooled.String(), "LARDER_DIRECT_URL": direct.String()}
 		var migrating errgroup.Group
 		for range 2 {
 			migrating.Go(func() error {
-				_, err := s.larder(cluster.Settings{"LARDER_DATABASE_URL": pooled.String(), "LARDER_DIRECT_URL": direct.String()}, "migrate")
+				_, err := s.larder(settings, "migrate")
 				return err
 			})
 		}
 		must(t, migrating.Wait())
 		until(t, "the lock is free", func() bool {
-			return s.count("SELECT FROM pg_locks JOIN pg_database ON oid = database WHERE datname = 'other' AND locktype = 'advisory'") == 0
+			return s.count(`SELECT FROM pg_locks JOIN pg_database ON oid = database
+				WHERE datname = 'other' AND locktype = 'advisory'`) == 0
 		})
 	})
 
@@ -69,7 +73,8 @@ func behindPgBouncer(s *site) {
 
 	s.scene("a statement ends with its request", func(t *testing.T) {
 		const sleep, sleepers = "SELECT pg_sleep(600)", "SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
-		database, err := pg.Open(t.Context(), pg.URLs{Primary: bouncer.URL, Direct: s.DatabaseURL}, pg.Options{Log: slog.New(slog.DiscardHandler)})
+		urls := pg.URLs{Primary: bouncer.URL, Direct: s.DatabaseURL}
+		database, err := pg.Open(t.Context(), urls, pg.Options{Log: slog.New(slog.DiscardHandler)})
 		must(t, err)
 		defer database.Close()
 		request, end := context.WithCancel(t.Context())
@@ -80,16 +85,17 @@ func behindPgBouncer(s *site) {
 		until(t, "it is cancelled", func() bool { return s.count(sleepers) == 0 })
 	})
 
-	s.scene("each turn runs once among three workers", func(t *testing.T) {
+	s.scene("a scheduled job runs once among three workers", func(t *testing.T) {
 		s.add("second", s.AddWorker)
 		s.add("third", s.AddWorker)
-		s.wantWell()
-		const turns = "SELECT FROM outbox_events WHERE type LIKE '%overdue-orders'"
-		done := s.count(turns + " AND status = 'done'")
-		until(t, "the next minute's turn has run", func() bool { return s.count(turns+" AND status = 'done'") > done })
+		s.wantHealthy()
+		const runs = "SELECT FROM outbox_events WHERE type LIKE '%overdue-orders'"
+		done := s.count(runs + " AND status = 'done'")
+		until(t, "the next minute's run is done", func() bool { return s.count(runs+" AND status = 'done'") > done })
 		s.untilSold() // by now every worker has looked at its clock
-		if n := s.count(turns + " GROUP BY date_trunc('minute', created_at) HAVING count(*) > 1 OR max(attempts) > 1"); n > 0 {
-			t.Errorf("%d turns ran more than once", n)
+		const repeated = runs + " GROUP BY date_trunc('minute', created_at) HAVING count(*) > 1 OR max(attempts) > 1"
+		if n := s.count(repeated); n > 0 {
+			t.Errorf("the job ran more than once in %d minutes", n)
 		}
 	})
 }

@@ -26,12 +26,15 @@ func promotion(s *site) {
 	const synchronous = "SELECT FROM pg_stat_replication WHERE state = 'streaming' AND sync_state <> 'async'"
 	until(s.t, "both standbys stream", func() bool { return s.count(synchronous) == 2 })
 
-	s.t.Cleanup(func() { must(s.t, s.Stack.Postgres.Kill(context.WithoutCancel(s.t.Context()))) }) // it would wait for its standbys
+	// The primary is killed, since on a clean stop it would wait for its standbys.
+	s.t.Cleanup(func() { must(s.t, s.Stack.Postgres.Kill(context.WithoutCancel(s.t.Context()))) })
 	s.open(cluster.Settings{"LARDER_DATABASE_URL": all.String(), "LARDER_REPLICA_URL": standbys[1].shopURL})
 
 	s.scene("either standby goes silent", func(t *testing.T) {
 		for i, stream := range []*proxy{streams[1], streams[0]} {
-			until(t, "both standbys stream", func() bool { return s.count(synchronous+" AND flush_lsn >= pg_current_wal_flush_lsn()") == 2 })
+			until(t, "both standbys stream", func() bool {
+				return s.count(synchronous+" AND flush_lsn >= pg_current_wal_flush_lsn()") == 2
+			})
 			stream.hang()
 			s.untilSold()
 			if s.count(synchronous) < 2 {
@@ -48,7 +51,8 @@ func promotion(s *site) {
 		streams[1].hang()
 		sold := s.crowd.paid.Load()
 		until(t, "the primary is ahead", func() bool {
-			return s.crowd.paid.Load() > sold+shoppers || s.count("SELECT FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND application_name LIKE 'server%'") > 0
+			const waiting = "SELECT FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND application_name LIKE 'server%'"
+			return s.crowd.paid.Load() > sold+shoppers || s.count(waiting) > 0
 		})
 		network.hang()
 
@@ -57,7 +61,8 @@ func promotion(s *site) {
 			ahead = standbys[1]
 		}
 		execute(t, ahead.db, "SELECT pg_promote()")
-		s.db, s.Settings["LARDER_DATABASE_URL"] = ahead.db, ahead.shopURL
+		s.db = ahead.db
+		s.Settings["LARDER_DATABASE_URL"] = ahead.shopURL
 	})
 }
 

@@ -42,7 +42,8 @@ func parseURL(t *testing.T, text string) *url.URL {
 }
 
 func (p *proxy) start(listen, upstream string) {
-	p.tcp = toxiproxy.NewProxy(toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop()), upstream, listen, upstream)
+	server := toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop())
+	p.tcp = toxiproxy.NewProxy(server, upstream, listen, upstream)
 	must(p.t, p.tcp.Start())
 }
 
@@ -83,14 +84,19 @@ type silence struct {
 }
 
 func (s *silence) Pipe(stub *toxics.ToxicStub) {
-	for input, passed := stub.Input, 0; ; {
+	input := stub.Input
+	passed := 0
+	for {
 		select {
 		case <-stub.Interrupt:
 			return
 		case chunk := <-input:
 			if chunk == nil {
 				input = nil
-			} else if passed += len(chunk.Data); passed <= s.After {
+				continue
+			}
+			passed += len(chunk.Data)
+			if passed <= s.After {
 				stub.Output <- chunk
 			}
 		}

@@ -34,13 +34,16 @@ import (
 // switchWAL returns the name of the segment that it has finished.
 func (s *archivedShop) switchWAL() (segment string) {
 	s.t.Helper()
-	must(s.t, s.db.QueryRow(s.t.Context(), "SELECT pg_walfile_name(pg_switch_wal()) FROM pg_logical_emit_message(false, '', '')").Scan(&segment))
+	const switchWAL = "SELECT pg_walfile_name(pg_switch_wal()) FROM pg_logical_emit_message(false, '', '')"
+	must(s.t, s.db.QueryRow(s.t.Context(), switchWAL).Scan(&segment))
 	return segment
 }
 
 func (s *archivedShop) untilArchived(segment string) {
 	s.t.Helper()
-	until(s.t, segment+" is archived", func() bool { return s.holds("SELECT last_archived_wal >= '" + segment + "' FROM pg_stat_archiver") })
+	until(s.t, segment+" is archived", func() bool {
+		return s.holds("SELECT last_archived_wal >= '" + segment + "' FROM pg_stat_archiver")
+	})
 }
 
 func (s *archivedShop) postgresAccount() *syscall.Credential {
@@ -58,7 +61,8 @@ func (s *archivedShop) pushLeftWAL() {
 	must(s.t, err)
 	for _, marker := range left {
 		push := s.Command(s.t.Context(), "wal", "push", "pg_wal/"+strings.TrimSuffix(filepath.Base(marker), ".ready"))
-		push.Dir, push.SysProcAttr = s.path("live/postgres"), &syscall.SysProcAttr{Credential: s.postgresAccount()}
+		push.Dir = s.path("live/postgres")
+		push.SysProcAttr = &syscall.SysProcAttr{Credential: s.postgresAccount()}
 		must(s.t, push.Run())
 	}
 }
@@ -81,7 +85,8 @@ func (s *archivedShop) archiveIsFailing() bool {
 func (s *archivedShop) recovered(name string, flags ...string) (orders []string, err error) {
 	s.t.Helper()
 	data := s.path(name + "/postgres")
-	s.want("Unpacked the base backup", "STORAGE_URL SECRET", append([]string{"wal", "recover", "--copy", data}, flags...)...)
+	args := append([]string{"wal", "recover", "--copy", data}, flags...)
+	s.want("Unpacked the base backup", "STORAGE_URL SECRET", args...)
 	must(s.t, os.Link(s.path("live/postgres.password"), s.path(name+"/postgres.password")))
 	owner := s.postgresAccount()
 	must(s.t, filepath.WalkDir(data, func(path string, _ fs.DirEntry, err error) error {
@@ -100,7 +105,8 @@ func (s *archivedShop) recovered(name string, flags ...string) (orders []string,
 	defer func() { _ = conn.Close(s.t.Context()) }() // it has only read
 	recovering := true
 	until(s.t, "the recovery is over", func() bool {
-		err = conn.QueryRow(s.t.Context(), "SELECT pg_is_in_recovery(), array(SELECT order_no FROM orders ORDER BY id)").Scan(&recovering, &orders)
+		const state = "SELECT pg_is_in_recovery(), array(SELECT order_no FROM orders ORDER BY id)"
+		err = conn.QueryRow(s.t.Context(), state).Scan(&recovering, &orders)
 		return err != nil || !recovering
 	})
 	if err != nil {
@@ -146,7 +152,9 @@ func TestRecoveryToAMomentAndAcrossAFailover(t *testing.T) {
 	until(t, "the worker has backed up and drilled", func() bool {
 		return s.holds("SELECT count(succeeded_at) = 3 FROM backup_jobs WHERE name IN ('dump', 'base', 'drill')")
 	})
-	until(t, "it says who can add pgvector", func() bool { return strings.Contains(worker.Log(), "have a superuser run") })
+	until(t, "it says who can add pgvector", func() bool {
+		return strings.Contains(worker.Log(), "have a superuser run")
+	})
 	worker.Kill()
 
 	first := s.order()
@@ -171,7 +179,9 @@ func TestRecoveryToAMomentAndAcrossAFailover(t *testing.T) {
 	third := s.order()
 	s.switchWAL()
 	s.switchWAL()
-	until(t, "the standby has it all", func() bool { return s.holds("SELECT flush_lsn >= pg_current_wal_lsn() FROM pg_stat_replication") })
+	until(t, "the standby has it all", func() bool {
+		return s.holds("SELECT flush_lsn >= pg_current_wal_lsn() FROM pg_stat_replication")
+	})
 	must(t, s.Stack.Postgres.Kill(t.Context()))
 	must(t, os.Rename(s.path("away"), s.path("storage-url")))
 	execute(t, replica.db, "SELECT pg_promote()")
@@ -205,14 +215,19 @@ func (s *archivedShop) unencrypt() {
 		content, err := io.ReadAll(plain)
 		must(s.t, err)
 		old := strings.TrimSuffix(path, ".age")
-		must(s.t, errors.Join(os.WriteFile(old, content, 0o600), os.Chmod(old, 0o644), os.Remove(path)))
+		must(s.t, os.WriteFile(old, content, 0o600))
+		must(s.t, os.Chmod(old, 0o644))
+		must(s.t, os.Remove(path))
 
 		if stem, isBase := strings.CutSuffix(old, ".tar.gz"); isBase {
 			m, err := s.App.Backups.Manifest(s.t.Context(), backup.BaseBackups, filepath.Base(stem))
 			must(s.t, err)
-			m.Secret, m.Bytes, m.SHA256 = "", int64(len(content)), fmt.Sprintf("%x", sha256.Sum256(content))
+			m.Secret = ""
+			m.Bytes = int64(len(content))
+			m.SHA256 = fmt.Sprintf("%x", sha256.Sum256(content))
 			text, err := json.Marshal(m)
-			must(s.t, errors.Join(err, os.WriteFile(stem+".json", text, 0o600)))
+			must(s.t, err)
+			must(s.t, os.WriteFile(stem+".json", text, 0o600))
 		}
 	}
 }
@@ -241,7 +256,7 @@ func TestARecoveryFromTheFirstReleasesArchiveKeepsALaterRecall(t *testing.T) {
 		t.Errorf("still readable: %v, %v", left, err)
 	}
 	s.afterRecovery = func(url string) {
-		// The journal's news alone would give the recovery away, so that it knows by itself is asked first.
+		// The journal's later entries alone would reveal the recovery, so first check that the database knows by itself.
 		position, err := journal.ReadPosition(t.Context(), db.New(connect(t, url)))
 		if err != nil || !position.Restored() {
 			t.Errorf("the database does not know that it was recovered: %v", err)
@@ -250,8 +265,9 @@ func TestARecoveryFromTheFirstReleasesArchiveKeepsALaterRecall(t *testing.T) {
 		must(t, err)
 		defer server.Kill()
 		var recalled, sessions int
-		must(t, connect(t, url).QueryRow(t.Context(), `
-			SELECT (SELECT count(*) FROM product_batches WHERE status = 'recalled'), (SELECT count(*) FROM user_sessions)`).Scan(&recalled, &sessions))
+		const counts = `SELECT
+			(SELECT count(*) FROM product_batches WHERE status = 'recalled'), (SELECT count(*) FROM user_sessions)`
+		must(t, connect(t, url).QueryRow(t.Context(), counts).Scan(&recalled, &sessions))
 		if recalled != 1 || sessions != 0 {
 			t.Errorf("once a server is open, recalled batches: %d, sessions: %d", recalled, sessions)
 		}

@@ -49,10 +49,14 @@ func (r standby) pause(t *testing.T) (resume func()) {
 
 // replicaQueries are one each of the catalog, search and reports.
 var replicaQueries = []string{
-	`{ products(filter: {text: "肉"}) { totalCount nodes { name available attributes { name } images { url } category { name } } } }`,
+	`{ products(filter: {text: "肉"}) {
+		totalCount nodes { name available attributes { name } images { url } category { name } }
+	} }`,
 	`{ search(query: "五花肉") { nodes { name } } }`,
-	`{ bestSellers(from: "` + time.Now().AddDate(0, 0, -2).Format(time.DateOnly) + `", to: "` + time.Now().AddDate(0, 0, 2).Format(time.DateOnly) + `") { product { name } } }`,
+	`{ bestSellers(from: "` + dayFromNow(-2) + `", to: "` + dayFromNow(2) + `") { product { name } } }`,
 }
+
+func dayFromNow(days int) string { return time.Now().AddDate(0, 0, days).Format(time.DateOnly) }
 
 // untilReplicaAnswers waits for each server to have the replica, and not the primary, answer each kind of query.
 func (s *site) untilReplicaAnswers() {
@@ -62,8 +66,8 @@ func (s *site) untilReplicaAnswers() {
 		for _, query := range replicaQueries {
 			until(s.t, name+" has the replica answer "+query, func() bool {
 				replica, primary := reads("replica"), reads("primary")
-				answer := s.ask(name, s.owner, query)
-				return reads("replica") > replica && reads("primary") == primary && strings.Contains(answer.Raw, "五花肉")
+				result := s.ask(name, s.owner, query)
+				return reads("replica") > replica && reads("primary") == primary && strings.Contains(result.Raw, "五花肉")
 			})
 		}
 	}
@@ -73,7 +77,8 @@ func (s *site) untilReplicaAnswers() {
 func (s *site) wantOwnWrites() (name string) {
 	s.t.Helper()
 	name = "五花肉 " + rand.Text()
-	s.ask("server0", s.owner, "mutation { productUpdate(id: ?, input: {name: ?}) { userErrors { code } } }", s.product.ID, name)
+	const rename = "mutation { productUpdate(id: ?, input: {name: ?}) { userErrors { code } } }"
+	s.ask("server0", s.owner, rename, s.product.ID, name)
 	if got := s.ask("server1", s.owner, "{ product(id: ?) { name } }", s.product.ID).Get("name").String(); got != name {
 		s.t.Errorf("the owner wrote %q and read %q", name, got)
 	}
@@ -148,10 +153,12 @@ func replicaFaults(s *site) {
 	})
 }
 
-// refill has a copy go missing after a request has passed the fence, which no timing from outside could arrange.
+// refill has a cached value go missing after a request has waited for the replica
+// to catch up, which no timing from outside could arrange.
 func refill(s *site, replica standby) {
 	t := s.t
-	database, err := pg.Open(t.Context(), pg.URLs{Primary: s.DatabaseURL, Replica: replica.shopURL}, pg.Options{Log: slog.New(slog.DiscardHandler)})
+	urls := pg.URLs{Primary: s.DatabaseURL, Replica: replica.shopURL}
+	database, err := pg.Open(t.Context(), urls, pg.Options{Log: slog.New(slog.DiscardHandler)})
 	must(t, err)
 	t.Cleanup(database.Close)
 	go database.Watch(t.Context())
@@ -165,12 +172,16 @@ func refill(s *site, replica standby) {
 	defer replica.pause(t)()
 	execute(t, s.db, "UPDATE products SET description = 'new'")
 
-	descriptions := cache.Kind[string, *string]{TTL: time.Minute, Key: func(code string) string { return "description:" + code }}
-	got, err := descriptions.Get(request, s.App.Cache, []string{s.product.Code}, func([]string) (map[string]*string, error) {
+	descriptions := cache.Kind[string, *string]{
+		TTL: time.Minute,
+		Key: func(code string) string { return "description:" + code },
+	}
+	load := func([]string) (map[string]*string, error) {
 		var description *string
 		err := database.Reader().QueryRow(request, "SELECT description FROM products").Scan(&description)
 		return map[string]*string{s.product.Code: description}, err
-	})
+	}
+	got, err := descriptions.Get(request, s.App.Cache, []string{s.product.Code}, load)
 	if err != nil || got[s.product.Code] == nil {
 		t.Errorf("the cache was filled from before the change; error %v", err)
 	}

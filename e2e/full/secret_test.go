@@ -32,7 +32,8 @@ func TestBackingUpAcrossAChangeOfTheSecret(t *testing.T) {
 	killed := s.Command(t.Context(), "backup")
 	must(t, killed.Start())
 	until(t, "pg_dump waits", func() bool {
-		return s.holds("SELECT count(*) > 0 FROM pg_stat_activity WHERE application_name = 'pg_dump' AND wait_event_type = 'Lock'")
+		return s.holds(`SELECT count(*) > 0 FROM pg_stat_activity
+			WHERE application_name = 'pg_dump' AND wait_event_type = 'Lock'`)
 	})
 	must(t, errors.Join(killed.Process.Kill(), lock.Rollback(t.Context())))
 	_ = killed.Wait() // it says that it was killed
@@ -43,13 +44,18 @@ func TestBackingUpAcrossAChangeOfTheSecret(t *testing.T) {
 	s.want("backup 20", "STORAGE_URL", "backup", "--list")
 
 	before := maps.Clone(s.Settings)
-	s.Settings["LARDER_SECRET"], s.Settings["LARDER_SPARE_SECRET"] = strings.Repeat("new", 11), before["LARDER_SECRET"]
+	s.Settings["LARDER_SECRET"] = strings.Repeat("new", 11)
+	s.Settings["LARDER_SPARE_SECRET"] = before["LARDER_SECRET"]
 	const forRotation = "DATABASE_URL SECRET SPARE_SECRET"
-	behind, err := s.AddServer(t.Context(), cluster.Settings{"LARDER_SECRET": before["LARDER_SECRET"], "LARDER_SPARE_SECRET": s.Settings["LARDER_SECRET"]})
+	behind, err := s.AddServer(t.Context(), cluster.Settings{
+		"LARDER_SECRET":       before["LARDER_SECRET"],
+		"LARDER_SPARE_SECRET": s.Settings["LARDER_SECRET"],
+	})
 	must(t, err)
 	s.wantRefusal("still seals with the spare secret", forRotation, "secret", "rotate")
 	behind.Kill()
-	_, err = s.App.Pool.Exec(t.Context(), "UPDATE secrets SET used_at = used_at - interval '12 seconds'") // most of the wait
+	// This skips most of the wait.
+	_, err = s.App.Pool.Exec(t.Context(), "UPDATE secrets SET used_at = used_at - interval '12 seconds'")
 	must(t, err)
 	s.want("Values sealed anew: 1.", forRotation, "secret", "rotate")
 
@@ -65,7 +71,8 @@ func TestBackingUpAcrossAChangeOfTheSecret(t *testing.T) {
 	must(t, s.Command(t.Context(), "migrate").Run())
 	must(t, s.Check(t.Context()))
 	delete(s.Settings, "LARDER_SPARE_SECRET")
-	if out, err := s.Command(t.Context(), "serve").CombinedOutput(); err == nil || !strings.Contains(string(out), "LARDER_SPARE_SECRET") {
+	out, err := s.Command(t.Context(), "serve").CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "LARDER_SPARE_SECRET") {
 		t.Errorf("a server without the backup's secret: %s, %v", out, err)
 	}
 }

@@ -52,17 +52,26 @@ func newSite(t *testing.T) *site {
 		Stack: localstack.Options{Parameters: []string{"synchronous_commit=on"}}, KeepLogs: true,
 		Settings: cluster.Settings{"LARDER_LOG_LEVEL": "info"},
 	})
-	s := &site{Cluster: c, t: t, db: connect(t, c.Stack.DatabaseURL), processes: map[string]*cluster.Process{}, metrics: map[string]string{}}
+	s := &site{
+		Cluster:   c,
+		t:         t,
+		db:        connect(t, c.Stack.DatabaseURL),
+		processes: map[string]*cluster.Process{},
+		metrics:   map[string]string{},
+	}
 	var err error
 	s.product, err = c.Stock(ctx, db.Product{Code: "BELLY", Name: "五花肉", PriceFen: 3280, Unit: "份"}, 100_000)
 	must(t, err)
-	_, err = c.App.Auth.CreateAccount(ctx, shop.System, auth.NewAccount{Username: "owner", Name: "Owner", Password: shoptest.Password, RoleID: &auth.OwnerRoleID})
+	owner := auth.NewAccount{Username: "owner", Name: "Owner", Password: shoptest.Password, RoleID: &auth.OwnerRoleID}
+	_, err = c.App.Auth.CreateAccount(ctx, shop.System, owner)
 	must(t, err)
 	t.Cleanup(func() {
+		if !t.Failed() {
+			return
+		}
 		for name, p := range s.processes {
-			if lines := strings.Split(p.Log(), "\n"); t.Failed() {
-				t.Logf("the end of %s's log:\n%s", name, strings.Join(lines[max(0, len(lines)-15):], "\n"))
-			}
+			lines := strings.Split(p.Log(), "\n")
+			t.Logf("the end of %s's log:\n%s", name, strings.Join(lines[max(0, len(lines)-15):], "\n"))
 		}
 	})
 	return s
@@ -78,7 +87,7 @@ func (s *site) open(settings cluster.Settings) {
 	}
 	s.owner = s.signInOwner()
 	s.crowd = newCrowd(s)
-	s.wantWell()
+	s.wantHealthy()
 }
 
 func (s *site) add(name string, start func(context.Context, cluster.Settings) (*cluster.Process, error)) {
@@ -88,13 +97,14 @@ func (s *site) add(name string, start func(context.Context, cluster.Settings) (*
 	settings := cluster.Settings{"PGAPPNAME": name, "LARDER_METRICS_LISTEN": address}
 	maps.Copy(settings, s.settings)
 	p, err := start(s.t.Context(), settings)
-	s.processes[name], s.metrics[name] = p, "http://"+address+"/metrics"
+	s.processes[name] = p
+	s.metrics[name] = "http://" + address + "/metrics"
 	must(s.t, err)
 }
 
 // larder runs a command, with settings that override the cluster's. It kills one that hangs.
 func (s *site) larder(settings cluster.Settings, args ...string) (output string, err error) {
-	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(s.t.Context(), waitTimeout)
 	defer cancel()
 	cmd := s.Command(ctx, args...)
 	for name, value := range settings {
@@ -107,8 +117,9 @@ func (s *site) larder(settings cluster.Settings, args ...string) (output string,
 func (s *site) signInOwner() (token string) {
 	s.t.Helper()
 	until(s.t, "the owner is signed in", func() bool {
-		answer, _ := s.try("server0", "", `mutation { staffLogin(username: "owner", password: ?) { session { accessToken } } }`, shoptest.Password)
-		token = answer.Get("session.accessToken").String()
+		const logIn = `mutation { staffLogin(username: "owner", password: ?) { session { accessToken } } }`
+		result, _ := s.try("server0", "", logIn, shoptest.Password)
+		token = result.Get("session.accessToken").String()
 		return token != ""
 	})
 	return token
@@ -122,13 +133,13 @@ func (s *site) scene(name string, play func(t *testing.T)) {
 		whole.Run(name, func(t *testing.T) {
 			s.t = t
 			play(t)
-			s.wantWell()
+			s.wantHealthy()
 		})
 	}
 }
 
-// wantWell requires that every process works, and that all that any shopper has been told is true.
-func (s *site) wantWell() {
+// wantHealthy requires that every process works, and that all that any shopper has been told is true.
+func (s *site) wantHealthy() {
 	s.t.Helper()
 	since := time.Now()
 	for name, p := range s.processes {
@@ -148,7 +159,9 @@ func (s *site) audit() {
 	sales := s.crowd.sales()
 	var keys, numbers, paid []string
 	for _, sale := range sales {
-		if keys, numbers = append(keys, sale.key), append(numbers, sale.orderNo); sale.paid {
+		keys = append(keys, sale.key)
+		numbers = append(numbers, sale.orderNo)
+		if sale.paid {
 			paid = append(paid, sale.orderNo)
 		}
 	}
@@ -157,7 +170,8 @@ func (s *site) audit() {
 		s.t.Fatalf("%d of %d acknowledged orders do not exist", lost, len(sales))
 	}
 	for _, sale := range sales[s.crowd.audited:] {
-		if again, _, _ := s.crowd.place(s.t.Context(), sale.shopper, sale.key); again.Get("order.orderNo").String() != sale.orderNo {
+		again, _, _ := s.crowd.place(s.t.Context(), sale.shopper, sale.key)
+		if again.Get("order.orderNo").String() != sale.orderNo {
 			s.t.Errorf("a retry of order %s gave %s", sale.orderNo, again)
 		}
 	}
@@ -167,7 +181,8 @@ func (s *site) audit() {
 	}
 	// Codes are the worker's doing.
 	until(s.t, "each order that WeChat has money for is paid, and has its code", func() bool {
-		return s.count(`SELECT FROM orders JOIN handover_codes ON order_id = orders.id WHERE order_no = ANY($1) AND status = 'paid'`, paid) == len(paid)
+		return s.count(`SELECT FROM orders JOIN handover_codes ON order_id = orders.id
+			WHERE order_no = ANY($1) AND status = 'paid'`, paid) == len(paid)
 	})
 }
 
@@ -176,7 +191,8 @@ func (s *site) count(query string, args ...any) (n int) {
 	s.t.Helper()
 	var err error
 	for range s.db.Config().MaxConns + 1 {
-		if err = s.db.QueryRow(s.t.Context(), "SELECT count(*) FROM ("+query+") AS found", args...).Scan(&n); err == nil {
+		err = s.db.QueryRow(s.t.Context(), "SELECT count(*) FROM ("+query+") AS found", args...).Scan(&n)
+		if err == nil {
 			break
 		}
 	}
@@ -190,21 +206,22 @@ func (s *site) until(what, query string, args ...any) {
 	until(s.t, what, func() bool { return s.count(query, args...) > 0 })
 }
 
-// hold keeps the locks of a statement until it is told to let go.
-func (s *site) hold(statement string) (letGo func()) {
+// hold runs a statement, and keeps its locks until release is called.
+func (s *site) hold(statement string) (release func()) {
 	s.t.Helper()
 	tx, err := s.db.Begin(s.t.Context())
 	must(s.t, err)
-	letGo = func() { _ = tx.Rollback(context.WithoutCancel(s.t.Context())) } // a second time, it has nothing to do
-	s.t.Cleanup(letGo)
+	release = func() { _ = tx.Rollback(context.WithoutCancel(s.t.Context())) } // a second time, it has nothing to do
+	s.t.Cleanup(release)
 	_, err = tx.Exec(s.t.Context(), statement)
 	must(s.t, err)
-	return letGo
+	return release
 }
 
 func (s *site) untilBlocked(name string) {
 	s.t.Helper()
-	s.until(name+" waits for a lock", `SELECT FROM pg_stat_activity WHERE application_name = $1 AND wait_event_type = 'Lock'`, name)
+	const blocked = `SELECT FROM pg_stat_activity WHERE application_name = $1 AND wait_event_type = 'Lock'`
+	s.until(name+" waits for a lock", blocked, name)
 }
 
 // untilSold waits for ten more orders to be paid.
@@ -230,21 +247,23 @@ func (s *site) untilServersLog(message string, act func()) {
 	}
 	act()
 	for i, name := range serverNames {
-		until(s.t, fmt.Sprintf("%s logs %q", name, message), func() bool { return strings.Count(s.processes[name].Log(), message) > before[i] })
+		until(s.t, fmt.Sprintf("%s logs %q", name, message), func() bool {
+			return strings.Count(s.processes[name].Log(), message) > before[i]
+		})
 	}
 }
 
 // ask requires an answer from one server at the first try.
 func (s *site) ask(server, token, document string, args ...any) gjson.Result {
 	s.t.Helper()
-	answer, code := s.try(server, token, document, args...)
+	result, code := s.try(server, token, document, args...)
 	if code != "" {
 		s.t.Fatalf("%s on %s: %s", document, server, code)
 	}
-	return answer
+	return result
 }
 
-func (s *site) try(server, token, document string, args ...any) (answer gjson.Result, code string) {
+func (s *site) try(server, token, document string, args ...any) (result gjson.Result, code string) {
 	return call(s.t.Context(), s.processes[server].URL, token, shoptest.Fill(document, args...))
 }
 

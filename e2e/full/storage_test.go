@@ -20,7 +20,8 @@ const confirmUpload = "mutation { uploadConfirm(id: ?) { asset { url } userError
 // upload sends a picture to the bucket, and leaves it unconfirmed.
 func (s *site) upload() (id string) {
 	t := s.t
-	upload := s.ask("server0", s.owner, "mutation { uploadStart(purpose: PRODUCT) { upload { id url fields { name value } } } }").Get("upload")
+	const startUpload = "mutation { uploadStart(purpose: PRODUCT) { upload { id url fields { name value } } } }"
+	upload := s.ask("server0", s.owner, startUpload).Get("upload")
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	for _, field := range upload.Get("fields").Array() {
@@ -30,8 +31,10 @@ func (s *site) upload() (id string) {
 	must(t, err)
 	must(t, png.Encode(file, image.NewGray(image.Rect(0, 0, 16, 12))))
 	must(t, form.Close())
-	if status, answer := send(t.Context(), http.MethodPost, upload.Get("url").String(), http.Header{"Content-Type": {form.FormDataContentType()}}, &body); status != http.StatusNoContent {
-		t.Fatalf("the bucket answered %d %s", status, answer)
+	header := http.Header{"Content-Type": {form.FormDataContentType()}}
+	status, result := send(t.Context(), http.MethodPost, upload.Get("url").String(), header, &body)
+	if status != http.StatusNoContent {
+		t.Fatalf("the bucket answered %d %s", status, result)
 	}
 	return upload.Get("id").String()
 }
@@ -50,7 +53,8 @@ func (s *site) confirm(id string) (url string) {
 func (s *site) wantUnconfirmed(id string) {
 	s.t.Helper()
 	started := time.Now()
-	if _, code := s.try("server0", s.owner, confirmUpload, id); code != unavailable || time.Since(started) >= 30*time.Second {
+	_, code := s.try("server0", s.owner, confirmUpload, id)
+	if code != unavailable || time.Since(started) >= 30*time.Second {
 		s.t.Errorf("confirming gave %q after %s, want %s", code, time.Since(started), unavailable)
 	}
 }
@@ -67,7 +71,9 @@ func withoutStorage(s *site, storage *proxy) {
 
 // hungStorage has all who use the bucket wait for it at once.
 func hungStorage(s *site, storage *proxy, bucketURL string) {
-	t, picture, id := s.t, s.confirm(s.upload()), s.upload()
+	t := s.t
+	picture := s.confirm(s.upload())
+	id := s.upload()
 	stalling := newProxy(t, bucketURL)
 	stalling.stallDownloads()
 	storage.hang()
@@ -83,20 +89,24 @@ func hungStorage(s *site, storage *proxy, bucketURL string) {
 	// One backup can store nothing. The other stores its dump, and cannot read it back.
 	for _, url := range []string{storage.URL, stalling.URL} {
 		waiting.Go(func() {
-			if out, err := s.larder(cluster.Settings{"LARDER_STORAGE_URL": url}, "backup"); err == nil || !strings.Contains(out, "storage is unavailable") {
+			out, err := s.larder(cluster.Settings{"LARDER_STORAGE_URL": url}, "backup")
+			if err == nil || !strings.Contains(out, "storage is unavailable") {
 				t.Errorf("backup: %v\n%s", err, out)
 			}
 		})
 	}
-	execute(t, s.db, "UPDATE outbox_events SET due_at = now() WHERE type = 'file.discard' AND payload->>'key' <> 'incoming/"+id+"'")
+	execute(t, s.db,
+		"UPDATE outbox_events SET due_at = now() WHERE type = 'file.discard' AND payload->>'key' <> 'incoming/"+id+"'")
 	s.untilSold()
 	s.audit()
-	s.until("the worker gives up removing a file", "SELECT FROM outbox_events WHERE type = 'file.discard' AND last_error LIKE '%storage is unavailable%'")
+	s.until("the worker gives up removing a file",
+		"SELECT FROM outbox_events WHERE type = 'file.discard' AND last_error LIKE '%storage is unavailable%'")
 	waiting.Wait()
 
 	storage.heal()
 	s.confirm(id)
-	if out, err := s.larder(s.settings, "backup", "--list"); out != "" || err != nil || s.count("SELECT FROM backup_jobs WHERE succeeded_at IS NOT NULL") > 0 {
+	out, err := s.larder(s.settings, "backup", "--list")
+	if out != "" || err != nil || s.count("SELECT FROM backup_jobs WHERE succeeded_at IS NOT NULL") > 0 {
 		t.Errorf("a backup was taken for good; the list is %q, %v", out, err)
 	}
 }

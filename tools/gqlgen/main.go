@@ -25,19 +25,20 @@ func main() {
 func generate() error {
 	settings, err := config.LoadConfigFromDefaultLocations()
 	if err != nil {
+		return fmt.Errorf("load the configuration: %w", err)
+	}
+	if err := api.Generate(settings, api.AddPlugin(sequentialFields{})); err != nil {
 		return err
 	}
-	if err := api.Generate(settings, api.AddPlugin(fieldsInTurn{})); err != nil {
-		return err
-	}
-	return listsInTurn(settings.Exec.Dir())
+	return makeListsSequential(settings.Exec.Dir())
 }
 
-type fieldsInTurn struct{}
+// sequentialFields is a plugin that has only root fields resolved concurrently.
+type sequentialFields struct{}
 
-func (fieldsInTurn) Name() string { return "fieldsInTurn" }
+func (sequentialFields) Name() string { return "sequentialFields" }
 
-func (fieldsInTurn) GenerateCode(data *codegen.Data) error { //nolint:unparam // gqlgen fixes the signature
+func (sequentialFields) GenerateCode(data *codegen.Data) error { //nolint:unparam // gqlgen fixes the signature
 	for _, object := range data.Objects {
 		object.DisableConcurrency = object.DisableConcurrency || !object.Root
 	}
@@ -51,9 +52,10 @@ const (
 	sequentialCall = "marshalList(ctx, len(v),"
 )
 
-// listsInTurn has lists call the executor's own marshalList. No setting or plugin reaches that line of the template,
-// so it replaces text. If a new gqlgen spells the call differently, it fails rather than leave lists concurrent.
-func listsInTurn(dir string) error {
+// makeListsSequential has lists call the executor's own marshalList. No setting or plugin reaches
+// that line of the template, so it replaces text. If a new gqlgen spells the call differently,
+// it fails rather than leave lists concurrent.
+func makeListsSequential(dir string) error {
 	files, err := filepath.Glob(filepath.Join(dir, "*.generated.go"))
 	if err != nil {
 		return err

@@ -29,7 +29,7 @@ func generated(t *testing.T, texts ...string) string {
 
 func TestEveryListCallIsReplaced(t *testing.T) {
 	dir := generated(t, known+known, noList)
-	if err := listsInTurn(dir); err != nil {
+	if err := makeListsSequential(dir); err != nil {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{
@@ -53,7 +53,7 @@ func TestAReplacementThatMissesFails(t *testing.T) {
 		"other arguments":        {[]string{changed}, "0.generated.go calls"},
 		"one call is left alone": {[]string{known, changed}, "1.generated.go calls"},
 	} {
-		err := listsInTurn(generated(t, c.files...))
+		err := makeListsSequential(generated(t, c.files...))
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: error %v, want one with %q", name, err, c.want)
 		}

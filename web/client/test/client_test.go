@@ -20,7 +20,8 @@ import (
 func TestClient(t *testing.T) {
 	t.Parallel()
 	// Go reruns a cached test only when files that it looked at itself change.
-	for _, name := range []string{"../../../bin/larder-client.tgz", "../../../docs/mini-program.md", "../../package-lock.json"} {
+	inputs := []string{"../../../bin/larder-client.tgz", "../../../docs/mini-program.md", "../../package-lock.json"}
+	for _, name := range inputs {
 		if _, err := os.Stat(name); err != nil {
 			t.Fatalf("%v: run `make test`, which installs Node and builds the client", err)
 		}
@@ -28,23 +29,26 @@ func TestClient(t *testing.T) {
 	s := shoptest.New(t)
 	tests, err := filepath.Glob("*.test.ts")
 	s.Must(err)
-	fixture, err := json.Marshal(furnish(t, s))
+	fixture, err := json.Marshal(setUpShop(t, s))
 	s.Must(err)
 
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
 	// One file at a time, since they share the shop's clock.
-	node := exec.CommandContext(ctx, "node", append([]string{"--import=tsx", "--test", "--test-concurrency=1", "--test-reporter=spec"}, tests...)...)
-	node.Env, node.WaitDelay = append(os.Environ(), "LARDER_TEST_SHOP="+string(fixture)), time.Second
+	args := append([]string{"--import=tsx", "--test", "--test-concurrency=1", "--test-reporter=spec"}, tests...)
+	node := exec.CommandContext(ctx, "node", args...)
+	node.Env = append(os.Environ(), "LARDER_TEST_SHOP="+string(fixture))
+	node.WaitDelay = time.Second
 	out, err := node.CombinedOutput()
 	t.Logf("%s", out)
 	s.Must(err)
 }
 
-// furnish stocks the shop, and returns what shop.ts needs to know of it.
-func furnish(t *testing.T, s *shoptest.Shop) map[string]string {
+// setUpShop stocks the shop, and returns what shop.ts needs to know of it.
+func setUpShop(t *testing.T, s *shoptest.Shop) map[string]string {
 	t.Helper()
-	category := s.Owner.Mutate(`categoryCreate(input: {code: "pork", name: "猪肉"}) { category { id } }`).OK().Text("category.id")
+	const createCategory = `categoryCreate(input: {code: "pork", name: "猪肉"}) { category { id } }`
+	category := s.Owner.Mutate(createCategory).OK().Text("category.id")
 	pork := s.Product(3980, 1000, shoptest.Object{"categoryId": category})
 	s.Owner.Mutate("memberPriceSet(levelId: ?, productId: ?, price: 3800)", s.Level("Member", 0, 100), pork.ID).OK()
 	s.CouponTemplate(shoptest.Object{"amountOff": 500})
@@ -59,7 +63,7 @@ func furnish(t *testing.T, s *shoptest.Shop) map[string]string {
 	}
 }
 
-// backstage plays WeChat, the staff, the worker and the clock.
+// backstage lets the Node tests act as WeChat, the staff, the worker and the clock.
 func backstage(s *shoptest.Shop) http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("/cashier/", http.StripPrefix("/cashier", s.WeChat.Cashier()))
