@@ -24,12 +24,12 @@ const (
 	batchUnits  = 60
 	costPercent = 70
 	// A batch counts as fresh while it has fewUnits, and outlasts every slot.
-	// A new one is up to two days old, so a cut must keep for six days or more.
+	// A new one is up to two days old, so a product must keep for six days or more.
 	fewUnits = 10
 	freshFor = slotDays * 24 * time.Hour
 )
 
-// scarce are the units in a batch of the cuts of which an animal has one. They are always low on stock.
+// scarce gives the batch size of the cuts of which an animal has one. They are always low on stock.
 var scarce = map[string]int{"BEEF-TAIL": 3, "OFFAL-STOMACH": 4}
 
 const supplier = "示例肉类联合加工厂"
@@ -41,7 +41,7 @@ func addSupplier(ctx context.Context, a *app.App) error {
 	return err
 }
 
-// addBatches brings each cut that is still on sale up to two fresh batches.
+// addBatches brings each product that is still on sale up to two fresh batches.
 func addBatches(ctx context.Context, a *app.App) error {
 	onSale, err := productsOnSale(ctx, a)
 	if err != nil {
@@ -61,12 +61,13 @@ func addBatches(ctx context.Context, a *app.App) error {
 	}
 	received := rows.Index(counts, func(row db.BatchCountsByProductRow) uuid.UUID { return row.ProductID })
 
-	for _, c := range cuts() {
+	for _, c := range sampleProducts() {
 		id, ok := onSale[c.product.Code]
 		if !ok {
 			continue
 		}
-		units, missing := cmp.Or(scarce[c.product.Code], batchUnits), batchesEach
+		units := cmp.Or(scarce[c.product.Code], batchUnits)
+		missing := batchesEach
 		for _, s := range lasting[id] {
 			if s.TotalQty-s.ReservedQty >= min(fewUnits, units) {
 				missing--
@@ -75,7 +76,14 @@ func addBatches(ctx context.Context, a *app.App) error {
 		for i := range missing {
 			// They differ by a day, so that orders can be seen to take the older first.
 			slaughtered := shop.Day(a.Now()).AddDate(0, 0, i-missing)
-			if err := receive(ctx, a, shop.System, batch{c, id, slaughtered, int(received[id].Count) + i + 1, units}); unlessRefused(shop.Taken, err) != nil {
+			err := receive(ctx, a, shop.System, batch{
+				sampleProduct: c,
+				productID:     id,
+				slaughtered:   slaughtered,
+				nth:           int(received[id].Count) + i + 1,
+				units:         units,
+			})
+			if unlessRefused(shop.Taken, err) != nil {
 				return fmt.Errorf("a batch of %s: %w", c.product.Code, err)
 			}
 		}
@@ -83,9 +91,9 @@ func addBatches(ctx context.Context, a *app.App) error {
 	return nil
 }
 
-// A batch is the nth of its cut.
+// A batch is the nth of its product.
 type batch struct {
-	cut
+	sampleProduct
 	productID   uuid.UUID
 	slaughtered time.Time
 	nth, units  int
@@ -93,12 +101,25 @@ type batch struct {
 
 func receive(ctx context.Context, a *app.App, by shop.Actor, b batch) error {
 	batchNo := fmt.Sprintf("%s-%s-%d", b.product.Code, b.slaughtered.Format("060102"), b.nth)
-	_, err := stock.Receive(ctx, a.Env, by, store.First, inventory.Receipt{
-		ProductID: b.productID, BatchNo: batchNo, Quantity: b.units, Supplier: new(supplier), CostFen: new(b.product.PriceFen * costPercent / 100),
-		ProducedOn: &b.slaughtered, ExpiresAt: shop.DayStart(b.slaughtered.AddDate(0, 0, b.days+1), a.Zone),
-	}, &db.TraceRecord{
-		Origin: &b.farm.origin, FarmName: b.farm.name, FarmAddress: new(b.farm.origin + b.farm.address), Breed: &b.farm.breed, Feed: &b.farm.feed,
-		SlaughteredOn: b.slaughtered, QuarantineCertificate: new("示例检疫证 " + batchNo), QualityCertificate: new("示例品质证 " + batchNo),
-	})
+	receipt := inventory.Receipt{
+		ProductID:  b.productID,
+		BatchNo:    batchNo,
+		Quantity:   b.units,
+		Supplier:   new(supplier),
+		CostFen:    new(b.product.PriceFen * costPercent / 100),
+		ProducedOn: &b.slaughtered,
+		ExpiresAt:  shop.DayStart(b.slaughtered.AddDate(0, 0, b.days+1), a.Zone),
+	}
+	trace := &db.TraceRecord{
+		Origin:                &b.farm.origin,
+		FarmName:              b.farm.name,
+		FarmAddress:           new(b.farm.origin + b.farm.address),
+		Breed:                 &b.farm.breed,
+		Feed:                  &b.farm.feed,
+		SlaughteredOn:         b.slaughtered,
+		QuarantineCertificate: new("示例检疫证 " + batchNo),
+		QualityCertificate:    new("示例品质证 " + batchNo),
+	}
+	_, err := stock.Receive(ctx, a.Env, by, store.First, receipt, trace)
 	return err
 }

@@ -10,10 +10,12 @@ import (
 	"larder/internal/shop"
 )
 
-// Buy has one of the regulars order and pay. The shop is the user's to change, so it is
-// no error if it refuses: the cut may be sold out, the day closed or the customer suspended.
+// Buy has one of the sample customers order and pay. The shop is the user's to change, so it is
+// no error if it refuses: the product may be sold out, the day closed or the customer suspended.
 func Buy(ctx context.Context, a *app.App, wechat *wechatsim.Simulator) error {
-	err := buy(ctx, &trade{App: a, wechat: wechat, buyers: map[int]buyer{}}, dice{rand.New(rand.NewPCG(rand.Uint64(), 0))})
+	flow := &orderFlow{App: a, wechat: wechat, buyers: map[int]buyer{}}
+	random := rng{rand.New(rand.NewPCG(rand.Uint64(), 0))}
+	err := buy(ctx, flow, random)
 	if shop.RefusalsIn(err) == nil {
 		return err
 	}
@@ -21,17 +23,18 @@ func Buy(ctx context.Context, a *app.App, wechat *wechatsim.Simulator) error {
 	return nil
 }
 
-func buy(ctx context.Context, t *trade, d dice) (err error) {
-	if t.products, err = productsOnSale(ctx, t.App); err != nil {
+func buy(ctx context.Context, f *orderFlow, random rng) (err error) {
+	if f.products, err = productsOnSale(ctx, f.App); err != nil {
 		return err
 	}
-	b, err := t.buyer(ctx, regular(d.early(len(surnames))))
+	b, err := f.buyer(ctx, sampleCustomer(random.early(len(surnames))))
 	if err != nil {
 		return err
 	}
-	o, err := t.place(ctx, b, checkout.Request{Basket: t.basket(b, d.basket())})
+	lines := random.basket()
+	o, err := f.place(ctx, b, checkout.Request{Basket: f.basket(b, lines)})
 	if err != nil {
 		return err
 	}
-	return t.pay(ctx, b, o)
+	return f.pay(ctx, b, o)
 }

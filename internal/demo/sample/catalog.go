@@ -21,13 +21,13 @@ func addCatalog(ctx context.Context, a *app.App) error {
 			return fmt.Errorf("category %s: %w", c.code, err)
 		}
 	}
-	shelves, err := categoriesByCode(ctx, a)
+	byCode, err := categoriesByCode(ctx, a)
 	if err != nil {
 		return err
 	}
 	// Backwards, since lists put the newest first.
-	for _, c := range slices.Backward(cuts()) {
-		c.product.CategoryID = new(shelves[c.category].ID)
+	for _, c := range slices.Backward(sampleProducts()) {
+		c.product.CategoryID = new(byCode[c.category].ID)
 		if _, err := a.Catalog.CreateProduct(ctx, shop.System, c.product); err != nil {
 			return fmt.Errorf("product %s: %w", c.product.Code, err)
 		}
@@ -42,7 +42,8 @@ func categoriesByCode(ctx context.Context, a *app.App) (map[string]db.Category, 
 
 // productsOnSale returns their ids by code.
 func productsOnSale(ctx context.Context, a *app.App) (map[string]uuid.UUID, error) {
-	listed, err := a.Catalog.List(ctx, catalog.Search{}, catalog.Page{BeforeRank: math.MaxInt64, Before: uuid.Max, MaxRows: math.MaxInt32})
+	everything := catalog.Page{BeforeRank: math.MaxInt64, Before: uuid.Max, MaxRows: math.MaxInt32}
+	listed, err := a.Catalog.List(ctx, catalog.Search{}, everything)
 	ids := map[string]uuid.UUID{}
 	for _, row := range listed {
 		ids[row.Product.Code] = row.Product.ID

@@ -25,17 +25,27 @@ var (
 
 func addZone(ctx context.Context, a *app.App) error {
 	_, err := a.Delivery.CreateZone(ctx, shop.System, delivery.Zone{
-		Name: "市中心 15 公里", Area: delivery.Area{Center: &centre, RadiusMeters: new(15_000)}, FeeFen: 600, FreeFromFen: new(int64(9900)),
+		Name:        "市中心 15 公里",
+		Area:        delivery.Area{Center: &centre, RadiusMeters: new(15_000)},
+		FeeFen:      600,
+		FreeFromFen: new(int64(9900)),
 	})
 	return err
 }
 
 func addSchedule(ctx context.Context, a *app.App) error {
-	everyDay := []time.Weekday{time.Monday, time.Tuesday, time.Wednesday, time.Thursday, time.Friday, time.Saturday, time.Sunday}
+	everyDay := []time.Weekday{
+		time.Monday, time.Tuesday, time.Wednesday, time.Thursday, time.Friday, time.Saturday, time.Sunday,
+	}
 	_, err := a.Delivery.SetSchedule(ctx, shop.System, delivery.ScheduleInput{
 		DaysAhead: slotDays,
 		Slots: rows.Map(slotHours, func(hour int) delivery.WeeklySlot {
-			return delivery.WeeklySlot{Weekdays: everyDay, From: delivery.FormatTimeOfDay(hour * 60), To: delivery.FormatTimeOfDay(hour*60 + slotMinutes), Capacity: slotCapacity}
+			return delivery.WeeklySlot{
+				Weekdays: everyDay,
+				From:     delivery.FormatTimeOfDay(hour * 60),
+				To:       delivery.FormatTimeOfDay(hour*60 + slotMinutes),
+				Capacity: slotCapacity,
+			}
 		}),
 	})
 	return err

@@ -2,6 +2,7 @@ package sample
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"larder/db"
@@ -10,8 +11,10 @@ import (
 	"larder/internal/shop/flashsale"
 )
 
-// flashCut returns the cut of a day's sale: never the best seller, which the playground's story buys.
-func flashCut(day time.Time) cut { return cutByCode(favourites[1+day.YearDay()%(len(favourites)-1)]) }
+// flashProduct returns the product of a day's sale: never the best seller, which the playground's story buys.
+func flashProduct(day time.Time) sampleProduct {
+	return productByCode(favourites[1+day.YearDay()%(len(favourites)-1)])
+}
 
 // addFlashSales keeps one flash sale running until midnight, and the next day's coming.
 func addFlashSales(ctx context.Context, a *app.App) error {
@@ -25,15 +28,21 @@ func addFlashSales(ctx context.Context, a *app.App) error {
 		if err != nil {
 			return err
 		}
-		c := flashCut(start)
+		c := flashProduct(start)
 		id, ok := onSale[c.product.Code]
 		if !ok || len(taken) > 0 {
 			continue
 		}
-		if _, err := flashsale.Create(ctx, a.Env, shop.System, db.FlashSale{
-			ProductID: id, PriceFen: c.product.PriceFen / 2, Quantity: 30, PerCustomer: 2, StartsAt: start, EndsAt: start.AddDate(0, 0, 1),
-		}); err != nil {
-			return err
+		sale := db.FlashSale{
+			ProductID:   id,
+			PriceFen:    c.product.PriceFen / 2,
+			Quantity:    30,
+			PerCustomer: 2,
+			StartsAt:    start,
+			EndsAt:      start.AddDate(0, 0, 1),
+		}
+		if _, err := flashsale.Create(ctx, a.Env, shop.System, sale); err != nil {
+			return fmt.Errorf("a flash sale of %s: %w", c.product.Code, err)
 		}
 	}
 	return nil

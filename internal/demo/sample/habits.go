@@ -8,9 +8,9 @@ import (
 	"larder/internal/demo/wechatsim"
 )
 
-// This file says what the regulars buy, when, and what they say.
+// This file says what the sample customers buy, when, and what they say.
 
-// favourites are the cuts that the regulars buy, best seller first.
+// favourites are the products that the sample customers buy, best seller first.
 var favourites = []string{
 	"PORK-BELLY", "PORK-RIBS", "BEEF-BRISKET", "CHICKEN-WING", "PORK-MINCE", "BEEF-ROLL", "PORK-COLLAR", "CHICKEN-WHOLE",
 	"LAMB-ROLL", "PORK-TENDERLOIN", "BEEF-RIBEYE", "PORK-MARROW", "LAMB-CHOP", "BEEF-SHANK", "PORK-JOWL", "READY-SAUSAGE",
@@ -18,9 +18,20 @@ var favourites = []string{
 }
 
 var (
-	ordersByWeekday = [7]int{time.Sunday: 12, time.Monday: 6, time.Tuesday: 6, time.Wednesday: 7, time.Thursday: 7, time.Friday: 9, time.Saturday: 13}
+	ordersByWeekday = [7]int{
+		time.Sunday:    12,
+		time.Monday:    6,
+		time.Tuesday:   6,
+		time.Wednesday: 7,
+		time.Thursday:  7,
+		time.Friday:    9,
+		time.Saturday:  13,
+	}
 	// People order before they cook lunch and dinner, and at night for the morning.
-	ordersByHour = [24]int{7: 4, 8: 9, 9: 10, 10: 11, 11: 4, 12: 3, 13: 3, 14: 6, 15: 8, 16: 11, 17: 6, 18: 4, 19: 2, 20: 4, 21: 5, 22: 2}
+	ordersByHour = [24]int{
+		7: 4, 8: 9, 9: 10, 10: 11, 11: 4, 12: 3, 13: 3, 14: 6,
+		15: 8, 16: 11, 17: 6, 18: 4, 19: 2, 20: 4, 21: 5, 22: 2,
+	}
 )
 
 var (
@@ -40,23 +51,23 @@ var (
 	advertisement = opinion{5, "想要更便宜的，" + wechatsim.DoubtfulWords, ""}
 )
 
-// dice make a customer's choices.
-type dice struct{ *rand.Rand }
+// An rng makes a customer's random choices. The history's is seeded, so the order of the draws decides what happens.
+type rng struct{ *rand.Rand }
 
-func (d dice) percent(p int) bool { return d.IntN(100) < p }
+func (r rng) percent(p int) bool { return r.IntN(100) < p }
 
 // minutes returns a time between two numbers of minutes, to the second.
-func (d dice) minutes(least, most int) time.Duration {
-	return time.Duration(60*least+d.IntN(60*(most-least))) * time.Second
+func (r rng) minutes(least, most int) time.Duration {
+	return time.Duration(60*least+r.IntN(60*(most-least))) * time.Second
 }
 
 // weighted returns an index, each as often as its weight says.
-func (d dice) weighted(weights ...int) int {
+func (r rng) weighted(weights ...int) int {
 	total := 0
 	for _, w := range weights {
 		total += w
 	}
-	left := d.IntN(total)
+	left := r.IntN(total)
 	return slices.IndexFunc(weights, func(w int) bool {
 		left -= w
 		return left < 0
@@ -64,18 +75,20 @@ func (d dice) weighted(weights ...int) int {
 }
 
 // early returns an index below n, the first about four times as often as the last.
-func (d dice) early(n int) int {
-	x := d.Float64()
+func (r rng) early(n int) int {
+	x := r.Float64()
 	return int(float64(n) * x * (2 + 3*x) / 5)
 }
 
-func oneOf[T any](d dice, from []T) T { return from[d.IntN(len(from))] }
+func oneOf[T any](r rng, from []T) T { return from[r.IntN(len(from))] }
 
-func (d dice) basket() (lines []line) {
-	for range 1 + d.weighted(3, 5, 3, 1) {
-		l := line{code: favourites[d.early(len(favourites))], quantity: 1 + d.weighted(12, 5, 1)}
-		if options := cutByCode(l.code).product.CutOptions; len(options) > 0 && d.percent(50) {
-			l.cutAs = oneOf(d, options)
+func (r rng) basket() (lines []line) {
+	for range 1 + r.weighted(3, 5, 3, 1) {
+		code := favourites[r.early(len(favourites))]
+		l := line{code: code, quantity: 1 + r.weighted(12, 5, 1)}
+		options := productByCode(code).product.CutOptions
+		if len(options) > 0 && r.percent(50) {
+			l.cutAs = oneOf(r, options)
 		}
 		if !slices.ContainsFunc(lines, func(other line) bool { return other.code == l.code }) {
 			lines = append(lines, l)

@@ -13,7 +13,8 @@ import (
 
 const (
 	historyDays = 30
-	// closingHour is when the worker runs. Each run takes all its schedules' turns, so more of them would slow the first start.
+	// closingHour is when the worker runs, once a day. It runs all its scheduled jobs each time, so
+	// running it more often would slow the first start.
 	closingHour = 21
 )
 
@@ -38,12 +39,12 @@ func nextSlot(t time.Time) time.Time {
 // next, and each step may add later ones. Whatever would come after its end is
 // left undone, and so becomes today's work.
 type history struct {
-	*trade
-	dice
+	*orderFlow
+	rng
 	end time.Time
 	// steps are in the order of their times.
 	steps []step
-	// batches counts those received of each cut.
+	// batches counts those received of each product.
 	batches map[string]int
 }
 
@@ -52,23 +53,27 @@ type step struct {
 	do func(context.Context) error
 }
 
-func newHistory(t *trade, end time.Time) *history {
-	h := &history{trade: t, dice: dice{rand.New(rand.NewPCG(1, 1))}, end: end, batches: map[string]int{}}
+func newHistory(flow *orderFlow, end time.Time) *history {
+	h := &history{orderFlow: flow, rng: rng{rand.New(rand.NewPCG(1, 1))}, end: end, batches: map[string]int{}}
 	for day := firstDay(end); day.Before(end); day = atHour(day, 1, 0) {
-		h.at(day, func(ctx context.Context) error { return inTurn(ctx, h.App, addSlots, addOffers, addFlashSales) })
+		h.at(day, func(ctx context.Context) error {
+			return runSteps(ctx, h.App, addSlots, addCouponTemplates, addFlashSales)
+		})
 		h.at(atHour(day, 0, closingHour), h.catchUp)
 	}
-	visits := slices.Concat(h.usualVisits(), h.unusualVisits())
-	h.planGoodsIn(visits)
-	for _, v := range visits {
-		h.at(v.placedAt, v.arrive)
+	orders := slices.Concat(h.usualOrders(), h.unusualOrders())
+	h.planGoodsIn(orders)
+	for _, planned := range orders {
+		h.at(planned.placedAt, planned.arrive)
 	}
 	h.planIncidents()
 	return h
 }
 
+// at adds a step at t, after any others at the same time.
 func (h *history) at(t time.Time, do func(context.Context) error) {
-	h.steps = slices.Insert(h.steps, sort.Search(len(h.steps), func(i int) bool { return h.steps[i].at.After(t) }), step{t, do})
+	position := sort.Search(len(h.steps), func(i int) bool { return h.steps[i].at.After(t) })
+	h.steps = slices.Insert(h.steps, position, step{t, do})
 }
 
 // after adds a step at some minutes from now.
@@ -81,8 +86,9 @@ func (h *history) play(ctx context.Context, setClock func(time.Time)) error {
 		next := h.steps[0]
 		h.steps = h.steps[1:]
 		setClock(next.at)
+		err := next.do(ctx)
 		// Settings such as a short time to pay can get a step refused. The shop opens all the same.
-		if err := next.do(ctx); shop.RefusalsIn(err) != nil {
+		if shop.RefusalsIn(err) != nil {
 			h.Log.WarnContext(ctx, "left a step out of the sample's history", "at", next.at, "error", err)
 		} else if err != nil {
 			return fmt.Errorf("at %s: %w", next.at.Format(time.DateTime), err)

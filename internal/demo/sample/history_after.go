@@ -3,6 +3,7 @@ package sample
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -13,78 +14,89 @@ import (
 	"larder/internal/shop/review"
 )
 
-// This file has the steps of a visit after the customer has the goods.
+// This file has the steps of a simulated order after the customer has the goods.
 
-// react plans what the customer does next, unless handing the goods over failed. One who does nothing has the order completed by the worker.
-func (v *visit) react(failure error) error {
+// planReaction plans what the customer does with the goods. If they do nothing, the worker completes the order.
+func (s *simulatedOrder) planReaction() {
 	switch {
-	case failure != nil:
-	case v.fate == refunded, v.fate == claimRejected, v.fate == refundStuck:
-		v.after(10, 60, v.complain)
-	case v.fate == advertised, v.percent(60):
-		v.after(5, 150, v.confirm)
+	case s.outcome == refunded, s.outcome == afterSaleRejected, s.outcome == refundStuck:
+		s.after(10, 60, s.complain)
+	case s.outcome == advertised, s.percent(60):
+		s.after(5, 150, s.confirm)
 	}
-	return failure
 }
 
-func (v *visit) confirm(ctx context.Context) error {
-	if _, err := v.Fulfil.Complete(ctx, v.by.Actor, v.order.OrderNo); err != nil {
-		return err
+func (s *simulatedOrder) confirm(ctx context.Context) error {
+	if _, err := s.Fulfil.Complete(ctx, s.by.Actor, s.order.OrderNo); err != nil {
+		return fmt.Errorf("confirm receipt: %w", err)
 	}
-	says := opinions[v.early(len(opinions))]
-	if v.fate == advertised {
+	says := opinions[s.early(len(opinions))]
+	if s.outcome == advertised {
 		says = advertisement
-	} else if !v.percent(40) {
+	} else if !s.percent(40) {
 		return nil
 	}
-	r, err := v.review(ctx, v.by, v.order, v.items[0].ID, says)
-	if err == nil && says.reply != "" {
-		v.whenStaffLook(func(ctx context.Context) error {
-			_, err := review.Reply(ctx, v.Env, v.owner, r.ID, nil, &says.reply)
+	written, err := s.review(ctx, s.by, s.order, s.items[0].ID, says)
+	if err != nil {
+		return fmt.Errorf("write a review: %w", err)
+	}
+	if says.reply != "" {
+		s.whenStaffLook(func(ctx context.Context) error {
+			_, err := review.Reply(ctx, s.Env, s.owner, written.ID, nil, &says.reply)
 			return err
 		})
 	}
-	return err
+	return nil
 }
 
-func (v *visit) whenStaffLook(do func(context.Context) error) {
-	v.at(nextSlot(v.Now()).Add(v.minutes(20, 60)), do)
+func (s *simulatedOrder) whenStaffLook(do func(context.Context) error) {
+	s.at(nextSlot(s.Now()).Add(s.minutes(20, 60)), do)
 }
 
-func (v *visit) complain(ctx context.Context) error {
-	claim, err := v.AfterSales.Apply(ctx, v.by.Actor, newKey(), aftersale.Request{
-		OrderNo: v.order.OrderNo, Type: db.AfterSaleTypeRefund, Units: []order.Units{{LineID: v.items[0].ID, Quantity: 1}}, Reason: oneOf(v.dice, complaints),
+func (s *simulatedOrder) complain(ctx context.Context) error {
+	reason := oneOf(s.rng, complaints)
+	afterSale, err := s.AfterSales.Apply(ctx, s.by.Actor, newKey(), aftersale.Request{
+		OrderNo: s.order.OrderNo,
+		Type:    db.AfterSaleTypeRefund,
+		Units:   []order.Units{{LineID: s.items[0].ID, Quantity: 1}},
+		Reason:  reason,
 	})
-	if err == nil {
-		v.whenStaffLook(func(ctx context.Context) error { return v.decide(ctx, claim.ID) })
+	if err != nil {
+		return fmt.Errorf("apply for an after-sale: %w", err)
 	}
-	return err
+	s.whenStaffLook(func(ctx context.Context) error { return s.decide(ctx, afterSale.ID) })
+	return nil
 }
 
-func (v *visit) decide(ctx context.Context, claimID uuid.UUID) error {
-	if v.fate == claimRejected {
-		_, err := v.AfterSales.Reject(ctx, v.clerk, claimID, "已电话沟通，商品没有质量问题")
+func (s *simulatedOrder) decide(ctx context.Context, afterSaleID uuid.UUID) error {
+	if s.outcome == afterSaleRejected {
+		_, err := s.AfterSales.Reject(ctx, s.clerk, afterSaleID, "已电话沟通，商品没有质量问题")
 		return err
 	}
 	// Whatever else is due goes first, so that only this refund can get stuck.
-	if v.fate == refundStuck {
-		if err := v.catchUp(ctx); err != nil {
+	if s.outcome == refundStuck {
+		if err := s.catchUp(ctx); err != nil {
 			return err
 		}
 	}
-	if _, err := v.AfterSales.Approve(ctx, v.clerk, claimID, aftersale.Decision{Reason: "核实无误，同意退款"}); err != nil || v.fate != refundStuck {
-		return err
+	approval := aftersale.Decision{Reason: "核实无误，同意退款"}
+	if _, err := s.AfterSales.Approve(ctx, s.clerk, afterSaleID, approval); err != nil {
+		return fmt.Errorf("approve the after-sale: %w", err)
 	}
-	return v.bounceRefund(ctx)
+	if s.outcome != refundStuck {
+		return nil
+	}
+	return s.bounceRefund(ctx)
 }
 
-// bounceRefund has WeChat take the order's newest refund on, and then fail to reach the customer's account.
-func (v *visit) bounceRefund(ctx context.Context) error {
-	v.wechat.SetRefundsHeld(true)
-	defer v.wechat.SetRefundsHeld(false)
-	refunds, err := v.DB.RefundsByOrder(ctx, []uuid.UUID{v.order.ID})
-	if err := errors.Join(err, v.catchUp(ctx)); err != nil {
+// bounceRefund has WeChat accept the order's newest refund, and then fail to reach the customer's account.
+func (s *simulatedOrder) bounceRefund(ctx context.Context) error {
+	s.wechat.SetRefundsHeld(true)
+	defer s.wechat.SetRefundsHeld(false)
+	refunds, err := s.DB.RefundsByOrder(ctx, []uuid.UUID{s.order.ID})
+	workErr := s.catchUp(ctx)
+	if err := errors.Join(err, workErr); err != nil {
 		return err
 	}
-	return v.wechat.FinishRefund(ctx, refunds[len(refunds)-1].RefundNo, wechatsim.RefundAbnormal)
+	return s.wechat.FinishRefund(ctx, refunds[len(refunds)-1].RefundNo, wechatsim.RefundAbnormal)
 }

@@ -2,6 +2,7 @@ package sample
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -16,57 +17,75 @@ import (
 	"larder/internal/shop/payment"
 )
 
-// usualVisits draws the month's orders. The shop is new, so trade grows from week to week. Nobody orders twice in a day.
-func (h *history) usualVisits() (visits []*visit) {
+// usualOrders draws the month's orders. The shop is new, so sales grow from week to week.
+// Nobody orders twice in a day.
+func (h *history) usualOrders() (orders []*simulatedOrder) {
 	for n := range historyDays + 1 {
-		day, came := atHour(h.end, n-historyDays, 0), map[int]bool{}
-		for orders := ordersByWeekday[day.Weekday()] * (35 + 2*n + h.IntN(25)) / 100; len(came) < orders; {
+		day := atHour(h.end, n-historyDays, 0)
+		percent := 35 + 2*n + h.IntN(25)
+		count := ordersByWeekday[day.Weekday()] * percent / 100
+		ordered := map[int]bool{}
+		for len(ordered) < count {
 			i := h.early(len(surnames))
-			if came[i] {
+			if ordered[i] {
 				continue
 			}
-			came[i] = true
-			v := h.newVisit(atHour(day, 0, h.weighted(ordersByHour[:]...)).Add(h.minutes(0, 55)), fate(h.weighted(odds[:]...)))
-			v.customer = regular(i)
-			v.pickup = h.percent(20) && v.slot.Day() == day.Day()
-			if h.percent(25) {
-				v.lines, v.flash = append(v.lines, line{code: flashCut(day).product.Code, quantity: 1}), true
-			}
-			if v.fate == redeemed {
-				v.lines = []line{{code: rewards[0].code, quantity: 1}}
-			}
-			visits = append(visits, v)
+			ordered[i] = true
+			planned := h.usualOrder(day, sampleCustomer(i))
+			orders = append(orders, planned)
 		}
 	}
-	return visits
+	return orders
 }
 
-// unusualVisits leave each queue something to show, at whatever hour the demo starts.
-func (h *history) unusualVisits() []*visit {
-	var lastEnded time.Time
-	for slot := atHour(h.end, -1, slotHours[0]); slot.Add(slotMinutes * time.Minute).Before(h.end); slot = nextSlot(slot) {
-		lastEnded = slot
+// usualOrder draws a customer's order on a day.
+func (h *history) usualOrder(day time.Time, customer int) *simulatedOrder {
+	hour := h.weighted(ordersByHour[:]...)
+	placedAt := atHour(day, 0, hour).Add(h.minutes(0, 55))
+	result := outcome(h.weighted(odds[:]...))
+	planned := h.newOrder(placedAt, result)
+	planned.customer = customer
+	planned.pickup = h.percent(20) && planned.slot.Day() == day.Day()
+	if h.percent(25) {
+		planned.lines = append(planned.lines, line{code: flashProduct(day).product.Code, quantity: 1})
+		planned.flash = true
 	}
-	visits := []*visit{
-		h.newVisit(atHour(h.end, -3, 10), refundStuck),
-		h.newVisit(atHour(h.end, -2, 8), advertised),
-		h.newVisit(lastEnded.Add(-h.minutes(20, 50)), overlooked),
+	if planned.outcome == redeemed {
+		planned.lines = []line{{code: rewards[0].code, quantity: 1}}
+	}
+	return planned
+}
+
+// unusualOrders leave each queue something to show, at whatever hour the demo starts.
+func (h *history) unusualOrders() []*simulatedOrder {
+	var lastEnded time.Time
+	slot := atHour(h.end, -1, slotHours[0])
+	for slot.Add(slotMinutes * time.Minute).Before(h.end) {
+		lastEnded = slot
+		slot = nextSlot(slot)
+	}
+	orders := []*simulatedOrder{
+		h.newOrder(atHour(h.end, -3, 10), refundStuck),
+		h.newOrder(atHour(h.end, -2, 8), advertised),
+		h.newOrder(lastEnded.Add(-h.minutes(20, 50)), overlooked),
 	}
 	for range 5 {
-		visits = append(visits, h.newVisit(h.end.Add(-h.minutes(2, 45)), overlooked))
+		orders = append(orders, h.newOrder(h.end.Add(-h.minutes(2, 45)), overlooked))
 	}
 	for i := range 3 {
-		v := h.newVisit(h.end.Add(-h.minutes(35, 60)), underWay)
-		v.slot, v.pickup = h.end.Add(-25*time.Minute), i == 0
-		visits = append(visits, v)
+		planned := h.newOrder(h.end.Add(-h.minutes(35, 60)), underWay)
+		planned.slot = h.end.Add(-25 * time.Minute)
+		planned.pickup = i == 0
+		orders = append(orders, planned)
 	}
-	uncollected := h.newVisit(h.end.Add(-30*time.Hour), underWay)
+	uncollected := h.newOrder(h.end.Add(-30*time.Hour), underWay)
 	uncollected.pickup = true
-	return append(visits, uncollected)
+	return append(orders, uncollected)
 }
 
 const (
-	// goodsInDays is the time between two deliveries, which every cut outlasts with the next morning's slots.
+	// goodsInDays is the time from one goods-in to the next. Every product keeps that long, and through the
+	// next morning's slots.
 	goodsInDays = 5
 	goodsInHour = 6
 )
@@ -74,14 +93,14 @@ const (
 // slowSellers come in once, and are about to expire when the history ends.
 var slowSellers = []string{"OFFAL-LIVER", "OFFAL-KIDNEY", "DUCK-LEG"}
 
-// planGoodsIn buys what the visits will take, and now and then a little too much.
-func (h *history) planGoodsIn(visits []*visit) {
+// planGoodsIn buys what the orders will take, and now and then a little too much.
+func (h *history) planGoodsIn(orders []*simulatedOrder) {
 	for day := -historyDays; day <= 0; day += goodsInDays {
 		from, to := atHour(h.end, day, goodsInHour), atHour(h.end, day+goodsInDays, goodsInHour)
 		wanted := map[string]int{}
-		for _, v := range visits {
-			if !v.placedAt.Before(from) && v.placedAt.Before(to) {
-				for _, l := range v.lines {
+		for _, planned := range orders {
+			if !planned.placedAt.Before(from) && planned.placedAt.Before(to) {
+				for _, l := range planned.lines {
 					wanted[l.code] += l.quantity
 				}
 			}
@@ -98,28 +117,35 @@ func (h *history) planGoodsIn(visits []*visit) {
 func (h *history) goodsIn(at time.Time, code string, units int) {
 	h.at(at, func(ctx context.Context) error {
 		h.batches[code]++
-		return receive(ctx, h.App, h.packer, batch{cutByCode(code), h.products[code], shop.Day(at).AddDate(0, 0, -1), h.batches[code], units})
+		return receive(ctx, h.App, h.packer, batch{
+			sampleProduct: productByCode(code),
+			productID:     h.products[code],
+			slaughtered:   shop.Day(at).AddDate(0, 0, -1),
+			nth:           h.batches[code],
+			units:         units,
+		})
 	})
 }
 
 // planIncidents adds what is no ordinary order: a payment at the counter's own till, two
 // payments with no order, of which the owner has explained one, and a redemption that waits for approval.
 func (h *history) planIncidents() {
-	stray := func(number string, fen int64) func(context.Context) error {
+	unmatched := func(number string, fen int64) func(context.Context) error {
 		return func(context.Context) error { return h.wechat.AddUnmatchedPayment(number, fen) }
 	}
-	h.at(atHour(h.end, -12, 16), stray("LOST-0001", 4580))
+	h.at(atHour(h.end, -12, 16), unmatched("LOST-0001", 4580))
 	h.at(atHour(h.end, -9, 14), h.explainUnmatched)
-	h.at(atHour(h.end, -3, 11), stray("LOST-0002", 12800))
+	h.at(atHour(h.end, -3, 11), unmatched("LOST-0002", 12800))
 	h.at(atHour(h.end, -2, 17), func(context.Context) error {
 		return h.wechat.AddTillPayment(wechatsim.Scanner, "COUNTER-0001", 3600)
 	})
 	h.goodsIn(atHour(h.end, -1, goodsInHour), rewards[2].code, 2)
-	h.at(h.end, h.awardPrize)
+	h.at(h.end, h.requestReward)
 }
 
 func (h *history) explainUnmatched(ctx context.Context) error {
-	unmatched, err := h.DB.UnmatchedPaymentList(ctx, db.UnmatchedPaymentListParams{Before: uuid.Max, MaxRows: math.MaxInt32})
+	everything := db.UnmatchedPaymentListParams{Before: uuid.Max, MaxRows: math.MaxInt32}
+	unmatched, err := h.DB.UnmatchedPaymentList(ctx, everything)
 	if err != nil {
 		return err
 	}
@@ -131,18 +157,19 @@ func (h *history) explainUnmatched(ctx context.Context) error {
 	return nil
 }
 
-// awardPrize gives a regular the points for the reward that needs approval, and has them ask for it.
-func (h *history) awardPrize(ctx context.Context) error {
-	b, err := h.buyer(ctx, regular(0))
+// requestReward gives a sample customer the points for the reward that needs approval, and has them ask for it.
+func (h *history) requestReward(ctx context.Context) error {
+	b, err := h.buyer(ctx, sampleCustomer(0))
 	if err != nil {
 		return err
 	}
 	if _, err := h.Users.AdjustPoints(ctx, h.owner, newKey(), b.ID, rewards[2].Points, "店庆抽奖一等奖"); err != nil {
-		return err
+		return fmt.Errorf("give the points: %w", err)
 	}
 	id, err := h.rewardID(ctx, rewards[2].code)
-	if err == nil {
-		_, err = h.Redeem.Redeem(ctx, b.Actor, newKey(), redeem.Request{RewardID: id, Quantity: 1, AddressID: &b.addressID})
+	if err != nil {
+		return err
 	}
+	_, err = h.Redeem.Redeem(ctx, b.Actor, newKey(), redeem.Request{RewardID: id, Quantity: 1, AddressID: &b.addressID})
 	return err
 }

@@ -20,7 +20,8 @@ var starts = flag.Int("starts", 1, "at how many different hours and weekdays the
 func TestTheHistoryLeavesEveryChartAndQueueSomethingToShow(t *testing.T) {
 	t.Parallel()
 	for i := range *starts {
-		now := shoptest.StartTime.Add(time.Duration(i)*29*time.Hour - 6*time.Hour + time.Duration(i)*7*time.Minute) // the first at night
+		first := shoptest.StartTime.Add(-6 * time.Hour) // at night
+		now := first.Add(time.Duration(i) * (29*time.Hour + 7*time.Minute))
 		t.Run(now.Format("Mon 15h04"), func(t *testing.T) {
 			t.Parallel()
 			s := shoptest.New(t)
@@ -64,12 +65,18 @@ func wantAMonth(t *testing.T, s *shoptest.Shop) {
 			t.Errorf("%d %s, want %d or more", n, rows, least)
 		}
 	}
-	if n := s.Count(`SELECT count(*) FROM orders WHERE paid_at < created_at OR packed_at < paid_at OR delivered_at < packed_at
-		OR greatest(created_at, paid_at, packed_at, delivered_at, completed_at, cancelled_at) > $1`, s.Now()); n > 0 {
+	const misdated = `
+		SELECT count(*) FROM orders
+		WHERE paid_at < created_at OR packed_at < paid_at OR delivered_at < packed_at
+			OR greatest(created_at, paid_at, packed_at, delivered_at, completed_at, cancelled_at) > $1`
+	if n := s.Count(misdated, s.Now()); n > 0 {
 		t.Errorf("%d orders have times out of order, or in the future", n)
 	}
-	if kept := s.Count("SELECT sum(amount_fen - refunded_fen) FROM payments WHERE status = 'paid'"); s.WeChat.ReceivedFen()-s.WeChat.RefundedFen()-int64(kept) != 4580+12800+3600 {
-		t.Errorf("WeChat has received %d fen and refunded %d; want the shop's %d and three payments that went past it", s.WeChat.ReceivedFen(), s.WeChat.RefundedFen(), kept)
+	retained := s.Count("SELECT sum(amount_fen - refunded_fen) FROM payments WHERE status = 'paid'")
+	received, refunded := s.WeChat.ReceivedFen(), s.WeChat.RefundedFen()
+	if received-refunded-int64(retained) != 4580+12800+3600 {
+		t.Errorf("WeChat has received %d fen and refunded %d; want the shop's %d and three payments that went past it",
+			received, refunded, retained)
 	}
 }
 

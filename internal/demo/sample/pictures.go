@@ -17,7 +17,7 @@ import (
 // pictures holds a JPEG for each product's code.
 var pictures = sync.OnceValues(func() (_ map[string][]byte, err error) {
 	drawn := map[string][]byte{}
-	for _, c := range cuts() {
+	for _, c := range sampleProducts() {
 		if drawn[c.product.Code], err = drawing.JPEG(c.shape, c.colour, c.product.Code); err != nil {
 			return nil, err
 		}
@@ -45,14 +45,14 @@ func addPictures(ctx context.Context, a *app.App) error {
 func addPicture(ctx context.Context, a *app.App, productID uuid.UUID, content []byte) error {
 	upload, err := a.Assets.Start(ctx, shop.System, db.AssetPurposeProduct)
 	if err != nil {
-		return err
+		return fmt.Errorf("start the upload: %w", err)
 	}
 	// The file goes straight to where the form would put it.
 	if err := a.Files.Put(ctx, upload.Fields["key"], "image/jpeg", content); err != nil {
-		return err
+		return fmt.Errorf("store the file: %w", err)
 	}
 	if _, err := a.Assets.Confirm(ctx, shop.System, upload.ID); err != nil {
-		return err
+		return fmt.Errorf("confirm the upload: %w", err)
 	}
 	_, err = picture.SetProductImages(ctx, a.Env, shop.System, productID, nil, []uuid.UUID{upload.ID})
 	return err

@@ -19,9 +19,18 @@ var levels = []struct {
 	db.MemberLevel
 	prices map[string]int64
 }{
-	{db.MemberLevel{Name: "银卡会员", MinSpendFen: 10_000, PointsPercent: 120}, map[string]int64{"PORK-JOWL": 3780, "PORK-RIBS": 4380}},
-	{db.MemberLevel{Name: "金卡会员", MinSpendFen: 100_000, PointsPercent: 150}, map[string]int64{"PORK-JOWL": 3580, "PORK-COLLAR": 2980}},
-	{db.MemberLevel{Name: "黑卡会员", MinSpendFen: 500_000, PointsPercent: 200}, map[string]int64{"PORK-RIBS": 3880}},
+	{
+		db.MemberLevel{Name: "银卡会员", MinSpendFen: 10_000, PointsPercent: 120},
+		map[string]int64{"PORK-JOWL": 3780, "PORK-RIBS": 4380},
+	},
+	{
+		db.MemberLevel{Name: "金卡会员", MinSpendFen: 100_000, PointsPercent: 150},
+		map[string]int64{"PORK-JOWL": 3580, "PORK-COLLAR": 2980},
+	},
+	{
+		db.MemberLevel{Name: "黑卡会员", MinSpendFen: 500_000, PointsPercent: 200},
+		map[string]int64{"PORK-RIBS": 3880},
+	},
 }
 
 var rewards = []struct {
@@ -38,12 +47,12 @@ func addLevels(ctx context.Context, a *app.App) error {
 	if err != nil {
 		return err
 	}
-	for _, l := range levels {
-		added, err := member.CreateLevel(ctx, a.Env, shop.System, l.MemberLevel)
+	for _, level := range levels {
+		added, err := member.CreateLevel(ctx, a.Env, shop.System, level.MemberLevel)
 		if err != nil {
-			return fmt.Errorf("level %s: %w", l.Name, err)
+			return fmt.Errorf("level %s: %w", level.Name, err)
 		}
-		for code, fen := range l.prices {
+		for code, fen := range level.prices {
 			if err := member.SetPrice(ctx, a.Env, shop.System, added.ID, products[code], nil, &fen); err != nil {
 				return fmt.Errorf("member price of %s: %w", code, err)
 			}
@@ -66,11 +75,12 @@ func addRewards(ctx context.Context, a *app.App) error {
 	return nil
 }
 
-// rewardID returns the id of the reward that gives a cut.
-func (t *trade) rewardID(ctx context.Context, code string) (uuid.UUID, error) {
-	offered, err := t.DB.RewardList(ctx, db.RewardListParams{Before: uuid.Max, MaxRows: math.MaxInt32})
+// rewardID returns the id of the reward that gives a product.
+func (f *orderFlow) rewardID(ctx context.Context, code string) (uuid.UUID, error) {
+	offered, err := f.DB.RewardList(ctx, db.RewardListParams{Before: uuid.Max, MaxRows: math.MaxInt32})
 	if err != nil {
 		return uuid.Nil, err
 	}
-	return offered[slices.IndexFunc(offered, func(w db.Reward) bool { return *w.ProductID == t.products[code] })].ID, nil
+	i := slices.IndexFunc(offered, func(r db.Reward) bool { return *r.ProductID == f.products[code] })
+	return offered[i].ID, nil
 }

@@ -16,41 +16,42 @@ import (
 // status. With setClock, which moves the clock of both a and wechat, the shop
 // first trades through the past month.
 //
-// A server must be up, to hear of the payments. No worker may be running.
+// A server must be up, to receive the payments' notifications. No worker may be running.
 func Seed(ctx context.Context, a *app.App, wechat *wechatsim.Simulator, setClock func(time.Time)) error {
 	go func() { _, _ = pictures() }() // drawn meanwhile; addPictures gets the outcome
 	now := a.Now()
 	if setClock != nil {
 		setClock(firstDay(now))
 	}
-	if err := inTurn(ctx, a, addCatalog, addSupplier, addStaff, addZone, addSchedule, addLevels, addRewards); err != nil {
+	err := runSteps(ctx, a, addCatalog, addSupplier, addStaff, addZone, addSchedule, addLevels, addRewards)
+	if err != nil {
 		return err
 	}
-	t, err := newTrade(ctx, a, wechat)
+	flow, err := newOrderFlow(ctx, a, wechat)
 	if err != nil {
 		return err
 	}
 	if setClock != nil {
-		if err := newHistory(t, now).play(ctx, setClock); err != nil {
+		if err := newHistory(flow, now).play(ctx, setClock); err != nil {
 			return fmt.Errorf("the sample shop's history: %w", err)
 		}
 		setClock(now)
 	}
-	if err := inTurn(ctx, a, addPictures); err != nil {
+	if err := runSteps(ctx, a, addPictures); err != nil {
 		return err
 	}
 	if err := Replenish(ctx, a); err != nil {
 		return err
 	}
-	return t.showEachStatus(ctx)
+	return flow.addExampleOrders(ctx)
 }
 
-// Replenish adds the batches, slots, coupon offers and flash sales that the coming days need. Safe to repeat.
+// Replenish adds the batches, slots, coupon templates and flash sales that the coming days need. Safe to repeat.
 func Replenish(ctx context.Context, a *app.App) error {
-	return inTurn(ctx, a, addBatches, addSlots, addOffers, addFlashSales)
+	return runSteps(ctx, a, addBatches, addSlots, addCouponTemplates, addFlashSales)
 }
 
-func inTurn(ctx context.Context, a *app.App, steps ...func(context.Context, *app.App) error) error {
+func runSteps(ctx context.Context, a *app.App, steps ...func(context.Context, *app.App) error) error {
 	for _, step := range steps {
 		if err := step(ctx, a); err != nil {
 			return fmt.Errorf("stock the sample shop: %w", err)

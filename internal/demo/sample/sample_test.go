@@ -17,11 +17,12 @@ import (
 	"larder/internal/shop"
 )
 
-func census(s *shoptest.Shop) map[string]int {
+func countRows(s *shoptest.Shop) map[string]int {
 	counts := map[string]int{}
 	for _, table := range []string{
 		"categories", "products", "product_batches", "trace_records", "admin_accounts", "delivery_zones", "delivery_slots",
-		"coupon_templates", "users", "user_addresses", "orders", "payments", "after_sales", "assets", "reviews", "suppliers",
+		"coupon_templates", "users", "user_addresses", "orders", "payments", "after_sales", "assets", "reviews",
+		"suppliers",
 	} {
 		counts[table] = s.Count("SELECT count(*) FROM " + table)
 	}
@@ -33,35 +34,45 @@ func TestSeedingMakesAWholeShop(t *testing.T) {
 	s := shoptest.New(t)
 	s.Must(sample.Seed(t.Context(), s.App, s.WeChat, nil))
 
-	once := census(s)
+	once := countRows(s)
 	if n := once["products"]; n < 40 || once["product_batches"] != 2*n || once["trace_records"] != 2*n {
 		t.Errorf("made %v, want 40 or more products, each with two traced batches", once)
 	}
 	if n := s.Count("SELECT count(DISTINCT status) FROM orders"); n != 7 {
 		t.Errorf("the orders are in %d statuses, want 7", n)
 	}
-	if paid := s.Count("SELECT sum(total_fen) FROM orders WHERE paid_at IS NOT NULL"); s.WeChat.ReceivedFen() != int64(paid) {
+	paid := s.Count("SELECT sum(total_fen) FROM orders WHERE paid_at IS NOT NULL")
+	if s.WeChat.ReceivedFen() != int64(paid) {
 		t.Errorf("WeChat has received %d fen, want %d", s.WeChat.ReceivedFen(), paid)
 	}
-	s.Anyone.Query(`products(filter: {text: "五花"}) { totalCount nodes { rating { average } } }`).Has("totalCount", 1, "nodes.0.rating.average", 5)
-	s.Anyone.Query(`products(filter: {text: "五花"}) { nodes { cutOptions } }`).Has("nodes.0.cutOptions", []string{"切块", "切片", "绞馅"})
-	if documented := s.Count(`SELECT count(*) FROM product_batches b JOIN suppliers s ON s.id = b.supplier_id JOIN trace_records t ON t.batch_id = b.id
-		WHERE (s.address, b.cost_fen, t.origin, t.quarantine_certificate, t.quality_certificate) IS NOT NULL`); documented != once["product_batches"] {
-		t.Errorf("%d of %d batches have a supplier's address, a cost, an origin and both certificates", documented, once["product_batches"])
+	s.Anyone.Query(`products(filter: {text: "五花"}) { totalCount nodes { rating { average } } }`).
+		Has("totalCount", 1, "nodes.0.rating.average", 5)
+	s.Anyone.Query(`products(filter: {text: "五花"}) { nodes { cutOptions } }`).
+		Has("nodes.0.cutOptions", []string{"切块", "切片", "绞馅"})
+	documented := s.Count(`
+		SELECT count(*) FROM product_batches b
+		JOIN suppliers s ON s.id = b.supplier_id
+		JOIN trace_records t ON t.batch_id = b.id
+		WHERE (s.address, b.cost_fen, t.origin, t.quarantine_certificate, t.quality_certificate) IS NOT NULL`)
+	if documented != once["product_batches"] {
+		t.Errorf("%d of %d batches have a supplier's address, a cost, an origin and both certificates",
+			documented, once["product_batches"])
 	}
-	for _, product := range s.Anyone.Query("products(first: 100) { nodes { code images { url } } }").OK().Get("nodes").Array() {
-		if _, err := jpeg.DecodeConfig(bytes.NewReader(s.Download(product.Get("images.0.url").String()).Content)); err != nil {
+	listed := s.Anyone.Query("products(first: 100) { nodes { code images { url } } }").OK()
+	for _, product := range listed.Get("nodes").Array() {
+		picture := s.Download(product.Get("images.0.url").String())
+		if _, err := jpeg.DecodeConfig(bytes.NewReader(picture.Content)); err != nil {
 			t.Errorf("the picture of %s: %v", product.Get("code"), err)
 		}
 	}
 
 	s.Must(sample.Replenish(t.Context(), s.App))
-	if twice := census(s); !maps.Equal(once, twice) {
+	if twice := countRows(s); !maps.Equal(once, twice) {
 		t.Errorf("topping up made %v of %v", twice, once)
 	}
 }
 
-func TestBusyCustomersPayAndTakeNoForAnAnswer(t *testing.T) {
+func TestBusyCustomersPayAndARefusalIsNoError(t *testing.T) {
 	t.Parallel()
 	s := shoptest.New(t)
 	s.Must(sample.Seed(t.Context(), s.App, s.WeChat, nil))
@@ -107,7 +118,8 @@ func TestTheStoryWorksAMonthLaterAtAnyHour(t *testing.T) {
 			WHERE total_qty > reserved_qty AND expires_at >= (SELECT max(ends_at) FROM delivery_slots)`); fresh != products {
 			t.Errorf("at %v, %d of %d products can be had in the last slot", s.Now(), fresh, products)
 		}
-		if open := s.Count("SELECT count(*) FROM coupon_templates WHERE starts_at <= $1 AND $1 < ends_at", s.Now()); open != 4 {
+		open := s.Count("SELECT count(*) FROM coupon_templates WHERE starts_at <= $1 AND $1 < ends_at", s.Now())
+		if open != 4 {
 			t.Errorf("at %v, %d coupons are on offer, want 4", s.Now(), open)
 		}
 		if slots := s.Count("SELECT count(*) FROM delivery_slots WHERE cut_off_at > $1", s.Now()); slots < 10 {

@@ -69,15 +69,16 @@ func addRole(ctx context.Context, a *app.App, e employee) (uuid.UUID, error) {
 }
 
 func hire(ctx context.Context, a *app.App, e employee, roleID *uuid.UUID) error {
-	_, err := a.Auth.CreateAccount(ctx, shop.System, auth.NewAccount{Username: e.username, Name: e.name, Password: Password, RoleID: roleID})
+	account := auth.NewAccount{Username: e.username, Name: e.name, Password: Password, RoleID: roleID}
+	_, err := a.Auth.CreateAccount(ctx, shop.System, account)
 	if unlessRefused(shop.Taken, err) != nil { // a test's shop comes with an owner
 		return fmt.Errorf("account %s: %w", e.username, err)
 	}
 	return nil
 }
 
-// atWork returns an employee as the actor of what they do, with no session.
-func atWork(ctx context.Context, a *app.App, username string, role shop.Role) (shop.Actor, error) {
+// actorOf returns an employee as the actor of what they do, with no session.
+func actorOf(ctx context.Context, a *app.App, username string, role shop.Role) (shop.Actor, error) {
 	credential, err := a.DB.CredentialByUsername(ctx, username)
 	return shop.Actor{ID: credential.ID, Role: role}, err
 }

@@ -4,7 +4,14 @@ import "math"
 
 // cuts each draw within about 65 of the origin.
 var cuts = map[string]func(pen, meat){
-	"belly": belly, "ribs": ribs, "steak": steak, "fillet": fillet, "mince": mince, "bird": bird, "joint": joint, "bone": marrowBone,
+	"belly":    belly,
+	"ribs":     ribs,
+	"steak":    steak,
+	"fillet":   fillet,
+	"mince":    mince,
+	"bird":     bird,
+	"joint":    joint,
+	"bone":     marrowBone,
 	"chops":    pair(chop),
 	"legs":     pair(joint),
 	"breasts":  pair(breast),
@@ -51,7 +58,8 @@ func marble(p pen, m meat, n int, rx, ry float64) {
 		// As a sunflower sets its seeds, so that none is crowded.
 		sin, cos := math.Sincos(2.4 * float64(i))
 		out := math.Sqrt((float64(i) + 0.5) / float64(n))
-		p.at(rx*out*cos, ry*out*sin, -35+p.about(25), 1).fill(m.fat, line(1+p.Float64(), -5, 0, -1, p.about(3), 2, p.about(3), 5, 0)...)
+		thread := p.at(rx*out*cos, ry*out*sin, -35+p.about(25), 1)
+		thread.fill(m.fat, line(1+p.Float64(), -5, 0, -1, p.about(3), 2, p.about(3), 5, 0)...)
 	}
 }
 
@@ -62,7 +70,8 @@ func belly(p pen, m meat) {
 		slab.fill(grain, line(3, -52, -18.5, 52, -18.5)...)
 		for i, width := range []float64{3.5, 6, 10} {
 			y := -8 + 10*float64(i)
-			slab.fill(m.lean, line(width, -54+width/2, y, -24, y+p.about(4), 0, y+p.about(4), 24, y+p.about(4), 54-width/2, y)...)
+			streak := line(width, -54+width/2, y, -24, y+p.about(4), 0, y+p.about(4), 24, y+p.about(4), 54-width/2, y)
+			slab.fill(m.lean, streak...)
 		}
 		slab.fill(m.dark, line(1.4, -36, 13, -14, 12, 4, 13)...)
 	}
@@ -115,7 +124,8 @@ func mince(p pen, m meat) {
 	const strands = 110
 	for i := strands; i > 0; i-- {
 		sin, cos := math.Sincos(2.4 * float64(i))
-		out, tone := math.Sqrt(float64(i)/strands), m.lean
+		out := math.Sqrt(float64(i) / strands)
+		tone := m.lean
 		if i%5 == 0 {
 			tone = m.fat
 		}

@@ -56,10 +56,16 @@ func JPEG(cutName, meatName, seed string) ([]byte, error) {
 	}
 	hash := fnv.New64a()
 	hash.Write([]byte(seed))
-	p := pen{Rand: rand.New(rand.NewPCG(hash.Sum64(), 0)), picture: image.NewRGBA(image.Rect(0, 0, size, size)), origin: point{size / 2, size / 2}, scale: size / 200.0}
+	p := pen{
+		Rand:    rand.New(rand.NewPCG(hash.Sum64(), 0)),
+		picture: image.NewRGBA(image.Rect(0, 0, size, size)),
+		origin:  point{size / 2, size / 2},
+		scale:   size / 200.0,
+	}
 
 	draw.Draw(p.picture, p.picture.Rect, image.NewUniform(m.cloth), image.Point{}, draw.Src)
-	m.dishes[p.IntN(len(m.dishes))](p.at(0, 0, p.about(7), 1))
+	dish := m.dishes[p.IntN(len(m.dishes))]
+	dish(p.at(0, 0, p.about(7), 1))
 	garnish(p.at(0, 0, 180*float64(p.IntN(2))+p.about(12), 1))
 	cut(p.at(0, 0, -14+p.about(12), 1), m)
 

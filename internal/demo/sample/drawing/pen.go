@@ -21,7 +21,9 @@ type pen struct {
 
 // at returns a pen whose origin is moved, and which is turned clockwise by some degrees and scaled.
 func (p pen) at(x, y, degrees, scale float64) pen {
-	p.origin, p.angle, p.scale = p.place(point{x, y}), p.angle+degrees*math.Pi/180, p.scale*scale
+	p.origin = p.place(point{x, y})
+	p.angle += degrees * math.Pi / 180
+	p.scale *= scale
 	return p
 }
 
@@ -85,7 +87,12 @@ func blob(xy ...float64) []point {
 // box returns a rectangle around the origin, with corners of about radius r.
 func box(rx, ry, r float64) []point {
 	r *= 2
-	return blob(-rx, -ry+r, -rx, -ry, -rx+r, -ry, rx-r, -ry, rx, -ry, rx, -ry+r, rx, ry-r, rx, ry, rx-r, ry, -rx+r, ry, -rx, ry, -rx, ry-r)
+	return blob(
+		-rx, -ry+r, -rx, -ry, -rx+r, -ry, // upper left
+		rx-r, -ry, rx, -ry, rx, -ry+r, // upper right
+		rx, ry-r, rx, ry, rx-r, ry, // lower right
+		-rx+r, ry, -rx, ry, -rx, ry-r, // lower left
+	)
 }
 
 // line returns a smooth stroke with round ends, from the first of x, y, x, y… to the last.
@@ -99,7 +106,8 @@ func line(width float64, xy ...float64) (polygons [][]point) {
 		a := path[max(i-1, 0)]
 		sin, cos := math.Sincos(math.Atan2(b.y-a.y, b.x-a.x))
 		dx, dy := r*sin, -r*cos
-		polygons = append(polygons, oval(b.x, b.y, r, r), []point{{a.x + dx, a.y + dy}, {b.x + dx, b.y + dy}, {b.x - dx, b.y - dy}, {a.x - dx, a.y - dy}})
+		segment := []point{{a.x + dx, a.y + dy}, {b.x + dx, b.y + dy}, {b.x - dx, b.y - dy}, {a.x - dx, a.y - dy}}
+		polygons = append(polygons, oval(b.x, b.y, r, r), segment)
 	}
 	return polygons
 }

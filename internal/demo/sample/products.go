@@ -17,8 +17,8 @@ import (
 //go:embed products.csv
 var productsCSV string
 
-// A cut is a row of products.csv.
-type cut struct {
+// A sampleProduct is a row of products.csv.
+type sampleProduct struct {
 	product  db.Product
 	category string
 	farm     farm
@@ -28,8 +28,8 @@ type cut struct {
 	shape, colour string
 }
 
-// cuts panics on a malformed table, which is embedded, and so a bug.
-var cuts = sync.OnceValue(func() (all []cut) {
+// sampleProducts panics on a malformed table, which is embedded, and so a bug.
+var sampleProducts = sync.OnceValue(func() (all []sampleProduct) {
 	records, err := csv.NewReader(strings.NewReader(productsCSV)).ReadAll()
 	if err != nil {
 		panic(err)
@@ -39,16 +39,18 @@ var cuts = sync.OnceValue(func() (all []cut) {
 		for i, column := range records[0] {
 			row[column] = record[i]
 		}
-		all = append(all, parseCut(row))
+		all = append(all, parseProduct(row))
 	}
 	return all
 })
 
-func cutByCode(code string) cut {
-	return cuts()[slices.IndexFunc(cuts(), func(c cut) bool { return c.product.Code == code })]
+func productByCode(code string) sampleProduct {
+	all := sampleProducts()
+	i := slices.IndexFunc(all, func(c sampleProduct) bool { return c.product.Code == code })
+	return all[i]
 }
 
-func parseCut(row map[string]string) cut {
+func parseProduct(row map[string]string) sampleProduct {
 	number := func(column string) int {
 		n, err := strconv.Atoi(row[column])
 		if err != nil {
@@ -56,11 +58,23 @@ func parseCut(row map[string]string) cut {
 		}
 		return n
 	}
-	c := cut{category: row["category"], farm: farms[row["farm"]], days: number("days"), shape: row["shape"], colour: row["colour"]}
+	c := sampleProduct{
+		category: row["category"],
+		farm:     farms[row["farm"]],
+		days:     number("days"),
+		shape:    row["shape"],
+		colour:   row["colour"],
+	}
 	c.product = db.Product{
-		Code: row["code"], Name: row["name"], Part: new(row["part"]), Description: new(row["description"]),
-		PriceFen: int64(number("price_fen")), Unit: row["unit"], Status: db.ProductStatusActive, CutOptions: strings.Fields(row["cut_options"]),
-		Attributes: map[string]string{"储存": row["storage"], "做法": row["cooking"], "品种": c.farm.breed},
+		Code:        row["code"],
+		Name:        row["name"],
+		Part:        new(row["part"]),
+		Description: new(row["description"]),
+		PriceFen:    int64(number("price_fen")),
+		Unit:        row["unit"],
+		Status:      db.ProductStatusActive,
+		CutOptions:  strings.Fields(row["cut_options"]),
+		Attributes:  map[string]string{"储存": row["storage"], "做法": row["cooking"], "品种": c.farm.breed},
 	}
 	if row["grams"] != "" {
 		c.product.UnitGrams = new(number("grams"))

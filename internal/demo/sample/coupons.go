@@ -12,9 +12,9 @@ import (
 	"larder/internal/shop"
 )
 
-const offerDays = 14
+const couponDays = 14
 
-func offers(beef uuid.UUID) []db.CouponTemplateAddParams {
+func couponTemplates(beef uuid.UUID) []db.CouponTemplateAddParams {
 	return []db.CouponTemplateAddParams{
 		{
 			Name: "新客满 59 减 10", Type: db.CouponTypeFixed, Distribution: db.CouponDistributionSignUp,
@@ -32,10 +32,10 @@ func offers(beef uuid.UUID) []db.CouponTemplateAddParams {
 	}
 }
 
-// addOffers gives each offer that ends within a day a successor, which starts
-// as it ends. One that staff have stopped runs out its time first.
-func addOffers(ctx context.Context, a *app.App) error {
-	shelves, err := categoriesByCode(ctx, a)
+// addCouponTemplates gives each coupon template that ends within a day a successor, which
+// starts as it ends. One that staff have stopped runs out its time first.
+func addCouponTemplates(ctx context.Context, a *app.App) error {
+	byCode, err := categoriesByCode(ctx, a)
 	if err != nil {
 		return err
 	}
@@ -44,22 +44,24 @@ func addOffers(ctx context.Context, a *app.App) error {
 		return err
 	}
 	now := a.Now()
-	for _, offer := range offers(shelves["beef"].ID) {
-		offer.StartsAt = now
-		for _, t := range templates {
-			if t.Name == offer.Name && t.EndsAt.After(offer.StartsAt) {
-				offer.StartsAt = t.EndsAt
+	for _, coupon := range couponTemplates(byCode["beef"].ID) {
+		coupon.StartsAt = now
+		for _, existing := range templates {
+			if existing.Name == coupon.Name && existing.EndsAt.After(coupon.StartsAt) {
+				coupon.StartsAt = existing.EndsAt
 			}
 		}
-		if offer.StartsAt.After(now.AddDate(0, 0, 1)) {
+		if coupon.StartsAt.After(now.AddDate(0, 0, 1)) {
 			continue
 		}
-		offer.EndsAt = shop.DayStart(offer.StartsAt.In(a.Zone).AddDate(0, 0, offerDays), a.Zone)
-		offer.Quantity, offer.PerCustomer = 10_000, 1
+		coupon.EndsAt = shop.DayStart(coupon.StartsAt.In(a.Zone).AddDate(0, 0, couponDays), a.Zone)
+		coupon.Quantity = 10_000
+		coupon.PerCustomer = 1
 		// A nil list would be stored as NULL.
-		offer.ProductIDs, offer.CategoryIDs = []uuid.UUID{}, append([]uuid.UUID{}, offer.CategoryIDs...)
-		if _, err := a.Coupons.CreateTemplate(ctx, shop.System, offer); err != nil {
-			return fmt.Errorf("coupon %s: %w", offer.Name, err)
+		coupon.ProductIDs = []uuid.UUID{}
+		coupon.CategoryIDs = append([]uuid.UUID{}, coupon.CategoryIDs...)
+		if _, err := a.Coupons.CreateTemplate(ctx, shop.System, coupon); err != nil {
+			return fmt.Errorf("coupon %s: %w", coupon.Name, err)
 		}
 	}
 	return nil
