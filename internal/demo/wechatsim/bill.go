@@ -15,8 +15,8 @@ import (
 
 const (
 	// billDelay runs from the start of a day to 09:00 on the next.
-	billDelay    = 33 * time.Hour
-	downloadLife = 30 * time.Second
+	billDelay        = 33 * time.Hour
+	downloadLifetime = 30 * time.Second
 )
 
 var errNoBill = &refusal{http.StatusBadRequest, "NO_STATEMENT_EXIST", "there is no bill for that day"}
@@ -29,7 +29,8 @@ type download struct {
 func (d download) expired() bool { return !time.Now().Before(d.expiresAt) }
 
 func (s *Simulator) tradeBill(r request) (any, error) {
-	query, now := r.URL.Query(), s.now()
+	query := r.URL.Query()
+	now := s.now()
 	day, err := time.ParseInLocation(time.DateOnly, query.Get("bill_date"), beijing)
 	switch {
 	case err != nil:
@@ -62,7 +63,7 @@ func (s *Simulator) tradeBill(r request) (any, error) {
 	}
 	token := rand.Text()
 	maps.DeleteFunc(s.downloads, func(_ string, d download) bool { return d.expired() })
-	s.downloads[token] = download{content, time.Now().Add(downloadLife)}
+	s.downloads[token] = download{content, time.Now().Add(downloadLifetime)}
 
 	link := url.URL{Scheme: "http", Host: r.Host, Path: "/v3/billdownload/file", RawQuery: "token=" + token}
 	if r.TLS != nil {

@@ -54,9 +54,11 @@ func (b *books) entriesOn(day time.Time) []entry {
 }
 
 func writeBill(entries []entry, early bool) []byte {
-	header, summaryHeader, count := billHeader, billSummaryHeader, strconv.Itoa(len(entries))
+	header, summaryHeader := billHeader, billSummaryHeader
+	count := strconv.Itoa(len(entries))
 	if early {
-		header, summaryHeader, count = earlyBillHeader, earlyBillSummaryHeader, count+".0"
+		header, summaryHeader = earlyBillHeader, earlyBillSummaryHeader
+		count += ".0"
 	}
 	var out bytes.Buffer
 	row := func(header string, values ...string) {
@@ -69,13 +71,20 @@ func writeBill(entries []entry, early bool) []byte {
 	for _, e := range entries {
 		req := e.order.Request
 		paid, refunded := req.Amount.Total, int64(0)
-		state, refundID, refundNo, channel, refundStatus := "SUCCESS", "0", "0", "", ""
+		state := "SUCCESS"
+		refundID, refundNo := "0", "0"
+		var channel, refundStatus string
 		if r := e.refund; r != nil {
 			paid, refunded = 0, r.RefundFen
-			state, refundID, refundNo, channel, refundStatus = "REFUND", r.RefundID, r.OutRefundNo, "ORIGINAL", string(r.Status)
+			state = "REFUND"
+			refundID, refundNo = r.RefundID, r.OutRefundNo
+			channel = "ORIGINAL"
+			refundStatus = string(r.Status)
 		}
 		fee := feeOn(paid) - feeOn(refunded)
-		allPaid, allRefunded, allFees = allPaid+paid, allRefunded+refunded, allFees+fee
+		allPaid += paid
+		allRefunded += refunded
+		allFees += fee
 		row(header,
 			e.at.In(beijing).Format(time.DateTime), req.AppID, req.MchID, "0", "",
 			e.order.TransactionID, req.OutTradeNo, req.Payer.OpenID, e.order.tradeType(), state, "OTHERS", "CNY",
@@ -85,7 +94,9 @@ func writeBill(entries []entry, early bool) []byte {
 		)
 	}
 	out.WriteString(summaryHeader + "\r\n")
-	row(summaryHeader, count, yuan(allPaid), yuan(allRefunded), "0.00", yuan(allFees)+"000", yuan(allPaid), yuan(allRefunded))
+	row(summaryHeader,
+		count, yuan(allPaid), yuan(allRefunded), "0.00", yuan(allFees)+"000", yuan(allPaid), yuan(allRefunded),
+	)
 	return out.Bytes()
 }
 

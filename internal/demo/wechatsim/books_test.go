@@ -20,12 +20,14 @@ func TestBooksSurviveRestarts(t *testing.T) {
 	second := newShop(t, state)
 	wantErr(t, "wait", second.Wait(t.Context()), nil)
 	must(second.Pay(t.Context(), pkg))
-	first.wantHeard(paidEvent, refundedEvent, paidEvent) // the orders still name its URL
+	first.wantNotified(paidEvent, refundedEvent, paidEvent) // the orders still name its URL
 	second.Close()
 
 	third := newShop(t, state)
 	third.wantPost("", refundsPath, third.refund("order2", "r1", 600))
-	if in, out, refunds := third.ReceivedFen(), third.RefundedFen(), third.Refunds("order2"); in != 2000 || out != 600 || len(refunds) != 1 {
+	in, out := third.ReceivedFen(), third.RefundedFen()
+	refunds := third.Refunds("order2")
+	if in != 2000 || out != 600 || len(refunds) != 1 {
 		t.Errorf("received %d, refunded %d in %+v; want 2000, and 600 once", in, out, refunds)
 	}
 }

@@ -14,7 +14,8 @@ import (
 	"time"
 )
 
-const cashierPolicy = "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+const cashierPolicy = "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; " +
+	"base-uri 'none'; frame-ancestors 'none'"
 
 var (
 	//go:embed cashier.html
@@ -111,7 +112,11 @@ func (s *Simulator) payAtCashier(w http.ResponseWriter, r *http.Request) {
 		seeOther(w, "./?paid="+url.QueryEscape(outTradeNo))
 	default:
 		p, _ := s.Payment(outTradeNo)
-		writeJSON(w, http.StatusOK, object{"out_trade_no": p.OutTradeNo, "transaction_id": p.TransactionID, "total_fen": p.TotalFen})
+		writeJSON(w, http.StatusOK, object{
+			"out_trade_no":   p.OutTradeNo,
+			"transaction_id": p.TransactionID,
+			"total_fen":      p.TotalFen,
+		})
 	}
 }
 
@@ -124,7 +129,8 @@ func (s *Simulator) chosenPackage(r *http.Request) (string, error) {
 		return "", errBadPayBody
 	}
 	fields := map[string]string{}
-	if body = bytes.TrimSpace(body); bytes.HasPrefix(body, []byte("{")) {
+	body = bytes.TrimSpace(body)
+	if bytes.HasPrefix(body, []byte("{")) {
 		err = json.Unmarshal(body, &fields)
 	} else {
 		var form url.Values

@@ -75,7 +75,7 @@ func TestMerchantConsoleRefundsWithoutTellingTheShop(t *testing.T) {
 	wantPage(t, post("action=return&number="+held), http.StatusSeeOther, "./merchant")
 	wantPage(t, s.visit(http.MethodGet, "/merchant", "text/html", ""), http.StatusOK, "Returned to the merchant")
 
-	s.wantHeard("TRANSACTION.SUCCESS")
+	s.wantNotified("TRANSACTION.SUCCESS")
 	if got := s.RefundedFen(); got != 300 {
 		t.Errorf("customers have %d fen back, want 300", got)
 	}

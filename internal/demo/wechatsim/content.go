@@ -16,7 +16,7 @@ const (
 )
 
 // SetCustomersInactive has the content check answer as if nobody had opened the mini-program for two hours.
-func (s *Simulator) SetCustomersInactive(on bool) { s.set(&s.switches.customersAway, on) }
+func (s *Simulator) SetCustomersInactive(on bool) { s.set(&s.switches.customersInactive, on) }
 
 func (s *Simulator) checkText(r request) object {
 	if refused := s.checkToken(r); refused != nil {
@@ -28,12 +28,15 @@ func (s *Simulator) checkText(r request) object {
 		OpenID  string `json:"openid"`
 		Content string `json:"content"`
 	}
-	switch err := json.Unmarshal(r.body, &req); {
-	case err != nil, req.Version != 2, req.Scene < 1, req.Scene > 4, req.Content == "", utf8.RuneCountInString(req.Content) > 2500:
+	err := json.Unmarshal(r.body, &req)
+	validScene := req.Scene >= 1 && req.Scene <= 4
+	validContent := req.Content != "" && utf8.RuneCountInString(req.Content) <= 2500
+	switch {
+	case err != nil, req.Version != 2, !validScene, !validContent:
 		return errcode(47001, "data format error")
 	case len(req.OpenID) != len(OpenID("")):
 		return errcode(40003, "invalid openid")
-	case s.switches.customersAway:
+	case s.switches.customersInactive:
 		return errcode(61010, "code is expired")
 	}
 

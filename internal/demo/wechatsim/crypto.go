@@ -26,7 +26,7 @@ type signer struct {
 	key    *rsa.PrivateKey
 }
 
-// sign sets the headers that vouch for an answer or a notification.
+// sign sets the signature headers of a response or a notification.
 func (s signer) sign(h http.Header, body []byte, at time.Time) error {
 	nonce := randomHex(32)
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d\n%s\n%s\n", at.Unix(), nonce, body))

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	packagePrefix = "prepay_id="
-	prepayLife    = 2 * time.Hour
+	packagePrefix  = "prepay_id="
+	prepayLifetime = 2 * time.Hour
 )
 
 // Why a customer cannot pay.
@@ -54,7 +54,8 @@ func (s *Simulator) takeMoney(prepayID string, evenIfLate bool) (Notification, e
 		return Notification{}, ErrUnknownPayment
 	}
 	now := s.now()
-	if err := o.payable(prepayID, now); err != nil && (o.paid() || !evenIfLate) {
+	err := o.payable(prepayID, now)
+	if err != nil && (o.paid() || !evenIfLate) {
 		return Notification{}, err
 	}
 	o.markPaid(now)
@@ -65,18 +66,21 @@ func (s *Simulator) takeMoney(prepayID string, evenIfLate bool) (Notification, e
 
 // payable says why the order cannot be paid with this one of its prepay IDs.
 func (o *order) payable(prepayID string, now time.Time) error {
-	issued := o.Prepays[slices.IndexFunc(o.Prepays, func(p prepay) bool { return p.ID == prepayID })].IssuedAt
+	i := slices.IndexFunc(o.Prepays, func(p prepay) bool { return p.ID == prepayID })
+	issued := o.Prepays[i].IssuedAt
 	switch {
 	case o.paid():
 		return ErrAlreadyPaid
 	case o.stateAt(now) == PaymentClosed:
 		return ErrClosed
-	case !now.Before(o.ExpiresAt), now.Sub(issued) >= prepayLife:
+	case !now.Before(o.ExpiresAt), now.Sub(issued) >= prepayLifetime:
 		return ErrExpired
 	}
 	return nil
 }
 
 func (o *order) markPaid(now time.Time) {
-	o.State, o.PaidAt, o.TransactionID = PaymentPaid, now.Truncate(time.Second), newID("4200", now, 16)
+	o.State = PaymentPaid
+	o.PaidAt = now.Truncate(time.Second)
+	o.TransactionID = newID("4200", now, 16)
 }

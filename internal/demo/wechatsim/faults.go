@@ -12,7 +12,7 @@ type faultKind int
 const (
 	outageFault faultKind = iota
 	hangFault
-	lostAnswerFault
+	lostResponseFault
 	probeFault
 	errcodeFault
 	mainDomainFault
@@ -39,12 +39,12 @@ func (s *Simulator) Hang(endpoints ...Endpoint) (end func()) {
 	return s.inject(&fault{kind: hangFault}, endpoints)
 }
 
-// DropResponses does what calls ask, then drops the connection without a word.
+// DropResponses does what calls ask, then drops the connection without a response.
 func (s *Simulator) DropResponses(endpoints ...Endpoint) (end func()) {
-	return s.inject(&fault{kind: lostAnswerFault}, endpoints)
+	return s.inject(&fault{kind: lostResponseFault}, endpoints)
 }
 
-// SendProbeSignatures does what calls ask, but signs the answers with WeChat Pay's
+// SendProbeSignatures does what calls ask, but signs the responses with WeChat Pay's
 // deliberately wrong test signature.
 func (s *Simulator) SendProbeSignatures(endpoints ...Endpoint) (end func()) {
 	return s.inject(&fault{kind: probeFault}, endpoints)
@@ -56,7 +56,8 @@ func (s *Simulator) Refuse(endpoint Endpoint, errcode int) (end func()) {
 }
 
 func (s *Simulator) inject(f *fault, endpoints []Endpoint) (end func()) {
-	f.endpoints, f.ended = slices.Clone(endpoints), make(chan struct{})
+	f.endpoints = slices.Clone(endpoints)
+	f.ended = make(chan struct{})
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.faults = append(s.faults, f)
@@ -79,13 +80,15 @@ func (s *Simulator) faultAt(e Endpoint, kind faultKind) *fault {
 	return nil
 }
 
-func (s *Simulator) serveWithFaults(e Endpoint, w http.ResponseWriter, r request, serve func(http.ResponseWriter, request)) {
+func (s *Simulator) serveWithFaults(
+	e Endpoint, w http.ResponseWriter, r request, serve func(http.ResponseWriter, request),
+) {
 	for hang := s.faultAt(e, hangFault); hang != nil; hang = s.faultAt(e, hangFault) {
 		select {
 		case <-hang.ended:
 		case <-r.Context().Done():
 			return
-		case <-s.life.Done():
+		case <-s.lifetime.Done():
 			writeRefusal(w, errors.New("the simulator is closing"))
 			return
 		}
@@ -97,7 +100,7 @@ func (s *Simulator) serveWithFaults(e Endpoint, w http.ResponseWriter, r request
 		writeJSON(w, http.StatusOK, errcode(refusal.errcode, "simulated refusal"))
 	case s.faultAt(e, outageFault) != nil:
 		writeRefusal(w, errors.New("simulated outage"))
-	case s.faultAt(e, lostAnswerFault) != nil:
+	case s.faultAt(e, lostResponseFault) != nil:
 		serve(nowhere{}, r)
 		panic(http.ErrAbortHandler) // how a handler asks net/http to hang up
 	default:

@@ -50,7 +50,7 @@ type shop struct {
 	mu       sync.Mutex
 	clock    time.Time
 	failures int      // how many more notifications to answer with a 500
-	heard    []string // the event type of every attempt
+	notified []string // the event type of every attempt
 }
 
 func newShop(t *testing.T, stateFile string) *shop {
@@ -73,20 +73,20 @@ func (s *shop) receive(w http.ResponseWriter, r *http.Request) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.heard = append(s.heard, body.EventType)
+	s.notified = append(s.notified, body.EventType)
 	if s.failures > 0 {
 		s.failures--
 		w.WriteHeader(http.StatusInternalServerError)
 	}
 }
 
-func (s *shop) wantHeard(want ...string) {
+func (s *shop) wantNotified(want ...string) {
 	s.t.Helper()
 	wantErr(s.t, "wait", s.Wait(s.t.Context()), nil)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if fmt.Sprint(s.heard) != fmt.Sprint(want) {
-		s.t.Fatalf("heard %v, want %v", s.heard, want)
+	if fmt.Sprint(s.notified) != fmt.Sprint(want) {
+		s.t.Fatalf("heard %v, want %v", s.notified, want)
 	}
 }
 
@@ -114,7 +114,7 @@ func signedRequest(method, path string, body object, at time.Time) *http.Request
 	return r
 }
 
-// send returns the answer's error code, or "" for success.
+// send returns the response's error code, or "" for success.
 func (s *shop) send(r *http.Request) string {
 	w := httptest.NewRecorder()
 	s.ServeHTTP(w, r)

@@ -34,7 +34,8 @@ func (s *Simulator) ForgePayment(ctx context.Context, outTradeNo string, f Forge
 		s.mu.Unlock()
 		return 0, fmt.Errorf("wechatsim: forge payment %s: %w", outTradeNo, errNoOrder)
 	}
-	fake, now := *o, s.now()
+	fake := *o
+	now := s.now()
 	s.mu.Unlock()
 
 	if !fake.paid() {
@@ -61,7 +62,8 @@ func (s *Simulator) ForgeRefund(ctx context.Context, outRefundNo string, f Forge
 		s.mu.Unlock()
 		return 0, fmt.Errorf("wechatsim: forge refund %s: %w", outRefundNo, errNoRefund)
 	}
-	fakeOrder, fake, now := *o, *r, s.now()
+	fakeOrder, fake := *o, *r
+	now := s.now()
 	s.mu.Unlock()
 
 	fake.Status, fake.SucceededAt = RefundSuccess, now

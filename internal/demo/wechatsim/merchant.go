@@ -21,7 +21,8 @@ const (
 func (s *Simulator) RefundInConsole(outTradeNo string, fen int64) (outRefundNo string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	o, now := s.books.byNo[outTradeNo], s.now()
+	o := s.books.byNo[outTradeNo]
+	now := s.now()
 	if o == nil || !o.paid() {
 		return "", ErrUnknownPayment
 	}
@@ -38,7 +39,8 @@ func (s *Simulator) RefundInConsole(outTradeNo string, fen int64) (outRefundNo s
 	if !s.switches.refundsHeld {
 		r.Status, r.SucceededAt = RefundSuccess, now.Truncate(time.Second)
 	}
-	o.State, o.Refunds = PaymentRefunded, append(o.Refunds, r)
+	o.State = PaymentRefunded
+	o.Refunds = append(o.Refunds, r)
 	return r.OutRefundNo, s.books.save(o)
 }
 
@@ -70,8 +72,14 @@ func (s *Simulator) AddTillPayment(till Till, outTradeNo string, totalFen int64)
 	if s.books.byNo[outTradeNo] != nil {
 		return fmt.Errorf("wechatsim: payment %s exists", outTradeNo)
 	}
-	req := prepayRequest{AppID: cmp.Or(till.AppID, s.keys.AppID), MchID: s.keys.MchID, OutTradeNo: outTradeNo, Description: "Paid outside Larder"}
-	req.Amount.Total, req.Payer.OpenID = totalFen, OpenID("stray")
+	req := prepayRequest{
+		AppID:       cmp.Or(till.AppID, s.keys.AppID),
+		MchID:       s.keys.MchID,
+		OutTradeNo:  outTradeNo,
+		Description: "Paid outside Larder",
+	}
+	req.Amount.Total = totalFen
+	req.Payer.OpenID = OpenID("stray")
 	o := &order{Request: req, TradeType: till.TradeType, CreatedAt: s.now()}
 	o.markPaid(o.CreatedAt)
 	return s.books.save(o)
@@ -83,7 +91,7 @@ func (s *Simulator) AddUnmatchedPayment(outTradeNo string, totalFen int64) error
 	return s.AddTillPayment(Till{TradeType: jsapi}, outTradeNo, totalFen)
 }
 
-// AddNotifiedUnmatchedPayment is AddStrayPayment with a notification, to where the shop last asked for one.
+// AddNotifiedUnmatchedPayment is AddUnmatchedPayment with a notification, to where the shop last asked for one.
 func (s *Simulator) AddNotifiedUnmatchedPayment(ctx context.Context, outTradeNo string, totalFen int64) error {
 	if err := s.AddUnmatchedPayment(outTradeNo, totalFen); err != nil {
 		return err

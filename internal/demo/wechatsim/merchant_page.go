@@ -43,7 +43,8 @@ type merchantPayment struct {
 func (s *Simulator) showMerchant(w http.ResponseWriter, r *http.Request, status int, problem error) {
 	view := merchantView{Search: strings.TrimSpace(r.FormValue("search")), Problem: problem}
 	s.mu.Lock()
-	view.EarlyLayout, view.RefundsHeld = s.switches.billEarlyLayout, s.switches.refundsHeld
+	view.EarlyLayout = s.switches.billEarlyLayout
+	view.RefundsHeld = s.switches.refundsHeld
 	var unfinished, rest []merchantPayment
 	for o := range s.books.orders {
 		if !o.paid() || !strings.Contains(o.Request.OutTradeNo, view.Search) {
@@ -53,7 +54,7 @@ func (s *Simulator) showMerchant(w http.ResponseWriter, r *http.Request, status 
 		for _, each := range o.Refunds {
 			p.Refunds = append(p.Refunds, each.Refund)
 		}
-		if slices.ContainsFunc(p.Refunds, func(r Refund) bool { return r.Status == RefundProcessing || r.Status == RefundAbnormal }) {
+		if slices.ContainsFunc(p.Refunds, isUnfinished) {
 			unfinished = append(unfinished, p)
 		} else {
 			rest = append(rest, p)
@@ -66,6 +67,8 @@ func (s *Simulator) showMerchant(w http.ResponseWriter, r *http.Request, status 
 	view.Payments = all[:min(len(all), merchantRows)]
 	showPage(w, status, merchantPage, view)
 }
+
+func isUnfinished(r Refund) bool { return r.Status == RefundProcessing || r.Status == RefundAbnormal }
 
 func (s *Simulator) actAsMerchant(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxRequestBytes)
@@ -112,7 +115,8 @@ func parseYuan(text string) (fen int64, err error) {
 	if parts == nil {
 		return 0, errBadAmount
 	}
-	fen, err = strconv.ParseInt(parts[1]+(parts[2] + "00")[:2], 10, 64)
+	fraction := (parts[2] + "00")[:2]
+	fen, err = strconv.ParseInt(parts[1]+fraction, 10, 64)
 	if err != nil || fen == 0 {
 		return 0, errBadAmount
 	}

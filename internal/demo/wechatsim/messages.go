@@ -35,7 +35,8 @@ func (s *Simulator) AddTemplate(id string, keys ...string) {
 	s.inbox.templates[id] = slices.Clone(keys)
 }
 
-// Subscribe plays the customer who accepts wx.requestSubscribeMessage: one more message of each template may reach them.
+// Subscribe plays the customer who accepts wx.requestSubscribeMessage: one more message of each
+// template may reach them.
 func (s *Simulator) Subscribe(openID string, templateIDs ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -78,7 +79,8 @@ func (s *Simulator) sendMessage(r request) object {
 			Value string `json:"value"`
 		} `json:"data"`
 	}
-	if json.Unmarshal(r.body, &req) != nil || !slices.Contains([]string{"formal", "trial", "developer"}, req.State) {
+	err := json.Unmarshal(r.body, &req)
+	if err != nil || !slices.Contains([]string{"formal", "trial", "developer"}, req.State) {
 		return errcode(47001, "data format error")
 	}
 	keys, known := s.inbox.templates[req.TemplateID]
@@ -90,15 +92,17 @@ func (s *Simulator) sendMessage(r request) object {
 	}
 	message := Message{req.TemplateID, req.Page, req.State, map[string]string{}}
 	for _, key := range keys {
-		if message.Data[key] = req.Data[key].Value; !fieldRule.MatchString(key + "=" + message.Data[key]) {
+		value := req.Data[key].Value
+		if !fieldRule.MatchString(key + "=" + value) {
 			return errcode(47003, "argument invalid! data."+key+".value invalid")
 		}
+		message.Data[key] = value
 	}
-	leave := acceptance{req.ToUser, req.TemplateID}
-	if s.inbox.accepted[leave] == 0 {
+	permission := acceptance{req.ToUser, req.TemplateID}
+	if s.inbox.accepted[permission] == 0 {
 		return errcode(43101, "user refuse to accept the msg")
 	}
-	s.inbox.accepted[leave]--
+	s.inbox.accepted[permission]--
 	s.inbox.received[req.ToUser] = append(s.inbox.received[req.ToUser], message)
 	return object{"errcode": 0, "errmsg": "ok"}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	tokenLife = 2 * time.Hour
+	tokenLifetime = 2 * time.Hour
 	// tokenOverlap is how long before a token expires its successor is issued.
 	tokenOverlap = 5 * time.Minute
 )
@@ -43,19 +43,20 @@ func (s *Simulator) RevokeAccessTokens() {
 	s.tokens = nil
 }
 
-// miniProgramAPI makes an endpoint of answer, which runs under the lock. Even
+// miniProgramAPI makes an endpoint of respond, which runs under the lock. Even
 // its errors go out with a 200.
-func (s *Simulator) miniProgramAPI(answer func(request) object) func(http.ResponseWriter, request) {
+func (s *Simulator) miniProgramAPI(respond func(request) object) func(http.ResponseWriter, request) {
 	return func(w http.ResponseWriter, r request) {
 		s.mu.Lock()
-		result := answer(r)
+		result := respond(r)
 		s.mu.Unlock()
 		writeJSON(w, http.StatusOK, result)
 	}
 }
 
 func errcode(code int, message string) object {
-	return object{"errcode": code, "errmsg": fmt.Sprintf("%s, rid: %s-%s-%s", message, randomHex(8), randomHex(8), randomHex(8))}
+	requestID := fmt.Sprintf("%s-%s-%s", randomHex(8), randomHex(8), randomHex(8))
+	return object{"errcode": code, "errmsg": message + ", rid: " + requestID}
 }
 
 // checkApp returns the error for wrong credentials, or nil.
@@ -98,14 +99,14 @@ func (s *Simulator) stableToken(r request) object {
 		AppID  string `json:"appid"`
 		Secret string `json:"secret"`
 	}
-	if json.Unmarshal(r.body, &req) != nil {
+	if err := json.Unmarshal(r.body, &req); err != nil {
 		return errcode(47001, "data format error")
 	}
 	if refused := s.checkApp(req.AppID, req.Secret, req.Grant, "client_credential"); refused != nil {
 		return refused
 	}
 	if len(s.tokens) == 0 || time.Until(s.tokens[len(s.tokens)-1].expiresAt) <= tokenOverlap {
-		s.tokens = append(s.tokens, accessToken{rand.Text(), time.Now().Add(tokenLife)})
+		s.tokens = append(s.tokens, accessToken{rand.Text(), time.Now().Add(tokenLifetime)})
 	}
 	token := s.tokens[len(s.tokens)-1]
 	return object{"access_token": token.value, "expires_in": int(time.Until(token.expiresAt).Seconds())}
@@ -135,7 +136,7 @@ func (s *Simulator) phoneNumber(r request) object {
 	var req struct {
 		Code string `json:"code"`
 	}
-	if json.Unmarshal(r.body, &req) != nil {
+	if err := json.Unmarshal(r.body, &req); err != nil {
 		return errcode(47001, "data format error")
 	}
 	m := phoneCode.FindStringSubmatch(req.Code)

@@ -30,8 +30,8 @@ func newNotifier() *http.Client {
 	}
 }
 
-// A Notification is news for the shop, fixed as it was when it arose. Each
-// delivery has the same ID and a fresh signature.
+// A Notification tells the shop of a payment or a refund, as that stood at the
+// time. Each delivery has the same ID and a fresh signature.
 type Notification struct {
 	ID          string
 	EventType   string // TRANSACTION.SUCCESS, or REFUND. and the refund's status
@@ -60,7 +60,8 @@ func (o *order) paymentNotification(now time.Time) Notification {
 
 func (r *refund) notification(o *order, now time.Time) Notification {
 	resource, _ := r.fields(o)
-	resource["mchid"], resource["refund_status"] = o.Request.MchID, r.Status
+	resource["mchid"] = o.Request.MchID
+	resource["refund_status"] = r.Status
 	return Notification{
 		ID:          "EV-" + rand.Text(),
 		EventType:   "REFUND." + string(r.Status),
@@ -146,18 +147,21 @@ func (s *Simulator) attempt(ctx context.Context, n Notification) bool {
 		s.held = append(s.held, n)
 	}
 	s.mu.Unlock()
-	return held || s.Deliver(ctx, n) == nil
+	if held {
+		return true
+	}
+	return s.Deliver(ctx, n) == nil
 }
 
 // post sends n, spoiled as f says, and returns the shop's HTTP status.
 func (s *Simulator) post(ctx context.Context, n Notification, f Forgery) (int, error) {
 	plain, err := json.Marshal(n.resource)
 	if err != nil {
-		return 0, err
+		return 0, fmt.Errorf("encode the resource: %w", err)
 	}
 	resource, err := seal(f.apiV3Key(s.keys.APIv3Key), n.kind, plain)
 	if err != nil {
-		return 0, err
+		return 0, fmt.Errorf("seal the resource: %w", err)
 	}
 	resource["original_type"] = n.kind
 	body, err := json.Marshal(object{
@@ -169,7 +173,7 @@ func (s *Simulator) post(ctx context.Context, n Notification, f Forgery) (int, e
 		"resource":      resource,
 	})
 	if err != nil {
-		return 0, err
+		return 0, fmt.Errorf("encode the notification: %w", err)
 	}
 
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, n.url, bytes.NewReader(body))
@@ -178,7 +182,7 @@ func (s *Simulator) post(ctx context.Context, n Notification, f Forgery) (int, e
 	}
 	req.Header.Set("Content-Type", "application/json")
 	if err := f.sign(s.signerFor(""), req.Header, body); err != nil {
-		return 0, err
+		return 0, fmt.Errorf("sign the notification: %w", err)
 	}
 	resp, err := s.notifier.Do(req)
 	if err != nil {

@@ -8,7 +8,7 @@ func TestNotificationIsRetriedUntilAcknowledged(t *testing.T) {
 	s := newShop(t, "")
 	s.failures = 2
 	s.paid("order1")
-	s.wantHeard(paidEvent, paidEvent, paidEvent)
+	s.wantNotified(paidEvent, paidEvent, paidEvent)
 }
 
 func TestCloseStopsRetries(t *testing.T) {
@@ -19,8 +19,8 @@ func TestCloseStopsRetries(t *testing.T) {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.heard) > len(retryDelays) {
-		t.Errorf("Close waited out all %d attempts", len(s.heard))
+	if len(s.notified) > len(retryDelays) {
+		t.Errorf("Close waited out all %d attempts", len(s.notified))
 	}
 }
 
@@ -29,15 +29,15 @@ func TestHeldNotificationsComeLateAgainOrNever(t *testing.T) {
 	s.SetNotificationsHeld(true)
 	s.paid("order1")
 	s.wantPost("", refundsPath, s.refund("order1", "r1", 600))
-	s.wantHeard()
+	s.wantNotified()
 
 	held := s.TakeHeld()
 	wantErr(t, "the refund first", s.Deliver(ctx, held[1]), nil)
 	wantErr(t, "nothing left", s.DeliverHeld(ctx), nil)
-	s.wantHeard(refundedEvent)
+	s.wantNotified(refundedEvent)
 
 	s.paid("order2")
 	wantErr(t, "late", s.DeliverHeld(ctx), nil)
 	wantErr(t, "again", s.Deliver(ctx, s.Notifications("order2")[0]), nil)
-	s.wantHeard(refundedEvent, paidEvent, paidEvent)
+	s.wantNotified(refundedEvent, paidEvent, paidEvent)
 }

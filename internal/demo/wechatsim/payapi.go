@@ -16,10 +16,10 @@ import (
 // An object is a JSON object on its way out.
 type object = map[string]any
 
-// A file is an answer that goes out as it is, unsigned.
+// A file is a response that goes out as it is, unsigned.
 type file []byte
 
-// A refusal is one of WeChat Pay's error answers.
+// A refusal is one of WeChat Pay's error responses.
 type refusal struct {
 	Status  int    `json:"-"`
 	Code    string `json:"code"`
@@ -32,9 +32,9 @@ func badParam(why string) error { return &refusal{http.StatusBadRequest, "PARAM_
 
 func badRequest(why string) error { return &refusal{http.StatusBadRequest, "INVALID_REQUEST", why} }
 
-// payAPI makes a WeChat Pay endpoint of answer, which runs under the lock and
+// payAPI makes a WeChat Pay endpoint of respond, which runs under the lock and
 // returns an object, a file, or nil for no content.
-func (s *Simulator) payAPI(answer func(request) (any, error)) func(http.ResponseWriter, request) {
+func (s *Simulator) payAPI(respond func(request) (any, error)) func(http.ResponseWriter, request) {
 	admit := func(r request) (any, error) {
 		if err := s.authenticate(r); err != nil {
 			return nil, err
@@ -44,13 +44,13 @@ func (s *Simulator) payAPI(answer func(request) (any, error)) func(http.Response
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		return answer(r)
+		return respond(r)
 	}
 	return func(w http.ResponseWriter, r request) {
 		w.Header().Set("Request-ID", strings.ToUpper(randomHex(32)))
 		result, err := admit(r)
 		if err == nil {
-			err = s.writeAnswer(w, r, result)
+			err = s.writeResponse(w, r, result)
 		}
 		if err != nil {
 			writeRefusal(w, err)
@@ -58,13 +58,14 @@ func (s *Simulator) payAPI(answer func(request) (any, error)) func(http.Response
 	}
 }
 
-func (s *Simulator) writeAnswer(w http.ResponseWriter, r request, result any) error {
+func (s *Simulator) writeResponse(w http.ResponseWriter, r request, result any) error {
 	if f, ok := result.(file); ok {
 		w.Header().Set("Content-Type", "application/octet-stream")
 		w.Write(f)
 		return nil
 	}
-	status, body := http.StatusNoContent, []byte(nil)
+	status := http.StatusNoContent
+	var body []byte
 	if result != nil {
 		var err error
 		if body, err = json.Marshal(result); err != nil {

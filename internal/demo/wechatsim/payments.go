@@ -12,8 +12,8 @@ const (
 	jsapi = "JSAPI"
 
 	minExpiry = time.Minute
-	// orderLife is when WeChat Pay closes an unpaid order by itself.
-	orderLife = 7 * 24 * time.Hour
+	// orderLifetime is when WeChat Pay closes an unpaid order by itself.
+	orderLifetime = 7 * 24 * time.Hour
 )
 
 var outTradeNoRule = regexp.MustCompile(`^[0-9A-Za-z_*-]{6,32}$`)
@@ -63,7 +63,7 @@ func (p prepayRequest) validate(keys Keys) error {
 // expiry returns when payment stops, for an order opened now.
 func (p prepayRequest) expiry(now time.Time) (time.Time, error) {
 	if p.TimeExpire == "" {
-		return now.Add(orderLife), nil
+		return now.Add(orderLifetime), nil
 	}
 	const layout = "2006-01-02T15:04:05-07:00"
 	at, err := time.Parse(layout, p.TimeExpire)
@@ -78,7 +78,7 @@ func (o *order) tradeType() string { return cmp.Or(o.TradeType, jsapi) }
 func (o *order) paid() bool { return o.State == PaymentPaid || o.State == PaymentRefunded }
 
 func (o *order) stateAt(now time.Time) PaymentState {
-	if o.State == PaymentOpen && now.Sub(o.CreatedAt) >= orderLife {
+	if o.State == PaymentOpen && now.Sub(o.CreatedAt) >= orderLifetime {
 		return PaymentClosed
 	}
 	return o.State

@@ -35,7 +35,8 @@ func TestRequestsMustBeTheMerchants(t *testing.T) {
 			t.Errorf("%s: code %q, want %q", name, got, tt.want)
 		}
 	}
-	if got := s.send(signedRequest(http.MethodPost, prepayPath, s.order("order1"), time.Now().Add(-maxSkew))); got != "SIGN_ERROR" {
+	stale := signedRequest(http.MethodPost, prepayPath, s.order("order1"), time.Now().Add(-maxSkew))
+	if got := s.send(stale); got != "SIGN_ERROR" {
 		t.Errorf("stale: code %q", got)
 	}
 }
@@ -76,8 +77,8 @@ func TestWhenACustomerCanPay(t *testing.T) {
 		"just in time":                {30 * time.Minute, 30*time.Minute - time.Second, nil},
 		"at the deadline":             {30 * time.Minute, 30 * time.Minute, ErrExpired},
 		"within the least minute":     {time.Second, 59 * time.Second, nil},
-		"with a two-hour-old package": {24 * time.Hour, prepayLife, ErrExpired},
-		"after a week":                {2 * orderLife, orderLife, ErrClosed},
+		"with a two-hour-old package": {24 * time.Hour, prepayLifetime, ErrExpired},
+		"after a week":                {2 * orderLifetime, orderLifetime, ErrClosed},
 	} {
 		s := newShop(t, "")
 		pkg := s.open("order1", object{"time_expire": timestamp(noon.Add(tt.expiresIn))})
@@ -99,7 +100,7 @@ func TestMoneyLandsOnAClosedOrderOnce(t *testing.T) {
 	_, err = s.PayAnyway(ctx, pkg)
 	wantErr(t, "pay again", err, ErrAlreadyPaid)
 
-	s.wantHeard("TRANSACTION.SUCCESS")
+	s.wantNotified("TRANSACTION.SUCCESS")
 	if got := s.ReceivedFen(); got != 1000 {
 		t.Errorf("received %d, want 1000", got)
 	}
@@ -126,7 +127,8 @@ func TestBillCanBeHadEarlyButNotForever(t *testing.T) {
 	s.paid("order1")
 	want := func(code string) {
 		t.Helper()
-		if got := s.send(signedRequest(http.MethodGet, "/v3/bill/tradebill?bill_date=2026-03-24", nil, time.Now())); got != code {
+		r := signedRequest(http.MethodGet, "/v3/bill/tradebill?bill_date=2026-03-24", nil, time.Now())
+		if got := s.send(r); got != code {
 			t.Errorf("code %q, want %q", got, code)
 		}
 	}

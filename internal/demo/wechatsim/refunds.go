@@ -69,7 +69,7 @@ func (s *Simulator) acceptRefund(r request) (any, error) {
 		if owner != o || earlier.RefundFen != req.Amount.Refund {
 			return nil, badRequest("out_refund_no was used with another order or amount")
 		}
-		return earlier.answer(o), nil
+		return earlier.response(o), nil
 	}
 	now := s.now()
 	if err := refundable(o, req.Amount.Refund, now); err != nil {
@@ -87,11 +87,12 @@ func (s *Simulator) acceptRefund(r request) (any, error) {
 		Status:      RefundProcessing,
 		CreatedAt:   now,
 	}}
-	o.State, o.Refunds = PaymentRefunded, append(o.Refunds, accepted)
+	o.State = PaymentRefunded
+	o.Refunds = append(o.Refunds, accepted)
 	if !s.switches.refundsHeld {
 		s.succeedSoon(accepted.OutRefundNo)
 	}
-	return accepted.answer(o), s.books.save(o)
+	return accepted.response(o), s.books.save(o)
 }
 
 // leftFen returns how much of the order can still be refunded.
@@ -118,7 +119,7 @@ func refundable(o *order, fen int64, now time.Time) error {
 	return nil
 }
 
-// refundFault says why the switches turn away a new refund that comes through the API.
+// refundFault says why the switches reject a new refund that comes through the API.
 func (s *Simulator) refundFault(o *order, now time.Time) error {
 	switch n := len(o.Refunds); {
 	case !s.switches.refundsUnspaced && n > 0 && now.Sub(o.Refunds[n-1].CreatedAt) < refundSpacing:
@@ -136,7 +137,7 @@ func (s *Simulator) queryRefund(r request) (any, error) {
 	if found == nil {
 		return nil, errNoRefund
 	}
-	return found.answer(o), nil
+	return found.response(o), nil
 }
 
 // FinishRefund moves a processing refund to RefundSuccess, RefundClosed or
@@ -183,7 +184,7 @@ func (s *Simulator) moveRefund(outRefundNo string, to RefundStatus, toMerchant b
 }
 
 // succeedSoon finishes a refund in the background, where its notification may
-// overtake the answer that accepted it. The caller holds the lock.
+// overtake the response that accepted it. The caller holds the lock.
 func (s *Simulator) succeedSoon(outRefundNo string) {
 	s.spawn(func(ctx context.Context) {
 		if err := s.FinishRefund(ctx, outRefundNo, RefundSuccess); err != nil {
@@ -205,7 +206,7 @@ func (s *Simulator) resumeRefunds() {
 	}
 }
 
-// fields are what an answer and a notification have in common.
+// fields are what a response and a notification have in common.
 func (r *refund) fields(o *order) (all, amount object) {
 	total := o.Request.Amount.Total
 	amount = object{"total": total, "refund": r.RefundFen, "payer_total": total, "payer_refund": r.RefundFen}
@@ -226,10 +227,14 @@ func (r *refund) fields(o *order) (all, amount object) {
 	return all, amount
 }
 
-func (r *refund) answer(o *order) object {
+func (r *refund) response(o *order) object {
 	all, amount := r.fields(o)
-	all["status"], all["channel"], all["create_time"] = r.Status, "ORIGINAL", timestamp(r.CreatedAt)
-	amount["settlement_total"], amount["settlement_refund"] = o.Request.Amount.Total, r.RefundFen
-	amount["discount_refund"], amount["currency"] = 0, "CNY"
+	all["status"] = r.Status
+	all["channel"] = "ORIGINAL"
+	all["create_time"] = timestamp(r.CreatedAt)
+	amount["settlement_total"] = o.Request.Amount.Total
+	amount["settlement_refund"] = r.RefundFen
+	amount["discount_refund"] = 0
+	amount["currency"] = "CNY"
 	return all
 }

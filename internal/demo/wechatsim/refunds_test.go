@@ -17,7 +17,8 @@ func TestRefundRules(t *testing.T) {
 	s.wantPost("PARAM_ERROR", refundsPath, s.refund("order1", "r 1", 600))
 	s.wantPost("PARAM_ERROR", refundsPath, s.refund("order1", "r1", 0))
 	s.wantPost("PARAM_ERROR", refundsPath, with(s.refund("order1", "r1", 600), object{"reason": strings.Repeat("缺", 27)}))
-	s.wantPost("INVALID_REQUEST", refundsPath, with(s.refund("order1", "r1", 600), object{"amount": object{"refund": 600, "total": 600, "currency": "CNY"}}))
+	wrongTotal := object{"amount": object{"refund": 600, "total": 600, "currency": "CNY"}}
+	s.wantPost("INVALID_REQUEST", refundsPath, with(s.refund("order1", "r1", 600), wrongTotal))
 
 	s.wantPost("", refundsPath, s.refund("order1", "r1", 600))
 	s.wantPost("", refundsPath, s.refund("order1", "r1", 600))
@@ -32,7 +33,7 @@ func TestRefundRules(t *testing.T) {
 	s.advance(refundWindow)
 	s.wantPost("INVALID_REQUEST", refundsPath, s.refund("order2", "r3", 1))
 
-	s.wantHeard("TRANSACTION.SUCCESS", "TRANSACTION.SUCCESS", "REFUND.SUCCESS", "REFUND.SUCCESS")
+	s.wantNotified("TRANSACTION.SUCCESS", "TRANSACTION.SUCCESS", "REFUND.SUCCESS", "REFUND.SUCCESS")
 	if got := s.RefundedFen(); got != 1000 {
 		t.Errorf("refunded %d, want 1000", got)
 	}

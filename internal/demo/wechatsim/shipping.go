@@ -31,7 +31,8 @@ func (s *Simulator) Shipments(outTradeNo string) []Shipment {
 	return nil
 }
 
-// OverdueShipments returns the numbers of the payments that have been frozen for 48 hours, for want of shipping information.
+// OverdueShipments returns the numbers of the payments that have been frozen for 48 hours, for
+// want of shipping information.
 func (s *Simulator) OverdueShipments() (outTradeNos []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -99,7 +100,7 @@ func (s *Simulator) uploadShipping(r request) object {
 		return refused
 	}
 	var req shippingRequest
-	if json.Unmarshal(r.body, &req) != nil {
+	if err := json.Unmarshal(r.body, &req); err != nil {
 		return errcode(47001, "data format error")
 	}
 	shipment, refused := req.parse()
@@ -138,7 +139,7 @@ func (s *Simulator) queryShipping(r request) object {
 	var req struct {
 		TransactionID string `json:"transaction_id"`
 	}
-	if json.Unmarshal(r.body, &req) != nil {
+	if err := json.Unmarshal(r.body, &req); err != nil {
 		return errcode(47001, "data format error")
 	}
 	o := s.books.byTransactionID[req.TransactionID]
@@ -153,7 +154,10 @@ func (s *Simulator) queryShipping(r request) object {
 		state = shipped
 	}
 	return object{"errcode": 0, "errmsg": "ok", "order": object{
-		"transaction_id": o.TransactionID, "merchant_trade_no": o.Request.OutTradeNo, "openid": o.Request.Payer.OpenID, "order_state": state,
+		"transaction_id":    o.TransactionID,
+		"merchant_trade_no": o.Request.OutTradeNo,
+		"openid":            o.Request.Payer.OpenID,
+		"order_state":       state,
 	}}
 }
 

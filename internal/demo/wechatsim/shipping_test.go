@@ -13,17 +13,20 @@ import (
 // wantErrcode calls one of the mini-program's endpoints with a good token.
 func (s *shop) wantErrcode(want int, e Endpoint, body object) {
 	s.t.Helper()
-	post := func(e Endpoint, query string, body object) (answer struct {
+	post := func(e Endpoint, query string, body object) (response struct {
 		Errcode int    `json:"errcode"`
 		Token   string `json:"access_token"`
 	},
 	) {
 		w := httptest.NewRecorder()
-		s.ServeHTTP(w, httptest.NewRequest(http.MethodPost, strings.Fields(string(e))[1]+query, bytes.NewReader(must(json.Marshal(body)))))
-		wantErr(s.t, "decode", json.Unmarshal(w.Body.Bytes(), &answer), nil)
-		return answer
+		path := strings.Fields(string(e))[1]
+		content := must(json.Marshal(body))
+		s.ServeHTTP(w, httptest.NewRequest(http.MethodPost, path+query, bytes.NewReader(content)))
+		wantErr(s.t, "decode", json.Unmarshal(w.Body.Bytes(), &response), nil)
+		return response
 	}
-	token := post(EndpointToken, "", object{"grant_type": "client_credential", "appid": testKeys.AppID, "secret": testKeys.AppSecret}).Token
+	credentials := object{"grant_type": "client_credential", "appid": testKeys.AppID, "secret": testKeys.AppSecret}
+	token := post(EndpointToken, "", credentials).Token
 	if got := post(e, "?access_token="+token, body).Errcode; got != want {
 		s.t.Errorf("%s %v: errcode %d, want %d", e, body, got, want)
 	}
@@ -82,13 +85,25 @@ func TestMessagesAreRefusedAsDocumented(t *testing.T) {
 	s := newShop(t, "")
 	message := func(key, value string) object {
 		s.AddTemplate("T", key)
-		return object{"touser": OpenID("buyer"), "template_id": "T", "miniprogram_state": "formal", "data": object{key: object{"value": value}}}
+		return object{
+			"touser":            OpenID("buyer"),
+			"template_id":       "T",
+			"miniprogram_state": "formal",
+			"data":              object{key: object{"value": value}},
+		}
 	}
 	s.Subscribe(OpenID("buyer"), "T")
 
 	for key, value := range map[string]string{
-		"thing1": strings.Repeat("肉", 21), "thing2": "", "character_string1": "批次", "phrase1": "ok", "name1": strings.Repeat("王", 11),
-		"number1": "1a", "amount1": "25 yuan", "phone_number1": strings.Repeat("1", 18), "time1": "noon",
+		"thing1":            strings.Repeat("肉", 21),
+		"thing2":            "",
+		"character_string1": "批次",
+		"phrase1":           "ok",
+		"name1":             strings.Repeat("王", 11),
+		"number1":           "1a",
+		"amount1":           "25 yuan",
+		"phone_number1":     strings.Repeat("1", 18),
+		"time1":             "noon",
 	} {
 		s.wantErrcode(47003, EndpointMessage, message(key, value))
 	}

@@ -64,8 +64,8 @@ type Simulator struct {
 	mux         *http.ServeMux
 	notifier    *http.Client
 
-	life context.Context // ends with Close
-	end  context.CancelFunc
+	lifetime context.Context // ends with Close
+	end      context.CancelFunc
 
 	mu           sync.Mutex
 	changed      chan struct{} // closed and replaced when calls or background change
@@ -113,7 +113,7 @@ func New(opts Options) (*Simulator, error) {
 	if s.now == nil {
 		s.now = time.Now
 	}
-	s.life, s.end = context.WithCancel(context.Background())
+	s.lifetime, s.end = context.WithCancel(context.Background())
 
 	s.handle(EndpointShipping, s.miniProgramAPI(s.uploadShipping))
 	s.handle(EndpointShippingQuery, s.miniProgramAPI(s.queryShipping))
@@ -211,12 +211,12 @@ func (s *Simulator) broadcast() {
 
 // spawn runs work in the background. The caller holds the lock.
 func (s *Simulator) spawn(work func(context.Context)) {
-	if s.life.Err() != nil {
+	if s.lifetime.Err() != nil {
 		return
 	}
 	s.background++
 	go func() {
-		work(s.life)
+		work(s.lifetime)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.background--

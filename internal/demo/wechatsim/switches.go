@@ -2,7 +2,7 @@ package wechatsim
 
 // switches are all off in a healthy WeChat.
 type switches struct {
-	customersAway       bool
+	customersInactive   bool
 	notificationsHeld   bool
 	refundsHeld         bool
 	refundsUnspaced     bool
@@ -29,14 +29,14 @@ func (s *Simulator) SetNotificationsHeld(on bool) { s.set(&s.switches.notificati
 // SetRefundsHeld leaves new refunds processing until FinishRefund.
 func (s *Simulator) SetRefundsHeld(on bool) { s.set(&s.switches.refundsHeld, on) }
 
-// SetRefundSpacing turns away a refund that comes within a minute of the same
+// SetRefundSpacing rejects a refund that comes within a minute of the same
 // order's last one, with FREQUENCY_LIMITED. It is on to begin with.
 func (s *Simulator) SetRefundSpacing(on bool) { s.set(&s.switches.refundsUnspaced, !on) }
 
-// SetBalanceShort turns away new refunds with NOT_ENOUGH.
+// SetBalanceShort rejects new refunds with NOT_ENOUGH.
 func (s *Simulator) SetBalanceShort(on bool) { s.set(&s.switches.balanceShort, on) }
 
-// SetUserAccountAbnormal turns away new refunds with USER_ACCOUNT_ABNORMAL.
+// SetUserAccountAbnormal rejects new refunds with USER_ACCOUNT_ABNORMAL.
 func (s *Simulator) SetUserAccountAbnormal(on bool) { s.set(&s.switches.userAccountAbnormal, on) }
 
 // SetBillNotReady answers every request for a bill with STATEMENT_CREATING.
