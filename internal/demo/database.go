@@ -15,13 +15,13 @@ import (
 
 var errDatabaseInUse = errors.New("another demo is running on this database: stop it first")
 
-// A database is the demo's own, migrated, and held against other demos until it is closed.
+// A database is the demo's own, migrated, and locked against other demos until it is closed.
 type database struct {
 	marker marker
 
 	pool *pgxpool.Pool
-	// holder is the connection that has the lock.
-	holder *pgxpool.Conn
+	// lockConn is the connection that has the lock.
+	lockConn *pgxpool.Conn
 }
 
 // openDatabase writes nothing unless the database is empty or has the marker.
@@ -30,33 +30,46 @@ func openDatabase(ctx context.Context, url, dir string, reset bool) (*database, 
 	if err != nil {
 		return nil, err
 	}
-	holder, err := pool.Acquire(ctx)
+	lockConn, err := pool.Acquire(ctx)
 	if err != nil {
 		pool.Close()
 		return nil, err
 	}
-	d := &database{pool: pool, holder: holder}
-	if err = d.claim(ctx, dir, reset); err == nil {
-		_, err = pg.Migrate(ctx, pool, migrations.FS)
-	}
-	if err != nil {
+	d := &database{pool: pool, lockConn: lockConn}
+	if err := d.prepare(ctx, dir, reset); err != nil {
 		d.close()
 		return nil, err
 	}
 	return d, nil
 }
 
-// claim is one transaction, so a reset that is interrupted has not happened. A
-// shop whose seeding was interrupted has never been open, and is reset unasked.
-func (d *database) claim(ctx context.Context, dir string, reset bool) error {
-	var locked bool
-	if err := d.holder.QueryRow(ctx, "SELECT pg_try_advisory_lock(hashtext('larder'), hashtext('demo'))").Scan(&locked); err != nil {
+// prepare locks the database, marks it as the demo's and migrates it.
+func (d *database) prepare(ctx context.Context, dir string, reset bool) error {
+	if err := d.lock(ctx); err != nil {
 		return err
+	}
+	if err := d.ensureMarked(ctx, dir, reset); err != nil {
+		return err
+	}
+	_, err := pg.Migrate(ctx, d.pool, migrations.FS)
+	return err
+}
+
+func (d *database) lock(ctx context.Context) error {
+	const tryLock = "SELECT pg_try_advisory_lock(hashtext('larder'), hashtext('demo'))"
+	var locked bool
+	if err := d.lockConn.QueryRow(ctx, tryLock).Scan(&locked); err != nil {
+		return fmt.Errorf("lock the demo's database: %w", err)
 	}
 	if !locked {
 		return errDatabaseInUse
 	}
+	return nil
+}
 
+// ensureMarked reads the marker, or writes one into an empty or reset database. It is one transaction, so a reset
+// that is interrupted has not happened. A shop whose seeding was interrupted has never been open, and is reset unasked.
+func (d *database) ensureMarked(ctx context.Context, dir string, reset bool) error {
 	var old *marker
 	err := pgx.BeginFunc(ctx, d.pool, func(tx pgx.Tx) (err error) {
 		if old, err = readMarker(ctx, tx); err != nil {
@@ -77,8 +90,11 @@ func (d *database) claim(ctx context.Context, dir string, reset bool) error {
 		d.marker, err = mark(ctx, tx)
 		return err
 	})
-	if err != nil || old == nil || old.ID == d.marker.ID {
+	if err != nil {
 		return err
+	}
+	if old == nil || old.ID == d.marker.ID {
+		return nil // nothing was reset, so no files are left over
 	}
 	return os.RemoveAll(old.folder(dir))
 }
@@ -105,6 +121,6 @@ func (d *database) setSeeded(ctx context.Context) error {
 }
 
 func (d *database) close() {
-	d.holder.Release()
+	d.lockConn.Release()
 	d.pool.Close()
 }

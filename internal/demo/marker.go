@@ -29,12 +29,17 @@ func (m marker) folder(dir string) string { return filepath.Join(dir, "wechat-"+
 
 // readMarker returns nil for a database that has none.
 func readMarker(ctx context.Context, tx pgx.Tx) (*marker, error) {
+	const hasMarker = "SELECT to_regclass('larder_demo.marker') IS NOT NULL"
 	var marked bool
-	if err := tx.QueryRow(ctx, "SELECT to_regclass('larder_demo.marker') IS NOT NULL").Scan(&marked); err != nil || !marked {
-		return nil, err
+	if err := tx.QueryRow(ctx, hasMarker).Scan(&marked); err != nil {
+		return nil, fmt.Errorf("look for the demo's marker: %w", err)
+	}
+	if !marked {
+		return nil, nil
 	}
 	var m marker
-	if err := tx.QueryRow(ctx, "SELECT id, secret, wechat_keys, seeded FROM larder_demo.marker").Scan(&m.ID, &m.Secret, &m.Keys, &m.Seeded); err != nil {
+	row := tx.QueryRow(ctx, "SELECT id, secret, wechat_keys, seeded FROM larder_demo.marker")
+	if err := row.Scan(&m.ID, &m.Secret, &m.Keys, &m.Seeded); err != nil {
 		return nil, fmt.Errorf("read the demo's marker: %w", err)
 	}
 	return &m, nil
@@ -57,6 +62,7 @@ func mark(ctx context.Context, tx pgx.Tx) (marker, error) {
 		)`); err != nil {
 		return m, fmt.Errorf("mark the database as the demo's: %w", err)
 	}
-	_, err = tx.Exec(ctx, "INSERT INTO larder_demo.marker (id, secret, wechat_keys) VALUES ($1, $2, $3)", m.ID, m.Secret, m.Keys)
+	const insert = "INSERT INTO larder_demo.marker (id, secret, wechat_keys) VALUES ($1, $2, $3)"
+	_, err = tx.Exec(ctx, insert, m.ID, m.Secret, m.Keys)
 	return m, err
 }

@@ -2,6 +2,7 @@ package demo
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"net/url"
 	"sync/atomic"
@@ -16,39 +17,41 @@ import (
 )
 
 // A clock tells the real time, except while it is set.
-type clock struct{ held atomic.Pointer[time.Time] }
+type clock struct{ fixed atomic.Pointer[time.Time] }
 
 func (c *clock) now() time.Time {
-	if t := c.held.Load(); t != nil {
+	if t := c.fixed.Load(); t != nil {
 		return *t
 	}
 	return time.Now()
 }
 
-func (c *clock) set(t time.Time) { c.held.Store(&t) }
+func (c *clock) set(t time.Time) { c.fixed.Store(&t) }
 
-func (c *clock) release() { c.held.Store(nil) }
+func (c *clock) release() { c.fixed.Store(nil) }
 
-// seed makes the sample shop in a twin of the real one, which shares its
-// database and goes by the simulator's clock. The twin has a port of its own and
-// no cache, so nobody meets a shop that lives in the past.
+// seed makes the sample shop through a second, temporary server, which shares
+// the real one's database and goes by the simulator's clock. It has a port of its
+// own and no cache, so nobody meets a shop that lives in the past.
 func (d *demo) seed(ctx context.Context, a *app.App, wechat *wechatsim.Simulator, c *clock) error {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
-		return err
+		return fmt.Errorf("listen for the sample's payment notifications: %w", err)
 	}
 	defer listener.Close()
 	settings := a.Settings
-	settings.PublicURL, settings.ValkeyURL, settings.RateLimits = localURL(listener.Addr()), "", false
-	if settings.DatabaseURL, err = hurried(settings.DatabaseURL); err != nil {
+	settings.PublicURL = localURL(listener.Addr())
+	settings.ValkeyURL = ""
+	settings.RateLimits = false
+	if settings.DatabaseURL, err = seedingURL(settings.DatabaseURL); err != nil {
 		return err
 	}
-	twin, err := app.Open(ctx, settings, app.Options{Log: a.Log, Clock: c.now})
+	seeder, err := app.Open(ctx, settings, app.Options{Log: a.Log, Clock: c.now})
 	if err != nil {
 		return err
 	}
-	defer twin.Close()
-	shop, err := server.New(twin)
+	defer seeder.Close()
+	shop, err := server.New(seeder)
 	if err != nil {
 		return err
 	}
@@ -64,14 +67,14 @@ func (d *demo) seed(ctx context.Context, a *app.App, wechat *wechatsim.Simulator
 	running.Go(func() error { return shop.Serve(ctx, listener) })
 	running.Go(func() error {
 		defer done()
-		return sample.Seed(ctx, twin, wechat, setClock)
+		return sample.Seed(ctx, seeder, wechat, setClock)
 	})
 	return running.Wait()
 }
 
-// hurried has few connections, since each plans every statement anew, and does not wait for the disk.
-// That loses nothing: marking the shop as seeded is an ordinary commit, which flushes all before it.
-func hurried(databaseURL string) (string, error) {
+// seedingURL asks for few connections, since each plans every statement anew, and for commits that do not wait for the
+// disk. That loses nothing: marking the shop as seeded is an ordinary commit, which flushes all before it.
+func seedingURL(databaseURL string) (string, error) {
 	u, err := url.Parse(databaseURL)
 	if err != nil {
 		return "", err

@@ -25,9 +25,12 @@ const (
 
 // serve runs the simulator, the server and the worker until ctx ends or one of them fails.
 func (d *demo) serve(ctx context.Context, a *app.App, database *database) error {
-	m := database.marker
-	var c clock
-	wechat, err := wechatsim.New(wechatsim.Options{Keys: m.Keys, Now: c.now, StateFile: filepath.Join(m.folder(d.dir), "books.json")})
+	var simulatorClock clock
+	wechat, err := wechatsim.New(wechatsim.Options{
+		Keys:      database.marker.Keys,
+		Now:       simulatorClock.now,
+		StateFile: filepath.Join(database.marker.folder(d.dir), "books.json"),
+	})
 	if err != nil {
 		return fmt.Errorf("%w (--reset starts afresh)", err)
 	}
@@ -46,16 +49,16 @@ func (d *demo) serve(ctx context.Context, a *app.App, database *database) error 
 	}
 	simulator := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
 	defer simulator.Close()
-	go func() { _ = simulator.Serve(d.ports.wechat) }() // were it to fail, the shop would log that WeChat is away
+	go func() { _ = simulator.Serve(d.ports.wechat) }() // were it to fail, the shop would log that WeChat is unavailable
 
 	// Whoever connects early waits for full shelves, rather than seeing bare ones.
-	if !m.Seeded {
+	if !database.marker.Seeded {
 		fmt.Fprintln(d.Log, "Stocking the sample shop (once).")
-		if err := d.seed(ctx, a, wechat, &c); err != nil {
+		if err := d.seed(ctx, a, wechat, &simulatorClock); err != nil {
 			return err
 		}
 		if err := database.setSeeded(ctx); err != nil {
-			return err
+			return fmt.Errorf("mark the sample shop as seeded: %w", err)
 		}
 	}
 	if err := sample.Replenish(ctx, a); err != nil {
@@ -85,7 +88,8 @@ func (d *demo) serve(ctx context.Context, a *app.App, database *database) error 
 // keepBusy has a sample customer order now, and then at each [busyPause].
 func keepBusy(ctx context.Context, a *app.App, wechat *wechatsim.Simulator) {
 	for range tick.NowAndEvery(ctx, busyPause) {
-		if err := sample.Buy(ctx, a, wechat); err != nil && ctx.Err() == nil {
+		err := sample.Buy(ctx, a, wechat)
+		if err != nil && ctx.Err() == nil {
 			a.Log.WarnContext(ctx, "a sample customer cannot order", "error", err)
 		}
 	}
@@ -100,7 +104,8 @@ func keepFresh(ctx context.Context, a *app.App) {
 			continue
 		}
 		last = a.Now()
-		if err := sample.Replenish(ctx, a); err != nil && ctx.Err() == nil {
+		err := sample.Replenish(ctx, a)
+		if err != nil && ctx.Err() == nil {
 			a.Log.WarnContext(ctx, "cannot top up the sample shop", "error", err)
 		}
 	}

@@ -10,21 +10,21 @@ import (
 	"larder/internal/config"
 )
 
-// obeyed are the only settings that the demo takes from the environment, besides
-// where to listen. A shell that is set up for a real shop must lead it nowhere.
-var obeyed = []string{
+// inheritedSettings are the only ones that the demo takes from the environment, besides where
+// to listen. A shell that is set up for a real shop must not point the demo at that shop.
+var inheritedSettings = []string{
 	"LARDER_LOG_LEVEL", "LARDER_TIME_ZONE", "LARDER_RATE_LIMITS", "LARDER_INTROSPECTION",
 	"LARDER_ORDER_TIMEOUT", "LARDER_PAYMENT_GRACE", "LARDER_AUTO_COMPLETE", "LARDER_AFTER_SALE_WINDOW",
 	"LARDER_SEARCH_MODEL", "LARDER_MODEL_HUB", "XDG_CACHE_HOME", "HOME",
 }
 
-// settings go through the same checks as a real shop's.
+// settings builds the demo's settings, which go through the same checks as a real shop's.
 func (d *demo) settings(m marker) (config.Settings, error) {
 	env, err := m.Keys.Settings(localURL(d.ports.wechat.Addr()), m.folder(d.dir))
 	if err != nil {
 		return config.Settings{}, err
 	}
-	for _, name := range obeyed {
+	for _, name := range inheritedSettings {
 		env[name] = os.Getenv(name)
 	}
 	maps.Copy(env, map[string]string{

@@ -39,7 +39,8 @@ func (d *demo) welcome(settings config.Settings) {
 	text.WriteString("\nCtrl-C stops it. The data stays, until \"larder demo --reset\".\n")
 
 	if !address.(*net.TCPAddr).IP.IsLoopback() {
-		fmt.Fprintf(d.Log, "Warning: the demo listens on %s, not only on loopback. Whoever reaches it can sign in as the owner, or as any customer.\n", address)
+		fmt.Fprintf(d.Log, "Warning: the demo listens on %s, not only on loopback. "+
+			"Whoever reaches it can sign in as the owner, or as any customer.\n", address)
 	}
 	fmt.Fprint(d.Out, text.String())
 }

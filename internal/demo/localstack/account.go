@@ -16,8 +16,8 @@ type account struct {
 	credential *syscall.Credential
 }
 
-// serverAccount returns nobody for root, whom PostgreSQL refuses, and the
-// current user otherwise.
+// serverAccount returns the user "nobody" for root, whom PostgreSQL refuses, and
+// the current user otherwise.
 func serverAccount() (account, error) {
 	if os.Geteuid() != 0 {
 		return account{}, nil

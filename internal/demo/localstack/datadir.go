@@ -12,15 +12,15 @@ import (
 	"larder/internal/demo/localstack/conda"
 )
 
-// rootDataDir stands in for root's home, which is closed to nobody.
+// rootDataDir stands in for root's home, which the user "nobody" cannot enter.
 const rootDataDir = "/var/lib/larder-demo"
 
 // DataDir creates and returns the user's data folder for Larder: under
 // XDG_DATA_HOME if that is set, else where the system keeps such folders.
 // Installed programs live in its subfolder "programs".
 //
-// Root gets a folder that nobody can reach. If XDG_DATA_HOME is not one, a
-// folder under /var/lib takes its place, and Start says so.
+// Root gets a folder that the user "nobody" can reach. If XDG_DATA_HOME is not
+// one, a folder under /var/lib takes its place, and Start says so.
 func DataDir() (string, error) {
 	return dataDir(context.Background(), io.Discard)
 }

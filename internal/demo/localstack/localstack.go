@@ -103,21 +103,23 @@ func (s *Stack) addDatabase(ctx context.Context, opts Options) error {
 		if err := pingPostgres(ctx, url); err != nil {
 			return fmt.Errorf("%s: %w", databaseSetting, err)
 		}
-		s.DatabaseURL, s.External = url, true
+		s.DatabaseURL = url
+		s.External = true
 		return nil
 	}
 	server, url, err := s.site.startPostgres(ctx, opts)
 	if err != nil {
 		return err
 	}
-	s.Postgres, s.DatabaseURL = &Postgres{URL: url, server: server, site: s.site}, url
+	s.Postgres = &Postgres{URL: url, server: server, site: s.site}
+	s.DatabaseURL = url
 	return nil
 }
 
 func (s *Stack) addValkey(ctx context.Context) error {
 	if s.External {
-		// Who brings a database may be out of conda-forge's reach, and should
-		// not wait long for something optional.
+		// Someone who brings a database may be unable to reach conda-forge, and
+		// should not wait long for something optional.
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, 45*time.Second)
 		defer cancel()
@@ -126,6 +128,7 @@ func (s *Stack) addValkey(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.valkey, s.ValkeyURL = valkey, valkey.URL
+	s.valkey = valkey
+	s.ValkeyURL = valkey.URL
 	return nil
 }

@@ -48,17 +48,23 @@ func (s *site) stopOrphans(ctx context.Context) error {
 func (s *site) stopOrphan(ctx context.Context, name string) error {
 	lock := flock.New(s.path(name + pidSuffix))
 	defer lock.Close()
-	if free, err := lock.TryLock(); free || err != nil {
+	free, err := lock.TryLock()
+	if err != nil {
 		return err
+	}
+	if free {
+		return nil // nothing of that name is running
 	}
 	text, err := os.ReadFile(lock.Path())
 	if err != nil {
 		return err
 	}
 	// Without a number, all that can be done is to wait.
-	if pid, err := strconv.Atoi(strings.TrimSpace(string(text))); err == nil && pid > 1 {
+	pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	if err == nil && pid > 1 {
 		s.logf("Stopping the %s that an earlier run left behind.", name)
-		if err := syscall.Kill(pid, stopSignal); err != nil && !errors.Is(err, syscall.ESRCH) {
+		err := syscall.Kill(pid, stopSignal)
+		if err != nil && !errors.Is(err, syscall.ESRCH) {
 			return err
 		}
 	}

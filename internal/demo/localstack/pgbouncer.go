@@ -10,7 +10,7 @@ import (
 	"os/exec"
 )
 
-// The pool is small and taken in turn, so that a client seldom meets the same connection twice.
+// The pool is small and used round-robin, so that a client seldom meets the same connection twice.
 const pgbouncerConfig = `[databases]
 * = host=%s port=%s
 [pgbouncer]
@@ -59,12 +59,17 @@ func (b *PgBouncer) start(ctx context.Context, upstream string) error {
 		return err
 	}
 	write := func(name, format string, args ...any) error {
-		return errors.Join(os.WriteFile(b.site.path(name), fmt.Appendf(nil, format, args...), 0o600), b.site.user.own(b.site.path(name)))
+		path := b.site.path(name)
+		content := fmt.Appendf(nil, format, args...)
+		return errors.Join(os.WriteFile(path, content, 0o600), b.site.user.own(path))
 	}
 	password, _ := u.User.Password()
 	return onPort(ctx, 0, func(port int) error {
-		if err := errors.Join(write("users.txt", "%q %q\n", u.User.Username(), password), write("pgbouncer.ini", pgbouncerConfig, u.Hostname(), u.Port(), port)); err != nil {
-			return err
+		if err := errors.Join(
+			write("users.txt", "%q %q\n", u.User.Username(), password),
+			write("pgbouncer.ini", pgbouncerConfig, u.Hostname(), u.Port(), port),
+		); err != nil {
+			return fmt.Errorf("write PgBouncer's settings: %w", err)
 		}
 		if b.server, err = b.site.spawn(ctx, "pgbouncer", "", program, "pgbouncer.ini"); err != nil {
 			return err

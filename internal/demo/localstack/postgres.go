@@ -45,7 +45,7 @@ func (s *site) startPostgres(ctx context.Context, opts Options) (server *process
 	}
 	password, err := os.ReadFile(s.path(passwordFile))
 	if err != nil {
-		return nil, "", err
+		return nil, "", fmt.Errorf("read PostgreSQL's password: %w", err)
 	}
 
 	err = onPort(ctx, 0, func(port int) error {
@@ -99,7 +99,7 @@ func (s *site) createCluster(ctx context.Context, bin string, durable bool) erro
 		os.RemoveAll(draft), os.Mkdir(draft, 0o700), s.user.own(draft),
 		os.WriteFile(password, []byte(rand.Text()), 0o600), s.user.own(password),
 	); err != nil {
-		return err
+		return fmt.Errorf("prepare the cluster's folder: %w", err)
 	}
 	args := []string{
 		"--pgdata", draft, "--username", role, "--pwfile", password, "--auth", "scram-sha-256",
@@ -160,9 +160,13 @@ func ensureDatabase(ctx context.Context, adminURL string) error {
 	return withConn(ctx, adminURL, func(conn *pgx.Conn) error {
 		var exists bool
 		err := conn.QueryRow(ctx, "SELECT EXISTS (SELECT FROM pg_database WHERE datname = $1)", database).Scan(&exists)
-		if err == nil && !exists {
-			_, err = conn.Exec(ctx, "CREATE DATABASE "+database)
+		if err != nil {
+			return err
 		}
+		if exists {
+			return nil
+		}
+		_, err = conn.Exec(ctx, "CREATE DATABASE "+database)
 		return err
 	})
 }

@@ -48,7 +48,8 @@ func (s *site) spawn(ctx context.Context, name, stdin, program string, args ...s
 	defer pidFile.Close()
 
 	cmd := s.user.command(context.WithoutCancel(ctx), s.dir, program, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), log, log
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout, cmd.Stderr = log, log
 	cmd.ExtraFiles = []*os.File{pidFile}
 	cmd.SysProcAttr.Setsid = true
 	dieWithParent(cmd.SysProcAttr)
@@ -114,7 +115,8 @@ func (p *process) awaitReady(ctx context.Context, ping func(context.Context) err
 // stop ends the process, by force if it must, and reports an unclean exit.
 func (p *process) stop() error {
 	for _, signal := range []os.Signal{stopSignal, os.Kill} {
-		if err := p.cmd.Process.Signal(signal); err != nil && !errors.Is(err, os.ErrProcessDone) {
+		err := p.cmd.Process.Signal(signal)
+		if err != nil && !errors.Is(err, os.ErrProcessDone) {
 			return fmt.Errorf("stop %s: %w", p.name, err)
 		}
 		select {
@@ -126,9 +128,10 @@ func (p *process) stop() error {
 	return fmt.Errorf("%s (process %d) will not stop", p.name, p.cmd.Process.Pid)
 }
 
-// kill is kill -9, and so no unclean exit for stop to report.
+// kill ends the process with SIGKILL. A later stop does not report that as an unclean exit.
 func (p *process) kill() error {
-	if err := p.cmd.Process.Kill(); err != nil && !errors.Is(err, os.ErrProcessDone) {
+	err := p.cmd.Process.Kill()
+	if err != nil && !errors.Is(err, os.ErrProcessDone) {
 		return err
 	}
 	<-p.exited

@@ -118,7 +118,10 @@ func (s *site) findValkey(ctx context.Context) (string, error) {
 	}
 	for _, candidate := range candidates {
 		program, err := exec.LookPath(candidate)
-		if err == nil && s.user.command(ctx, s.dir, program, "--version").Run() == nil {
+		if err != nil {
+			continue
+		}
+		if err := s.user.command(ctx, s.dir, program, "--version").Run(); err == nil {
 			return program, nil
 		}
 	}

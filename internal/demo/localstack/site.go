@@ -45,7 +45,7 @@ func openSite(ctx context.Context, dir string, log io.Writer) (*site, error) {
 		return nil, err
 	}
 	s.lock = flock.New(s.path("lock"))
-	if err := s.claim(ctx); err != nil {
+	if err := s.acquire(ctx); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
 	return s, nil
@@ -59,7 +59,8 @@ func makeTempDir(ctx context.Context, user account) (string, error) {
 	return os.MkdirTemp(parent, "larder-stack-")
 }
 
-func (s *site) claim(ctx context.Context) error {
+// acquire makes the folder, lets the servers' account enter it, locks it, and stops what an earlier run left there.
+func (s *site) acquire(ctx context.Context) error {
 	if err := makeDirs(s.dir); err != nil {
 		return err
 	}
@@ -80,7 +81,8 @@ func (s *site) claim(ctx context.Context) error {
 		return fmt.Errorf("lock %s: %w", s.dir, err)
 	}
 	if !locked {
-		return fmt.Errorf("%w: stop the other Larder that runs on %s, or set XDG_DATA_HOME to another folder", ErrInUse, s.dir)
+		return fmt.Errorf("%w: stop the other Larder that runs on %s, or set XDG_DATA_HOME to another folder",
+			ErrInUse, s.dir)
 	}
 	return s.stopOrphans(ctx)
 }

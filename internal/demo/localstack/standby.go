@@ -3,6 +3,7 @@ package localstack
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -25,9 +26,10 @@ func (s *Stack) StartStandby(ctx context.Context, upstream string) (*Postgres, e
 		return nil, err
 	}
 	standby := &Postgres{site: site}
-	if err = site.copyCluster(ctx, s, upstream); err == nil {
-		standby.server, standby.URL, err = site.startPostgres(ctx, Options{})
+	if err := site.copyCluster(ctx, s, upstream); err != nil {
+		return nil, errors.Join(err, site.close())
 	}
+	standby.server, standby.URL, err = site.startPostgres(ctx, Options{})
 	if err != nil {
 		return nil, errors.Join(err, site.close())
 	}
@@ -40,8 +42,12 @@ func (s *site) copyCluster(ctx context.Context, primary *Stack, upstream string)
 		return err
 	}
 	data := s.path(clusterDir)
-	if err := errors.Join(os.WriteFile(s.path(passwordFile), password, 0o600), os.Mkdir(data, 0o700), s.user.own(data)); err != nil {
-		return err
+	if err := errors.Join(
+		os.WriteFile(s.path(passwordFile), password, 0o600),
+		os.Mkdir(data, 0o700),
+		s.user.own(data),
+	); err != nil {
+		return fmt.Errorf("prepare the standby's folder: %w", err)
 	}
 	copying, err := s.spawn(ctx, "pg_basebackup", "", primary.PostgresTool("pg_basebackup"),
 		"--dbname", upstream, "--pgdata", data, "--write-recovery-conf", "--checkpoint=fast", "--no-sync")

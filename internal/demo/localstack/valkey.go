@@ -64,7 +64,8 @@ func (s *site) startValkey(ctx context.Context, port int) (*Valkey, error) {
 	}
 	v := &Valkey{site: s}
 	err = onPort(ctx, port, func(port int) error {
-		v.Port, v.URL = port, fmt.Sprintf("redis://default:%s@%s", valkeyPassword, loopback(port))
+		v.Port = port
+		v.URL = fmt.Sprintf("redis://default:%s@%s", valkeyPassword, loopback(port))
 		v.server, err = s.spawn(ctx, "valkey", fmt.Sprintf(valkeyConfig, port, valkeyPassword), program, "-")
 		if err != nil {
 			return err

@@ -66,9 +66,12 @@ func (in *Installer) Install(ctx context.Context, env Env) (string, error) {
 	}
 	fmt.Fprintf(in.log, "Installing %s from conda-forge into %s (once).\n", name, in.dir)
 	err = in.create(ctx, micromamba, prefix, append([]string{env.Package}, env.Extras...))
-	if err != nil && len(env.Extras) > 0 && in.create(ctx, micromamba, prefix, []string{env.Package}) == nil {
-		fmt.Fprintf(in.log, "Installed %s without %s: %v\n", name, strings.Join(env.Extras, ", "), err)
-		err = nil
+	if err != nil && len(env.Extras) > 0 {
+		retryErr := in.create(ctx, micromamba, prefix, []string{env.Package})
+		if retryErr == nil {
+			fmt.Fprintf(in.log, "Installed %s without %s: %v\n", name, strings.Join(env.Extras, ", "), err)
+			err = nil
+		}
 	}
 	if err != nil {
 		return "", fmt.Errorf("install %s: %w", name, err)

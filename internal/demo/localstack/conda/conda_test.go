@@ -94,7 +94,8 @@ func TestOnlyExtrasMayBeMissing(t *testing.T) {
 	if _, err := in.Install(t.Context(), Env{Package: "salt=1", Extras: []string{"absent"}}); err != nil {
 		t.Errorf("missing extra: %v", err)
 	}
-	if _, err := in.Install(t.Context(), Env{Package: "absent"}); err == nil || !strings.Contains(err.Error(), "nothing provides") {
+	_, err := in.Install(t.Context(), Env{Package: "absent"})
+	if err == nil || !strings.Contains(err.Error(), "nothing provides") {
 		t.Errorf("missing package: got %v, want micromamba's own words", err)
 	}
 }

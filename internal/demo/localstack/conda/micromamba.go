@@ -16,7 +16,8 @@ import (
 
 const (
 	micromambaVersion = "2.9.0-0"
-	micromambaURL     = "https://github.com/mamba-org/micromamba-releases/releases/download/" + micromambaVersion + "/micromamba-"
+	micromambaURL     = "https://github.com/mamba-org/micromamba-releases/releases/download/" +
+		micromambaVersion + "/micromamba-"
 )
 
 // A release is one build of micromamba.
@@ -32,8 +33,14 @@ type release struct {
 // which is where these sums were taken.
 func pinnedRelease() release {
 	return map[string]release{
-		"linux/amd64":  {micromambaURL + "linux-64", "366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3"},
-		"linux/arm64":  {micromambaURL + "linux-aarch64", "9f93b974adcb4d166996af969b6cd371287d1a3e52733704727884d9b74cb7a7"},
+		"linux/amd64": {
+			url:    micromambaURL + "linux-64",
+			sha256: "366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3",
+		},
+		"linux/arm64": {
+			url:    micromambaURL + "linux-aarch64",
+			sha256: "9f93b974adcb4d166996af969b6cd371287d1a3e52733704727884d9b74cb7a7",
+		},
 		"darwin/amd64": {url: micromambaURL + "osx-64"},
 		"darwin/arm64": {url: micromambaURL + "osx-arm64"},
 	}[runtime.GOOS+"/"+runtime.GOARCH]
@@ -58,7 +65,7 @@ func (in *Installer) micromamba(ctx context.Context) (string, error) {
 		return "", fmt.Errorf("download micromamba: %w", err)
 	}
 	if err := os.WriteFile(path+".new", program, 0o755); err != nil {
-		return "", err
+		return "", fmt.Errorf("save micromamba: %w", err)
 	}
 	return path, os.Rename(path+".new", path)
 }
