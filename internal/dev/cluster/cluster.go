@@ -75,21 +75,22 @@ func (c *Cluster) start(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	if c.Stack, err = localstack.Start(ctx, o.Stack); err != nil {
-		return err
+		return fmt.Errorf("start PostgreSQL: %w", err)
 	}
-	if c.DatabaseURL = c.Stack.DatabaseURL; o.Unprivileged {
-		if c.DatabaseURL, err = handOver(ctx, c.Stack.DatabaseURL); err != nil {
-			return err
+	c.DatabaseURL = c.Stack.DatabaseURL
+	if o.Unprivileged {
+		if c.DatabaseURL, err = giveToNewRole(ctx, c.Stack.DatabaseURL); err != nil {
+			return fmt.Errorf("create the shop's role: %w", err)
 		}
 	}
 	if c.Valkey, err = localstack.StartValkey(ctx, 0); err != nil {
-		return err
+		return fmt.Errorf("start Valkey: %w", err)
 	}
 	if c.public, err = FreeAddress(ctx); err != nil {
 		return err
 	}
 	if err := c.simulateWeChat(); err != nil {
-		return err
+		return fmt.Errorf("start the WeChat simulator: %w", err)
 	}
 	maps.Copy(c.Settings, Settings{
 		"LARDER_DATABASE_URL": c.DatabaseURL,

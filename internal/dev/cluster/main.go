@@ -21,8 +21,8 @@ func Main(run func(context.Context) error) {
 	exitOn(err)
 }
 
-// WithBinary builds larder in a scratch folder, for as long as use runs. Unlike a test's
-// own folder, that one is open to nobody, as whom root runs PostgreSQL.
+// WithBinary builds larder in a scratch folder, for as long as use runs. Unlike a test's own
+// folder, that one is open to the user "nobody", as whom root runs PostgreSQL.
 func WithBinary(use func(binary string)) { exitOn(withBinary(use)) }
 
 func withBinary(use func(string)) (err error) {

@@ -48,7 +48,8 @@ func (p *Process) Log() string {
 // AddServer starts a server, whose settings may override the cluster's. WeChat notifies the first.
 func (c *Cluster) AddServer(ctx context.Context, settings Settings) (_ *Process, err error) {
 	address := c.public
-	if c.public = ""; address == "" {
+	c.public = "" // only the first server takes it
+	if address == "" {
 		if address, err = FreeAddress(ctx); err != nil {
 			return nil, err
 		}
@@ -65,19 +66,24 @@ func (c *Cluster) AddWorker(ctx context.Context, settings Settings) (*Process, e
 }
 
 func (c *Cluster) add(ctx context.Context, p *Process) error {
-	p.cluster, c.processes = c, append(c.processes, p)
+	p.cluster = c
+	c.processes = append(c.processes, p)
 	return p.Start(ctx)
 }
 
 // Start starts the process, and waits until a server is ready. The context bounds only that wait.
 func (p *Process) Start(ctx context.Context) error {
 	p.cmd = p.cluster.Command(context.WithoutCancel(ctx), p.command)
-	p.cmd.Stderr, p.cmd.Env = os.Stderr, append(p.cmd.Env, p.settings.environment()...)
+	p.cmd.Env = append(p.cmd.Env, p.settings.environment()...)
+	p.cmd.Stderr = os.Stderr
 	if p.cluster.keepLogs {
 		p.cmd.Stderr = &p.log
 	}
-	if err := p.cmd.Start(); err != nil || p.URL == "" {
-		return err
+	if err := p.cmd.Start(); err != nil {
+		return fmt.Errorf("start larder %s: %w", p.command, err)
+	}
+	if p.URL == "" {
+		return nil // a worker has no address to ask
 	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()

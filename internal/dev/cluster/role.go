@@ -12,8 +12,8 @@ import (
 // Role is what an unprivileged shop is to PostgreSQL.
 const Role = "shop"
 
-// handOver gives the database to a new role that may create others and nothing more, and returns its URL.
-func handOver(ctx context.Context, superuserURL string) (string, error) {
+// giveToNewRole gives the database to a new role that may create others and nothing more, and returns its URL.
+func giveToNewRole(ctx context.Context, superuserURL string) (string, error) {
 	u, err := url.Parse(superuserURL)
 	if err != nil {
 		return "", err
@@ -23,7 +23,8 @@ func handOver(ctx context.Context, superuserURL string) (string, error) {
 		return "", err
 	}
 	password, _ := u.User.Password() // the stack's are letters and digits
-	_, err = conn.Exec(ctx, fmt.Sprintf("CREATE ROLE %[1]s LOGIN CREATEDB PASSWORD '%s'; ALTER DATABASE %s OWNER TO %[1]s", Role, password, conn.Config().Database))
+	const statements = "CREATE ROLE %[1]s LOGIN CREATEDB PASSWORD '%s'; ALTER DATABASE %s OWNER TO %[1]s"
+	_, err = conn.Exec(ctx, fmt.Sprintf(statements, Role, password, conn.Config().Database))
 	u.User = url.UserPassword(Role, password)
 	return u.String(), errors.Join(err, conn.Close(ctx))
 }

@@ -50,7 +50,12 @@ func (c *Cluster) Stock(ctx context.Context, p db.Product, units int) (db.Produc
 	if err != nil {
 		return p, err
 	}
-	receipt := inventory.Receipt{ProductID: p.ID, BatchNo: p.Code, Quantity: units, ExpiresAt: c.App.Now().AddDate(0, 0, 7)}
+	receipt := inventory.Receipt{
+		ProductID: p.ID,
+		BatchNo:   p.Code,
+		Quantity:  units,
+		ExpiresAt: c.App.Now().AddDate(0, 0, 7),
+	}
 	_, err = stock.Receive(ctx, c.App.Env, shop.System, store.First, receipt, nil)
 	return p, err
 }

@@ -36,16 +36,18 @@ func Write(t testing.TB, seed uint64, meanings ...string) string {
 	for _, meaning := range meanings {
 		row := draw(width, 0, 10)
 		for word := range strings.FieldsSeq(meaning) {
-			words, table = append(words, word), append(table, row...)
+			words = append(words, word)
+			table = append(table, row...)
 		}
 	}
 
 	var failure error
 	tensors := map[string]safetensors.TensorView{}
 	put := func(name string, numbers []float32, shape ...uint64) {
-		data, err := binary.Append(nil, binary.LittleEndian, numbers)
-		view, err2 := safetensors.NewTensorView(safetensors.F32, shape, data)
-		tensors[name], failure = view, errors.Join(failure, err, err2)
+		data, encodeErr := binary.Append(nil, binary.LittleEndian, numbers)
+		view, viewErr := safetensors.NewTensorView(safetensors.F32, shape, data)
+		tensors[name] = view
+		failure = errors.Join(failure, encodeErr, viewErr)
 	}
 	dense := func(name string, out, in uint64) {
 		put(name+".weight", draw(int(out*in), 0, 0.1), out, in)
@@ -77,8 +79,10 @@ func Write(t testing.TB, seed uint64, meanings ...string) string {
 		write("model.safetensors", weights),
 		write("vocab.txt", []byte(strings.Join(slices.Concat(words, []string{""}), "\n"))),
 		write("1_Pooling/config.json", []byte(`{"pooling_mode_mean_tokens": true}`)),
-		write("config.json", fmt.Appendf(nil, `{"model_type": "bert", "hidden_act": "gelu", "layer_norm_eps": 1e-12, "num_attention_heads": 4,
-			"hidden_size": %d, "intermediate_size": %d, "num_hidden_layers": %d, "max_position_embeddings": %d, "vocab_size": %d}`,
+		write("config.json", fmt.Appendf(nil, `{
+			"model_type": "bert", "hidden_act": "gelu", "layer_norm_eps": 1e-12, "num_attention_heads": 4,
+			"hidden_size": %d, "intermediate_size": %d, "num_hidden_layers": %d,
+			"max_position_embeddings": %d, "vocab_size": %d}`,
 			width, inner, layers, positions, len(words))))
 	if err != nil {
 		t.Fatal(err)

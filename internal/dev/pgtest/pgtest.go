@@ -78,7 +78,7 @@ func (s server) exec(ctx context.Context, sql string) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _ = conn.Close(ctx) }() // the statement has had its answer
+	defer func() { _ = conn.Close(ctx) }() // the statement has finished
 	_, err = conn.Exec(ctx, sql)
 	return err
 }
@@ -125,8 +125,12 @@ func (s server) ensureTemplate(ctx context.Context, name string, migrations fs.F
 		return err
 	}
 	var built bool
-	if err := conn.QueryRow(ctx, "SELECT EXISTS (SELECT FROM pg_database WHERE datname = $1)", name).Scan(&built); err != nil || built {
+	const exists = "SELECT EXISTS (SELECT FROM pg_database WHERE datname = $1)"
+	if err := conn.QueryRow(ctx, exists, name).Scan(&built); err != nil {
 		return err
+	}
+	if built {
+		return nil
 	}
 
 	draft := name + "_draft"
@@ -140,7 +144,8 @@ func (s server) ensureTemplate(ctx context.Context, name string, migrations fs.F
 		return err
 	}
 	// A database cannot be copied while anyone is connected to it.
-	_, err = conn.Exec(ctx, fmt.Sprintf("ALTER DATABASE %[1]s ALLOW_CONNECTIONS false; ALTER DATABASE %[1]s RENAME TO %s", draft, name))
+	const publish = "ALTER DATABASE %[1]s ALLOW_CONNECTIONS false; ALTER DATABASE %[1]s RENAME TO %s"
+	_, err = conn.Exec(ctx, fmt.Sprintf(publish, draft, name))
 	return err
 }
 

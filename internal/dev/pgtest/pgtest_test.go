@@ -26,7 +26,8 @@ func TestNewIsEmptyAndDroppedAfterwards(t *testing.T) {
 	var name string
 	t.Run("use", func(t *testing.T) {
 		var tables int
-		queryRow(t, New(t), "SELECT current_database(), count(*) FROM pg_tables WHERE schemaname = 'public'", &name, &tables)
+		const query = "SELECT current_database(), count(*) FROM pg_tables WHERE schemaname = 'public'"
+		queryRow(t, New(t), query, &name, &tables)
 		if tables != 0 {
 			t.Errorf("%d tables, want none", tables)
 		}

@@ -33,19 +33,23 @@ const shapeQuery = `SELECT concat_ws(' ',
 	(SELECT sum(xmin::text::bigint) FROM pg_class), (SELECT sum(xmin::text::bigint) FROM pg_namespace),
 	(SELECT sum(xmin::text::bigint) FROM pg_trigger), (SELECT sum(xmin::text::bigint) FROM pg_constraint),
 	(SELECT sum(xmin::text::bigint) FROM pg_proc WHERE oid > 16383), (SELECT count(*) FROM pg_statistic),
-	(SELECT d.xmin || coalesce(s.setconfig::text, '') FROM pg_database d LEFT JOIN pg_db_role_setting s ON s.setdatabase = d.oid
+	(SELECT d.xmin || coalesce(s.setconfig::text, '')
+		FROM pg_database d LEFT JOIN pg_db_role_setting s ON s.setdatabase = d.oid
 	 WHERE d.datname = current_database()))`
 
 // resetQuery writes the statements of [Reusable.reset].
 const resetQuery = `
 	SELECT format('DELETE FROM ONLY %I', tablename) FROM pg_tables WHERE schemaname = 'public'
 	UNION ALL
-	SELECT format('INSERT INTO %I (%s) OVERRIDING SYSTEM VALUE SELECT %2$s FROM json_populate_recordset(null::%1$I, %3$L)', name, columns, content)
+	SELECT format(
+		'INSERT INTO %I (%s) OVERRIDING SYSTEM VALUE SELECT %2$s FROM json_populate_recordset(null::%1$I, %3$L)',
+		name, columns, content)
 	FROM (
 		SELECT table_name AS name, string_agg(quote_ident(column_name), ', ') AS columns
 		FROM information_schema.columns JOIN pg_tables ON schemaname = table_schema AND tablename = table_name
 		WHERE table_schema = 'public' AND is_generated = 'NEVER' GROUP BY table_name
-	) tables, XMLTABLE('/row' PASSING query_to_xml(format('SELECT json_agg(t) AS j FROM ONLY %I t', name), false, true, '')
+	) tables, XMLTABLE('/row'
+		PASSING query_to_xml(format('SELECT json_agg(t) AS j FROM ONLY %I t', name), false, true, '')
 		COLUMNS content text PATH 'j')
 	WHERE content IS NOT NULL
 	UNION ALL
@@ -117,7 +121,8 @@ func texts(ctx context.Context, conn *pgx.Conn, sql string, args ...any) ([]stri
 // changed more than its rows, or has cut its connections: it must then be dropped.
 func (r *Reusable) Reset(ctx context.Context) bool {
 	var shape string
-	if err := r.conn.QueryRow(ctx, shapeQuery).Scan(&shape); err != nil || shape != r.shape {
+	err := r.conn.QueryRow(ctx, shapeQuery).Scan(&shape)
+	if err != nil || shape != r.shape {
 		return false
 	}
 	batch := new(pgx.Batch)

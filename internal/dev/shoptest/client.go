@@ -20,7 +20,7 @@ import (
 
 var httpClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
 
-// A Client calls the API as one person, in English. It signs in again when the clock has outrun its token.
+// A Client calls the API as one person, in English. It signs in again when its token has expired by the shop's clock.
 type Client struct {
 	// ID is the customer's or the account's.
 	ID string
@@ -77,7 +77,8 @@ func (c *Client) Token() string {
 	defer c.session.mu.Unlock()
 	if c.session.logIn != nil && !c.shop.Now().Before(c.session.expiresAt) {
 		opened := c.session.logIn().OK().Get("session")
-		c.session.token, c.session.expiresAt = opened.Get("accessToken").String(), opened.Get("expiresAt").Time()
+		c.session.token = opened.Get("accessToken").String()
+		c.session.expiresAt = opened.Get("expiresAt").Time()
 	}
 	return c.session.token
 }
@@ -115,7 +116,8 @@ func (c *Client) post(document string, variables Object) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	request, err := http.NewRequestWithContext(c.shop.t.Context(), http.MethodPost, c.server.URL+"/graphql", bytes.NewReader(body))
+	endpoint := c.server.URL + "/graphql"
+	request, err := http.NewRequestWithContext(c.shop.t.Context(), http.MethodPost, endpoint, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
@@ -169,7 +171,9 @@ func literal(value any) string {
 	case []Object:
 		return list(value)
 	case Object:
-		return "{" + strings.Join(rows.Map(slices.Sorted(maps.Keys(value)), func(name string) string { return name + ": " + literal(value[name]) }), ", ") + "}"
+		names := slices.Sorted(maps.Keys(value))
+		fields := rows.Map(names, func(name string) string { return name + ": " + literal(value[name]) })
+		return "{" + strings.Join(fields, ", ") + "}"
 	}
 	text, err := json.Marshal(value)
 	if err != nil {

@@ -20,9 +20,14 @@ func (s *Shop) Customer() *Customer {
 func (s *Shop) CustomerWithCode(code string) *Customer {
 	s.t.Helper()
 	c := &Customer{Code: code}
-	c.Client = s.signIn(func(visitor *Client) Response { return visitor.Mutate("customerLogin(code: ?)"+tokens, c.Code) }, "me")
+	logIn := func(visitor *Client) Response { return visitor.Mutate("customerLogin(code: ?)"+tokens, c.Code) }
+	c.Client = s.signIn(logIn, "me")
 	c.AddressID = c.Mutate("addressCreate(input: ?) { address { id } }", Object{
-		"contact": "示例顾客", "phone": Phone, "city": "上海市", "detail": "示例路 1 号", "location": Object{"lat": 31.2304, "lng": 121.4737},
+		"contact":  "示例顾客",
+		"phone":    Phone,
+		"city":     "上海市",
+		"detail":   "示例路 1 号",
+		"location": Object{"lat": 31.2304, "lng": 121.4737},
 	}).OK().Text("address.id")
 	return c
 }
@@ -50,7 +55,8 @@ func (c *Customer) Basket(lines ...Object) Object {
 func (c *Customer) TryPlace(basket Object, fields ...Object) Response {
 	c.shop.t.Helper()
 	input := Object{"checkout": basket, "idempotencyKey": c.shop.Unique("key")}.With(fields...)
-	return c.Mutate("orderPlace(input: ?) { order { orderNo status subtotal discount deliveryFee total lines { id discount } } }", input)
+	const selection = "{ order { orderNo status subtotal discount deliveryFee total lines { id discount } } }"
+	return c.Mutate("orderPlace(input: ?) "+selection, input)
 }
 
 // Place places an order. Fields override those of its input.

@@ -14,8 +14,10 @@ import (
 // Picture returns a PNG of 16 by 12 pixels that differs from every other in this shop.
 func (s *Shop) Picture() []byte {
 	s.t.Helper()
-	n, picture := s.serial.Add(1), image.NewRGBA(image.Rect(0, 0, 16, 12))
-	draw.Draw(picture, picture.Rect, image.NewUniform(color.RGBA{R: 200, G: uint8(n >> 8), B: uint8(n), A: 255}), image.Point{}, draw.Src)
+	serial := s.serial.Add(1)
+	colour := color.RGBA{R: 200, G: uint8(serial >> 8), B: uint8(serial), A: 255}
+	picture := image.NewRGBA(image.Rect(0, 0, 16, 12))
+	draw.Draw(picture, picture.Rect, image.NewUniform(colour), image.Point{}, draw.Src)
 	var file bytes.Buffer
 	s.Must(png.Encode(&file, picture))
 	return file.Bytes()

@@ -41,7 +41,8 @@ func (s *Shop) StaffLogin(username string) *Client {
 // Staff adds a member of staff whose role has exactly these permissions.
 func (s *Shop) Staff(permissions ...Enum) *Client {
 	s.t.Helper()
-	role := s.Owner.Mutate("staffRoleCreate(input: ?) { role { id } }", Object{"name": s.Unique("role"), "permissions": permissions})
+	input := Object{"name": s.Unique("role"), "permissions": permissions}
+	role := s.Owner.Mutate("staffRoleCreate(input: ?) { role { id } }", input)
 	return s.hire(new(uuid.MustParse(role.OK().Text("role.id"))))
 }
 
@@ -58,9 +59,11 @@ func (s *Shop) hire(roleID *uuid.UUID) *Client {
 	return s.StaffLogin(name)
 }
 
-// cheapHash is that of [Password], at argon2's least cost. At the shop's own, hashing would be a third of the tests' work.
+// cheapHash is that of [Password], at argon2's least cost. At the shop's own cost, hashing would
+// be a third of the tests' work.
 var cheapHash = func() string {
-	salt, encode := []byte("a test's salt"), base64.RawStdEncoding.EncodeToString
+	salt := []byte("a test's salt")
+	encode := base64.RawStdEncoding.EncodeToString
 	key := argon2.IDKey([]byte(Password), salt, 1, 8, 1, 32)
 	return fmt.Sprintf("$argon2id$v=%d$m=8,t=1,p=1$%s$%s", argon2.Version, encode(salt), encode(key))
 }()
@@ -68,11 +71,14 @@ var cheapHash = func() string {
 // addAccount adds a member of staff or, without a role, a rider.
 func (s *Shop) addAccount(username, name string, roleID *uuid.UUID) {
 	s.t.Helper()
-	ctx, id, kind := s.t.Context(), shop.NewID(), db.CredentialKindPassword
+	ctx := s.t.Context()
+	id := shop.NewID()
+	kind := db.CredentialKindPassword
 	if roleID == nil {
 		kind = db.CredentialKindDriver
 	}
-	s.Must(s.App.DB.CredentialAdd(ctx, db.CredentialAddParams{ID: id, Kind: kind, PasswordHash: &cheapHash, CreatedAt: s.Now()}))
+	credential := db.CredentialAddParams{ID: id, Kind: kind, PasswordHash: &cheapHash, CreatedAt: s.Now()}
+	s.Must(s.App.DB.CredentialAdd(ctx, credential))
 	_, err := s.App.DB.AccountAdd(ctx, db.AccountAddParams{ID: id, Username: username, Name: name, RoleID: roleID})
 	s.Must(err)
 }
@@ -122,9 +128,16 @@ func (s *Shop) Slot(startsAt time.Time, capacity int, fields ...Object) string {
 	return s.Owner.Mutate("deliverySlotCreate(input: ?) { slot { id } }", input).OK().Text("slot.id")
 }
 
-// CouponTemplate adds a template that can be claimed for a week, and returns its id. Terms override those of couponTemplateCreate.
+// CouponTemplate adds a template that can be claimed for a week, and returns its id.
+// Terms override those of couponTemplateCreate.
 func (s *Shop) CouponTemplate(terms Object) string {
 	s.t.Helper()
-	input := Object{"name": s.Unique("coupon"), "type": Enum("FIXED"), "quantity": 1000, "startsAt": s.Now(), "endsAt": s.Now().AddDate(0, 0, 7)}
-	return s.Owner.Mutate("couponTemplateCreate(input: ?) { template { id } }", input.With(terms)).OK().Text("template.id")
+	input := Object{
+		"name":     s.Unique("coupon"),
+		"type":     Enum("FIXED"),
+		"quantity": 1000,
+		"startsAt": s.Now(),
+		"endsAt":   s.Now().AddDate(0, 0, 7),
+	}.With(terms)
+	return s.Owner.Mutate("couponTemplateCreate(input: ?) { template { id } }", input).OK().Text("template.id")
 }

@@ -13,8 +13,15 @@ type FlashSale struct {
 // FlashSale starts a sale of one unit for each customer. Fields override those of flashSaleCreate.
 func (s *Shop) FlashSale(p Product, priceFen, units int, fields ...Object) FlashSale {
 	s.t.Helper()
-	input := Object{"productId": p.ID, "price": priceFen, "quantity": units, "startsAt": s.Now(), "endsAt": s.Now().Add(24 * time.Hour)}
-	return FlashSale{s.Owner.Mutate("flashSaleCreate(input: ?) { flashSale { id } }", input.With(fields...)).OK().Text("flashSale.id"), p, s}
+	input := Object{
+		"productId": p.ID,
+		"price":     priceFen,
+		"quantity":  units,
+		"startsAt":  s.Now(),
+		"endsAt":    s.Now().Add(24 * time.Hour),
+	}.With(fields...)
+	created := s.Owner.Mutate("flashSaleCreate(input: ?) { flashSale { id } }", input).OK()
+	return FlashSale{ID: created.Text("flashSale.id"), Product: p, shop: s}
 }
 
 // Times returns an order line of the sale.
@@ -25,5 +32,6 @@ func (f FlashSale) Times(quantity int) Object {
 // WantRemaining requires how many units the sale has left.
 func (f FlashSale) WantRemaining(units int) {
 	f.shop.t.Helper()
-	f.shop.Owner.Query("flashSaleHistory(first: 100) { nodes { id remaining } }").Has(`nodes.#(id=="`+f.ID+`").remaining`, units)
+	sales := f.shop.Owner.Query("flashSaleHistory(first: 100) { nodes { id remaining } }")
+	sales.Has(`nodes.#(id=="`+f.ID+`").remaining`, units)
 }

@@ -9,7 +9,8 @@ import (
 // WantMoney requires what WeChat has taken from customers in all, and what it has given back.
 func (s *Shop) WantMoney(receivedFen, refundedFen int64) {
 	s.t.Helper()
-	if received, refunded := s.WeChat.ReceivedFen(), s.WeChat.RefundedFen(); received != receivedFen || refunded != refundedFen {
+	received, refunded := s.WeChat.ReceivedFen(), s.WeChat.RefundedFen()
+	if received != receivedFen || refunded != refundedFen {
 		s.t.Errorf("WeChat received %d and refunded %d, want %d and %d", received, refunded, receivedFen, refundedFen)
 	}
 }
@@ -40,8 +41,8 @@ func (o *Order) PayWithoutNotification(sheet string) *Order {
 // TryRefund has a clerk call orderRefund with a new key. Fields override those of its input.
 func (o *Order) TryRefund(clerk *Client, fen int, fields ...Object) Response {
 	o.shop.t.Helper()
-	input := Object{"orderNo": o.No, "amount": fen, "reason": "补偿", "idempotencyKey": o.shop.Unique("key")}.With(fields...)
-	return clerk.Mutate("orderRefund(input: ?) { refund { id refundNo } }", input)
+	input := Object{"orderNo": o.No, "amount": fen, "reason": "补偿", "idempotencyKey": o.shop.Unique("key")}
+	return clerk.Mutate("orderRefund(input: ?) { refund { id refundNo } }", input.With(fields...))
 }
 
 // WantRefunds requires the order's refunds, oldest first, each written like "523 SUCCEEDED".

@@ -60,19 +60,19 @@ func (o *Order) TaskID() string {
 	return o.Get("deliveryTask { id }").OK().Text("deliveryTask.id")
 }
 
-// Dispatch has a rider claim and pick up a packed order.
+// Dispatch has a rider take and pick up a packed order.
 func (o *Order) Dispatch(rider *Client) *Order {
 	o.shop.t.Helper()
-	return o.ride(rider, "deliveryTaskClaim", "deliveryTaskPickUp")
+	return o.moveTask(rider, "deliveryTaskClaim", "deliveryTaskPickUp")
 }
 
-// Deliver has a rider claim, pick up and deliver a packed order.
+// Deliver has a rider take, pick up and deliver a packed order.
 func (o *Order) Deliver(rider *Client) *Order {
 	o.shop.t.Helper()
-	return o.ride(rider, "deliveryTaskClaim", "deliveryTaskPickUp", "deliveryTaskDeliver")
+	return o.moveTask(rider, "deliveryTaskClaim", "deliveryTaskPickUp", "deliveryTaskDeliver")
 }
 
-func (o *Order) ride(rider *Client, steps ...string) *Order {
+func (o *Order) moveTask(rider *Client, steps ...string) *Order {
 	o.shop.t.Helper()
 	id := o.TaskID()
 	for _, step := range steps {
@@ -97,8 +97,8 @@ func (o *Order) Units(line, quantity int) Object {
 // TryAfterSale calls afterSaleApply for a refund of everything. Fields override those of its input.
 func (o *Order) TryAfterSale(fields ...Object) Response {
 	o.shop.t.Helper()
-	input := Object{"orderNo": o.No, "type": Enum("REFUND"), "reason": "不新鲜", "idempotencyKey": o.shop.Unique("key")}.With(fields...)
-	return o.Customer.Mutate("afterSaleApply(input: ?) { afterSale { id status amount } }", input)
+	input := Object{"orderNo": o.No, "type": Enum("REFUND"), "reason": "不新鲜", "idempotencyKey": o.shop.Unique("key")}
+	return o.Customer.Mutate("afterSaleApply(input: ?) { afterSale { id status amount } }", input.With(fields...))
 }
 
 // OpenAfterSale asks for a refund of some units, or with none of everything, and returns the after-sale's id.
@@ -107,13 +107,14 @@ func (o *Order) OpenAfterSale(units ...Object) string {
 	return o.TryAfterSale(Object{"lines": units}).OK().Text("afterSale.id")
 }
 
-// ApproveAfterSale has the owner grant an after-sale. Fields override those of the input.
+// ApproveAfterSale has the owner approve an after-sale. Fields override those of the input.
 func (s *Shop) ApproveAfterSale(afterSaleID string, fields ...Object) Response {
 	s.t.Helper()
-	return s.Owner.Mutate("afterSaleApprove(input: ?) { afterSale { status amount restocked } }", Object{"id": afterSaleID, "reason": "同意"}.With(fields...))
+	input := Object{"id": afterSaleID, "reason": "同意"}.With(fields...)
+	return s.Owner.Mutate("afterSaleApprove(input: ?) { afterSale { status amount restocked } }", input)
 }
 
-// SendRefundsNow has the owner vouch that the order has no unrecorded refund, so that none of its own waits for a bill.
+// SendRefundsNow has the owner confirm that the order has no unbooked refund, so that none of its own waits for a bill.
 func (o *Order) SendRefundsNow() *Order {
 	o.shop.t.Helper()
 	for _, r := range o.Get("refunds { id awaitedBill }").OK().Get("refunds").Array() {

@@ -19,7 +19,8 @@ func (c *Customer) TryAdjustPoints(delta int, fields ...Object) Response {
 // WantPoints requires the customer's balances.
 func (c *Customer) WantPoints(available, frozen, consumed int) {
 	c.shop.t.Helper()
-	c.Query("me { points { available frozen consumed } }").Has("points", Object{"available": available, "frozen": frozen, "consumed": consumed})
+	want := Object{"available": available, "frozen": frozen, "consumed": consumed}
+	c.Query("me { points { available frozen consumed } }").Has("points", want)
 }
 
 // Complete has the customer confirm receipt.
@@ -39,7 +40,8 @@ func (s *Shop) Level(name string, minSpendFen, pointsPercent int) string {
 // Reward offers ten units at 100 points, and returns its id. Terms override those of rewardCreate.
 func (s *Shop) Reward(terms Object) string {
 	s.t.Helper()
-	return s.Owner.Mutate("rewardCreate(input: ?) { reward { id } }", Object{"points": 100, "quantity": 10}.With(terms)).OK().Text("reward.id")
+	input := Object{"points": 100, "quantity": 10}.With(terms)
+	return s.Owner.Mutate("rewardCreate(input: ?) { reward { id } }", input).OK().Text("reward.id")
 }
 
 // A Redemption has been made. Its order is nil for coupons.
@@ -50,10 +52,16 @@ type Redemption struct {
 	shop *Shop
 }
 
-// TryRedeem calls rewardRedeem with a new key, for delivery to the customer's address. Fields override those of its input.
+// TryRedeem calls rewardRedeem with a new key, for delivery to the customer's address.
+// Fields override those of its input.
 func (c *Customer) TryRedeem(rewardID string, quantity int, fields ...Object) Response {
 	c.shop.t.Helper()
-	input := Object{"rewardId": rewardID, "quantity": quantity, "addressId": c.AddressID, "idempotencyKey": c.shop.Unique("key")}
+	input := Object{
+		"rewardId":       rewardID,
+		"quantity":       quantity,
+		"addressId":      c.AddressID,
+		"idempotencyKey": c.shop.Unique("key"),
+	}
 	return c.Mutate("rewardRedeem(input: ?) { redemption { id status orderNo } }", input.With(fields...))
 }
 
@@ -72,6 +80,7 @@ func (c *Customer) Redeem(rewardID string, quantity int, fields ...Object) *Rede
 // Want requires the redemption's own status, and those of its points and its stock.
 func (r *Redemption) Want(status, points, stock string) *Redemption {
 	r.shop.t.Helper()
-	r.shop.Owner.Query("redemption(id: ?) { status pointsStatus stockStatus }", r.ID).Has("status", status, "pointsStatus", points, "stockStatus", stock)
+	r.shop.Owner.Query("redemption(id: ?) { status pointsStatus stockStatus }", r.ID).
+		Has("status", status, "pointsStatus", points, "stockStatus", stock)
 	return r
 }

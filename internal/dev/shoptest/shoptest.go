@@ -68,7 +68,8 @@ type Server struct {
 	sql *sqlCounter
 }
 
-// New opens an empty shop with an owner. It delivers everywhere, free, until the test adds a zone or calls [Shop.NoZone].
+// New opens an empty shop with an owner. It delivers everywhere, free, until the test adds a zone
+// or calls [Shop.NoZone].
 func New(t testing.TB, overrides ...Settings) *Shop {
 	t.Helper()
 	s := &Shop{t: t, Log: new(Log)}
@@ -108,8 +109,10 @@ func New(t testing.TB, overrides ...Settings) *Shop {
 	t.Cleanup(s.WeChat.Close)
 
 	s.addAccount("owner", "Owner", &auth.OwnerRoleID)
-	s.Exec("INSERT INTO delivery_zones (id, name, fee_fen) VALUES ($1, 'everywhere', 0) ON CONFLICT DO NOTHING", delivery.ProvisionalZoneID)
-	s.Anyone, s.Owner = s.Visitor(), s.StaffLogin("owner")
+	s.Exec("INSERT INTO delivery_zones (id, name, fee_fen) VALUES ($1, 'everywhere', 0) ON CONFLICT DO NOTHING",
+		delivery.ProvisionalZoneID)
+	s.Anyone = s.Visitor()
+	s.Owner = s.StaffLogin("owner")
 	return s
 }
 
@@ -130,7 +133,8 @@ func (s *Shop) startServer(connections *pg.Database, sql *sqlCounter) *Server {
 	}
 	settings, err := config.Load(func(name string) string { return s.Env[name] })
 	s.Must(err)
-	added.App, err = app.Open(s.t.Context(), settings, app.Options{Log: s.Log.logger(), Clock: s.Now, Tracer: sql, Database: connections})
+	options := app.Options{Log: s.Log.logger(), Clock: s.Now, Tracer: sql, Database: connections}
+	added.App, err = app.Open(s.t.Context(), settings, options)
 	s.Must(err)
 	s.t.Cleanup(added.App.Close)
 
@@ -174,7 +178,8 @@ func (s *Shop) RunWorker() { s.inBackground(worker.New(s.App).Run) }
 // WaitUntil returns once done is true, and fails the test if that takes a minute.
 func (s *Shop) WaitUntil(what string, done func() bool) {
 	s.t.Helper()
-	poll, giveUp := time.NewTicker(10*time.Millisecond), time.After(time.Minute)
+	giveUp := time.After(time.Minute)
+	poll := time.NewTicker(10 * time.Millisecond)
 	defer poll.Stop()
 	for !done() {
 		select {
@@ -223,17 +228,22 @@ func (s *Shop) Must(err error) {
 	}
 }
 
+// inspect runs when the test ends. It checks the books, and that no secret is where it should not be.
 func (s *Shop) inspect() {
-	report, err := reconcile.CheckBooks(context.WithoutCancel(s.t.Context()), s.App.Env)
+	ctx := context.WithoutCancel(s.t.Context())
+	report, err := reconcile.CheckBooks(ctx, s.App.Env)
 	if err != nil || len(report.Discrepancies) > 0 && !s.Unbalanced {
 		s.t.Errorf("the books at the end: %v, error %v", report.Discrepancies, err)
 	}
-	// A change of the secret would miss them there.
-	var strays int
-	if err := s.App.Pool.QueryRow(context.WithoutCancel(s.t.Context()), `
-		SELECT (SELECT count(*) FROM audit_logs WHERE concat(before, after) ~ $1) + (SELECT count(*) FROM outbox_events WHERE payload::text ~ $1)`,
-		`(Sealed|Hash)": "`).Scan(&strays); err != nil || strays > 0 {
-		s.t.Errorf("audit rows and events that hold something sealed or hashed: %d, error %v", strays, err)
+	// Changing the shop's secret would miss a sealed or hashed value in these tables.
+	const countLeaks = `
+		SELECT (SELECT count(*) FROM audit_logs WHERE concat(before, after) ~ $1)
+			+ (SELECT count(*) FROM outbox_events WHERE payload::text ~ $1)`
+	var leaks int
+	err = s.App.Pool.QueryRow(ctx, countLeaks, `(Sealed|Hash)": "`).Scan(&leaks)
+	if err != nil || leaks > 0 {
+		s.t.Errorf("audit rows and events that hold something sealed or hashed: %d, error %v", leaks, err)
 	}
-	s.Log.inspect(s.t, Phone, Password, s.Env["LARDER_SECRET"], s.Env["LARDER_WECHAT_APP_SECRET"], s.Env["LARDER_PAY_APIV3_KEY"])
+	s.Log.inspect(s.t, Phone, Password,
+		s.Env["LARDER_SECRET"], s.Env["LARDER_WECHAT_APP_SECRET"], s.Env["LARDER_PAY_APIV3_KEY"])
 }

@@ -26,11 +26,13 @@ func (c *Client) Socket() *Socket {
 		Subprotocols: []string{"graphql-transport-ws"},
 		HTTPHeader:   http.Header{"X-Forwarded-For": {c.Address}},
 	}
-	conn, _, err := websocket.Dial(t.Context(), c.server.URL+"/graphql", options) //nolint:bodyclose // the connection takes the body over
+	//nolint:bodyclose // the connection takes the body over
+	conn, _, err := websocket.Dial(t.Context(), c.server.URL+"/graphql", options)
 	c.shop.Must(err)
 	t.Cleanup(func() { _ = conn.CloseNow() }) // the server may have closed it first
 
-	s, payload := &Socket{shop: c.shop, conn: conn, unread: map[string][]gjson.Result{}}, Object{}
+	s := &Socket{shop: c.shop, conn: conn, unread: map[string][]gjson.Result{}}
+	payload := Object{}
 	if token := c.Token(); token != "" {
 		payload["Authorization"] = "Bearer " + token
 	}
@@ -79,7 +81,7 @@ func (s *Socket) Start(document string, args ...any) *Operation {
 	return o
 }
 
-// Next waits for the operation's next result or error. If it has ended instead, the answer is empty.
+// Next waits for the operation's next result or error. If it has ended instead, the response is empty.
 func (o *Operation) Next() Response {
 	t := o.socket.shop.t
 	t.Helper()

@@ -50,12 +50,13 @@ func (l *Log) inspect(t testing.TB, secrets ...string) {
 }
 
 // Statements returns how many SQL statements the server runs during work.
-func (s *Server) Statements(work func()) int { return rise(&s.sql.statements, work) }
+func (s *Server) Statements(work func()) int { return increaseDuring(&s.sql.statements, work) }
 
-// RoundTrips returns how often the server waits for PostgreSQL during work, other than to prepare a statement or to copy.
-func (s *Server) RoundTrips(work func()) int { return rise(&s.sql.trips, work) }
+// RoundTrips returns how often the server waits for PostgreSQL during work, other than to prepare
+// a statement or to copy.
+func (s *Server) RoundTrips(work func()) int { return increaseDuring(&s.sql.trips, work) }
 
-func rise(count *atomic.Int64, work func()) int {
+func increaseDuring(count *atomic.Int64, work func()) int {
 	before := count.Load()
 	work()
 	return int(count.Load() - before)

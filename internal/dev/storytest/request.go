@@ -46,7 +46,9 @@ func (r Request) Post(ctx context.Context, url string) (none gjson.Result, err e
 // FirstEvent subscribes over graphql-transport-ws, and returns the first response.
 func (r Request) FirstEvent(ctx context.Context, url string) (none gjson.Result, err error) {
 	//nolint:bodyclose // Dial takes care of the body.
-	socket, _, err := websocket.Dial(ctx, url+"/graphql", &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}})
+	socket, _, err := websocket.Dial(ctx, url+"/graphql", &websocket.DialOptions{
+		Subprotocols: []string{"graphql-transport-ws"},
+	})
 	if err != nil {
 		return none, err
 	}
@@ -63,7 +65,8 @@ func (r Request) FirstEvent(ctx context.Context, url string) (none gjson.Result,
 		}
 		return gjson.GetBytes(reply, "payload"), err
 	}
-	if _, err := exchange(message{"type": "connection_init", "payload": message{"Authorization": "Bearer " + r.Token}}, "connection_ack"); err != nil {
+	hello := message{"type": "connection_init", "payload": message{"Authorization": "Bearer " + r.Token}}
+	if _, err := exchange(hello, "connection_ack"); err != nil {
 		return none, err
 	}
 	return exchange(message{"type": "subscribe", "id": "1", "payload": r}, "next")

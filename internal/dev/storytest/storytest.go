@@ -13,7 +13,7 @@ import (
 	"larder/web"
 )
 
-const patience = 30 * time.Second
+const stepTimeout = 30 * time.Second
 
 // A Reader goes through the story at one shop.
 type Reader struct {
@@ -32,7 +32,8 @@ type Memory map[string]any
 // requires that the story ends as it is told: pork belly, delivered, traced and partly refunded.
 func (r Reader) Run(t testing.TB) Memory {
 	t.Helper()
-	memory, answers := Memory{}, map[string]gjson.Result{}
+	memory := Memory{}
+	results := map[string]gjson.Result{}
 	for _, step := range web.Story() {
 		if r.CatchUp != nil {
 			r.CatchUp()
@@ -44,13 +45,17 @@ func (r Reader) Run(t testing.TB) Memory {
 		if step.Confirm != "" {
 			r.Confirm(data.Get(step.Confirm).String())
 		}
-		answers[step.Name] = data
+		results[step.Name] = data
 	}
 
-	product, end := answers["16-trace"].Get("trace.product.name").String(), answers["20-watch-order"].Get("orderChanged")
-	packFen := answers["02-find-pork-belly"].Get("products.nodes.0.price").Int()
-	if !strings.Contains(product, "五花肉") || end.Get("status").String() != "DELIVERED" || packFen == 0 || end.Get("refunded").Int() != packFen {
-		t.Fatalf("the story traced %q and ended with %s; want pork belly, delivered, and %d fen back", product, end, packFen)
+	product := results["16-trace"].Get("trace.product.name").String()
+	end := results["20-watch-order"].Get("orderChanged")
+	packFen := results["02-find-pork-belly"].Get("products.nodes.0.price").Int()
+	delivered := end.Get("status").String() == "DELIVERED"
+	refunded := packFen != 0 && end.Get("refunded").Int() == packFen
+	if !strings.Contains(product, "五花肉") || !delivered || !refunded {
+		t.Fatalf("the story traced %q and ended with %s; want pork belly, delivered, and %d fen back",
+			product, end, packFen)
 	}
 	return memory
 }
@@ -58,7 +63,7 @@ func (r Reader) Run(t testing.TB) Memory {
 // take returns a step's data, asking again for as long as the step says that the worker may lag.
 func (r Reader) take(t testing.TB, step web.Step, memory Memory) gjson.Result {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), stepTimeout)
 	defer cancel()
 	request := Request{Query: step.Query, Variables: map[string]any{}}
 	request.Token, _ = memory[step.Token].(string)
@@ -73,26 +78,28 @@ func (r Reader) take(t testing.TB, step web.Step, memory Memory) gjson.Result {
 	poll := time.NewTicker(20 * time.Millisecond)
 	defer poll.Stop()
 	for {
-		answer, err := send(ctx, r.URL)
-		data := answer.Get("data")
-		if err != nil || !data.IsObject() || answer.Get("errors").Exists() || data.Get("*.userErrors.0").Exists() || data.Get("*.problems.0").Exists() {
-			t.Fatalf("%s gave %s, error %v", step.Name, answer, err)
+		response, err := send(ctx, r.URL)
+		data := response.Get("data")
+		failed := err != nil || !data.IsObject() || response.Get("errors").Exists()
+		refused := data.Get("*.userErrors.0").Exists() || data.Get("*.problems.0").Exists()
+		if failed || refused {
+			t.Fatalf("%s gave %s, error %v", step.Name, response, err)
 		}
-		if settled(step, data) {
+		if isComplete(step, data) {
 			return data
 		}
 		if len(step.Until) == 0 {
-			t.Fatalf("%s gave %s, which lacks one of %v", step.Name, answer, step.Remember)
+			t.Fatalf("%s gave %s, which lacks one of %v", step.Name, response, step.Remember)
 		}
 		select {
 		case <-poll.C:
 		case <-ctx.Done():
-			t.Fatalf("%s still gives %s, want %v", step.Name, answer, step.Until)
+			t.Fatalf("%s still gives %s, want %v", step.Name, response, step.Until)
 		}
 	}
 }
 
-func settled(step web.Step, data gjson.Result) bool {
+func isComplete(step web.Step, data gjson.Result) bool {
 	for path, want := range step.Until {
 		if data.Get(path).String() != want {
 			return false

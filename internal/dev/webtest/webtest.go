@@ -1,4 +1,5 @@
-// Package webtest reads the GraphQL operations of the pages and the client from their sources, for tests and benchmarks.
+// Package webtest reads the GraphQL operations of the pages and the client from their sources, for
+// tests and benchmarks.
 package webtest
 
 import (
@@ -43,11 +44,14 @@ func Operations(web fs.FS, page string) ([]Operation, error) {
 func readPage(web fs.FS, page string) (*ast.QueryDocument, error) {
 	var text strings.Builder
 	err := fs.WalkDir(web, page, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			if err == nil && slices.Contains([]string{"generated", "node_modules", "dist", "test"}, entry.Name()) {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() {
+			if slices.Contains([]string{"generated", "node_modules", "dist", "test"}, entry.Name()) {
 				return fs.SkipDir
 			}
-			return err
+			return nil
 		}
 		source, err := fs.ReadFile(web, name)
 		if path.Ext(name) == ".graphql" {
