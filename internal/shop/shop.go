@@ -1,4 +1,4 @@
-// Package shop holds the words that all of the shop shares: who acts, in which
+// Package shop holds what all of the shop shares: who acts, in which
 // transaction, and how a request is refused. Each package below it owns some
 // tables, and is the only one to write them.
 //
@@ -8,12 +8,13 @@
 //
 //	journal, open account, idempotency key, wrong codes, order, payment or unmatched payment, refund, redemption,
 //	customer, reward, member level, coupon template, coupon, schedule, slot, flash sale, stock rules,
-//	batch that came in, stock, lapses, review, tally, file, shipping report
+//	source batch, stock, lapses, review, rating count, file, shipping report
 //
-// An order's lock also covers its lines, stock locks, after-sales, redemption and delivery
-// task; a customer's, their cart and points; a batch's, all that was cut from it. No
-// network call is made, and no second connection taken, while a
-// transaction is open. An import first waits for any other, and then locks its products.
+// An order's lock also covers its lines, reservations, after-sales, redemption and delivery task.
+// A customer's lock covers their cart and points. A source batch's covers all that was cut from it.
+// An import first waits for any other import, and then locks its products.
+//
+// No network call is made, and no second connection taken, while a transaction is open.
 package shop
 
 import (
@@ -46,7 +47,7 @@ type Env struct {
 	Clock  func() time.Time
 }
 
-// Close lets go of the connections.
+// Close closes the connections.
 func (e *Env) Close() {
 	e.Tracer.Close()
 	e.Cache.Close()
@@ -57,10 +58,11 @@ func (e *Env) Close() {
 // or a look-up of few ids or many.
 func (e *Env) CustomPlanDB() *db.Queries { return db.New(pg.CustomPlanPool{Pool: e.Database.Reader()}) }
 
-// WithReservePool returns an Env that waits for no connection behind the work of this one.
+// WithReservePool returns an Env that uses the reserve pool, so that urgent work does not wait for a connection.
 func (e *Env) WithReservePool() *Env {
 	reserved := *e
-	reserved.Pool, reserved.DB = e.Database.ReservePool, db.New(e.Database.ReservePool)
+	reserved.Pool = e.Database.ReservePool
+	reserved.DB = db.New(e.Database.ReservePool)
 	return &reserved
 }
 
@@ -75,8 +77,10 @@ type Tx struct {
 	By  Actor
 	Log *slog.Logger
 
-	raw      pgx.Tx
-	outdated []string
+	raw pgx.Tx
+	// staleKeys are the cache keys to invalidate after the commit.
+	staleKeys []string
+	// requests holds what [Tx.SetRequestID] was told.
 	requests map[string]string
 }
 
@@ -85,9 +89,9 @@ func (tx *Tx) AwaitLocks(ctx context.Context, lock func() error) error {
 	return pg.AwaitLocks(ctx, tx.raw, lock)
 }
 
-// InvalidateAfterCommit drops copies from the cache once the transaction has committed. It
-// tries once: where a stale copy matters, an event must drop it as well.
-func (tx *Tx) InvalidateAfterCommit(keys ...string) { tx.outdated = append(tx.outdated, keys...) }
+// InvalidateAfterCommit removes cached values once the transaction has committed. It
+// tries once: where a stale value matters, an event must remove it as well.
+func (tx *Tx) InvalidateAfterCommit(keys ...string) { tx.staleKeys = append(tx.staleKeys, keys...) }
 
 // InTx runs work in a transaction. Any error, a refusal too, undoes all of it.
 // It runs nothing while the clock is wrong, nor for a customer whose account has been closed.
@@ -95,14 +99,14 @@ func (e *Env) InTx(ctx context.Context, by Actor, work func(*Tx) error) error {
 	if err := e.Database.CheckClock(ctx); err != nil {
 		return err
 	}
-	return e.do(ctx, e.Pool, by, pg.Writing, work)
+	return e.runTx(ctx, e.Pool, by, pg.Writing, work)
 }
 
 // Snapshot runs work in a transaction that cannot write, and that sees the
 // database as it was at one moment. If it fails on a replica, it runs again on the primary.
 func (e *Env) Snapshot(ctx context.Context, work func(*Tx) error) error {
 	read := func(ctx context.Context, pool *pgxpool.Pool) error {
-		return e.do(ctx, pool, Actor{}, pg.Snapshot, work)
+		return e.runTx(ctx, pool, Actor{}, pg.Snapshot, work)
 	}
 	if pg.TryReplica(ctx, read) {
 		return nil
@@ -110,10 +114,12 @@ func (e *Env) Snapshot(ctx context.Context, work func(*Tx) error) error {
 	return read(ctx, e.Pool)
 }
 
-func (e *Env) do(ctx context.Context, pool *pgxpool.Pool, by Actor, mode pg.Mode, work func(*Tx) error) error {
+func (e *Env) runTx(ctx context.Context, pool *pgxpool.Pool, by Actor, mode pg.Mode, work func(*Tx) error) error {
 	tx := &Tx{By: by, Log: e.Log}
 	err := pg.InTx(ctx, pool, mode, func(raw pgx.Tx) error {
-		tx.raw, tx.Queries, tx.Now = raw, db.New(raw), e.Now()
+		tx.raw = raw
+		tx.Queries = db.New(raw)
+		tx.Now = e.Now()
 		if by.Role == Customer {
 			if err := tx.LockOpenAccount(ctx, by.ID); err != nil {
 				return err
@@ -121,10 +127,13 @@ func (e *Env) do(ctx context.Context, pool *pgxpool.Pool, by Actor, mode pg.Mode
 		}
 		return work(tx)
 	})
-	if err == nil && len(tx.outdated) > 0 {
-		_ = e.Cache.Drop(ctx, tx.outdated...) // see Outdate
+	if err != nil {
+		return err
 	}
-	return err
+	if len(tx.staleKeys) > 0 {
+		_ = e.Cache.Drop(ctx, tx.staleKeys...) // see InvalidateAfterCommit
+	}
+	return nil
 }
 
 // Transact is [Env.InTx] for work that has a result.

@@ -6,10 +6,10 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-// Every order of a group shares these round trips, and the writes happen while the stock is locked.
+// Every order of a group shares these round trips. The stock stays locked during the last two.
 func TestAnOrderTakesAFixedNumberOfRoundTrips(t *testing.T) {
 	t.Parallel()
-	const want = 34
+	const want = 5 // the session, BEGIN, the locks and reads, the writes, COMMIT
 	shop := shoptest.New(t)
 	belly, ribs, buyer := shop.Product(2580, 9), shop.Product(3980, 9), shop.Customer()
 	shop.Slot(at(0, 18, 0), 9)

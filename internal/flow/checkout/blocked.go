@@ -16,7 +16,7 @@ import (
 )
 
 // A server places one group at a time, so a group that waited for a stuck lock would hold up every order behind it.
-// It gives up after lockTimeout instead, and notes which rows were locked. Requests that need one of those then
+// It gives up after lockTimeout instead, and records which rows were locked. Requests that need one of those then
 // wait outside the queue, holding no lock and no connection, while all others are served.
 
 const (
@@ -25,15 +25,19 @@ const (
 	maxRemembered = 10_000
 )
 
-var blockedBackoff = tick.Backoff{First: 10 * time.Millisecond, Longest: 500 * time.Millisecond, GiveUp: 15 * time.Second}
+var blockedBackoff = tick.Backoff{
+	First:   10 * time.Millisecond,
+	Longest: 500 * time.Millisecond,
+	GiveUp:  15 * time.Second,
+}
 
-// errBlocked answers a request that is to be queued again. To a caller it means that the shop is too busy.
+// errBlocked is the result of a request that is to be queued again. To a caller it means that the shop is too busy.
 var errBlocked = fmt.Errorf("a row that the order needs is locked: %w", group.ErrFull)
 
-// anySlot stands for the slots that a delivery needs if it names none: all that are ahead.
+// anySlot stands for the slots that a delivery needs if it names none: all upcoming ones.
 var anySlot = uuid.Max
 
-// enqueue waits for a request's answer, and queues it again for as long as it is blocked.
+// enqueue waits for a request's result, and queues it again for as long as it is blocked.
 func (s *Service) enqueue(ctx context.Context, r queuedRequest) (placed db.Order, err error) {
 	isBlocked := func(err error) bool { return errors.Is(err, errBlocked) }
 	err = blockedBackoff.Retry(ctx, isBlocked, func() (err error) {
@@ -59,7 +63,7 @@ func (s *Service) isBlocked(r queuedRequest) bool {
 	return len(s.locked) > 0 && slices.ContainsFunc(r.lockIDs(), func(id uuid.UUID) bool { return s.locked[id] })
 }
 
-// findLocked notes which of the rows that some requests need are locked.
+// findLocked records which of the rows that some requests need are locked.
 func (s *Service) findLocked(requests []queuedRequest) error {
 	var ids []uuid.UUID
 	for _, r := range requests {

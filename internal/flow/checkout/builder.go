@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -30,92 +31,87 @@ type orderBuilder struct {
 
 // add turns a draft that has no refusals into an order. It takes the order's
 // coupon, slot and stock from the state, so that the next draft cannot have them.
-func (ob *orderBuilder) add(d *Draft) (db.Order, error) {
-	o := d.Order
-	o.ID = shop.NewID()
-	o.OrderNo = shop.NewNumber(ob.now)
-	o.Status = db.OrderStatusCreated
-	o.Version = 1
+func (ob *orderBuilder) add(draft *Draft) (db.Order, error) {
+	placed := draft.Order
+	placed.ID = shop.NewID()
+	placed.OrderNo = shop.NewNumber(ob.now)
+	placed.Status = db.OrderStatusCreated
+	placed.Version = 1
 
-	if d.coupon != nil {
-		if err := d.coupon.Attach(o.ID); err != nil {
+	if draft.coupon != nil {
+		if err := draft.coupon.Attach(placed.ID); err != nil {
 			return db.Order{}, err
 		}
-		ob.usedCoupons = append(ob.usedCoupons, d.coupon)
+		ob.usedCoupons = append(ob.usedCoupons, draft.coupon)
 	}
-	if d.Slot != nil {
-		ob.calendar.Book(d.Slot)
+	if draft.Slot != nil {
+		ob.calendar.Book(draft.Slot)
 	}
-	for i, line := range d.Lines {
+	for i, line := range draft.Lines {
 		line.ID = shop.NewID()
-		line.OrderID = o.ID
-		ob.stock.Reserve(line, d.draws[i])
+		line.OrderID = placed.ID
+		ob.stock.Reserve(line, draft.allocations[i])
 		ob.lines = append(ob.lines, line)
 	}
-	ob.allowances.Use(o, d.Lines)
-	ob.orders = append(ob.orders, o)
-	return o, nil
+	ob.allowances.Use(placed, draft.Lines)
+	ob.orders = append(ob.orders, placed)
+	return placed, nil
 }
 
 // place prices a customer's request and adds its order, or refuses it. It returns the order's id.
-func (ob *orderBuilder) place(r queuedRequest) (uuid.UUID, error) {
-	customerID := r.key.Owner
+func (ob *orderBuilder) place(request queuedRequest) (uuid.UUID, error) {
+	customerID := request.key.Owner
 	if slices.Contains(ob.closedAccounts, customerID) {
 		return uuid.Nil, shop.ErrAccountClosed
 	}
-	d := ob.draft(customerID, r.Basket)
-	if err := d.At("checkout").Err(); err != nil {
+	draft := ob.draft(customerID, request.Basket)
+	if err := draft.At("checkout").Err(); err != nil {
 		return uuid.Nil, err
 	}
-	if r.ExpectedFen != nil && *r.ExpectedFen != d.Order.TotalFen {
-		return uuid.Nil, errPriceChanged.With(money.Yuan(d.Order.TotalFen))
+	if request.ExpectedFen != nil && *request.ExpectedFen != draft.Order.TotalFen {
+		return uuid.Nil, errPriceChanged.With(money.Yuan(draft.Order.TotalFen))
 	}
-	d.Order.Remark = r.Remark
+	draft.Order.Remark = request.Remark
 
-	o, err := ob.add(d)
+	placed, err := ob.add(draft)
 	if err != nil {
 		return uuid.Nil, err
 	}
-	ob.sales.Buy(flashsale.Attempt{CustomerID: customerID, Key: r.key.Text}, o.ID, d.flash)
-	if r.FromCart {
-		for _, line := range r.Basket.Lines {
+	ob.sales.Buy(flashsale.Attempt{CustomerID: customerID, Key: request.key.Text}, placed.ID, draft.flashUnits)
+	if request.FromCart {
+		for _, line := range request.Basket.Lines {
 			item := db.CartItem{UserID: customerID, ProductID: line.ProductID, Cut: line.Cut}
 			ob.cartItems = append(ob.cartItems, item)
 		}
 	}
-	return o.ID, nil
+	return placed.ID, nil
 }
 
-// save writes the orders that were added, and all that they took from the state.
-func (ob *orderBuilder) save(ctx context.Context, tx *shop.Tx) error {
+// queueSave queues the writing of the orders that were added, and of all that they took from the state.
+func (ob *orderBuilder) queueSave(ctx context.Context, batch *shop.Batch) error {
 	if len(ob.orders) == 0 {
 		return nil
 	}
-	if err := order.Add(ctx, tx, ob.orders, ob.lines); err != nil {
+	if err := order.QueueAdd(ctx, batch, ob.orders, ob.lines); err != nil {
 		return err
 	}
-	if err := cart.Remove(ctx, tx, ob.cartItems); err != nil {
-		return err
-	}
-	if err := coupon.Save(ctx, tx, ob.usedCoupons...); err != nil {
-		return err
-	}
-	if err := ob.calendar.Save(ctx, tx); err != nil {
-		return err
-	}
-	if err := ob.sales.Save(ctx, tx); err != nil {
-		return err
-	}
-	return ob.stock.Save(ctx, tx)
+	cart.QueueRemove(batch, ob.cartItems)
+	coupon.QueueSave(batch, ob.usedCoupons)
+	ob.calendar.QueueSave(batch)
+	ob.sales.QueueSave(batch)
+	ob.stock.QueueSave(batch)
+	return nil
 }
 
-// acceptFree takes the orders that come to nothing as paid.
+// acceptFree marks the orders whose total is zero as paid. They must have been written.
 func (ob *orderBuilder) acceptFree(ctx context.Context, tx *shop.Tx) error {
 	for i := range ob.orders {
-		if o := &ob.orders[i]; o.TotalFen == 0 {
-			if err := pay.Accept(ctx, tx, o, payment.Receipt{At: tx.Now}); err != nil {
-				return err
-			}
+		placed := &ob.orders[i]
+		if placed.TotalFen != 0 {
+			continue
+		}
+		if err := pay.Accept(ctx, tx, placed, payment.Receipt{At: tx.Now}); err != nil {
+			return fmt.Errorf("accept a free order: %w", err)
 		}
 	}
 	return nil
@@ -127,7 +123,8 @@ func (ob *orderBuilder) fillResults(ctx context.Context, tx *shop.Tx, results []
 	orders := rows.Index(ob.orders, func(o db.Order) uuid.UUID { return o.ID })
 	var earlier []uuid.UUID
 	for _, r := range results {
-		if _, placed := orders[r.Value.ID]; r.Err == nil && !placed {
+		_, placedNow := orders[r.Value.ID]
+		if r.Err == nil && !placedNow {
 			earlier = append(earlier, r.Value.ID)
 		}
 	}

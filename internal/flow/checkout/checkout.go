@@ -2,9 +2,9 @@
 //
 // A popular cut or the evening slot is one hot row, so the time for which its
 // lock is held decides how many orders the shop can take. Orders are therefore
-// placed in groups: a few set-based queries lock and load what all of them
-// need (the [shopState]), each is decided in turn in memory, a few more queries
-// write the result (the [orderBuilder]), and one commit answers them all.
+// placed in groups: one batch of queries locks and loads what all of them need
+// (the [shopState]), each is decided in turn in memory, a second batch writes
+// the result (the [orderBuilder]), and one commit answers them all.
 package checkout
 
 import (
@@ -73,13 +73,13 @@ func (b Basket) checkLines() shop.Refusals {
 	if len(b.Lines) == 0 {
 		return shop.Refusals{errNoLines.At("lines")}
 	}
-	var c shop.Check
-	c.Lines(len(b.Lines), "lines")
-	if len(c.Refusals) > 0 {
-		return c.Refusals
+	var check shop.Check
+	check.Lines(len(b.Lines), "lines")
+	if len(check.Refusals) > 0 {
+		return check.Refusals
 	}
 	for i, line := range b.Lines {
-		c.Int(line.Quantity, 1, shop.MaxLineQuantity, "lines", i, "quantity")
+		check.Int(line.Quantity, 1, shop.MaxLineQuantity, "lines", i, "quantity")
 	}
-	return c.Refusals
+	return check.Refusals
 }

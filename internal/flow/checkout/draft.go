@@ -34,127 +34,131 @@ type Draft struct {
 	// Check holds why it cannot be placed.
 	shop.Check
 
-	// goods and draws have one entry for each of Lines.
-	goods  []coupon.Goods
-	draws  [][]inventory.Allocation
-	plan   *inventory.Plan
-	coupon *coupon.Coupon
-	// flash counts its units by flash sale.
-	flash map[uuid.UUID]int
+	// goods and allocations have one entry for each of Lines.
+	goods       []coupon.Goods
+	allocations [][]inventory.Allocation
+	plan        *inventory.Plan
+	coupon      *coupon.Coupon
+	// flashUnits counts its units by flash sale.
+	flashUnits map[uuid.UUID]int
 }
 
-// refuse notes a reason why the draft cannot be placed. It ignores nil.
+// refuse records a reason why the draft cannot be placed. It ignores nil.
 func (d *Draft) refuse(refusal *shop.Refusal, path ...any) { d.That(refusal == nil, refusal, path...) }
 
 // newDraft starts an order that has its slot, and no lines yet.
-func (st *shopState) newDraft(customerID uuid.UUID, b Basket) *Draft {
-	d := &Draft{Order: db.Order{
-		StoreID: st.stock.StoreID(), UserID: customerID, Fulfilment: b.Fulfilment, PayBy: st.payBy, CreatedAt: st.now,
+func (st *shopState) newDraft(customerID uuid.UUID, basket Basket) *Draft {
+	draft := &Draft{Order: db.Order{
+		StoreID:    st.stock.StoreID(),
+		UserID:     customerID,
+		Fulfilment: basket.Fulfilment,
+		PayBy:      st.payBy,
+		CreatedAt:  st.now,
 	}}
-	st.chooseSlot(d, b)
-	d.plan = st.stock.Plan(inventory.GoodUntil(st.payBy, d.Slot))
-	return d
+	st.chooseSlot(draft, basket)
+	draft.plan = st.stock.Plan(inventory.GoodUntil(st.payBy, draft.Slot))
+	return draft
 }
 
 // draft works out the order for a basket whose lines have been checked. It does not change the state.
-func (st *shopState) draft(customerID uuid.UUID, b Basket) *Draft {
-	d := st.newDraft(customerID, b)
-	st.addLines(d, b)
-	d.Order.DeliveryFeeFen = st.setAddress(d, b, d.Order.SubtotalFen)
-	st.applyCoupon(d, b)
-	d.Order.TotalFen = d.Order.SubtotalFen - d.Order.DiscountFen + d.Order.DeliveryFeeFen
-	st.checkLimits(d, b)
-	if b.Fulfilment == db.FulfilmentPickup {
-		d.CollectBy = st.stock.FirstExpiry(slices.Concat(d.draws...))
+func (st *shopState) draft(customerID uuid.UUID, basket Basket) *Draft {
+	draft := st.newDraft(customerID, basket)
+	st.addLines(draft, basket)
+	draft.Order.DeliveryFeeFen = st.setAddress(draft, basket, draft.Order.SubtotalFen)
+	st.applyCoupon(draft, basket)
+	draft.Order.TotalFen = draft.Order.SubtotalFen - draft.Order.DiscountFen + draft.Order.DeliveryFeeFen
+	st.checkLimits(draft, basket)
+	if basket.Fulfilment == db.FulfilmentPickup {
+		draft.CollectBy = st.stock.FirstExpiry(slices.Concat(draft.allocations...))
 	}
-	return d
+	return draft
 }
 
 // checkLimits checks what the customer may buy in a day and, unless the draft is free, what they may leave unpaid.
-func (st *shopState) checkLimits(d *Draft, b Basket) {
-	if len(d.Refusals) > 0 {
+func (st *shopState) checkLimits(draft *Draft, basket Basket) {
+	if len(draft.Refusals) > 0 {
 		return // a limit would only distract from what is wrong already
 	}
-	customerID := d.Order.UserID
-	unpaid := d.Order.TotalFen > 0
+	customerID := draft.Order.UserID
+	unpaid := draft.Order.TotalFen > 0
 	wanted := map[uuid.UUID]int{}
 	totalUnits := 0
-	for i, line := range b.Lines {
-		p := st.products[line.ProductID]
-		wanted[p.ID] += line.Quantity
+	for i, line := range basket.Lines {
+		product := st.products[line.ProductID]
+		wanted[product.ID] += line.Quantity
 		totalUnits += line.Quantity
-		goods := order.Goods{ProductID: p.ID, Name: p.Name, Units: wanted[p.ID]}
+		goods := order.Goods{ProductID: product.ID, Name: product.Name, Units: wanted[product.ID]}
 
-		refusal := st.allowances.Purchases.Check(customerID, goods, p.PurchaseLimit)
+		refusal := st.allowances.Purchases.Check(customerID, goods, product.PurchaseLimit)
 		if refusal == nil && unpaid {
-			refusal = st.allowances.CheckGoods(customerID, goods, st.stock.UnreservedOfProduct(p.ID))
+			refusal = st.allowances.CheckGoods(customerID, goods, st.stock.UnreservedOfProduct(product.ID))
 		}
-		d.refuse(refusal, "lines", i)
+		draft.refuse(refusal, "lines", i)
 	}
 	if unpaid {
 		refusal := st.allowances.CheckOrder(customerID, totalUnits)
-		d.refuse(refusal)
+		draft.refuse(refusal)
 	}
 }
 
 // chooseSlot takes the slot that the basket names or, for a delivery that names none, the earliest with room.
-func (st *shopState) chooseSlot(d *Draft, b Basket) {
+func (st *shopState) chooseSlot(draft *Draft, basket Basket) {
 	var refusal *shop.Refusal
 	switch {
-	case b.SlotID != nil:
-		d.Slot, refusal = st.calendar.SlotByID(*b.SlotID)
-	case b.Fulfilment == db.FulfilmentDelivery:
-		d.Slot, refusal = st.calendar.EarliestSlot()
+	case basket.SlotID != nil:
+		draft.Slot, refusal = st.calendar.SlotByID(*basket.SlotID)
+	case basket.Fulfilment == db.FulfilmentDelivery:
+		draft.Slot, refusal = st.calendar.EarliestSlot()
 	default:
 		refusal = st.calendar.CheckWithoutSlot()
 	}
 	if refusal != nil {
-		d.refuse(refusal, "slotId")
+		draft.refuse(refusal, "slotId")
 		return
 	}
-	if d.Slot != nil {
-		d.Order.SlotID = &d.Slot.ID
-		d.Order.DeliveryWindow = delivery.Window(*d.Slot)
+	if draft.Slot != nil {
+		draft.Order.SlotID = &draft.Slot.ID
+		draft.Order.DeliveryWindow = delivery.Window(*draft.Slot)
 	}
 }
 
 // addLines prices the basket's lines and picks their stock.
-func (st *shopState) addLines(d *Draft, b Basket) {
-	for i, line := range b.Lines {
-		p, ok := st.products[line.ProductID]
+func (st *shopState) addLines(draft *Draft, basket Basket) {
+	for i, line := range basket.Lines {
+		product, ok := st.products[line.ProductID]
 		if !ok {
-			d.refuse(shop.ErrNoProduct, "lines", i, "productId")
+			draft.refuse(shop.ErrNoProduct, "lines", i, "productId")
 			continue
 		}
-		flashFen := st.flashPrice(d, i, line)
+		flashFen := st.flashPrice(draft, i, line)
 		unit := price.Lowest(price.Candidates{
-			ListFen:   p.PriceFen,
-			MemberFen: st.memberPrices.For(d.Order.UserID, p.ID),
+			ListFen:   product.PriceFen,
+			MemberFen: st.memberPrices.For(draft.Order.UserID, product.ID),
 			FlashFen:  flashFen,
 		})
-		refusal := d.addLine(p, line, unit)
-		d.refuse(refusal, "lines", i)
+		refusal := draft.addLine(product, line, unit)
+		draft.refuse(refusal, "lines", i)
 	}
-	d.That(d.Order.SubtotalFen <= maxSubtotalFen, errTooLarge, "lines")
+	draft.That(draft.Order.SubtotalFen <= maxSubtotalFen, errTooLarge, "lines")
 }
 
 // addLine adds a line at a unit price, and picks its stock. It returns why the line cannot be ordered, or nil.
-func (d *Draft) addLine(p catalog.Listing, line Line, unit price.Price) *shop.Refusal {
-	draws, found := d.plan.Pick(p.ID, line.Quantity)
-	refusal := catalog.CheckOffered(p, line.Cut)
+func (d *Draft) addLine(product catalog.Listing, line Line, unit price.Price) *shop.Refusal {
+	allocations, found := d.plan.Pick(product.ID, line.Quantity)
+	refusal := catalog.CheckOffered(product, line.Cut)
 	if refusal == nil && found < line.Quantity {
-		refusal = inventory.ErrTooFew.With(p.Name, found)
+		refusal = inventory.ErrTooFew.With(product.Name, found)
 	}
-	if p.Status == db.ProductStatusDraft {
+	if product.Status == db.ProductStatusDraft {
 		return refusal // nothing about it is public, so a quote must not show it
 	}
 
 	item := db.OrderItem{
 		UserID:      d.Order.UserID,
-		ProductID:   p.ID,
-		Name:        p.Name,
-		Unit:        p.Unit,
-		UnitGrams:   p.UnitGrams,
+		ProductID:   product.ID,
+		Name:        product.Name,
+		Unit:        product.Unit,
+		UnitGrams:   product.UnitGrams,
 		PriceFen:    unit.Fen,
 		Quantity:    line.Quantity,
 		FlashSaleID: line.FlashSaleID,
@@ -163,62 +167,76 @@ func (d *Draft) addLine(p catalog.Listing, line Line, unit price.Price) *shop.Re
 		item.Cut = &line.Cut
 	}
 	fen := unit.Fen * int64(line.Quantity)
-	goods := coupon.Goods{ProductID: p.ID, CategoryID: p.CategoryID, Fen: fen, Flash: unit.Source == price.Flash}
+	goods := coupon.Goods{
+		ProductID:  product.ID,
+		CategoryID: product.CategoryID,
+		Fen:        fen,
+		Flash:      unit.Source == price.Flash,
+	}
 	d.Order.SubtotalFen += fen
 	d.Lines = append(d.Lines, item)
 	d.goods = append(d.goods, goods)
-	d.draws = append(d.draws, draws)
+	d.allocations = append(d.allocations, allocations)
 	return refusal
 }
 
 // setAddress copies the basket's address to the order. It returns the fee for delivering goods worth subtotalFen.
-func (st *shopState) setAddress(d *Draft, b Basket, subtotalFen int64) int64 {
-	delivered := b.Fulfilment == db.FulfilmentDelivery
-	if b.AddressID == nil {
-		d.That(!delivered, errNeedsAddress, "addressId")
+func (st *shopState) setAddress(draft *Draft, basket Basket, subtotalFen int64) int64 {
+	delivered := basket.Fulfilment == db.FulfilmentDelivery
+	if basket.AddressID == nil {
+		draft.That(!delivered, errNeedsAddress, "addressId")
 		return 0
 	}
-	a := st.addresses[*b.AddressID]
-	o := &d.Order
-	if a.UserID != o.UserID {
-		d.refuse(user.ErrNoAddress, "addressId")
+	address := st.addresses[*basket.AddressID]
+	if address.UserID != draft.Order.UserID {
+		draft.refuse(user.ErrNoAddress, "addressId")
 		return 0
 	}
-	o.Contact = &a.Contact
-	o.PhoneSealed, o.PhoneHash, o.PhoneTailHash = a.PhoneSealed, a.PhoneHash, a.PhoneTailHash
-	o.Province, o.City, o.District, o.Detail = a.Province, a.City, a.District, &a.Detail
-	o.Lat, o.Lng = a.Lat, a.Lng
+	copyAddress(&draft.Order, address)
 	if !delivered {
 		return 0
 	}
-	feeFen, refusal := delivery.Fee(st.zones, a, subtotalFen)
-	d.refuse(refusal, "addressId")
+	feeFen, refusal := delivery.Fee(st.zones, address, subtotalFen)
+	draft.refuse(refusal, "addressId")
 	return feeFen
 }
 
+// copyAddress gives an order its own copy of an address, which later edits do not change.
+func copyAddress(to *db.Order, address db.UserAddress) {
+	to.Contact = &address.Contact
+	to.PhoneSealed = address.PhoneSealed
+	to.PhoneHash = address.PhoneHash
+	to.PhoneTailHash = address.PhoneTailHash
+	to.Province = address.Province
+	to.City = address.City
+	to.District = address.District
+	to.Detail = &address.Detail
+	to.Lat, to.Lng = address.Lat, address.Lng
+}
+
 // applyCoupon takes the basket's coupon off the goods or the delivery fee, and shares the discount among the lines.
-func (st *shopState) applyCoupon(d *Draft, b Basket) {
-	if b.CouponID == nil {
+func (st *shopState) applyCoupon(draft *Draft, basket Basket) {
+	if basket.CouponID == nil {
 		return
 	}
 	at := slices.IndexFunc(st.coupons, func(c *coupon.Coupon) bool {
-		return c.ID == *b.CouponID && c.UserID == d.Order.UserID
+		return c.ID == *basket.CouponID && c.UserID == draft.Order.UserID
 	})
 	if at < 0 {
-		d.refuse(coupon.ErrNoCoupon, "couponId")
+		draft.refuse(coupon.ErrNoCoupon, "couponId")
 		return
 	}
-	saving, refusal := st.coupons[at].Apply(d.goods, d.Order.DeliveryFeeFen, st.now)
+	saving, refusal := st.coupons[at].Apply(draft.goods, draft.Order.DeliveryFeeFen, st.now)
 	if refusal != nil {
-		d.refuse(refusal, "couponId")
+		draft.refuse(refusal, "couponId")
 		return
 	}
-	d.coupon = st.coupons[at]
-	d.Order.CouponID = b.CouponID
-	d.Order.DiscountFen = saving.DiscountFen
-	d.Order.FeeWaivedFen = saving.WaivedFen
-	d.Order.DeliveryFeeFen -= saving.WaivedFen
+	draft.coupon = st.coupons[at]
+	draft.Order.CouponID = basket.CouponID
+	draft.Order.DiscountFen = saving.DiscountFen
+	draft.Order.FeeWaivedFen = saving.WaivedFen
+	draft.Order.DeliveryFeeFen -= saving.WaivedFen
 	for i, share := range saving.Shares {
-		d.Lines[i].DiscountFen = share
+		draft.Lines[i].DiscountFen = share
 	}
 }

@@ -2,7 +2,6 @@ package checkout
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -17,15 +16,15 @@ import (
 	"larder/internal/shop/inventory"
 	"larder/internal/shop/member"
 	"larder/internal/shop/order"
-	"larder/internal/shop/user"
 )
 
-// shopState is what deciding on some baskets takes, loaded into memory: products, prices, limits, slots and stock.
+// shopState holds in memory the rows that pricing some baskets needs: products, prices, limits, slots and stock.
 type shopState struct {
 	now, payBy time.Time
 	// closedAccounts are the customers whose accounts were closed while their requests were on the way.
 	closedAccounts []uuid.UUID
 
+	customers    []db.User
 	products     map[uuid.UUID]catalog.Listing
 	memberPrices member.Prices
 	addresses    map[uuid.UUID]db.UserAddress
@@ -40,7 +39,8 @@ type shopState struct {
 // basketRefs lists the rows that some baskets refer to.
 type basketRefs struct {
 	customers, products, addresses, slots, coupons, sales []uuid.UUID
-	earliestSlot                                          bool
+	// earliestSlot is set if a delivery names no slot, so that it may take any upcoming one.
+	earliestSlot bool
 }
 
 func (refs *basketRefs) add(customerID uuid.UUID, b Basket) {
@@ -64,93 +64,60 @@ func (refs *basketRefs) add(customerID uuid.UUID, b Basket) {
 	}
 }
 
-// lockState locks and loads what placing some orders needs. The hottest rows are locked last.
-func (s *Service) lockState(ctx context.Context, tx *shop.Tx, refs basketRefs) (*shopState, error) {
-	if _, err := user.Lock(ctx, tx, refs.customers...); err != nil {
+// lockState locks and loads what placing some orders needs. It adds its queries to batch, in the shop's lock
+// order, and sends it. The hottest rows are locked last.
+func (s *Service) lockState(ctx context.Context, batch *shop.Batch, refs basketRefs) (*shopState, error) {
+	state := s.newState(batch.Now)
+	shop.Queue(batch, (*db.Queries).UsersLock, refs.customers, shop.Into(&state.customers))
+	state.queueUnlockedReads(batch, refs)
+	shop.Queue(batch, (*db.Queries).CustomersClosed, refs.customers, shop.Into(&state.closedAccounts))
+	coupon.QueueLock(batch, refs.coupons, shop.Into(&state.coupons))
+	state.calendar = delivery.QueueLockCalendar(batch, refs.slots, refs.earliestSlot)
+	state.sales = flashsale.QueueLock(batch, refs.sales, refs.customers)
+	state.stock = inventory.QueueLockOnSale(batch, s.storeID, refs.products)
+	if err := batch.Send(ctx); err != nil {
 		return nil, err
 	}
-	st, err := s.readUnlocked(ctx, tx, refs)
-	if err != nil {
-		return nil, err
-	}
-	st.closedAccounts, err = tx.CustomersClosed(ctx, refs.customers)
-	if err != nil {
-		return nil, err
-	}
-	st.coupons, err = coupon.Lock(ctx, tx, refs.coupons)
-	if err != nil {
-		return nil, err
-	}
-	st.calendar, err = delivery.LockCalendar(ctx, tx, refs.slots, refs.earliestSlot)
-	if err != nil {
-		return nil, fmt.Errorf("lock slots: %w", err)
-	}
-	st.sales, err = flashsale.Lock(ctx, tx, refs.sales, refs.customers)
-	if err != nil {
-		return nil, fmt.Errorf("lock flash sales: %w", err)
-	}
-	st.stock, err = inventory.LockOnSale(ctx, tx, s.storeID, refs.products)
-	if err != nil {
-		return nil, fmt.Errorf("lock stock: %w", err)
-	}
-	return st, nil
+	return state, nil
 }
 
 // readState loads, without locks, what pricing one basket needs, with all of its customer's coupons.
-func (s *Service) readState(ctx context.Context, tx *shop.Tx, customerID uuid.UUID, b Basket) (*shopState, error) {
+func (s *Service) readState(ctx context.Context, tx *shop.Tx, customerID uuid.UUID, basket Basket) (*shopState, error) {
 	var refs basketRefs
-	refs.add(customerID, b)
-	st, err := s.readUnlocked(ctx, tx, refs)
-	if err != nil {
+	refs.add(customerID, basket)
+
+	batch := tx.NewBatch()
+	state := s.newState(batch.Now)
+	shop.Queue(batch, (*db.Queries).UsersByID, refs.customers, shop.Into(&state.customers))
+	state.queueUnlockedReads(batch, refs)
+	coupon.QueueWallet(batch, customerID, basket.CouponID, shop.Into(&state.coupons))
+	state.calendar = delivery.QueuePeekCalendar(batch, refs.slots, refs.earliestSlot)
+	state.sales = flashsale.QueuePeek(batch, refs.sales, refs.customers)
+	state.stock = inventory.QueuePeekOnSale(batch, s.storeID, refs.products)
+	if err := batch.Send(ctx); err != nil {
 		return nil, err
 	}
-	st.coupons, err = coupon.Wallet(ctx, tx, customerID, b.CouponID)
-	if err != nil {
-		return nil, err
-	}
-	st.calendar, err = delivery.PeekCalendar(ctx, tx, refs.slots, refs.earliestSlot)
-	if err != nil {
-		return nil, fmt.Errorf("read slots: %w", err)
-	}
-	st.sales, err = flashsale.Peek(ctx, tx, refs.sales, refs.customers)
-	if err != nil {
-		return nil, fmt.Errorf("read flash sales: %w", err)
-	}
-	st.stock, err = inventory.PeekOnSale(ctx, tx, s.storeID, refs.products)
-	if err != nil {
-		return nil, fmt.Errorf("read stock: %w", err)
-	}
-	return st, nil
+	return state, nil
 }
 
-// readUnlocked loads the part of the state that takes no locks of its own.
-func (s *Service) readUnlocked(ctx context.Context, tx *shop.Tx, refs basketRefs) (*shopState, error) {
-	st := &shopState{now: tx.Now, payBy: tx.Now.Add(s.timeout)}
-	products, err := tx.ListingsByID(ctx, refs.products)
-	if err != nil {
-		return nil, err
-	}
-	st.products = rows.Index(products, func(p catalog.Listing) uuid.UUID { return p.ID })
-	st.memberPrices, err = member.LoadPrices(ctx, tx.Queries, refs.customers, refs.products)
-	if err != nil {
-		return nil, fmt.Errorf("read member prices: %w", err)
-	}
-	st.allowances, err = order.LoadAllowances(ctx, tx, refs.customers, refs.products)
-	if err != nil {
-		return nil, fmt.Errorf("read allowances: %w", err)
-	}
-	if len(refs.addresses) == 0 {
-		return st, nil
-	}
+func (s *Service) newState(now time.Time) *shopState {
+	return &shopState{now: now, payBy: now.Add(s.timeout)}
+}
 
-	addresses, err := tx.AddressesByID(ctx, refs.addresses)
-	if err != nil {
-		return nil, err
+// queueUnlockedReads queues the queries that take no locks of their own. The customers must be queued before it.
+func (st *shopState) queueUnlockedReads(batch *shop.Batch, refs basketRefs) {
+	shop.Queue(batch, (*db.Queries).ListingsByID, refs.products, func(found []catalog.Listing) {
+		st.products = rows.Index(found, func(p catalog.Listing) uuid.UUID { return p.ID })
+	})
+	shop.Queue(batch, (*db.Queries).MemberPricesByProduct, refs.products, func(found []db.MemberPricesByProductRow) {
+		st.memberPrices = member.NewPrices(found, st.customers)
+	})
+	st.allowances = order.QueueAllowances(batch, refs.customers, refs.products)
+	if len(refs.addresses) == 0 {
+		return
 	}
-	st.addresses = rows.Index(addresses, func(a db.UserAddress) uuid.UUID { return a.ID })
-	st.zones, err = tx.ZoneList(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return st, nil
+	shop.Queue(batch, (*db.Queries).AddressesByID, refs.addresses, func(found []db.UserAddress) {
+		st.addresses = rows.Index(found, func(a db.UserAddress) uuid.UUID { return a.ID })
+	})
+	shop.QueueNoArg(batch, (*db.Queries).ZoneList, shop.Into(&st.zones))
 }

@@ -1,8 +1,8 @@
 package checkout
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -19,7 +19,9 @@ import (
 
 const groupTimeout = 15 * time.Second
 
-var errPriceChanged = shop.Refuse(shop.PriceChanged, "价格有变动，现在合计 ¥%s，请确认", "The total is now ¥%s. Please check it.").
+var errPriceChanged = shop.Refuse(shop.PriceChanged,
+	"价格有变动，现在合计 ¥%s，请确认",
+	"The total is now ¥%s. Please check it.").
 	At("expectedTotal")
 
 // A Request is a basket that the customer has confirmed. Its JSON is hashed
@@ -44,23 +46,23 @@ type queuedRequest struct {
 type result = group.Result[db.Order]
 
 // Place reserves stock, coupon and slot, all or nothing, once for each key. An
-// order that comes to nothing is paid at once.
-func (s *Service) Place(ctx context.Context, by shop.Actor, key string, r Request) (db.Order, error) {
-	c := shop.Check{Refusals: r.Basket.checkLines().At("checkout")}
-	idempotency.Check(&c, key)
-	c.OptionalText(r.Remark, shop.MaxNote, "remark")
-	if err := c.Err(); err != nil {
+// order whose total is zero is paid at once.
+func (s *Service) Place(ctx context.Context, by shop.Actor, key string, request Request) (db.Order, error) {
+	check := shop.Check{Refusals: request.Basket.checkLines().At("checkout")}
+	idempotency.Check(&check, key)
+	check.OptionalText(request.Remark, shop.MaxNote, "remark")
+	if err := check.Err(); err != nil {
 		return db.Order{}, err
 	}
 
 	queued := queuedRequest{
-		Request:   r,
+		Request:   request,
 		key:       idempotency.Key{Owner: by.ID, Text: key},
 		requestID: telemetry.RequestID(ctx),
 	}
 	attempt := flashsale.Attempt{CustomerID: by.ID, Key: key}
 	var placed db.Order
-	err := s.gate.Admit(ctx, attempt, r.Basket.flashUnits(), func() (err error) {
+	err := s.gate.Admit(ctx, attempt, request.Basket.flashDemands(), func() (err error) {
 		placed, err = s.enqueue(ctx, queued)
 		return err
 	})
@@ -89,7 +91,9 @@ func (s *Service) serve(requests []queuedRequest) ([]result, error) {
 
 	placed, err := s.placeGroup(ready)
 	if pg.IsLockTimeout(err) {
-		err = cmp.Or(s.findLocked(ready), err)
+		if err := s.findLocked(ready); err != nil {
+			return nil, blockedIfTimedOut(err)
+		}
 	}
 	if err != nil {
 		return nil, blockedIfTimedOut(err)
@@ -100,6 +104,7 @@ func (s *Service) serve(requests []queuedRequest) ([]result, error) {
 	return results, nil
 }
 
+// blockedIfTimedOut turns a lock timeout into errBlocked, so that the request is queued again.
 func blockedIfTimedOut(err error) error {
 	if pg.IsLockTimeout(err) {
 		return errBlocked
@@ -129,40 +134,48 @@ func (s *Service) placeAll(requests []queuedRequest) ([]result, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), groupTimeout)
 	defer cancel()
 	return shop.Transact(ctx, s.env, shop.System, func(tx *shop.Tx) ([]result, error) {
-		var refs basketRefs
-		for _, r := range requests {
-			refs.add(r.key.Owner, r.Basket)
-		}
-		if err := tx.LockTimeoutSet(ctx, lockTimeout.Milliseconds()); err != nil {
-			return nil, err
-		}
-		requestKeys := rows.Map(requests, func(r queuedRequest) idempotency.Key { return r.key })
-		keys, err := idempotency.Lock(ctx, tx, "orderPlace", requestKeys...)
-		if err != nil {
-			return nil, err
-		}
-		st, err := s.lockState(ctx, tx, refs)
-		if err != nil {
-			return nil, err
-		}
-
-		ob := orderBuilder{shopState: st}
-		results := make([]result, len(requests))
-		for i, r := range requests {
-			id, err := keys.Do(r.key, r.Request, func() (uuid.UUID, error) { return ob.place(r) })
-			results[i] = result{Value: db.Order{ID: id}, Err: err}
-			tx.SetRequestID(id, r.requestID)
-		}
-
-		if err := ob.save(ctx, tx); err != nil {
-			return nil, err
-		}
-		if err := keys.Save(ctx, tx); err != nil {
-			return nil, err
-		}
-		if err := ob.acceptFree(ctx, tx); err != nil {
-			return nil, err
-		}
-		return results, ob.fillResults(ctx, tx, results)
+		return s.placeInTx(ctx, tx, requests)
 	})
+}
+
+// placeInTx locks and loads in one round trip, decides each request in memory, and writes in another round trip.
+func (s *Service) placeInTx(ctx context.Context, tx *shop.Tx, requests []queuedRequest) ([]result, error) {
+	var refs basketRefs
+	for _, r := range requests {
+		refs.add(r.key.Owner, r.Basket)
+	}
+	requestKeys := rows.Map(requests, func(r queuedRequest) idempotency.Key { return r.key })
+
+	reads := tx.NewBatch()
+	shop.QueueExec(reads, (*db.Queries).LockTimeoutSet, lockTimeout.Milliseconds())
+	keys := idempotency.QueueLock(reads, "orderPlace", requestKeys...)
+	state, err := s.lockState(ctx, reads, refs)
+	if err != nil {
+		return nil, fmt.Errorf("lock what the orders need: %w", err)
+	}
+
+	builder := orderBuilder{shopState: state}
+	results := make([]result, len(requests))
+	for i, r := range requests {
+		id, err := keys.Do(r.key, r.Request, func() (uuid.UUID, error) { return builder.place(r) })
+		results[i] = result{Value: db.Order{ID: id}, Err: err}
+		tx.SetRequestID(id, r.requestID)
+	}
+
+	writes := tx.NewBatch()
+	if err := builder.queueSave(ctx, writes); err != nil {
+		return nil, err
+	}
+	keys.QueueSave(writes)
+	if err := writes.Send(ctx); err != nil {
+		return nil, fmt.Errorf("write the orders: %w", err)
+	}
+
+	if err := builder.acceptFree(ctx, tx); err != nil {
+		return nil, err
+	}
+	if err := builder.fillResults(ctx, tx, results); err != nil {
+		return nil, fmt.Errorf("read the orders of repeated requests: %w", err)
+	}
+	return results, nil
 }

@@ -29,29 +29,30 @@ type Option struct {
 }
 
 // Quote prices a basket exactly as [Service.Place] would at this moment.
-func (s *Service) Quote(ctx context.Context, by shop.Actor, b Basket) (Quote, error) {
-	q := Quote{Key: shop.NewID().String(), Draft: &Draft{}}
-	q.Refusals = b.checkLines()
-	if len(q.Refusals) > 0 {
-		return q, nil
+func (s *Service) Quote(ctx context.Context, by shop.Actor, basket Basket) (Quote, error) {
+	quote := Quote{Key: shop.NewID().String(), Draft: &Draft{}}
+	quote.Refusals = basket.checkLines()
+	if len(quote.Refusals) > 0 {
+		return quote, nil
 	}
 	err := s.env.Snapshot(ctx, func(tx *shop.Tx) error {
-		st, err := s.readState(ctx, tx, by.ID, b)
+		state, err := s.readState(ctx, tx, by.ID, basket)
 		if err != nil {
 			return err
 		}
-		q.Draft = st.draft(by.ID, b)
-		q.Coupons = st.couponOptions(q.Draft)
+		quote.Draft = state.draft(by.ID, basket)
+		quote.Coupons = state.couponOptions(quote.Draft)
 		return nil
 	})
-	return q, err
+	return quote, err
 }
 
 // couponOptions tries each of the customer's coupons on a draft.
-func (st *shopState) couponOptions(d *Draft) []Option {
-	options := rows.Map(st.coupons, func(k *coupon.Coupon) Option {
-		saving, problem := k.Apply(d.goods, d.Order.DeliveryFeeFen+d.Order.FeeWaivedFen, st.now)
-		return Option{k.UserCoupon, saving.Fen(), problem}
+func (st *shopState) couponOptions(draft *Draft) []Option {
+	fullFeeFen := draft.Order.DeliveryFeeFen + draft.Order.FeeWaivedFen
+	options := rows.Map(st.coupons, func(c *coupon.Coupon) Option {
+		saving, problem := c.Apply(draft.goods, fullFeeFen, st.now)
+		return Option{Coupon: c.UserCoupon, SavingFen: saving.Fen(), Problem: problem}
 	})
 	worth := func(o Option) int64 {
 		if o.Problem != nil {

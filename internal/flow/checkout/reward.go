@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -22,52 +23,60 @@ type RewardGoods struct {
 
 // ReserveReward places the actor's order for a reward. It reserves its stock and its slot
 // like any unpaid order, until the caller accepts or cancels it.
-func (s *Service) ReserveReward(ctx context.Context, tx *shop.Tx, g RewardGoods) (db.Order, error) {
-	b := Basket{
-		Lines:      []Line{{ProductID: g.ProductID, Quantity: g.Quantity}},
+func (s *Service) ReserveReward(ctx context.Context, tx *shop.Tx, goods RewardGoods) (db.Order, error) {
+	basket := Basket{
+		Lines:      []Line{{ProductID: goods.ProductID, Quantity: goods.Quantity}},
 		Fulfilment: db.FulfilmentPickup,
-		AddressID:  g.AddressID,
-		SlotID:     g.SlotID,
+		AddressID:  goods.AddressID,
+		SlotID:     goods.SlotID,
 	}
-	if g.AddressID != nil {
-		b.Fulfilment = db.FulfilmentDelivery
+	if goods.AddressID != nil {
+		basket.Fulfilment = db.FulfilmentDelivery
 	}
-	if err := inventory.WaitForProductBatches(ctx, tx, s.storeID, g.ProductID); err != nil {
-		return db.Order{}, err
+	if err := inventory.WaitForProductBatches(ctx, tx, s.storeID, goods.ProductID); err != nil {
+		return db.Order{}, fmt.Errorf("wait for the reward's stock: %w", err)
 	}
 	var refs basketRefs
-	refs.add(tx.By.ID, b)
-	st, err := s.lockState(ctx, tx, refs)
+	refs.add(tx.By.ID, basket)
+	state, err := s.lockState(ctx, tx.NewBatch(), refs)
+	if err != nil {
+		return db.Order{}, fmt.Errorf("lock what the reward order needs: %w", err)
+	}
+
+	draft := state.draftReward(tx.By.ID, basket)
+	if err := draft.Err(); err != nil {
+		return db.Order{}, err
+	}
+	builder := orderBuilder{shopState: state}
+	placed, err := builder.add(draft)
 	if err != nil {
 		return db.Order{}, err
 	}
 
-	d := st.draftReward(tx.By.ID, b)
-	if err := d.Err(); err != nil {
+	writes := tx.NewBatch()
+	if err := builder.queueSave(ctx, writes); err != nil {
 		return db.Order{}, err
 	}
-	ob := orderBuilder{shopState: st}
-	o, err := ob.add(d)
-	if err != nil {
-		return db.Order{}, err
+	if err := writes.Send(ctx); err != nil {
+		return db.Order{}, fmt.Errorf("write the reward order: %w", err)
 	}
-	return o, ob.save(ctx, tx)
+	return placed, nil
 }
 
 // draftReward works out the free order for a basket of one line. The limits on purchases do not apply to it.
-func (st *shopState) draftReward(customerID uuid.UUID, b Basket) *Draft {
-	d := st.newDraft(customerID, b)
+func (st *shopState) draftReward(customerID uuid.UUID, basket Basket) *Draft {
+	draft := st.newDraft(customerID, basket)
 	// The address must be in a delivery zone, but the zone's minimum counts as met and its fee is not charged.
-	st.setAddress(d, b, maxSubtotalFen)
+	st.setAddress(draft, basket, maxSubtotalFen)
 
-	line := b.Lines[0]
-	p := st.products[line.ProductID]
-	if refusal := catalog.CheckOffered(p, line.Cut); refusal != nil {
+	line := basket.Lines[0]
+	product := st.products[line.ProductID]
+	if refusal := catalog.CheckOffered(product, line.Cut); refusal != nil {
 		// The customer named a reward, so the refusal must not point to a product field.
-		d.refuse(shop.Refuse(refusal.Code, refusal.Chinese, refusal.English))
-		return d
+		draft.refuse(shop.Refuse(refusal.Code, refusal.Chinese, refusal.English))
+		return draft
 	}
-	refusal := d.addLine(p, line, price.Price{})
-	d.refuse(refusal)
-	return d
+	refusal := draft.addLine(product, line, price.Price{})
+	draft.refuse(refusal)
+	return draft
 }

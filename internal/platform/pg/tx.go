@@ -17,8 +17,8 @@ const rollbackTimeout = 5 * time.Second
 type Mode string
 
 const (
-	// Writing ends a transaction that is left idle. That frees the locks of a process
-	// that has frozen or lost its machine, which nothing else would notice.
+	// Writing can write. PostgreSQL ends the transaction if it is left idle, which frees the locks
+	// of a process that has frozen or lost its machine.
 	Writing Mode = "begin transaction; set local idle_in_transaction_session_timeout = '30s'"
 	// Snapshot cannot write, and sees the database as it was at one moment.
 	Snapshot Mode = "begin isolation level repeatable read read only"

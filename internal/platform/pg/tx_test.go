@@ -34,7 +34,8 @@ func TestInTxCommitsOnlyWorkThatSucceeds(t *testing.T) {
 	if err := insert(1, func() error { return nil }); !pg.IsDuplicate(err) || pg.IsUnavailable(err) {
 		t.Errorf("a commit that fails: %v, want a duplicate", err)
 	}
-	if err := insert(2, func() error { return errRefused }); !errors.Is(err, errRefused) || pg.IsDuplicate(err) || pg.IsUnavailable(err) {
+	err := insert(2, func() error { return errRefused })
+	if !errors.Is(err, errRefused) || pg.IsDuplicate(err) || pg.IsUnavailable(err) {
 		t.Errorf("work that fails: %v, want its own error", err)
 	}
 	if err := insert(4, func() error { panic("oops") }); err == nil {

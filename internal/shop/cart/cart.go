@@ -1,6 +1,6 @@
 // Package cart keeps what each customer means to buy.
 //
-// It owns cart_items. A cart has one line for each product and cut, holds no
+// It owns cart_items. A cart has one line for each product and cut, reserves no
 // stock, and promises no price. It changes only under its customer's lock.
 package cart
 
@@ -34,47 +34,55 @@ func Load(ctx context.Context, q *db.Queries, customerID uuid.UUID) (*Cart, erro
 	return &Cart{customerID, lines}, err
 }
 
-func (c *Cart) index(k Key) int {
-	return slices.IndexFunc(c.Lines, func(l db.CartItem) bool { return Key{l.ProductID, l.Cut} == k })
+func (c *Cart) index(key Key) int {
+	return slices.IndexFunc(c.Lines, func(line db.CartItem) bool { return Key{line.ProductID, line.Cut} == key })
 }
 
 // Line returns a line, which has no units if it is not in the cart.
-func (c *Cart) Line(k Key) db.CartItem {
-	if i := c.index(k); i >= 0 {
+func (c *Cart) Line(key Key) db.CartItem {
+	if i := c.index(key); i >= 0 {
 		return c.Lines[i]
 	}
-	return db.CartItem{UserID: c.customerID, ProductID: k.ProductID, Cut: k.Cut}
+	return db.CartItem{UserID: c.customerID, ProductID: key.ProductID, Cut: key.Cut}
 }
 
 // Save writes a line, or removes one that has no units.
-func (c *Cart) Save(ctx context.Context, tx *shop.Tx, l db.CartItem) error {
-	if l.Quantity == 0 {
-		return Remove(ctx, tx, c.take(Key{l.ProductID, l.Cut}))
+func (c *Cart) Save(ctx context.Context, tx *shop.Tx, line db.CartItem) error {
+	if line.Quantity == 0 {
+		removed := c.take(Key{line.ProductID, line.Cut})
+		if len(removed) == 0 {
+			return nil
+		}
+		return tx.CartItemsDelete(ctx, deleteParams(removed))
 	}
-	if err := c.put(l); err != nil {
+	if err := c.put(line); err != nil {
 		return err
 	}
 	return tx.CartItemSave(ctx, db.CartItemSaveParams{
-		UserID: l.UserID, ProductID: l.ProductID, Cut: l.Cut, Quantity: l.Quantity, SeenFen: l.SeenFen,
+		UserID:    line.UserID,
+		ProductID: line.ProductID,
+		Cut:       line.Cut,
+		Quantity:  line.Quantity,
+		SeenFen:   line.SeenFen,
 	})
 }
 
 // put replaces a line where it stands, or adds it at the end if the cart has room.
-func (c *Cart) put(l db.CartItem) error {
-	if i := c.index(Key{l.ProductID, l.Cut}); i >= 0 {
-		c.Lines[i] = l
+func (c *Cart) put(line db.CartItem) error {
+	if i := c.index(Key{line.ProductID, line.Cut}); i >= 0 {
+		c.Lines[i] = line
 		return nil
 	}
 	if len(c.Lines) >= shop.MaxLines {
 		return errFull
 	}
-	c.Lines = append(c.Lines, l)
+	c.Lines = append(c.Lines, line)
 	return nil
 }
 
 // take removes a line, and returns what it removed: that line, or nothing if it was not there.
-func (c *Cart) take(k Key) []db.CartItem {
-	i := c.index(k)
+func (c *Cart) take(key Key) []db.CartItem {
+	i := c.index(key)
 	if i < 0 {
 		return nil
 	}
@@ -83,16 +91,21 @@ func (c *Cart) take(k Key) []db.CartItem {
 	return []db.CartItem{taken}
 }
 
-// Remove takes lines out of any locked customers' carts.
-func Remove(ctx context.Context, tx *shop.Tx, lines []db.CartItem) error {
-	if len(lines) == 0 {
-		return nil
+// QueueRemove takes lines out of any locked customers' carts.
+func QueueRemove(batch *shop.Batch, lines []db.CartItem) {
+	if len(lines) > 0 {
+		shop.QueueExec(batch, (*db.Queries).CartItemsDelete, deleteParams(lines))
 	}
-	var gone db.CartItemsDeleteParams
-	for _, l := range lines {
-		gone.UserIDs, gone.ProductIDs, gone.Cuts = append(gone.UserIDs, l.UserID), append(gone.ProductIDs, l.ProductID), append(gone.Cuts, l.Cut)
+}
+
+func deleteParams(lines []db.CartItem) db.CartItemsDeleteParams {
+	var params db.CartItemsDeleteParams
+	for _, line := range lines {
+		params.UserIDs = append(params.UserIDs, line.UserID)
+		params.ProductIDs = append(params.ProductIDs, line.ProductID)
+		params.Cuts = append(params.Cuts, line.Cut)
 	}
-	return tx.CartItemsDelete(ctx, gone)
+	return params
 }
 
 // Clear empties a locked customer's cart.

@@ -1,8 +1,8 @@
 // Package coupon issues coupons and works out what they take off.
 //
 // It owns coupon_templates and user_coupons. A template's quantity is its
-// remaining plus the coupons issued or set aside. A coupon is locked or used exactly while
-// one order that is not cancelled carries it.
+// remaining count plus the coupons issued or set aside. A coupon is locked or
+// used exactly while one order that is not cancelled carries it.
 package coupon
 
 import (
@@ -54,16 +54,39 @@ func Lock(ctx context.Context, tx *shop.Tx, ids []uuid.UUID) ([]*Coupon, error) 
 		return nil, nil
 	}
 	found, err := tx.CouponsLock(ctx, ids)
-	return rows.Map(found, func(row db.CouponsLockRow) *Coupon { return &Coupon{row.UserCoupon, row.CouponTemplate} }), err
+	if err != nil {
+		return nil, err
+	}
+	return rows.Map(found, fromLockedRow), nil
 }
 
-// Wallet returns the customer's current coupons, and the one named whatever its state.
-func Wallet(ctx context.Context, tx *shop.Tx, customerID uuid.UUID, named *uuid.UUID) ([]*Coupon, error) {
-	found, err := tx.CouponsInWallet(ctx, db.CouponsInWalletParams{UserID: customerID, Named: named, Now: tx.Now})
-	return rows.Map(found, func(row db.CouponsInWalletRow) *Coupon { return &Coupon{row.UserCoupon, row.CouponTemplate} }), err
+// QueueLock is [Lock] in a batch. It passes the coupons to receive, unless there are no ids.
+func QueueLock(batch *shop.Batch, ids []uuid.UUID, receive func([]*Coupon)) {
+	if len(ids) == 0 {
+		return
+	}
+	shop.Queue(batch, (*db.Queries).CouponsLock, ids, func(found []db.CouponsLockRow) {
+		receive(rows.Map(found, fromLockedRow))
+	})
 }
 
-// Attach gives a locked coupon to an order, in memory. [Save] writes it.
+// QueueWallet reads the customer's current coupons, and the one named whatever its state. It passes them to receive.
+func QueueWallet(batch *shop.Batch, customerID uuid.UUID, named *uuid.UUID, receive func([]*Coupon)) {
+	params := db.CouponsInWalletParams{UserID: customerID, Named: named, Now: batch.Now}
+	shop.Queue(batch, (*db.Queries).CouponsInWallet, params, func(found []db.CouponsInWalletRow) {
+		receive(rows.Map(found, fromWalletRow))
+	})
+}
+
+func fromLockedRow(row db.CouponsLockRow) *Coupon {
+	return &Coupon{UserCoupon: row.UserCoupon, Terms: row.CouponTemplate}
+}
+
+func fromWalletRow(row db.CouponsInWalletRow) *Coupon {
+	return &Coupon{UserCoupon: row.UserCoupon, Terms: row.CouponTemplate}
+}
+
+// Attach gives a locked coupon to an order, in memory. [QueueSave] writes it.
 func (c *Coupon) Attach(orderID uuid.UUID) error {
 	if err := StateMachine.Move(&c.Status, db.CouponStatusLocked); err != nil {
 		return err
@@ -72,18 +95,21 @@ func (c *Coupon) Attach(orderID uuid.UUID) error {
 	return nil
 }
 
-// Save writes the status and order of locked coupons.
-func Save(ctx context.Context, tx *shop.Tx, coupons ...*Coupon) error {
-	if len(coupons) == 0 {
-		return nil
+// QueueSave writes the status and order of locked coupons.
+func QueueSave(batch *shop.Batch, coupons []*Coupon) {
+	if len(coupons) > 0 {
+		shop.QueueExec(batch, (*db.Queries).CouponsSave, saveParams(coupons))
 	}
+}
+
+func saveParams(coupons []*Coupon) db.CouponsSaveParams {
 	var saved db.CouponsSaveParams
 	for _, c := range coupons {
 		saved.IDs = append(saved.IDs, c.ID)
 		saved.Statuses = append(saved.Statuses, string(c.Status))
 		saved.OrderIDs = append(saved.OrderIDs, rows.Or(c.OrderID, uuid.Nil))
 	}
-	return tx.CouponsSave(ctx, saved)
+	return saved
 }
 
 // Use spends the coupon of an order that has been paid, if it has one.
@@ -102,6 +128,7 @@ func Return(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	})
 }
 
+// change locks the coupon of an order, if it has one, applies a change to it and saves it.
 func change(ctx context.Context, tx *shop.Tx, o db.Order, apply func(*Coupon) error) error {
 	if o.CouponID == nil {
 		return nil
@@ -113,7 +140,7 @@ func change(ctx context.Context, tx *shop.Tx, o db.Order, apply func(*Coupon) er
 	if err := apply(locked[0]); err != nil {
 		return err
 	}
-	return Save(ctx, tx, locked...)
+	return tx.CouponsSave(ctx, saveParams(locked))
 }
 
 // Expire marks the unused coupons whose date has passed.

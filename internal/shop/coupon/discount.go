@@ -12,10 +12,14 @@ import (
 )
 
 var (
-	errExpired     = shop.Refuse(shop.CouponUnusable, "优惠券已过期", "This coupon has expired.")
-	errNotYet      = shop.Refuse(shop.CouponUnusable, "优惠券尚未生效", "This coupon is not valid yet.")
-	errOtherGoods  = shop.Refuse(shop.CouponUnusable, "优惠券不适用于这些商品", "This coupon does not cover any of these goods.")
-	errUnderSpend  = shop.Refuse(shop.CouponUnusable, "适用商品还差 ¥%s 可用", "Spend ¥%s more on the goods that this coupon covers.")
+	errExpired    = shop.Refuse(shop.CouponUnusable, "优惠券已过期", "This coupon has expired.")
+	errNotYet     = shop.Refuse(shop.CouponUnusable, "优惠券尚未生效", "This coupon is not valid yet.")
+	errOtherGoods = shop.Refuse(shop.CouponUnusable,
+		"优惠券不适用于这些商品",
+		"This coupon does not cover any of these goods.")
+	errUnderSpend = shop.Refuse(shop.CouponUnusable,
+		"适用商品还差 ¥%s 可用",
+		"Spend ¥%s more on the goods that this coupon covers.")
 	errAlreadyFree = shop.Refuse(shop.CouponUnusable, "本单没有配送费", "This order has no delivery fee.")
 )
 
@@ -42,7 +46,8 @@ func (s Saving) Fen() int64 { return s.DiscountFen + s.WaivedFen }
 
 // Apply works out the coupon's saving on an order, or says why it has none.
 func (c *Coupon) Apply(lines []Goods, deliveryFeeFen int64, now time.Time) (Saving, *shop.Refusal) {
-	switch status := StatusAt(c.UserCoupon, now); {
+	status := StatusAt(c.UserCoupon, now)
+	switch {
 	case status == db.CouponStatusExpired:
 		return Saving{}, errExpired
 	case status != db.CouponStatusUnused:
@@ -85,12 +90,17 @@ func (c *Coupon) Apply(lines []Goods, deliveryFeeFen int64, now time.Time) (Savi
 	return saving, nil
 }
 
+// covers reports whether the coupon applies to a line. One that names no product and no category applies to any.
 func (c *Coupon) covers(line Goods) bool {
 	if line.Flash {
 		return false
 	}
 	products, categories := c.Terms.ProductIDs, c.Terms.CategoryIDs
-	return len(products)+len(categories) == 0 ||
-		slices.Contains(products, line.ProductID) ||
-		line.CategoryID != nil && slices.Contains(categories, *line.CategoryID)
+	if len(products) == 0 && len(categories) == 0 {
+		return true
+	}
+	if slices.Contains(products, line.ProductID) {
+		return true
+	}
+	return line.CategoryID != nil && slices.Contains(categories, *line.CategoryID)
 }

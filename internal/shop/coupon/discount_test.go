@@ -25,7 +25,8 @@ var (
 type edit = func(*coupon.Coupon)
 
 func newCoupon(edits ...edit) *coupon.Coupon {
-	c := &coupon.Coupon{UserCoupon: db.UserCoupon{Status: db.CouponStatusUnused, StartsAt: now, ExpiresAt: now.Add(time.Hour)}}
+	unused := db.UserCoupon{Status: db.CouponStatusUnused, StartsAt: now, ExpiresAt: now.Add(time.Hour)}
+	c := &coupon.Coupon{UserCoupon: unused}
 	for _, edit := range edits {
 		edit(c)
 	}
@@ -63,23 +64,71 @@ func TestApply(t *testing.T) {
 		shares []int64
 		total  int64
 	}{
-		"rounded once, half up":    {newCoupon(percent(10)), goods{pork(1995), pork(1995), pork(1995)}, 0, []int64{200, 200, 199}, 5386},
-		"shared in proportion":     {newCoupon(fixed(1000), from(10000)), goods{pork(6000), beef(4000)}, 0, []int64{600, 400}, 9000},
-		"never above its goods":    {newCoupon(fixed(2000), forPork), goods{pork(1500), beef(3000)}, 500, []int64{1500, 0}, 3500},
-		"the total comes to 0":     {newCoupon(fixed(2000)), goods{pork(1500)}, 0, []int64{1500}, 0},
-		"one line":                 {newCoupon(fixed(500)), goods{pork(2 * 3980)}, 0, []int64{500}, 7460},
-		"a percentage of its own":  {newCoupon(percent(50), forBrisket), goods{pork(1500), beef(3000)}, 500, []int64{0, 1500}, 3500},
-		"a percentage with a cap":  {newCoupon(percent(50), upTo(900)), goods{pork(1500), beef(3000)}, 0, []int64{300, 600}, 3600},
-		"free delivery":            {newCoupon(freeShipping), goods{pork(1500)}, 500, []int64{0}, 1500},
-		"a category and a product": {newCoupon(fixed(300), forPork, forBrisket), goods{pork(1000), {ProductID: ribs, Fen: 1000}, beef(2000)}, 0, []int64{100, 0, 200}, 3700},
+		"rounded once, half up": {
+			coupon: newCoupon(percent(10)),
+			lines:  goods{pork(1995), pork(1995), pork(1995)},
+			shares: []int64{200, 200, 199},
+			total:  5386,
+		},
+		"shared in proportion": {
+			coupon: newCoupon(fixed(1000), from(10000)),
+			lines:  goods{pork(6000), beef(4000)},
+			shares: []int64{600, 400},
+			total:  9000,
+		},
+		"never above its goods": {
+			coupon: newCoupon(fixed(2000), forPork),
+			lines:  goods{pork(1500), beef(3000)},
+			fee:    500,
+			shares: []int64{1500, 0},
+			total:  3500,
+		},
+		"the total comes to 0": {
+			coupon: newCoupon(fixed(2000)),
+			lines:  goods{pork(1500)},
+			shares: []int64{1500},
+			total:  0,
+		},
+		"one line": {
+			coupon: newCoupon(fixed(500)),
+			lines:  goods{pork(2 * 3980)},
+			shares: []int64{500},
+			total:  7460,
+		},
+		"a percentage of its own": {
+			coupon: newCoupon(percent(50), forBrisket),
+			lines:  goods{pork(1500), beef(3000)},
+			fee:    500,
+			shares: []int64{0, 1500},
+			total:  3500,
+		},
+		"a percentage with a cap": {
+			coupon: newCoupon(percent(50), upTo(900)),
+			lines:  goods{pork(1500), beef(3000)},
+			shares: []int64{300, 600},
+			total:  3600,
+		},
+		"free delivery": {
+			coupon: newCoupon(freeShipping),
+			lines:  goods{pork(1500)},
+			fee:    500,
+			shares: []int64{0},
+			total:  1500,
+		},
+		"a category and a product": {
+			coupon: newCoupon(fixed(300), forPork, forBrisket),
+			lines:  goods{pork(1000), {ProductID: ribs, Fen: 1000}, beef(2000)},
+			shares: []int64{100, 0, 200},
+			total:  3700,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			saving, refused := tt.coupon.Apply(tt.lines, tt.fee, now)
 
 			total := tt.fee - saving.Fen()
-			for _, l := range tt.lines {
-				total += l.Fen
+			for _, line := range tt.lines {
+				total += line.Fen
 			}
 			if !slices.Equal(saving.Shares, tt.shares) || total != tt.total || refused != nil {
 				t.Errorf("shares %v, total %d, %v; want %v, %d", saving.Shares, total, refused, tt.shares, tt.total)
@@ -105,7 +154,8 @@ func TestApplyRefuses(t *testing.T) {
 		{newCoupon(freeShipping), now, "no delivery fee"},
 	} {
 		saving, refused := tt.coupon.Apply([]coupon.Goods{pork(1500), {ProductID: ribs, Fen: 3000}}, 0, tt.at)
-		if refused == nil || refused.Code != shop.CouponUnusable || !strings.Contains(refused.English, tt.want) || saving.Fen() != 0 {
+		asWanted := refused != nil && refused.Code == shop.CouponUnusable && strings.Contains(refused.English, tt.want)
+		if !asWanted || saving.Fen() != 0 {
 			t.Errorf("Apply = %+v, %v; want %q", saving, refused, tt.want)
 		}
 	}
@@ -129,14 +179,15 @@ func TestSharesAddUpAndNeverExceedTheGoods(t *testing.T) {
 		}
 
 		var shared, spend int64
-		for i, l := range lines {
-			if porkOnly && l.ProductID == brisket {
-				l.Fen = 0
+		for i, line := range lines {
+			if porkOnly && line.ProductID == brisket {
+				line.Fen = 0
 			}
-			if saving.Shares[i] < 0 || saving.Shares[i] > l.Fen {
-				t.Fatalf("line %d gets %d off the %d that is covered", i, saving.Shares[i], l.Fen)
+			if saving.Shares[i] < 0 || saving.Shares[i] > line.Fen {
+				t.Fatalf("line %d gets %d off the %d that is covered", i, saving.Shares[i], line.Fen)
 			}
-			shared, spend = shared+saving.Shares[i], spend+l.Fen
+			shared += saving.Shares[i]
+			spend += line.Fen
 		}
 		var want int64
 		if c.Terms.Type == db.CouponTypeFixed {

@@ -2,6 +2,7 @@ package coupon
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -12,9 +13,13 @@ import (
 )
 
 var (
-	errNotOffered = shop.Refuse(shop.CouponUnusable, "现在不能领取该优惠券", "This coupon is not on offer now.").At("templateId")
-	errAllGone    = shop.Refuse(shop.OutOfStock, "优惠券已领完", "These coupons have all been taken.").At("templateId")
-	errHasEnough  = shop.Refuse(shop.LimitReached, "每人限领 %d 张", "Each customer may have %d of these.").At("templateId")
+	errNotOffered = shop.Refuse(shop.CouponUnusable,
+		"现在不能领取该优惠券",
+		"This coupon is not on offer now.").At("templateId")
+	errAllGone   = shop.Refuse(shop.OutOfStock, "优惠券已领完", "These coupons have all been taken.").At("templateId")
+	errHasEnough = shop.Refuse(shop.LimitReached,
+		"每人限领 %d 张",
+		"Each customer may have %d of these.").At("templateId")
 )
 
 // Claim gives the actor a coupon of a template that is open to claims.
@@ -32,28 +37,22 @@ func (s *Service) Claim(ctx context.Context, by shop.Actor, templateID uuid.UUID
 }
 
 // Grant gives a customer a coupon of any template, once for each key, within the template's limits.
-func (s *Service) Grant(ctx context.Context, by shop.Actor, key string, templateID, customerID uuid.UUID, reason string) (db.UserCoupon, error) {
-	var c shop.Check
-	c.Text(reason, shop.MaxNote, "reason")
-	idempotency.Check(&c, key)
-	if err := c.Err(); err != nil {
+func (s *Service) Grant(
+	ctx context.Context, by shop.Actor, key string, templateID, customerID uuid.UUID, reason string,
+) (db.UserCoupon, error) {
+	var check shop.Check
+	check.Text(reason, shop.MaxNote, "reason")
+	idempotency.Check(&check, key)
+	if err := check.Err(); err != nil {
 		return db.UserCoupon{}, err
 	}
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.UserCoupon, error) {
 		if err := tx.LockOpenAccount(ctx, customerID); err != nil {
 			return db.UserCoupon{}, shop.RefusalsAt(err, "customerId")
 		}
-		id, err := idempotency.Once(ctx, tx, "couponGrant", key, []any{templateID, customerID, reason}, func() (uuid.UUID, error) {
-			if _, err := tx.UserGet(ctx, customerID); err != nil {
-				return uuid.Nil, shop.IfMissing(err, shop.ErrNoCustomer.At("customerId"))
-			}
-			granted, err := issue(ctx, tx, templateID, customerID, db.CouponDistributionGrant)
-			if err != nil {
-				return uuid.Nil, err
-			}
-			return granted.ID, audit.Record(ctx, tx, audit.Entry{
-				Action: "couponGrant", Target: audit.Target("customer", customerID), After: granted, Reason: reason,
-			})
+		input := []any{templateID, customerID, reason}
+		id, err := idempotency.Once(ctx, tx, "couponGrant", key, input, func() (uuid.UUID, error) {
+			return grant(ctx, tx, templateID, customerID, reason)
 		})
 		if err != nil {
 			return db.UserCoupon{}, err
@@ -62,54 +61,90 @@ func (s *Service) Grant(ctx context.Context, by shop.Actor, key string, template
 	})
 }
 
+// grant issues a coupon on behalf of staff, records that in the audit log, and returns the coupon's id.
+func grant(ctx context.Context, tx *shop.Tx, templateID, customerID uuid.UUID, reason string) (uuid.UUID, error) {
+	if _, err := tx.UserGet(ctx, customerID); err != nil {
+		return uuid.Nil, shop.IfMissing(err, shop.ErrNoCustomer.At("customerId"))
+	}
+	granted, err := issue(ctx, tx, templateID, customerID, db.CouponDistributionGrant)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	return granted.ID, audit.Record(ctx, tx, audit.Entry{
+		Action: "couponGrant",
+		Target: audit.Target("customer", customerID),
+		After:  granted,
+		Reason: reason,
+	})
+}
+
 // IssueAtSignUp gives a new customer one of each coupon that is offered at sign-up.
 func IssueAtSignUp(ctx context.Context, tx *shop.Tx, customerID uuid.UUID) error {
-	templates, err := tx.CouponTemplatesOpen(ctx, db.CouponTemplatesOpenParams{Distribution: db.CouponDistributionSignUp, Now: tx.Now})
+	templates, err := tx.CouponTemplatesOpen(ctx, db.CouponTemplatesOpenParams{
+		Distribution: db.CouponDistributionSignUp,
+		Now:          tx.Now,
+	})
 	if err != nil {
 		return err
 	}
-	for _, t := range templates {
-		// The last one may have gone since the list was read; that is no reason to fail a sign-up.
-		if _, err := issue(ctx, tx, t.ID, customerID, db.CouponDistributionSignUp); err != nil && shop.RefusalsIn(err) == nil {
-			return err
+	for _, template := range templates {
+		_, err := issue(ctx, tx, template.ID, customerID, db.CouponDistributionSignUp)
+		if shop.RefusalsIn(err) != nil {
+			continue // the last one may have gone since the list was read, which is no reason to fail a sign-up
+		}
+		if err != nil {
+			return fmt.Errorf("issue a sign-up coupon: %w", err)
 		}
 	}
 	return nil
 }
 
-// issue makes one coupon. The template's lock guards both of its limits.
-func issue(ctx context.Context, tx *shop.Tx, templateID, customerID uuid.UUID, way db.CouponDistribution) (none db.UserCoupon, err error) {
-	t, err := tx.CouponTemplateLock(ctx, templateID)
+// issue makes one coupon. The template's lock guards both its quantity and its limit per customer.
+func issue(
+	ctx context.Context, tx *shop.Tx, templateID, customerID uuid.UUID, distribution db.CouponDistribution,
+) (db.UserCoupon, error) {
+	template, err := tx.CouponTemplateLock(ctx, templateID)
 	if err != nil {
-		return none, shop.IfMissing(err, shop.ErrNoTemplate.At("templateId"))
+		return db.UserCoupon{}, shop.IfMissing(err, shop.ErrNoTemplate.At("templateId"))
 	}
-	held, err := tx.CouponsIssuedCount(ctx, db.CouponsIssuedCountParams{UserID: customerID, TemplateID: templateID})
+	issued, err := tx.CouponsIssuedCount(ctx, db.CouponsIssuedCountParams{UserID: customerID, TemplateID: templateID})
 	if err != nil {
-		return none, err
+		return db.UserCoupon{}, err
 	}
-	granted := way == db.CouponDistributionGrant
+	// Staff may grant a coupon of any template, even before its offer starts.
+	granted := distribution == db.CouponDistributionGrant
+	over := template.Stopped || !tx.Now.Before(template.EndsAt)
+	tooEarly := !granted && tx.Now.Before(template.StartsAt)
 	switch {
-	case !granted && way != t.Distribution:
-		return none, shop.ErrNoTemplate.At("templateId")
-	case t.Stopped || !tx.Now.Before(t.EndsAt) || !granted && tx.Now.Before(t.StartsAt):
-		return none, errNotOffered
-	case held >= int64(t.PerCustomer):
-		return none, errHasEnough.With(t.PerCustomer)
-	case t.Remaining == 0:
-		return none, errAllGone
+	case !granted && distribution != template.Distribution:
+		return db.UserCoupon{}, shop.ErrNoTemplate.At("templateId")
+	case over || tooEarly:
+		return db.UserCoupon{}, errNotOffered
+	case issued >= int64(template.PerCustomer):
+		return db.UserCoupon{}, errHasEnough.With(template.PerCustomer)
+	case template.Remaining == 0:
+		return db.UserCoupon{}, errAllGone
 	}
 
-	t.Remaining--
-	if _, err := saveTemplate(ctx, tx, t); err != nil {
-		return none, err
+	template.Remaining--
+	if _, err := saveTemplate(ctx, tx, template); err != nil {
+		return db.UserCoupon{}, err
 	}
-	return add(ctx, tx, t, customerID)
+	return add(ctx, tx, template, customerID)
 }
 
-func add(ctx context.Context, tx *shop.Tx, t db.CouponTemplate, customerID uuid.UUID) (db.UserCoupon, error) {
-	coupon := db.CouponAddParams{ID: shop.NewID(), UserID: customerID, TemplateID: t.ID, StartsAt: t.StartsAt, ExpiresAt: t.EndsAt}
-	if t.ValidDays != nil {
-		coupon.StartsAt, coupon.ExpiresAt = tx.Now, tx.Now.AddDate(0, 0, *t.ValidDays)
+// add writes a customer's coupon, which lasts for the template's period or for its number of days from now.
+func add(ctx context.Context, tx *shop.Tx, template db.CouponTemplate, customerID uuid.UUID) (db.UserCoupon, error) {
+	coupon := db.CouponAddParams{
+		ID:         shop.NewID(),
+		UserID:     customerID,
+		TemplateID: template.ID,
+		StartsAt:   template.StartsAt,
+		ExpiresAt:  template.EndsAt,
+	}
+	if template.ValidDays != nil {
+		coupon.StartsAt = tx.Now
+		coupon.ExpiresAt = tx.Now.AddDate(0, 0, *template.ValidDays)
 	}
 	return tx.CouponAdd(ctx, coupon)
 }

@@ -20,7 +20,9 @@ const (
 var (
 	errNoGoods   = shop.Refuse(shop.NotFound, "商品或分类不存在", "There is no such product or category.")
 	errWrongType = shop.Refuse(shop.Invalid, "该项与优惠券类型不符", "This does not fit the coupon's type.")
-	errIssued    = shop.Refuse(shop.WrongState, "已有顾客领到该券，不能再改时间", "Some of these coupons have been issued, so the dates cannot change.")
+	errIssued    = shop.Refuse(shop.WrongState,
+		"已有顾客领到该券，不能再改时间",
+		"Some of these coupons have been issued, so the dates cannot change.")
 	errWideScope = shop.Refuse(shop.Invalid, "最多 %d 项", "This may list at most %d.").With(maxScope)
 )
 
@@ -31,26 +33,35 @@ type Service struct{ env *shop.Env }
 func New(env *shop.Env) *Service { return &Service{env} }
 
 // CreateTemplate adds a template.
-func (s *Service) CreateTemplate(ctx context.Context, by shop.Actor, t db.CouponTemplateAddParams) (db.CouponTemplate, error) {
-	if err := checkTerms(t); err != nil {
+func (s *Service) CreateTemplate(
+	ctx context.Context, by shop.Actor, terms db.CouponTemplateAddParams,
+) (db.CouponTemplate, error) {
+	if err := checkTerms(terms); err != nil {
 		return db.CouponTemplate{}, err
 	}
-	return idempotency.Create(ctx, s.env, by, (*db.Queries).CouponTemplateLock, func(tx *shop.Tx, id uuid.UUID) (db.CouponTemplate, error) {
-		if err := checkScope(ctx, tx, t); err != nil {
+	create := func(tx *shop.Tx, id uuid.UUID) (db.CouponTemplate, error) {
+		if err := checkScope(ctx, tx, terms); err != nil {
 			return db.CouponTemplate{}, err
 		}
-		t.ID = id
-		added, err := tx.CouponTemplateAdd(ctx, t)
+		terms.ID = id
+		added, err := tx.CouponTemplateAdd(ctx, terms)
 		if err != nil {
 			return added, err
 		}
-		return added, audit.Record(ctx, tx, audit.Entry{Action: "couponTemplateCreate", Target: audit.Target("couponTemplate", t.ID), After: added})
-	})
+		return added, audit.Record(ctx, tx, audit.Entry{
+			Action: "couponTemplateCreate",
+			Target: audit.Target("couponTemplate", id),
+			After:  added,
+		})
+	}
+	return idempotency.Create(ctx, s.env, by, (*db.Queries).CouponTemplateLock, create)
 }
 
 // UpdateTemplate lets edit rename a template, change its quantity, stop it or, while none has been issued,
 // change its dates. The terms of coupons that customers hold never change.
-func (s *Service) UpdateTemplate(ctx context.Context, by shop.Actor, id uuid.UUID, version *int, edit func(*db.CouponTemplate)) (db.CouponTemplate, error) {
+func (s *Service) UpdateTemplate(
+	ctx context.Context, by shop.Actor, id uuid.UUID, version *int, edit func(*db.CouponTemplate),
+) (db.CouponTemplate, error) {
 	return shop.Transact(ctx, s.env, by, func(tx *shop.Tx) (db.CouponTemplate, error) {
 		before, err := tx.CouponTemplateLock(ctx, id)
 		if err != nil {
@@ -59,53 +70,68 @@ func (s *Service) UpdateTemplate(ctx context.Context, by shop.Actor, id uuid.UUI
 		if err := shop.CheckVersion(version, before.Version); err != nil {
 			return before, err
 		}
-		after, issued := before, before.Quantity-before.Remaining
+		issued := before.Quantity - before.Remaining
+		after := before
 		edit(&after)
-		var c shop.Check
-		c.Text(after.Name, shop.MaxName, "name")
-		c.Int(after.Quantity, max(issued, 1), shop.MaxQuantity, "quantity")
-		c.Period(after.StartsAt, after.EndsAt)
-		c.That(issued == 0 || after.StartsAt.Equal(before.StartsAt), errIssued, "startsAt")
-		c.That(issued == 0 || after.EndsAt.Equal(before.EndsAt), errIssued, "endsAt")
-		if err := c.Err(); err != nil {
+		var check shop.Check
+		check.Text(after.Name, shop.MaxName, "name")
+		check.Int(after.Quantity, max(issued, 1), shop.MaxQuantity, "quantity")
+		check.Period(after.StartsAt, after.EndsAt)
+		check.That(issued == 0 || after.StartsAt.Equal(before.StartsAt), errIssued, "startsAt")
+		check.That(issued == 0 || after.EndsAt.Equal(before.EndsAt), errIssued, "endsAt")
+		if err := check.Err(); err != nil {
 			return before, err
 		}
-		after.Remaining, after.Version = after.Quantity-issued, before.Version+1
-		if after, err = saveTemplate(ctx, tx, after); err != nil {
+		after.Remaining = after.Quantity - issued
+		after.Version = before.Version + 1
+		after, err = saveTemplate(ctx, tx, after)
+		if err != nil {
 			return after, err
 		}
-		return after, audit.Record(ctx, tx, audit.Entry{Action: "couponTemplateUpdate", Target: audit.Target("couponTemplate", id), Before: before, After: after})
+		return after, audit.Record(ctx, tx, audit.Entry{
+			Action: "couponTemplateUpdate",
+			Target: audit.Target("couponTemplate", id),
+			Before: before,
+			After:  after,
+		})
 	})
 }
 
-func saveTemplate(ctx context.Context, tx *shop.Tx, t db.CouponTemplate) (db.CouponTemplate, error) {
+func saveTemplate(ctx context.Context, tx *shop.Tx, template db.CouponTemplate) (db.CouponTemplate, error) {
 	return tx.CouponTemplateSave(ctx, db.CouponTemplateSaveParams{
-		ID: t.ID, Name: t.Name, Quantity: t.Quantity, Remaining: t.Remaining, Stopped: t.Stopped,
-		StartsAt: t.StartsAt, EndsAt: t.EndsAt, Version: t.Version,
+		ID:        template.ID,
+		Name:      template.Name,
+		Quantity:  template.Quantity,
+		Remaining: template.Remaining,
+		Stopped:   template.Stopped,
+		StartsAt:  template.StartsAt,
+		EndsAt:    template.EndsAt,
+		Version:   template.Version,
 	})
 }
 
-func checkTerms(t db.CouponTemplateAddParams) error {
-	var c shop.Check
-	c.Text(t.Name, shop.MaxName, "name")
-	c.That((t.Type == db.CouponTypeFixed) == (t.AmountOffFen != nil), errWrongType, "amountOff")
-	c.That((t.Type == db.CouponTypeDiscount) == (t.PercentOff != nil), errWrongType, "percentOff")
-	c.That(t.Type == db.CouponTypeDiscount || t.MaxOffFen == nil, errWrongType, "maxOff")
-	c.OptionalFen(t.AmountOffFen, 1, "amountOff")
-	c.OptionalInt(t.PercentOff, 1, 100, "percentOff")
-	c.OptionalFen(t.MaxOffFen, 1, "maxOff")
-	c.Fen(t.MinSpendFen, 0, "minSpend")
-	c.Int(t.Quantity, 1, shop.MaxQuantity, "quantity")
-	c.Int(t.PerCustomer, 1, shop.MaxQuantity, "perCustomer")
-	c.OptionalInt(t.ValidDays, 1, maxValidDays, "validDays")
-	c.Period(t.StartsAt, t.EndsAt)
-	c.That(len(t.ProductIDs) <= maxScope, errWideScope, "productIds")
-	c.That(len(t.CategoryIDs) <= maxScope, errWideScope, "categoryIds")
-	return c.Err()
+func checkTerms(terms db.CouponTemplateAddParams) error {
+	var check shop.Check
+	check.Text(terms.Name, shop.MaxName, "name")
+	check.That((terms.Type == db.CouponTypeFixed) == (terms.AmountOffFen != nil), errWrongType, "amountOff")
+	check.That((terms.Type == db.CouponTypeDiscount) == (terms.PercentOff != nil), errWrongType, "percentOff")
+	check.That(terms.Type == db.CouponTypeDiscount || terms.MaxOffFen == nil, errWrongType, "maxOff")
+	check.OptionalFen(terms.AmountOffFen, 1, "amountOff")
+	check.OptionalInt(terms.PercentOff, 1, 100, "percentOff")
+	check.OptionalFen(terms.MaxOffFen, 1, "maxOff")
+	check.Fen(terms.MinSpendFen, 0, "minSpend")
+	check.Int(terms.Quantity, 1, shop.MaxQuantity, "quantity")
+	check.Int(terms.PerCustomer, 1, shop.MaxQuantity, "perCustomer")
+	check.OptionalInt(terms.ValidDays, 1, maxValidDays, "validDays")
+	check.Period(terms.StartsAt, terms.EndsAt)
+	check.That(len(terms.ProductIDs) <= maxScope, errWideScope, "productIds")
+	check.That(len(terms.CategoryIDs) <= maxScope, errWideScope, "categoryIds")
+	return check.Err()
 }
 
-func checkScope(ctx context.Context, tx *shop.Tx, t db.CouponTemplateAddParams) error {
-	products, err := tx.ProductsByID(ctx, t.ProductIDs)
+// checkScope refuses terms that name a product or a category that does not exist.
+func checkScope(ctx context.Context, tx *shop.Tx, terms db.CouponTemplateAddParams) error {
+	products, err := tx.ProductsByID(ctx, terms.ProductIDs)
 	if err != nil {
 		return err
 	}
@@ -113,12 +139,14 @@ func checkScope(ctx context.Context, tx *shop.Tx, t db.CouponTemplateAddParams) 
 	if err != nil {
 		return err
 	}
-	var c shop.Check
-	for i, id := range t.ProductIDs {
-		c.That(slices.ContainsFunc(products, func(p db.Product) bool { return p.ID == id }), errNoGoods, "productIds", i)
+	var check shop.Check
+	for i, id := range terms.ProductIDs {
+		exists := slices.ContainsFunc(products, func(product db.Product) bool { return product.ID == id })
+		check.That(exists, errNoGoods, "productIds", i)
 	}
-	for i, id := range t.CategoryIDs {
-		c.That(slices.ContainsFunc(categories, func(k db.Category) bool { return k.ID == id }), errNoGoods, "categoryIds", i)
+	for i, id := range terms.CategoryIDs {
+		exists := slices.ContainsFunc(categories, func(category db.Category) bool { return category.ID == id })
+		check.That(exists, errNoGoods, "categoryIds", i)
 	}
-	return c.Err()
+	return check.Err()
 }

@@ -1,7 +1,6 @@
 package delivery
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -17,7 +16,9 @@ var (
 	errSlotFull    = shop.Refuse(shop.SlotUnavailable, "该时段已约满", "This slot is full.")
 	errSlotClosed  = shop.Refuse(shop.SlotUnavailable, "该时段已截单", "This slot no longer takes orders.")
 	errNoSlotOpen  = shop.Refuse(shop.SlotUnavailable, "暂无可约的配送时段", "No delivery slot has room at the moment.")
-	errClosedToday = shop.Refuse(shop.SlotUnavailable, "今日休息，请选择其他日期的时段", "The shop is closed today. Please choose a slot on another day.")
+	errClosedToday = shop.Refuse(shop.SlotUnavailable,
+		"今日休息，请选择其他日期的时段",
+		"The shop is closed today. Please choose a slot on another day.")
 )
 
 // A Calendar is some slots, booked in memory and then saved at once.
@@ -28,35 +29,48 @@ type Calendar struct {
 	booked map[uuid.UUID]int
 }
 
-// LockCalendar locks the slots named and, with allAhead, every one that is on offer.
-func LockCalendar(ctx context.Context, tx *shop.Tx, ids []uuid.UUID, allAhead bool) (*Calendar, error) {
-	return loadCalendar(ctx, tx, func() ([]db.DeliverySlot, error) {
-		return tx.SlotsLock(ctx, db.SlotsLockParams{IDs: ids, AllAhead: allAhead, Now: tx.Now})
-	})
-}
-
-// PeekCalendar is [LockCalendar] without the locks, for a calendar that will not be saved.
-func PeekCalendar(ctx context.Context, tx *shop.Tx, ids []uuid.UUID, allAhead bool) (*Calendar, error) {
-	return loadCalendar(ctx, tx, func() ([]db.DeliverySlot, error) {
-		return tx.SlotsUpcoming(ctx, db.SlotsUpcomingParams{IDs: ids, AllAhead: allAhead, Now: tx.Now})
-	})
-}
-
-func loadCalendar(ctx context.Context, tx *shop.Tx, readSlots func() ([]db.DeliverySlot, error)) (*Calendar, error) {
-	today, err := tx.DeliveryScheduleToday(ctx, shop.Day(tx.Now))
-	if err != nil {
+// LockCalendar locks the slots named and, with allUpcoming, every one that is on offer.
+func LockCalendar(ctx context.Context, tx *shop.Tx, ids []uuid.UUID, allUpcoming bool) (*Calendar, error) {
+	batch := tx.NewBatch()
+	calendar := QueueLockCalendar(batch, ids, allUpcoming)
+	if err := batch.Send(ctx); err != nil {
 		return nil, err
 	}
-	slots, err := readSlots()
-	if err != nil {
-		return nil, err
-	}
-	return newCalendar(slots, today, tx.Now), nil
+	return calendar, nil
+}
+
+// QueueLockCalendar is [LockCalendar] as part of a larger batch.
+func QueueLockCalendar(batch *shop.Batch, ids []uuid.UUID, allUpcoming bool) *Calendar {
+	calendar := queueToday(batch)
+	params := db.SlotsLockParams{IDs: ids, AllAhead: allUpcoming, Now: batch.Now}
+	shop.Queue(batch, (*db.Queries).SlotsLock, params, calendar.setSlots)
+	return calendar
+}
+
+// QueuePeekCalendar is [QueueLockCalendar] without the locks, for a calendar that will not be saved.
+func QueuePeekCalendar(batch *shop.Batch, ids []uuid.UUID, allUpcoming bool) *Calendar {
+	calendar := queueToday(batch)
+	params := db.SlotsUpcomingParams{IDs: ids, AllAhead: allUpcoming, Now: batch.Now}
+	shop.Queue(batch, (*db.Queries).SlotsUpcoming, params, calendar.setSlots)
+	return calendar
+}
+
+// queueToday starts a calendar that has no slots yet, and reads into it what the delivery schedule says of today.
+func queueToday(batch *shop.Batch) *Calendar {
+	calendar := newCalendar(nil, db.DeliveryScheduleTodayRow{}, batch.Now)
+	shop.Queue(batch, (*db.Queries).DeliveryScheduleToday, shop.Day(batch.Now), shop.Into(&calendar.today))
+	return calendar
 }
 
 func newCalendar(slots []db.DeliverySlot, today db.DeliveryScheduleTodayRow, now time.Time) *Calendar {
+	calendar := &Calendar{now: now, today: today, booked: map[uuid.UUID]int{}}
+	calendar.setSlots(slots)
+	return calendar
+}
+
+func (c *Calendar) setSlots(slots []db.DeliverySlot) {
 	slices.SortStableFunc(slots, func(a, b db.DeliverySlot) int { return a.StartsAt.Compare(b.StartsAt) })
-	return &Calendar{now: now, today: today, slots: slots, booked: map[uuid.UUID]int{}}
+	c.slots = slots
 }
 
 // Remaining returns how many more orders a slot takes at the time now.
@@ -83,10 +97,13 @@ func (c *Calendar) SlotByID(id uuid.UUID) (*db.DeliverySlot, *shop.Refusal) {
 
 // EarliestSlot returns the first slot that can take an order; nil if the order is to come as soon as possible.
 func (c *Calendar) EarliestSlot() (*db.DeliverySlot, *shop.Refusal) {
-	if i := slices.IndexFunc(c.slots, func(s db.DeliverySlot) bool { return Remaining(s, c.now) > 0 }); i >= 0 {
-		return &c.slots[i], nil
+	for i, slot := range c.slots {
+		if Remaining(slot, c.now) > 0 {
+			return &c.slots[i], nil
+		}
 	}
-	if c.today.NeedsSlot || slices.ContainsFunc(c.slots, func(s db.DeliverySlot) bool { return !s.Withdrawn && s.EndsAt.After(c.now) }) {
+	isUpcoming := func(slot db.DeliverySlot) bool { return !slot.Withdrawn && slot.EndsAt.After(c.now) }
+	if c.today.NeedsSlot || slices.ContainsFunc(c.slots, isUpcoming) {
 		return nil, errNoSlotOpen
 	}
 	return nil, c.CheckWithoutSlot()
@@ -100,25 +117,26 @@ func (c *Calendar) CheckWithoutSlot() *shop.Refusal {
 	return nil
 }
 
-// Book takes a place in a slot that Named or Earliest returned.
+// Book books one order, in memory, into a slot that [Calendar.SlotByID] or [Calendar.EarliestSlot] returned.
 func (c *Calendar) Book(slot *db.DeliverySlot) {
 	slot.Taken++
 	c.booked[slot.ID]++
 }
 
-// Save writes the bookings.
-func (c *Calendar) Save(ctx context.Context, tx *shop.Tx) error {
+// QueueSave writes the bookings.
+func (c *Calendar) QueueSave(batch *shop.Batch) {
 	if len(c.booked) == 0 {
-		return nil
+		return
 	}
-	var take db.SlotsBookParams
-	for id, places := range c.booked {
-		take.IDs, take.Places = append(take.IDs, id), append(take.Places, places)
+	var params db.SlotsBookParams
+	for id, bookings := range c.booked {
+		params.IDs = append(params.IDs, id)
+		params.Places = append(params.Places, bookings)
 	}
-	return tx.SlotsBook(ctx, take)
+	shop.QueueExec(batch, (*db.Queries).SlotsBook, params)
 }
 
-// ReleaseSlot reopens the place of a cancelled order, if it had one.
+// ReleaseSlot frees the booking of a cancelled order, if it had one.
 func ReleaseSlot(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	if o.SlotID == nil {
 		return nil
@@ -126,9 +144,13 @@ func ReleaseSlot(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	return tx.SlotRelease(ctx, *o.SlotID)
 }
 
-// Rebook moves a locked order's place to another slot that can take it.
+// Rebook moves a locked order's booking to another slot that can take it.
 func Rebook(ctx context.Context, tx *shop.Tx, o db.Order, slotID uuid.UUID) (db.DeliverySlot, error) {
-	calendar, err := LockCalendar(ctx, tx, []uuid.UUID{slotID, *cmp.Or(o.SlotID, &slotID)}, false)
+	slotIDs := []uuid.UUID{slotID}
+	if o.SlotID != nil {
+		slotIDs = append(slotIDs, *o.SlotID)
+	}
+	calendar, err := LockCalendar(ctx, tx, slotIDs, false)
 	if err != nil {
 		return db.DeliverySlot{}, err
 	}
@@ -137,7 +159,9 @@ func Rebook(ctx context.Context, tx *shop.Tx, o db.Order, slotID uuid.UUID) (db.
 		return db.DeliverySlot{}, refusal
 	}
 	calendar.Book(slot)
-	if err := calendar.Save(ctx, tx); err != nil {
+	batch := tx.NewBatch()
+	calendar.QueueSave(batch)
+	if err := batch.Send(ctx); err != nil {
 		return *slot, err
 	}
 	return *slot, ReleaseSlot(ctx, tx, o)
@@ -146,8 +170,10 @@ func Rebook(ctx context.Context, tx *shop.Tx, o db.Order, slotID uuid.UUID) (db.
 // Window returns a slot's time as an order keeps it.
 func Window(slot db.DeliverySlot) pgtype.Range[pgtype.Timestamptz] {
 	return pgtype.Range[pgtype.Timestamptz]{
-		Lower: pgtype.Timestamptz{Time: slot.StartsAt, Valid: true}, LowerType: pgtype.Inclusive,
-		Upper: pgtype.Timestamptz{Time: slot.EndsAt, Valid: true}, UpperType: pgtype.Exclusive,
-		Valid: true,
+		Lower:     pgtype.Timestamptz{Time: slot.StartsAt, Valid: true},
+		LowerType: pgtype.Inclusive,
+		Upper:     pgtype.Timestamptz{Time: slot.EndsAt, Valid: true},
+		UpperType: pgtype.Exclusive,
+		Valid:     true,
 	}
 }

@@ -2,8 +2,9 @@
 //
 // It owns flash_sales and flash_purchases. A sale's sold count is the units of
 // its purchases that have not been returned, and never passes its quantity.
-// PostgreSQL, the [Ledger], decides every purchase. Valkey, the [Gate], only
-// spares it those that are bound to be refused.
+// The [Ledger] is the sales and their purchases in PostgreSQL, and decides every
+// purchase. The [Gate] is a check in Valkey that comes first, and only spares
+// PostgreSQL the attempts that are bound to be refused.
 package flashsale
 
 import (
@@ -38,13 +39,13 @@ const (
 )
 
 // PhaseAt returns a sale's phase, sold out or not.
-func PhaseAt(s db.FlashSale, now time.Time) Phase {
+func PhaseAt(sale db.FlashSale, now time.Time) Phase {
 	switch {
-	case s.Stopped:
+	case sale.Stopped:
 		return Stopped
-	case now.Before(s.StartsAt):
+	case now.Before(sale.StartsAt):
 		return Coming
-	case now.Before(s.EndsAt):
+	case now.Before(sale.EndsAt):
 		return Running
 	default:
 		return Ended
@@ -52,87 +53,103 @@ func PhaseAt(s db.FlashSale, now time.Time) Phase {
 }
 
 // Create adds a sale. It sets no stock aside: its units come from batches when they are ordered.
-func Create(ctx context.Context, env *shop.Env, by shop.Actor, s db.FlashSale) (db.FlashSale, error) {
-	return idempotency.Create(ctx, env, by, (*db.Queries).FlashSaleGet, func(tx *shop.Tx, id uuid.UUID) (db.FlashSale, error) {
-		product, err := tx.ProductGet(ctx, s.ProductID)
+func Create(ctx context.Context, env *shop.Env, by shop.Actor, sale db.FlashSale) (db.FlashSale, error) {
+	create := func(tx *shop.Tx, id uuid.UUID) (db.FlashSale, error) {
+		product, err := tx.ProductGet(ctx, sale.ProductID)
 		if err != nil {
-			return s, shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
+			return sale, shop.IfMissing(err, shop.ErrNoProduct.At("productId"))
 		}
-		if err := check(s, product.PriceFen, tx.Now); err != nil {
-			return s, err
+		if err := checkTerms(sale, product.PriceFen, tx.Now); err != nil {
+			return sale, err
 		}
-		s.ID = id
-		return save(ctx, tx, s, audit.Entry{Action: "flashSaleCreate"})
-	})
+		sale.ID = id
+		return save(ctx, tx, sale, audit.Entry{Action: "flashSaleCreate"})
+	}
+	return idempotency.Create(ctx, env, by, (*db.Queries).FlashSaleGet, create)
 }
 
 // Update lets edit change the terms of a sale that is not over. Orders keep the price that they were placed at.
-func Update(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, version *int, edit func(*db.FlashSale)) (db.FlashSale, error) {
-	return change(ctx, env, by, id, "flashSaleUpdate", func(tx *shop.Tx, s *db.FlashSale) error {
-		if phase := PhaseAt(*s, tx.Now); phase == Stopped || phase == Ended {
+func Update(
+	ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, version *int, edit func(*db.FlashSale),
+) (db.FlashSale, error) {
+	return change(ctx, env, by, id, "flashSaleUpdate", func(tx *shop.Tx, sale *db.FlashSale) error {
+		phase := PhaseAt(*sale, tx.Now)
+		if phase == Stopped || phase == Ended {
 			return errOver
 		}
-		if err := shop.CheckVersion(version, s.TermsVersion); err != nil {
+		if err := shop.CheckVersion(version, sale.TermsVersion); err != nil {
 			return err
 		}
-		product, err := tx.ProductGet(ctx, s.ProductID)
+		product, err := tx.ProductGet(ctx, sale.ProductID)
 		if err != nil {
 			return err
 		}
-		highest, before := product.PriceFen, s.PriceFen
-		edit(s)
-		if s.PriceFen == before {
-			highest = before // the product may have dropped below it since, and the other terms must stay editable
+		oldFen := sale.PriceFen
+		edit(sale)
+		highestFen := product.PriceFen
+		if sale.PriceFen == oldFen {
+			highestFen = oldFen // the product may have dropped below it since, and the other terms must stay editable
 		}
-		return check(*s, highest, tx.Now)
+		return checkTerms(*sale, highestFen, tx.Now)
 	})
 }
 
 // Stop ends a sale now, for good. Orders that it has taken stand.
 func Stop(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID) (db.FlashSale, error) {
-	return change(ctx, env, by, id, "flashSaleStop", func(_ *shop.Tx, s *db.FlashSale) error {
-		s.Stopped = true
+	return change(ctx, env, by, id, "flashSaleStop", func(_ *shop.Tx, sale *db.FlashSale) error {
+		sale.Stopped = true
 		return nil
 	})
 }
 
-func change(ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, action string, edit func(*shop.Tx, *db.FlashSale) error) (db.FlashSale, error) {
-	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (s db.FlashSale, err error) {
+// change locks a sale, lets edit change it, and saves it under an action of the audit log.
+func change(
+	ctx context.Context, env *shop.Env, by shop.Actor, id uuid.UUID, action string,
+	edit func(*shop.Tx, *db.FlashSale) error,
+) (db.FlashSale, error) {
+	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (sale db.FlashSale, err error) {
 		found, err := tx.FlashSalesLock(ctx, []uuid.UUID{id})
 		if err != nil {
-			return s, err
+			return sale, err
 		}
 		if len(found) == 0 {
-			return s, errNoSale.At("id")
+			return sale, errNoSale.At("id")
 		}
-		s = found[0]
-		if err := edit(tx, &s); err != nil {
-			return s, err
+		sale = found[0]
+		if err := edit(tx, &sale); err != nil {
+			return sale, err
 		}
-		return save(ctx, tx, s, audit.Entry{Action: action, Before: found[0]})
+		return save(ctx, tx, sale, audit.Entry{Action: action, Before: found[0]})
 	})
 }
 
-func check(s db.FlashSale, ordinaryFen int64, now time.Time) error {
-	var c shop.Check
-	if c.Fen(s.PriceFen, 0, "price") {
-		c.SpecialPrice(s.PriceFen, ordinaryFen, "price")
+func checkTerms(sale db.FlashSale, ordinaryFen int64, now time.Time) error {
+	var check shop.Check
+	if check.Fen(sale.PriceFen, 0, "price") {
+		check.SpecialPrice(sale.PriceFen, ordinaryFen, "price")
 	}
-	c.Int(s.Quantity, max(s.Sold, 1), maxQuantity, "quantity")
-	c.Int(s.PerCustomer, 1, maxQuantity, "perCustomer")
-	c.PeriodNotOver(s.StartsAt, s.EndsAt, now)
-	return c.Err()
+	check.Int(sale.Quantity, max(sale.Sold, 1), maxQuantity, "quantity")
+	check.Int(sale.PerCustomer, 1, maxQuantity, "perCustomer")
+	check.PeriodNotOver(sale.StartsAt, sale.EndsAt, now)
+	return check.Err()
 }
 
-func save(ctx context.Context, tx *shop.Tx, s db.FlashSale, entry audit.Entry) (db.FlashSale, error) {
-	s, err := tx.FlashSaleSave(ctx, db.FlashSaleSaveParams{
-		ID: s.ID, ProductID: s.ProductID, PriceFen: s.PriceFen, Quantity: s.Quantity, PerCustomer: s.PerCustomer,
-		StartsAt: s.StartsAt, EndsAt: s.EndsAt, Stopped: s.Stopped,
+func save(ctx context.Context, tx *shop.Tx, sale db.FlashSale, entry audit.Entry) (db.FlashSale, error) {
+	sale, err := tx.FlashSaleSave(ctx, db.FlashSaleSaveParams{
+		ID:          sale.ID,
+		ProductID:   sale.ProductID,
+		PriceFen:    sale.PriceFen,
+		Quantity:    sale.Quantity,
+		PerCustomer: sale.PerCustomer,
+		StartsAt:    sale.StartsAt,
+		EndsAt:      sale.EndsAt,
+		Stopped:     sale.Stopped,
 	})
 	if err != nil {
-		return s, err
+		return sale, err
 	}
-	tx.InvalidateAfterCommit(gateKey(s.ID))
-	entry.Target, entry.After = audit.Target("flashSale", s.ID), s
-	return s, audit.Record(ctx, tx, entry)
+	tx.InvalidateAfterCommit(gateKey(sale.ID))
+	entry.Target = audit.Target("flashSale", sale.ID)
+	entry.After = sale
+	return sale, audit.Record(ctx, tx, entry)
 }

@@ -10,6 +10,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"hash/fnv"
 	"slices"
 	"time"
@@ -22,14 +23,14 @@ import (
 )
 
 const (
-	life         = 24 * time.Hour
+	keyLifetime  = 24 * time.Hour
 	maxKeyLength = 128
 )
 
 var errReused = shop.Refuse(shop.KeyReused, "该请求已提交过，且内容不同，请刷新后重试",
 	"This key was already used for a different request.").At("idempotencyKey")
 
-// A Key is what one person calls one request.
+// A Key identifies one request of one person, who chooses its text.
 type Key struct {
 	Owner uuid.UUID
 	Text  string
@@ -49,28 +50,32 @@ type result struct {
 	id        uuid.UUID
 }
 
-// Lock waits for any other transaction that holds one of keys, and then reads their results.
-func Lock(ctx context.Context, tx *shop.Tx, scope string, keys ...Key) (*Keys, error) {
-	numbers := rows.Map(keys, func(k Key) int64 {
-		hash := fnv.New64a()
-		hash.Write(k.Owner[:])
-		hash.Write([]byte(scope + " " + k.Text))
-		return int64(hash.Sum64())
-	})
-	slices.Sort(numbers)
-	if err := tx.IdempotencyLock(ctx, numbers); err != nil {
-		return nil, err
-	}
-	found, err := tx.IdempotencyFind(ctx, db.IdempotencyFindParams{
+// QueueLock waits for any other transaction that has locked one of keys, and then reads their results.
+func QueueLock(batch *shop.Batch, scope string, keys ...Key) *Keys {
+	lockNumbers := rows.Map(keys, func(key Key) int64 { return key.lockNumber(scope) })
+	slices.Sort(lockNumbers)
+	shop.QueueExec(batch, (*db.Queries).IdempotencyLock, lockNumbers)
+
+	locked := &Keys{results: map[Key]result{}, added: db.IdempotencySaveParams{Scope: scope, Now: batch.Now}}
+	params := db.IdempotencyFindParams{
 		Scope:    scope,
-		OwnerIDs: rows.Map(keys, func(k Key) uuid.UUID { return k.Owner }),
-		Keys:     rows.Map(keys, func(k Key) string { return k.Text }),
-	})
-	locked := &Keys{results: map[Key]result{}, added: db.IdempotencySaveParams{Scope: scope, Now: tx.Now}}
-	for _, row := range found {
-		locked.results[Key{row.OwnerID, row.Key}] = result{row.InputHash, row.ResultID}
+		OwnerIDs: rows.Map(keys, func(key Key) uuid.UUID { return key.Owner }),
+		Keys:     rows.Map(keys, func(key Key) string { return key.Text }),
 	}
-	return locked, err
+	shop.Queue(batch, (*db.Queries).IdempotencyFind, params, func(found []db.IdempotencyKey) {
+		for _, row := range found {
+			locked.results[Key{row.OwnerID, row.Key}] = result{row.InputHash, row.ResultID}
+		}
+	})
+	return locked
+}
+
+// lockNumber returns the number of the key's advisory lock.
+func (k Key) lockNumber(scope string) int64 {
+	hash := fnv.New64a()
+	hash.Write(k.Owner[:])
+	hash.Write([]byte(scope + " " + k.Text))
+	return int64(hash.Sum64())
 }
 
 // Do returns the id of the key's result, calling first only if it has none.
@@ -78,7 +83,7 @@ func Lock(ctx context.Context, tx *shop.Tx, scope string, keys ...Key) (*Keys, e
 func (k *Keys) Do(key Key, input any, first func() (uuid.UUID, error)) (uuid.UUID, error) {
 	encoded, err := json.Marshal(input)
 	if err != nil {
-		return uuid.Nil, err
+		return uuid.Nil, fmt.Errorf("encode the input of an idempotent request: %w", err)
 	}
 	hash := sha256.Sum256(encoded)
 	if earlier, ok := k.results[key]; ok {
@@ -100,29 +105,32 @@ func (k *Keys) Do(key Key, input any, first func() (uuid.UUID, error)) (uuid.UUI
 	return id, nil
 }
 
-// Save writes the results that Do has added.
-func (k *Keys) Save(ctx context.Context, tx *shop.Tx) error {
-	if len(k.added.Keys) == 0 {
-		return nil
+// QueueSave writes the results that [Keys.Do] has added.
+func (k *Keys) QueueSave(batch *shop.Batch) {
+	if len(k.added.Keys) > 0 {
+		shop.QueueExec(batch, (*db.Queries).IdempotencySave, k.added)
 	}
-	return tx.IdempotencySave(ctx, k.added)
 }
 
-// Once is Lock, Do and Save for one key of the transaction's actor.
-func Once(ctx context.Context, tx *shop.Tx, scope, text string, input any, first func() (uuid.UUID, error)) (uuid.UUID, error) {
-	key := Key{tx.By.ID, text}
-	keys, err := Lock(ctx, tx, scope, key)
-	if err != nil {
+// Once locks one key of the transaction's actor, calls [Keys.Do] for it, and saves the result.
+func Once(
+	ctx context.Context, tx *shop.Tx, scope, text string, input any, first func() (uuid.UUID, error),
+) (uuid.UUID, error) {
+	key := Key{Owner: tx.By.ID, Text: text}
+	batch := tx.NewBatch()
+	keys := QueueLock(batch, scope, key)
+	if err := batch.Send(ctx); err != nil {
 		return uuid.Nil, err
 	}
 	id, err := keys.Do(key, input, first)
 	if err != nil {
 		return uuid.Nil, err
 	}
-	return id, keys.Save(ctx, tx)
+	keys.QueueSave(batch)
+	return id, batch.Send(ctx)
 }
 
-// Prune forgets the keys that have outlived their day.
+// Prune deletes the keys that are more than a day old.
 func Prune(ctx context.Context, tx *shop.Tx) error {
-	return tx.IdempotencyPrune(ctx, tx.Now.Add(-life))
+	return tx.IdempotencyPrune(ctx, tx.Now.Add(-keyLifetime))
 }

@@ -25,44 +25,44 @@ type Request struct {
 type requestKey struct{}
 
 // WithRequest returns a context in which [OnceIfKeyed] and [Create] take effect once for the request's key.
-func WithRequest(ctx context.Context, r Request) context.Context {
-	return context.WithValue(ctx, requestKey{}, r)
+func WithRequest(ctx context.Context, request Request) context.Context {
+	return context.WithValue(ctx, requestKey{}, request)
 }
 
 // OnceIfKeyed is [Once] for the [Request] in ctx. Without one, it only calls first.
 func OnceIfKeyed(ctx context.Context, tx *shop.Tx, first func() (uuid.UUID, error)) (uuid.UUID, error) {
-	r, keyed := ctx.Value(requestKey{}).(Request)
+	request, keyed := ctx.Value(requestKey{}).(Request)
 	if !keyed {
 		return first()
 	}
-	var c shop.Check
-	Check(&c, r.Key)
-	if err := c.Err(); err != nil {
+	var check shop.Check
+	Check(&check, request.Key)
+	if err := check.Err(); err != nil {
 		return uuid.Nil, err
 	}
-	return Once(ctx, tx, r.Scope, r.Key, r.Input, first)
+	return Once(ctx, tx, request.Scope, request.Key, request.Input, first)
 }
 
-// Create has create make one thing, in a transaction and under the id that it is given.
-// If the [Request] in ctx is a repeat, Create returns what read finds of the first try's thing.
+// Create calls create in a transaction, with the id that the new record is to have.
+// If the [Request] in ctx is a repeat, it calls read instead, with the id of the record that was made before.
 func Create[T any](
 	ctx context.Context, env *shop.Env, by shop.Actor,
 	read func(*db.Queries, context.Context, uuid.UUID) (T, error),
 	create func(tx *shop.Tx, id uuid.UUID) (T, error),
 ) (T, error) {
-	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (thing T, err error) {
+	return shop.Transact(ctx, env, by, func(tx *shop.Tx) (record T, err error) {
 		newID := shop.NewID()
 		id, err := OnceIfKeyed(ctx, tx, func() (_ uuid.UUID, err error) {
-			thing, err = create(tx, newID)
+			record, err = create(tx, newID)
 			return newID, err
 		})
 		if err != nil {
-			return thing, err
+			return record, err
 		}
 		if id == newID {
-			return thing, nil
+			return record, nil
 		}
-		thing, err = read(tx.Queries, ctx, id)
-		return thing, shop.IfMissing(err, errRemovedSince)
+		record, err = read(tx.Queries, ctx, id)
+		return record, shop.IfMissing(err, errRemovedSince)
 	})
 }

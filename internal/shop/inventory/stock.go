@@ -2,7 +2,7 @@
 //
 // It owns product_batches, inventory, inventory_locks, inventory_movements,
 // inventory_locks_archive, inventory_movements_archive, stock_rules, suppliers,
-// stocktakes and recall_contacts. A cut never outlives its source.
+// stocktakes and recall_contacts. A cut batch never expires after its source batch.
 //
 // A batch is a lot, and belongs to no store: its recall, expiry and certificates
 // hold in every store. Its stock is a row of inventory for each store that has had
@@ -10,8 +10,8 @@
 //
 // For every row of stock 0 <= reserved <= total, and its movements add up to both:
 // each change goes through [Stock], which writes the balance and the movement
-// together. In code a row of inventory_locks is called a hold, to tell it from
-// a row lock.
+// together. A row of inventory_locks is called a reservation, to tell it from
+// a database lock.
 package inventory
 
 import (
@@ -39,43 +39,48 @@ var effects = map[db.MovementType]struct{ total, reserved int }{
 
 // Stock is one store's balances of some batches, changed in memory and then saved at once.
 type Stock struct {
-	storeID   uuid.UUID
-	batches   map[uuid.UUID]*db.Inventory
-	byProduct map[uuid.UUID][]*db.Inventory // soonest expiry first
-	movements db.MovementsAddParams
-	holds     db.ReservationsAddParams
+	storeID      uuid.UUID
+	batches      map[uuid.UUID]*db.Inventory
+	byProduct    map[uuid.UUID][]*db.Inventory // soonest expiry first
+	movements    db.MovementsAddParams
+	reservations db.ReservationsAddParams
 }
 
 func newStock(storeID uuid.UUID, found []db.Inventory) *Stock {
+	stock := &Stock{storeID: storeID, batches: map[uuid.UUID]*db.Inventory{}, byProduct: map[uuid.UUID][]*db.Inventory{}}
+	stock.fill(found)
+	return stock
+}
+
+// fill gives an empty stock its rows.
+func (s *Stock) fill(found []db.Inventory) {
 	slices.SortFunc(found, func(a, b db.Inventory) int {
 		return cmp.Or(a.ExpiresAt.Compare(b.ExpiresAt), slices.Compare(a.BatchID[:], b.BatchID[:]))
 	})
-	s := &Stock{storeID: storeID, batches: map[uuid.UUID]*db.Inventory{}, byProduct: map[uuid.UUID][]*db.Inventory{}}
 	for i := range found {
 		batch := &found[i]
 		s.batches[batch.BatchID] = batch
 		s.byProduct[batch.ProductID] = append(s.byProduct[batch.ProductID], batch)
 	}
-	return s
 }
 
 // unexpiredAt returns the earliest expiry that is not past at a time, as exactly as PostgreSQL stores it.
 func unexpiredAt(now time.Time) time.Time { return now.Add(time.Microsecond) }
 
-// LockOnSale locks the stock from which a store can sell the products.
-func LockOnSale(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, productIDs []uuid.UUID) (*Stock, error) {
-	found, err := tx.StockLockOnSale(ctx, db.StockLockOnSaleParams{
-		StoreID: storeID, ProductIDs: productIDs, GoodUntil: unexpiredAt(tx.Now),
-	})
-	return newStock(storeID, found), err
+// QueueLockOnSale locks the stock from which a store can sell the products.
+func QueueLockOnSale(queries *shop.Batch, storeID uuid.UUID, productIDs []uuid.UUID) *Stock {
+	stock := newStock(storeID, nil)
+	params := db.StockLockOnSaleParams{StoreID: storeID, ProductIDs: productIDs, GoodUntil: unexpiredAt(queries.Now)}
+	shop.Queue(queries, (*db.Queries).StockLockOnSale, params, stock.fill)
+	return stock
 }
 
-// PeekOnSale is [LockOnSale] without the locks, for stock that will not be saved.
-func PeekOnSale(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, productIDs []uuid.UUID) (*Stock, error) {
-	found, err := tx.StockOnSale(ctx, db.StockOnSaleParams{
-		StoreID: storeID, ProductIDs: productIDs, GoodUntil: unexpiredAt(tx.Now),
-	})
-	return newStock(storeID, found), err
+// QueuePeekOnSale is [QueueLockOnSale] without the locks, for stock that will not be saved.
+func QueuePeekOnSale(queries *shop.Batch, storeID uuid.UUID, productIDs []uuid.UUID) *Stock {
+	stock := newStock(storeID, nil)
+	params := db.StockOnSaleParams{StoreID: storeID, ProductIDs: productIDs, GoodUntil: unexpiredAt(queries.Now)}
+	shop.Queue(queries, (*db.Queries).StockOnSale, params, stock.fill)
+	return stock
 }
 
 // LockForStaff locks a store's stock of batches that staff are about to change, and every other
@@ -108,7 +113,7 @@ func lockInEveryStore(ctx context.Context, tx *shop.Tx, batchIDs []uuid.UUID) er
 	return nil
 }
 
-// A Allocation is some units of one batch.
+// An Allocation is some units of one batch, picked for a line.
 type Allocation struct {
 	BatchID  uuid.UUID
 	Quantity int
@@ -128,36 +133,47 @@ func (s *Stock) Plan(goodUntil time.Time) *Plan {
 
 // Pick fills a line, soonest expiry first, from what earlier lines have left.
 // It also returns how many units it found, which may be too few.
-func (p *Plan) Pick(productID uuid.UUID, quantity int) (draws []Allocation, found int) {
+func (p *Plan) Pick(productID uuid.UUID, quantity int) (allocations []Allocation, found int) {
 	for _, batch := range p.stock.byProduct[productID] {
-		take := min(quantity-found, batch.TotalQty-batch.ReservedQty-p.picked[batch.BatchID])
+		left := batch.TotalQty - batch.ReservedQty - p.picked[batch.BatchID]
+		take := min(quantity-found, left)
 		if take > 0 && !batch.ExpiresAt.Before(p.goodUntil) {
-			draws = append(draws, Allocation{batch.BatchID, take})
+			allocations = append(allocations, Allocation{batch.BatchID, take})
 			p.picked[batch.BatchID] += take
 			found += take
 		}
 	}
-	return draws, found
+	return allocations, found
 }
 
-// Reserve holds for an order's line what a plan has picked.
-func (s *Stock) Reserve(line db.OrderItem, draws []Allocation) {
-	for _, draw := range draws {
-		s.move(draw, db.MovementTypeLock, &line.OrderID, nil)
-		h := &s.holds
-		h.OrderIDs, h.ItemIDs, h.UserIDs = append(h.OrderIDs, line.OrderID), append(h.ItemIDs, line.ID), append(h.UserIDs, line.UserID)
-		h.BatchIDs, h.Quantities = append(h.BatchIDs, draw.BatchID), append(h.Quantities, draw.Quantity)
+// Reserve reserves for an order's line what a plan has picked.
+func (s *Stock) Reserve(line db.OrderItem, allocations []Allocation) {
+	reservations := &s.reservations
+	for _, allocation := range allocations {
+		s.move(allocation, db.MovementTypeLock, &line.OrderID, nil)
+		reservations.OrderIDs = append(reservations.OrderIDs, line.OrderID)
+		reservations.ItemIDs = append(reservations.ItemIDs, line.ID)
+		reservations.UserIDs = append(reservations.UserIDs, line.UserID)
+		reservations.BatchIDs = append(reservations.BatchIDs, allocation.BatchID)
+		reservations.Quantities = append(reservations.Quantities, allocation.Quantity)
 	}
 }
 
-func (s *Stock) move(draw Allocation, kind db.MovementType, orderID *uuid.UUID, note *string) {
-	batch := s.batches[draw.BatchID]
-	batch.TotalQty += effects[kind].total * draw.Quantity
-	batch.ReservedQty += effects[kind].reserved * draw.Quantity
-	m := &s.movements
-	m.BatchIDs, m.Types, m.Quantities = append(m.BatchIDs, draw.BatchID), append(m.Types, string(kind)), append(m.Quantities, draw.Quantity)
-	m.Totals, m.Reserveds = append(m.Totals, batch.TotalQty), append(m.Reserveds, batch.ReservedQty)
-	m.OrderIDs, m.Notes, m.Causes = append(m.OrderIDs, rows.Or(orderID, uuid.Nil)), append(m.Notes, note), append(m.Causes, nil)
+// move changes a batch's balances, and records the movement with the balances that it leaves.
+func (s *Stock) move(allocation Allocation, kind db.MovementType, orderID *uuid.UUID, note *string) {
+	batch := s.batches[allocation.BatchID]
+	batch.TotalQty += effects[kind].total * allocation.Quantity
+	batch.ReservedQty += effects[kind].reserved * allocation.Quantity
+
+	movements := &s.movements
+	movements.BatchIDs = append(movements.BatchIDs, allocation.BatchID)
+	movements.Types = append(movements.Types, string(kind))
+	movements.Quantities = append(movements.Quantities, allocation.Quantity)
+	movements.Totals = append(movements.Totals, batch.TotalQty)
+	movements.Reserveds = append(movements.Reserveds, batch.ReservedQty)
+	movements.OrderIDs = append(movements.OrderIDs, rows.Or(orderID, uuid.Nil))
+	movements.Notes = append(movements.Notes, note)
+	movements.Causes = append(movements.Causes, nil)
 }
 
 // StoreID returns the store whose stock it is.
@@ -166,12 +182,12 @@ func (s *Stock) StoreID() uuid.UUID { return s.storeID }
 // Total returns the units of a batch that have not been paid for.
 func (s *Stock) Total(batchID uuid.UUID) int { return s.batches[batchID].TotalQty }
 
-// Unreserved returns the units of a batch that no order holds.
+// Unreserved returns the units of a batch that no order has reserved.
 func (s *Stock) Unreserved(batchID uuid.UUID) int {
 	return s.batches[batchID].TotalQty - s.batches[batchID].ReservedQty
 }
 
-// UnreservedOfProduct returns the units of a product that no order holds.
+// UnreservedOfProduct returns the units of a product that no order has reserved.
 func (s *Stock) UnreservedOfProduct(productID uuid.UUID) (units int) {
 	for _, batch := range s.byProduct[productID] {
 		units += s.Unreserved(batch.BatchID)
@@ -179,31 +195,57 @@ func (s *Stock) UnreservedOfProduct(productID uuid.UUID) (units int) {
 	return units
 }
 
-// FirstExpiry returns when the first of the batches that some draws take from expires; nil for no draws.
-func (s *Stock) FirstExpiry(draws []Allocation) *time.Time {
-	if len(draws) == 0 {
+// FirstExpiry returns when the first of the batches of some allocations expires; nil if there are none.
+func (s *Stock) FirstExpiry(allocations []Allocation) *time.Time {
+	if len(allocations) == 0 {
 		return nil
 	}
-	expiries := rows.Map(draws, func(d Allocation) time.Time { return s.batches[d.BatchID].ExpiresAt })
+	expiries := rows.Map(allocations, func(d Allocation) time.Time { return s.batches[d.BatchID].ExpiresAt })
 	return new(slices.MinFunc(expiries, time.Time.Compare))
 }
 
-// Adjust moves a batch's total, by no more than is free.
+// Adjust changes a batch's total, downwards by no more than its unreserved units.
 func (s *Stock) Adjust(batchID uuid.UUID, delta int, cause db.AdjustmentCause, note string) {
 	s.move(Allocation{batchID, delta}, db.MovementTypeAdjust, nil, &note)
 	s.movements.Causes[len(s.movements.Causes)-1] = new(string(cause))
 }
 
 // WriteOff writes off units that have just come back from an order.
-func (s *Stock) WriteOff(draw Allocation, orderID uuid.UUID, note string) {
-	s.move(Allocation{draw.BatchID, -draw.Quantity}, db.MovementTypeAdjust, &orderID, &note)
+func (s *Stock) WriteOff(allocation Allocation, orderID uuid.UUID, note string) {
+	s.move(Allocation{allocation.BatchID, -allocation.Quantity}, db.MovementTypeAdjust, &orderID, &note)
 }
 
-// Save writes the balances that have changed, with their movements and holds.
+// Save writes the balances that have changed, with their movements and reservations.
 func (s *Stock) Save(ctx context.Context, tx *shop.Tx) error {
+	queries := tx.NewBatch()
+	s.QueueSave(queries)
+	return queries.Send(ctx)
+}
+
+// QueueSave is [Stock.Save] as part of a larger batch of queries.
+func (s *Stock) QueueSave(queries *shop.Batch) {
 	if len(s.movements.BatchIDs) == 0 {
-		return nil
+		return
 	}
+	shop.QueueExec(queries, (*db.Queries).StockSave, s.changedBalances())
+
+	s.movements.StoreID = s.storeID
+	s.movements.Now = queries.Now
+	if queries.By.Role == shop.Staff {
+		s.movements.OperatorID = queries.By.Operator()
+	}
+	shop.QueueExec(queries, (*db.Queries).MovementsAdd, s.movements)
+
+	if len(s.reservations.BatchIDs) == 0 {
+		return
+	}
+	s.reservations.StoreID = s.storeID
+	s.reservations.Now = queries.Now
+	shop.QueueExec(queries, (*db.Queries).ReservationsAdd, s.reservations)
+}
+
+// changedBalances returns the balances of the batches that have a movement.
+func (s *Stock) changedBalances() db.StockSaveParams {
 	balances := db.StockSaveParams{StoreID: s.storeID}
 	for _, id := range s.movements.BatchIDs {
 		if !slices.Contains(balances.BatchIDs, id) {
@@ -212,16 +254,5 @@ func (s *Stock) Save(ctx context.Context, tx *shop.Tx) error {
 			balances.Reserveds = append(balances.Reserveds, s.batches[id].ReservedQty)
 		}
 	}
-	if err := tx.StockSave(ctx, balances); err != nil {
-		return err
-	}
-	s.movements.StoreID, s.holds.StoreID = s.storeID, s.storeID
-	s.movements.Now, s.holds.Now = tx.Now, tx.Now
-	if tx.By.Role == shop.Staff {
-		s.movements.OperatorID = tx.By.Operator()
-	}
-	if err := tx.MovementsAdd(ctx, s.movements); err != nil || len(s.holds.BatchIDs) == 0 {
-		return err
-	}
-	return tx.ReservationsAdd(ctx, s.holds)
+	return balances
 }

@@ -14,17 +14,15 @@ import (
 	"larder/internal/shop/outbox"
 )
 
-// Add writes orders that are placed in this transaction, with their lines, and schedules their deadlines.
-func Add(ctx context.Context, tx *shop.Tx, orders []db.Order, lines []db.OrderItem) error {
-	if err := tx.OrdersAdd(ctx, orderColumns(orders, tx.Now)); err != nil {
-		return err
-	}
-	if err := tx.OrderItemsAdd(ctx, lineColumns(lines)); err != nil {
-		return err
-	}
-	return outbox.Add(ctx, tx, rows.Map(orders, func(o db.Order) outbox.Event { return PaymentDue{Ref{o.ID}, o.PayBy} })...)
+// QueueAdd writes orders that are placed in this transaction, with their lines, and schedules their deadlines.
+func QueueAdd(ctx context.Context, batch *shop.Batch, orders []db.Order, lines []db.OrderItem) error {
+	shop.QueueExec(batch, (*db.Queries).OrdersAdd, orderColumns(orders, batch.Now))
+	shop.QueueExec(batch, (*db.Queries).OrderItemsAdd, lineColumns(lines))
+	deadlines := rows.Map(orders, func(o db.Order) outbox.Event { return PaymentDue{Ref{o.ID}, o.PayBy} })
+	return outbox.QueueAdd(ctx, batch, deadlines...)
 }
 
+// orderColumns turns orders into one array for each column. NaN and the nil UUID stand for null.
 func orderColumns(orders []db.Order, now time.Time) db.OrdersAddParams {
 	return db.OrdersAddParams{
 		IDs:          rows.Map(orders, func(o db.Order) uuid.UUID { return o.ID }),
@@ -56,6 +54,7 @@ func orderColumns(orders []db.Order, now time.Time) db.OrdersAddParams {
 	}
 }
 
+// lineColumns turns lines into one array for each column. Zero grams and the nil UUID stand for null.
 func lineColumns(lines []db.OrderItem) db.OrderItemsAddParams {
 	return db.OrderItemsAddParams{
 		OrderIDs:   rows.Map(lines, func(l db.OrderItem) uuid.UUID { return l.OrderID }),

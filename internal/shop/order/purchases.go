@@ -26,25 +26,42 @@ type customerProduct struct{ customerID, productID uuid.UUID }
 type Purchases map[customerProduct]int
 
 // LoadPurchases reads the purchases on the day of now, in its zone.
-func LoadPurchases(ctx context.Context, q *db.Queries, now time.Time, customerIDs, productIDs []uuid.UUID) (Purchases, error) {
-	found, err := q.LimitedPurchasesByUser(ctx, db.LimitedPurchasesByUserParams{
-		UserIDs: customerIDs, ProductIDs: productIDs, Since: shop.DayStart(now, now.Location()), Today: shop.Day(now),
-	})
+func LoadPurchases(
+	ctx context.Context, q *db.Queries, now time.Time, customerIDs, productIDs []uuid.UUID,
+) (Purchases, error) {
+	found, err := q.LimitedPurchasesByUser(ctx, purchasesParams(now, customerIDs, productIDs))
+	if err != nil {
+		return nil, err
+	}
+	return newPurchases(found), nil
+}
+
+func purchasesParams(now time.Time, customerIDs, productIDs []uuid.UUID) db.LimitedPurchasesByUserParams {
+	return db.LimitedPurchasesByUserParams{
+		UserIDs:    customerIDs,
+		ProductIDs: productIDs,
+		Since:      shop.DayStart(now, now.Location()),
+		Today:      shop.Day(now),
+	}
+}
+
+func newPurchases(found []db.LimitedPurchasesByUserRow) Purchases {
 	purchases := Purchases{}
 	for _, row := range found {
 		purchases[customerProduct{row.UserID, row.ProductID}] += row.Units
 	}
-	return purchases, err
+	return purchases
 }
 
 // Check refuses goods that would take a customer past their product's limit, which is nil if it has none.
-func (p Purchases) Check(customerID uuid.UUID, g Goods, limit *int) *shop.Refusal {
+func (p Purchases) Check(customerID uuid.UUID, goods Goods, limit *int) *shop.Refusal {
 	if limit == nil {
 		return nil
 	}
-	left := max(*limit-p[customerProduct{customerID, g.ProductID}], 0)
-	if g.Units > left {
-		return errPurchaseLimit.With(g.Name, *limit, left)
+	bought := p[customerProduct{customerID, goods.ProductID}]
+	left := max(*limit-bought, 0)
+	if goods.Units > left {
+		return errPurchaseLimit.With(goods.Name, *limit, left)
 	}
 	return nil
 }

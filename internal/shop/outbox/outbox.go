@@ -8,13 +8,14 @@ package outbox
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"larder/db"
 	"larder/internal/shop"
 )
 
-// Channel is where PostgreSQL announces work, with a queue's name as the payload.
+// Channel is where PostgreSQL notifies workers of new work, with a queue's name as the payload.
 const Channel = "work"
 
 // Queue is the outbox's own name on [Channel].
@@ -36,24 +37,45 @@ type Deadline interface {
 
 // Add stores events, in one statement.
 func Add(ctx context.Context, tx *shop.Tx, events ...Event) error {
-	batch := db.OutboxAddParams{Now: tx.Now}
+	params, err := eventColumns(ctx, events, tx.Now, tx.RequestIDFor)
+	if err != nil {
+		return err
+	}
+	return tx.OutboxAdd(ctx, params)
+}
+
+// QueueAdd is [Add] as part of a batch.
+func QueueAdd(ctx context.Context, batch *shop.Batch, events ...Event) error {
+	params, err := eventColumns(ctx, events, batch.Now, batch.RequestIDFor)
+	if err != nil {
+		return err
+	}
+	shop.QueueExec(batch, (*db.Queries).OutboxAdd, params)
+	return nil
+}
+
+// eventColumns turns events into one array for each column.
+func eventColumns(
+	ctx context.Context, events []Event, now time.Time, requestIDFor func(context.Context, string) string,
+) (db.OutboxAddParams, error) {
+	columns := db.OutboxAddParams{Now: now}
 	for _, event := range events {
 		payload, err := json.Marshal(event)
 		if err != nil {
-			return err
+			return db.OutboxAddParams{}, fmt.Errorf("encode event %s: %w", event.Topic(), err)
 		}
-		due := tx.Now
+		due := now
 		if deadline, ok := event.(Deadline); ok {
 			due = deadline.DueAt()
 		}
 		aggregate := event.Aggregate()
-		batch.Types = append(batch.Types, event.Topic())
-		batch.Aggregates = append(batch.Aggregates, aggregate)
-		batch.RequestIDs = append(batch.RequestIDs, tx.RequestIDFor(ctx, aggregate))
-		batch.Payloads = append(batch.Payloads, string(payload))
-		batch.DueAts = append(batch.DueAts, due)
+		columns.Types = append(columns.Types, event.Topic())
+		columns.Aggregates = append(columns.Aggregates, aggregate)
+		columns.RequestIDs = append(columns.RequestIDs, requestIDFor(ctx, aggregate))
+		columns.Payloads = append(columns.Payloads, string(payload))
+		columns.DueAts = append(columns.DueAts, due)
 	}
-	return tx.OutboxAdd(ctx, batch)
+	return columns, nil
 }
 
 // Wake has the workers look at a queue as soon as the transaction commits.
@@ -62,29 +84,43 @@ func Wake(ctx context.Context, tx *shop.Tx, queue string) error { return tx.Outb
 // Consume runs work unless the consumer has already consumed the event.
 func Consume(ctx context.Context, tx *shop.Tx, eventID int64, consumer string, work func() error) error {
 	added, err := tx.OutboxConsume(ctx, db.OutboxConsumeParams{EventID: eventID, Consumer: consumer})
-	if err != nil || added == 0 {
+	if err != nil {
 		return err
+	}
+	if added == 0 {
+		return nil // consumed before
 	}
 	return work()
 }
 
-// A ScheduledJob is the event of a schedule coming due. Its value is the schedule's name.
+// A ScheduledJob is the event that runs a periodic job once, on one worker. Its value is the job's name.
 type ScheduledJob string
 
-func (t ScheduledJob) Topic() string     { return "schedule." + string(t) }
-func (t ScheduledJob) Aggregate() string { return string(t) }
+func (j ScheduledJob) Topic() string     { return "schedule." + string(j) }
+func (j ScheduledJob) Aggregate() string { return string(j) }
 
-// AddScheduledJobIfDue adds the schedule's turn if it is due, and puts the following one at
-// next. However many workers call it, each turn is added once. One that is set
-// for after latest was set by a clock that ran ahead, and is due too.
-func AddScheduledJobIfDue(ctx context.Context, tx *shop.Tx, schedule ScheduledJob, next, latest time.Time) error {
-	won, err := tx.ScheduledJobAdvance(ctx, db.ScheduledJobAdvanceParams{Name: string(schedule), Now: tx.Now, Next: next, Latest: latest})
-	if err != nil || won == 0 {
+// AddScheduledJobIfDue adds a run of the job if one is due, and schedules the following run for next.
+// However many workers call it, each run is added once. A run that is scheduled for after latest
+// was scheduled by a clock that ran fast, and counts as due.
+func AddScheduledJobIfDue(ctx context.Context, tx *shop.Tx, job ScheduledJob, next, latest time.Time) error {
+	advanced, err := tx.ScheduledJobAdvance(ctx, db.ScheduledJobAdvanceParams{
+		Name:   string(job),
+		Now:    tx.Now,
+		Next:   next,
+		Latest: latest,
+	})
+	if err != nil {
 		return err
 	}
-	// An earlier turn that waits out an outage will do this one's work. Otherwise they would pile up.
-	if delayed, err := tx.OutboxIsDelayed(ctx, schedule.Topic()); err != nil || delayed {
+	if advanced == 0 {
+		return nil // not due, or another worker has added it
+	}
+	delayed, err := tx.OutboxIsDelayed(ctx, job.Topic())
+	if err != nil {
 		return err
 	}
-	return Add(ctx, tx, schedule)
+	if delayed {
+		return nil // an earlier run that waits out an outage will do this one's work, so runs do not pile up
+	}
+	return Add(ctx, tx, job)
 }
