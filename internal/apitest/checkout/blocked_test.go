@@ -11,25 +11,26 @@ import (
 	"larder/internal/dev/shoptest"
 )
 
-// holdLock runs a statement in a transaction that stays open until letGo, as that of a frozen process would.
-func holdLock(t *testing.T, shop *shoptest.Shop, sql string, args ...any) (letGo func()) {
+// holdLock runs a statement in a transaction that stays open until release, as that of a frozen process would.
+func holdLock(t *testing.T, shop *shoptest.Shop, sql string, args ...any) (release func()) {
 	t.Helper()
 	conn, err := pgx.Connect(t.Context(), shop.Env["LARDER_DATABASE_URL"])
 	shop.Must(err)
-	letGo = sync.OnceFunc(func() { shop.Must(conn.Close(context.WithoutCancel(t.Context()))) })
-	t.Cleanup(letGo)
+	release = sync.OnceFunc(func() { shop.Must(conn.Close(context.WithoutCancel(t.Context()))) })
+	t.Cleanup(release)
 	_, err = conn.Exec(t.Context(), "BEGIN")
 	shop.Must(err)
 	_, err = conn.Exec(t.Context(), sql, args...)
 	shop.Must(err)
-	return letGo
+	return release
 }
 
 func waitingForLocks(shop *shoptest.Shop) int {
-	return shop.Count("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")
+	return shop.Count(`SELECT count(*) FROM pg_stat_activity
+		WHERE datname = current_database() AND wait_event_type = 'Lock'`)
 }
 
-// Nothing is let go until the other orders are placed, and those that wait give up after a while: so all of
+// Nothing is released until the other orders are placed, and those that wait give up after a while: so all of
 // them succeed only if the others did not wait behind them.
 func TestOnlyOrdersForALockedProductWait(t *testing.T) {
 	t.Parallel()
@@ -39,7 +40,7 @@ func TestOnlyOrdersForALockedProductWait(t *testing.T) {
 	waiters, others := customers(shop, 20), customers(shop, 5)
 	toCancel, toPay := waiters[0].Order(free.Times(1), stuck.Times(1)), waiters[1].Order(free.Times(1), stuck.Times(1))
 	prepay := toPay.StartPayment()
-	letGo := holdLock(t, shop, "SELECT FROM inventory WHERE product_id = $1 FOR UPDATE", stuck.ID)
+	release := holdLock(t, shop, "SELECT FROM inventory WHERE product_id = $1 FOR UPDATE", stuck.ID)
 
 	// These two need the slot or the free product as well, and must hold neither while they wait.
 	var waiting sync.WaitGroup
@@ -62,7 +63,7 @@ func TestOnlyOrdersForALockedProductWait(t *testing.T) {
 		buyer.Order(free.Times(1))
 	}
 	shop.WantStock(stuck.BatchNo, 500, 2)
-	letGo()
+	release()
 	waiting.Wait()
 
 	toPay.Customer.Mutate("paymentCheck(orderNo: ?)", toPay.No).OK()
@@ -81,17 +82,19 @@ func TestThoseWhoWaitForALockedProductLeaveConnectionsForOthers(t *testing.T) {
 		o := buyer.Order(stuck.Times(1))
 		paid = append(paid, o.PayWithoutNotification(o.StartPayment()))
 	}
-	letGo := holdLock(t, shop, "SELECT FROM inventory WHERE product_id = $1 FOR UPDATE", stuck.ID)
+	release := holdLock(t, shop, "SELECT FROM inventory WHERE product_id = $1 FOR UPDATE", stuck.ID)
 
 	asked := shop.WeChat.Calls(wechatsim.EndpointQuery)
 	var waiting sync.WaitGroup
 	for _, o := range paid {
 		waiting.Go(func() { o.Customer.Mutate("paymentCheck(orderNo: ?) { order { status } }", o.No).Refused("") })
 	}
-	shop.WaitUntil("all have heard that they paid", func() bool { return shop.WeChat.Calls(wechatsim.EndpointQuery) == asked+moreThanThePool })
+	shop.WaitUntil("all have asked WeChat about their payment", func() bool {
+		return shop.WeChat.Calls(wechatsim.EndpointQuery) == asked+moreThanThePool
+	})
 
 	other.Order(free.Times(1))
-	letGo()
+	release()
 	waiting.Wait()
 	shop.WantStock(stuck.BatchNo, 500-moreThanThePool, 0)
 }
@@ -109,13 +112,13 @@ func TestALockedCustomerOrSlotHoldsUpNobodyElse(t *testing.T) {
 		table, id string
 		buyer     *shoptest.Customer
 	}{{"users", stuck.ID, stuck}, {"delivery_slots", evening, late}} {
-		letGo := holdLock(t, shop, "SELECT FROM "+c.table+" WHERE id = $1 FOR UPDATE", c.id)
+		release := holdLock(t, shop, "SELECT FROM "+c.table+" WHERE id = $1 FOR UPDATE", c.id)
 		var waiting sync.WaitGroup
 		waiting.Go(func() { inSlot(c.buyer, evening).Refused("") })
 		shop.WaitUntil("the order has met the lock", func() bool { return waitingForLocks(shop) > 0 })
 
 		inSlot(other, early).OK()
-		letGo()
+		release()
 		waiting.Wait()
 	}
 	shop.WantStock(belly.BatchNo, 500, 4)

@@ -25,9 +25,14 @@ func TestTheCartFlagsChangedPricesAndMissingGoods(t *testing.T) {
 	shop.Owner.Mutate("productUpdate(id: ?, input: { status: OFF_SHELF })", liver.ID).OK()
 	shop.Owner.Mutate("productUpdate(id: ?, input: { status: DRAFT, price: 1 })", heart.ID).OK()
 
-	buyer.Query("cart"+lines).Has("subtotal", 5960,
-		"lines.#.priceChanged", []bool{true, false, false, false}, "lines.0.seenPrice", 2580, "lines.0.product.price", 2980,
-		"lines.0.problem", nil, "lines.#.problem.code", []string{"OUT_OF_STOCK", "NOT_ON_SALE", "NOT_ON_SALE"}, "lines.3.product", nil)
+	buyer.Query("cart"+lines).Has(
+		"subtotal", 5960,
+		"lines.#.priceChanged", []bool{true, false, false, false},
+		"lines.0.seenPrice", 2580,
+		"lines.0.product.price", 2980,
+		"lines.0.problem", nil,
+		"lines.#.problem.code", []string{"OUT_OF_STOCK", "NOT_ON_SALE", "NOT_ON_SALE"},
+		"lines.3.product", nil)
 	buyer.Mutate("cartAdd(productId: ?)", liver.ID).Refused("NOT_ON_SALE", "productId")
 	buyer.Mutate("cartSet(productId: ?, quantity: 0)", liver.ID).OK()
 	buyer.Mutate("cartAcceptPrices { cart"+lines+" }").Has("cart.lines.#.seenPrice", []int{2980, 3980, 1280})
@@ -55,7 +60,8 @@ func TestCutsShareOneStock(t *testing.T) {
 	shop.Owner.Mutate(`productUpdate(id: ?, input: { cutOptions: ["切片"] })`, belly.ID).OK()
 	order.Get("lines { cut }").Has("lines.#.cut", []any{"切片", "绞馅", nil})
 	buyer.Query("cart"+lines).Has("lines.1.problem.code", "INVALID")
-	shop.Owner.Mutate(`productUpdate(id: ?, input: { cutOptions: ["切片", "切片"] })`, belly.ID).Refused("INVALID", "input.cutOptions.1")
+	shop.Owner.Mutate(`productUpdate(id: ?, input: { cutOptions: ["切片", "切片"] })`, belly.ID).
+		Refused("INVALID", "input.cutOptions.1")
 }
 
 func TestOnlyAnOrderFromTheCartTakesItsLinesOut(t *testing.T) {
@@ -84,7 +90,10 @@ func TestOrderingAgainFillsTheCartOnce(t *testing.T) {
 
 	for range 2 {
 		buyer.Mutate("orderAgain(orderNo: ?) { cart"+lines+" }", order.No).Has(
-			"cart.lines.#.quantity", []int{4, 1}, "cart.lines.0.cut", "切片", "cart.lines.0.priceChanged", true, "cart.lines.1.problem.code", "OUT_OF_STOCK")
+			"cart.lines.#.quantity", []int{4, 1},
+			"cart.lines.0.cut", "切片",
+			"cart.lines.0.priceChanged", true,
+			"cart.lines.1.problem.code", "OUT_OF_STOCK")
 	}
 	shop.Customer().Mutate("orderAgain(orderNo: ?)", order.No).Refused("NOT_FOUND", "orderNo")
 }
@@ -93,7 +102,8 @@ func TestAMembersCartGoesByTheirOwnPrice(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, buyer, level := shop.Product(2580, 20), shop.Customer(), shop.Level("member", 0, 100)
-	const setPrice, seen = "memberPriceSet(levelId: ?, productId: ?, price: ?)", "cart { lines { seenPrice priceChanged } }"
+	const setPrice = "memberPriceSet(levelId: ?, productId: ?, price: ?)"
+	const seen = "cart { lines { seenPrice priceChanged } }"
 	shop.Owner.Mutate(setPrice, level, belly.ID, 2000).OK()
 	unchanged := object{"seenPrice": 2000, "priceChanged": false}
 
@@ -110,9 +120,11 @@ func TestAddingAtOnceLosesNoUnitAndKeepsTheLimit(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, buyer := shop.Product(2580, 1), shop.Customer()
-	codes := shoptest.Concurrently(12, func(int) shoptest.Response { return buyer.Mutate("cartAdd(productId: ?, quantity: 1000)", belly.ID) })
+	codes := shoptest.Concurrently(12, func(int) shoptest.Response {
+		return buyer.Mutate("cartAdd(productId: ?, quantity: 1000)", belly.ID)
+	})
 	if codes[""] != 9 || codes["INVALID"] != 3 {
-		t.Errorf("answers: %v, want nine to work", codes)
+		t.Errorf("responses: %v, want nine to work", codes)
 	}
 	buyer.Query("cart"+lines).Has("lines.0.quantity", 9000)
 }

@@ -21,7 +21,9 @@ func wantNoRetries(t *testing.T, shop *shoptest.Shop) {
 func TestFifteenHundredOrdersOverTwoServersBuyExactlyThreeHundredUnits(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	belly, buyers, servers := shop.Product(2580, 180), customers(shop, 300), []*shoptest.Server{shop.Server, shop.AddServer()}
+	belly := shop.Product(2580, 180)
+	buyers := customers(shop, 300)
+	servers := []*shoptest.Server{shop.Server, shop.AddServer()}
 	sooner := shop.Batch(belly, 120, at(2, 0, 0))
 	shop.Slot(at(0, 18, 0), 1500)
 
@@ -73,7 +75,8 @@ func TestOrdersCancellationsAndPaymentsOnTheSameRowsDoNotDeadlock(t *testing.T) 
 				return paying.Customer.Mutate("paymentCheck(orderNo: ?)", paying.No)
 			},
 			func() shoptest.Response {
-				return shop.Owner.Mutate(`batchAdjust(input: {batchNo: ?, delta: 1, reason: "盘点", idempotencyKey: ?})`, cuts[0].BatchNo, shop.Unique("key"))
+				const adjust = `batchAdjust(input: {batchNo: ?, delta: 1, reason: "盘点", idempotencyKey: ?})`
+				return shop.Owner.Mutate(adjust, cuts[0].BatchNo, shop.Unique("key"))
 			})
 		for j := range 4 {
 			buyer, b := basket(rounds + (i+j)%rounds)
@@ -81,13 +84,17 @@ func TestOrdersCancellationsAndPaymentsOnTheSameRowsDoNotDeadlock(t *testing.T) 
 		}
 	}
 	shop.RunWorker()
-	wantCodes(t, shoptest.Concurrently(len(calls), func(i int) shoptest.Response { return calls[i]() }), map[string]int{"": len(calls)})
+	codes := shoptest.Concurrently(len(calls), func(i int) shoptest.Response { return calls[i]() })
+	wantCodes(t, codes, map[string]int{"": len(calls)})
 
 	shop.WantStock(cuts[0].BatchNo, 500, 4*rounds)
 	shop.WantStock(cuts[2].BatchNo, 500-rounds, 4*rounds)
 	shop.WaitUntil("the worker has caught up", func() bool {
-		return strings.Contains(shop.Log.String(), "deadlock") || shop.Count("SELECT count(*) FROM refunds WHERE status = 'succeeded'") == rounds &&
-			shop.Owner.Query("product(id: ?) { sales }", cuts[1].ID).Get("sales").Int() == rounds
+		if strings.Contains(shop.Log.String(), "deadlock") {
+			return true // for wantNoRetries to report
+		}
+		refunded := shop.Count("SELECT count(*) FROM refunds WHERE status = 'succeeded'")
+		return refunded == rounds && shop.Owner.Query("product(id: ?) { sales }", cuts[1].ID).Get("sales").Int() == rounds
 	})
 	wantNoRetries(t, shop)
 }
@@ -107,11 +114,13 @@ func TestARequestThatFailsInTheDatabaseDoesNotFailItsGroup(t *testing.T) {
 			if i%10 == 5 {
 				remark = "poison"
 			}
-			answer := buyer.TryPlace(buyer.Basket(belly.Times(1)), object{"remark": remark})
-			if answer.Code() != "" && (strings.Contains(answer.Body.Raw, "planted") || !answer.Body.Get("errors.0.extensions.requestId").Exists()) {
-				t.Errorf("got %s, want a request id and no cause", answer.Body)
+			response := buyer.TryPlace(buyer.Basket(belly.Times(1)), object{"remark": remark})
+			showsCause := strings.Contains(response.Body.Raw, "planted")
+			hasRequestID := response.Body.Get("errors.0.extensions.requestId").Exists()
+			if response.Code() != "" && (showsCause || !hasRequestID) {
+				t.Errorf("got %s, want a request id and no cause", response.Body)
 			}
-			return answer
+			return response
 		})
 		wantCodes(t, codes, map[string]int{"": 18, "INTERNAL": 2})
 		placed += 18

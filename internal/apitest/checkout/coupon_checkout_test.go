@@ -12,9 +12,13 @@ func TestEachKindOfCouponTakesOffWhatItPromises(t *testing.T) {
 	shop := shoptest.New(t)
 	shop.SetDeliveryFee(500)
 	buyer := shop.Customer()
-	porkID := shop.Owner.Mutate("categoryCreate(input: ?) { category { id } }", object{"code": "pork", "name": "猪肉"}).OK().Text("category.id")
-	pork, beef, mince := shop.Product(1500, 50, object{"categoryId": porkID}), shop.Product(3000, 50), shop.Product(1995, 50).Times(1)
+	category := object{"code": "pork", "name": "猪肉"}
+	porkID := shop.Owner.Mutate("categoryCreate(input: ?) { category { id } }", category).OK().Text("category.id")
+	pork := shop.Product(1500, 50, object{"categoryId": porkID})
+	beef := shop.Product(3000, 50)
+	mince := shop.Product(1995, 50).Times(1)
 	both, three := []object{pork.Times(1), beef.Times(1)}, []object{mince, mince, mince}
+	porkOnly := []string{porkID}
 	percent := object{"type": enum("DISCOUNT"), "percentOff": 10}
 
 	for _, c := range []struct {
@@ -25,14 +29,18 @@ func TestEachKindOfCouponTakesOffWhatItPromises(t *testing.T) {
 	}{
 		{percent, object{"lines": three, "fulfilment": enum("PICKUP")}, []int{200, 200, 199}, 599, 0, 5386},
 		{percent.With(object{"maxOff": 100}), buyer.Basket(three...), []int{34, 33, 33}, 100, 500, 6385},
-		{object{"amountOff": 2000, "categoryIds": []string{porkID}}, buyer.Basket(both...), []int{1500, 0}, 1500, 500, 3500},
+		{object{"amountOff": 2000, "categoryIds": porkOnly}, buyer.Basket(both...), []int{1500, 0}, 1500, 500, 3500},
 		{percent.With(object{"productIds": []string{beef.ID}}), buyer.Basket(both...), []int{0, 300}, 300, 500, 4700},
 		{object{"amountOff": 9000, "minSpend": 4500}, buyer.Basket(both...), []int{1500, 3000}, 4500, 500, 500},
 		{object{"type": enum("FREE_SHIPPING")}, buyer.Basket(both...), []int{0, 0}, 0, 0, 4500},
 	} {
 		basket := c.basket.With(object{"couponId": buyer.Coupon(c.terms)})
 		buyer.Query("checkout(input: ?) { total }", basket).Has("total", c.total)
-		placed := buyer.TryPlace(basket).Has("order.lines.#.discount", c.shares, "order.discount", c.discount, "order.deliveryFee", c.fee, "order.total", c.total)
+		placed := buyer.TryPlace(basket).Has(
+			"order.lines.#.discount", c.shares,
+			"order.discount", c.discount,
+			"order.deliveryFee", c.fee,
+			"order.total", c.total)
 		buyer.Mutate("orderCancel(orderNo: ?)", placed.Text("order.orderNo")).OK()
 	}
 }
@@ -47,7 +55,8 @@ func TestCheckoutListsTheBestCouponFirstAndSaysWhyOthersDoNotApply(t *testing.T)
 	buyer.Coupon(object{"type": enum("FREE_SHIPPING")})
 	buyer.OrderWithCoupon(buyer.Coupon(object{"amountOff": 900}), beef.Times(1))
 	early := shop.CouponTemplate(object{"amountOff": 900, "startsAt": shop.Now().Add(time.Hour)})
-	shop.Owner.Mutate("couponGrant(input: ?)", object{"templateId": early, "customerId": buyer.ID, "reason": "预发", "idempotencyKey": "key"}).OK()
+	grant := object{"templateId": early, "customerId": buyer.ID, "reason": "预发", "idempotencyKey": "key"}
+	shop.Owner.Mutate("couponGrant(input: ?)", grant).OK()
 	buyer.Coupon(object{"type": enum("DISCOUNT"), "percentOff": 15})
 
 	buyer.Query("checkout(input: ?) { total coupons { usable saving reason } }", buyer.Basket(pork.Times(1))).Has(

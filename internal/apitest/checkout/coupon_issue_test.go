@@ -11,20 +11,22 @@ func claim(c *shoptest.Customer, templateID string) shoptest.Response {
 	return c.Mutate("couponClaim(templateId: ?) { coupon { id startsAt expiresAt } }", templateID)
 }
 
-func TestLimitsHoldUnderARushOnTwoServers(t *testing.T) {
+func TestLimitsHoldUnderABurstOnTwoServers(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	servers := []*shoptest.Server{shop.Server, shop.AddServer()}
-	var crowd []*shoptest.Customer
+	var buyers []*shoptest.Customer
 	for i := range 50 {
-		crowd = append(crowd, shop.Customer().On(servers[i%2]))
+		buyers = append(buyers, shop.Customer().On(servers[i%2]))
 	}
 	lastTen := shop.CouponTemplate(object{"amountOff": 500, "quantity": 10})
-	if codes := shoptest.Concurrently(50, func(i int) shoptest.Response { return claim(crowd[i], lastTen) }); codes[""] != 10 || codes["OUT_OF_STOCK"] != 40 {
+	codes := shoptest.Concurrently(50, func(i int) shoptest.Response { return claim(buyers[i], lastTen) })
+	if codes[""] != 10 || codes["OUT_OF_STOCK"] != 40 {
 		t.Errorf("50 customers got %v", codes)
 	}
 	twoEach := shop.CouponTemplate(object{"amountOff": 500, "perCustomer": 2})
-	if codes := shoptest.Concurrently(12, func(i int) shoptest.Response { return claim(crowd[0].On(servers[i%2]), twoEach) }); codes[""] != 2 || codes["LIMIT_REACHED"] != 10 {
+	codes = shoptest.Concurrently(12, func(i int) shoptest.Response { return claim(buyers[0].On(servers[i%2]), twoEach) })
+	if codes[""] != 2 || codes["LIMIT_REACHED"] != 10 {
 		t.Errorf("one customer got %v", codes)
 	}
 	shop.Anyone.Query("couponOffers { id remaining }").Has("@this", []object{{"id": twoEach, "remaining": 998}})
@@ -34,9 +36,15 @@ func TestLimitsHoldUnderARushOnTwoServers(t *testing.T) {
 func TestAnOfferMustEndAfterItStarts(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
-	for _, endsAt := range []string{"2026-03-09T09:00:00+08:00", "2026-03-10T09:00:00+08:00", "2026-03-10T09:00:00.0000001+08:00"} {
-		shop.Owner.Mutate(`couponTemplateCreate(input: {name: "券", type: FIXED, amountOff: 500, quantity: 1, startsAt: "2026-03-10T09:00:00+08:00", endsAt: ?})`,
-			endsAt).Refused("INVALID", "input.endsAt")
+	const create = `couponTemplateCreate(input: {
+		name: "券", type: FIXED, amountOff: 500, quantity: 1, startsAt: "2026-03-10T09:00:00+08:00", endsAt: ?
+	})`
+	for _, endsAt := range []string{
+		"2026-03-09T09:00:00+08:00",
+		"2026-03-10T09:00:00+08:00",
+		"2026-03-10T09:00:00.0000001+08:00",
+	} {
+		shop.Owner.Mutate(create, endsAt).Refused("INVALID", "input.endsAt")
 	}
 }
 
@@ -68,7 +76,8 @@ func TestStaffGrantACouponOnceForEachKeyAndWithinItsLimits(t *testing.T) {
 	buyer, template := shop.Customer(), shop.CouponTemplate(object{"amountOff": 500, "distribution": enum("GRANT")})
 	claim(buyer, template).Refused("NOT_FOUND")
 	grant := func(key string) shoptest.Response {
-		return shop.Owner.Mutate("couponGrant(input: ?) { coupon { id } }", object{"templateId": template, "customerId": buyer.ID, "reason": "致歉", "idempotencyKey": key})
+		input := object{"templateId": template, "customerId": buyer.ID, "reason": "致歉", "idempotencyKey": key}
+		return shop.Owner.Mutate("couponGrant(input: ?) { coupon { id } }", input)
 	}
 	id := grant("first").OK().Text("coupon.id")
 	grant("first").Has("coupon.id", id)
@@ -80,7 +89,8 @@ func TestASignUpCouponIsGivenOnceAndWhileTheyLast(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	earlier := shop.Customer()
-	template := shop.CouponTemplate(object{"amountOff": 500, "quantity": 2, "perCustomer": 2, "distribution": enum("SIGN_UP")})
+	terms := object{"amountOff": 500, "quantity": 2, "perCustomer": 2, "distribution": enum("SIGN_UP")}
+	template := shop.CouponTemplate(terms)
 	first := shop.Customer()
 	for _, c := range []*shoptest.Customer{earlier, first} {
 		shop.Anyone.Mutate("customerLogin(code: ?)", c.Code).OK()

@@ -46,7 +46,7 @@ func TestOneCouponOnManyOrdersAtOnceMakesOneOrder(t *testing.T) {
 		return buyer.On(servers[i%2]).TryPlace(buyer.Basket(ribs.Times(1)).With(named))
 	})
 	if codes[""] != 1 || codes["COUPON_UNUSABLE"] != 7 {
-		t.Errorf("answers = %v", codes)
+		t.Errorf("responses = %v", codes)
 	}
 	buyer.Query("orders { nodes { total } }").Has("nodes.#.total", []int{1500})
 }

@@ -30,5 +30,6 @@ func TestAnEndedCouponMakesNoReward(t *testing.T) {
 	shop := shoptest.New(t)
 	id := shop.CouponTemplate(object{"amountOff": 500, "startsAt": shop.Now().AddDate(0, 0, -1), "endsAt": shop.Now()})
 
-	shop.Owner.Mutate("rewardCreate(input: {couponTemplateId: ?, points: 100, quantity: 5})", id).Refused("COUPON_UNUSABLE")
+	shop.Owner.Mutate("rewardCreate(input: {couponTemplateId: ?, points: 100, quantity: 5})", id).
+		Refused("COUPON_UNUSABLE")
 }

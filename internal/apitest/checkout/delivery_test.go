@@ -16,7 +16,8 @@ func TestASlotTakesItsOrdersUntilItsCutOff(t *testing.T) {
 	shop.SetTime(at(0, 10, 0))
 	wantCodes(t, shoptest.Concurrently(3, place), map[string]int{"": 2, "SLOT_UNAVAILABLE": 1})
 	shop.SetTime(at(0, 10, 10))
-	shop.Owner.Mutate("orderCancel(orderNo: ?)", shop.Owner.Query("orders { nodes { orderNo } }").Text("nodes.0.orderNo")).OK()
+	orderNo := shop.Owner.Query("orders { nodes { orderNo } }").Text("nodes.0.orderNo")
+	shop.Owner.Mutate("orderCancel(orderNo: ?)", orderNo).OK()
 	shop.Anyone.Query("deliverySlots { remaining }").Has("#.remaining", []int{1})
 	shop.SetTime(at(0, 10, 31))
 	place(0).Refused("SLOT_UNAVAILABLE", "input.checkout.slotId")
@@ -40,12 +41,18 @@ func TestTheCheapestZoneAroundAnAddressSetsTheFee(t *testing.T) {
 	shop := shoptest.New(t)
 	belly, buyer := shop.Product(2500, 100), shop.Customer()
 	center := object{"lat": 31.2304, "lng": 121.4737}
-	for _, zone := range []object{{"radiusMeters": 20_000, "fee": 800}, {"radiusMeters": 3000, "fee": 500, "freeFrom": 5000}} {
+	for _, zone := range []object{
+		{"radiusMeters": 20_000, "fee": 800},
+		{"radiusMeters": 3000, "fee": 500, "freeFrom": 5000},
+	} {
 		shop.Owner.Mutate("deliveryZoneCreate(input: ?)", zone.With(object{"name": "上海", "center": center})).OK()
 	}
 	to := func(location any, quantity int) shoptest.Response {
-		address := buyer.Mutate(`addressCreate(input: {contact: "王", phone: "13900139000", detail: "1 号", location: ?}) { address { id } }`, location)
-		return buyer.TryPlace(object{"lines": []object{belly.Times(quantity)}, "addressId": address.OK().Text("address.id")})
+		const create = `addressCreate(input: {contact: "王", phone: "13900139000", detail: "1 号", location: ?}) {
+			address { id }
+		}`
+		addressID := buyer.Mutate(create, location).OK().Text("address.id")
+		return buyer.TryPlace(object{"lines": []object{belly.Times(quantity)}, "addressId": addressID})
 	}
 
 	to(center, 1).Has("order.deliveryFee", 500, "order.total", 3000)
@@ -61,8 +68,10 @@ func TestAPickupHasNoFeeNoRiderAndIsHandedOver(t *testing.T) {
 	shop := shoptest.New(t)
 	shop.SetDeliveryFee(500)
 	shop.Slot(at(0, 18, 0), 1)
-	order := shop.Customer().Place(object{"lines": []object{shop.Product(2580, 1).Times(1)}, "fulfilment": enum("PICKUP")}).Pay()
-	order.Get("total window { startsAt } address { detail } deliveryTask { id }").Has("total", 2580, "window", nil, "address", nil, "deliveryTask", nil)
+	belly := shop.Product(2580, 1)
+	order := shop.Customer().Place(object{"lines": []object{belly.Times(1)}, "fulfilment": enum("PICKUP")}).Pay()
+	order.Get("total window { startsAt } address { detail } deliveryTask { id }").
+		Has("total", 2580, "window", nil, "address", nil, "deliveryTask", nil)
 
 	const handOver = "orderHandOver(orderNo: ?) { order { status } }"
 	shop.Owner.Mutate(handOver, order.No).Refused("WRONG_STATE")

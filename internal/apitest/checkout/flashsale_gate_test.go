@@ -13,7 +13,11 @@ import (
 )
 
 // copyAll takes a snapshot of Valkey, which SWAPDB 0 1 restores.
-const copyAll = `for _, key in ipairs(redis.call('KEYS', '*')) do redis.call('COPY', key, key, 'DB', 1, 'REPLACE') end return 1`
+const copyAll = `
+	for _, key in ipairs(redis.call('KEYS', '*')) do
+		redis.call('COPY', key, key, 'DB', 1, 'REPLACE')
+	end
+	return 1`
 
 // command sends one command to a shop's own Valkey, behind its back.
 func command(t *testing.T, shop *shoptest.Shop, words ...string) {
@@ -26,7 +30,7 @@ func command(t *testing.T, shop *shoptest.Shop, words ...string) {
 	shop.Must(client.Do(t.Context(), client.B().Arbitrary(words...).Build()).Error())
 }
 
-func TestALoserCostsPostgreSQLOneLookUp(t *testing.T) {
+func TestARefusedAttemptCostsPostgreSQLOneLookUp(t *testing.T) {
 	t.Parallel()
 	shoptest.NeedValkey(t)
 	shop := shoptest.New(t)
@@ -51,7 +55,7 @@ func TestALoserCostsPostgreSQLOneLookUp(t *testing.T) {
 	wantOneStatement(loser, "OUT_OF_STOCK")
 }
 
-func TestAnOrderThatIsRefusedGivesItsPlaceAtTheGateBack(t *testing.T) {
+func TestAnOrderThatIsRefusedGivesItsUnitsAtTheGateBack(t *testing.T) {
 	t.Parallel()
 	shoptest.NeedValkey(t)
 	shop := shoptest.New(t)
@@ -63,7 +67,7 @@ func TestAnOrderThatIsRefusedGivesItsPlaceAtTheGateBack(t *testing.T) {
 	try(careless, sale, 1).OK()
 }
 
-func TestUnitsHeldByADeadServerComeBackWithOrWithoutAWorker(t *testing.T) {
+func TestUnitsTakenByADeadServerComeBackWithOrWithoutAWorker(t *testing.T) {
 	t.Parallel()
 	shoptest.NeedValkey(t)
 	shop := shoptest.New(t)
@@ -102,7 +106,7 @@ func TestAGateFromAnOldSnapshotNeitherOversellsNorStrands(t *testing.T) {
 	try(late, sale, 1).OK()
 }
 
-func TestAWinnersRetryFindsItsOrderThoughValkeyHasLostTheWin(t *testing.T) {
+func TestARetryFindsItsOrderThoughValkeyHasLostThePurchase(t *testing.T) {
 	t.Parallel()
 	shop, _ := shoptest.NewWithValkey(t)
 	sale, first, winner := shop.FlashSale(shop.Product(2580, 9), 990, 1), shop.Customer(), shop.Customer()
@@ -118,7 +122,7 @@ func TestAWinnersRetryFindsItsOrderThoughValkeyHasLostTheWin(t *testing.T) {
 	try(shop.Customer(), sale, 1, key).Refused("OUT_OF_STOCK")
 }
 
-func TestARushSellsExactlyTheQuantityWhateverBecomesOfValkey(t *testing.T) {
+func TestABurstSellsExactlyTheQuantityWhateverBecomesOfValkey(t *testing.T) {
 	t.Parallel()
 	for _, fault := range []string{"none", "emptied", "killed"} {
 		t.Run(fault, func(t *testing.T) {
@@ -133,6 +137,7 @@ func TestARushSellsExactlyTheQuantityWhateverBecomesOfValkey(t *testing.T) {
 			}
 
 			// Each attempt is sent twice, to both servers.
+			keyOf := func(i int) object { return object{"idempotencyKey": string(rune('a' + i/100))} }
 			orders := make([]string, 400)
 			codes := shoptest.Concurrently(len(orders), func(i int) shoptest.Response {
 				if fault == "emptied" && i%50 == 25 {
@@ -140,12 +145,12 @@ func TestARushSellsExactlyTheQuantityWhateverBecomesOfValkey(t *testing.T) {
 				} else if fault == "killed" && i == 40 {
 					kill()
 				}
-				answer := try(buyers[i/2%50].On(servers[i%2]), sale, 1, object{"idempotencyKey": string(rune('a' + i/100))})
-				orders[i] = answer.Text("order.orderNo")
-				return answer
+				response := try(buyers[i/2%50].On(servers[i%2]), sale, 1, keyOf(i))
+				orders[i] = response.Text("order.orderNo")
+				return response
 			})
 			if codes[""]+codes["OUT_OF_STOCK"]+codes["LIMIT_REACHED"] != len(orders) {
-				t.Errorf("answers: %v", codes)
+				t.Errorf("responses: %v", codes)
 			}
 			// Whatever the gate still held back in error is sold now.
 			shop.Work()
@@ -160,7 +165,7 @@ func TestARushSellsExactlyTheQuantityWhateverBecomesOfValkey(t *testing.T) {
 			}
 			for i, orderNo := range orders {
 				if orderNo != "" {
-					try(buyers[i/2%50], sale, 1, object{"idempotencyKey": string(rune('a' + i/100))}).Has("order.orderNo", orderNo)
+					try(buyers[i/2%50], sale, 1, keyOf(i)).Has("order.orderNo", orderNo)
 				}
 			}
 		})

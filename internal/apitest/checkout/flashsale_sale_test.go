@@ -9,8 +9,8 @@ import (
 
 const atSale = "input.checkout.lines.0.flashSaleId"
 
-// both runs a test with the gate, and with the ledger alone: their answers must be the same.
-func both(t *testing.T, test func(*testing.T, *shoptest.Shop)) {
+// withAndWithoutGate runs a test with the gate, and with the ledger alone: their responses must be the same.
+func withAndWithoutGate(t *testing.T, test func(*testing.T, *shoptest.Shop)) {
 	t.Helper()
 	for name, settings := range map[string]shoptest.Settings{"with Valkey": {}, "without": {"LARDER_VALKEY_URL": ""}} {
 		t.Run(name, func(t *testing.T) {
@@ -26,12 +26,13 @@ func try(c *shoptest.Customer, sale shoptest.FlashSale, units int, fields ...obj
 
 func TestASaleKeepsItsWindowItsLimitAndItsQuantity(t *testing.T) {
 	t.Parallel()
-	both(t, func(t *testing.T, shop *shoptest.Shop) { //nolint:thelper // it is the test itself
+	withAndWithoutGate(t, func(t *testing.T, shop *shoptest.Shop) { //nolint:thelper // it is the test itself
 		belly, first, second := shop.Product(2580, 50), shop.Customer(), shop.Customer()
 		sale := shop.FlashSale(belly, 990, 3, object{"perCustomer": 2, "startsAt": shop.Now().Add(time.Minute)})
 		const listed = "flashSales { phase remaining price product { price } }"
 
-		shop.Anyone.Query(listed).Has("0", object{"phase": "COMING", "remaining": 3, "price": 990, "product": object{"price": 2580}})
+		shop.Anyone.Query(listed).
+			Has("0", object{"phase": "COMING", "remaining": 3, "price": 990, "product": object{"price": 2580}})
 		try(first, sale, 1).Refused("NOT_ON_SALE", atSale)
 		shop.Advance(time.Minute)
 		try(first, sale, 3).Refused("LIMIT_REACHED", atSale)
@@ -56,7 +57,7 @@ func TestASaleKeepsItsWindowItsLimitAndItsQuantity(t *testing.T) {
 
 func TestAFlashLineGoesThroughTheOrdinaryCheckoutButTakesNoCoupon(t *testing.T) {
 	t.Parallel()
-	both(t, func(t *testing.T, shop *shoptest.Shop) { //nolint:thelper // it is the test itself
+	withAndWithoutGate(t, func(t *testing.T, shop *shoptest.Shop) { //nolint:thelper // it is the test itself
 		belly, ribs, buyer := shop.Product(2580, 1), shop.Product(3000, 5), shop.Customer()
 		sale := shop.FlashSale(belly, 990, 5, object{"perCustomer": 5})
 		half := object{"couponId": buyer.Coupon(object{"type": enum("DISCOUNT"), "percentOff": 50})}
@@ -70,13 +71,16 @@ func TestAFlashLineGoesThroughTheOrdinaryCheckoutButTakesNoCoupon(t *testing.T) 
 		basket := buyer.Basket(sale.Times(1), ribs.Times(1)).With(half)
 		buyer.Query("checkout(input: ?) { total }", basket).Has("total", 2490)
 		buyer.Place(basket).Pay().Get("total lines { price discount flashSaleId batches { batchNo } }").Has(
-			"total", 2490, "lines.#.discount", []int{0, 1500}, "lines.#.flashSaleId", []any{sale.ID, nil}, "lines.0.batches.0.batchNo", belly.BatchNo)
+			"total", 2490,
+			"lines.#.discount", []int{0, 1500},
+			"lines.#.flashSaleId", []any{sale.ID, nil},
+			"lines.0.batches.0.batchNo", belly.BatchNo)
 	})
 }
 
 func TestCancelledAndExpiredOrdersReturnTheirUnitsAndAllowance(t *testing.T) {
 	t.Parallel()
-	both(t, func(t *testing.T, shop *shoptest.Shop) { //nolint:thelper // it is the test itself
+	withAndWithoutGate(t, func(t *testing.T, shop *shoptest.Shop) { //nolint:thelper // it is the test itself
 		sale, first, second := shop.FlashSale(shop.Product(2580, 9), 990, 1), shop.Customer(), shop.Customer()
 
 		first.Order(sale.Times(1)).Pay().Cancel()
@@ -89,10 +93,11 @@ func TestCancelledAndExpiredOrdersReturnTheirUnitsAndAllowance(t *testing.T) {
 	})
 }
 
-func TestAWinnersRetryGetsItsOrderAfterTheSaleIsSoldOutAndOver(t *testing.T) {
+func TestARetryGetsItsOrderAfterTheSaleIsSoldOutAndOver(t *testing.T) {
 	t.Parallel()
-	both(t, func(t *testing.T, shop *shoptest.Shop) { //nolint:thelper // it is the test itself
-		sale, winner := shop.FlashSale(shop.Product(2580, 9), 990, 1, object{"endsAt": shop.Now().Add(time.Minute)}), shop.Customer()
+	withAndWithoutGate(t, func(t *testing.T, shop *shoptest.Shop) { //nolint:thelper // it is the test itself
+		sale := shop.FlashSale(shop.Product(2580, 9), 990, 1, object{"endsAt": shop.Now().Add(time.Minute)})
+		winner := shop.Customer()
 		key := object{"idempotencyKey": "tap"}
 		orderNo := try(winner, sale, 1, key).OK().Text("order.orderNo")
 
@@ -113,7 +118,8 @@ func TestTheBooksNameASaleThatHasDrifted(t *testing.T) {
 	const check = "bookCheck { discrepancies { subject what } }"
 
 	shop.Exec("UPDATE flash_purchases SET returned = true")
-	shop.Owner.Query(check).Has("discrepancies", []object{{"subject": "flash sale " + sale.ID, "what": "units sold against purchases"}})
+	shop.Owner.Query(check).
+		Has("discrepancies", []object{{"subject": "flash sale " + sale.ID, "what": "units sold against purchases"}})
 	shop.Exec("UPDATE flash_sales SET sold = 0")
 	shop.Owner.Query(check).Has("discrepancies.#.what", []string{"units sold against orders"})
 }

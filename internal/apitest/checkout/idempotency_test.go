@@ -15,15 +15,15 @@ func TestOneKeySentManyTimesToTwoServersPlacesOneOrder(t *testing.T) {
 	both, numbers := []*shoptest.Customer{buyer, buyer.On(shop.AddServer())}, make([]string, 28)
 
 	wantCodes(t, shoptest.Concurrently(len(numbers), func(i int) shoptest.Response {
-		answer := both[i%2].TryPlace(buyer.Basket(belly.Times(2)), sameKey)
-		numbers[i] = answer.Text("order.orderNo")
-		return answer
+		response := both[i%2].TryPlace(buyer.Basket(belly.Times(2)), sameKey)
+		numbers[i] = response.Text("order.orderNo")
+		return response
 	}), map[string]int{"": len(numbers)})
 
 	placed := buyer.Query("orders { nodes { orderNo } }").Has("nodes.#", 1).Text("nodes.0.orderNo")
 	for _, number := range numbers {
 		if number != placed {
-			t.Errorf("one answer was order %s, want %s", number, placed)
+			t.Errorf("one response was order %s, want %s", number, placed)
 		}
 	}
 	buyer.Mutate("orderCancel(orderNo: ?)", placed).OK()

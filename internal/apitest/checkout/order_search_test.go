@@ -13,7 +13,9 @@ func TestFindingAnOrder(t *testing.T) {
 	shop := shoptest.New(t)
 	side, belly, ribs := shop.Product(90000, 1), shop.Product(1000, 0), shop.Product(2000, 9)
 	shop.Owner.Mutate("batchCut(input: ?)", object{
-		"batchNo": side.BatchNo, "quantity": 1, "pieces": []object{{"productId": belly.ID, "batchNo": "BELLY", "quantity": 9}},
+		"batchNo":  side.BatchNo,
+		"quantity": 1,
+		"pieces":   []object{{"productId": belly.ID, "batchNo": "BELLY", "quantity": 9}},
 	}).OK()
 	sender, collector := shop.Customer(), shop.Customer()
 	collector.Mutate(`phoneBind(code: "13900139123")`).OK()
@@ -49,12 +51,14 @@ func TestFindingAnOrder(t *testing.T) {
 		for _, o := range test.want {
 			want = append(want, o.No)
 		}
-		shop.Owner.Query("orders(filter: ?) { totalCount nodes { orderNo } }", test.filter).Has("nodes.#.orderNo", want, "totalCount", len(want))
+		shop.Owner.Query("orders(filter: ?) { totalCount nodes { orderNo } }", test.filter).
+			Has("nodes.#.orderNo", want, "totalCount", len(want))
 	}
 
 	shop.Owner.Query("orders(status: CANCELLED, filter: { productId: ? }) { totalCount }", ribs.ID).Has("totalCount", 1)
 	shop.Owner.Query(`orders(filter: { phone: "800" }) { totalCount }`).Refused("GRAPHQL_VALIDATION_FAILED")
-	collector.Query("orders(customerId: ?, filter: { number: ? }) { totalCount }", sender.ID, early.No).Has("totalCount", 0)
+	collector.Query("orders(customerId: ?, filter: { number: ? }) { totalCount }", sender.ID, early.No).
+		Has("totalCount", 0)
 }
 
 func TestACustomersOrdersComeNewestFirstWhateverTheirStatus(t *testing.T) {
@@ -64,15 +68,20 @@ func TestACustomersOrdersComeNewestFirstWhateverTheirStatus(t *testing.T) {
 	shop.Customer().Order(ribs.Times(1)).Pay()
 	var all, paid []string
 	for range 3 {
-		unpaid, kept, cancelled := buyer.Order(ribs.Times(1)), buyer.Order(ribs.Times(1)).Pay(), buyer.Order(ribs.Times(1)).Cancel()
-		all, paid = append(all, unpaid.No, kept.No, cancelled.No), append(paid, kept.No)
+		unpaid := buyer.Order(ribs.Times(1))
+		kept := buyer.Order(ribs.Times(1)).Pay()
+		cancelled := buyer.Order(ribs.Times(1)).Cancel()
+		all = append(all, unpaid.No, kept.No, cancelled.No)
+		paid = append(paid, kept.No)
 	}
 
 	for status, want := range map[enum][]string{"null": all, "PAID": paid} {
 		slices.Reverse(want)
 		var after any = enum("null")
 		for nos := range slices.Chunk(want, 2) {
-			page := buyer.Query("orders(status: ?, first: 2, after: ?) { totalCount nodes { orderNo } pageInfo { hasNextPage endCursor } }", status, after)
+			page := buyer.Query(`orders(status: ?, first: 2, after: ?) {
+				totalCount nodes { orderNo } pageInfo { hasNextPage endCursor }
+			}`, status, after)
 			page.Has("nodes.#.orderNo", nos, "totalCount", len(want), "pageInfo.hasNextPage", len(nos) == 2)
 			after = page.Text("pageInfo.endCursor")
 		}

@@ -25,13 +25,14 @@ func TestANewPriceStopsTheNextOrderAndLeavesEarlierOnes(t *testing.T) {
 		"address", object{"detail": "示例路 1 号", "phone": shoptest.Phone}, "deliveryTask.addressSummary", "上海市示例路 1 号")
 }
 
-func TestAQuoteListsEveryProblemAndHoldsNothing(t *testing.T) {
+func TestAQuoteListsEveryProblemAndReservesNothing(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, buyer := shop.Product(2580, 2), shop.Customer()
 	draft := shop.Product(100, 1, object{"status": enum("DRAFT")})
 
-	buyer.Query("checkout(input: ?) { lines { product { id } } problems { code field } }", object{"lines": []object{belly.Times(3), draft.Times(1)}}).Has(
+	basket := object{"lines": []object{belly.Times(3), draft.Times(1)}}
+	buyer.Query("checkout(input: ?) { lines { product { id } } problems { code field } }", basket).Has(
 		"lines.#.product.id", []string{belly.ID}, "problems.#.code", []string{"OUT_OF_STOCK", "NOT_ON_SALE", "INVALID"},
 		"problems.0.field", []string{"input", "lines", "0", "quantity"})
 	buyer.Query("checkout(input: ?) { total }", buyer.Basket(belly.Times(2))).Has("total", 5160)

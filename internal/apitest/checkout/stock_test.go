@@ -24,7 +24,7 @@ func customers(shop *shoptest.Shop, n int) (all []*shoptest.Customer) {
 func wantCodes(t *testing.T, got, want map[string]int) {
 	t.Helper()
 	if !maps.Equal(got, want) {
-		t.Errorf("answers = %v, want %v", got, want)
+		t.Errorf("responses = %v, want %v", got, want)
 	}
 }
 
@@ -32,19 +32,22 @@ func TestTwentyCustomersShareFiveUnits(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, buyers := shop.Product(2580, 5), customers(shop, 20)
-	codes := shoptest.Concurrently(20, func(i int) shoptest.Response { return buyers[i].TryPlace(buyers[i].Basket(belly.Times(1))) })
+	codes := shoptest.Concurrently(20, func(i int) shoptest.Response {
+		return buyers[i].TryPlace(buyers[i].Basket(belly.Times(1)))
+	})
 	wantCodes(t, codes, map[string]int{"": 5, "OUT_OF_STOCK": 15})
 	shop.WantStock(belly.BatchNo, 5, 5)
 }
 
-func TestAnOrderThatCannotBeFilledHoldsNothing(t *testing.T) {
+func TestAnOrderThatCannotBeFilledReservesNothing(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, ribs, buyer := shop.Product(2580, 5), shop.Product(3980, 5), shop.Customer()
 	gone := shop.Product(100, 5, object{"status": enum("OFF_SHELF")})
 	shop.Slot(at(0, 16, 0), 1)
 
-	buyer.TryPlace(buyer.Basket(ribs.Times(1), belly.Times(3), belly.Times(3))).Refused("OUT_OF_STOCK", "input.checkout.lines.2.quantity")
+	buyer.TryPlace(buyer.Basket(ribs.Times(1), belly.Times(3), belly.Times(3))).
+		Refused("OUT_OF_STOCK", "input.checkout.lines.2.quantity")
 	buyer.TryPlace(buyer.Basket(ribs.Times(1), gone.Times(1))).Refused("NOT_ON_SALE", "input.checkout.lines.1.productId")
 	buyer.TryPlace(buyer.Basket(ribs.Times(1), belly.Times(0))).Refused("INVALID", "input.checkout.lines.1.quantity")
 	buyer.TryPlace(buyer.Basket()).Refused("INVALID", "input.checkout.lines")
@@ -61,11 +64,11 @@ func TestTheSoonestExpiryThatOutlastsTheSlotGoesFirst(t *testing.T) {
 	belly, buyer := shop.Product(2580, 0), shop.Customer()
 	z, x, y := shop.Batch(belly, 10, at(3, 22, 0)), shop.Batch(belly, 2, at(0, 22, 0)), shop.Batch(belly, 3, at(1, 22, 0))
 	tonight, tomorrow := object{"slotId": shop.Slot(at(0, 18, 0), 9)}, object{"slotId": shop.Slot(at(1, 10, 0), 9)}
-	const batches, drawn = "lines { batches { batchNo quantity } }", "lines.0.batches.#.[batchNo,quantity]"
+	const batches, allocated = "lines { batches { batchNo quantity } }", "lines.0.batches.#.[batchNo,quantity]"
 
-	buyer.Place(buyer.Basket(belly.Times(4)).With(tonight)).Cancel().Get(batches).Has(drawn, [][]any{{x, 2}, {y, 2}})
+	buyer.Place(buyer.Basket(belly.Times(4)).With(tonight)).Cancel().Get(batches).Has(allocated, [][]any{{x, 2}, {y, 2}})
 	buyer.TryPlace(buyer.Basket(belly.Times(14)).With(tomorrow)).Refused("OUT_OF_STOCK")
-	buyer.Place(buyer.Basket(belly.Times(4)).With(tomorrow)).Get(batches).Has(drawn, [][]any{{y, 3}, {z, 1}})
+	buyer.Place(buyer.Basket(belly.Times(4)).With(tomorrow)).Get(batches).Has(allocated, [][]any{{y, 3}, {z, 1}})
 }
 
 func TestWithoutASlotABatchMustOutlastThePaymentDeadlineByTwoHours(t *testing.T) {
