@@ -84,9 +84,9 @@ type Tx struct {
 	requests map[string]string
 }
 
-// AwaitLocks waits until lock has taken its row locks, and then frees them again.
-func (tx *Tx) AwaitLocks(ctx context.Context, lock func() error) error {
-	return pg.AwaitLocks(ctx, tx.raw, lock)
+// WaitForLocks waits until lock has taken its row locks, and then frees them again.
+func (tx *Tx) WaitForLocks(ctx context.Context, lock func() error) error {
+	return pg.WaitForLocks(ctx, tx.raw, lock)
 }
 
 // InvalidateAfterCommit removes cached values once the transaction has committed. It

@@ -34,7 +34,7 @@ var (
 	errEndsOrder = shop.Refuse(shop.Invalid,
 		"同意后将没有商品可交付，订单会取消并退回全部 ¥%s。请填写该金额；如只退一部分并照常交付，请拒绝此申请，再在订单里退款",
 		"Granting this leaves nothing to hand over, so the order is cancelled and all of its ¥%s goes back. "+
-			"Grant that amount. To give less back and still deliver, turn the claim down and refund the order.")
+			"Grant that amount. To give less back and still deliver, turn the after-sale down and refund the order.")
 )
 
 // A Decision is the terms on which staff approve an after-sale.

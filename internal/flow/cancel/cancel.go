@@ -101,7 +101,7 @@ func undoUnpaid(ctx context.Context, tx *shop.Tx, o db.Order, reason string) err
 			return fmt.Errorf("schedule the payment's closing: %w", err)
 		}
 	}
-	partPaid := payment.OwedRefund{Fen: payments.HeldFen(), Cause: db.RefundCauseCancellation, Reason: reason}
+	partPaid := payment.OwedRefund{Fen: payments.RetainedFen(), Cause: db.RefundCauseCancellation, Reason: reason}
 	if _, err := refund.Start(ctx, tx, o, partPaid); err != nil {
 		return fmt.Errorf("refund what was paid: %w", err)
 	}

@@ -47,7 +47,7 @@ func (s *Service) RefundedOutside(ctx context.Context, e refund.RefundedOutside)
 		if err != nil {
 			return err
 		}
-		if payments.HeldFen() > 0 {
+		if payments.RetainedFen() > 0 {
 			return nil
 		}
 		restock := o.PackedAt == nil || o.DispatchedAt != nil

@@ -53,7 +53,7 @@ func earn(ctx context.Context, tx *shop.Tx, o db.Order) error {
 		return err
 	}
 	percent := member.Levels(levels).PointsPercent(customer.SpentFen)
-	return user.SyncOrderPoints(ctx, tx, customer, o.ID, payments.HeldFen(), percent)
+	return user.SyncOrderPoints(ctx, tx, customer, o.ID, payments.RetainedFen(), percent)
 }
 
 // AwardForReview gives the points for a line's one review, whatever it says.

@@ -68,7 +68,7 @@ func (r *lockedRefund) bookOutside(ctx context.Context, tx *shop.Tx, reported we
 	if err != nil {
 		return fmt.Errorf("load the payments: %w", err)
 	}
-	if payments.HeldFen() == 0 {
+	if payments.RetainedFen() == 0 {
 		if err := outbox.Add(ctx, tx, RefundedOutside{order.Ref{OrderID: r.OrderID}}); err != nil {
 			return fmt.Errorf("publish the outside refund: %w", err)
 		}

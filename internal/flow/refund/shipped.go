@@ -46,7 +46,7 @@ func (r *lockedRefund) recordShipped(ctx context.Context, tx *shop.Tx) error {
 		return fmt.Errorf("load the payments: %w", err)
 	}
 	before := r.order.Status
-	whollyRefunded := payments.HeldFen() == 0
+	whollyRefunded := payments.RetainedFen() == 0
 	if !order.InTheShop(before) || whollyRefunded {
 		return nil
 	}

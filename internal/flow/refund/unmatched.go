@@ -56,7 +56,7 @@ func (s *Service) processUnmatched(ctx context.Context, unmatched db.UnmatchedPa
 	s.Env.Log.WarnContext(ctx, "refund of an unmatched payment is held up",
 		"payment", unmatched.PaymentNo, "error", failure)
 	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
-		return payment.NoteUnmatchedFailure(ctx, tx, unmatched.PaymentNo, failure)
+		return payment.RecordUnmatchedFailure(ctx, tx, unmatched.PaymentNo, failure)
 	})
 }
 

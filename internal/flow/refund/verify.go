@@ -238,7 +238,7 @@ func CheckDeliverable(ctx context.Context, tx *shop.Tx, o db.Order) error {
 	if err != nil {
 		return fmt.Errorf("load the payments: %w", err)
 	}
-	if payments.HeldFen() > 0 {
+	if payments.RetainedFen() > 0 {
 		return checkRefundsKnown(payments...)
 	}
 	refunds, err := tx.RefundsByOrder(ctx, []uuid.UUID{o.ID})

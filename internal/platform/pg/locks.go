@@ -7,9 +7,9 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// AwaitLocks waits until lock has taken its row locks, and then frees them again. It rolls back to a savepoint,
+// WaitForLocks waits until lock has taken its row locks, and then frees them again. It rolls back to a savepoint,
 // which is the only way to free a row lock before the transaction ends.
-func AwaitLocks(ctx context.Context, tx pgx.Tx, lock func() error) error {
+func WaitForLocks(ctx context.Context, tx pgx.Tx, lock func() error) error {
 	if _, err := tx.Exec(ctx, "savepoint await_locks"); err != nil {
 		return fmt.Errorf("set savepoint: %w", err)
 	}

@@ -166,7 +166,7 @@ func TestFindingNoRowDoesNotEndATransaction(t *testing.T) {
 	}
 }
 
-func TestAwaitLocksLeavesNothingLockedAndKeepsEarlierWork(t *testing.T) {
+func TestWaitForLocksLeavesNothingLockedAndKeepsEarlierWork(t *testing.T) {
 	t.Parallel()
 	ctx, pool := t.Context(), withMarks(t)
 	exec(t, pool, "INSERT INTO marks VALUES (1)")
@@ -174,7 +174,7 @@ func TestAwaitLocksLeavesNothingLockedAndKeepsEarlierWork(t *testing.T) {
 
 	err := pg.InTx(ctx, pool, pg.Writing, func(tx pgx.Tx) error {
 		exec(t, tx, "INSERT INTO marks VALUES (2)")
-		err := pg.AwaitLocks(ctx, tx, func() error {
+		err := pg.WaitForLocks(ctx, tx, func() error {
 			exec(t, tx, "SELECT FROM marks FOR UPDATE")
 			if got := number(t, pool, unlocked); got != 0 {
 				t.Errorf("%d rows are free under the savepoint, want none", got)

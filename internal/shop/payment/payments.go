@@ -48,8 +48,8 @@ func retainedFen(p db.Payment) int64 {
 // DueFen returns the part of the order's total that the payments have not covered. Refunds do not raise it.
 func (ps Payments) DueFen(o db.Order) int64 { return o.TotalFen - rows.Sum(ps, appliedFen) }
 
-// HeldFen returns what the shop has received and not promised back.
-func (ps Payments) HeldFen() int64 { return rows.Sum(ps, retainedFen) }
+// RetainedFen returns what the shop has received and not promised back.
+func (ps Payments) RetainedFen() int64 { return rows.Sum(ps, retainedFen) }
 
 // RefundedFen returns what has reached the customer again.
 func (ps Payments) RefundedFen() int64 {

@@ -16,7 +16,7 @@ import (
 func (ps Payments) ShareRefund(fen int64) ([]int64, error) {
 	// These two sums are over the payments whose shares are still to be worked out.
 	applied := rows.Sum(ps, appliedFen)
-	retained := ps.HeldFen()
+	retained := ps.RetainedFen()
 	if fen < 0 || fen > retained {
 		return nil, fmt.Errorf("a refund of %d fen, where %d are held", fen, retained)
 	}

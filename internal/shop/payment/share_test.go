@@ -53,7 +53,7 @@ func drawPayments(t *rapid.T) (payments Payments) {
 
 // refundSome promises back any part of what the payments retain, and returns how much.
 func refundSome(t *rapid.T, payments Payments) int64 {
-	before := payments.HeldFen()
+	before := payments.RetainedFen()
 	fen := rapid.Int64Range(0, before).Draw(t, "refund")
 	shares, err := payments.ShareRefund(fen)
 	if err != nil {
@@ -65,7 +65,7 @@ func refundSome(t *rapid.T, payments Payments) int64 {
 		}
 		payments[i].OwedFen += share
 	}
-	if given := before - payments.HeldFen(); given != fen {
+	if given := before - payments.RetainedFen(); given != fen {
 		t.Fatalf("the shares of %d come to %d", fen, given)
 	}
 	return fen
@@ -97,7 +97,7 @@ func TestSeveralRefundsAreSharedAsOneOfTheirSum(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i, p := range payments {
-			deviation := p.OwedFen - sum*p.AmountFen/untouched.HeldFen()
+			deviation := p.OwedFen - sum*p.AmountFen/untouched.RetainedFen()
 			if p.OwedFen != atOnce[i] || deviation < 0 || deviation >= int64(len(payments)) {
 				t.Fatalf("payment %d gave %d, which is %d off its part; at once it gives %d",
 					i, p.OwedFen, deviation, atOnce[i])

@@ -92,8 +92,8 @@ func SaveUnmatchedRefund(
 	return resolveDifferenceOf(ctx, tx, unmatched, "已全额退款")
 }
 
-// NoteUnmatchedFailure records why the refund of an unmatched payment could not be sent.
-func NoteUnmatchedFailure(ctx context.Context, tx *shop.Tx, paymentNo string, failure error) error {
+// RecordUnmatchedFailure records why the refund of an unmatched payment could not be sent.
+func RecordUnmatchedFailure(ctx context.Context, tx *shop.Tx, paymentNo string, failure error) error {
 	unmatched, err := tx.UnmatchedPaymentLock(ctx, paymentNo)
 	if err != nil {
 		return err
