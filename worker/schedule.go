@@ -103,22 +103,38 @@ func dailyAt(hour int) func(time.Time) time.Time {
 
 // advance enqueues each scheduled job that is due.
 func (s *schedules) advance(ctx context.Context) error {
-	for _, scheduled := range s.all {
-		now := s.env.Now()
-		skewed := scheduled.due.After(scheduled.latest(now)) // set while the clock ran fast
-		if now.Before(scheduled.due) && !skewed {
-			continue
-		}
-		var next time.Time
-		err := s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
+	due := s.dueAt(s.env.Now())
+	if len(due) == 0 {
+		return nil
+	}
+	next := make([]time.Time, len(due))
+	err := s.env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
+		for i, scheduled := range due {
 			// Computed from an earlier instant, next might be past already, and the job would run twice.
-			next = scheduled.next(tx.Now)
-			return outbox.AddScheduledJobIfDue(ctx, tx, scheduled.job, next, scheduled.latest(tx.Now))
-		})
-		if err != nil {
-			return fmt.Errorf("schedule the job %s: %w", scheduled.job, err)
+			next[i] = scheduled.next(tx.Now)
+			err := outbox.AddScheduledJobIfDue(ctx, tx, scheduled.job, next[i], scheduled.latest(tx.Now))
+			if err != nil {
+				return fmt.Errorf("schedule the job %s: %w", scheduled.job, err)
+			}
 		}
-		scheduled.due = next
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for i, scheduled := range due {
+		scheduled.due = next[i]
 	}
 	return nil
+}
+
+// dueAt keeps the order of the list, in which every worker therefore locks the schedules' rows.
+func (s *schedules) dueAt(now time.Time) (due []*schedule) {
+	for _, scheduled := range s.all {
+		skewed := scheduled.due.After(scheduled.latest(now)) // set while the clock ran fast
+		if skewed || !now.Before(scheduled.due) {
+			due = append(due, scheduled)
+		}
+	}
+	return due
 }
