@@ -32,7 +32,7 @@ PAGES := $(patsubst web/%/index.html,web/dist/%/index.html,$(wildcard web/*/inde
 sources = $(shell find $(1) -name generated -prune -o -print)
 
 .DEFAULT_GOAL := help
-.PHONY: help run test test-full test-browser bench bench-files bench-flash bench-limits bench-scale bench-search bench-sheets build client pages generate fmt lint lint-go lint-generated lint-js tool-sqlc tool-gqlgen tool-lint
+.PHONY: help run test test-long test-full test-browser bench bench-files bench-flash bench-limits bench-scale bench-search bench-sheets build client pages generate fmt lint lint-go lint-generated lint-js tool-sqlc tool-gqlgen tool-lint
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
@@ -43,13 +43,21 @@ run: ## Start the demo shop; Ctrl-C stops it (ARGS=--reset starts afresh)
 	$(COMPILE)
 	@exec bin/larder demo $(ARGS)
 
+# These tests make thousands of requests each, so "make test" leaves them to "make test-long".
+LONG_TESTS    := ^(TestRandom|TestAnyRunOfFaults|TestBadInputIsRefusedInTheShops|TestALargeShop)
+LONG_PACKAGES := ./graph ./internal/apitest/money ./internal/apitest/delivery
+
 test: ## Run the quick tests (PKGS=./internal/apitest/money TESTFLAGS='-run Refund -v' narrows them)
-	$(WITHSTACK) go test -vet=off $(PKGS) $(TESTFLAGS)
+	$(WITHSTACK) go test -vet=off -skip '$(LONG_TESTS)' $(PKGS) $(TESTFLAGS)
 
 # The slow tests of these packages have the build tag "full".
-test-full: PKGS = ./e2e/... ./web/client/... ./internal/demo/sample ./internal/demo/localstack ./internal/apitest/catalog
-test-full: pages client $(E2E_MODULES) ## Run the slow tests: real processes, whole demos, S3 and Node (PKGS and TESTFLAGS narrow them)
+test-full: PKGS = ./e2e/... ./web/client/... ./internal/demo/sample ./internal/demo/localstack \
+	./internal/apitest/catalog ./internal/apitest/ops
+test-full: pages client $(E2E_MODULES) ## Run the slow tests: real processes, backups, whole demos, S3 and Node (PKGS and TESTFLAGS narrow them)
 	$(WITHNODE) $(WITHSTACK) go test -vet=off -tags full -count=1 -timeout 20m $(PKGS) $(TESTFLAGS)
+
+test-long: ## Run the long random and exhaustive tests of the API (TESTFLAGS='-run RandomTrading' narrows them)
+	$(WITHSTACK) go test -vet=off -run '$(LONG_TESTS)' $(LONG_PACKAGES) $(TESTFLAGS)
 
 test-browser: pages client ## Drive the pages in Chromium, against a fresh demo (ARGS=rider narrows it)
 	$(WITHNODE) $(WITHSTACK) go test -vet=off -tags full ./e2e -run TestInABrowser -v -count=1 -timeout 20m -playwright 'test $(ARGS)'

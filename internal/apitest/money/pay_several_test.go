@@ -21,8 +21,9 @@ func orderOf8260(t *testing.T) (*shoptest.Shop, *shoptest.Order) {
 
 func nthPaymentNo(order *shoptest.Order, n int) string { return fmt.Sprintf("1%s%03d", order.No, n) }
 
-// payPart has the customer pay some of an order, as its nth payment.
-func payPart(s *shoptest.Shop, order *shoptest.Order, n, fen int) {
+// payPart has the customer pay ¥30 of an order, as its nth payment.
+func payPart(s *shoptest.Shop, order *shoptest.Order, n int) {
+	const fen = 3000
 	s.Exec(`INSERT INTO payments (id, payment_no, order_id, user_id, channel, amount_fen, check_at, created_at)
 		SELECT $1, $2, id, user_id, 'wechat', $3, pay_by, created_at FROM orders WHERE order_no = $4`,
 		shop.NewID(), nthPaymentNo(order, n), fen, order.No)
@@ -46,7 +47,7 @@ func paySheet(t *testing.T, s *shoptest.Shop, sheet string) {
 func TestPaymentsCoverAnOrderTogetherAndShareItsRefunds(t *testing.T) {
 	t.Parallel()
 	s, order := orderOf8260(t)
-	payPart(s, order, 1, 3000)
+	payPart(s, order, 1)
 	order.WantStatus("CREATED").TryRefund(s.Owner, 1).Refused("REFUND_TOO_LARGE", "input.amount")
 	s.CheckBooks().Has("discrepancies.#", 0)
 
@@ -73,7 +74,7 @@ func TestASurplusGoesBackToThePaymentThatBroughtIt(t *testing.T) {
 	t.Parallel()
 	s, order := orderOf8260(t)
 	whole := abandonPayment(s, order)
-	payPart(s, order, 2, 3000)
+	payPart(s, order, 2)
 	paySheet(t, s, whole)
 	order.WantStatus("PAID").WantRefunds("3000 SUCCEEDED").Get("refundable").Has("refundable", 8260)
 	s.CheckBooks().Has("discrepancies.#", 0)
@@ -113,7 +114,7 @@ func TestAPaymentThatIsNoLongerNeededIsClosed(t *testing.T) {
 func TestAPartPaymentComesBackAtTheDeadline(t *testing.T) {
 	t.Parallel()
 	s, order := orderOf8260(t)
-	payPart(s, order, 1, 3000)
+	payPart(s, order, 1)
 	order.StartPayment()
 
 	s.AdvanceAndWork(31 * time.Minute)
@@ -124,7 +125,7 @@ func TestAPartPaymentComesBackAtTheDeadline(t *testing.T) {
 func TestAnOutsideRefundOfOnePaymentLeavesTheOthersAlone(t *testing.T) {
 	t.Parallel()
 	s, order := orderOf8260(t)
-	payPart(s, order, 1, 3000)
+	payPart(s, order, 1)
 	order.Pay()
 	number, err := s.WeChat.RefundInConsole(nthPaymentNo(order, 2), 5260)
 	s.Must(err)

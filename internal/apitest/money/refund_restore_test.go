@@ -1,6 +1,7 @@
 package money_test
 
 import (
+	"context"
 	"testing"
 	"time"
 
@@ -24,6 +25,10 @@ func backUp(t *testing.T, s *shoptest.Shop) (restore func()) {
 		WHERE table_schema = 'public' AND is_generated = 'NEVER' GROUP BY table_name LOOP `
 	s.Exec(`CREATE SCHEMA copy; DO $$ DECLARE t record; BEGIN ` + eachTable + `
 		EXECUTE format('CREATE TABLE copy.%I AS SELECT %s FROM ONLY %1$I', t.name, t.columns); END LOOP; END $$`)
+	t.Cleanup(func() {
+		_, err := s.App.Pool.Exec(context.WithoutCancel(t.Context()), "DROP SCHEMA copy CASCADE")
+		s.Must(err)
+	})
 	return func() {
 		t.Helper()
 		s.Exec(`DO $$ DECLARE t record; BEGIN SET LOCAL session_replication_role = replica; ` + eachTable + `

@@ -1,3 +1,5 @@
+//go:build full
+
 // Package ops_test tests, through the API, backups, restores, drills, the archive, and changing the secret.
 package ops_test
 

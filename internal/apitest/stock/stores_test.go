@@ -18,8 +18,9 @@ import (
 
 var secondStore = uuid.MustParse("00000000-0000-7000-8000-000000000002")
 
-// stockSecondStore gives a second store some units of a batch, which the API cannot do.
-func stockSecondStore(shop *shoptest.Shop, batchNo string, units int) {
+// stockSecondStore gives a second store 40 units of a batch, which the API cannot do.
+func stockSecondStore(shop *shoptest.Shop, batchNo string) {
+	const units = 40
 	shop.Exec("INSERT INTO stores VALUES ($1) ON CONFLICT DO NOTHING", secondStore)
 	shop.Exec(`
 		WITH stocked AS (
@@ -54,7 +55,7 @@ func TestAnOrderTakesOnlyItsOwnStoresStock(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, buyer := shop.Product(100, 5), shop.Customer()
-	stockSecondStore(shop, belly.BatchNo, 40)
+	stockSecondStore(shop, belly.BatchNo)
 	wantAvailableIn(t, shop, store.First, belly, 5)
 	wantAvailableIn(t, shop, secondStore, belly, 40)
 
@@ -76,7 +77,7 @@ func TestAStocktakeAndALossStayInTheirStore(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly := shop.Product(100, 5)
-	stockSecondStore(shop, belly.BatchNo, 40)
+	stockSecondStore(shop, belly.BatchNo)
 	paid := shop.Customer().Order(belly.Times(2)).Pay()
 	here, err := shop.App.Inventory.RecordStocktake(t.Context(), actors.System, store.First, belly.BatchNo, 6, nil)
 	shop.Must(err)
@@ -100,7 +101,7 @@ func TestARecallStopsABatchAndItsCutsInEveryStore(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly, mince := shop.Product(100, 5), shop.Product(100, 0)
-	stockSecondStore(shop, belly.BatchNo, 40)
+	stockSecondStore(shop, belly.BatchNo)
 	pieces := []inventory.Piece{{ProductID: uuid.MustParse(mince.ID), BatchNo: "MINCE", Quantity: 8}}
 	cutting := stock.Cutting{BatchNo: belly.BatchNo, Units: 10, Pieces: pieces}
 	_, err := stock.Cut(t.Context(), shop.App.Env, actors.System, secondStore, cutting)
@@ -122,7 +123,7 @@ func TestACorrectedExpiryAppliesInEveryStore(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
 	belly := shop.Product(100, 5)
-	stockSecondStore(shop, belly.BatchNo, 40)
+	stockSecondStore(shop, belly.BatchNo)
 	wantAvailableIn(t, shop, secondStore, belly, 40)
 
 	correction := inventory.Correction{ExpiresAt: new(shop.Now().Add(time.Hour)), Reason: "录错了"}
@@ -143,7 +144,7 @@ func TestTheBookCheckKeepsStoresApart(t *testing.T) {
 	shop := shoptest.New(t)
 	shop.Unbalanced = true
 	belly := shop.Product(100, 5)
-	stockSecondStore(shop, belly.BatchNo, 40)
+	stockSecondStore(shop, belly.BatchNo)
 	o := shop.Customer().Order(belly.Times(1))
 	// Neither change alters any sum over both stores.
 	shop.Exec("UPDATE inventory SET total_qty = total_qty + CASE store_id WHEN $1 THEN 1 ELSE -1 END", secondStore)

@@ -64,13 +64,13 @@ func TestASecondRequest(t *testing.T) {
 
 func TestWhichKeysAreUsable(t *testing.T) {
 	for key, want := range map[string]bool{
-		"a":                      true,
-		strings.Repeat("肉", 128): true,
-		strings.Repeat("a", 129): false,
-		"":                       false,
-		" \t":                    false,
-		"a\x00":                  false,
-		"\xff":                   false,
+		"a":                           true,
+		strings.Repeat("肉", 128):      true,
+		strings.Repeat("a", 129):      false,
+		"":                            false,
+		strings.Repeat(" ", 2) + "\t": false,
+		"a\x00":                       false,
+		"\xff":                        false,
 	} {
 		var c shop.Check
 		Check(&c, key)
