@@ -83,7 +83,7 @@ type trade struct {
 	reviewed         bool
 }
 
-// An openClaim asks for units of a line, or for an amount.
+// An openAfterSale asks for units of a line, or for an amount.
 type openAfterSale struct {
 	id               string
 	line, units, fen int
