@@ -11,9 +11,9 @@ var (
 	errManyUnpaid = shop.Refuse(shop.LimitReached, "已有 %d 个待支付订单，请先支付或取消",
 		"You have %d unpaid orders. Please pay or cancel one first.")
 	errMuchUnpaid = shop.Refuse(shop.LimitReached, "待支付的商品合计最多 %d 件，请分次下单并支付",
-		"At limit %d units can wait for payment at once. Please order and pay in parts.")
+		"At most %d units can wait for payment at once. Please order and pay in parts.")
 	errMuchOfProduct = shop.Refuse(shop.LimitReached, "「%s」待支付的最多 %d 件，请分次下单并支付",
-		"Of “%s”, at limit %d can wait for payment at once. Please order and pay in parts.").At("quantity")
+		"Of “%s”, at most %d can wait for payment at once. Please order and pay in parts.").At("quantity")
 	errPaused = shop.Refuse(shop.LimitReached, "多个订单未支付，请于 %s 后再下单",
 		"Several of your orders were left unpaid. You can order again at %s.")
 )
