@@ -52,10 +52,13 @@ func (a Archive) BaseBackup(ctx context.Context, from *pgtool.Database) (manifes
 		return manifest, err
 	}
 	stored, err = a.hasWAL(ctx, manifest.Cluster, manifest.FirstWAL)
-	if err != nil || !stored {
+	if err == nil && !stored {
+		err = errWALElsewhere
+	}
+	if err != nil {
 		// Without its WAL the backup cannot be recovered.
 		removeErr := a.remove(ctx, BaseBackups, manifest.Name)
-		return manifest, errors.Join(err, errWALElsewhere, removeErr)
+		return manifest, errors.Join(err, removeErr)
 	}
 	return manifest, MarkSucceeded(ctx, from, BaseJob, a.Now())
 }
