@@ -20,7 +20,8 @@ const (
 // nothing.
 func backUp(t *testing.T, s *shoptest.Shop) (restore func()) {
 	t.Helper()
-	const eachTable = `FOR t IN SELECT table_name AS name, string_agg(quote_ident(column_name), ',') AS columns
+	const eachTable = `FOR t IN SELECT table_name AS name,
+			string_agg(quote_ident(column_name), ',' ORDER BY ordinal_position) AS columns
 		FROM information_schema.columns JOIN pg_tables ON schemaname = table_schema AND tablename = table_name
 		WHERE table_schema = 'public' AND is_generated = 'NEVER' GROUP BY table_name LOOP `
 	s.Exec(`CREATE SCHEMA copy; DO $$ DECLARE t record; BEGIN ` + eachTable + `

@@ -74,7 +74,11 @@ func takeIdle() *database {
 func (s *Shop) giveBack(d *database) {
 	ctx := context.WithoutCancel(s.t.Context())
 	d.uses++
-	if !s.t.Failed() && d.uses < maxUses && d.Reset(ctx) {
+	reusable := !s.t.Failed() && d.uses < maxUses
+	if reusable {
+		reusable = d.Reset(ctx)
+	}
+	if reusable {
 		idle.Lock()
 		defer idle.Unlock()
 		idle.databases = append(idle.databases, d)
