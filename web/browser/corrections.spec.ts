@@ -126,7 +126,7 @@ test("an after-sale is found by its goods, and its refund waits for the bill unl
   await page.keyboard.press("Enter");
   await expect(page.getByText("1 in all", { exact: true })).toBeVisible();
   await page.getByRole("button", { name: "Grant", exact: true }).tap();
-  await page.getByRole("button", { name: "Grant the claim" }).tap();
+  await page.getByRole("button", { name: "Grant the after-sale" }).tap();
   await page.getByRole("button", { name: "Wait for the bill" }).tap();
   await expect(page.getByRole("dialog")).toHaveCount(0);
 

@@ -30,7 +30,7 @@ test("a day in the shop", async ({ open }) => {
   const morning = await closeOfToday(owner);
   const packer = await signIn(await open("/admin/goods-in"), "packer");
 
-  await test.step("goods come in, with their papers", async () => {
+  await test.step("goods come in, with their certificates", async () => {
     await packer.getByRole("combobox", { name: "Product" }).fill(code);
     await packer.getByRole("option", { name }).click();
     await packer.getByLabel("Units").fill("10");
@@ -45,7 +45,7 @@ test("a day in the shop", async ({ open }) => {
     await packer.locator(`td[title="${yesterday}"]`).click();
     await packer
       .locator("input[type=file]")
-      .setInputFiles({ name: "papers.png", mimeType: "image/png", buffer: await packer.screenshot() });
+      .setInputFiles({ name: "certificates.png", mimeType: "image/png", buffer: await packer.screenshot() });
     await expect(packer.getByRole("button", { name: "Remove" })).toBeVisible();
     await packer.getByRole("button", { name: "Receive", exact: true }).click();
     await expect(packer.getByRole("alert").filter({ hasText: "Received" })).toContainText(`${code} × 10`);
@@ -96,13 +96,13 @@ test("a day in the shop", async ({ open }) => {
     }
   });
 
-  await test.step("the label leads to the farm and its papers", async () => {
+  await test.step("the label leads to the farm and its certificates", async () => {
     const trace = await open((await full.read()).lines[0]?.batches[0]?.traceUrl ?? "", phone);
     await expect(trace.getByRole("heading", { name })).toBeVisible();
     await expect(trace.getByText("示例山地农场")).toBeVisible();
-    const papers = trace.locator('img[src*="/quarantine/"]');
-    await papers.scrollIntoViewIfNeeded();
-    await expect(papers).toHaveJSProperty("naturalWidth", packer.viewportSize()?.width);
+    const certificates = trace.locator('img[src*="/quarantine/"]');
+    await certificates.scrollIntoViewIfNeeded();
+    await expect(certificates).toHaveJSProperty("naturalWidth", packer.viewportSize()?.width);
   });
 
   await test.step("a clerk refunds one unit", async () => {
@@ -115,7 +115,7 @@ test("a day in the shop", async ({ open }) => {
     });
     const clerk = await signIn(await open(`/admin/after-sales/${id}`), "clerk");
     await clerk.getByRole("button", { name: "Grant", exact: true }).click();
-    await clerk.getByRole("button", { name: "Grant the claim" }).click();
+    await clerk.getByRole("button", { name: "Grant the after-sale" }).click();
     await expect.poll(full.read).toMatchObject({ refunded: 4000, afterSales: [{ status: "DONE" }] });
   });
 

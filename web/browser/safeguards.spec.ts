@@ -53,7 +53,7 @@ test("the bench waits for its queue, packs nothing under a held Enter, and tells
 
   await test.step("an after-sale shows, and its grant must be acknowledged", async () => {
     const opened = await applyForAfterSale(customer, order, 1);
-    await expect(packer.getByRole("note").filter({ hasText: "open claim" })).toContainText("One too many");
+    await expect(packer.getByRole("note").filter({ hasText: "open after-sale" })).toContainText("One too many");
     await grant(opened.id);
     await expect(packer.getByRole("alert").filter({ hasText: "×4 → ×3" })).toBeVisible();
     await expect(packer.getByRole("button", { name: "Finish packing" })).toBeDisabled();
@@ -145,7 +145,7 @@ test("Refund and Grant pay no other amount than they show, and an order leads on
   await owner.getByRole("button", { name: "Grant", exact: true }).click();
   await expect(dialog.getByLabel("Amount")).toHaveValue("36.00");
   await dialog.getByLabel("Amount").fill("40");
-  await dialog.getByRole("button", { name: "Grant the claim" }).click();
+  await dialog.getByRole("button", { name: "Grant the after-sale" }).click();
   await expect(dialog).toContainText("At most ¥36.00");
   expect(await order.read()).toMatchObject({ afterSales: [{ status: "APPLIED" }] });
 });

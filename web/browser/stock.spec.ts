@@ -13,7 +13,7 @@ const tablet = { viewport: { width: 820, height: 1180 }, hasTouch: true };
 const button = (within: Page | Locator, name: string) => within.getByRole("button", { name, exact: true });
 const row = (page: Page, text: string) => page.getByRole("row").filter({ hasText: text });
 
-/** Adds a product, and a batch of it without papers, which both go by the code. Returns the product's id. */
+/** Adds a product, and a batch of it without certificates, which both go by the code. Returns the product's id. */
 async function stockUp(code: string, quantity: number) {
   await mutateAs(
     "owner",

@@ -106,7 +106,7 @@ function Facts({ afterSale }: Props) {
     afterSale.restocked && { label: t("库存", "Stock"), children: t("已放回库存", "Put back in stock") },
   ];
   return (
-    <Card title={t("申请内容", "The claim")}>
+    <Card title={t("申请内容", "The after-sale")}>
       <Descriptions
         column={1}
         colon={false}

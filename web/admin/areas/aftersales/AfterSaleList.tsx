@@ -56,7 +56,7 @@ export default function AfterSaleList() {
         }
         columns={[
           {
-            title: t("顾客的诉求", "Claim"),
+            title: t("顾客的诉求", "Request"),
             render: (_, afterSale) => (
               <Flex vertical style={{ width: 230 }}>
                 <Typography.Text ellipsis>

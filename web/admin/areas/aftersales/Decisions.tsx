@@ -63,7 +63,7 @@ export function Decisions({ afterSale, size }: Props) {
       <FormButton<{ reason: string }>
         label={t("拒绝", "Turn down")}
         button={{ size }}
-        warning={t("拒绝后不能再改为同意。", "A claim that is turned down cannot be granted later.")}
+        warning={t("拒绝后不能再改为同意。", "An after-sale that is turned down cannot be granted later.")}
         submitLabel={t("确认拒绝", "Turn it down")}
         done={t("已拒绝", "Turned down")}
         onSubmit={({ reason }) => change(Reject, { id, reason })}
@@ -126,10 +126,10 @@ function GrantButton({ afterSale, size }: Props) {
       warning={endsOrder ? cancels + irreversible : irreversible}
       sanityCheck={({ amount }) =>
         amount === 0 && !complaint
-          ? t("售后会结束，顾客拿不到退款。", "The claim is closed, and the customer gets no money.")
+          ? t("售后会结束，顾客拿不到退款。", "The after-sale is closed, and the customer gets no money.")
           : undefined
       }
-      submitLabel={t("确认同意", "Grant the claim")}
+      submitLabel={t("确认同意", "Grant the after-sale")}
       done={t("已同意", "Granted")}
       onSubmit={grant}
     >

@@ -189,7 +189,7 @@ export const fields: Record<string, string> = {
   returnedAt: t("退回商户时间", "Returned to the shop"),
   resolvedAt: t("处理时间", "Dealt with"),
   resolvedBy: t("处理人", "Dealt with by"),
-  plannedCapacity: t("每周安排的单量", "Orders in the timetable"),
+  plannedCapacity: t("每周安排的单量", "Orders in the schedule"),
   postedAt: t("过账时间", "Posted"),
   provisional: t("暂定", "Provisional"),
   purchaseLimit: t("每人每天限购", "Daily limit for a customer"),

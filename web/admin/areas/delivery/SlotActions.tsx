@@ -81,7 +81,7 @@ export function ResizeButton({ slot }: { slot: SlotFragment }) {
         name="capacity"
         label={t("最多几单", "Orders at most")}
         autoFocus
-        extra={t("以后修改每周安排，不再影响这个时段的单量。", "Later edits of the timetable leave this number alone.")}
+        extra={t("以后修改每周安排，不再影响这个时段的单量。", "Later edits of the schedule leave this number alone.")}
       />
     </FormButton>
   );
@@ -106,7 +106,7 @@ export function RemoveButton({ slot }: { slot: SlotFragment }) {
       danger
       confirm={t(
         `顾客将不能再选 ${times}。每周安排不变。`,
-        `Customers can no longer choose ${times}. The weekly timetable stays as it is.`,
+        `Customers can no longer choose ${times}. The weekly schedule stays as it is.`,
       )}
       action={() => change(Remove, { id: slot.id })}
     />

@@ -4,7 +4,7 @@ import type { SlotCalendarQuery, SlotFragment } from "../../generated/graphql";
 import { Can, clockOf, dayOf, formatDay, graphql, Loaded, now, Page, t, useApi } from "../../kit";
 import { CloseDayButton, NewSlotButton, RemoveButton, ReopenButton, ResizeButton } from "./SlotActions";
 import { StrandedOrders } from "./StrandedOrders";
-import { Timetable } from "./Timetable";
+import { Schedule } from "./Schedule";
 import { weekdayOf } from "./weekdays";
 
 graphql(`
@@ -14,7 +14,7 @@ graphql(`
 const Calendar = graphql(`
   query SlotCalendar {
     deliverySlots { ...Slot }
-    deliverySchedule { ...Timetable closedDays { day note } }
+    deliverySchedule { ...Schedule closedDays { day note } }
   }
 `);
 
@@ -43,7 +43,7 @@ function Days({ deliverySlots: slots, deliverySchedule: schedule }: SlotCalendar
   const days = [...new Set([...openDays, ...closedDays])].sort();
   return (
     <>
-      <Timetable schedule={schedule} />
+      <Schedule schedule={schedule} />
       {days.length === 0 && <Empty description={t("接下来没有配送时段", "No slot lies ahead")} />}
       <div
         style={{ display: "grid", gap: 16, gridTemplateColumns: "repeat(auto-fill, minmax(min(300px, 100%), 1fr))" }}

@@ -37,7 +37,7 @@ export function Notes({ order }: { order: Order }) {
             type="warning"
             role="note"
             showIcon
-            title={`${t("顾客有待处理的售后：", "The customer has an open claim: ")}${summary}`}
+            title={`${t("顾客有待处理的售后：", "The customer has an open after-sale: ")}${summary}`}
           />
         );
       })}

@@ -29,7 +29,9 @@ const Refund = graphql(`
 export function RefundButton({ order }: Props) {
   const most = t(`最多 ${yuan(order.refundable)}`, `At most ${yuan(order.refundable)}`);
   const hasOpenAfterSale = openAfterSalesOf(order).some(({ amount }) => amount > 0);
-  const hint = hasOpenAfterSale ? most + t("，其余留给待处理的售后", ". The rest is kept for the open claim.") : most;
+  const hint = hasOpenAfterSale
+    ? most + t("，其余留给待处理的售后", ". The rest is kept for the open after-sale.")
+    : most;
   return (
     <FormButton<{ amount: number; reason: string }>
       label={t("退款", "Refund")}

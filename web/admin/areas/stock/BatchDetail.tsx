@@ -121,7 +121,7 @@ function Trace({ batch }: Props) {
   const { trace } = batch;
   const names = Object.keys(traceLabels) as (keyof typeof traceLabels)[];
   return (
-    <Card title={t("两证与溯源", "Papers and farm")} extra={<TraceButton batch={batch} />}>
+    <Card title={t("两证与溯源", "Certificates and farm")} extra={<TraceButton batch={batch} />}>
       {trace ? (
         <Flex wrap gap={16} align="start">
           <Flex vertical gap={16} flex="1 1 260px">

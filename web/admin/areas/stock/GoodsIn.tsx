@@ -81,7 +81,7 @@ export default function GoodsIn() {
           </Col>
           <Col xs={24} xl={12}>
             <Card
-              title={t("两证与溯源", "Papers and farm")}
+              title={t("两证与溯源", "Certificates and farm")}
               extra={<Typography.Text type="secondary">{t("可以稍后补录", "May follow later")}</Typography.Text>}
             >
               <TraceFields optional />
@@ -115,7 +115,7 @@ function ignoreEnter(event: KeyboardEvent) {
   if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
 }
 
-/** Papers pass to the next batch only when asked, so that none gets another delivery's by oversight. */
+/** Certificates pass to the next batch only when asked, so that none gets another delivery's by oversight. */
 function Received({
   values: { batchNo, quantity, supplier, producedOn, expiresAt, trace },
   onSale,

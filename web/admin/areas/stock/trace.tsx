@@ -51,7 +51,7 @@ export function TraceFields({ optional }: { optional?: boolean }) {
       </FieldRow>
       <Form.Item
         name={["trace", "certificateIds"]}
-        label={t("证明照片或 PDF", "Photos or PDFs of the papers")}
+        label={t("证明照片或 PDF", "Photos or PDFs of the certificates")}
         extra={t("顾客扫码就能看到。", "Anyone who scans the label sees them.")}
       >
         <FilesInput purpose="CERTIFICATE" />

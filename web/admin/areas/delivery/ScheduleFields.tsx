@@ -9,7 +9,7 @@ const clockRules = [
   { pattern: /^(([01]\d|2[0-3]):[0-5]\d|24:00)$/, message: t("如 09:30", "Such as 09:30.") },
 ];
 
-export function TimetableFields() {
+export function ScheduleFields() {
   return (
     <>
       <Typography.Paragraph type="secondary">
@@ -44,7 +44,7 @@ export function TimetableFields() {
   );
 }
 
-/** One line of the timetable. `name` is its index in the form's list. */
+/** One line of the schedule. `name` is its index in the form's list. */
 function SlotFields({ name, onRemove }: { name: number; onRemove: () => void }) {
   return (
     <Card size="small" styles={{ body: { paddingBottom: 0 } }}>

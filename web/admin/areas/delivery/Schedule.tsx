@@ -1,28 +1,28 @@
 import { Card, Typography } from "antd";
 
-import type { DeliveryScheduleInput, TimetableFragment, Weekday } from "../../generated/graphql";
+import type { DeliveryScheduleInput, ScheduleFragment, Weekday } from "../../generated/graphql";
 import { change, FormButton, graphql, Rows, t } from "../../kit";
 import { useStrandedNotice } from "./SlotActions";
-import { TimetableFields } from "./TimetableFields";
+import { ScheduleFields } from "./ScheduleFields";
 import { weekdays } from "./weekdays";
 
 graphql(`
-  fragment Timetable on DeliverySchedule {
+  fragment Schedule on DeliverySchedule {
     daysAhead asSoonAsPossible version
     slots { weekday from to cutOffMinutes capacity }
   }
 `);
 
 const Save = graphql(`
-  mutation TimetableSet($input: DeliveryScheduleInput!) {
+  mutation ScheduleSet($input: DeliveryScheduleInput!) {
     deliveryScheduleSet(input: $input) { strandedOrders userErrors { code message field } }
   }
 `);
 
-type Line = Omit<TimetableFragment["slots"][number], "weekday"> & { weekdays: Weekday[] };
+type Line = Omit<ScheduleFragment["slots"][number], "weekday"> & { weekdays: Weekday[] };
 
 /** One line for all the days that share their times and terms, earliest first. */
-function linesOf({ slots }: TimetableFragment) {
+function linesOf({ slots }: ScheduleFragment) {
   const lines = new Map<string, Line>();
   for (const { weekday, ...terms } of slots) {
     const key = JSON.stringify(terms);
@@ -39,12 +39,12 @@ function cutOff(minutes: number) {
     : t(`开始后 ${count} 分钟`, `${count} min after its start`);
 }
 
-export function Timetable({ schedule }: { schedule: TimetableFragment }) {
+export function Schedule({ schedule }: { schedule: ScheduleFragment }) {
   const tell = useStrandedNotice();
   const lines = linesOf(schedule);
   const edit = (
     <FormButton<DeliveryScheduleInput>
-      label={t("修改安排", "Edit timetable")}
+      label={t("修改安排", "Edit schedule")}
       button={{ type: "primary" }}
       drawer
       width={640}
@@ -52,7 +52,7 @@ export function Timetable({ schedule }: { schedule: TimetableFragment }) {
       version={schedule.version}
       onSubmit={(values, { version }) => change(Save, { input: { ...values, version } }).then(tell)}
     >
-      <TimetableFields />
+      <ScheduleFields />
     </FormButton>
   );
   const days = String(schedule.daysAhead);
@@ -63,7 +63,7 @@ export function Timetable({ schedule }: { schedule: TimetableFragment }) {
         rowKey={(line) => JSON.stringify(line)}
         size="small"
         narrow
-        empty={t("还没有每周安排", "There is no weekly timetable")}
+        empty={t("还没有每周安排", "There is no weekly schedule")}
         columns={[
           { title: t("时段", "Slot"), render: (_, line) => `${line.from}–${line.to}` },
           {
