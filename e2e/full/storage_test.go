@@ -95,8 +95,9 @@ func hungStorage(s *site, storage *proxy, bucketURL string) {
 			}
 		})
 	}
-	execute(t, s.db,
-		"UPDATE outbox_events SET due_at = now() WHERE type = 'file.discard' AND payload->>'key' <> 'incoming/"+id+"'")
+	// The removal of an unconfirmed upload is left to the sweep when it fails, so this one is of another file.
+	execute(t, s.db, `UPDATE outbox_events SET due_at = now(), payload = payload || '{"key": "products/unused.png"}'
+		WHERE type = 'file.discard' AND payload->>'key' LIKE 'incoming/%' AND payload->>'key' <> 'incoming/`+id+`'`)
 	s.untilSold()
 	s.audit()
 	s.until("the worker gives up removing a file",
