@@ -85,7 +85,7 @@ func New(a *app.App, orders, access *pg.Listener) (*handler.Server, error) {
 func (r *Resolver) startOperation(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
 	ctx = model.WithZone(ctx, r.app.Zone)
 	if isOperation(ctx, ast.Subscription) {
-		return next(r.withView(ctx))
+		return reportFailure(r.withView(ctx), next)
 	}
 	return once(next(ctx))
 }

@@ -2,9 +2,12 @@ package graph
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
+	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/handler/transport"
+	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"larder/graph/internal/view"
 	"larder/graph/model"
@@ -68,7 +71,7 @@ func watch[Event any](
 		changed := true
 		for {
 			if err := step(r.withView(ctx), changed); err != nil {
-				transport.AddSubscriptionError(ctx, r.present(ctx, err))
+				failureOf(ctx).Store(r.present(ctx, err))
 				return
 			}
 			select {
@@ -82,4 +85,28 @@ func watch[Event any](
 		}
 	}()
 	return events
+}
+
+type failureKey struct{}
+
+// failureOf returns where [watch] leaves the error that ends a subscription.
+func failureOf(ctx context.Context) *atomic.Pointer[gqlerror.Error] {
+	failure, _ := ctx.Value(failureKey{}).(*atomic.Pointer[gqlerror.Error])
+	return failure
+}
+
+// reportFailure starts a subscription, and gives the transport the error that ends it. That must happen on the
+// transport's own goroutine: its list of errors has no lock, and it reads the list as soon as the client leaves.
+func reportFailure(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+	var failure atomic.Pointer[gqlerror.Error]
+	respond := next(context.WithValue(ctx, failureKey{}, &failure))
+	return func(ctx context.Context) *graphql.Response {
+		if response := respond(ctx); response != nil {
+			return response
+		}
+		if err := failure.Load(); err != nil {
+			transport.AddSubscriptionError(ctx, err)
+		}
+		return nil
+	}
 }
