@@ -3,25 +3,20 @@ package graph
 import (
 	"context"
 	"errors"
-	"reflect"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"larder/graph/internal/exec"
 	"larder/internal/platform/budget"
 )
 
-const (
-	// valueBytes is the assumed length of a value that is not a text, such as a number, an id or a time.
-	valueBytes = 20
-	// importReportBytes has room for 1,000 rows, each with the longest description before and after.
-	importReportBytes = 32 << 20
-)
+// importReportBytes has room for 1,000 rows, each with the longest description before and after.
+const importReportBytes = 32 << 20
 
-// countField counts each field against the response's budget. It counts an object's fields
-// before they are resolved, and a text before it is copied, so a response stops in time. Plain
-// fields do not pass through here: the executor counts their texts itself.
+// countField counts a field that has a directive, as every root field does, against the response's budget.
+// The executor counts the others itself.
 func countField(ctx context.Context, next graphql.Resolver) (result any, err error) {
 	responseBudget := budget.Of(ctx)
 	if responseBudget == nil { // the start of a subscription
@@ -47,65 +42,10 @@ func countField(ctx context.Context, next graphql.Resolver) (result any, err err
 		// Customers have a right to all of their data, whatever its size. The field's rate limit bounds the cost.
 		return result, nil
 	}
-	fields, bytes := measure(field.Field, result)
-	if stopped := responseBudget.CountWritten(fields, bytes); stopped != nil {
+	if !exec.Fits(responseBudget, field.Field, result) {
 		return graphql.Null, nil // withinBudget reports it, once
 	}
 	return result, nil
-}
-
-// measure returns the fields and bytes that a result adds to the response, without the values of its own fields.
-func measure(field graphql.CollectedField, result any) (fields, bytes int) {
-	switch result := result.(type) {
-	case string:
-		return 0, budget.JSONLength(result)
-	case *string:
-		if result != nil {
-			return 0, budget.JSONLength(*result)
-		}
-	case []string:
-		for _, text := range result {
-			bytes += budget.JSONLength(text)
-		}
-		return len(result), bytes
-	}
-
-	count := 1
-	switch value := reflect.ValueOf(result); {
-	case value.Kind() == reflect.Slice:
-		count = value.Len()
-	case !value.IsValid() || value.Kind() == reflect.Pointer && value.IsNil():
-		return 0, len("null")
-	case len(field.Selections) == 0:
-		return 0, 0 // it was counted with its object
-	}
-	if len(field.Selections) == 0 {
-		return count, count * valueBytes
-	}
-	fields, bytes = measureSelections(field.Selections)
-	return count * (1 + fields), count * bytes
-}
-
-// measureSelections returns the fields of one object, and the bytes of their names and of their short values.
-func measureSelections(selections ast.SelectionSet) (fields, bytes int) {
-	for _, selection := range selections {
-		var moreFields, moreBytes int
-		switch s := selection.(type) {
-		case *ast.InlineFragment:
-			moreFields, moreBytes = measureSelections(s.SelectionSet)
-		case *ast.FragmentSpread:
-			moreFields, moreBytes = measureSelections(s.Definition.SelectionSet)
-		case *ast.Field:
-			moreFields, moreBytes = 1, len(s.Alias)+len(`"":,`)
-			isText := s.Name != "__typename" && s.Definition.Type.NamedType == "String"
-			if len(s.SelectionSet) == 0 && !isText {
-				moreBytes += valueBytes
-			}
-		}
-		fields += moreFields
-		bytes += moreBytes
-	}
-	return fields, bytes
 }
 
 // withinBudget replaces a response that its budget has cut short with one error that says why.

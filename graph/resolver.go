@@ -82,9 +82,10 @@ func New(a *app.App, orders, access *pg.Listener) (*handler.Server, error) {
 // A view remembers what it has loaded, so the three functions below start a new one wherever the shop may have
 // changed: for each subscription, each response, and each field of a mutation.
 
-// startOperation sets the time zone in which an operation's instants are written.
+// startOperation gives an operation what the executor needs, such as the time zone in which instants are written.
 func (r *Resolver) startOperation(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
 	ctx = model.WithZone(ctx, r.app.Zone)
+	ctx = exec.WithParsedArguments(ctx)
 	if isOperation(ctx, ast.Subscription) {
 		return reportFailure(r.withView(ctx), next)
 	}

@@ -2,7 +2,8 @@
 // in one goroutine. As it comes, it starts one for each element of a list and
 // each field with a resolver, so that loaders can gather their keys. Larder's
 // loaders know their keys beforehand, and those goroutines only cost time and memory.
-// It also writes plain fields without the work that a resolver needs, and leaves out @defer.
+// It also has the fields below the root call the executor's few hand-written functions, in place of gqlgen's general
+// ones. Code that a new gqlgen spells differently either fails here, fails to compile, or still works the long way.
 package main
 
 import (
@@ -10,6 +11,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/99designs/gqlgen/api"
 	"github.com/99designs/gqlgen/codegen"
@@ -52,21 +54,26 @@ func rewrite(dir string) error {
 	if err != nil {
 		return err
 	}
-	var hasLists, hasPlainFields bool
-	for _, file := range files {
+	texts := make([]string, len(files))
+	for i, file := range files {
 		generated, err := os.ReadFile(file)
 		if err != nil {
 			return err
 		}
-		sequential, err := makeListsSequential(string(generated))
+		texts[i] = string(generated)
+	}
+	allCode := strings.Join(texts, "")
+
+	for i, file := range files {
+		code, err := makeListsSequential(texts[i])
 		if err != nil {
 			return fmt.Errorf("%s %w", file, err)
 		}
-		shortened := shortenPlainFields(sequential)
-		hasLists = hasLists || sequential != string(generated)
-		hasPlainFields = hasPlainFields || shortened != sequential
+		code = shareFieldContexts(code, allCode)
+		code = shortenFields(code)
+		texts[i] = shortenObjects(code)
 		// Some imports were used only by what has gone.
-		tidied, err := imports.Process(file, []byte(withoutDefer.Replace(shortened)), nil)
+		tidied, err := imports.Process(file, []byte(texts[i]), nil)
 		if err != nil {
 			return err
 		}
@@ -74,11 +81,15 @@ func rewrite(dir string) error {
 			return err
 		}
 	}
-	if !hasLists {
-		return fmt.Errorf("no file in %s has a list: update concurrentCall", dir)
-	}
-	if !hasPlainFields {
-		return fmt.Errorf("no file in %s has a plain field: update structField", dir)
+	return checkRewritten(strings.Join(texts, ""))
+}
+
+// checkRewritten fails if one of the rewrites found nothing to change.
+func checkRewritten(code string) error {
+	for _, call := range []string{"marshalList", "resolveInner", "newObject", "newBuffer"} {
+		if !strings.Contains(code, call+"(") {
+			return fmt.Errorf("the generated code never calls %s: gqlgen's template has changed", call)
+		}
 	}
 	return nil
 }

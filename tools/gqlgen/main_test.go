@@ -13,6 +13,17 @@ const (
 	changedList = "func list() { ret := graphql.MarshalSliceConcurrently(ctx, len(v), 8, false, element) }\n"
 )
 
+// object has what gqlgen writes for an object, and for a response.
+const object = `func object() {
+	fields := graphql.CollectFields(ec.OperationContext, sel, productImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	out.Dispatch(ctx)
+	var buf bytes.Buffer
+	data.MarshalGQL(&buf)
+}
+`
+
 // field returns what gqlgen writes for a field of this Go type, with this for its directives.
 func field(goType, directives string) string {
 	return `func field() {
@@ -56,7 +67,7 @@ var ec any
 `
 
 func TestEveryListCallIsReplaced(t *testing.T) {
-	dir := generated(t, list+list, field("int", "nil"))
+	dir := generated(t, list+list, field("[]int", "nil"), object)
 	if err := rewrite(dir); err != nil {
 		t.Fatal(err)
 	}
@@ -72,11 +83,24 @@ func TestOnlyPlainScalarsAreShortened(t *testing.T) {
 		field("int", "nil"):            "{\n\t" + atOnce,
 		field("string", "nil"):         "if !textFits(ctx, obj.Name) {",
 		field("*string", "nil"):        "if obj.Name != nil && !textFits(ctx, *obj.Name) {",
-		field("[]string", "nil"):       "graphql.ResolveField",
-		field("*model.Product", "nil"): "graphql.ResolveField",
+		field("model.Role", "nil"):     "{\n\t" + atOnce,
+		field("[]string", "nil"):       "resolveInner",
+		field("*model.Product", "nil"): "resolveInner",
 		field("string", "authorise"):   "graphql.ResolveField",
 	} {
-		if got := shortenPlainFields(code); !strings.Contains(got, want) {
+		if got := shortenFields(shareFieldContexts(code, "")); !strings.Contains(got, want) {
+			t.Errorf("got %s, want it to contain %q", got, want)
+		}
+	}
+}
+
+func TestAFieldKeepsTheParserOfItsArguments(t *testing.T) {
+	const parser = "func (ec *executionContext) field_Product_name_args(ctx context.Context)"
+	for allCode, want := range map[string]string{
+		parser: "resolveInner(ctx, ec, field, ec.field_Product_name_args,",
+		"":     "resolveInner(ctx, ec, field, nil,",
+	} {
+		if got := shortenFields(shareFieldContexts(field("[]int", "nil"), allCode)); !strings.Contains(got, want) {
 			t.Errorf("got %s, want it to contain %q", got, want)
 		}
 	}
@@ -87,9 +111,10 @@ func TestAReplacementThatMissesFails(t *testing.T) {
 		files []string
 		want  string
 	}{
-		"no files":               {nil, "has a list"},
-		"no list":                {[]string{field("int", "nil")}, "has a list"},
-		"no plain field":         {[]string{list}, "has a plain field"},
+		"no files":               {nil, "never calls marshalList"},
+		"no list":                {[]string{field("int", "nil")}, "never calls marshalList"},
+		"no field":               {[]string{list}, "never calls resolveInner"},
+		"no object":              {[]string{list, field("[]int", "nil")}, "never calls newObject"},
 		"other arguments":        {[]string{changedList}, "0.generated.go calls"},
 		"one call is left alone": {[]string{list, changedList}, "1.generated.go calls"},
 	} {

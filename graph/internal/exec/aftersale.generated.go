@@ -41,109 +41,31 @@ type AfterSaleLineResolver interface {
 func (ec *executionContext) _AfterSale_id(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_AfterSale_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AfterSale", field, false, false, "ID")
-}
 
 func (ec *executionContext) _AfterSale_orderNo(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSale_orderNo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (string, error) {
 			return ec.Resolvers.AfterSale().OrderNo(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNString2string(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNString2string,
 	)
-}
-func (ec *executionContext) fieldContext_AfterSale_orderNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AfterSale", field, true, true, "String")
 }
 
 func (ec *executionContext) _AfterSale_store(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSale_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return ec.Resolvers.AfterSale().Store(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_AfterSale_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "AfterSale",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _AfterSale_type(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSale_type(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Type, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.AfterSaleType) graphql.Marshaler {
-			return ec.marshalNAfterSaleType2larderᚋgraphᚋmodelᚐAfterSaleType(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_AfterSale_type(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AfterSale", field, false, false, "AfterSaleType")
+	return ec.marshalNAfterSaleType2larderᚋgraphᚋmodelᚐAfterSaleType(ctx, field.Selections, obj.Type)
 }
 
 func (ec *executionContext) _AfterSale_status(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSale_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Status, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.AfterSaleStatus) graphql.Marshaler {
-			return ec.marshalNAfterSaleStatus2larderᚋgraphᚋmodelᚐAfterSaleStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_AfterSale_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AfterSale", field, false, false, "AfterSaleStatus")
+	return ec.marshalNAfterSaleStatus2larderᚋgraphᚋmodelᚐAfterSaleStatus(ctx, field.Selections, obj.Status)
 }
 
 func (ec *executionContext) _AfterSale_reason(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
@@ -152,47 +74,18 @@ func (ec *executionContext) _AfterSale_reason(ctx context.Context, field graphql
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Reason)
 }
-func (ec *executionContext) fieldContext_AfterSale_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AfterSale", field, false, false, "String")
-}
 
 func (ec *executionContext) _AfterSale_images(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSale_images(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Asset, error) {
 			return ec.Resolvers.AfterSale().Images(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Asset) graphql.Marshaler {
-			return ec.marshalNAsset2ᚕᚖlarderᚋgraphᚋmodelᚐAssetᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNAsset2ᚕᚖlarderᚋgraphᚋmodelᚐAssetᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_AfterSale_images(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "AfterSale",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Asset(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _AfterSale_amount(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
-}
-func (ec *executionContext) fieldContext_AfterSale_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AfterSale", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _AfterSale_grantPreview(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
@@ -200,9 +93,7 @@ func (ec *executionContext) _AfterSale_grantPreview(ctx context.Context, field g
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSale_grantPreview(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.AfterSale().GrantPreview(ctx, obj)
 		},
@@ -237,49 +128,14 @@ func (ec *executionContext) _AfterSale_grantPreview(ctx context.Context, field g
 		false,
 	)
 }
-func (ec *executionContext) fieldContext_AfterSale_grantPreview(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "AfterSale",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_GrantPreview(ctx, field)
-		},
-	}
-	return fc, nil
-}
 
 func (ec *executionContext) _AfterSale_lines(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSale_lines(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.AfterSaleLine, error) {
 			return obj.Lines, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.AfterSaleLine) graphql.Marshaler {
-			return ec.marshalNAfterSaleLine2ᚕᚖlarderᚋgraphᚋmodelᚐAfterSaleLineᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNAfterSaleLine2ᚕᚖlarderᚋgraphᚋmodelᚐAfterSaleLineᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_AfterSale_lines(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "AfterSale",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_AfterSaleLine(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _AfterSale_staffRemark(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
@@ -288,283 +144,93 @@ func (ec *executionContext) _AfterSale_staffRemark(ctx context.Context, field gr
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.StaffRemark)
 }
-func (ec *executionContext) fieldContext_AfterSale_staffRemark(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AfterSale", field, false, false, "String")
-}
 
 func (ec *executionContext) _AfterSale_restocked(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Restocked)
 }
-func (ec *executionContext) fieldContext_AfterSale_restocked(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AfterSale", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _AfterSale_refunds(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSale_refunds(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Refund, error) {
 			return ec.Resolvers.AfterSale().Refunds(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Refund) graphql.Marshaler {
-			return ec.marshalNRefund2ᚕᚖlarderᚋgraphᚋmodelᚐRefundᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNRefund2ᚕᚖlarderᚋgraphᚋmodelᚐRefundᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_AfterSale_refunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "AfterSale",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Refund(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _AfterSale_replies(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSale_replies(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.AfterSaleReply, error) {
 			return ec.Resolvers.AfterSale().Replies(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.AfterSaleReply) graphql.Marshaler {
-			return ec.marshalNAfterSaleReply2ᚕᚖlarderᚋgraphᚋmodelᚐAfterSaleReplyᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNAfterSaleReply2ᚕᚖlarderᚋgraphᚋmodelᚐAfterSaleReplyᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_AfterSale_replies(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "AfterSale",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_AfterSaleReply(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _AfterSale_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.AfterSale) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
 }
-func (ec *executionContext) fieldContext_AfterSale_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AfterSale", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _AfterSaleConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.AfterSale]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSaleConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.AfterSale, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.AfterSale) graphql.Marshaler {
-			return ec.marshalNAfterSale2ᚕᚖlarderᚋgraphᚋmodelᚐAfterSaleᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNAfterSale2ᚕᚖlarderᚋgraphᚋmodelᚐAfterSaleᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_AfterSaleConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "AfterSaleConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_AfterSale(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _AfterSaleConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.AfterSale]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSaleConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_AfterSaleConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "AfterSaleConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _AfterSaleConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.AfterSale]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSaleConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_AfterSaleConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AfterSaleConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _AfterSaleLine_line(ctx context.Context, field graphql.CollectedField, obj *model.AfterSaleLine) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSaleLine_line(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.OrderLine, error) {
 			return ec.Resolvers.AfterSaleLine().Line(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.OrderLine) graphql.Marshaler {
-			return ec.marshalNOrderLine2ᚖlarderᚋgraphᚋmodelᚐOrderLine(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNOrderLine2ᚖlarderᚋgraphᚋmodelᚐOrderLine,
 	)
-}
-func (ec *executionContext) fieldContext_AfterSaleLine_line(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "AfterSaleLine",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_OrderLine(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _AfterSaleLine_quantity(ctx context.Context, field graphql.CollectedField, obj *model.AfterSaleLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
 }
-func (ec *executionContext) fieldContext_AfterSaleLine_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AfterSaleLine", field, false, false, "Int")
-}
 
 func (ec *executionContext) _AfterSalePayload_afterSale(ctx context.Context, field graphql.CollectedField, obj *model.AfterSalePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSalePayload_afterSale(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.AfterSale, error) {
 			return obj.AfterSale, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.AfterSale) graphql.Marshaler {
-			return ec.marshalOAfterSale2ᚖlarderᚋgraphᚋmodelᚐAfterSale(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOAfterSale2ᚖlarderᚋgraphᚋmodelᚐAfterSale,
 	)
-}
-func (ec *executionContext) fieldContext_AfterSalePayload_afterSale(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "AfterSalePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_AfterSale(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _AfterSalePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.AfterSalePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AfterSalePayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_AfterSalePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "AfterSalePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _AfterSaleReply_fromStaff(ctx context.Context, field graphql.CollectedField, obj *model.AfterSaleReply) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.FromStaff)
-}
-func (ec *executionContext) fieldContext_AfterSaleReply_fromStaff(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AfterSaleReply", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _AfterSaleReply_text(ctx context.Context, field graphql.CollectedField, obj *model.AfterSaleReply) (ret graphql.Marshaler) {
@@ -573,59 +239,25 @@ func (ec *executionContext) _AfterSaleReply_text(ctx context.Context, field grap
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Text)
 }
-func (ec *executionContext) fieldContext_AfterSaleReply_text(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AfterSaleReply", field, false, false, "String")
-}
 
 func (ec *executionContext) _AfterSaleReply_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.AfterSaleReply) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
-}
-func (ec *executionContext) fieldContext_AfterSaleReply_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AfterSaleReply", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _GrantPreview_amount(ctx context.Context, field graphql.CollectedField, obj *model.GrantPreview) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
 }
-func (ec *executionContext) fieldContext_GrantPreview_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("GrantPreview", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _GrantPreview_refundedOutside(ctx context.Context, field graphql.CollectedField, obj *model.GrantPreview) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.RefundedOutside)
-}
-func (ec *executionContext) fieldContext_GrantPreview_refundedOutside(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("GrantPreview", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _GrantPreview_endsOrder(ctx context.Context, field graphql.CollectedField, obj *model.GrantPreview) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.EndsOrder)
 }
-func (ec *executionContext) fieldContext_GrantPreview_endsOrder(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("GrantPreview", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _GrantPreview_orderStatus(ctx context.Context, field graphql.CollectedField, obj *model.GrantPreview) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_GrantPreview_orderStatus(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.OrderStatus, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.OrderStatus) graphql.Marshaler {
-			return ec.marshalNOrderStatus2larderᚋgraphᚋmodelᚐOrderStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_GrantPreview_orderStatus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("GrantPreview", field, false, false, "OrderStatus")
+	return ec.marshalNOrderStatus2larderᚋgraphᚋmodelᚐOrderStatus(ctx, field.Selections, obj.OrderStatus)
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -852,7 +484,7 @@ var afterSaleImplementors = []string{"AfterSale"}
 func (ec *executionContext) _AfterSale(ctx context.Context, sel ast.SelectionSet, obj *model.AfterSale) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, afterSaleImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -936,7 +568,6 @@ func (ec *executionContext) _AfterSale(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -949,7 +580,7 @@ var afterSaleConnectionImplementors = []string{"AfterSaleConnection"}
 func (ec *executionContext) _AfterSaleConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.AfterSale]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, afterSaleConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -973,7 +604,6 @@ func (ec *executionContext) _AfterSaleConnection(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -986,7 +616,7 @@ var afterSaleLineImplementors = []string{"AfterSaleLine"}
 func (ec *executionContext) _AfterSaleLine(ctx context.Context, sel ast.SelectionSet, obj *model.AfterSaleLine) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, afterSaleLineImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1005,7 +635,6 @@ func (ec *executionContext) _AfterSaleLine(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1018,7 +647,7 @@ var afterSalePayloadImplementors = []string{"AfterSalePayload"}
 func (ec *executionContext) _AfterSalePayload(ctx context.Context, sel ast.SelectionSet, obj *model.AfterSalePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, afterSalePayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1037,7 +666,6 @@ func (ec *executionContext) _AfterSalePayload(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1050,7 +678,7 @@ var afterSaleReplyImplementors = []string{"AfterSaleReply"}
 func (ec *executionContext) _AfterSaleReply(ctx context.Context, sel ast.SelectionSet, obj *model.AfterSaleReply) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, afterSaleReplyImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1074,7 +702,6 @@ func (ec *executionContext) _AfterSaleReply(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1087,7 +714,7 @@ var grantPreviewImplementors = []string{"GrantPreview"}
 func (ec *executionContext) _GrantPreview(ctx context.Context, sel ast.SelectionSet, obj *model.GrantPreview) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, grantPreviewImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1116,7 +743,6 @@ func (ec *executionContext) _GrantPreview(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

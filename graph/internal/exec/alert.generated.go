@@ -25,15 +25,9 @@ import (
 func (ec *executionContext) _AlertStatus_hasRobot(ctx context.Context, field graphql.CollectedField, obj *model.AlertStatus) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.HasRobot)
 }
-func (ec *executionContext) fieldContext_AlertStatus_hasRobot(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AlertStatus", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _AlertStatus_lastSentAt(ctx context.Context, field graphql.CollectedField, obj *model.AlertStatus) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.LastSentAt)
-}
-func (ec *executionContext) fieldContext_AlertStatus_lastSentAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AlertStatus", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _AlertStatus_lastError(ctx context.Context, field graphql.CollectedField, obj *model.AlertStatus) (ret graphql.Marshaler) {
@@ -41,9 +35,6 @@ func (ec *executionContext) _AlertStatus_lastError(ctx context.Context, field gr
 		return graphql.Null
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.LastError)
-}
-func (ec *executionContext) fieldContext_AlertStatus_lastError(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AlertStatus", field, false, false, "String")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -63,7 +54,7 @@ var alertStatusImplementors = []string{"AlertStatus"}
 func (ec *executionContext) _AlertStatus(ctx context.Context, sel ast.SelectionSet, obj *model.AlertStatus) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, alertStatusImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -87,7 +78,6 @@ func (ec *executionContext) _AlertStatus(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

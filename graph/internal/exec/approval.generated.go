@@ -25,9 +25,6 @@ import (
 func (ec *executionContext) _CounterApproval_id(ctx context.Context, field graphql.CollectedField, obj *model.CounterApproval) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_CounterApproval_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterApproval", field, false, false, "ID")
-}
 
 func (ec *executionContext) _CounterApproval_approvedBy(ctx context.Context, field graphql.CollectedField, obj *model.CounterApproval) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.ApprovedBy) {
@@ -35,79 +32,27 @@ func (ec *executionContext) _CounterApproval_approvedBy(ctx context.Context, fie
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.ApprovedBy)
 }
-func (ec *executionContext) fieldContext_CounterApproval_approvedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterApproval", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterApproval_expiresAt(ctx context.Context, field graphql.CollectedField, obj *model.CounterApproval) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.ExpiresAt)
 }
-func (ec *executionContext) fieldContext_CounterApproval_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterApproval", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _CounterApprovalPayload_approval(ctx context.Context, field graphql.CollectedField, obj *model.CounterApprovalPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterApprovalPayload_approval(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.CounterApproval, error) {
 			return obj.Approval, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.CounterApproval) graphql.Marshaler {
-			return ec.marshalOCounterApproval2ᚖlarderᚋgraphᚋmodelᚐCounterApproval(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOCounterApproval2ᚖlarderᚋgraphᚋmodelᚐCounterApproval,
 	)
-}
-func (ec *executionContext) fieldContext_CounterApprovalPayload_approval(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterApprovalPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CounterApproval(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterApprovalPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.CounterApprovalPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterApprovalPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterApprovalPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterApprovalPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -316,7 +261,7 @@ var counterApprovalImplementors = []string{"CounterApproval"}
 func (ec *executionContext) _CounterApproval(ctx context.Context, sel ast.SelectionSet, obj *model.CounterApproval) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterApprovalImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -340,7 +285,6 @@ func (ec *executionContext) _CounterApproval(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -353,7 +297,7 @@ var counterApprovalPayloadImplementors = []string{"CounterApprovalPayload"}
 func (ec *executionContext) _CounterApprovalPayload(ctx context.Context, sel ast.SelectionSet, obj *model.CounterApprovalPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterApprovalPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -372,7 +316,6 @@ func (ec *executionContext) _CounterApprovalPayload(ctx context.Context, sel ast
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

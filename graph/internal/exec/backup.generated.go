@@ -25,31 +25,14 @@ import (
 func (ec *executionContext) _BackupStatus_lastBackupAt(ctx context.Context, field graphql.CollectedField, obj *model.BackupStatus) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.LastBackupAt)
 }
-func (ec *executionContext) fieldContext_BackupStatus_lastBackupAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BackupStatus", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _BackupStatus_problems(ctx context.Context, field graphql.CollectedField, obj *model.BackupStatus) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BackupStatus_problems(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]model.BackupProblem, error) {
 			return obj.Problems, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []model.BackupProblem) graphql.Marshaler {
-			return ec.marshalNBackupProblem2ᚕlarderᚋgraphᚋmodelᚐBackupProblemᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBackupProblem2ᚕlarderᚋgraphᚋmodelᚐBackupProblemᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_BackupStatus_problems(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BackupStatus", field, false, false, "BackupProblem")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -69,7 +52,7 @@ var backupStatusImplementors = []string{"BackupStatus"}
 func (ec *executionContext) _BackupStatus(ctx context.Context, sel ast.SelectionSet, obj *model.BackupStatus) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, backupStatusImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -88,7 +71,6 @@ func (ec *executionContext) _BackupStatus(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -67,112 +67,39 @@ func (ec *executionContext) field_Balance_history_args(ctx context.Context, rawA
 func (ec *executionContext) _Balance_principal(ctx context.Context, field graphql.CollectedField, obj *model.Balance) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Principal)
 }
-func (ec *executionContext) fieldContext_Balance_principal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Balance", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Balance_bonus(ctx context.Context, field graphql.CollectedField, obj *model.Balance) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Bonus)
-}
-func (ec *executionContext) fieldContext_Balance_bonus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Balance", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _Balance_frozen(ctx context.Context, field graphql.CollectedField, obj *model.Balance) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Frozen)
 }
-func (ec *executionContext) fieldContext_Balance_frozen(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Balance", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Balance_spendable(ctx context.Context, field graphql.CollectedField, obj *model.Balance) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Spendable)
-}
-func (ec *executionContext) fieldContext_Balance_spendable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Balance", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _Balance_onHold(ctx context.Context, field graphql.CollectedField, obj *model.Balance) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.OnHold)
 }
-func (ec *executionContext) fieldContext_Balance_onHold(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Balance", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _Balance_payOuts(ctx context.Context, field graphql.CollectedField, obj *model.Balance) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Balance_payOuts(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.BalancePayOuts, error) {
 			return ec.Resolvers.Balance().PayOuts(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.BalancePayOuts) graphql.Marshaler {
-			return ec.marshalNBalancePayOuts2ᚖlarderᚋgraphᚋmodelᚐBalancePayOuts(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalancePayOuts2ᚖlarderᚋgraphᚋmodelᚐBalancePayOuts,
 	)
-}
-func (ec *executionContext) fieldContext_Balance_payOuts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Balance",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalancePayOuts(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Balance_history(ctx context.Context, field graphql.CollectedField, obj *model.Balance) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Balance_history(ctx, field)
+	return resolveInner(ctx, ec, field, ec.field_Balance_history_args,
+		func(ctx context.Context, args arguments) (*model.Connection[model.BalanceEntry], error) {
+			return ec.Resolvers.Balance().History(ctx, obj, args["first"].(int), args["after"].(*string))
 		},
-		func(ctx context.Context) (any, error) {
-			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Balance().History(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[model.BalanceEntry]) graphql.Marshaler {
-			return ec.marshalNBalanceEntryConnection2ᚖlarderᚋgraphᚋmodelᚐConnection(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalanceEntryConnection2ᚖlarderᚋgraphᚋmodelᚐConnection,
 	)
-}
-func (ec *executionContext) fieldContext_Balance_history(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Balance",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalanceEntryConnection(ctx, field)
-		},
-	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
-	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Balance_history_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
-		ec.Error(ctx, err)
-		return fc, err
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceEntry_id(ctx context.Context, field graphql.CollectedField, obj *model.BalanceEntry) (ret graphql.Marshaler) {
@@ -181,121 +108,47 @@ func (ec *executionContext) _BalanceEntry_id(ctx context.Context, field graphql.
 	}
 	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_BalanceEntry_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceEntry", field, false, false, "ID")
-}
 
 func (ec *executionContext) _BalanceEntry_cause(ctx context.Context, field graphql.CollectedField, obj *model.BalanceEntry) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceEntry_cause(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Cause, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.BalanceCause) graphql.Marshaler {
-			return ec.marshalNBalanceCause2larderᚋgraphᚋmodelᚐBalanceCause(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_BalanceEntry_cause(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceEntry", field, false, false, "BalanceCause")
+	return ec.marshalNBalanceCause2larderᚋgraphᚋmodelᚐBalanceCause(ctx, field.Selections, obj.Cause)
 }
 
 func (ec *executionContext) _BalanceEntry_store(ctx context.Context, field graphql.CollectedField, obj *model.BalanceEntry) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceEntry_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return ec.Resolvers.BalanceEntry().Store(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceEntry_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceEntry",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceEntry_principal(ctx context.Context, field graphql.CollectedField, obj *model.BalanceEntry) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Principal)
 }
-func (ec *executionContext) fieldContext_BalanceEntry_principal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceEntry", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _BalanceEntry_bonus(ctx context.Context, field graphql.CollectedField, obj *model.BalanceEntry) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Bonus)
-}
-func (ec *executionContext) fieldContext_BalanceEntry_bonus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceEntry", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _BalanceEntry_frozen(ctx context.Context, field graphql.CollectedField, obj *model.BalanceEntry) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Frozen)
 }
-func (ec *executionContext) fieldContext_BalanceEntry_frozen(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceEntry", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _BalanceEntry_spendableAfter(ctx context.Context, field graphql.CollectedField, obj *model.BalanceEntry) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.SpendableAfter)
-}
-func (ec *executionContext) fieldContext_BalanceEntry_spendableAfter(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceEntry", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _BalanceEntry_paidOut(ctx context.Context, field graphql.CollectedField, obj *model.BalanceEntry) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.PaidOut)
 }
-func (ec *executionContext) fieldContext_BalanceEntry_paidOut(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceEntry", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _BalanceEntry_orderNo(ctx context.Context, field graphql.CollectedField, obj *model.BalanceEntry) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceEntry_orderNo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.BalanceEntry().OrderNo(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceEntry_orderNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceEntry", field, true, true, "String")
 }
 
 func (ec *executionContext) _BalanceEntry_reason(ctx context.Context, field graphql.CollectedField, obj *model.BalanceEntry) (ret graphql.Marshaler) {
@@ -304,422 +157,159 @@ func (ec *executionContext) _BalanceEntry_reason(ctx context.Context, field grap
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Reason)
 }
-func (ec *executionContext) fieldContext_BalanceEntry_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceEntry", field, false, false, "String")
-}
 
 func (ec *executionContext) _BalanceEntry_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.BalanceEntry) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
 }
-func (ec *executionContext) fieldContext_BalanceEntry_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceEntry", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _BalanceEntryConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.BalanceEntry]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceEntryConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.BalanceEntry, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.BalanceEntry) graphql.Marshaler {
-			return ec.marshalNBalanceEntry2ᚕᚖlarderᚋgraphᚋmodelᚐBalanceEntryᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalanceEntry2ᚕᚖlarderᚋgraphᚋmodelᚐBalanceEntryᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceEntryConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceEntryConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalanceEntry(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceEntryConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.BalanceEntry]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceEntryConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceEntryConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceEntryConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceEntryConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.BalanceEntry]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceEntryConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceEntryConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceEntryConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _BalanceHold_customerId(ctx context.Context, field graphql.CollectedField, obj *model.BalanceHold) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.CustomerID)
 }
-func (ec *executionContext) fieldContext_BalanceHold_customerId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceHold", field, false, false, "ID")
-}
 
 func (ec *executionContext) _BalanceHold_member(ctx context.Context, field graphql.CollectedField, obj *model.BalanceHold) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceHold_member(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Member, error) {
 			return ec.Resolvers.BalanceHold().Member(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Member) graphql.Marshaler {
-			return ec.marshalOMember2ᚖlarderᚋgraphᚋmodelᚐMember(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOMember2ᚖlarderᚋgraphᚋmodelᚐMember,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceHold_member(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceHold",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Member(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceHold_afterRestore(ctx context.Context, field graphql.CollectedField, obj *model.BalanceHold) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.AfterRestore)
 }
-func (ec *executionContext) fieldContext_BalanceHold_afterRestore(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceHold", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _BalanceHold_refunds(ctx context.Context, field graphql.CollectedField, obj *model.BalanceHold) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceHold_refunds(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.TopUpRefund, error) {
 			return obj.Refunds, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.TopUpRefund) graphql.Marshaler {
-			return ec.marshalNTopUpRefund2ᚕᚖlarderᚋgraphᚋmodelᚐTopUpRefundᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNTopUpRefund2ᚕᚖlarderᚋgraphᚋmodelᚐTopUpRefundᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceHold_refunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceHold",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_TopUpRefund(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceHold_principal(ctx context.Context, field graphql.CollectedField, obj *model.BalanceHold) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Principal)
 }
-func (ec *executionContext) fieldContext_BalanceHold_principal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceHold", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _BalanceHold_bonus(ctx context.Context, field graphql.CollectedField, obj *model.BalanceHold) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Bonus)
-}
-func (ec *executionContext) fieldContext_BalanceHold_bonus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceHold", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _BalanceHold_frozen(ctx context.Context, field graphql.CollectedField, obj *model.BalanceHold) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Frozen)
 }
-func (ec *executionContext) fieldContext_BalanceHold_frozen(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceHold", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _BalanceHold_recordedAt(ctx context.Context, field graphql.CollectedField, obj *model.BalanceHold) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.RecordedAt)
 }
-func (ec *executionContext) fieldContext_BalanceHold_recordedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceHold", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _BalanceHoldConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.BalanceHold]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceHoldConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.BalanceHold, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.BalanceHold) graphql.Marshaler {
-			return ec.marshalNBalanceHold2ᚕᚖlarderᚋgraphᚋmodelᚐBalanceHoldᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalanceHold2ᚕᚖlarderᚋgraphᚋmodelᚐBalanceHoldᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceHoldConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceHoldConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalanceHold(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceHoldConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.BalanceHold]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceHoldConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceHoldConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceHoldConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceHoldConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.BalanceHold]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceHoldConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceHoldConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceHoldConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _BalancePayOuts_customersChoice(ctx context.Context, field graphql.CollectedField, obj *model.BalancePayOuts) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.CustomersChoice)
 }
-func (ec *executionContext) fieldContext_BalancePayOuts_customersChoice(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalancePayOuts", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _BalancePayOuts_shopsChoice(ctx context.Context, field graphql.CollectedField, obj *model.BalancePayOuts) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.ShopsChoice)
-}
-func (ec *executionContext) fieldContext_BalancePayOuts_shopsChoice(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalancePayOuts", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _BalanceRules_cap(ctx context.Context, field graphql.CollectedField, obj *model.BalanceRules) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Cap)
 }
-func (ec *executionContext) fieldContext_BalanceRules_cap(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceRules", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _BalanceRules_version(ctx context.Context, field graphql.CollectedField, obj *model.BalanceRules) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_BalanceRules_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceRules", field, false, false, "Int")
-}
 
 func (ec *executionContext) _BalanceRulesPayload_rules(ctx context.Context, field graphql.CollectedField, obj *model.BalanceRulesPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceRulesPayload_rules(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.BalanceRules, error) {
 			return obj.Rules, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.BalanceRules) graphql.Marshaler {
-			return ec.marshalOBalanceRules2ᚖlarderᚋgraphᚋmodelᚐBalanceRules(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOBalanceRules2ᚖlarderᚋgraphᚋmodelᚐBalanceRules,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceRulesPayload_rules(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceRulesPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalanceRules(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceRulesPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.BalanceRulesPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceRulesPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceRulesPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceRulesPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceTotals_members(ctx context.Context, field graphql.CollectedField, obj *model.BalanceTotals) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Members)
 }
-func (ec *executionContext) fieldContext_BalanceTotals_members(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceTotals", field, false, false, "Int")
-}
 
 func (ec *executionContext) _BalanceTotals_principal(ctx context.Context, field graphql.CollectedField, obj *model.BalanceTotals) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Principal)
-}
-func (ec *executionContext) fieldContext_BalanceTotals_principal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceTotals", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _BalanceTotals_bonus(ctx context.Context, field graphql.CollectedField, obj *model.BalanceTotals) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Bonus)
 }
-func (ec *executionContext) fieldContext_BalanceTotals_bonus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceTotals", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _BalanceTotals_frozen(ctx context.Context, field graphql.CollectedField, obj *model.BalanceTotals) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Frozen)
 }
-func (ec *executionContext) fieldContext_BalanceTotals_frozen(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceTotals", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Member_customerId(ctx context.Context, field graphql.CollectedField, obj *model.Member) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.CustomerID)
-}
-func (ec *executionContext) fieldContext_Member_customerId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Member", field, false, false, "ID")
 }
 
 func (ec *executionContext) _Member_nickname(ctx context.Context, field graphql.CollectedField, obj *model.Member) (ret graphql.Marshaler) {
@@ -728,276 +318,90 @@ func (ec *executionContext) _Member_nickname(ctx context.Context, field graphql.
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Nickname)
 }
-func (ec *executionContext) fieldContext_Member_nickname(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Member", field, false, false, "String")
-}
 
 func (ec *executionContext) _Member_phone(ctx context.Context, field graphql.CollectedField, obj *model.Member) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Member_phone(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.Member().Phone(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_Member_phone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Member", field, true, true, "String")
 }
 
 func (ec *executionContext) _Member_hasWeChat(ctx context.Context, field graphql.CollectedField, obj *model.Member) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Member_hasWeChat(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (bool, error) {
 			return ec.Resolvers.Member().HasWeChat(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
-			return ec.marshalNBoolean2bool(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBoolean2bool,
 	)
-}
-func (ec *executionContext) fieldContext_Member_hasWeChat(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Member", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _Member_points(ctx context.Context, field graphql.CollectedField, obj *model.Member) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Points)
 }
-func (ec *executionContext) fieldContext_Member_points(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Member", field, false, false, "Int")
-}
 
 func (ec *executionContext) _Member_level(ctx context.Context, field graphql.CollectedField, obj *model.Member) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Member_level(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.MemberLevel, error) {
 			return ec.Resolvers.Member().Level(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.MemberLevel) graphql.Marshaler {
-			return ec.marshalOMemberLevel2ᚖlarderᚋgraphᚋmodelᚐMemberLevel(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOMemberLevel2ᚖlarderᚋgraphᚋmodelᚐMemberLevel,
 	)
-}
-func (ec *executionContext) fieldContext_Member_level(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Member",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MemberLevel(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Member_balance(ctx context.Context, field graphql.CollectedField, obj *model.Member) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Member_balance(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Balance, error) {
 			return ec.Resolvers.Member().Balance(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Balance) graphql.Marshaler {
-			return ec.marshalNBalance2ᚖlarderᚋgraphᚋmodelᚐBalance(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalance2ᚖlarderᚋgraphᚋmodelᚐBalance,
 	)
-}
-func (ec *executionContext) fieldContext_Member_balance(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Member",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Balance(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _MemberConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Member]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MemberConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Member, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Member) graphql.Marshaler {
-			return ec.marshalNMember2ᚕᚖlarderᚋgraphᚋmodelᚐMemberᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNMember2ᚕᚖlarderᚋgraphᚋmodelᚐMemberᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_MemberConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "MemberConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Member(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _MemberConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Member]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MemberConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_MemberConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "MemberConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _MemberConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Member]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MemberConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_MemberConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MemberConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _MemberPayload_member(ctx context.Context, field graphql.CollectedField, obj *model.MemberPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MemberPayload_member(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Member, error) {
 			return obj.Member, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Member) graphql.Marshaler {
-			return ec.marshalOMember2ᚖlarderᚋgraphᚋmodelᚐMember(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOMember2ᚖlarderᚋgraphᚋmodelᚐMember,
 	)
-}
-func (ec *executionContext) fieldContext_MemberPayload_member(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "MemberPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Member(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _MemberPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.MemberPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MemberPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_MemberPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "MemberPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TopUpRefund_paymentNo(ctx context.Context, field graphql.CollectedField, obj *model.TopUpRefund) (ret graphql.Marshaler) {
@@ -1006,9 +410,6 @@ func (ec *executionContext) _TopUpRefund_paymentNo(ctx context.Context, field gr
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.PaymentNo)
 }
-func (ec *executionContext) fieldContext_TopUpRefund_paymentNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUpRefund", field, false, false, "String")
-}
 
 func (ec *executionContext) _TopUpRefund_refundNo(ctx context.Context, field graphql.CollectedField, obj *model.TopUpRefund) (ret graphql.Marshaler) {
 	if obj.RefundNo != nil && !textFits(ctx, *obj.RefundNo) {
@@ -1016,15 +417,9 @@ func (ec *executionContext) _TopUpRefund_refundNo(ctx context.Context, field gra
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.RefundNo)
 }
-func (ec *executionContext) fieldContext_TopUpRefund_refundNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUpRefund", field, false, false, "String")
-}
 
 func (ec *executionContext) _TopUpRefund_amount(ctx context.Context, field graphql.CollectedField, obj *model.TopUpRefund) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
-}
-func (ec *executionContext) fieldContext_TopUpRefund_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUpRefund", field, false, false, "Fen")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -1296,7 +691,7 @@ var balanceImplementors = []string{"Balance"}
 func (ec *executionContext) _Balance(ctx context.Context, sel ast.SelectionSet, obj *model.Balance) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, balanceImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1340,7 +735,6 @@ func (ec *executionContext) _Balance(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1353,7 +747,7 @@ var balanceEntryImplementors = []string{"BalanceEntry"}
 func (ec *executionContext) _BalanceEntry(ctx context.Context, sel ast.SelectionSet, obj *model.BalanceEntry) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, balanceEntryImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1417,7 +811,6 @@ func (ec *executionContext) _BalanceEntry(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1430,7 +823,7 @@ var balanceEntryConnectionImplementors = []string{"BalanceEntryConnection"}
 func (ec *executionContext) _BalanceEntryConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.BalanceEntry]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, balanceEntryConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1454,7 +847,6 @@ func (ec *executionContext) _BalanceEntryConnection(ctx context.Context, sel ast
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1467,7 +859,7 @@ var balanceHoldImplementors = []string{"BalanceHold"}
 func (ec *executionContext) _BalanceHold(ctx context.Context, sel ast.SelectionSet, obj *model.BalanceHold) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, balanceHoldImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1516,7 +908,6 @@ func (ec *executionContext) _BalanceHold(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1529,7 +920,7 @@ var balanceHoldConnectionImplementors = []string{"BalanceHoldConnection"}
 func (ec *executionContext) _BalanceHoldConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.BalanceHold]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, balanceHoldConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1553,7 +944,6 @@ func (ec *executionContext) _BalanceHoldConnection(ctx context.Context, sel ast.
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1566,7 +956,7 @@ var balancePayOutsImplementors = []string{"BalancePayOuts"}
 func (ec *executionContext) _BalancePayOuts(ctx context.Context, sel ast.SelectionSet, obj *model.BalancePayOuts) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, balancePayOutsImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1585,7 +975,6 @@ func (ec *executionContext) _BalancePayOuts(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1598,7 +987,7 @@ var balanceRulesImplementors = []string{"BalanceRules"}
 func (ec *executionContext) _BalanceRules(ctx context.Context, sel ast.SelectionSet, obj *model.BalanceRules) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, balanceRulesImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1617,7 +1006,6 @@ func (ec *executionContext) _BalanceRules(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1630,7 +1018,7 @@ var balanceRulesPayloadImplementors = []string{"BalanceRulesPayload"}
 func (ec *executionContext) _BalanceRulesPayload(ctx context.Context, sel ast.SelectionSet, obj *model.BalanceRulesPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, balanceRulesPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1649,7 +1037,6 @@ func (ec *executionContext) _BalanceRulesPayload(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1662,7 +1049,7 @@ var balanceTotalsImplementors = []string{"BalanceTotals"}
 func (ec *executionContext) _BalanceTotals(ctx context.Context, sel ast.SelectionSet, obj *model.BalanceTotals) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, balanceTotalsImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1691,7 +1078,6 @@ func (ec *executionContext) _BalanceTotals(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1704,7 +1090,7 @@ var memberImplementors = []string{"Member"}
 func (ec *executionContext) _Member(ctx context.Context, sel ast.SelectionSet, obj *model.Member) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, memberImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1748,7 +1134,6 @@ func (ec *executionContext) _Member(ctx context.Context, sel ast.SelectionSet, o
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1761,7 +1146,7 @@ var memberConnectionImplementors = []string{"MemberConnection"}
 func (ec *executionContext) _MemberConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.Member]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, memberConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1785,7 +1170,6 @@ func (ec *executionContext) _MemberConnection(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1798,7 +1182,7 @@ var memberPayloadImplementors = []string{"MemberPayload"}
 func (ec *executionContext) _MemberPayload(ctx context.Context, sel ast.SelectionSet, obj *model.MemberPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, memberPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1817,7 +1201,6 @@ func (ec *executionContext) _MemberPayload(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1830,7 +1213,7 @@ var topUpRefundImplementors = []string{"TopUpRefund"}
 func (ec *executionContext) _TopUpRefund(ctx context.Context, sel ast.SelectionSet, obj *model.TopUpRefund) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, topUpRefundImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1854,7 +1237,6 @@ func (ec *executionContext) _TopUpRefund(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

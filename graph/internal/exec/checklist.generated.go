@@ -23,171 +23,58 @@ import (
 // region    **************************** field.gotpl *****************************
 
 func (ec *executionContext) _Checklist_steps(ctx context.Context, field graphql.CollectedField, obj *model.Checklist) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Checklist_steps(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.ChecklistStep, error) {
 			return obj.Steps, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.ChecklistStep) graphql.Marshaler {
-			return ec.marshalNChecklistStep2ᚕᚖlarderᚋgraphᚋmodelᚐChecklistStepᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNChecklistStep2ᚕᚖlarderᚋgraphᚋmodelᚐChecklistStepᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Checklist_steps(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Checklist",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_ChecklistStep(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Checklist_hasSales(ctx context.Context, field graphql.CollectedField, obj *model.Checklist) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.HasSales)
 }
-func (ec *executionContext) fieldContext_Checklist_hasSales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Checklist", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _Checklist_signInSetUp(ctx context.Context, field graphql.CollectedField, obj *model.Checklist) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.SignInSetUp)
-}
-func (ec *executionContext) fieldContext_Checklist_signInSetUp(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Checklist", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _Checklist_paySetUp(ctx context.Context, field graphql.CollectedField, obj *model.Checklist) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.PaySetUp)
 }
-func (ec *executionContext) fieldContext_Checklist_paySetUp(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Checklist", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _Checklist_trial(ctx context.Context, field graphql.CollectedField, obj *model.Checklist) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Checklist_trial(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.TrialOrder, error) {
 			return obj.Trial, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.TrialOrder) graphql.Marshaler {
-			return ec.marshalOTrialOrder2ᚖlarderᚋgraphᚋmodelᚐTrialOrder(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOTrialOrder2ᚖlarderᚋgraphᚋmodelᚐTrialOrder,
 	)
-}
-func (ec *executionContext) fieldContext_Checklist_trial(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Checklist",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_TrialOrder(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ChecklistStep_kind(ctx context.Context, field graphql.CollectedField, obj *model.ChecklistStep) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ChecklistStep_kind(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Kind, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.ChecklistStepKind) graphql.Marshaler {
-			return ec.marshalNChecklistStepKind2larderᚋgraphᚋmodelᚐChecklistStepKind(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_ChecklistStep_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ChecklistStep", field, false, false, "ChecklistStepKind")
+	return ec.marshalNChecklistStepKind2larderᚋgraphᚋmodelᚐChecklistStepKind(ctx, field.Selections, obj.Kind)
 }
 
 func (ec *executionContext) _ChecklistStep_status(ctx context.Context, field graphql.CollectedField, obj *model.ChecklistStep) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ChecklistStep_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Status, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.ChecklistStepStatus) graphql.Marshaler {
-			return ec.marshalNChecklistStepStatus2larderᚋgraphᚋmodelᚐChecklistStepStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_ChecklistStep_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ChecklistStep", field, false, false, "ChecklistStepStatus")
+	return ec.marshalNChecklistStepStatus2larderᚋgraphᚋmodelᚐChecklistStepStatus(ctx, field.Selections, obj.Status)
 }
 
 func (ec *executionContext) _ChecklistStep_gaps(ctx context.Context, field graphql.CollectedField, obj *model.ChecklistStep) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ChecklistStep_gaps(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]model.ChecklistGap, error) {
 			return obj.Gaps, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []model.ChecklistGap) graphql.Marshaler {
-			return ec.marshalNChecklistGap2ᚕlarderᚋgraphᚋmodelᚐChecklistGapᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNChecklistGap2ᚕlarderᚋgraphᚋmodelᚐChecklistGapᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_ChecklistStep_gaps(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ChecklistStep", field, false, false, "ChecklistGap")
 }
 
 func (ec *executionContext) _ChecklistStep_optional(ctx context.Context, field graphql.CollectedField, obj *model.ChecklistStep) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Optional)
 }
-func (ec *executionContext) fieldContext_ChecklistStep_optional(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ChecklistStep", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _ChecklistStep_chainWide(ctx context.Context, field graphql.CollectedField, obj *model.ChecklistStep) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.ChainWide)
-}
-func (ec *executionContext) fieldContext_ChecklistStep_chainWide(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ChecklistStep", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _TrialOrder_orderNo(ctx context.Context, field graphql.CollectedField, obj *model.TrialOrder) (ret graphql.Marshaler) {
@@ -196,29 +83,17 @@ func (ec *executionContext) _TrialOrder_orderNo(ctx context.Context, field graph
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.OrderNo)
 }
-func (ec *executionContext) fieldContext_TrialOrder_orderNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TrialOrder", field, false, false, "String")
-}
 
 func (ec *executionContext) _TrialOrder_notified(ctx context.Context, field graphql.CollectedField, obj *model.TrialOrder) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Notified)
-}
-func (ec *executionContext) fieldContext_TrialOrder_notified(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TrialOrder", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _TrialOrder_refundAsked(ctx context.Context, field graphql.CollectedField, obj *model.TrialOrder) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.RefundAsked)
 }
-func (ec *executionContext) fieldContext_TrialOrder_refundAsked(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TrialOrder", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _TrialOrder_refunded(ctx context.Context, field graphql.CollectedField, obj *model.TrialOrder) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Refunded)
-}
-func (ec *executionContext) fieldContext_TrialOrder_refunded(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TrialOrder", field, false, false, "Boolean")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -238,7 +113,7 @@ var checklistImplementors = []string{"Checklist"}
 func (ec *executionContext) _Checklist(ctx context.Context, sel ast.SelectionSet, obj *model.Checklist) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, checklistImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -272,7 +147,6 @@ func (ec *executionContext) _Checklist(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -285,7 +159,7 @@ var checklistStepImplementors = []string{"ChecklistStep"}
 func (ec *executionContext) _ChecklistStep(ctx context.Context, sel ast.SelectionSet, obj *model.ChecklistStep) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, checklistStepImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -319,7 +193,6 @@ func (ec *executionContext) _ChecklistStep(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -332,7 +205,7 @@ var trialOrderImplementors = []string{"TrialOrder"}
 func (ec *executionContext) _TrialOrder(ctx context.Context, sel ast.SelectionSet, obj *model.TrialOrder) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, trialOrderImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -361,7 +234,6 @@ func (ec *executionContext) _TrialOrder(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

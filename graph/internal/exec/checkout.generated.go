@@ -35,455 +35,149 @@ func (ec *executionContext) _Checkout_idempotencyKey(ctx context.Context, field 
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.IdempotencyKey)
 }
-func (ec *executionContext) fieldContext_Checkout_idempotencyKey(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Checkout", field, false, false, "String")
-}
 
 func (ec *executionContext) _Checkout_lines(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Checkout_lines(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CheckoutLine, error) {
 			return obj.Lines, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CheckoutLine) graphql.Marshaler {
-			return ec.marshalNCheckoutLine2ᚕᚖlarderᚋgraphᚋmodelᚐCheckoutLineᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCheckoutLine2ᚕᚖlarderᚋgraphᚋmodelᚐCheckoutLineᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Checkout_lines(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Checkout",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CheckoutLine(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Checkout_subtotal(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Subtotal)
 }
-func (ec *executionContext) fieldContext_Checkout_subtotal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Checkout", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Checkout_discount(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Discount)
-}
-func (ec *executionContext) fieldContext_Checkout_discount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Checkout", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _Checkout_deliveryFee(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.DeliveryFee)
 }
-func (ec *executionContext) fieldContext_Checkout_deliveryFee(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Checkout", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Checkout_total(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Total)
-}
-func (ec *executionContext) fieldContext_Checkout_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Checkout", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _Checkout_toFreeDelivery(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.ToFreeDelivery)
 }
-func (ec *executionContext) fieldContext_Checkout_toFreeDelivery(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Checkout", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Checkout_address(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Checkout_address(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Address, error) {
 			return obj.Address, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Address) graphql.Marshaler {
-			return ec.marshalOAddress2ᚖlarderᚋgraphᚋmodelᚐAddress(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOAddress2ᚖlarderᚋgraphᚋmodelᚐAddress,
 	)
-}
-func (ec *executionContext) fieldContext_Checkout_address(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Checkout",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Address(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Checkout_coupon(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Checkout_coupon(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Coupon, error) {
 			return obj.Coupon, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Coupon) graphql.Marshaler {
-			return ec.marshalOCoupon2ᚖlarderᚋgraphᚋmodelᚐCoupon(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOCoupon2ᚖlarderᚋgraphᚋmodelᚐCoupon,
 	)
-}
-func (ec *executionContext) fieldContext_Checkout_coupon(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Checkout",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Coupon(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Checkout_slot(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Checkout_slot(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.DeliverySlot, error) {
 			return obj.Slot, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.DeliverySlot) graphql.Marshaler {
-			return ec.marshalODeliverySlot2ᚖlarderᚋgraphᚋmodelᚐDeliverySlot(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalODeliverySlot2ᚖlarderᚋgraphᚋmodelᚐDeliverySlot,
 	)
-}
-func (ec *executionContext) fieldContext_Checkout_slot(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Checkout",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_DeliverySlot(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Checkout_slots(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Checkout_slots(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.SlotOption, error) {
 			return obj.Slots, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.SlotOption) graphql.Marshaler {
-			return ec.marshalNSlotOption2ᚕᚖlarderᚋgraphᚋmodelᚐSlotOptionᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNSlotOption2ᚕᚖlarderᚋgraphᚋmodelᚐSlotOptionᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Checkout_slots(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Checkout",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_SlotOption(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Checkout_collectBy(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.CollectBy)
 }
-func (ec *executionContext) fieldContext_Checkout_collectBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Checkout", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _Checkout_coupons(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Checkout_coupons(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CouponOption, error) {
 			return obj.Coupons, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CouponOption) graphql.Marshaler {
-			return ec.marshalNCouponOption2ᚕᚖlarderᚋgraphᚋmodelᚐCouponOptionᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCouponOption2ᚕᚖlarderᚋgraphᚋmodelᚐCouponOptionᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Checkout_coupons(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Checkout",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CouponOption(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Checkout_problems(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Checkout_problems(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.Problems, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Checkout_problems(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Checkout",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Checkout_otherStore(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Checkout_otherStore(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return ec.Resolvers.Checkout().OtherStore(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalOStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_Checkout_otherStore(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Checkout",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Checkout_contact(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Checkout_contact(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Contact, error) {
 			return obj.Contact, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Contact) graphql.Marshaler {
-			return ec.marshalOContact2ᚖlarderᚋgraphᚋmodelᚐContact(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOContact2ᚖlarderᚋgraphᚋmodelᚐContact,
 	)
-}
-func (ec *executionContext) fieldContext_Checkout_contact(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Checkout",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Contact(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Checkout_pickupTime(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Checkout_pickupTime(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.TimeWindow, error) {
 			return obj.PickupTime, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.TimeWindow) graphql.Marshaler {
-			return ec.marshalOTimeWindow2ᚖlarderᚋgraphᚋmodelᚐTimeWindow(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOTimeWindow2ᚖlarderᚋgraphᚋmodelᚐTimeWindow,
 	)
-}
-func (ec *executionContext) fieldContext_Checkout_pickupTime(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Checkout",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_TimeWindow(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Checkout_pickupTimes(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Checkout_pickupTimes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.PickupTimeOption, error) {
 			return obj.PickupTimes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.PickupTimeOption) graphql.Marshaler {
-			return ec.marshalNPickupTimeOption2ᚕᚖlarderᚋgraphᚋmodelᚐPickupTimeOptionᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPickupTimeOption2ᚕᚖlarderᚋgraphᚋmodelᚐPickupTimeOptionᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Checkout_pickupTimes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Checkout",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PickupTimeOption(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Checkout_balance(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Balance)
 }
-func (ec *executionContext) fieldContext_Checkout_balance(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Checkout", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Checkout_fromBalance(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.FromBalance)
-}
-func (ec *executionContext) fieldContext_Checkout_fromBalance(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Checkout", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _Checkout_due(ctx context.Context, field graphql.CollectedField, obj *model.Checkout) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Due)
 }
-func (ec *executionContext) fieldContext_Checkout_due(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Checkout", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CheckoutLine_product(ctx context.Context, field graphql.CollectedField, obj *model.CheckoutLine) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CheckoutLine_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.CheckoutLine().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_CheckoutLine_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CheckoutLine",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CheckoutLine_cut(ctx context.Context, field graphql.CollectedField, obj *model.CheckoutLine) (ret graphql.Marshaler) {
@@ -492,121 +186,51 @@ func (ec *executionContext) _CheckoutLine_cut(ctx context.Context, field graphql
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Cut)
 }
-func (ec *executionContext) fieldContext_CheckoutLine_cut(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CheckoutLine", field, false, false, "String")
-}
 
 func (ec *executionContext) _CheckoutLine_price(ctx context.Context, field graphql.CollectedField, obj *model.CheckoutLine) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Price)
 }
-func (ec *executionContext) fieldContext_CheckoutLine_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CheckoutLine", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CheckoutLine_offer(ctx context.Context, field graphql.CollectedField, obj *model.CheckoutLine) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CheckoutLine_offer(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Offer, error) {
 			return obj.Offer, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Offer) graphql.Marshaler {
-			return ec.marshalNOffer2ᚖlarderᚋgraphᚋmodelᚐOffer(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNOffer2ᚖlarderᚋgraphᚋmodelᚐOffer,
 	)
-}
-func (ec *executionContext) fieldContext_CheckoutLine_offer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CheckoutLine",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Offer(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CheckoutLine_quantity(ctx context.Context, field graphql.CollectedField, obj *model.CheckoutLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
 }
-func (ec *executionContext) fieldContext_CheckoutLine_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CheckoutLine", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CheckoutLine_amount(ctx context.Context, field graphql.CollectedField, obj *model.CheckoutLine) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
-}
-func (ec *executionContext) fieldContext_CheckoutLine_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CheckoutLine", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _CheckoutLine_discount(ctx context.Context, field graphql.CollectedField, obj *model.CheckoutLine) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Discount)
 }
-func (ec *executionContext) fieldContext_CheckoutLine_discount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CheckoutLine", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CheckoutLine_preOrdered(ctx context.Context, field graphql.CollectedField, obj *model.CheckoutLine) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.PreOrdered)
 }
-func (ec *executionContext) fieldContext_CheckoutLine_preOrdered(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CheckoutLine", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _CouponOption_coupon(ctx context.Context, field graphql.CollectedField, obj *model.CouponOption) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponOption_coupon(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Coupon, error) {
 			return obj.Coupon, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Coupon) graphql.Marshaler {
-			return ec.marshalNCoupon2ᚖlarderᚋgraphᚋmodelᚐCoupon(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCoupon2ᚖlarderᚋgraphᚋmodelᚐCoupon,
 	)
-}
-func (ec *executionContext) fieldContext_CouponOption_coupon(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CouponOption",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Coupon(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CouponOption_usable(ctx context.Context, field graphql.CollectedField, obj *model.CouponOption) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Usable)
 }
-func (ec *executionContext) fieldContext_CouponOption_usable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponOption", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _CouponOption_saving(ctx context.Context, field graphql.CollectedField, obj *model.CouponOption) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Saving)
-}
-func (ec *executionContext) fieldContext_CouponOption_saving(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponOption", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _CouponOption_reason(ctx context.Context, field graphql.CollectedField, obj *model.CouponOption) (ret graphql.Marshaler) {
@@ -615,47 +239,18 @@ func (ec *executionContext) _CouponOption_reason(ctx context.Context, field grap
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Reason)
 }
-func (ec *executionContext) fieldContext_CouponOption_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponOption", field, false, false, "String")
-}
 
 func (ec *executionContext) _SlotOption_slot(ctx context.Context, field graphql.CollectedField, obj *model.SlotOption) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SlotOption_slot(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.DeliverySlot, error) {
 			return obj.Slot, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.DeliverySlot) graphql.Marshaler {
-			return ec.marshalNDeliverySlot2ᚖlarderᚋgraphᚋmodelᚐDeliverySlot(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNDeliverySlot2ᚖlarderᚋgraphᚋmodelᚐDeliverySlot,
 	)
-}
-func (ec *executionContext) fieldContext_SlotOption_slot(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SlotOption",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_DeliverySlot(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SlotOption_suits(ctx context.Context, field graphql.CollectedField, obj *model.SlotOption) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Suits)
-}
-func (ec *executionContext) fieldContext_SlotOption_suits(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SlotOption", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _SlotOption_reason(ctx context.Context, field graphql.CollectedField, obj *model.SlotOption) (ret graphql.Marshaler) {
@@ -663,9 +258,6 @@ func (ec *executionContext) _SlotOption_reason(ctx context.Context, field graphq
 		return graphql.Null
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Reason)
-}
-func (ec *executionContext) fieldContext_SlotOption_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SlotOption", field, false, false, "String")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -954,7 +546,7 @@ var checkoutImplementors = []string{"Checkout"}
 func (ec *executionContext) _Checkout(ctx context.Context, sel ast.SelectionSet, obj *model.Checkout) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, checkoutImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1068,7 +660,6 @@ func (ec *executionContext) _Checkout(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1081,7 +672,7 @@ var checkoutLineImplementors = []string{"CheckoutLine"}
 func (ec *executionContext) _CheckoutLine(ctx context.Context, sel ast.SelectionSet, obj *model.CheckoutLine) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, checkoutLineImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1130,7 +721,6 @@ func (ec *executionContext) _CheckoutLine(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1143,7 +733,7 @@ var couponOptionImplementors = []string{"CouponOption"}
 func (ec *executionContext) _CouponOption(ctx context.Context, sel ast.SelectionSet, obj *model.CouponOption) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, couponOptionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1172,7 +762,6 @@ func (ec *executionContext) _CouponOption(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1185,7 +774,7 @@ var slotOptionImplementors = []string{"SlotOption"}
 func (ec *executionContext) _SlotOption(ctx context.Context, sel ast.SelectionSet, obj *model.SlotOption) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, slotOptionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1209,7 +798,6 @@ func (ec *executionContext) _SlotOption(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

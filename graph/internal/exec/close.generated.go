@@ -23,665 +23,233 @@ import (
 // region    **************************** field.gotpl *****************************
 
 func (ec *executionContext) _BalanceClose_opening(ctx context.Context, field graphql.CollectedField, obj *model.BalanceClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceClose_opening(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.BalanceFigure, error) {
 			return obj.Opening, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.BalanceFigure) graphql.Marshaler {
-			return ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceClose_opening(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalanceFigure(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceClose_topUps(ctx context.Context, field graphql.CollectedField, obj *model.BalanceClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceClose_topUps(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.BalanceFigure, error) {
 			return obj.TopUps, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.BalanceFigure) graphql.Marshaler {
-			return ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceClose_topUps(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalanceFigure(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceClose_imported(ctx context.Context, field graphql.CollectedField, obj *model.BalanceClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceClose_imported(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.BalanceFigure, error) {
 			return obj.Imported, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.BalanceFigure) graphql.Marshaler {
-			return ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceClose_imported(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalanceFigure(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceClose_refunds(ctx context.Context, field graphql.CollectedField, obj *model.BalanceClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceClose_refunds(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.BalanceFigure, error) {
 			return obj.Refunds, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.BalanceFigure) graphql.Marshaler {
-			return ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceClose_refunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalanceFigure(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceClose_corrections(ctx context.Context, field graphql.CollectedField, obj *model.BalanceClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceClose_corrections(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.BalanceFigure, error) {
 			return obj.Corrections, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.BalanceFigure) graphql.Marshaler {
-			return ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceClose_corrections(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalanceFigure(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceClose_spending(ctx context.Context, field graphql.CollectedField, obj *model.BalanceClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceClose_spending(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.BalanceFigure, error) {
 			return obj.Spending, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.BalanceFigure) graphql.Marshaler {
-			return ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceClose_spending(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalanceFigure(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceClose_payOuts(ctx context.Context, field graphql.CollectedField, obj *model.BalanceClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceClose_payOuts(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.BalanceFigure, error) {
 			return obj.PayOuts, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.BalanceFigure) graphql.Marshaler {
-			return ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceClose_payOuts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalanceFigure(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceClose_forfeited(ctx context.Context, field graphql.CollectedField, obj *model.BalanceClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceClose_forfeited(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.BalanceFigure, error) {
 			return obj.Forfeited, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.BalanceFigure) graphql.Marshaler {
-			return ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceClose_forfeited(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalanceFigure(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceClose_closing(ctx context.Context, field graphql.CollectedField, obj *model.BalanceClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BalanceClose_closing(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.BalanceFigure, error) {
 			return obj.Closing, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.BalanceFigure) graphql.Marshaler {
-			return ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalanceFigure2ᚖlarderᚋgraphᚋmodelᚐBalanceFigure,
 	)
-}
-func (ec *executionContext) fieldContext_BalanceClose_closing(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BalanceClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalanceFigure(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BalanceFigure_principal(ctx context.Context, field graphql.CollectedField, obj *model.BalanceFigure) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Principal)
 }
-func (ec *executionContext) fieldContext_BalanceFigure_principal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceFigure", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _BalanceFigure_bonus(ctx context.Context, field graphql.CollectedField, obj *model.BalanceFigure) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Bonus)
-}
-func (ec *executionContext) fieldContext_BalanceFigure_bonus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceFigure", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _BalanceFigure_total(ctx context.Context, field graphql.CollectedField, obj *model.BalanceFigure) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Total)
 }
-func (ec *executionContext) fieldContext_BalanceFigure_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BalanceFigure", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _ChannelClose_channel(ctx context.Context, field graphql.CollectedField, obj *model.ChannelClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ChannelClose_channel(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Channel, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.SalesChannel) graphql.Marshaler {
-			return ec.marshalNSalesChannel2larderᚋgraphᚋmodelᚐSalesChannel(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_ChannelClose_channel(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ChannelClose", field, false, false, "SalesChannel")
+	return ec.marshalNSalesChannel2larderᚋgraphᚋmodelᚐSalesChannel(ctx, field.Selections, obj.Channel)
 }
 
 func (ec *executionContext) _ChannelClose_orders(ctx context.Context, field graphql.CollectedField, obj *model.ChannelClose) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Orders)
 }
-func (ec *executionContext) fieldContext_ChannelClose_orders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ChannelClose", field, false, false, "Int")
-}
 
 func (ec *executionContext) _ChannelClose_goods(ctx context.Context, field graphql.CollectedField, obj *model.ChannelClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Goods)
-}
-func (ec *executionContext) fieldContext_ChannelClose_goods(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ChannelClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _ChannelClose_discounts(ctx context.Context, field graphql.CollectedField, obj *model.ChannelClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Discounts)
 }
-func (ec *executionContext) fieldContext_ChannelClose_discounts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ChannelClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _ChannelClose_deliveryFees(ctx context.Context, field graphql.CollectedField, obj *model.ChannelClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.DeliveryFees)
-}
-func (ec *executionContext) fieldContext_ChannelClose_deliveryFees(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ChannelClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _ChannelClose_rounding(ctx context.Context, field graphql.CollectedField, obj *model.ChannelClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Rounding)
 }
-func (ec *executionContext) fieldContext_ChannelClose_rounding(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ChannelClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _ChannelClose_bonusSpent(ctx context.Context, field graphql.CollectedField, obj *model.ChannelClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.BonusSpent)
-}
-func (ec *executionContext) fieldContext_ChannelClose_bonusSpent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ChannelClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _ChannelClose_sales(ctx context.Context, field graphql.CollectedField, obj *model.ChannelClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Sales)
 }
-func (ec *executionContext) fieldContext_ChannelClose_sales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ChannelClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _ChannelClose_methods(ctx context.Context, field graphql.CollectedField, obj *model.ChannelClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ChannelClose_methods(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.MethodClose, error) {
 			return obj.Methods, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.MethodClose) graphql.Marshaler {
-			return ec.marshalNMethodClose2ᚕᚖlarderᚋgraphᚋmodelᚐMethodCloseᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNMethodClose2ᚕᚖlarderᚋgraphᚋmodelᚐMethodCloseᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_ChannelClose_methods(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ChannelClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MethodClose(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DrawerClose_shiftsClosed(ctx context.Context, field graphql.CollectedField, obj *model.DrawerClose) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.ShiftsClosed)
 }
-func (ec *executionContext) fieldContext_DrawerClose_shiftsClosed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DrawerClose", field, false, false, "Int")
-}
 
 func (ec *executionContext) _DrawerClose_difference(ctx context.Context, field graphql.CollectedField, obj *model.DrawerClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Difference)
-}
-func (ec *executionContext) fieldContext_DrawerClose_difference(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DrawerClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _DrawerClose_paidIn(ctx context.Context, field graphql.CollectedField, obj *model.DrawerClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.PaidIn)
 }
-func (ec *executionContext) fieldContext_DrawerClose_paidIn(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DrawerClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DrawerClose_paidOut(ctx context.Context, field graphql.CollectedField, obj *model.DrawerClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.PaidOut)
 }
-func (ec *executionContext) fieldContext_DrawerClose_paidOut(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DrawerClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _MethodClose_method(ctx context.Context, field graphql.CollectedField, obj *model.MethodClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MethodClose_method(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Method, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.PaymentMethod) graphql.Marshaler {
-			return ec.marshalNPaymentMethod2larderᚋgraphᚋmodelᚐPaymentMethod(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_MethodClose_method(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MethodClose", field, false, false, "PaymentMethod")
+	return ec.marshalNPaymentMethod2larderᚋgraphᚋmodelᚐPaymentMethod(ctx, field.Selections, obj.Method)
 }
 
 func (ec *executionContext) _MethodClose_payments(ctx context.Context, field graphql.CollectedField, obj *model.MethodClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Payments)
 }
-func (ec *executionContext) fieldContext_MethodClose_payments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MethodClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _MethodClose_topUps(ctx context.Context, field graphql.CollectedField, obj *model.MethodClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.TopUps)
-}
-func (ec *executionContext) fieldContext_MethodClose_topUps(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MethodClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _MethodClose_refunds(ctx context.Context, field graphql.CollectedField, obj *model.MethodClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Refunds)
 }
-func (ec *executionContext) fieldContext_MethodClose_refunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MethodClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _MethodClose_payOuts(ctx context.Context, field graphql.CollectedField, obj *model.MethodClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.PayOuts)
-}
-func (ec *executionContext) fieldContext_MethodClose_payOuts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MethodClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _MethodClose_net(ctx context.Context, field graphql.CollectedField, obj *model.MethodClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Net)
 }
-func (ec *executionContext) fieldContext_MethodClose_net(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MethodClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _StoreClose_store(ctx context.Context, field graphql.CollectedField, obj *model.StoreClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreClose_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return obj.Store, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_StoreClose_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StoreClose_orders(ctx context.Context, field graphql.CollectedField, obj *model.StoreClose) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Orders)
 }
-func (ec *executionContext) fieldContext_StoreClose_orders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreClose", field, false, false, "Int")
-}
 
 func (ec *executionContext) _StoreClose_sales(ctx context.Context, field graphql.CollectedField, obj *model.StoreClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Sales)
-}
-func (ec *executionContext) fieldContext_StoreClose_sales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _StoreClose_salesRefunds(ctx context.Context, field graphql.CollectedField, obj *model.StoreClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.SalesRefunds)
 }
-func (ec *executionContext) fieldContext_StoreClose_salesRefunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _StoreClose_netSales(ctx context.Context, field graphql.CollectedField, obj *model.StoreClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.NetSales)
-}
-func (ec *executionContext) fieldContext_StoreClose_netSales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _StoreClose_topUps(ctx context.Context, field graphql.CollectedField, obj *model.StoreClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.TopUps)
 }
-func (ec *executionContext) fieldContext_StoreClose_topUps(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _StoreClose_channels(ctx context.Context, field graphql.CollectedField, obj *model.StoreClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreClose_channels(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.ChannelClose, error) {
 			return obj.Channels, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.ChannelClose) graphql.Marshaler {
-			return ec.marshalNChannelClose2ᚕᚖlarderᚋgraphᚋmodelᚐChannelCloseᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNChannelClose2ᚕᚖlarderᚋgraphᚋmodelᚐChannelCloseᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_StoreClose_channels(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_ChannelClose(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StoreClose_methods(ctx context.Context, field graphql.CollectedField, obj *model.StoreClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreClose_methods(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.MethodClose, error) {
 			return obj.Methods, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.MethodClose) graphql.Marshaler {
-			return ec.marshalNMethodClose2ᚕᚖlarderᚋgraphᚋmodelᚐMethodCloseᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNMethodClose2ᚕᚖlarderᚋgraphᚋmodelᚐMethodCloseᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_StoreClose_methods(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MethodClose(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StoreClose_drawers(ctx context.Context, field graphql.CollectedField, obj *model.StoreClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreClose_drawers(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.DrawerClose, error) {
 			return obj.Drawers, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.DrawerClose) graphql.Marshaler {
-			return ec.marshalNDrawerClose2ᚖlarderᚋgraphᚋmodelᚐDrawerClose(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNDrawerClose2ᚖlarderᚋgraphᚋmodelᚐDrawerClose,
 	)
-}
-func (ec *executionContext) fieldContext_StoreClose_drawers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_DrawerClose(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -701,7 +269,7 @@ var balanceCloseImplementors = []string{"BalanceClose"}
 func (ec *executionContext) _BalanceClose(ctx context.Context, sel ast.SelectionSet, obj *model.BalanceClose) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, balanceCloseImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -755,7 +323,6 @@ func (ec *executionContext) _BalanceClose(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -768,7 +335,7 @@ var balanceFigureImplementors = []string{"BalanceFigure"}
 func (ec *executionContext) _BalanceFigure(ctx context.Context, sel ast.SelectionSet, obj *model.BalanceFigure) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, balanceFigureImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -792,7 +359,6 @@ func (ec *executionContext) _BalanceFigure(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -805,7 +371,7 @@ var channelCloseImplementors = []string{"ChannelClose"}
 func (ec *executionContext) _ChannelClose(ctx context.Context, sel ast.SelectionSet, obj *model.ChannelClose) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, channelCloseImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -859,7 +425,6 @@ func (ec *executionContext) _ChannelClose(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -872,7 +437,7 @@ var drawerCloseImplementors = []string{"DrawerClose"}
 func (ec *executionContext) _DrawerClose(ctx context.Context, sel ast.SelectionSet, obj *model.DrawerClose) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, drawerCloseImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -901,7 +466,6 @@ func (ec *executionContext) _DrawerClose(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -914,7 +478,7 @@ var methodCloseImplementors = []string{"MethodClose"}
 func (ec *executionContext) _MethodClose(ctx context.Context, sel ast.SelectionSet, obj *model.MethodClose) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, methodCloseImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -953,7 +517,6 @@ func (ec *executionContext) _MethodClose(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -966,7 +529,7 @@ var storeCloseImplementors = []string{"StoreClose"}
 func (ec *executionContext) _StoreClose(ctx context.Context, sel ast.SelectionSet, obj *model.StoreClose) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, storeCloseImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1020,7 +583,6 @@ func (ec *executionContext) _StoreClose(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

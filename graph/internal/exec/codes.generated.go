@@ -29,187 +29,66 @@ func (ec *executionContext) _CounterBatch_batchNo(ctx context.Context, field gra
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.BatchNo)
 }
-func (ec *executionContext) fieldContext_CounterBatch_batchNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterBatch", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterBatch_expiresAt(ctx context.Context, field graphql.CollectedField, obj *model.CounterBatch) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.ExpiresAt)
-}
-func (ec *executionContext) fieldContext_CounterBatch_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterBatch", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _CounterBatch_quantity(ctx context.Context, field graphql.CollectedField, obj *model.CounterBatch) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
 }
-func (ec *executionContext) fieldContext_CounterBatch_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterBatch", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CounterBatch_problem(ctx context.Context, field graphql.CollectedField, obj *model.CounterBatch) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterBatch_problem(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.UserError, error) {
 			return obj.Problem, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.UserError) graphql.Marshaler {
-			return ec.marshalOUserError2ᚖlarderᚋgraphᚋmodelᚐUserError(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOUserError2ᚖlarderᚋgraphᚋmodelᚐUserError,
 	)
-}
-func (ec *executionContext) fieldContext_CounterBatch_problem(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterBatch",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterCatalog_asOf(ctx context.Context, field graphql.CollectedField, obj *model.CounterCatalog) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.AsOf)
 }
-func (ec *executionContext) fieldContext_CounterCatalog_asOf(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterCatalog", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _CounterCatalog_items(ctx context.Context, field graphql.CollectedField, obj *model.CounterCatalog) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterCatalog_items(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CounterItem, error) {
 			return obj.Items, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CounterItem) graphql.Marshaler {
-			return ec.marshalNCounterItem2ᚕᚖlarderᚋgraphᚋmodelᚐCounterItemᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCounterItem2ᚕᚖlarderᚋgraphᚋmodelᚐCounterItemᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterCatalog_items(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterCatalog",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CounterItem(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterCatalog_keyProductIds(ctx context.Context, field graphql.CollectedField, obj *model.CounterCatalog) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterCatalog_keyProductIds(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]uuid.UUID, error) {
 			return obj.KeyProductIds, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []uuid.UUID) graphql.Marshaler {
-			return ec.marshalNID2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUIDᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNID2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUIDᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterCatalog_keyProductIds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterCatalog", field, false, false, "ID")
 }
 
 func (ec *executionContext) _CounterCatalog_categories(ctx context.Context, field graphql.CollectedField, obj *model.CounterCatalog) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterCatalog_categories(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Category, error) {
 			return obj.Categories, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Category) graphql.Marshaler {
-			return ec.marshalNCategory2ᚕᚖlarderᚋgraphᚋmodelᚐCategoryᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCategory2ᚕᚖlarderᚋgraphᚋmodelᚐCategoryᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterCatalog_categories(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterCatalog",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Category(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterCatalog_labelPatterns(ctx context.Context, field graphql.CollectedField, obj *model.CounterCatalog) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterCatalog_labelPatterns(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.LabelPattern, error) {
 			return obj.LabelPatterns, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.LabelPattern) graphql.Marshaler {
-			return ec.marshalNLabelPattern2ᚕᚖlarderᚋgraphᚋmodelᚐLabelPatternᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNLabelPattern2ᚕᚖlarderᚋgraphᚋmodelᚐLabelPatternᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterCatalog_labelPatterns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterCatalog",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_LabelPattern(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterItem_id(ctx context.Context, field graphql.CollectedField, obj *model.CounterItem) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_CounterItem_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterItem", field, false, false, "ID")
 }
 
 func (ec *executionContext) _CounterItem_code(ctx context.Context, field graphql.CollectedField, obj *model.CounterItem) (ret graphql.Marshaler) {
@@ -218,9 +97,6 @@ func (ec *executionContext) _CounterItem_code(ctx context.Context, field graphql
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Code)
 }
-func (ec *executionContext) fieldContext_CounterItem_code(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterItem", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterItem_name(ctx context.Context, field graphql.CollectedField, obj *model.CounterItem) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.Name) {
@@ -228,52 +104,26 @@ func (ec *executionContext) _CounterItem_name(ctx context.Context, field graphql
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_CounterItem_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterItem", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterItem_itemNo(ctx context.Context, field graphql.CollectedField, obj *model.CounterItem) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.ItemNo)
 }
-func (ec *executionContext) fieldContext_CounterItem_itemNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterItem", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CounterItem_barcodes(ctx context.Context, field graphql.CollectedField, obj *model.CounterItem) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterItem_barcodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]string, error) {
 			return obj.Barcodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
-			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNString2ᚕstringᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterItem_barcodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterItem", field, false, false, "String")
 }
 
 func (ec *executionContext) _CounterItem_categoryId(ctx context.Context, field graphql.CollectedField, obj *model.CounterItem) (ret graphql.Marshaler) {
 	return ec.marshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.CategoryID)
 }
-func (ec *executionContext) fieldContext_CounterItem_categoryId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterItem", field, false, false, "ID")
-}
 
 func (ec *executionContext) _CounterItem_price(ctx context.Context, field graphql.CollectedField, obj *model.CounterItem) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Price)
-}
-func (ec *executionContext) fieldContext_CounterItem_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterItem", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _CounterItem_unit(ctx context.Context, field graphql.CollectedField, obj *model.CounterItem) (ret graphql.Marshaler) {
@@ -282,38 +132,13 @@ func (ec *executionContext) _CounterItem_unit(ctx context.Context, field graphql
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Unit)
 }
-func (ec *executionContext) fieldContext_CounterItem_unit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterItem", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterItem_unitGrams(ctx context.Context, field graphql.CollectedField, obj *model.CounterItem) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.UnitGrams)
 }
-func (ec *executionContext) fieldContext_CounterItem_unitGrams(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterItem", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CounterItem_stockUnit(ctx context.Context, field graphql.CollectedField, obj *model.CounterItem) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterItem_stockUnit(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.StockUnit, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.StockUnit) graphql.Marshaler {
-			return ec.marshalNStockUnit2larderᚋgraphᚋmodelᚐStockUnit(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_CounterItem_stockUnit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterItem", field, false, false, "StockUnit")
+	return ec.marshalNStockUnit2larderᚋgraphᚋmodelᚐStockUnit(ctx, field.Selections, obj.StockUnit)
 }
 
 func (ec *executionContext) _CounterItem_imageUrl(ctx context.Context, field graphql.CollectedField, obj *model.CounterItem) (ret graphql.Marshaler) {
@@ -322,208 +147,78 @@ func (ec *executionContext) _CounterItem_imageUrl(ctx context.Context, field gra
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.ImageURL)
 }
-func (ec *executionContext) fieldContext_CounterItem_imageUrl(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterItem", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterItem_markdowns(ctx context.Context, field graphql.CollectedField, obj *model.CounterItem) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterItem_markdowns(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CounterMarkdown, error) {
 			return obj.Markdowns, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CounterMarkdown) graphql.Marshaler {
-			return ec.marshalNCounterMarkdown2ᚕᚖlarderᚋgraphᚋmodelᚐCounterMarkdownᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCounterMarkdown2ᚕᚖlarderᚋgraphᚋmodelᚐCounterMarkdownᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterItem_markdowns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterItem",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CounterMarkdown(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterItem_batches(ctx context.Context, field graphql.CollectedField, obj *model.CounterItem) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterItem_batches(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CounterBatch, error) {
 			return obj.Batches, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CounterBatch) graphql.Marshaler {
-			return ec.marshalNCounterBatch2ᚕᚖlarderᚋgraphᚋmodelᚐCounterBatchᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCounterBatch2ᚕᚖlarderᚋgraphᚋmodelᚐCounterBatchᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterItem_batches(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterItem",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CounterBatch(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterMarkdown_from(ctx context.Context, field graphql.CollectedField, obj *model.CounterMarkdown) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.From)
 }
-func (ec *executionContext) fieldContext_CounterMarkdown_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterMarkdown", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _CounterMarkdown_until(ctx context.Context, field graphql.CollectedField, obj *model.CounterMarkdown) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.Until)
-}
-func (ec *executionContext) fieldContext_CounterMarkdown_until(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterMarkdown", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _CounterMarkdown_expiringBy(ctx context.Context, field graphql.CollectedField, obj *model.CounterMarkdown) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.ExpiringBy)
 }
-func (ec *executionContext) fieldContext_CounterMarkdown_expiringBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterMarkdown", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _CounterMarkdown_percentOff(ctx context.Context, field graphql.CollectedField, obj *model.CounterMarkdown) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.PercentOff)
-}
-func (ec *executionContext) fieldContext_CounterMarkdown_percentOff(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterMarkdown", field, false, false, "Int")
 }
 
 func (ec *executionContext) _CounterMarkdown_price(ctx context.Context, field graphql.CollectedField, obj *model.CounterMarkdown) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Price)
 }
-func (ec *executionContext) fieldContext_CounterMarkdown_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterMarkdown", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CounterScan_problem(ctx context.Context, field graphql.CollectedField, obj *model.CounterScan) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterScan_problem(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.UserError, error) {
 			return obj.Problem, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.UserError) graphql.Marshaler {
-			return ec.marshalOUserError2ᚖlarderᚋgraphᚋmodelᚐUserError(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOUserError2ᚖlarderᚋgraphᚋmodelᚐUserError,
 	)
-}
-func (ec *executionContext) fieldContext_CounterScan_problem(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterScan",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterScan_kind(ctx context.Context, field graphql.CollectedField, obj *model.CounterScan) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterScan_kind(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.ScanKind, error) {
 			return obj.Kind, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.ScanKind) graphql.Marshaler {
-			return ec.marshalOScanKind2ᚖlarderᚋgraphᚋmodelᚐScanKind(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOScanKind2ᚖlarderᚋgraphᚋmodelᚐScanKind,
 	)
-}
-func (ec *executionContext) fieldContext_CounterScan_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterScan", field, false, false, "ScanKind")
 }
 
 func (ec *executionContext) _CounterScan_item(ctx context.Context, field graphql.CollectedField, obj *model.CounterScan) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterScan_item(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.CounterItem, error) {
 			return obj.Item, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.CounterItem) graphql.Marshaler {
-			return ec.marshalOCounterItem2ᚖlarderᚋgraphᚋmodelᚐCounterItem(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOCounterItem2ᚖlarderᚋgraphᚋmodelᚐCounterItem,
 	)
-}
-func (ec *executionContext) fieldContext_CounterScan_item(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterScan",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CounterItem(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterScan_quantity(ctx context.Context, field graphql.CollectedField, obj *model.CounterScan) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.Quantity)
 }
-func (ec *executionContext) fieldContext_CounterScan_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterScan", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CounterScan_amount(ctx context.Context, field graphql.CollectedField, obj *model.CounterScan) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.Amount)
-}
-func (ec *executionContext) fieldContext_CounterScan_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterScan", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _CounterScan_batchNo(ctx context.Context, field graphql.CollectedField, obj *model.CounterScan) (ret graphql.Marshaler) {
@@ -532,143 +227,45 @@ func (ec *executionContext) _CounterScan_batchNo(ctx context.Context, field grap
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.BatchNo)
 }
-func (ec *executionContext) fieldContext_CounterScan_batchNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterScan", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterSetup_labelPatterns(ctx context.Context, field graphql.CollectedField, obj *model.CounterSetup) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterSetup_labelPatterns(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.LabelPattern, error) {
 			return obj.LabelPatterns, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.LabelPattern) graphql.Marshaler {
-			return ec.marshalNLabelPattern2ᚕᚖlarderᚋgraphᚋmodelᚐLabelPatternᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNLabelPattern2ᚕᚖlarderᚋgraphᚋmodelᚐLabelPatternᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterSetup_labelPatterns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterSetup",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_LabelPattern(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterSetup_keys(ctx context.Context, field graphql.CollectedField, obj *model.CounterSetup) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterSetup_keys(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Product, error) {
 			return obj.Keys, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚕᚖlarderᚋgraphᚋmodelᚐProductᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚕᚖlarderᚋgraphᚋmodelᚐProductᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterSetup_keys(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterSetup",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterSetup_version(ctx context.Context, field graphql.CollectedField, obj *model.CounterSetup) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_CounterSetup_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSetup", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CounterSetupPayload_setup(ctx context.Context, field graphql.CollectedField, obj *model.CounterSetupPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterSetupPayload_setup(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.CounterSetup, error) {
 			return obj.Setup, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.CounterSetup) graphql.Marshaler {
-			return ec.marshalOCounterSetup2ᚖlarderᚋgraphᚋmodelᚐCounterSetup(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOCounterSetup2ᚖlarderᚋgraphᚋmodelᚐCounterSetup,
 	)
-}
-func (ec *executionContext) fieldContext_CounterSetupPayload_setup(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterSetupPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CounterSetup(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterSetupPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.CounterSetupPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterSetupPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterSetupPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterSetupPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _LabelPattern_prefix(ctx context.Context, field graphql.CollectedField, obj *model.LabelPattern) (ret graphql.Marshaler) {
@@ -677,123 +274,43 @@ func (ec *executionContext) _LabelPattern_prefix(ctx context.Context, field grap
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Prefix)
 }
-func (ec *executionContext) fieldContext_LabelPattern_prefix(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("LabelPattern", field, false, false, "String")
-}
 
 func (ec *executionContext) _LabelPattern_layout(ctx context.Context, field graphql.CollectedField, obj *model.LabelPattern) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_LabelPattern_layout(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Layout, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.LabelLayout) graphql.Marshaler {
-			return ec.marshalNLabelLayout2larderᚋgraphᚋmodelᚐLabelLayout(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_LabelPattern_layout(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("LabelPattern", field, false, false, "LabelLayout")
+	return ec.marshalNLabelLayout2larderᚋgraphᚋmodelᚐLabelLayout(ctx, field.Selections, obj.Layout)
 }
 
 func (ec *executionContext) _LabelPattern_reversedCheck(ctx context.Context, field graphql.CollectedField, obj *model.LabelPattern) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.ReversedCheck)
 }
-func (ec *executionContext) fieldContext_LabelPattern_reversedCheck(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("LabelPattern", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _ScaleLabelReading_problem(ctx context.Context, field graphql.CollectedField, obj *model.ScaleLabelReading) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ScaleLabelReading_problem(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.UserError, error) {
 			return obj.Problem, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.UserError) graphql.Marshaler {
-			return ec.marshalOUserError2ᚖlarderᚋgraphᚋmodelᚐUserError(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOUserError2ᚖlarderᚋgraphᚋmodelᚐUserError,
 	)
-}
-func (ec *executionContext) fieldContext_ScaleLabelReading_problem(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ScaleLabelReading",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ScaleLabelReading_itemNo(ctx context.Context, field graphql.CollectedField, obj *model.ScaleLabelReading) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.ItemNo)
 }
-func (ec *executionContext) fieldContext_ScaleLabelReading_itemNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ScaleLabelReading", field, false, false, "Int")
-}
 
 func (ec *executionContext) _ScaleLabelReading_amount(ctx context.Context, field graphql.CollectedField, obj *model.ScaleLabelReading) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.Amount)
-}
-func (ec *executionContext) fieldContext_ScaleLabelReading_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ScaleLabelReading", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _ScaleLabelReading_grams(ctx context.Context, field graphql.CollectedField, obj *model.ScaleLabelReading) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.Grams)
 }
-func (ec *executionContext) fieldContext_ScaleLabelReading_grams(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ScaleLabelReading", field, false, false, "Int")
-}
 
 func (ec *executionContext) _ScaleLabelReading_product(ctx context.Context, field graphql.CollectedField, obj *model.ScaleLabelReading) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ScaleLabelReading_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return obj.Product, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalOProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_ScaleLabelReading_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ScaleLabelReading",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -922,7 +439,7 @@ var counterBatchImplementors = []string{"CounterBatch"}
 func (ec *executionContext) _CounterBatch(ctx context.Context, sel ast.SelectionSet, obj *model.CounterBatch) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterBatchImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -951,7 +468,6 @@ func (ec *executionContext) _CounterBatch(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -964,7 +480,7 @@ var counterCatalogImplementors = []string{"CounterCatalog"}
 func (ec *executionContext) _CounterCatalog(ctx context.Context, sel ast.SelectionSet, obj *model.CounterCatalog) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterCatalogImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -998,7 +514,6 @@ func (ec *executionContext) _CounterCatalog(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1011,7 +526,7 @@ var counterItemImplementors = []string{"CounterItem"}
 func (ec *executionContext) _CounterItem(ctx context.Context, sel ast.SelectionSet, obj *model.CounterItem) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterItemImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1085,7 +600,6 @@ func (ec *executionContext) _CounterItem(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1098,7 +612,7 @@ var counterMarkdownImplementors = []string{"CounterMarkdown"}
 func (ec *executionContext) _CounterMarkdown(ctx context.Context, sel ast.SelectionSet, obj *model.CounterMarkdown) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterMarkdownImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1132,7 +646,6 @@ func (ec *executionContext) _CounterMarkdown(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1145,7 +658,7 @@ var counterScanImplementors = []string{"CounterScan"}
 func (ec *executionContext) _CounterScan(ctx context.Context, sel ast.SelectionSet, obj *model.CounterScan) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterScanImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1184,7 +697,6 @@ func (ec *executionContext) _CounterScan(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1197,7 +709,7 @@ var counterSetupImplementors = []string{"CounterSetup"}
 func (ec *executionContext) _CounterSetup(ctx context.Context, sel ast.SelectionSet, obj *model.CounterSetup) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterSetupImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1221,7 +733,6 @@ func (ec *executionContext) _CounterSetup(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1234,7 +745,7 @@ var counterSetupPayloadImplementors = []string{"CounterSetupPayload"}
 func (ec *executionContext) _CounterSetupPayload(ctx context.Context, sel ast.SelectionSet, obj *model.CounterSetupPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterSetupPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1253,7 +764,6 @@ func (ec *executionContext) _CounterSetupPayload(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1266,7 +776,7 @@ var labelPatternImplementors = []string{"LabelPattern"}
 func (ec *executionContext) _LabelPattern(ctx context.Context, sel ast.SelectionSet, obj *model.LabelPattern) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, labelPatternImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1290,7 +800,6 @@ func (ec *executionContext) _LabelPattern(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1303,7 +812,7 @@ var scaleLabelReadingImplementors = []string{"ScaleLabelReading"}
 func (ec *executionContext) _ScaleLabelReading(ctx context.Context, sel ast.SelectionSet, obj *model.ScaleLabelReading) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, scaleLabelReadingImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1337,7 +846,6 @@ func (ec *executionContext) _ScaleLabelReading(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -57,33 +57,11 @@ func (ec *executionContext) field_SupplierStatement_lines_args(ctx context.Conte
 // region    **************************** field.gotpl *****************************
 
 func (ec *executionContext) _Outflow_kind(ctx context.Context, field graphql.CollectedField, obj *model.Outflow) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Outflow_kind(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Kind, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.OutflowKind) graphql.Marshaler {
-			return ec.marshalNOutflowKind2larderᚋgraphᚋmodelᚐOutflowKind(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Outflow_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Outflow", field, false, false, "OutflowKind")
+	return ec.marshalNOutflowKind2larderᚋgraphᚋmodelᚐOutflowKind(ctx, field.Selections, obj.Kind)
 }
 
 func (ec *executionContext) _Outflow_quantity(ctx context.Context, field graphql.CollectedField, obj *model.Outflow) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
-}
-func (ec *executionContext) fieldContext_Outflow_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Outflow", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Outflow_cost(ctx context.Context, field graphql.CollectedField, obj *model.Outflow) (ret graphql.Marshaler) {
@@ -91,9 +69,7 @@ func (ec *executionContext) _Outflow_cost(ctx context.Context, field graphql.Col
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Outflow_cost(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return obj.Cost, nil
 		},
@@ -128,125 +104,45 @@ func (ec *executionContext) _Outflow_cost(ctx context.Context, field graphql.Col
 		false,
 	)
 }
-func (ec *executionContext) fieldContext_Outflow_cost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Outflow", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Outflow_orderNo(ctx context.Context, field graphql.CollectedField, obj *model.Outflow) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Outflow_orderNo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.Outflow().OrderNo(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_Outflow_orderNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Outflow", field, true, true, "String")
 }
 
 func (ec *executionContext) _Outflow_at(ctx context.Context, field graphql.CollectedField, obj *model.Outflow) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.At)
 }
-func (ec *executionContext) fieldContext_Outflow_at(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Outflow", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _OutflowConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Outflow]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_OutflowConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Outflow, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Outflow) graphql.Marshaler {
-			return ec.marshalNOutflow2ᚕᚖlarderᚋgraphᚋmodelᚐOutflowᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNOutflow2ᚕᚖlarderᚋgraphᚋmodelᚐOutflowᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_OutflowConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "OutflowConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Outflow(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _OutflowConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Outflow]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_OutflowConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_OutflowConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "OutflowConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _OutflowConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Outflow]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_OutflowConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_OutflowConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OutflowConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _StatementLine_batchNo(ctx context.Context, field graphql.CollectedField, obj *model.StatementLine) (ret graphql.Marshaler) {
@@ -255,194 +151,70 @@ func (ec *executionContext) _StatementLine_batchNo(ctx context.Context, field gr
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.BatchNo)
 }
-func (ec *executionContext) fieldContext_StatementLine_batchNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StatementLine", field, false, false, "String")
-}
 
 func (ec *executionContext) _StatementLine_product(ctx context.Context, field graphql.CollectedField, obj *model.StatementLine) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StatementLine_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.StatementLine().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_StatementLine_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StatementLine",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StatementLine_store(ctx context.Context, field graphql.CollectedField, obj *model.StatementLine) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StatementLine_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return ec.Resolvers.StatementLine().Store(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_StatementLine_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StatementLine",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StatementLine_receivedAt(ctx context.Context, field graphql.CollectedField, obj *model.StatementLine) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.ReceivedAt)
 }
-func (ec *executionContext) fieldContext_StatementLine_receivedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StatementLine", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _StatementLine_quantity(ctx context.Context, field graphql.CollectedField, obj *model.StatementLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
-}
-func (ec *executionContext) fieldContext_StatementLine_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StatementLine", field, false, false, "Int")
 }
 
 func (ec *executionContext) _StatementLine_noteQuantity(ctx context.Context, field graphql.CollectedField, obj *model.StatementLine) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.NoteQuantity)
 }
-func (ec *executionContext) fieldContext_StatementLine_noteQuantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StatementLine", field, false, false, "Int")
-}
 
 func (ec *executionContext) _StatementLine_short(ctx context.Context, field graphql.CollectedField, obj *model.StatementLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Short)
-}
-func (ec *executionContext) fieldContext_StatementLine_short(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StatementLine", field, false, false, "Int")
 }
 
 func (ec *executionContext) _StatementLine_totalCost(ctx context.Context, field graphql.CollectedField, obj *model.StatementLine) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.TotalCost)
 }
-func (ec *executionContext) fieldContext_StatementLine_totalCost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StatementLine", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _StatementLineConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.StatementLine]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StatementLineConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.StatementLine, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.StatementLine) graphql.Marshaler {
-			return ec.marshalNStatementLine2ᚕᚖlarderᚋgraphᚋmodelᚐStatementLineᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStatementLine2ᚕᚖlarderᚋgraphᚋmodelᚐStatementLineᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_StatementLineConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StatementLineConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_StatementLine(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StatementLineConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.StatementLine]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StatementLineConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_StatementLineConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StatementLineConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StatementLineConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.StatementLine]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StatementLineConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_StatementLineConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StatementLineConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _SupplierStatement_supplier(ctx context.Context, field graphql.CollectedField, obj *model.SupplierStatement) (ret graphql.Marshaler) {
@@ -451,94 +223,38 @@ func (ec *executionContext) _SupplierStatement_supplier(ctx context.Context, fie
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Supplier)
 }
-func (ec *executionContext) fieldContext_SupplierStatement_supplier(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SupplierStatement", field, false, false, "String")
-}
 
 func (ec *executionContext) _SupplierStatement_from(ctx context.Context, field graphql.CollectedField, obj *model.SupplierStatement) (ret graphql.Marshaler) {
 	return ec.marshalNDate2timeᚐTime(ctx, field.Selections, obj.From)
-}
-func (ec *executionContext) fieldContext_SupplierStatement_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SupplierStatement", field, false, false, "Date")
 }
 
 func (ec *executionContext) _SupplierStatement_to(ctx context.Context, field graphql.CollectedField, obj *model.SupplierStatement) (ret graphql.Marshaler) {
 	return ec.marshalNDate2timeᚐTime(ctx, field.Selections, obj.To)
 }
-func (ec *executionContext) fieldContext_SupplierStatement_to(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SupplierStatement", field, false, false, "Date")
-}
 
 func (ec *executionContext) _SupplierStatement_grams(ctx context.Context, field graphql.CollectedField, obj *model.SupplierStatement) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Grams)
-}
-func (ec *executionContext) fieldContext_SupplierStatement_grams(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SupplierStatement", field, false, false, "Int")
 }
 
 func (ec *executionContext) _SupplierStatement_shortGrams(ctx context.Context, field graphql.CollectedField, obj *model.SupplierStatement) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.ShortGrams)
 }
-func (ec *executionContext) fieldContext_SupplierStatement_shortGrams(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SupplierStatement", field, false, false, "Int")
-}
 
 func (ec *executionContext) _SupplierStatement_totalCost(ctx context.Context, field graphql.CollectedField, obj *model.SupplierStatement) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.TotalCost)
-}
-func (ec *executionContext) fieldContext_SupplierStatement_totalCost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SupplierStatement", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _SupplierStatement_batchesWithoutCost(ctx context.Context, field graphql.CollectedField, obj *model.SupplierStatement) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.BatchesWithoutCost)
 }
-func (ec *executionContext) fieldContext_SupplierStatement_batchesWithoutCost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SupplierStatement", field, false, false, "Int")
-}
 
 func (ec *executionContext) _SupplierStatement_lines(ctx context.Context, field graphql.CollectedField, obj *model.SupplierStatement) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SupplierStatement_lines(ctx, field)
+	return resolveInner(ctx, ec, field, ec.field_SupplierStatement_lines_args,
+		func(ctx context.Context, args arguments) (*model.Connection[model.StatementLine], error) {
+			return ec.Resolvers.SupplierStatement().Lines(ctx, obj, args["first"].(int), args["after"].(*string))
 		},
-		func(ctx context.Context) (any, error) {
-			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.SupplierStatement().Lines(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[model.StatementLine]) graphql.Marshaler {
-			return ec.marshalNStatementLineConnection2ᚖlarderᚋgraphᚋmodelᚐConnection(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStatementLineConnection2ᚖlarderᚋgraphᚋmodelᚐConnection,
 	)
-}
-func (ec *executionContext) fieldContext_SupplierStatement_lines(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SupplierStatement",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_StatementLineConnection(ctx, field)
-		},
-	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
-	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_SupplierStatement_lines_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
-		ec.Error(ctx, err)
-		return fc, err
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -558,7 +274,7 @@ var outflowImplementors = []string{"Outflow"}
 func (ec *executionContext) _Outflow(ctx context.Context, sel ast.SelectionSet, obj *model.Outflow) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, outflowImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -592,7 +308,6 @@ func (ec *executionContext) _Outflow(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -605,7 +320,7 @@ var outflowConnectionImplementors = []string{"OutflowConnection"}
 func (ec *executionContext) _OutflowConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.Outflow]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, outflowConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -629,7 +344,6 @@ func (ec *executionContext) _OutflowConnection(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -642,7 +356,7 @@ var statementLineImplementors = []string{"StatementLine"}
 func (ec *executionContext) _StatementLine(ctx context.Context, sel ast.SelectionSet, obj *model.StatementLine) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, statementLineImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -691,7 +405,6 @@ func (ec *executionContext) _StatementLine(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -704,7 +417,7 @@ var statementLineConnectionImplementors = []string{"StatementLineConnection"}
 func (ec *executionContext) _StatementLineConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.StatementLine]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, statementLineConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -728,7 +441,6 @@ func (ec *executionContext) _StatementLineConnection(ctx context.Context, sel as
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -741,7 +453,7 @@ var supplierStatementImplementors = []string{"SupplierStatement"}
 func (ec *executionContext) _SupplierStatement(ctx context.Context, sel ast.SelectionSet, obj *model.SupplierStatement) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, supplierStatementImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -790,7 +502,6 @@ func (ec *executionContext) _SupplierStatement(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -27,265 +27,88 @@ type OversaleResolver interface {
 // region    **************************** field.gotpl *****************************
 
 func (ec *executionContext) _CounterAmount_method(ctx context.Context, field graphql.CollectedField, obj *model.CounterAmount) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterAmount_method(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Method, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.PaymentMethod) graphql.Marshaler {
-			return ec.marshalNPaymentMethod2larderᚋgraphᚋmodelᚐPaymentMethod(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_CounterAmount_method(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterAmount", field, false, false, "PaymentMethod")
+	return ec.marshalNPaymentMethod2larderᚋgraphᚋmodelᚐPaymentMethod(ctx, field.Selections, obj.Method)
 }
 
 func (ec *executionContext) _CounterAmount_amount(ctx context.Context, field graphql.CollectedField, obj *model.CounterAmount) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
 }
-func (ec *executionContext) fieldContext_CounterAmount_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterAmount", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CounterQuote_lines(ctx context.Context, field graphql.CollectedField, obj *model.CounterQuote) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterQuote_lines(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CounterQuoteLine, error) {
 			return obj.Lines, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CounterQuoteLine) graphql.Marshaler {
-			return ec.marshalNCounterQuoteLine2ᚕᚖlarderᚋgraphᚋmodelᚐCounterQuoteLine(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCounterQuoteLine2ᚕᚖlarderᚋgraphᚋmodelᚐCounterQuoteLine,
 	)
-}
-func (ec *executionContext) fieldContext_CounterQuote_lines(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterQuote",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CounterQuoteLine(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterQuote_subtotal(ctx context.Context, field graphql.CollectedField, obj *model.CounterQuote) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Subtotal)
 }
-func (ec *executionContext) fieldContext_CounterQuote_subtotal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterQuote", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CounterQuote_rounding(ctx context.Context, field graphql.CollectedField, obj *model.CounterQuote) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Rounding)
-}
-func (ec *executionContext) fieldContext_CounterQuote_rounding(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterQuote", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _CounterQuote_total(ctx context.Context, field graphql.CollectedField, obj *model.CounterQuote) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Total)
 }
-func (ec *executionContext) fieldContext_CounterQuote_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterQuote", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CounterQuote_problems(ctx context.Context, field graphql.CollectedField, obj *model.CounterQuote) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterQuote_problems(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.Problems, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterQuote_problems(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterQuote",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterQuoteLine_amount(ctx context.Context, field graphql.CollectedField, obj *model.CounterQuoteLine) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
 }
-func (ec *executionContext) fieldContext_CounterQuoteLine_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterQuoteLine", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CounterQuoteLine_listAmount(ctx context.Context, field graphql.CollectedField, obj *model.CounterQuoteLine) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.ListAmount)
-}
-func (ec *executionContext) fieldContext_CounterQuoteLine_listAmount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterQuoteLine", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _CounterQuoteLine_price(ctx context.Context, field graphql.CollectedField, obj *model.CounterQuoteLine) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Price)
 }
-func (ec *executionContext) fieldContext_CounterQuoteLine_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterQuoteLine", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CounterQuoteLine_listPrice(ctx context.Context, field graphql.CollectedField, obj *model.CounterQuoteLine) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.ListPrice)
 }
-func (ec *executionContext) fieldContext_CounterQuoteLine_listPrice(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterQuoteLine", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CounterQuoteLine_priceSource(ctx context.Context, field graphql.CollectedField, obj *model.CounterQuoteLine) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterQuoteLine_priceSource(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.PriceSource, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.PriceSource) graphql.Marshaler {
-			return ec.marshalNPriceSource2larderᚋgraphᚋmodelᚐPriceSource(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_CounterQuoteLine_priceSource(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterQuoteLine", field, false, false, "PriceSource")
+	return ec.marshalNPriceSource2larderᚋgraphᚋmodelᚐPriceSource(ctx, field.Selections, obj.PriceSource)
 }
 
 func (ec *executionContext) _CounterRefundPayload_counterSale(ctx context.Context, field graphql.CollectedField, obj *model.CounterRefundPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterRefundPayload_counterSale(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.CounterSale, error) {
 			return obj.CounterSale, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.CounterSale) graphql.Marshaler {
-			return ec.marshalOCounterSale2ᚖlarderᚋgraphᚋmodelᚐCounterSale(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOCounterSale2ᚖlarderᚋgraphᚋmodelᚐCounterSale,
 	)
-}
-func (ec *executionContext) fieldContext_CounterRefundPayload_counterSale(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterRefundPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CounterSale(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterRefundPayload_refunds(ctx context.Context, field graphql.CollectedField, obj *model.CounterRefundPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterRefundPayload_refunds(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CounterAmount, error) {
 			return obj.Refunds, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CounterAmount) graphql.Marshaler {
-			return ec.marshalNCounterAmount2ᚕᚖlarderᚋgraphᚋmodelᚐCounterAmountᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCounterAmount2ᚕᚖlarderᚋgraphᚋmodelᚐCounterAmountᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterRefundPayload_refunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterRefundPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CounterAmount(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterRefundPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.CounterRefundPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterRefundPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterRefundPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterRefundPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterSale_orderNo(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
@@ -294,22 +117,13 @@ func (ec *executionContext) _CounterSale_orderNo(ctx context.Context, field grap
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.OrderNo)
 }
-func (ec *executionContext) fieldContext_CounterSale_orderNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterSale_soldAt(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.SoldAt)
 }
-func (ec *executionContext) fieldContext_CounterSale_soldAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _CounterSale_late(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Late)
-}
-func (ec *executionContext) fieldContext_CounterSale_late(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _CounterSale_shopName(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
@@ -318,18 +132,12 @@ func (ec *executionContext) _CounterSale_shopName(ctx context.Context, field gra
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.ShopName)
 }
-func (ec *executionContext) fieldContext_CounterSale_shopName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterSale_storeName(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
 	if obj.StoreName != nil && !textFits(ctx, *obj.StoreName) {
 		return graphql.Null
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.StoreName)
-}
-func (ec *executionContext) fieldContext_CounterSale_storeName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "String")
 }
 
 func (ec *executionContext) _CounterSale_storeAddress(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
@@ -338,18 +146,12 @@ func (ec *executionContext) _CounterSale_storeAddress(ctx context.Context, field
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.StoreAddress)
 }
-func (ec *executionContext) fieldContext_CounterSale_storeAddress(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterSale_storePhone(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
 	if obj.StorePhone != nil && !textFits(ctx, *obj.StorePhone) {
 		return graphql.Null
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.StorePhone)
-}
-func (ec *executionContext) fieldContext_CounterSale_storePhone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "String")
 }
 
 func (ec *executionContext) _CounterSale_cashierName(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
@@ -358,9 +160,6 @@ func (ec *executionContext) _CounterSale_cashierName(ctx context.Context, field 
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.CashierName)
 }
-func (ec *executionContext) fieldContext_CounterSale_cashierName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterSale_memberName(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
 	if obj.MemberName != nil && !textFits(ctx, *obj.MemberName) {
@@ -368,286 +167,104 @@ func (ec *executionContext) _CounterSale_memberName(ctx context.Context, field g
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.MemberName)
 }
-func (ec *executionContext) fieldContext_CounterSale_memberName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterSale_lines(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterSale_lines(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CounterSaleLine, error) {
 			return obj.Lines, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CounterSaleLine) graphql.Marshaler {
-			return ec.marshalNCounterSaleLine2ᚕᚖlarderᚋgraphᚋmodelᚐCounterSaleLineᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCounterSaleLine2ᚕᚖlarderᚋgraphᚋmodelᚐCounterSaleLineᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterSale_lines(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterSale",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CounterSaleLine(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterSale_subtotal(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Subtotal)
 }
-func (ec *executionContext) fieldContext_CounterSale_subtotal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CounterSale_rounding(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Rounding)
-}
-func (ec *executionContext) fieldContext_CounterSale_rounding(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _CounterSale_total(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Total)
 }
-func (ec *executionContext) fieldContext_CounterSale_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CounterSale_payments(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterSale_payments(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CounterAmount, error) {
 			return obj.Payments, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CounterAmount) graphql.Marshaler {
-			return ec.marshalNCounterAmount2ᚕᚖlarderᚋgraphᚋmodelᚐCounterAmountᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCounterAmount2ᚕᚖlarderᚋgraphᚋmodelᚐCounterAmountᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterSale_payments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterSale",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CounterAmount(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterSale_tendered(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Tendered)
 }
-func (ec *executionContext) fieldContext_CounterSale_tendered(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CounterSale_change(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Change)
 }
-func (ec *executionContext) fieldContext_CounterSale_change(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CounterSale_refunds(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterSale_refunds(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CounterAmount, error) {
 			return obj.Refunds, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CounterAmount) graphql.Marshaler {
-			return ec.marshalNCounterAmount2ᚕᚖlarderᚋgraphᚋmodelᚐCounterAmountᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCounterAmount2ᚕᚖlarderᚋgraphᚋmodelᚐCounterAmountᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterSale_refunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterSale",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CounterAmount(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterSale_refundsOwed(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterSale_refundsOwed(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CounterAmount, error) {
 			return obj.RefundsOwed, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CounterAmount) graphql.Marshaler {
-			return ec.marshalNCounterAmount2ᚕᚖlarderᚋgraphᚋmodelᚐCounterAmountᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCounterAmount2ᚕᚖlarderᚋgraphᚋmodelᚐCounterAmountᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterSale_refundsOwed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterSale",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CounterAmount(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterSale_pointsEarned(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.PointsEarned)
 }
-func (ec *executionContext) fieldContext_CounterSale_pointsEarned(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CounterSale_balanceLeft(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.BalanceLeft)
-}
-func (ec *executionContext) fieldContext_CounterSale_balanceLeft(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _CounterSale_voidedAt(ctx context.Context, field graphql.CollectedField, obj *model.CounterSale) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.VoidedAt)
 }
-func (ec *executionContext) fieldContext_CounterSale_voidedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSale", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _CounterSaleConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.CounterSale]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterSaleConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CounterSale, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CounterSale) graphql.Marshaler {
-			return ec.marshalNCounterSale2ᚕᚖlarderᚋgraphᚋmodelᚐCounterSaleᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCounterSale2ᚕᚖlarderᚋgraphᚋmodelᚐCounterSaleᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CounterSaleConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterSaleConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CounterSale(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterSaleConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.CounterSale]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterSaleConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_CounterSaleConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CounterSaleConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CounterSaleConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.CounterSale]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterSaleConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_CounterSaleConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _CounterSaleLine_id(ctx context.Context, field graphql.CollectedField, obj *model.CounterSaleLine) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_CounterSaleLine_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleLine", field, false, false, "ID")
 }
 
 func (ec *executionContext) _CounterSaleLine_name(ctx context.Context, field graphql.CollectedField, obj *model.CounterSaleLine) (ret graphql.Marshaler) {
@@ -656,9 +273,6 @@ func (ec *executionContext) _CounterSaleLine_name(ctx context.Context, field gra
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_CounterSaleLine_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleLine", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterSaleLine_unit(ctx context.Context, field graphql.CollectedField, obj *model.CounterSaleLine) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.Unit) {
@@ -666,89 +280,33 @@ func (ec *executionContext) _CounterSaleLine_unit(ctx context.Context, field gra
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Unit)
 }
-func (ec *executionContext) fieldContext_CounterSaleLine_unit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleLine", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterSaleLine_stockUnit(ctx context.Context, field graphql.CollectedField, obj *model.CounterSaleLine) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterSaleLine_stockUnit(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.StockUnit, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.StockUnit) graphql.Marshaler {
-			return ec.marshalNStockUnit2larderᚋgraphᚋmodelᚐStockUnit(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_CounterSaleLine_stockUnit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleLine", field, false, false, "StockUnit")
+	return ec.marshalNStockUnit2larderᚋgraphᚋmodelᚐStockUnit(ctx, field.Selections, obj.StockUnit)
 }
 
 func (ec *executionContext) _CounterSaleLine_quantity(ctx context.Context, field graphql.CollectedField, obj *model.CounterSaleLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
 }
-func (ec *executionContext) fieldContext_CounterSaleLine_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleLine", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CounterSaleLine_portionGrams(ctx context.Context, field graphql.CollectedField, obj *model.CounterSaleLine) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.PortionGrams)
-}
-func (ec *executionContext) fieldContext_CounterSaleLine_portionGrams(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleLine", field, false, false, "Int")
 }
 
 func (ec *executionContext) _CounterSaleLine_price(ctx context.Context, field graphql.CollectedField, obj *model.CounterSaleLine) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Price)
 }
-func (ec *executionContext) fieldContext_CounterSaleLine_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleLine", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CounterSaleLine_listPrice(ctx context.Context, field graphql.CollectedField, obj *model.CounterSaleLine) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.ListPrice)
 }
-func (ec *executionContext) fieldContext_CounterSaleLine_listPrice(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleLine", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CounterSaleLine_priceSource(ctx context.Context, field graphql.CollectedField, obj *model.CounterSaleLine) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CounterSaleLine_priceSource(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.PriceSource, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.PriceSource) graphql.Marshaler {
-			return ec.marshalNPriceSource2larderᚋgraphᚋmodelᚐPriceSource(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_CounterSaleLine_priceSource(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleLine", field, false, false, "PriceSource")
+	return ec.marshalNPriceSource2larderᚋgraphᚋmodelᚐPriceSource(ctx, field.Selections, obj.PriceSource)
 }
 
 func (ec *executionContext) _CounterSaleLine_amount(ctx context.Context, field graphql.CollectedField, obj *model.CounterSaleLine) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
-}
-func (ec *executionContext) fieldContext_CounterSaleLine_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleLine", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _CounterSaleLine_overrideReason(ctx context.Context, field graphql.CollectedField, obj *model.CounterSaleLine) (ret graphql.Marshaler) {
@@ -757,82 +315,38 @@ func (ec *executionContext) _CounterSaleLine_overrideReason(ctx context.Context,
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.OverrideReason)
 }
-func (ec *executionContext) fieldContext_CounterSaleLine_overrideReason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleLine", field, false, false, "String")
-}
 
 func (ec *executionContext) _CounterSaleLine_units(ctx context.Context, field graphql.CollectedField, obj *model.CounterSaleLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Units)
-}
-func (ec *executionContext) fieldContext_CounterSaleLine_units(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleLine", field, false, false, "Int")
 }
 
 func (ec *executionContext) _CounterSaleLine_returnedUnits(ctx context.Context, field graphql.CollectedField, obj *model.CounterSaleLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.ReturnedUnits)
 }
-func (ec *executionContext) fieldContext_CounterSaleLine_returnedUnits(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleLine", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CounterSaleLine_refundable(ctx context.Context, field graphql.CollectedField, obj *model.CounterSaleLine) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Refundable)
 }
-func (ec *executionContext) fieldContext_CounterSaleLine_refundable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CounterSaleLine", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Oversale_product(ctx context.Context, field graphql.CollectedField, obj *model.Oversale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Oversale_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.Oversale().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_Oversale_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Oversale",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Oversale_quantity(ctx context.Context, field graphql.CollectedField, obj *model.Oversale) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
 }
-func (ec *executionContext) fieldContext_Oversale_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Oversale", field, false, false, "Int")
-}
 
 func (ec *executionContext) _Oversale_sales(ctx context.Context, field graphql.CollectedField, obj *model.Oversale) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Sales)
 }
-func (ec *executionContext) fieldContext_Oversale_sales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Oversale", field, false, false, "Int")
-}
 
 func (ec *executionContext) _Oversale_since(ctx context.Context, field graphql.CollectedField, obj *model.Oversale) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.Since)
-}
-func (ec *executionContext) fieldContext_Oversale_since(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Oversale", field, false, false, "DateTime")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -1263,7 +777,7 @@ var counterAmountImplementors = []string{"CounterAmount"}
 func (ec *executionContext) _CounterAmount(ctx context.Context, sel ast.SelectionSet, obj *model.CounterAmount) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterAmountImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1282,7 +796,6 @@ func (ec *executionContext) _CounterAmount(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1295,7 +808,7 @@ var counterQuoteImplementors = []string{"CounterQuote"}
 func (ec *executionContext) _CounterQuote(ctx context.Context, sel ast.SelectionSet, obj *model.CounterQuote) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterQuoteImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1329,7 +842,6 @@ func (ec *executionContext) _CounterQuote(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1342,7 +854,7 @@ var counterQuoteLineImplementors = []string{"CounterQuoteLine"}
 func (ec *executionContext) _CounterQuoteLine(ctx context.Context, sel ast.SelectionSet, obj *model.CounterQuoteLine) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterQuoteLineImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1376,7 +888,6 @@ func (ec *executionContext) _CounterQuoteLine(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1389,7 +900,7 @@ var counterRefundPayloadImplementors = []string{"CounterRefundPayload"}
 func (ec *executionContext) _CounterRefundPayload(ctx context.Context, sel ast.SelectionSet, obj *model.CounterRefundPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterRefundPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1413,7 +924,6 @@ func (ec *executionContext) _CounterRefundPayload(ctx context.Context, sel ast.S
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1426,7 +936,7 @@ var counterSaleImplementors = []string{"CounterSale"}
 func (ec *executionContext) _CounterSale(ctx context.Context, sel ast.SelectionSet, obj *model.CounterSale) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterSaleImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1540,7 +1050,6 @@ func (ec *executionContext) _CounterSale(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1553,7 +1062,7 @@ var counterSaleConnectionImplementors = []string{"CounterSaleConnection"}
 func (ec *executionContext) _CounterSaleConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.CounterSale]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterSaleConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1577,7 +1086,6 @@ func (ec *executionContext) _CounterSaleConnection(ctx context.Context, sel ast.
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1590,7 +1098,7 @@ var counterSaleLineImplementors = []string{"CounterSaleLine"}
 func (ec *executionContext) _CounterSaleLine(ctx context.Context, sel ast.SelectionSet, obj *model.CounterSaleLine) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, counterSaleLineImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1669,7 +1177,6 @@ func (ec *executionContext) _CounterSaleLine(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1682,7 +1189,7 @@ var oversaleImplementors = []string{"Oversale"}
 func (ec *executionContext) _Oversale(ctx context.Context, sel ast.SelectionSet, obj *model.Oversale) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, oversaleImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1711,7 +1218,6 @@ func (ec *executionContext) _Oversale(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -40,235 +40,75 @@ type CouponTemplateResolver interface {
 func (ec *executionContext) _Coupon_id(ctx context.Context, field graphql.CollectedField, obj *model.Coupon) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_Coupon_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Coupon", field, false, false, "ID")
-}
 
 func (ec *executionContext) _Coupon_template(ctx context.Context, field graphql.CollectedField, obj *model.Coupon) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Coupon_template(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.CouponTemplate, error) {
 			return ec.Resolvers.Coupon().Template(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.CouponTemplate) graphql.Marshaler {
-			return ec.marshalNCouponTemplate2ᚖlarderᚋgraphᚋmodelᚐCouponTemplate(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCouponTemplate2ᚖlarderᚋgraphᚋmodelᚐCouponTemplate,
 	)
-}
-func (ec *executionContext) fieldContext_Coupon_template(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Coupon",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CouponTemplate(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Coupon_status(ctx context.Context, field graphql.CollectedField, obj *model.Coupon) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Coupon_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Status, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.CouponStatus) graphql.Marshaler {
-			return ec.marshalNCouponStatus2larderᚋgraphᚋmodelᚐCouponStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Coupon_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Coupon", field, false, false, "CouponStatus")
+	return ec.marshalNCouponStatus2larderᚋgraphᚋmodelᚐCouponStatus(ctx, field.Selections, obj.Status)
 }
 
 func (ec *executionContext) _Coupon_startsAt(ctx context.Context, field graphql.CollectedField, obj *model.Coupon) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.StartsAt)
 }
-func (ec *executionContext) fieldContext_Coupon_startsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Coupon", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _Coupon_expiresAt(ctx context.Context, field graphql.CollectedField, obj *model.Coupon) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.ExpiresAt)
 }
-func (ec *executionContext) fieldContext_Coupon_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Coupon", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _CouponConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Coupon]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Coupon, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Coupon) graphql.Marshaler {
-			return ec.marshalNCoupon2ᚕᚖlarderᚋgraphᚋmodelᚐCouponᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCoupon2ᚕᚖlarderᚋgraphᚋmodelᚐCouponᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CouponConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CouponConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Coupon(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CouponConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Coupon]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_CouponConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CouponConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CouponConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Coupon]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_CouponConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _CouponPayload_coupon(ctx context.Context, field graphql.CollectedField, obj *model.CouponPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponPayload_coupon(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Coupon, error) {
 			return obj.Coupon, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Coupon) graphql.Marshaler {
-			return ec.marshalOCoupon2ᚖlarderᚋgraphᚋmodelᚐCoupon(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOCoupon2ᚖlarderᚋgraphᚋmodelᚐCoupon,
 	)
-}
-func (ec *executionContext) fieldContext_CouponPayload_coupon(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CouponPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Coupon(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CouponPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.CouponPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CouponPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CouponPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CouponTemplate_id(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "ID")
 }
 
 func (ec *executionContext) _CouponTemplate_name(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
@@ -277,151 +117,61 @@ func (ec *executionContext) _CouponTemplate_name(ctx context.Context, field grap
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_CouponTemplate_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "String")
-}
 
 func (ec *executionContext) _CouponTemplate_type(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplate_type(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Type, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.CouponType) graphql.Marshaler {
-			return ec.marshalNCouponType2larderᚋgraphᚋmodelᚐCouponType(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_type(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "CouponType")
+	return ec.marshalNCouponType2larderᚋgraphᚋmodelᚐCouponType(ctx, field.Selections, obj.Type)
 }
 
 func (ec *executionContext) _CouponTemplate_amountOff(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.AmountOff)
 }
-func (ec *executionContext) fieldContext_CouponTemplate_amountOff(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CouponTemplate_percentOff(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.PercentOff)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_percentOff(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "Int")
 }
 
 func (ec *executionContext) _CouponTemplate_maxOff(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.MaxOff)
 }
-func (ec *executionContext) fieldContext_CouponTemplate_maxOff(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CouponTemplate_minSpend(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.MinSpend)
 }
-func (ec *executionContext) fieldContext_CouponTemplate_minSpend(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CouponTemplate_categoryIds(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplate_categoryIds(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]uuid.UUID, error) {
 			return obj.CategoryIds, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []uuid.UUID) graphql.Marshaler {
-			return ec.marshalNID2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUIDᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNID2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUIDᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_categoryIds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "ID")
 }
 
 func (ec *executionContext) _CouponTemplate_productIds(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplate_productIds(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]uuid.UUID, error) {
 			return obj.ProductIds, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []uuid.UUID) graphql.Marshaler {
-			return ec.marshalNID2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUIDᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNID2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUIDᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_productIds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "ID")
 }
 
 func (ec *executionContext) _CouponTemplate_storeIds(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplate_storeIds(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]uuid.UUID, error) {
 			return obj.StoreIds, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []uuid.UUID) graphql.Marshaler {
-			return ec.marshalOID2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUIDᚄ(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOID2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUIDᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_storeIds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "ID")
 }
 
 func (ec *executionContext) _CouponTemplate_storesText(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplate_storesText(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.CouponTemplate().StoresText(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_storesText(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, true, true, "String")
 }
 
 func (ec *executionContext) _CouponTemplate_editable(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
@@ -429,9 +179,7 @@ func (ec *executionContext) _CouponTemplate_editable(ctx context.Context, field 
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplate_editable(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.CouponTemplate().Editable(ctx, obj)
 		},
@@ -466,330 +214,122 @@ func (ec *executionContext) _CouponTemplate_editable(ctx context.Context, field 
 		false,
 	)
 }
-func (ec *executionContext) fieldContext_CouponTemplate_editable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, true, true, "Boolean")
-}
 
 func (ec *executionContext) _CouponTemplate_quantity(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "Int")
 }
 
 func (ec *executionContext) _CouponTemplate_remaining(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Remaining)
 }
-func (ec *executionContext) fieldContext_CouponTemplate_remaining(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CouponTemplate_perCustomer(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.PerCustomer)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_perCustomer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "Int")
 }
 
 func (ec *executionContext) _CouponTemplate_startsAt(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.StartsAt)
 }
-func (ec *executionContext) fieldContext_CouponTemplate_startsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _CouponTemplate_endsAt(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.EndsAt)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_endsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _CouponTemplate_validDays(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.ValidDays)
 }
-func (ec *executionContext) fieldContext_CouponTemplate_validDays(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CouponTemplate_distribution(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplate_distribution(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Distribution, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.CouponDistribution) graphql.Marshaler {
-			return ec.marshalNCouponDistribution2larderᚋgraphᚋmodelᚐCouponDistribution(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_distribution(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "CouponDistribution")
+	return ec.marshalNCouponDistribution2larderᚋgraphᚋmodelᚐCouponDistribution(ctx, field.Selections, obj.Distribution)
 }
 
 func (ec *executionContext) _CouponTemplate_scopeText(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplate_scopeText(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (string, error) {
 			return ec.Resolvers.CouponTemplate().ScopeText(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNString2string(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNString2string,
 	)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_scopeText(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, true, true, "String")
 }
 
 func (ec *executionContext) _CouponTemplate_claimable(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplate_claimable(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (bool, error) {
 			return ec.Resolvers.CouponTemplate().Claimable(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
-			return ec.marshalNBoolean2bool(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBoolean2bool,
 	)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_claimable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _CouponTemplate_claimProblem(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplate_claimProblem(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.CouponTemplate().ClaimProblem(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_claimProblem(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, true, true, "String")
 }
 
 func (ec *executionContext) _CouponTemplate_held(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplate_held(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (bool, error) {
 			return ec.Resolvers.CouponTemplate().Held(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
-			return ec.marshalNBoolean2bool(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBoolean2bool,
 	)
-}
-func (ec *executionContext) fieldContext_CouponTemplate_held(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _CouponTemplate_stopped(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Stopped)
 }
-func (ec *executionContext) fieldContext_CouponTemplate_stopped(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _CouponTemplate_version(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplate) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_CouponTemplate_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplate", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CouponTemplateConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.CouponTemplate]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplateConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CouponTemplate, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CouponTemplate) graphql.Marshaler {
-			return ec.marshalNCouponTemplate2ᚕᚖlarderᚋgraphᚋmodelᚐCouponTemplateᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCouponTemplate2ᚕᚖlarderᚋgraphᚋmodelᚐCouponTemplateᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CouponTemplateConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CouponTemplateConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CouponTemplate(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CouponTemplateConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.CouponTemplate]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplateConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_CouponTemplateConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CouponTemplateConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CouponTemplateConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.CouponTemplate]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplateConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_CouponTemplateConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CouponTemplateConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _CouponTemplatePayload_template(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplatePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplatePayload_template(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.CouponTemplate, error) {
 			return obj.Template, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.CouponTemplate) graphql.Marshaler {
-			return ec.marshalOCouponTemplate2ᚖlarderᚋgraphᚋmodelᚐCouponTemplate(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOCouponTemplate2ᚖlarderᚋgraphᚋmodelᚐCouponTemplate,
 	)
-}
-func (ec *executionContext) fieldContext_CouponTemplatePayload_template(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CouponTemplatePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CouponTemplate(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CouponTemplatePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.CouponTemplatePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CouponTemplatePayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CouponTemplatePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CouponTemplatePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -1098,7 +638,7 @@ var couponImplementors = []string{"Coupon"}
 func (ec *executionContext) _Coupon(ctx context.Context, sel ast.SelectionSet, obj *model.Coupon) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, couponImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1132,7 +672,6 @@ func (ec *executionContext) _Coupon(ctx context.Context, sel ast.SelectionSet, o
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1145,7 +684,7 @@ var couponConnectionImplementors = []string{"CouponConnection"}
 func (ec *executionContext) _CouponConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.Coupon]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, couponConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1169,7 +708,6 @@ func (ec *executionContext) _CouponConnection(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1182,7 +720,7 @@ var couponPayloadImplementors = []string{"CouponPayload"}
 func (ec *executionContext) _CouponPayload(ctx context.Context, sel ast.SelectionSet, obj *model.CouponPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, couponPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1201,7 +739,6 @@ func (ec *executionContext) _CouponPayload(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1214,7 +751,7 @@ var couponTemplateImplementors = []string{"CouponTemplate"}
 func (ec *executionContext) _CouponTemplate(ctx context.Context, sel ast.SelectionSet, obj *model.CouponTemplate) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, couponTemplateImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1348,7 +885,6 @@ func (ec *executionContext) _CouponTemplate(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1361,7 +897,7 @@ var couponTemplateConnectionImplementors = []string{"CouponTemplateConnection"}
 func (ec *executionContext) _CouponTemplateConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.CouponTemplate]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, couponTemplateConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1385,7 +921,6 @@ func (ec *executionContext) _CouponTemplateConnection(ctx context.Context, sel a
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1398,7 +933,7 @@ var couponTemplatePayloadImplementors = []string{"CouponTemplatePayload"}
 func (ec *executionContext) _CouponTemplatePayload(ctx context.Context, sel ast.SelectionSet, obj *model.CouponTemplatePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, couponTemplatePayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1417,7 +952,6 @@ func (ec *executionContext) _CouponTemplatePayload(ctx context.Context, sel ast.
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -49,214 +49,68 @@ type TraceSourceResolver interface {
 // region    **************************** field.gotpl *****************************
 
 func (ec *executionContext) _CutYield_product(ctx context.Context, field graphql.CollectedField, obj *model.CutYield) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CutYield_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.CutYield().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_CutYield_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CutYield",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CutYield_grams(ctx context.Context, field graphql.CollectedField, obj *model.CutYield) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Grams)
 }
-func (ec *executionContext) fieldContext_CutYield_grams(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CutYield", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CutYield_yield(ctx context.Context, field graphql.CollectedField, obj *model.CutYield) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Yield)
-}
-func (ec *executionContext) fieldContext_CutYield_yield(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CutYield", field, false, false, "Int")
 }
 
 func (ec *executionContext) _CutYield_usualYield(ctx context.Context, field graphql.CollectedField, obj *model.CutYield) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.UsualYield)
 }
-func (ec *executionContext) fieldContext_CutYield_usualYield(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CutYield", field, false, false, "Int")
-}
 
 func (ec *executionContext) _Cutting_id(ctx context.Context, field graphql.CollectedField, obj *model.Cutting) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_Cutting_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Cutting", field, false, false, "ID")
-}
 
 func (ec *executionContext) _Cutting_store(ctx context.Context, field graphql.CollectedField, obj *model.Cutting) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Cutting_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return ec.Resolvers.Cutting().Store(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_Cutting_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Cutting",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Cutting_kind(ctx context.Context, field graphql.CollectedField, obj *model.Cutting) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Cutting_kind(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Kind, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.CuttingKind) graphql.Marshaler {
-			return ec.marshalNCuttingKind2larderᚋgraphᚋmodelᚐCuttingKind(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Cutting_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Cutting", field, false, false, "CuttingKind")
+	return ec.marshalNCuttingKind2larderᚋgraphᚋmodelᚐCuttingKind(ctx, field.Selections, obj.Kind)
 }
 
 func (ec *executionContext) _Cutting_sources(ctx context.Context, field graphql.CollectedField, obj *model.Cutting) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Cutting_sources(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CuttingSource, error) {
 			return ec.Resolvers.Cutting().Sources(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CuttingSource) graphql.Marshaler {
-			return ec.marshalNCuttingSource2ᚕᚖlarderᚋgraphᚋmodelᚐCuttingSourceᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCuttingSource2ᚕᚖlarderᚋgraphᚋmodelᚐCuttingSourceᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Cutting_sources(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Cutting",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CuttingSource(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Cutting_pieces(ctx context.Context, field graphql.CollectedField, obj *model.Cutting) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Cutting_pieces(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Batch, error) {
 			return ec.Resolvers.Cutting().Pieces(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Batch) graphql.Marshaler {
-			return ec.marshalNBatch2ᚕᚖlarderᚋgraphᚋmodelᚐBatchᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBatch2ᚕᚖlarderᚋgraphᚋmodelᚐBatchᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Cutting_pieces(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Cutting",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Batch(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Cutting_yield(ctx context.Context, field graphql.CollectedField, obj *model.Cutting) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Cutting_yield(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.CuttingYield, error) {
 			return ec.Resolvers.Cutting().Yield(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.CuttingYield) graphql.Marshaler {
-			return ec.marshalOCuttingYield2ᚖlarderᚋgraphᚋmodelᚐCuttingYield(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOCuttingYield2ᚖlarderᚋgraphᚋmodelᚐCuttingYield,
 	)
-}
-func (ec *executionContext) fieldContext_Cutting_yield(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Cutting",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CuttingYield(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Cutting_note(ctx context.Context, field graphql.CollectedField, obj *model.Cutting) (ret graphql.Marshaler) {
@@ -265,235 +119,80 @@ func (ec *executionContext) _Cutting_note(ctx context.Context, field graphql.Col
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Note)
 }
-func (ec *executionContext) fieldContext_Cutting_note(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Cutting", field, false, false, "String")
-}
 
 func (ec *executionContext) _Cutting_cutBy(ctx context.Context, field graphql.CollectedField, obj *model.Cutting) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Cutting_cutBy(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.Cutting().CutBy(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_Cutting_cutBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Cutting", field, true, true, "String")
 }
 
 func (ec *executionContext) _Cutting_cutAt(ctx context.Context, field graphql.CollectedField, obj *model.Cutting) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CutAt)
 }
-func (ec *executionContext) fieldContext_Cutting_cutAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Cutting", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _CuttingConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Cutting]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CuttingConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Cutting, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Cutting) graphql.Marshaler {
-			return ec.marshalNCutting2ᚕᚖlarderᚋgraphᚋmodelᚐCuttingᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCutting2ᚕᚖlarderᚋgraphᚋmodelᚐCuttingᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CuttingConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CuttingConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Cutting(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CuttingConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Cutting]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CuttingConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_CuttingConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CuttingConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CuttingConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Cutting]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CuttingConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_CuttingConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CuttingConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _CuttingPayload_cutting(ctx context.Context, field graphql.CollectedField, obj *model.CuttingPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CuttingPayload_cutting(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Cutting, error) {
 			return obj.Cutting, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Cutting) graphql.Marshaler {
-			return ec.marshalOCutting2ᚖlarderᚋgraphᚋmodelᚐCutting(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOCutting2ᚖlarderᚋgraphᚋmodelᚐCutting,
 	)
-}
-func (ec *executionContext) fieldContext_CuttingPayload_cutting(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CuttingPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Cutting(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CuttingPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.CuttingPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CuttingPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CuttingPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CuttingPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CuttingSource_batch(ctx context.Context, field graphql.CollectedField, obj *model.CuttingSource) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CuttingSource_batch(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Batch, error) {
 			return ec.Resolvers.CuttingSource().Batch(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Batch) graphql.Marshaler {
-			return ec.marshalNBatch2ᚖlarderᚋgraphᚋmodelᚐBatch(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBatch2ᚖlarderᚋgraphᚋmodelᚐBatch,
 	)
-}
-func (ec *executionContext) fieldContext_CuttingSource_batch(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CuttingSource",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Batch(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CuttingSource_quantity(ctx context.Context, field graphql.CollectedField, obj *model.CuttingSource) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
 }
-func (ec *executionContext) fieldContext_CuttingSource_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CuttingSource", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CuttingSource_grams(ctx context.Context, field graphql.CollectedField, obj *model.CuttingSource) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.Grams)
-}
-func (ec *executionContext) fieldContext_CuttingSource_grams(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CuttingSource", field, false, false, "Int")
 }
 
 func (ec *executionContext) _CuttingSource_cost(ctx context.Context, field graphql.CollectedField, obj *model.CuttingSource) (ret graphql.Marshaler) {
@@ -501,9 +200,7 @@ func (ec *executionContext) _CuttingSource_cost(ctx context.Context, field graph
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CuttingSource_cost(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return obj.Cost, nil
 		},
@@ -538,15 +235,9 @@ func (ec *executionContext) _CuttingSource_cost(ctx context.Context, field graph
 		false,
 	)
 }
-func (ec *executionContext) fieldContext_CuttingSource_cost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CuttingSource", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CuttingTemplate_id(ctx context.Context, field graphql.CollectedField, obj *model.CuttingTemplate) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_CuttingTemplate_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CuttingTemplate", field, false, false, "ID")
 }
 
 func (ec *executionContext) _CuttingTemplate_name(ctx context.Context, field graphql.CollectedField, obj *model.CuttingTemplate) (ret graphql.Marshaler) {
@@ -555,72 +246,23 @@ func (ec *executionContext) _CuttingTemplate_name(ctx context.Context, field gra
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_CuttingTemplate_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CuttingTemplate", field, false, false, "String")
-}
 
 func (ec *executionContext) _CuttingTemplate_product(ctx context.Context, field graphql.CollectedField, obj *model.CuttingTemplate) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CuttingTemplate_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.CuttingTemplate().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_CuttingTemplate_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CuttingTemplate",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CuttingTemplate_cuts(ctx context.Context, field graphql.CollectedField, obj *model.CuttingTemplate) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CuttingTemplate_cuts(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.TemplateCut, error) {
 			return obj.Cuts, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.TemplateCut) graphql.Marshaler {
-			return ec.marshalNTemplateCut2ᚕᚖlarderᚋgraphᚋmodelᚐTemplateCutᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNTemplateCut2ᚕᚖlarderᚋgraphᚋmodelᚐTemplateCutᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CuttingTemplate_cuts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CuttingTemplate",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_TemplateCut(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CuttingTemplate_expiryTime(ctx context.Context, field graphql.CollectedField, obj *model.CuttingTemplate) (ret graphql.Marshaler) {
@@ -629,86 +271,31 @@ func (ec *executionContext) _CuttingTemplate_expiryTime(ctx context.Context, fie
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.ExpiryTime)
 }
-func (ec *executionContext) fieldContext_CuttingTemplate_expiryTime(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CuttingTemplate", field, false, false, "String")
-}
 
 func (ec *executionContext) _CuttingTemplate_version(ctx context.Context, field graphql.CollectedField, obj *model.CuttingTemplate) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_CuttingTemplate_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CuttingTemplate", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CuttingTemplatePayload_template(ctx context.Context, field graphql.CollectedField, obj *model.CuttingTemplatePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CuttingTemplatePayload_template(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.CuttingTemplate, error) {
 			return obj.Template, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.CuttingTemplate) graphql.Marshaler {
-			return ec.marshalOCuttingTemplate2ᚖlarderᚋgraphᚋmodelᚐCuttingTemplate(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOCuttingTemplate2ᚖlarderᚋgraphᚋmodelᚐCuttingTemplate,
 	)
-}
-func (ec *executionContext) fieldContext_CuttingTemplatePayload_template(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CuttingTemplatePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CuttingTemplate(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CuttingTemplatePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.CuttingTemplatePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CuttingTemplatePayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CuttingTemplatePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CuttingTemplatePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CuttingYield_cutAt(ctx context.Context, field graphql.CollectedField, obj *model.CuttingYield) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CutAt)
-}
-func (ec *executionContext) fieldContext_CuttingYield_cutAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CuttingYield", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _CuttingYield_templateName(ctx context.Context, field graphql.CollectedField, obj *model.CuttingYield) (ret graphql.Marshaler) {
@@ -717,100 +304,39 @@ func (ec *executionContext) _CuttingYield_templateName(ctx context.Context, fiel
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.TemplateName)
 }
-func (ec *executionContext) fieldContext_CuttingYield_templateName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CuttingYield", field, false, false, "String")
-}
 
 func (ec *executionContext) _CuttingYield_gramsUsed(ctx context.Context, field graphql.CollectedField, obj *model.CuttingYield) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.GramsUsed)
-}
-func (ec *executionContext) fieldContext_CuttingYield_gramsUsed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CuttingYield", field, false, false, "Int")
 }
 
 func (ec *executionContext) _CuttingYield_gramsLost(ctx context.Context, field graphql.CollectedField, obj *model.CuttingYield) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.GramsLost)
 }
-func (ec *executionContext) fieldContext_CuttingYield_gramsLost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CuttingYield", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CuttingYield_cuts(ctx context.Context, field graphql.CollectedField, obj *model.CuttingYield) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CuttingYield_cuts(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CutYield, error) {
 			return obj.Cuts, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CutYield) graphql.Marshaler {
-			return ec.marshalNCutYield2ᚕᚖlarderᚋgraphᚋmodelᚐCutYieldᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCutYield2ᚕᚖlarderᚋgraphᚋmodelᚐCutYieldᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CuttingYield_cuts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CuttingYield",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CutYield(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TemplateCut_product(ctx context.Context, field graphql.CollectedField, obj *model.TemplateCut) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TemplateCut_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.TemplateCut().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_TemplateCut_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TemplateCut",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TemplateCut_usualYield(ctx context.Context, field graphql.CollectedField, obj *model.TemplateCut) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.UsualYield)
 }
-func (ec *executionContext) fieldContext_TemplateCut_usualYield(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TemplateCut", field, false, false, "Int")
-}
 
 func (ec *executionContext) _TemplateCut_keepDays(ctx context.Context, field graphql.CollectedField, obj *model.TemplateCut) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.KeepDays)
-}
-func (ec *executionContext) fieldContext_TemplateCut_keepDays(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TemplateCut", field, false, false, "Int")
 }
 
 func (ec *executionContext) _TraceSource_batchNo(ctx context.Context, field graphql.CollectedField, obj *model.TraceSource) (ret graphql.Marshaler) {
@@ -819,18 +345,12 @@ func (ec *executionContext) _TraceSource_batchNo(ctx context.Context, field grap
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.BatchNo)
 }
-func (ec *executionContext) fieldContext_TraceSource_batchNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TraceSource", field, false, false, "String")
-}
 
 func (ec *executionContext) _TraceSource_origin(ctx context.Context, field graphql.CollectedField, obj *model.TraceSource) (ret graphql.Marshaler) {
 	if obj.Origin != nil && !textFits(ctx, *obj.Origin) {
 		return graphql.Null
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Origin)
-}
-func (ec *executionContext) fieldContext_TraceSource_origin(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TraceSource", field, false, false, "String")
 }
 
 func (ec *executionContext) _TraceSource_farmName(ctx context.Context, field graphql.CollectedField, obj *model.TraceSource) (ret graphql.Marshaler) {
@@ -839,18 +359,12 @@ func (ec *executionContext) _TraceSource_farmName(ctx context.Context, field gra
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.FarmName)
 }
-func (ec *executionContext) fieldContext_TraceSource_farmName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TraceSource", field, false, false, "String")
-}
 
 func (ec *executionContext) _TraceSource_farmAddress(ctx context.Context, field graphql.CollectedField, obj *model.TraceSource) (ret graphql.Marshaler) {
 	if obj.FarmAddress != nil && !textFits(ctx, *obj.FarmAddress) {
 		return graphql.Null
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.FarmAddress)
-}
-func (ec *executionContext) fieldContext_TraceSource_farmAddress(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TraceSource", field, false, false, "String")
 }
 
 func (ec *executionContext) _TraceSource_breed(ctx context.Context, field graphql.CollectedField, obj *model.TraceSource) (ret graphql.Marshaler) {
@@ -859,9 +373,6 @@ func (ec *executionContext) _TraceSource_breed(ctx context.Context, field graphq
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Breed)
 }
-func (ec *executionContext) fieldContext_TraceSource_breed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TraceSource", field, false, false, "String")
-}
 
 func (ec *executionContext) _TraceSource_feed(ctx context.Context, field graphql.CollectedField, obj *model.TraceSource) (ret graphql.Marshaler) {
 	if obj.Feed != nil && !textFits(ctx, *obj.Feed) {
@@ -869,15 +380,9 @@ func (ec *executionContext) _TraceSource_feed(ctx context.Context, field graphql
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Feed)
 }
-func (ec *executionContext) fieldContext_TraceSource_feed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TraceSource", field, false, false, "String")
-}
 
 func (ec *executionContext) _TraceSource_slaughteredOn(ctx context.Context, field graphql.CollectedField, obj *model.TraceSource) (ret graphql.Marshaler) {
 	return ec.marshalODate2ᚖtimeᚐTime(ctx, field.Selections, obj.SlaughteredOn)
-}
-func (ec *executionContext) fieldContext_TraceSource_slaughteredOn(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TraceSource", field, false, false, "Date")
 }
 
 func (ec *executionContext) _TraceSource_quarantineCertificate(ctx context.Context, field graphql.CollectedField, obj *model.TraceSource) (ret graphql.Marshaler) {
@@ -886,9 +391,6 @@ func (ec *executionContext) _TraceSource_quarantineCertificate(ctx context.Conte
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.QuarantineCertificate)
 }
-func (ec *executionContext) fieldContext_TraceSource_quarantineCertificate(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TraceSource", field, false, false, "String")
-}
 
 func (ec *executionContext) _TraceSource_qualityCertificate(ctx context.Context, field graphql.CollectedField, obj *model.TraceSource) (ret graphql.Marshaler) {
 	if obj.QualityCertificate != nil && !textFits(ctx, *obj.QualityCertificate) {
@@ -896,40 +398,14 @@ func (ec *executionContext) _TraceSource_qualityCertificate(ctx context.Context,
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.QualityCertificate)
 }
-func (ec *executionContext) fieldContext_TraceSource_qualityCertificate(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TraceSource", field, false, false, "String")
-}
 
 func (ec *executionContext) _TraceSource_certificates(ctx context.Context, field graphql.CollectedField, obj *model.TraceSource) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TraceSource_certificates(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Asset, error) {
 			return ec.Resolvers.TraceSource().Certificates(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Asset) graphql.Marshaler {
-			return ec.marshalNAsset2ᚕᚖlarderᚋgraphᚋmodelᚐAssetᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNAsset2ᚕᚖlarderᚋgraphᚋmodelᚐAssetᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_TraceSource_certificates(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TraceSource",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Asset(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -1349,7 +825,7 @@ var cutYieldImplementors = []string{"CutYield"}
 func (ec *executionContext) _CutYield(ctx context.Context, sel ast.SelectionSet, obj *model.CutYield) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, cutYieldImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1378,7 +854,6 @@ func (ec *executionContext) _CutYield(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1391,7 +866,7 @@ var cuttingImplementors = []string{"Cutting"}
 func (ec *executionContext) _Cutting(ctx context.Context, sel ast.SelectionSet, obj *model.Cutting) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, cuttingImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1445,7 +920,6 @@ func (ec *executionContext) _Cutting(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1458,7 +932,7 @@ var cuttingConnectionImplementors = []string{"CuttingConnection"}
 func (ec *executionContext) _CuttingConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.Cutting]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, cuttingConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1482,7 +956,6 @@ func (ec *executionContext) _CuttingConnection(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1495,7 +968,7 @@ var cuttingPayloadImplementors = []string{"CuttingPayload"}
 func (ec *executionContext) _CuttingPayload(ctx context.Context, sel ast.SelectionSet, obj *model.CuttingPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, cuttingPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1514,7 +987,6 @@ func (ec *executionContext) _CuttingPayload(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1527,7 +999,7 @@ var cuttingSourceImplementors = []string{"CuttingSource"}
 func (ec *executionContext) _CuttingSource(ctx context.Context, sel ast.SelectionSet, obj *model.CuttingSource) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, cuttingSourceImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1556,7 +1028,6 @@ func (ec *executionContext) _CuttingSource(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1569,7 +1040,7 @@ var cuttingTemplateImplementors = []string{"CuttingTemplate"}
 func (ec *executionContext) _CuttingTemplate(ctx context.Context, sel ast.SelectionSet, obj *model.CuttingTemplate) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, cuttingTemplateImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1608,7 +1079,6 @@ func (ec *executionContext) _CuttingTemplate(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1621,7 +1091,7 @@ var cuttingTemplatePayloadImplementors = []string{"CuttingTemplatePayload"}
 func (ec *executionContext) _CuttingTemplatePayload(ctx context.Context, sel ast.SelectionSet, obj *model.CuttingTemplatePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, cuttingTemplatePayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1640,7 +1110,6 @@ func (ec *executionContext) _CuttingTemplatePayload(ctx context.Context, sel ast
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1653,7 +1122,7 @@ var cuttingYieldImplementors = []string{"CuttingYield"}
 func (ec *executionContext) _CuttingYield(ctx context.Context, sel ast.SelectionSet, obj *model.CuttingYield) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, cuttingYieldImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1687,7 +1156,6 @@ func (ec *executionContext) _CuttingYield(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1700,7 +1168,7 @@ var templateCutImplementors = []string{"TemplateCut"}
 func (ec *executionContext) _TemplateCut(ctx context.Context, sel ast.SelectionSet, obj *model.TemplateCut) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, templateCutImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1724,7 +1192,6 @@ func (ec *executionContext) _TemplateCut(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1737,7 +1204,7 @@ var traceSourceImplementors = []string{"TraceSource"}
 func (ec *executionContext) _TraceSource(ctx context.Context, sel ast.SelectionSet, obj *model.TraceSource) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, traceSourceImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1796,7 +1263,6 @@ func (ec *executionContext) _TraceSource(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

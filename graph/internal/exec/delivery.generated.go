@@ -48,9 +48,6 @@ type StoreOptionResolver interface {
 func (ec *executionContext) _DeliveryCheck_delivers(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryCheck) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Delivers)
 }
-func (ec *executionContext) fieldContext_DeliveryCheck_delivers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryCheck", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _DeliveryCheck_text(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryCheck) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.Text) {
@@ -58,157 +55,53 @@ func (ec *executionContext) _DeliveryCheck_text(ctx context.Context, field graph
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Text)
 }
-func (ec *executionContext) fieldContext_DeliveryCheck_text(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryCheck", field, false, false, "String")
-}
 
 func (ec *executionContext) _DeliveryCheck_address(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryCheck) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryCheck_address(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Address, error) {
 			return obj.Address, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Address) graphql.Marshaler {
-			return ec.marshalOAddress2ᚖlarderᚋgraphᚋmodelᚐAddress(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOAddress2ᚖlarderᚋgraphᚋmodelᚐAddress,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryCheck_address(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryCheck",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Address(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryCheck_minimum(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryCheck) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.Minimum)
 }
-func (ec *executionContext) fieldContext_DeliveryCheck_minimum(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryCheck", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DeliveryCheck_fee(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryCheck) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.Fee)
-}
-func (ec *executionContext) fieldContext_DeliveryCheck_fee(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryCheck", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _DeliveryCheck_freeFrom(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryCheck) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.FreeFrom)
 }
-func (ec *executionContext) fieldContext_DeliveryCheck_freeFrom(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryCheck", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DeliveryCheck_earliestSlot(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryCheck) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryCheck_earliestSlot(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.DeliverySlot, error) {
 			return ec.Resolvers.DeliveryCheck().EarliestSlot(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.DeliverySlot) graphql.Marshaler {
-			return ec.marshalODeliverySlot2ᚖlarderᚋgraphᚋmodelᚐDeliverySlot(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalODeliverySlot2ᚖlarderᚋgraphᚋmodelᚐDeliverySlot,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryCheck_earliestSlot(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryCheck",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_DeliverySlot(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryCheck_proposedStore(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryCheck) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryCheck_proposedStore(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return ec.Resolvers.DeliveryCheck().ProposedStore(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalOStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryCheck_proposedStore(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryCheck",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryCheck_otherStore(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryCheck) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryCheck_otherStore(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return ec.Resolvers.DeliveryCheck().OtherStore(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalOStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryCheck_otherStore(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryCheck",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryContactPayload_contact(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryContactPayload) (ret graphql.Marshaler) {
@@ -217,9 +110,6 @@ func (ec *executionContext) _DeliveryContactPayload_contact(ctx context.Context,
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Contact)
 }
-func (ec *executionContext) fieldContext_DeliveryContactPayload_contact(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryContactPayload", field, false, false, "String")
-}
 
 func (ec *executionContext) _DeliveryContactPayload_phone(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryContactPayload) (ret graphql.Marshaler) {
 	if obj.Phone != nil && !textFits(ctx, *obj.Phone) {
@@ -227,167 +117,68 @@ func (ec *executionContext) _DeliveryContactPayload_phone(ctx context.Context, f
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Phone)
 }
-func (ec *executionContext) fieldContext_DeliveryContactPayload_phone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryContactPayload", field, false, false, "String")
-}
 
 func (ec *executionContext) _DeliveryContactPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryContactPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryContactPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryContactPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryContactPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliverySlot_id(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySlot) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_DeliverySlot_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliverySlot", field, false, false, "ID")
-}
 
 func (ec *executionContext) _DeliverySlot_startsAt(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySlot) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.StartsAt)
-}
-func (ec *executionContext) fieldContext_DeliverySlot_startsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliverySlot", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _DeliverySlot_endsAt(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySlot) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.EndsAt)
 }
-func (ec *executionContext) fieldContext_DeliverySlot_endsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliverySlot", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _DeliverySlot_cutOffAt(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySlot) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CutOffAt)
-}
-func (ec *executionContext) fieldContext_DeliverySlot_cutOffAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliverySlot", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _DeliverySlot_capacity(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySlot) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Capacity)
 }
-func (ec *executionContext) fieldContext_DeliverySlot_capacity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliverySlot", field, false, false, "Int")
-}
 
 func (ec *executionContext) _DeliverySlot_taken(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySlot) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Taken)
-}
-func (ec *executionContext) fieldContext_DeliverySlot_taken(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliverySlot", field, false, false, "Int")
 }
 
 func (ec *executionContext) _DeliverySlot_remaining(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySlot) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Remaining)
 }
-func (ec *executionContext) fieldContext_DeliverySlot_remaining(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliverySlot", field, false, false, "Int")
-}
 
 func (ec *executionContext) _DeliverySlot_version(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySlot) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_DeliverySlot_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliverySlot", field, false, false, "Int")
-}
 
 func (ec *executionContext) _DeliverySlotPayload_slot(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySlotPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliverySlotPayload_slot(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.DeliverySlot, error) {
 			return obj.Slot, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.DeliverySlot) graphql.Marshaler {
-			return ec.marshalODeliverySlot2ᚖlarderᚋgraphᚋmodelᚐDeliverySlot(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalODeliverySlot2ᚖlarderᚋgraphᚋmodelᚐDeliverySlot,
 	)
-}
-func (ec *executionContext) fieldContext_DeliverySlotPayload_slot(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliverySlotPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_DeliverySlot(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliverySlotPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySlotPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliverySlotPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_DeliverySlotPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliverySlotPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryTask_id(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_DeliveryTask_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, false, false, "ID")
 }
 
 func (ec *executionContext) _DeliveryTask_orderNo(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
@@ -396,155 +187,54 @@ func (ec *executionContext) _DeliveryTask_orderNo(ctx context.Context, field gra
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.OrderNo)
 }
-func (ec *executionContext) fieldContext_DeliveryTask_orderNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, false, false, "String")
-}
 
 func (ec *executionContext) _DeliveryTask_store(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTask_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return ec.Resolvers.DeliveryTask().Store(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTask_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryTask",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryTask_status(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTask_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Status, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.DeliveryTaskStatus) graphql.Marshaler {
-			return ec.marshalNDeliveryTaskStatus2larderᚋgraphᚋmodelᚐDeliveryTaskStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_DeliveryTask_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, false, false, "DeliveryTaskStatus")
+	return ec.marshalNDeliveryTaskStatus2larderᚋgraphᚋmodelᚐDeliveryTaskStatus(ctx, field.Selections, obj.Status)
 }
 
 func (ec *executionContext) _DeliveryTask_packed(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTask_packed(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (bool, error) {
 			return ec.Resolvers.DeliveryTask().Packed(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
-			return ec.marshalNBoolean2bool(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBoolean2bool,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTask_packed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _DeliveryTask_recalled(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTask_recalled(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (bool, error) {
 			return ec.Resolvers.DeliveryTask().Recalled(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
-			return ec.marshalNBoolean2bool(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBoolean2bool,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTask_recalled(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _DeliveryTask_expired(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTask_expired(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (bool, error) {
 			return ec.Resolvers.DeliveryTask().Expired(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
-			return ec.marshalNBoolean2bool(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBoolean2bool,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTask_expired(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _DeliveryTask_remark(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTask_remark(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.DeliveryTask().Remark(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTask_remark(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, true, true, "String")
 }
 
 func (ec *executionContext) _DeliveryTask_addressSummary(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
@@ -553,40 +243,14 @@ func (ec *executionContext) _DeliveryTask_addressSummary(ctx context.Context, fi
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.AddressSummary)
 }
-func (ec *executionContext) fieldContext_DeliveryTask_addressSummary(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, false, false, "String")
-}
 
 func (ec *executionContext) _DeliveryTask_location(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTask_location(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Location, error) {
 			return obj.Location, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Location) graphql.Marshaler {
-			return ec.marshalOLocation2ᚖlarderᚋgraphᚋmodelᚐLocation(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOLocation2ᚖlarderᚋgraphᚋmodelᚐLocation,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTask_location(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryTask",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Location(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryTask_contactMasked(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
@@ -595,9 +259,6 @@ func (ec *executionContext) _DeliveryTask_contactMasked(ctx context.Context, fie
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.ContactMasked)
 }
-func (ec *executionContext) fieldContext_DeliveryTask_contactMasked(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, false, false, "String")
-}
 
 func (ec *executionContext) _DeliveryTask_phoneMasked(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.PhoneMasked) {
@@ -605,313 +266,107 @@ func (ec *executionContext) _DeliveryTask_phoneMasked(ctx context.Context, field
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.PhoneMasked)
 }
-func (ec *executionContext) fieldContext_DeliveryTask_phoneMasked(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, false, false, "String")
-}
 
 func (ec *executionContext) _DeliveryTask_window(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTask_window(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.TimeWindow, error) {
 			return obj.Window, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.TimeWindow) graphql.Marshaler {
-			return ec.marshalOTimeWindow2ᚖlarderᚋgraphᚋmodelᚐTimeWindow(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOTimeWindow2ᚖlarderᚋgraphᚋmodelᚐTimeWindow,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTask_window(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryTask",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_TimeWindow(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryTask_riderName(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTask_riderName(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.DeliveryTask().RiderName(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTask_riderName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, true, true, "String")
 }
 
 func (ec *executionContext) _DeliveryTask_riderId(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
 	return ec.marshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.RiderID)
 }
-func (ec *executionContext) fieldContext_DeliveryTask_riderId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, false, false, "ID")
-}
 
 func (ec *executionContext) _DeliveryTask_carrierName(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTask_carrierName(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.DeliveryTask().CarrierName(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTask_carrierName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, true, true, "String")
 }
 
 func (ec *executionContext) _DeliveryTask_misses(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Misses)
 }
-func (ec *executionContext) fieldContext_DeliveryTask_misses(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, false, false, "Int")
-}
 
 func (ec *executionContext) _DeliveryTask_proof(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTask_proof(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.DeliveryProof, error) {
 			return obj.Proof, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.DeliveryProof) graphql.Marshaler {
-			return ec.marshalODeliveryProof2ᚖlarderᚋgraphᚋmodelᚐDeliveryProof(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalODeliveryProof2ᚖlarderᚋgraphᚋmodelᚐDeliveryProof,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTask_proof(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTask", field, false, false, "DeliveryProof")
 }
 
 func (ec *executionContext) _DeliveryTask_images(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTask) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTask_images(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Asset, error) {
 			return ec.Resolvers.DeliveryTask().Images(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Asset) graphql.Marshaler {
-			return ec.marshalNAsset2ᚕᚖlarderᚋgraphᚋmodelᚐAssetᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNAsset2ᚕᚖlarderᚋgraphᚋmodelᚐAssetᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTask_images(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryTask",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Asset(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryTaskConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.DeliveryTask]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTaskConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.DeliveryTask, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.DeliveryTask) graphql.Marshaler {
-			return ec.marshalNDeliveryTask2ᚕᚖlarderᚋgraphᚋmodelᚐDeliveryTaskᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNDeliveryTask2ᚕᚖlarderᚋgraphᚋmodelᚐDeliveryTaskᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTaskConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryTaskConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_DeliveryTask(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryTaskConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.DeliveryTask]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTaskConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTaskConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryTaskConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryTaskConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.DeliveryTask]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTaskConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTaskConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryTaskConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _DeliveryTaskPayload_task(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTaskPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTaskPayload_task(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.DeliveryTask, error) {
 			return obj.Task, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.DeliveryTask) graphql.Marshaler {
-			return ec.marshalODeliveryTask2ᚖlarderᚋgraphᚋmodelᚐDeliveryTask(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalODeliveryTask2ᚖlarderᚋgraphᚋmodelᚐDeliveryTask,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTaskPayload_task(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryTaskPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_DeliveryTask(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryTaskPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryTaskPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryTaskPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryTaskPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryTaskPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryZone_id(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZone) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_DeliveryZone_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryZone", field, false, false, "ID")
 }
 
 func (ec *executionContext) _DeliveryZone_name(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZone) (ret graphql.Marshaler) {
@@ -920,79 +375,27 @@ func (ec *executionContext) _DeliveryZone_name(ctx context.Context, field graphq
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_DeliveryZone_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryZone", field, false, false, "String")
-}
 
 func (ec *executionContext) _DeliveryZone_center(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZone) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryZone_center(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Location, error) {
 			return obj.Center, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Location) graphql.Marshaler {
-			return ec.marshalOLocation2ᚖlarderᚋgraphᚋmodelᚐLocation(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOLocation2ᚖlarderᚋgraphᚋmodelᚐLocation,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryZone_center(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryZone",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Location(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryZone_radiusMeters(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZone) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.RadiusMeters)
 }
-func (ec *executionContext) fieldContext_DeliveryZone_radiusMeters(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryZone", field, false, false, "Int")
-}
 
 func (ec *executionContext) _DeliveryZone_polygon(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZone) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryZone_polygon(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Location, error) {
 			return obj.Polygon, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Location) graphql.Marshaler {
-			return ec.marshalOLocation2ᚕᚖlarderᚋgraphᚋmodelᚐLocationᚄ(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOLocation2ᚕᚖlarderᚋgraphᚋmodelᚐLocationᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryZone_polygon(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryZone",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Location(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryZone_city(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZone) (ret graphql.Marshaler) {
@@ -1001,130 +404,52 @@ func (ec *executionContext) _DeliveryZone_city(ctx context.Context, field graphq
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.City)
 }
-func (ec *executionContext) fieldContext_DeliveryZone_city(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryZone", field, false, false, "String")
-}
 
 func (ec *executionContext) _DeliveryZone_districts(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZone) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryZone_districts(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]string, error) {
 			return obj.Districts, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
-			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNString2ᚕstringᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryZone_districts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryZone", field, false, false, "String")
 }
 
 func (ec *executionContext) _DeliveryZone_minimum(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZone) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Minimum)
 }
-func (ec *executionContext) fieldContext_DeliveryZone_minimum(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryZone", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DeliveryZone_fee(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZone) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Fee)
-}
-func (ec *executionContext) fieldContext_DeliveryZone_fee(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryZone", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _DeliveryZone_freeFrom(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZone) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.FreeFrom)
 }
-func (ec *executionContext) fieldContext_DeliveryZone_freeFrom(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryZone", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DeliveryZone_version(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZone) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_DeliveryZone_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliveryZone", field, false, false, "Int")
-}
 
 func (ec *executionContext) _DeliveryZonePayload_zone(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZonePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryZonePayload_zone(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.DeliveryZone, error) {
 			return obj.Zone, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.DeliveryZone) graphql.Marshaler {
-			return ec.marshalODeliveryZone2ᚖlarderᚋgraphᚋmodelᚐDeliveryZone(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalODeliveryZone2ᚖlarderᚋgraphᚋmodelᚐDeliveryZone,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryZonePayload_zone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryZonePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_DeliveryZone(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliveryZonePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryZonePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliveryZonePayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_DeliveryZonePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliveryZonePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Rider_id(ctx context.Context, field graphql.CollectedField, obj *model.Rider) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_Rider_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Rider", field, false, false, "ID")
 }
 
 func (ec *executionContext) _Rider_name(ctx context.Context, field graphql.CollectedField, obj *model.Rider) (ret graphql.Marshaler) {
@@ -1133,171 +458,62 @@ func (ec *executionContext) _Rider_name(ctx context.Context, field graphql.Colle
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_Rider_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Rider", field, false, false, "String")
-}
 
 func (ec *executionContext) _Rider_tasks(ctx context.Context, field graphql.CollectedField, obj *model.Rider) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Tasks)
 }
-func (ec *executionContext) fieldContext_Rider_tasks(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Rider", field, false, false, "Int")
-}
 
 func (ec *executionContext) _RiderConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Rider]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RiderConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Rider, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Rider) graphql.Marshaler {
-			return ec.marshalNRider2ᚕᚖlarderᚋgraphᚋmodelᚐRiderᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNRider2ᚕᚖlarderᚋgraphᚋmodelᚐRiderᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_RiderConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RiderConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Rider(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RiderConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Rider]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RiderConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_RiderConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RiderConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RiderConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Rider]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RiderConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_RiderConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RiderConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _StoreOption_store(ctx context.Context, field graphql.CollectedField, obj *model.StoreOption) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreOption_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return ec.Resolvers.StoreOption().Store(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_StoreOption_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreOption",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StoreOption_distance(ctx context.Context, field graphql.CollectedField, obj *model.StoreOption) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.Distance)
 }
-func (ec *executionContext) fieldContext_StoreOption_distance(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreOption", field, false, false, "Int")
-}
 
 func (ec *executionContext) _StoreOption_delivers(ctx context.Context, field graphql.CollectedField, obj *model.StoreOption) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreOption_delivers(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*bool, error) {
 			return obj.Delivers, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *bool) graphql.Marshaler {
-			return ec.marshalOBoolean2ᚖbool(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOBoolean2ᚖbool,
 	)
-}
-func (ec *executionContext) fieldContext_StoreOption_delivers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreOption", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _StoreOption_proposed(ctx context.Context, field graphql.CollectedField, obj *model.StoreOption) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Proposed)
-}
-func (ec *executionContext) fieldContext_StoreOption_proposed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreOption", field, false, false, "Boolean")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -1545,7 +761,7 @@ var deliveryCheckImplementors = []string{"DeliveryCheck"}
 func (ec *executionContext) _DeliveryCheck(ctx context.Context, sel ast.SelectionSet, obj *model.DeliveryCheck) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, deliveryCheckImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1599,7 +815,6 @@ func (ec *executionContext) _DeliveryCheck(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1612,7 +827,7 @@ var deliveryContactPayloadImplementors = []string{"DeliveryContactPayload"}
 func (ec *executionContext) _DeliveryContactPayload(ctx context.Context, sel ast.SelectionSet, obj *model.DeliveryContactPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, deliveryContactPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1636,7 +851,6 @@ func (ec *executionContext) _DeliveryContactPayload(ctx context.Context, sel ast
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1649,7 +863,7 @@ var deliverySlotImplementors = []string{"DeliverySlot"}
 func (ec *executionContext) _DeliverySlot(ctx context.Context, sel ast.SelectionSet, obj *model.DeliverySlot) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, deliverySlotImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1698,7 +912,6 @@ func (ec *executionContext) _DeliverySlot(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1711,7 +924,7 @@ var deliverySlotPayloadImplementors = []string{"DeliverySlotPayload"}
 func (ec *executionContext) _DeliverySlotPayload(ctx context.Context, sel ast.SelectionSet, obj *model.DeliverySlotPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, deliverySlotPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1730,7 +943,6 @@ func (ec *executionContext) _DeliverySlotPayload(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1743,7 +955,7 @@ var deliveryTaskImplementors = []string{"DeliveryTask"}
 func (ec *executionContext) _DeliveryTask(ctx context.Context, sel ast.SelectionSet, obj *model.DeliveryTask) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, deliveryTaskImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1847,7 +1059,6 @@ func (ec *executionContext) _DeliveryTask(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1860,7 +1071,7 @@ var deliveryTaskConnectionImplementors = []string{"DeliveryTaskConnection"}
 func (ec *executionContext) _DeliveryTaskConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.DeliveryTask]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, deliveryTaskConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1884,7 +1095,6 @@ func (ec *executionContext) _DeliveryTaskConnection(ctx context.Context, sel ast
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1897,7 +1107,7 @@ var deliveryTaskPayloadImplementors = []string{"DeliveryTaskPayload"}
 func (ec *executionContext) _DeliveryTaskPayload(ctx context.Context, sel ast.SelectionSet, obj *model.DeliveryTaskPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, deliveryTaskPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1916,7 +1126,6 @@ func (ec *executionContext) _DeliveryTaskPayload(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1929,7 +1138,7 @@ var deliveryZoneImplementors = []string{"DeliveryZone"}
 func (ec *executionContext) _DeliveryZone(ctx context.Context, sel ast.SelectionSet, obj *model.DeliveryZone) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, deliveryZoneImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1993,7 +1202,6 @@ func (ec *executionContext) _DeliveryZone(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -2006,7 +1214,7 @@ var deliveryZonePayloadImplementors = []string{"DeliveryZonePayload"}
 func (ec *executionContext) _DeliveryZonePayload(ctx context.Context, sel ast.SelectionSet, obj *model.DeliveryZonePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, deliveryZonePayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -2025,7 +1233,6 @@ func (ec *executionContext) _DeliveryZonePayload(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -2038,7 +1245,7 @@ var riderImplementors = []string{"Rider"}
 func (ec *executionContext) _Rider(ctx context.Context, sel ast.SelectionSet, obj *model.Rider) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, riderImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -2062,7 +1269,6 @@ func (ec *executionContext) _Rider(ctx context.Context, sel ast.SelectionSet, ob
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -2075,7 +1281,7 @@ var riderConnectionImplementors = []string{"RiderConnection"}
 func (ec *executionContext) _RiderConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.Rider]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, riderConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -2099,7 +1305,6 @@ func (ec *executionContext) _RiderConnection(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -2112,7 +1317,7 @@ var storeOptionImplementors = []string{"StoreOption"}
 func (ec *executionContext) _StoreOption(ctx context.Context, sel ast.SelectionSet, obj *model.StoreOption) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, storeOptionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -2141,7 +1346,6 @@ func (ec *executionContext) _StoreOption(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

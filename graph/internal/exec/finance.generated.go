@@ -30,110 +30,50 @@ type BillResolver interface {
 func (ec *executionContext) _Bill_day(ctx context.Context, field graphql.CollectedField, obj *model.Bill) (ret graphql.Marshaler) {
 	return ec.marshalNDate2timeᚐTime(ctx, field.Selections, obj.Day)
 }
-func (ec *executionContext) fieldContext_Bill_day(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Bill", field, false, false, "Date")
-}
 
 func (ec *executionContext) _Bill_lineCount(ctx context.Context, field graphql.CollectedField, obj *model.Bill) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.LineCount)
-}
-func (ec *executionContext) fieldContext_Bill_lineCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Bill", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Bill_payments(ctx context.Context, field graphql.CollectedField, obj *model.Bill) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Payments)
 }
-func (ec *executionContext) fieldContext_Bill_payments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Bill", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Bill_refunds(ctx context.Context, field graphql.CollectedField, obj *model.Bill) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Refunds)
-}
-func (ec *executionContext) fieldContext_Bill_refunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Bill", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _Bill_otherPayments(ctx context.Context, field graphql.CollectedField, obj *model.Bill) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.OtherPayments)
 }
-func (ec *executionContext) fieldContext_Bill_otherPayments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Bill", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Bill_otherRefunds(ctx context.Context, field graphql.CollectedField, obj *model.Bill) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.OtherRefunds)
 }
-func (ec *executionContext) fieldContext_Bill_otherRefunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Bill", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Bill_openDifferences(ctx context.Context, field graphql.CollectedField, obj *model.Bill) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Bill_openDifferences(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return ec.Resolvers.Bill().OpenDifferences(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_Bill_openDifferences(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Bill", field, true, true, "Int")
 }
 
 func (ec *executionContext) _Bill_matchedAt(ctx context.Context, field graphql.CollectedField, obj *model.Bill) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.MatchedAt)
 }
-func (ec *executionContext) fieldContext_Bill_matchedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Bill", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _BillDifference_id(ctx context.Context, field graphql.CollectedField, obj *model.BillDifference) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_BillDifference_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BillDifference", field, false, false, "ID")
 }
 
 func (ec *executionContext) _BillDifference_day(ctx context.Context, field graphql.CollectedField, obj *model.BillDifference) (ret graphql.Marshaler) {
 	return ec.marshalNDate2timeᚐTime(ctx, field.Selections, obj.Day)
 }
-func (ec *executionContext) fieldContext_BillDifference_day(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BillDifference", field, false, false, "Date")
-}
 
 func (ec *executionContext) _BillDifference_kind(ctx context.Context, field graphql.CollectedField, obj *model.BillDifference) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BillDifference_kind(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Kind, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.BillDifferenceKind) graphql.Marshaler {
-			return ec.marshalNBillDifferenceKind2larderᚋgraphᚋmodelᚐBillDifferenceKind(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_BillDifference_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BillDifference", field, false, false, "BillDifferenceKind")
+	return ec.marshalNBillDifferenceKind2larderᚋgraphᚋmodelᚐBillDifferenceKind(ctx, field.Selections, obj.Kind)
 }
 
 func (ec *executionContext) _BillDifference_reference(ctx context.Context, field graphql.CollectedField, obj *model.BillDifference) (ret graphql.Marshaler) {
@@ -142,22 +82,13 @@ func (ec *executionContext) _BillDifference_reference(ctx context.Context, field
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Reference)
 }
-func (ec *executionContext) fieldContext_BillDifference_reference(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BillDifference", field, false, false, "String")
-}
 
 func (ec *executionContext) _BillDifference_shopAmount(ctx context.Context, field graphql.CollectedField, obj *model.BillDifference) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.ShopAmount)
 }
-func (ec *executionContext) fieldContext_BillDifference_shopAmount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BillDifference", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _BillDifference_wechatAmount(ctx context.Context, field graphql.CollectedField, obj *model.BillDifference) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.WechatAmount)
-}
-func (ec *executionContext) fieldContext_BillDifference_wechatAmount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BillDifference", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _BillDifference_note(ctx context.Context, field graphql.CollectedField, obj *model.BillDifference) (ret graphql.Marshaler) {
@@ -166,594 +97,215 @@ func (ec *executionContext) _BillDifference_note(ctx context.Context, field grap
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Note)
 }
-func (ec *executionContext) fieldContext_BillDifference_note(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BillDifference", field, false, false, "String")
-}
 
 func (ec *executionContext) _BillDifference_resolvedAt(ctx context.Context, field graphql.CollectedField, obj *model.BillDifference) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.ResolvedAt)
 }
-func (ec *executionContext) fieldContext_BillDifference_resolvedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BillDifference", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _BillDifferenceConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.BillDifference]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BillDifferenceConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.BillDifference, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.BillDifference) graphql.Marshaler {
-			return ec.marshalNBillDifference2ᚕᚖlarderᚋgraphᚋmodelᚐBillDifferenceᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBillDifference2ᚕᚖlarderᚋgraphᚋmodelᚐBillDifferenceᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_BillDifferenceConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BillDifferenceConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BillDifference(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BillDifferenceConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.BillDifference]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BillDifferenceConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_BillDifferenceConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BillDifferenceConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BillDifferenceConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.BillDifference]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BillDifferenceConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_BillDifferenceConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BillDifferenceConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _BillDifferencePayload_difference(ctx context.Context, field graphql.CollectedField, obj *model.BillDifferencePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BillDifferencePayload_difference(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.BillDifference, error) {
 			return obj.Difference, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.BillDifference) graphql.Marshaler {
-			return ec.marshalOBillDifference2ᚖlarderᚋgraphᚋmodelᚐBillDifference(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOBillDifference2ᚖlarderᚋgraphᚋmodelᚐBillDifference,
 	)
-}
-func (ec *executionContext) fieldContext_BillDifferencePayload_difference(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BillDifferencePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BillDifference(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BillDifferencePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.BillDifferencePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BillDifferencePayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_BillDifferencePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BillDifferencePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BillPayload_bill(ctx context.Context, field graphql.CollectedField, obj *model.BillPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BillPayload_bill(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Bill, error) {
 			return obj.Bill, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Bill) graphql.Marshaler {
-			return ec.marshalOBill2ᚖlarderᚋgraphᚋmodelᚐBill(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOBill2ᚖlarderᚋgraphᚋmodelᚐBill,
 	)
-}
-func (ec *executionContext) fieldContext_BillPayload_bill(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BillPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Bill(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BillPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.BillPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BillPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_BillPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BillPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BookCheck_ranAt(ctx context.Context, field graphql.CollectedField, obj *model.BookCheck) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.RanAt)
 }
-func (ec *executionContext) fieldContext_BookCheck_ranAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BookCheck", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _BookCheck_discrepancies(ctx context.Context, field graphql.CollectedField, obj *model.BookCheck) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BookCheck_discrepancies(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Discrepancy, error) {
 			return obj.Discrepancies, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Discrepancy) graphql.Marshaler {
-			return ec.marshalNDiscrepancy2ᚕᚖlarderᚋgraphᚋmodelᚐDiscrepancyᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNDiscrepancy2ᚕᚖlarderᚋgraphᚋmodelᚐDiscrepancyᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_BookCheck_discrepancies(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BookCheck",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Discrepancy(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BookCheck_openItems(ctx context.Context, field graphql.CollectedField, obj *model.BookCheck) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BookCheck_openItems(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.OpenItems, error) {
 			return obj.OpenItems, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.OpenItems) graphql.Marshaler {
-			return ec.marshalNOpenItems2ᚖlarderᚋgraphᚋmodelᚐOpenItems(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNOpenItems2ᚖlarderᚋgraphᚋmodelᚐOpenItems,
 	)
-}
-func (ec *executionContext) fieldContext_BookCheck_openItems(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BookCheck",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_OpenItems(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DailyClose_day(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNDate2timeᚐTime(ctx, field.Selections, obj.Day)
 }
-func (ec *executionContext) fieldContext_DailyClose_day(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Date")
-}
 
 func (ec *executionContext) _DailyClose_orders(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Orders)
-}
-func (ec *executionContext) fieldContext_DailyClose_orders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Int")
 }
 
 func (ec *executionContext) _DailyClose_goods(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Goods)
 }
-func (ec *executionContext) fieldContext_DailyClose_goods(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DailyClose_discounts(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Discounts)
-}
-func (ec *executionContext) fieldContext_DailyClose_discounts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _DailyClose_deliveryFees(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.DeliveryFees)
 }
-func (ec *executionContext) fieldContext_DailyClose_deliveryFees(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DailyClose_latePayments(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.LatePayments)
-}
-func (ec *executionContext) fieldContext_DailyClose_latePayments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _DailyClose_receipts(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Receipts)
 }
-func (ec *executionContext) fieldContext_DailyClose_receipts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DailyClose_refunds(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Refunds)
-}
-func (ec *executionContext) fieldContext_DailyClose_refunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _DailyClose_refundsOffline(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.RefundsOffline)
 }
-func (ec *executionContext) fieldContext_DailyClose_refundsOffline(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DailyClose_refundsAccepted(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.RefundsAccepted)
-}
-func (ec *executionContext) fieldContext_DailyClose_refundsAccepted(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _DailyClose_unmatchedPayments(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.UnmatchedPayments)
 }
-func (ec *executionContext) fieldContext_DailyClose_unmatchedPayments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DailyClose_unmatchedRefunds(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.UnmatchedRefunds)
-}
-func (ec *executionContext) fieldContext_DailyClose_unmatchedRefunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _DailyClose_net(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Net)
 }
-func (ec *executionContext) fieldContext_DailyClose_net(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DailyClose_bill(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DailyClose_bill(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Bill, error) {
 			return obj.Bill, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Bill) graphql.Marshaler {
-			return ec.marshalOBill2ᚖlarderᚋgraphᚋmodelᚐBill(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOBill2ᚖlarderᚋgraphᚋmodelᚐBill,
 	)
-}
-func (ec *executionContext) fieldContext_DailyClose_bill(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DailyClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Bill(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DailyClose_rounding(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Rounding)
 }
-func (ec *executionContext) fieldContext_DailyClose_rounding(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DailyClose_bonusSpent(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.BonusSpent)
-}
-func (ec *executionContext) fieldContext_DailyClose_bonusSpent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _DailyClose_sales(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Sales)
 }
-func (ec *executionContext) fieldContext_DailyClose_sales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DailyClose_salesRefunds(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.SalesRefunds)
-}
-func (ec *executionContext) fieldContext_DailyClose_salesRefunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _DailyClose_netSales(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.NetSales)
 }
-func (ec *executionContext) fieldContext_DailyClose_netSales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DailyClose_topUps(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.TopUps)
 }
-func (ec *executionContext) fieldContext_DailyClose_topUps(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DailyClose", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _DailyClose_channels(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DailyClose_channels(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.ChannelClose, error) {
 			return obj.Channels, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.ChannelClose) graphql.Marshaler {
-			return ec.marshalNChannelClose2ᚕᚖlarderᚋgraphᚋmodelᚐChannelCloseᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNChannelClose2ᚕᚖlarderᚋgraphᚋmodelᚐChannelCloseᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_DailyClose_channels(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DailyClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_ChannelClose(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DailyClose_methods(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DailyClose_methods(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.MethodClose, error) {
 			return obj.Methods, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.MethodClose) graphql.Marshaler {
-			return ec.marshalNMethodClose2ᚕᚖlarderᚋgraphᚋmodelᚐMethodCloseᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNMethodClose2ᚕᚖlarderᚋgraphᚋmodelᚐMethodCloseᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_DailyClose_methods(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DailyClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MethodClose(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DailyClose_balances(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DailyClose_balances(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.BalanceClose, error) {
 			return obj.Balances, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.BalanceClose) graphql.Marshaler {
-			return ec.marshalNBalanceClose2ᚖlarderᚋgraphᚋmodelᚐBalanceClose(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBalanceClose2ᚖlarderᚋgraphᚋmodelᚐBalanceClose,
 	)
-}
-func (ec *executionContext) fieldContext_DailyClose_balances(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DailyClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BalanceClose(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DailyClose_drawers(ctx context.Context, field graphql.CollectedField, obj *model.DailyClose) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DailyClose_drawers(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.DrawerClose, error) {
 			return obj.Drawers, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.DrawerClose) graphql.Marshaler {
-			return ec.marshalNDrawerClose2ᚖlarderᚋgraphᚋmodelᚐDrawerClose(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNDrawerClose2ᚖlarderᚋgraphᚋmodelᚐDrawerClose,
 	)
-}
-func (ec *executionContext) fieldContext_DailyClose_drawers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DailyClose",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_DrawerClose(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Discrepancy_subject(ctx context.Context, field graphql.CollectedField, obj *model.Discrepancy) (ret graphql.Marshaler) {
@@ -762,18 +314,12 @@ func (ec *executionContext) _Discrepancy_subject(ctx context.Context, field grap
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Subject)
 }
-func (ec *executionContext) fieldContext_Discrepancy_subject(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Discrepancy", field, false, false, "String")
-}
 
 func (ec *executionContext) _Discrepancy_what(ctx context.Context, field graphql.CollectedField, obj *model.Discrepancy) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.What) {
 		return graphql.Null
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.What)
-}
-func (ec *executionContext) fieldContext_Discrepancy_what(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Discrepancy", field, false, false, "String")
 }
 
 func (ec *executionContext) _Discrepancy_found(ctx context.Context, field graphql.CollectedField, obj *model.Discrepancy) (ret graphql.Marshaler) {
@@ -782,9 +328,6 @@ func (ec *executionContext) _Discrepancy_found(ctx context.Context, field graphq
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Found)
 }
-func (ec *executionContext) fieldContext_Discrepancy_found(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Discrepancy", field, false, false, "String")
-}
 
 func (ec *executionContext) _Discrepancy_expected(ctx context.Context, field graphql.CollectedField, obj *model.Discrepancy) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.Expected) {
@@ -792,80 +335,42 @@ func (ec *executionContext) _Discrepancy_expected(ctx context.Context, field gra
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Expected)
 }
-func (ec *executionContext) fieldContext_Discrepancy_expected(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Discrepancy", field, false, false, "String")
-}
 
 func (ec *executionContext) _OpenItems_restoredPayments(ctx context.Context, field graphql.CollectedField, obj *model.OpenItems) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.RestoredPayments)
 }
-func (ec *executionContext) fieldContext_OpenItems_restoredPayments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OpenItems", field, false, false, "Int")
-}
 
 func (ec *executionContext) _OpenItems_awaitedBills(ctx context.Context, field graphql.CollectedField, obj *model.OpenItems) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_OpenItems_awaitedBills(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*time.Time, error) {
 			return obj.AwaitedBills, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*time.Time) graphql.Marshaler {
-			return ec.marshalNDate2ᚕᚖtimeᚐTimeᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNDate2ᚕᚖtimeᚐTimeᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_OpenItems_awaitedBills(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OpenItems", field, false, false, "Date")
 }
 
 func (ec *executionContext) _OpenItems_unbookedRefunds(ctx context.Context, field graphql.CollectedField, obj *model.OpenItems) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.UnbookedRefunds)
 }
-func (ec *executionContext) fieldContext_OpenItems_unbookedRefunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OpenItems", field, false, false, "Int")
-}
 
 func (ec *executionContext) _OpenItems_unmatchedPayments(ctx context.Context, field graphql.CollectedField, obj *model.OpenItems) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.UnmatchedPayments)
-}
-func (ec *executionContext) fieldContext_OpenItems_unmatchedPayments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OpenItems", field, false, false, "Int")
 }
 
 func (ec *executionContext) _OpenItems_heldBalances(ctx context.Context, field graphql.CollectedField, obj *model.OpenItems) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.HeldBalances)
 }
-func (ec *executionContext) fieldContext_OpenItems_heldBalances(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OpenItems", field, false, false, "Int")
-}
 
 func (ec *executionContext) _PaymentNotification_id(ctx context.Context, field graphql.CollectedField, obj *model.PaymentNotification) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_PaymentNotification_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PaymentNotification", field, false, false, "ID")
 }
 
 func (ec *executionContext) _PaymentNotification_verified(ctx context.Context, field graphql.CollectedField, obj *model.PaymentNotification) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Verified)
 }
-func (ec *executionContext) fieldContext_PaymentNotification_verified(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PaymentNotification", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _PaymentNotification_processed(ctx context.Context, field graphql.CollectedField, obj *model.PaymentNotification) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Processed)
-}
-func (ec *executionContext) fieldContext_PaymentNotification_processed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PaymentNotification", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _PaymentNotification_reference(ctx context.Context, field graphql.CollectedField, obj *model.PaymentNotification) (ret graphql.Marshaler) {
@@ -874,18 +379,12 @@ func (ec *executionContext) _PaymentNotification_reference(ctx context.Context, 
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Reference)
 }
-func (ec *executionContext) fieldContext_PaymentNotification_reference(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PaymentNotification", field, false, false, "String")
-}
 
 func (ec *executionContext) _PaymentNotification_error(ctx context.Context, field graphql.CollectedField, obj *model.PaymentNotification) (ret graphql.Marshaler) {
 	if obj.Error != nil && !textFits(ctx, *obj.Error) {
 		return graphql.Null
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Error)
-}
-func (ec *executionContext) fieldContext_PaymentNotification_error(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PaymentNotification", field, false, false, "String")
 }
 
 func (ec *executionContext) _PaymentNotification_body(ctx context.Context, field graphql.CollectedField, obj *model.PaymentNotification) (ret graphql.Marshaler) {
@@ -894,109 +393,40 @@ func (ec *executionContext) _PaymentNotification_body(ctx context.Context, field
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Body)
 }
-func (ec *executionContext) fieldContext_PaymentNotification_body(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PaymentNotification", field, false, false, "String")
-}
 
 func (ec *executionContext) _PaymentNotification_receivedAt(ctx context.Context, field graphql.CollectedField, obj *model.PaymentNotification) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.ReceivedAt)
 }
-func (ec *executionContext) fieldContext_PaymentNotification_receivedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PaymentNotification", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _PaymentNotificationConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.PaymentNotification]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_PaymentNotificationConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.PaymentNotification, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.PaymentNotification) graphql.Marshaler {
-			return ec.marshalNPaymentNotification2ᚕᚖlarderᚋgraphᚋmodelᚐPaymentNotificationᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPaymentNotification2ᚕᚖlarderᚋgraphᚋmodelᚐPaymentNotificationᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_PaymentNotificationConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "PaymentNotificationConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PaymentNotification(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _PaymentNotificationConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.PaymentNotification]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_PaymentNotificationConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_PaymentNotificationConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "PaymentNotificationConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _PaymentNotificationConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.PaymentNotification]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_PaymentNotificationConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_PaymentNotificationConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PaymentNotificationConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _UnmatchedPayment_id(ctx context.Context, field graphql.CollectedField, obj *model.UnmatchedPayment) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_UnmatchedPayment_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnmatchedPayment", field, false, false, "ID")
 }
 
 func (ec *executionContext) _UnmatchedPayment_paymentNo(ctx context.Context, field graphql.CollectedField, obj *model.UnmatchedPayment) (ret graphql.Marshaler) {
@@ -1005,9 +435,6 @@ func (ec *executionContext) _UnmatchedPayment_paymentNo(ctx context.Context, fie
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.PaymentNo)
 }
-func (ec *executionContext) fieldContext_UnmatchedPayment_paymentNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnmatchedPayment", field, false, false, "String")
-}
 
 func (ec *executionContext) _UnmatchedPayment_transactionId(ctx context.Context, field graphql.CollectedField, obj *model.UnmatchedPayment) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.TransactionID) {
@@ -1015,45 +442,17 @@ func (ec *executionContext) _UnmatchedPayment_transactionId(ctx context.Context,
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.TransactionID)
 }
-func (ec *executionContext) fieldContext_UnmatchedPayment_transactionId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnmatchedPayment", field, false, false, "String")
-}
 
 func (ec *executionContext) _UnmatchedPayment_amount(ctx context.Context, field graphql.CollectedField, obj *model.UnmatchedPayment) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
-}
-func (ec *executionContext) fieldContext_UnmatchedPayment_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnmatchedPayment", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _UnmatchedPayment_refunded(ctx context.Context, field graphql.CollectedField, obj *model.UnmatchedPayment) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Refunded)
 }
-func (ec *executionContext) fieldContext_UnmatchedPayment_refunded(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnmatchedPayment", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _UnmatchedPayment_status(ctx context.Context, field graphql.CollectedField, obj *model.UnmatchedPayment) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_UnmatchedPayment_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Status, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.UnmatchedPaymentStatus) graphql.Marshaler {
-			return ec.marshalNUnmatchedPaymentStatus2larderᚋgraphᚋmodelᚐUnmatchedPaymentStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_UnmatchedPayment_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnmatchedPayment", field, false, false, "UnmatchedPaymentStatus")
+	return ec.marshalNUnmatchedPaymentStatus2larderᚋgraphᚋmodelᚐUnmatchedPaymentStatus(ctx, field.Selections, obj.Status)
 }
 
 func (ec *executionContext) _UnmatchedPayment_note(ctx context.Context, field graphql.CollectedField, obj *model.UnmatchedPayment) (ret graphql.Marshaler) {
@@ -1062,9 +461,6 @@ func (ec *executionContext) _UnmatchedPayment_note(ctx context.Context, field gr
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Note)
 }
-func (ec *executionContext) fieldContext_UnmatchedPayment_note(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnmatchedPayment", field, false, false, "String")
-}
 
 func (ec *executionContext) _UnmatchedPayment_lastError(ctx context.Context, field graphql.CollectedField, obj *model.UnmatchedPayment) (ret graphql.Marshaler) {
 	if obj.LastError != nil && !textFits(ctx, *obj.LastError) {
@@ -1072,125 +468,45 @@ func (ec *executionContext) _UnmatchedPayment_lastError(ctx context.Context, fie
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.LastError)
 }
-func (ec *executionContext) fieldContext_UnmatchedPayment_lastError(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnmatchedPayment", field, false, false, "String")
-}
 
 func (ec *executionContext) _UnmatchedPayment_obstacle(ctx context.Context, field graphql.CollectedField, obj *model.UnmatchedPayment) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_UnmatchedPayment_obstacle(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Obstacle, error) {
 			return obj.Obstacle, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Obstacle) graphql.Marshaler {
-			return ec.marshalOObstacle2ᚖlarderᚋgraphᚋmodelᚐObstacle(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOObstacle2ᚖlarderᚋgraphᚋmodelᚐObstacle,
 	)
-}
-func (ec *executionContext) fieldContext_UnmatchedPayment_obstacle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnmatchedPayment", field, false, false, "Obstacle")
 }
 
 func (ec *executionContext) _UnmatchedPayment_paidAt(ctx context.Context, field graphql.CollectedField, obj *model.UnmatchedPayment) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.PaidAt)
 }
-func (ec *executionContext) fieldContext_UnmatchedPayment_paidAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnmatchedPayment", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _UnmatchedPaymentConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.UnmatchedPayment]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_UnmatchedPaymentConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UnmatchedPayment, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UnmatchedPayment) graphql.Marshaler {
-			return ec.marshalNUnmatchedPayment2ᚕᚖlarderᚋgraphᚋmodelᚐUnmatchedPaymentᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUnmatchedPayment2ᚕᚖlarderᚋgraphᚋmodelᚐUnmatchedPaymentᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_UnmatchedPaymentConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "UnmatchedPaymentConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UnmatchedPayment(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _UnmatchedPaymentConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.UnmatchedPayment]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_UnmatchedPaymentConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_UnmatchedPaymentConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "UnmatchedPaymentConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _UnmatchedPaymentConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.UnmatchedPayment]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_UnmatchedPaymentConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_UnmatchedPaymentConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnmatchedPaymentConnection", field, true, false, "Int")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -1210,7 +526,7 @@ var billImplementors = []string{"Bill"}
 func (ec *executionContext) _Bill(ctx context.Context, sel ast.SelectionSet, obj *model.Bill) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, billImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1259,7 +575,6 @@ func (ec *executionContext) _Bill(ctx context.Context, sel ast.SelectionSet, obj
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1272,7 +587,7 @@ var billDifferenceImplementors = []string{"BillDifference"}
 func (ec *executionContext) _BillDifference(ctx context.Context, sel ast.SelectionSet, obj *model.BillDifference) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, billDifferenceImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1321,7 +636,6 @@ func (ec *executionContext) _BillDifference(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1334,7 +648,7 @@ var billDifferenceConnectionImplementors = []string{"BillDifferenceConnection"}
 func (ec *executionContext) _BillDifferenceConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.BillDifference]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, billDifferenceConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1358,7 +672,6 @@ func (ec *executionContext) _BillDifferenceConnection(ctx context.Context, sel a
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1371,7 +684,7 @@ var billDifferencePayloadImplementors = []string{"BillDifferencePayload"}
 func (ec *executionContext) _BillDifferencePayload(ctx context.Context, sel ast.SelectionSet, obj *model.BillDifferencePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, billDifferencePayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1390,7 +703,6 @@ func (ec *executionContext) _BillDifferencePayload(ctx context.Context, sel ast.
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1403,7 +715,7 @@ var billPayloadImplementors = []string{"BillPayload"}
 func (ec *executionContext) _BillPayload(ctx context.Context, sel ast.SelectionSet, obj *model.BillPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, billPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1422,7 +734,6 @@ func (ec *executionContext) _BillPayload(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1435,7 +746,7 @@ var bookCheckImplementors = []string{"BookCheck"}
 func (ec *executionContext) _BookCheck(ctx context.Context, sel ast.SelectionSet, obj *model.BookCheck) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, bookCheckImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1459,7 +770,6 @@ func (ec *executionContext) _BookCheck(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1472,7 +782,7 @@ var dailyCloseImplementors = []string{"DailyClose"}
 func (ec *executionContext) _DailyClose(ctx context.Context, sel ast.SelectionSet, obj *model.DailyClose) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, dailyCloseImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1601,7 +911,6 @@ func (ec *executionContext) _DailyClose(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1614,7 +923,7 @@ var discrepancyImplementors = []string{"Discrepancy"}
 func (ec *executionContext) _Discrepancy(ctx context.Context, sel ast.SelectionSet, obj *model.Discrepancy) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, discrepancyImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1643,7 +952,6 @@ func (ec *executionContext) _Discrepancy(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1656,7 +964,7 @@ var openItemsImplementors = []string{"OpenItems"}
 func (ec *executionContext) _OpenItems(ctx context.Context, sel ast.SelectionSet, obj *model.OpenItems) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, openItemsImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1690,7 +998,6 @@ func (ec *executionContext) _OpenItems(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1703,7 +1010,7 @@ var paymentNotificationImplementors = []string{"PaymentNotification"}
 func (ec *executionContext) _PaymentNotification(ctx context.Context, sel ast.SelectionSet, obj *model.PaymentNotification) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, paymentNotificationImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1747,7 +1054,6 @@ func (ec *executionContext) _PaymentNotification(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1760,7 +1066,7 @@ var paymentNotificationConnectionImplementors = []string{"PaymentNotificationCon
 func (ec *executionContext) _PaymentNotificationConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.PaymentNotification]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, paymentNotificationConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1784,7 +1090,6 @@ func (ec *executionContext) _PaymentNotificationConnection(ctx context.Context, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1797,7 +1102,7 @@ var unmatchedPaymentImplementors = []string{"UnmatchedPayment"}
 func (ec *executionContext) _UnmatchedPayment(ctx context.Context, sel ast.SelectionSet, obj *model.UnmatchedPayment) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, unmatchedPaymentImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1856,7 +1161,6 @@ func (ec *executionContext) _UnmatchedPayment(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1869,7 +1173,7 @@ var unmatchedPaymentConnectionImplementors = []string{"UnmatchedPaymentConnectio
 func (ec *executionContext) _UnmatchedPaymentConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.UnmatchedPayment]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, unmatchedPaymentConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1893,7 +1197,6 @@ func (ec *executionContext) _UnmatchedPaymentConnection(ctx context.Context, sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -30,286 +30,100 @@ type FlashSaleResolver interface {
 func (ec *executionContext) _FlashSale_id(ctx context.Context, field graphql.CollectedField, obj *model.FlashSale) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_FlashSale_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSale", field, false, false, "ID")
-}
 
 func (ec *executionContext) _FlashSale_storeId(ctx context.Context, field graphql.CollectedField, obj *model.FlashSale) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.StoreID)
 }
-func (ec *executionContext) fieldContext_FlashSale_storeId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSale", field, false, false, "ID")
-}
 
 func (ec *executionContext) _FlashSale_product(ctx context.Context, field graphql.CollectedField, obj *model.FlashSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_FlashSale_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.FlashSale().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_FlashSale_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "FlashSale",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _FlashSale_price(ctx context.Context, field graphql.CollectedField, obj *model.FlashSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_FlashSale_price(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int64, error) {
 			return ec.Resolvers.FlashSale().Price(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
-			return ec.marshalNFen2int64(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNFen2int64,
 	)
-}
-func (ec *executionContext) fieldContext_FlashSale_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSale", field, true, true, "Fen")
 }
 
 func (ec *executionContext) _FlashSale_quantity(ctx context.Context, field graphql.CollectedField, obj *model.FlashSale) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
 }
-func (ec *executionContext) fieldContext_FlashSale_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSale", field, false, false, "Int")
-}
 
 func (ec *executionContext) _FlashSale_remaining(ctx context.Context, field graphql.CollectedField, obj *model.FlashSale) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Remaining)
-}
-func (ec *executionContext) fieldContext_FlashSale_remaining(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSale", field, false, false, "Int")
 }
 
 func (ec *executionContext) _FlashSale_perCustomer(ctx context.Context, field graphql.CollectedField, obj *model.FlashSale) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.PerCustomer)
 }
-func (ec *executionContext) fieldContext_FlashSale_perCustomer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSale", field, false, false, "Int")
-}
 
 func (ec *executionContext) _FlashSale_startsAt(ctx context.Context, field graphql.CollectedField, obj *model.FlashSale) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.StartsAt)
-}
-func (ec *executionContext) fieldContext_FlashSale_startsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSale", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _FlashSale_endsAt(ctx context.Context, field graphql.CollectedField, obj *model.FlashSale) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.EndsAt)
 }
-func (ec *executionContext) fieldContext_FlashSale_endsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSale", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _FlashSale_phase(ctx context.Context, field graphql.CollectedField, obj *model.FlashSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_FlashSale_phase(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Phase, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.FlashSalePhase) graphql.Marshaler {
-			return ec.marshalNFlashSalePhase2larderᚋgraphᚋmodelᚐFlashSalePhase(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_FlashSale_phase(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSale", field, false, false, "FlashSalePhase")
+	return ec.marshalNFlashSalePhase2larderᚋgraphᚋmodelᚐFlashSalePhase(ctx, field.Selections, obj.Phase)
 }
 
 func (ec *executionContext) _FlashSale_version(ctx context.Context, field graphql.CollectedField, obj *model.FlashSale) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_FlashSale_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSale", field, false, false, "Int")
-}
 
 func (ec *executionContext) _FlashSaleConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.FlashSale]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_FlashSaleConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.FlashSale, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.FlashSale) graphql.Marshaler {
-			return ec.marshalNFlashSale2ᚕᚖlarderᚋgraphᚋmodelᚐFlashSaleᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNFlashSale2ᚕᚖlarderᚋgraphᚋmodelᚐFlashSaleᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_FlashSaleConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "FlashSaleConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_FlashSale(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _FlashSaleConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.FlashSale]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_FlashSaleConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_FlashSaleConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "FlashSaleConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _FlashSaleConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.FlashSale]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_FlashSaleConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_FlashSaleConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSaleConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _FlashSalePayload_flashSale(ctx context.Context, field graphql.CollectedField, obj *model.FlashSalePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_FlashSalePayload_flashSale(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.FlashSale, error) {
 			return obj.FlashSale, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.FlashSale) graphql.Marshaler {
-			return ec.marshalOFlashSale2ᚖlarderᚋgraphᚋmodelᚐFlashSale(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOFlashSale2ᚖlarderᚋgraphᚋmodelᚐFlashSale,
 	)
-}
-func (ec *executionContext) fieldContext_FlashSalePayload_flashSale(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "FlashSalePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_FlashSale(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _FlashSalePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.FlashSalePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_FlashSalePayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_FlashSalePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "FlashSalePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -487,7 +301,7 @@ var flashSaleImplementors = []string{"FlashSale"}
 func (ec *executionContext) _FlashSale(ctx context.Context, sel ast.SelectionSet, obj *model.FlashSale) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, flashSaleImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -551,7 +365,6 @@ func (ec *executionContext) _FlashSale(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -564,7 +377,7 @@ var flashSaleConnectionImplementors = []string{"FlashSaleConnection"}
 func (ec *executionContext) _FlashSaleConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.FlashSale]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, flashSaleConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -588,7 +401,6 @@ func (ec *executionContext) _FlashSaleConnection(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -601,7 +413,7 @@ var flashSalePayloadImplementors = []string{"FlashSalePayload"}
 func (ec *executionContext) _FlashSalePayload(ctx context.Context, sel ast.SelectionSet, obj *model.FlashSalePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, flashSalePayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -620,7 +432,6 @@ func (ec *executionContext) _FlashSalePayload(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

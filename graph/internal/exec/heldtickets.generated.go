@@ -26,22 +26,13 @@ import (
 func (ec *executionContext) _HeldTicket_id(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicket) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_HeldTicket_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicket", field, false, false, "ID")
-}
 
 func (ec *executionContext) _HeldTicket_soldAt(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicket) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.SoldAt)
 }
-func (ec *executionContext) fieldContext_HeldTicket_soldAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicket", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _HeldTicket_receivedAt(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicket) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.ReceivedAt)
-}
-func (ec *executionContext) fieldContext_HeldTicket_receivedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicket", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _HeldTicket_sentBy(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicket) (ret graphql.Marshaler) {
@@ -50,109 +41,35 @@ func (ec *executionContext) _HeldTicket_sentBy(ctx context.Context, field graphq
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.SentBy)
 }
-func (ec *executionContext) fieldContext_HeldTicket_sentBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicket", field, false, false, "String")
-}
 
 func (ec *executionContext) _HeldTicket_lines(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicket) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HeldTicket_lines(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.HeldTicketLine, error) {
 			return obj.Lines, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.HeldTicketLine) graphql.Marshaler {
-			return ec.marshalNHeldTicketLine2ᚕᚖlarderᚋgraphᚋmodelᚐHeldTicketLineᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNHeldTicketLine2ᚕᚖlarderᚋgraphᚋmodelᚐHeldTicketLineᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_HeldTicket_lines(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "HeldTicket",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_HeldTicketLine(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _HeldTicket_total(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicket) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Total)
 }
-func (ec *executionContext) fieldContext_HeldTicket_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicket", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _HeldTicket_cash(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicket) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Cash)
 }
-func (ec *executionContext) fieldContext_HeldTicket_cash(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicket", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _HeldTicket_problem(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicket) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HeldTicket_problem(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.UserError, error) {
 			return obj.Problem, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚖlarderᚋgraphᚋmodelᚐUserError(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚖlarderᚋgraphᚋmodelᚐUserError,
 	)
-}
-func (ec *executionContext) fieldContext_HeldTicket_problem(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "HeldTicket",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _HeldTicket_status(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicket) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HeldTicket_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Status, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.HeldTicketStatus) graphql.Marshaler {
-			return ec.marshalNHeldTicketStatus2larderᚋgraphᚋmodelᚐHeldTicketStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_HeldTicket_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicket", field, false, false, "HeldTicketStatus")
+	return ec.marshalNHeldTicketStatus2larderᚋgraphᚋmodelᚐHeldTicketStatus(ctx, field.Selections, obj.Status)
 }
 
 func (ec *executionContext) _HeldTicket_orderNo(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicket) (ret graphql.Marshaler) {
@@ -161,9 +78,6 @@ func (ec *executionContext) _HeldTicket_orderNo(ctx context.Context, field graph
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.OrderNo)
 }
-func (ec *executionContext) fieldContext_HeldTicket_orderNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicket", field, false, false, "String")
-}
 
 func (ec *executionContext) _HeldTicket_reason(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicket) (ret graphql.Marshaler) {
 	if obj.Reason != nil && !textFits(ctx, *obj.Reason) {
@@ -171,95 +85,32 @@ func (ec *executionContext) _HeldTicket_reason(ctx context.Context, field graphq
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Reason)
 }
-func (ec *executionContext) fieldContext_HeldTicket_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicket", field, false, false, "String")
-}
 
 func (ec *executionContext) _HeldTicketConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.HeldTicket]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HeldTicketConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.HeldTicket, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.HeldTicket) graphql.Marshaler {
-			return ec.marshalNHeldTicket2ᚕᚖlarderᚋgraphᚋmodelᚐHeldTicketᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNHeldTicket2ᚕᚖlarderᚋgraphᚋmodelᚐHeldTicketᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_HeldTicketConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "HeldTicketConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_HeldTicket(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _HeldTicketConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.HeldTicket]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HeldTicketConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_HeldTicketConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "HeldTicketConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _HeldTicketConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.HeldTicket]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HeldTicketConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_HeldTicketConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicketConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _HeldTicketLine_name(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicketLine) (ret graphql.Marshaler) {
@@ -268,38 +119,13 @@ func (ec *executionContext) _HeldTicketLine_name(ctx context.Context, field grap
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_HeldTicketLine_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicketLine", field, false, false, "String")
-}
 
 func (ec *executionContext) _HeldTicketLine_stockUnit(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicketLine) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HeldTicketLine_stockUnit(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.StockUnit, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.StockUnit) graphql.Marshaler {
-			return ec.marshalNStockUnit2larderᚋgraphᚋmodelᚐStockUnit(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_HeldTicketLine_stockUnit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicketLine", field, false, false, "StockUnit")
+	return ec.marshalNStockUnit2larderᚋgraphᚋmodelᚐStockUnit(ctx, field.Selections, obj.StockUnit)
 }
 
 func (ec *executionContext) _HeldTicketLine_quantity(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicketLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
-}
-func (ec *executionContext) fieldContext_HeldTicketLine_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicketLine", field, false, false, "Int")
 }
 
 func (ec *executionContext) _HeldTicketLine_batchNo(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicketLine) (ret graphql.Marshaler) {
@@ -308,22 +134,13 @@ func (ec *executionContext) _HeldTicketLine_batchNo(ctx context.Context, field g
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.BatchNo)
 }
-func (ec *executionContext) fieldContext_HeldTicketLine_batchNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicketLine", field, false, false, "String")
-}
 
 func (ec *executionContext) _HeldTicketLine_amount(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicketLine) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
 }
-func (ec *executionContext) fieldContext_HeldTicketLine_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicketLine", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _HeldTicketLine_listAmount(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicketLine) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.ListAmount)
-}
-func (ec *executionContext) fieldContext_HeldTicketLine_listAmount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicketLine", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _HeldTicketLine_overrideReason(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicketLine) (ret graphql.Marshaler) {
@@ -332,18 +149,13 @@ func (ec *executionContext) _HeldTicketLine_overrideReason(ctx context.Context, 
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.OverrideReason)
 }
-func (ec *executionContext) fieldContext_HeldTicketLine_overrideReason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HeldTicketLine", field, false, false, "String")
-}
 
 func (ec *executionContext) _HeldTicketPayload_ticket(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicketPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HeldTicketPayload_ticket(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return obj.Ticket, nil
 		},
@@ -378,49 +190,14 @@ func (ec *executionContext) _HeldTicketPayload_ticket(ctx context.Context, field
 		false,
 	)
 }
-func (ec *executionContext) fieldContext_HeldTicketPayload_ticket(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "HeldTicketPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_HeldTicket(ctx, field)
-		},
-	}
-	return fc, nil
-}
 
 func (ec *executionContext) _HeldTicketPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.HeldTicketPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HeldTicketPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_HeldTicketPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "HeldTicketPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -440,7 +217,7 @@ var heldTicketImplementors = []string{"HeldTicket"}
 func (ec *executionContext) _HeldTicket(ctx context.Context, sel ast.SelectionSet, obj *model.HeldTicket) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, heldTicketImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -504,7 +281,6 @@ func (ec *executionContext) _HeldTicket(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -517,7 +293,7 @@ var heldTicketConnectionImplementors = []string{"HeldTicketConnection"}
 func (ec *executionContext) _HeldTicketConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.HeldTicket]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, heldTicketConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -541,7 +317,6 @@ func (ec *executionContext) _HeldTicketConnection(ctx context.Context, sel ast.S
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -554,7 +329,7 @@ var heldTicketLineImplementors = []string{"HeldTicketLine"}
 func (ec *executionContext) _HeldTicketLine(ctx context.Context, sel ast.SelectionSet, obj *model.HeldTicketLine) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, heldTicketLineImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -598,7 +373,6 @@ func (ec *executionContext) _HeldTicketLine(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -611,7 +385,7 @@ var heldTicketPayloadImplementors = []string{"HeldTicketPayload"}
 func (ec *executionContext) _HeldTicketPayload(ctx context.Context, sel ast.SelectionSet, obj *model.HeldTicketPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, heldTicketPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -630,7 +404,6 @@ func (ec *executionContext) _HeldTicketPayload(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -36,40 +36,14 @@ type TargetResolver interface {
 func (ec *executionContext) _Banner_id(ctx context.Context, field graphql.CollectedField, obj *model.Banner) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_Banner_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Banner", field, false, false, "ID")
-}
 
 func (ec *executionContext) _Banner_image(ctx context.Context, field graphql.CollectedField, obj *model.Banner) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Banner_image(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Asset, error) {
 			return obj.Image, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Asset) graphql.Marshaler {
-			return ec.marshalNAsset2ᚖlarderᚋgraphᚋmodelᚐAsset(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNAsset2ᚖlarderᚋgraphᚋmodelᚐAsset,
 	)
-}
-func (ec *executionContext) fieldContext_Banner_image(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Banner",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Asset(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Banner_title(ctx context.Context, field graphql.CollectedField, obj *model.Banner) (ret graphql.Marshaler) {
@@ -78,9 +52,6 @@ func (ec *executionContext) _Banner_title(ctx context.Context, field graphql.Col
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Title)
 }
-func (ec *executionContext) fieldContext_Banner_title(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Banner", field, false, false, "String")
-}
 
 func (ec *executionContext) _Banner_subtitle(ctx context.Context, field graphql.CollectedField, obj *model.Banner) (ret graphql.Marshaler) {
 	if obj.Subtitle != nil && !textFits(ctx, *obj.Subtitle) {
@@ -88,196 +59,66 @@ func (ec *executionContext) _Banner_subtitle(ctx context.Context, field graphql.
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Subtitle)
 }
-func (ec *executionContext) fieldContext_Banner_subtitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Banner", field, false, false, "String")
-}
 
 func (ec *executionContext) _Banner_target(ctx context.Context, field graphql.CollectedField, obj *model.Banner) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Banner_target(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Target, error) {
 			return obj.Target, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Target) graphql.Marshaler {
-			return ec.marshalOTarget2ᚖlarderᚋgraphᚋmodelᚐTarget(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOTarget2ᚖlarderᚋgraphᚋmodelᚐTarget,
 	)
-}
-func (ec *executionContext) fieldContext_Banner_target(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Banner",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Target(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Banner_startsAt(ctx context.Context, field graphql.CollectedField, obj *model.Banner) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.StartsAt)
 }
-func (ec *executionContext) fieldContext_Banner_startsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Banner", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _Banner_endsAt(ctx context.Context, field graphql.CollectedField, obj *model.Banner) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.EndsAt)
 }
-func (ec *executionContext) fieldContext_Banner_endsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Banner", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _Home_banners(ctx context.Context, field graphql.CollectedField, obj *model.Home) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Home_banners(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Banner, error) {
 			return obj.Banners, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Banner) graphql.Marshaler {
-			return ec.marshalNBanner2ᚕᚖlarderᚋgraphᚋmodelᚐBannerᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBanner2ᚕᚖlarderᚋgraphᚋmodelᚐBannerᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Home_banners(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Home",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Banner(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Home_sections(ctx context.Context, field graphql.CollectedField, obj *model.Home) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Home_sections(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.HomeSection, error) {
 			return obj.Sections, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.HomeSection) graphql.Marshaler {
-			return ec.marshalNHomeSection2ᚕᚖlarderᚋgraphᚋmodelᚐHomeSectionᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNHomeSection2ᚕᚖlarderᚋgraphᚋmodelᚐHomeSectionᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Home_sections(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Home",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_HomeSection(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Home_version(ctx context.Context, field graphql.CollectedField, obj *model.Home) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_Home_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Home", field, false, false, "Int")
-}
 
 func (ec *executionContext) _HomePayload_home(ctx context.Context, field graphql.CollectedField, obj *model.HomePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HomePayload_home(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Home, error) {
 			return obj.Home, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Home) graphql.Marshaler {
-			return ec.marshalOHome2ᚖlarderᚋgraphᚋmodelᚐHome(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOHome2ᚖlarderᚋgraphᚋmodelᚐHome,
 	)
-}
-func (ec *executionContext) fieldContext_HomePayload_home(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "HomePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Home(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _HomePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.HomePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HomePayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_HomePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "HomePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _HomeSection_id(ctx context.Context, field graphql.CollectedField, obj *model.HomeSection) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_HomeSection_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HomeSection", field, false, false, "ID")
 }
 
 func (ec *executionContext) _HomeSection_title(ctx context.Context, field graphql.CollectedField, obj *model.HomeSection) (ret graphql.Marshaler) {
@@ -286,9 +127,6 @@ func (ec *executionContext) _HomeSection_title(ctx context.Context, field graphq
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Title)
 }
-func (ec *executionContext) fieldContext_HomeSection_title(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HomeSection", field, false, false, "String")
-}
 
 func (ec *executionContext) _HomeSection_subtitle(ctx context.Context, field graphql.CollectedField, obj *model.HomeSection) (ret graphql.Marshaler) {
 	if obj.Subtitle != nil && !textFits(ctx, *obj.Subtitle) {
@@ -296,86 +134,22 @@ func (ec *executionContext) _HomeSection_subtitle(ctx context.Context, field gra
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Subtitle)
 }
-func (ec *executionContext) fieldContext_HomeSection_subtitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HomeSection", field, false, false, "String")
-}
 
 func (ec *executionContext) _HomeSection_layout(ctx context.Context, field graphql.CollectedField, obj *model.HomeSection) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HomeSection_layout(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Layout, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.SectionLayout) graphql.Marshaler {
-			return ec.marshalNSectionLayout2larderᚋgraphᚋmodelᚐSectionLayout(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_HomeSection_layout(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HomeSection", field, false, false, "SectionLayout")
+	return ec.marshalNSectionLayout2larderᚋgraphᚋmodelᚐSectionLayout(ctx, field.Selections, obj.Layout)
 }
 
 func (ec *executionContext) _HomeSection_rule(ctx context.Context, field graphql.CollectedField, obj *model.HomeSection) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HomeSection_rule(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Rule, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.SectionRule) graphql.Marshaler {
-			return ec.marshalNSectionRule2larderᚋgraphᚋmodelᚐSectionRule(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_HomeSection_rule(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HomeSection", field, false, false, "SectionRule")
+	return ec.marshalNSectionRule2larderᚋgraphᚋmodelᚐSectionRule(ctx, field.Selections, obj.Rule)
 }
 
 func (ec *executionContext) _HomeSection_category(ctx context.Context, field graphql.CollectedField, obj *model.HomeSection) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HomeSection_category(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Category, error) {
 			return ec.Resolvers.HomeSection().Category(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Category) graphql.Marshaler {
-			return ec.marshalOCategory2ᚖlarderᚋgraphᚋmodelᚐCategory(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOCategory2ᚖlarderᚋgraphᚋmodelᚐCategory,
 	)
-}
-func (ec *executionContext) fieldContext_HomeSection_category(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "HomeSection",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Category(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _HomeSection_tag(ctx context.Context, field graphql.CollectedField, obj *model.HomeSection) (ret graphql.Marshaler) {
@@ -384,47 +158,18 @@ func (ec *executionContext) _HomeSection_tag(ctx context.Context, field graphql.
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Tag)
 }
-func (ec *executionContext) fieldContext_HomeSection_tag(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HomeSection", field, false, false, "String")
-}
 
 func (ec *executionContext) _HomeSection_size(ctx context.Context, field graphql.CollectedField, obj *model.HomeSection) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Size)
 }
-func (ec *executionContext) fieldContext_HomeSection_size(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HomeSection", field, false, false, "Int")
-}
 
 func (ec *executionContext) _HomeSection_products(ctx context.Context, field graphql.CollectedField, obj *model.HomeSection) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HomeSection_products(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Product, error) {
 			return ec.Resolvers.HomeSection().Products(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚕᚖlarderᚋgraphᚋmodelᚐProductᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚕᚖlarderᚋgraphᚋmodelᚐProductᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_HomeSection_products(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "HomeSection",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _HomeSection_picked(ctx context.Context, field graphql.CollectedField, obj *model.HomeSection) (ret graphql.Marshaler) {
@@ -432,9 +177,7 @@ func (ec *executionContext) _HomeSection_picked(ctx context.Context, field graph
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HomeSection_picked(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.HomeSection().Picked(ctx, obj)
 		},
@@ -469,27 +212,12 @@ func (ec *executionContext) _HomeSection_picked(ctx context.Context, field graph
 		false,
 	)
 }
-func (ec *executionContext) fieldContext_HomeSection_picked(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "HomeSection",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
-}
 
 func (ec *executionContext) _MiniProgramCode_url(ctx context.Context, field graphql.CollectedField, obj *model.MiniProgramCode) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.URL) {
 		return graphql.Null
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.URL)
-}
-func (ec *executionContext) fieldContext_MiniProgramCode_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MiniProgramCode", field, false, false, "String")
 }
 
 func (ec *executionContext) _MiniProgramCode_page(ctx context.Context, field graphql.CollectedField, obj *model.MiniProgramCode) (ret graphql.Marshaler) {
@@ -498,9 +226,6 @@ func (ec *executionContext) _MiniProgramCode_page(ctx context.Context, field gra
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Page)
 }
-func (ec *executionContext) fieldContext_MiniProgramCode_page(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MiniProgramCode", field, false, false, "String")
-}
 
 func (ec *executionContext) _MiniProgramCode_scene(ctx context.Context, field graphql.CollectedField, obj *model.MiniProgramCode) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.Scene) {
@@ -508,31 +233,9 @@ func (ec *executionContext) _MiniProgramCode_scene(ctx context.Context, field gr
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Scene)
 }
-func (ec *executionContext) fieldContext_MiniProgramCode_scene(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MiniProgramCode", field, false, false, "String")
-}
 
 func (ec *executionContext) _Target_kind(ctx context.Context, field graphql.CollectedField, obj *model.Target) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Target_kind(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Kind, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.TargetKind) graphql.Marshaler {
-			return ec.marshalNTargetKind2larderᚋgraphᚋmodelᚐTargetKind(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Target_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Target", field, false, false, "TargetKind")
+	return ec.marshalNTargetKind2larderᚋgraphᚋmodelᚐTargetKind(ctx, field.Selections, obj.Kind)
 }
 
 func (ec *executionContext) _Target_value(ctx context.Context, field graphql.CollectedField, obj *model.Target) (ret graphql.Marshaler) {
@@ -541,31 +244,14 @@ func (ec *executionContext) _Target_value(ctx context.Context, field graphql.Col
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Value)
 }
-func (ec *executionContext) fieldContext_Target_value(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Target", field, false, false, "String")
-}
 
 func (ec *executionContext) _Target_name(ctx context.Context, field graphql.CollectedField, obj *model.Target) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Target_name(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.Target().Name(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_Target_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Target", field, true, true, "String")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -861,7 +547,7 @@ var bannerImplementors = []string{"Banner"}
 func (ec *executionContext) _Banner(ctx context.Context, sel ast.SelectionSet, obj *model.Banner) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, bannerImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -905,7 +591,6 @@ func (ec *executionContext) _Banner(ctx context.Context, sel ast.SelectionSet, o
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -918,7 +603,7 @@ var homeImplementors = []string{"Home"}
 func (ec *executionContext) _Home(ctx context.Context, sel ast.SelectionSet, obj *model.Home) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, homeImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -942,7 +627,6 @@ func (ec *executionContext) _Home(ctx context.Context, sel ast.SelectionSet, obj
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -955,7 +639,7 @@ var homePayloadImplementors = []string{"HomePayload"}
 func (ec *executionContext) _HomePayload(ctx context.Context, sel ast.SelectionSet, obj *model.HomePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, homePayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -974,7 +658,6 @@ func (ec *executionContext) _HomePayload(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -987,7 +670,7 @@ var homeSectionImplementors = []string{"HomeSection"}
 func (ec *executionContext) _HomeSection(ctx context.Context, sel ast.SelectionSet, obj *model.HomeSection) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, homeSectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1046,7 +729,6 @@ func (ec *executionContext) _HomeSection(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1059,7 +741,7 @@ var miniProgramCodeImplementors = []string{"MiniProgramCode"}
 func (ec *executionContext) _MiniProgramCode(ctx context.Context, sel ast.SelectionSet, obj *model.MiniProgramCode) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, miniProgramCodeImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1083,7 +765,6 @@ func (ec *executionContext) _MiniProgramCode(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1096,7 +777,7 @@ var targetImplementors = []string{"Target"}
 func (ec *executionContext) _Target(ctx context.Context, sel ast.SelectionSet, obj *model.Target) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, targetImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1120,7 +801,6 @@ func (ec *executionContext) _Target(ctx context.Context, sel ast.SelectionSet, o
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

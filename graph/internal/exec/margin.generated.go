@@ -109,40 +109,14 @@ func (ec *executionContext) _CarcassMargin_batchNo(ctx context.Context, field gr
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.BatchNo)
 }
-func (ec *executionContext) fieldContext_CarcassMargin_batchNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CarcassMargin", field, false, false, "String")
-}
 
 func (ec *executionContext) _CarcassMargin_product(ctx context.Context, field graphql.CollectedField, obj *model.CarcassMargin) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CarcassMargin_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.CarcassMargin().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_CarcassMargin_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CarcassMargin",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CarcassMargin_supplier(ctx context.Context, field graphql.CollectedField, obj *model.CarcassMargin) (ret graphql.Marshaler) {
@@ -151,420 +125,162 @@ func (ec *executionContext) _CarcassMargin_supplier(ctx context.Context, field g
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Supplier)
 }
-func (ec *executionContext) fieldContext_CarcassMargin_supplier(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CarcassMargin", field, false, false, "String")
-}
 
 func (ec *executionContext) _CarcassMargin_receivedAt(ctx context.Context, field graphql.CollectedField, obj *model.CarcassMargin) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.ReceivedAt)
-}
-func (ec *executionContext) fieldContext_CarcassMargin_receivedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CarcassMargin", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _CarcassMargin_quantity(ctx context.Context, field graphql.CollectedField, obj *model.CarcassMargin) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
 }
-func (ec *executionContext) fieldContext_CarcassMargin_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CarcassMargin", field, false, false, "Int")
-}
 
 func (ec *executionContext) _CarcassMargin_totalCost(ctx context.Context, field graphql.CollectedField, obj *model.CarcassMargin) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.TotalCost)
-}
-func (ec *executionContext) fieldContext_CarcassMargin_totalCost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CarcassMargin", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _CarcassMargin_costOnShelf(ctx context.Context, field graphql.CollectedField, obj *model.CarcassMargin) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.CostOnShelf)
 }
-func (ec *executionContext) fieldContext_CarcassMargin_costOnShelf(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CarcassMargin", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _CarcassMargin_figures(ctx context.Context, field graphql.CollectedField, obj *model.CarcassMargin) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CarcassMargin_figures(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.MarginFigures, error) {
 			return obj.Figures, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.MarginFigures) graphql.Marshaler {
-			return ec.marshalNMarginFigures2ᚖlarderᚋgraphᚋmodelᚐMarginFigures(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNMarginFigures2ᚖlarderᚋgraphᚋmodelᚐMarginFigures,
 	)
-}
-func (ec *executionContext) fieldContext_CarcassMargin_figures(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CarcassMargin",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MarginFigures(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CarcassMargin_yields(ctx context.Context, field graphql.CollectedField, obj *model.CarcassMargin) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CarcassMargin_yields(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CuttingYield, error) {
 			return ec.Resolvers.CarcassMargin().Yields(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CuttingYield) graphql.Marshaler {
-			return ec.marshalNCuttingYield2ᚕᚖlarderᚋgraphᚋmodelᚐCuttingYieldᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCuttingYield2ᚕᚖlarderᚋgraphᚋmodelᚐCuttingYieldᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CarcassMargin_yields(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CarcassMargin",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CuttingYield(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CarcassMarginConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.CarcassMargin]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CarcassMarginConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CarcassMargin, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CarcassMargin) graphql.Marshaler {
-			return ec.marshalNCarcassMargin2ᚕᚖlarderᚋgraphᚋmodelᚐCarcassMarginᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCarcassMargin2ᚕᚖlarderᚋgraphᚋmodelᚐCarcassMarginᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_CarcassMarginConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CarcassMarginConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CarcassMargin(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CarcassMarginConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.CarcassMargin]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CarcassMarginConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_CarcassMarginConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "CarcassMarginConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _CarcassMarginConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.CarcassMargin]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CarcassMarginConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_CarcassMarginConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CarcassMarginConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _DayMargin_day(ctx context.Context, field graphql.CollectedField, obj *model.DayMargin) (ret graphql.Marshaler) {
 	return ec.marshalNDate2timeᚐTime(ctx, field.Selections, obj.Day)
 }
-func (ec *executionContext) fieldContext_DayMargin_day(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DayMargin", field, false, false, "Date")
-}
 
 func (ec *executionContext) _DayMargin_figures(ctx context.Context, field graphql.CollectedField, obj *model.DayMargin) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DayMargin_figures(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.MarginFigures, error) {
 			return obj.Figures, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.MarginFigures) graphql.Marshaler {
-			return ec.marshalNMarginFigures2ᚖlarderᚋgraphᚋmodelᚐMarginFigures(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNMarginFigures2ᚖlarderᚋgraphᚋmodelᚐMarginFigures,
 	)
-}
-func (ec *executionContext) fieldContext_DayMargin_figures(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DayMargin",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MarginFigures(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _FlashSaleResult_flashSale(ctx context.Context, field graphql.CollectedField, obj *model.FlashSaleResult) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_FlashSaleResult_flashSale(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.FlashSale, error) {
 			return obj.FlashSale, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.FlashSale) graphql.Marshaler {
-			return ec.marshalNFlashSale2ᚖlarderᚋgraphᚋmodelᚐFlashSale(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNFlashSale2ᚖlarderᚋgraphᚋmodelᚐFlashSale,
 	)
-}
-func (ec *executionContext) fieldContext_FlashSaleResult_flashSale(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "FlashSaleResult",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_FlashSale(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _FlashSaleResult_units(ctx context.Context, field graphql.CollectedField, obj *model.FlashSaleResult) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Units)
 }
-func (ec *executionContext) fieldContext_FlashSaleResult_units(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSaleResult", field, false, false, "Int")
-}
 
 func (ec *executionContext) _FlashSaleResult_orders(ctx context.Context, field graphql.CollectedField, obj *model.FlashSaleResult) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Orders)
-}
-func (ec *executionContext) fieldContext_FlashSaleResult_orders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSaleResult", field, false, false, "Int")
 }
 
 func (ec *executionContext) _FlashSaleResult_customers(ctx context.Context, field graphql.CollectedField, obj *model.FlashSaleResult) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Customers)
 }
-func (ec *executionContext) fieldContext_FlashSaleResult_customers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSaleResult", field, false, false, "Int")
-}
 
 func (ec *executionContext) _FlashSaleResult_newCustomers(ctx context.Context, field graphql.CollectedField, obj *model.FlashSaleResult) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.NewCustomers)
-}
-func (ec *executionContext) fieldContext_FlashSaleResult_newCustomers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSaleResult", field, false, false, "Int")
 }
 
 func (ec *executionContext) _FlashSaleResult_soldOutAt(ctx context.Context, field graphql.CollectedField, obj *model.FlashSaleResult) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.SoldOutAt)
 }
-func (ec *executionContext) fieldContext_FlashSaleResult_soldOutAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSaleResult", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _FlashSaleResult_discount(ctx context.Context, field graphql.CollectedField, obj *model.FlashSaleResult) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Discount)
-}
-func (ec *executionContext) fieldContext_FlashSaleResult_discount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSaleResult", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _FlashSaleResult_otherGoods(ctx context.Context, field graphql.CollectedField, obj *model.FlashSaleResult) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.OtherGoods)
 }
-func (ec *executionContext) fieldContext_FlashSaleResult_otherGoods(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("FlashSaleResult", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _FlashSaleResult_figures(ctx context.Context, field graphql.CollectedField, obj *model.FlashSaleResult) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_FlashSaleResult_figures(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.MarginFigures, error) {
 			return obj.Figures, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.MarginFigures) graphql.Marshaler {
-			return ec.marshalNMarginFigures2ᚖlarderᚋgraphᚋmodelᚐMarginFigures(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNMarginFigures2ᚖlarderᚋgraphᚋmodelᚐMarginFigures,
 	)
-}
-func (ec *executionContext) fieldContext_FlashSaleResult_figures(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "FlashSaleResult",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MarginFigures(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _HourOfDaySales_hour(ctx context.Context, field graphql.CollectedField, obj *model.HourOfDaySales) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Hour)
 }
-func (ec *executionContext) fieldContext_HourOfDaySales_hour(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HourOfDaySales", field, false, false, "Int")
-}
 
 func (ec *executionContext) _HourOfDaySales_units(ctx context.Context, field graphql.CollectedField, obj *model.HourOfDaySales) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Units)
-}
-func (ec *executionContext) fieldContext_HourOfDaySales_units(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HourOfDaySales", field, false, false, "Int")
 }
 
 func (ec *executionContext) _HourOfDaySales_goods(ctx context.Context, field graphql.CollectedField, obj *model.HourOfDaySales) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Goods)
 }
-func (ec *executionContext) fieldContext_HourOfDaySales_goods(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HourOfDaySales", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _HourOfDaySales_bestSellers(ctx context.Context, field graphql.CollectedField, obj *model.HourOfDaySales) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HourOfDaySales_bestSellers(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.ProductSales, error) {
 			return obj.BestSellers, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.ProductSales) graphql.Marshaler {
-			return ec.marshalNProductSales2ᚕᚖlarderᚋgraphᚋmodelᚐProductSalesᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProductSales2ᚕᚖlarderᚋgraphᚋmodelᚐProductSalesᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_HourOfDaySales_bestSellers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "HourOfDaySales",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_ProductSales(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Margin_from(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
 	return ec.marshalNDate2timeᚐTime(ctx, field.Selections, obj.From)
 }
-func (ec *executionContext) fieldContext_Margin_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Margin", field, false, false, "Date")
-}
 
 func (ec *executionContext) _Margin_to(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
 	return ec.marshalNDate2timeᚐTime(ctx, field.Selections, obj.To)
-}
-func (ec *executionContext) fieldContext_Margin_to(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Margin", field, false, false, "Date")
 }
 
 func (ec *executionContext) _Margin_sales(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Sales)
 }
-func (ec *executionContext) fieldContext_Margin_sales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Margin", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Margin_deliveryFees(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.DeliveryFees)
-}
-func (ec *executionContext) fieldContext_Margin_deliveryFees(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Margin", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _Margin_costOfSales(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
@@ -572,9 +288,7 @@ func (ec *executionContext) _Margin_costOfSales(ctx context.Context, field graph
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Margin_costOfSales(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return obj.CostOfSales, nil
 		},
@@ -609,18 +323,13 @@ func (ec *executionContext) _Margin_costOfSales(ctx context.Context, field graph
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_Margin_costOfSales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Margin", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Margin_shrinkage(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Margin_shrinkage(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return obj.Shrinkage, nil
 		},
@@ -655,18 +364,13 @@ func (ec *executionContext) _Margin_shrinkage(ctx context.Context, field graphql
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_Margin_shrinkage(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Margin", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Margin_margin(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Margin_margin(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return obj.Margin, nil
 		},
@@ -701,93 +405,35 @@ func (ec *executionContext) _Margin_margin(ctx context.Context, field graphql.Co
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_Margin_margin(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Margin", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Margin_complete(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Complete)
-}
-func (ec *executionContext) fieldContext_Margin_complete(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Margin", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _Margin_countedFrom(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
 	return ec.marshalODate2ᚖtimeᚐTime(ctx, field.Selections, obj.CountedFrom)
 }
-func (ec *executionContext) fieldContext_Margin_countedFrom(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Margin", field, false, false, "Date")
-}
 
 func (ec *executionContext) _Margin_missingCosts(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Margin_missingCosts(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.MissingCost, error) {
 			return ec.Resolvers.Margin().MissingCosts(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.MissingCost) graphql.Marshaler {
-			return ec.marshalNMissingCost2ᚕᚖlarderᚋgraphᚋmodelᚐMissingCostᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNMissingCost2ᚕᚖlarderᚋgraphᚋmodelᚐMissingCostᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Margin_missingCosts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Margin",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MissingCost(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Margin_steps(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Margin_steps(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.MarginSteps, error) {
 			return obj.Steps, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.MarginSteps) graphql.Marshaler {
-			return ec.marshalNMarginSteps2ᚖlarderᚋgraphᚋmodelᚐMarginSteps(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNMarginSteps2ᚖlarderᚋgraphᚋmodelᚐMarginSteps,
 	)
-}
-func (ec *executionContext) fieldContext_Margin_steps(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Margin",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MarginSteps(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Margin_givenAwayGrams(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.GivenAwayGrams)
-}
-func (ec *executionContext) fieldContext_Margin_givenAwayGrams(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Margin", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Margin_shrinkageByCause(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
@@ -795,9 +441,7 @@ func (ec *executionContext) _Margin_shrinkageByCause(ctx context.Context, field 
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Margin_shrinkageByCause(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return obj.ShrinkageByCause, nil
 		},
@@ -832,27 +476,13 @@ func (ec *executionContext) _Margin_shrinkageByCause(ctx context.Context, field 
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_Margin_shrinkageByCause(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Margin",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Shrinkage(ctx, field)
-		},
-	}
-	return fc, nil
-}
 
 func (ec *executionContext) _Margin_days(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Margin_days(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return obj.Days, nil
 		},
@@ -887,27 +517,13 @@ func (ec *executionContext) _Margin_days(ctx context.Context, field graphql.Coll
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_Margin_days(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Margin",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_DayMargin(ctx, field)
-		},
-	}
-	return fc, nil
-}
 
 func (ec *executionContext) _Margin_stores(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Margin_stores(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Margin().Stores(ctx, obj)
 		},
@@ -942,27 +558,13 @@ func (ec *executionContext) _Margin_stores(ctx context.Context, field graphql.Co
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_Margin_stores(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Margin",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_StoreMargin(ctx, field)
-		},
-	}
-	return fc, nil
-}
 
 func (ec *executionContext) _Margin_products(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Margin_products(ctx, field)
-		},
+		ec.fieldContext(ec.field_Margin_products_args),
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Margin().Products(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
@@ -998,38 +600,13 @@ func (ec *executionContext) _Margin_products(ctx context.Context, field graphql.
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_Margin_products(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Margin",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_ProductMarginConnection(ctx, field)
-		},
-	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
-	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Margin_products_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
-		ec.Error(ctx, err)
-		return fc, err
-	}
-	return fc, nil
-}
 
 func (ec *executionContext) _Margin_carcasses(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Margin_carcasses(ctx, field)
-		},
+		ec.fieldContext(ec.field_Margin_carcasses_args),
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
 			return ec.Resolvers.Margin().Carcasses(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
@@ -1065,72 +642,14 @@ func (ec *executionContext) _Margin_carcasses(ctx context.Context, field graphql
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_Margin_carcasses(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Margin",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CarcassMarginConnection(ctx, field)
-		},
-	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
-	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Margin_carcasses_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
-		ec.Error(ctx, err)
-		return fc, err
-	}
-	return fc, nil
-}
 
 func (ec *executionContext) _Margin_hours(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Margin_hours(ctx, field)
+	return resolveInner(ctx, ec, field, ec.field_Margin_hours_args,
+		func(ctx context.Context, args arguments) ([]*model.HourOfDaySales, error) {
+			return ec.Resolvers.Margin().Hours(ctx, obj, args["productId"].(*uuid.UUID))
 		},
-		func(ctx context.Context) (any, error) {
-			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Margin().Hours(ctx, obj, fc.Args["productId"].(*uuid.UUID))
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.HourOfDaySales) graphql.Marshaler {
-			return ec.marshalNHourOfDaySales2ᚕᚖlarderᚋgraphᚋmodelᚐHourOfDaySalesᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNHourOfDaySales2ᚕᚖlarderᚋgraphᚋmodelᚐHourOfDaySalesᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Margin_hours(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Margin",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_HourOfDaySales(ctx, field)
-		},
-	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
-	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Margin_hours_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
-		ec.Error(ctx, err)
-		return fc, err
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Margin_flashSales(ctx context.Context, field graphql.CollectedField, obj *model.Margin) (ret graphql.Marshaler) {
@@ -1138,9 +657,7 @@ func (ec *executionContext) _Margin_flashSales(ctx context.Context, field graphq
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Margin_flashSales(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Margin().FlashSales(ctx, obj)
 		},
@@ -1175,157 +692,85 @@ func (ec *executionContext) _Margin_flashSales(ctx context.Context, field graphq
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_Margin_flashSales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Margin",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_FlashSaleResult(ctx, field)
-		},
-	}
-	return fc, nil
-}
 
 func (ec *executionContext) _MarginFigures_sales(ctx context.Context, field graphql.CollectedField, obj *model.MarginFigures) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Sales)
-}
-func (ec *executionContext) fieldContext_MarginFigures_sales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginFigures", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _MarginFigures_costOfSales(ctx context.Context, field graphql.CollectedField, obj *model.MarginFigures) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.CostOfSales)
 }
-func (ec *executionContext) fieldContext_MarginFigures_costOfSales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginFigures", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _MarginFigures_shrinkage(ctx context.Context, field graphql.CollectedField, obj *model.MarginFigures) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.Shrinkage)
-}
-func (ec *executionContext) fieldContext_MarginFigures_shrinkage(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginFigures", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _MarginFigures_margin(ctx context.Context, field graphql.CollectedField, obj *model.MarginFigures) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.Margin)
 }
-func (ec *executionContext) fieldContext_MarginFigures_margin(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginFigures", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _MarginFigures_soldGrams(ctx context.Context, field graphql.CollectedField, obj *model.MarginFigures) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.SoldGrams)
-}
-func (ec *executionContext) fieldContext_MarginFigures_soldGrams(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginFigures", field, false, false, "Int")
 }
 
 func (ec *executionContext) _MarginFigures_shrinkageGrams(ctx context.Context, field graphql.CollectedField, obj *model.MarginFigures) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.ShrinkageGrams)
 }
-func (ec *executionContext) fieldContext_MarginFigures_shrinkageGrams(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginFigures", field, false, false, "Int")
-}
 
 func (ec *executionContext) _MarginSteps_listValue(ctx context.Context, field graphql.CollectedField, obj *model.MarginSteps) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.ListValue)
-}
-func (ec *executionContext) fieldContext_MarginSteps_listValue(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginSteps", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _MarginSteps_loss(ctx context.Context, field graphql.CollectedField, obj *model.MarginSteps) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Loss)
 }
-func (ec *executionContext) fieldContext_MarginSteps_loss(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginSteps", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _MarginSteps_givenAway(ctx context.Context, field graphql.CollectedField, obj *model.MarginSteps) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.GivenAway)
-}
-func (ec *executionContext) fieldContext_MarginSteps_givenAway(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginSteps", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _MarginSteps_markdowns(ctx context.Context, field graphql.CollectedField, obj *model.MarginSteps) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Markdowns)
 }
-func (ec *executionContext) fieldContext_MarginSteps_markdowns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginSteps", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _MarginSteps_flashSales(ctx context.Context, field graphql.CollectedField, obj *model.MarginSteps) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.FlashSales)
-}
-func (ec *executionContext) fieldContext_MarginSteps_flashSales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginSteps", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _MarginSteps_memberPrices(ctx context.Context, field graphql.CollectedField, obj *model.MarginSteps) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.MemberPrices)
 }
-func (ec *executionContext) fieldContext_MarginSteps_memberPrices(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginSteps", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _MarginSteps_rewards(ctx context.Context, field graphql.CollectedField, obj *model.MarginSteps) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Rewards)
-}
-func (ec *executionContext) fieldContext_MarginSteps_rewards(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginSteps", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _MarginSteps_coupons(ctx context.Context, field graphql.CollectedField, obj *model.MarginSteps) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Coupons)
 }
-func (ec *executionContext) fieldContext_MarginSteps_coupons(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginSteps", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _MarginSteps_refunds(ctx context.Context, field graphql.CollectedField, obj *model.MarginSteps) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Refunds)
-}
-func (ec *executionContext) fieldContext_MarginSteps_refunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginSteps", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _MarginSteps_sales(ctx context.Context, field graphql.CollectedField, obj *model.MarginSteps) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Sales)
 }
-func (ec *executionContext) fieldContext_MarginSteps_sales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginSteps", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _MarginSteps_overrides(ctx context.Context, field graphql.CollectedField, obj *model.MarginSteps) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Overrides)
-}
-func (ec *executionContext) fieldContext_MarginSteps_overrides(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginSteps", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _MarginSteps_statedAmounts(ctx context.Context, field graphql.CollectedField, obj *model.MarginSteps) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.StatedAmounts)
 }
-func (ec *executionContext) fieldContext_MarginSteps_statedAmounts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginSteps", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _MarginSteps_rounding(ctx context.Context, field graphql.CollectedField, obj *model.MarginSteps) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Rounding)
 }
-func (ec *executionContext) fieldContext_MarginSteps_rounding(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginSteps", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _MarginSteps_bonus(ctx context.Context, field graphql.CollectedField, obj *model.MarginSteps) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Bonus)
-}
-func (ec *executionContext) fieldContext_MarginSteps_bonus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarginSteps", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _MissingCost_batchNo(ctx context.Context, field graphql.CollectedField, obj *model.MissingCost) (ret graphql.Marshaler) {
@@ -1334,313 +779,101 @@ func (ec *executionContext) _MissingCost_batchNo(ctx context.Context, field grap
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.BatchNo)
 }
-func (ec *executionContext) fieldContext_MissingCost_batchNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MissingCost", field, false, false, "String")
-}
 
 func (ec *executionContext) _MissingCost_product(ctx context.Context, field graphql.CollectedField, obj *model.MissingCost) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MissingCost_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.MissingCost().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_MissingCost_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "MissingCost",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _MissingCost_receivedAt(ctx context.Context, field graphql.CollectedField, obj *model.MissingCost) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.ReceivedAt)
 }
-func (ec *executionContext) fieldContext_MissingCost_receivedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MissingCost", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _ProductMargin_product(ctx context.Context, field graphql.CollectedField, obj *model.ProductMargin) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ProductMargin_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.ProductMargin().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_ProductMargin_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ProductMargin",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ProductMargin_soldQuantity(ctx context.Context, field graphql.CollectedField, obj *model.ProductMargin) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.SoldQuantity)
 }
-func (ec *executionContext) fieldContext_ProductMargin_soldQuantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ProductMargin", field, false, false, "Int")
-}
 
 func (ec *executionContext) _ProductMargin_figures(ctx context.Context, field graphql.CollectedField, obj *model.ProductMargin) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ProductMargin_figures(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.MarginFigures, error) {
 			return obj.Figures, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.MarginFigures) graphql.Marshaler {
-			return ec.marshalNMarginFigures2ᚖlarderᚋgraphᚋmodelᚐMarginFigures(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNMarginFigures2ᚖlarderᚋgraphᚋmodelᚐMarginFigures,
 	)
-}
-func (ec *executionContext) fieldContext_ProductMargin_figures(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ProductMargin",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MarginFigures(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ProductMarginConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.ProductMargin]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ProductMarginConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.ProductMargin, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.ProductMargin) graphql.Marshaler {
-			return ec.marshalNProductMargin2ᚕᚖlarderᚋgraphᚋmodelᚐProductMarginᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProductMargin2ᚕᚖlarderᚋgraphᚋmodelᚐProductMarginᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_ProductMarginConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ProductMarginConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_ProductMargin(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ProductMarginConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.ProductMargin]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ProductMarginConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_ProductMarginConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ProductMarginConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ProductMarginConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.ProductMargin]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ProductMarginConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_ProductMarginConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ProductMarginConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _Shrinkage_cause(ctx context.Context, field graphql.CollectedField, obj *model.Shrinkage) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Shrinkage_cause(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Cause, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.OutflowKind) graphql.Marshaler {
-			return ec.marshalNOutflowKind2larderᚋgraphᚋmodelᚐOutflowKind(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Shrinkage_cause(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shrinkage", field, false, false, "OutflowKind")
+	return ec.marshalNOutflowKind2larderᚋgraphᚋmodelᚐOutflowKind(ctx, field.Selections, obj.Cause)
 }
 
 func (ec *executionContext) _Shrinkage_grams(ctx context.Context, field graphql.CollectedField, obj *model.Shrinkage) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Grams)
 }
-func (ec *executionContext) fieldContext_Shrinkage_grams(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shrinkage", field, false, false, "Int")
-}
 
 func (ec *executionContext) _Shrinkage_pieces(ctx context.Context, field graphql.CollectedField, obj *model.Shrinkage) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Pieces)
-}
-func (ec *executionContext) fieldContext_Shrinkage_pieces(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shrinkage", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Shrinkage_cost(ctx context.Context, field graphql.CollectedField, obj *model.Shrinkage) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.Cost)
 }
-func (ec *executionContext) fieldContext_Shrinkage_cost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shrinkage", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _StoreMargin_store(ctx context.Context, field graphql.CollectedField, obj *model.StoreMargin) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreMargin_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return obj.Store, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_StoreMargin_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreMargin",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StoreMargin_figures(ctx context.Context, field graphql.CollectedField, obj *model.StoreMargin) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreMargin_figures(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.MarginFigures, error) {
 			return obj.Figures, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.MarginFigures) graphql.Marshaler {
-			return ec.marshalNMarginFigures2ᚖlarderᚋgraphᚋmodelᚐMarginFigures(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNMarginFigures2ᚖlarderᚋgraphᚋmodelᚐMarginFigures,
 	)
-}
-func (ec *executionContext) fieldContext_StoreMargin_figures(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreMargin",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MarginFigures(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -1660,7 +893,7 @@ var carcassMarginImplementors = []string{"CarcassMargin"}
 func (ec *executionContext) _CarcassMargin(ctx context.Context, sel ast.SelectionSet, obj *model.CarcassMargin) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, carcassMarginImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1714,7 +947,6 @@ func (ec *executionContext) _CarcassMargin(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1727,7 +959,7 @@ var carcassMarginConnectionImplementors = []string{"CarcassMarginConnection"}
 func (ec *executionContext) _CarcassMarginConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.CarcassMargin]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, carcassMarginConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1751,7 +983,6 @@ func (ec *executionContext) _CarcassMarginConnection(ctx context.Context, sel as
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1764,7 +995,7 @@ var dayMarginImplementors = []string{"DayMargin"}
 func (ec *executionContext) _DayMargin(ctx context.Context, sel ast.SelectionSet, obj *model.DayMargin) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, dayMarginImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1783,7 +1014,6 @@ func (ec *executionContext) _DayMargin(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1796,7 +1026,7 @@ var flashSaleResultImplementors = []string{"FlashSaleResult"}
 func (ec *executionContext) _FlashSaleResult(ctx context.Context, sel ast.SelectionSet, obj *model.FlashSaleResult) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, flashSaleResultImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1850,7 +1080,6 @@ func (ec *executionContext) _FlashSaleResult(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1863,7 +1092,7 @@ var hourOfDaySalesImplementors = []string{"HourOfDaySales"}
 func (ec *executionContext) _HourOfDaySales(ctx context.Context, sel ast.SelectionSet, obj *model.HourOfDaySales) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, hourOfDaySalesImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1892,7 +1121,6 @@ func (ec *executionContext) _HourOfDaySales(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1905,7 +1133,7 @@ var marginImplementors = []string{"Margin"}
 func (ec *executionContext) _Margin(ctx context.Context, sel ast.SelectionSet, obj *model.Margin) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, marginImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -2009,7 +1237,6 @@ func (ec *executionContext) _Margin(ctx context.Context, sel ast.SelectionSet, o
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -2022,7 +1249,7 @@ var marginFiguresImplementors = []string{"MarginFigures"}
 func (ec *executionContext) _MarginFigures(ctx context.Context, sel ast.SelectionSet, obj *model.MarginFigures) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, marginFiguresImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -2061,7 +1288,6 @@ func (ec *executionContext) _MarginFigures(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -2074,7 +1300,7 @@ var marginStepsImplementors = []string{"MarginSteps"}
 func (ec *executionContext) _MarginSteps(ctx context.Context, sel ast.SelectionSet, obj *model.MarginSteps) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, marginStepsImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -2153,7 +1379,6 @@ func (ec *executionContext) _MarginSteps(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -2166,7 +1391,7 @@ var missingCostImplementors = []string{"MissingCost"}
 func (ec *executionContext) _MissingCost(ctx context.Context, sel ast.SelectionSet, obj *model.MissingCost) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, missingCostImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -2190,7 +1415,6 @@ func (ec *executionContext) _MissingCost(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -2203,7 +1427,7 @@ var productMarginImplementors = []string{"ProductMargin"}
 func (ec *executionContext) _ProductMargin(ctx context.Context, sel ast.SelectionSet, obj *model.ProductMargin) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, productMarginImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -2227,7 +1451,6 @@ func (ec *executionContext) _ProductMargin(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -2240,7 +1463,7 @@ var productMarginConnectionImplementors = []string{"ProductMarginConnection"}
 func (ec *executionContext) _ProductMarginConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.ProductMargin]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, productMarginConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -2264,7 +1487,6 @@ func (ec *executionContext) _ProductMarginConnection(ctx context.Context, sel as
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -2277,7 +1499,7 @@ var shrinkageImplementors = []string{"Shrinkage"}
 func (ec *executionContext) _Shrinkage(ctx context.Context, sel ast.SelectionSet, obj *model.Shrinkage) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shrinkageImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -2306,7 +1528,6 @@ func (ec *executionContext) _Shrinkage(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -2319,7 +1540,7 @@ var storeMarginImplementors = []string{"StoreMargin"}
 func (ec *executionContext) _StoreMargin(ctx context.Context, sel ast.SelectionSet, obj *model.StoreMargin) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, storeMarginImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -2338,7 +1559,6 @@ func (ec *executionContext) _StoreMargin(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

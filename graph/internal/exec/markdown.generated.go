@@ -30,15 +30,9 @@ type MarkdownRuleResolver interface {
 func (ec *executionContext) _Markdown_percentOff(ctx context.Context, field graphql.CollectedField, obj *model.Markdown) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.PercentOff)
 }
-func (ec *executionContext) fieldContext_Markdown_percentOff(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Markdown", field, false, false, "Int")
-}
 
 func (ec *executionContext) _Markdown_earlierPrice(ctx context.Context, field graphql.CollectedField, obj *model.Markdown) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.EarlierPrice)
-}
-func (ec *executionContext) fieldContext_Markdown_earlierPrice(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Markdown", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _Markdown_earlierPriceLabel(ctx context.Context, field graphql.CollectedField, obj *model.Markdown) (ret graphql.Marshaler) {
@@ -47,29 +41,17 @@ func (ec *executionContext) _Markdown_earlierPriceLabel(ctx context.Context, fie
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.EarlierPriceLabel)
 }
-func (ec *executionContext) fieldContext_Markdown_earlierPriceLabel(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Markdown", field, false, false, "String")
-}
 
 func (ec *executionContext) _Markdown_available(ctx context.Context, field graphql.CollectedField, obj *model.Markdown) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Available)
-}
-func (ec *executionContext) fieldContext_Markdown_available(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Markdown", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Markdown_endsAt(ctx context.Context, field graphql.CollectedField, obj *model.Markdown) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.EndsAt)
 }
-func (ec *executionContext) fieldContext_Markdown_endsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Markdown", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _MarkdownRule_id(ctx context.Context, field graphql.CollectedField, obj *model.MarkdownRule) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_MarkdownRule_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarkdownRule", field, false, false, "ID")
 }
 
 func (ec *executionContext) _MarkdownRule_name(ctx context.Context, field graphql.CollectedField, obj *model.MarkdownRule) (ret graphql.Marshaler) {
@@ -78,205 +60,67 @@ func (ec *executionContext) _MarkdownRule_name(ctx context.Context, field graphq
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_MarkdownRule_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarkdownRule", field, false, false, "String")
-}
 
 func (ec *executionContext) _MarkdownRule_weekdays(ctx context.Context, field graphql.CollectedField, obj *model.MarkdownRule) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MarkdownRule_weekdays(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]model.Weekday, error) {
 			return obj.Weekdays, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []model.Weekday) graphql.Marshaler {
-			return ec.marshalNWeekday2ᚕlarderᚋgraphᚋmodelᚐWeekdayᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNWeekday2ᚕlarderᚋgraphᚋmodelᚐWeekdayᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_MarkdownRule_weekdays(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarkdownRule", field, false, false, "Weekday")
 }
 
 func (ec *executionContext) _MarkdownRule_categories(ctx context.Context, field graphql.CollectedField, obj *model.MarkdownRule) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MarkdownRule_categories(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Category, error) {
 			return ec.Resolvers.MarkdownRule().Categories(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Category) graphql.Marshaler {
-			return ec.marshalNCategory2ᚕᚖlarderᚋgraphᚋmodelᚐCategoryᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCategory2ᚕᚖlarderᚋgraphᚋmodelᚐCategoryᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_MarkdownRule_categories(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "MarkdownRule",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Category(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _MarkdownRule_products(ctx context.Context, field graphql.CollectedField, obj *model.MarkdownRule) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MarkdownRule_products(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Product, error) {
 			return ec.Resolvers.MarkdownRule().Products(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚕᚖlarderᚋgraphᚋmodelᚐProductᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚕᚖlarderᚋgraphᚋmodelᚐProductᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_MarkdownRule_products(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "MarkdownRule",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _MarkdownRule_steps(ctx context.Context, field graphql.CollectedField, obj *model.MarkdownRule) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MarkdownRule_steps(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.MarkdownStep, error) {
 			return obj.Steps, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.MarkdownStep) graphql.Marshaler {
-			return ec.marshalNMarkdownStep2ᚕᚖlarderᚋgraphᚋmodelᚐMarkdownStepᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNMarkdownStep2ᚕᚖlarderᚋgraphᚋmodelᚐMarkdownStepᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_MarkdownRule_steps(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "MarkdownRule",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MarkdownStep(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _MarkdownRule_active(ctx context.Context, field graphql.CollectedField, obj *model.MarkdownRule) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Active)
 }
-func (ec *executionContext) fieldContext_MarkdownRule_active(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarkdownRule", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _MarkdownRule_version(ctx context.Context, field graphql.CollectedField, obj *model.MarkdownRule) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_MarkdownRule_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarkdownRule", field, false, false, "Int")
-}
 
 func (ec *executionContext) _MarkdownRulePayload_rule(ctx context.Context, field graphql.CollectedField, obj *model.MarkdownRulePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MarkdownRulePayload_rule(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.MarkdownRule, error) {
 			return obj.Rule, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.MarkdownRule) graphql.Marshaler {
-			return ec.marshalOMarkdownRule2ᚖlarderᚋgraphᚋmodelᚐMarkdownRule(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOMarkdownRule2ᚖlarderᚋgraphᚋmodelᚐMarkdownRule,
 	)
-}
-func (ec *executionContext) fieldContext_MarkdownRulePayload_rule(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "MarkdownRulePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MarkdownRule(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _MarkdownRulePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.MarkdownRulePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MarkdownRulePayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_MarkdownRulePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "MarkdownRulePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _MarkdownStep_from(ctx context.Context, field graphql.CollectedField, obj *model.MarkdownStep) (ret graphql.Marshaler) {
@@ -285,15 +129,9 @@ func (ec *executionContext) _MarkdownStep_from(ctx context.Context, field graphq
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.From)
 }
-func (ec *executionContext) fieldContext_MarkdownStep_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarkdownStep", field, false, false, "String")
-}
 
 func (ec *executionContext) _MarkdownStep_percentOff(ctx context.Context, field graphql.CollectedField, obj *model.MarkdownStep) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.PercentOff)
-}
-func (ec *executionContext) fieldContext_MarkdownStep_percentOff(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MarkdownStep", field, false, false, "Int")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -452,7 +290,7 @@ var markdownImplementors = []string{"Markdown"}
 func (ec *executionContext) _Markdown(ctx context.Context, sel ast.SelectionSet, obj *model.Markdown) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, markdownImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -486,7 +324,6 @@ func (ec *executionContext) _Markdown(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -499,7 +336,7 @@ var markdownRuleImplementors = []string{"MarkdownRule"}
 func (ec *executionContext) _MarkdownRule(ctx context.Context, sel ast.SelectionSet, obj *model.MarkdownRule) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, markdownRuleImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -548,7 +385,6 @@ func (ec *executionContext) _MarkdownRule(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -561,7 +397,7 @@ var markdownRulePayloadImplementors = []string{"MarkdownRulePayload"}
 func (ec *executionContext) _MarkdownRulePayload(ctx context.Context, sel ast.SelectionSet, obj *model.MarkdownRulePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, markdownRulePayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -580,7 +416,6 @@ func (ec *executionContext) _MarkdownRulePayload(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -593,7 +428,7 @@ var markdownStepImplementors = []string{"MarkdownStep"}
 func (ec *executionContext) _MarkdownStep(ctx context.Context, sel ast.SelectionSet, obj *model.MarkdownStep) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, markdownStepImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -612,7 +447,6 @@ func (ec *executionContext) _MarkdownStep(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

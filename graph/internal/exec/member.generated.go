@@ -25,9 +25,6 @@ import (
 func (ec *executionContext) _MemberLevel_id(ctx context.Context, field graphql.CollectedField, obj *model.MemberLevel) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_MemberLevel_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MemberLevel", field, false, false, "ID")
-}
 
 func (ec *executionContext) _MemberLevel_name(ctx context.Context, field graphql.CollectedField, obj *model.MemberLevel) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.Name) {
@@ -35,139 +32,52 @@ func (ec *executionContext) _MemberLevel_name(ctx context.Context, field graphql
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_MemberLevel_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MemberLevel", field, false, false, "String")
-}
 
 func (ec *executionContext) _MemberLevel_minSpend(ctx context.Context, field graphql.CollectedField, obj *model.MemberLevel) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.MinSpend)
-}
-func (ec *executionContext) fieldContext_MemberLevel_minSpend(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MemberLevel", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _MemberLevel_pointsPercent(ctx context.Context, field graphql.CollectedField, obj *model.MemberLevel) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.PointsPercent)
 }
-func (ec *executionContext) fieldContext_MemberLevel_pointsPercent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MemberLevel", field, false, false, "Int")
-}
 
 func (ec *executionContext) _MemberLevel_version(ctx context.Context, field graphql.CollectedField, obj *model.MemberLevel) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_MemberLevel_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MemberLevel", field, false, false, "Int")
-}
 
 func (ec *executionContext) _MemberLevelPayload_level(ctx context.Context, field graphql.CollectedField, obj *model.MemberLevelPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MemberLevelPayload_level(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.MemberLevel, error) {
 			return obj.Level, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.MemberLevel) graphql.Marshaler {
-			return ec.marshalOMemberLevel2ᚖlarderᚋgraphᚋmodelᚐMemberLevel(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOMemberLevel2ᚖlarderᚋgraphᚋmodelᚐMemberLevel,
 	)
-}
-func (ec *executionContext) fieldContext_MemberLevelPayload_level(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "MemberLevelPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MemberLevel(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _MemberLevelPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.MemberLevelPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MemberLevelPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_MemberLevelPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "MemberLevelPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _MemberPrice_level(ctx context.Context, field graphql.CollectedField, obj *model.MemberPrice) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MemberPrice_level(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.MemberLevel, error) {
 			return obj.Level, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.MemberLevel) graphql.Marshaler {
-			return ec.marshalNMemberLevel2ᚖlarderᚋgraphᚋmodelᚐMemberLevel(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNMemberLevel2ᚖlarderᚋgraphᚋmodelᚐMemberLevel,
 	)
-}
-func (ec *executionContext) fieldContext_MemberPrice_level(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "MemberPrice",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MemberLevel(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _MemberPrice_price(ctx context.Context, field graphql.CollectedField, obj *model.MemberPrice) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Price)
 }
-func (ec *executionContext) fieldContext_MemberPrice_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MemberPrice", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _MemberPrice_version(ctx context.Context, field graphql.CollectedField, obj *model.MemberPrice) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
-}
-func (ec *executionContext) fieldContext_MemberPrice_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MemberPrice", field, false, false, "Int")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -247,7 +157,7 @@ var memberLevelImplementors = []string{"MemberLevel"}
 func (ec *executionContext) _MemberLevel(ctx context.Context, sel ast.SelectionSet, obj *model.MemberLevel) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, memberLevelImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -281,7 +191,6 @@ func (ec *executionContext) _MemberLevel(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -294,7 +203,7 @@ var memberLevelPayloadImplementors = []string{"MemberLevelPayload"}
 func (ec *executionContext) _MemberLevelPayload(ctx context.Context, sel ast.SelectionSet, obj *model.MemberLevelPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, memberLevelPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -313,7 +222,6 @@ func (ec *executionContext) _MemberLevelPayload(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -326,7 +234,7 @@ var memberPriceImplementors = []string{"MemberPrice"}
 func (ec *executionContext) _MemberPrice(ctx context.Context, sel ast.SelectionSet, obj *model.MemberPrice) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, memberPriceImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -350,7 +258,6 @@ func (ec *executionContext) _MemberPrice(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

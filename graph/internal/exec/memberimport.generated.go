@@ -25,29 +25,17 @@ import (
 func (ec *executionContext) _MemberImportTotals_principal(ctx context.Context, field graphql.CollectedField, obj *model.MemberImportTotals) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Principal)
 }
-func (ec *executionContext) fieldContext_MemberImportTotals_principal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MemberImportTotals", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _MemberImportTotals_bonus(ctx context.Context, field graphql.CollectedField, obj *model.MemberImportTotals) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Bonus)
-}
-func (ec *executionContext) fieldContext_MemberImportTotals_bonus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MemberImportTotals", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _MemberImportTotals_points(ctx context.Context, field graphql.CollectedField, obj *model.MemberImportTotals) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Points)
 }
-func (ec *executionContext) fieldContext_MemberImportTotals_points(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MemberImportTotals", field, false, false, "Int")
-}
 
 func (ec *executionContext) _MemberImportTotals_matched(ctx context.Context, field graphql.CollectedField, obj *model.MemberImportTotals) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Matched)
-}
-func (ec *executionContext) fieldContext_MemberImportTotals_matched(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MemberImportTotals", field, false, false, "Int")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -67,7 +55,7 @@ var memberImportTotalsImplementors = []string{"MemberImportTotals"}
 func (ec *executionContext) _MemberImportTotals(ctx context.Context, sel ast.SelectionSet, obj *model.MemberImportTotals) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, memberImportTotalsImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -96,7 +84,6 @@ func (ec *executionContext) _MemberImportTotals(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

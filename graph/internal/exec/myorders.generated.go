@@ -25,29 +25,17 @@ import (
 func (ec *executionContext) _OrderCounts_toPay(ctx context.Context, field graphql.CollectedField, obj *model.OrderCounts) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.ToPay)
 }
-func (ec *executionContext) fieldContext_OrderCounts_toPay(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderCounts", field, false, false, "Int")
-}
 
 func (ec *executionContext) _OrderCounts_toReceive(ctx context.Context, field graphql.CollectedField, obj *model.OrderCounts) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.ToReceive)
-}
-func (ec *executionContext) fieldContext_OrderCounts_toReceive(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderCounts", field, false, false, "Int")
 }
 
 func (ec *executionContext) _OrderCounts_toReview(ctx context.Context, field graphql.CollectedField, obj *model.OrderCounts) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.ToReview)
 }
-func (ec *executionContext) fieldContext_OrderCounts_toReview(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderCounts", field, false, false, "Int")
-}
 
 func (ec *executionContext) _OrderCounts_afterSale(ctx context.Context, field graphql.CollectedField, obj *model.OrderCounts) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.AfterSale)
-}
-func (ec *executionContext) fieldContext_OrderCounts_afterSale(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderCounts", field, false, false, "Int")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -67,7 +55,7 @@ var orderCountsImplementors = []string{"OrderCounts"}
 func (ec *executionContext) _OrderCounts(ctx context.Context, sel ast.SelectionSet, obj *model.OrderCounts) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, orderCountsImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -96,7 +84,6 @@ func (ec *executionContext) _OrderCounts(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

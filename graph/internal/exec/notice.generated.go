@@ -30,26 +30,7 @@ type ShippingReportResolver interface {
 // region    **************************** field.gotpl *****************************
 
 func (ec *executionContext) _MessageTemplate_kind(ctx context.Context, field graphql.CollectedField, obj *model.MessageTemplate) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_MessageTemplate_kind(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Kind, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.NoticeKind) graphql.Marshaler {
-			return ec.marshalNNoticeKind2larderᚋgraphᚋmodelᚐNoticeKind(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_MessageTemplate_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MessageTemplate", field, false, false, "NoticeKind")
+	return ec.marshalNNoticeKind2larderᚋgraphᚋmodelᚐNoticeKind(ctx, field.Selections, obj.Kind)
 }
 
 func (ec *executionContext) _MessageTemplate_templateId(ctx context.Context, field graphql.CollectedField, obj *model.MessageTemplate) (ret graphql.Marshaler) {
@@ -58,31 +39,9 @@ func (ec *executionContext) _MessageTemplate_templateId(ctx context.Context, fie
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.TemplateID)
 }
-func (ec *executionContext) fieldContext_MessageTemplate_templateId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MessageTemplate", field, false, false, "String")
-}
 
 func (ec *executionContext) _Notice_kind(ctx context.Context, field graphql.CollectedField, obj *model.Notice) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Notice_kind(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Kind, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.NoticeKind) graphql.Marshaler {
-			return ec.marshalNNoticeKind2larderᚋgraphᚋmodelᚐNoticeKind(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Notice_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Notice", field, false, false, "NoticeKind")
+	return ec.marshalNNoticeKind2larderᚋgraphᚋmodelᚐNoticeKind(ctx, field.Selections, obj.Kind)
 }
 
 func (ec *executionContext) _Notice_subject(ctx context.Context, field graphql.CollectedField, obj *model.Notice) (ret graphql.Marshaler) {
@@ -91,31 +50,9 @@ func (ec *executionContext) _Notice_subject(ctx context.Context, field graphql.C
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Subject)
 }
-func (ec *executionContext) fieldContext_Notice_subject(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Notice", field, false, false, "String")
-}
 
 func (ec *executionContext) _Notice_status(ctx context.Context, field graphql.CollectedField, obj *model.Notice) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Notice_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Status, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.NoticeStatus) graphql.Marshaler {
-			return ec.marshalNNoticeStatus2larderᚋgraphᚋmodelᚐNoticeStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Notice_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Notice", field, false, false, "NoticeStatus")
+	return ec.marshalNNoticeStatus2larderᚋgraphᚋmodelᚐNoticeStatus(ctx, field.Selections, obj.Status)
 }
 
 func (ec *executionContext) _Notice_lastError(ctx context.Context, field graphql.CollectedField, obj *model.Notice) (ret graphql.Marshaler) {
@@ -124,153 +61,57 @@ func (ec *executionContext) _Notice_lastError(ctx context.Context, field graphql
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.LastError)
 }
-func (ec *executionContext) fieldContext_Notice_lastError(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Notice", field, false, false, "String")
-}
 
 func (ec *executionContext) _Notice_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.Notice) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
-}
-func (ec *executionContext) fieldContext_Notice_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Notice", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _ShippingReport_id(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReport) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_ShippingReport_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShippingReport", field, false, false, "ID")
-}
 
 func (ec *executionContext) _ShippingReport_orderNo(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReport) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingReport_orderNo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (string, error) {
 			return ec.Resolvers.ShippingReport().OrderNo(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNString2string(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNString2string,
 	)
-}
-func (ec *executionContext) fieldContext_ShippingReport_orderNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShippingReport", field, true, true, "String")
 }
 
 func (ec *executionContext) _ShippingReport_store(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReport) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingReport_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return ec.Resolvers.ShippingReport().Store(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_ShippingReport_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ShippingReport",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ShippingReport_transactionId(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReport) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingReport_transactionId(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (string, error) {
 			return ec.Resolvers.ShippingReport().TransactionID(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNString2string(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNString2string,
 	)
-}
-func (ec *executionContext) fieldContext_ShippingReport_transactionId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShippingReport", field, true, true, "String")
 }
 
 func (ec *executionContext) _ShippingReport_amount(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReport) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingReport_amount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int64, error) {
 			return ec.Resolvers.ShippingReport().Amount(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
-			return ec.marshalNFen2int64(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNFen2int64,
 	)
-}
-func (ec *executionContext) fieldContext_ShippingReport_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShippingReport", field, true, true, "Fen")
 }
 
 func (ec *executionContext) _ShippingReport_status(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReport) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingReport_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Status, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.ShippingStatus) graphql.Marshaler {
-			return ec.marshalNShippingStatus2larderᚋgraphᚋmodelᚐShippingStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_ShippingReport_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShippingReport", field, false, false, "ShippingStatus")
+	return ec.marshalNShippingStatus2larderᚋgraphᚋmodelᚐShippingStatus(ctx, field.Selections, obj.Status)
 }
 
 func (ec *executionContext) _ShippingReport_attempts(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReport) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Attempts)
-}
-func (ec *executionContext) fieldContext_ShippingReport_attempts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShippingReport", field, false, false, "Int")
 }
 
 func (ec *executionContext) _ShippingReport_lastError(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReport) (ret graphql.Marshaler) {
@@ -279,196 +120,67 @@ func (ec *executionContext) _ShippingReport_lastError(ctx context.Context, field
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.LastError)
 }
-func (ec *executionContext) fieldContext_ShippingReport_lastError(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShippingReport", field, false, false, "String")
-}
 
 func (ec *executionContext) _ShippingReport_obstacle(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReport) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingReport_obstacle(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Obstacle, error) {
 			return obj.Obstacle, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Obstacle) graphql.Marshaler {
-			return ec.marshalOObstacle2ᚖlarderᚋgraphᚋmodelᚐObstacle(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOObstacle2ᚖlarderᚋgraphᚋmodelᚐObstacle,
 	)
-}
-func (ec *executionContext) fieldContext_ShippingReport_obstacle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShippingReport", field, false, false, "Obstacle")
 }
 
 func (ec *executionContext) _ShippingReport_shippedAt(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReport) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.ShippedAt)
 }
-func (ec *executionContext) fieldContext_ShippingReport_shippedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShippingReport", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _ShippingReport_dueAt(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReport) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.DueAt)
 }
-func (ec *executionContext) fieldContext_ShippingReport_dueAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShippingReport", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _ShippingReportConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.ShippingReport]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingReportConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.ShippingReport, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.ShippingReport) graphql.Marshaler {
-			return ec.marshalNShippingReport2ᚕᚖlarderᚋgraphᚋmodelᚐShippingReportᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNShippingReport2ᚕᚖlarderᚋgraphᚋmodelᚐShippingReportᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_ShippingReportConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ShippingReportConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_ShippingReport(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ShippingReportConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.ShippingReport]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingReportConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_ShippingReportConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ShippingReportConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ShippingReportConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.ShippingReport]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingReportConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_ShippingReportConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShippingReportConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _ShippingReportPayload_report(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReportPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingReportPayload_report(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.ShippingReport, error) {
 			return obj.Report, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.ShippingReport) graphql.Marshaler {
-			return ec.marshalOShippingReport2ᚖlarderᚋgraphᚋmodelᚐShippingReport(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOShippingReport2ᚖlarderᚋgraphᚋmodelᚐShippingReport,
 	)
-}
-func (ec *executionContext) fieldContext_ShippingReportPayload_report(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ShippingReportPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_ShippingReport(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ShippingReportPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.ShippingReportPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingReportPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_ShippingReportPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ShippingReportPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -488,7 +200,7 @@ var messageTemplateImplementors = []string{"MessageTemplate"}
 func (ec *executionContext) _MessageTemplate(ctx context.Context, sel ast.SelectionSet, obj *model.MessageTemplate) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, messageTemplateImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -507,7 +219,6 @@ func (ec *executionContext) _MessageTemplate(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -520,7 +231,7 @@ var noticeImplementors = []string{"Notice"}
 func (ec *executionContext) _Notice(ctx context.Context, sel ast.SelectionSet, obj *model.Notice) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, noticeImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -554,7 +265,6 @@ func (ec *executionContext) _Notice(ctx context.Context, sel ast.SelectionSet, o
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -567,7 +277,7 @@ var shippingReportImplementors = []string{"ShippingReport"}
 func (ec *executionContext) _ShippingReport(ctx context.Context, sel ast.SelectionSet, obj *model.ShippingReport) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shippingReportImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -631,7 +341,6 @@ func (ec *executionContext) _ShippingReport(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -644,7 +353,7 @@ var shippingReportConnectionImplementors = []string{"ShippingReportConnection"}
 func (ec *executionContext) _ShippingReportConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.ShippingReport]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shippingReportConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -668,7 +377,6 @@ func (ec *executionContext) _ShippingReportConnection(ctx context.Context, sel a
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -681,7 +389,7 @@ var shippingReportPayloadImplementors = []string{"ShippingReportPayload"}
 func (ec *executionContext) _ShippingReportPayload(ctx context.Context, sel ast.SelectionSet, obj *model.ShippingReportPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shippingReportPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -700,7 +408,6 @@ func (ec *executionContext) _ShippingReportPayload(ctx context.Context, sel ast.
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

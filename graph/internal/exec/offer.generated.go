@@ -29,31 +29,9 @@ type OfferResolver interface {
 func (ec *executionContext) _Offer_price(ctx context.Context, field graphql.CollectedField, obj *model.Offer) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Price)
 }
-func (ec *executionContext) fieldContext_Offer_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Offer", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Offer_source(ctx context.Context, field graphql.CollectedField, obj *model.Offer) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Offer_source(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Source, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.PriceSource) graphql.Marshaler {
-			return ec.marshalNPriceSource2larderᚋgraphᚋmodelᚐPriceSource(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Offer_source(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Offer", field, false, false, "PriceSource")
+	return ec.marshalNPriceSource2larderᚋgraphᚋmodelᚐPriceSource(ctx, field.Selections, obj.Source)
 }
 
 func (ec *executionContext) _Offer_label(ctx context.Context, field graphql.CollectedField, obj *model.Offer) (ret graphql.Marshaler) {
@@ -62,79 +40,27 @@ func (ec *executionContext) _Offer_label(ctx context.Context, field graphql.Coll
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Label)
 }
-func (ec *executionContext) fieldContext_Offer_label(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Offer", field, false, false, "String")
-}
 
 func (ec *executionContext) _Offer_listPrice(ctx context.Context, field graphql.CollectedField, obj *model.Offer) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.ListPrice)
 }
-func (ec *executionContext) fieldContext_Offer_listPrice(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Offer", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Offer_flashSale(ctx context.Context, field graphql.CollectedField, obj *model.Offer) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Offer_flashSale(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.FlashSale, error) {
 			return ec.Resolvers.Offer().FlashSale(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.FlashSale) graphql.Marshaler {
-			return ec.marshalOFlashSale2ᚖlarderᚋgraphᚋmodelᚐFlashSale(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOFlashSale2ᚖlarderᚋgraphᚋmodelᚐFlashSale,
 	)
-}
-func (ec *executionContext) fieldContext_Offer_flashSale(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Offer",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_FlashSale(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Offer_markdown(ctx context.Context, field graphql.CollectedField, obj *model.Offer) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Offer_markdown(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Markdown, error) {
 			return obj.Markdown, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Markdown) graphql.Marshaler {
-			return ec.marshalOMarkdown2ᚖlarderᚋgraphᚋmodelᚐMarkdown(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOMarkdown2ᚖlarderᚋgraphᚋmodelᚐMarkdown,
 	)
-}
-func (ec *executionContext) fieldContext_Offer_markdown(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Offer",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Markdown(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -154,7 +80,7 @@ var offerImplementors = []string{"Offer"}
 func (ec *executionContext) _Offer(ctx context.Context, sel ast.SelectionSet, obj *model.Offer) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, offerImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -193,7 +119,6 @@ func (ec *executionContext) _Offer(ctx context.Context, sel ast.SelectionSet, ob
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

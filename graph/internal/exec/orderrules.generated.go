@@ -25,114 +25,47 @@ import (
 func (ec *executionContext) _OrderRules_unpaidOrders(ctx context.Context, field graphql.CollectedField, obj *model.OrderRules) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.UnpaidOrders)
 }
-func (ec *executionContext) fieldContext_OrderRules_unpaidOrders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderRules", field, false, false, "Int")
-}
 
 func (ec *executionContext) _OrderRules_unpaidUnits(ctx context.Context, field graphql.CollectedField, obj *model.OrderRules) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.UnpaidUnits)
-}
-func (ec *executionContext) fieldContext_OrderRules_unpaidUnits(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderRules", field, false, false, "Int")
 }
 
 func (ec *executionContext) _OrderRules_unpaidProductUnits(ctx context.Context, field graphql.CollectedField, obj *model.OrderRules) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.UnpaidProductUnits)
 }
-func (ec *executionContext) fieldContext_OrderRules_unpaidProductUnits(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderRules", field, false, false, "Int")
-}
 
 func (ec *executionContext) _OrderRules_unpaidProductPercent(ctx context.Context, field graphql.CollectedField, obj *model.OrderRules) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.UnpaidProductPercent)
-}
-func (ec *executionContext) fieldContext_OrderRules_unpaidProductPercent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderRules", field, false, false, "Int")
 }
 
 func (ec *executionContext) _OrderRules_lapsesBeforePause(ctx context.Context, field graphql.CollectedField, obj *model.OrderRules) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.LapsesBeforePause)
 }
-func (ec *executionContext) fieldContext_OrderRules_lapsesBeforePause(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderRules", field, false, false, "Int")
-}
 
 func (ec *executionContext) _OrderRules_pauseMinutes(ctx context.Context, field graphql.CollectedField, obj *model.OrderRules) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.PauseMinutes)
-}
-func (ec *executionContext) fieldContext_OrderRules_pauseMinutes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderRules", field, false, false, "Int")
 }
 
 func (ec *executionContext) _OrderRules_version(ctx context.Context, field graphql.CollectedField, obj *model.OrderRules) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_OrderRules_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderRules", field, false, false, "Int")
-}
 
 func (ec *executionContext) _OrderRulesPayload_rules(ctx context.Context, field graphql.CollectedField, obj *model.OrderRulesPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_OrderRulesPayload_rules(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.OrderRules, error) {
 			return obj.Rules, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.OrderRules) graphql.Marshaler {
-			return ec.marshalOOrderRules2ᚖlarderᚋgraphᚋmodelᚐOrderRules(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOOrderRules2ᚖlarderᚋgraphᚋmodelᚐOrderRules,
 	)
-}
-func (ec *executionContext) fieldContext_OrderRulesPayload_rules(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "OrderRulesPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_OrderRules(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _OrderRulesPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.OrderRulesPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_OrderRulesPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_OrderRulesPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "OrderRulesPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -229,7 +162,7 @@ var orderRulesImplementors = []string{"OrderRules"}
 func (ec *executionContext) _OrderRules(ctx context.Context, sel ast.SelectionSet, obj *model.OrderRules) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, orderRulesImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -273,7 +206,6 @@ func (ec *executionContext) _OrderRules(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -286,7 +218,7 @@ var orderRulesPayloadImplementors = []string{"OrderRulesPayload"}
 func (ec *executionContext) _OrderRulesPayload(ctx context.Context, sel ast.SelectionSet, obj *model.OrderRulesPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, orderRulesPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -305,7 +237,6 @@ func (ec *executionContext) _OrderRulesPayload(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -30,26 +30,7 @@ type OrderEventResolver interface {
 // region    **************************** field.gotpl *****************************
 
 func (ec *executionContext) _OrderChange_field(ctx context.Context, field graphql.CollectedField, obj *model.OrderChange) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_OrderChange_field(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Field, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.OrderField) graphql.Marshaler {
-			return ec.marshalNOrderField2larderᚋgraphᚋmodelᚐOrderField(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_OrderChange_field(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderChange", field, false, false, "OrderField")
+	return ec.marshalNOrderField2larderᚋgraphᚋmodelᚐOrderField(ctx, field.Selections, obj.Field)
 }
 
 func (ec *executionContext) _OrderChange_before(ctx context.Context, field graphql.CollectedField, obj *model.OrderChange) (ret graphql.Marshaler) {
@@ -58,9 +39,6 @@ func (ec *executionContext) _OrderChange_before(ctx context.Context, field graph
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Before)
 }
-func (ec *executionContext) fieldContext_OrderChange_before(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderChange", field, false, false, "String")
-}
 
 func (ec *executionContext) _OrderChange_after(ctx context.Context, field graphql.CollectedField, obj *model.OrderChange) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.After) {
@@ -68,31 +46,9 @@ func (ec *executionContext) _OrderChange_after(ctx context.Context, field graphq
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.After)
 }
-func (ec *executionContext) fieldContext_OrderChange_after(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderChange", field, false, false, "String")
-}
 
 func (ec *executionContext) _OrderEvent_kind(ctx context.Context, field graphql.CollectedField, obj *model.OrderEvent) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_OrderEvent_kind(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Kind, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.OrderEventKind) graphql.Marshaler {
-			return ec.marshalNOrderEventKind2larderᚋgraphᚋmodelᚐOrderEventKind(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_OrderEvent_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderEvent", field, false, false, "OrderEventKind")
+	return ec.marshalNOrderEventKind2larderᚋgraphᚋmodelᚐOrderEventKind(ctx, field.Selections, obj.Kind)
 }
 
 func (ec *executionContext) _OrderEvent_note(ctx context.Context, field graphql.CollectedField, obj *model.OrderEvent) (ret graphql.Marshaler) {
@@ -101,29 +57,17 @@ func (ec *executionContext) _OrderEvent_note(ctx context.Context, field graphql.
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Note)
 }
-func (ec *executionContext) fieldContext_OrderEvent_note(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderEvent", field, false, false, "String")
-}
 
 func (ec *executionContext) _OrderEvent_amount(ctx context.Context, field graphql.CollectedField, obj *model.OrderEvent) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.Amount)
-}
-func (ec *executionContext) fieldContext_OrderEvent_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderEvent", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _OrderEvent_at(ctx context.Context, field graphql.CollectedField, obj *model.OrderEvent) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.At)
 }
-func (ec *executionContext) fieldContext_OrderEvent_at(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderEvent", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _OrderEvent_byCustomer(ctx context.Context, field graphql.CollectedField, obj *model.OrderEvent) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.ByCustomer)
-}
-func (ec *executionContext) fieldContext_OrderEvent_byCustomer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderEvent", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _OrderEvent_operatorName(ctx context.Context, field graphql.CollectedField, obj *model.OrderEvent) (ret graphql.Marshaler) {
@@ -131,9 +75,7 @@ func (ec *executionContext) _OrderEvent_operatorName(ctx context.Context, field 
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_OrderEvent_operatorName(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.OrderEvent().OperatorName(ctx, obj)
 		},
@@ -163,63 +105,23 @@ func (ec *executionContext) _OrderEvent_operatorName(ctx context.Context, field 
 		false,
 	)
 }
-func (ec *executionContext) fieldContext_OrderEvent_operatorName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderEvent", field, true, true, "String")
-}
 
 func (ec *executionContext) _OrderEvent_changes(ctx context.Context, field graphql.CollectedField, obj *model.OrderEvent) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_OrderEvent_changes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.OrderChange, error) {
 			return ec.Resolvers.OrderEvent().Changes(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.OrderChange) graphql.Marshaler {
-			return ec.marshalNOrderChange2ᚕᚖlarderᚋgraphᚋmodelᚐOrderChangeᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNOrderChange2ᚕᚖlarderᚋgraphᚋmodelᚐOrderChangeᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_OrderEvent_changes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "OrderEvent",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_OrderChange(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _OrderEvent_text(ctx context.Context, field graphql.CollectedField, obj *model.OrderEvent) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_OrderEvent_text(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (string, error) {
 			return ec.Resolvers.OrderEvent().Text(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNString2string(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNString2string,
 	)
-}
-func (ec *executionContext) fieldContext_OrderEvent_text(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OrderEvent", field, true, true, "String")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -239,7 +141,7 @@ var orderChangeImplementors = []string{"OrderChange"}
 func (ec *executionContext) _OrderChange(ctx context.Context, sel ast.SelectionSet, obj *model.OrderChange) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, orderChangeImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -263,7 +165,6 @@ func (ec *executionContext) _OrderChange(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -276,7 +177,7 @@ var orderEventImplementors = []string{"OrderEvent"}
 func (ec *executionContext) _OrderEvent(ctx context.Context, sel ast.SelectionSet, obj *model.OrderEvent) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, orderEventImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -325,7 +226,6 @@ func (ec *executionContext) _OrderEvent(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -29,123 +29,48 @@ type ProductOverrideResolver interface {
 func (ec *executionContext) _ProductOverride_storeId(ctx context.Context, field graphql.CollectedField, obj *model.ProductOverride) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.StoreID)
 }
-func (ec *executionContext) fieldContext_ProductOverride_storeId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ProductOverride", field, false, false, "ID")
-}
 
 func (ec *executionContext) _ProductOverride_storeName(ctx context.Context, field graphql.CollectedField, obj *model.ProductOverride) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ProductOverride_storeName(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (string, error) {
 			return ec.Resolvers.ProductOverride().StoreName(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNString2string(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNString2string,
 	)
-}
-func (ec *executionContext) fieldContext_ProductOverride_storeName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ProductOverride", field, true, true, "String")
 }
 
 func (ec *executionContext) _ProductOverride_price(ctx context.Context, field graphql.CollectedField, obj *model.ProductOverride) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.Price)
 }
-func (ec *executionContext) fieldContext_ProductOverride_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ProductOverride", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _ProductOverride_inRange(ctx context.Context, field graphql.CollectedField, obj *model.ProductOverride) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.InRange)
-}
-func (ec *executionContext) fieldContext_ProductOverride_inRange(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ProductOverride", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _ProductOverride_keptBack(ctx context.Context, field graphql.CollectedField, obj *model.ProductOverride) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.KeptBack)
 }
-func (ec *executionContext) fieldContext_ProductOverride_keptBack(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ProductOverride", field, false, false, "Int")
-}
 
 func (ec *executionContext) _ProductOverride_version(ctx context.Context, field graphql.CollectedField, obj *model.ProductOverride) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_ProductOverride_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ProductOverride", field, false, false, "Int")
-}
 
 func (ec *executionContext) _ProductOverridesPayload_products(ctx context.Context, field graphql.CollectedField, obj *model.ProductOverridesPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ProductOverridesPayload_products(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Product, error) {
 			return obj.Products, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Product) graphql.Marshaler {
-			return ec.marshalOProduct2ᚕᚖlarderᚋgraphᚋmodelᚐProductᚄ(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOProduct2ᚕᚖlarderᚋgraphᚋmodelᚐProductᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_ProductOverridesPayload_products(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ProductOverridesPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ProductOverridesPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.ProductOverridesPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ProductOverridesPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_ProductOverridesPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ProductOverridesPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -235,7 +160,7 @@ var productOverrideImplementors = []string{"ProductOverride"}
 func (ec *executionContext) _ProductOverride(ctx context.Context, sel ast.SelectionSet, obj *model.ProductOverride) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, productOverrideImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -274,7 +199,6 @@ func (ec *executionContext) _ProductOverride(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -287,7 +211,7 @@ var productOverridesPayloadImplementors = []string{"ProductOverridesPayload"}
 func (ec *executionContext) _ProductOverridesPayload(ctx context.Context, sel ast.SelectionSet, obj *model.ProductOverridesPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, productOverridesPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -306,7 +230,6 @@ func (ec *executionContext) _ProductOverridesPayload(ctx context.Context, sel as
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

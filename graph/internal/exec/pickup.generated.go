@@ -32,70 +32,27 @@ func (ec *executionContext) _Contact_name(ctx context.Context, field graphql.Col
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_Contact_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Contact", field, false, false, "String")
-}
 
 func (ec *executionContext) _Contact_phone(ctx context.Context, field graphql.CollectedField, obj *model.Contact) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Contact_phone(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (string, error) {
 			return ec.Resolvers.Contact().Phone(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNString2string(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNString2string,
 	)
-}
-func (ec *executionContext) fieldContext_Contact_phone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Contact", field, true, true, "String")
 }
 
 func (ec *executionContext) _PickupTimeOption_window(ctx context.Context, field graphql.CollectedField, obj *model.PickupTimeOption) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_PickupTimeOption_window(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.TimeWindow, error) {
 			return obj.Window, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.TimeWindow) graphql.Marshaler {
-			return ec.marshalNTimeWindow2ᚖlarderᚋgraphᚋmodelᚐTimeWindow(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNTimeWindow2ᚖlarderᚋgraphᚋmodelᚐTimeWindow,
 	)
-}
-func (ec *executionContext) fieldContext_PickupTimeOption_window(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "PickupTimeOption",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_TimeWindow(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _PickupTimeOption_suits(ctx context.Context, field graphql.CollectedField, obj *model.PickupTimeOption) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Suits)
-}
-func (ec *executionContext) fieldContext_PickupTimeOption_suits(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PickupTimeOption", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _PickupTimeOption_reason(ctx context.Context, field graphql.CollectedField, obj *model.PickupTimeOption) (ret graphql.Marshaler) {
@@ -103,9 +60,6 @@ func (ec *executionContext) _PickupTimeOption_reason(ctx context.Context, field 
 		return graphql.Null
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Reason)
-}
-func (ec *executionContext) fieldContext_PickupTimeOption_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PickupTimeOption", field, false, false, "String")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -174,7 +128,7 @@ var contactImplementors = []string{"Contact"}
 func (ec *executionContext) _Contact(ctx context.Context, sel ast.SelectionSet, obj *model.Contact) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, contactImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -193,7 +147,6 @@ func (ec *executionContext) _Contact(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -206,7 +159,7 @@ var pickupTimeOptionImplementors = []string{"PickupTimeOption"}
 func (ec *executionContext) _PickupTimeOption(ctx context.Context, sel ast.SelectionSet, obj *model.PickupTimeOption) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, pickupTimeOptionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -230,7 +183,6 @@ func (ec *executionContext) _PickupTimeOption(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

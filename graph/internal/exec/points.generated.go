@@ -54,66 +54,22 @@ func (ec *executionContext) field_PointsAccount_history_args(ctx context.Context
 func (ec *executionContext) _PointsAccount_available(ctx context.Context, field graphql.CollectedField, obj *model.PointsAccount) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Available)
 }
-func (ec *executionContext) fieldContext_PointsAccount_available(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PointsAccount", field, false, false, "Int")
-}
 
 func (ec *executionContext) _PointsAccount_frozen(ctx context.Context, field graphql.CollectedField, obj *model.PointsAccount) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Frozen)
-}
-func (ec *executionContext) fieldContext_PointsAccount_frozen(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PointsAccount", field, false, false, "Int")
 }
 
 func (ec *executionContext) _PointsAccount_consumed(ctx context.Context, field graphql.CollectedField, obj *model.PointsAccount) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Consumed)
 }
-func (ec *executionContext) fieldContext_PointsAccount_consumed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PointsAccount", field, false, false, "Int")
-}
 
 func (ec *executionContext) _PointsAccount_history(ctx context.Context, field graphql.CollectedField, obj *model.PointsAccount) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_PointsAccount_history(ctx, field)
+	return resolveInner(ctx, ec, field, ec.field_PointsAccount_history_args,
+		func(ctx context.Context, args arguments) (*model.Connection[model.PointsEntry], error) {
+			return ec.Resolvers.PointsAccount().History(ctx, obj, args["first"].(int), args["after"].(*string))
 		},
-		func(ctx context.Context) (any, error) {
-			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.PointsAccount().History(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[model.PointsEntry]) graphql.Marshaler {
-			return ec.marshalNPointsEntryConnection2ᚖlarderᚋgraphᚋmodelᚐConnection(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPointsEntryConnection2ᚖlarderᚋgraphᚋmodelᚐConnection,
 	)
-}
-func (ec *executionContext) fieldContext_PointsAccount_history(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "PointsAccount",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PointsEntryConnection(ctx, field)
-		},
-	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = ec.Recover(ctx, r)
-			ec.Error(ctx, err)
-		}
-	}()
-	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_PointsAccount_history_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
-		ec.Error(ctx, err)
-		return fc, err
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _PointsEntry_id(ctx context.Context, field graphql.CollectedField, obj *model.PointsEntry) (ret graphql.Marshaler) {
@@ -122,89 +78,38 @@ func (ec *executionContext) _PointsEntry_id(ctx context.Context, field graphql.C
 	}
 	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_PointsEntry_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PointsEntry", field, false, false, "ID")
-}
 
 func (ec *executionContext) _PointsEntry_cause(ctx context.Context, field graphql.CollectedField, obj *model.PointsEntry) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_PointsEntry_cause(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Cause, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.PointsCause) graphql.Marshaler {
-			return ec.marshalNPointsCause2larderᚋgraphᚋmodelᚐPointsCause(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_PointsEntry_cause(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PointsEntry", field, false, false, "PointsCause")
+	return ec.marshalNPointsCause2larderᚋgraphᚋmodelᚐPointsCause(ctx, field.Selections, obj.Cause)
 }
 
 func (ec *executionContext) _PointsEntry_available(ctx context.Context, field graphql.CollectedField, obj *model.PointsEntry) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Available)
 }
-func (ec *executionContext) fieldContext_PointsEntry_available(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PointsEntry", field, false, false, "Int")
-}
 
 func (ec *executionContext) _PointsEntry_frozen(ctx context.Context, field graphql.CollectedField, obj *model.PointsEntry) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Frozen)
-}
-func (ec *executionContext) fieldContext_PointsEntry_frozen(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PointsEntry", field, false, false, "Int")
 }
 
 func (ec *executionContext) _PointsEntry_consumed(ctx context.Context, field graphql.CollectedField, obj *model.PointsEntry) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Consumed)
 }
-func (ec *executionContext) fieldContext_PointsEntry_consumed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PointsEntry", field, false, false, "Int")
-}
 
 func (ec *executionContext) _PointsEntry_availableAfter(ctx context.Context, field graphql.CollectedField, obj *model.PointsEntry) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.AvailableAfter)
 }
-func (ec *executionContext) fieldContext_PointsEntry_availableAfter(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PointsEntry", field, false, false, "Int")
-}
 
 func (ec *executionContext) _PointsEntry_orderNo(ctx context.Context, field graphql.CollectedField, obj *model.PointsEntry) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_PointsEntry_orderNo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.PointsEntry().OrderNo(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_PointsEntry_orderNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PointsEntry", field, true, true, "String")
 }
 
 func (ec *executionContext) _PointsEntry_redemptionId(ctx context.Context, field graphql.CollectedField, obj *model.PointsEntry) (ret graphql.Marshaler) {
 	return ec.marshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.RedemptionID)
-}
-func (ec *executionContext) fieldContext_PointsEntry_redemptionId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PointsEntry", field, false, false, "ID")
 }
 
 func (ec *executionContext) _PointsEntry_reason(ctx context.Context, field graphql.CollectedField, obj *model.PointsEntry) (ret graphql.Marshaler) {
@@ -213,102 +118,36 @@ func (ec *executionContext) _PointsEntry_reason(ctx context.Context, field graph
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Reason)
 }
-func (ec *executionContext) fieldContext_PointsEntry_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PointsEntry", field, false, false, "String")
-}
 
 func (ec *executionContext) _PointsEntry_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.PointsEntry) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
 }
-func (ec *executionContext) fieldContext_PointsEntry_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PointsEntry", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _PointsEntryConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.PointsEntry]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_PointsEntryConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.PointsEntry, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.PointsEntry) graphql.Marshaler {
-			return ec.marshalNPointsEntry2ᚕᚖlarderᚋgraphᚋmodelᚐPointsEntryᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPointsEntry2ᚕᚖlarderᚋgraphᚋmodelᚐPointsEntryᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_PointsEntryConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "PointsEntryConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PointsEntry(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _PointsEntryConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.PointsEntry]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_PointsEntryConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_PointsEntryConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "PointsEntryConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _PointsEntryConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.PointsEntry]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_PointsEntryConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_PointsEntryConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("PointsEntryConnection", field, true, false, "Int")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -391,7 +230,7 @@ var pointsAccountImplementors = []string{"PointsAccount"}
 func (ec *executionContext) _PointsAccount(ctx context.Context, sel ast.SelectionSet, obj *model.PointsAccount) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, pointsAccountImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -420,7 +259,6 @@ func (ec *executionContext) _PointsAccount(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -433,7 +271,7 @@ var pointsEntryImplementors = []string{"PointsEntry"}
 func (ec *executionContext) _PointsEntry(ctx context.Context, sel ast.SelectionSet, obj *model.PointsEntry) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, pointsEntryImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -492,7 +330,6 @@ func (ec *executionContext) _PointsEntry(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -505,7 +342,7 @@ var pointsEntryConnectionImplementors = []string{"PointsEntryConnection"}
 func (ec *executionContext) _PointsEntryConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.PointsEntry]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, pointsEntryConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -529,7 +366,6 @@ func (ec *executionContext) _PointsEntryConnection(ctx context.Context, sel ast.
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

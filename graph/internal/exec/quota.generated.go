@@ -40,241 +40,101 @@ func (ec *executionContext) _BuyingCarcass_templateName(ctx context.Context, fie
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.TemplateName)
 }
-func (ec *executionContext) fieldContext_BuyingCarcass_templateName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BuyingCarcass", field, false, false, "String")
-}
 
 func (ec *executionContext) _BuyingCarcass_product(ctx context.Context, field graphql.CollectedField, obj *model.BuyingCarcass) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BuyingCarcass_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.BuyingCarcass().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_BuyingCarcass_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BuyingCarcass",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BuyingCarcass_gramsForOrders(ctx context.Context, field graphql.CollectedField, obj *model.BuyingCarcass) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.GramsForOrders)
 }
-func (ec *executionContext) fieldContext_BuyingCarcass_gramsForOrders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BuyingCarcass", field, false, false, "Int")
-}
 
 func (ec *executionContext) _BuyingCarcass_gramsToBuy(ctx context.Context, field graphql.CollectedField, obj *model.BuyingCarcass) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.GramsToBuy)
 }
-func (ec *executionContext) fieldContext_BuyingCarcass_gramsToBuy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BuyingCarcass", field, false, false, "Int")
-}
 
 func (ec *executionContext) _BuyingLine_product(ctx context.Context, field graphql.CollectedField, obj *model.BuyingLine) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BuyingLine_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.BuyingLine().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_BuyingLine_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BuyingLine",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BuyingLine_quota(ctx context.Context, field graphql.CollectedField, obj *model.BuyingLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quota)
 }
-func (ec *executionContext) fieldContext_BuyingLine_quota(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BuyingLine", field, false, false, "Int")
-}
 
 func (ec *executionContext) _BuyingLine_ordered(ctx context.Context, field graphql.CollectedField, obj *model.BuyingLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Ordered)
-}
-func (ec *executionContext) fieldContext_BuyingLine_ordered(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BuyingLine", field, false, false, "Int")
 }
 
 func (ec *executionContext) _BuyingLine_waiting(ctx context.Context, field graphql.CollectedField, obj *model.BuyingLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Waiting)
 }
-func (ec *executionContext) fieldContext_BuyingLine_waiting(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BuyingLine", field, false, false, "Int")
-}
 
 func (ec *executionContext) _BuyingLine_unpaid(ctx context.Context, field graphql.CollectedField, obj *model.BuyingLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Unpaid)
-}
-func (ec *executionContext) fieldContext_BuyingLine_unpaid(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BuyingLine", field, false, false, "Int")
 }
 
 func (ec *executionContext) _BuyingLine_inStock(ctx context.Context, field graphql.CollectedField, obj *model.BuyingLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.InStock)
 }
-func (ec *executionContext) fieldContext_BuyingLine_inStock(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BuyingLine", field, false, false, "Int")
-}
 
 func (ec *executionContext) _BuyingLine_usualSales(ctx context.Context, field graphql.CollectedField, obj *model.BuyingLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.UsualSales)
-}
-func (ec *executionContext) fieldContext_BuyingLine_usualSales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BuyingLine", field, false, false, "Int")
 }
 
 func (ec *executionContext) _BuyingLine_toBuy(ctx context.Context, field graphql.CollectedField, obj *model.BuyingLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.ToBuy)
 }
-func (ec *executionContext) fieldContext_BuyingLine_toBuy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BuyingLine", field, false, false, "Int")
-}
 
 func (ec *executionContext) _BuyingList_day(ctx context.Context, field graphql.CollectedField, obj *model.BuyingList) (ret graphql.Marshaler) {
 	return ec.marshalNDate2timeᚐTime(ctx, field.Selections, obj.Day)
 }
-func (ec *executionContext) fieldContext_BuyingList_day(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("BuyingList", field, false, false, "Date")
-}
 
 func (ec *executionContext) _BuyingList_lines(ctx context.Context, field graphql.CollectedField, obj *model.BuyingList) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BuyingList_lines(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.BuyingLine, error) {
 			return obj.Lines, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.BuyingLine) graphql.Marshaler {
-			return ec.marshalNBuyingLine2ᚕᚖlarderᚋgraphᚋmodelᚐBuyingLineᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBuyingLine2ᚕᚖlarderᚋgraphᚋmodelᚐBuyingLineᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_BuyingList_lines(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BuyingList",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BuyingLine(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _BuyingList_carcasses(ctx context.Context, field graphql.CollectedField, obj *model.BuyingList) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_BuyingList_carcasses(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.BuyingCarcass, error) {
 			return obj.Carcasses, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.BuyingCarcass) graphql.Marshaler {
-			return ec.marshalNBuyingCarcass2ᚕᚖlarderᚋgraphᚋmodelᚐBuyingCarcassᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBuyingCarcass2ᚕᚖlarderᚋgraphᚋmodelᚐBuyingCarcassᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_BuyingList_carcasses(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "BuyingList",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_BuyingCarcass(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DayQuota_day(ctx context.Context, field graphql.CollectedField, obj *model.DayQuota) (ret graphql.Marshaler) {
 	return ec.marshalNDate2timeᚐTime(ctx, field.Selections, obj.Day)
 }
-func (ec *executionContext) fieldContext_DayQuota_day(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DayQuota", field, false, false, "Date")
-}
 
 func (ec *executionContext) _DayQuota_quantity(ctx context.Context, field graphql.CollectedField, obj *model.DayQuota) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
-}
-func (ec *executionContext) fieldContext_DayQuota_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DayQuota", field, false, false, "Int")
 }
 
 func (ec *executionContext) _DayQuota_taken(ctx context.Context, field graphql.CollectedField, obj *model.DayQuota) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Taken)
 }
-func (ec *executionContext) fieldContext_DayQuota_taken(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DayQuota", field, false, false, "Int")
-}
 
 func (ec *executionContext) _LaterDay_day(ctx context.Context, field graphql.CollectedField, obj *model.LaterDay) (ret graphql.Marshaler) {
 	return ec.marshalNDate2timeᚐTime(ctx, field.Selections, obj.Day)
 }
-func (ec *executionContext) fieldContext_LaterDay_day(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("LaterDay", field, false, false, "Date")
-}
 
 func (ec *executionContext) _LaterDay_available(ctx context.Context, field graphql.CollectedField, obj *model.LaterDay) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Available)
-}
-func (ec *executionContext) fieldContext_LaterDay_available(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("LaterDay", field, false, false, "Int")
 }
 
 func (ec *executionContext) _LaterDay_label(ctx context.Context, field graphql.CollectedField, obj *model.LaterDay) (ret graphql.Marshaler) {
@@ -283,228 +143,71 @@ func (ec *executionContext) _LaterDay_label(ctx context.Context, field graphql.C
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Label)
 }
-func (ec *executionContext) fieldContext_LaterDay_label(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("LaterDay", field, false, false, "String")
-}
 
 func (ec *executionContext) _Quota_product(ctx context.Context, field graphql.CollectedField, obj *model.Quota) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Quota_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.Quota().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_Quota_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Quota",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Quota_weekdays(ctx context.Context, field graphql.CollectedField, obj *model.Quota) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Quota_weekdays(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.WeekdayQuota, error) {
 			return obj.Weekdays, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.WeekdayQuota) graphql.Marshaler {
-			return ec.marshalNWeekdayQuota2ᚕᚖlarderᚋgraphᚋmodelᚐWeekdayQuotaᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNWeekdayQuota2ᚕᚖlarderᚋgraphᚋmodelᚐWeekdayQuotaᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Quota_weekdays(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Quota",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_WeekdayQuota(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Quota_days(ctx context.Context, field graphql.CollectedField, obj *model.Quota) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Quota_days(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.DayQuota, error) {
 			return ec.Resolvers.Quota().Days(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.DayQuota) graphql.Marshaler {
-			return ec.marshalNDayQuota2ᚕᚖlarderᚋgraphᚋmodelᚐDayQuotaᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNDayQuota2ᚕᚖlarderᚋgraphᚋmodelᚐDayQuotaᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Quota_days(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Quota",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_DayQuota(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Quota_version(ctx context.Context, field graphql.CollectedField, obj *model.Quota) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_Quota_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Quota", field, false, false, "Int")
-}
 
 func (ec *executionContext) _QuotaConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Quota]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_QuotaConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Quota, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Quota) graphql.Marshaler {
-			return ec.marshalNQuota2ᚕᚖlarderᚋgraphᚋmodelᚐQuotaᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNQuota2ᚕᚖlarderᚋgraphᚋmodelᚐQuotaᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_QuotaConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "QuotaConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Quota(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _QuotaConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Quota]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_QuotaConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_QuotaConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "QuotaConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _QuotaConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Quota]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_QuotaConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_QuotaConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("QuotaConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _WeekdayQuota_weekday(ctx context.Context, field graphql.CollectedField, obj *model.WeekdayQuota) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_WeekdayQuota_weekday(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Weekday, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.Weekday) graphql.Marshaler {
-			return ec.marshalNWeekday2larderᚋgraphᚋmodelᚐWeekday(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_WeekdayQuota_weekday(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("WeekdayQuota", field, false, false, "Weekday")
+	return ec.marshalNWeekday2larderᚋgraphᚋmodelᚐWeekday(ctx, field.Selections, obj.Weekday)
 }
 
 func (ec *executionContext) _WeekdayQuota_quantity(ctx context.Context, field graphql.CollectedField, obj *model.WeekdayQuota) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
-}
-func (ec *executionContext) fieldContext_WeekdayQuota_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("WeekdayQuota", field, false, false, "Int")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -587,7 +290,7 @@ var buyingCarcassImplementors = []string{"BuyingCarcass"}
 func (ec *executionContext) _BuyingCarcass(ctx context.Context, sel ast.SelectionSet, obj *model.BuyingCarcass) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, buyingCarcassImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -616,7 +319,6 @@ func (ec *executionContext) _BuyingCarcass(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -629,7 +331,7 @@ var buyingLineImplementors = []string{"BuyingLine"}
 func (ec *executionContext) _BuyingLine(ctx context.Context, sel ast.SelectionSet, obj *model.BuyingLine) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, buyingLineImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -678,7 +380,6 @@ func (ec *executionContext) _BuyingLine(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -691,7 +392,7 @@ var buyingListImplementors = []string{"BuyingList"}
 func (ec *executionContext) _BuyingList(ctx context.Context, sel ast.SelectionSet, obj *model.BuyingList) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, buyingListImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -715,7 +416,6 @@ func (ec *executionContext) _BuyingList(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -728,7 +428,7 @@ var dayQuotaImplementors = []string{"DayQuota"}
 func (ec *executionContext) _DayQuota(ctx context.Context, sel ast.SelectionSet, obj *model.DayQuota) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, dayQuotaImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -752,7 +452,6 @@ func (ec *executionContext) _DayQuota(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -765,7 +464,7 @@ var laterDayImplementors = []string{"LaterDay"}
 func (ec *executionContext) _LaterDay(ctx context.Context, sel ast.SelectionSet, obj *model.LaterDay) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, laterDayImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -789,7 +488,6 @@ func (ec *executionContext) _LaterDay(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -802,7 +500,7 @@ var quotaImplementors = []string{"Quota"}
 func (ec *executionContext) _Quota(ctx context.Context, sel ast.SelectionSet, obj *model.Quota) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, quotaImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -831,7 +529,6 @@ func (ec *executionContext) _Quota(ctx context.Context, sel ast.SelectionSet, ob
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -844,7 +541,7 @@ var quotaConnectionImplementors = []string{"QuotaConnection"}
 func (ec *executionContext) _QuotaConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.Quota]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, quotaConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -868,7 +565,6 @@ func (ec *executionContext) _QuotaConnection(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -881,7 +577,7 @@ var weekdayQuotaImplementors = []string{"WeekdayQuota"}
 func (ec *executionContext) _WeekdayQuota(ctx context.Context, sel ast.SelectionSet, obj *model.WeekdayQuota) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, weekdayQuotaImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -900,7 +596,6 @@ func (ec *executionContext) _WeekdayQuota(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -29,35 +29,12 @@ type RecallBuyerResolver interface {
 // region    **************************** field.gotpl *****************************
 
 func (ec *executionContext) _RecallBuyer_order(ctx context.Context, field graphql.CollectedField, obj *model.RecallBuyer) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RecallBuyer_order(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Order, error) {
 			return obj.Order, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Order) graphql.Marshaler {
-			return ec.marshalNOrder2ᚖlarderᚋgraphᚋmodelᚐOrder(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNOrder2ᚖlarderᚋgraphᚋmodelᚐOrder,
 	)
-}
-func (ec *executionContext) fieldContext_RecallBuyer_order(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RecallBuyer",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Order(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RecallBuyer_batchNo(ctx context.Context, field graphql.CollectedField, obj *model.RecallBuyer) (ret graphql.Marshaler) {
@@ -66,9 +43,6 @@ func (ec *executionContext) _RecallBuyer_batchNo(ctx context.Context, field grap
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.BatchNo)
 }
-func (ec *executionContext) fieldContext_RecallBuyer_batchNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RecallBuyer", field, false, false, "String")
-}
 
 func (ec *executionContext) _RecallBuyer_productName(ctx context.Context, field graphql.CollectedField, obj *model.RecallBuyer) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.ProductName) {
@@ -76,31 +50,9 @@ func (ec *executionContext) _RecallBuyer_productName(ctx context.Context, field 
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.ProductName)
 }
-func (ec *executionContext) fieldContext_RecallBuyer_productName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RecallBuyer", field, false, false, "String")
-}
 
 func (ec *executionContext) _RecallBuyer_goods(ctx context.Context, field graphql.CollectedField, obj *model.RecallBuyer) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RecallBuyer_goods(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Goods, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.RecallGoods) graphql.Marshaler {
-			return ec.marshalNRecallGoods2larderᚋgraphᚋmodelᚐRecallGoods(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_RecallBuyer_goods(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RecallBuyer", field, false, false, "RecallGoods")
+	return ec.marshalNRecallGoods2larderᚋgraphᚋmodelᚐRecallGoods(ctx, field.Selections, obj.Goods)
 }
 
 func (ec *executionContext) _RecallBuyer_contact(ctx context.Context, field graphql.CollectedField, obj *model.RecallBuyer) (ret graphql.Marshaler) {
@@ -109,148 +61,54 @@ func (ec *executionContext) _RecallBuyer_contact(ctx context.Context, field grap
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Contact)
 }
-func (ec *executionContext) fieldContext_RecallBuyer_contact(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RecallBuyer", field, false, false, "String")
-}
 
 func (ec *executionContext) _RecallBuyer_phone(ctx context.Context, field graphql.CollectedField, obj *model.RecallBuyer) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RecallBuyer_phone(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.RecallBuyer().Phone(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_RecallBuyer_phone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RecallBuyer", field, true, true, "String")
 }
 
 func (ec *executionContext) _RecallBuyer_toldAt(ctx context.Context, field graphql.CollectedField, obj *model.RecallBuyer) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.ToldAt)
 }
-func (ec *executionContext) fieldContext_RecallBuyer_toldAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RecallBuyer", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _RecallBuyer_toldBy(ctx context.Context, field graphql.CollectedField, obj *model.RecallBuyer) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RecallBuyer_toldBy(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.RecallBuyer().ToldBy(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_RecallBuyer_toldBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RecallBuyer", field, true, true, "String")
 }
 
 func (ec *executionContext) _RecallBuyerConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.RecallBuyer]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RecallBuyerConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.RecallBuyer, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.RecallBuyer) graphql.Marshaler {
-			return ec.marshalNRecallBuyer2ᚕᚖlarderᚋgraphᚋmodelᚐRecallBuyerᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNRecallBuyer2ᚕᚖlarderᚋgraphᚋmodelᚐRecallBuyerᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_RecallBuyerConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RecallBuyerConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_RecallBuyer(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RecallBuyerConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.RecallBuyer]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RecallBuyerConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_RecallBuyerConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RecallBuyerConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RecallBuyerConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.RecallBuyer]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RecallBuyerConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_RecallBuyerConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RecallBuyerConnection", field, true, false, "Int")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -270,7 +128,7 @@ var recallBuyerImplementors = []string{"RecallBuyer"}
 func (ec *executionContext) _RecallBuyer(ctx context.Context, sel ast.SelectionSet, obj *model.RecallBuyer) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, recallBuyerImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -319,7 +177,6 @@ func (ec *executionContext) _RecallBuyer(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -332,7 +189,7 @@ var recallBuyerConnectionImplementors = []string{"RecallBuyerConnection"}
 func (ec *executionContext) _RecallBuyerConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.RecallBuyer]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, recallBuyerConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -356,7 +213,6 @@ func (ec *executionContext) _RecallBuyerConnection(ctx context.Context, sel ast.
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -29,210 +29,74 @@ type ProductSalesResolver interface {
 func (ec *executionContext) _HourSales_startsAt(ctx context.Context, field graphql.CollectedField, obj *model.HourSales) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.StartsAt)
 }
-func (ec *executionContext) fieldContext_HourSales_startsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HourSales", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _HourSales_orders(ctx context.Context, field graphql.CollectedField, obj *model.HourSales) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Orders)
-}
-func (ec *executionContext) fieldContext_HourSales_orders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HourSales", field, false, false, "Int")
 }
 
 func (ec *executionContext) _HourSales_total(ctx context.Context, field graphql.CollectedField, obj *model.HourSales) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Total)
 }
-func (ec *executionContext) fieldContext_HourSales_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("HourSales", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _HourSales_stores(ctx context.Context, field graphql.CollectedField, obj *model.HourSales) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_HourSales_stores(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.StoreHourSales, error) {
 			return obj.Stores, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.StoreHourSales) graphql.Marshaler {
-			return ec.marshalNStoreHourSales2ᚕᚖlarderᚋgraphᚋmodelᚐStoreHourSalesᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStoreHourSales2ᚕᚖlarderᚋgraphᚋmodelᚐStoreHourSalesᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_HourSales_stores(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "HourSales",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_StoreHourSales(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ProductSales_product(ctx context.Context, field graphql.CollectedField, obj *model.ProductSales) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ProductSales_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.ProductSales().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_ProductSales_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ProductSales",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ProductSales_units(ctx context.Context, field graphql.CollectedField, obj *model.ProductSales) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Units)
 }
-func (ec *executionContext) fieldContext_ProductSales_units(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ProductSales", field, false, false, "Int")
-}
 
 func (ec *executionContext) _ProductSales_goods(ctx context.Context, field graphql.CollectedField, obj *model.ProductSales) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Goods)
 }
-func (ec *executionContext) fieldContext_ProductSales_goods(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ProductSales", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _StoreHourSales_store(ctx context.Context, field graphql.CollectedField, obj *model.StoreHourSales) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreHourSales_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return obj.Store, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_StoreHourSales_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreHourSales",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StoreHourSales_orders(ctx context.Context, field graphql.CollectedField, obj *model.StoreHourSales) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Orders)
 }
-func (ec *executionContext) fieldContext_StoreHourSales_orders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreHourSales", field, false, false, "Int")
-}
 
 func (ec *executionContext) _StoreHourSales_total(ctx context.Context, field graphql.CollectedField, obj *model.StoreHourSales) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Total)
 }
-func (ec *executionContext) fieldContext_StoreHourSales_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreHourSales", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _StoreProductSales_store(ctx context.Context, field graphql.CollectedField, obj *model.StoreProductSales) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreProductSales_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return obj.Store, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_StoreProductSales_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreProductSales",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StoreProductSales_sales(ctx context.Context, field graphql.CollectedField, obj *model.StoreProductSales) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreProductSales_sales(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.ProductSales, error) {
 			return obj.Sales, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.ProductSales) graphql.Marshaler {
-			return ec.marshalNProductSales2ᚖlarderᚋgraphᚋmodelᚐProductSales(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProductSales2ᚖlarderᚋgraphᚋmodelᚐProductSales,
 	)
-}
-func (ec *executionContext) fieldContext_StoreProductSales_sales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreProductSales",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_ProductSales(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -252,7 +116,7 @@ var hourSalesImplementors = []string{"HourSales"}
 func (ec *executionContext) _HourSales(ctx context.Context, sel ast.SelectionSet, obj *model.HourSales) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, hourSalesImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -281,7 +145,6 @@ func (ec *executionContext) _HourSales(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -294,7 +157,7 @@ var productSalesImplementors = []string{"ProductSales"}
 func (ec *executionContext) _ProductSales(ctx context.Context, sel ast.SelectionSet, obj *model.ProductSales) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, productSalesImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -318,7 +181,6 @@ func (ec *executionContext) _ProductSales(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -331,7 +193,7 @@ var storeHourSalesImplementors = []string{"StoreHourSales"}
 func (ec *executionContext) _StoreHourSales(ctx context.Context, sel ast.SelectionSet, obj *model.StoreHourSales) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, storeHourSalesImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -355,7 +217,6 @@ func (ec *executionContext) _StoreHourSales(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -368,7 +229,7 @@ var storeProductSalesImplementors = []string{"StoreProductSales"}
 func (ec *executionContext) _StoreProductSales(ctx context.Context, sel ast.SelectionSet, obj *model.StoreProductSales) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, storeProductSalesImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -387,7 +248,6 @@ func (ec *executionContext) _StoreProductSales(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

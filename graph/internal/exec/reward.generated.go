@@ -41,141 +41,35 @@ type RewardResolver interface {
 func (ec *executionContext) _Redemption_id(ctx context.Context, field graphql.CollectedField, obj *model.Redemption) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_Redemption_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Redemption", field, false, false, "ID")
-}
 
 func (ec *executionContext) _Redemption_status(ctx context.Context, field graphql.CollectedField, obj *model.Redemption) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Redemption_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Status, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.RedemptionStatus) graphql.Marshaler {
-			return ec.marshalNRedemptionStatus2larderᚋgraphᚋmodelᚐRedemptionStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Redemption_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Redemption", field, false, false, "RedemptionStatus")
+	return ec.marshalNRedemptionStatus2larderᚋgraphᚋmodelᚐRedemptionStatus(ctx, field.Selections, obj.Status)
 }
 
 func (ec *executionContext) _Redemption_pointsStatus(ctx context.Context, field graphql.CollectedField, obj *model.Redemption) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Redemption_pointsStatus(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.PointsStatus, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.RedemptionPointsStatus) graphql.Marshaler {
-			return ec.marshalNRedemptionPointsStatus2larderᚋgraphᚋmodelᚐRedemptionPointsStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Redemption_pointsStatus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Redemption", field, false, false, "RedemptionPointsStatus")
+	return ec.marshalNRedemptionPointsStatus2larderᚋgraphᚋmodelᚐRedemptionPointsStatus(ctx, field.Selections, obj.PointsStatus)
 }
 
 func (ec *executionContext) _Redemption_stockStatus(ctx context.Context, field graphql.CollectedField, obj *model.Redemption) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Redemption_stockStatus(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.StockStatus, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.RedemptionStockStatus) graphql.Marshaler {
-			return ec.marshalNRedemptionStockStatus2larderᚋgraphᚋmodelᚐRedemptionStockStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Redemption_stockStatus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Redemption", field, false, false, "RedemptionStockStatus")
+	return ec.marshalNRedemptionStockStatus2larderᚋgraphᚋmodelᚐRedemptionStockStatus(ctx, field.Selections, obj.StockStatus)
 }
 
 func (ec *executionContext) _Redemption_reward(ctx context.Context, field graphql.CollectedField, obj *model.Redemption) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Redemption_reward(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Reward, error) {
 			return ec.Resolvers.Redemption().Reward(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Reward) graphql.Marshaler {
-			return ec.marshalNReward2ᚖlarderᚋgraphᚋmodelᚐReward(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNReward2ᚖlarderᚋgraphᚋmodelᚐReward,
 	)
-}
-func (ec *executionContext) fieldContext_Redemption_reward(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Redemption",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Reward(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Redemption_store(ctx context.Context, field graphql.CollectedField, obj *model.Redemption) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Redemption_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return ec.Resolvers.Redemption().Store(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_Redemption_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Redemption",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Redemption_customer(ctx context.Context, field graphql.CollectedField, obj *model.Redemption) (ret graphql.Marshaler) {
@@ -183,9 +77,7 @@ func (ec *executionContext) _Redemption_customer(ctx context.Context, field grap
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Redemption_customer(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Redemption().Customer(ctx, obj)
 		},
@@ -220,667 +112,230 @@ func (ec *executionContext) _Redemption_customer(ctx context.Context, field grap
 		false,
 	)
 }
-func (ec *executionContext) fieldContext_Redemption_customer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Redemption",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Customer(ctx, field)
-		},
-	}
-	return fc, nil
-}
 
 func (ec *executionContext) _Redemption_quantity(ctx context.Context, field graphql.CollectedField, obj *model.Redemption) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
-}
-func (ec *executionContext) fieldContext_Redemption_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Redemption", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Redemption_points(ctx context.Context, field graphql.CollectedField, obj *model.Redemption) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Points)
 }
-func (ec *executionContext) fieldContext_Redemption_points(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Redemption", field, false, false, "Int")
-}
 
 func (ec *executionContext) _Redemption_pointsGivenBack(ctx context.Context, field graphql.CollectedField, obj *model.Redemption) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.PointsGivenBack)
 }
-func (ec *executionContext) fieldContext_Redemption_pointsGivenBack(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Redemption", field, false, false, "Int")
-}
 
 func (ec *executionContext) _Redemption_orderNo(ctx context.Context, field graphql.CollectedField, obj *model.Redemption) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Redemption_orderNo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.Redemption().OrderNo(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_Redemption_orderNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Redemption", field, true, true, "String")
 }
 
 func (ec *executionContext) _Redemption_confirmBy(ctx context.Context, field graphql.CollectedField, obj *model.Redemption) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.ConfirmBy)
 }
-func (ec *executionContext) fieldContext_Redemption_confirmBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Redemption", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _Redemption_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.Redemption) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
 }
-func (ec *executionContext) fieldContext_Redemption_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Redemption", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _RedemptionConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Redemption]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RedemptionConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Redemption, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Redemption) graphql.Marshaler {
-			return ec.marshalNRedemption2ᚕᚖlarderᚋgraphᚋmodelᚐRedemptionᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNRedemption2ᚕᚖlarderᚋgraphᚋmodelᚐRedemptionᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_RedemptionConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RedemptionConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Redemption(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RedemptionConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Redemption]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RedemptionConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_RedemptionConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RedemptionConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RedemptionConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Redemption]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RedemptionConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_RedemptionConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RedemptionConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _RedemptionPayload_redemption(ctx context.Context, field graphql.CollectedField, obj *model.RedemptionPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RedemptionPayload_redemption(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Redemption, error) {
 			return obj.Redemption, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Redemption) graphql.Marshaler {
-			return ec.marshalORedemption2ᚖlarderᚋgraphᚋmodelᚐRedemption(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalORedemption2ᚖlarderᚋgraphᚋmodelᚐRedemption,
 	)
-}
-func (ec *executionContext) fieldContext_RedemptionPayload_redemption(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RedemptionPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Redemption(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RedemptionPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.RedemptionPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RedemptionPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_RedemptionPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RedemptionPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RedemptionRepair_id(ctx context.Context, field graphql.CollectedField, obj *model.RedemptionRepair) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_RedemptionRepair_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RedemptionRepair", field, false, false, "ID")
-}
 
 func (ec *executionContext) _RedemptionRepair_kind(ctx context.Context, field graphql.CollectedField, obj *model.RedemptionRepair) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RedemptionRepair_kind(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Kind, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.RepairKind) graphql.Marshaler {
-			return ec.marshalNRepairKind2larderᚋgraphᚋmodelᚐRepairKind(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_RedemptionRepair_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RedemptionRepair", field, false, false, "RepairKind")
+	return ec.marshalNRepairKind2larderᚋgraphᚋmodelᚐRepairKind(ctx, field.Selections, obj.Kind)
 }
 
 func (ec *executionContext) _RedemptionRepair_redemption(ctx context.Context, field graphql.CollectedField, obj *model.RedemptionRepair) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RedemptionRepair_redemption(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Redemption, error) {
 			return ec.Resolvers.RedemptionRepair().Redemption(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Redemption) graphql.Marshaler {
-			return ec.marshalNRedemption2ᚖlarderᚋgraphᚋmodelᚐRedemption(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNRedemption2ᚖlarderᚋgraphᚋmodelᚐRedemption,
 	)
-}
-func (ec *executionContext) fieldContext_RedemptionRepair_redemption(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RedemptionRepair",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Redemption(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RedemptionRepair_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.RedemptionRepair) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
 }
-func (ec *executionContext) fieldContext_RedemptionRepair_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RedemptionRepair", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _RedemptionRepairConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.RedemptionRepair]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RedemptionRepairConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.RedemptionRepair, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.RedemptionRepair) graphql.Marshaler {
-			return ec.marshalNRedemptionRepair2ᚕᚖlarderᚋgraphᚋmodelᚐRedemptionRepairᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNRedemptionRepair2ᚕᚖlarderᚋgraphᚋmodelᚐRedemptionRepairᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_RedemptionRepairConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RedemptionRepairConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_RedemptionRepair(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RedemptionRepairConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.RedemptionRepair]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RedemptionRepairConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_RedemptionRepairConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RedemptionRepairConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RedemptionRepairConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.RedemptionRepair]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RedemptionRepairConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_RedemptionRepairConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RedemptionRepairConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _Reward_id(ctx context.Context, field graphql.CollectedField, obj *model.Reward) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_Reward_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Reward", field, false, false, "ID")
-}
 
 func (ec *executionContext) _Reward_product(ctx context.Context, field graphql.CollectedField, obj *model.Reward) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Reward_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return ec.Resolvers.Reward().Product(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalOProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_Reward_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Reward",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Reward_couponTemplate(ctx context.Context, field graphql.CollectedField, obj *model.Reward) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Reward_couponTemplate(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.CouponTemplate, error) {
 			return ec.Resolvers.Reward().CouponTemplate(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.CouponTemplate) graphql.Marshaler {
-			return ec.marshalOCouponTemplate2ᚖlarderᚋgraphᚋmodelᚐCouponTemplate(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOCouponTemplate2ᚖlarderᚋgraphᚋmodelᚐCouponTemplate,
 	)
-}
-func (ec *executionContext) fieldContext_Reward_couponTemplate(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Reward",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CouponTemplate(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Reward_points(ctx context.Context, field graphql.CollectedField, obj *model.Reward) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Points)
 }
-func (ec *executionContext) fieldContext_Reward_points(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Reward", field, false, false, "Int")
-}
 
 func (ec *executionContext) _Reward_quantity(ctx context.Context, field graphql.CollectedField, obj *model.Reward) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
-}
-func (ec *executionContext) fieldContext_Reward_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Reward", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Reward_remaining(ctx context.Context, field graphql.CollectedField, obj *model.Reward) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Remaining)
 }
-func (ec *executionContext) fieldContext_Reward_remaining(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Reward", field, false, false, "Int")
-}
 
 func (ec *executionContext) _Reward_perCustomer(ctx context.Context, field graphql.CollectedField, obj *model.Reward) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.PerCustomer)
-}
-func (ec *executionContext) fieldContext_Reward_perCustomer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Reward", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Reward_needsApproval(ctx context.Context, field graphql.CollectedField, obj *model.Reward) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.NeedsApproval)
 }
-func (ec *executionContext) fieldContext_Reward_needsApproval(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Reward", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _Reward_startsAt(ctx context.Context, field graphql.CollectedField, obj *model.Reward) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.StartsAt)
-}
-func (ec *executionContext) fieldContext_Reward_startsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Reward", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _Reward_endsAt(ctx context.Context, field graphql.CollectedField, obj *model.Reward) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.EndsAt)
 }
-func (ec *executionContext) fieldContext_Reward_endsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Reward", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _Reward_stopped(ctx context.Context, field graphql.CollectedField, obj *model.Reward) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Stopped)
-}
-func (ec *executionContext) fieldContext_Reward_stopped(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Reward", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _Reward_version(ctx context.Context, field graphql.CollectedField, obj *model.Reward) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_Reward_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Reward", field, false, false, "Int")
-}
 
 func (ec *executionContext) _RewardConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Reward]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RewardConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Reward, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Reward) graphql.Marshaler {
-			return ec.marshalNReward2ᚕᚖlarderᚋgraphᚋmodelᚐRewardᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNReward2ᚕᚖlarderᚋgraphᚋmodelᚐRewardᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_RewardConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RewardConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Reward(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RewardConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Reward]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RewardConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_RewardConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RewardConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RewardConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Reward]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RewardConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_RewardConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("RewardConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _RewardPayload_reward(ctx context.Context, field graphql.CollectedField, obj *model.RewardPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RewardPayload_reward(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Reward, error) {
 			return obj.Reward, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Reward) graphql.Marshaler {
-			return ec.marshalOReward2ᚖlarderᚋgraphᚋmodelᚐReward(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOReward2ᚖlarderᚋgraphᚋmodelᚐReward,
 	)
-}
-func (ec *executionContext) fieldContext_RewardPayload_reward(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RewardPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Reward(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _RewardPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.RewardPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_RewardPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_RewardPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "RewardPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -1181,7 +636,7 @@ var redemptionImplementors = []string{"Redemption"}
 func (ec *executionContext) _Redemption(ctx context.Context, sel ast.SelectionSet, obj *model.Redemption) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, redemptionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1255,7 +710,6 @@ func (ec *executionContext) _Redemption(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1268,7 +722,7 @@ var redemptionConnectionImplementors = []string{"RedemptionConnection"}
 func (ec *executionContext) _RedemptionConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.Redemption]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, redemptionConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1292,7 +746,6 @@ func (ec *executionContext) _RedemptionConnection(ctx context.Context, sel ast.S
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1305,7 +758,7 @@ var redemptionPayloadImplementors = []string{"RedemptionPayload"}
 func (ec *executionContext) _RedemptionPayload(ctx context.Context, sel ast.SelectionSet, obj *model.RedemptionPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, redemptionPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1324,7 +777,6 @@ func (ec *executionContext) _RedemptionPayload(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1337,7 +789,7 @@ var redemptionRepairImplementors = []string{"RedemptionRepair"}
 func (ec *executionContext) _RedemptionRepair(ctx context.Context, sel ast.SelectionSet, obj *model.RedemptionRepair) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, redemptionRepairImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1366,7 +818,6 @@ func (ec *executionContext) _RedemptionRepair(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1379,7 +830,7 @@ var redemptionRepairConnectionImplementors = []string{"RedemptionRepairConnectio
 func (ec *executionContext) _RedemptionRepairConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.RedemptionRepair]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, redemptionRepairConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1403,7 +854,6 @@ func (ec *executionContext) _RedemptionRepairConnection(ctx context.Context, sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1416,7 +866,7 @@ var rewardImplementors = []string{"Reward"}
 func (ec *executionContext) _Reward(ctx context.Context, sel ast.SelectionSet, obj *model.Reward) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, rewardImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1485,7 +935,6 @@ func (ec *executionContext) _Reward(ctx context.Context, sel ast.SelectionSet, o
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1498,7 +947,7 @@ var rewardConnectionImplementors = []string{"RewardConnection"}
 func (ec *executionContext) _RewardConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.Reward]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, rewardConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1522,7 +971,6 @@ func (ec *executionContext) _RewardConnection(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1535,7 +983,7 @@ var rewardPayloadImplementors = []string{"RewardPayload"}
 func (ec *executionContext) _RewardPayload(ctx context.Context, sel ast.SelectionSet, obj *model.RewardPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, rewardPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1554,7 +1002,6 @@ func (ec *executionContext) _RewardPayload(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

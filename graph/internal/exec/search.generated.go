@@ -28,45 +28,17 @@ func (ec *executionContext) _SearchMiss_query(ctx context.Context, field graphql
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Query)
 }
-func (ec *executionContext) fieldContext_SearchMiss_query(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SearchMiss", field, false, false, "String")
-}
 
 func (ec *executionContext) _SearchMiss_count(ctx context.Context, field graphql.CollectedField, obj *model.SearchMiss) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Count)
-}
-func (ec *executionContext) fieldContext_SearchMiss_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SearchMiss", field, false, false, "Int")
 }
 
 func (ec *executionContext) _SearchMiss_lastAt(ctx context.Context, field graphql.CollectedField, obj *model.SearchMiss) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.LastAt)
 }
-func (ec *executionContext) fieldContext_SearchMiss_lastAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SearchMiss", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _SearchStatus_meaning(ctx context.Context, field graphql.CollectedField, obj *model.SearchStatus) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SearchStatus_meaning(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Meaning, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.MeaningState) graphql.Marshaler {
-			return ec.marshalNMeaningState2larderᚋgraphᚋmodelᚐMeaningState(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_SearchStatus_meaning(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SearchStatus", field, false, false, "MeaningState")
+	return ec.marshalNMeaningState2larderᚋgraphᚋmodelᚐMeaningState(ctx, field.Selections, obj.Meaning)
 }
 
 func (ec *executionContext) _SearchStatus_reason(ctx context.Context, field graphql.CollectedField, obj *model.SearchStatus) (ret graphql.Marshaler) {
@@ -75,9 +47,6 @@ func (ec *executionContext) _SearchStatus_reason(ctx context.Context, field grap
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Reason)
 }
-func (ec *executionContext) fieldContext_SearchStatus_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SearchStatus", field, false, false, "String")
-}
 
 func (ec *executionContext) _SearchStatus_model(ctx context.Context, field graphql.CollectedField, obj *model.SearchStatus) (ret graphql.Marshaler) {
 	if obj.Model != nil && !textFits(ctx, *obj.Model) {
@@ -85,240 +54,88 @@ func (ec *executionContext) _SearchStatus_model(ctx context.Context, field graph
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Model)
 }
-func (ec *executionContext) fieldContext_SearchStatus_model(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SearchStatus", field, false, false, "String")
-}
 
 func (ec *executionContext) _SearchStatus_modelLoaded(ctx context.Context, field graphql.CollectedField, obj *model.SearchStatus) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.ModelLoaded)
-}
-func (ec *executionContext) fieldContext_SearchStatus_modelLoaded(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SearchStatus", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _SearchStatus_products(ctx context.Context, field graphql.CollectedField, obj *model.SearchStatus) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Products)
 }
-func (ec *executionContext) fieldContext_SearchStatus_products(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SearchStatus", field, false, false, "Int")
-}
 
 func (ec *executionContext) _SearchStatus_embedded(ctx context.Context, field graphql.CollectedField, obj *model.SearchStatus) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Embedded)
-}
-func (ec *executionContext) fieldContext_SearchStatus_embedded(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SearchStatus", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Synonym_id(ctx context.Context, field graphql.CollectedField, obj *model.Synonym) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_Synonym_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Synonym", field, false, false, "ID")
-}
 
 func (ec *executionContext) _Synonym_words(ctx context.Context, field graphql.CollectedField, obj *model.Synonym) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Synonym_words(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]string, error) {
 			return obj.Words, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
-			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNString2ᚕstringᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Synonym_words(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Synonym", field, false, false, "String")
 }
 
 func (ec *executionContext) _Synonym_alsoFinds(ctx context.Context, field graphql.CollectedField, obj *model.Synonym) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Synonym_alsoFinds(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]string, error) {
 			return obj.AlsoFinds, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
-			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNString2ᚕstringᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Synonym_alsoFinds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Synonym", field, false, false, "String")
 }
 
 func (ec *executionContext) _Synonym_version(ctx context.Context, field graphql.CollectedField, obj *model.Synonym) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_Synonym_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Synonym", field, false, false, "Int")
-}
 
 func (ec *executionContext) _SynonymConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Synonym]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SynonymConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Synonym, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Synonym) graphql.Marshaler {
-			return ec.marshalNSynonym2ᚕᚖlarderᚋgraphᚋmodelᚐSynonymᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNSynonym2ᚕᚖlarderᚋgraphᚋmodelᚐSynonymᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_SynonymConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SynonymConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Synonym(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SynonymConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Synonym]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SynonymConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_SynonymConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SynonymConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SynonymConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Synonym]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SynonymConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_SynonymConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SynonymConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _SynonymPayload_synonym(ctx context.Context, field graphql.CollectedField, obj *model.SynonymPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SynonymPayload_synonym(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Synonym, error) {
 			return obj.Synonym, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Synonym) graphql.Marshaler {
-			return ec.marshalOSynonym2ᚖlarderᚋgraphᚋmodelᚐSynonym(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOSynonym2ᚖlarderᚋgraphᚋmodelᚐSynonym,
 	)
-}
-func (ec *executionContext) fieldContext_SynonymPayload_synonym(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SynonymPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Synonym(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SynonymPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.SynonymPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SynonymPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_SynonymPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SynonymPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -465,7 +282,7 @@ var searchMissImplementors = []string{"SearchMiss"}
 func (ec *executionContext) _SearchMiss(ctx context.Context, sel ast.SelectionSet, obj *model.SearchMiss) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, searchMissImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -489,7 +306,6 @@ func (ec *executionContext) _SearchMiss(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -502,7 +318,7 @@ var searchStatusImplementors = []string{"SearchStatus"}
 func (ec *executionContext) _SearchStatus(ctx context.Context, sel ast.SelectionSet, obj *model.SearchStatus) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, searchStatusImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -541,7 +357,6 @@ func (ec *executionContext) _SearchStatus(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -554,7 +369,7 @@ var synonymImplementors = []string{"Synonym"}
 func (ec *executionContext) _Synonym(ctx context.Context, sel ast.SelectionSet, obj *model.Synonym) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, synonymImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -583,7 +398,6 @@ func (ec *executionContext) _Synonym(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -596,7 +410,7 @@ var synonymConnectionImplementors = []string{"SynonymConnection"}
 func (ec *executionContext) _SynonymConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.Synonym]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, synonymConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -620,7 +434,6 @@ func (ec *executionContext) _SynonymConnection(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -633,7 +446,7 @@ var synonymPayloadImplementors = []string{"SynonymPayload"}
 func (ec *executionContext) _SynonymPayload(ctx context.Context, sel ast.SelectionSet, obj *model.SynonymPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, synonymPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -652,7 +465,6 @@ func (ec *executionContext) _SynonymPayload(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -25,18 +25,12 @@ import (
 func (ec *executionContext) _SheetChange_row(ctx context.Context, field graphql.CollectedField, obj *model.SheetChange) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Row)
 }
-func (ec *executionContext) fieldContext_SheetChange_row(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetChange", field, false, false, "Int")
-}
 
 func (ec *executionContext) _SheetChange_key(ctx context.Context, field graphql.CollectedField, obj *model.SheetChange) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.Key) {
 		return graphql.Null
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Key)
-}
-func (ec *executionContext) fieldContext_SheetChange_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetChange", field, false, false, "String")
 }
 
 func (ec *executionContext) _SheetChange_productName(ctx context.Context, field graphql.CollectedField, obj *model.SheetChange) (ret graphql.Marshaler) {
@@ -45,111 +39,36 @@ func (ec *executionContext) _SheetChange_productName(ctx context.Context, field 
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.ProductName)
 }
-func (ec *executionContext) fieldContext_SheetChange_productName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetChange", field, false, false, "String")
-}
 
 func (ec *executionContext) _SheetChange_isNew(ctx context.Context, field graphql.CollectedField, obj *model.SheetChange) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.IsNew)
 }
-func (ec *executionContext) fieldContext_SheetChange_isNew(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetChange", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _SheetChange_fields(ctx context.Context, field graphql.CollectedField, obj *model.SheetChange) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SheetChange_fields(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.SheetFieldChange, error) {
 			return obj.Fields, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.SheetFieldChange) graphql.Marshaler {
-			return ec.marshalNSheetFieldChange2ᚕᚖlarderᚋgraphᚋmodelᚐSheetFieldChangeᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNSheetFieldChange2ᚕᚖlarderᚋgraphᚋmodelᚐSheetFieldChangeᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_SheetChange_fields(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SheetChange",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_SheetFieldChange(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SheetExportPayload_link(ctx context.Context, field graphql.CollectedField, obj *model.SheetExportPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SheetExportPayload_link(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.SheetLink, error) {
 			return obj.Link, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.SheetLink) graphql.Marshaler {
-			return ec.marshalOSheetLink2ᚖlarderᚋgraphᚋmodelᚐSheetLink(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOSheetLink2ᚖlarderᚋgraphᚋmodelᚐSheetLink,
 	)
-}
-func (ec *executionContext) fieldContext_SheetExportPayload_link(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SheetExportPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_SheetLink(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SheetExportPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.SheetExportPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SheetExportPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_SheetExportPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SheetExportPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SheetFieldChange_field(ctx context.Context, field graphql.CollectedField, obj *model.SheetFieldChange) (ret graphql.Marshaler) {
@@ -158,18 +77,12 @@ func (ec *executionContext) _SheetFieldChange_field(ctx context.Context, field g
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Field)
 }
-func (ec *executionContext) fieldContext_SheetFieldChange_field(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetFieldChange", field, false, false, "String")
-}
 
 func (ec *executionContext) _SheetFieldChange_before(ctx context.Context, field graphql.CollectedField, obj *model.SheetFieldChange) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.Before) {
 		return graphql.Null
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Before)
-}
-func (ec *executionContext) fieldContext_SheetFieldChange_before(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetFieldChange", field, false, false, "String")
 }
 
 func (ec *executionContext) _SheetFieldChange_after(ctx context.Context, field graphql.CollectedField, obj *model.SheetFieldChange) (ret graphql.Marshaler) {
@@ -178,72 +91,23 @@ func (ec *executionContext) _SheetFieldChange_after(ctx context.Context, field g
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.After)
 }
-func (ec *executionContext) fieldContext_SheetFieldChange_after(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetFieldChange", field, false, false, "String")
-}
 
 func (ec *executionContext) _SheetImportPayload_report(ctx context.Context, field graphql.CollectedField, obj *model.SheetImportPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SheetImportPayload_report(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.SheetReport, error) {
 			return obj.Report, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.SheetReport) graphql.Marshaler {
-			return ec.marshalOSheetReport2ᚖlarderᚋgraphᚋmodelᚐSheetReport(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOSheetReport2ᚖlarderᚋgraphᚋmodelᚐSheetReport,
 	)
-}
-func (ec *executionContext) fieldContext_SheetImportPayload_report(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SheetImportPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_SheetReport(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SheetImportPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.SheetImportPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SheetImportPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_SheetImportPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SheetImportPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SheetLink_url(ctx context.Context, field graphql.CollectedField, obj *model.SheetLink) (ret graphql.Marshaler) {
@@ -252,9 +116,6 @@ func (ec *executionContext) _SheetLink_url(ctx context.Context, field graphql.Co
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.URL)
 }
-func (ec *executionContext) fieldContext_SheetLink_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetLink", field, false, false, "String")
-}
 
 func (ec *executionContext) _SheetLink_fileName(ctx context.Context, field graphql.CollectedField, obj *model.SheetLink) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.FileName) {
@@ -262,121 +123,52 @@ func (ec *executionContext) _SheetLink_fileName(ctx context.Context, field graph
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.FileName)
 }
-func (ec *executionContext) fieldContext_SheetLink_fileName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetLink", field, false, false, "String")
-}
 
 func (ec *executionContext) _SheetLink_rows(ctx context.Context, field graphql.CollectedField, obj *model.SheetLink) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Rows)
-}
-func (ec *executionContext) fieldContext_SheetLink_rows(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetLink", field, false, false, "Int")
 }
 
 func (ec *executionContext) _SheetLink_expiresAt(ctx context.Context, field graphql.CollectedField, obj *model.SheetLink) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.ExpiresAt)
 }
-func (ec *executionContext) fieldContext_SheetLink_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetLink", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _SheetReport_added(ctx context.Context, field graphql.CollectedField, obj *model.SheetReport) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Added)
-}
-func (ec *executionContext) fieldContext_SheetReport_added(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetReport", field, false, false, "Int")
 }
 
 func (ec *executionContext) _SheetReport_updated(ctx context.Context, field graphql.CollectedField, obj *model.SheetReport) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Updated)
 }
-func (ec *executionContext) fieldContext_SheetReport_updated(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetReport", field, false, false, "Int")
-}
 
 func (ec *executionContext) _SheetReport_unchanged(ctx context.Context, field graphql.CollectedField, obj *model.SheetReport) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Unchanged)
 }
-func (ec *executionContext) fieldContext_SheetReport_unchanged(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetReport", field, false, false, "Int")
-}
 
 func (ec *executionContext) _SheetReport_changes(ctx context.Context, field graphql.CollectedField, obj *model.SheetReport) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SheetReport_changes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.SheetChange, error) {
 			return obj.Changes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.SheetChange) graphql.Marshaler {
-			return ec.marshalNSheetChange2ᚕᚖlarderᚋgraphᚋmodelᚐSheetChangeᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNSheetChange2ᚕᚖlarderᚋgraphᚋmodelᚐSheetChangeᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_SheetReport_changes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SheetReport",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_SheetChange(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SheetReport_newNames(ctx context.Context, field graphql.CollectedField, obj *model.SheetReport) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SheetReport_newNames(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]string, error) {
 			return obj.NewNames, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
-			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNString2ᚕstringᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_SheetReport_newNames(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetReport", field, false, false, "String")
 }
 
 func (ec *executionContext) _SheetReport_ignoredColumns(ctx context.Context, field graphql.CollectedField, obj *model.SheetReport) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SheetReport_ignoredColumns(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]string, error) {
 			return obj.IgnoredColumns, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
-			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNString2ᚕstringᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_SheetReport_ignoredColumns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetReport", field, false, false, "String")
 }
 
 func (ec *executionContext) _SheetReport_previewToken(ctx context.Context, field graphql.CollectedField, obj *model.SheetReport) (ret graphql.Marshaler) {
@@ -385,72 +177,23 @@ func (ec *executionContext) _SheetReport_previewToken(ctx context.Context, field
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.PreviewToken)
 }
-func (ec *executionContext) fieldContext_SheetReport_previewToken(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SheetReport", field, false, false, "String")
-}
 
 func (ec *executionContext) _SheetReport_memberTotals(ctx context.Context, field graphql.CollectedField, obj *model.SheetReport) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SheetReport_memberTotals(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.MemberImportTotals, error) {
 			return obj.MemberTotals, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.MemberImportTotals) graphql.Marshaler {
-			return ec.marshalOMemberImportTotals2ᚖlarderᚋgraphᚋmodelᚐMemberImportTotals(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOMemberImportTotals2ᚖlarderᚋgraphᚋmodelᚐMemberImportTotals,
 	)
-}
-func (ec *executionContext) fieldContext_SheetReport_memberTotals(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SheetReport",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_MemberImportTotals(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SheetReport_salesTotals(ctx context.Context, field graphql.CollectedField, obj *model.SheetReport) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SheetReport_salesTotals(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.SalesTotals, error) {
 			return obj.SalesTotals, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.SalesTotals) graphql.Marshaler {
-			return ec.marshalOSalesTotals2ᚖlarderᚋgraphᚋmodelᚐSalesTotals(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOSalesTotals2ᚖlarderᚋgraphᚋmodelᚐSalesTotals,
 	)
-}
-func (ec *executionContext) fieldContext_SheetReport_salesTotals(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SheetReport",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_SalesTotals(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -530,7 +273,7 @@ var sheetChangeImplementors = []string{"SheetChange"}
 func (ec *executionContext) _SheetChange(ctx context.Context, sel ast.SelectionSet, obj *model.SheetChange) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, sheetChangeImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -564,7 +307,6 @@ func (ec *executionContext) _SheetChange(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -577,7 +319,7 @@ var sheetExportPayloadImplementors = []string{"SheetExportPayload"}
 func (ec *executionContext) _SheetExportPayload(ctx context.Context, sel ast.SelectionSet, obj *model.SheetExportPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, sheetExportPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -596,7 +338,6 @@ func (ec *executionContext) _SheetExportPayload(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -609,7 +350,7 @@ var sheetFieldChangeImplementors = []string{"SheetFieldChange"}
 func (ec *executionContext) _SheetFieldChange(ctx context.Context, sel ast.SelectionSet, obj *model.SheetFieldChange) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, sheetFieldChangeImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -633,7 +374,6 @@ func (ec *executionContext) _SheetFieldChange(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -646,7 +386,7 @@ var sheetImportPayloadImplementors = []string{"SheetImportPayload"}
 func (ec *executionContext) _SheetImportPayload(ctx context.Context, sel ast.SelectionSet, obj *model.SheetImportPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, sheetImportPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -665,7 +405,6 @@ func (ec *executionContext) _SheetImportPayload(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -678,7 +417,7 @@ var sheetLinkImplementors = []string{"SheetLink"}
 func (ec *executionContext) _SheetLink(ctx context.Context, sel ast.SelectionSet, obj *model.SheetLink) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, sheetLinkImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -707,7 +446,6 @@ func (ec *executionContext) _SheetLink(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -720,7 +458,7 @@ var sheetReportImplementors = []string{"SheetReport"}
 func (ec *executionContext) _SheetReport(ctx context.Context, sel ast.SelectionSet, obj *model.SheetReport) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, sheetReportImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -774,7 +512,6 @@ func (ec *executionContext) _SheetReport(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

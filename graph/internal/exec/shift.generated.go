@@ -37,38 +37,13 @@ type ShiftResolver interface {
 func (ec *executionContext) _CashEntry_id(ctx context.Context, field graphql.CollectedField, obj *model.CashEntry) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_CashEntry_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CashEntry", field, false, false, "ID")
-}
 
 func (ec *executionContext) _CashEntry_kind(ctx context.Context, field graphql.CollectedField, obj *model.CashEntry) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CashEntry_kind(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Kind, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.CashEntryKind) graphql.Marshaler {
-			return ec.marshalNCashEntryKind2larderᚋgraphᚋmodelᚐCashEntryKind(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_CashEntry_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CashEntry", field, false, false, "CashEntryKind")
+	return ec.marshalNCashEntryKind2larderᚋgraphᚋmodelᚐCashEntryKind(ctx, field.Selections, obj.Kind)
 }
 
 func (ec *executionContext) _CashEntry_amount(ctx context.Context, field graphql.CollectedField, obj *model.CashEntry) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
-}
-func (ec *executionContext) fieldContext_CashEntry_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CashEntry", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _CashEntry_reason(ctx context.Context, field graphql.CollectedField, obj *model.CashEntry) (ret graphql.Marshaler) {
@@ -77,45 +52,22 @@ func (ec *executionContext) _CashEntry_reason(ctx context.Context, field graphql
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Reason)
 }
-func (ec *executionContext) fieldContext_CashEntry_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CashEntry", field, false, false, "String")
-}
 
 func (ec *executionContext) _CashEntry_createdBy(ctx context.Context, field graphql.CollectedField, obj *model.CashEntry) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CashEntry_createdBy(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.CashEntry().CreatedBy(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_CashEntry_createdBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CashEntry", field, true, true, "String")
 }
 
 func (ec *executionContext) _CashEntry_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.CashEntry) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
 }
-func (ec *executionContext) fieldContext_CashEntry_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CashEntry", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _Shift_id(ctx context.Context, field graphql.CollectedField, obj *model.Shift) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_Shift_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shift", field, false, false, "ID")
 }
 
 func (ec *executionContext) _Shift_till(ctx context.Context, field graphql.CollectedField, obj *model.Shift) (ret graphql.Marshaler) {
@@ -124,82 +76,39 @@ func (ec *executionContext) _Shift_till(ctx context.Context, field graphql.Colle
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Till)
 }
-func (ec *executionContext) fieldContext_Shift_till(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shift", field, false, false, "String")
-}
 
 func (ec *executionContext) _Shift_openedAt(ctx context.Context, field graphql.CollectedField, obj *model.Shift) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.OpenedAt)
 }
-func (ec *executionContext) fieldContext_Shift_openedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shift", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _Shift_openedBy(ctx context.Context, field graphql.CollectedField, obj *model.Shift) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Shift_openedBy(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.Shift().OpenedBy(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_Shift_openedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shift", field, true, true, "String")
 }
 
 func (ec *executionContext) _Shift_closedAt(ctx context.Context, field graphql.CollectedField, obj *model.Shift) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.ClosedAt)
 }
-func (ec *executionContext) fieldContext_Shift_closedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shift", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _Shift_closedBy(ctx context.Context, field graphql.CollectedField, obj *model.Shift) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Shift_closedBy(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.Shift().ClosedBy(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_Shift_closedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shift", field, true, true, "String")
 }
 
 func (ec *executionContext) _Shift_float(ctx context.Context, field graphql.CollectedField, obj *model.Shift) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Float)
 }
-func (ec *executionContext) fieldContext_Shift_float(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shift", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _Shift_counted(ctx context.Context, field graphql.CollectedField, obj *model.Shift) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.Counted)
-}
-func (ec *executionContext) fieldContext_Shift_counted(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shift", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _Shift_note(ctx context.Context, field graphql.CollectedField, obj *model.Shift) (ret graphql.Marshaler) {
@@ -208,376 +117,137 @@ func (ec *executionContext) _Shift_note(ctx context.Context, field graphql.Colle
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Note)
 }
-func (ec *executionContext) fieldContext_Shift_note(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shift", field, false, false, "String")
-}
 
 func (ec *executionContext) _Shift_report(ctx context.Context, field graphql.CollectedField, obj *model.Shift) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Shift_report(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.ShiftReport, error) {
 			return ec.Resolvers.Shift().Report(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.ShiftReport) graphql.Marshaler {
-			return ec.marshalNShiftReport2ᚖlarderᚋgraphᚋmodelᚐShiftReport(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNShiftReport2ᚖlarderᚋgraphᚋmodelᚐShiftReport,
 	)
-}
-func (ec *executionContext) fieldContext_Shift_report(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Shift",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_ShiftReport(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Shift_cashEntries(ctx context.Context, field graphql.CollectedField, obj *model.Shift) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Shift_cashEntries(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.CashEntry, error) {
 			return ec.Resolvers.Shift().CashEntries(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.CashEntry) graphql.Marshaler {
-			return ec.marshalNCashEntry2ᚕᚖlarderᚋgraphᚋmodelᚐCashEntryᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNCashEntry2ᚕᚖlarderᚋgraphᚋmodelᚐCashEntryᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Shift_cashEntries(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Shift",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_CashEntry(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ShiftConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Shift]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShiftConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Shift, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Shift) graphql.Marshaler {
-			return ec.marshalNShift2ᚕᚖlarderᚋgraphᚋmodelᚐShiftᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNShift2ᚕᚖlarderᚋgraphᚋmodelᚐShiftᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_ShiftConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ShiftConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Shift(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ShiftConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Shift]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShiftConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_ShiftConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ShiftConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ShiftConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Shift]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShiftConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_ShiftConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _ShiftMethodTotals_method(ctx context.Context, field graphql.CollectedField, obj *model.ShiftMethodTotals) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShiftMethodTotals_method(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Method, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.PaymentMethod) graphql.Marshaler {
-			return ec.marshalNPaymentMethod2larderᚋgraphᚋmodelᚐPaymentMethod(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_ShiftMethodTotals_method(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftMethodTotals", field, false, false, "PaymentMethod")
+	return ec.marshalNPaymentMethod2larderᚋgraphᚋmodelᚐPaymentMethod(ctx, field.Selections, obj.Method)
 }
 
 func (ec *executionContext) _ShiftMethodTotals_sales(ctx context.Context, field graphql.CollectedField, obj *model.ShiftMethodTotals) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Sales)
 }
-func (ec *executionContext) fieldContext_ShiftMethodTotals_sales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftMethodTotals", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _ShiftMethodTotals_topUps(ctx context.Context, field graphql.CollectedField, obj *model.ShiftMethodTotals) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.TopUps)
-}
-func (ec *executionContext) fieldContext_ShiftMethodTotals_topUps(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftMethodTotals", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _ShiftMethodTotals_refunds(ctx context.Context, field graphql.CollectedField, obj *model.ShiftMethodTotals) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Refunds)
 }
-func (ec *executionContext) fieldContext_ShiftMethodTotals_refunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftMethodTotals", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _ShiftPayload_shift(ctx context.Context, field graphql.CollectedField, obj *model.ShiftPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShiftPayload_shift(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Shift, error) {
 			return obj.Shift, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Shift) graphql.Marshaler {
-			return ec.marshalOShift2ᚖlarderᚋgraphᚋmodelᚐShift(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOShift2ᚖlarderᚋgraphᚋmodelᚐShift,
 	)
-}
-func (ec *executionContext) fieldContext_ShiftPayload_shift(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ShiftPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Shift(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ShiftPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.ShiftPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShiftPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_ShiftPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ShiftPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ShiftReport_tickets(ctx context.Context, field graphql.CollectedField, obj *model.ShiftReport) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Tickets)
 }
-func (ec *executionContext) fieldContext_ShiftReport_tickets(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftReport", field, false, false, "Int")
-}
 
 func (ec *executionContext) _ShiftReport_rounding(ctx context.Context, field graphql.CollectedField, obj *model.ShiftReport) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Rounding)
-}
-func (ec *executionContext) fieldContext_ShiftReport_rounding(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftReport", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _ShiftReport_cashSales(ctx context.Context, field graphql.CollectedField, obj *model.ShiftReport) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.CashSales)
 }
-func (ec *executionContext) fieldContext_ShiftReport_cashSales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftReport", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _ShiftReport_cashTopUps(ctx context.Context, field graphql.CollectedField, obj *model.ShiftReport) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.CashTopUps)
-}
-func (ec *executionContext) fieldContext_ShiftReport_cashTopUps(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftReport", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _ShiftReport_cashRefunds(ctx context.Context, field graphql.CollectedField, obj *model.ShiftReport) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.CashRefunds)
 }
-func (ec *executionContext) fieldContext_ShiftReport_cashRefunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftReport", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _ShiftReport_paidIn(ctx context.Context, field graphql.CollectedField, obj *model.ShiftReport) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.PaidIn)
-}
-func (ec *executionContext) fieldContext_ShiftReport_paidIn(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftReport", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _ShiftReport_paidOut(ctx context.Context, field graphql.CollectedField, obj *model.ShiftReport) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.PaidOut)
 }
-func (ec *executionContext) fieldContext_ShiftReport_paidOut(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftReport", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _ShiftReport_balancePayOuts(ctx context.Context, field graphql.CollectedField, obj *model.ShiftReport) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.BalancePayOuts)
-}
-func (ec *executionContext) fieldContext_ShiftReport_balancePayOuts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftReport", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _ShiftReport_lateCash(ctx context.Context, field graphql.CollectedField, obj *model.ShiftReport) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.LateCash)
 }
-func (ec *executionContext) fieldContext_ShiftReport_lateCash(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftReport", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _ShiftReport_expected(ctx context.Context, field graphql.CollectedField, obj *model.ShiftReport) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Expected)
-}
-func (ec *executionContext) fieldContext_ShiftReport_expected(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftReport", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _ShiftReport_difference(ctx context.Context, field graphql.CollectedField, obj *model.ShiftReport) (ret graphql.Marshaler) {
 	return ec.marshalOFen2ᚖint64(ctx, field.Selections, obj.Difference)
 }
-func (ec *executionContext) fieldContext_ShiftReport_difference(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShiftReport", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _ShiftReport_methods(ctx context.Context, field graphql.CollectedField, obj *model.ShiftReport) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShiftReport_methods(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.ShiftMethodTotals, error) {
 			return obj.Methods, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.ShiftMethodTotals) graphql.Marshaler {
-			return ec.marshalNShiftMethodTotals2ᚕᚖlarderᚋgraphᚋmodelᚐShiftMethodTotalsᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNShiftMethodTotals2ᚕᚖlarderᚋgraphᚋmodelᚐShiftMethodTotalsᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_ShiftReport_methods(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ShiftReport",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_ShiftMethodTotals(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -657,7 +327,7 @@ var cashEntryImplementors = []string{"CashEntry"}
 func (ec *executionContext) _CashEntry(ctx context.Context, sel ast.SelectionSet, obj *model.CashEntry) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, cashEntryImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -696,7 +366,6 @@ func (ec *executionContext) _CashEntry(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -709,7 +378,7 @@ var shiftImplementors = []string{"Shift"}
 func (ec *executionContext) _Shift(ctx context.Context, sel ast.SelectionSet, obj *model.Shift) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shiftImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -773,7 +442,6 @@ func (ec *executionContext) _Shift(ctx context.Context, sel ast.SelectionSet, ob
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -786,7 +454,7 @@ var shiftConnectionImplementors = []string{"ShiftConnection"}
 func (ec *executionContext) _ShiftConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.Shift]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shiftConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -810,7 +478,6 @@ func (ec *executionContext) _ShiftConnection(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -823,7 +490,7 @@ var shiftMethodTotalsImplementors = []string{"ShiftMethodTotals"}
 func (ec *executionContext) _ShiftMethodTotals(ctx context.Context, sel ast.SelectionSet, obj *model.ShiftMethodTotals) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shiftMethodTotalsImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -852,7 +519,6 @@ func (ec *executionContext) _ShiftMethodTotals(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -865,7 +531,7 @@ var shiftPayloadImplementors = []string{"ShiftPayload"}
 func (ec *executionContext) _ShiftPayload(ctx context.Context, sel ast.SelectionSet, obj *model.ShiftPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shiftPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -884,7 +550,6 @@ func (ec *executionContext) _ShiftPayload(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -897,7 +562,7 @@ var shiftReportImplementors = []string{"ShiftReport"}
 func (ec *executionContext) _ShiftReport(ctx context.Context, sel ast.SelectionSet, obj *model.ShiftReport) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shiftReportImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -966,7 +631,6 @@ func (ec *executionContext) _ShiftReport(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

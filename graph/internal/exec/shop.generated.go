@@ -42,31 +42,9 @@ type StoreResolver interface {
 func (ec *executionContext) _Licence_id(ctx context.Context, field graphql.CollectedField, obj *model.Licence) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_Licence_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Licence", field, false, false, "ID")
-}
 
 func (ec *executionContext) _Licence_kind(ctx context.Context, field graphql.CollectedField, obj *model.Licence) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Licence_kind(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Kind, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.LicenceKind) graphql.Marshaler {
-			return ec.marshalNLicenceKind2larderᚋgraphᚋmodelᚐLicenceKind(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Licence_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Licence", field, false, false, "LicenceKind")
+	return ec.marshalNLicenceKind2larderᚋgraphᚋmodelᚐLicenceKind(ctx, field.Selections, obj.Kind)
 }
 
 func (ec *executionContext) _Licence_name(ctx context.Context, field graphql.CollectedField, obj *model.Licence) (ret graphql.Marshaler) {
@@ -75,9 +53,6 @@ func (ec *executionContext) _Licence_name(ctx context.Context, field graphql.Col
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_Licence_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Licence", field, false, false, "String")
-}
 
 func (ec *executionContext) _Licence_number(ctx context.Context, field graphql.CollectedField, obj *model.Licence) (ret graphql.Marshaler) {
 	if obj.Number != nil && !textFits(ctx, *obj.Number) {
@@ -85,70 +60,22 @@ func (ec *executionContext) _Licence_number(ctx context.Context, field graphql.C
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Number)
 }
-func (ec *executionContext) fieldContext_Licence_number(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Licence", field, false, false, "String")
-}
 
 func (ec *executionContext) _Licence_expiresOn(ctx context.Context, field graphql.CollectedField, obj *model.Licence) (ret graphql.Marshaler) {
 	return ec.marshalODate2ᚖtimeᚐTime(ctx, field.Selections, obj.ExpiresOn)
 }
-func (ec *executionContext) fieldContext_Licence_expiresOn(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Licence", field, false, false, "Date")
-}
 
 func (ec *executionContext) _Licence_image(ctx context.Context, field graphql.CollectedField, obj *model.Licence) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Licence_image(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Asset, error) {
 			return ec.Resolvers.Licence().Image(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Asset) graphql.Marshaler {
-			return ec.marshalOAsset2ᚖlarderᚋgraphᚋmodelᚐAsset(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOAsset2ᚖlarderᚋgraphᚋmodelᚐAsset,
 	)
-}
-func (ec *executionContext) fieldContext_Licence_image(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Licence",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Asset(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _OpeningHours_weekday(ctx context.Context, field graphql.CollectedField, obj *model.OpeningHours) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_OpeningHours_weekday(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Weekday, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.Weekday) graphql.Marshaler {
-			return ec.marshalNWeekday2larderᚋgraphᚋmodelᚐWeekday(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_OpeningHours_weekday(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OpeningHours", field, false, false, "Weekday")
+	return ec.marshalNWeekday2larderᚋgraphᚋmodelᚐWeekday(ctx, field.Selections, obj.Weekday)
 }
 
 func (ec *executionContext) _OpeningHours_from(ctx context.Context, field graphql.CollectedField, obj *model.OpeningHours) (ret graphql.Marshaler) {
@@ -157,18 +84,12 @@ func (ec *executionContext) _OpeningHours_from(ctx context.Context, field graphq
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.From)
 }
-func (ec *executionContext) fieldContext_OpeningHours_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OpeningHours", field, false, false, "String")
-}
 
 func (ec *executionContext) _OpeningHours_to(ctx context.Context, field graphql.CollectedField, obj *model.OpeningHours) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.To) {
 		return graphql.Null
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.To)
-}
-func (ec *executionContext) fieldContext_OpeningHours_to(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("OpeningHours", field, false, false, "String")
 }
 
 func (ec *executionContext) _Shop_name(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
@@ -177,9 +98,6 @@ func (ec *executionContext) _Shop_name(ctx context.Context, field graphql.Collec
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_Shop_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
-}
 
 func (ec *executionContext) _Shop_legalName(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
 	if obj.LegalName != nil && !textFits(ctx, *obj.LegalName) {
@@ -187,40 +105,14 @@ func (ec *executionContext) _Shop_legalName(ctx context.Context, field graphql.C
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.LegalName)
 }
-func (ec *executionContext) fieldContext_Shop_legalName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
-}
 
 func (ec *executionContext) _Shop_logo(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Shop_logo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Asset, error) {
 			return ec.Resolvers.Shop().Logo(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Asset) graphql.Marshaler {
-			return ec.marshalOAsset2ᚖlarderᚋgraphᚋmodelᚐAsset(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOAsset2ᚖlarderᚋgraphᚋmodelᚐAsset,
 	)
-}
-func (ec *executionContext) fieldContext_Shop_logo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Shop",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Asset(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Shop_notice(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
@@ -229,18 +121,12 @@ func (ec *executionContext) _Shop_notice(ctx context.Context, field graphql.Coll
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Notice)
 }
-func (ec *executionContext) fieldContext_Shop_notice(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
-}
 
 func (ec *executionContext) _Shop_userAgreement(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
 	if obj.UserAgreement != nil && !textFits(ctx, *obj.UserAgreement) {
 		return graphql.Null
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.UserAgreement)
-}
-func (ec *executionContext) fieldContext_Shop_userAgreement(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
 }
 
 func (ec *executionContext) _Shop_privacyPolicy(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
@@ -249,148 +135,53 @@ func (ec *executionContext) _Shop_privacyPolicy(ctx context.Context, field graph
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.PrivacyPolicy)
 }
-func (ec *executionContext) fieldContext_Shop_privacyPolicy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
-}
 
 func (ec *executionContext) _Shop_agreementsVersion(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.AgreementsVersion)
 }
-func (ec *executionContext) fieldContext_Shop_agreementsVersion(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shop", field, false, false, "Int")
-}
 
 func (ec *executionContext) _Shop_store(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Shop_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return ec.Resolvers.Shop().Store(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_Shop_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Shop",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Shop_isChain(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Shop_isChain(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (bool, error) {
 			return ec.Resolvers.Shop().IsChain(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
-			return ec.marshalNBoolean2bool(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBoolean2bool,
 	)
-}
-func (ec *executionContext) fieldContext_Shop_isChain(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shop", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _Shop_version(ctx context.Context, field graphql.CollectedField, obj *model.Shop) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_Shop_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shop", field, false, false, "Int")
-}
 
 func (ec *executionContext) _ShopPayload_shop(ctx context.Context, field graphql.CollectedField, obj *model.ShopPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShopPayload_shop(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Shop, error) {
 			return obj.Shop, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Shop) graphql.Marshaler {
-			return ec.marshalOShop2ᚖlarderᚋgraphᚋmodelᚐShop(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOShop2ᚖlarderᚋgraphᚋmodelᚐShop,
 	)
-}
-func (ec *executionContext) fieldContext_ShopPayload_shop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ShopPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Shop(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ShopPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.ShopPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShopPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_ShopPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ShopPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Store_id(ctx context.Context, field graphql.CollectedField, obj *model.Store) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_Store_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Store", field, false, false, "ID")
 }
 
 func (ec *executionContext) _Store_name(ctx context.Context, field graphql.CollectedField, obj *model.Store) (ret graphql.Marshaler) {
@@ -399,31 +190,9 @@ func (ec *executionContext) _Store_name(ctx context.Context, field graphql.Colle
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_Store_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Store", field, false, false, "String")
-}
 
 func (ec *executionContext) _Store_status(ctx context.Context, field graphql.CollectedField, obj *model.Store) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Store_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Status, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.StoreStatus) graphql.Marshaler {
-			return ec.marshalNStoreStatus2larderᚋgraphᚋmodelᚐStoreStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Store_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Store", field, false, false, "StoreStatus")
+	return ec.marshalNStoreStatus2larderᚋgraphᚋmodelᚐStoreStatus(ctx, field.Selections, obj.Status)
 }
 
 func (ec *executionContext) _Store_address(ctx context.Context, field graphql.CollectedField, obj *model.Store) (ret graphql.Marshaler) {
@@ -432,40 +201,14 @@ func (ec *executionContext) _Store_address(ctx context.Context, field graphql.Co
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Address)
 }
-func (ec *executionContext) fieldContext_Store_address(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Store", field, false, false, "String")
-}
 
 func (ec *executionContext) _Store_location(ctx context.Context, field graphql.CollectedField, obj *model.Store) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Store_location(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Location, error) {
 			return obj.Location, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Location) graphql.Marshaler {
-			return ec.marshalOLocation2ᚖlarderᚋgraphᚋmodelᚐLocation(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOLocation2ᚖlarderᚋgraphᚋmodelᚐLocation,
 	)
-}
-func (ec *executionContext) fieldContext_Store_location(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Store",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Location(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Store_phone(ctx context.Context, field graphql.CollectedField, obj *model.Store) (ret graphql.Marshaler) {
@@ -474,212 +217,72 @@ func (ec *executionContext) _Store_phone(ctx context.Context, field graphql.Coll
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Phone)
 }
-func (ec *executionContext) fieldContext_Store_phone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Store", field, false, false, "String")
-}
 
 func (ec *executionContext) _Store_hours(ctx context.Context, field graphql.CollectedField, obj *model.Store) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Store_hours(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.OpeningHours, error) {
 			return ec.Resolvers.Store().Hours(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.OpeningHours) graphql.Marshaler {
-			return ec.marshalNOpeningHours2ᚕᚖlarderᚋgraphᚋmodelᚐOpeningHoursᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNOpeningHours2ᚕᚖlarderᚋgraphᚋmodelᚐOpeningHoursᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Store_hours(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Store",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_OpeningHours(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Store_hoursText(ctx context.Context, field graphql.CollectedField, obj *model.Store) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Store_hoursText(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.Store().HoursText(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_Store_hoursText(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Store", field, true, true, "String")
 }
 
 func (ec *executionContext) _Store_openNow(ctx context.Context, field graphql.CollectedField, obj *model.Store) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Store_openNow(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*bool, error) {
 			return ec.Resolvers.Store().OpenNow(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *bool) graphql.Marshaler {
-			return ec.marshalOBoolean2ᚖbool(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOBoolean2ᚖbool,
 	)
-}
-func (ec *executionContext) fieldContext_Store_openNow(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Store", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _Store_delivers(ctx context.Context, field graphql.CollectedField, obj *model.Store) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Store_delivers(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (bool, error) {
 			return ec.Resolvers.Store().Delivers(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
-			return ec.marshalNBoolean2bool(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBoolean2bool,
 	)
-}
-func (ec *executionContext) fieldContext_Store_delivers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Store", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _Store_licences(ctx context.Context, field graphql.CollectedField, obj *model.Store) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Store_licences(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Licence, error) {
 			return ec.Resolvers.Store().Licences(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Licence) graphql.Marshaler {
-			return ec.marshalNLicence2ᚕᚖlarderᚋgraphᚋmodelᚐLicenceᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNLicence2ᚕᚖlarderᚋgraphᚋmodelᚐLicenceᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Store_licences(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Store",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Licence(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Store_version(ctx context.Context, field graphql.CollectedField, obj *model.Store) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_Store_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Store", field, false, false, "Int")
-}
 
 func (ec *executionContext) _StorePayload_store(ctx context.Context, field graphql.CollectedField, obj *model.StorePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StorePayload_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return obj.Store, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalOStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_StorePayload_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StorePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StorePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.StorePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StorePayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_StorePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StorePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -1060,7 +663,7 @@ var licenceImplementors = []string{"Licence"}
 func (ec *executionContext) _Licence(ctx context.Context, sel ast.SelectionSet, obj *model.Licence) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, licenceImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1099,7 +702,6 @@ func (ec *executionContext) _Licence(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1112,7 +714,7 @@ var openingHoursImplementors = []string{"OpeningHours"}
 func (ec *executionContext) _OpeningHours(ctx context.Context, sel ast.SelectionSet, obj *model.OpeningHours) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, openingHoursImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1136,7 +738,6 @@ func (ec *executionContext) _OpeningHours(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1149,7 +750,7 @@ var shopImplementors = []string{"Shop"}
 func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj *model.Shop) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shopImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1208,7 +809,6 @@ func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1221,7 +821,7 @@ var shopPayloadImplementors = []string{"ShopPayload"}
 func (ec *executionContext) _ShopPayload(ctx context.Context, sel ast.SelectionSet, obj *model.ShopPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shopPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1240,7 +840,6 @@ func (ec *executionContext) _ShopPayload(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1253,7 +852,7 @@ var storeImplementors = []string{"Store"}
 func (ec *executionContext) _Store(ctx context.Context, sel ast.SelectionSet, obj *model.Store) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, storeImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1322,7 +921,6 @@ func (ec *executionContext) _Store(ctx context.Context, sel ast.SelectionSet, ob
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1335,7 +933,7 @@ var storePayloadImplementors = []string{"StorePayload"}
 func (ec *executionContext) _StorePayload(ctx context.Context, sel ast.SelectionSet, obj *model.StorePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, storePayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1354,7 +952,6 @@ func (ec *executionContext) _StorePayload(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

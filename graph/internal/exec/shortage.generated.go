@@ -33,88 +33,29 @@ type ShortageLineResolver interface {
 // region    **************************** field.gotpl *****************************
 
 func (ec *executionContext) _Shortage_status(ctx context.Context, field graphql.CollectedField, obj *model.Shortage) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Shortage_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Status, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.ShortageStatus) graphql.Marshaler {
-			return ec.marshalNShortageStatus2larderᚋgraphᚋmodelᚐShortageStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Shortage_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shortage", field, false, false, "ShortageStatus")
+	return ec.marshalNShortageStatus2larderᚋgraphᚋmodelᚐShortageStatus(ctx, field.Selections, obj.Status)
 }
 
 func (ec *executionContext) _Shortage_lines(ctx context.Context, field graphql.CollectedField, obj *model.Shortage) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Shortage_lines(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.ShortageLine, error) {
 			return obj.Lines, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.ShortageLine) graphql.Marshaler {
-			return ec.marshalNShortageLine2ᚕᚖlarderᚋgraphᚋmodelᚐShortageLineᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNShortageLine2ᚕᚖlarderᚋgraphᚋmodelᚐShortageLineᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_Shortage_lines(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Shortage",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_ShortageLine(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Shortage_refundAt(ctx context.Context, field graphql.CollectedField, obj *model.Shortage) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.RefundAt)
 }
-func (ec *executionContext) fieldContext_Shortage_refundAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shortage", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _Shortage_partRefund(ctx context.Context, field graphql.CollectedField, obj *model.Shortage) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Shortage_partRefund(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int64, error) {
 			return ec.Resolvers.Shortage().PartRefund(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
-			return ec.marshalNFen2int64(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNFen2int64,
 	)
-}
-func (ec *executionContext) fieldContext_Shortage_partRefund(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Shortage", field, true, true, "Fen")
 }
 
 func (ec *executionContext) _Shortage_slots(ctx context.Context, field graphql.CollectedField, obj *model.Shortage) (ret graphql.Marshaler) {
@@ -122,9 +63,7 @@ func (ec *executionContext) _Shortage_slots(ctx context.Context, field graphql.C
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Shortage_slots(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Shortage().Slots(ctx, obj)
 		},
@@ -159,27 +98,13 @@ func (ec *executionContext) _Shortage_slots(ctx context.Context, field graphql.C
 		false,
 	)
 }
-func (ec *executionContext) fieldContext_Shortage_slots(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Shortage",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_SlotOption(ctx, field)
-		},
-	}
-	return fc, nil
-}
 
 func (ec *executionContext) _Shortage_pickupTimes(ctx context.Context, field graphql.CollectedField, obj *model.Shortage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Shortage_pickupTimes(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return ec.Resolvers.Shortage().PickupTimes(ctx, obj)
 		},
@@ -214,63 +139,22 @@ func (ec *executionContext) _Shortage_pickupTimes(ctx context.Context, field gra
 		false,
 	)
 }
-func (ec *executionContext) fieldContext_Shortage_pickupTimes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Shortage",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PickupTimeOption(ctx, field)
-		},
-	}
-	return fc, nil
-}
 
 func (ec *executionContext) _ShortageLine_line(ctx context.Context, field graphql.CollectedField, obj *model.ShortageLine) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShortageLine_line(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.OrderLine, error) {
 			return ec.Resolvers.ShortageLine().Line(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.OrderLine) graphql.Marshaler {
-			return ec.marshalNOrderLine2ᚖlarderᚋgraphᚋmodelᚐOrderLine(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNOrderLine2ᚖlarderᚋgraphᚋmodelᚐOrderLine,
 	)
-}
-func (ec *executionContext) fieldContext_ShortageLine_line(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ShortageLine",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_OrderLine(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _ShortageLine_quantity(ctx context.Context, field graphql.CollectedField, obj *model.ShortageLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Quantity)
 }
-func (ec *executionContext) fieldContext_ShortageLine_quantity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShortageLine", field, false, false, "Int")
-}
 
 func (ec *executionContext) _ShortageLine_units(ctx context.Context, field graphql.CollectedField, obj *model.ShortageLine) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Units)
-}
-func (ec *executionContext) fieldContext_ShortageLine_units(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ShortageLine", field, false, false, "Int")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -406,7 +290,7 @@ var shortageImplementors = []string{"Shortage"}
 func (ec *executionContext) _Shortage(ctx context.Context, sel ast.SelectionSet, obj *model.Shortage) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shortageImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -445,7 +329,6 @@ func (ec *executionContext) _Shortage(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -458,7 +341,7 @@ var shortageLineImplementors = []string{"ShortageLine"}
 func (ec *executionContext) _ShortageLine(ctx context.Context, sel ast.SelectionSet, obj *model.ShortageLine) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shortageLineImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -482,7 +365,6 @@ func (ec *executionContext) _ShortageLine(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -34,18 +34,12 @@ type StaffAccountResolver interface {
 func (ec *executionContext) _StaffAccount_id(ctx context.Context, field graphql.CollectedField, obj *model.StaffAccount) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_StaffAccount_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StaffAccount", field, false, false, "ID")
-}
 
 func (ec *executionContext) _StaffAccount_username(ctx context.Context, field graphql.CollectedField, obj *model.StaffAccount) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.Username) {
 		return graphql.Null
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Username)
-}
-func (ec *executionContext) fieldContext_StaffAccount_username(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StaffAccount", field, false, false, "String")
 }
 
 func (ec *executionContext) _StaffAccount_name(ctx context.Context, field graphql.CollectedField, obj *model.StaffAccount) (ret graphql.Marshaler) {
@@ -54,290 +48,98 @@ func (ec *executionContext) _StaffAccount_name(ctx context.Context, field graphq
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_StaffAccount_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StaffAccount", field, false, false, "String")
-}
 
 func (ec *executionContext) _StaffAccount_role(ctx context.Context, field graphql.CollectedField, obj *model.StaffAccount) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StaffAccount_role(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.StaffRole, error) {
 			return ec.Resolvers.StaffAccount().Role(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.StaffRole) graphql.Marshaler {
-			return ec.marshalOStaffRole2ᚖlarderᚋgraphᚋmodelᚐStaffRole(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOStaffRole2ᚖlarderᚋgraphᚋmodelᚐStaffRole,
 	)
-}
-func (ec *executionContext) fieldContext_StaffAccount_role(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StaffAccount",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_StaffRole(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StaffAccount_allStores(ctx context.Context, field graphql.CollectedField, obj *model.StaffAccount) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.AllStores)
 }
-func (ec *executionContext) fieldContext_StaffAccount_allStores(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StaffAccount", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _StaffAccount_stores(ctx context.Context, field graphql.CollectedField, obj *model.StaffAccount) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StaffAccount_stores(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Store, error) {
 			return ec.Resolvers.StaffAccount().Stores(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚕᚖlarderᚋgraphᚋmodelᚐStoreᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚕᚖlarderᚋgraphᚋmodelᚐStoreᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_StaffAccount_stores(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StaffAccount",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StaffAccount_status(ctx context.Context, field graphql.CollectedField, obj *model.StaffAccount) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StaffAccount_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (model.AccountStatus, error) {
 			return ec.Resolvers.StaffAccount().Status(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.AccountStatus) graphql.Marshaler {
-			return ec.marshalNAccountStatus2larderᚋgraphᚋmodelᚐAccountStatus(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNAccountStatus2larderᚋgraphᚋmodelᚐAccountStatus,
 	)
-}
-func (ec *executionContext) fieldContext_StaffAccount_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StaffAccount", field, true, true, "AccountStatus")
 }
 
 func (ec *executionContext) _StaffAccount_lastLoginAt(ctx context.Context, field graphql.CollectedField, obj *model.StaffAccount) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StaffAccount_lastLoginAt(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*time.Time, error) {
 			return ec.Resolvers.StaffAccount().LastLoginAt(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
-			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalODateTime2ᚖtimeᚐTime,
 	)
-}
-func (ec *executionContext) fieldContext_StaffAccount_lastLoginAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StaffAccount", field, true, true, "DateTime")
 }
 
 func (ec *executionContext) _StaffAccount_version(ctx context.Context, field graphql.CollectedField, obj *model.StaffAccount) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_StaffAccount_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StaffAccount", field, false, false, "Int")
-}
 
 func (ec *executionContext) _StaffAccountConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.StaffAccount]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StaffAccountConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.StaffAccount, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.StaffAccount) graphql.Marshaler {
-			return ec.marshalNStaffAccount2ᚕᚖlarderᚋgraphᚋmodelᚐStaffAccountᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStaffAccount2ᚕᚖlarderᚋgraphᚋmodelᚐStaffAccountᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_StaffAccountConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StaffAccountConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_StaffAccount(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StaffAccountConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.StaffAccount]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StaffAccountConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_StaffAccountConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StaffAccountConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StaffAccountConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.StaffAccount]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StaffAccountConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_StaffAccountConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StaffAccountConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _StaffAccountPayload_account(ctx context.Context, field graphql.CollectedField, obj *model.StaffAccountPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StaffAccountPayload_account(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.StaffAccount, error) {
 			return obj.Account, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.StaffAccount) graphql.Marshaler {
-			return ec.marshalOStaffAccount2ᚖlarderᚋgraphᚋmodelᚐStaffAccount(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOStaffAccount2ᚖlarderᚋgraphᚋmodelᚐStaffAccount,
 	)
-}
-func (ec *executionContext) fieldContext_StaffAccountPayload_account(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StaffAccountPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_StaffAccount(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StaffAccountPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.StaffAccountPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StaffAccountPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_StaffAccountPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StaffAccountPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StaffRole_id(ctx context.Context, field graphql.CollectedField, obj *model.StaffRole) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_StaffRole_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StaffRole", field, false, false, "ID")
 }
 
 func (ec *executionContext) _StaffRole_name(ctx context.Context, field graphql.CollectedField, obj *model.StaffRole) (ret graphql.Marshaler) {
@@ -346,132 +148,49 @@ func (ec *executionContext) _StaffRole_name(ctx context.Context, field graphql.C
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_StaffRole_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StaffRole", field, false, false, "String")
-}
 
 func (ec *executionContext) _StaffRole_permissions(ctx context.Context, field graphql.CollectedField, obj *model.StaffRole) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StaffRole_permissions(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]model.Permission, error) {
 			return obj.Permissions, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []model.Permission) graphql.Marshaler {
-			return ec.marshalNPermission2ᚕlarderᚋgraphᚋmodelᚐPermissionᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPermission2ᚕlarderᚋgraphᚋmodelᚐPermissionᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_StaffRole_permissions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StaffRole", field, false, false, "Permission")
 }
 
 func (ec *executionContext) _StaffRole_builtIn(ctx context.Context, field graphql.CollectedField, obj *model.StaffRole) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.BuiltIn)
 }
-func (ec *executionContext) fieldContext_StaffRole_builtIn(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StaffRole", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _StaffRole_readyMade(ctx context.Context, field graphql.CollectedField, obj *model.StaffRole) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StaffRole_readyMade(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.ReadyMadeRole, error) {
 			return obj.ReadyMade, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.ReadyMadeRole) graphql.Marshaler {
-			return ec.marshalOReadyMadeRole2ᚖlarderᚋgraphᚋmodelᚐReadyMadeRole(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOReadyMadeRole2ᚖlarderᚋgraphᚋmodelᚐReadyMadeRole,
 	)
-}
-func (ec *executionContext) fieldContext_StaffRole_readyMade(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StaffRole", field, false, false, "ReadyMadeRole")
 }
 
 func (ec *executionContext) _StaffRole_version(ctx context.Context, field graphql.CollectedField, obj *model.StaffRole) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_StaffRole_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StaffRole", field, false, false, "Int")
-}
 
 func (ec *executionContext) _StaffRolePayload_role(ctx context.Context, field graphql.CollectedField, obj *model.StaffRolePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StaffRolePayload_role(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.StaffRole, error) {
 			return obj.Role, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.StaffRole) graphql.Marshaler {
-			return ec.marshalOStaffRole2ᚖlarderᚋgraphᚋmodelᚐStaffRole(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOStaffRole2ᚖlarderᚋgraphᚋmodelᚐStaffRole,
 	)
-}
-func (ec *executionContext) fieldContext_StaffRolePayload_role(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StaffRolePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_StaffRole(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StaffRolePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.StaffRolePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StaffRolePayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_StaffRolePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StaffRolePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -610,7 +329,7 @@ var staffAccountImplementors = []string{"StaffAccount"}
 func (ec *executionContext) _StaffAccount(ctx context.Context, sel ast.SelectionSet, obj *model.StaffAccount) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, staffAccountImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -664,7 +383,6 @@ func (ec *executionContext) _StaffAccount(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -677,7 +395,7 @@ var staffAccountConnectionImplementors = []string{"StaffAccountConnection"}
 func (ec *executionContext) _StaffAccountConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.StaffAccount]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, staffAccountConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -701,7 +419,6 @@ func (ec *executionContext) _StaffAccountConnection(ctx context.Context, sel ast
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -714,7 +431,7 @@ var staffAccountPayloadImplementors = []string{"StaffAccountPayload"}
 func (ec *executionContext) _StaffAccountPayload(ctx context.Context, sel ast.SelectionSet, obj *model.StaffAccountPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, staffAccountPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -733,7 +450,6 @@ func (ec *executionContext) _StaffAccountPayload(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -746,7 +462,7 @@ var staffRoleImplementors = []string{"StaffRole"}
 func (ec *executionContext) _StaffRole(ctx context.Context, sel ast.SelectionSet, obj *model.StaffRole) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, staffRoleImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -785,7 +501,6 @@ func (ec *executionContext) _StaffRole(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -798,7 +513,7 @@ var staffRolePayloadImplementors = []string{"StaffRolePayload"}
 func (ec *executionContext) _StaffRolePayload(ctx context.Context, sel ast.SelectionSet, obj *model.StaffRolePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, staffRolePayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -817,7 +532,6 @@ func (ec *executionContext) _StaffRolePayload(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

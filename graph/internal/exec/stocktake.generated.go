@@ -31,114 +31,43 @@ type StocktakeResolver interface {
 func (ec *executionContext) _Stocktake_id(ctx context.Context, field graphql.CollectedField, obj *model.Stocktake) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_Stocktake_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Stocktake", field, false, false, "ID")
-}
 
 func (ec *executionContext) _Stocktake_batch(ctx context.Context, field graphql.CollectedField, obj *model.Stocktake) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Stocktake_batch(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Batch, error) {
 			return ec.Resolvers.Stocktake().Batch(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Batch) graphql.Marshaler {
-			return ec.marshalNBatch2ᚖlarderᚋgraphᚋmodelᚐBatch(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNBatch2ᚖlarderᚋgraphᚋmodelᚐBatch,
 	)
-}
-func (ec *executionContext) fieldContext_Stocktake_batch(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Stocktake",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Batch(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _Stocktake_status(ctx context.Context, field graphql.CollectedField, obj *model.Stocktake) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Stocktake_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Status, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.StocktakeStatus) graphql.Marshaler {
-			return ec.marshalNStocktakeStatus2larderᚋgraphᚋmodelᚐStocktakeStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_Stocktake_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Stocktake", field, false, false, "StocktakeStatus")
+	return ec.marshalNStocktakeStatus2larderᚋgraphᚋmodelᚐStocktakeStatus(ctx, field.Selections, obj.Status)
 }
 
 func (ec *executionContext) _Stocktake_counted(ctx context.Context, field graphql.CollectedField, obj *model.Stocktake) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Counted)
 }
-func (ec *executionContext) fieldContext_Stocktake_counted(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Stocktake", field, false, false, "Int")
-}
 
 func (ec *executionContext) _Stocktake_expected(ctx context.Context, field graphql.CollectedField, obj *model.Stocktake) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Expected)
-}
-func (ec *executionContext) fieldContext_Stocktake_expected(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Stocktake", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Stocktake_difference(ctx context.Context, field graphql.CollectedField, obj *model.Stocktake) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Difference)
 }
-func (ec *executionContext) fieldContext_Stocktake_difference(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Stocktake", field, false, false, "Int")
-}
 
 func (ec *executionContext) _Stocktake_justPacked(ctx context.Context, field graphql.CollectedField, obj *model.Stocktake) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.JustPacked)
 }
-func (ec *executionContext) fieldContext_Stocktake_justPacked(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Stocktake", field, false, false, "Int")
-}
 
 func (ec *executionContext) _Stocktake_cause(ctx context.Context, field graphql.CollectedField, obj *model.Stocktake) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Stocktake_cause(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.AdjustmentCause, error) {
 			return obj.Cause, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.AdjustmentCause) graphql.Marshaler {
-			return ec.marshalOAdjustmentCause2ᚖlarderᚋgraphᚋmodelᚐAdjustmentCause(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOAdjustmentCause2ᚖlarderᚋgraphᚋmodelᚐAdjustmentCause,
 	)
-}
-func (ec *executionContext) fieldContext_Stocktake_cause(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Stocktake", field, false, false, "AdjustmentCause")
 }
 
 func (ec *executionContext) _Stocktake_note(ctx context.Context, field graphql.CollectedField, obj *model.Stocktake) (ret graphql.Marshaler) {
@@ -147,196 +76,67 @@ func (ec *executionContext) _Stocktake_note(ctx context.Context, field graphql.C
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Note)
 }
-func (ec *executionContext) fieldContext_Stocktake_note(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Stocktake", field, false, false, "String")
-}
 
 func (ec *executionContext) _Stocktake_countedBy(ctx context.Context, field graphql.CollectedField, obj *model.Stocktake) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Stocktake_countedBy(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.Stocktake().CountedBy(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_Stocktake_countedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Stocktake", field, true, true, "String")
 }
 
 func (ec *executionContext) _Stocktake_countedAt(ctx context.Context, field graphql.CollectedField, obj *model.Stocktake) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CountedAt)
 }
-func (ec *executionContext) fieldContext_Stocktake_countedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Stocktake", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _Stocktake_postedAt(ctx context.Context, field graphql.CollectedField, obj *model.Stocktake) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.PostedAt)
 }
-func (ec *executionContext) fieldContext_Stocktake_postedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Stocktake", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _StocktakeConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Stocktake]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StocktakeConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Stocktake, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Stocktake) graphql.Marshaler {
-			return ec.marshalNStocktake2ᚕᚖlarderᚋgraphᚋmodelᚐStocktakeᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStocktake2ᚕᚖlarderᚋgraphᚋmodelᚐStocktakeᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_StocktakeConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StocktakeConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Stocktake(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StocktakeConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Stocktake]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StocktakeConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_StocktakeConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StocktakeConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StocktakeConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Stocktake]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StocktakeConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_StocktakeConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StocktakeConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _StocktakePayload_stocktake(ctx context.Context, field graphql.CollectedField, obj *model.StocktakePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StocktakePayload_stocktake(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Stocktake, error) {
 			return obj.Stocktake, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Stocktake) graphql.Marshaler {
-			return ec.marshalOStocktake2ᚖlarderᚋgraphᚋmodelᚐStocktake(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOStocktake2ᚖlarderᚋgraphᚋmodelᚐStocktake,
 	)
-}
-func (ec *executionContext) fieldContext_StocktakePayload_stocktake(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StocktakePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Stocktake(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StocktakePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.StocktakePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StocktakePayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_StocktakePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StocktakePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -356,7 +156,7 @@ var stocktakeImplementors = []string{"Stocktake"}
 func (ec *executionContext) _Stocktake(ctx context.Context, sel ast.SelectionSet, obj *model.Stocktake) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, stocktakeImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -425,7 +225,6 @@ func (ec *executionContext) _Stocktake(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -438,7 +237,7 @@ var stocktakeConnectionImplementors = []string{"StocktakeConnection"}
 func (ec *executionContext) _StocktakeConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.Stocktake]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, stocktakeConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -462,7 +261,6 @@ func (ec *executionContext) _StocktakeConnection(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -475,7 +273,7 @@ var stocktakePayloadImplementors = []string{"StocktakePayload"}
 func (ec *executionContext) _StocktakePayload(ctx context.Context, sel ast.SelectionSet, obj *model.StocktakePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, stocktakePayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -494,7 +292,6 @@ func (ec *executionContext) _StocktakePayload(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -23,233 +23,88 @@ import (
 // region    **************************** field.gotpl *****************************
 
 func (ec *executionContext) _StoreDebt_debtor(ctx context.Context, field graphql.CollectedField, obj *model.StoreDebt) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreDebt_debtor(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return obj.Debtor, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_StoreDebt_debtor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreDebt",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StoreDebt_creditor(ctx context.Context, field graphql.CollectedField, obj *model.StoreDebt) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreDebt_creditor(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return obj.Creditor, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_StoreDebt_creditor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreDebt",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StoreDebt_spent(ctx context.Context, field graphql.CollectedField, obj *model.StoreDebt) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Spent)
 }
-func (ec *executionContext) fieldContext_StoreDebt_spent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreDebt", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _StoreDebt_refunded(ctx context.Context, field graphql.CollectedField, obj *model.StoreDebt) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Refunded)
-}
-func (ec *executionContext) fieldContext_StoreDebt_refunded(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreDebt", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _StoreDebt_paidOut(ctx context.Context, field graphql.CollectedField, obj *model.StoreDebt) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.PaidOut)
 }
-func (ec *executionContext) fieldContext_StoreDebt_paidOut(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreDebt", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _StoreDebt_amount(ctx context.Context, field graphql.CollectedField, obj *model.StoreDebt) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
 }
-func (ec *executionContext) fieldContext_StoreDebt_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreDebt", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _StoreSettlement_store(ctx context.Context, field graphql.CollectedField, obj *model.StoreSettlement) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreSettlement_store(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Store, error) {
 			return obj.Store, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Store) graphql.Marshaler {
-			return ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStore2ᚖlarderᚋgraphᚋmodelᚐStore,
 	)
-}
-func (ec *executionContext) fieldContext_StoreSettlement_store(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreSettlement",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Store(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StoreSettlement_payable(ctx context.Context, field graphql.CollectedField, obj *model.StoreSettlement) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Payable)
 }
-func (ec *executionContext) fieldContext_StoreSettlement_payable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreSettlement", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _StoreSettlement_receivable(ctx context.Context, field graphql.CollectedField, obj *model.StoreSettlement) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Receivable)
-}
-func (ec *executionContext) fieldContext_StoreSettlement_receivable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreSettlement", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _StoreSettlement_net(ctx context.Context, field graphql.CollectedField, obj *model.StoreSettlement) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Net)
 }
-func (ec *executionContext) fieldContext_StoreSettlement_net(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreSettlement", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _StoreStatement_from(ctx context.Context, field graphql.CollectedField, obj *model.StoreStatement) (ret graphql.Marshaler) {
 	return ec.marshalNDate2timeᚐTime(ctx, field.Selections, obj.From)
-}
-func (ec *executionContext) fieldContext_StoreStatement_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreStatement", field, false, false, "Date")
 }
 
 func (ec *executionContext) _StoreStatement_to(ctx context.Context, field graphql.CollectedField, obj *model.StoreStatement) (ret graphql.Marshaler) {
 	return ec.marshalNDate2timeᚐTime(ctx, field.Selections, obj.To)
 }
-func (ec *executionContext) fieldContext_StoreStatement_to(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreStatement", field, false, false, "Date")
-}
 
 func (ec *executionContext) _StoreStatement_final(ctx context.Context, field graphql.CollectedField, obj *model.StoreStatement) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Final)
 }
-func (ec *executionContext) fieldContext_StoreStatement_final(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StoreStatement", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _StoreStatement_debts(ctx context.Context, field graphql.CollectedField, obj *model.StoreStatement) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreStatement_debts(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.StoreDebt, error) {
 			return obj.Debts, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.StoreDebt) graphql.Marshaler {
-			return ec.marshalNStoreDebt2ᚕᚖlarderᚋgraphᚋmodelᚐStoreDebtᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStoreDebt2ᚕᚖlarderᚋgraphᚋmodelᚐStoreDebtᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_StoreStatement_debts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreStatement",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_StoreDebt(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _StoreStatement_stores(ctx context.Context, field graphql.CollectedField, obj *model.StoreStatement) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StoreStatement_stores(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.StoreSettlement, error) {
 			return obj.Stores, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.StoreSettlement) graphql.Marshaler {
-			return ec.marshalNStoreSettlement2ᚕᚖlarderᚋgraphᚋmodelᚐStoreSettlementᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNStoreSettlement2ᚕᚖlarderᚋgraphᚋmodelᚐStoreSettlementᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_StoreStatement_stores(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "StoreStatement",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_StoreSettlement(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -269,7 +124,7 @@ var storeDebtImplementors = []string{"StoreDebt"}
 func (ec *executionContext) _StoreDebt(ctx context.Context, sel ast.SelectionSet, obj *model.StoreDebt) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, storeDebtImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -308,7 +163,6 @@ func (ec *executionContext) _StoreDebt(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -321,7 +175,7 @@ var storeSettlementImplementors = []string{"StoreSettlement"}
 func (ec *executionContext) _StoreSettlement(ctx context.Context, sel ast.SelectionSet, obj *model.StoreSettlement) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, storeSettlementImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -350,7 +204,6 @@ func (ec *executionContext) _StoreSettlement(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -363,7 +216,7 @@ var storeStatementImplementors = []string{"StoreStatement"}
 func (ec *executionContext) _StoreStatement(ctx context.Context, sel ast.SelectionSet, obj *model.StoreStatement) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, storeStatementImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -397,7 +250,6 @@ func (ec *executionContext) _StoreStatement(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -29,18 +29,12 @@ type SupplierResolver interface {
 func (ec *executionContext) _Supplier_id(ctx context.Context, field graphql.CollectedField, obj *model.Supplier) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_Supplier_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Supplier", field, false, false, "ID")
-}
 
 func (ec *executionContext) _Supplier_name(ctx context.Context, field graphql.CollectedField, obj *model.Supplier) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.Name) {
 		return graphql.Null
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
-}
-func (ec *executionContext) fieldContext_Supplier_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Supplier", field, false, false, "String")
 }
 
 func (ec *executionContext) _Supplier_address(ctx context.Context, field graphql.CollectedField, obj *model.Supplier) (ret graphql.Marshaler) {
@@ -49,9 +43,6 @@ func (ec *executionContext) _Supplier_address(ctx context.Context, field graphql
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Address)
 }
-func (ec *executionContext) fieldContext_Supplier_address(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Supplier", field, false, false, "String")
-}
 
 func (ec *executionContext) _Supplier_contact(ctx context.Context, field graphql.CollectedField, obj *model.Supplier) (ret graphql.Marshaler) {
 	if obj.Contact != nil && !textFits(ctx, *obj.Contact) {
@@ -59,189 +50,63 @@ func (ec *executionContext) _Supplier_contact(ctx context.Context, field graphql
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Contact)
 }
-func (ec *executionContext) fieldContext_Supplier_contact(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Supplier", field, false, false, "String")
-}
 
 func (ec *executionContext) _Supplier_phone(ctx context.Context, field graphql.CollectedField, obj *model.Supplier) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Supplier_phone(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*string, error) {
 			return ec.Resolvers.Supplier().Phone(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOString2ᚖstring,
 	)
-}
-func (ec *executionContext) fieldContext_Supplier_phone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Supplier", field, true, true, "String")
 }
 
 func (ec *executionContext) _Supplier_version(ctx context.Context, field graphql.CollectedField, obj *model.Supplier) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_Supplier_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Supplier", field, false, false, "Int")
-}
 
 func (ec *executionContext) _SupplierConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Supplier]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SupplierConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.Supplier, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Supplier) graphql.Marshaler {
-			return ec.marshalNSupplier2ᚕᚖlarderᚋgraphᚋmodelᚐSupplierᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNSupplier2ᚕᚖlarderᚋgraphᚋmodelᚐSupplierᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_SupplierConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SupplierConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Supplier(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SupplierConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Supplier]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SupplierConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_SupplierConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SupplierConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SupplierConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.Supplier]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SupplierConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_SupplierConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SupplierConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _SupplierPayload_supplier(ctx context.Context, field graphql.CollectedField, obj *model.SupplierPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SupplierPayload_supplier(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Supplier, error) {
 			return obj.Supplier, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Supplier) graphql.Marshaler {
-			return ec.marshalOSupplier2ᚖlarderᚋgraphᚋmodelᚐSupplier(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOSupplier2ᚖlarderᚋgraphᚋmodelᚐSupplier,
 	)
-}
-func (ec *executionContext) fieldContext_SupplierPayload_supplier(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SupplierPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Supplier(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SupplierPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.SupplierPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SupplierPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_SupplierPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "SupplierPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -324,7 +189,7 @@ var supplierImplementors = []string{"Supplier"}
 func (ec *executionContext) _Supplier(ctx context.Context, sel ast.SelectionSet, obj *model.Supplier) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, supplierImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -363,7 +228,6 @@ func (ec *executionContext) _Supplier(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -376,7 +240,7 @@ var supplierConnectionImplementors = []string{"SupplierConnection"}
 func (ec *executionContext) _SupplierConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.Supplier]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, supplierConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -400,7 +264,6 @@ func (ec *executionContext) _SupplierConnection(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -413,7 +276,7 @@ var supplierPayloadImplementors = []string{"SupplierPayload"}
 func (ec *executionContext) _SupplierPayload(ctx context.Context, sel ast.SelectionSet, obj *model.SupplierPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, supplierPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -432,7 +295,6 @@ func (ec *executionContext) _SupplierPayload(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -29,91 +29,39 @@ func (ec *executionContext) _ItemMatch_code(ctx context.Context, field graphql.C
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Code)
 }
-func (ec *executionContext) fieldContext_ItemMatch_code(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ItemMatch", field, false, false, "String")
-}
 
 func (ec *executionContext) _ItemMatch_product(ctx context.Context, field graphql.CollectedField, obj *model.ItemMatch) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ItemMatch_product(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Product, error) {
 			return obj.Product, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Product) graphql.Marshaler {
-			return ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNProduct2ᚖlarderᚋgraphᚋmodelᚐProduct,
 	)
-}
-func (ec *executionContext) fieldContext_ItemMatch_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "ItemMatch",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Product(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _SalesTotals_total(ctx context.Context, field graphql.CollectedField, obj *model.SalesTotals) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Total)
 }
-func (ec *executionContext) fieldContext_SalesTotals_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SalesTotals", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _SalesTotals_cash(ctx context.Context, field graphql.CollectedField, obj *model.SalesTotals) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Cash)
-}
-func (ec *executionContext) fieldContext_SalesTotals_cash(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SalesTotals", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _SalesTotals_waiting(ctx context.Context, field graphql.CollectedField, obj *model.SalesTotals) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Waiting)
 }
-func (ec *executionContext) fieldContext_SalesTotals_waiting(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SalesTotals", field, false, false, "Int")
-}
 
 func (ec *executionContext) _SalesTotals_pending(ctx context.Context, field graphql.CollectedField, obj *model.SalesTotals) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Pending)
 }
-func (ec *executionContext) fieldContext_SalesTotals_pending(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SalesTotals", field, false, false, "Int")
-}
 
 func (ec *executionContext) _SalesTotals_unknownCodes(ctx context.Context, field graphql.CollectedField, obj *model.SalesTotals) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_SalesTotals_unknownCodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]string, error) {
 			return obj.UnknownCodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
-			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNString2ᚕstringᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_SalesTotals_unknownCodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SalesTotals", field, false, false, "String")
 }
 
 func (ec *executionContext) _TillLine_code(ctx context.Context, field graphql.CollectedField, obj *model.TillLine) (ret graphql.Marshaler) {
@@ -122,9 +70,6 @@ func (ec *executionContext) _TillLine_code(ctx context.Context, field graphql.Co
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Code)
 }
-func (ec *executionContext) fieldContext_TillLine_code(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillLine", field, false, false, "String")
-}
 
 func (ec *executionContext) _TillLine_name(ctx context.Context, field graphql.CollectedField, obj *model.TillLine) (ret graphql.Marshaler) {
 	if obj.Name != nil && !textFits(ctx, *obj.Name) {
@@ -132,36 +77,21 @@ func (ec *executionContext) _TillLine_name(ctx context.Context, field graphql.Co
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_TillLine_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillLine", field, false, false, "String")
-}
 
 func (ec *executionContext) _TillLine_grams(ctx context.Context, field graphql.CollectedField, obj *model.TillLine) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.Grams)
-}
-func (ec *executionContext) fieldContext_TillLine_grams(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillLine", field, false, false, "Int")
 }
 
 func (ec *executionContext) _TillLine_pieces(ctx context.Context, field graphql.CollectedField, obj *model.TillLine) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.Pieces)
 }
-func (ec *executionContext) fieldContext_TillLine_pieces(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillLine", field, false, false, "Int")
-}
 
 func (ec *executionContext) _TillLine_amount(ctx context.Context, field graphql.CollectedField, obj *model.TillLine) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
 }
-func (ec *executionContext) fieldContext_TillLine_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillLine", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _TillTicket_id(ctx context.Context, field graphql.CollectedField, obj *model.TillTicket) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_TillTicket_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillTicket", field, false, false, "ID")
 }
 
 func (ec *executionContext) _TillTicket_ticketNo(ctx context.Context, field graphql.CollectedField, obj *model.TillTicket) (ret graphql.Marshaler) {
@@ -170,9 +100,6 @@ func (ec *executionContext) _TillTicket_ticketNo(ctx context.Context, field grap
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.TicketNo)
 }
-func (ec *executionContext) fieldContext_TillTicket_ticketNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillTicket", field, false, false, "String")
-}
 
 func (ec *executionContext) _TillTicket_till(ctx context.Context, field graphql.CollectedField, obj *model.TillTicket) (ret graphql.Marshaler) {
 	if obj.Till != nil && !textFits(ctx, *obj.Till) {
@@ -180,123 +107,43 @@ func (ec *executionContext) _TillTicket_till(ctx context.Context, field graphql.
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Till)
 }
-func (ec *executionContext) fieldContext_TillTicket_till(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillTicket", field, false, false, "String")
-}
 
 func (ec *executionContext) _TillTicket_soldAt(ctx context.Context, field graphql.CollectedField, obj *model.TillTicket) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.SoldAt)
-}
-func (ec *executionContext) fieldContext_TillTicket_soldAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillTicket", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _TillTicket_receivedAt(ctx context.Context, field graphql.CollectedField, obj *model.TillTicket) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.ReceivedAt)
 }
-func (ec *executionContext) fieldContext_TillTicket_receivedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillTicket", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _TillTicket_lines(ctx context.Context, field graphql.CollectedField, obj *model.TillTicket) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TillTicket_lines(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.TillLine, error) {
 			return obj.Lines, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.TillLine) graphql.Marshaler {
-			return ec.marshalNTillLine2ᚕᚖlarderᚋgraphᚋmodelᚐTillLineᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNTillLine2ᚕᚖlarderᚋgraphᚋmodelᚐTillLineᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_TillTicket_lines(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TillTicket",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_TillLine(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TillTicket_total(ctx context.Context, field graphql.CollectedField, obj *model.TillTicket) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Total)
 }
-func (ec *executionContext) fieldContext_TillTicket_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillTicket", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _TillTicket_cash(ctx context.Context, field graphql.CollectedField, obj *model.TillTicket) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Cash)
 }
-func (ec *executionContext) fieldContext_TillTicket_cash(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillTicket", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _TillTicket_status(ctx context.Context, field graphql.CollectedField, obj *model.TillTicket) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TillTicket_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Status, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.TillTicketStatus) graphql.Marshaler {
-			return ec.marshalNTillTicketStatus2larderᚋgraphᚋmodelᚐTillTicketStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_TillTicket_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillTicket", field, false, false, "TillTicketStatus")
+	return ec.marshalNTillTicketStatus2larderᚋgraphᚋmodelᚐTillTicketStatus(ctx, field.Selections, obj.Status)
 }
 
 func (ec *executionContext) _TillTicket_problem(ctx context.Context, field graphql.CollectedField, obj *model.TillTicket) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TillTicket_problem(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.UserError, error) {
 			return obj.Problem, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.UserError) graphql.Marshaler {
-			return ec.marshalOUserError2ᚖlarderᚋgraphᚋmodelᚐUserError(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOUserError2ᚖlarderᚋgraphᚋmodelᚐUserError,
 	)
-}
-func (ec *executionContext) fieldContext_TillTicket_problem(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TillTicket",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TillTicket_orderNo(ctx context.Context, field graphql.CollectedField, obj *model.TillTicket) (ret graphql.Marshaler) {
@@ -305,9 +152,6 @@ func (ec *executionContext) _TillTicket_orderNo(ctx context.Context, field graph
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.OrderNo)
 }
-func (ec *executionContext) fieldContext_TillTicket_orderNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillTicket", field, false, false, "String")
-}
 
 func (ec *executionContext) _TillTicket_dismissReason(ctx context.Context, field graphql.CollectedField, obj *model.TillTicket) (ret graphql.Marshaler) {
 	if obj.DismissReason != nil && !textFits(ctx, *obj.DismissReason) {
@@ -315,95 +159,32 @@ func (ec *executionContext) _TillTicket_dismissReason(ctx context.Context, field
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.DismissReason)
 }
-func (ec *executionContext) fieldContext_TillTicket_dismissReason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillTicket", field, false, false, "String")
-}
 
 func (ec *executionContext) _TillTicketConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.TillTicket]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TillTicketConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.TillTicket, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.TillTicket) graphql.Marshaler {
-			return ec.marshalNTillTicket2ᚕᚖlarderᚋgraphᚋmodelᚐTillTicketᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNTillTicket2ᚕᚖlarderᚋgraphᚋmodelᚐTillTicketᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_TillTicketConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TillTicketConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_TillTicket(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TillTicketConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.TillTicket]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TillTicketConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_TillTicketConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TillTicketConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TillTicketConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.TillTicket]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TillTicketConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_TillTicketConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TillTicketConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _TillTicketPayload_ticket(ctx context.Context, field graphql.CollectedField, obj *model.TillTicketPayload) (ret graphql.Marshaler) {
@@ -411,9 +192,7 @@ func (ec *executionContext) _TillTicketPayload_ticket(ctx context.Context, field
 		ctx,
 		ec.OperationContext,
 		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TillTicketPayload_ticket(ctx, field)
-		},
+		ec.fieldContext(nil),
 		func(ctx context.Context) (any, error) {
 			return obj.Ticket, nil
 		},
@@ -448,113 +227,32 @@ func (ec *executionContext) _TillTicketPayload_ticket(ctx context.Context, field
 		false,
 	)
 }
-func (ec *executionContext) fieldContext_TillTicketPayload_ticket(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TillTicketPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_TillTicket(ctx, field)
-		},
-	}
-	return fc, nil
-}
 
 func (ec *executionContext) _TillTicketPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.TillTicketPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TillTicketPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_TillTicketPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TillTicketPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TillTicketsPayload_tickets(ctx context.Context, field graphql.CollectedField, obj *model.TillTicketsPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TillTicketsPayload_tickets(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.TillTicket, error) {
 			return obj.Tickets, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.TillTicket) graphql.Marshaler {
-			return ec.marshalOTillTicket2ᚕᚖlarderᚋgraphᚋmodelᚐTillTicketᚄ(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOTillTicket2ᚕᚖlarderᚋgraphᚋmodelᚐTillTicketᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_TillTicketsPayload_tickets(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TillTicketsPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_TillTicket(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TillTicketsPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.TillTicketsPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TillTicketsPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_TillTicketsPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TillTicketsPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _UnknownItem_code(ctx context.Context, field graphql.CollectedField, obj *model.UnknownItem) (ret graphql.Marshaler) {
@@ -563,9 +261,6 @@ func (ec *executionContext) _UnknownItem_code(ctx context.Context, field graphql
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.Code)
 }
-func (ec *executionContext) fieldContext_UnknownItem_code(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnknownItem", field, false, false, "String")
-}
 
 func (ec *executionContext) _UnknownItem_name(ctx context.Context, field graphql.CollectedField, obj *model.UnknownItem) (ret graphql.Marshaler) {
 	if obj.Name != nil && !textFits(ctx, *obj.Name) {
@@ -573,22 +268,13 @@ func (ec *executionContext) _UnknownItem_name(ctx context.Context, field graphql
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Name)
 }
-func (ec *executionContext) fieldContext_UnknownItem_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnknownItem", field, false, false, "String")
-}
 
 func (ec *executionContext) _UnknownItem_tickets(ctx context.Context, field graphql.CollectedField, obj *model.UnknownItem) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Tickets)
 }
-func (ec *executionContext) fieldContext_UnknownItem_tickets(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnknownItem", field, false, false, "Int")
-}
 
 func (ec *executionContext) _UnknownItem_amount(ctx context.Context, field graphql.CollectedField, obj *model.UnknownItem) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
-}
-func (ec *executionContext) fieldContext_UnknownItem_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("UnknownItem", field, false, false, "Fen")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -748,7 +434,7 @@ var itemMatchImplementors = []string{"ItemMatch"}
 func (ec *executionContext) _ItemMatch(ctx context.Context, sel ast.SelectionSet, obj *model.ItemMatch) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, itemMatchImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -767,7 +453,6 @@ func (ec *executionContext) _ItemMatch(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -780,7 +465,7 @@ var salesTotalsImplementors = []string{"SalesTotals"}
 func (ec *executionContext) _SalesTotals(ctx context.Context, sel ast.SelectionSet, obj *model.SalesTotals) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, salesTotalsImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -814,7 +499,6 @@ func (ec *executionContext) _SalesTotals(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -827,7 +511,7 @@ var tillLineImplementors = []string{"TillLine"}
 func (ec *executionContext) _TillLine(ctx context.Context, sel ast.SelectionSet, obj *model.TillLine) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, tillLineImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -861,7 +545,6 @@ func (ec *executionContext) _TillLine(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -874,7 +557,7 @@ var tillTicketImplementors = []string{"TillTicket"}
 func (ec *executionContext) _TillTicket(ctx context.Context, sel ast.SelectionSet, obj *model.TillTicket) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, tillTicketImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -943,7 +626,6 @@ func (ec *executionContext) _TillTicket(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -956,7 +638,7 @@ var tillTicketConnectionImplementors = []string{"TillTicketConnection"}
 func (ec *executionContext) _TillTicketConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.TillTicket]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, tillTicketConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -980,7 +662,6 @@ func (ec *executionContext) _TillTicketConnection(ctx context.Context, sel ast.S
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -993,7 +674,7 @@ var tillTicketPayloadImplementors = []string{"TillTicketPayload"}
 func (ec *executionContext) _TillTicketPayload(ctx context.Context, sel ast.SelectionSet, obj *model.TillTicketPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, tillTicketPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1012,7 +693,6 @@ func (ec *executionContext) _TillTicketPayload(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1025,7 +705,7 @@ var tillTicketsPayloadImplementors = []string{"TillTicketsPayload"}
 func (ec *executionContext) _TillTicketsPayload(ctx context.Context, sel ast.SelectionSet, obj *model.TillTicketsPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, tillTicketsPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1044,7 +724,6 @@ func (ec *executionContext) _TillTicketsPayload(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -1057,7 +736,7 @@ var unknownItemImplementors = []string{"UnknownItem"}
 func (ec *executionContext) _UnknownItem(ctx context.Context, sel ast.SelectionSet, obj *model.UnknownItem) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, unknownItemImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1086,7 +765,6 @@ func (ec *executionContext) _UnknownItem(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -25,9 +25,6 @@ import (
 func (ec *executionContext) _ClosedDay_day(ctx context.Context, field graphql.CollectedField, obj *model.ClosedDay) (ret graphql.Marshaler) {
 	return ec.marshalNDate2timeᚐTime(ctx, field.Selections, obj.Day)
 }
-func (ec *executionContext) fieldContext_ClosedDay_day(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ClosedDay", field, false, false, "Date")
-}
 
 func (ec *executionContext) _ClosedDay_note(ctx context.Context, field graphql.CollectedField, obj *model.ClosedDay) (ret graphql.Marshaler) {
 	if obj.Note != nil && !textFits(ctx, *obj.Note) {
@@ -35,187 +32,61 @@ func (ec *executionContext) _ClosedDay_note(ctx context.Context, field graphql.C
 	}
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Note)
 }
-func (ec *executionContext) fieldContext_ClosedDay_note(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ClosedDay", field, false, false, "String")
-}
 
 func (ec *executionContext) _DeliverySchedule_slots(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySchedule) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliverySchedule_slots(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.WeeklySlot, error) {
 			return obj.Slots, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.WeeklySlot) graphql.Marshaler {
-			return ec.marshalNWeeklySlot2ᚕᚖlarderᚋgraphᚋmodelᚐWeeklySlotᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNWeeklySlot2ᚕᚖlarderᚋgraphᚋmodelᚐWeeklySlotᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_DeliverySchedule_slots(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliverySchedule",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_WeeklySlot(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliverySchedule_daysAhead(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySchedule) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.DaysAhead)
 }
-func (ec *executionContext) fieldContext_DeliverySchedule_daysAhead(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliverySchedule", field, false, false, "Int")
-}
 
 func (ec *executionContext) _DeliverySchedule_asSoonAsPossible(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySchedule) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.AsSoonAsPossible)
 }
-func (ec *executionContext) fieldContext_DeliverySchedule_asSoonAsPossible(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliverySchedule", field, false, false, "Boolean")
-}
 
 func (ec *executionContext) _DeliverySchedule_closedDays(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySchedule) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliverySchedule_closedDays(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.ClosedDay, error) {
 			return obj.ClosedDays, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.ClosedDay) graphql.Marshaler {
-			return ec.marshalNClosedDay2ᚕᚖlarderᚋgraphᚋmodelᚐClosedDayᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNClosedDay2ᚕᚖlarderᚋgraphᚋmodelᚐClosedDayᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_DeliverySchedule_closedDays(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliverySchedule",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_ClosedDay(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliverySchedule_version(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySchedule) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_DeliverySchedule_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliverySchedule", field, false, false, "Int")
-}
 
 func (ec *executionContext) _DeliverySchedulePayload_schedule(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySchedulePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliverySchedulePayload_schedule(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.DeliverySchedule, error) {
 			return obj.Schedule, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.DeliverySchedule) graphql.Marshaler {
-			return ec.marshalODeliverySchedule2ᚖlarderᚋgraphᚋmodelᚐDeliverySchedule(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalODeliverySchedule2ᚖlarderᚋgraphᚋmodelᚐDeliverySchedule,
 	)
-}
-func (ec *executionContext) fieldContext_DeliverySchedulePayload_schedule(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliverySchedulePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_DeliverySchedule(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _DeliverySchedulePayload_strandedOrders(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySchedulePayload) (ret graphql.Marshaler) {
 	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.StrandedOrders)
 }
-func (ec *executionContext) fieldContext_DeliverySchedulePayload_strandedOrders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeliverySchedulePayload", field, false, false, "Int")
-}
 
 func (ec *executionContext) _DeliverySchedulePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.DeliverySchedulePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeliverySchedulePayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_DeliverySchedulePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "DeliverySchedulePayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _WeeklySlot_weekday(ctx context.Context, field graphql.CollectedField, obj *model.WeeklySlot) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_WeeklySlot_weekday(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Weekday, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.Weekday) graphql.Marshaler {
-			return ec.marshalNWeekday2larderᚋgraphᚋmodelᚐWeekday(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_WeeklySlot_weekday(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("WeeklySlot", field, false, false, "Weekday")
+	return ec.marshalNWeekday2larderᚋgraphᚋmodelᚐWeekday(ctx, field.Selections, obj.Weekday)
 }
 
 func (ec *executionContext) _WeeklySlot_from(ctx context.Context, field graphql.CollectedField, obj *model.WeeklySlot) (ret graphql.Marshaler) {
@@ -224,9 +95,6 @@ func (ec *executionContext) _WeeklySlot_from(ctx context.Context, field graphql.
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.From)
 }
-func (ec *executionContext) fieldContext_WeeklySlot_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("WeeklySlot", field, false, false, "String")
-}
 
 func (ec *executionContext) _WeeklySlot_to(ctx context.Context, field graphql.CollectedField, obj *model.WeeklySlot) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.To) {
@@ -234,22 +102,13 @@ func (ec *executionContext) _WeeklySlot_to(ctx context.Context, field graphql.Co
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.To)
 }
-func (ec *executionContext) fieldContext_WeeklySlot_to(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("WeeklySlot", field, false, false, "String")
-}
 
 func (ec *executionContext) _WeeklySlot_cutOffMinutes(ctx context.Context, field graphql.CollectedField, obj *model.WeeklySlot) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.CutOffMinutes)
 }
-func (ec *executionContext) fieldContext_WeeklySlot_cutOffMinutes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("WeeklySlot", field, false, false, "Int")
-}
 
 func (ec *executionContext) _WeeklySlot_capacity(ctx context.Context, field graphql.CollectedField, obj *model.WeeklySlot) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Capacity)
-}
-func (ec *executionContext) fieldContext_WeeklySlot_capacity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("WeeklySlot", field, false, false, "Int")
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -413,7 +272,7 @@ var closedDayImplementors = []string{"ClosedDay"}
 func (ec *executionContext) _ClosedDay(ctx context.Context, sel ast.SelectionSet, obj *model.ClosedDay) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, closedDayImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -432,7 +291,6 @@ func (ec *executionContext) _ClosedDay(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -445,7 +303,7 @@ var deliveryScheduleImplementors = []string{"DeliverySchedule"}
 func (ec *executionContext) _DeliverySchedule(ctx context.Context, sel ast.SelectionSet, obj *model.DeliverySchedule) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, deliveryScheduleImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -479,7 +337,6 @@ func (ec *executionContext) _DeliverySchedule(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -492,7 +349,7 @@ var deliverySchedulePayloadImplementors = []string{"DeliverySchedulePayload"}
 func (ec *executionContext) _DeliverySchedulePayload(ctx context.Context, sel ast.SelectionSet, obj *model.DeliverySchedulePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, deliverySchedulePayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -516,7 +373,6 @@ func (ec *executionContext) _DeliverySchedulePayload(ctx context.Context, sel as
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -529,7 +385,7 @@ var weeklySlotImplementors = []string{"WeeklySlot"}
 func (ec *executionContext) _WeeklySlot(ctx context.Context, sel ast.SelectionSet, obj *model.WeeklySlot) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, weeklySlotImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -563,7 +419,6 @@ func (ec *executionContext) _WeeklySlot(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

@@ -29,9 +29,6 @@ type TopUpResolver interface {
 func (ec *executionContext) _TopUp_id(ctx context.Context, field graphql.CollectedField, obj *model.TopUp) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_TopUp_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUp", field, false, false, "ID")
-}
 
 func (ec *executionContext) _TopUp_paymentNo(ctx context.Context, field graphql.CollectedField, obj *model.TopUp) (ret graphql.Marshaler) {
 	if !textFits(ctx, obj.PaymentNo) {
@@ -39,364 +36,121 @@ func (ec *executionContext) _TopUp_paymentNo(ctx context.Context, field graphql.
 	}
 	return ec.marshalNString2string(ctx, field.Selections, obj.PaymentNo)
 }
-func (ec *executionContext) fieldContext_TopUp_paymentNo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUp", field, false, false, "String")
-}
 
 func (ec *executionContext) _TopUp_status(ctx context.Context, field graphql.CollectedField, obj *model.TopUp) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TopUp_status(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Status, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.PaymentStatus) graphql.Marshaler {
-			return ec.marshalNPaymentStatus2larderᚋgraphᚋmodelᚐPaymentStatus(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_TopUp_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUp", field, false, false, "PaymentStatus")
+	return ec.marshalNPaymentStatus2larderᚋgraphᚋmodelᚐPaymentStatus(ctx, field.Selections, obj.Status)
 }
 
 func (ec *executionContext) _TopUp_method(ctx context.Context, field graphql.CollectedField, obj *model.TopUp) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TopUp_method(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Method, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.PaymentMethod) graphql.Marshaler {
-			return ec.marshalNPaymentMethod2larderᚋgraphᚋmodelᚐPaymentMethod(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_TopUp_method(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUp", field, false, false, "PaymentMethod")
+	return ec.marshalNPaymentMethod2larderᚋgraphᚋmodelᚐPaymentMethod(ctx, field.Selections, obj.Method)
 }
 
 func (ec *executionContext) _TopUp_amount(ctx context.Context, field graphql.CollectedField, obj *model.TopUp) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
 }
-func (ec *executionContext) fieldContext_TopUp_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUp", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _TopUp_bonus(ctx context.Context, field graphql.CollectedField, obj *model.TopUp) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Bonus)
 }
-func (ec *executionContext) fieldContext_TopUp_bonus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUp", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _TopUp_member(ctx context.Context, field graphql.CollectedField, obj *model.TopUp) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TopUp_member(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.Member, error) {
 			return ec.Resolvers.TopUp().Member(ctx, obj)
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Member) graphql.Marshaler {
-			return ec.marshalNMember2ᚖlarderᚋgraphᚋmodelᚐMember(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNMember2ᚖlarderᚋgraphᚋmodelᚐMember,
 	)
-}
-func (ec *executionContext) fieldContext_TopUp_member(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TopUp",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_Member(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TopUp_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.TopUp) (ret graphql.Marshaler) {
 	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
 }
-func (ec *executionContext) fieldContext_TopUp_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUp", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _TopUp_voidedAt(ctx context.Context, field graphql.CollectedField, obj *model.TopUp) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.VoidedAt)
 }
-func (ec *executionContext) fieldContext_TopUp_voidedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUp", field, false, false, "DateTime")
-}
 
 func (ec *executionContext) _TopUpConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.TopUp]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TopUpConnection_nodes(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.TopUp, error) {
 			return obj.Nodes, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.TopUp) graphql.Marshaler {
-			return ec.marshalNTopUp2ᚕᚖlarderᚋgraphᚋmodelᚐTopUpᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNTopUp2ᚕᚖlarderᚋgraphᚋmodelᚐTopUpᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_TopUpConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TopUpConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_TopUp(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TopUpConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.TopUp]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TopUpConnection_pageInfo(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.PageInfo, error) {
 			return obj.PageInfo, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNPageInfo2ᚖlarderᚋgraphᚋmodelᚐPageInfo,
 	)
-}
-func (ec *executionContext) fieldContext_TopUpConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TopUpConnection",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_PageInfo(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TopUpConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.Connection[model.TopUp]) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TopUpConnection_totalCount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (int, error) {
 			return obj.TotalCount()
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNInt2int,
 	)
-}
-func (ec *executionContext) fieldContext_TopUpConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUpConnection", field, true, false, "Int")
 }
 
 func (ec *executionContext) _TopUpPayload_topUp(ctx context.Context, field graphql.CollectedField, obj *model.TopUpPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TopUpPayload_topUp(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.TopUp, error) {
 			return obj.TopUp, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.TopUp) graphql.Marshaler {
-			return ec.marshalOTopUp2ᚖlarderᚋgraphᚋmodelᚐTopUp(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOTopUp2ᚖlarderᚋgraphᚋmodelᚐTopUp,
 	)
-}
-func (ec *executionContext) fieldContext_TopUpPayload_topUp(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TopUpPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_TopUp(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TopUpPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.TopUpPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TopUpPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_TopUpPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TopUpPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TopUpPlan_id(ctx context.Context, field graphql.CollectedField, obj *model.TopUpPlan) (ret graphql.Marshaler) {
 	return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, field.Selections, obj.ID)
 }
-func (ec *executionContext) fieldContext_TopUpPlan_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUpPlan", field, false, false, "ID")
-}
 
 func (ec *executionContext) _TopUpPlan_amount(ctx context.Context, field graphql.CollectedField, obj *model.TopUpPlan) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Amount)
-}
-func (ec *executionContext) fieldContext_TopUpPlan_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUpPlan", field, false, false, "Fen")
 }
 
 func (ec *executionContext) _TopUpPlan_bonus(ctx context.Context, field graphql.CollectedField, obj *model.TopUpPlan) (ret graphql.Marshaler) {
 	return ec.marshalNFen2int64(ctx, field.Selections, obj.Bonus)
 }
-func (ec *executionContext) fieldContext_TopUpPlan_bonus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUpPlan", field, false, false, "Fen")
-}
 
 func (ec *executionContext) _TopUpPlan_active(ctx context.Context, field graphql.CollectedField, obj *model.TopUpPlan) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.Active)
-}
-func (ec *executionContext) fieldContext_TopUpPlan_active(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUpPlan", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _TopUpPlan_version(ctx context.Context, field graphql.CollectedField, obj *model.TopUpPlan) (ret graphql.Marshaler) {
 	return ec.marshalNInt2int(ctx, field.Selections, obj.Version)
 }
-func (ec *executionContext) fieldContext_TopUpPlan_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("TopUpPlan", field, false, false, "Int")
-}
 
 func (ec *executionContext) _TopUpPlanPayload_plan(ctx context.Context, field graphql.CollectedField, obj *model.TopUpPlanPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TopUpPlanPayload_plan(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) (*model.TopUpPlan, error) {
 			return obj.Plan, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.TopUpPlan) graphql.Marshaler {
-			return ec.marshalOTopUpPlan2ᚖlarderᚋgraphᚋmodelᚐTopUpPlan(ctx, selections, v)
-		},
-		true,
-		false,
+		ec.marshalOTopUpPlan2ᚖlarderᚋgraphᚋmodelᚐTopUpPlan,
 	)
-}
-func (ec *executionContext) fieldContext_TopUpPlanPayload_plan(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TopUpPlanPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_TopUpPlan(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 func (ec *executionContext) _TopUpPlanPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *model.TopUpPlanPayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_TopUpPlanPayload_userErrors(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
+	return resolveInner(ctx, ec, field, nil,
+		func(ctx context.Context, args arguments) ([]*model.UserError, error) {
 			return obj.UserErrors, nil
 		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.UserError) graphql.Marshaler {
-			return ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ(ctx, selections, v)
-		},
-		true,
-		true,
+		ec.marshalNUserError2ᚕᚖlarderᚋgraphᚋmodelᚐUserErrorᚄ,
 	)
-}
-func (ec *executionContext) fieldContext_TopUpPlanPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "TopUpPlanPayload",
-		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_UserError(ctx, field)
-		},
-	}
-	return fc, nil
 }
 
 // endregion **************************** field.gotpl *****************************
@@ -567,7 +321,7 @@ var topUpImplementors = []string{"TopUp"}
 func (ec *executionContext) _TopUp(ctx context.Context, sel ast.SelectionSet, obj *model.TopUp) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, topUpImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -621,7 +375,6 @@ func (ec *executionContext) _TopUp(ctx context.Context, sel ast.SelectionSet, ob
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -634,7 +387,7 @@ var topUpConnectionImplementors = []string{"TopUpConnection"}
 func (ec *executionContext) _TopUpConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[model.TopUp]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, topUpConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -658,7 +411,6 @@ func (ec *executionContext) _TopUpConnection(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -671,7 +423,7 @@ var topUpPayloadImplementors = []string{"TopUpPayload"}
 func (ec *executionContext) _TopUpPayload(ctx context.Context, sel ast.SelectionSet, obj *model.TopUpPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, topUpPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -690,7 +442,6 @@ func (ec *executionContext) _TopUpPayload(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -703,7 +454,7 @@ var topUpPlanImplementors = []string{"TopUpPlan"}
 func (ec *executionContext) _TopUpPlan(ctx context.Context, sel ast.SelectionSet, obj *model.TopUpPlan) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, topUpPlanImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -737,7 +488,6 @@ func (ec *executionContext) _TopUpPlan(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
@@ -750,7 +500,7 @@ var topUpPlanPayloadImplementors = []string{"TopUpPlanPayload"}
 func (ec *executionContext) _TopUpPlanPayload(ctx context.Context, sel ast.SelectionSet, obj *model.TopUpPlanPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, topUpPlanPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -769,7 +519,6 @@ func (ec *executionContext) _TopUpPlanPayload(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}

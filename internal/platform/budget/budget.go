@@ -128,6 +128,14 @@ func (b *Budget) CountWritten(fields, bytes int) error {
 	return b.Err()
 }
 
+// Written returns about how many bytes the response will have. That is none once it has been stopped.
+func (b *Budget) Written() int64 {
+	if b == nil || b.Err() != nil {
+		return 0
+	}
+	return b.written.Load()
+}
+
 // AllowExtra lets the response have this many bytes more than [MaxResponseBytes].
 func (b *Budget) AllowExtra(bytes int64) {
 	if b != nil {
