@@ -57,8 +57,8 @@ func New(a *app.App) (*Server, error) {
 	s := &Server{
 		ServeMux: http.NewServeMux(),
 		app:      a,
-		orders:   a.Database.Listener(order.Channel),
-		access:   a.Database.Listener(auth.Channel),
+		orders:   pg.NewListener(order.Channel),
+		access:   pg.NewListener(auth.Channel),
 	}
 	s.fileOrigins = fileOrigins(a)
 	s.capacity = newCapacity(a)
@@ -116,8 +116,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer listening.Wait()
 	defer s.stop()
 	context.AfterFunc(ctx, s.stop)
-	listening.Go(func() { s.orders.Run(s.stopping) })
-	listening.Go(func() { s.access.Run(s.stopping) })
+	listening.Go(func() { s.app.Database.Listen(s.stopping, s.orders, s.access) })
 	listening.Go(func() { s.app.Search.KeepReady(s.stopping) })
 	return s.serve(ctx, listener)
 }

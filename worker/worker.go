@@ -13,6 +13,7 @@ import (
 
 	"larder/db"
 	"larder/internal/app"
+	"larder/internal/platform/pg"
 	"larder/internal/shop/notice"
 	"larder/internal/shop/outbox"
 	"larder/internal/shop/payment"
@@ -64,7 +65,7 @@ func (w *Worker) Run(ctx context.Context) {
 	context.AfterFunc(ctx, func() { time.AfterFunc(stopTimeout, abandon) })
 
 	var running sync.WaitGroup
-	listener := w.app.Database.Listener(outbox.Channel)
+	listener := pg.NewListener(outbox.Channel)
 	for _, q := range w.queues {
 		notified := listener.Watch(ctx, q.name)
 		running.Go(func() {
@@ -89,7 +90,7 @@ func (w *Worker) Run(ctx context.Context) {
 	// These do not go through repeat, since they must work while the database or the clock does not.
 	running.Go(func() { w.app.Alerts.Watch(ctx) })
 	running.Go(func() { w.app.Alerts.Machine(w.app.Disks()).Watch(ctx) })
-	listener.Run(ctx)
+	w.app.Database.Listen(ctx, listener)
 	running.Wait()
 }
 

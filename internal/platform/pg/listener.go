@@ -3,7 +3,6 @@ package pg
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"strings"
 	"sync"
 	"time"
@@ -21,17 +20,15 @@ const AnyKey = ""
 // by each word of their payload. A call only says "look again": calls merge, and everyone
 // gets one whenever notifications may have been missed.
 type Listener struct {
-	config  *pgx.ConnConfig
 	channel string
-	log     *slog.Logger
 
 	mu       sync.Mutex
 	watchers map[string]map[chan struct{}]bool
 }
 
-// Listener returns a listener for a channel. It receives nothing until Run.
-func (d *Database) Listener(channel string) *Listener {
-	return &Listener{config: d.direct, channel: channel, log: d.log, watchers: map[string]map[chan struct{}]bool{}}
+// NewListener returns a listener for a channel. It receives nothing until [Database.Listen].
+func NewListener(channel string) *Listener {
+	return &Listener{channel: channel, watchers: map[string]map[chan struct{}]bool{}}
 }
 
 // Watch returns the wake-up calls for any of some keys, until ctx ends.
@@ -58,14 +55,15 @@ func (l *Listener) Watch(ctx context.Context, keys ...string) <-chan struct{} {
 	return calls
 }
 
-// Run listens, on a connection of its own, until ctx ends.
-func (l *Listener) Run(ctx context.Context) {
+// Listen serves some listeners until ctx ends. They share one connection, because PostgreSQL wakes every connection
+// that listens for each notification, whatever its channel.
+func (d *Database) Listen(ctx context.Context, listeners ...*Listener) {
 	for {
-		err := l.listen(ctx)
+		err := d.listen(ctx, listeners)
 		if ctx.Err() != nil {
 			return
 		}
-		l.log.WarnContext(ctx, "not listening to PostgreSQL", "channel", l.channel, "error", err)
+		d.log.WarnContext(ctx, "not listening to PostgreSQL", "error", err)
 		select {
 		case <-ctx.Done():
 			return
@@ -74,47 +72,47 @@ func (l *Listener) Run(ctx context.Context) {
 	}
 }
 
-func (l *Listener) listen(ctx context.Context) error {
-	conn, err := pgx.ConnectConfig(ctx, l.config)
+func (d *Database) listen(ctx context.Context, listeners []*Listener) error {
+	conn, err := pgx.ConnectConfig(ctx, d.direct)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = conn.Close(ctx) }() // it has already failed, or we are stopping
-	if err := l.subscribe(ctx, conn); err != nil {
-		return fmt.Errorf("listen on %s: %w", l.channel, err)
+	if err := d.subscribe(ctx, conn, listeners); err != nil {
+		return err
 	}
-
-	l.mu.Lock()
-	for _, watchers := range l.watchers {
-		wake(watchers)
+	for _, l := range listeners {
+		l.wakeAll()
 	}
-	l.mu.Unlock()
-
 	for {
-		notification, err := l.next(ctx, conn)
+		notification, err := d.nextNotification(ctx, conn, listeners)
 		if err != nil {
 			return err
 		}
-		l.mu.Lock()
-		for key := range strings.FieldsSeq(notification.Payload) {
-			wake(l.watchers[key])
+		for _, l := range listeners {
+			l.receive(notification)
 		}
-		wake(l.watchers[AnyKey])
-		l.mu.Unlock()
 	}
 }
 
-func (l *Listener) subscribe(ctx context.Context, conn *pgx.Conn) error {
-	ctx, cancel := context.WithTimeout(ctx, l.config.ConnectTimeout)
+func (d *Database) subscribe(ctx context.Context, conn *pgx.Conn, listeners []*Listener) error {
+	ctx, cancel := context.WithTimeout(ctx, d.direct.ConnectTimeout)
 	defer cancel()
-	return conn.PgConn().Exec(ctx, "LISTEN "+pgx.Identifier{l.channel}.Sanitize()).Close()
+	for _, l := range listeners {
+		if err := conn.PgConn().Exec(ctx, "LISTEN "+pgx.Identifier{l.channel}.Sanitize()).Close(); err != nil {
+			return fmt.Errorf("listen on %s: %w", l.channel, err)
+		}
+	}
+	return nil
 }
 
-// next waits for a notification. Silence may also mean that the server's machine is lost,
+// nextNotification waits for one. Silence may also mean that the server's machine is lost,
 // so after a while it subscribes again, which a live server must acknowledge.
-func (l *Listener) next(ctx context.Context, conn *pgx.Conn) (*pgconn.Notification, error) {
+func (d *Database) nextNotification(
+	ctx context.Context, conn *pgx.Conn, listeners []*Listener,
+) (*pgconn.Notification, error) {
 	for {
-		quiet, cancel := context.WithTimeout(ctx, l.config.ConnectTimeout)
+		quiet, cancel := context.WithTimeout(ctx, d.direct.ConnectTimeout)
 		notification, err := conn.WaitForNotification(quiet)
 		cancel()
 		if notification != nil {
@@ -123,9 +121,30 @@ func (l *Listener) next(ctx context.Context, conn *pgx.Conn) (*pgconn.Notificati
 		if !pgconn.Timeout(err) {
 			return nil, err
 		}
-		if err := l.subscribe(ctx, conn); err != nil {
+		if err := d.subscribe(ctx, conn, listeners); err != nil {
 			return nil, err
 		}
+	}
+}
+
+// receive wakes those who watch a notification's keys, if it is on the listener's channel.
+func (l *Listener) receive(notification *pgconn.Notification) {
+	if notification.Channel != l.channel {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for key := range strings.FieldsSeq(notification.Payload) {
+		wake(l.watchers[key])
+	}
+	wake(l.watchers[AnyKey])
+}
+
+func (l *Listener) wakeAll() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, watchers := range l.watchers {
+		wake(watchers)
 	}
 }
 

@@ -25,10 +25,10 @@ type listening struct {
 func listen(t *testing.T) listening {
 	t.Helper()
 	database := open(t, pg.URLs{Primary: pgtest.New(t)}, 0)
-	l := listening{Listener: database.Listener(channel), pool: database.Pool}
+	l := listening{Listener: pg.NewListener(channel), pool: database.Pool}
 	l.mark = l.Watch(t.Context(), "mark")
 	var wg sync.WaitGroup
-	wg.Go(func() { l.Run(t.Context()) })
+	wg.Go(func() { database.Listen(t.Context(), pg.NewListener("other"), l.Listener) })
 	t.Cleanup(wg.Wait)
 	awaitCall(t, l.mark)
 	return l
@@ -61,6 +61,18 @@ func TestListenerWakesEachWatcherOfAKeyOnce(t *testing.T) {
 
 	if len(first) != 1 || len(second) != 1 || len(other) != 0 {
 		t.Errorf("calls = %d, %d and %d; want 1, 1 and 0", len(first), len(second), len(other))
+	}
+}
+
+func TestListenerIgnoresTheOtherChannelsOfItsConnection(t *testing.T) {
+	t.Parallel()
+	l := listen(t)
+	calls := l.Watch(t.Context(), "a")
+
+	exec(t, l.pool, "SELECT pg_notify('other', 'a')")
+	l.notify(t)
+	if len(calls) > 0 {
+		t.Error("got a call for another channel's notification")
 	}
 }
 
