@@ -187,7 +187,9 @@ models:
       tracesOnSale: {resolver: true}
       favourite: {resolver: true}
       batches: {resolver: true}
+      attributes: {resolver: true}
     extraFields:
+      AttributeMap: {type: "larder/graph/model.AttributeMap"}
       CategoryID: {type: "*github.com/google/uuid.UUID"}
       StoreID: {type: "github.com/google/uuid.UUID"}
   TraceRecord:

@@ -170,6 +170,19 @@ func (q *Queries) AccountLockShared(ctx context.Context, id uuid.UUID) error {
 	return nil
 }
 
+const accountRequireOpen = `-- name: AccountRequireOpen :exec
+SELECT require_open_account($1)
+`
+
+// AccountLockShared and CredentialIsClosed in one statement, which fails if the account is closed.
+func (q *Queries) AccountRequireOpen(ctx context.Context, id uuid.UUID) error {
+	_, err := q.db.Exec(ctx, accountRequireOpen, id)
+	if err != nil {
+		return fmt.Errorf("query AccountRequireOpen: %w", err)
+	}
+	return nil
+}
+
 const accountSave = `-- name: AccountSave :one
 UPDATE admin_accounts SET name = $2, role_id = $3, store_ids = $4, version = version + 1 WHERE id = $1 RETURNING id, username, name, role_id, version, twin_no, store_ids
 `

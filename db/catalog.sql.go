@@ -235,23 +235,6 @@ func (q *Queries) OpenSales(ctx context.Context, arg OpenSalesParams) ([]FlashSa
 	return items, nil
 }
 
-const productAddSales = `-- name: ProductAddSales :exec
-UPDATE products SET sales = sales + $1::int WHERE id = $2
-`
-
-type ProductAddSalesParams struct {
-	Units int       `json:"units"`
-	ID    uuid.UUID `json:"id"`
-}
-
-func (q *Queries) ProductAddSales(ctx context.Context, arg ProductAddSalesParams) error {
-	_, err := q.db.Exec(ctx, productAddSales, arg.Units, arg.ID)
-	if err != nil {
-		return fmt.Errorf("query ProductAddSales: %w", err)
-	}
-	return nil
-}
-
 const productBumpVersion = `-- name: ProductBumpVersion :one
 UPDATE products SET version = version + 1 WHERE id = $1 RETURNING id, code, name, category_id, part, description, price_fen, unit, unit_grams, attributes, status, sales, version, created_at, cut_options, purchase_limit, twin_no, subtitle, tags, sort_order, stock_unit, kept_back, item_no, barcodes
 `
@@ -401,7 +384,7 @@ func (q *Queries) ProductGet(ctx context.Context, id uuid.UUID) (Product, error)
 }
 
 const productList = `-- name: ProductList :many
-SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.purchase_limit, p.twin_no, p.subtitle, p.tags, p.sort_order, p.stock_unit, p.kept_back, p.item_no, p.barcodes, coalesce(own.price_fen, p.price_fen)::bigint AS store_fen,
+SELECT p.id, p.version, p.sales, coalesce(own.price_fen, p.price_fen)::bigint AS store_fen,
        (own.in_range IS NOT FALSE)::boolean AS in_range, sorted.rank::bigint AS rank
 FROM products p LEFT JOIN product_overrides own ON own.store_id = $1::uuid AND own.product_id = p.id,
      LATERAL (SELECT CASE $2::text WHEN 'popular' THEN p.sales WHEN 'manual' THEN -p.sort_order
@@ -457,10 +440,12 @@ type ProductListParams struct {
 }
 
 type ProductListRow struct {
-	Product  Product `json:"product"`
-	StoreFen int64   `json:"storeFen"`
-	InRange  bool    `json:"inRange"`
-	Rank     int64   `json:"rank"`
+	ID       uuid.UUID `json:"id"`
+	Version  int       `json:"version"`
+	Sales    int64     `json:"sales"`
+	StoreFen int64     `json:"storeFen"`
+	InRange  bool      `json:"inRange"`
+	Rank     int64     `json:"rank"`
 }
 
 // Every sort order descends by one number and then by id, so one kind of cursor serves them all.
@@ -494,30 +479,9 @@ func (q *Queries) ProductList(ctx context.Context, arg ProductListParams) ([]Pro
 	for rows.Next() {
 		var i ProductListRow
 		if err := rows.Scan(
-			&i.Product.ID,
-			&i.Product.Code,
-			&i.Product.Name,
-			&i.Product.CategoryID,
-			&i.Product.Part,
-			&i.Product.Description,
-			&i.Product.PriceFen,
-			&i.Product.Unit,
-			&i.Product.UnitGrams,
-			&i.Product.Attributes,
-			&i.Product.Status,
-			&i.Product.Sales,
-			&i.Product.Version,
-			&i.Product.CreatedAt,
-			&i.Product.CutOptions,
-			&i.Product.PurchaseLimit,
-			&i.Product.TwinNo,
-			&i.Product.Subtitle,
-			&i.Product.Tags,
-			&i.Product.SortOrder,
-			&i.Product.StockUnit,
-			&i.Product.KeptBack,
-			&i.Product.ItemNo,
-			&i.Product.Barcodes,
+			&i.ID,
+			&i.Version,
+			&i.Sales,
 			&i.StoreFen,
 			&i.InRange,
 			&i.Rank,
@@ -533,7 +497,7 @@ func (q *Queries) ProductList(ctx context.Context, arg ProductListParams) ([]Pro
 }
 
 const productListOfCategory = `-- name: ProductListOfCategory :many
-SELECT p.id, p.code, p.name, p.category_id, p.part, p.description, p.price_fen, p.unit, p.unit_grams, p.attributes, p.status, p.sales, p.version, p.created_at, p.cut_options, p.purchase_limit, p.twin_no, p.subtitle, p.tags, p.sort_order, p.stock_unit, p.kept_back, p.item_no, p.barcodes, coalesce(own.price_fen, p.price_fen)::bigint AS store_fen, true AS in_range,
+SELECT p.id, p.version, p.sales, coalesce(own.price_fen, p.price_fen)::bigint AS store_fen, true AS in_range,
        sorted.rank::bigint AS rank
 FROM products p LEFT JOIN product_overrides own ON own.store_id = $1::uuid AND own.product_id = p.id,
      LATERAL (SELECT CASE $2::text WHEN 'popular' THEN p.sales WHEN 'manual' THEN -p.sort_order
@@ -559,10 +523,12 @@ type ProductListOfCategoryParams struct {
 }
 
 type ProductListOfCategoryRow struct {
-	Product  Product `json:"product"`
-	StoreFen int64   `json:"storeFen"`
-	InRange  bool    `json:"inRange"`
-	Rank     int64   `json:"rank"`
+	ID       uuid.UUID `json:"id"`
+	Version  int       `json:"version"`
+	Sales    int64     `json:"sales"`
+	StoreFen int64     `json:"storeFen"`
+	InRange  bool      `json:"inRange"`
+	Rank     int64     `json:"rank"`
 }
 
 // ProductList for the page that shoppers ask for most. With so few filters, one kept plan suits every call.
@@ -585,30 +551,9 @@ func (q *Queries) ProductListOfCategory(ctx context.Context, arg ProductListOfCa
 	for rows.Next() {
 		var i ProductListOfCategoryRow
 		if err := rows.Scan(
-			&i.Product.ID,
-			&i.Product.Code,
-			&i.Product.Name,
-			&i.Product.CategoryID,
-			&i.Product.Part,
-			&i.Product.Description,
-			&i.Product.PriceFen,
-			&i.Product.Unit,
-			&i.Product.UnitGrams,
-			&i.Product.Attributes,
-			&i.Product.Status,
-			&i.Product.Sales,
-			&i.Product.Version,
-			&i.Product.CreatedAt,
-			&i.Product.CutOptions,
-			&i.Product.PurchaseLimit,
-			&i.Product.TwinNo,
-			&i.Product.Subtitle,
-			&i.Product.Tags,
-			&i.Product.SortOrder,
-			&i.Product.StockUnit,
-			&i.Product.KeptBack,
-			&i.Product.ItemNo,
-			&i.Product.Barcodes,
+			&i.ID,
+			&i.Version,
+			&i.Sales,
 			&i.StoreFen,
 			&i.InRange,
 			&i.Rank,
@@ -784,6 +729,26 @@ func (q *Queries) ProductTags(ctx context.Context, storeID uuid.UUID) ([]string,
 		return nil, fmt.Errorf("query ProductTags: %w", err)
 	}
 	return items, nil
+}
+
+const productsAddSales = `-- name: ProductsAddSales :exec
+UPDATE products SET sales = sales + ($1::int[])[array_position($2::uuid[], id)]
+WHERE id = ANY(ARRAY(
+    SELECT p.id FROM products p WHERE p.id = ANY((SELECT $2::uuid[])::uuid[]) ORDER BY p.id FOR NO KEY UPDATE))
+`
+
+type ProductsAddSalesParams struct {
+	Units []int       `json:"units"`
+	IDs   []uuid.UUID `json:"ids"`
+}
+
+// Locks the products by id. Each may be given only once.
+func (q *Queries) ProductsAddSales(ctx context.Context, arg ProductsAddSalesParams) error {
+	_, err := q.db.Exec(ctx, productsAddSales, arg.Units, arg.IDs)
+	if err != nil {
+		return fmt.Errorf("query ProductsAddSales: %w", err)
+	}
+	return nil
 }
 
 const productsByID = `-- name: ProductsByID :many

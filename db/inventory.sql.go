@@ -1633,6 +1633,58 @@ func (q *Queries) ReservationsEnd(ctx context.Context, arg ReservationsEndParams
 	return items, nil
 }
 
+const reservationsOfOrder = `-- name: ReservationsOfOrder :many
+SELECT l.order_id, l.item_id, l.batch_id, l.user_id, l.quantity, l.returned_qty, l.status, l.changed_at, l.store_id, b.batch_no, b.expires_at, b.status AS batch_status, b.product_id
+FROM inventory_locks l, LATERAL (
+    SELECT pb.id, pb.batch_no, pb.expires_at, pb.status, pb.product_id FROM product_batches pb
+    WHERE pb.id = l.batch_id OFFSET 0) b
+WHERE l.order_id = $1
+ORDER BY b.expires_at, b.id
+`
+
+type ReservationsOfOrderRow struct {
+	InventoryLock InventoryLock `json:"inventoryLock"`
+	BatchNo       string        `json:"batchNo"`
+	ExpiresAt     time.Time     `json:"expiresAt"`
+	BatchStatus   BatchStatus   `json:"batchStatus"`
+	ProductID     uuid.UUID     `json:"productId"`
+}
+
+// ReservationsByOrder for one order. Its plan uses the index even if it was made while the table was small.
+func (q *Queries) ReservationsOfOrder(ctx context.Context, orderID uuid.UUID) ([]ReservationsOfOrderRow, error) {
+	rows, err := q.db.Query(ctx, reservationsOfOrder, orderID)
+	if err != nil {
+		return nil, fmt.Errorf("query ReservationsOfOrder: %w", err)
+	}
+	defer rows.Close()
+	items := []ReservationsOfOrderRow{}
+	for rows.Next() {
+		var i ReservationsOfOrderRow
+		if err := rows.Scan(
+			&i.InventoryLock.OrderID,
+			&i.InventoryLock.ItemID,
+			&i.InventoryLock.BatchID,
+			&i.InventoryLock.UserID,
+			&i.InventoryLock.Quantity,
+			&i.InventoryLock.ReturnedQty,
+			&i.InventoryLock.Status,
+			&i.InventoryLock.ChangedAt,
+			&i.InventoryLock.StoreID,
+			&i.BatchNo,
+			&i.ExpiresAt,
+			&i.BatchStatus,
+			&i.ProductID,
+		); err != nil {
+			return nil, fmt.Errorf("query ReservationsOfOrder: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query ReservationsOfOrder: %w", err)
+	}
+	return items, nil
+}
+
 const reservationsSoldByBatch = `-- name: ReservationsSoldByBatch :many
 SELECT DISTINCT s.order_id, b.batch_no
 FROM batch_sales s JOIN product_batches b ON b.id = s.batch_id JOIN orders o ON o.id = s.order_id

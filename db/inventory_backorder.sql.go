@@ -561,6 +561,29 @@ func (q *Queries) StockAboutToExpire(ctx context.Context, arg StockAboutToExpire
 	return items, nil
 }
 
+const stockAnyExpires = `-- name: StockAnyExpires :one
+SELECT EXISTS (
+    SELECT FROM inventory
+    WHERE in_stock AND on_sale AND store_id = $1 AND expires_at >= $2 AND expires_at < $3)
+`
+
+type StockAnyExpiresParams struct {
+	StoreID uuid.UUID `json:"storeId"`
+	Now     time.Time `json:"now"`
+	Before  time.Time `json:"before"`
+}
+
+// Whether StockAboutToExpire could have a row, however much of the stock is reserved.
+func (q *Queries) StockAnyExpires(ctx context.Context, arg StockAnyExpiresParams) (bool, error) {
+	row := q.db.QueryRow(ctx, stockAnyExpires, arg.StoreID, arg.Now, arg.Before)
+	var exists bool
+	err := row.Scan(&exists)
+	if err != nil {
+		err = fmt.Errorf("query StockAnyExpires: %w", err)
+	}
+	return exists, err
+}
+
 const stockLockForOrder = `-- name: StockLockForOrder :many
 SELECT batch_id, product_id, expires_at, on_sale, total_qty, reserved_qty, version, in_stock, store_id FROM inventory
 WHERE store_id = $1

@@ -351,7 +351,7 @@ FROM (SELECT unnest((SELECT $3::uuid[])) AS batch_id, unnest((SELECT $4::text[])
              unnest((SELECT $9::uuid[])) AS transfer_id,
              generate_subscripts((SELECT $3::uuid[]), 1) AS place) added
 LEFT JOIN LATERAL (SELECT o.seq, o.gone_after FROM batch_outflows o
-                   WHERE o.batch_id = added.batch_id AND o.store_id = $1::uuid
+                   WHERE o.batch_id = added.batch_id AND o.store_id = (SELECT $1::uuid)
                    ORDER BY o.seq DESC LIMIT 1) latest ON true
 WINDOW so_far AS (PARTITION BY added.batch_id ORDER BY added.place)
 `

@@ -170,13 +170,12 @@ func (q *Queries) ShippingCount(ctx context.Context, arg ShippingCountParams) (i
 }
 
 const shippingLease = `-- name: ShippingLease :many
-WITH due AS MATERIALIZED (
-    SELECT id FROM shipping_reports WHERE due_at <= $2::timestamptz ORDER BY due_at LIMIT $3::int
-    FOR NO KEY UPDATE SKIP LOCKED
-)
 UPDATE shipping_reports SET due_at = $1::timestamptz, held_until = $1::timestamptz
-FROM due WHERE shipping_reports.id = due.id
-RETURNING shipping_reports.id, shipping_reports.order_id, shipping_reports.user_id, shipping_reports.status, shipping_reports.attempts, shipping_reports.due_at, shipping_reports.held_until, shipping_reports.last_error, shipping_reports.shipped_at, shipping_reports.finished_at, shipping_reports.request_id, shipping_reports.obstacle, shipping_reports.store_id
+WHERE id = ANY(ARRAY(
+    SELECT due.id FROM shipping_reports due WHERE due.due_at <= (SELECT $2::timestamptz)
+    ORDER BY due.due_at LIMIT (SELECT $3::int AS n)
+    FOR NO KEY UPDATE SKIP LOCKED))
+RETURNING id, order_id, user_id, status, attempts, due_at, held_until, last_error, shipped_at, finished_at, request_id, obstacle, store_id
 `
 
 type ShippingLeaseParams struct {
@@ -185,6 +184,7 @@ type ShippingLeaseParams struct {
 	MaxRows  int       `json:"maxRows"`
 }
 
+// The subqueries hide the arguments from the planner, which would otherwise plan each call for longer than it runs.
 func (q *Queries) ShippingLease(ctx context.Context, arg ShippingLeaseParams) ([]ShippingReport, error) {
 	rows, err := q.db.Query(ctx, shippingLease, arg.LeaseEnd, arg.Now, arg.MaxRows)
 	if err != nil {

@@ -940,6 +940,27 @@ func (q *Queries) PaymentSave(ctx context.Context, arg PaymentSaveParams) error 
 	return nil
 }
 
+const paymentSetPrepay = `-- name: PaymentSetPrepay :execrows
+UPDATE payments p SET prepay_id = $1::text, prepaid_at = $2::timestamptz, version = p.version + 1
+FROM orders o
+WHERE p.id = $3 AND p.status = 'pending' AND o.id = p.order_id AND o.status = 'created' AND o.pay_by > $2
+`
+
+type PaymentSetPrepayParams struct {
+	PrepayID string    `json:"prepayId"`
+	Now      time.Time `json:"now"`
+	ID       uuid.UUID `json:"id"`
+}
+
+// Changes nothing unless the payment is open and its order can still be paid.
+func (q *Queries) PaymentSetPrepay(ctx context.Context, arg PaymentSetPrepayParams) (int64, error) {
+	result, err := q.db.Exec(ctx, paymentSetPrepay, arg.PrepayID, arg.Now, arg.ID)
+	if err != nil {
+		return 0, fmt.Errorf("query PaymentSetPrepay: %w", err)
+	}
+	return result.RowsAffected(), nil
+}
+
 const paymentsBalanceOrders = `-- name: PaymentsBalanceOrders :many
 SELECT DISTINCT order_id::uuid FROM payments WHERE order_id = ANY($1::uuid[]) AND channel = 'balance'
 `

@@ -128,6 +128,10 @@ func (r *productResolver) TracesOnSale(ctx context.Context, obj *model.Product) 
 	return v.LoadTracesOnSale(ctx, obj)
 }
 
+func (r *productResolver) Attributes(ctx context.Context, obj *model.Product) ([]*model.Attribute, error) {
+	return view.Attributes(obj), nil
+}
+
 func (r *productResolver) Price(ctx context.Context, obj *model.Product, storeID *uuid.UUID) (int64, error) {
 	v, err := view.OfProduct(ctx, obj, storeID)
 	if err != nil {

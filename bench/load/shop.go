@@ -97,6 +97,12 @@ func (s *store) open(ctx context.Context) (err error) {
 	if err := s.awaitOutbox(ctx); err != nil {
 		return err
 	}
+	if s.has("counterSaleCreate") { // 0.1.0 has no such marks
+		// The worker would have pruned those of the goods-in two minutes later.
+		if _, err := s.pool.Exec(ctx, "DELETE FROM catalog_changes"); err != nil {
+			return err
+		}
+	}
 	_, err = s.pool.Exec(ctx, "VACUUM ANALYZE") // as autovacuum would have by opening time, the search index too
 	return err
 }

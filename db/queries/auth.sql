@@ -171,6 +171,10 @@ SELECT EXISTS (SELECT FROM user_credentials WHERE id = $1 AND status = 'closed')
 -- This is an advisory lock, because a foreign key's check would take a row lock out of order.
 SELECT pg_advisory_xact_lock_shared(hashtextextended('account ' || sqlc.arg(id)::uuid, 0));
 
+-- name: AccountRequireOpen :exec
+-- AccountLockShared and CredentialIsClosed in one statement, which fails if the account is closed.
+SELECT require_open_account(@id);
+
 -- name: AccountLockExclusive :exec
 SELECT pg_advisory_xact_lock(hashtextextended('account ' || sqlc.arg(id)::uuid, 0));
 

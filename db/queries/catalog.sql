@@ -73,12 +73,15 @@ SET name = excluded.name, category_id = excluded.category_id, part = excluded.pa
     version = products.version + 1
 RETURNING *;
 
--- name: ProductAddSales :exec
-UPDATE products SET sales = sales + @units::int WHERE id = @id;
+-- name: ProductsAddSales :exec
+-- Locks the products by id. Each may be given only once.
+UPDATE products SET sales = sales + (@units::int[])[array_position(@ids::uuid[], id)]
+WHERE id = ANY(ARRAY(
+    SELECT p.id FROM products p WHERE p.id = ANY((SELECT @ids::uuid[])::uuid[]) ORDER BY p.id FOR NO KEY UPDATE));
 
 -- name: ProductList :many
 -- Every sort order descends by one number and then by id, so one kind of cursor serves them all.
-SELECT sqlc.embed(p), coalesce(own.price_fen, p.price_fen)::bigint AS store_fen,
+SELECT p.id, p.version, p.sales, coalesce(own.price_fen, p.price_fen)::bigint AS store_fen,
        (own.in_range IS NOT FALSE)::boolean AS in_range, sorted.rank::bigint AS rank
 FROM products p LEFT JOIN product_overrides own ON own.store_id = @store_id::uuid AND own.product_id = p.id,
      LATERAL (SELECT CASE @sort::text WHEN 'popular' THEN p.sales WHEN 'manual' THEN -p.sort_order
@@ -112,7 +115,7 @@ LIMIT @max_rows::int;
 
 -- name: ProductListOfCategory :many
 -- ProductList for the page that shoppers ask for most. With so few filters, one kept plan suits every call.
-SELECT sqlc.embed(p), coalesce(own.price_fen, p.price_fen)::bigint AS store_fen, true AS in_range,
+SELECT p.id, p.version, p.sales, coalesce(own.price_fen, p.price_fen)::bigint AS store_fen, true AS in_range,
        sorted.rank::bigint AS rank
 FROM products p LEFT JOIN product_overrides own ON own.store_id = @store_id::uuid AND own.product_id = p.id,
      LATERAL (SELECT CASE @sort::text WHEN 'popular' THEN p.sales WHEN 'manual' THEN -p.sort_order

@@ -328,6 +328,15 @@ FROM inventory_locks l, LATERAL (
 WHERE l.order_id = ANY((SELECT @order_ids::uuid[])::uuid[])
 ORDER BY b.expires_at, b.id;
 
+-- name: ReservationsOfOrder :many
+-- ReservationsByOrder for one order. Its plan uses the index even if it was made while the table was small.
+SELECT sqlc.embed(l), b.batch_no, b.expires_at, b.status AS batch_status, b.product_id
+FROM inventory_locks l, LATERAL (
+    SELECT pb.id, pb.batch_no, pb.expires_at, pb.status, pb.product_id FROM product_batches pb
+    WHERE pb.id = l.batch_id OFFSET 0) b
+WHERE l.order_id = $1
+ORDER BY b.expires_at, b.id;
+
 -- name: OrderPagesByBatch :many
 -- For a recalled batch it includes the orders of its duplicates by spelling, whose buyers must be told too.
 -- OFFSET keeps the planner from scanning every order's reservations backwards to find an old batch's.

@@ -105,3 +105,9 @@ FOR NO KEY UPDATE;
 -- The stock that can be sold now, and that expires before a time.
 SELECT i.product_id, p.category_id, i.expires_at FROM inventory i JOIN products p ON p.id = i.product_id
 WHERE i.in_stock AND i.expires_at < @before AND is_sellable(i, @store_id::uuid, @now::timestamptz);
+
+-- name: StockAnyExpires :one
+-- Whether StockAboutToExpire could have a row, however much of the stock is reserved.
+SELECT EXISTS (
+    SELECT FROM inventory
+    WHERE in_stock AND on_sale AND store_id = @store_id AND expires_at >= @now AND expires_at < @before);

@@ -66,7 +66,7 @@ FROM (SELECT unnest((SELECT @batch_ids::uuid[])) AS batch_id, unnest((SELECT @ki
              unnest((SELECT @transfers::uuid[])) AS transfer_id,
              generate_subscripts((SELECT @batch_ids::uuid[]), 1) AS place) added
 LEFT JOIN LATERAL (SELECT o.seq, o.gone_after FROM batch_outflows o
-                   WHERE o.batch_id = added.batch_id AND o.store_id = @store_id::uuid
+                   WHERE o.batch_id = added.batch_id AND o.store_id = (SELECT @store_id::uuid)
                    ORDER BY o.seq DESC LIMIT 1) latest ON true
 WINDOW so_far AS (PARTITION BY added.batch_id ORDER BY added.place);
 

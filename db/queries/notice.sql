@@ -12,13 +12,13 @@ UPDATE shipping_reports SET status = $2, attempts = $3, due_at = $4, held_until 
 WHERE id = $1;
 
 -- name: ShippingLease :many
-WITH due AS MATERIALIZED (
-    SELECT id FROM shipping_reports WHERE due_at <= @now::timestamptz ORDER BY due_at LIMIT @max_rows::int
-    FOR NO KEY UPDATE SKIP LOCKED
-)
+-- The subqueries hide the arguments from the planner, which would otherwise plan each call for longer than it runs.
 UPDATE shipping_reports SET due_at = @lease_end::timestamptz, held_until = @lease_end::timestamptz
-FROM due WHERE shipping_reports.id = due.id
-RETURNING shipping_reports.*;
+WHERE id = ANY(ARRAY(
+    SELECT due.id FROM shipping_reports due WHERE due.due_at <= (SELECT @now::timestamptz)
+    ORDER BY due.due_at LIMIT (SELECT @max_rows::int AS n)
+    FOR NO KEY UPDATE SKIP LOCKED))
+RETURNING *;
 
 -- name: ShippingResetSkewed :exec
 UPDATE shipping_reports SET due_at = @now::timestamptz, held_until = NULL WHERE due_at > @latest::timestamptz;

@@ -35,6 +35,12 @@ SET status = $2, payer_fen = $3, owed_fen = $4, refunded_fen = $5, prepay_id = $
     surplus_fen = $15, version = version + 1
 WHERE id = $1;
 
+-- name: PaymentSetPrepay :execrows
+-- Changes nothing unless the payment is open and its order can still be paid.
+UPDATE payments p SET prepay_id = @prepay_id::text, prepaid_at = @now::timestamptz, version = p.version + 1
+FROM orders o
+WHERE p.id = @id AND p.status = 'pending' AND o.id = p.order_id AND o.status = 'created' AND o.pay_by > @now;
+
 -- name: PaymentsLease :many
 WITH due AS MATERIALIZED (
     SELECT id FROM payments WHERE check_at <= @now::timestamptz ORDER BY check_at LIMIT @max_rows::int

@@ -48,18 +48,18 @@ WHERE latest.type = 'product.changed';
 -- name: SearchProducts :many
 -- Those of the given products that are on sale, with the facts that ranking needs. The subqueries hide the arguments
 -- from the planner, so that one plan serves every call, and OFFSET 0 makes that plan look each product up by its id.
+-- What the customer has bought is an array, because the plan for a join would hash it again for each product.
 WITH latest AS (
     SELECT page.id FROM unnest('{paid,packed,delivering,delivered,completed}'::order_status[]) AS wanted, LATERAL (
         SELECT o.id FROM orders o WHERE o.user_id = (SELECT @customer_id::uuid) AND o.status = wanted
         ORDER BY o.id DESC LIMIT 50) page
     ORDER BY page.id DESC LIMIT 50
-), bought AS MATERIALIZED (
-    SELECT item.product_id, count(*) AS times FROM order_items item
-    WHERE item.order_id = ANY(array(SELECT id FROM latest))
-    GROUP BY item.product_id
 )
 SELECT sold.id, sold.name, sold.part, sold.sales, coalesce(sold.in_stock, false)::boolean AS in_stock,
-       coalesce(bought.times, 0)::int AS bought
+       cardinality(array_positions(array(
+           SELECT item.product_id FROM latest, LATERAL (
+               SELECT i.product_id FROM order_items i WHERE i.order_id = latest.id OFFSET 0) item
+       ), sold.id))::int AS bought
 FROM (SELECT unnest((SELECT @ids::uuid[])) AS id) asked CROSS JOIN LATERAL (
     SELECT p.id, p.name, p.part, p.sales, least_stock_online(p, own.kept_back) <= (
         SELECT sum(i.total_qty - i.reserved_qty) FROM inventory i
@@ -67,8 +67,7 @@ FROM (SELECT unnest((SELECT @ids::uuid[])) AS id) asked CROSS JOIN LATERAL (
             p.id, @good_until::timestamptz, @marked_down::uuid[], @marked_down_until::timestamptz))) AS in_stock
     FROM products p LEFT JOIN product_overrides own ON own.store_id = @store_id::uuid AND own.product_id = p.id
     WHERE p.id = asked.id AND p.status = 'active' AND own.in_range IS NOT FALSE
-    OFFSET 0) sold
-LEFT JOIN bought ON bought.product_id = sold.id;
+    OFFSET 0) sold;
 
 -- name: SearchRelated :many
 -- Best sellers of the same cut, and then of the same category.

@@ -3338,8 +3338,6 @@ type Product struct {
 	Part *string `json:"part,omitempty"`
 	// Plain text. Null if none was given.
 	Description *string `json:"description,omitempty"`
-	// Free-form facts, such as 储存: 冷藏, in the order of their names.
-	Attributes []*Attribute `json:"attributes"`
 	// What one unit is, such as 500g or 只.
 	Unit string `json:"unit"`
 	// Set for goods weighed at packing: the grams that one unit promises.
@@ -3362,9 +3360,10 @@ type Product struct {
 	// and can be ordered. It holds in each store whose `override` has none.
 	KeptBack *int `json:"keptBack,omitempty"`
 	// How its stock is counted.
-	StockUnit  StockUnit  `json:"stockUnit"`
-	CategoryID *uuid.UUID `json:"-"`
-	StoreID    uuid.UUID  `json:"-"`
+	StockUnit    StockUnit    `json:"stockUnit"`
+	AttributeMap AttributeMap `json:"-"`
+	CategoryID   *uuid.UUID   `json:"-"`
+	StoreID      uuid.UUID    `json:"-"`
 }
 
 // A new product.

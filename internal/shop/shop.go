@@ -97,8 +97,8 @@ type Tx struct {
 	requests map[string]string
 }
 
-// WaitForLocks waits until lock has taken its row locks, and frees them again before the next query runs.
-func (tx *Tx) WaitForLocks(lock func() error) error { return tx.raw.WaitForLocks(lock) }
+// WaitForLocks waits until each lock in turn has taken its row locks, and frees them before the next query runs.
+func (tx *Tx) WaitForLocks(locks ...func() error) error { return tx.raw.WaitForLocks(locks...) }
 
 // InvalidateAfterCommit removes cached values once the transaction has committed. It
 // tries once: where a stale value matters, an event must remove it as well.
@@ -136,12 +136,15 @@ func (e *Env) runTx(ctx context.Context, pool *pgxpool.Pool, by Actor, mode pg.M
 		tx.Later = db.New(raw.Later())
 		tx.Now = e.Now()
 		if by.Role == Customer {
-			if err := tx.LockOpenAccount(ctx, by.ID); err != nil {
+			if err := tx.Later.AccountRequireOpen(ctx, by.ID); err != nil {
 				return err
 			}
 		}
 		return work(tx)
 	})
+	if pg.HasCode(err, accountClosed) {
+		return ErrAccountClosed
+	}
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ type ProductResolver interface {
 	Images(ctx context.Context, obj *model.Product) ([]*model.Asset, error)
 	DetailImages(ctx context.Context, obj *model.Product) ([]*model.Asset, error)
 	TracesOnSale(ctx context.Context, obj *model.Product) ([]*model.TraceRecord, error)
-
+	Attributes(ctx context.Context, obj *model.Product) ([]*model.Attribute, error)
 	Price(ctx context.Context, obj *model.Product, storeID *uuid.UUID) (int64, error)
 
 	Available(ctx context.Context, obj *model.Product, storeID *uuid.UUID) (int, error)
@@ -392,7 +392,7 @@ func (ec *executionContext) _Product_tracesOnSale(ctx context.Context, field gra
 func (ec *executionContext) _Product_attributes(ctx context.Context, field graphql.CollectedField, obj *model.Product) (ret graphql.Marshaler) {
 	return resolveInner(ctx, ec, field, nil,
 		func(ctx context.Context, args arguments) ([]*model.Attribute, error) {
-			return obj.Attributes, nil
+			return ec.Resolvers.Product().Attributes(ctx, obj)
 		},
 		ec.marshalNAttribute2ᚕᚖlarderᚋgraphᚋmodelᚐAttributeᚄ,
 	)

@@ -3,7 +3,6 @@ package view
 import (
 	"context"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/google/uuid"
@@ -12,7 +11,6 @@ import (
 	"larder/graph/model"
 	"larder/internal/platform/rows"
 	"larder/internal/shop"
-	"larder/internal/shop/catalog"
 )
 
 func Category(c db.Category) *model.Category {
@@ -84,10 +82,15 @@ func (v *View) Product(row db.Product) *model.Product {
 		KeptBack:      &row.KeptBack,
 		ItemNo:        row.ItemNo,
 		Barcodes:      row.Barcodes,
-		Attributes: rows.Map(slices.Sorted(maps.Keys(row.Attributes)), func(name string) *model.Attribute {
-			return &model.Attribute{Name: name, Value: row.Attributes[name]}
-		}),
+		AttributeMap:  row.Attributes,
 	}
+}
+
+// Attributes returns a product's attributes by name.
+func Attributes(product *model.Product) []*model.Attribute {
+	return rows.Map(slices.Sorted(maps.Keys(product.AttributeMap)), func(name string) *model.Attribute {
+		return &model.Attribute{Name: name, Value: product.AttributeMap[name]}
+	})
 }
 
 // LoadProduct loads a product whatever its status.
@@ -113,177 +116,35 @@ func (v *View) loadProductRow(ctx context.Context, id uuid.UUID) (db.Product, er
 	return row.Product, err
 }
 
+// loadProductAtStore returns the zero value for a product that does not exist.
 func (v *View) loadProductAtStore(ctx context.Context, id uuid.UUID) (shop.ProductAtStore, error) {
-	fetch := func(ids []uuid.UUID) (map[uuid.UUID]shop.ProductAtStore, error) {
-		found, err := v.app.DB.ProductsAtStore(ctx, db.ProductsAtStoreParams{StoreID: v.StoreID, IDs: ids})
-		return index(found, func(row db.ProductsAtStoreRow) (uuid.UUID, shop.ProductAtStore) {
-			return row.Product.ID, shop.ProductAtStore{Product: row.Product, StoreFen: row.StoreFen, InRange: row.InRange}
-		}), err
-	}
-	if v.catalogVersion != nil {
-		return load(v, "product", &v.products, id, fetch) // its sales must not age on the shelf and in the cache too
-	}
-	return loadShared(ctx, v, "product", &v.products, id, fetch)
+	row, err := load(v, "product", &v.products, id, func(ids []uuid.UUID) (productRows, error) {
+		if v.catalogVersion != nil {
+			return v.fetchProducts(ctx, ids) // its sales must not age on the shelf and in the cache too
+		}
+		return v.fetchSharedProducts(ctx, ids)
+	})
+	return rows.Or(row, shop.ProductAtStore{}), err
+}
+
+// productRows are by their ids.
+type productRows = map[uuid.UUID]*shop.ProductAtStore
+
+func (v *View) fetchSharedProducts(ctx context.Context, ids []uuid.UUID) (productRows, error) {
+	return fetchShared(ctx, v, "product", ids, func(missing []uuid.UUID) (productRows, error) {
+		return v.fetchProducts(ctx, missing)
+	})
+}
+
+func (v *View) fetchProducts(ctx context.Context, ids []uuid.UUID) (productRows, error) {
+	found, err := v.app.DB.ProductsAtStore(ctx, db.ProductsAtStoreParams{StoreID: v.StoreID, IDs: ids})
+	return index(found, func(row db.ProductsAtStoreRow) (uuid.UUID, *shop.ProductAtStore) {
+		return row.Product.ID, &shop.ProductAtStore{Product: row.Product, StoreFen: row.StoreFen, InRange: row.InRange}
+	}), err
 }
 
 func (v *View) LoadAvailable(ctx context.Context, productID uuid.UUID) (int, error) {
 	return load(v, "available", &v.products, productID, func(ids []uuid.UUID) (map[uuid.UUID]int, error) {
-		return v.app.Supply.Available(ctx, v.StoreID, ids, v.needsFresh(ctx))
-	})
-}
-
-// A productKey is a product's position in one sort order.
-type productKey struct {
-	Sort model.ProductSort `json:"s"`
-	Rank int64             `json:"r"`
-	ID   uuid.UUID         `json:"i"`
-}
-
-// ListProducts returns a page of the products that a search finds.
-func (v *View) ListProducts(
-	ctx context.Context, search catalog.Search, sort model.ProductSort, first int, after *string,
-) (*model.ProductConnection, error) {
-	page, err := readPage(first, after, productKey{sort, math.MaxInt64, uuid.Max})
-	if err != nil {
-		return nil, err
-	}
-	if page.Before.Sort != sort {
-		return nil, errCursor
-	}
-	found, err := v.fetchProductList(ctx, search, catalog.Page{
-		Sort:       StoredEnum[string](sort),
-		BeforeRank: page.Before.Rank,
-		Before:     page.Before.ID,
-		MaxRows:    page.MaxRows,
-	})
-	key := func(row db.ProductListRow) productKey { return productKey{sort, row.Rank, row.Product.ID} }
-	node := func(row db.ProductListRow) *model.Product {
-		return v.ProductAtStore(shop.ProductAtStore{Product: row.Product, StoreFen: row.StoreFen, InRange: row.InRange})
-	}
-	count := func() (int64, error) {
-		search, err := v.withHorizon(ctx, search)
-		if err != nil {
-			return 0, err
-		}
-		return v.app.Catalog.Count(ctx, search)
-	}
-	return NewConnection(page, found, key, node, count), err
-}
-
-func (v *View) fetchProductList(
-	ctx context.Context, search catalog.Search, page catalog.Page,
-) ([]db.ProductListRow, error) {
-	fetch := func() ([]db.ProductListRow, error) {
-		search, err := v.withHorizon(ctx, search)
-		if err != nil {
-			return nil, err
-		}
-		return v.app.Catalog.List(ctx, search, page)
-	}
-	inStock := func(found []db.ProductListRow) []uuid.UUID {
-		if !search.InStock {
-			return nil
-		}
-		return rows.Map(found, func(row db.ProductListRow) uuid.UUID { return row.Product.ID })
-	}
-	return fetchSharedList(ctx, v, []any{"product list", search, page}, fetch, inStock)
-}
-
-func (v *View) withHorizon(ctx context.Context, search catalog.Search) (_ catalog.Search, err error) {
-	if search.InStock {
-		search.Horizon, err = v.Horizon(ctx)
-	}
-	return search, err
-}
-
-// LookUpTrace is [View.LoadTrace] for a caller who has nothing but the batch's number.
-func (v *View) LookUpTrace(ctx context.Context, batchNo string) (*model.TraceRecord, error) {
-	batch, err := v.app.DB.BatchByNo(ctx, batchNo)
-	if err != nil {
-		return nil, shop.IfMissing(err, nil)
-	}
-	trace, err := v.LoadTrace(ctx, batch.BatchNo)
-	if trace == nil || v.IsStaff(ctx) {
-		return trace, err
-	}
-	product, err := v.loadProductRow(ctx, trace.ProductID)
-	if err != nil {
-		return nil, err
-	}
-	if !catalog.TraceIsPublic(product, trace.Recalled) {
-		return nil, nil
-	}
-	return trace, nil
-}
-
-// LoadTracesOnSale loads the trace records of the batches that a product's next orders will get.
-func (v *View) LoadTracesOnSale(ctx context.Context, product *model.Product) ([]*model.TraceRecord, error) {
-	if product.Status != model.ProductStatusActive {
-		return nil, nil
-	}
-	batchNos, err := load(
-		v,
-		"traces on sale",
-		&v.products,
-		product.ID,
-		func(ids []uuid.UUID) (map[uuid.UUID][]string, error) {
-			horizon, err := v.Horizon(ctx)
-			if err != nil {
-				return nil, err
-			}
-			found, err := v.app.DB.TracedBatchesOnSale(ctx, db.TracedBatchesOnSaleParams{
-				ProductIDs:      ids,
-				StoreID:         v.StoreID,
-				GoodUntil:       horizon.GoodUntil,
-				MarkedDown:      horizon.MarkedDown,
-				MarkedDownUntil: horizon.MarkedDownUntil,
-			})
-			return group(found, func(row db.TracedBatchesOnSaleRow) (uuid.UUID, string) {
-				v.batchNos.register(row.BatchNo)
-				return row.ProductID, row.BatchNo
-			}), err
-		},
-	)
-	if err != nil {
-		return nil, err
-	}
-	traces := make([]*model.TraceRecord, len(batchNos))
-	for i, batchNo := range batchNos {
-		traces[i], err = v.LoadTrace(ctx, batchNo)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return traces, nil
-}
-
-func (v *View) LoadTrace(ctx context.Context, batchNo string) (*model.TraceRecord, error) {
-	return load(v, "trace", &v.batchNos, batchNo, func(batchNos []string) (map[string]*model.TraceRecord, error) {
-		found, err := v.app.DB.TracesByBatchNo(ctx, batchNos)
-		return index(found, func(row db.TracesByBatchNoRow) (string, *model.TraceRecord) {
-			trace := row.TraceRecord
-			batch := row.ProductBatch
-			v.products.register(batch.ProductID)
-			v.batches.register(batch.ID)
-			v.batches.register(trace.BatchID)
-			return batch.BatchNo, &model.TraceRecord{
-				BatchNo:               batch.BatchNo,
-				StoreID:               v.StoreID,
-				BatchID:               batch.ID,
-				SourceID:              trace.BatchID,
-				ProductID:             batch.ProductID,
-				ExpiresAt:             batch.ExpiresAt,
-				Recalled:              batch.Status == db.BatchStatusRecalled,
-				Origin:                trace.Origin,
-				FarmName:              trace.FarmName,
-				FarmAddress:           trace.FarmAddress,
-				Breed:                 trace.Breed,
-				Feed:                  trace.Feed,
-				SlaughteredOn:         trace.SlaughteredOn,
-				QuarantineCertificate: trace.QuarantineCertificate,
-				QualityCertificate:    trace.QualityCertificate,
-				Version:               trace.Version,
-			}
-		}), err
+		return v.app.Supply.Available(ctx, v.StoreID, ids, v.needsFresh(ctx), v.Horizon)
 	})
 }

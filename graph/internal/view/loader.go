@@ -60,13 +60,13 @@ type loader[Key comparable, Value any] struct {
 
 // load returns the value of key, or the zero value if it has none. If it must fetch, it does so for all the registered
 // keys that the loader of this name has not fetched yet. A name is any comparable value, and must include the
-// arguments that fetch depends on.
+// arguments that fetch depends on. The loader may change the map that fetch returns.
 func load[Key comparable, Value any](
 	v *View, name any, registered *keys[Key], key Key, fetch func([]Key) (map[Key]Value, error),
 ) (Value, error) {
 	stored, ok := v.loaders.Load(name)
 	if !ok {
-		stored, _ = v.loaders.LoadOrStore(name, &loader[Key, Value]{values: map[Key]Value{}})
+		stored, _ = v.loaders.LoadOrStore(name, &loader[Key, Value]{})
 	}
 	l := stored.(*loader[Key, Value])
 	l.mu.Lock()
@@ -83,7 +83,11 @@ func load[Key comparable, Value any](
 		var values map[Key]Value
 		values, l.err = fetch(wanted)
 		l.fetched += len(wanted)
-		maps.Copy(l.values, values)
+		if l.values == nil {
+			l.values = values
+		} else {
+			maps.Copy(l.values, values)
+		}
 	}
 	return l.values[key], l.err
 }

@@ -81,15 +81,15 @@ func TestAScreenThatSomeoneHasSeenReadsOnlyWhatIsPersonalAndTheStock(t *testing.
 	next := shop.Customer()
 	open := func() { next.Send(screen, object{"id": belly.ID}).OK() }
 
-	// The session, the catalog's version, the cart, the addresses, what is about to expire, and each list's stock.
-	const want = 7
+	// The session, the catalog's version, the cart, the addresses, and each list's stock.
+	const want = 6
 	if n := shop.Statements(open); n != want {
 		t.Errorf("%d statements, want %d", n, want)
 	}
 
 	shop.BatchAt(shoptest.FirstStore, belly, 1)
-	if n := shop.Statements(open); n != want {
-		t.Errorf("after goods-in, %d statements, want %d", n, want)
+	if n := shop.Statements(open); n != want+1 { // it asks whether the new stock is about to expire
+		t.Errorf("after goods-in, %d statements, want %d", n, want+1)
 	}
 }
 

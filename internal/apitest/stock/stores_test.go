@@ -1,6 +1,7 @@
 package stock_test
 
 import (
+	"context"
 	"slices"
 	"testing"
 	"time"
@@ -43,7 +44,8 @@ func wantTotalIn(t *testing.T, shop *shoptest.Shop, storeID uuid.UUID, batchNo s
 func wantAvailableIn(t *testing.T, shop *shoptest.Shop, storeID uuid.UUID, p shoptest.Product, want int) {
 	t.Helper()
 	productID := uuid.MustParse(p.ID)
-	units, err := shop.App.Supply.Available(t.Context(), storeID, []uuid.UUID{productID}, false)
+	horizon := func(ctx context.Context) (actors.Horizon, error) { return shop.App.Supply.Horizon(ctx, storeID) }
+	units, err := shop.App.Supply.Available(t.Context(), storeID, []uuid.UUID{productID}, false, horizon)
 	if err != nil || units[productID] != want {
 		t.Errorf("store %s has %d units available, error %v; want %d", storeID, units[productID], err, want)
 	}

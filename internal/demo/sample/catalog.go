@@ -45,8 +45,13 @@ func categoriesByCode(ctx context.Context, a *app.App) (map[string]db.Category, 
 func productsOnSale(ctx context.Context, a *app.App) (map[string]uuid.UUID, error) {
 	everything := catalog.Page{BeforeRank: math.MaxInt64, Before: uuid.Max, MaxRows: math.MaxInt32}
 	listed, err := a.Catalog.List(ctx, catalog.Search{}, everything)
+	if err != nil {
+		return nil, err
+	}
+	wanted := rows.Map(listed, func(row db.ProductListRow) uuid.UUID { return row.ID })
+	found, err := a.DB.ProductsAtStore(ctx, db.ProductsAtStoreParams{IDs: wanted})
 	ids := map[string]uuid.UUID{}
-	for _, row := range listed {
+	for _, row := range found {
 		ids[row.Product.Code] = row.Product.ID
 	}
 	return ids, err

@@ -109,7 +109,7 @@ func (s *Service) open(ctx context.Context, tx *shop.Tx, in Request) (uuid.UUID,
 	if err != nil {
 		return uuid.Nil, fmt.Errorf("load the order's account: %w", err)
 	}
-	reservations, err := tx.ReservationsByOrder(ctx, []uuid.UUID{o.ID})
+	reservations, err := inventory.Reservations(ctx, tx.Queries, o.ID)
 	if err != nil {
 		return uuid.Nil, err
 	}

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/google/uuid"
-
 	"larder/db"
 	"larder/internal/flow/cancel"
 	"larder/internal/flow/margin"
@@ -130,7 +128,7 @@ func (s *Service) pack(ctx context.Context, tx *shop.Tx, o *db.Order, packing or
 		return fmt.Errorf("enter the order's sales: %w", err)
 	}
 	// The stock is locked by now, so no recall can come between this check and the commit.
-	reservations, err := tx.ReservationsByOrder(ctx, []uuid.UUID{o.ID})
+	reservations, err := inventory.Reservations(ctx, tx.Queries, o.ID)
 	if err != nil {
 		return fmt.Errorf("load the order's batches: %w", err)
 	}
@@ -146,7 +144,7 @@ func checkMayMove(ctx context.Context, tx *shop.Tx, o db.Order) (payment.Payment
 	)
 	reads := tx.NewBatch()
 	shop.Queue(reads, (*db.Queries).PaymentsOfOrder, o.ID, shop.Into(&payments))
-	shop.Queue(reads, (*db.Queries).ReservationsByOrder, []uuid.UUID{o.ID}, shop.Into(&reservations))
+	inventory.QueueReservations(reads, o.ID, &reservations)
 	if err := reads.Send(ctx); err != nil {
 		return nil, fmt.Errorf("read the order's goods and money: %w", err)
 	}

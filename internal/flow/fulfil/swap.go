@@ -83,7 +83,7 @@ func unpackToWeigh(ctx context.Context, tx *shop.Tx, o *db.Order, lineID uuid.UU
 
 // swap moves some of a line's reserved units from one batch to others, in a locked order.
 func swap(ctx context.Context, tx *shop.Tx, o db.Order, from db.ProductBatch, in Swap) error {
-	reservations, err := tx.ReservationsByOrder(ctx, []uuid.UUID{o.ID})
+	reservations, err := inventory.Reservations(ctx, tx.Queries, o.ID)
 	if err != nil {
 		return err
 	}

@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/google/uuid"
-
 	"larder/db"
 	"larder/internal/shop"
+	"larder/internal/shop/inventory"
 	"larder/internal/shop/order"
 	"larder/internal/shop/takings"
 )
@@ -39,7 +38,7 @@ func syncAt(ctx context.Context, tx *shop.Tx, o db.Order, at time.Time) (err err
 	if o.PackedAt != nil {
 		shop.Queue(reads, (*db.Queries).OrderItemsOfOrder, o.ID, shop.Into(&lines))
 		shop.Queue(reads, (*db.Queries).PaymentsOfOrder, o.ID, shop.Into(&payments))
-		shop.Queue(reads, (*db.Queries).ReservationsByOrder, []uuid.UUID{o.ID}, shop.Into(&reservations))
+		inventory.QueueReservations(reads, o.ID, &reservations)
 		shop.Queue(reads, (*db.Queries).BonusKept, o.ID, shop.Into(&bonusFen))
 	}
 	if err := reads.Send(ctx); err != nil {

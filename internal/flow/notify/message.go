@@ -190,7 +190,7 @@ func (s *Service) facts(ctx context.Context, pending db.Notice, o db.Order) (con
 
 // pickupNote says until when an order can be collected, within the 20 characters that WeChat allows a sentence.
 func (s *Service) pickupNote(ctx context.Context, o db.Order) (string, error) {
-	reservations, err := s.Env.DB.ReservationsByOrder(ctx, []uuid.UUID{o.ID})
+	reservations, err := inventory.Reservations(ctx, s.Env.DB, o.ID)
 	if err != nil {
 		return "", err
 	}
@@ -203,7 +203,7 @@ func (s *Service) pickupNote(ctx context.Context, o db.Order) (string, error) {
 
 // linesOfBatch keeps the lines that a batch fills; all of them, if it has been swapped out since.
 func (s *Service) linesOfBatch(ctx context.Context, lines []db.OrderItem, batchNo string) ([]db.OrderItem, error) {
-	reservations, err := s.Env.DB.ReservationsByOrder(ctx, []uuid.UUID{lines[0].OrderID})
+	reservations, err := inventory.Reservations(ctx, s.Env.DB, lines[0].OrderID)
 	if err != nil {
 		return nil, err
 	}

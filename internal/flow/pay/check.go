@@ -26,15 +26,14 @@ func (s *Service) Refresh(ctx context.Context, by shop.Actor, orderNo string) (d
 	if err != nil {
 		return o, err
 	}
+	if o.PaidAt != nil && by.Role != shop.Staff {
+		return o, nil // the notification came first, as it usually does
+	}
 	payments, err := payment.OfOrder(ctx, s.Env.DB, o.ID)
 	if err != nil {
 		return o, fmt.Errorf("load the payments: %w", err)
 	}
-	open, isOpen := payments.OpenAtWeChat()
-	if !isOpen && o.PaidAt != nil && by.Role != shop.Staff {
-		return o, nil // the notification came first, as it usually does
-	}
-	if isOpen {
+	if open, isOpen := payments.OpenAtWeChat(); isOpen {
 		if err := s.Check(ctx, open); err != nil {
 			return o, fmt.Errorf("check the payment: %w", err)
 		}

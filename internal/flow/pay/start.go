@@ -34,11 +34,7 @@ func (s *Service) Start(ctx context.Context, by shop.Actor, orderNo string) (non
 	}
 	// The payment is committed before WeChat hears of it, so that the worker
 	// follows it up whatever happens to this process.
-	var p db.Payment
-	o, err := s.withPayable(ctx, by, orderNo, func(_ *shop.Tx, opened *db.Payment) error {
-		p = *opened
-		return nil
-	})
+	o, p, err := s.open(ctx, by, orderNo)
 	if err != nil {
 		return none, err
 	}
@@ -59,15 +55,7 @@ func (s *Service) Start(ctx context.Context, by shop.Actor, orderNo string) (non
 	case err != nil:
 		return none, err
 	}
-	// If the order was cancelled meanwhile, its closing may have reached WeChat
-	// first. The id is then withheld, and without it nobody can pay.
-	_, err = s.withPayable(ctx, by, orderNo, func(tx *shop.Tx, open *db.Payment) error {
-		if open.ID != p.ID {
-			return errTooLate // it has been paid or closed meanwhile
-		}
-		return payment.SetPrepay(ctx, tx, open, prepayID)
-	})
-	if err != nil {
+	if err := s.storePrepay(ctx, p, prepayID); err != nil {
 		return none, err
 	}
 	return s.Pay.PaymentRequest(prepayID)
@@ -88,11 +76,9 @@ func CheckPayable(o db.Order, now time.Time) error {
 	return nil
 }
 
-// withPayable runs work on the open payment of an order that can be paid now.
-func (s *Service) withPayable(
-	ctx context.Context, by shop.Actor, orderNo string, work func(*shop.Tx, *db.Payment) error,
-) (db.Order, error) {
-	return order.Change(ctx, s.Env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
+// open returns an order that can be paid now, and its open payment, which it makes if there is none.
+func (s *Service) open(ctx context.Context, by shop.Actor, orderNo string) (o db.Order, p db.Payment, err error) {
+	o, err = order.Change(ctx, s.Env, by, orderNo, func(tx *shop.Tx, o *db.Order) error {
 		if err := CheckPayable(*o, tx.Now); err != nil {
 			return err
 		}
@@ -100,11 +86,35 @@ func (s *Service) withPayable(
 		if err != nil {
 			return fmt.Errorf("lock the payments: %w", err)
 		}
-		p, err := payment.Open(ctx, tx, *o, payments)
+		p, err = payment.Open(ctx, tx, *o, payments)
 		if err != nil {
 			return fmt.Errorf("open a payment: %w", err)
 		}
-		return work(tx, &p)
+		return nil
+	})
+	return o, p, err
+}
+
+// storePrepay refuses if the order has been paid or cancelled meanwhile. Its closing may then have reached WeChat
+// before the prepay did, so the id must be withheld: without it nobody can pay. This needs no lock on the order,
+// since a cancellation that commits later also reaches WeChat later.
+func (s *Service) storePrepay(ctx context.Context, p db.Payment, prepayID string) error {
+	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
+		stored, err := payment.SetPrepayIfPayable(ctx, tx, p.ID, prepayID)
+		if err != nil {
+			return fmt.Errorf("store the prepay id: %w", err)
+		}
+		if stored {
+			return nil
+		}
+		o, err := tx.OrderGet(ctx, p.OrderID)
+		if err != nil {
+			return err
+		}
+		if err := CheckPayable(o, tx.Now); err != nil {
+			return err
+		}
+		return errTooLate // its payment has been closed
 	})
 }
 

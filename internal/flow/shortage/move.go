@@ -41,7 +41,7 @@ func (short shortOrder) move(ctx context.Context, env *shop.Env, tx *shop.Tx, d 
 	if isSameWindow(window, before) {
 		return errSameTime.At(field)
 	}
-	reservations, err := tx.ReservationsByOrder(ctx, []uuid.UUID{short.ID})
+	reservations, err := inventory.Reservations(ctx, tx.Queries, short.ID)
 	if err != nil {
 		return err
 	}

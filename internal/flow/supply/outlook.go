@@ -93,9 +93,10 @@ func (s *Service) Outlooks(
 // is set it may be half a minute old: it is for display, and checkout never asks it.
 func (s *Service) Available(
 	ctx context.Context, storeID uuid.UUID, productIDs []uuid.UUID, fresh bool,
+	loadHorizon func(context.Context) (shop.Horizon, error),
 ) (map[uuid.UUID]int, error) {
 	load := func(ids []uuid.UUID) (map[uuid.UUID]int, error) {
-		horizon, err := s.Horizon(ctx, storeID)
+		horizon, err := loadHorizon(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -107,11 +108,25 @@ func (s *Service) Available(
 	return inventory.CachedAvailable(storeID).Get(ctx, s.Env.Cache, productIDs, load)
 }
 
+// UsualHorizon is [Service.Horizon] for a store that has no stock which is about to expire.
+func (s *Service) UsualHorizon(now time.Time) shop.Horizon {
+	payBy := now.Add(s.OrderTimeout)
+	return shop.Horizon{GoodUntil: inventory.GoodUntil(payBy, nil), MarkedDownUntil: payBy}
+}
+
+// KeepsUsualHorizon reports whether [Service.UsualHorizon] holds for some time from now, unless staff change the stock.
+func (s *Service) KeepsUsualHorizon(ctx context.Context, storeID uuid.UUID, period time.Duration) (bool, error) {
+	now := s.Env.Now()
+	before := s.UsualHorizon(now.Add(period)).GoodUntil
+	expires, err := s.Env.DB.StockAnyExpires(ctx, db.StockAnyExpiresParams{StoreID: storeID, Now: now, Before: before})
+	return !expires, err
+}
+
 // Horizon returns how long a store's stock must be good to count as available now, as [Supply.PlanSoonest] has it.
 func (s *Service) Horizon(ctx context.Context, storeID uuid.UUID) (shop.Horizon, error) {
 	now := s.Env.Now()
 	payBy := now.Add(s.OrderTimeout)
-	horizon := shop.Horizon{GoodUntil: inventory.GoodUntil(payBy, nil), MarkedDownUntil: payBy}
+	horizon := s.UsualHorizon(now)
 	params := db.StockAboutToExpireParams{StoreID: storeID, Now: now, Before: horizon.GoodUntil}
 	expiring, err := s.Env.DB.StockAboutToExpire(ctx, params)
 	if err != nil {

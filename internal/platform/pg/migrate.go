@@ -42,7 +42,7 @@ func IsMigrated(ctx context.Context, pool *pgxpool.Pool, migrations fs.FS) (bool
 	}
 	var version int64
 	err = pool.QueryRow(ctx, "SELECT max(version_id) FROM "+goose.DefaultTablename).Scan(&version)
-	if hasCode(err, undefinedTable) {
+	if HasCode(err, undefinedTable) {
 		return false, nil
 	}
 	if err != nil {

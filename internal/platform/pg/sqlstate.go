@@ -23,13 +23,14 @@ const (
 	classIntervention = "57" // a shutdown, or a statement that was cancelled or took too long
 )
 
-func hasCode(err error, code string) bool {
+// HasCode reports whether err is one of PostgreSQL's, with this code.
+func HasCode(err error, code string) bool {
 	pgErr, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && pgErr.Code == code
 }
 
 // IsDuplicate reports whether err is the violation of a unique constraint.
-func IsDuplicate(err error) bool { return hasCode(err, uniqueViolation) }
+func IsDuplicate(err error) bool { return HasCode(err, uniqueViolation) }
 
 // IsPooler reports whether err is PgBouncer's refusal of a connection that asks for a statement timeout.
 func IsPooler(err error) bool {

@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -190,14 +189,16 @@ func checkProduct(product db.Product) error {
 	return c.Err()
 }
 
-// CountSales adds the units of lines to their products' sales or, with a sign of -1, takes them off.
+// CountSales adds some lines' units to their products' sales or, with a sign of -1, takes them off.
 func CountSales(ctx context.Context, tx *shop.Tx, lines []db.OrderItem, sign int) error {
-	inLockOrder := func(a, b db.OrderItem) int { return slices.Compare(a.ProductID[:], b.ProductID[:]) }
-	for _, line := range slices.SortedFunc(slices.Values(lines), inLockOrder) {
-		sold := db.ProductAddSalesParams{ID: line.ProductID, Units: sign * line.Quantity}
-		if err := tx.Later.ProductAddSales(ctx, sold); err != nil {
-			return err
-		}
+	units := map[uuid.UUID]int{}
+	for _, line := range lines {
+		units[line.ProductID] += sign * line.Quantity
 	}
-	return nil
+	var sold db.ProductsAddSalesParams
+	for productID, quantity := range units {
+		sold.IDs = append(sold.IDs, productID)
+		sold.Units = append(sold.Units, quantity)
+	}
+	return tx.Later.ProductsAddSales(ctx, sold)
 }

@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -21,6 +22,23 @@ var (
 	)
 	errReservedExpired = shop.Refuse(shop.NotOnSale, "批次 %s 已过期，不能出库", "Batch %s has expired and must not go out.")
 )
+
+// Reservations returns an order's reservations with their batches, soonest expiry first.
+func Reservations(ctx context.Context, q *db.Queries, orderID uuid.UUID) ([]db.ReservationsByOrderRow, error) {
+	found, err := q.ReservationsOfOrder(ctx, orderID)
+	return rows.Map(found, asReservation), err
+}
+
+// QueueReservations is [Reservations] as part of a batch.
+func QueueReservations(batch *shop.Batch, orderID uuid.UUID, into *[]db.ReservationsByOrderRow) {
+	shop.Queue(batch, (*db.Queries).ReservationsOfOrder, orderID, func(found []db.ReservationsOfOrderRow) {
+		*into = rows.Map(found, asReservation)
+	})
+}
+
+func asReservation(row db.ReservationsOfOrderRow) db.ReservationsByOrderRow {
+	return db.ReservationsByOrderRow(row)
+}
 
 // Confirm takes an order's reserved units out of stock, because the order has been paid for.
 func Confirm(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
@@ -48,10 +66,10 @@ func endReservations(
 	}
 	storeID := reservations[0].StoreID // one store fills an order
 	batchIDs := rows.Map(reservations, func(r db.InventoryLock) uuid.UUID { return r.BatchID })
-	if len(batchIDs) > 1 {
-		if err := waitForEachBatch(ctx, tx, storeID, batchIDs); err != nil {
-			return err
-		}
+	// The first in the lock order is waited for with none of the others locked anyway.
+	slices.SortFunc(batchIDs, func(a, b uuid.UUID) int { return slices.Compare(a[:], b[:]) })
+	if err := waitForEachBatch(ctx, tx, storeID, batchIDs[1:]); err != nil {
+		return err
 	}
 	stock, err := Lock(ctx, tx, storeID, batchIDs...)
 	if err != nil {
@@ -109,7 +127,7 @@ func HasExpired(o db.Order, reservations []db.ReservationsByOrderRow, now time.T
 
 // CheckGoodUntil refuses an order that has units which expire before a time.
 func CheckGoodUntil(ctx context.Context, tx *shop.Tx, orderID uuid.UUID, until time.Time) error {
-	reservations, err := tx.ReservationsByOrder(ctx, []uuid.UUID{orderID})
+	reservations, err := Reservations(ctx, tx.Queries, orderID)
 	for _, reservation := range reservations {
 		if hasUnitsLeft(reservation) && reservation.ExpiresAt.Before(until) {
 			return errWouldExpire.With(reservation.BatchNo)

@@ -79,7 +79,7 @@ type orderGoods struct {
 func lockGoods(ctx context.Context, tx *shop.Tx, o db.Order) (goods *orderGoods, err error) {
 	goods = &orderGoods{order: o, lacking: map[uuid.UUID]int{}}
 	reads := tx.NewBatch()
-	shop.Queue(reads, (*db.Queries).ReservationsByOrder, []uuid.UUID{o.ID}, shop.Into(&goods.reservations))
+	QueueReservations(reads, o.ID, &goods.reservations)
 	shop.Queue(reads, (*db.Queries).BackordersByOrder, []uuid.UUID{o.ID}, func(found []db.Backorder) {
 		for _, b := range found {
 			goods.lacking[b.ItemID] = b.LackingQty

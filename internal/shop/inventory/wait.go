@@ -16,7 +16,7 @@ import (
 
 // WaitForOrderBatches waits until no other transaction has locked any of the batches that an order has reserved.
 func WaitForOrderBatches(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) error {
-	reservations, err := tx.ReservationsByOrder(ctx, []uuid.UUID{orderID})
+	reservations, err := Reservations(ctx, tx.Queries, orderID)
 	if err != nil {
 		return err
 	}
@@ -35,13 +35,9 @@ func WaitForProductBatches(ctx context.Context, tx *shop.Tx, storeID, productID 
 
 // waitForEachBatch waits for one batch at a time, so that it has none locked while it waits for another.
 func waitForEachBatch(ctx context.Context, tx *shop.Tx, storeID uuid.UUID, batchIDs []uuid.UUID) error {
-	for _, id := range batchIDs {
-		lockBatch := func() error {
-			return tx.Later.StockWaitForBatch(ctx, db.StockWaitForBatchParams{StoreID: storeID, BatchID: id})
-		}
-		if err := tx.WaitForLocks(lockBatch); err != nil {
-			return err
-		}
-	}
-	return nil
+	locks := rows.Map(batchIDs, func(id uuid.UUID) func() error {
+		stock := db.StockWaitForBatchParams{StoreID: storeID, BatchID: id}
+		return func() error { return tx.Later.StockWaitForBatch(ctx, stock) }
+	})
+	return tx.WaitForLocks(locks...)
 }

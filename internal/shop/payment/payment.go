@@ -16,6 +16,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/google/uuid"
+
 	"larder/db"
 	"larder/internal/shop"
 	"larder/internal/shop/outbox"
@@ -94,6 +96,13 @@ func SetPrepay(ctx context.Context, tx *shop.Tx, p *db.Payment, prepayID string)
 	p.PrepayID = &prepayID
 	p.PrepaidAt = &tx.Now
 	return save(ctx, tx, *p)
+}
+
+// SetPrepayIfPayable is [SetPrepay] for an order's payment that is not locked.
+// It reports false, having changed nothing, unless the payment is open and the order can still be paid.
+func SetPrepayIfPayable(ctx context.Context, tx *shop.Tx, id uuid.UUID, prepayID string) (bool, error) {
+	changed, err := tx.PaymentSetPrepay(ctx, db.PaymentSetPrepayParams{ID: id, PrepayID: prepayID, Now: tx.Now})
+	return changed == 1, err
 }
 
 // Postpone sets the next check of a pending payment, and records why the last one failed, if it did.

@@ -149,8 +149,11 @@ func bestOfCut(cut string, found matches) (ids []uuid.UUID) {
 	return ids[:min(len(ids), productsPerCut)]
 }
 
-// addSimilarInMeaning records how near in meaning the hits are to a product, and adds others that are very near it.
-func (s *Service) addSimilarInMeaning(ctx context.Context, scope Scope, id uuid.UUID, hits []*hit) ([]*hit, error) {
+// addSimilarInMeaning records how near in meaning the hits are to a product. It adds others that are very near it,
+// and those of the related products that are among the nearest at all.
+func (s *Service) addSimilarInMeaning(
+	ctx context.Context, scope Scope, id uuid.UUID, hits []*hit, related []uuid.UUID,
+) ([]*hit, error) {
 	model := s.embedder.current.Load().model
 	if model == nil {
 		return hits, nil
@@ -164,7 +167,13 @@ func (s *Service) addSimilarInMeaning(ctx context.Context, scope Scope, id uuid.
 		return nil, err
 	}
 	delete(near, id)
-	return s.merge(ctx, scope, hits, atLeast(near, minLikeness), near)
+	added := atLeast(near, minLikeness)
+	for _, other := range related {
+		if near[other] > 0 {
+			added = append(added, other)
+		}
+	}
+	return s.merge(ctx, scope, hits, added, near)
 }
 
 // nearest returns the similarity of each of the products that are nearest to a vector, if there is one.

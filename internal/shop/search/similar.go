@@ -39,21 +39,39 @@ func (s *Service) Similar(ctx context.Context, scope Scope, product db.Product, 
 	if err != nil {
 		return nil, err
 	}
-	hits, err := s.load(ctx, scope, ids)
+	hits, err := s.loadBest(ctx, scope, ids, limit)
+	if err != nil {
+		return nil, err
+	}
+	hits, err = s.addSimilarInMeaning(ctx, scope, product.ID, hits, ids)
 	if err != nil {
 		return nil, err
 	}
 	for _, h := range hits {
+		if !slices.Contains(ids, h.ID) {
+			continue
+		}
 		h.match.score = 1
 		if product.Part != nil && h.Part != nil && *product.Part == *h.Part {
 			h.match.tier = named
 		}
 	}
-	hits, err = s.addSimilarInMeaning(ctx, scope, product.ID, hits)
+	return idsOf(rank(hits), limit), nil
+}
+
+// loadBest loads the first of some products, which come best first. It loads the others only if one of those cannot
+// be bought, since nothing else but meaning could put another in its place.
+func (s *Service) loadBest(ctx context.Context, scope Scope, ids []uuid.UUID, limit int) ([]*hit, error) {
+	best := ids[:min(len(ids), max(limit, 0))]
+	hits, err := s.load(ctx, scope, best)
 	if err != nil {
 		return nil, err
 	}
-	return idsOf(rank(hits), limit), nil
+	if len(hits) == len(best) && !slices.ContainsFunc(hits, func(h *hit) bool { return !h.InStock }) {
+		return hits, nil
+	}
+	others, err := s.load(ctx, scope, ids[len(best):])
+	return append(hits, others...), err
 }
 
 // relatedTo returns the other best sellers of a product's cut, and then of its category.
