@@ -13,6 +13,7 @@ import (
 	"larder/internal/config"
 	"larder/internal/ops/reporting"
 	"larder/internal/ops/secret"
+	"larder/internal/platform/heap"
 	"larder/server"
 	"larder/worker"
 )
@@ -26,6 +27,7 @@ const (
 type serveCommand struct{}
 
 func (serveCommand) Run(ctx context.Context) error {
+	heap.Pace()
 	return withApp(ctx, serveStatementTimeout, func(ctx context.Context, a *app.App) error {
 		s, err := server.New(a)
 		if err != nil {

@@ -21,6 +21,8 @@ import (
 )
 
 const (
+	// bufferBytes is ample for values as small as the shop's. The client would take half a megabyte each way.
+	bufferBytes = 32 << 10
 	// An import invalidates more values than one call could drop before its timeout.
 	dropsPerCall = 1000
 	// After this many failures in a row, Valkey is left alone for breakerPause.
@@ -49,6 +51,8 @@ func Open(url, prefix string, timeout time.Duration, log *slog.Logger) (*Cache, 
 	options.DisableRetry = true
 	options.DisableCache = true
 	options.PipelineMultiplex = -1
+	options.ReadBufferEachConn = bufferBytes
+	options.WriteBufferEachConn = bufferBytes
 	options.Dialer.Timeout = timeout
 	client, err := valkey.NewClient(options)
 	if client == nil {

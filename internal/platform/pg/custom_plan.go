@@ -6,6 +6,9 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
+// customPlanQueries is more than there are of them. Each connection sets memory aside for that many descriptions.
+const customPlanQueries = 96
+
 // CustomPlanPool is a pool whose queries are planned for their arguments each time.
 // A prepared statement may settle on one plan for all, which suits some very badly.
 type CustomPlanPool struct{ Pool }

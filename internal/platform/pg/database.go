@@ -148,6 +148,9 @@ func (o Options) configure(url string, pooled bool) (*pgxpool.Config, error) {
 		// A named statement would stay behind on a connection that was only lent.
 		config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
+	if !pooled && !strings.Contains(url, "description_cache_capacity") {
+		config.ConnConfig.DescriptionCacheCapacity = customPlanQueries
+	}
 	if !pooled && o.StatementTimeout > 0 && !strings.Contains(url, "statement_timeout") {
 		config.ConnConfig.RuntimeParams["statement_timeout"] = strconv.FormatInt(o.StatementTimeout.Milliseconds(), 10)
 	}
