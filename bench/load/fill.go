@@ -11,7 +11,8 @@ import (
 
 const (
 	products  = 1000
-	customers = 2000
+	// In a rush, fewer customers would each have more unpaid orders than the default rules allow.
+	customers = 10_000
 	password  = "a benchmark's password"
 	// plenty is the most that a batch or a slot may hold.
 	plenty = 1_000_000
