@@ -1254,6 +1254,52 @@ func (q *Queries) TasksByOrder(ctx context.Context, orderIds []uuid.UUID) ([]Del
 	return items, nil
 }
 
+const tasksOfOrder = `-- name: TasksOfOrder :many
+SELECT id, order_id, order_no, user_id, delivery_window, status, rider_id, address_summary, contact_masked, phone_masked, lat, lng, created_at, claimed_at, picked_up_at, delivered_at, cancelled_at, misses, proof, carrier_id, store_id FROM delivery_tasks WHERE order_id = $1
+`
+
+func (q *Queries) TasksOfOrder(ctx context.Context, orderID uuid.UUID) ([]DeliveryTask, error) {
+	rows, err := q.db.Query(ctx, tasksOfOrder, orderID)
+	if err != nil {
+		return nil, fmt.Errorf("query TasksOfOrder: %w", err)
+	}
+	defer rows.Close()
+	items := []DeliveryTask{}
+	for rows.Next() {
+		var i DeliveryTask
+		if err := rows.Scan(
+			&i.ID,
+			&i.OrderID,
+			&i.OrderNo,
+			&i.UserID,
+			&i.DeliveryWindow,
+			&i.Status,
+			&i.RiderID,
+			&i.AddressSummary,
+			&i.ContactMasked,
+			&i.PhoneMasked,
+			&i.Lat,
+			&i.Lng,
+			&i.CreatedAt,
+			&i.ClaimedAt,
+			&i.PickedUpAt,
+			&i.DeliveredAt,
+			&i.CancelledAt,
+			&i.Misses,
+			&i.Proof,
+			&i.CarrierID,
+			&i.StoreID,
+		); err != nil {
+			return nil, fmt.Errorf("query TasksOfOrder: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query TasksOfOrder: %w", err)
+	}
+	return items, nil
+}
+
 const weeklySlotList = `-- name: WeeklySlotList :many
 SELECT weekday, start_minute, end_minute, cut_off_minutes, capacity, store_id FROM delivery_weekly_slots WHERE store_id = $1 ORDER BY (weekday + 6) % 7, start_minute, end_minute
 `

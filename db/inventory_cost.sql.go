@@ -349,7 +349,7 @@ FROM (SELECT unnest((SELECT $3::uuid[])) AS batch_id, unnest((SELECT $4::text[])
              unnest((SELECT $5::int[])) AS quantity, unnest((SELECT $6::uuid[])) AS order_id,
              unnest((SELECT $7::uuid[])) AS item_id, unnest((SELECT $8::uuid[])) AS cutting_id,
              unnest((SELECT $9::uuid[])) AS transfer_id,
-             generate_subscripts((SELECT $3::uuid[]), 1) AS place) added
+             unnest((SELECT $10::int[])) AS place) added
 LEFT JOIN LATERAL (SELECT o.seq, o.gone_after FROM batch_outflows o
                    WHERE o.batch_id = added.batch_id AND o.store_id = (SELECT $1::uuid)
                    ORDER BY o.seq DESC LIMIT 1) latest ON true
@@ -366,6 +366,7 @@ type OutflowsAddParams struct {
 	ItemIDs    []uuid.UUID `json:"itemIds"`
 	Cuttings   []uuid.UUID `json:"cuttings"`
 	Transfers  []uuid.UUID `json:"transfers"`
+	Places     []int       `json:"places"`
 }
 
 // Each outflow continues its batch's chain, whose stock the caller has locked. The nil UUID stands for null.
@@ -380,6 +381,7 @@ func (q *Queries) OutflowsAdd(ctx context.Context, arg OutflowsAddParams) error 
 		arg.ItemIDs,
 		arg.Cuttings,
 		arg.Transfers,
+		arg.Places,
 	)
 	if err != nil {
 		return fmt.Errorf("query OutflowsAdd: %w", err)

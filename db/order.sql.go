@@ -859,6 +859,40 @@ func (q *Queries) OrderEventsByOrder(ctx context.Context, orderIds []uuid.UUID) 
 	return items, nil
 }
 
+const orderEventsOfOrder = `-- name: OrderEventsOfOrder :many
+SELECT id, order_id, user_id, kind, note, amount_fen, at, actor_id, changes FROM order_events WHERE order_id = $1 ORDER BY id
+`
+
+func (q *Queries) OrderEventsOfOrder(ctx context.Context, orderID uuid.UUID) ([]OrderEvent, error) {
+	rows, err := q.db.Query(ctx, orderEventsOfOrder, orderID)
+	if err != nil {
+		return nil, fmt.Errorf("query OrderEventsOfOrder: %w", err)
+	}
+	defer rows.Close()
+	items := []OrderEvent{}
+	for rows.Next() {
+		var i OrderEvent
+		if err := rows.Scan(
+			&i.ID,
+			&i.OrderID,
+			&i.UserID,
+			&i.Kind,
+			&i.Note,
+			&i.AmountFen,
+			&i.At,
+			&i.ActorID,
+			&i.Changes,
+		); err != nil {
+			return nil, fmt.Errorf("query OrderEventsOfOrder: %w", err)
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, fmt.Errorf("query OrderEventsOfOrder: %w", err)
+	}
+	return items, nil
+}
+
 const orderGet = `-- name: OrderGet :one
 SELECT id, order_no, user_id, status, fulfilment, contact, phone_sealed, phone_hash, province, city, district, detail, lat, lng, subtotal_fen, discount_fen, delivery_fee_fen, total_fen, fee_waived_fen, coupon_id, slot_id, delivery_window, remark, cancel_reason, version, pay_by, created_at, paid_at, packed_at, dispatched_at, delivered_at, completed_at, cancelled_at, phone_tail_hash, staff_note, awaiting_return, store_id, if_short FROM orders WHERE id = $1
 `

@@ -214,7 +214,7 @@ func (q *Queries) QuotaSave(ctx context.Context, arg QuotaSaveParams) error {
 }
 
 const quotaUse = `-- name: QuotaUse :many
-SELECT q.product_id, coalesce(held.days, '{}')::date[] AS days, coalesce(held.quantities, '{}')::bigint[] AS quantities,
+SELECT q.store_id, q.product_id, q.quantities, q.version, coalesce(held.days, '{}')::date[] AS days, coalesce(held.quantities, '{}')::bigint[] AS quantities,
        (SELECT coalesce(max(i.expires_at), $1::timestamptz) FROM inventory i
         WHERE i.store_id = q.store_id AND i.product_id = q.product_id AND i.expires_at >= $1::timestamptz
           AND (SELECT b.received_at FROM product_batches b WHERE b.id = i.batch_id) >= $1::timestamptz
@@ -235,13 +235,13 @@ type QuotaUseParams struct {
 }
 
 type QuotaUseRow struct {
-	ProductID        uuid.UUID   `json:"productId"`
+	Quota            Quota       `json:"quota"`
 	Days             []time.Time `json:"days"`
 	Quantities       []int64     `json:"quantities"`
 	ArrivedGoodUntil time.Time   `json:"arrivedGoodUntil"`
 }
 
-// For each product that has a quota: what is held of each day from today on, and the latest expiry among the batches
+// The quotas of some products. For each: what is held of each day from today on, and the latest expiry among the batches
 // that have come today. That is the start of today if none has.
 // The subquery hides how few the products are. Otherwise PostgreSQL plans each call, for longer than it runs.
 func (q *Queries) QuotaUse(ctx context.Context, arg QuotaUseParams) ([]QuotaUseRow, error) {
@@ -259,7 +259,10 @@ func (q *Queries) QuotaUse(ctx context.Context, arg QuotaUseParams) ([]QuotaUseR
 	for rows.Next() {
 		var i QuotaUseRow
 		if err := rows.Scan(
-			&i.ProductID,
+			&i.Quota.StoreID,
+			&i.Quota.ProductID,
+			&i.Quota.Quantities,
+			&i.Quota.Version,
 			&i.Days,
 			&i.Quantities,
 			&i.ArrivedGoodUntil,

@@ -164,6 +164,9 @@ SELECT * FROM delivery_tasks WHERE order_id = $1;
 -- name: TasksByOrder :many
 SELECT * FROM delivery_tasks WHERE order_id = ANY((SELECT @order_ids::uuid[])::uuid[]);
 
+-- name: TasksOfOrder :many
+SELECT * FROM delivery_tasks WHERE order_id = $1;
+
 -- name: TaskSave :exec
 UPDATE delivery_tasks
 SET status = $2, rider_id = $3, claimed_at = $4, picked_up_at = $5, delivered_at = $6, cancelled_at = $7, misses = $8,

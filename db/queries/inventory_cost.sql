@@ -64,7 +64,7 @@ FROM (SELECT unnest((SELECT @batch_ids::uuid[])) AS batch_id, unnest((SELECT @ki
              unnest((SELECT @quantities::int[])) AS quantity, unnest((SELECT @order_ids::uuid[])) AS order_id,
              unnest((SELECT @item_ids::uuid[])) AS item_id, unnest((SELECT @cuttings::uuid[])) AS cutting_id,
              unnest((SELECT @transfers::uuid[])) AS transfer_id,
-             generate_subscripts((SELECT @batch_ids::uuid[]), 1) AS place) added
+             unnest((SELECT @places::int[])) AS place) added
 LEFT JOIN LATERAL (SELECT o.seq, o.gone_after FROM batch_outflows o
                    WHERE o.batch_id = added.batch_id AND o.store_id = (SELECT @store_id::uuid)
                    ORDER BY o.seq DESC LIMIT 1) latest ON true

@@ -168,6 +168,9 @@ SELECT pg_notify('order', order_id::text || ' ' || (@store_id::uuid)::text) FROM
 -- name: OrderEventsByOrder :many
 SELECT * FROM order_events WHERE order_id = ANY((SELECT @order_ids::uuid[])::uuid[]) ORDER BY order_id, id;
 
+-- name: OrderEventsOfOrder :many
+SELECT * FROM order_events WHERE order_id = $1 ORDER BY id;
+
 -- name: AfterSaleAdd :one
 INSERT INTO after_sales (id, order_id, user_id, type, reason, amount_fen, item_ids, quantities, created_at, store_id)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)

@@ -27,9 +27,9 @@ ORDER BY product_id DESC LIMIT @max_rows::int;
 SELECT count(*) FROM quotas WHERE store_id = $1 AND 0 < ANY(quantities);
 
 -- name: QuotaUse :many
--- For each product that has a quota: what is held of each day from today on, and the latest expiry among the batches
+-- The quotas of some products. For each: what is held of each day from today on, and the latest expiry among the batches
 -- that have come today. That is the start of today if none has.
-SELECT q.product_id, coalesce(held.days, '{}')::date[] AS days, coalesce(held.quantities, '{}')::bigint[] AS quantities,
+SELECT sqlc.embed(q), coalesce(held.days, '{}')::date[] AS days, coalesce(held.quantities, '{}')::bigint[] AS quantities,
        (SELECT coalesce(max(i.expires_at), @today_start::timestamptz) FROM inventory i
         WHERE i.store_id = q.store_id AND i.product_id = q.product_id AND i.expires_at >= @today_start::timestamptz
           AND (SELECT b.received_at FROM product_batches b WHERE b.id = i.batch_id) >= @today_start::timestamptz

@@ -116,7 +116,7 @@ func (v *View) Task(row db.DeliveryTask) *model.DeliveryTask {
 
 func (v *View) LoadTask(ctx context.Context, orderID uuid.UUID) (*model.DeliveryTask, error) {
 	return load(v, "task", &v.orders, orderID, func(ids []uuid.UUID) (map[uuid.UUID]*model.DeliveryTask, error) {
-		found, err := v.app.DB.TasksByOrder(ctx, ids)
+		found, err := oneOrMany(ctx, ids, v.app.DB.TasksOfOrder, v.app.DB.TasksByOrder)
 		return index(found, func(t db.DeliveryTask) (uuid.UUID, *model.DeliveryTask) { return t.OrderID, v.Task(t) }), err
 	})
 }

@@ -2,8 +2,11 @@ package view
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"sync"
+
+	"github.com/google/uuid"
 )
 
 const (
@@ -90,6 +93,20 @@ func load[Key comparable, Value any](
 		}
 	}
 	return l.values[key], l.err
+}
+
+// oneOrMany reads the rows of some ids, with a simpler query if there is only one. Most responses about orders have
+// just one, and that query's plan keeps to the index even if it was made while the table was small.
+func oneOrMany[Row any](
+	ctx context.Context,
+	ids []uuid.UUID,
+	one func(context.Context, uuid.UUID) ([]Row, error),
+	many func(context.Context, []uuid.UUID) ([]Row, error),
+) ([]Row, error) {
+	if len(ids) == 1 {
+		return one(ctx, ids[0])
+	}
+	return many(ctx, ids)
 }
 
 // loadAll is [load] for a small table that is read whole.

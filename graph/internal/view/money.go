@@ -16,7 +16,7 @@ import (
 // LoadPayments returns all of an order's payments.
 func (v *View) LoadPayments(ctx context.Context, orderID uuid.UUID) (payment.Payments, error) {
 	return load(v, "payments", &v.orders, orderID, func(ids []uuid.UUID) (map[uuid.UUID][]db.Payment, error) {
-		found, err := v.app.DB.PaymentsByOrder(ctx, ids)
+		found, err := oneOrMany(ctx, ids, v.app.DB.PaymentsOfOrder, v.app.DB.PaymentsByOrder)
 		return rows.Group(found, func(p db.Payment) uuid.UUID { return p.OrderID }), err
 	})
 }

@@ -131,7 +131,7 @@ func (v *View) LoadOptionalOrderNo(ctx context.Context, id *uuid.UUID) (*string,
 
 func (v *View) loadLineRows(ctx context.Context, orderID uuid.UUID) ([]db.OrderItem, error) {
 	return load(v, "line rows", &v.orders, orderID, func(ids []uuid.UUID) (map[uuid.UUID][]db.OrderItem, error) {
-		found, err := v.app.DB.OrderItemsByOrder(ctx, ids)
+		found, err := oneOrMany(ctx, ids, v.app.DB.OrderItemsOfOrder, v.app.DB.OrderItemsByOrder)
 		return group(found, func(line db.OrderItem) (uuid.UUID, db.OrderItem) {
 			v.products.register(line.ProductID)
 			return line.OrderID, line
@@ -169,8 +169,11 @@ func orderLine(line db.OrderItem) *model.OrderLine {
 }
 
 func (v *View) loadReservations(ctx context.Context, orderID uuid.UUID) ([]db.ReservationsByOrderRow, error) {
+	ofOne := func(ctx context.Context, id uuid.UUID) ([]db.ReservationsByOrderRow, error) {
+		return inventory.Reservations(ctx, v.app.DB, id)
+	}
 	fetch := func(ids []uuid.UUID) (map[uuid.UUID][]db.ReservationsByOrderRow, error) {
-		found, err := v.app.DB.ReservationsByOrder(ctx, ids)
+		found, err := oneOrMany(ctx, ids, ofOne, v.app.DB.ReservationsByOrder)
 		return group(found, func(reservation db.ReservationsByOrderRow) (uuid.UUID, db.ReservationsByOrderRow) {
 			v.batchNos.register(reservation.BatchNo)
 			v.products.register(reservation.ProductID)

@@ -53,14 +53,15 @@ func (v *View) LoadIsChain(ctx context.Context) (bool, error) {
 	})
 }
 
-// loadOfStore is [load] for a store's settings. A shopper's own store's come from the shelf.
+// loadOfStore is [load] for a store's settings. For a shopper they come from the shelf, if the response has a view of
+// that store. A list of stores has none, and so does not read a version for each.
 func loadOfStore[Value any](
 	ctx context.Context, v *View, name any, id uuid.UUID, fetch func([]uuid.UUID) (map[uuid.UUID]Value, error),
 ) (Value, error) {
-	if id != v.StoreID || !v.isShopper() {
+	if _, hasView := v.views.Load(id); !hasView || !v.isShopper() {
 		return load(v, name, &v.stores, id, fetch)
 	}
-	return loadAllShared(ctx, v, ofOwnStore{name}, func() (Value, error) {
+	return loadAllShared(ctx, v.At(id), ofOwnStore{name}, func() (Value, error) {
 		found, err := fetch([]uuid.UUID{id})
 		return found[id], err
 	})

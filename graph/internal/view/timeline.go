@@ -14,7 +14,7 @@ import (
 // LoadTimeline loads an order's events, oldest first. The first is its placing, which has no row of its own.
 func (v *View) LoadTimeline(ctx context.Context, o *model.Order) ([]*model.OrderEvent, error) {
 	later, err := load(v, "timeline", &v.orders, o.ID, func(ids []uuid.UUID) (map[uuid.UUID][]*model.OrderEvent, error) {
-		found, err := v.app.DB.OrderEventsByOrder(ctx, ids)
+		found, err := oneOrMany(ctx, ids, v.app.DB.OrderEventsOfOrder, v.app.DB.OrderEventsByOrder)
 		return group(found, func(e db.OrderEvent) (uuid.UUID, *model.OrderEvent) { return e.OrderID, v.orderEvent(e) }), err
 	})
 	byCustomer := o.Fulfilment != model.FulfilmentCounter

@@ -83,7 +83,7 @@ func (s *Service) ask(ctx context.Context, seen db.Payment, giveUp bool, ifUnpai
 	return s.Env.InTxWithLockRetry(ctx, shop.System, seen.StoreID, func(tx *shop.Tx) error {
 		failure := askErr
 		if failure == nil && transaction.Paid() {
-			failure = s.record(ctx, tx, transaction)
+			failure = s.record(ctx, tx, seen, transaction)
 			if !errors.Is(failure, payment.ErrMismatch) {
 				return failure
 			}
@@ -126,7 +126,7 @@ func (s *Service) Recover(ctx context.Context, paymentNo string) error {
 	if !transaction.Paid() {
 		return nil
 	}
-	err = s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return s.record(ctx, tx, transaction) })
+	err = s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error { return s.record(ctx, tx, db.Payment{}, transaction) })
 	if errors.Is(err, payment.ErrMismatch) {
 		return nil // it stays unpaid, and so becomes one of the bill's differences
 	}

@@ -6,8 +6,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/google/uuid"
-
+	"larder/db"
 	"larder/internal/flow/refund"
 	"larder/internal/platform/wechatpay"
 	"larder/internal/shop"
@@ -34,14 +33,14 @@ func (s *Service) HandleNotification(
 		stored.ID, stored.Reference = notification.ID, notification.Refund.OutRefundNo
 	}
 
-	storeID, err := s.storeOf(ctx, notification)
+	seen, err := s.paymentOf(ctx, notification)
 	if err != nil {
 		return err
 	}
 	parsed := refusal == nil
-	err = s.Env.InTxWithLockRetry(ctx, shop.System, storeID, func(tx *shop.Tx) error {
+	err = s.Env.InTxWithLockRetry(ctx, shop.System, seen.StoreID, func(tx *shop.Tx) error {
 		if parsed {
-			refusal = s.apply(ctx, tx, notification)
+			refusal = s.apply(ctx, tx, seen, notification)
 			if refusal != nil && !errors.Is(refusal, payment.ErrMismatch) {
 				return refusal
 			}
@@ -54,8 +53,8 @@ func (s *Service) HandleNotification(
 	return refusal
 }
 
-// storeOf returns the store of the payment that a notification is about, or the nil UUID if the shop has none such.
-func (s *Service) storeOf(ctx context.Context, notification wechatpay.Notification) (uuid.UUID, error) {
+// paymentOf returns the payment that a notification is about, or the zero value if the shop has none such.
+func (s *Service) paymentOf(ctx context.Context, notification wechatpay.Notification) (db.Payment, error) {
 	var paymentNo string
 	switch {
 	case notification.Transaction != nil:
@@ -63,16 +62,16 @@ func (s *Service) storeOf(ctx context.Context, notification wechatpay.Notificati
 	case notification.Refund != nil:
 		paymentNo = notification.Refund.OutTradeNo
 	default:
-		return uuid.Nil, nil
+		return db.Payment{}, nil
 	}
 	p, err := s.Env.DB.PaymentByNo(ctx, paymentNo)
-	return p.StoreID, shop.IfMissing(err, nil)
+	return p, shop.IfMissing(err, nil)
 }
 
-func (s *Service) apply(ctx context.Context, tx *shop.Tx, notification wechatpay.Notification) error {
+func (s *Service) apply(ctx context.Context, tx *shop.Tx, seen db.Payment, notification wechatpay.Notification) error {
 	switch {
 	case notification.Transaction != nil && notification.Transaction.Paid():
-		return s.record(ctx, tx, *notification.Transaction)
+		return s.record(ctx, tx, seen, *notification.Transaction)
 	case notification.Refund == nil:
 		return nil
 	case notification.Refund.MchID != s.Pay.MchID():

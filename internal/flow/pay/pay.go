@@ -12,8 +12,12 @@ package pay
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
 	"larder/db"
 	"larder/internal/flow/refund"
@@ -34,7 +38,8 @@ type Service struct {
 
 // record accepts a paid transaction, as an unmatched payment if the shop has no payment for it. It returns
 // [payment.ErrMismatch], having changed nothing, if it is not what the shop asked for.
-func (s *Service) record(ctx context.Context, tx *shop.Tx, transaction wechatpay.Transaction) error {
+// seen is the payment as the caller has read it without a lock, or the zero value.
+func (s *Service) record(ctx context.Context, tx *shop.Tx, seen db.Payment, transaction wechatpay.Transaction) error {
 	switch {
 	case transaction.MchID != s.Pay.MchID():
 		return fmt.Errorf("%w: paid to merchant %q", payment.ErrMismatch, transaction.MchID)
@@ -50,22 +55,26 @@ func (s *Service) record(ctx context.Context, tx *shop.Tx, transaction wechatpay
 		PayerFen:      transaction.PayerTotalFen,
 		At:            cmp.Or(transaction.PaidAt, tx.Now),
 	}
-	p, err := tx.PaymentByNo(ctx, transaction.OutTradeNo)
+	// Only what never changes is taken from this row.
+	p := seen
+	if p.ID == uuid.Nil || p.PaymentNo != transaction.OutTradeNo {
+		var err error
+		p, err = tx.PaymentByNo(ctx, transaction.OutTradeNo)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return recordLost(ctx, tx, transaction, receipt)
+		}
+		if err != nil {
+			return err
+		}
+	}
 	switch {
-	case shop.IfMissing(err, nil) != nil:
-		return err
-	case err != nil: // the shop has no payment of this number
-		return recordLost(ctx, tx, transaction, receipt)
 	case transaction.TotalFen != p.AmountFen:
 		return wrongAmount(transaction, p.AmountFen)
 	case payment.IsTopUp(p):
 		return receiveTopUp(ctx, tx, p.ID, receipt)
+	default:
+		return recordForOrder(ctx, tx, p.OrderID, transaction, receipt)
 	}
-	o, err := tx.OrderLock(ctx, p.OrderID)
-	if err != nil {
-		return err
-	}
-	return recordForOrder(ctx, tx, &o, transaction, receipt)
 }
 
 // recordLost records a transaction whose payment is not there. Its order may have outlived a restore or a failover.
@@ -73,7 +82,7 @@ func recordLost(ctx context.Context, tx *shop.Tx, transaction wechatpay.Transact
 	if orderNo, ok := payment.OrderNoOf(transaction.OutTradeNo); ok {
 		o, err := tx.OrderLockByNo(ctx, db.OrderLockByNoParams{OrderNo: orderNo})
 		if err == nil {
-			return recordForOrder(ctx, tx, &o, transaction, receipt)
+			return recordForOrder(ctx, tx, o.ID, transaction, receipt)
 		}
 		if err := shop.IfMissing(err, nil); err != nil {
 			return err
@@ -82,13 +91,17 @@ func recordLost(ctx context.Context, tx *shop.Tx, transaction wechatpay.Transact
 	return payment.AddUnmatched(ctx, tx, transaction.OutTradeNo, transaction.TotalFen, receipt)
 }
 
-// recordForOrder records a transaction of a locked order, and makes its payment again if that was lost.
+// recordForOrder locks an order and records its transaction. It makes the payment again if that was lost.
 func recordForOrder(
-	ctx context.Context, tx *shop.Tx, o *db.Order, transaction wechatpay.Transaction, receipt payment.Receipt,
+	ctx context.Context, tx *shop.Tx, orderID uuid.UUID, transaction wechatpay.Transaction, receipt payment.Receipt,
 ) error {
-	payments, err := payment.LockOfOrder(ctx, tx, o.ID)
-	if err != nil {
-		return fmt.Errorf("lock the payments: %w", err)
+	o := new(db.Order)
+	var payments payment.Payments
+	locks := tx.NewBatch()
+	shop.Queue(locks, (*db.Queries).OrderLock, orderID, shop.Into(o))
+	payment.QueueLockOfOrder(locks, orderID, &payments)
+	if err := locks.Send(ctx); err != nil {
+		return fmt.Errorf("lock the order and its payments: %w", err)
 	}
 	p, found := payments.ByNo(transaction.OutTradeNo)
 	switch {

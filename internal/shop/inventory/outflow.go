@@ -72,7 +72,12 @@ func (s *Stock) queueOutflows(queries *shop.Batch, at time.Time) {
 	if len(s.outflows) == 0 {
 		return
 	}
+	places := make([]int, len(s.outflows))
+	for i := range places {
+		places[i] = i
+	}
 	shop.QueueExec(queries, (*db.Queries).OutflowsAdd, db.OutflowsAddParams{
+		Places:     places,
 		StoreID:    s.storeID,
 		At:         at,
 		BatchIDs:   rows.Map(s.outflows, func(o outflow) uuid.UUID { return o.BatchID }),

@@ -45,7 +45,8 @@ func isFinished(report db.ShippingReport) bool {
 	return len(ShippingStateMachine.Moves[report.Status]) == 0
 }
 
-// AddShipping adds an order's report, unless it has one, for the worker to send.
+// AddShipping adds an order's report, unless it has one. It wakes no worker: nobody waits for a report, so those of
+// one second are leased together.
 func AddShipping(ctx context.Context, tx *shop.Tx, o db.Order, shippedAt time.Time) error {
 	row := db.ShippingAddParams{
 		ID:        shop.NewID(),
@@ -56,10 +57,7 @@ func AddShipping(ctx context.Context, tx *shop.Tx, o db.Order, shippedAt time.Ti
 		ShippedAt: shippedAt,
 		RequestID: tx.RequestIDFor(ctx, o.ID.String()),
 	}
-	if err := tx.Later.ShippingAdd(ctx, row); err != nil {
-		return err
-	}
-	return outbox.Wake(ctx, tx, ShippingQueue)
+	return tx.Later.ShippingAdd(ctx, row)
 }
 
 // LeaseShipping leases up to limit reports that are due.

@@ -24,6 +24,11 @@ func LockOfOrder(ctx context.Context, tx *shop.Tx, orderID uuid.UUID) (Payments,
 	return tx.PaymentsLockOfOrder(ctx, orderID)
 }
 
+// QueueLockOfOrder is [LockOfOrder] as part of a batch.
+func QueueLockOfOrder(batch *shop.Batch, orderID uuid.UUID, into *Payments) {
+	shop.Queue(batch, (*db.Queries).PaymentsLockOfOrder, orderID, func(found []db.Payment) { *into = found })
+}
+
 // IsPaidByWeChat reports whether WeChat has taken money for a payment.
 func IsPaidByWeChat(p db.Payment) bool {
 	return p.Method == db.PaymentMethodWechat && p.Status == db.PaymentStatusPaid

@@ -36,16 +36,18 @@ func QueueLock(batch *shop.Batch, storeID uuid.UUID, productIDs []uuid.UUID) *Le
 		db.QuotasLockParams{StoreID: storeID, ProductIDs: productIDs},
 		l.setQuotas,
 	)
-	l.queueUse(batch, productIDs)
+	// This is a statement of its own, so that it sees the holds of whoever had the lock before.
+	shop.Queue(batch, (*db.Queries).QuotaUse, l.useOf(batch, productIDs), l.setUse)
 	return l
 }
 
 // QueuePeek is [QueueLock] without the locks, for a ledger that will not be saved.
 func QueuePeek(batch *shop.Batch, storeID uuid.UUID, productIDs []uuid.UUID) *Ledger {
 	l := newLedger(storeID, batch.Now)
-	wanted := db.QuotasByProductParams{StoreID: storeID, ProductIDs: productIDs}
-	shop.Queue(batch, (*db.Queries).QuotasByProduct, wanted, l.setQuotas)
-	l.queueUse(batch, productIDs)
+	shop.Queue(batch, (*db.Queries).QuotaUse, l.useOf(batch, productIDs), func(found []db.QuotaUseRow) {
+		l.setQuotas(rows.Map(found, func(use db.QuotaUseRow) db.Quota { return use.Quota }))
+		l.setUse(found)
+	})
 	return l
 }
 
@@ -72,22 +74,23 @@ func (l *Ledger) setQuotas(found []db.Quota) {
 	l.quotas = rows.Index(found, func(q db.Quota) uuid.UUID { return q.ProductID })
 }
 
-// queueUse is a statement of its own, so that it sees the holds of whoever had the lock before.
-func (l *Ledger) queueUse(batch *shop.Batch, productIDs []uuid.UUID) {
-	params := db.QuotaUseParams{
+func (l *Ledger) useOf(batch *shop.Batch, productIDs []uuid.UUID) db.QuotaUseParams {
+	return db.QuotaUseParams{
 		StoreID:    l.holds.StoreID,
 		ProductIDs: productIDs,
 		Today:      l.today,
 		TodayStart: shop.DayStart(l.today, batch.Now.Location()),
 	}
-	shop.Queue(batch, (*db.Queries).QuotaUse, params, func(found []db.QuotaUseRow) {
-		for _, use := range found {
-			l.arrivedGoodUntil[use.ProductID] = use.ArrivedGoodUntil
-			for i, day := range use.Days {
-				l.taken[productDay{use.ProductID, day}] = int(use.Quantities[i])
-			}
+}
+
+func (l *Ledger) setUse(found []db.QuotaUseRow) {
+	for _, use := range found {
+		productID := use.Quota.ProductID
+		l.arrivedGoodUntil[productID] = use.ArrivedGoodUntil
+		for i, day := range use.Days {
+			l.taken[productDay{productID, day}] = int(use.Quantities[i])
 		}
-	})
+	}
 }
 
 // Any reports whether any of the ledger's products has a quota.
