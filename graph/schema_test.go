@@ -59,3 +59,13 @@ func TestEveryCodeAndStoredValueIsInItsEnum(t *testing.T) {
 		}
 	}
 }
+
+// The executor writes an object's fields without looking for an alias that comes twice, which needs one of these.
+func TestTheSchemaHasNoInterfaceOrUnion(t *testing.T) {
+	t.Parallel()
+	for name, definition := range graph.Schema().Types {
+		if definition.IsAbstractType() {
+			t.Errorf("%s is an interface or a union: see the type object in graph/internal/exec", name)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 
 	"larder/db"
 	"larder/graph/model"
+	"larder/internal/platform/rows"
 	"larder/internal/shop"
 	"larder/internal/shop/review"
 )
@@ -98,7 +99,7 @@ func (v *View) LoadReviews(
 		})
 	}
 	name := pageLoaderName[uuid.UUID]{fmt.Sprint("reviews", filter), page}
-	fetch := func(ids []uuid.UUID) (map[uuid.UUID]*model.ReviewConnection, error) {
+	fetchRows := func(ids []uuid.UUID) (map[uuid.UUID][]db.Review, error) {
 		found, err := v.app.DB.ReviewPagesByProduct(ctx, db.ReviewPagesByProductParams{
 			ProductIDs: ids,
 			MinRating:  filter.MinRating,
@@ -107,6 +108,14 @@ func (v *View) LoadReviews(
 			Before:     page.Before,
 			MaxRows:    page.MaxRows,
 		})
+		return rows.Group(found, func(r db.Review) uuid.UUID { return r.ProductID }), err
+	}
+	fetch := func(ids []uuid.UUID) (map[uuid.UUID]*model.ReviewConnection, error) {
+		byProduct, err := fetchSharedReviews(ctx, v, name, ids, fetchRows)
+		var found []db.Review
+		for _, id := range ids {
+			found = append(found, byProduct[id]...)
+		}
 		keysOf := func(r db.Review) (_, _ uuid.UUID) { return r.ProductID, r.ID }
 		return connectionsByParent(page, ids, found, keysOf, v.reviewOfProduct, count), err
 	}
@@ -118,7 +127,10 @@ func (v *View) LoadRating(ctx context.Context, productID uuid.UUID) (*model.Rati
 		found, err := v.app.DB.RatingCountsByProduct(ctx, ids)
 		return group(found, func(t db.ReviewTally) (uuid.UUID, db.ReviewTally) { return t.ProductID, t }), err
 	}
-	ratingCounts, err := load(v, "rating", &v.products, productID, fetch)
+	shared := func(ids []uuid.UUID) (map[uuid.UUID][]db.ReviewTally, error) {
+		return fetchSharedReviews(ctx, v, "rating", ids, fetch)
+	}
+	ratingCounts, err := load(v, "rating", &v.products, productID, shared)
 	rating := &model.Rating{Counts: make([]int, review.MaxRating)}
 	sum := 0
 	for _, t := range ratingCounts {

@@ -105,6 +105,20 @@ func fetchShared[Value any](
 	return fetchAt(ctx, v, version.TermsNumber, name, ids, fetch)
 }
 
+// fetchSharedReviews is [fetchShared] for rows that depend only on the reviews that are shown.
+func fetchSharedReviews[Value any](
+	ctx context.Context, v *View, name any, ids []uuid.UUID, fetch func([]uuid.UUID) (map[uuid.UUID]Value, error),
+) (map[uuid.UUID]Value, error) {
+	if !v.isShopper() {
+		return fetch(ids)
+	}
+	version, err := v.Version(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return fetchAt(ctx, v, version.ReviewsNumber, name, ids, fetch)
+}
+
 // fetchSharedList shares a list of products that depends on stock or sales, and on the arguments. It is fetched again
 // as soon as one of the products that it calls in stock has sold out, and at each minute of the clock, when a
 // markdown's step may begin. A response that will itself be cached gets a fresh one, or the ages would add up.

@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -112,4 +113,59 @@ func TestAListOnAPersonalScreenDropsWhatIsSoldOutAtOnce(t *testing.T) {
 	shop.Customer().Order(belly.Times(1))
 
 	wantListed("0")
+}
+
+func TestStockThatIsAboutToExpireIsListedForAnEarlySlotAsSoonAsItComes(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	belly := shop.Product(2580, 0)
+	shop.Slot(shop.Now().Add(40*time.Minute), 10, object{"endsAt": shop.Now().Add(time.Hour)})
+	shopper := shop.Customer()
+	listed := func() string { return shown(shopper.Send(screen, object{"id": belly.ID}).OK(), "products.nodes.#") }
+	if got := listed(); got != "0" {
+		t.Fatalf("%s products are listed before goods-in, want 0", got)
+	}
+
+	shop.Batch(belly, 5, shop.Now().Add(90*time.Minute)) // too soon for an order that has no slot
+
+	if got := listed(); got != "1" {
+		t.Errorf("%s products are listed, want 1", got)
+	}
+}
+
+func TestStockStaysListedForAnEarlySlotAsItNearsItsExpiry(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	belly := shop.Product(2580, 0)
+	shop.Slot(shop.Now().Add(40*time.Minute), 10, object{"endsAt": shop.Now().Add(time.Hour)})
+	// An order that has no slot needs goods that last two and a half hours.
+	shop.Batch(belly, 5, shop.Now().Add(151*time.Minute+10*time.Second))
+	shopper := shop.Customer()
+
+	for step := range 12 {
+		response := shopper.Send(`{ cart { units } products { nodes { available } } }`, nil).OK()
+		if got := shown(response, "products.nodes.0.available"); got != "5" {
+			t.Fatalf("after %d steps, %s are available, want 5", step, got)
+		}
+		cached := shopper.Send(fmt.Sprintf(`{ products(first: %d) { nodes { available } } }`, step+1), nil).OK()
+		if got := shown(cached, "products.nodes.0.available"); got != "5" {
+			t.Fatalf("after %d steps, a new page has %s available, want 5", step, got)
+		}
+		shop.Advance(15 * time.Second)
+	}
+}
+
+func TestANewPageHasThePresentSalesOfAProductThatIsOnTheShelf(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	belly := shop.Product(2580, 5)
+	shopper := shop.Customer()
+	shopper.Send(screen, object{"id": belly.ID}).OK()
+
+	shop.Customer().Order(belly.Times(2)).Pay()
+	shop.Work()
+
+	if got := shown(shopper.Send(`{ products { nodes { sales } } }`, nil).OK(), "products.nodes.0.sales"); got != "2" {
+		t.Errorf("sales are %s, want 2", got)
+	}
 }

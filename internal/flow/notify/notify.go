@@ -33,13 +33,15 @@ type Service struct {
 // openID is empty for a customer whose account has been closed.
 func (s *Service) openID(ctx context.Context, customerID uuid.UUID) (string, error) {
 	found, err := s.Env.DB.CredentialsByID(ctx, []uuid.UUID{customerID})
-	if err != nil {
-		return "", err
-	}
+	return openIDOf(found), err
+}
+
+// openIDOf is [Service.openID] for the credentials that a look-up of one customer has found.
+func openIDOf(found []db.UserCredential) string {
 	if len(found) == 0 || found[0].OpenID == nil {
-		return "", nil
+		return ""
 	}
-	return *found[0].OpenID, nil
+	return *found[0].OpenID
 }
 
 // describe lists what is in the parcel, or before packing what was ordered.

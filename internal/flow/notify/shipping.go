@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/google/uuid"
+
 	"larder/db"
 	"larder/internal/platform/wechat"
 	"larder/internal/shop"
@@ -71,11 +73,13 @@ func (s *Service) shipment(ctx context.Context, r db.ShippingReport) (none wecha
 		o        db.Order
 		payments []db.Payment
 		lines    []db.OrderItem
+		payers   []db.UserCredential
 	)
 	reads := s.Env.NewBatch()
 	shop.Queue(reads, (*db.Queries).OrderGet, r.OrderID, shop.Into(&o))
 	shop.Queue(reads, (*db.Queries).PaymentsOfOrder, r.OrderID, shop.Into(&payments))
 	shop.Queue(reads, (*db.Queries).OrderItemsOfOrder, r.OrderID, shop.Into(&lines))
+	shop.Queue(reads, (*db.Queries).CredentialsByID, []uuid.UUID{r.UserID}, shop.Into(&payers))
 	if err := reads.Send(ctx); err != nil {
 		return none, p, err
 	}
@@ -83,13 +87,9 @@ func (s *Service) shipment(ctx context.Context, r db.ShippingReport) (none wecha
 	if !found {
 		return none, p, fmt.Errorf("order %s was not paid through WeChat", o.OrderNo)
 	}
-	openID, err := s.openID(ctx, o.UserID)
-	if err != nil {
-		return none, p, err
-	}
 	return wechat.Shipment{
 		TransactionID: *p.TransactionID,
-		OpenID:        openID,
+		OpenID:        openIDOf(payers),
 		Logistics:     logistics[o.Fulfilment],
 		Goods:         describe(lines),
 		At:            r.ShippedAt.In(s.Env.Zone),

@@ -81,6 +81,7 @@ func TestSimilarProductsFollowStockAndEdits(t *testing.T) {
 	similar(p["丙"].ID, "乙", "甲")
 	shop.Customer().Order(p["丙"].Times(1))
 	similar(p["甲"].ID, "乙", "丙")
+	shop.Owner.Query("similarProducts(productId: ?, first: 1) { name }", p["甲"].ID).Has("#.name", []string{"乙"})
 	shop.Owner.Mutate(`productUpdate(id: ?, input: {part: "腩"})`, p["乙"].ID).OK()
 	similar(p["甲"].ID, "丙")
 	similar(shoptest.FirstStore) // which is no product
