@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// pollInterval is how often the queues are checked for jobs whose time has come. New work wakes them at once.
+	// pollInterval is how often the queues are checked for jobs whose time has come. Most new work wakes them.
 	pollInterval = time.Second
 	// stopTimeout is how long the jobs in flight get to finish when the worker stops.
 	stopTimeout = 10 * time.Second
