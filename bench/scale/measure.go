@@ -12,8 +12,6 @@ import (
 	"slices"
 	"text/tabwriter"
 	"time"
-
-	"larder/internal/dev/cluster"
 )
 
 const (
@@ -48,9 +46,10 @@ func measure(ctx context.Context, s screen, stores *[2]store) (r result, err err
 			if _, err := stores[i].App.Pool.Exec(ctx, "UPDATE catalog_edition SET edition = edition + 1"); err != nil {
 				return r, err
 			}
-			response, took, err := stores[i].time(ctx, s.page, bodies[i])
+			began := time.Now()
+			response, err := stores[i].post(ctx, s.page, bodies[i])
 			if round >= 0 {
-				times[i] = append(times[i], took)
+				times[i] = append(times[i], time.Since(began))
 			}
 			if err != nil {
 				return r, err
@@ -81,25 +80,6 @@ func (s *store) request(of screen) ([]byte, error) {
 	return json.Marshal(map[string]any{"query": of.document, "variables": variables})
 }
 
-// time sends a request and times it. One person asks far more here than
-// their rate limit allows, so it waits and retries as often as it must.
-func (s *store) time(ctx context.Context, page string, body []byte) ([]byte, time.Duration, error) {
-	for {
-		began := time.Now()
-		response, err := s.post(ctx, page, body)
-		took := time.Since(began)
-		if err != nil {
-			return nil, took, err
-		}
-		if !bytes.Contains(response, []byte(`"code":"RATE_LIMITED"`)) {
-			return response, took, nil
-		}
-		if err := cluster.Pause(ctx, time.Second); err != nil {
-			return nil, 0, err
-		}
-	}
-}
-
 func (s *store) post(ctx context.Context, page string, body []byte) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, bytes.NewReader(body))
 	if err != nil {
@@ -107,7 +87,6 @@ func (s *store) post(ctx context.Context, page string, body []byte) ([]byte, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Authorization", "Bearer "+s.tokens[page])
-	request.Header.Set("X-Forwarded-For", cluster.AddressOf(s.tokens[page]))
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return nil, err

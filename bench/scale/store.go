@@ -61,7 +61,8 @@ func (s *store) start(ctx context.Context, orders int) (err error) {
 
 // open starts the shop's server and signs its people in.
 func (s *store) open(ctx context.Context) error {
-	server, err := s.AddServer(ctx, nil)
+	// One person opens each screen 32 times in a row, which the rate limits would stretch to a quarter of an hour.
+	server, err := s.AddServer(ctx, cluster.Settings{"LARDER_RATE_LIMITS": "false"})
 	if err != nil {
 		return err
 	}
