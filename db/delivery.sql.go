@@ -1258,6 +1258,7 @@ const tasksOfOrder = `-- name: TasksOfOrder :many
 SELECT id, order_id, order_no, user_id, delivery_window, status, rider_id, address_summary, contact_masked, phone_masked, lat, lng, created_at, claimed_at, picked_up_at, delivered_at, cancelled_at, misses, proof, carrier_id, store_id FROM delivery_tasks WHERE order_id = $1
 `
 
+// TasksByOrder for one order, with a plan that keeps to the index.
 func (q *Queries) TasksOfOrder(ctx context.Context, orderID uuid.UUID) ([]DeliveryTask, error) {
 	rows, err := q.db.Query(ctx, tasksOfOrder, orderID)
 	if err != nil {

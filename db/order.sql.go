@@ -863,6 +863,7 @@ const orderEventsOfOrder = `-- name: OrderEventsOfOrder :many
 SELECT id, order_id, user_id, kind, note, amount_fen, at, actor_id, changes FROM order_events WHERE order_id = $1 ORDER BY id
 `
 
+// OrderEventsByOrder for one order, with a plan that keeps to the index.
 func (q *Queries) OrderEventsOfOrder(ctx context.Context, orderID uuid.UUID) ([]OrderEvent, error) {
 	rows, err := q.db.Query(ctx, orderEventsOfOrder, orderID)
 	if err != nil {

@@ -451,7 +451,7 @@ const searchRelated = `-- name: SearchRelated :many
 SELECT p.id FROM products p LEFT JOIN product_overrides own ON own.store_id = $1::uuid AND own.product_id = p.id
 WHERE p.status = 'active' AND own.in_range IS NOT FALSE
   AND (p.category_id = $2 OR p.part = $3)
-ORDER BY (p.part = $3) IS TRUE DESC, p.sales DESC, p.id DESC
+ORDER BY (p.part = $3) IS TRUE DESC, p.sales DESC, octet_length(p.name), p.id DESC
 LIMIT $4::int
 `
 
@@ -462,7 +462,7 @@ type SearchRelatedParams struct {
 	MaxRows    int        `json:"maxRows"`
 }
 
-// Best sellers of the same cut, and then of the same category.
+// Best sellers of the same cut, and then of the same category. Ties are broken as in the ranking.
 func (q *Queries) SearchRelated(ctx context.Context, arg SearchRelatedParams) ([]uuid.UUID, error) {
 	rows, err := q.db.Query(ctx, searchRelated,
 		arg.StoreID,

@@ -46,7 +46,6 @@ func TestTenOfTheDearestFilesAtOnceFitInMemory(t *testing.T) {
 	if !*fileMemory {
 		t.Skip(`"make bench-files" runs it`)
 	}
-	t.Setenv("GOGC", "") // Go's default, as in a shop
 	old, database := readShop(t, firstRelease), pgtest.New(t)
 	sql(t, database, old.SQL)
 	run(t, env{"LARDER_DATABASE_URL": database}, "migrate").wantExit(0)

@@ -58,7 +58,9 @@ func startProgram(t *testing.T, program string, settings env, stdin string, args
 	cmd.Dir = t.TempDir()
 	cmd.Stdin = strings.NewReader(stdin)
 	cmd.Stdout, cmd.Stderr = log, log
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "LARDER_") })
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		return strings.HasPrefix(pair, "LARDER_") || strings.HasPrefix(pair, "GOGC=") // that is set for the compiler
+	})
 	for name, value := range settings {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}

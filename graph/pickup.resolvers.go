@@ -24,7 +24,7 @@ func (r *mutationResolver) PickupRedeem(ctx context.Context, code string, storeI
 }
 
 func (r *orderResolver) Store(ctx context.Context, obj *model.Order) (*model.Store, error) {
-	return view.Of(ctx).At(obj.StoreID).LoadStore(ctx, obj.StoreID)
+	return view.Of(ctx).LoadOrderStore(ctx, obj)
 }
 
 func (r *orderResolver) Contact(ctx context.Context, obj *model.Order) (*model.Contact, error) {

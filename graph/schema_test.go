@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"larder/graph"
 )
 
 func TestEverythingInTheSchemaIsDescribed(t *testing.T) {

@@ -165,6 +165,7 @@ SELECT * FROM delivery_tasks WHERE order_id = $1;
 SELECT * FROM delivery_tasks WHERE order_id = ANY((SELECT @order_ids::uuid[])::uuid[]);
 
 -- name: TasksOfOrder :many
+-- TasksByOrder for one order, with a plan that keeps to the index.
 SELECT * FROM delivery_tasks WHERE order_id = $1;
 
 -- name: TaskSave :exec

@@ -169,6 +169,7 @@ SELECT pg_notify('order', order_id::text || ' ' || (@store_id::uuid)::text) FROM
 SELECT * FROM order_events WHERE order_id = ANY((SELECT @order_ids::uuid[])::uuid[]) ORDER BY order_id, id;
 
 -- name: OrderEventsOfOrder :many
+-- OrderEventsByOrder for one order, with a plan that keeps to the index.
 SELECT * FROM order_events WHERE order_id = $1 ORDER BY id;
 
 -- name: AfterSaleAdd :one

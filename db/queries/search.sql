@@ -70,11 +70,11 @@ FROM (SELECT unnest((SELECT @ids::uuid[])) AS id) asked CROSS JOIN LATERAL (
     OFFSET 0) sold;
 
 -- name: SearchRelated :many
--- Best sellers of the same cut, and then of the same category.
+-- Best sellers of the same cut, and then of the same category. Ties are broken as in the ranking.
 SELECT p.id FROM products p LEFT JOIN product_overrides own ON own.store_id = @store_id::uuid AND own.product_id = p.id
 WHERE p.status = 'active' AND own.in_range IS NOT FALSE
   AND (p.category_id = sqlc.narg(category_id) OR p.part = sqlc.narg(part))
-ORDER BY (p.part = sqlc.narg(part)) IS TRUE DESC, p.sales DESC, p.id DESC
+ORDER BY (p.part = sqlc.narg(part)) IS TRUE DESC, p.sales DESC, octet_length(p.name), p.id DESC
 LIMIT @max_rows::int;
 
 -- name: SearchSources :many

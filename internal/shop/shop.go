@@ -84,7 +84,7 @@ func (e *Env) Now() time.Time { return e.Clock().In(e.Zone).Truncate(time.Micros
 type Tx struct {
 	*db.Queries
 	// Later sends a query that has no result together with the next query, or with the commit, which saves a round
-	// trip. That one gets its error, so it is for writes whose failure would be no refusal.
+	// trip. That one gets its error, so a caller cannot turn the failure into a refusal.
 	Later *db.Queries
 	Now   time.Time
 	By    Actor
@@ -105,7 +105,8 @@ func (tx *Tx) WaitForLocks(locks ...func() error) error { return tx.raw.WaitForL
 func (tx *Tx) InvalidateAfterCommit(keys ...string) { tx.staleKeys = append(tx.staleKeys, keys...) }
 
 // InTx runs work in a transaction. Any error, a refusal too, undoes all of it.
-// It runs nothing while the clock is wrong, nor for a customer whose account has been closed.
+// It runs nothing while the clock is wrong. If a customer's account has been closed, work's first query fails, and
+// the result is [ErrAccountClosed].
 func (e *Env) InTx(ctx context.Context, by Actor, work func(*Tx) error) error {
 	if err := e.Database.CheckClock(ctx); err != nil {
 		return err

@@ -35,7 +35,15 @@ func (v *View) AtOrder(ctx context.Context, orderID uuid.UUID) (*View, error) {
 	return v.At(row.StoreID), err
 }
 
-// LoadStoreOfOrder returns the store that fills an order.
+// LoadOrderStore returns an order's store. A shopper whose orders are all of one store gets it from that store's shelf.
+func (v *View) LoadOrderStore(ctx context.Context, o *model.Order) (*model.Store, error) {
+	if v.isShopper() && len(v.stores.since(0)) == 1 {
+		return v.At(o.StoreID).LoadStore(ctx, o.StoreID)
+	}
+	return v.LoadStore(ctx, o.StoreID)
+}
+
+// LoadStoreOfOrder is [View.LoadOrderStore] for something that has only its order's id.
 func (v *View) LoadStoreOfOrder(ctx context.Context, orderID uuid.UUID) (*model.Store, error) {
 	at, err := v.AtOrder(ctx, orderID)
 	if err != nil {

@@ -61,13 +61,13 @@ func loadOfStore[Value any](
 	if _, hasView := v.views.Load(id); !hasView || !v.isShopper() {
 		return load(v, name, &v.stores, id, fetch)
 	}
-	return loadAllShared(ctx, v.At(id), ofOwnStore{name}, func() (Value, error) {
+	return loadAllShared(ctx, v.At(id), ofViewedStore{name}, func() (Value, error) {
 		found, err := fetch([]uuid.UUID{id})
 		return found[id], err
 	})
 }
 
-type ofOwnStore struct{ name any }
+type ofViewedStore struct{ name any }
 
 func (v *View) LoadStore(ctx context.Context, id uuid.UUID) (*model.Store, error) {
 	return loadOfStore(ctx, v, "store", id, func(ids []uuid.UUID) (map[uuid.UUID]*model.Store, error) {

@@ -91,6 +91,7 @@ func (s *Service) Outlooks(
 
 // Available returns the units of each product that can be ordered from a store's stock. Unless fresh
 // is set it may be half a minute old: it is for display, and checkout never asks it.
+// loadHorizon must return the same store's [Service.Horizon], and is called only if the stock has to be counted.
 func (s *Service) Available(
 	ctx context.Context, storeID uuid.UUID, productIDs []uuid.UUID, fresh bool,
 	loadHorizon func(context.Context) (shop.Horizon, error),

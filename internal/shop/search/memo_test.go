@@ -65,6 +65,19 @@ func TestARepeatedSearchKeepsToItsStoreAndFilter(t *testing.T) {
 	atLake().Has("totalCount", 1)
 }
 
+func TestFewerSimilarProductsAreTheFirstOfMore(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.New(t)
+	belly := shop.Product(1000, 1, object{"name": "五花肉", "part": "肋"})
+	for _, name := range []string{"肋排", "精选肋排", "黑猪精选肋排"} {
+		shop.Product(1000, 1, object{"name": name, "part": "肋"})
+	}
+
+	const query = "similarProducts(productId: ?, first: ?) { name }"
+	shop.Owner.Query(query, belly.ID, 3).Has("#.name", []string{"肋排", "精选肋排", "黑猪精选肋排"})
+	shop.Owner.Query(query, belly.ID, 1).Has("#.name", []string{"肋排"})
+}
+
 func TestSimilarProductsFollowStockAndEdits(t *testing.T) {
 	t.Parallel()
 	shop := shoptest.New(t)
