@@ -982,7 +982,7 @@ SELECT sold.product_id, sold.batch_no FROM unnest((SELECT $1::uuid[])) AS wanted
     FROM inventory i
     JOIN product_batches b ON b.id = i.batch_id
     WHERE i.product_id = wanted AND is_sellable(i, $2::uuid, horizon_of(
-        i.product_id, $3::timestamptz, $4::uuid[], $5::timestamptz))
+        wanted, $3::timestamptz, $4::uuid[], $5::timestamptz))
       AND EXISTS (SELECT FROM trace_records t WHERE t.batch_id = ANY(b.ancestors || b.id))
     ORDER BY i.expires_at, i.batch_id LIMIT 5
 ) sold

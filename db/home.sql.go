@@ -252,7 +252,7 @@ LATERAL (
       AND (section.tag = '' OR section.tag = ANY(p.tags))
       AND EXISTS (SELECT FROM inventory i
                   WHERE i.product_id = p.id AND is_sellable(i, $6::uuid, horizon_of(
-                      i.product_id, $7::timestamptz, $8::uuid[], $9::timestamptz)))
+                      p.id, $7::timestamptz, $8::uuid[], $9::timestamptz)))
       AND (least_stock_online(p, own.kept_back) = 1
            OR fills_a_portion(p.id, least_stock_online(p, own.kept_back), $6::uuid, horizon_of(
                p.id, $7::timestamptz, $8::uuid[], $9::timestamptz)))

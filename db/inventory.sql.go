@@ -1249,7 +1249,7 @@ FROM products p LEFT JOIN product_overrides own ON own.store_id = $1::uuid AND o
      LATERAL (SELECT portions_online(p, own.kept_back, coalesce(sum(total_qty - reserved_qty), 0)) AS units
               FROM inventory i
               WHERE i.product_id = p.id AND is_sellable(i, $1::uuid, horizon_of(
-                  i.product_id, $2::timestamptz, $3::uuid[], $4::timestamptz))) stock
+                  p.id, $2::timestamptz, $3::uuid[], $4::timestamptz))) stock
 WHERE p.status = 'active' AND own.in_range IS NOT FALSE AND stock.units < $5::bigint
   AND (stock.units, p.id) > ($6::bigint, $7::uuid)
 ORDER BY stock.units, p.id LIMIT $8::int
@@ -1332,7 +1332,7 @@ FROM products p LEFT JOIN product_overrides own ON own.store_id = $1::uuid AND o
 WHERE p.status = 'active' AND own.in_range IS NOT FALSE AND $2::bigint > (
     SELECT portions_online(p, own.kept_back, coalesce(sum(total_qty - reserved_qty), 0)) FROM inventory i
     WHERE i.product_id = p.id AND is_sellable(i, $1::uuid, horizon_of(
-        i.product_id, $3::timestamptz, $4::uuid[], $5::timestamptz)))
+        p.id, $3::timestamptz, $4::uuid[], $5::timestamptz)))
 `
 
 type ProductsLowCountParams struct {
@@ -1741,6 +1741,7 @@ SELECT p.id AS product_id, portions_online(p, own.kept_back, stock.quantity)::in
 FROM (SELECT i.product_id, sum(i.total_qty - i.reserved_qty) AS quantity FROM inventory i
       WHERE i.product_id = ANY((SELECT $1::uuid[])::uuid[]) AND is_sellable(i, $2::uuid, horizon_of(
           i.product_id, $3::timestamptz, $4::uuid[], $5::timestamptz))
+        AND i.expires_at >= least($3::timestamptz, $5::timestamptz)
       GROUP BY i.product_id) stock
 JOIN products p ON p.id = stock.product_id
 LEFT JOIN product_overrides own ON own.store_id = $2::uuid AND own.product_id = p.id
@@ -1760,7 +1761,8 @@ type StockAvailableRow struct {
 	Units     int       `json:"units"`
 }
 
-// Counts the whole portions that may be sold online. One may span batches.
+// Counts the whole portions that may be sold online. One may span batches. The last condition adds nothing to
+// is_sellable, but lets the index skip the batches that have expired.
 func (q *Queries) StockAvailable(ctx context.Context, arg StockAvailableParams) ([]StockAvailableRow, error) {
 	rows, err := q.db.Query(ctx, stockAvailable,
 		arg.ProductIDs,

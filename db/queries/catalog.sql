@@ -189,7 +189,7 @@ SELECT sold.product_id, sold.batch_no FROM unnest((SELECT @product_ids::uuid[]))
     FROM inventory i
     JOIN product_batches b ON b.id = i.batch_id
     WHERE i.product_id = wanted AND is_sellable(i, @store_id::uuid, horizon_of(
-        i.product_id, @good_until::timestamptz, @marked_down::uuid[], @marked_down_until::timestamptz))
+        wanted, @good_until::timestamptz, @marked_down::uuid[], @marked_down_until::timestamptz))
       AND EXISTS (SELECT FROM trace_records t WHERE t.batch_id = ANY(b.ancestors || b.id))
     ORDER BY i.expires_at, i.batch_id LIMIT 5
 ) sold

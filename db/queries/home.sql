@@ -53,7 +53,7 @@ LATERAL (
       AND (section.tag = '' OR section.tag = ANY(p.tags))
       AND EXISTS (SELECT FROM inventory i
                   WHERE i.product_id = p.id AND is_sellable(i, @store_id::uuid, horizon_of(
-                      i.product_id, @good_until::timestamptz, @marked_down::uuid[], @marked_down_until::timestamptz)))
+                      p.id, @good_until::timestamptz, @marked_down::uuid[], @marked_down_until::timestamptz)))
       AND (least_stock_online(p, own.kept_back) = 1
            OR fills_a_portion(p.id, least_stock_online(p, own.kept_back), @store_id::uuid, horizon_of(
                p.id, @good_until::timestamptz, @marked_down::uuid[], @marked_down_until::timestamptz)))

@@ -148,11 +148,13 @@ WHERE b.product_id = ANY(@product_ids::uuid[])
 GROUP BY b.product_id;
 
 -- name: StockAvailable :many
--- Counts the whole portions that may be sold online. One may span batches.
+-- Counts the whole portions that may be sold online. One may span batches. The last condition adds nothing to
+-- is_sellable, but lets the index skip the batches that have expired.
 SELECT p.id AS product_id, portions_online(p, own.kept_back, stock.quantity)::int AS units
 FROM (SELECT i.product_id, sum(i.total_qty - i.reserved_qty) AS quantity FROM inventory i
       WHERE i.product_id = ANY((SELECT @product_ids::uuid[])::uuid[]) AND is_sellable(i, @store_id::uuid, horizon_of(
           i.product_id, @good_until::timestamptz, @marked_down::uuid[], @marked_down_until::timestamptz))
+        AND i.expires_at >= least(@good_until::timestamptz, @marked_down_until::timestamptz)
       GROUP BY i.product_id) stock
 JOIN products p ON p.id = stock.product_id
 LEFT JOIN product_overrides own ON own.store_id = @store_id::uuid AND own.product_id = p.id
@@ -223,7 +225,7 @@ FROM products p LEFT JOIN product_overrides own ON own.store_id = @store_id::uui
      LATERAL (SELECT portions_online(p, own.kept_back, coalesce(sum(total_qty - reserved_qty), 0)) AS units
               FROM inventory i
               WHERE i.product_id = p.id AND is_sellable(i, @store_id::uuid, horizon_of(
-                  i.product_id, @good_until::timestamptz, @marked_down::uuid[], @marked_down_until::timestamptz))) stock
+                  p.id, @good_until::timestamptz, @marked_down::uuid[], @marked_down_until::timestamptz))) stock
 WHERE p.status = 'active' AND own.in_range IS NOT FALSE AND stock.units < @below::bigint
   AND (stock.units, p.id) > (@after_units::bigint, @after::uuid)
 ORDER BY stock.units, p.id LIMIT @max_rows::int;
@@ -234,7 +236,7 @@ FROM products p LEFT JOIN product_overrides own ON own.store_id = @store_id::uui
 WHERE p.status = 'active' AND own.in_range IS NOT FALSE AND @below::bigint > (
     SELECT portions_online(p, own.kept_back, coalesce(sum(total_qty - reserved_qty), 0)) FROM inventory i
     WHERE i.product_id = p.id AND is_sellable(i, @store_id::uuid, horizon_of(
-        i.product_id, @good_until::timestamptz, @marked_down::uuid[], @marked_down_until::timestamptz)));
+        p.id, @good_until::timestamptz, @marked_down::uuid[], @marked_down_until::timestamptz)));
 
 -- name: StockSave :exec
 -- The caller holds these row locks, so it can safely write the balances that it computed. The last condition
