@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	products  = 1000
+	products = 1000
 	// In a rush, fewer customers would each have more unpaid orders than the default rules allow.
 	customers = 10_000
 	password  = "a benchmark's password"

@@ -18,7 +18,9 @@ var withoutDefer = strings.NewReplacer(
 
 // innerObject matches the function that resolves the fields of a type other than a root, up to where gqlgen waits
 // for those that run concurrently. None do.
-var innerObject = regexp.MustCompile(`(?s)(Implementors\)\n\n\tout := )graphql\.NewFieldSet(.*?)\tout\.Dispatch\(ctx\)\n`)
+var innerObject = regexp.MustCompile(
+	`(?s)(Implementors\)\n\n\tout := )graphql\.NewFieldSet(.*?)\tout\.Dispatch\(ctx\)\n`,
+)
 
 // wholeResponse matches where gqlgen writes the response to a query or a mutation.
 var wholeResponse = regexp.MustCompile(`var buf bytes\.Buffer\n(\s+data\.MarshalGQL)\(&buf\)`)

@@ -111,7 +111,7 @@ func (v *View) LoadReviews(
 		return rows.Group(found, func(r db.Review) uuid.UUID { return r.ProductID }), err
 	}
 	fetch := func(ids []uuid.UUID) (map[uuid.UUID]*model.ReviewConnection, error) {
-		byProduct, err := fetchSharedReviews(ctx, v, name, ids, fetchRows)
+		byProduct, err := fetchSharedUnder(ctx, v, reviewsNumber, name, ids, fetchRows)
 		var found []db.Review
 		for _, id := range ids {
 			found = append(found, byProduct[id]...)
@@ -128,7 +128,7 @@ func (v *View) LoadRating(ctx context.Context, productID uuid.UUID) (*model.Rati
 		return group(found, func(t db.ReviewTally) (uuid.UUID, db.ReviewTally) { return t.ProductID, t }), err
 	}
 	shared := func(ids []uuid.UUID) (map[uuid.UUID][]db.ReviewTally, error) {
-		return fetchSharedReviews(ctx, v, "rating", ids, fetch)
+		return fetchSharedUnder(ctx, v, reviewsNumber, "rating", ids, fetch)
 	}
 	ratingCounts, err := load(v, "rating", &v.products, productID, shared)
 	rating := &model.Rating{Counts: make([]int, review.MaxRating)}

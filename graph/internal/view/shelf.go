@@ -95,19 +95,16 @@ func loadAllShared[Value any](ctx context.Context, v *View, name any, fetch func
 func fetchShared[Value any](
 	ctx context.Context, v *View, name any, ids []uuid.UUID, fetch func([]uuid.UUID) (map[uuid.UUID]Value, error),
 ) (map[uuid.UUID]Value, error) {
-	if !v.isShopper() {
-		return fetch(ids)
-	}
-	version, err := v.Version(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return fetchAt(ctx, v, version.TermsNumber, name, ids, fetch)
+	return fetchSharedUnder(ctx, v, termsNumber, name, ids, fetch)
 }
 
-// fetchSharedReviews is [fetchShared] for rows that depend only on the reviews that are shown.
-func fetchSharedReviews[Value any](
-	ctx context.Context, v *View, name any, ids []uuid.UUID, fetch func([]uuid.UUID) (map[uuid.UUID]Value, error),
+func termsNumber(version catalog.Version) int64   { return version.TermsNumber }
+func reviewsNumber(version catalog.Version) int64 { return version.ReviewsNumber }
+
+// fetchSharedUnder is [fetchShared] for rows that change with any one of the version's numbers.
+func fetchSharedUnder[Value any](
+	ctx context.Context, v *View, number func(catalog.Version) int64, name any, ids []uuid.UUID,
+	fetch func([]uuid.UUID) (map[uuid.UUID]Value, error),
 ) (map[uuid.UUID]Value, error) {
 	if !v.isShopper() {
 		return fetch(ids)
@@ -116,7 +113,7 @@ func fetchSharedReviews[Value any](
 	if err != nil {
 		return nil, err
 	}
-	return fetchAt(ctx, v, version.ReviewsNumber, name, ids, fetch)
+	return fetchAt(ctx, v, number(version), name, ids, fetch)
 }
 
 // fetchSharedList shares a list of products that depends on stock or sales, and on the arguments. It is fetched again
