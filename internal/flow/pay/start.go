@@ -95,9 +95,11 @@ func (s *Service) open(ctx context.Context, by shop.Actor, orderNo string) (o db
 	return o, p, err
 }
 
-// storePrepay refuses if the order was paid or cancelled while WeChat was being asked. Its closing may then have reached
-// WeChat before the prepay did, so the id must be withheld: without it nobody can pay. This takes no lock on the order,
-// and so misses a cancellation that has yet to commit. That one's closing is sent after the prepay, and ends it.
+// storePrepay refuses if the order was paid or cancelled while WeChat was being asked. Its closing may then have
+// reached WeChat before the prepay did, so the id must be withheld: without it nobody can pay.
+//
+// This takes no lock on the order, and so misses a cancellation that has yet to commit. That one's closing is sent
+// after the prepay, and ends it.
 func (s *Service) storePrepay(ctx context.Context, p db.Payment, prepayID string) error {
 	return s.Env.InTx(ctx, shop.System, func(tx *shop.Tx) error {
 		stored, err := payment.SetPrepayIfPayable(ctx, tx, p.ID, prepayID)
